@@ -1,0 +1,49 @@
+"""Array types, and results that cannot be changed once made."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def read_only(array: _Array) -> _Array:
+    """Lock an array, so that a cached result cannot be changed by whoever holds it."""
+    array.setflags(write=False)
+    return array
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Base of the engine's results: their fields are frozen, and so are the arrays in them."""
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                read_only(value)
+
+
+def as_floats(values: ArrayLike) -> Floats:
+    """A float copy with at least one dimension. Dates become days since 1970-01-01."""
+    array = np.asarray(values)
+    if array.dtype.kind == "M":
+        array = (array - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+    return np.array(array, dtype=np.float64, ndmin=1)
+
+
+def blocks(count: int, size: int) -> Iterator[slice]:
+    """Slices that cover `count` items, `size` at a time; one empty slice if there are none."""
+    size = max(size, 1)
+    return (slice(start, start + size) for start in range(0, max(count, 1), size))
+
+
+def evenly_picked(count: int, most: int) -> Indices:
+    """At most `most` positions spread evenly over `count`, the first and the last among them."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)

@@ -1,0 +1,1 @@
+"""Kernel density estimation: the estimate, rules for its bandwidth, and its exact risk."""

@@ -1,0 +1,42 @@
+"""Where the bulk of a column lies, so that one far value cannot flatten a picture."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, Result
+
+_CORE_TAILS = (0.1, 0.01, 0.0)
+_FENCE = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Extent(Result):
+    """The range of all values, the range of their bulk, and the values beyond the bulk."""
+
+    whole: tuple[float, float]
+    bulk: tuple[float, float]
+    far: Floats
+
+
+def extent_of(values: Floats) -> Extent:
+    """Split far values from the bulk.
+
+    A value is far when it lies more than four widths of the central 80% beyond that part, and
+    leaving such values out at least halves the range. Under a heap of ties the central part widens.
+
+    >>> extent_of(np.array([1.0, 2, 3, 4, 5, 6, 7, 8, 9, 9999])).bulk
+    (1.0, 9.0)
+    """
+    ordered = np.sort(values)
+    whole = (float(ordered[0]), float(ordered[-1]))
+    for tail in _CORE_TAILS:
+        trimmed = int(np.ceil(tail * (len(ordered) - 1))) if len(ordered) > 5 else 0
+        low, high = ordered[trimmed], ordered[-1 - trimmed]
+        if high > low:
+            break
+    near = (ordered >= low - _FENCE * (high - low)) & (ordered <= high + _FENCE * (high - low))
+    bulk = (float(ordered[near][0]), float(ordered[near][-1]))
+    if 2 * (bulk[1] - bulk[0]) > whole[1] - whole[0]:
+        return Extent(whole, whole, np.empty(0))
+    return Extent(whole, bulk, ordered[~near])

@@ -1,0 +1,1 @@
+"""Methods for many columns at once."""

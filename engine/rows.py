@@ -1,0 +1,78 @@
+"""Which rows a method could use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats, Mask, Result, as_floats
+from .errors import Refusal, counted, quoted
+
+# Fourth powers of the values and of their reciprocals must stay within floating point.
+_LARGEST_VALUE = 1e60
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(Result):
+    """For each row given, whether it was kept."""
+
+    kept: Mask
+
+    @property
+    def used(self) -> int:
+        return int(np.count_nonzero(self.kept))
+
+    @property
+    def dropped(self) -> int:
+        return len(self.kept) - self.used
+
+
+def numbers(values: ArrayLike, name: str) -> Floats:
+    """One column as floats, with NaN for its blanks."""
+    try:
+        column = as_floats(values)
+    except (TypeError, ValueError):
+        raise Refusal(f"{quoted(name)} holds text. Choose a column of numbers or dates.") from None
+    if column.ndim != 1:
+        raise Refusal(f"{quoted(name)} must be one column, not an array of shape {column.shape}.")
+    huge = np.flatnonzero(np.abs(column) > _LARGEST_VALUE)
+    if len(huge):
+        raise Refusal(
+            f"{quoted(name)} holds {column[huge[0]]:g} in row {huge[0] + 1:,}, which is too large "
+            "to compute with. Correct that cell or leave it blank."
+        )
+    return column
+
+
+def complete_rows(columns: Sequence[Floats], names: Sequence[str], least: int) -> Rows:
+    """The rows with a value in every column, of which there must be `least`."""
+    if len({len(column) for column in columns}) > 1:
+        lengths = ", ".join(f"{len(column):,}" for column in columns)
+        raise Refusal(f"{quoted(*names)} differ in length ({lengths}). Give one value a row.")
+    present = ~np.isnan(columns)
+    empty = [name for name, row in zip(names, present, strict=True) if not row.any()]
+    if empty:
+        raise Refusal(f"There are no values in {quoted(*empty)}. Choose other columns.")
+    rows = Rows(np.asarray(present.all(axis=0)))
+    if rows.used < least:
+        raise Refusal(
+            f"This needs at least {least} rows with a value in {quoted(*names)}, and finds "
+            f"{counted(rows.used, 'such row')}. Add rows, or choose columns with fewer blanks."
+        )
+    return rows
+
+
+def require_variation(columns: Sequence[Floats], names: Sequence[str]) -> None:
+    """Refuse constant columns. Their standard deviation can round to more than 0."""
+    constant = [
+        name
+        for name, column in zip(names, columns, strict=True)
+        if np.nanmax(column) - np.nanmin(column) < 1 / _LARGEST_VALUE
+    ]
+    if constant:
+        verb = "has" if len(constant) == 1 else "each have"
+        raise Refusal(
+            f"{quoted(*constant)} {verb} the same value in every row used. "
+            "Choose columns that vary."
+        )

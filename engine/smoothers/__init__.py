@@ -1,0 +1,1 @@
+"""Smoothers of one variable, all written against the linear smoother."""

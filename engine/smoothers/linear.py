@@ -1,0 +1,291 @@
+"""The linear smoother: settings, bound to x, give a map from y to a curve.
+
+A new family writes `Smoother.weights` and nothing else. It may then override any other member
+with a faster way to the same numbers; the contract suite checks each against the dense matrix.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtrit
+
+from ..arrays import Floats, Indices, Result, as_floats, blocks, evenly_picked, read_only
+from ..errors import Notice, Refusal, quoted
+from ..risk import PointwiseRisk
+from ..rows import Rows
+from ..sample import Column, Sample
+
+_CELLS_AT_ONCE = 2_000_000
+_DENSE_ROWS = 1000
+# Closer to 1 than this, a leverage leaves no digits in a leave-one-out residual.
+_FULL_LEVERAGE = 1 - 1e-9
+
+_Family = TypeVar("_Family", bound="Family", covariant=True)
+
+
+class Family(ABC):
+    """Frozen settings of a smoother. They hold no data."""
+
+    @abstractmethod
+    def bind(self, sample: Sample) -> "Smoother[Family]":
+        """Make the smoother for a prepared sample."""
+
+    def on(self, x: Column) -> "Smoother[Family]":
+        """The linear map that these settings make on `x`."""
+        return self.bind(Sample.of(x))
+
+    def fit(self, x: Column, y: ArrayLike) -> "Fit":
+        """Short for `on(x).fit(y)`."""
+        return self.on(x).fit(y)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A fitted function: its values at the sample's distinct x, and a way to get it elsewhere."""
+
+    at_values: Callable[[], Floats]
+    predict: Callable[[Floats], Floats]
+    derivative: Callable[[Floats], Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class EquivalentKernel(Result):
+    """The weight that the fit at one point gives to the rows."""
+
+    at: float
+    x: Floats
+    weights: Floats
+    """One for each row used, in the order of `x`."""
+
+    @property
+    def rows_weighted(self) -> int:
+        """How many rows get at least a thousandth of the largest weight."""
+        return len(self._weighted)
+
+    @property
+    def negative_rows(self) -> int:
+        return int(np.count_nonzero(self.weights[self._weighted] < 0))
+
+    @property
+    def effective_rows(self) -> float:
+        """The number of rows whose plain mean would have the same variance."""
+        return float(1 / (self.weights @ self.weights))
+
+    @property
+    def window(self) -> tuple[float, float]:
+        """The range of the weighted rows."""
+        x = self.x[self._weighted]
+        return float(x.min()), float(x.max())
+
+    def outline(self, most: int) -> tuple[Floats, Floats]:
+        """The x and the weight of at most `most` weighted rows, spread evenly by rank."""
+        rows = self._weighted[np.argsort(self.x[self._weighted])]
+        rows = rows[evenly_picked(len(rows), most)]
+        return self.x[rows], self.weights[rows]
+
+    @cached_property
+    def _weighted(self) -> Indices:
+        size = np.abs(self.weights)
+        return np.flatnonzero(size >= size.max() / 1000)
+
+
+class Smoother(ABC, Generic[_Family]):
+    """A linear map from y to a curve. It has never seen y."""
+
+    notices: tuple[Notice, ...] = ()
+
+    def __init__(self, family: _Family, sample: Sample) -> None:
+        self.family = family
+        self.sample = sample
+
+    @abstractmethod
+    def weights(self, at: ArrayLike) -> Floats:
+        """The equivalent kernels: one row for each point, one column for each row used.
+
+        A point with too little data gets a row of NaN.
+        """
+
+    def curve(self, y: Floats) -> Curve:
+        """Apply the map to the y of the rows used."""
+
+        def predict(at: Floats) -> Floats:
+            return np.concatenate([weights @ y for _, weights in self._weight_blocks(at)])
+
+        def derivative(at: Floats) -> Floats:
+            step = 1e-5 * self.sample.span
+            return (predict(at + step) - predict(at - step)) / (2 * step)
+
+        return Curve(lambda: predict(self.sample.values), predict, derivative)
+
+    def weight_norms(self, at: ArrayLike) -> Floats:
+        """The variance of the fit at each point, for noise of variance 1 over each row's weight."""
+        spread = 1 / self.sample.weights
+        return np.concatenate([w**2 @ spread for _, w in self._weight_blocks(as_floats(at))])
+
+    @cached_property
+    def leverages(self) -> Floats:
+        """The diagonal of the smoother matrix S: each row's weight in its own fitted value."""
+        parts = [w[:, rows].diagonal() for rows, w in self._weight_blocks(self.sample.x)]
+        return read_only(np.concatenate(parts))
+
+    @cached_property
+    def df(self) -> float:
+        """Degrees of freedom: tr S."""
+        return float(self.leverages.sum())
+
+    @cached_property
+    def variance_df(self) -> float:
+        """tr S'S."""
+        return float(self.sample.mass @ self.weight_norms(self.sample.values))
+
+    @property
+    def residual_df(self) -> float:
+        """n - 2 tr S + tr S'S: what the residual sum of squares is expected to be, in variances."""
+        return self.sample.n - 2 * self.df + self.variance_df
+
+    @cached_property
+    def residual_df_squares(self) -> float:
+        """The trace of the square of (I - S)(I - S)'. It needs the whole of S."""
+        root = np.sqrt(self.sample.weights)
+        leftover = np.eye(self.sample.n) - root[:, None] * self.weights(self.sample.x) / root
+        return float(np.sum((leftover @ leftover.T) ** 2))
+
+    @property
+    def held_out(self) -> "Smoother[Family]":
+        """The smoother whose fit at a row, less that row's share, is the refit without the row."""
+        return self
+
+    def equivalent_kernel(self, at: float) -> EquivalentKernel | None:
+        """The weights at one point, or None where there are too few rows for a fit."""
+        weights = self.weights(at)[0]
+        return None if np.isnan(weights).any() else EquivalentKernel(at, self.sample.x, weights)
+
+    def fit(self, y: ArrayLike) -> "Fit":
+        """Smooth `y`, which has a value or a blank for each x given."""
+        sample, response = self.sample.paired_with(y)
+        return Fit(self if sample is self.sample else self.family.bind(sample), response)
+
+    def risk(self, truth: Callable[[Floats], Floats], noise: float, at: ArrayLike) -> PointwiseRisk:
+        """Exact mean and variance on these x, when y is the truth plus noise of sd `noise`."""
+        points = as_floats(at)
+        mean = self.curve(truth(self.sample.x)).predict(points)
+        return PointwiseRisk(points, truth(points), mean, noise**2 * self.weight_norms(points))
+
+    def _weight_blocks(self, at: Floats) -> Iterator[tuple[slice, Floats]]:
+        for block in blocks(len(at), _CELLS_AT_ONCE // self.sample.n):
+            yield block, self.weights(at[block])
+
+
+@dataclass(frozen=True, eq=False)
+class Fit(Result):
+    """A smoother applied to y. Each figure is computed when it is first asked for."""
+
+    smoother: Smoother[Family]
+    y: Floats
+    """The response in the rows used."""
+
+    @property
+    def rows(self) -> Rows:
+        return self.smoother.sample.rows
+
+    @property
+    def df(self) -> float:
+        return self.smoother.df
+
+    def predict(self, at: ArrayLike) -> Floats:
+        """The curve at any points; NaN where there are too few rows for a fit."""
+        return self._level + self._curve.predict(as_floats(at))
+
+    def derivative(self, at: ArrayLike) -> Floats:
+        """The curve's slope; for a local fit, the slope of the local polynomial."""
+        return self._curve.derivative(as_floats(at))
+
+    @property
+    def fitted(self) -> Floats:
+        return self.y - self.residuals
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return read_only(self._centred - self._curve.at_values()[self.smoother.sample.place])
+
+    @cached_property
+    def rss(self) -> float:
+        """The weighted residual sum of squares."""
+        return float(self.smoother.sample.weights @ self.residuals**2)
+
+    @property
+    def r_squared(self) -> float:
+        """1 - var(residual) / var(y)."""
+        weights = self.smoother.sample.weights
+        if np.ptp(self.y) == 0:
+            return np.nan
+        offset = (weights @ self.residuals) ** 2 / weights.sum()
+        return float(1 - (self.rss - offset) / (weights @ self._centred**2))
+
+    @property
+    def gcv(self) -> float:
+        """n RSS / (n - df)²; infinite when the curve passes through every row."""
+        n = len(self.y)
+        return n * self.rss / (n - self.df) ** 2 if self.df < n * _FULL_LEVERAGE else np.inf
+
+    @cached_property
+    def loo(self) -> float:
+        """The mean squared leave-one-out residual; infinite if a row cannot be predicted."""
+        smoother = self.smoother.held_out
+        if not (smoother.leverages < _FULL_LEVERAGE).all():
+            return np.inf
+        residuals = (self if smoother is self.smoother else Fit(smoother, self.y)).residuals
+        return float(np.mean(smoother.sample.weights * (residuals / (1 - smoother.leverages)) ** 2))
+
+    @property
+    def sigma(self) -> float:
+        """The noise sd, with the divisor n - 2 tr S + tr S'S."""
+        return self._noise(self.smoother.residual_df)
+
+    @property
+    def sigma_by_df(self) -> float:
+        """The noise sd, with the divisor n - tr S."""
+        return self._noise(len(self.y) - self.df)
+
+    def standard_error(self, at: ArrayLike, sigma: float | None = None) -> Floats:
+        """The sd of the fit at each point, for independent noise of one size."""
+        return (self.sigma if sigma is None else sigma) * np.sqrt(self.smoother.weight_norms(at))
+
+    def band(self, at: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
+        """A pointwise band for the smoother's mean curve, for independent noise of one size.
+
+        It does not allow for bias, so it covers the truth less often than `level`.
+        """
+        if not 0 < level < 1:
+            raise Refusal(f"level must lie between 0 and 1, not {level:g}.")
+        error, df = self.standard_error(at), self.smoother.residual_df
+        if len(self.y) <= _DENSE_ROWS:
+            df *= df / self.smoother.residual_df_squares
+        centre, half = self.predict(at), stdtrit(df, (1 + level) / 2) * error
+        return centre - half, centre + half
+
+    def _noise(self, divisor: float) -> float:
+        if divisor < len(self.y) * (1 - _FULL_LEVERAGE):
+            raise Refusal(
+                f"The curve in {quoted(self.smoother.sample.name)} passes through every row, so "
+                "the noise cannot be measured. Smooth more."
+            )
+        return float(np.sqrt(self.rss / divisor))
+
+    # Every smoother keeps constants, so centring changes nothing but spares a large offset's digits.
+    @cached_property
+    def _level(self) -> float:
+        return float(np.average(self.y, weights=self.smoother.sample.weights))
+
+    @cached_property
+    def _centred(self) -> Floats:
+        return self.y - self._level
+
+    @cached_property
+    def _curve(self) -> Curve:
+        return self.smoother.curve(self._centred)

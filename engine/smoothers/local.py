@@ -1,0 +1,263 @@
+"""Local polynomial regression: a fixed bandwidth, or LOESS's nearest-neighbour window."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Indices, as_floats, blocks, read_only
+from ..errors import Notice, Refusal, counted, quoted, require_choice, require_positive
+from ..kernels import kernel_named
+from ..sample import Column, Sample
+from ..summation import EXACT_POINTS, QUERIES_AT_ONCE
+from .anchors import fill_between, spaced_anchors
+from .linear import Curve, Family, Fit, Smoother
+from .local_system import LocalSystem
+from .selection import Tunable
+
+_ANCHORS_PER_SD = 5
+# How far, as a share of the curve's range, an anchor may lie off the line through its neighbours.
+_CURVE_TOLERANCE = 6e-4
+# Residuals steer the next robustness pass, so their errors would add up.
+_ROBUST_TOLERANCE = 8e-5
+_WEIGHT_TOLERANCE = 0.05
+
+
+class LocalFamily(Family):
+    """Settings that fit a polynomial of `degree` around each point, weighted by `kernel`."""
+
+    degree: int
+    kernel: str
+
+    @abstractmethod
+    def bandwidths(self, sample: Sample, at: Floats) -> Floats:
+        """The bandwidth at each point. Zero means that only rows at the point itself count."""
+
+    def without_a_row(self, sample: Sample) -> "LocalFamily":
+        """Settings whose window at a row is the one that a refit without that row would use."""
+        return self
+
+    def bind(self, sample: Sample) -> "LocalSmoother":
+        return LocalSmoother(self, sample)
+
+
+@dataclass(frozen=True)
+class LocalPolynomial(LocalFamily, Tunable):
+    """A polynomial fitted around each point with one bandwidth. Degree 0 is Nadaraya-Watson.
+
+    >>> LocalPolynomial(bandwidth=1, degree=1).fit([0, 1, 2, 4], [1, 3, 5, 9]).predict(3)
+    array([7.])
+    """
+
+    bandwidth: float | None = None
+    degree: int = 1
+    kernel: str = "gaussian"
+
+    parameter = label = "bandwidth"
+
+    def __post_init__(self) -> None:
+        require_choice("degree", self.degree, range(4))
+        kernel_named(self.kernel)
+        if self.bandwidth is not None:
+            require_positive("bandwidth", self.bandwidth)
+
+    def bandwidths(self, sample: Sample, at: Floats) -> Floats:
+        return np.full(len(at), self.value)
+
+    def bind(self, sample: Sample) -> "LocalSmoother":
+        sample.require_bandwidth(self.value)
+        return LocalSmoother(self, sample)
+
+    def with_value(self, value: float) -> "LocalPolynomial":
+        return replace(self, bandwidth=value)
+
+    def search_range(self, sample: Sample) -> tuple[float, float]:
+        width = float(np.ptp(sample.extent.bulk)) * kernel_named(self.kernel).gaussian_ratio
+        return width / min(len(sample.values), 300) / 1.5, width
+
+
+@dataclass(frozen=True)
+class Loess(LocalFamily):
+    """A polynomial fitted to the nearest `span` of the rows, with tricube weights.
+
+    The window reaches the floor(n span)-th nearest x. One of zero width averages its ties.
+    """
+
+    span: float = 0.3
+    degree: int = 1
+
+    kernel = "tricube"
+
+    def __post_init__(self) -> None:
+        require_choice("degree", self.degree, range(3))
+        if not 0 < self.span <= 1:
+            raise Refusal(f"span must lie above 0 and not above 1, not {self.span:g}.")
+
+    def neighbours(self, n: int) -> int:
+        """How many of n rows each window reaches."""
+        return int(n * self.span + 1e-7)  # 0.29 * 100 falls just short of 29
+
+    def smallest_span(self, n: int) -> float:
+        """Below this, a window has too few weighted rows for the degree: its edges weigh 0."""
+        return (self.degree + 3) / n
+
+    def bind(self, sample: Sample) -> "LocalSmoother":
+        least = self.degree + 2
+        if self.neighbours(sample.n) < least:
+            remedy = "Widen the span" if sample.n >= least else "Add rows"
+            raise Refusal(
+                f"A span of {self.span:g} reaches {counted(self.neighbours(sample.n), 'row')} of "
+                f"{quoted(sample.name)}, and degree {self.degree} needs {least}. "
+                f"{remedy} or lower the degree."
+            )
+        return LocalSmoother(self, sample)
+
+    def bandwidths(self, sample: Sample, at: Floats) -> Floats:
+        x, count = sample.ordered, self.neighbours(sample.n)
+        # The nearest rows are a run of the sorted x, which moves on as `at` passes each midpoint.
+        first = np.searchsorted(x[:-count] + (x[count:] - x[:-count]) / 2, at)
+        return np.asarray(np.maximum(at - x[first], x[first + count - 1] - at))
+
+    def without_a_row(self, sample: Sample) -> "Loess":
+        return replace(self, span=(self.neighbours(sample.n - 1) + 1) / sample.n)
+
+
+class LocalSmoother(Smoother[LocalFamily]):
+    """A local family on its x. `trust` scales each row's weight, but not the windows."""
+
+    def __init__(self, family: LocalFamily, sample: Sample, trust: Floats | None = None) -> None:
+        super().__init__(family, sample)
+        self._kernel = kernel_named(family.kernel)
+        self._trust = trust
+        self._row_weights = sample.weights if trust is None else sample.weights * trust
+        self._mass = sample.mass if trust is None else sample.pool(self._row_weights)
+        self._masses = sample.tree_masses if trust is None else sample.tree.masses(self._mass)
+
+        widths = family.bandwidths(sample, sample.values)
+        if (ties := widths == 0).any():
+            message = (
+                f"At {counted(int(ties.sum()), 'value')} of {quoted(sample.name)}, tied rows fill "
+                "the whole window, so the fit there is their mean. Widen the span to smooth more."
+            )
+            self.notices = (Notice("zero_width_window", message, (sample.name,)),)
+        self._anchors: Indices = np.arange(len(sample.values))
+        # A kernel that ends in a jump makes the curve jump at every row, so each is solved.
+        if len(sample.values) > EXACT_POINTS and self._kernel(self._kernel.reach) < 1e-9:
+            spacing = self._positive(widths) * self._kernel.sd / _ANCHORS_PER_SD
+            self._anchors = spaced_anchors(sample.values, spacing)
+
+    def weights(self, at: ArrayLike) -> Floats:
+        points, sample = as_floats(at), self.sample
+        system, _ = self._system(points, exact=True)
+        index = sample.tree.value_indices(system.cover)
+        by_value = np.zeros((len(points), max(len(sample.values), index.max(initial=0) + 1)))
+        by_value[system.cover.query, index] = system.unit_weights
+        by_value[system.gaps] = np.nan
+        return np.asarray(by_value[:, sample.place] * self._row_weights)
+
+    def curve(self, y: Floats) -> Curve:
+        sums = self.sample.tree.masses(self.sample.pool(self._row_weights * y))
+
+        def read(system: LocalSystem) -> Floats:
+            return system.values(sums)
+
+        def tolerance(known: Floats) -> float:
+            share = _CURVE_TOLERANCE if self._trust is None else _ROBUST_TOLERANCE
+            return share * float(np.fmax.reduce(known) - np.fmin.reduce(known))
+
+        return Curve(
+            lambda: self._at_values(read, tolerance),
+            lambda at: self._evaluate(read, at),
+            lambda at: np.concatenate([s.slopes(sums) / h for s, h in self._systems(at)]),
+        )
+
+    def weight_norms(self, at: ArrayLike) -> Floats:
+        return self._evaluate(self._norms, as_floats(at))
+
+    @cached_property
+    def leverages(self) -> Floats:
+        own = self._at_values(lambda system: system.own_weight, _weight_tolerance)
+        return read_only(
+            np.where(self._row_weights > 0, own[self.sample.place], 0) * self._row_weights
+        )
+
+    @cached_property
+    def variance_df(self) -> float:
+        return float(self.sample.mass @ self._at_values(self._norms, _weight_tolerance))
+
+    @cached_property
+    def held_out(self) -> "LocalSmoother":
+        family = self.family.without_a_row(self.sample)
+        return self if family is self.family else LocalSmoother(family, self.sample, self._trust)
+
+    def _norms(self, system: LocalSystem) -> Floats:
+        return system.norms(self._noise_masses)
+
+    @cached_property
+    def _noise_masses(self) -> Floats:
+        return self.sample.tree.masses(self.sample.pool(self._row_weights**2 / self.sample.weights))
+
+    def _at_values(
+        self, read: Callable[[LocalSystem], Floats], tolerance: Callable[[Floats], Floats | float]
+    ) -> Floats:
+        """A quantity at every distinct x: solved at the anchors, and interpolated between."""
+        values, anchors = self.sample.values, self._anchors
+        if len(anchors) <= QUERIES_AT_ONCE:
+            known = read(self._anchor_system)
+        else:
+            known = self._evaluate(read, values[anchors])
+        return fill_between(values, anchors, known, lambda at: self._evaluate(read, at), tolerance)
+
+    @cached_property
+    def _anchor_system(self) -> LocalSystem:
+        return self._system(self.sample.values[self._anchors])[0]
+
+    def _evaluate(self, read: Callable[[LocalSystem], Floats], at: Floats) -> Floats:
+        return np.concatenate([read(system) for system, _ in self._systems(at)])
+
+    def _systems(self, at: Floats) -> Iterator[tuple[LocalSystem, Floats]]:
+        return (self._system(at[block]) for block in blocks(len(at), QUERIES_AT_ONCE))
+
+    def _system(self, at: Floats, *, exact: bool = False) -> tuple[LocalSystem, Floats]:
+        sample = self.sample
+        widths = self._positive(self.family.bandwidths(sample, at))
+        cover = sample.tree.cover(at, widths, self._kernel, exact=exact)
+        nearest = np.minimum(np.searchsorted(sample.values, at), len(sample.values) - 1)
+        on_a_row = (sample.values[nearest] == at) & (self._mass[nearest] > 0)
+        return LocalSystem(cover, self._kernel, self._masses, self.family.degree, on_a_row), widths
+
+    def _positive(self, widths: Floats) -> Floats:
+        """Swap zero widths for one that still reaches no other value."""
+        return widths if widths.all() else np.where(widths > 0, widths, self.sample.resolution / 2)
+
+
+def _weight_tolerance(known: Floats) -> Floats:
+    # Weights are only ever added up, so their small ups and downs between anchors cancel.
+    return _WEIGHT_TOLERANCE * known
+
+
+def robust_fit(family: LocalFamily, x: Column, y: ArrayLike, passes: int) -> Fit:
+    """Refit `passes` times, each time trusting a row by bisquare(residual / 6 median |residual|).
+
+    The result is not linear in y. Its df and weights are those of the last pass, with the trust
+    in each row taken as given.
+    """
+    fit = family.fit(x, y)
+    sample = fit.smoother.sample
+    for _ in range(passes):
+        misses = np.abs(fit.residuals)
+        rounding = 1e-9 * np.ptp(fit.y)
+        # When most rows are fitted exactly the median is 0, and would reject a spike's neighbours.
+        scale = next((s for s in (np.median(misses), misses.mean()) if s > rounding), None)
+        if scale is None:
+            break
+        trust = (1 - np.minimum(misses / (6 * scale), 1) ** 2) ** 2
+        refit = Fit(LocalSmoother(family, sample, trust), fit.y)
+        if (lost := np.isnan(refit.residuals)).any():
+            # Where a whole window was rejected, nothing tells the outliers from the rest.
+            refit = Fit(LocalSmoother(family, sample, np.where(lost, 1.0, trust)), fit.y)
+        fit = refit
+    return fit

@@ -1,0 +1,184 @@
+"""Least squares on a spline basis with a few fixed knots."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.interpolate import BSpline
+
+from ..arrays import Floats, as_floats, read_only
+from ..errors import Notice, Refusal, counted, quoted, require_choice
+from ..sample import Column, Sample
+from .linear import Curve, Family, Smoother
+
+BASES = ("bspline", "natural")
+MOST_KNOTS = 500
+_DEPENDENT = 1e-11
+_POINTS_A_PIECE = 16
+
+
+@dataclass(frozen=True)
+class RegressionSpline(Family):
+    """Piecewise polynomials that join as smoothly as their degree allows.
+
+    `knots` is a count of interior knots, placed at evenly spaced quantiles, or their positions.
+    A cubic `bspline` basis has knots + 4 functions. The `natural` one is cubic, has knots + 2,
+    and is straight beyond the data.
+
+    >>> RegressionSpline(knots=3).on(range(20)).df
+    7.0
+    """
+
+    knots: int | tuple[float, ...] = 4
+    degree: int = 3
+    basis: str = "bspline"
+
+    def __post_init__(self) -> None:
+        require_choice("basis", self.basis, BASES)
+        require_choice("degree", self.degree, range(11))
+        if self.basis == "natural" and self.degree != 3:
+            raise Refusal("A natural spline is cubic. Set the degree to 3, or use B-splines.")
+        count = self.knots if np.isscalar(self.knots) else np.size(self.knots)
+        if count not in range(MOST_KNOTS + 1):
+            raise Refusal(f"knots must be a whole number from 0 to {MOST_KNOTS}, not {count!s}.")
+
+    def bind(self, sample: Sample) -> "SplineProjection":
+        return SplineProjection(self, sample)
+
+    def on(self, x: Column) -> "SplineProjection":
+        return self.bind(Sample.of(x))
+
+
+class SplineProjection(Smoother[RegressionSpline]):
+    """The projection onto a spline basis."""
+
+    def __init__(self, family: RegressionSpline, sample: Sample) -> None:
+        super().__init__(family, sample)
+        self.knots: Floats = read_only(self._place_knots())
+        """The interior knots."""
+        self._breaks = np.concatenate([sample.values[:1], self.knots, sample.values[-1:]])
+        self._sequence = np.pad(self._scaled(self._breaks), family.degree, "edge")
+        self._to_bsplines = self._combinations()
+        """Each basis function as a combination of B-splines."""
+
+        self._design = BSpline.design_matrix(
+            self._scaled(sample.values), self._sequence, family.degree, extrapolate=True
+        )
+        # Each row of the design has degree + 1 neighbouring entries.
+        self._entries = self._design.data.reshape(len(sample.values), -1).T
+        self._first = self._design.indices[:: family.degree + 1]
+        self._inverse = self._inverse_gram()
+
+    def basis(self, at: ArrayLike) -> Floats:
+        """The basis functions at each point, one to a column."""
+        return self._spline(self._to_bsplines, as_floats(at))
+
+    def basis_curves(self) -> list[tuple[Floats, Floats]]:
+        """Each basis function over the pieces where it is not zero, for drawing."""
+        steps = np.linspace(0, 1 - 1e-9, _POINTS_A_PIECE)
+        grid = self._breaks[:-1, None] + np.diff(self._breaks)[:, None] * steps
+        values = self.basis(grid.ravel()).T.reshape(-1, *grid.shape)
+        pieces = np.abs(values).max(axis=2) > 1e-9
+        return [(grid[on].ravel(), v[on].ravel()) for v, on in zip(values, pieces, strict=True)]
+
+    def weights(self, at: ArrayLike) -> Floats:
+        by_value = self._design @ self._spline(self._inverse, as_floats(at)).T
+        return np.asarray(by_value.T[:, self.sample.place] * self.sample.weights)
+
+    def curve(self, y: Floats) -> Curve:
+        coefficients = self._inverse @ (self._design.T @ self.sample.pool(self.sample.weights * y))
+        return Curve(
+            lambda: np.asarray(self._design @ coefficients),
+            lambda at: self._spline(coefficients, at),
+            lambda at: self._spline(coefficients, at, order=1) / self.sample.span,
+        )
+
+    def weight_norms(self, at: ArrayLike) -> Floats:
+        values = self._spline(np.eye(len(self._inverse)), as_floats(at))
+        return np.asarray(np.einsum("ij,ij->i", values @ self._inverse, values))
+
+    @cached_property
+    def leverages(self) -> Floats:
+        own = sum(
+            left * right * self._inverse[self._first + i, self._first + j]
+            for i, left in enumerate(self._entries)
+            for j, right in enumerate(self._entries)
+        )
+        return read_only(np.asarray(own)[self.sample.place] * self.sample.weights)
+
+    @cached_property
+    def df(self) -> float:
+        return float(self._to_bsplines.shape[1])
+
+    @cached_property
+    def variance_df(self) -> float:
+        return self.df
+
+    @cached_property
+    def residual_df_squares(self) -> float:
+        return self.residual_df
+
+    def _scaled(self, x: Floats) -> Floats:
+        return (x - self.sample.values[0]) / self.sample.span
+
+    def _spline(self, coefficients: Floats, at: Floats, order: int = 0) -> Floats:
+        spline, t = BSpline(self._sequence, coefficients, self.family.degree), self._scaled(at)
+        if self.family.basis != "natural":
+            return np.asarray(spline(t, order))
+        inside = np.clip(t, 0, 1)
+        slope = spline(inside, 1)
+        return np.asarray(slope if order else spline(inside) + (slope.T * (t - inside)).T)
+
+    def _place_knots(self) -> Floats:
+        sample, asked = self.sample, self.family.knots
+        low, high = sample.values[[0, -1]]
+        if not np.isscalar(asked):
+            knots = np.unique(as_floats(asked))
+            if not ((knots > low) & (knots < high)).all():
+                raise Refusal(f"Knots must lie inside the range of {quoted(sample.name)}.")
+            return knots
+        count = int(np.asarray(asked))
+        rank, remainder = np.divmod((sample.n - 1) * np.arange(1, count + 1), count + 1)
+        below, above = sample.ordered[rank], sample.ordered[rank + 1]
+        knots = np.unique(below + (above - below) * remainder / (count + 1))
+        knots = knots[(knots > low) & (knots < high)]
+        if len(knots) < count:
+            message = (
+                f"Ties in {quoted(sample.name)} put some quantiles on the same value, which leaves "
+                f"{len(knots)} of the {counted(count, 'knot')}."
+            )
+            self.notices = (Notice("knots_merged", message, (sample.name,)),)
+        return knots
+
+    def _combinations(self) -> Floats:
+        identity = np.eye(len(self.knots) + self.family.degree + 1)
+        if self.family.basis != "natural":
+            return identity
+        # No curvature at either end fixes the first and last coefficients by their neighbours.
+        ends = BSpline(self._sequence, identity, 3)([0.0, 1.0], 2)
+        combinations = identity[:, 1:-1].copy()
+        combinations[[0, -1]] = -ends[:, 1:-1] / np.array([[ends[0, 0]], [ends[1, -1]]])
+        return combinations
+
+    def _inverse_gram(self) -> Floats:
+        """The inverse of B'WB, in B-spline coefficients."""
+        size = len(self._to_bsplines)
+        upper = np.zeros((size, size))
+        starts = np.flatnonzero(np.diff(self._first, prepend=-1))
+        first = self._first[starts]
+        for i, left in enumerate(self._entries * self.sample.mass):
+            for j in range(i, len(self._entries)):
+                upper[first + i, first + j] += np.add.reduceat(left * self._entries[j], starts)
+        gram = self._to_bsplines.T @ (upper + np.triu(upper, 1).T) @ self._to_bsplines
+
+        scale = np.sqrt(gram.diagonal())
+        if scale.all():
+            spectrum, axes = np.linalg.eigh(gram / np.outer(scale, scale))
+            if spectrum[0] > _DEPENDENT:
+                root = self._to_bsplines @ (axes / scale[:, None] / np.sqrt(spectrum))
+                return np.asarray(root @ root.T)
+        raise Refusal(
+            f"The {len(self.sample.values):,} distinct values of {quoted(self.sample.name)} cannot "
+            f"determine {len(gram)} coefficients with these knots. Use fewer knots or a lower degree."
+        )

@@ -1,0 +1,198 @@
+"""The cubic smoothing spline, with a knot at every distinct x."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import exp, floor, log2
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Indices, as_floats, read_only
+from ..errors import Refusal, quoted, require_positive
+from ..sample import Column, Sample
+from .linear import Curve, Smoother
+from .selection import Tunable
+from .spline_filter import SplineFilter
+
+_EXACT_KNOTS = 2500
+_FEWEST_CELLS = 1024
+# A cell is at most this share of the equivalent kernel's width, (lam / density)^(1/4).
+_WIDEST_CELL = 1 / 12
+_ROUGHEST_DF = 400
+# Past these, on x scaled to a range of 1, the spline is the line or the interpolant to all digits.
+_SCALED_LAM = (1e-60, 1e30)
+
+
+@dataclass(frozen=True)
+class SmoothingSpline(Tunable):
+    """The curve that minimises sum w (y - f)² + lam * integral of f''², in the units of x.
+
+    It is straight beyond the data. R's lambda is this one divided by range(x)³.
+
+    >>> round(SmoothingSpline().with_df(range(50), 6).on(range(50)).df, 6)
+    6.0
+    """
+
+    lam: float | None = None
+
+    parameter, label = "lam", "λ"
+
+    def __post_init__(self) -> None:
+        if self.lam is not None:
+            require_positive("λ", self.lam)
+
+    def with_value(self, value: float) -> "SmoothingSpline":
+        return replace(self, lam=value)
+
+    def bind(self, sample: Sample) -> "PenalisedSpline":
+        return PenalisedSpline(self, sample)
+
+    def search_range(self, sample: Sample) -> tuple[float, float]:
+        _require_three(sample)
+        mass = sample.mass.sum()
+        # On even x, df is close to 0.35 (mass range³ / lam)^(1/4).
+        roughest = min(
+            len(sample.values) * (1.5 if sample.n > 2 * len(sample.values) else 0.6), _ROUGHEST_DF
+        )
+        low = mass * float(np.ptp(sample.extent.bulk)) ** 3 * (0.35 / roughest) ** 4
+        return low, mass * float(np.std(sample.ordered)) ** 2 * sample.span * 3
+
+    def with_df(self, x: Column, df: float) -> "SmoothingSpline":
+        sample = Sample.of(x)
+        _require_three(sample)
+        if not 2 < df < len(sample.values):
+            raise Refusal(
+                f"df must lie between 2, the straight line, and {len(sample.values):,}, the number "
+                f"of distinct values of {quoted(sample.name)}; {df:g} does not."
+            )
+        return super().with_df(sample, df)
+
+
+def _require_three(sample: Sample) -> None:
+    if len(sample.values) < 3:
+        raise Refusal(
+            f"{quoted(sample.name)} has only two distinct values, and a curve needs three. "
+            "Choose another column."
+        )
+
+
+class PenalisedSpline(Smoother[SmoothingSpline]):
+    """The smoothing spline on its x.
+
+    Past 2,500 distinct values, neighbours far closer than the curve can bend share a cell, and
+    speak through the value and the slope at its centre. Up to there, each value is its own cell.
+    """
+
+    def __init__(self, family: SmoothingSpline, sample: Sample) -> None:
+        super().__init__(family, sample)
+        _require_three(sample)
+        t, mass = self._scaled(sample.values), sample.mass
+        self._lam = float(np.clip(family.value / sample.span**3, *_SCALED_LAM))
+        self._starts = starts = _cell_starts(t, mass, self._lam)
+        self._cell = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(t)))
+        self._mass = np.add.reduceat(mass, starts)
+        from_start = t - t[starts][self._cell]
+        shift = np.add.reduceat(mass * from_start, starts) / self._mass
+        self._centres = t[starts] + shift
+        self._offsets = from_start - shift[self._cell]
+        self._slope_mass = np.add.reduceat(mass * self._offsets**2, starts)
+        self._filter = self._solved(self._lam)
+
+    def weights(self, at: ArrayLike) -> Floats:
+        points = as_floats(at)
+        left, shares = self._hermite(points, order=0)
+        loads = np.zeros((2, len(self._centres), len(points)))
+        for side, part in np.ndindex(2, 2):
+            loads[part, left + side, np.arange(len(points))] = shares[side, part]
+        by_value = self._at_values(self._filter.solve(loads))
+        return np.asarray(by_value.T[:, self.sample.place] * self.sample.weights)
+
+    def curve(self, y: Floats) -> Curve:
+        sums = self.sample.pool(self.sample.weights * y)
+        loads = np.add.reduceat([sums, sums * self._offsets], self._starts, axis=1)
+        states = self._filter.solve(loads[..., None])
+
+        def evaluate(at: Floats, order: int) -> Floats:
+            left, shares = self._hermite(at, order)
+            ends = np.stack([states[:, left, 0], states[:, left + 1, 0]])
+            return np.asarray((shares * ends).sum(axis=(0, 1)) / self.sample.span**order)
+
+        return Curve(
+            lambda: self._at_values(states)[:, 0],
+            lambda at: evaluate(at, 0),
+            lambda at: evaluate(at, 1),
+        )
+
+    @cached_property
+    def leverages(self) -> Floats:
+        solved, cell, d = self._filter, self._cell, self._offsets
+        own = solved.value_variance[cell] + d * (
+            2 * solved.covariance[cell] + d * solved.slope_variance[cell]
+        )
+        return read_only(own[self.sample.place] * self.sample.weights)
+
+    @cached_property
+    def df(self) -> float:
+        return self._trace(self._filter)
+
+    @cached_property
+    def variance_df(self) -> float:
+        # The eigenvalues are 1 / (1 + lam d), so tr S² = tr S + d(tr S) / d(log lam).
+        step = 1e-4
+        up, down = (self._trace(self._solved(self._lam * exp(s))) for s in (step, -step))
+        return self.df + (up - down) / (2 * step)
+
+    def _solved(self, lam: float) -> SplineFilter:
+        return SplineFilter(np.diff(self._centres), self._mass, self._slope_mass, lam)
+
+    def _trace(self, solved: SplineFilter) -> float:
+        return float(self._mass @ solved.value_variance + self._slope_mass @ solved.slope_variance)
+
+    def _scaled(self, x: Floats) -> Floats:
+        return (x - self.sample.values[0]) / self.sample.span
+
+    def _at_values(self, states: Floats) -> Floats:
+        value, slope = states.take(self._cell, axis=1)
+        return np.asarray(value + self._offsets[:, None] * slope)
+
+    def _hermite(self, at: Floats, order: int) -> tuple[Indices, Floats]:
+        """Each point's piece, and the shares of the value and slope at that piece's two ends."""
+        t, centres = self._scaled(at), self._centres
+        inside = np.clip(t, centres[0], centres[-1])
+        left = np.maximum(np.searchsorted(centres, inside) - 1, 0)
+        gap = centres[left + 1] - centres[left]
+        # Two x can be so close that scaling makes them one; the piece's left end then serves.
+        gap[gap == 0] = 1
+        s = (inside - centres[left]) / gap
+        r = 1 - s
+        if order:
+            bend = 6 * s * r / gap
+            return left, np.array([[-bend, r * (1 - 3 * s)], [bend, s * (1 - 3 * r)]])
+        beyond = t - inside
+        return left, np.array(
+            [
+                [r * r * (1 + 2 * s), gap * s * r * r + np.minimum(beyond, 0)],
+                [s * s * (1 + 2 * r), np.maximum(beyond, 0) - gap * s * s * r],
+            ]
+        )
+
+
+def _cell_starts(t: Floats, mass: Floats, lam: float) -> Indices:
+    """The first value of each cell. Cells are halved until mass * width³ is small against lam."""
+    if len(t) <= _EXACT_KNOTS:
+        return np.arange(len(t))
+    # The same cells serve a whole octave of the kernel's width, which keeps scores smooth in lam.
+    limit = 16.0 ** floor(log2(lam) / 4) * _WIDEST_CELL**4
+    below = np.append(0, mass.cumsum())
+    starts = np.union1d(
+        np.searchsorted(t, np.arange(_FEWEST_CELLS) / _FEWEST_CELLS),
+        np.arange(_FEWEST_CELLS) * len(t) // _FEWEST_CELLS,
+    )
+    while True:
+        stops = np.append(starts[1:], len(t))
+        width = t[stops - 1] - t[starts]
+        wide = np.flatnonzero((below[stops] - below[starts]) * width**3 > limit)
+        if not len(wide):
+            return starts
+        middle = np.searchsorted(t, t[starts[wide]] + width[wide] / 2)
+        starts = np.insert(starts, wide + 1, np.maximum(middle, starts[wide] + 1))

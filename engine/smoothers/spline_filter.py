@@ -1,0 +1,109 @@
+"""The cubic smoothing spline's linear algebra, in a form that never divides by a gap in x.
+
+The spline is the posterior mean of integrated Brownian motion, whose state at a point is its
+value and slope. The data to the left of a point give information about that state, and so do the
+data to its right; the two add up, with the point's own, to the posterior precision.
+
+The information matrix [[a, -b], [-b, c]] obeys a Riccati recurrence. Written as the five numbers
+(1, a, b, c, determinant), up to a common factor, that recurrence is linear with no negative
+coefficient. So nothing cancels, however close two x lie, and products of 5 x 5 matrices, taken in
+pairs, do in a few array operations what would otherwise be a loop over the points.
+"""
+
+import numpy as np
+from scipy.linalg import get_lapack_funcs
+
+from ..arrays import Floats
+
+_MIRROR = np.array([1.0, -1.0])[:, None, None]
+
+
+class SplineFilter:
+    """The solved system for points `gaps` apart, with the penalty `lam`.
+
+    Each point carries information `mass` about the value there and `slope_mass` about the slope.
+    """
+
+    def __init__(self, gaps: Floats, mass: Floats, slope_mass: Floats, lam: float) -> None:
+        # The pass from the right is the pass from the left in a mirror; both run as one batch.
+        g = np.stack([gaps, gaps[::-1]])
+        w, s = np.stack([mass, mass[::-1]]), np.stack([slope_mass, slope_mass[::-1]])
+        before = _running_products(_steps(g, w[:, :-1], s[:, :-1], lam))
+        a, b, c, determinant = np.moveaxis(before[..., 1:] / before[..., :1], -1, 0)
+        a, c, determinant = a + w, c + s, determinant + w * c + s * a + w * s
+        self._band, self._carry = _carriers(
+            g, a[:, :-1], b[:, :-1], c[:, :-1], determinant[:, :-1], lam
+        )
+
+        # The left pass now includes each point's own information; the right one must not.
+        right_a, right_b, right_c, right_determinant = (before[1, ::-1, 1:] / before[1, ::-1, :1]).T
+        total = determinant[0] + right_determinant
+        total += a[0] * right_c + c[0] * right_a + 2 * b[0] * right_b
+        self.value_variance: Floats = (c[0] + right_c) / total
+        self.covariance: Floats = (b[0] - right_b) / total
+        self.slope_variance: Floats = (a[0] + right_a) / total
+
+    def solve(self, loads: Floats) -> Floats:
+        """Values and slopes from loads on them. Both have the shape (2, points, right sides)."""
+        both = np.stack([loads, (_MIRROR * loads)[:, ::-1]])
+        passed = np.zeros((2, loads.shape[1], 2, loads.shape[2]))
+        passed[:, 1:] = np.einsum("ijdp,djpk->dpik", self._carry, both[:, :, :-1])
+        triangular_solve = get_lapack_funcs("tbtrs", dtype=np.float64)
+        arrived, _ = triangular_solve(self._band, passed.reshape(-1, loads.shape[2]), "L", "N", "U")
+        left, right = arrived.reshape(passed.shape).transpose(0, 2, 1, 3)
+        on_value, on_slope = loads + left + _MIRROR * right[:, ::-1]
+        return np.stack(
+            [
+                self.value_variance[:, None] * on_value + self.covariance[:, None] * on_slope,
+                self.covariance[:, None] * on_value + self.slope_variance[:, None] * on_slope,
+            ]
+        )
+
+
+def _steps(g: Floats, w: Floats, s: Floats, lam: float) -> Floats:
+    """For each gap, the matrix that takes in a point's information and carries it across."""
+    q1 = g / lam
+    q2 = q1 * g
+    q3 = q2 * g / 3
+    q4 = q2 * q2 / 12
+    steps = np.zeros((*g.shape, 5, 5))
+    for row, (on_a, on_b, on_c, on_determinant) in enumerate(
+        [(q3, q2, q1, q4), (1, 0, 0, q1), (g, 1, 0, q2 / 2), (g * g, 2 * g, 1, q3), (0, 0, 0, 1)]
+    ):
+        steps[..., row, 1] = from_a = on_a + s * on_determinant
+        steps[..., row, 2] = on_b
+        steps[..., row, 3] = on_c + w * on_determinant
+        steps[..., row, 4] = on_determinant
+        steps[..., row, 0] = (row == 0) + w * from_a + s * on_c
+    return steps
+
+
+def _running_products(steps: Floats) -> Floats:
+    """The state before each step and after the last, from no information, each up to a factor."""
+    count = steps.shape[1]
+    states = np.zeros((2, count + 1, 5))
+    states[:, 0, 0] = 1
+    if count:
+        pairs = steps[:, 1::2] @ steps[:, : count - 1 : 2]
+        states[:, ::2] = _running_products(pairs / pairs[..., :1, :1])
+        states[:, 1::2] = np.einsum("dpij,dpj->dpi", steps[:, ::2], states[:, :count:2])
+    return np.asarray(states / states[..., :1])
+
+
+def _carriers(
+    g: Floats, a: Floats, b: Floats, c: Floats, determinant: Floats, lam: float
+) -> tuple[Floats, Floats]:
+    """The 2 x 2 maps that carry loads across each gap, and their chain as a triangular band."""
+    q1 = g / lam
+    q2 = q1 * g / 2
+    q3 = q2 * g * 2 / 3
+    carry = np.array(
+        [
+            [1 + b * q2 + c * q1, a * q2 + b * q1],
+            [-(g + b * q3 / 2 + c * q2), 1 - a * q3 / 2 - b * q2],
+        ]
+    ) / (1 + a * q3 + 2 * b * q2 + c * q1 + determinant * q2 * q2 / 3)
+    band = np.zeros((2, g.shape[1] + 1, 2, 4))
+    for i, j in np.ndindex(2, 2):
+        band[:, :-1, j, 2 + i - j] = -carry[i, j]
+    return band.reshape(-1, 4).T, carry

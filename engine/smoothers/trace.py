@@ -1,0 +1,47 @@
+"""A fit as points to draw."""
+
+from dataclasses import dataclass
+from math import ceil, log2
+
+import numpy as np
+
+from ..arrays import Floats, Mask, Result
+from ..errors import Notice, quoted
+from .linear import Fit
+
+_FEWEST_POINTS, _MOST_POINTS = 256, 4096
+_POINTS_PER_DF = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Trace(Result):
+    """The curve on a grid, with NaN in its gaps."""
+
+    x: Floats
+    y: Floats
+    notices: tuple[Notice, ...]
+
+    @property
+    def isolated(self) -> Mask:
+        """The points with a gap on both sides, which a line would not show."""
+        known = np.pad(~np.isnan(self.y), 1)
+        return known[1:-1] & ~known[:-2] & ~known[2:]
+
+
+def trace(fit: Fit, corners: Floats | None = None) -> Trace:
+    """Evaluate a fit on a grid fine enough for its df, and on both sides of any `corners`."""
+    sample = fit.smoother.sample
+    # The size moves in doublings, so that the grid mostly stays put while a parameter moves.
+    size = min(max(2 ** ceil(log2(_POINTS_PER_DF * max(fit.df, 1))), _FEWEST_POINTS), _MOST_POINTS)
+    x = sample.grid(size)
+    if corners is not None:
+        x = np.union1d(x, [corners - 1e-9 * sample.span, corners])
+    y = fit.predict(x)
+    low, high = sample.extent.bulk
+    if not np.isnan(y[(x >= low) & (x <= high)]).any():
+        return Trace(x, y, ())
+    message = (
+        f"The curve has gaps where too few distinct values of {quoted(sample.name)} lie in the "
+        "window. Widen the window or lower the degree to close them."
+    )
+    return Trace(x, y, (Notice("gaps", message, (sample.name,)),))

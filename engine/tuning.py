@@ -1,0 +1,96 @@
+"""The one search for a positive parameter: bounded, on a log scale, polished past its grid."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import exp, inf, isfinite, log
+
+import numpy as np
+from scipy.optimize import brentq, minimize_scalar
+
+from .arrays import Floats, Result
+from .errors import Notice, Refusal
+
+_GRID_POINTS = 33
+_MOST_WIDENING_STEPS = 8
+_LOG_TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Search(Result):
+    """The scores on the grid that was searched, and the best value."""
+
+    grid: Floats
+    scores: Floats
+    best: float
+    best_score: float
+    notices: tuple[Notice, ...]
+
+
+def minimise(
+    score: Callable[[float], float], low: float, high: float, *, name: str, widen: bool = True
+) -> Search:
+    """Find the value with the least score. A score that is NaN counts as infinite.
+
+    If the best value lies on an edge, the grid grows that way by up to a quarter of its length,
+    and a notice says so if it stays there. `name` is the parameter's name in messages.
+
+    >>> round(minimise(lambda h: (h - 2) ** 2, 0.1, 10, name="h").best, 5)
+    2.0
+    """
+
+    def at_log(position: float) -> float:
+        value = score(exp(position))
+        return value if isfinite(value) else inf
+
+    step = log(high / low) / (_GRID_POINTS - 1)
+    grid = [log(low) + index * step for index in range(_GRID_POINTS)]
+    scores = [at_log(position) for position in grid]
+    if min(scores) == inf:
+        raise Refusal(f"No {name} can be chosen automatically for these data. Give it a number.")
+
+    for _ in range(_MOST_WIDENING_STEPS if widen else 0):
+        best = int(np.argmin(scores))
+        if best == 0:
+            grid.insert(0, grid[0] - step)
+            scores.insert(0, at_log(grid[0]))
+        elif best == len(grid) - 1:
+            grid.append(grid[-1] + step)
+            scores.append(at_log(grid[-1]))
+
+    best = int(np.argmin(scores))
+    position, least = grid[best], scores[best]
+    ceiling = max(filter(isfinite, scores))
+    polished = minimize_scalar(
+        lambda shift: min(at_log(grid[best] + shift), ceiling),
+        bounds=(-step if best > 0 else 0.0, step if best < len(grid) - 1 else 0.0),
+        method="bounded",
+        options={"xatol": _LOG_TOLERANCE},
+    )
+    if polished.fun < least:
+        position, least = grid[best] + float(polished.x), float(polished.fun)
+
+    notices = []
+    if min(position - grid[0], grid[-1] - position) < step / 100:
+        side = "smallest" if best == 0 else "largest"
+        message = f"The best {name} is the {side} one searched, so the true optimum may lie beyond."
+        notices.append(Notice("optimum_on_edge", message))
+    values = np.array([exp(point) for point in grid])
+    return Search(values, np.array(scores), exp(position), least, tuple(notices))
+
+
+def crossing(
+    function: Callable[[float], float], start: float, *, factor: float, steps: int
+) -> float | None:
+    """Where a falling function crosses zero, or None if it does not within reach.
+
+    From `start`, the search walks towards the crossing by `factor`, at most `steps` times.
+    """
+    here, above = start, function(start) > 0
+    for _ in range(steps):
+        there = here * factor if above else here / factor
+        if (function(there) > 0) != above:
+            ratio = there / here
+            share = brentq(lambda s: function(here * ratio**s), 0, 1, xtol=1e-10)  # noqa: B023
+            return float(here * ratio**share)
+        here = there
+    return None
