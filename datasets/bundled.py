@@ -1,0 +1,59 @@
+"""The tables that come with Smoothlab, as described in catalogue.toml."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.resources import files
+from types import MappingProxyType
+
+from ..engine.errors import require_choice
+from .reading import read_csv
+from .simulations import SIMULATIONS
+from .table import Suggestion, Table
+
+_FOLDER = files(__package__)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What the catalogue says of a table."""
+
+    title: str
+    about: str
+    credit: str
+    terms: str = ""
+    """The licence, as stated where the table was taken from. Simulated tables have none."""
+    units: Mapping[str, str] = field(default_factory=dict)
+    suggested: Suggestion = Suggestion()
+    truth: str | None = None
+    """The simulation whose truth it was drawn from."""
+
+
+BUNDLED = MappingProxyType(
+    {
+        name: Entry(**entry | {"suggested": Suggestion(**entry.get("suggested", {}))})
+        for name, entry in tomllib.loads((_FOLDER / "catalogue.toml").read_text("utf-8")).items()
+    }
+)
+
+
+@cache
+def load(name: str) -> Table:
+    """A bundled table, by its file's stem. It is read once, and cannot be changed.
+
+    >>> load("faithful").column("waiting").label
+    'waiting (minutes)'
+    """
+    require_choice("data", name, BUNDLED)
+    entry = BUNDLED[name]
+    table = read_csv((_FOLDER / "tables" / f"{name}.csv").read_bytes(), entry.title)
+    columns = {key: replace(c, unit=entry.units.get(key, "")) for key, c in table.columns.items()}
+    return replace(
+        table,
+        columns=MappingProxyType(columns),
+        about=entry.about,
+        credit=entry.credit,
+        suggested=entry.suggested,
+        truth=SIMULATIONS[entry.truth].truth if entry.truth else None,
+    )

@@ -1,0 +1,149 @@
+"""Plain CSV: UTF-8, commas, one header row, decimal points and ISO dates."""
+
+import re
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..engine import Notice, Refusal
+from ..engine.arrays import as_floats
+from ..engine.errors import counted, quoted
+from .table import Column, Table
+
+MOST_BYTES = 200_000_000
+MOST_ROWS = 5_000_000
+MOST_COLUMNS = 20_000
+MOST_CELLS = 100_000_000
+
+_SAVE_AS = "Save it as “CSV UTF-8”, with commas between cells and the column names in row 1."
+_OTHER_SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars"}
+_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+_LONGEST_QUOTE = 40
+
+
+def require_size(size: int, name: str) -> None:
+    """Refuse a file past the limit, before or while it is read."""
+    if size > MOST_BYTES:
+        raise Refusal(
+            f"{quoted(name)} is larger than the limit of {MOST_BYTES // 10**6} MB. "
+            "Keep only the columns or rows that you need."
+        )
+
+
+def read_csv(content: bytes, name: str) -> Table:
+    """Read a file's bytes. A file in another form is refused with the cause; nothing is guessed."""
+    require_size(len(content), name)
+    header = [
+        cell.strip()
+        for cell in _parse(content, name, header=None, nrows=1, dtype=str, na_filter=False).iloc[0]
+    ]
+    _check_header(header, name)
+    # Read beside the header, an overlong first row is an error; under it, a silent row label.
+    _parse(content, name, header=None, nrows=2, dtype=str)
+    most_rows = min(MOST_ROWS, MOST_CELLS // len(header))
+    frame = _parse(
+        content, name, nrows=most_rows + 1, low_memory=False
+    )
+    if len(frame) > most_rows:
+        raise Refusal(
+            f"{quoted(name)} has more than {most_rows:,} rows, the limit for "
+            f"{counted(len(header), 'column')}. Keep only the columns or rows that you need."
+        )
+    if frame.empty:
+        raise Refusal(f"{quoted(name)} has column names, but no rows under them.")
+
+    columns, text_columns, notices = {}, {}, []
+    for label, (_, cells) in zip(_distinct(header), frame.items(), strict=True):
+        match _convert(label, cells):
+            case Column() as column:
+                if not np.isnan(column.values).all():
+                    columns[label] = column
+            case (reason, looks_numeric):
+                text_columns[label] = reason
+                if looks_numeric:
+                    message = f"{quoted(label)} is read as text, because {reason}."
+                    notices.append(Notice("read_as_text", message, (label,)))
+    _check_last_row(frame, name)
+    if not columns:
+        cause = notices[0].message if notices else _SAVE_AS
+        raise Refusal(f"{quoted(name)} has no column of numbers or dates. {cause}")
+    return Table(name, len(frame), columns, text_columns, notices=tuple(notices))
+
+
+def _parse(content: bytes, name: str, **options: Any) -> pd.DataFrame:
+    try:
+        frame: pd.DataFrame = pd.read_csv(BytesIO(content), skipinitialspace=True, **options)
+    except UnicodeDecodeError:
+        raise Refusal(f"{quoted(name)} is not UTF-8 text. {_SAVE_AS}") from None
+    except pd.errors.EmptyDataError:
+        raise Refusal(f"{quoted(name)} is empty.") from None
+    except pd.errors.ParserError as error:
+        cause = "a quotation mark is never closed"
+        if ragged := re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", str(error)):
+            cause = f"line {ragged[2]} has {ragged[3]} cells, but the first line has {ragged[1]}"
+        raise Refusal(f"In {quoted(name)}, {cause}. {_SAVE_AS}") from None
+    return frame
+
+
+def _check_header(header: list[str], name: str) -> None:
+    if len(header) > MOST_COLUMNS:
+        raise Refusal(f"{quoted(name)} has {len(header):,} columns; the limit is {MOST_COLUMNS:,}.")
+    for separator, word in _OTHER_SEPARATORS.items():
+        if len(header) == 1 and separator in header[0]:
+            raise Refusal(f"{quoted(name)} separates its cells with {word}. {_SAVE_AS}")
+    if not any(header):
+        raise Refusal(f"The first row of {quoted(name)} is empty. {_SAVE_AS}")
+    if not any(re.search(r"[^-+.:/\deET ]|^[eET]", cell) for cell in header):
+        raise Refusal(f"The first row of {quoted(name)} holds values, not names. {_SAVE_AS}")
+
+
+def _check_last_row(frame: pd.DataFrame, name: str) -> None:
+    for (_, cells), last in zip(frame.items(), frame.iloc[-1], strict=True):
+        if (
+            isinstance(last, str)
+            and _SUMMARY.fullmatch(last.strip())
+            and (cells == last).sum() == 1
+        ):
+            raise Refusal(
+                f"The last row of {quoted(name)} is marked {quoted(last)}, so it looks like a "
+                "summary of the others. Delete that row, or rename it if it is data."
+            )
+
+
+def _distinct(header: list[str]) -> list[str]:
+    """A name for every column, with its position added where the header's will not do."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, start=1):
+        name = cell or f"column {position}"
+        while name in names:
+            name = f"{name} (column {position})"
+        names[name] = None
+    return list(names)
+
+
+def _convert(name: str, cells: "pd.Series[Any]") -> Column | tuple[str, bool]:
+    """A column of numbers or dates; or why it is text, and whether it mostly looks like numbers."""
+    if cells.dtype.kind in "iuf":
+        return Column(name, as_floats(cells))
+    words = cells.dropna().astype(str).str.strip()
+    words = words[words != ""]
+    is_date = words.head(100).str.match(r"\d{4}-\d\d").mean() > 0.5
+    if is_date:
+        values = pd.to_datetime(words, format="ISO8601", utc=True, errors="coerce").dt.tz_convert(
+            None
+        )
+    else:
+        values = pd.to_numeric(words, errors="coerce")
+    odd = words[values.isna()]
+    if odd.empty:
+        return Column(name, as_floats(values.reindex(cells.index)), bool(is_date))
+    example = (
+        odd.iloc[0] if len(odd.iloc[0]) <= _LONGEST_QUOTE else odd.iloc[0][:_LONGEST_QUOTE] + "…"
+    )
+    reason = (
+        f"{quoted(example)} in row {odd.index[0] + 1:,} is neither a plain number like -1234.5 "
+        "nor a date like 2024-03-31"
+    )
+    return reason, bool(words.head(100).str.match(r"\W{0,2}\d|\w{3,9}\.? \d+,? \d{4}").mean() > 0.5)

@@ -1,0 +1,117 @@
+"""A table as the labs see it: named columns of numbers or dates, and what is known about them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ..engine import Notice, Refusal
+from ..engine.arrays import Floats, Result
+from ..engine.errors import quoted
+from ..engine.truths import Truth
+
+_ROWS_GLANCED_AT = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Column(Result):
+    """Numbers with NaN for blanks. Dates are days since 1970-01-01."""
+
+    name: str
+    values: Floats
+    is_date: bool = False
+    unit: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    @cached_property
+    def levels(self) -> int:
+        """The number of distinct values, as far as a spread-out glance can tell."""
+        present = self.values[~np.isnan(self.values)]
+        glance = np.unique(present[:: len(present) // _ROWS_GLANCED_AT + 1])
+        return len(glance) if len(glance) != 1 else 1 + int(np.ptp(present) > 0)
+
+    @cached_property
+    def is_counter(self) -> bool:
+        """Whether it merely numbers the rows."""
+        counts = len(self.values) > 2 and bool((np.diff(self.values) == 1).all())
+        named_so = self.name.lower() in ("id", "index", "row")
+        return not self.is_date and (named_so or (counts and self.values[0] in (0, 1)))
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """The columns worth opening on."""
+
+    x: str | None = None
+    y: str | None = None
+    single: str | None = None
+    columns: Sequence[str] = ()
+    factors: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Named columns, all of one length."""
+
+    title: str
+    rows: int
+    columns: Mapping[str, Column]
+    text_columns: Mapping[str, str] = field(default_factory=dict)
+    """The other columns' names, each with the reason why it counts as text."""
+    about: str = ""
+    credit: str = ""
+    suggested: Suggestion = Suggestion()
+    truth: Truth | None = None
+    notices: tuple[Notice, ...] = ()
+
+    def column(self, name: str) -> Column:
+        """A column of numbers or dates, or a refusal that says why there is none."""
+        if name in self.text_columns:
+            raise Refusal(f"{quoted(name)} is read as text, because {self.text_columns[name]}.")
+        if name not in self.columns:
+            others = f" Choose from {quoted(*self.columns)}." if self.columns else ""
+            raise Refusal(f"{quoted(self.title)} has no column {quoted(name)}.{others}")
+        return self.columns[name]
+
+    def matrix(self, names: Sequence[str]) -> Floats:
+        """The named columns side by side."""
+        values = [self.column(name).values for name in names]
+        return np.reshape(values, (len(names), self.rows)).T
+
+    def first_single(self) -> str | None:
+        """The column whose distribution is most likely to be of interest."""
+        return self.suggested.single or next(iter(self._measurements()), None) or self.first_x()
+
+    def first_x(self, beside: str | None = None) -> str | None:
+        """A predictor: time if there is any, or else the first measurement."""
+        dates = [name for name, column in self.columns.items() if column.is_date]
+        measured = self._measurements()
+        # With one measurement, the row number is a better x than nothing.
+        names = [self.suggested.x, *dates, *measured[:-1], *self._varying(), *self.columns]
+        if len(measured) == 1 and len(self._varying()) > 1:
+            beside = beside or measured[0]
+        return next((name for name in names if name not in (None, beside)), None)
+
+    def first_y(self, beside: str | None = None) -> str | None:
+        """A response: the last measurement, where tables usually keep it."""
+        names = [self.suggested.y, *self._measurements()[::-1], *self._varying(), *self.columns]
+        return next((name for name in names if name not in (None, beside)), None)
+
+    def first_columns(self) -> list[str]:
+        """The columns to analyse together: all that vary, but for dates and row numbers."""
+        plain = [self.columns[name] for name in self._varying()]
+        chosen = [column.name for column in plain if not (column.is_date or column.is_counter)]
+        return list(self.suggested.columns) or (chosen if len(chosen) > 1 else self._varying())
+
+    def _varying(self) -> list[str]:
+        return [name for name, column in self.columns.items() if column.levels > 1]
+
+    def _measurements(self) -> list[str]:
+        """Columns of amounts. Those with only a few values, often codes, count if no others do."""
+        plain = [c for c in self.columns.values() if not (c.is_date or c.is_counter)]
+        many = [column.name for column in plain if column.levels >= min(10, self.rows / 2)]
+        return many or [column.name for column in plain if column.levels > 1]
