@@ -1,0 +1,304 @@
+"""Every reference case, run through the engine's public names. See README.md in this folder."""
+
+import json
+import os
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.integrate import quad
+
+from smoothlab import engine
+
+if folder := os.environ.get("SMOOTHLAB_REFERENCE"):
+    CASES_FOLDER, DATA_FOLDER = Path(folder, "cases"), Path(folder, "data")
+else:
+    CASES_FOLDER = Path(__file__).with_name("cases")
+    DATA_FOLDER = files("smoothlab.datasets") / "tables"
+
+CASES = {
+    case["id"]: case
+    for path in sorted(CASES_FOLDER.glob("*.json"))
+    for case in json.loads(path.read_text("utf-8"))
+}
+assert CASES, f"no cases in {CASES_FOLDER}"
+OPERATIONS = {}
+
+
+def operation(function):
+    """Register a function from a case's columns and parameters to its fields.
+
+    A parameter that the function does not name is an error. A field may be a function, so that
+    only the fields asked for are computed.
+    """
+    OPERATIONS[function.__name__] = function
+    return function
+
+
+@cache
+def read(name):
+    frame = pd.read_csv(DATA_FOLDER / name)
+    if "date" in frame:
+        frame["date"] = pd.to_datetime(frame["date"])
+    return frame
+
+
+def run(case):
+    parameters = {{"lambda": "lam"}.get(k, k): v for k, v in case["parameters"].items()}
+    data = None
+    if case["data"]:
+        frame = read(case["data"])[case["columns"]].dropna()
+        frame = frame.head(parameters.pop("first_rows", len(frame)))
+        x, y = [*(frame[name] for name in frame), None][:2]
+        weights = (
+            frame[parameters.pop("weights")] if parameters.get("weights") in list(frame) else None
+        )
+        data = SimpleNamespace(frame=frame, x=x, y=y, sample=lambda: engine.Sample(x, weights))
+    return OPERATIONS[case["operation"]](data, **parameters)
+
+
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_case(case):
+    fields = run(case)
+    for name, expected in case["expected"].items():
+        got = fields[name]() if callable(fields[name]) else fields[name]
+        tolerance = case["tolerance"][name]
+        assert np.shape(got) == np.shape(expected), name
+        np.testing.assert_allclose(
+            got, expected, atol=tolerance.get("abs", 0), rtol=tolerance.get("rel", 0), err_msg=name
+        )
+
+
+@operation
+def kde(data, kernel, h, points):
+    return {"density": engine.kde(data.sample(), h, kernel)(points)}
+
+
+@operation
+def histogram(data, edges):
+    return {"density": engine.histogram(data.x, edges).density}
+
+
+@operation
+def kernel_constants(_, kernels):
+    shapes = [engine.KERNELS[name] for name in kernels]
+    return {
+        "integral": [quad(k, -k.reach, k.reach, points=[0])[0] for k in shapes],
+        "mu2": [k.variance for k in shapes],
+        "roughness": [k.roughness for k in shapes],
+        "efficiency": [k.efficiency for k in shapes],
+    }
+
+
+@operation
+def kde_bandwidth_rules(data):
+    rules = {
+        "normal_reference": "normal-reference",
+        "silverman": "silverman",
+        "scott_robust": "scott",
+    }
+    return {field: engine.choose_bandwidth(data.x, rule).value for field, rule in rules.items()}
+
+
+@operation
+def kde_bandwidth_sheather_jones(data, method):
+    rule = {"ste": "sheather-jones", "dpi": "sheather-jones-direct"}[method]
+    return {"h": engine.choose_bandwidth(data.x, rule).value}
+
+
+@operation
+def normal_mixture_mise(data, weights, means, sds, n, h):
+    truth = engine.NormalMixture(weights, means, sds)
+    risk, best = engine.integrated_risk(truth, n, h), engine.best_bandwidth(truth, n)
+
+    def roughness_over_normal():
+        normal = engine.NormalMixture([1], [0], [data.x.std()])
+        return best.curvature / engine.best_bandwidth(normal, n).curvature
+
+    return {
+        "mise": risk.mise,
+        "integrated_squared_bias": risk.squared_bias,
+        "integrated_variance": risk.variance,
+        "h_mise": best.bandwidth,
+        "mise_min": best.mise,
+        "h_amise": best.asymptotic_bandwidth,
+        "roughness_f2": best.curvature,
+        "mise_over_minimum": risk.mise / best.mise,
+        "roughness_over_normal": roughness_over_normal,
+    }
+
+
+@operation
+def normal_mixture_pointwise(_, weights, means, sds, n, h, points):
+    return vars(engine.pointwise_risk(engine.NormalMixture(weights, means, sds), n, h, points))
+
+
+def fields_of(fit, points):
+    return {
+        "fit": lambda: fit.predict(points),
+        "derivative": lambda: fit.derivative(points),
+        "se": lambda: fit.standard_error(points),
+        "df": lambda: fit.df,
+        "n_coefficients": lambda: fit.df,
+        "trace_StS": lambda: fit.smoother.variance_df,
+        "delta1": lambda: fit.smoother.residual_df,
+        "delta2": lambda: fit.smoother.residual_df_squares,
+        "rss": lambda: fit.rss,
+        "sigma": lambda: fit.sigma,
+        "r_squared": lambda: fit.r_squared,
+        "gcv": lambda: fit.gcv,
+        "loo_mse": lambda: fit.loo,
+    }
+
+
+@operation
+def local_polynomial(data, kernel, h, degree, points=()):
+    fit = engine.LocalPolynomial(h, degree, kernel).fit(data.x, data.y)
+    sigma = fit.sigma_by_df
+    return fields_of(fit, points) | {"sigma": sigma, "se": fit.standard_error(points, sigma)}
+
+
+@operation
+def local_polynomial_bandwidth_cv(data, kernel, degree, range):
+    family = engine.LocalPolynomial(degree=degree, kernel=kernel)
+    tuning = engine.tune(family, data.x, data.y, "loo", within=range)
+    return {"h": tuning.best.bandwidth, "loo_mse": tuning.score}
+
+
+@operation
+def local_polynomial_bandwidth_for_df(data, kernel, degree, df):
+    return {"h": engine.LocalPolynomial(degree=degree, kernel=kernel).with_df(data.x, df).bandwidth}
+
+
+@operation
+def equivalent_kernel(data, kernel, h, degree, point, rows):
+    return {"weights": engine.LocalPolynomial(h, degree, kernel).on(data.x).weights(point)[0, rows]}
+
+
+@operation
+def loess(data, span, degree, robust_passes, points):
+    fit = engine.robust_fit(engine.Loess(span, degree), data.x, data.y, robust_passes)
+    return fields_of(fit, points)
+
+
+@operation
+def ols(data):
+    return fields_of(engine.RegressionSpline(knots=0, degree=1).fit(data.x, data.y), ())
+
+
+@operation
+def bspline_basis(data, df, degree):
+    basis = engine.RegressionSpline(df - degree, degree).on(data.x).basis(data.x)[:, 1:]
+    correlations = engine.moments(basis).correlation
+    return {
+        "basis_first_rows": basis[:10],
+        "correlations_upper": correlations[np.triu_indices(df, 1)],
+    }
+
+
+def spline_fields(data, family, points):
+    fit = family.fit(data.x, data.y)
+    return fields_of(fit, points) | {"knots": fit.smoother.knots}
+
+
+@operation
+def regression_spline(data, degree, points, df=None, knots=None):
+    return spline_fields(data, engine.RegressionSpline(knots or df - degree, degree), points)
+
+
+@operation
+def polynomial(data, df, degree, points):
+    return spline_fields(data, engine.RegressionSpline(df - degree, degree), points)
+
+
+@operation
+def natural_spline(data, df, degree, points):
+    return spline_fields(data, engine.RegressionSpline(df - 1, degree, "natural"), points)
+
+
+def cv_fields(data, sizes, families):
+    loo = [family.fit(data.x, data.y).loo for family in families]
+    best = sizes[np.argmin(loo)]
+    return {"loo_mse": loo, "loo_rmse": np.sqrt(loo), "best_df": best, "best_n_coefficients": best}
+
+
+@operation
+def regression_spline_cv(data, degree, df=None, n_coefficients=None):
+    sizes, fixed = (df, degree) if df else (n_coefficients, degree + 1)
+    return cv_fields(data, sizes, [engine.RegressionSpline(size - fixed, degree) for size in sizes])
+
+
+@operation
+def natural_spline_cv(data, df, degree):
+    return cv_fields(data, df, [engine.RegressionSpline(d - 1, degree, "natural") for d in df])
+
+
+@operation
+def smoothing_spline(data, lam=None, df=None, points=()):
+    sample = data.sample()
+    family = engine.SmoothingSpline(lam) if lam else engine.SmoothingSpline().with_df(sample, df)
+    smoother = family.on(sample)
+    fields = {} if data.y is None else fields_of(smoother.fit(data.y), points)
+    return fields | {
+        "lambda": family.lam,
+        "df": smoother.df,
+        "leverage_first_row": smoother.leverages[0],
+    }
+
+
+@operation
+def smoothing_spline_cv(data, criterion, range, points):
+    tuning = engine.tune(engine.SmoothingSpline(), data.sample(), data.y, criterion, within=range)
+    return smoothing_spline(data, lam=tuning.best.lam, points=points)
+
+
+@operation
+def pca(data, standardize, components):
+    result = engine.pca(data.frame, standardize=standardize)
+    return {
+        "eigenvalues": result.variances,
+        "share": result.shares,
+        "cumulative": result.cumulative_shares,
+        "components_for_80_percent": result.needed_for(0.8),
+        "directions": result.directions[:, :components],
+        "correlations": result.correlations[:, :components],
+        "scores_first_rows": result.scores[:5, :components],
+        "reconstruction_sse": result.keep(components).reconstruction_sse,
+    }
+
+
+@operation
+def covariance(data, add_to_every_value=0):
+    return vars(engine.moments(data.frame + add_to_every_value))
+
+
+@operation
+def factor_analysis(data, method, factors, matrix):
+    standardize = {"correlation": True, "covariance": False}[matrix]
+    loadings = engine.factor_analysis(
+        engine.moments(data.frame), factors, method.replace("_", "-"), standardize=standardize
+    ).loadings
+    return loadings_fields(loadings)
+
+
+@operation
+def factor_rotation(_, unrotated_case, rotation, kaiser):
+    unrotated = run(CASES[unrotated_case])["result"]
+    return loadings_fields({"varimax": engine.varimax}[rotation](unrotated, kaiser=kaiser))
+
+
+def loadings_fields(loadings):
+    return {
+        "result": loadings,
+        "loadings": loadings.matrix,
+        "communality": loadings.communalities,
+        "uniqueness": loadings.uniquenesses,
+        "complexity": loadings.complexities,
+        "ss_loadings": loadings.sums_of_squares,
+        "share_of_total": loadings.shares_of_total,
+        "share_of_common": loadings.shares_of_common,
+    }

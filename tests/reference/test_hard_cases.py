@@ -1,0 +1,130 @@
+"""Ordinary inputs on which established tools go wrong, with the right results."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from smoothlab import engine
+from smoothlab.datasets import read_csv
+
+FOLDER = Path(__file__).with_name("hard")
+CASES = json.loads((FOLDER / "expected.json").read_text("utf-8"))
+
+
+class Case:
+    def __init__(self, name):
+        self.expected, self.tolerance = CASES[name]["expected"], CASES[name]["tolerance"]
+        self.at = self.expected.get("at")
+        if file := CASES[name].get("file"):
+            self.table = read_csv((FOLDER / file).read_bytes(), file)
+
+    def __getitem__(self, column):
+        return self.table.column(column).values
+
+    def check(self, field, got):
+        atol, rtol = self.tolerance.get("abs", 0), self.tolerance.get("rel", 0)
+        np.testing.assert_allclose(got, self.expected[field], atol=atol, rtol=rtol)
+
+
+def codes(result):
+    return [notice.code for notice in result.notices]
+
+
+def test_silverman_uses_the_sd_when_the_iqr_is_zero():
+    case = Case("kde_zero_iqr")
+    choice = engine.choose_bandwidth(case["x"], "silverman")
+    case.check("h", choice.value)
+    case.check("density", engine.kde(case["x"], choice.value)(case.at))
+    assert codes(choice) == ["zero_iqr"]
+    assert "33 of the 40" in choice.notices[0].message
+
+
+def test_the_drawn_density_resolves_the_bulk_beside_a_far_value():
+    case = Case("kde_far_outlier")
+    density = engine.kde(case["x"], 2.5)
+    case.check("density", np.interp(case.at, density.grid, density.curve))
+    case.check("integral", np.trapezoid(density.curve, density.grid))
+    assert density.sample.extent.far.tolist() == [99999]
+
+
+def test_a_compact_kernel_is_zero_away_from_the_data():
+    case = Case("kde_compact_kernel")
+    case.check("density", engine.kde(case["x"], 1, "epanechnikov")(case.at))
+
+
+def test_a_loess_window_of_zero_width_averages_its_ties():
+    case = Case("loess_ties")
+    for order in (slice(None), slice(None, None, -1)):
+        fit = engine.Loess(0.5, 1).fit(case["x"][order], case["y"][order])
+        case.check("fit", fit.predict(case.at))
+        assert codes(fit.smoother) == ["zero_width_window"]
+
+
+@pytest.mark.parametrize("response", ["y", "y_spike"])
+def test_robust_loess_survives_a_median_residual_of_zero(response):
+    case = Case("loess_exact_fit")
+    fit = engine.robust_fit(engine.Loess(0.4, 1), case["x"], case[response], passes=3)
+    case.check("fit", fit.predict(case.at))
+
+
+@pytest.mark.parametrize(
+    ("column", "stretch", "per_second", "origin"),
+    [
+        ("t_rel", 1, 1, 0),
+        ("t_unix_s", 1, 1, 1760000000),
+        ("t_unix_ms", 1, 1e3, 1760000000),
+        ("t_unix_s", 1e9, 1e9, 1760000000),
+    ],
+)
+def test_timestamps_keep_their_digits(column, stretch, per_second, origin):
+    case = Case("locpoly_timestamps")
+    at = (np.array(case.expected["at_seconds_after_1760000000"]) + origin) * float(per_second)
+    for field, family in {
+        "local_linear": engine.LocalPolynomial(25 * per_second, 1),
+        "loess_degree2": engine.Loess(0.3, 2),
+        "global_quadratic": engine.RegressionSpline(0, 2),
+    }.items():
+        case.check(field, family.fit(case[column] * stretch, case["y"]).predict(at))
+
+
+@pytest.mark.parametrize("within", [(0.04, 4), None])
+def test_leave_one_out_finds_a_small_positive_bandwidth(within):
+    case = Case("kreg_cv_bandwidth")
+    tuning = engine.tune(engine.LocalPolynomial(), case["x"], case["y"], "loo", within)
+    case.check("h", tuning.best.bandwidth)
+    case.check("cv_mse", tuning.score)
+
+
+def test_a_smoothing_spline_pools_ties():
+    case = Case("spline_ties")
+    fit = engine.SmoothingSpline(2).fit(case["x"], case["y"])
+    case.check("fit", fit.predict(case.at))
+    case.check("edf", fit.df)
+
+
+def test_a_smoothing_spline_is_right_on_nearly_tied_x():
+    case, random = Case("spline_near_ties"), np.random.default_rng(7)
+    x = np.sort(random.uniform(0, 10, 20640))
+    fit = engine.SmoothingSpline(10).fit(x, np.sin(x) + random.normal(size=20640))
+    case.check("fit", fit.fitted[case.expected["rows_0_based"]])
+    case.check("fit", fit.predict(x[case.expected["rows_0_based"]]))
+
+
+def test_loess_on_shuffled_dates_with_blanks():
+    case = Case("dated_series")
+    fit, at = engine.Loess(0.5, 2).fit(case["date"], case["y"]), np.array(case.at, "datetime64[D]")
+    case.check("rows_used", fit.rows.used)
+    case.check("rows_dropped", fit.rows.dropped)
+    case.check("distinct_dates", len(fit.smoother.sample.values))
+    case.check("fit", fit.predict(at))
+    case.check("se_assuming_independence", fit.standard_error(at))
+
+
+def test_pca_signs_survive_a_tie_in_any_row_order():
+    case, random = Case("pca_signs"), np.random.default_rng(0)
+    for _ in range(20):
+        result = engine.pca(random.permutation(case.table.matrix(["a", "b"])))
+        case.check("eigenvalues", result.variances)
+        case.check("pc1", result.directions[:, 0])
