@@ -43,9 +43,7 @@ def read_csv(content: bytes, name: str) -> Table:
     # Read beside the header, an overlong first row is an error; under it, a silent row label.
     _parse(content, name, header=None, nrows=2, dtype=str)
     most_rows = min(MOST_ROWS, MOST_CELLS // len(header))
-    frame = _parse(
-        content, name, nrows=most_rows + 1, low_memory=False
-    )
+    frame = _parse(content, name, nrows=most_rows + 1, low_memory=False)
     if len(frame) > most_rows:
         raise Refusal(
             f"{quoted(name)} has more than {most_rows:,} rows, the limit for "

@@ -70,12 +70,15 @@ class Table:
 
     def column(self, name: str) -> Column:
         """A column of numbers or dates, or a refusal that says why there is none."""
-        if name in self.text_columns:
-            raise Refusal(f"{quoted(name)} is read as text, because {self.text_columns[name]}.")
         if name not in self.columns:
-            others = f" Choose from {quoted(*self.columns)}." if self.columns else ""
-            raise Refusal(f"{quoted(self.title)} has no column {quoted(name)}.{others}")
+            raise Refusal(self.why_not(name))
         return self.columns[name]
+
+    def why_not(self, name: str) -> str:
+        """Why a name is not among the columns of numbers or dates."""
+        if name in self.text_columns:
+            return f"{quoted(name)} is read as text, because {self.text_columns[name]}."
+        return f"{quoted(self.title)} has no column {quoted(name)}; it has {quoted(*self.columns)}."
 
     def matrix(self, names: Sequence[str]) -> Floats:
         """The named columns side by side."""

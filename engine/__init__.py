@@ -35,7 +35,7 @@ from .smoothers.local import LocalPolynomial, Loess, robust_fit
 from .smoothers.regression_spline import RegressionSpline
 from .smoothers.selection import Tuning, tune
 from .smoothers.smoothing_spline import SmoothingSpline
-from .smoothers.trace import Trace, trace
+from .smoothers.tracing import Trace, trace
 from .truths import FactorStructure, KnownCurve, NormalMixture
 
 __all__ = [

@@ -60,18 +60,26 @@ class Components(Result):
         """The fewest components that keep this share of the variance."""
         return min(int(np.searchsorted(self.cumulative_shares, share)) + 1, self.count)
 
+    def scores_of(self, component: int) -> Floats:
+        """The scores on one component, counted from 1."""
+        self._require(component)
+        return self.scores[:, component - 1]
+
     def keep(self, count: int) -> Retained:
-        if count not in range(1, self.count + 1):
-            raise Refusal(
-                f"These data have {counted(self.count, 'component')}, so {count} cannot be kept. "
-                "Keep fewer, or choose more columns."
-            )
+        self._require(count)
         return Retained(
             count,
             float(self.cumulative_shares[count - 1]),
             (self.correlations[:, :count] ** 2).sum(axis=1),
             float(self.variances[count:].sum() * (self.rows.used - 1)),
         )
+
+    def _require(self, component: int) -> None:
+        if component not in range(1, self.count + 1):
+            raise Refusal(
+                f"These data have {counted(self.count, 'component')}, not {component}. "
+                "Ask for fewer, or choose more columns."
+            )
 
 
 def pca(

@@ -66,6 +66,7 @@ class Tuning(Result, Generic[_Tunable]):
     """The best settings, and the score and df along the grid that was searched."""
 
     best: _Tunable
+    best_df: float
     score: float
     grid: Floats
     scores: Floats
@@ -99,4 +100,12 @@ def tune(
     search = minimise(score, low, high, name=family.label, widen=within is None)
     df = np.array([df_at[value] for value in search.grid])
     best = family.with_value(search.best)
-    return Tuning(best, search.best_score, search.grid, search.scores, df, search.notices)
+    return Tuning(
+        best,
+        best.bind(sample).df,
+        search.best_score,
+        search.grid,
+        search.scores,
+        df,
+        search.notices,
+    )

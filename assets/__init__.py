@@ -1,0 +1,8 @@
+"""The page's template, style sheets and scripts."""
+
+from importlib.resources import files
+
+
+def read(*paths: str) -> str:
+    """The named files' text, one after the other."""
+    return "\n".join((files(__package__) / path).read_text("utf-8") for path in paths)

@@ -1,0 +1,134 @@
+// The side panel. `specs` says which controls there are, and `states` where each one stands.
+
+const name = (spec) => h("span", { className: "name" }, spec.label);
+const option = ([value, label]) => h("option", { value }, label);
+
+function menu(spec, set) {
+  const select = h("select", { onchange: () => set(select.value) }, ...spec.options.map(option));
+  return {
+    node: h("label", {}, name(spec), select),
+    update: (state, waiting) => waiting || (select.value = state.text),
+  };
+}
+
+function segments(spec, set) {
+  const radios = spec.options.map(([value]) =>
+    h("input", { type: "radio", name: spec.name, value, onchange: () => set(value) }),
+  );
+  const labels = radios.map((radio, index) => h("label", {}, radio, spec.options[index][1]));
+  const group = h("div", { className: "segments", role: "radiogroup", "aria-label": spec.label }, ...labels);
+  return {
+    node: h("div", {}, name(spec), group),
+    update(state, waiting) {
+      if (!waiting) for (const radio of radios) radio.checked = radio.value === state.text;
+    },
+  };
+}
+
+function flag(spec, set) {
+  const box = h("input", { type: "checkbox", onchange: () => set(String(box.checked)) });
+  return {
+    node: h("div", {}, h("label", { className: "tick" }, box, spec.label)),
+    update: (state, waiting) => waiting || (box.checked = state.text === "true"),
+  };
+}
+
+function checklist(spec, set) {
+  const send = () => set("", ...boxes.filter((box) => box.checked).map((box) => box.value));
+  const boxes = spec.options.map(([value]) => h("input", { type: "checkbox", value, onchange: send }));
+  const every = (label, checked) => {
+    const onclick = () => (boxes.forEach((box) => (box.checked = checked)), send());
+    return h("button", { className: "plain", onclick }, label);
+  };
+  const list = h(
+    "div",
+    { className: "checklist", role: "group", "aria-label": spec.label },
+    ...boxes.map((box) => h("label", { className: "tick", title: box.value }, box, h("span", {}, box.value))),
+  );
+  const longest = Math.max(0, ...boxes.map((box) => box.value.length));
+  list.style.setProperty("--item", `${Math.max(22 + 7.5 * longest, 42)}px`);
+  const head = h("div", { className: "head" }, name(spec), every("All", true), every("None", false));
+  return {
+    node: h("div", {}, head, list),
+    update(state, waiting) {
+      const chosen = new Set(state.chosen);
+      if (!waiting) for (const box of boxes) box.checked = chosen.has(box.value);
+    },
+  };
+}
+
+function seed(spec, set) {
+  let current = 0;
+  const box = h("input", { type: "text", "aria-label": "Seed", onchange: () => set(box.value) });
+  const next = h("button", { className: "button", onclick: () => set(String(++current)) }, "New sample");
+  const label = h("span", { className: "aside" }, "Seed");
+  label.style.marginLeft = "auto";
+  return {
+    node: h("div", {}, h("div", { className: "head" }, next, label, box)),
+    update: (state, waiting) => waiting || (box.value = current = Number(state.text)),
+  };
+}
+
+function data(spec, set) {
+  const groups = spec.groups.map(([label, options]) => h("optgroup", { label }, ...options.map(option)));
+  const select = h("select", { "aria-label": spec.label, onchange: () => set(select.value) }, ...groups);
+  const open = h("button", { className: "plain", onclick: chooseFile }, "Open a CSV file…");
+  const about = h("p", { className: "aside" });
+  return {
+    node: h("div", {}, h("div", { className: "head" }, name(spec), open), select, about),
+    update(state, waiting) {
+      if (!waiting) select.value = state.text;
+      about.textContent = state.about;
+    },
+  };
+}
+
+const KINDS = { slider, menu, segments, flag, checklist, seed, data };
+
+export function render({ model }) {
+  const sections = { main: h("section"), data: h("section"), more: h("section") };
+  const more = h("details", {}, h("summary", {}, "More settings"), sections.more);
+  let controls = new Map();
+
+  function build(spec) {
+    const set = (...texts) => ask({ kind: "set", lab: model.lab, name: spec.name, texts });
+    const control = KINDS[spec.kind](spec, set);
+    control.node.className = spec.half ? "control half" : "control";
+    control.node.title = spec.help;
+    control.node.dataset.setting = spec.name;
+    return { ...control, spec };
+  }
+
+  // A control whose spec is unchanged stays in place, and so keeps its focus and its drag.
+  function arrange() {
+    const before = controls;
+    controls = new Map();
+    for (const spec of model.specs) {
+      const key = JSON.stringify(spec);
+      controls.set(key, before.get(key) ?? build(spec));
+    }
+    for (const [key, control] of before) if (!controls.has(key)) control.node.remove();
+    const placed = { main: 0, data: 0, more: 0 };
+    for (const { node, spec } of controls.values()) {
+      const section = sections[spec.section];
+      const there = section.children[placed[spec.section]++];
+      if (there !== node) section.insertBefore(node, there ?? null);
+    }
+    more.hidden = placed.more === 0;
+    update();
+  }
+
+  // While requests are under way, the hand is ahead of the server and is not pulled back.
+  function update() {
+    const waiting = document.body.hasAttribute("data-waiting");
+    for (const { spec, update } of controls.values()) {
+      if (spec.name in model.states) update(model.states[spec.name], waiting);
+    }
+  }
+
+  model.on("states", update);
+  document.addEventListener("smoothlab:idle", update);
+  addEventListener("pointerup", update);
+  follow(model, "specs", arrange);
+  return h("div", {}, sections.main, sections.data, more);
+}

@@ -1,0 +1,83 @@
+// A slider with a box to type in, marks for the automatic choices, and a button for each rule.
+
+const LOG_STOPS = 200;
+
+function slider(spec, set) {
+  let dial = null;
+  let held = false;
+  const range = h("input", { type: "range", "aria-label": spec.label });
+  const box = h("input", { type: "text", "aria-label": `${spec.label}, typed`, spellcheck: false });
+  const unit = h("span", { className: "aside" });
+  const marks = h("div");
+  const rules = spec.rules.map(([rule, label]) =>
+    h("button", { className: "button", value: rule, onclick: () => set(rule) }, label),
+  );
+
+  const shareOf = (value) => {
+    const along = spec.log ? Math.log : Number;
+    const share = (along(value) - along(dial.low)) / (along(dial.high) - along(dial.low));
+    return Math.min(Math.max(share || 0, 0), 1);
+  };
+  const fill = () => {
+    const share = (range.value - range.min) / (range.max - range.min) || 0;
+    range.style.setProperty("--filled", `${100 * share}%`);
+  };
+
+  range.oninput = () => {
+    let value = range.valueAsNumber;
+    if (spec.log) {
+      value = dial.low * (dial.high / dial.low) ** (value / LOG_STOPS);
+      value = Math.min(Math.max(Number(value.toPrecision(3)), dial.low), dial.high);
+      if (spec.whole) value = Math.round(value);
+    }
+    fill();
+    set(String(value));
+  };
+  range.onpointerdown = () => (held = true);
+  range.onpointerup = range.onpointercancel = () => (held = false);
+  box.oninput = () => (box.dataset.typing = "");
+  box.onblur = () => delete box.dataset.typing;
+  box.onchange = () => {
+    delete box.dataset.typing;
+    set(box.value);
+  };
+
+  let lastSet = null;
+  range.addEventListener("input", () => (lastSet = range.valueAsNumber));
+
+  function update(state, waiting) {
+    if (!("typing" in box.dataset)) box.value = state.text;
+    box.classList.toggle("wide", state.text.length > 11);
+    range.ariaValueText = state.text;
+    unit.textContent = state.unit;
+    for (const button of rules) button.ariaPressed = button.value === state.rule;
+    if (held || waiting) return;
+
+    dial = state.dial;
+    range.disabled = !dial || dial.high <= dial.low;
+    marks.replaceChildren();
+    if (dial) {
+      const { low, high, step } = spec.log ? { low: 0, high: LOG_STOPS, step: 1 } : dial;
+      Object.assign(range, { min: low, max: high, step });
+      const place = spec.log ? shareOf(dial.value) * LOG_STOPS : dial.value;
+      // Several stops can round to one whole number; an arrow key must still get past them.
+      const stuck = spec.log && spec.whole && lastSet === range.valueAsNumber && Math.abs(place - lastSet) < 2;
+      if (!stuck) range.value = place;
+      for (const [label, value] of dial.marks) {
+        const mark = h("span", { className: "mark", title: label });
+        mark.style.setProperty("--share", shareOf(value));
+        marks.append(mark);
+      }
+    }
+    fill();
+  }
+
+  const node = h(
+    "div",
+    {},
+    h("div", { className: "head" }, h("span", { className: "name" }, spec.label), box, unit),
+    h("div", { className: "track" }, range, marks),
+    h("div", { className: "rules" }, ...rules),
+  );
+  return { node, update };
+}

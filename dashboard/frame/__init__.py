@@ -1,0 +1,1 @@
+"""What every lab stands on. Nothing here knows the browser."""

@@ -1,0 +1,31 @@
+"""A lab's stages, each computed once for the settings that it reads."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+_Result = TypeVar("_Result")
+
+
+class Stage(Generic[_Result]):
+    """A property that keeps its latest value while the attributes that it names stay equal.
+
+    The value lives on the lab, so it is one visitor's alone and is freed with them.
+    """
+
+    def __init__(self, compute: Callable[[Any], _Result], inputs: tuple[str, ...]) -> None:
+        self.compute, self.inputs = compute, inputs
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, lab: Any, owner: type | None = None) -> _Result:
+        if lab is None:
+            return self  # type: ignore[return-value]
+        key = tuple(getattr(lab, name) for name in self.inputs)
+        latest: dict[Stage[Any], tuple[object, _Result]] = vars(lab).setdefault("_stages", {})
+        if self not in latest or latest[self][0] != key:
+            latest[self] = key, self.compute(lab)
+        return latest[self][1]
+
+
+def cached_on(*inputs: str) -> Callable[[Callable[[Any], _Result]], Stage[_Result]]:
+    """Make a method a stage. Name every setting and stage that it reads."""
+    return lambda compute: Stage(compute, inputs)

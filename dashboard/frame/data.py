@@ -1,0 +1,87 @@
+"""The settings that choose a lab's data."""
+
+from collections.abc import Mapping
+
+import param
+
+from ...datasets import BUNDLED, SIMULATIONS, Column, Table, load
+from ...engine import Refusal
+from .caching import cached_on
+from .settings import Amount, Choice, Count, Seed
+
+UPLOAD = "upload"
+DATA_SETTINGS = ("data", "n", "noise", "seed")
+
+
+class MissingFile(Refusal):
+    """The settings are for a user's file, which has not been given."""
+
+
+class DataName(Choice[str]):
+    """A simulation, a bundled table, or the user's own file."""
+
+    def __init__(self, default: str) -> None:
+        titles = {name: entry.title for name, entry in (*SIMULATIONS.items(), *BUNDLED.items())}
+        doc = "A simulation, a bundled table, or your own file."
+        super().__init__(
+            "Data",
+            doc,
+            titles | {UPLOAD: "Your file"},
+            default=default,
+            section="data",
+            refits=True,
+        )
+
+
+class DataSettings(param.Parameterized):
+    """Where the table comes from. Each lab restates `data` with the example that it opens on."""
+
+    upload: Table | None = param.Parameter(default=None, doc="The user's file.")  # type: ignore[assignment]
+
+    data = DataName("sim-mixture")
+    n = Count(
+        "Rows n",
+        "How many rows to simulate.",
+        10,
+        100_000,
+        log=True,
+        section="data",
+        follows=["data"],
+    )
+    noise = Amount(
+        "Noise", "The sd of the simulated noise.", 0, 100, section="data", follows=["data"]
+    )
+    seed = Seed(
+        "Sample",
+        "The same seed always gives the same sample.",
+        0,
+        2**32 - 1,
+        default=1,
+        section="data",
+    )
+
+    @cached_on("data", "upload", "n", "noise", "seed")
+    def table(self) -> Table:
+        if self.data in SIMULATIONS:
+            return SIMULATIONS[self.data].draw(self.n, self.noise, self.seed)
+        if self.data != UPLOAD:
+            return load(self.data)
+        if self.upload is None:
+            raise MissingFile(
+                "This view was made on a file of your own, which is never stored. "
+                "Open that file again to get the view back."
+            )
+        return self.upload
+
+    def column(self, name: str | None) -> Column:
+        """The column that a setting names. It is None when the table had none left to choose."""
+        if name is None:
+            raise Refusal(
+                f"This lab needs two columns of numbers or dates, and “{self.table.title}” has "
+                "only one. Choose other data."
+            )
+        return self.table.column(name)
+
+    def simulation_choices(self) -> Mapping[str, object]:
+        simulation = SIMULATIONS.get(self.data)
+        return {"n": simulation.n, "noise": simulation.noise} if simulation else {}

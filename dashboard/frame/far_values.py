@@ -1,0 +1,38 @@
+"""Plots open on the bulk of the data. Far values are pointed out, and one switch shows them."""
+
+from numpy.typing import ArrayLike
+
+from ...datasets import Column
+from ...engine import Extent, Notice
+from ...engine.errors import counted, quoted
+from ..plots.marks import Axis, limits
+from .settings import Flag
+from .words import place
+
+
+def far_switch() -> Flag:
+    doc = "Stretch the axes to the far values. The results use them either way."
+    return Flag(
+        "Show far values", doc, default=False, section="data", follows=["data"], refits=True
+    )
+
+
+def stretch(extent: Extent, far: bool) -> tuple[float, float]:
+    return extent.whole if far else extent.bulk
+
+
+def column_axis(column: Column, *values: ArrayLike, link: str = "") -> Axis:
+    """An axis for a column, around the given values."""
+    return Axis(column.label, *limits(*values), "date" if column.is_date else "linear", link=link)
+
+
+def far_notices(column: Column, extent: Extent, far: bool) -> list[Notice]:
+    if far or not len(extent.far):
+        return []
+    low, high = extent.bulk
+    farthest = max(extent.whole, key=lambda end: abs(end - (low + high) / 2))
+    message = (
+        f"{quoted(column.name)} has {counted(len(extent.far), 'far value')} off the plot, out to "
+        f"{place(farthest, column, high - low)}. The results use every row."
+    )
+    return [Notice("far_values", message, (column.name,))]

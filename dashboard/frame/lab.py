@@ -1,0 +1,169 @@
+"""The lab: settings stated once, the engine call that they make, and a pure view of its result."""
+
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, ClassVar
+
+import param
+
+from ...datasets import SIMULATIONS
+from ...engine import Notice, Refusal, Rows
+from ...engine.errors import listed, quoted
+from .data import DataSettings
+from .settings import ColumnName, ColumnNames, Setting
+from .view import Dial, View
+
+Fields = Mapping[str, Sequence[str]]
+"""Settings as a link spells them: each name with its texts."""
+
+
+class Lab(DataSettings):
+    """Subclass this, state the settings, and write `rows`, `view` and `numbers`.
+
+    Engine calls go in stages (see `cached_on`); the main one is named `result`. Any of the
+    methods may raise `Refusal`, which the page shows and `smoothlab run` prints.
+    """
+
+    key: ClassVar[str]
+    """The lab's name in links and on the command line."""
+    title: ClassVar[str]
+    lead: ClassVar[str]
+    """One sentence on what the view shows."""
+
+    def __init__(self, **values: Any) -> None:
+        super().__init__(**values)
+        self._settle(values, changed=())
+        self.param.watch(self._on_assignment, list(self.settings()), onlychanged=False)
+
+    # What a lab writes.
+
+    def rows(self) -> Rows:
+        raise NotImplementedError
+
+    def view(self) -> View:
+        raise NotImplementedError
+
+    def numbers(self) -> Mapping[str, object]:
+        """The results, for `smoothlab run`."""
+        raise NotImplementedError
+
+    def notices(self) -> Sequence[Notice]:
+        return ()
+
+    def first_choices(self) -> None:
+        """Fill in settings that are None, with `choose`."""
+
+    def ceilings(self) -> Mapping[str, int]:
+        """The most that these data allow of each count."""
+        return {}
+
+    def dials(self) -> Mapping[str, Dial]:
+        """Sliders whose range or position depends on the data."""
+        return {}
+
+    def unused(self) -> Collection[str]:
+        """Settings that have no effect, given the others."""
+        return ()
+
+    # What the frame does with it.
+
+    @classmethod
+    def settings(cls) -> dict[str, Setting[Any]]:
+        return {k: p for k, p in cls.param.objects(False).items() if isinstance(p, Setting)}
+
+    def idle(self) -> set[str]:
+        return {*self.unused(), *(() if self.data in SIMULATIONS else ("n", "noise", "seed"))}
+
+    def scene(self) -> Hashable:
+        """The settings that decide what is plotted, not how it is fitted. Axes refit with them."""
+        names = [name for name, setting in self.settings().items() if setting.refits]
+        return self.upload, *(getattr(self, name) for name in names)
+
+    def used(self) -> dict[str, Any]:
+        """The settings that make the present view."""
+        idle = self.idle()
+        values = {name: getattr(self, name) for name in self.settings() if name not in idle}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def fields(self) -> dict[str, list[str]]:
+        """The whole state. Defaults are spelled out, so that a link outlives a change of them."""
+        settings = self.settings()
+        return {name: settings[name].spell(value) for name, value in self.used().items()}
+
+    def apply(self, fields: Fields) -> list[str]:
+        """Take every good value, and return a sentence on each bad one."""
+        settings, values, problems = self.settings(), {}, []
+        for name, texts in fields.items():
+            try:
+                if name not in settings:
+                    raise Refusal(
+                        f"The {self.key} lab has no setting {quoted(name[:40])}. "
+                        f"It has {listed(list(settings))}."
+                    )
+                values[name] = settings[name].parse(texts)
+            except Refusal as refusal:
+                problems.append(str(refusal))
+        changed = [name for name, value in values.items() if value != getattr(self, name)]
+        with param.parameterized.discard_events(self):
+            self.param.update(values)
+        return problems + self._settle(values, changed, check_columns=True)
+
+    def choose(self, name: str, value: object) -> None:
+        """Give a setting its first choice, unless it has a value."""
+        if getattr(self, name) is None:
+            setattr(self, name, value)
+
+    def forget(self, name: str) -> None:
+        """Clear a setting, so that the next change chooses it afresh."""
+        with param.parameterized.discard_events(self):
+            setattr(self, name, None)
+
+    def all_dials(self) -> dict[str, Dial]:
+        """Every slider's stretch, as far as the data let it be known."""
+        dials = {}
+        if simulation := SIMULATIONS.get(self.data):
+            dials["noise"] = Dial(0, simulation.most_noise)
+        with suppress(Refusal):
+            settings = self.settings()
+            for name, most in self.ceilings().items():
+                dials[name] = Dial(getattr(settings[name], "low", 0), most)
+            dials |= self.dials()
+        return dials
+
+    def _on_assignment(self, *events: param.parameterized.Event) -> None:
+        self._settle([e.name for e in events], [e.name for e in events if e.new != e.old])
+
+    def _settle(
+        self, named: Collection[str], changed: Collection[str], *, check_columns: bool = False
+    ) -> list[str]:
+        """Bring the settings that were not named into line with those that were."""
+        settings, problems = self.settings(), []
+        with param.parameterized.discard_events(self):
+            for name, setting in settings.items():
+                if name not in named and any(leader in changed for leader in setting.follows):
+                    setattr(self, name, setting.default)
+            for name in settings.keys() & named:
+                for other, value in settings[name].implies.items():
+                    if other not in named and getattr(self, name) is not None:
+                        setattr(self, other, value)
+            for name, value in self.simulation_choices().items():
+                self.choose(name, value)
+            with suppress(Refusal):
+                problems = self._drop_unknown_columns() if check_columns else []
+                self.first_choices()
+                for name, most in self.ceilings().items():
+                    if name not in named and getattr(self, name) > most:
+                        setattr(self, name, most)
+        return problems
+
+    def _drop_unknown_columns(self) -> list[str]:
+        table, problems = self.table, []
+        for name, setting in self.settings().items():
+            value = getattr(self, name)
+            if not (isinstance(setting, ColumnName | ColumnNames) and value):
+                continue
+            wanted = [value] if isinstance(value, str) else value
+            if unknown := [column for column in wanted if column not in table.columns]:
+                problems.append(table.why_not(unknown[0]))
+                setattr(self, name, tuple(c for c in wanted if c not in unknown) or None)
+        return problems

@@ -1,0 +1,48 @@
+"""A lab's numbers as plain JSON values."""
+
+from collections.abc import Mapping
+from math import isfinite
+from typing import Any
+
+import numpy as np
+
+from ...datasets import Column
+from ...engine.arrays import Floats
+from .lab import Lab
+from .link import to_query
+from .words import moment
+
+
+def report(lab: Lab) -> Any:
+    """The settings used, the rows used and dropped, the notices and the results."""
+    results, rows = lab.numbers(), lab.rows()
+    return _plain(
+        {
+            "lab": lab.key,
+            "link": f"/{to_query(lab)}",
+            "settings": lab.used(),
+            "rows": {"used": rows.used, "dropped": rows.dropped},
+            "notices": [vars(notice) for notice in (*lab.table.notices, *lab.notices())],
+            "results": results,
+        }
+    )
+
+
+def along(column: Column, x: Floats) -> dict[str, object]:
+    """A curve's grid. Dates are given twice: as days since 1970-01-01, and spelled out."""
+    if not column.is_date:
+        return {"x": x}
+    return {"x": x, "date": [str(moment(day)) if abs(day) < 3e6 else None for day in x]}
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case np.ndarray() | np.generic():
+            return _plain(value.tolist())
+        case Mapping():
+            return {key: _plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_plain(item) for item in value]
+        case float() if not isfinite(value):
+            return None
+    return value

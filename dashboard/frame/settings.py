@@ -1,0 +1,244 @@
+"""The kinds of setting. Each knows its bounds, and its spelling in a link or on a command line."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+import numpy as np
+import param
+
+from ...engine import Refusal
+from ...engine.arrays import as_floats
+from ...engine.errors import listed, quoted
+
+MOST_COLUMNS = 500
+_LONGEST_QUOTE = 40
+
+_Value = TypeVar("_Value")
+Section = Literal["main", "data", "more"]
+
+
+class Setting(param.Parameter, Generic[_Value]):
+    """One setting of a lab, stated once for the widgets, the link and the command line.
+
+    None means that the lab chooses; a setting with a default takes it only if `optional`.
+    `section` is where the page shows the control.
+    The setting returns to its default when one that it `follows` changes, and setting it also
+    sets what it `implies`; both give way to values that are set in the same change. A setting
+    `refits` the axes if it changes what is plotted, and not just how that is fitted.
+    """
+
+    __slots__ = ("follows", "implies", "refits", "section")
+
+    def __init__(
+        self,
+        label: str,
+        doc: str,
+        *,
+        default: _Value | None = None,
+        optional: bool = False,
+        section: Section = "main",
+        follows: Sequence[str] = (),
+        implies: Mapping[str, object] | None = None,
+        refits: bool = False,
+    ) -> None:
+        self.refits = refits
+        self.section, self.follows, self.implies = section, tuple(follows), dict(implies or {})
+        super().__init__(default, label=label, doc=doc, allow_None=optional, per_instance=False)
+
+    if TYPE_CHECKING:
+
+        def __get__(self, obj: object, objtype: object = None) -> _Value: ...
+
+    @property
+    def expects(self) -> str:
+        """The values that it takes, in words."""
+        raise NotImplementedError
+
+    def accepts(self, value: Any) -> bool:
+        raise NotImplementedError
+
+    def from_text(self, text: str) -> Any:
+        """The value that a text spells; ValueError if it spells none."""
+        return text
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        """The value of a link's field. Of a repeated field, the last counts."""
+        try:
+            value = self.from_text(texts[-1])
+        except ValueError:
+            raise self._refusal(texts[-1]) from None
+        if not self.accepts(value):
+            raise self._refusal(texts[-1])
+        return value
+
+    def spell(self, value: Any) -> list[str]:
+        """The texts that `parse` turns back into this value."""
+        return [spelled(value)]
+
+    def _validate_value(self, value: Any, allow_None: bool) -> None:
+        if not (allow_None if value is None else self.accepts(value)):
+            raise self._refusal(str(value))
+
+    def _refusal(self, text: str) -> Refusal:
+        shown = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+        return Refusal(f"{self.name} must be {self.expects}, not {quoted(shown)}.")
+
+
+def spelled(value: object) -> str:
+    """One value as it stands in a link."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _number(text: str) -> float:
+    return float(text.replace("−", "-"))
+
+
+class Choice(Setting[_Value]):
+    """One of a few values, each with the label that the page shows."""
+
+    __slots__ = ("options",)
+
+    def __init__(self, label: str, doc: str, options: Mapping[_Value, str], **rest: Any) -> None:
+        self.options = options
+        super().__init__(label, doc, **{"default": next(iter(options))} | rest)
+
+    @property
+    def expects(self) -> str:
+        return listed([spelled(option) for option in self.options], "or")
+
+    def accepts(self, value: Any) -> bool:
+        return any(value == option for option in self.options)
+
+    def from_text(self, text: str) -> Any:
+        return {spelled(option): option for option in self.options}.get(text.strip().lower())
+
+
+class Flag(Choice[bool]):
+    """On or off."""
+
+    def __init__(self, label: str, doc: str, *, default: bool, **rest: Any) -> None:
+        super().__init__(label, doc, {True: "On", False: "Off"}, default=default, **rest)
+
+
+class Ranged(Setting[_Value]):
+    """A number between bounds, on a slider that may be logarithmic."""
+
+    __slots__ = ("high", "log", "low")
+
+    def __init__(
+        self, label: str, doc: str, low: float, high: float, *, log: bool = False, **rest: Any
+    ) -> None:
+        self.low, self.high, self.log = low, high, log
+        super().__init__(label, doc, **rest)
+
+    @property
+    def expects(self) -> str:
+        return f"a number from {self.low:g} to {self.high:g}"
+
+    def accepts(self, value: Any) -> bool:
+        is_number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
+        return is_number and bool(self.low <= value <= self.high)
+
+    def from_text(self, text: str) -> Any:
+        return _number(text)
+
+
+class Amount(Ranged[float]):
+    """Any number between its bounds."""
+
+
+class Count(Ranged[int]):
+    """A whole number."""
+
+    @property
+    def expects(self) -> str:
+        return f"a whole number from {self.low:,} to {self.high:,}"
+
+    def accepts(self, value: Any) -> bool:
+        return isinstance(value, int | np.integer) and super().accepts(value)
+
+    def from_text(self, text: str) -> Any:
+        grouped = re.fullmatch(r"\s*\d{1,3}(,\d{3})+\s*", text)
+        value = _number(text.replace(",", "") if grouped else text)
+        return int(value) if value.is_integer() else value
+
+
+class Seed(Count):
+    """The seed of a simulation. The page offers the next one as a new sample."""
+
+
+class Scale(Ranged[float | str]):
+    """A positive number in the data's units, or the name of a rule that chooses it."""
+
+    __slots__ = ("rules",)
+
+    def __init__(self, label: str, doc: str, rules: Mapping[str, str], **rest: Any) -> None:
+        self.rules = rules
+        super().__init__(label, doc, 1e-250, 1e250, log=True, **rest)
+
+    @property
+    def expects(self) -> str:
+        return listed(["a number above 0", *self.rules], "or")
+
+    def accepts(self, value: Any) -> bool:
+        return value in self.rules if isinstance(value, str) else super().accepts(value)
+
+    def from_text(self, text: str) -> Any:
+        return rule if (rule := text.strip().lower()) in self.rules else _number(text)
+
+
+class Position(Amount):
+    """A place on the x axis. A date is kept as days since 1970-01-01."""
+
+    def __init__(self, label: str, doc: str, **rest: Any) -> None:
+        super().__init__(label, doc, -1e60, 1e60, **rest)
+
+    @property
+    def expects(self) -> str:
+        return "a number, or a date like 2024-03-31"
+
+    def from_text(self, text: str) -> Any:
+        if re.fullmatch(r"\d{4}-\d\d(-\d\d([ T][\d:.]+)?)?", text.strip()):
+            return float(as_floats(np.datetime64(text.strip(), "ms"))[0])
+        return _number(text)
+
+
+class ColumnName(Setting[str]):
+    """One column of the table."""
+
+    def __init__(self, label: str, doc: str) -> None:
+        super().__init__(label, doc, section="data", follows=["data"], refits=True)
+
+    @property
+    def expects(self) -> str:
+        return "a column's name"
+
+    def accepts(self, value: Any) -> bool:
+        return isinstance(value, str)
+
+
+class ColumnNames(Setting[Sequence[str]]):
+    """Several columns. A link repeats the setting's name for each, and gives "" for none."""
+
+    def __init__(self, label: str, doc: str) -> None:
+        super().__init__(label, doc, section="data", follows=["data"], refits=True)
+
+    @property
+    def expects(self) -> str:
+        return f"up to {MOST_COLUMNS} column names, with the setting repeated for each"
+
+    def accepts(self, value: Any) -> bool:
+        is_list = isinstance(value, list | tuple) and len(value) <= MOST_COLUMNS
+        return is_list and all(isinstance(name, str) for name in value)
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        names = tuple(dict.fromkeys(text for text in texts if text))
+        if not self.accepts(names):
+            raise Refusal(f"At most {MOST_COLUMNS} columns can be chosen, not {len(names):,}.")
+        return names
+
+    def spell(self, value: Any) -> list[str]:
+        return list(value) or [""]

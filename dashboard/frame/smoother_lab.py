@@ -1,0 +1,143 @@
+"""What the labs that smooth y against x have in common."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...datasets import Column
+from ...engine import (
+    Extent,
+    Fit,
+    KnownCurve,
+    Notice,
+    Refusal,
+    Rows,
+    Sample,
+    Trace,
+    extent_of,
+    trace,
+)
+from ...engine.arrays import Floats, Result
+from ...engine.errors import quoted
+from ...engine.rows import require_variation
+from ..plots import theme
+from ..plots.arranging import scatter
+from ..plots.marks import Axis, Line, Mark, Plot, Points
+from .caching import cached_on
+from .data import DataName
+from .far_values import column_axis, far_notices, far_switch, stretch
+from .lab import Lab
+from .report import along
+from .settings import ColumnName
+from .words import figure, percent
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs(Result):
+    """The two columns, prepared once for all fits."""
+
+    x: Column
+    y: Column
+    sample: Sample
+    response_extent: Extent
+
+
+class SmootherLab(Lab):
+    """A subclass writes the stage `result`, and puts `fit_plot` in its view."""
+
+    data = DataName("sim-sine")
+    x = ColumnName("x", "The predictor.")
+    y = ColumnName("y", "The response.")
+    far = far_switch()
+
+    if TYPE_CHECKING:
+
+        @cached_on()
+        def result(self) -> Fit: ...
+
+    @cached_on("table", "x", "y")
+    def pairs(self) -> Pairs:
+        x, y = self.column(self.x), self.column(self.y)
+        if x is y:
+            raise Refusal(f"x and y are both {quoted(x.name)}. Choose two different columns.")
+        sample, response = Sample(x.values, name=x.name).paired_with(y.values, y.name)
+        require_variation([response], [y.name])
+        return Pairs(x, y, sample, extent_of(response))
+
+    @cached_on("result")
+    def curve(self) -> Trace:
+        return trace(self.result)
+
+    def first_choices(self) -> None:
+        self.choose("x", self.table.first_x(beside=self.y))
+        self.choose("y", self.table.first_y(beside=self.x))
+
+    def unused(self) -> Collection[str]:
+        with suppress(Refusal):
+            if not (len(self.pairs.sample.extent.far) or len(self.pairs.response_extent.far)):
+                return ["far"]
+        return []
+
+    def rows(self) -> Rows:
+        return self.result.rows
+
+    def notices(self) -> Sequence[Notice]:
+        pairs = self.pairs
+        return [
+            *self.result.smoother.notices,
+            *self.curve.notices,
+            *far_notices(pairs.x, pairs.sample.extent, self.far),
+            *far_notices(pairs.y, pairs.response_extent, self.far),
+        ]
+
+    def numbers(self) -> Mapping[str, object]:
+        fit = self.result
+        return {
+            "df": fit.df,
+            "rss": fit.rss,
+            "r_squared": fit.r_squared,
+            "gcv": fit.gcv,
+            "curve": along(self.pairs.x, self.curve.x) | {"fit": self.curve.y},
+        }
+
+    def fit_reading(self) -> str:
+        fit = self.result
+        return (
+            f"The curve has {figure(fit.df).removesuffix('.00').removesuffix('.0')} degrees of freedom and explains "
+            f"{percent(fit.r_squared)} of the variance of {self.y} (GCV {figure(fit.gcv, 4)})."
+        )
+
+    def x_axis(self) -> Axis:
+        return column_axis(self.pairs.x, stretch(self.pairs.sample.extent, self.far), link="x")
+
+    def fit_plot(
+        self, title: str, *, under: Sequence[Mark] = (), over: Sequence[Mark] = (), tap: str = ""
+    ) -> Plot:
+        """The data, any truth and the fit, with a lab's own marks under and over them."""
+        curve, x_axis = self.curve, self.x_axis()
+        low, high = stretch(self.pairs.response_extent, self.far)
+        # A wild fit may stretch the axis a little, but must not flatten the data.
+        in_view = curve.y[(curve.x >= x_axis.low) & (curve.x <= x_axis.high)]
+        reach = np.clip(in_view, low - (high - low) / 3, high + (high - low) / 3)
+        marks = [
+            *under,
+            *self.backdrop,
+            Line(theme.ESTIMATE, curve.x, curve.y, label="Fit"),
+            Points(theme.ESTIMATE, curve.x[curve.isolated], curve.y[curve.isolated]),
+            *over,
+        ]
+        return Plot("fit", title, x_axis, column_axis(self.pairs.y, (low, high), reach), marks, tap)
+
+    @cached_on("pairs", "far")
+    def backdrop(self) -> list[Mark]:
+        pairs, truth = self.pairs, self.table.truth
+        x, y = pairs.sample.x, pairs.y.values[pairs.sample.rows.kept]
+        far_rows = np.isin(x, pairs.sample.extent.far) | np.isin(y, pairs.response_extent.far)
+        marks: list[Mark] = [scatter(x, y, np.flatnonzero(far_rows) if self.far else None)]
+        if isinstance(truth, KnownCurve) and (self.x, self.y) == ("x", "y"):
+            grid: Floats = np.linspace(*pairs.sample.extent.whole, 300)
+            marks.append(Line(theme.TRUTH, grid, truth(grid), label="Truth"))
+        return marks

@@ -1,0 +1,57 @@
+"""Numbers as people read them."""
+
+from math import floor, isfinite, log10
+
+import numpy as np
+
+from ...datasets import Column
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_DURATIONS = (("years", 365.25), ("days", 1), ("hours", 1 / 24), ("minutes", 1 / 1440))
+_MS_A_DAY = 86_400_000
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A number to a few significant digits.
+
+    >>> figure(0.0123456), figure(-12345.6), figure(2.5e-9)
+    ('0.0123', '−12,346', '2.5×10⁻⁹')
+    """
+    if not isfinite(value):
+        return "undefined"
+    if value == 0:
+        return "0"
+    power = floor(log10(abs(float(f"{value:.{digits}g}"))))
+    if -5 < power < max(7, digits):
+        return f"{value:,.{max(digits - 1 - power, 0)}f}".replace("-", "−")
+    mantissa = f"{value / 10.0**power:.{digits}g}".replace("-", "−")
+    return f"{mantissa}×10{str(power).translate(_SUPERSCRIPTS)}"
+
+
+def decimal(value: float, places: int = 2) -> str:
+    """A number to fixed places, with a true minus and never a negative zero."""
+    return f"{value:z.{places}f}".replace("-", "−")
+
+
+def percent(share: float) -> str:
+    return f"{decimal(100 * share, 1)}%"
+
+
+def distance(value: float, column: Column) -> str:
+    """A length along a column; for dates, a duration."""
+    if not column.is_date:
+        return figure(value)
+    unit, days = next(((u, d) for u, d in _DURATIONS if value >= 2 * d), ("seconds", 1 / 86400))
+    return f"{figure(value / days)} {unit}"
+
+
+def place(value: float, column: Column, span: float) -> str:
+    """A place along a column, as precisely as tells it apart within `span`."""
+    if column.is_date and abs(value) < 3e6:
+        unit = "D" if span > 100 else "m" if span > 0.1 else "s" if span > 0.002 else "ms"
+        return str(moment(value).astype(f"datetime64[{unit}]")).replace("T", " ")
+    return figure(value, max(3, 3 + floor(log10(abs(value) / span + 1))))
+
+
+def moment(days: float) -> np.datetime64:
+    return np.datetime64(round(days * _MS_A_DAY), "ms")

@@ -1,0 +1,258 @@
+"""Factor analysis: rotation changes the story, and not the fit."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from ... import engine
+from ...engine import FactorModel, Loadings, Moments, Notice, Refusal, Rows
+from ...engine.arrays import Floats
+from ...engine.errors import counted
+from ..frame.caching import cached_on
+from ..frame.data import DataName
+from ..frame.lab import Lab
+from ..frame.settings import MOST_COLUMNS, Amount, Choice, ColumnNames, Count, Flag
+from ..frame.view import Cell, Dial, Sheet, View
+from ..frame.words import decimal, percent
+from ..plots import theme
+from ..plots.arranging import named_ticks, shortened, spread_out
+from ..plots.marks import Axis, Labels, Levels, Line, Plot, Points, Rules, Segments, from_zero
+
+_MOST_FACTORS, _MOST_LABELS = 20, 12
+_ANGLES = np.linspace(-90, 90, 121)
+_CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 121))
+_STRONG, _FAINT = 0.5, 0.3
+_FORMULA = r"R \approx L L^\top + \Psi = (LT)(LT)^\top + \Psi \quad \text{for every rotation } T"
+
+
+class FactorLab(Lab):
+    key = "factor"
+    title = "Factor analysis"
+    lead = "Turn the factors: the loadings tell a new story, while the fit stays exactly the same."
+
+    data = DataName("sim-twofactor")
+    columns = ColumnNames("Columns", "The columns to analyse. Blanks are handled pair by pair.")
+    rotation = Choice(
+        "Rotation",
+        "Varimax seeks loadings that are either large or near zero.",
+        {"none": "None", "varimax": "Varimax", "manual": "By hand"},
+        default="varimax",
+    )
+    angle = Amount(
+        "Angle",
+        "Degrees by which the two plotted factors are turned from the unrotated solution.",
+        -180,
+        180,
+        default=0.0,
+        follows=["data"],
+        implies={"rotation": "manual"},
+    )
+    factors = Count("Factors", "How many factors to extract.", 1, _MOST_FACTORS, follows=["data"])
+    kaiser = Flag(
+        "Kaiser normalisation",
+        "Let every column count equally in varimax.",
+        default=True,
+        section="more",
+    )
+    across = Count(
+        "Factor across", "The factor on the x axis.", 1, _MOST_FACTORS, default=1, section="more"
+    )
+    up = Count(
+        "Factor up", "The factor on the y axis.", 1, _MOST_FACTORS, default=2, section="more"
+    )
+
+    @cached_on("table", "columns")
+    def moments(self) -> Moments:
+        return engine.moments(self.table.matrix(self.columns), self.columns, pairwise=True)
+
+    @cached_on("moments", "factors")
+    def model(self) -> FactorModel:
+        return engine.factor_analysis(self.moments, self.factors)
+
+    @cached_on("model", "kaiser")
+    def varimax(self) -> Loadings:
+        return engine.varimax(self.model.loadings, kaiser=self.kaiser)
+
+    @property
+    def plane(self) -> tuple[int, int] | None:
+        """The two plotted factors, counted from 0; None if there is only one."""
+        if self.model.loadings.factors == 1:
+            return None
+        if self.across == self.up or max(self.across, self.up) > self.factors:
+            raise Refusal(f"Choose two different factors to plot, from 1 to {self.factors}.")
+        return self.across - 1, self.up - 1
+
+    @cached_on("model", "rotation", "angle", "plane", "kaiser")
+    def result(self) -> Loadings:
+        if self.plane is None or self.rotation == "none":
+            return self.model.loadings
+        if self.rotation == "varimax":
+            return self.varimax
+        return engine.turned(self.model.loadings, self.angle, self.plane)
+
+    @cached_on("model", "plane", "kaiser")
+    def turning(self) -> tuple[Floats, float]:
+        """The varimax criterion at each of `_ANGLES`, and the angle at which it is highest."""
+        assert self.plane
+        unrotated = self.model.loadings
+        return (
+            engine.criterion_by_angle(unrotated, _ANGLES, self.plane, kaiser=self.kaiser),
+            engine.varimax_angle(unrotated, self.plane, kaiser=self.kaiser),
+        )
+
+    @property
+    def shown_angle(self) -> float | None:
+        """The turn that gives the loadings. Varimax of over two factors is more than one turn."""
+        if self.rotation == "varimax":
+            return self.turning[1] if self.factors == 2 else None
+        return self.angle if self.rotation == "manual" else 0.0
+
+    @property
+    def criterion(self) -> float:
+        return engine.varimax_criterion(self.result, kaiser=self.kaiser)
+
+    def first_choices(self) -> None:
+        self.choose("columns", tuple(self.table.first_columns()[:MOST_COLUMNS]))
+        if self.factors is None:
+            wanted = self.table.suggested.factors or max(engine.kaiser_count(self.moments), 2)
+            self.factors = min(wanted, self._most_factors())
+
+    def _most_factors(self) -> int:
+        return min(max(engine.most_factors(len(self.columns or ())), 1), _MOST_FACTORS)
+
+    def ceilings(self) -> Mapping[str, int]:
+        most = self._most_factors()
+        plotted = max(min(self.factors or most, most), 2)
+        return {"factors": most, "across": plotted, "up": plotted}
+
+    def dials(self) -> Mapping[str, Dial]:
+        if self.plane is None:
+            return {}
+        marks = {"varimax": self.turning[1]}
+        return {"angle": Dial(-90, 90, self.shown_angle or 0.0, marks)}
+
+    def unused(self) -> Collection[str]:
+        if self.factors == 1:
+            return ["rotation", "angle", "kaiser", "across", "up"]
+        return [] if self.rotation == "manual" else ["angle"]
+
+    def rows(self) -> Rows:
+        return self.model.rows
+
+    def notices(self) -> Sequence[Notice]:
+        return self.model.notices
+
+    def numbers(self) -> Mapping[str, object]:
+        loadings = self.result
+        return {
+            "columns": loadings.names,
+            "loadings": loadings.matrix,
+            "communalities": loadings.communalities,
+            "uniquenesses": loadings.uniquenesses,
+            "sums_of_squares": loadings.sums_of_squares,
+            "shares_of_total": loadings.shares_of_total,
+            "varimax_criterion": self.criterion,
+            "unrotated_loadings": self.model.loadings.matrix,
+            "passes": self.model.passes,
+        }
+
+    def view(self) -> View:
+        loadings = self.result
+        reading = (
+            f"{counted(loadings.factors, 'iterated principal factor')} "
+            f"{'holds' if loadings.factors == 1 else 'hold'} {percent(loadings.common_share)} "
+            "of the variance"
+        )
+        if self.plane is None:
+            reading += ". A single factor cannot be rotated; two need five columns or more."
+            layout = '"loadings table" 1fr / 1fr 1fr'
+            return View([self._single_plot()], layout, reading, _FORMULA, self._sheet())
+        reading += (
+            f", however they are turned. The varimax criterion is {decimal(self.criterion, 3)}; "
+            f"its best is {decimal(engine.varimax_criterion(self.varimax, kaiser=self.kaiser), 3)}."
+        )
+        plots = [self._plane_plot(self.plane), self._criterion_plot()]
+        layout = '"loadings table" fit-content(64%) "loadings criterion" 1fr / 1fr 1fr'
+        return View(plots, layout, reading, _FORMULA, self._sheet())
+
+    def _plane_plot(self, plane: tuple[int, int]) -> Plot:
+        x, y = self.result.matrix[:, plane].T
+        before = self.model.loadings.matrix[:, plane].T
+        length = np.hypot(x, y)
+        named = np.sort(np.argsort(-length)[:_MOST_LABELS])
+        sides = []
+        for rows, anchor, shift in (
+            (named[x[named] >= 0], "after", 0.04),
+            (named[x[named] < 0], "before", -0.04),
+        ):
+            names = [shortened(self.result.names[row]) for row in rows]
+            width = 0.034 * max(map(len, names), default=0) + 0.03
+            heights = spread_out(x[rows], y[rows] * (1 + 0.04 / length.max()), width, 0.075)
+            sides.append(Labels(theme.NOTE, x[rows] + shift, heights, names, anchor))
+        marks = [
+            Line(theme.GUIDE, _CIRCLE.real, _CIRCLE.imag),
+            Levels(theme.GUIDE, 0),
+            Rules(theme.GUIDE, 0),
+            Points(theme.GUIDE, before[0], before[1], size=7, label="Unrotated"),
+            Segments(theme.POSITIVE, 0, 0, x, y),
+            Points(theme.ESTIMATE, x, y, size=9, label="Rotated"),
+            *sides,
+        ]
+        across, up = (Axis(f"Factor {k + 1}", -1.25, 1.25, fixed=True) for k in plane)
+        return Plot("loadings", "Loadings", across, up, marks, square=True)
+
+    def _single_plot(self) -> Plot:
+        names, x = self.result.names, self.result.matrix[:, 0]
+        at = np.arange(1, len(names) + 1)
+        marks = [
+            Rules(theme.GUIDE, 0),
+            Segments(theme.POSITIVE, 0, at, x, at),
+            Points(theme.ESTIMATE, x, at, size=9),
+        ]
+        y = Axis("", len(names) + 0.5, 0.5, ticks=named_ticks(names, 32), fixed=True)
+        return Plot("loadings", "Loadings", Axis("Factor 1", -1.1, 1.1, fixed=True), y, marks)
+
+    def _criterion_plot(self) -> Plot:
+        curve, angle = self.turning[0], self.shown_angle
+        # The criterion repeats every right angle, so a half turn less shows the same value.
+        at = (
+            []
+            if angle is None
+            else [angle if abs(angle) <= 90 else angle - np.copysign(180, angle)]
+        )
+        marks = [
+            Line(theme.CRITERION, _ANGLES, curve),
+            Levels(
+                theme.PROBE,
+                [self.criterion] if angle is None else [],
+                label="Varimax of all factors" if angle is None else "",
+            ),
+            Rules(theme.PROBE, at),
+            Points(theme.PROBE, at, [self.criterion] * len(at), size=10),
+        ]
+        ticks = tuple((degrees, f"{decimal(degrees, 0)}°") for degrees in range(-90, 91, 30))
+        x = Axis("Angle (tap to turn)", -95, 95, ticks=ticks, fixed=True)
+        y = Axis("Criterion", *from_zero(1.05 * curve, self.criterion))
+        return Plot("criterion", "The varimax criterion", x, y, marks, tap="angle")
+
+    def _sheet(self) -> Sheet:
+        loadings = self.result
+        rows = [
+            [Cell(name), *map(_loading_cell, row), Cell(decimal(common)), Cell(decimal(unique))]
+            for name, row, common, unique in zip(
+                loadings.names,
+                loadings.matrix,
+                loadings.communalities,
+                loadings.uniquenesses,
+                strict=True,
+            )
+        ]
+        shares = [*loadings.shares_of_total, loadings.common_share]
+        footer = [Cell("Variance"), *(Cell(percent(share)) for share in shares), Cell("")]
+        header = ["Column", *(f"F{k + 1}" for k in range(loadings.factors)), "Common", "Unique"]
+        return Sheet("table", "Loadings by column", header, rows, [footer])
+
+
+def _loading_cell(value: float) -> Cell:
+    tone = "strong" if abs(value) >= _STRONG else "faint" if abs(value) < _FAINT else ""
+    return Cell(decimal(value), tone)

@@ -1,0 +1,1 @@
+"""The page: its components, and one visitor's way through the labs."""

@@ -1,0 +1,145 @@
+"""A lab's settings as controls: which there are, and where each one stands."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from math import ceil, floor
+from typing import Any
+
+from ...datasets import BUNDLED, SIMULATIONS
+from ...engine import Refusal
+from ..frame.data import UPLOAD, DataName
+from ..frame.lab import Lab
+from ..frame.settings import (
+    Choice,
+    ColumnName,
+    ColumnNames,
+    Count,
+    Flag,
+    Position,
+    Ranged,
+    Scale,
+    Seed,
+    Setting,
+    spelled,
+)
+from ..frame.view import Dial
+from ..frame.words import place
+
+Plain = dict[str, Any]
+_MOST_SEGMENTS = 4
+_SIMULATION_LAST = {"n": 1, "noise": 2, "seed": 3, "far": 4}
+
+
+def describe(lab: Lab, dials: Mapping[str, Dial]) -> tuple[list[Plain], dict[str, Plain]]:
+    """The controls' specs, which seldom change, and their states, which do on every step."""
+    idle = lab.idle() - dials.keys()
+    shown = {name: setting for name, setting in lab.settings().items() if name not in idle}
+    order = sorted(shown, key=lambda name: _SIMULATION_LAST.get(name, 0))
+    specs = [_spec(lab, shown[name]) for name in order]
+    return specs, {name: _state(lab, setting, dials.get(name)) for name, setting in shown.items()}
+
+
+def nearest(setting: Setting[Any], dial: Dial, position: float) -> str:
+    """The value that a tap at `position` means: a round one, within the slider's stretch."""
+    assert isinstance(setting, Ranged)
+    value = min(max(position, dial.low), dial.high)
+    if isinstance(setting, Count):
+        return str(round(value))
+    return f"{value:.3g}" if setting.log else spelled(round(value, dial.decimals))
+
+
+def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
+    spec = {
+        "name": setting.name,
+        "label": setting.label,
+        "help": setting.doc,
+        "section": setting.section,
+    }
+    match setting:
+        case DataName():
+            return spec | {"kind": "data", "groups": _data_groups(lab)}
+        case Flag():
+            return spec | {"kind": "flag"}
+        case Choice():
+            options = [[spelled(value), label] for value, label in setting.options.items()]
+            kind = "segments" if len(options) <= _MOST_SEGMENTS else "menu"
+            return spec | {"kind": kind, "options": options}
+        case Seed():
+            return spec | {"kind": "seed"}
+        case Ranged():
+            rules = [list(r) for r in setting.rules.items()] if isinstance(setting, Scale) else []
+            whole, half = isinstance(setting, Count), setting.section == "data"
+            return spec | {
+                "kind": "slider",
+                "log": setting.log,
+                "whole": whole,
+                "rules": rules,
+                "half": half,
+            }
+    options = []
+    with suppress(Refusal):
+        options = [[name, name] for name in lab.table.columns]
+    if isinstance(setting, ColumnNames):
+        return spec | {"kind": "checklist", "options": options}
+    paired = sum(isinstance(other, ColumnName) for other in lab.settings().values()) > 1
+    return spec | {"kind": "menu", "options": options, "half": paired}
+
+
+def _data_groups(lab: Lab) -> list[list[Any]]:
+    own = lab.upload.title if lab.upload else "Not opened yet"
+    groups = {
+        "Your file": [[UPLOAD, own]] if lab.upload or lab.data == UPLOAD else [],
+        "Simulations": [[name, entry.title] for name, entry in SIMULATIONS.items()],
+        "Real data": [[name, entry.title] for name, entry in BUNDLED.items() if entry.terms],
+        "Fixed samples": [
+            [name, entry.title] for name, entry in BUNDLED.items() if not entry.terms
+        ],
+    }
+    return [[label, options] for label, options in groups.items() if options]
+
+
+def _state(lab: Lab, setting: Setting[Any], dial: Dial | None) -> Plain:
+    value = getattr(lab, setting.name)
+    if isinstance(setting, ColumnNames):
+        return {"chosen": list(value or ())}
+    state: Plain = {"text": "" if value is None else spelled(value)}
+    if isinstance(setting, DataName):
+        state["about"] = ""
+        with suppress(Refusal):
+            own = "Kept in memory for this visit only." if value == UPLOAD else ""
+            state["about"] = f"{lab.table.about} {lab.table.credit} {own}".strip()
+    elif isinstance(setting, Ranged):
+        state |= _slider_state(setting, value, dial)
+    return state
+
+
+def _slider_state(setting: Ranged[Any], value: Any, dial: Dial | None) -> Plain:
+    state: Plain = {"rule": value if isinstance(value, str) else "", "unit": "", "dial": None}
+    if dial is None and isinstance(setting, Scale | Position):
+        return state
+    dial = dial or Dial(setting.low, setting.high)
+    number = value if dial.value is None else dial.value
+    if not isinstance(number, int | float):
+        number = dial.low
+    elif dial.column and dial.column.is_date and isinstance(setting, Position):
+        state["text"] = place(number, dial.column, dial.high - dial.low)
+    elif not isinstance(setting, Count):
+        typed = number == value and len(spelled(value)) < 16
+        state["text"] = (
+            spelled(value) if typed else f"{number:.{12 if isinstance(setting, Position) else 3}g}"
+        )
+    if dial.column and dial.column.is_date and isinstance(setting, Scale):
+        state["unit"] = "days"
+
+    low, high, step = float(dial.low), float(dial.high), 1.0
+    if not (setting.log or isinstance(setting, Count)):
+        step = 10.0**-dial.decimals
+        low, high = (
+            round(end * step, dial.decimals)
+            for end in (ceil(low / step - 1e-6), floor(high / step + 1e-6))
+        )
+    labels = setting.rules if isinstance(setting, Scale) else {}
+    marks = [[labels.get(name, name), float(at)] for name, at in dial.marks.items()]
+    return state | {
+        "dial": {"low": low, "high": high, "step": step, "value": float(number), "marks": marks}
+    }

@@ -1,0 +1,1 @@
+"""Marks, and the live figures that HoloViews builds from them."""

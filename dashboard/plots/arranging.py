@@ -1,0 +1,59 @@
+"""Keeping crowded plots legible: thinned points, thinned ticks, and labels that keep apart."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import ceil
+
+import numpy as np
+
+from ...engine.arrays import Floats, Indices, read_only
+from .marks import Points
+from .theme import DATA
+
+MOST_POINTS = 2000
+_LONGEST_NAME = 22
+
+
+@lru_cache(maxsize=16)
+def drawn_rows(count: int) -> Indices:
+    """The rows to draw: all of them, or the same random `MOST_POINTS` every time."""
+    if count <= MOST_POINTS:
+        return read_only(np.arange(count))
+    return read_only(np.sort(np.random.default_rng(0).choice(count, MOST_POINTS, replace=False)))
+
+
+def rows_label(count: int) -> str:
+    """The legend entry that goes with `drawn_rows`."""
+    return "Data" if count <= MOST_POINTS else f"Data ({MOST_POINTS:,} of {count:,} rows drawn)"
+
+
+def scatter(x: Floats, y: Floats, always: Indices | None = None) -> Points:
+    """The rows as points, which get smaller and fainter as they get many."""
+    rows = drawn_rows(len(x))
+    if always is not None:
+        rows = np.union1d(rows, always[drawn_rows(len(always))])
+    size, opacity = (5.5, 0.55) if len(rows) <= 600 else (3.5, 0.4)
+    return Points(DATA, x[rows], y[rows], size, opacity, label=rows_label(len(x)))
+
+
+def shortened(name: str) -> str:
+    """A name cut in the middle, since similar names tend to differ at an end."""
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
+
+
+def named_ticks(names: Sequence[str], most: int) -> tuple[tuple[float, str], ...]:
+    """Names at the positions 1, 2, 3 and so on; every few of them if there are over `most`."""
+    step = ceil(len(names) / most)
+    return tuple((index + 1, shortened(names[index])) for index in range(0, len(names), step))
+
+
+def spread_out(x: Floats, y: Floats, width: float, height: float) -> Floats:
+    """Heights for labels of the given size, moved up or down just enough not to overlap."""
+    order = np.argsort(y)
+    across, heights = x[order], y[order]
+    beside = np.triu(np.abs(across[:, None] - across) < width, 1)
+    for _ in range(30):
+        overlap = np.where(beside, np.maximum(height - (heights - heights[:, None]), 0), 0)
+        heights = heights + (overlap.sum(axis=0) - overlap.sum(axis=1)) / 4
+    return np.asarray(heights[np.argsort(order)])

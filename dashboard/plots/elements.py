@@ -1,0 +1,181 @@
+"""Marks as HoloViews elements, and as the columns that HoloViews would give to Bokeh for them.
+
+This is the one place that knows HoloViews' column layout. A test compares it with a fresh render.
+"""
+
+from typing import Any
+
+import holoviews as hv
+import holoviews.plotting.bokeh  # noqa: F401  (registers the backend)
+import numpy as np
+from bokeh.palettes import interp_palette
+from numpy.typing import ArrayLike, NDArray
+
+from ...engine.arrays import Floats
+from . import theme
+from .marks import (
+    Axis,
+    Band,
+    Bars,
+    Heatmap,
+    Labels,
+    Levels,
+    Line,
+    Mark,
+    Plot,
+    Points,
+    Rules,
+    Segments,
+)
+
+MS_A_DAY = 86_400_000
+Columns = dict[str, NDArray[Any]]
+
+_HEAT = interp_palette(theme.DIVERGING, 101)
+_ANCHORS = {
+    "centre": ("center", "middle"),
+    "above": ("center", "bottom"),
+    "after": ("left", "middle"),
+    "before": ("right", "middle"),
+}
+_ON_X = {"x", "x0", "x1", "left", "right"}
+_ON_Y = {"y", "y0", "y1", "bottom", "top"}
+
+
+def to_holoviews(plot: Plot, *, captioned: bool = True) -> hv.Overlay:
+    """A fresh HoloViews object. The page sets titles and legends itself, and asks for none."""
+    layers = [_element(mark, plot.x, captioned) for mark in plot.marks]
+    title = plot.title.replace("{", "{{").replace("}", "}}")
+    return hv.Overlay(layers).opts(
+        backend="bokeh",
+        title=title if captioned else "",
+        show_legend=captioned,
+        legend_position="top",
+        xlabel=plot.x.label,
+        ylabel=plot.y.label,
+        xlim=tuple(_placed([plot.x.low, plot.x.high], plot.x)),
+        ylim=(plot.y.low, plot.y.high),
+        logx=plot.x.scale == "log",
+        logy=plot.y.scale == "log",
+        shared_axes=False,
+        responsive=True,
+    )
+
+
+def columns(mark: Mark, x: Axis, y: Axis) -> Columns:
+    """The data of a mark's source, in as few bytes as its axes allow."""
+    return {
+        name: _packed(values, x)
+        if name in _ON_X
+        else _packed(values, y)
+        if name in _ON_Y
+        else values
+        for name, values in _layout(mark).items()
+    }
+
+
+def _layout(mark: Mark) -> Columns:
+    match mark:
+        case Line() | Points():
+            return _aligned(x=mark.x, y=mark.y)
+        case Band():
+            x, low, high = _aligned(x=mark.x, low=mark.low, high=mark.high).values()
+            return {"x": np.append(x, x[::-1]), "y": np.append(low, high[::-1])}
+        case Rules():
+            return _aligned(x=mark.x)
+        case Levels():
+            return _aligned(y=mark.y)
+        case Segments():
+            return _aligned(x0=mark.x0, y0=mark.y0, x1=mark.x1, y1=mark.y1)
+        case Bars():
+            left, bottom, right, top = _aligned(
+                a=mark.left, b=mark.bottom, c=mark.right, d=mark.top
+            ).values()
+            return {
+                "left": left,
+                "bottom": np.minimum(bottom, top),
+                "right": right,
+                "top": np.maximum(bottom, top),
+            }
+        case Heatmap():
+            x, y = np.asarray(mark.x), np.asarray(mark.y)
+            edges = _aligned(left=x - 0.5, bottom=y - 0.5, right=x + 0.5, top=y + 0.5)
+            shades = _aligned(color=mark.value, alpha=mark.opacity)
+            return edges | {name: values.astype(np.float32) for name, values in shades.items()}
+        case Labels():
+            return _aligned(x=mark.x, y=mark.y) | {"text": np.array(mark.text, dtype=object)}
+    raise TypeError(f"{type(mark).__name__} is not a mark that can be drawn.")
+
+
+def _element(mark: Mark, x: Axis, captioned: bool) -> hv.Element:
+    role, label = mark.role, mark.label if captioned else ""
+    data = tuple(_placed(v, x) if name in _ON_X else v for name, v in _layout(mark).items())
+    dash = " ".join(map(str, role.dash)) or "solid"
+    stroke = {"color": role.colour, "line_width": role.width, "line_dash": dash}
+    style: dict[str, Any]
+    match mark:
+        case Line():
+            element, style = hv.Curve(data, label=label), stroke | {"line_join": "round"}
+        case Points():
+            element = hv.Scatter(data, label=label)
+            style = {
+                "color": role.colour,
+                "size": mark.size,
+                "alpha": mark.opacity,
+                "line_color": None,
+            }
+        case Band():
+            half = len(data[0]) // 2
+            outline = data[0][:half], data[1][:half], data[1][half:][::-1]
+            element = hv.Area(outline, vdims=["y", "y2"], label=label)
+            style = {"color": role.colour, "fill_alpha": role.fill, "line_color": None}
+        case Rules():
+            element, style = hv.VLines(data[0], label=label), stroke
+        case Levels():
+            element, style = hv.HLines(data[0], label=label), stroke
+        case Segments():
+            element, style = hv.Segments(data, label=label), stroke
+        case Bars():
+            element = hv.Rectangles(data, label=label)
+            style = {"color": role.colour, "fill_alpha": role.solid, "line_color": "white"}
+        case Heatmap():
+            element = hv.Rectangles(data, vdims=["value", "opacity"], label=label)
+            style = {
+                "color": "value",
+                "alpha": "opacity",
+                "cmap": _HEAT,
+                "clim": (-1, 1),
+                "line_color": "white",
+            }
+        case Labels():
+            align, baseline = _ANCHORS[mark.anchor]
+            element = hv.Labels(data, vdims="text", label=label)
+            style = {
+                "text_color": role.colour,
+                "text_font": {"value": theme.FONT},
+                "text_font_size": "12px",
+                "text_align": align,
+                "text_baseline": baseline,
+                "y_offset": -3 if mark.anchor == "above" else 0,
+            }
+    return element.opts(backend="bokeh", **style)
+
+
+def _aligned(**named: ArrayLike) -> dict[str, Floats]:
+    arrays = np.broadcast_arrays(*(np.array(v, dtype=float, ndmin=1) for v in named.values()))
+    return dict(zip(named, arrays, strict=True))
+
+
+def _placed(values: ArrayLike, axis: Axis) -> NDArray[Any]:
+    if axis.scale != "date":
+        return np.asarray(values)
+    return np.asarray(np.datetime64(0, "ms") + np.multiply(values, np.timedelta64(MS_A_DAY, "ms")))
+
+
+def _packed(values: Floats, axis: Axis) -> NDArray[Any]:
+    size, span = max(abs(axis.low), abs(axis.high)), abs(axis.high - axis.low)
+    scaled = values * MS_A_DAY if axis.scale == "date" else values
+    # Half the bytes will do, unless the axis sits on a large offset such as a timestamp.
+    if 1e-20 < size < min(100 * span, 1e20):
+        return np.asarray(np.clip(scaled, -1e38, 1e38), dtype=np.float32)
+    return np.array(scaled)

@@ -1,0 +1,113 @@
+"""The live plot: HoloViews builds a figure once, and each step writes only what changed."""
+
+from collections.abc import Callable, Hashable
+from math import exp, log
+from typing import Any
+
+import holoviews as hv
+import numpy as np
+from bokeh.events import Tap
+from bokeh.models import Range1d
+
+from .elements import MS_A_DAY, Columns, columns, to_holoviews
+from .marks import Axis, Labels, Plot, Points
+from .styling import dress, log_ticks
+
+_HEADROOM = 0.25
+_LEAST_FILLED = 0.35
+
+
+def structure(plot: Plot) -> Hashable:
+    """What a live figure cannot change. Plots that differ in this need a new figure."""
+    layers = tuple(
+        (type(mark), mark.role, mark.anchor if isinstance(mark, Labels) else None)
+        for mark in plot.marks
+    )
+    axes = tuple((a.scale, a.ticks, a.link, bool(a.label)) for a in (plot.x, plot.y))
+    return plot.name, plot.tap, plot.square, axes, layers
+
+
+class LiveAxis:
+    """A range that holds still until the marks leave it, or shrink to a small part of it."""
+
+    def __init__(self, axis: Axis) -> None:
+        self.range = Range1d()
+        self.limits = (np.nan, np.nan)
+        self.show(axis, refit=True)
+
+    def show(self, axis: Axis, *, refit: bool) -> None:
+        wanted = (axis.low, axis.high)
+        shown = wanted if refit or axis.fixed else self._held(axis)
+        if shown != self.limits:
+            self.limits = shown
+            start, end = (limit * (MS_A_DAY if axis.scale == "date" else 1) for limit in shown)
+            self.range.update(start=start, end=end, reset_start=start, reset_end=end)
+
+    def _held(self, axis: Axis) -> tuple[float, float]:
+        into, back = (log, exp) if axis.scale == "log" else (float, float)
+        low, high, start, end = map(into, (axis.low, axis.high, *self.limits))
+        if high - low < _LEAST_FILLED * (end - start):
+            return axis.low, axis.high
+        room = _HEADROOM * (high - low)
+        # A range's own padding may be used up before it has to move.
+        slack = 0.03 * (high - low)
+        return (
+            self.limits[0] if low + slack >= start else back(low - room),
+            self.limits[1] if high - slack <= end else back(high + room),
+        )
+
+
+class LivePlot:
+    """One figure, for all plots of the same `structure`.
+
+    `links` holds the axes that this figure shares with its neighbours, and gains its own.
+    """
+
+    def __init__(
+        self, plot: Plot, links: dict[str, LiveAxis], on_tap: Callable[[str, float], None]
+    ) -> None:
+        built = hv.renderer("bokeh").get_plot(to_holoviews(plot, captioned=False))
+        self.figure: Any = built.state
+        self._layers = [layer.handles for layer in built.subplots.values()]
+        dress(self.figure, plot)
+
+        self._axes = [
+            links.setdefault(axis.link, LiveAxis(axis)) if axis.link else LiveAxis(axis)
+            for axis in (plot.x, plot.y)
+        ]
+        self.figure.update(x_range=self._axes[0].range, y_range=self._axes[1].range)
+        self._sent: list[Columns] = [columns(mark, plot.x, plot.y) for mark in plot.marks]
+        for layer, data in zip(self._layers, self._sent, strict=True):
+            layer["source"].data = dict(data)
+
+        if setting := plot.tap:
+            per_unit = MS_A_DAY if plot.x.scale == "date" else 1
+
+            def tapped(event: Any) -> None:
+                if isinstance(event.x, int | float):
+                    on_tap(setting, event.x / per_unit)
+
+            self.figure.on_event(Tap, tapped)
+        for layer, mark in zip(self._layers, plot.marks, strict=True):
+            layer["glyph_renderer"].name = f"{plot.name}/{mark.label or type(mark).__name__}"
+        self.show(plot)
+
+    def show(self, plot: Plot, *, refit: bool = False) -> None:
+        """Write a plot's marks to the figure. With `refit`, the axes start afresh."""
+        for live, axis, drawn in zip(self._axes, (plot.x, plot.y), self.figure.axis, strict=True):
+            live.show(axis, refit=refit)
+            if axis.scale == "log":
+                drawn.ticker.ticks = log_ticks(*live.limits)
+            if axis.label:
+                drawn.axis_label.text = axis.label
+        for index, (layer, mark) in enumerate(zip(self._layers, plot.marks, strict=True)):
+            before, data = self._sent[index], columns(mark, plot.x, plot.y)
+            if changed := {k: v for k, v in data.items() if not _same(v, before[k])}:
+                layer["source"].data.update(changed)
+                self._sent[index] = data
+            if isinstance(mark, Points) and layer["glyph"].size != mark.size:
+                layer["glyph"].update(size=mark.size, fill_alpha=mark.opacity)
+
+
+def _same(new: Any, old: Any) -> bool:
+    return np.array_equal(new, old, equal_nan=new.dtype != object)

@@ -1,0 +1,145 @@
+"""Marks: what a view returns. They are plain data, cheap enough to make on every step."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .theme import Role
+
+_PADDING = 0.04
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """One layer of a plot. With a `label`, it has an entry in the legend."""
+
+    role: Role
+    _: KW_ONLY
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Mark):
+    """A curve. NaN leaves a gap."""
+
+    x: ArrayLike
+    y: ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Band(Mark):
+    x: ArrayLike
+    low: ArrayLike
+    high: ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Mark):
+    x: ArrayLike
+    y: ArrayLike
+    size: float = 8
+    opacity: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Rules(Mark):
+    """Vertical lines across the whole plot."""
+
+    x: ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Levels(Mark):
+    """Horizontal lines across the whole plot."""
+
+    y: ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Segments(Mark):
+    x0: ArrayLike
+    y0: ArrayLike
+    x1: ArrayLike
+    y1: ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(Mark):
+    left: ArrayLike
+    bottom: ArrayLike
+    right: ArrayLike
+    top: ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Heatmap(Mark):
+    """Unit squares around (x, y), coloured by a value between -1 and 1."""
+
+    x: ArrayLike
+    y: ArrayLike
+    value: ArrayLike
+    opacity: ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Labels(Mark):
+    x: ArrayLike
+    y: ArrayLike
+    text: Sequence[str]
+    anchor: Literal["centre", "above", "after", "before"] = "centre"
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The range that an axis must show. A live plot may show more, in order to hold still."""
+
+    label: str
+    low: float
+    high: float
+    scale: Literal["linear", "log", "date", "percent"] = "linear"
+    """On a date axis, positions are days since 1970-01-01."""
+    ticks: tuple[tuple[float, str], ...] | None = None
+    fixed: bool = False
+    """Show exactly this range, on every step."""
+    link: str = ""
+    """Axes with the same link zoom together."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """Marks on two axes. `name` is the plot's place in the view's layout."""
+
+    name: str
+    title: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    tap: str = ""
+    """The setting that a tap moves to its x."""
+    square: bool = False
+
+
+def limits(*values: ArrayLike, log: bool = False) -> tuple[float, float]:
+    """A padded range around all the finite values."""
+    pooled = np.concatenate([np.ravel(np.asarray(part, dtype=float)) for part in values])
+    pooled = np.log(pooled[pooled > 0]) if log else pooled
+    pooled = pooled[np.isfinite(pooled)]
+    low, high = (float(pooled.min()), float(pooled.max())) if len(pooled) else (0.0, 1.0)
+    margin = _PADDING * (high - low) or _PADDING * abs(high) or 1.0
+    if log:
+        return float(np.exp(low - margin)), float(np.exp(high + margin))
+    return low - margin, high + margin
+
+
+def from_zero(*values: ArrayLike) -> tuple[float, float]:
+    """A range from zero to a little above the largest finite value."""
+    return 0.0, limits(0, *values)[1]
+
+
+def joined(curves: Sequence[tuple[ArrayLike, ArrayLike]]) -> tuple[ArrayLike, ArrayLike]:
+    """Many curves as the x and y of one line with gaps."""
+    x, y = ([np.append(curve[axis], np.nan) for curve in curves] for axis in (0, 1))
+    return np.concatenate(x), np.concatenate(y)

@@ -1,0 +1,58 @@
+"""Serving the page: one for each visitor, from `smoothlab serve` or from `panel serve`."""
+
+from collections.abc import Sequence
+from functools import cache
+from urllib.parse import urlencode
+
+import panel as pn
+from bokeh.events import ConnectionLost
+from bokeh.models import CustomJS
+from threadpoolctl import threadpool_limits
+
+from .page.page import Page
+
+_LOOPBACK = ("localhost", "127.0.0.1")
+
+
+def open_page() -> pn.Template:
+    """The page for the visitor whose request is being served."""
+    _prepare_process()
+    pn.extension()
+    arguments = {
+        name: [value.decode(errors="replace") for value in values]
+        for name, values in pn.state.session_args.items()
+        if not name.startswith("bokeh-")
+    }
+    if document := pn.state.curdoc:
+        offline = CustomJS(code="document.body.toggleAttribute('data-offline', true)")
+        document.js_on_event(ConnectionLost, offline)
+        # A silent reconnection would meet a new session, with every setting back at its default.
+        document.config.update(reconnect_session=False, notify_connection_status=False)
+    return Page(f"?{urlencode(arguments, doseq=True)}").template()
+
+
+def serve(*, port: int, address: str, origins: Sequence[str], workers: int, show: bool) -> None:
+    """Serve until interrupted. Only pages from the `origins`, or this machine, may connect."""
+    allowed = [f"{host}:{port}" for host in (*_LOOPBACK, address)]
+    allowed += [o if ":" in o or o == "*" else f"{o}:{p}" for o in origins for p in (port, 80, 443)]
+    print(
+        f"Smoothlab is at http://{origins[0].split(':')[0] if origins else address}:{port}/  (Ctrl+C stops it)",
+        flush=True,
+    )
+    pn.serve(
+        {"/": open_page},
+        port=port,
+        address=address,
+        websocket_origin=allowed,
+        num_procs=workers,
+        show=show,
+        title="Smoothlab",
+        verbose=False,
+        location=False,
+    )
+
+
+@cache
+def _prepare_process() -> None:
+    # Small solves cost many times the CPU when BLAS spreads them over threads.
+    threadpool_limits(1)
