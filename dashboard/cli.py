@@ -89,7 +89,7 @@ def _serve(options: argparse.Namespace) -> None:
         raise Refusal("--workers must be 1 or more, and only 1 on Windows.")
     if options.address in ("0.0.0.0", "::") and not options.origin:
         raise Refusal(
-            "With every interface open, add --origin with the name or the address that visitors will type."
+            "With every interface open, add --origin with the host that visitors will type."
         )
 
     from .server import serve  # Panel takes a second to import, which `run` can do without

@@ -1,11 +1,13 @@
 """Serving the page: one for each visitor, from `smoothlab serve` or from `panel serve`."""
 
+import gc
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 from urllib.parse import urlencode
 
 import panel as pn
-from bokeh.events import ConnectionLost
+from bokeh.events import ConnectionLost, DocumentReady, Event
 from bokeh.models import CustomJS
 from threadpoolctl import threadpool_limits
 
@@ -17,7 +19,6 @@ _LOOPBACK = ("localhost", "127.0.0.1")
 def open_page() -> pn.Template:
     """The page for the visitor whose request is being served."""
     _prepare_process()
-    pn.extension()
     arguments = {
         name: [value.decode(errors="replace") for value in values]
         for name, values in pn.state.session_args.items()
@@ -28,6 +29,7 @@ def open_page() -> pn.Template:
         document.js_on_event(ConnectionLost, offline)
         # A silent reconnection would meet a new session, with every setting back at its default.
         document.config.update(reconnect_session=False, notify_connection_status=False)
+        document.on_event(DocumentReady, _send_without_delay)
     return Page(f"?{urlencode(arguments, doseq=True)}").template()
 
 
@@ -35,10 +37,8 @@ def serve(*, port: int, address: str, origins: Sequence[str], workers: int, show
     """Serve until interrupted. Only pages from the `origins`, or this machine, may connect."""
     allowed = [f"{host}:{port}" for host in (*_LOOPBACK, address)]
     allowed += [o if ":" in o or o == "*" else f"{o}:{p}" for o in origins for p in (port, 80, 443)]
-    print(
-        f"Smoothlab is at http://{origins[0].split(':')[0] if origins else address}:{port}/  (Ctrl+C stops it)",
-        flush=True,
-    )
+    host = origins[0].split(":")[0] if origins and origins[0] != "*" else address
+    print(f"Smoothlab is at http://{host}:{port}/ (Ctrl+C stops it)", flush=True)
     pn.serve(
         {"/": open_page},
         port=port,
@@ -52,7 +52,16 @@ def serve(*, port: int, address: str, origins: Sequence[str], workers: int, show
     )
 
 
+def _send_without_delay(_: Event) -> None:
+    """A step is many small frames, which TCP would otherwise hold back for up to 40 ms."""
+    document: Any = pn.state.curdoc
+    for connection in document.session_context.session._subscribed_connections:
+        connection._socket.set_nodelay(True)
+
+
 @cache
 def _prepare_process() -> None:
     # Small solves cost many times the CPU when BLAS spreads them over threads.
     threadpool_limits(1)
+    # Panel collects garbage whenever a page closes; the libraries need not be searched each time.
+    gc.freeze()

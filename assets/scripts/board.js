@@ -71,7 +71,7 @@ export function render({ model }) {
     board.classList.toggle("refused", Boolean(message));
     refusal.hidden = !message;
     const button = (label, onclick) => h("button", { className: "button", onclick }, label);
-    const ways = [button("Start this lab afresh", () => ask({ kind: "afresh" }))];
+    const ways = [button("Back to this lab’s example", () => ask({ kind: "afresh" }))];
     if (wants_file) ways.unshift(button("Open the file…", chooseFile));
     refusal.replaceChildren(...(message ? [h("p", {}, message), h("div", {}, ...ways)] : []));
   });

@@ -47,7 +47,7 @@ function checklist(spec, set) {
   );
   const longest = Math.max(0, ...boxes.map((box) => box.value.length));
   list.style.setProperty("--item", `${Math.max(22 + 7.5 * longest, 42)}px`);
-  const head = h("div", { className: "head" }, name(spec), every("All", true), every("None", false));
+  const head = h("div", { className: "head" }, name(spec), every("All", true), every("Clear", false));
   return {
     node: h("div", {}, head, list),
     update(state, waiting) {

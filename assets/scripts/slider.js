@@ -19,7 +19,7 @@ function slider(spec, set) {
     return Math.min(Math.max(share || 0, 0), 1);
   };
   const fill = () => {
-    const share = (range.value - range.min) / (range.max - range.min) || 0;
+    const share = (range.value - range.min) / (range.max - range.min || Infinity);
     range.style.setProperty("--filled", `${100 * share}%`);
   };
 

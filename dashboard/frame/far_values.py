@@ -1,9 +1,11 @@
 """Plots open on the bulk of the data. Far values are pointed out, and one switch shows them."""
 
+from collections.abc import Callable, Sequence
+
 from numpy.typing import ArrayLike
 
 from ...datasets import Column
-from ...engine import Extent, Notice
+from ...engine import Extent, Notice, Refusal
 from ...engine.errors import counted, quoted
 from ..plots.marks import Axis, limits
 from .settings import Flag
@@ -15,6 +17,14 @@ def far_switch() -> Flag:
     return Flag(
         "Show far values", doc, default=False, section="data", follows=["data"], refits=True
     )
+
+
+def idle_far_switch(far: bool, extents: Callable[[], Sequence[Extent]]) -> list[str]:
+    """The switch's name if there is nothing for it to show."""
+    try:
+        return [] if any(len(extent.far) for extent in extents()) else ["far"]
+    except Refusal:
+        return [] if far else ["far"]
 
 
 def stretch(extent: Extent, far: bool) -> tuple[float, float]:

@@ -124,9 +124,10 @@ class Lab(DataSettings):
         if simulation := SIMULATIONS.get(self.data):
             dials["noise"] = Dial(0, simulation.most_noise)
         with suppress(Refusal):
-            settings = self.settings()
+            settings, idle = self.settings(), self.idle()
             for name, most in self.ceilings().items():
-                dials[name] = Dial(getattr(settings[name], "low", 0), most)
+                if name not in idle:
+                    dials[name] = Dial(getattr(settings[name], "low", 0), most)
             dials |= self.dials()
         return dials
 

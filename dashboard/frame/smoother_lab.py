@@ -1,7 +1,6 @@
 """What the labs that smooth y against x have in common."""
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -28,7 +27,7 @@ from ..plots.arranging import scatter
 from ..plots.marks import Axis, Line, Mark, Plot, Points
 from .caching import cached_on
 from .data import DataName
-from .far_values import column_axis, far_notices, far_switch, stretch
+from .far_values import column_axis, far_notices, far_switch, idle_far_switch, stretch
 from .lab import Lab
 from .report import along
 from .settings import ColumnName
@@ -76,10 +75,9 @@ class SmootherLab(Lab):
         self.choose("y", self.table.first_y(beside=self.x))
 
     def unused(self) -> Collection[str]:
-        with suppress(Refusal):
-            if not (len(self.pairs.sample.extent.far) or len(self.pairs.response_extent.far)):
-                return ["far"]
-        return []
+        return idle_far_switch(
+            self.far, lambda: [self.pairs.sample.extent, self.pairs.response_extent]
+        )
 
     def rows(self) -> Rows:
         return self.result.rows

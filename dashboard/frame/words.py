@@ -34,7 +34,8 @@ def decimal(value: float, places: int = 2) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{decimal(100 * share, 1)}%"
+    """A share to one decimal place, or to two where one would round it up to all."""
+    return f"{decimal(100 * share, 2 if 0.9995 <= share < 0.99995 else 1)}%"
 
 
 def distance(value: float, column: Column) -> str:

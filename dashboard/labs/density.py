@@ -1,16 +1,15 @@
 """Kernel density estimation: what the bandwidth trades."""
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 
 import numpy as np
 
 from ... import engine
-from ...engine import Bandwidth, Density, IntegratedRisk, NormalMixture, Notice, Refusal, Rows
+from ...engine import Bandwidth, Density, IntegratedRisk, NormalMixture, Notice, Rows
 from ...engine.errors import counted
 from ..frame.caching import cached_on
 from ..frame.data import DataName
-from ..frame.far_values import column_axis, far_notices, far_switch, stretch
+from ..frame.far_values import column_axis, far_notices, far_switch, idle_far_switch, stretch
 from ..frame.lab import Lab
 from ..frame.report import along
 from ..frame.settings import Choice, ColumnName, Scale
@@ -39,7 +38,7 @@ RULES = {
 }
 _FORMULA = r"\hat f(x) = \dfrac{1}{nh} \displaystyle\sum_i K\!\left(\dfrac{x - x_i}{h}\right)"
 _RISK_FORMULA = r"\qquad \mathrm{MISE} = \displaystyle\int \mathrm{bias}^2 + \int \mathrm{variance}"
-_LAYOUT = '"estimate estimate" 6fr "left right" 5fr / 1fr 1fr'
+_LAYOUT = '"estimate estimate" 6fr "left right" 5fr / '
 
 
 class DensityLab(Lab):
@@ -124,9 +123,7 @@ class DensityLab(Lab):
         return {"bandwidth": Dial(*self.h_range, self.h, marks, self.column(self.x))}
 
     def unused(self) -> Collection[str]:
-        with suppress(Refusal):
-            return [] if len(self.sample.extent.far) else ["far"]
-        return []
+        return idle_far_switch(self.far, lambda: [self.sample.extent])
 
     def rows(self) -> Rows:
         return self.result.rows
@@ -167,9 +164,10 @@ class DensityLab(Lab):
         reading = f"With h = {distance(self.h, column)} the estimate has {peaks}."
         if not self.truth:
             default = distance(self.rules["sheather-jones"].value, column)
-            reading += f" The default rule chooses {default}; a smaller h shows more detail and more chance."
+            reading += f" Sheather-Jones chooses {default}."
+            reading += " A smaller h shows more detail, and more chance."
             plots = [self._estimate_plot(), self._rules_plot(), self._kernel_plot()]
-            return View(plots, _LAYOUT, reading, _FORMULA)
+            return View(plots, _LAYOUT + "3fr 2fr", reading, _FORMULA)
         total, best = self.risk[1], self.risk_sweep[1]
         reading += (
             f" Over all samples of {self.sample.n:,} its MISE is {figure(total.mise[0])}: "
@@ -177,7 +175,7 @@ class DensityLab(Lab):
             f"variance. The least, {figure(best.mise)}, is at h = {figure(best.bandwidth)}."
         )
         plots = [self._estimate_plot(), self._error_plot(), self._mise_plot()]
-        return View(plots, _LAYOUT, reading, _FORMULA + _RISK_FORMULA)
+        return View(plots, _LAYOUT + "1fr 1fr", reading, _FORMULA + _RISK_FORMULA)
 
     def _x_axis(self) -> Axis:
         low, high = stretch(self.sample.extent, self.far)
@@ -240,15 +238,15 @@ class DensityLab(Lab):
                 theme.AUTOMATIC, estimates, RULES.values(), strict=True
             )
         ]
-        marks.insert(0, Band(theme.ESTIMATE, self.result.grid, 0, self.result.curve, label="Yours"))
+        marks.insert(0, Line(theme.ESTIMATE, self.result.grid, self.result.curve, label="Yours"))
         y = self._density_axis(*(estimate.curve for estimate in estimates))
-        return Plot("left", "The rules", self._x_axis(), y, marks)
+        return Plot("left", "What the rules would draw", self._x_axis(), y, marks)
 
     def _kernel_plot(self) -> Plot:
         (offsets, heights), usual = self.result.bump, self.rule_estimates[0].bump
         marks = [
             Band(theme.ESTIMATE, offsets, 0, heights),
-            Line(theme.AUTOMATIC[0], *usual, label=RULES["sheather-jones"]),
+            Line(theme.AUTOMATIC[0], *usual, label="Sheather-Jones"),
             Line(theme.ESTIMATE, offsets, heights, label="Yours"),
         ]
         label = "Days from the row" if self.column(self.x).is_date else f"Distance in {self.x}"

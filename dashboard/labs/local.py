@@ -17,7 +17,7 @@ from ..frame.words import distance, figure, place
 from ..plots import theme
 from ..plots.marks import Axis, Levels, Plot, Points, Rules, Segments, limits
 
-_MOST_STEMS = 250
+_FEWEST_STEMS, _MOST_STEMS = 24, 220
 _WEIGHTS = {
     "loess": r"w_i = \big(1 - |x_i - x|^3 / d^3\big)_+^3, \quad d = \text{half the window}",
     "kernel": r"w_i = \exp\!\left(-\dfrac{(x_i - x)^2}{2h^2}\right)",
@@ -28,7 +28,7 @@ _FIT = r"\min_p \displaystyle\sum_i w_i \big(y_i - p(x_i)\big)^2, \quad "
 class LocalLab(SmootherLab):
     key = "local"
     title = "Local regression"
-    lead = "Each point of the curve is a weighted mean of the rows near it; the probe shows the weights."
+    lead = "Each point of the curve is a weighted mean of nearby rows; the probe shows the weights."
 
     method = Choice(
         "Window",
@@ -131,7 +131,7 @@ class LocalLab(SmootherLab):
         family, (value, kernel) = self.family, self.at_probe
         probe: dict[str, object] = {"x": self.probe, "fit": value}
         if kernel:
-            x, weights = kernel.outline(len(kernel.x))
+            x, weights = kernel.outline()
             probe["effective_rows"] = kernel.effective_rows
             probe["kernel"] = along(self.pairs.x, x) | {"weight": weights}
         window = {"span": family.span} if isinstance(family, Loess) else {"bandwidth": family.value}
@@ -175,17 +175,22 @@ class LocalLab(SmootherLab):
 
     def _kernel_plot(self) -> Plot:
         kernel = self.at_probe[1]
-        x, weights = kernel.outline(_MOST_STEMS) if kernel else (np.empty(0), np.empty(0))
+        axis, label = self.x_axis(), "Weight of a row"
+        x = weights = np.empty(0)
+        if kernel:
+            # Crowded stems are thinned to what their share of the axis has room for.
+            room = _MOST_STEMS * min(np.ptp(kernel.window) / (axis.high - axis.low), 1)
+            crowded = kernel.rows_weighted > _MOST_STEMS
+            x, weights = kernel.outline(max(int(room), _FEWEST_STEMS) if crowded else None)
+            label += f" ({len(x)} of {kernel.rows_weighted:,} drawn)" if crowded else ""
         up, down = weights > 0, weights < 0
         marks = [
             Levels(theme.GUIDE, 0),
             Segments(theme.POSITIVE, x[up], 0, x[up], weights[up]),
             Segments(theme.NEGATIVE, x[down], 0, x[down], weights[down]),
-            Points(theme.POSITIVE, x[up], weights[up], size=4.5, label="Weight of a row"),
+            Points(theme.POSITIVE, x[up], weights[up], size=4.5, label=label),
             Points(theme.NEGATIVE, x[down], weights[down], size=4.5, label="Negative weight"),
             Rules(theme.PROBE, self.probe),
         ]
         y = Axis("Weight", *limits(0, weights))
-        return Plot(
-            "kernel", "The equivalent kernel at the probe", self.x_axis(), y, marks, "probe"
-        )
+        return Plot("kernel", "The equivalent kernel at the probe", axis, y, marks, "probe")

@@ -1,16 +1,15 @@
 """Principal components: how few directions hold most of the table."""
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 
 import numpy as np
 
 from ... import engine
-from ...engine import Components, Extent, Notice, Refusal, Retained, Rows
+from ...engine import Components, Extent, Notice, Retained, Rows
 from ...engine.errors import counted, listed
 from ..frame.caching import cached_on
 from ..frame.data import DataName
-from ..frame.far_values import far_switch, stretch
+from ..frame.far_values import far_switch, idle_far_switch, stretch
 from ..frame.lab import Lab
 from ..frame.settings import MOST_COLUMNS, ColumnNames, Count, Flag
 from ..frame.view import View
@@ -86,9 +85,7 @@ class PcaLab(Lab):
         return dict.fromkeys(["components", "across", "up"], self.decomposition.count)
 
     def unused(self) -> Collection[str]:
-        with suppress(Refusal):
-            return [] if any(len(extent.far) for extent in self.score_extents) else ["far"]
-        return []
+        return idle_far_switch(self.far, lambda: self.score_extents)
 
     def rows(self) -> Rows:
         return self.decomposition.rows
@@ -123,7 +120,11 @@ class PcaLab(Lab):
 
     def _reading(self) -> str:
         whole, kept = self.decomposition, self.result
-        reading = f"{kept.count} of the {whole.count} components {'keeps' if kept.count == 1 else 'keep'} {percent(kept.share)} of the variance"
+        verb = "keeps" if kept.count == 1 else "keep"
+        reading = (
+            f"{kept.count} of the {whole.count} components {verb} {percent(kept.share)} "
+            "of the variance"
+        )
         if 1 < kept.count <= _MOST_LISTED:
             reading += f": {listed([percent(share) for share in whole.shares[: kept.count]])}"
         if kept.count == whole.count:
@@ -150,7 +151,7 @@ class PcaLab(Lab):
             Labels(
                 theme.NOTE,
                 at[:labelled],
-                shares[:labelled],
+                shares[:labelled] + shares[0] / 50,
                 [decimal(100 * s, 1) for s in shares[:labelled]],
                 "above",
             ),

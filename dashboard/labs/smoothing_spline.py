@@ -99,11 +99,13 @@ class SmoothingSplineLab(SmootherLab):
         x = Axis("λ (tap to set)", *limits(sweep.grid, lam, log=True), "log", link="lam")
         # Near interpolation GCV shoots up; the line's score is ceiling enough to show the dip.
         ceiling = max(sweep.scores[-1], 1.5 * sweep.score)
+        log = 0 < 10 * sweep.score < ceiling < np.inf
+        heights = limits(sweep.score, np.minimum(sweep.scores, ceiling), log=log)
         gcv = Plot(
             "gcv",
             "GCV against λ",
             x,
-            Axis("GCV", *limits(sweep.score, np.minimum(sweep.scores, ceiling))),
+            Axis("GCV", *heights, "log" if log else "linear"),
             [
                 Line(theme.CRITERION, sweep.grid, sweep.scores),
                 Points(theme.CRITERION, best, sweep.score, label="Least"),

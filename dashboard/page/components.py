@@ -60,6 +60,13 @@ class Board(JSComponent):
 
     _esm, _stylesheets = _script("board"), _styles("board")
 
+    @classmethod
+    def _patch_datamodel_ref(cls, props: Any, ref: str) -> None:
+        # Panel searches every figure for nested components on each change of a caption, which
+        # costs more than the rest of a step. There are none, so only the board needs its tag.
+        if (tag := f"__ref:{ref}") not in props.tags:
+            props.tags.append(tag)
+
 
 class Reading(JSComponent):
     text = param.String()

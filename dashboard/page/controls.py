@@ -113,6 +113,17 @@ def _state(lab: Lab, setting: Setting[Any], dial: Dial | None) -> Plain:
     return state
 
 
+def _typeable(number: float, *, exact: bool) -> str:
+    """A number for the box beside a slider. One that a rule chose is cut to four digits."""
+    text = spelled(number) if exact else spelled(float(f"{number:.4g}"))
+    # Where the zeros outnumber the digits, an exponent is easier to read.
+    return (
+        f"{number:.4g}"
+        if text.endswith("00000") and float(f"{number:.4g}") == float(text)
+        else text
+    )
+
+
 def _slider_state(setting: Ranged[Any], value: Any, dial: Dial | None) -> Plain:
     state: Plain = {"rule": value if isinstance(value, str) else "", "unit": "", "dial": None}
     if dial is None and isinstance(setting, Scale | Position):
@@ -124,10 +135,7 @@ def _slider_state(setting: Ranged[Any], value: Any, dial: Dial | None) -> Plain:
     elif dial.column and dial.column.is_date and isinstance(setting, Position):
         state["text"] = place(number, dial.column, dial.high - dial.low)
     elif not isinstance(setting, Count):
-        typed = number == value and len(spelled(value)) < 16
-        state["text"] = (
-            spelled(value) if typed else f"{number:.{12 if isinstance(setting, Position) else 3}g}"
-        )
+        state["text"] = _typeable(number, exact=number == value)
     if dial.column and dial.column.is_date and isinstance(setting, Scale):
         state["unit"] = "days"
 

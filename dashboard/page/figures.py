@@ -1,6 +1,6 @@
 """A view on the board: live figures, their captions and legends, and any table."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -33,14 +33,14 @@ class Figures:
             for live, plot in zip(self.live, view.plots, strict=True):
                 live.show(plot, refit=scene != self._scene)
         else:
-            links: dict[str, LiveAxis] = {}
-            self.live = [LivePlot(plot, links, self._on_tap) for plot in view.plots]
-            changes["figures"] = [
-                pn.pane.Bokeh(live.figure, sizing_mode="stretch_both", margin=0)
-                for live in self.live
-            ]
+            changes["figures"] = self.build(view.plots)
         self._structure, self._scene = wanted, scene
         self._board.param.update(changes)
+
+    def build(self, plots: Sequence[Plot]) -> list[pn.pane.Bokeh]:
+        links: dict[str, LiveAxis] = {}
+        self.live = [LivePlot(plot, links, self._on_tap) for plot in plots]
+        return [pn.pane.Bokeh(p.figure, sizing_mode="stretch_both", margin=0) for p in self.live]
 
 
 def _caption(plot: Plot) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from ...engine.arrays import Floats, Indices, read_only
 from .marks import Points
 from .theme import DATA
 
-MOST_POINTS = 2000
+MOST_POINTS = 2500
 _LONGEST_NAME = 22
 
 

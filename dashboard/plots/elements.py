@@ -156,7 +156,6 @@ def _element(mark: Mark, x: Axis, captioned: bool) -> hv.Element:
                 "text_font_size": "12px",
                 "text_align": align,
                 "text_baseline": baseline,
-                "y_offset": -3 if mark.anchor == "above" else 0,
             }
     return element.opts(backend="bokeh", **style)
 

@@ -10,7 +10,7 @@ from bokeh.events import Tap
 from bokeh.models import Range1d
 
 from .elements import MS_A_DAY, Columns, columns, to_holoviews
-from .marks import Axis, Labels, Plot, Points
+from .marks import Axis, Labels, Mark, Plot, Points
 from .styling import dress, log_ticks
 
 _HEADROOM = 0.25
@@ -88,8 +88,6 @@ class LivePlot:
                     on_tap(setting, event.x / per_unit)
 
             self.figure.on_event(Tap, tapped)
-        for layer, mark in zip(self._layers, plot.marks, strict=True):
-            layer["glyph_renderer"].name = f"{plot.name}/{mark.label or type(mark).__name__}"
         self.show(plot)
 
     def show(self, plot: Plot, *, refit: bool = False) -> None:
@@ -105,8 +103,15 @@ class LivePlot:
             if changed := {k: v for k, v in data.items() if not _same(v, before[k])}:
                 layer["source"].data.update(changed)
                 self._sent[index] = data
+            if layer["glyph_renderer"].name != (name := _layer_name(plot, mark)):
+                layer["glyph_renderer"].name = name
             if isinstance(mark, Points) and layer["glyph"].size != mark.size:
                 layer["glyph"].update(size=mark.size, fill_alpha=mark.opacity)
+
+
+def _layer_name(plot: Plot, mark: Mark) -> str:
+    """How tests and scripts in the browser find a layer: "fit/Data", say."""
+    return f"{plot.name}/{mark.label.partition(' (')[0] or type(mark).__name__}"
 
 
 def _same(new: Any, old: Any) -> bool:

@@ -12,26 +12,14 @@ from bokeh.models import (
     ResetTool,
 )
 
+from ... import assets
 from . import theme
 from .marks import Axis, Plot
 
 # The same left margin lines up plots that stand above one another.
-_LEFT, _BOTTOM, _EDGE = 72, 52, 8
+_LEFT, _BOTTOM, _EDGE = 78, 52, 8
 
-# Bokeh's own labels turn 0.002 into 2.000e-3.
-_TICK_LABEL = """
-const step = Math.abs(ticks[1] - ticks[0]) || Math.abs(tick) || 1
-const round = Math.abs(tick) < step / 1000 ? 0 : tick
-const notation = round !== 0 && (step < 9e-6 || step > 1e8) ? "scientific" : "standard"
-const label = round.toLocaleString("en-US", {notation, maximumSignificantDigits: 14})
-return label.replaceAll("-", "−").toLowerCase()
-"""
-_LOG_TICK_LABEL = """
-const [lead, power] = tick.toExponential(1).split("e").map(Number)
-if (power > -4 && power < 5) return tick.toLocaleString("en-US", {maximumSignificantDigits: 2})
-const raised = [...String(power)].map((c) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[c] ?? "⁻").join("")
-return `${lead === 1 ? "" : `${lead}×`}10${raised}`
-"""
+_TICK_LABEL = assets.read("scripts/tick_label.js")
 _MOST_LOG_TICKS = 7
 
 
@@ -60,6 +48,7 @@ def dress(figure: Any, plot: Plot) -> None:
         min_border_top=_EDGE,
         min_border_right=_EDGE,
         title=None,
+        syncable=False,  # the server has no use for its size, and rescans the page on each report
     )
     for axis, drawn, grid in zip((plot.x, plot.y), figure.axis, figure.grid, strict=True):
         _dress_axis(drawn, axis)
@@ -92,7 +81,8 @@ def _dress_axis(drawn: Any, axis: Axis) -> None:
         drawn.major_label_overrides = {at: PlainText(text=name) for at, name in axis.ticks}
     elif axis.scale == "percent":
         drawn.formatter = NumeralTickFormatter(format="0[.]0%")
-    elif axis.scale == "log":
-        drawn.update(ticker=FixedTicker(), formatter=CustomJSTickFormatter(code=_LOG_TICK_LABEL))
-    elif axis.scale == "linear":
-        drawn.formatter = CustomJSTickFormatter(code=_TICK_LABEL)
+    elif axis.scale != "date":
+        log = axis.scale == "log"
+        drawn.formatter = CustomJSTickFormatter(code=_TICK_LABEL, args={"log": log})
+        if log:
+            drawn.ticker = FixedTicker()

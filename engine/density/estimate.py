@@ -14,8 +14,8 @@ from ..rows import Rows
 from ..sample import Column, Sample
 
 _EXACT_TERMS = 500_000
-_FEWEST_POINTS, _MOST_POINTS, _MOST_FAR_POINTS = 400, 2400, 800
-_POINTS_PER_SD = 4
+_FEWEST_POINTS, _MOST_POINTS, _MOST_FAR_POINTS = 400, 1800, 600
+_POINTS_PER_SD = 3
 _VISIBLE_SDS = 4.5
 
 
@@ -86,14 +86,19 @@ class Density(Result):
 
     @cached_property
     def modes(self) -> Floats:
-        """Where the curve has a peak that reaches a hundredth of its highest."""
-        # Rounding keeps the flat top of a uniform kernel from counting as many peaks.
-        heights = np.round(self.curve / max(self.curve.max(), np.finfo(float).tiny), 4)
-        moves = np.flatnonzero(np.diff(heights))
-        rising = np.diff(heights)[moves] > 0
-        turns = np.flatnonzero(rising[:-1] & ~rising[1:])
-        peaks = (moves[turns] + moves[turns + 1] + 1) // 2
-        return read_only(self.grid[peaks[heights[peaks] >= 0.01]])
+        """Where the curve peaks, with a fall of a hundredth of its height on both sides."""
+        heights, fall = [*self.curve.tolist(), 0.0], self.curve.max() / 100
+        peaks, top, bottom = [], None, 0.0
+        for index, height in enumerate(heights):
+            if top is None:
+                bottom = min(bottom, height)
+                top = index if height > bottom + fall else None
+            elif height > heights[top]:
+                top = index
+            elif height < heights[top] - fall:
+                peaks.append(top)
+                top, bottom = None, height
+        return read_only(self.grid[peaks])
 
     @cached_property
     def bump(self) -> tuple[Floats, Floats]:

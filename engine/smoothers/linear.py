@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from ..arrays import Floats, Indices, Result, as_floats, blocks, evenly_picked, read_only
+from ..arrays import Floats, Indices, Result, as_floats, blocks, read_only
 from ..errors import Notice, Refusal, quoted
 from ..risk import PointwiseRisk
 from ..rows import Rows
@@ -68,10 +68,6 @@ class EquivalentKernel(Result):
         return len(self._weighted)
 
     @property
-    def negative_rows(self) -> int:
-        return int(np.count_nonzero(self.weights[self._weighted] < 0))
-
-    @property
     def effective_rows(self) -> float:
         """The number of rows whose plain mean would have the same variance."""
         return float(1 / (self.weights @ self.weights))
@@ -82,10 +78,11 @@ class EquivalentKernel(Result):
         x = self.x[self._weighted]
         return float(x.min()), float(x.max())
 
-    def outline(self, most: int) -> tuple[Floats, Floats]:
-        """The x and the weight of at most `most` weighted rows, spread evenly by rank."""
+    def outline(self, most: int | None = None) -> tuple[Floats, Floats]:
+        """The x and the weight of the weighted rows in order; or of `most`, spread over x."""
         rows = self._weighted[np.argsort(self.x[self._weighted])]
-        rows = rows[evenly_picked(len(rows), most)]
+        if most is not None and len(rows) > most:
+            rows = rows[np.unique(np.searchsorted(self.x[rows], np.linspace(*self.window, most)))]
         return self.x[rows], self.weights[rows]
 
     @cached_property
@@ -277,7 +274,7 @@ class Fit(Result):
             )
         return float(np.sqrt(self.rss / divisor))
 
-    # Every smoother keeps constants, so centring changes nothing but spares a large offset's digits.
+    # Smoothers keep constants, so centring changes nothing, but spares a large offset's digits.
     @cached_property
     def _level(self) -> float:
         return float(np.average(self.y, weights=self.smoother.sample.weights))

@@ -180,5 +180,6 @@ class SplineProjection(Smoother[RegressionSpline]):
                 return np.asarray(root @ root.T)
         raise Refusal(
             f"The {len(self.sample.values):,} distinct values of {quoted(self.sample.name)} cannot "
-            f"determine {len(gram)} coefficients with these knots. Use fewer knots or a lower degree."
+            f"determine {len(gram)} coefficients with these knots. "
+            "Use fewer knots or a lower degree."
         )

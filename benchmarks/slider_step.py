@@ -1,0 +1,120 @@
+"""What one slider step costs, beside the same figures redrawn through DynamicMaps.
+
+Run `python benchmarks/slider_step.py`, with Chromium on PATH. It prints a Markdown table, and
+exits with 1 if a target is missed.
+"""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+SLIDERS = {
+    "density": "bandwidth",
+    "local": "span",
+    "splines": "knots",
+    "smoothing-spline": "lam",
+    "pca": "components",
+    "factor": "angle",
+}
+TABLES = {"example": "", "California": "&data=california_housing"}
+STEPS = 40
+MOST_CPU_SHARE, MOST_KILOBYTES = 1 / 5, 60
+
+# Moves the slider to the next of up to 20 stops, and times it until the answer has been painted.
+STEP = """async (slider, index) => {
+    const [low, high, step] = [slider.min, slider.max, slider.step].map(Number)
+    const stops = Math.min(Math.round((high - low) / step), 19)
+    const stop = Math.abs((index % (2 * stops)) - stops)
+    const answered = new Promise((done) => document.addEventListener("smoothlab:idle", done, {once: true}))
+    const start = performance.now()
+    slider.value = low + ((high - low) * stop) / stops
+    slider.dispatchEvent(new Event("input"))
+    await answered
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)))
+    return performance.now() - start
+}"""
+
+
+@dataclass
+class Cost:
+    cpu_ms: float
+    most_kilobytes: float
+    paint_ms: float
+
+
+@contextmanager
+def server():
+    with socket.create_server(("localhost", 0)) as probe:
+        port = probe.getsockname()[1]
+    process = subprocess.Popen([sys.executable, Path(__file__).with_name("step_server.py"), str(port)])
+    try:
+        for _ in range(300):
+            with suppress(OSError):
+                cpu_seconds(port)
+                break
+            time.sleep(0.1)
+        yield port
+    finally:
+        process.terminate()
+
+
+def cpu_seconds(port):
+    connection = HTTPConnection("localhost", port)
+    connection.request("GET", "/cpu")
+    return float(connection.getresponse().read())
+
+
+def measure(browser, port, app, query, setting):
+    page, frames = browser.new_page(viewport={"width": 1366, "height": 768}), []
+    page.on("websocket", lambda ws: ws.on("framereceived", lambda data: frames.append(len(data))))
+    page.goto(f"http://localhost:{port}/{app}?{query}")
+    page.wait_for_function("window.Bokeh?.documents[0]?.is_idle")
+    page.locator(".formula svg").first.wait_for()
+    slider = page.locator(f"[data-setting={setting}]").get_by_role("slider")
+    slider.evaluate(STEP, 0)
+
+    sizes, paints, before = [], [], cpu_seconds(port)
+    for index in range(1, STEPS + 1):
+        frames.clear()
+        paints.append(slider.evaluate(STEP, index))
+        sizes.append(sum(frames))
+    cpu = cpu_seconds(port) - before
+    page.close()
+    return Cost(1000 * cpu / STEPS, max(sizes) / 1000, median(paints))
+
+
+def main():
+    print("| Lab | Data | CPU, ms | DynamicMap | Ratio | Sent, kB | DynamicMap | Paint, ms | DynamicMap |")
+    print("|---|---|" + "--:|" * 7)
+    missed = False
+    with server() as port, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        for lab in sys.argv[1:] or SLIDERS:
+            for table, data in TABLES.items():
+                ours, peer = (
+                    measure(browser, port, app, f"lab={lab}{data}", SLIDERS[lab])
+                    for app in ("live", "dynamicmap")
+                )
+                met = ours.cpu_ms <= MOST_CPU_SHARE * peer.cpu_ms and ours.most_kilobytes <= MOST_KILOBYTES
+                missed |= not met
+                print(
+                    f"| `{lab}` | {table} | {ours.cpu_ms:.1f} | {peer.cpu_ms:.0f} "
+                    f"| 1/{peer.cpu_ms / ours.cpu_ms:.1f}{'' if met else ' (missed)'} "
+                    f"| {ours.most_kilobytes:.0f} | {peer.most_kilobytes:.0f} "
+                    f"| {ours.paint_ms:.0f} | {peer.paint_ms:.0f} |",
+                    flush=True,
+                )
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

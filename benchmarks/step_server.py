@@ -1,0 +1,57 @@
+"""The server that slider_step.py measures: the product's page, and the same page on DynamicMaps."""
+
+import sys
+import time
+
+import holoviews as hv
+import panel as pn
+from tornado.web import RequestHandler
+
+from smoothlab.dashboard.page import page
+from smoothlab.dashboard.page.figures import Figures
+from smoothlab.dashboard.plots.elements import to_holoviews
+from smoothlab.dashboard.server import open_page
+
+
+class RedrawnPlot:
+    """Stands in for the live plot. Each step hands the same marks to a DynamicMap."""
+
+    def __init__(self, plot):
+        self.pipe = hv.streams.Pipe(data=plot)
+        figure = hv.DynamicMap(lambda data: to_holoviews(data, captioned=False), streams=[self.pipe])
+        self.pane = pn.pane.HoloViews(figure, sizing_mode="stretch_both", linked_axes=False)
+
+    def show(self, plot, refit):
+        self.pipe.send(plot)
+
+
+class RedrawnFigures(Figures):
+    def build(self, plots):
+        self.live = [RedrawnPlot(plot) for plot in plots]
+        return [live.pane for live in self.live]
+
+
+def opener(figures):
+    def open_with_figures():
+        page.Figures = figures
+        return open_page()
+
+    return open_with_figures
+
+
+class CpuSeconds(RequestHandler):
+    def get(self):
+        self.write(str(time.process_time()))
+
+
+if __name__ == "__main__":
+    hv.renderer("bokeh").webgl = False
+    pn.serve(
+        {"live": opener(Figures), "dynamicmap": opener(RedrawnFigures)},
+        address="localhost",
+        port=int(sys.argv[1]),
+        extra_patterns=[("/cpu", CpuSeconds)],
+        show=False,
+        verbose=False,
+        location=False,
+    )

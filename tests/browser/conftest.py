@@ -1,0 +1,199 @@
+"""A real server and a real Chromium.
+
+Every test here also fails on a console error, a line in the server's log, or a request to any
+host but that server.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+SERVE = [sys.executable, "-c", "from smoothlab.dashboard.cli import main; main()", "serve"]
+expect.set_options(timeout=20_000)
+
+
+class Server:
+    def __init__(self, process, port, log):
+        self.process, self.port, self._log, self._read = process, port, log, 0
+        self.url = f"http://localhost:{port}/"
+
+    def new_log(self):
+        text = self._log.read_text("utf-8")
+        fresh, self._read = text[self._read :], len(text)
+        return fresh
+
+
+@contextmanager
+def running(command, folder):
+    with socket.create_server(("localhost", 0)) as probe:
+        port = probe.getsockname()[1]
+    log = Path(folder, f"server-{port}.log")
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [*command, "--port", str(port)], cwd=folder, stdout=output, stderr=subprocess.STDOUT
+        )
+    try:
+        for _ in range(600):
+            assert process.poll() is None, log.read_text("utf-8")
+            with suppress(OSError), socket.create_connection(("localhost", port)):
+                break
+            time.sleep(0.1)
+        yield Server(process, port, log)
+    finally:
+        process.terminate()
+        process.wait()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    if path is None:
+        message = "No Chromium on PATH. Install one, on Debian with `apt-get install chromium`."
+        (pytest.fail if os.environ.get("SMOOTHLAB_REQUIRE_BROWSER") else pytest.skip)(message)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    with running(SERVE, tmp_path_factory.mktemp("server")) as started:
+        yield started
+
+
+@pytest.fixture
+def start_server(browser, tmp_path):
+    """Run another server command for one test."""
+    return lambda command=SERVE: running(command, tmp_path)
+
+
+class Visitor:
+    """One browser tab, used as a person would use it."""
+
+    def __init__(self, browser, url):
+        self.url, self.faults = url, []
+        self.page = page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", lambda m: m.type in ("error", "warning") and self.faults.append(m.text))
+        page.route(self._is_outside, self._refuse)
+        self.reading = page.get_by_role("status")
+        self.notes = page.get_by_role("list", name="Notices")
+        self.refusal = page.locator(".refusal")
+
+    def _is_outside(self, url):
+        return url.startswith("http") and urlsplit(url).netloc != urlsplit(self.url).netloc
+
+    def _refuse(self, route):
+        self.faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def open(self, query=""):
+        self.page.goto(f"{self.url}?{query}")
+        self.wait_for_page()
+        return self
+
+    def wait_for_page(self):
+        self.page.wait_for_function("window.Bokeh?.documents[0]?.is_idle", timeout=60_000)
+        expect(self.page.locator("h1")).to_be_visible()
+        expect(self.page.locator("[data-setting=data]")).to_be_visible()
+
+    def settle(self):
+        """Wait until every request is answered."""
+        self.page.wait_for_function("!document.body.hasAttribute('data-waiting')")
+
+    @property
+    def link(self):
+        return parse_qs(urlsplit(self.page.evaluate("location.href")).query)
+
+    def control(self, name):
+        return self.page.locator(f"[data-setting={name}]")
+
+    def box(self, name):
+        return self.control(name).locator("input[type=text]")
+
+    def type(self, name, text):
+        self.box(name).fill(text)
+        self.box(name).press("Enter")
+        self.settle()
+
+    def choose(self, name, value):
+        self.control(name).locator("select").select_option(value)
+        self.settle()
+
+    def press(self, label):
+        self.page.get_by_text(label, exact=True).and_(self.page.locator("a, button, label")).click()
+        self.settle()
+
+    def drag(self, name, *shares):
+        """Pull a slider through shares of its track. At each, with the button still down, yield."""
+        mouse, track = self.page.mouse, self.control(name).get_by_role("slider").bounding_box()
+        places = [(track["x"] + share * track["width"], track["y"] + 10) for share in shares]
+        mouse.move(*places[0])
+        mouse.down()
+        for place in places:
+            mouse.move(*place, steps=12)
+            self.settle()
+            yield float(self.box(name).input_value())
+        mouse.up()
+        self.settle()
+
+    def tap(self, layer, x):
+        """Click at a value of x, in the plot that holds a layer."""
+        find = """([name, x]) => {
+            const has = (view) => view.model.renderers?.some((renderer) => renderer.name === name)
+            const view = [...Bokeh.index.all_views()].find(has)
+            if (!view?.has_finished()) return null
+            const {left, top} = view.el.getBoundingClientRect()
+            return [left + view.frame.x_scale.compute(x), top + view.frame.bbox.vcenter]
+        }"""
+        before = self.page.evaluate("location.search")
+        self.page.mouse.click(*self.page.wait_for_function(find, arg=[layer, x]).json_value())
+        self.page.wait_for_function("before => location.search !== before", arg=before)
+
+    def upload(self, name, content):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.get_by_role("button", name="Open a CSV file…").click()
+        chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
+        self.settle()
+
+    def plotted(self, layer):
+        """The numbers that the browser holds for a layer, named "plot/label"."""
+        find = """name => {
+            const view = [...Bokeh.index.all_views()].find((view) => view.model.name === name)
+            const columns = view?.parent.el.isConnected && Object.entries(view.model.data_source.data)
+            return columns && columns.map(([column, values]) => [column, Array.from(values)])
+        }"""
+        data = self.page.wait_for_function(find, arg=layer).json_value()
+        return {column: np.array(values) for column, values in data}
+
+
+@pytest.fixture
+def new_visitor(browser, server):
+    visitors = []
+    server.new_log()
+
+    def make(url=server.url):
+        visitors.append(Visitor(browser, url))
+        return visitors[-1]
+
+    yield make
+    for visitor in visitors:
+        faults = list(visitor.faults)
+        visitor.page.close()
+        assert faults == []
+    assert [line for line in server.new_log().splitlines() if "Smoothlab is at" not in line] == []
+
+
+@pytest.fixture
+def visitor(new_visitor):
+    return new_visitor()

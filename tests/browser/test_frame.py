@@ -1,0 +1,195 @@
+"""The address, uploads, refusals and failures, as a visitor meets them."""
+
+import sys
+from importlib.resources import files
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from smoothlab.dashboard.labs import LABS
+
+ODD_NAMES = ["<b>x</b>", "$$x$$", "a{b}", "50% & up", "身長=1"]
+
+
+def csv(names, rows=40):
+    random = np.random.default_rng(0)
+    values = random.normal(size=(rows, 1)) + random.normal(size=(rows, len(names)))
+    return "\n".join([",".join(names), *(",".join(map(str, row)) for row in values)]).encode()
+
+
+def test_every_lab_opens_on_one_screen_with_its_plots_and_formula(visitor):
+    page = visitor.open().page
+    for lab in LABS.values():
+        visitor.press(lab.title)
+        expect(page).to_have_title(f"{lab.title} · Smoothlab")
+        plots = page.locator(".frame")
+        expect(plots).to_have_count(len(lab().view().plots))
+        for plot in plots.all():
+            expect(plot.locator("canvas").first).to_be_in_viewport(ratio=1)
+            assert plot.locator("canvas").first.bounding_box()["height"] > 150
+        expect(page.get_by_role("math")).to_have_attribute("aria-label", lab().view().formula)
+        expect(page.get_by_role("math").locator("svg").first).to_be_in_viewport(ratio=1)
+        expect(page.locator("[data-mjx-error]")).to_have_count(0)
+
+
+def test_a_reload_restores_the_whole_state(visitor):
+    visitor.open("lab=local&data=mcycle")
+    visitor.press("Parabola")
+    list(visitor.drag("span", 0.3, 0.6))
+    link, curve = visitor.link, visitor.plotted("fit/Fit")
+    visitor.page.reload()
+    visitor.wait_for_page()
+    assert visitor.link == link
+    np.testing.assert_array_equal(visitor.plotted("fit/Fit")["y"], curve["y"])
+
+
+def test_back_undoes_a_whole_drag_and_then_a_change_of_lab(visitor):
+    page = visitor.open("lab=density&data=faithful").page
+    entries = page.evaluate("history.length")
+    visitor.press("Splines")
+    *_, knots = visitor.drag("knots", 0.2, 0.4, 0.6)
+    assert page.evaluate("history.length") == entries + 2
+
+    page.go_back()
+    expect(visitor.box("knots")).to_have_value("6")
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Density")
+    page.go_forward()
+    page.go_forward()
+    expect(visitor.box("knots")).to_have_value(f"{knots:.0f}")
+    assert visitor.link["data"] == ["faithful"]
+    assert page.evaluate("history.length") == entries + 2
+
+
+def test_a_bad_value_is_named_and_the_good_ones_stay(visitor):
+    visitor.open("lab=local&span=nan&data=mcycle&degree=2&x=nothing")
+    expect(visitor.notes).to_contain_text("span must be a number from 0.001 to 1, not “nan”")
+    expect(visitor.notes).to_contain_text("has no column “nothing”")
+    assert [visitor.link[name] for name in ("data", "degree", "x")] == [
+        ["mcycle"],
+        ["2"],
+        ["times"],
+    ]
+
+    visitor.type("span", "wide")
+    expect(visitor.notes).to_contain_text("not “wide”")
+    expect(visitor.box("span")).to_have_value("0.3")
+
+
+def test_a_refusal_takes_the_place_of_the_plots_until_it_is_mended(visitor):
+    page = visitor.open("lab=local&data=mcycle").page
+    visitor.choose("y", "times")
+    expect(visitor.refusal).to_contain_text("x and y are both “times”")
+    expect(page.locator(".frame").first).to_be_hidden()
+    expect(visitor.reading).to_be_empty()
+    visitor.choose("y", "accel")
+    expect(visitor.refusal).to_be_hidden()
+    expect(page.locator(".frame").first).to_be_visible()
+
+
+def test_data_that_cannot_serve_a_lab_stay_chosen_with_a_way_out(visitor):
+    visitor.open("lab=density&data=galaxies")
+    visitor.press("Splines")
+    expect(visitor.refusal).to_contain_text("needs two columns")
+    assert visitor.link["data"] == ["galaxies"]
+    visitor.press("Back to this lab’s example")
+    expect(visitor.reading).to_contain_text("10 degrees of freedom")
+
+
+def test_a_failed_upload_keeps_the_data_and_the_settings(visitor):
+    visitor.open("lab=local&data=mcycle&span=0.2")
+    link = visitor.link
+    for content, cause in [
+        (b"a;b\n1;2\n", "semicolons"),
+        (b"", "is empty"),
+        (b"\xff\xfe", "UTF-8"),
+    ]:
+        visitor.upload("bad.csv", content)
+        expect(visitor.notes).to_contain_text(cause)
+    assert visitor.link == link
+    expect(visitor.refusal).to_be_hidden()
+
+
+def test_a_file_larger_than_a_websocket_message_arrives_whole(visitor):
+    content = b"value,note\n" + b"".join(
+        b"%d.5,%s\n" % (i % 97, b"n" * 200) for i in range(110_000)
+    )
+    assert len(content) > 20 * 2**20
+    visitor.open().upload("large.csv", content)
+    expect(visitor.notes).to_contain_text("110,000 rows used")
+
+
+def test_a_link_on_an_upload_asks_for_the_file_and_restores_the_view(new_visitor):
+    owner, other = new_visitor().open("lab=splines"), new_visitor()
+    owner.upload("mine.csv", csv(["a", "b", "c"]))
+    owner.choose("x", "b")
+    owner.type("knots", "3")
+
+    other.open(owner.page.url.partition("?")[2])
+    expect(other.refusal).to_contain_text("Open that file again")
+    assert "mine.csv" not in other.page.content()
+    other.upload("mine.csv", csv(["a", "b", "c"]))
+    assert other.link == owner.link
+    np.testing.assert_array_equal(other.plotted("fit/Fit")["y"], owner.plotted("fit/Fit")["y"])
+
+
+def test_odd_names_stay_text_in_every_lab(visitor):
+    page = visitor.open().page
+    visitor.upload("<i>f</i>.csv", csv(ODD_NAMES))
+    visitor.choose("x", "$$x$$")
+    for lab in LABS.values():
+        visitor.press(lab.title)
+        expect(visitor.refusal).to_be_hidden()
+        expect(page.locator("b, i")).to_have_count(0)
+        kinds = page.evaluate(
+            """[...Bokeh.documents[0].all_models].filter((model) => model.major_label_overrides)
+                .flatMap((axis) => [axis.axis_label, ...axis.major_label_overrides.values()])
+                .filter(Boolean).map((label) => label.type)"""
+        )
+        assert set(kinds) == {"PlainText"}
+    assert page.locator("tbody th").all_inner_texts() == ODD_NAMES
+    assert visitor.link["columns"] == ODD_NAMES
+
+
+def test_an_unexpected_error_is_shown_and_the_page_lives_on(start_server, new_visitor):
+    faulty = """
+from smoothlab import engine
+from smoothlab.dashboard.cli import main
+sound = engine.kde
+def kde(x, bandwidth, kernel):
+    if bandwidth == 0.5:
+        raise ArithmeticError(f"row 1 is {x.x[0]}")
+    return sound(x, bandwidth, kernel)
+engine.kde = kde
+main()
+"""
+    with start_server([sys.executable, "-c", faulty, "serve"]) as server:
+        visitor = new_visitor(server.url).open("data=galaxies&bandwidth=0.5")
+        expect(visitor.refusal).to_contain_text("Something went wrong")
+        visitor.type("bandwidth", "900")
+        expect(visitor.reading).to_contain_text("With h = 900")
+        log = server.new_log()
+        assert "ArithmeticError" in log and "9172" not in log
+        visitor.page.goto("about:blank")
+
+
+def test_a_lost_connection_is_said(start_server, new_visitor):
+    with start_server() as server:
+        visitor = new_visitor(server.url).open()
+        expect(visitor.page.get_by_role("math").locator("svg").first).to_be_visible()
+    expect(visitor.page.get_by_text("The connection to the server is lost")).to_be_visible()
+    visitor.faults.clear()
+
+
+def test_panel_serve_gives_the_same_app(start_server, new_visitor):
+    app = files("smoothlab.dashboard") / "app.py"
+    command = [sys.executable, "-m", "panel", "serve", str(app), "--address", "localhost"]
+    with start_server(command) as server:
+        visitor = new_visitor(f"{server.url}app").open("lab=pca&data=california_housing")
+        expect(visitor.reading).to_contain_text("25.3%, 23.5% and 15.9%")
+        visitor.type("components", "5")
+        expect(visitor.reading).to_contain_text("12.9% and 12.5%")
+        expect(visitor.page.get_by_role("math").locator("svg").first).to_be_visible()
+        assert "Traceback" not in server.new_log()
+        visitor.page.goto("about:blank")
