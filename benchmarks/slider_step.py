@@ -34,7 +34,8 @@ STEP = """async (slider, index) => {
     const [low, high, step] = [slider.min, slider.max, slider.step].map(Number)
     const stops = Math.min(Math.round((high - low) / step), 19)
     const stop = Math.abs((index % (2 * stops)) - stops)
-    const answered = new Promise((done) => document.addEventListener("smoothlab:idle", done, {once: true}))
+    const answered = new Promise((done) =>
+        document.addEventListener("smoothlab:idle", done, {once: true}))
     const start = performance.now()
     slider.value = low + ((high - low) * stop) / stops
     slider.dispatchEvent(new Event("input"))
@@ -55,7 +56,9 @@ class Cost:
 def server():
     with socket.create_server(("localhost", 0)) as probe:
         port = probe.getsockname()[1]
-    process = subprocess.Popen([sys.executable, Path(__file__).with_name("step_server.py"), str(port)])
+    process = subprocess.Popen(
+        [sys.executable, Path(__file__).with_name("step_server.py"), str(port)]
+    )
     try:
         for _ in range(300):
             with suppress(OSError):
@@ -93,18 +96,23 @@ def measure(browser, port, app, query, setting):
 
 
 def main():
-    print("| Lab | Data | CPU, ms | DynamicMap | Ratio | Sent, kB | DynamicMap | Paint, ms | DynamicMap |")
+    print("| Lab | Data | CPU, ms | Peer | Ratio | Sent, kB | Peer | Paint, ms | Peer |")
     print("|---|---|" + "--:|" * 7)
     missed = False
     with server() as port, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+        )
         for lab in sys.argv[1:] or SLIDERS:
             for table, data in TABLES.items():
                 ours, peer = (
                     measure(browser, port, app, f"lab={lab}{data}", SLIDERS[lab])
                     for app in ("live", "dynamicmap")
                 )
-                met = ours.cpu_ms <= MOST_CPU_SHARE * peer.cpu_ms and ours.most_kilobytes <= MOST_KILOBYTES
+                met = (
+                    ours.cpu_ms <= MOST_CPU_SHARE * peer.cpu_ms
+                    and ours.most_kilobytes <= MOST_KILOBYTES
+                )
                 missed |= not met
                 print(
                     f"| `{lab}` | {table} | {ours.cpu_ms:.1f} | {peer.cpu_ms:.0f} "

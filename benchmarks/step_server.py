@@ -18,7 +18,9 @@ class RedrawnPlot:
 
     def __init__(self, plot):
         self.pipe = hv.streams.Pipe(data=plot)
-        figure = hv.DynamicMap(lambda data: to_holoviews(data, captioned=False), streams=[self.pipe])
+        figure = hv.DynamicMap(
+            lambda data: to_holoviews(data, captioned=False), streams=[self.pipe]
+        )
         self.pane = pn.pane.HoloViews(figure, sizing_mode="stretch_both", linked_axes=False)
 
     def show(self, plot, refit):

@@ -19,12 +19,12 @@ function swatch({ shape, colour, width, dash, opacity }) {
 }
 
 function table({ header, rows, footer }) {
-  const row = ([first, ...rest]) =>
+  const row = ([[first], ...rest]) =>
     h(
       "tr",
       {},
-      h("th", { scope: "row", title: first.text }, first.text),
-      ...rest.map(({ text, tone }) => h("td", { className: tone }, text)),
+      h("th", { scope: "row", title: first }, first),
+      ...rest.map(([text, tone]) => h("td", { className: tone }, text)),
     );
   return h(
     "table",
@@ -43,14 +43,15 @@ export function render({ model }) {
   const sheetBody = h("div", { className: "sheet", tabIndex: 0 });
   const sheetTitle = h("h2");
   const sheet = h("figure", {}, h("figcaption", {}, sheetTitle), sheetBody);
+  sheet.hidden = true;
   const cards = h("div", { className: "cards" }, ...plots, sheet);
   const refusal = h("div", { className: "refusal", role: "alert" });
   const board = h("div", { className: "stage" }, lead, cards, refusal);
 
-  follow(model, "heading", () => lead.replaceChildren(h("h1", {}, model.heading.title), model.heading.lead));
-  follow(model, "grid", () => cards.style.setProperty("--layout", model.grid));
-  follow(model, "captions", () => {
-    model.captions.slice(0, plots.length).forEach(({ name, title, keys, square, description }, index) => {
+  follow("heading", (heading) => lead.replaceChildren(h("h1", {}, heading.title), heading.lead));
+  follow("grid", (grid) => cards.style.setProperty("--layout", grid));
+  follow("captions", (captions) => {
+    captions.slice(0, plots.length).forEach(({ name, title, keys, square, description }, index) => {
       const legend = keys.map((key) => h("span", { className: "key" }, swatch(key), key.label));
       plots[index].firstChild.replaceChildren(h("h2", {}, title), ...legend);
       plots[index].dataset.plot = name;
@@ -59,15 +60,14 @@ export function render({ model }) {
       frames[index].ariaLabel = description;
     });
   });
-  follow(model, "sheet", () => {
-    sheet.hidden = !model.sheet.name;
+  follow("sheet", (content) => {
+    sheet.hidden = !content.name;
     if (sheet.hidden) return;
-    sheet.style.setProperty("--area", model.sheet.name);
-    sheetTitle.textContent = model.sheet.title;
-    sheetBody.replaceChildren(table(model.sheet));
+    sheet.style.setProperty("--area", content.name);
+    sheetTitle.textContent = content.title;
+    sheetBody.replaceChildren(table(content));
   });
-  follow(model, "refusal", () => {
-    const { message, wants_file } = model.refusal;
+  follow("refusal", ({ message, wants_file }) => {
     board.classList.toggle("refused", Boolean(message));
     refusal.hidden = !message;
     const button = (label, onclick) => h("button", { className: "button", onclick }, label);

@@ -61,7 +61,7 @@ function seed(spec, set) {
   let current = 0;
   const box = h("input", { type: "text", "aria-label": "Seed", onchange: () => set(box.value) });
   const next = h("button", { className: "button", onclick: () => set(String(++current)) }, "New sample");
-  const label = h("span", { className: "aside" }, "Seed");
+  const label = h("span", { className: "hint" }, "Seed");
   label.style.marginLeft = "auto";
   return {
     node: h("div", {}, h("div", { className: "head" }, next, label, box)),
@@ -73,7 +73,7 @@ function data(spec, set) {
   const groups = spec.groups.map(([label, options]) => h("optgroup", { label }, ...options.map(option)));
   const select = h("select", { "aria-label": spec.label, onchange: () => set(select.value) }, ...groups);
   const open = h("button", { className: "plain", onclick: chooseFile }, "Open a CSV file…");
-  const about = h("p", { className: "aside" });
+  const about = h("p", { className: "hint" });
   return {
     node: h("div", {}, h("div", { className: "head" }, name(spec), open), select, about),
     update(state, waiting) {
@@ -85,13 +85,13 @@ function data(spec, set) {
 
 const KINDS = { slider, menu, segments, flag, checklist, seed, data };
 
-export function render({ model }) {
+function controlPanel() {
   const sections = { main: h("section"), data: h("section"), more: h("section") };
   const more = h("details", {}, h("summary", {}, "More settings"), sections.more);
   let controls = new Map();
 
   function build(spec) {
-    const set = (...texts) => ask({ kind: "set", lab: model.lab, name: spec.name, texts });
+    const set = (...texts) => ask({ kind: "set", lab: screen.parts.lab, name: spec.name, texts });
     const control = KINDS[spec.kind](spec, set);
     control.node.className = spec.half ? "control half" : "control";
     control.node.title = spec.help;
@@ -103,7 +103,7 @@ export function render({ model }) {
   function arrange() {
     const before = controls;
     controls = new Map();
-    for (const spec of model.specs) {
+    for (const spec of screen.parts.specs) {
       const key = JSON.stringify(spec);
       controls.set(key, before.get(key) ?? build(spec));
     }
@@ -122,13 +122,13 @@ export function render({ model }) {
   function update() {
     const waiting = document.body.hasAttribute("data-waiting");
     for (const { spec, update } of controls.values()) {
-      if (spec.name in model.states) update(model.states[spec.name], waiting);
+      update(screen.parts.states[spec.name], waiting);
     }
   }
 
-  model.on("states", update);
   document.addEventListener("smoothlab:idle", update);
   addEventListener("pointerup", update);
-  follow(model, "specs", arrange);
-  return h("div", {}, sections.main, sections.data, more);
+  follow("specs", arrange);
+  follow("states", update);
+  return [sections.main, sections.data, more];
 }

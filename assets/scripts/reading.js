@@ -1,22 +1,22 @@
-// The result in words, and the formula in use.
+// The footer: the result in words, the formula in use, and the notices.
 
 // Bokeh's own MathJax draws SVG and so needs no fonts. It is large, so the plots do not wait for it.
 function loadTypesetter() {
   return new Promise((onload) => {
-    const load = () => document.head.append(h("script", { src: "static/js/bokeh-mathjax.min.js", onload }));
-    (window.requestIdleCallback ?? setTimeout)(load);
+    const script = h("script", { src: "static/js/bokeh-mathjax.min.js", onload });
+    (window.requestIdleCallback ?? setTimeout)(() => document.head.append(script));
   }).then(() => Bokeh.require("models/text/mathjax/index"));
 }
 
-export function render({ model }) {
-  const reading = h("p", { className: "words", role: "status" });
-  const formula = h("div", { className: "formula", role: "math" });
+function fillFooter(words, formula, notes) {
   const typesetter = loadTypesetter();
-  follow(model, "text", () => (reading.textContent = model.text));
-  follow(model, "formula", async () => {
+  follow("reading", (reading) => (words.textContent = reading));
+  follow("formula", async (tex) => {
     const { tex2svg } = await typesetter;
-    formula.ariaLabel = model.formula;
-    formula.replaceChildren(model.formula && tex2svg(model.formula, { display: true }).firstChild);
+    formula.ariaLabel = tex;
+    formula.replaceChildren(tex && tex2svg(tex, { display: true }).firstChild);
   });
-  return h("div", { className: "footing" }, reading, formula);
+  follow("notes", (list) => {
+    notes.replaceChildren(...list.map(([tone, text]) => h("li", { className: tone }, text)));
+  });
 }

@@ -1,4 +1,7 @@
-// Stands at the head of every component's script.
+// Stands at the head of both components' scripts.
+
+// What the server has said to show, by name.
+const screen = (window.smoothlab ??= { parts: {}, followers: {} });
 
 // Strings among the children become text nodes, so a user's text never turns into markup.
 function h(tag, properties = {}, ...children) {
@@ -20,7 +23,8 @@ function chooseFile() {
   document.dispatchEvent(new CustomEvent("smoothlab:choose-file"));
 }
 
-function follow(model, name, draw) {
-  model.on(name, draw);
-  draw();
+// Draws a part now, and again whenever it changes. A part has one follower: the latest.
+function follow(name, draw) {
+  screen.followers[name] = draw;
+  if (name in screen.parts) draw(screen.parts[name]);
 }

@@ -7,7 +7,7 @@ function slider(spec, set) {
   let held = false;
   const range = h("input", { type: "range", "aria-label": spec.label });
   const box = h("input", { type: "text", "aria-label": `${spec.label}, typed`, spellcheck: false });
-  const unit = h("span", { className: "aside" });
+  const unit = h("span", { className: "hint" });
   const marks = h("div");
   const rules = spec.rules.map(([rule, label]) =>
     h("button", { className: "button", value: rule, onclick: () => set(rule) }, label),

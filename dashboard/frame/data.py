@@ -21,7 +21,8 @@ class DataName(Choice[str]):
     """A simulation, a bundled table, or the user's own file."""
 
     def __init__(self, default: str) -> None:
-        titles = {name: entry.title for name, entry in (*SIMULATIONS.items(), *BUNDLED.items())}
+        titles = {name: simulation.title for name, simulation in SIMULATIONS.items()}
+        titles |= {name: entry.title for name, entry in BUNDLED.items()}
         doc = "A simulation, a bundled table, or your own file."
         super().__init__(
             "Data",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 import param
@@ -18,7 +18,7 @@ _Value = TypeVar("_Value")
 Section = Literal["main", "data", "more"]
 
 
-class Setting(param.Parameter, Generic[_Value]):
+class Setting(param.Parameter[_Value]):
     """One setting of a lab, stated once for the widgets, the link and the command line.
 
     None means that the lab chooses; a setting with a default takes it only if `optional`.
@@ -44,11 +44,8 @@ class Setting(param.Parameter, Generic[_Value]):
     ) -> None:
         self.refits = refits
         self.section, self.follows, self.implies = section, tuple(follows), dict(implies or {})
-        super().__init__(default, label=label, doc=doc, allow_None=optional, per_instance=False)
-
-    if TYPE_CHECKING:
-
-        def __get__(self, obj: object, objtype: object = None) -> _Value: ...
+        options: dict[str, Any] = {"allow_None": optional, "per_instance": False}
+        super().__init__(default, label=label, doc=doc, **options)
 
     @property
     def expects(self) -> str:
@@ -103,7 +100,8 @@ class Choice(Setting[_Value]):
 
     def __init__(self, label: str, doc: str, options: Mapping[_Value, str], **rest: Any) -> None:
         self.options = options
-        super().__init__(label, doc, **{"default": next(iter(options))} | rest)
+        rest.setdefault("default", next(iter(options)))
+        super().__init__(label, doc, **rest)
 
     @property
     def expects(self) -> str:

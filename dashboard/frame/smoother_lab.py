@@ -103,8 +103,9 @@ class SmootherLab(Lab):
 
     def fit_reading(self) -> str:
         fit = self.result
+        df = f"{fit.df:.0f}" if fit.df.is_integer() else figure(fit.df)
         return (
-            f"The curve has {figure(fit.df).removesuffix('.00').removesuffix('.0')} degrees of freedom and explains "
+            f"The curve has {df} degrees of freedom and explains "
             f"{percent(fit.r_squared)} of the variance of {self.y} (GCV {figure(fit.gcv, 4)})."
         )
 

@@ -15,10 +15,10 @@ from ..frame.settings import MOST_COLUMNS, Amount, Choice, ColumnNames, Count, F
 from ..frame.view import Cell, Dial, Sheet, View
 from ..frame.words import decimal, percent
 from ..plots import theme
-from ..plots.arranging import named_ticks, shortened, spread_out
-from ..plots.marks import Axis, Labels, Levels, Line, Plot, Points, Rules, Segments, from_zero
+from ..plots.arranging import named_ticks, tip_labels
+from ..plots.marks import Axis, Levels, Line, Plot, Points, Rules, Segments, from_zero
 
-_MOST_FACTORS, _MOST_LABELS = 20, 12
+_MOST_FACTORS = 20
 _ANGLES = np.linspace(-90, 90, 121)
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 121))
 _STRONG, _FAINT = 0.5, 0.3
@@ -178,17 +178,6 @@ class FactorLab(Lab):
     def _plane_plot(self, plane: tuple[int, int]) -> Plot:
         x, y = self.result.matrix[:, plane].T
         before = self.model.loadings.matrix[:, plane].T
-        length = np.hypot(x, y)
-        named = np.sort(np.argsort(-length)[:_MOST_LABELS])
-        sides = []
-        for rows, anchor, shift in (
-            (named[x[named] >= 0], "after", 0.04),
-            (named[x[named] < 0], "before", -0.04),
-        ):
-            names = [shortened(self.result.names[row]) for row in rows]
-            width = 0.034 * max(map(len, names), default=0) + 0.03
-            heights = spread_out(x[rows], y[rows] * (1 + 0.04 / length.max()), width, 0.075)
-            sides.append(Labels(theme.NOTE, x[rows] + shift, heights, names, anchor))
         marks = [
             Line(theme.GUIDE, _CIRCLE.real, _CIRCLE.imag),
             Levels(theme.GUIDE, 0),
@@ -196,7 +185,7 @@ class FactorLab(Lab):
             Points(theme.GUIDE, before[0], before[1], size=7, label="Unrotated"),
             Segments(theme.POSITIVE, 0, 0, x, y),
             Points(theme.ESTIMATE, x, y, size=9, label="Rotated"),
-            *sides,
+            *tip_labels(x, y, self.result.names),
         ]
         across, up = (Axis(f"Factor {k + 1}", -1.25, 1.25, fixed=True) for k in plane)
         return Plot("loadings", "Loadings", across, up, marks, square=True)

@@ -99,7 +99,7 @@ def _data_groups(lab: Lab) -> list[list[Any]]:
 
 
 def _state(lab: Lab, setting: Setting[Any], dial: Dial | None) -> Plain:
-    value = getattr(lab, setting.name)
+    value = getattr(lab, str(setting.name))
     if isinstance(setting, ColumnNames):
         return {"chosen": list(value or ())}
     state: Plain = {"text": "" if value is None else spelled(value)}

@@ -12,7 +12,9 @@ _COLOURS = (
     f"--rule: {theme.RULE}; --accent: {theme.BLUE}; --automatic: {theme.OCHRE}; }}\n"
 )
 _TEMPLATE, _ICON = assets.read("page.html"), assets.read("icon.svg")
-_STYLES = _COLOURS + assets.read("styles/page.css")
+_STYLES = _COLOURS + assets.read(
+    *(f"styles/{name}.css" for name in ("base", "page", "controls", "footer"))
+)
 
 
 def shell(**parts: Viewable) -> pn.Template:

@@ -7,11 +7,13 @@ from math import ceil
 import numpy as np
 
 from ...engine.arrays import Floats, Indices, read_only
-from .marks import Points
-from .theme import DATA
+from .marks import Labels, Points
+from .theme import DATA, NOTE
 
 MOST_POINTS = 2500
 _LONGEST_NAME = 22
+_MOST_TIPS = 12
+_LETTER_WIDTH, _LINE_HEIGHT = 0.04, 0.085
 
 
 @lru_cache(maxsize=16)
@@ -48,7 +50,20 @@ def named_ticks(names: Sequence[str], most: int) -> tuple[tuple[float, str], ...
     return tuple((index + 1, shortened(names[index])) for index in range(0, len(names), step))
 
 
-def spread_out(x: Floats, y: Floats, width: float, height: float) -> Floats:
+def tip_labels(x: Floats, y: Floats, names: Sequence[str]) -> list[Labels]:
+    """Names for the longest arrows in a unit circle, beside their tips and clear of each other."""
+    named = np.sort(np.argsort(-np.hypot(x, y))[:_MOST_TIPS])
+    sides = []
+    for sign, rows in ((1, named[x[named] >= 0]), (-1, named[x[named] < 0])):
+        texts = [shortened(names[row]) for row in rows]
+        width = _LETTER_WIDTH * (max(map(len, texts), default=0) + 1)
+        heights = _spread_out(x[rows], 1.04 * y[rows], width, _LINE_HEIGHT)
+        across = x[rows] + sign * _LETTER_WIDTH
+        sides.append(Labels(NOTE, across, heights, texts, "after" if sign > 0 else "before"))
+    return sides
+
+
+def _spread_out(x: Floats, y: Floats, width: float, height: float) -> Floats:
     """Heights for labels of the given size, moved up or down just enough not to overlap."""
     order = np.argsort(y)
     across, heights = x[order], y[order]

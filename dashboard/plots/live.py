@@ -1,6 +1,6 @@
 """The live plot: HoloViews builds a figure once, and each step writes only what changed."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from math import exp, log
 from typing import Any
 
@@ -17,7 +17,7 @@ _HEADROOM = 0.25
 _LEAST_FILLED = 0.35
 
 
-def structure(plot: Plot) -> Hashable:
+def structure(plot: Plot) -> object:
     """What a live figure cannot change. Plots that differ in this need a new figure."""
     layers = tuple(
         (type(mark), mark.role, mark.anchor if isinstance(mark, Labels) else None)
@@ -76,6 +76,7 @@ class LivePlot:
             for axis in (plot.x, plot.y)
         ]
         self.figure.update(x_range=self._axes[0].range, y_range=self._axes[1].range)
+        self._marks = plot.marks
         self._sent: list[Columns] = [columns(mark, plot.x, plot.y) for mark in plot.marks]
         for layer, data in zip(self._layers, self._sent, strict=True):
             layer["source"].data = dict(data)
@@ -88,7 +89,7 @@ class LivePlot:
                     on_tap(setting, event.x / per_unit)
 
             self.figure.on_event(Tap, tapped)
-        self.show(plot)
+        self.show(plot, refit=True)
 
     def show(self, plot: Plot, *, refit: bool = False) -> None:
         """Write a plot's marks to the figure. With `refit`, the axes start afresh."""
@@ -99,6 +100,8 @@ class LivePlot:
             if axis.label:
                 drawn.axis_label.text = axis.label
         for index, (layer, mark) in enumerate(zip(self._layers, plot.marks, strict=True)):
+            if mark is self._marks[index] and not refit:
+                continue
             before, data = self._sent[index], columns(mark, plot.x, plot.y)
             if changed := {k: v for k, v in data.items() if not _same(v, before[k])}:
                 layer["source"].data.update(changed)
@@ -107,6 +110,7 @@ class LivePlot:
                 layer["glyph_renderer"].name = name
             if isinstance(mark, Points) and layer["glyph"].size != mark.size:
                 layer["glyph"].update(size=mark.size, fill_alpha=mark.opacity)
+        self._marks = plot.marks
 
 
 def _layer_name(plot: Plot, mark: Mark) -> str:

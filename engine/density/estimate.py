@@ -87,8 +87,10 @@ class Density(Result):
     @cached_property
     def modes(self) -> Floats:
         """Where the curve peaks, with a fall of a hundredth of its height on both sides."""
-        heights, fall = [*self.curve.tolist(), 0.0], self.curve.max() / 100
-        peaks, top, bottom = [], None, 0.0
+        heights: list[float] = [*self.curve.tolist(), 0.0]
+        fall = max(heights) / 100
+        top: int | None = None
+        peaks, bottom = [], 0.0
         for index, height in enumerate(heights):
             if top is None:
                 bottom = min(bottom, height)

@@ -99,7 +99,9 @@ def _overlaps(apart: NormalMixture, kernel: Kernel, bandwidth: float) -> tuple[f
     u, weights = _quadrature(panels)
     near, far = apart(bandwidth * u), apart(bandwidth * (1 + u))
     inner, outer = _self_convolution(kernel, panels)
-    return 2 * weights @ (kernel(u) * near), 2 * weights @ (inner * near + outer * far)
+    return 2 * float(weights @ (kernel(u) * near)), 2 * float(
+        weights @ (inner * near + outer * far)
+    )
 
 
 def _panels(mixture: NormalMixture, bandwidth: float) -> int:

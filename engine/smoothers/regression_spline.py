@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +16,7 @@ from .linear import Curve, Family, Smoother
 BASES = ("bspline", "natural")
 MOST_KNOTS = 500
 _DEPENDENT = 1e-11
-_POINTS_A_PIECE = 16
+_DRAWN_POINTS = 240
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class SplineProjection(Smoother[RegressionSpline]):
         self._to_bsplines = self._combinations()
         """Each basis function as a combination of B-splines."""
 
-        self._design = BSpline.design_matrix(
+        self._design: Any = BSpline.design_matrix(
             self._scaled(sample.values), self._sequence, family.degree, extrapolate=True
         )
         # Each row of the design has degree + 1 neighbouring entries.
@@ -76,7 +77,7 @@ class SplineProjection(Smoother[RegressionSpline]):
 
     def basis_curves(self) -> list[tuple[Floats, Floats]]:
         """Each basis function over the pieces where it is not zero, for drawing."""
-        steps = np.linspace(0, 1 - 1e-9, _POINTS_A_PIECE)
+        steps = np.linspace(0, 1 - 1e-9, max(_DRAWN_POINTS // len(self._breaks), 7))
         grid = self._breaks[:-1, None] + np.diff(self._breaks)[:, None] * steps
         values = self.basis(grid.ravel()).T.reshape(-1, *grid.shape)
         pieces = np.abs(values).max(axis=2) > 1e-9

@@ -11,7 +11,7 @@ pairs, do in a few array operations what would otherwise be a loop over the poin
 """
 
 import numpy as np
-from scipy.linalg import get_lapack_funcs
+from scipy.linalg.lapack import dtbtrs
 
 from ..arrays import Floats
 
@@ -48,8 +48,7 @@ class SplineFilter:
         both = np.stack([loads, (_MIRROR * loads)[:, ::-1]])
         passed = np.zeros((2, loads.shape[1], 2, loads.shape[2]))
         passed[:, 1:] = np.einsum("ijdp,djpk->dpik", self._carry, both[:, :, :-1])
-        triangular_solve = get_lapack_funcs("tbtrs", dtype=np.float64)
-        arrived, _ = triangular_solve(self._band, passed.reshape(-1, loads.shape[2]), "L", "N", "U")
+        arrived, _ = dtbtrs(self._band, passed.reshape(-1, loads.shape[2]), "L", "N", "U")
         left, right = arrived.reshape(passed.shape).transpose(0, 2, 1, 3)
         on_value, on_slope = loads + left + _MIRROR * right[:, ::-1]
         return np.stack(
@@ -67,9 +66,14 @@ def _steps(g: Floats, w: Floats, s: Floats, lam: float) -> Floats:
     q3 = q2 * g / 3
     q4 = q2 * q2 / 12
     steps = np.zeros((*g.shape, 5, 5))
-    for row, (on_a, on_b, on_c, on_determinant) in enumerate(
-        [(q3, q2, q1, q4), (1, 0, 0, q1), (g, 1, 0, q2 / 2), (g * g, 2 * g, 1, q3), (0, 0, 0, 1)]
-    ):
+    crossing: list[tuple[Floats | int, ...]] = [
+        (q3, q2, q1, q4),
+        (1, 0, 0, q1),
+        (g, 1, 0, q2 / 2),
+        (g * g, 2 * g, 1, q3),
+        (0, 0, 0, 1),
+    ]
+    for row, (on_a, on_b, on_c, on_determinant) in enumerate(crossing):
         steps[..., row, 1] = from_a = on_a + s * on_determinant
         steps[..., row, 2] = on_b
         steps[..., row, 3] = on_c + w * on_determinant

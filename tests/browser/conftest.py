@@ -170,8 +170,9 @@ class Visitor:
         """The numbers that the browser holds for a layer, named "plot/label"."""
         find = """name => {
             const view = [...Bokeh.index.all_views()].find((view) => view.model.name === name)
-            const columns = view?.parent.el.isConnected && Object.entries(view.model.data_source.data)
-            return columns && columns.map(([column, values]) => [column, Array.from(values)])
+            if (!view?.parent.el.isConnected) return null
+            const columns = Object.entries(view.model.data_source.data)
+            return columns.map(([column, values]) => [column, Array.from(values)])
         }"""
         data = self.page.wait_for_function(find, arg=layer).json_value()
         return {column: np.array(values) for column, values in data}

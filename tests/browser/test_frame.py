@@ -4,7 +4,6 @@ import sys
 from importlib.resources import files
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from smoothlab.dashboard.labs import LABS

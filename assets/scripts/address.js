@@ -1,0 +1,45 @@
+// Keeps the address bar in step with the page, and the page in step with Back and Forward.
+
+const ADDRESS_PAUSE_MS = 350; // Safari allows 100 history writes in 30 seconds
+
+function keepAddress() {
+  let lastCause = "";
+  let resting = null;
+  let pending = false;
+  let held = false;
+
+  // Changes of one setting share a history entry, so Back undoes a whole drag.
+  function write() {
+    const { query, cause, title } = screen.parts.address;
+    if (query !== location.search) {
+      const isNew = cause !== "" && (cause !== lastCause || cause === "lab" || cause === "data");
+      history[isNew ? "pushState" : "replaceState"](null, "", query);
+      lastCause = cause;
+    }
+    document.title = title;
+    pending = false;
+    clearTimeout(resting);
+    resting = setTimeout(() => {
+      resting = null;
+      if (pending) write();
+    }, ADDRESS_PAUSE_MS);
+  }
+
+  // Only a drag is thinned out. Its end is written at once, in case a reload follows.
+  follow("address", ({ cause }) => {
+    pending = held && resting !== null && cause === lastCause;
+    if (!pending) write();
+  });
+  addEventListener("pointerdown", () => (held = true));
+  for (const type of ["pointerup", "pointercancel"]) {
+    addEventListener(type, () => {
+      held = false;
+      if (pending) write();
+    });
+  }
+  addEventListener("popstate", () => {
+    lastCause = "";
+    pending = false;
+    ask({ kind: "link", query: location.search });
+  });
+}

@@ -1,0 +1,35 @@
+// Puts each part in its place in the template, and passes the server's news on to them.
+
+function navigation() {
+  const links = screen.parts.labs.map(({ key, title }) => {
+    const link = h("a", { href: `?lab=${key}`, "data-key": key }, title);
+    link.onclick = (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      ask({ kind: "lab", key });
+    };
+    return link;
+  });
+  follow("lab", (lab) => {
+    for (const link of links) link.ariaCurrent = link.dataset.key === lab ? "page" : null;
+  });
+  return links;
+}
+
+function hear(news) {
+  const changed = JSON.parse(news);
+  Object.assign(screen.parts, changed);
+  for (const [name, part] of Object.entries(changed)) screen.followers[name]?.(part);
+}
+
+export function render({ model }) {
+  hear(model.news);
+  model.on("news", () => hear(model.news));
+  const place = (selector) => document.querySelector(selector);
+  startCourier((request) => model.send_msg(request));
+  keepAddress();
+  place("nav").replaceChildren(...navigation());
+  place("aside").replaceChildren(...controlPanel());
+  fillFooter(place(".words"), place(".formula"), place(".notes"));
+  return fileInput();
+}
