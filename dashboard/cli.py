@@ -22,7 +22,7 @@ from .frame.settings import spelled
 from .labs import LABS
 
 DEFAULT_PORT = 5006
-_REFUSED = 2
+_REFUSED, _INTERRUPTED = 2, 130
 
 
 class _Parser(argparse.ArgumentParser):
@@ -41,6 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Refusal as refusal:
         print("smoothlab:", *str(refusal).splitlines(), file=sys.stderr)
         return _REFUSED
+    except KeyboardInterrupt:
+        return _INTERRUPTED
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough; Python must not flush to it on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

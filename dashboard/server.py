@@ -1,6 +1,7 @@
 """Serving the page: one for each visitor, from `smoothlab serve` or from `panel serve`."""
 
 import gc
+import os
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -10,6 +11,8 @@ import panel as pn
 from bokeh.events import ConnectionLost, DocumentReady, Event
 from bokeh.models import CustomJS
 from threadpoolctl import threadpool_limits
+from tornado.ioloop import PeriodicCallback
+from tornado.process import task_id
 
 from .page.page import Page
 
@@ -37,19 +40,29 @@ def serve(*, port: int, address: str, origins: Sequence[str], workers: int, show
     """Serve until interrupted. Only pages from the `origins`, or this machine, may connect."""
     allowed = [f"{host}:{port}" for host in (*_LOOPBACK, address)]
     allowed += [o if ":" in o or o == "*" else f"{o}:{p}" for o in origins for p in (port, 80, 443)]
-    host = origins[0].split(":")[0] if origins and origins[0] != "*" else address
-    print(f"Smoothlab is at http://{host}:{port}/ (Ctrl+C stops it)", flush=True)
-    pn.serve(
+    parent = os.getpid()
+    server: Any = pn.serve(
         {"/": open_page},
         port=port,
         address=address,
         websocket_origin=allowed,
         num_procs=workers,
-        show=show,
         title="Smoothlab",
-        verbose=False,
         location=False,
+        verbose=False,
+        show=False,
+        start=False,
     )
+    if not task_id():  # with several workers, only the first speaks
+        host = origins[0].split(":")[0] if origins and origins[0] != "*" else address
+        print(f"Smoothlab is at http://{host}:{port}/ (Ctrl+C stops it)", flush=True)
+    server.start()
+    if show:
+        server.io_loop.add_callback(server.show, "/")
+    if workers > 1:
+        # Tornado does not pass a kill on to its workers, which would hold the port for ever.
+        PeriodicCallback(lambda: os.getppid() == parent or server.io_loop.stop(), 1000).start()
+    server.run_until_shutdown()
 
 
 def _send_without_delay(_: Event) -> None:

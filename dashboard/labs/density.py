@@ -238,9 +238,9 @@ class DensityLab(Lab):
                 theme.AUTOMATIC, estimates, RULES.values(), strict=True
             )
         ]
-        marks.insert(0, Line(theme.ESTIMATE, self.result.grid, self.result.curve, label="Yours"))
+        marks.append(Line(theme.ESTIMATE, self.result.grid, self.result.curve, label="Yours"))
         y = self._density_axis(*(estimate.curve for estimate in estimates))
-        return Plot("left", "What the rules would draw", self._x_axis(), y, marks)
+        return Plot("left", "The rules", self._x_axis(), y, marks)
 
     def _kernel_plot(self) -> Plot:
         (offsets, heights), usual = self.result.bump, self.rule_estimates[0].bump

@@ -15,7 +15,7 @@ from ..frame.settings import MOST_COLUMNS, Amount, Choice, ColumnNames, Count, F
 from ..frame.view import Cell, Dial, Sheet, View
 from ..frame.words import decimal, percent
 from ..plots import theme
-from ..plots.arranging import named_ticks, tip_labels
+from ..plots.arranging import CIRCLE_VIEW, named_ticks, tip_labels
 from ..plots.marks import Axis, Levels, Line, Plot, Points, Rules, Segments, from_zero
 
 _MOST_FACTORS = 20
@@ -129,7 +129,7 @@ class FactorLab(Lab):
         if self.plane is None:
             return {}
         marks = {"varimax": self.turning[1]}
-        return {"angle": Dial(-90, 90, self.shown_angle or 0.0, marks)}
+        return {"angle": Dial(-90, 90, self.shown_angle, marks)}
 
     def unused(self) -> Collection[str]:
         if self.factors == 1:
@@ -185,9 +185,9 @@ class FactorLab(Lab):
             Points(theme.GUIDE, before[0], before[1], size=7, label="Unrotated"),
             Segments(theme.POSITIVE, 0, 0, x, y),
             Points(theme.ESTIMATE, x, y, size=9, label="Rotated"),
-            *tip_labels(x, y, self.result.names),
+            tip_labels(x, y, self.result.names),
         ]
-        across, up = (Axis(f"Factor {k + 1}", -1.25, 1.25, fixed=True) for k in plane)
+        across, up = (Axis(f"Factor {k + 1}", -CIRCLE_VIEW, CIRCLE_VIEW, fixed=True) for k in plane)
         return Plot("loadings", "Loadings", across, up, marks, square=True)
 
     def _single_plot(self) -> Plot:

@@ -153,7 +153,7 @@ class PcaLab(Lab):
                 at[:labelled],
                 shares[:labelled] + shares[0] / 50,
                 [decimal(100 * s, 1) for s in shares[:labelled]],
-                "above",
+                "bottom",
             ),
         ]
         ticks = named_ticks([str(k) for k in at], 13)

@@ -32,11 +32,12 @@ _SIMULATION_LAST = {"n": 1, "noise": 2, "seed": 3, "far": 4}
 
 def describe(lab: Lab, dials: Mapping[str, Dial]) -> tuple[list[Plain], dict[str, Plain]]:
     """The controls' specs, which seldom change, and their states, which do on every step."""
-    idle = lab.idle() - dials.keys()
-    shown = {name: setting for name, setting in lab.settings().items() if name not in idle}
+    idle = lab.idle()
+    shown = {name: s for name, s in lab.settings().items() if name in dials or name not in idle}
     order = sorted(shown, key=lambda name: _SIMULATION_LAST.get(name, 0))
     specs = [_spec(lab, shown[name]) for name in order]
-    return specs, {name: _state(lab, setting, dials.get(name)) for name, setting in shown.items()}
+    values = lab.used()
+    return specs, {n: _state(lab, s, values.get(n), dials.get(n)) for n, s in shown.items()}
 
 
 def nearest(setting: Setting[Any], dial: Dial, position: float) -> str:
@@ -98,8 +99,7 @@ def _data_groups(lab: Lab) -> list[list[Any]]:
     return [[label, options] for label, options in groups.items() if options]
 
 
-def _state(lab: Lab, setting: Setting[Any], dial: Dial | None) -> Plain:
-    value = getattr(lab, str(setting.name))
+def _state(lab: Lab, setting: Setting[Any], value: Any, dial: Dial | None) -> Plain:
     if isinstance(setting, ColumnNames):
         return {"chosen": list(value or ())}
     state: Plain = {"text": "" if value is None else spelled(value)}
@@ -131,7 +131,7 @@ def _slider_state(setting: Ranged[Any], value: Any, dial: Dial | None) -> Plain:
     dial = dial or Dial(setting.low, setting.high)
     number = value if dial.value is None else dial.value
     if not isinstance(number, int | float):
-        number = dial.low
+        number = dial.low if setting.log else (dial.low + dial.high) / 2
     elif dial.column and dial.column.is_date and isinstance(setting, Position):
         state["text"] = place(number, dial.column, dial.high - dial.low)
     elif not isinstance(setting, Count):

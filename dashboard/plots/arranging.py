@@ -13,7 +13,8 @@ from .theme import DATA, NOTE
 MOST_POINTS = 2500
 _LONGEST_NAME = 22
 _MOST_TIPS = 12
-_LETTER_WIDTH, _LINE_HEIGHT = 0.04, 0.085
+CIRCLE_VIEW = 1.25
+_LETTER_WIDTH, _LINE_HEIGHT, _GAP = 0.045, 0.085, 0.025
 
 
 @lru_cache(maxsize=16)
@@ -50,24 +51,23 @@ def named_ticks(names: Sequence[str], most: int) -> tuple[tuple[float, str], ...
     return tuple((index + 1, shortened(names[index])) for index in range(0, len(names), step))
 
 
-def tip_labels(x: Floats, y: Floats, names: Sequence[str]) -> list[Labels]:
+def tip_labels(x: Floats, y: Floats, names: Sequence[str]) -> Labels:
     """Names for the longest arrows in a unit circle, beside their tips and clear of each other."""
     named = np.sort(np.argsort(-np.hypot(x, y))[:_MOST_TIPS])
-    sides = []
-    for sign, rows in ((1, named[x[named] >= 0]), (-1, named[x[named] < 0])):
-        texts = [shortened(names[row]) for row in rows]
-        width = _LETTER_WIDTH * (max(map(len, texts), default=0) + 1)
-        heights = _spread_out(x[rows], 1.04 * y[rows], width, _LINE_HEIGHT)
-        across = x[rows] + sign * _LETTER_WIDTH
-        sides.append(Labels(NOTE, across, heights, texts, "after" if sign > 0 else "before"))
-    return sides
+    texts, x, y = [shortened(names[row]) for row in named], x[named], y[named]
+    widths = _LETTER_WIDTH * np.array([len(text) + 1 for text in texts])
+    # A name that would run off the plot slides back, and steps off its own arrow.
+    overhang = np.maximum(np.abs(x) + _GAP + widths - CIRCLE_VIEW, 0)
+    centres = np.copysign(np.abs(x) + _GAP + widths / 2 - overhang, x)
+    heights = 1.04 * y + np.copysign(_LINE_HEIGHT * 0.8, y) * (overhang > _GAP)
+    return Labels(NOTE, centres, _spread_out(centres, heights, widths, _LINE_HEIGHT), texts)
 
 
-def _spread_out(x: Floats, y: Floats, width: float, height: float) -> Floats:
+def _spread_out(x: Floats, y: Floats, widths: Floats, height: float) -> Floats:
     """Heights for labels of the given size, moved up or down just enough not to overlap."""
     order = np.argsort(y)
-    across, heights = x[order], y[order]
-    beside = np.triu(np.abs(across[:, None] - across) < width, 1)
+    across, heights, halves = x[order], y[order], widths[order] / 2
+    beside = np.triu(np.abs(across[:, None] - across) < halves[:, None] + halves, 1)
     for _ in range(30):
         overlap = np.where(beside, np.maximum(height - (heights - heights[:, None]), 0), 0)
         heights = heights + (overlap.sum(axis=0) - overlap.sum(axis=1)) / 4

@@ -32,12 +32,6 @@ MS_A_DAY = 86_400_000
 Columns = dict[str, NDArray[Any]]
 
 _HEAT = interp_palette(theme.DIVERGING, 101)
-_ANCHORS = {
-    "centre": ("center", "middle"),
-    "above": ("center", "bottom"),
-    "after": ("left", "middle"),
-    "before": ("right", "middle"),
-}
 _ON_X = {"x", "x0", "x1", "left", "right"}
 _ON_Y = {"y", "y0", "y1", "bottom", "top"}
 
@@ -148,14 +142,13 @@ def _element(mark: Mark, x: Axis, captioned: bool) -> hv.Element:
                 "line_color": "white",
             }
         case Labels():
-            align, baseline = _ANCHORS[mark.anchor]
             element = hv.Labels(data, vdims="text", label=label)
             style = {
                 "text_color": role.colour,
                 "text_font": {"value": theme.FONT},
                 "text_font_size": "12px",
-                "text_align": align,
-                "text_baseline": baseline,
+                "text_align": "center",
+                "text_baseline": mark.anchor,
             }
     return element.opts(backend="bokeh", **style)
 

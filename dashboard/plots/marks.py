@@ -89,7 +89,7 @@ class Labels(Mark):
     x: ArrayLike
     y: ArrayLike
     text: Sequence[str]
-    anchor: Literal["centre", "above", "after", "before"] = "centre"
+    anchor: Literal["middle", "bottom"] = "middle"
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,7 @@ class Density(Result):
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        if abs(np.trapezoid(self.curve, self.grid) - 1) < 0.1:
+        if np.isclose(np.trapezoid(self.curve, self.grid), 1, atol=0.1):
             return ()
         message = "The bumps are too narrow to draw faithfully. Raise the bandwidth."
         return (Notice("too_fine_to_draw", message, (self.sample.name,)),)
