@@ -150,9 +150,9 @@ def _run(words: list[str]) -> None:
     if options.data and given.setdefault("data", [UPLOAD]) != [UPLOAD]:
         raise Refusal("Give either --data FILE or data=NAME, not both.")
     lab = LABS[key](upload=_read(options.data) if options.data else None)
-    # The link goes first, so that a setting given beside it acts as it would on the page.
-    if options.data and fields.get("data", [UPLOAD]) == [UPLOAD]:
+    if options.data:
         fields["data"] = [UPLOAD]
+    # The link goes first, so that a setting given beside it acts as it would on the page.
     if problems := lab.apply(fields) + lab.apply(given):
         raise Refusal(problems[0])
     if lab.data == UPLOAD and lab.upload is None:

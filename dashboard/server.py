@@ -11,7 +11,7 @@ import panel as pn
 from bokeh.events import ConnectionLost, DocumentReady, Event
 from bokeh.models import CustomJS
 from threadpoolctl import threadpool_limits
-from tornado.ioloop import PeriodicCallback
+from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.process import task_id
 
 from .page.page import Page
@@ -60,9 +60,18 @@ def serve(*, port: int, address: str, origins: Sequence[str], workers: int, show
     if show:
         server.io_loop.add_callback(server.show, "/")
     if workers > 1:
-        # Tornado does not pass a kill on to its workers, which would hold the port for ever.
-        PeriodicCallback(lambda: os.getppid() == parent or server.io_loop.stop(), 1000).start()
+        _stop_with(parent)
     server.run_until_shutdown()
+
+
+def _stop_with(parent: int) -> None:
+    """Tornado does not pass a kill on to its workers, which would hold the port for ever."""
+
+    def check() -> None:
+        if os.getppid() != parent:
+            IOLoop.current().stop()
+
+    PeriodicCallback(check, 1000).start()
 
 
 def _send_without_delay(_: Event) -> None:

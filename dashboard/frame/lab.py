@@ -32,7 +32,7 @@ class Lab(DataSettings):
 
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)
-        self._settle(values, changed=())
+        self._settle(values, changed={})
         self.param.watch(self._on_assignment, list(self.settings()), onlychanged=False)
 
     # What a lab writes.
@@ -103,7 +103,7 @@ class Lab(DataSettings):
                 values[name] = settings[name].parse(texts)
             except Refusal as refusal:
                 problems.append(str(refusal))
-        changed = [name for name, value in values.items() if value != getattr(self, name)]
+        changed = {k: getattr(self, k) for k, value in values.items() if value != getattr(self, k)}
         with param.parameterized.discard_events(self):
             self.param.update(values)
         return problems + self._settle(values, changed, check_columns=True)
@@ -112,11 +112,6 @@ class Lab(DataSettings):
         """Give a setting its first choice, unless it has a value."""
         if getattr(self, name) is None:
             setattr(self, name, value)
-
-    def forget(self, name: str) -> None:
-        """Clear a setting, so that the next change chooses it afresh."""
-        with param.parameterized.discard_events(self):
-            setattr(self, name, None)
 
     def all_dials(self) -> dict[str, Dial]:
         """Every slider's stretch, as far as the data let it be known."""
@@ -132,14 +127,22 @@ class Lab(DataSettings):
         return dials
 
     def _on_assignment(self, *events: param.parameterized.Event) -> None:
-        self._settle([e.name for e in events], [e.name for e in events if e.new != e.old])
+        self._settle([e.name for e in events], {e.name: e.old for e in events if e.new != e.old})
 
     def _settle(
-        self, named: Collection[str], changed: Collection[str], *, check_columns: bool = False
+        self, named: Collection[str], changed: dict[str, Any], *, check_columns: bool = False
     ) -> list[str]:
-        """Bring the settings that were not named into line with those that were."""
+        """Bring the settings that were not named into line with those that were.
+
+        `changed` has the old values of those that took new ones.
+        """
         settings, problems = self.settings(), []
         with param.parameterized.discard_events(self):
+            for name, old in list(changed.items()):
+                other = settings[name].swaps
+                if other and other not in named and getattr(self, other) == getattr(self, name):
+                    changed[other] = getattr(self, other)
+                    setattr(self, other, old)
             for name, setting in settings.items():
                 if name not in named and any(leader in changed for leader in setting.follows):
                     setattr(self, name, setting.default)

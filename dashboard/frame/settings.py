@@ -19,16 +19,20 @@ Section = Literal["main", "data", "more"]
 
 
 class Setting(param.Parameter[_Value]):
-    """One setting of a lab, stated once for the widgets, the link and the command line.
+    """One setting of a lab, stated once for the controls, the link and the command line.
 
-    None means that the lab chooses; a setting with a default takes it only if `optional`.
-    `section` is where the page shows the control.
-    The setting returns to its default when one that it `follows` changes, and setting it also
-    sets what it `implies`; both give way to values that are set in the same change. A setting
-    `refits` the axes if it changes what is plotted, and not just how that is fitted.
+    None means that the lab chooses. Values set in the same change win over these three rules:
+
+    follows: it returns to its default when one of these changes.
+    implies: setting it sets these too.
+    swaps: if it takes this other setting's value, that one takes its old value.
+
+    optional: it takes None although it has a default.
+    refits: it changes what is plotted, and not just the fit, so the axes start afresh.
+    section: where the page shows its control.
     """
 
-    __slots__ = ("follows", "implies", "refits", "section")
+    __slots__ = ("follows", "implies", "refits", "section", "swaps")
 
     def __init__(
         self,
@@ -40,9 +44,10 @@ class Setting(param.Parameter[_Value]):
         section: Section = "main",
         follows: Sequence[str] = (),
         implies: Mapping[str, object] | None = None,
+        swaps: str = "",
         refits: bool = False,
     ) -> None:
-        self.refits = refits
+        self.swaps, self.refits = swaps, refits
         self.section, self.follows, self.implies = section, tuple(follows), dict(implies or {})
         options: dict[str, Any] = {"allow_None": optional, "per_instance": False}
         super().__init__(default, label=label, doc=doc, **options)
@@ -164,6 +169,17 @@ class Count(Ranged[int]):
         return int(value) if value.is_integer() else value
 
 
+def plane_settings(noun: str, most: int, follows: Sequence[str]) -> tuple[Count, Count]:
+    """The settings `across` and `up`: which two of several axes a plot shows."""
+
+    def count(label: str, axis: str, default: int, other: str) -> Count:
+        doc = f"The {noun.lower()} on the {axis} axis."
+        rules: dict[str, Any] = {"follows": follows, "swaps": other, "refits": True}
+        return Count(f"{noun} {label}", doc, 1, most, default=default, section="more", **rules)
+
+    return count("across", "x", 1, "up"), count("up", "y", 2, "across")
+
+
 class Seed(Count):
     """The seed of a simulation. The page offers the next one as a new sample."""
 
@@ -207,8 +223,8 @@ class Position(Amount):
 class ColumnName(Setting[str]):
     """One column of the table."""
 
-    def __init__(self, label: str, doc: str) -> None:
-        super().__init__(label, doc, section="data", follows=["data"], refits=True)
+    def __init__(self, label: str, doc: str, swaps: str = "") -> None:
+        super().__init__(label, doc, section="data", follows=["data"], swaps=swaps, refits=True)
 
     @property
     def expects(self) -> str:

@@ -48,8 +48,8 @@ class SmootherLab(Lab):
     """A subclass writes the stage `result`, and puts `fit_plot` in its view."""
 
     data = DataName("sim-sine")
-    x = ColumnName("x", "The predictor.")
-    y = ColumnName("y", "The response.")
+    x = ColumnName("x", "The predictor.", swaps="y")
+    y = ColumnName("y", "The response.", swaps="x")
     far = far_switch()
 
     if TYPE_CHECKING:

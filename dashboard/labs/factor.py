@@ -11,7 +11,7 @@ from ...engine.errors import counted
 from ..frame.caching import cached_on
 from ..frame.data import DataName
 from ..frame.lab import Lab
-from ..frame.settings import MOST_COLUMNS, Amount, Choice, ColumnNames, Count, Flag
+from ..frame.settings import MOST_COLUMNS, Amount, Choice, ColumnNames, Count, Flag, plane_settings
 from ..frame.view import Cell, Dial, Sheet, View
 from ..frame.words import decimal, percent
 from ..plots import theme
@@ -54,12 +54,7 @@ class FactorLab(Lab):
         default=True,
         section="more",
     )
-    across = Count(
-        "Factor across", "The factor on the x axis.", 1, _MOST_FACTORS, default=1, section="more"
-    )
-    up = Count(
-        "Factor up", "The factor on the y axis.", 1, _MOST_FACTORS, default=2, section="more"
-    )
+    across, up = plane_settings("Factor", _MOST_FACTORS, follows=["data", "columns", "factors"])
 
     @cached_on("table", "columns")
     def moments(self) -> Moments:

@@ -11,7 +11,7 @@ from ..frame.caching import cached_on
 from ..frame.data import DataName
 from ..frame.far_values import far_switch, idle_far_switch, stretch
 from ..frame.lab import Lab
-from ..frame.settings import MOST_COLUMNS, ColumnNames, Count, Flag
+from ..frame.settings import MOST_COLUMNS, ColumnNames, Count, Flag, plane_settings
 from ..frame.view import View
 from ..frame.words import decimal, percent
 from ..plots import theme
@@ -45,24 +45,7 @@ class PcaLab(Lab):
         refits=True,
     )
     far = far_switch()
-    across = Count(
-        "Scores across",
-        "The component on the x axis.",
-        1,
-        MOST_COLUMNS,
-        default=1,
-        section="more",
-        refits=True,
-    )
-    up = Count(
-        "Scores up",
-        "The component on the y axis.",
-        1,
-        MOST_COLUMNS,
-        default=2,
-        section="more",
-        refits=True,
-    )
+    across, up = plane_settings("Component", MOST_COLUMNS, follows=["data"])
 
     @cached_on("table", "columns", "standardize")
     def decomposition(self) -> Components:

@@ -1,6 +1,6 @@
 """One visitor's way through the labs, and what they carry from one to the next."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from ...datasets import Table
@@ -56,10 +56,6 @@ class Visit:
         else:
             carried = data | self._columns_chosen
         fields = {name: texts for name, texts in carried.items() if name in self.lab.settings()}
-        # A column that arrives as x must not stay behind as y, nor the other way round.
-        for arriving, other in ("xy", "yx"):
-            if other not in fields and fields.get(arriving) == [getattr(self.lab, other, None)]:
-                self.lab.forget(other)
         return self.lab.apply(fields)
 
     def change(self, fields: Fields) -> list[str]:
@@ -69,7 +65,9 @@ class Visit:
             self._columns_chosen = {}
         # Noise or a new sample of the lab's own example is no choice of data.
         self._data_chosen |= "data" in fields and not problems
-        self._note_columns(fields)
+        # A swap moves a column that was not named.
+        moved = [name for name in self._columns_chosen if name in self.lab.settings()]
+        self._note_columns([*fields, *moved])
         return problems
 
     def take_upload(self, table: Table) -> list[str]:
@@ -94,7 +92,7 @@ class Visit:
     def _data_fields(self) -> dict[str, Sequence[str]]:
         return {name: texts for name, texts in self.lab.fields().items() if name in DATA_SETTINGS}
 
-    def _note_columns(self, named: Fields | None = None) -> None:
+    def _note_columns(self, named: Collection[str] | None = None) -> None:
         """Remember the columns just named or, after a link, those that are not first choices."""
         lab, usual = self.lab, {}
         with suppress(Refusal):

@@ -74,7 +74,7 @@ def _layout(mark: Mark) -> Columns:
             return _aligned(x=mark.x, y=mark.y)
         case Band():
             x, low, high = _aligned(x=mark.x, low=mark.low, high=mark.high).values()
-            return {"x": np.append(x, x[::-1]), "y": np.append(low, high[::-1])}
+            return {"x": np.append(x, x[::-1]), "y": np.append(high, low[::-1])}
         case Rules():
             return _aligned(x=mark.x)
         case Levels():
@@ -120,7 +120,7 @@ def _element(mark: Mark, x: Axis, captioned: bool) -> hv.Element:
             }
         case Band():
             half = len(data[0]) // 2
-            outline = data[0][:half], data[1][:half], data[1][half:][::-1]
+            outline = data[0][:half], data[1][half:][::-1], data[1][:half]
             element = hv.Area(outline, vdims=["y", "y2"], label=label)
             style = {"color": role.colour, "fill_alpha": role.fill, "line_color": None}
         case Rules():

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from math import exp, log
 from typing import Any
 
-import holoviews as hv
 import numpy as np
 from bokeh.events import Tap
 from bokeh.models import Range1d
+from holoviews.plotting.bokeh import BokehRenderer
 
 from .elements import MS_A_DAY, Columns, columns, to_holoviews
 from .marks import Axis, Labels, Mark, Plot, Points
@@ -66,7 +66,8 @@ class LivePlot:
     def __init__(
         self, plot: Plot, links: dict[str, LiveAxis], on_tap: Callable[[str, float], None]
     ) -> None:
-        built = hv.renderer("bokeh").get_plot(to_holoviews(plot, captioned=False))
+        # A renderer of its own: the shared one would keep the last figure, and its visitor's data.
+        built = BokehRenderer.instance().get_plot(to_holoviews(plot, captioned=False))
         self.figure: Any = built.state
         self._layers = [layer.handles for layer in built.subplots.values()]
         dress(self.figure, plot)

@@ -78,11 +78,11 @@ def test_a_bad_value_is_named_and_the_good_ones_stay(visitor):
 
 def test_a_refusal_takes_the_place_of_the_plots_until_it_is_mended(visitor):
     page = visitor.open("lab=local&data=mcycle").page
-    visitor.choose("y", "times")
-    expect(visitor.refusal).to_contain_text("x and y are both “times”")
+    visitor.type("span", "0.01")
+    expect(visitor.refusal).to_contain_text("reaches 1 row of “times”")
     expect(page.locator(".frame").first).to_be_hidden()
     expect(visitor.reading).to_be_empty()
-    visitor.choose("y", "accel")
+    list(visitor.drag("span", 0.5))
     expect(visitor.refusal).to_be_hidden()
     expect(page.locator(".frame").first).to_be_visible()
 

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=25)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_blas_thread():
+    """Small solves are far slower on several threads."""
+    with threadpool_limits(1):
+        yield
+
+
+AWKWARD = {
+    "even": lambda random, n: random.uniform(size=n),
+    "skewed": lambda random, n: random.lognormal(0, 1.5, n),
+    "tied": lambda random, n: np.where(random.random(n) < 0.3, 1, random.normal(size=n).round(4)),
+    "outlying": lambda random, n: np.append(random.normal(size=n - 3), [1e4, -500, 1e4 + 1]),
+    "clustered": lambda random, n: random.integers(0, 8, n) + random.normal(0, 1e-3, n),
+    "timestamps": lambda random, n: 1.76e12 + random.integers(0, 10**7, n),
+}
+
+
+@pytest.fixture(params=AWKWARD)
+def awkward_x(request):
+    """4,000 values of a shape that fast paths find hard: enough to take every one of them."""
+    return AWKWARD[request.param](np.random.default_rng(0), 4000)

@@ -1,0 +1,187 @@
+"""What every lab must do. A new lab joins by naming its main slider in MAIN."""
+
+import json
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from smoothlab import engine
+from smoothlab.dashboard.cli import main
+from smoothlab.dashboard.frame.caching import Stage
+from smoothlab.dashboard.frame.link import from_query, to_query
+from smoothlab.dashboard.frame.report import report
+from smoothlab.dashboard.frame.settings import Choice, ColumnName, Ranged, Scale, spelled
+from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.page.controls import describe
+from smoothlab.dashboard.plots.elements import columns
+from smoothlab.dashboard.plots.live import structure
+from smoothlab.datasets import BUNDLED, SIMULATIONS, read_csv
+
+# The main slider, a value for it, and all the stages that moving it may compute.
+MAIN = {
+    "density": ("bandwidth", "0.5", ["result", "risk"]),
+    "local": ("span", "0.5", ["at_probe", "curve", "result"]),
+    "splines": ("knots", "9", ["curve", "result", "smoother"]),
+    "smoothing-spline": ("lam", "2", ["curve", "family", "result"]),
+    "pca": ("components", "5", ["result"]),
+    "factor": ("angle", "20", ["result"]),
+}
+
+pytestmark = pytest.mark.parametrize("key", LABS)
+
+
+def opened(key, upload=None, **texts):
+    lab = LABS[key](upload=upload)
+    assert lab.apply({name: [text] for name, text in texts.items()}) == []
+    return lab
+
+
+def rendered(lab):
+    """All that the page would show of a lab, as plain values."""
+    controls = json.dumps(describe(lab, lab.all_dials()), allow_nan=False)
+    view = lab.view()
+    for plot in view.plots:
+        assert plot.name in view.layout and plot.title
+        for axis in (plot.x, plot.y):
+            assert np.isfinite([axis.low, axis.high]).all() and axis.low != axis.high
+    marks = [
+        {name: values.tolist() for name, values in columns(mark, plot.x, plot.y).items()}
+        for plot in view.plots
+        for mark in plot.marks
+    ]
+    assert "nan" not in view.reading.lower().split()
+    return controls, view.reading, repr(marks), lab.notices()
+
+
+def moves(lab):
+    """Each choice, each rule, and both ends of each slider, as the page offers them."""
+    specs, states = describe(lab, lab.all_dials())
+    for name in (spec["name"] for spec in specs if spec["name"] not in ("data", "n")):
+        setting = lab.settings()[name]
+        if isinstance(setting, Choice):
+            yield from ((name, spelled(value)) for value in setting.options)
+        if isinstance(setting, Scale):
+            yield from ((name, rule) for rule in setting.rules)
+        if isinstance(setting, Ranged) and (dial := states[name]["dial"]):
+            yield from ((name, spelled(dial[end])) for end in ("low", "high"))
+
+
+def test_it_is_registered_here(key):
+    assert key in MAIN and LABS[key].title and LABS[key].lead.endswith(".")
+    assert all(setting.doc and setting.label for setting in LABS[key].settings().values())
+
+
+def test_it_opens_on_every_table_that_has_columns_enough(key):
+    for data in (*SIMULATIONS, *BUNDLED):
+        lab = opened(key, data=data)
+        if len(lab.table.first_columns()) < {"density": 1, "factor": 3}.get(key, 2):
+            with pytest.raises(engine.Refusal, match="needs (at least )?(two|three) columns"):
+                lab.view()
+        else:
+            rendered(lab)
+            assert lab.rows().used + lab.rows().dropped == lab.table.rows
+
+
+@pytest.mark.parametrize("data", [None, "holzinger_swineford"])
+def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
+    start = {"data": data} if data else {}
+    for name, text in moves(opened(key, **start)):
+        lab = opened(key, **start)
+        assert lab.apply({name: [text]}) == []
+        rendered(lab)
+    assert caplog.records == []
+
+
+def test_the_bounds_of_every_setting_give_a_view_or_a_refusal(key):
+    for name, setting in LABS[key].settings().items():
+        for bound in (setting.low, setting.high) if isinstance(setting, Ranged) else ():
+            lab = opened(key, **{name: spelled(bound)})
+            with suppress(engine.Refusal):
+                rendered(lab)
+            beyond = spelled(float(bound * 2 + np.sign(bound)) if bound == setting.high else -1e300)
+            assert name in lab.apply({name: [beyond]})[0]
+
+
+@given(rows=st.integers(1, 14), seed=st.integers(0, 10**6))
+def test_small_and_awkward_files_give_a_view_or_a_refusal(key, rows, seed):
+    random = np.random.default_rng(seed)
+    kinds = [
+        random.normal(size=rows),
+        random.integers(0, 3, rows),
+        np.where(random.random(rows) < 0.4, np.nan, random.normal(size=rows)),
+        random.standard_cauchy(rows) ** 5,
+        1.76e18 + 1e9 * random.integers(0, 50, rows),
+        1e-9 * random.normal(size=rows),
+        np.datetime64("2024-01-01") + random.integers(0, 9, rows),
+    ]
+    frame = pd.DataFrame(
+        {f"c{j}": kinds[j] for j in random.permutation(7)[: random.integers(2, 8)]}
+    )
+    lab = opened(key, read_csv(frame.to_csv(index=False).encode(), "f.csv"), data="upload")
+    for name, text in [("data", "upload"), *moves(lab)]:
+        assert lab.apply({name: [text]}) == []
+        try:
+            rendered(lab)
+            json.dumps(report(lab), allow_nan=False)
+        except engine.Refusal as refusal:
+            assert str(refusal).endswith(".")
+
+
+@given(data=st.data())
+def test_after_any_changes_the_link_gives_the_same_page(key, data):
+    """This also finds a stage that does not name all that it reads."""
+    lab = opened(key)
+    for _ in range(4):
+        pickers = [n for n, setting in lab.settings().items() if isinstance(setting, ColumnName)]
+        name, text = data.draw(
+            st.sampled_from([*moves(lab), *((n, c) for n in pickers for c in lab.table.columns)])
+            | st.sampled_from([("data", "airquality"), ("data", "twofactor"), ("seed", "7")])
+        )
+        lab.apply({name: [text]})
+        fields, fresh = from_query(to_query(lab)), LABS[key]()
+        assert fields.pop("lab") == [key] and fresh.apply(fields) == []
+        assert to_query(fresh) == to_query(lab)
+        with suppress(engine.Refusal):
+            assert rendered(lab) == rendered(fresh)
+
+
+def test_run_prints_the_numbers_of_the_same_link(key, capsys):
+    name, text, _ = MAIN[key]
+    lab = opened(key, **{name: text})
+    for words in ([key, f"{name}={text}"], [f"http://localhost:5006/{to_query(lab)}"]):
+        assert main(["run", *words]) == 0
+        assert json.loads(capsys.readouterr().out) == report(lab)
+
+
+def test_one_change_computes_each_stage_once_and_keeps_the_figures(key, monkeypatch):
+    name, text, expected = MAIN[key]
+    lab, computed = opened(key), []
+    before, layers = rendered(lab), [structure(plot) for plot in lab.view().plots]
+    for label in dir(type(lab)):
+        if isinstance(stage := getattr(type(lab), label), Stage):
+
+            def counted(lab, label=label, compute=stage.compute):
+                computed.append(label)
+                return compute(lab)
+
+            monkeypatch.setattr(stage, "compute", counted)
+    lab.apply({name: [text]})
+    assert rendered(lab) != before
+    assert sorted(computed) == expected
+    assert [structure(plot) for plot in lab.view().plots] == layers
+
+
+def test_two_visitors_stay_independent(key):
+    name, text, _ = MAIN[key]
+    watcher = opened(key)
+    before = rendered(watcher)
+    secret = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 6))).add_prefix("secret")
+    other = opened(key, read_csv(secret.to_csv(index=False).encode(), "secret.csv"), data="upload")
+    other.apply({name: [text]})
+    assert "secret" in rendered(other)[0]
+    assert rendered(watcher) == rendered(opened(key)) == before
+    assert "secret" not in before[0]

@@ -1,0 +1,130 @@
+"""What a visitor's choices do to each other, and what goes with them from lab to lab."""
+
+import gc
+import weakref
+
+import pytest
+
+from smoothlab.dashboard.frame.link import to_query
+from smoothlab.dashboard.page.page import Page
+from smoothlab.dashboard.page.upload import Upload
+from smoothlab.dashboard.page.visit import Visit
+from smoothlab.datasets import MOST_BYTES, read_csv
+from smoothlab.engine import Refusal
+
+FILE = b"a,b,c\n" + b"".join(
+    b"%d,%d,%d\n" % (i * 7 % 31, i * i % 29, i * 5 % 23) for i in range(30)
+)
+
+
+def at(link):
+    visit = Visit()
+    assert visit.open_link(link) == []
+    return visit
+
+
+def change(visit, **texts):
+    return visit.change({name: [text] for name, text in texts.items()})
+
+
+def test_each_lab_opens_on_its_own_example_until_data_are_chosen():
+    visit = at("")
+    change(visit, seed="4")
+    visit.switch_to("pca")
+    assert visit.lab.data == "sim-lowrank"
+    change(visit, data="penguins")
+    for key in ("density", "factor", "local"):
+        visit.switch_to(key)
+        assert visit.lab.data == "penguins"
+
+
+def test_a_chosen_sample_stays_whole():
+    visit = at("lab=local&data=sim-x2cos&n=77&noise=1.5&seed=9")
+    visit.switch_to("splines")
+    assert [getattr(visit.lab, name) for name in ("data", "n", "noise", "seed")] == [
+        "sim-x2cos",
+        77,
+        1.5,
+        9,
+    ]
+
+
+def test_chosen_columns_stay_and_never_collide():
+    visit = at("lab=density&data=faithful&x=waiting")
+    for key in ("pca", "local", "splines"):
+        assert visit.switch_to(key) == []
+    assert (visit.lab.x, visit.lab.y) == ("waiting", "eruptions")
+    change(visit, data="mcycle")
+    assert visit.switch_to("density") == [] and visit.lab.x == "times"
+
+
+def test_choosing_the_other_axis_column_swaps_the_two():
+    visit = at("lab=local&data=airquality&x=Wind&probe=3")
+    change(visit, y="Wind")
+    assert (visit.lab.x, visit.lab.y) == ("Ozone", "Wind") and visit.lab.probe != 3
+    visit.switch_to("splines")
+    assert (visit.lab.x, visit.lab.y) == ("Ozone", "Wind")
+
+
+def test_a_lab_is_found_as_it_was_left():
+    visit = at("lab=density&data=faithful&bandwidth=0.5&kernel=uniform")
+    link = to_query(visit.lab)
+    visit.switch_to("pca")
+    visit.switch_to("density")
+    assert to_query(visit.lab) == link
+
+
+def test_settings_in_the_datas_units_reset_with_the_column_but_not_with_the_sample():
+    visit = at("lab=density&bandwidth=0.5&kernel=uniform")
+    change(visit, seed="2", n="50")
+    assert visit.lab.bandwidth == 0.5
+    change(visit, data="faithful")
+    assert (visit.lab.bandwidth, visit.lab.kernel) == ("sheather-jones", "uniform")
+
+
+def test_counts_come_down_to_what_fewer_columns_allow():
+    visit = at("lab=pca&components=6&up=5")
+    visit.change({"columns": ["v1", "v2", "v3"]})
+    assert (visit.lab.components, visit.lab.up) == (3, 3)
+
+
+def test_an_unknown_lab_keeps_the_data():
+    visit = Visit()
+    [problem] = visit.open_link("?lab=nope&data=faithful&span=1")
+    assert "no lab “nope”" in problem and visit.lab.data == "faithful"
+
+
+def test_a_new_file_gets_new_columns_and_frees_the_old_one():
+    visit = at("lab=local&degree=2")
+    visit.take_upload(read_csv(FILE, "one.csv"))
+    change(visit, x="b")
+    visit.lab.view()
+    visit.switch_to("pca")
+    first = weakref.ref(visit.lab.table)
+    visit.switch_to("local")
+    assert visit.take_upload(read_csv(FILE.replace(b"a,b,c", b"p,q,r"), "two.csv")) == []
+    gc.collect()
+    assert (visit.lab.x, visit.lab.y, visit.lab.degree, first()) == ("p", "r", 2, None)
+
+
+def test_a_link_waiting_for_its_file_names_a_column_that_the_file_lacks():
+    visit = at("lab=local&data=upload&x=b&y=gone&span=0.5")
+    [problem] = visit.take_upload(read_csv(FILE, "f.csv"))
+    assert "no column “gone”" in problem
+    assert (visit.lab.x, visit.lab.y, visit.lab.span) == ("b", "c", 0.5)
+
+
+def test_an_upload_is_checked_on_the_server():
+    upload, piece = Upload(), {"name": "f.csv", "size": len(FILE), "offset": 0, "bytes": FILE[:50]}
+    with pytest.raises(Refusal, match="larger than the limit"):
+        upload.add(piece | {"size": MOST_BYTES + 1})
+    with pytest.raises(Refusal, match="could not be read to its end"):
+        upload.add(piece | {"offset": 50})
+    assert upload.add(piece) is None
+    assert upload.add(piece | {"offset": 50, "bytes": FILE[50:]}).rows == 30
+
+
+def test_a_request_for_the_lab_just_left_is_answered_and_ignored():
+    page = Page("?lab=splines")
+    page.receive({"id": 7, "kind": "set", "lab": "local", "name": "degree", "texts": ["1"]})
+    assert (page.screen.parts["answered"], page.visit.lab.degree) == (7, 3)

@@ -1,0 +1,99 @@
+"""The live plot holds what HoloViews itself would draw, and its axes hold still."""
+
+import gc
+import weakref
+from dataclasses import replace
+
+import holoviews as hv
+import numpy as np
+import pytest
+from bokeh.document import Document
+
+from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.plots import theme
+from smoothlab.dashboard.plots.elements import columns, to_holoviews
+from smoothlab.dashboard.plots.live import LivePlot
+from smoothlab.dashboard.plots.marks import Axis, Line, Plot
+from smoothlab.dashboard.plots.styling import log_ticks
+
+STEPS = [
+    ("density", {}, {"bandwidth": 0.05}),
+    ("density", {"data": "faithful"}, {"bandwidth": 0.5}),
+    ("local", {"data": "co2_weekly"}, {"degree": 2, "probe": 100.0}),
+    ("splines", {"knots": 0}, {"knots": 9}),
+    ("smoothing-spline", {}, {"df": 4.0}),
+    ("pca", {"components": 10}, {"components": 1}),
+    ("factor", {}, {"angle": 120.0}),
+]
+
+
+@pytest.mark.parametrize(("key", "start", "change"), STEPS)
+def test_a_step_equals_a_fresh_render(key, start, change):
+    lab = LABS[key](**start)
+    live = [LivePlot(plot, {}, print) for plot in lab.view().plots]
+    lab.param.update(change)
+    for figure, plot in zip(live, lab.view().plots, strict=True):
+        figure.show(plot)
+        fresh = hv.render(to_holoviews(plot), backend="bokeh").renderers
+        assert len(fresh) == len(plot.marks)
+        for ours, theirs in zip(figure.figure.renderers, fresh, strict=True):
+            assert type(ours.glyph) is type(theirs.glyph)
+            for name, values in ours.data_source.data.items():
+                expected = np.asarray(theirs.data_source.data[name])
+                if expected.dtype.kind == "M":
+                    expected = (expected - np.datetime64(0, "ms")) / np.timedelta64(1, "ms")
+                if name == "text":
+                    assert list(values) == list(expected)
+                else:
+                    np.testing.assert_allclose(values, expected, rtol=1e-6, atol=1e-30)
+
+
+def line(y, top):
+    return Plot("p", "a{b}", Axis("x", 0, 1), Axis("y", 0, top), [Line(theme.ESTIMATE, [0, 1], y)])
+
+
+def test_only_changed_columns_are_sent():
+    live, document, events = LivePlot(line([0, 1], 1), {}, print), Document(), []
+    document.add_root(live.figure)
+    document.on_change(events.append)
+    live.show(line([0, 1], 1))
+    assert events == []
+    live.show(line([0, 0.5], 1))
+    assert [event.cols for event in events] == [["y"]]
+
+
+def test_an_axis_moves_only_when_it_must():
+    live = LivePlot(line([0, 1], 1), {}, print)
+
+    def top_after(wanted, **options):
+        live.show(line([0, 1], wanted), **options)
+        assert live.figure.y_range.start == 0
+        return live.figure.y_range.end
+
+    assert top_after(0.6) == top_after(1.01) == 1
+    grown = top_after(2)
+    assert grown > 2 and top_after(2.2) == top_after(1) == grown
+    assert top_after(0.3) == 0.3
+    assert top_after(0.25, refit=True) == 0.25
+
+
+def test_timestamps_keep_their_digits():
+    x = 1.76e12 + np.arange(5.0)
+    sent = columns(Line(theme.ESTIMATE, x, x - x[0]), Axis("t", x[0], x[-1]), Axis("y", 0, 4))
+    assert sent["x"].tolist() == x.tolist() and sent["y"].dtype == np.float32
+
+
+def test_a_fresh_object_carries_its_title_literally():
+    assert hv.render(to_holoviews(line([0, 1], 1)), backend="bokeh").title.text == "a{b}"
+
+
+def test_a_dropped_figure_is_freed():
+    figure = weakref.ref(LivePlot(replace(line([0, 1], 1), tap="span"), {}, print).figure)
+    gc.collect()
+    assert figure() is None
+
+
+@pytest.mark.parametrize(("low", "high"), [(1.9, 130), (0.011, 2.2), (3e-6, 4e15), (0.9, 6)])
+def test_a_log_axis_gets_a_few_ticks_within_it(low, high):
+    ticks = log_ticks(low, high)
+    assert 3 <= len(ticks) <= 7 and low <= ticks[0] and ticks[-1] <= high

@@ -1,0 +1,119 @@
+import json
+import socket
+from importlib.resources import files
+
+import pytest
+
+from smoothlab.dashboard import server
+from smoothlab.dashboard.cli import main
+from smoothlab.dashboard.labs import LABS
+
+TABLES = files("smoothlab.datasets") / "tables"
+
+
+@pytest.fixture
+def run(capsys):
+    def results(*words):
+        assert main(["run", *map(str, words)]) == 0
+        output = capsys.readouterr()
+        assert output.err == ""
+        return json.loads(output.out)
+
+    return results
+
+
+def test_california_housing(run):
+    output = run("pca", "data=california_housing")
+    assert output["results"]["shares"][:5] == pytest.approx(
+        [0.253, 0.235, 0.159, 0.129, 0.125], abs=5e-4
+    )
+    assert output["rows"] == {"used": 20640, "dropped": 0}
+
+
+def test_a_file_gives_what_the_bundled_table_does(run):
+    own = run("local", "--data", TABLES / "co2_weekly.csv", "span=0.1")
+    assert own["results"] == run("local", "data=co2_weekly", "span=0.1")["results"]
+    assert own["rows"] == {"used": 2225, "dropped": 59}
+    assert own["results"]["curve"]["date"][0].startswith("1958-03-29")
+    assert run(own["link"], "--data", TABLES / "co2_weekly.csv") == own
+
+
+def test_a_file_takes_the_place_of_a_links_data(run):
+    output = run(
+        "/?lab=density&data=faithful&x=waiting&bandwidth=3", "--data", TABLES / "faithful.csv"
+    )
+    assert [output["settings"][name] for name in ("data", "x", "bandwidth")] == [
+        "upload",
+        "waiting",
+        3,
+    ]
+
+
+def test_a_setting_beside_a_link_acts_as_on_the_page(run):
+    link = run("smoothing-spline", "data=mcycle", "lam=20")["link"]
+    output = run(link, "df=12")
+    assert "lam" not in output["settings"]
+    assert output["results"]["lam"] == pytest.approx(20.43, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "value"),
+    [
+        (["local", "bandwidth=0.5"], "method", "kernel"),
+        (["factor", "angle=30"], "rotation", "manual"),
+        (["pca", "standardize=False"], "standardize", False),
+        (["pca", "columns=v2", "columns=v1"], "columns", ["v2", "v1"]),
+        (["density", "n=1,000"], "n", 1000),
+    ],
+)
+def test_settings(run, words, name, value):
+    assert run(*words)["settings"][name] == value
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["run"], "name a lab"),
+        (["run", "nope"], "no lab “nope”"),
+        (["run", "density", "bandwidth=-1"], "bandwidth must be a number above 0"),
+        (["run", "density", "bandwidth=a\nb"], "bandwidth must be"),
+        (["run", "density", "bandwith=1"], "no setting “bandwith”"),
+        (["run", "density", "faithful"], "NAME=VALUE"),
+        (["run", "density", "data=penguins", "x=species"], "“species” is read as text"),
+        (["run", "density", "data=upload"], "--data FILE"),
+        (["run", "density", "--data", "absent.csv"], "Cannot read “absent.csv”"),
+        (["run", "smoothing-spline", "lam=1", "df=5"], "either lam or df"),
+        (["run", "splines", "knots=2.5"], "a whole number"),
+        (["run", "pca", "components=11"], "10 components, not 11"),
+        (["serve", "--port", "70000"], "--port must be"),
+        (["serve", "--address", "0.0.0.0"], "add --origin"),
+        (["dance"], "invalid choice"),
+    ],
+)
+def test_a_refusal_is_one_plain_line_and_status_2(capsys, words, cause):
+    assert main(words) == 2
+    output = capsys.readouterr()
+    assert output.out == "" and output.err.count("\n") == 1 and cause in output.err
+
+
+@pytest.mark.parametrize("key", LABS)
+def test_help_lists_every_setting(capsys, key):
+    assert main(["run", key, "--help"]) == 0
+    text = capsys.readouterr().out
+    assert all(f"\n  {name} " in text for name in LABS[key].settings())
+
+
+@pytest.mark.parametrize(("words", "show"), [([], True), (["serve"], False)])
+def test_serving_is_on_localhost_unless_told_otherwise(monkeypatch, words, show):
+    calls = []
+    monkeypatch.setattr(server, "serve", lambda **options: calls.append(options))
+    assert main(words) == 0
+    assert [(call["address"], call["origins"], call["show"]) for call in calls] == [
+        ("localhost", [], show)
+    ]
+
+
+def test_a_port_in_use_is_named(capsys):
+    with socket.create_server(("localhost", 0)) as taken:
+        assert main(["serve", "--port", str(taken.getsockname()[1])]) == 2
+    assert "Choose another with --port" in capsys.readouterr().err

@@ -1,0 +1,67 @@
+from importlib.resources import files
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from smoothlab.datasets import BUNDLED, SIMULATIONS, load, read_csv
+
+FOLDER = files("smoothlab.datasets") / "tables"
+
+
+def test_every_file_is_in_the_catalogue():
+    assert {path.name for path in FOLDER.iterdir()} == {f"{name}.csv" for name in BUNDLED}
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_a_bundled_table_is_whole_credited_and_shared_safely(name):
+    table, frame = load(name), pd.read_csv(FOLDER / f"{name}.csv")
+    assert table.credit and table.about and table.notices == ()
+    assert set(BUNDLED[name].units) <= set(table.columns)
+    for column, values in frame.select_dtypes("number").items():
+        assert_array_equal(table.column(column).values, values)
+        assert not table.column(column).values.flags.writeable
+
+
+@pytest.mark.parametrize("name", SIMULATIONS)
+def test_a_larger_sample_keeps_its_rows_and_a_new_seed_does_not(name):
+    def draw(n, seed):
+        table = SIMULATIONS[name].draw(n, 0.5, seed)
+        return table.matrix(list(table.columns))
+
+    np.testing.assert_allclose(draw(50, 1)[:20], draw(20, 1), rtol=1e-12)
+    assert not np.isin(draw(20, 2), draw(20, 1)).any()
+
+
+def test_noise_is_what_separates_a_sample_from_its_truth():
+    curve, density = (SIMULATIONS[name].draw(50_000, 0.7, 0) for name in ("sim-sine", "sim-normal"))
+    x, y = curve.matrix(["x", "y"]).T
+    assert np.std(y - curve.truth(x)) == pytest.approx(0.7, rel=0.02)
+    assert np.std(density.column("x").values) == pytest.approx(density.truth.sds[0], rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("header", "x", "y", "single", "together"),
+    [
+        ("id,code,a,b,c", "a", "c", "a", ["code", "a", "b", "c"]),
+        ("a,day,b", "day", "b", "a", ["a", "b"]),
+        ("count,a", "count", "a", "a", ["count", "a"]),
+        ("a,count", "count", "a", "a", ["a", "count"]),
+        ("same,a,b", "a", "b", "a", ["a", "b"]),
+        ("a", "a", None, "a", ["a"]),
+    ],
+)
+def test_first_choices(header, x, y, single, together):
+    random = np.random.default_rng(0)
+    special = {
+        "id": random.permutation(30),
+        "count": range(1, 31),
+        "code": [0, 1] * 15,
+        "same": [7] * 30,
+        "day": np.datetime64("2024-01-01") + np.arange(30),
+    }
+    frame = pd.DataFrame({name: special.get(name, random.random(30)) for name in header.split(",")})
+    table = read_csv(frame.to_csv(index=False).encode(), "f.csv")
+    assert (table.first_x(), table.first_y(beside=x)) == (x, y)
+    assert (table.first_single(), table.first_columns()) == (single, together)

@@ -1,0 +1,53 @@
+"""The examples in docstrings and in the manual are run, and the manual's links lead somewhere."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+from pathlib import Path
+
+import pytest
+
+from smoothlab.dashboard.frame.report import report
+from smoothlab.datasets import BUNDLED, SIMULATIONS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_docstring_examples():
+    attempted = 0
+    for name in ("smoothlab.engine", "smoothlab.datasets", "smoothlab.dashboard"):
+        for found in pkgutil.walk_packages(importlib.import_module(name).__path__, f"{name}."):
+            if found.name != "smoothlab.dashboard.app":
+                result = doctest.testmod(importlib.import_module(found.name))
+                assert not result.failed, found.name
+                attempted += result.attempted
+    assert attempted > 10
+
+
+def test_engine_manual():
+    result = doctest.testfile(str(ROOT / "docs/engine.md"), module_relative=False, encoding="utf-8")
+    assert result.attempted > 10 and not result.failed
+
+
+def test_the_lab_in_the_architecture_guide_works():
+    code = re.search(
+        r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.S
+    )
+    module = {"__name__": "smoothlab.dashboard.labs.new", "__package__": "smoothlab.dashboard.labs"}
+    exec(code[1], module)
+    lab = module["PolynomialLab"](degree=5)
+    assert report(lab)["results"]["df"] == 6
+    assert "6 degrees of freedom" in lab.view().reading
+
+
+def test_the_manual_names_every_table():
+    page = (ROOT / "docs/data.md").read_text("utf-8")
+    assert [name for name in (*BUNDLED, *SIMULATIONS) if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
