@@ -19,7 +19,7 @@ from .frame.lab import Lab
 from .frame.link import from_query
 from .frame.report import report
 from .frame.settings import spelled
-from .labs import LABS
+from .labs import FIRST_LAB, LABS, lab_named
 
 DEFAULT_PORT = 5006
 _REFUSED, _INTERRUPTED = 2, 130
@@ -140,16 +140,14 @@ def _run(words: list[str]) -> None:
         return parser.print_help() if options.help else parser.error("name a lab or give a link")
 
     fields = from_query(options.lab) if "=" in options.lab else {"lab": [options.lab]}
-    key = fields.pop("lab", [next(iter(LABS))])[-1]
-    if key not in LABS:
-        raise Refusal(f"There is no lab {quoted(key)}; there are {listed(list(LABS))}.")
+    kind = lab_named(fields.pop("lab", [FIRST_LAB])[-1])
     if options.help:
-        return print(parser.format_usage(), _settings_help(LABS[key]), sep="\n")
+        return print(parser.format_usage(), _settings_help(kind), sep="\n")
 
     given = _settings(options.settings)
     if options.data and given.setdefault("data", [UPLOAD]) != [UPLOAD]:
         raise Refusal("Give either --data FILE or data=NAME, not both.")
-    lab = LABS[key](upload=_read(options.data) if options.data else None)
+    lab = kind(upload=_read(options.data) if options.data else None)
     if options.data:
         fields["data"] = [UPLOAD]
     # The link goes first, so that a setting given beside it acts as it would on the page.
@@ -175,7 +173,7 @@ def _read(path: Path) -> Table:
         with path.open("rb") as file:
             return read_csv(file.read(MOST_BYTES + 1), path.name)
     except OSError as error:
-        raise Refusal(f"Cannot read {quoted(str(path))}: {error.strerror}.") from None
+        raise Refusal(f"Cannot read “{path}”: {error.strerror}.") from None
 
 
 def _settings_help(lab: type[Lab]) -> str:

@@ -19,8 +19,8 @@ MOST_CELLS = 100_000_000
 
 _SAVE_AS = "Save it as “CSV UTF-8”, with commas between cells and the column names in row 1."
 _OTHER_SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars"}
+_VALUE = re.compile(r"[-+.]*\d[-+.:/\deET ]*")
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
-_LONGEST_QUOTE = 40
 
 
 def require_size(size: int, name: str) -> None:
@@ -67,6 +67,16 @@ def read_csv(content: bytes, name: str) -> Table:
     if not columns:
         cause = notices[0].message if notices else _SAVE_AS
         raise Refusal(f"{quoted(name)} has no column of numbers or dates. {cause}")
+    if all(_VALUE.fullmatch(label.partition(" (column")[0]) for label in columns):
+        # Years make fine names, but a "name" that recurs further down its column is a value.
+        if any(
+            (cells == cell).any()
+            for cell, (_, cells) in zip(header, frame.items(), strict=True)
+            if cell in text_columns
+        ):
+            raise _no_header(name)
+        message = f"Row 1 of {quoted(name)} is taken for names. If it is data, add a row of names."
+        notices.append(Notice("numeric_names", message))
     return Table(name, len(frame), columns, text_columns, notices=tuple(notices))
 
 
@@ -93,8 +103,12 @@ def _check_header(header: list[str], name: str) -> None:
             raise Refusal(f"{quoted(name)} separates its cells with {word}. {_SAVE_AS}")
     if not any(header):
         raise Refusal(f"The first row of {quoted(name)} is empty. {_SAVE_AS}")
-    if not any(re.search(r"[^-+.:/\deET ]|^[eET]", cell) for cell in header):
-        raise Refusal(f"The first row of {quoted(name)} holds values, not names. {_SAVE_AS}")
+    if all(_VALUE.fullmatch(cell) for cell in header if cell):
+        raise _no_header(name)
+
+
+def _no_header(name: str) -> Refusal:
+    return Refusal(f"The first row of {quoted(name)} holds values, not names. {_SAVE_AS}")
 
 
 def _check_last_row(frame: pd.DataFrame, name: str) -> None:
@@ -137,11 +151,8 @@ def _convert(name: str, cells: "pd.Series[Any]") -> Column | tuple[str, bool]:
     odd = words[values.isna()]
     if odd.empty:
         return Column(name, as_floats(values.reindex(cells.index)), bool(is_date))
-    example = (
-        odd.iloc[0] if len(odd.iloc[0]) <= _LONGEST_QUOTE else odd.iloc[0][:_LONGEST_QUOTE] + "…"
-    )
     reason = (
-        f"{quoted(example)} in row {odd.index[0] + 1:,} is neither a plain number like -1234.5 "
+        f"{quoted(odd.iloc[0])} in row {odd.index[0] + 1:,} is neither a plain number like -1234.5 "
         "nor a date like 2024-03-31"
     )
     return reason, bool(words.head(100).str.match(r"\W{0,2}\d|\w{3,9}\.? \d+,? \d{4}").mean() > 0.5)

@@ -31,8 +31,9 @@ from .risk import PointwiseRisk
 from .rows import Rows
 from .sample import Sample
 from .smoothers.linear import EquivalentKernel, Family, Fit, Smoother
-from .smoothers.local import LocalPolynomial, Loess, robust_fit
+from .smoothers.local import LocalPolynomial, Loess
 from .smoothers.regression_spline import RegressionSpline
+from .smoothers.robust import robust_fit
 from .smoothers.selection import Tuning, tune
 from .smoothers.smoothing_spline import SmoothingSpline
 from .smoothers.tracing import Trace, trace

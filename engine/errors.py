@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import isfinite
 
-_MOST_NAMES = 6
+_MOST_NAMES, _LONGEST_NAME = 6, 60
 
 
 class Refusal(ValueError):
@@ -26,7 +26,10 @@ def quoted(*names: str) -> str:
     >>> quoted("a", "b", "c")
     '“a”, “b” and “c”'
     """
-    shown = [f"“{name}”" for name in names[:_MOST_NAMES]]
+    shown = [
+        f"“{name[:_LONGEST_NAME]}{'…' * (len(name) > _LONGEST_NAME)}”"
+        for name in names[:_MOST_NAMES]
+    ]
     if len(names) > _MOST_NAMES:
         shown.append(f"{len(names) - _MOST_NAMES:,} more")
     return listed(shown)

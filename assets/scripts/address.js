@@ -2,7 +2,7 @@
 
 const ADDRESS_PAUSE_MS = 350; // Safari allows 100 history writes in 30 seconds
 
-function keepAddress() {
+function keepAddress(queue) {
   let lastCause = "";
   let resting = null;
   let pending = false;
@@ -25,13 +25,15 @@ function keepAddress() {
     }, ADDRESS_PAUSE_MS);
   }
 
-  // Only a drag is thinned out. Its end is written at once, in case a reload follows.
+  // Only a drag or a held key is thinned out. Its end is written at once, in case a reload follows.
   follow("address", ({ cause }) => {
+    // After another Back, this answer belongs to an entry that is no longer the current one.
+    if (queue.some(({ kind }) => kind === "link")) return;
     pending = held && resting !== null && cause === lastCause;
     if (!pending) write();
   });
-  addEventListener("pointerdown", () => (held = true));
-  for (const type of ["pointerup", "pointercancel"]) {
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (held = true));
+  for (const type of ["pointerup", "pointercancel", "keyup"]) {
     addEventListener(type, () => {
       held = false;
       if (pending) write();

@@ -2,6 +2,7 @@
 
 const CHUNK_BYTES = 2_000_000;
 
+// Returns the queue of requests that are not yet sent.
 function startCourier(send) {
   const queue = [];
   let sent = 0;
@@ -32,6 +33,7 @@ function startCourier(send) {
 
   // Waiting for a frame lets the answer be painted before the next one is asked for.
   follow("answered", () => (document.hidden ? setTimeout : requestAnimationFrame)(sendNext));
+  return queue;
 }
 
 function fileInput() {

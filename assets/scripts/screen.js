@@ -19,15 +19,20 @@ function navigation() {
 function hear(news) {
   const changed = JSON.parse(news);
   Object.assign(screen.parts, changed);
-  for (const [name, part] of Object.entries(changed)) screen.followers[name]?.(part);
+  for (const [name, part] of Object.entries(changed)) {
+    try {
+      screen.followers[name]?.(part);
+    } catch (error) {
+      reportError(error); // the courier is a follower too, and must get its turn
+    }
+  }
 }
 
 export function render({ model }) {
   hear(model.news);
   model.on("news", () => hear(model.news));
   const place = (selector) => document.querySelector(selector);
-  startCourier((request) => model.send_msg(request));
-  keepAddress();
+  keepAddress(startCourier((request) => model.send_msg(request)));
   place("nav").replaceChildren(...navigation());
   place("aside").replaceChildren(...controlPanel());
   fillFooter(place(".words"), place(".formula"), place(".notes"));

@@ -5,6 +5,7 @@ const LOG_STOPS = 200;
 function slider(spec, set) {
   let dial = null;
   let held = false;
+  let lastSet = null;
   const range = h("input", { type: "range", "aria-label": spec.label });
   const box = h("input", { type: "text", "aria-label": `${spec.label}, typed`, spellcheck: false });
   const unit = h("span", { className: "hint" });
@@ -24,7 +25,7 @@ function slider(spec, set) {
   };
 
   range.oninput = () => {
-    let value = range.valueAsNumber;
+    let value = (lastSet = range.valueAsNumber);
     if (spec.log) {
       value = dial.low * (dial.high / dial.low) ** (value / LOG_STOPS);
       value = Math.min(Math.max(Number(value.toPrecision(3)), dial.low), dial.high);
@@ -41,9 +42,6 @@ function slider(spec, set) {
     delete box.dataset.typing;
     set(box.value);
   };
-
-  let lastSet = null;
-  range.addEventListener("input", () => (lastSet = range.valueAsNumber));
 
   function update(state, waiting) {
     if (!("typing" in box.dataset)) box.value = state.text;

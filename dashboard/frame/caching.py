@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
+from ...engine import Refusal
+
 _Result = TypeVar("_Result")
 
 
 class Stage(Generic[_Result]):
-    """A property that keeps its latest value while the attributes that it names stay equal.
+    """A property that keeps its latest value, or refusal, while what it names stays equal.
 
     The value lives on the lab, so it is one visitor's alone and is freed with them.
     """
@@ -20,12 +22,23 @@ class Stage(Generic[_Result]):
         if lab is None:
             return self  # type: ignore[return-value]
         key = tuple(getattr(lab, name) for name in self.inputs)
-        latest: dict[Stage[Any], tuple[object, _Result]] = vars(lab).setdefault("_stages", {})
+        latest = vars(lab).setdefault("_stages", {})
         if self not in latest or latest[self][0] != key:
-            latest[self] = key, self.compute(lab)
-        return latest[self][1]
+            try:
+                latest[self] = key, self.compute(lab)
+            except Refusal as refusal:
+                latest[self] = key, refusal
+        outcome: _Result | Refusal = latest[self][1]
+        if isinstance(outcome, Refusal):
+            raise outcome.with_traceback(None)
+        return outcome
 
 
 def cached_on(*inputs: str) -> Callable[[Callable[[Any], _Result]], Stage[_Result]]:
     """Make a method a stage. Name every setting and stage that it reads."""
     return lambda compute: Stage(compute, inputs)
+
+
+def release(lab: object) -> None:
+    """Free all that a lab's stages keep."""
+    vars(lab).pop("_stages", None)

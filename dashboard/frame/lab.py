@@ -32,6 +32,8 @@ class Lab(DataSettings):
 
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)
+        self._lowered: dict[str, int] = {}
+        """Counts that the data hold down, with the values to go back to when they allow."""
         self._settle(values, changed={})
         self.param.watch(self._on_assignment, list(self.settings()), onlychanged=False)
 
@@ -54,7 +56,7 @@ class Lab(DataSettings):
         """Fill in settings that are None, with `choose`."""
 
     def ceilings(self) -> Mapping[str, int]:
-        """The most that these data allow of each count."""
+        """The most that these data allow of each count, unless it is asked for outright."""
         return {}
 
     def dials(self) -> Mapping[str, Dial]:
@@ -97,7 +99,7 @@ class Lab(DataSettings):
             try:
                 if name not in settings:
                     raise Refusal(
-                        f"The {self.key} lab has no setting {quoted(name[:40])}. "
+                        f"The {self.key} lab has no setting {quoted(name)}. "
                         f"It has {listed(list(settings))}."
                     )
                 values[name] = settings[name].parse(texts)
@@ -143,6 +145,8 @@ class Lab(DataSettings):
                 if other and other not in named and getattr(self, other) == getattr(self, name):
                     changed[other] = getattr(self, other)
                     setattr(self, other, old)
+            lowered, self._lowered = self._lowered, {}
+            self.param.update({name: n for name, n in lowered.items() if name not in named})
             for name, setting in settings.items():
                 if name not in named and any(leader in changed for leader in setting.follows):
                     setattr(self, name, setting.default)
@@ -157,6 +161,7 @@ class Lab(DataSettings):
                 self.first_choices()
                 for name, most in self.ceilings().items():
                     if name not in named and getattr(self, name) > most:
+                        self._lowered[name] = getattr(self, name)
                         setattr(self, name, most)
         return problems
 

@@ -11,8 +11,7 @@ from ...engine import Refusal
 from ...engine.arrays import as_floats
 from ...engine.errors import listed, quoted
 
-MOST_COLUMNS = 500
-_LONGEST_QUOTE = 40
+MOST_CHOSEN = 500
 
 _Value = TypeVar("_Value")
 Section = Literal["main", "data", "more"]
@@ -83,8 +82,7 @@ class Setting(param.Parameter[_Value]):
             raise self._refusal(str(value))
 
     def _refusal(self, text: str) -> Refusal:
-        shown = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
-        return Refusal(f"{self.name} must be {self.expects}, not {quoted(shown)}.")
+        return Refusal(f"{self.name} must be {self.expects}, not {quoted(text)}.")
 
 
 def spelled(value: object) -> str:
@@ -242,16 +240,16 @@ class ColumnNames(Setting[Sequence[str]]):
 
     @property
     def expects(self) -> str:
-        return f"up to {MOST_COLUMNS} column names, with the setting repeated for each"
+        return f"up to {MOST_CHOSEN} column names, with the setting repeated for each"
 
     def accepts(self, value: Any) -> bool:
-        is_list = isinstance(value, list | tuple) and len(value) <= MOST_COLUMNS
+        is_list = isinstance(value, list | tuple) and len(value) <= MOST_CHOSEN
         return is_list and all(isinstance(name, str) for name in value)
 
     def parse(self, texts: Sequence[str]) -> Any:
         names = tuple(dict.fromkeys(text for text in texts if text))
         if not self.accepts(names):
-            raise Refusal(f"At most {MOST_COLUMNS} columns can be chosen, not {len(names):,}.")
+            raise Refusal(f"At most {MOST_CHOSEN} columns can be chosen, not {len(names):,}.")
         return names
 
     def spell(self, value: Any) -> list[str]:

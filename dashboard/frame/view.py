@@ -20,6 +20,8 @@ class Dial:
     """Where the automatic choices lie."""
     column: Column | None = None
     """The column in whose units the setting is."""
+    also: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Other settings that moving it from here sets."""
 
     @property
     def decimals(self) -> int:

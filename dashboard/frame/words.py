@@ -5,10 +5,10 @@ from math import floor, isfinite, log10
 import numpy as np
 
 from ...datasets import Column
+from ...engine.arrays import MS_A_DAY
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DURATIONS = (("years", 365.25), ("days", 1), ("hours", 1 / 24), ("minutes", 1 / 1440))
-_MS_A_DAY = 86_400_000
 
 
 def figure(value: float, digits: int = 3) -> str:
@@ -55,4 +55,4 @@ def place(value: float, column: Column, span: float) -> str:
 
 
 def moment(days: float) -> np.datetime64:
-    return np.datetime64(round(days * _MS_A_DAY), "ms")
+    return np.datetime64(round(days * MS_A_DAY), "ms")

@@ -2,6 +2,9 @@
 
 from types import MappingProxyType
 
+from ...engine import Refusal
+from ...engine.errors import listed, quoted
+from ..frame.lab import Lab
 from .density import DensityLab
 from .factor import FactorLab
 from .local import LocalLab
@@ -15,3 +18,10 @@ LABS = MappingProxyType(
         for lab in (DensityLab, LocalLab, SplinesLab, SmoothingSplineLab, PcaLab, FactorLab)
     }
 )
+FIRST_LAB = next(iter(LABS))
+
+
+def lab_named(key: str) -> type[Lab]:
+    if key not in LABS:
+        raise Refusal(f"There is no lab {quoted(key)}; there are {listed(list(LABS))}.")
+    return LABS[key]

@@ -64,9 +64,13 @@ class DensityLab(Lab):
     def sample(self) -> engine.Sample:
         return engine.Sample(self.column(self.x).values, name=self.x)
 
-    @cached_on("sample", "kernel")
+    @cached_on("sample")
+    def gaussian_rules(self) -> dict[str, Bandwidth]:
+        return {rule: engine.choose_bandwidth(self.sample, rule) for rule in RULES}
+
+    @cached_on("gaussian_rules", "kernel")
     def rules(self) -> dict[str, Bandwidth]:
-        return {rule: engine.choose_bandwidth(self.sample, rule, self.kernel) for rule in RULES}
+        return {name: rule.for_kernel(self.kernel) for name, rule in self.gaussian_rules.items()}
 
     @property
     def h(self) -> float:
@@ -160,12 +164,16 @@ class DensityLab(Lab):
         return numbers
 
     def view(self) -> View:
-        column, peaks = self.column(self.x), counted(len(self.result.modes), "peak")
-        reading = f"With h = {distance(self.h, column)} the estimate has {peaks}."
+        column, shape = self.column(self.x), f"has {counted(len(self.result.modes), 'peak')}"
+        if self.kernel == "uniform":
+            shape = "is a staircase, with a step at both ends of each bump"
+        reading = f"With h = {distance(self.h, column)} the estimate {shape}."
         if not self.truth:
-            default = distance(self.rules["sheather-jones"].value, column)
-            reading += f" Sheather-Jones chooses {default}."
-            reading += " A smaller h shows more detail, and more chance."
+            usual = self.rules["sheather-jones"]
+            reading += (
+                f" {RULES[usual.rule]} chooses {distance(usual.value, column)}."
+                " A smaller h shows more detail, and more chance."
+            )
             plots = [self._estimate_plot(), self._rules_plot(), self._kernel_plot()]
             return View(plots, _LAYOUT + "3fr 2fr", reading, _FORMULA)
         total, best = self.risk[1], self.risk_sweep[1]
@@ -233,10 +241,9 @@ class DensityLab(Lab):
     def _rules_plot(self) -> Plot:
         estimates = self.rule_estimates
         marks = [
-            Line(role, estimate.grid, estimate.curve, label=label)
-            for role, estimate, label in zip(
-                theme.AUTOMATIC, estimates, RULES.values(), strict=True
-            )
+            Line(role, estimate.grid, estimate.curve, label=RULES[name])
+            for role, estimate, name in zip(theme.AUTOMATIC, estimates, RULES, strict=True)
+            if self.rules[name].rule == name
         ]
         marks.append(Line(theme.ESTIMATE, self.result.grid, self.result.curve, label="Yours"))
         y = self._density_axis(*(estimate.curve for estimate in estimates))
@@ -246,7 +253,7 @@ class DensityLab(Lab):
         (offsets, heights), usual = self.result.bump, self.rule_estimates[0].bump
         marks = [
             Band(theme.ESTIMATE, offsets, 0, heights),
-            Line(theme.AUTOMATIC[0], *usual, label="Sheather-Jones"),
+            Line(theme.AUTOMATIC[0], *usual, label=RULES[self.rules["sheather-jones"].rule]),
             Line(theme.ESTIMATE, offsets, heights, label="Yours"),
         ]
         label = "Days from the row" if self.column(self.x).is_date else f"Distance in {self.x}"

@@ -11,7 +11,7 @@ from ...engine.errors import counted
 from ..frame.caching import cached_on
 from ..frame.data import DataName
 from ..frame.lab import Lab
-from ..frame.settings import MOST_COLUMNS, Amount, Choice, ColumnNames, Count, Flag, plane_settings
+from ..frame.settings import MOST_CHOSEN, Amount, Choice, ColumnNames, Count, Flag, plane_settings
 from ..frame.view import Cell, Dial, Sheet, View
 from ..frame.words import decimal, percent
 from ..plots import theme
@@ -40,7 +40,7 @@ class FactorLab(Lab):
     )
     angle = Amount(
         "Angle",
-        "Degrees by which the two plotted factors are turned from the unrotated solution.",
+        "Degrees by which the two plotted factors are turned, anticlockwise.",
         -180,
         180,
         default=0.0,
@@ -48,6 +48,12 @@ class FactorLab(Lab):
         implies={"rotation": "manual"},
     )
     factors = Count("Factors", "How many factors to extract.", 1, _MOST_FACTORS, follows=["data"])
+    start = Choice(
+        "Turn from",
+        "The loadings that a turn by hand starts from.",
+        {"none": "Unrotated", "varimax": "Varimax"},
+        section="more",
+    )
     kaiser = Flag(
         "Kaiser normalisation",
         "Let every column count equally in varimax.",
@@ -77,37 +83,38 @@ class FactorLab(Lab):
             raise Refusal(f"Choose two different factors to plot, from 1 to {self.factors}.")
         return self.across - 1, self.up - 1
 
-    @cached_on("model", "rotation", "angle", "plane", "kaiser")
-    def result(self) -> Loadings:
-        if self.plane is None or self.rotation == "none":
-            return self.model.loadings
-        if self.rotation == "varimax":
-            return self.varimax
-        return engine.turned(self.model.loadings, self.angle, self.plane)
+    @property
+    def origin(self) -> str:
+        """The rotation at which the angle is zero."""
+        return self.start if self.rotation == "manual" else self.rotation
 
-    @cached_on("model", "plane", "kaiser")
+    @property
+    def base(self) -> Loadings:
+        return self.varimax if self.origin == "varimax" and self.plane else self.model.loadings
+
+    @property
+    def turn(self) -> float:
+        return self.angle if self.rotation == "manual" else 0.0
+
+    @cached_on("base", "turn", "plane")
+    def result(self) -> Loadings:
+        return engine.turned(self.base, self.turn, self.plane) if self.plane else self.base
+
+    @cached_on("base", "plane", "kaiser")
     def turning(self) -> tuple[Floats, float]:
         """The varimax criterion at each of `_ANGLES`, and the angle at which it is highest."""
         assert self.plane
-        unrotated = self.model.loadings
         return (
-            engine.criterion_by_angle(unrotated, _ANGLES, self.plane, kaiser=self.kaiser),
-            engine.varimax_angle(unrotated, self.plane, kaiser=self.kaiser),
+            engine.criterion_by_angle(self.base, _ANGLES, self.plane, kaiser=self.kaiser),
+            engine.varimax_angle(self.base, self.plane, kaiser=self.kaiser),
         )
-
-    @property
-    def shown_angle(self) -> float | None:
-        """The turn that gives the loadings. Varimax of over two factors is more than one turn."""
-        if self.rotation == "varimax":
-            return self.turning[1] if self.factors == 2 else None
-        return self.angle if self.rotation == "manual" else 0.0
 
     @property
     def criterion(self) -> float:
         return engine.varimax_criterion(self.result, kaiser=self.kaiser)
 
     def first_choices(self) -> None:
-        self.choose("columns", tuple(self.table.first_columns()[:MOST_COLUMNS]))
+        self.choose("columns", tuple(self.table.first_columns()[:MOST_CHOSEN]))
         if self.factors is None:
             wanted = self.table.suggested.factors or max(engine.kaiser_count(self.moments), 2)
             self.factors = min(wanted, self._most_factors())
@@ -123,13 +130,14 @@ class FactorLab(Lab):
     def dials(self) -> Mapping[str, Dial]:
         if self.plane is None:
             return {}
+        # The hand takes over from the loadings on screen, so that nothing jumps or flips.
         marks = {"varimax": self.turning[1]}
-        return {"angle": Dial(-90, 90, self.shown_angle, marks)}
+        return {"angle": Dial(-90, 90, self.turn, marks, also={"start": [self.origin]})}
 
     def unused(self) -> Collection[str]:
         if self.factors == 1:
-            return ["rotation", "angle", "kaiser", "across", "up"]
-        return [] if self.rotation == "manual" else ["angle"]
+            return ["rotation", "angle", "start", "kaiser", "across", "up"]
+        return [] if self.rotation == "manual" else ["angle", "start"]
 
     def rows(self) -> Rows:
         return self.model.rows
@@ -197,26 +205,18 @@ class FactorLab(Lab):
         return Plot("loadings", "Loadings", Axis("Factor 1", -1.1, 1.1, fixed=True), y, marks)
 
     def _criterion_plot(self) -> Plot:
-        curve, angle = self.turning[0], self.shown_angle
-        # The criterion repeats every right angle, so a half turn less shows the same value.
-        at = (
-            []
-            if angle is None
-            else [angle if abs(angle) <= 90 else angle - np.copysign(180, angle)]
-        )
+        curve = self.turning[0]
+        # The criterion repeats, so an angle off the plot has its twin half a turn away.
+        at = self.turn if abs(self.turn) <= 90 else self.turn - np.copysign(180, self.turn)
         marks = [
             Line(theme.CRITERION, _ANGLES, curve),
-            Levels(
-                theme.PROBE,
-                [self.criterion] if angle is None else [],
-                label="Varimax of all factors" if angle is None else "",
-            ),
             Rules(theme.PROBE, at),
-            Points(theme.PROBE, at, [self.criterion] * len(at), size=10),
+            Points(theme.PROBE, at, self.criterion, size=10),
         ]
         ticks = tuple((degrees, f"{decimal(degrees, 0)}°") for degrees in range(-90, 91, 30))
-        x = Axis("Angle (tap to turn)", -95, 95, ticks=ticks, fixed=True)
-        y = Axis("Criterion", *from_zero(1.05 * curve, self.criterion))
+        origin = "varimax" if self.origin == "varimax" else "the unrotated factors"
+        x = Axis(f"Angle from {origin} (tap to turn)", -95, 95, ticks=ticks, fixed=True)
+        y = Axis("Criterion", *from_zero(1.05 * curve))
         return Plot("criterion", "The varimax criterion", x, y, marks, tap="angle")
 
     def _sheet(self) -> Sheet:

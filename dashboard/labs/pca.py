@@ -11,7 +11,7 @@ from ..frame.caching import cached_on
 from ..frame.data import DataName
 from ..frame.far_values import far_switch, idle_far_switch, stretch
 from ..frame.lab import Lab
-from ..frame.settings import MOST_COLUMNS, ColumnNames, Count, Flag, plane_settings
+from ..frame.settings import MOST_CHOSEN, ColumnNames, Count, Flag, plane_settings
 from ..frame.view import View
 from ..frame.words import decimal, percent
 from ..plots import theme
@@ -36,7 +36,7 @@ class PcaLab(Lab):
         "Columns", "The columns to analyse. Rows with a blank in any are dropped."
     )
     components = Count(
-        "Components", "How many components to keep.", 1, MOST_COLUMNS, follows=["data"]
+        "Components", "How many components to keep.", 1, MOST_CHOSEN, follows=["data"]
     )
     standardize = Flag(
         "Standardize the columns",
@@ -45,7 +45,7 @@ class PcaLab(Lab):
         refits=True,
     )
     far = far_switch()
-    across, up = plane_settings("Component", MOST_COLUMNS, follows=["data"])
+    across, up = plane_settings("Component", MOST_CHOSEN, follows=["data"])
 
     @cached_on("table", "columns", "standardize")
     def decomposition(self) -> Components:
@@ -61,7 +61,7 @@ class PcaLab(Lab):
         return [engine.extent_of(self.decomposition.scores_of(k)) for k in (self.across, self.up)]
 
     def first_choices(self) -> None:
-        self.choose("columns", tuple(self.table.first_columns()[:MOST_COLUMNS]))
+        self.choose("columns", tuple(self.table.first_columns()[:MOST_CHOSEN]))
         self.choose("components", min(3, (len(self.columns) + 2) // 2))
 
     def ceilings(self) -> Mapping[str, int]:

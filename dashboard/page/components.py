@@ -35,7 +35,7 @@ class Screen(JSComponent):
     def tell(self, **parts: Any) -> None:
         if changed := {name: part for name, part in parts.items() if self.parts.get(name) != part}:
             self.parts |= changed
-            self.news = json.dumps(changed, ensure_ascii=False, separators=(",", ":"))
+            self.news = json.dumps(changed, allow_nan=False, separators=(",", ":"))
 
     def _handle_msg(self, data: Any) -> None:
         self._receive(data)

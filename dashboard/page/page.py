@@ -52,7 +52,7 @@ class Page:
         with pn.io.hold():
             match request:
                 case {"kind": "set", "lab": visit.lab.key, "name": str(name), "texts": [_, *_]}:
-                    parts = self._step(lambda: visit.change({name: request["texts"]}), cause=name)
+                    parts = self._step(self._setting(name, request["texts"]), cause=name)
                 case {"kind": "lab", "key": str(key)} if key in LABS:
                     parts = self._step(lambda: visit.switch_to(key), cause="lab")
                 case {"kind": "link", "query": str(query)}:
@@ -67,7 +67,11 @@ class Page:
         if dial := self._dials.get(name):
             text = nearest(self.visit.lab.settings()[name], dial, position)
             with pn.io.hold():
-                self.screen.tell(**self._step(lambda: self.visit.change({name: [text]}), name))
+                self.screen.tell(**self._step(self._setting(name, [text]), name))
+
+    def _setting(self, name: str, texts: list[str]) -> Callable[[], list[str]]:
+        also = self._dials[name].also if name in self._dials else {}
+        return lambda: self.visit.change({**also, name: texts})
 
     def _take_piece(self, piece: Mapping[str, Any]) -> list[str]:
         table = self._upload.add(piece)

@@ -3,6 +3,7 @@
 This is the one place that knows HoloViews' column layout. A test compares it with a fresh render.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import holoviews as hv
@@ -11,7 +12,7 @@ import numpy as np
 from bokeh.palettes import interp_palette
 from numpy.typing import ArrayLike, NDArray
 
-from ...engine.arrays import Floats
+from ...engine.arrays import MS_A_DAY, Floats
 from . import theme
 from .marks import (
     Axis,
@@ -28,7 +29,6 @@ from .marks import (
     Segments,
 )
 
-MS_A_DAY = 86_400_000
 Columns = dict[str, NDArray[Any]]
 
 _HEAT = interp_palette(theme.DIVERGING, 101)
@@ -38,7 +38,7 @@ _ON_Y = {"y", "y0", "y1", "bottom", "top"}
 
 def to_holoviews(plot: Plot, *, captioned: bool = True) -> hv.Overlay:
     """A fresh HoloViews object. The page sets titles and legends itself, and asks for none."""
-    layers = [_element(mark, plot.x, captioned) for mark in plot.marks]
+    layers = [_element(mark, plot.x, plot.y, captioned) for mark in plot.marks]
     title = plot.title.replace("{", "{{").replace("}", "}}")
     return hv.Overlay(layers).opts(
         backend="bokeh",
@@ -48,7 +48,7 @@ def to_holoviews(plot: Plot, *, captioned: bool = True) -> hv.Overlay:
         xlabel=plot.x.label,
         ylabel=plot.y.label,
         xlim=tuple(_placed([plot.x.low, plot.x.high], plot.x)),
-        ylim=(plot.y.low, plot.y.high),
+        ylim=tuple(_placed([plot.y.low, plot.y.high], plot.y)),
         logx=plot.x.scale == "log",
         logy=plot.y.scale == "log",
         shared_axes=False,
@@ -58,14 +58,14 @@ def to_holoviews(plot: Plot, *, captioned: bool = True) -> hv.Overlay:
 
 def columns(mark: Mark, x: Axis, y: Axis) -> Columns:
     """The data of a mark's source, in as few bytes as its axes allow."""
-    return {
-        name: _packed(values, x)
-        if name in _ON_X
-        else _packed(values, y)
-        if name in _ON_Y
-        else values
-        for name, values in _layout(mark).items()
-    }
+    return _on_axes(mark, x, y, _packed)
+
+
+def _on_axes(
+    mark: Mark, x: Axis, y: Axis, convert: Callable[[Floats, Axis], NDArray[Any]]
+) -> Columns:
+    axes = dict.fromkeys(_ON_X, x) | dict.fromkeys(_ON_Y, y)
+    return {k: convert(v, axes[k]) if k in axes else v for k, v in _layout(mark).items()}
 
 
 def _layout(mark: Mark) -> Columns:
@@ -101,9 +101,9 @@ def _layout(mark: Mark) -> Columns:
     raise TypeError(f"{type(mark).__name__} is not a mark that can be drawn.")
 
 
-def _element(mark: Mark, x: Axis, captioned: bool) -> hv.Element:
+def _element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
     role, label = mark.role, mark.label if captioned else ""
-    data = tuple(_placed(v, x) if name in _ON_X else v for name, v in _layout(mark).items())
+    data = tuple(_on_axes(mark, x, y, _placed).values())
     dash = " ".join(map(str, role.dash)) or "solid"
     stroke = {"color": role.colour, "line_width": role.width, "line_dash": dash}
     style: dict[str, Any]

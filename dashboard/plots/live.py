@@ -5,11 +5,13 @@ from math import exp, log
 from typing import Any
 
 import numpy as np
+from bokeh.document import Document
 from bokeh.events import Tap
 from bokeh.models import Range1d
 from holoviews.plotting.bokeh import BokehRenderer
 
-from .elements import MS_A_DAY, Columns, columns, to_holoviews
+from ...engine.arrays import MS_A_DAY
+from .elements import Columns, columns, to_holoviews
 from .marks import Axis, Labels, Mark, Plot, Points
 from .styling import dress, log_ticks
 
@@ -66,8 +68,10 @@ class LivePlot:
     def __init__(
         self, plot: Plot, links: dict[str, LiveAxis], on_tap: Callable[[str, float], None]
     ) -> None:
-        # A renderer of its own: the shared one would keep the last figure, and its visitor's data.
-        built = BokehRenderer.instance().get_plot(to_holoviews(plot, captioned=False))
+        # The shared renderer and the page's document would each keep the figure alive.
+        built = BokehRenderer.instance().get_plot(
+            to_holoviews(plot, captioned=False), doc=Document()
+        )
         self.figure: Any = built.state
         self._layers = [layer.handles for layer in built.subplots.values()]
         dress(self.figure, plot)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import Notice, Refusal, quoted, require_choice
-from ..kernels import GAUSSIAN, kernel_named
+from ..kernels import GAUSSIAN, Kernel, kernel_named
 from ..sample import Column, Sample
 from ..tuning import crossing
 
@@ -19,7 +19,15 @@ class Bandwidth:
 
     value: float
     rule: str
+    """The rule that was used, which may be the fallback of the one asked for."""
     notices: tuple[Notice, ...] = ()
+    kernel: Kernel = GAUSSIAN
+
+    def for_kernel(self, name: str) -> "Bandwidth":
+        """The same choice for another kernel: the bandwidth that smooths as much."""
+        kernel = kernel_named(name)
+        ratio = kernel.gaussian_ratio / self.kernel.gaussian_ratio
+        return replace(self, value=self.value * ratio, kernel=kernel)
 
 
 def choose_bandwidth(
@@ -36,7 +44,6 @@ def choose_bandwidth(
     The rules are made for the Gaussian. Other kernels get the bandwidth that smooths as much.
     """
     require_choice("rule", rule, RULES)
-    ratio = kernel_named(kernel).gaussian_ratio
     sample = Sample.of(x)
     if np.ptp(sample.weights) > 0:
         raise Refusal("The bandwidth rules are for unweighted rows. Give a bandwidth as a number.")
@@ -57,7 +64,7 @@ def choose_bandwidth(
             "interquartile range is 0 and the rule uses its standard deviation."
         )
         notices.append(Notice("zero_iqr", message, (sample.name,)))
-    return Bandwidth(value * ratio, rule, tuple(notices))
+    return Bandwidth(value, rule, tuple(notices)).for_kernel(kernel)
 
 
 def _sd(sample: Sample) -> float:

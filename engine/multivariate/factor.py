@@ -107,7 +107,7 @@ def factor_analysis(
     if method != "principal-component":
         common = variances * _starting_shares(moments, notices)
     passes, moving = 0, np.ones(len(names), dtype=bool)
-    while moving.any() and passes < (_MOST_PASSES if method == METHODS[0] else 1):
+    while moving.any() and passes < (_MOST_PASSES if method == "iterated-principal-factor" else 1):
         np.fill_diagonal(reduced, common)
         spectrum, axes = eigh(reduced, subset_by_index=(len(names) - factors, len(names) - 1))
         loadings = axes * np.sqrt(np.maximum(spectrum, 0))

@@ -21,8 +21,6 @@ class Moments(Result):
     covariance: Floats
     correlation: Floats
     rows: Rows
-    fewest_pairs: int
-    """The fewest rows behind any one entry."""
     notices: tuple[Notice, ...] = ()
 
 
@@ -62,7 +60,7 @@ def moments(
     centred, rows = centred_complete(columns, labels)
     covariance = centred @ centred.T / (rows.used - 1)
     sd = np.sqrt(covariance.diagonal())
-    return Moments(labels, covariance, covariance / np.outer(sd, sd), rows, rows.used)
+    return Moments(labels, covariance, covariance / np.outer(sd, sd), rows)
 
 
 def _centred(columns: Floats) -> Floats:
@@ -103,6 +101,5 @@ def _pairwise(columns: Sequence[Floats], names: tuple[str, ...]) -> Moments:
         products / (pairs - 1),
         products / np.sqrt(squares) / np.sqrt(squares.T),
         rows,
-        int(pairs.min()),
         (Notice("pairwise", message),),
     )

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Indices, as_floats, blocks, read_only
 from ..errors import Notice, Refusal, counted, quoted, require_choice, require_positive
 from ..kernels import kernel_named
-from ..sample import Column, Sample
+from ..sample import Sample
 from ..summation import EXACT_POINTS, QUERIES_AT_ONCE
 from .anchors import fill_between, spaced_anchors
-from .linear import Curve, Family, Fit, Smoother
+from .linear import Curve, Family, Smoother
 from .local_system import LocalSystem
 from .selection import Tunable
 
@@ -237,27 +237,3 @@ class LocalSmoother(Smoother[LocalFamily]):
 def _weight_tolerance(known: Floats) -> Floats:
     # Weights are only ever added up, so their small ups and downs between anchors cancel.
     return _WEIGHT_TOLERANCE * known
-
-
-def robust_fit(family: LocalFamily, x: Column, y: ArrayLike, passes: int) -> Fit:
-    """Refit `passes` times, each time trusting a row by bisquare(residual / 6 median |residual|).
-
-    The result is not linear in y. Its df and weights are those of the last pass, with the trust
-    in each row taken as given.
-    """
-    fit = family.fit(x, y)
-    sample = fit.smoother.sample
-    for _ in range(passes):
-        misses = np.abs(fit.residuals)
-        rounding = 1e-9 * np.ptp(fit.y)
-        # When most rows are fitted exactly the median is 0, and would reject a spike's neighbours.
-        scale = next((s for s in (np.median(misses), misses.mean()) if s > rounding), None)
-        if scale is None:
-            break
-        trust = (1 - np.minimum(misses / (6 * scale), 1) ** 2) ** 2
-        refit = Fit(LocalSmoother(family, sample, trust), fit.y)
-        if (lost := np.isnan(refit.residuals)).any():
-            # Where a whole window was rejected, nothing tells the outliers from the rest.
-            refit = Fit(LocalSmoother(family, sample, np.where(lost, 1.0, trust)), fit.y)
-        fit = refit
-    return fit

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import BSpline
+from scipy.linalg import null_space
 
 from ..arrays import Floats, as_floats, read_only
 from ..errors import Notice, Refusal, counted, quoted, require_choice
@@ -152,12 +153,16 @@ class SplineProjection(Smoother[RegressionSpline]):
             self.notices = (Notice("knots_merged", message, (sample.name,)),)
         return knots
 
+    def _end_curvatures(self) -> Floats:
+        """Each cubic B-spline's second derivative at the two ends."""
+        return BSpline(self._sequence, np.eye(len(self.knots) + 4), 3)([0.0, 1.0], 2)
+
     def _combinations(self) -> Floats:
         identity = np.eye(len(self.knots) + self.family.degree + 1)
         if self.family.basis != "natural":
             return identity
         # No curvature at either end fixes the first and last coefficients by their neighbours.
-        ends = BSpline(self._sequence, identity, 3)([0.0, 1.0], 2)
+        ends = self._end_curvatures()
         combinations = identity[:, 1:-1].copy()
         combinations[[0, -1]] = -ends[:, 1:-1] / np.array([[ends[0, 0]], [ends[1, -1]]])
         return combinations
@@ -171,16 +176,20 @@ class SplineProjection(Smoother[RegressionSpline]):
         for i, left in enumerate(self._entries * self.sample.mass):
             for j in range(i, len(self._entries)):
                 upper[first + i, first + j] += np.add.reduceat(left * self._entries[j], starts)
-        gram = self._to_bsplines.T @ (upper + np.triu(upper, 1).T) @ self._to_bsplines
+        gram = upper + np.triu(upper, 1).T
 
-        scale = np.sqrt(gram.diagonal())
-        if scale.all():
-            spectrum, axes = np.linalg.eigh(gram / np.outer(scale, scale))
-            if spectrum[0] > _DEPENDENT:
-                root = self._to_bsplines @ (axes / scale[:, None] / np.sqrt(spectrum))
-                return np.asarray(root @ root.T)
-        raise Refusal(
-            f"The {len(self.sample.values):,} distinct values of {quoted(self.sample.name)} cannot "
-            f"determine {len(gram)} coefficients with these knots. "
-            "Use fewer knots or a lower degree."
-        )
+        # Each B-spline is scaled to length 1 on the data first, which a far x makes essential.
+        directions = np.diag(np.where(gram.diagonal() > 0, gram.diagonal(), 1) ** -0.5)
+        if self.family.basis == "natural":
+            ends = self._end_curvatures() @ directions
+            directions = directions @ null_space(ends / np.abs(ends).max(axis=1, keepdims=True))
+        spectrum, axes = np.linalg.eigh(directions.T @ gram @ directions)
+        if spectrum[0] < _DEPENDENT:
+            lower = "" if self.family.basis == "natural" else " or a lower degree"
+            raise Refusal(
+                f"The {len(self.sample.values):,} distinct values of {quoted(self.sample.name)} "
+                f"cannot determine {len(spectrum)} coefficients with these knots. "
+                f"Use fewer knots{lower}."
+            )
+        root = directions @ axes / np.sqrt(spectrum)
+        return root @ root.T

@@ -60,6 +60,8 @@ class SmoothingSpline(Tunable):
     def with_df(self, x: Column, df: float) -> "SmoothingSpline":
         sample = Sample.of(x)
         _require_three(sample)
+        if df == 2:
+            return self.with_value(1e9 * self.search_range(sample)[1])
         if not 2 < df < len(sample.values):
             raise Refusal(
                 f"df must lie between 2, the straight line, and {len(sample.values):,}, the number "

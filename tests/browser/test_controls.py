@@ -136,10 +136,12 @@ def test_rotation(visitor):
     visitor.open("lab=factor")
     assert_shown(engine.varimax(unrotated))
     for angle in dragged(visitor, "angle"):
-        assert_shown(engine.turned(unrotated, angle))
+        assert_shown(engine.turned(engine.varimax(unrotated), angle))
     expect(visitor.page.get_by_role("radio", name="By hand")).to_be_checked()
     visitor.press("None")
     assert_shown(unrotated)
+    for angle in dragged(visitor, "angle"):
+        assert_shown(engine.turned(unrotated, angle))
 
 
 @pytest.mark.parametrize("uploaded", [False, True])

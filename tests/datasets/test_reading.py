@@ -50,6 +50,12 @@ def test_a_cell_that_spoils_a_column_is_named(cell):
         table.column("b")
 
 
+def test_numbers_as_names_are_taken_with_a_notice():
+    table = read("country,1990,2000\nPeru,1,2\nChad,3,4\n")
+    assert list(table.columns) == ["1990", "2000"]
+    assert [notice.code for notice in table.notices] == ["numeric_names"]
+
+
 def test_repeated_and_missing_names_are_told_apart():
     table = read('"",a,a,NA\n1,2,3,4\n')
     assert list(table.columns) == ["column 1", "a", "a (column 3)", "NA"]
@@ -65,6 +71,7 @@ def test_repeated_and_missing_names_are_told_apart():
         (b"a\tb\n1\t2\n", "tabs"),
         ("größe\n1\n".encode("cp1252"), "not UTF-8"),
         (b"1.5,2\n3,4\n", "holds values, not names"),
+        (b"5.1,3.5,setosa\n4.9,3.0,setosa\n", "holds values, not names"),
         (b"a,b\n1,2,3\n4,5,6\n", "line 2 has 3 cells, but the first line has 2"),
         (b"a,b\n1,2\n3,4,5\n", "line 3 has 3 cells"),
         (b'a,b\n1,"2\n3,4\n', "never closed"),

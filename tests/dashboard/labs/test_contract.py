@@ -23,11 +23,11 @@ from smoothlab.datasets import BUNDLED, SIMULATIONS, read_csv
 
 # The main slider, a value for it, and all the stages that moving it may compute.
 MAIN = {
-    "density": ("bandwidth", "0.5", ["result", "risk"]),
-    "local": ("span", "0.5", ["at_probe", "curve", "result"]),
-    "splines": ("knots", "9", ["curve", "result", "smoother"]),
+    "density": ("bandwidth", "0.3", ["result", "risk"]),
+    "local": ("span", "0.4", ["at_probe", "curve", "result"]),
+    "splines": ("knots", "3", ["curve", "result", "smoother"]),
     "smoothing-spline": ("lam", "2", ["curve", "family", "result"]),
-    "pca": ("components", "5", ["result"]),
+    "pca": ("components", "1", ["result"]),
     "factor": ("angle", "20", ["result"]),
 }
 
@@ -92,7 +92,11 @@ def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
     for name, text in moves(opened(key, **start)):
         lab = opened(key, **start)
         assert lab.apply({name: [text]}) == []
-        rendered(lab)
+        if (key, name, text) == ("factor", "noise", "0"):
+            with pytest.raises(engine.Refusal, match="exact combinations"):
+                rendered(lab)
+        else:
+            rendered(lab)
     assert caplog.records == []
 
 
@@ -159,7 +163,7 @@ def test_run_prints_the_numbers_of_the_same_link(key, capsys):
 
 def test_one_change_computes_each_stage_once_and_keeps_the_figures(key, monkeypatch):
     name, text, expected = MAIN[key]
-    lab, computed = opened(key), []
+    lab, computed = opened(key, **{name: spelled(float(text) * 2)}), []
     before, layers = rendered(lab), [structure(plot) for plot in lab.view().plots]
     for label in dir(type(lab)):
         if isinstance(stage := getattr(type(lab), label), Stage):

@@ -50,10 +50,10 @@ def test_a_chosen_sample_stays_whole():
 
 
 def test_chosen_columns_stay_and_never_collide():
-    visit = at("lab=density&data=faithful&x=waiting")
+    visit = at("lab=density&data=airquality&x=Wind")
     for key in ("pca", "local", "splines"):
         assert visit.switch_to(key) == []
-    assert (visit.lab.x, visit.lab.y) == ("waiting", "eruptions")
+    assert (visit.lab.x, visit.lab.y) == ("Wind", "Ozone")
     change(visit, data="mcycle")
     assert visit.switch_to("density") == [] and visit.lab.x == "times"
 
@@ -64,6 +64,36 @@ def test_choosing_the_other_axis_column_swaps_the_two():
     assert (visit.lab.x, visit.lab.y) == ("Ozone", "Wind") and visit.lab.probe != 3
     visit.switch_to("splines")
     assert (visit.lab.x, visit.lab.y) == ("Ozone", "Wind")
+
+
+def test_a_look_at_the_density_of_y_leaves_the_regression_alone():
+    visit = at("lab=local&data=airquality&y=Wind")
+    visit.switch_to("density")
+    change(visit, x="Wind")
+    visit.switch_to("local")
+    assert (visit.lab.x, visit.lab.y) == ("Temp", "Wind")
+
+
+def test_labs_with_the_same_example_share_its_sample():
+    visit = at("lab=local")
+    change(visit, n="500", noise="1")
+    visit.switch_to("splines")
+    assert (visit.lab.n, visit.lab.noise) == (500, 1)
+
+
+def test_after_going_back_to_an_example_no_lab_keeps_the_data_chosen_since():
+    visit = at("lab=local&data=mcycle")
+    visit.open_link("?lab=splines&data=sim-sine")
+    visit.switch_to("local")
+    assert visit.lab.data == "sim-sine"
+
+
+@pytest.mark.parametrize("link", ["data=bfi&factors=2", "data=bfi", "data=bfi&rotation=none"])
+def test_nothing_flips_when_the_hand_takes_over_a_rotation(link):
+    page = Page(f"?lab=factor&{link}")
+    before = page.visit.lab.result.matrix
+    page.receive({"id": 1, "kind": "set", "lab": "factor", "name": "angle", "texts": ["1"]})
+    assert 0 < abs(page.visit.lab.result.matrix - before).max() < 0.02
 
 
 def test_a_lab_is_found_as_it_was_left():
@@ -82,10 +112,13 @@ def test_settings_in_the_datas_units_reset_with_the_column_but_not_with_the_samp
     assert (visit.lab.bandwidth, visit.lab.kernel) == ("sheather-jones", "uniform")
 
 
-def test_counts_come_down_to_what_fewer_columns_allow():
+def test_counts_come_down_to_what_fewer_columns_allow_and_go_back_up():
     visit = at("lab=pca&components=6&up=5")
     visit.change({"columns": ["v1", "v2", "v3"]})
     assert (visit.lab.components, visit.lab.up) == (3, 3)
+    for count in (0, 2, 9):
+        visit.change({"columns": ["", *(f"v{j + 1}" for j in range(count))]})
+    assert (visit.lab.components, visit.lab.up) == (6, 5)
 
 
 def test_an_unknown_lab_keeps_the_data():
@@ -112,6 +145,8 @@ def test_a_link_waiting_for_its_file_names_a_column_that_the_file_lacks():
     [problem] = visit.take_upload(read_csv(FILE, "f.csv"))
     assert "no column “gone”" in problem
     assert (visit.lab.x, visit.lab.y, visit.lab.span) == ("b", "c", 0.5)
+    assert visit.take_upload(read_csv(FILE.replace(b"a,b,c", b"gone,b,c"), "right.csv")) == []
+    assert (visit.lab.x, visit.lab.y, visit.lab.span) == ("b", "gone", 0.5)
 
 
 def test_an_upload_is_checked_on_the_server():

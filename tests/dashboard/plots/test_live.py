@@ -20,6 +20,7 @@ STEPS = [
     ("density", {}, {"bandwidth": 0.05}),
     ("density", {"data": "faithful"}, {"bandwidth": 0.5}),
     ("local", {"data": "co2_weekly"}, {"degree": 2, "probe": 100.0}),
+    ("local", {"data": "co2_weekly", "x": "co2", "y": "date"}, {"span": 0.1}),
     ("splines", {"knots": 0}, {"knots": 9}),
     ("smoothing-spline", {}, {"df": 4.0}),
     ("pca", {"components": 10}, {"components": 1}),
@@ -35,6 +36,9 @@ def test_a_step_equals_a_fresh_render(key, start, change):
     for figure, plot in zip(live, lab.view().plots, strict=True):
         figure.show(plot)
         fresh = hv.render(to_holoviews(plot), backend="bokeh").renderers
+        assert [type(axis).__name__ == "DatetimeAxis" for axis in figure.figure.axis] == [
+            axis.scale == "date" for axis in (plot.x, plot.y)
+        ]
         assert len(fresh) == len(plot.marks)
         for ours, theirs in zip(figure.figure.renderers, fresh, strict=True):
             assert type(ours.glyph) is type(theirs.glyph)
@@ -42,7 +46,7 @@ def test_a_step_equals_a_fresh_render(key, start, change):
                 expected = np.asarray(theirs.data_source.data[name])
                 if expected.dtype.kind == "M":
                     expected = (expected - np.datetime64(0, "ms")) / np.timedelta64(1, "ms")
-                if name == "text":
+                if name == "text" or not len(values):
                     assert list(values) == list(expected)
                 else:
                     np.testing.assert_allclose(values, expected, rtol=1e-6, atol=1e-30)

@@ -42,6 +42,21 @@ def test_robustness_passes_ignore_an_outlier():
     assert robust.smoother.weights(X[20])[0, 20] == 0
 
 
+def test_a_huge_code_for_missing_does_not_blunt_robustness():
+    x = np.linspace(0, 10, 200)
+    y = np.sin(x) + np.random.default_rng(0).normal(0, 0.1, 200) + 8 * (np.arange(200) % 25 == 9)
+    y[100] = 999_999_999
+    assert_allclose(engine.robust_fit(Loess(0.1), x, y, 4).fitted, np.sin(x), atol=0.2)
+
+
+@pytest.mark.parametrize(("far", "knots"), [(1e6, 6), (99999, 30), (-1e7, 30)])
+def test_a_natural_spline_takes_a_far_x(far, knots):
+    x = np.append(np.linspace(0, 1, 199), far)
+    smoother = RegressionSpline(knots, basis="natural").on(x)
+    assert smoother.leverages.sum() == pytest.approx(knots + 2)
+    assert_allclose(smoother.fit(3 + x).predict([0.1, 0.9]), [3.1, 3.9], atol=1e-4)
+
+
 @pytest.mark.parametrize("lam", [1e-4, 0.1, 100])
 def test_the_smoothing_spline_is_scipys(lam):
     fit, peer = SmoothingSpline(lam).fit(X, Y), make_smoothing_spline(X, Y, lam=lam)
@@ -53,6 +68,7 @@ def test_lambda_runs_from_interpolation_to_the_line():
     rough, stiff = SmoothingSpline(1e-200).fit(X, Y), SmoothingSpline(1e200).fit(X, Y)
     assert_allclose(rough.predict(AT), CubicSpline(X, Y, bc_type="natural")(AT), atol=1e-8)
     assert_allclose(stiff.predict([-5, 20]), np.polyval(np.polyfit(X, Y, 1), [-5, 20]))
+    assert SmoothingSpline().with_df(X, 2).on(X).df == pytest.approx(2)
     assert (rough.df, stiff.df, rough.gcv, rough.loo) == pytest.approx((40, 2, np.inf, np.inf))
 
 
