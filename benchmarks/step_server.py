@@ -13,24 +13,20 @@ from smoothlab.dashboard.plots.elements import to_holoviews
 from smoothlab.dashboard.server import open_page
 
 
-class RedrawnPlot:
-    """Stands in for the live plot. Each step hands the same marks to a DynamicMap."""
-
-    def __init__(self, plot):
-        self.pipe = hv.streams.Pipe(data=plot)
-        figure = hv.DynamicMap(
-            lambda data: to_holoviews(data, captioned=False), streams=[self.pipe]
-        )
-        self.pane = pn.pane.HoloViews(figure, sizing_mode="stretch_both", linked_axes=False)
-
-    def show(self, plot, refit):
-        self.pipe.send(plot)
-
-
 class RedrawnFigures(Figures):
+    """Each step hands the same marks to one DynamicMap for each plot."""
+
     def build(self, plots):
-        self.live = [RedrawnPlot(plot) for plot in plots]
-        return [live.pane for live in self.live]
+        self.pipes = [hv.streams.Pipe(data=plot) for plot in plots]
+        maps = [
+            hv.DynamicMap(lambda data: to_holoviews(data, captioned=False), streams=[pipe])
+            for pipe in self.pipes
+        ]
+        return [pn.pane.HoloViews(m, sizing_mode="stretch_both", linked_axes=False) for m in maps]
+
+    def update(self, plots, refit):
+        for pipe, plot in zip(self.pipes, plots, strict=True):
+            pipe.send(plot)
 
 
 def opener(figures):

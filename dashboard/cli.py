@@ -149,13 +149,13 @@ def _run(words: list[str]) -> None:
         raise Refusal("Give either --data FILE or data=NAME, not both.")
     lab = kind(upload=_read(options.data) if options.data else None)
     if options.data:
-        fields["data"] = [UPLOAD]
+        fields |= {"data": [UPLOAD], "file": [options.data.name]}
     # The link goes first, so that a setting given beside it acts as it would on the page.
     if problems := lab.apply(fields) + lab.apply(given):
         raise Refusal(problems[0])
-    if lab.data == UPLOAD and lab.upload is None:
+    if lab.awaits_file:
         raise Refusal("These settings are for a file of your own. Give it with --data FILE.")
-    print(json.dumps(report(lab), allow_nan=False), flush=True)
+    print(json.dumps(report(lab, asked=given), allow_nan=False), flush=True)
 
 
 def _settings(words: Sequence[str]) -> dict[str, list[str]]:

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import panel as pn
 from bokeh.events import ConnectionLost, DocumentReady, Event
 from bokeh.models import CustomJS
+from panel.io.resources import LOCAL_DIST
 from threadpoolctl import threadpool_limits
 from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.process import task_id
@@ -28,6 +29,9 @@ def open_page() -> pn.Template:
         if not name.startswith("bokeh-")
     }
     if document := pn.state.curdoc:
+        # Panel sets this only for a page whose HTML it renders. With several workers the websocket
+        # can reach another one, whose page would then take its style sheets from Panel's CDN.
+        document._template_variables["dist_url"] = LOCAL_DIST
         offline = CustomJS(code="document.body.toggleAttribute('data-offline', true)")
         document.js_on_event(ConnectionLost, offline)
         # A silent reconnection would meet a new session, with every setting back at its default.

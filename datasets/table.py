@@ -1,5 +1,6 @@
 """A table as the labs see it: named columns of numbers or dates, and what is known about them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +13,7 @@ from ..engine.errors import quoted
 from ..engine.truths import Truth
 
 _ROWS_GLANCED_AT = 5000
+_IDENTIFIER = re.compile(r"(?i:(^|[_ .])id$|^(index|row|zip ?code)$)|[a-z]I[dD]$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +37,14 @@ class Column(Result):
         return len(glance) if len(glance) != 1 else 1 + int(np.ptp(present) > 0)
 
     @cached_property
+    def is_mostly_blank(self) -> bool:
+        return bool(np.isnan(self.values).mean() > 0.5)
+
+    @cached_property
     def is_counter(self) -> bool:
-        """Whether it merely numbers the rows."""
+        """Whether it merely numbers the rows, or is named like an identifier."""
         counts = len(self.values) > 2 and bool((np.diff(self.values) == 1).all())
-        named_so = self.name.lower() in ("id", "index", "row")
+        named_so = bool(_IDENTIFIER.search(self.name))
         return not self.is_date and (named_so or (counts and self.values[0] in (0, 1)))
 
 
@@ -106,15 +112,21 @@ class Table:
 
     def first_columns(self) -> list[str]:
         """The columns to analyse together: all that vary, but for dates and row numbers."""
-        plain = [self.columns[name] for name in self._varying()]
-        chosen = [column.name for column in plain if not (column.is_date or column.is_counter)]
+        chosen = [column.name for column in self._plain()]
         return list(self.suggested.columns) or (chosen if len(chosen) > 1 else self._varying())
 
     def _varying(self) -> list[str]:
-        return [name for name, column in self.columns.items() if column.levels > 1]
+        """Columns that vary. Mostly blank ones would cost most rows, and count if no others do."""
+        varying = [name for name, column in self.columns.items() if column.levels > 1]
+        filled = [name for name in varying if not self.columns[name].is_mostly_blank]
+        return filled if len(filled) > 1 else varying
+
+    def _plain(self) -> list[Column]:
+        varying = (self.columns[name] for name in self._varying())
+        return [column for column in varying if not (column.is_date or column.is_counter)]
 
     def _measurements(self) -> list[str]:
         """Columns of amounts. Those with only a few values, often codes, count if no others do."""
-        plain = [c for c in self.columns.values() if not (c.is_date or c.is_counter)]
+        plain = self._plain()
         many = [column.name for column in plain if column.levels >= min(10, self.rows / 2)]
-        return many or [column.name for column in plain if column.levels > 1]
+        return many or [column.name for column in plain]

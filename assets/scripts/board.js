@@ -19,11 +19,11 @@ function swatch({ shape, colour, width, dash, opacity }) {
 }
 
 function table({ header, rows, footer }) {
-  const row = ([[first], ...rest]) =>
+  const row = ([[first, , hint], ...rest]) =>
     h(
       "tr",
       {},
-      h("th", { scope: "row", title: first }, first),
+      h("th", { scope: "row", title: hint }, first),
       ...rest.map(([text, tone]) => h("td", { className: tone }, text)),
     );
   return h(

@@ -43,7 +43,9 @@ function checklist(spec, set) {
   const list = h(
     "div",
     { className: "checklist", role: "group", "aria-label": spec.label },
-    ...boxes.map((box) => h("label", { className: "tick", title: box.value }, box, h("span", {}, box.value))),
+    ...spec.options.map(([title, label], index) =>
+      h("label", { className: "tick", title }, boxes[index], h("span", {}, label)),
+    ),
   );
   const longest = Math.max(0, ...boxes.map((box) => box.value.length));
   list.style.setProperty("--item", `${Math.max(22 + 7.5 * longest, 42)}px`);

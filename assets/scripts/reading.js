@@ -10,6 +10,10 @@ function loadTypesetter() {
 
 function fillFooter(words, formula, notes) {
   const typesetter = loadTypesetter();
+  // The footer grows with its notices, but not in mid-drag, where that would shake the plots.
+  const footer = notes.parentElement;
+  addEventListener("pointerdown", () => (footer.style.height = `${footer.offsetHeight}px`));
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (footer.style.height = ""));
   follow("reading", (reading) => (words.textContent = reading));
   follow("formula", async (tex) => {
     const { tex2svg } = await typesetter;

@@ -45,7 +45,7 @@ function slider(spec, set) {
 
   function update(state, waiting) {
     if (!("typing" in box.dataset)) box.value = state.text;
-    box.classList.toggle("wide", state.text.length > 11);
+    box.classList.toggle("wide", state.text.length > 9);
     range.ariaValueText = state.text;
     unit.textContent = state.unit;
     for (const button of rules) button.ariaPressed = button.value === state.rule;

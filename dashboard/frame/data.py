@@ -6,11 +6,12 @@ import param
 
 from ...datasets import BUNDLED, SIMULATIONS, Column, Table, load
 from ...engine import Refusal
+from ...engine.errors import quoted
 from .caching import cached_on
-from .settings import Amount, Choice, Count, Seed
+from .settings import Amount, Choice, Count, Seed, Text
 
 UPLOAD = "upload"
-DATA_SETTINGS = ("data", "n", "noise", "seed")
+DATA_SETTINGS = ("data", "file", "n", "noise", "seed")
 
 
 class MissingFile(Refusal):
@@ -40,6 +41,7 @@ class DataSettings(param.Parameterized):
     upload: Table | None = param.Parameter(default=None, doc="The user's file.")  # type: ignore[assignment]
 
     data = DataName("sim-mixture")
+    file = Text("File", "The name of your file, so that a link can ask for it.", follows=["data"])
     n = Count(
         "Rows n",
         "How many rows to simulate.",
@@ -61,15 +63,16 @@ class DataSettings(param.Parameterized):
         section="data",
     )
 
-    @cached_on("data", "upload", "n", "noise", "seed")
+    @cached_on("data", "upload", "file", "n", "noise", "seed")
     def table(self) -> Table:
         if self.data in SIMULATIONS:
             return SIMULATIONS[self.data].draw(self.n, self.noise, self.seed)
         if self.data != UPLOAD:
             return load(self.data)
-        if self.upload is None:
+        if self.upload is None or self.awaits_file:
+            file = quoted(self.file) if self.file else "a file of your own"
             raise MissingFile(
-                "This view was made on a file of your own, which is never stored. "
+                f"This view was made on {file}, which is never stored. "
                 "Open that file again to get the view back."
             )
         return self.upload
@@ -78,11 +81,22 @@ class DataSettings(param.Parameterized):
         """The column that a setting names. It is None when the table had none left to choose."""
         if name is None:
             raise Refusal(
-                f"This lab needs two columns of numbers or dates, and “{self.table.title}” has "
-                "only one. Choose other data."
+                f"This lab needs two columns of numbers or dates, and {quoted(self.table.title)} "
+                "has only one. Choose other data."
             )
         return self.table.column(name)
 
-    def simulation_choices(self) -> Mapping[str, object]:
-        simulation = SIMULATIONS.get(self.data)
-        return {"n": simulation.n, "noise": simulation.noise} if simulation else {}
+    @property
+    def awaits_file(self) -> bool:
+        given = self.upload is not None and self.file in (None, self.upload.title)
+        return self.data == UPLOAD and not given
+
+    def data_choices(self) -> Mapping[str, object]:
+        """First choices for the settings that this kind of data has."""
+        if simulation := SIMULATIONS.get(self.data):
+            return {"n": simulation.n, "noise": simulation.noise}
+        return {"file": self.upload.title} if self.upload and self.data == UPLOAD else {}
+
+    def idle_data_settings(self) -> list[str]:
+        idle = [] if self.data in SIMULATIONS else ["n", "noise", "seed"]
+        return idle if self.data == UPLOAD else [*idle, "file"]

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from ...datasets import Column
 from ...engine import Extent, Notice, Refusal
 from ...engine.errors import counted, quoted
+from ..plots.arranging import shortened
 from ..plots.marks import Axis, limits
 from .settings import Flag
 from .words import place
@@ -33,7 +34,8 @@ def stretch(extent: Extent, far: bool) -> tuple[float, float]:
 
 def column_axis(column: Column, *values: ArrayLike, link: str = "") -> Axis:
     """An axis for a column, around the given values."""
-    return Axis(column.label, *limits(*values), "date" if column.is_date else "linear", link=link)
+    label = shortened(column.label, 60 if link else 40)
+    return Axis(label, *limits(*values), "date" if column.is_date else "linear", link=link)
 
 
 def far_notices(column: Column, extent: Extent, far: bool) -> list[Notice]:

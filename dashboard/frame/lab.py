@@ -74,7 +74,7 @@ class Lab(DataSettings):
         return {k: p for k, p in cls.param.objects(False).items() if isinstance(p, Setting)}
 
     def idle(self) -> set[str]:
-        return {*self.unused(), *(() if self.data in SIMULATIONS else ("n", "noise", "seed"))}
+        return {*self.unused(), *self.idle_data_settings()}
 
     def scene(self) -> Hashable:
         """The settings that decide what is plotted, not how it is fitted. Axes refit with them."""
@@ -154,7 +154,7 @@ class Lab(DataSettings):
                 for other, value in settings[name].implies.items():
                     if other not in named and getattr(self, name) is not None:
                         setattr(self, other, value)
-            for name, value in self.simulation_choices().items():
+            for name, value in self.data_choices().items():
                 self.choose(name, value)
             with suppress(Refusal):
                 problems = self._drop_unknown_columns() if check_columns else []

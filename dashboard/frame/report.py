@@ -1,28 +1,35 @@
 """A lab's numbers as plain JSON values."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from math import isfinite
 from typing import Any
 
 import numpy as np
 
 from ...datasets import Column
+from ...engine import Notice
 from ...engine.arrays import Floats
+from ...engine.errors import listed
 from .lab import Lab
 from .link import to_query
 from .words import moment
 
 
-def report(lab: Lab) -> Any:
+def report(lab: Lab, asked: Collection[str] = ()) -> Any:
     """The settings used, the rows used and dropped, the notices and the results."""
     results, rows = lab.numbers(), lab.rows()
+    notices = [*lab.table.notices, *lab.notices()]
+    if idle := [name for name in asked if name in lab.idle()]:
+        notices.append(
+            Notice("no_effect", f"With the other settings, {listed(idle)} had no effect.")
+        )
     return _plain(
         {
             "lab": lab.key,
             "link": f"/{to_query(lab)}",
             "settings": lab.used(),
             "rows": {"used": rows.used, "dropped": rows.dropped},
-            "notices": [vars(notice) for notice in (*lab.table.notices, *lab.notices())],
+            "notices": [vars(notice) for notice in notices],
             "results": results,
         }
     )

@@ -218,18 +218,22 @@ class Position(Amount):
         return _number(text)
 
 
-class ColumnName(Setting[str]):
+class Text(Setting[str]):
+    """Any name."""
+
+    @property
+    def expects(self) -> str:
+        return "a name"
+
+    def accepts(self, value: Any) -> bool:
+        return isinstance(value, str)
+
+
+class ColumnName(Text):
     """One column of the table."""
 
     def __init__(self, label: str, doc: str, swaps: str = "") -> None:
         super().__init__(label, doc, section="data", follows=["data"], swaps=swaps, refits=True)
-
-    @property
-    def expects(self) -> str:
-        return "a column's name"
-
-    def accepts(self, value: Any) -> bool:
-        return isinstance(value, str)
 
 
 class ColumnNames(Setting[Sequence[str]]):

@@ -85,6 +85,7 @@ class SmootherLab(Lab):
     def notices(self) -> Sequence[Notice]:
         pairs = self.pairs
         return [
+            *self._far_pull(),
             *self.result.smoother.notices,
             *self.curve.notices,
             *far_notices(pairs.x, pairs.sample.extent, self.far),
@@ -112,15 +113,35 @@ class SmootherLab(Lab):
     def x_axis(self) -> Axis:
         return column_axis(self.pairs.x, stretch(self.pairs.sample.extent, self.far), link="x")
 
+    def y_axis(self) -> Axis:
+        """A wild stretch of the fit may leave the plot, so that the data are not flattened."""
+        low, high = stretch(self.pairs.response_extent, self.far)
+        heights = self._heights_in_view()
+        reach = np.clip(heights, low - (high - low) / 3, high + (high - low) / 3)
+        mostly_off = 2 * np.count_nonzero(reach != heights) > len(heights)
+        return column_axis(self.pairs.y, (low, high), heights if mostly_off else reach)
+
+    def _heights_in_view(self) -> Floats:
+        curve, axis = self.curve, self.x_axis()
+        return curve.y[(curve.x >= axis.low) & (curve.x <= axis.high) & ~np.isnan(curve.y)]
+
+    def _far_pull(self) -> list[Notice]:
+        """A notice if far values of y have dragged the fit away from the other rows."""
+        extent, heights = self.pairs.response_extent, self._heights_in_view()
+        (low, high), name = extent.bulk, self.pairs.y.name
+        if not len(extent.far) or (abs(heights - (low + high) / 2) < high - low).all():
+            return []
+        message = (
+            f"Far values of {quoted(name)} pull the fit away from the other rows. If they are "
+            "codes for missing, leave those cells blank."
+        )
+        return [Notice("pulled_by_far_values", message, (name,))]
+
     def fit_plot(
         self, title: str, *, under: Sequence[Mark] = (), over: Sequence[Mark] = (), tap: str = ""
     ) -> Plot:
         """The data, any truth and the fit, with a lab's own marks under and over them."""
-        curve, x_axis = self.curve, self.x_axis()
-        low, high = stretch(self.pairs.response_extent, self.far)
-        # A wild fit may stretch the axis a little, but must not flatten the data.
-        in_view = curve.y[(curve.x >= x_axis.low) & (curve.x <= x_axis.high)]
-        reach = np.clip(in_view, low - (high - low) / 3, high + (high - low) / 3)
+        curve = self.curve
         marks = [
             *under,
             *self.backdrop,
@@ -128,7 +149,7 @@ class SmootherLab(Lab):
             Points(theme.ESTIMATE, curve.x[curve.isolated], curve.y[curve.isolated]),
             *over,
         ]
-        return Plot("fit", title, x_axis, column_axis(self.pairs.y, (low, high), reach), marks, tap)
+        return Plot("fit", title, self.x_axis(), self.y_axis(), marks, tap)
 
     @cached_on("pairs", "far")
     def backdrop(self) -> list[Mark]:

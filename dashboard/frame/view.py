@@ -34,6 +34,7 @@ class Cell:
     text: str
     tone: str = ""
     """How it stands out: "strong", "faint", or not at all."""
+    hint: str = ""
 
 
 @dataclass(frozen=True)

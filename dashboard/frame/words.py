@@ -34,8 +34,8 @@ def decimal(value: float, places: int = 2) -> str:
 
 
 def percent(share: float) -> str:
-    """A share to one decimal place, or to two where one would round it up to all."""
-    return f"{decimal(100 * share, 2 if 0.9995 <= share < 0.99995 else 1)}%"
+    """A share to one decimal place, or to two where one would make it look like none or all."""
+    return f"{decimal(100 * share, 2 if 0.00005 <= min(share, 1 - share) <= 0.0005 else 1)}%"
 
 
 def distance(value: float, column: Column) -> str:
@@ -47,11 +47,19 @@ def distance(value: float, column: Column) -> str:
 
 
 def place(value: float, column: Column, span: float) -> str:
-    """A place along a column, as precisely as tells it apart within `span`."""
+    """A place along a column, as precisely as tells it apart within `span`.
+
+    >>> year = Column("year", np.empty(0))
+    >>> place(2006.54, year, span=30), place(99999, year, span=4)
+    ('2006.5', '99,999')
+    """
     if column.is_date and abs(value) < 3e6:
         unit = "D" if span > 100 else "m" if span > 0.1 else "s" if span > 0.002 else "ms"
         return str(moment(value).astype(f"datetime64[{unit}]")).replace("T", " ")
-    return figure(value, max(3, 3 + floor(log10(abs(value) / span + 1))))
+    if not (1e-4 < span < 1e9 and abs(value) < 1e15):
+        return figure(value, max(3, 3 + floor(log10(abs(value) / span + 1))))
+    text = f"{value:z{',' * (abs(value) >= 1e4)}.{max(2 - floor(log10(span)), 0)}f}"
+    return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
 
 
 def moment(days: float) -> np.datetime64:

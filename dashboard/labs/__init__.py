@@ -22,6 +22,6 @@ FIRST_LAB = next(iter(LABS))
 
 
 def lab_named(key: str) -> type[Lab]:
-    if key not in LABS:
+    if key.lower() not in LABS:
         raise Refusal(f"There is no lab {quoted(key)}; there are {listed(list(LABS))}.")
-    return LABS[key]
+    return LABS[key.lower()]

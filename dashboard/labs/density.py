@@ -16,7 +16,7 @@ from ..frame.settings import Choice, ColumnName, Scale
 from ..frame.view import Dial, View
 from ..frame.words import distance, figure
 from ..plots import theme
-from ..plots.arranging import drawn_rows
+from ..plots.arranging import drawn_rows, shortened
 from ..plots.marks import (
     Axis,
     Band,
@@ -164,7 +164,9 @@ class DensityLab(Lab):
         return numbers
 
     def view(self) -> View:
-        column, shape = self.column(self.x), f"has {counted(len(self.result.modes), 'peak')}"
+        column, axis = self.column(self.x), self._x_axis()
+        peaks = [mode for mode in self.result.modes if axis.low <= mode <= axis.high]
+        shape = f"has {counted(len(peaks), 'clear peak')}"
         if self.kernel == "uniform":
             shape = "is a staircase, with a step at both ends of each bump"
         reading = f"With h = {distance(self.h, column)} the estimate {shape}."
@@ -199,9 +201,17 @@ class DensityLab(Lab):
         estimate, bins = self.result, self.histogram
         # A heap of ties makes one bar tower over the rest; it may leave the plot.
         tops = np.minimum(bins.density, 2 * self.rule_estimates[0].curve.max())
+        gap = np.diff(bins.edges) / 40
         rug = np.union1d(self.sample.x[drawn_rows(self.sample.n)], self.sample.extent.whole)
         marks: list[Mark] = [
-            Bars(theme.DATA, bins.edges[:-1], 0, bins.edges[1:], bins.density, label="Data"),
+            Bars(
+                theme.DATA,
+                bins.edges[:-1] + gap,
+                0,
+                bins.edges[1:] - gap,
+                bins.density,
+                label="Data",
+            ),
             Segments(theme.DATA, rug, 0, rug, tops.max() / 40),
             Line(theme.ESTIMATE, estimate.grid, estimate.curve, label="Estimate"),
         ]
@@ -256,6 +266,10 @@ class DensityLab(Lab):
             Line(theme.AUTOMATIC[0], *usual, label=RULES[self.rules["sheather-jones"].rule]),
             Line(theme.ESTIMATE, offsets, heights, label="Yours"),
         ]
-        label = "Days from the row" if self.column(self.x).is_date else f"Distance in {self.x}"
+        label = (
+            "Days from the row"
+            if self.column(self.x).is_date
+            else f"Distance in {shortened(self.x)}"
+        )
         x = Axis(label, *limits(offsets, 2 * usual[0]))
         return Plot("right", "One row’s bump", x, self._density_axis(heights, usual[1]), marks)

@@ -15,7 +15,7 @@ from ..frame.settings import MOST_CHOSEN, Amount, Choice, ColumnNames, Count, Fl
 from ..frame.view import Cell, Dial, Sheet, View
 from ..frame.words import decimal, percent
 from ..plots import theme
-from ..plots.arranging import CIRCLE_VIEW, named_ticks, tip_labels
+from ..plots.arranging import CIRCLE_VIEW, named_ticks, shortened, tip_labels
 from ..plots.marks import Axis, Levels, Line, Plot, Points, Rules, Segments, from_zero
 
 _MOST_FACTORS = 20
@@ -37,6 +37,7 @@ class FactorLab(Lab):
         "Varimax seeks loadings that are either large or near zero.",
         {"none": "None", "varimax": "Varimax", "manual": "By hand"},
         default="varimax",
+        follows=["data"],
     )
     angle = Amount(
         "Angle",
@@ -222,7 +223,12 @@ class FactorLab(Lab):
     def _sheet(self) -> Sheet:
         loadings = self.result
         rows = [
-            [Cell(name), *map(_loading_cell, row), Cell(decimal(common)), Cell(decimal(unique))]
+            [
+                Cell(shortened(name, 30), hint=name),
+                *map(_loading_cell, row),
+                Cell(decimal(common)),
+                Cell(decimal(unique)),
+            ]
             for name, row, common, unique in zip(
                 loadings.names,
                 loadings.matrix,

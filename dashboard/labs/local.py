@@ -125,7 +125,12 @@ class LocalLab(SmootherLab):
         return Dial(*stretch(self.pairs.sample.extent, self.far), column=self.pairs.x)
 
     def notices(self) -> Sequence[Notice]:
-        return [*(self.tuning.notices if self.tuning else ()), *super().notices()]
+        notices = [*(self.tuning.notices if self.tuning else ()), *super().notices()]
+        low, high = self.pairs.sample.extent.whole
+        if not low <= self.probe <= high:
+            message = "The probe lies beyond the data, so the fit there is an extrapolation."
+            notices.insert(0, Notice("extrapolation", message, (self.x,)))
+        return notices
 
     def numbers(self) -> Mapping[str, object]:
         family, (value, kernel) = self.family, self.at_probe

@@ -181,8 +181,8 @@ class PcaLab(Lab):
             Bars(theme.GUIDE, 0, at - 0.32, 1, at + 0.32),
             Bars(theme.ESTIMATE, 0, at - 0.32, shares, at + 0.32),
         ]
-        x = Axis("Of its variance", 0, 1.16, ticks=((0, "0"), (0.5, "50"), (1, "100%")), fixed=True)
-        return Plot("kept", "Kept of each", x, self._column_axis(named=False), marks)
+        x = Axis("Of each column", 0, 1.16, ticks=((0, "0"), (0.5, "50"), (1, "100%")), fixed=True)
+        return Plot("kept", "Variance kept", x, self._column_axis(named=False), marks)
 
     def _scores(self) -> Plot:
         whole, pair = self.decomposition, (self.across, self.up)

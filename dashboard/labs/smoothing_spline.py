@@ -77,9 +77,7 @@ class SmoothingSplineLab(SmootherLab):
             lam, df = self.family.value, self.result.df
         return {
             "lam": Dial(sweep.grid[0], sweep.grid[-1], lam, {"gcv": sweep.best.value}),
-            "df": Dial(
-                2.01, max(np.floor(100 * sweep.df[0] - 1) / 100, 2.9), df, {"gcv": sweep.best_df}
-            ),
+            "df": Dial(2.01, max(0.994 * sweep.df[0], 2.9), df, {"gcv": sweep.best_df}),
         }
 
     def notices(self) -> Sequence[Notice]:

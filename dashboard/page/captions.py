@@ -20,7 +20,7 @@ def caption(plot: Plot) -> dict[str, Any]:
 
 def sheet(table: Sheet) -> dict[str, Any]:
     def cells(rows: Sequence[Sequence[Cell]]) -> list[list[list[str]]]:
-        return [[[cell.text, cell.tone] for cell in row] for row in rows]
+        return [[[cell.text, cell.tone, cell.hint] for cell in row] for row in rows]
 
     return vars(table) | {"rows": cells(table.rows), "footer": cells(table.footer)}
 

@@ -24,9 +24,11 @@ from ..frame.settings import (
 )
 from ..frame.view import Dial
 from ..frame.words import place
+from ..plots.arranging import shortened
 
 Plain = dict[str, Any]
 _MOST_SEGMENTS = 4
+_LONGEST_OPTION, _LONGEST_HALF_OPTION = 34, 13
 _SIMULATION_LAST = {"n": 1, "noise": 2, "seed": 3, "far": 4}
 
 
@@ -34,6 +36,7 @@ def describe(lab: Lab, dials: Mapping[str, Dial]) -> tuple[list[Plain], dict[str
     """The controls' specs, which seldom change, and their states, which do on every step."""
     idle = lab.idle()
     shown = {name: s for name, s in lab.settings().items() if name in dials or name not in idle}
+    shown.pop("file", None)
     order = sorted(shown, key=lambda name: _SIMULATION_LAST.get(name, 0))
     specs = [_spec(lab, shown[name]) for name in order]
     values = lab.used()
@@ -79,15 +82,16 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
             }
     options = []
     with suppress(Refusal):
-        options = [[name, name] for name in lab.table.columns]
+        options = [[name, shortened(name, _LONGEST_OPTION)] for name in lab.table.columns]
     if isinstance(setting, ColumnNames):
         return spec | {"kind": "checklist", "options": options}
+    short = all(len(label) <= _LONGEST_HALF_OPTION for _, label in options)
     paired = sum(isinstance(other, ColumnName) for other in lab.settings().values()) > 1
-    return spec | {"kind": "menu", "options": options, "half": paired}
+    return spec | {"kind": "menu", "options": options, "half": paired and short}
 
 
 def _data_groups(lab: Lab) -> list[list[Any]]:
-    own = lab.upload.title if lab.upload else "Not opened yet"
+    own = lab.file or (lab.upload.title if lab.upload else "Not opened yet")
     groups = {
         "Your file": [[UPLOAD, own]] if lab.upload or lab.data == UPLOAD else [],
         "Simulations": [[name, entry.title] for name, entry in SIMULATIONS.items()],
@@ -140,7 +144,9 @@ def _slider_state(setting: Ranged[Any], value: Any, dial: Dial | None) -> Plain:
         state["unit"] = "days"
 
     low, high, step = float(dial.low), float(dial.high), 1.0
-    if not (setting.log or isinstance(setting, Count)):
+    if setting.log and not isinstance(setting, Count):
+        low, high = (float(f"{end:.3g}") for end in (low, high))
+    elif not isinstance(setting, Count):
         step = 10.0**-dial.decimals
         low, high = (
             round(end * step, dial.decimals)

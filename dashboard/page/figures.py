@@ -6,6 +6,7 @@ import panel as pn
 
 from ..plots.live import LiveAxis, LivePlot, structure
 from ..plots.marks import Plot
+from ..plots.styling import left_margin
 from .components import Board
 
 
@@ -22,8 +23,7 @@ class Figures:
     def show(self, plots: Sequence[Plot], scene: Hashable) -> None:
         """Draw the plots. The axes start afresh when the `scene`, the data in view, changes."""
         if (wanted := [structure(plot) for plot in plots]) == self._structure:
-            for live, plot in zip(self.live, plots, strict=True):
-                live.show(plot, refit=scene != self._scene)
+            self.update(plots, refit=scene != self._scene)
         else:
             self.board.figures = self.build(plots)
         self._structure, self._scene = wanted, scene
@@ -31,4 +31,15 @@ class Figures:
     def build(self, plots: Sequence[Plot]) -> list[pn.viewable.Viewable]:
         links: dict[str, LiveAxis] = {}
         self.live = [LivePlot(plot, links, self._on_tap) for plot in plots]
+        self._line_up(plots)
         return [pn.pane.Bokeh(p.figure, sizing_mode="stretch_both", margin=0) for p in self.live]
+
+    def update(self, plots: Sequence[Plot], *, refit: bool) -> None:
+        for live, plot in zip(self.live, plots, strict=True):
+            live.show(plot, refit=refit)
+        self._line_up(plots)
+
+    def _line_up(self, plots: Sequence[Plot]) -> None:
+        for live, plot in zip(self.live, plots, strict=True):
+            linked = [other for other in plots if plot.x.link and other.x.link == plot.x.link]
+            live.figure.min_border_left = left_margin(linked or [plot])

@@ -41,7 +41,7 @@ class Visit:
         self._enter(kind(upload=self._upload))
         problems += self._restore(fields)
         self._data_chosen = self.lab.data != kind.data
-        self._awaited = dict(fields) if self.lab.data == UPLOAD and not self._upload else {}
+        self._awaited = dict(fields) if self.lab.awaits_file else {}
         return problems
 
     def switch_to(self, key: str) -> list[str]:
@@ -77,7 +77,9 @@ class Visit:
         portable = {k: v for k, v in self.lab.fields().items() if "data" not in settings[k].follows}
         self._upload, self._data_chosen = table, True
         self.lab, self._left = type(self.lab)(upload=table), {}
-        problems = self._restore((self._awaited or portable) | {"data": [UPLOAD]})
+        problems = self._restore(
+            (self._awaited or portable) | {"data": [UPLOAD], "file": [table.title]}
+        )
         if not problems:
             self._awaited = {}
         return problems

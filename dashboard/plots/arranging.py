@@ -39,10 +39,10 @@ def scatter(x: Floats, y: Floats, always: Indices | None = None) -> Points:
     return Points(DATA, x[rows], y[rows], size, opacity, label=rows_label(len(x)))
 
 
-def shortened(name: str) -> str:
+def shortened(name: str, most: int = _LONGEST_NAME) -> str:
     """A name cut in the middle, since similar names tend to differ at an end."""
-    half = _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
+    half = most // 2
+    return name if len(name) <= most else f"{name[:half]}…{name[1 - half :]}"
 
 
 def named_ticks(names: Sequence[str], most: int) -> tuple[tuple[float, str], ...]:

@@ -131,7 +131,7 @@ def _element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
             element, style = hv.Segments(data, label=label), stroke
         case Bars():
             element = hv.Rectangles(data, label=label)
-            style = {"color": role.colour, "fill_alpha": role.solid, "line_color": "white"}
+            style = {"color": role.colour, "fill_alpha": role.solid, "line_color": None}
         case Heatmap():
             element = hv.Rectangles(data, vdims=["value", "opacity"], label=label)
             style = {

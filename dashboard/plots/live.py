@@ -5,7 +5,6 @@ from math import exp, log
 from typing import Any
 
 import numpy as np
-from bokeh.document import Document
 from bokeh.events import Tap
 from bokeh.models import Range1d
 from holoviews.plotting.bokeh import BokehRenderer
@@ -13,8 +12,9 @@ from holoviews.plotting.bokeh import BokehRenderer
 from ...engine.arrays import MS_A_DAY
 from .elements import Columns, columns, to_holoviews
 from .marks import Axis, Labels, Mark, Plot, Points
-from .styling import dress, log_ticks
+from .styling import dress, label_length, log_ticks
 
+_LONG_LABEL = 8
 _HEADROOM = 0.25
 _LEAST_FILLED = 0.35
 
@@ -69,12 +69,12 @@ class LivePlot:
         self, plot: Plot, links: dict[str, LiveAxis], on_tap: Callable[[str, float], None]
     ) -> None:
         # The shared renderer and the page's document would each keep the figure alive.
-        built = BokehRenderer.instance().get_plot(
-            to_holoviews(plot, captioned=False), doc=Document()
-        )
+        built = BokehRenderer.instance(theme=None).get_plot(to_holoviews(plot, captioned=False))
+        built.document = None
         self.figure: Any = built.state
         self._layers = [layer.handles for layer in built.subplots.values()]
         dress(self.figure, plot)
+        self._drawn_axes = list(self.figure.axis)
 
         self._axes = [
             links.setdefault(axis.link, LiveAxis(axis)) if axis.link else LiveAxis(axis)
@@ -98,12 +98,16 @@ class LivePlot:
 
     def show(self, plot: Plot, *, refit: bool = False) -> None:
         """Write a plot's marks to the figure. With `refit`, the axes start afresh."""
-        for live, axis, drawn in zip(self._axes, (plot.x, plot.y), self.figure.axis, strict=True):
+        for live, axis, drawn in zip(self._axes, (plot.x, plot.y), self._drawn_axes, strict=True):
             live.show(axis, refit=refit)
             if axis.scale == "log":
                 drawn.ticker.ticks = log_ticks(*live.limits)
             if axis.label:
                 drawn.axis_label.text = axis.label
+        if plot.x.scale == "linear" and plot.x.ticks is None:
+            self._drawn_axes[0].ticker.desired_num_ticks = (
+                6 if label_length(plot.x) < _LONG_LABEL else 3
+            )
         for index, (layer, mark) in enumerate(zip(self._layers, plot.marks, strict=True)):
             if mark is self._marks[index] and not refit:
                 continue

@@ -1,5 +1,6 @@
 """The look of a figure's frame: axes, grid and tools."""
 
+from collections.abc import Sequence
 from math import ceil, floor, log10
 from typing import Any
 
@@ -16,11 +17,27 @@ from ... import assets
 from . import theme
 from .marks import Axis, Plot
 
-# The same left margin lines up plots that stand above one another.
 _LEFT, _BOTTOM, _EDGE = 78, 52, 8
+_TITLE, _CHARACTER = 32, 7
 
 _TICK_LABEL = assets.read("scripts/tick_label.js")
 _MOST_LOG_TICKS = 7
+
+
+def label_length(axis: Axis) -> int:
+    """About how many characters a number on a linear axis takes."""
+    step = abs(axis.high - axis.low) / 8
+    if axis.scale != "linear" or axis.ticks is not None or not 9e-6 < step < 1e8:
+        return 0
+    decimals = max(-floor(log10(step)), 0)
+    return max(len(f"{end:,.{decimals}f}") for end in (axis.low, axis.high))
+
+
+def left_margin(plots: Sequence[Plot]) -> int:
+    """One margin for plots that share their x, so that they line up whatever their numbers."""
+    if all(plot.y.ticks == () for plot in plots):
+        return _EDGE
+    return max(_LEFT, _TITLE + _CHARACTER * max(label_length(plot.y) for plot in plots))
 
 
 def log_ticks(low: float, high: float) -> list[float]:
@@ -43,7 +60,6 @@ def dress(figure: Any, plot: Plot) -> None:
         toolbar_location="right",
         toolbar_inner=True,
         outline_line_color=None,
-        min_border_left=_EDGE if plot.y.ticks == () else _LEFT,
         min_border_bottom=_LEFT if plot.square else _BOTTOM,
         min_border_top=_EDGE,
         min_border_right=_EDGE,

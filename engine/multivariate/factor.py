@@ -122,15 +122,15 @@ def factor_analysis(
     if passes == _MOST_PASSES and (unsettled := tuple(np.array(names, dtype=object)[moving])):
         message = (
             f"After {passes:,} passes the communalities of {quoted(*unsettled)} were still "
-            "moving, so the loadings are approximate. Try fewer factors."
+            "moving, so the loadings are approximate."
         )
         notices.append(Notice("not_converged", message, unsettled))
     if heywood := tuple(np.array(names, dtype=object)[common >= variances * (1 - 1e-6)]):
         message = (
             f"Heywood case: the factors claim all the variance of {quoted(*heywood)}, or more. "
-            "Do not trust this solution; try another number of factors, or other columns."
+            "Do not trust this solution: try other columns, or another number of factors."
         )
-        notices.append(Notice("heywood_case", message, heywood))
+        notices.insert(0, Notice("heywood_case", message, heywood))
     result = Loadings(names, loadings @ arrangement(loadings), variances)
     return FactorModel(result, passes, moments.rows, tuple(notices))
 
@@ -138,7 +138,7 @@ def factor_analysis(
 def _require_identified(columns: int, factors: int) -> None:
     most = most_factors(columns)
     if most < 1:
-        raise Refusal("Factor analysis needs at least three columns. Choose more columns.")
+        raise Refusal("Factor analysis needs at least three columns. Choose more, or other data.")
     if factors not in range(1, most + 1):
         raise Refusal(
             f"{columns} columns can determine at most {counted(most, 'factor')}, not {factors}. "

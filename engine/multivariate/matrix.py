@@ -30,7 +30,9 @@ def named_columns(
     """The columns of a table of rows, with the names given, a data frame's own, or numbers."""
     table = np.asarray(data)
     if table.ndim != 2 or table.shape[1] < 2:
-        raise Refusal("This method needs at least two columns of numbers. Choose more columns.")
+        raise Refusal(
+            "This method needs at least two columns of numbers. Choose more, or other data."
+        )
     if names is None:
         names = getattr(data, "columns", [f"column {j + 1}" for j in range(table.shape[1])])
     if len(names) != table.shape[1]:

@@ -108,11 +108,19 @@ def pca(
     directions = axes[:count].T * signs(axes[:count].T)
 
     notices = []
-    if (share := (spread**2).max() / (spread**2).sum()) > _DOMINANT_SHARE:
+    if rows.dropped > rows.used / 3:
+        blanks = [int(np.isnan(column).sum()) for column in columns]
+        name = labels[np.argmax(blanks)]
+        message = (
+            f"Blanks leave only {rows.used:,} of the {len(rows.kept):,} rows. {quoted(name)} has "
+            f"the most, {max(blanks):,}; leave it out to use more rows."
+        )
+        notices.append(Notice("many_blanks", message, (name,)))
+    if (spread**2).max() / (spread**2).sum() > _DOMINANT_SHARE:
         name = labels[np.argmax(spread)]
         message = (
-            f"{quoted(name)} alone has {share:.1%} of the variance, so the first component is "
-            "little more than that column. Standardize if the columns have different units."
+            f"{quoted(name)} alone has over {_DOMINANT_SHARE:.0%} of the variance, so the first "
+            "component is little more than that column. Standardize if the units differ."
         )
         notices.append(Notice("dominant_column", message, (name,)))
     correlations = directions * np.sqrt(variances) / spread[:, None]

@@ -10,7 +10,7 @@ from scipy.interpolate import BSpline
 from scipy.linalg import null_space
 
 from ..arrays import Floats, as_floats, read_only
-from ..errors import Notice, Refusal, counted, quoted, require_choice
+from ..errors import Notice, Refusal, counted, listed, quoted, require_choice
 from ..sample import Column, Sample
 from .linear import Curve, Family, Smoother
 
@@ -185,11 +185,12 @@ class SplineProjection(Smoother[RegressionSpline]):
             directions = directions @ null_space(ends / np.abs(ends).max(axis=1, keepdims=True))
         spectrum, axes = np.linalg.eigh(directions.T @ gram @ directions)
         if spectrum[0] < _DEPENDENT:
-            lower = "" if self.family.basis == "natural" else " or a lower degree"
+            remedies = ["fewer knots"] * bool(len(self.knots))
+            remedies += ["a lower degree"] * (self.family.basis != "natural")
             raise Refusal(
                 f"The {len(self.sample.values):,} distinct values of {quoted(self.sample.name)} "
                 f"cannot determine {len(spectrum)} coefficients with these knots. "
-                f"Use fewer knots{lower}."
+                f"Use {listed(remedies, 'or')}."
             )
         root = directions @ axes / np.sqrt(spectrum)
         return root @ root.T

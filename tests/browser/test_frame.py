@@ -1,12 +1,16 @@
 """The address, uploads, refusals and failures, as a visitor meets them."""
 
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 
 import numpy as np
+from bokeh.client import pull_session
+from bokeh.models import ImportedStyleSheet
 from playwright.sync_api import expect
 
 from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.page import components  # noqa: F401  (Bokeh's client needs Panel's models)
 
 ODD_NAMES = ["<b>x</b>", "$$x$$", "a{b}", "50% & up", "身長=1"]
 
@@ -126,11 +130,27 @@ def test_a_link_on_an_upload_asks_for_the_file_and_restores_the_view(new_visitor
     owner.type("knots", "3")
 
     other.open(owner.page.url.partition("?")[2])
-    expect(other.refusal).to_contain_text("Open that file again")
-    assert "mine.csv" not in other.page.content()
+    expect(other.refusal).to_contain_text("“mine.csv”, which is never stored")
     other.upload("mine.csv", csv(["a", "b", "c"]))
     assert other.link == owner.link
     np.testing.assert_array_equal(other.plotted("fit/Fit")["y"], owner.plotted("fit/Fit")["y"])
+
+
+def test_back_to_an_earlier_file_asks_for_it(visitor):
+    visitor.open().upload("january.csv", csv(["a"]))
+    visitor.type("bandwidth", "0.3")
+    visitor.upload("february.csv", csv(["a"], rows=50))
+    visitor.page.go_back()
+    expect(visitor.refusal).to_contain_text("“january.csv”")
+    visitor.page.go_forward()
+    expect(visitor.notes).to_contain_text("50 rows used")
+
+
+def test_every_notice_is_in_sight(visitor):
+    visitor.open("lab=local&data=california_housing&x=AveOccup&y=Population&probe=-5&span=9&a=b")
+    expect(visitor.notes.get_by_role("listitem")).to_have_count(6)
+    for note in visitor.notes.get_by_role("listitem").all():
+        expect(note).to_be_in_viewport(ratio=1)
 
 
 def test_odd_names_stay_text_in_every_lab(visitor):
@@ -171,6 +191,18 @@ main()
         log = server.new_log()
         assert "ArithmeticError" in log and "9172" not in log
         visitor.page.goto("about:blank")
+
+
+def test_a_page_first_seen_by_its_websocket_names_no_other_host(server):
+    """With several workers, the websocket can reach one that did not serve the HTML."""
+
+    def style_sheets():
+        with pull_session(url=server.url) as session:
+            return [sheet.url for sheet in session.document.select({"type": ImportedStyleSheet})]
+
+    with ThreadPoolExecutor() as pool:  # Playwright owns this thread's event loop
+        urls = pool.submit(style_sheets).result()
+    assert urls and [url for url in urls if "//" in url] == []
 
 
 def test_a_lost_connection_is_said(start_server, new_visitor):

@@ -49,6 +49,11 @@ def test_a_file_takes_the_place_of_a_links_data(run):
     ]
 
 
+def test_a_setting_without_effect_is_named(run):
+    [notice] = run("density", "data=faithful", "n=50")["notices"]
+    assert notice["code"] == "no_effect" and " n had" in notice["message"]
+
+
 def test_a_setting_beside_a_link_acts_as_on_the_page(run):
     link = run("smoothing-spline", "data=mcycle", "lam=20")["link"]
     output = run(link, "df=12")

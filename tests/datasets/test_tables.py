@@ -49,6 +49,7 @@ def test_noise_is_what_separates_a_sample_from_its_truth():
         ("count,a", "count", "a", "a", ["count", "a"]),
         ("a,count", "count", "a", "a", ["a", "count"]),
         ("same,a,b", "a", "b", "a", ["a", "b"]),
+        ("patient_id,a,b,sparse", "a", "b", "a", ["a", "b"]),
         ("a", "a", None, "a", ["a"]),
     ],
 )
@@ -56,6 +57,8 @@ def test_first_choices(header, x, y, single, together):
     random = np.random.default_rng(0)
     special = {
         "id": random.permutation(30),
+        "patient_id": random.permutation(30),
+        "sparse": [*range(12), *[None] * 18],
         "count": range(1, 31),
         "code": [0, 1] * 15,
         "same": [7] * 30,

@@ -53,6 +53,14 @@ def test_pca_takes_dependent_columns_and_counts_blanks():
     assert (result.rows.used, result.rows.dropped) == (296, 5)
 
 
+def test_a_column_whose_blanks_cost_many_rows_is_named():
+    table = TESTS.copy()
+    table[10:, 4] = np.nan
+    assert [(n.code, n.columns) for n in engine.pca(table, NAMES).notices] == [
+        ("many_blanks", ("x5",))
+    ]
+
+
 def test_a_column_that_swamps_a_covariance_pca_is_named():
     result = engine.pca(TESTS * [1, 1, 100, 1, 1, 1, 1, 1, 1], NAMES, standardize=False)
     assert [(notice.code, notice.columns) for notice in result.notices] == [
