@@ -26,7 +26,7 @@ SLIDERS = {
     "factor": "angle",
 }
 TABLES = {"example": "", "California": "&data=california_housing"}
-STEPS = 40
+TURNS, STEPS_A_TURN = 8, 5
 MOST_CPU_SHARE, MOST_KILOBYTES = 1 / 5, 60
 
 # Moves the slider to the next of up to 20 stops, and times it until the answer has been painted.
@@ -76,23 +76,41 @@ def cpu_seconds(port):
     return float(connection.getresponse().read())
 
 
-def measure(browser, port, app, query, setting):
-    page, frames = browser.new_page(viewport={"width": 1366, "height": 768}), []
-    page.on("websocket", lambda ws: ws.on("framereceived", lambda data: frames.append(len(data))))
-    page.goto(f"http://localhost:{port}/{app}?{query}")
-    page.wait_for_function("window.Bokeh?.documents[0]?.is_idle")
-    page.locator(".formula svg").first.wait_for()
-    slider = page.locator(f"[data-setting={setting}]").get_by_role("slider")
-    slider.evaluate(STEP, 0)
+class Tab:
+    """One open page, and the costs of its steps so far."""
 
-    sizes, paints, before = [], [], cpu_seconds(port)
-    for index in range(1, STEPS + 1):
-        frames.clear()
-        paints.append(slider.evaluate(STEP, index))
-        sizes.append(sum(frames))
-    cpu = cpu_seconds(port) - before
-    page.close()
-    return Cost(1000 * cpu / STEPS, max(sizes) / 1000, median(paints))
+    def __init__(self, browser, port, path, setting):
+        self.port, self.page = port, browser.new_page(viewport={"width": 1366, "height": 768})
+        self.frames, self.sizes, self.paints, self.cpu = [], [], [], 0.0
+        self.page.on(
+            "websocket", lambda ws: ws.on("framereceived", lambda data: self.frames.append(data))
+        )
+        self.page.goto(f"http://localhost:{port}/{path}")
+        self.page.wait_for_function("window.Bokeh?.documents[0]?.is_idle")
+        self.page.locator(".formula svg").first.wait_for()
+        self.slider = self.page.locator(f"[data-setting={setting}]").get_by_role("slider")
+        self.slider.evaluate(STEP, 0)
+
+    def take(self, steps):
+        before = cpu_seconds(self.port)
+        for _ in range(steps):
+            self.frames.clear()
+            self.paints.append(self.slider.evaluate(STEP, len(self.paints) + 1))
+            self.sizes.append(sum(map(len, self.frames)))
+        self.cpu += cpu_seconds(self.port) - before
+
+    def close(self):
+        self.page.close()
+        return Cost(1000 * self.cpu / len(self.sizes), max(self.sizes) / 1000, median(self.paints))
+
+
+def compare(browser, port, query, setting):
+    """The two pages take turns, so that a busy spell on the machine slows both."""
+    tabs = [Tab(browser, port, f"{app}?{query}", setting) for app in ("live", "dynamicmap")]
+    for _ in range(TURNS):
+        for tab in tabs:
+            tab.take(STEPS_A_TURN)
+    return [tab.close() for tab in tabs]
 
 
 def main():
@@ -105,10 +123,7 @@ def main():
         )
         for lab in sys.argv[1:] or SLIDERS:
             for table, data in TABLES.items():
-                ours, peer = (
-                    measure(browser, port, app, f"lab={lab}{data}", SLIDERS[lab])
-                    for app in ("live", "dynamicmap")
-                )
+                ours, peer = compare(browser, port, f"lab={lab}{data}", SLIDERS[lab])
                 met = (
                     ours.cpu_ms <= MOST_CPU_SHARE * peer.cpu_ms
                     and ours.most_kilobytes <= MOST_KILOBYTES

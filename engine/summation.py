@@ -19,6 +19,8 @@ _CHEBYSHEV = (1 - np.cos((np.arange(_ORDER) + 0.5) * np.pi / _ORDER)) / 2
 _TO_LAGRANGE = np.linalg.inv(np.vander(_CHEBYSHEV, increasing=True))
 # A node may stand in when it is at most this many kernel sds wide.
 _WIDEST_NODE = 0.5
+# Summing this many points directly is quicker than a walk down the tree.
+_FEW_TERMS = 12_000
 _ROOT = 1
 
 EXACT_POINTS = 512
@@ -96,7 +98,7 @@ class SumTree:
         reach = kernel.reach * bandwidth * (1 + 1e-9) + 2 * np.spacing(np.abs(at))
         first = np.searchsorted(self.values, at - reach)
         stop = np.searchsorted(self.values, at + reach, side="right")
-        if exact or len(self.values) <= EXACT_POINTS:
+        if exact or len(self.values) <= EXACT_POINTS or (stop - first).sum() <= _FEW_TERMS:
             counts = np.where(stop > first, (stop - 1) // _ORDER - first // _ORDER + 1, 0)
             query = np.repeat(np.arange(len(at)), counts)
             node = np.arange(len(query)) + (first // _ORDER - counts.cumsum() + counts)[query]
@@ -107,6 +109,9 @@ class SumTree:
         start, end = self.values.take(first, mode="clip"), self.values.take(stop - 1, mode="clip")
         # In a gap all the weight sits in the kernel's steep tail, so the limit follows the data.
         widest = _WIDEST_NODE * kernel.sd * np.minimum(bandwidth, end - start)
+        above = np.searchsorted(self.values, at)
+        nearest = np.abs(self.values.take([above - 1, above], mode="clip") - at).min(axis=0)
+        widest /= np.maximum(nearest / (kernel.sd * bandwidth), 1)
         query, node = self._descend(live, at, start, end, widest)
         distance = self._offsets.take(node, axis=1) + (self._low[node] - at[query])
         real = np.flatnonzero(node >= self._first_leaf)
@@ -126,11 +131,12 @@ class SumTree:
                 centre = at[query]
                 smooth = (low > left) & (high < right) & ((low >= centre) | (high <= centre))
                 taken = smooth & (high <= low + widest[query])
-            queries.append(query[taken])
-            nodes.append(node[taken])
-            split = wanted & ~taken
-            query, node = np.tile(query[split], 2), 2 * node[split]
-            node = np.concatenate([node, node + 1])
+            # Positions select several times faster than a mask without long runs does.
+            kept, split = taken.nonzero()[0], (wanted > taken).nonzero()[0].repeat(2)
+            queries.append(query[kept])
+            nodes.append(node[kept])
+            query, node = query[split], 2 * node[split]
+            node[1::2] += 1
         return np.concatenate(queries), np.concatenate(nodes)
 
     def value_indices(self, cover: Cover) -> Indices:

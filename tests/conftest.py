@@ -20,6 +20,7 @@ AWKWARD = {
     "tied": lambda random, n: np.where(random.random(n) < 0.3, 1, random.normal(size=n).round(4)),
     "outlying": lambda random, n: np.append(random.normal(size=n - 3), [1e4, -500, 1e4 + 1]),
     "clustered": lambda random, n: random.integers(0, 8, n) + random.normal(0, 1e-3, n),
+    "gapped": lambda random, n: random.uniform(size=n) + 5 * random.integers(0, 2, n),
     "timestamps": lambda random, n: 1.76e12 + random.integers(0, 10**7, n),
 }
 

@@ -45,7 +45,7 @@ function slider(spec, set) {
 
   function update(state, waiting) {
     if (!("typing" in box.dataset)) box.value = state.text;
-    box.classList.toggle("wide", state.text.length > 9);
+    box.style.minWidth = `${Math.min(state.text.length, 23) + 2}ch`;
     range.ariaValueText = state.text;
     unit.textContent = state.unit;
     for (const button of rules) button.ariaPressed = button.value === state.rule;

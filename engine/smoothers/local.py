@@ -118,7 +118,7 @@ class Loess(LocalFamily):
     def bandwidths(self, sample: Sample, at: Floats) -> Floats:
         x, count = sample.ordered, self.neighbours(sample.n)
         # The nearest rows are a run of the sorted x, which moves on as `at` passes each midpoint.
-        first = np.searchsorted(x[:-count] + (x[count:] - x[:-count]) / 2, at)
+        first = np.searchsorted(x[:-count] + x[count:], 2 * at)
         return np.asarray(np.maximum(at - x[first], x[first + count - 1] - at))
 
     def without_a_row(self, sample: Sample) -> "Loess":

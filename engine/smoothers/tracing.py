@@ -10,7 +10,7 @@ from ..errors import Notice, quoted
 from .linear import Fit
 
 _FEWEST_POINTS, _MOST_POINTS = 256, 4096
-_POINTS_PER_DF = 6
+_POINTS_PER_DF = 4
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ FAMILIES = {
     "narrow loess": lambda x, width: Loess(0.03, 1),
     "loess parabola": lambda x, width: Loess(0.3, 2),
     "gaussian line": lambda x, width: LocalPolynomial(width / 30, 1),
+    "gaussian parabola": lambda x, width: LocalPolynomial(width / 100, 2),
     "uniform line": lambda x, width: LocalPolynomial(width / 10, 1, "uniform"),
     "epanechnikov parabola": lambda x, width: LocalPolynomial(width / 8, 2, "epanechnikov"),
     "stiff spline": lambda x, width: SmoothingSpline().with_df(x, 4),
