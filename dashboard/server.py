@@ -65,7 +65,7 @@ def serve(*, port: int, address: str, origins: Sequence[str], workers: int, show
         server.io_loop.add_callback(server.show, "/")
     if workers > 1:
         _stop_with(parent)
-    server.run_until_shutdown()
+    server.io_loop.start()
 
 
 def _stop_with(parent: int) -> None:
