@@ -57,8 +57,7 @@ def dress(figure: Any, plot: Plot) -> None:
     figure.update(
         output_backend="canvas",  # without a GPU, WebGL is slower and draws jagged lines
         sizing_mode="stretch_both",
-        toolbar_location="right",
-        toolbar_inner=True,
+        toolbar_location=None if plot.x.fixed else "right",
         outline_line_color=None,
         min_border_bottom=_LEFT if plot.square else _BOTTOM,
         min_border_top=_EDGE,
