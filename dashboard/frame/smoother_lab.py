@@ -127,9 +127,10 @@ class SmootherLab(Lab):
 
     def _far_pull(self) -> list[Notice]:
         """A notice if far values of y have dragged the fit away from the other rows."""
-        extent, heights = self.pairs.response_extent, self._heights_in_view()
+        extent = self.pairs.response_extent
         (low, high), name = extent.bulk, self.pairs.y.name
-        if not len(extent.far) or (abs(heights - (low + high) / 2) < high - low).all():
+        middle = (low + high) / 2
+        if not len(extent.far) or (abs(self._heights_in_view() - middle) < high - low).all():
             return []
         message = (
             f"Far values of {quoted(name)} pull the fit away from the other rows. If they are "
@@ -155,8 +156,8 @@ class SmootherLab(Lab):
     def backdrop(self) -> list[Mark]:
         pairs, truth = self.pairs, self.table.truth
         x, y = pairs.sample.x, pairs.y.values[pairs.sample.rows.kept]
-        far_rows = np.isin(x, pairs.sample.extent.far) | np.isin(y, pairs.response_extent.far)
-        marks: list[Mark] = [scatter(x, y, np.flatnonzero(far_rows) if self.far else None)]
+        extents = pairs.sample.extent, pairs.response_extent
+        marks: list[Mark] = [scatter(x, y, extents, far=self.far)]
         if isinstance(truth, KnownCurve) and (self.x, self.y) == ("x", "y"):
             grid: Floats = np.linspace(*pairs.sample.extent.whole, 300)
             marks.append(Line(theme.TRUTH, grid, truth(grid), label="Truth"))

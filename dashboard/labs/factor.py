@@ -15,7 +15,7 @@ from ..frame.settings import MOST_CHOSEN, Amount, Choice, ColumnNames, Count, Fl
 from ..frame.view import Cell, Dial, Sheet, View
 from ..frame.words import decimal, percent
 from ..plots import theme
-from ..plots.arranging import CIRCLE_VIEW, named_ticks, shortened, tip_labels
+from ..plots.arranging import CIRCLE_VIEW, names_axis, shortened, tip_labels
 from ..plots.marks import Axis, Levels, Line, Plot, Points, Rules, Segments, from_zero
 
 _MOST_FACTORS = 20
@@ -131,8 +131,8 @@ class FactorLab(Lab):
     def dials(self) -> Mapping[str, Dial]:
         if self.plane is None:
             return {}
-        # The hand takes over from the loadings on screen, so that nothing jumps or flips.
         marks = {"varimax": self.turning[1]}
+        # The hand takes over from the loadings on screen, so that nothing jumps or flips.
         return {"angle": Dial(-90, 90, self.turn, marks, also={"start": [self.origin]})}
 
     def unused(self) -> Collection[str]:
@@ -202,7 +202,7 @@ class FactorLab(Lab):
             Segments(theme.POSITIVE, 0, at, x, at),
             Points(theme.ESTIMATE, x, at, size=9),
         ]
-        y = Axis("", len(names) + 0.5, 0.5, ticks=named_ticks(names, 32), fixed=True)
+        y = names_axis(names)
         return Plot("loadings", "Loadings", Axis("Factor 1", -1.1, 1.1, fixed=True), y, marks)
 
     def _criterion_plot(self) -> Plot:

@@ -15,7 +15,7 @@ from ..frame.settings import MOST_CHOSEN, ColumnNames, Count, Flag, plane_settin
 from ..frame.view import View
 from ..frame.words import decimal, percent
 from ..plots import theme
-from ..plots.arranging import named_ticks, scatter
+from ..plots.arranging import MOST_NAMES, named_ticks, names_axis, scatter
 from ..plots.marks import Axis, Bars, Heatmap, Labels, Levels, Plot, Points, Rules, limits
 
 _FORMULA = (
@@ -23,7 +23,7 @@ _FORMULA = (
     r"\text{share}_j = d_j^2 \,/ \textstyle\sum_l d_l^2"
 )
 _LAYOUT = '"scree loadings kept" 1fr "scores loadings kept" 1fr / 9fr 9fr 3.2fr'
-_MOST_NAMES, _MOST_LISTED, _SHOWN_TOGETHER = 32, 5, 10
+_MOST_LISTED, _SHOWN_TOGETHER = 5, 10
 
 
 class PcaLab(Lab):
@@ -147,9 +147,7 @@ class PcaLab(Lab):
         return Plot("scree", "Scree", x, y, marks, tap="components")
 
     def _column_axis(self, *, named: bool) -> Axis:
-        names = self.decomposition.names
-        ticks = named_ticks(names, _MOST_NAMES) if named else ()
-        return Axis("", len(names) + 0.5, 0.5, ticks=ticks, fixed=True, link="columns")
+        return names_axis(self.decomposition.names, named=named, link="columns")
 
     def _loadings(self) -> Plot:
         whole, count = self.decomposition, self.result.count
@@ -161,7 +159,7 @@ class PcaLab(Lab):
         row, column = np.indices(shown.shape).reshape(2, -1) + 1
         column += first
         kept, values = column <= count, shown.ravel()
-        printed = kept & (len(whole.names) <= _MOST_NAMES)
+        printed = kept & (len(whole.names) <= MOST_NAMES)
         marks = [
             Heatmap(theme.ESTIMATE, column, row, values, np.where(kept, 1, 0.3)),
             Labels(
@@ -215,8 +213,7 @@ class PcaLab(Lab):
     @cached_on("decomposition", "score_extents", "across", "up", "far")
     def score_points(self) -> Points:
         x, y = (self.decomposition.scores_of(k) for k in (self.across, self.up))
-        far_rows = np.isin(x, self.score_extents[0].far) | np.isin(y, self.score_extents[1].far)
-        return scatter(x, y, np.flatnonzero(far_rows) if self.far else None)
+        return scatter(x, y, self.score_extents, far=self.far)
 
 
 def _loading(value: float) -> str:

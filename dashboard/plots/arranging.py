@@ -6,13 +6,14 @@ from math import ceil
 
 import numpy as np
 
+from ...engine import Extent
 from ...engine.arrays import Floats, Indices, read_only
-from .marks import Labels, Points
+from .marks import Axis, Labels, Points
 from .theme import DATA, NOTE
 
 MOST_POINTS = 2500
 _LONGEST_NAME = 22
-_MOST_TIPS = 12
+MOST_NAMES, _MOST_TIPS = 32, 12
 CIRCLE_VIEW = 1.25
 _LETTER_WIDTH, _LINE_HEIGHT, _GAP = 0.045, 0.085, 0.025
 
@@ -30,10 +31,14 @@ def rows_label(count: int) -> str:
     return "Data" if count <= MOST_POINTS else f"Data ({MOST_POINTS:,} of {count:,} rows drawn)"
 
 
-def scatter(x: Floats, y: Floats, always: Indices | None = None) -> Points:
-    """The rows as points, which get smaller and fainter as they get many."""
+def scatter(x: Floats, y: Floats, extents: Sequence[Extent], *, far: bool) -> Points:
+    """The rows as points, which get smaller and fainter as they get many.
+
+    With `far`, the rows beyond the bulk of x or of y are drawn too.
+    """
     rows = drawn_rows(len(x))
-    if always is not None:
+    if far:
+        always = np.flatnonzero(np.isin(x, extents[0].far) | np.isin(y, extents[1].far))
         rows = np.union1d(rows, always[drawn_rows(len(always))])
     size, opacity = (5.5, 0.55) if len(rows) <= 600 else (3.5, 0.4)
     return Points(DATA, x[rows], y[rows], size, opacity, label=rows_label(len(x)))
@@ -49,6 +54,12 @@ def named_ticks(names: Sequence[str], most: int) -> tuple[tuple[float, str], ...
     """Names at the positions 1, 2, 3 and so on; every few of them if there are over `most`."""
     step = ceil(len(names) / most)
     return tuple((index + 1, shortened(names[index])) for index in range(0, len(names), step))
+
+
+def names_axis(names: Sequence[str], *, named: bool = True, link: str = "") -> Axis:
+    """One row for each name, from the top down."""
+    ticks = named_ticks(names, MOST_NAMES) if named else ()
+    return Axis("", len(names) + 0.5, 0.5, ticks=ticks, fixed=True, link=link)
 
 
 def tip_labels(x: Floats, y: Floats, names: Sequence[str]) -> Labels:

@@ -1,4 +1,4 @@
-"""What each colour means. Hues are from Okabe and Ito's set, and each is backed by a line style."""
+"""What each colour means. Hues are near Okabe and Ito's, and each is backed by a line style."""
 
 from dataclasses import dataclass
 
@@ -29,11 +29,11 @@ TRUTH = Role(INK, dash=_DASHED)
 BIAS = Role(VERMILION, width=2, dash=_DASH_DOT)
 VARIANCE = Role(GREEN, width=2, dash=_DOTTED)
 CRITERION = Role(INK, width=2)
-PROBE = Role(PURPLE, width=1.75, fill=0.07)
+PROBE = Role(PURPLE, width=1.75)
 """Whatever the hand moves: the probe, and the marker of the current setting."""
 POSITIVE = Role(BLUE, width=1.25)
 NEGATIVE = Role(VERMILION, width=1.25)
-BASIS = Role(BLUE, width=1.5, fill=0.07)
+BASIS = Role(BLUE)
 KNOT = Role(MUTED, width=1, dash=_DOTTED)
 GUIDE = Role(RULE, width=1, solid=0.55)
 """Zero lines, and what is left out or left behind."""

@@ -69,7 +69,7 @@ class LocalPolynomial(LocalFamily, Tunable):
 
     def bind(self, sample: Sample) -> "LocalSmoother":
         sample.require_bandwidth(self.value)
-        return LocalSmoother(self, sample)
+        return super().bind(sample)
 
     def with_value(self, value: float) -> "LocalPolynomial":
         return replace(self, bandwidth=value)
@@ -113,7 +113,7 @@ class Loess(LocalFamily):
                 f"{quoted(sample.name)}, and degree {self.degree} needs {least}. "
                 f"{remedy} or lower the degree."
             )
-        return LocalSmoother(self, sample)
+        return super().bind(sample)
 
     def bandwidths(self, sample: Sample, at: Floats) -> Floats:
         x, count = sample.ordered, self.neighbours(sample.n)

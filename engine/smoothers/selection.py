@@ -102,7 +102,7 @@ def tune(
     best = family.with_value(search.best)
     return Tuning(
         best,
-        best.bind(sample).df,
+        df_at[search.best],
         search.best_score,
         search.grid,
         search.scores,
