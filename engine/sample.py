@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, evenly_picked, read_only
+from .arrays import Floats, Indices, Mask, evenly_picked, read_only
 from .errors import Refusal, quoted, require_positive
 from .extent import Extent, extent_of
+from .gaussian.bumps import Bumps
 from .rows import Rows, complete_rows, numbers, require_variation
 from .summation import SumTree
 
@@ -18,21 +19,33 @@ class Sample:
     """A column as the methods need it. Pass one in place of `x` to prepare it only once.
 
     `name` is used in messages. Rows without a value, or without a weight above zero, are dropped.
+    With `quick`, Gaussian sums are binned even for a few rows, as suits a repeated experiment.
 
     >>> sample = Sample([3, 1, np.nan, 3])
     >>> sample.values, sample.mass, sample.rows.dropped
     (array([1., 3.]), array([1., 2.]), 1)
     """
 
-    def __init__(self, x: ArrayLike, weights: ArrayLike | None = None, *, name: str = "x") -> None:
+    def __init__(
+        self,
+        x: ArrayLike,
+        weights: ArrayLike | None = None,
+        *,
+        name: str = "x",
+        weights_name: str = "weights",
+        quick: bool = False,
+    ) -> None:
         columns, names = [numbers(x, name)], [name]
         if weights is not None:
-            given = numbers(weights, "weights")
+            given = numbers(weights, weights_name)
             if (given < 0).any():
-                raise Refusal(f"Weights cannot be negative, and one is {np.nanmin(given):g}.")
+                raise Refusal(
+                    f"Weights cannot be negative, and {quoted(weights_name)} holds "
+                    f"{np.nanmin(given):g}. Choose other weights."
+                )
             columns.append(np.where(given > 0, given, np.nan))
-            names.append("weights")
-        self.name = name
+            names.append(weights_name)
+        self.name, self._quick = name, quick
         self.rows: Rows = complete_rows(columns, names, least=2)
         self.x: Floats = read_only(columns[0][self.rows.kept])
         """The values of the rows used, in the order given."""
@@ -69,6 +82,31 @@ class Sample:
         rows = complete_rows([x, response], [self.name, name], least=2)
         sample = Sample(np.where(rows.kept, x, np.nan), weights, name=self.name)
         return sample, read_only(response[rows.kept])
+
+    def subset(self, rows: Indices | Mask, *, quick: bool = False) -> "Sample":
+        """Some of the rows used, as a sample of their own."""
+        weights = self.weights[rows] if self.is_weighted else None
+        return Sample(self.x[rows], weights, name=self.name, quick=quick)
+
+    def split(self, codes: Indices) -> list["Sample | None"]:
+        """By a group number for each row used. A group whose values are all equal gives None."""
+        groups = (codes == code for code in range(codes.max() + 1))
+        return [
+            self.subset(rows) if rows.any() and np.ptp(self.x[rows]) else None for rows in groups
+        ]
+
+    @cached_property
+    def shuffled(self) -> Indices:
+        """The rows used in a fixed random order, whatever order they came in."""
+        return read_only(self.order[np.random.RandomState(0).permutation(self.n)])
+
+    def few(self, count: int) -> "Sample":
+        """At least two rows from the bulk, not all equal. A larger count only adds rows."""
+        low, high = self.extent.bulk
+        x = self.x[self.shuffled]
+        rows = self.shuffled[(x >= low) & (x <= high)]
+        other = np.argmax(self.x[rows] != self.x[rows[0]])
+        return self.subset(np.insert(np.delete(rows, other)[: count - 1], 1, rows[other]))
 
     def require_bandwidth(self, bandwidth: float) -> None:
         """Refuse a bandwidth so far from the scale of the values that no digits would be left."""
@@ -109,6 +147,40 @@ class Sample:
     @cached_property
     def median(self) -> float:
         return float(np.median(self.ordered))
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return bool(np.ptp(self.weights) > 0)
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.mass.sum())
+
+    @cached_property
+    def effective_n(self) -> float:
+        """Kish's count: as many equal rows would give a mean as precise."""
+        return 1 / float(np.sum((self.weights / self.total) ** 2)) if self.is_weighted else self.n
+
+    @cached_property
+    def counts(self) -> Indices:
+        """The number of rows at each distinct value."""
+        return read_only(np.bincount(self.place))
+
+    @cached_property
+    def order(self) -> Indices:
+        """The rows used by rising value, and then weight, whatever order they came in."""
+        if self.is_weighted:
+            return read_only(np.lexsort((self.weights, self.x)))
+        return read_only(np.argsort(self.x))
+
+    @cached_property
+    def mass_below(self) -> Floats:
+        """The total weight below each distinct value, and lastly that of all."""
+        return read_only(np.append(0, self.mass.cumsum()))
+
+    @cached_property
+    def bumps(self) -> Bumps:
+        return Bumps(self.values[:, None], self.mass, quick=self._quick)
 
     @cached_property
     def tree(self) -> SumTree:

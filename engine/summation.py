@@ -152,11 +152,3 @@ class SumTree:
             cover = self.cover(at[block], np.full(len(at[block]), bandwidth), kernel, exact=exact)
             parts.append(cover.total(kernel(cover.u), cover.gather(masses)))
         return np.concatenate(parts)
-
-    def condensed(self, masses: Floats, width: float) -> tuple[Floats, Floats]:
-        """Points and masses that stand in for all the values, from nodes up to `width` wide."""
-        unbounded = np.array([np.inf])
-        widest = np.array([width if len(self.values) > EXACT_POINTS else -1.0])
-        end = np.array([np.finfo(float).max])
-        _, node = self._descend(np.array([0]), unbounded, -unbounded, end, widest)
-        return (self._offsets[:, node] + self._low[node]).ravel(), masses[:, node].ravel()

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import pi, sqrt
+from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, as_floats
 from .errors import Refusal
+
+_AROUND_A_MEAN = np.linspace(-3.5, 3.5, 21)
 
 
 def _stream(seed: int, purpose: int) -> np.random.RandomState:
@@ -31,9 +34,34 @@ class NormalMixture:
         if min(self.sds) <= 0 or min(self.weights) < 0 or abs(sum(self.weights) - 1) > 1e-9:
             raise Refusal("A mixture's sds must be above 0, and its weights must add up to 1.")
 
+    @staticmethod
+    def of(*components: tuple[float, float, float]) -> "NormalMixture":
+        """From each component's weight, mean and sd. The weights are scaled to add up to 1."""
+        weights, means, sds = zip(*components, strict=True)
+        return NormalMixture(tuple(weight / sum(weights) for weight in weights), means, sds)
+
     def __call__(self, at: ArrayLike) -> Floats:
         z = (as_floats(at)[..., None] - self.means) / self.sds
         return np.asarray(np.exp(-0.5 * z * z) @ (np.divide(self.weights, self.sds) / sqrt(2 * pi)))
+
+    def second_derivative(self, at: ArrayLike) -> Floats:
+        z2 = ((as_floats(at)[..., None] - self.means) / self.sds) ** 2
+        scales = np.divide(self.weights, np.power(self.sds, 3)) / sqrt(2 * pi)
+        return np.asarray(((z2 - 1) * np.exp(-z2 / 2)) @ scales)
+
+    @property
+    def curvature(self) -> float:
+        """The integral of the squared second derivative."""
+        apart = self.differences()
+        z2 = np.divide(apart.means, apart.sds) ** 2
+        fourth = (z2 * z2 - 6 * z2 + 3) * np.exp(-z2 / 2) / (sqrt(2 * pi) * np.power(apart.sds, 5))
+        return float(fourth @ apart.weights)
+
+    def grid(self, size: int) -> Floats:
+        """`size` even points over the support, and more at each component too narrow for them."""
+        even, step = np.linspace(*self.support, size, retstep=True)
+        narrow = [(m, sd) for m, sd in zip(self.means, self.sds, strict=True) if sd < 3 * step]
+        return np.unique(np.concatenate([even, *(m + sd * _AROUND_A_MEAN for m, sd in narrow)]))
 
     @property
     def support(self) -> tuple[float, float]:
@@ -53,9 +81,10 @@ class NormalMixture:
             tuple(np.hypot.outer(self.sds, self.sds).ravel().tolist()),
         )
 
-    def draw(self, n: int, seed: int) -> Floats:
-        component = _stream(seed, 0).choice(len(self.weights), n, p=self.weights)
-        z = _stream(seed, 1).standard_normal(n)
+    def draw(self, n: int, seed: int, repeat: int = 0) -> Floats:
+        """n values. Each `repeat` gives another sample, independent of every other seed's too."""
+        component = _stream(seed, 2 * repeat).choice(len(self.weights), n, p=self.weights)
+        z = _stream(seed, 2 * repeat + 1).standard_normal(n)
         return np.asarray(np.take(self.means, component) + np.take(self.sds, component) * z)
 
 
@@ -100,6 +129,43 @@ STANDARD_NORMAL = NormalMixture((1.0,), (0.0,), (1.0,))
 PEAK_AND_HILL = NormalMixture((0.35, 0.65), (-1.0, 1.0), (0.35, 0.7))
 TWO_MODES = NormalMixture((0.6, 0.4), (-2.0, 2.0), (0.8, 1.2))
 CLAW = NormalMixture((0.5, *[0.1] * 5), (0.0, -1.0, -0.5, 0.0, 0.5, 1.0), (1.0, *[0.1] * 5))
+
+MARRON_WAND = MappingProxyType(
+    {
+        "gaussian": STANDARD_NORMAL,
+        "skewed": NormalMixture.of((1, 0, 1), (1, 1 / 2, 2 / 3), (3, 13 / 12, 5 / 9)),
+        "strongly-skewed": NormalMixture.of(
+            *((1, 3 * ((2 / 3) ** k - 1), (2 / 3) ** k) for k in range(8))
+        ),
+        "kurtotic": NormalMixture.of((2, 0, 1), (1, 0, 0.1)),
+        "outlier": NormalMixture.of((1, 0, 1), (9, 0, 0.1)),
+        "close-bimodal": NormalMixture.of((1, -1, 2 / 3), (1, 1, 2 / 3)),
+        "separated-bimodal": NormalMixture.of((1, -1.5, 0.5), (1, 1.5, 0.5)),
+        "skewed-bimodal": NormalMixture.of((3, 0, 1), (1, 1.5, 1 / 3)),
+        "trimodal": NormalMixture.of((9, -1.2, 0.6), (9, 1.2, 0.6), (2, 0, 0.25)),
+        "claw": CLAW,
+        "double-claw": NormalMixture.of(
+            (0.49, -1, 2 / 3), (0.49, 1, 2 / 3), *((1 / 350, k / 2, 0.01) for k in range(-3, 4))
+        ),
+        "asymmetric-claw": NormalMixture.of(
+            (0.5, 0, 1), *((2 ** (1 - k) / 31, k + 0.5, 2**-k / 10) for k in range(-2, 3))
+        ),
+        "asymmetric-double-claw": NormalMixture.of(
+            (0.46, -1, 2 / 3),
+            (0.46, 1, 2 / 3),
+            *((1 / 300, -k / 2, 0.01) for k in (1, 2, 3)),
+            *((7 / 300, k / 2, 0.07) for k in (1, 2, 3)),
+        ),
+        "smooth-comb": NormalMixture.of(
+            *((2 ** (5 - k), (65 - 96 / 2**k) / 21, 32 / 63 / 2**k) for k in range(6))
+        ),
+        "discrete-comb": NormalMixture.of(
+            *((6, (12 * k - 15) / 7, 2 / 7) for k in range(3)),
+            *((1, 2 * k / 7, 1 / 21) for k in (8, 9, 10)),
+        ),
+    }
+)
+"""The fifteen test densities of Marron and Wand (1992), Annals of Statistics 20, 712-736."""
 
 SINE = KnownCurve(np.sin, 0.0, 4 * pi)
 X2_COS = KnownCurve(lambda x: x * x * np.cos(x), -5.0, 5.0)

@@ -27,12 +27,19 @@ class Search(Result):
 
 
 def minimise(
-    score: Callable[[float], float], low: float, high: float, *, name: str, widen: bool = True
+    score: Callable[[float], float],
+    low: float,
+    high: float,
+    *,
+    name: str,
+    widen: bool = True,
+    largest: bool = False,
 ) -> Search:
     """Find the value with the least score. A score that is NaN counts as infinite.
 
     If the best value lies on an edge, the grid grows that way by up to a quarter of its length,
     and a notice says so if it stays there. `name` is the parameter's name in messages.
+    With `largest`, the best is the local minimum at the largest value, however low others are.
 
     >>> round(minimise(lambda h: (h - 2) ** 2, 0.1, 10, name="h").best, 5)
     2.0
@@ -42,6 +49,12 @@ def minimise(
         value = score(exp(position))
         return value if isfinite(value) else inf
 
+    def best_index() -> int:
+        if not largest:
+            return int(np.argmin(scores))
+        falls = np.flatnonzero(np.less(scores[1:], scores[:-1]))
+        return int(falls[-1]) + 1 if len(falls) else 0
+
     step = log(high / low) / (_GRID_POINTS - 1)
     grid = [log(low) + index * step for index in range(_GRID_POINTS)]
     scores = [at_log(position) for position in grid]
@@ -49,7 +62,7 @@ def minimise(
         raise Refusal(f"No {name} can be chosen automatically for these data. Give it a number.")
 
     for _ in range(_MOST_WIDENING_STEPS if widen else 0):
-        best = int(np.argmin(scores))
+        best = best_index()
         if best == 0:
             grid.insert(0, grid[0] - step)
             scores.insert(0, at_log(grid[0]))
@@ -57,7 +70,7 @@ def minimise(
             grid.append(grid[-1] + step)
             scores.append(at_log(grid[-1]))
 
-    best = int(np.argmin(scores))
+    best = best_index()
     position, least = grid[best], scores[best]
     ceiling = max(filter(isfinite, scores))
     polished = minimize_scalar(

@@ -1,1 +1,1 @@
-"""Kernel density estimation: the estimate, rules for its bandwidth, and its exact risk."""
+"""Kernel density estimation of one column: the estimate, its bandwidth and its exact risk."""

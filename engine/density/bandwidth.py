@@ -1,16 +1,32 @@
 """Rules that choose a bandwidth from the data."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from math import pi, sqrt
+from types import MappingProxyType
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import Notice, Refusal, quoted, require_choice
+from ..errors import Notice, quoted, require_choice
 from ..kernels import GAUSSIAN, Kernel, kernel_named
 from ..sample import Column, Sample
-from ..tuning import crossing
+from ..tuning import Search
+from .cross_validation import cross_validate, oversmoothed
+from .plug_in import sheather_jones
+from .summary import heaps, iqr, mean_and_sd, resolves_ties, spread
+
+RULES = MappingProxyType(
+    {
+        "sheather-jones": "Sheather-Jones",
+        "sheather-jones-direct": "Direct plug-in",
+        "silverman": "Silverman",
+        "scott": "Scott",
+        "normal-reference": "Normal reference",
+        "likelihood-cv": "Likelihood CV",
+        "least-squares-cv": "Least-squares CV",
+    }
+)
+"""Each rule's name, and its title in a sentence."""
+
+_RULES_OF_THUMB = {"silverman": 0.9, "scott": 1.06, "normal-reference": 1.06}
 
 
 @dataclass(frozen=True)
@@ -22,12 +38,16 @@ class Bandwidth:
     """The rule that was used, which may be the fallback of the one asked for."""
     notices: tuple[Notice, ...] = ()
     kernel: Kernel = GAUSSIAN
+    search: Search | None = None
+    """For cross-validation, the criterion against the bandwidth."""
 
     def for_kernel(self, name: str) -> "Bandwidth":
         """The same choice for another kernel: the bandwidth that smooths as much."""
         kernel = kernel_named(name)
         ratio = kernel.gaussian_ratio / self.kernel.gaussian_ratio
-        return replace(self, value=self.value * ratio, kernel=kernel)
+        if search := self.search:
+            search = replace(search, grid=search.grid * ratio, best=search.best * ratio)
+        return replace(self, value=self.value * ratio, kernel=kernel, search=search)
 
 
 def choose_bandwidth(
@@ -38,107 +58,76 @@ def choose_bandwidth(
     - `normal-reference`: 1.06 s n^(-1/5)
     - `silverman`: 0.9 A n^(-1/5)
     - `scott`: 1.06 A n^(-1/5)
-    - `sheather-jones`: solve-the-equation, or Silverman's value where that has no solution
-    - `sheather-jones-direct`: the direct plug-in form
+    - `sheather-jones`, `sheather-jones-direct`: solve-the-equation, and the direct plug-in
+    - `likelihood-cv`, `least-squares-cv`: see `cross_validate`
 
-    The rules are made for the Gaussian. Other kernels get the bandwidth that smooths as much.
+    The last four look past a heap of equal values, and give way to Silverman's rule where ties
+    leave them no solution. Under weights, n is the effective count. The rules are made for the
+    Gaussian; other kernels get the bandwidth that smooths as much.
     """
     require_choice("rule", rule, RULES)
     sample = Sample.of(x)
-    if np.ptp(sample.weights) > 0:
-        raise Refusal("The bandwidth rules are for unweighted rows. Give a bandwidth as a number.")
-
-    notices: list[Notice] = []
-    value = RULES[rule](sample)
-    if value is None:
-        rule, value = "silverman", _silverman(sample)
-        message = (
-            f"Sheather-Jones has no solution for {quoted(sample.name)}, which has too many equal "
-            "values, so Silverman's rule is used."
-        )
-        notices.append(Notice("no_sheather_jones", message, (sample.name,)))
-    if rule != "normal-reference" and _iqr(sample) == 0:
-        ties = np.bincount(sample.place).max()
-        message = (
-            f"{ties:,} of the {sample.n:,} values of {quoted(sample.name)} are equal, so its "
-            "interquartile range is 0 and the rule uses its standard deviation."
-        )
-        notices.append(Notice("zero_iqr", message, (sample.name,)))
-    return Bandwidth(value, rule, tuple(notices)).for_kernel(kernel)
+    choose = _rule_of_thumb if rule in _RULES_OF_THUMB else _from_pairs
+    return choose(sample, rule).for_kernel(kernel)
 
 
-def _sd(sample: Sample) -> float:
-    return float(np.std(sample.ordered, ddof=1))
+def _rule_of_thumb(sample: Sample, rule: str) -> Bandwidth:
+    is_robust = rule != "normal-reference"
+    scale = spread(sample) if is_robust else mean_and_sd(sample)[1]
+    value = _RULES_OF_THUMB[rule] * scale * sample.effective_n**-0.2
+    return Bandwidth(value, rule, _zero_iqr(sample) if is_robust else ())
 
 
-def _iqr(sample: Sample) -> float:
-    lower, upper = np.quantile(sample.ordered - sample.median, [0.25, 0.75])
-    return float(upper - lower)
+def _from_pairs(whole: Sample, rule: str) -> Bandwidth:
+    sample, notices = _without_heaps(whole, rule)
+    search = None
+    if rule.endswith("-cv"):
+        search = cross_validate(sample, rule.removesuffix("-cv"))
+        runs_off = bool(search.notices) and search.best < search.grid[1] and sample.counts.max() > 1
+        value = None if runs_off or resolves_ties(sample, search.best) else search.best
+        notices += search.notices + _pulled_up(sample, search, rule)
+    else:
+        value = sheather_jones(sample, direct=rule.endswith("-direct"))
+        notices += _zero_iqr(sample)
+    if value is not None:
+        return Bandwidth(value, rule, notices, search=search)
 
-
-def _spread(sample: Sample, normal_iqr: float = 1.34) -> float:
-    return min(_sd(sample), _iqr(sample) / normal_iqr) or _sd(sample)
-
-
-def _silverman(sample: Sample) -> float:
-    return float(0.9 * _spread(sample) * sample.n**-0.2)
-
-
-def _curvature(sample: Sample, order: int, pilot: float) -> float:
-    """Estimate the integral of f''² (order 4) or of f'''² (order 6) from all pairs of rows."""
-
-    def derivative(distance: Floats) -> Floats:
-        s = distance * distance
-        hermite = (s - 6) * s + 3 if order == 4 else 15 - ((s - 15) * s + 45) * s
-        return hermite * GAUSSIAN.profile(distance)
-
-    tree, masses = sample.tree, sample.tree_masses
-    # A smaller variance makes the tree use narrower nodes, which these wavy functions need.
-    wavy = replace(GAUSSIAN, profile=derivative, variance=0.5)
-    points, point_masses = tree.condensed(masses, pilot / 2)
-    pairs = point_masses @ tree.sums(masses, points, pilot, wavy) / sample.weights[0] ** 2
-    return float(pairs / (sample.n * (sample.n - 1)))
-
-
-def _sheather_jones(sample: Sample, *, direct: bool) -> float | None:
-    # Bandwidths are in units of `scale` here, since their seventh powers could overflow.
-    n, scale = sample.n, _spread(sample, 1.349)
-
-    def curvature(order: int, pilot: float) -> float:
-        return float(_curvature(sample, order, pilot * scale) / pilot ** (order + 1))
-
-    def plug_in(pilot: float) -> float:
-        return float((2 * sqrt(pi) * n * curvature(4, pilot)) ** -0.2)
-
-    third = curvature(6, 1.23 * n ** (-1 / 9))
-    if direct:
-        return scale * plug_in((2.394 / (n * third)) ** (1 / 7))
-    ratio = 1.357 * (curvature(4, 1.24 * n ** (-1 / 7)) / third) ** (1 / 7)
-    # Walking down from the oversmoothed bandwidth finds the largest root.
-    root = crossing(
-        lambda h: plug_in(ratio * h ** (5 / 7)) - h, 1.144 * n**-0.2, factor=1.6, steps=10
+    fallback = _rule_of_thumb(whole, "silverman")
+    message = (
+        f"{RULES[rule]} has no solution for {quoted(whole.name)}, which has too many equal or "
+        "nearly equal values, so Silverman's rule is used."
     )
-    # Ties add a root at which every distinct value is a spike of its own; that is no density.
-    if root is None or (_is_lattice(sample) and root * scale < _typical_gap(sample) / 2):
-        return None
-    return root * scale
+    notice = Notice(f"no_{rule.replace('-', '_')}", message, (whole.name,))
+    return replace(fallback, notices=(notice, *fallback.notices), search=search)
 
 
-def _is_lattice(sample: Sample) -> bool:
-    return len(sample.values) <= sample.n / 2
+def _without_heaps(sample: Sample, rule: str) -> tuple[Sample, tuple[Notice, ...]]:
+    """A heap looks like infinite curvature, and would make the rest of the curve rough."""
+    if not len(heaped := heaps(sample)):
+        return sample, ()
+    rest = sample.subset(~np.isin(sample.place, heaped))
+    message = (
+        f"{RULES[rule]} looks past {sample.n - rest.n:,} heaped equal values of "
+        f"{quoted(sample.name)} in choosing h. The estimate uses every row."
+    )
+    return rest, (Notice("heap", message, (sample.name,)),)
 
 
-def _typical_gap(sample: Sample) -> float:
-    """The distance to the nearest other value, for the median row."""
-    gaps = np.diff(sample.values)
-    nearest = np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
-    return float(np.median(nearest[sample.place]))
+def _pulled_up(sample: Sample, search: Search, rule: str) -> tuple[Notice, ...]:
+    if rule != "likelihood-cv" or search.best < 2 * oversmoothed(sample):
+        return ()
+    message = (
+        f"Isolated values of {quoted(sample.name)} pull likelihood CV up to a large h. "
+        "Sheather-Jones is not swayed by them."
+    )
+    return (Notice("pulled_up", message, (sample.name,)),)
 
 
-RULES: dict[str, Callable[[Sample], float | None]] = {
-    "normal-reference": lambda sample: float(1.06 * _sd(sample) * sample.n**-0.2),
-    "silverman": _silverman,
-    "scott": lambda sample: float(1.06 * _spread(sample) * sample.n**-0.2),
-    "sheather-jones": lambda sample: _sheather_jones(sample, direct=False),
-    "sheather-jones-direct": lambda sample: _sheather_jones(sample, direct=True),
-}
+def _zero_iqr(sample: Sample) -> tuple[Notice, ...]:
+    if iqr(sample) > 0:
+        return ()
+    message = (
+        f"{sample.counts.max():,} of the {sample.n:,} values of {quoted(sample.name)} are equal, "
+        "so its interquartile range is 0 and the rule uses its standard deviation."
+    )
+    return (Notice("zero_iqr", message, (sample.name,)),)

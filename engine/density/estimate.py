@@ -1,40 +1,70 @@
 """The kernel density estimate, and a grid fine enough to draw it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import ceil
+from math import ceil, inf, isfinite, pi, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result, as_floats, read_only
-from ..errors import Notice
-from ..kernels import Kernel, kernel_named
+from ..errors import Notice, Refusal, counted, quoted
+from ..kernels import GAUSSIAN, Kernel, kernel_named
 from ..rows import Rows
 from ..sample import Column, Sample
+from .summary import heaps
 
 _EXACT_TERMS = 500_000
 _FEWEST_POINTS, _MOST_POINTS, _MOST_FAR_POINTS = 400, 1800, 600
 _POINTS_PER_SD = 3
 _VISIBLE_SDS = 4.5
+_WIDEST_BETWEEN_BOUNDS = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Density(Result):
-    """f(x) = sum of w K((x - x_i) / h) / h, with the weights w scaled to add up to 1."""
+    """f(x) = sum of w K((x - x_i) / h) / h, with the weights w scaled to add up to 1.
+
+    What would spill past a bound is reflected back in it.
+    """
 
     sample: Sample
     bandwidth: float
     kernel: Kernel
+    lower: float = -inf
+    upper: float = inf
 
     def __call__(self, at: ArrayLike) -> Floats:
         """The estimate at any points."""
-        points, sample = as_floats(at), self.sample
-        exact = len(points) * len(sample.values) <= _EXACT_TERMS
-        sums = sample.tree.sums(
-            sample.tree_masses, points, self.bandwidth, self.kernel, exact=exact
-        )
-        return np.asarray(np.maximum(sums, 0) / (sample.mass.sum() * self.bandwidth))
+        points = as_floats(at)
+        images = self._images(points)
+        heights = self._unbounded(images.ravel()).reshape(images.shape).sum(axis=0)
+        return np.where((points < self.lower) | (points > self.upper), 0, heights)
+
+    def _unbounded(self, at: Floats) -> Floats:
+        sample, h = self.sample, self.bandwidth
+        if self.kernel is GAUSSIAN:
+            return sample.bumps.heights(at[:, None], h) / (sample.total * h * sqrt(2 * pi))
+        # Binning would round off a compact kernel's corners.
+        exact = len(at) * len(sample.values) <= _EXACT_TERMS
+        sums = sample.tree.sums(sample.tree_masses, at, h, self.kernel, exact=exact)
+        return np.maximum(sums, 0) / (sample.total * h)
+
+    def _images(self, at: Floats) -> Floats:
+        """The points, and a row for each of their mirror images in the bounds."""
+        bounds = [bound for bound in (self.lower, self.upper) if isfinite(bound)]
+        if len(bounds) < 2:
+            return np.array([at, *(bound - (at - bound) for bound in bounds)])
+        period = 2 * (self.upper - self.lower)
+        most = ceil(self.bandwidth * self.kernel.reach / period)
+        shifts = period * np.arange(-most, most + 2)[:, None]
+        return np.vstack([at + shifts, self.lower - (at - self.lower) + shifts])
+
+    def with_kernel(self, name: str) -> "Density":
+        """The estimate with another kernel, at the bandwidth that smooths as much."""
+        kernel = kernel_named(name)
+        ratio = kernel.gaussian_ratio / self.kernel.gaussian_ratio
+        return replace(self, bandwidth=self.bandwidth * ratio, kernel=kernel)
 
     @property
     def rows(self) -> Rows:
@@ -53,7 +83,8 @@ class Density(Result):
     def grid(self) -> Floats:
         """Points that resolve the bulk, and each far value's bump beside it."""
         extent, values = self.sample.extent, self.sample.values
-        low, high = extent.bulk[0] - self.reach, extent.bulk[1] + self.reach
+        low = max(extent.bulk[0] - self.reach, self.lower)
+        high = min(extent.bulk[1] + self.reach, self.upper)
         needed = (high - low) / self._step
         if needed <= _MOST_POINTS:
             bulk = np.linspace(low, high, max(ceil(needed), _FEWEST_POINTS))
@@ -64,7 +95,8 @@ class Density(Result):
         # A line across an empty stretch must start and end on zero, or it encloses real area.
         margin = self.bandwidth * self.kernel.reach
         empty = np.flatnonzero(np.diff(grid) > 2 * margin)
-        return read_only(np.union1d(grid, [grid[empty] + margin, grid[empty + 1] - margin]))
+        grid = np.union1d(grid, [grid[empty] + margin, grid[empty + 1] - margin])
+        return read_only(np.unique(np.clip(grid, self.lower, self.upper)))
 
     def _points_near(self, values: Floats, most: int) -> Floats:
         """A lattice with the empty stretches left out, coarsened until it is small enough."""
@@ -103,6 +135,31 @@ class Density(Result):
         return read_only(self.grid[peaks])
 
     @cached_property
+    def heaps(self) -> tuple[Floats, Floats]:
+        """Values on which rows pile up, and the share of the weight on each."""
+        heaped = heaps(self.sample)
+        return self.sample.values[heaped], self.sample.mass[heaped] / self.sample.total
+
+    @cached_property
+    def curve_beside_heaps(self) -> Floats:
+        """The curve without the heaps' spikes."""
+        return read_only(
+            np.maximum(self.curve - self._bumps(*self.heaps, self.grid).sum(axis=0), 0)
+        )
+
+    def single_bumps(self, points: int = 60) -> tuple[Floats, Floats]:
+        """Each distinct value's part of the estimate: a row of places, and a row of heights."""
+        sample = self.sample
+        at = sample.values[:, None] + np.linspace(-self.reach, self.reach, points)
+        at = np.clip(at, self.lower, self.upper)
+        return at, self._bumps(sample.values, sample.mass / sample.total, at)
+
+    def _bumps(self, values: Floats, shares: Floats, at: Floats) -> Floats:
+        images = self._images(at.ravel()).reshape(-1, *np.atleast_2d(at).shape)
+        heights = self.kernel((images - values[:, None]) / self.bandwidth).sum(axis=0)
+        return heights * shares[:, None] / self.bandwidth
+
+    @cached_property
     def bump(self) -> tuple[Floats, Floats]:
         """One scaled kernel, K(d / h) / h, against the distance d from its row."""
         distance = np.linspace(-self.reach, self.reach, 201)
@@ -116,14 +173,34 @@ class Density(Result):
         return (Notice("too_fine_to_draw", message, (self.sample.name,)),)
 
 
-def kde(x: Column, bandwidth: float, kernel: str = "gaussian") -> Density:
+def kde(
+    x: Column,
+    bandwidth: float,
+    kernel: str = "gaussian",
+    *,
+    lower: float | None = None,
+    upper: float | None = None,
+) -> Density:
     """Estimate the density of `x`.
 
-    `bandwidth` is the Gaussian's standard deviation, or a compact kernel's half-width.
+    `bandwidth` is the Gaussian's standard deviation, or a compact kernel's half-width. `lower`
+    and `upper` are bounds that the values cannot pass, at which the estimate is reflected.
 
     >>> kde([0, 1], bandwidth=2, kernel="uniform")([0.5, 2.5, 9])
     array([0.25 , 0.125, 0.   ])
     """
     sample = Sample.of(x)
     sample.require_bandwidth(bandwidth)
-    return Density(sample, float(bandwidth), kernel_named(kernel))
+    shape = kernel_named(kernel)
+    low, high = -inf if lower is None else float(lower), inf if upper is None else float(upper)
+    if not low <= sample.values[0] <= sample.values[-1] <= high:
+        side, beyond = (
+            ("lower", sample.x < low) if low > sample.values[0] else ("upper", sample.x > high)
+        )
+        raise Refusal(
+            f"{quoted(sample.name)} has {counted(int(beyond.sum()), 'value')} beyond the {side} "
+            "bound. Move that bound, or clear it."
+        )
+    if bandwidth * shape.sd > _WIDEST_BETWEEN_BOUNDS * (high - low):
+        raise Refusal("The bandwidth is many times the distance between the bounds. Lower it.")
+    return Density(sample, float(bandwidth), shape, low, high)

@@ -1,35 +1,53 @@
 """The exact error of a kernel estimate when the truth is a normal mixture.
 
-The Gaussian kernel has closed forms (Marron and Wand 1992); the others use Gauss-Legendre
-quadrature between the points where they are not smooth.
+The Gaussian kernel has closed forms (Marron and Wand 1992). The others use Gauss-Legendre
+quadrature against each component, between the points where they are not smooth.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from math import ceil, pi, sqrt
+from math import pi, sqrt
 
 import numpy as np
+from numpy.polynomial import Chebyshev
+from numpy.polynomial.legendre import leggauss
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Result, as_floats, read_only
-from ..errors import Refusal, require_positive
+from ..arrays import Floats, Result, as_floats
+from ..errors import require_positive
 from ..kernels import GAUSSIAN, Kernel, kernel_named
 from ..risk import PointwiseRisk
 from ..truths import NormalMixture
 from ..tuning import minimise
 
-_NODES = 16
-_SDS_PER_PANEL = 5
-_MOST_PANELS = 64
+_NODES, _WEIGHTS = (np.array(leggauss(48)) + [[1], [0]]) / 2  # on [0, 1]
+_NORMAL_REACH = 8.0
+_HIGHEST_DEGREE = 19  # that of the tricube convolved with itself
+
+
+@dataclass(frozen=True, eq=False)
+class DensityRisk(PointwiseRisk):
+    """Beside the exact error, its first-order forms: h² μ₂ f″ / 2, and R f / (n h)."""
+
+    asymptotic_bias: Floats
+    asymptotic_variance: Floats
+
+    @property
+    def band(self) -> tuple[Floats, Floats]:
+        """The estimator's mean, less and plus its sd."""
+        sd = np.sqrt(self.variance)
+        return self.mean - sd, self.mean + sd
 
 
 @dataclass(frozen=True, eq=False)
 class IntegratedRisk(Result):
-    """Integrated squared bias and integrated variance, at each bandwidth."""
+    """Integrated squared bias, integrated variance and the asymptotic MISE, at each bandwidth."""
 
     bandwidths: Floats
     squared_bias: Floats
     variance: Floats
+    amise: Floats
 
     @property
     def mise(self) -> Floats:
@@ -38,18 +56,23 @@ class IntegratedRisk(Result):
 
 @dataclass(frozen=True)
 class BestBandwidth:
-    """The bandwidths that minimise the MISE and its asymptotic form."""
+    """The bandwidths that minimise the MISE and its asymptotic form, and those minima."""
 
     bandwidth: float
     mise: float
     asymptotic_bandwidth: float
     curvature: float
     """The integral of the truth's squared second derivative."""
+    amise: float
+
+    def excess(self, mise: ArrayLike) -> Floats:
+        """By what share each MISE exceeds the least."""
+        return np.asarray(mise, dtype=np.float64) / self.mise - 1
 
 
 def pointwise_risk(
     truth: NormalMixture, n: int, bandwidth: float, at: ArrayLike, kernel: str = "gaussian"
-) -> PointwiseRisk:
+) -> DensityRisk:
     """The mean and variance of the estimate from n rows, at each point."""
     require_positive("bandwidth", bandwidth)
     shape, points = kernel_named(kernel), as_floats(at)
@@ -57,11 +80,18 @@ def pointwise_risk(
         mean = truth.blurred(bandwidth)(points)
         square = truth.blurred(bandwidth / sqrt(2))(points) * shape.roughness / bandwidth
     else:
-        u, weights = _quadrature(_panels(truth, bandwidth))
-        nearby = truth(points[:, None] + bandwidth * u) + truth(points[:, None] - bandwidth * u)
-        mean = nearby @ (weights * shape(u))
-        square = nearby @ (weights * shape(u) ** 2) / bandwidth
-    return PointwiseRisk(points, truth(points), mean, (square - mean**2) / n)
+        u, weights = _quadrature(truth, points, bandwidth, cuts=(-1, 0, 1))
+        heights = shape(u)
+        mean = (heights * weights).sum(axis=(1, 2))
+        square = (heights**2 * weights).sum(axis=(1, 2)) / bandwidth
+    return DensityRisk(
+        points,
+        truth(points),
+        mean,
+        np.maximum(square - mean**2, 0) / n,
+        bandwidth**2 * shape.variance / 2 * truth.second_derivative(points),
+        shape.roughness * truth(points) / (n * bandwidth),
+    )
 
 
 def integrated_risk(
@@ -70,63 +100,69 @@ def integrated_risk(
     """The MISE of the estimate from n rows, in its two parts, at each bandwidth."""
     shape, widths, apart = kernel_named(kernel), as_floats(bandwidths), truth.differences()
     require_positive("bandwidth", float(widths.min()))
-    cross, square = np.transpose([_overlaps(apart, shape, width) for width in widths])
+    cross, square = _overlaps(apart, shape, widths)
     squared_bias = np.maximum(square - 2 * cross + apart(0), 0)
-    return IntegratedRisk(widths, squared_bias, (shape.roughness / widths - square) / n)
+    leading = shape.roughness / (n * widths)
+    amise = leading + (widths**2 * shape.variance / 2) ** 2 * truth.curvature
+    return IntegratedRisk(widths, squared_bias, leading - square / n, amise)
 
 
 def best_bandwidth(truth: NormalMixture, n: int, kernel: str = "gaussian") -> BestBandwidth:
     """The bandwidth with the least MISE for n rows from this truth."""
-    shape, apart = kernel_named(kernel), truth.differences()
-    z2 = np.divide(apart.means, apart.sds) ** 2
-    fourth = (z2 * z2 - 6 * z2 + 3) * np.exp(-z2 / 2) / (sqrt(2 * pi) * np.power(apart.sds, 5))
-    curvature = float(fourth @ apart.weights)
-    guess = (shape.roughness / (shape.variance**2 * curvature * n)) ** 0.2
+    shape = kernel_named(kernel)
+    guess = (shape.roughness / (shape.variance**2 * truth.curvature * n)) ** 0.2
+    # Spikes too narrow to see with n rows make the guess far too small.
     search = minimise(
         lambda width: float(integrated_risk(truth, n, width, kernel).mise[0]),
-        guess / 4,
-        guess * 16,
+        guess / 2,
+        max(np.ptp(truth.support) / 2 * shape.gaussian_ratio, guess * 4),
         name="bandwidth",
     )
-    return BestBandwidth(search.best, search.best_score, guess, curvature)
+    amise = 1.25 * shape.roughness / (n * guess)
+    return BestBandwidth(search.best, search.best_score, guess, truth.curvature, amise)
 
 
-def _overlaps(apart: NormalMixture, kernel: Kernel, bandwidth: float) -> tuple[float, float]:
+def _overlaps(apart: NormalMixture, kernel: Kernel, widths: Floats) -> tuple[Floats, Floats]:
     """The integrals of mean times truth and of mean squared, for the estimator's mean."""
     if kernel is GAUSSIAN:
-        return apart.blurred(bandwidth)(0)[0], apart.blurred(sqrt(2) * bandwidth)(0)[0]
-    panels = _panels(apart, bandwidth)
-    u, weights = _quadrature(panels)
-    near, far = apart(bandwidth * u), apart(bandwidth * (1 + u))
-    inner, outer = _self_convolution(kernel, panels)
-    return 2 * float(weights @ (kernel(u) * near)), 2 * float(
-        weights @ (inner * near + outer * far)
-    )
+        variances = np.square(apart.sds) + np.multiply.outer([1, 2], widths**2)[..., None]
+        heights = np.exp(-np.square(apart.means) / variances / 2) / np.sqrt(2 * pi * variances)
+        cross, square = heights @ apart.weights
+        return cross, square
+    # Both the kernel and the density of differences are symmetric, so one side will do.
+    u, weights = _quadrature(apart, np.zeros(len(widths)), widths, cuts=(0, 1, 2))
+    inner, outer = _self_convolution(kernel)
+    cross = kernel(u[:, 0]) * weights[:, 0]
+    square = inner(u[:, 0]) * weights[:, 0] + outer(u[:, 1]) * weights[:, 1]
+    return 2 * cross.sum(axis=1), 2 * square.sum(axis=1)
 
 
-def _panels(mixture: NormalMixture, bandwidth: float) -> int:
-    widest = _MOST_PANELS * _SDS_PER_PANEL * min(mixture.sds)
-    if bandwidth > widest:
-        raise Refusal(f"For this truth and kernel, the bandwidth can be at most {widest:.3g}.")
-    return ceil(bandwidth / (_SDS_PER_PANEL * min(mixture.sds)))
+def _quadrature(
+    mixture: NormalMixture, at: Floats, bandwidth: ArrayLike, cuts: tuple[int, ...]
+) -> tuple[Floats, Floats]:
+    """Nodes u and weights that integrate g(u) mixture(x + h u): shape (x, piece, node)."""
+    h, shares = np.reshape(bandwidth, (-1, 1, 1, 1)), np.reshape(mixture.weights, (-1, 1))
+    centre = (np.reshape(mixture.means, (-1, 1)) - at.reshape(-1, 1, 1, 1)) / h
+    sd = np.reshape(mixture.sds, (-1, 1)) / h
+    starts, ends = np.reshape(cuts[:-1], (-1, 1, 1)), np.reshape(cuts[1:], (-1, 1, 1))
+    low, high = (np.clip(centre + z * sd, starts, ends) for z in (-_NORMAL_REACH, _NORMAL_REACH))
+    u = low + (high - low) * _NODES
+    heights = np.exp(-np.minimum(((u - centre) / sd) ** 2 / 2, 300))
+    weights = heights * (shares * (high - low) / (sd * h * sqrt(2 * pi))) * _WEIGHTS
+    return u.reshape(len(at), len(starts), -1), weights.reshape(len(at), len(starts), -1)
 
 
 @cache
-def _quadrature(panels: int) -> tuple[Floats, Floats]:
-    """Nodes and weights on [0, 1]."""
-    nodes, weights = np.polynomial.legendre.leggauss(_NODES)
-    points = (np.arange(panels)[:, None] + (nodes + 1) / 2).ravel() / panels
-    return read_only(points), read_only(np.tile(weights, panels) / (2 * panels))
+def _self_convolution(kernel: Kernel) -> tuple[Callable[[Floats], Floats], ...]:
+    """A compact kernel convolved with itself, from 0 to 1 and from 1 to 2."""
 
+    def convolved(shifts: Floats) -> Floats:
+        shift = shifts[:, None, None]
+        # By symmetry about shift / 2, integrate from there to 1, cut at the other kernel's centre.
+        cuts = np.concatenate([shift / 2, np.minimum(shift, 1), np.ones_like(shift)], axis=1)
+        widths = np.diff(cuts, axis=1)
+        v = cuts[:, :2] + widths * _NODES
+        return 2 * (kernel(v) * kernel(shift - v) * widths * _WEIGHTS).sum(axis=(1, 2))
 
-@cache
-def _self_convolution(kernel: Kernel, panels: int) -> Floats:
-    """A compact kernel convolved with itself, at the nodes u (row 0) and at 1 + u (row 1)."""
-    u, _ = _quadrature(panels)
-    nodes, weights = _quadrature(1)
-    shift = np.stack([u, 1 + u])[..., None, None]
-    # By symmetry about shift / 2, integrate from there to 1, cut at the shifted kernel's centre.
-    cuts = np.concatenate([shift / 2, np.minimum(shift, 1), np.ones_like(shift)], axis=2)
-    widths = np.diff(cuts, axis=2)
-    v = cuts[:, :, :2] + widths * nodes
-    return read_only(2 * (kernel(v) * kernel(shift - v) * widths * weights).sum(axis=(2, 3)))
+    pieces = (Chebyshev.interpolate(convolved, _HIGHEST_DEGREE, [end - 1, end]) for end in (1, 2))
+    return tuple(piece.trim(1e-15) for piece in pieces)

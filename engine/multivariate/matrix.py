@@ -25,11 +25,13 @@ class Moments(Result):
 
 
 def named_columns(
-    data: ArrayLike, names: Sequence[str] | None
+    data: ArrayLike, names: Sequence[str] | None, least: int = 2
 ) -> tuple[list[Floats], tuple[str, ...]]:
     """The columns of a table of rows, with the names given, a data frame's own, or numbers."""
     table = np.asarray(data)
-    if table.ndim != 2 or table.shape[1] < 2:
+    if table.ndim == least == 1:
+        table = table[:, None]
+    if table.ndim != 2 or table.shape[1] < least:
         raise Refusal(
             "This method needs at least two columns of numbers. Choose more, or other data."
         )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -108,6 +109,50 @@ def kde_bandwidth_rules(data):
 def kde_bandwidth_sheather_jones(data, method):
     rule = {"ste": "sheather-jones", "dpi": "sheather-jones-direct"}[method]
     return {"h": engine.choose_bandwidth(data.x, rule).value}
+
+
+def best_on_grid(x, criterion, grid):
+    kind, *numbers = re.split(r"[(,)]", grid)[:-1]
+    low, high, size = map(float, numbers)
+    bandwidths = {"linspace": np.linspace, "logspace": np.logspace}[kind](low, high, int(size))
+    return bandwidths[engine.cv_scores(x, criterion, bandwidths).argmax()]
+
+
+@operation
+def kde_bandwidth_cv(data, criterion, range=None, grid=None):
+    if grid:
+        return {"h": best_on_grid(data.x, criterion, grid)}
+    names = {"least_squares": "least-squares", "least_squares_n2": "ucv"}
+    search = engine.cross_validate(data.x, names.get(criterion, criterion))
+    assert range[0] < search.best < range[1]
+    return {"h": search.best, "criterion": search.best_score}
+
+
+@operation
+def kde_held_out_loglik(data, test_data, grid):
+    held_out = engine.HeldOut.on(data.x, read(test_data)["x"])
+    h = best_on_grid(data.x, "likelihood", grid)
+    return {
+        "h_cv": h,
+        "h_silverman": engine.choose_bandwidth(data.x, "silverman").value,
+        "loglik_cv": held_out.score(h),
+        "loglik_silverman": held_out.score("silverman"),
+        "loglik_normal": held_out.normal_score(),
+    }
+
+
+@operation
+def kde_2d(data, points, h=None, H=None, rule=None):
+    density = engine.joint_kde(data.frame, h or H or rule)
+    return {"H": density.matrix, "density": density(points)}
+
+
+@operation
+def kde_modes(data, kernel, h):
+    assert kernel == "gaussian"
+    modes = engine.mean_shift(engine.joint_kde(data.frame, [h]))
+    rising = modes.places[:, 0].argsort()
+    return {"modes": modes.places[rising, 0], "basin_sizes": modes.sizes[rising]}
 
 
 @operation

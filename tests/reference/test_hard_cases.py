@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.integrate import quad
 
 from smoothlab import engine
 from smoothlab.datasets import read_csv
@@ -47,6 +48,16 @@ def test_the_drawn_density_resolves_the_bulk_beside_a_far_value():
     case.check("density", np.interp(case.at, density.grid, density.curve))
     case.check("integral", np.trapezoid(density.curve, density.grid))
     assert density.sample.extent.far.tolist() == [99999]
+
+
+def test_reflection_keeps_the_probability_within_a_bound():
+    case = Case("kde_bounded")
+    plain, reflected = engine.kde(case["x"], 0.25), engine.kde(case["x"], 0.25, lower=0)
+    case.check("density", reflected(case.at))
+    case.check("density_below_bound", reflected([-1e-9, -0.3]))
+    case.check("integral", np.trapezoid(reflected.curve, reflected.grid))
+    case.check("uncorrected_at_0", plain(0)[0])
+    case.check("uncorrected_mass_below_0", quad(lambda x: plain(x)[0], -5, 0)[0])
 
 
 def test_a_compact_kernel_is_zero_away_from_the_data():

@@ -1,15 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.integrate import quad
 
 from smoothlab import engine
 from smoothlab.datasets import load
-from smoothlab.engine import KERNELS, summation
-from smoothlab.engine.density.bandwidth import RULES
-from smoothlab.engine.truths import CLAW, PEAK_AND_HILL
+from smoothlab.engine import KERNELS
+from smoothlab.engine.truths import PEAK_AND_HILL
 
 X = PEAK_AND_HILL.draw(150, seed=4)
 
@@ -25,7 +22,7 @@ def test_a_kernels_constants_are_its_integrals(kernel):
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
-def test_the_tree_equals_the_direct_sum(awkward_x, kernel):
+def test_the_fast_paths_equal_the_direct_sum(awkward_x, kernel):
     h = engine.choose_bandwidth(awkward_x, "silverman", kernel).value
     density = engine.kde(awkward_x, h, kernel)
     grid, curve = density.grid[::7], density.curve[::7]
@@ -33,66 +30,10 @@ def test_the_tree_equals_the_direct_sum(awkward_x, kernel):
     assert_allclose(curve, direct, rtol=0, atol=1e-6 * direct.max())
 
 
-def test_sheather_jones_on_the_tree_equals_the_sum_over_all_pairs(awkward_x, monkeypatch):
-    x = awkward_x[-1200:]
-    fast = engine.choose_bandwidth(x).value
-    monkeypatch.setattr(summation, "EXACT_POINTS", np.inf)
-    assert fast == pytest.approx(engine.choose_bandwidth(x).value, rel=1e-4)
-
-
 def test_the_drawn_curve_holds_all_the_probability(awkward_x):
     density = engine.kde(awkward_x, engine.choose_bandwidth(awkward_x).value)
     assert np.trapezoid(density.curve, density.grid) == pytest.approx(1, abs=2e-3)
     assert density.notices == ()
-
-
-@pytest.mark.parametrize("rule", RULES)
-@given(exponent=st.integers(-8, 8), shift=st.sampled_from([0, 1.76e9]), seed=st.integers(0, 99))
-def test_rules_follow_the_units_and_ignore_offset_and_order(rule, exponent, shift, seed):
-    unit = 10.0**exponent
-    moved = np.random.default_rng(seed).permutation(X + shift) * unit
-    expected = engine.choose_bandwidth(X, rule).value * unit
-    assert engine.choose_bandwidth(moved, rule).value == pytest.approx(expected, rel=1e-5)
-
-
-def test_sheather_jones_gives_way_on_a_questionnaire_item():
-    item = load("bfi").column("A1").values
-    choice = engine.choose_bandwidth(item)
-    assert choice.value == engine.choose_bandwidth(item, "silverman").value
-    assert [notice.code for notice in choice.notices] == ["no_sheather_jones"]
-
-
-@pytest.mark.parametrize("kernel", KERNELS)
-def test_rescaled_bandwidths_are_equally_good(kernel):
-    gaussian, other = (engine.best_bandwidth(PEAK_AND_HILL, 10**5, k) for k in ("gaussian", kernel))
-    assert other.bandwidth / gaussian.bandwidth == pytest.approx(
-        KERNELS[kernel].gaussian_ratio, rel=0.02
-    )
-
-
-@pytest.mark.parametrize("kernel", KERNELS)
-@pytest.mark.parametrize("h", [0.05, 0.4, 3])
-def test_pointwise_risk_integrates_to_the_mise(kernel, h):
-    at = np.linspace(-20, 20, 4001)
-    local, total = (
-        engine.pointwise_risk(CLAW, 80, h, at, kernel),
-        engine.integrated_risk(CLAW, 80, h, kernel),
-    )
-    assert np.trapezoid(local.squared_bias, at) == pytest.approx(total.squared_bias[0], rel=1e-6)
-    assert np.trapezoid(local.variance, at) == pytest.approx(total.variance[0], rel=1e-6)
-
-
-@pytest.mark.parametrize("kernel", ["gaussian", "epanechnikov", "uniform"])
-def test_exact_risk_agrees_with_simulation(kernel):
-    at, draws = np.linspace(-1.5, 2, 8), 600
-    estimates = [
-        engine.kde(PEAK_AND_HILL.draw(100, seed), 0.4, kernel)(at) for seed in range(draws)
-    ]
-    risk = engine.pointwise_risk(PEAK_AND_HILL, 100, 0.4, at, kernel)
-    assert (
-        np.abs(np.mean(estimates, axis=0) - risk.mean) < 4 * np.sqrt(risk.variance / draws)
-    ).all()
-    assert_allclose(np.var(estimates, axis=0), risk.variance, rtol=0.2)
 
 
 def test_modes_are_the_visible_peaks():
@@ -110,3 +51,78 @@ def test_rounded_values_give_a_histogram_without_a_comb():
     bins = engine.histogram(np.repeat(np.arange(100), 9))
     assert np.ptp(bins.density[:-1]) == pytest.approx(0, abs=1e-12)
     assert bins.density @ np.diff(bins.edges) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("shift", [0, 0.3, 1])
+@pytest.mark.parametrize("width", [0.07, 1, 40])
+def test_shifted_bins_hold_every_row_as_numpy_counts_them(width, shift):
+    weights = np.random.default_rng(0).uniform(1, 3, len(X))
+    sample = engine.Sample(X, weights)
+    edges = engine.even_edges(sample, width, shift)
+    bins = engine.histogram(sample, edges)
+    assert edges[0] <= X.min() < edges[1] and edges[-2] <= X.max() < edges[-1]
+    assert_allclose(
+        bins.density, np.histogram(X, edges, weights=weights, density=True)[0], atol=1e-12
+    )
+    moved = (edges[0] - engine.even_edges(sample, width)[0]) / width - shift
+    assert moved == pytest.approx(round(moved))
+
+    left, bottom, right, top = bins.bricks()
+    assert_allclose((right - left) * (top - bottom), weights[X.argsort()] / weights.sum())
+    assert_allclose(
+        [top[left == edge].max(initial=0) for edge in edges[:-1]], bins.density, atol=1e-12
+    )
+
+
+@pytest.mark.parametrize("kernel", ["gaussian", "triangular"])
+def test_the_single_bumps_add_up_to_the_estimate(kernel):
+    density = engine.kde(engine.Sample([0.1, 0.5, 0.5, 2], [1, 2, 3, 4]), 0.6, kernel, lower=0)
+    places, heights = density.single_bumps(points=4001)
+    parts = [np.interp(density.grid, x, y, right=0) for x, y in zip(places, heights, strict=True)]
+    assert_allclose(np.sum(parts, axis=0), density.curve, atol=1e-3)
+
+
+@pytest.mark.parametrize("kernel", ["gaussian", "epanechnikov"])
+@pytest.mark.parametrize("h", [0.05, 0.6, 4])
+@pytest.mark.parametrize("bounds", [{"lower": 0}, {"upper": 1}, {"lower": 0, "upper": 1}])
+def test_a_reflected_estimate_is_a_density_within_its_bounds(kernel, h, bounds):
+    density = engine.kde(np.random.default_rng(0).beta(0.7, 1, 90), h, kernel, **bounds)
+    assert np.trapezoid(density.curve, density.grid) == pytest.approx(1, abs=1e-3)
+    assert (
+        bounds.get("lower", -np.inf)
+        <= density.grid[0]
+        < density.grid[-1]
+        <= bounds.get("upper", np.inf)
+    )
+
+
+def test_a_value_beyond_a_bound_is_refused():
+    with pytest.raises(engine.Refusal, match="“age” has 2 values beyond the upper bound"):
+        engine.kde(engine.Sample([1, 5, 7], name="age"), 1, lower=0, upper=4)
+
+
+def test_a_heap_is_told_from_rounding_and_left_out_of_the_rest():
+    housing = load("california_housing")
+    capped = engine.kde(housing.column("MedHouseVal").values, 0.05)
+    assert_allclose(capped.heaps, [[5.00001], [965 / 20640]])
+    rest = capped.sample.x[capped.sample.x < 5.00001]
+    expected = engine.kde(rest, 0.05)(capped.grid) * len(rest) / 20640
+    assert_allclose(capped.curve_beside_heaps, expected, atol=1e-5)
+    for rounded in (housing.column("HouseAge"), load("faithful").column("waiting")):
+        assert len(engine.kde(rounded.values, 1).heaps[0]) == 0
+
+
+def test_the_qq_plot_is_that_of_r():
+    """R's `ppoints(8)` are (i - 3/8) / 8.25, and `qqline` joins the quartiles 1.75 and 5.25."""
+    plot = engine.normal_quantiles([3, 1, 4, 1, 5, 9, 2, 6])
+    assert plot.observed.tolist() == [1, 1, 2, 3, 4, 5, 6, 9]
+    assert_allclose(plot.normal[4:], [0.152506, 0.472789, 0.852495, 1.434200], atol=1e-6)
+    assert_allclose(plot.line, 3.5 + 2.594554 * plot.normal, atol=1e-5)
+
+
+def test_the_qq_plot_of_many_weighted_rows_keeps_its_ends_and_its_line():
+    x = np.linspace(-6, 6, 5001)
+    plot = engine.normal_quantiles(engine.Sample(7 + 2 * x, np.exp(-x * x / 2)))
+    assert len(plot.normal) <= 400 and plot.observed[[0, -1]].tolist() == [-5, 19]
+    middle = np.abs(plot.normal) < 4
+    assert_allclose(plot.observed[middle], plot.line[middle], atol=0.01)

@@ -1,0 +1,131 @@
+"""How well the rules do: on rows that they have not seen, and over repeated samples."""
+
+from dataclasses import dataclass
+from math import log, pi, sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Result
+from ..errors import Refusal, quoted
+from ..rows import numbers
+from ..sample import Column, Sample
+from ..truths import NormalMixture
+from .bandwidth import RULES, choose_bandwidth
+from .risk import best_bandwidth, integrated_risk
+from .summary import mean_and_sd
+
+_FOLDS, _FEWEST_ROWS, _MOST_ROWS_FOR_ALL_FOLDS, _MOST_TESTED = 5, 10, 20_000, 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class _Split(Result):
+    training: Sample
+    tested: Floats
+    weights: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Rows to fit on, and others to score by their mean log density: higher is better."""
+
+    splits: tuple[_Split, ...]
+
+    @staticmethod
+    def on(x: Column, fresh: ArrayLike) -> "HeldOut":
+        """Fit on all of `x`, and score `fresh`."""
+        tested = numbers(fresh, "fresh")
+        tested = tested[~np.isnan(tested)]
+        return HeldOut((_Split(Sample.of(x), tested, np.ones(len(tested))),))
+
+    @staticmethod
+    def folds(x: Column) -> "HeldOut":
+        """Score each of five fixed random folds from the other four. Of many rows, one will do."""
+        sample = Sample.of(x)
+        splits = []
+        for fold in range(_FOLDS if sample.n <= _MOST_ROWS_FOR_ALL_FOLDS else 1):
+            tested, others = (
+                sample.shuffled[fold::_FOLDS][:_MOST_TESTED],
+                np.ones(sample.n, dtype=bool),
+            )
+            others[tested] = False
+            if sample.n >= _FEWEST_ROWS and np.ptp(sample.x[others]) > 0:
+                training = sample.subset(others, quick=True)
+                splits.append(_Split(training, sample.x[tested], sample.weights[tested]))
+        if not splits:
+            raise Refusal(
+                f"{quoted(sample.name)} has too few values to hold some out; that takes "
+                f"{_FEWEST_ROWS} rows. Choose another column or view."
+            )
+        return HeldOut(tuple(splits))
+
+    @property
+    def count(self) -> int:
+        """The number of rows scored."""
+        return sum(len(split.tested) for split in self.splits)
+
+    def score(self, bandwidth: float | str) -> float:
+        """For a Gaussian kernel's bandwidth, or for a rule, which chooses afresh on each split."""
+        logs = []
+        for split in self.splits:
+            sample = split.training
+            h = (
+                choose_bandwidth(sample, bandwidth).value
+                if isinstance(bandwidth, str)
+                else bandwidth
+            )
+            heights = sample.bumps.log_heights(split.tested[:, None], h)
+            logs.append(heights - log(sample.total * h * sqrt(2 * pi)))
+        return self._mean(logs)
+
+    def normal_score(self) -> float:
+        """For a single normal, fitted by maximum likelihood."""
+        logs = []
+        for split in self.splits:
+            mean, sd = mean_and_sd(split.training)
+            sd *= sqrt(max(1 - 1 / split.training.effective_n, 1e-12))
+            logs.append(-(((split.tested - mean) / sd) ** 2) / 2 - log(sd * sqrt(2 * pi)))
+        return self._mean(logs)
+
+    def _mean(self, logs: list[Floats]) -> float:
+        weights = np.concatenate([split.weights for split in self.splits])
+        return float(np.average(np.concatenate(logs), weights=weights))
+
+
+@dataclass(frozen=True, eq=False)
+class RuleScatter(Result):
+    """What each of `RULES` chose, a row for each rule and a column for each sample."""
+
+    bandwidths: Floats
+    excess: Floats
+    """By what share the MISE at each of those bandwidths exceeds the least."""
+
+    @property
+    def quartiles(self) -> Floats:
+        """Of each rule's bandwidths: shape (3, rules)."""
+        return np.quantile(self.bandwidths, [0.25, 0.5, 0.75], axis=1)
+
+    @property
+    def mean_excess(self) -> Floats:
+        return self.excess.mean(axis=1)
+
+    @property
+    def worst_excess(self) -> Floats:
+        return self.excess.max(axis=1)
+
+
+def redrawn(truth: NormalMixture, n: int, count: int, seed: int) -> list[Sample]:
+    """Samples of n rows, each independent of the others and of `truth.draw(n, seed)`."""
+    return [Sample(truth.draw(n, seed, repeat), quick=True) for repeat in range(1, count + 1)]
+
+
+def rule_scatter(
+    truth: NormalMixture, n: int, repeats: int, seed: int, kernel: str = "gaussian"
+) -> RuleScatter:
+    """Let every rule choose on each of many samples from the truth."""
+    chosen = np.empty((len(RULES), repeats))
+    for repeat in range(repeats):
+        sample = Sample(truth.draw(n, seed, repeat + 1), quick=True)
+        chosen[:, repeat] = [choose_bandwidth(sample, rule, kernel).value for rule in RULES]
+    mise = [integrated_risk(truth, n, by_rule, kernel).mise for by_rule in chosen]
+    return RuleScatter(chosen, best_bandwidth(truth, n, kernel).excess(mise))

@@ -1,0 +1,99 @@
+"""Leave-one-out criteria for a Gaussian kernel's bandwidth."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import log, pi, sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, as_floats
+from ..errors import require_choice
+from ..sample import Column, Sample
+from ..tuning import Search, minimise
+from .summary import nearest_other, spread
+
+CRITERIA = ("likelihood", "least-squares", "ucv")
+_NARROWEST, _WIDEST = 1 / 50, 3.0
+_MOST_UNPOOLED, _FEWEST_IN_A_POOL = 20_000, 8
+
+
+def cv_scores(x: Column, criterion: str, bandwidths: ArrayLike) -> Floats:
+    """A criterion at each bandwidth. With f₋ᵢ the estimate at xᵢ from the other rows:
+
+    - `likelihood`: Σ log f₋ᵢ, which is best where it is largest
+    - `least-squares`: ∫ f² - 2 Σ f₋ᵢ / n, which estimates the MISE less a constant
+    - `ucv`: the same with f₋ᵢ divided by n, not n - 1, as in R's `bw.ucv`
+    """
+    sample, widths = Sample.of(x), as_floats(bandwidths)
+    for width in widths:
+        sample.require_bandwidth(width)
+    score = _criterion(sample, criterion, widths.min())
+    return np.array([score(width) for width in widths])
+
+
+def cross_validate(x: Column, criterion: str) -> Search:
+    """Search for a criterion's best bandwidth.
+
+    On tied values every criterion improves without end as h falls to 0, so of several local
+    optima this takes the one at the largest h.
+    """
+    sample = Sample.of(x)
+    usual = oversmoothed(sample)
+    if criterion == "likelihood":
+        # A row far from all others pulls the optimum up to at least this.
+        lonely = np.where(sample.counts == 1, nearest_other(sample), 0)
+        usual = max(usual, sqrt(lonely**2 @ sample.mass / sample.total))
+    score, sign = _criterion(sample, criterion, usual * _NARROWEST), 1
+    if criterion == "likelihood":
+        sign = -1
+    search = minimise(
+        lambda h: sign * score(h),
+        usual * _NARROWEST,
+        usual * _WIDEST,
+        name="bandwidth",
+        largest=True,
+    )
+    return replace(search, scores=sign * search.scores, best_score=sign * search.best_score)
+
+
+def oversmoothed(sample: Sample) -> float:
+    """Terrell's bound: no density of this spread asks for a larger bandwidth."""
+    return float(1.144 * spread(sample) * sample.effective_n**-0.2)
+
+
+def _criterion(sample: Sample, criterion: str, narrowest: float) -> Callable[[float], float]:
+    require_choice("criterion", criterion, CRITERIA)
+    bumps, total, n = sample.bumps, sample.total, sample.effective_n
+    if criterion == "likelihood":
+        at, mass, own = _left_out_rows(sample, narrowest)
+        counted = mass * (sample.n / total)
+        others = np.log(np.maximum(total - own, total * 1e-16))
+        return lambda h: float(
+            counted @ (bumps.log_heights(at[:, None], h, own) - others - log(h * sqrt(2 * pi)))
+        )
+
+    def least_squares(h: float) -> float:
+        square = bumps.pair_total(sqrt(2) * h) / total**2 / sqrt(2)
+        between = bumps.pair_total(h) / total**2 - 1 / n
+        pairs = 1.0 if criterion == "ucv" else max(1 - 1 / n, 1e-12)
+        return (square - 2 * between / pairs) / (h * sqrt(2 * pi))
+
+    return least_squares
+
+
+def _left_out_rows(sample: Sample, narrowest: float) -> tuple[Floats, Floats, Floats]:
+    """Places, the weight that is scored at each, and the weight that each leaves out.
+
+    Of very many rows, those that crowd within the narrowest bandwidth are scored at their mean.
+    """
+    x, weights = sample.ordered, sample.weights[sample.order]
+    if sample.n <= _MOST_UNPOOLED:
+        return x, weights, weights
+    opens = np.diff(np.floor((x - sample.median) / narrowest), prepend=-np.inf) > 0
+    sizes = np.diff(np.append(np.flatnonzero(opens), sample.n))
+    starts = np.flatnonzero(opens | np.repeat(sizes < _FEWEST_IN_A_POOL, sizes))
+    mass = np.add.reduceat(weights, starts)
+    beyond_first = x - np.repeat(x[starts], np.diff(np.append(starts, sample.n)))
+    at = x[starts] + np.add.reduceat(weights * beyond_first, starts) / mass
+    return at, mass, np.add.reduceat(weights * weights, starts) / mass

@@ -1,0 +1,93 @@
+"""Points shared out among the cells of an even lattice, and smoothed there by the FFT.
+
+Each point goes to the three nearest cells along each axis, with the weights of a quadratic
+B-spline. Unlike linear binning, that adds the same variance wherever in a cell the point lies, so
+a slightly narrower Gaussian undoes it, under a heap of equal values too.
+"""
+
+from functools import reduce
+from itertools import product
+from math import ceil, pi, prod
+
+import numpy as np
+from scipy import fft
+from scipy.ndimage import map_coordinates
+
+from ..arrays import Floats, Mask
+
+REACH = 7.5
+"""Beyond this many sds a Gaussian is under 1e-12 of its peak, and is taken as zero."""
+
+# In squared cells: a quarter from sharing the points out, and a quarter from reading the sums off.
+_ADDED_VARIANCE = 0.5
+_PASSED = 1.5  # waves to an sd
+
+
+class Lattice:
+    """Binned points, for any Gaussian with an sd from `narrowest`, a few cells, up to `widest`.
+
+    All sums are of mass × exp(-z² / 2), where z is the distance in sds.
+    """
+
+    def __init__(
+        self, points: Floats, mass: Floats, step: float, narrowest: float, widest: float
+    ) -> None:
+        self._step, self._low = step, points.min(axis=0)
+        self._margin = ceil(REACH * widest / step) + 2
+        place = self._place(points)
+        self._shape = tuple(
+            fft.next_fast_len(ceil(end) + self._margin, real=True) for end in place.max(axis=1)
+        )
+        *full, half = self._shape
+        # Shorter waves than these pass none of the Gaussians.
+        kept = min(ceil(half * _PASSED * step / narrowest), half // 2) + 1
+        self._spectrum = fft.rfftn(_shared_out(place, mass, self._shape))[..., :kept].copy()
+        waves = (*map(fft.fftfreq, full), fft.rfftfreq(half)[:kept])
+        self._waves = np.ix_(*(2 * pi * wave for wave in waves))
+        self._wave_squares = reduce(np.add, (wave * wave for wave in self._waves))
+        # A real transform leaves out the mirror image of all but its first wave.
+        self._power = np.abs(self._spectrum) ** 2 * np.where(self._waves[-1] > 0, 2, 1)
+        self._sd, self._fields = 0.0, dict[tuple[int, int | None], Floats]()
+
+    def sums(self, at: Floats, sd: float, laplacians: int = 0, along: int | None = None) -> Floats:
+        """The sum at each point; or of -Δ to that power, or the slope along an axis, per sd."""
+        if sd != self._sd:
+            self._sd, self._fields = sd, {}
+        if (laplacians, along) not in self._fields:
+            spectrum = self._spectrum * self._transfer(sd, laplacians)
+            if along is not None:
+                spectrum *= 1j * self._waves[along] * sd / self._step
+            self._fields[laplacians, along] = fft.irfftn(spectrum, self._shape)
+        field = self._fields[laplacians, along]
+        return map_coordinates(field, self._place(at), order=2, prefilter=False)
+
+    def reaches(self, at: Floats) -> Mask:
+        """Which points are near enough for their sums not to be zero."""
+        place = self._place(at).T
+        return np.asarray(((place >= 0) & (place < self._shape)).all(axis=1))
+
+    def pair_total(self, sd: float, laplacians: int) -> float:
+        """The same summed over the lattice's own points, by Parseval's theorem."""
+        return float(np.vdot(self._power, self._transfer(sd, laplacians))) / prod(self._shape)
+
+    def _place(self, points: Floats) -> Floats:
+        return ((points - self._low) / self._step + self._margin).T
+
+    def _transfer(self, sd: float, laplacians: int) -> Floats:
+        variance = (sd / self._step) ** 2
+        # Far into underflow, exp is many times slower.
+        exponent = np.minimum(self._wave_squares * ((variance - _ADDED_VARIANCE) / 2), 100)
+        transfer = np.exp(-exponent) * (2 * pi * variance) ** (len(self._shape) / 2)
+        return transfer * (variance * self._wave_squares) ** laplacians if laplacians else transfer
+
+
+def _shared_out(place: Floats, mass: Floats, shape: tuple[int, ...]) -> Floats:
+    nearest = np.rint(place)
+    off = place - nearest
+    shares = {-1: (0.5 - off) ** 2 / 2, 0: 0.75 - off * off, 1: (0.5 + off) ** 2 / 2}
+    cell = np.ravel_multi_index(tuple(nearest.astype(np.intp)), shape)
+    cells, axes = np.zeros(shape), tuple(range(len(shape)))
+    for shift in product(shares, repeat=len(shape)):
+        part = reduce(np.multiply, (shares[by][axis] for axis, by in enumerate(shift)), mass)
+        cells += np.roll(np.bincount(cell, part, cells.size).reshape(shape), shift, axes)
+    return cells

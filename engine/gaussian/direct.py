@@ -1,0 +1,115 @@
+"""Gaussian bumps summed term by term: all pairs if they are few, or else the pairs within reach."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from math import factorial
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import eval_genlaguerre
+
+from ..arrays import Floats, blocks
+from ..summation import EXACT_POINTS
+from .binning import REACH
+from .reach import TERMS_AT_ONCE, InSpace, OnLine, Pairs
+
+FEW_TERMS = EXACT_POINTS**2
+_MESH_POINTS_AT_ONCE = 4096
+
+
+class Direct:
+    """Points with masses. Sums are of mass × exp(-z² / 2), where z is the distance in sds."""
+
+    def __init__(self, points: Floats, mass: Floats) -> None:
+        self.points, self.mass = points, mass
+
+    @cached_property
+    def least_mass(self) -> float:
+        return float(self.mass.min())
+
+    def sums(self, at: Floats, sd: float, laplacians: int = 0) -> Floats:
+        """The sum at each row of `at`, or that of -Δ to a power."""
+        sums = np.zeros(len(at))
+        if self._is_dense(at):
+            for rows, z2 in self._all_pairs(at, sd):
+                sums[rows] = self._bump(z2, laplacians) @ self.mass
+            return sums
+        for pairs, _, z2 in self._near_pairs(at, sd, 0):
+            sums[pairs.queries] = pairs.sum(self._bump(z2, laplacians) * self.mass[pairs.point])
+        return sums
+
+    def sums_and_slopes(self, at: Floats, sd: float) -> tuple[Floats, Floats]:
+        """The sums, and their gradients per sd."""
+        sums, slopes = np.zeros(len(at)), np.zeros(at.shape)
+        if self._is_dense(at):
+            for rows, z2 in self._all_pairs(at, sd):
+                bumps = self._bump(z2) * self.mass
+                sums[rows] = bumps.sum(axis=1)
+                slopes[rows] = (bumps @ self.points - sums[rows, None] * at[rows]) / sd
+            return sums, slopes
+        for pairs, z, z2 in self._near_pairs(at, sd, 0):
+            bumps = self._bump(z2) * self.mass[pairs.point]
+            sums[pairs.queries] = pairs.sum(bumps)
+            slopes[pairs.queries] = pairs.sum(bumps[:, None] * z)
+        return sums, slopes
+
+    def log_sums(self, at: Floats, sd: float, left_out: Floats) -> Floats:
+        """Logarithms of the sums without `left_out` of the mass at each query itself."""
+        logs = np.empty(len(at))
+        for pairs, _, z2 in self._near_pairs(at, sd, self._index.second_nearest(at)):
+            mass, apart = self.mass[pairs.point], np.where(z2 > 0, z2, np.inf)
+            least = pairs.least(apart)
+            least[np.isinf(least)] = 0
+            others = pairs.sum(self._bump(apart - pairs.each(least)) * mass)
+            here = np.maximum(pairs.sum(mass * (z2 == 0)) - left_out[pairs.queries], 0)
+            with np.errstate(divide="ignore"):
+                logs[pairs.queries] = np.logaddexp(np.log(others) - least / 2, np.log(here))
+        return logs
+
+    def far_shifts(self, at: Floats, sd: float) -> Floats:
+        """Gradients over sums, per sd, where both may be too small for floating point."""
+        shifts = np.empty(at.shape)
+        for pairs, z, z2 in self._near_pairs(at, sd, self._index.second_nearest(at)):
+            bumps = self._bump(z2 - pairs.each(pairs.least(z2))) * self.mass[pairs.point]
+            shifts[pairs.queries] = pairs.sum(bumps[:, None] * z) / pairs.sum(bumps)[:, None]
+        return shifts
+
+    def on_mesh(self, across: Floats, up: Floats, sd: float) -> Floats:
+        """In the plane a bump is a product, so the sums on a mesh are one of matrices."""
+        sums = np.zeros((len(up), len(across)))
+        low, high = np.array([[across[0], up[0]], [across[-1], up[-1]]])
+        near = ((self.points > low - REACH * sd) & (self.points < high + REACH * sd)).all(axis=1)
+        points, mass = self.points[near], self.mass[near]
+        for rows in blocks(len(mass), _MESH_POINTS_AT_ONCE):
+            x, y = points[rows].T
+            wide, tall = (((a[:, None] - b) / sd) ** 2 for a, b in ((across, x), (up, y)))
+            sums += (self._bump(tall) * mass[rows]) @ self._bump(wide).T
+        return sums
+
+    def _bump(self, z2: Floats, laplacians: int = 0) -> Floats:
+        half = np.minimum(z2 / 2, 300)  # far into underflow, exp is many times slower
+        bump = np.exp(-half)
+        if laplacians:
+            polynomial = eval_genlaguerre(laplacians, self.points.shape[1] / 2 - 1, half)
+            bump *= 2**laplacians * factorial(laplacians) * polynomial
+        return bump
+
+    def _is_dense(self, at: Floats) -> bool:
+        return len(at) * len(self.mass) <= FEW_TERMS or self.points.shape[1] > 2
+
+    @cached_property
+    def _index(self) -> OnLine | InSpace:
+        return OnLine(self.points) if self.points.shape[1] == 1 else InSpace(self.points)
+
+    def _all_pairs(self, at: Floats, sd: float) -> Iterator[tuple[slice, Floats]]:
+        for rows in blocks(len(at), TERMS_AT_ONCE // max(len(self.mass), 1)):
+            yield rows, cdist(at[rows], self.points, "sqeuclidean") / sd**2
+
+    def _near_pairs(
+        self, at: Floats, sd: float, beside: Floats | float
+    ) -> Iterator[tuple[Pairs, Floats, Floats]]:
+        """Pairs whose bumps count beside one at the distance `beside`, with their z and z²."""
+        radius = np.hypot(beside, np.full(len(at), REACH * sd)) * (1 + 1e-12)
+        for pairs in self._index.within(at, radius):
+            z = (self.points[pairs.point] - pairs.each(at[pairs.queries])) / sd
+            yield pairs, z, np.einsum("ij,ij->i", z, z)

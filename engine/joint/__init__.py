@@ -1,0 +1,1 @@
+"""Kernel density estimation of several columns together, and what it is used for."""

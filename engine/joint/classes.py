@@ -1,0 +1,132 @@
+"""A density for each class, and Bayes' rule between them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import softmax
+
+from ..arrays import Floats, Indices, Result, read_only
+from ..errors import Refusal
+from ..gaussian.bumps import FAINT, Bumps
+from .cloud import Sphered
+from .estimate import JointDensity
+from .surface import Mesh, mesh_over
+
+# Regions are drawn out to where all the bumps together are as low as one is at this many sds.
+_DRAWN_SDS = 5.5
+
+
+class Classes:
+    """A sphered cloud split by class. `codes` numbers the class of each row used, from 0."""
+
+    def __init__(self, sphered: Sphered, codes: ArrayLike) -> None:
+        self.sphered, self.codes = sphered, read_only(np.array(codes, dtype=np.intp))
+        if self.codes.shape != (sphered.cloud.n,) or self.codes.min() < 0:
+            raise Refusal("Give each row used the number of its class, from 0.")
+        self.sizes: Indices = read_only(np.bincount(self.codes))
+        if len(self.sizes) < 2 or not self.sizes.all():
+            raise Refusal("Bayes' rule needs at least two classes, each with a row.")
+        self.bumps = [
+            Bumps(sphered.points[self.codes == k], np.ones(size))
+            for k, size in enumerate(self.sizes)
+        ]
+
+    @property
+    def priors(self) -> Floats:
+        return self.sizes / len(self.codes)
+
+
+@dataclass(frozen=True, eq=False)
+class Regions(Result):
+    """For each class, on a mesh: its density, and a lead that is above 0 where it is chosen."""
+
+    mesh: Mesh
+    densities: Floats
+    leads: Floats
+    rivalries: Floats
+    """The leads where any class is chosen, and NaN elsewhere: their zeros are the boundary."""
+    half_levels: Floats
+    """The height whose contour encloses half of each class's density."""
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier(Result):
+    """All classes share one kernel, and their priors are their shares of the rows.
+
+    Prior times density is then in proportion to the sum of a class's bumps.
+    """
+
+    classes: Classes
+    factor: float
+
+    @cached_property
+    def pooled(self) -> JointDensity:
+        """The class densities mixed by their priors."""
+        return JointDensity(self.classes.sphered, self.factor)
+
+    def densities(self, at: ArrayLike) -> Floats:
+        """Each class's density: a row for each point, a column for each class."""
+        return np.exp(self._log_heights(at)) * self.pooled.peak / self.classes.sizes
+
+    def posteriors(self, at: ArrayLike) -> Floats:
+        """Each class's probability: a row for each point, a column for each class."""
+        return softmax(self._log_heights(at), axis=1)
+
+    def _log_heights(self, at: ArrayLike) -> Floats:
+        points = self.pooled.sphered.into(at)
+        return np.transpose([b.log_heights(points, self.factor) for b in self.classes.bumps])
+
+    @cached_property
+    def leave_one_out(self) -> Indices:
+        """The class that the other rows choose for each row."""
+        points, codes, bumps = self.pooled.sphered.points, self.classes.codes, self.classes.bumps
+        own = (codes == np.arange(len(bumps))[:, None]).astype(np.float64)
+        scores = np.array([b.heights(points, self.factor) for b in bumps]) - own
+        if (faint := scores.max(axis=0) < FAINT).any():
+            for k, b in enumerate(bumps):
+                scores[k, faint] = b.log_heights(points[faint], self.factor, own[k, faint])
+        return read_only(scores.argmax(axis=0))
+
+    @cached_property
+    def confusion(self) -> Indices:
+        """Rows by their own class (down) and their leave-one-out class (across)."""
+        count = len(self.classes.sizes)
+        cells = self.classes.codes * count + self.leave_one_out
+        return read_only(np.bincount(cells, minlength=count * count).reshape(count, count))
+
+    @property
+    def class_errors(self) -> Floats:
+        return 1 - self.confusion.diagonal() / self.classes.sizes
+
+    @property
+    def missed(self) -> int:
+        return len(self.leave_one_out) - int(self.confusion.trace())
+
+    @property
+    def error(self) -> float:
+        """The share of the rows that leave-one-out puts in a wrong class."""
+        return self.missed / len(self.leave_one_out)
+
+    @property
+    def baseline_error(self) -> float:
+        """The error of always choosing the largest class."""
+        return float(1 - self.classes.priors.max())
+
+    def regions(self) -> Regions:
+        """In the plane, where each class is chosen. Far from every row, none is."""
+        mesh = mesh_over(self.pooled, margin=_DRAWN_SDS + 1.5)
+        sums = np.array([b.on_mesh(mesh.across, mesh.up, self.factor) for b in self.classes.bumps])
+        floor = -(_DRAWN_SDS**2) / 2
+        logs = np.log(np.maximum(sums, np.exp(floor - 3)))
+        second, first = np.partition(logs, -2, axis=0)[-2:]
+        over_rival = logs - np.where(logs == first, second, first)
+        leads, rivalries = (
+            np.minimum(over_rival, first - floor),
+            np.where(first > floor, over_rival, np.nan),
+        )
+        densities = sums * (self.pooled.peak / self.classes.sizes)[:, None, None]
+        falling = -np.sort(-densities.reshape(len(sums), -1))
+        half = (falling.cumsum(axis=1) >= falling.sum(axis=1, keepdims=True) / 2).argmax(axis=1)
+        return Regions(mesh, densities, leads, rivalries, falling[np.arange(len(sums)), half])

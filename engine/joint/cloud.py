@@ -1,0 +1,154 @@
+"""Several columns prepared once, and the coordinates that make a kernel round."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Indices, Mask, as_floats, read_only
+from ..density.plug_in import sphered_plug_in
+from ..errors import Refusal, quoted, require_choice, require_positive
+from ..extent import Extent, extent_of
+from ..gaussian.bumps import Bumps
+from ..multivariate.matrix import named_columns
+from ..rows import Rows, complete_rows, require_variation
+from ..sample import Sample
+
+FORMS = ("full", "product")
+JOINT_RULES = ("plug-in", "scott")
+_FLATTEST = 1e-10
+
+
+class Cloud:
+    """The complete rows of a table. Pass one in place of the table to prepare it only once."""
+
+    def __init__(self, data: ArrayLike, names: Sequence[str] | None = None) -> None:
+        columns, self.names = named_columns(data, names, least=1)
+        self.rows: Rows = complete_rows(columns, self.names, least=len(columns) + 1)
+        kept = [column[self.rows.kept] for column in columns]
+        require_variation(kept, self.names)
+        self.values: Floats = read_only(np.column_stack(kept))
+        self.extents: tuple[Extent, ...] = tuple(extent_of(column) for column in kept)
+        self.centre: Floats = read_only(np.median(self.values, axis=0))
+
+    @staticmethod
+    def of(data: "ArrayLike | Cloud", names: Sequence[str] | None = None) -> "Cloud":
+        return data if isinstance(data, Cloud) else Cloud(data, names)
+
+    @property
+    def n(self) -> int:
+        return len(self.values)
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def in_bulk(self) -> Mask:
+        """The rows with no far value; all rows if those would not vary."""
+        low, high = np.transpose([extent.bulk for extent in self.extents])
+        near = ((self.values >= low) & (self.values <= high)).all(axis=1)
+        vary = near.sum() > self.dimensions and np.ptp(self.values[near], axis=0).all()
+        return read_only(near if vary else np.ones(self.n, dtype=bool))
+
+    @cached_property
+    def samples(self) -> tuple[Sample, ...]:
+        """Each column by itself."""
+        return tuple(
+            Sample(v, name=name) for v, name in zip(self.values.T, self.names, strict=True)
+        )
+
+    def shape(self, form: str = "full", groups: Indices | None = None) -> Floats:
+        """The covariance matrix, or for `product` its diagonal, without the rows that lie far.
+
+        With a group number for each row, it is the covariance within the groups.
+        """
+        require_choice("form", form, FORMS)
+        rows = self.in_bulk
+        codes = np.zeros(self.n, dtype=np.intp) if groups is None else groups
+        apart = less_group_means(self.values[rows] - self.centre, codes[rows])
+        covariance = apart.T @ apart / max(len(apart) - len(np.unique(codes)), 1)
+        sds = np.sqrt(covariance.diagonal())
+        least = _FLATTEST * np.array([np.ptp(extent.bulk) for extent in self.extents])
+        if flat := [self.names[column] for column in np.flatnonzero(sds <= least)]:
+            raise Refusal(
+                f"Within each group, {quoted(*flat)} has one value. Choose other columns or groups."
+            )
+        if form == "product":
+            return np.diag(covariance.diagonal())
+        if np.linalg.eigvalsh(covariance / np.outer(sds, sds))[0] < _FLATTEST:
+            raise Refusal(
+                f"{quoted(*self.names)} are exact combinations of each other, so a full bandwidth "
+                "matrix would be flat. Choose other columns, or a product kernel."
+            )
+        return covariance
+
+
+def less_group_means(values: Floats, codes: Indices) -> Floats:
+    """Each row less the mean of its group."""
+    sums = np.transpose([np.bincount(codes, column) for column in values.T])
+    return values - sums[codes] / np.bincount(codes)[codes, None]
+
+
+class Sphered:
+    """A cloud in the coordinates where the kernel with the matrix `shape` is a standard normal."""
+
+    def __init__(self, cloud: Cloud, shape: ArrayLike) -> None:
+        self.cloud, self.shape = cloud, read_only(np.array(shape, dtype=np.float64))
+        size = cloud.dimensions
+        try:
+            if self.shape.shape != (size, size) or not np.isfinite(self.shape).all():
+                raise np.linalg.LinAlgError
+            self.root: Floats = read_only(as_floats(np.linalg.cholesky(self.shape)))
+            if not np.allclose(self.root @ self.root.T, self.shape, rtol=1e-6, atol=0):
+                raise np.linalg.LinAlgError
+        except np.linalg.LinAlgError:
+            raise Refusal(
+                f"For {size} columns, give {size} sds above 0, or a symmetric, positive definite "
+                f"{size} × {size} bandwidth matrix."
+            ) from None
+        scales = np.sqrt(self.shape.diagonal())
+        self._inverse = np.linalg.inv(self.root / scales[:, None]) / scales
+        self.points: Floats = read_only(self.into(cloud.values))
+        self.bumps = Bumps(self.points, np.ones(cloud.n))
+
+    def stretched(self, stretch: float) -> "Sphered":
+        """In the plane, for a kernel `stretch` times as wide for its height, with the same area."""
+        require_positive("stretch", stretch)
+        scales = np.sqrt([stretch, 1 / stretch])
+        return self if stretch == 1 else Sphered(self.cloud, self.shape * np.outer(scales, scales))
+
+    def into(self, places: ArrayLike) -> Floats:
+        """Rows in the columns' units, as rows in these coordinates."""
+        rows = np.array(places, dtype=np.float64, ndmin=2)
+        if rows.ndim != 2 or rows.shape[1] != self.cloud.dimensions or not np.isfinite(rows).all():
+            raise Refusal(f"Each point needs a number for each of {quoted(*self.cloud.names)}.")
+        return (rows - self.cloud.centre) @ self._inverse.T
+
+    def back(self, points: Floats) -> Floats:
+        return points @ self.root.T + self.cloud.centre
+
+    @cached_property
+    def bulk_box(self) -> tuple[Floats, Floats]:
+        """The least and the greatest coordinates of the rows with no far value."""
+        near = self.points[self.cloud.in_bulk]
+        return near.min(axis=0), near.max(axis=0)
+
+    @cached_property
+    def far_points(self) -> Floats:
+        return read_only(self.points[~self.cloud.in_bulk])
+
+    def factor(self, rule: str, groups: Indices | None = None) -> float:
+        """What one of `JOINT_RULES` multiplies the kernel's sds by.
+
+        With groups, it is the factor for a group of their mean size and their common shape.
+        """
+        require_choice("rule", rule, JOINT_RULES)
+        (n, size), bumps, count = self.points.shape, self.bumps, 1
+        if groups is not None:
+            found, codes = np.unique(groups, return_inverse=True)
+            centres = [np.median(self.points[groups == group], axis=0) for group in found]
+            bumps, count = Bumps(self.points - np.array(centres)[codes], np.ones(n)), len(found)
+        whole = sphered_plug_in(bumps, n, size) if rule == "plug-in" else n ** (-1 / (size + 4))
+        return float(whole * count ** (1 / (size + 4)))

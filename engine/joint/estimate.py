@@ -1,0 +1,133 @@
+"""The joint density, with a Gaussian kernel whose covariance is the bandwidth matrix H."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log, pi
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Indices, Result, as_floats, read_only
+from ..density.estimate import Density, kde
+from ..errors import Refusal
+from ..rows import Rows
+from .cloud import Cloud, Sphered
+
+_FACTORS, _RANKS = (1e-6, 1e6), 200
+
+
+@dataclass(frozen=True, eq=False)
+class Anomalies(Result):
+    """The rows of least density, the least first."""
+
+    used: Indices
+    """Their positions among the rows used."""
+    given: Indices
+    """Their positions among the rows given, blanks included."""
+    log_density: Floats
+    log_ratio: Floats
+    """The natural logarithm of each one's density over that of the median row."""
+
+
+@dataclass(frozen=True, eq=False)
+class JointDensity(Result):
+    """f(x) = the mean over the rows of N(x; x_i, H), with H = factor² × the sphering's shape."""
+
+    sphered: Sphered
+    factor: float
+
+    def __post_init__(self) -> None:
+        if not _FACTORS[0] <= self.factor <= _FACTORS[1]:
+            raise Refusal(
+                f"A bandwidth of {self.factor:g} sds is out of all scale. Choose one nearer to 1."
+            )
+
+    def __call__(self, at: ArrayLike) -> Floats:
+        """The estimate at each row of `at`."""
+        heights = self.sphered.bumps.heights(self.sphered.into(at), self.factor)
+        return heights * self.peak / self.cloud.n
+
+    @property
+    def cloud(self) -> Cloud:
+        return self.sphered.cloud
+
+    @property
+    def rows(self) -> Rows:
+        return self.cloud.rows
+
+    @property
+    def matrix(self) -> Floats:
+        return self.factor**2 * self.sphered.shape
+
+    @property
+    def sds(self) -> Floats:
+        """The kernel's sd along each column."""
+        return np.sqrt(self.matrix.diagonal())
+
+    @property
+    def correlation(self) -> Floats:
+        """The kernel's correlation matrix."""
+        return self.matrix / np.outer(self.sds, self.sds)
+
+    @property
+    def peak(self) -> float:
+        """The kernel's height at its centre."""
+        return float(np.exp(self._log_peak))
+
+    @property
+    def _log_peak(self) -> float:
+        widths = self.factor * self.sphered.root.diagonal()
+        return float(-np.log(widths).sum() - len(widths) / 2 * log(2 * pi))
+
+    def marginal(self, column: int) -> Density:
+        """The estimate with the other columns integrated out."""
+        return kde(self.cloud.samples[column], self.sds[column])
+
+    @cached_property
+    def leave_one_out(self) -> Floats:
+        """For each row used, the log of the density that the other rows give it."""
+        sphered, n = self.sphered, self.cloud.n
+        logs = sphered.bumps.log_heights(sphered.points, self.factor, own=np.ones(n))
+        return read_only(logs + self._log_peak - log(n - 1))
+
+    @cached_property
+    def ranked_scores(self) -> tuple[Indices, Floats]:
+        """Ranks from 1 to n, evenly spread on a log scale, and the leave-one-out score at each."""
+        ranks = np.unique(np.geomspace(1, self.cloud.n, _RANKS).round()).astype(np.intp)
+        return read_only(ranks), read_only(np.sort(self.leave_one_out)[ranks - 1])
+
+    def anomalies(self, count: int) -> Anomalies:
+        """The `count` rows with the least leave-one-out density."""
+        scores = self.leave_one_out
+        lowest = np.argpartition(scores, min(count, len(scores)) - 1)[:count]
+        lowest = lowest[np.lexsort((lowest, scores[lowest]))]
+        given = np.flatnonzero(self.rows.kept)[lowest]
+        return Anomalies(lowest, given, scores[lowest], scores[lowest] - np.median(scores))
+
+
+def joint_kde(
+    data: ArrayLike | Cloud,
+    bandwidth: str | ArrayLike = "plug-in",
+    form: str = "full",
+    names: Sequence[str] | None = None,
+) -> JointDensity:
+    """Estimate the joint density of a table's columns, however many they are.
+
+    `bandwidth` is the matrix H, or one sd for each column, or scales the data's own shape: by a
+    number, or by the rule `plug-in` or `scott`. That shape is their covariance matrix for the
+    `form` "full", and its diagonal for "product".
+
+    >>> joint_kde([[0, 0], [1, 2], [2, 1]], bandwidth=[1, 2]).matrix
+    array([[1., 0.],
+           [0., 4.]])
+    """
+    cloud = Cloud.of(data, names)
+    if np.ndim(bandwidth) == 0:
+        sphered = Sphered(cloud, cloud.shape(form))
+        is_rule = isinstance(bandwidth, str)
+        factor = sphered.factor(str(bandwidth)) if is_rule else float(as_floats(bandwidth)[0])
+        return JointDensity(sphered, factor)
+    given = as_floats(bandwidth)
+    matrix = given if given.ndim > 1 else np.diag(given * np.abs(given))
+    return JointDensity(Sphered(cloud, matrix), 1.0)

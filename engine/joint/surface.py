@@ -1,0 +1,98 @@
+"""A density of two columns on a mesh, and the heights whose contours enclose given shares."""
+
+from dataclasses import dataclass
+from math import ceil, pi
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Result, as_floats, evenly_picked
+from ..errors import Notice, Refusal
+from .estimate import JointDensity
+
+_POINTS_AN_SD, _FEWEST_POINTS, _MOST_POINTS = 3, 110, 360
+_VISIBLE_SDS = 3.8
+_COARSEST_CELL = 9  # in squared kernel sds
+_MOST_FAR_ROWS, _PROBES = 100, 16
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh(Result):
+    """Even axes in the kernel's own coordinates, and the places that they stand for.
+
+    In the columns' units it is sheared, and so resolves even a thin, slanted ridge.
+    """
+
+    across: Floats
+    up: Floats
+    x: Floats
+    y: Floats
+
+
+def mesh_over(density: JointDensity, margin: float = _VISIBLE_SDS) -> Mesh:
+    """A mesh over the bulk of the rows, and `margin` kernel sds beyond."""
+    sphered, sd = density.sphered, density.factor
+    if density.cloud.dimensions != 2:
+        raise Refusal("A surface can be drawn for two columns only.")
+    axes = []
+    for low, high in zip(*sphered.bulk_box, strict=True):
+        needed = ceil(((high - low) / sd + 2 * margin) * _POINTS_AN_SD)
+        size = min(max(needed, _FEWEST_POINTS), _MOST_POINTS)
+        axes.append(np.linspace(low - margin * sd, high + margin * sd, size))
+    x, y = sphered.back(np.stack(np.meshgrid(*axes), axis=-1)).transpose(2, 0, 1)
+    return Mesh(axes[0], axes[1], x, y)
+
+
+@dataclass(frozen=True, eq=False)
+class Surface(Result):
+    """The estimate on a mesh. The region above each of `levels` holds that one of `shares`."""
+
+    mesh: Mesh
+    heights: Floats
+    shares: Floats
+    levels: Floats
+    notices: tuple[Notice, ...]
+
+
+def surface(density: JointDensity, shares: ArrayLike = (0.25, 0.5, 0.75, 0.95)) -> Surface:
+    """The smallest regions that hold these shares of the estimate's probability."""
+    mesh, wanted = mesh_over(density), as_floats(shares)
+    if not ((wanted > 0) & (wanted < 1)).all():
+        raise Refusal("Each share must lie between 0 and 1.")
+    sums = density.sphered.bumps.on_mesh(mesh.across, mesh.up, density.factor)
+    cell = (mesh.across[1] - mesh.across[0]) * (mesh.up[1] - mesh.up[0]) / density.factor**2
+    far_sums, far_rows = _beyond(density, mesh)
+    pooled = np.append(sums, far_sums)
+    rows = np.append(sums * cell / (2 * pi), np.full(len(far_sums), far_rows))
+    order = np.argsort(-pooled)
+    enclosed = rows[order].cumsum() - rows[order] / 2
+    levels = np.interp(wanted * rows.sum(), enclosed, pooled[order])
+    scale = density.peak / density.cloud.n
+    message = "The bumps are too narrow to draw faithfully. Raise the bandwidth."
+    coarse = cell > _COARSEST_CELL or not np.isclose(rows.sum(), density.cloud.n, rtol=0.03)
+    notices = (Notice("too_fine_to_draw", message, density.cloud.names),) if coarse else ()
+    return Surface(mesh, sums * scale, wanted, levels * scale, notices)
+
+
+def kernel_outline(density: JointDensity, centre: ArrayLike) -> Floats:
+    """The ellipse one sd from a kernel's centre, as rows of x and y."""
+    angles = np.linspace(0, 2 * pi, 49)
+    circle = density.factor * np.column_stack([np.cos(angles), np.sin(angles)])
+    return as_floats(centre) + circle @ density.sphered.root.T
+
+
+def _beyond(density: JointDensity, mesh: Mesh) -> tuple[Floats, float]:
+    """Heights at places off the mesh that stand for the far rows' bumps, and the rows in each."""
+    far = density.sphered.far_points
+    if not len(far):
+        return np.empty(0), 0.0
+    picked = far[evenly_picked(len(far), _MOST_FAR_ROWS)]
+    # A sunflower spiral, whose places each stand for an equal part of a standard normal.
+    turn = np.arange(_PROBES) + 0.5
+    spiral = np.sqrt(-2 * np.log(turn / _PROBES)) * np.exp(1j * pi * (3 - 5**0.5) * turn)
+    at = (picked[:, None] + density.factor * np.column_stack([spiral.real, spiral.imag])).reshape(
+        -1, 2
+    )
+    low, high = (mesh.across[0], mesh.up[0]), (mesh.across[-1], mesh.up[-1])
+    off = at[((at < low) | (at > high)).any(axis=1)]
+    return density.sphered.bumps.heights(off, density.factor), len(far) / len(at)
