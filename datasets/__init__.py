@@ -1,6 +1,7 @@
 """Tables to work on: bundled ones, seeded simulations, and users' own files."""
 
 from .bundled import BUNDLED, load
+from .groups import Groups
 from .reading import MOST_BYTES, read_csv, require_size
 from .simulations import SIMULATIONS, Simulation
 from .table import Column, Table
@@ -10,6 +11,7 @@ __all__ = [
     "MOST_BYTES",
     "SIMULATIONS",
     "Column",
+    "Groups",
     "Simulation",
     "Table",
     "load",

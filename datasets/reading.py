@@ -1,6 +1,7 @@
 """Plain CSV: UTF-8, commas, one header row, decimal points and ISO dates."""
 
 import re
+from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 from ..engine import Notice, Refusal
 from ..engine.arrays import as_floats
 from ..engine.errors import counted, quoted
+from .groups import MOST_GROUPS, Groups
 from .table import Column, Table
 
 MOST_BYTES = 200_000_000
@@ -53,6 +55,8 @@ def read_csv(content: bytes, name: str) -> Table:
         raise Refusal(f"{quoted(name)} has column names, but no rows under them.")
 
     columns, text_columns, notices = {}, {}, []
+    text_groups: dict[str, Groups] = {}
+    row_names: Sequence[str] = ()
     for label, (_, cells) in zip(_distinct(header), frame.items(), strict=True):
         match _convert(label, cells):
             case Column() as column:
@@ -60,6 +64,13 @@ def read_csv(content: bytes, name: str) -> Table:
                     columns[label] = column
             case (reason, looks_numeric):
                 text_columns[label] = reason
+                words = _words(cells)
+                if 1 < (distinct := words.nunique()) <= MOST_GROUPS:
+                    codes, labels = pd.factorize(words, sort=True)
+                    present = cells.index.isin(words.index)
+                    text_groups[label] = Groups.of(label, labels.tolist(), present, codes)
+                if distinct == len(frame) and not row_names:
+                    row_names = tuple(words)
                 if looks_numeric:
                     message = f"{quoted(label)} is read as text, because {reason}."
                     notices.append(Notice("read_as_text", message, (label,)))
@@ -77,7 +88,15 @@ def read_csv(content: bytes, name: str) -> Table:
             raise _no_header(name)
         message = f"Row 1 of {quoted(name)} is taken for names. If it is data, add a row of names."
         notices.append(Notice("numeric_names", message))
-    return Table(name, len(frame), columns, text_columns, notices=tuple(notices))
+    return Table(
+        name,
+        len(frame),
+        columns,
+        text_columns,
+        notices=tuple(notices),
+        text_groups=text_groups,
+        row_names=row_names,
+    )
 
 
 def _parse(content: bytes, name: str, **options: Any) -> pd.DataFrame:
@@ -135,12 +154,17 @@ def _distinct(header: list[str]) -> list[str]:
     return list(names)
 
 
+def _words(cells: "pd.Series[Any]") -> "pd.Series[str]":
+    """The cells that are not blank, without the spaces around them."""
+    words = cells.dropna().astype(str).str.strip()
+    return words[words != ""]
+
+
 def _convert(name: str, cells: "pd.Series[Any]") -> Column | tuple[str, bool]:
     """A column of numbers or dates; or why it is text, and whether it mostly looks like numbers."""
     if cells.dtype.kind in "iuf":
         return Column(name, as_floats(cells))
-    words = cells.dropna().astype(str).str.strip()
-    words = words[words != ""]
+    words = _words(cells)
     is_date = words.head(100).str.match(r"\d{4}-\d\d").mean() > 0.5
     if is_date:
         values = pd.to_datetime(words, format="ISO8601", utc=True, errors="coerce").dt.tz_convert(

@@ -17,6 +17,8 @@ class Simulation:
     n: int
     noise: float
     most_noise: float
+    kind: str = "Simulations"
+    """Its heading in a list of data."""
 
     def draw(self, n: int, noise: float, seed: int) -> Table:
         """The same arguments always give the same table, and a larger n only adds rows."""
@@ -34,6 +36,28 @@ class Simulation:
         return Table(self.title, n, columns, about=self.about, suggested=suggested, truth=truth)
 
 
+OWN_MIXTURE = "sim-custom"
+OWN_COMPONENTS = ((0.5, -1.5, 0.5), (0.3, 0.5, 1.0), (0.2, 2.0, 0.25))
+"""The weight, mean and sd of each component that the editable mixture starts with."""
+
+
+def _marron_wand() -> dict[str, Simulation]:
+    """All but the first, which is sim-normal."""
+    return {
+        f"sim-{name}": Simulation(
+            name.replace("-", " ").capitalize(),
+            f"Density {number} of Marron and Wand (1992).",
+            truth,
+            1000 if name.endswith(("claw", "comb")) else 300,
+            0,
+            1,
+            "Marron and Wand’s densities",
+        )
+        for number, (name, truth) in enumerate(truths.MARRON_WAND.items(), start=1)
+        if number > 1
+    }
+
+
 SIMULATIONS = MappingProxyType(
     {
         "sim-mixture": Simulation(
@@ -47,10 +71,15 @@ SIMULATIONS = MappingProxyType(
         "sim-bimodal": Simulation(
             "Two modes", "0.6 N(−2, 0.8²) + 0.4 N(2, 1.2²).", truths.TWO_MODES, 500, 0, 2
         ),
-        "sim-claw": Simulation(
-            "The claw", "Marron and Wand’s normal with five narrow spikes.", truths.CLAW, 1000, 0, 1
-        ),
         "sim-normal": Simulation("One normal", "N(0, 1).", truths.STANDARD_NORMAL, 100, 0, 2),
+        OWN_MIXTURE: Simulation(
+            "Your own mixture",
+            "The weights are scaled to add up to 1.",
+            NormalMixture.of(*OWN_COMPONENTS),
+            200,
+            0,
+            2,
+        ),
         "sim-sine": Simulation("Sine wave", "y = sin x + noise.", truths.SINE, 200, 0.3, 2),
         "sim-x2cos": Simulation("Growing wave", "y = x² cos x + noise.", truths.X2_COS, 100, 2, 10),
         "sim-dampedsine": Simulation(
@@ -77,5 +106,6 @@ SIMULATIONS = MappingProxyType(
             0.6,
             2,
         ),
+        **_marron_wand(),
     }
 )

@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from ..engine import Notice, Refusal
-from ..engine.arrays import Floats, Result
+from ..engine.arrays import MS_A_DAY, Floats, Result
 from ..engine.errors import quoted
 from ..engine.truths import Truth
+from .groups import MOST_GROUPS, Groups
 
 _ROWS_GLANCED_AT = 5000
 _IDENTIFIER = re.compile(r"(?i:(^|[_ .])id$|^(index|row|zip ?code)$)|[a-z]I[dD]$")
@@ -37,6 +38,21 @@ class Column(Result):
         return len(glance) if len(glance) != 1 else 1 + int(np.ptp(present) > 0)
 
     @cached_property
+    def groups(self) -> Groups | None:
+        """A group for each value, if there are a few."""
+        if not 1 < self.levels <= MOST_GROUPS:
+            return None
+        present = ~np.isnan(self.values)
+        values, codes = np.unique(self.values[present], return_inverse=True)
+        if len(values) > MOST_GROUPS:
+            return None
+        labels = [f"{value:z.15g}" for value in values]
+        if self.is_date:
+            moments = np.round(values * MS_A_DAY).astype("datetime64[ms]")
+            labels = np.datetime_as_string(moments, unit="auto").tolist()
+        return Groups.of(self.name, labels, present, codes)
+
+    @cached_property
     def is_mostly_blank(self) -> bool:
         return bool(np.isnan(self.values).mean() > 0.5)
 
@@ -57,6 +73,8 @@ class Suggestion:
     single: str | None = None
     columns: Sequence[str] = ()
     factors: int | None = None
+    pair: Sequence[str] = ()
+    """Two columns whose joint density is worth seeing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +91,10 @@ class Table:
     suggested: Suggestion = Suggestion()
     truth: Truth | None = None
     notices: tuple[Notice, ...] = ()
+    text_groups: Mapping[str, Groups] = field(default_factory=dict)
+    """The text columns that have a few values."""
+    row_names: Sequence[str] = ()
+    """The first text column that tells every row from the others."""
 
     def column(self, name: str) -> Column:
         """A column of numbers or dates, or a refusal that says why there is none."""
@@ -85,6 +107,23 @@ class Table:
         if name in self.text_columns:
             return f"{quoted(name)} is read as text, because {self.text_columns[name]}."
         return f"{quoted(self.title)} has no column {quoted(name)}; it has {quoted(*self.columns)}."
+
+    @cached_property
+    def groupings(self) -> Mapping[str, Groups]:
+        """The columns that can put the rows in groups, those of text first."""
+        numbered = {name: c.groups for name, c in self.columns.items() if c.groups}
+        return {**self.text_groups, **numbered}
+
+    def groups(self, name: str) -> Groups:
+        """A column as groups, or a refusal that says why it makes none."""
+        if name not in self.groupings:
+            raise Refusal(self.why_no_groups(name))
+        return self.groupings[name]
+
+    def why_no_groups(self, name: str) -> str:
+        if name in self.columns or name in self.text_columns:
+            return f"To make groups, {quoted(name)} must have 2 to {MOST_GROUPS} different values."
+        return f"{quoted(self.title)} has no column {quoted(name)}."
 
     def matrix(self, names: Sequence[str]) -> Floats:
         """The named columns side by side."""

@@ -115,3 +115,19 @@ def test_any_text_gives_a_table_or_a_refusal(pieces):
         assert "f.csv" in str(refusal)
     else:
         assert {len(column.values) for column in table.columns.values()} == {table.rows}
+
+
+def test_columns_with_a_few_values_make_groups():
+    lines = [
+        "who,kind,dose,day",
+        "a, z ,2,2024-03-01",
+        "b,,0.5,2024-03-02",
+        "c,y,2,2024-03-01",
+        "d,z,,",
+    ]
+    table = read_csv("\n".join(lines).encode(), "f.csv")
+    found = {name: (g.labels, g.codes.tolist()) for name, g in table.groupings.items()}
+    assert found["kind"] == (("y", "z"), [1, -1, 0, 1])
+    assert found["dose"] == (("0.5", "2"), [1, 0, 1, -1])
+    assert found["day"][0] == ("2024-03-01", "2024-03-02")
+    assert table.row_names == ("a", "b", "c", "d")

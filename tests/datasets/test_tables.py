@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
+from scipy import stats
 
 from smoothlab.datasets import BUNDLED, SIMULATIONS, load, read_csv
 
@@ -68,3 +69,13 @@ def test_first_choices(header, x, y, single, together):
     table = read_csv(frame.to_csv(index=False).encode(), "f.csv")
     assert (table.first_x(), table.first_y(beside=x)) == (x, y)
     assert (table.first_single(), table.first_columns()) == (single, together)
+
+
+@pytest.mark.parametrize("name", ["mixture", "mixture_test", "bimodal"])
+def test_a_fixed_sample_fits_the_density_that_it_is_said_to_have(name):
+    truth = load(name).truth
+
+    def cdf(x):
+        return stats.norm.cdf(x[:, None], truth.means, truth.sds) @ truth.weights
+
+    assert stats.kstest(load(name).column("x").values, cdf).pvalue > 0.01

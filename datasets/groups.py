@@ -1,0 +1,31 @@
+"""A column with a few values, as the groups that it puts the rows in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..engine.arrays import Indices, Mask, Result
+
+MOST_GROUPS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Groups(Result):
+    """For each row, the position of its group among `labels`, or -1 for a blank."""
+
+    name: str
+    labels: tuple[str, ...]
+    codes: Indices
+
+    @staticmethod
+    def of(name: str, labels: Sequence[str], present: Mask, codes: Indices) -> "Groups":
+        """From the codes of the rows that are not blank."""
+        every = np.full(len(present), -1)
+        every[present] = codes
+        return Groups(name, tuple(labels), every)
+
+    def among(self, rows: Mask) -> "Groups":
+        """For some rows that are not blank, without the groups that none of them is in."""
+        found, codes = np.unique(self.codes[rows], return_inverse=True)
+        return Groups(self.name, tuple(self.labels[code] for code in found), codes)
