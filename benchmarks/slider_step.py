@@ -19,6 +19,7 @@ from playwright.sync_api import sync_playwright
 
 SLIDERS = {
     "density": "bandwidth",
+    "density-2d": "bandwidth",
     "local": "span",
     "splines": "knots",
     "smoothing-spline": "lam",

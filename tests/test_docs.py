@@ -26,8 +26,9 @@ def test_docstring_examples():
     assert attempted > 10
 
 
-def test_engine_manual():
-    result = doctest.testfile(str(ROOT / "docs/engine.md"), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", ["engine.md", "density.md"])
+def test_the_manuals_examples(page):
+    result = doctest.testfile(str(ROOT / "docs" / page), module_relative=False, encoding="utf-8")
     assert result.attempted > 10 and not result.failed
 
 

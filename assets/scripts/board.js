@@ -7,10 +7,16 @@ function swatch({ shape, colour, width, dash, opacity }) {
     return node;
   };
   const stroke = { stroke: colour, "stroke-width": width, "stroke-dasharray": dash };
+  const solid = (d) => ["path", { d, fill: colour, opacity }];
   const shapes = {
-    line: ["path", { d: "M0 6H22", ...stroke }],
+    line: ["path", { d: "M0 6H22", opacity, ...stroke }],
     rule: ["path", { d: "M17 0V12", ...stroke }],
-    point: ["circle", { cx: 17, cy: 6, r: 3.5, fill: colour, opacity }],
+    circle: ["circle", { cx: 17, cy: 6, r: 3.5, fill: colour, opacity }],
+    ring: ["circle", { cx: 16, cy: 6, r: 4.2, fill: "none", ...stroke }],
+    triangle: solid("M17 2L21.5 10H12.5Z"),
+    inverted_triangle: solid("M17 10L21.5 2H12.5Z"),
+    square: solid("M13.5 2.5h7v7h-7Z"),
+    diamond: solid("M17 1L21 6L17 11L13 6Z"),
     area: ["rect", { x: 10, y: 1, width: 12, height: 10, fill: colour, opacity }],
   };
   const picture = svg("svg", { viewBox: "0 0 22 12", "aria-hidden": true });
@@ -18,21 +24,44 @@ function swatch({ shape, colour, width, dash, opacity }) {
   return picture;
 }
 
-function table({ header, rows, footer }) {
-  const row = ([[first, , hint], ...rest]) =>
-    h(
+const set = (name, text) => ask({ kind: "set", lab: screen.parts.lab, name, texts: [text] });
+
+function table({ header, rows, footer, setting, picks, picked }) {
+  function row([[first, , hint, colour], ...rest], pick) {
+    const dot = colour ? [swatch({ shape: "circle", colour, opacity: 1 })] : [];
+    const label = pick ? h("button", { ariaPressed: pick === picked, value: pick }, first) : first;
+    return h(
       "tr",
-      {},
-      h("th", { scope: "row", title: hint }, first),
+      pick ? { onclick: () => set(setting, pick) } : {},
+      h("th", { scope: "row", title: hint }, ...dot, label),
       ...rest.map(([text, tone]) => h("td", { className: tone }, text)),
     );
+  }
   return h(
     "table",
     {},
     h("thead", {}, h("tr", {}, ...header.map((text) => h("th", { scope: "col" }, text)))),
-    h("tbody", {}, ...rows.map(row)),
-    h("tfoot", {}, ...footer.map(row)),
+    h("tbody", {}, ...rows.map((cells, index) => row(cells, picks[index]))),
+    h("tfoot", {}, ...footer.map((cells) => row(cells))),
   );
+}
+
+// A closed view's tab can still be pressed, and is then answered with what the view needs.
+function tabs({ setting, shown, tabs }) {
+  const tab = ([view, title, need]) =>
+    h(
+      "button",
+      { role: "tab", value: view, title: need, ariaSelected: view === shown, className: need ? "closed" : "", onclick: () => set(setting, view) },
+      title,
+    );
+  return tabs.length ? [h("div", { role: "tablist", "aria-label": "Views" }, ...tabs.map(tab))] : [];
+}
+
+// Replaces a node's children, and gives the focus back to the button that stands for the same.
+function refill(node, ...children) {
+  const focused = node.querySelector("button:focus")?.value;
+  node.replaceChildren(...children);
+  [...node.querySelectorAll("button")].find(({ value }) => value === focused)?.focus();
 }
 
 // Panel calls this again whenever the figures are replaced.
@@ -48,7 +77,7 @@ export function render({ model }) {
   const refusal = h("div", { className: "refusal", role: "alert" });
   const board = h("div", { className: "stage" }, lead, cards, refusal);
 
-  follow("heading", (heading) => lead.replaceChildren(h("h1", {}, heading.title), heading.lead));
+  follow("heading", (heading) => refill(lead, h("h1", {}, heading.title), ...tabs(heading), h("p", {}, heading.lead)));
   follow("grid", (grid) => cards.style.setProperty("--layout", grid));
   follow("captions", (captions) => {
     captions.slice(0, plots.length).forEach(({ name, title, keys, square, description }, index) => {
@@ -60,12 +89,15 @@ export function render({ model }) {
       frames[index].ariaLabel = description;
     });
   });
+  let picked = screen.parts.sheet?.picked;
   follow("sheet", (content) => {
     sheet.hidden = !content.name;
     if (sheet.hidden) return;
     sheet.style.setProperty("--area", content.name);
     sheetTitle.textContent = content.title;
-    sheetBody.replaceChildren(table(content));
+    refill(sheetBody, table(content));
+    if (content.picked !== picked) sheetBody.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+    picked = content.picked;
   });
   follow("refusal", ({ message, wants_file }) => {
     board.classList.toggle("refused", Boolean(message));

@@ -33,6 +33,14 @@ function flag(spec, set) {
   };
 }
 
+function box(spec, set) {
+  const input = h("input", { type: "text", className: "bare", placeholder: "None", onchange: () => set(input.value) });
+  return {
+    node: h("label", {}, name(spec), input),
+    update: (state, waiting) => waiting || (input.value = state.text),
+  };
+}
+
 function checklist(spec, set) {
   const send = () => set("", ...boxes.filter((box) => box.checked).map((box) => box.value));
   const boxes = spec.options.map(([value]) => h("input", { type: "checkbox", value, onchange: send }));
@@ -85,7 +93,7 @@ function data(spec, set) {
   };
 }
 
-const KINDS = { slider, menu, segments, flag, checklist, seed, data };
+const KINDS = { slider, menu, segments, flag, box, mixture, checklist, seed, data };
 
 function controlPanel() {
   const sections = { main: h("section"), data: h("section"), more: h("section") };

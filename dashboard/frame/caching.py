@@ -11,7 +11,8 @@ _Result = TypeVar("_Result")
 class Stage(Generic[_Result]):
     """A property that keeps its latest value, or refusal, while what it names stays equal.
 
-    The value lives on the lab, so it is one visitor's alone and is freed with them.
+    The value lives on the lab, so it is one visitor's alone and is freed with them. A stage that
+    only one view needs can stand beside that view, as a function of the lab.
     """
 
     def __init__(self, compute: Callable[[Any], _Result], inputs: tuple[str, ...]) -> None:
@@ -21,6 +22,9 @@ class Stage(Generic[_Result]):
     def __get__(self, lab: Any, owner: type | None = None) -> _Result:
         if lab is None:
             return self  # type: ignore[return-value]
+        return self(lab)
+
+    def __call__(self, lab: Any) -> _Result:
         key = tuple(getattr(lab, name) for name in self.inputs)
         latest = vars(lab).setdefault("_stages", {})
         if self not in latest or latest[self][0] != key:

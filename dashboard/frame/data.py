@@ -1,17 +1,19 @@
 """The settings that choose a lab's data."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import param
 
 from ...datasets import BUNDLED, SIMULATIONS, Column, Table, load
-from ...engine import Refusal
+from ...datasets.simulations import OWN_COMPONENTS, OWN_MIXTURE
+from ...engine import NormalMixture, Refusal
 from ...engine.errors import quoted
 from .caching import cached_on
-from .settings import Amount, Choice, Count, Seed, Text
+from .settings import Amount, Choice, Components, Count, Seed, Text
 
 UPLOAD = "upload"
-DATA_SETTINGS = ("data", "file", "n", "noise", "seed")
+DATA_SETTINGS = ("data", "file", "mixture", "n", "noise", "seed")
 
 
 class MissingFile(Refusal):
@@ -42,6 +44,11 @@ class DataSettings(param.Parameterized):
 
     data = DataName("sim-mixture")
     file = Text("File", "The name of your file, so that a link can ask for it.", follows=["data"])
+    mixture = Components(
+        "Mixture",
+        f"The normal components of {OWN_MIXTURE}.",
+        section="data",
+    )
     n = Count(
         "Rows n",
         "How many rows to simulate.",
@@ -63,10 +70,12 @@ class DataSettings(param.Parameterized):
         section="data",
     )
 
-    @cached_on("data", "upload", "file", "n", "noise", "seed")
+    @cached_on("data", "upload", "file", "mixture", "n", "noise", "seed")
     def table(self) -> Table:
-        if self.data in SIMULATIONS:
-            return SIMULATIONS[self.data].draw(self.n, self.noise, self.seed)
+        if simulation := SIMULATIONS.get(self.data):
+            if self.data == OWN_MIXTURE:
+                simulation = replace(simulation, truth=NormalMixture.of(*self.mixture))
+            return simulation.draw(self.n, self.noise, self.seed)
         if self.data != UPLOAD:
             return load(self.data)
         if self.upload is None or self.awaits_file:
@@ -94,9 +103,10 @@ class DataSettings(param.Parameterized):
     def data_choices(self) -> Mapping[str, object]:
         """First choices for the settings that this kind of data has."""
         if simulation := SIMULATIONS.get(self.data):
-            return {"n": simulation.n, "noise": simulation.noise}
+            return {"n": simulation.n, "noise": simulation.noise, "mixture": OWN_COMPONENTS}
         return {"file": self.upload.title} if self.upload and self.data == UPLOAD else {}
 
     def idle_data_settings(self) -> list[str]:
         idle = [] if self.data in SIMULATIONS else ["n", "noise", "seed"]
+        idle += [] if self.data == OWN_MIXTURE else ["mixture"]
         return idle if self.data == UPLOAD else [*idle, "file"]

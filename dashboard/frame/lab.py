@@ -10,7 +10,7 @@ from ...datasets import SIMULATIONS
 from ...engine import Notice, Refusal, Rows
 from ...engine.errors import listed, quoted
 from .data import DataSettings
-from .settings import ColumnName, ColumnNames, Setting
+from .settings import ColumnName, ColumnNames, ExtraColumn, GroupName, Setting, Views
 from .view import Dial, View
 
 Fields = Mapping[str, Sequence[str]]
@@ -28,7 +28,7 @@ class Lab(DataSettings):
     """The lab's name in links and on the command line."""
     title: ClassVar[str]
     lead: ClassVar[str]
-    """One sentence on what the view shows."""
+    """One sentence on what the lab shows. Named views each have their own."""
 
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)
@@ -66,6 +66,10 @@ class Lab(DataSettings):
     def unused(self) -> Collection[str]:
         """Settings that have no effect, given the others."""
         return ()
+
+    def closed_views(self) -> Mapping[str, str]:
+        """Named views that these data cannot fill, each with a sentence on what it needs."""
+        return {}
 
     # What the frame does with it.
 
@@ -159,20 +163,32 @@ class Lab(DataSettings):
             with suppress(Refusal):
                 problems = self._drop_unknown_columns() if check_columns else []
                 self.first_choices()
+                problems += self._leave_closed_view(named)
                 for name, most in self.ceilings().items():
                     if name not in named and getattr(self, name) > most:
                         self._lowered[name] = getattr(self, name)
                         setattr(self, name, most)
         return problems
 
+    def _leave_closed_view(self, named: Collection[str]) -> list[str]:
+        for name, setting in self.settings().items():
+            if isinstance(setting, Views) and (
+                need := self.closed_views().get(getattr(self, name))
+            ):
+                setattr(self, name, setting.default)
+                return [need] if name in named else []
+        return []
+
     def _drop_unknown_columns(self) -> list[str]:
         table, problems = self.table, []
         for name, setting in self.settings().items():
             value = getattr(self, name)
-            if not (isinstance(setting, ColumnName | ColumnNames) and value):
+            if not (isinstance(setting, ColumnName | ColumnNames | ExtraColumn) and value):
                 continue
             wanted = [value] if isinstance(value, str) else value
-            if unknown := [column for column in wanted if column not in table.columns]:
-                problems.append(table.why_not(unknown[0]))
+            is_group = isinstance(setting, GroupName)
+            known = table.groupings if is_group else table.columns
+            if unknown := [column for column in wanted if column not in known]:
+                problems.append((table.why_no_groups if is_group else table.why_not)(unknown[0]))
                 setattr(self, name, tuple(c for c in wanted if c not in unknown) or None)
         return problems

@@ -11,10 +11,10 @@ from ...engine import Refusal
 from ...engine.arrays import as_floats
 from ...engine.errors import listed, quoted
 
-MOST_CHOSEN = 500
+MOST_CHOSEN, MOST_COMPONENTS = 500, 8
 
 _Value = TypeVar("_Value")
-Section = Literal["main", "data", "more"]
+Section = Literal["main", "data", "more", "views", "plot"]
 
 
 class Setting(param.Parameter[_Value]):
@@ -28,7 +28,7 @@ class Setting(param.Parameter[_Value]):
 
     optional: it takes None although it has a default.
     refits: it changes what is plotted, and not just the fit, so the axes start afresh.
-    section: where the page shows its control.
+    section: where the page shows its control; "plot" is for one that only a tap or a click sets.
     """
 
     __slots__ = ("follows", "implies", "refits", "section", "swaps")
@@ -122,6 +122,17 @@ class Flag(Choice[bool]):
 
     def __init__(self, label: str, doc: str, *, default: bool, **rest: Any) -> None:
         super().__init__(label, doc, {True: "On", False: "Off"}, default=default, **rest)
+
+
+class Views(Choice[str]):
+    """Which of a lab's named views is shown. Each has a title and a lead."""
+
+    __slots__ = ("leads",)
+
+    def __init__(self, views: Mapping[str, tuple[str, str]]) -> None:
+        self.leads = {name: lead for name, (_, lead) in views.items()}
+        titles = {name: title for name, (title, _) in views.items()}
+        super().__init__("View", "The view that is shown.", titles, section="views", refits=True)
 
 
 class Ranged(Setting[_Value]):
@@ -218,6 +229,42 @@ class Position(Amount):
         return _number(text)
 
 
+class Bound(Position):
+    """A place that may be left blank."""
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        return super().parse(texts) if texts[-1].strip() else None
+
+
+class Components(Setting[Sequence[tuple[float, float, float]]]):
+    """Normal components. A link repeats the setting's name for each, with WEIGHT,MEAN,SD."""
+
+    @property
+    def expects(self) -> str:
+        return (
+            f"up to {MOST_COMPONENTS} components, each a weight from 0.001 to 1,000, a mean from "
+            "-100 to 100 and an sd from 0.01 to 100, like 0.5,-1,0.4"
+        )
+
+    def accepts(self, value: Any) -> bool:
+        return 0 < len(value) <= MOST_COMPONENTS and all(
+            1e-3 <= weight <= 1e3 and abs(mean) <= 100 and 0.01 <= sd <= 100
+            for weight, mean, sd in value
+        )
+
+    def from_text(self, text: str) -> Any:
+        weight, mean, sd = map(_number, text.split(","))
+        return ((weight, mean, sd),)
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        if len(texts) > MOST_COMPONENTS:
+            raise Refusal(f"A mixture can have {MOST_COMPONENTS} components, not {len(texts):,}.")
+        return tuple(Setting.parse(self, [text])[0] for text in texts)
+
+    def spell(self, value: Any) -> list[str]:
+        return [",".join(map(spelled, component)) for component in value]
+
+
 class Text(Setting[str]):
     """Any name."""
 
@@ -234,6 +281,26 @@ class ColumnName(Text):
 
     def __init__(self, label: str, doc: str, swaps: str = "") -> None:
         super().__init__(label, doc, section="data", follows=["data"], swaps=swaps, refits=True)
+
+
+class ExtraColumn(Text):
+    """A column of numbers that a lab can do without. A blank spells none."""
+
+    def __init__(self, label: str, doc: str, section: Section = "data", **rest: Any) -> None:
+        super().__init__(label, doc, section=section, follows=["data"], refits=True, **rest)
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        return texts[-1] or None
+
+
+class GroupName(ExtraColumn):
+    """A column, of text or numbers, whose few values put the rows in groups."""
+
+    __slots__ = ("needed",)
+
+    def __init__(self, label: str, doc: str, *, needed: bool = False, **rest: Any) -> None:
+        self.needed = needed
+        super().__init__(label, doc, **rest)
 
 
 class ColumnNames(Setting[Sequence[str]]):

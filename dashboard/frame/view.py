@@ -35,6 +35,8 @@ class Cell:
     tone: str = ""
     """How it stands out: "strong", "faint", or not at all."""
     hint: str = ""
+    colour: str = ""
+    """That of a dot before the text, which ties a row to its marks."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class Sheet:
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     footer: Sequence[Sequence[Cell]] = ()
+    setting: str = ""
+    """The setting that a click on a row moves to that row's entry in `picks`."""
+    picks: Sequence[str] = ()
+    picked: str = ""
 
 
 @dataclass(frozen=True)

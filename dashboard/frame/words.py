@@ -1,6 +1,6 @@
 """Numbers as people read them."""
 
-from math import floor, isfinite, log10
+from math import exp, floor, isfinite, log, log10
 
 import numpy as np
 
@@ -38,6 +38,25 @@ def percent(share: float) -> str:
     return f"{decimal(100 * share, 2 if 0.00005 <= min(share, 1 - share) <= 0.0005 else 1)}%"
 
 
+def excess(share: float) -> str:
+    """By how much something exceeds another, as a percentage that may be huge."""
+    return percent(share) if abs(share) < 1 else f"{figure(100 * share)}%"
+
+
+def one_in(log_ratio: float) -> str:
+    """A ratio from its natural logarithm, however small.
+
+    >>> one_in(-0.7), one_in(-9), one_in(-5000)
+    ('49.7%', '1/8,103', '10⁻²¹⁷¹')
+    """
+    if log_ratio > -4.6:
+        return percent(exp(log_ratio))
+    if log_ratio > -14:
+        return f"1/{figure(exp(-log_ratio))}"
+    power = round(log_ratio / log(10))
+    return f"10{str(power).translate(_SUPERSCRIPTS)}" if power > -(10**6) else "next to none"
+
+
 def distance(value: float, column: Column) -> str:
     """A length along a column; for dates, a duration."""
     if not column.is_date:
@@ -58,7 +77,7 @@ def place(value: float, column: Column, span: float) -> str:
         return str(moment(value).astype(f"datetime64[{unit}]")).replace("T", " ")
     if not (1e-4 < span < 1e9 and abs(value) < 1e15):
         return figure(value, max(3, 3 + floor(log10(abs(value) / span + 1))))
-    text = f"{value:z{',' * (abs(value) >= 1e4)}.{max(2 - floor(log10(span)), 0)}f}"
+    text = f"{value:z{',' if abs(value) >= 1e4 else ''}.{max(2 - floor(log10(span)), 0)}f}"
     return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
 
 

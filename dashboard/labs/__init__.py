@@ -6,6 +6,7 @@ from ...engine import Refusal
 from ...engine.errors import listed, quoted
 from ..frame.lab import Lab
 from .density import DensityLab
+from .density_2d import Density2dLab
 from .factor import FactorLab
 from .local import LocalLab
 from .pca import PcaLab
@@ -15,7 +16,15 @@ from .splines import SplinesLab
 LABS = MappingProxyType(
     {
         lab.key: lab
-        for lab in (DensityLab, LocalLab, SplinesLab, SmoothingSplineLab, PcaLab, FactorLab)
+        for lab in (
+            DensityLab,
+            Density2dLab,
+            LocalLab,
+            SplinesLab,
+            SmoothingSplineLab,
+            PcaLab,
+            FactorLab,
+        )
     }
 )
 FIRST_LAB = next(iter(LABS))

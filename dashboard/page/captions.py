@@ -1,10 +1,14 @@
 """Titles, legends and tables. As HTML they can wrap, and never cover the data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
+from ...engine import Refusal
+from ..frame.lab import Lab
+from ..frame.settings import Views
 from ..frame.view import Cell, Sheet
-from ..plots.marks import Band, Bars, Mark, Plot, Points, Rules
+from ..plots.marks import Band, Bars, Mark, Members, Plot, Points, Region, Rules
 
 
 def caption(plot: Plot) -> dict[str, Any]:
@@ -18,9 +22,23 @@ def caption(plot: Plot) -> dict[str, Any]:
     }
 
 
+def heading(lab: Lab) -> dict[str, Any]:
+    """The lab's title and lead, and a tab for each named view, with what a closed one needs."""
+    parts: dict[str, Any] = {"title": lab.title, "lead": lab.lead, "tabs": []}
+    for name, setting in lab.settings().items():
+        if isinstance(setting, Views):
+            closed: Mapping[str, str] = {}
+            with suppress(Refusal):
+                closed = lab.closed_views()
+            shown = getattr(lab, name)
+            tabs = [[view, title, closed.get(view, "")] for view, title in setting.options.items()]
+            parts |= {"lead": setting.leads[shown], "setting": name, "shown": shown, "tabs": tabs}
+    return parts
+
+
 def sheet(table: Sheet) -> dict[str, Any]:
     def cells(rows: Sequence[Sequence[Cell]]) -> list[list[list[str]]]:
-        return [[[cell.text, cell.tone, cell.hint] for cell in row] for row in rows]
+        return [[[cell.text, cell.tone, cell.hint, cell.colour] for cell in row] for row in rows]
 
     return vars(table) | {"rows": cells(table.rows), "footer": cells(table.footer)}
 
@@ -28,11 +46,13 @@ def sheet(table: Sheet) -> dict[str, Any]:
 def _key(mark: Mark) -> dict[str, Any]:
     role = mark.role
     shapes = {
-        Points: ("point", 0.9),
+        Points: (role.marker, 0.9),
+        Members: (role.marker, 0.9),
+        Region: ("area", min(2 * role.fill, 1)),
         Rules: ("rule", 1),
         Bars: ("area", role.solid),
         Band: ("area", 2 * role.fill),
     }
-    shape, opacity = shapes.get(type(mark), ("line", 1))
+    shape, opacity = shapes.get(type(mark), ("line", max(role.opacity, 0.4)))
     stroke = {"colour": role.colour, "width": role.width, "dash": role.dash}
     return {"label": mark.label, "shape": shape, "opacity": opacity} | stroke

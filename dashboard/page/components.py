@@ -24,7 +24,7 @@ class Screen(JSComponent):
     # One string, because Panel and Bokeh each search every nested value that a step changes.
     news = param.String(doc="As JSON, the parts that changed since the last news.")
 
-    _esm = _script("slider", "controls", "address", "courier", "reading", "screen")
+    _esm = _script("slider", "mixture", "controls", "address", "courier", "reading", "screen")
 
     def __init__(self, receive: Callable[[Any], None]) -> None:
         super().__init__()

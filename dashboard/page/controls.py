@@ -10,11 +10,16 @@ from ...engine import Refusal
 from ..frame.data import UPLOAD, DataName
 from ..frame.lab import Lab
 from ..frame.settings import (
+    MOST_COMPONENTS,
+    Bound,
     Choice,
     ColumnName,
     ColumnNames,
+    Components,
     Count,
+    ExtraColumn,
     Flag,
+    GroupName,
     Position,
     Ranged,
     Scale,
@@ -28,6 +33,7 @@ from ..plots.arranging import shortened
 
 Plain = dict[str, Any]
 _MOST_SEGMENTS = 4
+_IN_THE_PANEL = ("main", "data", "more")
 _LONGEST_OPTION, _LONGEST_HALF_OPTION = 34, 13
 _SIMULATION_LAST = {"n": 1, "noise": 2, "seed": 3, "far": 4}
 
@@ -36,16 +42,17 @@ def describe(lab: Lab, dials: Mapping[str, Dial]) -> tuple[list[Plain], dict[str
     """The controls' specs, which seldom change, and their states, which do on every step."""
     idle = lab.idle()
     shown = {name: s for name, s in lab.settings().items() if name in dials or name not in idle}
-    shown.pop("file", None)
+    shown = {name: s for name, s in shown.items() if name != "file" and s.section in _IN_THE_PANEL}
     order = sorted(shown, key=lambda name: _SIMULATION_LAST.get(name, 0))
     specs = [_spec(lab, shown[name]) for name in order]
     values = lab.used()
     return specs, {n: _state(lab, s, values.get(n), dials.get(n)) for n, s in shown.items()}
 
 
-def nearest(setting: Setting[Any], dial: Dial, position: float) -> str:
+def nearest(setting: Setting[Any], dial: Dial | None, position: float) -> str:
     """The value that a tap at `position` means: a round one, within the slider's stretch."""
     assert isinstance(setting, Ranged)
+    dial = dial or Dial(setting.low, setting.high)
     value = min(max(position, dial.low), dial.high)
     if isinstance(setting, Count):
         return str(round(value))
@@ -70,6 +77,10 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
             return spec | {"kind": kind, "options": options}
         case Seed():
             return spec | {"kind": "seed"}
+        case Bound():
+            return spec | {"kind": "box", "half": True}
+        case Components():
+            return spec | {"kind": "mixture", "most": MOST_COMPONENTS}
         case Ranged():
             rules = [list(r) for r in setting.rules.items()] if isinstance(setting, Scale) else []
             whole, half = isinstance(setting, Count), setting.section == "data"
@@ -82,7 +93,11 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
             }
     options = []
     with suppress(Refusal):
-        options = [[name, shortened(name, _LONGEST_OPTION)] for name in lab.table.columns]
+        names = lab.table.groupings if isinstance(setting, GroupName) else lab.table.columns
+        options = [[name, shortened(name, _LONGEST_OPTION)] for name in names]
+    if isinstance(setting, ExtraColumn):
+        none = [] if isinstance(setting, GroupName) and setting.needed else [["", "None"]]
+        return spec | {"kind": "menu", "options": none + options}
     if isinstance(setting, ColumnNames):
         return spec | {"kind": "checklist", "options": options}
     short = all(len(label) <= _LONGEST_HALF_OPTION for _, label in options)
@@ -92,26 +107,33 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
 
 def _data_groups(lab: Lab) -> list[list[Any]]:
     own = lab.file or (lab.upload.title if lab.upload else "Not opened yet")
-    groups = {
+    groups: dict[str, list[list[str]]] = {
         "Your file": [[UPLOAD, own]] if lab.upload or lab.data == UPLOAD else [],
-        "Simulations": [[name, entry.title] for name, entry in SIMULATIONS.items()],
+        "Simulations": [],
         "Real data": [[name, entry.title] for name, entry in BUNDLED.items() if entry.terms],
         "Fixed samples": [
             [name, entry.title] for name, entry in BUNDLED.items() if not entry.terms
         ],
     }
+    for name, simulation in SIMULATIONS.items():
+        groups.setdefault(simulation.kind, []).append([name, simulation.title])
     return [[label, options] for label, options in groups.items() if options]
 
 
 def _state(lab: Lab, setting: Setting[Any], value: Any, dial: Dial | None) -> Plain:
     if isinstance(setting, ColumnNames):
         return {"chosen": list(value or ())}
+    if isinstance(setting, Components):
+        return {"components": [[spelled(number) for number in part] for part in value]}
     state: Plain = {"text": "" if value is None else spelled(value)}
     if isinstance(setting, DataName):
         state["about"] = ""
         with suppress(Refusal):
             own = "Kept in memory for this visit only." if value == UPLOAD else ""
             state["about"] = f"{lab.table.about} {lab.table.credit} {own}".strip()
+    elif isinstance(setting, Bound):
+        if value is not None and dial and dial.column and dial.column.is_date:
+            state["text"] = place(value, dial.column, dial.high - dial.low)
     elif isinstance(setting, Ranged):
         state |= _slider_state(setting, value, dial)
     return state

@@ -1,10 +1,10 @@
 """The board's live figures."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 
 import panel as pn
 
-from ..plots.live import LiveAxis, LivePlot, structure
+from ..plots.live import LiveAxis, LivePlot, OnTap, structure
 from ..plots.marks import Plot
 from ..plots.styling import left_margin
 from .components import Board
@@ -13,7 +13,7 @@ from .components import Board
 class Figures:
     """Keeps the same figures for as long as the plots' structure stays the same."""
 
-    def __init__(self, on_tap: Callable[[str, float], None]) -> None:
+    def __init__(self, on_tap: OnTap) -> None:
         self.board = Board(sizing_mode="stretch_both", margin=0)
         self.live: list[LivePlot] = []
         self._on_tap = on_tap

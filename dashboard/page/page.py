@@ -11,10 +11,11 @@ from ...datasets import MOST_BYTES
 from ...engine import Refusal
 from ...engine.errors import counted
 from ..frame.data import MissingFile
+from ..frame.lab import Fields
 from ..frame.link import to_query
 from ..frame.view import Dial
 from ..labs import LABS
-from .captions import caption, sheet
+from .captions import caption, heading, sheet
 from .components import Screen
 from .controls import describe, nearest
 from .figures import Figures
@@ -52,7 +53,7 @@ class Page:
         with pn.io.hold():
             match request:
                 case {"kind": "set", "lab": visit.lab.key, "name": str(name), "texts": [_, *_]}:
-                    parts = self._step(self._setting(name, request["texts"]), cause=name)
+                    parts = self._step(self._setting({name: request["texts"]}), cause=name)
                 case {"kind": "lab", "key": str(key)} if key in LABS:
                     parts = self._step(lambda: visit.switch_to(key), cause="lab")
                 case {"kind": "link", "query": str(query)}:
@@ -63,15 +64,18 @@ class Page:
                     parts = self._step(lambda: self._take_piece(request), cause="data")
             self.screen.tell(**parts, answered=request["id"])
 
-    def tapped(self, name: str, position: float) -> None:
-        if dial := self._dials.get(name):
-            text = nearest(self.visit.lab.settings()[name], dial, position)
+    def tapped(self, places: Mapping[str, float]) -> None:
+        settings = self.visit.lab.settings()
+        # Beside a refusal, the plots that were tapped are stale.
+        if places.keys() <= settings.keys() and not self.screen.parts["refusal"]:
+            fields = {n: [nearest(settings[n], self._dials.get(n), at)] for n, at in places.items()}
             with pn.io.hold():
-                self.screen.tell(**self._step(self._setting(name, [text]), name))
+                self.screen.tell(**self._step(self._setting(fields), next(iter(places))))
 
-    def _setting(self, name: str, texts: list[str]) -> Callable[[], list[str]]:
-        also = self._dials[name].also if name in self._dials else {}
-        return lambda: self.visit.change({**also, name: texts})
+    def _setting(self, fields: Fields) -> Callable[[], list[str]]:
+        dials = [self._dials[name] for name in fields if name in self._dials]
+        also = {name: texts for dial in dials for name, texts in dial.also.items()}
+        return lambda: self.visit.change({**also, **fields})
 
     def _take_piece(self, piece: Mapping[str, Any]) -> list[str]:
         table = self._upload.add(piece)
@@ -113,7 +117,7 @@ class Page:
         specs, states = describe(lab, self._dials)
         return {
             "lab": lab.key,
-            "heading": {"title": lab.title, "lead": lab.lead},
+            "heading": heading(lab),
             "specs": specs,
             "states": states,
             "address": {

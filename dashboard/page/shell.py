@@ -9,7 +9,8 @@ from ..plots import theme
 # The page takes its colours from the plots' theme, so that the two cannot drift apart.
 _COLOURS = (
     f":root {{ --font: {theme.FONT}; --ink: {theme.INK}; --muted: {theme.MUTED}; "
-    f"--rule: {theme.RULE}; --accent: {theme.BLUE}; --automatic: {theme.OCHRE}; }}\n"
+    f"--rule: {theme.RULE}; --accent: {theme.BLUE}; --automatic: {theme.OCHRE}; "
+    f"--probe: {theme.PURPLE}; }}\n"
 )
 _TEMPLATE, _ICON = assets.read("page.html"), assets.read("icon.svg")
 _STYLES = _COLOURS + assets.read(

@@ -5,11 +5,12 @@ from functools import lru_cache
 from math import ceil
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...engine import Extent
 from ...engine.arrays import Floats, Indices, read_only
 from .marks import Axis, Labels, Points
-from .theme import DATA, NOTE
+from .theme import DATA, NOTE, Role
 
 MOST_POINTS = 2500
 _LONGEST_NAME = 22
@@ -36,12 +37,29 @@ def scatter(x: Floats, y: Floats, extents: Sequence[Extent], *, far: bool) -> Po
 
     With `far`, the rows beyond the bulk of x or of y are drawn too.
     """
+    rows = scattered_rows(x, y, extents, far=far)
+    return Points(DATA, x[rows], y[rows], *point_look(len(rows)), label=rows_label(len(x)))
+
+
+def points_at(
+    role: Role, places: ArrayLike, size: float, opacity: float = 1, label: str = ""
+) -> Points:
+    """Points from one place, or from rows of x and y."""
+    x, y = np.asarray(places, dtype=float).reshape(-1, 2).T
+    return Points(role, x, y, size, opacity, label=label)
+
+
+def point_look(count: int) -> tuple[float, float]:
+    """The size and the opacity for so many points."""
+    return (5.5, 0.55) if count <= 600 else (3.5, 0.4)
+
+
+def scattered_rows(x: Floats, y: Floats, extents: Sequence[Extent], *, far: bool) -> Indices:
     rows = drawn_rows(len(x))
     if far:
         always = np.flatnonzero(np.isin(x, extents[0].far) | np.isin(y, extents[1].far))
         rows = np.union1d(rows, always[drawn_rows(len(always))])
-    size, opacity = (5.5, 0.55) if len(rows) <= 600 else (3.5, 0.4)
-    return Points(DATA, x[rows], y[rows], size, opacity, label=rows_label(len(x)))
+    return rows
 
 
 def shortened(name: str, most: int = _LONGEST_NAME) -> str:

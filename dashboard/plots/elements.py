@@ -23,13 +23,15 @@ from .marks import (
     Levels,
     Line,
     Mark,
+    Members,
     Plot,
     Points,
+    Region,
     Rules,
     Segments,
 )
 
-Columns = dict[str, NDArray[Any]]
+Columns = dict[str, Any]
 
 _HEAT = interp_palette(theme.DIVERGING, 101)
 _ON_X = {"x", "x0", "x1", "left", "right"}
@@ -58,7 +60,14 @@ def to_holoviews(plot: Plot, *, captioned: bool = True) -> hv.Overlay:
 
 def columns(mark: Mark, x: Axis, y: Axis) -> Columns:
     """The data of a mark's source, in as few bytes as its axes allow."""
-    return _on_axes(mark, x, y, _packed)
+    data = _on_axes(mark, x, y, _packed)
+    if isinstance(mark, Region):
+        return {f"{name}s": _one_polygon(values) for name, values in data.items()}
+    return data
+
+
+def _one_polygon(values: NDArray[Any]) -> list[list[list[NDArray[Any]]]]:
+    return [[[values]]] if len(values) else []
 
 
 def _on_axes(
@@ -70,7 +79,10 @@ def _on_axes(
 
 def _layout(mark: Mark) -> Columns:
     match mark:
-        case Line() | Points():
+        case Members():
+            shade = np.minimum(mark.group, len(theme.GROUP_COLOURS)).astype(np.uint8)
+            return _aligned(x=mark.x, y=mark.y) | {"color": shade}
+        case Line() | Points() | Region():
             return _aligned(x=mark.x, y=mark.y)
         case Band():
             x, low, high = _aligned(x=mark.x, low=mark.low, high=mark.high).values()
@@ -105,19 +117,38 @@ def _element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
     role, label = mark.role, mark.label if captioned else ""
     data = tuple(_on_axes(mark, x, y, _placed).values())
     dash = " ".join(map(str, role.dash)) or "solid"
-    stroke = {"color": role.colour, "line_width": role.width, "line_dash": dash}
+    stroke = {
+        "color": role.colour,
+        "line_width": role.width,
+        "line_dash": dash,
+        "line_alpha": role.opacity,
+    }
     style: dict[str, Any]
     match mark:
         case Line():
             element, style = hv.Curve(data, label=label), stroke | {"line_join": "round"}
-        case Points():
-            element = hv.Scatter(data, label=label)
-            style = {
-                "color": role.colour,
-                "size": mark.size,
-                "alpha": mark.opacity,
-                "line_color": None,
+        case Members():
+            element, colours = (
+                hv.Scatter(data, vdims=["y", "group"], label=label),
+                theme.GROUP_COLOURS,
+            )
+            shading = {
+                "color": "group",
+                "cmap": [*colours, role.colour],
+                "clim": (-0.5, len(colours) + 0.5),
             }
+            style = _point_style(mark) | shading
+        case Points():
+            element, style = hv.Scatter(data, label=label), _point_style(mark)
+        case Region():
+            # HoloViews cannot close a ring of dates, so these go as the numbers that Bokeh takes.
+            ring = tuple(v.astype(float) for v in data)
+            kinds = [
+                hv.Dimension(name, type=v.dtype.type) for name, v in zip("xy", data, strict=True)
+            ]
+            element = hv.Polygons([ring] if len(ring[0]) else [], kinds, label=label)
+            element = element.opts(backend="bokeh", apply_ranges=False)
+            style = {"color": role.colour, "fill_alpha": role.fill, "line_color": None}
         case Band():
             half = len(data[0]) // 2
             outline = data[0][:half], data[1][half:][::-1], data[1][:half]
@@ -151,6 +182,24 @@ def _element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
                 "text_baseline": mark.anchor,
             }
     return element.opts(backend="bokeh", **style)
+
+
+def _point_style(mark: Points) -> dict[str, Any]:
+    role = mark.role
+    if role.marker == "ring":
+        return {
+            "size": mark.size,
+            "fill_color": None,
+            "line_color": role.colour,
+            "line_width": role.width,
+        }
+    return {
+        "color": role.colour,
+        "marker": role.marker,
+        "size": mark.size,
+        "alpha": mark.opacity,
+        "line_color": None,
+    }
 
 
 def _aligned(**named: ArrayLike) -> dict[str, Floats]:

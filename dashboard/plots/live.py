@@ -1,6 +1,6 @@
 """The live plot: HoloViews builds a figure once, and each step writes only what changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from math import exp, log
 from typing import Any
 
@@ -12,17 +12,19 @@ from holoviews.plotting.bokeh import BokehRenderer
 from ...engine.arrays import MS_A_DAY
 from .elements import Columns, columns, to_holoviews
 from .marks import Axis, Labels, Mark, Plot, Points
-from .styling import dress, label_length, log_ticks
+from .styling import dress, label_length, log_ticks, reveal
 
 _LONG_LABEL = 8
 _HEADROOM = 0.25
 _LEAST_FILLED = 0.35
 
+OnTap = Callable[[Mapping[str, float]], None]
+
 
 def structure(plot: Plot) -> object:
     """What a live figure cannot change. Plots that differ in this need a new figure."""
     layers = tuple(
-        (type(mark), mark.role, mark.anchor if isinstance(mark, Labels) else None)
+        (type(mark), mark.role, mark.revealed, mark.anchor if isinstance(mark, Labels) else None)
         for mark in plot.marks
     )
     axes = tuple((a.scale, a.ticks, a.link, bool(a.label)) for a in (plot.x, plot.y))
@@ -42,7 +44,7 @@ class LiveAxis:
         shown = wanted if refit or axis.fixed else self._held(axis)
         if shown != self.limits:
             self.limits = shown
-            start, end = (limit * (MS_A_DAY if axis.scale == "date" else 1) for limit in shown)
+            start, end = (limit * _per_unit(axis) for limit in shown)
             self.range.update(start=start, end=end, reset_start=start, reset_end=end)
 
     def _held(self, axis: Axis) -> tuple[float, float]:
@@ -65,9 +67,7 @@ class LivePlot:
     `links` holds the axes that this figure shares with its neighbours, and gains its own.
     """
 
-    def __init__(
-        self, plot: Plot, links: dict[str, LiveAxis], on_tap: Callable[[str, float], None]
-    ) -> None:
+    def __init__(self, plot: Plot, links: dict[str, LiveAxis], on_tap: OnTap) -> None:
         # The shared renderer and the page's document would each keep the figure alive.
         built = BokehRenderer.instance(theme=None).get_plot(to_holoviews(plot, captioned=False))
         built.document = None
@@ -81,20 +81,24 @@ class LivePlot:
             for axis in (plot.x, plot.y)
         ]
         self.figure.update(x_range=self._axes[0].range, y_range=self._axes[1].range)
-        self._marks = plot.marks
+        self._plot = plot
         self._sent: list[Columns] = [columns(mark, plot.x, plot.y) for mark in plot.marks]
-        for layer, data in zip(self._layers, self._sent, strict=True):
+        for layer, mark, data in zip(self._layers, plot.marks, self._sent, strict=True):
             layer["source"].data = dict(data)
+            if "alpha" in data:  # HoloViews makes a constant of opacities that start out equal
+                layer["glyph"].update(fill_alpha="alpha", line_alpha="alpha")
+            if mark.revealed:
+                reveal(layer["glyph_renderer"], *list(data)[:2])
 
-        if setting := plot.tap:
-            per_unit = MS_A_DAY if plot.x.scale == "date" else 1
-
-            def tapped(event: Any) -> None:
-                if isinstance(event.x, int | float):
-                    on_tap(setting, event.x / per_unit)
-
-            self.figure.on_event(Tap, tapped)
+        self._on_tap = on_tap
+        if plot.tap:
+            self.figure.on_event(Tap, self._tapped)
         self.show(plot, refit=True)
+
+    def _tapped(self, event: Any) -> None:
+        plot = self._plot
+        if isinstance(event.x, int | float) and isinstance(event.y, int | float):
+            self._on_tap(plot.tapped(event.x / _per_unit(plot.x), event.y / _per_unit(plot.y)))
 
     def show(self, plot: Plot, *, refit: bool = False) -> None:
         """Write a plot's marks to the figure. With `refit`, the axes start afresh."""
@@ -109,7 +113,7 @@ class LivePlot:
                 6 if label_length(plot.x) < _LONG_LABEL else 3
             )
         for index, (layer, mark) in enumerate(zip(self._layers, plot.marks, strict=True)):
-            if mark is self._marks[index] and not refit:
+            if mark is self._plot.marks[index] and not refit:
                 continue
             before, data = self._sent[index], columns(mark, plot.x, plot.y)
             if changed := {k: v for k, v in data.items() if not _same(v, before[k])}:
@@ -119,7 +123,11 @@ class LivePlot:
                 layer["glyph_renderer"].name = name
             if isinstance(mark, Points) and layer["glyph"].size != mark.size:
                 layer["glyph"].update(size=mark.size, fill_alpha=mark.opacity)
-        self._marks = plot.marks
+        self._plot = plot
+
+
+def _per_unit(axis: Axis) -> int:
+    return MS_A_DAY if axis.scale == "date" else 1
 
 
 def _layer_name(plot: Plot, mark: Mark) -> str:
@@ -128,4 +136,4 @@ def _layer_name(plot: Plot, mark: Mark) -> str:
 
 
 def _same(new: Any, old: Any) -> bool:
-    return np.array_equal(new, old, equal_nan=new.dtype != object)
+    return np.array_equal(new, old, equal_nan=np.asarray(new).dtype != object)

@@ -19,6 +19,8 @@ class Mark:
     role: Role
     _: KW_ONLY
     label: str = ""
+    revealed: bool = False
+    """Points or segments that appear one by one, whenever the first of them moves."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,21 @@ class Points(Mark):
     y: ArrayLike
     size: float = 8
     opacity: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Members(Points):
+    """Points in the colours of their groups. Groups past the last colour take the role's."""
+
+    group: ArrayLike = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Region(Mark):
+    """A filled polygon, which ends where it starts."""
+
+    x: ArrayLike
+    y: ArrayLike
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +126,15 @@ class Axis:
 
 
 @dataclass(frozen=True, eq=False)
+class Targets:
+    """Places that stand for values of a setting."""
+
+    x: ArrayLike
+    y: ArrayLike
+    values: ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
 class Plot:
     """Marks on two axes. `name` is the plot's place in the view's layout."""
 
@@ -120,6 +146,18 @@ class Plot:
     tap: str = ""
     """The setting that a tap moves to its x."""
     square: bool = False
+    tap_y: str = ""
+    """The setting that a tap moves to its y."""
+    targets: Targets | None = None
+    """With these, a tap moves `tap` to the value of the nearest."""
+
+    def tapped(self, x: float, y: float) -> dict[str, float]:
+        """Where a tap at this place moves each setting."""
+        if self.targets is None:
+            return {name: at for name, at in ((self.tap, x), (self.tap_y, y)) if name}
+        across = np.subtract(self.targets.x, x) / (self.x.high - self.x.low)
+        up = np.subtract(self.targets.y, y) / (self.y.high - self.y.low)
+        return {self.tap: float(np.asarray(self.targets.values)[np.hypot(across, up).argmin()])}
 
 
 def limits(*values: ArrayLike, log: bool = False) -> tuple[float, float]:

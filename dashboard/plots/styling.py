@@ -6,6 +6,9 @@ from typing import Any
 
 from bokeh.models import (
     BoxZoomTool,
+    CDSView,
+    CustomJS,
+    CustomJSFilter,
     CustomJSTickFormatter,
     FixedTicker,
     NumeralTickFormatter,
@@ -22,6 +25,10 @@ _TITLE, _CHARACTER = 32, 7
 
 _TICK_LABEL = assets.read("scripts/tick_label.js")
 _MOST_LOG_TICKS = 7
+_REVEAL = assets.read("scripts/reveal.js")
+_REVEALED = (
+    "return Array.from({ length: source.get_length() }, (_, row) => !(row >= source.revealed));"
+)
 
 
 def label_length(axis: Axis) -> int:
@@ -43,7 +50,7 @@ def left_margin(plots: Sequence[Plot]) -> int:
 def log_ticks(low: float, high: float) -> list[float]:
     """Round positions on a log axis. Bokeh's own crowd a wide one, and bunch on a narrow one."""
     powers = range(floor(log10(low)), ceil(log10(high)) + 1)
-    for leads in ((1, 2, 5), (1, 3), (1,)):
+    for leads in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
         ticks = [float(f"{lead}e{power}") for power in powers for lead in leads]
         if len(ticks := [tick for tick in ticks if low <= tick <= high]) <= _MOST_LOG_TICKS:
             break
@@ -52,14 +59,14 @@ def log_ticks(low: float, high: float) -> list[float]:
 
 def dress(figure: Any, plot: Plot) -> None:
     """Style a Bokeh figure that HoloViews has built."""
-    zoom = BoxZoomTool()
+    zoom, is_bare = BoxZoomTool(), plot.x.ticks == () and not plot.x.label
     figure.toolbar.update(tools=[zoom, ResetTool()], logo=None, autohide=True, active_drag=None)
     figure.update(
         output_backend="canvas",  # without a GPU, WebGL is slower and draws jagged lines
         sizing_mode="stretch_both",
         toolbar_location=None if plot.x.fixed else "right",
         outline_line_color=None,
-        min_border_bottom=_LEFT if plot.square else _BOTTOM,
+        min_border_bottom=_LEFT if plot.square else _EDGE if is_bare else _BOTTOM,
         min_border_top=_EDGE,
         min_border_right=_EDGE,
         title=None,
@@ -68,6 +75,13 @@ def dress(figure: Any, plot: Plot) -> None:
     for axis, drawn, grid in zip((plot.x, plot.y), figure.axis, figure.grid, strict=True):
         _dress_axis(drawn, axis)
         grid.update(visible=axis.ticks is None, grid_line_color=theme.GRID, ticker=drawn.ticker)
+
+
+def reveal(renderer: Any, x: str, y: str) -> None:
+    """Let the browser show a layer's rows one by one, whenever its first place changes."""
+    source = renderer.data_source
+    renderer.view = CDSView(filter=CustomJSFilter(code=_REVEALED))
+    source.js_on_change("data", CustomJS(code=_REVEAL, args={"x": x, "y": y}))
 
 
 def plain(text: str) -> PlainText | None:

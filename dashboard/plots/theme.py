@@ -21,6 +21,10 @@ class Role:
     fill: float = 0.14
     """The opacity of areas. Bars, which stand alone, are drawn with `solid`."""
     solid: float = 0.85
+    opacity: float = 1.0
+    """That of lines."""
+    marker: str = "circle"
+    """The shape of points: one of Bokeh's markers, or a hollow "ring"."""
 
 
 DATA = Role("#66758a", width=1, solid=0.24)
@@ -40,3 +44,38 @@ GUIDE = Role(RULE, width=1, solid=0.55)
 NOTE = Role(INK)
 AUTOMATIC = tuple(Role(OCHRE, width=1.75, dash=dash) for dash in ((), _DASHED, _DOTTED))
 """Choices that a rule would make."""
+SPREAD = Role(GREEN, fill=0.26)
+"""An sd to either side of the estimator's mean."""
+OTHER_SAMPLES = Role(BLUE, width=1, opacity=0.2)
+"""The estimate on other samples from the same truth."""
+PART = Role(BLUE, width=1, opacity=0.55, solid=0.4)
+"""What one row adds to an estimate."""
+ASYMPTOTIC = Role(MUTED, width=1.25, marker="diamond")
+RIVAL = Role(OCHRE, width=1.75)
+"""A simpler model, for contrast."""
+FLAGGED = Role(INK, marker="ring")
+MISSED = Role(INK, width=1, marker="ring")
+SUMMIT, ON_SUMMIT = Role(INK), Role("#ffffff")
+PICKED = Role(PURPLE, width=2.5, marker="ring")
+SHADES = tuple(Role(c, fill=1) for c in ("#e4eef8", "#c5dcf1", "#9cc3e7", "#6ca6da"))
+"""Ever higher parts of an estimate in the plane."""
+
+# Near Paul Tol's muted scheme, and kept for groups of rows.
+GROUP_COLOURS = (
+    "#3b2f9c",
+    "#1f9e8e",
+    "#d1566f",
+    "#94901c",
+    "#4aa3dc",
+    "#7d1f4d",
+    "#12692f",
+    "#e08a2e",
+)
+_GROUP_MARKERS = ("circle", "triangle", "square", "diamond", "inverted_triangle")
+
+
+def group(index: int) -> Role:
+    """The look of a group. Past the colours, its dashes and marker still tell it apart."""
+    dash = ((), _DASHED, _DASH_DOT)[index % 3]
+    colour, marker = GROUP_COLOURS[index % len(GROUP_COLOURS)], _GROUP_MARKERS[index % 5]
+    return Role(colour, width=2.25, dash=dash, fill=0.11, marker=marker)

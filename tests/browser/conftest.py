@@ -16,6 +16,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -134,6 +135,20 @@ class Visitor:
         self.page.get_by_text(label, exact=True).and_(self.page.locator("a, button, label")).click()
         self.settle()
 
+    def show(self, title):
+        self.page.get_by_role("tab", name=title).click()
+        self.settle()
+
+    def row(self, first):
+        """The row of the table that starts with this text."""
+        return self.page.locator(
+            "tr", has=self.page.get_by_role("rowheader", name=first, exact=True)
+        )
+
+    def pick(self, first):
+        self.row(first).click()
+        self.settle()
+
     def drag(self, name, *shares):
         """Pull a slider through shares of its track. At each, with the button still down, yield."""
         mouse, track = self.page.mouse, self.control(name).get_by_role("slider").bounding_box()
@@ -147,17 +162,18 @@ class Visitor:
         mouse.up()
         self.settle()
 
-    def tap(self, layer, x):
-        """Click at a value of x, in the plot that holds a layer."""
-        find = """([name, x]) => {
+    def tap(self, layer, x, y=None):
+        """Click at a value of x, and of y if it matters, in the plot that holds a layer."""
+        find = """([name, x, y]) => {
             const has = (view) => view.model.renderers?.some((renderer) => renderer.name === name)
             const view = [...Bokeh.index.all_views()].find(has)
             if (!view?.has_finished()) return null
             const {left, top} = view.el.getBoundingClientRect()
-            return [left + view.frame.x_scale.compute(x), top + view.frame.bbox.vcenter]
+            const down = y === null ? view.frame.bbox.vcenter : view.frame.y_scale.compute(y)
+            return [left + view.frame.x_scale.compute(x), top + down]
         }"""
         before = self.page.evaluate("location.search")
-        self.page.mouse.click(*self.page.wait_for_function(find, arg=[layer, x]).json_value())
+        self.page.mouse.click(*self.page.wait_for_function(find, arg=[layer, x, y]).json_value())
         self.page.wait_for_function("before => location.search !== before", arg=before)
 
     def upload(self, name, content):
@@ -172,10 +188,17 @@ class Visitor:
             const view = [...Bokeh.index.all_views()].find((view) => view.model.name === name)
             if (!view?.parent.el.isConnected) return null
             const columns = Object.entries(view.model.data_source.data)
-            return columns.map(([column, values]) => [column, Array.from(values)])
+            const numbers = (column, values) => (column.endsWith("s") ? values[0][0][0] : values)
+            return columns.map(([column, values]) => [column, Array.from(numbers(column, values))])
         }"""
         data = self.page.wait_for_function(find, arg=layer).json_value()
         return {column: np.array(values) for column, values in data}
+
+    def assert_curve(self, layer, function):
+        """Curves travel in single precision."""
+        drawn = self.plotted(layer)
+        assert len(drawn["x"]) > 100
+        assert_allclose(drawn["y"], function(drawn["x"]), atol=2e-4 * np.ptp(drawn["y"]))
 
 
 @pytest.fixture

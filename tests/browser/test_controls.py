@@ -18,12 +18,6 @@ def simulated(name):
     return SIMULATIONS[name].draw(SIMULATIONS[name].n, SIMULATIONS[name].noise, seed=1)
 
 
-def assert_curve(drawn, function):
-    """Curves travel in single precision."""
-    assert len(drawn["x"]) > 100
-    assert_allclose(drawn["y"], function(drawn["x"]), atol=2e-4 * np.ptp(drawn["y"]))
-
-
 def dragged(visitor, name):
     """The slider's values at each stop, which must really differ."""
     values = []
@@ -38,18 +32,17 @@ def test_bandwidth(visitor):
     table = simulated("sim-mixture")
     visitor.open("lab=density")
     for h in dragged(visitor, "bandwidth"):
-        assert_curve(visitor.plotted("estimate/Estimate"), engine.kde(table.column("x").values, h))
-        bias, variance = visitor.plotted("left/Bias²"), visitor.plotted("left/Variance")
-        risk = engine.pointwise_risk(table.truth, 200, h, bias["x"])
-        assert_curve(bias, lambda _, risk=risk: risk.squared_bias)
-        assert_curve(variance, lambda _, risk=risk: risk.variance)
+        visitor.assert_curve("estimate/Estimate", engine.kde(table.column("x").values, h))
+        risk = engine.pointwise_risk(table.truth, 200, h, visitor.plotted("left/Bias²")["x"])
+        visitor.assert_curve("left/Bias²", lambda _, risk=risk: risk.squared_bias)
+        visitor.assert_curve("left/Variance", lambda _, risk=risk: risk.variance)
         assert visitor.plotted("right/h")["x"] == pytest.approx([h])
 
     visitor.press("Silverman")
     visitor.choose("kernel", "epanechnikov")
     h = engine.choose_bandwidth(table.column("x").values, "silverman", "epanechnikov").value
     estimate = engine.kde(table.column("x").values, h, "epanechnikov")
-    assert_curve(visitor.plotted("estimate/Estimate"), estimate)
+    visitor.assert_curve("estimate/Estimate", estimate)
 
     visitor.tap("right/MISE", 0.1)
     assert float(visitor.link["bandwidth"][0]) == pytest.approx(0.1, rel=0.03)
@@ -59,7 +52,7 @@ def test_span_degree_probe_and_kernel_bandwidth(visitor):
     x, y = simulated("sim-sine").matrix(["x", "y"]).T
     visitor.open("lab=local")
     for span in dragged(visitor, "span"):
-        assert_curve(visitor.plotted("fit/Fit"), engine.Loess(span, 1).fit(x, y).predict)
+        visitor.assert_curve("fit/Fit", engine.Loess(span, 1).fit(x, y).predict)
 
     visitor.press("Parabola")
     visitor.tap("fit/Fit", 2)
@@ -74,7 +67,7 @@ def test_span_degree_probe_and_kernel_bandwidth(visitor):
 
     visitor.press("Kernel")
     for h in dragged(visitor, "bandwidth"):
-        assert_curve(visitor.plotted("fit/Fit"), engine.LocalPolynomial(h, 2).fit(x, y).predict)
+        visitor.assert_curve("fit/Fit", engine.LocalPolynomial(h, 2).fit(x, y).predict)
 
 
 def test_knots(visitor):
@@ -82,7 +75,7 @@ def test_knots(visitor):
     visitor.open("lab=splines")
     for knots in dragged(visitor, "knots"):
         fit = engine.RegressionSpline(int(knots)).fit(x, y)
-        assert_curve(visitor.plotted("fit/Fit"), fit.predict)
+        visitor.assert_curve("fit/Fit", fit.predict)
         assert_allclose(visitor.plotted("fit/Knots")["x"], fit.smoother.knots, rtol=1e-6)
         assert np.isnan(visitor.plotted("basis/Line")["y"]).sum() == knots + 4
 
@@ -92,12 +85,12 @@ def test_lambda_and_df_are_tied(visitor):
     visitor.open("lab=smoothing-spline")
     for lam in dragged(visitor, "lam"):
         fit = engine.SmoothingSpline(lam).fit(x, y)
-        assert_curve(visitor.plotted("fit/Fit"), fit.predict)
+        visitor.assert_curve("fit/Fit", fit.predict)
         assert visitor.plotted("gcv/Points")["y"] == pytest.approx([fit.gcv])
         assert float(visitor.box("df").input_value()) == pytest.approx(fit.df, rel=1e-3)
     for df in dragged(visitor, "df"):
         family = engine.SmoothingSpline().with_df(x, df)
-        assert_curve(visitor.plotted("fit/Fit"), family.fit(x, y).predict)
+        visitor.assert_curve("fit/Fit", family.fit(x, y).predict)
         assert float(visitor.box("lam").input_value()) == pytest.approx(family.lam, rel=1e-3)
     assert "lam" not in visitor.link
 
@@ -159,7 +152,7 @@ def test_california_housing(visitor, uploaded):
     assert (visitor.link["x"], visitor.link["y"]) == (["MedInc"], ["MedHouseVal"])
     x, y = load("california_housing").matrix(["MedInc", "MedHouseVal"]).T
     for span in dragged(visitor, "span"):
-        assert_curve(visitor.plotted("fit/Fit"), engine.Loess(span, 1).fit(x, y).predict)
+        visitor.assert_curve("fit/Fit", engine.Loess(span, 1).fit(x, y).predict)
 
 
 def test_a_new_sample_is_drawn_only_when_asked_for(visitor):

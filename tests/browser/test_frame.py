@@ -21,19 +21,25 @@ def csv(names, rows=40):
     return "\n".join([",".join(names), *(",".join(map(str, row)) for row in values)]).encode()
 
 
-def test_every_lab_opens_on_one_screen_with_its_plots_and_formula(visitor):
+def test_every_view_opens_on_one_screen_with_its_plots_and_formula(visitor):
     page = visitor.open().page
-    for lab in LABS.values():
-        visitor.press(lab.title)
-        expect(page).to_have_title(f"{lab.title} · Smoothlab")
-        plots = page.locator(".frame")
-        expect(plots).to_have_count(len(lab().view().plots))
-        for plot in plots.all():
-            expect(plot.locator("canvas").first).to_be_in_viewport(ratio=1)
-            assert plot.locator("canvas").first.bounding_box()["height"] > 150
-        expect(page.get_by_role("math")).to_have_attribute("aria-label", lab().view().formula)
-        expect(page.get_by_role("math").locator("svg").first).to_be_in_viewport(ratio=1)
-        expect(page.locator("[data-mjx-error]")).to_have_count(0)
+    for kind in LABS.values():
+        visitor.press(kind.title)
+        expect(page).to_have_title(f"{kind.title} · Smoothlab")
+        named = kind.settings()["show"].options if "show" in kind.settings() else {None: ""}
+        for name, title in named.items():
+            if name:
+                visitor.show(title)
+            view = (kind(show=name) if name else kind()).view()
+            expect(page.locator(".frame")).to_have_count(len(view.plots))
+            for plot in view.plots:
+                canvas = page.locator(f"[data-plot={plot.name}] canvas").first
+                expect(canvas).to_be_in_viewport(ratio=1)
+                is_strip = plot.title.startswith("Marginal")
+                assert canvas.bounding_box()["height"] > (60 if is_strip else 150)
+            expect(page.get_by_role("math")).to_have_attribute("aria-label", view.formula)
+            expect(page.get_by_role("math").locator("svg").first).to_be_in_viewport(ratio=1)
+            expect(page.locator("[data-mjx-error]")).to_have_count(0)
 
 
 def test_a_reload_restores_the_whole_state(visitor):
@@ -176,10 +182,10 @@ def test_an_unexpected_error_is_shown_and_the_page_lives_on(start_server, new_vi
 from smoothlab import engine
 from smoothlab.dashboard.cli import main
 sound = engine.kde
-def kde(x, bandwidth, kernel):
+def kde(x, bandwidth, kernel, **bounds):
     if bandwidth == 0.5:
         raise ArithmeticError(f"row 1 is {x.x[0]}")
-    return sound(x, bandwidth, kernel)
+    return sound(x, bandwidth, kernel, **bounds)
 engine.kde = kde
 main()
 """

@@ -14,7 +14,15 @@ from smoothlab.dashboard.cli import main
 from smoothlab.dashboard.frame.caching import Stage
 from smoothlab.dashboard.frame.link import from_query, to_query
 from smoothlab.dashboard.frame.report import report
-from smoothlab.dashboard.frame.settings import Choice, ColumnName, Ranged, Scale, spelled
+from smoothlab.dashboard.frame.settings import (
+    Choice,
+    ColumnName,
+    ExtraColumn,
+    Ranged,
+    Scale,
+    Views,
+    spelled,
+)
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.page.controls import describe
 from smoothlab.dashboard.plots.elements import columns
@@ -24,6 +32,7 @@ from smoothlab.datasets import BUNDLED, SIMULATIONS, read_csv
 # The main slider, a value for it, and all the stages that moving it may compute.
 MAIN = {
     "density": ("bandwidth", "0.3", ["result", "risk"]),
+    "density-2d": ("bandwidth", "0.3", ["contours", "result", "surface"]),
     "local": ("span", "0.4", ["at_probe", "curve", "result"]),
     "splines": ("knots", "3", ["curve", "result", "smoother"]),
     "smoothing-spline": ("lam", "2", ["curve", "family", "result"]),
@@ -48,25 +57,43 @@ def rendered(lab):
         assert plot.name in view.layout and plot.title
         for axis in (plot.x, plot.y):
             assert np.isfinite([axis.low, axis.high]).all() and axis.low != axis.high
+    if view.sheet:
+        assert view.sheet.name in view.layout
+        assert {len(row) for row in (*view.sheet.rows, *view.sheet.footer)} == {
+            len(view.sheet.header)
+        }
     marks = [
-        {name: values.tolist() for name, values in columns(mark, plot.x, plot.y).items()}
+        {
+            name: np.asarray(values).tolist()
+            for name, values in columns(mark, plot.x, plot.y).items()
+        }
         for plot in view.plots
         for mark in plot.marks
     ]
     assert "nan" not in view.reading.lower().split()
-    return controls, view.reading, repr(marks), lab.notices()
+    return controls, view.reading, repr(marks), view.sheet, lab.notices()
+
+
+def views(lab):
+    """The settings that show each open view; for a lab without named views, none."""
+    for name, setting in lab.settings().items():
+        if isinstance(setting, Views):
+            return [{name: view} for view in setting.options if view not in lab.closed_views()]
+    return [{}]
 
 
 def moves(lab):
     """Each choice, each rule, and both ends of each slider, as the page offers them."""
     specs, states = describe(lab, lab.all_dials())
-    for name in (spec["name"] for spec in specs if spec["name"] not in ("data", "n")):
+    for name, spec in ((s["name"], s) for s in specs if s["name"] not in ("data", "n")):
         setting = lab.settings()[name]
+        if isinstance(setting, ExtraColumn):
+            yield from ((name, column) for column, _ in spec["options"][:3])
         if isinstance(setting, Choice):
             yield from ((name, spelled(value)) for value in setting.options)
         if isinstance(setting, Scale):
             yield from ((name, rule) for rule in setting.rules)
-        if isinstance(setting, Ranged) and (dial := states[name]["dial"]):
+        if isinstance(setting, Ranged) and (dial := states[name].get("dial")):
             yield from ((name, spelled(dial[end])) for end in ("low", "high"))
 
 
@@ -88,15 +115,17 @@ def test_it_opens_on_every_table_that_has_columns_enough(key):
 
 @pytest.mark.parametrize("data", [None, "holzinger_swineford"])
 def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
-    start = {"data": data} if data else {}
-    for name, text in moves(opened(key, **start)):
-        lab = opened(key, **start)
-        assert lab.apply({name: [text]}) == []
-        if (key, name, text) == ("factor", "noise", "0"):
-            with pytest.raises(engine.Refusal, match="exact combinations"):
+    table = {"data": data} if data else {}
+    for view in views(opened(key, **table)):
+        start = table | view | ({"repeats": "5"} if view == {"show": "repeats"} else {})
+        for name, text in moves(opened(key, **start)):
+            lab = opened(key, **start)
+            assert lab.apply({name: [text]}) == []
+            if (key, name, text) == ("factor", "noise", "0"):
+                with pytest.raises(engine.Refusal, match="exact combinations"):
+                    rendered(lab)
+            else:
                 rendered(lab)
-        else:
-            rendered(lab)
     assert caplog.records == []
 
 
@@ -126,6 +155,8 @@ def test_small_and_awkward_files_give_a_view_or_a_refusal(key, rows, seed):
         {f"c{j}": kinds[j] for j in random.permutation(7)[: random.integers(2, 8)]}
     )
     lab = opened(key, read_csv(frame.to_csv(index=False).encode(), "f.csv"), data="upload")
+    every = views(lab)
+    lab.apply({name: [view] for name, view in every[seed % len(every)].items()})
     for name, text in [("data", "upload"), *moves(lab)]:
         assert lab.apply({name: [text]}) == []
         try:
@@ -143,6 +174,7 @@ def test_after_any_changes_the_link_gives_the_same_page(key, data):
         pickers = [n for n, setting in lab.settings().items() if isinstance(setting, ColumnName)]
         name, text = data.draw(
             st.sampled_from([*moves(lab), *((n, c) for n in pickers for c in lab.table.columns)])
+            | st.sampled_from([*(i for view in views(lab) for i in view.items()), ("seed", "3")])
             | st.sampled_from([("data", "airquality"), ("data", "twofactor"), ("seed", "7")])
         )
         lab.apply({name: [text]})

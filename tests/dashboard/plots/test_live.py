@@ -19,6 +19,10 @@ from smoothlab.dashboard.plots.styling import log_ticks
 STEPS = [
     ("density", {}, {"bandwidth": 0.05}),
     ("density", {"data": "faithful"}, {"bandwidth": 0.5}),
+    ("density", {"data": "penguins", "group": "sex"}, {"by_size": True}),
+    ("density-2d", {"data": "co2_weekly"}, {"bandwidth": 0.1}),
+    ("density-2d", {"show": "modes"}, {"bandwidth": 0.1, "probe_x": 50.0}),
+    ("density-2d", {"show": "classes"}, {"form": "product"}),
     ("local", {"data": "co2_weekly"}, {"degree": 2, "probe": 100.0}),
     ("local", {"data": "co2_weekly", "x": "co2", "y": "date"}, {"span": 0.1}),
     ("splines", {"knots": 0}, {"knots": 9}),
@@ -43,7 +47,12 @@ def test_a_step_equals_a_fresh_render(key, start, change):
         for ours, theirs in zip(figure.figure.renderers, fresh, strict=True):
             assert type(ours.glyph) is type(theirs.glyph)
             for name, values in ours.data_source.data.items():
-                expected = np.asarray(theirs.data_source.data[name])
+                values = np.asarray(values)
+                expected = np.asarray(
+                    theirs.data_source.data.get(name, theirs.glyph.fill_alpha)
+                    if name == "alpha"
+                    else theirs.data_source.data[name]
+                )
                 if expected.dtype.kind == "M":
                     expected = (expected - np.datetime64(0, "ms")) / np.timedelta64(1, "ms")
                 if name == "text" or not len(values):

@@ -1,0 +1,17 @@
+// Runs when a layer's data change. If the layer starts somewhere new, its rows appear in turn.
+
+const source = cb_obj;
+const start = `${source.data[x][0]} ${source.data[y][0]}`;
+if (start === source.start || matchMedia("(prefers-reduced-motion)").matches) return;
+source.start = start;
+
+const began = performance.now();
+const duration = Math.min(110 * source.get_length(), 1800);
+(function frame() {
+  if (source.start !== start) return;
+  const share = (performance.now() - began) / duration;
+  // The first steps are the long ones, so they get the most time.
+  source.revealed = share < 1 ? 1 + Math.floor(share ** 2 * source.get_length()) : undefined;
+  source.change.emit();
+  if (share < 1) requestAnimationFrame(frame);
+})();

@@ -1,0 +1,96 @@
+"""Bias and variance: what the estimator does over all samples from a known truth."""
+
+import numpy as np
+
+from .... import engine
+from ....engine.arrays import Floats
+from ...frame.caching import cached_on
+from ...frame.named_views import NamedView
+from ...frame.view import View
+from ...frame.words import figure
+from ...plots import theme
+from ...plots.marks import Axis, Band, Levels, Line, Plot, from_zero, joined, limits
+from .core import DensityCore
+from .plots import density_axis, estimate_numbers, mise_plot, x_axis
+
+_CLOUD = 15
+_FORMULA = (
+    r"\mathrm{bias} \approx \tfrac12 h^2 \mu_2 f''(x) \qquad "
+    r"\mathrm{variance} \approx \dfrac{R f(x)}{nh} \qquad "
+    r"\mathrm{AMISE} = \tfrac14 h^4 \mu_2^2 \displaystyle\int f''^{\,2} + \dfrac{R}{nh}"
+)
+
+
+@cached_on("truth", "sample", "seed")
+def _others(lab: DensityCore) -> list[engine.Sample]:
+    return engine.redrawn(lab.known_truth, lab.sample.n, _CLOUD, lab.seed)
+
+
+@cached_on("truth", "sample", "seed", "h", "kernel")
+def _cloud(lab: DensityCore) -> list[Floats]:
+    return [engine.kde(other, lab.h, lab.kernel)(lab.truth_grid) for other in _others(lab)]
+
+
+def _draw(lab: DensityCore) -> View:
+    (local, total), best, x = lab.risk, lab.risk_sweep[1], x_axis(lab)
+    low, high = local.band
+    samples = [
+        Band(theme.SPREAD, local.at, np.maximum(low, 0), high, label="± 1 sd"),
+        Line(
+            theme.OTHER_SAMPLES,
+            *joined([(local.at, curve) for curve in _cloud(lab)]),
+            label=f"{_CLOUD} samples",
+        ),
+        Line(theme.BIAS, local.at, local.mean, label="Mean"),
+        Line(theme.TRUTH, local.at, local.truth, label="Truth"),
+    ]
+    bias = [
+        Levels(theme.GUIDE, 0),
+        Band(theme.BIAS, local.at, 0, local.bias),
+        Line(theme.ASYMPTOTIC, local.at, local.asymptotic_bias, label="Asymptotic"),
+        Line(theme.BIAS, local.at, local.bias, label="Exact"),
+    ]
+    variance = [
+        Band(theme.VARIANCE, local.at, 0, local.variance),
+        Line(theme.ASYMPTOTIC, local.at, local.asymptotic_variance, label="Asymptotic"),
+        Line(theme.VARIANCE, local.at, local.variance, label="Exact"),
+    ]
+    bias_axis = Axis("Mean − truth", *limits(local.bias, _tamed(local.asymptotic_bias, local.bias)))
+    variance_axis = Axis(
+        "Variance", *from_zero(local.variance, _tamed(local.asymptotic_variance, local.variance))
+    )
+    plots = [
+        Plot(
+            "samples",
+            "Over all samples",
+            x,
+            density_axis(lab, local.truth, high, *_cloud(lab)),
+            samples,
+        ),
+        Plot("bias", "Bias", x, bias_axis, bias),
+        Plot("variance", "Variance", x, variance_axis, variance),
+        mise_plot(lab),
+    ]
+    reading = (
+        f"At h = {figure(lab.h)} the MISE is {figure(total.mise[0])}: "
+        f"{figure(total.squared_bias[0])} from bias, which flattens peaks and fills dips, and "
+        f"{figure(total.variance[0])} from variance. The MISE is least at h = "
+        f"{figure(best.bandwidth)} (●), and the AMISE at {figure(best.asymptotic_bandwidth)} (◆)."
+    )
+    return View(plots, '"samples right" 1fr "bias variance" 1fr / 1fr 1fr', reading, _FORMULA)
+
+
+def _tamed(asymptotic: Floats, exact: Floats) -> Floats:
+    """Where an asymptotic form fails it may leave the plot, so that the exact one stays legible."""
+    most = 2.5 * np.abs(exact).max()
+    return np.clip(asymptotic, -most, most)
+
+
+VIEW = NamedView(
+    "Bias and variance",
+    "A wide kernel misses the truth alike on every sample; a narrow one, differently on each.",
+    ("bandwidth", "kernel"),
+    _draw,
+    estimate_numbers,
+    DensityCore.estimate_notices,
+)

@@ -1,0 +1,157 @@
+"""Choosing h: the criteria, what each rule picks, and how well that does."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .... import engine
+from ....engine import RULES, HeldOut
+from ....engine.arrays import Floats
+from ...frame.caching import cached_on
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import decimal, distance, excess, figure
+from ...plots import theme
+from ...plots.arranging import points_at
+from ...plots.marks import Axis, Line, Plot, Rules, limits
+from .core import ON_THE_SAMPLE, DensityCore
+from .plots import estimate_numbers, estimate_plot, h_axis
+
+_FRESH_ROWS, _FRESH_REPEAT = 5000, 1000
+_FORMULA = (
+    r"\mathrm{likelihood} = \displaystyle\sum_i \log \hat f_{-i}(x_i) \qquad "
+    r"\text{least squares} = \int \hat f^{\,2} - \dfrac2n \sum_i \hat f_{-i}(x_i)"
+)
+
+
+@cached_on("truth", "sample", "seed")
+def _held_out(lab: DensityCore) -> HeldOut:
+    if not lab.truth:
+        return HeldOut.folds(lab.sample)
+    fresh = lab.truth.draw(_FRESH_ROWS, lab.seed, _FRESH_REPEAT)
+    return HeldOut.on(lab.sample, fresh)
+
+
+@cached_on("truth", "sample", "seed")
+def _scores(lab: DensityCore) -> dict[str, float]:
+    held_out = _held_out(lab)
+    # Against fresh rows the whole sample is fitted, and its choices are known already.
+    scores = {r: held_out.score(lab.gaussian_choice(r).value if lab.truth else r) for r in RULES}
+    return scores | {"normal": held_out.normal_score()}
+
+
+@cached_on("truth", "sample", "kernel")
+def _excess(lab: DensityCore) -> Floats:
+    widths = [lab.choice(rule).value for rule in RULES]
+    return lab.risk_sweep[1].excess(
+        engine.integrated_risk(lab.known_truth, lab.sample.n, widths, lab.kernel).mise
+    )
+
+
+@cached_on("truth", "sample", "kernel")
+def _normal_excess(lab: DensityCore) -> float:
+    return float(lab.risk_sweep[1].excess(engine.normal_mise(lab.known_truth, lab.sample.n)))
+
+
+def _own_score(lab: DensityCore) -> float:
+    if isinstance(lab.bandwidth, str):
+        return _scores(lab)[lab.bandwidth]
+    return _held_out(lab).score(lab.result.with_kernel("gaussian").bandwidth)
+
+
+def _draw(lab: DensityCore) -> View:
+    plots = [
+        estimate_plot(lab, "The estimate"),
+        _criterion_plot(lab, "likelihood-cv", "Likelihood CV: higher is better", "Log-likelihood"),
+        _criterion_plot(lab, "least-squares-cv", "Least-squares CV: lower is better", "Criterion"),
+    ]
+    scores, count = _scores(lab), _held_out(lab).count
+    rows = f"{count:,} fresh rows" if lab.truth else f"{count:,} rows, each held out from its fit"
+    reading = (
+        f"On {rows}, h = {distance(lab.h, lab.x_column)} has a mean log-likelihood of "
+        f"{_score(_own_score(lab))}, and a single normal {_score(scores['normal'])}."
+    )
+    if lab.truth:
+        best = lab.risk_sweep[1]
+        above = excess(float(best.excess(lab.risk[1].mise)[0]))
+        reading += f" Its MISE is {above} above the least, which is at {figure(best.bandwidth)}."
+    if lab.kernel != "gaussian":
+        reading += " Likelihoods and criteria are those of the Gaussian that smooths as much."
+    layout = '"estimate table" 6fr "likelihood-cv least-squares-cv" 5fr / 1fr 1fr'
+    return View(plots, layout, reading, _FORMULA, _sheet(lab))
+
+
+def _criterion_plot(lab: DensityCore, rule: str, title: str, label: str) -> Plot:
+    choice = lab.choice(rule)
+    assert (search := choice.search)
+    found = [(search.best, search.best_score)] if choice.rule == rule else []
+    marks = [
+        Line(theme.CRITERION, search.grid, search.scores),
+        points_at(theme.AUTOMATIC[0], found, size=10, label="Choice" * len(found)),
+        Rules(theme.PROBE, lab.h, label="h"),
+    ]
+    # Both criteria run far off at a small h, which would flatten the part that matters.
+    near = np.abs(np.log(search.grid / choice.value)) < np.log(4)
+    y = Axis(
+        label,
+        *limits(
+            search.scores[near] if near.sum() > 1 else search.scores, [score for _, score in found]
+        ),
+    )
+    return Plot(rule, title, h_axis(lab, search.grid), y, marks, tap="bandwidth")
+
+
+def _sheet(lab: DensityCore) -> Sheet:
+    scores = _scores(lab)
+    header = ["Rule", "h", "Held-out log-likelihood"]
+    rows = []
+    for rule, title in RULES.items():
+        choice = lab.choice(rule)
+        if choice.rule != rule:
+            rows.append([Cell(title), Cell("no solution", "faint"), Cell("")])
+            continue
+        tone = "strong" if scores[rule] == max(scores.values()) else ""
+        rows.append(
+            [
+                Cell(title),
+                Cell(distance(choice.value, lab.x_column)),
+                Cell(_score(scores[rule]), tone),
+            ]
+        )
+    normal = [Cell("A single normal"), Cell(""), Cell(_score(scores["normal"]))]
+    if lab.truth:
+        header.append("Excess MISE")
+        for row, share in zip(rows, _excess(lab), strict=True):
+            row.append(Cell(excess(share), "strong" if share == _excess(lab).min() else ""))
+        normal.append(Cell(excess(_normal_excess(lab))))
+    picked = lab.bandwidth if isinstance(lab.bandwidth, str) else ""
+    return Sheet(
+        "table", "Click a rule to use it", header, rows, [normal], "bandwidth", list(RULES), picked
+    )
+
+
+def _score(value: float) -> str:
+    return decimal(value, 4) if abs(value) < 1000 else figure(value)
+
+
+def _numbers(lab: DensityCore) -> Mapping[str, object]:
+    searches = {rule: search for rule in RULES if (search := lab.choice(rule).search)}
+    numbers = estimate_numbers(lab) | {
+        "criteria": {r: {"bandwidth": s.grid, "score": s.scores} for r, s in searches.items()},
+        "held_out": {"rows": _held_out(lab).count, "bandwidth": _own_score(lab)} | _scores(lab),
+    }
+    if lab.truth:
+        numbers["excess_mise"] = dict(zip(RULES, _excess(lab), strict=True)) | {
+            "normal": _normal_excess(lab)
+        }
+    return numbers
+
+
+VIEW = NamedView(
+    "Choosing h",
+    "Seven rules choose h from the data alone; unseen rows show how well each did.",
+    ON_THE_SAMPLE,
+    _draw,
+    _numbers,
+    DensityCore.estimate_notices,
+)

@@ -1,0 +1,216 @@
+"""The density lab's settings, and the stages that several of its views read."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from .... import engine
+from ....datasets import Column, Groups
+from ....engine import RULES, Bandwidth, Density, NormalMixture, Notice, Refusal, Rows
+from ...frame.caching import cached_on
+from ...frame.data import DataName
+from ...frame.far_values import far_switch
+from ...frame.lab import Lab
+from ...frame.settings import (
+    Amount,
+    Bound,
+    Choice,
+    ColumnName,
+    Count,
+    ExtraColumn,
+    Flag,
+    GroupName,
+    Scale,
+)
+from ...frame.view import Dial
+
+ON_THE_SAMPLE = ("bandwidth", "kernel", "weights", "lower", "upper")
+"""The settings behind `result`."""
+MOST_SHOWN, MOST_REPEATS = 100, 150
+
+
+def _bound(side: str) -> Bound:
+    doc = f"A {side} limit that the values cannot pass. The estimate is reflected there."
+    return Bound(f"{side.capitalize()} bound", doc, section="more", follows=["data", "x"])
+
+
+class DensityCore(Lab):
+    show: Any
+
+    data = DataName("sim-mixture")
+    x = ColumnName("Column", "The column whose density is estimated.")
+    group = GroupName("Groups", "A column with a few values: one curve for each.")
+    bin_width = Scale(
+        "Bin width",
+        "The width of the histogram's bins. For dates, in days.",
+        {"automatic": "Automatic"},
+        default="automatic",
+        follows=["data", "x"],
+        implies={"show": "histogram"},
+    )
+    shift = Amount(
+        "Origin shift",
+        "How far the bins are moved, as a share of their width.",
+        0,
+        1,
+        default=0.0,
+        implies={"show": "histogram"},
+    )
+    bandwidth = Scale(
+        "Bandwidth h",
+        "The Gaussian's standard deviation, or a compact kernel's half-width. For dates, in days.",
+        RULES,
+        default="sheather-jones",
+        follows=["data", "x"],
+    )
+    repeats = Count(
+        "Samples",
+        "How many samples each rule chooses on. A large n allows fewer.",
+        5,
+        MOST_REPEATS,
+        default=40,
+        implies={"show": "repeats"},
+    )
+    kernel = Choice(
+        "Kernel", "The shape of each bump.", {k: k.capitalize() for k in engine.KERNELS}
+    )
+    shown = Count(
+        "Rows drawn one by one",
+        "How many rows the upper plots are made of.",
+        2,
+        MOST_SHOWN,
+        default=20,
+        section="more",
+        implies={"show": "histogram"},
+    )
+    by_size = Flag(
+        "Scale groups by their size",
+        "Make the groups' areas add up to 1, in place of each being 1.",
+        default=False,
+        section="data",
+        refits=True,
+    )
+    weights = ExtraColumn("Row weights", "A column that says how much each row counts.", "more")
+    lower, upper = _bound("lower"), _bound("upper")
+    far = far_switch()
+
+    @property
+    def x_column(self) -> Column:
+        return self.column(self.x)
+
+    @property
+    def truth(self) -> NormalMixture | None:
+        return self.table.truth if isinstance(self.table.truth, NormalMixture) else None
+
+    @property
+    def known_truth(self) -> NormalMixture:
+        """For the views that are closed without one."""
+        assert self.truth
+        return self.truth
+
+    @property
+    def grouping(self) -> Groups | None:
+        return self.table.groups(self.group) if self.group and self.show == "estimate" else None
+
+    @property
+    def bounds(self) -> dict[str, float | None]:
+        return {} if self.truth else {"lower": self.lower, "upper": self.upper}
+
+    def not_for_these_data(self) -> list[str]:
+        idle = [] if self.group else ["by_size"]
+        with suppress(Refusal):
+            idle += ["weights", "lower", "upper"] if self.truth else []
+            idle += [] if self.table.groupings else ["group"]
+        return idle
+
+    @cached_on("table", "x", "weights", "grouping")
+    def sample(self) -> engine.Sample:
+        values = self.x_column.values
+        if self.grouping:
+            values = np.where(self.grouping.codes < 0, np.nan, values)
+        if self.truth or not self.weights:
+            return engine.Sample(values, name=self.x)
+        weights = self.column(self.weights).values
+        return engine.Sample(values, weights, name=self.x, weights_name=self.weights)
+
+    @cached_on("sample")
+    def gaussian_choice(self) -> Callable[[str], Bandwidth]:
+        """Each rule is worked out when it is first asked for."""
+        return cache(partial(engine.choose_bandwidth, self.sample))
+
+    def choice(self, rule: str) -> Bandwidth:
+        return self.gaussian_choice(rule).for_kernel(self.kernel)
+
+    @property
+    def h(self) -> float:
+        rule = self.bandwidth
+        return self.choice(rule).value if isinstance(rule, str) else rule
+
+    def estimate(self, sample: engine.Sample, h: float, kernel: str = "") -> Density:
+        return engine.kde(sample, h, kernel or self.kernel, **self.bounds)
+
+    @cached_on("sample", "h", "kernel", "bounds")
+    def result(self) -> Density:
+        return self.estimate(self.sample, self.h)
+
+    @cached_on("sample", "kernel", "bounds")
+    def usual(self) -> Density:
+        """The estimate by the default rule, which keeps the axes still while h moves."""
+        return self.estimate(self.sample, self.choice("sheather-jones").value)
+
+    @cached_on("sample")
+    def histogram(self) -> engine.Histogram:
+        return engine.histogram(self.sample)
+
+    @cached_on("truth", "sample", "kernel")
+    def h_range(self) -> tuple[float, float]:
+        width = np.ptp(self.truth.support if self.truth else self.sample.extent.bulk)
+        width *= engine.KERNELS[self.kernel].gaussian_ratio
+        least = min(self.choice(rule).value for rule in ("sheather-jones", "silverman"))
+        return min(width / 500, least / 2), width / 3
+
+    @cached_on("truth")
+    def truth_grid(self) -> engine.arrays.Floats:
+        return self.known_truth.grid(300)
+
+    @cached_on("truth", "sample", "h", "kernel")
+    def risk(self) -> tuple[engine.DensityRisk, engine.IntegratedRisk]:
+        """Along x and in total, at the present bandwidth."""
+        truth, n = self.known_truth, self.sample.n
+        return (
+            engine.pointwise_risk(truth, n, self.h, self.truth_grid, self.kernel),
+            engine.integrated_risk(truth, n, self.h, self.kernel),
+        )
+
+    @cached_on("truth", "sample", "h_range", "kernel")
+    def risk_sweep(self) -> tuple[engine.IntegratedRisk, engine.BestBandwidth]:
+        truth, n = self.known_truth, self.sample.n
+        return (
+            engine.integrated_risk(truth, n, np.geomspace(*self.h_range, 80), self.kernel),
+            engine.best_bandwidth(truth, n, self.kernel),
+        )
+
+    def dial_makers(self) -> dict[str, Callable[["DensityCore"], Dial]]:
+        return {"bandwidth": _bandwidth_dial, "lower": _bound_dial, "upper": _bound_dial}
+
+    def rows(self) -> Rows:
+        return self.sample.rows
+
+    def estimate_notices(self) -> Sequence[Notice]:
+        chosen = self.choice(self.bandwidth).notices if isinstance(self.bandwidth, str) else ()
+        return [*chosen, *self.result.notices]
+
+
+def _bandwidth_dial(lab: DensityCore) -> Dial:
+    # Cross-validation takes longer, so it is marked only where it is needed anyway.
+    quick = [
+        r for r in RULES if not r.endswith("-cv") or r == lab.bandwidth or lab.show == "choosing"
+    ]
+    return Dial(*lab.h_range, lab.h, {r: lab.choice(r).value for r in quick}, lab.x_column)
+
+
+def _bound_dial(lab: DensityCore) -> Dial:
+    return Dial(*lab.sample.extent.bulk, column=lab.x_column)

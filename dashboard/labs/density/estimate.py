@@ -1,0 +1,104 @@
+"""The first view: the estimate, beside its exact error or beside what the data say of it."""
+
+from collections.abc import Mapping
+
+from .... import engine
+from ....engine import RULES, Density
+from ....engine.errors import counted
+from ...frame.caching import cached_on
+from ...frame.named_views import NamedView
+from ...frame.view import View
+from ...frame.words import distance, figure
+from ...plots import theme
+from ...plots.marks import Axis, Band, Line, Plot, from_zero
+from . import groups
+from .core import ON_THE_SAMPLE, DensityCore
+from .plots import FORMULA, density_axis, estimate_numbers, estimate_plot, mise_plot, peak, x_axis
+from .quantiles import quantile_plot
+
+_COMPARED = ("sheather-jones", "silverman", "normal-reference")
+_RISK_FORMULA = r"\qquad \mathrm{MISE} = \displaystyle\int \mathrm{bias}^2 + \int \mathrm{variance}"
+_LAYOUT = '"estimate estimate" 6fr "left right" 5fr / '
+
+
+@cached_on("sample", "kernel", "bounds")
+def _rule_estimates(lab: DensityCore) -> list[Density]:
+    return [lab.estimate(lab.sample, lab.choice(rule).value) for rule in _COMPARED]
+
+
+@cached_on("sample")
+def _quantiles(lab: DensityCore) -> engine.NormalQuantiles:
+    return engine.normal_quantiles(lab.sample)
+
+
+def _draw(lab: DensityCore) -> View:
+    if lab.grouping:
+        return groups.draw(lab)
+    top = estimate_plot(lab, "The estimate over the data")
+    peaks = [mode for mode in lab.result.modes if top.x.low <= mode <= top.x.high]
+    shape = f"has {counted(len(peaks), 'clear peak')}"
+    if lab.kernel == "uniform":
+        shape = "is a staircase, with a step at both ends of each bump"
+    reading = f"With h = {distance(lab.h, lab.x_column)} the estimate {shape}."
+    if not lab.truth:
+        usual = lab.choice("sheather-jones")
+        reading += (
+            f" {RULES[usual.rule]} chooses {distance(usual.value, lab.x_column)}."
+            " A smaller h shows more detail, and more chance."
+        )
+        formula = FORMULA
+        if lab.sample.is_weighted:
+            reading += f" The weighted rows count as {figure(lab.sample.effective_n)} equal ones."
+            formula = FORMULA.replace("{nh}", r"{h \sum_i w_i}").replace("K", "w_i K")
+        plots = [
+            top,
+            _rules_plot(lab),
+            quantile_plot(lab, "right", [(theme.DATA, _quantiles(lab))]),
+        ]
+        return View(plots, _LAYOUT + "3fr 2fr", reading, formula)
+    total, best = lab.risk[1], lab.risk_sweep[1]
+    reading += (
+        f" Over all samples of {lab.sample.n:,} its MISE is {figure(total.mise[0])}: "
+        f"{figure(total.squared_bias[0])} from bias and {figure(total.variance[0])} from "
+        f"variance. The least, {figure(best.mise)}, is at h = {figure(best.bandwidth)}."
+    )
+    plots = [top, _error_plot(lab), mise_plot(lab)]
+    return View(plots, _LAYOUT + "8fr 9fr", reading, FORMULA + _RISK_FORMULA)
+
+
+def _error_plot(lab: DensityCore) -> Plot:
+    local = lab.risk[0]
+    marks = [
+        Band(theme.BIAS, local.at, 0, local.squared_bias),
+        Band(theme.VARIANCE, local.at, 0, local.variance),
+        Line(theme.BIAS, local.at, local.squared_bias, label="Bias²"),
+        Line(theme.VARIANCE, local.at, local.variance, label="Variance"),
+    ]
+    y = Axis("Squared error", *from_zero(local.squared_bias, local.variance))
+    return Plot("left", "Exact error along x", x_axis(lab), y, marks)
+
+
+def _rules_plot(lab: DensityCore) -> Plot:
+    estimates = _rule_estimates(lab)
+    marks = [
+        Line(role, estimate.grid, estimate.curve, label=RULES[rule])
+        for role, estimate, rule in zip(theme.AUTOMATIC, estimates, _COMPARED, strict=True)
+        if lab.choice(rule).rule == rule
+    ]
+    marks.append(Line(theme.ESTIMATE, lab.result.grid, lab.result.curve, label="Yours"))
+    return Plot("left", "Three rules", x_axis(lab), density_axis(lab, *map(peak, estimates)), marks)
+
+
+def _numbers(lab: DensityCore) -> Mapping[str, object]:
+    numbers = estimate_numbers(lab) | {"quantiles": vars(_quantiles(lab))}
+    return numbers | groups.numbers(lab) if lab.grouping else numbers
+
+
+VIEW = NamedView(
+    "Estimate",
+    "Every row adds one small bump; the bandwidth decides how far each bump spreads.",
+    (*ON_THE_SAMPLE, "group", "by_size"),
+    _draw,
+    _numbers,
+    lambda lab: groups.notices(lab) if lab.grouping else lab.estimate_notices(),
+)

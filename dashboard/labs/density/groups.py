@@ -1,0 +1,129 @@
+"""The first view with a group column: one curve a group."""
+
+from collections.abc import Sequence
+
+from .... import engine
+from ....engine import Density, Notice
+from ....engine.density.summary import quantiles
+from ....engine.errors import counted, quoted
+from ...frame.caching import cached_on
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import distance, percent, place
+from ...plots import theme
+from ...plots.arranging import shortened
+from ...plots.marks import Band, Line, Mark, Plot
+from .core import DensityCore
+from .plots import curve_numbers, density_axis, peak, x_axis
+from .quantiles import quantile_plot
+
+_FORMULA = (
+    r"\hat f_g(x) = \dfrac{1}{n_g h_g} "
+    r"\displaystyle\sum_{i \in g} K\!\left(\dfrac{x - x_i}{h_g}\right)"
+)
+
+
+@cached_on("sample")
+def _parts(lab: DensityCore) -> dict[str, engine.Sample | None]:
+    """Each group's rows, or None where they do not vary."""
+    assert lab.grouping
+    groups = lab.grouping.among(lab.sample.rows.kept)
+    return dict(zip(groups.labels, lab.sample.split(groups.codes), strict=True))
+
+
+def _samples(lab: DensityCore) -> dict[str, engine.Sample]:
+    if not (samples := {label: part for label, part in _parts(lab).items() if part}):
+        raise engine.Refusal(
+            f"Within each group of {quoted(lab.group)}, {quoted(lab.x)} has one value. "
+            "Choose other groups."
+        )
+    return samples
+
+
+@cached_on("sample", "bandwidth", "kernel")
+def _choices(lab: DensityCore) -> dict[str, engine.Bandwidth]:
+    if not isinstance(rule := lab.bandwidth, str):
+        return {}
+    return {k: engine.choose_bandwidth(part, rule, lab.kernel) for k, part in _samples(lab).items()}
+
+
+@cached_on("sample", "bandwidth", "kernel", "bounds")
+def _estimates(lab: DensityCore) -> dict[str, Density]:
+    chosen = _choices(lab)
+    return {
+        label: lab.estimate(part, chosen[label].value if chosen else lab.h)
+        for label, part in _samples(lab).items()
+    }
+
+
+@cached_on("sample")
+def _summaries(lab: DensityCore) -> list[tuple[float, engine.NormalQuantiles]]:
+    parts = _samples(lab).values()
+    return [(float(quantiles(part, 0.5)), engine.normal_quantiles(part)) for part in parts]
+
+
+def _share(lab: DensityCore, estimate: Density) -> float:
+    return estimate.sample.total / lab.sample.total
+
+
+def draw(lab: DensityCore) -> View:
+    estimates, summaries, axis = _estimates(lab), _summaries(lab), x_axis(lab)
+    marks: list[Mark] = []
+    heights, rows = [], []
+    for index, (label, estimate) in enumerate(estimates.items()):
+        role, scale = theme.group(index), _share(lab, estimate) if lab.by_size else 1
+        marks.insert(0, Band(role, estimate.grid, 0, scale * estimate.curve))
+        marks.append(Line(role, estimate.grid, scale * estimate.curve, label=shortened(label)))
+        heights.append(scale * peak(estimate))
+        rows.append(
+            [
+                Cell(shortened(label), hint=label, colour=role.colour),
+                Cell(f"{estimate.sample.n:,}"),
+                Cell(percent(_share(lab, estimate))),
+                Cell(place(summaries[index][0], lab.x_column, axis.high - axis.low)),
+                Cell(distance(estimate.bandwidth, lab.x_column)),
+            ]
+        )
+    title = f"One curve a group, by {shortened(lab.group)}"
+    plots = [
+        Plot("estimate", title, axis, density_axis(lab, heights), marks),
+        quantile_plot(lab, "left", [(theme.group(i), qq) for i, (_, qq) in enumerate(summaries)]),
+    ]
+    widths = f"Every group has h = {distance(lab.h, lab.x_column)}."
+    if isinstance(lab.bandwidth, str):
+        widths = (
+            f"{engine.RULES[lab.bandwidth]} chooses h for each group; a number sets one for all."
+        )
+    areas = (
+        "The areas are the groups’ shares, and add up to 1."
+        if lab.by_size
+        else "Each curve has an area of 1."
+    )
+    return View(
+        plots,
+        '"estimate estimate" 6fr "left table" 5fr / 1fr 1fr',
+        f"{quoted(lab.group)} makes {counted(len(estimates), 'curve')}. {widths} {areas}",
+        _FORMULA,
+        Sheet("table", "The groups", ["Group", "Rows", "Share", "Median", "h"], rows),
+    )
+
+
+def notices(lab: DensityCore) -> Sequence[Notice]:
+    found = []
+    if flat := [label for label, part in _parts(lab).items() if not part]:
+        message = f"There is no curve for {quoted(*flat)}, where {quoted(lab.x)} has one value."
+        found.append(Notice("constant_group", message, (lab.x, lab.group)))
+    if tied := [label for label, choice in _choices(lab).items() if choice.rule != lab.bandwidth]:
+        message = f"Too many equal values leave Silverman's rule to choose h for {quoted(*tied)}."
+        found.append(Notice("group_fallback", message, (lab.x, lab.group)))
+    drawn = {n.code: n for estimate in _estimates(lab).values() for n in estimate.notices}
+    return [*found, *drawn.values()]
+
+
+def numbers(lab: DensityCore) -> dict[str, object]:
+    return {
+        "groups": [
+            {"group": label, "rows": estimate.sample.n, "share": _share(lab, estimate)}
+            | curve_numbers(lab, estimate)
+            for label, estimate in _estimates(lab).items()
+        ]
+    }

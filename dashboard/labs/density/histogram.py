@@ -1,0 +1,106 @@
+"""From the histogram to kernels: a row is a brick in its bin, or a bump where it lies."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from .... import engine
+from ....engine import Histogram
+from ....engine.errors import counted
+from ...frame.caching import cached_on
+from ...frame.named_views import NamedView
+from ...frame.view import Dial, View
+from ...frame.words import distance
+from ...plots import theme
+from ...plots.marks import Bars, Line, Mark, Plot, Segments, joined
+from .core import MOST_SHOWN, ON_THE_SAMPLE, DensityCore
+from .plots import FORMULA, bar_peak, bars, density_axis, estimate_numbers, peak, x_axis
+
+_FORMULA = (
+    r"\mathrm{histogram}(x) = \dfrac{\text{rows in the bin of } x}{n \cdot \mathrm{width}} \qquad "
+)
+
+
+@cached_on("sample", "bin_width")
+def _width(lab: DensityCore) -> float:
+    return engine.usual_bin_width(lab.sample) if isinstance(lab.bin_width, str) else lab.bin_width
+
+
+@cached_on("sample", "bin_width", "shift")
+def _bins(lab: DensityCore) -> Histogram:
+    return engine.histogram(lab.sample, engine.even_edges(lab.sample, _width(lab), lab.shift))
+
+
+@cached_on("sample", "shown")
+def _few(lab: DensityCore) -> engine.Sample:
+    return lab.sample.few(lab.shown)
+
+
+def _draw(lab: DensityCore) -> View:
+    few, bins, x = _few(lab), _bins(lab), x_axis(lab)
+    stacked, summed = engine.histogram(few, bins.edges), lab.estimate(few, lab.h)
+    y = density_axis(lab, stacked.density)
+    left, bottom, right, top = stacked.bricks()
+    across, up = (right - left) / 30, (top - bottom) / 30
+    bricks = [
+        Bars(theme.PART, left + across, bottom + up, right - across, top - up, label="One row"),
+        Segments(theme.NOTE, few.x, 0, few.x, y.high / 25),
+    ]
+    bumps = [
+        Line(
+            theme.PART, *joined(list(zip(*summed.single_bumps(41), strict=True))), label="One row"
+        ),
+        Line(theme.ESTIMATE, summed.grid, summed.curve, label="Their sum"),
+        Segments(theme.NOTE, few.x, 0, few.x, summed.curve.max() / 25),
+    ]
+    whole: list[Mark] = [
+        bars(bins, "Histogram"),
+        Line(theme.ESTIMATE, lab.result.grid, lab.result.curve, label="Estimate"),
+    ]
+    if lab.truth:
+        whole.append(Line(theme.TRUTH, lab.truth_grid, lab.truth(lab.truth_grid), label="Truth"))
+    tall = bar_peak(lab, bins) if len(lab.result.heaps[0]) else bins.density
+    plots = [
+        Plot("bricks", f"{few.n} rows as bricks in their bins", x, y, bricks),
+        Plot("bumps", "The same rows as bumps", x, density_axis(lab, summed.curve), bumps),
+        Plot(
+            "whole",
+            f"All {lab.sample.n:,} rows, both ways",
+            x,
+            density_axis(lab, tall, peak(lab.result)),
+            whole,
+        ),
+    ]
+    reading = (
+        f"There are {counted(len(bins.density), 'bin')}, {distance(_width(lab), lab.x_column)} "
+        "wide. Shift their origin and the bars change, though no row has moved. A bump sits on "
+        "its own row, so the estimate has no origin to choose."
+    )
+    return View(
+        plots, '"bricks bumps" 1fr "whole whole" 1fr / 1fr 1fr', reading, _FORMULA + FORMULA
+    )
+
+
+def _numbers(lab: DensityCore) -> Mapping[str, object]:
+    bins = _bins(lab)
+    histogram = {"bin_width": _width(lab), "edges": bins.edges, "density": bins.density}
+    return estimate_numbers(lab) | {"histogram": histogram}
+
+
+def _width_dial(lab: DensityCore) -> Dial:
+    span, usual = np.ptp(lab.sample.extent.bulk), engine.usual_bin_width(lab.sample)
+    return Dial(span / 150, max(span / 2, usual), _width(lab), {"automatic": usual}, lab.x_column)
+
+
+DIALS: dict[str, Callable[[DensityCore], Dial]] = {
+    "bin_width": _width_dial,
+    "shown": lambda lab: Dial(2, min(lab.sample.n, MOST_SHOWN), _few(lab).n),
+}
+VIEW = NamedView(
+    "Histogram",
+    "A histogram stacks each row in its bin; a kernel estimate leaves it where it is.",
+    (*ON_THE_SAMPLE, "bin_width", "shift", "shown"),
+    _draw,
+    _numbers,
+    DensityCore.estimate_notices,
+)

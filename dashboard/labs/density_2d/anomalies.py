@@ -1,0 +1,105 @@
+"""The rows to which the others give the least density."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .... import engine
+from ....engine.errors import counted
+from ...frame.caching import cached_on
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import figure, one_in
+from ...plots import theme
+from ...plots.arranging import points_at, shortened
+from ...plots.marks import Axis, Line, Plot, Points, Targets, limits
+from .core import BESIDE_A_TABLE, JointCore
+
+_DEEPEST_DRAWN = 40
+
+_FORMULA = (
+    r"\mathrm{score}_i = \log \dfrac{1}{n - 1} "
+    r"\displaystyle\sum_{j \ne i} N(\mathbf{x}_i;\, \mathbf{x}_j, H)"
+)
+
+
+@cached_on("result", "count")
+def _lowest(lab: JointCore) -> engine.Anomalies:
+    return lab.result.anomalies(lab.count)
+
+
+def _name(lab: JointCore, row: int) -> str:
+    return lab.table.row_names[row - 1] if lab.table.row_names else f"{row:,}"
+
+
+def _draw(lab: JointCore) -> View:
+    lowest = _lowest(lab)
+    places, numbers = lab.cloud.values[lowest.used], (lowest.given + 1).tolist()
+    picked = numbers.index(lab.row) if lab.row in numbers else 0
+    marks = [
+        lab.contour_lines(),
+        lab.points,
+        points_at(theme.NOTE, places, size=5),
+        points_at(theme.FLAGGED, places, size=12, label="Listed"),
+        points_at(theme.PICKED, places[picked], size=20, label="Picked"),
+    ]
+    # A far row stretches the axes only once it is asked for.
+    x, y = lab.axes(*([places[picked]] if lab.row in numbers else []))
+    plot = Plot(
+        "plane",
+        "Tap a ring",
+        x,
+        y,
+        marks,
+        tap="row",
+        targets=Targets(places[:, 0], places[:, 1], numbers),
+    )
+    rows = [
+        [
+            Cell(shortened(_name(lab, row)), hint=f"Row {row:,}"),
+            *map(Cell, lab.spelled(place)),
+            Cell(figure(score)),
+        ]
+        for row, place, score in zip(numbers, places, lowest.log_density, strict=True)
+    ]
+    picks = [str(row) for row in numbers]
+    title = f"The {counted(len(rows), 'lowest row')}: click one"
+    sheet = Sheet("table", title, ["Row", "x", "y", "Score"], rows, (), "row", picks, picks[picked])
+    name = shortened(_name(lab, numbers[picked]), 40)
+    reading = (
+        f"{name if lab.table.row_names else f'Row {name}'} lies at {lab.said(places[picked])}. "
+        f"The other rows give it {one_in(lowest.log_ratio[picked])} of the density that they give "
+        "the median row. Its own bump is left out, since it would hide how alone the row is."
+    )
+    return View([plot, _score_plot(lab, picked)], BESIDE_A_TABLE, reading, _FORMULA, sheet)
+
+
+def _score_plot(lab: JointCore, picked: int) -> Plot:
+    (ranks, scores), listed = lab.result.ranked_scores, _lowest(lab).log_density
+    marks = [
+        Line(theme.CRITERION, ranks, scores),
+        Points(theme.MISSED, np.arange(len(listed)) + 1, listed, size=7),
+        Points(theme.PICKED, picked + 1, listed[picked], size=13),
+    ]
+    # One far row's score would flatten all the others.
+    y = Axis("Score", *limits(np.maximum(scores, scores[-1] - _DEEPEST_DRAWN)))
+    x = Axis("Rank", *limits(ranks, log=True), "log")
+    return Plot("corner", "All rows, lowest first", x, y, marks)
+
+
+def _numbers(lab: JointCore) -> Mapping[str, object]:
+    lowest = _lowest(lab)
+    x, y = lab.cloud.values[lowest.used].T
+    return {
+        "anomalies": {"row": lowest.given + 1, "x": x, "y": y, "log_density": lowest.log_density}
+    }
+
+
+VIEW = NamedView(
+    "Anomalies",
+    "A row is odd where the others put little density, even if neither of its values is extreme.",
+    ("count", "row"),
+    _draw,
+    _numbers,
+    lambda lab: lab.surface.notices,
+)

@@ -1,0 +1,142 @@
+"""A density for each class, and the regions in which Bayes' rule chooses each."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .... import engine
+from ....engine.arrays import Floats
+from ....engine.errors import quoted
+from ...frame.caching import cached_on
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import percent
+from ...plots import theme
+from ...plots.arranging import named_ticks, names_axis, point_look, points_at, shortened
+from ...plots.contours import area, level_curves, outline, rings
+from ...plots.marks import Axis, Heatmap, Labels, Line, Mark, Plot, Region
+from .core import BESIDE_A_TABLE, PROBE, JointCore
+
+_MOST_NAMED, _MOST_COUNTED = 4, 6
+_FORMULA = (
+    r"P(k \mid \mathbf{x}) = \dfrac{\pi_k \hat f_k(\mathbf{x})}{\sum_j \pi_j \hat f_j(\mathbf{x})}"
+    r"\qquad \pi_k = \dfrac{n_k}{n}"
+)
+
+
+@cached_on("sphered")
+def _classes(lab: JointCore) -> engine.Classes:
+    assert lab.groups
+    if len(lab.groups.labels) < 2:
+        raise engine.Refusal(
+            f"The rows with both {quoted(lab.x, lab.y)} are all in one class of "
+            f"{quoted(lab.group)}. Choose other columns."
+        )
+    return engine.Classes(lab.sphered, lab.groups.codes)
+
+
+@cached_on("sphered", "h")
+def _rule(lab: JointCore) -> engine.Classifier:
+    return engine.Classifier(_classes(lab), lab.h)
+
+
+@cached_on("sphered", "h", "far")
+def _marks(lab: JointCore) -> list[Mark]:
+    assert lab.groups
+    rule, regions, drawn = _rule(lab), _rule(lab).regions(), lab.drawn
+    mesh, values, codes = regions.mesh, lab.cloud.values[drawn], lab.groups.codes[drawn]
+    size, opacity = point_look(len(drawn))
+    areas: list[Mark] = []
+    over: list[Mark] = []
+    for k, label in enumerate(lab.groups.labels):
+        role = theme.group(k)
+        areas.append(Region(role, *area(rings(mesh.x, mesh.y, regions.leads[k], 0))))
+        half = rings(mesh.x, mesh.y, regions.densities[k], regions.half_levels[k])
+        over.append(
+            points_at(
+                role, values[codes == k], size + 0.5, opacity + 0.1, label=shortened(label, 14)
+            )
+        )
+        over.append(Line(role, *outline(half)))
+    boundary = [
+        curve for lead in regions.rivalries for curve in level_curves(mesh.x, mesh.y, lead, 0)
+    ]
+    wrong = values[rule.leave_one_out[drawn] != codes]
+    return [
+        *areas,
+        *over,
+        Line(theme.NOTE, *outline(boundary), label="Boundary"),
+        points_at(theme.MISSED, wrong, size=size * 2, label="Missed"),
+    ]
+
+
+def _posteriors(lab: JointCore) -> Floats:
+    posteriors: Floats = _rule(lab).posteriors(lab.probe)[0]
+    return posteriors
+
+
+def _draw(lab: JointCore) -> View:
+    assert lab.groups
+    rule, labels, posteriors = _rule(lab), lab.groups.labels, _posteriors(lab)
+    marks = [*_marks(lab), points_at(theme.PICKED, lab.probe, size=15, label="Probe")]
+    plot = Plot("plane", "Tap to classify", *lab.axes(), marks, tap="probe_x", tap_y="probe_y")
+    chosen, classes = int(posteriors.argmax()), rule.classes
+    rows = [
+        [
+            Cell(shortened(label, 14), hint=label, colour=theme.group(k).colour),
+            Cell(percent(classes.priors[k])),
+            Cell(percent(posteriors[k]), "strong" * (k == chosen)),
+            Cell(percent(rule.class_errors[k])),
+        ]
+        for k, label in enumerate(labels)
+    ]
+    footer = [[Cell("All"), Cell(""), Cell(""), Cell(percent(rule.error))]]
+    reading = (
+        f"Each classified by the others, {rule.missed:,} of {lab.cloud.n:,} rows are missed: "
+        f"{percent(rule.error)}, against {percent(rule.baseline_error)} for guessing the largest "
+        f"class. At {lab.said(lab.probe)} the choice is {quoted(labels[chosen])}. A coloured "
+        "contour holds half of its class; white is too far from any row."
+    )
+    sheet = Sheet(
+        "table", "The classes", ["Class", "Prior", "At the probe", "Missed"], rows, footer
+    )
+    return View([plot, _confusion_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, sheet)
+
+
+def _confusion_plot(lab: JointCore) -> Plot:
+    assert lab.groups
+    rule, count = _rule(lab), len(lab.groups.labels)
+    own, chosen = np.indices((count, count)).reshape(2, -1) + 1
+    shade = (rule.confusion / rule.classes.sizes[:, None]).ravel() * np.where(own == chosen, 1, -1)
+    cells = [f"{rows:,}" if count <= _MOST_COUNTED else "" for rows in rule.confusion.ravel()]
+    marks = [Heatmap(theme.ESTIMATE, chosen, own, shade, 1), Labels(theme.NOTE, chosen, own, cells)]
+    names = [shortened(label, 9) for label in lab.groups.labels]
+    # Across, only a few names have room; the order is that of the rows.
+    ticks = named_ticks(names, count) if count <= _MOST_NAMED else ()
+    x = Axis("Chosen class", 0.5, count + 0.5, ticks=ticks, fixed=True)
+    return Plot("corner", "Each row, left out", x, names_axis(names), marks)
+
+
+def _numbers(lab: JointCore) -> Mapping[str, object]:
+    assert lab.groups
+    rule = _rule(lab)
+    return {
+        "classes": lab.groups.labels,
+        "priors": rule.classes.priors,
+        "leave_one_out_error": rule.error,
+        "confusion": rule.confusion,
+        "probe": {
+            "at": lab.probe,
+            "densities": rule.densities(lab.probe)[0],
+            "posteriors": _posteriors(lab),
+        },
+    }
+
+
+VIEW = NamedView(
+    "Classes",
+    "Each class has a density; Bayes’ rule chooses the one whose prior times density is highest.",
+    ("group", *PROBE),
+    _draw,
+    _numbers,
+)

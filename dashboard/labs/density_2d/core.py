@@ -1,0 +1,228 @@
+"""The settings of the lab of two columns, and the stages and marks that its views share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .... import engine
+from ....datasets import Column, Groups
+from ....engine import Rows
+from ....engine.arrays import Floats, Indices
+from ...frame.caching import cached_on
+from ...frame.data import DataName
+from ...frame.far_values import column_axis, far_switch, stretch
+from ...frame.lab import Lab
+from ...frame.settings import Amount, Choice, ColumnName, Count, GroupName, Position, Scale
+from ...frame.view import Dial
+from ...frame.words import place
+from ...plots import theme
+from ...plots.arranging import point_look, rows_label, scattered_rows
+from ...plots.contours import outline, rings
+from ...plots.marks import Axis, Line, Points
+
+RULES = {"plug-in": "Plug-in", "scott": "Scott"}
+PROBE = ("probe_x", "probe_y")
+BESIDE_A_TABLE = '"plane table" fit-content(58%) "plane corner" 1fr / 2fr 1fr'
+_FINEST = 1 / 150
+
+
+def _probe(axis: str) -> Position:
+    doc = f"The {axis} of the point that is followed. A tap on the plot sets it."
+    return Position(f"Probe {axis}", doc, section="more", follows=["data", "x", "y"])
+
+
+class JointCore(Lab):
+    show: Any
+
+    data = DataName("penguins")
+    x = ColumnName("x", "The column across.", swaps="y")
+    y = ColumnName("y", "The column up.", swaps="x")
+    group = GroupName(
+        "Classes",
+        "The column that puts the rows in classes.",
+        needed=True,
+        implies={"show": "classes"},
+    )
+    bandwidth = Scale(
+        "Bandwidth h",
+        "The kernel's sd along each column, as a share of that column's sd.",
+        RULES,
+        default="plug-in",
+        follows=["data", "x", "y"],
+    )
+    form = Choice(
+        "Kernel",
+        "A full matrix slants with the data; a product of two kernels lies along the axes.",
+        {"full": "Full matrix", "product": "Product"},
+    )
+    share = Amount(
+        "Outer contour, %",
+        "The share of the probability within the outer contour.",
+        80,
+        99.5,
+        default=95.0,
+    )
+    count = Count(
+        "Rows listed",
+        "How many of the lowest rows are listed.",
+        1,
+        100,
+        default=10,
+        implies={"show": "anomalies"},
+    )
+    row = Count(
+        "Row",
+        "The listed row that is picked out, counted from the first under the names.",
+        1,
+        10**7,
+        section="plot",
+        follows=["data", "x", "y"],
+    )
+    stretch = Amount(
+        "Stretch",
+        "Widens the kernel across and narrows it up, or the other way, at the same area.",
+        0.2,
+        5,
+        log=True,
+        default=1.0,
+        section="more",
+    )
+    probe_x, probe_y = _probe("x"), _probe("y")
+    far = far_switch()
+
+    def first_choices(self) -> None:
+        table = self.table
+        if table.suggested.pair and not (self.x or self.y):
+            self.x, self.y = table.suggested.pair
+        self.choose("x", table.first_x(beside=self.y))
+        self.choose("y", table.first_y(beside=self.x))
+        if self.show == "classes":
+            self.choose("group", self.first_group())
+
+    def first_group(self) -> str | None:
+        return next((name for name in self.table.groupings if name not in (self.x, self.y)), None)
+
+    @property
+    def columns(self) -> tuple[Column, Column]:
+        return self.column(self.x), self.column(self.y)
+
+    @property
+    def grouping(self) -> Groups | None:
+        return self.table.groups(self.group) if self.show == "classes" else None
+
+    @cached_on("table", "x", "y", "grouping")
+    def cloud(self) -> engine.Cloud:
+        values = np.column_stack([column.values for column in self.columns])
+        if self.grouping:
+            values[self.grouping.codes < 0] = np.nan
+        return engine.Cloud(values, [self.x, self.y])
+
+    @cached_on("cloud")
+    def groups(self) -> Groups | None:
+        """Those of the rows used."""
+        return self.grouping.among(self.cloud.rows.kept) if self.grouping else None
+
+    @property
+    def codes(self) -> Indices | None:
+        return self.groups.codes if self.groups else None
+
+    @cached_on("cloud", "form")
+    def unstretched(self) -> engine.Sphered:
+        return engine.Sphered(self.cloud, self.cloud.shape(self.form, self.codes))
+
+    @cached_on("unstretched", "stretch")
+    def sphered(self) -> engine.Sphered:
+        return self.unstretched.stretched(self.stretch)
+
+    @cached_on("unstretched")
+    def rules(self) -> dict[str, float]:
+        return {rule: self.unstretched.factor(rule, self.codes) for rule in RULES}
+
+    @property
+    def h(self) -> float:
+        return self.rules[self.bandwidth] if isinstance(self.bandwidth, str) else self.bandwidth
+
+    @cached_on("sphered", "h")
+    def result(self) -> engine.JointDensity:
+        return engine.JointDensity(self.sphered, self.h)
+
+    @cached_on("result", "shares")
+    def surface(self) -> engine.Surface:
+        return engine.surface(self.result, self.shares)
+
+    @property
+    def shares(self) -> tuple[float, ...]:
+        """From the outermost contour in."""
+        return (self.share / 100 if self.show == "contours" else 0.95, 0.75, 0.5, 0.25)
+
+    @cached_on("surface")
+    def contours(self) -> list[list[Floats]]:
+        mesh, heights = self.surface.mesh, self.surface.heights
+        return [rings(mesh.x, mesh.y, heights, level) for level in self.surface.levels]
+
+    @cached_on("cloud", "far")
+    def drawn(self) -> Indices:
+        x, y = self.cloud.values.T
+        return scattered_rows(x, y, self.cloud.extents, far=self.far)
+
+    @cached_on("cloud", "far")
+    def points(self) -> Points:
+        x, y = self.cloud.values[self.drawn].T
+        return Points(theme.DATA, x, y, *point_look(len(x)), label=rows_label(self.cloud.n))
+
+    @property
+    def probe(self) -> tuple[float, float]:
+        """It opens off the centre, so that there is a way to climb."""
+        x, y = (extent.bulk for extent in self.cloud.extents)
+        return (
+            0.62 * x[0] + 0.38 * x[1] if self.probe_x is None else self.probe_x,
+            0.42 * y[0] + 0.58 * y[1] if self.probe_y is None else self.probe_y,
+        )
+
+    def rows(self) -> Rows:
+        return self.cloud.rows
+
+    def dials(self) -> Mapping[str, Dial]:
+        low, high = self.unstretched.bulk_box
+        finest = min(_FINEST * float((high - low).max()), min(self.rules.values()) / 1.5)
+        dials = {"bandwidth": Dial(finest, 1.5, self.h, self.rules)}
+        if PROBE[0] not in self.unused():
+            for name, axis, column, at in zip(
+                PROBE, self.axes(), self.columns, self.probe, strict=True
+            ):
+                dials[name] = Dial(axis.low, axis.high, at, column=column)
+        return dials
+
+    def axes(self, *also: ArrayLike) -> tuple[Axis, Axis]:
+        """Around the rows and the default kernel's spill, and `also` around these places."""
+        spill = 1.3 * self.rules["plug-in"] * np.sqrt(self.unstretched.shape.diagonal())
+        extra = np.array(also, dtype=float).reshape(-1, 2).T
+        x, y = (
+            column_axis(
+                column, np.add(stretch(extent, self.far), (-pad, pad)), more, link=link, most=40
+            )
+            for column, extent, pad, more, link in zip(
+                self.columns, self.cloud.extents, spill, extra, "xy", strict=True
+            )
+        )
+        return x, y
+
+    def contour_lines(self) -> Line:
+        """The contours as a backdrop."""
+        curves = [curve for level in self.contours for curve in level]
+        return Line(theme.GUIDE, *outline(curves), label="Contours (25, 50, 75 and 95%)")
+
+    def spelled(self, point: ArrayLike) -> list[str]:
+        """A place in the plane, as people read it."""
+        return [
+            place(float(at), column, float(np.ptp(extent.bulk)))
+            for at, column, extent in zip(
+                np.ravel(point), self.columns, self.cloud.extents, strict=True
+            )
+        ]
+
+    def said(self, point: ArrayLike) -> str:
+        """The same, in a sentence."""
+        return f"({'; '.join(self.spelled(point))})"

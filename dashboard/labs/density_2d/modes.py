@@ -1,0 +1,121 @@
+"""Mean shift: every point climbs to a mode, and the modes make clusters."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .... import engine
+from ....engine.arrays import Floats
+from ....engine.errors import counted
+from ...frame.caching import cached_on
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import percent
+from ...plots import theme
+from ...plots.arranging import point_look, points_at
+from ...plots.marks import Axis, Labels, Line, Members, Plot, Points, Segments, from_zero, limits
+from .core import BESIDE_A_TABLE, PROBE, JointCore
+
+_MOST_CLIMBERS, _MOST_LISTED = 5000, 30
+_FORMULA = (
+    r"\mathbf{x} \leftarrow \dfrac{\sum_i N(\mathbf{x};\, \mathbf{x}_i, H)\, \mathbf{x}_i}"
+    r"{\sum_i N(\mathbf{x};\, \mathbf{x}_i, H)}"
+)
+
+
+def _all_climb(lab: JointCore) -> bool:
+    return lab.cloud.n <= _MOST_CLIMBERS
+
+
+@cached_on("result", "far")
+def _modes(lab: JointCore) -> engine.Modes:
+    return engine.mean_shift(lab.result, None if _all_climb(lab) else lab.drawn)
+
+
+@cached_on("result", "probe")
+def _path(lab: JointCore) -> Floats:
+    return engine.climb(lab.result, lab.probe)
+
+
+def _draw(lab: JointCore) -> View:
+    modes, (x, y), (across, up) = _modes(lab), _path(lab).T, lab.axes()
+    labels = modes.labels[lab.drawn] if _all_climb(lab) else modes.labels
+    coloured = modes.places[: len(theme.GROUP_COLOURS)]
+    size, opacity = point_look(len(labels))
+    marks = [
+        lab.contour_lines(),
+        Members(theme.DATA, lab.points.x, lab.points.y, size + 0.5, opacity + 0.15, labels),
+        Segments(theme.PROBE, x[:-1], y[:-1], x[1:], y[1:], revealed=True),
+        Points(theme.PROBE, x, y, size=6, revealed=True),
+        Points(theme.PICKED, x[0], y[0], size=13, label="Probe"),
+        points_at(theme.SUMMIT, coloured, size=16, opacity=0.85, label="Mode"),
+        Labels(
+            theme.ON_SUMMIT,
+            coloured[:, 0],
+            coloured[:, 1],
+            [str(k + 1) for k in range(len(coloured))],
+        ),
+    ]
+    plot = Plot(
+        "plane", "Tap anywhere to start a climb", across, up, marks, tap="probe_x", tap_y="probe_y"
+    )
+    reached = modes.position_of(_path(lab)[-1], lab.result)
+    goal = "a mode that no row listed climbs to" if reached is None else f"mode {reached + 1}"
+    climbers = "The rows" if _all_climb(lab) else f"The {len(labels):,} rows drawn"
+    reading = (
+        f"{climbers} climb to {counted(len(modes.sizes), 'mode')}, and take their colours; a "
+        f"larger h merges them. From {lab.said(lab.probe)} the probe takes "
+        f"{counted(len(x) - 1, 'step')} to {goal}, at {lab.said(_path(lab)[-1])}."
+    )
+    return View([plot, _ascent_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, _sheet(lab))
+
+
+def _ascent_plot(lab: JointCore) -> Plot:
+    heights = lab.result(_path(lab))
+    steps = np.arange(len(heights))
+    marks = [Line(theme.PROBE, steps, heights), Points(theme.PROBE, steps, heights, size=5)]
+    x, y = Axis("Step", *limits(steps, 5)), Axis("Density", *from_zero(heights))
+    return Plot("corner", "Every step goes up", x, y, marks)
+
+
+def _sheet(lab: JointCore) -> Sheet:
+    modes, colours = _modes(lab), theme.GROUP_COLOURS
+    rows = [
+        [
+            Cell(str(k + 1), colour=colours[k] if k < len(colours) else theme.DATA.colour),
+            *map(Cell, lab.spelled(place)),
+            Cell(f"{modes.sizes[k]:,}"),
+            Cell(percent(modes.shares[k])),
+        ]
+        for k, place in enumerate(modes.places[:_MOST_LISTED])
+    ]
+    footer = []
+    if len(rest := modes.sizes[_MOST_LISTED:]):
+        share = percent(modes.shares[_MOST_LISTED:].sum())
+        footer = [
+            [Cell(f"{len(rest):,} more"), Cell(""), Cell(""), Cell(f"{rest.sum():,}"), Cell(share)]
+        ]
+    return Sheet("table", "The modes", ["Mode", "x", "y", "Rows", "Share"], rows, footer)
+
+
+def _numbers(lab: JointCore) -> Mapping[str, object]:
+    """Here every row climbs, however many there are."""
+    modes, kept = _modes(lab) if _all_climb(lab) else engine.mean_shift(lab.result), lab.rows().kept
+    by_row = np.full(len(kept), None)
+    by_row[kept] = modes.labels + 1
+    x, y = modes.places.T
+    return {
+        "modes": {"x": x, "y": y, "density": modes.heights, "rows": modes.sizes},
+        "mode_of_row": by_row,
+        "climb": dict(zip("xy", _path(lab).T, strict=True)),
+    }
+
+
+VIEW = NamedView(
+    "Mean shift",
+    "A point that keeps moving to the weighted mean of its neighbours climbs to a mode.",
+    PROBE,
+    _draw,
+    _numbers,
+    lambda lab: [*lab.surface.notices, *_modes(lab).notices],
+)

@@ -1,0 +1,34 @@
+"""The part of a mesh above a level, as an outline and as an area."""
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from ...engine.arrays import Floats
+
+
+def level_curves(x: Floats, y: Floats, heights: Floats, level: float) -> list[Floats]:
+    """Curves as rows of x and y. They end at the mesh's edge, and where the heights are NaN."""
+    curves = contour_generator(x, y, heights, line_type=LineType.Separate).lines(level)
+    return [np.asarray(curve) for curve in curves]
+
+
+def rings(x: Floats, y: Floats, heights: Floats, level: float) -> list[Floats]:
+    """Closed curves. Holes run the other way round from what they are in."""
+    # A rim below the level closes the curves that would run off the mesh.
+    sunk = np.pad(heights, 1, constant_values=level - np.ptp(heights))
+    return level_curves(np.pad(x, 1, mode="edge"), np.pad(y, 1, mode="edge"), sunk, level)
+
+
+def outline(curves: list[Floats]) -> tuple[Floats, Floats]:
+    """The x and y of one line with gaps."""
+    return _chained(curves, np.full((1, 2), np.nan))
+
+
+def area(curves: list[Floats]) -> tuple[Floats, Floats]:
+    """The x and y of one polygon, whose rings are joined by bridges without width."""
+    return _chained(curves, curves[0][:1] if curves else np.empty((0, 2)))
+
+
+def _chained(curves: list[Floats], joint: Floats) -> tuple[Floats, Floats]:
+    x, y = np.vstack([joint[:0], *(part for curve in curves for part in (curve, joint))]).T
+    return x, y
