@@ -66,9 +66,10 @@ def read_csv(content: bytes, name: str) -> Table:
                 text_columns[label] = reason
                 words = _words(cells)
                 if 1 < (distinct := words.nunique()) <= MOST_GROUPS:
-                    codes, labels = pd.factorize(words, sort=True)
+                    labels = sorted(words.unique(), key=_by_text_and_number)
+                    codes = pd.Index(labels).get_indexer(pd.Index(words))
                     present = cells.index.isin(words.index)
-                    text_groups[label] = Groups.of(label, labels.tolist(), present, codes)
+                    text_groups[label] = Groups.of(label, labels, present, codes)
                 if distinct == len(frame) and not row_names:
                     row_names = tuple(words)
                 if looks_numeric:
@@ -158,6 +159,11 @@ def _words(cells: "pd.Series[Any]") -> "pd.Series[str]":
     """The cells that are not blank, without the spaces around them."""
     words = cells.dropna().astype(str).str.strip()
     return words[words != ""]
+
+
+def _by_text_and_number(label: str) -> list[str]:
+    """A sorting key that puts "group 2" before "group 10"."""
+    return [part.zfill(30) if part.isdigit() else part for part in re.split(r"(\d+)", label)]
 
 
 def _convert(name: str, cells: "pd.Series[Any]") -> Column | tuple[str, bool]:

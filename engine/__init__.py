@@ -4,12 +4,13 @@ Functions take arrays or lists, drop blanks, and return frozen results. What can
 raises `Refusal`; what needs care carries a `Notice`.
 """
 
-from .density.bandwidth import RULES, Bandwidth, choose_bandwidth
+from .density.bandwidth import CV_RULES, RULES, Bandwidth, choose_bandwidth
 from .density.comparison import HeldOut, RuleScatter, redrawn, rule_scatter
 from .density.cross_validation import cross_validate, cv_scores
 from .density.estimate import Density, kde
 from .density.histogram import Histogram, even_edges, histogram, usual_bin_width
 from .density.price import Price, normal_mise, price_of_freedom
+from .density.qq import NormalQuantiles, normal_quantiles
 from .density.risk import (
     BestBandwidth,
     DensityRisk,
@@ -18,13 +19,13 @@ from .density.risk import (
     integrated_risk,
     pointwise_risk,
 )
-from .density.summary import NormalQuantiles, normal_quantiles
 from .errors import Notice, Refusal
 from .extent import Extent, extent_of
 from .joint.classes import Classes, Classifier, Regions
 from .joint.cloud import Cloud, Sphered
 from .joint.estimate import Anomalies, JointDensity, joint_kde
 from .joint.mean_shift import Modes, climb, mean_shift
+from .joint.rules import JOINT_RULES, Factor, choose_factor
 from .joint.surface import Surface, kernel_outline, surface
 from .kernels import KERNELS, Kernel
 from .multivariate.factor import FactorModel, Loadings, factor_analysis, kaiser_count, most_factors
@@ -54,6 +55,7 @@ __all__ = [
     "Anomalies",
     "Bandwidth",
     "BestBandwidth",
+    "CV_RULES",
     "Classes",
     "Classifier",
     "Cloud",
@@ -62,6 +64,7 @@ __all__ = [
     "DensityRisk",
     "EquivalentKernel",
     "Extent",
+    "Factor",
     "FactorModel",
     "FactorStructure",
     "Family",
@@ -69,6 +72,7 @@ __all__ = [
     "HeldOut",
     "Histogram",
     "IntegratedRisk",
+    "JOINT_RULES",
     "JointDensity",
     "KERNELS",
     "Kernel",
@@ -101,6 +105,7 @@ __all__ = [
     "Tuning",
     "best_bandwidth",
     "choose_bandwidth",
+    "choose_factor",
     "climb",
     "criterion_by_angle",
     "cross_validate",

@@ -46,6 +46,10 @@ class Kernel:
         """This kernel's bandwidth that smooths as much as a Gaussian's bandwidth of 1."""
         return float((self.roughness / self.variance**2 / GAUSSIAN.roughness) ** 0.2)
 
+    def ratio_to(self, other: "Kernel") -> float:
+        """The same against any other kernel."""
+        return self.gaussian_ratio / other.gaussian_ratio
+
 
 def _cube(values: Floats) -> Floats:
     return values * values * values  # several times faster than ** 3

@@ -13,6 +13,7 @@ from .rows import Rows, complete_rows, numbers, require_variation
 from .summation import SumTree
 
 _FAR_GRID_POINTS = 48
+_LEAST_WEIGHT = 1e-100  # the square of a smaller one would be lost
 
 
 class Sample:
@@ -43,7 +44,7 @@ class Sample:
                     f"Weights cannot be negative, and {quoted(weights_name)} holds "
                     f"{np.nanmin(given):g}. Choose other weights."
                 )
-            columns.append(np.where(given > 0, given, np.nan))
+            columns.append(np.where(given > _LEAST_WEIGHT, given, np.nan))
             names.append(weights_name)
         self.name, self._quick = name, quick
         self.rows: Rows = complete_rows(columns, names, least=2)
@@ -85,8 +86,11 @@ class Sample:
 
     def subset(self, rows: Indices | Mask, *, quick: bool = False) -> "Sample":
         """Some of the rows used, as a sample of their own."""
-        weights = self.weights[rows] if self.is_weighted else None
-        return Sample(self.x[rows], weights, name=self.name, quick=quick)
+        return Sample(self.x[rows], self.weights[rows], name=self.name, quick=quick)
+
+    def share_of(self, whole: "Sample") -> float:
+        """This subset's part of the whole's weight, where subsets keep their rows' weights."""
+        return self.total / whole.total
 
     def split(self, codes: Indices) -> list["Sample | None"]:
         """By a group number for each row used. A group whose values are all equal gives None."""

@@ -38,6 +38,8 @@ class NormalMixture:
     def of(*components: tuple[float, float, float]) -> "NormalMixture":
         """From each component's weight, mean and sd. The weights are scaled to add up to 1."""
         weights, means, sds = zip(*components, strict=True)
+        if not sum(weights) > 0:
+            raise Refusal("A mixture needs a component with a weight above 0.")
         return NormalMixture(tuple(weight / sum(weights) for weight in weights), means, sds)
 
     def __call__(self, at: ArrayLike) -> Floats:

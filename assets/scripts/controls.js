@@ -99,6 +99,7 @@ function controlPanel() {
   const sections = { main: h("section"), data: h("section"), more: h("section") };
   const more = h("details", {}, h("summary", {}, "More settings"), sections.more);
   let controls = new Map();
+  let unfolded = false;
 
   function build(spec) {
     const set = (...texts) => ask({ kind: "set", lab: screen.parts.lab, name: spec.name, texts });
@@ -133,6 +134,9 @@ function controlPanel() {
     const waiting = document.body.hasAttribute("data-waiting");
     for (const { spec, update } of controls.values()) {
       update(screen.parts.states[spec.name], waiting);
+      if (spec.section === "more" && screen.parts.states[spec.name].unfold && !unfolded) {
+        more.open = unfolded = true;
+      }
     }
   }
 

@@ -67,6 +67,10 @@ class Lab(DataSettings):
         """Settings that have no effect, given the others."""
         return ()
 
+    def along_with(self, fields: Fields) -> Fields:
+        """Other settings that this change by hand sets too, so that the picture does not jump."""
+        return {}
+
     def closed_views(self) -> Mapping[str, str]:
         """Named views that these data cannot fill, each with a sentence on what it needs."""
         return {}

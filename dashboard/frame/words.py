@@ -46,15 +46,15 @@ def excess(share: float) -> str:
 def one_in(log_ratio: float) -> str:
     """A ratio from its natural logarithm, however small.
 
-    >>> one_in(-0.7), one_in(-9), one_in(-5000)
-    ('49.7%', '1/8,103', '10⁻²¹⁷¹')
+    >>> one_in(-0.7), one_in(-9), one_in(-50)
+    ('49.7%', '1/8,103', '10⁻²²')
     """
     if log_ratio > -4.6:
         return percent(exp(log_ratio))
     if log_ratio > -14:
         return f"1/{figure(exp(-log_ratio))}"
     power = round(log_ratio / log(10))
-    return f"10{str(power).translate(_SUPERSCRIPTS)}" if power > -(10**6) else "next to none"
+    return f"10{str(power).translate(_SUPERSCRIPTS)}" if power > -100 else "next to none"
 
 
 def distance(value: float, column: Column) -> str:

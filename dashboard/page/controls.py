@@ -43,10 +43,17 @@ def describe(lab: Lab, dials: Mapping[str, Dial]) -> tuple[list[Plain], dict[str
     idle = lab.idle()
     shown = {name: s for name, s in lab.settings().items() if name in dials or name not in idle}
     shown = {name: s for name, s in shown.items() if name != "file" and s.section in _IN_THE_PANEL}
+    with suppress(Refusal):
+        if len(lab.table.columns) == 1:  # there is nothing to choose
+            shown = {name: s for name, s in shown.items() if not isinstance(s, ColumnName)}
     order = sorted(shown, key=lambda name: _SIMULATION_LAST.get(name, 0))
     specs = [_spec(lab, shown[name]) for name in order]
     values = lab.used()
-    return specs, {n: _state(lab, s, values.get(n), dials.get(n)) for n, s in shown.items()}
+    states = {n: _state(lab, s, values.get(n), dials.get(n)) for n, s in shown.items()}
+    for name, setting in shown.items():
+        if isinstance(setting, Bound | ExtraColumn) and name in values:
+            states[name]["unfold"] = True  # these change the result, and have no default to expect
+    return specs, states
 
 
 def nearest(setting: Setting[Any], dial: Dial | None, position: float) -> str:
@@ -160,7 +167,9 @@ def _slider_state(setting: Ranged[Any], value: Any, dial: Dial | None) -> Plain:
         number = dial.low if setting.log else (dial.low + dial.high) / 2
     elif dial.column and dial.column.is_date and isinstance(setting, Position):
         state["text"] = place(number, dial.column, dial.high - dial.low)
-    elif not isinstance(setting, Count):
+    elif isinstance(setting, Count):
+        state["text"] = str(round(number))
+    else:
         state["text"] = _typeable(number, exact=number == value)
     if dial.column and dial.column.is_date and isinstance(setting, Scale):
         state["unit"] = "days"

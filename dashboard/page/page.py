@@ -75,7 +75,7 @@ class Page:
     def _setting(self, fields: Fields) -> Callable[[], list[str]]:
         dials = [self._dials[name] for name in fields if name in self._dials]
         also = {name: texts for dial in dials for name, texts in dial.also.items()}
-        return lambda: self.visit.change({**also, **fields})
+        return lambda: self.visit.change({**also, **self.visit.lab.along_with(fields), **fields})
 
     def _take_piece(self, piece: Mapping[str, Any]) -> list[str]:
         table = self._upload.add(piece)

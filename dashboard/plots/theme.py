@@ -54,6 +54,9 @@ ASYMPTOTIC = Role(MUTED, width=1.25, marker="diamond")
 RIVAL = Role(OCHRE, width=1.75)
 """A simpler model, for contrast."""
 FLAGGED = Role(INK, marker="ring")
+BEYOND = Role(INK, marker="diamond")
+"""A row that lies off the plot, drawn at its edge."""
+CONTOUR = Role(MUTED, width=1, opacity=0.6)
 MISSED = Role(INK, width=1, marker="ring")
 SUMMIT, ON_SUMMIT = Role(INK), Role("#ffffff")
 PICKED = Role(PURPLE, width=2.5, marker="ring")

@@ -11,7 +11,8 @@ from ..sample import Column, Sample
 from ..tuning import Search
 from .cross_validation import cross_validate, oversmoothed
 from .plug_in import sheather_jones
-from .summary import heaps, iqr, mean_and_sd, resolves_ties, spread
+from .summary import iqr, mean_and_sd, spread
+from .ties import heaps, rounding_step
 
 RULES = MappingProxyType(
     {
@@ -26,6 +27,8 @@ RULES = MappingProxyType(
 )
 """Each rule's name, and its title in a sentence."""
 
+CV_RULES = MappingProxyType({"likelihood-cv": "likelihood", "least-squares-cv": "least-squares"})
+"""The rules that cross-validate, which takes longer, each with its criterion."""
 _RULES_OF_THUMB = {"silverman": 0.9, "scott": 1.06, "normal-reference": 1.06}
 
 
@@ -44,7 +47,7 @@ class Bandwidth:
     def for_kernel(self, name: str) -> "Bandwidth":
         """The same choice for another kernel: the bandwidth that smooths as much."""
         kernel = kernel_named(name)
-        ratio = kernel.gaussian_ratio / self.kernel.gaussian_ratio
+        ratio = kernel.ratio_to(self.kernel)
         if search := self.search:
             search = replace(search, grid=search.grid * ratio, best=search.best * ratio)
         return replace(self, value=self.value * ratio, kernel=kernel, search=search)
@@ -81,13 +84,13 @@ def _rule_of_thumb(sample: Sample, rule: str) -> Bandwidth:
 def _from_pairs(whole: Sample, rule: str) -> Bandwidth:
     sample, notices = _without_heaps(whole, rule)
     search = None
-    if rule.endswith("-cv"):
-        search = cross_validate(sample, rule.removesuffix("-cv"))
+    if rule in CV_RULES:
+        search = cross_validate(sample, CV_RULES[rule])
         runs_off = bool(search.notices) and search.best < search.grid[1] and sample.counts.max() > 1
-        value = None if runs_off or resolves_ties(sample, search.best) else search.best
+        value = None if runs_off or search.best < rounding_step(sample) / 2 else search.best
         notices += search.notices + _pulled_up(sample, search, rule)
     else:
-        value = sheather_jones(sample, direct=rule.endswith("-direct"))
+        value = sheather_jones(sample, direct=rule == "sheather-jones-direct")
         notices += _zero_iqr(sample)
     if value is not None:
         return Bandwidth(value, rule, notices, search=search)

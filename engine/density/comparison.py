@@ -1,5 +1,6 @@
 """How well the rules do: on rows that they have not seen, and over repeated samples."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import log, pi, sqrt
 
@@ -7,15 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result
-from ..errors import Refusal, quoted
-from ..rows import numbers
+from ..errors import Refusal, quoted, require_positive
+from ..rows import complete_rows, numbers
 from ..sample import Column, Sample
 from ..truths import NormalMixture
 from .bandwidth import RULES, choose_bandwidth
 from .risk import best_bandwidth, integrated_risk
 from .summary import mean_and_sd
 
-_FOLDS, _FEWEST_ROWS, _MOST_ROWS_FOR_ALL_FOLDS, _MOST_TESTED = 5, 10, 20_000, 20_000
+_FOLDS, _FEWEST_ROWS, _MOST_ROWS_FOR_ALL_FOLDS, _MOST_TESTED = 5, 10, 50_000, 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,20 +36,24 @@ class HeldOut:
     def on(x: Column, fresh: ArrayLike) -> "HeldOut":
         """Fit on all of `x`, and score `fresh`."""
         tested = numbers(fresh, "fresh")
-        tested = tested[~np.isnan(tested)]
+        tested = tested[complete_rows([tested], ["fresh"], least=1).kept]
         return HeldOut((_Split(Sample.of(x), tested, np.ones(len(tested))),))
 
     @staticmethod
     def folds(x: Column) -> "HeldOut":
-        """Score each of five fixed random folds from the other four. Of many rows, one will do."""
+        """Score each of five fixed random folds from the other four. Of many rows, one will do.
+
+        Far values are fitted on but not scored, since any one of them would decide the mean.
+        """
         sample = Sample.of(x)
-        splits = []
+        (low, high), splits = sample.extent.bulk, []
         for fold in range(_FOLDS if sample.n <= _MOST_ROWS_FOR_ALL_FOLDS else 1):
             tested, others = (
                 sample.shuffled[fold::_FOLDS][:_MOST_TESTED],
                 np.ones(sample.n, dtype=bool),
             )
             others[tested] = False
+            tested = tested[(sample.x[tested] >= low) & (sample.x[tested] <= high)]
             if sample.n >= _FEWEST_ROWS and np.ptp(sample.x[others]) > 0:
                 training = sample.subset(others, quick=True)
                 splits.append(_Split(training, sample.x[tested], sample.weights[tested]))
@@ -66,6 +71,15 @@ class HeldOut:
 
     def score(self, bandwidth: float | str) -> float:
         """For a Gaussian kernel's bandwidth, or for a rule, which chooses afresh on each split."""
+        return self._mean(self._logs(bandwidth))
+
+    def is_swayed(self, bandwidth: float | str) -> bool:
+        """Whether the worst hundredth of the rows drags that score down by over a quarter."""
+        logs = self._logs(bandwidth)
+        floor = np.quantile(np.concatenate(logs), 0.01, method="higher")
+        return self._mean([part.clip(floor) for part in logs]) - self._mean(logs) > 0.25
+
+    def _logs(self, bandwidth: float | str) -> list[Floats]:
         logs = []
         for split in self.splits:
             sample = split.training
@@ -74,9 +88,10 @@ class HeldOut:
                 if isinstance(bandwidth, str)
                 else bandwidth
             )
+            sample.require_bandwidth(h)
             heights = sample.bumps.log_heights(split.tested[:, None], h)
             logs.append(heights - log(sample.total * h * sqrt(2 * pi)))
-        return self._mean(logs)
+        return logs
 
     def normal_score(self) -> float:
         """For a single normal, fitted by maximum likelihood."""
@@ -114,18 +129,17 @@ class RuleScatter(Result):
         return self.excess.max(axis=1)
 
 
-def redrawn(truth: NormalMixture, n: int, count: int, seed: int) -> list[Sample]:
+def redrawn(truth: NormalMixture, n: int, count: int, seed: int) -> Iterator[Sample]:
     """Samples of n rows, each independent of the others and of `truth.draw(n, seed)`."""
-    return [Sample(truth.draw(n, seed, repeat), quick=True) for repeat in range(1, count + 1)]
+    return (Sample(truth.draw(n, seed, repeat), quick=True) for repeat in range(1, count + 1))
 
 
 def rule_scatter(
     truth: NormalMixture, n: int, repeats: int, seed: int, kernel: str = "gaussian"
 ) -> RuleScatter:
     """Let every rule choose on each of many samples from the truth."""
-    chosen = np.empty((len(RULES), repeats))
-    for repeat in range(repeats):
-        sample = Sample(truth.draw(n, seed, repeat + 1), quick=True)
-        chosen[:, repeat] = [choose_bandwidth(sample, rule, kernel).value for rule in RULES]
+    require_positive("repeats", repeats)
+    samples = redrawn(truth, n, repeats, seed)
+    chosen = np.transpose([[choose_bandwidth(s, r, kernel).value for r in RULES] for s in samples])
     mise = [integrated_risk(truth, n, by_rule, kernel).mise for by_rule in chosen]
     return RuleScatter(chosen, best_bandwidth(truth, n, kernel).excess(mise))

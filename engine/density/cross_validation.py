@@ -11,7 +11,8 @@ from ..arrays import Floats, as_floats
 from ..errors import require_choice
 from ..sample import Column, Sample
 from ..tuning import Search, minimise
-from .summary import nearest_other, spread
+from .summary import spread
+from .ties import nearest_other
 
 CRITERIA = ("likelihood", "least-squares", "ucv")
 _NARROWEST, _WIDEST = 1 / 50, 3.0
@@ -28,7 +29,7 @@ def cv_scores(x: Column, criterion: str, bandwidths: ArrayLike) -> Floats:
     sample, widths = Sample.of(x), as_floats(bandwidths)
     for width in widths:
         sample.require_bandwidth(width)
-    score = _criterion(sample, criterion, widths.min())
+    score = _criterion(sample, criterion, pooled_within=0)
     return np.array([score(width) for width in widths])
 
 
@@ -44,7 +45,7 @@ def cross_validate(x: Column, criterion: str) -> Search:
         # A row far from all others pulls the optimum up to at least this.
         lonely = np.where(sample.counts == 1, nearest_other(sample), 0)
         usual = max(usual, sqrt(lonely**2 @ sample.mass / sample.total))
-    score, sign = _criterion(sample, criterion, usual * _NARROWEST), 1
+    score, sign = _criterion(sample, criterion, pooled_within=usual * _NARROWEST / 2), 1
     if criterion == "likelihood":
         sign = -1
     search = minimise(
@@ -62,11 +63,11 @@ def oversmoothed(sample: Sample) -> float:
     return float(1.144 * spread(sample) * sample.effective_n**-0.2)
 
 
-def _criterion(sample: Sample, criterion: str, narrowest: float) -> Callable[[float], float]:
+def _criterion(sample: Sample, criterion: str, pooled_within: float) -> Callable[[float], float]:
     require_choice("criterion", criterion, CRITERIA)
     bumps, total, n = sample.bumps, sample.total, sample.effective_n
     if criterion == "likelihood":
-        at, mass, own = _left_out_rows(sample, narrowest)
+        at, mass, own = _left_out_rows(sample, pooled_within)
         counted = mass * (sample.n / total)
         others = np.log(np.maximum(total - own, total * 1e-16))
         return lambda h: float(
@@ -82,18 +83,18 @@ def _criterion(sample: Sample, criterion: str, narrowest: float) -> Callable[[fl
     return least_squares
 
 
-def _left_out_rows(sample: Sample, narrowest: float) -> tuple[Floats, Floats, Floats]:
+def _left_out_rows(sample: Sample, within: float) -> tuple[Floats, Floats, Floats]:
     """Places, the weight that is scored at each, and the weight that each leaves out.
 
-    Of very many rows, those that crowd within the narrowest bandwidth are scored at their mean.
+    Of very many rows of equal weight, those that crowd `within` a stretch are scored at their mean.
     """
     x, weights = sample.ordered, sample.weights[sample.order]
-    if sample.n <= _MOST_UNPOOLED:
+    if sample.n <= _MOST_UNPOOLED or sample.is_weighted or not within:
         return x, weights, weights
-    opens = np.diff(np.floor((x - sample.median) / narrowest), prepend=-np.inf) > 0
+    opens = np.diff(np.floor((x - sample.median) / within), prepend=-np.inf) > 0
     sizes = np.diff(np.append(np.flatnonzero(opens), sample.n))
     starts = np.flatnonzero(opens | np.repeat(sizes < _FEWEST_IN_A_POOL, sizes))
     mass = np.add.reduceat(weights, starts)
     beyond_first = x - np.repeat(x[starts], np.diff(np.append(starts, sample.n)))
     at = x[starts] + np.add.reduceat(weights * beyond_first, starts) / mass
-    return at, mass, np.add.reduceat(weights * weights, starts) / mass
+    return at, mass, weights[starts]

@@ -12,7 +12,7 @@ from ..errors import Notice, Refusal, counted, quoted
 from ..kernels import GAUSSIAN, Kernel, kernel_named
 from ..rows import Rows
 from ..sample import Column, Sample
-from .summary import heaps
+from .ties import heaps, rounding_step
 
 _EXACT_TERMS = 500_000
 _FEWEST_POINTS, _MOST_POINTS, _MOST_FAR_POINTS = 400, 1800, 600
@@ -57,14 +57,13 @@ class Density(Result):
             return np.array([at, *(bound - (at - bound) for bound in bounds)])
         period = 2 * (self.upper - self.lower)
         most = ceil(self.bandwidth * self.kernel.reach / period)
-        shifts = period * np.arange(-most, most + 2)[:, None]
-        return np.vstack([at + shifts, self.lower - (at - self.lower) + shifts])
+        shifts = period * np.arange(-most, most + 2).reshape(-1, *[1] * at.ndim)
+        return np.concatenate([at + shifts, self.lower - (at - self.lower) + shifts])
 
     def with_kernel(self, name: str) -> "Density":
         """The estimate with another kernel, at the bandwidth that smooths as much."""
         kernel = kernel_named(name)
-        ratio = kernel.gaussian_ratio / self.kernel.gaussian_ratio
-        return replace(self, bandwidth=self.bandwidth * ratio, kernel=kernel)
+        return replace(self, bandwidth=self.bandwidth * kernel.ratio_to(self.kernel), kernel=kernel)
 
     @property
     def rows(self) -> Rows:
@@ -167,10 +166,28 @@ class Density(Result):
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        if np.isclose(np.trapezoid(self.curve, self.grid), 1, atol=0.1):
-            return ()
-        message = "The bumps are too narrow to draw faithfully. Raise the bandwidth."
-        return (Notice("too_fine_to_draw", message, (self.sample.name,)),)
+        name, found = self.sample.name, []
+        if not np.isclose(np.trapezoid(self.curve, self.grid), 1, atol=0.1):
+            found.append(too_fine_to_draw(name))
+        step = rounding_step(self.sample) * self.kernel.gaussian_ratio
+        if self.bandwidth < step / 2:
+            message = (
+                f"{quoted(name)} takes only {len(self.sample.values):,} values, and at this h each "
+                f"makes a peak of its own. They merge from about h = {0.6 * step:.2g}."
+            )
+            found.append(Notice("rounded", message, (name,)))
+        return tuple(found)
+
+    @property
+    def share_below_zero(self) -> float:
+        """Of the estimate's area, for a column in which no value is."""
+        below = np.minimum(self.grid, 0)
+        return float(np.trapezoid(self.curve, below)) if self.sample.values[0] >= 0 else 0.0
+
+
+def too_fine_to_draw(*names: str) -> Notice:
+    message = "The bumps are too narrow to draw faithfully. Raise the bandwidth."
+    return Notice("too_fine_to_draw", message, names)
 
 
 def kde(
@@ -193,13 +210,16 @@ def kde(
     sample.require_bandwidth(bandwidth)
     shape = kernel_named(kernel)
     low, high = -inf if lower is None else float(lower), inf if upper is None else float(upper)
+    if np.isnan([low, high]).any():
+        raise Refusal("A bound must be a number, or None.")
     if not low <= sample.values[0] <= sample.values[-1] <= high:
         side, beyond = (
             ("lower", sample.x < low) if low > sample.values[0] else ("upper", sample.x > high)
         )
         raise Refusal(
             f"{quoted(sample.name)} has {counted(int(beyond.sum()), 'value')} beyond the {side} "
-            "bound. Move that bound, or clear it."
+            f"bound; it runs from {sample.values[0]:g} to {sample.values[-1]:g}. Move that bound, "
+            "or clear it."
         )
     if bandwidth * shape.sd > _WIDEST_BETWEEN_BOUNDS * (high - low):
         raise Refusal("The bandwidth is many times the distance between the bounds. Lower it.")

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Result, as_floats
 from ..errors import Refusal, quoted, require_positive
 from ..sample import Column, Sample
+from .summary import iqr
 
 _FEWEST_BINS, _MOST_BINS = 8, 80
 _MOST_BINS_ASKED_FOR = 2000
@@ -34,22 +35,29 @@ class Histogram(Result):
         return self.edges[bins], top - weights[inside] * per_weight, self.edges[bins + 1], top
 
 
-def histogram(x: Column, edges: ArrayLike | None = None) -> Histogram:
-    """Bin `x`. Without `edges`, about 2 sqrt(n) equal bins cover the bulk of the values."""
+def histogram(
+    x: Column,
+    edges: ArrayLike | None = None,
+    *,
+    lower: float | None = None,
+    upper: float | None = None,
+) -> Histogram:
+    """Bin `x`. Without `edges`, about 2 sqrt(n) equal bins cover the bulk, within any bounds."""
     sample = Sample.of(x)
-    bins = even_edges(sample, usual_bin_width(sample)) if edges is None else as_floats(edges)
-    return Histogram(
-        sample, bins, np.diff(_mass_below(sample, bins)) / (sample.total * np.diff(bins))
-    )
+    if edges is None:
+        count = np.clip(2 * np.sqrt(sample.n), _FEWEST_BINS, _MOST_BINS)
+        width = _in_whole_steps(sample, np.ptp(sample.extent.bulk) / count)
+        edges = _within(sample, even_edges(sample, width), lower, upper)
+    bins = as_floats(edges)
+    shares = np.diff(_mass_below(sample, bins)) / sample.total
+    return Histogram(sample, bins, shares / np.diff(bins))
 
 
 def usual_bin_width(x: Column) -> float:
-    """The width of about 2 sqrt(n) bins over the bulk, in whole steps of rounded values."""
+    """Freedman and Diaconis' 2 IQR n^(-1/3), kept to between 5 and 80 bins over the bulk."""
     sample = Sample.of(x)
-    width = np.ptp(sample.extent.bulk) / np.clip(2 * np.sqrt(sample.n), _FEWEST_BINS, _MOST_BINS)
-    # Rounded values would otherwise fall one to a bin here and two there, and draw a comb.
-    unit = max(sample.resolution, width / 1000)
-    return float(unit * max(round(width / unit), 1))
+    width, span = 2 * iqr(sample) / sample.effective_n ** (1 / 3), np.ptp(sample.extent.bulk)
+    return _in_whole_steps(sample, np.clip(width, span / _MOST_BINS, span / 5))
 
 
 def even_edges(x: Column, width: float, shift: float = 0.0) -> Floats:
@@ -65,6 +73,22 @@ def even_edges(x: Column, width: float, shift: float = 0.0) -> Floats:
     start = shift * width - min(max(sample.resolution, width / 1000), width) / 2
     first, last = floor(-start / width), ceil((high - low - start) / width + 1e-9)
     return low + (start + width * np.arange(first, last + 1))
+
+
+def _in_whole_steps(sample: Sample, width: float) -> float:
+    """Rounded values would otherwise fall one to a bin here and two there, and draw a comb."""
+    unit = max(sample.resolution, width / 1000)
+    return float(unit * max(round(width / unit), 1))
+
+
+def _within(sample: Sample, edges: Floats, lower: float | None, upper: float | None) -> Floats:
+    """Edges cut at the bounds. A sliver that is left joins the bin beside it."""
+    half = (edges[1] - edges[0]) / 2
+    if lower is not None and edges[0] < lower <= sample.values[0]:
+        edges = np.append(lower, edges[edges >= min(lower + half, edges[-1])])
+    if upper is not None and edges[-1] > upper >= sample.values[-1]:
+        edges = np.append(edges[edges <= max(upper - half, edges[0])], np.nextafter(upper, np.inf))
+    return edges
 
 
 def _mass_below(sample: Sample, edges: Floats) -> Floats:

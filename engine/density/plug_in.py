@@ -6,7 +6,8 @@ from math import pi, prod, sqrt
 from ..gaussian.bumps import Bumps
 from ..sample import Sample
 from ..tuning import crossing
-from .summary import resolves_ties, spread
+from .summary import spread
+from .ties import rounding_step
 
 _Functional = Callable[[int, float], float]
 """From an order r and a pilot bandwidth to an estimate of the integral of f (-Δ)^r f."""
@@ -32,7 +33,7 @@ def sheather_jones(sample: Sample, *, direct: bool) -> float | None:
             lambda h: plug_in(ratio * h ** (5 / 7)) - h, 1.144 * n**-0.2, factor=1.6, steps=10
         )
     # Ties add a root at which every distinct value is a spike of its own; that is no density.
-    if root is None or (not direct and resolves_ties(sample, root * scale)):
+    if root is None or root * scale < rounding_step(sample) / 2:
         return None
     return root * scale
 

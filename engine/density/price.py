@@ -27,7 +27,9 @@ class Price(Result):
 
     def matching_size(self, n: float) -> float:
         """The rows that the kernel estimate needs to be as good as the normal is with n."""
-        return _between(self.at(n)[1], self.kde[::-1], self.sizes[::-1])
+        error = self.at(n)[1]
+        beyond = max(self.kde[-1] / error, 1) ** (5 / 4)
+        return _between(error, self.kde[::-1], self.sizes[::-1]) * float(beyond)
 
     @property
     def catches_up_at(self) -> float | None:

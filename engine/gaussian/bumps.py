@@ -44,6 +44,12 @@ class Bumps:
         self._width = float(np.ptp(points, axis=0).max()) or 1.0
         self._levels: dict[int, _Parts] = {}
 
+    @staticmethod
+    def of_rows(points: Floats) -> "Bumps":
+        """Each row counts once. Equal rows are pooled, or all their pairs could be summed."""
+        firsts, of_row = distinct_rows(points)
+        return Bumps(points[firsts], np.bincount(of_row).astype(np.float64))
+
     def heights(self, at: Floats, sd: float) -> Floats:
         """The sum of the bumps at each row of `at`."""
         lattices, loose = self._parts(sd, len(at))
@@ -123,6 +129,22 @@ class Bumps:
             points, mass, left = points[~inside], mass[~inside], left[~inside]
             lattices.append((lattice, left[lattice.reaches(points)]))
         return lattices, Direct(points, mass)
+
+
+def distinct_rows(rows: Floats, *, glance: bool = True) -> tuple[Indices, Indices]:
+    """One of each distinct row, and for every row its position among those.
+
+    With `glance`, many rows are taken to be distinct if no two among a few thousand are equal.
+    """
+    if glance and len(rows) > _POINTS_GLANCED_AT:
+        some = rows[np.random.RandomState(0).permutation(len(rows))[:_POINTS_GLANCED_AT]]
+        if len(distinct_rows(some)[0]) == len(some):
+            return np.arange(len(rows)), np.arange(len(rows))
+    order = np.lexsort(rows.T)
+    opens = np.append(True, (np.diff(rows[order], axis=0) != 0).any(axis=1))
+    of_row = np.empty(len(rows), dtype=np.intp)
+    of_row[order] = opens.cumsum() - 1
+    return order[opens], of_row
 
 
 def _fullest_window(points: Floats, side: float) -> Mask:

@@ -61,7 +61,8 @@ class Direct:
             least = pairs.least(apart)
             least[np.isinf(least)] = 0
             others = pairs.sum(self._bump(apart - pairs.each(least)) * mass)
-            here = np.maximum(pairs.sum(mass * (z2 == 0)) - left_out[pairs.queries], 0)
+            here = pairs.sum(mass * (z2 == 0)) - left_out[pairs.queries]
+            here[here < 1e-12 * left_out[pairs.queries]] = 0  # what rounding leaves is no neighbour
             with np.errstate(divide="ignore"):
                 logs[pairs.queries] = np.logaddexp(np.log(others) - least / 2, np.log(here))
         return logs

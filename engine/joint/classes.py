@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from ..arrays import Floats, Indices, Result, read_only
 from ..errors import Refusal
-from ..gaussian.bumps import FAINT, Bumps
+from ..gaussian.bumps import FAINT, Bumps, distinct_rows
 from .cloud import Sphered
 from .estimate import JointDensity
 from .surface import Mesh, mesh_over
@@ -29,9 +29,9 @@ class Classes:
         if len(self.sizes) < 2 or not self.sizes.all():
             raise Refusal("Bayes' rule needs at least two classes, each with a row.")
         self.bumps = [
-            Bumps(sphered.points[self.codes == k], np.ones(size))
-            for k, size in enumerate(self.sizes)
+            Bumps.of_rows(sphered.points[self.codes == k]) for k in range(len(self.sizes))
         ]
+        self.distinct = distinct_rows(np.column_stack([sphered.points, self.codes]))
 
     @property
     def priors(self) -> Floats:
@@ -81,13 +81,14 @@ class Classifier(Result):
     @cached_property
     def leave_one_out(self) -> Indices:
         """The class that the other rows choose for each row."""
-        points, codes, bumps = self.pooled.sphered.points, self.classes.codes, self.classes.bumps
+        (firsts, of_row), bumps = self.classes.distinct, self.classes.bumps
+        points, codes = self.pooled.sphered.points[firsts], self.classes.codes[firsts]
         own = (codes == np.arange(len(bumps))[:, None]).astype(np.float64)
         scores = np.array([b.heights(points, self.factor) for b in bumps]) - own
         if (faint := scores.max(axis=0) < FAINT).any():
             for k, b in enumerate(bumps):
                 scores[k, faint] = b.log_heights(points[faint], self.factor, own[k, faint])
-        return read_only(scores.argmax(axis=0))
+        return read_only(scores.argmax(axis=0)[of_row])
 
     @cached_property
     def confusion(self) -> Indices:
@@ -97,8 +98,13 @@ class Classifier(Result):
         return read_only(np.bincount(cells, minlength=count * count).reshape(count, count))
 
     @property
+    def confusion_shares(self) -> Floats:
+        """The same, as shares of each row's own class."""
+        return self.confusion / self.classes.sizes[:, None]
+
+    @property
     def class_errors(self) -> Floats:
-        return 1 - self.confusion.diagonal() / self.classes.sizes
+        return 1 - self.confusion_shares.diagonal()
 
     @property
     def missed(self) -> int:

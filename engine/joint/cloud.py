@@ -7,16 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices, Mask, as_floats, read_only
-from ..density.plug_in import sphered_plug_in
 from ..errors import Refusal, quoted, require_choice, require_positive
 from ..extent import Extent, extent_of
-from ..gaussian.bumps import Bumps
+from ..gaussian.bumps import Bumps, distinct_rows
 from ..multivariate.matrix import named_columns
 from ..rows import Rows, complete_rows, require_variation
 from ..sample import Sample
 
 FORMS = ("full", "product")
-JOINT_RULES = ("plug-in", "scott")
 _FLATTEST = 1e-10
 
 
@@ -51,6 +49,10 @@ class Cloud:
         near = ((self.values >= low) & (self.values <= high)).all(axis=1)
         vary = near.sum() > self.dimensions and np.ptp(self.values[near], axis=0).all()
         return read_only(near if vary else np.ones(self.n, dtype=bool))
+
+    @cached_property
+    def distinct(self) -> tuple[Indices, Indices]:
+        return distinct_rows(self.values)
 
     @cached_property
     def samples(self) -> tuple[Sample, ...]:
@@ -101,21 +103,27 @@ class Sphered:
             if self.shape.shape != (size, size) or not np.isfinite(self.shape).all():
                 raise np.linalg.LinAlgError
             self.root: Floats = read_only(as_floats(np.linalg.cholesky(self.shape)))
-            if not np.allclose(self.root @ self.root.T, self.shape, rtol=1e-6, atol=0):
+            scales = np.sqrt(self.shape.diagonal())
+            if (np.abs(self.shape - self.shape.T) > 1e-6 * np.outer(scales, scales)).any():
                 raise np.linalg.LinAlgError
         except np.linalg.LinAlgError:
             raise Refusal(
                 f"For {size} columns, give {size} sds above 0, or a symmetric, positive definite "
                 f"{size} × {size} bandwidth matrix."
             ) from None
-        scales = np.sqrt(self.shape.diagonal())
         self._inverse = np.linalg.inv(self.root / scales[:, None]) / scales
         self.points: Floats = read_only(self.into(cloud.values))
-        self.bumps = Bumps(self.points, np.ones(cloud.n))
+        self.bumps = Bumps.of_rows(self.points)
+
+    @property
+    def per_unit(self) -> Floats:
+        """How far one unit of each column reaches in these coordinates."""
+        return np.linalg.norm(self._inverse, axis=0)
 
     def stretched(self, stretch: float) -> "Sphered":
         """In the plane, for a kernel `stretch` times as wide for its height, with the same area."""
         require_positive("stretch", stretch)
+        require_choice("the number of columns to stretch", self.cloud.dimensions, (2,))
         scales = np.sqrt([stretch, 1 / stretch])
         return self if stretch == 1 else Sphered(self.cloud, self.shape * np.outer(scales, scales))
 
@@ -137,18 +145,6 @@ class Sphered:
 
     @cached_property
     def far_points(self) -> Floats:
-        return read_only(self.points[~self.cloud.in_bulk])
-
-    def factor(self, rule: str, groups: Indices | None = None) -> float:
-        """What one of `JOINT_RULES` multiplies the kernel's sds by.
-
-        With groups, it is the factor for a group of their mean size and their common shape.
-        """
-        require_choice("rule", rule, JOINT_RULES)
-        (n, size), bumps, count = self.points.shape, self.bumps, 1
-        if groups is not None:
-            found, codes = np.unique(groups, return_inverse=True)
-            centres = [np.median(self.points[groups == group], axis=0) for group in found]
-            bumps, count = Bumps(self.points - np.array(centres)[codes], np.ones(n)), len(found)
-        whole = sphered_plug_in(bumps, n, size) if rule == "plug-in" else n ** (-1 / (size + 4))
-        return float(whole * count ** (1 / (size + 4)))
+        """In an order that is not that of the rows."""
+        far = self.points[~self.cloud.in_bulk]
+        return read_only(far[np.lexsort(far.T)])

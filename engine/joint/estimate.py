@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices, Result, as_floats, read_only
 from ..density.estimate import Density, kde
-from ..errors import Refusal
+from ..errors import Refusal, require_positive
 from ..rows import Rows
 from .cloud import Cloud, Sphered
+from .rules import choose_factor
 
 _FACTORS, _RANKS = (1e-6, 1e6), 200
 
@@ -87,9 +88,9 @@ class JointDensity(Result):
     @cached_property
     def leave_one_out(self) -> Floats:
         """For each row used, the log of the density that the other rows give it."""
-        sphered, n = self.sphered, self.cloud.n
-        logs = sphered.bumps.log_heights(sphered.points, self.factor, own=np.ones(n))
-        return read_only(logs + self._log_peak - log(n - 1))
+        points, (firsts, of_row) = self.sphered.points, self.cloud.distinct
+        logs = self.sphered.bumps.log_heights(points[firsts], self.factor, np.ones(len(firsts)))
+        return read_only(logs[of_row] + self._log_peak - log(self.cloud.n - 1))
 
     @cached_property
     def ranked_scores(self) -> tuple[Indices, Floats]:
@@ -99,6 +100,7 @@ class JointDensity(Result):
 
     def anomalies(self, count: int) -> Anomalies:
         """The `count` rows with the least leave-one-out density."""
+        require_positive("count", count)
         scores = self.leave_one_out
         lowest = np.argpartition(scores, min(count, len(scores)) - 1)[:count]
         lowest = lowest[np.lexsort((lowest, scores[lowest]))]
@@ -126,7 +128,11 @@ def joint_kde(
     if np.ndim(bandwidth) == 0:
         sphered = Sphered(cloud, cloud.shape(form))
         is_rule = isinstance(bandwidth, str)
-        factor = sphered.factor(str(bandwidth)) if is_rule else float(as_floats(bandwidth)[0])
+        factor = (
+            choose_factor(sphered, str(bandwidth)).value
+            if is_rule
+            else float(as_floats(bandwidth)[0])
+        )
         return JointDensity(sphered, factor)
     given = as_floats(bandwidth)
     matrix = given if given.ndim > 1 else np.diag(given * np.abs(given))

@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 
 from ..arrays import Floats, Indices, Result
 from ..errors import Notice
+from ..gaussian.bumps import distinct_rows
 from .estimate import JointDensity
 
 # Lengths are in kernel sds.
@@ -89,19 +90,9 @@ def _climbed(density: JointDensity, starts: Floats) -> tuple[Floats, Indices, bo
         places[moving] += gain[moving, None] * shift
         last[moving], moving[moving] = shift, length > _AT_REST
         if step % _MERGE_EVERY == 0 or not moving.any():
-            kept, merged = _met(places, _SAME_WALKER * sd)
+            kept, merged = distinct_rows(np.floor(places / (_SAME_WALKER * sd)), glance=False)
             places, last, gain, moving = places[kept], last[kept], gain[kept], moving[kept]
             walker = merged[walker]
         if not moving.any():
             break
     return places, walker, not moving.any()
-
-
-def _met(places: Floats, cell: float) -> tuple[Indices, Indices]:
-    """One walker for each occupied cell, and for every walker its cell's position among those."""
-    cells = np.floor(places / cell)
-    order = np.lexsort(cells.T)
-    opens = np.append(True, (np.diff(cells[order], axis=0) != 0).any(axis=1))
-    merged = np.empty(len(places), dtype=np.intp)
-    merged[order] = opens.cumsum() - 1
-    return order[opens], merged

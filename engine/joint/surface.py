@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result, as_floats, evenly_picked
+from ..density.estimate import too_fine_to_draw
 from ..errors import Notice, Refusal
 from .estimate import JointDensity
 
@@ -51,6 +52,8 @@ class Surface(Result):
     heights: Floats
     shares: Floats
     levels: Floats
+    far_shares: Floats
+    """The part of each share that lies around far rows, off the mesh."""
     notices: tuple[Notice, ...]
 
 
@@ -67,11 +70,11 @@ def surface(density: JointDensity, shares: ArrayLike = (0.25, 0.5, 0.75, 0.95)) 
     order = np.argsort(-pooled)
     enclosed = rows[order].cumsum() - rows[order] / 2
     levels = np.interp(wanted * rows.sum(), enclosed, pooled[order])
+    far_shares = (far_sums > levels[:, None]).sum(axis=1) * far_rows / rows.sum()
     scale = density.peak / density.cloud.n
-    message = "The bumps are too narrow to draw faithfully. Raise the bandwidth."
     coarse = cell > _COARSEST_CELL or not np.isclose(rows.sum(), density.cloud.n, rtol=0.03)
-    notices = (Notice("too_fine_to_draw", message, density.cloud.names),) if coarse else ()
-    return Surface(mesh, sums * scale, wanted, levels * scale, notices)
+    notices = (too_fine_to_draw(*density.cloud.names),) if coarse else ()
+    return Surface(mesh, sums * scale, wanted, levels * scale, far_shares, notices)
 
 
 def kernel_outline(density: JointDensity, centre: ArrayLike) -> Floats:

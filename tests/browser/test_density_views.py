@@ -26,8 +26,10 @@ def test_histogram_and_kernels(visitor):
     visitor.show("Kernels")
     expect(visitor.control("shift")).to_have_count(0)
     expect(visitor.row("Gaussian")).to_contain_text("95.1%")
+    visitor.type("bandwidth", "0.2")
     visitor.pick("Triangular")
-    h = engine.choose_bandwidth(X, kernel="triangular").value
+    h = float(visitor.link["bandwidth"][0])
+    assert h == pytest.approx(0.2 * engine.KERNELS["triangular"].gaussian_ratio, rel=1e-3)
     visitor.assert_curve("shapes/Triangular", lambda d: np.maximum(1 - abs(d) / h, 0) / h)
     visitor.assert_curve("estimate/Estimate", engine.kde(X, h, "triangular"))
 

@@ -23,7 +23,14 @@ _FORMULA = (
 
 @cached_on("truth", "sample", "seed")
 def _others(lab: DensityCore) -> list[engine.Sample]:
-    return engine.redrawn(lab.known_truth, lab.sample.n, _CLOUD, lab.seed)
+    return list(engine.redrawn(lab.known_truth, lab.sample.n, _CLOUD, lab.seed))
+
+
+@cached_on("truth", "sample", "kernel")
+def _at_best(lab: DensityCore) -> engine.DensityRisk:
+    """The axes reach at least this far, so that a small error looks small."""
+    truth, h = lab.known_truth, lab.best.bandwidth
+    return engine.pointwise_risk(truth, lab.sample.n, h, lab.truth_grid, lab.kernel)
 
 
 @cached_on("truth", "sample", "seed", "h", "kernel")
@@ -32,7 +39,7 @@ def _cloud(lab: DensityCore) -> list[Floats]:
 
 
 def _draw(lab: DensityCore) -> View:
-    (local, total), best, x = lab.risk, lab.risk_sweep[1], x_axis(lab)
+    (local, total), best, x = lab.risk, lab.best, x_axis(lab)
     low, high = local.band
     samples = [
         Band(theme.SPREAD, local.at, np.maximum(low, 0), high, label="± 1 sd"),
@@ -55,9 +62,12 @@ def _draw(lab: DensityCore) -> View:
         Line(theme.ASYMPTOTIC, local.at, local.asymptotic_variance, label="Asymptotic"),
         Line(theme.VARIANCE, local.at, local.variance, label="Exact"),
     ]
-    bias_axis = Axis("Mean − truth", *limits(local.bias, _tamed(local.asymptotic_bias, local.bias)))
-    variance_axis = Axis(
-        "Variance", *from_zero(local.variance, _tamed(local.asymptotic_variance, local.variance))
+    usual = _at_best(lab)
+    biases = local.bias, usual.bias, _tamed(local.asymptotic_bias, local.bias)
+    variances = local.variance, usual.variance, _tamed(local.asymptotic_variance, local.variance)
+    bias_axis, variance_axis = (
+        Axis("Mean − truth", *limits(*biases)),
+        Axis("Variance", *from_zero(*variances)),
     )
     plots = [
         Plot(

@@ -1,11 +1,11 @@
 """Choosing h: the criteria, what each rule picks, and how well that does."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from .... import engine
-from ....engine import RULES, HeldOut
+from ....engine import RULES, HeldOut, Notice
 from ....engine.arrays import Floats
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
@@ -43,14 +43,28 @@ def _scores(lab: DensityCore) -> dict[str, float]:
 @cached_on("truth", "sample", "kernel")
 def _excess(lab: DensityCore) -> Floats:
     widths = [lab.choice(rule).value for rule in RULES]
-    return lab.risk_sweep[1].excess(
+    return lab.best.excess(
         engine.integrated_risk(lab.known_truth, lab.sample.n, widths, lab.kernel).mise
     )
 
 
 @cached_on("truth", "sample", "kernel")
 def _normal_excess(lab: DensityCore) -> float:
-    return float(lab.risk_sweep[1].excess(engine.normal_mise(lab.known_truth, lab.sample.n)))
+    return float(lab.best.excess(engine.normal_mise(lab.known_truth, lab.sample.n)))
+
+
+@cached_on("truth", "sample", "seed")
+def _is_swayed(lab: DensityCore) -> bool:
+    return _held_out(lab).is_swayed(lab.gaussian_choice("sheather-jones").value)
+
+
+def _notices(lab: DensityCore) -> Sequence[Notice]:
+    message = (
+        "A few isolated rows decide the likelihoods, and favour a large h. Judge by the picture, "
+        "or by least squares."
+    )
+    swayed = [Notice("swayed", message, (lab.x,))] if _is_swayed(lab) else []
+    return [*swayed, *lab.estimate_notices()]
 
 
 def _own_score(lab: DensityCore) -> float:
@@ -66,13 +80,16 @@ def _draw(lab: DensityCore) -> View:
         _criterion_plot(lab, "least-squares-cv", "Least-squares CV: lower is better", "Criterion"),
     ]
     scores, count = _scores(lab), _held_out(lab).count
-    rows = f"{count:,} fresh rows" if lab.truth else f"{count:,} rows, each held out from its fit"
+    rows = f"{count:,} fresh rows" if lab.truth else f"{count:,} rows held out in turn"
+    scored = f"h = {distance(lab.h, lab.x_column)}"
+    if isinstance(lab.bandwidth, str) and not lab.truth:
+        scored = f"{RULES[lab.bandwidth]}, choosing h afresh without them,"
     reading = (
-        f"On {rows}, h = {distance(lab.h, lab.x_column)} has a mean log-likelihood of "
-        f"{_score(_own_score(lab))}, and a single normal {_score(scores['normal'])}."
+        f"On {rows}, {scored} has a mean log-likelihood of {_score(_own_score(lab))}, and a single "
+        f"normal {_score(scores['normal'])}."
     )
     if lab.truth:
-        best = lab.risk_sweep[1]
+        best = lab.best
         above = excess(float(best.excess(lab.risk[1].mise)[0]))
         reading += f" Its MISE is {above} above the least, which is at {figure(best.bandwidth)}."
     if lab.kernel != "gaussian":
@@ -110,7 +127,7 @@ def _sheet(lab: DensityCore) -> Sheet:
         if choice.rule != rule:
             rows.append([Cell(title), Cell("no solution", "faint"), Cell("")])
             continue
-        tone = "strong" if scores[rule] == max(scores.values()) else ""
+        tone = "strong" if scores[rule] == max(scores.values()) and not _is_swayed(lab) else ""
         rows.append(
             [
                 Cell(title),
@@ -153,5 +170,5 @@ VIEW = NamedView(
     ON_THE_SAMPLE,
     _draw,
     _numbers,
-    DensityCore.estimate_notices,
+    _notices,
 )

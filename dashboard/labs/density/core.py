@@ -9,11 +9,12 @@ import numpy as np
 
 from .... import engine
 from ....datasets import Column, Groups
-from ....engine import RULES, Bandwidth, Density, NormalMixture, Notice, Refusal, Rows
+from ....engine import CV_RULES, RULES, Bandwidth, Density, NormalMixture, Notice, Refusal, Rows
+from ....engine.errors import quoted
 from ...frame.caching import cached_on
 from ...frame.data import DataName
 from ...frame.far_values import far_switch
-from ...frame.lab import Lab
+from ...frame.lab import Fields, Lab
 from ...frame.settings import (
     Amount,
     Bound,
@@ -30,6 +31,7 @@ from ...frame.view import Dial
 ON_THE_SAMPLE = ("bandwidth", "kernel", "weights", "lower", "upper")
 """The settings behind `result`."""
 MOST_SHOWN, MOST_REPEATS = 100, 150
+_NOTABLE_SPILL = 0.015
 
 
 def _bound(side: str) -> Bound:
@@ -42,12 +44,12 @@ class DensityCore(Lab):
 
     data = DataName("sim-mixture")
     x = ColumnName("Column", "The column whose density is estimated.")
-    group = GroupName("Groups", "A column with a few values: one curve for each.")
+    group = GroupName("Groups", "A column with 2 to 12 values: one curve for each.")
     bin_width = Scale(
         "Bin width",
         "The width of the histogram's bins. For dates, in days.",
-        {"automatic": "Automatic"},
-        default="automatic",
+        {"freedman-diaconis": "Freedman-Diaconis"},
+        default="freedman-diaconis",
         follows=["data", "x"],
         implies={"show": "histogram"},
     )
@@ -161,15 +163,21 @@ class DensityCore(Lab):
         """The estimate by the default rule, which keeps the axes still while h moves."""
         return self.estimate(self.sample, self.choice("sheather-jones").value)
 
-    @cached_on("sample")
+    @cached_on("sample", "bounds")
     def histogram(self) -> engine.Histogram:
-        return engine.histogram(self.sample)
+        return engine.histogram(self.sample, **self.bounds)
+
+    @cached_on("truth", "sample", "kernel")
+    def best(self) -> engine.BestBandwidth:
+        return engine.best_bandwidth(self.known_truth, self.sample.n, self.kernel)
 
     @cached_on("truth", "sample", "kernel")
     def h_range(self) -> tuple[float, float]:
         width = np.ptp(self.truth.support if self.truth else self.sample.extent.bulk)
         width *= engine.KERNELS[self.kernel].gaussian_ratio
         least = min(self.choice(rule).value for rule in ("sheather-jones", "silverman"))
+        if self.truth:
+            least = min(least, self.best.asymptotic_bandwidth)
         return min(width / 500, least / 2), width / 3
 
     @cached_on("truth")
@@ -186,12 +194,9 @@ class DensityCore(Lab):
         )
 
     @cached_on("truth", "sample", "h_range", "kernel")
-    def risk_sweep(self) -> tuple[engine.IntegratedRisk, engine.BestBandwidth]:
-        truth, n = self.known_truth, self.sample.n
-        return (
-            engine.integrated_risk(truth, n, np.geomspace(*self.h_range, 80), self.kernel),
-            engine.best_bandwidth(truth, n, self.kernel),
-        )
+    def risk_sweep(self) -> engine.IntegratedRisk:
+        bandwidths = np.geomspace(*self.h_range, 80)
+        return engine.integrated_risk(self.known_truth, self.sample.n, bandwidths, self.kernel)
 
     def dial_makers(self) -> dict[str, Callable[["DensityCore"], Dial]]:
         return {"bandwidth": _bandwidth_dial, "lower": _bound_dial, "upper": _bound_dial}
@@ -201,15 +206,31 @@ class DensityCore(Lab):
 
     def estimate_notices(self) -> Sequence[Notice]:
         chosen = self.choice(self.bandwidth).notices if isinstance(self.bandwidth, str) else ()
-        return [*chosen, *self.result.notices]
+        found = [*chosen, *self.result.notices]
+        if (spilt := self.usual.share_below_zero) > _NOTABLE_SPILL:
+            message = (
+                f"No value of {quoted(self.x)} is below 0, but about {spilt:.0%} of the estimate "
+                "is. If 0 is a limit, give it as the lower bound under More settings."
+            )
+            found.append(Notice("spills_below_zero", message, (self.x,)))
+        return found
+
+    def along_with(self, fields: Fields) -> Fields:
+        kernel = fields.get("kernel", [""])[-1]
+        if kernel not in engine.KERNELS or isinstance(self.bandwidth, str):
+            return {}
+        ratio = engine.KERNELS[kernel].ratio_to(engine.KERNELS[self.kernel])
+        return {"bandwidth": [f"{self.bandwidth * ratio:.4g}"]}
+
+    def known_rules(self, *, with_cv: bool = False) -> dict[str, float]:
+        """Cross-validation takes longer, and is left out unless it is wanted or needed anyway."""
+        every = with_cv or self.show == "choosing"
+        rules = (r for r in RULES if every or r not in CV_RULES or r == self.bandwidth)
+        return {rule: self.choice(rule).value for rule in rules}
 
 
 def _bandwidth_dial(lab: DensityCore) -> Dial:
-    # Cross-validation takes longer, so it is marked only where it is needed anyway.
-    quick = [
-        r for r in RULES if not r.endswith("-cv") or r == lab.bandwidth or lab.show == "choosing"
-    ]
-    return Dial(*lab.h_range, lab.h, {r: lab.choice(r).value for r in quick}, lab.x_column)
+    return Dial(*lab.h_range, lab.h, lab.known_rules(), lab.x_column)
 
 
 def _bound_dial(lab: DensityCore) -> Dial:

@@ -10,7 +10,7 @@ from ...frame.named_views import NamedView
 from ...frame.view import View
 from ...frame.words import distance, figure
 from ...plots import theme
-from ...plots.marks import Axis, Band, Line, Plot, from_zero
+from ...plots.marks import Axis, Band, Line, Plot, Points, from_zero
 from . import groups
 from .core import ON_THE_SAMPLE, DensityCore
 from .plots import FORMULA, density_axis, estimate_numbers, estimate_plot, mise_plot, peak, x_axis
@@ -34,18 +34,20 @@ def _quantiles(lab: DensityCore) -> engine.NormalQuantiles:
 def _draw(lab: DensityCore) -> View:
     if lab.grouping:
         return groups.draw(lab)
-    top = estimate_plot(lab, "The estimate over the data")
-    peaks = [mode for mode in lab.result.modes if top.x.low <= mode <= top.x.high]
-    shape = f"has {counted(len(peaks), 'clear peak')}"
+    axis = x_axis(lab)
+    peaks = [mode for mode in lab.result.modes if axis.low <= mode <= axis.high]
+    shape = f"has {counted(len(peaks), 'peak')}"
     if lab.kernel == "uniform":
-        shape = "is a staircase, with a step at both ends of each bump"
+        shape, peaks = "is a staircase, with a step at both ends of each bump", []
+    dots = Points(theme.ESTIMATE, peaks, lab.result(peaks), size=7)
+    top = estimate_plot(lab, "The estimate over the data", [dots])
     reading = f"With h = {distance(lab.h, lab.x_column)} the estimate {shape}."
     if not lab.truth:
-        usual = lab.choice("sheather-jones")
-        reading += (
-            f" {RULES[usual.rule]} chooses {distance(usual.value, lab.x_column)}."
-            " A smaller h shows more detail, and more chance."
-        )
+        if isinstance(lab.bandwidth, str):
+            reading += f" {RULES[lab.choice(lab.bandwidth).rule]} chose that h."
+        reading += " A smaller one shows more detail, and more noise."
+        if any(bound is not None for bound in lab.bounds.values()):
+            reading += " What would spill past a bound is reflected back."
         formula = FORMULA
         if lab.sample.is_weighted:
             reading += f" The weighted rows count as {figure(lab.sample.effective_n)} equal ones."
@@ -56,7 +58,7 @@ def _draw(lab: DensityCore) -> View:
             quantile_plot(lab, "right", [(theme.DATA, _quantiles(lab))]),
         ]
         return View(plots, _LAYOUT + "3fr 2fr", reading, formula)
-    total, best = lab.risk[1], lab.risk_sweep[1]
+    total, best = lab.risk[1], lab.best
     reading += (
         f" Over all samples of {lab.sample.n:,} its MISE is {figure(total.mise[0])}: "
         f"{figure(total.squared_bias[0])} from bias and {figure(total.variance[0])} from "

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from .... import engine
 from ....engine import Density, Notice
-from ....engine.density.summary import quantiles
 from ....engine.errors import counted, quoted
 from ...frame.caching import cached_on
 from ...frame.view import Cell, Sheet, View
@@ -16,6 +15,7 @@ from .core import DensityCore
 from .plots import curve_numbers, density_axis, peak, x_axis
 from .quantiles import quantile_plot
 
+_MOST_FILLED, _FEW_ROWS = 4, 10
 _FORMULA = (
     r"\hat f_g(x) = \dfrac{1}{n_g h_g} "
     r"\displaystyle\sum_{i \in g} K\!\left(\dfrac{x - x_i}{h_g}\right)"
@@ -56,37 +56,33 @@ def _estimates(lab: DensityCore) -> dict[str, Density]:
 
 
 @cached_on("sample")
-def _summaries(lab: DensityCore) -> list[tuple[float, engine.NormalQuantiles]]:
-    parts = _samples(lab).values()
-    return [(float(quantiles(part, 0.5)), engine.normal_quantiles(part)) for part in parts]
-
-
-def _share(lab: DensityCore, estimate: Density) -> float:
-    return estimate.sample.total / lab.sample.total
+def _quantiles(lab: DensityCore) -> list[engine.NormalQuantiles]:
+    return [engine.normal_quantiles(part) for part in _samples(lab).values()]
 
 
 def draw(lab: DensityCore) -> View:
-    estimates, summaries, axis = _estimates(lab), _summaries(lab), x_axis(lab)
+    estimates, summaries, axis = _estimates(lab), _quantiles(lab), x_axis(lab)
     marks: list[Mark] = []
     heights, rows = [], []
     for index, (label, estimate) in enumerate(estimates.items()):
-        role, scale = theme.group(index), _share(lab, estimate) if lab.by_size else 1
-        marks.insert(0, Band(role, estimate.grid, 0, scale * estimate.curve))
+        role, scale = theme.group(index), estimate.sample.share_of(lab.sample) if lab.by_size else 1
+        if len(estimates) <= _MOST_FILLED:
+            marks.insert(0, Band(role, estimate.grid, 0, scale * estimate.curve))
         marks.append(Line(role, estimate.grid, scale * estimate.curve, label=shortened(label)))
         heights.append(scale * peak(estimate))
         rows.append(
             [
                 Cell(shortened(label), hint=label, colour=role.colour),
                 Cell(f"{estimate.sample.n:,}"),
-                Cell(percent(_share(lab, estimate))),
-                Cell(place(summaries[index][0], lab.x_column, axis.high - axis.low)),
+                Cell(percent(estimate.sample.share_of(lab.sample))),
+                Cell(place(summaries[index].median, lab.x_column, axis.high - axis.low)),
                 Cell(distance(estimate.bandwidth, lab.x_column)),
             ]
         )
     title = f"One curve a group, by {shortened(lab.group)}"
     plots = [
         Plot("estimate", title, axis, density_axis(lab, heights), marks),
-        quantile_plot(lab, "left", [(theme.group(i), qq) for i, (_, qq) in enumerate(summaries)]),
+        quantile_plot(lab, "left", [(theme.group(i), qq) for i, qq in enumerate(summaries)]),
     ]
     widths = f"Every group has h = {distance(lab.h, lab.x_column)}."
     if isinstance(lab.bandwidth, str):
@@ -115,6 +111,9 @@ def notices(lab: DensityCore) -> Sequence[Notice]:
     if tied := [label for label, choice in _choices(lab).items() if choice.rule != lab.bandwidth]:
         message = f"Too many equal values leave Silverman's rule to choose h for {quoted(*tied)}."
         found.append(Notice("group_fallback", message, (lab.x, lab.group)))
+    if few := [label for label, part in _samples(lab).items() if part.n < _FEW_ROWS]:
+        message = f"With under {_FEW_ROWS} rows, the shape of {quoted(*few)} is mostly chance."
+        found.append(Notice("small_group", message, (lab.x, lab.group)))
     drawn = {n.code: n for estimate in _estimates(lab).values() for n in estimate.notices}
     return [*found, *drawn.values()]
 
@@ -122,7 +121,11 @@ def notices(lab: DensityCore) -> Sequence[Notice]:
 def numbers(lab: DensityCore) -> dict[str, object]:
     return {
         "groups": [
-            {"group": label, "rows": estimate.sample.n, "share": _share(lab, estimate)}
+            {
+                "group": label,
+                "rows": estimate.sample.n,
+                "share": estimate.sample.share_of(lab.sample),
+            }
             | curve_numbers(lab, estimate)
             for label, estimate in _estimates(lab).items()
         ]

@@ -39,9 +39,9 @@ def _few(lab: DensityCore) -> engine.Sample:
 def _draw(lab: DensityCore) -> View:
     few, bins, x = _few(lab), _bins(lab), x_axis(lab)
     stacked, summed = engine.histogram(few, bins.edges), lab.estimate(few, lab.h)
-    y = density_axis(lab, stacked.density)
+    y = density_axis(lab, stacked.density, summed.curve)
     left, bottom, right, top = stacked.bricks()
-    across, up = (right - left) / 30, (top - bottom) / 30
+    across, up = np.minimum((right - left) / 30, (x.high - x.low) / 600), (top - bottom) / 30
     bricks = [
         Bars(theme.PART, left + across, bottom + up, right - across, top - up, label="One row"),
         Segments(theme.NOTE, few.x, 0, few.x, y.high / 25),
@@ -51,7 +51,7 @@ def _draw(lab: DensityCore) -> View:
             theme.PART, *joined(list(zip(*summed.single_bumps(41), strict=True))), label="One row"
         ),
         Line(theme.ESTIMATE, summed.grid, summed.curve, label="Their sum"),
-        Segments(theme.NOTE, few.x, 0, few.x, summed.curve.max() / 25),
+        Segments(theme.NOTE, few.x, 0, few.x, y.high / 25),
     ]
     whole: list[Mark] = [
         bars(bins, "Histogram"),
@@ -62,7 +62,7 @@ def _draw(lab: DensityCore) -> View:
     tall = bar_peak(lab, bins) if len(lab.result.heaps[0]) else bins.density
     plots = [
         Plot("bricks", f"{few.n} rows as bricks in their bins", x, y, bricks),
-        Plot("bumps", "The same rows as bumps", x, density_axis(lab, summed.curve), bumps),
+        Plot("bumps", "The same rows as bumps", x, y, bumps),
         Plot(
             "whole",
             f"All {lab.sample.n:,} rows, both ways",
@@ -89,7 +89,9 @@ def _numbers(lab: DensityCore) -> Mapping[str, object]:
 
 def _width_dial(lab: DensityCore) -> Dial:
     span, usual = np.ptp(lab.sample.extent.bulk), engine.usual_bin_width(lab.sample)
-    return Dial(span / 150, max(span / 2, usual), _width(lab), {"automatic": usual}, lab.x_column)
+    return Dial(
+        span / 150, max(span / 2, usual), _width(lab), {"freedman-diaconis": usual}, lab.x_column
+    )
 
 
 DIALS: dict[str, Callable[[DensityCore], Dial]] = {

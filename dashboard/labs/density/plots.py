@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .... import engine
 from ....engine import Density, Histogram
 from ...frame.far_values import column_axis, stretch
 from ...frame.report import along
@@ -16,7 +15,7 @@ from ...plots.marks import Axis, Bars, Line, Mark, Plot, Points, Rules, Segments
 from .core import DensityCore
 
 FORMULA = r"\hat f(x) = \dfrac{1}{nh} \displaystyle\sum_i K\!\left(\dfrac{x - x_i}{h}\right)"
-_TOWERING = 2.0
+_TOWERING, _MOST_CROSS_VALIDATED = 2.0, 50_000
 
 
 def x_axis(lab: DensityCore) -> Axis:
@@ -48,7 +47,7 @@ def bar_peak(lab: DensityCore, bins: Histogram) -> float:
 
 
 def bars(bins: Histogram, label: str = "Data") -> Bars:
-    gap = np.diff(bins.edges) / 40
+    gap = np.minimum(np.diff(bins.edges) / 40, np.ptp(bins.edges) / 1000)
     return Bars(
         theme.DATA, bins.edges[:-1] + gap, 0, bins.edges[1:] - gap, bins.density, label=label
     )
@@ -68,16 +67,18 @@ def estimate_plot(lab: DensityCore, title: str, beside: Sequence[Mark] = ()) -> 
     if lab.truth:
         heights.append(lab.truth(lab.truth_grid))
         marks.append(Line(theme.TRUTH, lab.truth_grid, heights[-1], label="Truth"))
-    for value, share in zip(*estimate.heaps, strict=True):
-        where = place(value, lab.x_column, np.ptp(sample.extent.bulk))
-        marks.append(Rules(theme.KNOT, value, label=f"Heap ({percent(share)} at {where})"))
+    values, shares = estimate.heaps
+    if len(values):
+        where = place(values[0], lab.x_column, np.ptp(sample.extent.bulk))
+        label = f"Heap ({percent(shares[0])} at {where})" if len(values) == 1 else "Heaps"
+        marks.append(Rules(theme.KNOT, values, label=label))
     if bounds := [bound for bound in lab.bounds.values() if bound is not None]:
         marks.append(Rules(theme.PROBE, bounds, label="Bound"))
     return Plot("estimate", title, x_axis(lab), density_axis(lab, *heights), marks)
 
 
 def mise_plot(lab: DensityCore) -> Plot:
-    (sweep, best), total = lab.risk_sweep, lab.risk[1]
+    sweep, best, total = lab.risk_sweep, lab.best, lab.risk[1]
     marks = [
         Line(theme.BIAS, sweep.bandwidths, sweep.squared_bias, label="Bias²"),
         Line(theme.VARIANCE, sweep.bandwidths, sweep.variance, label="Variance"),
@@ -104,9 +105,9 @@ def curve_numbers(lab: DensityCore, estimate: Density) -> dict[str, object]:
 
 def estimate_numbers(lab: DensityCore) -> dict[str, object]:
     numbers = curve_numbers(lab, lab.result)
-    numbers["rules"] = {rule: lab.choice(rule).value for rule in engine.RULES}
+    numbers["rules"] = lab.known_rules(with_cv=lab.sample.n <= _MOST_CROSS_VALIDATED)
     if lab.truth:
-        (local, total), (sweep, best) = lab.risk, lab.risk_sweep
+        (local, total), sweep, best = lab.risk, lab.risk_sweep, lab.best
         numbers["risk"] = {
             "mise": total.mise[0],
             "amise": total.amise[0],

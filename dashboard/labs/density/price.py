@@ -32,10 +32,14 @@ def _here(lab: DensityCore) -> Price:
 def _draw(lab: DensityCore) -> View:
     normal, here, n = _if_normal(lab), _here(lab), lab.sample.n
     matching, level, turn = normal.matching_size(n), normal.at(n)[1], here.catches_up_at
-    chase = [
-        Segments(theme.PROBE, n, level, matching, level),
-        Points(theme.PICKED, matching, level, size=11, label="Caught up"),
-    ]
+    chase: list[Mark] = (
+        [
+            Segments(theme.PROBE, n, level, matching, level),
+            Points(theme.PICKED, matching, level, size=11, label="Caught up"),
+        ]
+        if matching > n
+        else []
+    )
     crosses = turn is not None and turn > here.sizes[0]
     crossing = (
         [Points(theme.PICKED, turn, here.at(turn)[0], size=11, label="Caught up")]
@@ -46,12 +50,13 @@ def _draw(lab: DensityCore) -> View:
         _plot(lab, "normal", "A normal truth", normal, chase),
         _plot(lab, "here", "This truth", here, crossing),
     ]
-    reading = (
-        "If the truth is normal, the kernel estimate at its best h needs about "
-        f"{_rows(matching)} rows to catch up with a normal fitted to {n:,}. "
-    )
+    reading = "If the truth is normal, the kernel estimate at its best h "
+    if matching > n:
+        reading += f"needs about {_rows(matching)} rows to catch up with a normal fitted to {n:,}. "
+    else:
+        reading += f"is ahead with only {n} rows, but only since that h is taken from the truth. "
     if turn is None:
-        reading += "This truth is so near a normal that the fitted one stays ahead."
+        reading += "For this truth too, the fitted normal pulls away as n grows."
     else:
         ahead = f"from about {_rows(turn)} rows on" if crosses else "at every n"
         reading += (

@@ -32,7 +32,7 @@ def _scatter(lab: DensityCore) -> engine.RuleScatter:
 
 
 def _draw(lab: DensityCore) -> View:
-    scatter, best, titles = _scatter(lab), lab.risk_sweep[1], list(RULES.values())
+    scatter, best, titles = _scatter(lab), lab.best, list(RULES.values())
     (lower, median, upper), count = scatter.quartiles, scatter.bandwidths.shape[1]
     rows = np.arange(1, len(RULES) + 1)
     jittered = rows[:, None] + np.linspace(-0.22, 0.22, count)
@@ -72,7 +72,7 @@ def _draw(lab: DensityCore) -> View:
 
 
 def _cost_plot(lab: DensityCore, x: Axis) -> Plot:
-    scatter, (sweep, best) = _scatter(lab), lab.risk_sweep
+    scatter, sweep, best = _scatter(lab), lab.risk_sweep, lab.best
     marks = [
         Line(theme.CRITERION, sweep.bandwidths, best.excess(sweep.mise)),
         Points(theme.AUTOMATIC[0], scatter.bandwidths.ravel(), scatter.excess.ravel(), 5, 0.5),
@@ -88,7 +88,7 @@ def _numbers(lab: DensityCore) -> Mapping[str, object]:
         rule: {"bandwidths": scatter.bandwidths[k], "mean_excess_mise": scatter.mean_excess[k]}
         for k, rule in enumerate(RULES)
     }
-    return {"best_bandwidth": lab.risk_sweep[1].bandwidth, "repeats": rules}
+    return {"best_bandwidth": lab.best.bandwidth, "repeats": rules}
 
 
 VIEW = NamedView(

@@ -39,7 +39,7 @@ class Density2dLab(JointCore):
         return shared | dict(VIEWS[self.show].numbers(self))
 
     def notices(self) -> Sequence[Notice]:
-        found = [*VIEWS[self.show].notices(self)]
+        found = [*self.rule_notices(), *VIEWS[self.show].notices(self)]
         for column, extent in zip(self.columns, self.cloud.extents, strict=True):
             found += far_notices(column, extent, self.far)
         return found

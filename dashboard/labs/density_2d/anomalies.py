@@ -36,24 +36,21 @@ def _draw(lab: JointCore) -> View:
     lowest = _lowest(lab)
     places, numbers = lab.cloud.values[lowest.used], (lowest.given + 1).tolist()
     picked = numbers.index(lab.row) if lab.row in numbers else 0
-    marks = [
-        lab.contour_lines(),
-        lab.points,
-        points_at(theme.NOTE, places, size=5),
-        points_at(theme.FLAGGED, places, size=12, label="Listed"),
-        points_at(theme.PICKED, places[picked], size=20, label="Picked"),
-    ]
     # A far row stretches the axes only once it is asked for.
     x, y = lab.axes(*([places[picked]] if lab.row in numbers else []))
-    plot = Plot(
-        "plane",
-        "Tap a ring",
-        x,
-        y,
-        marks,
-        tap="row",
-        targets=Targets(places[:, 0], places[:, 1], numbers),
-    )
+    edge = 0.015 * np.array([x.high - x.low, y.high - y.low])
+    drawn = np.clip(places, (x.low, y.low) + edge, (x.high, y.high) - edge)
+    off = (drawn != places).any(axis=1)
+    marks = [
+        lab.points,
+        lab.contour_lines(),
+        points_at(theme.NOTE, drawn[~off], size=5),
+        points_at(theme.BEYOND, drawn[off], size=10, label="Off the plot" if off.any() else ""),
+        points_at(theme.FLAGGED, drawn, size=12, label="Listed"),
+        points_at(theme.PICKED, drawn[picked], size=20),
+    ]
+    targets = Targets(drawn[:, 0], drawn[:, 1], numbers)
+    plot = Plot("plane", "Tap a ring", x, y, marks, tap="row", targets=targets)
     rows = [
         [
             Cell(shortened(_name(lab, row)), hint=f"Row {row:,}"),
@@ -64,7 +61,9 @@ def _draw(lab: JointCore) -> View:
     ]
     picks = [str(row) for row in numbers]
     title = f"The {counted(len(rows), 'lowest row')}: click one"
-    sheet = Sheet("table", title, ["Row", "x", "y", "Score"], rows, (), "row", picks, picks[picked])
+    sheet = Sheet(
+        "table", title, ["Row", *lab.headings(), "Score"], rows, (), "row", picks, picks[picked]
+    )
     name = shortened(_name(lab, numbers[picked]), 40)
     reading = (
         f"{name if lab.table.row_names else f'Row {name}'} lies at {lab.said(places[picked])}. "
@@ -76,13 +75,14 @@ def _draw(lab: JointCore) -> View:
 
 def _score_plot(lab: JointCore, picked: int) -> Plot:
     (ranks, scores), listed = lab.result.ranked_scores, _lowest(lab).log_density
+    # One far row's score would flatten all the others, so such scores lie on the plot's floor.
+    scores, listed = (np.maximum(s, scores[-1] - _DEEPEST_DRAWN) for s in (scores, listed))
     marks = [
         Line(theme.CRITERION, ranks, scores),
         Points(theme.MISSED, np.arange(len(listed)) + 1, listed, size=7),
         Points(theme.PICKED, picked + 1, listed[picked], size=13),
     ]
-    # One far row's score would flatten all the others.
-    y = Axis("Score", *limits(np.maximum(scores, scores[-1] - _DEEPEST_DRAWN)))
+    y = Axis("Score", *limits(scores, scores[-1] - 1))
     x = Axis("Rank", *limits(ranks, log=True), "log")
     return Plot("corner", "All rows, lowest first", x, y, marks)
 

@@ -26,13 +26,12 @@ _FORMULA = (
 
 @cached_on("sphered")
 def _classes(lab: JointCore) -> engine.Classes:
-    assert lab.groups
-    if len(lab.groups.labels) < 2:
+    if len(lab.classes.labels) < 2:
         raise engine.Refusal(
             f"The rows with both {quoted(lab.x, lab.y)} are all in one class of "
             f"{quoted(lab.group)}. Choose other columns."
         )
-    return engine.Classes(lab.sphered, lab.groups.codes)
+    return engine.Classes(lab.sphered, lab.classes.codes)
 
 
 @cached_on("sphered", "h")
@@ -42,13 +41,12 @@ def _rule(lab: JointCore) -> engine.Classifier:
 
 @cached_on("sphered", "h", "far")
 def _marks(lab: JointCore) -> list[Mark]:
-    assert lab.groups
     rule, regions, drawn = _rule(lab), _rule(lab).regions(), lab.drawn
-    mesh, values, codes = regions.mesh, lab.cloud.values[drawn], lab.groups.codes[drawn]
+    mesh, values, codes = regions.mesh, lab.cloud.values[drawn], lab.classes.codes[drawn]
     size, opacity = point_look(len(drawn))
     areas: list[Mark] = []
     over: list[Mark] = []
-    for k, label in enumerate(lab.groups.labels):
+    for k, label in enumerate(lab.classes.labels):
         role = theme.group(k)
         areas.append(Region(role, *area(rings(mesh.x, mesh.y, regions.leads[k], 0))))
         half = rings(mesh.x, mesh.y, regions.densities[k], regions.half_levels[k])
@@ -76,8 +74,7 @@ def _posteriors(lab: JointCore) -> Floats:
 
 
 def _draw(lab: JointCore) -> View:
-    assert lab.groups
-    rule, labels, posteriors = _rule(lab), lab.groups.labels, _posteriors(lab)
+    rule, labels, posteriors = _rule(lab), lab.classes.labels, _posteriors(lab)
     marks = [*_marks(lab), points_at(theme.PICKED, lab.probe, size=15, label="Probe")]
     plot = Plot("plane", "Tap to classify", *lab.axes(), marks, tap="probe_x", tap_y="probe_y")
     chosen, classes = int(posteriors.argmax()), rule.classes
@@ -95,7 +92,7 @@ def _draw(lab: JointCore) -> View:
         f"Each classified by the others, {rule.missed:,} of {lab.cloud.n:,} rows are missed: "
         f"{percent(rule.error)}, against {percent(rule.baseline_error)} for guessing the largest "
         f"class. At {lab.said(lab.probe)} the choice is {quoted(labels[chosen])}. A coloured "
-        "contour holds half of its class; white is too far from any row."
+        "contour holds half of its class; in the white, none is drawn."
     )
     sheet = Sheet(
         "table", "The classes", ["Class", "Prior", "At the probe", "Missed"], rows, footer
@@ -104,24 +101,28 @@ def _draw(lab: JointCore) -> View:
 
 
 def _confusion_plot(lab: JointCore) -> Plot:
-    assert lab.groups
-    rule, count = _rule(lab), len(lab.groups.labels)
+    rule, count = _rule(lab), len(lab.classes.labels)
     own, chosen = np.indices((count, count)).reshape(2, -1) + 1
-    shade = (rule.confusion / rule.classes.sizes[:, None]).ravel() * np.where(own == chosen, 1, -1)
+    shade = rule.confusion_shares.ravel() * np.where(own == chosen, 1, -1)
     cells = [f"{rows:,}" if count <= _MOST_COUNTED else "" for rows in rule.confusion.ravel()]
     marks = [Heatmap(theme.ESTIMATE, chosen, own, shade, 1), Labels(theme.NOTE, chosen, own, cells)]
-    names = [shortened(label, 9) for label in lab.groups.labels]
+    names = [shortened(label, 9) for label in lab.classes.labels]
     # Across, only a few names have room; the order is that of the rows.
     ticks = named_ticks(names, count) if count <= _MOST_NAMED else ()
-    x = Axis("Chosen class", 0.5, count + 0.5, ticks=ticks, fixed=True)
+    x = Axis(
+        "Chosen class" if ticks else "Chosen class, in the same order",
+        0.5,
+        count + 0.5,
+        ticks=ticks,
+        fixed=True,
+    )
     return Plot("corner", "Each row, left out", x, names_axis(names), marks)
 
 
 def _numbers(lab: JointCore) -> Mapping[str, object]:
-    assert lab.groups
     rule = _rule(lab)
     return {
-        "classes": lab.groups.labels,
+        "classes": lab.classes.labels,
         "priors": rule.classes.priors,
         "leave_one_out_error": rule.error,
         "confusion": rule.confusion,

@@ -12,8 +12,9 @@ from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
 from ...frame.report import along
 from ...frame.view import View
-from ...frame.words import decimal, distance
+from ...frame.words import decimal, distance, percent
 from ...plots import theme
+from ...plots.arranging import shortened
 from ...plots.contours import area
 from ...plots.marks import Axis, Band, Line, Mark, Plot, Region, from_zero
 from .core import JointCore
@@ -57,17 +58,15 @@ def _draw(lab: JointCore) -> View:
         Line(theme.ESTIMATE, up.curve, up.grid),
     ]
     plots = [
-        Plot("joint", "The smallest regions that hold", x, y, marks),
+        Plot("joint", "Regions of highest density", x, y, marks),
         Plot(
             "top",
-            "Marginal of x",
+            f"Marginal of {shortened(lab.x, 60)}",
             _bare(x),
             Axis("Density", *from_zero(across.curve), ticks=()),
             top,
         ),
-        Plot(
-            "side", "Marginal of y", Axis("Density", *from_zero(up.curve), ticks=()), _bare(y), side
-        ),
+        Plot("side", "Marginal", Axis("Density", *from_zero(up.curve), ticks=()), _bare(y), side),
     ]
     sds = (
         f"{distance(sd, c)} in {quoted(c.name)}"
@@ -80,8 +79,10 @@ def _draw(lab: JointCore) -> View:
     )
     reading = (
         f"Each row’s bump has an sd of {' and of '.join(sds)}{slant}. "
-        f"The shaded area holds {lab.share:g}% of the estimate’s probability."
+        f"The shaded area holds {lab.share:g}% of the estimate’s probability"
     )
+    far = lab.surface.far_shares[0]
+    reading += f", less {percent(far)} that lies around far rows." if far > 0.002 else "."
     return View(
         plots, '"top ." 2fr "joint side" 9fr / 13fr 2fr', reading, _FORMULA + _SHAPES[lab.form]
     )

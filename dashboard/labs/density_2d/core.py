@@ -1,6 +1,6 @@
 """The settings of the lab of two columns, and the stages and marks that its views share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,24 +8,24 @@ from numpy.typing import ArrayLike
 
 from .... import engine
 from ....datasets import Column, Groups
-from ....engine import Rows
+from ....engine import JOINT_RULES, Notice, Rows
 from ....engine.arrays import Floats, Indices
 from ...frame.caching import cached_on
 from ...frame.data import DataName
-from ...frame.far_values import column_axis, far_switch, stretch
+from ...frame.far_values import column_axis, far_switch
+from ...frame.far_values import stretch as shown_range
 from ...frame.lab import Lab
 from ...frame.settings import Amount, Choice, ColumnName, Count, GroupName, Position, Scale
 from ...frame.view import Dial
 from ...frame.words import place
 from ...plots import theme
-from ...plots.arranging import point_look, rows_label, scattered_rows
+from ...plots.arranging import point_look, rows_label, scattered_rows, shortened
 from ...plots.contours import outline, rings
 from ...plots.marks import Axis, Line, Points
 
-RULES = {"plug-in": "Plug-in", "scott": "Scott"}
 PROBE = ("probe_x", "probe_y")
 BESIDE_A_TABLE = '"plane table" fit-content(58%) "plane corner" 1fr / 2fr 1fr'
-_FINEST = 1 / 150
+_FINEST, _CROWDED = 1 / 150, 1000
 
 
 def _probe(axis: str) -> Position:
@@ -48,7 +48,7 @@ class JointCore(Lab):
     bandwidth = Scale(
         "Bandwidth h",
         "The kernel's sd along each column, as a share of that column's sd.",
-        RULES,
+        JOINT_RULES,
         default="plug-in",
         follows=["data", "x", "y"],
     )
@@ -125,6 +125,12 @@ class JointCore(Lab):
         return self.grouping.among(self.cloud.rows.kept) if self.grouping else None
 
     @property
+    def classes(self) -> Groups:
+        """For the view that is closed without them."""
+        assert self.groups
+        return self.groups
+
+    @property
     def codes(self) -> Indices | None:
         return self.groups.codes if self.groups else None
 
@@ -136,9 +142,21 @@ class JointCore(Lab):
     def sphered(self) -> engine.Sphered:
         return self.unstretched.stretched(self.stretch)
 
-    @cached_on("unstretched")
+    @property
+    def follows_slope(self) -> bool:
+        return bool(self.show == "modes")
+
+    @cached_on("unstretched", "follows_slope")
+    def choices(self) -> dict[str, engine.Factor]:
+        sphered, slope = self.unstretched, self.follows_slope
+        return {r: engine.choose_factor(sphered, r, self.codes, slope=slope) for r in JOINT_RULES}
+
+    @property
     def rules(self) -> dict[str, float]:
-        return {rule: self.unstretched.factor(rule, self.codes) for rule in RULES}
+        return {rule: choice.value for rule, choice in self.choices.items()}
+
+    def rule_notices(self) -> Sequence[Notice]:
+        return self.choices[self.bandwidth].notices if isinstance(self.bandwidth, str) else ()
 
     @property
     def h(self) -> float:
@@ -170,7 +188,10 @@ class JointCore(Lab):
     @cached_on("cloud", "far")
     def points(self) -> Points:
         x, y = self.cloud.values[self.drawn].T
-        return Points(theme.DATA, x, y, *point_look(len(x)), label=rows_label(self.cloud.n))
+        size, opacity = point_look(len(x))
+        if len(x) > _CROWDED:  # or they would bury the contours
+            size, opacity = 2.5, 0.25
+        return Points(theme.DATA, x, y, size, opacity, label=rows_label(self.cloud.n))
 
     @property
     def probe(self) -> tuple[float, float]:
@@ -201,7 +222,7 @@ class JointCore(Lab):
         extra = np.array(also, dtype=float).reshape(-1, 2).T
         x, y = (
             column_axis(
-                column, np.add(stretch(extent, self.far), (-pad, pad)), more, link=link, most=40
+                column, np.add(shown_range(extent, self.far), (-pad, pad)), more, link=link, most=40
             )
             for column, extent, pad, more, link in zip(
                 self.columns, self.cloud.extents, spill, extra, "xy", strict=True
@@ -212,7 +233,7 @@ class JointCore(Lab):
     def contour_lines(self) -> Line:
         """The contours as a backdrop."""
         curves = [curve for level in self.contours for curve in level]
-        return Line(theme.GUIDE, *outline(curves), label="Contours (25, 50, 75 and 95%)")
+        return Line(theme.CONTOUR, *outline(curves), label="Contours")
 
     def spelled(self, point: ArrayLike) -> list[str]:
         """A place in the plane, as people read it."""
@@ -225,4 +246,8 @@ class JointCore(Lab):
 
     def said(self, point: ArrayLike) -> str:
         """The same, in a sentence."""
-        return f"({'; '.join(self.spelled(point))})"
+        return f"({', '.join(self.spelled(point))})"
+
+    def headings(self) -> list[str]:
+        """The columns' names, as short as a narrow table needs."""
+        return [shortened(self.x, 10), shortened(self.y, 10)]

@@ -37,14 +37,21 @@ def _path(lab: JointCore) -> Floats:
     return engine.climb(lab.result, lab.probe)
 
 
+def _coloured(modes: engine.Modes) -> int:
+    """How many modes get a colour and a number: a stray row or two is no cluster."""
+    clusters = (modes.sizes > 2) & (modes.shares >= 0.01)
+    return min(max(int(clusters.sum()), 1), len(theme.GROUP_COLOURS))
+
+
 def _draw(lab: JointCore) -> View:
     modes, (x, y), (across, up) = _modes(lab), _path(lab).T, lab.axes()
     labels = modes.labels[lab.drawn] if _all_climb(lab) else modes.labels
-    coloured = modes.places[: len(theme.GROUP_COLOURS)]
+    coloured = modes.places[: _coloured(modes)]
+    labels = np.where(labels < len(coloured), labels, len(theme.GROUP_COLOURS))
     size, opacity = point_look(len(labels))
     marks = [
-        lab.contour_lines(),
         Members(theme.DATA, lab.points.x, lab.points.y, size + 0.5, opacity + 0.15, labels),
+        lab.contour_lines(),
         Segments(theme.PROBE, x[:-1], y[:-1], x[1:], y[1:], revealed=True),
         Points(theme.PROBE, x, y, size=6, revealed=True),
         Points(theme.PICKED, x[0], y[0], size=13, label="Probe"),
@@ -82,7 +89,7 @@ def _sheet(lab: JointCore) -> Sheet:
     modes, colours = _modes(lab), theme.GROUP_COLOURS
     rows = [
         [
-            Cell(str(k + 1), colour=colours[k] if k < len(colours) else theme.DATA.colour),
+            Cell(str(k + 1), colour=colours[k] if k < _coloured(modes) else theme.DATA.colour),
             *map(Cell, lab.spelled(place)),
             Cell(f"{modes.sizes[k]:,}"),
             Cell(percent(modes.shares[k])),
@@ -95,7 +102,7 @@ def _sheet(lab: JointCore) -> Sheet:
         footer = [
             [Cell(f"{len(rest):,} more"), Cell(""), Cell(""), Cell(f"{rest.sum():,}"), Cell(share)]
         ]
-    return Sheet("table", "The modes", ["Mode", "x", "y", "Rows", "Share"], rows, footer)
+    return Sheet("table", "The modes", ["Mode", *lab.headings(), "Rows", "Share"], rows, footer)
 
 
 def _numbers(lab: JointCore) -> Mapping[str, object]:

@@ -50,6 +50,30 @@ def test_a_heap_or_a_far_value_does_not_spoil_the_picture(odd):
     assert spoilt.x.high - spoilt.x.low == pytest.approx(plain.x.high - plain.x.low, rel=0.05)
 
 
+@pytest.mark.parametrize(
+    ("query", "code"),
+    [
+        ("data=california_housing&x=Population&show=choosing&far=true&bandwidth=silverman", None),
+        ("data=bfi&bandwidth=0.1", "rounded"),
+        ("data=airquality&x=Ozone&bandwidth=9", "spills_below_zero"),
+        ("data=airquality&x=Ozone&lower=0", None),
+    ],
+)
+def test_what_needs_care_is_said(query, code):
+    assert codes(opened("density", query)) == ([code] if code else [])
+
+
+def test_a_far_value_does_not_decide_the_held_out_scores():
+    scores = report(opened("density", "show=choosing", x=np.append(X, 9999)))["results"]["held_out"]
+    assert scores["rows"] == 120 and scores["sheather-jones"] > -1.6 > scores["normal"]
+
+
+def test_no_bar_lies_beyond_a_bound():
+    bins = opened("density", "data=california_housing&x=MedHouseVal&upper=5.00001").histogram
+    assert bins.edges[-1] == pytest.approx(5.00001)
+    assert bins.density @ np.diff(bins.edges) == pytest.approx(1)
+
+
 def test_groups_drop_blanks_and_name_a_group_that_has_no_curve():
     kinds = ["a"] * 70 + ["b"] * 45 + ["lone"] + [""] * 4
     lab = opened("density", "x=x&group=kind&by_size=true", x=X, kind=kinds)

@@ -91,8 +91,22 @@ def test_the_weighted_normal_reference_is_scipys():
     assert ours == pytest.approx(1.06 * theirs)
 
 
-@pytest.mark.parametrize("rule", ["likelihood-cv", "least-squares-cv"])
-def test_cross_validation_gives_way_on_a_questionnaire_item(rule):
+def test_a_lone_row_has_no_neighbour_whatever_the_weights_units():
+    x = np.append(STANDARD_NORMAL.draw(25_000, seed=0), 100)
+    found = [
+        engine.cross_validate(engine.Sample(x, np.full(len(x), w)), "likelihood").best
+        for w in (1, 0.21)
+    ]
+    assert found[0] > 0.5 and found[1] == pytest.approx(found[0])
+
+
+def test_a_value_with_most_of_the_weight_is_the_median():
+    sample = engine.Sample(np.repeat([1, 2, 3, 4, 5], 20), np.repeat([30, 10, 5, 3, 2], 20))
+    assert engine.normal_quantiles(sample).median == 1
+
+
+@pytest.mark.parametrize("rule", FROM_PAIRS)
+def test_a_rule_gives_way_on_a_questionnaire_item(rule):
     item = load("bfi").column("A1").values
     choice = engine.choose_bandwidth(item, rule)
     assert choice.value == engine.choose_bandwidth(item, "silverman").value
@@ -104,6 +118,9 @@ def test_a_heap_does_not_roughen_the_rest(rule):
     choice = engine.choose_bandwidth(np.append(X, np.zeros(120)), rule)
     assert choice.value == engine.choose_bandwidth(X, rule).value
     assert codes(choice) == ["heap"]
+    many = STANDARD_NORMAL.draw(5000, seed=0)
+    heaped = np.append(many, np.repeat([-1, 0, 0.5, 1, 2], 150))
+    assert engine.choose_bandwidth(heaped, rule).value == engine.choose_bandwidth(many, rule).value
 
 
 def test_a_far_value_sways_only_the_likelihood_which_says_so():

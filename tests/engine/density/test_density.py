@@ -108,7 +108,7 @@ def test_a_heap_is_told_from_rounding_and_left_out_of_the_rest():
     rest = capped.sample.x[capped.sample.x < 5.00001]
     expected = engine.kde(rest, 0.05)(capped.grid) * len(rest) / 20640
     assert_allclose(capped.curve_beside_heaps, expected, atol=1e-5)
-    for rounded in (housing.column("HouseAge"), load("faithful").column("waiting")):
+    for rounded in (load("bfi").column("A1"), load("faithful").column("waiting")):
         assert len(engine.kde(rounded.values, 1).heaps[0]) == 0
 
 

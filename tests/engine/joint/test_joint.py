@@ -62,6 +62,38 @@ def test_a_far_row_does_not_widen_the_kernel():
     )
 
 
+def test_a_heap_does_not_roughen_the_rest():
+    heaped = np.vstack([SLANTED, np.zeros((600, 2))])
+    assert_allclose(engine.joint_kde(heaped).sds, engine.joint_kde(SLANTED).sds, rtol=0.08)
+
+
+def test_counts_give_one_hill_and_not_a_spike_each():
+    rows = np.random.default_rng(0).poisson(6, (20_000, 2))
+    density = engine.joint_kde(rows)
+    assert len(density.sphered.bumps._all.mass) == len(np.unique(rows, axis=0))
+    assert engine.mean_shift(density, np.arange(500)).shares[0] > 0.99
+
+
+def test_the_share_around_a_far_cluster_is_told_apart():
+    rows = (
+        np.random.default_rng(0).normal(size=(1000, 2)) + [100, 0] * (np.arange(1000) < 80)[:, None]
+    )
+    surface = engine.surface(engine.joint_kde(rows), [0.95])
+    cell = np.diff(surface.mesh.x[0])[0] * np.diff(surface.mesh.y[:, 0])[0]
+    drawn = surface.heights[surface.heights > surface.levels[0]].sum() * cell
+    assert surface.far_shares[0] > 0.04
+    assert drawn + surface.far_shares[0] == pytest.approx(0.95, abs=0.002)
+
+
+def test_a_bandwidth_matrix_may_hold_a_zero():
+    matrix, rows = (
+        [[1, 0.3, 0.3], [0.3, 1, 0], [0.3, 0, 1]],
+        np.random.default_rng(0).normal(size=(9, 3)),
+    )
+    expected = np.exp(log_bumps(rows, matrix, rows)).mean(axis=1)
+    assert_allclose(engine.joint_kde(rows, matrix)(rows), expected)
+
+
 @each_cloud
 @pytest.mark.parametrize("form", ["full", "product"])
 def test_contours_enclose_their_shares_of_draws_from_the_estimate(rows, form):
@@ -131,7 +163,9 @@ def test_a_row_midway_between_two_modes_joins_one():
 def classifier(rows, codes):
     cloud = engine.Cloud(rows)
     sphered = engine.Sphered(cloud, cloud.shape("full", codes))
-    return engine.Classifier(engine.Classes(sphered, codes), sphered.factor("plug-in", codes))
+    return engine.Classifier(
+        engine.Classes(sphered, codes), engine.choose_factor(sphered, "plug-in", codes).value
+    )
 
 
 @pytest.mark.parametrize("n", [90, 1800])

@@ -1,0 +1,72 @@
+"""Rules for the factor that scales a joint density's kernel."""
+
+from dataclasses import dataclass
+from types import MappingProxyType
+
+import numpy as np
+
+from ..arrays import Indices
+from ..density.plug_in import sphered_plug_in
+from ..density.ties import heaps, rounding_step
+from ..errors import Notice, Refusal, quoted, require_choice
+from ..gaussian.bumps import Bumps
+from .cloud import Sphered
+
+JOINT_RULES = MappingProxyType({"plug-in": "Plug-in", "scott": "Scott"})
+"""Each rule's name, and its title."""
+_FEWEST_BESIDE_HEAPS = 20
+# At this share of the step between rounded values, their bumps merge without a ripple.
+_MERGING = 0.6
+
+
+@dataclass(frozen=True)
+class Factor:
+    """What a rule multiplies the kernel's sds by."""
+
+    value: float
+    notices: tuple[Notice, ...] = ()
+
+
+def choose_factor(
+    sphered: Sphered, rule: str = "plug-in", groups: Indices | None = None, *, slope: bool = False
+) -> Factor:
+    """By one of `JOINT_RULES`. The plug-in looks past heaps, and spans the step of rounded values.
+
+    With a group number for each row, it is for a group of their mean size. With `slope`, it is
+    widened as for a normal's gradient, which mean shift follows, and which is noisier.
+    """
+    require_choice("rule", rule, JOINT_RULES)
+    (n, size), points, count = sphered.points.shape, sphered.points, 1
+    if groups is not None:
+        if np.shape(groups) != (n,):
+            raise Refusal("Give each row used the number of its group.")
+        found, codes = np.unique(groups, return_inverse=True)
+        centres = np.array([np.median(points[groups == group], axis=0) for group in found])
+        points, count = points - centres[codes], len(found)
+    widening = count ** (1 / (size + 4))
+    if slope:
+        widening *= (4 / (size + 4) / n) ** (1 / (size + 6)) / (4 / (size + 2) / n) ** (
+            1 / (size + 4)
+        )
+    if rule == "scott":
+        return Factor(float(widening * n ** (-1 / (size + 4))))
+
+    samples, notices = sphered.cloud.samples, []
+    heaped = np.array([np.isin(sample.place, heaps(sample)) for sample in samples])
+    if _FEWEST_BESIDE_HEAPS <= len(rest := points[~heaped.any(axis=0)]) < n:
+        names = tuple(s.name for s, rows in zip(samples, heaped, strict=True) if rows.any())
+        message = (
+            f"The plug-in looks past {n - len(rest):,} rows on heaped equal values of "
+            f"{quoted(*names)} in choosing h. The estimate uses every row."
+        )
+        points = rest
+        notices.append(Notice("heap", message, names))
+    bumps = sphered.bumps if points is sphered.points else Bumps.of_rows(points)
+    value = widening * sphered_plug_in(bumps, len(points), size)
+
+    floors = _MERGING * np.array([rounding_step(sample) for sample in samples]) * sphered.per_unit
+    if floors.max() > value:
+        value, name = float(floors.max()), samples[floors.argmax()].name
+        message = f"{quoted(name)} takes few values, so h is raised until their bumps merge."
+        notices.append(Notice("rounded", message, (name,)))
+    return Factor(float(value), tuple(notices))
