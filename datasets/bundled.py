@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 from types import MappingProxyType
 
+from ..engine import KnownCurve
 from ..engine.errors import require_choice
 from .reading import read_csv
 from .simulations import SIMULATIONS
@@ -49,11 +50,16 @@ def load(name: str) -> Table:
     entry = BUNDLED[name]
     table = read_csv((_FOLDER / "tables" / f"{name}.csv").read_bytes(), entry.title)
     columns = {key: replace(c, unit=entry.units.get(key, "")) for key, c in table.columns.items()}
+    simulation = SIMULATIONS[entry.truth] if entry.truth else None
+    truth = simulation.truth if simulation else None
     return replace(
         table,
         columns=MappingProxyType(columns),
         about=entry.about,
         credit=entry.credit,
         suggested=entry.suggested,
-        truth=SIMULATIONS[entry.truth].truth if entry.truth else None,
+        truth=truth,
+        noise=truth.noise(simulation.noise)
+        if simulation and isinstance(truth, KnownCurve)
+        else None,
     )

@@ -20,20 +20,31 @@ class Simulation:
     kind: str = "Simulations"
     """Its heading in a list of data."""
 
-    def draw(self, n: int, noise: float, seed: int) -> Table:
-        """The same arguments always give the same table, and a larger n only adds rows."""
-        truth, suggested = self.truth, Suggestion()
+    def draw(
+        self,
+        n: int,
+        noise: float,
+        seed: int,
+        design: str = "uniform",
+        noise_kind: str = "constant",
+        rho: float = 0.7,
+    ) -> Table:
+        """The same arguments always give the same table. The last three are for a curve."""
+        truth, suggested, known = self.truth, Suggestion(), None
         match truth:
             case NormalMixture():
                 truth = truth.blurred(noise)
                 values = {"x": truth.draw(n, seed)}
             case KnownCurve():
-                values = dict(zip("xy", truth.draw(n, noise, seed), strict=True))
+                x, known = truth.design(n, seed, design), truth.noise(noise, noise_kind, rho)
+                values = {"x": x, "y": truth(x) + known.draw(x, seed)}
             case FactorStructure():
                 values = {f"v{j}": v for j, v in enumerate(truth.draw(n, noise, seed).T, start=1)}
                 suggested = Suggestion(factors=truth.factors)
         columns = {name: Column(name, column) for name, column in values.items()}
-        return Table(self.title, n, columns, about=self.about, suggested=suggested, truth=truth)
+        return Table(
+            self.title, n, columns, about=self.about, suggested=suggested, truth=truth, noise=known
+        )
 
 
 OWN_MIXTURE = "sim-custom"
@@ -89,6 +100,13 @@ SIMULATIONS = MappingProxyType(
             120,
             0.5,
             3,
+        ),
+        "sim-steep": Simulation("Steep ends", "y = tan x + noise.", truths.STEEP_ENDS, 200, 0.3, 2),
+        "sim-jump": Simulation(
+            "A jump", "y = sin 2πx + 1.5 beyond x = 0.6, + noise.", truths.JUMP, 300, 0.25, 2
+        ),
+        "sim-spike": Simulation(
+            "A narrow peak", "y = sin 2x + 2 exp(−16x²) + noise.", truths.SPIKE, 300, 0.3, 2
         ),
         "sim-lowrank": Simulation(
             "Three patterns",

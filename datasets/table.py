@@ -10,7 +10,7 @@ import numpy as np
 from ..engine import Notice, Refusal
 from ..engine.arrays import MS_A_DAY, Floats, Result
 from ..engine.errors import quoted
-from ..engine.truths import Truth
+from ..engine.truths import KnownNoise, Truth
 from .groups import MOST_GROUPS, Groups
 
 _ROWS_GLANCED_AT = 5000
@@ -91,6 +91,8 @@ class Table:
     suggested: Suggestion = Suggestion()
     truth: Truth | None = None
     notices: tuple[Notice, ...] = ()
+    noise: KnownNoise | None = None
+    """That around a known curve."""
     text_groups: Mapping[str, Groups] = field(default_factory=dict)
     """The text columns that have a few values."""
     row_names: Sequence[str] = ()

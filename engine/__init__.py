@@ -38,30 +38,57 @@ from .multivariate.rotation import (
     varimax_angle,
     varimax_criterion,
 )
+from .noise.estimation import estimate_noise
+from .noise.model import Noise, known_noise
 from .risk import PointwiseRisk
 from .rows import Rows
 from .sample import Sample
+from .smoothers.bands import Bands, bands
+from .smoothers.coverage import Coverage, Redraws, coverage, redraw
+from .smoothers.diagnostics import Autocorrelation, autocorrelation, long_gaps
+from .smoothers.folds import Folds
 from .smoothers.linear import EquivalentKernel, Family, Fit, Smoother
-from .smoothers.local import LocalPolynomial, Loess
+from .smoothers.local import LocalPolynomial, Loess, Window
+from .smoothers.neighbours import NearestNeighbours
+from .smoothers.polynomial import GlobalPolynomial
 from .smoothers.regression_spline import RegressionSpline
 from .smoothers.robust import robust_fit
-from .smoothers.selection import Tuning, tune
+from .smoothers.selection import Tunable, Tuning, estimated_error, tune
 from .smoothers.smoothing_spline import SmoothingSpline
-from .smoothers.tracing import Trace, trace
-from .truths import MARRON_WAND, FactorStructure, KnownCurve, NormalMixture
+from .smoothers.spline_anatomy import (
+    BasisQuality,
+    Eigenbasis,
+    KernelWidths,
+    Objective,
+    Posterior,
+    basis_quality,
+    eigenbasis,
+    kernel_widths,
+    objective,
+    posterior,
+)
+from .smoothers.sweeps import DfCurve, RiskSweep, mean_risk, risk_sweep
+from .smoothers.tracing import Trace, band_grid, trace
+from .truths import MARRON_WAND, FactorStructure, KnownCurve, KnownNoise, NormalMixture
 from .tuning import Search
 
 __all__ = [
     "Anomalies",
+    "Autocorrelation",
+    "Bands",
     "Bandwidth",
+    "BasisQuality",
     "BestBandwidth",
     "CV_RULES",
     "Classes",
     "Classifier",
     "Cloud",
     "Components",
+    "Coverage",
     "Density",
     "DensityRisk",
+    "DfCurve",
+    "Eigenbasis",
     "EquivalentKernel",
     "Extent",
     "Factor",
@@ -69,6 +96,8 @@ __all__ = [
     "FactorStructure",
     "Family",
     "Fit",
+    "Folds",
+    "GlobalPolynomial",
     "HeldOut",
     "Histogram",
     "IntegratedRisk",
@@ -76,23 +105,31 @@ __all__ = [
     "JointDensity",
     "KERNELS",
     "Kernel",
+    "KernelWidths",
     "KnownCurve",
+    "KnownNoise",
     "Loadings",
     "LocalPolynomial",
     "Loess",
     "MARRON_WAND",
     "Modes",
     "Moments",
+    "NearestNeighbours",
+    "Noise",
     "NormalMixture",
     "NormalQuantiles",
     "Notice",
+    "Objective",
     "PointwiseRisk",
+    "Posterior",
     "Price",
     "RULES",
+    "Redraws",
     "Refusal",
     "Regions",
     "RegressionSpline",
     "Retained",
+    "RiskSweep",
     "Rows",
     "RuleScatter",
     "Sample",
@@ -102,14 +139,24 @@ __all__ = [
     "Sphered",
     "Surface",
     "Trace",
+    "Tunable",
     "Tuning",
+    "Window",
+    "autocorrelation",
+    "band_grid",
+    "bands",
+    "basis_quality",
     "best_bandwidth",
     "choose_bandwidth",
     "choose_factor",
     "climb",
+    "coverage",
     "criterion_by_angle",
     "cross_validate",
     "cv_scores",
+    "eigenbasis",
+    "estimate_noise",
+    "estimated_error",
     "even_edges",
     "extent_of",
     "factor_analysis",
@@ -119,15 +166,23 @@ __all__ = [
     "kaiser_count",
     "kde",
     "kernel_outline",
+    "kernel_widths",
+    "known_noise",
+    "long_gaps",
+    "mean_risk",
     "mean_shift",
     "moments",
     "most_factors",
     "normal_mise",
     "normal_quantiles",
+    "objective",
     "pca",
     "pointwise_risk",
+    "posterior",
     "price_of_freedom",
+    "redraw",
     "redrawn",
+    "risk_sweep",
     "robust_fit",
     "rule_scatter",
     "surface",

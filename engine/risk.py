@@ -25,3 +25,9 @@ class PointwiseRisk(Result):
     @property
     def mse(self) -> Floats:
         return self.squared_bias + self.variance
+
+    @property
+    def band(self) -> tuple[Floats, Floats]:
+        """The estimator's mean, less and plus its sd."""
+        sd = self.variance**0.5
+        return self.mean - sd, self.mean + sd

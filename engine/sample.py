@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, Indices, Mask, evenly_picked, read_only
+from .cells import Cells
 from .errors import Refusal, quoted, require_positive
 from .extent import Extent, extent_of
 from .gaussian.bumps import Bumps
@@ -78,11 +79,16 @@ class Sample:
         kept = response[self.rows.kept]
         if not np.isnan(kept).any():
             return self, read_only(kept)
-        x, weights = np.full((2, len(response)), np.nan)
-        x[self.rows.kept], weights[self.rows.kept] = self.x, self.weights
+        x, weights = self.as_given(self.x), self.as_given(self.weights)
         rows = complete_rows([x, response], [self.name, name], least=2)
         sample = Sample(np.where(rows.kept, x, np.nan), weights, name=self.name)
         return sample, read_only(response[rows.kept])
+
+    def as_given(self, by_row: Floats) -> Floats:
+        """A value for each row used, laid out over the rows given, with NaN for the others."""
+        given = np.full(len(self.rows.kept), np.nan)
+        given[self.rows.kept] = by_row
+        return given
 
     def subset(self, rows: Indices | Mask, *, quick: bool = False) -> "Sample":
         """Some of the rows used, as a sample of their own."""
@@ -125,6 +131,10 @@ class Sample:
     def pool(self, by_row: Floats) -> Floats:
         """Add up a quantity over the rows that share each distinct value."""
         return np.bincount(self.place, by_row).astype(np.float64, copy=False)
+
+    def means(self, by_row: Floats) -> Floats:
+        """A quantity's weighted mean over the rows that share each distinct value."""
+        return self.pool(self.weights * by_row) / self.mass
 
     @property
     def n(self) -> int:
@@ -181,6 +191,10 @@ class Sample:
     def mass_below(self) -> Floats:
         """The total weight below each distinct value, and lastly that of all."""
         return read_only(np.append(0, self.mass.cumsum()))
+
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells(self.values, self.mass, self.place, self.extent.bulk)
 
     @cached_property
     def bumps(self) -> Bumps:

@@ -7,10 +7,13 @@ from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import solve_banded
+from scipy.special import ndtr, ndtri
 
 from .arrays import Floats, as_floats
-from .errors import Refusal
+from .errors import Refusal, require_choice
 
+DESIGNS = ("uniform", "even", "normal")
 _AROUND_A_MEAN = np.linspace(-3.5, 3.5, 21)
 
 
@@ -101,10 +104,59 @@ class KnownCurve:
     def __call__(self, at: ArrayLike) -> Floats:
         return self.function(as_floats(at))
 
+    def slope(self, at: ArrayLike) -> Floats:
+        """The derivative, by a central difference."""
+        points, step = as_floats(at), 1e-6 * (self.high - self.low)
+        return (self(points + step) - self(points - step)) / (2 * step)
+
+    def design(self, n: int, seed: int, kind: str = "uniform") -> Floats:
+        """x by one of `DESIGNS`. The normal one is cut off three sds from its mean."""
+        require_choice("design", kind, DESIGNS)
+        if kind == "even":
+            return np.linspace(self.low, self.high, n)
+        if kind == "uniform":
+            return _stream(seed, 0).uniform(self.low, self.high, n)
+        z = ndtri(_stream(seed, 0).uniform(ndtr(-3), ndtr(3), n))
+        return self.low + (self.high - self.low) * (z + 3) / 6
+
+    def noise(self, sd: float, kind: str = "constant", rho: float = 0.7) -> "KnownNoise":
+        return KnownNoise(sd, kind, rho if kind == "serial" else 0.0, self.low, self.high)
+
     def draw(self, n: int, noise: float, seed: int) -> tuple[Floats, Floats]:
         """Uniform x, and the curve there plus normal noise with the given sd."""
-        x = _stream(seed, 0).uniform(self.low, self.high, n)
-        return x, self(x) + noise * _stream(seed, 1).standard_normal(n)
+        x = self.design(n, seed)
+        return x, self(x) + self.noise(noise).draw(x, seed)
+
+
+@dataclass(frozen=True)
+class KnownNoise:
+    """Normal noise. If `varying`, its sd rises from a quarter of `sd` at `low` to 7/4 at `high`.
+
+    If `serial`, it is AR(1) along the rows in order of x, with the correlation `rho`.
+    """
+
+    sd: float
+    kind: str
+    rho: float
+    low: float
+    high: float
+
+    def __post_init__(self) -> None:
+        require_choice("noise kind", self.kind, ("constant", "varying", "serial"))
+        if not 0 <= self.rho < 1:
+            raise Refusal(f"rho must be at least 0 and under 1, not {self.rho:g}.")
+
+    def sds(self, at: Floats) -> Floats:
+        along = (at - self.low) / (self.high - self.low)
+        return self.sd * (0.25 + 1.5 * along if self.kind == "varying" else np.ones(len(at)))
+
+    def draw(self, x: Floats, seed: int, repeat: int = 0) -> Floats:
+        z = _stream(seed, 1 + 2 * repeat).standard_normal(len(x))
+        if self.rho:
+            order = np.argsort(x, kind="stable")
+            fresh = z[order] * np.append(1, np.full(len(x) - 1, sqrt(1 - self.rho**2)))
+            z[order] = solve_banded((1, 0), np.repeat([[1], [-self.rho]], len(x), axis=1), fresh)
+        return self.sds(x) * z
 
 
 @dataclass(frozen=True)
@@ -172,6 +224,9 @@ MARRON_WAND = MappingProxyType(
 SINE = KnownCurve(np.sin, 0.0, 4 * pi)
 X2_COS = KnownCurve(lambda x: x * x * np.cos(x), -5.0, 5.0)
 DAMPED_SINE = KnownCurve(lambda x: np.sin(12 * (x + 0.2)) / (x + 0.2), 0.0, 1.0)
+STEEP_ENDS = KnownCurve(np.tan, -1.3, 1.3)
+JUMP = KnownCurve(lambda x: np.sin(2 * pi * x) + 1.5 * (x > 0.6), 0.0, 1.0)
+SPIKE = KnownCurve(lambda x: np.sin(2 * x) + 2 * np.exp(-16 * x * x), -2.0, 2.0)
 
 TWO_FACTORS = FactorStructure(
     ((1.0, 0.1), (0.9, 0.25), (0.8, -0.1), (0.3, 0.9), (0.05, 0.8), (0.15, 0.6))

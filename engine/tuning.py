@@ -7,11 +7,11 @@ from math import exp, inf, isfinite, log
 import numpy as np
 from scipy.optimize import brentq, minimize_scalar
 
-from .arrays import Floats, Result
+from .arrays import Floats, Indices, Result
 from .errors import Notice, Refusal
 
 _GRID_POINTS = 33
-_MOST_WIDENING_STEPS = 8
+_MOST_WIDENING_STEPS, _REFINEMENTS = 8, 2
 _LOG_TOLERANCE = 1e-6
 
 
@@ -59,7 +59,7 @@ def minimise(
     grid = [log(low) + index * step for index in range(_GRID_POINTS)]
     scores = [at_log(position) for position in grid]
     if min(scores) == inf:
-        raise Refusal(f"No {name} can be chosen automatically for these data. Give it a number.")
+        raise _no_choice(name)
 
     for _ in range(_MOST_WIDENING_STEPS if widen else 0):
         best = best_index()
@@ -89,6 +89,34 @@ def minimise(
         notices.append(Notice("optimum_on_edge", message))
     values = np.array([exp(point) for point in grid])
     return Search(values, np.array(scores), exp(position), least, tuple(notices))
+
+
+def spread_among(count: int) -> Indices:
+    """Positions to try first: all of a few dozen, or else evenly spread on a log scale."""
+    if count <= 2 * _GRID_POINTS:
+        return np.arange(count)
+    return np.unique(np.geomspace(1, count, _GRID_POINTS).round()).astype(np.intp) - 1
+
+
+def minimise_among(score: Callable[[float], float], values: Floats, *, name: str) -> Search:
+    """`minimise` for a parameter that takes only these rising values."""
+    scores: dict[int, float] = {}
+    wanted = spread_among(len(values))
+    for _ in range(_REFINEMENTS + 1):
+        for index in set(wanted.tolist()) - scores.keys():
+            scores[index] = value if isfinite(value := score(float(values[index]))) else inf
+        tried = sorted(scores)
+        if min(scores.values(), default=inf) == inf:
+            raise _no_choice(name)
+        place = tried.index(best := min(tried, key=scores.__getitem__))
+        around = tried[max(place - 1, 0)], tried[min(place + 1, len(tried) - 1)]
+        wanted = np.linspace(*around, 7).round().astype(np.intp)
+    found = np.array([scores[index] for index in tried])
+    return Search(values[tried], found, float(values[best]), scores[best], ())
+
+
+def _no_choice(name: str) -> Refusal:
+    return Refusal(f"No {name} can be chosen automatically for these data. Give it a number.")
 
 
 def crossing(

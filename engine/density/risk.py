@@ -33,12 +33,6 @@ class DensityRisk(PointwiseRisk):
     asymptotic_bias: Floats
     asymptotic_variance: Floats
 
-    @property
-    def band(self) -> tuple[Floats, Floats]:
-        """The estimator's mean, less and plus its sd."""
-        sd = np.sqrt(self.variance)
-        return self.mean - sd, self.mean + sd
-
 
 @dataclass(frozen=True, eq=False)
 class IntegratedRisk(Result):

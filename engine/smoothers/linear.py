@@ -14,11 +14,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from ..arrays import Floats, Indices, Result, as_floats, blocks, read_only
+from ..arrays import Floats, Indices, Result, as_floats, blocks, evenly_picked, read_only
 from ..errors import Notice, Refusal, quoted
+from ..noise.model import Noise
 from ..risk import PointwiseRisk
 from ..rows import Rows
 from ..sample import Column, Sample
+from .spread import Spread
 
 _CELLS_AT_ONCE = 2_000_000
 _DENSE_ROWS = 1000
@@ -68,9 +70,28 @@ class EquivalentKernel(Result):
         return len(self._weighted)
 
     @property
+    def total(self) -> float:
+        """1, if the smoother keeps a constant."""
+        return float(self.weights.sum())
+
+    @property
+    def first_moment(self) -> float:
+        """The sum of weight times (x - at): the bias on a line of slope 1."""
+        return float(self.weights @ (self.x - self.at))
+
+    @property
+    def sum_of_squares(self) -> float:
+        """The variance of the fit, for independent noise of variance 1."""
+        return float(self.weights @ self.weights)
+
+    @property
+    def negative_total(self) -> float:
+        return float(np.minimum(self.weights, 0).sum())
+
+    @property
     def effective_rows(self) -> float:
         """The number of rows whose plain mean would have the same variance."""
-        return float(1 / (self.weights @ self.weights))
+        return 1 / self.sum_of_squares
 
     @property
     def window(self) -> tuple[float, float]:
@@ -118,6 +139,27 @@ class Smoother(ABC, Generic[_Family]):
             return (predict(at + step) - predict(at - step)) / (2 * step)
 
         return Curve(lambda: predict(self.sample.values), predict, derivative)
+
+    def unit_weights(self, at: Floats, places: Floats) -> Floats:
+        """The weight that a row of weight 1 has at each place: one row for each point of `at`."""
+        sample = self.sample
+        above = np.searchsorted(sample.ordered, places).clip(0, sample.n - 1)
+        rows = sample.order[above]
+        return np.vstack([w[:, rows] for _, w in self._weight_blocks(at)]) / sample.weights[rows]
+
+    def cell_weights(self, at: Floats) -> Floats:
+        """The weight of each of the sample's cells as a whole."""
+        return self.unit_weights(at, self.sample.cells.centres) * self.sample.cells.mass
+
+    def apply(self, responses: Floats, at: Floats) -> Floats:
+        """Many curves at once: one row for each row of `responses`."""
+        return np.hstack([responses @ weights.T for _, weights in self._weight_blocks(at)])
+
+    def matrix(self, most: int) -> tuple[Indices, Floats]:
+        """S with its rows and columns in order of x; of a larger one, `most` of each, by rank."""
+        ranks = evenly_picked(self.sample.n, most)
+        x, rows = self.sample.ordered[ranks], self.sample.order[ranks]
+        return ranks, self.unit_weights(x, x) * self.sample.weights[rows]
 
     def weight_norms(self, at: ArrayLike) -> Floats:
         """The variance of the fit at each point, for noise of variance 1 over each row's weight."""
@@ -167,11 +209,23 @@ class Smoother(ABC, Generic[_Family]):
         sample, response = self.sample.paired_with(y)
         return Fit(self if sample is self.sample else self.family.bind(sample), response)
 
-    def risk(self, truth: Callable[[Floats], Floats], noise: float, at: ArrayLike) -> PointwiseRisk:
-        """Exact mean and variance on these x, when y is the truth plus noise of sd `noise`."""
+    def risk(
+        self, truth: Callable[[Floats], Floats], noise: Noise | float, at: ArrayLike
+    ) -> PointwiseRisk:
+        """Exact mean and variance on these x, when y is the truth plus noise: a model, or an sd."""
         points = as_floats(at)
-        mean = self.curve(truth(self.sample.x)).predict(points)
-        return PointwiseRisk(points, truth(points), mean, noise**2 * self.weight_norms(points))
+        mean, spread = self.curve(truth(self.sample.x)).predict(points), Spread(self, points)
+        variance = spread.variance(noise) if isinstance(noise, Noise) else noise**2 * spread.norms
+        return PointwiseRisk(points, truth(points), mean, variance)
+
+    def bias(self, truth: Callable[[Floats], Floats], at: ArrayLike) -> Floats:
+        """How far the mean curve lies from the truth at each point."""
+        points = as_floats(at)
+        return self.curve(truth(self.sample.x)).predict(points) - truth(points)
+
+    def first_moments(self, at: ArrayLike) -> Floats:
+        """The bias on a line of slope 1."""
+        return self.bias(lambda x: x - self.sample.median, at)
 
     def _weight_blocks(self, at: Floats) -> Iterator[tuple[slice, Floats]]:
         for block in blocks(len(at), _CELLS_AT_ONCE // self.sample.n):

@@ -4,17 +4,18 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Indices, as_floats, blocks, read_only
+from ..arrays import Floats, Indices, Result, as_floats, blocks, read_only
 from ..errors import Notice, Refusal, counted, quoted, require_choice, require_positive
-from ..kernels import kernel_named
+from ..kernels import Kernel, kernel_named
 from ..sample import Sample
 from ..summation import EXACT_POINTS, QUERIES_AT_ONCE
 from .anchors import fill_between, spaced_anchors
-from .linear import Curve, Family, Smoother
+from .linear import Curve, Smoother
 from .local_system import LocalSystem
 from .selection import Tunable
 
@@ -24,9 +25,11 @@ _CURVE_TOLERANCE = 6e-4
 # Residuals steer the next robustness pass, so their errors would add up.
 _ROBUST_TOLERANCE = 8e-5
 _WEIGHT_TOLERANCE = 0.05
+_LEAST_SEARCHED_SPAN = 0.005
+_VISIBLE_SDS = 3
 
 
-class LocalFamily(Family):
+class LocalFamily(Tunable):
     """Settings that fit a polynomial of `degree` around each point, weighted by `kernel`."""
 
     degree: int
@@ -45,7 +48,7 @@ class LocalFamily(Family):
 
 
 @dataclass(frozen=True)
-class LocalPolynomial(LocalFamily, Tunable):
+class LocalPolynomial(LocalFamily):
     """A polynomial fitted around each point with one bandwidth. Degree 0 is Nadaraya-Watson.
 
     >>> LocalPolynomial(bandwidth=1, degree=1).fit([0, 1, 2, 4], [1, 3, 5, 9]).predict(3)
@@ -90,11 +93,23 @@ class Loess(LocalFamily):
     degree: int = 1
 
     kernel = "tricube"
+    parameter = label = "span"
 
     def __post_init__(self) -> None:
         require_choice("degree", self.degree, range(3))
         if not 0 < self.span <= 1:
             raise Refusal(f"span must lie above 0 and not above 1, not {self.span:g}.")
+
+    def with_value(self, value: float) -> "Loess":
+        return replace(self, span=value)
+
+    def search_range(self, sample: Sample) -> tuple[float, float]:
+        return min(max(self.smallest_span(sample.n), _LEAST_SEARCHED_SPAN), 1), 1.0
+
+    def steps(self, sample: Sample) -> Floats:
+        return (
+            np.arange(ceil(self.search_range(sample)[0] * sample.n - 1e-7), sample.n + 1) / sample.n
+        )
 
     def neighbours(self, n: int) -> int:
         """How many of n rows each window reaches."""
@@ -116,13 +131,33 @@ class Loess(LocalFamily):
         return super().bind(sample)
 
     def bandwidths(self, sample: Sample, at: Floats) -> Floats:
-        x, count = sample.ordered, self.neighbours(sample.n)
-        # The nearest rows are a run of the sorted x, which moves on as `at` passes each midpoint.
-        first = np.searchsorted(x[:-count] + x[count:], 2 * at)
-        return np.asarray(np.maximum(at - x[first], x[first + count - 1] - at))
+        return kth_distance(sample, self.neighbours(sample.n), at)
 
     def without_a_row(self, sample: Sample) -> "Loess":
         return replace(self, span=(self.neighbours(sample.n - 1) + 1) / sample.n)
+
+
+def kth_distance(sample: Sample, count: int, at: Floats) -> Floats:
+    """From each point to its `count`-th nearest row."""
+    x = sample.ordered
+    # The nearest rows are a run of the sorted x, which moves on as `at` passes each midpoint.
+    first = np.searchsorted(x[:-count] + x[count:], 2 * at)
+    return np.asarray(np.maximum(at - x[first], x[first + count - 1] - at))
+
+
+@dataclass(frozen=True, eq=False)
+class Window(Result):
+    """The local fit at one point: its reach, its polynomial, and the kernel's say over rows."""
+
+    at: float
+    bandwidth: float
+    kernel: Kernel
+    x: Floats
+    polynomial: Floats
+
+    def closeness(self, x: Floats) -> Floats:
+        """The kernel at each x, as a share of its peak."""
+        return self.kernel((x - self.at) / self.bandwidth) / self.kernel(0.0)
 
 
 class LocalSmoother(Smoother[LocalFamily]):
@@ -157,6 +192,32 @@ class LocalSmoother(Smoother[LocalFamily]):
         by_value[system.cover.query, index] = system.unit_weights
         by_value[system.gaps] = np.nan
         return np.asarray(by_value[:, sample.place] * self._row_weights)
+
+    @property
+    def trust(self) -> Floats:
+        """Each row's robustness weight, from 0 to 1."""
+        return np.ones(self.sample.n) if self._trust is None else self._trust
+
+    def unit_weights(self, at: Floats, places: Floats) -> Floats:
+        system, widths = self._system(at)
+        return system.weights_at((places - at[:, None]) / widths[:, None])
+
+    def cell_weights(self, at: Floats) -> Floats:
+        cells = self.sample.cells
+        return self.unit_weights(at, cells.centres) * np.add.reduceat(self._mass, cells.starts)
+
+    def matrix(self, most: int) -> tuple[Indices, Floats]:
+        ranks, matrix = super().matrix(most)
+        return ranks, matrix * self.trust[self.sample.order[ranks]]
+
+    def window(self, y: Floats, at: float) -> Window:
+        """The local fit to the y of the rows used, across as much of its window as has weight."""
+        system, widths = self._system(as_floats(at))
+        reach = min(self._kernel.reach, _VISIBLE_SDS * self._kernel.sd)
+        u, level = np.linspace(-reach, reach, 41), float(y[0])
+        sums = self.sample.tree.masses(self.sample.pool(self._row_weights * (y - level)))
+        polynomial = level + system.polynomials_at(sums, u[None])[0]
+        return Window(at, float(widths[0]), self._kernel, at + widths[0] * u, polynomial)
 
     def curve(self, y: Floats) -> Curve:
         sums = self.sample.tree.masses(self.sample.pool(self._row_weights * y))

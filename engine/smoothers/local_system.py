@@ -23,6 +23,7 @@ class LocalSystem:
         self, cover: Cover, kernel: Kernel, masses: Floats, degree: int, on_a_row: Mask
     ) -> None:
         self.cover = cover
+        self._kernel = kernel
         self._height = height = kernel(cover.u)
         # A leaf can hold points far outside the window, whose powers would overflow.
         u, query = np.clip(cover.u, -kernel.reach, kernel.reach), cover.query
@@ -37,11 +38,14 @@ class LocalSystem:
         at_zero, previous_at_zero = np.ones(cover.queries), np.zeros(cover.queries)
         slope, previous_slope, fall = np.zeros((3, cover.queries))
         self._terms = [(polynomial, inverse, np.zeros(cover.queries))]
+        self._recurrence: list[tuple[Floats, Floats]] = []
+        self._inverses = [inverse]
         own = inverse.copy()
 
         for _ in range(degree):
             raised = u * polynomial
             centre = cover.total(weighted, raised) * inverse
+            self._recurrence.append((centre, fall))
             raised -= centre[query] * polynomial
             if len(self._terms) > 1:
                 raised -= fall[query] * previous
@@ -55,6 +59,7 @@ class LocalSystem:
             fall = np.where(alive, norm * inverse, 0)
             inverse = _reciprocal(norm, alive)
             self._terms.append((polynomial, at_zero * inverse, slope * inverse))
+            self._inverses.append(inverse)
             own += at_zero * at_zero * inverse
 
         self._gap = np.where(solvable & (alive | on_a_row), 0.0, np.nan)
@@ -72,6 +77,32 @@ class LocalSystem:
         """The local polynomials' slopes, per bandwidth."""
         weights = self._height * sum(p * slope[self.cover.query] for p, _, slope in self._terms)
         return self.cover.total(weights, self.cover.gather(sums)) + self._slope_gap
+
+    def weights_at(self, u: Floats) -> Floats:
+        """`unit_weights` at other distances, in bandwidths: a row of them for each query."""
+        inside = np.clip(u, -self._kernel.reach, self._kernel.reach)
+        return self._kernel(u) * self._combined([level for _, level, _ in self._terms], inside)
+
+    def polynomials_at(self, sums: Floats, u: Floats) -> Floats:
+        """The local polynomials themselves: a row of distances for each query."""
+        loads = self._height * self.cover.gather(sums)
+        pairs = zip(self._terms, self._inverses, strict=True)
+        return self._combined(
+            [self.cover.total(p, loads) * inverse for (p, _, _), inverse in pairs], u
+        )
+
+    def _combined(self, coefficients: list[Floats], u: Floats) -> Floats:
+        """A combination of each query's orthogonal polynomials, by Clenshaw's recurrence."""
+        total, later = coefficients[-1][:, None] + self._gap[:, None], np.zeros((1, 1))
+        falls = [*(fall for _, fall in self._recurrence[1:]), np.zeros(1)]
+        for coefficient, (centre, _), fall in list(
+            zip(coefficients, self._recurrence, falls, strict=False)
+        )[::-1]:
+            total, later = (
+                coefficient[:, None] + (u - centre[:, None]) * total - fall[:, None] * later,
+                total,
+            )
+        return np.broadcast_to(total, u.shape)
 
     def norms(self, masses: Floats) -> Floats:
         """The sums of squared unit weights, each counted with its mass."""

@@ -1,6 +1,6 @@
 """Least squares on a spline basis with a few fixed knots."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,21 +12,24 @@ from scipy.linalg import null_space
 from ..arrays import Floats, as_floats, read_only
 from ..errors import Notice, Refusal, counted, listed, quoted, require_choice
 from ..sample import Column, Sample
-from .linear import Curve, Family, Smoother
+from .linear import Curve, Smoother
+from .power_basis import power_coefficients, truncated_powers
+from .selection import Tunable
 
-BASES = ("bspline", "natural")
-MOST_KNOTS = 500
+BASES, SPACINGS = ("bspline", "natural", "power"), ("quantiles", "even")
+MOST_KNOTS, MOST_SEARCHED_KNOTS = 500, 60
 _DEPENDENT = 1e-11
 _DRAWN_POINTS = 240
 
 
 @dataclass(frozen=True)
-class RegressionSpline(Family):
+class RegressionSpline(Tunable):
     """Piecewise polynomials that join as smoothly as their degree allows.
 
-    `knots` is a count of interior knots, placed at evenly spaced quantiles, or their positions.
-    A cubic `bspline` basis has knots + 4 functions. The `natural` one is cubic, has knots + 2,
-    and is straight beyond the data.
+    `knots` is a count of interior knots, with their `spacing` by quantiles or even, or else their
+    positions. A cubic `bspline` basis has knots + 4 functions, and the truncated `power` basis
+    spans the same curves. The `natural` one is cubic, has knots + 2, and is straight beyond the
+    data. With `constraints`, only so many agree at a knot of the value, the slope and so on.
 
     >>> RegressionSpline(knots=3).on(range(20)).df
     7.0
@@ -35,15 +38,52 @@ class RegressionSpline(Family):
     knots: int | tuple[float, ...] = 4
     degree: int = 3
     basis: str = "bspline"
+    spacing: str = "quantiles"
+    constraints: int | None = None
+
+    parameter, label = "knots", "number of knots"
 
     def __post_init__(self) -> None:
         require_choice("basis", self.basis, BASES)
         require_choice("degree", self.degree, range(11))
+        require_choice("spacing", self.spacing, SPACINGS)
+        require_choice("constraints", self.joins, range(self.degree + 1))
+        if self.basis == "natural" and self.joins != self.degree:
+            raise Refusal("A natural spline has all three constraints. Use B-splines for fewer.")
         if self.basis == "natural" and self.degree != 3:
             raise Refusal("A natural spline is cubic. Set the degree to 3, or use B-splines.")
         count = self.knots if np.isscalar(self.knots) else np.size(self.knots)
         if count not in range(MOST_KNOTS + 1):
             raise Refusal(f"knots must be a whole number from 0 to {MOST_KNOTS}, not {count!s}.")
+
+    @property
+    def joins(self) -> int:
+        """The constraints at each knot."""
+        return self.degree if self.constraints is None else self.constraints
+
+    @property
+    def value(self) -> float:
+        return int(np.asarray(self.knots)) if np.isscalar(self.knots) else np.size(self.knots)
+
+    def free_parameters(self, knots: int) -> int:
+        """The pieces' coefficients, less the constraints."""
+        ends = 2 * (self.basis == "natural")
+        return (knots + 1) * (self.degree + 1) - knots * self.joins - ends
+
+    def with_value(self, value: float) -> "RegressionSpline":
+        return replace(self, knots=round(value))
+
+    def search_range(self, sample: Sample) -> tuple[float, float]:
+        spare = (len(sample.values) - self.free_parameters(0)) // (self.degree + 1 - self.joins)
+        # Quantile knots need a few values to each piece, well before they run out of values.
+        return 0, min(max(spare * 2 // 3, 0), MOST_SEARCHED_KNOTS)
+
+    def steps(self, sample: Sample) -> Floats:
+        return np.arange(self.search_range(sample)[1] + 1, dtype=np.float64)
+
+    def with_df(self, x: Column, df: float) -> "RegressionSpline":
+        knots = (df - self.free_parameters(0)) / (self.degree + 1 - self.joins)
+        return self.with_value(min(max(knots, 0), MOST_KNOTS))
 
     def bind(self, sample: Sample) -> "SplineProjection":
         return SplineProjection(self, sample)
@@ -57,10 +97,17 @@ class SplineProjection(Smoother[RegressionSpline]):
 
     def __init__(self, family: RegressionSpline, sample: Sample) -> None:
         super().__init__(family, sample)
+        self._settings = family
         self.knots: Floats = read_only(self._place_knots())
         """The interior knots."""
         self._breaks = np.concatenate([sample.values[:1], self.knots, sample.values[-1:]])
-        self._sequence = np.pad(self._scaled(self._breaks), family.degree, "edge")
+        # Each repeat of a knot drops one constraint there.
+        repeats = np.pad(
+            np.full(len(self.knots), family.degree + 1 - family.joins),
+            1,
+            constant_values=family.degree + 1,
+        )
+        self._sequence = np.repeat(self._scaled(self._breaks), repeats)
         self._to_bsplines = self._combinations()
         """Each basis function as a combination of B-splines."""
 
@@ -74,22 +121,41 @@ class SplineProjection(Smoother[RegressionSpline]):
 
     def basis(self, at: ArrayLike) -> Floats:
         """The basis functions at each point, one to a column."""
+        if self._settings.basis == "power":
+            return truncated_powers(
+                as_floats(at), self.knots, self._settings.degree, self._settings.joins
+            )
         return self._spline(self._to_bsplines, as_floats(at))
+
+    def coefficients(self, y: Floats) -> Floats:
+        """Of the basis functions, in the fit to the y of the rows used."""
+        family, solved = self._settings, self._solved(y)
+        if family.basis != "power":
+            return solved[1:-1] if family.basis == "natural" else solved
+        spline = BSpline(self._sequence, solved, family.degree)
+        return power_coefficients(spline, self._breaks, family.joins)
 
     def basis_curves(self) -> list[tuple[Floats, Floats]]:
         """Each basis function over the pieces where it is not zero, for drawing."""
         steps = np.linspace(0, 1 - 1e-9, max(_DRAWN_POINTS // len(self._breaks), 7))
         grid = self._breaks[:-1, None] + np.diff(self._breaks)[:, None] * steps
         values = self.basis(grid.ravel()).T.reshape(-1, *grid.shape)
-        pieces = np.abs(values).max(axis=2) > 1e-9
+        heights = np.abs(values).max(axis=2)
+        pieces = heights > 1e-9 * heights.max(axis=1, keepdims=True)
         return [(grid[on].ravel(), v[on].ravel()) for v, on in zip(values, pieces, strict=True)]
 
     def weights(self, at: ArrayLike) -> Floats:
         by_value = self._design @ self._spline(self._inverse, as_floats(at)).T
         return np.asarray(by_value.T[:, self.sample.place] * self.sample.weights)
 
+    def unit_weights(self, at: Floats, places: Floats) -> Floats:
+        return self._spline(self._inverse, at) @ self._spline(np.eye(len(self._inverse)), places).T
+
+    def _solved(self, y: Floats) -> Floats:
+        return self._inverse @ (self._design.T @ self.sample.pool(self.sample.weights * y))
+
     def curve(self, y: Floats) -> Curve:
-        coefficients = self._inverse @ (self._design.T @ self.sample.pool(self.sample.weights * y))
+        coefficients = self._solved(y)
         return Curve(
             lambda: np.asarray(self._design @ coefficients),
             lambda at: self._spline(coefficients, at),
@@ -125,15 +191,15 @@ class SplineProjection(Smoother[RegressionSpline]):
         return (x - self.sample.values[0]) / self.sample.span
 
     def _spline(self, coefficients: Floats, at: Floats, order: int = 0) -> Floats:
-        spline, t = BSpline(self._sequence, coefficients, self.family.degree), self._scaled(at)
-        if self.family.basis != "natural":
+        spline, t = BSpline(self._sequence, coefficients, self._settings.degree), self._scaled(at)
+        if self._settings.basis != "natural":
             return np.asarray(spline(t, order))
         inside = np.clip(t, 0, 1)
         slope = spline(inside, 1)
         return np.asarray(slope if order else spline(inside) + (slope.T * (t - inside)).T)
 
     def _place_knots(self) -> Floats:
-        sample, asked = self.sample, self.family.knots
+        sample, asked = self.sample, self._settings.knots
         low, high = sample.values[[0, -1]]
         if not np.isscalar(asked):
             knots = np.unique(as_floats(asked))
@@ -141,6 +207,8 @@ class SplineProjection(Smoother[RegressionSpline]):
                 raise Refusal(f"Knots must lie inside the range of {quoted(sample.name)}.")
             return knots
         count = int(np.asarray(asked))
+        if self._settings.spacing == "even":
+            return np.linspace(*sample.extent.bulk, count + 2)[1:-1]
         rank, remainder = np.divmod((sample.n - 1) * np.arange(1, count + 1), count + 1)
         below, above = sample.ordered[rank], sample.ordered[rank + 1]
         knots = np.unique(below + (above - below) * remainder / (count + 1))
@@ -158,8 +226,8 @@ class SplineProjection(Smoother[RegressionSpline]):
         return BSpline(self._sequence, np.eye(len(self.knots) + 4), 3)([0.0, 1.0], 2)
 
     def _combinations(self) -> Floats:
-        identity = np.eye(len(self.knots) + self.family.degree + 1)
-        if self.family.basis != "natural":
+        identity = np.eye(len(self._sequence) - self._settings.degree - 1)
+        if self._settings.basis != "natural":
             return identity
         # No curvature at either end fixes the first and last coefficients by their neighbours.
         ends = self._end_curvatures()
@@ -167,8 +235,8 @@ class SplineProjection(Smoother[RegressionSpline]):
         combinations[[0, -1]] = -ends[:, 1:-1] / np.array([[ends[0, 0]], [ends[1, -1]]])
         return combinations
 
-    def _inverse_gram(self) -> Floats:
-        """The inverse of B'WB, in B-spline coefficients."""
+    def _gram(self) -> Floats:
+        """B'WB, in B-spline coefficients."""
         size = len(self._to_bsplines)
         upper = np.zeros((size, size))
         starts = np.flatnonzero(np.diff(self._first, prepend=-1))
@@ -176,17 +244,19 @@ class SplineProjection(Smoother[RegressionSpline]):
         for i, left in enumerate(self._entries * self.sample.mass):
             for j in range(i, len(self._entries)):
                 upper[first + i, first + j] += np.add.reduceat(left * self._entries[j], starts)
-        gram = upper + np.triu(upper, 1).T
+        return upper + np.triu(upper, 1).T
 
+    def _inverse_gram(self) -> Floats:
+        gram = self._gram()
         # Each B-spline is scaled to length 1 on the data first, which a far x makes essential.
         directions = np.diag(np.where(gram.diagonal() > 0, gram.diagonal(), 1) ** -0.5)
-        if self.family.basis == "natural":
+        if self._settings.basis == "natural":
             ends = self._end_curvatures() @ directions
             directions = directions @ null_space(ends / np.abs(ends).max(axis=1, keepdims=True))
         spectrum, axes = np.linalg.eigh(directions.T @ gram @ directions)
         if spectrum[0] < _DEPENDENT:
             remedies = ["fewer knots"] * bool(len(self.knots))
-            remedies += ["a lower degree"] * (self.family.basis != "natural")
+            remedies += ["a lower degree"] * (self._settings.basis != "natural")
             raise Refusal(
                 f"The {len(self.sample.values):,} distinct values of {quoted(self.sample.name)} "
                 f"cannot determine {len(spectrum)} coefficients with these knots. "

@@ -1,8 +1,9 @@
-"""Choosing a smoother's parameter: by a cross-validation score, or for a wanted df."""
+"""Choosing a smoother's parameter: by an estimate of its error, or for a wanted df."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, log, nan, sqrt
 from typing import ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -10,15 +11,20 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result
 from ..errors import Notice, Refusal, quoted, require_choice
+from ..noise.estimation import estimate_noise
+from ..noise.model import Noise
 from ..sample import Column, Sample
-from ..tuning import crossing, minimise
+from ..tuning import crossing, minimise, minimise_among, spread_among
+from .folds import Folds
 from .linear import Family, Fit
+from .spread import optimism
 
-CRITERIA = ("gcv", "loo")
+CRITERIA = ("auto", "gcv", "loo", "kfold")
+_SWEPT_VALUES = 33
 
 
 class Tunable(Family):
-    """A family with one positive parameter, which smooths more as it grows."""
+    """A family with one parameter that sets how much it smooths."""
 
     parameter: ClassVar[str]
     """The name of that parameter's field. It may be None until `tune` or `with_df` sets it."""
@@ -31,7 +37,15 @@ class Tunable(Family):
 
     @abstractmethod
     def search_range(self, sample: Sample) -> tuple[float, float]:
-        """From very rough to very smooth, in the units of these x."""
+        """The least and the greatest value worth trying, in the units of these x."""
+
+    def steps(self, sample: Sample) -> Floats | None:
+        """All the values in that range that differ in effect, if the parameter moves in steps."""
+        return None
+
+    def grows_by(self, sample: Sample, part: Sample) -> float:
+        """The parameter for a sample, over that which gives an evenly thinned part the same df."""
+        return 1.0
 
     @property
     def value(self) -> float:
@@ -40,22 +54,49 @@ class Tunable(Family):
             raise Refusal(f"Give {self.parameter} a value, or choose one with tune or with_df.")
         return value
 
+    def swept(self, sample: Sample) -> Floats:
+        """A few dozen values that span the search range."""
+        steps = self.steps(sample)
+        if steps is None:
+            return np.geomspace(*self.search_range(sample), _SWEPT_VALUES)
+        return steps[spread_among(len(steps))]
+
     def with_df(self, x: Column, df: float) -> Self:
-        """The same settings with the parameter that gives tr S = `df` on these x."""
+        """The same settings with the parameter that gives tr S = `df` on these x.
+
+        A parameter that moves in steps gets the step that comes nearest.
+        """
         sample = Sample.of(x)
+
+        def excess(value: float) -> float:
+            return log(self.with_value(value).bind(sample).df / df)
+
+        if df > 0 and (steps := self.steps(sample)) is not None:
+            return self.with_value(_nearest_step(excess, steps))
         low, high = self.search_range(sample)
-        value = crossing(
-            lambda value: self.with_value(value).bind(sample).df - df,
-            sqrt(low) * sqrt(high),
-            factor=(high / low) ** 0.25,
-            steps=8,
-        )
+        start, factor = sqrt(low) * sqrt(high), (high / low) ** 0.25
+        value = crossing(excess, start, factor=factor, steps=8) if df > 0 else None
         if value is None:
             raise Refusal(
                 f"No {self.label} gives {df:g} degrees of freedom on the "
                 f"{len(sample.values):,} distinct values of {quoted(sample.name)}."
             )
         return self.with_value(value)
+
+
+def _nearest_step(excess: Callable[[float], float], steps: Floats) -> float:
+    """For an excess that falls about as the logarithm of the step does: by false position."""
+    low, high = 0, len(steps) - 1
+    above, below = excess(steps[low]), excess(steps[high])
+    while above > 0 > below and high - low > 1 and min(above, -below) > 1e-3:
+        share = min(max(above / (above - below), 0.1), 0.9)
+        guess = np.searchsorted(steps, steps[low] * (steps[high] / steps[low]) ** share)
+        middle = min(max(int(guess), low + 1), high - 1)
+        if (here := excess(steps[middle])) > 0:
+            low, above = middle, here
+        else:
+            high, below = middle, here
+    return float(steps[low if abs(above) < abs(below) else high])
 
 
 _Tunable = TypeVar("_Tunable", bound=Tunable)
@@ -74,38 +115,63 @@ class Tuning(Result, Generic[_Tunable]):
     notices: tuple[Notice, ...]
 
 
+def estimated_error(fit: Fit, noise: Noise) -> float:
+    """The mean squared error in predicting new y, allowing for the noise's kind.
+
+    It is GCV under constant noise, and otherwise Mallows' (RSS + 2 tr SC) / n.
+    """
+    if noise.kind == "constant":
+        return fit.gcv
+    return (fit.rss + 2 * optimism(fit.smoother, noise)) / len(fit.y)
+
+
 def tune(
     family: _Tunable,
     x: Column,
     y: ArrayLike,
     criterion: str = "gcv",
     within: tuple[float, float] | None = None,
+    *,
+    noise: Noise | None = None,
+    folds: Folds | None = None,
 ) -> Tuning[_Tunable]:
-    """Choose the family's parameter by `gcv` or by `loo`, the leave-one-out error.
+    """Choose the family's parameter by one of `CRITERIA`.
 
-    The search covers the family's own range and widens it if need be, or stays `within` yours.
+    `gcv`, `loo` (leave-one-out) and `kfold` assume independent noise; `folds` is ten unless given.
+    `auto` is `estimated_error`, under `noise` or else under the model that the data suggest. The
+    search covers the family's own range and widens it if need be, or stays `within` yours.
     """
     require_choice("criterion", criterion, CRITERIA)
     sample, response = Sample.of(x).paired_with(y)
+    model = (noise or estimate_noise(sample, y)) if criterion == "auto" else None
+    dealt = (folds or Folds(sample, y)) if criterion == "kfold" else None
+
+    def judge(fit: Fit) -> float:
+        if model:
+            return estimated_error(fit, model)
+        if dealt:
+            return dealt.error(fit.smoother.family)
+        return fit.gcv if criterion == "gcv" else fit.loo
+
     # Scores this small are rounding; lifting them makes an exact fit choose the smoothest curve.
     floor = 1e-20 * float(response.var() * sample.weights.mean())
-    low, high = within or family.search_range(sample)
     df_at: dict[float, float] = {}
 
     def score(value: float) -> float:
-        fit = Fit(family.with_value(value).bind(sample), response)
-        df_at[value] = fit.df
-        return max(fit.gcv if criterion == "gcv" else fit.loo, floor * fit.df)
+        try:
+            fit = Fit(family.with_value(value).bind(sample), response)
+            df_at[value] = fit.df
+            return max(judge(fit), floor * fit.df)
+        except Refusal:  # such as more knots than a training set can determine
+            return inf
 
-    search = minimise(score, low, high, name=family.label, widen=within is None)
-    df = np.array([df_at[value] for value in search.grid])
+    low, high = within or family.search_range(sample)
+    if (steps := family.steps(sample)) is None:
+        search = minimise(score, low, high, name=family.label, widen=within is None)
+    else:
+        search = minimise_among(score, steps[(steps >= low) & (steps <= high)], name=family.label)
+    df = np.array([df_at.get(value, nan) for value in search.grid])
     best = family.with_value(search.best)
     return Tuning(
-        best,
-        df_at[search.best],
-        search.best_score,
-        search.grid,
-        search.scores,
-        df,
-        search.notices,
+        best, df_at[search.best], search.best_score, search.grid, search.scores, df, search.notices
     )

@@ -7,18 +7,21 @@ from math import exp, floor, log2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Indices, as_floats, read_only
+from ..arrays import Floats, Indices, as_floats, blocks, read_only
 from ..errors import Refusal, quoted, require_positive
 from ..sample import Column, Sample
 from .linear import Curve, Smoother
+from .regression_spline import MOST_KNOTS
 from .selection import Tunable
 from .spline_filter import SplineFilter
+from .thinned_spline import ThinnedSpline
 
 _EXACT_KNOTS = 2500
 _FEWEST_CELLS = 1024
 # A cell is at most this share of the equivalent kernel's width, (lam / density)^(1/4).
 _WIDEST_CELL = 1 / 12
 _ROUGHEST_DF = 400
+_STATES_AT_ONCE = 1_000_000
 # Past these, on x scaled to a range of 1, the spline is the line or the interpolant to all digits.
 _SCALED_LAM = (1e-60, 1e30)
 
@@ -27,25 +30,35 @@ _SCALED_LAM = (1e-60, 1e30)
 class SmoothingSpline(Tunable):
     """The curve that minimises sum w (y - f)² + lam * integral of f''², in the units of x.
 
-    It is straight beyond the data. R's lambda is this one divided by range(x)³.
+    It has a knot at every distinct x, or only `knots` interior ones, at quantiles of those. It is
+    straight beyond the data. R's lambda is this one divided by range(x)³.
 
     >>> round(SmoothingSpline().with_df(range(50), 6).on(range(50)).df, 6)
     6.0
     """
 
     lam: float | None = None
+    knots: int | None = None
 
     parameter, label = "lam", "λ"
 
     def __post_init__(self) -> None:
         if self.lam is not None:
             require_positive("λ", self.lam)
+        if self.knots is not None and self.knots not in range(1, MOST_KNOTS + 1):
+            raise Refusal(f"knots must be a whole number from 1 to {MOST_KNOTS}, not {self.knots}.")
 
     def with_value(self, value: float) -> "SmoothingSpline":
         return replace(self, lam=value)
 
-    def bind(self, sample: Sample) -> "PenalisedSpline":
-        return PenalisedSpline(self, sample)
+    def bind(self, sample: Sample) -> "PenalisedSpline | ThinnedSpline":
+        _require_three(sample)
+        if self.knots is None or self.knots >= len(sample.values) - 2:
+            return PenalisedSpline(self, sample)
+        return ThinnedSpline(self, sample, self.knots, self.value)
+
+    def grows_by(self, sample: Sample, part: Sample) -> float:
+        return sample.total / part.total
 
     def search_range(self, sample: Sample) -> tuple[float, float]:
         _require_three(sample)
@@ -54,6 +67,8 @@ class SmoothingSpline(Tunable):
         roughest = min(
             len(sample.values) * (1.5 if sample.n > 2 * len(sample.values) else 0.6), _ROUGHEST_DF
         )
+        if self.knots is not None:
+            roughest = min(roughest, 2 * (self.knots + 2))
         low = mass * float(np.ptp(sample.extent.bulk)) ** 3 * (0.35 / roughest) ** 4
         return low, mass * float(np.std(sample.ordered)) ** 2 * sample.span * 3
 
@@ -62,6 +77,8 @@ class SmoothingSpline(Tunable):
         _require_three(sample)
         if df == 2:
             return self.with_value(1e9 * self.search_range(sample)[1])
+        if self.knots is not None and df >= self.knots + 2:
+            raise Refusal(f"With {self.knots} knots, df must be under {self.knots + 2}. Add knots.")
         if not 2 < df < len(sample.values):
             raise Refusal(
                 f"df must lie between 2, the straight line, and {len(sample.values):,}, the number "
@@ -87,7 +104,6 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
 
     def __init__(self, family: SmoothingSpline, sample: Sample) -> None:
         super().__init__(family, sample)
-        _require_three(sample)
         t, mass = self._scaled(sample.values), sample.mass
         self._lam = float(np.clip(family.value / sample.span**3, *_SCALED_LAM))
         self._starts = starts = _cell_starts(t, mass, self._lam)
@@ -99,15 +115,47 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
         self._offsets = from_start - shift[self._cell]
         self._slope_mass = np.add.reduceat(mass * self._offsets**2, starts)
         self._filter = self._solved(self._lam)
+        self._latest: tuple[Floats, Floats] | None = None
 
     def weights(self, at: ArrayLike) -> Floats:
-        points = as_floats(at)
-        left, shares = self._hermite(points, order=0)
-        loads = np.zeros((2, len(self._centres), len(points)))
-        for side, part in np.ndindex(2, 2):
-            loads[part, left + side, np.arange(len(points))] = shares[side, part]
-        by_value = self._at_values(self._filter.solve(loads))
+        by_value = self._at_values(self._responses(as_floats(at)))
         return np.asarray(by_value.T[:, self.sample.place] * self.sample.weights)
+
+    def unit_weights(self, at: Floats, places: Floats) -> Floats:
+        states, (left, shares) = self._responses(at), self._hermite(places, order=0)
+        ends = np.stack([states[:, left], states[:, left + 1]])
+        return np.asarray(np.einsum("sdp,sdpa->ap", shares, ends))
+
+    def weight_norms(self, at: ArrayLike) -> Floats:
+        points, parts = as_floats(at), []
+        for block in blocks(len(points), _STATES_AT_ONCE // len(self._centres)):
+            value, slope = self._responses(points[block])
+            parts.append(self._mass @ value**2 + self._slope_mass @ slope**2)
+        return np.concatenate(parts)
+
+    def posterior_covariance(self, at: Floats) -> Floats:
+        """Of the curve at these rising points, under its prior, for noise of variance 1."""
+        # The points join the cells as places that carry no information of their own.
+        places = np.concatenate([self._centres, self._scaled(at)])
+        order = np.argsort(places, kind="stable")
+        mass, slope_mass = (np.pad(m, (0, len(at)))[order] for m in (self._mass, self._slope_mass))
+        slots = np.flatnonzero(order >= len(self._centres))
+        loads = np.zeros((2, len(places), len(at)))
+        loads[0, slots, np.arange(len(at))] = 1
+        solved = SplineFilter(np.diff(places[order]), mass, slope_mass, self._lam)
+        return solved.solve(loads)[0, slots]
+
+    def _responses(self, at: Floats) -> Floats:
+        """The values and slopes in the cells, for a unit load at each point."""
+        # A band asks twice at the same points: for its width, and for the weights behind it.
+        if self._latest and np.array_equal(self._latest[0], at):
+            return self._latest[1]
+        left, shares = self._hermite(at, order=0)
+        loads = np.zeros((2, len(self._centres), len(at)))
+        for side, part in np.ndindex(2, 2):
+            loads[part, left + side, np.arange(len(at))] = shares[side, part]
+        self._latest = at.copy(), self._filter.solve(loads)
+        return self._latest[1]
 
     def curve(self, y: Floats) -> Curve:
         sums = self.sample.pool(self.sample.weights * y)

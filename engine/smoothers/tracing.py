@@ -7,9 +7,10 @@ import numpy as np
 
 from ..arrays import Floats, Mask, Result
 from ..errors import Notice, quoted
-from .linear import Fit
+from .linear import Family, Fit, Smoother
 
 _FEWEST_POINTS, _MOST_POINTS = 256, 4096
+_FEWEST_BAND_POINTS, _MOST_BAND_POINTS = 64, 256
 _POINTS_PER_DF = 4
 
 
@@ -28,12 +29,20 @@ class Trace(Result):
         return known[1:-1] & ~known[:-2] & ~known[2:]
 
 
+def band_grid(smoother: Smoother[Family]) -> Floats:
+    """Points enough for a standard error, which is smoother than the fit, and dearer."""
+    return smoother.sample.grid(_in_doublings(smoother.df, _FEWEST_BAND_POINTS, _MOST_BAND_POINTS))
+
+
+def _in_doublings(df: float, fewest: int, most: int) -> int:
+    """A grid's size moves in doublings, so that it mostly stays put while a parameter moves."""
+    return int(min(max(2 ** ceil(log2(_POINTS_PER_DF * max(df, 1))), fewest), most))
+
+
 def trace(fit: Fit, corners: Floats | None = None) -> Trace:
     """Evaluate a fit on a grid fine enough for its df, and on both sides of any `corners`."""
     sample = fit.smoother.sample
-    # The size moves in doublings, so that the grid mostly stays put while a parameter moves.
-    size = min(max(2 ** ceil(log2(_POINTS_PER_DF * max(fit.df, 1))), _FEWEST_POINTS), _MOST_POINTS)
-    x = sample.grid(size)
+    x = sample.grid(_in_doublings(fit.df, _FEWEST_POINTS, _MOST_POINTS))
     if corners is not None:
         x = np.union1d(x, [corners - 1e-9 * sample.span, corners])
     y = fit.predict(x)

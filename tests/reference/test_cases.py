@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
@@ -228,6 +228,40 @@ def equivalent_kernel(data, kernel, h, degree, point, rows):
 def loess(data, span, degree, robust_passes, points):
     fit = engine.robust_fit(engine.Loess(span, degree), data.x, data.y, robust_passes)
     return fields_of(fit, points)
+
+
+@operation
+def knn_regression(data, k, points, ties="include_all"):
+    assert ties == "include_all"
+    return fields_of(engine.NearestNeighbours(k).fit(data.x, data.y), points)
+
+
+def fold_rmse(data, families):
+    folds = engine.Folds(data.x, data.y, data.frame["fold"])
+    return {"rmse": [np.sqrt(folds.errors(family)).mean() for family in families]}
+
+
+@operation
+def loess_kfold(data, spans, degree, robust_passes):
+    assert not robust_passes
+    return fold_rmse(data, [engine.Loess(span, degree) for span in spans])
+
+
+@operation
+def smoothing_spline_kfold(data, df):
+    return fold_rmse(data, [partial(engine.SmoothingSpline().with_df, df=each) for each in df])
+
+
+@operation
+def truncated_power_spline(data, degree, knots):
+    fit = engine.RegressionSpline({"quartiles": 3}[knots], degree, "power").fit(data.x, data.y)
+    correlations = engine.basis_quality(fit.smoother).correlations[1:, 1:]
+    return {
+        "knots": fit.smoother.knots,
+        "coefficients": fit.smoother.coefficients(fit.y),
+        "basis_first_rows": fit.smoother.basis(data.x[:10]),
+        "correlations_upper": correlations[np.triu_indices(len(correlations), 1)],
+    }
 
 
 @operation

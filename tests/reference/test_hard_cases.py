@@ -132,6 +132,21 @@ def test_loess_on_shuffled_dates_with_blanks():
     case.check("fit", fit.predict(at))
     case.check("se_assuming_independence", fit.standard_error(at))
 
+    bands, (longest, *_) = engine.bands(fit, at), engine.long_gaps(fit.smoother.sample)
+    assert bands.noise.kind == "serial"
+    assert engine.autocorrelation(fit).values[0] == pytest.approx(0.57, abs=0.04)
+    # From one series the sd can only be estimated; assuming independence misses it by 60%.
+    np.testing.assert_allclose(bands.standard_error, case.expected["true_sd_of_fit"], rtol=0.2)
+    case.check("longest_gap_days", np.ptp(longest))
+    assert longest[0] < bands.at[1] < longest[1]
+
+
+def test_every_row_as_near_as_the_kth_counts():
+    case = Case("knn_ties")
+    for order in (slice(None), slice(None, None, -1)):
+        fit = engine.NearestNeighbours(3).fit(case["x"][order], case["y"][order])
+        case.check("fit", fit.predict(case.at))
+
 
 def test_pca_signs_survive_a_tie_in_any_row_order():
     case, random = Case("pca_signs"), np.random.default_rng(0)

@@ -1,6 +1,6 @@
 """What every linear smoother must do. A new family joins by a line in FAMILIES."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
@@ -40,7 +40,12 @@ FAMILIES = {
     "steps": (lambda unit: RegressionSpline(4, 0), 0),
     "b-spline": (lambda unit: RegressionSpline(5), 3),
     "natural spline": (lambda unit: RegressionSpline(5, basis="natural"), 1),
+    "kinked spline": (lambda unit: RegressionSpline(3, 2, "power", constraints=1), 2),
     "smoothing spline": (lambda unit: SmoothingSpline(0.3 * unit**3), 1),
+    "thinned spline": (lambda unit: SmoothingSpline(0.3 * unit**3, knots=7), 1),
+    "nearest": (lambda unit: engine.NearestNeighbours(1), 0),
+    "neighbours": (lambda unit: engine.NearestNeighbours(6), 0),
+    "polynomial": (lambda unit: engine.GlobalPolynomial(6), 3),
 }
 N = 60
 _random = np.random.default_rng(3)
@@ -69,6 +74,8 @@ def test_every_shortcut_equals_the_dense_matrix(name, weighted):
     assert_allclose(fit.predict(AT), rows @ Y, atol=1e-10)
     assert_allclose(smoother.leverages, matrix.diagonal(), atol=1e-10)
     assert_allclose(smoother.weight_norms(AT), rows**2 @ (1 / w), atol=1e-10)
+    assert_allclose(smoother.unit_weights(AT, X) * w, rows, atol=1e-10)
+    assert_allclose(smoother.matrix(N)[1], matrix[np.ix_(*[smoother.sample.order] * 2)], atol=1e-10)
     assert smoother.df == pytest.approx(matrix.trace())
     assert smoother.variance_df == pytest.approx((balanced**2).sum())
     assert smoother.residual_df_squares == pytest.approx((leftover @ leftover).trace())
@@ -90,8 +97,9 @@ def test_leave_one_out_equals_real_refits(name):
     fit = whole.fit(X, Y)
     rows = np.arange(N)
     if isinstance(whole, RegressionSpline):
+        whole = replace(whole, knots=tuple(fit.smoother.knots))
+    if getattr(whole, "knots", None):
         # The basis is fixed, so a row is left out by giving it no say.
-        whole = RegressionSpline(tuple(fit.smoother.knots), whole.degree, whole.basis)
         refits = [whole.fit(Sample(X, np.where(rows == i, 1e-12, 1)), Y) for i in rows]
     else:
         refits = [whole.fit(X[rows != i], Y[rows != i]) for i in rows]

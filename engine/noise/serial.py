@@ -1,0 +1,60 @@
+"""Serial noise: AR(1) along x or along the order of x, with an independent part beside it."""
+
+from collections.abc import Iterator
+from math import exp, sqrt
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+from ..arrays import Floats, evenly_picked
+from ..cells import Cells
+from .trend import Correlation, Trend, TrendFit
+
+_INDEPENDENT_SHARES = (0.1, 0.3, 0.6)
+_POOLED_SHARES = (0.8, 0.95, 1.0)
+# What a parameter must gain in deviance: the 95% point of chi-square.
+_WORTHWHILE = 3.84
+_MOST_PAIRS, _LEAST_CORRELATION, _LEAST_Z = 20_000, 0.1, 1.5
+
+
+def seems_serial(residuals: Floats) -> bool:
+    """Whether neighbours' ranks go together. By ranks, a missed jump counts little."""
+    first = evenly_picked(len(residuals) - 1, _MOST_PAIRS)
+    ranks = np.array([residuals[first], residuals[first + 1]]).argsort(axis=1).argsort(axis=1)
+    return bool(
+        np.asarray(np.corrcoef(ranks))[0, 1] > max(_LEAST_CORRELATION, _LEAST_Z / sqrt(len(first)))
+    )
+
+
+def fit_serial(trend: Trend, cells: Cells) -> TrendFit:
+    """The most likely correlation. The independent part must earn its place."""
+    own = cells.mass.mean() / cells.mass
+
+    def best_for(gaps: Floats, share: float) -> TrendFit:
+        fits = []
+
+        def deviance(log_range: float) -> float:
+            carried = np.exp(-np.minimum(gaps / exp(log_range), 100))
+            fits.append(trend.fit(Correlation(carried, 1 - share, share * own)))
+            return fits[-1].deviance
+
+        # A correlation that lasts for over a tenth of the data is a trend by another name.
+        bounds = (np.log(0.3), np.log(max(len(cells) / 10, 2)))
+        minimize_scalar(deviance, bounds=bounds, method="bounded", options={"xatol": 0.1})
+        return min(fits, key=lambda fit: fit.deviance)
+
+    clocks = list(_clocks(cells))
+    plain = min((best_for(gaps, 0) for gaps in clocks), key=lambda fit: fit.deviance)
+    # Within a cell of many rows the correlation can fade altogether.
+    shares = _INDEPENDENT_SHARES + (_POOLED_SHARES if cells.sizes.max() > 1 else ())
+    mixed = min((best_for(clocks[-1], share) for share in shares), key=lambda fit: fit.deviance)
+    return mixed if mixed.deviance < plain.deviance - _WORTHWHILE else plain
+
+
+def _clocks(cells: Cells) -> Iterator[Floats]:
+    """The distance from each cell to the next: by order if that differs, and by x."""
+    by_x, by_order = np.diff(cells.centres), (cells.sizes[1:] + cells.sizes[:-1]) / 2
+    by_x, by_order = by_x / np.median(by_x), by_order / np.median(by_order)
+    if not np.allclose(by_x, by_order, rtol=0.2):
+        yield by_order
+    yield by_x

@@ -1,0 +1,116 @@
+"""A coverage experiment: new noise on the same x, and the whole band made afresh each time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Mask, Result, as_floats
+from ..noise.estimation import estimate_noise
+from ..noise.model import Noise, known_noise
+from ..risk import PointwiseRisk
+from ..sample import Sample
+from ..truths import KnownCurve, KnownNoise
+from .bands import bands_from
+from .linear import Smoother
+from .spread import Spread
+
+
+@dataclass(frozen=True, eq=False)
+class Redraws(Result):
+    """Responses from one truth on one x, each with the noise model estimated from it."""
+
+    truth: KnownCurve
+    noise: Noise
+    responses: Floats
+    models: Sequence[Noise]
+
+
+def redraw(
+    sample: Sample, truth: KnownCurve, noise: KnownNoise, count: int, seed: int, model: str = "auto"
+) -> Redraws:
+    """`count` new responses. `model` is the kind of noise that the bands will assume."""
+    responses = truth(sample.x) + [noise.draw(sample.x, seed, r) for r in range(1, count + 1)]
+    models = [estimate_noise(sample, sample.as_given(y), model) for y in responses]
+    return Redraws(truth, known_noise(sample, noise), responses, models)
+
+
+@dataclass(frozen=True, eq=False)
+class Coverage(Result):
+    """What the bands did, with a row for each sample and a column for each point."""
+
+    risk: PointwiseRisk
+    curves: Floats
+    standard_errors: Floats
+    pointwise_multiples: Floats
+    simultaneous_multiples: Floats
+
+    @property
+    def of_truth(self) -> Floats:
+        """At each point, the share of pointwise bands that hold the truth."""
+        return self._along(self._holds(self.risk.truth, self.pointwise_multiples))
+
+    @property
+    def of_mean(self) -> Floats:
+        """The same for the smoother's mean curve, which is what the band is for."""
+        return self._along(self._holds(self.risk.mean, self.pointwise_multiples))
+
+    @property
+    def truth_held(self) -> float:
+        """`of_truth` over all points."""
+        return float(np.nanmean(self.of_truth))
+
+    @property
+    def mean_held(self) -> float:
+        return float(np.nanmean(self.of_mean))
+
+    @property
+    def whole_truth(self) -> float:
+        """The share of simultaneous bands that hold all of the truth."""
+        return float(self._holds(self.risk.truth, self.simultaneous_multiples).all(axis=1).mean())
+
+    @property
+    def whole_mean(self) -> float:
+        return float(self._holds(self.risk.mean, self.simultaneous_multiples).all(axis=1).mean())
+
+    @property
+    def bias_in_sds(self) -> Floats:
+        """One reason for a miss: how far the mean curve lies from the truth, in sds of the fit."""
+        return self._in_sds(np.abs(self.risk.bias))
+
+    @property
+    def claimed_sd(self) -> Floats:
+        """The other: the band's mean standard error, in the same unit. It should be 1."""
+        return self._in_sds(self.standard_errors.mean(axis=0))
+
+    def _in_sds(self, lengths: Floats) -> Floats:
+        sd = np.sqrt(self.risk.variance)
+        return np.divide(lengths, sd, out=np.full(len(sd), np.nan), where=sd > 0)
+
+    def _holds(self, curve: Floats, multiples: Floats) -> Mask:
+        """Where the fit has a gap, nothing is missed."""
+        return ~(np.abs(self.curves - curve) > multiples[:, None] * self.standard_errors)
+
+    def _along(self, holds: Mask) -> Floats:
+        return np.where(np.isnan(self.risk.mean), np.nan, holds.mean(axis=0))
+
+
+def coverage(
+    smoother: Smoother[Any], redraws: Redraws, at: ArrayLike, level: float = 0.95
+) -> Coverage:
+    """Fit each response with the same smoother, and hold its bands against the known curves."""
+    spread = Spread(smoother, as_floats(at))
+    curves = smoother.apply(redraws.responses, spread.at)
+    made = [
+        bands_from(curve, spread, model, level)
+        for curve, model in zip(curves, redraws.models, strict=True)
+    ]
+    return Coverage(
+        smoother.risk(redraws.truth, redraws.noise, spread.at),
+        curves,
+        np.array([band.standard_error for band in made]),
+        np.array([band.pointwise_multiple for band in made]),
+        np.array([band.simultaneous_multiple for band in made]),
+    )

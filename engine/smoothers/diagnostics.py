@@ -1,0 +1,53 @@
+"""What a fit leaves behind, and where its x leave it without support."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+
+from ..arrays import Floats, Result, as_floats
+from ..sample import Sample
+from .linear import Fit
+
+_MOST_LAGS = 30
+_NEARBY_GAPS, _GAP_OVER_USUAL, _LEAST_GAP_SHARE, _MOST_GAPS = 25, 5, 0.002, 20
+
+
+@dataclass(frozen=True, eq=False)
+class Autocorrelation(Result):
+    """Of the residuals in order of x, with those of tied rows averaged."""
+
+    lags: Floats
+    values: Floats
+    bound: float
+    """Independent noise keeps 95% of them within this."""
+
+
+def autocorrelation(fit: Fit) -> Autocorrelation:
+    sample = fit.smoother.sample
+    series = sample.means(fit.residuals)
+    series -= series.mean()
+    lags = np.arange(1, min(_MOST_LAGS, max(len(series) // 3, 1)) + 1)
+    products = np.array([series[lag:] @ series[:-lag] for lag in lags])
+    size = series @ series
+    return Autocorrelation(
+        as_floats(lags), products / size if size else products, 1.96 / sqrt(len(series))
+    )
+
+
+def long_gaps(sample: Sample) -> Floats:
+    """Stretches without x, as rows of start and end: the longest 20 at most.
+
+    A long gap is five times as long as nine in ten of the 50 around it, and a 500th of the bulk.
+    """
+    gaps = np.diff(sample.values)
+    longest = np.flatnonzero(gaps > _LEAST_GAP_SHARE * np.ptp(sample.extent.bulk))
+    found = []
+    for index in longest[np.argsort(-gaps[longest])] if len(gaps) > 5 else ():
+        start = min(max(index - _NEARBY_GAPS, 0), max(len(gaps) - 2 * _NEARBY_GAPS - 1, 0))
+        nearby = np.delete(gaps[start : start + 2 * _NEARBY_GAPS + 1], index - start)
+        if gaps[index] >= _GAP_OVER_USUAL * np.quantile(nearby, 0.9) * (1 - 1e-9):
+            found.append(sample.values[index : index + 2])
+        if len(found) == _MOST_GAPS:
+            break
+    return np.reshape(found, (-1, 2))

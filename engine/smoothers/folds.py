@@ -1,0 +1,58 @@
+"""k-fold cross-validation, by real refits."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..errors import Refusal
+from ..rows import numbers
+from ..sample import Column, Sample
+from .linear import Family, Fit
+
+_ROWS_IN_ALL_FOLDS, _MOST_TESTED = 60_000, 4000
+
+
+class Folds:
+    """The rows dealt into `folds` folds by `seed`, or by a fold's number for each row given.
+
+    A seeded deal does not depend on the order of the rows. Of a large sample only as many folds are
+    scored as refit 60,000 rows in all, at least one, and at most 4,000 rows of each.
+    """
+
+    def __init__(self, x: Column, y: ArrayLike, folds: int | ArrayLike = 10, seed: int = 0) -> None:
+        sample, response = Sample.of(x).paired_with(y)
+        if isinstance(folds, int):
+            if folds < 2:
+                raise Refusal(f"Cross-validation takes at least 2 folds, not {folds}.")
+            order = np.lexsort((response, sample.weights, sample.x))
+            dealt = order[np.random.RandomState(seed).permutation(sample.n)]
+            self.count = min(folds, sample.n)
+            scored = range(min(self.count, max(_ROWS_IN_ALL_FOLDS // sample.n, 1)))
+            parts = [dealt[fold :: self.count] for fold in scored]
+        else:
+            labels = numbers(folds, "folds")[sample.rows.kept]
+            parts = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+            self.count = len(parts)
+        self._sample, self._y = sample, response
+        self._tested = [part[:_MOST_TESTED] for part in parts]
+        kept = [np.isin(np.arange(sample.n), part, invert=True) for part in parts]
+        self._training = [(sample.subset(rows), response[rows]) for rows in kept]
+
+    @property
+    def scored(self) -> int:
+        return len(self._tested)
+
+    def errors(self, family: Family | Callable[[Sample], Family]) -> Floats:
+        """Each fold's mean squared error, for a family, or one chosen anew on each training set."""
+        errors = []
+        for (training, y), rows in zip(self._training, self._tested, strict=True):
+            chosen = family if isinstance(family, Family) else family(training)
+            misses = Fit(chosen.bind(training), y).predict(self._sample.x[rows]) - self._y[rows]
+            errors.append(np.mean(self._sample.weights[rows] * misses**2))
+        return np.array(errors)
+
+    def error(self, family: Family) -> float:
+        """The mean squared error over all rows scored; NaN if the fit has a gap at one."""
+        return float(np.average(self.errors(family), weights=[len(rows) for rows in self._tested]))

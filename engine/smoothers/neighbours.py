@@ -1,0 +1,96 @@
+"""k-nearest-neighbour regression: a plain mean, in a window as wide as it must be."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Indices, as_floats, read_only
+from ..errors import Refusal, quoted
+from ..sample import Sample
+from .linear import Curve
+from .local import LocalFamily, LocalSmoother, kth_distance
+
+
+@dataclass(frozen=True)
+class NearestNeighbours(LocalFamily):
+    """The mean of the k nearest rows, and of every other row as near as the k-th.
+
+    >>> NearestNeighbours(2).fit([0, 1, 2, 9], [1, 2, 6, 50]).predict(1)
+    array([3.])
+    """
+
+    k: int | None = None
+
+    degree, kernel = 0, "uniform"
+    parameter = label = "k"
+
+    def __post_init__(self) -> None:
+        if self.k is not None and not (self.k >= 1 and self.k == int(self.k)):
+            raise Refusal(f"k must be a whole number from 1, not {self.k}.")
+
+    def with_value(self, value: float) -> "NearestNeighbours":
+        return replace(self, k=max(round(value), 1))
+
+    def search_range(self, sample: Sample) -> tuple[float, float]:
+        return max(sample.n // 2000, 1), sample.n
+
+    def steps(self, sample: Sample) -> Floats:
+        return np.arange(self.search_range(sample)[0], sample.n + 1, dtype=np.float64)
+
+    def grows_by(self, sample: Sample, part: Sample) -> float:
+        return sample.n / part.n
+
+    def bind(self, sample: Sample) -> "NeighbourMean":
+        if self.value > sample.n:
+            raise Refusal(
+                f"k is {self.k:,}, but {quoted(sample.name)} has {sample.n:,} rows. Lower k."
+            )
+        return NeighbourMean(self, sample)
+
+    def bandwidths(self, sample: Sample, at: Floats) -> Floats:
+        distance = kth_distance(sample, int(self.value), at)
+        # Decimal values that are equally far can differ in their last binary digits.
+        rounding = 4 * np.spacing(np.abs(at) + distance)
+        return distance + np.minimum(
+            rounding + 1e-12 * (distance + sample.span), sample.resolution / 4
+        )
+
+    def without_a_row(self, sample: Sample) -> "NearestNeighbours":
+        return replace(self, k=min(int(self.value) + 1, sample.n))
+
+
+class NeighbourMean(LocalSmoother):
+    """Each window is a run of the sorted values, so running totals give its mean at once."""
+
+    def curve(self, y: Floats) -> Curve:
+        totals = np.append(0, self.sample.pool(self.sample.weights * y).cumsum())
+
+        def mean(first: Indices, stop: Indices) -> Floats:
+            return (totals[stop] - totals[first]) / self._masses_in(first, stop)
+
+        return Curve(lambda: mean(*self._own_runs), lambda at: mean(*self._runs(at)), np.zeros_like)
+
+    def weight_norms(self, at: ArrayLike) -> Floats:
+        return 1 / self._masses_in(*self._runs(as_floats(at)))
+
+    @cached_property
+    def leverages(self) -> Floats:
+        own = 1 / self._masses_in(*self._own_runs)
+        return read_only(own[self.sample.place] * self.sample.weights)
+
+    @cached_property
+    def variance_df(self) -> float:
+        return self.df
+
+    @cached_property
+    def _own_runs(self) -> tuple[Indices, Indices]:
+        return self._runs(self.sample.values)
+
+    def _runs(self, at: Floats) -> tuple[Indices, Indices]:
+        values, reach = self.sample.values, self.family.bandwidths(self.sample, at)
+        return np.searchsorted(values, at - reach), np.searchsorted(values, at + reach, "right")
+
+    def _masses_in(self, first: Indices, stop: Indices) -> Floats:
+        return self.sample.mass_below[stop] - self.sample.mass_below[first]

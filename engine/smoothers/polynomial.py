@@ -1,0 +1,121 @@
+"""One polynomial through all the rows, of any degree that they can determine."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, as_floats, read_only
+from ..errors import Refusal, quoted
+from ..sample import Column, Sample
+from .linear import Curve, Smoother
+from .selection import Tunable
+
+MOST_DEGREE = 25
+
+
+@dataclass(frozen=True)
+class GlobalPolynomial(Tunable):
+    """Least squares on 1, x, ..., x^degree. Degree 1 is the straight line."""
+
+    degree: int = 1
+
+    parameter = label = "degree"
+
+    def __post_init__(self) -> None:
+        if self.degree not in range(MOST_DEGREE + 1):
+            raise Refusal(
+                f"degree must be a whole number from 0 to {MOST_DEGREE}, not {self.degree}."
+            )
+
+    def with_value(self, value: float) -> "GlobalPolynomial":
+        return replace(self, degree=round(value))
+
+    def search_range(self, sample: Sample) -> tuple[float, float]:
+        return 0, min(len(sample.values) - 1, MOST_DEGREE)
+
+    def steps(self, sample: Sample) -> Floats:
+        return np.arange(self.search_range(sample)[1] + 1, dtype=np.float64)
+
+    def with_df(self, x: Column, df: float) -> "GlobalPolynomial":
+        return self.with_value(min(max(df - 1, 0), self.search_range(Sample.of(x))[1]))
+
+    def bind(self, sample: Sample) -> "PolynomialProjection":
+        return PolynomialProjection(self, sample)
+
+
+class PolynomialProjection(Smoother[GlobalPolynomial]):
+    """Solved in polynomials that are orthonormal on these x, built by Arnoldi's method."""
+
+    def __init__(self, family: GlobalPolynomial, sample: Sample) -> None:
+        super().__init__(family, sample)
+        t, size = self._scaled(sample.values), family.degree + 1
+        self._terms, self._steps = np.empty((size, len(t))), np.zeros((size, size))
+        self._terms[0] = sample.total**-0.5
+        for j in range(1, size):
+            raised, lower = t * self._terms[j - 1], self._terms[:j]
+            before = np.sqrt(raised**2 @ sample.mass)
+            for _ in range(2):  # the second pass removes what rounding left
+                shared = lower @ (sample.mass * raised)
+                raised -= shared @ lower
+                self._steps[j, :j] += shared
+            self._steps[j, j] = np.sqrt(raised**2 @ sample.mass)
+            self._terms[j] = raised / max(self._steps[j, j], 1e-300)
+            # With a far x, the recurrence can fail to give back the terms that it was built from.
+            if self._steps[j, j] < 1e-9 * before:
+                raise self._undetermined()
+        ends = sample.values[[0, -1]]
+        if not np.allclose(
+            self._at(ends)[0], self._terms[:, [0, -1]], atol=1e-6 * sample.mass.min() ** -0.5
+        ):
+            raise self._undetermined()
+
+    def weights(self, at: ArrayLike) -> Floats:
+        by_value = self._at(as_floats(at))[0].T @ self._terms
+        return by_value[:, self.sample.place] * self.sample.weights
+
+    def unit_weights(self, at: Floats, places: Floats) -> Floats:
+        return self._at(at)[0].T @ self._at(places)[0]
+
+    def curve(self, y: Floats) -> Curve:
+        coefficients = self._terms @ self.sample.pool(self.sample.weights * y)
+        return Curve(
+            lambda: coefficients @ self._terms,
+            lambda at: coefficients @ self._at(at)[0],
+            lambda at: coefficients @ self._at(at)[1] / self.sample.span,
+        )
+
+    def weight_norms(self, at: ArrayLike) -> Floats:
+        return (self._at(as_floats(at))[0] ** 2).sum(axis=0)
+
+    @cached_property
+    def leverages(self) -> Floats:
+        own = np.einsum("ij,ij->j", self._terms, self._terms)
+        return read_only(own[self.sample.place] * self.sample.weights)
+
+    @cached_property
+    def df(self) -> float:
+        return float(len(self._terms))
+
+    @cached_property
+    def variance_df(self) -> float:
+        return self.df
+
+    def _scaled(self, x: Floats) -> Floats:
+        return np.clip((x - self.sample.median) / self.sample.span, -1e3, 1e3)  # or powers overflow
+
+    def _at(self, at: Floats) -> tuple[Floats, Floats]:
+        """The terms and their slopes, one to a row."""
+        t, (values, slopes) = self._scaled(at), np.zeros((2, len(self._steps), len(at)))
+        values[0] = self.sample.total**-0.5
+        for j, step in enumerate(self._steps[1:], 1):
+            values[j] = (t * values[j - 1] - step[:j] @ values[:j]) / step[j]
+            slopes[j] = (values[j - 1] + t * slopes[j - 1] - step[:j] @ slopes[:j]) / step[j]
+        return values, slopes
+
+    def _undetermined(self) -> Refusal:
+        return Refusal(
+            f"The values of {quoted(self.sample.name)} cannot determine a polynomial of degree "
+            f"{self.family.degree}. Lower the degrees of freedom."
+        )

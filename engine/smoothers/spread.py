@@ -1,0 +1,80 @@
+"""How noise of any kind passes through a smoother's weights."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..arrays import Floats, evenly_picked
+from ..cells import Cells
+from ..errors import Refusal
+from ..noise.model import Noise
+
+if TYPE_CHECKING:
+    from .linear import Smoother
+
+_MOST_POINTS, _ROWS_OF_S = 320, 48
+
+
+class Spread:
+    """A smoother at some points. The work that no noise model changes is done once.
+
+    The variance under independent noise is exact. What another noise multiplies it by comes from
+    the weights on the sample's cells, and so is exact unless those pool several values of x.
+    """
+
+    def __init__(self, smoother: "Smoother[Any]", at: Floats) -> None:
+        self.smoother, self.at = smoother, at
+        self._sorted = np.unique(at)
+        self._picked = self._sorted[evenly_picked(len(self._sorted), _MOST_POINTS)]
+
+    @cached_property
+    def norms(self) -> Floats:
+        return self.smoother.weight_norms(self.at)
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return np.nan_to_num(self.smoother.cell_weights(self._picked))  # a gap weighs nothing
+
+    def variance(self, noise: Noise) -> Floats:
+        """Of the fit at each point."""
+        if noise.kind == "constant":
+            return noise.variance[0] * self.norms
+        weights = self._weights
+        plain = weights**2 @ (1 / _cells_of(self.smoother, noise).mass)
+        factor = noise.sd(self._picked) ** 2  # for a window too narrow to reach a cell's centre
+        np.divide((noise.times(weights) * weights).sum(axis=1), plain, out=factor, where=plain > 0)
+        return self.norms * np.interp(self.at, self._picked, factor)
+
+    def tube_length(self, noise: Noise) -> float:
+        """How far the fit's standardised error turns over the points, in radians."""
+        weights = self._weights
+        # Only its shape matters, and noise of size 0 has that of a constant.
+        through = noise.times(weights) if noise.variance.any() else weights / noise.cells.mass
+        sds = np.sqrt((through * weights).sum(axis=1))
+        products, sizes = (through[1:] * weights[:-1]).sum(axis=1), sds[1:] * sds[:-1]
+        cosines = np.divide(products, sizes, out=np.zeros(len(sizes)), where=sizes > 0)
+        return float(np.arccos(np.clip(cosines, -1, 1)).sum())
+
+
+def optimism(smoother: "Smoother[Any]", noise: Noise) -> float:
+    """tr SC, for the noise's covariance C: the sum of each row's covariance with its own fit."""
+    cells = _cells_of(smoother, noise)
+    if noise.covariance is None:
+        return float(smoother.leverages @ noise.variance[cells.of_row])
+    # Cells are picked in proportion to their leverage, so each stands for an equal part of df.
+    leverage = np.nancumsum(cells.sums(smoother.leverages))
+    steps = (np.arange(_ROWS_OF_S) + 0.5) / _ROWS_OF_S * leverage[-1]
+    picked, counts = np.unique(np.searchsorted(leverage, steps), return_counts=True)
+    weights, own = smoother.cell_weights(cells.centres[picked]), (np.arange(len(picked)), picked)
+    if not (weights[own] > 0).all():  # the window is narrower than a cell
+        return np.inf
+    gains = noise.times(weights)[own] * cells.mass[picked] / weights[own]
+    return smoother.df * float(np.average(gains, weights=counts))
+
+
+def _cells_of(smoother: "Smoother[Any]", noise: Noise) -> Cells:
+    cells = smoother.sample.cells
+    if cells is not noise.cells and not np.array_equal(cells.centres, noise.cells.centres):
+        raise Refusal("This noise model was made on other rows. Estimate it on the same x and y.")
+    return cells
