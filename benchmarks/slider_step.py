@@ -23,6 +23,7 @@ SLIDERS = {
     "local": "span",
     "splines": "knots",
     "smoothing-spline": "lam",
+    "compare": "df",
     "pca": "components",
     "factor": "angle",
 }

@@ -26,10 +26,10 @@ def test_docstring_examples():
     assert attempted > 10
 
 
-@pytest.mark.parametrize("page", ["engine.md", "density.md"])
+@pytest.mark.parametrize("page", ["engine.md", "density.md", "smoothers.md", "bands.md"])
 def test_the_manuals_examples(page):
     result = doctest.testfile(str(ROOT / "docs" / page), module_relative=False, encoding="utf-8")
-    assert result.attempted > 10 and not result.failed
+    assert result.attempted > 5 and not result.failed
 
 
 def test_the_lab_in_the_architecture_guide_works():

@@ -26,7 +26,7 @@ function startCourier(send) {
 
   document.addEventListener("smoothlab:ask", ({ detail: request }) => {
     // While one value travels, only the newest of those behind it is worth sending.
-    if (request.kind === "set" && queue.at(-1)?.name === request.name) queue.pop();
+    if (["set", "drag"].includes(request.kind) && queue.at(-1)?.name === request.name) queue.pop();
     queue.push(request);
     if (!travelling) sendNext();
   });

@@ -7,13 +7,13 @@ import param
 
 from ...datasets import BUNDLED, SIMULATIONS, Column, Table, load
 from ...datasets.simulations import OWN_COMPONENTS, OWN_MIXTURE
-from ...engine import NormalMixture, Refusal
+from ...engine import KnownCurve, NormalMixture, Refusal
 from ...engine.errors import quoted
 from .caching import cached_on
 from .settings import Amount, Choice, Components, Count, Seed, Text
 
 UPLOAD = "upload"
-DATA_SETTINGS = ("data", "file", "mixture", "n", "noise", "seed")
+DATA_SETTINGS = ("data", "file", "mixture", "n", "noise", "design", "noise_kind", "rho", "seed")
 
 
 class MissingFile(Refusal):
@@ -61,6 +61,27 @@ class DataSettings(param.Parameterized):
     noise = Amount(
         "Noise", "The sd of the simulated noise.", 0, 100, section="data", follows=["data"]
     )
+    design = Choice(
+        "Design",
+        "How x is spread.",
+        {"uniform": "Uniform", "even": "Even", "normal": "Normal"},
+        section="data",
+        refits=True,
+    )
+    noise_kind = Choice(
+        "Simulated noise",
+        "Of one size, growing with x, or correlated along it.",
+        {"constant": "Constant", "varying": "Varying", "serial": "AR(1)"},
+        section="data",
+    )
+    rho = Amount(
+        "AR(1) ρ",
+        "That of AR(1) noise from each row to the next.",
+        0,
+        0.95,
+        default=0.7,
+        section="data",
+    )
     seed = Seed(
         "Sample",
         "The same seed always gives the same sample.",
@@ -70,12 +91,14 @@ class DataSettings(param.Parameterized):
         section="data",
     )
 
-    @cached_on("data", "upload", "file", "mixture", "n", "noise", "seed")
+    @cached_on("upload", *DATA_SETTINGS)
     def table(self) -> Table:
         if simulation := SIMULATIONS.get(self.data):
             if self.data == OWN_MIXTURE:
                 simulation = replace(simulation, truth=NormalMixture.of(*self.mixture))
-            return simulation.draw(self.n, self.noise, self.seed)
+            return simulation.draw(
+                self.n, self.noise, self.seed, self.design, self.noise_kind, self.rho
+            )
         if self.data != UPLOAD:
             return load(self.data)
         if self.upload is None or self.awaits_file:
@@ -108,5 +131,9 @@ class DataSettings(param.Parameterized):
 
     def idle_data_settings(self) -> list[str]:
         idle = [] if self.data in SIMULATIONS else ["n", "noise", "seed"]
+        if idle or not isinstance(SIMULATIONS[self.data].truth, KnownCurve):
+            idle += ["design", "noise_kind", "rho"]
+        elif self.noise_kind != "serial":
+            idle.append("rho")
         idle += [] if self.data == OWN_MIXTURE else ["mixture"]
         return idle if self.data == UPLOAD else [*idle, "file"]

@@ -169,8 +169,9 @@ class Lab(DataSettings):
                 self.first_choices()
                 problems += self._leave_closed_view(named)
                 for name, most in self.ceilings().items():
-                    if name not in named and getattr(self, name) > most:
-                        self._lowered[name] = getattr(self, name)
+                    value = getattr(self, name)
+                    if name not in named and isinstance(value, int) and value > most:
+                        self._lowered[name] = value
                         setattr(self, name, most)
         return problems
 

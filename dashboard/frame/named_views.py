@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ...engine import Notice
 from .settings import Views
@@ -19,8 +19,11 @@ class NamedView(Generic[_Lab]):
     uses: Collection[str]
     """Of the settings that only some views read, those that this one does."""
     draw: Callable[[_Lab], View]
-    numbers: Callable[[_Lab], Mapping[str, object]]
+    numbers: Callable[[_Lab], Mapping[str, object]] = lambda _: {}
     notices: Callable[[_Lab], Sequence[Notice]] = lambda _: ()
+
+
+ViewTable = Mapping[str, NamedView[Any]]
 
 
 def views_setting(views: Mapping[str, NamedView[_Lab]]) -> Views:

@@ -11,7 +11,7 @@ from ...engine import Refusal
 from ...engine.arrays import as_floats
 from ...engine.errors import listed, quoted
 
-MOST_CHOSEN, MOST_COMPONENTS = 500, 8
+MOST_CHOSEN, MOST_COMPONENTS, MOST_POSITIONS = 500, 8, 60
 
 _Value = TypeVar("_Value")
 Section = Literal["main", "data", "more", "views", "plot"]
@@ -96,6 +96,12 @@ def _number(text: str) -> float:
     return float(text.replace("−", "-"))
 
 
+def _place(text: str) -> float:
+    if re.fullmatch(r"\d{4}-\d\d(-\d\d([ T][\d:.]+)?)?", text.strip()):
+        return float(as_floats(np.datetime64(text.strip(), "ms"))[0])
+    return _number(text)
+
+
 class Choice(Setting[_Value]):
     """One of a few values, each with the label that the page shows."""
 
@@ -136,43 +142,62 @@ class Views(Choice[str]):
 
 
 class Ranged(Setting[_Value]):
-    """A number between bounds, on a slider that may be logarithmic."""
+    """A number between bounds, or the name of one of the `rules` that choose it."""
 
-    __slots__ = ("high", "log", "low")
+    __slots__ = ("high", "log", "low", "rules")
 
     def __init__(
-        self, label: str, doc: str, low: float, high: float, *, log: bool = False, **rest: Any
+        self,
+        label: str,
+        doc: str,
+        low: float,
+        high: float,
+        *,
+        log: bool = False,
+        rules: Mapping[str, str] | None = None,
+        **rest: Any,
     ) -> None:
-        self.low, self.high, self.log = low, high, log
+        self.low, self.high, self.log, self.rules = low, high, log, dict(rules or {})
         super().__init__(label, doc, **rest)
 
     @property
     def expects(self) -> str:
+        return listed([self.numbers, *self.rules], "or")
+
+    @property
+    def numbers(self) -> str:
+        """The numbers that it takes, in words."""
         return f"a number from {self.low:g} to {self.high:g}"
 
     def accepts(self, value: Any) -> bool:
+        return value in self.rules if isinstance(value, str) else self.accepts_number(value)
+
+    def accepts_number(self, value: Any) -> bool:
         is_number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
         return is_number and bool(self.low <= value <= self.high)
 
     def from_text(self, text: str) -> Any:
+        return rule if (rule := text.strip().lower()) in self.rules else self.number_from(text)
+
+    def number_from(self, text: str) -> Any:
         return _number(text)
 
 
-class Amount(Ranged[float]):
+class Amount(Ranged[Any]):
     """Any number between its bounds."""
 
 
-class Count(Ranged[int]):
+class Count(Ranged[Any]):
     """A whole number."""
 
     @property
-    def expects(self) -> str:
+    def numbers(self) -> str:
         return f"a whole number from {self.low:,} to {self.high:,}"
 
-    def accepts(self, value: Any) -> bool:
-        return isinstance(value, int | np.integer) and super().accepts(value)
+    def accepts_number(self, value: Any) -> bool:
+        return isinstance(value, int | np.integer) and super().accepts_number(value)
 
-    def from_text(self, text: str) -> Any:
+    def number_from(self, text: str) -> Any:
         grouped = re.fullmatch(r"\s*\d{1,3}(,\d{3})+\s*", text)
         value = _number(text.replace(",", "") if grouped else text)
         return int(value) if value.is_integer() else value
@@ -196,21 +221,12 @@ class Seed(Count):
 class Scale(Ranged[float | str]):
     """A positive number in the data's units, or the name of a rule that chooses it."""
 
-    __slots__ = ("rules",)
-
     def __init__(self, label: str, doc: str, rules: Mapping[str, str], **rest: Any) -> None:
-        self.rules = rules
-        super().__init__(label, doc, 1e-250, 1e250, log=True, **rest)
+        super().__init__(label, doc, 1e-250, 1e250, log=True, rules=rules, **rest)
 
     @property
-    def expects(self) -> str:
-        return listed(["a number above 0", *self.rules], "or")
-
-    def accepts(self, value: Any) -> bool:
-        return value in self.rules if isinstance(value, str) else super().accepts(value)
-
-    def from_text(self, text: str) -> Any:
-        return rule if (rule := text.strip().lower()) in self.rules else _number(text)
+    def numbers(self) -> str:
+        return "a number above 0"
 
 
 class Position(Amount):
@@ -220,13 +236,11 @@ class Position(Amount):
         super().__init__(label, doc, -1e60, 1e60, **rest)
 
     @property
-    def expects(self) -> str:
+    def numbers(self) -> str:
         return "a number, or a date like 2024-03-31"
 
-    def from_text(self, text: str) -> Any:
-        if re.fullmatch(r"\d{4}-\d\d(-\d\d([ T][\d:.]+)?)?", text.strip()):
-            return float(as_floats(np.datetime64(text.strip(), "ms"))[0])
-        return _number(text)
+    def number_from(self, text: str) -> Any:
+        return _place(text)
 
 
 class Bound(Position):
@@ -234,6 +248,28 @@ class Bound(Position):
 
     def parse(self, texts: Sequence[str]) -> Any:
         return super().parse(texts) if texts[-1].strip() else None
+
+
+class Positions(Setting[Sequence[float]]):
+    """Several places on the x axis. A link repeats the setting's name for each."""
+
+    @property
+    def expects(self) -> str:
+        return f"up to {MOST_POSITIONS} numbers or dates, with the setting repeated for each"
+
+    def accepts(self, value: Any) -> bool:
+        return 0 < len(value) <= MOST_POSITIONS and all(abs(at) <= 1e60 for at in value)
+
+    def from_text(self, text: str) -> Any:
+        return (_place(text),)
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        if len(texts) > MOST_POSITIONS:
+            raise Refusal(f"{self.name} must be {self.expects}; {len(texts):,} are too many.")
+        return tuple(Setting.parse(self, [text])[0] for text in texts)
+
+    def spell(self, value: Any) -> list[str]:
+        return [spelled(float(at)) for at in value]
 
 
 class Components(Setting[Sequence[tuple[float, float, float]]]):

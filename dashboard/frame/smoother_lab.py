@@ -1,6 +1,7 @@
 """What the labs that smooth y against x have in common."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -30,8 +31,8 @@ from .data import DataName
 from .far_values import column_axis, far_notices, far_switch, idle_far_switch, stretch
 from .lab import Lab
 from .report import along
-from .settings import ColumnName
-from .words import figure, percent
+from .settings import ColumnName, ExtraColumn
+from .words import degrees, percent
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,8 @@ class Pairs(Result):
     x: Column
     y: Column
     sample: Sample
+    response: Floats
+    """The y of the rows used."""
     response_extent: Extent
 
 
@@ -50,6 +53,11 @@ class SmootherLab(Lab):
     data = DataName("sim-sine")
     x = ColumnName("x", "The predictor.", swaps="y")
     y = ColumnName("y", "The response.", swaps="x")
+    weights = ExtraColumn(
+        "Row weights",
+        "A column of weights: a row's noise has a variance of one over its weight.",
+        "more",
+    )
     far = far_switch()
 
     if TYPE_CHECKING:
@@ -57,14 +65,21 @@ class SmootherLab(Lab):
         @cached_on()
         def result(self) -> Fit: ...
 
-    @cached_on("table", "x", "y")
+    @property
+    def truth(self) -> KnownCurve | None:
+        truth = self.table.truth
+        return truth if isinstance(truth, KnownCurve) and (self.x, self.y) == ("x", "y") else None
+
+    @cached_on("table", "x", "y", "weights")
     def pairs(self) -> Pairs:
         x, y = self.column(self.x), self.column(self.y)
         if x is y:
             raise Refusal(f"x and y are both {quoted(x.name)}. Choose two different columns.")
-        sample, response = Sample(x.values, name=x.name).paired_with(y.values, y.name)
+        weights = self.column(self.weights).values if self.weights and not self.truth else None
+        given = Sample(x.values, weights, name=x.name, weights_name=self.weights)
+        sample, response = given.paired_with(y.values, y.name)
         require_variation([response], [y.name])
-        return Pairs(x, y, sample, extent_of(response))
+        return Pairs(x, y, sample, response, extent_of(response))
 
     @cached_on("result")
     def curve(self) -> Trace:
@@ -75,9 +90,12 @@ class SmootherLab(Lab):
         self.choose("y", self.table.first_y(beside=self.x))
 
     def unused(self) -> Collection[str]:
-        return idle_far_switch(
+        idle = idle_far_switch(
             self.far, lambda: [self.pairs.sample.extent, self.pairs.response_extent]
         )
+        with suppress(Refusal):
+            idle += ["weights"] if self.truth else []
+        return idle
 
     def rows(self) -> Rows:
         return self.result.rows
@@ -104,10 +122,8 @@ class SmootherLab(Lab):
 
     def fit_reading(self) -> str:
         fit = self.result
-        df = f"{fit.df:.0f}" if fit.df.is_integer() else figure(fit.df)
         return (
-            f"The curve has {df} degrees of freedom and explains "
-            f"{percent(fit.r_squared)} of the variance of {self.y} (GCV {figure(fit.gcv, 4)})."
+            f"The curve has {degrees(fit.df)} degrees of freedom and R² = {percent(fit.r_squared)}."
         )
 
     def x_axis(self) -> Axis:
@@ -154,11 +170,11 @@ class SmootherLab(Lab):
 
     @cached_on("pairs", "far")
     def backdrop(self) -> list[Mark]:
-        pairs, truth = self.pairs, self.table.truth
-        x, y = pairs.sample.x, pairs.y.values[pairs.sample.rows.kept]
+        pairs, truth = self.pairs, self.truth
+        x, y = pairs.sample.x, pairs.response
         extents = pairs.sample.extent, pairs.response_extent
         marks: list[Mark] = [scatter(x, y, extents, far=self.far)]
-        if isinstance(truth, KnownCurve) and (self.x, self.y) == ("x", "y"):
+        if truth:
             grid: Floats = np.linspace(*pairs.sample.extent.whole, 300)
             marks.append(Line(theme.TRUTH, grid, truth(grid), label="Truth"))
         return marks

@@ -38,6 +38,11 @@ def percent(share: float) -> str:
     return f"{decimal(100 * share, 2 if 0.00005 <= min(share, 1 - share) <= 0.0005 else 1)}%"
 
 
+def degrees(df: float) -> str:
+    """Degrees of freedom, without decimals if they are whole."""
+    return f"{df:,.0f}" if float(df).is_integer() else figure(df)
+
+
 def excess(share: float) -> str:
     """By how much something exceeds another, as a percentage that may be huge."""
     return percent(share) if abs(share) < 1 else f"{figure(100 * share)}%"

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from ...engine import Refusal
 from ...engine.errors import listed, quoted
 from ..frame.lab import Lab
+from .compare import CompareLab
 from .density import DensityLab
 from .density_2d import Density2dLab
 from .factor import FactorLab
@@ -22,6 +23,7 @@ LABS = MappingProxyType(
             LocalLab,
             SplinesLab,
             SmoothingSplineLab,
+            CompareLab,
             PcaLab,
             FactorLab,
         )

@@ -8,7 +8,7 @@ from ...engine import Refusal
 from ..frame.lab import Lab
 from ..frame.settings import Views
 from ..frame.view import Cell, Sheet
-from ..plots.marks import Band, Bars, Mark, Members, Plot, Points, Region, Rules
+from ..plots.marks import Band, Bars, Bubbles, Mark, Members, Plot, Points, Region, Rules
 
 
 def caption(plot: Plot) -> dict[str, Any]:
@@ -47,6 +47,7 @@ def _key(mark: Mark) -> dict[str, Any]:
     role = mark.role
     shapes = {
         Points: (role.marker, 0.9),
+        Bubbles: ("circle", 0.5),
         Members: (role.marker, 0.9),
         Region: ("area", min(2 * role.fill, 1)),
         Rules: ("rule", 1),

@@ -35,7 +35,10 @@ Plain = dict[str, Any]
 _MOST_SEGMENTS = 4
 _IN_THE_PANEL = ("main", "data", "more")
 _LONGEST_OPTION, _LONGEST_HALF_OPTION = 34, 13
-_SIMULATION_LAST = {"n": 1, "noise": 2, "seed": 3, "far": 4}
+_SIMULATION_LAST = {
+    name: rank
+    for rank, name in enumerate(("n", "noise", "design", "noise_kind", "rho", "seed", "far"), 1)
+}
 
 
 def describe(lab: Lab, dials: Mapping[str, Dial]) -> tuple[list[Plain], dict[str, Plain]]:
@@ -89,7 +92,7 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
         case Components():
             return spec | {"kind": "mixture", "most": MOST_COMPONENTS}
         case Ranged():
-            rules = [list(r) for r in setting.rules.items()] if isinstance(setting, Scale) else []
+            rules = [list(rule) for rule in setting.rules.items()]
             whole, half = isinstance(setting, Count), setting.section == "data"
             return spec | {
                 "kind": "slider",
@@ -159,7 +162,7 @@ def _typeable(number: float, *, exact: bool) -> str:
 
 def _slider_state(setting: Ranged[Any], value: Any, dial: Dial | None) -> Plain:
     state: Plain = {"rule": value if isinstance(value, str) else "", "unit": "", "dial": None}
-    if dial is None and isinstance(setting, Scale | Position):
+    if dial is None and (setting.rules or isinstance(setting, Position)):
         return state
     dial = dial or Dial(setting.low, setting.high)
     number = value if dial.value is None else dial.value
@@ -183,8 +186,7 @@ def _slider_state(setting: Ranged[Any], value: Any, dial: Dial | None) -> Plain:
             round(end * step, dial.decimals)
             for end in (ceil(low / step - 1e-6), floor(high / step + 1e-6))
         )
-    labels = setting.rules if isinstance(setting, Scale) else {}
-    marks = [[labels.get(name, name), float(at)] for name, at in dial.marks.items()]
+    marks = [[setting.rules.get(name, name), float(at)] for name, at in dial.marks.items()]
     return state | {
         "dial": {"low": low, "high": high, "step": step, "value": float(number), "marks": marks}
     }

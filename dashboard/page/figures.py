@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 import panel as pn
 
-from ..plots.live import LiveAxis, LivePlot, OnTap, structure
+from ..plots.live import LiveAxis, LivePlot, structure
 from ..plots.marks import Plot
 from ..plots.styling import left_margin
 from .components import Board
@@ -13,10 +13,9 @@ from .components import Board
 class Figures:
     """Keeps the same figures for as long as the plots' structure stays the same."""
 
-    def __init__(self, on_tap: OnTap) -> None:
+    def __init__(self) -> None:
         self.board = Board(sizing_mode="stretch_both", margin=0)
         self.live: list[LivePlot] = []
-        self._on_tap = on_tap
         self._structure: list[object] = []
         self._scene: Hashable = None
 
@@ -30,7 +29,7 @@ class Figures:
 
     def build(self, plots: Sequence[Plot]) -> list[pn.viewable.Viewable]:
         links: dict[str, LiveAxis] = {}
-        self.live = [LivePlot(plot, links, self._on_tap) for plot in plots]
+        self.live = [LivePlot(plot, links) for plot in plots]
         self._line_up(plots)
         return [pn.pane.Bokeh(p.figure, sizing_mode="stretch_both", margin=0) for p in self.live]
 

@@ -15,10 +15,12 @@ from ..frame.lab import Fields
 from ..frame.link import to_query
 from ..frame.view import Dial
 from ..labs import LABS
+from ..plots.marks import Plot
 from .captions import caption, heading, sheet
 from .components import Screen
-from .controls import describe, nearest
+from .controls import describe
 from .figures import Figures
+from .pointer import pointed
 from .shell import shell
 from .upload import Upload
 from .visit import Visit
@@ -38,8 +40,9 @@ class Page:
 
     def __init__(self, link: str) -> None:
         self.visit, self._upload = Visit(), Upload()
-        self.screen, self.figures = Screen(self.receive), Figures(self.tapped)
+        self.screen, self.figures = Screen(self.receive), Figures()
         self._dials: Mapping[str, Dial] = {}
+        self._plots: Mapping[str, Plot] = {}
         labs = [{"key": lab.key, "title": lab.title} for lab in LABS.values()]
         parts = self._step(lambda: self.visit.open_link(link), cause="")
         self.screen.tell(labs=labs, most_bytes=MOST_BYTES, **parts)
@@ -54,6 +57,11 @@ class Page:
             match request:
                 case {"kind": "set", "lab": visit.lab.key, "name": str(name), "texts": [_, *_]}:
                     parts = self._step(self._setting({name: request["texts"]}), cause=name)
+                # After a refusal these are the plots from before, so a drag can leave its cause.
+                case {"kind": "tap" | "drag", "lab": visit.lab.key, "name": str(name)}:
+                    plot = self._plots.get(name)
+                    if plot and (fields := pointed(request, plot, visit.lab, self._dials)):
+                        parts = self._step(self._setting(fields), cause=next(iter(fields)))
                 case {"kind": "lab", "key": str(key)} if key in LABS:
                     parts = self._step(lambda: visit.switch_to(key), cause="lab")
                 case {"kind": "link", "query": str(query)}:
@@ -63,14 +71,6 @@ class Page:
                 case {"kind": "file"}:
                     parts = self._step(lambda: self._take_piece(request), cause="data")
             self.screen.tell(**parts, answered=request["id"])
-
-    def tapped(self, places: Mapping[str, float]) -> None:
-        settings = self.visit.lab.settings()
-        # Beside a refusal, the plots that were tapped are stale.
-        if places.keys() <= settings.keys() and not self.screen.parts["refusal"]:
-            fields = {n: [nearest(settings[n], self._dials.get(n), at)] for n, at in places.items()}
-            with pn.io.hold():
-                self.screen.tell(**self._step(self._setting(fields), next(iter(places))))
 
     def _setting(self, fields: Fields) -> Callable[[], list[str]]:
         dials = [self._dials[name] for name in fields if name in self._dials]
@@ -101,6 +101,7 @@ class Page:
         self._dials = lab.all_dials()
         view, rows, notices = lab.view(), lab.rows(), [*lab.notices(), *lab.table.notices]
         self.figures.show(view.plots, lab.scene())
+        self._plots = {plot.name: plot for plot in view.plots}
         used = f"{counted(rows.used, 'row')} used"
         used += f"; {rows.dropped:,} with blanks left out." if rows.dropped else "."
         return {

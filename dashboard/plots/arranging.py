@@ -62,6 +62,17 @@ def scattered_rows(x: Floats, y: Floats, extents: Sequence[Extent], *, far: bool
     return rows
 
 
+def closed_band(x: Floats, low: ArrayLike, high: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    """A band without its gaps: beside each it is pinched shut, since an area cannot skip NaN."""
+    lower, upper, _ = np.broadcast_arrays(
+        np.asarray(low, dtype=float), np.asarray(high, dtype=float), x
+    )
+    known = ~np.isnan(lower + upper)
+    around = np.pad(known, 1, constant_values=True)
+    middle, shut = (lower + upper) / 2, ~(around[:-2] & around[2:])
+    return x[known], np.where(shut, middle, lower)[known], np.where(shut, middle, upper)[known]
+
+
 def shortened(name: str, most: int = _LONGEST_NAME) -> str:
     """A name cut in the middle, since similar names tend to differ at an end."""
     half = most // 2

@@ -18,12 +18,14 @@ from .marks import (
     Axis,
     Band,
     Bars,
+    Bubbles,
     Heatmap,
     Labels,
     Levels,
     Line,
     Mark,
     Members,
+    Picture,
     Plot,
     Points,
     Region,
@@ -34,6 +36,8 @@ from .marks import (
 Columns = dict[str, Any]
 
 _HEAT = interp_palette(theme.DIVERGING, 101)
+_DEEP_HEAT = interp_palette((theme.VERMILION, "#ffffff", theme.BLUE), 255)
+_SHADES = 127
 _ON_X = {"x", "x0", "x1", "left", "right"}
 _ON_Y = {"y", "y0", "y1", "bottom", "top"}
 
@@ -60,10 +64,18 @@ def to_holoviews(plot: Plot, *, captioned: bool = True) -> hv.Overlay:
 
 def columns(mark: Mark, x: Axis, y: Axis) -> Columns:
     """The data of a mark's source, in as few bytes as its axes allow."""
+    if isinstance(mark, Picture):
+        (left, right), (bottom, top) = mark.x, mark.y
+        frame = _aligned(x=left, y=bottom, dw=right - left, dh=top - bottom)
+        return {"image": [_shades(mark)]} | frame
     data = _on_axes(mark, x, y, _packed)
     if isinstance(mark, Region):
         return {f"{name}s": _one_polygon(values) for name, values in data.items()}
     return data
+
+
+def _shades(mark: Picture) -> NDArray[np.int8]:
+    return np.asarray(np.rint(_SHADES * np.clip(mark.values, -1, 1)), dtype=np.int8)
 
 
 def _one_polygon(values: NDArray[Any]) -> list[list[list[NDArray[Any]]]]:
@@ -82,6 +94,10 @@ def _layout(mark: Mark) -> Columns:
         case Members():
             shade = np.minimum(mark.group, len(theme.GROUP_COLOURS)).astype(np.uint8)
             return _aligned(x=mark.x, y=mark.y) | {"color": shade}
+        case Bubbles():
+            return _aligned(x=mark.x, y=mark.y) | {"size": np.asarray(mark.size, dtype=np.float32)}
+        case Picture():
+            return {}
         case Line() | Points() | Region():
             return _aligned(x=mark.x, y=mark.y)
         case Band():
@@ -140,6 +156,13 @@ def _element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
             style = _point_style(mark) | shading
         case Points():
             element, style = hv.Scatter(data, label=label), _point_style(mark)
+        case Bubbles():
+            element = hv.Scatter(data, vdims=["y", "size"], label=label)
+            style = {"color": role.colour, "size": "size", "alpha": 0.45, "line_color": None}
+        case Picture():
+            bounds = (mark.x[0], mark.y[0], mark.x[1], mark.y[1])
+            element = hv.Image(_shades(mark)[::-1], bounds=bounds, label=label)
+            style = {"cmap": _DEEP_HEAT, "clim": (-_SHADES, _SHADES)}
         case Region():
             # HoloViews cannot close a ring of dates, so these go as the numbers that Bokeh takes.
             ring = tuple(v.astype(float) for v in data)

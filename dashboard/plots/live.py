@@ -1,34 +1,36 @@
 """The live plot: HoloViews builds a figure once, and each step writes only what changed."""
 
-from collections.abc import Callable, Mapping
 from math import exp, log
 from typing import Any
 
 import numpy as np
-from bokeh.events import Tap
 from bokeh.models import Range1d
 from holoviews.plotting.bokeh import BokehRenderer
 
-from ...engine.arrays import MS_A_DAY
+from .behaviour import let_drag, let_tap, reveal
 from .elements import Columns, columns, to_holoviews
 from .marks import Axis, Labels, Mark, Plot, Points
-from .styling import dress, label_length, log_ticks, reveal
+from .styling import dress, label_length, log_ticks
 
 _LONG_LABEL = 8
 _HEADROOM = 0.25
 _LEAST_FILLED = 0.35
 
-OnTap = Callable[[Mapping[str, float]], None]
-
 
 def structure(plot: Plot) -> object:
     """What a live figure cannot change. Plots that differ in this need a new figure."""
     layers = tuple(
-        (type(mark), mark.role, mark.revealed, mark.anchor if isinstance(mark, Labels) else None)
+        (
+            type(mark),
+            mark.role,
+            mark.revealed,
+            mark.draggable,
+            mark.anchor if isinstance(mark, Labels) else None,
+        )
         for mark in plot.marks
     )
     axes = tuple((a.scale, a.ticks, a.link, bool(a.label)) for a in (plot.x, plot.y))
-    return plot.name, plot.tap, plot.square, axes, layers
+    return plot.name, plot.takes_taps, plot.square, axes, layers
 
 
 class LiveAxis:
@@ -44,7 +46,7 @@ class LiveAxis:
         shown = wanted if refit or axis.fixed else self._held(axis)
         if shown != self.limits:
             self.limits = shown
-            start, end = (limit * _per_unit(axis) for limit in shown)
+            start, end = (limit * axis.per_unit for limit in shown)
             self.range.update(start=start, end=end, reset_start=start, reset_end=end)
 
     def _held(self, axis: Axis) -> tuple[float, float]:
@@ -67,7 +69,7 @@ class LivePlot:
     `links` holds the axes that this figure shares with its neighbours, and gains its own.
     """
 
-    def __init__(self, plot: Plot, links: dict[str, LiveAxis], on_tap: OnTap) -> None:
+    def __init__(self, plot: Plot, links: dict[str, LiveAxis]) -> None:
         # The shared renderer and the page's document would each keep the figure alive.
         built = BokehRenderer.instance(theme=None).get_plot(to_holoviews(plot, captioned=False))
         built.document = None
@@ -85,20 +87,19 @@ class LivePlot:
         self._sent: list[Columns] = [columns(mark, plot.x, plot.y) for mark in plot.marks]
         for layer, mark, data in zip(self._layers, plot.marks, self._sent, strict=True):
             layer["source"].data = dict(data)
-            if "alpha" in data:  # HoloViews makes a constant of opacities that start out equal
+            # HoloViews makes a constant of opacities or sizes that start out equal.
+            if "alpha" in data:
                 layer["glyph"].update(fill_alpha="alpha", line_alpha="alpha")
+            if "size" in data:
+                layer["glyph"].size = "size"
             if mark.revealed:
                 reveal(layer["glyph_renderer"], *list(data)[:2])
+            if mark.draggable:
+                let_drag(self.figure, layer["source"], plot.name)
 
-        self._on_tap = on_tap
-        if plot.tap:
-            self.figure.on_event(Tap, self._tapped)
+        if plot.takes_taps:
+            let_tap(self.figure, plot.name)
         self.show(plot, refit=True)
-
-    def _tapped(self, event: Any) -> None:
-        plot = self._plot
-        if isinstance(event.x, int | float) and isinstance(event.y, int | float):
-            self._on_tap(plot.tapped(event.x / _per_unit(plot.x), event.y / _per_unit(plot.y)))
 
     def show(self, plot: Plot, *, refit: bool = False) -> None:
         """Write a plot's marks to the figure. With `refit`, the axes start afresh."""
@@ -124,10 +125,6 @@ class LivePlot:
             if isinstance(mark, Points) and layer["glyph"].size != mark.size:
                 layer["glyph"].update(size=mark.size, fill_alpha=mark.opacity)
         self._plot = plot
-
-
-def _per_unit(axis: Axis) -> int:
-    return MS_A_DAY if axis.scale == "date" else 1
 
 
 def _layer_name(plot: Plot, mark: Mark) -> str:

@@ -1,12 +1,13 @@
 """Marks: what a view returns. They are plain data, cheap enough to make on every step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...engine.arrays import MS_A_DAY, Floats
 from .theme import Role
 
 _PADDING = 0.04
@@ -21,6 +22,8 @@ class Mark:
     label: str = ""
     revealed: bool = False
     """Points or segments that appear one by one, whenever the first of them moves."""
+    draggable: bool = False
+    """Points or rules that the pointer can grip, for the plot's `edits`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +54,24 @@ class Members(Points):
     """Points in the colours of their groups. Groups past the last colour take the role's."""
 
     group: ArrayLike = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Bubbles(Mark):
+    """Points, each with a size of its own."""
+
+    x: ArrayLike
+    y: ArrayLike
+    size: ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Picture(Mark):
+    """A large matrix of values between -1 and 1, over a rectangle. Its first row is the lowest."""
+
+    values: ArrayLike
+    x: tuple[float, float]
+    y: tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +145,18 @@ class Axis:
     link: str = ""
     """Axes with the same link zoom together."""
 
+    @property
+    def per_unit(self) -> int:
+        """What the browser counts to one of the axis's units."""
+        return MS_A_DAY if self.scale == "date" else 1
+
+    def share(self, at: ArrayLike) -> Floats:
+        """How far along the axis each place lies."""
+        places, ends = np.asarray(at, dtype=float), np.array([self.low, self.high])
+        if self.scale == "log":
+            places, ends = np.log(places.clip(1e-300)), np.log(ends)
+        return np.asarray((places - ends[0]) / (ends[1] - ends[0]))
+
 
 @dataclass(frozen=True, eq=False)
 class Targets:
@@ -132,6 +165,18 @@ class Targets:
     x: ArrayLike
     y: ArrayLike
     values: ArrayLike
+
+
+Texts = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Edits:
+    """What the hand does to a plot's marks, as the texts of the settings that it changes."""
+
+    dragged: Callable[[int, float, float], Texts]
+    """From the position of the draggable mark's row, and where it now is."""
+    tapped: Callable[[float, float], Texts] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,13 +195,20 @@ class Plot:
     """The setting that a tap moves to its y."""
     targets: Targets | None = None
     """With these, a tap moves `tap` to the value of the nearest."""
+    edits: Edits | None = None
 
-    def tapped(self, x: float, y: float) -> dict[str, float]:
-        """Where a tap at this place moves each setting."""
+    @property
+    def takes_taps(self) -> bool:
+        return bool(self.tap or self.tap_y or (self.edits and self.edits.tapped))
+
+    def tapped(self, x: float, y: float) -> Mapping[str, float | Sequence[str]]:
+        """Where a tap at this place moves each setting, or the texts that it gives them."""
+        if self.edits and self.edits.tapped:
+            return self.edits.tapped(x, y)
         if self.targets is None:
             return {name: at for name, at in ((self.tap, x), (self.tap_y, y)) if name}
-        across = np.subtract(self.targets.x, x) / (self.x.high - self.x.low)
-        up = np.subtract(self.targets.y, y) / (self.y.high - self.y.low)
+        across = self.x.share(self.targets.x) - self.x.share(x)
+        up = self.y.share(self.targets.y) - self.y.share(y)
         return {self.tap: float(np.asarray(self.targets.values)[np.hypot(across, up).argmin()])}
 
 

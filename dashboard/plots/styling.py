@@ -6,9 +6,6 @@ from typing import Any
 
 from bokeh.models import (
     BoxZoomTool,
-    CDSView,
-    CustomJS,
-    CustomJSFilter,
     CustomJSTickFormatter,
     FixedTicker,
     NumeralTickFormatter,
@@ -25,10 +22,6 @@ _TITLE, _CHARACTER = 32, 7
 
 _TICK_LABEL = assets.read("scripts/tick_label.js")
 _MOST_LOG_TICKS = 7
-_REVEAL = assets.read("scripts/reveal.js")
-_REVEALED = (
-    "return Array.from({ length: source.get_length() }, (_, row) => !(row >= source.revealed));"
-)
 
 
 def label_length(axis: Axis) -> int:
@@ -75,13 +68,6 @@ def dress(figure: Any, plot: Plot) -> None:
     for axis, drawn, grid in zip((plot.x, plot.y), figure.axis, figure.grid, strict=True):
         _dress_axis(drawn, axis)
         grid.update(visible=axis.ticks is None, grid_line_color=theme.GRID, ticker=drawn.ticker)
-
-
-def reveal(renderer: Any, x: str, y: str) -> None:
-    """Let the browser show a layer's rows one by one, whenever its first place changes."""
-    source = renderer.data_source
-    renderer.view = CDSView(filter=CustomJSFilter(code=_REVEALED))
-    source.js_on_change("data", CustomJS(code=_REVEAL, args={"x": x, "y": y}))
 
 
 def plain(text: str) -> PlainText | None:

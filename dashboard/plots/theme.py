@@ -56,6 +56,12 @@ RIVAL = Role(OCHRE, width=1.75)
 FLAGGED = Role(INK, marker="ring")
 BEYOND = Role(INK, marker="diamond")
 """A row that lies off the plot, drawn at its edge."""
+BAND, WIDE_BAND = Role(BLUE, fill=0.16), Role(BLUE, fill=0.08)
+GAP = Role(OCHRE, solid=0.13)
+"""A long stretch without x."""
+LOCAL_FIT = Role(PURPLE, width=2.5)
+HANDLE = Role(PURPLE, width=1.5, dash=_DOTTED)
+"""A line that the hand can drag."""
 CONTOUR = Role(MUTED, width=1, opacity=0.6)
 MISSED = Role(INK, width=1, marker="ring")
 SUMMIT, ON_SUMMIT = Role(INK), Role("#ffffff")
@@ -77,8 +83,8 @@ GROUP_COLOURS = (
 _GROUP_MARKERS = ("circle", "triangle", "square", "diamond", "inverted_triangle")
 
 
-def group(index: int) -> Role:
+def group(index: int, width: float = 2.25) -> Role:
     """The look of a group. Past the colours, its dashes and marker still tell it apart."""
     dash = ((), _DASHED, _DASH_DOT)[index % 3]
     colour, marker = GROUP_COLOURS[index % len(GROUP_COLOURS)], _GROUP_MARKERS[index % 5]
-    return Role(colour, width=2.25, dash=dash, fill=0.11, marker=marker)
+    return Role(colour, width=width, dash=dash, fill=0.11, marker=marker)

@@ -162,8 +162,8 @@ class Visitor:
         mouse.up()
         self.settle()
 
-    def tap(self, layer, x, y=None):
-        """Click at a value of x, and of y if it matters, in the plot that holds a layer."""
+    def place(self, layer, x, y=None):
+        """Where on the screen a value of x, and of y if it matters, lies in a layer's plot."""
         find = """([name, x, y]) => {
             const has = (view) => view.model.renderers?.some((renderer) => renderer.name === name)
             const view = [...Bokeh.index.all_views()].find(has)
@@ -172,9 +172,21 @@ class Visitor:
             const down = y === null ? view.frame.bbox.vcenter : view.frame.y_scale.compute(y)
             return [left + view.frame.x_scale.compute(x), top + down]
         }"""
+        return self.page.wait_for_function(find, arg=[layer, x, y]).json_value()
+
+    def tap(self, layer, x, y=None):
         before = self.page.evaluate("location.search")
-        self.page.mouse.click(*self.page.wait_for_function(find, arg=[layer, x, y]).json_value())
+        self.page.mouse.click(*self.place(layer, x, y))
         self.page.wait_for_function("before => location.search !== before", arg=before)
+
+    def pull(self, layer, start, end):
+        """Drag from one place in a layer's plot to another."""
+        mouse, (here, there) = self.page.mouse, (self.place(layer, *at) for at in (start, end))
+        mouse.move(*here)
+        mouse.down()
+        mouse.move(*there, steps=40)
+        self.settle()
+        mouse.up()
 
     def upload(self, name, content):
         with self.page.expect_file_chooser() as chooser:
@@ -182,16 +194,17 @@ class Visitor:
         chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
         self.settle()
 
-    def plotted(self, layer):
-        """The numbers that the browser holds for a layer, named "plot/label"."""
-        find = """name => {
-            const view = [...Bokeh.index.all_views()].find((view) => view.model.name === name)
+    def plotted(self, layer, last=False):
+        """The numbers that the browser holds for a layer, named "plot/label", or the last such."""
+        find = """([name, last]) => {
+            const named = [...Bokeh.index.all_views()].filter(({model}) => model.name === name)
+            const view = named.at(-last)
             if (!view?.parent.el.isConnected) return null
             const columns = Object.entries(view.model.data_source.data)
             const numbers = (column, values) => (column.endsWith("s") ? values[0][0][0] : values)
             return columns.map(([column, values]) => [column, Array.from(numbers(column, values))])
         }"""
-        data = self.page.wait_for_function(find, arg=layer).json_value()
+        data = self.page.wait_for_function(find, arg=[layer, last]).json_value()
         return {column: np.array(values) for column, values in data}
 
     def assert_curve(self, layer, function):

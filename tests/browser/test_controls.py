@@ -86,7 +86,7 @@ def test_lambda_and_df_are_tied(visitor):
     for lam in dragged(visitor, "lam"):
         fit = engine.SmoothingSpline(lam).fit(x, y)
         visitor.assert_curve("fit/Fit", fit.predict)
-        assert visitor.plotted("gcv/Points")["y"] == pytest.approx([fit.gcv])
+        assert visitor.plotted("df/Points")["y"] == pytest.approx([fit.df])
         assert float(visitor.box("df").input_value()) == pytest.approx(fit.df, rel=1e-3)
     for df in dragged(visitor, "df"):
         family = engine.SmoothingSpline().with_df(x, df)
@@ -184,6 +184,7 @@ def test_a_tap_on_a_date_axis_gives_a_date(visitor):
     visitor.open("lab=local&data=co2_weekly")
     visitor.tap("fit/Fit", np.datetime64("1970-07-01", "ms").astype(float))
     assert visitor.box("probe").input_value()[:6] == "1970-0"
+    visitor.page.get_by_text("More settings").click()
     visitor.type("probe", "1990-03-04")
     expect(visitor.reading).to_contain_text("At 1990-03-04")
     expect(visitor.notes).to_contain_text("2,225 rows used; 59 with blanks left out")

@@ -73,7 +73,9 @@ def test_back_undoes_a_whole_drag_and_then_a_change_of_lab(visitor):
 
 def test_a_bad_value_is_named_and_the_good_ones_stay(visitor):
     visitor.open("lab=local&span=nan&data=mcycle&degree=2&x=nothing")
-    expect(visitor.notes).to_contain_text("span must be a number from 0.001 to 1, not “nan”")
+    expect(visitor.notes).to_contain_text(
+        "span must be a number from 0.001 to 1, auto, gcv, loo or kfold, not “nan”"
+    )
     expect(visitor.notes).to_contain_text("has no column “nothing”")
     assert [visitor.link[name] for name in ("data", "degree", "x")] == [
         ["mcycle"],
@@ -103,7 +105,7 @@ def test_data_that_cannot_serve_a_lab_stay_chosen_with_a_way_out(visitor):
     expect(visitor.refusal).to_contain_text("needs two columns")
     assert visitor.link["data"] == ["galaxies"]
     visitor.press("Back to this lab’s example")
-    expect(visitor.reading).to_contain_text("10 degrees of freedom")
+    expect(visitor.reading).to_contain_text("10 free parameters")
 
 
 def test_a_failed_upload_keeps_the_data_and_the_settings(visitor):

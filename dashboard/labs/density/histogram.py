@@ -59,7 +59,8 @@ def _draw(lab: DensityCore) -> View:
     ]
     if lab.truth:
         whole.append(Line(theme.TRUTH, lab.truth_grid, lab.truth(lab.truth_grid), label="Truth"))
-    tall = bar_peak(lab, bins) if len(lab.result.heaps[0]) else bins.density
+    tall = [bar_peak(lab, bins) if len(lab.result.heaps[0]) else bins.density.max()]
+    tall += [lab.truth(lab.truth_grid).max()] if lab.truth else []
     plots = [
         Plot("bricks", f"{few.n} rows as bricks in their bins", x, y, bricks),
         Plot("bumps", "The same rows as bumps", x, y, bumps),

@@ -38,7 +38,7 @@ def _draw(lab: JointCore) -> View:
     picked = numbers.index(lab.row) if lab.row in numbers else 0
     # A far row stretches the axes only once it is asked for.
     x, y = lab.axes(*([places[picked]] if lab.row in numbers else []))
-    edge = 0.015 * np.array([x.high - x.low, y.high - y.low])
+    edge = 0.025 * np.array([x.high - x.low, y.high - y.low])
     drawn = np.clip(places, (x.low, y.low) + edge, (x.high, y.high) - edge)
     off = (drawn != places).any(axis=1)
     marks = [

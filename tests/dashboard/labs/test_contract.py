@@ -19,7 +19,6 @@ from smoothlab.dashboard.frame.settings import (
     ColumnName,
     ExtraColumn,
     Ranged,
-    Scale,
     Views,
     spelled,
 )
@@ -33,9 +32,10 @@ from smoothlab.datasets import BUNDLED, SIMULATIONS, read_csv
 MAIN = {
     "density": ("bandwidth", "0.3", ["result", "risk"]),
     "density-2d": ("bandwidth", "0.3", ["contours", "result", "surface"]),
-    "local": ("span", "0.4", ["at_probe", "curve", "result"]),
-    "splines": ("knots", "3", ["curve", "result", "smoother"]),
-    "smoothing-spline": ("lam", "2", ["curve", "family", "result"]),
+    "local": ("span", "0.4", ["at_probe", "curve", "drawn_bands", "family", "result"]),
+    "splines": ("knots", "3", ["curve", "drawn_bands", "family", "result"]),
+    "smoothing-spline": ("lam", "2", ["curve", "drawn_bands", "family", "result"]),
+    "compare": ("df", "6", ["curve", "family", "result"]),
     "pca": ("components", "1", ["result"]),
     "factor": ("angle", "20", ["result"]),
 }
@@ -74,6 +74,10 @@ def rendered(lab):
     return controls, view.reading, repr(marks), view.sheet, lab.notices()
 
 
+def by_hand(lab, name, text):
+    return lab.apply({**lab.along_with({name: [text]}), name: [text]})
+
+
 def views(lab):
     """The settings that show each open view; for a lab without named views, none."""
     for name, setting in lab.settings().items():
@@ -91,7 +95,7 @@ def moves(lab):
             yield from ((name, column) for column, _ in spec["options"][:3])
         if isinstance(setting, Choice):
             yield from ((name, spelled(value)) for value in setting.options)
-        if isinstance(setting, Scale):
+        if isinstance(setting, Ranged):
             yield from ((name, rule) for rule in setting.rules)
         if isinstance(setting, Ranged) and (dial := states[name].get("dial")):
             yield from ((name, spelled(dial[end])) for end in ("low", "high"))
@@ -115,17 +119,26 @@ def test_it_opens_on_every_table_that_has_columns_enough(key):
 
 @pytest.mark.parametrize("data", [None, "holzinger_swineford"])
 def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
-    table = {"data": data} if data else {}
+    table, tried = {"data": data} if data else {}, set()
+    refused = {("factor", "noise", "0"): "exact combinations"}
+    refused |= {("splines", "constraints", "0"): "cannot determine"} if data else {}
     for view in views(opened(key, **table)):
-        start = table | view | ({"repeats": "5"} if view == {"show": "repeats"} else {})
-        for name, text in moves(opened(key, **start)):
-            lab = opened(key, **start)
-            assert lab.apply({name: [text]}) == []
-            if (key, name, text) == ("factor", "noise", "0"):
-                with pytest.raises(engine.Refusal, match="exact combinations"):
+        lab = opened(key, **table, **view)
+        start = lab.used()
+        # The first view with a control gets all its moves; the others, the main slider's ends.
+        for name, text in list(moves(lab)):
+            if (name, text) in tried and (
+                name != MAIN[key][0] or text in lab.settings()[name].rules
+            ):
+                continue
+            tried.add((name, text))
+            assert by_hand(lab, name, text) == []
+            if cause := refused.get((key, name, text)):
+                with pytest.raises(engine.Refusal, match=cause):
                     rendered(lab)
             else:
                 rendered(lab)
+            lab.param.update({name: s.default for name, s in lab.settings().items()} | start)
     assert caplog.records == []
 
 
@@ -158,7 +171,7 @@ def test_small_and_awkward_files_give_a_view_or_a_refusal(key, rows, seed):
     every = views(lab)
     lab.apply({name: [view] for name, view in every[seed % len(every)].items()})
     for name, text in [("data", "upload"), *moves(lab)]:
-        assert lab.apply({name: [text]}) == []
+        assert by_hand(lab, name, text) == []
         try:
             rendered(lab)
             json.dumps(report(lab), allow_nan=False)

@@ -26,6 +26,7 @@ STEPS = [
     ("local", {"data": "co2_weekly"}, {"degree": 2, "probe": 100.0}),
     ("local", {"data": "co2_weekly", "x": "co2", "y": "date"}, {"span": 0.1}),
     ("splines", {"knots": 0}, {"knots": 9}),
+    ("splines", {"show": "bases"}, {"knots": 3, "basis": "power"}),
     ("smoothing-spline", {}, {"df": 4.0}),
     ("pca", {"components": 10}, {"components": 1}),
     ("factor", {}, {"angle": 120.0}),
@@ -35,7 +36,7 @@ STEPS = [
 @pytest.mark.parametrize(("key", "start", "change"), STEPS)
 def test_a_step_equals_a_fresh_render(key, start, change):
     lab = LABS[key](**start)
-    live = [LivePlot(plot, {}, print) for plot in lab.view().plots]
+    live = [LivePlot(plot, {}) for plot in lab.view().plots]
     lab.param.update(change)
     for figure, plot in zip(live, lab.view().plots, strict=True):
         figure.show(plot)
@@ -66,7 +67,7 @@ def line(y, top):
 
 
 def test_only_changed_columns_are_sent():
-    live, document, events = LivePlot(line([0, 1], 1), {}, print), Document(), []
+    live, document, events = LivePlot(line([0, 1], 1), {}), Document(), []
     document.add_root(live.figure)
     document.on_change(events.append)
     live.show(line([0, 1], 1))
@@ -76,7 +77,7 @@ def test_only_changed_columns_are_sent():
 
 
 def test_an_axis_moves_only_when_it_must():
-    live = LivePlot(line([0, 1], 1), {}, print)
+    live = LivePlot(line([0, 1], 1), {})
 
     def top_after(wanted, **options):
         live.show(line([0, 1], wanted), **options)
@@ -101,7 +102,7 @@ def test_a_fresh_object_carries_its_title_literally():
 
 
 def test_a_dropped_figure_is_freed():
-    figure = weakref.ref(LivePlot(replace(line([0, 1], 1), tap="span"), {}, print).figure)
+    figure = weakref.ref(LivePlot(replace(line([0, 1], 1), tap="span"), {}).figure)
     gc.collect()
     assert figure() is None
 

@@ -1,0 +1,24 @@
+// Runs on a figure's taps and pans, and hands them to the courier like any control's change.
+// In a pan, the row of `source` that it started on follows the pointer.
+
+const GRIP_PX = 16;
+const { origin, event_name, sx, sy, x, y } = cb_obj;
+const { bbox, x_scale, y_scale } = Bokeh.index.find_one(origin).frame;
+function ask(request) {
+  const detail = { ...request, lab: window.smoothlab.parts.lab, name, x, y };
+  document.dispatchEvent(new CustomEvent("smoothlab:ask", { detail }));
+}
+
+if (event_name === "tap") {
+  if (bbox.contains(sx, sy)) ask({ kind: "tap" });
+} else if (event_name === "panstart") {
+  const { data } = source;
+  const away = Array.from(data.x, (at, row) =>
+    Math.hypot(x_scale.compute(at) - sx, data.y ? y_scale.compute(data.y[row]) - sy : 0),
+  );
+  const least = Math.min(...away);
+  const isZooming = origin.toolbar.tools.some(({ active }) => active);
+  source.gripped = least < GRIP_PX && !isZooming ? away.indexOf(least) : -1;
+} else if (source.gripped >= 0) {
+  ask({ kind: "drag", index: source.gripped });
+}

@@ -1,0 +1,71 @@
+"""Choosing the smoothness: estimates of the error in prediction, against the parameter."""
+
+from collections.abc import Mapping
+
+from ....engine import Refusal
+from ..named_views import NamedView
+from ..view import Cell, Sheet, View
+from ..words import degrees, figure
+from .lab import RULES, TunedLab
+from .plots import criteria_plot, df_plot
+
+_FORMULA = (
+    r"\mathrm{GCV} = \dfrac{n\,\mathrm{RSS}}{(n - \mathrm{df})^2} \qquad "
+    r"\mathrm{LOO} = \dfrac1n \displaystyle\sum_i \big(y_i - \hat f_{-i}(x_i)\big)^2"
+)
+_ALLOWING = r"\qquad \text{automatic} = \dfrac{\mathrm{RSS} + 2 \operatorname{tr} SC}{n}"
+
+
+def _draw(lab: TunedLab) -> View:
+    if not (rules := lab.marked_rules()):
+        raise Refusal("No criterion can choose for so few rows. Choose other data or another view.")
+    is_plain = lab.assumed.kind == "constant"
+    drawn = [rule for rule in rules if not (is_plain and rule == "auto")]
+    rows = [
+        [
+            Cell(RULES[rule]),
+            Cell(degrees(t.best.value)),
+            Cell(degrees(t.best_df)),
+            Cell(figure(t.score, 4)),
+        ]
+        for rule, t in ((rule, lab.tuning(rule)) for rule in rules)
+    ]
+    header = ["Criterion", lab.base.label.removeprefix("number of "), "df", "Error"]
+    sheet = Sheet(
+        "table", "Click a criterion to use it", header, rows, (), lab.native, rules, lab.rule
+    )
+    reading = lab.noise_reading() + (
+        " So the automatic choice is that of GCV."
+        if is_plain
+        else " The automatic choice allows for that; the others assume constant noise."
+    )
+    if lab.dealt.scored < lab.dealt.count:
+        reading += (
+            f" Of so many rows, k-fold scores {lab.dealt.scored} of its {lab.dealt.count} folds."
+        )
+    plots = [lab.banded_plot(), criteria_plot(lab, drawn), df_plot(lab, lab.tuning(rules[0]))]
+    layout = '"fit table" auto "fit df" 1fr "criteria df" 4fr / 3fr 2fr'
+    return View(plots, layout, reading, _FORMULA + ("" if is_plain else _ALLOWING), sheet)
+
+
+def _numbers(lab: TunedLab) -> Mapping[str, object]:
+    name = lab.base.parameter
+    return {
+        "criteria": {
+            rule: {
+                "best": {name: t.best.value, "df": t.best_df, "score": t.score},
+                "curve": {name: t.grid, "df": t.df, "score": t.scores},
+            }
+            for rule, t in ((rule, lab.tuning(rule)) for rule in lab.marked_rules())
+        }
+    }
+
+
+VIEW = NamedView(
+    "Choosing",
+    "A rougher curve always fits these rows better; the criteria estimate how it would fit new "
+    "ones.",
+    ("folds", "fold_seed"),
+    _draw,
+    _numbers,
+)

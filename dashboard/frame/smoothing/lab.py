@@ -1,0 +1,325 @@
+"""A lab of one tunable family of smoothers: its parameter or df, its noise model and its bands."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+from .... import engine
+from ....engine import Bands, EquivalentKernel, Fit, Noise, Notice, Refusal, Tunable, Tuning
+from ....engine.arrays import Floats
+from ....engine.errors import quoted
+from ...plots import theme
+from ...plots.arranging import closed_band
+from ...plots.marks import Band, Bars, Mark, Plot
+from ..caching import cached_on
+from ..far_values import stretch
+from ..lab import Fields
+from ..named_views import ViewTable, used_elsewhere
+from ..report import along
+from ..settings import Amount, Choice, Count, Flag, Position
+from ..smoother_lab import SmootherLab
+from ..view import Dial, View
+from ..words import decimal, figure, place
+
+RULES = {"auto": "Automatic", "gcv": "GCV", "loo": "Leave-one-out", "kfold": "k-fold"}
+BANDED = ("bands", "level")
+"""The settings of a view that draws the bands."""
+FOLLOWED = ("data", "x", "y")
+_NEED_A_TRUTH = ("bias", "coverage")
+_MOST_ROWS_MARKED = 1000
+
+
+def df_setting(**rules: Any) -> Amount:
+    doc = "The trace of the smoother matrix: another way to set how much is smoothed."
+    return Amount("Degrees of freedom", doc, 1, 5000, log=True, follows=FOLLOWED, **rules)
+
+
+class TunedLab(SmootherLab):
+    """A subclass states `views`, the setting that `native` names, `df`, and the `base` family."""
+
+    views: ClassVar[ViewTable]
+    show: Any
+    df: Any
+
+    probe = Position(
+        "Probe", "The x at which the weights are shown.", section="more", follows=["data", "x"]
+    )
+    noise_model = Choice(
+        "Noise model",
+        "What the bands and the automatic smoothness assume of the noise.",
+        {"auto": "Auto", "constant": "Constant", "varying": "Varying", "serial": "Serial"},
+        section="more",
+    )
+    level = Amount(
+        "Band level, %", "How often a band is to hold.", 50, 99.9, default=95.0, section="more"
+    )
+    bands = Flag(
+        "Draw the bands", "Pointwise, and simultaneous around it.", default=True, section="more"
+    )
+    folds = Count("Folds", "For k-fold cross-validation.", 2, 20, default=10, section="more")
+    fold_seed = Count("Seed of the folds", "It deals the rows.", 0, 100, default=0, section="more")
+
+    @property
+    def native(self) -> str:
+        """The setting that holds the family's own parameter."""
+        raise NotImplementedError
+
+    @property
+    def base(self) -> Tunable:
+        """The family, whatever its parameter."""
+        raise NotImplementedError
+
+    @property
+    def asked(self) -> float | str:
+        """The parameter as it was given, unless df stands in for it."""
+        value: float | str = getattr(self, self.native)
+        return value
+
+    @property
+    def rule(self) -> str:
+        """The criterion that chooses the parameter, if one does."""
+        return (
+            self.asked
+            if isinstance(self.asked, str) and self.native not in self.overridden()
+            else ""
+        )
+
+    def overridden(self) -> list[str]:
+        """Of the settings for smoothness, those that another stands in for."""
+        return [] if self.df is None else [self.native]
+
+    # Stages.
+
+    @cached_on("pairs", "noise_model")
+    def assumed(self) -> Noise:
+        return engine.estimate_noise(self.pairs.sample, self.pairs.y.values, self.noise_model)
+
+    @cached_on("pairs", "folds", "fold_seed")
+    def dealt(self) -> engine.Folds:
+        return engine.Folds(self.pairs.sample, self.pairs.y.values, self.folds, self.fold_seed)
+
+    @cached_on("pairs", "assumed")
+    def _tuner(self) -> Callable[[Tunable, str, engine.Folds | None], Tuning[Any]]:
+        sample, y, noise = self.pairs.sample, self.pairs.y.values, self.assumed
+
+        @lru_cache(maxsize=16)
+        def tune(family: Tunable, criterion: str, folds: engine.Folds | None) -> Tuning[Any]:
+            return engine.tune(family, sample, y, criterion, noise=noise, folds=folds)
+
+        return tune
+
+    def tuning(self, criterion: str, family: Tunable | None = None) -> Tuning[Any]:
+        """Each search is made when it is first asked for."""
+        if criterion == "auto" and self.assumed.kind == "constant":
+            criterion = "gcv"
+        return self._tuner(
+            family or self.base, criterion, self.dealt if criterion == "kfold" else None
+        )
+
+    @property
+    def chosen(self) -> Tuning[Any] | None:
+        return self.tuning(self.rule) if self.rule else None
+
+    @cached_on("pairs", "base", "asked", "df", "chosen")
+    def family(self) -> Tunable:
+        if self.df is not None:
+            return self.base.with_df(self.pairs.sample, self.df)
+        best: Tunable = self.chosen.best if self.chosen else self.base.with_value(float(self.asked))
+        return best
+
+    @cached_on("pairs", "family")
+    def result(self) -> Fit:
+        return Fit(self.family.bind(self.pairs.sample), self.pairs.response)
+
+    @cached_on("result", "curve", "assumed", "level")
+    def drawn_bands(self) -> Bands:
+        return self.bands_at(engine.band_grid(self.result.smoother)).around(
+            self.curve.x, self.curve.y
+        )
+
+    def bands_at(self, at: Floats) -> Bands:
+        return engine.bands(self.result, at, self.assumed, self.level / 100)
+
+    @cached_on("result", "probe")
+    def at_probe(self) -> tuple[float, EquivalentKernel | None]:
+        fit = self.result
+        return float(fit.predict(self.probe)[0]), fit.smoother.equivalent_kernel(self.probe)
+
+    @cached_on("pairs")
+    def gaps(self) -> Floats:
+        return engine.long_gaps(self.pairs.sample)
+
+    @property
+    def known_truth(self) -> engine.KnownCurve:
+        """For the views that are closed without one."""
+        assert self.truth
+        return self.truth
+
+    @cached_on("pairs")
+    def true_noise(self) -> Noise:
+        assert self.table.noise
+        return engine.known_noise(self.pairs.sample, self.table.noise)
+
+    @cached_on("pairs", "base")
+    def df_range(self) -> tuple[float, float]:
+        sample = self.pairs.sample
+        low, high = sorted(
+            self.base.with_value(end).bind(sample).df for end in self.base.search_range(sample)
+        )
+        return 1.005 * low, max(0.99 * high, 1.01 * low)
+
+    # What the frame asks for.
+
+    def apply(self, fields: Fields) -> list[str]:
+        problems = super().apply(fields)
+        if self.native != "df" and {self.native, "df"} <= fields.keys():
+            problems.append(f"Give either {self.native} or df: each of them fixes the other.")
+        return problems
+
+    def view(self) -> View:
+        return self.views[self.show].draw(self)
+
+    def first_choices(self) -> None:
+        super().first_choices()
+        self.choose("probe", round(self.pairs.sample.median, self.probe_dial().decimals))
+
+    def closed_views(self) -> Mapping[str, str]:
+        need = "needs a known curve. Under Data, choose a simulation such as “Sine wave”."
+        return {} if self.truth else {v: f"“{self.views[v].title}” {need}" for v in _NEED_A_TRUTH}
+
+    def unused(self) -> Collection[str]:
+        idle = {*super().unused(), *used_elsewhere(self.views, self.show), *self.overridden()}
+        return idle - {"folds", "fold_seed"} if self.rule == "kfold" else idle
+
+    def dials(self) -> Mapping[str, Dial]:
+        value = df = None
+        with suppress(Refusal):
+            value, df = self.family.value, self.result.df
+        marks = {rule: self.tuning(rule) for rule in self.marked_rules()}
+        low, high = self.base.search_range(self.pairs.sample)
+        best = {rule: tuning.best.value for rule, tuning in marks.items()}
+        ends = min([low, *best.values()]), max([high, *best.values()])
+        column = self.pairs.x if self.native == "bandwidth" else None
+        dials = {self.native: Dial(*ends, value, best, column)}
+        with suppress(Refusal):
+            dials["df"] = Dial(*self.df_range, df, {rule: t.best_df for rule, t in marks.items()})
+        return dials | ({} if "probe" in self.unused() else {"probe": self.probe_dial()})
+
+    def marked_rules(self) -> list[str]:
+        """Those that cost little, or are worked out anyway, and have a solution."""
+        wanted = list(RULES) if self.show == "choosing" else [self.rule] if self.rule else []
+        if not wanted and self.pairs.sample.n <= _MOST_ROWS_MARKED:
+            wanted = ["auto"]
+        found = []
+        for rule in wanted:
+            with suppress(Refusal):
+                self.tuning(rule)
+                found.append(rule)
+        return found
+
+    def probe_dial(self) -> Dial:
+        return Dial(*stretch(self.pairs.sample.extent, self.far), column=self.pairs.x)
+
+    def notices(self) -> Sequence[Notice]:
+        found = [
+            *(self.chosen.notices if self.chosen else ()),
+            *self.views[self.show].notices(self),
+        ]
+        if self.assumed.kind == "serial" and self.rule in ("gcv", "loo", "kfold"):
+            message = (
+                f"The noise is serially correlated, which {RULES[self.rule]} takes for signal. "
+                "Automatic allows for it."
+            )
+            found.append(Notice("correlated_noise", message, (self.y,)))
+        return [*found, *self._probe_notices(), *super().notices()]
+
+    def _probe_notices(self) -> list[Notice]:
+        if "probe" in self.unused():
+            return []
+        low, high = self.pairs.sample.extent.whole
+        if not low <= self.probe <= high:
+            message = "The probe lies beyond the data, so the fit there is an extrapolation."
+            return [Notice("extrapolation", message, (self.x,))]
+        if ((self.gaps[:, 0] < self.probe) & (self.probe < self.gaps[:, 1])).any():
+            message = (
+                f"The probe lies in a long gap in {quoted(self.x)}, where no row tests the fit."
+            )
+            return [Notice("in_a_gap", message, (self.x,))]
+        return []
+
+    def numbers(self) -> Mapping[str, object]:
+        fit, noise, curve = self.result, self.assumed, self.curve
+        numbers: dict[str, Any] = {self.base.parameter: self.family.value, **super().numbers()}
+        numbers |= {"loo": fit.loo, "gaps": self.gaps}
+        numbers["noise"] = {"kind": noise.kind} | (
+            {"lag_one": noise.lag_one} if noise.kind == "serial" else {}
+        )
+        with suppress(Refusal):
+            numbers["sigma"] = fit.sigma
+        bands = self.bands_at(curve.x)
+        names = "standard_error", "lower", "upper", "simultaneous_lower", "simultaneous_upper"
+        parts = bands.standard_error, *bands.pointwise, *bands.simultaneous
+        numbers["curve"] |= dict(zip(names, parts, strict=True)) | {"noise_sd": noise.sd(curve.x)}
+        if "probe" not in self.unused():
+            numbers["probe"] = self._probe_numbers()
+        return numbers | dict(self.views[self.show].numbers(self))
+
+    def _probe_numbers(self) -> dict[str, object]:
+        value, kernel = self.at_probe
+        probe: dict[str, object] = {"x": self.probe, "fit": value}
+        if kernel:
+            x, weights = kernel.outline()
+            probe |= {
+                "sum": kernel.total,
+                "first_moment": kernel.first_moment,
+                "sum_of_squares": kernel.sum_of_squares,
+                "effective_rows": kernel.effective_rows,
+                "kernel": along(self.pairs.x, x) | {"weight": weights},
+            }
+        return probe
+
+    # Words and marks that the views share.
+
+    def fit_title(self) -> str:
+        raise NotImplementedError
+
+    def noise_reading(self) -> str:
+        noise = self.assumed
+        how = "The noise seems" if self.noise_model == "auto" else "The noise is taken to be"
+        if noise.kind == "serial":
+            return f"{how} serially correlated ({decimal(noise.lag_one)} between neighbours)."
+        if noise.kind == "varying":
+            sds = noise.sd(noise.cells.centres)
+            return f"{how} of varying size (sd {figure(sds.min(), 2)} to {figure(sds.max(), 2)})."
+        return f"{how} constant (sd {figure(float(noise.sd(0)[0]))})."
+
+    def at_x(self, x: float) -> str:
+        return place(x, self.pairs.x, float(np.ptp(self.pairs.sample.extent.bulk)))
+
+    def at_y(self, y: float) -> str:
+        return place(y, self.pairs.y, float(np.ptp(self.pairs.response_extent.bulk)))
+
+    def banded_plot(
+        self, *, under: Sequence[Mark] = (), over: Sequence[Mark] = (), tap: str = ""
+    ) -> Plot:
+        """The fit with the long gaps in x, and with its bands in a view that has them."""
+        axis, marks = self.y_axis(), list[Mark]()
+        floor, ceiling = (
+            end + 3 * (end - other) for end, other in ((axis.low, axis.high), (axis.high, axis.low))
+        )
+        if len(self.gaps):
+            marks.append(
+                Bars(theme.GAP, self.gaps[:, 0], floor, self.gaps[:, 1], ceiling, label="Gap")
+            )
+        if self.bands and "bands" in self.views[self.show].uses:
+            bands, x = self.drawn_bands, self.curve.x
+            edges = np.clip([bands.simultaneous, bands.pointwise], floor, ceiling)
+            labels = "Simultaneous", f"{self.level:g}% pointwise"
+            for role, (low, high), label in zip(
+                (theme.WIDE_BAND, theme.BAND), edges, labels, strict=True
+            ):
+                marks.append(Band(role, *closed_band(x, low, high), label=label))
+        return self.fit_plot(self.fit_title(), under=[*marks, *under], over=over, tap=tap)

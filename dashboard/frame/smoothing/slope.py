@@ -1,0 +1,87 @@
+"""The fit's derivative, beside the one slope of the least-squares line."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .... import engine
+from ....engine.arrays import Floats
+from ...plots import theme
+from ...plots.marks import Axis, Levels, Line, Mark, Plot, limits
+from ..caching import cached_on
+from ..named_views import NamedView
+from ..report import along
+from ..view import View
+from ..words import figure, percent
+from .lab import BANDED, TunedLab
+
+_FORMULA = r"\hat f{}'(x) = \displaystyle\sum_i \ell_i'(x)\, y_i"
+_DAYS_A_YEAR, _YEARLY_FROM = 365.25, 1000
+
+
+@cached_on("pairs")
+def _line(lab: TunedLab) -> engine.Fit:
+    return engine.GlobalPolynomial(1).fit(lab.pairs.sample, lab.pairs.y.values)
+
+
+@cached_on("result", "curve")
+def _derivative(lab: TunedLab) -> Floats:
+    return lab.result.derivative(lab.curve.x)
+
+
+def _draw(lab: TunedLab) -> View:
+    x, line, axis = lab.curve.x, _line(lab), lab.x_axis()
+    per, unit = 1.0, ""
+    if lab.pairs.x.is_date:
+        per, unit = (
+            (_DAYS_A_YEAR, " a year") if lab.pairs.sample.span > _YEARLY_FROM else (1, " a day")
+        )
+    slopes, straight = per * _derivative(lab), per * float(line.derivative(x[0])[0])
+    marks: list[Mark] = [Levels(theme.GUIDE, 0), Levels(theme.RIVAL, straight, label="The line’s")]
+    if lab.truth:
+        marks.append(Line(theme.TRUTH, x, lab.truth.slope(x), label="The truth’s"))
+    marks.append(Line(theme.ESTIMATE, x, slopes, label="The fit’s"))
+    seen = slopes[(x >= axis.low) & (x <= axis.high) & ~np.isnan(slopes)]
+    ends = x[[0, -1]]
+    plots = [
+        lab.banded_plot(
+            over=[Line(theme.RIVAL, ends, line.predict(ends), label="Least-squares line")]
+        ),
+        Plot(
+            "slope", "The derivative", axis, Axis(f"Slope{unit}", *limits(0, straight, seen)), marks
+        ),
+    ]
+    reading = (
+        f"The line has the slope {figure(straight)}{unit} and R² = {percent(line.r_squared)}; "
+        f"the curve has R² = {percent(lab.result.r_squared)}. "
+    )
+    if seen.any():
+        reading += (
+            f"Its slope runs from {figure(seen.min())} to {figure(seen.max())}, and needs more "
+            "smoothing than the curve does."
+        )
+    else:
+        reading += "It is fitted from constants, which have no slope: choose a higher degree."
+    return View(plots, '"fit" 7fr "slope" 5fr / 1fr', reading, _FORMULA)
+
+
+def _numbers(lab: TunedLab) -> Mapping[str, object]:
+    line = _line(lab)
+    return {
+        "derivative": along(lab.pairs.x, lab.curve.x) | {"slope": _derivative(lab)},
+        "line": {
+            "slope": line.derivative(0)[0],
+            "intercept": line.predict(0)[0],
+            "r_squared": line.r_squared,
+        },
+    }
+
+
+VIEW = NamedView(
+    "Slope",
+    "A straight line has one slope; the curve has one at every x, and it is noisier than the "
+    "curve.",
+    BANDED,
+    _draw,
+    _numbers,
+)

@@ -1,0 +1,29 @@
+"""Local regression: every fitted value is a weighted mean of the rows nearby."""
+
+from collections.abc import Mapping
+
+from ...frame.named_views import ViewTable, views_setting
+from ...frame.smoothing import SHARED_VIEWS
+from ...frame.view import Dial
+from . import degrees, robustness, window
+from .core import LocalCore
+
+VIEWS: ViewTable = {
+    "fit": window.VIEW,
+    "degrees": degrees.VIEW,
+    "robustness": robustness.VIEW,
+    **SHARED_VIEWS,
+}
+
+
+class LocalLab(LocalCore):
+    key = "local"
+    title = "Local regression"
+    lead = window.VIEW.lead
+
+    views = VIEWS
+    show = views_setting(VIEWS)
+
+    def dials(self) -> Mapping[str, Dial]:
+        moved = {"moved_to": robustness.dial(self)} if self.show == "robustness" else {}
+        return {**super().dials(), **moved}

@@ -1,0 +1,62 @@
+"""The fit at the probe: its window, the rows' say in it, and the local polynomial."""
+
+import numpy as np
+
+from ....engine import Window
+from ....engine.smoothers.local import LocalSmoother
+from ...frame.caching import cached_on
+from ...frame.named_views import NamedView
+from ...frame.smoothing.lab import BANDED
+from ...frame.smoothing.plots import kernel_plot, probe_marks, probe_reading
+from ...frame.view import View
+from ...plots import theme
+from ...plots.arranging import drawn_rows
+from ...plots.marks import Bubbles, Line, Rules
+from .core import LocalCore
+
+_MOST_BUBBLES = 300
+_FIT = r"\min_p \displaystyle\sum_i w_i \big(y_i - p(x_i)\big)^2, \quad "
+_FORMULAS = {
+    "loess": _FIT + r"w_i = \big(1 - |x_i - x|^3 / d^3\big)_+^3, \quad d = \text{half the window}",
+    "kernel": _FIT + r"w_i = K\!\left(\dfrac{x_i - x}{h}\right)",
+    "knn": r"\hat f(x) = \text{the mean } y \text{ of the } k \text{ rows nearest to } x",
+}
+
+
+@cached_on("result", "probe")
+def _window(lab: LocalCore) -> Window:
+    assert isinstance(smoother := lab.result.smoother, LocalSmoother)
+    return smoother.window(lab.result.y, lab.probe)
+
+
+def _draw(lab: LocalCore) -> View:
+    window, pairs = _window(lab), lab.pairs
+    rows = drawn_rows(pairs.sample.n)
+    closeness = window.closeness(pairs.sample.x[rows])
+    near = np.flatnonzero(closeness > 0.01)
+    rows, closeness = rows[near], closeness[near]
+    largest = 15 if len(rows) < 100 else 11
+    thinned = slice(None, None, len(rows) // _MOST_BUBBLES + 1)
+    rows, sizes = rows[thinned], largest * np.sqrt(closeness[thinned])
+    under = [
+        Rules(theme.KNOT, window.x[[0, -1]], label="Window"),
+        Bubbles(theme.PROBE, pairs.sample.x[rows], pairs.response[rows], sizes),
+    ]
+    over = [
+        Line(theme.LOCAL_FIT, window.x, window.polynomial, label="Local fit"),
+        *probe_marks(lab),
+    ]
+    return View(
+        [lab.banded_plot(under=under, over=over, tap="probe"), kernel_plot(lab)],
+        '"fit" 8fr "kernel" 5fr / 1fr',
+        f"{lab.fit_reading()} {probe_reading(lab)} {lab.noise_reading()}",
+        _FORMULAS[lab.method],
+    )
+
+
+VIEW = NamedView(
+    "Fit",
+    "Each point of the curve comes from its own small fit, in which the nearest rows count most.",
+    ("probe", *BANDED),
+    _draw,
+)

@@ -1,0 +1,45 @@
+"""The smoothing spline beside the criterion that chooses λ, and the df that λ gives."""
+
+from collections.abc import Mapping
+
+from ...frame.named_views import NamedView
+from ...frame.smoothing.lab import BANDED, RULES
+from ...frame.smoothing.plots import criteria_plot, df_plot
+from ...frame.view import View
+from ...frame.words import degrees
+from .core import SmoothingSplineCore
+
+FORMULA = r"\min_f \displaystyle\sum_i w_i \big(y_i - f(x_i)\big)^2 + \lambda \int f''^2"
+
+
+def _draw(lab: SmoothingSplineCore) -> View:
+    rule = lab.rule or "auto"
+    tuning = lab.tuning(rule)
+    reading = f"{lab.fit_reading()} {lab.noise_reading()}"
+    if not lab.rule:
+        reading += (
+            f" The {RULES[rule].lower()} choice has {degrees(tuning.best_df)} degrees of freedom."
+        )
+    return View(
+        [lab.banded_plot(), criteria_plot(lab, [rule]), df_plot(lab, tuning)],
+        '"fit criteria" 6fr "fit df" 5fr / 2fr 1fr',
+        reading,
+        FORMULA,
+    )
+
+
+def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
+    sweep = lab.tuning("gcv")
+    return {
+        "best_by_gcv": {"lam": sweep.best.value, "df": sweep.best_df, "gcv": sweep.score},
+        "gcv_curve": {"lam": sweep.grid, "gcv": sweep.scores, "df": sweep.df},
+    }
+
+
+VIEW = NamedView(
+    "Fit",
+    "λ is the price of bending: cheap, and the curve chases every row; dear, and it is a line.",
+    BANDED,
+    _draw,
+    _numbers,
+)

@@ -1,0 +1,92 @@
+"""The two parts of the objective: how far the curve is from the rows, and how much it bends."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .... import engine
+from ....engine import Objective
+from ...frame.caching import cached_on
+from ...frame.named_views import NamedView
+from ...frame.smoothing.plots import along_parameter
+from ...frame.view import View
+from ...frame.words import figure
+from ...plots import theme
+from ...plots.arranging import drawn_rows
+from ...plots.marks import Axis, Bubbles, Line, Mark, Plot, Points, Rules, Targets, limits
+from .core import SmoothingSplineCore
+from .fit import FORMULA
+
+
+@cached_on("pairs", "base")
+def _sweep(lab: SmoothingSplineCore) -> Objective:
+    sample = lab.pairs.sample
+    return engine.objective(lab.base, sample, lab.pairs.y.values, lab.base.swept(sample))
+
+
+@cached_on("pairs")
+def _pooled(lab: SmoothingSplineCore) -> list[Mark]:
+    """With ties or weights, what the spline sees: one weighted mean at each distinct x."""
+    sample = lab.pairs.sample
+    if not np.ptp(sample.mass):
+        return []
+    shown, means = drawn_rows(len(sample.values)), sample.means(lab.pairs.response)
+    sizes = 16 * np.sqrt(sample.mass[shown] / sample.mass.max())
+    return [
+        Bubbles(theme.ESTIMATE, sample.values[shown], means[shown], sizes, label="Mean, by weight")
+    ]
+
+
+def _draw(lab: SmoothingSplineCore) -> View:
+    sweep, now, sample = _sweep(lab), Objective.of(lab.result), lab.pairs.sample
+    _, lam, x = along_parameter(lab, sweep.lam, sweep.lam)
+    parts = [
+        Line(theme.BIAS, sweep.lam, sweep.rss, label="Misfit"),
+        Line(theme.VARIANCE, sweep.lam, sweep.penalty, label="Penalty"),
+        Line(theme.CRITERION, sweep.lam, sweep.total, label="Sum"),
+        Rules(theme.PROBE, lam),
+    ]
+    trade = [
+        Line(theme.CRITERION, sweep.roughness, sweep.rss),
+        Points(theme.PICKED, now.roughness, now.rss, size=11),
+    ]
+    rough = Axis("Roughness (tap to set)", *limits(sweep.roughness, log=True), "log")
+    misfit = Axis("Misfit", *limits(sweep.rss, log=True), "log")
+    sizes = Axis("Size", *limits(sweep.total, sweep.total.min() / 10, log=True), "log")
+    plots = [
+        lab.banded_plot(under=_pooled(lab)),
+        Plot("parts", "The parts", x, sizes, parts, "lam"),
+        Plot(
+            "trade",
+            "One is bought with the other",
+            rough,
+            misfit,
+            trade,
+            "lam",
+            targets=Targets(sweep.roughness, sweep.rss, sweep.lam),
+        ),
+    ]
+    reading = (
+        f"The misfit, Σ w (y − f)², is {figure(now.rss[0])}. The roughness, ∫ f″², is "
+        f"{figure(now.roughness[0])}, which λ makes a penalty of {figure(now.penalty[0])}."
+    )
+    if len(sample.values) < sample.n:
+        reading += (
+            f" The {sample.n:,} rows act as {len(sample.values):,} weighted means, one at each x."
+        )
+    return View(plots, '"fit parts" 1fr "fit trade" 1fr / 3fr 2fr', reading, FORMULA)
+
+
+def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
+    sweep, now = _sweep(lab), Objective.of(lab.result)
+    curve = {"lam": sweep.lam, "rss": sweep.rss, "roughness": sweep.roughness}
+    return {"roughness": now.roughness[0], "penalty": now.penalty[0], "objective_curve": curve}
+
+
+VIEW = NamedView(
+    "Objective",
+    "The curve is the best bargain between missing the rows and bending, at the rate λ.",
+    (),
+    _draw,
+    _numbers,
+)

@@ -1,0 +1,80 @@
+"""The same fit as the posterior mean of a Gaussian process, with draws from that posterior."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .... import engine
+from ...frame.caching import cached_on
+from ...frame.far_values import column_axis, stretch
+from ...frame.named_views import NamedView
+from ...frame.report import along
+from ...frame.view import View
+from ...frame.words import figure
+from ...plots import theme
+from ...plots.marks import Axis, Band, Levels, Line, Plot, joined, limits
+from .core import SmoothingSplineCore
+
+_DRAWS, _POINTS, _BEYOND = 12, 160, 0.07
+_FORMULA = (
+    r"f = \text{a line} + \dfrac{\sigma}{\sqrt\lambda} \displaystyle\int W(t)\,dt, \quad "
+    r"W = \text{Brownian motion} \qquad \mathrm{E}[f \mid y] = \hat f"
+)
+
+
+@cached_on("result", "far")
+def _posterior(lab: SmoothingSplineCore) -> engine.Posterior:
+    low, high = stretch(lab.pairs.sample.extent, lab.far)
+    grid = np.linspace(low - _BEYOND * (high - low), high + _BEYOND * (high - low), _POINTS)
+    return engine.posterior(lab.result, grid, _DRAWS)
+
+
+def _draw(lab: SmoothingSplineCore) -> View:
+    found = _posterior(lab)
+    at, reach, x = found.at, 2 * found.sd, column_axis(lab.pairs.x, found.at, link="x")
+    marks = [
+        Band(theme.BAND, at, found.mean - reach, found.mean + reach, label="± 2 posterior sd"),
+        *lab.backdrop,
+        Line(theme.PART, *joined([(at, draw) for draw in found.draws]), label="Draws"),
+        Line(theme.ESTIMATE, at, found.mean, label="Mean"),
+    ]
+    around = [
+        Band(theme.BAND, at, -reach, reach),
+        Levels(theme.GUIDE, 0),
+        Line(theme.PART, *joined([(at, draw - found.mean) for draw in found.draws])),
+    ]
+    usual = float(np.median(found.sd))
+    plots = [
+        Plot("fit", lab.fit_title(), x, lab.y_axis(), marks),
+        Plot(
+            "around",
+            "The draws less their mean",
+            x,
+            Axis("Difference", *limits(-6 * usual, 6 * usual)),
+            around,
+        ),
+    ]
+    reading = (
+        f"The posterior sd is typically {figure(usual)}, and grows in gaps and beyond the data. "
+        "It counts doubt about the curve’s bends as well as noise, which it takes to be "
+        "independent and of one size."
+    )
+    return View(plots, '"fit" 8fr "around" 5fr / 1fr', reading, _FORMULA)
+
+
+def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
+    found = _posterior(lab)
+    return {
+        "posterior": along(lab.pairs.x, found.at)
+        | {"mean": found.mean, "sd": found.sd, "draws": found.draws}
+    }
+
+
+VIEW = NamedView(
+    "Posterior",
+    "If the slope wanders like Brownian motion, the spline is the mean of all curves that could "
+    "be true.",
+    (),
+    _draw,
+    _numbers,
+)

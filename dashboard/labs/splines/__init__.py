@@ -1,0 +1,17 @@
+"""Regression splines: a few knots, a basis, and least squares."""
+
+from ...frame.named_views import ViewTable, views_setting
+from ...frame.smoothing import SHARED_VIEWS
+from . import bases, beyond, pieces
+from .core import SplinesCore
+
+VIEWS: ViewTable = {"fit": pieces.VIEW, "bases": bases.VIEW, "beyond": beyond.VIEW, **SHARED_VIEWS}
+
+
+class SplinesLab(SplinesCore):
+    key = "splines"
+    title = "Splines"
+    lead = pieces.VIEW.lead
+
+    views = VIEWS
+    show = views_setting(VIEWS)

@@ -1,0 +1,95 @@
+"""Beyond the data: a spline, a natural spline and one polynomial, all with the same df."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+import numpy as np
+
+from .... import engine
+from ....engine import Refusal, RegressionSpline
+from ....engine.arrays import Floats
+from ....engine.errors import listed
+from ...frame.caching import cached_on
+from ...frame.far_values import column_axis, stretch
+from ...frame.named_views import NamedView
+from ...frame.report import along
+from ...frame.view import View
+from ...frame.words import figure
+from ...plots import theme
+from ...plots.marks import Axis, Line, Plot, Rules, limits
+from .core import SplinesCore
+
+_BEYOND, _POINTS = 0.2, 300
+_FORMULA = r"\mathrm{sd}\,\hat f(x) = \sigma \sqrt{\textstyle\sum_i \ell_i(x)^2}"
+
+
+def _grid(lab: SplinesCore) -> Floats:
+    low, high = stretch(lab.pairs.sample.extent, lab.far)
+    return np.linspace(low - _BEYOND * (high - low), high + _BEYOND * (high - low), _POINTS)
+
+
+@cached_on("result", "far")
+def _rivals(lab: SplinesCore) -> dict[str, tuple[Floats, Floats]]:
+    """Each one's curve, and its sd for noise of sd 1."""
+    sample, df, at = lab.pairs.sample, lab.result.df, _grid(lab)
+    other = RegressionSpline(0, 3, "bspline" if lab.basis == "natural" else "natural", lab.spacing)
+    polynomial = engine.GlobalPolynomial().with_df(sample, df)
+    families = {
+        "Your spline": lab.family,
+        "Cubic spline" if lab.basis == "natural" else "Natural spline": other.with_df(sample, df),
+        f"Polynomial of degree {polynomial.degree}": polynomial,
+    }
+    found = {}
+    for name, family in families.items():
+        with suppress(Refusal):
+            smoother = lab.smoother if family is lab.family else family.bind(sample)
+            fit = engine.Fit(smoother, lab.pairs.response)
+            found[name] = fit.predict(at), fit.standard_error(at, sigma=1)
+    return found
+
+
+def _draw(lab: SplinesCore) -> View:
+    rivals, at = _rivals(lab), _grid(lab)
+    roles = (theme.ESTIMATE, theme.group(1), theme.RIVAL)
+    x, ends = (
+        column_axis(lab.pairs.x, at, link="x"),
+        Rules(theme.KNOT, lab.pairs.sample.extent.whole),
+    )
+    low, high = stretch(lab.pairs.response_extent, lab.far)
+    y = column_axis(lab.pairs.y, (low - (high - low) / 2, high + (high - low) / 2))
+    # A polynomial runs off so fast that a line to it would strain the browser's canvas.
+    floor, ceiling = low - 50 * (high - low), high + 50 * (high - low)
+    parts = list(zip(roles, rivals.items(), strict=False))
+    curves = [
+        Line(role, at, curve.clip(floor, ceiling), label=name) for role, (name, (curve, _)) in parts
+    ]
+    sds = [Line(role, at, sd) for role, (_, (_, sd)) in parts]
+    spread = Axis("sd, in σ", *limits(*(sd for _, sd in rivals.values()), log=True), "log")
+    plots = [
+        Plot("fit", "A fifth past each end", x, y, [ends, *lab.backdrop, *curves]),
+        Plot("spread", "How much each fit varies from sample to sample", x, spread, [ends, *sds]),
+    ]
+    worst = [
+        f"{figure(sd[[0, -1]].max(), 2)} σ ({name[0].lower() + name[1:]})"
+        for name, (_, sd) in rivals.items()
+    ]
+    reading = (
+        f"At the edge of the plot the fit’s sd is {listed(worst)}. None of them knows what the "
+        "truth does there."
+    )
+    return View(plots, '"fit" 7fr "spread" 5fr / 1fr', reading, _FORMULA)
+
+
+def _numbers(lab: SplinesCore) -> Mapping[str, object]:
+    curves = {name: {"fit": fit, "sd_in_sigmas": sd} for name, (fit, sd) in _rivals(lab).items()}
+    return {"beyond": along(lab.pairs.x, _grid(lab)) | curves}
+
+
+VIEW = NamedView(
+    "Beyond",
+    "With the same df, one polynomial swings at the ends and flies off; a natural spline goes "
+    "straight.",
+    (),
+    _draw,
+    _numbers,
+)
