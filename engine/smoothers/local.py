@@ -252,13 +252,15 @@ class LocalSmoother(Smoother[LocalFamily]):
     @cached_property
     def held_out(self) -> "LocalSmoother":
         family = self.family.without_a_row(self.sample)
-        return self if family is self.family else LocalSmoother(family, self.sample, self._trust)
+        return self if family is self.family else type(self)(family, self.sample, self._trust)
 
     def _norms(self, system: LocalSystem) -> Floats:
         return system.norms(self._noise_masses)
 
     @cached_property
     def _noise_masses(self) -> Floats:
+        if self._trust is None:
+            return self._masses
         return self.sample.tree.masses(self.sample.pool(self._row_weights**2 / self.sample.weights))
 
     def _at_values(
