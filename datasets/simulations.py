@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from ..engine import FactorStructure, KnownCurve, NormalMixture, truths
-from .table import Column, Suggestion, Table
+from ..engine import FactorStructure, GroupShift, KnownCurve, NormalMixture, truths
+from ..engine.multivariate.truths import THREE_PATTERNS, TWO_FACTORS, TWO_LINKS
+from .groups import Groups
+from .table import Column, Suggestion, Table, Truth
 
 
 @dataclass(frozen=True)
@@ -13,12 +15,14 @@ class Simulation:
 
     title: str
     about: str
-    truth: truths.Truth
+    truth: Truth
     n: int
     noise: float
     most_noise: float
     kind: str = "Simulations"
     """Its heading in a list of data."""
+    names: tuple[str, ...] = ()
+    """Those of a factor structure's columns, if not v1, v2 and so on."""
 
     def draw(
         self,
@@ -31,6 +35,7 @@ class Simulation:
     ) -> Table:
         """The same arguments always give the same table. The last three are for a curve."""
         truth, suggested, known = self.truth, Suggestion(), None
+        groups = {}
         match truth:
             case NormalMixture():
                 truth = truth.blurred(noise)
@@ -39,11 +44,23 @@ class Simulation:
                 x, known = truth.design(n, seed, design), truth.noise(noise, noise_kind, rho)
                 values = {"x": x, "y": truth(x) + known.draw(x, seed)}
             case FactorStructure():
-                values = {f"v{j}": v for j, v in enumerate(truth.draw(n, noise, seed).T, start=1)}
-                suggested = Suggestion(factors=truth.factors)
+                names = self.names or [f"v{j + 1}" for j in range(len(truth.loadings))]
+                values = dict(zip(names, truth.draw(n, noise, seed).T, strict=True))
+                suggested = Suggestion(factors=None if self.names else truth.factors)
+            case GroupShift():
+                responses, codes = truth.draw(n, noise, seed)
+                values = {"y1": responses[:, 0], "y2": responses[:, 1]}
+                groups = {"group": Groups("group", ("A", "B", "C"), codes)}
         columns = {name: Column(name, column) for name, column in values.items()}
         return Table(
-            self.title, n, columns, about=self.about, suggested=suggested, truth=truth, noise=known
+            self.title,
+            n,
+            columns,
+            about=self.about,
+            suggested=suggested,
+            truth=truth,
+            noise=known,
+            text_groups=groups,
         )
 
 
@@ -111,7 +128,7 @@ SIMULATIONS = MappingProxyType(
         "sim-lowrank": Simulation(
             "Three patterns",
             "Ten columns mixed from three hidden ones, plus noise.",
-            truths.THREE_PATTERNS,
+            THREE_PATTERNS,
             200,
             0.5,
             3,
@@ -119,9 +136,26 @@ SIMULATIONS = MappingProxyType(
         "sim-twofactor": Simulation(
             "Two factors",
             "v1 to v3 mostly measure one factor, and v4 to v6 another.",
-            truths.TWO_FACTORS,
+            TWO_FACTORS,
             200,
             0.6,
+            2,
+        ),
+        "sim-twosets": Simulation(
+            "Two links between two sets",
+            "a1 to a3 and b1 to b4 share two hidden factors, and each set has a third of its own.",
+            TWO_LINKS,
+            120,
+            0.6,
+            2,
+            names=("a1", "a2", "a3", "b1", "b2", "b3", "b4"),
+        ),
+        "sim-groups": Simulation(
+            "Three close groups",
+            "Two correlated responses, whose means differ a little by group.",
+            GroupShift(),
+            60,
+            1,
             2,
         ),
         **_marron_wand(),

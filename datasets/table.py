@@ -4,14 +4,26 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
+from string import digits
 
 import numpy as np
 
-from ..engine import Notice, Refusal
+from ..engine import (
+    FactorStructure,
+    GroupShift,
+    KnownCurve,
+    KnownNoise,
+    NormalMixture,
+    Notice,
+    Refusal,
+)
 from ..engine.arrays import MS_A_DAY, Floats, Result
 from ..engine.errors import quoted
-from ..engine.truths import KnownNoise, Truth
+from ..engine.multivariate.moments import symmetric
 from .groups import MOST_GROUPS, Groups
+
+Truth = NormalMixture | KnownCurve | FactorStructure | GroupShift
 
 _ROWS_GLANCED_AT = 5000
 _IDENTIFIER = re.compile(r"(?i:(^|[_ .])id$|^(index|row|zip ?code)$)|[a-z]I[dD]$")
@@ -75,6 +87,9 @@ class Suggestion:
     factors: int | None = None
     pair: Sequence[str] = ()
     """Two columns whose joint density is worth seeing."""
+    left: Sequence[str] = ()
+    right: Sequence[str] = ()
+    groups: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +147,12 @@ class Table:
         values = [self.column(name).values for name in names]
         return np.reshape(values, (len(names), self.rows)).T
 
+    @cached_property
+    def is_matrix(self) -> bool:
+        """Whether it holds its columns' correlations or covariances, and not rows of data."""
+        is_square = self.rows == len(self.columns) > 2
+        return is_square and symmetric(self.matrix(list(self.columns))) is not None
+
     def first_single(self) -> str | None:
         """The column whose distribution is most likely to be of interest."""
         return self.suggested.single or next(iter(self._measurements()), None) or self.first_x()
@@ -153,8 +174,32 @@ class Table:
 
     def first_columns(self) -> list[str]:
         """The columns to analyse together: all that vary, but for dates and row numbers."""
+        if self.is_matrix:
+            return list(self.columns)
         chosen = [column.name for column in self._plain()]
         return list(self.suggested.columns) or (chosen if len(chosen) > 1 else self._varying())
+
+    def first_sets(self) -> tuple[Sequence[str], Sequence[str]]:
+        """Two sets of columns: the first two families like a1, a2 and b1, b2, or else halves."""
+        if self.suggested.left:
+            return self.suggested.left, self.suggested.right
+        names = self.first_columns()
+        families = [list(same) for _, same in groupby(names, lambda name: name.rstrip(digits))]
+        if len(numbered := [family for family in families if len(family) > 1]) > 1:
+            return numbered[0], numbered[1]
+        return names[: len(names) // 2], names[len(names) // 2 :]
+
+    def first_design(self) -> tuple[Sequence[str], Sequence[str]]:
+        """Responses, and a column that puts the rows in groups, if there is one."""
+        groups = (
+            self.suggested.groups
+            or sorted(
+                self.groupings, key=lambda name: name in self.columns and self.columns[name].levels
+            )[:1]
+        )
+        responses = [name for name in self.first_columns() if name not in groups]
+        measured = [name for name in responses if name not in self.groupings]
+        return measured if len(measured) > 1 else responses, groups
 
     def _varying(self) -> list[str]:
         """Columns that vary. Mostly blank ones would cost most rows, and count if no others do."""

@@ -4,6 +4,11 @@ Functions take arrays or lists, drop blanks, and return frozen results. What can
 raises `Refusal`; what needs care carries a `Notice`.
 """
 
+from .components.digits import COVARIANCE_ALGORITHMS, Digits, digits_kept
+from .components.held_out import CellErrors, held_out_cells
+from .components.kernel_pca import Embedding, KernelSample, explained
+from .components.pca import Components, Retained, pca
+from .components.projection import Projection, feet, first_angle, projection
 from .density.bandwidth import CV_RULES, RULES, Bandwidth, choose_bandwidth
 from .density.comparison import HeldOut, RuleScatter, redrawn, rule_scatter
 from .density.cross_validation import cross_validate, cv_scores
@@ -21,6 +26,21 @@ from .density.risk import (
 )
 from .errors import Notice, Refusal
 from .extent import Extent, extent_of
+from .factors.adequacy import Adequacy, adequacy
+from .factors.extraction import FactorModel, factor_analysis, most_factors, thin_factors
+from .factors.fit_indices import FitIndices
+from .factors.oblique import aligned, oblimin, promax, rotated
+from .factors.polychoric import polychoric
+from .factors.reliability import Scale, scales
+from .factors.rotation import (
+    criterion_by_angle,
+    quartimax,
+    turned,
+    varimax,
+    varimax_angle,
+    varimax_criterion,
+)
+from .factors.scores import FactorScores, factor_scores
 from .joint.classes import Classes, Classifier, Regions
 from .joint.cloud import Cloud, Sphered
 from .joint.estimate import Anomalies, JointDensity, joint_kde
@@ -28,18 +48,18 @@ from .joint.mean_shift import Modes, climb, mean_shift
 from .joint.rules import JOINT_RULES, Factor, choose_factor
 from .joint.surface import Surface, kernel_outline, surface
 from .kernels import KERNELS, Kernel
-from .multivariate.factor import FactorModel, Loadings, factor_analysis, kaiser_count, most_factors
-from .multivariate.matrix import Moments, moments
-from .multivariate.pca import Components, Retained, pca
-from .multivariate.rotation import (
-    criterion_by_angle,
-    turned,
-    varimax,
-    varimax_angle,
-    varimax_criterion,
-)
+from .multivariate.loadings import Loadings
+from .multivariate.moments import Moments, given_moments, moments
+from .multivariate.parallel import Parallel, parallel_analysis
+from .multivariate.significance import ChiSquare, FTest
+from .multivariate.truths import FactorStructure, GroupShift, Population, rings, swiss_roll
 from .noise.estimation import estimate_noise
 from .noise.model import Noise, known_noise
+from .relations.cca import Canonical, Side, cca
+from .relations.effect import Effect
+from .relations.ellipses import GroupEllipses, group_ellipses, hypothesis_and_error
+from .relations.manova import Manova, manova
+from .relations.shuffles import Shuffles, shuffles
 from .risk import PointwiseRisk
 from .rows import Rows
 from .sample import Sample
@@ -69,17 +89,22 @@ from .smoothers.spline_anatomy import (
 )
 from .smoothers.sweeps import DfCurve, RiskSweep, mean_risk, risk_sweep
 from .smoothers.tracing import Trace, band_grid, trace
-from .truths import MARRON_WAND, FactorStructure, KnownCurve, KnownNoise, NormalMixture
+from .truths import MARRON_WAND, KnownCurve, KnownNoise, NormalMixture
 from .tuning import Search
 
 __all__ = [
+    "Adequacy",
     "Anomalies",
     "Autocorrelation",
     "Bands",
     "Bandwidth",
     "BasisQuality",
     "BestBandwidth",
+    "COVARIANCE_ALGORITHMS",
     "CV_RULES",
+    "Canonical",
+    "CellErrors",
+    "ChiSquare",
     "Classes",
     "Classifier",
     "Cloud",
@@ -88,16 +113,24 @@ __all__ = [
     "Density",
     "DensityRisk",
     "DfCurve",
+    "Digits",
+    "Effect",
     "Eigenbasis",
+    "Embedding",
     "EquivalentKernel",
     "Extent",
+    "FTest",
     "Factor",
     "FactorModel",
+    "FactorScores",
     "FactorStructure",
     "Family",
     "Fit",
+    "FitIndices",
     "Folds",
     "GlobalPolynomial",
+    "GroupEllipses",
+    "GroupShift",
     "HeldOut",
     "Histogram",
     "IntegratedRisk",
@@ -105,6 +138,7 @@ __all__ = [
     "JointDensity",
     "KERNELS",
     "Kernel",
+    "KernelSample",
     "KernelWidths",
     "KnownCurve",
     "KnownNoise",
@@ -112,6 +146,7 @@ __all__ = [
     "LocalPolynomial",
     "Loess",
     "MARRON_WAND",
+    "Manova",
     "Modes",
     "Moments",
     "NearestNeighbours",
@@ -120,9 +155,12 @@ __all__ = [
     "NormalQuantiles",
     "Notice",
     "Objective",
+    "Parallel",
     "PointwiseRisk",
+    "Population",
     "Posterior",
     "Price",
+    "Projection",
     "RULES",
     "Redraws",
     "Refusal",
@@ -133,7 +171,10 @@ __all__ = [
     "Rows",
     "RuleScatter",
     "Sample",
+    "Scale",
     "Search",
+    "Shuffles",
+    "Side",
     "Smoother",
     "SmoothingSpline",
     "Sphered",
@@ -142,11 +183,14 @@ __all__ = [
     "Tunable",
     "Tuning",
     "Window",
+    "adequacy",
+    "aligned",
     "autocorrelation",
     "band_grid",
     "bands",
     "basis_quality",
     "best_bandwidth",
+    "cca",
     "choose_bandwidth",
     "choose_factor",
     "climb",
@@ -154,21 +198,30 @@ __all__ = [
     "criterion_by_angle",
     "cross_validate",
     "cv_scores",
+    "digits_kept",
     "eigenbasis",
     "estimate_noise",
     "estimated_error",
     "even_edges",
+    "explained",
     "extent_of",
     "factor_analysis",
+    "factor_scores",
+    "feet",
+    "first_angle",
+    "given_moments",
+    "group_ellipses",
+    "held_out_cells",
     "histogram",
+    "hypothesis_and_error",
     "integrated_risk",
     "joint_kde",
-    "kaiser_count",
     "kde",
     "kernel_outline",
     "kernel_widths",
     "known_noise",
     "long_gaps",
+    "manova",
     "mean_risk",
     "mean_shift",
     "moments",
@@ -176,16 +229,28 @@ __all__ = [
     "normal_mise",
     "normal_quantiles",
     "objective",
+    "oblimin",
+    "parallel_analysis",
     "pca",
     "pointwise_risk",
+    "polychoric",
     "posterior",
     "price_of_freedom",
+    "projection",
+    "promax",
+    "quartimax",
     "redraw",
     "redrawn",
+    "rings",
     "risk_sweep",
     "robust_fit",
+    "rotated",
     "rule_scatter",
+    "scales",
+    "shuffles",
     "surface",
+    "swiss_roll",
+    "thin_factors",
     "trace",
     "tune",
     "turned",

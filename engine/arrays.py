@@ -49,3 +49,9 @@ def blocks(count: int, size: int) -> Iterator[slice]:
 def evenly_picked(count: int, most: int) -> Indices:
     """At most `most` positions spread evenly over `count`, the first and the last among them."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
+def stream(seed: int, purpose: int) -> np.random.RandomState:
+    # NumPy freezes RandomState's streams, so a seed in a link gives the same sample for good.
+    # One stream for each purpose lets a larger n add rows and keep the earlier ones.
+    return np.random.RandomState([seed, purpose])

@@ -1,4 +1,4 @@
-"""Known truths to simulate from: densities, curves and factor structures."""
+"""Known truths to simulate from: densities and curves."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,17 +10,11 @@ from numpy.typing import ArrayLike
 from scipy.linalg import solve_banded
 from scipy.special import ndtr, ndtri
 
-from .arrays import Floats, as_floats
+from .arrays import Floats, as_floats, stream
 from .errors import Refusal, require_choice
 
 DESIGNS = ("uniform", "even", "normal")
 _AROUND_A_MEAN = np.linspace(-3.5, 3.5, 21)
-
-
-def _stream(seed: int, purpose: int) -> np.random.RandomState:
-    # NumPy freezes RandomState's streams, so a seed in a link gives the same sample for good.
-    # One stream for each purpose lets a larger n add rows and keep the earlier ones.
-    return np.random.RandomState([seed, purpose])
 
 
 @dataclass(frozen=True)
@@ -88,8 +82,8 @@ class NormalMixture:
 
     def draw(self, n: int, seed: int, repeat: int = 0) -> Floats:
         """n values. Each `repeat` gives another sample, independent of every other seed's too."""
-        component = _stream(seed, 2 * repeat).choice(len(self.weights), n, p=self.weights)
-        z = _stream(seed, 2 * repeat + 1).standard_normal(n)
+        component = stream(seed, 2 * repeat).choice(len(self.weights), n, p=self.weights)
+        z = stream(seed, 2 * repeat + 1).standard_normal(n)
         return np.asarray(np.take(self.means, component) + np.take(self.sds, component) * z)
 
 
@@ -115,8 +109,8 @@ class KnownCurve:
         if kind == "even":
             return np.linspace(self.low, self.high, n)
         if kind == "uniform":
-            return _stream(seed, 0).uniform(self.low, self.high, n)
-        z = ndtri(_stream(seed, 0).uniform(ndtr(-3), ndtr(3), n))
+            return stream(seed, 0).uniform(self.low, self.high, n)
+        z = ndtri(stream(seed, 0).uniform(ndtr(-3), ndtr(3), n))
         return self.low + (self.high - self.low) * (z + 3) / 6
 
     def noise(self, sd: float, kind: str = "constant", rho: float = 0.7) -> "KnownNoise":
@@ -151,33 +145,13 @@ class KnownNoise:
         return self.sd * (0.25 + 1.5 * along if self.kind == "varying" else np.ones(len(at)))
 
     def draw(self, x: Floats, seed: int, repeat: int = 0) -> Floats:
-        z = _stream(seed, 1 + 2 * repeat).standard_normal(len(x))
+        z = stream(seed, 1 + 2 * repeat).standard_normal(len(x))
         if self.rho:
             order = np.argsort(x, kind="stable")
             fresh = z[order] * np.append(1, np.full(len(x) - 1, sqrt(1 - self.rho**2)))
             z[order] = solve_banded((1, 0), np.repeat([[1], [-self.rho]], len(x), axis=1), fresh)
         return self.sds(x) * z
 
-
-@dataclass(frozen=True)
-class FactorStructure:
-    """Columns made from a few independent standard normal factors."""
-
-    loadings: tuple[tuple[float, ...], ...]
-    """One row for each column, one entry for each factor."""
-
-    @property
-    def factors(self) -> int:
-        return len(self.loadings[0])
-
-    def draw(self, n: int, noise: float, seed: int) -> Floats:
-        """Rows of factors times loadings, plus normal noise with the given sd."""
-        scores = _stream(seed, 0).standard_normal((n, self.factors))
-        errors = _stream(seed, 1).standard_normal((n, len(self.loadings)))
-        return np.asarray(scores @ np.transpose(self.loadings) + noise * errors)
-
-
-Truth = NormalMixture | KnownCurve | FactorStructure
 
 STANDARD_NORMAL = NormalMixture((1.0,), (0.0,), (1.0,))
 PEAK_AND_HILL = NormalMixture((0.35, 0.65), (-1.0, 1.0), (0.35, 0.7))
@@ -227,21 +201,3 @@ DAMPED_SINE = KnownCurve(lambda x: np.sin(12 * (x + 0.2)) / (x + 0.2), 0.0, 1.0)
 STEEP_ENDS = KnownCurve(np.tan, -1.3, 1.3)
 JUMP = KnownCurve(lambda x: np.sin(2 * pi * x) + 1.5 * (x > 0.6), 0.0, 1.0)
 SPIKE = KnownCurve(lambda x: np.sin(2 * x) + 2 * np.exp(-16 * x * x), -2.0, 2.0)
-
-TWO_FACTORS = FactorStructure(
-    ((1.0, 0.1), (0.9, 0.25), (0.8, -0.1), (0.3, 0.9), (0.05, 0.8), (0.15, 0.6))
-)
-THREE_PATTERNS = FactorStructure(
-    (
-        (1.2, 0.5, 0.1),
-        (1.1, 0.6, -0.4),
-        (1.0, 0.3, 0.5),
-        (0.9, -0.2, -0.6),
-        (0.9, -0.7, 0.2),
-        (0.7, -0.9, -0.1),
-        (0.2, -1.0, 0.4),
-        (-0.3, 0.8, 0.6),
-        (-0.8, 0.1, -0.7),
-        (0.1, 0.0, 1.0),
-    )
-)

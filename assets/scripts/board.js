@@ -1,4 +1,4 @@
-// The plots with their captions and legends, a table of results, or the refusal in their place.
+// The plots with their captions and legends, tables of results, or the refusal in their place.
 
 function swatch({ shape, colour, width, dash, opacity }) {
   const svg = (tag, attributes) => {
@@ -64,16 +64,28 @@ function refill(node, ...children) {
   [...node.querySelectorAll("button")].find(({ value }) => value === focused)?.focus();
 }
 
+// A table keeps its scroll through a change, unless another of its rows gets picked.
+function sheet({ name, picked }, parent) {
+  const title = h("h2");
+  const body = h("div", { className: "sheet", tabIndex: 0 });
+  const node = parent.appendChild(h("figure", { "data-sheet": name }, h("figcaption", {}, title), body));
+  node.style.setProperty("--area", name);
+  function update(content) {
+    title.textContent = content.title;
+    refill(body, table(content));
+    if (content.picked !== picked) body.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+    picked = content.picked;
+  }
+  return { node, update };
+}
+
 // Panel calls this again whenever the figures are replaced.
 export function render({ model }) {
   const lead = h("div", { className: "lead" });
   const frames = model.get_child("figures").map((figure) => h("div", { role: "img" }, figure));
   const plots = frames.map((frame) => h("figure", {}, h("figcaption"), frame));
-  const sheetBody = h("div", { className: "sheet", tabIndex: 0 });
-  const sheetTitle = h("h2");
-  const sheet = h("figure", {}, h("figcaption", {}, sheetTitle), sheetBody);
-  sheet.hidden = true;
-  const cards = h("div", { className: "cards" }, ...plots, sheet);
+  const sheets = new Map();
+  const cards = h("div", { className: "cards" }, ...plots);
   const refusal = h("div", { className: "refusal", role: "alert" });
   const board = h("div", { className: "stage" }, lead, cards, refusal);
 
@@ -89,15 +101,16 @@ export function render({ model }) {
       frames[index].ariaLabel = description;
     });
   });
-  let picked = screen.parts.sheet?.picked;
-  follow("sheet", (content) => {
-    sheet.hidden = !content.name;
-    if (sheet.hidden) return;
-    sheet.style.setProperty("--area", content.name);
-    sheetTitle.textContent = content.title;
-    refill(sheetBody, table(content));
-    if (content.picked !== picked) sheetBody.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
-    picked = content.picked;
+  follow("sheets", (contents) => {
+    for (const [name, { node }] of sheets) {
+      if (contents.some((content) => content.name === name)) continue;
+      sheets.delete(name);
+      node.remove();
+    }
+    for (const content of contents) {
+      if (!sheets.has(content.name)) sheets.set(content.name, sheet(content, cards));
+      sheets.get(content.name).update(content);
+    }
   });
   follow("refusal", ({ message, wants_file }) => {
     board.classList.toggle("refused", Boolean(message));

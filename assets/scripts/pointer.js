@@ -1,5 +1,5 @@
 // Runs on a figure's taps and pans, and hands them to the courier like any control's change.
-// In a pan, the row of `source` that it started on follows the pointer.
+// In a pan, the row of `source` that it started on follows the pointer. Without a source, it brushes.
 
 const GRIP_PX = 16;
 const { origin, event_name, sx, sy, x, y } = cb_obj;
@@ -9,15 +9,19 @@ function ask(request) {
   document.dispatchEvent(new CustomEvent("smoothlab:ask", { detail }));
 }
 
+const isZooming = origin.toolbar.tools.some(({ active }) => active);
+
 if (event_name === "tap") {
   if (bbox.contains(sx, sy)) ask({ kind: "tap" });
+} else if (!source) {
+  if (event_name === "panstart") origin.brushStart = isZooming ? null : [x, y];
+  else if (origin.brushStart) ask({ kind: "drag", start: origin.brushStart });
 } else if (event_name === "panstart") {
   const { data } = source;
   const away = Array.from(data.x, (at, row) =>
     Math.hypot(x_scale.compute(at) - sx, data.y ? y_scale.compute(data.y[row]) - sy : 0),
   );
   const least = Math.min(...away);
-  const isZooming = origin.toolbar.tools.some(({ active }) => active);
   source.gripped = least < GRIP_PX && !isZooming ? away.indexOf(least) : -1;
 } else if (source.gripped >= 0) {
   ask({ kind: "drag", index: source.gripped });

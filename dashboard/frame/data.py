@@ -1,19 +1,32 @@
 """The settings that choose a lab's data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import param
 
 from ...datasets import BUNDLED, SIMULATIONS, Column, Table, load
 from ...datasets.simulations import OWN_COMPONENTS, OWN_MIXTURE
-from ...engine import KnownCurve, NormalMixture, Refusal
+from ...engine import FactorStructure, GroupShift, KnownCurve, NormalMixture, Population, Refusal
+from ...engine.arrays import Floats
 from ...engine.errors import quoted
 from .caching import cached_on
-from .settings import Amount, Choice, Components, Count, Seed, Text
+from .settings import Amount, Choice, Components, Count, Section, Seed, Text
 
 UPLOAD = "upload"
-DATA_SETTINGS = ("data", "file", "mixture", "n", "noise", "design", "noise_kind", "rho", "seed")
+_OF_GROUPS = ("separation", "correlation")
+DATA_SETTINGS = (
+    "data",
+    "file",
+    "mixture",
+    "n",
+    "noise",
+    "design",
+    "noise_kind",
+    "rho",
+    *_OF_GROUPS,
+    "seed",
+)
 
 
 class MissingFile(Refusal):
@@ -35,6 +48,16 @@ class DataName(Choice[str]):
             section="data",
             refits=True,
         )
+
+
+def group_sliders(section: Section) -> tuple[Amount, Amount]:
+    """The settings `separation` and `correlation`, of simulated groups."""
+    apart = "The distance between any two simulated groups’ means."
+    within = "That of the two simulated responses within a group."
+    return (
+        Amount("Separation", apart, 0, 3, default=GroupShift.separation, section=section),
+        Amount("Correlation", within, -0.98, 0.98, default=GroupShift.correlation, section=section),
+    )
 
 
 class DataSettings(param.Parameterized):
@@ -82,6 +105,7 @@ class DataSettings(param.Parameterized):
         default=0.7,
         section="data",
     )
+    separation, correlation = group_sliders("data")
     seed = Seed(
         "Sample",
         "The same seed always gives the same sample.",
@@ -96,6 +120,9 @@ class DataSettings(param.Parameterized):
         if simulation := SIMULATIONS.get(self.data):
             if self.data == OWN_MIXTURE:
                 simulation = replace(simulation, truth=NormalMixture.of(*self.mixture))
+            if isinstance(simulation.truth, GroupShift):
+                truth = GroupShift(self.separation, self.correlation)
+                simulation = replace(simulation, truth=truth)
             return simulation.draw(
                 self.n, self.noise, self.seed, self.design, self.noise_kind, self.rho
             )
@@ -118,6 +145,21 @@ class DataSettings(param.Parameterized):
             )
         return self.table.column(name)
 
+    def data_matrix(self, names: Sequence[str]) -> Floats:
+        """The named columns side by side, if the table holds rows of data."""
+        if self.table.is_matrix:
+            raise Refusal(
+                f"{quoted(self.table.title)} is a correlation or covariance matrix, and this needs "
+                "the rows behind it. The factor lab takes a matrix, for principal components too."
+            )
+        return self.table.matrix(names)
+
+    def population(self, names: Sequence[str]) -> Population | None:
+        """The truth about some columns, if they are simulated from factors."""
+        if not isinstance(truth := self.table.truth, FactorStructure):
+            return None
+        return truth.population(self.noise, [list(self.table.columns).index(n) for n in names])
+
     @property
     def awaits_file(self) -> bool:
         given = self.upload is not None and self.file in (None, self.upload.title)
@@ -136,4 +178,6 @@ class DataSettings(param.Parameterized):
         elif self.noise_kind != "serial":
             idle.append("rho")
         idle += [] if self.data == OWN_MIXTURE else ["mixture"]
+        if self.data not in SIMULATIONS or not isinstance(SIMULATIONS[self.data].truth, GroupShift):
+            idle += _OF_GROUPS
         return idle if self.data == UPLOAD else [*idle, "file"]

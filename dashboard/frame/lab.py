@@ -9,8 +9,9 @@ import param
 from ...datasets import SIMULATIONS
 from ...engine import Notice, Refusal, Rows
 from ...engine.errors import listed, quoted
+from .column_settings import OfColumns
 from .data import DataSettings
-from .settings import ColumnName, ColumnNames, ExtraColumn, GroupName, Setting, Views
+from .settings import Setting, Views
 from .view import Dial, View
 
 Fields = Mapping[str, Sequence[str]]
@@ -27,6 +28,8 @@ class Lab(DataSettings):
     key: ClassVar[str]
     """The lab's name in links and on the command line."""
     title: ClassVar[str]
+    short_title: ClassVar[str] = ""
+    """For the navigation, if the title is too long for it."""
     lead: ClassVar[str]
     """One sentence on what the lab shows. Named views each have their own."""
 
@@ -61,6 +64,10 @@ class Lab(DataSettings):
 
     def dials(self) -> Mapping[str, Dial]:
         """Sliders whose range or position depends on the data."""
+        return {}
+
+    def menus(self) -> Mapping[str, Sequence[str]]:
+        """The names that each `Pick` can take. One that has none of them gets the first."""
         return {}
 
     def unused(self) -> Collection[str]:
@@ -123,13 +130,19 @@ class Lab(DataSettings):
         if getattr(self, name) is None:
             setattr(self, name, value)
 
+    def kept_apart(self, fields: Fields, first: str, second: str) -> Fields:
+        """For two lists of columns: the other list, without what `fields` puts in the one."""
+        for name, other in ((first, second), (second, first)):
+            if name in fields and set(fields[name]) & set(held := getattr(self, other) or ()):
+                return {other: ["", *(column for column in held if column not in fields[name])]}
+        return {}
+
     def all_dials(self) -> dict[str, Dial]:
         """Every slider's stretch, as far as the data let it be known."""
-        dials = {}
-        if simulation := SIMULATIONS.get(self.data):
-            dials["noise"] = Dial(0, simulation.most_noise)
+        dials, settings, idle = {}, self.settings(), self.idle()
+        if "noise" not in idle:
+            dials["noise"] = Dial(0, SIMULATIONS[self.data].most_noise)
         with suppress(Refusal):
-            settings, idle = self.settings(), self.idle()
             for name, most in self.ceilings().items():
                 if name not in idle:
                     dials[name] = Dial(getattr(settings[name], "low", 0), most)
@@ -167,7 +180,7 @@ class Lab(DataSettings):
             with suppress(Refusal):
                 problems = self._drop_unknown_columns() if check_columns else []
                 self.first_choices()
-                problems += self._leave_closed_view(named)
+                problems += self._leave_closed_view(named) + self._keep_to_menus(named)
                 for name, most in self.ceilings().items():
                     value = getattr(self, name)
                     if name not in named and isinstance(value, int) and value > most:
@@ -184,16 +197,24 @@ class Lab(DataSettings):
                 return [need] if name in named else []
         return []
 
+    def _keep_to_menus(self, named: Collection[str]) -> list[str]:
+        settings, problems = self.settings(), []
+        for name, options in self.menus().items():
+            if (value := getattr(self, name)) in options:
+                continue
+            if name in named and value is not None:
+                problems.append(f"{name} must be one of {quoted(*options)}, not {quoted(value)}.")
+            taken = getattr(self, settings[name].swaps, None)
+            setattr(self, name, next((option for option in options if option != taken), None))
+        return problems
+
     def _drop_unknown_columns(self) -> list[str]:
         table, problems = self.table, []
         for name, setting in self.settings().items():
-            value = getattr(self, name)
-            if not (isinstance(setting, ColumnName | ColumnNames | ExtraColumn) and value):
+            if not (isinstance(setting, OfColumns) and (value := getattr(self, name))):
                 continue
-            wanted = [value] if isinstance(value, str) else value
-            is_group = isinstance(setting, GroupName)
-            known = table.groupings if is_group else table.columns
+            wanted, known = [value] if isinstance(value, str) else value, setting.offered(table)
             if unknown := [column for column in wanted if column not in known]:
-                problems.append((table.why_no_groups if is_group else table.why_not)(unknown[0]))
+                problems.append(setting.why_not(table, unknown[0]))
                 setattr(self, name, tuple(c for c in wanted if c not in unknown) or None)
         return problems

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from ...engine import Notice
+from .lab import Lab
 from .settings import Views
 from .view import View
 
@@ -30,6 +31,22 @@ def views_setting(views: Mapping[str, NamedView[_Lab]]) -> Views:
     return Views({name: (view.title, view.lead) for name, view in views.items()})
 
 
-def used_elsewhere(views: Mapping[str, NamedView[_Lab]], shown: str) -> set[str]:
-    """The settings that only other views read."""
-    return {name for view in views.values() for name in view.uses} - set(views[shown].uses)
+class ViewedLab(Lab):
+    """A subclass states `views`, and `show = views_setting(views)`."""
+
+    views: ClassVar[ViewTable]
+    show: Any
+
+    def view(self) -> View:
+        return self.views[self.show].draw(self)
+
+    def numbers(self) -> Mapping[str, object]:
+        return self.views[self.show].numbers(self)
+
+    def notices(self) -> Sequence[Notice]:
+        return self.views[self.show].notices(self)
+
+    def unused(self) -> Collection[str]:
+        """The settings that only other views read."""
+        some = {name for view in self.views.values() for name in view.uses}
+        return some - set(self.views[self.show].uses)

@@ -11,7 +11,7 @@ from ...engine import Refusal
 from ...engine.arrays import as_floats
 from ...engine.errors import listed, quoted
 
-MOST_CHOSEN, MOST_COMPONENTS, MOST_POSITIONS = 500, 8, 60
+MOST_COMPONENTS, MOST_POSITIONS = 8, 60
 
 _Value = TypeVar("_Value")
 Section = Literal["main", "data", "more", "views", "plot"]
@@ -96,6 +96,12 @@ def _number(text: str) -> float:
     return float(text.replace("−", "-"))
 
 
+def _whole(text: str) -> float:
+    grouped = re.fullmatch(r"\s*\d{1,3}(,\d{3})+\s*", text)
+    value = _number(text.replace(",", "") if grouped else text)
+    return int(value) if value.is_integer() else value
+
+
 def _place(text: str) -> float:
     if re.fullmatch(r"\d{4}-\d\d(-\d\d([ T][\d:.]+)?)?", text.strip()):
         return float(as_floats(np.datetime64(text.strip(), "ms"))[0])
@@ -126,7 +132,7 @@ class Choice(Setting[_Value]):
 class Flag(Choice[bool]):
     """On or off."""
 
-    def __init__(self, label: str, doc: str, *, default: bool, **rest: Any) -> None:
+    def __init__(self, label: str, doc: str, *, default: bool | None, **rest: Any) -> None:
         super().__init__(label, doc, {True: "On", False: "Off"}, default=default, **rest)
 
 
@@ -198,9 +204,7 @@ class Count(Ranged[Any]):
         return isinstance(value, int | np.integer) and super().accepts_number(value)
 
     def number_from(self, text: str) -> Any:
-        grouped = re.fullmatch(r"\s*\d{1,3}(,\d{3})+\s*", text)
-        value = _number(text.replace(",", "") if grouped else text)
-        return int(value) if value.is_integer() else value
+        return _whole(text)
 
 
 def plane_settings(noun: str, most: int, follows: Sequence[str]) -> tuple[Count, Count]:
@@ -248,6 +252,20 @@ class Bound(Position):
 
     def parse(self, texts: Sequence[str]) -> Any:
         return super().parse(texts) if texts[-1].strip() else None
+
+
+class SampleSize(Bound):
+    """A number of rows that only the user can know."""
+
+    @property
+    def numbers(self) -> str:
+        return "a whole number from 3 to 100,000,000"
+
+    def accepts_number(self, value: Any) -> bool:
+        return isinstance(value, int) and 3 <= value <= 10**8
+
+    def number_from(self, text: str) -> Any:
+        return _whole(text)
 
 
 class Positions(Setting[Sequence[float]]):
@@ -312,52 +330,5 @@ class Text(Setting[str]):
         return isinstance(value, str)
 
 
-class ColumnName(Text):
-    """One column of the table."""
-
-    def __init__(self, label: str, doc: str, swaps: str = "") -> None:
-        super().__init__(label, doc, section="data", follows=["data"], swaps=swaps, refits=True)
-
-
-class ExtraColumn(Text):
-    """A column of numbers that a lab can do without. A blank spells none."""
-
-    def __init__(self, label: str, doc: str, section: Section = "data", **rest: Any) -> None:
-        super().__init__(label, doc, section=section, follows=["data"], refits=True, **rest)
-
-    def parse(self, texts: Sequence[str]) -> Any:
-        return texts[-1] or None
-
-
-class GroupName(ExtraColumn):
-    """A column, of text or numbers, whose few values put the rows in groups."""
-
-    __slots__ = ("needed",)
-
-    def __init__(self, label: str, doc: str, *, needed: bool = False, **rest: Any) -> None:
-        self.needed = needed
-        super().__init__(label, doc, **rest)
-
-
-class ColumnNames(Setting[Sequence[str]]):
-    """Several columns. A link repeats the setting's name for each, and gives "" for none."""
-
-    def __init__(self, label: str, doc: str) -> None:
-        super().__init__(label, doc, section="data", follows=["data"], refits=True)
-
-    @property
-    def expects(self) -> str:
-        return f"up to {MOST_CHOSEN} column names, with the setting repeated for each"
-
-    def accepts(self, value: Any) -> bool:
-        is_list = isinstance(value, list | tuple) and len(value) <= MOST_CHOSEN
-        return is_list and all(isinstance(name, str) for name in value)
-
-    def parse(self, texts: Sequence[str]) -> Any:
-        names = tuple(dict.fromkeys(text for text in texts if text))
-        if not self.accepts(names):
-            raise Refusal(f"At most {MOST_CHOSEN} columns can be chosen, not {len(names):,}.")
-        return names
-
-    def spell(self, value: Any) -> list[str]:
-        return list(value) or [""]
+class Pick(Text):
+    """One of the names that the lab's `menus` offer for it."""

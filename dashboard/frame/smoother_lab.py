@@ -27,11 +27,11 @@ from ..plots import theme
 from ..plots.arranging import scatter
 from ..plots.marks import Axis, Line, Mark, Plot, Points
 from .caching import cached_on
+from .column_settings import ColumnName, ExtraColumn
 from .data import DataName
 from .far_values import column_axis, far_notices, far_switch, idle_far_switch, stretch
 from .lab import Lab
 from .report import along
-from .settings import ColumnName, ExtraColumn
 from .words import degrees, percent
 
 

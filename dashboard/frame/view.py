@@ -33,7 +33,7 @@ class Dial:
 class Cell:
     text: str
     tone: str = ""
-    """How it stands out: "strong", "faint", or not at all."""
+    """How it stands out: "strong", "faint", "flagged", or not at all. "picked" tints its row."""
     hint: str = ""
     colour: str = ""
     """That of a dot before the text, which ties a row to its marks."""
@@ -60,8 +60,8 @@ class View:
 
     plots: Sequence[Plot]
     layout: str
-    """A CSS `grid-template` whose areas are the names of the plots and of the sheet."""
+    """A CSS `grid-template` whose areas are the names of the plots and of the sheets."""
     reading: str
     formula: str
     """In TeX. It never holds a user's text."""
-    sheet: Sheet | None = None
+    sheets: Sequence[Sheet] = ()

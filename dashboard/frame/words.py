@@ -1,6 +1,7 @@
 """Numbers as people read them."""
 
-from math import exp, floor, isfinite, log, log10
+import re
+from math import exp, floor, isfinite, isnan, log, log10
 
 import numpy as np
 
@@ -29,8 +30,8 @@ def figure(value: float, digits: int = 3) -> str:
 
 
 def decimal(value: float, places: int = 2) -> str:
-    """A number to fixed places, with a true minus and never a negative zero."""
-    return f"{value:z.{places}f}".replace("-", "−")
+    """A number to fixed places, with a true minus and never a negative zero. NaN is a dash."""
+    return "–" if isnan(value) else f"{value:z.{places}f}".replace("-", "−")
 
 
 def percent(share: float) -> str:
@@ -41,6 +42,24 @@ def percent(share: float) -> str:
 def degrees(df: float) -> str:
     """Degrees of freedom, without decimals if they are whole."""
     return f"{df:,.0f}" if float(df).is_integer() else figure(df)
+
+
+def coefficient(value: float, places: int = 2) -> str:
+    """A correlation or a loading where room is short: without its leading zero.
+
+    >>> coefficient(-0.456), coefficient(1), coefficient(float("nan"))
+    ('−.46', '1.00', '–')
+    """
+    return re.sub(r"(?<!\d)0\.", ".", decimal(value, places))
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else decimal(p, 3)
+
+
+def p_is(p: float) -> str:
+    """The same in a sentence."""
+    return f"p {'' if p < 0.001 else '= '}{p_value(p)}"
 
 
 def excess(share: float) -> str:

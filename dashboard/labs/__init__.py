@@ -5,11 +5,13 @@ from types import MappingProxyType
 from ...engine import Refusal
 from ...engine.errors import listed, quoted
 from ..frame.lab import Lab
+from .cca import CcaLab
 from .compare import CompareLab
 from .density import DensityLab
 from .density_2d import Density2dLab
 from .factor import FactorLab
 from .local import LocalLab
+from .manova import ManovaLab
 from .pca import PcaLab
 from .smoothing_spline import SmoothingSplineLab
 from .splines import SplinesLab
@@ -26,6 +28,8 @@ LABS = MappingProxyType(
             CompareLab,
             PcaLab,
             FactorLab,
+            CcaLab,
+            ManovaLab,
         )
     }
 )

@@ -149,7 +149,7 @@ def _draw(lab: "CompareLab") -> View:
     if lab.truth:
         reading += f", and the least exact MSE that of {quoted(titles[table[:, -1].argmin()])}"
     reading += ". Some families’ df move in steps."
-    return View(plots, '"fit fit" 1fr "kernels table" 1fr / 1fr 1fr', reading, _FORMULA, sheet)
+    return View(plots, '"fit fit" 1fr "kernels table" 1fr / 1fr 1fr', reading, _FORMULA, [sheet])
 
 
 def _numbers(lab: "CompareLab") -> Mapping[str, object]:

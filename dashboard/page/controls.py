@@ -7,21 +7,19 @@ from typing import Any
 
 from ...datasets import BUNDLED, SIMULATIONS
 from ...engine import Refusal
+from ..frame.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName, OfColumns
 from ..frame.data import UPLOAD, DataName
 from ..frame.lab import Lab
 from ..frame.settings import (
     MOST_COMPONENTS,
     Bound,
     Choice,
-    ColumnName,
-    ColumnNames,
     Components,
     Count,
-    ExtraColumn,
     Flag,
-    GroupName,
     Position,
     Ranged,
+    SampleSize,
     Scale,
     Seed,
     Setting,
@@ -88,7 +86,7 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
         case Seed():
             return spec | {"kind": "seed"}
         case Bound():
-            return spec | {"kind": "box", "half": True}
+            return spec | {"kind": "box", "half": not isinstance(setting, SampleSize)}
         case Components():
             return spec | {"kind": "mixture", "most": MOST_COMPONENTS}
         case Ranged():
@@ -103,7 +101,11 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
             }
     options = []
     with suppress(Refusal):
-        names = lab.table.groupings if isinstance(setting, GroupName) else lab.table.columns
+        names = (
+            setting.offered(lab.table)
+            if isinstance(setting, OfColumns)
+            else lab.menus()[str(setting.name)]
+        )
         options = [[name, shortened(name, _LONGEST_OPTION)] for name in names]
     if isinstance(setting, ExtraColumn):
         none = [] if isinstance(setting, GroupName) and setting.needed else [["", "None"]]
@@ -111,8 +113,7 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
     if isinstance(setting, ColumnNames):
         return spec | {"kind": "checklist", "options": options}
     short = all(len(label) <= _LONGEST_HALF_OPTION for _, label in options)
-    paired = sum(isinstance(other, ColumnName) for other in lab.settings().values()) > 1
-    return spec | {"kind": "menu", "options": options, "half": paired and short}
+    return spec | {"kind": "menu", "options": options, "half": bool(setting.swaps) and short}
 
 
 def _data_groups(lab: Lab) -> list[list[Any]]:

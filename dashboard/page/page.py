@@ -43,7 +43,7 @@ class Page:
         self.screen, self.figures = Screen(self.receive), Figures()
         self._dials: Mapping[str, Dial] = {}
         self._plots: Mapping[str, Plot] = {}
-        labs = [{"key": lab.key, "title": lab.title} for lab in LABS.values()]
+        labs = [{"key": lab.key, "title": lab.short_title or lab.title} for lab in LABS.values()]
         parts = self._step(lambda: self.visit.open_link(link), cause="")
         self.screen.tell(labs=labs, most_bytes=MOST_BYTES, **parts)
 
@@ -107,7 +107,7 @@ class Page:
         return {
             "grid": view.layout,
             "captions": [caption(plot) for plot in view.plots],
-            "sheet": sheet(view.sheet) if view.sheet else {},
+            "sheets": [sheet(table) for table in view.sheets],
             "reading": view.reading,
             "formula": view.formula,
             "notes": [["rows", used], *(["notice", notice.message] for notice in notices)],

@@ -6,20 +6,29 @@ from typing import Any
 
 from ..frame.lab import Fields, Lab
 from ..frame.view import Dial
-from ..plots.marks import Plot
+from ..plots.marks import Edits, Plot
 from .controls import nearest
 
 
 def pointed(request: Mapping[str, Any], plot: Plot, lab: Lab, dials: Mapping[str, Dial]) -> Fields:
-    x, y, index = request.get("x"), request.get("y"), request.get("index")
-    if not (isinstance(x, int | float) and isinstance(y, int | float) and isfinite(x + y)):
+    if not (place := _place([request.get("x"), request.get("y")], plot)):
         return {}
-    x, y = x / plot.x.per_unit, y / plot.y.per_unit
+    (x, y), edits = place, plot.edits or Edits()
     if request["kind"] == "drag":
-        return plot.edits.dragged(index, x, y) if plot.edits and isinstance(index, int) else {}
+        if edits.brushed and (start := _place(request.get("start"), plot)):
+            return edits.brushed(*start, x, y)
+        index = request.get("index")
+        return edits.dragged(index, x, y) if edits.dragged and isinstance(index, int) else {}
     settings = lab.settings()
     return {
         name: [nearest(settings[name], dials.get(name), at)] if isinstance(at, int | float) else at
         for name, at in plot.tapped(x, y).items()
         if name in settings
     }
+
+
+def _place(pair: object, plot: Plot) -> tuple[float, float] | None:
+    match pair:
+        case [int() | float() as x, int() | float() as y] if isfinite(x + y):
+            return x / plot.x.per_unit, y / plot.y.per_unit
+    return None

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from ...datasets import Table
 from ...engine import Refusal
 from ..frame.caching import release
+from ..frame.column_settings import ColumnName, ColumnNames
 from ..frame.data import DATA_SETTINGS, UPLOAD
 from ..frame.lab import Fields, Lab
 from ..frame.link import from_query
-from ..frame.settings import ColumnName, ColumnNames
 from ..labs import FIRST_LAB, lab_named
 
 Spelled = dict[str, Sequence[str]]

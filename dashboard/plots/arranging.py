@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ...engine import Extent
 from ...engine.arrays import Floats, Indices, read_only
 from .marks import Axis, Labels, Points
-from .theme import DATA, NOTE, Role
+from .theme import DATA, NOTE, ROW_NAME, Role
 
 MOST_POINTS = 2500
 _LONGEST_NAME = 22
@@ -91,16 +91,39 @@ def names_axis(names: Sequence[str], *, named: bool = True, link: str = "") -> A
     return Axis("", len(names) + 0.5, 0.5, ticks=ticks, fixed=True, link=link)
 
 
-def tip_labels(x: Floats, y: Floats, names: Sequence[str]) -> Labels:
+def tip_labels(x: Floats, y: Floats, names: Sequence[str], room: float = 1) -> Labels:
     """Names for the longest arrows in a unit circle, beside their tips and clear of each other."""
     named = np.sort(np.argsort(-np.hypot(x, y))[:_MOST_TIPS])
     texts, x, y = [shortened(names[row]) for row in named], x[named], y[named]
-    widths = _LETTER_WIDTH * np.array([len(text) + 1 for text in texts])
+    widths = room * _LETTER_WIDTH * np.array([len(text) + 1 for text in texts])
     # A name that would run off the plot slides back, and steps off its own arrow.
     overhang = np.maximum(np.abs(x) + _GAP + widths - CIRCLE_VIEW, 0)
     centres = np.copysign(np.abs(x) + _GAP + widths / 2 - overhang, x)
-    heights = 1.04 * y + np.copysign(_LINE_HEIGHT * 0.8, y) * (overhang > _GAP)
-    return Labels(NOTE, centres, _spread_out(centres, heights, widths, _LINE_HEIGHT), texts)
+    heights = 1.04 * y + np.copysign(room * _LINE_HEIGHT * 0.8, y) * (overhang > _GAP)
+    return Labels(NOTE, centres, _spread_out(centres, heights, widths, room * _LINE_HEIGHT), texts)
+
+
+def clear_labels(
+    places: Floats, names: Sequence[str], reach: float, taken: Labels | None
+) -> Labels:
+    """Names above points in a square out to `reach`, but for those that an earlier one is under."""
+    letter, line = (size * reach / CIRCLE_VIEW for size in (_LETTER_WIDTH, _LINE_HEIGHT))
+    earlier = (
+        list(zip(np.ravel(taken.x), np.ravel(taken.y), taken.text, strict=True)) if taken else []
+    )
+    placed = earlier.copy()
+    for (x, y), text in zip(places, map(shortened, names), strict=True):
+        half = letter * (len(text) + 1) / 2
+        across, up = float(np.clip(x, half - reach, reach - half)), y + 0.7 * line
+        if max(abs(x), abs(y), up + line / 2) < reach and not any(
+            abs(across - a) < half + letter * len(other) / 2 and abs(up - b) < line
+            for a, b, other in placed
+        ):
+            placed.append((across, up, text))
+    own = placed[len(earlier) :]
+    return Labels(
+        ROW_NAME, [x for x, _, _ in own], [y for _, y, _ in own], [text for *_, text in own]
+    )
 
 
 def _spread_out(x: Floats, y: Floats, widths: Floats, height: float) -> Floats:

@@ -28,6 +28,14 @@ def let_tap(figure: Any, plot: str) -> None:
 
 def let_drag(figure: Any, source: Any, plot: str) -> None:
     """Let the pointer grip a row of `source`. Its places then go to the page as requests."""
-    callback = CustomJS(code=_POINTER, args={"source": source, "name": plot})
+    _on_pans(figure, CustomJS(code=_POINTER, args={"source": source, "name": plot}))
+
+
+def let_brush(figure: Any, plot: str) -> None:
+    """Send a drag to the page with the place where it began."""
+    _on_pans(figure, CustomJS(code=_POINTER, args={"source": False, "name": plot}))
+
+
+def _on_pans(figure: Any, callback: CustomJS) -> None:
     for event in (PanStart, Pan):
         figure.js_on_event(event, callback)

@@ -7,7 +7,7 @@ import numpy as np
 from bokeh.models import Range1d
 from holoviews.plotting.bokeh import BokehRenderer
 
-from .behaviour import let_drag, let_tap, reveal
+from .behaviour import let_brush, let_drag, let_tap, reveal
 from .elements import Columns, columns, to_holoviews
 from .marks import Axis, Labels, Mark, Plot, Points
 from .styling import dress, label_length, log_ticks
@@ -30,7 +30,7 @@ def structure(plot: Plot) -> object:
         for mark in plot.marks
     )
     axes = tuple((a.scale, a.ticks, a.link, bool(a.label)) for a in (plot.x, plot.y))
-    return plot.name, plot.takes_taps, plot.square, axes, layers
+    return plot.name, plot.takes_taps, plot.takes_a_brush, plot.square, axes, layers
 
 
 class LiveAxis:
@@ -99,6 +99,8 @@ class LivePlot:
 
         if plot.takes_taps:
             let_tap(self.figure, plot.name)
+        if plot.takes_a_brush:
+            let_brush(self.figure, plot.name)
         self.show(plot, refit=True)
 
     def show(self, plot: Plot, *, refit: bool = False) -> None:

@@ -144,6 +144,8 @@ class Axis:
     """Show exactly this range, on every step."""
     link: str = ""
     """Axes with the same link zoom together."""
+    slanted: bool = False
+    """For ticks with names that would not fit side by side."""
 
     @property
     def per_unit(self) -> int:
@@ -174,9 +176,11 @@ Texts = Mapping[str, Sequence[str]]
 class Edits:
     """What the hand does to a plot's marks, as the texts of the settings that it changes."""
 
-    dragged: Callable[[int, float, float], Texts]
+    dragged: Callable[[int, float, float], Texts] | None = None
     """From the position of the draggable mark's row, and where it now is."""
     tapped: Callable[[float, float], Texts] | None = None
+    brushed: Callable[[float, float, float, float], Texts] | None = None
+    """From the x and y at which a drag began, and those where it now is."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,6 +204,10 @@ class Plot:
     @property
     def takes_taps(self) -> bool:
         return bool(self.tap or self.tap_y or (self.edits and self.edits.tapped))
+
+    @property
+    def takes_a_brush(self) -> bool:
+        return bool(self.edits and self.edits.brushed)
 
     def tapped(self, x: float, y: float) -> Mapping[str, float | Sequence[str]]:
         """Where a tap at this place moves each setting, or the texts that it gives them."""
@@ -229,7 +237,7 @@ def from_zero(*values: ArrayLike) -> tuple[float, float]:
     return 0.0, limits(0, *values)[1]
 
 
-def joined(curves: Sequence[tuple[ArrayLike, ArrayLike]]) -> tuple[ArrayLike, ArrayLike]:
+def joined(curves: Sequence[tuple[ArrayLike, ArrayLike]]) -> tuple[Floats, Floats]:
     """Many curves as the x and y of one line with gaps."""
     x, y = ([np.append(curve[axis], np.nan) for curve in curves] for axis in (0, 1))
-    return np.concatenate(x), np.concatenate(y)
+    return np.concatenate([np.empty(0), *x]), np.concatenate([np.empty(0), *y])

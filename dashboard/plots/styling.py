@@ -22,6 +22,7 @@ _TITLE, _CHARACTER = 32, 7
 
 _TICK_LABEL = assets.read("scripts/tick_label.js")
 _MOST_LOG_TICKS = 7
+_SLANT = 1.1
 
 
 def label_length(axis: Axis) -> int:
@@ -94,6 +95,7 @@ def _dress_axis(drawn: Any, axis: Axis) -> None:
     if axis.ticks is not None:
         drawn.ticker = FixedTicker(ticks=[position for position, _ in axis.ticks])
         drawn.major_label_overrides = {at: PlainText(text=name) for at, name in axis.ticks}
+        drawn.major_label_orientation = _SLANT if axis.slanted else "horizontal"
     elif axis.scale == "percent":
         drawn.formatter = NumeralTickFormatter(format="0[.]0%")
     elif axis.scale != "date":

@@ -66,6 +66,17 @@ CONTOUR = Role(MUTED, width=1, opacity=0.6)
 MISSED = Role(INK, width=1, marker="ring")
 SUMMIT, ON_SUMMIT = Role(INK), Role("#ffffff")
 PICKED = Role(PURPLE, width=2.5, marker="ring")
+BRUSH = Role(PURPLE, width=1.25, fill=0.08, marker="ring")
+"""Rows that the hand has picked, and the box around them."""
+BRUSHED = Role(PURPLE, width=1, opacity=0.35)
+SHUFFLED = Role("#66758a", solid=0.45)
+ROW_NAME = Role(MUTED)
+BACKDROP = Role("#66758a", width=1, opacity=0.16)
+ARROW = Role(INK, width=1.25)
+LOST = Role(VERMILION, width=1, opacity=0.45, solid=0.75)
+"""What a projection leaves out."""
+STEPS = tuple(Role(c) for c in ("#e3b505", "#5cb85c", "#1f9a8f", "#356a9b", "#46156b"))
+"""Ever higher values of a column that colours the rows."""
 SHADES = tuple(Role(c, fill=1) for c in ("#e4eef8", "#c5dcf1", "#9cc3e7", "#6ca6da"))
 """Ever higher parts of an estimate in the plane."""
 

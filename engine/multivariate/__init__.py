@@ -1,1 +1,1 @@
-"""Methods for many columns at once."""
+"""What the methods for many columns share."""

@@ -1,31 +1,21 @@
-"""A table of numbers with named columns, and its second moments."""
+"""A table of numbers with named columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Result
+from ..arrays import Floats, Mask
 from ..errors import Notice, Refusal, counted, quoted
 from ..rows import Rows, complete_rows, numbers, require_variation
 
-_FEWEST_ROWS = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Moments(Result):
-    """Covariances and correlations, with the divisor n - 1."""
-
-    names: tuple[str, ...]
-    covariance: Floats
-    correlation: Floats
-    rows: Rows
-    notices: tuple[Notice, ...] = ()
+FEWEST_ROWS = 3
+DEPENDENT = 1e-10
+"""An eigenvalue of a correlation matrix that counts as zero."""
 
 
 def named_columns(
-    data: ArrayLike, names: Sequence[str] | None, least: int = 2
+    data: ArrayLike, names: Sequence[str] | None, least: int = 2, stem: str = "column "
 ) -> tuple[list[Floats], tuple[str, ...]]:
     """The columns of a table of rows, with the names given, a data frame's own, or numbers."""
     table = np.asarray(data)
@@ -36,74 +26,67 @@ def named_columns(
             "This method needs at least two columns of numbers. Choose more, or other data."
         )
     if names is None:
-        names = getattr(data, "columns", [f"column {j + 1}" for j in range(table.shape[1])])
+        names = getattr(data, "columns", [f"{stem}{j + 1}" for j in range(table.shape[1])])
     if len(names) != table.shape[1]:
         raise Refusal(f"There are {counted(len(names), 'name')} for {table.shape[1]} columns.")
     labels = tuple(str(name) for name in names)
     return [numbers(column, name) for column, name in zip(table.T, labels, strict=True)], labels
 
 
+def picked(names: Sequence[str], where: Mask) -> tuple[str, ...]:
+    return tuple(name for name, is_picked in zip(names, where, strict=True) if is_picked)
+
+
+def centred(columns: Floats) -> Floats:
+    """Each row of the array less its mean. Blanks stay."""
+    mean = np.nanmean if np.isnan(columns).any() else np.mean
+    shifted = columns - mean(columns, axis=1, keepdims=True)
+    # The second pass removes what rounding left of a large offset.
+    shifted -= mean(shifted, axis=1, keepdims=True)
+    return np.asarray(shifted)
+
+
 def centred_complete(columns: Sequence[Floats], names: Sequence[str]) -> tuple[Floats, Rows]:
     """The complete rows less their means, one column of the table to a row of the result."""
-    rows = complete_rows(columns, names, _FEWEST_ROWS)
+    rows = complete_rows(columns, names, FEWEST_ROWS)
     kept = np.array([column[rows.kept] for column in columns])
     require_variation(list(kept), names)
-    return _centred(kept), rows
+    return centred(kept), rows
 
 
-def moments(
-    data: ArrayLike, names: Sequence[str] | None = None, *, pairwise: bool = False
-) -> Moments:
-    """Covariances and correlations of a table's columns, centred before they are multiplied.
+def costly_blanks(columns: Sequence[Floats], names: Sequence[str], rows: Rows) -> list[Notice]:
+    """Name the worst column, if blanks cost over a third of the rows used."""
+    if rows.dropped <= rows.used / 3:
+        return []
+    blanks = [int(np.isnan(column).sum()) for column in columns]
+    name = names[blanks.index(max(blanks))]
+    message = (
+        f"Blanks leave only {rows.used:,} of the {len(rows.kept):,} rows. {quoted(name)} has "
+        f"the most, {max(blanks):,}; leave it out to use more rows."
+    )
+    return [Notice("many_blanks", message, (name,))]
 
-    Rows with a blank are dropped, or with `pairwise` count for each pair of columns they fill.
-    """
-    columns, labels = named_columns(data, names)
-    if pairwise and any(np.isnan(column).any() for column in columns):
-        return _pairwise(columns, labels)
-    centred, rows = centred_complete(columns, labels)
-    covariance = centred @ centred.T / (rows.used - 1)
+
+def as_correlation(covariance: Floats) -> Floats:
     sd = np.sqrt(covariance.diagonal())
-    return Moments(labels, covariance, covariance / np.outer(sd, sd), rows)
+    return np.asarray(covariance / np.outer(sd, sd))
 
 
-def _centred(columns: Floats) -> Floats:
-    # The second pass removes what rounding left of a large offset.
-    shifted = columns - np.nanmean(columns, axis=1, keepdims=True)
-    return np.asarray(shifted - np.nanmean(shifted, axis=1, keepdims=True))
+def spectrum_of(matrix: Floats) -> Floats:
+    """A symmetric matrix's eigenvalues, largest first."""
+    return np.asarray(np.linalg.eigvalsh(matrix)[::-1], dtype=float)
 
 
-def _pairwise(columns: Sequence[Floats], names: tuple[str, ...]) -> Moments:
-    for column, name in zip(columns, names, strict=True):
-        complete_rows([column], [name], _FEWEST_ROWS)
-    require_variation(columns, names)
-    present = (~np.isnan(columns)).astype(np.float64)
-    values = np.where(present, _centred(np.array(columns)), 0)
-    pairs = present @ present.T
+def inverse(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.inv(matrix), dtype=float)
 
-    def refuse(where: Floats, reason: str) -> Refusal:
-        first, second = np.unravel_index(np.argmin(where), where.shape)
-        return Refusal(
-            f"{quoted(names[first], names[second])} {reason}, so they have no correlation. "
+
+def require_independent(correlation: Floats, names: Sequence[str], where: str = "") -> None:
+    """Refuse columns that are exact combinations of each other."""
+    spectrum, axes = np.linalg.eigh(correlation)
+    if (null := np.abs(spectrum) < DEPENDENT).any():
+        involved = picked(names, np.abs(axes[:, null]).max(axis=1) > 1e-4)
+        raise Refusal(
+            f"{quoted(*involved)} are exact combinations of each other{where}. "
             "Leave one of them out."
         )
-
-    if pairs.min() < _FEWEST_ROWS:
-        raise refuse(pairs, f"are filled together in fewer than {_FEWEST_ROWS} rows")
-    sums, raw_squares = values @ present.T, values**2 @ present.T
-    squares = raw_squares - sums**2 / pairs
-    if (margin := squares - 1e-12 * raw_squares).min() <= 0:
-        raise refuse(margin, "do not both vary in the rows that they share")
-    products = values @ values.T - sums * sums.T / pairs
-
-    rows = Rows(np.asarray(present.sum(axis=0) > 0))
-    message = (
-        f"Blanks are handled pair by pair: each correlation uses at least {pairs.min():,.0f} rows."
-    )
-    return Moments(
-        names,
-        products / (pairs - 1),
-        products / np.sqrt(squares) / np.sqrt(squares.T),
-        rows,
-        (Notice("pairwise", message),),
-    )

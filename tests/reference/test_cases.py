@@ -5,6 +5,7 @@ import os
 import re
 from functools import cache, partial
 from importlib.resources import files
+from operator import attrgetter
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -358,22 +359,86 @@ def covariance(data, add_to_every_value=0):
 @operation
 def factor_analysis(data, method, factors, matrix):
     standardize = {"correlation": True, "covariance": False}[matrix]
-    loadings = engine.factor_analysis(
+    model = engine.factor_analysis(
         engine.moments(data.frame), factors, method.replace("_", "-"), standardize=standardize
-    ).loadings
-    return loadings_fields(loadings)
+    )
+    fit = (
+        {"objective": model.fit.objective, **chi_square_fields(model.fit.test)} if model.fit else {}
+    )
+    return loadings_fields(model.loadings) | fit
 
 
 @operation
-def factor_rotation(_, unrotated_case, rotation, kaiser):
+def factor_adequacy(data):
+    result = engine.adequacy(engine.moments(data.frame))
+    fields = {"kmo": result.kmo, "kmo_items": result.item_kmos, "smc": result.multiple_correlations}
+    return fields | chi_square_fields(result.sphericity)
+
+
+@operation
+def factor_rotation(_, unrotated_case, rotation, kaiser, power=None):
     unrotated = run(CASES[unrotated_case])["result"]
-    return loadings_fields({"varimax": engine.varimax}[rotation](unrotated, kaiser=kaiser))
+    if rotation != "promax":
+        return loadings_fields(engine.rotated(unrotated, rotation, kaiser=kaiser))
+    throughout = {False: False, "varimax_only": False, "throughout": True}[kaiser]
+    return loadings_fields(
+        engine.promax(unrotated, kaiser=bool(kaiser), power=power, normalised_target=throughout)
+    )
+
+
+@operation
+def factor_scores(data, method, **rotation):
+    loadings = factor_rotation(data, **rotation)["result"]
+    scores = engine.factor_scores(data.frame, engine.moments(data.frame), loadings, method)
+    return {"scores_first_rows": scores.values[:5]}
+
+
+@operation
+def cca(data, x, y):
+    result = engine.cca(data.frame[x], data.frame[y])
+    return {
+        "correlations": result.correlations,
+        "x_weights": result.left.weights,
+        "y_weights": result.right.weights,
+        "x_loadings": result.left.loadings,
+        "y_loadings": result.right.loadings,
+    }
+
+
+@operation
+def cca_tests(data, x, y):
+    result = engine.cca(data.frame[x], data.frame[y])
+    fields = f_fields(result.wilks)
+    return fields | {
+        "correlations": result.correlations,
+        "wilks": fields["statistic"],
+        "bartlett_chi_square": [test.statistic for test in result.bartlett],
+        "bartlett_p_value": [test.p_value for test in result.bartlett],
+    }
+
+
+@operation
+def manova(data, responses, factors, tests, terms=None, type="II"):
+    kind = {"II": 2, "III": 3}[type]
+    effects = engine.manova(data.frame[responses], data.frame[factors], kind=kind).effects
+    found = [[effects[term].tests[test.lower()] for test in tests] for term in terms or factors]
+    return f_fields(found if terms else found[0])
+
+
+def f_fields(tests):
+    names = {"statistic": "statistic", "F": "f", "df1": "df1", "df2": "df2", "p_value": "p_value"}
+    return {field: np.vectorize(attrgetter(name))(tests) for field, name in names.items()}
+
+
+def chi_square_fields(test):
+    return {"chi_square": test.statistic, "df": test.df, "p_value": test.p_value}
 
 
 def loadings_fields(loadings):
     return {
         "result": loadings,
         "loadings": loadings.matrix,
+        "factor_correlations": loadings.phi,
         "communality": loadings.communalities,
         "uniqueness": loadings.uniquenesses,
         "complexity": loadings.complexities,

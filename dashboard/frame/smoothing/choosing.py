@@ -45,7 +45,7 @@ def _draw(lab: TunedLab) -> View:
         )
     plots = [lab.banded_plot(), criteria_plot(lab, drawn), df_plot(lab, lab.tuning(rules[0]))]
     layout = '"fit table" auto "fit df" 1fr "criteria df" 4fr / 3fr 2fr'
-    return View(plots, layout, reading, _FORMULA + ("" if is_plain else _ALLOWING), sheet)
+    return View(plots, layout, reading, _FORMULA + ("" if is_plain else _ALLOWING), [sheet])
 
 
 def _numbers(lab: TunedLab) -> Mapping[str, object]:

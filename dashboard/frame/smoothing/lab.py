@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -17,11 +17,11 @@ from ...plots.marks import Band, Bars, Mark, Plot
 from ..caching import cached_on
 from ..far_values import stretch
 from ..lab import Fields
-from ..named_views import ViewTable, used_elsewhere
+from ..named_views import ViewedLab
 from ..report import along
 from ..settings import Amount, Choice, Count, Flag, Position
 from ..smoother_lab import SmootherLab
-from ..view import Dial, View
+from ..view import Dial
 from ..words import decimal, figure, place
 
 RULES = {"auto": "Automatic", "gcv": "GCV", "loo": "Leave-one-out", "kfold": "k-fold"}
@@ -37,11 +37,9 @@ def df_setting(**rules: Any) -> Amount:
     return Amount("Degrees of freedom", doc, 1, 5000, log=True, follows=FOLLOWED, **rules)
 
 
-class TunedLab(SmootherLab):
+class TunedLab(SmootherLab, ViewedLab):
     """A subclass states `views`, the setting that `native` names, `df`, and the `base` family."""
 
-    views: ClassVar[ViewTable]
-    show: Any
     df: Any
 
     probe = Position(
@@ -179,9 +177,6 @@ class TunedLab(SmootherLab):
             problems.append(f"Give either {self.native} or df: each of them fixes the other.")
         return problems
 
-    def view(self) -> View:
-        return self.views[self.show].draw(self)
-
     def first_choices(self) -> None:
         super().first_choices()
         self.choose("probe", round(self.pairs.sample.median, self.probe_dial().decimals))
@@ -191,7 +186,7 @@ class TunedLab(SmootherLab):
         return {} if self.truth else {v: f"“{self.views[v].title}” {need}" for v in _NEED_A_TRUTH}
 
     def unused(self) -> Collection[str]:
-        idle = {*super().unused(), *used_elsewhere(self.views, self.show), *self.overridden()}
+        idle = {*super().unused(), *ViewedLab.unused(self), *self.overridden()}
         return idle - {"folds", "fold_seed"} if self.rule == "kfold" else idle
 
     def dials(self) -> Mapping[str, Dial]:

@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 
 from ....engine import Notice
 from ...frame.far_values import far_notices, idle_far_switch
-from ...frame.named_views import used_elsewhere, views_setting
-from ...frame.view import Dial, View
+from ...frame.named_views import ViewTable, views_setting
+from ...frame.view import Dial
 from . import bias, choosing, estimate, histogram, kernels, price, repeats
 from .core import DensityCore
 
-VIEWS = {
+VIEWS: ViewTable = {
     "estimate": estimate.VIEW,
     "histogram": histogram.VIEW,
     "kernels": kernels.VIEW,
@@ -26,17 +26,12 @@ class DensityLab(DensityCore):
     title = "Density"
     lead = estimate.VIEW.lead
 
+    views = VIEWS
     show = views_setting(VIEWS)
-
-    def view(self) -> View:
-        return VIEWS[self.show].draw(self)
-
-    def numbers(self) -> Mapping[str, object]:
-        return VIEWS[self.show].numbers(self)
 
     def notices(self) -> Sequence[Notice]:
         far = far_notices(self.x_column, self.sample.extent, self.far)
-        return [*VIEWS[self.show].notices(self), *far]
+        return [*super().notices(), *far]
 
     def first_choices(self) -> None:
         self.choose("x", self.table.first_single())
@@ -47,7 +42,7 @@ class DensityLab(DensityCore):
 
     def unused(self) -> Collection[str]:
         far = idle_far_switch(self.far, lambda: [self.sample.extent])
-        return {*used_elsewhere(VIEWS, self.show), *self.not_for_these_data(), *far}
+        return {*super().unused(), *self.not_for_these_data(), *far}
 
     def dials(self) -> Mapping[str, Dial]:
         every = {"repeats": repeats.dial} | self.dial_makers() | histogram.DIALS

@@ -95,7 +95,7 @@ def _draw(lab: DensityCore) -> View:
     if lab.kernel != "gaussian":
         reading += " Likelihoods and criteria are those of the Gaussian that smooths as much."
     layout = '"estimate table" 6fr "likelihood-cv least-squares-cv" 5fr / 1fr 1fr'
-    return View(plots, layout, reading, _FORMULA, _sheet(lab))
+    return View(plots, layout, reading, _FORMULA, [_sheet(lab)])
 
 
 def _criterion_plot(lab: DensityCore, rule: str, title: str, label: str) -> Plot:

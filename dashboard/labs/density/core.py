@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from typing import Any
 
 import numpy as np
 
@@ -12,20 +11,12 @@ from ....datasets import Column, Groups
 from ....engine import CV_RULES, RULES, Bandwidth, Density, NormalMixture, Notice, Refusal, Rows
 from ....engine.errors import quoted
 from ...frame.caching import cached_on
+from ...frame.column_settings import ColumnName, ExtraColumn, GroupName
 from ...frame.data import DataName
 from ...frame.far_values import far_switch
-from ...frame.lab import Fields, Lab
-from ...frame.settings import (
-    Amount,
-    Bound,
-    Choice,
-    ColumnName,
-    Count,
-    ExtraColumn,
-    Flag,
-    GroupName,
-    Scale,
-)
+from ...frame.lab import Fields
+from ...frame.named_views import ViewedLab
+from ...frame.settings import Amount, Bound, Choice, Count, Flag, Scale
 from ...frame.view import Dial
 
 ON_THE_SAMPLE = ("bandwidth", "kernel", "weights", "lower", "upper")
@@ -39,9 +30,7 @@ def _bound(side: str) -> Bound:
     return Bound(f"{side.capitalize()} bound", doc, section="more", follows=["data", "x"])
 
 
-class DensityCore(Lab):
-    show: Any
-
+class DensityCore(ViewedLab):
     data = DataName("sim-mixture")
     x = ColumnName("Column", "The column whose density is estimated.")
     group = GroupName("Groups", "A column with 2 to 12 values: one curve for each.")

@@ -99,7 +99,7 @@ def draw(lab: DensityCore) -> View:
         '"estimate estimate" 6fr "left table" 5fr / 1fr 1fr',
         f"{quoted(lab.group)} makes {counted(len(estimates), 'curve')}. {widths} {areas}",
         _FORMULA,
-        Sheet("table", "The groups", ["Group", "Rows", "Share", "Median", "h"], rows),
+        [Sheet("table", "The groups", ["Group", "Rows", "Share", "Median", "h"], rows)],
     )
 
 

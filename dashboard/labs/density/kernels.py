@@ -75,7 +75,7 @@ def _draw(lab: DensityCore) -> View:
         f"{distance(equivalents[rival].bandwidth, column)}, and each bump is drawn at such an h."
     )
     return View(
-        plots, '"shapes table" 1fr "estimate estimate" 1fr / 1fr 1fr', reading, _FORMULA, sheet
+        plots, '"shapes table" 1fr "estimate estimate" 1fr / 1fr 1fr', reading, _FORMULA, [sheet]
     )
 
 

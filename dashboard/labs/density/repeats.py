@@ -68,7 +68,7 @@ def _draw(lab: DensityCore) -> View:
     )
     sheet = Sheet("table", "Excess MISE", ["Rule", "Median h", "Mean", "Worst"], table)
     layout = '"scatter table" auto "scatter cost" 1fr / 4fr 3fr'
-    return View([plot, _cost_plot(lab, x)], layout, reading, _FORMULA, sheet)
+    return View([plot, _cost_plot(lab, x)], layout, reading, _FORMULA, [sheet])
 
 
 def _cost_plot(lab: DensityCore, x: Axis) -> Plot:

@@ -5,12 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from ....datasets.groups import MOST_GROUPS
 from ....engine import Notice
 from ...frame.far_values import far_notices, idle_far_switch
-from ...frame.named_views import used_elsewhere, views_setting
-from ...frame.view import View
+from ...frame.named_views import ViewTable, views_setting
 from . import anomalies, classes, contours, modes
 from .core import JointCore
 
-VIEWS = {
+VIEWS: ViewTable = {
     "contours": contours.VIEW,
     "modes": modes.VIEW,
     "anomalies": anomalies.VIEW,
@@ -23,10 +22,8 @@ class Density2dLab(JointCore):
     title = "Density in 2D"
     lead = contours.VIEW.lead
 
+    views = VIEWS
     show = views_setting(VIEWS)
-
-    def view(self) -> View:
-        return VIEWS[self.show].draw(self)
 
     def numbers(self) -> Mapping[str, object]:
         estimate = self.result
@@ -36,10 +33,10 @@ class Density2dLab(JointCore):
             "bandwidth_matrix": estimate.matrix,
             "kernel_sds": estimate.sds,
         }
-        return shared | dict(VIEWS[self.show].numbers(self))
+        return shared | dict(super().numbers())
 
     def notices(self) -> Sequence[Notice]:
-        found = [*self.rule_notices(), *VIEWS[self.show].notices(self)]
+        found = [*self.rule_notices(), *super().notices()]
         for column, extent in zip(self.columns, self.cloud.extents, strict=True):
             found += far_notices(column, extent, self.far)
         return found
@@ -50,4 +47,4 @@ class Density2dLab(JointCore):
 
     def unused(self) -> Collection[str]:
         far = idle_far_switch(self.far, lambda: self.cloud.extents)
-        return {*used_elsewhere(VIEWS, self.show), *far}
+        return {*super().unused(), *far}

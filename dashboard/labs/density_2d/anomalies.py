@@ -70,7 +70,7 @@ def _draw(lab: JointCore) -> View:
         f"The other rows give it {one_in(lowest.log_ratio[picked])} of the density that they give "
         "the median row. Its own bump is left out, since it would hide how alone the row is."
     )
-    return View([plot, _score_plot(lab, picked)], BESIDE_A_TABLE, reading, _FORMULA, sheet)
+    return View([plot, _score_plot(lab, picked)], BESIDE_A_TABLE, reading, _FORMULA, [sheet])
 
 
 def _score_plot(lab: JointCore, picked: int) -> Plot:

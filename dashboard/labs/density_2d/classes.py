@@ -97,7 +97,7 @@ def _draw(lab: JointCore) -> View:
     sheet = Sheet(
         "table", "The classes", ["Class", "Prior", "At the probe", "Missed"], rows, footer
     )
-    return View([plot, _confusion_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, sheet)
+    return View([plot, _confusion_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, [sheet])
 
 
 def _confusion_plot(lab: JointCore) -> Plot:

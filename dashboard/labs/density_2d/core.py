@@ -1,7 +1,6 @@
 """The settings of the lab of two columns, and the stages and marks that its views share."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,11 +10,12 @@ from ....datasets import Column, Groups
 from ....engine import JOINT_RULES, Notice, Rows
 from ....engine.arrays import Floats, Indices
 from ...frame.caching import cached_on
+from ...frame.column_settings import ColumnName, GroupName
 from ...frame.data import DataName
 from ...frame.far_values import column_axis, far_switch
 from ...frame.far_values import stretch as shown_range
-from ...frame.lab import Lab
-from ...frame.settings import Amount, Choice, ColumnName, Count, GroupName, Position, Scale
+from ...frame.named_views import ViewedLab
+from ...frame.settings import Amount, Choice, Count, Position, Scale
 from ...frame.view import Dial
 from ...frame.words import place
 from ...plots import theme
@@ -33,9 +33,7 @@ def _probe(axis: str) -> Position:
     return Position(f"Probe {axis}", doc, section="more", follows=["data", "x", "y"])
 
 
-class JointCore(Lab):
-    show: Any
-
+class JointCore(ViewedLab):
     data = DataName("penguins")
     x = ColumnName("x", "The column across.", swaps="y")
     y = ColumnName("y", "The column up.", swaps="x")

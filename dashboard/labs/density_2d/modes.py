@@ -74,7 +74,7 @@ def _draw(lab: JointCore) -> View:
         f"larger h merges them. From {lab.said(lab.probe)} the probe takes "
         f"{counted(len(x) - 1, 'step')} to {goal}, at {lab.said(_path(lab)[-1])}."
     )
-    return View([plot, _ascent_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, _sheet(lab))
+    return View([plot, _ascent_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, [_sheet(lab)])
 
 
 def _ascent_plot(lab: JointCore) -> Plot:

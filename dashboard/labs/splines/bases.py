@@ -88,7 +88,7 @@ def _draw(lab: SplinesCore) -> View:
         "a small difference of large terms."
     )
     layout = '"basis table" auto "basis heat" 1fr "scaled heat" 2fr / 3fr 2fr'
-    return View(plots, layout, reading, _FORMULAS[lab.basis], sheet)
+    return View(plots, layout, reading, _FORMULAS[lab.basis], [sheet])
 
 
 def _numbers(lab: SplinesCore) -> Mapping[str, object]:

@@ -12,16 +12,10 @@ from hypothesis import strategies as st
 from smoothlab import engine
 from smoothlab.dashboard.cli import main
 from smoothlab.dashboard.frame.caching import Stage
+from smoothlab.dashboard.frame.column_settings import ColumnName, ExtraColumn
 from smoothlab.dashboard.frame.link import from_query, to_query
 from smoothlab.dashboard.frame.report import report
-from smoothlab.dashboard.frame.settings import (
-    Choice,
-    ColumnName,
-    ExtraColumn,
-    Ranged,
-    Views,
-    spelled,
-)
+from smoothlab.dashboard.frame.settings import Choice, Ranged, Views, spelled
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.page.controls import describe
 from smoothlab.dashboard.plots.elements import columns

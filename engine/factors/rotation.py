@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Floats, as_floats
 from ..errors import Refusal, counted
-from .factor import Loadings
-from .orientation import arrangement
+from ..multivariate.loadings import Loadings
 
 _STARTS = 8
 _MOST_SWEEPS = 500
@@ -21,6 +20,8 @@ Plane = tuple[int, int]
 
 def turned(loadings: Loadings, degrees: float, plane: Plane = (0, 1)) -> Loadings:
     """Turn two factors' axes anticlockwise. Order and signs are left alone, so nothing flips."""
+    if loadings.oblique is not None:
+        raise Refusal("Only uncorrelated factors can be turned. Start from varimax, or from none.")
     matrix = loadings.matrix.copy()
     point = _in_plane(matrix, plane) * np.exp(-1j * np.radians(degrees))
     matrix[:, plane[0]], matrix[:, plane[1]] = point.real, point.imag
@@ -28,29 +29,50 @@ def turned(loadings: Loadings, degrees: float, plane: Plane = (0, 1)) -> Loading
 
 
 def varimax(loadings: Loadings, *, kaiser: bool = True) -> Loadings:
-    """The rotation that maximises `varimax_criterion`.
+    """The rotation that maximises `varimax_criterion`, so that each factor has few columns.
 
-    Each plane is turned to its exact optimum in turn, from several starts. With `kaiser`, every
-    column of the table counts equally, whatever its communality.
+    With `kaiser`, every column of the table counts equally, whatever its communality.
     """
+    return _orthomax(loadings.uncorrelated(), kaiser, gamma=1)
+
+
+def quartimax(loadings: Loadings, *, kaiser: bool = True) -> Loadings:
+    """The rotation with the largest sum of fourth powers, so that each column has few factors."""
+    return _orthomax(loadings.uncorrelated(), kaiser, gamma=0)
+
+
+def random_turns(size: int, count: int) -> Floats:
+    """Rotations to start a search from, always the same. The first turns nothing."""
+    turns = np.linalg.qr(np.random.RandomState(0).standard_normal((count, size, size))).Q
+    turns[0] = np.eye(size)
+    return turns
+
+
+def row_lengths(loadings: Loadings, kaiser: bool) -> Floats:
+    """What Kaiser normalisation divides each column's loadings by; without it, 1."""
+    lengths = np.sqrt(loadings.communalities)[:, None]
+    return np.where(kaiser & (lengths > 1e-12 * np.sqrt(loadings.variances)[:, None]), lengths, 1)
+
+
+def _orthomax(loadings: Loadings, kaiser: bool, gamma: float) -> Loadings:
+    """Each plane is turned to its exact optimum in turn, from several starts."""
     rows, size = _weighted(loadings, kaiser), loadings.factors
-    starts = np.linalg.qr(np.random.RandomState(0).standard_normal((_STARTS, size, size))).Q
-    starts[0] = np.eye(size)
+    rows = rows / np.abs(rows).max()
+    starts = random_turns(size, _STARTS)
     # The rotations ride along under the loadings, so that one turn moves both.
     stacked = np.concatenate([rows @ starts, starts], axis=1)
     for _ in range(_MOST_SWEEPS):
         largest = 0.0
         for first, second in combinations(range(size), 2):
             point = stacked[..., first] + 1j * stacked[..., second]
-            angle = _best_angle(point[:, : len(rows)])
+            angle = _best_angle(point[:, : len(rows)], gamma)
             point *= np.exp(-1j * angle)[:, None]
             stacked[..., first], stacked[..., second] = point.real, point.imag
             largest = max(largest, np.abs(angle).max())
         if largest < _SETTLED:
             break
-    best = np.argmax(_criterion(stacked[:, : len(rows)]).round(10))
-    matrix = loadings.matrix @ stacked[best, len(rows) :]
-    return replace(loadings, matrix=matrix @ arrangement(matrix))
+    best = np.argmax(_criterion(stacked[:, : len(rows)], gamma).round(10))
+    return replace(loadings, matrix=loadings.matrix @ stacked[best, len(rows) :]).arranged()
 
 
 def varimax_criterion(loadings: Loadings, *, kaiser: bool = True) -> float:
@@ -87,16 +109,18 @@ def _in_plane(matrix: Floats, plane: Plane) -> NDArray[np.complex128]:
 
 
 def _weighted(loadings: Loadings, kaiser: bool) -> Floats:
-    lengths = np.sqrt(loadings.communalities)[:, None]
-    return loadings.matrix / np.where(lengths > 1e-12, lengths, 1) if kaiser else loadings.matrix
+    return loadings.matrix / row_lengths(loadings, kaiser)
 
 
-def _criterion(matrix: Floats) -> Floats:
-    return np.asarray((matrix**2).var(axis=-2).sum(axis=-1))
+def _criterion(matrix: Floats, gamma: float = 1) -> Floats:
+    squares = matrix**2
+    return np.asarray(
+        ((squares**2).mean(axis=-2) - gamma * squares.mean(axis=-2) ** 2).sum(axis=-1)
+    )
 
 
-def _best_angle(points: NDArray[np.complex128]) -> Floats:
+def _best_angle(points: NDArray[np.complex128], gamma: float = 1) -> Floats:
     """Kaiser's closed form, with each row's two loadings as one complex number."""
     squares = points * points
-    pull = (squares * squares).mean(axis=-1) - squares.mean(axis=-1) ** 2
+    pull = (squares * squares).mean(axis=-1) - gamma * squares.mean(axis=-1) ** 2
     return np.where(np.abs(pull) > 1e-14 * np.abs(squares).max() ** 2, np.angle(pull) / 4, 0.0)

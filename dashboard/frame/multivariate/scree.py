@@ -1,0 +1,30 @@
+"""Eigenvalues beside what chance and Kaiser's rule expect of them."""
+
+import numpy as np
+
+from ....engine import Parallel
+from ....engine.arrays import Floats
+from ...plots import theme
+from ...plots.marks import Axis, Levels, Line, Plot, Points, Rules, from_zero
+from .plots import count_axis
+
+MOST_SHOWN = 30
+
+
+def scree_plot(
+    parallel: Parallel, average: float, kept: int, setting: str, truth: Floats | None = None
+) -> Plot:
+    """A tap sets the count named `setting`."""
+    observed, by_chance = parallel.observed[:MOST_SHOWN], parallel.by_chance[:MOST_SHOWN]
+    at = np.arange(1, len(observed) + 1)
+    marks = [
+        Levels(theme.AUTOMATIC[2], average, label="Kaiser’s rule"),
+        Line(theme.AUTOMATIC[0], at, by_chance, label="By chance, 95%"),
+        *([] if truth is None else [Line(theme.TRUTH, at, truth[: len(at)], label="Truth")]),
+        Line(theme.ESTIMATE, at, observed, label="Observed"),
+        Points(theme.ESTIMATE, at, observed),
+        Rules(theme.PROBE, kept + 0.5),
+    ]
+    x = count_axis(f"Rank (tap to set the {setting})", len(at))
+    y = Axis("Eigenvalue", *from_zero(1.03 * observed, by_chance, [] if truth is None else truth))
+    return Plot("scree", "Scree", x, y, marks, tap=setting)

@@ -1,0 +1,22 @@
+"""Canonical correlation: `core` is what the views share, and each has a file."""
+
+from ...frame.named_views import ViewTable, views_setting
+from . import chance, linked, pair, tables
+from .core import CcaCore
+
+VIEWS: ViewTable = {
+    "pair": pair.VIEW,
+    "linked": linked.VIEW,
+    "tables": tables.VIEW,
+    "chance": chance.VIEW,
+}
+
+
+class CcaLab(CcaCore):
+    key = "cca"
+    title = "Canonical correlation"
+    short_title = "CCA"
+    lead = pair.VIEW.lead
+
+    views = VIEWS
+    show = views_setting(VIEWS)

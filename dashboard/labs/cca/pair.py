@@ -1,0 +1,78 @@
+"""One pair of variates, and the columns that make it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ....engine import Side
+from ...frame.multivariate.plots import count_axis, signed_bars
+from ...frame.named_views import NamedView
+from ...frame.view import View
+from ...frame.words import decimal, p_is, percent
+from ...plots import theme
+from ...plots.arranging import named_ticks, shortened
+from ...plots.marks import Axis, Bars, Levels, Plot, Segments
+from .core import SCATTER, CcaCore
+
+_FORMULA = (
+    r"r_k = \max_{a,\,b}\ \mathrm{cor}(Xa,\, Yb), \quad "
+    r"\text{uncorrelated with the pairs before}"
+)
+_LAYOUT = '"scatter sizes sizes" 1fr "scatter left right" 1.15fr / 2fr 1fr 1fr'
+_MOST_NAMES, _MOST_BARS = 13, 30
+
+
+def _draw(lab: CcaCore) -> View:
+    result, k = lab.result, lab.shown
+    plots = [
+        lab.scatter("scatter", k + 1, keyed=True, square=True),
+        _sizes(lab),
+        _loadings("left", result.left, k),
+        _loadings("right", result.right, k),
+    ]
+    test = result.wilks[k]
+    reading = (
+        f"Pair {k + 1} correlates by {decimal(result.correlations[k], 3)}; no single left and "
+        f"right column pass {decimal(result.largest_single, 3)}. Wilks’ test of "
+        f"{'this pair' if k == result.count - 1 else 'this and all later pairs'} gives "
+        f"{p_is(test.p_value)}. Its left variate explains {percent(result.right.redundancy[k])} of "
+        f"the right set’s variance, and its right {percent(result.left.redundancy[k])} of the "
+        "left’s."
+    )
+    return View(plots, _LAYOUT, reading, _FORMULA)
+
+
+def _sizes(lab: CcaCore) -> Plot:
+    r, k = lab.result.correlations[: max(_MOST_BARS, lab.pair)], lab.shown
+    at = np.arange(1, len(r) + 1)
+    marks = [
+        Bars(theme.GUIDE, at - 0.36, 0, at + 0.36, r),
+        Bars(theme.ESTIMATE, at[k] - 0.36, 0, at[k] + 0.36, r[k]),
+        Levels(theme.RIVAL, lab.result.largest_single, label="Best two columns"),
+    ]
+    if truth := lab.population([*lab.left, *lab.right]):
+        true = truth.canonical_correlations(len(lab.left))
+        marks.append(Segments(theme.TRUTH, at - 0.46, true, at + 0.46, true, label="Truth"))
+    x, y = count_axis("Pair (tap to show)", len(r)), Axis("r", -0.02, 1.03, fixed=True)
+    return Plot("sizes", "Canonical correlations", x, y, marks, tap="pair")
+
+
+def _loadings(name: str, side: Side, k: int) -> Plot:
+    ticks = named_ticks([shortened(column, 14) for column in side.names], _MOST_NAMES)
+    y = Axis("", len(side.names) + 0.5, 0.5, ticks=ticks, fixed=True)
+    x = Axis("r with its variate", -1.1, 1.1, ticks=((-1, "−1"), (0, "0"), (1, "1")), fixed=True)
+    return Plot(name, f"{name.capitalize()} loadings", x, y, signed_bars(side.loadings[:, k]))
+
+
+def _numbers(lab: CcaCore) -> Mapping[str, object]:
+    return {"variates": {"left": lab.result.left.variates, "right": lab.result.right.variates}}
+
+
+VIEW = NamedView(
+    "A pair",
+    "Weight each set’s columns so that the two sums agree as well as they can, and then do it "
+    "again.",
+    ("pair", *SCATTER),
+    _draw,
+    _numbers,
+)

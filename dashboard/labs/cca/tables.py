@@ -1,0 +1,105 @@
+"""The tests, the weights and the redundancy."""
+
+import numpy as np
+
+from ....engine import Canonical
+from ....engine.errors import counted
+from ....engine.multivariate.loadings import SALIENT
+from ...frame.multivariate.plots import count_axis
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import decimal, degrees, figure, p_value, percent
+from ...plots import theme
+from ...plots.arranging import shortened
+from ...plots.marks import Axis, Bars, Plot, from_zero
+from .core import CcaCore
+
+_FORMULA = (
+    r"\Lambda_k = \textstyle\prod_{j \ge k} (1 - r_j^2), \qquad "
+    r"\chi^2 = -\big(n - 1 - \tfrac{p + q + 1}{2}\big) \log \Lambda_k"
+)
+_LAYOUT = '"tests tests" fit-content(40%) "weights redundancy" 1fr / 1.25fr 1fr'
+
+
+def _draw(lab: CcaCore) -> View:
+    result = lab.result
+    reading = (
+        f"At the 5% level, {result.significant()} of {counted(result.count, 'pair')} can be told "
+        f"from none. In all, the left set explains {percent(result.right.redundancy.sum())} of the "
+        f"right set’s variance, and the right {percent(result.left.redundancy.sum())} of the "
+        "left’s."
+    )
+    sheets = [_tests(result, lab.shown), _weights(result, lab.shown)]
+    return View([_redundancy(result)], _LAYOUT, reading, _FORMULA, sheets)
+
+
+def _tests(result: Canonical, shown: int) -> Sheet:
+    rows = [
+        [
+            Cell(f"{k + 1}" if k + 1 == result.count else f"{k + 1} to {result.count}"),
+            Cell(decimal(r, 3)),
+            *map(
+                Cell, [figure(rao.statistic), figure(rao.f), degrees(rao.df1), decimal(rao.df2, 1)]
+            ),
+            Cell(p_value(rao.p_value), "strong" * (k < result.significant())),
+            *map(Cell, [figure(chi.statistic), degrees(chi.df), p_value(chi.p_value)]),
+        ]
+        for k, (r, rao, chi) in enumerate(
+            zip(result.correlations, result.wilks, result.bartlett, strict=True)
+        )
+    ]
+    header = [
+        "Pairs",
+        "First r",
+        "Wilks’ Λ",
+        "Rao’s F",
+        "df 1",
+        "df 2",
+        "p",
+        "Bartlett’s χ²",
+        "df",
+        "p",
+    ]
+    picks = [str(k + 1) for k in range(result.count)]
+    title = "Do these pairs correlate at all? Click a row for its weights"
+    return Sheet("tests", title, header, rows, (), "pair", picks, picks[shown])
+
+
+def _weights(result: Canonical, k: int) -> Sheet:
+    rows = [
+        [
+            Cell(shortened(name), hint=name, colour=theme.group(index).colour),
+            Cell(figure(side.weights[j, k])),
+            Cell(decimal(side.standardised_weights[j, k])),
+            Cell(decimal(side.loadings[j, k]), "faint" * bool(abs(side.loadings[j, k]) < SALIENT)),
+            Cell(decimal(side.cross_loadings[j, k])),
+        ]
+        for index, side in enumerate((result.left, result.right))
+        for j, name in enumerate(side.names)
+    ]
+    header = ["Column", "Weight", "Standardised", "Loading", "Cross-loading"]
+    return Sheet("weights", f"Pair {k + 1}: the left set, and then the right", header, rows)
+
+
+def _redundancy(result: Canonical) -> Plot:
+    at, marks = np.arange(1, result.count + 1), []
+    for index, (name, side) in enumerate((("Left", result.left), ("Right", result.right))):
+        start = at - 0.37 + 0.38 * index
+        marks += [
+            Bars(theme.GUIDE, start, 0, start + 0.36, side.shares, label="Own variate" * index),
+            Bars(theme.group(index), start, 0, start + 0.36, side.redundancy, label=name),
+        ]
+    y = Axis(
+        "Of the set’s variance", *from_zero(result.left.shares, result.right.shares), "percent"
+    )
+    title = "Explained by the other set"
+    return Plot("redundancy", title, count_axis("Pair", result.count), y, marks, tap="pair")
+
+
+VIEW = NamedView(
+    "Tests and weights",
+    "A high correlation can link two small corners of the sets. Redundancy says how much it "
+    "explains.",
+    ("pair",),
+    _draw,
+)

@@ -1,0 +1,249 @@
+"""The settings and the stages that the views of factor analysis share."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from .... import engine
+from ....engine import FactorModel, Loadings, Moments, Notice, Refusal, Rows
+from ....engine.errors import quoted
+from ...frame.caching import cached_on
+from ...frame.column_settings import MOST_CHOSEN, ColumnNames
+from ...frame.data import DataName
+from ...frame.multivariate.colouring import colour_setting, first_colour
+from ...frame.multivariate.rotations import ROTATIONS
+from ...frame.named_views import ViewedLab
+from ...frame.settings import Amount, Choice, Count, Flag, SampleSize, plane_settings
+
+MODEL = ("method",)
+ROTATED = (*MODEL, "rotation", "angle", "start", "kaiser", "across", "up")
+METHODS = {
+    "minres": "Minimum residual",
+    "ml": "Maximum likelihood",
+    "iterated-principal-factor": "Iterated principal factor",
+    "principal-factor": "Principal factor",
+    "principal-component": "Principal component",
+}
+_ORTHOGONAL = {"none": "Unrotated", "varimax": "Varimax", "quartimax": "Quartimax"}
+_MOST_FACTORS, _MOST_RATINGS = 20, 7
+
+
+class FactorCore(ViewedLab):
+    data = DataName("sim-twofactor")
+    columns = ColumnNames("Columns", "The columns to analyse.")
+    cases = SampleSize(
+        "Sample size n", "The number of rows behind a correlation matrix.", follows=["data"]
+    )
+    factors = Count("Factors", "How many factors to extract.", 1, _MOST_FACTORS, follows=["data"])
+    rotation = Choice(
+        "Rotation",
+        "Each seeks loadings that are large or near zero. The oblique ones let factors correlate.",
+        ROTATIONS | {"manual": "By hand"},
+        default="oblimin",
+        follows=["data"],
+    )
+    angle = Amount(
+        "Angle",
+        "Degrees by which the two plotted factors are turned, anticlockwise.",
+        -180,
+        180,
+        default=0.0,
+        follows=["data"],
+        implies={"rotation": "manual"},
+    )
+    method = Choice("Extraction", "How the factors are fitted.", METHODS, refits=True)
+    coefficients = Choice(
+        "Table",
+        "The weights of the factors in each column, or its correlations with them.",
+        {"pattern": "Pattern", "structure": "Structure"},
+    )
+    scoring = Choice(
+        "Scores",
+        "Regression scores have the least error, and Bartlett’s have no bias.",
+        {"regression": "Regression", "bartlett": "Bartlett"},
+    )
+    colour = colour_setting()
+    matrix = Choice(
+        "Analyse",
+        "Pearson correlations, polychoric ones for ratings, or covariances.",
+        {"pearson": "Pearson", "polychoric": "Polychoric", "covariance": "Covariance"},
+        section="data",
+        follows=["data"],
+        refits=True,
+    )
+    missing = Choice(
+        "Blanks",
+        "Use each pair of columns’ own rows, or only the rows that are complete.",
+        {"pairwise": "Pair by pair", "listwise": "Complete rows"},
+        section="data",
+    )
+    sort = Flag("Sort the table", "By factor, and then by loading.", default=True, section="more")
+    start = Choice(
+        "Turn from", "The loadings that a turn by hand starts from.", _ORTHOGONAL, section="more"
+    )
+    kaiser = Flag(
+        "Kaiser normalisation",
+        "Let every column count equally in a rotation. It starts on, but for oblimin.",
+        default=None,
+        section="more",
+        follows=["rotation"],
+    )
+    across, up = plane_settings("Factor", _MOST_FACTORS, follows=["data", "columns", "factors"])
+
+    def first_choices(self) -> None:
+        self.choose("kaiser", self.rotation != "oblimin")
+        self.choose("columns", tuple(self.table.first_columns()[:MOST_CHOSEN]))
+        self.choose("colour", first_colour(self.table))
+        if self.factors is None:
+            wanted = self.table.suggested.factors or max(self.parallel.count, 1)
+            self.factors = min(wanted, self.most_factors())
+
+    def most_factors(self) -> int:
+        return min(max(engine.most_factors(len(self.columns or ())), 1), _MOST_FACTORS)
+
+    def ceilings(self) -> Mapping[str, int]:
+        most = self.most_factors()
+        plotted = max(min(self.factors or most, most), 2)
+        return {"factors": most, "across": plotted, "up": plotted}
+
+    def unused(self) -> Collection[str]:
+        idle = {*super().unused(), *self._not_for_this_table()}
+        if self.factors == 1:
+            return idle | {*ROTATED, "coefficients"} - {*MODEL}
+        if self.rotation != "manual":
+            idle |= {"angle", "start"}
+        return idle | (set() if self.is_oblique else {"coefficients"})
+
+    def _not_for_this_table(self) -> list[str]:
+        try:
+            if self.table.is_matrix:
+                return ["missing"]
+            return ["cases", *([] if self.has_blanks else ["missing"])]
+        except Refusal:
+            return [] if self.cases else ["cases"]
+
+    def rows(self) -> Rows:
+        return self.moments.rows
+
+    @cached_on("table", "columns")
+    def has_blanks(self) -> bool:
+        return any(np.isnan(self.table.column(name).values).any() for name in self.columns)
+
+    @cached_on("table", "columns", "missing", "cases")
+    def pearson(self) -> Moments:
+        table, names = self.table, self.columns
+        if not table.is_matrix:
+            return engine.moments(table.matrix(names), names, pairwise=self.missing == "pairwise")
+        if self.cases is None:
+            raise Refusal(
+                f"{quoted(table.title)} is a correlation or covariance matrix. Give the number of "
+                "rows behind it as the sample size (the setting cases)."
+            )
+        at = [list(table.columns).index(name) for name in names]
+        return engine.given_moments(table.matrix(names)[at], self.cases, names)
+
+    @cached_on("pearson", "matrix")
+    def moments(self) -> Moments:
+        if self.matrix != "polychoric":
+            return self.pearson
+        answers, pairwise = self.data_matrix(self.columns), self.missing == "pairwise"
+        return engine.polychoric(answers, self.columns, pairwise=pairwise)
+
+    @cached_on("pearson")
+    def parallel(self) -> engine.Parallel:
+        """On Pearson correlations always, since chance is drawn for those."""
+        pearson = self.pearson
+        return engine.parallel_analysis(pearson.eigenvalues, pearson.n, len(pearson.names))
+
+    def extracted(self, factors: int, method: str) -> FactorModel:
+        standardize = self.matrix != "covariance"
+        return engine.factor_analysis(self.moments, factors, method, standardize=standardize)
+
+    @cached_on("moments", "matrix", "factors", "method")
+    def model(self) -> FactorModel:
+        return self.extracted(self.factors, self.method)
+
+    @property
+    def is_oblique(self) -> bool:
+        return self.rotation in ("promax", "oblimin") and self.factors != 1
+
+    @property
+    def plane(self) -> tuple[int, int] | None:
+        """The two plotted factors, counted from 0; None if there is only one."""
+        if self.model.loadings.factors == 1:
+            return None
+        if self.across == self.up or max(self.across, self.up) > self.factors:
+            raise Refusal(f"Choose two different factors to plot, from 1 to {self.factors}.")
+        return self.across - 1, self.up - 1
+
+    @property
+    def automatic(self) -> str:
+        """The rotation before any turn by hand."""
+        return str(self.start if self.rotation == "manual" else self.rotation)
+
+    @cached_on("model", "automatic", "kaiser")
+    def base(self) -> Loadings:
+        return engine.rotated(self.model.loadings, self.automatic, kaiser=self.kaiser)
+
+    @property
+    def turn(self) -> float:
+        return float(self.angle) if self.rotation == "manual" else 0.0
+
+    @cached_on("base", "turn", "plane")
+    def result(self) -> Loadings:
+        if self.plane is None or self.rotation != "manual":
+            return self.base
+        return engine.turned(self.base, self.turn, self.plane)
+
+    @property
+    def criterion(self) -> float:
+        return engine.varimax_criterion(self.result, kaiser=self.kaiser)
+
+    def described(self) -> str:
+        """The method, as a paper would name it."""
+        matrix = {"pearson": "correlations", "covariance": "covariances"}
+        basis = matrix.get(self.matrix, "polychoric correlations")
+        rotation = {"none": "unrotated", "manual": "turned by hand"}.get(
+            "none" if self.factors == 1 else self.rotation, f"with {self.rotation}"
+        )
+        return f"{METHODS[self.method]} on {basis}, {rotation}"
+
+    def model_notices(self) -> Sequence[Notice]:
+        thin = [] if self.automatic == "none" else engine.thin_factors(self.base)
+        return [*thin, *self.model.notices, *self.ratings_notice()]
+
+    def ratings_notice(self) -> list[Notice]:
+        levels = max(self.table.column(name).levels for name in self.columns)
+        if self.matrix == "polychoric" or self.table.is_matrix or levels > _MOST_RATINGS:
+            return []
+        if self.rows().used < 5 * levels:
+            return []
+        message = "These look like ratings, whose Pearson correlations run low. Try Polychoric."
+        return [Notice("ratings", message)]
+
+    def model_numbers(self) -> dict[str, object]:
+        loadings, model = self.result, self.model
+        return {
+            "columns": loadings.names,
+            "loadings": loadings.matrix,
+            "structure": loadings.structure,
+            "factor_correlations": loadings.phi,
+            "communalities": loadings.communalities,
+            "uniquenesses": loadings.uniquenesses,
+            "complexities": loadings.complexities,
+            "sums_of_squares": loadings.sums_of_squares,
+            "shares_of_total": loadings.shares_of_total,
+            "shares_of_common": loadings.shares_of_common,
+            "varimax_criterion": self.criterion,
+            "unrotated_loadings": model.loadings.matrix,
+            "passes": model.passes,
+            "rms_residual": model.rms_residual,
+            "fit": fit_numbers(model),
+        }
+
+
+def fit_numbers(model: FactorModel) -> Mapping[str, object] | None:
+    if not (fit := model.fit):
+        return None
+    test = {"chi_square": fit.test.statistic, "df": fit.test.df, "p_value": fit.test.p_value}
+    return test | {name: value for name, value in vars(fit).items() if name != "test"}

@@ -1,0 +1,101 @@
+"""The table that goes in a paper."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from ....engine import Loadings
+from ....engine.arrays import Floats
+from ....engine.errors import counted
+from ....engine.multivariate.loadings import SALIENT
+from ...frame.multivariate.rotations import correlations_sheet
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import decimal, figure, p_is, percent
+from ...plots.arranging import shortened
+from .core import ROTATED, FactorCore
+from .plots import loadings_plot
+
+_STRONG = 0.5
+_ORTHOGONAL = (
+    r"R \approx L L^\top + \Psi, \qquad h_j^2 = \textstyle\sum_k l_{jk}^2, \qquad u_j^2 = 1 - h_j^2"
+)
+_OBLIQUE = (
+    r"R \approx L \Phi L^\top + \Psi, \qquad \text{structure} = L \Phi, \qquad h_j^2 = (L \Phi "
+    r"L^\top)_{jj}"
+)
+
+
+def _draw(lab: FactorCore) -> View:
+    loadings, fit = lab.result, lab.model.fit
+    reading = (
+        f"{lab.described()}: {counted(loadings.factors, 'factor')} "
+        f"{'holds' if loadings.factors == 1 else 'hold'} {percent(loadings.common_share)} of the "
+        f"variance. Parallel analysis finds {lab.parallel.count or 'none'}."
+    )
+    if fit and fit.test.df:
+        reading += (
+            f" χ²({fit.test.df}) = {decimal(fit.test.statistic, 1)}, {p_is(fit.test.p_value)}; "
+            f"RMSEA {decimal(fit.rmsea, 3)}."
+        )
+    plots, sheets = [loadings_plot(lab)], [_sheet(lab)]
+    if not lab.is_oblique:
+        return View(plots, '"table loadings" 1fr / 4fr 3fr', reading, _ORTHOGONAL, sheets)
+    sheets.append(correlations_sheet(loadings, "F", "Factor correlations"))
+    layout = '"table loadings" 1fr "table phi" fit-content(35%) / 4fr 3fr'
+    return View(plots, layout, reading, _OBLIQUE, sheets)
+
+
+def _sheet(lab: FactorCore) -> Sheet:
+    loadings, is_structure = lab.result, lab.is_oblique and lab.coefficients == "structure"
+    spell: Callable[[float], str] = figure if lab.matrix == "covariance" else decimal
+    values, sizes = (_shown(each, is_structure) for each in (loadings, loadings.standardised))
+    heywood = {name for n in lab.model.notices if n.code == "heywood_case" for name in n.columns}
+    ends = np.column_stack([loadings.communalities, loadings.uniquenesses, loadings.complexities])
+    # A turn by hand keeps the order that it started from, so that rows do not jump.
+    order, names = lab.base.order if lab.sort else range(len(values)), loadings.names
+    rows = [
+        [
+            Cell(shortened(names[j], 30), hint=names[j]),
+            *(Cell(spell(v), _tone(size)) for v, size in zip(values[j], sizes[j], strict=True)),
+            *(Cell(spell(part), "flagged" * (names[j] in heywood)) for part in ends[j, :2]),
+            Cell(decimal(ends[j, 2], 1)),
+        ]
+        for j in order
+    ]
+
+    def total(title: str, parts: Iterable[float], spelling: Callable[[float], str]) -> list[Cell]:
+        return [
+            Cell(title),
+            *(Cell(spelling(part)) for part in (*parts, sum(parts))),
+            Cell(""),
+            Cell(""),
+        ]
+
+    footer = [
+        total("Sum of squares", loadings.sums_of_squares, spell),
+        total("Of all variance", loadings.shares_of_total, percent),
+        total("Of the common", loadings.shares_of_common, percent),
+    ]
+    factors = [f"F{k + 1}" for k in range(loadings.factors)]
+    kind = lab.coefficients.capitalize() if lab.is_oblique else "Loadings"
+    header = ["Column", *factors, "Common", "Unique", "Complexity"]
+    return Sheet("table", f"{kind} by column", header, rows, footer)
+
+
+def _shown(loadings: Loadings, is_structure: bool) -> Floats:
+    return loadings.structure if is_structure else loadings.matrix
+
+
+def _tone(standardised: float) -> str:
+    return "strong" if abs(standardised) >= _STRONG else "faint" * bool(abs(standardised) < SALIENT)
+
+
+VIEW = NamedView(
+    "Loadings",
+    "A few hidden factors stand behind the correlations. Each column’s row says which it measures.",
+    (*ROTATED, "coefficients", "sort"),
+    _draw,
+    FactorCore.model_numbers,
+    FactorCore.model_notices,
+)

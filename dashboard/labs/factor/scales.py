@@ -1,0 +1,112 @@
+"""Each factor's items added up, and how reliable that sum is."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .... import engine
+from ....engine.errors import quoted
+from ....engine.multivariate.loadings import SALIENT
+from ....engine.multivariate.matrix import picked
+from ...frame.caching import cached_on
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import decimal
+from ...plots import theme
+from ...plots.arranging import shortened
+from ...plots.marks import Axis, Bars, Levels, Plot
+from .core import ROTATED, FactorCore
+
+_FORMULA = (
+    r"\alpha = \dfrac{m}{m - 1} \Big(1 - \dfrac{\sum_j s_j^2}{s_{\text{sum}}^2}\Big), \qquad "
+    r"\omega = \dfrac{(\sum_j l_j)^2}{(\sum_j l_j)^2 + \sum_j \psi_j}"
+)
+_LAYOUT = '"scales items" fit-content(50%) "bars items" 1fr / 1fr 1fr'
+_USUAL_BAR = 0.7
+
+
+@cached_on("result")
+def _scales(lab: FactorCore) -> tuple[engine.Scale, ...]:
+    return engine.scales(lab.moments, lab.result)
+
+
+def _draw(lab: FactorCore) -> View:
+    scales, names = _scales(lab), lab.result.names
+    rows = [
+        [
+            Cell(f"F{k + 1}"),
+            *(Cell(str(count)) for count in (len(scale.items), scale.reversed.sum())),
+            *(Cell(decimal(v)) for v in (scale.alpha, scale.standardised_alpha, scale.omega)),
+        ]
+        for k, scale in enumerate(scales)
+    ]
+    kind = "Ordinal α" if lab.moments.is_polychoric else "Standardised α"
+    summary = Sheet("scales", "The scales", ["Factor", "Items", "Reversed", "α", kind, "ω"], rows)
+    reversed_items = [names[j] for scale in scales for j in scale.items[scale.reversed]]
+    reading = (
+        f"Each item joins the factor on which it loads most, if that is by {SALIENT} or more. "
+    )
+    reading += (
+        f"Reversed before adding: {quoted(*reversed_items)}."
+        if reversed_items
+        else "None needs reversing."
+    )
+    if homeless := picked(names, lab.result.homes < 0):
+        reading += f" In no scale: {quoted(*homeless)}."
+    return View([_bars(scales)], _LAYOUT, reading, _FORMULA, [summary, _items_sheet(lab)])
+
+
+def _bars(scales: tuple[engine.Scale, ...]) -> Plot:
+    at = np.arange(1, len(scales) + 1)
+    alphas, omegas = np.nan_to_num([[scale.alpha, scale.omega] for scale in scales]).T
+    marks = [
+        Bars(theme.ESTIMATE, at - 0.32, 0, at - 0.01, alphas, label="Alpha"),
+        Bars(theme.group(1), at + 0.01, 0, at + 0.32, omegas, label="Omega"),
+        Levels(theme.AUTOMATIC[1], _USUAL_BAR, label="Often asked for"),
+    ]
+    x = Axis(
+        "Scale", 0.4, len(at) + 0.6, ticks=tuple((k, f"F{k}") for k in range(1, 21)), fixed=True
+    )
+    return Plot(
+        "bars", "Reliability of the sums", x, Axis("Reliability", 0, 1.03, fixed=True), marks
+    )
+
+
+def _items_sheet(lab: FactorCore) -> Sheet:
+    names, loadings = lab.result.names, lab.result.standardised.matrix
+    rows = [
+        [
+            Cell(shortened(names[j], 26) + " (reversed)" * bool(scale.reversed[i]), hint=names[j]),
+            Cell(f"F{k + 1}"),
+            Cell(decimal(loadings[j, k])),
+            Cell(decimal(scale.rest_correlations[i])),
+            Cell(
+                decimal(scale.alpha_without[i]),
+                "strong" * bool(scale.alpha_without[i] > scale.alpha),
+            ),
+        ]
+        for k, scale in enumerate(_scales(lab))
+        for i, j in enumerate(scale.items)
+    ]
+    header = ["Item", "Scale", "Loading", "r with the rest", "α without it"]
+    return Sheet("items", "The items; bold where a scale is better without", header, rows)
+
+
+def _numbers(lab: FactorCore) -> Mapping[str, object]:
+    names = np.array(lab.result.names, dtype=object)
+    scales = [
+        vars(scale) | {"items": names[scale.items], "reversed": names[scale.items[scale.reversed]]}
+        for scale in _scales(lab)
+    ]
+    return lab.model_numbers() | {"scales": scales}
+
+
+VIEW = NamedView(
+    "Reliability",
+    "Add up each factor’s items, with the reverse-keyed ones turned round: how much of the sum is "
+    "signal?",
+    ROTATED,
+    _draw,
+    _numbers,
+    FactorCore.model_notices,
+)

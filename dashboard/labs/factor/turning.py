@@ -1,0 +1,114 @@
+"""Two factors turned by hand, beside all that the turn leaves alone."""
+
+import numpy as np
+
+from .... import engine
+from ....engine import Loadings
+from ....engine.arrays import Floats
+from ...frame.caching import cached_on
+from ...frame.multivariate.plots import angle_axis, matrix_plot, row_bars, within_half_a_turn
+from ...frame.named_views import NamedView
+from ...frame.view import Dial, View
+from ...frame.words import decimal, percent
+from ...plots import theme
+from ...plots.arranging import named_ticks
+from ...plots.marks import Axis, Line, Plot, Points, Rules, from_zero
+from .core import ROTATED, FactorCore
+from .plots import loadings_plot
+
+_ANGLES = np.linspace(-90, 90, 121)
+_FORMULA = r"R \approx L L^\top + \Psi = (LT)(LT)^\top + \Psi \quad \text{for every rotation } T"
+_LAYOUT = '"loadings criterion criterion" 4fr "loadings common fitted" 5fr / 5.4fr 3fr 3.4fr'
+_MOST_NAMES = 13
+
+
+def _origin(lab: FactorCore) -> str:
+    """The rotation at which the angle is zero. The hand keeps factors at right angles."""
+    return "varimax" if lab.is_oblique else lab.automatic
+
+
+def _kaiser(lab: FactorCore) -> bool:
+    return lab.is_oblique or bool(lab.kaiser)
+
+
+@cached_on("model", "is_oblique", "kaiser")
+def _varimax(lab: FactorCore) -> Loadings:
+    return engine.varimax(lab.model.loadings, kaiser=_kaiser(lab))
+
+
+@cached_on("base", "plane", "is_oblique", "kaiser")
+def _curve(lab: FactorCore) -> tuple[Floats, float]:
+    """The varimax criterion at each of `_ANGLES`, and the angle at which it is highest."""
+    assert lab.plane
+    start = _varimax(lab) if lab.is_oblique else lab.base
+    return (
+        engine.criterion_by_angle(start, _ANGLES, lab.plane, kaiser=_kaiser(lab)),
+        engine.varimax_angle(start, lab.plane, kaiser=_kaiser(lab)),
+    )
+
+
+def dial(lab: FactorCore) -> Dial:
+    # The hand takes over from the loadings on screen, so that nothing jumps or flips.
+    also = {"start": [_origin(lab)], "kaiser": [str(_kaiser(lab))]}
+    return Dial(-90, 90, lab.turn, {"varimax": _curve(lab)[1]}, also=also)
+
+
+def _draw(lab: FactorCore) -> View:
+    if lab.plane is None:
+        raise engine.Refusal("A single factor cannot be turned. Ask for two or more.")
+    loadings = lab.result.standardised
+    reading = (
+        f"However they are turned, the factors hold {percent(lab.result.common_share)} of the "
+        "variance. "
+    )
+    if lab.is_oblique:
+        reading += f"That is true of {lab.rotation} too. Move the angle to turn them from varimax."
+    else:
+        best = engine.varimax_criterion(_varimax(lab), kaiser=lab.kaiser)
+        reading += (
+            f"The varimax criterion is {decimal(lab.criterion, 3)}; its best is {decimal(best, 3)}."
+        )
+    fitted = matrix_plot(
+        "fitted", "Fitted correlations", loadings.fitted.round(9), loadings.names, room=32
+    )
+    plots = [loadings_plot(lab), _criterion_plot(lab), _common_plot(loadings, lab.plane), fitted]
+    return View(plots, _LAYOUT, reading, _FORMULA)
+
+
+def _criterion_plot(lab: FactorCore) -> Plot:
+    curve = _curve(lab)[0]
+    at = [] if lab.is_oblique else [within_half_a_turn(lab.turn)]
+    marks = [
+        Line(theme.CRITERION, _ANGLES, curve),
+        Rules(theme.PROBE, at),
+        Points(theme.PROBE, at, lab.criterion, size=10),
+    ]
+    origin = "the unrotated factors" if _origin(lab) == "none" else _origin(lab)
+    x, y = (
+        angle_axis(f"Angle from {origin} (tap to turn)"),
+        Axis("Criterion", *from_zero(1.05 * curve)),
+    )
+    return Plot("criterion", "The varimax criterion", x, y, marks, tap="angle")
+
+
+def _common_plot(loadings: Loadings, plane: tuple[int, int]) -> Plot:
+    first, second = (loadings.matrix * loadings.structure)[:, plane].T
+    marks = [
+        row_bars(theme.GUIDE, 0, loadings.communalities, "Others" if loadings.factors > 2 else ""),
+        row_bars(theme.group(0), 0, first, f"F{plane[0] + 1}"),
+        row_bars(theme.group(1), first, first + second, f"F{plane[1] + 1}"),
+    ]
+    ticks = named_ticks(loadings.names, _MOST_NAMES)
+    y = Axis("", len(loadings.names) + 0.5, 0.5, ticks=ticks, fixed=True)
+    x = Axis("Share of the column", 0, 1.1, ticks=((0, "0"), (0.5, "50"), (1, "100%")), fixed=True)
+    return Plot("common", "Communality", x, y, marks)
+
+
+VIEW = NamedView(
+    "Turning",
+    "Turn the factors: the loadings tell a new story, while the fit stays exactly the same.",
+    ROTATED,
+    _draw,
+    FactorCore.model_numbers,
+    FactorCore.model_notices,
+)

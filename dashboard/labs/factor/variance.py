@@ -1,0 +1,88 @@
+"""Common against unique variance, and what principal components make of the same columns."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .... import engine
+from ....engine import Loadings
+from ....engine.arrays import Floats
+from ....engine.errors import counted
+from ...frame.caching import cached_on
+from ...frame.multivariate.plots import row_bars
+from ...frame.named_views import NamedView
+from ...frame.view import View
+from ...frame.words import decimal, percent
+from ...plots import theme
+from ...plots.arranging import names_axis, shortened
+from ...plots.marks import Axis, Plot, Points, Rules, Segments
+from .core import ROTATED, FactorCore
+
+_FORMULA = (
+    r"\text{factors: } R \approx L L^\top + \Psi \qquad\qquad "
+    r"\text{components: } R \approx L L^\top"
+)
+
+
+@cached_on("model")
+def _components(lab: FactorCore) -> Loadings:
+    return lab.extracted(lab.factors, "principal-component").loadings
+
+
+def _largest(lab: FactorCore) -> tuple[Floats, Floats]:
+    """Each column's largest loading, and that on the component which is turned to match."""
+    own = lab.result.standardised.matrix
+    other = engine.aligned(_components(lab), lab.result).standardised.matrix
+    at = np.arange(len(own)), np.abs(own).argmax(axis=1)
+    return own[at] * np.sign(own[at]), other[at] * np.sign(own[at])
+
+
+def _draw(lab: FactorCore) -> View:
+    loadings, components = lab.result.standardised, _components(lab).standardised
+    names, common = loadings.names, loadings.communalities
+    at, (own, other) = np.arange(1, len(names) + 1), _largest(lab)
+    size = float(np.interp(len(names), [12, 40], [11, 6]))
+    split = [
+        row_bars(theme.GUIDE, 0, np.ones_like(common), "Unique"),
+        row_bars(theme.ESTIMATE, 0, common, "Common"),
+        Points(theme.RIVAL, components.communalities, at, size, label="Kept by PCA"),
+    ]
+    if truth := lab.population(names):
+        true = truth.common_shares
+        split.append(Segments(theme.TRUTH, true, at - 0.44, true, at + 0.44, label="Truth"))
+    pairs = [
+        Rules(theme.GUIDE, 0),
+        Segments(theme.GUIDE, own, at, other, at),
+        Points(theme.RIVAL, other, at, size, label="Component"),
+        Points(theme.ESTIMATE, own, at, size, label="Factor"),
+    ]
+    share = Axis("Share of the column’s variance", 0, 1.06, "percent", fixed=True)
+    largest = Axis("Largest standardised loading, in size", -0.03, 1.1, fixed=True)
+    plots = [
+        Plot("split", "Common and unique", share, names_axis(names), split),
+        Plot("pairs", "PCA’s loadings, turned to match", largest, names_axis(names), pairs),
+    ]
+    least = int(common.round(8).argmin())
+    reading = (
+        f"The {counted(lab.factors, 'factor')} can claim {percent(lab.result.common_share)} of the "
+        f"variance. As many components keep {percent(_components(lab).common_share)}, since they "
+        f"take unique variance in too. {shortened(names[least])} shares least: its communality is "
+        f"{decimal(common[least])}."
+    )
+    return View(plots, '"split pairs" 1fr / 1fr 1fr', reading, _FORMULA)
+
+
+def _numbers(lab: FactorCore) -> Mapping[str, object]:
+    matched = engine.aligned(_components(lab), lab.result)
+    contrast = {"loadings": matched.matrix, "communalities": matched.communalities}
+    return lab.model_numbers() | {"principal_components": contrast}
+
+
+VIEW = NamedView(
+    "Against PCA",
+    "Factors explain only what columns share. Components also take in what is each column’s own.",
+    ROTATED,
+    _draw,
+    _numbers,
+    FactorCore.model_notices,
+)

@@ -1,0 +1,21 @@
+"""MANOVA: `core` is what the views share, and each has a file."""
+
+from ...frame.named_views import ViewTable, views_setting
+from . import discriminants, ellipses, groups, tables
+from .core import ManovaCore
+
+VIEWS: ViewTable = {
+    "groups": groups.VIEW,
+    "tests": tables.VIEW,
+    "ellipses": ellipses.VIEW,
+    "axes": discriminants.VIEW,
+}
+
+
+class ManovaLab(ManovaCore):
+    key = "manova"
+    title = "MANOVA"
+    lead = groups.VIEW.lead
+
+    views = VIEWS
+    show = views_setting(VIEWS)

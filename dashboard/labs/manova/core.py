@@ -1,0 +1,164 @@
+"""The settings and the stages that the views of MANOVA share."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from .... import engine
+from ....datasets.groups import MOST_GROUPS
+from ....engine import Effect, Manova, Notice, Refusal, Rows
+from ....engine.arrays import Floats, Indices
+from ....engine.errors import quoted
+from ...frame.caching import cached_on
+from ...frame.column_settings import MOST_CHOSEN, ColumnNames, GroupNames
+from ...frame.data import DataName, group_sliders
+from ...frame.lab import Fields
+from ...frame.multivariate.colouring import Colouring, by_groups
+from ...frame.named_views import ViewedLab
+from ...frame.settings import Choice, Flag, Pick
+from ...frame.words import degrees, figure, p_is
+from ...plots import theme
+from ...plots.arranging import drawn_rows, points_at
+from ...plots.marks import Line, Mark
+
+PAIR = ("across", "up")
+CRITERIA = {
+    "pillai": "Pillai’s trace",
+    "wilks": "Wilks’ lambda",
+    "hotelling-lawley": "Hotelling-Lawley trace",
+    "roy": "Roy’s largest root",
+}
+
+
+class ManovaCore(ViewedLab):
+    data = DataName("sim-groups")
+    columns = ColumnNames("Responses", "Rows with a blank in any, or in a group, are dropped.")
+    groups = GroupNames("Groups", f"Columns with 2 to {MOST_GROUPS} values. They are crossed.")
+    separation, correlation = group_sliders("main")
+    term = Pick("Term", "The grouping column, or the interaction, that is shown.", refits=True)
+    across = Pick(
+        "Across", "The response on the x axis.", swaps="up", follows=["data"], refits=True
+    )
+    up = Pick("Up", "The response on the y axis.", swaps="across", follows=["data"], refits=True)
+    scaling = Choice(
+        "Scale H by",
+        "By evidence, H leaves E in some direction just when Roy’s test rejects at 5%.",
+        {"evidence": "Evidence", "effect": "Effect size"},
+        refits=True,
+    )
+    type = Choice(
+        "Sums of squares",
+        "Type II tests a term after those that do not contain it, and Type III after all others.",
+        {2: "Type II", 3: "Type III"},
+    )
+    interactions = Flag("Interactions", "Cross the grouping columns in the model.", default=True)
+
+    def first_choices(self) -> None:
+        responses, groups = self.table.first_design()
+        self.choose("groups", tuple(name for name in groups if name not in (self.columns or ())))
+        self.choose("columns", tuple(n for n in responses if n not in self.groups)[:MOST_CHOSEN])
+
+    def along_with(self, fields: Fields) -> Fields:
+        """A column that is ticked as a group leaves the responses, and the other way round."""
+        return self.kept_apart(fields, "columns", "groups")
+
+    def menus(self) -> Mapping[str, Sequence[str]]:
+        return {**dict.fromkeys(PAIR, self.columns), "term": list(self.result.effects)}
+
+    def unused(self) -> Collection[str]:
+        idle = {*super().unused(), *(PAIR if len(self.columns or ()) <= 2 else ())}
+        if len(self.groups or ()) < 2:
+            return idle | {"term", "type", "interactions"}
+        return idle | (set() if self.interactions else {"type"})
+
+    def rows(self) -> Rows:
+        return self.result.rows
+
+    def notices(self) -> Sequence[Notice]:
+        return self.result.notices
+
+    def numbers(self) -> Mapping[str, object]:
+        result, box = self.result, self.result.box_m
+        return {
+            "columns": result.names,
+            "terms": {name: _term_numbers(effect) for name, effect in result.effects.items()},
+            "error": result.error,
+            "error_df": result.error_df,
+            "box_m": box and {"m": box.m, **vars(box.test), "p_value": box.test.p_value},
+            **super().numbers(),
+        }
+
+    @cached_on("table", "columns", "groups", "type", "interactions")
+    def result(self) -> Manova:
+        responses = self.data_matrix(self.columns)
+        if not self.table.groupings:
+            raise Refusal(
+                f"This lab needs a column that puts the rows in 2 to {MOST_GROUPS} groups, and "
+                f"{quoted(self.table.title)} has none. Choose other data, such as the penguins."
+            )
+        found = [self.table.groups(name) for name in self.groups]
+        return engine.manova(
+            responses,
+            {groups.name: groups.codes for groups in found},
+            self.columns,
+            kind=self.type,
+            interactions=self.interactions,
+            labels={groups.name: groups.labels for groups in found},
+        )
+
+    @property
+    def effect(self) -> Effect:
+        return self.result.effects[self.term]
+
+    @property
+    def plane(self) -> tuple[int, int]:
+        names = self.result.names
+        return (0, 1) if len(names) == 2 else (names.index(self.across), names.index(self.up))
+
+    @cached_on("result", "term")
+    def colours(self) -> Colouring:
+        return by_groups(self.effect.labels, self.result.groups_of(self.term))
+
+    @property
+    def drawn(self) -> Indices:
+        return drawn_rows(self.result.rows.used)
+
+    @cached_on("result", "plane")
+    def places(self) -> Floats:
+        """Every row used, on the two plotted responses."""
+        return np.asarray(
+            self.result.deviations[:, self.plane] + self.result.means[list(self.plane)]
+        )
+
+    @cached_on("places", "colours")
+    def spreads(self) -> engine.GroupEllipses:
+        return engine.group_ellipses(self.places, self.colours.codes)
+
+    def group_marks(self, places: Floats, spreads: engine.GroupEllipses) -> list[Mark]:
+        """The rows, with each group's ellipse and mean."""
+        marks: list[Mark] = [*self.colours.points(places[self.drawn], self.drawn)]
+        for k, role in enumerate(self.colours.roles):
+            marks.append(Line(role, *spreads.outlines[k].T))
+        marks.append(points_at(theme.ON_SUMMIT, spreads.means, 17))
+        return marks + [
+            points_at(role, mean, 13)
+            for role, mean in zip(self.colours.roles, spreads.means, strict=True)
+        ]
+
+    def said(self, criterion: str = "pillai") -> str:
+        """The term's test, as a paper would give it."""
+        test = self.effect.tests[criterion]
+        return (
+            f"{CRITERIA[criterion]} is {figure(test.statistic)}, F({degrees(test.df1)}, "
+            f"{degrees(test.df2)}) = {figure(test.f)}, {p_is(test.p_value)}"
+        )
+
+
+def _term_numbers(effect: Effect) -> Mapping[str, object]:
+    return {
+        "df": effect.df,
+        **{name: vars(test) | {"p_value": test.p_value} for name, test in effect.tests.items()},
+        "anovas": vars(effect.anovas),
+        "discriminants": vars(effect.discriminants),
+        "hypothesis": effect.hypothesis,
+    }

@@ -1,0 +1,92 @@
+"""The hypothesis and the error as two ellipses."""
+
+import numpy as np
+
+from .... import engine
+from ....engine.arrays import Floats
+from ...frame.far_values import column_axis
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import decimal, figure, p_is
+from ...plots import theme
+from ...plots.arranging import points_at, shortened
+from ...plots.marks import Line, Mark, Plot, Region, joined
+from .core import PAIR, ManovaCore
+
+_FORMULA = (
+    r"H = \textstyle\sum_g n_g (\bar y_g - \bar y)(\bar y_g - \bar y)^\top, \qquad "
+    r"E = \sum_i (y_i - \hat y_i)(y_i - \hat y_i)^\top"
+)
+
+
+def _outlines(lab: ManovaCore, term: str) -> tuple[Floats, Floats]:
+    return engine.hypothesis_and_error(
+        lab.result, term, lab.plane, evidence=lab.scaling == "evidence"
+    )
+
+
+def _draw(lab: ManovaCore) -> View:
+    (hypothesis, error), means = _outlines(lab, lab.term), lab.spreads.means
+    others = [_outlines(lab, term)[0] for term in lab.result.effects if term != lab.term]
+    marks: list[Mark] = [
+        Region(theme.DATA, *error.T),
+        Line(theme.TRUTH, *error.T, label="Error, E"),
+        Line(
+            theme.PART,
+            *joined([(x, y) for x, y in (o.T for o in others)]),
+            label="Other terms" if others else "",
+        ),
+        Line(theme.ESTIMATE, *hypothesis.T, label="Hypothesis, H"),
+        *(
+            points_at(role, mean, 13, label=label)
+            for role, label, mean in zip(lab.colours.roles, lab.colours.labels, means, strict=True)
+        ),
+    ]
+    every = np.vstack([hypothesis, error, means, *others])
+    x, y = (
+        column_axis(lab.table.column(lab.result.names[j]), values)
+        for j, values in zip(lab.plane, every.T, strict=True)
+    )
+    roy = lab.effect.tests["roy"]
+    if lab.scaling == "effect":
+        reading = "H is the spread of the groups’ means, on the scale of the spread within them, E."
+    elif roy.statistic > lab.effect.critical_root:
+        where = "" if len(lab.result.names) == 2 else ", though perhaps not in this plane"
+        reading = f"H reaches outside E{where}, so Roy’s test rejects at 5%."
+    else:
+        reading = "H stays inside E in every direction, so Roy’s test does not reject at 5%."
+    reading += (
+        f" The largest root is {figure(roy.statistic)}, against a critical "
+        f"{figure(lab.effect.critical_root)}; {p_is(roy.p_value)} at the least."
+    )
+    plot = Plot("ellipses", f"For {shortened(lab.term, 30)}", x, y, marks)
+    return View([plot], '"ellipses table" 1fr / 2fr 1fr', reading, _FORMULA, [_sheet(lab)])
+
+
+def _sheet(lab: ManovaCore) -> Sheet:
+    (i, j), names = lab.plane, lab.result.names
+    matrices = lab.effect.hypothesis, lab.result.error
+    rows = [
+        [Cell(title), *(Cell(figure(matrix[at])) for matrix in matrices)]
+        for title, at in (
+            (shortened(names[i], 18), (i, i)),
+            (shortened(names[j], 18), (j, j)),
+            ("Their products", (i, j)),
+        )
+    ]
+    rows.append(
+        [
+            Cell("Correlation"),
+            *(Cell(decimal(r)) for r in lab.result.correlations(lab.term, (i, j))),
+        ]
+    )
+    dfs = [Cell("df"), Cell(str(lab.effect.df)), Cell(f"{lab.result.error_df:,}")]
+    return Sheet("table", "Sums of squares and products", ["", "H", "E"], rows, [dfs])
+
+
+VIEW = NamedView(
+    "H and E",
+    "The test in one picture: the spread of the means, against the spread of the rows around them.",
+    ("term", *PAIR, "scaling"),
+    _draw,
+)

@@ -1,0 +1,83 @@
+"""The groups on two responses, and along each by itself and their best mix."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .... import engine
+from ....engine.arrays import Floats
+from ....engine.errors import counted
+from ...frame.caching import cached_on
+from ...frame.far_values import column_axis
+from ...frame.named_views import NamedView
+from ...frame.view import View
+from ...frame.words import p_is
+from ...plots.arranging import shortened
+from ...plots.marks import Axis, Line, Plot, from_zero, limits
+from .core import PAIR, ManovaCore
+
+_FORMULA = r"H_0:\ \mu_1 = \dots = \mu_g, \qquad V = \operatorname{tr}\, H (H + E)^{-1}"
+_LAYOUT = '"plane across" 1fr "plane up" 1fr "plane mix" 1fr / 1.25fr 1fr'
+_LEVEL = 0.05
+
+
+@cached_on("result", "colours")
+def _mix(lab: ManovaCore) -> tuple[Floats, engine.GroupEllipses]:
+    first = lab.result.scores(lab.term)[:, [0, 0]]
+    return first[:, 0], engine.group_ellipses(first, lab.colours.codes)
+
+
+def _draw(lab: ManovaCore) -> View:
+    columns = [lab.table.column(lab.result.names[j]) for j in lab.plane]
+    x, y = (
+        column_axis(column, engine.extent_of(values[lab.drawn]).bulk, lab.spreads.means[:, axis])
+        for axis, (column, values) in enumerate(zip(columns, lab.places.T, strict=True))
+    )
+    marks = lab.group_marks(lab.places, lab.spreads)
+    plots = [Plot("plane", "Means, and 68% ellipses", x, y, marks)]
+    for name, side, axis, j in zip(PAIR, (0, 1), (x, y), lab.plane, strict=True):
+        title = f"{shortened(lab.result.names[j])} alone: {p_is(lab.effect.anovas.p_values[j])}"
+        plots.append(_curves(lab, name, title, axis, lab.spreads, side))
+    scores, spreads = _mix(lab)
+    reach = np.concatenate([spreads.means[:, 0] + 3, spreads.means[:, 0] - 3])
+    axis = Axis("First discriminant", *limits(engine.extent_of(scores[lab.drawn]).bulk, reach))
+    title = f"All together: {p_is(lab.effect.tests['pillai'].p_value)}"
+    plots.append(_curves(lab, "mix", title, axis, spreads, 0))
+    return View(plots, _LAYOUT, _reading(lab), _FORMULA)
+
+
+def _curves(
+    lab: ManovaCore, name: str, title: str, x: Axis, spreads: engine.GroupEllipses, side: int
+) -> Plot:
+    at = np.linspace(1.3 * x.low - 0.3 * x.high, 1.3 * x.high - 0.3 * x.low, 161)
+    curves = spreads.normal_curves(side, at)
+    marks = [Line(role, at, curve) for role, curve in zip(lab.colours.roles, curves, strict=True)]
+    return Plot(name, title, x, Axis("", *from_zero(1.05 * curves), ticks=(), fixed=True), marks)
+
+
+def _reading(lab: ManovaCore) -> str:
+    effect, count = lab.effect, len(lab.result.names)
+    alone = int((effect.anovas.p_values < _LEVEL).sum())
+    reading = f"For {shortened(lab.term, 40)}, {lab.said()}. "
+    if effect.tests["pillai"].p_value < _LEVEL and not alone:
+        return reading + (
+            "No single response shows the difference at 5%: it lies across the grain, in a "
+            "direction where the rows of a group vary little."
+        )
+    of_all = f"{alone} of {counted(count, 'response')}"
+    return f"{reading}Taken one at a time, {of_all} would show a difference at 5%."
+
+
+def _numbers(lab: ManovaCore) -> Mapping[str, object]:
+    counts, means = lab.result.group_means(lab.term)
+    return {"groups": {"labels": lab.effect.labels, "counts": counts, "means": means}}
+
+
+VIEW = NamedView(
+    "Groups",
+    "Groups can overlap on every response by itself, and still lie well apart on all of them "
+    "together.",
+    ("term", *PAIR),
+    _draw,
+    _numbers,
+)

@@ -1,0 +1,101 @@
+"""Every term by every criterion, and then response by response."""
+
+import numpy as np
+
+from ...frame.multivariate.plots import row_bars
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import decimal, degrees, figure, p_is, p_value
+from ...plots import theme
+from ...plots.arranging import named_ticks, shortened
+from ...plots.marks import Axis, Plot, Rules
+from .core import CRITERIA, ManovaCore
+
+_FORMULA = (
+    r"V = \sum \dfrac{\lambda}{1 + \lambda}, \quad \Lambda = \prod \dfrac{1}{1 + \lambda}, \quad "
+    r"T = \sum \lambda, \quad \Theta = \lambda_1 \qquad \text{for the eigenvalues of } E^{-1} H"
+)
+_LAYOUT = '"tests anovas" fit-content(55%) "tests sizes" 1fr / 1.2fr 1fr'
+_SINGLE = '"tests sizes" auto "anovas sizes" 1fr / 1.3fr 1fr'
+_LEVEL, _MOST_NAMES = 0.05, 14
+
+
+def _draw(lab: ManovaCore) -> View:
+    box = lab.result.box_m
+    reading = f"For {shortened(lab.term, 40)}, {lab.said()}. "
+    if box:
+        reading += (
+            f"Box’s test of equal covariances: M = {decimal(box.m, 1)}, χ²({box.test.df:,}) = "
+            f"{decimal(box.test.statistic, 1)}, {p_is(box.test.p_value)}. "
+        )
+    else:
+        reading += "Box’s M is undefined: a group has too few rows, or a response without spread. "
+    reading += "Roy’s F is an upper bound, so its p can be too small."
+    layout = _LAYOUT if len(lab.result.effects) > 1 else _SINGLE
+    return View([_sizes(lab)], layout, reading, _FORMULA, [_tests(lab), _anovas(lab)])
+
+
+def _tests(lab: ManovaCore) -> Sheet:
+    rows, picks = [], []
+    for name, effect in lab.result.effects.items():
+        for index, (criterion, test) in enumerate(effect.tests.items()):
+            texts = [figure(test.statistic), decimal(test.f), degrees(test.df1), degrees(test.df2)]
+            rows.append(
+                [
+                    Cell("" if index else shortened(name, 18), hint=name),
+                    Cell(CRITERIA[criterion].split("’")[0].split()[0]),
+                    *map(Cell, texts),
+                    Cell(p_value(test.p_value), "strong" * (test.p_value < _LEVEL)),
+                    Cell(decimal(test.partial_eta_squared, 3)),
+                ]
+            )
+            picks.append("" if index else name)
+    header = ["Term", "Test", "Value", "F", "df 1", "df 2", "p", "Partial η²"]
+    if len(lab.result.effects) == 1:
+        return Sheet("tests", "All responses together", header, rows)
+    title = f"All responses together, Type {'I' * lab.type}: click a term"
+    return Sheet("tests", title, header, rows, (), "term", picks, lab.term)
+
+
+def _anovas(lab: ManovaCore) -> Sheet:
+    anovas = lab.effect.anovas
+    rows = [
+        [
+            Cell(shortened(name, 18), hint=name),
+            Cell(decimal(anovas.f[j])),
+            Cell(p_value(anovas.p_values[j])),
+            Cell(p_value(anovas.adjusted[j]), "strong" * bool(anovas.adjusted[j] < _LEVEL)),
+            Cell(decimal(anovas.partial_eta_squared[j], 3)),
+        ]
+        for j, name in enumerate(lab.result.names)
+    ]
+    header = [
+        "Response",
+        f"F({lab.effect.df}, {lab.result.error_df:,})",
+        "p",
+        "Holm’s p",
+        "Partial η²",
+    ]
+    return Sheet("anovas", f"One ANOVA a response, for {shortened(lab.term, 30)}", header, rows)
+
+
+def _sizes(lab: ManovaCore) -> Plot:
+    sizes, best = lab.effect.anovas.partial_eta_squared, lab.effect.tests["roy"].partial_eta_squared
+    marks = [
+        row_bars(theme.GUIDE, 0, np.ones_like(sizes)),
+        row_bars(theme.ESTIMATE, 0, sizes, "Alone"),
+        Rules(theme.RIVAL, best, label="Their best mix"),
+    ]
+    y = Axis(
+        "", len(sizes) + 0.5, 0.5, ticks=named_ticks(lab.result.names, _MOST_NAMES), fixed=True
+    )
+    return Plot("sizes", "Effect sizes", Axis("Partial η²", 0, 1.04, fixed=True), y, marks)
+
+
+VIEW = NamedView(
+    "Tests",
+    "Four ways to weigh what the groups explain against the error. With one degree of freedom they "
+    "agree.",
+    ("term",),
+    _draw,
+)

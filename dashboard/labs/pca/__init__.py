@@ -1,0 +1,40 @@
+"""Principal components: `core` is what the views share, and each has a file."""
+
+from collections.abc import Collection, Mapping
+
+from ....engine import Rows
+from ...frame.named_views import ViewTable, views_setting
+from ...frame.view import Dial
+from . import counting, digits, idea, kernel, loadings, overview, rebuilding, scores
+from .core import PcaCore
+
+VIEWS: ViewTable = {
+    "overview": overview.VIEW,
+    "idea": idea.VIEW,
+    "count": counting.VIEW,
+    "loadings": loadings.VIEW,
+    "scores": scores.VIEW,
+    "rebuild": rebuilding.VIEW,
+    "kernel": kernel.VIEW,
+    "digits": digits.VIEW,
+}
+
+
+class PcaLab(PcaCore):
+    key = "pca"
+    title = "Principal components"
+    short_title = "PCA"
+    lead = overview.VIEW.lead
+
+    views = VIEWS
+    show = views_setting(VIEWS)
+
+    def rows(self) -> Rows:
+        own = {"idea": idea.pair, "kernel": kernel.linear}.get(self.show)
+        return (own(self) if own else self.decomposition).rows
+
+    def dials(self) -> Mapping[str, Dial]:
+        return {"angle": idea.dial(self)} if self.show == "idea" else {}
+
+    def unused(self) -> Collection[str]:
+        return {*super().unused(), *(kernel.unused(self) if self.show == "kernel" else ())}

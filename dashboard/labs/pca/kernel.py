@@ -1,0 +1,147 @@
+"""Shapes that no flat projection can undo, with kernel PCA beside it."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from .... import engine
+from ....engine import Notice
+from ....engine.arrays import Floats
+from ....engine.components.kernel_pca import MOST_ROWS
+from ...frame.caching import cached_on
+from ...frame.multivariate.colouring import Colouring, by_groups
+from ...frame.named_views import NamedView
+from ...frame.view import View
+from ...frame.words import percent
+from ...plots import theme
+from ...plots.marks import Axis, Plot, limits
+from .core import WHOLE, PcaCore
+
+_FORMULAS = {
+    "gaussian": r"K_{ij} = \exp\!\big(-\lVert z_i - z_j \rVert^2 / 2w^2\big)",
+    "geodesic": r"K_{ij} = -\tfrac12\, (\text{shortest path from } i \text{ to } j)^2",
+}
+_CENTRED = (
+    r", \qquad (I - \tfrac1n \mathbf{1}\mathbf{1}^\top)\, K\, (I - \tfrac1n "
+    r"\mathbf{1}\mathbf{1}^\top)\, a = \lambda a"
+)
+_HIDDEN = {"rings": "which ring a row is on", "roll": "how far along the sheet a row lies"}
+_FROM_THE_SIDE = np.array([[1, 0], [0, 1], [0.55, 0.22]])
+_INPUTS = ("table", "columns", "standardize", "shape")
+
+
+@cached_on("shape")
+def _shape(lab: PcaCore) -> tuple[Floats, Floats]:
+    return (engine.rings if lab.shape == "rings" else engine.swiss_roll)(MOST_ROWS, 1)
+
+
+@cached_on(*_INPUTS)
+def linear(lab: PcaCore) -> engine.Components:
+    return (
+        lab.decomposition if lab.shape == "table" else engine.pca(_shape(lab)[0], standardize=False)
+    )
+
+
+@cached_on(*_INPUTS)
+def _sample(lab: PcaCore) -> engine.KernelSample:
+    return engine.KernelSample(linear(lab))
+
+
+@cached_on(*_INPUTS, "kernel", "width", "neighbors")
+def _embedding(lab: PcaCore) -> engine.Embedding:
+    sample = _sample(lab)
+    return (
+        sample.gaussian(lab.width) if lab.kernel == "gaussian" else sample.geodesic(lab.neighbors)
+    )
+
+
+def unused(lab: PcaCore) -> list[str]:
+    other = "neighbors" if lab.kernel == "gaussian" else "width"
+    return [other, *([] if lab.shape == "table" else [*WHOLE, "colour", "n", "noise", "seed"])]
+
+
+def _colours(lab: PcaCore) -> Colouring:
+    if lab.shape == "table":
+        return lab.colours
+    hidden = _shape(lab)[1]
+    if lab.shape == "rings":
+        return by_groups(["Inner", "Outer"], hidden.astype(int))
+    return Colouring(theme.STEPS, ["Inner end", "", "", "", "Outer end"], (5 * hidden).astype(int))
+
+
+def _explained(lab: PcaCore) -> tuple[float, float]:
+    rows = _sample(lab).rows
+    hidden = _shape(lab)[1][rows]
+    return (
+        engine.explained(linear(lab).scores[rows], hidden),
+        engine.explained(_embedding(lab).scores, hidden),
+    )
+
+
+def _draw(lab: PcaCore) -> View:
+    whole, curved, rows = linear(lab), _embedding(lab), _sample(lab).rows
+
+    def plot(name: str, title: str, places: Floats, labels: Sequence[str]) -> Plot:
+        x, y = (
+            Axis(label, *limits(engine.extent_of(at).bulk))
+            for label, at in zip(labels, places.T, strict=True)
+        )
+        marks = _colours(lab).points(places, rows, keyed=name == "data" or lab.shape == "table")
+        return Plot(name, title, x, y, marks, square=name == "data")
+
+    plots = [
+        plot(name, title, scores, [f"{stem}{k + 1} ({percent(shares[k])})" for k in range(2)])
+        for name, title, stem, scores, shares in (
+            ("linear", "PCA", "PC", whole.scores[rows, :2], whole.shares),
+            ("kernel", "Kernel PCA", "KPC", curved.scores, curved.shares),
+        )
+    ]
+    formula = _FORMULAS[lab.kernel] + _CENTRED
+    if lab.shape == "table":
+        reading = (
+            "If the rows lie near a flat plane, the kernel only bends the same picture. A wide "
+            "Gaussian, or many neighbours, gives plain PCA back."
+        )
+        return View(plots, '"linear kernel" 1fr / 1fr 1fr', reading, formula)
+    given = _shape(lab)[0][rows]
+    if lab.shape == "roll":
+        data = plot(
+            "data",
+            "The roll, seen from one side",
+            given @ _FROM_THE_SIDE,
+            ["x + depth", "y + depth"],
+        )
+    else:
+        data = plot("data", "The rings", given, "xy")
+    flat, bent = _explained(lab)
+    reading = (
+        f"PCA can only turn and flatten: its first component explains {percent(flat)} of "
+        f"{_HIDDEN[lab.shape]}. The kernel’s first explains {percent(bent)}."
+    )
+    return View([data, *plots], '"data linear" 1fr "data kernel" 1fr / 1fr 1fr', reading, formula)
+
+
+def _numbers(lab: PcaCore) -> Mapping[str, object]:
+    given = np.flatnonzero(linear(lab).rows.kept)[_sample(lab).rows] + 1
+    numbers = {"rows": given, "scores": _embedding(lab).scores, "shares": _embedding(lab).shares}
+    if lab.shape == "table":
+        return numbers
+    return {**numbers, "explained": dict(zip(["pca", "kernel"], _explained(lab), strict=True))}
+
+
+def _notices(lab: PcaCore) -> Sequence[Notice]:
+    whole = linear(lab)
+    if whole.rows.used <= MOST_ROWS:
+        return whole.notices
+    message = f"Kernel PCA works on {MOST_ROWS} of the rows, spread evenly along PC1."
+    return [*whole.notices, Notice("sampled", message)]
+
+
+VIEW = NamedView(
+    "Where it fails",
+    "PCA finds flat structure only. A kernel measures nearness in another way, and can unbend it.",
+    (*WHOLE, "shape", "kernel", "width", "neighbors", "colour"),
+    _draw,
+    _numbers,
+    _notices,
+)

@@ -1,0 +1,69 @@
+"""What the components are made of, as they come or rotated."""
+
+import numpy as np
+
+from ....engine.errors import listed
+from ...frame.multivariate.plots import arrows, circle_axis, unit_circle
+from ...frame.multivariate.rotations import correlations_sheet
+from ...frame.named_views import NamedView
+from ...frame.view import View
+from ...frame.words import decimal, percent
+from ...plots import theme
+from ...plots.arranging import shortened
+from ...plots.marks import Plot
+from .core import KEPT, PLANE, PcaCore
+from .plots import loadings_heatmap
+
+_FORMULA = (
+    r"\mathrm{cor}(z_j, \mathrm{PC}_k) = v_{jk} \sqrt{\lambda_k} \,/\, s_j, \qquad "
+    r"L_{\text{rotated}} = L\,T"
+)
+_NEARLY_ALL = 0.85
+_MOST_NAMED = 3
+
+
+def _draw(lab: PcaCore) -> View:
+    plane, whole = (lab.across, lab.up), lab.decomposition
+    held = float(sum(whole.share_of(k) for k in plane))
+    marks = [
+        *unit_circle(),
+        *arrows(theme.POSITIVE, lab.loadings[:, np.subtract(plane, 1)], whole.names),
+    ]
+    x, y = (circle_axis(lab.label_of(k)) for k in plane)
+    plots = [
+        Plot("arrows", "The columns as arrows", x, y, marks, square=True),
+        loadings_heatmap(lab),
+    ]
+    reading = " ".join(_made_of(lab, k) for k in plane)
+    if lab.rotated:
+        reading += f" Rotation shares out the same {percent(lab.result.share)} anew."
+    else:
+        verdict = "are close to" if held >= _NEARLY_ALL else "can be far from"
+        reading += (
+            f" This plane holds {percent(held)} of the variance, so the cosines between arrows "
+            f"{verdict} correlations."
+        )
+    if lab.rotated and lab.rotated.oblique is not None:
+        sheet = correlations_sheet(lab.rotated, "RC", "Correlations of the rotated components")
+        layout = '"arrows loadings" 1fr "phi loadings" fit-content(30%) / 1fr 1fr'
+        return View(plots, layout, reading, _FORMULA, [sheet])
+    return View(plots, '"arrows loadings" 1fr / 1fr 1fr', reading, _FORMULA)
+
+
+def _made_of(lab: PcaCore, component: int) -> str:
+    loadings, names = lab.loadings[:, component - 1], lab.decomposition.names
+    largest = np.argsort(-np.abs(loadings).round(8), kind="stable")[:_MOST_NAMED]
+    largest = largest[np.abs(loadings[largest]) >= np.abs(loadings).max() / 2]
+    parts = [f"{shortened(names[j])} ({decimal(loadings[j])})" for j in largest]
+    return f"{lab.name_of(component)} loads most on {listed(parts)}."
+
+
+VIEW = NamedView(
+    "Loadings",
+    "A long arrow is a column that this plane shows well. A rotation gives each its own few "
+    "columns.",
+    (*KEPT, *PLANE, "rotation"),
+    _draw,
+    PcaCore.kept_numbers,
+    lambda lab: lab.decomposition.notices,
+)

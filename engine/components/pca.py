@@ -1,0 +1,214 @@
+"""Principal components of a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Indices, Mask, Result
+from ..errors import Notice, Refusal, counted, quoted, require_choice
+from ..multivariate.loadings import Loadings
+from ..multivariate.matrix import centred_complete, costly_blanks, named_columns
+from ..multivariate.orientation import signs
+from ..rows import Rows
+
+_DOMINANT_SHARE = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Retained(Result):
+    """What the first few components keep of the table."""
+
+    count: int
+    share: float
+    """Their share of the total variance."""
+    column_shares: Floats
+    """The share of each column's variance that they keep."""
+    reconstruction_sse: float
+    """The sum of squares that they lose, on the analysed scale."""
+    column_errors: Floats
+    """The root mean square of what they lose of each column, in its own units."""
+
+
+@dataclass(frozen=True, eq=False)
+class Components(Result):
+    """All the components, in falling order of variance, each with its largest entry positive."""
+
+    names: tuple[str, ...]
+    variances: Floats
+    """The eigenvalues, with the divisor n - 1."""
+    directions: Floats
+    """Unit vectors: columns of the table by components."""
+    correlations: Floats
+    """The correlation of each column with each component's scores."""
+    scores: Floats
+    """Rows used by components."""
+    means: Floats
+    sds: Floats
+    is_standardized: bool
+    rows: Rows
+    notices: tuple[Notice, ...]
+
+    @property
+    def count(self) -> int:
+        return len(self.variances)
+
+    @property
+    def shares(self) -> Floats:
+        return np.asarray(self.variances / self.variances.sum())
+
+    @property
+    def cumulative_shares(self) -> Floats:
+        return self.shares.cumsum()
+
+    @property
+    def rank(self) -> int:
+        """The number of components with any variance."""
+        return int(np.count_nonzero((self.correlations**2).max(axis=0) > 1e-12))
+
+    @property
+    def spreads(self) -> Floats:
+        """The columns' sds on the analysed scale."""
+        return np.ones_like(self.sds) if self.is_standardized else self.sds
+
+    @property
+    def mean_variance(self) -> float:
+        """That of one column: the bar of Kaiser's rule, which is 1 for correlations."""
+        return float((self.spreads**2).mean())
+
+    @property
+    def above_average(self) -> int:
+        """The number of components that Kaiser's rule keeps."""
+        return int(np.count_nonzero(self.variances > self.mean_variance * (1 + 1e-9)))
+
+    def needed_for(self, share: float) -> int:
+        """The fewest components that keep this share of the variance."""
+        return min(int(np.searchsorted(self.cumulative_shares, share - 1e-12)) + 1, self.count)
+
+    def share_of(self, component: int) -> float:
+        """That of one component, counted from 1."""
+        self._require(component)
+        return float(self.shares[component - 1])
+
+    def scores_of(self, component: int) -> Floats:
+        """The scores on one component, counted from 1."""
+        self._require(component)
+        return self.scores[:, component - 1]
+
+    def keep(self, count: int) -> Retained:
+        self._require(count)
+        lost = (self.correlations[:, count:] ** 2).sum(axis=1) * (1 - 1 / self.rows.used)
+        return Retained(
+            count,
+            float(self.cumulative_shares[count - 1]),
+            (self.correlations[:, :count] ** 2).sum(axis=1),
+            float(self.variances[count:].sum() * (self.rows.used - 1)),
+            self.sds * np.sqrt(lost),
+        )
+
+    def rebuilt(self, count: int, rows: Indices | slice = slice(None)) -> Floats:
+        """Some of the rows used, from the first `count` components, in the columns' own units."""
+        self._require(count)
+        return np.asarray(self.means + self.profiles(rows, count) * self.sds)
+
+    def profiles(self, rows: Indices | slice, count: int | None = None) -> Floats:
+        """Some of the rows used, in sds from each column's mean; with `count`, as rebuilt."""
+        return np.asarray(self.scores[rows, :count] @ self.directions[:, :count].T / self.spreads)
+
+    def mean_profile(self, rows: Mask) -> Floats:
+        return np.asarray(self.directions @ (rows @ self.scores) / (rows.sum() * self.spreads))
+
+    def weights(self, rotated: Loadings | None = None) -> Floats:
+        """What the scores are multiplied by to rebuild the table: the arrows of a biplot."""
+        if rotated is None:
+            return self.directions
+        return np.hstack([rotated.matrix, self.directions[:, rotated.factors :]])
+
+    def loadings(self, count: int) -> Loadings:
+        """The first directions times their sds, which is what a rotation turns."""
+        self._require(count)
+        matrix = self.directions[:, :count] * np.sqrt(self.variances[:count])
+        return Loadings(self.names, matrix, self.spreads**2)
+
+    def rotated_scores(self, rotated: Loadings) -> Floats:
+        """The scores, of variance 1, that go with a rotation of `loadings`."""
+        count = rotated.factors
+        turn = self.directions[:, :count].T @ rotated.matrix
+        return np.asarray(self.scores[:, :count] @ np.linalg.inv(turn).T)
+
+    def _require(self, component: int) -> None:
+        if component not in range(1, self.count + 1):
+            raise Refusal(
+                f"These data have {counted(self.count, 'component')}, not {component}. "
+                "Ask for fewer, or choose more columns."
+            )
+
+
+def pca(
+    data: ArrayLike,
+    names: Sequence[str] | None = None,
+    *,
+    standardize: bool = True,
+    method: str = "svd",
+) -> Components:
+    """Principal components of a table's complete rows: of correlations, or of covariances.
+
+    Dependent columns and tables with more columns than rows are taken as they are. "svd"
+    decomposes the centred table. "eigen" decomposes its covariance matrix, which gives the same
+    but for eigenvalues below about 1e-16 of the largest.
+
+    >>> pca([[1, 2], [2, 1], [3, 4], [4, 3]]).shares
+    array([0.8, 0.2])
+    """
+    require_choice("method", method, _SOLVERS)
+    columns, labels = named_columns(data, names)
+    centred, rows = centred_complete(columns, labels)
+    means = np.array([column[rows.kept.argmax()] for column in columns]) - centred[:, 0]
+    sds = spreads = np.sqrt(np.einsum("ij,ij->i", centred, centred) / (rows.used - 1))
+    if standardize:
+        centred /= sds[:, None]
+        spreads = np.ones_like(sds)
+
+    squares, axes = _SOLVERS[method](centred.T)
+    count = min(rows.used - 1, len(labels))
+    variances = squares[:count] / (rows.used - 1)
+    directions = axes[:, :count] * signs(axes[:, :count])
+    return Components(
+        labels,
+        variances,
+        directions,
+        directions * np.sqrt(variances) / spreads[:, None],
+        centred.T @ directions,
+        means,
+        sds,
+        standardize,
+        rows,
+        (*costly_blanks(columns, labels, rows), *_dominant(spreads**2, labels)),
+    )
+
+
+def _by_svd(table: Floats) -> tuple[Floats, Floats]:
+    # A tall table has the same right singular vectors as its small triangular factor.
+    small = np.linalg.qr(table, mode="r") if len(table) > table.shape[1] else table
+    _, singular, axes = np.linalg.svd(small, full_matrices=False)
+    return singular**2, axes.T
+
+
+def _by_eigen(table: Floats) -> tuple[Floats, Floats]:
+    squares, axes = np.linalg.eigh(table.T @ table)
+    return np.maximum(squares[::-1], 0), axes[:, ::-1]
+
+
+_SOLVERS = {"svd": _by_svd, "eigen": _by_eigen}
+
+
+def _dominant(variances: Floats, names: Sequence[str]) -> list[Notice]:
+    if variances.max() / variances.sum() <= _DOMINANT_SHARE:
+        return []
+    name = names[int(variances.argmax())]
+    message = (
+        f"{quoted(name)} alone has over {_DOMINANT_SHARE:.0%} of the variance, so the first "
+        "component is little more than that column. Standardize if the units differ."
+    )
+    return [Notice("dominant_column", message, (name,))]

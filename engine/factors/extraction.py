@@ -1,0 +1,161 @@
+"""Common factors, before any rotation."""
+
+from dataclasses import dataclass
+from math import floor, sqrt
+
+import numpy as np
+
+from ..arrays import Floats, Result
+from ..errors import Notice, Refusal, counted, listed, quoted, require_choice
+from ..multivariate.loadings import SALIENT, Loadings
+from ..multivariate.matrix import DEPENDENT, picked
+from ..multivariate.moments import Moments
+from ..rows import Rows
+from . import solvers
+from .adequacy import CONTRADICTORY, adequacy, remedy, require_definite
+from .fit_indices import FitIndices, fit_indices
+
+METHODS = ("minres", "ml", "iterated-principal-factor", "principal-factor", "principal-component")
+
+
+@dataclass(frozen=True, eq=False)
+class FactorModel(Result):
+    """An unrotated solution."""
+
+    loadings: Loadings
+    trace: Floats
+    """Passes by columns: the share of the variance that is common, from the starting values on."""
+    residuals: Floats
+    """The correlations less those that the model implies."""
+    fit: FitIndices | None
+    """For maximum likelihood, but not on polychoric correlations, where the test does not hold."""
+    rows: Rows
+    notices: tuple[Notice, ...]
+
+    @property
+    def passes(self) -> int:
+        return len(self.trace) - 1
+
+    @property
+    def changes(self) -> Floats:
+        """The largest change of a communality in each pass, as a share of its variance."""
+        return np.asarray(np.abs(np.diff(self.trace, axis=0)).max(axis=1))
+
+    @property
+    def rms_residual(self) -> float:
+        count = len(self.residuals)
+        return sqrt((self.residuals**2).sum() / (count * (count - 1)))
+
+    @property
+    def worst_pair(self) -> tuple[int, int]:
+        """The two columns whose correlation is fitted worst."""
+        first, second = divmod(int(np.abs(self.residuals).round(12).argmax()), len(self.residuals))
+        return first, second
+
+
+def most_factors(columns: int) -> int:
+    """The most factors that leave no more parameters than correlations (Ledermann's bound)."""
+    return floor((2 * columns + 1 - sqrt(8 * columns + 1)) / 2 + 1e-9)
+
+
+def factor_analysis(
+    moments: Moments, factors: int, method: str = "minres", *, standardize: bool = True
+) -> FactorModel:
+    """Extract factors from correlations, or from covariances, by one of `METHODS`.
+
+    The searches start from the communalities s_ii - 1 / (S⁻¹)_ii. Minres and the iterated
+    principal factor have the same solution; minres gets there sooner.
+    """
+    require_choice("method", method, METHODS)
+    names, notices = moments.names, list(moments.notices)
+    _require_identified(len(names), factors)
+    matrix = moments.correlation
+    variances = np.ones(len(names)) if standardize else moments.covariance.diagonal().copy()
+    sds = np.sqrt(variances)
+    if not standardize:
+        matrix = matrix * np.outer(sds, sds) if moments.is_polychoric else moments.covariance
+
+    if method == "ml":
+        require_definite(moments, "maximum likelihood is")
+    shares = np.ones(len(names)) if method == "principal-component" else _starting_shares(moments)
+    if not moments.is_definite and moments.eigenvalues[-1] < -DEPENDENT:
+        notices.append(Notice("not_positive_definite", f"{CONTRADICTORY}. {remedy(moments)}"))
+    if method == "ml":  # it follows the units exactly, so the correlations serve for both
+        solution = solvers.maximum_likelihood(moments.correlation, factors, shares)
+    elif method == "minres":
+        solution = solvers.least_squares(matrix, factors, shares * variances)
+    else:
+        passes = solvers.MOST_PASSES if method == "iterated-principal-factor" else 1
+        solution = solvers.principal_axes(matrix, factors, shares * variances, passes)
+
+    found = solution.loadings * (sds[:, None] if method == "ml" else 1)
+    loadings = Loadings(names, found, variances).arranged()
+    _require_all_found(loadings)
+    if method != "principal-component":
+        notices[:0] = _troubles(solution, names)
+    residuals = matrix - loadings.fitted
+    fit = None
+    if method == "ml" and (null := adequacy(moments).sphericity):
+        fit = fit_indices(solution.objective, moments.n, len(names), factors, null)
+    return FactorModel(
+        loadings, solution.trace, residuals / np.outer(sds, sds), fit, moments.rows, tuple(notices)
+    )
+
+
+def thin_factors(loadings: Loadings) -> list[Notice]:
+    """Name the rotated factors on which fewer than two columns load, a sign of too many."""
+    salient = np.abs(loadings.standardised.matrix) >= SALIENT
+    if loadings.factors == 1 or not (thin := np.flatnonzero(salient.sum(axis=0) < 2)).size:
+        return []
+    alone = picked(loadings.names, salient[:, thin].sum(axis=1) > 0)
+    which = listed([f"F{k + 1}" for k in thin])
+    message = (
+        f"Probably too many factors: no column {f'but {quoted(*alone)} ' if alone else ''}"
+        f"loads by {SALIENT} or more on {which}. Try fewer."
+    )
+    return [Notice("too_many_factors", message, alone)]
+
+
+def _require_identified(columns: int, factors: int) -> None:
+    most = most_factors(columns)
+    if most < 1:
+        raise Refusal("Factor analysis needs at least three columns. Choose more, or other data.")
+    if factors not in range(1, most + 1):
+        raise Refusal(
+            f"{columns} columns can determine at most {counted(most, 'factor')}, not {factors}. "
+            "Ask for fewer, or choose more columns."
+        )
+
+
+def _require_all_found(loadings: Loadings) -> None:
+    found = int(np.count_nonzero(loadings.standardised.sums_of_squares > DEPENDENT))
+    if found < loadings.factors:
+        raise Refusal(
+            f"These columns share enough variance for {counted(found, 'factor')}, not "
+            f"{loadings.factors}. Ask for fewer, or choose columns that are more closely related."
+        )
+
+
+def _starting_shares(moments: Moments) -> Floats:
+    """Each column's R² on the others or, where there is none, its largest correlation."""
+    moments.require_full_rank()
+    if moments.is_definite:
+        return np.asarray(1 - 1 / np.linalg.inv(moments.correlation).diagonal())
+    return np.asarray(np.abs(moments.correlation - np.eye(len(moments.names))).max(axis=1))
+
+
+def _troubles(solution: solvers.Solution, names: tuple[str, ...]) -> list[Notice]:
+    notices = []
+    if heywood := picked(names, solution.on_floor):
+        message = (
+            f"Heywood case: the factors claim all the variance of {quoted(*heywood)}, or more. "
+            "Do not trust this solution: try other columns, or another number of factors."
+        )
+        notices.append(Notice("heywood_case", message, heywood))
+    if unsettled := picked(names, solution.unsettled):
+        message = (
+            f"After {len(solution.trace) - 1:,} passes the communalities of {quoted(*unsettled)} "
+            "had not settled, so the loadings are approximate."
+        )
+        notices.append(Notice("not_converged", message, unsettled))
+    return notices

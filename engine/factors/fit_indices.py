@@ -1,0 +1,46 @@
+"""How well a maximum-likelihood model fits."""
+
+from dataclasses import dataclass
+from math import log, nan, sqrt
+
+from scipy.special import chdtr, chndtrinc
+
+from ..multivariate.significance import ChiSquare
+
+
+@dataclass(frozen=True)
+class FitIndices:
+    """A model with no degrees of freedom left has no p, RMSEA or TLI: those are NaN."""
+
+    objective: float
+    test: ChiSquare
+    """That this many factors suffice, with Bartlett's correction."""
+    rmsea: float
+    rmsea_interval: tuple[float, float]
+    """A 90% confidence interval."""
+    tli: float
+    bic: float
+    """Chi-square less df times log n, so that the saturated model has 0."""
+
+
+def fit_indices(
+    objective: float, n: float, columns: int, factors: int, null: ChiSquare
+) -> FitIndices:
+    """`null` is the test of the model with no factors."""
+    df = ((columns - factors) ** 2 - columns - factors) // 2
+    statistic = max((n - 1 - (2 * columns + 5) / 6 - 2 * factors / 3) * objective, 0)
+    test, bic = ChiSquare(statistic, df), statistic - df * log(n)
+    if df == 0:
+        return FitIndices(objective, test, nan, (nan, nan), nan, bic)
+
+    def rmsea(excess: float) -> float:
+        return sqrt(max(excess, 0) / (df * (n - 1)))
+
+    def bound(below: float) -> float:
+        return (
+            rmsea(float(chndtrinc(statistic, df, below))) if chdtr(df, statistic) > below else 0.0
+        )
+
+    without = null.statistic / null.df
+    tli = (without - statistic / df) / (without - 1) if without > 1 else nan
+    return FitIndices(objective, test, rmsea(statistic - df), (bound(0.95), bound(0.05)), tli, bic)

@@ -1,0 +1,67 @@
+"""Each factor's items as a scale, and how reliable their sum is."""
+
+from dataclasses import dataclass
+from math import nan
+
+import numpy as np
+
+from ..arrays import Floats, Indices, Mask, Result
+from ..multivariate.loadings import Loadings
+from ..multivariate.moments import Moments
+from .solvers import least_squares
+
+
+@dataclass(frozen=True, eq=False)
+class Scale(Result):
+    """Alpha needs two items, and omega and `alpha_without` three. With fewer they are NaN."""
+
+    items: Indices
+    """Positions among the columns, largest loading first."""
+    reversed: Mask
+    """The items that are reversed before they are added."""
+    alpha: float
+    """Cronbach's, from the covariances."""
+    standardised_alpha: float
+    """From the correlations; for polychoric ones, the ordinal alpha."""
+    omega: float
+    """McDonald's omega total, from one minres factor of these items' correlations."""
+    rest_correlations: Floats
+    """That of each item with the sum of the others."""
+    alpha_without: Floats
+
+
+def scales(moments: Moments, loadings: Loadings) -> tuple[Scale, ...]:
+    """One scale a factor, of the columns whose largest loading is there and is 0.3 or more.
+
+    Items that load against the majority are reversed; in a tie, those against the largest.
+    """
+    order, homes, found = loadings.order, loadings.homes, []
+    for factor in range(loadings.factors):
+        items = order[homes[order] == factor]
+        keys = np.sign(loadings.matrix[items, factor])
+        found.append(_scale(moments, items, keys * np.sign(keys.sum() + keys[:1] / 2)))
+    return tuple(found)
+
+
+def _scale(moments: Moments, items: Indices, keys: Floats) -> Scale:
+    count, unknown = len(items), np.full(len(items), nan)
+    if count < 2:
+        return Scale(items, keys < 0, nan, nan, nan, unknown, unknown)
+    covariance, correlation = (
+        matrix[np.ix_(items, items)] * np.outer(keys, keys)
+        for matrix in (moments.covariance, moments.correlation)
+    )
+    own, with_all = covariance.diagonal(), covariance.sum(axis=0)
+    rest = covariance.sum() - 2 * with_all + own
+    omega, without = nan, unknown
+    if count > 2:
+        start = np.abs(correlation - np.eye(count)).max(axis=1)
+        single = least_squares(correlation, 1, start).loadings
+        omega = single.sum() ** 2 / (single.sum() ** 2 + np.maximum(1 - single**2, 0).sum())
+        without = (count - 1) / (count - 2) * (1 - (own.sum() - own) / rest)
+    alpha, standardised = (
+        float(count / (count - 1) * (1 - matrix.trace() / matrix.sum()))
+        for matrix in (covariance, correlation)
+    )
+    with_rest = (with_all - own) / np.sqrt(own * np.where(rest > 0, rest, nan))
+    return Scale(items, keys < 0, alpha, standardised, float(omega), with_rest, without)

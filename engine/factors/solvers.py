@@ -1,0 +1,108 @@
+"""The searches behind each method of extraction. Each looks for the columns' unique variances."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import Bounds, minimize
+
+from ..arrays import Floats, Mask
+
+MOST_PASSES = 2000
+LEAST_UNIQUE = 0.005
+"""The floor of a uniqueness under maximum likelihood, as in R's factanal."""
+_SETTLED = 1e-9
+_FLAT = 1e-5
+_RESTARTS = 4
+
+_Misfit = Callable[[Floats], tuple[float, Floats]]
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    loadings: Floats
+    trace: Floats
+    """The share of each column's variance that is common, at the start and after each pass."""
+    unsettled: Mask
+    on_floor: Mask
+    objective: float = np.nan
+
+
+def principal_axes(matrix: Floats, factors: int, common: Floats, passes: int) -> Solution:
+    """Put communalities on the diagonal, factor, and repeat until each settles."""
+    variances, trace, moving = matrix.diagonal(), [common], np.ones(len(matrix), dtype=bool)
+    while moving.any() and len(trace) <= passes:
+        loadings = _leading(matrix - np.diag(variances - trace[-1]), factors)
+        trace.append(np.minimum((loadings**2).sum(axis=1), variances))
+        moving = np.abs(trace[-1] - trace[-2]) > _SETTLED * variances
+    shares = np.array(trace) / variances
+    return Solution(loadings, shares, moving & (passes > 1), shares[-1] >= 1 - 1e-6)
+
+
+def least_squares(matrix: Floats, factors: int, common: Floats) -> Solution:
+    """Minres: the least sum of squared residuals, with no uniqueness below zero."""
+    unit = matrix.diagonal().mean()
+    scaled = matrix / unit
+    variances = scaled.diagonal()
+
+    def misfit(unique: Floats) -> tuple[float, Floats]:
+        reduced = scaled - np.diag(unique)
+        loadings = _leading(reduced, factors)
+        residuals = reduced - loadings @ loadings.T
+        return float((residuals**2).sum() / 2), -residuals.diagonal()
+
+    path, slopes, least = _descend(misfit, variances - common / unit, 0 * variances, variances)
+    loadings = _leading(scaled - np.diag(path[-1]), factors) * np.sqrt(unit)
+    shares = 1 - path / variances
+    return Solution(loadings, shares, slopes > _FLAT * variances, shares[-1] >= 1 - 1e-6, least)
+
+
+def maximum_likelihood(correlation: Floats, factors: int, common: Floats) -> Solution:
+    """Jöreskog's (1967) profile likelihood, over the logarithms of the uniquenesses."""
+    count = len(correlation)
+    floor, ceiling = np.full(count, np.log(LEAST_UNIQUE)), np.zeros(count)
+
+    def spectrum(logs: Floats) -> tuple[Floats, Floats, Mask]:
+        scale = np.exp(-logs / 2)
+        values, axes = np.linalg.eigh(correlation * np.outer(scale, scale))
+        return values, axes, (np.arange(count) < count - factors) | (values < 1)
+
+    def misfit(logs: Floats) -> tuple[float, Floats]:
+        values, axes, left = spectrum(logs)
+        rest = values[left]
+        return float((rest - np.log(rest) - 1).sum()), axes[:, left] ** 2 @ (1 - rest)
+
+    start = np.log((1 - factors / (2 * count)) * (1 - common))
+    found = [_descend(misfit, start, floor, ceiling)]
+    # A uniqueness on the floor is where this likelihood has its local optima.
+    if (found[0][0][-1] <= floor).any():
+        starts = np.log(np.random.RandomState(0).uniform(0.1, 0.9, (_RESTARTS, count)))
+        found += [_descend(misfit, other, floor, ceiling) for other in starts]
+    path, slopes, least = min(found, key=lambda result: round(result[2], 8))
+    values, axes, _ = spectrum(path[-1])
+    lengths = np.sqrt(np.maximum(values[-factors:] - 1, 0))
+    loadings = np.exp(path[-1] / 2)[:, None] * axes[:, -factors:] * lengths
+    return Solution(loadings, 1 - np.exp(path), slopes > _FLAT, path[-1] < floor + 1e-3, least)
+
+
+def _leading(matrix: Floats, factors: int) -> Floats:
+    values, axes = np.linalg.eigh(matrix)
+    return np.asarray(axes[:, -factors:] * np.sqrt(np.maximum(values[-factors:], 0)))
+
+
+def _descend(
+    misfit: _Misfit, start: Floats, low: Floats, high: Floats
+) -> tuple[Floats, Floats, float]:
+    """The points passed, the size of the slopes that are left at the last, and its misfit."""
+    path = [start.clip(low, high)]
+    found = minimize(
+        misfit,
+        path[0],
+        jac=True,
+        method="L-BFGS-B",
+        bounds=Bounds(low, high),
+        callback=lambda point: path.append(point.copy()),
+        options={"maxiter": MOST_PASSES, "ftol": 1e-16, "gtol": _SETTLED, "maxcor": 30},
+    )
+    path[-1] = found.x
+    return np.array(path), np.abs((found.x - found.jac).clip(low, high) - found.x), float(found.fun)

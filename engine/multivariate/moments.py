@@ -1,0 +1,151 @@
+"""Covariances and correlations: of complete rows, pair by pair, or as someone gave them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Result
+from ..errors import Notice, Refusal, quoted
+from ..rows import Rows, complete_rows, require_variation
+from .matrix import (
+    DEPENDENT,
+    FEWEST_ROWS,
+    as_correlation,
+    centred,
+    centred_complete,
+    costly_blanks,
+    named_columns,
+    require_independent,
+    spectrum_of,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Moments(Result):
+    """Covariances and correlations, with the divisor n - 1."""
+
+    names: tuple[str, ...]
+    covariance: Floats
+    correlation: Floats
+    rows: Rows
+    pairs: Floats
+    """The number of rows behind each entry."""
+    notices: tuple[Notice, ...] = ()
+    is_polychoric: bool = False
+
+    @property
+    def n(self) -> float:
+        """The sample size for tests: the harmonic mean of the rows behind the correlations."""
+        behind = self.pairs[np.triu_indices(len(self.names), 1)]
+        return float(behind[0] if np.ptp(behind) == 0 else 1 / np.mean(1 / behind))
+
+    @cached_property
+    def eigenvalues(self) -> Floats:
+        """Those of the correlation matrix, largest first."""
+        return spectrum_of(self.correlation)
+
+    @property
+    def is_definite(self) -> bool:
+        """Whether any table could have these correlations, with no column a sum of others."""
+        return bool(self.eigenvalues[-1] > DEPENDENT)
+
+    def require_full_rank(self) -> None:
+        """Refuse too few rows, and columns that are exact combinations of others."""
+        if (most := self.pairs.max()) <= len(self.names):
+            raise Refusal(
+                f"Factor analysis of {len(self.names)} columns needs more rows than that, and has "
+                f"{most:,.0f}. Add rows, or choose fewer columns."
+            )
+        if not self.is_definite:
+            require_independent(self.correlation, self.names)
+
+
+def moments(
+    data: ArrayLike, names: Sequence[str] | None = None, *, pairwise: bool = False
+) -> Moments:
+    """Covariances and correlations of a table's columns, centred before they are multiplied.
+
+    Rows with a blank are dropped, or with `pairwise` count for each pair of columns they fill.
+    """
+    columns, labels = named_columns(data, names)
+    if pairwise and any(np.isnan(column).any() for column in columns):
+        return _pairwise(columns, labels)
+    values, rows = centred_complete(columns, labels)
+    covariance = values @ values.T / (rows.used - 1)
+    pairs = np.full_like(covariance, rows.used)
+    notices = tuple(costly_blanks(columns, labels, rows))
+    return Moments(labels, covariance, as_correlation(covariance), rows, pairs, notices)
+
+
+def given_moments(matrix: ArrayLike, n: int, names: Sequence[str] | None = None) -> Moments:
+    """From a correlation or covariance matrix of `n` rows. One triangle may be blank.
+
+    >>> given_moments([[4, np.nan], [3, 9]], n=50).correlation
+    array([[1. , 0.5],
+           [0.5, 1. ]])
+    """
+    columns, labels = named_columns(matrix, names)
+    covariance = symmetric(np.array(columns))
+    if covariance is None:
+        raise Refusal(
+            "A correlation or covariance matrix must be square and symmetric, with a positive "
+            "diagonal. One triangle may be left blank."
+        )
+    if n not in range(FEWEST_ROWS, 10**9):
+        raise Refusal(f"The sample size must be a whole number of {FEWEST_ROWS} or more, not {n}.")
+    correlation = as_correlation(covariance)
+    if np.abs(correlation).max() > 1 + 1e-9:
+        pair = np.unravel_index(np.abs(correlation).argmax(), correlation.shape)
+        raise Refusal(
+            f"The correlation of {quoted(*(labels[j] for j in pair))} is {correlation[pair]:.3g}, "
+            "which is beyond 1. Correct that cell."
+        )
+    rows = Rows(np.broadcast_to(True, n))
+    return Moments(labels, covariance, correlation, rows, np.full_like(covariance, n))
+
+
+def symmetric(square: Floats) -> Floats | None:
+    """The symmetric matrix with a positive diagonal that a table spells, if it spells one."""
+    if square.shape[0] != square.shape[1] or not (square.diagonal() > 0).all():
+        return None
+    filled = np.where(np.isnan(square), square.T, square)
+    return (filled + filled.T) / 2 if np.allclose(filled, filled.T, rtol=1e-6, atol=0) else None
+
+
+def _pairwise(columns: Sequence[Floats], names: tuple[str, ...]) -> Moments:
+    for column, name in zip(columns, names, strict=True):
+        complete_rows([column], [name], FEWEST_ROWS)
+    require_variation(columns, names)
+    present = (~np.isnan(columns)).astype(np.float64)
+    values = np.where(present, centred(np.array(columns)), 0)
+    pairs = present @ present.T
+
+    def refuse(where: Floats, reason: str) -> Refusal:
+        first, second = np.unravel_index(np.argmin(where), where.shape)
+        return Refusal(
+            f"{quoted(names[first], names[second])} {reason}, so they have no correlation. "
+            "Leave one of them out."
+        )
+
+    if pairs.min() < FEWEST_ROWS:
+        raise refuse(pairs, f"are filled together in fewer than {FEWEST_ROWS} rows")
+    sums, raw_squares = values @ present.T, values**2 @ present.T
+    squares = raw_squares - sums**2 / pairs
+    if (margin := squares - 1e-12 * raw_squares).min() <= 0:
+        raise refuse(margin, "do not both vary in the rows that they share")
+    products = values @ values.T - sums * sums.T / pairs
+
+    message = (
+        f"Blanks are handled pair by pair: each correlation uses at least {pairs.min():,.0f} rows."
+    )
+    return Moments(
+        names,
+        products / (pairs - 1),
+        products / np.sqrt(squares) / np.sqrt(squares.T),
+        Rows(np.asarray(present.sum(axis=0) > 0)),
+        pairs,
+        (Notice("pairwise", message),),
+    )

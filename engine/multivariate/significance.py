@@ -1,0 +1,42 @@
+"""Tests as the multivariate methods report them."""
+
+from dataclasses import dataclass
+from math import exp, expm1, nan, sqrt
+
+from scipy.special import chdtrc, fdtrc
+
+
+@dataclass(frozen=True)
+class ChiSquare:
+    statistic: float
+    df: int
+
+    @property
+    def p_value(self) -> float:
+        return float(chdtrc(self.df, max(self.statistic, 0))) if self.df else nan
+
+
+@dataclass(frozen=True)
+class FTest:
+    """A statistic, and the F that it is turned into."""
+
+    statistic: float
+    f: float
+    df1: float
+    df2: float
+
+    @property
+    def p_value(self) -> float:
+        return float(fdtrc(self.df1, self.df2, max(self.f, 0)))
+
+
+def rao_root(a: int, b: int) -> float:
+    """The root of Wilks' lambda that Rao's F takes, for an a by b hypothesis."""
+    return sqrt((a * a * b * b - 4) / (a * a + b * b - 5)) if a * a + b * b > 5 else 1.0
+
+
+def raos_f(log_wilks: float, a: int, b: int, m: float) -> FTest:
+    """Wilks' lambda, from its logarithm, as an F. `m` is Bartlett's multiplier."""
+    root = rao_root(a, b)
+    df2 = m * root - a * b / 2 + 1
+    return FTest(exp(log_wilks), expm1(-log_wilks / root) * df2 / (a * b), a * b, df2)

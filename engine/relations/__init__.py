@@ -1,0 +1,1 @@
+"""How sets of columns relate to each other, and to groups."""

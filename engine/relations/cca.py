@@ -1,0 +1,150 @@
+"""Canonical correlation: the weighted sums of two sets of columns that agree the most."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import solve_triangular
+
+from ..arrays import Floats, Result
+from ..errors import Notice, Refusal, quoted
+from ..multivariate.matrix import (
+    centred_complete,
+    costly_blanks,
+    named_columns,
+    require_independent,
+)
+from ..multivariate.orientation import signs
+from ..multivariate.significance import ChiSquare, FTest, raos_f
+from ..rows import Rows
+
+_ROWS_A_COLUMN = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Side(Result):
+    """One set's part in the pairs. The matrices are its columns by pairs."""
+
+    names: tuple[str, ...]
+    weights: Floats
+    """For the centred columns in their own units. They give variates of variance 1."""
+    standardised_weights: Floats
+    loadings: Floats
+    """The correlations of the columns with their own set's variates."""
+    cross_loadings: Floats
+    """Those with the other set's."""
+    whitened: Floats
+    """Rows used by uncorrelated combinations of the columns: the variates, and then the rest."""
+
+    @property
+    def variates(self) -> Floats:
+        return self.whitened[:, : self.weights.shape[1]]
+
+    @property
+    def shares(self) -> Floats:
+        """The share of the set's standardised variance that each of its variates holds."""
+        return np.asarray((self.loadings**2).mean(axis=0))
+
+    @property
+    def redundancy(self) -> Floats:
+        """The share that each variate of the other set explains (Stewart and Love)."""
+        return np.asarray((self.cross_loadings**2).mean(axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Canonical(Result):
+    """The pairs in falling order, each signed so that its largest left loading is positive."""
+
+    correlations: Floats
+    left: Side
+    right: Side
+    wilks: tuple[FTest, ...]
+    """For each pair, Rao's F that it and all after it have no correlation."""
+    bartlett: tuple[ChiSquare, ...]
+    """The same by Bartlett's chi-square."""
+    largest_single: float
+    """The largest correlation, in size, of one left column with one right column."""
+    rows: Rows
+    notices: tuple[Notice, ...]
+
+    @property
+    def count(self) -> int:
+        return len(self.correlations)
+
+    def significant(self, level: float = 0.05) -> int:
+        """The number of pairs before the first whose test of Wilks is not significant."""
+        return int(np.cumprod([test.p_value < level for test in self.wilks]).sum())
+
+
+def cca(
+    left: ArrayLike,
+    right: ArrayLike,
+    left_names: Sequence[str] | None = None,
+    right_names: Sequence[str] | None = None,
+) -> Canonical:
+    """For the rows that are complete in both sets.
+
+    >>> cca([1, 2, 3, 4, 5], [[2, 1], [1, 0], [4, 0], [3, 1], [6, 1]]).correlations.round(3)
+    array([0.83])
+    """
+    if not (np.shape(left)[-1] and np.shape(right)[-1]):
+        raise Refusal("This method needs two columns or more, with at least one in each set.")
+    x, x_names = named_columns(left, left_names, least=1, stem="left ")
+    y, y_names = named_columns(right, right_names, least=1, stem="right ")
+    if both := [name for name in x_names if name in y_names]:
+        raise Refusal(f"A column can be in one set only. Take {quoted(*both)} out of one.")
+    names, p, q = x_names + y_names, len(x), len(y)
+    z, rows = centred_complete([*x, *y], names)
+    if (n := rows.used) <= p + q:
+        raise Refusal(
+            f"With {p + q} columns and only {n} complete rows, any data have a canonical "
+            "correlation of 1. Add rows, or choose fewer columns."
+        )
+    sds = np.sqrt(np.einsum("ij,ij->i", z, z) / (n - 1))
+    z /= sds[:, None]
+    correlation = z @ z.T / (n - 1)
+    require_independent(correlation, names)
+
+    r, x_weights, y_weights = canonical_axes(correlation, p)
+    flips = signs(correlation[:p, :p] @ x_weights[:, : len(r)])
+
+    def side(own: slice, weights: Floats) -> Side:
+        weights[:, : len(r)] *= flips
+        paired = weights[:, : len(r)]
+        loadings = correlation[own, own] @ paired
+        raw = paired / sds[own, None]
+        return Side(names[own], raw, paired, loadings, loadings * r, z[own].T @ weights)
+
+    m = n - 1 - (p + q + 1) / 2
+    logs = np.log1p(-(r[::-1] ** 2)).cumsum()[::-1]
+    return Canonical(
+        r,
+        side(slice(p), x_weights),
+        side(slice(p, None), y_weights),
+        tuple(raos_f(log, p - i, q - i, m) for i, log in enumerate(logs.tolist())),
+        tuple(ChiSquare(-m * log, (p - i) * (q - i)) for i, log in enumerate(logs.tolist())),
+        float(np.abs(correlation[:p, p:]).max()),
+        rows,
+        (*costly_blanks([*x, *y], names, rows), *_few_rows(n, p + q)),
+    )
+
+
+def canonical_axes(covariance: Floats, left: int) -> tuple[Floats, Floats, Floats]:
+    """The correlations between the first `left` columns and the rest, and each set's weights."""
+    x_inverse, y_inverse = (
+        solve_triangular(np.linalg.cholesky(block), np.eye(len(block)), lower=True)
+        for block in (covariance[:left, :left], covariance[left:, left:])
+    )
+    x_axes, r, y_axes = np.linalg.svd(x_inverse @ covariance[:left, left:] @ y_inverse.T)
+    return r, x_inverse.T @ x_axes, y_inverse.T @ y_axes.T
+
+
+def _few_rows(rows: int, columns: int) -> list[Notice]:
+    if rows >= _ROWS_A_COLUMN * columns:
+        return []
+    message = (
+        f"With {rows:,} rows for {columns} columns, the correlations are much inflated and the "
+        "weights unstable. Compare them with what shuffled rows give."
+    )
+    return [Notice("few_rows", message)]

@@ -1,0 +1,92 @@
+"""One term of a MANOVA: its tests, one response at a time, and the axes along which it acts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.special import fdtrc, fdtri
+
+from ..arrays import Floats, Indices, Result
+from ..multivariate.orientation import signs
+from .criteria import Criterion, criteria
+
+
+@dataclass(frozen=True, eq=False)
+class Anovas(Result):
+    """An ANOVA of each response by itself."""
+
+    f: Floats
+    p_values: Floats
+    adjusted: Floats
+    """By Holm's method, over the responses."""
+    partial_eta_squared: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Discriminants(Result):
+    """The weighted sums that a term separates best. The matrices are responses by axes."""
+
+    roots: Floats
+    """The eigenvalues of E⁻¹H."""
+    weights: Floats
+    """For the centred responses. They give scores of variance 1 within the groups."""
+    standardised_weights: Floats
+    """For responses of variance 1 within the groups."""
+    structure: Floats
+    """The correlations with the scores, within the groups. Each axis's largest is positive."""
+
+    @property
+    def shares(self) -> Floats:
+        return np.asarray(self.roots / (self.roots.sum() or 1))
+
+    @property
+    def correlations(self) -> Floats:
+        """The canonical correlations of the responses with the term."""
+        return np.sqrt(self.roots / (1 + self.roots))
+
+
+@dataclass(frozen=True, eq=False)
+class Effect(Result):
+    name: str
+    df: int
+    hypothesis: Floats
+    """H, the sums of squares and products that the term adds."""
+    tests: Mapping[str, Criterion]
+    anovas: Anovas
+    discriminants: Discriminants
+    critical_root: float
+    """The largest root that Roy's test would just let pass at 5%."""
+    labels: tuple[str, ...]
+    """Those of its groups or, for an interaction, of their combinations."""
+    group_of_cell: Indices
+
+
+def effect(
+    name: str, parts: Floats, error: Floats, error_df: int, groups: tuple[tuple[str, ...], Indices]
+) -> Effect:
+    """`parts` has a row for each degree of freedom, and H is its cross product."""
+    (df, responses), hypothesis = parts.shape, parts.T @ parts
+    axes = _discriminants(hypothesis, error, min(df, responses), error_df)
+    tests = criteria(axes.roots, responses, df, error_df)
+    roy = tests["roy"]
+    critical = float(fdtri(roy.df1, roy.df2, 0.95)) * roy.df1 / roy.df2
+    anovas = _anovas(hypothesis.diagonal() / error.diagonal(), df, error_df)
+    return Effect(name, df, hypothesis, tests, anovas, axes, critical, *groups)
+
+
+def _discriminants(hypothesis: Floats, error: Floats, count: int, error_df: int) -> Discriminants:
+    sizes = np.sqrt(error.diagonal())
+    within = error / np.outer(sizes, sizes)
+    roots, axes = eigh(hypothesis / np.outer(sizes, sizes), within)
+    roots, axes = np.maximum(roots[::-1][:count], 0), axes[:, ::-1][:, :count]
+    axes = axes * signs(within @ axes)
+    return Discriminants(roots, axes * np.sqrt(error_df) / sizes[:, None], axes, within @ axes)
+
+
+def _anovas(odds: Floats, df: int, error_df: int) -> Anovas:
+    f = odds * error_df / df
+    p_values = fdtrc(df, error_df, f)
+    order, adjusted = np.argsort(p_values), np.empty_like(p_values)
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(f), 0, -1))
+    return Anovas(f, p_values, np.minimum(adjusted, 1), odds / (1 + odds))

@@ -1,0 +1,45 @@
+"""How large canonical correlations get when the two sets have nothing to do with each other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Result
+from .cca import Canonical
+
+_FEWEST, _MOST = 99, 999
+_WORK = 1e9
+
+
+@dataclass(frozen=True, eq=False)
+class Shuffles(Result):
+    """The canonical correlations after one set's rows are shuffled."""
+
+    correlations: Floats
+    """Shuffles by pairs."""
+    p_value: float
+    """Of the first pair. Later pairs have none: their shuffles ignore the pairs before them."""
+    example: Floats
+    """The rows by the two variates of the first pair, in a shuffle of typical correlation."""
+    example_correlation: float
+
+    def quantile(self, share: float) -> Floats:
+        return np.asarray(np.quantile(self.correlations, share, axis=0))
+
+
+def shuffles(result: Canonical, seed: int = 0) -> Shuffles:
+    """999 shuffles, or as few as 99 for a large table. The table's order does not matter."""
+    order = np.lexsort(np.round([result.right.variates[:, 0], result.left.variates[:, 0]], 6))
+    x, y = result.left.whitened[order], result.right.whitened[order]
+    (n, p), q = x.shape, y.shape[1]
+    count = int(np.clip(_WORK // (p * q * (n + 10 * min(p, q)) + 40 * n), _FEWEST, _MOST))
+
+    def shuffled(draw: int) -> Floats:
+        return y[np.random.default_rng([seed, draw]).permutation(n)]
+
+    found = np.array([np.linalg.svdvals(x.T @ shuffled(draw)) for draw in range(count)]) / (n - 1)
+    beaten = np.count_nonzero(found[:, 0] >= result.correlations[0] - 1e-12)
+    typical = int(np.argsort(found[:, 0])[count // 2])
+    x_axes, _, y_axes = np.linalg.svd(x.T @ shuffled(typical))
+    example = np.column_stack([x @ x_axes[:, 0], shuffled(typical) @ y_axes[0]])
+    return Shuffles(found, (beaten + 1) / (count + 1), example, float(found[typical, 0]))
