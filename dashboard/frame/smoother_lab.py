@@ -21,7 +21,7 @@ from ...engine import (
     trace,
 )
 from ...engine.arrays import Floats, Result
-from ...engine.errors import quoted
+from ...engine.errors import counted, quoted
 from ...engine.rows import require_variation
 from ..plots import theme
 from ..plots.arranging import scatter
@@ -104,6 +104,7 @@ class SmootherLab(Lab):
         pairs = self.pairs
         return [
             *self._far_pull(),
+            *self._weightless(),
             *self.result.smoother.notices,
             *self.curve.notices,
             *far_notices(pairs.x, pairs.sample.extent, self.far),
@@ -140,6 +141,13 @@ class SmootherLab(Lab):
     def _heights_in_view(self) -> Floats:
         curve, axis = self.curve, self.x_axis()
         return curve.y[(curve.x >= axis.low) & (curve.x <= axis.high) & ~np.isnan(curve.y)]
+
+    def _weightless(self) -> list[Notice]:
+        if not self.weights or self.truth:
+            return []
+        count = int(np.count_nonzero(self.column(self.weights).values == 0))
+        message = f"A weight of 0 counts as a blank, which leaves out {counted(count, 'row')}."
+        return [Notice("zero_weights", message, (self.weights,))] if count else []
 
     def _far_pull(self) -> list[Notice]:
         """A notice if far values of y have dragged the fit away from the other rows."""

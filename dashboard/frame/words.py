@@ -6,7 +6,7 @@ from math import exp, floor, isfinite, isnan, log, log10
 import numpy as np
 
 from ...datasets import Column
-from ...engine.arrays import MS_A_DAY
+from ...engine.arrays import MS_A_DAY, Floats
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DURATIONS = (("years", 365.25), ("days", 1), ("hours", 1 / 24), ("minutes", 1 / 1440))
@@ -31,7 +31,7 @@ def figure(value: float, digits: int = 3) -> str:
 
 def decimal(value: float, places: int = 2) -> str:
     """A number to fixed places, with a true minus and never a negative zero. NaN is a dash."""
-    return "–" if isnan(value) else f"{value:z.{places}f}".replace("-", "−")
+    return "–" if isnan(value) else f"{value:z,.{places}f}".replace("-", "−")
 
 
 def percent(share: float) -> str:
@@ -103,6 +103,18 @@ def place(value: float, column: Column, span: float) -> str:
         return figure(value, max(3, 3 + floor(log10(abs(value) / span + 1))))
     text = f"{value:z{',' if abs(value) >= 1e4 else ''}.{max(2 - floor(log10(span)), 0)}f}"
     return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
+
+
+def aligned(values: Floats, column: Column | None = None) -> list[str]:
+    """A column of a table, with the same decimal places all the way down.
+
+    >>> aligned(np.array([12.5, -0.004, 3])), aligned(np.array([1990.0, 2001]))
+    (['12.5', '0.0', '3.0'], ['1990', '2001'])
+    """
+    span, column = float(np.ptp(values)) or 1.0, column or Column("", values)
+    if column.is_date or not 1e-4 < span < 1e9 or (values == values.round()).all():
+        return [place(value, column, span) for value in values]
+    return [decimal(value, max(2 - floor(log10(span)), 0)) for value in values]
 
 
 def moment(days: float) -> np.datetime64:

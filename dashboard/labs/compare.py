@@ -12,6 +12,7 @@ from ...engine import Fit, LocalPolynomial, Notice, Refusal, RegressionSpline, T
 from ...engine.arrays import Floats, Result
 from ...engine.errors import listed, quoted
 from ..frame.caching import cached_on
+from ..frame.far_values import column_axis
 from ..frame.named_views import NamedView, ViewTable, views_setting
 from ..frame.report import along
 from ..frame.settings import Choice
@@ -33,7 +34,7 @@ FAMILIES: dict[str, tuple[str, Tunable]] = {
     "polynomial": ("Polynomial", engine.GlobalPolynomial()),
 }
 _BY_FORMULA = ("natural", "bspline", "polynomial")
-_POINTS, _LEAST_DF, _MOST_DF = 240, 4, 26
+_POINTS, _LEAST_DF, _MOST_DF, _MOST_MISS = 240, 4, 26, 0.1
 _FORMULA = (
     r"\hat f(x) = \displaystyle\sum_i \ell_i(x)\, y_i \qquad "
     r"\mathrm{df} = \sum_i \ell_i(x_i) \text{ is the same for all}"
@@ -70,11 +71,13 @@ def _smoother(lab: "CompareLab", name: str) -> engine.Smoother[Any]:
 
 @cached_on("pairs", "common_df")
 def _entries(lab: "CompareLab") -> dict[str, _Entry]:
-    """The families that these x allow."""
+    """The families that these x allow at this df."""
     entries = {}
     for name in FAMILIES:
         with suppress(Refusal):
             fit = Fit(_smoother(lab, name), lab.pairs.response)
+            if abs(fit.df - lab.common_df) > max(_MOST_MISS * lab.common_df, 1):
+                continue
             risk = engine.mean_risk(fit.smoother, lab.truth, lab.true_noise) if lab.truth else None
             entries[name] = _Entry(fit, fit.predict(_grid(lab)), risk)
     return entries
@@ -82,10 +85,19 @@ def _entries(lab: "CompareLab") -> dict[str, _Entry]:
 
 @cached_on("pairs", "common_df", "probe")
 def _kernels(lab: "CompareLab") -> dict[str, Floats]:
-    at, grid = np.array([lab.probe], dtype=float), _grid(lab)
+    at, grid = np.array([lab.probe], dtype=float), _near_probe(lab)
     return {
         name: entry.fit.smoother.unit_weights(at, grid)[0] for name, entry in _entries(lab).items()
     }
+
+
+def _near_probe(lab: "CompareLab") -> Floats:
+    """A grid over a few times the width that a kernel of this df has."""
+    sample = lab.pairs.sample
+    rank = np.searchsorted(sample.ordered, lab.probe) + np.array([-4, 4]) * sample.n / lab.common_df
+    low, high = sample.ordered[rank.clip(0, sample.n - 1).astype(int)].clip(*sample.extent.bulk)
+    ends: tuple[float, float] = (low, high) if low < high else sample.extent.bulk
+    return np.linspace(*ends, _POINTS)
 
 
 def _draw(lab: "CompareLab") -> View:
@@ -96,17 +108,19 @@ def _draw(lab: "CompareLab") -> View:
         Line(roles[name], grid, entry.curve, label=FAMILIES[name][0])
         for name, entry in entries.items()
     ]
-    weights: list[Mark] = [Line(roles[name], grid, kernel) for name, kernel in kernels.items()]
-    heights = Axis(
-        "Weight of a row",
-        *limits(0, *(k[(grid >= x.low) & (grid <= x.high)] for k in kernels.values())),
-    )
+    if not entries:
+        raise Refusal(f"No family reaches {degrees(lab.common_df)} df on these x. Lower the df.")
+    near = _near_probe(lab)
+    weights: list[Mark] = [Line(roles[name], near, kernel) for name, kernel in kernels.items()]
+    # One wild family, as a polynomial can be, may leave the plot.
+    usual = np.median([np.abs(limits(kernel)).max() for kernel in kernels.values()])
+    heights = Axis("Weight of a row", *limits(0, np.clip([*kernels.values()], -usual, 2 * usual)))
     plots = [
         Plot("fit", "The fits", x, lab.y_axis(), [*lab.backdrop, *fits, probe], "probe"),
         Plot(
             "kernels",
             "Their equivalent kernels (tap to move)",
-            x,
+            column_axis(lab.pairs.x, near),
             heights,
             [Levels(theme.GUIDE, 0), *weights, probe],
             "probe",
@@ -125,7 +139,7 @@ def _draw(lab: "CompareLab") -> View:
             Cell(FAMILIES[name][0], colour=roles[name].colour),
             Cell(degrees(entry.fit.df)),
             *(
-                Cell(figure(score), "strong" * bool(score == least < np.inf))
+                Cell(figure(score, 4), "strong" * bool(score == least < np.inf))
                 for score, least in zip(row, table.min(axis=0), strict=True)
             ),
         ]
@@ -149,6 +163,8 @@ def _draw(lab: "CompareLab") -> View:
     if lab.truth:
         reading += f", and the least exact MSE that of {quoted(titles[table[:, -1].argmin()])}"
     reading += ". Some families’ df move in steps."
+    if np.isinf(table).any():
+        reading += " An error is undefined where a fit cannot predict some row from the others."
     return View(plots, '"fit fit" 1fr "kernels table" 1fr / 1fr 1fr', reading, _FORMULA, [sheet])
 
 
@@ -165,13 +181,14 @@ def _numbers(lab: "CompareLab") -> Mapping[str, object]:
                 "mse": sum(entry.risk),
             }
         families[name] = {**found, "fit": entry.curve, "kernel": _kernels(lab)[name]}
-    return {"grid": along(lab.pairs.x, _grid(lab)), "families": families}
+    grids = {"grid": _grid(lab), "kernel_grid": _near_probe(lab)}
+    return {**{name: along(lab.pairs.x, at) for name, at in grids.items()}, "families": families}
 
 
 def _notices(lab: "CompareLab") -> Sequence[Notice]:
     if not (lost := [title for name, (title, _) in FAMILIES.items() if name not in _entries(lab)]):
         return ()
-    message = f"These x cannot determine every family at this df. Left out: {listed(lost)}."
+    message = f"Not every family can reach this df on these x. Left out: {listed(lost)}."
     return [Notice("families_left_out", message, (lab.x,))]
 
 

@@ -85,9 +85,9 @@ def named_ticks(names: Sequence[str], most: int) -> tuple[tuple[float, str], ...
     return tuple((index + 1, shortened(names[index])) for index in range(0, len(names), step))
 
 
-def names_axis(names: Sequence[str], *, named: bool = True, link: str = "") -> Axis:
-    """One row for each name, from the top down."""
-    ticks = named_ticks(names, MOST_NAMES) if named else ()
+def names_axis(names: Sequence[str], most: int = MOST_NAMES, link: str = "") -> Axis:
+    """One row for each name, from the top down, with `most` of them spelled out."""
+    ticks = named_ticks(names, most) if most else ()
     return Axis("", len(names) + 0.5, 0.5, ticks=ticks, fixed=True, link=link)
 
 

@@ -42,7 +42,10 @@ KNOT = Role(MUTED, width=1, dash=_DOTTED)
 GUIDE = Role(RULE, width=1, solid=0.55)
 """Zero lines, and what is left out or left behind."""
 NOTE = Role(INK)
-AUTOMATIC = tuple(Role(OCHRE, width=1.75, dash=dash) for dash in ((), _DASHED, _DOTTED))
+AUTOMATIC = tuple(
+    Role(OCHRE, width=1.75, dash=dash, marker=marker)
+    for dash, marker in (((), "circle"), (_DASHED, "triangle"), (_DOTTED, "square"))
+)
 """Choices that a rule would make."""
 SPREAD = Role(GREEN, fill=0.26)
 """An sd to either side of the estimator's mean."""

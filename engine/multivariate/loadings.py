@@ -91,6 +91,11 @@ class Loadings(Result):
         size = np.abs(self.standardised.matrix)
         return np.lexsort((-size.max(axis=1).round(8), size.argmax(axis=1)))
 
+    def at_peaks_of(self, other: "Loadings") -> Floats:
+        """Each column's standardised loading where `other` has its largest, signed as that is."""
+        peaks = np.arange(len(self.names)), np.abs(other.matrix).argmax(axis=1)
+        return np.asarray(self.standardised.matrix[peaks] * np.sign(other.matrix[peaks]))
+
     def arranged(self) -> "Loadings":
         """With factors in falling order of squared loadings, each with its largest positive."""
         swap = arrangement(self.matrix)

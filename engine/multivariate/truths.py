@@ -56,8 +56,8 @@ class Population:
 class GroupShift:
     """Three groups of two correlated responses. Their means form an equilateral triangle."""
 
-    separation: float = 0.5
-    correlation: float = 0.9
+    separation: float = 0.4
+    correlation: float = 0.95
 
     @property
     def means(self) -> Floats:
@@ -66,7 +66,7 @@ class GroupShift:
 
     def draw(self, n: int, noise: float, seed: int) -> tuple[Floats, Indices]:
         """The responses, with the sd `noise` within a group, and the groups in turn."""
-        first, own = noise * stream(seed, 1).standard_normal((n, 2)).T
+        first, own = noise * stream(seed, 2).standard_normal((n, 2)).T
         second = self.correlation * first + np.sqrt(1 - self.correlation**2) * own
         groups = np.arange(n) % 3
         return self.means[groups] + np.column_stack([first, second]), groups

@@ -1,7 +1,7 @@
 """What a fit leaves behind, and where its x leave it without support."""
 
 from dataclasses import dataclass
-from math import sqrt
+from math import log, sqrt
 
 import numpy as np
 
@@ -39,6 +39,7 @@ def long_gaps(sample: Sample) -> Floats:
     """Stretches without x, as rows of start and end: the longest 20 at most.
 
     A long gap is five times as long as nine in ten of the 50 around it, and a 500th of the bulk.
+    Where those vary, it is longer still, by as much as the longest of many random gaps would be.
     """
     gaps = np.diff(sample.values)
     longest = np.flatnonzero(gaps > _LEAST_GAP_SHARE * np.ptp(sample.extent.bulk))
@@ -46,7 +47,9 @@ def long_gaps(sample: Sample) -> Floats:
     for index in longest[np.argsort(-gaps[longest])] if len(gaps) > 5 else ():
         start = min(max(index - _NEARBY_GAPS, 0), max(len(gaps) - 2 * _NEARBY_GAPS - 1, 0))
         nearby = np.delete(gaps[start : start + 2 * _NEARBY_GAPS + 1], index - start)
-        if gaps[index] >= _GAP_OVER_USUAL * np.quantile(nearby, 0.9) * (1 - 1e-9):
+        usual, long = np.quantile(nearby, [0.5, 0.9])
+        by_chance = 0.7 * log(len(gaps)) * (long - usual)
+        if gaps[index] >= (_GAP_OVER_USUAL * long + by_chance) * (1 - 1e-9):
             found.append(sample.values[index : index + 2])
         if len(found) == _MOST_GAPS:
             break

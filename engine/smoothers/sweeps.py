@@ -77,12 +77,14 @@ class DfCurve:
         self._log_values = np.log(values[first] * family.grows_by(sample, few))
 
     def smoother(self, df: float) -> Smoother[Family]:
-        """Within 1% of that df, if the family's range and its steps allow."""
+        """Within 1% of that df, or as near as the family's steps allow."""
         aim = log(df)
         for _ in range(_MOST_CORRECTIONS):
             value = exp(np.interp(aim, self._log_df, self._log_values))
             smoother = self._family.with_value(value).bind(self._sample)
             if abs(miss := log(smoother.df / df)) < 0.01:
-                break
+                return smoother
             aim -= miss
+        if self._family.steps(self._sample) is None:  # beyond the swept range
+            return self._family.with_df(self._sample, df).bind(self._sample)
         return smoother

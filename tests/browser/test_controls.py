@@ -122,17 +122,18 @@ def test_rotation(visitor):
         drawn = visitor.plotted("loadings/Rotated")
         assert_allclose(np.column_stack([drawn["x"], drawn["y"]]), loadings.matrix, atol=1e-6)
         cells = [c.replace("−", "-") for c in visitor.page.locator("tbody td").all_inner_texts()]
-        printed = np.array(cells, dtype=float).reshape(6, 4)
+        printed = np.array(cells, dtype=float).reshape(6, 5)
         assert_allclose(printed[:, :2], loadings.matrix, atol=0.005)
         assert_allclose(printed[:, 2], unrotated.communalities, atol=0.005)
 
-    visitor.open("lab=factor")
+    visitor.open("lab=factor&rotation=varimax&sort=false")
     assert_shown(engine.varimax(unrotated))
+    visitor.choose("rotation", "manual")
     for angle in dragged(visitor, "angle"):
         assert_shown(engine.turned(engine.varimax(unrotated), angle))
-    expect(visitor.page.get_by_role("radio", name="By hand")).to_be_checked()
-    visitor.press("None")
+    visitor.choose("rotation", "none")
     assert_shown(unrotated)
+    visitor.choose("rotation", "manual")
     for angle in dragged(visitor, "angle"):
         assert_shown(engine.turned(unrotated, angle))
 

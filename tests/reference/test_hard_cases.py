@@ -154,3 +154,76 @@ def test_pca_signs_survive_a_tie_in_any_row_order():
         result = engine.pca(random.permutation(case.table.matrix(["a", "b"])))
         case.check("eigenvalues", result.variances)
         case.check("pc1", result.directions[:, 0])
+
+
+def items(case):
+    names = list(case.table.columns)
+    return case.table.matrix(names), names
+
+
+def test_a_heywood_case_is_held_at_the_floor_and_named():
+    case = Case("fa_heywood")
+    model = engine.factor_analysis(engine.moments(*items(case)), 1, "ml")
+    case.check("loadings", model.loadings.matrix[:, 0])
+    case.check("uniquenesses", model.loadings.uniquenesses)
+    assert [(notice.code, notice.columns) for notice in model.notices] == [("heywood_case", ("a",))]
+
+
+def test_oblique_rotations_keep_pattern_and_correlations_in_step():
+    case = Case("fa_oblique")
+    moments = engine.moments(*items(case))
+    unrotated = engine.factor_analysis(moments, 3, "ml").loadings
+    loadings = engine.oblimin(unrotated)
+    case.check("pattern", loadings.matrix)
+    for field in ("phi", "structure", "communalities"):
+        case.check(field, getattr(loadings, field))
+    for rotation in ("none", "varimax", "quartimax", "promax", "oblimin"):
+        fitted = engine.rotated(unrotated, rotation).fitted
+        np.testing.assert_allclose(fitted, moments.correlation, atol=1e-3)
+
+
+def test_a_questionnaire_with_blanks():
+    case = Case("likert_missing")
+    answers, names = items(case)
+    pearson, moments = engine.moments(answers, pairwise=True), engine.polychoric(answers, names)
+    case.check("rows", moments.rows.used)
+    case.check("complete_rows", engine.moments(answers).rows.used)
+    behind = moments.pairs[np.triu_indices(15, 1)]
+    case.check("pairwise_n_range", [behind.min(), behind.max()])
+    case.check("kmo_pearson_pairwise", engine.adequacy(pearson).kmo)
+    parallel = engine.parallel_analysis(pearson.eigenvalues, pearson.n, 15)
+    case.check("parallel_analysis_factors", parallel.count)
+    case.check("polychoric", moments.correlation)
+
+    loadings = engine.oblimin(engine.factor_analysis(moments, 3).loadings)
+    case.check("pattern", loadings.matrix)
+    case.check("phi", loadings.phi)
+    case.check("communalities", loadings.communalities)
+    scales = engine.scales(moments, loadings)
+    reversed_items = sorted(names[j] for scale in scales for j in scale.items[scale.reversed])
+    assert reversed_items == case.expected["reverse_keyed"]
+    case.check("alpha_q01_q05_keyed", scales[0].alpha)
+
+
+def test_polychoric_correlations_with_an_answer_that_nobody_gave():
+    case = Case("likert_unused_category")
+    answers, names = items(case)
+    correlation = engine.polychoric(answers).correlation
+    for pair in case.expected:
+        case.check(pair, correlation[tuple(map(names.index, pair.split(",")))])
+
+
+@pytest.mark.parametrize(("kind", "field"), [(2, "type_II"), (3, "type_III")])
+@pytest.mark.parametrize("order", ["AB", "BA"])
+def test_unbalanced_manova_in_any_order_and_with_any_labels(kind, field, order):
+    case = Case("manova_unbalanced")
+    sign = 1 if order == "AB" else -1
+    groups = {name: sign * case.table.groups(name).codes for name in order}
+    result = engine.manova(case.table.matrix(["y1", "y2"]), groups, kind=kind)
+    for term, expected in case.expected[field].items():
+        test = result.effects[term[::sign]].tests["pillai"]
+        np.testing.assert_allclose(
+            [test.statistic, test.f, test.df1, test.df2, test.p_value],
+            [expected["pillai"], expected["F"], *expected["df"], expected["p"]],
+            rtol=case.tolerance["rel"],
+        )

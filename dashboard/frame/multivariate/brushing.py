@@ -14,7 +14,7 @@ from ...plots.arranging import point_look, points_at, shortened
 from ...plots.marks import Axis, Edits, Points, Region, Texts
 from ..settings import Setting, spelled
 from ..view import Cell, Sheet
-from ..words import figure, place
+from ..words import aligned
 
 _MOST_LISTED, _MOST_COLUMNS = 60, 12
 _TAP_REACH = 0.025
@@ -113,13 +113,11 @@ def rows_sheet(
         [outermost[picked[outermost] == wanted][:_MOST_LISTED] for wanted in (True, False)]
     )[:_MOST_LISTED]
     given, shown = np.flatnonzero(rows.kept)[listed], map(table.column, columns[:_MOST_COLUMNS])
-    texts = {name: [figure(score) for score in values[listed]] for name, values in scores.items()}
+    texts = {name: aligned(values[listed]) for name, values in scores.items()}
     header, by_column = ["Row", *texts], list(texts.values())
     for column in shown:
-        values = column.values[given]
-        span = float(np.ptp(values)) or 1.0
         header.append(shortened(column.name, 12))
-        by_column.append([place(value, column, span) for value in values])
+        by_column.append(aligned(column.values[given], column))
     body = [
         [Cell(shortened(name), hint=name), *(Cell(text, "picked" * is_picked) for text in cells)]
         for name, is_picked, *cells in zip(

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ....engine.arrays import Floats
 from ...plots import theme
-from ...plots.arranging import CIRCLE_VIEW, named_ticks, shortened, tip_labels
+from ...plots.arranging import CIRCLE_VIEW, named_ticks, names_axis, shortened, tip_labels
 from ...plots.marks import (
     Axis,
     Bars,
@@ -79,8 +79,7 @@ def matrix_plot(
             ),
             Labels(theme.NOTE, column[printed], row[printed], texts),
         ]
-    ticks = named_ticks([shortened(name, 14) for name in names], room // 2)
-    down = Axis("", count + 0.5, 0.5, ticks=ticks, fixed=True)
+    down = names_axis([shortened(name, 14) for name in names], room // 2)
     return Plot(name, title, names_across(names, room // 2, room), down, marks)
 
 

@@ -53,7 +53,7 @@ def _draw(lab: TunedLab) -> View:
         Plot("along", "Exact error along x", x, y, along),
         _sweep_plot(lab, squared_bias + variance),
     ]
-    reading = "The fit has gaps, so it has no mean error."
+    reading = "The fit is undefined at some x, so it has no mean error."
     if np.isfinite(squared_bias):
         reading = (
             f"Averaged over these x, the MSE is {figure(squared_bias + variance)}: "

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ....engine import Refusal
 from ..named_views import NamedView
 from ..view import Cell, Sheet, View
-from ..words import degrees, figure
+from ..words import degrees, distance, figure
 from .lab import RULES, TunedLab
 from .plots import criteria_plot, df_plot
 
@@ -19,12 +19,12 @@ _ALLOWING = r"\qquad \text{automatic} = \dfrac{\mathrm{RSS} + 2 \operatorname{tr
 def _draw(lab: TunedLab) -> View:
     if not (rules := lab.marked_rules()):
         raise Refusal("No criterion can choose for so few rows. Choose other data or another view.")
-    is_plain = lab.assumed.kind == "constant"
+    is_plain, is_width = lab.assumed.kind == "constant", lab.base.parameter == "bandwidth"
     drawn = [rule for rule in rules if not (is_plain and rule == "auto")]
     rows = [
         [
             Cell(RULES[rule]),
-            Cell(degrees(t.best.value)),
+            Cell(distance(t.best.value, lab.pairs.x) if is_width else degrees(t.best.value)),
             Cell(degrees(t.best_df)),
             Cell(figure(t.score, 4)),
         ]
@@ -39,6 +39,8 @@ def _draw(lab: TunedLab) -> View:
         if is_plain
         else " The automatic choice allows for that; the others assume constant noise."
     )
+    if lab.base.with_value(lab.family.value) != lab.family:
+        reading += " The curves are for knots placed by rule, and not for yours."
     if lab.dealt.scored < lab.dealt.count:
         reading += (
             f" Of so many rows, k-fold scores {lab.dealt.scored} of its {lab.dealt.count} folds."

@@ -64,7 +64,7 @@ def _draw(lab: TunedLab) -> View:
             "why",
             "Why it misses",
             x,
-            Axis("In true sds of the fit", *from_zero(2, found.claimed_sd, found.bias_in_sds)),
+            Axis("Times the fit’s true sd", *from_zero(2, found.claimed_sd, found.bias_in_sds)),
             why,
         ),
     ]

@@ -13,7 +13,7 @@ from ....engine.arrays import Floats
 from ....engine.errors import quoted
 from ...plots import theme
 from ...plots.arranging import closed_band
-from ...plots.marks import Band, Bars, Mark, Plot
+from ...plots.marks import Axis, Band, Bars, Mark, Plot
 from ..caching import cached_on
 from ..far_values import stretch
 from ..lab import Fields
@@ -35,6 +35,11 @@ _MOST_ROWS_MARKED = 1000
 def df_setting(**rules: Any) -> Amount:
     doc = "The trace of the smoother matrix: another way to set how much is smoothed."
     return Amount("Degrees of freedom", doc, 1, 5000, log=True, follows=FOLLOWED, **rules)
+
+
+def _far_beyond(axis: Axis) -> tuple[float, float]:
+    """Places that stay off a plot while its axis holds still."""
+    return 4 * axis.low - 3 * axis.high, 4 * axis.high - 3 * axis.low
 
 
 class TunedLab(SmootherLab, ViewedLab):
@@ -162,11 +167,14 @@ class TunedLab(SmootherLab, ViewedLab):
         return engine.known_noise(self.pairs.sample, self.table.noise)
 
     @cached_on("pairs", "base")
+    def native_range(self) -> tuple[float, float]:
+        """What the slider of the family's own parameter covers."""
+        return self.base.search_range(self.pairs.sample)
+
+    @cached_on("pairs", "base")
     def df_range(self) -> tuple[float, float]:
         sample = self.pairs.sample
-        low, high = sorted(
-            self.base.with_value(end).bind(sample).df for end in self.base.search_range(sample)
-        )
+        low, high = sorted(self.base.with_value(end).bind(sample).df for end in self.native_range)
         return 1.005 * low, max(0.99 * high, 1.01 * low)
 
     # What the frame asks for.
@@ -194,7 +202,7 @@ class TunedLab(SmootherLab, ViewedLab):
         with suppress(Refusal):
             value, df = self.family.value, self.result.df
         marks = {rule: self.tuning(rule) for rule in self.marked_rules()}
-        low, high = self.base.search_range(self.pairs.sample)
+        low, high = self.native_range
         best = {rule: tuning.best.value for rule, tuning in marks.items()}
         ends = min([low, *best.values()]), max([high, *best.values()])
         column = self.pairs.x if self.native == "bandwidth" else None
@@ -223,13 +231,19 @@ class TunedLab(SmootherLab, ViewedLab):
             *(self.chosen.notices if self.chosen else ()),
             *self.views[self.show].notices(self),
         ]
-        if self.assumed.kind == "serial" and self.rule in ("gcv", "loo", "kfold"):
+        return [*found, *self._serial_notices(), *self._probe_notices(), *super().notices()]
+
+    def _serial_notices(self) -> list[Notice]:
+        """The data alone cannot tell short waves in the curve from runs in the noise."""
+        if self.assumed.kind != "serial" or not self.rule or (self.truth and self.rule == "auto"):
+            return []
+        message = "Short waves, such as seasons, count as noise here. GCV would follow them."
+        if self.rule != "auto":
             message = (
-                f"The noise is serially correlated, which {RULES[self.rule]} takes for signal. "
-                "Automatic allows for it."
+                f"The rows run in short waves, which {RULES[self.rule]} takes for signal. If they "
+                "are, set the noise model to Constant; if not, choose Automatic."
             )
-            found.append(Notice("correlated_noise", message, (self.y,)))
-        return [*found, *self._probe_notices(), *super().notices()]
+        return [Notice("correlated_noise", message, (self.y,))]
 
     def _probe_notices(self) -> list[Notice]:
         if "probe" in self.unused():
@@ -297,22 +311,20 @@ class TunedLab(SmootherLab, ViewedLab):
     def at_y(self, y: float) -> str:
         return place(y, self.pairs.y, float(np.ptp(self.pairs.response_extent.bulk)))
 
+    def gap_marks(self, y: Axis) -> list[Mark]:
+        floor, ceiling = _far_beyond(y)
+        marks = [Bars(theme.GAP, self.gaps[:, 0], floor, self.gaps[:, 1], ceiling, label="Gap")]
+        return [*marks] if len(self.gaps) else []
+
     def banded_plot(
         self, *, under: Sequence[Mark] = (), over: Sequence[Mark] = (), tap: str = ""
     ) -> Plot:
         """The fit with the long gaps in x, and with its bands in a view that has them."""
-        axis, marks = self.y_axis(), list[Mark]()
-        floor, ceiling = (
-            end + 3 * (end - other) for end, other in ((axis.low, axis.high), (axis.high, axis.low))
-        )
-        if len(self.gaps):
-            marks.append(
-                Bars(theme.GAP, self.gaps[:, 0], floor, self.gaps[:, 1], ceiling, label="Gap")
-            )
+        marks = self.gap_marks(axis := self.y_axis())
         if self.bands and "bands" in self.views[self.show].uses:
             bands, x = self.drawn_bands, self.curve.x
-            edges = np.clip([bands.simultaneous, bands.pointwise], floor, ceiling)
-            labels = "Simultaneous", f"{self.level:g}% pointwise"
+            edges = np.clip([bands.simultaneous, bands.pointwise], *_far_beyond(axis))
+            labels = "Simultaneous", f"{self.level:g}% pointwise, for the mean curve"
             for role, (low, high), label in zip(
                 (theme.WIDE_BAND, theme.BAND), edges, labels, strict=True
             ):

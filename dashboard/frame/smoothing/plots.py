@@ -33,8 +33,8 @@ def probe_reading(lab: TunedLab) -> str:
     if kernel is None:
         return f"At {lab.at_x(lab.probe)} there are too few rows for a fit."
     return (
-        f"At {lab.at_x(lab.probe)} it is {lab.at_y(value)}, as steady as a plain mean of "
-        f"{figure(kernel.effective_rows)} rows."
+        f"At {lab.at_x(lab.probe)} it is {lab.at_y(value)}, from weights worth "
+        f"{figure(kernel.effective_rows)} equal rows."
     )
 
 
@@ -80,10 +80,12 @@ def criteria_plot(lab: TunedLab, rules: Sequence[str]) -> Plot:
     for rule, tuning in zip(rules, tunings, strict=True):
         role = _CRITERIA[rule] if len(rules) > 1 else theme.CRITERION
         label = f"{lab.dealt.count}-fold" if rule == "kfold" else RULES[rule]
-        places, now, x = along_parameter(lab, tuning.grid, tuning.df)
+        places = along_parameter(lab, tuning.grid, tuning.df)[0]
         best = tuning.best_df if lab.native == "df" else tuning.best.value
         scores = np.where(np.isfinite(tuning.scores), tuning.scores, np.nan)
         marks += [Line(role, places, scores, label=label), Points(role, best, tuning.score)]
+    grids = (np.concatenate([getattr(t, name) for t in tunings]) for name in ("grid", "df"))
+    _, now, x = along_parameter(lab, *grids)
     least, most = (pick(tuning.score for tuning in tunings) for pick in (min, max))
     # Near interpolation the scores shoot up; a little above their dips is ceiling enough.
     highest = max(tuning.scores[np.isfinite(tuning.scores)].max() for tuning in tunings)

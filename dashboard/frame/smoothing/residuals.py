@@ -18,7 +18,7 @@ from .lab import TunedLab
 
 _FORMULA = (
     r"r_i = y_i - \hat f(x_i) \qquad \hat\sigma^2 = "
-    r"\dfrac{\sum_i r_i^2}{n - 2 \operatorname{tr} S + \operatorname{tr} S^{\top} S}"
+    r"\dfrac{\sum_i w_i r_i^2}{n - 2 \operatorname{tr} S + \operatorname{tr} S^{\top} S}"
 )
 
 
@@ -67,7 +67,8 @@ def _draw(lab: TunedLab) -> View:
         f"{figure(lab.result.sigma)}. Neighbouring residuals have a correlation of "
         f"{decimal(serial.values[0])}, which smoothing more would raise. {lab.noise_reading()}"
     )
-    return View(plots, '"fit shape" 1fr "along serial" 1fr / 3fr 2fr', reading, _FORMULA)
+    formula = _FORMULA if sample.is_weighted else _FORMULA.replace("w_i ", "")
+    return View(plots, '"fit shape" 1fr "along serial" 1fr / 3fr 2fr', reading, formula)
 
 
 def _numbers(lab: TunedLab) -> Mapping[str, object]:

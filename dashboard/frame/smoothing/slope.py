@@ -6,6 +6,7 @@ import numpy as np
 
 from .... import engine
 from ....engine.arrays import Floats
+from ....engine.smoothers.local import LocalFamily
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Mark, Plot, limits
 from ..caching import cached_on
@@ -38,18 +39,21 @@ def _draw(lab: TunedLab) -> View:
         )
     slopes, straight = per * _derivative(lab), per * float(line.derivative(x[0])[0])
     marks: list[Mark] = [Levels(theme.GUIDE, 0), Levels(theme.RIVAL, straight, label="The line’s")]
-    if lab.truth:
-        marks.append(Line(theme.TRUTH, x, lab.truth.slope(x), label="The truth’s"))
-    marks.append(Line(theme.ESTIMATE, x, slopes, label="The fit’s"))
     seen = slopes[(x >= axis.low) & (x <= axis.high) & ~np.isnan(slopes)]
+    heights = limits(0, straight, seen)
+    if lab.truth:
+        true = lab.truth.slope(x)
+        marks.append(Line(theme.TRUTH, x, true, label="The truth’s"))
+        heights = limits(0, straight, seen, np.quantile(true, [0.01, 0.99]))
+    marks.append(Line(theme.ESTIMATE, x, slopes, label="The fit’s"))
+    is_local = isinstance(lab.family, LocalFamily)
+    title = "The slope of each local polynomial" if is_local else "The derivative"
     ends = x[[0, -1]]
     plots = [
         lab.banded_plot(
             over=[Line(theme.RIVAL, ends, line.predict(ends), label="Least-squares line")]
         ),
-        Plot(
-            "slope", "The derivative", axis, Axis(f"Slope{unit}", *limits(0, straight, seen)), marks
-        ),
+        Plot("slope", title, axis, Axis(f"Slope{unit}", *heights), marks),
     ]
     reading = (
         f"The line has the slope {figure(straight)}{unit} and R² = {percent(line.r_squared)}; "
@@ -61,7 +65,7 @@ def _draw(lab: TunedLab) -> View:
             "smoothing than the curve does."
         )
     else:
-        reading += "It is fitted from constants, which have no slope: choose a higher degree."
+        reading += "It is fitted from constants, which have no slope. A fit of lines has one."
     return View(plots, '"fit" 7fr "slope" 5fr / 1fr', reading, _FORMULA)
 
 

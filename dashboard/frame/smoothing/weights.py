@@ -31,14 +31,14 @@ def _draw(lab: TunedLab) -> View:
         span = lab.pairs.sample.span
         moment = figure(kernel.first_moment) if abs(kernel.first_moment) > 1e-9 * span else "0"
         negative = (
-            f", {decimal(kernel.negative_total, 3)} of it negative"
+            f", and the negative ones alone to {decimal(kernel.negative_total, 3)}"
             if kernel.negative_total < -5e-4
             else ""
         )
         reading = (
             f"At {where} the weights sum to {decimal(kernel.total, 3)}{negative}. Their first "
             f"moment, the bias on a line, is {moment}. Their sum of squares is "
-            f"{figure(kernel.sum_of_squares)}: the fit is as steady as a plain mean of "
+            f"{figure(kernel.sum_of_squares)}, that of a plain mean of "
             f"{figure(kernel.effective_rows)} rows."
         )
     plots = [

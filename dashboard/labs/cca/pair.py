@@ -10,7 +10,7 @@ from ...frame.named_views import NamedView
 from ...frame.view import View
 from ...frame.words import decimal, p_is, percent
 from ...plots import theme
-from ...plots.arranging import named_ticks, shortened
+from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Bars, Levels, Plot, Segments
 from .core import SCATTER, CcaCore
 
@@ -58,8 +58,7 @@ def _sizes(lab: CcaCore) -> Plot:
 
 
 def _loadings(name: str, side: Side, k: int) -> Plot:
-    ticks = named_ticks([shortened(column, 14) for column in side.names], _MOST_NAMES)
-    y = Axis("", len(side.names) + 0.5, 0.5, ticks=ticks, fixed=True)
+    y = names_axis([shortened(column, 14) for column in side.names], _MOST_NAMES)
     x = Axis("r with its variate", -1.1, 1.1, ticks=((-1, "−1"), (0, "0"), (1, "1")), fixed=True)
     return Plot(name, f"{name.capitalize()} loadings", x, y, signed_bars(side.loadings[:, k]))
 

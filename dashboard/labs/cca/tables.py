@@ -86,7 +86,9 @@ def _redundancy(result: Canonical) -> Plot:
     for index, (name, side) in enumerate((("Left", result.left), ("Right", result.right))):
         start = at - 0.37 + 0.38 * index
         marks += [
-            Bars(theme.GUIDE, start, 0, start + 0.36, side.shares, label="Own variate" * index),
+            Bars(
+                theme.GUIDE, start, 0, start + 0.36, side.shares, label="By its own" * (not index)
+            ),
             Bars(theme.group(index), start, 0, start + 0.36, side.redundancy, label=name),
         ]
     y = Axis(

@@ -109,7 +109,7 @@ class FactorCore(ViewedLab):
     def unused(self) -> Collection[str]:
         idle = {*super().unused(), *self._not_for_this_table()}
         if self.factors == 1:
-            return idle | {*ROTATED, "coefficients"} - {*MODEL}
+            return idle | ({*ROTATED, "coefficients"} - {*MODEL})
         if self.rotation != "manual":
             idle |= {"angle", "start"}
         return idle | (set() if self.is_oblique else {"coefficients"})

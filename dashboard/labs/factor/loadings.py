@@ -16,7 +16,9 @@ from ...plots.arranging import shortened
 from .core import ROTATED, FactorCore
 from .plots import loadings_plot
 
-_STRONG = 0.5
+_STRONG, _SHORT_TABLE = 0.5, 13
+_STACKED = '"table loadings" auto "phi loadings" 1fr / 1fr 1fr'
+_BESIDE = '"table loadings" 1fr "table phi" fit-content(35%) / 4fr 3fr'
 _ORTHOGONAL = (
     r"R \approx L L^\top + \Psi, \qquad h_j^2 = \textstyle\sum_k l_{jk}^2, \qquad u_j^2 = 1 - h_j^2"
 )
@@ -38,12 +40,15 @@ def _draw(lab: FactorCore) -> View:
             f" χ²({fit.test.df}) = {decimal(fit.test.statistic, 1)}, {p_is(fit.test.p_value)}; "
             f"RMSEA {decimal(fit.rmsea, 3)}."
         )
-    plots, sheets = [loadings_plot(lab)], [_sheet(lab)]
+    is_short = len(loadings.names) + loadings.factors <= _SHORT_TABLE
+    plots, sheets = (
+        [loadings_plot(lab, 1.1 if is_short or not lab.is_oblique else 1.3)],
+        [_sheet(lab)],
+    )
     if not lab.is_oblique:
         return View(plots, '"table loadings" 1fr / 4fr 3fr', reading, _ORTHOGONAL, sheets)
     sheets.append(correlations_sheet(loadings, "F", "Factor correlations"))
-    layout = '"table loadings" 1fr "table phi" fit-content(35%) / 4fr 3fr'
-    return View(plots, layout, reading, _OBLIQUE, sheets)
+    return View(plots, _STACKED if is_short else _BESIDE, reading, _OBLIQUE, sheets)
 
 
 def _sheet(lab: FactorCore) -> Sheet:

@@ -9,7 +9,7 @@ from ...plots.marks import Axis, Plot, Points, Segments
 from .core import FactorCore
 
 
-def loadings_plot(lab: FactorCore) -> Plot:
+def loadings_plot(lab: FactorCore, room: float = 1.1) -> Plot:
     """Standardised, so that covariances fit in the circle too."""
     loadings = lab.result.standardised
     if lab.plane is None:
@@ -24,7 +24,7 @@ def loadings_plot(lab: FactorCore) -> Plot:
         Points(theme.GUIDE, before[0], before[1], size=size - 2, label="Unrotated"),
         Segments(theme.POSITIVE, 0, 0, across, up),
         Points(theme.ESTIMATE, across, up, size=size, label="Rotated"),
-        tip_labels(across, up, loadings.names),
+        tip_labels(across, up, loadings.names, room),
     ]
     x, y = (circle_axis(f"Factor {k + 1}") for k in lab.plane)
     return Plot("loadings", "Pattern" if lab.is_oblique else "Loadings", x, y, marks, square=True)

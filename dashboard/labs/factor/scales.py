@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from .... import engine
-from ....engine.errors import quoted
+from ....engine.errors import counted, quoted
 from ....engine.multivariate.loadings import SALIENT
 from ....engine.multivariate.matrix import picked
 from ...frame.caching import cached_on
@@ -42,13 +42,13 @@ def _draw(lab: FactorCore) -> View:
     ]
     kind = "Ordinal α" if lab.moments.is_polychoric else "Standardised α"
     summary = Sheet("scales", "The scales", ["Factor", "Items", "Reversed", "α", kind, "ω"], rows)
-    reversed_items = [names[j] for scale in scales for j in scale.items[scale.reversed]]
+    turned = sum(int(scale.reversed.sum()) for scale in scales)
     reading = (
         f"Each item joins the factor on which it loads most, if that is by {SALIENT} or more. "
     )
     reading += (
-        f"Reversed before adding: {quoted(*reversed_items)}."
-        if reversed_items
+        f"The table marks the {counted(turned, 'item')} reversed before adding."
+        if turned
         else "None needs reversing."
     )
     if homeless := picked(names, lab.result.homes < 0):
@@ -58,7 +58,7 @@ def _draw(lab: FactorCore) -> View:
 
 def _bars(scales: tuple[engine.Scale, ...]) -> Plot:
     at = np.arange(1, len(scales) + 1)
-    alphas, omegas = np.nan_to_num([[scale.alpha, scale.omega] for scale in scales]).T
+    alphas, omegas = np.array([[scale.alpha, scale.omega] for scale in scales]).T
     marks = [
         Bars(theme.ESTIMATE, at - 0.32, 0, at - 0.01, alphas, label="Alpha"),
         Bars(theme.group(1), at + 0.01, 0, at + 0.32, omegas, label="Omega"),

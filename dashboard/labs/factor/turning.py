@@ -11,7 +11,7 @@ from ...frame.named_views import NamedView
 from ...frame.view import Dial, View
 from ...frame.words import decimal, percent
 from ...plots import theme
-from ...plots.arranging import named_ticks
+from ...plots.arranging import names_axis
 from ...plots.marks import Axis, Line, Plot, Points, Rules, from_zero
 from .core import ROTATED, FactorCore
 from .plots import loadings_plot
@@ -98,8 +98,7 @@ def _common_plot(loadings: Loadings, plane: tuple[int, int]) -> Plot:
         row_bars(theme.group(0), 0, first, f"F{plane[0] + 1}"),
         row_bars(theme.group(1), first, first + second, f"F{plane[1] + 1}"),
     ]
-    ticks = named_ticks(loadings.names, _MOST_NAMES)
-    y = Axis("", len(loadings.names) + 0.5, 0.5, ticks=ticks, fixed=True)
+    y = names_axis(loadings.names, _MOST_NAMES)
     x = Axis("Share of the column", 0, 1.1, ticks=((0, "0"), (0.5, "50"), (1, "100%")), fixed=True)
     return Plot("common", "Communality", x, y, marks)
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from .... import engine
 from ....engine import Loadings
-from ....engine.arrays import Floats
 from ....engine.errors import counted
 from ...frame.caching import cached_on
 from ...frame.multivariate.plots import row_bars
@@ -29,18 +28,16 @@ def _components(lab: FactorCore) -> Loadings:
     return lab.extracted(lab.factors, "principal-component").loadings
 
 
-def _largest(lab: FactorCore) -> tuple[Floats, Floats]:
-    """Each column's largest loading, and that on the component which is turned to match."""
-    own = lab.result.standardised.matrix
-    other = engine.aligned(_components(lab), lab.result).standardised.matrix
-    at = np.arange(len(own)), np.abs(own).argmax(axis=1)
-    return own[at] * np.sign(own[at]), other[at] * np.sign(own[at])
+@cached_on("result")
+def _matched(lab: FactorCore) -> Loadings:
+    return engine.aligned(_components(lab), lab.result)
 
 
 def _draw(lab: FactorCore) -> View:
     loadings, components = lab.result.standardised, _components(lab).standardised
     names, common = loadings.names, loadings.communalities
-    at, (own, other) = np.arange(1, len(names) + 1), _largest(lab)
+    at = np.arange(1, len(names) + 1)
+    own, other = (each.at_peaks_of(lab.result) for each in (lab.result, _matched(lab)))
     size = float(np.interp(len(names), [12, 40], [11, 6]))
     split = [
         row_bars(theme.GUIDE, 0, np.ones_like(common), "Unique"),
@@ -73,7 +70,7 @@ def _draw(lab: FactorCore) -> View:
 
 
 def _numbers(lab: FactorCore) -> Mapping[str, object]:
-    matched = engine.aligned(_components(lab), lab.result)
+    matched = _matched(lab)
     contrast = {"loadings": matched.matrix, "communalities": matched.communalities}
     return lab.model_numbers() | {"principal_components": contrast}
 

@@ -59,7 +59,8 @@ class LocalCore(TunedLab):
     df = df_setting()
     degree = Choice(
         "Degree",
-        "The polynomial fitted in each window. A constant under a kernel is Nadaraya-Watson.",
+        "The polynomial fitted in each window. A constant under a kernel is Nadaraya-Watson. "
+        "LOESS has no cubic, so that takes the kernel's window.",
         DEGREES,
         default=1,
     )

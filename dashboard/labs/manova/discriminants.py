@@ -13,7 +13,7 @@ from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
 from ...frame.words import decimal, figure, percent
 from ...plots import theme
-from ...plots.arranging import named_ticks, names_axis, points_at, shortened
+from ...plots.arranging import names_axis, points_at, shortened
 from ...plots.marks import Axis, Plot, limits
 from .core import ManovaCore
 
@@ -73,9 +73,7 @@ def _on_one(lab: ManovaCore, label: str) -> list[Plot]:
     ]
     x = Axis(label, *limits(engine.extent_of(scores[lab.drawn, 0]).bulk, at[:, 0]))
     bars = signed_bars(lab.effect.discriminants.structure[:, 0])
-    names = Axis(
-        "", len(lab.result.names) + 0.5, 0.5, ticks=named_ticks(lab.result.names, 16), fixed=True
-    )
+    names = names_axis(lab.result.names, 16)
     r = Axis("r with the discriminant", -1.1, 1.1, fixed=True)
     return [
         Plot("scores", "Scores", x, names_axis(groups), marks),

@@ -32,7 +32,7 @@ def _draw(lab: ManovaCore) -> View:
         Region(theme.DATA, *error.T),
         Line(theme.TRUTH, *error.T, label="Error, E"),
         Line(
-            theme.PART,
+            theme.RIVAL,
             *joined([(x, y) for x, y in (o.T for o in others)]),
             label="Other terms" if others else "",
         ),
@@ -57,7 +57,7 @@ def _draw(lab: ManovaCore) -> View:
         reading = "H stays inside E in every direction, so Roy’s test does not reject at 5%."
     reading += (
         f" The largest root is {figure(roy.statistic)}, against a critical "
-        f"{figure(lab.effect.critical_root)}; {p_is(roy.p_value)} at the least."
+        f"{figure(lab.effect.critical_root)} ({p_is(roy.p_value)})."
     )
     plot = Plot("ellipses", f"For {shortened(lab.term, 30)}", x, y, marks)
     return View([plot], '"ellipses table" 1fr / 2fr 1fr', reading, _FORMULA, [_sheet(lab)])

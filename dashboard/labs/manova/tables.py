@@ -7,7 +7,7 @@ from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
 from ...frame.words import decimal, degrees, figure, p_is, p_value
 from ...plots import theme
-from ...plots.arranging import named_ticks, shortened
+from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Plot, Rules
 from .core import CRITERIA, ManovaCore
 
@@ -39,7 +39,12 @@ def _tests(lab: ManovaCore) -> Sheet:
     rows, picks = [], []
     for name, effect in lab.result.effects.items():
         for index, (criterion, test) in enumerate(effect.tests.items()):
-            texts = [figure(test.statistic), decimal(test.f), degrees(test.df1), degrees(test.df2)]
+            texts = [
+                figure(test.statistic, 4),
+                decimal(test.f),
+                degrees(test.df1),
+                degrees(test.df2),
+            ]
             rows.append(
                 [
                     Cell("" if index else shortened(name, 18), hint=name),
@@ -86,9 +91,7 @@ def _sizes(lab: ManovaCore) -> Plot:
         row_bars(theme.ESTIMATE, 0, sizes, "Alone"),
         Rules(theme.RIVAL, best, label="Their best mix"),
     ]
-    y = Axis(
-        "", len(sizes) + 0.5, 0.5, ticks=named_ticks(lab.result.names, _MOST_NAMES), fixed=True
-    )
+    y = names_axis(lab.result.names, _MOST_NAMES)
     return Plot("sizes", "Effect sizes", Axis("Partial η²", 0, 1.04, fixed=True), y, marks)
 
 

@@ -70,7 +70,7 @@ class PcaCore(ViewedLab):
         0.05,
         5,
         log=True,
-        default=0.25,
+        default=0.35,
     )
     neighbors = Count("Neighbours", "How many each row is linked to.", 2, 100, log=True, default=8)
     offset = Amount("Offset", "It is added to every value.", 1, 1e14, log=True, default=1e7)

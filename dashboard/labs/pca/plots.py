@@ -13,7 +13,7 @@ SHOWN_TOGETHER = 10
 
 
 def column_axis(lab: PcaCore, *, named: bool) -> Axis:
-    return names_axis(lab.decomposition.names, named=named, link="columns")
+    return names_axis(lab.decomposition.names, MOST_NAMES if named else 0, link="columns")
 
 
 def loadings_heatmap(lab: PcaCore) -> Plot:

@@ -1,14 +1,16 @@
 """The smoothing spline lab's settings, and the family that they make."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
-from ....engine import SmoothingSpline
+from ....engine import Refusal, SmoothingSpline
+from ...frame.caching import cached_on
 from ...frame.settings import Count, Scale
 from ...frame.smoothing.lab import FOLLOWED, RULES, TunedLab, df_setting
 from ...frame.view import Dial
 from ...frame.words import figure
 
-_MOST_KNOTS = 200
+_MOST_KNOTS, _MOST_INTERPOLATED = 200, 500
 
 
 class SmoothingSplineCore(TunedLab):
@@ -39,6 +41,16 @@ class SmoothingSplineCore(TunedLab):
     @property
     def base(self) -> SmoothingSpline:
         return SmoothingSpline(knots=None if self.knots == "all" else self.knots)
+
+    @cached_on("pairs", "base")
+    def native_range(self) -> tuple[float, float]:
+        """On to near interpolation, where there are few enough x to see it."""
+        sample = self.pairs.sample
+        low, high = self.base.search_range(sample)
+        if self.knots == "all" and (count := len(sample.values)) <= _MOST_INTERPOLATED:
+            with suppress(Refusal):
+                low = min(low, self.base.with_df(sample, 0.97 * count).value)
+        return low, high
 
     def dials(self) -> Mapping[str, Dial]:
         most = max(len(self.pairs.sample.values) - 2, 1)

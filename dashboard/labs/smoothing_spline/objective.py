@@ -52,7 +52,11 @@ def _draw(lab: SmoothingSplineCore) -> View:
     ]
     rough = Axis("Roughness (tap to set)", *limits(sweep.roughness, log=True), "log")
     misfit = Axis("Misfit", *limits(sweep.rss, log=True), "log")
-    sizes = Axis("Size", *limits(sweep.total, sweep.total.min() / 10, log=True), "log")
+    sizes = Axis(
+        "Size",
+        *limits(sweep.total, sweep.total.min() / 10, sweep.penalty.max() / 30, log=True),
+        "log",
+    )
     plots = [
         lab.banded_plot(under=_pooled(lab)),
         Plot("parts", "The parts", x, sizes, parts, "lam"),

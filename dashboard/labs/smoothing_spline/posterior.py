@@ -1,6 +1,7 @@
 """The same fit as the posterior mean of a Gaussian process, with draws from that posterior."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,7 +33,12 @@ def _posterior(lab: SmoothingSplineCore) -> engine.Posterior:
 def _draw(lab: SmoothingSplineCore) -> View:
     found = _posterior(lab)
     at, reach, x = found.at, 2 * found.sd, column_axis(lab.pairs.x, found.at, link="x")
+    y = lab.y_axis()
+    y = replace(
+        y, low=min(y.low, (found.mean - reach).min()), high=max(y.high, (found.mean + reach).max())
+    )
     marks = [
+        *lab.gap_marks(y),
         Band(theme.BAND, at, found.mean - reach, found.mean + reach, label="± 2 posterior sd"),
         *lab.backdrop,
         Line(theme.PART, *joined([(at, draw) for draw in found.draws]), label="Draws"),
@@ -45,12 +51,14 @@ def _draw(lab: SmoothingSplineCore) -> View:
     ]
     usual = float(np.median(found.sd))
     plots = [
-        Plot("fit", lab.fit_title(), x, lab.y_axis(), marks),
+        Plot("fit", lab.fit_title(), x, y, marks),
         Plot(
             "around",
             "The draws less their mean",
             x,
-            Axis("Difference", *limits(-6 * usual, 6 * usual)),
+            Axis(
+                "Difference", *limits(np.minimum(1.3 * reach.max(), 14 * usual) * np.array([-1, 1]))
+            ),
             around,
         ),
     ]

@@ -42,7 +42,10 @@ def _draw(lab: SmoothingSplineCore) -> View:
         Points(theme.ESTIMATE, widths.at, widths.measured, size=6, label="Measured"),
     ]
     unit = " (days)" if lab.pairs.x.is_date else ""
-    y = Axis(f"Half-width{unit}", *from_zero(widths.measured, 1.5 * np.median(widths.predicted)))
+    y = Axis(
+        f"Half-width{unit}",
+        *from_zero(widths.measured, np.minimum(widths.predicted, 8 * np.median(widths.predicted))),
+    )
     plots = [
         Plot(
             "kernels",

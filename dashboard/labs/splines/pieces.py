@@ -68,7 +68,8 @@ def _count_reading(lab: SplinesCore) -> str:
         less.append("2 for straight ends")
     count += f", less {listed(less)}," if less else ""
     return (
-        f"{count} make {counted(family.free_parameters(knots), 'free parameter')}, with R² = "
+        f"{count} {'make' if knots else 'makes'} "
+        f"{counted(family.free_parameters(knots), 'free parameter')}, with R² = "
         f"{percent(lab.result.r_squared)}."
     )
 

@@ -32,6 +32,8 @@ MAIN = {
     "compare": ("df", "6", ["curve", "family", "result"]),
     "pca": ("components", "1", ["result"]),
     "factor": ("angle", "20", ["result"]),
+    "cca": ("pair", "1", []),
+    "manova": ("separation", "1", ["colours", "places", "result", "spreads", "table"]),
 }
 
 pytestmark = pytest.mark.parametrize("key", LABS)
@@ -51,11 +53,9 @@ def rendered(lab):
         assert plot.name in view.layout and plot.title
         for axis in (plot.x, plot.y):
             assert np.isfinite([axis.low, axis.high]).all() and axis.low != axis.high
-    if view.sheet:
-        assert view.sheet.name in view.layout
-        assert {len(row) for row in (*view.sheet.rows, *view.sheet.footer)} == {
-            len(view.sheet.header)
-        }
+    for sheet in view.sheets:
+        assert sheet.name in view.layout
+        assert {len(row) for row in (*sheet.rows, *sheet.footer)} <= {len(sheet.header)}
     marks = [
         {
             name: np.asarray(values).tolist()
@@ -65,7 +65,7 @@ def rendered(lab):
         for mark in plot.marks
     ]
     assert "nan" not in view.reading.lower().split()
-    return controls, view.reading, repr(marks), view.sheet, lab.notices()
+    return controls, view.reading, repr(marks), view.sheets, lab.notices()
 
 
 def by_hand(lab, name, text):
@@ -103,7 +103,10 @@ def test_it_is_registered_here(key):
 def test_it_opens_on_every_table_that_has_columns_enough(key):
     for data in (*SIMULATIONS, *BUNDLED):
         lab = opened(key, data=data)
-        if len(lab.table.first_columns()) < {"density": 1, "factor": 3}.get(key, 2):
+        if key == "manova" and not lab.table.groupings:
+            with pytest.raises(engine.Refusal, match="needs a column that puts the rows in"):
+                lab.view()
+        elif len(lab.table.first_columns()) < {"density": 1, "factor": 3}.get(key, 2):
             with pytest.raises(engine.Refusal, match="needs (at least )?(two|three) columns"):
                 lab.view()
         else:
