@@ -25,7 +25,7 @@ with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
     try:
         server.stdout.readline()
         for lab in LABS:
-            arguments = {"lab": lab, "data": "california_housing"}
+            arguments = {"lab": lab, "data": "penguins"}
             with pull_session(url=f"http://localhost:{port}/", arguments=arguments) as session:
                 assert list(session.document.select({"type": Plot})), lab
     finally:

@@ -26,7 +26,11 @@ SLIDERS = {
     "compare": "df",
     "pca": "components",
     "factor": "angle",
+    "cca": "pair",
+    "manova": "separation",
 }
+VIEWS = {"factor": "&show=turn"}
+ONLY_SIMULATED = {"manova"}
 TABLES = {"example": "", "California": "&data=california_housing"}
 TURNS, STEPS_A_TURN = 8, 5
 MOST_CPU_SHARE, MOST_KILOBYTES = 1 / 5, 60
@@ -125,7 +129,10 @@ def main():
         )
         for lab in sys.argv[1:] or SLIDERS:
             for table, data in TABLES.items():
-                ours, peer = compare(browser, port, f"lab={lab}{data}", SLIDERS[lab])
+                if data and lab in ONLY_SIMULATED:
+                    continue
+                query = f"lab={lab}{VIEWS.get(lab, '')}{data}"
+                ours, peer = compare(browser, port, query, SLIDERS[lab])
                 met = (
                     ours.cpu_ms <= MOST_CPU_SHARE * peer.cpu_ms
                     and ours.most_kilobytes <= MOST_KILOBYTES

@@ -3,7 +3,15 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
-settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=25)
+# Shrinking a failure can take minutes here, and the seeded example is enough to repeat it.
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=25,
+    phases=["explicit", "generate"],
+)
 settings.load_profile("quick")
 
 

@@ -26,9 +26,13 @@ def test_docstring_examples():
     assert attempted > 10
 
 
-@pytest.mark.parametrize("page", ["engine.md", "density.md", "smoothers.md", "bands.md"])
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if "```pycon" in page.read_text("utf-8")],
+    ids=lambda page: page.name,
+)
 def test_the_manuals_examples(page):
-    result = doctest.testfile(str(ROOT / "docs" / page), module_relative=False, encoding="utf-8")
+    result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert result.attempted > 5 and not result.failed
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
 from ...engine import Refusal
 
 _Result = TypeVar("_Result")
@@ -27,7 +29,7 @@ class Stage(Generic[_Result]):
     def __call__(self, lab: Any) -> _Result:
         key = tuple(getattr(lab, name) for name in self.inputs)
         latest = vars(lab).setdefault("_stages", {})
-        if self not in latest or latest[self][0] != key:
+        if self not in latest or not all(map(_same, latest[self][0], key)):
             try:
                 latest[self] = key, self.compute(lab)
             except Refusal as refusal:
@@ -36,6 +38,13 @@ class Stage(Generic[_Result]):
         if isinstance(outcome, Refusal):
             raise outcome.with_traceback(None)
         return outcome
+
+
+def _same(old: object, new: object) -> bool:
+    """Arrays, like other results, are the same only if they were not computed again."""
+    return old is new or (
+        not isinstance(old, np.ndarray) and not isinstance(new, np.ndarray) and old == new
+    )
 
 
 def cached_on(*inputs: str) -> Callable[[Callable[[Any], _Result]], Stage[_Result]]:

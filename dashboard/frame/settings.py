@@ -236,8 +236,10 @@ class Scale(Ranged[float | str]):
 class Position(Amount):
     """A place on the x axis. A date is kept as days since 1970-01-01."""
 
-    def __init__(self, label: str, doc: str, **rest: Any) -> None:
-        super().__init__(label, doc, -1e60, 1e60, **rest)
+    def __init__(
+        self, label: str, doc: str, low: float = -1e60, high: float = 1e60, **rest: Any
+    ) -> None:
+        super().__init__(label, doc, low, high, **rest)
 
     @property
     def numbers(self) -> str:
@@ -257,12 +259,15 @@ class Bound(Position):
 class SampleSize(Bound):
     """A number of rows that only the user can know."""
 
+    def __init__(self, label: str, doc: str, **rest: Any) -> None:
+        super().__init__(label, doc, 3, 10**8, **rest)
+
     @property
     def numbers(self) -> str:
-        return "a whole number from 3 to 100,000,000"
+        return f"a whole number from {self.low} to {self.high:,}"
 
     def accepts_number(self, value: Any) -> bool:
-        return isinstance(value, int) and 3 <= value <= 10**8
+        return isinstance(value, int) and super().accepts_number(value)
 
     def number_from(self, text: str) -> Any:
         return _whole(text)

@@ -51,5 +51,5 @@ def held_out_cells(whole: Components) -> CellErrors:
         squares = np.pad(parts[:, ::-1].cumsum(axis=1)[:, ::-1], ((0, 0), (0, 1)))[:, : most + 1]
         leverage = np.pad(directions[:, :most] ** 2, ((0, 0), (1, 0))).cumsum(axis=1)
         own_row += squares.sum(axis=0)
-        held_out += (np.maximum(squares, 0) / np.maximum(1 - leverage, 1e-6) ** 2).sum(axis=0)
+        held_out += (np.maximum(squares, 0) / np.maximum(1 - leverage, 1e-9) ** 2).sum(axis=0)
     return CellErrors(held_out / held_out[0], np.maximum(own_row / own_row[0], 0))

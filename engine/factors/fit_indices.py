@@ -28,7 +28,8 @@ def fit_indices(
 ) -> FitIndices:
     """`null` is the test of the model with no factors."""
     df = ((columns - factors) ** 2 - columns - factors) // 2
-    statistic = max((n - 1 - (2 * columns + 5) / 6 - 2 * factors / 3) * objective, 0)
+    effective = n - 1 - (2 * columns + 5) / 6
+    statistic = max((effective - 2 * factors / 3) * objective, 0)
     test, bic = ChiSquare(statistic, df), statistic - df * log(n)
     if df == 0:
         return FitIndices(objective, test, nan, (nan, nan), nan, bic)
@@ -41,6 +42,7 @@ def fit_indices(
             rmsea(float(chndtrinc(statistic, df, below))) if chdtr(df, statistic) > below else 0.0
         )
 
-    without = null.statistic / null.df
+    # Tucker and Lewis give both models the same multiplier.
+    without = null.statistic * (1 - 2 * factors / 3 / effective) / null.df
     tli = (without - statistic / df) / (without - 1) if without > 1 else nan
     return FitIndices(objective, test, rmsea(statistic - df), (bound(0.95), bound(0.05)), tli, bic)

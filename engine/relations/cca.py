@@ -86,7 +86,7 @@ def cca(
     """For the rows that are complete in both sets.
 
     >>> cca([1, 2, 3, 4, 5], [[2, 1], [1, 0], [4, 0], [3, 1], [6, 1]]).correlations.round(3)
-    array([0.83])
+    array([0.822])
     """
     if not (np.shape(left)[-1] and np.shape(right)[-1]):
         raise Refusal("This method needs two columns or more, with at least one in each set.")

@@ -38,7 +38,7 @@ def shuffles(result: Canonical, seed: int = 0) -> Shuffles:
         return y[np.random.default_rng([seed, draw]).permutation(n)]
 
     found = np.array([np.linalg.svdvals(x.T @ shuffled(draw)) for draw in range(count)]) / (n - 1)
-    beaten = np.count_nonzero(found[:, 0] >= result.correlations[0] - 1e-12)
+    beaten = int(np.count_nonzero(found[:, 0] >= result.correlations[0] - 1e-12))
     typical = int(np.argsort(found[:, 0])[count // 2])
     x_axes, _, y_axes = np.linalg.svd(x.T @ shuffled(typical))
     example = np.column_stack([x @ x_axes[:, 0], shuffled(typical) @ y_axes[0]])

@@ -136,14 +136,14 @@ class Visitor:
         self.settle()
 
     def show(self, title):
-        self.page.get_by_role("tab", name=title).click()
+        self.page.get_by_role("tab", name=title, exact=True).click()
         self.settle()
 
     def row(self, first):
         """The row of the table that starts with this text."""
         return self.page.locator(
             "tr", has=self.page.get_by_role("rowheader", name=first, exact=True)
-        )
+        ).first
 
     def pick(self, first):
         self.row(first).click()

@@ -188,8 +188,7 @@ def test_a_questionnaire_with_blanks():
     pearson, moments = engine.moments(answers, pairwise=True), engine.polychoric(answers, names)
     case.check("rows", moments.rows.used)
     case.check("complete_rows", engine.moments(answers).rows.used)
-    behind = moments.pairs[np.triu_indices(15, 1)]
-    case.check("pairwise_n_range", [behind.min(), behind.max()])
+    case.check("pairwise_n_range", [moments.pairs.min(), moments.pairs.max()])
     case.check("kmo_pearson_pairwise", engine.adequacy(pearson).kmo)
     parallel = engine.parallel_analysis(pearson.eigenvalues, pearson.n, 15)
     case.check("parallel_analysis_factors", parallel.count)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from ...frame.lab import Fields
 from ...frame.named_views import ViewTable, views_setting
 from ...frame.view import Dial
 from . import adequacy, fit, loadings, scales, scores, turning, variance
@@ -30,6 +31,10 @@ class FactorLab(FactorCore):
     def dials(self) -> Mapping[str, Dial]:
         by_hand = self.show == "turn" or "angle" not in self.unused()
         return {"angle": turning.dial(self)} if by_hand and self.plane else {}
+
+    def along_with(self, fields: Fields) -> Fields:
+        by_hand = fields.get("rotation") == ["manual"] and self.rotation != "manual"
+        return {**turning.handover(self), "angle": ["0"]} if by_hand else {}
 
     def closed_views(self) -> Mapping[str, str]:
         closed = {}

@@ -6,6 +6,7 @@ from .... import engine
 from ....engine import Loadings
 from ....engine.arrays import Floats
 from ...frame.caching import cached_on
+from ...frame.lab import Fields
 from ...frame.multivariate.plots import angle_axis, matrix_plot, row_bars, within_half_a_turn
 from ...frame.named_views import NamedView
 from ...frame.view import Dial, View
@@ -24,7 +25,7 @@ _MOST_NAMES = 13
 
 def _origin(lab: FactorCore) -> str:
     """The rotation at which the angle is zero. The hand keeps factors at right angles."""
-    return "varimax" if lab.is_oblique else lab.automatic
+    return "varimax" if lab.rotation in ("promax", "oblimin") else lab.automatic
 
 
 def _kaiser(lab: FactorCore) -> bool:
@@ -47,10 +48,13 @@ def _curve(lab: FactorCore) -> tuple[Floats, float]:
     )
 
 
+def handover(lab: FactorCore) -> Fields:
+    """The hand takes over from the loadings on screen, so that nothing jumps or flips."""
+    return {"start": [_origin(lab)], "kaiser": [str(_kaiser(lab))]}
+
+
 def dial(lab: FactorCore) -> Dial:
-    # The hand takes over from the loadings on screen, so that nothing jumps or flips.
-    also = {"start": [_origin(lab)], "kaiser": [str(_kaiser(lab))]}
-    return Dial(-90, 90, lab.turn, {"varimax": _curve(lab)[1]}, also=also)
+    return Dial(-90, 90, lab.turn, {"varimax": _curve(lab)[1]}, also=handover(lab))
 
 
 def _draw(lab: FactorCore) -> View:

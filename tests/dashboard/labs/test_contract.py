@@ -30,7 +30,7 @@ MAIN = {
     "splines": ("knots", "3", ["curve", "drawn_bands", "family", "result"]),
     "smoothing-spline": ("lam", "2", ["curve", "drawn_bands", "family", "result"]),
     "compare": ("df", "6", ["curve", "family", "result"]),
-    "pca": ("components", "1", ["result"]),
+    "pca": ("components", "1", ["drawn", "result"]),
     "factor": ("angle", "20", ["result"]),
     "cca": ("pair", "1", []),
     "manova": ("separation", "1", ["colours", "places", "result", "spreads", "table"]),
@@ -117,7 +117,11 @@ def test_it_opens_on_every_table_that_has_columns_enough(key):
 @pytest.mark.parametrize("data", [None, "holzinger_swineford"])
 def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
     table, tried = {"data": data} if data else {}, set()
-    refused = {("factor", "noise", "0"): "exact combinations"}
+    refused = {(lab, "noise", "0"): "exact combinations" for lab in ("factor", "cca")}
+    refused |= {
+        ("manova", "noise", "0"): "never varies",
+        ("factor", "matrix", "polychoric"): "ratings",
+    }
     refused |= {("splines", "constraints", "0"): "cannot determine"} if data else {}
     for view in views(opened(key, **table)):
         lab = opened(key, **table, **view)
@@ -183,7 +187,9 @@ def test_after_any_changes_the_link_gives_the_same_page(key, data):
     for _ in range(4):
         pickers = [n for n, setting in lab.settings().items() if isinstance(setting, ColumnName)]
         name, text = data.draw(
-            st.sampled_from([*moves(lab), *((n, c) for n in pickers for c in lab.table.columns)])
+            st.sampled_from(
+                [("n", "50"), *moves(lab), *((n, c) for n in pickers for c in lab.table.columns)]
+            )
             | st.sampled_from([*(i for view in views(lab) for i in view.items()), ("seed", "3")])
             | st.sampled_from([("data", "airquality"), ("data", "twofactor"), ("seed", "7")])
         )
@@ -226,6 +232,7 @@ def test_two_visitors_stay_independent(key):
     watcher = opened(key)
     before = rendered(watcher)
     secret = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 6))).add_prefix("secret")
+    secret["secret group"] = np.resize(["a", "b"], 40)
     other = opened(key, read_csv(secret.to_csv(index=False).encode(), "secret.csv"), data="upload")
     other.apply({name: [text]})
     assert "secret" in rendered(other)[0]

@@ -88,9 +88,11 @@ def test_after_going_back_to_an_example_no_lab_keeps_the_data_chosen_since():
     assert visit.lab.data == "sim-sine"
 
 
-@pytest.mark.parametrize("link", ["data=bfi&factors=2", "data=bfi", "data=bfi&rotation=none"])
+@pytest.mark.parametrize(
+    "link", ["rotation=varimax&factors=2", "rotation=quartimax", "rotation=none"]
+)
 def test_nothing_flips_when_the_hand_takes_over_a_rotation(link):
-    page = Page(f"?lab=factor&{link}")
+    page = Page(f"?lab=factor&data=bfi&show=turn&{link}")
     before = page.visit.lab.result.matrix
     page.receive({"id": 1, "kind": "set", "lab": "factor", "name": "angle", "texts": ["1"]})
     assert 0 < abs(page.visit.lab.result.matrix - before).max() < 0.02
