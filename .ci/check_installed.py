@@ -1,5 +1,6 @@
 """Run by an environment's own Python: it holds only `smoothlab` of ours, and serves every lab."""
 
+import json
 import socket
 import subprocess
 import sys
@@ -27,7 +28,10 @@ with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         for lab in LABS:
             arguments = {"lab": lab, "data": "penguins"}
             with pull_session(url=f"http://localhost:{port}/", arguments=arguments) as session:
-                assert list(session.document.select({"type": Plot})), lab
+                news = [model.news for model in session.document.models if hasattr(model, "news")]
+                parts = json.loads(*news)
+                drawn = list(session.document.select({"type": Plot}))
+                assert parts["working"] or (parts["lab"] == lab and drawn), lab
     finally:
         server.terminate()
 print(f"The installed package serves {len(LABS)} labs and {len(BUNDLED)} tables.")

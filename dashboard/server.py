@@ -18,6 +18,8 @@ from tornado.process import task_id
 from .page.page import Page
 
 _LOOPBACK = ("localhost", "127.0.0.1")
+_PATIENCE = 0.15
+"""The seconds for which the event loop waits on one visitor's step."""
 
 
 def open_page() -> pn.Template:
@@ -28,6 +30,7 @@ def open_page() -> pn.Template:
         for name, values in pn.state.session_args.items()
         if not name.startswith("bokeh-")
     }
+    page = Page(f"?{urlencode(arguments, doseq=True)}", _PATIENCE)
     if document := pn.state.curdoc:
         # Panel sets this only for a page whose HTML it renders. With several workers the websocket
         # can reach another one, whose page would then take its style sheets from Panel's CDN.
@@ -37,7 +40,8 @@ def open_page() -> pn.Template:
         # A silent reconnection would meet a new session, with every setting back at its default.
         document.config.update(reconnect_session=False, notify_connection_status=False)
         document.on_event(DocumentReady, _send_without_delay)
-    return Page(f"?{urlencode(arguments, doseq=True)}").template()
+        document.on_session_destroyed(lambda _: page.drop_work())
+    return page.template()
 
 
 def serve(*, port: int, address: str, origins: Sequence[str], workers: int, show: bool) -> None:

@@ -12,6 +12,7 @@ from ..engine import Notice, Refusal
 from ..engine.arrays import as_floats
 from ..engine.errors import counted, quoted
 from .groups import MOST_GROUPS, Groups
+from .missing_codes import code_notices
 from .table import Column, Table
 
 MOST_BYTES = 200_000_000
@@ -60,7 +61,10 @@ def read_csv(content: bytes, name: str) -> Table:
     for label, (_, cells) in zip(_distinct(header), frame.items(), strict=True):
         match _convert(label, cells):
             case Column() as column:
-                if not np.isnan(column.values).all():
+                # The last column of a triangle without its diagonal is empty.
+                if (len(frame) < len(header) and label in row_names) or not np.isnan(
+                    column.values
+                ).all():
                     columns[label] = column
             case (reason, looks_numeric):
                 text_columns[label] = reason
@@ -76,6 +80,7 @@ def read_csv(content: bytes, name: str) -> Table:
                     message = f"{quoted(label)} is read as text, because {reason}."
                     notices.append(Notice("read_as_text", message, (label,)))
     _check_last_row(frame, name)
+    notices += code_notices(c for c in columns.values() if c.levels)
     if not columns:
         cause = notices[0].message if notices else _SAVE_AS
         raise Refusal(f"{quoted(name)} has no column of numbers or dates. {cause}")

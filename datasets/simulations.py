@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from ..engine import FactorStructure, GroupShift, KnownCurve, NormalMixture, truths
+from ..engine import FactorStructure, GroupShift, KnownCurve, KnownSurface, NormalMixture, truths
+from ..engine.additive.truths import SADDLE, THREE_TERMS
 from ..engine.multivariate.truths import THREE_PATTERNS, TWO_FACTORS, TWO_LINKS
 from .groups import Groups
 from .table import Column, Suggestion, Table, Truth
@@ -47,6 +48,9 @@ class Simulation:
                 names = self.names or [f"v{j + 1}" for j in range(len(truth.loadings))]
                 values = dict(zip(names, truth.draw(n, noise, seed).T, strict=True))
                 suggested = Suggestion(factors=None if self.names else truth.factors)
+            case KnownSurface():
+                x, y = truth.draw(n, noise, seed)
+                values = {f"x{j + 1}": column for j, column in enumerate(x.T)} | {"y": y}
             case GroupShift():
                 responses, codes = truth.draw(n, noise, seed)
                 values = {"y1": responses[:, 0], "y2": responses[:, 1]}
@@ -124,6 +128,22 @@ SIMULATIONS = MappingProxyType(
         ),
         "sim-spike": Simulation(
             "A narrow peak", "y = sin 2x + 2 exp(−16x²) + noise.", truths.SPIKE, 300, 0.3, 2
+        ),
+        "sim-additive": Simulation(
+            "Three added effects",
+            "y = 1 + sin πx1 + 1.5 (x2² − 1/3) + 0.8 x3 + noise.",
+            THREE_TERMS,
+            500,
+            0.4,
+            2,
+        ),
+        "sim-interaction": Simulation(
+            "Two effects that interact",
+            "y = 1 + sin πx1 + 0.8 x2 + 2.5 x1 x2 + noise.",
+            SADDLE,
+            400,
+            0.4,
+            2,
         ),
         "sim-lowrank": Simulation(
             "Three patterns",

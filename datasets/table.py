@@ -14,6 +14,7 @@ from ..engine import (
     GroupShift,
     KnownCurve,
     KnownNoise,
+    KnownSurface,
     NormalMixture,
     Notice,
     Refusal,
@@ -23,9 +24,9 @@ from ..engine.errors import quoted
 from ..engine.multivariate.moments import symmetric
 from .groups import MOST_GROUPS, Groups
 
-Truth = NormalMixture | KnownCurve | FactorStructure | GroupShift
+Truth = NormalMixture | KnownCurve | FactorStructure | GroupShift | KnownSurface
 
-_ROWS_GLANCED_AT = 5000
+_ROWS_GLANCED_AT, _MOST_RATINGS = 5000, 12
 _IDENTIFIER = re.compile(r"(?i:(^|[_ .])id$|^(index|row|zip ?code)$)|[a-z]I[dD]$")
 
 
@@ -90,6 +91,9 @@ class Suggestion:
     left: Sequence[str] = ()
     right: Sequence[str] = ()
     groups: Sequence[str] = ()
+    response: str | None = None
+    """That of a model, if it is not `y`."""
+    predictors: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,8 +154,19 @@ class Table:
     @cached_property
     def is_matrix(self) -> bool:
         """Whether it holds its columns' correlations or covariances, and not rows of data."""
-        is_square = self.rows == len(self.columns) > 2
-        return is_square and symmetric(self.matrix(list(self.columns))) is not None
+        if not self.rows == len(self.columns) > 2:
+            return False
+        is_labelled_so = list(self.row_names) == list(self.columns)
+        return is_labelled_so or symmetric(self.matrix(list(self.columns))) is not None
+
+    def first_items(self) -> list[str]:
+        """`first_columns`; but where most are ratings, only those: not age or sex."""
+        names = self.first_columns()
+        ratings = [name for name in names if 2 < self.columns[name].levels <= _MOST_RATINGS]
+        is_questionnaire = (
+            len(ratings) >= max(5, 2 * len(names) / 3) and self.rows > 3 * _MOST_RATINGS
+        )
+        return ratings if is_questionnaire and not self.is_matrix else names
 
     def first_single(self) -> str | None:
         """The column whose distribution is most likely to be of interest."""
@@ -178,6 +193,20 @@ class Table:
             return list(self.columns)
         chosen = [column.name for column in self._plain()]
         return list(self.suggested.columns) or (chosen if len(chosen) > 1 else self._varying())
+
+    @cached_property
+    def responses(self) -> Sequence[str]:
+        """Columns of numbers, and those of text that have two values."""
+        return [
+            *self.columns,
+            *(n for n, groups in self.text_groups.items() if len(groups.labels) == 2),
+        ]
+
+    def first_predictors(self, response: str | None) -> list[str]:
+        """The columns to analyse together, and then those of text that make groups."""
+        dates = [name for name, column in self.columns.items() if column.is_date]
+        names = self.suggested.predictors or [*dates, *self.first_columns(), *self.text_groups]
+        return [name for name in dict.fromkeys(names) if name != response]
 
     def first_sets(self) -> tuple[Sequence[str], Sequence[str]]:
         """Two sets of columns: the first two families like a1, a2 and b1, b2, or else halves."""

@@ -4,6 +4,15 @@ Functions take arrays or lists, drop blanks, and return frozen results. What can
 raises `Refusal`; what needs care carries a `Notice`.
 """
 
+from .additive.backfitting import Backfitting
+from .additive.bandwidths import choose_bandwidths
+from .additive.effects import MarginalEffect, marginal_effects
+from .additive.fit import AdditiveFit, TermCurve
+from .additive.inputs import Inputs, Variable
+from .additive.kernel_regression import KernelRegression
+from .additive.model import Additive
+from .additive.truths import KnownSurface
+from .categories import Categories, categories
 from .components.digits import COVARIANCE_ALGORITHMS, Digits, digits_kept
 from .components.held_out import CellErrors, held_out_cells
 from .components.kernel_pca import Embedding, KernelSample, explained
@@ -53,6 +62,11 @@ from .multivariate.moments import Moments, given_moments, moments
 from .multivariate.parallel import Parallel, parallel_analysis
 from .multivariate.significance import ChiSquare, FTest
 from .multivariate.truths import FactorStructure, GroupShift, Population, rings, swiss_roll
+from .neighbors.approximate import Hashing, Quantiser, SmallWorld
+from .neighbors.curse import MeasuredError, edge_needed, error_rate, measured_error, rows_needed
+from .neighbors.experiments import Trade, TreeCost, trade, tree_cost, uniform_cloud
+from .neighbors.trees import BallTree, KdTree, Tree
+from .neighbors.walk import Walk, brute_force
 from .noise.estimation import estimate_noise
 from .noise.model import Noise, known_noise
 from .relations.cca import Canonical, Side, cca
@@ -72,7 +86,7 @@ from .smoothers.local import LocalPolynomial, Loess, Window
 from .smoothers.neighbours import NearestNeighbours
 from .smoothers.polynomial import GlobalPolynomial
 from .smoothers.regression_spline import RegressionSpline
-from .smoothers.robust import robust_fit
+from .smoothers.robust import robust_fit, robust_noise
 from .smoothers.selection import Tunable, Tuning, estimated_error, tune
 from .smoothers.smoothing_spline import SmoothingSpline
 from .smoothers.spline_anatomy import (
@@ -93,9 +107,13 @@ from .truths import MARRON_WAND, KnownCurve, KnownNoise, NormalMixture
 from .tuning import Search
 
 __all__ = [
+    "Additive",
+    "AdditiveFit",
     "Adequacy",
     "Anomalies",
     "Autocorrelation",
+    "Backfitting",
+    "BallTree",
     "Bands",
     "Bandwidth",
     "BasisQuality",
@@ -103,6 +121,7 @@ __all__ = [
     "COVARIANCE_ALGORITHMS",
     "CV_RULES",
     "Canonical",
+    "Categories",
     "CellErrors",
     "ChiSquare",
     "Classes",
@@ -131,22 +150,29 @@ __all__ = [
     "GlobalPolynomial",
     "GroupEllipses",
     "GroupShift",
+    "Hashing",
     "HeldOut",
     "Histogram",
+    "Inputs",
     "IntegratedRisk",
     "JOINT_RULES",
     "JointDensity",
     "KERNELS",
+    "KdTree",
     "Kernel",
+    "KernelRegression",
     "KernelSample",
     "KernelWidths",
     "KnownCurve",
     "KnownNoise",
+    "KnownSurface",
     "Loadings",
     "LocalPolynomial",
     "Loess",
     "MARRON_WAND",
     "Manova",
+    "MarginalEffect",
+    "MeasuredError",
     "Modes",
     "Moments",
     "NearestNeighbours",
@@ -161,6 +187,7 @@ __all__ = [
     "Posterior",
     "Price",
     "Projection",
+    "Quantiser",
     "RULES",
     "Redraws",
     "Refusal",
@@ -175,13 +202,20 @@ __all__ = [
     "Search",
     "Shuffles",
     "Side",
+    "SmallWorld",
     "Smoother",
     "SmoothingSpline",
     "Sphered",
     "Surface",
+    "TermCurve",
     "Trace",
+    "Trade",
+    "Tree",
+    "TreeCost",
     "Tunable",
     "Tuning",
+    "Variable",
+    "Walk",
     "Window",
     "adequacy",
     "aligned",
@@ -190,8 +224,11 @@ __all__ = [
     "bands",
     "basis_quality",
     "best_bandwidth",
+    "brute_force",
+    "categories",
     "cca",
     "choose_bandwidth",
+    "choose_bandwidths",
     "choose_factor",
     "climb",
     "coverage",
@@ -199,7 +236,9 @@ __all__ = [
     "cross_validate",
     "cv_scores",
     "digits_kept",
+    "edge_needed",
     "eigenbasis",
+    "error_rate",
     "estimate_noise",
     "estimated_error",
     "even_edges",
@@ -222,8 +261,10 @@ __all__ = [
     "known_noise",
     "long_gaps",
     "manova",
+    "marginal_effects",
     "mean_risk",
     "mean_shift",
+    "measured_error",
     "moments",
     "most_factors",
     "normal_mise",
@@ -244,7 +285,9 @@ __all__ = [
     "rings",
     "risk_sweep",
     "robust_fit",
+    "robust_noise",
     "rotated",
+    "rows_needed",
     "rule_scatter",
     "scales",
     "shuffles",
@@ -252,8 +295,11 @@ __all__ = [
     "swiss_roll",
     "thin_factors",
     "trace",
+    "trade",
+    "tree_cost",
     "tune",
     "turned",
+    "uniform_cloud",
     "usual_bin_width",
     "varimax",
     "varimax_angle",

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .progress import checkpoint
+
 MS_A_DAY = 86_400_000
 
 Floats = NDArray[np.float64]
@@ -43,7 +45,9 @@ def as_floats(values: ArrayLike) -> Floats:
 def blocks(count: int, size: int) -> Iterator[slice]:
     """Slices that cover `count` items, `size` at a time; one empty slice if there are none."""
     size = max(size, 1)
-    return (slice(start, start + size) for start in range(0, max(count, 1), size))
+    for start in range(0, max(count, 1), size):
+        checkpoint()
+        yield slice(start, start + size)
 
 
 def evenly_picked(count: int, most: int) -> Indices:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import isfinite
 
-_MOST_NAMES, _LONGEST_NAME = 6, 60
+MOST_NAMES, _LONGEST_NAME = 6, 60
 
 
 class Refusal(ValueError):
@@ -28,10 +28,10 @@ def quoted(*names: str) -> str:
     """
     shown = [
         f"“{name[:_LONGEST_NAME]}{'…' * (len(name) > _LONGEST_NAME)}”"
-        for name in names[:_MOST_NAMES]
+        for name in names[:MOST_NAMES]
     ]
-    if len(names) > _MOST_NAMES:
-        shown.append(f"{len(names) - _MOST_NAMES:,} more")
+    if len(names) > MOST_NAMES:
+        shown.append(f"{len(names) - MOST_NAMES:,} more")
     return listed(shown)
 
 

@@ -13,6 +13,7 @@ from .errors import require_choice
 
 # Beyond this the Gaussian is under 3e-18 of its peak, and is taken as zero.
 _GAUSSIAN_REACH = 9.0
+_EDGE = 1e-11
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,9 @@ class Kernel:
 
     def __call__(self, u: ArrayLike) -> Floats:
         distance = np.abs(np.asarray(u, dtype=np.float64))
-        return self.profile(np.minimum(distance, self.reach)) * (distance <= self.reach)
+        # On a grid, rows lie on the window's edge, and rounding must not decide which side.
+        inner, outer = self.reach * (1 - _EDGE), self.reach * (1 + _EDGE)
+        return self.profile(np.where(distance > inner, self.reach, distance)) * (distance <= outer)
 
     @property
     def sd(self) -> float:

@@ -9,10 +9,12 @@ from scipy.optimize import brentq, minimize_scalar
 
 from .arrays import Floats, Indices, Result
 from .errors import Notice, Refusal
+from .progress import checkpoint, tracked
 
 _GRID_POINTS = 33
 _MOST_WIDENING_STEPS, _REFINEMENTS = 8, 2
 _LOG_TOLERANCE = 1e-6
+_MOST_NEWTON_STEPS, _LONGEST_STEP, _FLAT = 30, 3, 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,7 @@ def minimise(
     """
 
     def at_log(position: float) -> float:
+        checkpoint()
         value = score(exp(position))
         return value if isfinite(value) else inf
 
@@ -57,7 +60,7 @@ def minimise(
 
     step = log(high / low) / (_GRID_POINTS - 1)
     grid = [log(low) + index * step for index in range(_GRID_POINTS)]
-    scores = [at_log(position) for position in grid]
+    scores = [at_log(position) for position in tracked(grid, f"Choosing the {name}")]
     if min(scores) == inf:
         raise _no_choice(name)
 
@@ -103,7 +106,7 @@ def minimise_among(score: Callable[[float], float], values: Floats, *, name: str
     scores: dict[int, float] = {}
     wanted = spread_among(len(values))
     for _ in range(_REFINEMENTS + 1):
-        for index in set(wanted.tolist()) - scores.keys():
+        for index in tracked(set(wanted.tolist()) - scores.keys(), f"Choosing the {name}"):
             scores[index] = value if isfinite(value := score(float(values[index]))) else inf
         tried = sorted(scores)
         if min(scores.values(), default=inf) == inf:
@@ -135,3 +138,33 @@ def crossing(
             return float(here * ratio**share)
         here = there
     return None
+
+
+Slopes = Callable[[], tuple[Floats, Floats]]
+"""Gives the gradient and the Hessian."""
+
+
+def descend(
+    score: Callable[[Floats], tuple[float, Slopes]], start: Floats, bounds: Floats, task: str
+) -> Floats:
+    """The same for several logarithms at once, by Newton's method. `bounds` has two rows."""
+    here = start.clip(*bounds)
+    least, slopes = score(here)
+    for _ in tracked(range(_MOST_NEWTON_STEPS), task):
+        gradient, curvature = slopes()
+        free = np.where(gradient > 0, here > bounds[0], here < bounds[1])
+        if np.abs(gradient[free]).max(initial=0) < _FLAT:
+            break
+        # Taking each curvature's size makes the step go downhill even where the score is concave.
+        sizes, axes = np.linalg.eigh(curvature[np.ix_(free, free)])
+        step = np.zeros_like(here)
+        along = gradient[free] @ axes / np.maximum(np.abs(sizes), 1e-9)
+        step[free] = -axes @ along.clip(-_LONGEST_STEP, _LONGEST_STEP)
+        for halvings in range(8):
+            there = (here + step / 2**halvings).clip(*bounds)
+            if (tried := score(there))[0] < least:
+                break
+        else:
+            break
+        here, (least, slopes) = there, tried
+    return here

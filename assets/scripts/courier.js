@@ -1,6 +1,8 @@
 // Carries requests to the server, one at a time. A file goes in pieces.
 
 const CHUNK_BYTES = 2_000_000;
+// Work that has run this long shows its progress, and gives way to a newer request.
+const SLOW_SECONDS = 0.4;
 
 // Returns the queue of requests that are not yet sent.
 function startCourier(send) {
@@ -9,6 +11,11 @@ function startCourier(send) {
   let travelling = false;
 
   function sendNext() {
+    const { seconds } = screen.parts.working;
+    if (seconds !== undefined && !(queue.length && seconds >= SLOW_SECONDS)) {
+      travelling = document.body.toggleAttribute("data-waiting", true);
+      return setTimeout(() => send({ kind: "poll", id: ++sent }), seconds < 1 ? 40 : 120);
+    }
     travelling = queue.length > 0;
     document.body.toggleAttribute("data-waiting", travelling);
     if (!travelling) return document.dispatchEvent(new CustomEvent("smoothlab:idle"));
@@ -33,7 +40,19 @@ function startCourier(send) {
 
   // Waiting for a frame lets the answer be painted before the next one is asked for.
   follow("answered", () => (document.hidden ? setTimeout : requestAnimationFrame)(sendNext));
+  if (screen.parts.working.seconds !== undefined) sendNext();
   return queue;
+}
+
+function showProgress(card) {
+  const [words, bar] = card.children;
+  follow("working", ({ task, share, seconds }) => {
+    // Once it shows, it stays until a result comes, though the work starts afresh.
+    card.hidden = seconds === undefined || (card.hidden && seconds < SLOW_SECONDS);
+    words.textContent = `${task || "Computing"}…`;
+    if (task) bar.value = share;
+    else bar.removeAttribute("value");
+  });
 }
 
 function fileInput() {

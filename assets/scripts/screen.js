@@ -36,5 +36,6 @@ export function render({ model }) {
   place("nav").replaceChildren(...navigation());
   place("aside").replaceChildren(...controlPanel());
   fillFooter(place(".words"), place(".formula"), place(".notes"));
+  showProgress(place(".working"));
   return fileInput();
 }

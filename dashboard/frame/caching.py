@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from ...engine import Refusal
+from ...engine.progress import checkpoint
 
 _Result = TypeVar("_Result")
 
@@ -30,6 +31,7 @@ class Stage(Generic[_Result]):
         key = tuple(getattr(lab, name) for name in self.inputs)
         latest = vars(lab).setdefault("_stages", {})
         if self not in latest or not all(map(_same, latest[self][0], key)):
+            checkpoint()
             try:
                 latest[self] = key, self.compute(lab)
             except Refusal as refusal:

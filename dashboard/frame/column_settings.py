@@ -92,3 +92,20 @@ class ColumnNames(OfColumns[Sequence[str]]):
 
 class GroupNames(OfGroups[Sequence[str]], ColumnNames):
     """Several grouping columns."""
+
+
+class ResponseName(ColumnName):
+    """A column of numbers, or of two values."""
+
+    def offered(self, table: Table) -> Collection[str]:
+        return table.responses
+
+
+class PredictorNames(ColumnNames):
+    """Several columns, of numbers or of text that makes groups."""
+
+    def offered(self, table: Table) -> Collection[str]:
+        return [*table.columns, *table.text_groups]
+
+    def why_not(self, table: Table, name: str) -> str:
+        return table.why_no_groups(name)

@@ -7,7 +7,15 @@ import param
 
 from ...datasets import BUNDLED, SIMULATIONS, Column, Table, load
 from ...datasets.simulations import OWN_COMPONENTS, OWN_MIXTURE
-from ...engine import FactorStructure, GroupShift, KnownCurve, NormalMixture, Population, Refusal
+from ...engine import (
+    FactorStructure,
+    GroupShift,
+    KnownCurve,
+    KnownSurface,
+    NormalMixture,
+    Population,
+    Refusal,
+)
 from ...engine.arrays import Floats
 from ...engine.errors import quoted
 from .caching import cached_on
@@ -25,6 +33,7 @@ DATA_SETTINGS = (
     "noise_kind",
     "rho",
     *_OF_GROUPS,
+    "dependence",
     "seed",
 )
 
@@ -58,6 +67,11 @@ def group_sliders(section: Section) -> tuple[Amount, Amount]:
         Amount("Separation", apart, 0, 3, default=GroupShift.separation, section=section),
         Amount("Correlation", within, -0.98, 0.98, default=GroupShift.correlation, section=section),
     )
+
+
+def dependence_slider(section: Section) -> Amount:
+    doc = "The correlation of any two simulated predictors."
+    return Amount("Correlation of predictors", doc, 0, 0.99, default=0.0, section=section)
 
 
 class DataSettings(param.Parameterized):
@@ -106,6 +120,7 @@ class DataSettings(param.Parameterized):
         section="data",
     )
     separation, correlation = group_sliders("data")
+    dependence = dependence_slider("data")
     seed = Seed(
         "Sample",
         "The same seed always gives the same sample.",
@@ -123,6 +138,10 @@ class DataSettings(param.Parameterized):
             if isinstance(simulation.truth, GroupShift):
                 truth = GroupShift(self.separation, self.correlation)
                 simulation = replace(simulation, truth=truth)
+            if isinstance(surface := simulation.truth, KnownSurface):
+                simulation = replace(
+                    simulation, truth=replace(surface, correlation=self.dependence)
+                )
             return simulation.draw(
                 self.n, self.noise, self.seed, self.design, self.noise_kind, self.rho
             )
@@ -178,6 +197,7 @@ class DataSettings(param.Parameterized):
         elif self.noise_kind != "serial":
             idle.append("rho")
         idle += [] if self.data == OWN_MIXTURE else ["mixture"]
-        if self.data not in SIMULATIONS or not isinstance(SIMULATIONS[self.data].truth, GroupShift):
-            idle += _OF_GROUPS
+        truth = SIMULATIONS[self.data].truth if self.data in SIMULATIONS else None
+        idle += [] if isinstance(truth, GroupShift) else _OF_GROUPS
+        idle += [] if isinstance(truth, KnownSurface) else ["dependence"]
         return idle if self.data == UPLOAD else [*idle, "file"]

@@ -78,6 +78,9 @@ class Lab(DataSettings):
         """Other settings that this change by hand sets too, so that the picture does not jump."""
         return {}
 
+    def keep_in_step(self, named: Collection[str]) -> None:
+        """After a change of the `named` settings, bring any that stand for each other into line."""
+
     def closed_views(self) -> Mapping[str, str]:
         """Named views that these data cannot fill, each with a sentence on what it needs."""
         return {}
@@ -181,6 +184,7 @@ class Lab(DataSettings):
                 problems = self._drop_unknown_columns() if check_columns else []
                 self.first_choices()
                 problems += self._leave_closed_view(named) + self._keep_to_menus(named)
+                self.keep_in_step(named)
                 for name, most in self.ceilings().items():
                     value = getattr(self, name)
                     if name not in named and isinstance(value, int) and value > most:

@@ -218,6 +218,10 @@ def plane_settings(noun: str, most: int, follows: Sequence[str]) -> tuple[Count,
     return count("across", "x", 1, "up"), count("up", "y", 2, "across")
 
 
+class Steps(Count):
+    """How far a process has come. The page offers to step, play and reset it."""
+
+
 class Seed(Count):
     """The seed of a simulation. The page offers the next one as a new sample."""
 

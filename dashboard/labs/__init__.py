@@ -5,6 +5,7 @@ from types import MappingProxyType
 from ...engine import Refusal
 from ...engine.errors import listed, quoted
 from ..frame.lab import Lab
+from .additive import AdditiveLab
 from .cca import CcaLab
 from .compare import CompareLab
 from .density import DensityLab
@@ -12,6 +13,7 @@ from .density_2d import Density2dLab
 from .factor import FactorLab
 from .local import LocalLab
 from .manova import ManovaLab
+from .neighbors import NeighborsLab
 from .pca import PcaLab
 from .smoothing_spline import SmoothingSplineLab
 from .splines import SplinesLab
@@ -26,10 +28,12 @@ LABS = MappingProxyType(
             SplinesLab,
             SmoothingSplineLab,
             CompareLab,
+            AdditiveLab,
             PcaLab,
             FactorLab,
             CcaLab,
             ManovaLab,
+            NeighborsLab,
         )
     }
 )

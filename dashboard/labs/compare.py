@@ -11,6 +11,7 @@ from ... import engine
 from ...engine import Fit, LocalPolynomial, Notice, Refusal, RegressionSpline, Tunable
 from ...engine.arrays import Floats, Result
 from ...engine.errors import listed, quoted
+from ...engine.progress import tracked
 from ..frame.caching import cached_on
 from ..frame.far_values import column_axis
 from ..frame.named_views import NamedView, ViewTable, views_setting
@@ -73,7 +74,7 @@ def _smoother(lab: "CompareLab", name: str) -> engine.Smoother[Any]:
 def _entries(lab: "CompareLab") -> dict[str, _Entry]:
     """The families that these x allow at this df."""
     entries = {}
-    for name in FAMILIES:
+    for name in tracked(FAMILIES, "Fitting the families"):
         with suppress(Refusal):
             fit = Fit(_smoother(lab, name), lab.pairs.response)
             if abs(fit.df - lab.common_df) > max(_MOST_MISS * lab.common_df, 1):

@@ -23,6 +23,7 @@ from ..frame.settings import (
     Scale,
     Seed,
     Setting,
+    Steps,
     spelled,
 )
 from ..frame.view import Dial
@@ -35,7 +36,9 @@ _IN_THE_PANEL = ("main", "data", "more")
 _LONGEST_OPTION, _LONGEST_HALF_OPTION = 34, 13
 _SIMULATION_LAST = {
     name: rank
-    for rank, name in enumerate(("n", "noise", "design", "noise_kind", "rho", "seed", "far"), 1)
+    for rank, name in enumerate(
+        ("n", "noise", "design", "noise_kind", "rho", "dependence", "seed", "far"), 1
+    )
 }
 
 
@@ -97,7 +100,8 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
                 "log": setting.log,
                 "whole": whole,
                 "rules": rules,
-                "half": half,
+                "half": half and len(str(setting.label)) <= _LONGEST_HALF_OPTION,
+                "plays": isinstance(setting, Steps),
             }
     options = []
     with suppress(Refusal):

@@ -94,7 +94,11 @@ def names_axis(names: Sequence[str], most: int = MOST_NAMES, link: str = "") -> 
 def tip_labels(x: Floats, y: Floats, names: Sequence[str], room: float = 1) -> Labels:
     """Names for the longest arrows in a unit circle, beside their tips and clear of each other."""
     named = np.sort(np.argsort(-np.hypot(x, y))[:_MOST_TIPS])
-    texts, x, y = [shortened(names[row]) for row in named], x[named], y[named]
+    texts, x, y = (
+        [shortened(names[row], 22 if len(named) < 8 else 12) for row in named],
+        x[named],
+        y[named],
+    )
     widths = room * _LETTER_WIDTH * np.array([len(text) + 1 for text in texts])
     # A name that would run off the plot slides back, and steps off its own arrow.
     overhang = np.maximum(np.abs(x) + _GAP + widths - CIRCLE_VIEW, 0)

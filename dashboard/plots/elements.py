@@ -193,7 +193,7 @@ def _element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
                 "alpha": "opacity",
                 "cmap": _HEAT,
                 "clim": (-1, 1),
-                "line_color": "white",
+                "line_color": "white" if role.width else None,
             }
         case Labels():
             element = hv.Labels(data, vdims="text", label=label)

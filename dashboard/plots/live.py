@@ -113,7 +113,7 @@ class LivePlot:
                 drawn.axis_label.text = axis.label
         if plot.x.scale == "linear" and plot.x.ticks is None:
             self._drawn_axes[0].ticker.desired_num_ticks = (
-                6 if label_length(plot.x) < _LONG_LABEL else 3
+                3 if plot.x.is_short or label_length(plot.x) >= _LONG_LABEL else 6
             )
         for index, (layer, mark) in enumerate(zip(self._layers, plot.marks, strict=True)):
             if mark is self._plot.marks[index] and not refit:

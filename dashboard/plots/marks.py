@@ -147,6 +147,9 @@ class Axis:
     slanted: bool = False
     """For ticks with names that would not fit side by side."""
 
+    is_short: bool = False
+    """It has room for only a few numbers."""
+
     @property
     def per_unit(self) -> int:
         """What the browser counts to one of the axis's units."""

@@ -38,6 +38,8 @@ def left_margin(plots: Sequence[Plot]) -> int:
     """One margin for plots that share their x, so that they line up whatever their numbers."""
     if all(plot.y.ticks == () for plot in plots):
         return _EDGE
+    if not any(plot.y.label or plot.y.ticks for plot in plots):
+        return _EDGE + _CHARACTER * max(label_length(plot.y) for plot in plots)
     return max(_LEFT, _TITLE + _CHARACTER * max(label_length(plot.y) for plot in plots))
 
 

@@ -29,6 +29,8 @@ class Role:
 
 DATA = Role("#66758a", width=1, solid=0.24)
 ESTIMATE = Role(BLUE, width=2.75, fill=0.1)
+UNRULED = Role(BLUE, width=0)
+"""For a heatmap whose cells are too thin for lines between them."""
 TRUTH = Role(INK, dash=_DASHED)
 BIAS = Role(VERMILION, width=2, dash=_DASH_DOT)
 VARIANCE = Role(GREEN, width=2, dash=_DOTTED)
@@ -78,6 +80,9 @@ BACKDROP = Role("#66758a", width=1, opacity=0.16)
 ARROW = Role(INK, width=1.25)
 LOST = Role(VERMILION, width=1, opacity=0.45, solid=0.75)
 """What a projection leaves out."""
+VISITED = Role(BLUE, width=1.25, solid=0.16)
+SKIPPED = Role(MUTED, width=1, solid=0.13, opacity=0.45)
+"""The parts of a tree that a search looked into, and those that it ruled out."""
 STEPS = tuple(Role(c) for c in ("#e3b505", "#5cb85c", "#1f9a8f", "#356a9b", "#46156b"))
 """Ever higher values of a column that colours the rows."""
 SHADES = tuple(Role(c, fill=1) for c in ("#e4eef8", "#c5dcf1", "#9cc3e7", "#6ca6da"))

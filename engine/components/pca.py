@@ -119,6 +119,13 @@ class Components(Result):
     def mean_profile(self, rows: Mask) -> Floats:
         return np.asarray(self.directions @ (rows @ self.scores) / (rows.sum() * self.spreads))
 
+    def cosine_gap(self, first: int, second: int) -> float:
+        """The most by which the cosine between two columns' arrows misses their correlation."""
+        arrows = self.correlations[:, [first - 1, second - 1]]
+        arrows = arrows / np.maximum(np.linalg.norm(arrows, axis=1, keepdims=True), 1e-12)
+        misses = arrows @ arrows.T - self.correlations @ self.correlations.T
+        return float(np.abs(np.triu(misses, 1)).max())
+
     def weights(self, rotated: Loadings | None = None) -> Floats:
         """What the scores are multiplied by to rebuild the table: the arrows of a biplot."""
         if rotated is None:
@@ -209,6 +216,6 @@ def _dominant(variances: Floats, names: Sequence[str]) -> list[Notice]:
     name = names[int(variances.argmax())]
     message = (
         f"{quoted(name)} alone has over {_DOMINANT_SHARE:.0%} of the variance, so the first "
-        "component is little more than that column. Standardize if the units differ."
+        "component is little more than that column. Standardise if the units differ."
     )
     return [Notice("dominant_column", message, (name,))]

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result
 from ..errors import Refusal, quoted, require_positive
+from ..progress import tracked
 from ..rows import complete_rows, numbers
 from ..sample import Column, Sample
 from ..truths import NormalMixture
@@ -131,7 +132,8 @@ class RuleScatter(Result):
 
 def redrawn(truth: NormalMixture, n: int, count: int, seed: int) -> Iterator[Sample]:
     """Samples of n rows, each independent of the others and of `truth.draw(n, seed)`."""
-    return (Sample(truth.draw(n, seed, repeat), quick=True) for repeat in range(1, count + 1))
+    repeats = tracked(range(1, count + 1), "Drawing new samples")
+    return (Sample(truth.draw(n, seed, repeat), quick=True) for repeat in repeats)
 
 
 def rule_scatter(

@@ -16,6 +16,7 @@ from .adequacy import CONTRADICTORY, adequacy, remedy, require_definite
 from .fit_indices import FitIndices, fit_indices
 
 METHODS = ("minres", "ml", "iterated-principal-factor", "principal-factor", "principal-component")
+_MOST_VARIANCE_RATIO = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,8 @@ def factor_analysis(
     if not standardize:
         matrix = matrix * np.outer(sds, sds) if moments.is_polychoric else moments.covariance
 
+    if method in ("minres", "iterated-principal-factor"):
+        _require_alike(variances, names)
     if method == "ml":
         require_definite(moments, "maximum likelihood is")
     shares = np.ones(len(names)) if method == "principal-component" else _starting_shares(moments)
@@ -124,6 +127,16 @@ def _require_identified(columns: int, factors: int) -> None:
         raise Refusal(
             f"{columns} columns can determine at most {counted(most, 'factor')}, not {factors}. "
             "Ask for fewer, or choose more columns."
+        )
+
+
+def _require_alike(variances: Floats, names: tuple[str, ...]) -> None:
+    """Least squares on covariances cannot see the small columns beside the large."""
+    if variances.max() > _MOST_VARIANCE_RATIO * variances.min():
+        raise Refusal(
+            f"{quoted(names[variances.argmax()])} has over {_MOST_VARIANCE_RATIO:,} times the "
+            f"variance of {quoted(names[variances.argmin()])}, so this search cannot fit both. "
+            "Analyse correlations, or use maximum likelihood."
         )
 
 

@@ -9,6 +9,7 @@ from scipy.optimize import minimize
 from ..arrays import Floats
 from ..errors import Refusal, require_choice
 from ..multivariate.loadings import Loadings
+from ..progress import tracked
 from .rotation import quartimax, random_turns, row_lengths, varimax
 
 ROTATIONS = ("none", "varimax", "quartimax", "promax", "oblimin")
@@ -47,7 +48,7 @@ def oblimin(loadings: Loadings, *, kaiser: bool = False) -> Loadings:
     options = {"ftol": 1e-16, "gtol": 1e-9, "maxiter": 2000}
     found = [
         minimize(criterion, turn.ravel(), jac=True, method="L-BFGS-B", options=options)  # type: ignore[call-overload]
-        for turn in random_turns(size, _STARTS)
+        for turn in tracked(random_turns(size, _STARTS), "Rotating")
     ]
     axes = min(found, key=lambda result: round(result.fun, 9)).x.reshape(size, size)
     return _on_axes(start, axes)

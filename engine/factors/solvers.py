@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import Bounds, minimize
 
 from ..arrays import Floats, Mask
+from ..progress import checkpoint
 
 MOST_PASSES = 2000
 LEAST_UNIQUE = 0.005
@@ -32,6 +33,7 @@ def principal_axes(matrix: Floats, factors: int, common: Floats, passes: int) ->
     """Put communalities on the diagonal, factor, and repeat until each settles."""
     variances, trace, moving = matrix.diagonal(), [common], np.ones(len(matrix), dtype=bool)
     while moving.any() and len(trace) <= passes:
+        checkpoint()
         loadings = _leading(matrix - np.diag(variances - trace[-1]), factors)
         trace.append(np.minimum((loadings**2).sum(axis=1), variances))
         moving = np.abs(trace[-1] - trace[-2]) > _SETTLED * variances

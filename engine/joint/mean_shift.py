@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 from ..arrays import Floats, Indices, Result
 from ..errors import Notice
 from ..gaussian.bumps import distinct_rows
+from ..progress import checkpoint
 from .estimate import JointDensity
 
 # Lengths are in kernel sds.
@@ -82,6 +83,7 @@ def _climbed(density: JointDensity, starts: Floats) -> tuple[Floats, Indices, bo
     walker, last, gain = np.arange(len(starts)), np.zeros(starts.shape), np.ones(len(starts))
     moving = np.ones(len(starts), dtype=bool)
     for step in range(_MOST_STEPS):
+        checkpoint()
         shift = bumps.shifts(places[moving], sd)
         length = np.linalg.norm(shift, axis=1) / sd
         onward = (shift * last[moving]).sum(axis=1) > 0

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Mask
-from ..errors import Notice, Refusal, counted, quoted
+from ..errors import MOST_NAMES, Notice, Refusal, counted, quoted
 from ..rows import Rows, complete_rows, numbers, require_variation
 
 FEWEST_ROWS = 3
@@ -85,7 +85,11 @@ def require_independent(correlation: Floats, names: Sequence[str], where: str = 
     """Refuse columns that are exact combinations of each other."""
     spectrum, axes = np.linalg.eigh(correlation)
     if (null := np.abs(spectrum) < DEPENDENT).any():
-        involved = picked(names, np.abs(axes[:, null]).max(axis=1) > 1e-4)
+        parts = np.abs(axes[:, null]).max(axis=1)
+        order = np.flatnonzero(parts > 1e-4)
+        if len(order) > MOST_NAMES:  # a total has the largest part, and must not be cut off
+            order = order[np.argsort(-parts[order], kind="stable")]
+        involved = dict.fromkeys(names[j] for j in order.tolist())
         raise Refusal(
             f"{quoted(*involved)} are exact combinations of each other{where}. "
             "Leave one of them out."

@@ -1,7 +1,7 @@
 """Covariances and correlations: of complete rows, pair by pair, or as someone gave them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -35,6 +35,8 @@ class Moments(Result):
     """The number of rows behind each entry."""
     notices: tuple[Notice, ...] = ()
     is_polychoric: bool = False
+    of_complete_rows: Floats | None = None
+    """Beside pairwise correlations, which hide a total: those of the complete rows, if enough."""
 
     @property
     def n(self) -> float:
@@ -61,6 +63,8 @@ class Moments(Result):
             )
         if not self.is_definite:
             require_independent(self.correlation, self.names)
+        if self.of_complete_rows is not None:
+            require_independent(self.of_complete_rows, self.names)
 
 
 def moments(
@@ -88,8 +92,14 @@ def given_moments(matrix: ArrayLike, n: int, names: Sequence[str] | None = None)
            [0.5, 1. ]])
     """
     columns, labels = named_columns(matrix, names)
-    covariance = symmetric(np.array(columns))
+    covariance = symmetric(square := np.array(columns))
     if covariance is None:
+        if square.shape[0] == square.shape[1] and (gaps := np.fmax(square - square.T, 0)).any():
+            i, j = np.unravel_index(gaps.argmax(), gaps.shape)
+            raise Refusal(
+                f"The matrix must be symmetric, but for {quoted(labels[i], labels[j])} it has both "
+                f"{square[i, j]:g} and {square[j, i]:g}. Correct one of those cells."
+            )
         raise Refusal(
             "A correlation or covariance matrix must be square and symmetric, with a positive "
             "diagonal. One triangle may be left blank."
@@ -109,9 +119,13 @@ def given_moments(matrix: ArrayLike, n: int, names: Sequence[str] | None = None)
 
 def symmetric(square: Floats) -> Floats | None:
     """The symmetric matrix with a positive diagonal that a table spells, if it spells one."""
-    if square.shape[0] != square.shape[1] or not (square.diagonal() > 0).all():
+    if square.shape[0] != square.shape[1]:
         return None
     filled = np.where(np.isnan(square), square.T, square)
+    if np.isnan(filled.diagonal()).all():  # as correlations are often printed
+        np.fill_diagonal(filled, 1)
+    if not (filled.diagonal() > 0).all():
+        return None
     return (filled + filled.T) / 2 if np.allclose(filled, filled.T, rtol=1e-6, atol=0) else None
 
 
@@ -138,14 +152,18 @@ def _pairwise(columns: Sequence[Floats], names: tuple[str, ...]) -> Moments:
         raise refuse(margin, "do not both vary in the rows that they share")
     products = values @ values.T - sums * sums.T / pairs
 
-    message = (
-        f"Blanks are handled pair by pair: each correlation uses at least {pairs.min():,.0f} rows."
-    )
-    return Moments(
+    complete = values[:, present.all(axis=0)]
+    is_enough = complete.shape[1] > 2 * len(names) + 10 and np.ptp(complete, axis=1).all()
+    found = Moments(
         names,
         products / (pairs - 1),
         products / np.sqrt(squares) / np.sqrt(squares.T),
         Rows(np.asarray(present.sum(axis=0) > 0)),
         pairs,
-        (Notice("pairwise", message),),
+        of_complete_rows=np.corrcoef(complete) if is_enough else None,
     )
+    message = (
+        f"Blanks are handled pair by pair: each correlation uses at least {pairs.min():,.0f} rows, "
+        f"and tests take n = {found.n:,.0f}."
+    )
+    return replace(found, notices=(Notice("pairwise", message),))

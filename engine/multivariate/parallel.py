@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Result
+from ..progress import tracked
 from .matrix import as_correlation, spectrum_of
 
 _QUANTILE = 0.95
@@ -37,7 +38,7 @@ def parallel_analysis(
     random, df = np.random.RandomState(0), max(round(rows) - 1, 1)
     draws = int(np.clip(_CELLS_DRAWN // columns**2, _FEWEST_DRAWS, _MOST_DRAWS))
     spectra = []
-    for _ in range(draws):
+    for _ in tracked(range(draws), "Drawing unrelated columns"):
         # Bartlett's decomposition: the triangular factor of df normal rows, drawn directly.
         factor = np.triu(random.standard_normal((min(df, columns), columns)), 1)
         np.fill_diagonal(factor, np.sqrt(random.chisquare(df - np.arange(len(factor)))))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..errors import Refusal, quoted, require_choice
 from ..sample import Column, Sample
 from .model import NOISE_KINDS, Noise
@@ -14,7 +14,7 @@ from .varying import fit_variance
 _FEWEST_FOR_A_TREND, _FEWEST_FOR_SERIAL, _FEWEST_TO_CHOOSE = 8, 15, 30
 # The gain in deviance at which serial noise is believed: the 99.9% point of chi-square.
 _CONVINCING = 10.8
-# Residuals under this share of y's variance are the trend's own rounding, not noise.
+# Residuals under this share of y's variance about its line are the trend's own rounding, not noise.
 _NO_NOISE = 1e-6
 
 
@@ -26,8 +26,9 @@ def estimate_noise(x: Column, y: ArrayLike, kind: str = "auto") -> Noise:
     """
     require_choice("noise model", kind, ("auto", *NOISE_KINDS))
     sample, response = Sample.of(x).paired_with(y)
-    cells, scale = sample.cells, float(np.std(response)) or 1.0
-    z = (response - np.median(response)) / scale
+    cells, off_line = sample.cells, _less_its_line(sample, response)
+    scale = float(np.std(off_line)) or 1.0
+    z = off_line / scale
     means = cells.sums(sample.weights * z) / cells.mass
     if kind == "serial" and len(cells) < _FEWEST_FOR_SERIAL:
         raise Refusal(
@@ -42,11 +43,11 @@ def estimate_noise(x: Column, y: ArrayLike, kind: str = "auto") -> Noise:
         plain = trend.fit(Correlation(np.zeros(len(cells) - 1), 0.0, own))
         residuals, used = z - trend.predict(plain, sample.values)[sample.place], plain.df
     elif used >= sample.n:
-        residuals, used = z - np.average(z, weights=sample.weights), 1.0
+        residuals, used = z, 2.0
     squares, df = sample.weights * residuals**2, max(sample.n - used, 1.0)
     variance = float(squares.sum() / df)
     constant = Noise("constant", cells, np.full(len(cells), variance * scale**2), df)
-    is_silent = variance < _NO_NOISE * sample.weights.mean()
+    is_silent = variance < _NO_NOISE * sample.weights.mean() or scale < 1e-9 * np.std(response)
     if (
         kind == "constant"
         or not variance
@@ -67,11 +68,27 @@ def estimate_noise(x: Column, y: ArrayLike, kind: str = "auto") -> Noise:
                 return _serial(sample, z, trend, serial, scale)
 
     rows = np.bincount(cells.of_row).astype(np.float64)
-    kurtosis = _local_kurtosis(squares[sample.order])
+    kurtosis = _local_kurtosis(squares[_along_x(sample, response)])
     variances, size, is_better = fit_variance(cells.sums(squares) / rows, rows, kurtosis)
     if not (is_better or kind == "varying"):
         return constant
     return Noise("varying", cells, variances * sample.n / df * scale**2, max(df / size, 1))
+
+
+def _less_its_line(sample: Sample, y: Floats) -> Floats:
+    """So that a steep trend cannot make the noise look like rounding."""
+    t, level = (v - np.average(v, weights=sample.weights) for v in (sample.x, y - np.median(y)))
+    return level - t * (sample.weights * t @ level) / (sample.weights @ t**2)
+
+
+def _along_x(sample: Sample, y: Floats) -> Indices:
+    """Tied rows come in a random order, which is the same however the table was sorted."""
+    if len(sample.values) == sample.n:
+        return sample.order
+    shuffled = np.lexsort((y, sample.weights, sample.x))[
+        np.random.RandomState(0).permutation(sample.n)
+    ]
+    return shuffled[np.argsort(sample.place[shuffled], kind="stable")]
 
 
 def _local_kurtosis(squares: Floats) -> float:

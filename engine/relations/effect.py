@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import asin, exp, sin, sqrt, tan
 
 import numpy as np
 from scipy.linalg import eigh
@@ -10,6 +11,8 @@ from scipy.special import fdtrc, fdtri
 from ..arrays import Floats, Indices, Result
 from ..multivariate.orientation import signs
 from .criteria import Criterion, criteria
+
+_TRACY_WIDOM_95 = 0.9793
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +59,7 @@ class Effect(Result):
     anovas: Anovas
     discriminants: Discriminants
     critical_root: float
-    """The largest root that Roy's test would just let pass at 5%."""
+    """The largest root that chance exceeds one time in twenty."""
     labels: tuple[str, ...]
     """Those of its groups or, for an interaction, of their combinations."""
     group_of_cell: Indices
@@ -69,10 +72,18 @@ def effect(
     (df, responses), hypothesis = parts.shape, parts.T @ parts
     axes = _discriminants(hypothesis, error, min(df, responses), error_df)
     tests = criteria(axes.roots, responses, df, error_df)
-    roy = tests["roy"]
-    critical = float(fdtri(roy.df1, roy.df2, 0.95)) * roy.df1 / roy.df2
+    critical = _critical_root(min(df, responses), max(df, responses), error_df + df)
     anovas = _anovas(hypothesis.diagonal() / error.diagonal(), df, error_df)
     return Effect(name, df, hypothesis, tests, anovas, axes, critical, *groups)
+
+
+def _critical_root(few: int, many: int, total_df: int) -> float:
+    """Exact for one root. For more, Roy's F rejects far too often; this is Johnstone's (2009)."""
+    if few == 1:
+        return float(fdtri(many, total_df - many, 0.95)) * many / (total_df - many)
+    small, large = (2 * asin(sqrt((count - 0.5) / (total_df - 1))) for count in (few, many))
+    spread = 16 / ((total_df - 1) ** 2 * sin(small + large) ** 2 * sin(small) * sin(large))
+    return tan((small + large) / 2) ** 2 * exp(_TRACY_WIDOM_95 * spread ** (1 / 3))
 
 
 def _discriminants(hypothesis: Floats, error: Floats, count: int, error_df: int) -> Discriminants:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices, Result
+from ..categories import Categories, categories
 from ..errors import Notice, Refusal, counted, quoted, require_choice
 from ..multivariate.matrix import (
     as_correlation,
@@ -51,6 +52,23 @@ class Manova(Result):
         sums = np.column_stack([np.bincount(groups, values) for values in self.deviations.T])
         return (counts := np.bincount(groups)), self.means + sums / counts[:, None]
 
+    def group_sds(self, term: str) -> Floats:
+        """NaN for a group of one row."""
+        groups, (counts, means) = self.groups_of(term), self.group_means(term)
+        squares = (self.deviations - (means - self.means)[groups]).T ** 2
+        sums = np.column_stack([np.bincount(groups, values) for values in squares])
+        return np.sqrt(sums / np.where(counts > 1, counts - 1, np.nan)[:, None])
+
+    def profiles(self, term: str) -> Floats:
+        """The groups' means, in error sds from the overall mean."""
+        sds = np.sqrt(self.error.diagonal() / self.error_df)
+        return (self.group_means(term)[1] - self.means) / sds
+
+    @property
+    def largest_correlation(self) -> float:
+        """In size, of two responses within the groups."""
+        return float(np.abs(as_correlation(self.error) - np.eye(len(self.names))).max())
+
     def correlations(self, term: str, pair: tuple[int, int]) -> tuple[float, float]:
         """That of two responses in H, between the groups, and in E, within them."""
         h, e = (m[np.ix_(pair, pair)] for m in (self.effects[term].hypothesis, self.error))
@@ -81,8 +99,8 @@ def manova(
     columns, names = named_columns(responses, names)
     if not (factors := [str(name) for name in groups]):
         raise Refusal("This method needs a column that puts the rows in groups. Choose one.")
-    coded = [_coded(groups[name], labels[name] if labels else None) for name in groups]
-    everything, all_names = [*columns, *(codes for _, codes in coded)], [*names, *factors]
+    coded = [categories(groups[name], labels[name] if labels else None) for name in groups]
+    everything, all_names = [*columns, *(each.codes for each in coded)], [*names, *factors]
     rows = complete_rows(everything, all_names, least=3)
     deviations = centred_complete([column[rows.kept] for column in columns], names)[0].T
     design = _design(factors, coded, rows, interactions)
@@ -126,30 +144,15 @@ def manova(
     )
 
 
-def _coded(values: ArrayLike, labels: Sequence[str] | None) -> tuple[Sequence[str], Floats]:
-    """A column's labels, and each row's position among them or NaN."""
-    if labels is not None:
-        return labels, np.where(np.less(values, 0), np.nan, np.asarray(values, dtype=float))
-    cells = np.asarray(values, dtype=object)
-    words = cells.astype(str)
-    # A blank of pandas cannot be compared, so blanks are told by type and spelling.
-    blank = np.isin(words, ["None", "nan", "<NA>", "NaT"])
-    blank[blank] = [not isinstance(cell, str) for cell in cells[blank]]
-    found, codes = np.unique(words, return_inverse=True)
-    return found.tolist(), np.where(blank, np.nan, codes)
-
-
-def _design(
-    names: list[str], coded: list[tuple[Sequence[str], Floats]], rows: Rows, interactions: bool
-) -> Design:
+def _design(names: list[str], coded: list[Categories], rows: Rows, interactions: bool) -> Design:
     labels, codes = [], []
-    for name, (every, positions) in zip(names, coded, strict=True):
-        found, among = np.unique(positions[rows.kept].astype(int), return_inverse=True)
+    for name, each in zip(names, coded, strict=True):
+        found, among = np.unique(each.codes[rows.kept].astype(int), return_inverse=True)
         if len(found) < 2:
             raise Refusal(
                 f"The complete rows are all in one group of {quoted(name)}. Choose other columns."
             )
-        labels.append([every[position] for position in found])
+        labels.append([each.labels[position] for position in found])
         codes.append(among)
     return Design(names, labels, codes, interactions=interactions)
 
@@ -176,6 +179,9 @@ def _gaps(design: Design, untested: list[str]) -> list[Notice]:
     if empty := design.empty_cells():
         message = f"{counted(len(empty), 'combination')} of groups without rows: {quoted(*empty)}."
         notices.append(Notice("empty_cells", message))
+    labels, group_of_cell = design.groups(max(design.terms, key=len))
+    if lone := picked(labels, np.bincount(group_of_cell, design.counts) == 1):
+        notices.append(Notice("lone_rows", f"Only one row stands for {quoted(*lone)}."))
     return notices
 
 

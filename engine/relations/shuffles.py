@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Result
+from ..progress import tracked
 from .cca import Canonical
 
 _FEWEST, _MOST = 99, 999
@@ -37,7 +38,8 @@ def shuffles(result: Canonical, seed: int = 0) -> Shuffles:
     def shuffled(draw: int) -> Floats:
         return y[np.random.default_rng([seed, draw]).permutation(n)]
 
-    found = np.array([np.linalg.svdvals(x.T @ shuffled(draw)) for draw in range(count)]) / (n - 1)
+    draws = tracked(range(count), "Shuffling the rows")
+    found = np.array([np.linalg.svdvals(x.T @ shuffled(draw)) for draw in draws]) / (n - 1)
     beaten = int(np.count_nonzero(found[:, 0] >= result.correlations[0] - 1e-12))
     typical = int(np.argsort(found[:, 0])[count // 2])
     x_axes, _, y_axes = np.linalg.svd(x.T @ shuffled(typical))

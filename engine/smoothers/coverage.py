@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Mask, Result, as_floats
 from ..noise.estimation import estimate_noise
 from ..noise.model import Noise, known_noise
+from ..progress import tracked
 from ..risk import PointwiseRisk
 from ..sample import Sample
 from ..truths import KnownCurve, KnownNoise
@@ -33,7 +34,8 @@ def redraw(
 ) -> Redraws:
     """`count` new responses. `model` is the kind of noise that the bands will assume."""
     responses = truth(sample.x) + [noise.draw(sample.x, seed, r) for r in range(1, count + 1)]
-    models = [estimate_noise(sample, sample.as_given(y), model) for y in responses]
+    each = tracked(responses, "Drawing new samples")
+    models = [estimate_noise(sample, sample.as_given(y), model) for y in each]
     return Redraws(truth, known_noise(sample, noise), responses, models)
 
 

@@ -264,6 +264,11 @@ class Fit(Result):
     def residuals(self) -> Floats:
         return read_only(self._centred - self._curve.at_values()[self.smoother.sample.place])
 
+    @property
+    def weighted_residuals(self) -> Floats:
+        """Times the root of each row's weight, which gives them all one variance."""
+        return self.residuals * np.sqrt(self.smoother.sample.weights)
+
     @cached_property
     def rss(self) -> float:
         """The weighted residual sum of squares."""

@@ -208,7 +208,13 @@ class SplineProjection(Smoother[RegressionSpline]):
             return knots
         count = int(np.asarray(asked))
         if self._settings.spacing == "even":
-            return np.linspace(*sample.extent.bulk, count + 2)[1:-1]
+            knots = np.linspace(*sample.extent.bulk, count + 2)[1:-1]
+            # Rounding must not decide on which side of a knot the rows on it fall.
+            rounding = 8 * np.spacing(np.abs(sample.extent.bulk).max())
+            nearest = sample.values[np.searchsorted(sample.values, knots - rounding)]
+            return np.where(
+                (nearest <= knots + rounding) & (low < nearest) & (nearest < high), nearest, knots
+            )
         rank, remainder = np.divmod((sample.n - 1) * np.arange(1, count + 1), count + 1)
         below, above = sample.ordered[rank], sample.ordered[rank + 1]
         knots = np.unique(below + (above - below) * remainder / (count + 1))

@@ -1,10 +1,15 @@
 """Robustness passes for local fits."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..extent import extent_of
+from ..noise.estimation import estimate_noise
+from ..noise.model import Noise
+from ..progress import tracked
 from ..sample import Column
 from .linear import Fit
 from .local import LocalFamily, LocalSmoother
@@ -22,7 +27,7 @@ def robust_fit(family: LocalFamily, x: Column, y: ArrayLike, passes: int) -> Fit
     sample = fit.smoother.sample
     # Judged by the bulk, or a code such as 999999999 would make real residuals look like none.
     rounding = 1e-9 * np.ptp(extent_of(fit.y).bulk)
-    for _ in range(passes):
+    for _ in tracked(range(passes), "Refitting without stray rows"):
         misses = np.abs(fit.residuals)
         # When most rows are fitted exactly the median is 0, and would reject a spike's neighbours.
         scale = next((s for s in (np.median(misses), misses.mean()) if s > rounding), None)
@@ -38,6 +43,15 @@ def robust_fit(family: LocalFamily, x: Column, y: ArrayLike, passes: int) -> Fit
                 refit = _trusting(family, fit, np.where(lost, 1.0, trust))
         fit = refit
     return fit
+
+
+def robust_noise(fit: Fit, kind: str = "auto") -> Noise:
+    """The noise in the rows that a robust fit has not rejected."""
+    assert isinstance(fit.smoother, LocalSmoother)
+    kept, sample = fit.smoother.trust > 0, fit.smoother.sample
+    noise = estimate_noise(sample, sample.as_given(np.where(kept, fit.y, fit.fitted)), kind)
+    serial = None if noise.covariance is None else noise.covariance / kept.mean()
+    return replace(noise, variance=noise.variance / kept.mean(), covariance=serial)
 
 
 def _bisquare(misses: Floats, scale: Floats | float) -> Floats:

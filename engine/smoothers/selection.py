@@ -166,7 +166,9 @@ def tune(
             return inf
 
     low, high = within or family.search_range(sample)
-    if (steps := family.steps(sample)) is None:
+    if (steps := family.steps(sample)) is not None and steps[0] == 0:
+        family.with_value(0).bind(sample)  # if even the simplest is refused, that says why
+    if steps is None:
         search = minimise(score, low, high, name=family.label, widen=within is None)
     else:
         search = minimise_among(score, steps[(steps >= low) & (steps <= high)], name=family.label)

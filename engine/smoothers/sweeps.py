@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats, Result, evenly_picked
 from ..errors import Refusal
 from ..noise.model import Noise
+from ..progress import tracked
 from ..sample import Column, Sample
 from .linear import Family, Smoother
 from .selection import Tunable
@@ -53,7 +54,7 @@ def risk_sweep(
     sample = Sample.of(x)
     values = family.swept(sample)
     found = np.full((3, len(values)), nan)
-    for index, value in enumerate(values):
+    for index, value in enumerate(tracked(values, "Finding the exact errors")):
         with suppress(Refusal):
             smoother = family.with_value(value).bind(sample)
             found[:, index] = smoother.df, *mean_risk(smoother, truth, noise)
@@ -85,6 +86,4 @@ class DfCurve:
             if abs(miss := log(smoother.df / df)) < 0.01:
                 return smoother
             aim -= miss
-        if self._family.steps(self._sample) is None:  # beyond the swept range
-            return self._family.with_df(self._sample, df).bind(self._sample)
-        return smoother
+        return self._family.with_df(self._sample, df).bind(self._sample)

@@ -106,7 +106,8 @@ class Visitor:
     def wait_for_page(self):
         self.page.wait_for_function("window.Bokeh?.documents[0]?.is_idle", timeout=60_000)
         expect(self.page.locator("h1")).to_be_visible()
-        expect(self.page.locator("[data-setting=data]")).to_be_visible()
+        expect(self.page.locator("[data-setting]").first).to_be_visible()
+        self.settle()
 
     def settle(self):
         """Wait until every request is answered."""

@@ -24,7 +24,7 @@ def csv(names, rows=40):
 def test_every_view_opens_on_one_screen_with_its_plots_and_formula(visitor):
     page = visitor.open().page
     for kind in LABS.values():
-        visitor.press(kind.title)
+        visitor.press(kind.short_title or kind.title)
         expect(page).to_have_title(f"{kind.title} · Smoothlab")
         named = kind.settings()["show"].options if "show" in kind.settings() else {None: ""}
         for name, title in named.items():
@@ -163,10 +163,12 @@ def test_every_notice_is_in_sight(visitor):
 
 def test_odd_names_stay_text_in_every_lab(visitor):
     page = visitor.open().page
-    visitor.upload("<i>f</i>.csv", csv(ODD_NAMES))
+    groups = [b"<i>g</i>", *[b"<b>a</b>", b"$$b$$"] * 20]
+    lines = map(b",".join, zip(csv(ODD_NAMES).splitlines(), groups, strict=True))
+    visitor.upload("<i>f</i>.csv", b"\n".join(lines))
     visitor.choose("x", "$$x$$")
     for lab in LABS.values():
-        visitor.press(lab.title)
+        visitor.press(lab.short_title or lab.title)
         expect(visitor.refusal).to_be_hidden()
         expect(page.locator("b, i")).to_have_count(0)
         kinds = page.evaluate(
@@ -175,7 +177,10 @@ def test_odd_names_stay_text_in_every_lab(visitor):
                 .filter(Boolean).map((label) => label.type)"""
         )
         assert set(kinds) == {"PlainText"}
-    assert page.locator("tbody th").all_inner_texts() == ODD_NAMES
+    visitor.press("Factors")
+    assert sorted(page.locator("[data-sheet=table] tbody th").all_inner_texts()) == sorted(
+        ODD_NAMES
+    )
     assert visitor.link["columns"] == ODD_NAMES
 
 

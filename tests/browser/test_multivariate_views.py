@@ -152,6 +152,11 @@ def test_manova(visitor):
     expect(visitor.row("B")).to_contain_text("26.95")
     visitor.pick("B")
 
+    visitor.show("Means")
+    assert (
+        sum(int(row.split("\t")[1]) for row in visitor.page.locator("tbody tr").all_inner_texts())
+        == 36
+    )
     visitor.show("H and E")
     expect(visitor.reading).to_contain_text("H reaches outside E")
     visitor.show("Discriminants")

@@ -131,3 +131,13 @@ def test_columns_with_a_few_values_make_groups():
     assert found["dose"] == (("0.5", "2"), [1, 0, 1, -1])
     assert found["day"][0] == ("2024-03-01", "2024-03-02")
     assert table.row_names == ("a", "b", "c", "d")
+
+
+def test_a_lone_code_for_missing_is_pointed_out():
+    [notice] = read("item,age,score\n1,20,3\n99,99,5\n5,64,-999\n3,81,4\n").notices
+    assert (notice.code, notice.columns) == ("missing_code", ("item", "score"))
+
+
+def test_a_triangle_of_correlations_without_its_diagonal_is_a_matrix():
+    table = read(",a,b,c\na,,,\nb,0.5,,\nc,0.4,0.3,\n")
+    assert table.is_matrix and list(table.columns) == ["a", "b", "c"]

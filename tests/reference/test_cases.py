@@ -15,6 +15,7 @@ import pytest
 from scipy.integrate import quad
 
 from smoothlab import engine
+from smoothlab.engine.additive.truths import THREE_TERMS
 
 if folder := os.environ.get("SMOOTHLAB_REFERENCE"):
     CASES_FOLDER, DATA_FOLDER = Path(folder, "cases"), Path(folder, "data")
@@ -423,6 +424,74 @@ def manova(data, responses, factors, tests, terms=None, type="II"):
     effects = engine.manova(data.frame[responses], data.frame[factors], kind=kind).effects
     found = [[effects[term].tests[test.lower()] for test in tests] for term in terms or factors]
     return f_fields(found if terms else found[0])
+
+
+def exact_additive(data):
+    """With a knot at every distinct value."""
+    *names, response = data.frame
+    return engine.Additive(
+        engine.Inputs(data.frame[names], data.frame[response]), knots=1000
+    ), names
+
+
+@operation
+def additive(data, points, lam=(), df=()):
+    model, names = exact_additive(data)
+    fit = model.fit(**{"lam" if lam else "df": dict(zip(names, lam or df, strict=True))})
+    terms = [
+        fit.term(name, at).values for name, at in zip(names, np.transpose(points), strict=True)
+    ]
+    return {
+        "intercept": fit.intercept,
+        "terms": np.transpose(terms),
+        "total_df": fit.df,
+        "rss": fit.deviance,
+        "deviance": fit.deviance,
+        "lambda": list(fit.lams.values()),
+    }
+
+
+@operation
+def additive_logistic(data, points, lam, event):
+    assert exact_additive(data)[0].inputs.event == event
+    return additive(data, points, lam)
+
+
+@operation
+def additive_backfitting_trace(data, lam, true_terms):
+    assert true_terms == ["sin(pi x1)", "1.5 (x2^2 - 1/3)", "0.8 x3"]
+    model, names = exact_additive(data)
+    fit = model.fit(lam=dict(zip(names, lam, strict=True)))
+    passes = engine.Backfitting(fit)
+    errors = [
+        passes.term(name, x, passes.updates) - THREE_TERMS.term(j, x, x)
+        for j, (name, x) in enumerate(zip(names, model.inputs.matrix.T, strict=True))
+    ]
+    changes = {f"change_sweep_{sweep}": change for sweep, change in enumerate(passes.changes, 1)}
+    return changes | {"rms_error": np.std(errors, axis=1), "residual_sd": fit.working[0].std()}
+
+
+@operation
+def kernel_regression_mixed(data, var_type, h, degree, points):
+    *names, response = data.frame
+    predictors = {
+        name: data.frame[name]
+        if kind == "c"
+        else engine.categories(data.frame[name], ordered=kind == "o")
+        for name, kind in zip(names, var_type, strict=True)
+    }
+    inputs = engine.Inputs(predictors, data.frame[response])
+    fit = engine.KernelRegression(inputs, dict(zip(names, h, strict=True)), degree)
+    return {"fit": fit.predict(pd.DataFrame(points, columns=names))}
+
+
+@operation
+def kdtree_cost(data, n, queries, dimensions, leaf_size, draws):
+    assert draws.startswith("one numpy default_rng(0)")
+    costs = [
+        engine.tree_cost(*engine.uniform_cloud(n, queries, d, d), leaf_size) for d in dimensions
+    ]
+    return {"percent_of_points_visited": [100 * cost.kd_share for cost in costs]}
 
 
 def f_fields(tests):

@@ -226,3 +226,36 @@ def test_unbalanced_manova_in_any_order_and_with_any_labels(kind, field, order):
             [expected["pillai"], expected["F"], *expected["df"], expected["p"]],
             rtol=case.tolerance["rel"],
         )
+
+
+def test_leave_one_out_finds_a_positive_bandwidth():
+    case = Case("kreg_cv_bandwidth")
+    inputs = engine.Inputs({"x": case["x"]}, case["y"])
+    bandwidths = engine.choose_bandwidths(inputs)
+    case.check("h", bandwidths["x"])
+    case.check("cv_mse", engine.KernelRegression(inputs, bandwidths).loo)
+    case.check("h", engine.tune(engine.LocalPolynomial(), case["x"], case["y"], "loo").best.value)
+
+
+def test_an_additive_term_with_four_values():
+    case = Case("gam_few_levels")
+    inputs = engine.Inputs({name: case[name] for name in ("dose", "z")}, case["y"])
+    fit = engine.Additive(inputs, knots=1000).fit(df={"dose": 3, "z": 6})
+    case.check("fit", fit.predict({"dose": case.expected["at_dose"], "z": case.expected["at_z"]}))
+    case.check("rss", fit.deviance)
+    default = engine.Additive(inputs).fit()
+    assert 2 < default.df_of("dose") <= 4
+    assert [(n.code, n.columns) for n in default.notices] == [("df_capped", ("dose",))]
+
+
+@pytest.mark.parametrize("tree", [engine.KdTree, engine.BallTree])
+def test_neighbours_among_timestamps(tree):
+    case = Case("neighbours_offset")
+    found = tree(case["t_ms"], leaf_size=2).search(1760000007400, k=4).last
+    case.check("rows_0_based", found.rows)
+    case.check("distances", found.distances)
+
+
+def test_no_case_is_left_out():
+    source = Path(__file__).read_text("utf-8")
+    assert [name for name in CASES if f'Case("{name}")' not in source] == []

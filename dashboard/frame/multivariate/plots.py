@@ -25,7 +25,7 @@ from ..words import coefficient
 
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 121))
 _HEAD = 0.05
-_MOST_SQUARES = 40
+_MOST_SQUARES, _MOST_ARROWS = 40, 40
 
 
 def unit_circle() -> list[Mark]:
@@ -45,9 +45,10 @@ def arrows(
 ) -> tuple[Segments, Labels]:
     """Named arrows from the origin to rows of x and y in the unit circle, drawn `scale` as long.
 
-    On a small plot, the names need more `room`.
+    Of many, only the longest are drawn. On a small plot, the names need more `room`.
     """
-    ends = tips[:, 0] + 1j * tips[:, 1]
+    longest = np.sort(np.argsort(-np.hypot(*tips.T), kind="stable")[:_MOST_ARROWS])
+    ends, names = tips[longest] @ [1, 1j], [names[j] for j in longest]
     back = np.minimum(_HEAD, np.abs(ends) / 2) * np.exp(1j * np.angle(ends))
     starts = scale * np.concatenate([0 * ends, ends - back * (1 + 0.4j), ends - back * (1 - 0.4j)])
     stops, names_at = scale * np.tile(ends, 3), tip_labels(ends.real, ends.imag, names, room)

@@ -104,12 +104,19 @@ class TunedLab(SmootherLab, ViewedLab):
     def dealt(self) -> engine.Folds:
         return engine.Folds(self.pairs.sample, self.pairs.y.values, self.folds, self.fold_seed)
 
-    @cached_on("pairs", "assumed")
-    def _tuner(self) -> Callable[[Tunable, str, engine.Folds | None], Tuning[Any]]:
-        sample, y, noise = self.pairs.sample, self.pairs.y.values, self.assumed
+    @cached_on("assumed")
+    def around_fit(self) -> Noise:
+        """The noise that the bands go by."""
+        return self.assumed
+
+    @cached_on("pairs")
+    def _tuner(self) -> Callable[[Tunable, str, engine.Folds | None, Noise | None], Tuning[Any]]:
+        sample, y = self.pairs.sample, self.pairs.y.values
 
         @lru_cache(maxsize=16)
-        def tune(family: Tunable, criterion: str, folds: engine.Folds | None) -> Tuning[Any]:
+        def tune(
+            family: Tunable, criterion: str, folds: engine.Folds | None, noise: Noise | None
+        ) -> Tuning[Any]:
             return engine.tune(family, sample, y, criterion, noise=noise, folds=folds)
 
         return tune
@@ -118,9 +125,9 @@ class TunedLab(SmootherLab, ViewedLab):
         """Each search is made when it is first asked for."""
         if criterion == "auto" and self.assumed.kind == "constant":
             criterion = "gcv"
-        return self._tuner(
-            family or self.base, criterion, self.dealt if criterion == "kfold" else None
-        )
+        folds = self.dealt if criterion == "kfold" else None
+        noise = self.assumed if criterion == "auto" else None
+        return self._tuner(family or self.base, criterion, folds, noise)
 
     @property
     def chosen(self) -> Tuning[Any] | None:
@@ -137,14 +144,14 @@ class TunedLab(SmootherLab, ViewedLab):
     def result(self) -> Fit:
         return Fit(self.family.bind(self.pairs.sample), self.pairs.response)
 
-    @cached_on("result", "curve", "assumed", "level")
+    @cached_on("result", "curve", "around_fit", "level")
     def drawn_bands(self) -> Bands:
         return self.bands_at(engine.band_grid(self.result.smoother)).around(
             self.curve.x, self.curve.y
         )
 
     def bands_at(self, at: Floats) -> Bands:
-        return engine.bands(self.result, at, self.assumed, self.level / 100)
+        return engine.bands(self.result, at, self.around_fit, self.level / 100)
 
     @cached_on("result", "probe")
     def at_probe(self) -> tuple[float, EquivalentKernel | None]:
@@ -260,7 +267,7 @@ class TunedLab(SmootherLab, ViewedLab):
         return []
 
     def numbers(self) -> Mapping[str, object]:
-        fit, noise, curve = self.result, self.assumed, self.curve
+        fit, noise, curve = self.result, self.around_fit, self.curve
         numbers: dict[str, Any] = {self.base.parameter: self.family.value, **super().numbers()}
         numbers |= {"loo": fit.loo, "gaps": self.gaps}
         numbers["noise"] = {"kind": noise.kind} | (
@@ -296,7 +303,7 @@ class TunedLab(SmootherLab, ViewedLab):
         raise NotImplementedError
 
     def noise_reading(self) -> str:
-        noise = self.assumed
+        noise = self.around_fit
         how = "The noise seems" if self.noise_model == "auto" else "The noise is taken to be"
         if noise.kind == "serial":
             return f"{how} serially correlated ({decimal(noise.lag_one)} between neighbours)."

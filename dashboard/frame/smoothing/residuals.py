@@ -27,16 +27,16 @@ def _left(lab: TunedLab) -> tuple[engine.Sample, engine.NormalQuantiles, engine.
     fit = lab.result
     if np.isnan(fit.residuals).any() or np.ptp(fit.residuals) <= 1e-9 * np.ptp(fit.y):
         raise Refusal("The curve passes through every row, and leaves no residuals. Smooth more.")
-    residuals = engine.Sample(fit.residuals, name="residuals")
+    residuals = engine.Sample(fit.weighted_residuals, name="residuals")
     return residuals, engine.normal_quantiles(residuals), engine.autocorrelation(fit)
 
 
 def _draw(lab: TunedLab) -> View:
     (residuals, quantiles, serial), sample = _left(lab), lab.pairs.sample
     grid = np.linspace(*sample.extent.whole, 200)
-    reach, shown = 2 * lab.assumed.sd(grid), stretch(residuals.extent, lab.far)
+    reach, shown = 2 * lab.around_fit.sd(grid), stretch(residuals.extent, lab.far)
     y = Axis(
-        "Residual",
+        "Residual" if (sample.weights == 1).all() else "Residual × √weight",
         *limits(shown, np.negative(shown) / 2, np.minimum(reach, np.ptp(shown)) * [[-1], [1]]),
     )
     along = [
@@ -72,9 +72,9 @@ def _draw(lab: TunedLab) -> View:
 
 
 def _numbers(lab: TunedLab) -> Mapping[str, object]:
-    residuals, _, serial = _left(lab)
+    serial = _left(lab)[2]
     return {
-        "residuals": lab.pairs.sample.as_given(residuals.x),
+        "residuals": lab.pairs.sample.as_given(lab.result.residuals),
         "autocorrelation": {"lag": serial.lags, "correlation": serial.values},
     }
 

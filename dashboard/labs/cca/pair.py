@@ -32,8 +32,8 @@ def _draw(lab: CcaCore) -> View:
     ]
     test = result.wilks[k]
     reading = (
-        f"Pair {k + 1} correlates by {decimal(result.correlations[k], 3)}; no single left and "
-        f"right column pass {decimal(result.largest_single, 3)}. Wilks’ test of "
+        f"Pair {k + 1} correlates by {decimal(result.correlations[k], 3)}; the best two single "
+        f"columns reach {decimal(result.largest_single, 3)}. Wilks’ test of "
         f"{'this pair' if k == result.count - 1 else 'this and all later pairs'} gives "
         f"{p_is(test.p_value)}. Its left variate explains {percent(result.right.redundancy[k])} of "
         f"the right set’s variance, and its right {percent(result.left.redundancy[k])} of the "

@@ -24,8 +24,9 @@ _LAYOUT = '"tests tests" fit-content(40%) "weights redundancy" 1fr / 1.25fr 1fr'
 def _draw(lab: CcaCore) -> View:
     result = lab.result
     reading = (
-        f"At the 5% level, {result.significant()} of {counted(result.count, 'pair')} can be told "
-        f"from none. In all, the left set explains {percent(result.right.redundancy.sum())} of the "
+        f"At the 5% level, {result.significant()} of {counted(result.count, 'pair')} show a real "
+        f"correlation. In all, the left set explains {percent(result.right.redundancy.sum())} of "
+        "the "
         f"right set’s variance, and the right {percent(result.left.redundancy.sum())} of the "
         "left’s."
     )

@@ -92,7 +92,7 @@ class FactorCore(ViewedLab):
 
     def first_choices(self) -> None:
         self.choose("kaiser", self.rotation != "oblimin")
-        self.choose("columns", tuple(self.table.first_columns()[:MOST_CHOSEN]))
+        self.choose("columns", tuple(self.table.first_items()[:MOST_CHOSEN]))
         self.choose("colour", first_colour(self.table))
         if self.factors is None:
             wanted = self.table.suggested.factors or max(self.parallel.count, 1)
@@ -137,7 +137,7 @@ class FactorCore(ViewedLab):
         if self.cases is None:
             raise Refusal(
                 f"{quoted(table.title)} is a correlation or covariance matrix. Give the number of "
-                "rows behind it as the sample size (the setting cases)."
+                "rows behind it under “Sample size n”, or as cases=N."
             )
         at = [list(table.columns).index(name) for name in names]
         return engine.given_moments(table.matrix(names)[at], self.cases, names)

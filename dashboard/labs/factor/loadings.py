@@ -17,8 +17,8 @@ from .core import ROTATED, FactorCore
 from .plots import loadings_plot
 
 _STRONG, _SHORT_TABLE = 0.5, 13
-_STACKED = '"table loadings" auto "phi loadings" 1fr / 1fr 1fr'
-_BESIDE = '"table loadings" 1fr "table phi" fit-content(35%) / 4fr 3fr'
+_STACKED = '"table loadings" auto "phi loadings" 1fr'
+_BESIDE = '"table loadings" 1fr "table phi" fit-content(45%)'
 _ORTHOGONAL = (
     r"R \approx L L^\top + \Psi, \qquad h_j^2 = \textstyle\sum_k l_{jk}^2, \qquad u_j^2 = 1 - h_j^2"
 )
@@ -45,10 +45,13 @@ def _draw(lab: FactorCore) -> View:
         [loadings_plot(lab, 1.1 if is_short or not lab.is_oblique else 1.3)],
         [_sheet(lab)],
     )
+    longest = min(max(map(len, loadings.names)), 30)
+    widths = f"{np.clip(0.55 + loadings.factors / 9 + longest / 60, 1, 2.6):.2f}fr 1fr"
     if not lab.is_oblique:
-        return View(plots, '"table loadings" 1fr / 4fr 3fr', reading, _ORTHOGONAL, sheets)
+        return View(plots, f'"table loadings" 1fr / {widths}', reading, _ORTHOGONAL, sheets)
     sheets.append(correlations_sheet(loadings, "F", "Factor correlations"))
-    return View(plots, _STACKED if is_short else _BESIDE, reading, _OBLIQUE, sheets)
+    layout = _STACKED if is_short else _BESIDE
+    return View(plots, f"{layout} / {widths}", reading, _OBLIQUE, sheets)
 
 
 def _sheet(lab: FactorCore) -> Sheet:
@@ -98,7 +101,8 @@ def _tone(standardised: float) -> str:
 
 VIEW = NamedView(
     "Loadings",
-    "A few hidden factors stand behind the correlations. Each column’s row says which it measures.",
+    "A few hidden factors stand behind the correlations. The table says which columns measure "
+    "which.",
     (*ROTATED, "coefficients", "sort"),
     _draw,
     FactorCore.model_numbers,

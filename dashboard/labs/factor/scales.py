@@ -21,7 +21,7 @@ _FORMULA = (
     r"\alpha = \dfrac{m}{m - 1} \Big(1 - \dfrac{\sum_j s_j^2}{s_{\text{sum}}^2}\Big), \qquad "
     r"\omega = \dfrac{(\sum_j l_j)^2}{(\sum_j l_j)^2 + \sum_j \psi_j}"
 )
-_LAYOUT = '"scales items" fit-content(50%) "bars items" 1fr / 1fr 1fr'
+_LAYOUT = '"scales items" fit-content(50%) "bars items" 1fr / 2fr 3fr'
 _USUAL_BAR = 0.7
 
 

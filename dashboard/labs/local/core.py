@@ -111,6 +111,14 @@ class LocalCore(TunedLab):
             self.local_family, self.pairs.sample, self.pairs.y.values, self.passes
         )
 
+    @cached_on("assumed", "robust_result")
+    def around_fit(self) -> engine.Noise:
+        return engine.robust_noise(self.result, self.noise_model) if self.passes else self.assumed
+
+    @property
+    def robust_result(self) -> Fit | None:
+        return self.result if self.passes else None
+
     def along_with(self, fields: Fields) -> Fields:
         """LOESS goes up to degree 2, and another kernel should smooth as much."""
         if fields.get("degree") == ["3"]:

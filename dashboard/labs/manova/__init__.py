@@ -1,11 +1,12 @@
 """MANOVA: `core` is what the views share, and each has a file."""
 
 from ...frame.named_views import ViewTable, views_setting
-from . import discriminants, ellipses, groups, tables
+from . import discriminants, ellipses, groups, means, tables
 from .core import ManovaCore
 
 VIEWS: ViewTable = {
     "groups": groups.VIEW,
+    "means": means.VIEW,
     "tests": tables.VIEW,
     "ellipses": ellipses.VIEW,
     "axes": discriminants.VIEW,

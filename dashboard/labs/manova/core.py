@@ -42,7 +42,7 @@ class ManovaCore(ViewedLab):
     up = Pick("Up", "The response on the y axis.", swaps="across", follows=["data"], refits=True)
     scaling = Choice(
         "Scale H by",
-        "By evidence, H leaves E in some direction just when Roy’s test rejects at 5%.",
+        "By evidence, H leaves E in some direction when its largest root is significant at 5%.",
         {"evidence": "Evidence", "effect": "Effect size"},
         refits=True,
     )

@@ -39,6 +39,7 @@ def _draw(lab: ManovaCore) -> View:
     labels = [f"Discriminant {k + 1} ({percent(share)})" for k, share in enumerate(axes.shares[:2])]
     plots = _on_two(lab, labels) if len(labels) == 2 else _on_one(lab, labels[0])
     leading = np.argsort(-np.abs(axes.structure[:, 0]).round(8), kind="stable")[:2]
+    leading = leading[np.abs(axes.structure[leading, 0]) >= np.abs(axes.structure[:, 0]).max() / 2]
     parts = [f"{shortened(names[j])} ({decimal(axes.structure[j, 0])})" for j in leading]
     reading = (
         f"The first axis holds {percent(axes.shares[0])} of what {shortened(lab.term, 40)} "

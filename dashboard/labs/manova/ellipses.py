@@ -7,7 +7,7 @@ from ....engine.arrays import Floats
 from ...frame.far_values import column_axis
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, figure, p_is
+from ...frame.words import decimal, figure
 from ...plots import theme
 from ...plots.arranging import points_at, shortened
 from ...plots.marks import Line, Mark, Plot, Region, joined
@@ -42,7 +42,7 @@ def _draw(lab: ManovaCore) -> View:
             for role, label, mean in zip(lab.colours.roles, lab.colours.labels, means, strict=True)
         ),
     ]
-    every = np.vstack([hypothesis, error, means, *others])
+    every = np.vstack([hypothesis, error, means])
     x, y = (
         column_axis(lab.table.column(lab.result.names[j]), values)
         for j, values in zip(lab.plane, every.T, strict=True)
@@ -52,12 +52,12 @@ def _draw(lab: ManovaCore) -> View:
         reading = "H is the spread of the groups’ means, on the scale of the spread within them, E."
     elif roy.statistic > lab.effect.critical_root:
         where = "" if len(lab.result.names) == 2 else ", though perhaps not in this plane"
-        reading = f"H reaches outside E{where}, so Roy’s test rejects at 5%."
+        reading = f"H reaches outside E{where}, which chance does one time in twenty."
     else:
-        reading = "H stays inside E in every direction, so Roy’s test does not reject at 5%."
+        reading = "H stays inside E in every direction, as chance would have it."
     reading += (
         f" The largest root is {figure(roy.statistic)}, against a critical "
-        f"{figure(lab.effect.critical_root)} ({p_is(roy.p_value)})."
+        f"{figure(lab.effect.critical_root)}."
     )
     plot = Plot("ellipses", f"For {shortened(lab.term, 30)}", x, y, marks)
     return View([plot], '"ellipses table" 1fr / 2fr 1fr', reading, _FORMULA, [_sheet(lab)])

@@ -1,7 +1,5 @@
 """The groups on two responses, and along each by itself and their best mix."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from .... import engine
@@ -16,9 +14,13 @@ from ...plots.arranging import shortened
 from ...plots.marks import Axis, Line, Plot, from_zero, limits
 from .core import PAIR, ManovaCore
 
-_FORMULA = r"H_0:\ \mu_1 = \dots = \mu_g, \qquad V = \operatorname{tr}\, H (H + E)^{-1}"
+_EQUAL, _ADDED = (
+    r"H_0:\ \mu_1 = \dots = \mu_g",
+    r"H_0:\ \text{the simpler terms add up to the means}",
+)
+_PILLAI = r", \qquad V = \operatorname{tr}\, H (H + E)^{-1}"
 _LAYOUT = '"plane across" 1fr "plane up" 1fr "plane mix" 1fr / 1.25fr 1fr'
-_LEVEL = 0.05
+_LEVEL, _CORRELATED = 0.05, 0.5
 
 
 @cached_on("result", "colours")
@@ -43,7 +45,9 @@ def _draw(lab: ManovaCore) -> View:
     axis = Axis("First discriminant", *limits(engine.extent_of(scores[lab.drawn]).bulk, reach))
     title = f"All together: {p_is(lab.effect.tests['pillai'].p_value)}"
     plots.append(_curves(lab, "mix", title, axis, spreads, 0))
-    return View(plots, _LAYOUT, _reading(lab), _FORMULA)
+    return View(
+        plots, _LAYOUT, _reading(lab), (_EQUAL if lab.term in lab.groups else _ADDED) + _PILLAI
+    )
 
 
 def _curves(
@@ -59,18 +63,18 @@ def _reading(lab: ManovaCore) -> str:
     effect, count = lab.effect, len(lab.result.names)
     alone = int((effect.anovas.p_values < _LEVEL).sum())
     reading = f"For {shortened(lab.term, 40)}, {lab.said()}. "
-    if effect.tests["pillai"].p_value < _LEVEL and not alone:
+    if lab.term not in lab.groups:
         return reading + (
-            "No single response shows the difference at 5%: it lies across the grain, in a "
-            "direction where the rows of a group vary little."
+            "Each p asks whether one column’s effect changes with another. The groups can lie far "
+            "apart without that."
         )
+    if effect.tests["pillai"].p_value < _LEVEL and not alone:
+        why = "small differences add up"
+        if lab.result.largest_correlation > _CORRELATED:
+            why = "it lies across the grain, in a direction where the rows of a group vary little"
+        return f"{reading}No single response shows the difference at 5%: {why}."
     of_all = f"{alone} of {counted(count, 'response')}"
     return f"{reading}Taken one at a time, {of_all} would show a difference at 5%."
-
-
-def _numbers(lab: ManovaCore) -> Mapping[str, object]:
-    counts, means = lab.result.group_means(lab.term)
-    return {"groups": {"labels": lab.effect.labels, "counts": counts, "means": means}}
 
 
 VIEW = NamedView(
@@ -79,5 +83,4 @@ VIEW = NamedView(
     "together.",
     ("term", *PAIR),
     _draw,
-    _numbers,
 )

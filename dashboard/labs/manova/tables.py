@@ -13,7 +13,7 @@ from .core import CRITERIA, ManovaCore
 
 _FORMULA = (
     r"V = \sum \dfrac{\lambda}{1 + \lambda}, \quad \Lambda = \prod \dfrac{1}{1 + \lambda}, \quad "
-    r"T = \sum \lambda, \quad \Theta = \lambda_1 \qquad \text{for the eigenvalues of } E^{-1} H"
+    r"T = \sum \lambda, \quad \Theta = \lambda_1 \quad \text{of } E^{-1} H"
 )
 _LAYOUT = '"tests anovas" fit-content(55%) "tests sizes" 1fr / 1.2fr 1fr'
 _SINGLE = '"tests sizes" auto "anovas sizes" 1fr / 1.3fr 1fr'
@@ -30,7 +30,8 @@ def _draw(lab: ManovaCore) -> View:
         )
     else:
         reading += "Box’s M is undefined: a group has too few rows, or a response without spread. "
-    reading += "Roy’s F is an upper bound, so its p can be too small."
+    if lab.effect.df > 1:
+        reading += "Roy’s F is an upper bound, so its p is too small."
     layout = _LAYOUT if len(lab.result.effects) > 1 else _SINGLE
     return View([_sizes(lab)], layout, reading, _FORMULA, [_tests(lab), _anovas(lab)])
 
@@ -97,8 +98,7 @@ def _sizes(lab: ManovaCore) -> Plot:
 
 VIEW = NamedView(
     "Tests",
-    "Four ways to weigh what the groups explain against the error. With one degree of freedom they "
-    "agree.",
+    "Four ways to sum up the eigenvalues λ of hypothesis over error. With one df they agree.",
     ("term",),
     _draw,
 )

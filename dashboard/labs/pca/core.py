@@ -80,7 +80,7 @@ class PcaCore(ViewedLab):
         "Name the rows", "As many as fit, the picked ones first.", default=None, follows=["data"]
     )
     standardize = Flag(
-        "Standardize the columns",
+        "Standardise the columns",
         "Analyse correlations; if off, covariances, which follow the units.",
         default=True,
         refits=True,

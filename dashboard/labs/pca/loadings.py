@@ -18,7 +18,6 @@ _FORMULA = (
     r"\mathrm{cor}(z_j, \mathrm{PC}_k) = v_{jk} \sqrt{\lambda_k} \,/\, s_j, \qquad "
     r"L_{\text{rotated}} = L\,T"
 )
-_NEARLY_ALL = 0.85
 _MOST_NAMED = 3
 
 
@@ -38,10 +37,9 @@ def _draw(lab: PcaCore) -> View:
     if lab.rotated:
         reading += f" Rotation shares out the same {percent(lab.result.share)} anew."
     else:
-        verdict = "are close to" if held >= _NEARLY_ALL else "can be far from"
         reading += (
-            f" This plane holds {percent(held)} of the variance, so the cosines between arrows "
-            f"{verdict} correlations."
+            f" This plane holds {percent(held)} of the variance, and the cosines between arrows "
+            f"miss the correlations by up to {decimal(whole.cosine_gap(*plane))}."
         )
     if lab.rotated and lab.rotated.oblique is not None:
         sheet = correlations_sheet(lab.rotated, "RC", "Correlations of the rotated components")

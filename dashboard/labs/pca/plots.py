@@ -26,7 +26,13 @@ def loadings_heatmap(lab: PcaCore) -> Plot:
     kept, values = column <= count, shown.ravel()
     printed = kept & (len(shown) <= MOST_NAMES)
     marks = [
-        Heatmap(theme.ESTIMATE, column, row, values, np.where(kept, 1, 0.3)),
+        Heatmap(
+            theme.ESTIMATE if len(shown) <= 2 * MOST_NAMES else theme.UNRULED,
+            column,
+            row,
+            values,
+            np.where(kept, 1, 0.3),
+        ),
         Labels(theme.NOTE, column[printed], row[printed], list(map(coefficient, values[printed]))),
         Rules(theme.PROBE, count + 0.5),
     ]

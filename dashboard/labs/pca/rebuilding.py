@@ -96,7 +96,8 @@ def _numbers(lab: PcaCore) -> Mapping[str, object]:
 
 VIEW = NamedView(
     "Rebuilding",
-    "No other k numbers a row give the table back as well. Blue is above a column’s mean, orange "
+    "The kept scores give the table back as well as so few can. Blue is above a column’s mean, "
+    "orange "
     "below.",
     (*KEPT, "focus"),
     _draw,

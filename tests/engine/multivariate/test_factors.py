@@ -17,6 +17,10 @@ TESTS = load("holzinger_swineford").matrix(NAMES)
 MODEL = engine.factor_analysis(engine.moments(TESTS, NAMES), 3)
 
 
+WITH_TOTAL = np.column_stack([TESTS[:, :8], TESTS[:, :8].sum(axis=1)])
+WITH_TOTAL[np.arange(40), np.arange(40) % 8] = np.nan
+
+
 def codes(result):
     return [notice.code for notice in result.notices]
 
@@ -108,7 +112,7 @@ def test_the_table_and_the_reliabilities_are_those_of_psych():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_matrix_and_its_n_give_what_the_rows_give(method):
-    triangle = np.where(np.tri(9), np.corrcoef(TESTS.T), np.nan)
+    triangle = np.where(np.tri(9, k=-1), np.corrcoef(TESTS.T), np.nan)
     given, rows = (
         engine.factor_analysis(moments, 3, method)
         for moments in (engine.given_moments(triangle, 301), engine.moments(TESTS))
@@ -172,8 +176,15 @@ def factor(table, factors=1):
         (lambda: factor(TESTS[:, :2]), "at least three columns"),
         (lambda: factor(TESTS * (np.arange(9) != 2)), "“c” has the same value"),
         (lambda: engine.polychoric(TESTS, NAMES), "ratings of up to 12 values"),
-        (lambda: engine.given_moments([[1, 0.3], [0.4, 1]], 50), "square and symmetric"),
+        (lambda: engine.given_moments([[1, 0.3], [0.4, 1]], 50), "both 0.4 and 0.3"),
         (lambda: engine.given_moments([[1, 3], [3, 1]], 50, "ab"), "“a” and “b” is 3"),
+        (lambda: factor(WITH_TOTAL), "“i”, .* are exact combinations"),
+        (
+            lambda: engine.factor_analysis(
+                engine.moments(TESTS * np.geomspace(1, 1e3, 9)), 3, standardize=False
+            ),
+            "10,000 times the variance",
+        ),
         (lambda: factor(TESTS, 6), "at most 5 factors, not 6"),
         (lambda: factor(TESTS[:8]), "needs more rows"),
         (

@@ -71,8 +71,12 @@ def test_the_simulation_opens_on_a_difference_that_no_response_shows():
 
 def test_without_a_difference_one_test_in_twenty_rejects():
     draws = (engine.GroupShift(separation=0).draw(30, 1, seed) for seed in range(600))
-    found = [engine.manova(y, {"g": g}).effects["g"].tests["wilks"].p_value for y, g in draws]
-    assert np.mean(np.less(found, 0.05)) == pytest.approx(0.05, abs=0.02)
+    effects = [engine.manova(y, {"g": g}).effects["g"] for y, g in draws]
+    found = [
+        [e.tests["wilks"].p_value < 0.05, e.tests["roy"].statistic > e.critical_root]
+        for e in effects
+    ]
+    assert_allclose(np.mean(found, axis=0), 0.05, atol=0.02)
 
 
 SUMMED = np.column_stack([BODIES[:, :2], BODIES[:, :2].sum(axis=1)])

@@ -133,3 +133,37 @@ def test_a_jump_is_not_taken_for_serial_noise():
 )
 def test_the_classic_examples_get_their_known_noise(data, x, y, kind):
     assert engine.estimate_noise(*load(data).matrix([x, y]).T).kind == kind
+
+
+def test_the_noise_model_ignores_the_order_of_tied_rows():
+    x, y = load("airquality").matrix(["Temp", "Ozone"]).T
+    order = np.lexsort((y, x))
+    before, after = engine.estimate_noise(x, y), engine.estimate_noise(x[order], y[order])
+    assert before.kind == after.kind
+    assert_allclose(before.variance, after.variance)
+
+
+def test_a_steep_line_hides_neither_serial_noise_nor_the_size_of_a_few_rows():
+    x = np.arange(300.0)
+    noise = SINE.noise(1, "serial").draw(x, 0)
+    assert engine.estimate_noise(x, 1e4 * x + noise).kind == "serial"
+    few, y = x[:7], 100 * x[:7] + noise[:7]
+    assert engine.estimate_noise(few, y).sd(0) == pytest.approx(
+        engine.GlobalPolynomial(1).fit(few, y).sigma
+    )
+
+
+def test_the_noise_of_a_robust_fit_leaves_out_the_rejected_rows():
+    x, y = SINE.draw(300, 0.1, seed=0)
+    fit = engine.robust_fit(Loess(0.1), x, y + 20 * (np.arange(300) < 10), passes=3)
+    assert engine.robust_noise(fit).sd(6) == pytest.approx(0.1, rel=0.15)
+
+
+@pytest.mark.parametrize("unit", [0.1, 0.3, 7e5])
+def test_rows_on_an_edge_or_a_knot_fall_on_the_same_side_in_any_units(unit):
+    x, y = np.arange(31.0), np.random.default_rng(0).normal(size=31)
+    for family in (
+        lambda u: engine.LocalPolynomial(2 * u, 0, "uniform"),
+        lambda u: RegressionSpline(9, 0, spacing="even"),
+    ):
+        assert family(unit).fit(x * unit, y).rss == pytest.approx(family(1).fit(x, y).rss)

@@ -1,0 +1,58 @@
+"""What was chosen for each term. A term without a choice is smooth and automatic."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ....engine import Refusal
+from ....engine.additive.inputs import MOST_PREDICTORS
+from ...frame.settings import Setting, spelled
+
+KINDS = {"smooth": "Smooth", "linear": "Linear", "categorical": "Groups", "ordered": "Ordered"}
+MOST_DF = 60
+_AMOUNTS = {"df": (2, MOST_DF), "lam": (1e-250, 1e250)}
+
+
+class TermChoice(NamedTuple):
+    name: str
+    how: str
+    """One of `KINDS` but the first; or "df" or "lam", with the `amount`."""
+    amount: float | None = None
+
+
+class TermChoices(Setting[Sequence[TermChoice]]):
+    """A link repeats the setting's name for each."""
+
+    def __init__(self) -> None:
+        doc = "The terms that are not smooth and automatic."
+        super().__init__("Terms", doc, section="plot", follows=["data"])
+
+    @property
+    def expects(self) -> str:
+        return (
+            "a column, a colon, and linear, categorical, ordered, df=NUMBER (2 to 60) or "
+            "lam=NUMBER, like Wind:df=4"
+        )
+
+    def accepts(self, value: Any) -> bool:
+        return all(
+            how in KINDS
+            if amount is None
+            else how in _AMOUNTS and _AMOUNTS[how][0] <= amount <= _AMOUNTS[how][1]
+            for _, how, amount in value
+        )
+
+    def from_text(self, text: str) -> Any:
+        name, choice = text.rsplit(":", 1)
+        how, equals, amount = choice.partition("=")
+        return (TermChoice(name, how, float(amount) if equals else None),)
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        if len(texts) > MOST_PREDICTORS:
+            raise Refusal(f"A model can have {MOST_PREDICTORS} terms, not {len(texts):,}.")
+        return tuple(Setting.parse(self, [text])[0] for text in texts)
+
+    def spell(self, value: Any) -> list[str]:
+        return [
+            f"{name}:{how}" + ("" if amount is None else f"={spelled(amount)}")
+            for name, how, amount in value
+        ]

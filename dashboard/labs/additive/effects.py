@@ -1,0 +1,97 @@
+"""The kernel fit along one predictor, its bandwidths, and both fits' mean effects."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .... import engine
+from ....engine import MarginalEffect
+from ....engine.arrays import Floats
+from ...frame.caching import cached_on
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import distance, figure
+from ...plots import theme
+from ...plots.arranging import point_look, shortened
+from ...plots.marks import Axis, Plot, Points, limits
+from . import kernel_fit, plots
+from .core import KERNEL, AdditiveCore
+
+
+@cached_on("result", *KERNEL)
+def _effects(lab: AdditiveCore) -> dict[str, list[MarginalEffect]]:
+    fits = {"kernel": kernel_fit.kernel_fit(lab).at, "additive": lab.result.at}
+    return {name: engine.marginal_effects(lab.inputs, at) for name, at in fits.items()}
+
+
+@cached_on("result", "term", "grids", *KERNEL)
+def _slices(lab: AdditiveCore) -> dict[str, Floats]:
+    points = lab.inputs.held({lab.term: lab.grids[lab.term]})
+    return {"kernel": kernel_fit.kernel_fit(lab).at(points), "additive": lab.result.at(points)}
+
+
+def _draw(lab: AdditiveCore) -> View:
+    name, rows, slices, inputs = lab.term, plots.some_rows(lab), _slices(lab), lab.inputs
+    marks = [
+        Points(
+            theme.DATA,
+            plots.row_places(lab, name, rows),
+            inputs.y[rows],
+            *point_look(2 * len(rows)),
+            label="Data",
+        ),
+        plots.term_line(lab, name, theme.RIVAL, slices["additive"], "Additive"),
+        plots.term_line(lab, name, theme.ESTIMATE, slices["kernel"], "Kernel"),
+    ]
+    label = f"Probability of {shortened(inputs.event)}" if inputs.event else shortened(lab.y, 40)
+    y = Axis(label, *limits(np.quantile(inputs.y, [0.001, 0.999])))
+    plot = Plot("slice", f"Along {shortened(name)}", plots.predictor_axis(lab, name, 60), y, marks)
+    errors = kernel_fit.errors(lab)
+    reading = (
+        f"The leave-one-out error is {figure(errors['kernel'])} for the kernel fit and "
+        f"{figure(errors['additive'])} for the additive one. The curves hold the other predictors "
+        "at their usual values. A very wide bandwidth makes a predictor "
+        f"{'linear' if lab.degree else 'drop out'}."
+    )
+    return View([plot], '"slice table" 1fr / 1fr 1fr', reading, kernel_fit.FORMULA, [_sheet(lab)])
+
+
+def _sheet(lab: AdditiveCore) -> Sheet:
+    rows, picks = [], list[str]()
+    for kernel, additive in zip(*_effects(lab).values(), strict=True):
+        name, h = kernel.name, kernel_fit.kernel_fit(lab).bandwidths[kernel.name]
+        labels, is_first = lab.inputs[name].labels, name not in picks
+        width = figure(h, 2) if labels else distance(h, lab.table.column(name))
+        change = (
+            " to ".join(shortened(text, 10) for text in (*labels[:1], kernel.level))
+            if labels
+            else "Up by 1"
+        )
+        cells = [
+            shortened(name, 16) * is_first,
+            width * is_first,
+            change,
+            figure(kernel.size),
+            figure(additive.size),
+        ]
+        rows.append([Cell(cells[0], hint=name), *map(Cell, cells[1:])])
+        picks.append(name * is_first)
+    header = ["Predictor", "Bandwidth", "Change", "Kernel", "Additive"]
+    return Sheet(
+        "table", "Mean effects: click a predictor", header, rows, (), "term", picks, lab.term
+    )
+
+
+def _numbers(lab: AdditiveCore) -> Mapping[str, object]:
+    effects = {fit: [vars(effect) for effect in found] for fit, found in _effects(lab).items()}
+    return {**kernel_fit.numbers(lab), "marginal_effects": effects, "slices": _slices(lab)}
+
+
+VIEW = NamedView(
+    "Kernel effects",
+    "A kernel fit has no terms to read, so move one predictor and watch the fit follow.",
+    ("term", "kind", "far", *KERNEL),
+    _draw,
+    _numbers,
+    kernel_fit.notices,
+)

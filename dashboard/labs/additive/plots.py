@@ -1,0 +1,120 @@
+"""The plots and marks that several views of additive models hold."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ....engine.arrays import Floats, Indices, evenly_picked
+from ...frame.caching import cached_on
+from ...frame.far_values import column_axis
+from ...frame.multivariate.plots import names_across, row_bars
+from ...plots import theme
+from ...plots.arranging import drawn_rows, names_axis, point_look, rows_label, shortened
+from ...plots.marks import Axis, Line, Mark, Plot, Points, Rules, limits
+from .core import AdditiveCore
+
+_POINTS_IN_ALL, _JITTER = 4000, 0.25
+
+
+@cached_on("inputs")
+def some_rows(lab: AdditiveCore) -> Indices:
+    """Those whose partial residuals are drawn."""
+    rows = drawn_rows(lab.inputs.n)
+    return rows[evenly_picked(len(rows), _POINTS_IN_ALL // min(max(len(lab.columns), 4), 8))]
+
+
+def page_with(lab: AdditiveCore, name: str, size: int) -> Sequence[str]:
+    """The predictors that are shown together with this one."""
+    start = min(lab.columns.index(name) // size * size, max(len(lab.columns) - size, 0))
+    return list(lab.columns[start : start + size])
+
+
+def predictor_axis(lab: AdditiveCore, name: str, room: int = 30) -> Axis:
+    if labels := lab.inputs[name].labels:
+        return names_across(labels, 12, room)
+    column = lab.table.column(name)
+    axis = column_axis(column, lab.grids[name])
+    label = column.label if len(column.label) <= room else shortened(name, room)
+    return replace(axis, label=label, is_short=room < 30)
+
+
+def on_axis(lab: AdditiveCore, name: str, values: Floats) -> Floats:
+    return values + bool(lab.inputs[name].labels)
+
+
+def row_places(lab: AdditiveCore, name: str, rows: Indices) -> Floats:
+    """Rows of a category are spread out a little."""
+    variable = lab.inputs[name]
+    return on_axis(lab, name, variable.values[rows]) + bool(variable.labels) * jitter(len(rows))
+
+
+def jitter(count: int) -> Floats:
+    return np.random.default_rng(0).uniform(-_JITTER, _JITTER, count)
+
+
+def term_line(
+    lab: AdditiveCore, name: str, role: theme.Role, values: Floats, label: str = ""
+) -> Line:
+    """A curve over the term's grid; for categories, a dash at each. It may be empty."""
+    at = lab.grids[name][: len(values)]
+    if not lab.inputs[name].labels:
+        return Line(role, at, values, label=label)
+    return Line(role, (at[:, None] + [0.66, 1.34, np.nan]).ravel(), values.repeat(3), label=label)
+
+
+def true_line(lab: AdditiveCore, name: str, label: str) -> list[Mark]:
+    if not (truth := lab.truth):
+        return []
+    values = truth.term(lab.columns.index(name), lab.grids[name], lab.inputs[name].values)
+    return [term_line(lab, name, theme.TRUTH, values, label)]
+
+
+def shared_scale(lab: AdditiveCore, residuals: Sequence[Floats]) -> tuple[float, float]:
+    """For all the terms. The widest stretches of a band, and the outermost rows, may leave it."""
+    curves = list(lab.curves.values())
+    ends = [np.quantile([c.lower, c.upper], [0.1, 0.9]) for c in curves]
+    rows = [] if lab.inputs.event else [np.quantile(r, [0.004, 0.996]) for r in residuals]
+    values = [np.quantile(c.values, [0.02, 0.98]) * 1.15 for c in curves]
+    most = 3 * np.abs([*values, *rows]).max()
+    return limits(*values, *rows, np.clip(ends, -most, most))
+
+
+def effect_label(lab: AdditiveCore) -> str:
+    event = lab.inputs.event
+    return f"Log-odds of {shortened(event, 12)}" if event else f"Effect on {shortened(lab.y, 14)}"
+
+
+def fitted_plot(lab: AdditiveCore) -> Plot:
+    inputs, rows = lab.inputs, drawn_rows(lab.inputs.n)
+    fitted, y, look = lab.result.fitted[rows], inputs.y[rows], point_look(len(rows))
+    label = rows_label(inputs.n) if len(rows) < inputs.n else ""
+    if not inputs.event:
+        axis = column_axis(
+            lab.table.column(lab.y), np.quantile([fitted, y], [0.001, 0.999]), most=20
+        )
+        ends = [axis.low, axis.high]
+        marks = [Points(theme.DATA, fitted, y, *look, label=label), Line(theme.TRUTH, ends, ends)]
+        return Plot("fitted", "Observed against fitted", replace(axis, label="Fitted"), axis, marks)
+    marks = [
+        Rules(theme.GUIDE, 0.5),
+        Points(theme.DATA, fitted, y + jitter(len(y)), *look, label=label),
+    ]
+    x = Axis(f"Probability of {shortened(inputs.event, 16)}", -0.03, 1.03, "percent", fixed=True)
+    outcome = Axis(
+        "", -0.5, 1.5, ticks=((0, "Other"), (1, shortened(inputs.event, 12))), fixed=True
+    )
+    return Plot("fitted", "Fitted probabilities", x, outcome, marks)
+
+
+def shares_plot(
+    name: str, title: str, label: str, shares: Mapping[str, float], most: float
+) -> Plot:
+    x = Axis(label, 0, 1.08 * most, "percent")
+    bars = row_bars(theme.ESTIMATE, 0, np.maximum([*shares.values()], 0))
+    return Plot(name, title, x, names_axis(list(shares), 12), [bars])
+
+
+def concurvity_plot(lab: AdditiveCore) -> Plot:
+    label = "R² of a term on the others"
+    return shares_plot("concurvity", "Concurvity", label, lab.result.concurvity, 1)

@@ -1,0 +1,70 @@
+"""What each term costs and gives, and how far the others could stand in for it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import decimal, figure, percent
+from ...plots.arranging import shortened
+from .core import ONE_TERM, AdditiveCore
+from .plots import concurvity_plot, fitted_plot, shares_plot
+from .terms import FORMULA, LOGISTIC
+
+_LAYOUT = '"table table fitted" 1.15fr "alone concurvity fitted" 1fr / 1fr 1fr 1.15fr'
+_HIGH_CONCURVITY = 0.8
+
+
+def _draw(lab: AdditiveCore) -> View:
+    fit = lab.result
+    alone, concurvity = fit.explained_alone, fit.concurvity
+    rows = [
+        [
+            Cell(shortened(name, 20), hint=name),
+            Cell(basis.kind.capitalize()),
+            Cell(decimal(fit.df_of(name), 1)),
+            Cell(figure(fit.lams[name]) if name in fit.lams else ""),
+            Cell(percent(alone[name])),
+            Cell(percent(concurvity[name]), "flagged" * (concurvity[name] > _HIGH_CONCURVITY)),
+        ]
+        for name, basis in lab.model.bases.items()
+    ]
+    whole = map(Cell, ["Whole model", "", decimal(fit.df, 1), "", percent(fit.explained), ""])
+    header = ["Term", "Kind", "df", "λ", "Deviance explained", "Concurvity"]
+    title = "Each term, beyond the others: click one"
+    sheet = Sheet("table", title, header, rows, [list(whole)], "term", lab.columns, lab.term)
+    first, worst = (
+        max(shares, key=lambda name: round(shares[name], 9)) for shares in (alone, concurvity)
+    )
+    reading = (
+        f"Without {shortened(first)}, the model would lose {percent(alone[first])} of the "
+        "deviance. "
+    )
+    if concurvity[worst] > _HIGH_CONCURVITY:
+        reading += (
+            f"The others can mimic {percent(concurvity[worst])} of {shortened(worst)}, so its "
+            "shape is uncertain. "
+        )
+    reading += "Each term’s df counts the constant, which the whole model has only once."
+    most = float(np.max([*alone.values(), 0.01]))
+    shown = [
+        shares_plot("alone", "Lost if it is dropped", "Of the deviance", alone, most),
+        concurvity_plot(lab),
+        fitted_plot(lab),
+    ]
+    return View(shown, _LAYOUT, reading, LOGISTIC if lab.inputs.event else FORMULA, [sheet])
+
+
+def _numbers(lab: AdditiveCore) -> Mapping[str, object]:
+    return {name: getattr(lab.result, name) for name in ("explained_alone", "concurvity", "fitted")}
+
+
+VIEW = NamedView(
+    "Summary",
+    "A term counts for what it explains beyond the others. Terms that can mimic each other add "
+    "little.",
+    ONE_TERM,
+    _draw,
+    _numbers,
+)

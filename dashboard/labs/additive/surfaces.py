@@ -1,0 +1,162 @@
+"""The additive fit and the kernel fit over two predictors."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from ....engine.arrays import Floats
+from ...frame.caching import cached_on
+from ...frame.far_values import stretch
+from ...frame.multivariate.plots import names_across
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import decimal, figure, percent
+from ...plots import theme
+from ...plots.arranging import named_ticks, shortened
+from ...plots.contours import level_curves, outline
+from ...plots.marks import Axis, Line, Mark, Picture, Plot, Points
+from . import kernel_fit
+from .core import KERNEL, AdditiveCore
+from .plots import row_places, some_rows
+
+_FINE, _COARSE, _FEW_ROWS = 64, 36, 2000
+_LEVELS = np.linspace(-0.9, 0.9, 10)
+_CLEARLY = 0.05
+
+
+def _pair(lab: AdditiveCore) -> tuple[str, str]:
+    return (lab.columns[0], lab.columns[1]) if len(lab.columns) == 2 else (lab.across, lab.up)
+
+
+@cached_on("inputs", "across", "up", "far")
+def _mesh(lab: AdditiveCore) -> tuple[list[Floats], Floats]:
+    """The two predictors' values, and the points that they make, row by row from the bottom."""
+    size = _FINE if lab.inputs.n <= _FEW_ROWS else _COARSE
+    sides = [
+        each.distinct[0] if each.labels else np.linspace(*stretch(each.extent, lab.far), size)
+        for each in (lab.inputs[name] for name in _pair(lab))
+    ]
+    columns = (values.ravel() for values in np.meshgrid(*sides))
+    return sides, lab.inputs.held(dict(zip(_pair(lab), columns, strict=True)))
+
+
+@cached_on("result", "across", "up", "far", *KERNEL)
+def _heights(lab: AdditiveCore) -> dict[str, Floats]:
+    (x, y), points = _mesh(lab)
+    fits: dict[str, Callable[[Floats], Floats]] = {
+        "additive": lab.result.at,
+        "kernel": kernel_fit.kernel_fit(lab).at,
+    }
+    fits |= {"truth": lab.truth} if lab.truth else {}
+    return {name: at(points).reshape(len(y), len(x)) for name, at in fits.items()}
+
+
+def _draw(lab: AdditiveCore) -> View:
+    heights, errors = _heights(lab), kernel_fit.errors(lab)
+    # Where there are no rows a fit can run wild, and must not wash out the rest.
+    bounds = lab.inputs.y.min(), lab.inputs.y.max()
+    low, high = np.quantile(np.clip([*heights.values()], *bounds), [0.01, 0.99])
+    middle, reach = (low + high) / 2, (high - low) / 2 or 1
+    shown = [
+        _surface(lab, name, name.capitalize(), (values - middle) / reach)
+        for name, values in heights.items()
+    ]
+    gain = 1 - errors["kernel"] / (errors["additive"] or 1)
+    verdict = "The two predict held-out rows about equally well."
+    if gain > _CLEARLY:
+        verdict = (
+            f"The kernel fit’s leave-one-out error is {percent(gain)} lower: the effects do "
+            "not simply add."
+        )
+    elif gain < -_CLEARLY:
+        verdict = (
+            f"The kernel fit’s leave-one-out error is {percent(-gain)} higher: it pays for "
+            "freedom that it does not need."
+        )
+    what = (
+        f"the probability of {shortened(lab.inputs.event)}"
+        if lab.inputs.event
+        else shortened(lab.y)
+    )
+    reading = f"{verdict} Orange to blue is {what} from {figure(low)} to {figure(high)}"
+    reading += ", with other predictors at their usual values." if len(lab.columns) > 2 else "."
+    if lab.truth and not lab.truth.interaction:
+        reading += " Try the data “Two effects that interact”."
+    layout = f'"{" ".join(heights)}" 1fr "{"table " * len(heights)}" auto / {"1fr " * len(heights)}'
+    return View(shown, layout, reading, kernel_fit.FORMULA, [_sheet(lab)])
+
+
+def _sheet(lab: AdditiveCore) -> Sheet:
+    errors, widths = kernel_fit.errors(lab), kernel_fit.kernel_fit(lab).bandwidths
+    smoothness = {
+        "additive": [f"{decimal(lab.result.df_of(name), 1)} df" for name in _pair(lab)],
+        "kernel": [f"h = {figure(widths[name])}" for name in _pair(lab)],
+    }
+    rows = [
+        [
+            *map(Cell, [name.capitalize(), *smoothness[name]]),
+            Cell(figure(error), "strong" * (error == min(errors.values()))),
+        ]
+        for name, error in errors.items()
+    ]
+    header = ["Fit", *map(shortened, _pair(lab)), "Leave-one-out error"]
+    return Sheet("table", "How smooth each is, and how well it predicts", header, rows)
+
+
+def _surface(lab: AdditiveCore, name: str, title: str, shades: Floats) -> Plot:
+    names, rows, sides = _pair(lab), some_rows(lab), _mesh(lab)[0]
+    at = [
+        _shown(lab, each, side + bool(lab.inputs[each].labels))
+        for each, side in zip(names, sides, strict=True)
+    ]
+    ends = [(side[0] - (half := (side[1] - side[0]) / 2), side[-1] + half) for side in at]
+    x, y = (
+        _axis(lab, each, end, across=each == names[0])
+        for each, end in zip(names, ends, strict=True)
+    )
+    is_smooth = not any(lab.inputs[each].labels for each in names)
+    curves = [
+        c for level in _LEVELS if is_smooth for c in level_curves(at[0], at[1], shades, level)
+    ]
+    places = [_shown(lab, each, row_places(lab, each, rows)) for each in names]
+    marks: list[Mark] = [
+        Picture(theme.ESTIMATE, 0.8 * shades.clip(-1.1, 1.1), ends[0], ends[1]),
+        Line(theme.CONTOUR, *outline(curves)),
+        Points(theme.SUMMIT, places[0], places[1], 2.5, 0.35),
+    ]
+    return Plot(name, title, x, y, marks, square=len(_heights(lab)) < 3)
+
+
+def _is_date(lab: AdditiveCore, name: str) -> bool:
+    return not lab.inputs[name].labels and lab.table.column(name).is_date
+
+
+def _shown(lab: AdditiveCore, name: str, values: Floats) -> Floats:
+    """An image cannot lie on a date axis, so dates count in years."""
+    return 1970 + values / 365.2425 if _is_date(lab, name) else values
+
+
+def _axis(lab: AdditiveCore, name: str, ends: tuple[float, float], *, across: bool) -> Axis:
+    if labels := lab.inputs[name].labels:
+        return (
+            names_across(labels, 12, 40)
+            if across
+            else Axis("", *ends, ticks=named_ticks(labels, 20), fixed=True)
+        )
+    label = f"{name} (year)" if _is_date(lab, name) else lab.table.column(name).label
+    return Axis(shortened(label, 36), *ends, fixed=True)
+
+
+def _numbers(lab: AdditiveCore) -> Mapping[str, object]:
+    across, up = _mesh(lab)[0]
+    return {**kernel_fit.numbers(lab), "surfaces": {"across": across, "up": up, **_heights(lab)}}
+
+
+VIEW = NamedView(
+    "Surfaces",
+    "An additive surface has the same shape along every line. A kernel fit assumes no such thing.",
+    ("across", "up", "far", *KERNEL),
+    _draw,
+    _numbers,
+    kernel_fit.notices,
+)

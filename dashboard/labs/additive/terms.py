@@ -1,0 +1,96 @@
+"""Each term with its band and its partial residuals, on one scale."""
+
+from ....engine.arrays import Floats
+from ....engine.errors import counted
+from ...frame.caching import cached_on
+from ...frame.named_views import NamedView
+from ...frame.view import View
+from ...frame.words import decimal, figure, percent
+from ...plots import theme
+from ...plots.arranging import point_look, shortened
+from ...plots.marks import Axis, Band, Bars, Edits, Levels, Mark, Plot, Points
+from . import plots
+from .core import ONE_TERM, AdditiveCore
+
+_TOGETHER = 8
+_PENALTY = r" + \textstyle\sum_j \lambda_j \int f_j''^2"
+FORMULA = (
+    r"y = \alpha + \textstyle\sum_j f_j(x_j) + \varepsilon, \qquad \min\ \mathrm{RSS}" + _PENALTY
+)
+LOGISTIC = (
+    r"\log \dfrac{p}{1 - p} = \alpha + \textstyle\sum_j f_j(x_j), \qquad \min\ \mathrm{deviance}"
+    + _PENALTY
+)
+
+
+@cached_on("result")
+def _residuals(lab: AdditiveCore) -> dict[str, Floats]:
+    return {name: lab.result.partial_residuals(name, plots.some_rows(lab)) for name in lab.columns}
+
+
+def _draw(lab: AdditiveCore) -> View:
+    names, fit = plots.page_with(lab, lab.term, _TOGETHER), lab.result
+    across = max((len(names) + 1) // 2, 2)
+    ends = plots.shared_scale(lab, list(_residuals(lab).values()))
+    shown = [
+        _term(
+            lab,
+            name,
+            k,
+            Axis("" if k % across else plots.effect_label(lab), *ends, link="effect"),
+            across,
+        )
+        for k, name in enumerate(names)
+    ]
+    shown += [plots.fitted_plot(lab)] if len(shown) % across else []
+    rows = [
+        " ".join(plot.name for plot in shown[k : k + across]) for k in range(0, len(shown), across)
+    ]
+    widths = f"1.{4 * across:02}fr" + " 1fr" * (across - 1)
+    layout = " ".join(f'"{row}" 1fr' for row in rows) + f" / {widths}"
+    reading = (
+        f"With {decimal(fit.df, 1)} degrees of freedom in all, the model explains "
+        f"{percent(fit.explained)} of the "
+        + ("deviance. " if lab.inputs.event else f"variance and leaves σ = {figure(fit.sigma)}. ")
+        + "Bands are pointwise 95%, and the points are what the other terms leave"
+    )
+    if (drawn := len(plots.some_rows(lab))) < lab.inputs.n:
+        reading += f" of {counted(drawn, 'row')}"
+    if len(names) < len(lab.columns):
+        reading += ". Pick another term to see the rest"
+    return View(shown, layout, f"{reading}.", LOGISTIC if lab.inputs.event else FORMULA)
+
+
+def _term(lab: AdditiveCore, name: str, index: int, y: Axis, across: int) -> Plot:
+    curve, rows, kind = lab.curves[name], plots.some_rows(lab), lab.model.bases[name].kind
+    band: Mark = Band(theme.BAND, curve.at, curve.lower, curve.upper)
+    if kind == "categorical":
+        band = Bars(theme.VISITED, curve.at + 0.66, curve.lower, curve.at + 1.34, curve.upper)
+    size, opacity = point_look(len(rows) * across)
+    is_picked = name == lab.term and len(lab.columns) > 1
+    marks = [
+        Levels(theme.GUIDE, 0),
+        Points(theme.DATA, plots.row_places(lab, name, rows), _residuals(lab)[name], size, opacity),
+        band,
+        plots.term_line(lab, name, theme.ESTIMATE, curve.values[: 0 if is_picked else None]),
+        plots.term_line(
+            lab,
+            name,
+            theme.LOCAL_FIT,
+            curve.values[: None if is_picked else 0],
+            "Picked" * is_picked,
+        ),
+        *plots.true_line(lab, name, "" if index else "Truth"),
+    ]
+    how = f"{decimal(lab.result.df_of(name), 1)} df" if kind == "smooth" else kind
+    title = f"{shortened(name, 60 // across)}: {how}"
+    x = plots.predictor_axis(lab, name, 110 // across)
+    return Plot(f"term{index}", title, x, y, marks, edits=Edits(tapped=lambda *_: {"term": [name]}))
+
+
+VIEW = NamedView(
+    "Terms",
+    "One curve for each predictor, added up: each shows its effect with the others held still.",
+    (*ONE_TERM, "far"),
+    _draw,
+)

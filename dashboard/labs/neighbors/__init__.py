@@ -1,0 +1,54 @@
+"""Neighbour search and the curse of dimension: `core` is what the views share."""
+
+from collections.abc import Collection, Mapping
+
+from ....engine import Rows
+from ...frame.data import DATA_SETTINGS
+from ...frame.lab import Fields
+from ...frame.named_views import ViewTable, views_setting
+from ...frame.view import Dial
+from . import building, curse, dimension, measured, recall, searching
+from .core import NeighborsCore, every_row
+
+VIEWS: ViewTable = {
+    "search": searching.VIEW,
+    "build": building.VIEW,
+    "dimension": dimension.VIEW,
+    "recall": recall.VIEW,
+    "curse": curse.VIEW,
+    "measured": measured.VIEW,
+}
+
+
+class NeighborsLab(NeighborsCore):
+    key = "neighbors"
+    title = "Neighbours"
+    lead = searching.VIEW.lead
+
+    views = VIEWS
+    show = views_setting(VIEWS)
+
+    @property
+    def is_in_the_plane(self) -> bool:
+        return "x" in VIEWS[self.show].uses
+
+    def apply(self, fields: Fields) -> list[str]:
+        """Asking for dimensions leaves the plane."""
+        if "dimensions" in fields and "show" not in fields and self.is_in_the_plane:
+            fields = {**fields, "show": ["dimension"]}
+        return super().apply(fields)
+
+    def rows(self) -> Rows:
+        if self.is_in_the_plane:
+            return self.plane.rows
+        return every_row(
+            {"dimension": dimension.ROWS, "recall": recall.ROWS}.get(self.show, self.size)
+        )
+
+    def unused(self) -> Collection[str]:
+        idle = {*super().unused(), *(searching.unused(self) if self.show == "search" else ())}
+        return idle if self.is_in_the_plane else idle | {*DATA_SETTINGS}
+
+    def dials(self) -> Mapping[str, Dial]:
+        own = {"search": searching.dials, "build": building.dials}.get(self.show)
+        return own(self) if own else {}

@@ -1,0 +1,109 @@
+"""Why trees stop helping: the same search, in ever more dimensions."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from .... import engine
+from ....engine import TreeCost
+from ....engine.progress import tracked
+from ...frame.named_views import NamedView
+from ...frame.view import View
+from ...frame.words import decimal, percent
+from ...plots import theme
+from ...plots.marks import Axis, Bars, Line, Mark, Plot, Points, Rules, from_zero
+from .axes import dimension_axis
+from .core import NeighborsCore
+
+ROWS, _QUERIES = 20_000, 100
+_SWEPT = (1, 2, 3, 5, 7, 10, 14, 20)
+_FORMULA = (
+    r"\dfrac{\text{farthest} - \text{nearest}}{\text{nearest}} \to 0 \quad \text{as } d \to \infty"
+)
+_LAYOUT = '"examined planes" 1fr "ends distances" 1fr / 1fr 1fr'
+
+
+@lru_cache(maxsize=512)
+def _cost(dimensions: int, intrinsic: int) -> TreeCost:
+    """It depends on nobody's data, so all visitors share it."""
+    return engine.tree_cost(*engine.uniform_cloud(ROWS, _QUERIES, dimensions, intrinsic))
+
+
+def _costs(lab: NeighborsCore) -> dict[int, TreeCost]:
+    wanted = tracked(sorted({*_SWEPT, lab.dimensions}), "Searching in each dimension")
+    return {d: _cost(d, min(d, lab.intrinsic)) for d in wanted}
+
+
+def _draw(lab: NeighborsCore) -> View:
+    costs = _costs(lab)
+    now, at = costs[lab.dimensions], list(costs)
+
+    def against(name: str, title: str, y: Axis, *lines: tuple[theme.Role, str, str]) -> Plot:
+        marks: list[Mark] = [Rules(theme.PROBE, lab.dimensions)]
+        for role, field, label in lines:
+            heights = [getattr(cost, field) for cost in costs.values()]
+            marks += [Line(role, at, heights, label=label), Points(role, at, heights, size=6)]
+        return Plot(name, title, dimension_axis(at[-1]), y, marks, "dimensions")
+
+    def shares(label: str) -> Axis:
+        return Axis(label, -0.03, 1.05, "percent", fixed=True)
+
+    first, second = theme.group(0), theme.group(1)
+    bars = Bars(theme.SHUFFLED, now.edges[:-1], 0, now.edges[1:], now.shares)
+    plots = [
+        against(
+            "examined",
+            "Rows examined",
+            shares("Of all rows"),
+            (first, "kd_share", "k-d tree"),
+            (second, "ball_share", "Ball tree"),
+        ),
+        against(
+            "planes",
+            "Planes whose far side must be searched",
+            shares("Of those passed"),
+            (first, "crossed", ""),
+        ),
+        against(
+            "ends",
+            "The distances close in",
+            Axis("Times the mean", -0.05, 2.5, fixed=True),
+            (theme.RIVAL, "farthest", "Farthest"),
+            (theme.ESTIMATE, "nearest", "Nearest"),
+        ),
+        Plot(
+            "distances",
+            f"All distances from a query, at d = {lab.dimensions}",
+            Axis("Times the mean distance", 0, 3, fixed=True),
+            Axis("Share", *from_zero(now.shares), "percent"),
+            [bars, Rules(theme.ESTIMATE, now.nearest), Rules(theme.RIVAL, now.farthest)],
+        ),
+    ]
+    reading = (
+        f"At d = {lab.dimensions}, to find the nearest row the k-d tree examines "
+        f"{percent(now.kd_share)} of the rows and the ball tree {percent(now.ball_share)}. The "
+        f"nearest lies at {decimal(now.nearest)} of the mean distance. "
+    )
+    if lab.intrinsic < lab.dimensions:
+        reading += f"The rows fill only {lab.intrinsic} of the dimensions, and that is what counts."
+    else:
+        reading += "Lower the intrinsic dimension to see the trees recover."
+    return View(plots, _LAYOUT, reading, _FORMULA)
+
+
+def _numbers(lab: NeighborsCore) -> Mapping[str, object]:
+    costs, fields = _costs(lab), ("kd_share", "ball_share", "crossed", "nearest", "farthest")
+    curve = {field: np.array([getattr(cost, field) for cost in costs.values()]) for field in fields}
+    now = {field: getattr(costs[lab.dimensions], field) for field in fields}
+    return {**now, "curve": {"dimensions": list(costs), **curve}}
+
+
+VIEW = NamedView(
+    "Dimension",
+    "On uniform points, the nearest row soon lies beyond most planes, and nothing can be ruled "
+    "out.",
+    ("dimensions", "intrinsic"),
+    _draw,
+    _numbers,
+)

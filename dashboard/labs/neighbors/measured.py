@@ -1,0 +1,76 @@
+"""The curse, measured: a kernel fit beside an additive one, as columns are added."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from .... import engine
+from ....engine import MeasuredError
+from ....engine.neighbors.curse import NOISE
+from ....engine.progress import tracked
+from ...frame.named_views import NamedView
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import percent
+from ...plots import theme
+from ...plots.marks import Axis, Line, Mark, Plot, Points, limits
+from .core import NeighborsCore
+
+_SWEPT = (1, 2, 3, 4, 6, 8, 10)
+_FITS = {
+    "kernel": ("Kernel", theme.group(0)),
+    "additive": ("Additive", theme.group(1)),
+    "linear": ("Linear", theme.RIVAL),
+}
+_FORMULA = (
+    rf"y = \dfrac{{1}}{{\sqrt d}} \textstyle\sum_j \sin \pi x_j + \text{{noise of sd }} {NOISE}"
+)
+
+# It depends on nobody's data, so all visitors share it.
+_measured = lru_cache(maxsize=256)(engine.measured_error)
+
+
+def _errors(lab: NeighborsCore) -> dict[int, MeasuredError]:
+    return {d: _measured(lab.size, d) for d in tracked(_SWEPT, "Fitting in each dimension")}
+
+
+def _draw(lab: NeighborsCore) -> View:
+    errors, marks = _errors(lab), list[Mark]()
+    heights = {name: [getattr(error, name) for error in errors.values()] for name in _FITS}
+    for name, (title, role) in _FITS.items():
+        marks += [
+            Line(role, _SWEPT, heights[name], label=title),
+            Points(role, _SWEPT, heights[name]),
+        ]
+    y = Axis(
+        "Squared error, over the truth’s variance",
+        *limits(*heights.values(), 0.002, 1, log=True),
+        "log",
+    )
+    plot = Plot("errors", "Error at new points", Axis("Dimensions", *limits(0, _SWEPT)), y, marks)
+    rows = [
+        [Cell(str(d)), *(Cell(percent(getattr(e, name))) for name in _FITS)]
+        for d, e in errors.items()
+    ]
+    sheet = Sheet(
+        "table", "The same, in numbers", ["d", *(title for title, _ in _FITS.values())], rows
+    )
+    first, last = errors[_SWEPT[0]], errors[_SWEPT[-1]]
+    reading = (
+        f"From 1 to {_SWEPT[-1]} dimensions, the kernel fit’s error goes from "
+        f"{percent(first.kernel)} "
+        f"to {percent(last.kernel)}, beside {percent(last.linear)} for a plane. The additive fit’s "
+        f"goes to {percent(last.additive)}: it is spared because this truth is additive."
+    )
+    return View([plot], '"errors table" 1fr / 2fr 1fr', reading, _FORMULA, [sheet])
+
+
+def _numbers(lab: NeighborsCore) -> Mapping[str, object]:
+    return {"errors": [{"dimensions": d, **vars(error)} for d, error in _errors(lab).items()]}
+
+
+VIEW = NamedView(
+    "Measured",
+    "The way out is to assume something: with the same rows, an additive fit escapes the curse.",
+    ("size",),
+    _draw,
+    _numbers,
+)

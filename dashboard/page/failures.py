@@ -1,0 +1,28 @@
+"""No failure may take the page down, or a user's data to the log."""
+
+import logging
+import traceback
+from collections.abc import Callable
+
+from ...engine import Refusal
+
+log = logging.getLogger("smoothlab")
+
+UNEXPECTED = (
+    "Something went wrong in Smoothlab itself, not in your data. Nothing is lost: change a setting "
+    "or go back. The server's log has the details for a bug report."
+)
+
+
+def attempt(action: Callable[[], None]) -> Refusal | None:
+    """Run one part of a step, and return what went wrong in words for the visitor."""
+    try:
+        action()
+    except Refusal as refusal:
+        return refusal
+    except Exception as error:
+        # The exception's own message can quote the data, so only its type and place are logged.
+        place = "".join(traceback.format_tb(error.__traceback__))
+        log.error("Unexpected %s at\n%s", type(error).__name__, place)
+        return Refusal(UNEXPECTED)
+    return None

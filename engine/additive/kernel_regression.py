@@ -1,0 +1,158 @@
+"""Local constant and local linear regression on several predictors, of any kinds."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
+
+from ..arrays import Floats, Indices, blocks
+from ..errors import Refusal, quoted, require_choice, require_positive
+from ..progress import tracked
+from .inputs import Inputs, Variable
+
+_CELLS_AT_ONCE, _MOST_SLOPES = 1_000_000, 30
+# A slope that the window's rows do not determine, to these shares of their spread, falls to 0.
+_OF_THE_WINDOW, _OF_THE_OFFSET = 1e-9, 1e-13
+
+
+class KernelRegression:
+    """A product kernel with a bandwidth h for each predictor.
+
+    Numbers have a Gaussian of sd h. Unordered categories have Aitchison and Aitken's kernel: 1 - h
+    if equal, else h / (levels - 1). Ordered ones have Wang and van Ryzin's: 1 - h if equal, else
+    (1 - h) h^steps / 2. With `degree` 1, the local line has all the predictors. With `rows`, the
+    fit uses only those.
+    """
+
+    def __init__(
+        self,
+        inputs: Inputs,
+        bandwidths: Mapping[str, float],
+        degree: int = 1,
+        rows: Indices | slice = slice(None),
+    ) -> None:
+        require_choice("degree", degree, (0, 1))
+        self.inputs, self.degree = inputs, degree
+        slopes = sum(
+            1 if v.is_ordered else max(len(v.labels) - 1, 1) for v in inputs.predictors.values()
+        )
+        if degree and slopes > _MOST_SLOPES:
+            raise Refusal(
+                f"A local line can have {_MOST_SLOPES} slopes, and these predictors need {slopes}. "
+                "Fit a local constant, or choose fewer."
+            )
+        self.bandwidths = {
+            name: _checked(each, bandwidths) for name, each in inputs.predictors.items()
+        }
+        self._matrix, self._level = inputs.matrix[rows], float(inputs.y[rows].mean())
+        self._y = inputs.y[rows] - self._level
+
+    def predict(self, points: Mapping[str, ArrayLike]) -> Floats:
+        """From a column for each predictor."""
+        return self.at(self.inputs.placed(points))
+
+    def at(self, matrix: Floats, without: Indices | None = None) -> Floats:
+        """For points in the form of `Inputs.matrix`, each `without` one row if that is given."""
+        found = np.empty(len(matrix))
+        for block in tracked(list(blocks(len(matrix), _CELLS_AT_ONCE // len(self._y))), "Fitting"):
+            logs = self._log_weights(matrix[block])
+            if without is not None:
+                logs[np.arange(len(logs)), without[block]] = -np.inf
+            logs -= logs.max(axis=1, keepdims=True)
+            weights = np.exp(logs.clip(-200, out=logs), out=logs)
+            if without is not None:
+                weights[np.arange(len(logs)), without[block]] = 0
+            found[block] = self._solved(weights, matrix[block])
+        return self._level + found
+
+    def held_out(self, rows: Indices) -> Floats:
+        """Some of the fit's rows, each predicted without it."""
+        return self.at(self._matrix[rows], rows)
+
+    @property
+    def loo(self) -> float:
+        """The mean squared leave-one-out error. It takes time in proportion to n²."""
+        return float(np.mean((self.held_out(np.arange(len(self._y))) - self._level - self._y) ** 2))
+
+    def _log_weights(self, matrix: Floats) -> Floats:
+        variables, widths = (
+            list(self.inputs.predictors.values()),
+            np.array([*self.bandwidths.values()]),
+        )
+        numeric = np.array([not each.labels for each in variables])
+        here, there = (
+            (points - self._matrix[0])[:, numeric] / widths[numeric]
+            for points in (matrix, self._matrix)
+        )
+        logs = cdist(here, there, "sqeuclidean")
+        logs *= -0.5
+        for j in np.flatnonzero(~numeric):
+            count, h = len(variables[j].labels), max(widths[j], 1e-100)
+            steps = np.abs(np.arange(count) - self._matrix[:, j, None]).T
+            apart = (
+                steps * np.log(h) - np.log(2)
+                if variables[j].is_ordered
+                else np.log(h / (count - 1) / (1 - h))
+            )
+            logs += np.where(steps > 0, apart, 0)[matrix[:, j].astype(int)]
+        return logs
+
+    def _regressors(self, matrix: Floats) -> Floats:
+        """Numbers in bandwidths or in ranges, whichever is less, and indicators of categories."""
+        columns = []
+        for each, at, first in zip(
+            self.inputs.predictors.values(), matrix.T, self._middle, strict=True
+        ):
+            if each.labels and not each.is_ordered:
+                columns.append(at[:, None] == np.arange(1, len(each.labels)))
+            else:
+                width = (
+                    1 if each.labels else min(self.bandwidths[each.name], np.ptp(each.extent.bulk))
+                )
+                columns.append((at - first) / width)
+        return np.column_stack(columns)
+
+    @cached_property
+    def _middle(self) -> Floats:
+        return np.median(self._matrix, axis=0)
+
+    @cached_property
+    def _products(self) -> tuple[Floats, Indices]:
+        """Of each pair among 1, the regressors and y; and where each pair's product stands."""
+        regressors = [self._regressors(self._matrix)] if self.degree else []
+        design = np.column_stack([np.ones(len(self._y)), *regressors, self._y])
+        first, second = np.triu_indices(size := design.shape[1])
+        slots = np.empty((size, size), dtype=np.intp)
+        slots[first, second] = slots[second, first] = np.arange(len(first))
+        return design[:, first] * design[:, second], slots
+
+    def _solved(self, weights: Floats, matrix: Floats) -> Floats:
+        products, slots = self._products
+        moments = (weights @ products)[:, slots]
+        moments /= moments[:, :1, :1].copy()
+        means, level = moments[:, 0, 1:-1], moments[:, 0, -1]
+        if not self.degree:
+            return level
+        spread = moments[:, 1:-1, 1:-1] - means[:, :, None] * means[:, None, :]
+        spread += (_OF_THE_WINDOW + _OF_THE_OFFSET * means[:, None] ** 2) * np.eye(means.shape[1])
+        slopes = np.linalg.solve(spread, (moments[:, 1:-1, -1] - means * level[:, None])[..., None])
+        return level + ((self._regressors(matrix) - means) * slopes[..., 0]).sum(axis=1)
+
+
+def most_leak(variable: Variable) -> float:
+    """The h at which categories stop mattering, as far as their kernel allows."""
+    return 1.0 if variable.is_ordered else 1 - 1 / len(variable.labels)
+
+
+def _checked(variable: Variable, bandwidths: Mapping[str, float]) -> float:
+    if (name := variable.name) not in bandwidths:
+        raise Refusal(f"{quoted(name)} has no bandwidth.")
+    if not variable.labels:
+        require_positive(f"The bandwidth of {quoted(name)}", bandwidths[name])
+    elif not 0 <= bandwidths[name] <= most_leak(variable) + 1e-12:
+        raise Refusal(
+            f"The bandwidth of {quoted(name)} must be from 0 to {most_leak(variable):.3g}."
+        )
+    return float(bandwidths[name])

@@ -1,0 +1,113 @@
+"""Penalised least squares on all the terms at once, and its REML choice of penalties."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import block_diag, cho_factor, cho_solve
+from scipy.linalg.lapack import dpotri
+from scipy.sparse import csr_array, hstack
+
+from ..arrays import Floats, Mask, Result, blocks, read_only
+from ..tuning import Slopes, descend
+from .bases import Basis
+
+_ROWS_AT_ONCE = 20_000
+# Added to the unit diagonal, so that terms which repeat each other can still be factored.
+_ROUNDING = 1e-13
+
+
+class Layout:
+    """The intercept, and then each term's functions."""
+
+    def __init__(self, bases: Sequence[Basis]) -> None:
+        self.bases = bases
+        self.mix: Floats = block_diag(np.eye(1), *[basis.mix for basis in bases])
+        self.roughness: Floats = np.concatenate([[0], *(basis.roughness for basis in bases)])
+        self.term_of = np.repeat(np.arange(-1, len(bases)), [1, *(b.size for b in bases)])
+        self.members: Mask = self.term_of == np.arange(len(bases))[:, None]
+        """Terms by functions."""
+
+    def raw(self, points: Floats) -> csr_array:
+        parts = [basis.raw(at) for basis, at in zip(self.bases, points.T, strict=True)]
+        return hstack([csr_array(np.ones((len(points), 1))), *parts], format="csr")
+
+    def penalties(self, lams: Floats) -> Floats:
+        return (lams @ self.members) * self.roughness
+
+
+@dataclass(frozen=True, eq=False)
+class Products(Result):
+    """The weighted sums of squares and products of the functions and a response."""
+
+    gram: Floats
+    with_y: Floats
+    y_squares: float
+
+    @staticmethod
+    def of(layout: Layout, raw: csr_array, y: Floats, weights: Floats) -> "Products":
+        gram = np.zeros((raw.shape[1], raw.shape[1]))
+        for block in blocks(len(y), _ROWS_AT_ONCE):
+            rows = csr_array(raw[block] * np.sqrt(weights[block, None]))
+            gram += (rows.T @ rows).toarray()
+        with_y = (weights * y) @ raw @ layout.mix
+        return Products(layout.mix.T @ gram @ layout.mix, with_y, float(weights @ y**2))
+
+    def of_some(self, kept: Mask) -> "Products":
+        return Products(self.gram[np.ix_(kept, kept)], self.with_y[kept], self.y_squares)
+
+
+class Solution:
+    """For a penalty on each function."""
+
+    def __init__(self, products: Products, penalties: Floats) -> None:
+        self.products, self.penalties = products, penalties
+        diagonal = penalties + _ROUNDING * products.gram.diagonal()
+        self._factor = cho_factor(products.gram + np.diag(diagonal), check_finite=False)
+        self.coefficients: Floats = read_only(cho_solve(self._factor, products.with_y))
+
+    @cached_property
+    def inverse(self) -> Floats:
+        """Of the penalised Gram matrix: the coefficients' posterior covariance, for unit noise."""
+        upper = np.triu(dpotri(self._factor[0])[0])
+        return read_only(upper + np.triu(upper, 1).T)
+
+    @property
+    def df(self) -> float:
+        return float(len(self.penalties) - self.penalties @ self.inverse.diagonal())
+
+    @property
+    def log_determinant(self) -> float:
+        return float(2 * np.log(self._factor[0].diagonal()).sum())
+
+    def move_without(self, term: Mask) -> Floats:
+        """How the coefficients change when a term is dropped and the others are refitted."""
+        own = np.linalg.solve(self.inverse[np.ix_(term, term)], self.coefficients[term])
+        return -self.inverse[:, term] @ own
+
+
+def reml(layout: Layout, products: Products, bounds: Floats, start: Floats, rows: int) -> Floats:
+    """Each term's λ, by restricted maximum likelihood. With `rows` 0, the noise's variance is 1."""
+    free = rows - int(np.count_nonzero(layout.roughness == 0))
+    members = layout.members * 1.0
+    ranks = members @ (layout.roughness > 0)
+
+    def score(logs: Floats) -> tuple[float, Slopes]:
+        found = Solution(products, layout.penalties(np.exp(logs)))
+        beta, penalties = found.coefficients, found.penalties
+        misfit = max(products.y_squares - float(beta @ products.with_y), 1e-11 * products.y_squares)
+        precision = free / misfit if rows else 1.0
+
+        def slopes() -> tuple[Floats, Floats]:
+            pulls, each = members * (penalties * beta), members * penalties
+            rough, lost = pulls @ beta, each @ found.inverse.diagonal()
+            curvature = np.diag(precision * rough + lost) - each @ found.inverse**2 @ each.T
+            curvature -= 2 * precision * pulls @ found.inverse @ pulls.T
+            curvature -= np.outer(rough, rough) * (precision / misfit if rows else 0)
+            return precision * rough + lost - ranks, curvature
+
+        fit = free * np.log(misfit) if rows else misfit
+        return float(fit + found.log_determinant - ranks @ logs), slopes
+
+    return np.exp(descend(score, np.log(start), np.log(bounds), "Choosing the smoothness"))
