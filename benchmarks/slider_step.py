@@ -24,10 +24,12 @@ SLIDERS = {
     "splines": "knots",
     "smoothing-spline": "lam",
     "compare": "df",
+    "additive": "df",
     "pca": "components",
     "factor": "angle",
     "cca": "pair",
     "manova": "separation",
+    "neighbors": "k",
 }
 VIEWS = {"factor": "&show=turn"}
 ONLY_SIMULATED = {"manova"}

@@ -43,10 +43,9 @@ class Stage(Generic[_Result]):
 
 
 def _same(old: object, new: object) -> bool:
-    """Arrays, like other results, are the same only if they were not computed again."""
-    return old is new or (
-        not isinstance(old, np.ndarray) and not isinstance(new, np.ndarray) and old == new
-    )
+    """Arrays, and dicts of them, are the same only if they were not computed again."""
+    by_identity = isinstance(old, np.ndarray | dict) or isinstance(new, np.ndarray | dict)
+    return old is new or (not by_identity and old == new)
 
 
 def cached_on(*inputs: str) -> Callable[[Callable[[Any], _Result]], Stage[_Result]]:

@@ -89,10 +89,10 @@ class Inputs:
                 f"{len(response.labels)} categories. Choose another."
             )
         self.name, self.predictors = name, {each.name: each for each in others}
-        self.y, self.event = response.values, ""
-        if np.isin(self.y, (self.y.min(), top := self.y.max())).all():
+        self.y, self.non_event, self.event = response.values, "", ""
+        if np.isin(self.y, (low := self.y.min(), top := self.y.max())).all():
             self.y = read_only(np.asarray(self.y == top, dtype=float))
-            self.event = response.labels[1] if response.labels else f"{top:z.15g}"
+            self.non_event, self.event = response.labels or (f"{low:z.15g}", f"{top:z.15g}")
 
     def __getitem__(self, name: str) -> Variable:
         if name not in self.predictors:

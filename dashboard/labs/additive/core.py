@@ -99,11 +99,12 @@ class AdditiveCore(ViewedLab):
     def keep_in_step(self, named: Collection[str]) -> None:
         """`kind`, `df` and `lam` edit the picked term's entry in `terms`, and then show it."""
         choices = {choice.name: choice for choice in self.terms or ()}
+        is_tuned = self.term in choices and choices[self.term].amount is not None
         if "lam" in named and self.lam is not None:
             choices[self.term] = TermChoice(self.term, "lam", float(self.lam))
         elif "df" in named and self.df not in (None, "auto"):
             choices[self.term] = TermChoice(self.term, "df", float(self.df))
-        elif "kind" in named or "df" in named:
+        elif "df" in named or ("kind" in named and not (self.kind == "smooth" and is_tuned)):
             choices[self.term] = TermChoice(self.term, self.kind if "kind" in named else "smooth")
         kept = {
             name: choices[name]

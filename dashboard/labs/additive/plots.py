@@ -90,9 +90,8 @@ def fitted_plot(lab: AdditiveCore) -> Plot:
     fitted, y, look = lab.result.fitted[rows], inputs.y[rows], point_look(len(rows))
     label = rows_label(inputs.n) if len(rows) < inputs.n else ""
     if not inputs.event:
-        axis = column_axis(
-            lab.table.column(lab.y), np.quantile([fitted, y], [0.001, 0.999]), most=20
-        )
+        axis = column_axis(lab.table.column(lab.y), np.quantile([fitted, y], [0.001, 0.999]))
+        axis = replace(axis, label=shortened(lab.y, 20))
         ends = [axis.low, axis.high]
         marks = [Points(theme.DATA, fitted, y, *look, label=label), Line(theme.TRUTH, ends, ends)]
         return Plot("fitted", "Observed against fitted", replace(axis, label="Fitted"), axis, marks)
@@ -102,7 +101,11 @@ def fitted_plot(lab: AdditiveCore) -> Plot:
     ]
     x = Axis(f"Probability of {shortened(inputs.event, 16)}", -0.03, 1.03, "percent", fixed=True)
     outcome = Axis(
-        "", -0.5, 1.5, ticks=((0, "Other"), (1, shortened(inputs.event, 12))), fixed=True
+        "",
+        -0.5,
+        1.5,
+        ticks=((0, shortened(inputs.non_event, 12)), (1, shortened(inputs.event, 12))),
+        fixed=True,
     )
     return Plot("fitted", "Fitted probabilities", x, outcome, marks)
 

@@ -29,7 +29,7 @@ def _residuals(lab: AdditiveCore) -> dict[str, Floats]:
 
 
 def _draw(lab: AdditiveCore) -> View:
-    names, fit = plots.page_with(lab, lab.term, _TOGETHER), lab.result
+    fit, names = lab.result, plots.page_with(lab, lab.term, _TOGETHER)
     across = max((len(names) + 1) // 2, 2)
     ends = plots.shared_scale(lab, list(_residuals(lab).values()))
     shown = [

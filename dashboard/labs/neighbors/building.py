@@ -42,8 +42,7 @@ def _draw(lab: NeighborsCore) -> View:
     reading = (
         f"At level {level} of {lab.kd_tree.depth}, each tree has {counted(count, 'node')} of up to "
         f"{counted(len(lab.kd_tree.rows_in(count)), 'row')}. Cells never overlap, but take in "
-        "empty "
-        "space. Balls can overlap, but follow the rows in any direction."
+        "empty space. Balls can overlap, but follow the rows in any direction."
     )
     return View(plots, '"cells balls" 1fr / 1fr 1fr', reading, _FORMULA)
 

@@ -72,9 +72,8 @@ def _draw(lab: NeighborsCore) -> View:
     ]
     reading = (
         f"At d = {d}, an error of {lab.error:g}% takes {figure(now['rows_needed'])} rows, "
-        "constants "
-        f"aside, against {figure(needed[0])} at d = 1. To hold {lab.share:g}% of the rows, a "
-        f"neighbourhood must span {percent(now['edge'])} of each column’s range."
+        f"constants aside, against {figure(needed[0])} at d = 1. To hold {lab.share:g}% of the "
+        f"rows, a neighbourhood must span {percent(now['edge'])} of each column’s range."
     )
     return View(plots, '"rates rows" 1fr "rates edges" 1fr / 1.1fr 1fr', reading, _FORMULA)
 

@@ -56,9 +56,9 @@ def _draw(lab: NeighborsCore) -> View:
     first, last = errors[_SWEPT[0]], errors[_SWEPT[-1]]
     reading = (
         f"From 1 to {_SWEPT[-1]} dimensions, the kernel fit’s error goes from "
-        f"{percent(first.kernel)} "
-        f"to {percent(last.kernel)}, beside {percent(last.linear)} for a plane. The additive fit’s "
-        f"goes to {percent(last.additive)}: it is spared because this truth is additive."
+        f"{percent(first.kernel)} to {percent(last.kernel)}, beside {percent(last.linear)} for a "
+        f"plane. The additive fit’s goes to {percent(last.additive)}: it is spared because this "
+        f"truth is additive."
     )
     return View([plot], '"errors table" 1fr / 2fr 1fr', reading, _FORMULA, [sheet])
 

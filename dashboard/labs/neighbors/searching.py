@@ -112,7 +112,10 @@ def _draw(lab: NeighborsCore) -> View:
         f"{len(points):,}, and holds {percent(walk.recall(exact, done)).replace('.0', '')} of the "
         "true nearest."
     )
-    reading += " Press Play to watch it." * finished
+    if lab.method == "quantisation" and finished:
+        reading += " Its lookups are cheap only when a piece has many columns: see Recall."
+    elif finished:
+        reading += " Press Play to watch it."
     return View([plane, _work(lab)], _LAYOUT, reading, _FORMULAS[lab.method], [_sheet(lab)])
 
 

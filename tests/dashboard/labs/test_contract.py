@@ -30,10 +30,12 @@ MAIN = {
     "splines": ("knots", "3", ["curve", "drawn_bands", "family", "result"]),
     "smoothing-spline": ("lam", "2", ["curve", "drawn_bands", "family", "result"]),
     "compare": ("df", "6", ["curve", "family", "result"]),
+    "additive": ("df", "4", ["curves", "result"]),
     "pca": ("components", "1", ["drawn", "result"]),
     "factor": ("angle", "20", ["result"]),
     "cca": ("pair", "1", []),
     "manova": ("separation", "1", ["colours", "places", "result", "spreads", "table"]),
+    "neighbors": ("k", "3", []),
 }
 
 pytestmark = pytest.mark.parametrize("key", LABS)
@@ -122,6 +124,7 @@ def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
         ("manova", "noise", "0"): "never varies",
         ("factor", "matrix", "polychoric"): "ratings",
     }
+    refused |= {("additive", "kind", how): "can have 50" for how in ("categorical", "ordered")}
     refused |= {("splines", "constraints", "0"): "cannot determine"} if data else {}
     for view in views(opened(key, **table)):
         lab = opened(key, **table, **view)
@@ -134,7 +137,7 @@ def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
                 continue
             tried.add((name, text))
             assert by_hand(lab, name, text) == []
-            if cause := refused.get((key, name, text)):
+            if (cause := refused.get((key, name, text))) and not (data and name == "kind"):
                 with pytest.raises(engine.Refusal, match=cause):
                     rendered(lab)
             else:

@@ -1,0 +1,69 @@
+"""Slow work leaves the server free, shows its progress, and gives way to a newer request."""
+
+from itertools import count
+from threading import Event
+
+import pytest
+
+from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.page.page import Page
+from smoothlab.engine.progress import checkpoint, tracked
+
+IDS = count(1)
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    """Hold the density's view for a bandwidth of 0.5, until it is released or dropped."""
+    kind, events = LABS["density"], {name: Event() for name in ("begun", "released", "finished")}
+    view = kind.view
+
+    def held(lab):
+        if lab.bandwidth == 0.5:
+            for part in tracked(range(4), "Waiting"):
+                while part == 1 and not events["released"].wait(0.002):
+                    events["begun"].set()
+                    checkpoint()
+            events["finished"].set()
+        return view(lab)
+
+    monkeypatch.setattr(kind, "view", held)
+    yield events
+    events["released"].set()
+
+
+def send(page, **request):
+    page.receive({"id": next(IDS), "kind": "poll", **request})
+    return page.screen.parts
+
+
+def move(page, text):
+    return send(page, kind="set", lab="density", name="bandwidth", texts=[text])
+
+
+def settled(page):
+    while page.screen.parts["working"]:
+        send(page)
+    return page.screen.parts
+
+
+def test_progress_shows_while_another_visitor_is_served(slow):
+    page = Page("?lab=density", patience=0.01)
+    settled(page)
+    move(page, "0.5")
+    assert slow["begun"].wait(30)
+    working = send(page)["working"]
+    assert (working["task"], working["share"]) == ("Waiting", 0.25)
+    assert "bandwidth=0.2" in move(Page("?lab=density"), "0.2")["address"]["query"]
+    slow["released"].set()
+    assert "bandwidth=0.5" in settled(page)["address"]["query"]
+
+
+def test_a_newer_request_drops_the_work_but_not_the_changes_before_it(slow):
+    page = Page("?lab=density&bandwidth=0.5&kernel=epanechnikov", patience=0.01)
+    assert slow["begun"].wait(30)
+    assert send(page)["heading"]["title"] == LABS["density"].title
+    move(page, "0.2")
+    query = settled(page)["address"]["query"]
+    assert "bandwidth=0.2" in query and "kernel=epanechnikov" in query
+    assert page.figures.live and not slow["finished"].is_set()
