@@ -32,9 +32,9 @@ def stretch(extent: Extent, far: bool) -> tuple[float, float]:
     return extent.whole if far else extent.bulk
 
 
-def column_axis(column: Column, *values: ArrayLike, link: str = "") -> Axis:
-    """An axis for a column, around the given values."""
-    label = shortened(column.label, 60 if link else 40)
+def column_axis(column: Column, *values: ArrayLike, link: str = "", most: int = 0) -> Axis:
+    """An axis for a column, around the given values. `most` limits its label's length."""
+    label = shortened(column.label, most or (60 if link else 40))
     return Axis(label, *limits(*values), "date" if column.is_date else "linear", link=link)
 
 
