@@ -43,8 +43,10 @@ class Stage(Generic[_Result]):
 
 
 def _same(old: object, new: object) -> bool:
-    """Arrays, and dicts of them, are the same only if they were not computed again."""
-    by_identity = isinstance(old, np.ndarray | dict) or isinstance(new, np.ndarray | dict)
+    """Arrays are the same only if they were not computed again."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old.keys() == new.keys() and all(_same(old[key], new[key]) for key in old)
+    by_identity = isinstance(old, np.ndarray) or isinstance(new, np.ndarray)
     return old is new or (not by_identity and old == new)
 
 

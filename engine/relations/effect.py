@@ -12,6 +12,7 @@ from ..arrays import Floats, Indices, Result
 from ..multivariate.orientation import signs
 from .criteria import Criterion, criteria
 
+_LEAST_SPARE_DF = 3
 _TRACY_WIDOM_95 = 0.9793
 
 
@@ -81,9 +82,20 @@ def _critical_root(few: int, many: int, total_df: int) -> float:
     """Exact for one root. For more, Roy's F rejects far too often; this is Johnstone's (2009)."""
     if few == 1:
         return float(fdtri(many, total_df - many, 0.95)) * many / (total_df - many)
+    if total_df - many - few < _LEAST_SPARE_DF:
+        return _simulated_root(few, many, total_df)
     small, large = (2 * asin(sqrt((count - 0.5) / (total_df - 1))) for count in (few, many))
     spread = 16 / ((total_df - 1) ** 2 * sin(small + large) ** 2 * sin(small) * sin(large))
     return tan((small + large) / 2) ** 2 * exp(_TRACY_WIDOM_95 * spread ** (1 / 3))
+
+
+def _simulated_root(few: int, many: int, total_df: int) -> float:
+    """Where the error has hardly more df than there are responses, that approximation fails."""
+    draws = int(np.clip(10**7 // (few * total_df), 100, 4000))
+    noise = np.random.default_rng(0).normal(size=(draws, total_df, few))
+    shares = np.linalg.svd(np.linalg.qr(noise).Q[:, :many], compute_uv=False)[:, 0] ** 2
+    critical = float(np.quantile(shares, 0.95))
+    return critical / (1 - critical)
 
 
 def _discriminants(hypothesis: Floats, error: Floats, count: int, error_df: int) -> Discriminants:

@@ -61,7 +61,8 @@ def test_a_tapped_query_is_searched_by_every_method(visitor):
     visitor.settle()
 
     def places(layer):
-        return np.column_stack(list(visitor.plotted(f"plane/{layer}").values()))
+        drawn = visitor.plotted(f"plane/{layer}")
+        return np.column_stack([drawn["x"], drawn["y"]])
 
     rows, (query,) = places("Points"), places("Query")
     assert_allclose(query, [-1, 0.8], atol=0.03)
