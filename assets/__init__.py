@@ -1,4 +1,4 @@
-"""The page's template, style sheets and scripts."""
+"""The page's templates, style sheets and scripts."""
 
 from importlib.resources import files
 
@@ -6,3 +6,11 @@ from importlib.resources import files
 def read(*paths: str) -> str:
     """The named files' text, one after the other."""
     return "\n".join((files(__package__) / path).read_text("utf-8") for path in paths)
+
+
+def scripts(*names: str) -> str:
+    return read(*(f"scripts/{name}.js" for name in names))
+
+
+def styles(*names: str) -> str:
+    return read(*(f"styles/{name}.css" for name in names))

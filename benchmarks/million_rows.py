@@ -8,10 +8,11 @@ import time
 from statistics import median
 
 import numpy as np
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from smoothlab.dashboard.labs import LABS
-from smoothlab.datasets import Column, Table
+from smoothlab.datasets import Source
 
 ROWS = 1_000_000
 SLIDERS = {
@@ -40,7 +41,7 @@ if __name__ == "__main__":
     random = np.random.default_rng(0)
     x = random.normal(size=ROWS)
     columns = {"x": x, "y": np.sin(2 * x) + random.normal(size=ROWS)}
-    table = Table("million", ROWS, {name: Column(name, v) for name, v in columns.items()})
+    table = Source("million", pd.DataFrame(columns))
     sort = median(seconds(np.sort, x) for _ in range(9))
     print(f"One sort takes {1000 * sort:.0f} ms.\n")
     print("| Lab | Open, s | In sorts | Step, ms | In sorts |\n|---|--:|--:|--:|--:|")

@@ -7,18 +7,22 @@ import os
 import socket
 import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from ..datasets import MOST_BYTES, Table, read_csv
+from ..datasets import Ambiguity, Limits, Reading, Source
 from ..engine import Refusal
 from ..engine.errors import listed, quoted
+from .export.files import write_all
+from .frame.column_settings import ExtraColumn, OfColumns
 from .frame.data import UPLOAD
 from .frame.lab import Lab
 from .frame.link import from_query
 from .frame.report import report
 from .frame.settings import spelled
+from .frame.table_settings import RESHAPING
 from .labs import FIRST_LAB, LABS, lab_named
 
 DEFAULT_PORT = 5006
@@ -36,6 +40,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if words[:1] == ["run"]:
             _run(words[1:])
+        elif words and _is_a_file(words[0]):
+            _serve(_main_parser().parse_args(words[1:]), _opened(words[0]))
         else:
             _serve(_main_parser().parse_args(words))
     except Refusal as refusal:
@@ -51,10 +57,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _main_parser() -> argparse.ArgumentParser:
     parser = _Parser(
-        prog="smoothlab", description="With no command, serve on localhost and open the browser."
+        prog="smoothlab",
+        usage="%(prog)s [FILE] | %(prog)s serve ... | %(prog)s run ...",
+        description="With no command, serve on localhost and open the browser, on FILE if given.",
     )
     parser.set_defaults(port=None, address="localhost", origin=[], workers=1)
-    commands = parser.add_subparsers(dest="command")
+    commands = parser.add_subparsers(dest="command", prog="smoothlab")
     commands.add_parser("run", help="print a lab's numbers as JSON")
     serve = commands.add_parser("serve", help="serve the dashboard")
     serve.add_argument(
@@ -80,10 +88,28 @@ def _main_parser() -> argparse.ArgumentParser:
         metavar="HOST",
         help="a name that visitors have in their address bar; may be repeated",
     )
+    for name, most in vars(Limits()).items():
+        serve.add_argument(f"--max-{name}", metavar="N", help=f"of a file; {most:,} at most")
     return parser
 
 
-def _serve(options: argparse.Namespace) -> None:
+def _is_a_file(word: str) -> bool:
+    return word != "serve" and not word.startswith("-") and ("." in word or Path(word).exists())
+
+
+def _opened(path: str) -> Source:
+    """A file that cannot be read is refused here. Its questions are left for the page."""
+    source = Source.at(path)
+    with suppress(Ambiguity):
+        source.table(Reading())
+    return source
+
+
+def _serve(options: argparse.Namespace, file: Source | None = None) -> None:
+    for name in vars(Limits()):
+        if (lowered := getattr(options, f"max_{name}", None)) is not None:
+            os.environ[Limits.variable(name)] = lowered
+    Limits.in_force()
     port = _free_port() if options.port is None else options.port
     if not 0 < port < 2**16:
         raise Refusal(f"--port must be from 1 to 65535, not {port}.")
@@ -103,6 +129,7 @@ def _serve(options: argparse.Namespace) -> None:
             origins=options.origin,
             workers=options.workers,
             show=options.command is None,
+            file=file,
         )
     except OSError as error:
         remedy = " Choose another with --port." if error.errno == errno.EADDRINUSE else ""
@@ -131,7 +158,10 @@ def _run(words: list[str]) -> None:
     parser.add_argument(
         "settings", nargs="*", metavar="NAME=VALUE", help="as in a link; repeat a name for a list"
     )
-    parser.add_argument("--data", type=Path, metavar="FILE", help="a CSV file of your own")
+    parser.add_argument("--data", type=Path, metavar="FILE", help="a table of your own")
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="also write the exports there, all but the pictures"
+    )
     parser.add_argument(
         "-h", "--help", action="store_true", help="after LAB, list that lab's settings"
     )
@@ -141,21 +171,28 @@ def _run(words: list[str]) -> None:
 
     fields = from_query(options.lab) if "=" in options.lab else {"lab": [options.lab]}
     kind = lab_named(fields.pop("lab", [FIRST_LAB])[-1])
+    fields.pop("page", None)
     if options.help:
         return print(parser.format_usage(), _settings_help(kind), sep="\n")
 
     given = _settings(options.settings)
     if options.data and given.setdefault("data", [UPLOAD]) != [UPLOAD]:
         raise Refusal("Give either --data FILE or data=NAME, not both.")
-    lab = kind(upload=_read(options.data) if options.data else None)
+    lab = kind(upload=Source.at(options.data) if options.data else None)
     if options.data:
         fields |= {"data": [UPLOAD], "file": [options.data.name]}
     # The link goes first, so that a setting given beside it acts as it would on the page.
-    if problems := lab.apply(fields) + lab.apply(given):
+    # But it cannot be applied without the answers that its file needs.
+    answers = {name: texts for name, texts in given.items() if name in RESHAPING}
+    if problems := lab.apply(fields | answers) + lab.apply(given):
         raise Refusal(problems[0])
     if lab.awaits_file:
         raise Refusal("These settings are for a file of your own. Give it with --data FILE.")
-    print(json.dumps(report(lab, asked=given), allow_nan=False), flush=True)
+    _require_answers(lab, named=[*fields, *given])
+    numbers = json.dumps(report(lab, asked=given), allow_nan=False)
+    if options.out:
+        write_all(lab, options.out)
+    print(numbers, flush=True)
 
 
 def _settings(words: Sequence[str]) -> dict[str, list[str]]:
@@ -168,12 +205,16 @@ def _settings(words: Sequence[str]) -> dict[str, list[str]]:
     return fields
 
 
-def _read(path: Path) -> Table:
-    try:
-        with path.open("rb") as file:
-            return read_csv(file.read(MOST_BYTES + 1), path.name)
-    except OSError as error:
-        raise Refusal(f"Cannot read “{path}”: {error.strerror}.") from None
+def _require_answers(lab: Lab, named: Collection[str]) -> None:
+    """Columns in doubt stay out of a lab's own choice of columns, which would then be a guess."""
+    settings, idle = lab.settings(), lab.idle()
+    chooses = any(
+        isinstance(setting, OfColumns) and not isinstance(setting, ExtraColumn)
+        for name, setting in settings.items()
+        if name not in named and name not in idle
+    )
+    if chooses and lab.table.questions:
+        raise Ambiguity(lab.table.questions[0])
 
 
 def _settings_help(lab: type[Lab]) -> str:

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import secrets
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -15,6 +16,8 @@ from threadpoolctl import threadpool_limits
 from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.process import task_id
 
+from ..datasets import Source
+from .frame.data import UPLOAD
 from .page.page import Page
 
 _LOOPBACK = ("localhost", "127.0.0.1")
@@ -22,7 +25,7 @@ _PATIENCE = 0.15
 """The seconds for which the event loop waits on one visitor's step."""
 
 
-def open_page() -> pn.Template:
+def open_page(file: Source | None = None) -> pn.Template:
     """The page for the visitor whose request is being served."""
     _prepare_process()
     arguments = {
@@ -30,7 +33,9 @@ def open_page() -> pn.Template:
         for name, values in pn.state.session_args.items()
         if not name.startswith("bokeh-")
     }
-    page = Page(f"?{urlencode(arguments, doseq=True)}", _PATIENCE)
+    if file and not arguments:
+        arguments = {"data": [UPLOAD], "page": ["data"]}
+    page = Page(f"?{urlencode(arguments, doseq=True)}", _PATIENCE, file)
     if document := pn.state.curdoc:
         # Panel sets this only for a page whose HTML it renders. With several workers the websocket
         # can reach another one, whose page would then take its style sheets from Panel's CDN.
@@ -44,13 +49,26 @@ def open_page() -> pn.Template:
     return page.template()
 
 
-def serve(*, port: int, address: str, origins: Sequence[str], workers: int, show: bool) -> None:
-    """Serve until interrupted. Only pages from the `origins`, or this machine, may connect."""
+def serve(
+    *,
+    port: int,
+    address: str,
+    origins: Sequence[str],
+    workers: int,
+    show: bool,
+    file: Source | None,
+) -> None:
+    """Serve until interrupted. Only pages from the `origins`, or this machine, may connect.
+
+    A `file` is served under a path that others on this machine cannot guess.
+    """
+    path = f"/{secrets.token_urlsafe(16)}" if file else "/"
     allowed = [f"{host}:{port}" for host in (*_LOOPBACK, address)]
     allowed += [o if ":" in o or o == "*" else f"{o}:{p}" for o in origins for p in (port, 80, 443)]
     parent = os.getpid()
     server: Any = pn.serve(
-        {"/": open_page},
+        {path: lambda: open_page(file)},
+        use_index=False,
         port=port,
         address=address,
         websocket_origin=allowed,
@@ -63,10 +81,10 @@ def serve(*, port: int, address: str, origins: Sequence[str], workers: int, show
     )
     if not task_id():  # with several workers, only the first speaks
         host = origins[0].split(":")[0] if origins and origins[0] != "*" else address
-        print(f"Smoothlab is at http://{host}:{port}/ (Ctrl+C stops it)", flush=True)
+        print(f"Smoothlab is at http://{host}:{port}{path} (Ctrl+C stops it)", flush=True)
     server.start()
     if show:
-        server.io_loop.add_callback(server.show, "/")
+        server.io_loop.add_callback(server.show, path)
     if workers > 1:
         _stop_with(parent)
     server.io_loop.start()

@@ -1,20 +1,36 @@
 """Tables to work on: bundled ones, seeded simulations, and users' own files."""
 
 from .bundled import BUNDLED, load
+from .columns import Column, Text
+from .conditions import Condition
+from .files.source import Source, read
 from .groups import Groups
-from .reading import MOST_BYTES, read_csv, require_size
-from .simulations import SIMULATIONS, Simulation
-from .table import Column, Table
+from .hints import hints
+from .limits import Limits
+from .preparation import prepare
+from .questions import Ambiguity, Hint, Question
+from .reading import Reading
+from .simulations import SIMULATIONS, Simulation, simulate
+from .table import Table
 
 __all__ = [
     "BUNDLED",
-    "MOST_BYTES",
     "SIMULATIONS",
+    "Ambiguity",
     "Column",
+    "Condition",
     "Groups",
+    "Hint",
+    "Limits",
+    "Question",
+    "Reading",
     "Simulation",
+    "Source",
     "Table",
+    "Text",
+    "hints",
     "load",
-    "read_csv",
-    "require_size",
+    "prepare",
+    "read",
+    "simulate",
 ]

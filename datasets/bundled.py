@@ -9,7 +9,9 @@ from types import MappingProxyType
 
 from ..engine import KnownCurve
 from ..engine.errors import require_choice
-from .reading import read_csv
+from .files.source import Source
+from .limits import Limits
+from .reading import Reading
 from .simulations import SIMULATIONS
 from .table import Suggestion, Table
 
@@ -48,13 +50,14 @@ def load(name: str) -> Table:
     """
     require_choice("data", name, BUNDLED)
     entry = BUNDLED[name]
-    table = read_csv((_FOLDER / "tables" / f"{name}.csv").read_bytes(), entry.title)
+    source = Source(entry.title, (_FOLDER / "tables" / f"{name}.csv").read_bytes(), Limits())
+    table = source.table(Reading(encoding="utf-8", separator="comma", header=1))
     columns = {key: replace(c, unit=entry.units.get(key, "")) for key, c in table.columns.items()}
     simulation = SIMULATIONS[entry.truth] if entry.truth else None
     truth = simulation.truth if simulation else None
     return replace(
         table,
-        columns=MappingProxyType(columns),
+        every=MappingProxyType({**table.every, **columns}),
         about=entry.about,
         credit=entry.credit,
         suggested=entry.suggested,

@@ -1,6 +1,5 @@
 """A column with a few values, as the groups that it puts the rows in."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,13 +16,6 @@ class Groups(Result):
     name: str
     labels: tuple[str, ...]
     codes: Indices
-
-    @staticmethod
-    def of(name: str, labels: Sequence[str], present: Mask, codes: Indices) -> "Groups":
-        """From the codes of the rows that are not blank."""
-        every = np.full(len(present), -1)
-        every[present] = codes
-        return Groups(name, tuple(labels), every)
 
     def among(self, rows: Mask) -> "Groups":
         """For some rows that are not blank, without the groups that none of them is in."""

@@ -1,13 +1,17 @@
 """Seeded simulations, whose truth the labs can draw beside the estimate."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from types import MappingProxyType
+
+import pandas as pd
 
 from ..engine import FactorStructure, GroupShift, KnownCurve, KnownSurface, NormalMixture, truths
 from ..engine.additive.truths import SADDLE, THREE_TERMS
+from ..engine.errors import require_choice
 from ..engine.multivariate.truths import THREE_PATTERNS, TWO_FACTORS, TWO_LINKS
-from .groups import Groups
-from .table import Column, Suggestion, Table, Truth
+from .columns import Column, Text
+from .table import Suggestion, Table, Truth
 
 
 @dataclass(frozen=True)
@@ -54,17 +58,18 @@ class Simulation:
             case GroupShift():
                 responses, codes = truth.draw(n, noise, seed)
                 values = {"y1": responses[:, 0], "y2": responses[:, 1]}
-                groups = {"group": Groups("group", ("A", "B", "C"), codes)}
+                groups = {
+                    "group": Text("group", pd.Categorical.from_codes(codes, pd.Index([*"ABC"])))
+                }
         columns = {name: Column(name, column) for name, column in values.items()}
         return Table(
             self.title,
             n,
-            columns,
+            {**columns, **groups},
             about=self.about,
             suggested=suggested,
             truth=truth,
             noise=known,
-            text_groups=groups,
         )
 
 
@@ -181,3 +186,35 @@ SIMULATIONS = MappingProxyType(
         **_marron_wand(),
     }
 )
+
+
+def simulate(
+    name: str,
+    n: int | None = None,
+    noise: float | None = None,
+    seed: int = 1,
+    *,
+    design: str = "uniform",
+    noise_kind: str = "constant",
+    rho: float = 0.7,
+    mixture: Sequence[tuple[float, float, float]] = OWN_COMPONENTS,
+    separation: float = GroupShift.separation,
+    correlation: float = GroupShift.correlation,
+    dependence: float = 0,
+) -> Table:
+    """A sample from a simulation, by the settings of a link. Those of other truths are ignored.
+
+    >>> simulate("sim-sine", n=50, seed=3).rows
+    50
+    """
+    require_choice("data", name, SIMULATIONS)
+    simulation = SIMULATIONS[name]
+    match truth := simulation.truth:
+        case NormalMixture() if name == OWN_MIXTURE:
+            truth = NormalMixture.of(*mixture)
+        case GroupShift():
+            truth = GroupShift(separation, correlation)
+        case KnownSurface():
+            truth = replace(truth, correlation=dependence)
+    size, sd = simulation.n if n is None else n, simulation.noise if noise is None else noise
+    return replace(simulation, truth=truth).draw(size, sd, seed, design, noise_kind, rho)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from string import digits
 
 import numpy as np
+import pandas as pd
 
 from ..engine import (
     FactorStructure,
@@ -19,62 +20,18 @@ from ..engine import (
     Notice,
     Refusal,
 )
-from ..engine.arrays import MS_A_DAY, Floats, Result
+from ..engine.arrays import Floats, Indices
 from ..engine.errors import quoted
 from ..engine.multivariate.moments import symmetric
+from .columns import Column, Text
 from .groups import MOST_GROUPS, Groups
+from .questions import Ambiguity, Question
+from .reading import Reading
 
 Truth = NormalMixture | KnownCurve | FactorStructure | GroupShift | KnownSurface
 
-_ROWS_GLANCED_AT, _MOST_RATINGS = 5000, 12
-_IDENTIFIER = re.compile(r"(?i:(^|[_ .])id$|^(index|row|zip ?code)$)|[a-z]I[dD]$")
-
-
-@dataclass(frozen=True, eq=False)
-class Column(Result):
-    """Numbers with NaN for blanks. Dates are days since 1970-01-01."""
-
-    name: str
-    values: Floats
-    is_date: bool = False
-    unit: str = ""
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} ({self.unit})" if self.unit else self.name
-
-    @cached_property
-    def levels(self) -> int:
-        """The number of distinct values, as far as a spread-out glance can tell."""
-        present = self.values[~np.isnan(self.values)]
-        glance = np.unique(present[:: len(present) // _ROWS_GLANCED_AT + 1])
-        return len(glance) if len(glance) != 1 else 1 + int(np.ptp(present) > 0)
-
-    @cached_property
-    def groups(self) -> Groups | None:
-        """A group for each value, if there are a few."""
-        if not 1 < self.levels <= MOST_GROUPS:
-            return None
-        present = ~np.isnan(self.values)
-        values, codes = np.unique(self.values[present], return_inverse=True)
-        if len(values) > MOST_GROUPS:
-            return None
-        labels = [f"{value:z.15g}" for value in values]
-        if self.is_date:
-            moments = np.round(values * MS_A_DAY).astype("datetime64[ms]")
-            labels = np.datetime_as_string(moments, unit="auto").tolist()
-        return Groups.of(self.name, labels, present, codes)
-
-    @cached_property
-    def is_mostly_blank(self) -> bool:
-        return bool(np.isnan(self.values).mean() > 0.5)
-
-    @cached_property
-    def is_counter(self) -> bool:
-        """Whether it merely numbers the rows, or is named like an identifier."""
-        counts = len(self.values) > 2 and bool((np.diff(self.values) == 1).all())
-        named_so = bool(_IDENTIFIER.search(self.name))
-        return not self.is_date and (named_so or (counts and self.values[0] in (0, 1)))
+LOG_NAMES = ("log({})", "log(1 + {})")
+_MOST_RATINGS = 12
 
 
 @dataclass(frozen=True)
@@ -102,9 +59,8 @@ class Table:
 
     title: str
     rows: int
-    columns: Mapping[str, Column]
-    text_columns: Mapping[str, str] = field(default_factory=dict)
-    """The other columns' names, each with the reason why it counts as text."""
+    every: Mapping[str, Column | Text]
+    """All the columns, in the file's order."""
     about: str = ""
     credit: str = ""
     suggested: Suggestion = Suggestion()
@@ -112,22 +68,77 @@ class Table:
     notices: tuple[Notice, ...] = ()
     noise: KnownNoise | None = None
     """That around a known curve."""
-    text_groups: Mapping[str, Groups] = field(default_factory=dict)
-    """The text columns that have a few values."""
-    row_names: Sequence[str] = ()
-    """The first text column that tells every row from the others."""
+    reading: Reading = Reading()
+    """The options that read its file in this way, those that were not given included."""
+    sheets: Sequence[str] = ()
+    """Those of its workbook."""
+    remarks: Sequence[str] = ()
+    """A sentence on each part of the file that is not data, and on each step of preparation."""
+    origins: Indices | None = None
+    """Each row's position before any was filtered or left out."""
+
+    @cached_property
+    def columns(self) -> Mapping[str, Column]:
+        """Those of numbers or dates."""
+        return {name: c for name, c in self.every.items() if isinstance(c, Column)}
+
+    @cached_property
+    def texts(self) -> Mapping[str, Text]:
+        return {name: c for name, c in self.every.items() if isinstance(c, Text)}
+
+    @cached_property
+    def text_groups(self) -> Mapping[str, Groups]:
+        """The text columns that have a few values."""
+        return {name: text.groups for name, text in self.texts.items() if text.groups}
+
+    @cached_property
+    def naming(self) -> Text | None:
+        """The first text column that tells every row from the others."""
+        names = (text for text in self.texts.values() if not text.question)
+        return next((text for text in names if text.levels == self.rows), None)
+
+    def row_numbers(self, rows: Indices) -> Indices:
+        """Counted from 1 in the file's table, whatever was filtered or left out since."""
+        return 1 + (rows if self.origins is None else self.origins[rows])
+
+    def row_names(self, rows: Indices) -> list[str]:
+        """The names of some rows, or else their numbers."""
+        if self.naming:
+            return list(self.naming.cells[rows])
+        return [f"{number:,}" for number in self.row_numbers(rows)]
+
+    @cached_property
+    def questions(self) -> Sequence[Question]:
+        """What must be answered before some columns can be used."""
+        return list(dict.fromkeys(t.question for t in self.texts.values() if t.question))
+
+    def present_name(self, name: str) -> str:
+        """The name that a column has, now that its logarithm has been taken or undone."""
+        if name in self.every:
+            return name
+        logged = re.fullmatch(r"log\((?:1 \+ )?(.*)\)", name)
+        plain = [name, logged[1]] if logged else [name]
+        names = [*plain, *(form.format(each) for each in plain for form in LOG_NAMES)]
+        return next((each for each in names if each in self.every), name)
+
+    def frame(self) -> pd.DataFrame:
+        """All the columns, as pandas holds them."""
+        return pd.DataFrame({name: column.for_pandas() for name, column in self.every.items()})
+
+    def refusal(self, name: str) -> Refusal:
+        """Why a name is not among the columns of numbers or dates."""
+        if text := self.texts.get(name):
+            if text.question:
+                return Ambiguity(text.question)
+            return Refusal(f"{quoted(name)} is read as text, because {text.reason}.")
+        known = quoted(*self.columns)
+        return Refusal(f"{quoted(self.title)} has no column {quoted(name)}; it has {known}.")
 
     def column(self, name: str) -> Column:
         """A column of numbers or dates, or a refusal that says why there is none."""
         if name not in self.columns:
-            raise Refusal(self.why_not(name))
+            raise self.refusal(name)
         return self.columns[name]
-
-    def why_not(self, name: str) -> str:
-        """Why a name is not among the columns of numbers or dates."""
-        if name in self.text_columns:
-            return f"{quoted(name)} is read as text, because {self.text_columns[name]}."
-        return f"{quoted(self.title)} has no column {quoted(name)}; it has {quoted(*self.columns)}."
 
     @cached_property
     def groupings(self) -> Mapping[str, Groups]:
@@ -138,13 +149,15 @@ class Table:
     def groups(self, name: str) -> Groups:
         """A column as groups, or a refusal that says why it makes none."""
         if name not in self.groupings:
-            raise Refusal(self.why_no_groups(name))
+            raise self.refusal_of_groups(name)
         return self.groupings[name]
 
-    def why_no_groups(self, name: str) -> str:
-        if name in self.columns or name in self.text_columns:
-            return f"To make groups, {quoted(name)} must have 2 to {MOST_GROUPS} different values."
-        return f"{quoted(self.title)} has no column {quoted(name)}."
+    def refusal_of_groups(self, name: str) -> Refusal:
+        if name not in self.every or (name in self.texts and self.texts[name].question):
+            return self.refusal(name)
+        return Refusal(
+            f"To make groups, {quoted(name)} must have 2 to {MOST_GROUPS} different values."
+        )
 
     def matrix(self, names: Sequence[str]) -> Floats:
         """The named columns side by side."""
@@ -156,7 +169,7 @@ class Table:
         """Whether it holds its columns' correlations or covariances, and not rows of data."""
         if not self.rows == len(self.columns) > 2:
             return False
-        is_labelled_so = list(self.row_names) == list(self.columns)
+        is_labelled_so = self.row_names(np.arange(self.rows)) == list(self.columns)
         return is_labelled_so or symmetric(self.matrix(list(self.columns))) is not None
 
     def first_items(self) -> list[str]:

@@ -19,6 +19,9 @@ class Notice:
     message: str
     columns: tuple[str, ...] = ()
 
+    def __str__(self) -> str:
+        return self.message
+
 
 def quoted(*names: str) -> str:
     """Names as they stand in a sentence.

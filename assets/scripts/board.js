@@ -1,29 +1,5 @@
 // The plots with their captions and legends, tables of results, or the refusal in their place.
 
-function swatch({ shape, colour, width, dash, opacity }) {
-  const svg = (tag, attributes) => {
-    const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-    return node;
-  };
-  const stroke = { stroke: colour, "stroke-width": width, "stroke-dasharray": dash };
-  const solid = (d) => ["path", { d, fill: colour, opacity }];
-  const shapes = {
-    line: ["path", { d: "M0 6H22", opacity, ...stroke }],
-    rule: ["path", { d: "M17 0V12", ...stroke }],
-    circle: ["circle", { cx: 17, cy: 6, r: 3.5, fill: colour, opacity }],
-    ring: ["circle", { cx: 16, cy: 6, r: 4.2, fill: "none", ...stroke }],
-    triangle: solid("M17 2L21.5 10H12.5Z"),
-    inverted_triangle: solid("M17 10L21.5 2H12.5Z"),
-    square: solid("M13.5 2.5h7v7h-7Z"),
-    diamond: solid("M17 1L21 6L17 11L13 6Z"),
-    area: ["rect", { x: 10, y: 1, width: 12, height: 10, fill: colour, opacity }],
-  };
-  const picture = svg("svg", { viewBox: "0 0 22 12", "aria-hidden": true });
-  picture.append(svg(...shapes[shape]));
-  return picture;
-}
-
 const set = (name, text) => ask({ kind: "set", lab: screen.parts.lab, name, texts: [text] });
 
 function table({ header, rows, footer, setting, picks, picked }) {
@@ -57,13 +33,6 @@ function tabs({ setting, shown, tabs }) {
   return tabs.length ? [h("div", { role: "tablist", "aria-label": "Views" }, ...tabs.map(tab))] : [];
 }
 
-// Replaces a node's children, and gives the focus back to the button that stands for the same.
-function refill(node, ...children) {
-  const focused = node.querySelector("button:focus")?.value;
-  node.replaceChildren(...children);
-  [...node.querySelectorAll("button")].find(({ value }) => value === focused)?.focus();
-}
-
 // A table keeps its scroll through a change, unless another of its rows gets picked.
 function sheet({ name, picked }, parent) {
   const title = h("h2");
@@ -79,17 +48,22 @@ function sheet({ name, picked }, parent) {
   return { node, update };
 }
 
-// Panel calls this again whenever the figures are replaced.
-export function render({ model }) {
+// `others` stand beside the cards, and take their place on another page.
+function stage(figures, ...others) {
   const lead = h("div", { className: "lead" });
-  const frames = model.get_child("figures").map((figure) => h("div", { role: "img" }, figure));
+  const frames = figures.map((figure) => h("div", { role: "img" }, figure));
   const plots = frames.map((frame) => h("figure", {}, h("figcaption"), frame));
   const sheets = new Map();
   const cards = h("div", { className: "cards" }, ...plots);
   const refusal = h("div", { className: "refusal", role: "alert" });
-  const board = h("div", { className: "stage" }, lead, cards, refusal);
+  const board = h("div", { className: "stage" }, lead, cards, ...others, refusal);
 
-  follow("heading", (heading) => refill(lead, h("h1", {}, heading.title), ...tabs(heading), h("p", {}, heading.lead)));
+  follow("heading", (heading) => {
+    const [key, title] = heading.back ?? [];
+    board.classList.toggle("on-data", Boolean(key));
+    const back = key ? [offer([`Back to ${title}`, { kind: "lab", key }])] : [];
+    refill(lead, h("h1", {}, heading.title), ...tabs(heading), h("p", {}, heading.lead), ...back);
+  });
   follow("grid", (grid) => cards.style.setProperty("--layout", grid));
   follow("captions", (captions) => {
     captions.slice(0, plots.length).forEach(({ name, title, keys, square, description }, index) => {
@@ -112,11 +86,12 @@ export function render({ model }) {
       sheets.get(content.name).update(content);
     }
   });
-  follow("refusal", ({ message, wants_file }) => {
+  follow("refusal", ({ message, wants_file, answers }) => {
     board.classList.toggle("refused", Boolean(message));
     refusal.hidden = !message;
     const button = (label, onclick) => h("button", { className: "button", onclick }, label);
-    const ways = [button("Back to this lab’s example", () => ask({ kind: "afresh" }))];
+    const ways = answers?.map(offer) ?? [button("Back to this lab’s example", () => ask({ kind: "afresh" }))];
+    refusal.classList.toggle("question", Boolean(answers));
     if (wants_file) ways.unshift(button("Open the file…", chooseFile));
     refusal.replaceChildren(...(message ? [h("p", {}, message), h("div", {}, ...ways)] : []));
   });

@@ -34,7 +34,7 @@ function flag(spec, set) {
 }
 
 function box(spec, set) {
-  const input = h("input", { type: "text", className: "bare", placeholder: "None", onchange: () => set(input.value) });
+  const input = h("input", { type: "text", className: "bare", placeholder: spec.placeholder ?? "None", onchange: () => set(input.value) });
   return {
     node: h("label", {}, name(spec), input),
     update: (state, waiting) => waiting || (input.value = state.text),
@@ -82,7 +82,7 @@ function seed(spec, set) {
 function data(spec, set) {
   const groups = spec.groups.map(([label, options]) => h("optgroup", { label }, ...options.map(option)));
   const select = h("select", { "aria-label": spec.label, onchange: () => set(select.value) }, ...groups);
-  const open = h("button", { className: "plain", onclick: chooseFile }, "Open a CSV file…");
+  const open = h("button", { className: "plain", title: "Or drop one on the page, or paste a table.", onclick: chooseFile }, "Open a file…");
   const about = h("p", { className: "hint" });
   return {
     node: h("div", {}, h("div", { className: "head" }, name(spec), open), select, about),
@@ -93,7 +93,24 @@ function data(spec, set) {
   };
 }
 
-const KINDS = { slider, menu, segments, flag, box, mixture, checklist, seed, data };
+function steps(spec) {
+  const list = h("ul", { className: "steps" });
+  const hint = h("p", { className: "hint" }, "None yet. At the head of a column, change its type, filter the rows, declare a missing code or take a log.");
+  const item = ([words, name, text]) => {
+    const onclick = () => ask({ kind: "remove", name, text });
+    return h("li", {}, words, h("button", { className: "plain", "aria-label": `Undo: ${words}`, onclick }, "×"));
+  };
+  let shown = "";
+  return {
+    node: h("div", {}, name(spec), list, hint),
+    update(state) {
+      hint.hidden = state.steps.length > 0;
+      if (shown !== (shown = JSON.stringify(state))) list.replaceChildren(...state.steps.map(item));
+    },
+  };
+}
+
+const KINDS = { steps, slider, menu, segments, flag, box, mixture, checklist, seed, data };
 
 function controlPanel() {
   const sections = { main: h("section"), data: h("section"), more: h("section") };
@@ -105,7 +122,7 @@ function controlPanel() {
     const set = (...texts) => ask({ kind: "set", lab: screen.parts.lab, name: spec.name, texts });
     const control = KINDS[spec.kind](spec, set);
     control.node.className = spec.half ? "control half" : "control";
-    control.node.title = spec.help;
+    control.node.title = spec.help ?? "";
     control.node.dataset.setting = spec.name;
     return { ...control, spec };
   }

@@ -24,11 +24,12 @@ function startCourier(send) {
     else send({ ...request, id: ++sent });
   }
 
-  async function sendChunk({ file, offset }) {
+  async function sendChunk(request) {
+    const { file, offset, pasted } = request;
     const bytes = await file.slice(offset, offset + CHUNK_BYTES).arrayBuffer().catch(() => null);
     const more = bytes && offset + CHUNK_BYTES < file.size && file.size <= screen.parts.most_bytes;
-    if (more) queue.unshift({ kind: "file", file, offset: offset + CHUNK_BYTES });
-    send({ kind: "file", name: file.name, size: file.size, offset, bytes, id: ++sent });
+    if (more) queue.unshift({ ...request, offset: offset + CHUNK_BYTES });
+    send({ kind: "file", name: file.name, size: file.size, offset, bytes, pasted, id: ++sent });
   }
 
   document.addEventListener("smoothlab:ask", ({ detail: request }) => {
@@ -56,8 +57,16 @@ function showProgress(card) {
 }
 
 function fileInput() {
-  const take = (file) => file && ask({ kind: "file", file, offset: 0 });
-  const input = h("input", { type: "file", accept: ".csv,.txt,text/csv", "aria-label": "CSV file" });
+  const take = (file, pasted = false) => file && ask({ kind: "file", file, offset: 0, pasted });
+  const input = h("input", { type: "file", "aria-label": "Your file" });
+  // A spreadsheet puts a picture of the cells on the clipboard too, so the text goes first.
+  addEventListener("paste", (event) => {
+    const text = event.clipboardData.getData("text/plain");
+    if (/[\r\n]/.test(text.trim())) {
+      event.preventDefault();
+      take(new File([text], "pasted.txt"), true);
+    } else if (!event.composedPath()[0].matches?.("input")) take(event.clipboardData.files[0]);
+  });
   input.onchange = () => {
     take(input.files[0]);
     input.value = "";

@@ -14,7 +14,7 @@ const isZooming = origin.toolbar.tools.some(({ active }) => active);
 if (event_name === "tap") {
   if (bbox.contains(sx, sy)) ask({ kind: "tap" });
 } else if (!source) {
-  if (event_name === "panstart") origin.brushStart = isZooming ? null : [x, y];
+  if (event_name === "panstart") origin.brushStart = isZooming || origin.gripping ? null : [x, y];
   else if (origin.brushStart) ask({ kind: "drag", start: origin.brushStart });
 } else if (event_name === "panstart") {
   const { data } = source;
@@ -23,6 +23,7 @@ if (event_name === "tap") {
   );
   const least = Math.min(...away);
   source.gripped = least < GRIP_PX && !isZooming ? away.indexOf(least) : -1;
+  origin.gripping = source.gripped >= 0;
 } else if (source.gripped >= 0) {
   ask({ kind: "drag", index: source.gripped });
 }

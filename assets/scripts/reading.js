@@ -5,11 +5,12 @@ function loadTypesetter() {
   return new Promise((onload) => {
     const script = h("script", { src: "static/js/bokeh-mathjax.min.js", onload });
     (window.requestIdleCallback ?? setTimeout)(() => document.head.append(script));
-  }).then(() => Bokeh.require("models/text/mathjax/index"));
+  });
 }
 
-function fillFooter(words, formula, notes) {
-  const typesetter = loadTypesetter();
+function fillFooter(loaded) {
+  const [words, formula, notes] = [".words", ".formula", ".notes"].map((part) => document.querySelector(part));
+  const typesetter = loaded.then(() => Bokeh.require("models/text/mathjax/index"));
   // The footer grows with its notices, but not in mid-drag, where that would shake the plots.
   const footer = notes.parentElement;
   addEventListener("pointerdown", () => (footer.style.height = `${footer.offsetHeight}px`));
@@ -21,6 +22,6 @@ function fillFooter(words, formula, notes) {
     formula.replaceChildren(tex && tex2svg(tex, { display: true }).firstChild);
   });
   follow("notes", (list) => {
-    notes.replaceChildren(...list.map(([tone, text]) => h("li", { className: tone }, text)));
+    notes.replaceChildren(...list.map(([tone, text, offers]) => h("li", { className: tone }, text, ...offers.map(offer))));
   });
 }

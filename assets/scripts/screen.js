@@ -10,9 +10,14 @@ function navigation() {
     };
     return link;
   });
-  follow("lab", (lab) => {
-    for (const link of links) link.ariaCurrent = link.dataset.key === lab ? "page" : null;
-  });
+  const data = document.querySelector("#data");
+  data.onclick = () => ask(screen.parts.page ? { kind: "lab", key: screen.parts.lab } : { kind: "data page" });
+  function mark() {
+    const { lab, page } = screen.parts;
+    for (const link of links) link.ariaCurrent = link.dataset.key === lab && !page ? "page" : null;
+    data.ariaPressed = page === "data";
+  }
+  for (const part of ["lab", "page"]) follow(part, mark);
   return links;
 }
 
@@ -35,7 +40,8 @@ export function render({ model }) {
   keepAddress(startCourier((request) => model.send_msg(request)));
   place("nav").replaceChildren(...navigation());
   place("aside").replaceChildren(...controlPanel());
-  fillFooter(place(".words"), place(".formula"), place(".notes"));
+  fillFooter(loadTypesetter());
+  exportDialog(place("#export"), model);
   showProgress(place(".working"));
   return fileInput();
 }

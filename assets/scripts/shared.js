@@ -19,6 +19,16 @@ function ask(request) {
   document.dispatchEvent(new CustomEvent("smoothlab:ask", { detail: request }));
 }
 
+function svg(tag, attributes = {}, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+// A button for one of the server's offers: a label, and the request that it makes.
+const offer = ([label, request]) => h("button", { className: "button", onclick: () => ask(request) }, label);
+
 function chooseFile() {
   document.dispatchEvent(new CustomEvent("smoothlab:choose-file"));
 }
@@ -27,4 +37,12 @@ function chooseFile() {
 function follow(name, draw) {
   screen.followers[name] = draw;
   if (name in screen.parts) draw(screen.parts[name]);
+}
+
+// Replaces a node's children, and gives the focus back to the control that stands for the same.
+function refill(node, ...children) {
+  const keyOf = (control) => control?.dataset.key ?? control?.value;
+  const focused = keyOf(node.querySelector(":is(button, select):focus"));
+  node.replaceChildren(...children);
+  if (focused) [...node.querySelectorAll("button, select")].find((each) => keyOf(each) === focused)?.focus();
 }

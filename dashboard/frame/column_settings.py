@@ -21,8 +21,8 @@ class OfColumns(Setting[_Value]):
     def offered(self, table: Table) -> Collection[str]:
         return table.columns
 
-    def why_not(self, table: Table, name: str) -> str:
-        return table.why_not(name)
+    def refusal(self, table: Table, name: str) -> Refusal:
+        return table.refusal(name)
 
 
 class OfGroups(OfColumns[_Value]):
@@ -31,8 +31,8 @@ class OfGroups(OfColumns[_Value]):
     def offered(self, table: Table) -> Collection[str]:
         return table.groupings
 
-    def why_not(self, table: Table, name: str) -> str:
-        return table.why_no_groups(name)
+    def refusal(self, table: Table, name: str) -> Refusal:
+        return table.refusal_of_groups(name)
 
 
 class ColumnName(OfColumns[str], Text):
@@ -62,8 +62,8 @@ class AnyColumn(ExtraColumn):
     def offered(self, table: Table) -> Collection[str]:
         return {**table.text_groups, **table.columns}
 
-    def why_not(self, table: Table, name: str) -> str:
-        return table.why_no_groups(name)
+    def refusal(self, table: Table, name: str) -> Refusal:
+        return table.refusal_of_groups(name)
 
     def parse(self, texts: Sequence[str]) -> Any:
         return texts[-1]
@@ -107,5 +107,5 @@ class PredictorNames(ColumnNames):
     def offered(self, table: Table) -> Collection[str]:
         return [*table.columns, *table.text_groups]
 
-    def why_not(self, table: Table, name: str) -> str:
-        return table.why_no_groups(name)
+    def refusal(self, table: Table, name: str) -> Refusal:
+        return table.refusal_of_groups(name)

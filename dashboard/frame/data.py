@@ -1,18 +1,17 @@
 """The settings that choose a lab's data."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import param
 
-from ...datasets import BUNDLED, SIMULATIONS, Column, Table, load
+from ...datasets import BUNDLED, SIMULATIONS, Column, Source, Table, hints, load, prepare, simulate
 from ...datasets.simulations import OWN_COMPONENTS, OWN_MIXTURE
 from ...engine import (
     FactorStructure,
     GroupShift,
     KnownCurve,
     KnownSurface,
-    NormalMixture,
+    Notice,
     Population,
     Refusal,
 )
@@ -20,22 +19,22 @@ from ...engine.arrays import Floats
 from ...engine.errors import quoted
 from .caching import cached_on
 from .settings import Amount, Choice, Components, Count, Section, Seed, Text
+from .table_settings import PREPARATION, READING, TableSettings
 
 UPLOAD = "upload"
 _OF_GROUPS = ("separation", "correlation")
-DATA_SETTINGS = (
-    "data",
-    "file",
-    "mixture",
+SIMULATION = (
     "n",
     "noise",
+    "seed",
     "design",
     "noise_kind",
     "rho",
+    "mixture",
     *_OF_GROUPS,
     "dependence",
-    "seed",
 )
+DATA_SETTINGS = ("data", "file", *SIMULATION, *READING, *PREPARATION)
 
 
 class MissingFile(Refusal):
@@ -74,10 +73,10 @@ def dependence_slider(section: Section) -> Amount:
     return Amount("Correlation of predictors", doc, 0, 0.99, default=0.0, section=section)
 
 
-class DataSettings(param.Parameterized):
+class DataSettings(TableSettings):
     """Where the table comes from. Each lab restates `data` with the example that it opens on."""
 
-    upload: Table | None = param.Parameter(default=None, doc="The user's file.")  # type: ignore[assignment]
+    upload: Source | None = param.Parameter(default=None, doc="The user's file.")  # type: ignore[assignment]
 
     data = DataName("sim-mixture")
     file = Text("File", "The name of your file, so that a link can ask for it.", follows=["data"])
@@ -130,21 +129,11 @@ class DataSettings(param.Parameterized):
         section="data",
     )
 
-    @cached_on("upload", *DATA_SETTINGS)
-    def table(self) -> Table:
-        if simulation := SIMULATIONS.get(self.data):
-            if self.data == OWN_MIXTURE:
-                simulation = replace(simulation, truth=NormalMixture.of(*self.mixture))
-            if isinstance(simulation.truth, GroupShift):
-                truth = GroupShift(self.separation, self.correlation)
-                simulation = replace(simulation, truth=truth)
-            if isinstance(surface := simulation.truth, KnownSurface):
-                simulation = replace(
-                    simulation, truth=replace(surface, correlation=self.dependence)
-                )
-            return simulation.draw(
-                self.n, self.noise, self.seed, self.design, self.noise_kind, self.rho
-            )
+    @cached_on("upload", "data", "file", "reading", *SIMULATION)
+    def given(self) -> Table:
+        """The table before it is prepared."""
+        if self.data in SIMULATIONS:
+            return simulate(self.data, **{name: getattr(self, name) for name in SIMULATION})
         if self.data != UPLOAD:
             return load(self.data)
         if self.upload is None or self.awaits_file:
@@ -153,7 +142,17 @@ class DataSettings(param.Parameterized):
                 f"This view was made on {file}, which is never stored. "
                 "Open that file again to get the view back."
             )
-        return self.upload
+        return self.upload.table(self.reading)
+
+    @cached_on("given", "preparation")
+    def table(self) -> Table:
+        return prepare(self.given, **self.preparation)
+
+    @cached_on("table")
+    def doubts(self) -> Sequence[Notice]:
+        """What a user's file leaves open, and what looks odd in it."""
+        table = self.table
+        return [*table.questions, *table.notices, *hints(table)] if self.data == UPLOAD else []
 
     def column(self, name: str | None) -> Column:
         """The column that a setting names. It is None when the table had none left to choose."""
@@ -181,14 +180,14 @@ class DataSettings(param.Parameterized):
 
     @property
     def awaits_file(self) -> bool:
-        given = self.upload is not None and self.file in (None, self.upload.title)
+        given = self.upload is not None and self.file in (None, self.upload.name)
         return self.data == UPLOAD and not given
 
     def data_choices(self) -> Mapping[str, object]:
         """First choices for the settings that this kind of data has."""
         if simulation := SIMULATIONS.get(self.data):
             return {"n": simulation.n, "noise": simulation.noise, "mixture": OWN_COMPONENTS}
-        return {"file": self.upload.title} if self.upload and self.data == UPLOAD else {}
+        return {"file": self.upload.name} if self.upload and self.data == UPLOAD else {}
 
     def idle_data_settings(self) -> list[str]:
         idle = [] if self.data in SIMULATIONS else ["n", "noise", "seed"]
@@ -200,4 +199,4 @@ class DataSettings(param.Parameterized):
         truth = SIMULATIONS[self.data].truth if self.data in SIMULATIONS else None
         idle += [] if isinstance(truth, GroupShift) else _OF_GROUPS
         idle += [] if isinstance(truth, KnownSurface) else ["dependence"]
-        return idle if self.data == UPLOAD else [*idle, "file"]
+        return idle if self.data == UPLOAD else [*idle, "file", *READING]

@@ -4,14 +4,18 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar
 
+import numpy as np
 import param
 
 from ...datasets import SIMULATIONS
 from ...engine import Notice, Refusal, Rows
+from ...engine.arrays import Indices, Mask
 from ...engine.errors import listed, quoted
 from .column_settings import OfColumns
-from .data import DataSettings
+from .data import DATA_SETTINGS, DataSettings
+from .record import Record
 from .settings import Setting, Views
+from .table_settings import RESHAPING
 from .view import Dial, View
 
 Fields = Mapping[str, Sequence[str]]
@@ -32,6 +36,8 @@ class Lab(DataSettings):
     """For the navigation, if the title is too long for it."""
     lead: ClassVar[str]
     """One sentence on what the lab shows. Named views each have their own."""
+    record: ClassVar[Record[Any] | None] = None
+    """Without one, it is exported with no methods paragraph and no script."""
 
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)
@@ -85,6 +91,10 @@ class Lab(DataSettings):
         """Named views that these data cannot fill, each with a sentence on what it needs."""
         return {}
 
+    def brushed(self) -> Mask:
+        """Of the rows used, those within the setting `brush`, for a lab that has one."""
+        return np.zeros(self.rows().used, dtype=bool)
+
     # What the frame does with it.
 
     @classmethod
@@ -104,6 +114,29 @@ class Lab(DataSettings):
         idle = self.idle()
         values = {name: getattr(self, name) for name in self.settings() if name not in idle}
         return {name: value for name, value in values.items() if value is not None}
+
+    def column_settings(self) -> dict[str, tuple[str, ...]]:
+        """The settings in use that name columns, each with those that it names."""
+        settings = self.settings()
+        return {
+            name: (value,) if isinstance(value, str) else tuple(value)
+            for name, value in self.used().items()
+            if isinstance(settings[name], OfColumns) and value
+        }
+
+    def all_notices(self) -> list[Notice]:
+        """Those of the result, and the doubts about the file that bear on it."""
+        in_use = {column for names in self.column_settings().values() for column in names}
+        doubts = [
+            doubt
+            for doubt in self.doubts
+            if doubt in self.table.questions or not doubt.columns or in_use & {*doubt.columns}
+        ]
+        return [*doubts, *self.notices()]
+
+    def row_numbers(self, used: Mask | Indices | slice = slice(None)) -> Indices:
+        """Some of the rows used, by their numbers in the table as it was read."""
+        return self.table.row_numbers(np.flatnonzero(self.rows().kept)[used])
 
     def fields(self) -> dict[str, list[str]]:
         """The whole state. Defaults are spelled out, so that a link outlives a change of them."""
@@ -140,11 +173,13 @@ class Lab(DataSettings):
                 return {other: ["", *(column for column in held if column not in fields[name])]}
         return {}
 
+    def data_dials(self) -> dict[str, Dial]:
+        simulation = SIMULATIONS.get(self.data)
+        return {"noise": Dial(0, simulation.most_noise)} if simulation else {}
+
     def all_dials(self) -> dict[str, Dial]:
         """Every slider's stretch, as far as the data let it be known."""
-        dials, settings, idle = {}, self.settings(), self.idle()
-        if "noise" not in idle:
-            dials["noise"] = Dial(0, SIMULATIONS[self.data].most_noise)
+        dials, settings, idle = self.data_dials(), self.settings(), self.idle()
         with suppress(Refusal):
             for name, most in self.ceilings().items():
                 if name not in idle:
@@ -171,9 +206,9 @@ class Lab(DataSettings):
                     setattr(self, other, old)
             lowered, self._lowered = self._lowered, {}
             self.param.update({name: n for name, n in lowered.items() if name not in named})
-            for name, setting in settings.items():
-                if name not in named and any(leader in changed for leader in setting.follows):
-                    setattr(self, name, setting.default)
+            self._reset_followers(changed, but=named)
+            if changed.keys() & set(RESHAPING):
+                self._reset_followers(["data"], but=[*named, *DATA_SETTINGS])
             for name in settings.keys() & named:
                 for other, value in settings[name].implies.items():
                     if other not in named and getattr(self, name) is not None:
@@ -181,6 +216,8 @@ class Lab(DataSettings):
             for name, value in self.data_choices().items():
                 self.choose(name, value)
             with suppress(Refusal):
+                renamed = self._follow_logarithms()
+                self._reset_followers(renamed, but=[*named, *renamed])
                 problems = self._drop_unknown_columns() if check_columns else []
                 self.first_choices()
                 problems += self._leave_closed_view(named) + self._keep_to_menus(named)
@@ -191,6 +228,22 @@ class Lab(DataSettings):
                         self._lowered[name] = value
                         setattr(self, name, most)
         return problems
+
+    def _reset_followers(self, leaders: Collection[str], but: Collection[str]) -> None:
+        for name, setting in self.settings().items():
+            if name not in but and any(leader in leaders for leader in setting.follows):
+                setattr(self, name, setting.default)
+
+    def _follow_logarithms(self) -> list[str]:
+        """A column stays chosen when its logarithm is taken or undone. Returns who changed."""
+        present, renamed = self.table.present_name, []
+        for name, setting in self.settings().items():
+            if isinstance(setting, OfColumns) and (old := getattr(self, name)):
+                new = present(old) if isinstance(old, str) else tuple(map(present, old))
+                if new != (old if isinstance(old, str) else tuple(old)):
+                    setattr(self, name, new)
+                    renamed.append(name)
+        return renamed
 
     def _leave_closed_view(self, named: Collection[str]) -> list[str]:
         for name, setting in self.settings().items():
@@ -219,6 +272,6 @@ class Lab(DataSettings):
                 continue
             wanted, known = [value] if isinstance(value, str) else value, setting.offered(table)
             if unknown := [column for column in wanted if column not in known]:
-                problems.append(setting.why_not(table, unknown[0]))
+                problems.append(str(setting.refusal(table, unknown[0])))
                 setattr(self, name, tuple(c for c in wanted if c not in unknown) or None)
         return problems

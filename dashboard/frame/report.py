@@ -18,18 +18,23 @@ from .words import moment
 def report(lab: Lab, asked: Collection[str] = ()) -> Any:
     """The settings used, the rows used and dropped, the notices and the results."""
     results, rows = lab.numbers(), lab.rows()
-    notices = [*lab.table.notices, *lab.notices()]
+    left_out = lab.given.rows - lab.table.rows
+    notices = lab.all_notices()
     if idle := [name for name in asked if name in lab.idle()]:
         notices.append(
             Notice("no_effect", f"With the other settings, {listed(idle)} had no effect.")
         )
-    return _plain(
+    return plain(
         {
             "lab": lab.key,
             "link": f"/{to_query(lab)}",
             "settings": lab.used(),
-            "rows": {"used": rows.used, "dropped": rows.dropped},
-            "notices": [vars(notice) for notice in notices],
+            "rows": {"used": rows.used, "dropped": rows.dropped}
+            | ({"left_out": left_out} if left_out else {}),
+            "notices": [
+                {"code": each.code, "message": str(each), "columns": each.columns}
+                for each in notices
+            ],
             "results": results,
         }
     )
@@ -42,14 +47,15 @@ def along(column: Column, x: Floats) -> dict[str, object]:
     return {"x": x, "date": [str(moment(day)) if abs(day) < 3e6 else None for day in x]}
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """Arrays become lists, and what is not finite None."""
     match value:
         case np.ndarray() | np.generic():
-            return _plain(value.tolist())
+            return plain(value.tolist())
         case Mapping():
-            return {key: _plain(item) for key, item in value.items()}
+            return {key: plain(item) for key, item in value.items()}
         case list() | tuple():
-            return [_plain(item) for item in value]
+            return [plain(item) for item in value]
         case float() if not isfinite(value):
             return None
     return value

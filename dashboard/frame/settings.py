@@ -14,7 +14,7 @@ from ...engine.errors import listed, quoted
 MOST_COMPONENTS, MOST_POSITIONS = 8, 60
 
 _Value = TypeVar("_Value")
-Section = Literal["main", "data", "more", "views", "plot"]
+Section = Literal["main", "data", "more", "views", "plot", "reading", "preparation"]
 
 
 class Setting(param.Parameter[_Value]):
@@ -28,7 +28,8 @@ class Setting(param.Parameter[_Value]):
 
     optional: it takes None although it has a default.
     refits: it changes what is plotted, and not just the fit, so the axes start afresh.
-    section: where the page shows its control; "plot" is for one that only a tap or a click sets.
+    section: where the page shows its control; "plot" is for one that only a tap or a click sets,
+        and the data page has those of "reading" and "preparation".
     """
 
     __slots__ = ("follows", "implies", "refits", "section", "swaps")

@@ -52,6 +52,8 @@ class Sheet:
     """The setting that a click on a row moves to that row's entry in `picks`."""
     picks: Sequence[str] = ()
     picked: str = ""
+    caption: str = ""
+    """Its title on paper, if the one on the screen asks for a click."""
 
 
 @dataclass(frozen=True)

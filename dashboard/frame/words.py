@@ -1,17 +1,36 @@
 """Numbers as people read them."""
 
 import re
+from collections.abc import Callable
+from functools import wraps
 from math import exp, floor, isfinite, isnan, log, log10
+from typing import Concatenate, ParamSpec
 
 import numpy as np
 
 from ...datasets import Column
 from ...engine.arrays import MS_A_DAY, Floats
+from ..plots.abridged import Abridged
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DURATIONS = (("years", 365.25), ("days", 1), ("hours", 1 / 24), ("minutes", 1 / 1440))
 
+_Rest = ParamSpec("_Rest")
 
+
+def _abridging(
+    spell: Callable[Concatenate[float, _Rest], str],
+) -> Callable[Concatenate[float, _Rest], str]:
+    """The words keep the exact number, for export."""
+
+    @wraps(spell)
+    def abridged(value: float, /, *args: _Rest.args, **options: _Rest.kwargs) -> str:
+        return Abridged(spell(value, *args, **options), float(value))
+
+    return abridged
+
+
+@_abridging
 def figure(value: float, digits: int = 3) -> str:
     """A number to a few significant digits.
 
@@ -29,21 +48,25 @@ def figure(value: float, digits: int = 3) -> str:
     return f"{mantissa}×10{str(power).translate(_SUPERSCRIPTS)}"
 
 
+@_abridging
 def decimal(value: float, places: int = 2) -> str:
     """A number to fixed places, with a true minus and never a negative zero. NaN is a dash."""
     return "–" if isnan(value) else f"{value:z,.{places}f}".replace("-", "−")
 
 
+@_abridging
 def percent(share: float) -> str:
     """A share to one decimal place, or to two where one would make it look like none or all."""
     return f"{decimal(100 * share, 2 if 0.00005 <= min(share, 1 - share) <= 0.0005 else 1)}%"
 
 
+@_abridging
 def degrees(df: float) -> str:
     """Degrees of freedom, without decimals if they are whole."""
     return f"{df:,.0f}" if float(df).is_integer() else figure(df)
 
 
+@_abridging
 def coefficient(value: float, places: int = 2) -> str:
     """A correlation or a loading where room is short: without its leading zero.
 
@@ -53,6 +76,7 @@ def coefficient(value: float, places: int = 2) -> str:
     return re.sub(r"(?<!\d)0\.", ".", decimal(value, places))
 
 
+@_abridging
 def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else decimal(p, 3)
 
@@ -62,6 +86,7 @@ def p_is(p: float) -> str:
     return f"p {'' if p < 0.001 else '= '}{p_value(p)}"
 
 
+@_abridging
 def excess(share: float) -> str:
     """By how much something exceeds another, as a percentage that may be huge."""
     return percent(share) if abs(share) < 1 else f"{figure(100 * share)}%"
@@ -98,11 +123,13 @@ def place(value: float, column: Column, span: float) -> str:
     """
     if column.is_date and abs(value) < 3e6:
         unit = "D" if span > 100 else "m" if span > 0.1 else "s" if span > 0.002 else "ms"
-        return str(moment(value).astype(f"datetime64[{unit}]")).replace("T", " ")
+        text = str(moment(value).astype(f"datetime64[{unit}]")).replace("T", " ")
+        return Abridged(text, moment(value).item() or text)
     if not (1e-4 < span < 1e9 and abs(value) < 1e15):
         return figure(value, max(3, 3 + floor(log10(abs(value) / span + 1))))
     text = f"{value:z{',' if abs(value) >= 1e4 else ''}.{max(2 - floor(log10(span)), 0)}f}"
-    return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
+    text = text.rstrip("0").rstrip(".") if "." in text else text
+    return Abridged(text.replace("-", "−"), float(value))
 
 
 def aligned(values: Floats, column: Column | None = None) -> list[str]:

@@ -11,10 +11,6 @@ from panel.viewable import Children
 from ... import assets
 
 
-def _script(*names: str) -> str:
-    return assets.read(*(f"scripts/{name}.js" for name in ("shared", *names)))
-
-
 class Screen(JSComponent):
     """Everything but the figures: controls, captions, words and the address.
 
@@ -24,7 +20,10 @@ class Screen(JSComponent):
     # One string, because Panel and Bokeh each search every nested value that a step changes.
     news = param.String(doc="As JSON, the parts that changed since the last news.")
 
-    _esm = _script("slider", "mixture", "controls", "address", "courier", "reading", "screen")
+    _esm = assets.scripts(
+        *("shared", "slider", "mixture", "controls", "address", "courier", "reading"),
+        *("dialogs", "swatch", "pictures", "exports", "screen"),
+    )
 
     def __init__(self, receive: Callable[[Any], None]) -> None:
         super().__init__()
@@ -37,6 +36,10 @@ class Screen(JSComponent):
             self.parts |= changed
             self.news = json.dumps(changed, allow_nan=False, separators=(",", ":"))
 
+    def hand_over(self, name: str, content: bytes) -> None:
+        """Let the browser save a file. It goes through the websocket, so it has no address."""
+        self._send_msg({"name": name, "content": content})
+
     def _handle_msg(self, data: Any) -> None:
         self._receive(data)
 
@@ -46,5 +49,5 @@ class Board(JSComponent):
 
     figures = Children()
 
-    _esm = _script("board")
-    _stylesheets = [assets.read("styles/base.css", "styles/board.css")]
+    _esm = assets.scripts("shared", "swatch", "data_table", "board", "live_board")
+    _stylesheets = [assets.styles("base", "board", "data")]

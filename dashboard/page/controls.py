@@ -1,6 +1,6 @@
 """A lab's settings as controls: which there are, and where each one stands."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from math import ceil, floor
 from typing import Any
@@ -42,11 +42,14 @@ _SIMULATION_LAST = {
 }
 
 
-def describe(lab: Lab, dials: Mapping[str, Dial]) -> tuple[list[Plain], dict[str, Plain]]:
+def describe(
+    lab: Lab, dials: Mapping[str, Dial], only: Collection[str] = ()
+) -> tuple[list[Plain], dict[str, Plain]]:
     """The controls' specs, which seldom change, and their states, which do on every step."""
     idle = lab.idle()
     shown = {name: s for name, s in lab.settings().items() if name in dials or name not in idle}
     shown = {name: s for name, s in shown.items() if name != "file" and s.section in _IN_THE_PANEL}
+    shown = {name: s for name, s in shown.items() if name in only or not only}
     with suppress(Refusal):
         if len(lab.table.columns) == 1:  # there is nothing to choose
             shown = {name: s for name, s in shown.items() if not isinstance(s, ColumnName)}
@@ -121,7 +124,7 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
 
 
 def _data_groups(lab: Lab) -> list[list[Any]]:
-    own = lab.file or (lab.upload.title if lab.upload else "Not opened yet")
+    own = lab.file or (lab.upload.name if lab.upload else "Not opened yet")
     groups: dict[str, list[list[str]]] = {
         "Your file": [[UPLOAD, own]] if lab.upload or lab.data == UPLOAD else [],
         "Simulations": [],

@@ -4,9 +4,8 @@ from collections.abc import Hashable, Sequence
 
 import panel as pn
 
-from ..plots.live import LiveAxis, LivePlot, structure
+from ..plots.live import LivePlot, line_up, live_plots, structure
 from ..plots.marks import Plot
-from ..plots.styling import left_margin
 from .components import Board
 
 
@@ -28,17 +27,10 @@ class Figures:
         self._structure, self._scene = wanted, scene
 
     def build(self, plots: Sequence[Plot]) -> list[pn.viewable.Viewable]:
-        links: dict[str, LiveAxis] = {}
-        self.live = [LivePlot(plot, links) for plot in plots]
-        self._line_up(plots)
+        self.live = live_plots(plots)
         return [pn.pane.Bokeh(p.figure, sizing_mode="stretch_both", margin=0) for p in self.live]
 
     def update(self, plots: Sequence[Plot], *, refit: bool) -> None:
         for live, plot in zip(self.live, plots, strict=True):
             live.show(plot, refit=refit)
-        self._line_up(plots)
-
-    def _line_up(self, plots: Sequence[Plot]) -> None:
-        for live, plot in zip(self.live, plots, strict=True):
-            linked = [other for other in plots if plot.x.link and other.x.link == plot.x.link]
-            live.figure.min_border_left = left_margin(linked or [plot])
+        line_up(self.live, plots)

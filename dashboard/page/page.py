@@ -5,7 +5,7 @@ from functools import partial
 
 import panel as pn
 
-from ...datasets import MOST_BYTES
+from ...datasets import Limits, Source
 from ..labs import LABS
 from .components import Screen
 from .failures import attempt
@@ -24,14 +24,16 @@ class Page:
     it, or sends a newer request, which drops it. With no patience given, every step is awaited.
     """
 
-    def __init__(self, link: str, patience: float | None = None) -> None:
+    def __init__(
+        self, link: str, patience: float | None = None, upload: Source | None = None
+    ) -> None:
         self.screen, self.figures = Screen(self.receive), Figures()
-        self._stepper, self._patience = Stepper(), patience
+        self._stepper, self._patience = Stepper(upload), patience
         self.visit = self._stepper.visit
         self._job: Job[Step] | None = None
         self._waiting: deque[Request] = deque([{"kind": "link", "query": link}], _MOST_WAITING)
         labs = [{"key": lab.key, "title": lab.short_title or lab.title} for lab in LABS.values()]
-        self.screen.tell(labs=labs, most_bytes=MOST_BYTES, **self._advance(patience))
+        self.screen.tell(labs=labs, most_bytes=Limits.in_force().bytes, **self._advance(patience))
 
     def template(self) -> pn.Template:
         return shell(screen=self.screen, board=self.figures.board)
@@ -64,6 +66,8 @@ class Page:
         if step.plots is not None and (
             failure := attempt(partial(self.figures.show, step.plots, step.scene))
         ):
-            step.refuse(failure)
+            self._stepper.refuse(step, failure)
+        for name, content in step.downloads:
+            self.screen.hand_over(name, content)
         self._stepper.shown(step)
         return step.parts

@@ -1,17 +1,21 @@
 """One visitor's way through the labs, and what they carry from one to the next."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from ...datasets import Table
+from ...datasets import Ambiguity, Source
 from ...engine import Refusal
 from ..frame.caching import release
 from ..frame.column_settings import ColumnName, ColumnNames
-from ..frame.data import DATA_SETTINGS, UPLOAD
+from ..frame.data import DATA_SETTINGS, UPLOAD, MissingFile
 from ..frame.lab import Fields, Lab
-from ..frame.link import from_query
+from ..frame.link import from_query, to_query
+from ..frame.table_settings import PREPARATION, READING, RESHAPING, TYPES
 from ..labs import FIRST_LAB, lab_named
 
 Spelled = dict[str, Sequence[str]]
+DATA_PAGE = "data"
+_OF_THE_TABLE = (*READING, *PREPARATION)
 
 
 class Visit:
@@ -21,8 +25,10 @@ class Visit:
     lab opens on its own example.
     """
 
-    def __init__(self) -> None:
-        self._upload: Table | None = None
+    def __init__(self, upload: Source | None = None) -> None:
+        self.page = ""
+        """What stands in the place of the lab, if anything does."""
+        self._upload = upload
         self._data_chosen = False
         self._columns_chosen: dict[str, Spelled] = {}
         """For each table, the column settings that are not first choices."""
@@ -31,8 +37,13 @@ class Visit:
         self._left: dict[str, Lab] = {}
         self.lab: Lab = lab_named(FIRST_LAB)()
 
+    @property
+    def query(self) -> str:
+        return to_query(self.lab) + (f"&page={self.page}" if self.page else "")
+
     def open_link(self, link: str) -> list[str]:
         fields, problems = from_query(link), []
+        self.page = DATA_PAGE if fields.pop("page", None) == [DATA_PAGE] else ""
         try:
             kind = lab_named(fields.pop("lab", [FIRST_LAB])[-1])
         except Refusal as refusal:
@@ -40,7 +51,7 @@ class Visit:
             fields = {name: fields[name] for name in DATA_SETTINGS if name in fields}
         self._enter(kind(upload=self._upload))
         problems += self._restore(fields)
-        self._data_chosen = self.lab.data != kind.data
+        self._data_chosen = self.lab.data != kind.data or bool(self.lab.preparation)
         self._awaited = dict(fields) if self.lab.awaits_file else {}
         return problems
 
@@ -49,19 +60,24 @@ class Visit:
         if not self._data_chosen and self.lab.data != kind.data:
             data = {"data": [kind.data]}
         self._enter(self._left.get(key) or kind(upload=self._upload))
-        lab, settings, self._awaited = self.lab, kind.settings(), {}
-        problems = lab.apply(data)
+        self.page, self._awaited = "", {}
+        problems = self.lab.apply(dict.fromkeys(_OF_THE_TABLE, [""]) | data)
+        return problems + self._carry_columns()
 
+    def _carry_columns(self) -> list[str]:
+        lab, settings = self.lab, self.lab.settings()
         chosen = self._columns_chosen.get(lab.data, {})
         carried = {name: texts for name, texts in chosen.items() if name in settings}
         # The column whose density was studied stays as y if it is y here.
         for name in list(carried):
             if carried[name] == (_column_fields(lab) | carried).get(settings[name].swaps):
                 del carried[name]
-        return problems + lab.apply(carried)
+        return lab.apply(carried)
 
     def change(self, fields: Fields) -> list[str]:
         lab, self._awaited = self.lab, {}
+        if "data" not in fields and fields.keys() & set(_OF_THE_TABLE):
+            return self._change_table(fields)
         before = _column_fields(lab)
         problems = lab.apply(fields)
         if "data" not in fields:
@@ -71,22 +87,54 @@ class Visit:
             self._columns_chosen.pop(lab.data, None)
         return problems
 
-    def take_upload(self, table: Table) -> list[str]:
-        """Show a new file. A link that was waiting for its file keeps all of its settings."""
-        settings = self.lab.settings()
+    def add_steps(self, name: str, texts: Sequence[str]) -> list[str]:
+        """Add to one kind of step in the preparation. A column has only one declared type."""
+        held, rivals = _data_fields(self.lab), TYPES if name in TYPES else ()
+        fields = {kind: ["", *(t for t in held.get(kind, ()) if t not in texts)] for kind in rivals}
+        return self._change_table(fields | {name: [*held.get(name, ()), *texts]})
+
+    def remove_step(self, name: str, text: str) -> list[str]:
+        held = _data_fields(self.lab).get(name, ())
+        return self._change_table({name: ["", *(each for each in held if each != text)]})
+
+    def leave_out_picked(self) -> list[str]:
+        rows = self.lab.row_numbers(self.lab.brushed())
+        return self.add_steps("without", [",".join(map(str, rows))])
+
+    def take_upload(self, source: Source) -> list[str]:
+        """Show a new file. A link that was waiting for its file keeps all of its settings.
+
+        A file that cannot be read is refused, and nothing changes.
+        """
+        settings, lab = self.lab.settings(), type(self.lab)(upload=source)
         portable = {k: v for k, v in self.lab.fields().items() if "data" not in settings[k].follows}
-        self._upload, self._data_chosen = table, True
-        self.lab, self._left = type(self.lab)(upload=table), {}
-        problems = self._restore(
-            (self._awaited or portable) | {"data": [UPLOAD], "file": [table.title]}
-        )
-        if not problems:
+        fields = (self._awaited or portable) | {"data": [UPLOAD], "file": [source.name]}
+        lab.apply({k: v for k, v in fields.items() if k in ("data", "file", *READING)})
+        with suppress(Ambiguity):
+            if lab.given.questions:
+                self.page = DATA_PAGE
+        self._upload, self._data_chosen, self.lab, self._left = source, True, lab, {}
+        if not (problems := self._restore(fields)):
             self._awaited = {}
         return problems
 
     def start_afresh(self) -> list[str]:
         """Return this lab to its example and its defaults. An uploaded file stays on offer."""
         return self.open_link(f"?lab={self.lab.key}")
+
+    def _change_table(self, fields: Fields) -> list[str]:
+        """A change that would leave no table is turned down."""
+        lab, before, had_table = self.lab, self.lab.param.values(), not _fault(self.lab)
+        problems = lab.apply(fields)
+        if had_table and (fault := _fault(lab)):
+            lab.param.update({name: before[name] for name in lab.settings()})
+            return [fault]
+        self._data_chosen = True
+        if fields.keys() & {"sheet", "header", "separator", "encoding"}:
+            self._columns_chosen.pop(lab.data, None)
+        elif fields.keys() & set(RESHAPING) and self._carry_columns():
+            self._columns_chosen.pop(lab.data)  # some of them are of another type now
+        return problems
 
     def _enter(self, lab: Lab) -> None:
         # A lab that is left keeps its settings, but not its results, which can be large.
@@ -106,6 +154,15 @@ class Visit:
     def _note_columns(self, unlike: Spelled) -> None:
         if moved := {k: v for k, v in _column_fields(self.lab).items() if v != unlike.get(k)}:
             self._columns_chosen.setdefault(self.lab.data, {}).update(moved)
+
+
+def _fault(lab: Lab) -> str:
+    """Why there is no table, unless an answer or the file would mend that."""
+    try:
+        lab.table  # noqa: B018
+    except Refusal as refusal:
+        return "" if isinstance(refusal, Ambiguity | MissingFile) else str(refusal)
+    return ""
 
 
 def _data_fields(lab: Lab) -> Spelled:

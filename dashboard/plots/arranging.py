@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ...engine import Extent
 from ...engine.arrays import Floats, Indices, read_only
+from .abridged import Abridged
 from .marks import Axis, Labels, Points
 from .theme import DATA, NOTE, ROW_NAME, Role
 
@@ -76,7 +77,7 @@ def closed_band(x: Floats, low: ArrayLike, high: ArrayLike) -> tuple[Floats, Flo
 def shortened(name: str, most: int = _LONGEST_NAME) -> str:
     """A name cut in the middle, since similar names tend to differ at an end."""
     half = most // 2
-    return name if len(name) <= most else f"{name[:half]}…{name[1 - half :]}"
+    return name if len(name) <= most else Abridged(f"{name[:half]}…{name[1 - half :]}", name)
 
 
 def named_ticks(names: Sequence[str], most: int) -> tuple[tuple[float, str], ...]:

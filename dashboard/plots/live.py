@@ -1,5 +1,6 @@
 """The live plot: HoloViews builds a figure once, and each step writes only what changed."""
 
+from collections.abc import Sequence
 from math import exp, log
 from typing import Any
 
@@ -10,7 +11,7 @@ from holoviews.plotting.bokeh import BokehRenderer
 from .behaviour import let_brush, let_drag, let_tap, reveal
 from .elements import Columns, columns, to_holoviews
 from .marks import Axis, Labels, Mark, Plot, Points
-from .styling import dress, label_length, log_ticks
+from .styling import dress, label_length, left_margin, log_ticks
 
 _LONG_LABEL = 8
 _HEADROOM = 0.25
@@ -127,6 +128,20 @@ class LivePlot:
             if isinstance(mark, Points) and layer["glyph"].size != mark.size:
                 layer["glyph"].update(size=mark.size, fill_alpha=mark.opacity)
         self._plot = plot
+
+
+def live_plots(plots: Sequence[Plot]) -> list[LivePlot]:
+    """The figures of one view, with their axes linked."""
+    links: dict[str, LiveAxis] = {}
+    built = [LivePlot(plot, links) for plot in plots]
+    line_up(built, plots)
+    return built
+
+
+def line_up(built: Sequence[LivePlot], plots: Sequence[Plot]) -> None:
+    for live, plot in zip(built, plots, strict=True):
+        linked = [other for other in plots if plot.x.link and other.x.link == plot.x.link]
+        live.figure.min_border_left = left_margin(linked or [plot])
 
 
 def _layer_name(plot: Plot, mark: Mark) -> str:

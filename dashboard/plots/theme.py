@@ -7,6 +7,11 @@ INK, MUTED, RULE, GRID = "#1c2430", "#566173", "#b9c1cc", "#eef1f4"
 BLUE, VERMILION, GREEN, PURPLE, OCHRE = "#0868b8", "#d55e00", "#00875f", "#b0459a", "#b57d00"
 # Light at both ends, so that dark text stays legible on any cell.
 DIVERGING = ("#ee9554", "#ffffff", "#5aa7e0")
+CSS = (
+    f":root {{ --font: {FONT}; --ink: {INK}; --muted: {MUTED}; --rule: {RULE}; "
+    f"--accent: {BLUE}; --automatic: {OCHRE}; --probe: {PURPLE}; }}\n"
+)
+"""The page takes its colours from here, so that it cannot drift apart from the plots."""
 
 _DASHED, _DOTTED, _DASH_DOT = (7, 4), (2, 3), (8, 3, 2, 3)
 

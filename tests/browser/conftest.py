@@ -191,7 +191,7 @@ class Visitor:
 
     def upload(self, name, content):
         with self.page.expect_file_chooser() as chooser:
-            self.page.get_by_role("button", name="Open a CSV file…").click()
+            self.page.get_by_role("button", name="Open a file…").click()
         chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
         self.settle()
 

@@ -46,12 +46,12 @@ def test_the_table_of_anomalies_and_the_plot_pick_each_other(visitor):
     rows = table.matrix(["Assault", "Murder"])
     lowest = engine.joint_kde(rows).anomalies(10).given
     visitor.open("lab=density-2d&data=usarrests&show=anomalies")
-    visitor.pick(table.row_names[lowest[2]])
+    visitor.pick(table.naming.cells[lowest[2]])
     picked = visitor.plotted("plane/Points", last=True)
     assert [*picked["x"], *picked["y"]] == pytest.approx(rows[lowest[2]])
     visitor.tap("plane/Listed", *rows[lowest[5]])
     expect(visitor.page.locator("tbody [aria-pressed=true]")).to_have_text(
-        table.row_names[lowest[5]]
+        table.naming.cells[lowest[5]]
     )
 
 

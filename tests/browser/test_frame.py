@@ -35,7 +35,7 @@ def test_every_view_opens_on_one_screen_with_its_plots_and_formula(visitor):
             for plot in view.plots:
                 canvas = page.locator(f"[data-plot={plot.name}] canvas").first
                 expect(canvas).to_be_in_viewport(ratio=1)
-                is_strip = plot.title.startswith("Marginal")
+                is_strip = plot.name in ("top", "side", "split")
                 assert canvas.bounding_box()["height"] > (60 if is_strip else 150)
             expect(page.get_by_role("math")).to_have_attribute("aria-label", view.formula)
             expect(page.get_by_role("math").locator("svg").first).to_be_in_viewport(ratio=1)

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import stats
 
-from smoothlab.datasets import BUNDLED, SIMULATIONS, load, read_csv
+from smoothlab.datasets import BUNDLED, SIMULATIONS, load, read
 
 FOLDER = files("smoothlab.datasets") / "tables"
 
@@ -18,7 +18,7 @@ def test_every_file_is_in_the_catalogue():
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_table_is_whole_credited_and_shared_safely(name):
     table, frame = load(name), pd.read_csv(FOLDER / f"{name}.csv")
-    assert table.credit and table.about and table.notices == ()
+    assert table.credit and table.about and table.notices == () and not table.questions
     assert set(BUNDLED[name].units) <= set(table.columns)
     for column, values in frame.select_dtypes("number").items():
         assert_array_equal(table.column(column).values, values)
@@ -66,7 +66,7 @@ def test_first_choices(header, x, y, single, together):
         "day": np.datetime64("2024-01-01") + np.arange(30),
     }
     frame = pd.DataFrame({name: special.get(name, random.random(30)) for name in header.split(",")})
-    table = read_csv(frame.to_csv(index=False).encode(), "f.csv")
+    table = read(frame.to_csv(index=False).encode(), "f.csv")
     assert (table.first_x(), table.first_y(beside=x)) == (x, y)
     assert (table.first_single(), table.first_columns()) == (single, together)
 

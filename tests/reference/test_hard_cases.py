@@ -8,7 +8,7 @@ import pytest
 from scipy.integrate import quad
 
 from smoothlab import engine
-from smoothlab.datasets import read_csv
+from smoothlab.datasets import read
 
 FOLDER = Path(__file__).with_name("hard")
 CASES = json.loads((FOLDER / "expected.json").read_text("utf-8"))
@@ -19,7 +19,7 @@ class Case:
         self.expected, self.tolerance = CASES[name]["expected"], CASES[name]["tolerance"]
         self.at = self.expected.get("at")
         if file := CASES[name].get("file"):
-            self.table = read_csv((FOLDER / file).read_bytes(), file)
+            self.table = read((FOLDER / file).read_bytes(), file)
 
     def __getitem__(self, column):
         return self.table.column(column).values

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -9,11 +10,12 @@ import numpy as np
 
 from .... import engine
 from ....engine import Bands, EquivalentKernel, Fit, Noise, Notice, Refusal, Tunable, Tuning
-from ....engine.arrays import Floats
+from ....engine.arrays import Floats, Mask
 from ....engine.errors import quoted
 from ...plots import theme
 from ...plots.arranging import closed_band
-from ...plots.marks import Axis, Band, Bars, Mark, Plot
+from ...plots.marks import Axis, Band, Bars, Edits, Mark, Plot
+from ..brush import XY, Brush, box_mark, boxing, inside
 from ..caching import cached_on
 from ..far_values import stretch
 from ..lab import Fields
@@ -64,6 +66,7 @@ class TunedLab(SmootherLab, ViewedLab):
     )
     folds = Count("Folds", "For k-fold cross-validation.", 2, 20, default=10, section="more")
     fold_seed = Count("Seed of the folds", "It deals the rows.", 0, 100, default=0, section="more")
+    brush = Brush("The box whose rows are picked.", FOLLOWED)
 
     @property
     def native(self) -> str:
@@ -230,6 +233,10 @@ class TunedLab(SmootherLab, ViewedLab):
                 found.append(rule)
         return found
 
+    def brushed(self) -> Mask:
+        x, y = self.pairs.sample.x, self.pairs.response
+        return inside(self.brush, 2, len(y), lambda *_: np.column_stack([x, y]))
+
     def probe_dial(self) -> Dial:
         return Dial(*stretch(self.pairs.sample.extent, self.far), column=self.pairs.x)
 
@@ -336,4 +343,8 @@ class TunedLab(SmootherLab, ViewedLab):
                 (theme.WIDE_BAND, theme.BAND), edges, labels, strict=True
             ):
                 marks.append(Band(role, *closed_band(x, low, high), label=label))
-        return self.fit_plot(self.fit_title(), under=[*marks, *under], over=over, tap=tap)
+        if "brush" not in self.views[self.show].uses:
+            return self.fit_plot(self.fit_title(), under=[*marks, *under], over=over, tap=tap)
+        marks.append(box_mark(self.brush, XY))
+        plot = self.fit_plot(self.fit_title(), under=[*marks, *under], over=over, tap=tap)
+        return replace(plot, edits=Edits(brushed=boxing(XY, plot.x, plot.y)))

@@ -3,6 +3,7 @@
 from ...frame.named_views import ViewTable, views_setting
 from . import chance, linked, pair, tables
 from .core import CcaCore
+from .record import RECORD
 
 VIEWS: ViewTable = {
     "pair": pair.VIEW,
@@ -18,5 +19,6 @@ class CcaLab(CcaCore):
     short_title = "CCA"
     lead = pair.VIEW.lead
 
+    record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)

@@ -8,11 +8,12 @@ from .... import engine
 from ....engine import Canonical, Notice, Rows
 from ....engine.arrays import Floats, Indices, Mask
 from ....engine.errors import counted
+from ...frame.brush import Brush, box_mark, brushing, inside
 from ...frame.caching import cached_on
 from ...frame.column_settings import MOST_CHOSEN, ColumnNames
 from ...frame.data import DataName
 from ...frame.lab import Fields
-from ...frame.multivariate.brushing import Brush, box_mark, brushing, inside, rings_around
+from ...frame.multivariate.brushing import rings_around
 from ...frame.multivariate.colouring import Colouring, colour_setting, colouring, first_colour
 from ...frame.named_views import ViewedLab
 from ...frame.settings import Count
@@ -94,6 +95,9 @@ class CcaCore(ViewedLab):
     @property
     def drawn(self) -> Indices:
         return drawn_rows(self.result.rows.used)
+
+    def brushed(self) -> Mask:
+        return self.picked
 
     @cached_on("result", "brush")
     def picked(self) -> Mask:

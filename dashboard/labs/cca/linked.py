@@ -49,7 +49,7 @@ def _draw(lab: CcaCore) -> View:
 
 
 def _numbers(lab: CcaCore) -> Mapping[str, object]:
-    return {"picked_rows": np.flatnonzero(lab.result.rows.kept)[lab.picked] + 1}
+    return {"picked_rows": lab.row_numbers(lab.picked)}
 
 
 VIEW = NamedView(

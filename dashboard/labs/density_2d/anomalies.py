@@ -28,13 +28,10 @@ def _lowest(lab: JointCore) -> engine.Anomalies:
     return lab.result.anomalies(lab.count)
 
 
-def _name(lab: JointCore, row: int) -> str:
-    return lab.table.row_names[row - 1] if lab.table.row_names else f"{row:,}"
-
-
 def _draw(lab: JointCore) -> View:
     lowest = _lowest(lab)
-    places, numbers = lab.cloud.values[lowest.used], (lowest.given + 1).tolist()
+    places, numbers = lab.cloud.values[lowest.used], lab.row_numbers(lowest.used).tolist()
+    names = lab.table.row_names(lowest.given)
     picked = numbers.index(lab.row) if lab.row in numbers else 0
     # A far row stretches the axes only once it is asked for.
     x, y = lab.axes(*([places[picked]] if lab.row in numbers else []))
@@ -53,20 +50,20 @@ def _draw(lab: JointCore) -> View:
     plot = Plot("plane", "Tap a ring", x, y, marks, tap="row", targets=targets)
     rows = [
         [
-            Cell(shortened(_name(lab, row)), hint=f"Row {row:,}"),
+            Cell(shortened(name), hint=f"Row {row:,}"),
             *map(Cell, lab.spelled(place)),
             Cell(figure(score)),
         ]
-        for row, place, score in zip(numbers, places, lowest.log_density, strict=True)
+        for row, name, place, score in zip(numbers, names, places, lowest.log_density, strict=True)
     ]
     picks = [str(row) for row in numbers]
     title = f"The {counted(len(rows), 'lowest row')}: click one"
     sheet = Sheet(
         "table", title, ["Row", *lab.headings(), "Score"], rows, (), "row", picks, picks[picked]
     )
-    name = shortened(_name(lab, numbers[picked]), 40)
+    name = shortened(names[picked], 40)
     reading = (
-        f"{name if lab.table.row_names else f'Row {name}'} lies at {lab.said(places[picked])}. "
+        f"{name if lab.table.naming else f'Row {name}'} lies at {lab.said(places[picked])}. "
         f"The other rows give it {one_in(lowest.log_ratio[picked])} of the density that they give "
         "the median row. Its own bump is left out, since it would hide how alone the row is."
     )
@@ -91,7 +88,12 @@ def _numbers(lab: JointCore) -> Mapping[str, object]:
     lowest = _lowest(lab)
     x, y = lab.cloud.values[lowest.used].T
     return {
-        "anomalies": {"row": lowest.given + 1, "x": x, "y": y, "log_density": lowest.log_density}
+        "anomalies": {
+            "row": lab.row_numbers(lowest.used),
+            "x": x,
+            "y": y,
+            "log_density": lowest.log_density,
+        }
     }
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from .... import engine
 from ....engine import Density
 from ....engine.errors import quoted
+from ...frame.brush import XY, box_mark, boxing
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
 from ...frame.report import along
@@ -16,7 +17,7 @@ from ...frame.words import decimal, distance, percent
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.contours import area
-from ...plots.marks import Axis, Band, Line, Mark, Plot, Region, from_zero
+from ...plots.marks import Axis, Band, Edits, Line, Mark, Plot, Region, from_zero
 from .core import JointCore
 
 _FORMULA = (
@@ -41,6 +42,7 @@ def _draw(lab: JointCore) -> View:
         for role, curves, share in zip(theme.SHADES, lab.contours, lab.shares, strict=True)
     ]
     marks += [
+        box_mark(lab.brush, XY),
         lab.points,
         Line(
             theme.PROBE,
@@ -58,7 +60,14 @@ def _draw(lab: JointCore) -> View:
         Line(theme.ESTIMATE, up.curve, up.grid),
     ]
     plots = [
-        Plot("joint", "Regions of highest density", x, y, marks),
+        Plot(
+            "joint",
+            "Regions of highest density",
+            x,
+            y,
+            marks,
+            edits=Edits(brushed=boxing(XY, x, y)),
+        ),
         Plot(
             "top",
             f"Marginal of {shortened(lab.x, 60)}",
@@ -120,7 +129,7 @@ def _numbers(lab: JointCore) -> Mapping[str, object]:
 VIEW = NamedView(
     "Contours",
     "In the plane each row adds a small hill, and their sum is read like a map.",
-    ("share",),
+    ("share", "brush"),
     _draw,
     _numbers,
     lambda lab: lab.surface.notices,

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from .... import engine
 from ....datasets import Column, Groups
 from ....engine import JOINT_RULES, Notice, Rows
-from ....engine.arrays import Floats, Indices
+from ....engine.arrays import Floats, Indices, Mask
+from ...frame.brush import Brush, inside
 from ...frame.caching import cached_on
 from ...frame.column_settings import ColumnName, GroupName
 from ...frame.data import DataName
@@ -89,6 +90,7 @@ class JointCore(ViewedLab):
     )
     probe_x, probe_y = _probe("x"), _probe("y")
     far = far_switch()
+    brush = Brush("The box whose rows are picked.", ["data", "x", "y"])
 
     def first_choices(self) -> None:
         table = self.table
@@ -202,6 +204,9 @@ class JointCore(ViewedLab):
 
     def rows(self) -> Rows:
         return self.cloud.rows
+
+    def brushed(self) -> Mask:
+        return inside(self.brush, 2, self.cloud.n, lambda *_: self.cloud.values)
 
     def dials(self) -> Mapping[str, Dial]:
         low, high = self.unstretched.bulk_box

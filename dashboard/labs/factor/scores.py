@@ -81,7 +81,7 @@ def _sheet(lab: FactorCore, scores: engine.FactorScores) -> Sheet:
 def _numbers(lab: FactorCore) -> Mapping[str, object]:
     scores = _both(lab)[lab.scoring]
     return lab.model_numbers() | {
-        "score_rows": np.flatnonzero(lab.rows().kept) + 1,
+        "score_rows": lab.row_numbers(),
         "scores": scores.values,
         "score_weights": scores.weights,
         "determinacy": scores.determinacy,

@@ -37,9 +37,9 @@ def dial(lab: LocalCore) -> Dial:
 
 def _row(lab: LocalCore) -> int:
     """The moved row's position among those used. It opens on one a third of the way along."""
-    kept, sample = lab.pairs.sample.rows.kept, lab.pairs.sample
-    if lab.moved is not None and lab.moved <= len(kept) and kept[lab.moved - 1]:
-        return int(np.count_nonzero(kept[: lab.moved - 1]))
+    sample = lab.pairs.sample
+    if len(found := np.flatnonzero(lab.row_numbers() == lab.moved)):
+        return int(found[0])
     drawn = drawn_rows(sample.n)
     return int(drawn[np.argsort(sample.x[drawn])[len(drawn) // 3]])
 
@@ -69,12 +69,12 @@ def _trust(lab: LocalCore) -> engine.arrays.Floats:
 def _draw(lab: LocalCore) -> View:
     (plain, robust), sample, row, reach = _fits(lab), lab.pairs.sample, _row(lab), dial(lab)
     at, drawn, x = lab.curve.x, drawn_rows(sample.n), sample.x[row]
-    given = np.flatnonzero(sample.rows.kept)
+    given = lab.row_numbers()
 
     def dragged(index: int, _: float, y: float) -> Fields:
         to = round(min(max(y, reach.low), reach.high), reach.decimals)
         row = given[drawn[min(max(index, 0), len(drawn) - 1)]]
-        return {"moved_to": [spelled(to)], "moved": [str(row + 1)]}
+        return {"moved_to": [spelled(to)], "moved": [str(row)]}
 
     look = point_look(len(drawn))
     marks = [
@@ -119,7 +119,7 @@ def _draw(lab: LocalCore) -> View:
     )
     passes = counted(lab.robust or _USUAL_PASSES, "robustness refit")
     reading = (
-        f"Moving row {given[row] + 1:,} by {figure(plain.y[row] - lab.pairs.response[row])} moves "
+        f"Moving row {given[row]:,} by {figure(plain.y[row] - lab.pairs.response[row])} moves "
         f"the plain fit there by {figure(moves[0])}. After {passes} the row has a weight of "
         f"{decimal(_trust(lab)[row])}, and the robust fit moves by {figure(moves[1], 2)}."
     )

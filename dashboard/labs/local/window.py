@@ -57,6 +57,6 @@ def _draw(lab: LocalCore) -> View:
 VIEW = NamedView(
     "Fit",
     "Each point of the curve comes from its own small fit, in which the nearest rows count most.",
-    ("probe", *BANDED),
+    ("probe", "brush", *BANDED),
     _draw,
 )

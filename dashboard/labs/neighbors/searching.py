@@ -149,7 +149,11 @@ def _sheet(lab: NeighborsCore) -> Sheet:
 
 
 def _numbers(lab: NeighborsCore) -> Mapping[str, object]:
-    (walk, exact), done, given = _walks(lab), _done(lab), np.flatnonzero(lab.plane.rows.kept) + 1
+    (walk, exact), done, given = (
+        _walks(lab),
+        _done(lab),
+        lab.table.row_numbers(np.flatnonzero(lab.plane.rows.kept)),
+    )
     now = walk.steps[done]
     return {
         "neighbors": given[lab.plane.used[now.rows]],

@@ -8,11 +8,11 @@ from .... import engine
 from ....engine import Components, Extent, Loadings, Notice, Retained
 from ....engine.arrays import Floats, Indices, Mask
 from ....engine.errors import counted, listed
+from ...frame.brush import Brush, inside
 from ...frame.caching import cached_on
 from ...frame.column_settings import MOST_CHOSEN, ColumnName, ColumnNames
 from ...frame.data import DataName
 from ...frame.far_values import far_switch, idle_far_switch
-from ...frame.multivariate.brushing import Brush, inside
 from ...frame.multivariate.colouring import Colouring, colour_setting, colouring, first_colour
 from ...frame.multivariate.rotations import ROTATIONS
 from ...frame.named_views import ViewedLab
@@ -97,7 +97,7 @@ class PcaCore(ViewedLab):
             free = (n for n in (*self.columns, *table.columns) if n not in (self.x, self.y))
             self.choose(name, next(free, None))
         self.choose("colour", first_colour(table))
-        self.choose("labels", bool(table.row_names))
+        self.choose("labels", bool(table.naming))
         self.choose("shape", "rings" if self.data == self.settings()["data"].default else "table")
         self.choose("kernel", "geodesic" if self.shape == "roll" else "gaussian")
 
@@ -181,6 +181,9 @@ class PcaCore(ViewedLab):
     def drawn(self) -> Indices:
         x, y = self.places.T
         return scattered_rows(x, y, self.extents, far=self.far)
+
+    def brushed(self) -> Mask:
+        return self.picked
 
     @cached_on("decomposition", "rotated", "brush")
     def picked(self) -> Mask:

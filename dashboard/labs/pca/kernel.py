@@ -122,7 +122,7 @@ def _draw(lab: PcaCore) -> View:
 
 
 def _numbers(lab: PcaCore) -> Mapping[str, object]:
-    given = np.flatnonzero(linear(lab).rows.kept)[_sample(lab).rows] + 1
+    given = lab.table.row_numbers(np.flatnonzero(linear(lab).rows.kept)[_sample(lab).rows])
     numbers = {"rows": given, "scores": _embedding(lab).scores, "shares": _embedding(lab).shares}
     if lab.shape == "table":
         return numbers

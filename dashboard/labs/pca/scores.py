@@ -6,9 +6,10 @@ import numpy as np
 
 from ....engine.arrays import Floats, Indices, evenly_picked
 from ....engine.errors import counted, listed
+from ...frame.brush import box_mark, brushing
 from ...frame.caching import cached_on
 from ...frame.far_values import stretch
-from ...frame.multivariate.brushing import box_mark, brushing, rings_around, row_names, rows_sheet
+from ...frame.multivariate.brushing import rings_around, row_names, rows_sheet
 from ...frame.multivariate.plots import arrows, cross, names_across
 from ...frame.named_views import NamedView
 from ...frame.view import View
@@ -128,7 +129,7 @@ def _profiles(lab: PcaCore) -> Plot:
 
 
 def _numbers(lab: PcaCore) -> Mapping[str, object]:
-    picked = np.flatnonzero(lab.decomposition.rows.kept)[lab.picked] + 1
+    picked = lab.row_numbers(lab.picked)
     return lab.kept_numbers() | {"picked_rows": picked}
 
 

@@ -39,7 +39,7 @@ def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
 VIEW = NamedView(
     "Fit",
     "λ is the price of bending: cheap, and the curve chases every row; dear, and it is a line.",
-    BANDED,
+    ("brush", *BANDED),
     _draw,
     _numbers,
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ....engine.errors import counted, listed
+from ...frame.brush import XY, boxing
 from ...frame.lab import Fields
 from ...frame.named_views import NamedView
 from ...frame.settings import MOST_POSITIONS, spelled
@@ -44,7 +45,7 @@ def _edits(lab: SplinesCore, knots: list[float]) -> Edits:
             return fields(np.delete(knots, away.argmin()).tolist())
         return fields([*knots, placed(x)]) if len(knots) < MOST_POSITIONS else {}
 
-    return Edits(dragged, tapped)
+    return Edits(dragged, tapped, boxing(XY, axis, lab.y_axis()))
 
 
 def _draw(lab: SplinesCore) -> View:
@@ -78,6 +79,6 @@ VIEW = NamedView(
     "Fit",
     "A spline is separate polynomials made to agree at the knots; a tap adds a knot or removes "
     "one.",
-    BANDED,
+    ("brush", *BANDED),
     _draw,
 )

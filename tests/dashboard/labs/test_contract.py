@@ -20,7 +20,7 @@ from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.page.controls import describe
 from smoothlab.dashboard.plots.elements import columns
 from smoothlab.dashboard.plots.live import structure
-from smoothlab.datasets import BUNDLED, SIMULATIONS, read_csv
+from smoothlab.datasets import BUNDLED, SIMULATIONS, Source
 
 # The main slider, a value for it, and all the stages that moving it may compute.
 MAIN = {
@@ -171,7 +171,13 @@ def test_small_and_awkward_files_give_a_view_or_a_refusal(key, rows, seed):
     frame = pd.DataFrame(
         {f"c{j}": kinds[j] for j in random.permutation(7)[: random.integers(2, 8)]}
     )
-    lab = opened(key, read_csv(frame.to_csv(index=False).encode(), "f.csv"), data="upload")
+    lab = opened(
+        key,
+        Source("f.csv", frame.to_csv(index=False).encode()),
+        data="upload",
+        totals="keep",
+        header="1",
+    )
     every = views(lab)
     lab.apply({name: [view] for name, view in every[seed % len(every)].items()})
     for name, text in [("data", "upload"), *moves(lab)]:
@@ -236,7 +242,7 @@ def test_two_visitors_stay_independent(key):
     before = rendered(watcher)
     secret = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 6))).add_prefix("secret")
     secret["secret group"] = np.resize(["a", "b"], 40)
-    other = opened(key, read_csv(secret.to_csv(index=False).encode(), "secret.csv"), data="upload")
+    other = opened(key, Source("secret.csv", secret), data="upload")
     other.apply({name: [text]})
     assert "secret" in rendered(other)[0]
     assert rendered(watcher) == rendered(opened(key)) == before

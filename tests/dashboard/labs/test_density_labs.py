@@ -9,14 +9,14 @@ from smoothlab import engine
 from smoothlab.dashboard.frame.link import from_query, to_query
 from smoothlab.dashboard.frame.report import report
 from smoothlab.dashboard.labs import LABS
-from smoothlab.datasets import read_csv
+from smoothlab.datasets import Source
 
 RANDOM = np.random.default_rng(0)
 X, Y = RANDOM.normal(size=(2, 120))
 
 
 def opened(key, query, **columns):
-    table = read_csv(pd.DataFrame(columns).to_csv(index=False).encode(), "f") if columns else None
+    table = Source("f", pd.DataFrame(columns)) if columns else None
     lab = LABS[key](upload=table)
     assert lab.apply(from_query(f"?{query}&data=upload" if columns else f"?{query}")) == []
     return lab

@@ -9,7 +9,7 @@ from smoothlab.dashboard.frame.link import to_query
 from smoothlab.dashboard.page.page import Page
 from smoothlab.dashboard.page.upload import Upload
 from smoothlab.dashboard.page.visit import Visit
-from smoothlab.datasets import MOST_BYTES, read_csv
+from smoothlab.datasets import Limits, Source
 from smoothlab.engine import Refusal
 
 FILE = b"a,b,c\n" + b"".join(
@@ -131,34 +131,34 @@ def test_an_unknown_lab_keeps_the_data():
 
 def test_a_new_file_gets_new_columns_and_frees_the_old_one():
     visit = at("lab=local&degree=2")
-    visit.take_upload(read_csv(FILE, "one.csv"))
+    visit.take_upload(Source("one.csv", FILE))
     change(visit, x="b")
     visit.lab.view()
     visit.switch_to("pca")
     first = weakref.ref(visit.lab.table)
     visit.switch_to("local")
-    assert visit.take_upload(read_csv(FILE.replace(b"a,b,c", b"p,q,r"), "two.csv")) == []
+    assert visit.take_upload(Source("two.csv", FILE.replace(b"a,b,c", b"p,q,r"))) == []
     gc.collect()
     assert (visit.lab.x, visit.lab.y, visit.lab.degree, first()) == ("p", "r", 2, None)
 
 
 def test_a_link_waiting_for_its_file_names_a_column_that_the_file_lacks():
     visit = at("lab=local&data=upload&x=b&y=gone&span=0.5")
-    [problem] = visit.take_upload(read_csv(FILE, "f.csv"))
+    [problem] = visit.take_upload(Source("f.csv", FILE))
     assert "no column “gone”" in problem
     assert (visit.lab.x, visit.lab.y, visit.lab.span) == ("b", "c", 0.5)
-    assert visit.take_upload(read_csv(FILE.replace(b"a,b,c", b"gone,b,c"), "right.csv")) == []
+    assert visit.take_upload(Source("right.csv", FILE.replace(b"a,b,c", b"gone,b,c"))) == []
     assert (visit.lab.x, visit.lab.y, visit.lab.span) == ("b", "gone", 0.5)
 
 
 def test_an_upload_is_checked_on_the_server():
     upload, piece = Upload(), {"name": "f.csv", "size": len(FILE), "offset": 0, "bytes": FILE[:50]}
     with pytest.raises(Refusal, match="larger than the limit"):
-        upload.add(piece | {"size": MOST_BYTES + 1})
+        upload.add(piece | {"size": Limits().bytes + 1})
     with pytest.raises(Refusal, match="could not be read to its end"):
         upload.add(piece | {"offset": 50})
     assert upload.add(piece) is None
-    assert upload.add(piece | {"offset": 50, "bytes": FILE[50:]}).rows == 30
+    assert upload.add(piece | {"offset": 50, "bytes": FILE[50:]}).content == FILE
 
 
 def test_a_request_for_the_lab_just_left_is_answered_and_ignored():

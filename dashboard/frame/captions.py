@@ -5,13 +5,24 @@ from contextlib import suppress
 from typing import Any
 
 from ...engine import Refusal
-from ..frame.lab import Lab
-from ..frame.settings import Views
-from ..frame.view import Cell, Sheet
 from ..plots.marks import Band, Bars, Bubbles, Mark, Members, Plot, Points, Region, Rules
+from .lab import Lab
+from .settings import Views
+from .view import Cell, Sheet, View
 
 
-def caption(plot: Plot) -> dict[str, Any]:
+def view_parts(view: View) -> dict[str, Any]:
+    """All of a view but its figures, by the names that the scripts follow."""
+    return {
+        "grid": view.layout,
+        "captions": [_caption(plot) for plot in view.plots],
+        "sheets": [_sheet(table) for table in view.sheets],
+        "reading": view.reading,
+        "formula": view.formula,
+    }
+
+
+def _caption(plot: Plot) -> dict[str, Any]:
     axes = " against ".join(label for label in (plot.y.label, plot.x.label) if label)
     return {
         "name": plot.name,
@@ -36,7 +47,7 @@ def heading(lab: Lab) -> dict[str, Any]:
     return parts
 
 
-def sheet(table: Sheet) -> dict[str, Any]:
+def _sheet(table: Sheet) -> dict[str, Any]:
     def cells(rows: Sequence[Sequence[Cell]]) -> list[list[list[str]]]:
         return [[[cell.text, cell.tone, cell.hint, cell.colour] for cell in row] for row in rows]
 

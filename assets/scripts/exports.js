@@ -1,0 +1,55 @@
+// The export dialog. The server makes every file but the pictures.
+
+function save(name, blob) {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function exportDialog(opener, model) {
+  const body = h("div", { className: "exports" });
+  const dialog = sheetDialog("Export", body);
+  const button = (title, form, onclick) =>
+    h("button", { className: "button", value: `${title} ${form}`, "aria-label": `${title}, as ${form}`, onclick }, form);
+  const line = (title, buttons) => h("li", {}, h("span", { title }, title), ...buttons);
+  const section = (title, ...children) => h("div", { "data-section": title }, h("h3", {}, title), ...children);
+
+  function lines(files, wanted) {
+    const titles = new Map();
+    for (const [section, title, form, name] of files) {
+      if (section !== wanted) continue;
+      const stem = name.split(".")[0];
+      if (!titles.has(stem)) titles.set(stem, [title, []]);
+      titles.get(stem)[1].push(button(title, form, () => ask({ kind: "export", names: [name] })));
+    }
+    return [...titles.values()].map(([title, buttons]) => line(title, buttons));
+  }
+
+  function figure(caption, prefix) {
+    const saver = (ending, picture) => async () => save(`${prefix}${caption.name}.${ending}`, await picture(caption));
+    return line(caption.title, [button(caption.title, "PNG", saver("png", pngOf)), button(caption.title, "SVG", saver("svg", svgOf))]);
+  }
+
+  follow("exports", ({ files, prefix, methods, problem }) => {
+    if (!files) return body.replaceChildren(h("p", { className: problem ? "problem" : "hint", role: "alert" }, problem ?? "Preparing…"));
+    const list = (...items) => h("ul", {}, ...items);
+    const words = h("p", { className: "paragraph", tabIndex: 0 }, methods);
+    const [download] = lines(files, "Methods");
+    download?.append(copyButton("Copy", () => methods));
+    refill(
+      body,
+      h(
+        "div",
+        {},
+        section("Figures", list(...screen.parts.captions.map((each) => figure(each, prefix)), ...lines(files, "Figures"))),
+        section("Numbers", list(...lines(files, "Numbers"))),
+      ),
+      methods ? h("div", {}, section("Code", list(...lines(files, "Code"))), section("Methods", list(download), words)) : "",
+    );
+  });
+  model.on("msg:custom", ({ name, content }) => save(name, new Blob([content], { type: "application/octet-stream" })));
+  opener.onclick = () => {
+    ask({ kind: "export", names: [] });
+    dialog.showModal();
+  };
+}

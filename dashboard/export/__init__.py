@@ -1,0 +1,1 @@
+"""A view as files to take away, written once for all labs."""

@@ -1,0 +1,112 @@
+"""The files that a view can be exported as. None is made until it is asked for."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import pandas as pd
+
+from ...engine import Refusal
+from ..frame.lab import Lab
+from ..frame.record import Numbers
+from ..frame.view import Sheet
+from . import tables
+from .methods import paragraph
+from .script import as_notebook, as_script
+from .spreadsheets import as_csv, as_xlsx
+from .typeset import as_latex, as_markdown, rounded
+
+_MOST_ROWS_TYPESET = 100
+_FORMS = {
+    "csv": "CSV",
+    "xlsx": "Excel",
+    "tex": "LaTeX",
+    "md": "Markdown",
+    "html": "HTML",
+    "txt": "Text",
+    "py": "Script",
+    "ipynb": "Notebook",
+}
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    """It never holds a user's text."""
+    section: str
+    title: str
+    """Files with one title hold the same, in different forms."""
+    make: Callable[[], str | bytes]
+
+    @property
+    def form(self) -> str:
+        return _FORMS[self.name.rpartition(".")[2]]
+
+    def content(self) -> bytes:
+        made = self.make()
+        return made.encode(errors="replace") if isinstance(made, str) else made
+
+
+def files_of(lab: Lab) -> Sequence[File]:
+    found = [File("view.html", "Figures", "The whole view, offline", partial(_html, lab))]
+    found += _numbers(lab)
+    if lab.record:
+        title = "The analysis, in Python"
+        found += [
+            File("analysis.py", "Code", title, partial(as_script, lab)),
+            File("analysis.ipynb", "Code", title, partial(as_notebook, lab)),
+            File("methods.txt", "Methods", "The paragraph", lambda: paragraph(lab) + "\n"),
+        ]
+    return found
+
+
+def write_all(lab: Lab, folder: Path) -> None:
+    """Earlier exports there are replaced, but never the data's own file."""
+    contents = {folder / file.name: file.content() for file in files_of(lab)}
+    source = lab.upload.path if lab.upload else None
+    try:
+        if source and any(path.exists() and path.samefile(source) for path in contents):
+            raise Refusal(f"An export would replace “{source.name}”. Choose another folder.")
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, content in contents.items():
+            path.write_bytes(content)
+    except OSError as error:
+        raise Refusal(f"Cannot write to “{folder}”: {error.strerror}.") from None
+
+
+def _html(lab: Lab) -> str:
+    from .snapshot import (
+        as_html,  # HoloViews takes a second to import, which the rest can do without
+    )
+
+    return as_html(lab)
+
+
+def _numbers(lab: Lab) -> Iterator[File]:
+    view = lab.view()
+    on_screen = [(tables.of_sheet(sheet), sheet) for sheet in view.sheets]
+    own = [(table, _printable(table)) for table in (lab.record.tables(lab) if lab.record else ())]
+    curves = list(filter(None, map(tables.drawn, view.plots)))
+    summary, rows = cache(partial(tables.summary, lab)), partial(tables.rows, lab)
+
+    def workbook() -> bytes:
+        every = [summary(), *(table for table, _ in (*on_screen, *own)), rows(), *curves]
+        return as_xlsx(every, [lab.title, paragraph(lab) if lab.record else "", view.reading])
+
+    yield File("numbers.xlsx", "Numbers", "All of these, in one workbook", workbook)
+    for table, sheet in (*on_screen, *own):
+        yield File(f"{table.name}.csv", "Numbers", table.title, partial(as_csv, table))
+        if sheet:
+            yield File(f"{table.name}.tex", "Numbers", table.title, partial(as_latex, sheet))
+            yield File(f"{table.name}.md", "Numbers", table.title, partial(as_markdown, sheet))
+    yield File("summary.csv", "Numbers", "Summary", lambda: as_csv(summary()))
+    yield File("summary.tex", "Numbers", "Summary", lambda: as_latex(rounded(summary())))
+    yield File("summary.md", "Numbers", "Summary", lambda: as_markdown(rounded(summary())))
+    yield File("rows.csv", "Numbers", tables.ROWS_TITLE, lambda: as_csv(rows()))
+    for table in curves:
+        yield File(f"{table.name}.csv", "Numbers", table.title, partial(as_csv, table))
+
+
+def _printable(table: Numbers) -> Sheet | None:
+    return rounded(table) if len(pd.Series(table.columns[0][1])) <= _MOST_ROWS_TYPESET else None

@@ -1,0 +1,46 @@
+"""The methods paragraph: the data, their preparation, n, and the lab's own account."""
+
+from importlib.metadata import version
+
+from ...datasets import SIMULATIONS
+from ...engine.errors import counted, listed, quoted
+from ..frame.data import SIMULATION, UPLOAD
+from ..frame.lab import Lab
+
+
+def paragraph(lab: Lab) -> str:
+    assert lab.record
+    software = f"All was computed with Smoothlab {version('smoothlab')}."
+    return " ".join([_data(lab), *lab.table.remarks, _rows(lab), lab.record.methods(lab), software])
+
+
+def _data(lab: Lab) -> str:
+    table = lab.given
+    if lab.data in SIMULATIONS:
+        used, settings = lab.used(), lab.settings()
+        said = [
+            f"{name} = {'; '.join(settings[name].spell(used[name]))}"
+            for name in SIMULATION
+            if name in used
+        ]
+        return (
+            f"The data were simulated as {quoted(table.title)}, with {listed(said)}. {table.about}"
+        )
+    size = counted(table.rows, "row")
+    if lab.data != UPLOAD:
+        return f"The data were {quoted(table.title)}, with {size}. Source: {table.credit}"
+    sheet = (
+        f", sheet {quoted(table.reading.sheet)}"
+        if table.reading.sheet and len(table.sheets) > 1
+        else ""
+    )
+    words = " Words in columns of numbers were counted as blanks." * (lab.words == "blank")
+    return f"The data were the {size} of {quoted(table.title)}{sheet}.{words}"
+
+
+def _rows(lab: Lab) -> str:
+    rows = lab.rows()
+    if lab.table.is_matrix:
+        return "They were taken as a matrix of correlations or covariances."
+    dropped = f", after {rows.dropped:,} with blanks were left out" * bool(rows.dropped)
+    return f"The analysis used n = {counted(rows.used, 'row')}{dropped}."

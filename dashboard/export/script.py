@@ -1,0 +1,63 @@
+"""The analysis as a Python script and as a notebook."""
+
+import json
+from collections.abc import Sequence
+
+from ...datasets import SIMULATIONS
+from ..frame.data import SIMULATION, UPLOAD
+from ..frame.lab import Lab
+from ..frame.record import Code, call, literal
+from .methods import paragraph
+from .typeset import markdown
+
+_PRINT = """with np.printoptions(threshold=40, precision=5, suppress=True):
+    pprint(results, sort_dicts=False)"""
+
+
+def as_script(lab: Lab) -> str:
+    head = f'"""{lab.title}, as in Smoothlab. The numbers end up in `results`."""'
+    return "\n\n".join([head, *_cells(lab)]) + "\n"
+
+
+def as_notebook(lab: Lab) -> str:
+    code: dict[str, object] = {"cell_type": "code", "execution_count": None, "outputs": []}
+    cells: list[dict[str, object]] = [
+        {"cell_type": "markdown", "source": f"# {lab.title}\n\n{markdown(paragraph(lab))}"},
+        *({**code, "source": source} for source in _cells(lab)),
+    ]
+    notebook = {
+        "nbformat": 4,
+        "nbformat_minor": 5,
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+        "cells": [cell | {"id": f"cell-{k}", "metadata": {}} for k, cell in enumerate(cells)],
+    }
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+
+
+def _cells(lab: Lab) -> Sequence[str]:
+    assert lab.record
+    *analysis, results = lab.record.code(lab)
+    imports = (
+        "from pprint import pprint\n\nimport numpy as np\nfrom smoothlab import datasets, engine"
+    )
+    return [imports, "\n".join(_table(lab)), "\n".join(analysis), f"{results}\n{_PRINT}"]
+
+
+def _table(lab: Lab) -> list[str]:
+    if lab.data in SIMULATIONS:
+        used = lab.used()
+        options = {name: used[name] for name in SIMULATION if name in used}
+        lines = [f"table = {call('datasets.simulate', lab.data, **options)}"]
+    elif lab.data == UPLOAD and lab.upload:
+        # Only what the user answered: the reader works out the rest again.
+        read = call("datasets.read", Code("FILE"), **vars(lab.reading))
+        where = "" if lab.upload.path else "# Put the file beside this one, or give its path.\n"
+        lines = [
+            f"{where}FILE = {literal(str(lab.upload.path or lab.upload.name))}",
+            f"table = {read}",
+        ]
+    else:
+        lines = [f"table = {call('datasets.load', lab.data)}"]
+    if steps := lab.preparation:
+        lines.append(f"table = {call('datasets.prepare', Code('table'), **steps)}")
+    return lines

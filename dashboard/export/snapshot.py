@@ -1,0 +1,32 @@
+"""The view as one HTML file that opens offline. It is drawn by the page's own scripts."""
+
+from bokeh.embed import json_item
+from bokeh.resources import Resources
+from jinja2 import Template
+
+from ... import assets
+from ..frame.captions import heading, view_parts
+from ..frame.lab import Lab
+from ..plots import theme
+from ..plots.live import live_plots
+from .methods import paragraph
+
+
+def as_html(lab: Lab) -> str:
+    view = lab.view()
+    parts: dict[str, object] = view_parts(view) | {
+        "heading": heading(lab) | {"tabs": []},
+        "notes": [("notice", notice.message, []) for notice in lab.all_notices()],
+    }
+    html: str = Template(assets.read("snapshot.html"), autoescape=True).render(
+        title=lab.title,
+        methods=paragraph(lab) if lab.record else "",
+        parts=parts,
+        figures=[json_item(live.figure) for live in live_plots(view.plots)],
+        bokeh=Resources(
+            "inline", components=["bokeh", "bokeh-mathjax"], log_level="warn"
+        ).render_js(),
+        styles=theme.CSS + assets.styles("base", "page", "board", "footer", "snapshot"),
+        scripts=assets.scripts("shared", "swatch", "board", "reading", "snapshot"),
+    )
+    return html

@@ -1,0 +1,94 @@
+"""Tables as CSV and as a workbook. Text stays text in both, even if it looks like a formula."""
+
+from collections.abc import Sequence
+from datetime import date
+from io import BytesIO
+from math import isfinite
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+import xlsxwriter
+
+from ...engine.progress import tracked
+from ..frame.record import Numbers
+
+MOST_CELLS = 2_000_000
+"""Of one sheet. More would take minutes to write, and belong in a CSV file."""
+_MOST_ROWS, _MOST_COLUMNS, _LONGEST_TAB = 1_048_575, 16_384, 31
+_FIRST_EXCEL_YEAR = 1901
+
+
+def as_csv(table: Numbers) -> bytes:
+    """UTF-8, with the mark that Excel needs to know that."""
+    names = _defused(pa.array([str(name) for name, _ in table.columns])).to_pylist()
+    file = BytesIO()
+    file.write("\ufeff".encode())
+    pyarrow.csv.write_csv(pa.table([_for_csv(values) for _, values in table.columns], names), file)
+    return file.getvalue()
+
+
+def _for_csv(values: Any) -> Any:
+    cells = pd.Series(values).infer_objects()
+    if cells.dtype.kind == "M":
+        whole_days = (cells.dropna() == cells.dropna().dt.normalize()).all()
+        return pa.array(cells).cast(pa.date32()) if whole_days else pa.array(cells)
+    if cells.dtype.kind in "iufb":
+        return pa.array(cells)
+    words = pa.array(cells.astype(object).map(str, na_action="ignore"), pa.string())
+    if cells.dtype != object:
+        return _defused(words)
+    return pc.if_else([isinstance(cell, str) for cell in cells], _defused(words), words)
+
+
+def _defused(words: Any) -> Any:
+    """CSV cannot mark a cell as text, but a spreadsheet does not compute one that starts with '."""
+    return pc.replace_substring_regex(words, r"^([-=+@\t\r])", r"'\1")
+
+
+def as_xlsx(tables: Sequence[Numbers], about: Sequence[str]) -> bytes:
+    """A first sheet of words, and then one for each table."""
+    file = BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:  # or it would use the disk
+        styles = {
+            "heading": book.add_format({"bold": True, "bottom": 1}),
+            "wrapped": book.add_format({"text_wrap": True, "valign": "top"}),
+            "day": book.add_format({"num_format": "yyyy-mm-dd"}),
+            "moment": book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
+        }
+        first, lines = book.add_worksheet("about"), [*about, ""]
+        for table in tables:
+            rows, columns = len(pd.Series(table.columns[0][1])), len(table.columns)
+            if rows > _MOST_ROWS or columns > _MOST_COLUMNS or rows * columns > MOST_CELLS:
+                lines.append(f"{table.title}: too large for a workbook. Export it as CSV.")
+            else:
+                _fill(book.add_worksheet(table.name[:_LONGEST_TAB]), table, styles)
+                lines.append(f"Sheet {table.name[:_LONGEST_TAB]}. {table.title}.")
+        first.set_column(0, 0, 120, styles["wrapped"])
+        for row, line in enumerate(lines):
+            first.write_string(row, 0, line, styles["wrapped"])
+    return file.getvalue()
+
+
+def _fill(sheet: Any, table: Numbers, styles: dict[str, Any]) -> None:
+    sheet.freeze_panes(1, 0)
+    for column, (heading, values) in enumerate(tracked(table.columns, "Writing the workbook")):
+        sheet.write_string(0, column, heading, styles["heading"])
+        cells = pd.Series(values, dtype=object if isinstance(values, list) else None)
+        longest = max(len(heading), *(len(str(cell)) for cell in cells[:30]), 0)
+        sheet.set_column(column, column, min(max(longest + 2, 9), 40 if column == 0 else 21))
+        for row, (cell, is_blank) in enumerate(zip(cells, cells.isna(), strict=True), start=1):
+            if is_blank:
+                continue
+            if isinstance(cell, bool | np.bool_):
+                sheet.write_boolean(row, column, cell)
+            elif isinstance(cell, int | float | np.number) and isfinite(cell):
+                sheet.write_number(row, column, cell)
+            elif isinstance(cell, date) and cell.year >= _FIRST_EXCEL_YEAR:
+                is_day = pd.Timestamp(cell) == pd.Timestamp(cell).normalize()
+                sheet.write_datetime(row, column, cell, styles["day" if is_day else "moment"])
+            else:
+                sheet.write_string(row, column, str(cell).removesuffix(" 00:00:00"))

@@ -1,0 +1,108 @@
+"""The tables of a view: those on the screen, the lab's own, its rows and its drawn curves."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from ...datasets import Column
+from ..frame.lab import Lab
+from ..frame.record import Numbers, in_units
+from ..frame.view import Sheet
+from ..plots import theme
+from ..plots.abridged import whole
+from ..plots.marks import Axis, Band, Line, Plot
+
+ROWS_TITLE = "The rows, each with its results"
+_COUNT = re.compile(r"\d{1,3}(,?\d{3})*")
+_BLANKS, _FEW = ("", "–"), 12
+
+
+def of_sheet(sheet: Sheet) -> Numbers:
+    """With every digit and whole names."""
+
+    def value(text: str, is_name: bool) -> object:
+        if not is_name and whole(text) is text:
+            return (
+                int(text.replace(",", ""))
+                if _COUNT.fullmatch(text)
+                else None
+                if text in _BLANKS
+                else text
+            )
+        return whole(text)
+
+    rows = [*sheet.rows, *sheet.footer]
+    columns: list[tuple[str, Any]] = [
+        (str(whole(heading)), [value(row[j].text, j == 0) for row in rows])
+        for j, heading in enumerate(sheet.header)
+    ]
+    return Numbers(f"table_{sheet.name}", sheet.caption or sheet.title, columns)
+
+
+def summary(lab: Lab) -> Numbers:
+    """The single numbers and words, and the short lists, among the lab's results."""
+    found = dict(_scalars({"rows_used": lab.rows().used, **lab.numbers()}))
+    values: Any = list(found.values())
+    return Numbers("summary", "Summary", [("Result", list(found)), ("Value", values)])
+
+
+def _scalars(results: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in results.items():
+        if isinstance(value, Mapping):
+            yield from _scalars(value, f"{prefix}{key}.")
+        elif isinstance(value, str | int | float | np.generic):
+            yield f"{prefix}{key}", value.item() if isinstance(value, np.generic) else value
+        elif not prefix and isinstance(value, np.ndarray) and value.ndim == 1:
+            numbered = {f"{key}.{k}": each for k, each in enumerate(value[: _FEW + 1], start=1)}
+            yield from _scalars(numbered) if len(numbered) <= _FEW else ()
+
+
+def rows(lab: Lab) -> Numbers:
+    """The prepared table, and beside it the lab's values for the rows that it used."""
+    table, kept = lab.table, lab.rows().kept
+    own = {"Used": kept}
+    for name, values in (lab.record.by_row(lab) if lab.record else {}).items():
+        own[name] = _spread(values, kept)
+
+    def free(name: str) -> str:
+        return free(f"{name} (Smoothlab)") if name in table.every else name
+
+    columns: list[tuple[str, Any]] = [(free("Row"), table.row_numbers(np.arange(table.rows)))]
+    columns += [(name, column.for_pandas()) for name, column in table.every.items()]
+    return Numbers("rows", ROWS_TITLE, columns + [(free(name), v) for name, v in own.items()])
+
+
+def _spread(values: ArrayLike, kept: NDArray[np.bool_]) -> Any:
+    return pd.Series(np.asarray(values), np.flatnonzero(kept)).reindex(range(len(kept))).to_numpy()
+
+
+def drawn(plot: Plot) -> Numbers | None:
+    """A plot's curves and bands, one under another. None if it has none on axes of numbers."""
+    parts = []
+    for index, mark in enumerate(plot.marks, start=1):
+        if isinstance(mark, Line) and mark.role != theme.GUIDE:
+            part = {"x": mark.x, "y": mark.y}
+        elif isinstance(mark, Band):
+            part = {"x": mark.x, "Lower": mark.low, "Upper": mark.high}
+        else:
+            continue
+        frame = pd.DataFrame(dict(zip(part, np.broadcast_arrays(*part.values()), strict=True)))
+        if len(frame) > 2:
+            parts.append(frame.assign(Curve=mark.label or f"Layer {index}"))
+    if not parts or plot.x.ticks or plot.y.ticks:
+        return None
+    joined = pd.concat(parts)
+    columns: list[tuple[str, Any]] = [("Curve", joined["Curve"].tolist())]
+    for name, axis in {"x": plot.x, "y": plot.y, "Lower": plot.y, "Upper": plot.y}.items():
+        if name in joined:
+            heading = str(whole(axis.label)) or name if name in "xy" else name
+            columns.append((heading, _along(axis, joined[name].to_numpy())))
+    return Numbers(f"drawn_{plot.name}", f"As drawn: {plot.title}", columns)
+
+
+def _along(axis: Axis, values: Any) -> ArrayLike:
+    return in_units(Column("", np.empty(0), axis.scale == "date"), values)

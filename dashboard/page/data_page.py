@@ -1,0 +1,130 @@
+"""The data page: a window on the prepared table, with a summary of each column."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...datasets import Column, Condition, Text
+from ...engine.errors import counted
+from ..frame.caching import cached_on
+from ..frame.lab import Lab
+from ..frame.words import figure, place
+from ..plots.arranging import shortened
+
+Plain = dict[str, Any]
+ROWS_SHOWN, COLUMNS_SHOWN = 100, 40
+_BINS, _LEVELS_DRAWN, _LEVELS_OFFERED, _LONGEST_CELL = 24, 12, 200, 60
+
+
+class Window(NamedTuple):
+    """The first row and column in view, counted from 0."""
+
+    row: int = 0
+    column: int = 0
+
+
+def heading(lab: Lab) -> Plain:
+    lead = "Every lab uses the table as it stands here."
+    return {"title": "Data", "lead": lead, "tabs": [], "back": [lab.key, lab.title]}
+
+
+def summary(lab: Lab) -> str:
+    table = lab.table
+    size = f"{counted(table.rows, 'row')} and {counted(len(table.every), 'column')}."
+    return " ".join([size, *table.remarks])
+
+
+def window_on(lab: Lab, window: Window) -> Plain:
+    table = lab.table
+    row = _page_start(window.row, table.rows, ROWS_SHOWN)
+    first = _page_start(window.column, len(table.every), COLUMNS_SHOWN)
+    rows = np.arange(row, min(row + ROWS_SHOWN, table.rows))
+    names = list(zip(lab.given.every, table.every.values(), strict=True))
+    shown, known = names[first : first + COLUMNS_SHOWN], _summaries(lab)
+    for name, column in shown:
+        known[name] = known.get(name) or _about(name, column)
+    return {
+        "title": table.title,
+        "rows": [row, len(rows), table.rows, ROWS_SHOWN],
+        "columns": [first, len(shown), len(names), COLUMNS_SHOWN],
+        "numbers": [f"{number:,}" for number in table.row_numbers(rows)],
+        "heads": [known[name] for name, _ in shown],
+        "cells": [_cells(column, rows) for _, column in shown],
+    }
+
+
+@cached_on("table")
+def _summaries(_: Lab) -> dict[str, Plain]:
+    """Filled as the columns come into view."""
+    return {}
+
+
+def _page_start(wanted: int, count: int, size: int) -> int:
+    return min(max(wanted, 0), count - 1) // size * size
+
+
+def _cells(column: Column | Text, rows: Any) -> list[str]:
+    if isinstance(column, Text):
+        texts = [shortened(str(word), _LONGEST_CELL) for word in column.cells[rows]]
+    elif column.is_date or column.value_labels:
+        texts = column.spelled(column.values[rows])
+    else:
+        texts = _numerals(column.values[rows])
+    return ["" if blank else text for text, blank in zip(texts, column.is_blank[rows], strict=True)]
+
+
+def _numerals(values: Any) -> list[str]:
+    """With the same decimal places, as many as were given if those are few."""
+    present = values[np.isfinite(values)]
+    if len(present) and not 1e-4 < (size := np.abs(present).max()) < 1e15 and size:
+        return [figure(value, 5) for value in values]
+    places = next((k for k in range(7) if np.allclose(present.round(k), present, 1e-12, 0)), None)
+    if places is None:
+        places = int(np.clip(4 - np.floor(np.log10(np.ptp(present) or 1)), 0, 9))
+    return [f"{value:z.{places}f}".replace("-", "−") for value in values]
+
+
+def _about(given_name: str, column: Column | Text) -> Plain:
+    blanks = int(column.is_blank.sum())
+    return {
+        "name": given_name,
+        "title": column.name,
+        "label": column.label if isinstance(column, Column) else column.about or column.name,
+        "subject": str(Condition(given_name, "=", "")).removesuffix("="),
+        "blanks": f"{blanks:,} blank" if blanks else "no blanks",
+        "is_logged": column.name != given_name,
+    } | (_of_words(column) if isinstance(column, Text) else _of_values(column))
+
+
+def _of_words(text: Text) -> Plain:
+    counts = np.bincount(text.cells.codes[~text.is_blank], minlength=1)
+    return {
+        "kind": "" if text.question else "as_text",
+        "bars": _shares(np.sort(counts)[::-1][:_BINS] if len(counts) > _LEVELS_DRAWN else counts),
+        "ends": [counted(text.levels, "value"), ""],
+        "levels": list(text.cells.categories[:_LEVELS_OFFERED]),
+    }
+
+
+def _of_values(column: Column) -> Plain:
+    kind = {"kind": "as_date" if column.is_date else "as_number"}
+    present = column.values[np.isfinite(column.values)]
+    if not len(present):
+        return kind | {"bars": [], "ends": ["", ""], "levels": []}
+    low, high = float(present.min()), float(present.max())
+    span = min(high - low, 1e300) or abs(high) or 1.0
+    # Whole numbers get whole bins, or the bars would come out like a comb.
+    is_whole = span < 1e4 and bool((present == present.round()).all())
+    width = np.ceil((span + 1) / _BINS) if is_whole else span / (_BINS - 1e-6)
+    bins = np.minimum(present / width - low / width + 1e-9, _BINS - 1).astype(np.intp)
+    return kind | {
+        "bars": _shares(np.bincount(bins)),
+        "ends": [place(end, column, span) for end in (low, high)],
+        "levels": list(column.value_labels.values())[:_LEVELS_OFFERED],
+    }
+
+
+def _shares(counts: Any) -> list[float]:
+    """Of the highest bar. A lone far value must still show."""
+    shares = np.maximum(counts / max(counts.max(), 1), 0.06 * (counts > 0))
+    return [round(float(share), 3) for share in shares]

@@ -1,0 +1,41 @@
+"""What the export dialog lists, and the files that it asks for."""
+
+import re
+from collections.abc import Collection
+from pathlib import PurePosixPath
+from typing import Any
+
+from ..export.files import File, files_of
+from ..export.methods import paragraph
+from ..frame.data import UPLOAD
+from ..frame.lab import Lab
+
+_LONGEST_STEM = 60
+
+
+def exported(lab: Lab, wanted: Collection[str]) -> tuple[dict[str, Any], list[tuple[str, bytes]]]:
+    files, prefix = list(files_of(lab)), _prefix(lab)
+    saved_as = {file.name: prefix + file.name for file in files}
+    if lab.data == UPLOAD and (pasted := lab.upload) and pasted.is_pasted:
+        content = pasted.content
+        assert isinstance(content, bytes)
+        files.append(
+            File("pasted.txt", "Code", "The pasted table, which it reads", lambda: content)
+        )
+    listing = {
+        "prefix": prefix,
+        "files": [[file.section, file.title, file.form, file.name] for file in files],
+        "methods": paragraph(lab) if lab.record else "",
+    }
+    return listing, [(saved_as.get(f.name, f.name), f.content()) for f in files if f.name in wanted]
+
+
+def _prefix(lab: Lab) -> str:
+    """The data's name, but for the characters that some system's file names cannot hold."""
+    name = (
+        PurePosixPath(lab.file.replace("/", "_")).stem
+        if lab.data == UPLOAD and lab.file
+        else lab.data
+    )
+    stem = re.sub(r'[\x00-\x1f<>:"\\|?*]', "_", name)[:_LONGEST_STEM].strip(". ")
+    return f"{stem}-{lab.key}-"

@@ -1,0 +1,64 @@
+"""Under the plots: the count of rows, and notices with the buttons that settle them."""
+
+from typing import Any
+
+from ...datasets import Ambiguity, Hint, Question
+from ...engine import Notice, Refusal
+from ...engine.errors import counted
+from ..frame.data import MissingFile
+from ..frame.lab import Lab
+from ..plots.arranging import shortened
+
+Offer = tuple[str, dict[str, Any]]
+"""A button's label, and the request that it makes."""
+Note = tuple[str, str, list[Offer]]
+"""A tone, a sentence and some buttons."""
+
+
+def rows_note(lab: Lab) -> Note:
+    rows, by_hand = lab.rows(), len(lab.without or ())
+    counts = {
+        "with blanks left out": rows.dropped,
+        "filtered out": lab.given.rows - lab.table.rows - by_hand,
+        "left out by hand": by_hand,
+    }
+    said = [
+        f"{counted(rows.used, 'row')} used",
+        *(f"{n:,} {how}" for how, n in counts.items() if n),
+    ]
+    offers: list[Offer] = []
+    if "brush" in lab.used():
+        if picked := int(lab.brushed().sum()):
+            offers.append((f"Leave out {counted(picked, 'picked row')}", {"kind": "leave out"}))
+        offers.append(("Clear the box", _set(lab, "brush", "")))
+    if by_hand:
+        offers.append((f"Bring back {counted(by_hand, 'row')}", _set(lab, "without", "")))
+    return "rows", f"{'; '.join(said)}.", offers
+
+
+def notice_note(lab: Lab, notice: Notice) -> Note:
+    return "notice", notice.message, _offers(lab, notice)
+
+
+def refusal_card(lab: Lab, refusal: Refusal) -> dict[str, Any]:
+    if isinstance(refusal, Ambiguity):
+        return {"message": refusal.question.message, "answers": _offers(lab, refusal.question)}
+    return {"message": str(refusal), "wants_file": isinstance(refusal, MissingFile)}
+
+
+def _offers(lab: Lab, notice: Notice) -> list[Offer]:
+    if isinstance(notice, Hint):
+        request = {"kind": "add", "name": notice.option, "texts": notice.values}
+        return [(_label(notice.meaning), request)]
+    if isinstance(notice, Question):
+        answers = notice.answers.items()
+        return [(_label(meaning), _set(lab, notice.option, value)) for value, meaning in answers]
+    return []
+
+
+def _label(meaning: str) -> str:
+    return shortened(meaning[:1].upper() + meaning[1:], 70)
+
+
+def _set(lab: Lab, name: str, text: str) -> dict[str, Any]:
+    return {"kind": "set", "lab": lab.key, "name": name, "texts": [text]}

@@ -1,0 +1,122 @@
+"""The two kinds of column: numbers or dates, and text."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..engine.arrays import MS_A_DAY, Floats, Mask, Result
+from .groups import MOST_GROUPS, Groups
+from .questions import Question
+
+_ROWS_GLANCED_AT = 5000
+_IDENTIFIER = re.compile(r"(?i:(^|[_ .])id$|^(index|row|zip ?code)$)|[a-z]I[dD]$")
+UNNAMED_FIRST = "column 1"
+
+
+@dataclass(frozen=True, eq=False)
+class Column(Result):
+    """Numbers with NaN for blanks. Dates are days since 1970-01-01."""
+
+    name: str
+    values: Floats
+    is_date: bool = False
+    unit: str = ""
+    about: str = ""
+    """What the file says of it, such as an SPSS variable's label."""
+    value_labels: Mapping[float, str] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        name = f"{self.name}: {self.about}" if self.about else self.name
+        return f"{name} ({self.unit})" if self.unit else name
+
+    @cached_property
+    def is_blank(self) -> Mask:
+        return np.isnan(self.values)
+
+    @cached_property
+    def levels(self) -> int:
+        """The number of distinct values, as far as a spread-out glance can tell."""
+        present = self.values[~self.is_blank]
+        glance = np.unique(present[:: len(present) // _ROWS_GLANCED_AT + 1])
+        return len(glance) if len(glance) != 1 else 1 + int(np.ptp(present) > 0)
+
+    @cached_property
+    def groups(self) -> Groups | None:
+        """A group for each value, if there are a few."""
+        return self.as_text().groups if 1 < self.levels <= MOST_GROUPS else None
+
+    @cached_property
+    def is_mostly_blank(self) -> bool:
+        return bool(self.is_blank.mean() > 0.5)
+
+    @cached_property
+    def is_counter(self) -> bool:
+        """Whether it merely numbers the rows, or is named like an identifier."""
+        if self.is_date or _IDENTIFIER.search(self.name):
+            return not self.is_date
+        values = self.values
+        if self.name == UNNAMED_FIRST and (values == values.round()).all():
+            return len(np.unique(values)) == len(values)  # the row names of R, or pandas' index
+        return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+    def spelled(self, values: Floats) -> list[str]:
+        """Some of its values in full, or by their labels."""
+        if self.is_date:
+            return np.datetime_as_string(_moments(values), unit="auto").tolist()  # type: ignore[no-any-return]
+        return [self.value_labels.get(value) or f"{value:z.15g}" for value in values.tolist()]
+
+    def as_text(self) -> "Text":
+        codes, values = pd.factorize(self.values, sort=True)
+        same, labels = pd.factorize(pd.Index(self.spelled(values), dtype="str"))
+        cells = pd.Categorical.from_codes(np.append(same, -1)[codes], labels)
+        return Text(self.name, cells, "it was declared so", about=self.about)
+
+    def for_pandas(self) -> NDArray[Any]:
+        return _moments(self.values) if self.is_date else self.values
+
+    def among(self, rows: Mask) -> "Column":
+        return replace(self, values=self.values[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """Words, in the order that their groups take."""
+
+    name: str
+    cells: pd.Categorical
+    reason: str = "it holds words"
+    """Why it counts as text."""
+    about: str = ""
+    question: Question | None = None
+    """It may be numbers or dates, once this is answered."""
+
+    @property
+    def is_blank(self) -> Mask:
+        return np.asarray(self.cells.codes < 0)
+
+    @property
+    def levels(self) -> int:
+        return len(self.cells.categories)
+
+    @cached_property
+    def groups(self) -> Groups | None:
+        if self.question or not 1 < self.levels <= MOST_GROUPS:
+            return None
+        return Groups(self.name, tuple(self.cells.categories), self.cells.codes.astype(np.intp))
+
+    def for_pandas(self) -> pd.Categorical:
+        return self.cells
+
+    def among(self, rows: Mask) -> "Text":
+        return replace(self, cells=self.cells[rows].remove_unused_categories())
+
+
+def _moments(days: Floats) -> NDArray[np.datetime64]:
+    return np.round(days * MS_A_DAY).astype("datetime64[ms]")

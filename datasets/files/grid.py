@@ -1,0 +1,138 @@
+"""Rows of cells become named columns of cells, without the rows that are not data."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, zip_longest
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...engine import Refusal
+from ...engine.arrays import Indices, Mask
+from ...engine.errors import counted, quoted
+from ...engine.progress import checkpoint
+from ..limits import Limits
+from .layout import MOST_ABOVE, Head, Layout, Row, find_layout
+from .spellings import is_value, is_word
+from .values import Cells
+
+_CELLS_AT_ONCE, _HEAD_CELLS, _MOST_NOTES = 200_000, 200_000, 30
+_UNSEEN = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Each column as an Arrow array of strings."""
+
+    layout: Layout
+    columns: Sequence[Cells]
+    lines: Indices
+    """Each row's number in the file."""
+
+    def among(self, rows: Mask, *remarks: str) -> "Grid":
+        layout = replace(self.layout, remarks=self.layout.remarks + remarks)
+        columns = self.columns if rows.all() else [cells.filter(rows) for cells in self.columns]
+        return Grid(layout, columns, self.lines[rows])
+
+    def row(self, index: int) -> list[str]:
+        return [cells[index].as_py() for cells in self.columns]
+
+
+def grid_of(rows: Iterator[Row], name: str, header: int | None, limits: Limits) -> Grid:
+    top: list[Row] = []
+    for row in rows:
+        limits.require_shape(1, len(row) - 1, name)  # a trailing separator makes no column
+        top.append([cell.strip(_UNSEEN) for cell in row])
+        enough = max(min(2 * MOST_ABOVE, _HEAD_CELLS // (len(row) + 1)), 2 * (header or 0))
+        if len(top) >= enough and any(top[-1]):
+            break
+    layout = find_layout(top, name, header)
+    columns = _columns(chain(top[layout.start :], rows), len(top[-1]), name, limits)
+    count = len(columns[0]) if columns else 0
+    grid = Grid(layout, columns, layout.start + 1 + np.arange(count))
+    filled = sum(
+        (pc.not_equal(c, "").to_numpy(zero_copy_only=False) for c in columns),
+        np.zeros(count, np.intp),
+    )
+    grid = _without_notes(grid.among(filled > 0), filled[filled > 0], Head(top))
+    if not len(grid.lines):
+        raise Refusal(f"{quoted(name)} has column names, but no rows under them.")
+    return _without_repeated_names(_under_their_names(grid, name))
+
+
+def _columns(rows: Iterator[Row], width: int, name: str, limits: Limits) -> list[Cells]:
+    pieces: list[list[Cells]] = []
+    count = 0
+    while batch := list(islice(rows, max(_CELLS_AT_ONCE // max(width, len(pieces), 1), 50))):
+        checkpoint()
+        width = max(len(pieces), *map(len, batch))
+        limits.require_shape(count + len(batch) - MOST_ABOVE, width - 1, name)
+        pieces += [[pa.repeat("", count)] for _ in range(width - len(pieces))]
+        across = chain(zip_longest(*batch, fillvalue=""), iter(lambda: [""] * len(batch), None))
+        for piece, cells in zip(pieces, across, strict=False):
+            piece.append(pc.utf8_trim(pa.array(cells, pa.string()), _UNSEEN))
+        count += len(batch)
+    return [pa.concat_arrays(pieces.pop(0)) for _ in range(len(pieces))]
+
+
+def _without_notes(grid: Grid, filled: Indices, head: Head) -> Grid:
+    """Lines of words under the table, such as its source."""
+    end = count = len(grid.lines)
+    start = count
+    while start > max(count - _MOST_NOTES, 1) and filled[start - 1] <= max(1, head.usual // 3):
+        cells = list(filter(None, grid.row(start - 1)))
+        if not is_word(cells[0]) or any(map(is_value, cells)):
+            break
+        start -= 1
+        is_set_off = grid.lines[start] - grid.lines[start - 1] > 1
+        if is_set_off or re.search(r"^[#*`(]|:|(\s.*){3}", cells[0]):
+            end = start
+    if end == count:
+        return grid
+    first = next(filter(None, grid.row(end)))
+    remark = f"Passed over {counted(count - end, 'row')} under the table, from {quoted(first)}."
+    return grid.among(np.arange(count) < end, remark)
+
+
+def _under_their_names(grid: Grid, name: str) -> Grid:
+    """Cells beyond the last name are an error, unless the rows have names as R writes them."""
+    layout, named = grid.layout, len(grid.layout.names)
+    beyond = [pc.not_equal(cells, "") for cells in grid.columns[named:]]
+    extra = [(int(pc.index(c, True).as_py()), j) for j, c in enumerate(beyond) if c.true_count]
+    if not layout.header or not extra:
+        return grid
+    first = grid.columns[0]
+    if len(extra) == 1 and beyond[0].true_count > len(first) / 2 and _are_row_names(first):
+        names, units, abouts = (["", *row] for row in (layout.names, layout.units, layout.abouts))
+        return replace(grid, layout=replace(layout, names=names, units=units, abouts=abouts))
+    row, _ = min(extra)
+    cells = max(j for j, cell in enumerate(grid.row(row), start=1) if cell)
+    raise Refusal(
+        f"In {quoted(name)}, row {grid.lines[row]:,} has {cells} cells, but there are "
+        f"{counted(named, 'name')}. Put quotation marks around any cell that holds the separator."
+    )
+
+
+def _are_row_names(cells: Cells) -> bool:
+    if pc.count_distinct(cells).as_py() < len(cells):
+        return False
+    some = cells[:MOST_ABOVE].to_pylist()
+    if not all(cell.isdecimal() for cell in some):
+        return not all(map(is_value, some))
+    steps = np.diff([int(cell[:15]) for cell in some])
+    return len(some) > 2 and bool((steps > 0).all() and np.median(steps) <= 3)
+
+
+def _without_repeated_names(grid: Grid) -> Grid:
+    """Files that were joined end to end keep each one's names."""
+    if not any(map(is_word, grid.layout.names)):
+        return grid
+    repeats = np.arange(len(grid.lines))
+    for cells, name in zip(grid.columns, grid.layout.names, strict=False):
+        repeats = repeats[pc.equal(cells.take(repeats), name).to_numpy(zero_copy_only=False)]
+    if not 0 < len(repeats) < len(grid.lines):
+        return grid
+    remark = f"Passed over {counted(len(repeats), 'row')} in which the names come again."
+    return grid.among(~np.isin(np.arange(len(grid.lines)), repeats), remark)

@@ -1,0 +1,148 @@
+"""Whether a column is numbers, dates or text, by its own cells and by the rest of the file."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike
+
+from ...engine.errors import counted, quoted
+from ..columns import Column, Text
+from ..questions import Question
+from ..reading import Reading
+from .spellings import BLANK_ANYWHERE
+from .values import Cells, Values, calendar_days
+
+_MOST_SORTED = 1000
+NAMED_LIKE_A_DATE = re.compile(r"(?i)date|datum|fecha|\bday\b|^(dob|time(stamp)?)$")
+
+
+@dataclass(frozen=True, eq=False)
+class Raw:
+    """A column's cells, and what they may be worth."""
+
+    name: str
+    cells: Cells
+    values: Values | None
+
+
+def conventions(raws: Sequence[Raw], reading: Reading) -> Reading:
+    """Fill in the decimal mark and the order of dates, where the file's columns agree on them."""
+    shown: dict[str, set[str]] = {"decimal": set(), "dates": set()}
+    for values in (raw.values for raw in raws if raw.values and _is_mostly_values(raw.values)):
+        if len(best := values.best_ways()) == 1:
+            shown[values.option] |= set(best)
+    found = {option: ways.pop() for option, ways in shown.items() if len(ways) == 1}
+    return replace(reading, **{k: way for k, way in found.items() if getattr(reading, k) is None})  # type: ignore[arg-type]
+
+
+def settled(raw: Raw, reading: Reading, lines: ArrayLike, *, insist: bool = False) -> Column | Text:
+    """A column whose kind is in doubt stays text, and holds the question."""
+    if not ((values := raw.values) and (insist or _is_mostly_values(values))):
+        return text_of(raw.name, raw.cells)
+    ways, row = values.best_ways(), values.first_difference()
+    if len(ways) > 1 and row is not None:
+        if not (way := getattr(reading, values.option) or _usual_way(raw, row, reading)):
+            return _in_doubt(raw, _which_way(raw, values, row))
+        ways = [way]
+    numbers = values.ways[ways[0]]
+    odd = np.flatnonzero(values.is_filled & np.isnan(numbers))
+    if len(odd) and reading.words != "blank":
+        kind = "date" if values.option == "dates" else "number"
+        reason = (
+            f"{quoted(raw.cells[odd[0]].as_py())} in row {np.take(lines, odd[0]):,} is not a {kind}"
+        )
+        if reading.words == "text":
+            return text_of(raw.name, raw.cells, reason)
+        others = f", nor {'is' if len(odd) == 2 else 'are'} {counted(len(odd) - 1, 'other cell')}"
+        message = f"{quoted(raw.name)} holds {kind}s, but {reason}{others * (len(odd) > 1)}."
+        answers = {"blank": "count such cells as blanks", "text": "read the column as text"}
+        return _in_doubt(raw, Question("words", message, (raw.name,), "words", answers))
+    column = Column(raw.name, numbers, values.option == "dates", values.unit)
+    return (NAMED_LIKE_A_DATE.search(raw.name) and compact_dates(column)) or column
+
+
+def with_shared_questions(columns: Mapping[str, Column | Text]) -> dict[str, Column | Text]:
+    """One answer settles all the columns that ask the same, so they ask it once."""
+    asking: dict[str, list[Text]] = {}
+    for column in columns.values():
+        if isinstance(column, Text) and column.question:
+            asking.setdefault(column.question.option, []).append(column)
+    shared = dict(columns)
+    for first, *others in asking.values():
+        assert first.question
+        names = [text.name for text in others]
+        message = first.question.message + f" The same goes for {quoted(*names)}." * bool(names)
+        question = replace(first.question, message=message, columns=(first.name, *names))
+        shared |= {text.name: replace(text, question=question) for text in (first, *others)}
+    return shared
+
+
+def text_of(name: str, cells: Cells, reason: str = Text.reason) -> Text:
+    # Accents may be part of their letter or follow it, and both spell one word.
+    if not pc.all(pc.string_is_ascii(cells)).as_py():
+        cells = pa.array(pd.Series(cells, dtype="str").str.normalize("NFC"))
+    coded = pc.dictionary_encode(pc.if_else(pc.is_in(cells, pa.array(BLANK_ANYWHERE)), None, cells))
+    labels = pd.Index(coded.dictionary, dtype="str")
+    words = pd.Categorical.from_codes(coded.indices.fill_null(-1).to_numpy(), labels)
+    if len(labels) <= _MOST_SORTED:
+        words = words.reorder_categories(sorted(labels, key=_by_text_and_number))
+    return Text(name, words, reason)
+
+
+def compact_dates(column: Column) -> Column | None:
+    """If every value is a date like 20240331."""
+    present = column.values[~column.is_blank]
+    if column.is_date or not (len(present) and present.min() > 1e7 and present.max() < 2.3e7):
+        return None
+    known = np.where(column.is_blank, present[0], column.values)
+    days = calendar_days(known // 10_000, known // 100 % 100, known % 100)
+    if np.isnan(days).any():
+        return None
+    return replace(column, values=np.where(column.is_blank, np.nan, days), is_date=True)
+
+
+def _is_mostly_values(values: Values) -> bool:
+    return 2 * values.count > int(values.is_filled.sum()) or not values.is_filled.any()
+
+
+def _usual_way(raw: Raw, row: int, reading: Reading) -> str | None:
+    """1.234 is a decimal, except where points often stand between thousands."""
+    if raw.values is None or raw.values.option != "decimal" or "." not in raw.cells[row].as_py():
+        return None
+    point, comma = raw.values.ways.values()
+    has_small_whole_numbers = bool(((point == comma) & (np.abs(point) >= 10)).any())
+    in_doubt = reading.separator == "semicolon" or has_small_whole_numbers
+    return "point" if reading.separator == "comma" or not in_doubt else None
+
+
+def _which_way(raw: Raw, values: Values, row: int) -> Question:
+    is_date = values.option == "dates"
+    example = Column(raw.name, np.empty(0), is_date)
+    answers = {
+        way: f"it is {example.spelled(np.floor(worth[[row]]) if is_date else worth[[row]])[0]}"
+        for way, worth in values.ways.items()
+        if not np.isnan(worth[row])
+    }
+    doubt = (
+        "whether the day or the month comes first" if is_date else "which mark is the decimal one"
+    )
+    message = (
+        f"{quoted(raw.name)} holds {quoted(raw.cells[row].as_py())}, and nothing in the file "
+        f"shows {doubt}."
+    )
+    others = {way: "it is not a value" for way in values.ways if way not in answers}
+    return Question(values.option, message, (raw.name,), values.option, answers | others)
+
+
+def _in_doubt(raw: Raw, question: Question) -> Text:
+    return replace(text_of(raw.name, raw.cells, "its reading is in doubt"), question=question)
+
+
+def _by_text_and_number(label: str) -> list[str]:
+    """A sorting key that puts "group 2" before "group 10"."""
+    return [part.zfill(30) if part.isdigit() else part for part in re.split(r"(\d+)", label)]

@@ -1,0 +1,236 @@
+"""The one reader: a file or a DataFrame in, a table out."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...engine import Refusal
+from ...engine.arrays import as_floats
+from ...engine.errors import counted, quoted
+from ...engine.progress import tracked
+from ..columns import Column, Text
+from ..limits import Limits
+from ..questions import Question
+from ..reading import SEPARATORS, Reading
+from ..table import Table
+from . import delimited, packed
+from .grid import Grid, grid_of
+from .kinds import Raw, conventions, settled, text_of, with_shared_questions
+from .layout import MOST_ABOVE
+from .totals import summary_rows
+from .values import values_of
+
+_MOST_SHEETS_OFFERED = 4
+
+
+class Source:
+    """A user's data as they were given, so that they can be read again in another way."""
+
+    def __init__(
+        self,
+        name: str,
+        content: bytes | pd.DataFrame,
+        limits: Limits | None = None,
+        *,
+        path: Path | None = None,
+        is_pasted: bool = False,
+    ) -> None:
+        self.name, self.content, self.path, self.is_pasted = name, content, path, is_pasted
+        self.form = packed.form_of(content) if isinstance(content, bytes) else "frame"
+        self._limits = limits or Limits.in_force()
+        self._latest: tuple[Reading, Table] | None = None
+
+    @classmethod
+    def at(cls, path: str | PathLike[str]) -> "Source":
+        try:
+            with (path := Path(path)).open("rb") as file:
+                return cls(path.name, file.read(Limits.in_force().bytes + 1), path=path.absolute())
+        except OSError as error:
+            raise Refusal(f"Cannot read “{path}”: {error.strerror}.") from None
+
+    def table(self, reading: Reading) -> Table:
+        if not ((latest := self._latest) and latest[0] == reading):
+            table = self._read(reading, self._limits)
+            if not (table.columns or table.questions):
+                texts = quoted(*table.texts)
+                raise Refusal(
+                    f"{quoted(self.name)} has no column of numbers or dates"
+                    + (f": there are words in {texts}." if texts else ".")
+                )
+            self._latest = latest = reading, table
+        return latest[1]
+
+    def _read(self, reading: Reading, limits: Limits) -> Table:
+        content, name = self.content, self.name
+        if isinstance(content, pd.DataFrame):
+            return _from_frame(content, name, reading)
+        limits.require_size(len(content), name)
+        if self.form == "text":
+            return _from_text(content, name, reading, limits)
+        if self.form == "parquet":
+            return _from_frame(packed.parquet(content, name, limits), name, reading)
+        found = packed.unpacked(content, self.form, name, reading.sheet, limits)
+        if self.form == "workbook":
+            return _from_workbook(found, name, reading, limits)
+        return _with_labels(_from_frame(found["frame"], name, reading), found)
+
+
+def read(
+    data: str | PathLike[str] | bytes | pd.DataFrame, name: str = "Your table", **options: Any
+) -> Table:
+    """Read a file by its path or from its bytes, or take a DataFrame. See `Reading` for `options`.
+
+    Where the file leaves something open, `Ambiguity` names the option that settles it. If that
+    concerns only some columns, it is raised when one of those is asked for.
+
+    >>> table = read("Trial 7\\n\\ndose;effect\\n0,5;12 %\\n1,25;n/a\\n".encode("cp1252"))
+    >>> table.column("dose").values.tolist(), table.column("effect").label
+    ([0.5, 1.25], 'effect (%)')
+    """
+    source = Source(name, data) if isinstance(data, bytes | pd.DataFrame) else Source.at(data)
+    return source.table(Reading(**options))
+
+
+def _from_text(content: bytes, name: str, reading: Reading, limits: Limits) -> Table:
+    limits.require_shape(content.count(b"\n") - 2 * MOST_ABOVE, 1, name)
+    encoding = reading.encoding or delimited.encoding_of(content)
+    separator = reading.separator or delimited.separator_of(content, encoding, name)
+    if separator != "space":  # the separators tell of too many cells before any is read
+        cells = content.count(SEPARATORS[separator].encode()) // 2
+        replace(limits, columns=limits.cells).require_shape(1, cells, name)
+    rows = delimited.rows_of(content, encoding, separator, name)
+    reading = replace(reading, encoding=encoding, separator=separator)
+    return _from_grid(grid_of(rows, name, reading.header, limits), name, reading, limits)
+
+
+def _from_workbook(found: Mapping[str, Any], name: str, reading: Reading, limits: Limits) -> Table:
+    sheets = found["sheets"]
+    if "csv" not in found:
+        raise Refusal(
+            f"{quoted(name)} has no sheet {quoted(str(reading.sheet))}; it has {quoted(*sheets)}."
+        )
+    rows = delimited.rows_of(found["csv"], "utf-8", "comma", name)
+    grid = grid_of(rows, name, reading.header, limits)
+    table = _from_grid(grid, name, replace(reading, sheet=found["sheet"]), limits)
+    notices = table.notices
+    if reading.sheet is None and len(sheets) > 1:
+        message = f"Of the {len(sheets)} sheets, {quoted(found['sheet'])} is read."
+        others = [sheet for sheet in sheets if sheet != found["sheet"]][:_MOST_SHEETS_OFFERED]
+        answers = {sheet: f"read {quoted(sheet)}" for sheet in others}
+        notices += (Question("sheets", message, option="sheet", answers=answers),)
+    return replace(table, sheets=sheets, notices=notices)
+
+
+def _from_grid(grid: Grid, name: str, reading: Reading, limits: Limits) -> Table:
+    layout = grid.layout
+    names = _distinct([*layout.names, *[""] * len(grid.columns)][: len(grid.columns)])
+
+    def raws() -> list[Raw]:
+        named = tracked(list(zip(names, grid.columns, strict=True)), "Reading the columns")
+        return [Raw(label, cells, values_of(cells)) for label, cells in named]
+
+    found = raws()
+    numbers = [
+        values.ways[values.best_ways()[0]]
+        for values in (raw.values for raw in found)
+        if values and values.option == "decimal"
+    ]
+    if (is_summary := summary_rows(grid, numbers, name, reading.totals)).any():
+        remark = f"Left out {counted(int(is_summary.sum()), 'row')} of totals."
+        grid = grid.among(~is_summary, remark)
+        found = raws()
+    reading = replace(conventions(found, reading), header=layout.header)
+    units, abouts = (dict(zip(names, row, strict=False)) for row in (layout.units, layout.abouts))
+    columns = []
+    while found:  # each column's cells are let go as soon as it is settled
+        column = settled(found.pop(0), reading, grid.lines)
+        column = replace(column, about=abouts.get(column.name, ""))
+        if isinstance(column, Column) and units.get(column.name):
+            column = replace(column, unit=units[column.name])
+        columns.append(column)
+    # The last column of a triangle of correlations may be empty, but is a column.
+    names_of_rows = columns[0].cells.categories if isinstance(columns[0], Text) else ()
+    columns += [
+        Column(label, np.full(len(grid.lines), np.nan)) for label in layout.names[len(columns) :]
+    ]
+    kept = {c.name: c for c in columns if c.name in names_of_rows or not c.is_blank.all()}
+    limits.require_shape(len(grid.lines), len(kept), name)
+    every = with_shared_questions(kept)
+    return Table(name, len(grid.lines), every, reading=reading, remarks=grid.layout.remarks)
+
+
+def _from_frame(frame: pd.DataFrame, name: str, reading: Reading) -> Table:
+    if frame.empty:
+        raise Refusal(f"{quoted(name)} has no rows.")
+    named = [(_flat(label), cells) for label, cells in frame.items()]
+    if any(frame.index.names) or frame.index.dtype.kind not in "iu":
+        levels = map(frame.index.get_level_values, range(frame.index.nlevels))
+        named[:0] = [(_flat(level.name or ""), pd.Series(level)) for level in levels]
+    names = _distinct(label for label, _ in named)
+    typed = [_typed(label, cells) for label, (_, cells) in zip(names, named, strict=True)]
+    reading = conventions([each for each in typed if isinstance(each, Raw)], reading)
+    lines = np.arange(1, len(frame) + 1)
+    columns = [settled(each, reading, lines) if isinstance(each, Raw) else each for each in typed]
+    kept = {column.name: column for column in columns if not column.is_blank.all()}
+    return Table(name, len(frame), with_shared_questions(kept), reading=reading)
+
+
+def _typed(name: str, cells: "pd.Series[Any]") -> Column | Text | Raw:
+    if cells.dtype.kind in "iuf":
+        return Column(name, cells.to_numpy(dtype=float, na_value=np.nan, copy=True))
+    if cells.dtype.kind == "M":
+        return Column(name, as_floats(pd.to_datetime(cells, utc=True).dt.tz_convert(None)), True)
+    if cells.dtype.kind == "m":
+        return Column(name, as_floats(cells.to_numpy() / np.timedelta64(1, "D")), unit="days")
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        words = cells.cat.remove_unused_categories().array
+        labels = _strings(pd.Series(words.categories))
+        if cells.dtype.ordered or not values_of(labels):
+            distinct = text_of(name, labels).cells
+            if cells.dtype.ordered:
+                distinct = distinct.reorder_categories(distinct.dropna().unique())
+            return Text(name, distinct.take(words.codes, allow_fill=True))
+    strings = _strings(cells)
+    return Raw(name, strings, values_of(strings))
+
+
+def _strings(cells: "pd.Series[Any]") -> Any:
+    strings = pa.array(cells.astype(object).map(str, na_action="ignore"), pa.large_string())
+    return pc.utf8_trim_whitespace(strings.fill_null(""))
+
+
+def _with_labels(table: Table, found: Mapping[str, Any]) -> Table:
+    every = {}
+    for name, column in table.every.items():
+        about, labels = found["abouts"].get(name) or "", found["value_labels"].get(name, {})
+        column = replace(column, about="" if about == name else about)
+        if isinstance(column, Column):
+            column = replace(column, value_labels=labels)
+        elif len({labels.get(word, word) for word in column.cells.categories}) == column.levels:
+            column = replace(column, cells=column.cells.rename_categories(labels))
+        every[name] = column
+    return replace(table, every=every)
+
+
+def _flat(label: object) -> str:
+    return " ".join(map(str, label)).strip() if isinstance(label, tuple) else str(label)
+
+
+def _distinct(header: Iterable[str]) -> Sequence[str]:
+    """A name for every column, with its position added where the header's will not do."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, start=1):
+        tidy = " ".join(unicodedata.normalize("NFC", cell).split())
+        name = tidy or f"column {position}"
+        while name in names:
+            name = f"{name} (column {position})"
+        names[name] = None
+    return list(names)

@@ -1,0 +1,73 @@
+"""Rows that sum up the others."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ...engine.arrays import Floats, Mask
+from ...engine.errors import counted, quoted
+from ..questions import Ambiguity, Question
+from .grid import Grid
+
+_LABEL = re.compile(
+    r"(?i)((grand|overall|column) )?(totals?|sum|mean|average|avg|median|sd|std\.?( ?dev\.?)?|count"
+    r"|min(imum)?|max(imum)?|all|overall|summe|gesamt(summe)?|insgesamt|mittelwert|totaal|totale"
+    r"|totalt|somme|moyenne|suma|summa|razem|итого|всего|合計|合计|总计|합계)( ?\(.*\))?:?"
+    r"|totals? .*|.* total"
+)
+_SUBTOTAL = r"(?i)^sub-? ?total"
+_MOST_AT_THE_END, _LEAST_SUMMED = 6, 4
+
+
+def summary_rows(grid: Grid, numbers: Sequence[Floats], name: str, totals: str | None) -> Mask:
+    """The rows to leave out. They are never left out, or kept, without the user's word."""
+    found = np.zeros(count := len(grid.lines), dtype=bool)
+    if totals == "keep":
+        return found
+    seen = ""
+    for row in range(count - 1, max(count - 1 - _MOST_AT_THE_END, 0), -1):
+        if not (labels := _labels(grid, row)):
+            break
+        found[row], seen = True, f"is marked {quoted(labels[0])}"
+    if not seen and _adds_up(numbers):
+        found[-1], seen = True, "holds the sums of the rows above it"
+    for cells in grid.columns[:3]:
+        marked = pc.match_substring_regex(cells, _SUBTOTAL).to_numpy(zero_copy_only=False)
+        if marked.any() and marked.mean() < 0.5:
+            found |= marked
+            seen = f"is marked {quoted(cells[int(marked.argmax())].as_py())}"
+    if totals == "drop" or not seen:
+        return found
+    others = int(found.sum()) - 1
+    message = (
+        f"Row {grid.lines[found.argmax()]:,} of {quoted(name)} {seen}, so it looks like a total"
+    )
+    message += f", as do {counted(others, 'later row')}." if others else "."
+    them = "them" if others else "it"
+    answers = {"drop": f"leave {them} out", "keep": f"keep {them} as data"}
+    raise Ambiguity(Question("totals", message, option="totals", answers=answers))
+
+
+def _labels(grid: Grid, row: int) -> list[str]:
+    """A row's words like “Total”, unless they are levels that other rows have too."""
+    cells = zip(grid.columns, grid.row(row), strict=True)
+    return [
+        cell
+        for column, cell in cells
+        if _LABEL.fullmatch(cell) and pc.equal(column, cell).true_count == 1
+    ]
+
+
+def _adds_up(numbers: Sequence[Floats]) -> bool:
+    """Whether most of the last row's numbers are their columns' sums, as far as rounding allows."""
+    verdicts = []
+    for values in numbers:
+        above = values[:-1][np.isfinite(values[:-1]) & (values[:-1] != 0)]
+        if np.isfinite(values[-1]) and len(above) >= _LEAST_SUMMED:
+            # A sum that lies among the other values may be one of them by chance.
+            stands_out = abs(values[-1]) > 1.5 * np.abs(above).max()
+            if (is_sum := bool(np.isclose(values[-1], above.sum(), rtol=1e-3))) == stands_out:
+                verdicts.append(is_sum)
+    return 2 * sum(verdicts) >= max(len(verdicts), 1)

@@ -1,0 +1,93 @@
+"""What looks odd in a table that was read, with the preparation that would mend it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..engine import Notice
+from ..engine.errors import listed, quoted
+from .columns import Column, Text
+from .conditions import Condition
+from .files.kinds import NAMED_LIKE_A_DATE
+from .questions import Hint, Question
+from .reading import ENCODINGS
+from .table import Table
+
+_CODES = frozenset(sign * (10**digits - 1) for digits in range(2, 10) for sign in (1, -1)) | {-9}
+_EXCEL_1950, _EXCEL_2100, _MOST_LEVELS = 18_264, 73_051, 50
+_GARBLED = re.compile(r"[\x80-\xff\u0152-\u2122]{4}|\ufffd")
+
+
+def hints(table: Table) -> list[Notice]:
+    return [*_codes(table), *_serial_dates(table), *_garbled(table), *_alike(table)]
+
+
+def suspected_code(column: Column) -> float | None:
+    """A column's least or greatest value, if it is such a code and lies a whole range apart."""
+    values = column.values
+    for end in (
+        () if column.is_date or not column.levels else (np.nanmax(values), np.nanmin(values))
+    ):
+        rest = values[(values != end) & ~np.isnan(values)] if end in _CODES else values[:0]
+        if len(rest) > 2 and np.abs(rest - end).min() > np.ptp(rest) > 0:
+            return float(end)
+    return None
+
+
+def _codes(table: Table) -> Iterator[Notice]:
+    found = {name: code for name, c in table.columns.items() if (code := suspected_code(c))}
+    if found:
+        codes = listed(
+            [f"{code:.0f}".replace("-", "−") for code in sorted({*found.values()})], "or"
+        )
+        message = (
+            f"In {quoted(*found)}, {codes} lies far from the other values, and is used as a "
+            "number. "
+            "It may stand for “missing”."
+        )
+        blanks = tuple(str(Condition(name, "=", f"{code:.0f}")) for name, code in found.items())
+        yield Hint("missing_code", message, tuple(found), "blank", blanks, "count it as blank")
+
+
+def _serial_dates(table: Table) -> Iterator[Notice]:
+    names = tuple(
+        name
+        for name, column in table.columns.items()
+        if NAMED_LIKE_A_DATE.search(name) and column.levels and not column.is_date
+        if np.nanmin(column.values) > _EXCEL_1950 and np.nanmax(column.values) < _EXCEL_2100
+    )
+    if names:
+        message = f"The numbers in {quoted(*names)} look like a spreadsheet’s dates."
+        yield Hint("serial_dates", message, names, "as_date", names, "read them as dates")
+
+
+def _garbled(table: Table) -> Iterator[Notice]:
+    if table.reading.encoding != "cp1252":
+        return
+    words = [
+        *table.every,
+        *(w for text in table.texts.values() for w in text.cells.categories[:20]),
+    ]
+    if word := next(filter(_GARBLED.search, words), None):
+        message = f"{quoted(word)} looks garbled. The file may be in another script’s encoding."
+        answers = {name: ENCODINGS[name] for name in ("cp1251", "gb18030", "cp932", "cp949")}
+        yield Question("encoding", message, option="encoding", answers=answers)
+
+
+def _alike(table: Table) -> Iterator[Notice]:
+    for text in table.texts.values():
+        if text.levels <= min(_MOST_LEVELS, table.rows / 2) and (pair := _two_spellings(text)):
+            message = f"In {quoted(text.name)}, {quoted(*pair)} count as different values."
+            yield Notice("two_spellings", message, (text.name,))
+            return
+
+
+def _two_spellings(text: Text) -> tuple[str, str] | None:
+    seen: dict[str, str] = {}
+    for word in text.cells.categories:
+        key = unicodedata.normalize("NFKC", word).casefold().rstrip(".")
+        if len(key) > 1 and seen.setdefault(key, word) != word:
+            return seen[key], word
+    return None

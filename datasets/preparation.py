@@ -1,0 +1,171 @@
+"""From a table as it was read to the one that is analysed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from ..engine import Refusal
+from ..engine.arrays import Mask
+from ..engine.errors import counted, listed, quoted
+from .columns import Column, Text
+from .conditions import Condition
+from .files.kinds import Raw, compact_dates, settled
+from .files.values import values_of
+from .questions import Ambiguity
+from .table import LOG_NAMES, Suggestion, Table
+
+_EXCEL_DAYS_TO_1970, _LAST_EXCEL_DAY = 25_569, 2_958_465
+
+
+def prepare(
+    table: Table,
+    *,
+    as_number: Sequence[str] = (),
+    as_date: Sequence[str] = (),
+    as_text: Sequence[str] = (),
+    blank: Sequence[str | Condition] = (),
+    where: Sequence[str | Condition] = (),
+    without: Sequence[int] = (),
+    log: Sequence[str] = (),
+) -> Table:
+    """Change types, blank out codes, filter and leave out rows, and take logs, in that order.
+
+    `blank` and `where` hold conditions, and `without` the numbers of rows, counted from 1.
+
+    >>> from smoothlab.datasets import load
+    >>> ready = prepare(load("airquality"), where=["Month >= 8"], without=[153], log=["Ozone"])
+    >>> ready.rows, list(ready.columns)[0]
+    (60, 'log(Ozone)')
+    """
+    if not any(map(len, (as_number, as_date, as_text, blank, where, without, log))):
+        return table
+    every, said = dict(table.every), []
+
+    def column(name: str) -> Column | Text:
+        if name not in every:
+            raise table.refusal(name)
+        return every[name]
+
+    for kind, names in (("numbers", as_number), ("dates", as_date), ("text", as_text)):
+        every |= {name: _as_kind(column(name), kind, table) for name in names}
+        said += [f"Read {quoted(*names)} as {kind}."] if names else []
+    for code in _conditions(blank):
+        found = code.holds(_sure(column(code.column))) & ~column(code.column).is_blank
+        every[code.column] = _blanked(every[code.column], found)
+        said.append(f"Counted {counted(int(found.sum()), 'cell')} with {code.said()} as blank.")
+
+    kept = np.ones(table.rows, dtype=bool)
+    for condition in (conditions := _conditions(where)):
+        kept &= condition.holds(_sure(column(condition.column)))
+    if conditions:
+        wanted = listed([condition.said() for condition in conditions])
+        if not kept.any():
+            raise Refusal(f"There is no row where {wanted}. Remove a filter.")
+        said.append(f"Kept the {counted(int(kept.sum()), 'row')} where {wanted}.")
+    if len(without):
+        kept &= ~_numbered(without, table)
+        if not kept.any():
+            raise Refusal("Every row is left out. Bring some back.")
+        numbers = [f"{row:,}" for row in without[:8]] + [f"{len(without) - 8:,} more"] * (
+            len(without) > 8
+        )
+        said.append(f"Left out {'row' if len(without) == 1 else 'rows'} {listed(numbers)}.")
+    if not kept.all():
+        every = {name: each.among(kept) for name, each in every.items()}
+
+    every |= {name: _logged(_sure(column(name))) for name in log}
+    said += [f"Took the natural logarithm of {quoted(*log)}."] if log else []
+    ready = {each.name: each for each in every.values()}
+    if len(ready) < len(every):
+        raise Refusal("The table already has a column with the name that a logarithm would get.")
+    return replace(
+        table,
+        rows=int(kept.sum()),
+        every=ready,
+        origins=None if kept.all() else np.flatnonzero(kept),
+        remarks=(*table.remarks, *said),
+        suggested=_still_there(table.suggested, every, table),
+        # A simulation's truth is that of the sample as it was drawn.
+        truth=None,
+        noise=None,
+    )
+
+
+def _conditions(given: Sequence[str | Condition]) -> list[Condition]:
+    return [Condition.of(each) if isinstance(each, str) else each for each in given]
+
+
+def _sure(column: Column | Text) -> Column | Text:
+    if isinstance(column, Text) and column.question:
+        raise Ambiguity(column.question)
+    return column
+
+
+def _numbered(rows: Sequence[int], table: Table) -> Mask:
+    if min(rows) < 1 or max(rows) > table.rows:
+        wrong = max(rows) if max(rows) > table.rows else min(rows)
+        raise Refusal(
+            f"{quoted(table.title)} has {counted(table.rows, 'row')}, and no row {wrong:,}."
+        )
+    return np.isin(np.arange(1, table.rows + 1), rows)
+
+
+def _as_kind(column: Column | Text, kind: str, table: Table) -> Column | Text:
+    if kind == "text":
+        text = column.as_text() if isinstance(column, Column) else column
+        return replace(text, reason="it was declared so", question=None)
+    if isinstance(column, Text):
+        cells = pa.array(column.cells.astype("str"), pa.large_string()).fill_null("")
+        for option in ("dates", "decimal") if kind == "dates" else ("decimal",):
+            if (values := values_of(cells, as_option=option)) and values.count:
+                reading = replace(table.reading, words="blank")
+                parsed = settled(Raw(column.name, cells, values), reading, (), insist=True)
+                return _as_kind(replace(_sure(parsed), about=column.about), kind, table)
+        raise Refusal(f"{quoted(column.name)} holds no {kind}, so it stays text.")
+    if kind == "numbers" or column.is_date:
+        return replace(column, is_date=kind == "dates")
+    if dates := compact_dates(column):
+        return dates
+    if not 0 < np.nanmin(column.values) <= np.nanmax(column.values) <= _LAST_EXCEL_DAY:
+        raise Refusal(
+            f"The numbers in {quoted(column.name)} are neither a spreadsheet’s days since 1900 nor "
+            "dates like 20240331."
+        )
+    return Column(column.name, column.values - _EXCEL_DAYS_TO_1970, True, about=column.about)
+
+
+def _blanked(column: Column | Text, cells: Mask) -> Column | Text:
+    if isinstance(column, Column):
+        return replace(column, values=np.where(cells, np.nan, column.values))
+    words = column.cells.copy()
+    words[cells] = None
+    return replace(column, cells=words.remove_unused_categories())
+
+
+def _logged(column: Column | Text) -> Column:
+    """With zeros, that of 1 + x, which its name then says."""
+    if isinstance(column, Text) or column.is_date:
+        raise Refusal(f"{quoted(column.name)} is not a column of numbers, so it has no logarithm.")
+    if below := int((column.values < 0).sum()):
+        raise Refusal(
+            f"{quoted(column.name)} has {counted(below, 'value')} below 0, which can have no "
+            "logarithm. Filter out those rows first."
+        )
+    has_zeros = bool((column.values == 0).any())
+    values = np.log1p(column.values) if has_zeros else np.log(column.values)
+    return Column(LOG_NAMES[has_zeros].format(column.name), values, about=column.about)
+
+
+def _still_there(old: Suggestion, now: dict[str, Column | Text], table: Table) -> Suggestion:
+    """The suggested columns under their new names, but for those that changed their kind."""
+    names = {name: each.name for name, each in now.items() if type(each) is type(table.every[name])}
+
+    def renamed(value: object) -> object:
+        if isinstance(value, str):
+            return names.get(value)
+        return [names[n] for n in value if n in names] if isinstance(value, Sequence) else value
+
+    new = Suggestion(**{part: renamed(value) for part, value in vars(old).items()})  # type: ignore[arg-type]
+    return new if len(new.pair) == 2 else replace(new, pair=())

@@ -1,0 +1,42 @@
+"""What a file leaves open, and the answers that settle it."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..engine import Notice, Refusal
+from ..engine.errors import MOST_NAMES, listed
+
+
+@dataclass(frozen=True)
+class Question(Notice):
+    """A notice that one value of an option settles."""
+
+    option: str = ""
+    answers: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The option's values, each with what it means."""
+
+    def __str__(self) -> str:
+        ways = [f"{self.option}={value} ({meaning})" for value, meaning in self.answers.items()]
+        return f"{self.message} Give {listed(ways, 'or')}."
+
+
+@dataclass(frozen=True)
+class Hint(Notice):
+    """A notice that goes away if these `values` are added to one step of the preparation."""
+
+    option: str = ""
+    values: tuple[str, ...] = ()
+    meaning: str = ""
+
+    def __str__(self) -> str:
+        words = shlex.join(f"{self.option}={value}" for value in self.values[:MOST_NAMES])
+        return f"{self.message} To {self.meaning}, give {words}."
+
+
+class Ambiguity(Refusal):
+    """The file can be read in more than one way, and nothing in it says which is right."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(str(question))
+        self.question = question
