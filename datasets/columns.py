@@ -45,7 +45,7 @@ class Column(Result):
         """The number of distinct values, as far as a spread-out glance can tell."""
         present = self.values[~self.is_blank]
         glance = np.unique(present[:: len(present) // _ROWS_GLANCED_AT + 1])
-        return len(glance) if len(glance) != 1 else 1 + int(np.ptp(present) > 0)
+        return len(glance) if len(glance) != 1 else 1 + int(present.min() < present.max())
 
     @cached_property
     def groups(self) -> Groups | None:

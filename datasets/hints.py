@@ -26,11 +26,9 @@ def hints(table: Table) -> list[Notice]:
 
 def suspected_code(column: Column) -> float | None:
     """A column's least or greatest value, if it is such a code and lies a whole range apart."""
-    values = column.values
-    for end in (
-        () if column.is_date or not column.levels else (np.nanmax(values), np.nanmin(values))
-    ):
-        rest = values[(values != end) & ~np.isnan(values)] if end in _CODES else values[:0]
+    values = column.values[np.isfinite(column.values)]
+    for end in (values.max(), values.min()) if len(values) and not column.is_date else ():
+        rest = values[values != end] if end in _CODES else values[:0]
         if len(rest) > 2 and np.abs(rest - end).min() > np.ptp(rest) > 0:
             return float(end)
     return None

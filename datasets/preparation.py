@@ -117,7 +117,7 @@ def _as_kind(column: Column | Text, kind: str, table: Table) -> Column | Text:
         text = column.as_text() if isinstance(column, Column) else column
         return replace(text, reason="it was declared so", question=None)
     if isinstance(column, Text):
-        cells = pa.array(column.cells.astype("str"), pa.large_string()).fill_null("")
+        cells = pa.array(column.cells.astype("str"), pa.string()).fill_null("")
         for option in ("dates", "decimal") if kind == "dates" else ("decimal",):
             if (values := values_of(cells, as_option=option)) and values.count:
                 reading = replace(table.reading, words="blank")

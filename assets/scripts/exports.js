@@ -44,7 +44,7 @@ function exportDialog(opener, model) {
         section("Figures", list(...screen.parts.captions.map((each) => figure(each, prefix)), ...lines(files, "Figures"))),
         section("Numbers", list(...lines(files, "Numbers"))),
       ),
-      methods ? h("div", {}, section("Code", list(...lines(files, "Code"))), section("Methods", list(download), words)) : "",
+      methods && h("div", {}, section("Code", list(...lines(files, "Code"))), section("Methods", list(download), words)),
     );
   });
   model.on("msg:custom", ({ name, content }) => save(name, new Blob([content], { type: "application/octet-stream" })));

@@ -9,6 +9,7 @@ from typing import Any
 import holoviews as hv
 import holoviews.plotting.bokeh  # noqa: F401  (registers the backend)
 import numpy as np
+from bokeh.models import PlainText
 from bokeh.palettes import interp_palette
 from numpy.typing import ArrayLike, NDArray
 
@@ -55,11 +56,30 @@ def to_holoviews(plot: Plot, *, captioned: bool = True) -> hv.Overlay:
         ylabel=plot.y.label,
         xlim=tuple(_placed([plot.x.low, plot.x.high], plot.x)),
         ylim=tuple(_placed([plot.y.low, plot.y.high], plot.y)),
+        xticks=_ticks(plot.x, captioned),
+        yticks=_ticks(plot.y, captioned),
         logx=plot.x.scale == "log",
         logy=plot.y.scale == "log",
         shared_axes=False,
         responsive=True,
+        hooks=[_finish] if captioned else [],
     )
+
+
+def _finish(built: Any, _: object) -> None:
+    """Names must not be read as mathematics."""
+    figure = built.state
+    figure.output_backend = "canvas"
+    for holder, text in ((figure.title, "text"), *((axis, "axis_label") for axis in figure.axis)):
+        if isinstance(words := getattr(holder, text), str) and words:
+            setattr(holder, text, PlainText(text=words))
+    for axis in figure.axis:
+        named = axis.major_label_overrides.items()
+        axis.major_label_overrides = {at: PlainText(text=name) for at, name in named}
+
+
+def _ticks(axis: Axis, captioned: bool) -> object:
+    return (list(axis.ticks) or 0) if captioned and axis.ticks is not None else None
 
 
 def columns(mark: Mark, x: Axis, y: Axis) -> Columns:

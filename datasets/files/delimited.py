@@ -36,7 +36,7 @@ def _lines(content: bytes, encoding: str) -> TextIOWrapper:
 def separator_of(content: bytes, encoding: str, name: str) -> str:
     """The first one, from the least likely to stand within a cell, that gives a table of values."""
     sample = list(_decoded(content, encoding, name, _SAMPLE_CHARACTERS))[:_SAMPLE_LINES]
-    if any("\0\0" in line[:8] or "\x01" in line for line in sample[:2]):
+    if any("\0\0" in line[:8] or "\x01" in line for line in sample[:3]):
         raise Refusal(
             f"{quoted(name)} is not text, nor a kind of file that Smoothlab reads. Save it as CSV, "
             "xlsx, ods, Parquet, SPSS or Stata."
@@ -50,7 +50,7 @@ def separator_of(content: bytes, encoding: str, name: str) -> str:
     valued = [word for word in order if heads[word].valued]
     named = [word for word in valued if word == "none" or _has_names(heads[word])]
     # Under a single name, “1,5” is one number; under none, it is two.
-    if named == ["none"] and not heads["none"].words(heads["none"].filled[0]):
+    if named == ["none"] and not all(heads[w].words(heads[w].filled[0]) for w in valued):
         named = []
     return (named or valued or order)[0]
 

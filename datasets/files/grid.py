@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice, zip_longest
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +18,7 @@ from .layout import MOST_ABOVE, Head, Layout, Row, find_layout
 from .spellings import is_value, is_word
 from .values import Cells
 
-_CELLS_AT_ONCE, _HEAD_CELLS, _MOST_NOTES = 200_000, 200_000, 30
+_CELLS_AT_ONCE, _HEAD_CELLS, _MOST_NOTES = 1_000_000, 200_000, 30
 _UNSEEN = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
 
 
@@ -49,7 +49,7 @@ def grid_of(rows: Iterator[Row], name: str, header: int | None, limits: Limits) 
         if len(top) >= enough and any(top[-1]):
             break
     layout = find_layout(top, name, header)
-    columns = _columns(chain(top[layout.start :], rows), len(top[-1]), name, limits)
+    columns = _columns(chain(top[layout.start :], rows), name, limits)
     count = len(columns[0]) if columns else 0
     grid = Grid(layout, columns, layout.start + 1 + np.arange(count))
     filled = sum(
@@ -62,19 +62,40 @@ def grid_of(rows: Iterator[Row], name: str, header: int | None, limits: Limits) 
     return _without_repeated_names(_under_their_names(grid, name))
 
 
-def _columns(rows: Iterator[Row], width: int, name: str, limits: Limits) -> list[Cells]:
+def _columns(rows: Iterator[Row], name: str, limits: Limits) -> list[Cells]:
     pieces: list[list[Cells]] = []
     count = 0
-    while batch := list(islice(rows, max(_CELLS_AT_ONCE // max(width, len(pieces), 1), 50))):
+    for cells, lengths in _batches(rows):
         checkpoint()
-        width = max(len(pieces), *map(len, batch))
-        limits.require_shape(count + len(batch) - MOST_ABOVE, width - 1, name)
+        width, height = max(len(pieces), int(lengths.max())), len(lengths)
+        limits.require_shape(count + height - MOST_ABOVE, width - 1, name)
         pieces += [[pa.repeat("", count)] for _ in range(width - len(pieces))]
-        across = chain(zip_longest(*batch, fillvalue=""), iter(lambda: [""] * len(batch), None))
-        for piece, cells in zip(pieces, across, strict=False):
-            piece.append(pc.utf8_trim(pa.array(cells, pa.string()), _UNSEEN))
-        count += len(batch)
-    return [pa.concat_arrays(pieces.pop(0)) for _ in range(len(pieces))]
+        # A short row takes its missing cells from one empty cell at the end.
+        across = np.arange(width)[:, None]
+        order = np.where(across < lengths, lengths.cumsum() - lengths + across, len(cells))
+        by_column = pc.utf8_trim(pa.array([*cells, ""], pa.string()), _UNSEEN).take(order.ravel())
+        for column, piece in enumerate(pieces):
+            piece.append(by_column.slice(column * height, height))
+        count += height
+    return [pa.concat_arrays(piece) for piece in pieces]
+
+
+def _batches(rows: Iterator[Row]) -> Iterator[tuple[list[str], Indices]]:
+    """One flat list of cells, and the rows' lengths. Kept rows would busy the collector."""
+    width = 1
+    while True:
+        cells: list[str] = []
+        lengths = []
+        for row in rows:
+            cells += row
+            lengths.append(length := len(row))
+            if length > width:
+                width = length
+            if len(lengths) * width > _CELLS_AT_ONCE:
+                break
+        if not lengths:
+            return
+        yield cells, np.array(lengths)
 
 
 def _without_notes(grid: Grid, filled: Indices, head: Head) -> Grid:

@@ -53,13 +53,18 @@ def unpacked(content: bytes, form: str, name: str, sheet: str | None, limits: Li
         )
     except subprocess.TimeoutExpired:
         raise Refusal(f"{quoted(name)} takes too long to unpack. Save it as CSV.") from None
-    if re.search(rb"memory allocation|MemoryError|capacity overflow|CellLimit", done.stderr):
+    if re.search(rb"memory allocation|MemoryError|capacity overflow|Cell ?[Ll]imit", done.stderr):
         raise Refusal(
             f"{quoted(name)} spans more than the limit of {limits.cells:,} cells. Delete any stray "
             "cells far from the table, or keep only the columns or rows that you need."
         )
     if b"PasswordError" in done.stderr:
         raise Refusal(f"{quoted(name)} is locked with a password. Save a copy without one.")
+    if done.returncode and b"opendocument" in content[:100]:  # its reader does not say which
+        raise Refusal(
+            f"{quoted(name)} is damaged, locked with a password, or spans more than the limit of "
+            f"{limits.cells:,} cells. Save the table alone again, or as CSV."
+        )
     if done.returncode:
         raise _damaged(name, form)
     found = pickle.loads(done.stdout)

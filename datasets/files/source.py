@@ -203,7 +203,7 @@ def _typed(name: str, cells: "pd.Series[Any]") -> Column | Text | Raw:
 
 
 def _strings(cells: "pd.Series[Any]") -> Any:
-    strings = pa.array(cells.astype(object).map(str, na_action="ignore"), pa.large_string())
+    strings = pa.array(cells.astype(object).map(str, na_action="ignore"), pa.string())
     return pc.utf8_trim_whitespace(strings.fill_null(""))
 
 

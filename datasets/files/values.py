@@ -17,6 +17,14 @@ Cells = Any
 _GLANCE = 400
 _BLANKS = pa.array(sorted(spellings.BLANK_AMONG_VALUES))
 _MONTHS, _MONTH_NUMBERS = pa.array(spellings.MONTHS), np.array([*spellings.MONTHS.values(), np.nan])
+_MARKS = {"point": r"\.", "comma": ","}
+_BARE = {
+    way: rf"(?i)^[-+]?(\d*{mark}?\d*(e[-+]?\d+)?|inf(inity)?)$" for way, mark in _MARKS.items()
+}
+_DECIMAL = {
+    way: rf"^[-+0]*{mark}|{mark}(\d{{0,2}}|\d{{4,}})$|{mark}.*[eE]" for way, mark in _MARKS.items()
+}
+"""A mark that cannot stand between thousands."""
 _CENTURY_TURN = 69  # as in POSIX: 68 is 2068, and 69 is 1969
 
 
@@ -50,11 +58,12 @@ def values_of(cells: Cells, *, as_option: str | None = None) -> Values | None:
     """None if a glance shows mostly words. `as_option` insists on numbers, or on dates."""
     is_filled = ~_mask(pc.is_in(pc.utf8_lower(cells), _BLANKS))
     filled = cells.filter(is_filled)
-    glance = filled.take(np.arange(0, len(filled), len(filled) // _GLANCE + 1)).to_pylist()
+    some = filled.take(np.arange(0, len(filled), len(filled) // _GLANCE + 1))
+    if as_option != "dates" and (plain := _plain_numbers(filled, some)) is not None:
+        return Values("decimal", _spread(plain, is_filled), is_filled)
+    glance = some.to_pylist()
     numbers = sum(map(spellings.is_number, glance))
     dates = sum(map(spellings.is_value, glance)) - numbers if numbers < len(glance) else 0
-    if as_option != "dates" and (plain := _plain_numbers(filled, glance)) is not None:
-        return Values("decimal", _spread(plain, is_filled), is_filled)
     if not as_option and max(numbers, dates) < len(glance) / 3:
         return None
     tidy = pc.utf8_normalize(pc.utf8_slice_codeunits(filled, 0, spellings.LONGEST_VALUE), "NFKC")
@@ -71,27 +80,21 @@ def _spread(ways: Mapping[str, Floats], is_filled: Mask) -> dict[str, Floats]:
     return spread
 
 
-def _plain_numbers(filled: Cells, glance: list[str]) -> dict[str, Floats] | None:
+def _plain_numbers(filled: Cells, glance: Cells) -> dict[str, Floats] | None:
     """The quick way, for bare numbers whose glance leaves no doubt of the decimal mark."""
     for way, mark, other in (("point", ".", "comma"), ("comma", ",", "point")):
-        marked = [cell.partition(mark) for cell in glance if mark in cell]
-        if marked and all(len(tail) == 3 and head.strip("-+0") for head, _, tail in marked):
+        if pc.match_substring_regex(glance, _BARE[way]).false_count:
+            continue
+        is_marked = _mask(pc.match_substring(filled, mark))
+        if is_marked.any() and not pc.match_substring_regex(glance, _DECIMAL[way]).true_count:
             return None
-        has_mark = bool(marked) or pc.any(pc.match_substring(filled, mark)).as_py()
-        if has_mark and not marked:
-            return None
-        if way == "comma" and pc.any(pc.match_substring(filled, ".")).as_py():
+        if way == "comma" and pc.match_substring(filled, ".").true_count:
             return None
         try:
             values = _floats(filled if way == "point" else pc.replace_substring(filled, ",", "."))
         except pa.ArrowInvalid:
-            continue
-        if not has_mark:
-            return {way: values, other: values}
-        return {
-            way: values,
-            other: np.where(_mask(pc.match_substring(filled, mark)), np.nan, values),
-        }
+            return None
+        return {way: values, other: np.where(is_marked, np.nan, values)}
     return None
 
 

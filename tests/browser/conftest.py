@@ -195,6 +195,13 @@ class Visitor:
         chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
         self.settle()
 
+    def download(self, title, form):
+        """Press a button of the export dialog, and return the file's name and content."""
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=f"{title}, as {form}").click()
+        self.settle()
+        return download.value.suggested_filename, download.value.path().read_bytes()
+
     def plotted(self, layer, last=False):
         """The numbers that the browser holds for a layer, named "plot/label", or the last such."""
         find = """([name, last]) => {

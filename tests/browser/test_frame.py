@@ -112,9 +112,9 @@ def test_a_failed_upload_keeps_the_data_and_the_settings(visitor):
     visitor.open("lab=local&data=mcycle&span=0.2")
     link = visitor.link
     for content, cause in [
-        (b"a;b\n1;2\n", "semicolons"),
+        (b"a;b\nx;y\n", "no column of numbers"),
         (b"", "is empty"),
-        (b"\xff\xfe", "UTF-8"),
+        (b"PK\x03\x04", "damaged"),
     ]:
         visitor.upload("bad.csv", content)
         expect(visitor.notes).to_contain_text(cause)

@@ -122,3 +122,31 @@ def test_a_port_in_use_is_named(capsys):
     with socket.create_server(("localhost", 0)) as taken:
         assert main(["serve", "--port", str(taken.getsockname()[1])]) == 2
     assert "Choose another with --port" in capsys.readouterr().err
+
+
+def test_a_doubt_is_refused_with_the_option_that_settles_it(run, capsys, tmp_path):
+    days = "".join(f"{k % 9 + 1}/{k % 7 + 1}/2024,{k},{k * k % 11}\n" for k in range(2, 30))
+    (path := tmp_path / "f.csv").write_text(f"day,a,b\n{days}")
+    assert main(["run", "splines", "--data", str(path)]) == 2
+    assert "dates=day-first (it is 2024-" in capsys.readouterr().err
+    assert run("splines", "--data", path, "dates=day-first")["settings"]["x"] == "day"
+    assert run("splines", "--data", path, "x=a", "y=b")["notices"][0]["code"] == "dates"
+
+
+def test_out_writes_the_exports_but_never_over_the_data(run, capsys, tmp_path):
+    run("cca", "where=a1>-1", "--out", tmp_path)
+    kinds = {path.suffix for path in tmp_path.iterdir()}
+    assert kinds == {".csv", ".xlsx", ".tex", ".md", ".txt", ".py", ".ipynb", ".html"}
+    before = (tmp_path / "rows.csv").read_bytes()
+    assert (
+        main(["run", "density", "--data", str(tmp_path / "rows.csv"), "--out", str(tmp_path)]) == 2
+    )
+    assert "would replace “rows.csv”" in capsys.readouterr().err
+    assert (tmp_path / "rows.csv").read_bytes() == before
+
+
+def test_a_file_alone_opens_the_dashboard_on_it(monkeypatch):
+    calls = []
+    monkeypatch.setattr(server, "serve", lambda **options: calls.append(options))
+    assert main([str(TABLES / "faithful.csv")]) == 0
+    assert [(call["file"].name, call["show"]) for call in calls] == [("faithful.csv", True)]

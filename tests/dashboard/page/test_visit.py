@@ -3,6 +3,7 @@
 import gc
 import weakref
 
+import numpy as np
 import pytest
 
 from smoothlab.dashboard.frame.link import to_query
@@ -165,3 +166,45 @@ def test_a_request_for_the_lab_just_left_is_answered_and_ignored():
     page = Page("?lab=splines")
     page.receive({"id": 7, "kind": "set", "lab": "local", "name": "degree", "texts": ["1"]})
     assert (page.screen.parts["answered"], page.visit.lab.degree) == (7, 3)
+
+
+def test_a_file_that_cannot_be_read_changes_nothing():
+    visit = at("lab=local")
+    visit.take_upload(Source("good.csv", FILE))
+    change(visit, x="b", where="a > 3")
+    link = visit.query
+    with pytest.raises(Refusal, match="no column of numbers"):
+        visit.take_upload(Source("bad.csv", b"a,b\nx,y\n"))
+    assert visit.query == link and visit.lab.view()
+
+
+def test_a_column_stays_chosen_through_its_logarithm_and_a_filter():
+    visit = at("lab=local&data=airquality&x=Wind&bandwidth=3")
+    visit.add_steps("where", ["Month > 5"])
+    assert (visit.lab.x, visit.lab.bandwidth) == ("Wind", 3)
+    visit.add_steps("log", ["Wind"])
+    assert (visit.lab.x, visit.lab.bandwidth) == ("log(Wind)", "auto")
+    assert visit.switch_to("splines") == [] and visit.lab.x == "log(Wind)"
+    visit.remove_step("log", "Wind")
+    visit.remove_step("where", "Month > 5")
+    assert visit.switch_to("local") == [] and (visit.lab.x, visit.lab.table.rows) == ("Wind", 153)
+
+
+def test_rows_keep_their_numbers_when_others_are_left_out():
+    visit = at("lab=pca&data=usarrests&show=scores&without=1-3&brush=1,2,2.5,9,-9,9")
+    before = visit.lab.table.row_names(visit.lab.brushed().nonzero()[0])
+    visit.leave_out_picked()
+    assert "Florida" in before
+    assert visit.lab.given.row_names(np.array(visit.lab.without[3:]) - 1) == before
+    assert visit.lab.brush is None and visit.lab.rows().used == 47 - len(before)
+
+
+def test_a_visitors_file_is_freed_with_their_page():
+    page = Page("?lab=local")
+    piece = {"kind": "file", "name": "f.csv", "size": len(FILE), "offset": 0, "bytes": FILE}
+    for request in (piece, {"kind": "export", "names": ["rows.csv"]}, {"kind": "data page"}):
+        page.receive(request | {"id": 1})
+    held = [weakref.ref(page.visit.lab.upload), weakref.ref(page.visit.lab.table)]
+    del page
+    gc.collect()
+    assert [each() for each in held] == [None, None]

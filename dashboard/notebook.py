@@ -1,0 +1,165 @@
+"""A lab in a Jupyter cell: Panel's own widgets beside fresh HoloViews plots."""
+
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import panel as pn
+from panel.viewable import Viewable, Viewer
+
+from ..datasets import BUNDLED, SIMULATIONS, Source
+from ..engine import Refusal
+from .frame.data import UPLOAD
+from .frame.lab import Lab
+from .frame.report import report
+from .frame.settings import spelled
+from .frame.view import Sheet
+from .labs import lab_named
+from .page.controls import Plain, describe
+from .plots.elements import to_holoviews
+
+_WIDTH, _STOPS = 220, 60
+
+
+def opened(key: str, data: Any, settings: Mapping[str, Any]) -> Lab:
+    fields = {
+        name: [spelled(each) for each in (value if pd.api.types.is_list_like(value) else [value])]
+        for name, value in settings.items()
+    }
+    source = None
+    if isinstance(data, str) and (data in BUNDLED or data in SIMULATIONS):
+        fields["data"] = [data]
+    elif data is not None:
+        is_table = isinstance(data, pd.DataFrame | pd.Series | Mapping | np.ndarray)
+        source = Source("Your table", pd.DataFrame(data)) if is_table else Source.at(data)
+        fields["data"] = [UPLOAD]
+    lab = lab_named(key)(upload=source)
+    if problems := lab.apply(fields):
+        raise Refusal(problems[0])
+    return lab
+
+
+class LabCell(Viewer):
+    """It redraws when a control is let go. `numbers` follows the controls."""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        pn.extension(inline=True)
+        self._lab = lab
+        self._controls = pn.Column(width=_WIDTH + 20)
+        self._view = pn.Column(sizing_mode="stretch_width")
+        self._draw([])
+
+    @property
+    def numbers(self) -> Any:
+        """What `smoothlab run` would print."""
+        return report(self._lab)
+
+    def __panel__(self) -> Viewable:
+        return pn.Row(self._controls, self._view, sizing_mode="stretch_width")
+
+    def _set(self, name: str, value: object) -> None:
+        fields = {name: ["", *value] if isinstance(value, list) else [spelled(value)]}
+        dial = self._lab.all_dials().get(name)
+        self._draw(
+            self._lab.apply(
+                {**(dial.also if dial else {}), **self._lab.along_with(fields), **fields}
+            )
+        )
+
+    def _draw(self, problems: list[str]) -> None:
+        lab = self._lab
+        try:
+            view, notices = lab.view(), [str(notice) for notice in lab.all_notices()]
+            plots = [
+                pn.pane.HoloViews(
+                    to_holoviews(plot).opts(height=330),
+                    min_width=330,
+                    styles={"flex": "1 1 330px"},
+                    sizing_mode="stretch_width",
+                    linked_axes=False,
+                )
+                for plot in view.plots
+            ]
+            shown = [
+                pn.FlexBox(*plots),
+                *map(_table, view.sheets),
+                *map(_words, [view.reading, *notices]),
+            ]
+        except Refusal as refusal:
+            shown = [_words(str(refusal))]
+        self._view.objects = [*map(_words, problems), *shown]
+
+        specs, states = describe(lab, lab.all_dials())
+        if views := lab.settings().get("show"):
+            options = [
+                option for option in views.options.items() if option[0] not in lab.closed_views()
+            ]
+            specs.insert(
+                0,
+                {
+                    "name": "show",
+                    "label": "View",
+                    "kind": "menu",
+                    "section": "main",
+                    "options": options,
+                },
+            )
+            states["show"] = {"text": lab.used()["show"]}
+        widgets = (
+            _widget(spec, states[spec["name"]], self._set)
+            for spec in specs
+            if spec["section"] != "more"
+        )
+        self._controls.objects = [widget for widget in widgets if widget]
+
+
+def _widget(spec: Plain, state: Plain, change: Callable[[str, object], None]) -> Viewable | None:
+    look, watched = {"label": spec["label"], "width": _WIDTH}, "value"
+    options = {label: value for value, label in spec.get("options", ())}
+    widget: pn.widgets.Widget
+    match spec["kind"]:
+        case "menu" | "segments" if state["text"] in options.values():
+            widget = pn.widgets.Select(options=options, value=state["text"], **look)
+        case "checklist":
+            names = [name for name, _ in spec["options"]]
+            widget = pn.widgets.MultiSelect(options=names, value=state["chosen"], size=6, **look)
+        case "flag":
+            widget = pn.widgets.Checkbox(value=state["text"] == "true", **look)
+        case "slider" if (dial := state["dial"]) and dial["low"] < dial["high"]:
+            stops, value = (
+                _stops(spec, dial),
+                round(dial["value"]) if spec["whole"] else dial["value"],
+            )
+            labelled = {f"{stop:.4g}": stop for stop in sorted({*stops, value})}
+            labelled[f"{value:.4g}"] = value
+            widget, watched = (
+                pn.widgets.DiscreteSlider(options=labelled, value=value, **look),
+                "value_throttled",
+            )
+        case _:
+            return None
+    widget.param.watch(lambda event: change(spec["name"], event.new), watched)
+    return widget
+
+
+def _stops(spec: Plain, dial: Plain) -> list[float]:
+    stops = (np.geomspace if spec["log"] else np.linspace)(dial["low"], dial["high"], _STOPS)
+    return [round(stop) if spec["whole"] else float(stop) for stop in stops]
+
+
+def _words(text: str) -> Viewable:
+    return _html(escape(text))
+
+
+def _table(sheet: Sheet) -> Viewable:
+    cells = [[str(cell.text) for cell in row] for row in (*sheet.rows, *sheet.footer)]
+    table = pd.DataFrame(cells, columns=list(sheet.header)).to_html(index=False, border=0)
+    return _html(f"<b>{escape(sheet.caption or sheet.title)}</b>{table}")
+
+
+def _html(markup: str) -> Viewable:
+    style = "td, th { padding: 1px 8px; text-align: right }"
+    return pn.pane.HTML(markup, disable_math=True, stylesheets=[style], sizing_mode="stretch_width")

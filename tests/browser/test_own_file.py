@@ -1,0 +1,153 @@
+"""From a file as it was saved to a figure, a table and the code."""
+
+import io
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+from numpy.testing import assert_allclose
+from PIL import Image
+from playwright.sync_api import expect
+
+from smoothlab import engine
+
+random = np.random.default_rng(1)
+X = random.uniform(1, 9, 120).round(2)
+Y = np.exp(np.sin(X) + random.normal(0, 0.2, 120)).round(2)
+ODD = ["<b>x</b> $$x$$", "=1+1 a{b} 50% & 身長"]
+
+
+def german(**more):
+    frame = pd.DataFrame({"Größe": X, **more, "Gewicht": Y})
+    text = frame.to_csv(sep=";", decimal=",", index=False, lineterminator="\r\n")
+    return f"Messreihe Frühjahr\r\n\r\n{text}".encode("cp1252")
+
+
+def head(visitor, name):
+    return visitor.page.locator(f"th[data-column='{name}']")
+
+
+def texts_of(svg):
+    return [node.text for node in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+def test_from_a_german_file_to_a_figure_a_table_and_a_script(visitor, tmp_path):
+    visitor.open("lab=local&span=0.4").upload("Messung März.csv", german())
+    fit = engine.Loess(span=0.4).fit(X, Y)
+    visitor.assert_curve("fit/Fit", fit.predict)
+    visitor.press("Export")
+    expect(visitor.page.locator(".paragraph")).to_contain_text("n = 120 rows")
+
+    title = visitor.page.locator("[data-plot=fit] h2").inner_text()
+    name, png = visitor.download(title, "PNG")
+    picture = Image.open(io.BytesIO(png)).convert("RGB")
+    assert name == "Messung März-local-fit.png" and picture.width > 2000
+    assert (np.asarray(picture) == (0x08, 0x68, 0xB8)).all(axis=2).sum() > 10_000  # the curve
+    _, svg = visitor.download(title, "SVG")
+    assert {title, "Größe", "Gewicht", "Fit"} <= set(texts_of(svg)) and b"<image" not in svg
+
+    rows = pd.read_csv(io.BytesIO(visitor.download("The rows, each with its results", "CSV")[1]))
+    assert_allclose(rows["Fitted"], fit.fitted)
+    (tmp_path / "Messung März.csv").write_bytes(german())
+    script = visitor.download("The analysis, in Python", "Script")[1] + b"print(results['df'])"
+    done = subprocess.run([sys.executable, "-"], input=script, cwd=tmp_path, capture_output=True)
+    assert_allclose(float(done.stdout.split()[-1]), fit.df)
+
+
+def test_odd_names_stay_text_in_pictures_and_in_the_offline_view(visitor, browser, tmp_path):
+    frame = pd.DataFrame({ODD[0]: X, "</script><!--": X**2, ODD[1]: Y})
+    visitor.open("lab=pca&show=scores").upload("a{b} <i>.csv", frame.to_csv(index=False).encode())
+    visitor.press("Export")
+    name, html = visitor.download("The whole view, offline", "HTML")
+    assert name == "a{b} _i_-pca-view.html"
+    (saved := tmp_path / "view.html").write_bytes(html)
+
+    page, faults = browser.new_page(offline=True), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: request.url.startswith("http") and faults.append(request))
+    page.goto(saved.as_uri())
+    expect(page.locator("[data-plot] canvas").first).to_be_visible()
+    expect(page.locator(".words")).to_have_text(visitor.reading.inner_text())
+    expect(page.locator(".methods")).to_contain_text(f"“{ODD[0]}”, “</script><!--” and “{ODD[1]}”")
+    expect(page.get_by_role("math").locator("svg").first).to_be_visible()
+    assert faults == [] and page.locator("b, i").count() == 0
+    page.close()
+
+    visitor.page.keyboard.press("Escape")
+    visitor.press("Splines")
+    visitor.press("Export")
+    title = visitor.page.locator("[data-plot=fit] h2").inner_text()
+    assert set(ODD) <= set(texts_of(visitor.download(title, "SVG")[1]))
+
+
+def test_questions_are_settled_with_one_click_each(visitor):
+    days = [f"{k % 12 + 1:02}/{k // 12 + 1:02}/2024" for k in range(120)]
+    visitor.open("lab=local").upload("f.csv", german(Tag=days) + b"Summe;;1\r\n")
+    expect(visitor.refusal).to_contain_text("Row 124 of “f.csv” is marked “Summe”")
+    visitor.press("Leave it out")
+    expect(visitor.notes).to_contain_text("“Tag” holds “02/01/2024”")
+    visitor.press("It is 2024-02-01")
+    assert visitor.link["x"] == ["Tag"] and visitor.link["dates"] == ["month-first"]
+    expect(visitor.notes).not_to_contain_text("holds")
+
+
+def test_the_data_page_prepares_one_table_for_every_lab(visitor):
+    content = german(Note=np.where(np.arange(120) == 7, -999, random.integers(1, 6, 120)))
+    visitor.open("lab=local").upload("f.csv", content)
+    visitor.press("Data")
+    expect(head(visitor, "Note")).to_contain_text("no blanks")
+    visitor.press("Count it as blank")
+    expect(head(visitor, "Note")).to_contain_text("1 blank")
+    head(visitor, "Note").get_by_role("combobox").select_option("Text")
+    expect(head(visitor, "Note")).to_contain_text("5 values")
+    head(visitor, "Gewicht").get_by_role("button", name="Log").click()
+    head(visitor, "Größe").get_by_role("button", name="Filter").click()
+    visitor.page.get_by_label("Value").fill("99")
+    visitor.press("Apply")
+    expect(visitor.notes).to_contain_text("There is no row where “Größe” ≥ 99")
+    head(visitor, "Größe").get_by_role("button", name="Filter").click()
+    visitor.page.get_by_label("Value").fill("2,5")
+    visitor.press("Apply")
+
+    visitor.press("Smoothing spline")
+    kept = X >= 2.5
+    expect(visitor.notes).to_contain_text(f"{kept.sum()} rows used; {(~kept).sum()} filtered out.")
+    assert_allclose(visitor.plotted("fit/Data")["y"], np.log(Y[kept]), atol=1e-6)
+
+    link = visitor.link
+    visitor.page.reload()
+    visitor.wait_for_page()
+    expect(visitor.refusal).to_contain_text("made on “f.csv”")
+    visitor.upload("f.csv", content)
+    assert visitor.link == link
+
+
+def test_brushed_rows_are_left_out_and_brought_back(visitor):
+    visitor.open("lab=splines&data=mcycle")
+    drawn = visitor.plotted("fit/Data")
+    visitor.pull("fit/Data", (46, 60), (58.5, -60))
+    count = int((drawn["x"] >= 46).sum())
+    visitor.press(f"Leave out {count} picked rows")
+    assert visitor.plotted("fit/Data")["x"].max() < 46
+    visitor.press("Density")
+    expect(visitor.notes).to_contain_text(f"{133 - count} rows used; {count} left out by hand.")
+    visitor.press(f"Bring back {count} rows")
+    expect(visitor.notes).to_contain_text("133 rows used.")
+
+
+def test_a_pasted_table(visitor):
+    paste = """(text) => {
+        const clipboardData = new DataTransfer()
+        clipboardData.setData("text/plain", text)
+        document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}))
+    }"""
+    text = pd.DataFrame({"a": X, "b": Y}).to_csv(sep="\t", index=False)
+    visitor.open("lab=splines").page.evaluate(paste, text)
+    expect(visitor.notes).to_contain_text("120 rows used")
+    visitor.press("Export")
+    assert visitor.download("The pasted table, which it reads", "Text") == (
+        "pasted.txt",
+        text.encode(),
+    )

@@ -1,0 +1,162 @@
+"""What a file leaves open is asked, and what cannot be read is refused with the cause."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+from smoothlab.datasets import Ambiguity, hints, read
+from smoothlab.engine import Refusal
+
+ROWS = "id,a\n" + "".join(f"r{k},{k * k % 7 + 2}\n" for k in range(1, 7))
+
+
+@pytest.mark.parametrize(
+    ("text", "seen", "option", "answers"),
+    [
+        (
+            "a,b\n03/04/2024,1\n05/04/2024,2\n",
+            "03/04/2024",
+            "dates",
+            {"day-first": [19816, 19818], "month-first": [19786, 19847]},
+        ),
+        (
+            "a;b\n1,234;1\n5,678;2\n",
+            "1,234",
+            "decimal",
+            {"point": [1234, 5678], "comma": [1.234, 5.678]},
+        ),
+        (
+            "a;b\n1.234;1\n567;2\n",
+            "1.234",
+            "decimal",
+            {"point": [1.234, 567], "comma": [1234, 567]},
+        ),
+        (
+            ROWS + "Total,26\n",
+            "Total",
+            "totals",
+            {"drop": [3, 6, 4, 4, 6, 3], "keep": [3, 6, 4, 4, 6, 3, 26]},
+        ),
+        (ROWS + ",26\n", "sums", "totals", {"drop": [3, 6, 4, 4, 6, 3]}),
+        (
+            "a,b\n1,1\n2,2\nbroken,3\n4,4\n",
+            "“broken” in row 4",
+            "words",
+            {"blank": [1, 2, np.nan, 4]},
+        ),
+        ("a,b\n1,1\n2,2\n<0.5,3\n4,4\n", "“<0.5”", "words", {"blank": [1, 2, np.nan, 4]}),
+    ],
+)
+def test_each_answer_gives_its_reading(text, seen, option, answers):
+    with pytest.raises(Ambiguity, match=f"{seen}.*Give {option}=") as asked:
+        read(text.encode()).column("a")
+    assert answers.keys() <= asked.value.question.answers.keys()
+    for answer, values in answers.items():
+        assert_array_equal(read(text.encode(), **{option: answer}).column("a").values, values)
+
+
+@pytest.mark.parametrize("text", ["1.5,2\n3,4\n", "1.5,3.5,setosa\n3,3.0,setosa\n", "1.5\n3\n"])
+def test_a_file_without_names_asks(text):
+    with pytest.raises(Ambiguity, match="holds values where names are expected. Give header=0"):
+        read(text.encode())
+    assert read(text.encode(), header=0).column("column 1").values.tolist() == [1.5, 3]
+    assert read(text.encode(), header=1).column("1.5").values.tolist() == [3]
+
+
+def test_one_column_settles_the_convention_of_another():
+    table = read(b"a;b;c;d\n1,234;0,5;03/04/2024;25/04/2024\n5,678;1,5;05/04/2024;26/04/2024\n")
+    assert table.matrix(["a", "c"]).tolist() == [[1.234, 19816], [5.678, 19818]]
+
+
+def test_a_doubt_about_one_column_leaves_the_others_usable():
+    table = read(b"a,b\n03/04/2024,1\n05/04/2024,2\n")
+    assert list(table.columns) == ["b"] and [q.columns for q in table.questions] == [("a",)]
+
+
+def test_a_lone_code_for_missing_is_pointed_out():
+    [hint] = hints(read(b"item,age,score\n1,20,3\n99,99,5\n5,64,-999\n3,81,4\n"))
+    assert (hint.code, hint.values) == ("missing_code", ("item = 99", "score = -999"))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b"a,b\n", "no rows"),
+        (b"a,b\n1,2\n3,4,5\n6,7\n", "row 3 has 3 cells"),
+        (b'a,b\n1,"2\n3,4\n', "never closed"),
+        (b"a,b\nx,y\n", "no column of numbers"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01", "is not text"),
+        (b"PK\x03\x04 and no more", "may be damaged"),
+        (b"PAR1\x15 and no more", "may be damaged"),
+        (b"$FL2 and no more", "may be damaged"),
+    ],
+)
+def test_a_refusal_names_the_cause(content, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(content, "f.csv")
+
+
+def assert_table_or_refusal(content):
+    try:
+        table = read(content, "f.csv")
+    except Refusal as refusal:
+        assert "f.csv" in str(refusal) and str(refusal).endswith(".")
+    else:
+        assert table.rows and {len(c.is_blank) for c in table.every.values()} == {table.rows}
+        assert all(str(hint).endswith(".") for hint in (*hints(table), *table.questions))
+
+
+PIECES = [
+    *',,,;;\t|\n\n\n\n" \r\0%-é#',
+    *(
+        "a",
+        "b c",
+        "1",
+        "2.5",
+        "1,234",
+        "NA",
+        "2024-01-01",
+        "3/4/24",
+        "Total",
+        "kg",
+        "sep=",
+        "1e999",
+    ),
+    *("9" * 30, "inf", "$", "\ufeff", "99", "0000-00-00", "٣"),
+]
+
+
+@settings(max_examples=600)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=40), st.sampled_from(["utf-8", "utf-16", "cp1252"])
+)
+def test_any_text_gives_a_table_or_a_refusal(pieces, encoding):
+    assert_table_or_refusal("".join(pieces).encode(encoding, errors="replace"))
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.lists(st.sampled_from(PIECES[12:] + [""]), min_size=3, max_size=3), max_size=8),
+    st.sampled_from(",;\t"),
+)
+def test_any_grid_gives_a_table_or_a_refusal(rows, separator):
+    assert_table_or_refusal("\n".join(map(separator.join, rows)).encode())
+
+
+@pytest.mark.parametrize(
+    "write", [pd.DataFrame.to_parquet, pd.DataFrame.to_excel, pd.DataFrame.to_stata]
+)
+def test_a_damaged_file_gives_a_table_or_a_refusal(write, clean):
+    write(clean.rename(columns={"größe": "size"}), file := io.BytesIO())
+    random = np.random.default_rng(0)
+    for _ in range(40 if write is pd.DataFrame.to_parquet else 3):
+        content = np.frombuffer(file.getvalue(), np.uint8).copy()
+        content[random.integers(8, len(content), 4)] = random.integers(0, 256, 4)
+        assert_table_or_refusal(content.tobytes())
+    assert_table_or_refusal(file.getvalue()[:900])

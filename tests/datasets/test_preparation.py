@@ -1,0 +1,64 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from smoothlab.datasets import Condition, load, prepare, read
+from smoothlab.engine import Refusal
+
+
+def test_the_steps_give_what_pandas_does():
+    table = load("penguins")
+    steps = {"blank": ["bill_depth_mm > 21"], "where": ["species != Gentoo", "body_mass_g >= 3500"]}
+    ready = prepare(table, **steps, without=[1, 2], log=["body_mass_g"])
+    frame = table.frame().drop([0, 1]).query("species != 'Gentoo' and body_mass_g >= 3500")
+    assert_array_equal(ready.row_numbers(np.arange(ready.rows)), frame.index + 1)
+    assert_allclose(ready.column("log(body_mass_g)").values, np.log(frame["body_mass_g"]))
+    depth = frame["bill_depth_mm"]
+    assert_array_equal(ready.column("bill_depth_mm").values, depth.mask(depth > 21))
+    assert ready.groups("species").labels == ("Adelie", "Chinstrap")
+
+
+def test_a_column_with_zeros_says_that_one_was_added():
+    assert_allclose(
+        prepare(read(b"n\n0\n3\n"), log=["n"]).column("log(1 + n)").values, np.log([1, 4])
+    )
+
+
+def test_types():
+    table = read(b"code,when,size\n10,45382,3\n2,45383,small\n10,45384,big\n")
+    ready = prepare(table, as_text=["code"], as_date=["when"], as_number=["size"])
+    assert ready.groups("code").labels == ("2", "10")
+    assert ready.frame()["when"][0] == pd.Timestamp("2024-03-31")
+    assert_array_equal(ready.column("size").values, [3, np.nan, np.nan])
+
+
+def test_a_filter_on_dates_and_on_blanks():
+    table = load("co2_weekly")
+    day, value = table.columns
+    ready = prepare(table, where=[f"{day} < 1960-01-01", f"{value} !="])
+    frame = table.frame().dropna()
+    assert ready.rows == (frame[day] < "1960").sum()
+
+
+@pytest.mark.parametrize("name", ["<b>x</b>", "=1+1", 'say "a" != b', "50% & up", "身長"])
+def test_a_condition_keeps_any_name(name):
+    assert Condition.of(str(Condition(name, "<=", "=3"))) == (name, "<=", "=3")
+
+
+@pytest.mark.parametrize(
+    ("steps", "cause"),
+    [
+        ({"where": ["year > 3000"]}, "no row where “year” > 3000"),
+        ({"where": ["species = adelie"]}, "has no “adelie”; it has “Adelie”"),
+        ({"where": ["body_mass_g > 3,500"]}, "needs a number like 1234.5"),
+        ({"where": ["mass"]}, "written like"),
+        ({"without": [345]}, "no row 345"),
+        ({"log": ["species"]}, "no logarithm"),
+        ({"as_number": ["island"]}, "holds no numbers"),
+        ({"blank": ["nope = 1"]}, "no column “nope”"),
+    ],
+)
+def test_a_step_that_cannot_be_taken_says_why(steps, cause):
+    with pytest.raises(Refusal, match=cause):
+        prepare(load("penguins"), **steps)
