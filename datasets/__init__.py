@@ -3,6 +3,7 @@
 from .bundled import BUNDLED, load
 from .columns import Column, Text
 from .conditions import Condition
+from .course import course_folder, course_tables
 from .files.source import Source, read
 from .groups import Groups
 from .hints import hints
@@ -28,6 +29,8 @@ __all__ = [
     "Source",
     "Table",
     "Text",
+    "course_folder",
+    "course_tables",
     "hints",
     "load",
     "prepare",

@@ -12,8 +12,8 @@ function keepAddress(queue) {
   function write() {
     const { query, cause, title } = screen.parts.address;
     if (query !== location.search) {
-      const isNew = cause !== "" && (cause !== lastCause || cause === "lab" || cause === "data");
-      history[isNew ? "pushState" : "replaceState"](null, "", query);
+      const isNew = cause !== "" && (cause !== lastCause || cause === "step");
+      history[isNew ? "pushState" : "replaceState"](null, "", query || location.pathname);
       lastCause = cause;
     }
     document.title = title;

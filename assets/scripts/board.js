@@ -16,7 +16,7 @@ function table({ header, rows, footer, setting, picks, picked }) {
   return h(
     "table",
     {},
-    h("thead", {}, h("tr", {}, ...header.map((text) => h("th", { scope: "col" }, text)))),
+    h("thead", {}, h("tr", {}, ...header.map((text) => (text ? h("th", { scope: "col" }, text) : h("td"))))),
     h("tbody", {}, ...rows.map((cells, index) => row(cells, picks[index]))),
     h("tfoot", {}, ...footer.map((cells) => row(cells))),
   );
@@ -51,7 +51,7 @@ function sheet({ name, picked }, parent) {
 // `others` stand beside the cards, and take their place on another page.
 function stage(figures, ...others) {
   const lead = h("div", { className: "lead" });
-  const frames = figures.map((figure) => h("div", { role: "img" }, figure));
+  const frames = figures.map((figure) => h("div", { className: "frame", role: "group", "aria-roledescription": "plot" }, figure));
   const plots = frames.map((frame) => h("figure", {}, h("figcaption"), frame));
   const sheets = new Map();
   const cards = h("div", { className: "cards" }, ...plots);
@@ -66,15 +66,15 @@ function stage(figures, ...others) {
   });
   follow("grid", (grid) => cards.style.setProperty("--layout", grid));
   follow("captions", (captions) => {
-    captions.slice(0, plots.length).forEach(({ name, title, keys, square, description }, index) => {
+    captions.slice(0, plots.length).forEach(({ name, title, keys, square }, index) => {
       const legend = keys.map((key) => h("span", { className: "key" }, swatch(key), key.label));
       plots[index].firstChild.replaceChildren(h("h2", {}, title), ...legend);
       plots[index].dataset.plot = name;
       plots[index].style.setProperty("--area", name);
-      frames[index].className = square ? "frame square" : "frame";
-      frames[index].ariaLabel = description;
+      frames[index].classList.toggle("square", square);
     });
   });
+  follow("descriptions", (descriptions) => frames.forEach((frame, index) => (frame.ariaLabel = descriptions[index] ?? "")));
   follow("sheets", (contents) => {
     for (const [name, { node }] of sheets) {
       if (contents.some((content) => content.name === name)) continue;

@@ -56,22 +56,21 @@ function showProgress(card) {
   });
 }
 
-function fileInput() {
+function takeFiles(input) {
   const take = (file, pasted = false) => file && ask({ kind: "file", file, offset: 0, pasted });
-  const input = h("input", { type: "file", "aria-label": "Your file" });
   // A spreadsheet puts a picture of the cells on the clipboard too, so the text goes first.
   addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
     if (/[\r\n]/.test(text.trim())) {
       event.preventDefault();
       take(new File([text], "pasted.txt"), true);
-    } else if (!event.composedPath()[0].matches?.("input")) take(event.clipboardData.files[0]);
+    } else if (!event.composedPath()[0].matches?.("input, textarea")) take(event.clipboardData.files[0]);
   });
   input.onchange = () => {
     take(input.files[0]);
     input.value = "";
   };
-  document.addEventListener("smoothlab:choose-file", () => input.click());
+  input.onchange(); // for one that was chosen before this script had loaded
   for (const type of ["dragover", "dragleave", "drop"]) {
     addEventListener(type, (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;
@@ -80,5 +79,4 @@ function fileInput() {
       if (type === "drop") take(event.dataTransfer.files[0]);
     });
   }
-  return input;
 }

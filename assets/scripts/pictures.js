@@ -6,8 +6,7 @@ const LINE = 20;
 
 // The page draws on canvases, so a second view of the figure is drawn out of sight, in vectors.
 async function drawnInVectors(name) {
-  const isIt = ({ model }) => model.renderers?.some((layer) => layer.name?.startsWith(`${name}/`));
-  const { model, el } = [...Bokeh.index.all_views()].find(isIt);
+  const { model, el } = figureNamed(name);
   const [width, height] = [el.offsetWidth, el.offsetHeight];
   const holder = document.body.appendChild(h("div"));
   holder.style.cssText = `position: fixed; top: 0; left: 0; width: ${width}px; height: ${height}px; opacity: 0`;
@@ -32,21 +31,21 @@ async function composed({ name, title, keys }) {
   const ruler = h("canvas").getContext("2d");
   const measured = (text, font) => ((ruler.font = `${font} ${style.fontFamily}`), ruler.measureText(text).width);
 
-  const parts = [svg("text", { x: MARGIN, y: MARGIN + 12, fill: colour("--ink"), "font-size": 13, "font-weight": 600 }, title)];
+  const parts = [svg("text", { x: MARGIN, y: MARGIN + 12, fill: colour("--plot-ink"), "font-size": 13, "font-weight": 600 }, title)];
   let [x, y] = [Infinity, MARGIN];
   const widest = Math.max(width, measured(title, "600 13px"), ...keys.map(({ label }) => 26 + measured(label, "12px")));
   for (const key of keys) {
     const length = 26 + measured(key.label, "12px");
     if (x + length > MARGIN + widest) [x, y] = [MARGIN, y + LINE];
     const mark = svg("g", { transform: `translate(${x} ${y + 2})` }, ...swatch(key).children);
-    parts.push(mark, svg("text", { x: x + 26, y: y + 12, fill: colour("--muted"), "font-size": 12 }, key.label));
+    parts.push(mark, svg("text", { x: x + 26, y: y + 12, fill: colour("--plot-muted"), "font-size": 12 }, key.label));
     x += length + 14;
   }
   const size = { width: Math.ceil(widest + 2 * MARGIN), height: y + LINE + height + MARGIN };
   const whole = svg(
     "svg",
     { ...size, viewBox: `0 0 ${size.width} ${size.height}`, "font-family": style.fontFamily },
-    svg("rect", { ...size, fill: colour("--paper") }),
+    svg("rect", { ...size, fill: "#fff" }),
     ...parts,
     svg("g", { transform: `translate(${MARGIN} ${y + LINE})` }, ...picture.children),
   );

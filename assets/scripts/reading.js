@@ -9,7 +9,7 @@ function loadTypesetter() {
 }
 
 function fillFooter(loaded) {
-  const [words, formula, notes] = [".words", ".formula", ".notes"].map((part) => document.querySelector(part));
+  const [words, formula, notes] = [".words", ".formula", ".notes"].map((part) => document.querySelector(`footer ${part}`));
   const typesetter = loaded.then(() => Bokeh.require("models/text/mathjax/index"));
   // The footer grows with its notices, but not in mid-drag, where that would shake the plots.
   const footer = notes.parentElement;
@@ -22,6 +22,8 @@ function fillFooter(loaded) {
     formula.replaceChildren(tex && tex2svg(tex, { display: true }).firstChild);
   });
   follow("notes", (list) => {
-    notes.replaceChildren(...list.map(([tone, text, offers]) => h("li", { className: tone }, text, ...offers.map(offer))));
+    const items = () => list.map(([tone, text, offers]) => h("li", { className: tone }, text, ...offers.map(offer)));
+    refill(notes, ...items());
+    document.querySelector(".home .notes")?.replaceChildren(...(screen.parts.room.page === "home" ? items() : []));
   });
 }

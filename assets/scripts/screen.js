@@ -1,26 +1,5 @@
 // Puts each part in its place in the template, and passes the server's news on to them.
 
-function navigation() {
-  const links = screen.parts.labs.map(({ key, title }) => {
-    const link = h("a", { href: `?lab=${key}`, "data-key": key }, title);
-    link.onclick = (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      ask({ kind: "lab", key });
-    };
-    return link;
-  });
-  const data = document.querySelector("#data");
-  data.onclick = () => ask(screen.parts.page ? { kind: "lab", key: screen.parts.lab } : { kind: "data page" });
-  function mark() {
-    const { lab, page } = screen.parts;
-    for (const link of links) link.ariaCurrent = link.dataset.key === lab && !page ? "page" : null;
-    data.ariaPressed = page === "data";
-  }
-  for (const part of ["lab", "page"]) follow(part, mark);
-  return links;
-}
-
 function hear(news) {
   const changed = JSON.parse(news);
   Object.assign(screen.parts, changed);
@@ -38,10 +17,13 @@ export function render({ model }) {
   model.on("news", () => hear(model.news));
   const place = (selector) => document.querySelector(selector);
   keepAddress(startCourier((request) => model.send_msg(request)));
-  place("nav").replaceChildren(...navigation());
+  wireHeader();
+  lessonPanel(place(".lesson"));
+  shareDialog(place("#share"));
   place("aside").replaceChildren(...controlPanel());
   fillFooter(loadTypesetter());
   exportDialog(place("#export"), model);
   showProgress(place(".working"));
-  return fileInput();
+  takeFiles(place("[type=file]"));
+  return h("div");
 }

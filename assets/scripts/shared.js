@@ -29,9 +29,7 @@ function svg(tag, attributes = {}, ...children) {
 // A button for one of the server's offers: a label, and the request that it makes.
 const offer = ([label, request]) => h("button", { className: "button", onclick: () => ask(request) }, label);
 
-function chooseFile() {
-  document.dispatchEvent(new CustomEvent("smoothlab:choose-file"));
-}
+const chooseFile = () => document.querySelector("[type=file]").click();
 
 // Draws a part now, and again whenever it changes. A part has one follower: the latest.
 function follow(name, draw) {
@@ -46,3 +44,6 @@ function refill(node, ...children) {
   node.replaceChildren(...children);
   if (focused) [...node.querySelectorAll("button, select")].find((each) => keyOf(each) === focused)?.focus();
 }
+
+// Bokeh's view of the plot with this name.
+const figureNamed = (name) => Bokeh.index.query_one((view) => view.frame && view.model.name === name);

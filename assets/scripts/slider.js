@@ -2,44 +2,6 @@
 
 const LOG_STOPS = 200;
 
-const PLAY_PAUSE_MS = 380;
-
-// Playing asks for each step once the one before is shown. Any other request pauses it.
-function playButtons(set, dial) {
-  const button = (label, onclick) => h("button", { className: "button player", onclick }, label);
-  let timer = null;
-  let asking = false;
-  const isPlaying = () => play.textContent === "Pause";
-  const go = (value) => {
-    asking = true;
-    set(String(value));
-    asking = false;
-  };
-  const pause = () => {
-    clearTimeout(timer);
-    play.textContent = "Play";
-    document.removeEventListener("smoothlab:idle", wait);
-    document.removeEventListener("smoothlab:ask", interrupt);
-  };
-  const interrupt = () => asking || pause();
-  const next = () => (dial().value < dial().high ? go(dial().value + 1) : pause());
-  const wait = () => (timer = setTimeout(next, PLAY_PAUSE_MS));
-  const play = button("Play", () => {
-    if (isPlaying()) return pause();
-    play.textContent = "Pause";
-    document.addEventListener("smoothlab:idle", wait);
-    document.addEventListener("smoothlab:ask", interrupt);
-    go(dial().value < dial().high ? dial().value + 1 : dial().low);
-  });
-  // Presses that outrun the server count on from the last one asked for.
-  let asked = 0;
-  const step = button("Step", () => {
-    const from = document.body.hasAttribute("data-waiting") ? Math.max(asked, dial().value) : dial().value;
-    set(String((asked = Math.min(from + 1, dial().high))));
-  });
-  return [button("Reset", () => set(String((asked = dial().low)))), step, play];
-}
-
 function slider(spec, set) {
   let dial = null;
   let held = false;
@@ -52,7 +14,8 @@ function slider(spec, set) {
     h("button", { className: "button", value: rule, onclick: () => set(rule) }, label),
   );
 
-  const player = spec.plays ? playButtons(set, () => dial) : [];
+  const process = spec.plays ? processButtons(set, () => dial) : [];
+  const sweep = spec.section === "main" && !spec.plays ? [sweepButton(range, spec.label, (playing) => (held = playing))] : [];
 
   const shareOf = (value) => {
     const along = spec.log ? Math.log : Number;
@@ -113,9 +76,9 @@ function slider(spec, set) {
   const node = h(
     "div",
     {},
-    h("div", { className: "head" }, h("span", { className: "name" }, spec.label), box, unit),
+    h("div", { className: "head" }, h("span", { className: "name" }, spec.label), ...sweep, box, unit),
     h("div", { className: "track" }, range, marks),
-    h("div", { className: "rules" }, ...rules, ...player),
+    h("div", { className: "rules" }, ...rules, ...process),
   );
   return { node, update };
 }

@@ -41,7 +41,7 @@ class File:
 
     @property
     def form(self) -> str:
-        return _FORMS[self.name.rpartition(".")[2]]
+        return _FORMS.get(self.name.rpartition(".")[2], "File")
 
     def content(self) -> bytes:
         made = self.make()
@@ -64,7 +64,7 @@ def files_of(lab: Lab) -> Sequence[File]:
 def write_all(lab: Lab, folder: Path) -> None:
     """Earlier exports there are replaced, but never the data's own file."""
     contents = {folder / file.name: file.content() for file in files_of(lab)}
-    source = lab.upload.path if lab.upload else None
+    source = lab.source.path if lab.source else None
     try:
         if source and any(path.exists() and path.samefile(source) for path in contents):
             raise Refusal(f"An export would replace “{source.name}”. Choose another folder.")

@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from ...datasets import SIMULATIONS
 from ...engine.errors import counted, listed, quoted
-from ..frame.data import SIMULATION, UPLOAD
+from ..frame.data import SIMULATION
 from ..frame.lab import Lab
 
 
@@ -27,7 +27,7 @@ def _data(lab: Lab) -> str:
             f"The data were simulated as {quoted(table.title)}, with {listed(said)}. {table.about}"
         )
     size = counted(table.rows, "row")
-    if lab.data != UPLOAD:
+    if not lab.source:
         return f"The data were {quoted(table.title)}, with {size}. Source: {table.credit}"
     sheet = (
         f", sheet {quoted(table.reading.sheet)}"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from ...datasets import SIMULATIONS
-from ..frame.data import SIMULATION, UPLOAD
+from ..frame.data import SIMULATION
 from ..frame.lab import Lab
 from ..frame.record import Code, call, literal
 from .methods import paragraph
@@ -48,12 +48,12 @@ def _table(lab: Lab) -> list[str]:
         used = lab.used()
         options = {name: used[name] for name in SIMULATION if name in used}
         lines = [f"table = {call('datasets.simulate', lab.data, **options)}"]
-    elif lab.data == UPLOAD and lab.upload:
+    elif source := lab.source:
         # Only what the user answered: the reader works out the rest again.
         read = call("datasets.read", Code("FILE"), **vars(lab.reading))
-        where = "" if lab.upload.path else "# Put the file beside this one, or give its path.\n"
+        where = "" if source.path else "# Put the file beside this one, or give its path.\n"
         lines = [
-            f"{where}FILE = {literal(str(lab.upload.path or lab.upload.name))}",
+            f"{where}FILE = {literal(str(source.path or source.name))}",
             f"table = {read}",
         ]
     else:

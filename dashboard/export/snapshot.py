@@ -1,6 +1,6 @@
 """The view as one HTML file that opens offline. It is drawn by the page's own scripts."""
 
-from bokeh.embed import json_item
+from bokeh.document import Document
 from bokeh.resources import Resources
 from jinja2 import Template
 
@@ -18,15 +18,18 @@ def as_html(lab: Lab) -> str:
         "heading": heading(lab) | {"tabs": []},
         "notes": [("notice", notice.message, []) for notice in lab.all_notices()],
     }
+    figures = Document()  # one for all, since their axes may be linked
+    for live in live_plots(view.plots):
+        figures.add_root(live.figure)
     html: str = Template(assets.read("snapshot.html"), autoescape=True).render(
         title=lab.title,
         methods=paragraph(lab) if lab.record else "",
         parts=parts,
-        figures=[json_item(live.figure) for live in live_plots(view.plots)],
+        figures=figures.to_json(deferred=False),
         bokeh=Resources(
             "inline", components=["bokeh", "bokeh-mathjax"], log_level="warn"
         ).render_js(),
-        styles=theme.CSS + assets.styles("base", "page", "board", "footer", "snapshot"),
+        styles=theme.CSS + assets.styles("colours", "base", "page", "board", "footer", "snapshot"),
         scripts=assets.scripts("shared", "swatch", "board", "reading", "snapshot"),
     )
     return html

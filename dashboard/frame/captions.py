@@ -4,11 +4,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
+from ...datasets import Column
 from ...engine import Refusal
-from ..plots.marks import Band, Bars, Bubbles, Mark, Members, Plot, Points, Region, Rules
+from ..plots import theme
+from ..plots.describing import described
+from ..plots.marks import Axis, Band, Bars, Bubbles, Mark, Members, Plot, Points, Region, Rules
 from .lab import Lab
 from .settings import Views
 from .view import Cell, Sheet, View
+from .words import figure, percent, place
 
 
 def view_parts(view: View) -> dict[str, Any]:
@@ -16,6 +22,7 @@ def view_parts(view: View) -> dict[str, Any]:
     return {
         "grid": view.layout,
         "captions": [_caption(plot) for plot in view.plots],
+        "descriptions": [described(plot, _spelled) for plot in view.plots],
         "sheets": [_sheet(table) for table in view.sheets],
         "reading": view.reading,
         "formula": view.formula,
@@ -23,14 +30,25 @@ def view_parts(view: View) -> dict[str, Any]:
 
 
 def _caption(plot: Plot) -> dict[str, Any]:
-    axes = " against ".join(label for label in (plot.y.label, plot.x.label) if label)
+    probes = (m for m in plot.marks if isinstance(m, Rules) and m.role.colour == theme.PROBE.colour)
     return {
         "name": plot.name,
         "title": plot.title,
-        "description": f"{plot.title}: {axes}",
         "square": plot.square,
         "keys": [_key(mark) for mark in plot.marks if mark.label],
+        "taps": plot.takes_taps,
+        "slides": bool(plot.tap and not plot.tap_y and not plot.targets and any(probes)),
+        "brushes": plot.takes_a_brush,
+        "drags": any(mark.draggable for mark in plot.marks),
     }
+
+
+def _spelled(value: float, axis: Axis) -> str:
+    if axis.ticks:
+        return min(axis.ticks, key=lambda tick: abs(tick[0] - value))[1]
+    if axis.scale == "date":
+        return place(value, Column("", np.empty(0), is_date=True), axis.high - axis.low)
+    return percent(value) if axis.scale == "percent" else figure(value)
 
 
 def heading(lab: Lab) -> dict[str, Any]:

@@ -1,10 +1,22 @@
 """The settings that choose a lab's data."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import param
 
-from ...datasets import BUNDLED, SIMULATIONS, Column, Source, Table, hints, load, prepare, simulate
+from ...datasets import (
+    BUNDLED,
+    SIMULATIONS,
+    Column,
+    Source,
+    Table,
+    course_tables,
+    hints,
+    load,
+    prepare,
+    simulate,
+)
 from ...datasets.simulations import OWN_COMPONENTS, OWN_MIXTURE
 from ...engine import (
     FactorStructure,
@@ -42,7 +54,7 @@ class MissingFile(Refusal):
 
 
 class DataName(Choice[str]):
-    """A simulation, a bundled table, or the user's own file."""
+    """A simulation, a bundled table, one of the course's, or the user's own file."""
 
     def __init__(self, default: str) -> None:
         titles = {name: simulation.title for name, simulation in SIMULATIONS.items()}
@@ -56,6 +68,12 @@ class DataName(Choice[str]):
             section="data",
             refits=True,
         )
+
+    def accepts(self, value: Any) -> bool:
+        return value in self.options or value in course_tables()
+
+    def from_text(self, text: str) -> Any:
+        return text.strip().lower()
 
 
 def group_sliders(section: Section) -> tuple[Amount, Amount]:
@@ -134,15 +152,20 @@ class DataSettings(TableSettings):
         """The table before it is prepared."""
         if self.data in SIMULATIONS:
             return simulate(self.data, **{name: getattr(self, name) for name in SIMULATION})
-        if self.data != UPLOAD:
-            return load(self.data)
-        if self.upload is None or self.awaits_file:
+        if self.awaits_file:
             file = quoted(self.file) if self.file else "a file of your own"
             raise MissingFile(
                 f"This view was made on {file}, which is never stored. "
                 "Open that file again to get the view back."
             )
-        return self.upload.table(self.reading)
+        return self.source.table(self.reading) if self.source else load(self.data)
+
+    @property
+    def source(self) -> Source | None:
+        """The file behind the table: the user's own, or the course's."""
+        if self.data == UPLOAD:
+            return None if self.awaits_file else self.upload
+        return course_tables().get(self.data)
 
     @cached_on("given", "preparation")
     def table(self) -> Table:
@@ -152,7 +175,7 @@ class DataSettings(TableSettings):
     def doubts(self) -> Sequence[Notice]:
         """What a user's file leaves open, and what looks odd in it."""
         table = self.table
-        return [*table.questions, *table.notices, *hints(table)] if self.data == UPLOAD else []
+        return [*table.questions, *table.notices, *hints(table)] if self.source else []
 
     def column(self, name: str | None) -> Column:
         """The column that a setting names. It is None when the table had none left to choose."""
@@ -199,4 +222,6 @@ class DataSettings(TableSettings):
         truth = SIMULATIONS[self.data].truth if self.data in SIMULATIONS else None
         idle += [] if isinstance(truth, GroupShift) else _OF_GROUPS
         idle += [] if isinstance(truth, KnownSurface) else ["dependence"]
-        return idle if self.data == UPLOAD else [*idle, "file", *READING]
+        if self.data == UPLOAD:
+            return idle
+        return [*idle, "file", *(() if self.source else READING)]

@@ -1,12 +1,46 @@
-"""A lab's state as the query of a link: ?lab=LAB&data=NAME&NAME=VALUE."""
+"""A state as the query of a link: ?v=1&lab=LAB&data=NAME&NAME=VALUE."""
 
+from dataclasses import dataclass
+from typing import Self
 from urllib.parse import parse_qs, urlencode
 
+from ...engine import Refusal
+from ...engine.errors import quoted
 from .lab import Lab
+
+VERSION = 1
+"""What a link's settings mean, the defaults of those that it leaves out included.
+
+A change of either needs the next version, and a step in `Link.of` that restates older links.
+"""
+
+
+@dataclass(frozen=True)
+class Link:
+    """The lab's own fields, and apart from them what the page shows around the lab."""
+
+    fields: dict[str, list[str]]
+    lab: str = ""
+    page: str = ""
+    mode: str = ""
+    lesson: str = ""
+    ghost: list[str] | None = None
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        """From a whole link, or its query alone. One without a version is of the first."""
+        fields = from_query(text)
+        if (version := fields.pop("v", ["1"])[-1]) != str(VERSION):
+            raise Refusal(
+                f"This link is of version {quoted(version)}, and this Smoothlab opens those up to "
+                f"{VERSION}. Use a newer release."
+            )
+        around = {name: fields.pop(name, [""])[-1] for name in ("lab", "page", "mode", "lesson")}
+        return cls(fields, ghost=fields.pop("ghost", None), **around)
 
 
 def to_query(lab: Lab) -> str:
-    return "?" + urlencode({"lab": [lab.key]} | lab.fields(), doseq=True)
+    return "?" + urlencode({"v": [VERSION], "lab": [lab.key], **lab.fields()}, doseq=True)
 
 
 def from_query(link: str) -> dict[str, list[str]]:

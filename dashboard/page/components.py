@@ -21,8 +21,8 @@ class Screen(JSComponent):
     news = param.String(doc="As JSON, the parts that changed since the last news.")
 
     _esm = assets.scripts(
-        *("shared", "slider", "mixture", "controls", "address", "courier", "reading"),
-        *("dialogs", "swatch", "pictures", "exports", "screen"),
+        *("shared", "courier", "address", "header", "slider", "player", "mixture", "controls"),
+        *("reading", "lesson", "dialogs", "share", "swatch", "pictures", "exports", "screen"),
     )
 
     def __init__(self, receive: Callable[[Any], None]) -> None:
@@ -49,5 +49,5 @@ class Board(JSComponent):
 
     figures = Children()
 
-    _esm = assets.scripts("shared", "swatch", "data_table", "board", "live_board")
+    _esm = assets.scripts("shared", "swatch", "data_table", "hand", "board", "live_board")
     _stylesheets = [assets.styles("base", "board", "data")]

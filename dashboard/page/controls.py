@@ -1,11 +1,11 @@
 """A lab's settings as controls: which there are, and where each one stands."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from math import ceil, floor
 from typing import Any
 
-from ...datasets import BUNDLED, SIMULATIONS
+from ...datasets import BUNDLED, SIMULATIONS, course_tables
 from ...engine import Refusal
 from ..frame.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName, OfColumns
 from ..frame.data import UPLOAD, DataName
@@ -61,6 +61,17 @@ def describe(
         if isinstance(setting, Bound | ExtraColumn) and name in values:
             states[name]["unfold"] = True  # these change the result, and have no default to expect
     return specs, states
+
+
+def for_a_lesson(specs: Sequence[Plain], wanted: Collection[str]) -> list[Plain]:
+    """Only a step's own controls are in sight, or else the lab's main ones."""
+    named = [spec["name"] for spec in specs if spec["name"] in wanted]
+    shown = named or [spec["name"] for spec in specs if spec["section"] == "main"]
+    return [
+        spec
+        | ({"section": "main", "half": False} if spec["name"] in shown else {"section": "more"})
+        for spec in specs
+    ]
 
 
 def nearest(setting: Setting[Any], dial: Dial | None, position: float) -> str:
@@ -127,6 +138,7 @@ def _data_groups(lab: Lab) -> list[list[Any]]:
     own = lab.file or (lab.upload.name if lab.upload else "Not opened yet")
     groups: dict[str, list[list[str]]] = {
         "Your file": [[UPLOAD, own]] if lab.upload or lab.data == UPLOAD else [],
+        "This course": [[name, source.name] for name, source in course_tables().items()],
         "Simulations": [],
         "Real data": [[name, entry.title] for name, entry in BUNDLED.items() if entry.terms],
         "Fixed samples": [

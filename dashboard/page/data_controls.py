@@ -5,7 +5,7 @@ from contextlib import suppress
 from ...datasets import Condition, Reading
 from ...engine import Refusal
 from ...engine.errors import counted, quoted
-from ..frame.data import SIMULATION, UPLOAD
+from ..frame.data import SIMULATION
 from ..frame.lab import Lab
 from ..frame.settings import Choice
 from ..plots.arranging import shortened
@@ -50,10 +50,10 @@ def describe_data(lab: Lab) -> tuple[list[Plain], dict[str, Plain]]:
 
 
 def _options_for(lab: Lab, *, has_sheets: bool) -> list[str]:
-    if lab.data != UPLOAD or lab.awaits_file or not lab.upload:
+    if not lab.source:
         return []
-    of_text = ["separator", "encoding"] if lab.upload.form == "text" else []
-    of_cells = ["header", "totals"] if lab.upload.form in ("text", "workbook") else []
+    of_text = ["separator", "encoding"] if lab.source.form == "text" else []
+    of_cells = ["header", "totals"] if lab.source.form in ("text", "workbook") else []
     return [*["sheet"] * has_sheets, *of_text, *of_cells, "decimal", "dates", "words"]
 
 

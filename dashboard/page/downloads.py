@@ -16,18 +16,17 @@ _LONGEST_STEM = 60
 def exported(lab: Lab, wanted: Collection[str]) -> tuple[dict[str, Any], list[tuple[str, bytes]]]:
     files, prefix = list(files_of(lab)), _prefix(lab)
     saved_as = {file.name: prefix + file.name for file in files}
-    if lab.data == UPLOAD and (pasted := lab.upload) and pasted.is_pasted:
-        content = pasted.content
+    # The script reads a file, which the visitor lacks if it was pasted or is the course's.
+    if (source := lab.source) and (source.is_pasted or lab.data != UPLOAD):
+        content, saved_as["table"] = source.content, source.name
         assert isinstance(content, bytes)
-        files.append(
-            File("pasted.txt", "Code", "The pasted table, which it reads", lambda: content)
-        )
+        files.append(File("table", "Code", "The table that it reads", lambda: content))
     listing = {
         "prefix": prefix,
         "files": [[file.section, file.title, file.form, file.name] for file in files],
         "methods": paragraph(lab) if lab.record else "",
     }
-    return listing, [(saved_as.get(f.name, f.name), f.content()) for f in files if f.name in wanted]
+    return listing, [(saved_as[f.name], f.content()) for f in files if f.name in wanted]
 
 
 def _prefix(lab: Lab) -> str:

@@ -6,19 +6,19 @@ from functools import partial
 import panel as pn
 
 from ...datasets import Limits, Source
-from ..labs import LABS
 from .components import Screen
 from .failures import attempt
 from .figures import Figures
 from .job import Job
+from .requests import Request
 from .shell import shell
-from .steps import Parts, Request, Step, Stepper
+from .steps import Parts, Step, Stepper
 
 _MOST_WAITING = 64
 
 
 class Page:
-    """The screen and the figures, kept in step with a visit.
+    """The screen and the figures, kept in step with a room.
 
     A step that outlasts `patience` seconds goes on in the background. The browser then polls for
     it, or sends a newer request, which drops it. With no patience given, every step is awaited.
@@ -29,14 +29,15 @@ class Page:
     ) -> None:
         self.screen, self.figures = Screen(self.receive), Figures()
         self._stepper, self._patience = Stepper(upload), patience
-        self.visit = self._stepper.visit
+        self.room = self._stepper.room
         self._job: Job[Step] | None = None
         self._waiting: deque[Request] = deque([{"kind": "link", "query": link}], _MOST_WAITING)
-        labs = [{"key": lab.key, "title": lab.short_title or lab.title} for lab in LABS.values()]
-        self.screen.tell(labs=labs, most_bytes=Limits.in_force().bytes, **self._advance(patience))
+        self.screen.tell(most_bytes=Limits.in_force().bytes, **self._advance(patience))
 
     def template(self) -> pn.Template:
-        return shell(screen=self.screen, board=self.figures.board)
+        return shell(
+            self.screen.parts.get("room", {}), screen=self.screen, board=self.figures.board
+        )
 
     def receive(self, request: Request) -> None:
         """Deal with one of the browser's requests, and tell it so whatever happens."""

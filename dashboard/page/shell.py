@@ -1,18 +1,47 @@
-"""The template that holds the page's parts."""
+"""The template that holds the page's parts, and the front door, which needs no script to show."""
+
+import tomllib
+from collections.abc import Mapping
+from typing import Any
 
 import panel as pn
+from panel.io.resources import get_env
 from panel.viewable import Viewable
 
 from ... import assets
+from ..labs import LABS
+from ..lessons.library import on_offer
 from ..plots import theme
 
-_TEMPLATE, _ICON = assets.read("page.html"), assets.read("icon.svg")
-_STYLES = theme.CSS + assets.styles("base", "page", "controls", "footer", "dialogs")
+_TEMPLATE = get_env().from_string(assets.read("page.html"))
+_HOME = get_env().overlay(autoescape=True).from_string(assets.read("home.html"))
+_SHEETS = ("colours", "base", "page", "controls", "footer", "dialogs", "home", "lesson")
+_FIXED = {
+    "styles": theme.CSS + assets.styles(*_SHEETS),
+    "icon": assets.read("icon.svg"),
+    "theme_script": assets.scripts("theme"),
+    "labs": {key: lab.short_title or lab.title for key, lab in LABS.items()},
+}
+_QUESTIONS = tomllib.loads(assets.read("questions.toml"))["question"]
+_PICTURES = {key: assets.read(f"pictures/{key}.svg") for key in LABS}
 
 
-def shell(**parts: Viewable) -> pn.Template:
+def shell(room: Mapping[str, Any], **parts: Viewable) -> pn.Template:
     """A plain template. Panel's own ones fetch fonts from other hosts."""
     template = pn.Template(_TEMPLATE, items=parts)
-    template.add_variable("styles", _STYLES)
-    template.add_variable("icon", _ICON)
+    for name, value in {**_FIXED, "room": room, "home": _home()}.items():
+        template.add_variable(name, value)
     return template
+
+
+def _home() -> str:
+    lessons = list(on_offer())
+    return _HOME.render(
+        questions=_QUESTIONS,
+        labs=LABS,
+        pictures=_PICTURES,
+        courses={
+            "This course": [lesson for lesson, is_own in lessons if is_own],
+            "Lessons": [lesson for lesson, is_own in lessons if not is_own],
+        },
+    )

@@ -9,12 +9,11 @@ from ..frame.caching import release
 from ..frame.column_settings import ColumnName, ColumnNames
 from ..frame.data import DATA_SETTINGS, UPLOAD, MissingFile
 from ..frame.lab import Fields, Lab
-from ..frame.link import from_query, to_query
+from ..frame.link import Link
 from ..frame.table_settings import PREPARATION, READING, RESHAPING, TYPES
 from ..labs import FIRST_LAB, lab_named
 
 Spelled = dict[str, Sequence[str]]
-DATA_PAGE = "data"
 _OF_THE_TABLE = (*READING, *PREPARATION)
 
 
@@ -26,8 +25,6 @@ class Visit:
     """
 
     def __init__(self, upload: Source | None = None) -> None:
-        self.page = ""
-        """What stands in the place of the lab, if anything does."""
         self._upload = upload
         self._data_chosen = False
         self._columns_chosen: dict[str, Spelled] = {}
@@ -37,15 +34,10 @@ class Visit:
         self._left: dict[str, Lab] = {}
         self.lab: Lab = lab_named(FIRST_LAB)()
 
-    @property
-    def query(self) -> str:
-        return to_query(self.lab) + (f"&page={self.page}" if self.page else "")
-
-    def open_link(self, link: str) -> list[str]:
-        fields, problems = from_query(link), []
-        self.page = DATA_PAGE if fields.pop("page", None) == [DATA_PAGE] else ""
+    def open_link(self, link: Link) -> list[str]:
+        fields, problems = link.fields, []
         try:
-            kind = lab_named(fields.pop("lab", [FIRST_LAB])[-1])
+            kind = lab_named(link.lab or FIRST_LAB)
         except Refusal as refusal:
             kind, problems = lab_named(FIRST_LAB), [str(refusal)]
             fields = {name: fields[name] for name in DATA_SETTINGS if name in fields}
@@ -60,7 +52,7 @@ class Visit:
         if not self._data_chosen and self.lab.data != kind.data:
             data = {"data": [kind.data]}
         self._enter(self._left.get(key) or kind(upload=self._upload))
-        self.page, self._awaited = "", {}
+        self._awaited = {}
         problems = self.lab.apply(dict.fromkeys(_OF_THE_TABLE, [""]) | data)
         return problems + self._carry_columns()
 
@@ -111,8 +103,7 @@ class Visit:
         fields = (self._awaited or portable) | {"data": [UPLOAD], "file": [source.name]}
         lab.apply({k: v for k, v in fields.items() if k in ("data", "file", *READING)})
         with suppress(Ambiguity):
-            if lab.given.questions:
-                self.page = DATA_PAGE
+            source.table(lab.reading)
         self._upload, self._data_chosen, self.lab, self._left = source, True, lab, {}
         if not (problems := self._restore(fields)):
             self._awaited = {}
@@ -120,7 +111,7 @@ class Visit:
 
     def start_afresh(self) -> list[str]:
         """Return this lab to its example and its defaults. An uploaded file stays on offer."""
-        return self.open_link(f"?lab={self.lab.key}")
+        return self.open_link(Link({}, self.lab.key))
 
     def _change_table(self, fields: Fields) -> list[str]:
         """A change that would leave no table is turned down."""

@@ -45,7 +45,7 @@ _ON_Y = {"y", "y0", "y1", "bottom", "top"}
 
 def to_holoviews(plot: Plot, *, captioned: bool = True) -> hv.Overlay:
     """A fresh HoloViews object. The page sets titles and legends itself, and asks for none."""
-    layers = [_element(mark, plot.x, plot.y, captioned) for mark in plot.marks]
+    layers = [element(mark, plot.x, plot.y, captioned) for mark in plot.marks]
     title = plot.title.replace("{", "{{").replace("}", "}}")
     return hv.Overlay(layers).opts(
         backend="bokeh",
@@ -149,7 +149,7 @@ def _layout(mark: Mark) -> Columns:
     raise TypeError(f"{type(mark).__name__} is not a mark that can be drawn.")
 
 
-def _element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
+def element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
     role, label = mark.role, mark.label if captioned else ""
     data = tuple(_on_axes(mark, x, y, _placed).values())
     dash = " ".join(map(str, role.dash)) or "solid"
@@ -162,9 +162,9 @@ def _element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
     style: dict[str, Any]
     match mark:
         case Line():
-            element, style = hv.Curve(data, label=label), stroke | {"line_join": "round"}
+            layer, style = hv.Curve(data, label=label), stroke | {"line_join": "round"}
         case Members():
-            element, colours = (
+            layer, colours = (
                 hv.Scatter(data, vdims=["y", "group"], label=label),
                 theme.GROUP_COLOURS,
             )
@@ -175,13 +175,13 @@ def _element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
             }
             style = _point_style(mark) | shading
         case Points():
-            element, style = hv.Scatter(data, label=label), _point_style(mark)
+            layer, style = hv.Scatter(data, label=label), _point_style(mark)
         case Bubbles():
-            element = hv.Scatter(data, vdims=["y", "size"], label=label)
+            layer = hv.Scatter(data, vdims=["y", "size"], label=label)
             style = {"color": role.colour, "size": "size", "alpha": 0.45, "line_color": None}
         case Picture():
             bounds = (mark.x[0], mark.y[0], mark.x[1], mark.y[1])
-            element = hv.Image(_shades(mark)[::-1], bounds=bounds, label=label)
+            layer = hv.Image(_shades(mark)[::-1], bounds=bounds, label=label)
             style = {"cmap": _DEEP_HEAT, "clim": (-_SHADES, _SHADES)}
         case Region():
             # HoloViews cannot close a ring of dates, so these go as the numbers that Bokeh takes.
@@ -189,25 +189,25 @@ def _element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
             kinds = [
                 hv.Dimension(name, type=v.dtype.type) for name, v in zip("xy", data, strict=True)
             ]
-            element = hv.Polygons([ring] if len(ring[0]) else [], kinds, label=label)
-            element = element.opts(backend="bokeh", apply_ranges=False)
+            layer = hv.Polygons([ring] if len(ring[0]) else [], kinds, label=label)
+            layer = layer.opts(backend="bokeh", apply_ranges=False)
             style = {"color": role.colour, "fill_alpha": role.fill, "line_color": None}
         case Band():
             half = len(data[0]) // 2
             outline = data[0][:half], data[1][half:][::-1], data[1][:half]
-            element = hv.Area(outline, vdims=["y", "y2"], label=label)
+            layer = hv.Area(outline, vdims=["y", "y2"], label=label)
             style = {"color": role.colour, "fill_alpha": role.fill, "line_color": None}
         case Rules():
-            element, style = hv.VLines(data[0], label=label), stroke
+            layer, style = hv.VLines(data[0], label=label), stroke
         case Levels():
-            element, style = hv.HLines(data[0], label=label), stroke
+            layer, style = hv.HLines(data[0], label=label), stroke
         case Segments():
-            element, style = hv.Segments(data, label=label), stroke
+            layer, style = hv.Segments(data, label=label), stroke
         case Bars():
-            element = hv.Rectangles(data, label=label)
+            layer = hv.Rectangles(data, label=label)
             style = {"color": role.colour, "fill_alpha": role.solid, "line_color": None}
         case Heatmap():
-            element = hv.Rectangles(data, vdims=["value", "opacity"], label=label)
+            layer = hv.Rectangles(data, vdims=["value", "opacity"], label=label)
             style = {
                 "color": "value",
                 "alpha": "opacity",
@@ -216,7 +216,7 @@ def _element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
                 "line_color": "white" if role.width else None,
             }
         case Labels():
-            element = hv.Labels(data, vdims="text", label=label)
+            layer = hv.Labels(data, vdims="text", label=label)
             style = {
                 "text_color": role.colour,
                 "text_font": {"value": theme.FONT},
@@ -224,7 +224,7 @@ def _element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
                 "text_align": "center",
                 "text_baseline": mark.anchor,
             }
-    return element.opts(backend="bokeh", **style)
+    return layer.opts(backend="bokeh", **style)
 
 
 def _point_style(mark: Points) -> dict[str, Any]:

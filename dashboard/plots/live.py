@@ -1,18 +1,23 @@
-"""The live plot: HoloViews builds a figure once, and each step writes only what changed."""
+"""The live plot: a figure is built once, and each step writes only what changed."""
 
 from collections.abc import Sequence
 from math import exp, log
 from typing import Any
 
 import numpy as np
-from bokeh.models import Range1d
-from holoviews.plotting.bokeh import BokehRenderer
+from bokeh.models import CDSView, ColumnDataSource, CustomJS, CustomJSFilter, GlyphRenderer, Range1d
 
-from .behaviour import let_brush, let_drag, let_tap, reveal
-from .elements import Columns, columns, to_holoviews
-from .marks import Axis, Labels, Mark, Plot, Points
-from .styling import dress, label_length, left_margin, log_ticks
+from ... import assets
+from .elements import Columns, columns
+from .glyphs import glyph_for
+from .marks import Axis, Labels, Mark, Plot, Points, Rules
+from .styling import framed, label_length, left_margin, log_ticks
+from .theme import PROBE
 
+_REVEAL = assets.scripts("reveal")
+_REVEALED = (
+    "return Array.from({ length: source.get_length() }, (_, row) => !(row >= source.revealed));"
+)
 _LONG_LABEL = 8
 _HEADROOM = 0.25
 _LEAST_FILLED = 0.35
@@ -31,7 +36,7 @@ def structure(plot: Plot) -> object:
         for mark in plot.marks
     )
     axes = tuple((a.scale, a.ticks, a.link, bool(a.label)) for a in (plot.x, plot.y))
-    return plot.name, plot.takes_taps, plot.takes_a_brush, plot.square, axes, layers
+    return plot.name, plot.square, plot.bold, axes, layers
 
 
 class LiveAxis:
@@ -71,38 +76,16 @@ class LivePlot:
     """
 
     def __init__(self, plot: Plot, links: dict[str, LiveAxis]) -> None:
-        # The shared renderer and the page's document would each keep the figure alive.
-        built = BokehRenderer.instance(theme=None).get_plot(to_holoviews(plot, captioned=False))
-        built.document = None
-        self.figure: Any = built.state
-        self._layers = [layer.handles for layer in built.subplots.values()]
-        dress(self.figure, plot)
-        self._drawn_axes = list(self.figure.axis)
-
         self._axes = [
             links.setdefault(axis.link, LiveAxis(axis)) if axis.link else LiveAxis(axis)
             for axis in (plot.x, plot.y)
         ]
-        self.figure.update(x_range=self._axes[0].range, y_range=self._axes[1].range)
         self._plot = plot
-        self._sent: list[Columns] = [columns(mark, plot.x, plot.y) for mark in plot.marks]
-        for layer, mark, data in zip(self._layers, plot.marks, self._sent, strict=True):
-            layer["source"].data = dict(data)
-            # HoloViews makes a constant of opacities or sizes that start out equal.
-            if "alpha" in data:
-                layer["glyph"].update(fill_alpha="alpha", line_alpha="alpha")
-            if "size" in data:
-                layer["glyph"].size = "size"
-            if mark.revealed:
-                reveal(layer["glyph_renderer"], *list(data)[:2])
-            if mark.draggable:
-                let_drag(self.figure, layer["source"], plot.name)
-
-        if plot.takes_taps:
-            let_tap(self.figure, plot.name)
-        if plot.takes_a_brush:
-            let_brush(self.figure, plot.name)
-        self.show(plot, refit=True)
+        self._sent = [columns(mark, plot.x, plot.y) for mark in plot.marks]
+        self._layers = [_layer(plot, *pair) for pair in zip(plot.marks, self._sent, strict=True)]
+        self.figure: Any = framed(plot, [axis.range for axis in self._axes], self._layers)
+        self._drawn_axes = [*self.figure.below, *self.figure.left]
+        self.show(plot)
 
     def show(self, plot: Plot, *, refit: bool = False) -> None:
         """Write a plot's marks to the figure. With `refit`, the axes start afresh."""
@@ -121,12 +104,12 @@ class LivePlot:
                 continue
             before, data = self._sent[index], columns(mark, plot.x, plot.y)
             if changed := {k: v for k, v in data.items() if not _same(v, before[k])}:
-                layer["source"].data.update(changed)
+                layer.data_source.data.update(changed)
                 self._sent[index] = data
-            if layer["glyph_renderer"].name != (name := _layer_name(plot, mark)):
-                layer["glyph_renderer"].name = name
-            if isinstance(mark, Points) and layer["glyph"].size != mark.size:
-                layer["glyph"].update(size=mark.size, fill_alpha=mark.opacity)
+            if layer.name != (name := _layer_name(plot, mark)):
+                layer.name = name
+            if isinstance(mark, Points) and layer.glyph.size != mark.size:
+                layer.glyph.update(size=mark.size, fill_alpha=mark.opacity)
         self._plot = plot
 
 
@@ -142,6 +125,23 @@ def line_up(built: Sequence[LivePlot], plots: Sequence[Plot]) -> None:
     for live, plot in zip(built, plots, strict=True):
         linked = [other for other in plots if plot.x.link and other.x.link == plot.x.link]
         live.figure.min_border_left = left_margin(linked or [plot])
+
+
+def _layer(plot: Plot, mark: Mark, data: Columns) -> Any:
+    glyph, source = glyph_for(mark), ColumnDataSource(data=dict(data))
+    if isinstance(mark, Points):
+        glyph.update(size=mark.size, fill_alpha=mark.opacity)
+    # The page's script finds by these what the hand can grip, and where the keyboard starts.
+    is_probe = isinstance(mark, Rules) and mark.role.colour == PROBE.colour
+    tags = ["handles"] if mark.draggable else ["probe"] if is_probe else []
+    layer = GlyphRenderer(data_source=source, glyph=glyph, name=_layer_name(plot, mark), tags=tags)
+    if mark.revealed:
+        # The browser shows the rows one by one, whenever the first of them moves.
+        layer.view = CDSView(filter=CustomJSFilter(code=_REVEALED))
+        source.js_on_change(
+            "data", CustomJS(code=_REVEAL, args=dict(zip("xy", data, strict=False)))
+        )
+    return layer
 
 
 def _layer_name(plot: Plot, mark: Mark) -> str:

@@ -203,6 +203,7 @@ class Plot:
     targets: Targets | None = None
     """With these, a tap moves `tap` to the value of the nearest."""
     edits: Edits | None = None
+    bold: bool = False
 
     @property
     def takes_taps(self) -> bool:

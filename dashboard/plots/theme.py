@@ -8,10 +8,10 @@ BLUE, VERMILION, GREEN, PURPLE, OCHRE = "#0868b8", "#d55e00", "#00875f", "#b0459
 # Light at both ends, so that dark text stays legible on any cell.
 DIVERGING = ("#ee9554", "#ffffff", "#5aa7e0")
 CSS = (
-    f":root {{ --font: {FONT}; --ink: {INK}; --muted: {MUTED}; --rule: {RULE}; "
-    f"--accent: {BLUE}; --automatic: {OCHRE}; --probe: {PURPLE}; }}\n"
+    f":root {{ --font: {FONT}; --plot-ink: {INK}; --plot-muted: {MUTED}; --plot-rule: {RULE}; "
+    f"--plot-blue: {BLUE}; --plot-ochre: {OCHRE}; --plot-purple: {PURPLE}; }}\n"
 )
-"""The page takes its colours from here, so that it cannot drift apart from the plots."""
+"""The light page takes its colours from here, so that it cannot drift apart from the plots."""
 
 _DASHED, _DOTTED, _DASH_DOT = (7, 4), (2, 3), (8, 3, 2, 3)
 
@@ -39,6 +39,9 @@ UNRULED = Role(BLUE, width=0)
 TRUTH = Role(INK, dash=_DASHED)
 BIAS = Role(VERMILION, width=2, dash=_DASH_DOT)
 VARIANCE = Role(GREEN, width=2, dash=_DOTTED)
+GHOST = Role("#8792a2", width=4.5, opacity=0.55)
+GHOST_POINTS = Role("#8792a2", width=1.25, marker="ring")
+"""A result that is pinned, to compare against."""
 CRITERION = Role(INK, width=2)
 PROBE = Role(PURPLE, width=1.75)
 """Whatever the hand moves: the probe, and the marker of the current setting."""

@@ -98,15 +98,15 @@ class Visitor:
         self.faults.append(f"outside request: {route.request.url}")
         route.abort()
 
-    def open(self, query=""):
+    def open(self, query="lab=density"):
         self.page.goto(f"{self.url}?{query}")
         self.wait_for_page()
         return self
 
     def wait_for_page(self):
         self.page.wait_for_function("window.Bokeh?.documents[0]?.is_idle", timeout=60_000)
-        expect(self.page.locator("h1")).to_be_visible()
-        expect(self.page.locator("[data-setting]").first).to_be_visible()
+        expect(self.page.locator("h1:visible")).to_have_count(1)
+        self.page.wait_for_function("window.smoothlab?.parts.lab")
         self.settle()
 
     def settle(self):
@@ -133,7 +133,9 @@ class Visitor:
         self.settle()
 
     def press(self, label):
-        self.page.get_by_text(label, exact=True).and_(self.page.locator("a, button, label")).click()
+        self.page.get_by_text(label, exact=True).and_(self.page.locator("a, button, label")).filter(
+            visible=True
+        ).click()
         self.settle()
 
     def show(self, title):

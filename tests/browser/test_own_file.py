@@ -147,7 +147,7 @@ def test_a_pasted_table(visitor):
     visitor.open("lab=splines").page.evaluate(paste, text)
     expect(visitor.notes).to_contain_text("120 rows used")
     visitor.press("Export")
-    assert visitor.download("The pasted table, which it reads", "Text") == (
+    assert visitor.download("The table that it reads", "File") == (
         "pasted.txt",
         text.encode(),
     )

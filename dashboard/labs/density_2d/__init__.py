@@ -20,6 +20,7 @@ VIEWS: ViewTable = {
 class Density2dLab(JointCore):
     key = "density-2d"
     title = "Density in 2D"
+    short_title = "Density 2D"
     lead = contours.VIEW.lead
 
     views = VIEWS

@@ -19,6 +19,7 @@ VIEWS: ViewTable = {
 class LocalLab(LocalCore):
     key = "local"
     title = "Local regression"
+    short_title = "Local"
     lead = window.VIEW.lead
 
     views = VIEWS

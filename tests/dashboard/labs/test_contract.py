@@ -13,7 +13,7 @@ from smoothlab import engine
 from smoothlab.dashboard.cli import main
 from smoothlab.dashboard.frame.caching import Stage
 from smoothlab.dashboard.frame.column_settings import ColumnName, ExtraColumn
-from smoothlab.dashboard.frame.link import from_query, to_query
+from smoothlab.dashboard.frame.link import Link, to_query
 from smoothlab.dashboard.frame.report import report
 from smoothlab.dashboard.frame.settings import Choice, Ranged, Views, spelled
 from smoothlab.dashboard.labs import LABS
@@ -203,8 +203,8 @@ def test_after_any_changes_the_link_gives_the_same_page(key, data):
             | st.sampled_from([("data", "airquality"), ("data", "twofactor"), ("seed", "7")])
         )
         lab.apply({name: [text]})
-        fields, fresh = from_query(to_query(lab)), LABS[key]()
-        assert fields.pop("lab") == [key] and fresh.apply(fields) == []
+        link, fresh = Link.of(to_query(lab)), LABS[key]()
+        assert link.lab == key and fresh.apply(link.fields) == []
         assert to_query(fresh) == to_query(lab)
         with suppress(engine.Refusal):
             assert rendered(lab) == rendered(fresh)

@@ -6,7 +6,7 @@ import weakref
 import numpy as np
 import pytest
 
-from smoothlab.dashboard.frame.link import to_query
+from smoothlab.dashboard.frame.link import Link, to_query
 from smoothlab.dashboard.page.page import Page
 from smoothlab.dashboard.page.upload import Upload
 from smoothlab.dashboard.page.visit import Visit
@@ -20,7 +20,7 @@ FILE = b"a,b,c\n" + b"".join(
 
 def at(link):
     visit = Visit()
-    assert visit.open_link(link) == []
+    assert visit.open_link(Link.of(link)) == []
     return visit
 
 
@@ -84,7 +84,7 @@ def test_labs_with_the_same_example_share_its_sample():
 
 def test_after_going_back_to_an_example_no_lab_keeps_the_data_chosen_since():
     visit = at("lab=local&data=mcycle")
-    visit.open_link("?lab=splines&data=sim-sine")
+    visit.open_link(Link.of("?lab=splines&data=sim-sine"))
     visit.switch_to("local")
     assert visit.lab.data == "sim-sine"
 
@@ -94,9 +94,9 @@ def test_after_going_back_to_an_example_no_lab_keeps_the_data_chosen_since():
 )
 def test_nothing_flips_when_the_hand_takes_over_a_rotation(link):
     page = Page(f"?lab=factor&data=bfi&show=turn&{link}")
-    before = page.visit.lab.result.matrix
+    before = page.room.visit.lab.result.matrix
     page.receive({"id": 1, "kind": "set", "lab": "factor", "name": "angle", "texts": ["1"]})
-    assert 0 < abs(page.visit.lab.result.matrix - before).max() < 0.02
+    assert 0 < abs(page.room.visit.lab.result.matrix - before).max() < 0.02
 
 
 def test_a_lab_is_found_as_it_was_left():
@@ -126,7 +126,7 @@ def test_counts_come_down_to_what_fewer_columns_allow_and_go_back_up():
 
 def test_an_unknown_lab_keeps_the_data():
     visit = Visit()
-    [problem] = visit.open_link("?lab=nope&data=faithful&span=1")
+    [problem] = visit.open_link(Link.of("?lab=nope&data=faithful&span=1"))
     assert "no lab “nope”" in problem and visit.lab.data == "faithful"
 
 
@@ -165,17 +165,17 @@ def test_an_upload_is_checked_on_the_server():
 def test_a_request_for_the_lab_just_left_is_answered_and_ignored():
     page = Page("?lab=splines")
     page.receive({"id": 7, "kind": "set", "lab": "local", "name": "degree", "texts": ["1"]})
-    assert (page.screen.parts["answered"], page.visit.lab.degree) == (7, 3)
+    assert (page.screen.parts["answered"], page.room.visit.lab.degree) == (7, 3)
 
 
 def test_a_file_that_cannot_be_read_changes_nothing():
     visit = at("lab=local")
     visit.take_upload(Source("good.csv", FILE))
     change(visit, x="b", where="a > 3")
-    link = visit.query
+    link = to_query(visit.lab)
     with pytest.raises(Refusal, match="no column of numbers"):
         visit.take_upload(Source("bad.csv", b"a,b\nx,y\n"))
-    assert visit.query == link and visit.lab.view()
+    assert to_query(visit.lab) == link and visit.lab.view()
 
 
 def test_a_column_stays_chosen_through_its_logarithm_and_a_filter():
@@ -202,9 +202,13 @@ def test_rows_keep_their_numbers_when_others_are_left_out():
 def test_a_visitors_file_is_freed_with_their_page():
     page = Page("?lab=local")
     piece = {"kind": "file", "name": "f.csv", "size": len(FILE), "offset": 0, "bytes": FILE}
-    for request in (piece, {"kind": "export", "names": ["rows.csv"]}, {"kind": "data page"}):
+    for request in (
+        piece,
+        {"kind": "export", "names": ["rows.csv"]},
+        {"kind": "page", "page": "data"},
+    ):
         page.receive(request | {"id": 1})
-    held = [weakref.ref(page.visit.lab.upload), weakref.ref(page.visit.lab.table)]
+    held = [weakref.ref(page.room.visit.lab.upload), weakref.ref(page.room.visit.lab.table)]
     del page
     gc.collect()
     assert [each() for each in held] == [None, None]

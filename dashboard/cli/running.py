@@ -1,0 +1,112 @@
+"""`smoothlab run`."""
+
+import json
+import textwrap
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from ...datasets import Ambiguity, Source
+from ...engine import Refusal
+from ...engine.errors import listed, quoted
+from ..export.files import write_all
+from ..frame.column_settings import ExtraColumn, OfColumns
+from ..frame.data import UPLOAD
+from ..frame.lab import Lab
+from ..frame.link import Link, to_query
+from ..frame.report import report
+from ..frame.settings import spelled
+from ..frame.table_settings import RESHAPING
+from ..labs import FIRST_LAB, LABS, lab_named
+from ..lessons.library import place_named
+from ..lessons.staging import Staged
+from .checking import open_course
+from .parser import Parser
+
+
+def run(words: list[str]) -> None:
+    parser = Parser(
+        prog="smoothlab run", description="Print a lab's numbers as JSON.", add_help=False
+    )
+    parser.add_argument(
+        "lab", nargs="?", metavar="LAB", help=f"{listed(list(LABS), 'or')}; or a whole link"
+    )
+    parser.add_argument(
+        "settings", nargs="*", metavar="NAME=VALUE", help="as in a link; repeat a name for a list"
+    )
+    parser.add_argument("--data", type=Path, metavar="FILE", help="a table of your own")
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="also write the exports there, all but the pictures"
+    )
+    parser.add_argument("--course", type=Path, metavar="DIR", help="as for `smoothlab serve`")
+    parser.add_argument(
+        "-h", "--help", action="store_true", help="after LAB, list that lab's settings"
+    )
+    options = parser.parse_intermixed_args(words)
+    if options.lab is None:
+        return parser.print_help() if options.help else parser.error("name a lab or give a link")
+
+    if options.course:
+        open_course(options.course, played=False)
+    link = Link.of(options.lab) if "=" in options.lab else Link({}, options.lab)
+    if link.lesson and not link.lab:
+        staged = Staged(*place_named(link.lesson))
+        link = Link.of(to_query(staged.lab(staged.start)))
+    kind, fields = lab_named(link.lab or FIRST_LAB), link.fields
+    if options.help:
+        return print(parser.format_usage(), _settings_help(kind), sep="\n")
+
+    given = _settings(options.settings)
+    if options.data and given.setdefault("data", [UPLOAD]) != [UPLOAD]:
+        raise Refusal("Give either --data FILE or data=NAME, not both.")
+    lab = kind(upload=Source.at(options.data) if options.data else None)
+    if options.data:
+        fields |= {"data": [UPLOAD], "file": [options.data.name]}
+    # The link goes first, so that a setting given beside it acts as it would on the page.
+    # But it cannot be applied without the answers that its file needs.
+    answers = {name: texts for name, texts in given.items() if name in RESHAPING}
+    if problems := lab.apply(fields | answers) + lab.apply(given):
+        raise Refusal(problems[0])
+    if lab.awaits_file:
+        raise Refusal("These settings are for a file of your own. Give it with --data FILE.")
+    _require_answers(lab, named=[*fields, *given])
+    numbers = json.dumps(report(lab, asked=given), allow_nan=False)
+    if options.out:
+        write_all(lab, options.out)
+    print(numbers, flush=True)
+
+
+def _settings(words: Sequence[str]) -> dict[str, list[str]]:
+    fields: dict[str, list[str]] = {}
+    for word in words:
+        name, equals, text = word.partition("=")
+        if not equals:
+            raise Refusal(f"A setting is written NAME=VALUE, and {quoted(word)} has no value.")
+        fields.setdefault(name, []).append(text)
+    return fields
+
+
+def _require_answers(lab: Lab, named: Collection[str]) -> None:
+    """Columns in doubt stay out of a lab's own choice of columns, which would then be a guess."""
+    settings, idle = lab.settings(), lab.idle()
+    chooses = any(
+        isinstance(setting, OfColumns) and not isinstance(setting, ExtraColumn)
+        for name, setting in settings.items()
+        if name not in named and name not in idle
+    )
+    if chooses and lab.table.questions:
+        raise Ambiguity(lab.table.questions[0])
+
+
+def _settings_help(lab: type[Lab]) -> str:
+    lines = [f"{lab.title}. {lab.lead}", "", "settings:"]
+    for name, setting in lab.settings().items():
+        default = "chosen from the data" if setting.default is None else spelled(setting.default)
+        text = f"{setting.doc} Takes {setting.expects}. Default: {default}."
+        lines += textwrap.wrap(
+            text,
+            100,
+            initial_indent=f"  {name:<13}",
+            subsequent_indent=" " * 15,
+            break_on_hyphens=False,
+        )
+    return "\n".join(lines)

@@ -1,0 +1,158 @@
+"""A pinned result, drawn in grey under the present one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...engine import Refusal
+from ...engine.errors import listed
+from ..plots import theme
+from ..plots.arranging import shortened
+from ..plots.marks import Axis, Bars, Line, Mark, Plot, Points, Region, Segments, joined
+from .lab import Fields, Lab
+from .view import View
+
+_NOT_ITS_OWN = ("show", "brush")
+_CONTEXT = {theme.DATA.colour, theme.RULE, theme.GHOST.colour}
+_MOST_SAID = 4
+
+
+class Ghost:
+    """The settings of a lab as they were pinned. It follows the lab from view to view."""
+
+    def __init__(self, lab: Lab, fields: Fields) -> None:
+        self._kind, self._upload, self._columns = type(lab), lab.upload, _subject(lab)
+        self._fields = {name: list(fields[name]) for name in fields if name not in _NOT_ITS_OWN}
+        self._latest: tuple[Sequence[str], View | Refusal] | None = None
+
+    @classmethod
+    def of(cls, lab: Lab, texts: Sequence[str] = ()) -> Self:
+        """The lab's present state, but for the differences that `spell` gives."""
+        differences: dict[str, list[str]] = {}
+        for name, equals, text in (each.partition("=") for each in texts if each):
+            differences.setdefault(name, []).extend([text] if equals else [])
+        return cls(
+            lab, {name: given for name, given in (lab.fields() | differences).items() if given}
+        )
+
+    def spell(self, lab: Lab) -> list[str]:
+        """NAME=VALUE where it differs from the lab, and a bare NAME for a setting that it lacks."""
+        now = {name: texts for name, texts in lab.fields().items() if name not in _NOT_ITS_OWN}
+        differing = (name for name, texts in self._fields.items() if texts != now.get(name))
+        texts = [f"{name}={text}" for name in differing for text in self._fields[name]]
+        return [*texts, *(name for name in now if name not in self._fields)] or [""]
+
+    def fits(self, lab: Lab) -> bool:
+        """Another lab, table or column has other axes."""
+        return (
+            type(lab) is self._kind
+            and lab.upload is self._upload
+            and all(
+                self._columns.get(name, value) == value for name, value in _subject(lab).items()
+            )
+        )
+
+    def said(self, lab: Lab) -> str:
+        settings, now = lab.settings(), lab.fields()
+        differences = [
+            f"{settings[name].label} {shortened(', '.join(texts), 24)}"
+            for name, texts in self._fields.items()
+            if name in settings and texts != now.get(name)
+        ]
+        if not differences and self.spell(lab) == [""]:
+            return "Pinned. Change a setting to compare."
+        head = f"Pinned at {listed(differences[:_MOST_SAID])}." if differences else "Pinned."
+        return f"{head} {self._view(lab).reading.partition('. ')[0].removesuffix('.')}."
+
+    def under(self, plots: Sequence[Plot], lab: Lab) -> list[Plot]:
+        pinned = {plot.name: plot for plot in self._view(lab).plots}
+        return [_haunted(plot, pinned.get(plot.name)) for plot in plots]
+
+    def _view(self, lab: Lab) -> View:
+        """Only its marks are kept, and not the results behind them, which can be large."""
+        shown = lab.fields().get("show", [])
+        if not self._latest or self._latest[0] != shown:
+            try:
+                then = self._kind(upload=self._upload)
+                if problems := then.apply(self._fields | ({"show": shown} if shown else {})):
+                    raise Refusal(problems[0])
+                view = then.view()
+                plots = [replace(plot, edits=None, targets=None) for plot in view.plots]
+                self._latest = shown, replace(view, plots=plots)
+            except Refusal as refusal:
+                self._latest = shown, Refusal(f"The pinned result cannot be shown. {refusal}")
+        if isinstance(outcome := self._latest[1], Refusal):
+            raise outcome.with_traceback(None)
+        return outcome
+
+
+def _subject(lab: Lab) -> dict[str, object]:
+    axes = {name: value for name, value in lab.column_settings().items() if name in ("x", "y")}
+    return {"data": lab.data, **axes}
+
+
+def _haunted(plot: Plot, then: Plot | None) -> Plot:
+    """Always with two more layers, so that the figure stays the same as they fill."""
+    marks: list[Mark] = []
+    if then and all(
+        (a.ticks, a.scale) == (b.ticks, b.scale) for a, b in ((plot.x, then.x), (plot.y, then.y))
+    ):
+        now = [*plot.marks, *[None] * len(then.marks)]
+        marks = [old for old, new in zip(then.marks, now, strict=False) if _tells(old, new)]
+        if marks:
+            plot = replace(plot, x=_holding(plot.x, then.x), y=_holding(plot.y, then.y))
+    outlines = [outline for mark in marks for outline in _outlines(mark)]
+    dots = [np.broadcast_arrays(*np.atleast_1d(m.x, m.y)) for m in marks if isinstance(m, Points)]
+    x, y = (np.concatenate([np.empty(0), *(pair[axis] for pair in dots)]) for axis in (0, 1))
+    ghosts = [
+        Line(theme.GHOST, *joined(outlines), label="Pinned" * bool(outlines)),
+        Points(theme.GHOST_POINTS, x, y, size=6, label="Pinned" * bool(len(x) and not outlines)),
+    ]
+    # Over the areas that open a plot, which would hide them, and under its lines.
+    first = next(
+        (k for k, m in enumerate(plot.marks) if isinstance(m, Line | Points | Segments)),
+        len(plot.marks),
+    )
+    return replace(plot, marks=[*plot.marks[:first], *ghosts, *plot.marks[first:]])
+
+
+def _tells(old: Mark, new: Mark | None) -> bool:
+    """Whether a mark is part of the result, and has moved since."""
+    if old.role.opacity < 0.5 or (old.role.colour in _CONTEXT and not isinstance(old, Bars)):
+        return False
+    if old.role == theme.GAP or not isinstance(old, Line | Points | Segments | Bars | Region):
+        return False
+    return type(old) is not type(new) or not all(
+        np.array_equal(mine, theirs, equal_nan=True)
+        for mine, theirs in zip(_places(old), _places(new), strict=True)
+    )
+
+
+def _places(mark: Mark | None) -> list[ArrayLike]:
+    names = ("x", "y", "x0", "y0", "x1", "y1", "left", "bottom", "right", "top")
+    return [np.asarray(getattr(mark, name), float) for name in names if hasattr(mark, name)]
+
+
+def _outlines(mark: Mark) -> Iterator[tuple[ArrayLike, ArrayLike]]:
+    places = np.broadcast_arrays(*map(np.atleast_1d, _places(mark)))
+    gap = np.full(len(places[0]), np.nan)
+    if isinstance(mark, Line | Region):
+        yield places[0], places[1]
+    elif isinstance(mark, Segments):
+        x0, y0, x1, y1 = places
+        yield np.ravel([x0, x1, gap], "F"), np.ravel([y0, y1, gap], "F")
+    elif isinstance(mark, Bars):
+        left, bottom, right, top = places
+        yield (
+            np.ravel([left, left, right, right, gap], "F"),
+            np.ravel([bottom, top, top, bottom, gap], "F"),
+        )
+
+
+def _holding(axis: Axis, other: Axis) -> Axis:
+    if axis.fixed or axis.low > axis.high:
+        return axis
+    return replace(axis, low=min(axis.low, other.low), high=max(axis.high, other.high))

@@ -1,0 +1,88 @@
+"""Playing a lesson against the engine, to find its mistakes before a class does."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.resources.abc import Traversable
+
+from ...engine.errors import listed, quoted
+from .library import files_in, lesson_at
+from .reading import Entry, Lesson, Mistake, name_of
+from .staging import Staged, State, blamed_on
+
+
+def mistakes_in(folder: Traversable, *, played: bool = True) -> Iterator[Mistake]:
+    """Unless they are `played`, the lessons are only read, which takes no time."""
+    names: dict[str, str] = {}
+    for path in files_in(folder):
+        if (first := names.setdefault(name_of(path.name), path.name)) != path.name:
+            yield Mistake(
+                path.name, 1, f"In a link it would have the same name as {quoted(first)}."
+            )
+        try:
+            lesson = lesson_at(path)
+        except Mistake as mistake:
+            yield mistake
+        else:
+            yield from mistakes_of(lesson) if played else ()
+
+
+def mistakes_of(lesson: Lesson) -> list[Mistake]:
+    found: dict[str, Mistake] = {}
+    for index in range(len(lesson.steps)):
+        for check in _checks(Staged(lesson, index)):
+            try:
+                check()
+            except Mistake as mistake:
+                found.setdefault(str(mistake), mistake)
+    return list(found.values())
+
+
+def _checks(staged: Staged) -> Iterator[Callable[[], object]]:
+    step = staged.step
+    for state in dict.fromkeys(filter(None, (staged.start, staged.end, staged.pinned))):
+        yield partial(_shows, staged, state)
+    for entry in step.entries:
+        if entry.key in ("text", "ask", "choice", "task", "explain"):
+            yield partial(staged.prose, entry)
+        elif check := _OF_A_KEY.get(entry.key):
+            yield partial(check, staged, entry)
+    if step.choices:
+        yield staged.right_choice
+
+
+def _shows(staged: Staged, state: State) -> None:
+    with blamed_on(staged.lesson.file, state[-1].line):
+        staged.lab(state).view()
+
+
+def _claim(staged: Staged, claim: Entry) -> None:
+    if not staged.is_true(claim):
+        raise Mistake(staged.lesson.file, claim.line, f"The engine finds this false: {claim.text}")
+
+
+def _goal(staged: Staged, goal: Entry) -> None:
+    if staged.is_true(goal, staged.lab(staged.start)):
+        raise Mistake(staged.lesson.file, goal.line, "The goal is met before anything is done.")
+    if not staged.is_true(goal, staged.lab(staged.end)):
+        raise Mistake(staged.lesson.file, goal.line, "The solution does not meet the goal.")
+
+
+def _hint(staged: Staged, hint: Entry) -> None:
+    staged.prose(hint, now=staged.lab(staged.start))
+
+
+def _controls(staged: Staged, entry: Entry) -> None:
+    settings = staged.lab(staged.start).settings()
+    known = [
+        name for name, setting in settings.items() if setting.section in ("main", "data", "more")
+    ]
+    if unknown := [name for name in staged.controls if name not in known]:
+        problem = f"This lab has no control {quoted(unknown[0])}, only {listed(known)}."
+        raise Mistake(staged.lesson.file, entry.line, problem)
+
+
+def _let(staged: Staged, entry: Entry) -> None:
+    staged.lab((*staged.start, entry))
+
+
+_OF_A_KEY = {"claim": _claim, "goal": _goal, "hint": _hint, "controls": _controls, "let": _let}

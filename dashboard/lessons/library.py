@@ -1,0 +1,70 @@
+"""The lessons on offer: the course's own first, and then Smoothlab's."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+
+from ... import assets
+from ...datasets import course_folder
+from ...engine import Refusal
+from ...engine.errors import quoted
+from .reading import MOST_BYTES, Lesson, Mistake, name_of, read_lesson
+
+BUILT_IN = files(assets) / "lessons"
+_read = lru_cache(maxsize=256)(read_lesson)
+
+
+def files_in(folder: Traversable) -> list[Traversable]:
+    found = (path for path in folder.iterdir() if path.name.lower().endswith(".lesson"))
+    return sorted((path for path in found if not path.name.startswith(".")), key=_in_order)
+
+
+def _in_order(path: Traversable) -> tuple[int, str]:
+    digits = path.name[: len(path.name) - len(path.name.lstrip("0123456789"))]
+    return int(digits or 10**9), path.name
+
+
+def lesson_at(path: Traversable) -> Lesson:
+    """The file is looked at every time, so that an edit shows without a restart."""
+    try:
+        with path.open("rb") as file:
+            return _read(file.read(MOST_BYTES + 1), path.name)
+    except OSError as error:
+        raise Mistake(path.name, 1, f"It cannot be read: {error.strerror}.") from None
+
+
+def on_offer() -> Iterator[tuple[Lesson, bool]]:
+    """Each sound lesson, and whether it is the course's own."""
+    for path in _paths().values():
+        with suppress(Mistake):
+            yield lesson_at(path), path not in _built_in().values()
+
+
+def place_named(place: str) -> tuple[Lesson, int]:
+    """From NAME or NAME.STEP, a lesson and the position of one of its steps."""
+    name, _, number = place.partition(".")
+    if not (path := _paths().get(name.lower())):
+        raise Refusal(f"There is no lesson {quoted(name)} here.")
+    lesson = lesson_at(path)
+    if number not in ["", *map(str, range(1, len(lesson.steps) + 1))]:
+        raise Refusal(
+            f"{quoted(lesson.title)} has the steps 1 to {len(lesson.steps)}, not {quoted(number)}."
+        )
+    return lesson, int(number or 1) - 1
+
+
+@lru_cache
+def _built_in() -> Mapping[str, Traversable]:
+    return {name_of(path.name): path for path in files_in(BUILT_IN)}
+
+
+def _paths() -> Mapping[str, Traversable]:
+    """A course's lesson takes the place of one of Smoothlab's with the same name."""
+    own = (
+        {name_of(path.name): path for path in files_in(folder)}
+        if (folder := course_folder())
+        else {}
+    )
+    return own | {name: path for name, path in _built_in().items() if name not in own}

@@ -1,0 +1,196 @@
+"""A step with the engine behind it: its states, its text with the numbers in, and its answers."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from ...engine import Refusal
+from ...engine.errors import quoted
+from ..frame.data import DATA_SETTINGS
+from ..frame.lab import Lab
+from ..frame.link import Link, from_query
+from ..frame.words import decimal, figure
+from ..labs import lab_named
+from .expressions import evaluate, holds
+from .reading import Entry, Lesson, Mistake
+
+State = tuple[Entry, ...]
+"""A link, and the changes that are made after it, in turn."""
+Paragraph = list[tuple[str, str]]
+"""Runs of text, each with its style: "", "em" or "strong"."""
+
+_STATES_KEPT = 128
+_PIECES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|\*\*?|\n\n+)")
+_STYLES = {"*": "em", "**": "strong"}
+
+
+class Staged:
+    """Any fault of the lesson's is raised as a `Mistake`, with its line."""
+
+    def __init__(self, lesson: Lesson, index: int) -> None:
+        self.lesson, self.index, self.step = lesson, index, lesson.steps[index]
+
+    @property
+    def start(self) -> State:
+        """Without a link of its own, a step goes on from where the one before ends."""
+        if link := self.step.get("link"):
+            return (link,)
+        return (*Staged(self.lesson, self.index - 1).end, *self.step.every("set"))
+
+    @property
+    def end(self) -> State:
+        return (*self.start, *self.step.every("then"), *self.step.every("solution"))
+
+    @property
+    def pinned(self) -> State | None:
+        return (*self.start, pin) if (pin := self.step.get("pin")) else None
+
+    def lab(self, state: State) -> Lab:
+        return _lab(self.lesson.file, state)
+
+    def is_true(self, condition: Entry, now: Lab | None = None) -> bool:
+        with blamed_on(self.lesson.file, condition.line):
+            return holds(condition.text, self._names(now))
+
+    def right_choice(self) -> int:
+        right = [k for k, (_, when) in enumerate(self.step.choices) if when and self.is_true(when)]
+        if len(right) != 1:
+            [ask] = self.step.every("ask")
+            problem = f"Exactly one choice must be right, and {len(right)} are."
+            raise Mistake(self.lesson.file, ask.line, problem)
+        return right[0]
+
+    def is_set_by(self, lab: Lab) -> bool:
+        """Whether a visitor's lab still poses the task: it differs only where the solution may."""
+        own, [solution] = self.lab(self.start), self.step.every("solution")
+        free = {*from_query(solution.text), *self.controls}
+        fixed = [
+            name for name in (*DATA_SETTINGS, "show", *own.column_settings()) if name not in free
+        ]
+        theirs, ours = lab.fields(), own.fields()
+        return lab.key == own.key and all(theirs.get(name) == ours.get(name) for name in fixed)
+
+    @property
+    def controls(self) -> list[str]:
+        entry = self.step.get("controls")
+        return entry.text.replace(",", " ").split() if entry else []
+
+    def prose(self, *entries: Entry, now: Lab | None = None) -> list[Paragraph]:
+        names = self._names(now)
+        return [paragraph for entry in entries for paragraph in self._filled(entry, names)]
+
+    def _filled(self, entry: Entry, names: Mapping[str, Any]) -> list[Paragraph]:
+        paragraphs: list[Paragraph] = [[]]
+        line, style = entry.line, ""
+        for piece in _PIECES.split(entry.text):
+            with blamed_on(self.lesson.file, line):
+                if piece.startswith("\n\n"):
+                    paragraphs.append([])
+                elif piece in _STYLES:
+                    style = "" if style else _STYLES[piece]
+                elif piece:
+                    paragraphs[-1].append((style, _spelled(piece, names)))
+            line += piece.count("\n")
+        if style:
+            raise Mistake(self.lesson.file, line, "A * is never closed. For “times”, write ×.")
+        return [paragraph for paragraph in paragraphs if paragraph]
+
+    def _names(self, now: Lab | None) -> Mapping[str, Any]:
+        states = {entry.name: (*self.start, entry) for entry in self.step.every("let")}
+        states |= {key: self.end for key in ("then", "solution") if self.step.get(key)}
+        others: dict[str, Callable[[], Mapping[str, Any]]] = {
+            name: partial(_results, self.lesson.file, state) for name, state in states.items()
+        }
+        if now:
+            others["now"] = lru_cache(partial(results_of, now))
+        return _Names(partial(_results, self.lesson.file, self.start), others)
+
+
+class _Names(Mapping[str, Any]):
+    """A state's results, and other states by name. Each is computed only if it is asked for."""
+
+    def __init__(
+        self, own: Callable[[], Mapping[str, Any]], others: Mapping[str, Callable[[], Any]]
+    ) -> None:
+        self._own, self._others = own, others
+
+    def __getitem__(self, name: str) -> Any:
+        return self._others[name]() if name in self._others else self._own()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({**self._others, **self._own()})
+
+    def __len__(self) -> int:
+        return len({**self._others, **self._own()})
+
+
+@contextmanager
+def blamed_on(file: str, line: int) -> Iterator[None]:
+    try:
+        yield
+    except Mistake:
+        raise
+    except Refusal as refusal:
+        raise Mistake(file, line, refusal) from None
+
+
+def results_of(lab: Lab) -> Mapping[str, Any]:
+    around = {"settings": lab.used(), "n": lab.rows().used}
+    return {**around, "notices": [notice.code for notice in lab.notices()], **lab.numbers()}
+
+
+@lru_cache(maxsize=_STATES_KEPT)
+def _results(file: str, state: State) -> Mapping[str, Any]:
+    """A whole class asks for the same few states, and none holds a visitor's data."""
+    with blamed_on(file, state[-1].line):
+        return results_of(_lab(file, state))
+
+
+def _lab(file: str, state: State) -> Lab:
+    with blamed_on(file, state[0].line):
+        link = Link.of(state[0].text)
+        if not link.lab:
+            raise Refusal("The link must name a lab, like ?lab=density&data=faithful.")
+        lab = lab_named(link.lab)()
+    for entry in state:
+        fields = link.fields if entry is state[0] else from_query(entry.text)
+        if entry.text and not fields and entry is not state[0]:
+            raise Mistake(
+                file, entry.line, "Settings are written as in a link: NAME=VALUE&NAME=VALUE."
+            )
+        if problems := lab.apply(fields):
+            raise Mistake(file, entry.line, problems[0])
+        if lab.awaits_file:
+            raise Mistake(
+                file,
+                entry.line,
+                "A lesson cannot use an uploaded file. Put the table in the course’s folder, and "
+                "give its name as data=NAME.",
+            )
+    return lab
+
+
+def _spelled(piece: str, names: Mapping[str, Any]) -> str:
+    if piece in ("{{", "}}"):
+        return piece[0]
+    if not (piece.startswith("{") and piece.endswith("}")):
+        if {*piece} & {*"{}"}:
+            raise Refusal("A brace has no partner. For a brace itself, write two.")
+        return piece.replace("\n", " ")
+    expression, _, form = piece[1:-1].partition("|")
+    value = evaluate(expression, names)
+    if isinstance(value, str):
+        return str(value)
+    if not isinstance(value, int | float | np.number) or not np.isfinite(value):
+        raise Refusal(f"{quoted(expression.strip())} is not one number or word.")
+    if not (found := re.fullmatch(r"\s*(\d?)(%?)\s*", form)):
+        raise Refusal(f"After | come the decimal places, a % or both, not {quoted(form)}.")
+    number, (places, sign) = float(value), found.groups()
+    if sign or places:
+        return decimal(number * (100 if sign else 1), int(places or 0)) + sign
+    is_round = number == float(f"{number:.3g}") or number.is_integer()
+    return re.sub(r"\.0+$|(\.\d*[1-9])0+$", r"\1", figure(number)) if is_round else figure(number)

@@ -1,0 +1,111 @@
+"""All that a link holds: a visit's lab, and the page, lesson, ghost and mode around it."""
+
+from urllib.parse import urlencode
+
+from ...datasets import Source
+from ...engine import Refusal
+from ..frame.ghost import Ghost
+from ..frame.link import VERSION, Link, to_query
+from ..lessons.library import place_named
+from ..lessons.staging import Staged, State
+from .sitting import Sitting
+from .visit import Visit
+
+HOME, DATA_PAGE, PRESENT = "home", "data", "present"
+
+
+class Room:
+    """Like a visit's, each method that changes the state returns what it turned down."""
+
+    def __init__(self, upload: Source | None = None) -> None:
+        self.visit = Visit(upload)
+        self.page = ""
+        """What stands in the place of the lab, if anything does."""
+        self.mode = ""
+        self.sitting: Sitting | None = None
+        self._ghost: Ghost | None = None
+
+    @property
+    def ghost(self) -> Ghost | None:
+        if self._ghost and not self._ghost.fits(self.visit.lab):
+            self._ghost = None
+        return self._ghost
+
+    @property
+    def query(self) -> str:
+        return "" if self.page == HOME else self._query(self.mode)
+
+    @property
+    def shared_query(self) -> str:
+        """Without the mode, which is for a projector. A step as it was set has a short link."""
+        if (sitting := self.sitting) and not self.page:
+            staged = sitting.staged
+            if staged.lab(staged.start).fields() == self.visit.lab.fields():
+                return "?" + urlencode({"v": VERSION, "lesson": sitting.place})
+        return "" if self.page == HOME else self._query("")
+
+    def open_link(self, text: str) -> list[str]:
+        self.page, self.mode, self.sitting, self._ghost = HOME, "", None, None
+        link = Link.of(text)
+        if not (link.lab or link.fields or link.lesson or link.page == DATA_PAGE):
+            return []
+        self.mode = PRESENT if link.mode == PRESENT else ""
+        if link.lesson and not link.lab:
+            return self.go_to_step(link.lesson)
+        self.page = DATA_PAGE if link.page == DATA_PAGE else ""
+        problems = self.visit.open_link(link)
+        self._ghost = None if link.ghost is None else Ghost.of(self.visit.lab, link.ghost)
+        self.sitting = Sitting(Staged(*place_named(link.lesson))) if link.lesson else None
+        return problems
+
+    def take_upload(self, source: Source) -> list[str]:
+        """A file that leaves columns in doubt, or that comes with no lab open, shows as a table."""
+        lab, pinned = self.visit.lab, self._ghost
+        differences = pinned.spell(lab) if pinned and lab.awaits_file else None
+        problems = self.visit.take_upload(source)
+        if differences is not None:
+            self._ghost = Ghost.of(self.visit.lab, differences)
+        try:
+            in_doubt = bool(self.visit.lab.given.questions)
+        except Refusal:
+            in_doubt = False
+        self.page = DATA_PAGE if in_doubt or self.page else ""
+        return problems
+
+    def toggle_pin(self) -> None:
+        self._ghost = None if self.ghost else Ghost.of(self.visit.lab)
+
+    def go_to_step(self, place: str) -> list[str]:
+        self.sitting = Sitting(staged := Staged(*place_named(place)))
+        self.page = ""
+        return self._stage(staged, staged.start)
+
+    def choose(self, index: int) -> list[str]:
+        if not (self.sitting and self.sitting.choose(index)):
+            return []
+        staged = self.sitting.staged
+        return self._stage(staged, staged.end) if staged.step.get("then") else []
+
+    def show_solution(self) -> list[str]:
+        if not (self.sitting and self.sitting.staged.step.get("solution")):
+            return []
+        self.sitting.give_up()
+        return self._stage(self.sitting.staged, self.sitting.staged.end)
+
+    def _stage(self, staged: Staged, state: State) -> list[str]:
+        self.page = ""
+        problems = self.visit.open_link(Link.of(to_query(staged.lab(state))))
+        pinned = staged.pinned
+        self._ghost = Ghost(self.visit.lab, staged.lab(pinned).fields()) if pinned else None
+        return problems
+
+    def _query(self, mode: str) -> str:
+        lab, sitting = self.visit.lab, self.sitting
+        around = {
+            "ghost": self.ghost and self.ghost.spell(lab),
+            "lesson": sitting and sitting.place,
+            "page": self.page,
+            "mode": mode,
+        }
+        rest = urlencode({name: value for name, value in around.items() if value}, doseq=True)
+        return to_query(lab) + (f"&{rest}" if rest else "")

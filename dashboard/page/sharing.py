@@ -1,0 +1,40 @@
+"""The share dialog: a link, its QR code, and the state as a step for a lesson."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import segno
+
+from ..frame.data import UPLOAD
+from ..frame.link import to_query
+from .room import Room
+
+_LONGEST_IN_A_CODE = 1200
+"""Beyond this a phone cannot read the code from a screen."""
+
+
+def shared(room: Room, base: str) -> dict[str, Any]:
+    """`base` is the page's address as the visitor's browser has it."""
+    lab, link = room.visit.lab, base + room.shared_query
+    is_lab = not room.page
+    return {
+        "link": link,
+        "code": _code(link) if len(link) <= _LONGEST_IN_A_CODE else None,
+        "lacks_file": lab.data == UPLOAD and bool(room.query),
+        "step": _as_step(room) if is_lab else "",
+    }
+
+
+def _code(link: str) -> list[str]:
+    """Rows of 0 and 1, with the quiet border."""
+    rows = segno.make_qr(link, error="L").matrix_iter(border=4)
+    return ["".join("01"[bool(dark)] for dark in row) for row in rows]
+
+
+def _as_step(room: Room) -> str:
+    lab = room.visit.lab
+    lines = [f"## {lab.title}", f"link: {to_query(lab)}"]
+    if room.ghost:
+        pairs = [text.partition("=")[::2] for text in room.ghost.spell(lab) if "=" in text]
+        lines.append(f"pin: {urlencode(pairs)}".strip())
+    return "\n".join([*lines, "", "Say here what to look at.", ""])
