@@ -65,6 +65,7 @@ from .multivariate.truths import FactorStructure, GroupShift, Population, rings,
 from .neighbors.approximate import Hashing, Quantiser, SmallWorld
 from .neighbors.curse import MeasuredError, edge_needed, error_rate, measured_error, rows_needed
 from .neighbors.experiments import Trade, TreeCost, trade, tree_cost, uniform_cloud
+from .neighbors.points import Standardised, standardise
 from .neighbors.trees import BallTree, KdTree, Tree
 from .neighbors.walk import Walk, brute_force
 from .noise.estimation import estimate_noise
@@ -206,6 +207,7 @@ __all__ = [
     "Smoother",
     "SmoothingSpline",
     "Sphered",
+    "Standardised",
     "Surface",
     "TermCurve",
     "Trace",
@@ -291,6 +293,7 @@ __all__ = [
     "rule_scatter",
     "scales",
     "shuffles",
+    "standardise",
     "surface",
     "swiss_roll",
     "thin_factors",

@@ -115,6 +115,11 @@ class Density(Result):
         """The estimate on `grid`."""
         return read_only(self(self.grid))
 
+    @property
+    def at_rows(self) -> Floats:
+        """The estimate at each row used."""
+        return self(self.sample.values)[self.sample.place]
+
     @cached_property
     def modes(self) -> Floats:
         """Where the curve peaks, with a fall of a hundredth of its height on both sides."""

@@ -6,7 +6,7 @@ from math import ceil, floor
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Result, as_floats
+from ..arrays import Floats, Indices, Result, as_floats
 from ..errors import Refusal, quoted, require_positive
 from ..sample import Column, Sample
 from .summary import iqr
@@ -22,6 +22,11 @@ class Histogram(Result):
     sample: Sample
     edges: Floats
     density: Floats
+
+    @property
+    def counts(self) -> Indices:
+        """The number of rows in each bin, whatever their weights."""
+        return np.diff(np.searchsorted(self.sample.ordered, self.edges))
 
     def bricks(self) -> tuple[Floats, Floats, Floats, Floats]:
         """Each binned row as a box of its share's area, stacked: left, bottom, right and top."""

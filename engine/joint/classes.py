@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 
-from ..arrays import Floats, Indices, Result, read_only
+from ..arrays import Floats, Indices, Result, as_floats, read_only
 from ..errors import Refusal
 from ..gaussian.bumps import FAINT, Bumps, distinct_rows
 from .cloud import Sphered
@@ -81,14 +81,26 @@ class Classifier(Result):
     @cached_property
     def leave_one_out(self) -> Indices:
         """The class that the other rows choose for each row."""
-        (firsts, of_row), bumps = self.classes.distinct, self.classes.bumps
+        return read_only(self._left_out_odds.argmax(axis=0)[self.classes.distinct[1]])
+
+    @property
+    def leave_one_out_posteriors(self) -> Floats:
+        """Each class's probability (across) for each row (down), by the other rows."""
+        odds = self._left_out_odds
+        return as_floats((odds / odds.sum(axis=0)).T[self.classes.distinct[1]])
+
+    @cached_property
+    def _left_out_odds(self) -> Floats:
+        """In proportion to those probabilities: classes by distinct rows."""
+        firsts, bumps = self.classes.distinct[0], self.classes.bumps
         points, codes = self.pooled.sphered.points[firsts], self.classes.codes[firsts]
         own = (codes == np.arange(len(bumps))[:, None]).astype(np.float64)
         scores = np.array([b.heights(points, self.factor) for b in bumps]) - own
         if (faint := scores.max(axis=0) < FAINT).any():
             for k, b in enumerate(bumps):
                 scores[k, faint] = b.log_heights(points[faint], self.factor, own[k, faint])
-        return read_only(scores.argmax(axis=0)[of_row])
+            scores[:, faint] = softmax(scores[:, faint], axis=0)
+        return read_only(np.maximum(scores, 0))
 
     @cached_property
     def confusion(self) -> Indices:

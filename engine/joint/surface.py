@@ -56,6 +56,11 @@ class Surface(Result):
     """The part of each share that lies around far rows, off the mesh."""
     notices: tuple[Notice, ...]
 
+    def innermost(self, heights: ArrayLike) -> Floats:
+        """The least of `shares` whose region takes in each height, or NaN if none does."""
+        within = as_floats(heights)[:, None] >= self.levels
+        return as_floats(np.fmin.reduce(np.where(within, self.shares, np.nan), axis=1))
+
 
 def surface(density: JointDensity, shares: ArrayLike = (0.25, 0.5, 0.75, 0.95)) -> Surface:
     """The smallest regions that hold these shares of the estimate's probability."""

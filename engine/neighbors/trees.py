@@ -37,6 +37,12 @@ class Tree(ABC):
         start, stop = self.edges[level][node - 2**level :][:2]
         return self.order[start:stop]
 
+    def nodes_at(self, level: int) -> Indices:
+        """For each row, which of a level's nodes holds it, counted from 0."""
+        nodes = np.empty(len(self.points), dtype=np.intp)
+        nodes[self.order] = np.repeat(np.arange(2**level), np.diff(self.edges[level]))
+        return nodes
+
     def search(self, query: ArrayLike, k: int = 1) -> Walk:
         """Depth first, nearer side first. It skips a node that cannot hold a nearer row."""
         walk = Walk(self.points, query, k)

@@ -64,6 +64,10 @@ class Walk:
         """The share of the k rows that are as near as the true k-th."""
         return np.count_nonzero(self.steps[step].distances <= exact.reach) / self.k
 
+    def ranks_of(self, distances: Floats) -> Indices:
+        """Among the rows measured, from 1 for the nearest. Equally near rows share the best."""
+        return np.searchsorted(np.sort(self.known), distances) + 1
+
 
 def as_points(data: ArrayLike) -> Floats:
     """Rows by columns, from a table or from one column."""
