@@ -8,6 +8,7 @@ from ...frame.named_views import ViewTable, views_setting
 from ...frame.view import Dial
 from . import bias, choosing, estimate, histogram, kernels, price, repeats
 from .core import DensityCore
+from .record import RECORD
 
 VIEWS: ViewTable = {
     "estimate": estimate.VIEW,
@@ -26,6 +27,7 @@ class DensityLab(DensityCore):
     title = "Density"
     lead = estimate.VIEW.lead
 
+    record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)
 

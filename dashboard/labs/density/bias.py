@@ -13,7 +13,7 @@ from ...plots.marks import Axis, Band, Levels, Line, Plot, from_zero, joined, li
 from .core import DensityCore
 from .plots import density_axis, estimate_numbers, mise_plot, x_axis
 
-_CLOUD = 15
+CLOUD = 15
 _FORMULA = (
     r"\mathrm{bias} \approx \tfrac12 h^2 \mu_2 f''(x) \qquad "
     r"\mathrm{variance} \approx \dfrac{R f(x)}{nh} \qquad "
@@ -23,7 +23,7 @@ _FORMULA = (
 
 @cached_on("truth", "sample", "seed")
 def _others(lab: DensityCore) -> list[engine.Sample]:
-    return list(engine.redrawn(lab.known_truth, lab.sample.n, _CLOUD, lab.seed))
+    return list(engine.redrawn(lab.known_truth, lab.sample.n, CLOUD, lab.seed))
 
 
 @cached_on("truth", "sample", "kernel")
@@ -46,7 +46,7 @@ def _draw(lab: DensityCore) -> View:
         Line(
             theme.OTHER_SAMPLES,
             *joined([(local.at, curve) for curve in _cloud(lab)]),
-            label=f"{_CLOUD} samples",
+            label=f"{CLOUD} samples",
         ),
         Line(theme.BIAS, local.at, local.mean, label="Mean"),
         Line(theme.TRUTH, local.at, local.truth, label="Truth"),

@@ -17,7 +17,7 @@ from ...plots.marks import Axis, Line, Plot, Rules, limits
 from .core import ON_THE_SAMPLE, DensityCore
 from .plots import estimate_numbers, estimate_plot, h_axis
 
-_FRESH_ROWS, _FRESH_REPEAT = 5000, 1000
+FRESH_ROWS, FRESH_REPEAT = 5000, 1000
 _FORMULA = (
     r"\mathrm{likelihood} = \displaystyle\sum_i \log \hat f_{-i}(x_i) \qquad "
     r"\text{least squares} = \int \hat f^{\,2} - \dfrac2n \sum_i \hat f_{-i}(x_i)"
@@ -25,16 +25,16 @@ _FORMULA = (
 
 
 @cached_on("truth", "sample", "seed")
-def _held_out(lab: DensityCore) -> HeldOut:
+def held_out_rows(lab: DensityCore) -> HeldOut:
     if not lab.truth:
         return HeldOut.folds(lab.sample)
-    fresh = lab.truth.draw(_FRESH_ROWS, lab.seed, _FRESH_REPEAT)
+    fresh = lab.truth.draw(FRESH_ROWS, lab.seed, FRESH_REPEAT)
     return HeldOut.on(lab.sample, fresh)
 
 
 @cached_on("truth", "sample", "seed")
 def _scores(lab: DensityCore) -> dict[str, float]:
-    held_out = _held_out(lab)
+    held_out = held_out_rows(lab)
     # Against fresh rows the whole sample is fitted, and its choices are known already.
     scores = {r: held_out.score(lab.gaussian_choice(r).value if lab.truth else r) for r in RULES}
     return scores | {"normal": held_out.normal_score()}
@@ -55,7 +55,7 @@ def _normal_excess(lab: DensityCore) -> float:
 
 @cached_on("truth", "sample", "seed")
 def _is_swayed(lab: DensityCore) -> bool:
-    return _held_out(lab).is_swayed(lab.gaussian_choice("sheather-jones").value)
+    return held_out_rows(lab).is_swayed(lab.gaussian_choice("sheather-jones").value)
 
 
 def _notices(lab: DensityCore) -> Sequence[Notice]:
@@ -70,7 +70,7 @@ def _notices(lab: DensityCore) -> Sequence[Notice]:
 def _own_score(lab: DensityCore) -> float:
     if isinstance(lab.bandwidth, str):
         return _scores(lab)[lab.bandwidth]
-    return _held_out(lab).score(lab.result.with_kernel("gaussian").bandwidth)
+    return held_out_rows(lab).score(lab.result.with_kernel("gaussian").bandwidth)
 
 
 def _draw(lab: DensityCore) -> View:
@@ -79,7 +79,7 @@ def _draw(lab: DensityCore) -> View:
         _criterion_plot(lab, "likelihood-cv", "Likelihood CV: higher is better", "Log-likelihood"),
         _criterion_plot(lab, "least-squares-cv", "Least-squares CV: lower is better", "Criterion"),
     ]
-    scores, count = _scores(lab), _held_out(lab).count
+    scores, count = _scores(lab), held_out_rows(lab).count
     rows = f"{count:,} fresh rows" if lab.truth else f"{count:,} rows held out in turn"
     scored = f"h = {distance(lab.h, lab.x_column)}"
     if isinstance(lab.bandwidth, str) and not lab.truth:
@@ -142,9 +142,8 @@ def _sheet(lab: DensityCore) -> Sheet:
             row.append(Cell(excess(share), "strong" if share == _excess(lab).min() else ""))
         normal.append(Cell(excess(_normal_excess(lab))))
     picked = lab.bandwidth if isinstance(lab.bandwidth, str) else ""
-    return Sheet(
-        "table", "Click a rule to use it", header, rows, [normal], "bandwidth", list(RULES), picked
-    )
+    title, caption = "Click a rule to use it", "Each rule’s bandwidth, and how well it does"
+    return Sheet("table", title, header, rows, [normal], "bandwidth", list(RULES), picked, caption)
 
 
 def _score(value: float) -> str:
@@ -155,7 +154,7 @@ def _numbers(lab: DensityCore) -> Mapping[str, object]:
     searches = {rule: search for rule in RULES if (search := lab.choice(rule).search)}
     numbers = estimate_numbers(lab) | {
         "criteria": {r: {"bandwidth": s.grid, "score": s.scores} for r, s in searches.items()},
-        "held_out": {"rows": _held_out(lab).count, "bandwidth": _own_score(lab)} | _scores(lab),
+        "held_out": {"rows": held_out_rows(lab).count, "bandwidth": _own_score(lab)} | _scores(lab),
     }
     if lab.truth:
         numbers["excess_mise"] = dict(zip(RULES, _excess(lab), strict=True)) | {

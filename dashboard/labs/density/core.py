@@ -21,7 +21,7 @@ from ...frame.view import Dial
 
 ON_THE_SAMPLE = ("bandwidth", "kernel", "weights", "lower", "upper")
 """The settings behind `result`."""
-MOST_SHOWN, MOST_REPEATS = 100, 150
+MOST_SHOWN, MOST_REPEATS, TRUTH_POINTS = 100, 150, 300
 _NOTABLE_SPILL = 0.015
 
 
@@ -171,7 +171,7 @@ class DensityCore(ViewedLab):
 
     @cached_on("truth")
     def truth_grid(self) -> engine.arrays.Floats:
-        return self.known_truth.grid(300)
+        return self.known_truth.grid(TRUTH_POINTS)
 
     @cached_on("truth", "sample", "h", "kernel")
     def risk(self) -> tuple[engine.DensityRisk, engine.IntegratedRisk]:

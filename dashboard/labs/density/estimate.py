@@ -16,18 +16,18 @@ from .core import ON_THE_SAMPLE, DensityCore
 from .plots import FORMULA, density_axis, estimate_numbers, estimate_plot, mise_plot, peak, x_axis
 from .quantiles import quantile_plot
 
-_COMPARED = ("sheather-jones", "silverman", "normal-reference")
+COMPARED = ("sheather-jones", "silverman", "normal-reference")
 _RISK_FORMULA = r"\qquad \mathrm{MISE} = \displaystyle\int \mathrm{bias}^2 + \int \mathrm{variance}"
 _LAYOUT = '"estimate estimate" 6fr "left right" 5fr / '
 
 
 @cached_on("sample", "kernel", "bounds")
 def _rule_estimates(lab: DensityCore) -> list[Density]:
-    return [lab.estimate(lab.sample, lab.choice(rule).value) for rule in _COMPARED]
+    return [lab.estimate(lab.sample, lab.choice(rule).value) for rule in COMPARED]
 
 
 @cached_on("sample")
-def _quantiles(lab: DensityCore) -> engine.NormalQuantiles:
+def quantiles_of(lab: DensityCore) -> engine.NormalQuantiles:
     return engine.normal_quantiles(lab.sample)
 
 
@@ -55,7 +55,7 @@ def _draw(lab: DensityCore) -> View:
         plots = [
             top,
             _rules_plot(lab),
-            quantile_plot(lab, "right", [(theme.DATA, _quantiles(lab))]),
+            quantile_plot(lab, "right", [(theme.DATA, quantiles_of(lab))]),
         ]
         return View(plots, _LAYOUT + "3fr 2fr", reading, formula)
     total, best = lab.risk[1], lab.best
@@ -84,7 +84,7 @@ def _rules_plot(lab: DensityCore) -> Plot:
     estimates = _rule_estimates(lab)
     marks = [
         Line(role, estimate.grid, estimate.curve, label=RULES[rule])
-        for role, estimate, rule in zip(theme.AUTOMATIC, estimates, _COMPARED, strict=True)
+        for role, estimate, rule in zip(theme.AUTOMATIC, estimates, COMPARED, strict=True)
         if lab.choice(rule).rule == rule
     ]
     marks.append(Line(theme.ESTIMATE, lab.result.grid, lab.result.curve, label="Yours"))
@@ -92,7 +92,7 @@ def _rules_plot(lab: DensityCore) -> Plot:
 
 
 def _numbers(lab: DensityCore) -> Mapping[str, object]:
-    numbers = estimate_numbers(lab) | {"quantiles": vars(_quantiles(lab))}
+    numbers = estimate_numbers(lab) | {"quantiles": vars(quantiles_of(lab))}
     return numbers | groups.numbers(lab) if lab.grouping else numbers
 
 

@@ -23,7 +23,7 @@ _FORMULA = (
 
 
 @cached_on("sample")
-def _parts(lab: DensityCore) -> dict[str, engine.Sample | None]:
+def parts_of(lab: DensityCore) -> dict[str, engine.Sample | None]:
     """Each group's rows, or None where they do not vary."""
     assert lab.grouping
     groups = lab.grouping.among(lab.sample.rows.kept)
@@ -31,7 +31,7 @@ def _parts(lab: DensityCore) -> dict[str, engine.Sample | None]:
 
 
 def _samples(lab: DensityCore) -> dict[str, engine.Sample]:
-    if not (samples := {label: part for label, part in _parts(lab).items() if part}):
+    if not (samples := {label: part for label, part in parts_of(lab).items() if part}):
         raise engine.Refusal(
             f"Within each group of {quoted(lab.group)}, {quoted(lab.x)} has one value. "
             "Choose other groups."
@@ -40,15 +40,15 @@ def _samples(lab: DensityCore) -> dict[str, engine.Sample]:
 
 
 @cached_on("sample", "bandwidth", "kernel")
-def _choices(lab: DensityCore) -> dict[str, engine.Bandwidth]:
+def choices_of(lab: DensityCore) -> dict[str, engine.Bandwidth]:
     if not isinstance(rule := lab.bandwidth, str):
         return {}
     return {k: engine.choose_bandwidth(part, rule, lab.kernel) for k, part in _samples(lab).items()}
 
 
 @cached_on("sample", "bandwidth", "kernel", "bounds")
-def _estimates(lab: DensityCore) -> dict[str, Density]:
-    chosen = _choices(lab)
+def estimates_of(lab: DensityCore) -> dict[str, Density]:
+    chosen = choices_of(lab)
     return {
         label: lab.estimate(part, chosen[label].value if chosen else lab.h)
         for label, part in _samples(lab).items()
@@ -56,12 +56,12 @@ def _estimates(lab: DensityCore) -> dict[str, Density]:
 
 
 @cached_on("sample")
-def _quantiles(lab: DensityCore) -> list[engine.NormalQuantiles]:
+def quantiles_of(lab: DensityCore) -> list[engine.NormalQuantiles]:
     return [engine.normal_quantiles(part) for part in _samples(lab).values()]
 
 
 def draw(lab: DensityCore) -> View:
-    estimates, summaries, axis = _estimates(lab), _quantiles(lab), x_axis(lab)
+    estimates, summaries, axis = estimates_of(lab), quantiles_of(lab), x_axis(lab)
     marks: list[Mark] = []
     heights, rows = [], []
     for index, (label, estimate) in enumerate(estimates.items()):
@@ -94,27 +94,29 @@ def draw(lab: DensityCore) -> View:
         if lab.by_size
         else "Each curve has an area of 1."
     )
+    header = ["Group", "Rows", "Share", "Median", "h"]
+    caption = "Each group’s size, median and bandwidth"
     return View(
         plots,
         '"estimate estimate" 6fr "left table" 5fr / 1fr 1fr',
         f"{quoted(lab.group)} makes {counted(len(estimates), 'curve')}. {widths} {areas}",
         _FORMULA,
-        [Sheet("table", "The groups", ["Group", "Rows", "Share", "Median", "h"], rows)],
+        [Sheet("table", "The groups", header, rows, caption=caption)],
     )
 
 
 def notices(lab: DensityCore) -> Sequence[Notice]:
     found = []
-    if flat := [label for label, part in _parts(lab).items() if not part]:
+    if flat := [label for label, part in parts_of(lab).items() if not part]:
         message = f"There is no curve for {quoted(*flat)}, where {quoted(lab.x)} has one value."
         found.append(Notice("constant_group", message, (lab.x, lab.group)))
-    if tied := [label for label, choice in _choices(lab).items() if choice.rule != lab.bandwidth]:
+    if tied := [label for label, choice in choices_of(lab).items() if choice.rule != lab.bandwidth]:
         message = f"Too many equal values leave Silverman's rule to choose h for {quoted(*tied)}."
         found.append(Notice("group_fallback", message, (lab.x, lab.group)))
     if few := [label for label, part in _samples(lab).items() if part.n < _FEW_ROWS]:
         message = f"With under {_FEW_ROWS} rows, the shape of {quoted(*few)} is mostly chance."
         found.append(Notice("small_group", message, (lab.x, lab.group)))
-    drawn = {n.code: n for estimate in _estimates(lab).values() for n in estimate.notices}
+    drawn = {n.code: n for estimate in estimates_of(lab).values() for n in estimate.notices}
     return [*found, *drawn.values()]
 
 
@@ -125,8 +127,11 @@ def numbers(lab: DensityCore) -> dict[str, object]:
                 "group": label,
                 "rows": estimate.sample.n,
                 "share": estimate.sample.share_of(lab.sample),
+                "median": summary.median,
             }
             | curve_numbers(lab, estimate)
-            for label, estimate in _estimates(lab).items()
+            for (label, estimate), summary in zip(
+                estimates_of(lab).items(), quantiles_of(lab), strict=True
+            )
         ]
     }

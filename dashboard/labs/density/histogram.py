@@ -22,13 +22,13 @@ _FORMULA = (
 
 
 @cached_on("sample", "bin_width")
-def _width(lab: DensityCore) -> float:
+def width_of(lab: DensityCore) -> float:
     return engine.usual_bin_width(lab.sample) if isinstance(lab.bin_width, str) else lab.bin_width
 
 
 @cached_on("sample", "bin_width", "shift")
-def _bins(lab: DensityCore) -> Histogram:
-    return engine.histogram(lab.sample, engine.even_edges(lab.sample, _width(lab), lab.shift))
+def bins_of(lab: DensityCore) -> Histogram:
+    return engine.histogram(lab.sample, engine.even_edges(lab.sample, width_of(lab), lab.shift))
 
 
 @cached_on("sample", "shown")
@@ -37,7 +37,7 @@ def _few(lab: DensityCore) -> engine.Sample:
 
 
 def _draw(lab: DensityCore) -> View:
-    few, bins, x = _few(lab), _bins(lab), x_axis(lab)
+    few, bins, x = _few(lab), bins_of(lab), x_axis(lab)
     stacked, summed = engine.histogram(few, bins.edges), lab.estimate(few, lab.h)
     y = density_axis(lab, stacked.density, summed.curve)
     left, bottom, right, top = stacked.bricks()
@@ -73,7 +73,7 @@ def _draw(lab: DensityCore) -> View:
         ),
     ]
     reading = (
-        f"There are {counted(len(bins.density), 'bin')}, {distance(_width(lab), lab.x_column)} "
+        f"There are {counted(len(bins.density), 'bin')}, {distance(width_of(lab), lab.x_column)} "
         "wide. Shift their origin and the bars change, though no row has moved. A bump sits on "
         "its own row, so the estimate has no origin to choose."
     )
@@ -83,15 +83,15 @@ def _draw(lab: DensityCore) -> View:
 
 
 def _numbers(lab: DensityCore) -> Mapping[str, object]:
-    bins = _bins(lab)
-    histogram = {"bin_width": _width(lab), "edges": bins.edges, "density": bins.density}
+    bins = bins_of(lab)
+    histogram = {"bin_width": width_of(lab), "edges": bins.edges, "density": bins.density}
     return estimate_numbers(lab) | {"histogram": histogram}
 
 
 def _width_dial(lab: DensityCore) -> Dial:
     span, usual = np.ptp(lab.sample.extent.bulk), engine.usual_bin_width(lab.sample)
     return Dial(
-        span / 150, max(span / 2, usual), _width(lab), {"freedman-diaconis": usual}, lab.x_column
+        span / 150, max(span / 2, usual), width_of(lab), {"freedman-diaconis": usual}, lab.x_column
     )
 
 

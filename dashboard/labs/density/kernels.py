@@ -61,9 +61,8 @@ def _draw(lab: DensityCore) -> View:
         for name, shape in KERNELS.items()
     ]
     header = ["Kernel", "Variance μ₂", "Roughness R", "Efficiency", "Equivalent h"]
-    sheet = Sheet(
-        "table", "Click a kernel to use it", header, rows, (), "kernel", list(KERNELS), lab.kernel
-    )
+    title, caption = "Click a kernel to use it", "The kernels, and bandwidths that smooth alike"
+    sheet = Sheet("table", title, header, rows, (), "kernel", list(KERNELS), lab.kernel, caption)
     worth = "is the most efficient of all"
     if lab.kernel != "epanechnikov":
         worth = (

@@ -106,6 +106,8 @@ def curve_numbers(lab: DensityCore, estimate: Density) -> dict[str, object]:
 def estimate_numbers(lab: DensityCore) -> dict[str, object]:
     numbers = curve_numbers(lab, lab.result)
     numbers["rules"] = lab.known_rules(with_cv=lab.sample.n <= _MOST_CROSS_VALIDATED)
+    if lab.sample.is_weighted:
+        numbers["effective_n"] = lab.sample.effective_n
     if lab.truth:
         (local, total), sweep, best = lab.risk, lab.risk_sweep, lab.best
         numbers["risk"] = {

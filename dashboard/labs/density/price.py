@@ -20,17 +20,17 @@ _FORMULA = (
 
 
 @cached_on("kernel")
-def _if_normal(lab: DensityCore) -> Price:
+def if_normal(lab: DensityCore) -> Price:
     return engine.price_of_freedom(STANDARD_NORMAL, lab.kernel)
 
 
 @cached_on("truth", "kernel")
-def _here(lab: DensityCore) -> Price:
+def for_this_truth(lab: DensityCore) -> Price:
     return engine.price_of_freedom(lab.known_truth, lab.kernel)
 
 
 def _draw(lab: DensityCore) -> View:
-    normal, here, n = _if_normal(lab), _here(lab), lab.sample.n
+    normal, here, n = if_normal(lab), for_this_truth(lab), lab.sample.n
     matching, level, turn = normal.matching_size(n), normal.at(n)[1], here.catches_up_at
     chase: list[Mark] = (
         [
@@ -92,8 +92,11 @@ def _numbers(lab: DensityCore) -> Mapping[str, object]:
         curve = {"n": price.sizes, "kde": price.kde, "normal": price.normal}
         return {"slopes": slopes, "catches_up_at": price.catches_up_at, "mise_curve": curve}
 
-    matching = {"matching_n": _if_normal(lab).matching_size(lab.sample.n)}
-    return {"normal_truth": numbers(_if_normal(lab)) | matching, "this_truth": numbers(_here(lab))}
+    matching = {"matching_n": if_normal(lab).matching_size(lab.sample.n)}
+    return {
+        "normal_truth": numbers(if_normal(lab)) | matching,
+        "this_truth": numbers(for_this_truth(lab)),
+    }
 
 
 VIEW = NamedView(

@@ -26,13 +26,13 @@ def dial(lab: DensityCore) -> Dial:
 
 
 @cached_on("truth", "sample", "seed", "repeats", "kernel")
-def _scatter(lab: DensityCore) -> engine.RuleScatter:
+def scatter_of(lab: DensityCore) -> engine.RuleScatter:
     count = int(dial(lab).value or 0)
     return engine.rule_scatter(lab.known_truth, lab.sample.n, count, lab.seed, lab.kernel)
 
 
 def _draw(lab: DensityCore) -> View:
-    scatter, best, titles = _scatter(lab), lab.best, list(RULES.values())
+    scatter, best, titles = scatter_of(lab), lab.best, list(RULES.values())
     (lower, median, upper), count = scatter.quartiles, scatter.bandwidths.shape[1]
     rows = np.arange(1, len(RULES) + 1)
     jittered = rows[:, None] + np.linspace(-0.22, 0.22, count)
@@ -66,13 +66,15 @@ def _draw(lab: DensityCore) -> View:
         f"{count} samples, {titles[nearest]} comes nearest, with a mean excess of "
         f"{excess(mean[nearest])}; {titles[mean.argmax()]} is farthest, with {excess(mean.max())}."
     )
-    sheet = Sheet("table", "Excess MISE", ["Rule", "Median h", "Mean", "Worst"], table)
+    caption = f"Each rule’s median bandwidth, and its mean and worst excess MISE on {count} samples"
+    header = ["Rule", "Median h", "Mean", "Worst"]
+    sheet = Sheet("table", "Excess MISE", header, table, caption=caption)
     layout = '"scatter table" auto "scatter cost" 1fr / 4fr 3fr'
     return View([plot, _cost_plot(lab, x)], layout, reading, _FORMULA, [sheet])
 
 
 def _cost_plot(lab: DensityCore, x: Axis) -> Plot:
-    scatter, sweep, best = _scatter(lab), lab.risk_sweep, lab.best
+    scatter, sweep, best = scatter_of(lab), lab.risk_sweep, lab.best
     marks = [
         Line(theme.CRITERION, sweep.bandwidths, best.excess(sweep.mise)),
         Points(theme.AUTOMATIC[0], scatter.bandwidths.ravel(), scatter.excess.ravel(), 5, 0.5),
@@ -83,9 +85,14 @@ def _cost_plot(lab: DensityCore, x: Axis) -> Plot:
 
 
 def _numbers(lab: DensityCore) -> Mapping[str, object]:
-    scatter = _scatter(lab)
+    scatter = scatter_of(lab)
     rules = {
-        rule: {"bandwidths": scatter.bandwidths[k], "mean_excess_mise": scatter.mean_excess[k]}
+        rule: {
+            "bandwidths": scatter.bandwidths[k],
+            "median_bandwidth": scatter.quartiles[1, k],
+            "mean_excess_mise": scatter.mean_excess[k],
+            "worst_excess_mise": scatter.worst_excess[k],
+        }
         for k, rule in enumerate(RULES)
     }
     return {"best_bandwidth": lab.best.bandwidth, "repeats": rules}

@@ -8,6 +8,7 @@ from ...frame.far_values import far_notices, idle_far_switch
 from ...frame.named_views import ViewTable, views_setting
 from . import anomalies, classes, contours, modes
 from .core import JointCore
+from .record import RECORD
 
 VIEWS: ViewTable = {
     "contours": contours.VIEW,
@@ -23,6 +24,7 @@ class Density2dLab(JointCore):
     short_title = "Density 2D"
     lead = contours.VIEW.lead
 
+    record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)
 
@@ -33,6 +35,7 @@ class Density2dLab(JointCore):
             "rules": self.rules,
             "bandwidth_matrix": estimate.matrix,
             "kernel_sds": estimate.sds,
+            "kernel_correlation": estimate.correlation[0, 1],
         }
         return shared | dict(super().numbers())
 

@@ -58,9 +58,9 @@ def _draw(lab: JointCore) -> View:
     ]
     picks = [str(row) for row in numbers]
     title = f"The {counted(len(rows), 'lowest row')}: click one"
-    sheet = Sheet(
-        "table", title, ["Row", *lab.headings(), "Score"], rows, (), "row", picks, picks[picked]
-    )
+    caption = "The rows of least leave-one-out density; the score is its natural logarithm"
+    header = ["Row", *lab.headings(), "Score"]
+    sheet = Sheet("table", title, header, rows, (), "row", picks, picks[picked], caption)
     name = shortened(names[picked], 40)
     reading = (
         f"{name if lab.table.naming else f'Row {name}'} lies at {lab.said(places[picked])}. "
@@ -93,6 +93,7 @@ def _numbers(lab: JointCore) -> Mapping[str, object]:
             "x": x,
             "y": y,
             "log_density": lowest.log_density,
+            "log_ratio_to_median": lowest.log_ratio,
         }
     }
 

@@ -35,13 +35,13 @@ def _classes(lab: JointCore) -> engine.Classes:
 
 
 @cached_on("sphered", "h")
-def _rule(lab: JointCore) -> engine.Classifier:
+def classifier(lab: JointCore) -> engine.Classifier:
     return engine.Classifier(_classes(lab), lab.h)
 
 
 @cached_on("sphered", "h", "far")
 def _marks(lab: JointCore) -> list[Mark]:
-    rule, regions, drawn = _rule(lab), _rule(lab).regions(), lab.drawn
+    rule, regions, drawn = classifier(lab), classifier(lab).regions(), lab.drawn
     mesh, values, codes = regions.mesh, lab.cloud.values[drawn], lab.classes.codes[drawn]
     size, opacity = point_look(len(drawn))
     areas: list[Mark] = []
@@ -69,12 +69,12 @@ def _marks(lab: JointCore) -> list[Mark]:
 
 
 def _posteriors(lab: JointCore) -> Floats:
-    posteriors: Floats = _rule(lab).posteriors(lab.probe)[0]
+    posteriors: Floats = classifier(lab).posteriors(lab.probe)[0]
     return posteriors
 
 
 def _draw(lab: JointCore) -> View:
-    rule, labels, posteriors = _rule(lab), lab.classes.labels, _posteriors(lab)
+    rule, labels, posteriors = classifier(lab), lab.classes.labels, _posteriors(lab)
     marks = [*_marks(lab), points_at(theme.PICKED, lab.probe, size=15, label="Probe")]
     plot = Plot("plane", "Tap to classify", *lab.axes(), marks, tap="probe_x", tap_y="probe_y")
     chosen, classes = int(posteriors.argmax()), rule.classes
@@ -94,14 +94,14 @@ def _draw(lab: JointCore) -> View:
         f"class. At {lab.said(lab.probe)} the choice is {quoted(labels[chosen])}. A coloured "
         "contour holds half of its class; in the white, none is drawn."
     )
-    sheet = Sheet(
-        "table", "The classes", ["Class", "Prior", "At the probe", "Missed"], rows, footer
-    )
+    caption = f"Each class’s prior, posterior at {lab.said(lab.probe)} and leave-one-out error"
+    header = ["Class", "Prior", "At the probe", "Missed"]
+    sheet = Sheet("table", "The classes", header, rows, footer, caption=caption)
     return View([plot, _confusion_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, [sheet])
 
 
 def _confusion_plot(lab: JointCore) -> Plot:
-    rule, count = _rule(lab), len(lab.classes.labels)
+    rule, count = classifier(lab), len(lab.classes.labels)
     own, chosen = np.indices((count, count)).reshape(2, -1) + 1
     shade = rule.confusion_shares.ravel() * np.where(own == chosen, 1, -1)
     cells = [f"{rows:,}" if count <= _MOST_COUNTED else "" for rows in rule.confusion.ravel()]
@@ -120,11 +120,13 @@ def _confusion_plot(lab: JointCore) -> Plot:
 
 
 def _numbers(lab: JointCore) -> Mapping[str, object]:
-    rule = _rule(lab)
+    rule = classifier(lab)
     return {
         "classes": lab.classes.labels,
         "priors": rule.classes.priors,
         "leave_one_out_error": rule.error,
+        "class_errors": rule.class_errors,
+        "baseline_error": rule.baseline_error,
         "confusion": rule.confusion,
         "probe": {
             "at": lab.probe,

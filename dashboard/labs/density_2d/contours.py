@@ -31,12 +31,12 @@ _SHAPES = {
 
 
 @cached_on("result")
-def _marginals(lab: JointCore) -> tuple[Density, Density]:
+def marginals_of(lab: JointCore) -> tuple[Density, Density]:
     return lab.result.marginal(0), lab.result.marginal(1)
 
 
 def _draw(lab: JointCore) -> View:
-    estimate, (x, y), (across, up) = lab.result, lab.axes(), _marginals(lab)
+    estimate, (x, y), (across, up) = lab.result, lab.axes(), marginals_of(lab)
     marks: list[Mark] = [
         Region(role, *area(curves), label=f"{100 * share:g}%")
         for role, curves, share in zip(theme.SHADES, lab.contours, lab.shares, strict=True)
@@ -121,7 +121,7 @@ def _numbers(lab: JointCore) -> Mapping[str, object]:
     ]
     marginals = {
         axis: along(column, marginal.grid) | {"density": marginal.curve}
-        for axis, column, marginal in zip("xy", lab.columns, _marginals(lab), strict=True)
+        for axis, column, marginal in zip("xy", lab.columns, marginals_of(lab), strict=True)
     }
     return {"contours": contours, "marginals": marginals}
 

@@ -23,17 +23,22 @@ _FORMULA = (
 )
 
 
-def _all_climb(lab: JointCore) -> bool:
+def all_climb(lab: JointCore) -> bool:
     return lab.cloud.n <= _MOST_CLIMBERS
+
+
+@cached_on("result")
+def of_every_row(lab: JointCore) -> engine.Modes:
+    return engine.mean_shift(lab.result)
 
 
 @cached_on("result", "far")
 def _modes(lab: JointCore) -> engine.Modes:
-    return engine.mean_shift(lab.result, None if _all_climb(lab) else lab.drawn)
+    return of_every_row(lab) if all_climb(lab) else engine.mean_shift(lab.result, lab.drawn)
 
 
 @cached_on("result", "probe")
-def _path(lab: JointCore) -> Floats:
+def path_of(lab: JointCore) -> Floats:
     return engine.climb(lab.result, lab.probe)
 
 
@@ -44,8 +49,8 @@ def _coloured(modes: engine.Modes) -> int:
 
 
 def _draw(lab: JointCore) -> View:
-    modes, (x, y), (across, up) = _modes(lab), _path(lab).T, lab.axes()
-    labels = modes.labels[lab.drawn] if _all_climb(lab) else modes.labels
+    modes, (x, y), (across, up) = _modes(lab), path_of(lab).T, lab.axes()
+    labels = modes.labels[lab.drawn] if all_climb(lab) else modes.labels
     coloured = modes.places[: _coloured(modes)]
     labels = np.where(labels < len(coloured), labels, len(theme.GROUP_COLOURS))
     size, opacity = point_look(len(labels))
@@ -66,19 +71,19 @@ def _draw(lab: JointCore) -> View:
     plot = Plot(
         "plane", "Tap anywhere to start a climb", across, up, marks, tap="probe_x", tap_y="probe_y"
     )
-    reached = modes.position_of(_path(lab)[-1], lab.result)
+    reached = modes.position_of(path_of(lab)[-1], lab.result)
     goal = "a mode that no row listed climbs to" if reached is None else f"mode {reached + 1}"
-    climbers = "The rows" if _all_climb(lab) else f"The {len(labels):,} rows drawn"
+    climbers = "The rows" if all_climb(lab) else f"The {len(labels):,} rows drawn"
     reading = (
         f"{climbers} climb to {counted(len(modes.sizes), 'mode')}, and take their colours; a "
         f"larger h merges them. From {lab.said(lab.probe)} the probe takes "
-        f"{counted(len(x) - 1, 'step')} to {goal}, at {lab.said(_path(lab)[-1])}."
+        f"{counted(len(x) - 1, 'step')} to {goal}, at {lab.said(path_of(lab)[-1])}."
     )
     return View([plot, _ascent_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, [_sheet(lab)])
 
 
 def _ascent_plot(lab: JointCore) -> Plot:
-    heights = lab.result(_path(lab))
+    heights = lab.result(path_of(lab))
     steps = np.arange(len(heights))
     marks = [Line(theme.PROBE, steps, heights), Points(theme.PROBE, steps, heights, size=5)]
     x, y = Axis("Step", *limits(steps, 5)), Axis("Density", *from_zero(heights))
@@ -102,19 +107,22 @@ def _sheet(lab: JointCore) -> Sheet:
         footer = [
             [Cell(f"{len(rest):,} more"), Cell(""), Cell(""), Cell(f"{rest.sum():,}"), Cell(share)]
         ]
-    return Sheet("table", "The modes", ["Mode", *lab.headings(), "Rows", "Share"], rows, footer)
+    climbers = "rows" if all_climb(lab) else f"{len(modes.labels):,} rows drawn"
+    caption = f"The modes, and how many of the {climbers} climb to each"
+    header = ["Mode", *lab.headings(), "Rows", "Share"]
+    return Sheet("table", "The modes", header, rows, footer, caption=caption)
 
 
 def _numbers(lab: JointCore) -> Mapping[str, object]:
     """Here every row climbs, however many there are."""
-    modes, kept = _modes(lab) if _all_climb(lab) else engine.mean_shift(lab.result), lab.rows().kept
+    modes, kept = of_every_row(lab), lab.rows().kept
     by_row = np.full(len(kept), None)
     by_row[kept] = modes.labels + 1
     x, y = modes.places.T
     return {
         "modes": {"x": x, "y": y, "density": modes.heights, "rows": modes.sizes},
         "mode_of_row": by_row,
-        "climb": dict(zip("xy", _path(lab).T, strict=True)),
+        "climb": dict(zip("xy", path_of(lab).T, strict=True)),
     }
 
 
