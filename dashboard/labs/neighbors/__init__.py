@@ -9,6 +9,7 @@ from ...frame.named_views import ViewTable, views_setting
 from ...frame.view import Dial
 from . import building, curse, dimension, measured, recall, searching
 from .core import NeighborsCore, every_row
+from .record import RECORD
 
 VIEWS: ViewTable = {
     "search": searching.VIEW,
@@ -25,6 +26,7 @@ class NeighborsLab(NeighborsCore):
     title = "Neighbours"
     lead = searching.VIEW.lead
 
+    record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)
 

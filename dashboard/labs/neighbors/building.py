@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ....engine.arrays import Floats
 from ....engine.errors import counted
 from ...frame.named_views import NamedView
 from ...frame.view import Dial, View
@@ -14,16 +15,16 @@ from .core import PLANE, NeighborsCore
 _FORMULA = r"\text{depth} = \lceil \log_2 (n / \text{leaf size}) \rceil"
 
 
-def _level(lab: NeighborsCore) -> int:
+def level_of(lab: NeighborsCore) -> int:
     return min(int(lab.level), lab.kd_tree.depth)
 
 
 def dials(lab: NeighborsCore) -> Mapping[str, Dial]:
-    return {"level": Dial(0, lab.kd_tree.depth, _level(lab))}
+    return {"level": Dial(0, lab.kd_tree.depth, level_of(lab))}
 
 
 def _draw(lab: NeighborsCore) -> View:
-    level, (x, y) = _level(lab), lab.axes()
+    level, (x, y) = level_of(lab), lab.axes()
     count, parents = 2**level, np.arange(max(2**level // 2, 1), 2**level)
     cells = [
         lab.backdrop,
@@ -47,14 +48,20 @@ def _draw(lab: NeighborsCore) -> View:
     return View(plots, '"cells balls" 1fr / 1fr 1fr', reading, _FORMULA)
 
 
+def nodes_of(lab: NeighborsCore) -> slice:
+    return slice(2 ** level_of(lab), 2 ** (level_of(lab) + 1))
+
+
+def cells_of(lab: NeighborsCore) -> Floats:
+    """The outer ones end at the rows' range, whatever the plot shows."""
+    points = lab.plane.points
+    return lab.kd_tree.boxes(points.min(axis=0), points.max(axis=0))[nodes_of(lab)]
+
+
 def _numbers(lab: NeighborsCore) -> Mapping[str, object]:
-    nodes, balls = slice(2 ** _level(lab), 2 ** (_level(lab) + 1)), lab.ball_tree
-    found = {
-        "cells": lab.boxes[nodes],
-        "centres": balls.centres[nodes],
-        "radii": balls.radii[nodes],
-    }
-    return {"depth": balls.depth, "level": _level(lab), **found}
+    nodes, balls = nodes_of(lab), lab.ball_tree
+    found = {"cells": cells_of(lab), "centres": balls.centres[nodes], "radii": balls.radii[nodes]}
+    return {"depth": balls.depth, "level": level_of(lab), **found}
 
 
 VIEW = NamedView(

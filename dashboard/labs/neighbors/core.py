@@ -1,15 +1,13 @@
 """The settings of the neighbours lab, and the plane that two of its views share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from .... import engine
 from ....engine import Notice, Refusal, Rows
-from ....engine.arrays import Floats, Indices, Result, evenly_picked
+from ....engine.arrays import Floats, Indices
 from ....engine.errors import quoted
-from ....engine.multivariate.matrix import centred_complete
 from ....engine.neighbors.approximate import MOST_TABLES
 from ...frame.caching import cached_on
 from ...frame.column_settings import ColumnName
@@ -24,17 +22,6 @@ PLANE = ("x", "y")
 MOST_DIMENSIONS, MOST_ROWS = 64, 2000
 _QUERY = ("query_x", "query_y")
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 49))
-
-
-@dataclass(frozen=True, eq=False)
-class Plane(Result):
-    """Two columns in sds from their means, so that neither one's units decide what is near."""
-
-    points: Floats
-    used: Indices
-    """The points' positions among the rows used."""
-    rows: Rows
-    ends: tuple[float, float]
 
 
 def _query(axis: str, default: float) -> Amount:
@@ -109,16 +96,17 @@ class NeighborsCore(ViewedLab):
         return {"k": min(len(self.plane.points), 50)} if self.show == "search" else {}
 
     @cached_on("table", "x", "y")
-    def plane(self) -> Plane:
+    def plane(self) -> engine.Standardised:
         x, y = self.column(self.x), self.column(self.y)
         if x is y:
             raise Refusal(f"x and y are both {quoted(x.name)}. Choose two different columns.")
-        centred, rows = centred_complete([x.values, y.values], [x.name, y.name])
-        used = np.arange(rows.used)
-        if rows.used > MOST_ROWS:
-            used = np.sort(np.lexsort(centred)[evenly_picked(rows.used, MOST_ROWS)])
-        points = centred.T[used] / centred.std(axis=1, ddof=1)
-        return Plane(points, used, rows, limits(*(engine.extent_of(at).bulk for at in points.T)))
+        names = [x.name, y.name]
+        return engine.standardise(self.table.matrix(names), names, most=MOST_ROWS)
+
+    @cached_on("plane")
+    def ends(self) -> tuple[float, float]:
+        """Of both axes."""
+        return limits(*(engine.extent_of(at).bulk for at in self.plane.points.T))
 
     @cached_on("plane", "leaf")
     def kd_tree(self) -> engine.KdTree:
@@ -130,7 +118,7 @@ class NeighborsCore(ViewedLab):
 
     @cached_on("kd_tree")
     def boxes(self) -> Floats:
-        low, high = self.plane.ends
+        low, high = self.ends
         return self.kd_tree.boxes(np.full(2, low), np.full(2, high))
 
     @cached_on("plane")
@@ -146,7 +134,7 @@ class NeighborsCore(ViewedLab):
 
     def axes(self) -> list[Axis]:
         names = self.x, self.y
-        return [Axis(f"{shortened(name)}, in sds", *self.plane.ends, fixed=True) for name in names]
+        return [Axis(f"{shortened(name)}, in sds", *self.ends, fixed=True) for name in names]
 
     def plane_notices(self) -> Sequence[Notice]:
         message = (

@@ -16,7 +16,14 @@ from ...plots.marks import Axis, Bars, Line, Mark, Plot, Points, Rules, from_zer
 from .axes import dimension_axis
 from .core import NeighborsCore
 
-ROWS, _QUERIES = 20_000, 100
+ROWS, QUERIES = 20_000, 100
+FIELDS = {
+    "kd_share": "Share examined, k-d tree",
+    "ball_share": "Share examined, ball tree",
+    "crossed": "Share of planes crossed",
+    "nearest": "Nearest over mean distance",
+    "farthest": "Farthest over mean distance",
+}
 _SWEPT = (1, 2, 3, 5, 7, 10, 14, 20)
 _FORMULA = (
     r"\dfrac{\text{farthest} - \text{nearest}}{\text{nearest}} \to 0 \quad \text{as } d \to \infty"
@@ -27,16 +34,16 @@ _LAYOUT = '"examined planes" 1fr "ends distances" 1fr / 1fr 1fr'
 @lru_cache(maxsize=512)
 def _cost(dimensions: int, intrinsic: int) -> TreeCost:
     """It depends on nobody's data, so all visitors share it."""
-    return engine.tree_cost(*engine.uniform_cloud(ROWS, _QUERIES, dimensions, intrinsic))
+    return engine.tree_cost(*engine.uniform_cloud(ROWS, QUERIES, dimensions, intrinsic))
 
 
-def _costs(lab: NeighborsCore) -> dict[int, TreeCost]:
+def costs_of(lab: NeighborsCore) -> dict[int, TreeCost]:
     wanted = tracked(sorted({*_SWEPT, lab.dimensions}), "Searching in each dimension")
     return {d: _cost(d, min(d, lab.intrinsic)) for d in wanted}
 
 
 def _draw(lab: NeighborsCore) -> View:
-    costs = _costs(lab)
+    costs = costs_of(lab)
     now, at = costs[lab.dimensions], list(costs)
 
     def against(name: str, title: str, y: Axis, *lines: tuple[theme.Role, str, str]) -> Plot:
@@ -93,9 +100,9 @@ def _draw(lab: NeighborsCore) -> View:
 
 
 def _numbers(lab: NeighborsCore) -> Mapping[str, object]:
-    costs, fields = _costs(lab), ("kd_share", "ball_share", "crossed", "nearest", "farthest")
-    curve = {field: np.array([getattr(cost, field) for cost in costs.values()]) for field in fields}
-    now = {field: getattr(costs[lab.dimensions], field) for field in fields}
+    costs = costs_of(lab)
+    curve = {field: np.array([getattr(cost, field) for cost in costs.values()]) for field in FIELDS}
+    now = {field: getattr(costs[lab.dimensions], field) for field in FIELDS}
     return {**now, "curve": {"dimensions": list(costs), **curve}}
 
 

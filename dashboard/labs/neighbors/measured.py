@@ -14,7 +14,7 @@ from ...plots import theme
 from ...plots.marks import Axis, Line, Mark, Plot, Points, limits
 from .core import NeighborsCore
 
-_SWEPT = (1, 2, 3, 4, 6, 8, 10)
+SWEPT = (1, 2, 3, 4, 6, 8, 10)
 _FITS = {
     "kernel": ("Kernel", theme.group(0)),
     "additive": ("Additive", theme.group(1)),
@@ -29,7 +29,7 @@ _measured = lru_cache(maxsize=256)(engine.measured_error)
 
 
 def _errors(lab: NeighborsCore) -> dict[int, MeasuredError]:
-    return {d: _measured(lab.size, d) for d in tracked(_SWEPT, "Fitting in each dimension")}
+    return {d: _measured(lab.size, d) for d in tracked(SWEPT, "Fitting in each dimension")}
 
 
 def _draw(lab: NeighborsCore) -> View:
@@ -37,25 +37,25 @@ def _draw(lab: NeighborsCore) -> View:
     heights = {name: [getattr(error, name) for error in errors.values()] for name in _FITS}
     for name, (title, role) in _FITS.items():
         marks += [
-            Line(role, _SWEPT, heights[name], label=title),
-            Points(role, _SWEPT, heights[name]),
+            Line(role, SWEPT, heights[name], label=title),
+            Points(role, SWEPT, heights[name]),
         ]
     y = Axis(
         "Squared error, over the truth’s variance",
         *limits(*heights.values(), 0.002, 1, log=True),
         "log",
     )
-    plot = Plot("errors", "Error at new points", Axis("Dimensions", *limits(0, _SWEPT)), y, marks)
+    plot = Plot("errors", "Error at new points", Axis("Dimensions", *limits(0, SWEPT)), y, marks)
     rows = [
         [Cell(str(d)), *(Cell(percent(getattr(e, name))) for name in _FITS)]
         for d, e in errors.items()
     ]
-    sheet = Sheet(
-        "table", "The same, in numbers", ["d", *(title for title, _ in _FITS.values())], rows
-    )
-    first, last = errors[_SWEPT[0]], errors[_SWEPT[-1]]
+    caption = "Squared error at new points, as a share of the truth’s variance"
+    header = ["d", *(title for title, _ in _FITS.values())]
+    sheet = Sheet("table", "The same, in numbers", header, rows, caption=caption)
+    first, last = errors[SWEPT[0]], errors[SWEPT[-1]]
     reading = (
-        f"From 1 to {_SWEPT[-1]} dimensions, the kernel fit’s error goes from "
+        f"From 1 to {SWEPT[-1]} dimensions, the kernel fit’s error goes from "
         f"{percent(first.kernel)} to {percent(last.kernel)}, beside {percent(last.linear)} for a "
         f"plane. The additive fit’s goes to {percent(last.additive)}: it is spared because this "
         f"truth is additive."

@@ -15,8 +15,8 @@ from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Mark, Plot, Points, Rules, limits
 from .core import NeighborsCore
 
-ROWS, _QUERIES, _WANTED = 4000, 25, 0.9
-_METHODS = {
+ROWS, QUERIES, _WANTED = 4000, 25, 0.9
+METHODS = {
     "hashing": ("Hashing", "tables", engine.Hashing, (1, 2, 4, 8, 16, 32, 64)),
     "graph": ("Graph", "in the beam", engine.SmallWorld, (1, 8, 16, 32, 64, 128)),
     "quantisation": (
@@ -32,13 +32,16 @@ _FORMULA = r"\text{recall} = \dfrac{\text{true neighbours among the } k \text{ f
 @lru_cache(maxsize=256)
 def _trade(method: str, dimensions: int, intrinsic: int, k: int, shape: tuple[int, ...]) -> Trade:
     """It depends on nobody's data, so all visitors share it."""
-    points, queries = engine.uniform_cloud(ROWS, _QUERIES, dimensions, intrinsic)
-    _, _, build, efforts = _METHODS[method]
+    points, queries = engine.uniform_cloud(ROWS, QUERIES, dimensions, intrinsic)
+    return engine.trade(METHODS[method][2](points, *shape), queries, k, efforts_of(method, k))
+
+
+def efforts_of(method: str, k: int) -> list[int]:
     least = 1 if method == "hashing" else k
-    return engine.trade(build(points, *shape), queries, k, sorted({max(e, least) for e in efforts}))
+    return sorted({max(effort, least) for effort in METHODS[method][3]})
 
 
-def _trades(lab: NeighborsCore) -> dict[str, Trade]:
+def trades_of(lab: NeighborsCore) -> dict[str, Trade]:
     shapes = {
         "hashing": (lab.bits,),
         "graph": (lab.links,),
@@ -51,10 +54,10 @@ def _trades(lab: NeighborsCore) -> dict[str, Trade]:
 
 
 def _draw(lab: NeighborsCore) -> View:
-    trades, rows, costs = _trades(lab), [], dict[str, float]()
+    trades, rows, costs = trades_of(lab), [], dict[str, float]()
     marks: list[Mark] = [Levels(theme.GUIDE, _WANTED), Rules(theme.RIVAL, 1, label="Brute force")]
     for index, (name, trade) in enumerate(trades.items()):
-        (title, unit, *_), role = _METHODS[name], theme.group(index)
+        (title, unit, *_), role = METHODS[name], theme.group(index)
         marks += [
             Line(role, trade.work, trade.recall, label=title),
             Points(role, trade.work, trade.recall),
@@ -76,7 +79,9 @@ def _draw(lab: NeighborsCore) -> View:
         Axis("Recall", -0.02, 1.04, "percent", fixed=True),
         marks,
     )
-    sheet = Sheet("table", f"To reach {_WANTED:.0%}", ["Method", "Effort", "Recall", "Work"], rows)
+    caption = f"The least effort tried that reaches a recall of {_WANTED:.0%}, or comes nearest"
+    header = ["Method", "Effort", "Recall", "Work"]
+    sheet = Sheet("table", f"To reach {_WANTED:.0%}", header, rows, caption=caption)
     reading = f"No method finds {_WANTED:.0%} of the true neighbours with these settings. "
     if costs:
         best = min(costs, key=costs.__getitem__)
@@ -89,7 +94,7 @@ def _draw(lab: NeighborsCore) -> View:
 
 
 def _numbers(lab: NeighborsCore) -> Mapping[str, object]:
-    return {name: vars(trade) for name, trade in _trades(lab).items()}
+    return {name: vars(trade) for name, trade in trades_of(lab).items()}
 
 
 VIEW = NamedView(

@@ -71,7 +71,7 @@ def _index(lab: NeighborsCore) -> engine.Tree | Approximate:
 
 
 @cached_on("plane", "method", "k", "query_x", "query_y", *_ALL)
-def _walks(lab: NeighborsCore) -> tuple[Walk, Walk]:
+def walks_of(lab: NeighborsCore) -> tuple[Walk, Walk]:
     """The method's, and that of brute force."""
     index, query = _index(lab), [lab.query_x, lab.query_y]
     exact = engine.brute_force(index.points, query, lab.k)
@@ -80,18 +80,18 @@ def _walks(lab: NeighborsCore) -> tuple[Walk, Walk]:
     return index.search(query, lab.k, getattr(lab, _OWN[lab.method][1])), exact
 
 
-def _done(lab: NeighborsCore) -> int:
-    last = len(_walks(lab)[0].steps) - 1
+def steps_done(lab: NeighborsCore) -> int:
+    last = len(walks_of(lab)[0].steps) - 1
     return last if lab.step is None else min(int(lab.step), last)
 
 
 def dials(lab: NeighborsCore) -> Mapping[str, Dial]:
-    query = dict.fromkeys(["query_x", "query_y"], Dial(*lab.plane.ends))
-    return {"step": Dial(0, len(_walks(lab)[0].steps) - 1, _done(lab)), **query}
+    query = dict.fromkeys(["query_x", "query_y"], Dial(*lab.ends))
+    return {"step": Dial(0, len(walks_of(lab)[0].steps) - 1, steps_done(lab)), **query}
 
 
 def _draw(lab: NeighborsCore) -> View:
-    (walk, exact), done, points = _walks(lab), _done(lab), lab.plane.points
+    (walk, exact), done, points = walks_of(lab), steps_done(lab), lab.plane.points
     steps, now = walk.steps[: done + 1], walk.steps[done]
     measured = np.concatenate([step.measured for step in steps])
     reach = now.distances[-1:] if len(now.rows) == lab.k else np.empty(0)
@@ -120,7 +120,7 @@ def _draw(lab: NeighborsCore) -> View:
 
 
 def _work(lab: NeighborsCore) -> Plot:
-    work, done = [step.work for step in _walks(lab)[0].steps], _done(lab)
+    work, done = [step.work for step in walks_of(lab)[0].steps], steps_done(lab)
     marks = [
         Levels(theme.RIVAL, len(lab.plane.points), label="Brute force"),
         Line(theme.CRITERION, np.arange(len(work)), work),
@@ -132,10 +132,10 @@ def _work(lab: NeighborsCore) -> Plot:
 
 
 def _sheet(lab: NeighborsCore) -> Sheet:
-    walk, exact = _walks(lab)
-    now = walk.steps[_done(lab)]
+    walk, exact = walks_of(lab)
+    now = walk.steps[steps_done(lab)]
     names = row_names(lab.table, lab.plane.rows, lab.plane.used[now.rows])
-    ranks = np.searchsorted(np.sort(exact.known), now.distances) + 1
+    ranks = exact.ranks_of(now.distances)
     rows = [
         [
             Cell(shortened(name), hint=name),
@@ -145,19 +145,18 @@ def _sheet(lab: NeighborsCore) -> Sheet:
         for name, away, rank in zip(names, now.distances, ranks, strict=True)
     ]
     rows += [[Cell("–")] * 3] * (lab.k - len(rows))
-    return Sheet("table", "The nearest so far", ["Row", "Distance", "True rank"], rows)
+    caption = f"The nearest rows found in {counted(steps_done(lab), 'step')}, with distances in sds"
+    header = ["Row", "Distance", "True rank"]
+    return Sheet("table", "The nearest so far", header, rows, caption=caption)
 
 
 def _numbers(lab: NeighborsCore) -> Mapping[str, object]:
-    (walk, exact), done, given = (
-        _walks(lab),
-        _done(lab),
-        lab.table.row_numbers(np.flatnonzero(lab.plane.rows.kept)),
-    )
+    (walk, exact), done = walks_of(lab), steps_done(lab)
     now = walk.steps[done]
     return {
-        "neighbors": given[lab.plane.used[now.rows]],
+        "neighbors": lab.table.row_numbers(lab.plane.given[now.rows]),
         "distances": now.distances,
+        "true_ranks": exact.ranks_of(now.distances),
         "work": now.work,
         "brute_force": exact.last.work,
         "recall": walk.recall(exact, done),
