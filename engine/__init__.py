@@ -17,7 +17,7 @@ from .components.digits import COVARIANCE_ALGORITHMS, Digits, digits_kept
 from .components.held_out import CellErrors, held_out_cells
 from .components.kernel_pca import Embedding, KernelSample, explained
 from .components.pca import Components, Retained, pca
-from .components.projection import Projection, feet, first_angle, projection
+from .components.projection import Projection, feet, first_angle, projected, projection
 from .density.bandwidth import CV_RULES, RULES, Bandwidth, choose_bandwidth
 from .density.comparison import HeldOut, RuleScatter, redrawn, rule_scatter
 from .density.cross_validation import cross_validate, cv_scores
@@ -279,6 +279,7 @@ __all__ = [
     "polychoric",
     "posterior",
     "price_of_freedom",
+    "projected",
     "projection",
     "promax",
     "quartimax",

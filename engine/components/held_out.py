@@ -19,6 +19,7 @@ class CellErrors(Result):
     """Each cell predicted from the rest of its row."""
     own_row: Floats
     """Held-out rows projected whole. This falls for ever, since each cell helps predict itself."""
+    folds: int
 
     @property
     def best(self) -> int:
@@ -52,4 +53,4 @@ def held_out_cells(whole: Components) -> CellErrors:
         leverage = np.pad(directions[:, :most] ** 2, ((0, 0), (1, 0))).cumsum(axis=1)
         own_row += squares.sum(axis=0)
         held_out += (np.maximum(squares, 0) / np.maximum(1 - leverage, 1e-9) ** 2).sum(axis=0)
-    return CellErrors(held_out / held_out[0], np.maximum(own_row / own_row[0], 0))
+    return CellErrors(held_out / held_out[0], np.maximum(own_row / own_row[0], 0), folds)

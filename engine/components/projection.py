@@ -36,6 +36,11 @@ def feet(pair: Components, degrees: float, rows: Indices) -> tuple[Floats, Float
     return places, places @ unit.T @ unit
 
 
+def projected(pair: Components, degrees: float) -> Floats:
+    """Each row's place along the direction, and its signed distance from it, to the left."""
+    return pair.scores @ (_unit([degrees, degrees + 90]) @ pair.directions).T
+
+
 def _unit(degrees: ArrayLike) -> Floats:
     radians = np.radians(np.ravel(degrees))
     return np.column_stack([np.cos(radians), np.sin(radians)])

@@ -22,6 +22,10 @@ class FitIndices:
     bic: float
     """Chi-square less df times log n, so that the saturated model has 0."""
 
+    def as_dict(self) -> dict[str, object]:
+        test = {"chi_square": self.test.statistic, "df": self.test.df, "p_value": self.test.p_value}
+        return test | {name: value for name, value in vars(self).items() if name != "test"}
+
 
 def fit_indices(
     objective: float, n: float, columns: int, factors: int, null: ChiSquare

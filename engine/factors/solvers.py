@@ -12,7 +12,7 @@ from ..progress import checkpoint
 MOST_PASSES = 2000
 LEAST_UNIQUE = 0.005
 """The floor of a uniqueness under maximum likelihood, as in R's factanal."""
-_SETTLED = 1e-9
+SETTLED = 1e-9
 _FLAT = 1e-5
 _RESTARTS = 4
 
@@ -36,7 +36,7 @@ def principal_axes(matrix: Floats, factors: int, common: Floats, passes: int) ->
         checkpoint()
         loadings = _leading(matrix - np.diag(variances - trace[-1]), factors)
         trace.append(np.minimum((loadings**2).sum(axis=1), variances))
-        moving = np.abs(trace[-1] - trace[-2]) > _SETTLED * variances
+        moving = np.abs(trace[-1] - trace[-2]) > SETTLED * variances
     shares = np.array(trace) / variances
     return Solution(loadings, shares, moving & (passes > 1), shares[-1] >= 1 - 1e-6)
 
@@ -104,7 +104,7 @@ def _descend(
         method="L-BFGS-B",
         bounds=Bounds(low, high),
         callback=lambda point: path.append(point.copy()),
-        options={"maxiter": MOST_PASSES, "ftol": 1e-16, "gtol": _SETTLED, "maxcor": 30},
+        options={"maxiter": MOST_PASSES, "ftol": 1e-16, "gtol": SETTLED, "maxcor": 30},
     )
     path[-1] = found.x
     return np.array(path), np.abs((found.x - found.jac).clip(low, high) - found.x), float(found.fun)

@@ -15,6 +15,9 @@ class ChiSquare:
     def p_value(self) -> float:
         return float(chdtrc(self.df, max(self.statistic, 0))) if self.df else nan
 
+    def as_dict(self) -> dict[str, float]:
+        return vars(self) | {"p_value": self.p_value}
+
 
 @dataclass(frozen=True)
 class FTest:
@@ -28,6 +31,9 @@ class FTest:
     @property
     def p_value(self) -> float:
         return float(fdtrc(self.df1, self.df2, max(self.f, 0)))
+
+    def as_dict(self) -> dict[str, float]:
+        return vars(self) | {"p_value": self.p_value}
 
 
 def rao_root(a: int, b: int) -> float:

@@ -15,6 +15,9 @@ class BoxM:
     m: float
     test: ChiSquare
 
+    def as_dict(self) -> dict[str, float]:
+        return {"m": self.m, **self.test.as_dict()}
+
 
 def box_m(scatters: Sequence[Floats], dfs: Indices) -> BoxM | None:
     """From each group's sums of squares and products; None if any of them is singular."""

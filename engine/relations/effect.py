@@ -61,6 +61,8 @@ class Effect(Result):
     discriminants: Discriminants
     critical_root: float
     """The largest root that chance exceeds one time in twenty."""
+    critical_by: str
+    """How that was found: "exact", "johnstone" or "simulation"."""
     labels: tuple[str, ...]
     """Those of its groups or, for an interaction, of their combinations."""
     group_of_cell: Indices
@@ -75,18 +77,18 @@ def effect(
     tests = criteria(axes.roots, responses, df, error_df)
     critical = _critical_root(min(df, responses), max(df, responses), error_df + df)
     anovas = _anovas(hypothesis.diagonal() / error.diagonal(), df, error_df)
-    return Effect(name, df, hypothesis, tests, anovas, axes, critical, *groups)
+    return Effect(name, df, hypothesis, tests, anovas, axes, *critical, *groups)
 
 
-def _critical_root(few: int, many: int, total_df: int) -> float:
+def _critical_root(few: int, many: int, total_df: int) -> tuple[float, str]:
     """Exact for one root. For more, Roy's F rejects far too often; this is Johnstone's (2009)."""
     if few == 1:
-        return float(fdtri(many, total_df - many, 0.95)) * many / (total_df - many)
+        return float(fdtri(many, total_df - many, 0.95)) * many / (total_df - many), "exact"
     if total_df - many - few < _LEAST_SPARE_DF:
-        return _simulated_root(few, many, total_df)
+        return _simulated_root(few, many, total_df), "simulation"
     small, large = (2 * asin(sqrt((count - 0.5) / (total_df - 1))) for count in (few, many))
     spread = 16 / ((total_df - 1) ** 2 * sin(small + large) ** 2 * sin(small) * sin(large))
-    return tan((small + large) / 2) ** 2 * exp(_TRACY_WIDOM_95 * spread ** (1 / 3))
+    return tan((small + large) / 2) ** 2 * exp(_TRACY_WIDOM_95 * spread ** (1 / 3)), "johnstone"
 
 
 def _simulated_root(few: int, many: int, total_df: int) -> float:

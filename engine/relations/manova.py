@@ -39,8 +39,19 @@ class Manova(Result):
     deviations: Floats
     """The rows used less `means`."""
     cell_of: Indices
+    cell_fits: Floats
+    """The whole model's responses in each cell, less `means`."""
     rows: Rows
     notices: tuple[Notice, ...]
+
+    @property
+    def fitted(self) -> Floats:
+        """For the rows used, by the whole model."""
+        return np.asarray(self.means + self.cell_fits[self.cell_of])
+
+    @property
+    def residuals(self) -> Floats:
+        return np.asarray(self.deviations - self.cell_fits[self.cell_of])
 
     def groups_of(self, term: str) -> Indices:
         """For each row used, its position among the term's `labels`."""
@@ -139,8 +150,19 @@ def manova(
         *costly_blanks(everything, all_names, rows),
     ]
     means = np.array([column[rows.kept.argmax()] for column in columns]) - deviations[0]
+    fits = cell_means - unmodelled / np.sqrt(design.counts)[:, None]
     return Manova(
-        names, effects, error, error_df, equal, means, deviations, design.cell_of, rows, (*notices,)
+        names,
+        effects,
+        error,
+        error_df,
+        equal,
+        means,
+        deviations,
+        design.cell_of,
+        fits,
+        rows,
+        (*notices,),
     )
 
 
