@@ -53,7 +53,10 @@ def rows_sheet(
         )
     ]
     title = "The outermost rows" if len(listed) < rows.used else "The rows, outermost first"
+    caption = title
     if count := int(picked.sum()):
         title = f"{counted(count, 'row')} picked"
         title += f"; the outermost {_MOST_LISTED}" if count > _MOST_LISTED else ""
-    return Sheet("rows", title, header, body)
+        others = len(listed) - count
+        caption = title + f", and then {counted(others, 'other')}, outermost first" * (others > 0)
+    return Sheet("rows", title, header, body, caption=caption)

@@ -21,12 +21,12 @@ _BINS, _REACH = 24, 3.5
 
 
 @cached_on("result")
-def _shuffles(lab: CcaCore) -> engine.Shuffles:
+def shuffled(lab: CcaCore) -> engine.Shuffles:
     return engine.shuffles(lab.result)
 
 
 def _draw(lab: CcaCore) -> View:
-    null, result = _shuffles(lab), lab.result
+    null, result = shuffled(lab), lab.result
     reading = (
         f"In {len(null.correlations)} shuffles, the first correlation is typically "
         f"{decimal(null.quantile(0.5)[0])}, and passes {decimal(null.quantile(0.95)[0])} one time "
@@ -37,7 +37,7 @@ def _draw(lab: CcaCore) -> View:
 
 
 def _null(lab: CcaCore) -> Plot:
-    null, real = _shuffles(lab), lab.result.correlations[0]
+    null, real = shuffled(lab), lab.result.correlations[0]
     first = null.correlations[:, 0]
     counts, edges = np.histogram(first, _BINS, (first.min() - 1e-3, first.max() + 1e-3))
     marks = [
@@ -50,7 +50,7 @@ def _null(lab: CcaCore) -> Plot:
 
 
 def _ranks(lab: CcaCore) -> Plot:
-    null, real = _shuffles(lab), lab.result.correlations
+    null, real = shuffled(lab), lab.result.correlations
     at = np.arange(1, len(real) + 1)
     low, high = null.quantile(0.05), null.quantile(0.95)
     marks = [
@@ -63,7 +63,7 @@ def _ranks(lab: CcaCore) -> Plot:
 
 
 def _example(lab: CcaCore) -> Plot:
-    null, r = _shuffles(lab), _shuffles(lab).example_correlation
+    null, r = shuffled(lab), shuffled(lab).example_correlation
     label = rows_label(len(null.example)).replace("Data", "Rows")
     marks = [
         points_at(theme.DATA, null.example[lab.drawn], *point_look(len(lab.drawn)), label=label),
@@ -74,7 +74,7 @@ def _example(lab: CcaCore) -> Plot:
 
 
 def _numbers(lab: CcaCore) -> Mapping[str, object]:
-    null = _shuffles(lab)
+    null = shuffled(lab)
     quantiles = {"median": null.quantile(0.5), "95th_percentile": null.quantile(0.95)}
     return {"shuffles": {"count": len(null.correlations), "p_value": null.p_value, **quantiles}}
 

@@ -67,7 +67,7 @@ class CcaCore(ViewedLab):
             for name, side in zip(_SETS, (result.left, result.right), strict=True)
         }
         tests = {
-            name: [vars(test) | {"p_value": test.p_value} for test in getattr(result, name)]
+            name: [test.as_dict() for test in getattr(result, name)]
             for name in ("wilks", "bartlett")
         }
         return {"correlations": result.correlations, **tests, **sides, **super().numbers()}

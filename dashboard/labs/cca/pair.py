@@ -64,7 +64,9 @@ def _loadings(name: str, side: Side, k: int) -> Plot:
 
 
 def _numbers(lab: CcaCore) -> Mapping[str, object]:
-    return {"variates": {"left": lab.result.left.variates, "right": lab.result.right.variates}}
+    result = lab.result
+    variates = {"left": result.left.variates, "right": result.right.variates}
+    return {"largest_single_correlation": result.largest_single, "variates": variates}
 
 
 VIEW = NamedView(

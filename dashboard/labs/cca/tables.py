@@ -63,7 +63,8 @@ def _tests(result: Canonical, shown: int) -> Sheet:
     ]
     picks = [str(k + 1) for k in range(result.count)]
     title = "Do these pairs correlate at all? Click a row for its weights"
-    return Sheet("tests", title, header, rows, (), "pair", picks, picks[shown])
+    caption = "Tests that a canonical correlation and all later ones are zero"
+    return Sheet("tests", title, header, rows, (), "pair", picks, picks[shown], caption)
 
 
 def _weights(result: Canonical, k: int) -> Sheet:
@@ -79,7 +80,12 @@ def _weights(result: Canonical, k: int) -> Sheet:
         for j, name in enumerate(side.names)
     ]
     header = ["Column", "Weight", "Standardised", "Loading", "Cross-loading"]
-    return Sheet("weights", f"Pair {k + 1}: the left set, and then the right", header, rows)
+    title = f"Pair {k + 1}: the left set, and then the right"
+    caption = (
+        f"Weights and loadings of canonical pair {k + 1}, for the left set "
+        f"({counted(len(result.left.names), 'column')}) and then the right"
+    )
+    return Sheet("weights", title, header, rows, caption=caption)
 
 
 def _redundancy(result: Canonical) -> Plot:
@@ -105,4 +111,5 @@ VIEW = NamedView(
     "explains.",
     ("pair",),
     _draw,
+    lambda lab: {"significant_pairs": lab.result.significant()},
 )

@@ -7,6 +7,7 @@ from ...frame.named_views import ViewTable, views_setting
 from ...frame.view import Dial
 from . import adequacy, fit, loadings, scales, scores, turning, variance
 from .core import FactorCore
+from .record import RECORD
 
 VIEWS: ViewTable = {
     "loadings": loadings.VIEW,
@@ -25,6 +26,7 @@ class FactorLab(FactorCore):
     short_title = "Factors"
     lead = loadings.VIEW.lead
 
+    record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)
 

@@ -27,7 +27,7 @@ _GRADES = ((0.8, "good"), (0.7, "fair"), (0.6, "mediocre"), (_TOO_LOW, "poor"), 
 
 
 @cached_on("moments")
-def _measures(lab: FactorCore) -> engine.Adequacy | str:
+def measures_of(lab: FactorCore) -> engine.Adequacy | str:
     """Or why there are none. The correlations and their eigenvalues are still worth seeing."""
     try:
         return engine.adequacy(lab.moments)
@@ -36,7 +36,7 @@ def _measures(lab: FactorCore) -> engine.Adequacy | str:
 
 
 def _draw(lab: FactorCore) -> View:
-    moments, measures = lab.moments, _measures(lab)
+    moments, measures = lab.moments, measures_of(lab)
     title = "Polychoric correlations" if moments.is_polychoric else "Correlations"
     plots = [
         matrix_plot("matrix", title, moments.correlation, moments.names, room=64),
@@ -75,17 +75,17 @@ def _kmo_plot(measures: engine.Adequacy, names: Sequence[str]) -> Plot:
 
 
 def _numbers(lab: FactorCore) -> Mapping[str, object]:
-    moments, measures = lab.moments, engine.adequacy(lab.moments)
-    test = measures.sphericity
-    return {
+    moments, measures = lab.moments, measures_of(lab)
+    numbers: dict[str, object] = {
         "columns": moments.names,
         "correlations": moments.correlation,
         "n": moments.n,
-        "kmo": measures.kmo,
-        "item_kmos": measures.item_kmos,
-        "bartlett": test and vars(test) | {"p_value": test.p_value},
         "parallel": vars(lab.parallel) | {"factors": lab.parallel.count},
     }
+    if isinstance(measures, str):
+        return numbers | {"kmo": None, "item_kmos": None, "bartlett": None, "why_no_kmo": measures}
+    test = measures.sphericity and measures.sphericity.as_dict()
+    return numbers | {"kmo": measures.kmo, "item_kmos": measures.item_kmos, "bartlett": test}
 
 
 def _notices(lab: FactorCore) -> Sequence[Notice]:

@@ -12,6 +12,7 @@ from ...frame.column_settings import MOST_CHOSEN, ColumnNames
 from ...frame.data import DataName
 from ...frame.multivariate.colouring import colour_setting, first_colour
 from ...frame.multivariate.rotations import ROTATIONS
+from ...frame.multivariate.rows import RowsElsewhere
 from ...frame.named_views import ViewedLab
 from ...frame.settings import Amount, Choice, Count, Flag, SampleSize, plane_settings
 
@@ -123,11 +124,19 @@ class FactorCore(ViewedLab):
             return [] if self.cases else ["cases"]
 
     def rows(self) -> Rows:
-        return self.moments.rows
+        rows = self.moments.rows
+        if not self.table.is_matrix:
+            return rows
+        return RowsElsewhere(np.isin(list(self.table.columns), self.columns), rows.used)
 
     @cached_on("table", "columns")
     def has_blanks(self) -> bool:
         return any(np.isnan(self.table.column(name).values).any() for name in self.columns)
+
+    @property
+    def is_pairwise(self) -> bool:
+        """Whether some rows with blanks may be in use."""
+        return self.missing == "pairwise" and not self.table.is_matrix and self.has_blanks
 
     @cached_on("table", "columns", "missing", "cases")
     def pearson(self) -> Moments:
@@ -234,16 +243,11 @@ class FactorCore(ViewedLab):
             "sums_of_squares": loadings.sums_of_squares,
             "shares_of_total": loadings.shares_of_total,
             "shares_of_common": loadings.shares_of_common,
+            "common_share": loadings.common_share,
             "varimax_criterion": self.criterion,
             "unrotated_loadings": model.loadings.matrix,
             "passes": model.passes,
             "rms_residual": model.rms_residual,
-            "fit": fit_numbers(model),
+            "fit": model.fit and model.fit.as_dict(),
+            "parallel": {"factors": self.parallel.count},
         }
-
-
-def fit_numbers(model: FactorModel) -> Mapping[str, object] | None:
-    if not (fit := model.fit):
-        return None
-    test = {"chi_square": fit.test.statistic, "df": fit.test.df, "p_value": fit.test.p_value}
-    return test | {name: value for name, value in vars(fit).items() if name != "test"}

@@ -14,7 +14,7 @@ from ...frame.words import decimal, p_is, p_value, percent
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Line, Plot, Points, limits
-from .core import METHODS, MODEL, FactorCore, fit_numbers
+from .core import METHODS, MODEL, FactorCore
 
 _DEEPEST, _FINEST = 0.15, 1e-12
 _ML = (
@@ -32,7 +32,7 @@ def _tried(lab: FactorCore) -> dict[int, FactorModel]:
     return {}
 
 
-def _models(lab: FactorCore) -> dict[int, FactorModel]:
+def compared(lab: FactorCore) -> dict[int, FactorModel]:
     last, tried = min(max(lab.factors + 2, _FEWEST_TRIED), lab.most_factors()), _tried(lab)
     tried[lab.factors] = lab.model
     counts = range(max(last - 6, 1), last + 1)
@@ -75,7 +75,7 @@ def _verdict(lab: FactorCore) -> str:
 
 
 def _sheet(lab: FactorCore) -> Sheet:
-    models, rows = _models(lab), []
+    models, rows = compared(lab), []
     least = min((model.fit.bic for model in models.values() if model.fit), default=None)
     for count, model in models.items():
         heywood = any(notice.code == "heywood_case" for notice in model.notices)
@@ -89,9 +89,11 @@ def _sheet(lab: FactorCore) -> Sheet:
         rows.append(row)
     tests = ["χ²", "df", "p", "RMSEA", "TLI", "BIC"] if lab.model.fit else ["Variance"]
     title, picks = "By the number of factors: click one", [str(count) for count in models]
-    return Sheet(
-        "table", title, ["Factors", "RMS", *tests], rows, (), "factors", picks, str(lab.factors)
+    header, caption = (
+        ["Factors", "RMS", *tests],
+        f"{METHODS[lab.method]}: fit by the number of factors",
     )
+    return Sheet("table", title, header, rows, (), "factors", picks, str(lab.factors), caption)
 
 
 def _trace(lab: FactorCore) -> Plot:
@@ -110,12 +112,18 @@ def _trace(lab: FactorCore) -> Plot:
 
 def _numbers(lab: FactorCore) -> Mapping[str, object]:
     others = [
-        {"factors": count, "rms_residual": model.rms_residual, "fit": fit_numbers(model)}
-        for count, model in _models(lab).items()
+        {
+            "factors": count,
+            "rms_residual": model.rms_residual,
+            "fit": model.fit and model.fit.as_dict(),
+        }
+        for count, model in compared(lab).items()
     ]
     model = lab.model
     return {
         "columns": lab.moments.names,
+        "rms_residual": model.rms_residual,
+        "fit": model.fit and model.fit.as_dict(),
         "residuals": model.residuals,
         "trace": model.trace,
         "models": others,

@@ -88,7 +88,8 @@ def _sheet(lab: FactorCore) -> Sheet:
     factors = [f"F{k + 1}" for k in range(loadings.factors)]
     kind = lab.coefficients.capitalize() if lab.is_oblique else "Loadings"
     header = ["Column", *factors, "Common", "Unique", "Complexity"]
-    return Sheet("table", f"{kind} by column", header, rows, footer)
+    caption = f"{kind} of {counted(loadings.factors, 'factor')}. {lab.described()}"
+    return Sheet("table", f"{kind} by column", header, rows, footer, caption=caption)
 
 
 def _shown(loadings: Loadings, is_structure: bool) -> Floats:

@@ -13,6 +13,7 @@ from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
 from ...frame.words import decimal
 from ...plots import theme
+from ...plots.abridged import Abridged
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Bars, Levels, Plot
 from .core import ROTATED, FactorCore
@@ -26,12 +27,12 @@ _USUAL_BAR = 0.7
 
 
 @cached_on("result")
-def _scales(lab: FactorCore) -> tuple[engine.Scale, ...]:
+def scales_of(lab: FactorCore) -> tuple[engine.Scale, ...]:
     return engine.scales(lab.moments, lab.result)
 
 
 def _draw(lab: FactorCore) -> View:
-    scales, names = _scales(lab), lab.result.names
+    scales, names = scales_of(lab), lab.result.names
     rows = [
         [
             Cell(f"F{k + 1}"),
@@ -41,7 +42,10 @@ def _draw(lab: FactorCore) -> View:
         for k, scale in enumerate(scales)
     ]
     kind = "Ordinal α" if lab.moments.is_polychoric else "Standardised α"
-    summary = Sheet("scales", "The scales", ["Factor", "Items", "Reversed", "α", kind, "ω"], rows)
+    header = ["Factor", "Items", "Reversed", "α", kind, "ω"]
+    summary = Sheet(
+        "scales", "The scales", header, rows, caption="Reliability of each factor’s scale"
+    )
     turned = sum(int(scale.reversed.sum()) for scale in scales)
     reading = (
         f"Each item joins the factor on which it loads most, if that is by {SALIENT} or more. "
@@ -76,7 +80,7 @@ def _items_sheet(lab: FactorCore) -> Sheet:
     names, loadings = lab.result.names, lab.result.standardised.matrix
     rows = [
         [
-            Cell(shortened(names[j], 26) + " (reversed)" * bool(scale.reversed[i]), hint=names[j]),
+            _item_cell(names[j], " (reversed)" * bool(scale.reversed[i])),
             Cell(f"F{k + 1}"),
             Cell(decimal(loadings[j, k])),
             Cell(decimal(scale.rest_correlations[i])),
@@ -85,18 +89,24 @@ def _items_sheet(lab: FactorCore) -> Sheet:
                 "strong" * bool(scale.alpha_without[i] > scale.alpha),
             ),
         ]
-        for k, scale in enumerate(_scales(lab))
+        for k, scale in enumerate(scales_of(lab))
         for i, j in enumerate(scale.items)
     ]
     header = ["Item", "Scale", "Loading", "r with the rest", "α without it"]
-    return Sheet("items", "The items; bold where a scale is better without", header, rows)
+    title = "The items; bold where a scale is better without"
+    caption = "The items of each scale; bold where α is higher without the item"
+    return Sheet("items", title, header, rows, caption=caption)
+
+
+def _item_cell(name: str, remark: str) -> Cell:
+    return Cell(Abridged(shortened(name, 26) + remark, name + remark), hint=name)
 
 
 def _numbers(lab: FactorCore) -> Mapping[str, object]:
     names = np.array(lab.result.names, dtype=object)
     scales = [
         vars(scale) | {"items": names[scale.items], "reversed": names[scale.items[scale.reversed]]}
-        for scale in _scales(lab)
+        for scale in scales_of(lab)
     ]
     return lab.model_numbers() | {"scales": scales}
 

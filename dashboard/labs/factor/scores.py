@@ -25,7 +25,7 @@ _FORMULAS = {
 
 
 @cached_on("result")
-def _both(lab: FactorCore) -> dict[str, engine.FactorScores]:
+def by_method(lab: FactorCore) -> dict[str, engine.FactorScores]:
     data = lab.data_matrix(lab.columns)
     return {name: engine.factor_scores(data, lab.moments, lab.result, name) for name in _FORMULAS}
 
@@ -36,9 +36,9 @@ def _colours(lab: FactorCore) -> Colouring:
 
 
 def _draw(lab: FactorCore) -> View:
-    scores, rows = _both(lab)[lab.scoring], drawn_rows(lab.rows().used)
+    scores, rows = by_method(lab)[lab.scoring], drawn_rows(lab.rows().used)
     first = lab.plane[0] if lab.plane else 0
-    plain, unbiased = (each.values[rows, first] for each in _both(lab).values())
+    plain, unbiased = (each.values[rows, first] for each in by_method(lab).values())
     ends = limits(engine.extent_of(np.append(plain, unbiased[~np.isnan(unbiased)])).bulk)
     reach = max(-ends[0], ends[1], 3)
     both = np.column_stack([unbiased, plain])
@@ -63,7 +63,7 @@ def _draw(lab: FactorCore) -> View:
         "A factor cannot be observed, only estimated: under the model, these scores correlate with "
         f"their factors by {listed([decimal(r) for r in scores.determinacy])}."
     )
-    if lab.has_blanks and lab.missing == "pairwise":
+    if lab.is_pairwise:
         reading += " A row with blanks is scored from the columns that it has."
     return View(plots, layout, reading, _FORMULAS[lab.scoring], [_sheet(lab, scores)])
 
@@ -75,11 +75,13 @@ def _sheet(lab: FactorCore, scores: engine.FactorScores) -> Sheet:
         for j in lab.base.order
     ]
     header = ["Column", *(f"F{k + 1}" for k in range(lab.factors))]
-    return Sheet("table", "Weights of the standardised columns", header, rows)
+    title = "Weights of the standardised columns"
+    caption = f"{lab.scoring.capitalize()} factor scores: weights of the standardised columns"
+    return Sheet("table", title, header, rows, caption=caption)
 
 
 def _numbers(lab: FactorCore) -> Mapping[str, object]:
-    scores = _both(lab)[lab.scoring]
+    scores = by_method(lab)[lab.scoring]
     return lab.model_numbers() | {
         "score_rows": lab.row_numbers(),
         "scores": scores.values,
@@ -89,7 +91,7 @@ def _numbers(lab: FactorCore) -> Mapping[str, object]:
 
 
 def _notices(lab: FactorCore) -> Sequence[Notice]:
-    if not (count := int(np.isnan(_both(lab)[lab.scoring].values).any(axis=1).sum())):
+    if not (count := int(np.isnan(by_method(lab)[lab.scoring].values).any(axis=1).sum())):
         return lab.model_notices()
     message = (
         f"In {counted(count, 'row')}, too many blanks leave a factor without a Bartlett score."

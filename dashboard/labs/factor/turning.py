@@ -1,5 +1,7 @@
 """Two factors turned by hand, beside all that the turn leaves alone."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from .... import engine
@@ -48,6 +50,10 @@ def _curve(lab: FactorCore) -> tuple[Floats, float]:
     )
 
 
+def _best(lab: FactorCore) -> float:
+    return engine.varimax_criterion(_varimax(lab), kaiser=lab.kaiser)
+
+
 def handover(lab: FactorCore) -> Fields:
     """The hand takes over from the loadings on screen, so that nothing jumps or flips."""
     return {"start": [_origin(lab)], "kaiser": [str(_kaiser(lab))]}
@@ -68,7 +74,7 @@ def _draw(lab: FactorCore) -> View:
     if lab.is_oblique:
         reading += f"That is true of {lab.rotation} too. Move the angle to turn them from varimax."
     else:
-        best = engine.varimax_criterion(_varimax(lab), kaiser=lab.kaiser)
+        best = _best(lab)
         reading += (
             f"The varimax criterion is {decimal(lab.criterion, 3)}; its best is {decimal(best, 3)}."
         )
@@ -107,11 +113,18 @@ def _common_plot(loadings: Loadings, plane: tuple[int, int]) -> Plot:
     return Plot("common", "Communality", x, y, marks)
 
 
+def _numbers(lab: FactorCore) -> Mapping[str, object]:
+    if lab.plane is None or lab.is_oblique:
+        return lab.model_numbers()
+    best = {"best_varimax_criterion": _best(lab), "varimax_angle": _curve(lab)[1]}
+    return lab.model_numbers() | best
+
+
 VIEW = NamedView(
     "Turning",
     "Turn the factors: the loadings tell a new story, while the fit stays exactly the same.",
     ROTATED,
     _draw,
-    FactorCore.model_numbers,
+    _numbers,
     FactorCore.model_notices,
 )

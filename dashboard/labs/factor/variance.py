@@ -29,7 +29,7 @@ def _components(lab: FactorCore) -> Loadings:
 
 
 @cached_on("result")
-def _matched(lab: FactorCore) -> Loadings:
+def matched_components(lab: FactorCore) -> Loadings:
     return engine.aligned(_components(lab), lab.result)
 
 
@@ -37,7 +37,7 @@ def _draw(lab: FactorCore) -> View:
     loadings, components = lab.result.standardised, _components(lab).standardised
     names, common = loadings.names, loadings.communalities
     at = np.arange(1, len(names) + 1)
-    own, other = (each.at_peaks_of(lab.result) for each in (lab.result, _matched(lab)))
+    own, other = (each.at_peaks_of(lab.result) for each in (lab.result, matched_components(lab)))
     size = float(np.interp(len(names), [12, 40], [11, 6]))
     split = [
         row_bars(theme.GUIDE, 0, np.ones_like(common), "Unique"),
@@ -70,8 +70,12 @@ def _draw(lab: FactorCore) -> View:
 
 
 def _numbers(lab: FactorCore) -> Mapping[str, object]:
-    matched = _matched(lab)
-    contrast = {"loadings": matched.matrix, "communalities": matched.communalities}
+    matched = matched_components(lab)
+    contrast = {
+        "loadings": matched.matrix,
+        "communalities": matched.communalities,
+        "common_share": matched.common_share,
+    }
     return lab.model_numbers() | {"principal_components": contrast}
 
 

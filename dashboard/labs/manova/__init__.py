@@ -3,6 +3,7 @@
 from ...frame.named_views import ViewTable, views_setting
 from . import discriminants, ellipses, groups, means, tables
 from .core import ManovaCore
+from .record import RECORD
 
 VIEWS: ViewTable = {
     "groups": groups.VIEW,
@@ -18,5 +19,6 @@ class ManovaLab(ManovaCore):
     title = "MANOVA"
     lead = groups.VIEW.lead
 
+    record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)

@@ -84,7 +84,7 @@ class ManovaCore(ViewedLab):
             "terms": {name: _term_numbers(effect) for name, effect in result.effects.items()},
             "error": result.error,
             "error_df": result.error_df,
-            "box_m": box and {"m": box.m, **vars(box.test), "p_value": box.test.p_value},
+            "box_m": box and box.as_dict(),
             **super().numbers(),
         }
 
@@ -157,7 +157,7 @@ class ManovaCore(ViewedLab):
 def _term_numbers(effect: Effect) -> Mapping[str, object]:
     return {
         "df": effect.df,
-        **{name: vars(test) | {"p_value": test.p_value} for name, test in effect.tests.items()},
+        **{name: test.as_dict() for name, test in effect.tests.items()},
         "anovas": vars(effect.anovas),
         "discriminants": vars(effect.discriminants),
         "hypothesis": effect.hypothesis,

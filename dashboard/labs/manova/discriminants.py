@@ -90,11 +90,17 @@ def _sheet(lab: ManovaCore) -> Sheet:
     ]
     roots = [Cell("Eigenvalue"), *(Cell(figure(root)) for root in axes.roots[:_MOST_AXES])]
     header = ["Response", *(f"Axis {k + 1}" for k in range(len(roots) - 1))]
-    return Sheet("table", "Standardised weights", header, rows, [roots])
+    caption = f"Standardised discriminant weights for {lab.term}"
+    return Sheet("table", "Standardised weights", header, rows, [roots], caption=caption)
 
 
 def _numbers(lab: ManovaCore) -> Mapping[str, object]:
-    return {"scores": lab.result.scores(lab.term)}
+    axes = lab.effect.discriminants
+    return {
+        "shares": axes.shares,
+        "canonical_correlations": axes.correlations,
+        "scores": lab.result.scores(lab.term),
+    }
 
 
 VIEW = NamedView(

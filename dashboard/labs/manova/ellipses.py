@@ -1,5 +1,7 @@
 """The hypothesis and the error as two ellipses."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from .... import engine
@@ -81,7 +83,19 @@ def _sheet(lab: ManovaCore) -> Sheet:
         ]
     )
     dfs = [Cell("df"), Cell(str(lab.effect.df)), Cell(f"{lab.result.error_df:,}")]
-    return Sheet("table", "Sums of squares and products", ["", "H", "E"], rows, [dfs])
+    title = "Sums of squares and products"
+    caption = f"{title} for {lab.term} (H) and for the error (E)"
+    return Sheet("table", title, ["", "H", "E"], rows, [dfs], caption=caption)
+
+
+def _numbers(lab: ManovaCore) -> Mapping[str, object]:
+    between, within = lab.result.correlations(lab.term, lab.plane)
+    hypothesis, error = _outlines(lab, lab.term)
+    return {
+        "critical_root": lab.effect.critical_root,
+        "correlations": {"hypothesis": between, "error": within},
+        "ellipses": {"hypothesis": hypothesis, "error": error},
+    }
 
 
 VIEW = NamedView(
@@ -89,4 +103,5 @@ VIEW = NamedView(
     "The test in one picture: the spread of the means, against the spread of the rows around them.",
     ("term", *PAIR, "scaling"),
     _draw,
+    _numbers,
 )

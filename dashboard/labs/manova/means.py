@@ -44,7 +44,9 @@ def _draw(lab: ManovaCore) -> View:
         "means: unlike the tests, they are not adjusted for other terms."
     )
     layout = '"table" fit-content(45%) "profiles" 1fr / 1fr'
-    return View([plot], layout, reading, _FORMULA, [Sheet("table", "Mean (sd)", header, rows)])
+    caption = f"Mean (sd) of each response, by {lab.term}"
+    sheet = Sheet("table", "Mean (sd)", header, rows, caption=caption)
+    return View([plot], layout, reading, _FORMULA, [sheet])
 
 
 def _numbers(lab: ManovaCore) -> Mapping[str, object]:

@@ -57,10 +57,12 @@ def _tests(lab: ManovaCore) -> Sheet:
             )
             picks.append("" if index else name)
     header = ["Term", "Test", "Value", "F", "df 1", "df 2", "p", "Partial η²"]
+    caption = "Multivariate tests"
     if len(lab.result.effects) == 1:
-        return Sheet("tests", "All responses together", header, rows)
+        return Sheet("tests", "All responses together", header, rows, caption=caption)
+    caption += f", with Type {'I' * lab.type} sums of squares" * lab.interactions
     title = f"All responses together, Type {'I' * lab.type}: click a term"
-    return Sheet("tests", title, header, rows, (), "term", picks, lab.term)
+    return Sheet("tests", title, header, rows, (), "term", picks, lab.term, caption)
 
 
 def _anovas(lab: ManovaCore) -> Sheet:
@@ -82,7 +84,8 @@ def _anovas(lab: ManovaCore) -> Sheet:
         "Holm’s p",
         "Partial η²",
     ]
-    return Sheet("anovas", f"One ANOVA a response, for {shortened(lab.term, 30)}", header, rows)
+    title = f"One ANOVA a response, for {shortened(lab.term, 30)}"
+    return Sheet("anovas", title, header, rows, caption=f"Univariate tests of {lab.term}")
 
 
 def _sizes(lab: ManovaCore) -> Plot:

@@ -7,6 +7,7 @@ from ...frame.named_views import ViewTable, views_setting
 from ...frame.view import Dial
 from . import counting, digits, idea, kernel, loadings, overview, rebuilding, scores
 from .core import PcaCore
+from .record import RECORD
 
 VIEWS: ViewTable = {
     "overview": overview.VIEW,
@@ -26,12 +27,14 @@ class PcaLab(PcaCore):
     short_title = "PCA"
     lead = overview.VIEW.lead
 
+    record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)
 
     def rows(self) -> Rows:
-        own = {"idea": idea.pair, "kernel": kernel.linear}.get(self.show)
-        return (own(self) if own else self.decomposition).rows
+        if self.show == "kernel":
+            return kernel.rows_used(self)
+        return (idea.pair(self) if self.show == "idea" else self.decomposition).rows
 
     def dials(self) -> Mapping[str, Dial]:
         return {"angle": idea.dial(self)} if self.show == "idea" else {}

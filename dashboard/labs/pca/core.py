@@ -8,7 +8,7 @@ from .... import engine
 from ....engine import Components, Extent, Loadings, Notice, Retained
 from ....engine.arrays import Floats, Indices, Mask
 from ....engine.errors import counted, listed
-from ...frame.brush import Brush, inside
+from ...frame.brush import Box, Brush, inside
 from ...frame.caching import cached_on
 from ...frame.column_settings import MOST_CHOSEN, ColumnName, ColumnNames
 from ...frame.data import DataName
@@ -181,6 +181,12 @@ class PcaCore(ViewedLab):
     def drawn(self) -> Indices:
         x, y = self.places.T
         return scattered_rows(x, y, self.extents, far=self.far)
+
+    @property
+    def box(self) -> Box | None:
+        """The brush, if it picks rows in this view."""
+        box: Box | None = self.brush if "brush" in self.views[self.show].uses else None
+        return box if box and max(box.across, box.up) <= self.decomposition.count else None
 
     def brushed(self) -> Mask:
         return self.picked

@@ -24,30 +24,30 @@ _LAYOUT = '"scree share" 1fr "cells table" 1fr / 1fr 1fr'
 
 
 @cached_on("decomposition")
-def _parallel(lab: PcaCore) -> engine.Parallel:
+def parallel(lab: PcaCore) -> engine.Parallel:
     whole = lab.decomposition
     sds = None if whole.is_standardized else whole.sds
     return engine.parallel_analysis(whole.variances, whole.rows.used, len(whole.names), sds)
 
 
 @cached_on("decomposition")
-def _errors(lab: PcaCore) -> engine.CellErrors:
+def cell_errors(lab: PcaCore) -> engine.CellErrors:
     return engine.held_out_cells(lab.decomposition)
 
 
-def _counts(lab: PcaCore) -> dict[str, int]:
+def counts_by_rule(lab: PcaCore) -> dict[str, int]:
     return {
         "share": lab.decomposition.needed_for(lab.threshold / 100),
         "kaiser": lab.decomposition.above_average,
-        "parallel": _parallel(lab).count,
-        "held_out": _errors(lab).best,
+        "parallel": parallel(lab).count,
+        "held_out": cell_errors(lab).best,
     }
 
 
 def _draw(lab: PcaCore) -> View:
-    whole, counts, truth = lab.decomposition, _counts(lab), lab.population(lab.columns)
+    whole, counts, truth = lab.decomposition, counts_by_rule(lab), lab.population(lab.columns)
     true = truth.eigenvalues(standardize=lab.standardize) if truth else None
-    scree = scree_plot(_parallel(lab), whole.mean_variance, lab.result.count, "components", true)
+    scree = scree_plot(parallel(lab), whole.mean_variance, lab.result.count, "components", true)
     titles = [
         f"{lab.threshold:g}% of the variance",
         "Kaiser: above the mean eigenvalue",
@@ -65,7 +65,8 @@ def _draw(lab: PcaCore) -> View:
     ]
     picks = [str(count or "") for count in counts.values()]
     header = ["Rule", "Components", "Variance"]
-    sheet = Sheet("table", "What each rule keeps: click one", header, rows, (), "components", picks)
+    title, caption = "What each rule keeps: click one", "The components that each rule keeps"
+    sheet = Sheet("table", title, header, rows, (), "components", picks, caption=caption)
     fewest, most = min(counts.values()), max(counts.values())
     verdict = (
         f"All four rules keep {most}" if fewest == most else f"The rules keep {fewest} to {most}"
@@ -94,7 +95,7 @@ def _share_plot(lab: PcaCore, needed: int) -> Plot:
 
 
 def _cells_plot(lab: PcaCore) -> Plot:
-    errors = _errors(lab)
+    errors = cell_errors(lab)
     at = np.arange(len(errors.held_out))
     marks = [
         Line(theme.ASYMPTOTIC, at, errors.own_row, label="Whole rows"),
@@ -115,11 +116,13 @@ def _cells_plot(lab: PcaCore) -> Plot:
 def _numbers(lab: PcaCore) -> Mapping[str, object]:
     whole = lab.decomposition
     return {
-        "counts": _counts(lab),
+        "counts": counts_by_rule(lab),
         "eigenvalues": whole.variances,
         "cumulative_shares": whole.cumulative_shares,
-        "by_chance": _parallel(lab).by_chance,
-        "held_out_errors": _errors(lab).held_out,
+        "kept_share": lab.result.share,
+        "by_chance": parallel(lab).by_chance,
+        "held_out_errors": cell_errors(lab).held_out,
+        "whole_row_errors": cell_errors(lab).own_row,
     }
 
 

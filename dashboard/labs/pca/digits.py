@@ -17,7 +17,7 @@ from ...plots.marks import Axis, Line, Plot, Points, Rules
 from .core import PcaCore
 
 _OFFSETS = np.logspace(0, 14, 29)
-_MOST_ROWS = 200
+MOST_ROWS = 200
 _ROLES = {"naive": theme.BIAS, "shifted": theme.VARIANCE, "two-pass": theme.ESTIMATE}
 _FORMULA = (
     r"\underbrace{\textstyle\sum x^2 - (\sum x)^2/n}_{\text{naive}} = \underbrace{\textstyle"
@@ -29,7 +29,7 @@ _FORMULA = (
 @cached_on("table", "decomposition", "focus")
 def _values(lab: PcaCore) -> Floats:
     kept = lab.decomposition.rows.kept
-    return lab.table.column(lab.focus).values[kept][:_MOST_ROWS]
+    return lab.table.column(lab.focus).values[kept][:MOST_ROWS]
 
 
 @cached_on("table", "decomposition", "focus")
@@ -60,7 +60,12 @@ def _draw(lab: PcaCore) -> View:
     ]
     title = f"The variance of {shortened(lab.focus)} in its first {len(_values(lab))} rows"
     exact = [Cell("Exact"), Cell(figure(now.exact, 15)), Cell("")]
-    sheet = Sheet("table", title, ["Algorithm", "Result", "Correct digits"], rows, [exact])
+    caption = (
+        f"The variance of {lab.focus} in its first {len(_values(lab))} rows, after an offset of "
+        f"{figure(lab.offset)}"
+    )
+    header = ["Algorithm", "Result", "Correct digits"]
+    sheet = Sheet("table", title, header, rows, [exact], caption=caption)
     reading = (
         f"At an offset of {figure(lab.offset)}, the naive formula keeps "
         f"{decimal(now.correct['naive'], 1)} of 16 digits: it takes the difference of two huge, "

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .... import engine
-from ....engine import Notice
-from ....engine.arrays import Floats
+from ....engine import Notice, Rows
+from ....engine.arrays import Floats, Indices
 from ....engine.components.kernel_pca import MOST_ROWS
 from ...frame.caching import cached_on
 from ...frame.multivariate.colouring import Colouring, by_groups
+from ...frame.multivariate.rows import RowsElsewhere
 from ...frame.named_views import NamedView
 from ...frame.view import View
 from ...frame.words import percent
@@ -25,34 +26,49 @@ _CENTRED = (
     r", \qquad (I - \tfrac1n \mathbf{1}\mathbf{1}^\top)\, K\, (I - \tfrac1n "
     r"\mathbf{1}\mathbf{1}^\top)\, a = \lambda a"
 )
-_HIDDEN = {"rings": "which ring a row is on", "roll": "how far along the sheet a row lies"}
+HIDDEN = {"rings": "which ring a row is on", "roll": "how far along the sheet a row lies"}
+SEED = 1
 _FROM_THE_SIDE = np.array([[1, 0], [0, 1], [0.55, 0.22]])
 _INPUTS = ("table", "columns", "standardize", "shape")
 
 
 @cached_on("shape")
-def _shape(lab: PcaCore) -> tuple[Floats, Floats]:
-    return (engine.rings if lab.shape == "rings" else engine.swiss_roll)(MOST_ROWS, 1)
+def simulated(lab: PcaCore) -> tuple[Floats, Floats]:
+    return (engine.rings if lab.shape == "rings" else engine.swiss_roll)(MOST_ROWS, SEED)
 
 
 @cached_on(*_INPUTS)
 def linear(lab: PcaCore) -> engine.Components:
     return (
-        lab.decomposition if lab.shape == "table" else engine.pca(_shape(lab)[0], standardize=False)
+        lab.decomposition
+        if lab.shape == "table"
+        else engine.pca(simulated(lab)[0], standardize=False)
     )
 
 
 @cached_on(*_INPUTS)
-def _sample(lab: PcaCore) -> engine.KernelSample:
+def sampled(lab: PcaCore) -> engine.KernelSample:
     return engine.KernelSample(linear(lab))
 
 
 @cached_on(*_INPUTS, "kernel", "width", "neighbors")
-def _embedding(lab: PcaCore) -> engine.Embedding:
-    sample = _sample(lab)
+def embedding(lab: PcaCore) -> engine.Embedding:
+    sample = sampled(lab)
     return (
         sample.gaussian(lab.width) if lab.kernel == "gaussian" else sample.geodesic(lab.neighbors)
     )
+
+
+def rows_used(lab: PcaCore) -> Rows:
+    if lab.shape == "table":
+        return linear(lab).rows
+    return RowsElsewhere(np.zeros(lab.table.rows, dtype=bool), MOST_ROWS)
+
+
+def row_numbers(lab: PcaCore) -> Indices:
+    """Those of the rows in the embedding: in the table, or in the simulated shape."""
+    rows = sampled(lab).rows
+    return lab.row_numbers(rows) if lab.shape == "table" else rows + 1
 
 
 def unused(lab: PcaCore) -> list[str]:
@@ -63,23 +79,23 @@ def unused(lab: PcaCore) -> list[str]:
 def _colours(lab: PcaCore) -> Colouring:
     if lab.shape == "table":
         return lab.colours
-    hidden = _shape(lab)[1]
+    hidden = simulated(lab)[1]
     if lab.shape == "rings":
         return by_groups(["Inner", "Outer"], hidden.astype(int))
     return Colouring(theme.STEPS, ["Inner end", "", "", "", "Outer end"], (5 * hidden).astype(int))
 
 
 def _explained(lab: PcaCore) -> tuple[float, float]:
-    rows = _sample(lab).rows
-    hidden = _shape(lab)[1][rows]
+    rows = sampled(lab).rows
+    hidden = simulated(lab)[1][rows]
     return (
         engine.explained(linear(lab).scores[rows], hidden),
-        engine.explained(_embedding(lab).scores, hidden),
+        engine.explained(embedding(lab).scores, hidden),
     )
 
 
 def _draw(lab: PcaCore) -> View:
-    whole, curved, rows = linear(lab), _embedding(lab), _sample(lab).rows
+    whole, curved, rows = linear(lab), embedding(lab), sampled(lab).rows
 
     def plot(name: str, title: str, places: Floats, labels: Sequence[str]) -> Plot:
         x, y = (
@@ -103,7 +119,7 @@ def _draw(lab: PcaCore) -> View:
             "Gaussian, or many neighbours, gives plain PCA back."
         )
         return View(plots, '"linear kernel" 1fr / 1fr 1fr', reading, formula)
-    given = _shape(lab)[0][rows]
+    given = simulated(lab)[0][rows]
     if lab.shape == "roll":
         data = plot(
             "data",
@@ -116,14 +132,18 @@ def _draw(lab: PcaCore) -> View:
     flat, bent = _explained(lab)
     reading = (
         f"PCA can only turn and flatten: its first component explains {percent(flat)} of "
-        f"{_HIDDEN[lab.shape]}. The kernel’s first explains {percent(bent)}."
+        f"{HIDDEN[lab.shape]}. The kernel’s first explains {percent(bent)}."
     )
     return View([data, *plots], '"data linear" 1fr "data kernel" 1fr / 1fr 1fr', reading, formula)
 
 
 def _numbers(lab: PcaCore) -> Mapping[str, object]:
-    given = lab.table.row_numbers(np.flatnonzero(linear(lab).rows.kept)[_sample(lab).rows])
-    numbers = {"rows": given, "scores": _embedding(lab).scores, "shares": _embedding(lab).shares}
+    numbers = {
+        "rows": row_numbers(lab),
+        "scores": embedding(lab).scores,
+        "shares": embedding(lab).shares,
+        "pca_shares": linear(lab).shares,
+    }
     if lab.shape == "table":
         return numbers
     return {**numbers, "explained": dict(zip(["pca", "kernel"], _explained(lab), strict=True))}

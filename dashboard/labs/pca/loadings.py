@@ -1,5 +1,7 @@
 """What the components are made of, as they come or rotated."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ....engine.errors import listed
@@ -56,12 +58,18 @@ def _made_of(lab: PcaCore, component: int) -> str:
     return f"{lab.name_of(component)} loads most on {listed(parts)}."
 
 
+def _numbers(lab: PcaCore) -> Mapping[str, object]:
+    if lab.rotated:
+        return lab.kept_numbers()
+    return lab.kept_numbers() | {"cosine_gap": lab.decomposition.cosine_gap(lab.across, lab.up)}
+
+
 VIEW = NamedView(
     "Loadings",
     "A long arrow is a column that this plane shows well. A rotation gives each its own few "
     "columns.",
     (*KEPT, *PLANE, "rotation"),
     _draw,
-    PcaCore.kept_numbers,
+    _numbers,
     lambda lab: lab.decomposition.notices,
 )

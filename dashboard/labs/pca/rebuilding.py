@@ -54,7 +54,10 @@ def _draw(lab: PcaCore) -> View:
         for name, error, share in zip(whole.names, errors, kept.column_shares, strict=True)
     ]
     header = ["Column", "RMS error", "Lost"]
-    sheet = Sheet("table", "Click a column", header, rows, (), "focus", whole.names, lab.focus)
+    caption = f"What each column loses when rebuilt from {counted(kept.count, 'component')}"
+    sheet = Sheet(
+        "table", "Click a column", header, rows, (), "focus", whole.names, lab.focus, caption
+    )
     at = whole.names.index(lab.focus)
     reading = (
         f"With {kept.count} of {counted(whole.count, 'score')} a row, {percent(1 - kept.share)} of "

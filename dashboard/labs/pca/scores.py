@@ -130,7 +130,8 @@ def _profiles(lab: PcaCore) -> Plot:
 
 def _numbers(lab: PcaCore) -> Mapping[str, object]:
     picked = lab.row_numbers(lab.picked)
-    return lab.kept_numbers() | {"picked_rows": picked}
+    profile = {"picked_profile": _mean_profile(lab)} if len(picked) else {}
+    return lab.kept_numbers() | {"picked_rows": picked, **profile}
 
 
 VIEW = NamedView(
