@@ -51,17 +51,19 @@ def _scale(moments: Moments, items: Indices, keys: Floats) -> Scale:
         matrix[np.ix_(items, items)] * np.outer(keys, keys)
         for matrix in (moments.covariance, moments.correlation)
     )
-    own, with_all = covariance.diagonal(), covariance.sum(axis=0)
-    rest = covariance.sum() - 2 * with_all + own
+    # Summed over the others: a total less one item can lose all its digits to a large one.
+    own, others = covariance.diagonal(), 1 - np.eye(count)
+    rest = (others @ covariance * others).sum(axis=1)
+    rest = np.where(rest > 0, rest, nan)
     omega, without = nan, unknown
     if count > 2:
         start = np.abs(correlation - np.eye(count)).max(axis=1)
         single = least_squares(correlation, 1, start).loadings
         omega = single.sum() ** 2 / (single.sum() ** 2 + np.maximum(1 - single**2, 0).sum())
-        without = (count - 1) / (count - 2) * (1 - (own.sum() - own) / rest)
+        without = (count - 1) / (count - 2) * (1 - others @ own / rest)
     alpha, standardised = (
         float(count / (count - 1) * (1 - matrix.trace() / matrix.sum()))
         for matrix in (covariance, correlation)
     )
-    with_rest = (with_all - own) / np.sqrt(own * np.where(rest > 0, rest, nan))
+    with_rest = (covariance * others).sum(axis=1) / np.sqrt(own * rest)
     return Scale(items, keys < 0, alpha, standardised, float(omega), with_rest, without)

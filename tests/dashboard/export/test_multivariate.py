@@ -162,6 +162,13 @@ def test_a_model_without_degrees_of_freedom_claims_no_test():
     assert "RMSEA" not in paragraph(lab)
 
 
+def test_alpha_without_an_item_does_not_depend_on_its_units(tmp_path):
+    frame = load("holzinger_swineford").frame()[["x4", "x5", "x6"]]
+    lab = opened("factor", saved(frame * [1e10, 1, 1], tmp_path, index=False), show="scales")
+    alpha = 2 * (1 - frame[["x5", "x6"]].var().sum() / (frame["x5"] + frame["x6"]).var())
+    assert exported(lab, "table_items", index_col=0)["α without it"]["x4"] == pytest.approx(alpha)
+
+
 def test_the_canonical_tests_are_those_of_r():
     lab = opened("cca", data="lifecyclesavings", show="chance")
     pairs = exported(lab, "pairs")
