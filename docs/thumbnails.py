@@ -12,7 +12,7 @@ WIDTH, HEIGHT, MOST_POINTS = 320, 190, 150
 FOLDER = Path(__file__).parents[1] / "assets" / "pictures"
 # Each lab's settings, and which of the view's plots is drawn.
 SCENES = {
-    "density": ("data=faithful&show=histogram&bin_width=0.25&shown=12", 0),
+    "density": ("data=sim-mixture&n=30&bandwidth=0.28", 0),
     "density-2d": ("data=faithful", 0),
     "local": ("data=mcycle&span=0.25&probe=27&bands=false", 0),
     "splines": ("data=sim-sine&n=90&knots=6", 1),
@@ -29,7 +29,9 @@ SCENES = {
 
 def pixels(plot, x, y):
     x, y = np.broadcast_arrays(*np.atleast_1d(x, y))
-    places = np.column_stack([WIDTH * plot.x.share(x), HEIGHT * (1 - plot.y.share(y))])
+    across = WIDTH / 2 + (plot.x.share(x) - 0.5) * (1.2 * HEIGHT if plot.square else WIDTH)
+    down = HEIGHT / 2 - (plot.y.share(y) - 0.5) * (1.2 if plot.square else 1) * HEIGHT
+    places = np.column_stack([across, down])
     return places.clip(-WIDTH, 2 * WIDTH).round()
 
 
@@ -46,9 +48,11 @@ def path(places, every=1):
     return "".join(words)
 
 
-def woven(*rows):
-    columns = np.broadcast_arrays(*np.atleast_1d(*rows, np.nan))
-    return np.ravel(columns, order="F")
+def strokes(plot, *corners):
+    """A path through the corners, each an x and a y, for every row of them."""
+    flat = np.broadcast_arrays(*np.atleast_1d(*(part for pair in corners for part in pair), np.nan))
+    x, y = (np.ravel([*flat[axis:-1:2], flat[-1]], order="F") for axis in (0, 1))
+    return path(pixels(plot, x, y))
 
 
 def stroked(d, role, width=None, colour=None, opacity=None):
@@ -85,16 +89,13 @@ def drawn(plot, mark):
         case marks.Region():
             return filled(path(pixels(plot, mark.x, mark.y), 4), role, role.fill)
         case marks.Segments():
-            return stroked(
-                path(pixels(plot, woven(mark.x0, mark.x1), woven(mark.y0, mark.y1))), role
-            )
+            return stroked(strokes(plot, (mark.x0, mark.y0), (mark.x1, mark.y1)), role)
         case marks.Rules():
-            x, y = np.broadcast_arrays(np.atleast_1d(mark.x), plot.y.low)
-            return stroked(path(pixels(plot, woven(x, x), woven(y, plot.y.high))), role)
+            return stroked(strokes(plot, (mark.x, plot.y.low), (mark.x, plot.y.high)), role)
         case marks.Bars():
-            x = woven(mark.left, mark.left, mark.right, mark.right + 0 * np.asarray(mark.top))
-            y = woven(mark.bottom, mark.top, mark.top, mark.bottom + 0 * np.asarray(mark.left))
-            return filled(path(pixels(plot, x, y)), role, role.solid)
+            up, down = (mark.bottom, mark.top), (mark.top, mark.bottom)
+            corners = [(mark.left, y) for y in up] + [(mark.right, y) for y in down]
+            return filled(strokes(plot, *corners), role, role.solid)
     return ""
 
 

@@ -89,9 +89,11 @@ def _numbers(lab: Lab) -> Iterator[File]:
     own = [(table, _printable(table)) for table in (lab.record.tables(lab) if lab.record else ())]
     curves = list(filter(None, map(tables.drawn, view.plots)))
     summary, rows = cache(partial(tables.summary, lab)), partial(tables.rows, lab)
+    has_rows = lab.reads_table and not lab.table.is_matrix
 
     def workbook() -> bytes:
-        every = [summary(), *(table for table, _ in (*on_screen, *own)), rows(), *curves]
+        by_row = [rows()] if has_rows else []
+        every = [summary(), *(table for table, _ in (*on_screen, *own)), *by_row, *curves]
         return as_xlsx(every, [lab.title, paragraph(lab) if lab.record else "", view.reading])
 
     yield File("numbers.xlsx", "Numbers", "All of these, in one workbook", workbook)
@@ -103,7 +105,8 @@ def _numbers(lab: Lab) -> Iterator[File]:
     yield File("summary.csv", "Numbers", "Summary", lambda: as_csv(summary()))
     yield File("summary.tex", "Numbers", "Summary", lambda: as_latex(rounded(summary())))
     yield File("summary.md", "Numbers", "Summary", lambda: as_markdown(rounded(summary())))
-    yield File("rows.csv", "Numbers", tables.ROWS_TITLE, lambda: as_csv(rows()))
+    if has_rows:
+        yield File("rows.csv", "Numbers", tables.ROWS_TITLE, lambda: as_csv(rows()))
     for table in curves:
         yield File(f"{table.name}.csv", "Numbers", table.title, partial(as_csv, table))
 

@@ -11,7 +11,8 @@ from ..frame.lab import Lab
 def paragraph(lab: Lab) -> str:
     assert lab.record
     software = f"All was computed with Smoothlab {version('smoothlab')}."
-    return " ".join([_data(lab), *lab.table.remarks, _rows(lab), lab.record.methods(lab), software])
+    data = [_data(lab), *lab.table.remarks, _rows(lab)] if lab.reads_table else []
+    return " ".join([*data, lab.record.methods(lab), software])
 
 
 def _data(lab: Lab) -> str:

@@ -40,7 +40,8 @@ def _cells(lab: Lab) -> Sequence[str]:
     imports = (
         "from pprint import pprint\n\nimport numpy as np\nfrom smoothlab import datasets, engine"
     )
-    return [imports, "\n".join(_table(lab)), "\n".join(analysis), f"{results}\n{_PRINT}"]
+    table = ["\n".join(_table(lab))] if lab.reads_table else []
+    return [imports, *table, "\n".join(analysis), f"{results}\n{_PRINT}"]
 
 
 def _table(lab: Lab) -> list[str]:

@@ -36,7 +36,7 @@ def _for_csv(values: Any) -> Any:
     if cells.dtype.kind == "M":
         whole_days = (cells.dropna() == cells.dropna().dt.normalize()).all()
         return pa.array(cells).cast(pa.date32()) if whole_days else pa.array(cells)
-    if cells.dtype.kind in "iufb":
+    if cells.dtype.kind in "iufb" or pd.api.types.infer_dtype(cells) == "boolean":
         return pa.array(cells)
     words = pa.array(cells.astype(object).map(str, na_action="ignore"), pa.string())
     if cells.dtype != object:

@@ -104,6 +104,11 @@ class Lab(DataSettings):
     def idle(self) -> set[str]:
         return {*self.unused(), *self.idle_data_settings()}
 
+    @property
+    def reads_table(self) -> bool:
+        """Some views simulate their own rows, or need none."""
+        return "data" not in self.unused()
+
     def scene(self) -> Hashable:
         """The settings that decide what is plotted, not how it is fitted. Axes refit with them."""
         names = [name for name, setting in self.settings().items() if setting.refits]
@@ -175,7 +180,7 @@ class Lab(DataSettings):
 
     def data_dials(self) -> dict[str, Dial]:
         simulation = SIMULATIONS.get(self.data)
-        return {"noise": Dial(0, simulation.most_noise)} if simulation else {}
+        return {"noise": Dial(0, simulation.most_noise)} if simulation and self.reads_table else {}
 
     def all_dials(self) -> dict[str, Dial]:
         """Every slider's stretch, as far as the data let it be known."""

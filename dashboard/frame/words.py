@@ -111,7 +111,7 @@ def distance(value: float, column: Column) -> str:
     if not column.is_date:
         return figure(value)
     unit, days = next(((u, d) for u, d in _DURATIONS if value >= 2 * d), ("seconds", 1 / 86400))
-    return f"{figure(value / days)} {unit}"
+    return Abridged(f"{figure(value / days)} {unit}", value)
 
 
 def place(value: float, column: Column, span: float) -> str:

@@ -36,7 +36,7 @@ def shell(room: Mapping[str, Any], **parts: Viewable) -> pn.Template:
 
 def _home() -> str:
     lessons = list(on_offer())
-    return _HOME.render(
+    html: str = _HOME.render(
         questions=_QUESTIONS,
         labs=LABS,
         pictures=_PICTURES,
@@ -45,3 +45,4 @@ def _home() -> str:
             "Lessons": [lesson for lesson, is_own in lessons if not is_own],
         },
     )
+    return html

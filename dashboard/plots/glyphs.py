@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from bokeh.core.property.vectorization import Field
-from bokeh.models import Glyph
+from bokeh.models.glyph import Glyph
 from holoviews.plotting.bokeh import BokehRenderer
 
 from .elements import element
@@ -19,7 +19,8 @@ _AXIS = Axis("", 0, 1)
 
 def glyph_for(mark: Mark) -> Glyph:
     look = (mark.anchor,) if isinstance(mark, Labels) else ()
-    kind, properties = _drawn(type(mark), mark.role, *look)
+    shape: Any = type(mark)
+    kind, properties = _drawn(shape, mark.role, *look)
     return kind(**{name: _own(value) for name, value in properties.items()})
 
 

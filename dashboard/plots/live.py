@@ -5,7 +5,8 @@ from math import exp, log
 from typing import Any
 
 import numpy as np
-from bokeh.models import CDSView, ColumnDataSource, CustomJS, CustomJSFilter, GlyphRenderer, Range1d
+from bokeh.models import CDSView, ColumnDataSource, CustomJS, CustomJSFilter, Range1d
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
 from ... import assets
 from .elements import Columns, columns
@@ -84,7 +85,7 @@ class LivePlot:
         self._sent = [columns(mark, plot.x, plot.y) for mark in plot.marks]
         self._layers = [_layer(plot, *pair) for pair in zip(plot.marks, self._sent, strict=True)]
         self.figure: Any = framed(plot, [axis.range for axis in self._axes], self._layers)
-        self._drawn_axes = [*self.figure.below, *self.figure.left]
+        self._drawn_axes: list[Any] = [*self.figure.below, *self.figure.left]
         self.show(plot)
 
     def show(self, plot: Plot, *, refit: bool = False) -> None:

@@ -65,9 +65,9 @@ def framed(plot: Plot, ranges: Sequence[models.Range1d], layers: Sequence[Any]) 
     """A figure around its layers. Its paper is the page's, in either theme."""
     is_bare, scale = plot.x.ticks == () and not plot.x.label, _BOLD if plot.bold else 1
     across, up = (_drawn_axis(axis, scale) for axis in (plot.x, plot.y))
-    grids = [
-        models.Grid(dimension=dimension, axis=drawn, grid_line_color=theme.GRID)
-        for dimension, (axis, drawn) in enumerate(((plot.x, across), (plot.y, up)))
+    grids: list[Any] = [
+        models.Grid(dimension=1 if index else 0, axis=drawn, grid_line_color=theme.GRID)
+        for index, (axis, drawn) in enumerate(((plot.x, across), (plot.y, up)))
         if axis.ticks is None
     ]
     x_scale, y_scale = (
@@ -92,7 +92,7 @@ def framed(plot: Plot, ranges: Sequence[models.Range1d], layers: Sequence[Any]) 
         outline_line_color=None,
         background_fill_color=None,
         border_fill_color=None,
-        min_border_bottom=round(scale * (_LEFT if plot.square else _EDGE if is_bare else _BOTTOM)),
+        min_border_bottom=round(scale * _LEFT) if plot.square else _EDGE if is_bare else _BOTTOM,
         min_border_top=_EDGE,
         min_border_right=_EDGE,
         title=None,

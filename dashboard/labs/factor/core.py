@@ -12,7 +12,6 @@ from ...frame.column_settings import MOST_CHOSEN, ColumnNames
 from ...frame.data import DataName
 from ...frame.multivariate.colouring import colour_setting, first_colour
 from ...frame.multivariate.rotations import ROTATIONS
-from ...frame.multivariate.rows import RowsElsewhere
 from ...frame.named_views import ViewedLab
 from ...frame.settings import Amount, Choice, Count, Flag, SampleSize, plane_settings
 
@@ -124,10 +123,7 @@ class FactorCore(ViewedLab):
             return [] if self.cases else ["cases"]
 
     def rows(self) -> Rows:
-        rows = self.moments.rows
-        if not self.table.is_matrix:
-            return rows
-        return RowsElsewhere(np.isin(list(self.table.columns), self.columns), rows.used)
+        return self.moments.rows
 
     @cached_on("table", "columns")
     def has_blanks(self) -> bool:

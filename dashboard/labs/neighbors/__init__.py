@@ -54,6 +54,3 @@ class NeighborsLab(NeighborsCore):
     def dials(self) -> Mapping[str, Dial]:
         own = {"search": searching.dials, "build": building.dials}.get(self.show)
         return own(self) if own else {}
-
-    def data_dials(self) -> dict[str, Dial]:
-        return super().data_dials() if self.is_in_the_plane else {}

@@ -39,5 +39,9 @@ class PcaLab(PcaCore):
     def dials(self) -> Mapping[str, Dial]:
         return {"angle": idea.dial(self)} if self.show == "idea" else {}
 
+    @property
+    def reads_table(self) -> bool:
+        return bool(self.show != "kernel" or self.shape == "table")
+
     def unused(self) -> Collection[str]:
         return {*super().unused(), *(kernel.unused(self) if self.show == "kernel" else ())}

@@ -10,7 +10,6 @@ from ....engine.arrays import Floats, Indices
 from ....engine.components.kernel_pca import MOST_ROWS
 from ...frame.caching import cached_on
 from ...frame.multivariate.colouring import Colouring, by_groups
-from ...frame.multivariate.rows import RowsElsewhere
 from ...frame.named_views import NamedView
 from ...frame.view import View
 from ...frame.words import percent
@@ -60,9 +59,7 @@ def embedding(lab: PcaCore) -> engine.Embedding:
 
 
 def rows_used(lab: PcaCore) -> Rows:
-    if lab.shape == "table":
-        return linear(lab).rows
-    return RowsElsewhere(np.zeros(lab.table.rows, dtype=bool), MOST_ROWS)
+    return linear(lab).rows
 
 
 def row_numbers(lab: PcaCore) -> Indices:

@@ -114,7 +114,7 @@ def _kernel(lab: PcaCore) -> str:
     return paragraph(
         _decomposition(lab, list(lab.columns))
         if lab.shape == "table"
-        else f"Those rows did not come from these data: they were simulated, with a fixed seed, on "
+        else f"The {used} rows were simulated, with a fixed seed, on "
         f"{_SHAPES[lab.shape]}. Principal components of their covariance matrix were found.",
         f"Kernel PCA of the same columns used {how}.",
         f"It took {taken} of the rows, evenly spaced in the order of their first linear score."

@@ -110,7 +110,6 @@ def _kernel(lab: PcaCore) -> list[str]:
     else:
         shape = "rings" if lab.shape == "rings" else "swiss_roll"
         lines = [
-            "# A simulated shape stands in for the table.",
             f"points, hidden = engine.{shape}({MOST_ROWS}, seed={kernel.SEED})",
             "pca = engine.pca(points, standardize=False)",
         ]

@@ -39,7 +39,9 @@ def in_each_view(lab):
 
 
 def assert_within(part, whole, path):
-    if isinstance(part, dict):
+    if part is None:
+        assert whole is None, path
+    elif isinstance(part, dict):
         assert part and part.keys() <= whole.keys(), path
         for name in part:
             assert_within(part[name], whole[name], f"{path}.{name}")
@@ -119,9 +121,13 @@ def test_odd_names_stay_text_in_every_file_of_every_view(key, odd_file):
             re.fullmatch(r"[a-z_\d-]+\.[a-z]+", n) for n in files
         )
         assert_script_repeats(lab)
+        if not lab.reads_table:
+            assert "rows.csv" not in files
+            continue
         in_use = [name for names in lab.column_settings().values() for name in names]
         assert any(f"“{name}”" in files["methods.txt"].make() for name in in_use)
         json.loads(files["analysis.ipynb"].make())
+        assert seen or "<b>x" not in files["view.html"].make()
 
         rows = pd.read_csv(io.BytesIO(files["rows.csv"].content()))
         assert list(rows.columns[1:8]) == [f"'{name}" if name[0] == "=" else name for name in ODD]

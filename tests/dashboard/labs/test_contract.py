@@ -34,7 +34,7 @@ MAIN = {
     "pca": ("components", "1", ["drawn", "result"]),
     "factor": ("angle", "20", ["result"]),
     "cca": ("pair", "1", []),
-    "manova": ("separation", "1", ["colours", "places", "result", "spreads", "table"]),
+    "manova": ("separation", "1", ["colours", "given", "places", "result", "spreads", "table"]),
     "neighbors": ("k", "3", []),
 }
 
