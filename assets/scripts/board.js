@@ -33,6 +33,11 @@ function tabs({ setting, shown, tabs }) {
   return tabs.length ? [h("div", { role: "tablist", "aria-label": "Views" }, ...tabs.map(tab))] : [];
 }
 
+// On a phone the tabs scroll sideways.
+function centre(tab) {
+  tab?.parentElement.scrollTo(tab.offsetLeft - (tab.parentElement.clientWidth - tab.offsetWidth) / 2, 0);
+}
+
 // A table keeps its scroll through a change, unless another of its rows gets picked.
 function sheet({ name, picked }, parent) {
   const title = h("h2");
@@ -63,6 +68,7 @@ function stage(figures, ...others) {
     board.classList.toggle("on-data", Boolean(key));
     const back = key ? [offer([`Back to ${title}`, { kind: "lab", key }])] : [];
     refill(lead, h("h1", {}, heading.title), ...tabs(heading), h("p", {}, heading.lead), ...back);
+    requestAnimationFrame(() => centre(lead.querySelector("[aria-selected=true]")));
   });
   follow("grid", (grid) => cards.style.setProperty("--layout", grid));
   follow("captions", (captions) => {

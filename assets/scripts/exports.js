@@ -11,7 +11,7 @@ function exportDialog(opener, model) {
   const dialog = sheetDialog("Export", body);
   const button = (title, form, onclick) =>
     h("button", { className: "button", value: `${title} ${form}`, "aria-label": `${title}, as ${form}`, onclick }, form);
-  const line = (title, buttons) => h("li", {}, h("span", { title }, title), ...buttons);
+  const line = (title, buttons) => h("li", {}, h("span", {}, title), ...buttons);
   const section = (title, ...children) => h("div", { "data-section": title }, h("h3", {}, title), ...children);
 
   function lines(files, wanted) {

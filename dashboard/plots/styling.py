@@ -12,7 +12,7 @@ from ... import assets
 from . import theme
 from .marks import Axis, Mark, Plot, Points
 
-_LEFT, _BOTTOM, _EDGE = 78, 52, 8
+_LEFT, _BOTTOM, _EDGE = 66, 52, 8
 _TITLE, _CHARACTER = 32, 7
 
 _TICK_LABEL = assets.read("scripts/tick_label.js")
