@@ -20,6 +20,7 @@ function fillFooter(loaded) {
     const { tex2svg } = await typesetter;
     formula.ariaLabel = tex;
     formula.replaceChildren(tex && tex2svg(tex, { display: true }).firstChild);
+    formula.firstElementChild?.setAttribute("aria-hidden", true);
   });
   follow("notes", (list) => {
     const items = () => list.map(([tone, text, offers]) => h("li", { className: tone }, text, ...offers.map(offer)));

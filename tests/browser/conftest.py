@@ -56,12 +56,23 @@ def running(command, folder):
         process.wait()
 
 
+def cannot_run(message):
+    (pytest.fail if os.environ.get("SMOOTHLAB_REQUIRE_BROWSER") else pytest.skip)(message)
+
+
+@pytest.fixture(scope="session")
+def axe():
+    if not (path := Path(sys.prefix, "node_modules/axe-core/axe.min.js")).exists():
+        cannot_run(f"No axe-core. Run `npm install --no-save --prefix {sys.prefix} axe-core@4`.")
+    return path.read_text("utf-8")
+
+
 @pytest.fixture(scope="session")
 def browser():
     path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
     if path is None:
         message = "No Chromium on PATH. Install one, on Debian with `apt-get install chromium`."
-        (pytest.fail if os.environ.get("SMOOTHLAB_REQUIRE_BROWSER") else pytest.skip)(message)
+        cannot_run(message)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
@@ -75,15 +86,15 @@ def server(browser, tmp_path_factory):
 @pytest.fixture
 def start_server(browser, tmp_path):
     """Run another server command for one test."""
-    return lambda command=SERVE: running(command, tmp_path)
+    return lambda command=SERVE, options=(): running([*command, *options], tmp_path)
 
 
 class Visitor:
     """One browser tab, used as a person would use it."""
 
-    def __init__(self, browser, url):
+    def __init__(self, browser, url, **device):
         self.url, self.faults = url, []
-        self.page = page = browser.new_page(viewport={"width": 1366, "height": 768})
+        self.page = page = browser.new_page(**{"viewport": {"width": 1366, "height": 768}} | device)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda m: m.type in ("error", "warning") and self.faults.append(m.text))
         page.route(self._is_outside, self._refuse)
@@ -229,8 +240,8 @@ def new_visitor(browser, server):
     visitors = []
     server.new_log()
 
-    def make(url=server.url):
-        visitors.append(Visitor(browser, url))
+    def make(url=server.url, **device):
+        visitors.append(Visitor(browser, url, **device))
         return visitors[-1]
 
     yield make

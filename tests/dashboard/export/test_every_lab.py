@@ -39,8 +39,8 @@ def in_each_view(lab):
 
 
 def assert_within(part, whole, path):
-    if part is None:
-        assert whole is None, path
+    if part is None or isinstance(part, str | bool):
+        assert part == whole, path
     elif isinstance(part, dict):
         assert part and part.keys() <= whole.keys(), path
         for name in part:

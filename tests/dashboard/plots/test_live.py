@@ -98,7 +98,7 @@ def test_timestamps_keep_their_digits():
 
 
 def test_a_fresh_object_carries_its_title_literally():
-    assert hv.render(to_holoviews(line([0, 1], 1)), backend="bokeh").title.text == "a{b}"
+    assert hv.render(to_holoviews(line([0, 1], 1)), backend="bokeh").title.text.text == "a{b}"
 
 
 def test_a_dropped_figure_is_freed():

@@ -1,0 +1,136 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from smoothlab.dashboard.cli import main
+from smoothlab.dashboard.lessons.checking import mistakes_of
+from smoothlab.dashboard.lessons.expressions import evaluate
+from smoothlab.dashboard.lessons.library import BUILT_IN, files_in, lesson_at, on_offer
+from smoothlab.dashboard.lessons.reading import read_lesson
+from smoothlab.dashboard.page.room import Room
+from smoothlab.engine import Refusal
+
+HEAD = "version: 1\ntitle: T\n\n## One\nlink: ?lab=density&data=faithful&bandwidth=0.3\n"
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    monkeypatch.setenv("SMOOTHLAB_COURSE", str(tmp_path))
+    return tmp_path
+
+
+@pytest.mark.parametrize("path", files_in(BUILT_IN), ids=lambda path: path.name)
+def test_every_claim_of_a_built_in_lesson_holds(path):
+    lesson = lesson_at(path)
+    assert [str(mistake) for mistake in mistakes_of(lesson)] == []
+    assert lesson.about and all(
+        any(step.get(key) for step in lesson.steps) for key in ("ask", "task")
+    )
+
+
+def test_the_lesson_in_the_guide_has_no_mistake():
+    guide = (Path(__file__).parents[3] / "docs/teaching.md").read_text("utf-8")
+    lesson = read_lesson(re.search(r"```\n(version: 1.*?)```", guide, re.S)[1].encode(), "f")
+    assert len(lesson.steps) == 2 and mistakes_of(lesson) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("title: T\n## One\n", 1, "starts with “version: 1”"),
+        ("version: 2\ntitle: T\n", 1, "up to version 1"),
+        ("version: 1\ntitle: T\n## One\nText\n", 3, "needs a “link:”"),
+        (HEAD + "exlpain: x\n", 6, "no key “exlpain”"),
+        (HEAD + "ask: Why?\n", 6, "needs “choice” and “explain”"),
+        (HEAD + "\nOne\n\n\nand {bandwith}\n", 10, "no “bandwith” here"),
+        (HEAD + "\nA {curve.x} list\n", 7, "not one number"),
+        (HEAD + "\n2 * 3\n", 7, "never closed"),
+        (HEAD + "claim: bandwidth > 1\n", 6, "finds this false"),
+        (HEAD + "claim: bandwidth\n", 6, "not a single condition"),
+        (HEAD + "controls: span\n", 6, "no control “span”"),
+        (HEAD + "## Two\nset: bandwidth=-1\n", 7, "bandwidth must be"),
+        (HEAD + "## Two\nset: data=upload\n", 7, "cannot use an uploaded file"),
+        (HEAD + "## Two\nlink: ?lab=pca&components=11\n", 7, "10 components"),
+        (HEAD + "ask: ?\nchoice: a\nchoice: b\nexplain: x\n", 6, "Exactly one choice"),
+        (HEAD + "task: x\ngoal: now.n > 1\nsolution: bandwidth=1\nexplain: x\n", 7, "met before"),
+        (
+            HEAD + "task: x\ngoal: now.n < 1\nsolution: bandwidth=1\nexplain: x\n",
+            7,
+            "does not meet",
+        ),
+        (HEAD + "\ncaf\udce9\n", 7, "not UTF-8"),
+    ],
+)
+def test_check_names_the_file_and_the_line(course, capsys, text, line, cause):
+    (course / "a.lesson").write_bytes(text.encode(errors="surrogateescape"))
+    assert main(["check", str(course)]) == 1
+    mistake, total = capsys.readouterr().out.splitlines()
+    assert mistake.startswith(f"{course / 'a.lesson'}:{line}: ") and cause in mistake
+    assert total == "1 mistake in 1 lesson and 0 tables."
+
+
+def test_a_lesson_as_windows_saves_it_reads_the_same():
+    plain, saved = (
+        read_lesson(text, "f")
+        for text in (HEAD.encode(), HEAD.replace("\n", " \r\n").encode("utf-8-sig"))
+    )
+    assert saved.steps == plain.steps
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "__import__('os')",
+        "a.__class__",
+        "a.tolist()",
+        "(lambda: 1)()",
+        "[x for x in a]",
+        "'a' * 10**9",
+        "abs(a, a)",
+        "f'{a}'",
+        "(b := 1)",
+        "a[0]",
+        "-" * 300 + "1" + "(",
+    ],
+)
+def test_an_expression_cannot_run_code(text):
+    with pytest.raises(Refusal):
+        evaluate(text, {"a": np.array([1.0, 2])})
+
+
+def test_a_huge_power_is_only_infinite():
+    assert evaluate("9**9**9**9", {}) == np.inf
+
+
+def test_a_course_comes_first_and_an_edit_shows_at_once(course):
+    (path := course / "10-Zebra stripes.lesson").write_text(HEAD)
+    (course / "9-yak.lesson").write_text(HEAD)
+    assert [(lesson.name, own) for lesson, own in on_offer()][:3] == [
+        ("yak", True),
+        ("zebra-stripes", True),
+        ("kernels", False),
+    ]
+    path.write_text(HEAD + "\nNew words\n")
+    room = Room()
+    assert room.open_link("?lesson=zebra-stripes") == []
+    assert room.sitting.panel()["text"] == [[("", "New words")]]
+
+
+def test_a_task_is_not_met_on_other_data():
+    room = Room()
+    room.open_link("?lesson=kernels.5")
+    for fields, verdict in [
+        ({}, "missed"),
+        ({"bandwidth": ["1"]}, "met"),
+        ({"data": ["sim-normal"]}, "elsewhere"),
+    ]:
+        assert not fields or room.visit.change(fields) == []
+        room.sitting.check(room.visit.lab)
+        assert room.sitting.panel()["verdict"][0] == verdict
+
+
+def test_run_takes_the_link_of_a_step(capsys):
+    assert main(["run", "/?v=1&lesson=kernels.4"]) == 0
+    assert '"data": "faithful"' in capsys.readouterr().out

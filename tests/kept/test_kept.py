@@ -1,0 +1,60 @@
+"""Links and lessons that users have stored."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from smoothlab.dashboard.export.tables import summary
+from smoothlab.dashboard.frame.link import Link
+from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.lessons.checking import mistakes_in
+from smoothlab.dashboard.lessons.library import place_named
+from smoothlab.dashboard.lessons.staging import Staged
+from smoothlab.dashboard.page.room import Room
+
+FOLDER = Path(__file__).parent
+LINKS, DEFAULTS = (
+    json.loads((FOLDER / f"{name}.json").read_text("utf-8")) for name in ("links", "defaults")
+)
+
+
+@pytest.mark.parametrize("link", LINKS)
+def test_a_link_gives_the_numbers_that_it_gave(link):
+    room = Room()
+    assert room.open_link(link) == []
+    (_, names), (_, values) = summary(room.visit.lab).columns
+    found = dict(zip(names, values, strict=True))
+    for name, kept in LINKS[link].items():
+        assert found[name] == (kept if isinstance(kept, str) else pytest.approx(kept, rel=2e-3))
+    asked, opened = vars(Link.of(link)), vars(Link.of(room.query))
+    assert all(opened[part] == asked[part] for part in asked if asked[part] and part != "fields")
+
+
+@pytest.mark.parametrize("key", DEFAULTS)
+def test_a_short_link_means_what_it_meant(key):
+    lab = LABS[key]()
+    assert lab.apply(Link.of(f"?v=1&lab={key}").fields) == []
+    settings, now = lab.settings(), lab.param.values()
+    spelled = {
+        name: None if now[name] is None else settings[name].spell(now[name])
+        for name in DEFAULTS[key]
+    }
+    assert spelled == DEFAULTS[key]
+
+
+def test_a_link_from_a_later_release_says_so():
+    with pytest.raises(ValueError, match="of version “2”.*Use a newer release"):
+        Room().open_link("?v=2&lab=density")
+
+
+def test_the_lesson(monkeypatch):
+    monkeypatch.setenv("SMOOTHLAB_COURSE", str(FOLDER / "course"))
+    assert list(mistakes_in(FOLDER / "course")) == []
+    staged = Staged(*place_named("window.3"))
+    first, second = staged.prose(*staged.step.every("text"))
+    assert first[1] == ("em", "flow") and second == [("", "A second paragraph.")]
+    assert "".join(text for _, text in first) == (
+        "The flow of 12 rivers, as <b>text</b> in {braces}, peaks near 12. note: this line is text "
+        "too, and Silverman gives 2.80."
+    )
