@@ -5,7 +5,7 @@ raises `Refusal`; what needs care carries a `Notice`.
 """
 
 from .additive.backfitting import Backfitting
-from .additive.bandwidths import choose_bandwidths
+from .additive.bandwidths import choose_bandwidths, scaled_bandwidths
 from .additive.effects import MarginalEffect, marginal_effects
 from .additive.fit import AdditiveFit, TermCurve
 from .additive.inputs import Inputs, Variable
@@ -84,6 +84,7 @@ from .smoothers.diagnostics import Autocorrelation, autocorrelation, long_gaps
 from .smoothers.folds import Folds
 from .smoothers.linear import EquivalentKernel, Family, Fit, Smoother
 from .smoothers.local import LocalPolynomial, Loess, Window
+from .smoothers.matching import DfMatcher
 from .smoothers.neighbours import NearestNeighbours
 from .smoothers.polynomial import GlobalPolynomial
 from .smoothers.regression_spline import RegressionSpline
@@ -133,6 +134,7 @@ __all__ = [
     "Density",
     "DensityRisk",
     "DfCurve",
+    "DfMatcher",
     "Digits",
     "Effect",
     "Eigenbasis",
@@ -292,6 +294,7 @@ __all__ = [
     "rotated",
     "rows_needed",
     "rule_scatter",
+    "scaled_bandwidths",
     "scales",
     "shuffles",
     "standardise",

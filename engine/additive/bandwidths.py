@@ -16,7 +16,9 @@ _NARROWEST, _WIDEST, _LEAST_LEAK = 0.004, 100, 1e-4
 _MOST_STEPS = 25
 
 
-def scaled(inputs: Inputs, bandwidths: Mapping[str, float], factor: float) -> dict[str, float]:
+def scaled_bandwidths(
+    inputs: Inputs, bandwidths: Mapping[str, float], factor: float
+) -> dict[str, float]:
     """Those of numbers times the factor, and those of categories times its square."""
     return {
         name: min(h * factor**2, most_leak(inputs[name])) if inputs[name].labels else h * factor
@@ -39,13 +41,13 @@ def choose_bandwidths(
         return float(np.log(KernelRegression(inputs, bandwidths, degree, rows).loo / total + 1e-12))
 
     common = minimise(
-        lambda factor: score(scaled(inputs, spreads, factor)),
+        lambda factor: score(scaled_bandwidths(inputs, spreads, factor)),
         0.02,
         20,
         name="bandwidths",
         widen=False,
     )
-    found = scaled(inputs, spreads, common.best)
+    found = scaled_bandwidths(inputs, spreads, common.best)
     if each and len(variables) > 1:
         bounds = np.log(
             [(_LEAST_LEAK, 1) if v.labels else (_NARROWEST, _WIDEST) for v in variables]
@@ -68,4 +70,4 @@ def choose_bandwidths(
         )
         found = named(best.x) if best.fun < common.best_score else found
     numeric = sum(not variable.labels for variable in variables)
-    return scaled(inputs, found, (len(rows) / (n or inputs.n)) ** (1 / (4 + numeric)))
+    return scaled_bandwidths(inputs, found, (len(rows) / (n or inputs.n)) ** (1 / (4 + numeric)))

@@ -7,7 +7,7 @@ from ..arrays import Floats
 from ..progress import tracked
 from .inputs import Inputs
 
-_EFFECT_ROWS = 150
+EFFECT_ROWS = 150
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class MarginalEffect:
 
 def marginal_effects(inputs: Inputs, fitted: Callable[[Floats], Floats]) -> list[MarginalEffect]:
     """Of any fit's `at`, averaged over up to 150 rows."""
-    points, effects = inputs.matrix[inputs.sampled(_EFFECT_ROWS)], []
+    points, effects = inputs.matrix[inputs.sampled(EFFECT_ROWS)], []
 
     def mean_with(column: int, values: Floats | float) -> float:
         moved = points.copy()

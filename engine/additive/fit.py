@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit, ndtri, stdtrit
 
 from ..arrays import Floats, Indices, Mask, Result, read_only
-from ..errors import Notice
+from ..errors import Notice, Refusal, quoted
 from ..progress import tracked
 from ..rows import Rows
 from .system import Solution
@@ -61,7 +61,19 @@ class AdditiveFit(Result):
 
     def term_at(self, name: str, at: Floats) -> TermCurve:
         """The same, with categories as positions."""
-        own, functions = self.members(name), self.model.bases[name].functions(at)
+        return self._banded(name, at, self.model.bases[name].functions(at))
+
+    def contrasts(self, name: str) -> TermCurve:
+        """A linear term's slope, or each later category less the first, with 95% intervals."""
+        basis = self.model.bases[self.model.inputs[name].name]
+        if basis.kind == "smooth":
+            raise Refusal(f"{quoted(name)} has a smooth term, which has no one slope.")
+        at = basis.variable.grid(2, whole=True)
+        functions, step = basis.functions(at), at[1] - at[0]
+        return self._banded(name, at[1:], (functions[1:] - functions[0]) / step)
+
+    def _banded(self, name: str, at: Floats, functions: Floats) -> TermCurve:
+        own = self.members(name)
         values, covariance = functions @ self.solution.coefficients[own], self.solution.inverse
         sds = np.sqrt(((functions @ covariance[np.ix_(own, own)]) * functions).sum(axis=1).clip(0))
         left = self.model.inputs.n - self.df
@@ -92,11 +104,15 @@ class AdditiveFit(Result):
             return self.model.scoring.working(self.sums)
         return self.model.inputs.y - self.model.level - self.sums, np.ones(len(self.sums))
 
-    def partial_residuals(self, name: str, rows: Indices) -> Floats:
-        """What the other terms leave of some rows."""
+    def term_in_rows(self, name: str, rows: Indices | slice = slice(None)) -> Floats:
+        """What a term adds to each row used, or to some."""
         basis = self.model.bases[name]
         mixed = basis.mix @ self.solution.coefficients[self.members(name)]
-        return basis.raw(basis.variable.values[rows]) @ mixed + self.working[0][rows]
+        return basis.raw(basis.variable.values[rows]) @ mixed
+
+    def partial_residuals(self, name: str, rows: Indices | slice = slice(None)) -> Floats:
+        """What the other terms leave of those rows."""
+        return self.term_in_rows(name, rows) + self.working[0][rows]
 
     @cached_property
     def deviance(self) -> float:

@@ -50,6 +50,12 @@ class Variable(Result):
         """The median, or the commonest category."""
         return float(self.distinct[1].argmax() if self.labels else np.median(self.values))
 
+    def grid(self, size: int, *, whole: bool = False) -> Floats:
+        """Every category; or `size` even points over the bulk, or over the `whole` range."""
+        if self.labels:
+            return self.distinct[0]
+        return np.linspace(*(self.extent.whole if whole else self.extent.bulk), size)
+
     def placed(self, at: ArrayLike) -> Floats:
         """New values as this column holds them. A category goes by its label."""
         if not self.labels:

@@ -11,7 +11,7 @@ from .serial import fit_serial, seems_serial
 from .trend import Correlation, Trend, TrendFit
 from .varying import fit_variance
 
-_FEWEST_FOR_A_TREND, _FEWEST_FOR_SERIAL, _FEWEST_TO_CHOOSE = 8, 15, 30
+FEWEST_FOR_A_TREND, _FEWEST_FOR_SERIAL, FEWEST_TO_CHOOSE = 8, 15, 30
 # The gain in deviance at which serial noise is believed: the 99.9% point of chi-square.
 _CONVINCING = 10.8
 # Residuals under this share of y's variance about its line are the trend's own rounding, not noise.
@@ -36,7 +36,7 @@ def estimate_noise(x: Column, y: ArrayLike, kind: str = "auto") -> Noise:
             "measure. Choose another noise model."
         )
 
-    has_trend = len(cells) >= _FEWEST_FOR_A_TREND and np.ptp(means) > 0
+    has_trend = len(cells) >= FEWEST_FOR_A_TREND and np.ptp(means) > 0
     residuals, used = z - means[cells.of_row], float(len(cells))
     if has_trend:
         trend, own = Trend(cells, means), cells.mass.mean() / cells.mass
@@ -51,7 +51,7 @@ def estimate_noise(x: Column, y: ArrayLike, kind: str = "auto") -> Noise:
     if (
         kind == "constant"
         or not variance
-        or (kind == "auto" and (is_silent or sample.n < _FEWEST_TO_CHOOSE))
+        or (kind == "auto" and (is_silent or sample.n < FEWEST_TO_CHOOSE))
     ):
         return constant
 

@@ -11,7 +11,7 @@ from ..rows import numbers
 from ..sample import Column, Sample
 from .linear import Family, Fit
 
-_ROWS_IN_ALL_FOLDS, _MOST_TESTED = 60_000, 4000
+_ROWS_IN_ALL_FOLDS, MOST_TESTED = 60_000, 4000
 
 
 class Folds:
@@ -36,7 +36,7 @@ class Folds:
             parts = [np.flatnonzero(labels == label) for label in np.unique(labels)]
             self.count = len(parts)
         self._sample, self._y = sample, response
-        self._tested = [part[:_MOST_TESTED] for part in parts]
+        self._tested = [part[:MOST_TESTED] for part in parts]
         kept = [np.isin(np.arange(sample.n), part, invert=True) for part in parts]
         self._training = [(sample.subset(rows), response[rows]) for rows in kept]
 

@@ -116,6 +116,8 @@ class Smoother(ABC, Generic[_Family]):
     """A linear map from y to a curve. It has never seen y."""
 
     notices: tuple[Notice, ...] = ()
+    shares_work = False
+    """Whether close values of x share a knot or an anchor, as they may in a large sample."""
 
     def __init__(self, family: _Family, sample: Sample) -> None:
         self.family = family

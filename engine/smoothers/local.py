@@ -183,6 +183,7 @@ class LocalSmoother(Smoother[LocalFamily]):
         if len(sample.values) > EXACT_POINTS and self._kernel(self._kernel.reach) < 1e-9:
             spacing = self._positive(widths) * self._kernel.sd / _ANCHORS_PER_SD
             self._anchors = spaced_anchors(sample.values, spacing)
+            self.shares_work = len(self._anchors) < len(sample.values)
 
     def weights(self, at: ArrayLike) -> Floats:
         points, sample = as_floats(at), self.sample

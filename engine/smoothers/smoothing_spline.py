@@ -107,6 +107,7 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
         t, mass = self._scaled(sample.values), sample.mass
         self._lam = float(np.clip(family.value / sample.span**3, *_SCALED_LAM))
         self._starts = starts = _cell_starts(t, mass, self._lam)
+        self.shares_work = len(starts) < len(t)
         self._cell = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(t)))
         self._mass = np.add.reduceat(mass, starts)
         from_start = t - t[starts][self._cell]

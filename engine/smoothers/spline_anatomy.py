@@ -15,7 +15,7 @@ from .regression_spline import SplineProjection
 from .smoothing_spline import PenalisedSpline, SmoothingSpline
 from .thinned_spline import ThinnedSpline
 
-_MOST_DESIGN_ROWS, _MOST_EIGENVALUES = 3000, 60
+MOST_DESIGN_ROWS, _MOST_EIGENVALUES = 3000, 60
 # Where Silverman's (1984) kernel, exp(-|u| / √2) sin(|u| / √2 + π / 4) / 2, falls to half its peak.
 _HALF_HEIGHT = 1.4334
 
@@ -39,7 +39,7 @@ class BasisQuality(Result):
 def basis_quality(smoother: SplineProjection) -> BasisQuality:
     """On the rows used; of more than 3,000, on so many by rank."""
     sample = smoother.sample
-    design = smoother.basis(sample.ordered[evenly_picked(sample.n, _MOST_DESIGN_ROWS)])
+    design = smoother.basis(sample.ordered[evenly_picked(sample.n, MOST_DESIGN_ROWS)])
     design = design / np.abs(design).max(axis=0).clip(1e-300)
     sizes = np.linalg.svd(_unit_columns(design), compute_uv=False)
     centred = _unit_columns(np.where(np.ptp(design, axis=0) > 0, design - design.mean(axis=0), 0))

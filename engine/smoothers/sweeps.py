@@ -15,7 +15,7 @@ from ..sample import Column, Sample
 from .linear import Family, Smoother
 from .selection import Tunable
 
-_RISK_POINTS, _MOST_CURVE_ROWS, _MOST_CORRECTIONS = 150, 4000, 3
+RISK_POINTS, _MOST_CURVE_ROWS, _MOST_CORRECTIONS = 150, 4000, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ def mean_risk(
 ) -> tuple[float, float]:
     """The squared bias and the variance, averaged over the rows; of many, over 150 by rank."""
     sample = smoother.sample
-    rows = evenly_picked(2 * sample.n + 1, 2 * _RISK_POINTS + 1)[1::2] // 2
+    rows = evenly_picked(2 * sample.n + 1, 2 * RISK_POINTS + 1)[1::2] // 2
     risk = smoother.risk(truth, noise, sample.ordered[rows])
     return float(risk.squared_bias.mean()), float(risk.variance.mean())
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .... import engine
 from ....engine import Notice
-from ....engine.additive.bandwidths import SEARCHED_ROWS, scaled
+from ....engine.additive.bandwidths import SEARCHED_ROWS
 from ...frame.caching import cached_on
 from .core import AdditiveCore
 
@@ -14,32 +14,32 @@ FORMULA = (
     r"w_i = \textstyle\prod_j K_j\big(x_j, x_{ij};\, h_j\big), \qquad "
     r"\hat f(x) = \text{a weighted mean, or a weighted plane, at } x"
 )
-_MOST_ROWS, _MOST_SCORED = 25_000, 1000
+MOST_ROWS, MOST_SCORED = 25_000, 1000
 
 
 @cached_on("inputs", "degree")
 def _chosen(lab: AdditiveCore) -> dict[str, float]:
-    return engine.choose_bandwidths(lab.inputs, lab.degree, n=min(lab.inputs.n, _MOST_ROWS))
+    return engine.choose_bandwidths(lab.inputs, lab.degree, n=min(lab.inputs.n, MOST_ROWS))
 
 
 @cached_on("inputs", "degree", "widening")
 def kernel_fit(lab: AdditiveCore) -> engine.KernelRegression:
-    bandwidths = scaled(lab.inputs, _chosen(lab), lab.widening)
+    bandwidths = engine.scaled_bandwidths(lab.inputs, _chosen(lab), lab.widening)
     return engine.KernelRegression(
-        lab.inputs, bandwidths, lab.degree, lab.inputs.sampled(_MOST_ROWS)
+        lab.inputs, bandwidths, lab.degree, lab.inputs.sampled(MOST_ROWS)
     )
 
 
 @cached_on("inputs", "degree", "widening")
 def _kernel_error(lab: AdditiveCore) -> float:
-    rows = lab.inputs.sampled(_MOST_SCORED)
+    rows = lab.inputs.sampled(MOST_SCORED)
     return lab.inputs.squared_error(rows, kernel_fit(lab).held_out(np.arange(len(rows))))
 
 
 @cached_on("result", "degree", "widening")
 def errors(lab: AdditiveCore) -> dict[str, float]:
     """By leave-one-out, on the same rows."""
-    rows = lab.inputs.sampled(_MOST_SCORED)
+    rows = lab.inputs.sampled(MOST_SCORED)
     additive = lab.inputs.squared_error(rows, lab.result.held_out(rows))
     return {"additive": additive, "kernel": _kernel_error(lab)}
 
@@ -52,6 +52,6 @@ def notices(lab: AdditiveCore) -> Sequence[Notice]:
     if (n := lab.inputs.n) <= 2 * SEARCHED_ROWS:
         return []
     message = f"The bandwidths are searched on {SEARCHED_ROWS} rows, and scaled."
-    message += f" The errors are of {_MOST_SCORED:,} rows." * (n > _MOST_SCORED)
-    message += f" The kernel fit uses {_MOST_ROWS:,}." * (n > _MOST_ROWS)
+    message += f" The errors are of {MOST_SCORED:,} rows." * (n > MOST_SCORED)
+    message += f" The kernel fit uses {MOST_ROWS:,}." * (n > MOST_ROWS)
     return [Notice("sampled", message)]

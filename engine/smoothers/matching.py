@@ -1,0 +1,54 @@
+"""Different families brought to one df, so that they can be compared."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from ..errors import Refusal
+from ..progress import tracked
+from ..sample import Column, Sample
+from .linear import Family, Smoother
+from .polynomial import GlobalPolynomial
+from .regression_spline import RegressionSpline
+from .selection import Tunable
+from .sweeps import DfCurve
+
+_MOST_MISS = 0.1
+
+
+class DfMatcher:
+    """Smoothers of a wanted df on one x. Each family's `DfCurve` is kept for the next df.
+
+    >>> DfMatcher(range(50)).smoother(RegressionSpline(), 8).family.knots
+    4
+    """
+
+    def __init__(self, x: Column) -> None:
+        self._sample = Sample.of(x)
+        self._curves: dict[Tunable, DfCurve | None] = {}
+
+    def smoother(self, family: Tunable, df: float) -> Smoother[Family]:
+        """Within 1% of that df, or as near as the family's steps allow."""
+        if curve := self._curve(family):
+            return curve.smoother(df)
+        return family.with_df(self._sample, df).bind(self._sample)
+
+    def smoothers(self, families: Mapping[str, Tunable], df: float) -> dict[str, Smoother[Family]]:
+        """Those that these x allow, and that come within 1 or within 10% of the df."""
+        found = {}
+        for name in tracked(families, "Matching the degrees of freedom"):
+            with suppress(Refusal):
+                smoother = self.smoother(families[name], df)
+                if not abs(smoother.df - df) > max(_MOST_MISS * df, 1):
+                    found[name] = smoother
+        return found
+
+    def _curve(self, family: Tunable) -> DfCurve | None:
+        """None if a formula gives the df, or if these x refuse a part of the family's range."""
+        if isinstance(family, RegressionSpline | GlobalPolynomial):
+            return None
+        if family not in self._curves:
+            try:
+                self._curves[family] = DfCurve(family, self._sample)
+            except Refusal:
+                self._curves[family] = None
+        return self._curves[family]
