@@ -70,12 +70,16 @@ class SmootherLab(Lab):
         truth = self.table.truth
         return truth if isinstance(truth, KnownCurve) and (self.x, self.y) == ("x", "y") else None
 
+    @property
+    def has_weights(self) -> bool:
+        return bool(self.weights) and not self.truth
+
     @cached_on("table", "x", "y", "weights")
     def pairs(self) -> Pairs:
         x, y = self.column(self.x), self.column(self.y)
         if x is y:
             raise Refusal(f"x and y are both {quoted(x.name)}. Choose two different columns.")
-        weights = self.column(self.weights).values if self.weights and not self.truth else None
+        weights = self.column(self.weights).values if self.has_weights else None
         given = Sample(x.values, weights, name=x.name, weights_name=self.weights)
         sample, response = given.paired_with(y.values, y.name)
         require_variation([response], [y.name])
@@ -143,7 +147,7 @@ class SmootherLab(Lab):
         return curve.y[(curve.x >= axis.low) & (curve.x <= axis.high) & ~np.isnan(curve.y)]
 
     def _weightless(self) -> list[Notice]:
-        if not self.weights or self.truth:
+        if not self.has_weights:
             return []
         count = int(np.count_nonzero(self.column(self.weights).values == 0))
         message = f"A weight of 0 counts as a blank, which leaves out {counted(count, 'row')}."

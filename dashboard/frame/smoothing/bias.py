@@ -15,7 +15,7 @@ from ..words import degrees, figure
 from .lab import TunedLab
 from .plots import along_parameter
 
-_POINTS = 200
+POINTS = 200
 _FORMULA = (
     r"\mathrm{bias} = \displaystyle\sum_i \ell_i(x) f(x_i) - f(x) \qquad "
     r"\mathrm{variance} = \boldsymbol\ell(x)^{\top} C\, \boldsymbol\ell(x) \qquad "
@@ -24,20 +24,20 @@ _FORMULA = (
 
 
 @cached_on("result")
-def _risk(lab: TunedLab) -> tuple[engine.PointwiseRisk, tuple[float, float]]:
+def exact_risk(lab: TunedLab) -> tuple[engine.PointwiseRisk, tuple[float, float]]:
     """Along x, and its two parts averaged over the rows."""
     smoother, truth, noise = lab.result.smoother, lab.known_truth, lab.true_noise
-    grid = np.linspace(*lab.pairs.sample.extent.whole, _POINTS)
+    grid = np.linspace(*lab.pairs.sample.extent.whole, POINTS)
     return smoother.risk(truth, noise, grid), engine.mean_risk(smoother, truth, noise)
 
 
 @cached_on("pairs", "base")
-def _sweep(lab: TunedLab) -> engine.RiskSweep:
+def swept_risk(lab: TunedLab) -> engine.RiskSweep:
     return engine.risk_sweep(lab.base, lab.pairs.sample, lab.known_truth, lab.true_noise)
 
 
 def _draw(lab: TunedLab) -> View:
-    (risk, (squared_bias, variance)), sweep, x = _risk(lab), _sweep(lab), lab.x_axis()
+    (risk, (squared_bias, variance)), sweep, x = exact_risk(lab), swept_risk(lab), lab.x_axis()
     spread = Band(theme.SPREAD, *closed_band(risk.at, *risk.band), label="± 1 sd")
     mean = Line(theme.BIAS, risk.at, risk.mean, label="Mean over all noise")
     along = [
@@ -67,7 +67,7 @@ def _draw(lab: TunedLab) -> View:
 
 
 def _sweep_plot(lab: TunedLab, mse: float) -> Plot:
-    sweep = _sweep(lab)
+    sweep = swept_risk(lab)
     (places, now, x), least = along_parameter(lab, sweep.values, sweep.df), sweep.mse[sweep.best]
     # Without noise there is no variance, and a log axis has no place for 0.
     floor = 1e-9 * np.nanmax(sweep.mse)
@@ -91,12 +91,13 @@ def _sweep_plot(lab: TunedLab, mse: float) -> Plot:
 
 
 def _numbers(lab: TunedLab) -> Mapping[str, object]:
-    (risk, (squared_bias, variance)), sweep = _risk(lab), _sweep(lab)
+    (risk, (squared_bias, variance)), sweep = exact_risk(lab), swept_risk(lab)
     return {
         "risk": {
             "mse": squared_bias + variance,
             "squared_bias": squared_bias,
             "variance": variance,
+            "least": {"df": sweep.df[sweep.best], "mse": sweep.mse[sweep.best]},
             "curve": {
                 "x": risk.at,
                 "truth": risk.truth,

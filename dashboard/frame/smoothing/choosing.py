@@ -32,7 +32,15 @@ def _draw(lab: TunedLab) -> View:
     ]
     header = ["Criterion", lab.base.label.removeprefix("number of "), "df", "Error"]
     sheet = Sheet(
-        "table", "Click a criterion to use it", header, rows, (), lab.native, rules, lab.rule
+        "table",
+        "Click a criterion to use it",
+        header,
+        rows,
+        (),
+        lab.native,
+        rules,
+        lab.rule,
+        caption="The choice of each criterion",
     )
     reading = lab.noise_reading() + (
         " So the automatic choice is that of GCV."

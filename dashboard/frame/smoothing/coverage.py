@@ -13,7 +13,7 @@ from ..view import View
 from ..words import percent
 from .lab import BANDED, TunedLab
 
-_POINTS, _CURVES_DRAWN = 100, 12
+POINTS, _CURVES_DRAWN = 100, 12
 # Fewer samples where each takes longer: with many rows, or with a correlation to measure.
 _MOST_SAMPLES, _MOST_SERIAL_SAMPLES, _FEWEST_SAMPLES, _ROWS_IN_ALL = 100, 40, 20, 500_000
 _FORMULA = (
@@ -22,18 +22,22 @@ _FORMULA = (
 )
 
 
+def samples_drawn(lab: TunedLab) -> int:
+    noise = lab.true_noise
+    most = _MOST_SERIAL_SAMPLES if "serial" in (noise.kind, lab.noise_model) else _MOST_SAMPLES
+    return min(max(_ROWS_IN_ALL // lab.pairs.sample.n, _FEWEST_SAMPLES), most)
+
+
 @cached_on("pairs", "noise_model", "seed")
 def _redraws(lab: TunedLab) -> engine.Redraws:
-    sample, noise = lab.pairs.sample, lab.table.noise
+    sample, noise, count = lab.pairs.sample, lab.table.noise, samples_drawn(lab)
     assert noise
-    most = _MOST_SERIAL_SAMPLES if "serial" in (noise.kind, lab.noise_model) else _MOST_SAMPLES
-    count = min(max(_ROWS_IN_ALL // sample.n, _FEWEST_SAMPLES), most)
     return engine.redraw(sample, lab.known_truth, noise, count, lab.seed, lab.noise_model)
 
 
 @cached_on("result", "noise_model", "seed", "level")
 def _coverage(lab: TunedLab) -> engine.Coverage:
-    grid = np.linspace(*lab.pairs.sample.extent.whole, _POINTS)
+    grid = np.linspace(*lab.pairs.sample.extent.whole, POINTS)
     return engine.coverage(lab.result.smoother, _redraws(lab), grid, lab.level / 100)
 
 
@@ -84,7 +88,13 @@ def _numbers(lab: TunedLab) -> Mapping[str, object]:
             "samples": len(found.curves),
             "pointwise": {"mean_curve": found.mean_held, "truth": found.truth_held},
             "simultaneous": {"mean_curve": found.whole_mean, "truth": found.whole_truth},
-            "curve": {"x": found.risk.at, "mean_curve": found.of_mean, "truth": found.of_truth},
+            "curve": {
+                "x": found.risk.at,
+                "mean_curve": found.of_mean,
+                "truth": found.of_truth,
+                "claimed_sd": found.claimed_sd,
+                "bias_in_sds": found.bias_in_sds,
+            },
         }
     }
 

@@ -153,6 +153,11 @@ class TunedLab(SmootherLab, ViewedLab):
             self.curve.x, self.curve.y
         )
 
+    @cached_on("result", "curve", "around_fit", "level")
+    def curve_bands(self) -> Bands:
+        """With no standard error interpolated, unlike those that are drawn."""
+        return self.bands_at(self.curve.x)
+
     def bands_at(self, at: Floats) -> Bands:
         return engine.bands(self.result, at, self.around_fit, self.level / 100)
 
@@ -282,10 +287,14 @@ class TunedLab(SmootherLab, ViewedLab):
         )
         with suppress(Refusal):
             numbers["sigma"] = fit.sigma
-        bands = self.bands_at(curve.x)
+        bands = self.curve_bands
         names = "standard_error", "lower", "upper", "simultaneous_lower", "simultaneous_upper"
         parts = bands.standard_error, *bands.pointwise, *bands.simultaneous
         numbers["curve"] |= dict(zip(names, parts, strict=True)) | {"noise_sd": noise.sd(curve.x)}
+        numbers["band_multiples"] = {
+            "pointwise": bands.pointwise_multiple,
+            "simultaneous": bands.simultaneous_multiple,
+        }
         if "probe" not in self.unused():
             numbers["probe"] = self._probe_numbers()
         return numbers | dict(self.views[self.show].numbers(self))
@@ -297,6 +306,7 @@ class TunedLab(SmootherLab, ViewedLab):
             x, weights = kernel.outline()
             probe |= {
                 "sum": kernel.total,
+                "negative_sum": kernel.negative_total,
                 "first_moment": kernel.first_moment,
                 "sum_of_squares": kernel.sum_of_squares,
                 "effective_rows": kernel.effective_rows,

@@ -75,7 +75,11 @@ def _numbers(lab: TunedLab) -> Mapping[str, object]:
     serial = _left(lab)[2]
     return {
         "residuals": lab.pairs.sample.as_given(lab.result.residuals),
-        "autocorrelation": {"lag": serial.lags, "correlation": serial.values},
+        "autocorrelation": {
+            "lag": serial.lags,
+            "correlation": serial.values,
+            "bound": serial.bound,
+        },
     }
 
 

@@ -26,7 +26,7 @@ def _line(lab: TunedLab) -> engine.Fit:
 
 
 @cached_on("result", "curve")
-def _derivative(lab: TunedLab) -> Floats:
+def curve_slopes(lab: TunedLab) -> Floats:
     return lab.result.derivative(lab.curve.x)
 
 
@@ -37,7 +37,7 @@ def _draw(lab: TunedLab) -> View:
         per, unit = (
             (_DAYS_A_YEAR, " a year") if lab.pairs.sample.span > _YEARLY_FROM else (1, " a day")
         )
-    slopes, straight = per * _derivative(lab), per * float(line.derivative(x[0])[0])
+    slopes, straight = per * curve_slopes(lab), per * float(line.derivative(x[0])[0])
     marks: list[Mark] = [Levels(theme.GUIDE, 0), Levels(theme.RIVAL, straight, label="The line’s")]
     seen = slopes[(x >= axis.low) & (x <= axis.high) & ~np.isnan(slopes)]
     heights = limits(0, straight, seen)
@@ -72,7 +72,7 @@ def _draw(lab: TunedLab) -> View:
 def _numbers(lab: TunedLab) -> Mapping[str, object]:
     line = _line(lab)
     return {
-        "derivative": along(lab.pairs.x, lab.curve.x) | {"slope": _derivative(lab)},
+        "derivative": along(lab.pairs.x, lab.curve.x) | {"slope": curve_slopes(lab)},
         "line": {
             "slope": line.derivative(0)[0],
             "intercept": line.predict(0)[0],

@@ -6,6 +6,7 @@ from ...frame.named_views import ViewTable, views_setting
 from ...frame.view import Dial
 from . import backfitting, effects, summary, surfaces, terms
 from .core import AdditiveCore
+from .record import RECORD
 
 VIEWS: ViewTable = {
     "terms": terms.VIEW,
@@ -22,6 +23,7 @@ class AdditiveLab(AdditiveCore):
     short_title = "Additive"
     lead = terms.VIEW.lead
 
+    record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)
 

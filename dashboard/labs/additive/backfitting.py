@@ -24,20 +24,20 @@ _TOGETHER, _FEWEST_SWEEPS_SHOWN = 4, 10
 
 
 @cached_on("result")
-def _passes(lab: AdditiveCore) -> engine.Backfitting:
+def backfitted(lab: AdditiveCore) -> engine.Backfitting:
     return engine.Backfitting(lab.result)
 
 
-def _done(lab: AdditiveCore) -> int:
-    return min(int(lab.step), _passes(lab).updates)
+def updates_done(lab: AdditiveCore) -> int:
+    return min(int(lab.step), backfitted(lab).updates)
 
 
 def dial(lab: AdditiveCore) -> Dial:
-    return Dial(0, _passes(lab).updates, _done(lab))
+    return Dial(0, backfitted(lab).updates, updates_done(lab))
 
 
 def _draw(lab: AdditiveCore) -> View:
-    passes, done, rows = _passes(lab), _done(lab), plots.some_rows(lab)
+    passes, done, rows = backfitted(lab), updates_done(lab), plots.some_rows(lab)
     sweep, turn = divmod(max(done - 1, 0), len(lab.columns))
     active = lab.columns[turn]
     left = passes.partial_residuals(active, rows, done)
@@ -91,9 +91,9 @@ def _draw(lab: AdditiveCore) -> View:
 
 
 def _changes(lab: AdditiveCore) -> Plot:
-    changes = _passes(lab).changes
+    changes = backfitted(lab).changes
     changes = np.maximum(changes, 1e-12 * changes.max() or 1e-12)
-    at, done = np.arange(1, len(changes) + 1), _done(lab) // len(lab.columns)
+    at, done = np.arange(1, len(changes) + 1), updates_done(lab) // len(lab.columns)
     marks = [
         Line(theme.GUIDE, at, changes),
         Points(theme.GUIDE, at, changes, size=6, label="To come"),
@@ -106,10 +106,10 @@ def _changes(lab: AdditiveCore) -> Plot:
 
 
 def _numbers(lab: AdditiveCore) -> Mapping[str, object]:
-    passes = _passes(lab)
-    terms = {name: passes.term(name, at, _done(lab)) for name, at in lab.grids.items()}
+    passes = backfitted(lab)
+    terms = {name: passes.term(name, at, updates_done(lab)) for name, at in lab.grids.items()}
     found = {"changes": passes.changes, "rate": passes.rate, "settled": passes.has_settled}
-    return {"backfitting": found | {"updates": _done(lab), "terms": terms}}
+    return {"backfitting": found | {"updates": updates_done(lab), "terms": terms}}
 
 
 VIEW = NamedView(

@@ -2,8 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-import numpy as np
-
 from .... import engine
 from ....engine import AdditiveFit, KnownSurface, Notice, Refusal, Rows
 from ....engine.additive.inputs import Values
@@ -12,7 +10,7 @@ from ....engine.errors import quoted
 from ...frame.caching import cached_on
 from ...frame.column_settings import PredictorNames, ResponseName
 from ...frame.data import DataName, dependence_slider
-from ...frame.far_values import far_switch, idle_far_switch, stretch
+from ...frame.far_values import far_switch, idle_far_switch
 from ...frame.lab import Fields
 from ...frame.named_views import ViewedLab
 from ...frame.report import along
@@ -22,7 +20,7 @@ from .choices import KINDS, MOST_DF, TermChoice, TermChoices
 
 ONE_TERM = ("term", "kind", "df", "lam")
 KERNEL = ("degree", "widening")
-_FIRST_PREDICTORS, _SLIDER_DF, _CURVE_POINTS = 8, 30, 120
+_FIRST_PREDICTORS, _SLIDER_DF, CURVE_POINTS = 8, 30, 120
 
 
 class AdditiveCore(ViewedLab):
@@ -138,6 +136,20 @@ class AdditiveCore(ViewedLab):
     def straight(self) -> tuple[str, ...]:
         return tuple(choice.name for choice in self.chosen("linear"))
 
+    def has_groups(self, name: str) -> bool:
+        """Whether a column's categories are the groups that the table makes of it."""
+        is_grouped = any(choice.name == name for choice in self.grouped)
+        return name in self.table.text_groups or (is_grouped and name in self.table.groupings)
+
+    def is_date(self, name: str) -> bool:
+        """Whether a predictor is fitted as dates."""
+        return not self.inputs[name].labels and self.table.column(name).is_date
+
+    def amounts(self, how: str) -> dict[str, float]:
+        """Each "df", or each "lam", that was given to a smooth term."""
+        chosen = self.chosen(how)
+        return {name: size for name, _, size in chosen if size and self.model.is_smooth(name)}
+
     @cached_on("table", "y", "columns", "grouped")
     def inputs(self) -> engine.Inputs:
         table, hows = self.table, {choice.name: choice.how for choice in self.grouped}
@@ -148,7 +160,7 @@ class AdditiveCore(ViewedLab):
 
         def values(name: str) -> Values:
             ordered = hows.get(name) == "ordered"
-            if name in table.text_groups or (name in hows and name in table.groupings):
+            if self.has_groups(name):
                 groups = table.groups(name)
                 return engine.categories(groups.codes, groups.labels, ordered=ordered)
             numbers = self.data_matrix([name])[:, 0]
@@ -162,23 +174,13 @@ class AdditiveCore(ViewedLab):
 
     @cached_on("model", "terms")
     def result(self) -> AdditiveFit:
-        df, lam = (
-            {
-                name: amount
-                for name, _, amount in self.chosen(how)
-                if amount and self.model.is_smooth(name)
-            }
-            for how in ("df", "lam")
-        )
-        return self.model.fit(df=df, lam=lam)
+        return self.model.fit(df=self.amounts("df"), lam=self.amounts("lam"))
 
     @cached_on("inputs", "far")
     def grids(self) -> dict[str, Floats]:
         """Where each term is drawn."""
         return {
-            name: each.distinct[0]
-            if each.labels
-            else np.linspace(*stretch(each.extent, self.far), _CURVE_POINTS)
+            name: each.grid(CURVE_POINTS, whole=self.far)
             for name, each in self.inputs.predictors.items()
         }
 

@@ -12,6 +12,7 @@ from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
 from ...frame.words import distance, figure
 from ...plots import theme
+from ...plots.abridged import Abridged
 from ...plots.arranging import point_look, shortened
 from ...plots.marks import Axis, Plot, Points, limits
 from . import kernel_fit, plots
@@ -25,13 +26,13 @@ def _effects(lab: AdditiveCore) -> dict[str, list[MarginalEffect]]:
 
 
 @cached_on("result", "term", "grids", *KERNEL)
-def _slices(lab: AdditiveCore) -> dict[str, Floats]:
+def fit_slices(lab: AdditiveCore) -> dict[str, Floats]:
     points = lab.inputs.held({lab.term: lab.grids[lab.term]})
     return {"kernel": kernel_fit.kernel_fit(lab).at(points), "additive": lab.result.at(points)}
 
 
 def _draw(lab: AdditiveCore) -> View:
-    name, rows, slices, inputs = lab.term, plots.some_rows(lab), _slices(lab), lab.inputs
+    name, rows, slices, inputs = lab.term, plots.some_rows(lab), fit_slices(lab), lab.inputs
     marks = [
         Points(
             theme.DATA,
@@ -62,14 +63,12 @@ def _sheet(lab: AdditiveCore) -> Sheet:
         name, h = kernel.name, kernel_fit.kernel_fit(lab).bandwidths[kernel.name]
         labels, is_first = lab.inputs[name].labels, name not in picks
         width = figure(h, 2) if labels else distance(h, lab.table.column(name))
-        change = (
-            " to ".join(shortened(text, 10) for text in (*labels[:1], kernel.level))
-            if labels
-            else "Up by 1"
-        )
+        ends = (*labels[:1], kernel.level)
+        short = " to ".join(shortened(text, 10) for text in ends)
+        change = Abridged(short, " to ".join(ends)) if labels else "Up by 1"
         cells = [
-            shortened(name, 16) * is_first,
-            width * is_first,
+            shortened(name, 16) if is_first else "",
+            width if is_first else "",
             change,
             figure(kernel.size),
             figure(additive.size),
@@ -78,13 +77,21 @@ def _sheet(lab: AdditiveCore) -> Sheet:
         picks.append(name * is_first)
     header = ["Predictor", "Bandwidth", "Change", "Kernel", "Additive"]
     return Sheet(
-        "table", "Mean effects: click a predictor", header, rows, (), "term", picks, lab.term
+        "table",
+        "Mean effects: click a predictor",
+        header,
+        rows,
+        (),
+        "term",
+        picks,
+        lab.term,
+        caption="Bandwidths and mean marginal effects",
     )
 
 
 def _numbers(lab: AdditiveCore) -> Mapping[str, object]:
     effects = {fit: [vars(effect) for effect in found] for fit, found in _effects(lab).items()}
-    return {**kernel_fit.numbers(lab), "marginal_effects": effects, "slices": _slices(lab)}
+    return {**kernel_fit.numbers(lab), "marginal_effects": effects, "slices": fit_slices(lab)}
 
 
 VIEW = NamedView(

@@ -33,7 +33,17 @@ def _draw(lab: AdditiveCore) -> View:
     whole = map(Cell, ["Whole model", "", decimal(fit.df, 1), "", percent(fit.explained), ""])
     header = ["Term", "Kind", "df", "λ", "Deviance explained", "Concurvity"]
     title = "Each term, beyond the others: click one"
-    sheet = Sheet("table", title, header, rows, [list(whole)], "term", lab.columns, lab.term)
+    sheet = Sheet(
+        "table",
+        title,
+        header,
+        rows,
+        [list(whole)],
+        "term",
+        lab.columns,
+        lab.term,
+        caption="Each term, beyond the others",
+    )
     first, worst = (
         max(shares, key=lambda name: round(shares[name], 9)) for shares in (alone, concurvity)
     )

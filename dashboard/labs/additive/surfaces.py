@@ -6,7 +6,6 @@ import numpy as np
 
 from ....engine.arrays import Floats
 from ...frame.caching import cached_on
-from ...frame.far_values import stretch
 from ...frame.multivariate.plots import names_across
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
@@ -24,25 +23,25 @@ _LEVELS = np.linspace(-0.9, 0.9, 10)
 _CLEARLY = 0.05
 
 
-def _pair(lab: AdditiveCore) -> tuple[str, str]:
+def surface_pair(lab: AdditiveCore) -> tuple[str, str]:
     return (lab.columns[0], lab.columns[1]) if len(lab.columns) == 2 else (lab.across, lab.up)
 
 
+def mesh_size(lab: AdditiveCore) -> int:
+    return _FINE if lab.inputs.n <= _FEW_ROWS else _COARSE
+
+
 @cached_on("inputs", "across", "up", "far")
-def _mesh(lab: AdditiveCore) -> tuple[list[Floats], Floats]:
+def surface_mesh(lab: AdditiveCore) -> tuple[list[Floats], Floats]:
     """The two predictors' values, and the points that they make, row by row from the bottom."""
-    size = _FINE if lab.inputs.n <= _FEW_ROWS else _COARSE
-    sides = [
-        each.distinct[0] if each.labels else np.linspace(*stretch(each.extent, lab.far), size)
-        for each in (lab.inputs[name] for name in _pair(lab))
-    ]
+    sides = [lab.inputs[name].grid(mesh_size(lab), whole=lab.far) for name in surface_pair(lab)]
     columns = (values.ravel() for values in np.meshgrid(*sides))
-    return sides, lab.inputs.held(dict(zip(_pair(lab), columns, strict=True)))
+    return sides, lab.inputs.held(dict(zip(surface_pair(lab), columns, strict=True)))
 
 
 @cached_on("result", "across", "up", "far", *KERNEL)
-def _heights(lab: AdditiveCore) -> dict[str, Floats]:
-    (x, y), points = _mesh(lab)
+def surface_heights(lab: AdditiveCore) -> dict[str, Floats]:
+    (x, y), points = surface_mesh(lab)
     fits: dict[str, Callable[[Floats], Floats]] = {
         "additive": lab.result.at,
         "kernel": kernel_fit.kernel_fit(lab).at,
@@ -52,7 +51,7 @@ def _heights(lab: AdditiveCore) -> dict[str, Floats]:
 
 
 def _draw(lab: AdditiveCore) -> View:
-    heights, errors = _heights(lab), kernel_fit.errors(lab)
+    heights, errors = surface_heights(lab), kernel_fit.errors(lab)
     # Where there are no rows a fit can run wild, and must not wash out the rest.
     bounds = lab.inputs.y.min(), lab.inputs.y.max()
     low, high = np.quantile(np.clip([*heights.values()], *bounds), [0.01, 0.99])
@@ -89,8 +88,8 @@ def _draw(lab: AdditiveCore) -> View:
 def _sheet(lab: AdditiveCore) -> Sheet:
     errors, widths = kernel_fit.errors(lab), kernel_fit.kernel_fit(lab).bandwidths
     smoothness = {
-        "additive": [f"{decimal(lab.result.df_of(name), 1)} df" for name in _pair(lab)],
-        "kernel": [f"h = {figure(widths[name])}" for name in _pair(lab)],
+        "additive": [f"{decimal(lab.result.df_of(name), 1)} df" for name in surface_pair(lab)],
+        "kernel": [f"h = {figure(widths[name])}" for name in surface_pair(lab)],
     }
     rows = [
         [
@@ -99,12 +98,12 @@ def _sheet(lab: AdditiveCore) -> Sheet:
         ]
         for name, error in errors.items()
     ]
-    header = ["Fit", *map(shortened, _pair(lab)), "Leave-one-out error"]
+    header = ["Fit", *map(shortened, surface_pair(lab)), "Leave-one-out error"]
     return Sheet("table", "How smooth each is, and how well it predicts", header, rows)
 
 
 def _surface(lab: AdditiveCore, name: str, title: str, shades: Floats) -> Plot:
-    names, rows, sides = _pair(lab), some_rows(lab), _mesh(lab)[0]
+    names, rows, sides = surface_pair(lab), some_rows(lab), surface_mesh(lab)[0]
     at = [
         _shown(lab, each, side + bool(lab.inputs[each].labels))
         for each, side in zip(names, sides, strict=True)
@@ -124,16 +123,12 @@ def _surface(lab: AdditiveCore, name: str, title: str, shades: Floats) -> Plot:
         Line(theme.CONTOUR, *outline(curves)),
         Points(theme.SUMMIT, places[0], places[1], 2.5, 0.35),
     ]
-    return Plot(name, title, x, y, marks, square=len(_heights(lab)) < 3)
-
-
-def _is_date(lab: AdditiveCore, name: str) -> bool:
-    return not lab.inputs[name].labels and lab.table.column(name).is_date
+    return Plot(name, title, x, y, marks, square=len(surface_heights(lab)) < 3)
 
 
 def _shown(lab: AdditiveCore, name: str, values: Floats) -> Floats:
     """An image cannot lie on a date axis, so dates count in years."""
-    return 1970 + values / 365.2425 if _is_date(lab, name) else values
+    return 1970 + values / 365.2425 if lab.is_date(name) else values
 
 
 def _axis(lab: AdditiveCore, name: str, ends: tuple[float, float], *, across: bool) -> Axis:
@@ -143,13 +138,16 @@ def _axis(lab: AdditiveCore, name: str, ends: tuple[float, float], *, across: bo
             if across
             else Axis("", *ends, ticks=named_ticks(labels, 20), fixed=True)
         )
-    label = f"{name} (year)" if _is_date(lab, name) else lab.table.column(name).label
+    label = f"{name} (year)" if lab.is_date(name) else lab.table.column(name).label
     return Axis(shortened(label, 36), *ends, fixed=True)
 
 
 def _numbers(lab: AdditiveCore) -> Mapping[str, object]:
-    across, up = _mesh(lab)[0]
-    return {**kernel_fit.numbers(lab), "surfaces": {"across": across, "up": up, **_heights(lab)}}
+    across, up = surface_mesh(lab)[0]
+    return {
+        **kernel_fit.numbers(lab),
+        "surfaces": {"across": across, "up": up, **surface_heights(lab)},
+    }
 
 
 VIEW = NamedView(

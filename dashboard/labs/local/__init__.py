@@ -7,6 +7,7 @@ from ...frame.smoothing import SHARED_VIEWS
 from ...frame.view import Dial
 from . import degrees, robustness, window
 from .core import LocalCore
+from .record import RECORD
 
 VIEWS: ViewTable = {
     "fit": window.VIEW,
@@ -22,6 +23,7 @@ class LocalLab(LocalCore):
     short_title = "Local"
     lead = window.VIEW.lead
 
+    record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)
 

@@ -23,7 +23,7 @@ _FORMULA = (
 
 
 @cached_on("pairs", "family")
-def _fits(lab: LocalCore) -> dict[int, engine.Fit]:
+def degree_fits(lab: LocalCore) -> dict[int, engine.Fit]:
     """For each degree that the window allows."""
     found, family = {}, cast(Any, lab.family)
     for degree in DEGREES:
@@ -34,7 +34,7 @@ def _fits(lab: LocalCore) -> dict[int, engine.Fit]:
 
 
 def _draw(lab: LocalCore) -> View:
-    fits, at, x = _fits(lab), lab.curve.x, lab.x_axis()
+    fits, at, x = degree_fits(lab), lab.curve.x, lab.x_axis()
     curves = [
         Line(theme.group(d), at, fit.predict(at), label=DEGREES[d]) for d, fit in fits.items()
     ]
@@ -75,7 +75,7 @@ def _numbers(lab: LocalCore) -> Mapping[str, object]:
                 "fit": fit.predict(at),
                 "first_moment": fit.smoother.first_moments(at),
             }
-            for degree, fit in _fits(lab).items()
+            for degree, fit in degree_fits(lab).items()
         ]
     }
 

@@ -35,7 +35,11 @@ def dial(lab: LocalCore) -> Dial:
     return replace(reach, value=start if lab.moved_to is None else lab.moved_to)
 
 
-def _row(lab: LocalCore) -> int:
+def robust_passes(lab: LocalCore) -> int:
+    return int(lab.robust or _USUAL_PASSES)
+
+
+def moved_row(lab: LocalCore) -> int:
     """The moved row's position among those used. It opens on one a third of the way along."""
     sample = lab.pairs.sample
     if len(found := np.flatnonzero(lab.row_numbers() == lab.moved)):
@@ -45,29 +49,41 @@ def _row(lab: LocalCore) -> int:
 
 
 @cached_on("pairs", "family", "robust", "moved", "moved_to")
-def _fits(lab: LocalCore) -> tuple[Fit, Fit]:
+def moved_fits(lab: LocalCore) -> tuple[Fit, Fit]:
     """Plain and robust, with the row moved."""
     sample, y = lab.pairs.sample, lab.pairs.response.copy()
-    y[_row(lab)] = dial(lab).value
-    robust = engine.robust_fit(
-        lab.local_family, sample, sample.as_given(y), lab.robust or _USUAL_PASSES
-    )
+    y[moved_row(lab)] = dial(lab).value
+    robust = engine.robust_fit(lab.local_family, sample, sample.as_given(y), robust_passes(lab))
     return Fit(lab.result.smoother, y), robust
 
 
 @cached_on("pairs", "family", "robust")
 def _robust_before(lab: LocalCore) -> Fit:
-    passes = lab.robust or _USUAL_PASSES
+    passes = robust_passes(lab)
     return engine.robust_fit(lab.local_family, lab.pairs.sample, lab.pairs.y.values, passes)
 
 
 def _trust(lab: LocalCore) -> engine.arrays.Floats:
-    assert isinstance(smoother := _fits(lab)[1].smoother, LocalSmoother)
+    assert isinstance(smoother := moved_fits(lab)[1].smoother, LocalSmoother)
     return smoother.trust
 
 
+def _moves(lab: LocalCore) -> tuple[float, float]:
+    """How far the plain and the robust fit follow the row."""
+    (plain, robust), row = moved_fits(lab), moved_row(lab)
+    return (
+        plain.fitted[row] - lab.result.fitted[row],
+        robust.fitted[row] - _robust_before(lab).fitted[row],
+    )
+
+
 def _draw(lab: LocalCore) -> View:
-    (plain, robust), sample, row, reach = _fits(lab), lab.pairs.sample, _row(lab), dial(lab)
+    (plain, robust), sample, row, reach = (
+        moved_fits(lab),
+        lab.pairs.sample,
+        moved_row(lab),
+        dial(lab),
+    )
     at, drawn, x = lab.curve.x, drawn_rows(sample.n), sample.x[row]
     given = lab.row_numbers()
 
@@ -113,11 +129,8 @@ def _draw(lab: LocalCore) -> View:
             trust,
         ),
     ]
-    moves = (
-        plain.fitted[row] - lab.result.fitted[row],
-        robust.fitted[row] - _robust_before(lab).fitted[row],
-    )
-    passes = counted(lab.robust or _USUAL_PASSES, "robustness refit")
+    moves = _moves(lab)
+    passes = counted(robust_passes(lab), "robustness refit")
     reading = (
         f"Moving row {given[row]:,} by {figure(plain.y[row] - lab.pairs.response[row])} moves "
         f"the plain fit there by {figure(moves[0])}. After {passes} the row has a weight of "
@@ -127,12 +140,14 @@ def _draw(lab: LocalCore) -> View:
 
 
 def _numbers(lab: LocalCore) -> Mapping[str, object]:
-    (plain, robust), at = _fits(lab), lab.curve.x
+    (plain, robust), at = moved_fits(lab), lab.curve.x
     return {
         "moved": {
             "plain": plain.predict(at),
             "robust": robust.predict(at),
-            "trust": _trust(lab)[_row(lab)],
+            "trust": _trust(lab)[moved_row(lab)],
+            "plain_change": _moves(lab)[0],
+            "robust_change": _moves(lab)[1],
         }
     }
 

@@ -4,6 +4,7 @@ from ...frame.named_views import ViewTable, views_setting
 from ...frame.smoothing import SHARED_VIEWS
 from . import eigen, fit, objective, posterior, widths
 from .core import SmoothingSplineCore
+from .record import RECORD
 
 VIEWS: ViewTable = {
     "fit": fit.VIEW,
@@ -20,5 +21,6 @@ class SmoothingSplineLab(SmoothingSplineCore):
     title = "Smoothing spline"
     lead = fit.VIEW.lead
 
+    record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)

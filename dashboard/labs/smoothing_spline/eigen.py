@@ -23,12 +23,12 @@ _FORMULA = (
 
 
 @cached_on("pairs", "base")
-def _basis(lab: SmoothingSplineCore) -> engine.Eigenbasis:
+def eigenbasis_of(lab: SmoothingSplineCore) -> engine.Eigenbasis:
     return engine.eigenbasis(lab.base, lab.pairs.sample)
 
 
 def _draw(lab: SmoothingSplineCore) -> View:
-    basis = _basis(lab)
+    basis = eigenbasis_of(lab)
     kept, numbers = basis.eigenvalues(lab.family.value), np.arange(len(basis.roughness)) + 1
     bars = [Bars(theme.ESTIMATE, numbers - 0.4, 0, numbers + 0.4, kept)]
     drawn, step = [k for k in _DRAWN if k <= len(kept)], ceil(len(basis.x) / _MOST_POINTS)
@@ -69,7 +69,7 @@ def _draw(lab: SmoothingSplineCore) -> View:
 
 
 def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
-    basis = _basis(lab)
+    basis = eigenbasis_of(lab)
     return {
         "eigenvalues": basis.eigenvalues(lab.family.value),
         "eigenvector_roughness": basis.roughness,

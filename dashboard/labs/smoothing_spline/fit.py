@@ -29,8 +29,9 @@ def _draw(lab: SmoothingSplineCore) -> View:
 
 
 def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
-    sweep = lab.tuning("gcv")
+    sweep, drawn = lab.tuning("gcv"), lab.tuning(lab.rule or "auto")
     return {
+        "best_by_criterion": {"lam": drawn.best.value, "df": drawn.best_df, "score": drawn.score},
         "best_by_gcv": {"lam": sweep.best.value, "df": sweep.best_df, "gcv": sweep.score},
         "gcv_curve": {"lam": sweep.grid, "gcv": sweep.scores, "df": sweep.df},
     }

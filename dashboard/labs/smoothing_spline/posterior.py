@@ -16,7 +16,7 @@ from ...plots import theme
 from ...plots.marks import Axis, Band, Levels, Line, Plot, joined, limits
 from .core import SmoothingSplineCore
 
-_DRAWS, _POINTS, _BEYOND = 12, 160, 0.07
+DRAWS, POINTS, BEYOND = 12, 160, 0.07
 _FORMULA = (
     r"f = \text{a line} + \dfrac{\sigma}{\sqrt\lambda} \displaystyle\int W(t)\,dt, \quad "
     r"W = \text{Brownian motion} \qquad \mathrm{E}[f \mid y] = \hat f"
@@ -24,14 +24,14 @@ _FORMULA = (
 
 
 @cached_on("result", "far")
-def _posterior(lab: SmoothingSplineCore) -> engine.Posterior:
+def posterior_of(lab: SmoothingSplineCore) -> engine.Posterior:
     low, high = stretch(lab.pairs.sample.extent, lab.far)
-    grid = np.linspace(low - _BEYOND * (high - low), high + _BEYOND * (high - low), _POINTS)
-    return engine.posterior(lab.result, grid, _DRAWS)
+    grid = np.linspace(low - BEYOND * (high - low), high + BEYOND * (high - low), POINTS)
+    return engine.posterior(lab.result, grid, DRAWS)
 
 
 def _draw(lab: SmoothingSplineCore) -> View:
-    found = _posterior(lab)
+    found = posterior_of(lab)
     at, reach, x = found.at, 2 * found.sd, column_axis(lab.pairs.x, found.at, link="x")
     y = lab.y_axis()
     y = replace(
@@ -71,7 +71,7 @@ def _draw(lab: SmoothingSplineCore) -> View:
 
 
 def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
-    found = _posterior(lab)
+    found = posterior_of(lab)
     return {
         "posterior": along(lab.pairs.x, found.at)
         | {"mean": found.mean, "sd": found.sd, "draws": found.draws}

@@ -14,7 +14,7 @@ from ...plots.arranging import drawn_rows
 from ...plots.marks import Axis, Levels, Line, Plot, Points, Segments, from_zero, joined
 from .core import SmoothingSplineCore
 
-_POINTS, _DRAWN = 41, slice(4, None, 8)
+POINTS, _DRAWN = 41, slice(4, None, 8)
 _FORMULA = (
     r"\text{width}(x) \propto \left(\dfrac{\lambda}{n\, p(x)}\right)^{1/4}, \quad p = \text{the "
     r"density of } x"
@@ -22,14 +22,14 @@ _FORMULA = (
 
 
 @cached_on("result")
-def _widths(lab: SmoothingSplineCore) -> engine.KernelWidths:
+def widths_of(lab: SmoothingSplineCore) -> engine.KernelWidths:
     return engine.kernel_widths(
-        lab.result.smoother, np.linspace(*lab.pairs.sample.extent.bulk, _POINTS)
+        lab.result.smoother, np.linspace(*lab.pairs.sample.extent.bulk, POINTS)
     )
 
 
 def _draw(lab: SmoothingSplineCore) -> View:
-    widths, sample, x = _widths(lab), lab.pairs.sample, lab.x_axis()
+    widths, sample, x = widths_of(lab), lab.pairs.sample, lab.x_axis()
     kernels = joined([(widths.grid[::2], kernel[::2]) for kernel in widths.shapes[_DRAWN]])
     rug = sample.x[drawn_rows(sample.n)]
     shapes = [
@@ -70,7 +70,7 @@ def _draw(lab: SmoothingSplineCore) -> View:
 
 
 def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
-    widths = _widths(lab)
+    widths = widths_of(lab)
     return {
         "half_widths": {"x": widths.at, "measured": widths.measured, "predicted": widths.predicted}
     }

@@ -4,6 +4,7 @@ from ...frame.named_views import ViewTable, views_setting
 from ...frame.smoothing import SHARED_VIEWS
 from . import bases, beyond, pieces
 from .core import SplinesCore
+from .record import RECORD
 
 VIEWS: ViewTable = {"fit": pieces.VIEW, "bases": bases.VIEW, "beyond": beyond.VIEW, **SHARED_VIEWS}
 
@@ -13,5 +14,6 @@ class SplinesLab(SplinesCore):
     title = "Splines"
     lead = pieces.VIEW.lead
 
+    record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)

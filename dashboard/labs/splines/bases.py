@@ -25,7 +25,7 @@ _FORMULAS = {
 
 
 @cached_on("result")
-def _qualities(lab: SplinesCore) -> dict[str, BasisQuality]:
+def basis_qualities(lab: SplinesCore) -> dict[str, BasisQuality]:
     """Of each basis that these knots and pieces allow."""
     found, family = {}, replace(lab.family, knots=tuple(lab.smoother.knots))
     for basis in BASES:
@@ -51,7 +51,7 @@ def basis_plot(lab: SplinesCore) -> Plot:
 
 
 def _draw(lab: SplinesCore) -> View:
-    smoother, qualities = lab.smoother, _qualities(lab)
+    smoother, qualities = lab.smoother, basis_qualities(lab)
     parts = zip(smoother.basis_curves(), smoother.coefficients(lab.result.y), strict=True)
     x, y = joined([(x, coefficient * y) for (x, y), coefficient in parts])
     scaled = [
@@ -80,7 +80,15 @@ def _draw(lab: SplinesCore) -> View:
     ]
     header = ["Basis", "Condition", "Zeros", "Largest |r|"]
     sheet = Sheet(
-        "table", "Click a basis to use it", header, rows, (), "basis", list(qualities), lab.basis
+        "table",
+        "Click a basis to use it",
+        header,
+        rows,
+        (),
+        "basis",
+        list(qualities),
+        lab.basis,
+        caption="The design matrix of each basis",
     )
     reading = (
         f"This basis has a condition number of {figure(quality.condition, 2)}, and its design "
@@ -92,7 +100,12 @@ def _draw(lab: SplinesCore) -> View:
 
 
 def _numbers(lab: SplinesCore) -> Mapping[str, object]:
-    return {"bases": {name: vars(quality) for name, quality in _qualities(lab).items()}}
+    return {
+        "bases": {
+            name: vars(quality) | {"largest_correlation": quality.largest_correlation}
+            for name, quality in basis_qualities(lab).items()
+        }
+    }
 
 
 VIEW = NamedView(

@@ -19,28 +19,32 @@ from ...plots import theme
 from ...plots.marks import Axis, Line, Plot, Rules, limits
 from .core import SplinesCore
 
-_BEYOND, _POINTS = 0.2, 300
+BEYOND, POINTS = 0.2, 300
 _FORMULA = r"\mathrm{sd}\,\hat f(x) = \sigma \sqrt{\textstyle\sum_i \ell_i(x)^2}"
 
 
-def _grid(lab: SplinesCore) -> Floats:
+def wider_grid(lab: SplinesCore) -> Floats:
     low, high = stretch(lab.pairs.sample.extent, lab.far)
-    return np.linspace(low - _BEYOND * (high - low), high + _BEYOND * (high - low), _POINTS)
+    return np.linspace(low - BEYOND * (high - low), high + BEYOND * (high - low), POINTS)
 
 
-@cached_on("result", "far")
-def _rivals(lab: SplinesCore) -> dict[str, tuple[Floats, Floats]]:
-    """Each one's curve, and its sd for noise of sd 1."""
-    sample, df, at = lab.pairs.sample, lab.result.df, _grid(lab)
+def rival_families(lab: SplinesCore) -> dict[str, engine.Tunable]:
+    """The lab's spline, the other kind of spline, and the polynomial."""
+    sample, df = lab.pairs.sample, lab.result.df
     other = RegressionSpline(0, 3, "bspline" if lab.basis == "natural" else "natural", lab.spacing)
     polynomial = engine.GlobalPolynomial().with_df(sample, df)
-    families = {
+    return {
         "Your spline": lab.family,
         "Cubic spline" if lab.basis == "natural" else "Natural spline": other.with_df(sample, df),
         f"Polynomial of degree {polynomial.degree}": polynomial,
     }
-    found = {}
-    for name, family in families.items():
+
+
+@cached_on("result", "far")
+def rival_curves(lab: SplinesCore) -> dict[str, tuple[Floats, Floats]]:
+    """Each one's curve, and its sd for noise of sd 1."""
+    sample, at, found = lab.pairs.sample, wider_grid(lab), {}
+    for name, family in rival_families(lab).items():
         with suppress(Refusal):
             smoother = lab.smoother if family is lab.family else family.bind(sample)
             fit = engine.Fit(smoother, lab.pairs.response)
@@ -49,7 +53,7 @@ def _rivals(lab: SplinesCore) -> dict[str, tuple[Floats, Floats]]:
 
 
 def _draw(lab: SplinesCore) -> View:
-    rivals, at = _rivals(lab), _grid(lab)
+    rivals, at = rival_curves(lab), wider_grid(lab)
     roles = (theme.ESTIMATE, theme.group(1), theme.RIVAL)
     x, ends = (
         column_axis(lab.pairs.x, at, link="x"),
@@ -81,8 +85,10 @@ def _draw(lab: SplinesCore) -> View:
 
 
 def _numbers(lab: SplinesCore) -> Mapping[str, object]:
-    curves = {name: {"fit": fit, "sd_in_sigmas": sd} for name, (fit, sd) in _rivals(lab).items()}
-    return {"beyond": along(lab.pairs.x, _grid(lab)) | curves}
+    curves = {
+        name: {"fit": fit, "sd_in_sigmas": sd} for name, (fit, sd) in rival_curves(lab).items()
+    }
+    return {"beyond": along(lab.pairs.x, wider_grid(lab)) | curves}
 
 
 VIEW = NamedView(

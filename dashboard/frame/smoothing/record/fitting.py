@@ -1,0 +1,148 @@
+"""The fit: its family, how its smoothness was set, and what it leaves."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from numpy.typing import ArrayLike
+
+from .....engine import Refusal, SmoothingSpline
+from .....engine.errors import counted
+from .....engine.smoothers.folds import MOST_TESTED
+from ...record import Code, call, named
+from ...settings import spelled
+from ...words import decimal, degrees, figure
+from ..lab import TunedLab
+from .families import family_code, family_words, parameter_words
+from .parts import Steps, as_y
+
+FIT, CURVE = "fit = family.fit(sample, y)", "curve = engine.trace(fit)"
+
+
+def fit_methods(lab: TunedLab, details: str = "") -> str:
+    """A lab's own `details` stand between the smoothness and what the fit gave."""
+    x, y = (
+        named([name]) + f" ({symbol})" * (name != symbol)
+        for symbol, name in (("x", lab.x), ("y", lab.y))
+    )
+    opening = (
+        f"The response {y} was smoothed against {x} by "
+        f"{family_words(lab.family, lab.pairs.sample)}."
+    )
+    sentences = [opening, *_conventions(lab), _smoothness(lab), details, _outcome(lab)]
+    return " ".join(filter(None, sentences))
+
+
+def _conventions(lab: TunedLab) -> list[str]:
+    said, is_penalised = [], isinstance(lab.family, SmoothingSpline)
+    if lab.pairs.x.is_date or lab.pairs.y.is_date:
+        said.append("Dates were counted in days since 1970-01-01.")
+    if lab.has_weights:
+        said.append(
+            f"Rows had the weights w in {named([lab.weights])}, taken as inverse variances up to a "
+            "factor. These entered every sum of squares, but moved no window or knot. A weight of "
+            "0 counted as a blank."
+        )
+    if is_penalised:
+        said.append(
+            f"The spline minimised Σ {'w ' * lab.has_weights}(y − f)² + λ ∫ f″², in the units of x."
+        )
+    if lab.result.smoother.shares_work:
+        said.append(
+            "For speed, values of x far closer than the curve could bend shared a knot."
+            if is_penalised
+            else "For speed, the rows’ fitted values and leverages were solved at anchor points "
+            "and interpolated."
+        )
+    return said
+
+
+def _smoothness(lab: TunedLab) -> str:
+    found = parameter_words(lab, lab.family)
+    if lab.chosen:
+        is_on_edge = any(notice.code == "optimum_on_edge" for notice in lab.chosen.notices)
+        return (
+            f"The smoothness was chosen to minimise {criterion_words(lab, lab.rule)}, which gave "
+            f"{found}{', at the edge of the range searched' * is_on_edge}."
+        )
+    if lab.df is not None:
+        return (
+            f"The smoothness was set to come nearest to df = {spelled(lab.df)}, which gave {found}."
+        )
+    return f"The smoothness was fixed, with {parameter_words(lab, lab.family, is_given=True)}."
+
+
+def criterion_words(lab: TunedLab, rule: str) -> str:
+    if rule == "loo":
+        is_spline = lab.base.parameter == "knots" or getattr(lab.base, "knots", None)
+        return f"the mean squared leave-one-out error{', with the knots held' * bool(is_spline)}"
+    if rule == "kfold":
+        return _folds_words(lab)
+    if rule == "gcv" or lab.assumed.kind == "constant":
+        return "generalised cross-validation, GCV = n RSS / (n − df)²"
+    return "Mallows’ (RSS + 2 tr SC) / n, with S the smoother matrix and C the noise’s covariance"
+
+
+def _folds_words(lab: TunedLab) -> str:
+    folds, how = lab.dealt, f"rows dealt at random with seed {lab.fold_seed}"
+    if folds.scored < folds.count:
+        how += f"; {counted(folds.scored, 'fold')} scored"
+    if lab.pairs.sample.n > MOST_TESTED * folds.count:
+        how += f"; {MOST_TESTED:,} rows tested in a fold"
+    return f"the mean squared error in {folds.count}-fold cross-validation ({how})"
+
+
+def _outcome(lab: TunedLab) -> str:
+    fit = lab.result
+    said = (
+        f"The fit had df = {degrees(fit.df)} (the trace of the smoother matrix S, constant "
+        f"included) and R² = {decimal(fit.r_squared, 3)}."
+    )
+    if lab.curve.notices:
+        said += " It was undefined where a window held too few distinct x."
+    return said
+
+
+def folds_code(lab: TunedLab) -> str:
+    return f"folds = engine.Folds(sample, y, {lab.folds}, seed={lab.fold_seed})"
+
+
+def tuning_code(lab: TunedLab) -> list[str]:
+    """Sets `tuning` and `family` by the lab's rule."""
+    needs = {"auto": {"noise": Code("noise")}, "kfold": {"folds": Code("folds")}}.get(lab.rule, {})
+    tune = call("engine.tune", family_code(lab.base), Code("sample"), Code("y"), lab.rule, **needs)
+    return [*[folds_code(lab)] * (lab.rule == "kfold"), f"tuning = {tune}", "family = tuning.best"]
+
+
+def family_lines(lab: TunedLab) -> list[str]:
+    """Sets `family`: by a rule, for a df, or as it was given."""
+    if lab.rule:
+        return tuning_code(lab)
+    if lab.df is not None:
+        return [f"family = {family_code(lab.base)}.with_df(sample, {spelled(lab.df)})"]
+    name = lab.base.parameter
+    return [f"family = {family_code(lab.base, **{name: getattr(lab.family, name)})}"]
+
+
+def fit_steps(lab: TunedLab, lines: Sequence[str], **more: str) -> Steps:
+    """For `lines` that set `family`, `fit` and `curve`."""
+    names = ["df", "rss", "r_squared", "gcv", "loo", *["sigma"] * bool(sigma_words(lab))]
+    found = {lab.base.parameter: "family.value"} | {name: f"fit.{name}" for name in names}
+    return Steps(lines, found | more)
+
+
+def sigma_words(lab: TunedLab) -> str:
+    """Nothing, for a curve that passes through every row."""
+    with suppress(Refusal):
+        return f"σ = {figure(lab.result.sigma, 4)}"
+    return ""
+
+
+def fit_by_row(lab: TunedLab) -> Mapping[str, ArrayLike]:
+    fit = lab.result
+    weighted = {"Residual × √weight": fit.weighted_residuals} if lab.has_weights else {}
+    return {
+        "Fitted": as_y(lab, fit.fitted),
+        "Residual": fit.residuals,
+        **weighted,
+        "Leverage": fit.smoother.leverages,
+    }

@@ -1,0 +1,104 @@
+"""The additive model's numbers in full."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .....engine import TermCurve
+from .....engine.arrays import Floats
+from ....frame.record import Numbers, in_units
+from ..core import AdditiveCore
+from ..effects import fit_slices
+from ..surfaces import surface_heights, surface_mesh, surface_pair
+
+_Columns = list[tuple[str, Any]]
+
+
+def tables(lab: AdditiveCore) -> Sequence[Numbers]:
+    own = {"surfaces": _surfaces, "effects": _slices}
+    return [_terms(lab), *_contrasts(lab), *([own[lab.show](lab)] if lab.show in own else [])]
+
+
+def by_row(lab: AdditiveCore) -> dict[str, ArrayLike]:
+    fit, event = lab.result, lab.inputs.event
+    columns: dict[str, ArrayLike] = {
+        f"Probability of {event}" if event else "Fitted": _as_response(lab, fit.fitted),
+        **({"Log-odds": fit.sums} if event else {}),
+        "Residual": lab.inputs.y - fit.fitted,
+    }
+    columns |= {f"Term: {name}": fit.term_in_rows(name) for name in lab.columns}
+    if lab.show == "terms":
+        columns |= {
+            f"Partial residual: {name}": fit.partial_residuals(name) for name in lab.columns
+        }
+    return columns
+
+
+def _as_response(lab: AdditiveCore, fitted: Floats) -> ArrayLike:
+    return fitted if lab.inputs.event else in_units(lab.table.column(lab.y), fitted)
+
+
+def _places(lab: AdditiveCore, name: str, at: Floats) -> Any:
+    """As numbers, dates or labels."""
+    if labels := lab.inputs[name].labels:
+        return [labels[int(code)] for code in at]
+    return in_units(lab.table.column(name), at)
+
+
+def _banded(lab: AdditiveCore, curves: Sequence[TermCurve]) -> _Columns:
+    effect = "Effect on the log-odds" if lab.inputs.event else "Effect"
+    fields = {effect: "values", "95% lower": "lower", "95% upper": "upper"}
+    return [
+        (heading, np.concatenate([getattr(curve, field) for curve in curves]))
+        for heading, field in fields.items()
+    ]
+
+
+def _terms(lab: AdditiveCore) -> Numbers:
+    """One term under another. Numbers, dates and categories each have their own column."""
+    curves = lab.curves
+    names = np.repeat(np.array([*curves], dtype=object), [len(c.at) for c in curves.values()])
+    blanks = {"Value": np.nan, "Date": np.datetime64("NaT", "ms"), "Category": None}
+    places: dict[str, Any] = {}
+    for name, curve in curves.items():
+        heading = (
+            "Category" if lab.inputs[name].labels else "Date" if lab.is_date(name) else "Value"
+        )
+        column = places.setdefault(heading, np.full(len(names), blanks[heading]))
+        column[names == name] = _places(lab, name, curve.at)
+    columns = [("Term", names), *places.items(), *_banded(lab, [*curves.values()])]
+    return Numbers("terms", "Each term, with its pointwise band", columns)
+
+
+def _contrasts(lab: AdditiveCore) -> list[Numbers]:
+    if not (plain := [name for name in lab.columns if not lab.model.is_smooth(name)]):
+        return []
+    names, changes = [], []
+    for name in plain:
+        labels = lab.inputs[name].labels
+        steps = [f"{labels[0]} to {label}" for label in labels[1:]]
+        steps = steps or [f"Up by 1{' day' * lab.is_date(name)}"]
+        changes += steps
+        names += [name] * len(steps)
+    estimates = _banded(lab, [lab.result.contrasts(name) for name in plain])
+    columns: _Columns = [("Term", names), ("Change", changes), *estimates]
+    return [Numbers("contrasts", "The linear and categorical terms", columns)]
+
+
+def _surfaces(lab: AdditiveCore) -> Numbers:
+    mesh = np.meshgrid(*surface_mesh(lab)[0])
+    columns: _Columns = [
+        (name, _places(lab, name, side.ravel()))
+        for name, side in zip(surface_pair(lab), mesh, strict=True)
+    ]
+    heights = surface_heights(lab).items()
+    columns += [(name.capitalize(), _as_response(lab, each.ravel())) for name, each in heights]
+    return Numbers("surfaces", "Each fit over two predictors", columns)
+
+
+def _slices(lab: AdditiveCore) -> Numbers:
+    fits = [(name.capitalize(), _as_response(lab, each)) for name, each in fit_slices(lab).items()]
+    columns = [(lab.term, _places(lab, lab.term, lab.grids[lab.term])), *fits]
+    return Numbers("slices", "Each fit along one predictor", columns)

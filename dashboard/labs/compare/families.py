@@ -1,0 +1,174 @@
+"""All the families at one df: their fits, their kernels and their errors."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .... import engine
+from ....engine import Fit, Notice, Refusal, Tunable
+from ....engine.arrays import Floats, Result
+from ....engine.errors import listed, quoted
+from ....engine.progress import tracked
+from ...frame.caching import cached_on
+from ...frame.far_values import column_axis
+from ...frame.named_views import NamedView
+from ...frame.report import along
+from ...frame.view import Cell, Sheet, View
+from ...frame.words import degrees, figure
+from ...plots import theme
+from ...plots.marks import Axis, Levels, Line, Mark, Plot, Rules, limits
+from .core import FAMILIES, CompareCore
+
+POINTS = 240
+_FORMULA = (
+    r"\hat f(x) = \displaystyle\sum_i \ell_i(x)\, y_i \qquad "
+    r"\mathrm{df} = \sum_i \ell_i(x_i) \text{ is the same for all}"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Entry(Result):
+    fit: Fit
+    curve: Floats
+    risk: tuple[float, float] | None
+
+
+@cached_on("pairs")
+def shared_grid(lab: CompareCore) -> Floats:
+    return lab.pairs.sample.grid(POINTS)
+
+
+@cached_on("pairs", "common_df")
+def family_entries(lab: CompareCore) -> dict[str, Entry]:
+    """The families that these x allow at this df."""
+    families, entries = {name: family for name, (_, family) in FAMILIES.items()}, {}
+    smoothers = lab.matcher.smoothers(families, lab.common_df)
+    for name in tracked(smoothers, "Fitting the families"):
+        fit = Fit(smoothers[name], lab.pairs.response)
+        risk = engine.mean_risk(fit.smoother, lab.truth, lab.true_noise) if lab.truth else None
+        entries[name] = Entry(fit, fit.predict(shared_grid(lab)), risk)
+    return entries
+
+
+@cached_on("pairs", "common_df", "probe")
+def _kernels(lab: CompareCore) -> dict[str, Floats]:
+    at, grid = np.array([lab.probe], dtype=float), _near_probe(lab)
+    return {
+        name: entry.fit.smoother.unit_weights(at, grid)[0]
+        for name, entry in family_entries(lab).items()
+    }
+
+
+def _near_probe(lab: CompareCore) -> Floats:
+    """A grid over a few times the width that a kernel of this df has."""
+    sample = lab.pairs.sample
+    rank = np.searchsorted(sample.ordered, lab.probe) + np.array([-4, 4]) * sample.n / lab.common_df
+    low, high = sample.ordered[rank.clip(0, sample.n - 1).astype(int)].clip(*sample.extent.bulk)
+    ends: tuple[float, float] = (low, high) if low < high else sample.extent.bulk
+    return np.linspace(*ends, POINTS)
+
+
+def _draw(lab: CompareCore) -> View:
+    entries, kernels, grid, x = family_entries(lab), _kernels(lab), shared_grid(lab), lab.x_axis()
+    roles = {name: theme.group(index, width=1.75) for index, name in enumerate(FAMILIES)}
+    probe = Rules(theme.PROBE, lab.probe)
+    fits = [
+        Line(roles[name], grid, entry.curve, label=FAMILIES[name][0])
+        for name, entry in entries.items()
+    ]
+    if not entries:
+        raise Refusal(f"No family reaches {degrees(lab.common_df)} df on these x. Lower the df.")
+    near = _near_probe(lab)
+    weights: list[Mark] = [Line(roles[name], near, kernel) for name, kernel in kernels.items()]
+    # One wild family, as a polynomial can be, may leave the plot.
+    usual = np.median([np.abs(limits(kernel)).max() for kernel in kernels.values()])
+    heights = Axis("Weight of a row", *limits(0, np.clip([*kernels.values()], -usual, 2 * usual)))
+    plots = [
+        Plot("fit", "The fits", x, lab.y_axis(), [*lab.backdrop, *fits, probe], "probe"),
+        Plot(
+            "kernels",
+            "Their equivalent kernels (tap to move)",
+            column_axis(lab.pairs.x, near),
+            heights,
+            [Levels(theme.GUIDE, 0), *weights, probe],
+            "probe",
+        ),
+    ]
+    header, scores = (
+        ["Family", "df", "Leave-one-out", "GCV"],
+        [[e.fit.loo, e.fit.gcv] for e in entries.values()],
+    )
+    if lab.truth:
+        header[3:] = ["Bias²", "Variance", "MSE"]
+        scores = [[e.fit.loo, *e.risk, sum(e.risk)] for e in entries.values() if e.risk]
+    table = np.where(np.isnan(scores), np.inf, scores)
+    rows = [
+        [
+            Cell(FAMILIES[name][0], colour=roles[name].colour),
+            Cell(degrees(entry.fit.df)),
+            *(
+                Cell(figure(score, 4), "strong" * bool(score == least < np.inf))
+                for score, least in zip(row, table.min(axis=0), strict=True)
+            ),
+        ]
+        for (name, entry), row in zip(entries.items(), table, strict=True)
+    ]
+    sheet = Sheet(
+        "table",
+        "Click a family for the other views",
+        header,
+        rows,
+        (),
+        "focus",
+        list(entries),
+        lab.focus,
+        caption=f"Each family at {degrees(lab.common_df)} degrees of freedom",
+    )
+    titles = [FAMILIES[name][0] for name in entries]
+    reading = (
+        f"At {degrees(lab.common_df)} degrees of freedom, the least leave-one-out error is that "
+        f"of {quoted(titles[table[:, 0].argmin()])}"
+    )
+    if lab.truth:
+        reading += f", and the least exact MSE that of {quoted(titles[table[:, -1].argmin()])}"
+    reading += ". Some families’ df move in steps."
+    if np.isinf(table).any():
+        reading += " An error is undefined where a fit cannot predict some row from the others."
+    return View(plots, '"fit fit" 1fr "kernels table" 1fr / 1fr 1fr', reading, _FORMULA, [sheet])
+
+
+def _numbers(lab: CompareCore) -> Mapping[str, object]:
+    families = {}
+    for name, entry in family_entries(lab).items():
+        fit, family = entry.fit, entry.fit.smoother.family
+        assert isinstance(family, Tunable)
+        found = {family.parameter: family.value, "df": fit.df, "loo": fit.loo, "gcv": fit.gcv}
+        if entry.risk:
+            found |= {
+                "squared_bias": entry.risk[0],
+                "variance": entry.risk[1],
+                "mse": sum(entry.risk),
+            }
+        families[name] = {**found, "fit": entry.curve, "kernel": _kernels(lab)[name]}
+    grids = {"grid": shared_grid(lab), "kernel_grid": _near_probe(lab)}
+    return {**{name: along(lab.pairs.x, at) for name, at in grids.items()}, "families": families}
+
+
+def _notices(lab: CompareCore) -> Sequence[Notice]:
+    if not (
+        lost := [title for name, (title, _) in FAMILIES.items() if name not in family_entries(lab)]
+    ):
+        return ()
+    message = f"Not every family can reach this df on these x. Left out: {listed(lost)}."
+    return [Notice("families_left_out", message, (lab.x,))]
+
+
+VIEW = NamedView(
+    "All families",
+    "Given the same degrees of freedom, very different recipes make nearly the same weights.",
+    ("probe",),
+    _draw,
+    _numbers,
+    _notices,
+)

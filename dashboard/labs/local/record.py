@@ -1,0 +1,133 @@
+"""Local regression, for export."""
+
+from collections.abc import Mapping, Sequence
+
+from numpy.typing import ArrayLike
+
+from ....engine.errors import counted, listed
+from ....engine.smoothers.local import LocalSmoother
+from ...frame.record import Code, Numbers, literal
+from ...frame.smoothing.record import smoother_record
+from ...frame.smoothing.record.families import family_code
+from ...frame.smoothing.record.fitting import (
+    CURVE,
+    FIT,
+    family_lines,
+    fit_by_row,
+    fit_methods,
+    fit_steps,
+)
+from ...frame.smoothing.record.parts import Part, Steps, as_y, x_column
+from .core import DEGREES, LocalCore
+from .degrees import degree_fits
+from .robustness import dial, moved_fits, moved_row, robust_passes
+
+
+def _refits(passes: int) -> str:
+    return (
+        f"{counted(passes, 'robustness refit')}, in which a row’s weight was multiplied by the "
+        "bisquare of its last residual over six times the median absolute residual"
+    )
+
+
+def _methods(lab: LocalCore) -> str:
+    if not lab.passes:
+        return fit_methods(lab, "No robustness refits were made." * (lab.show != "robustness"))
+    return fit_methods(
+        lab,
+        f"That plain fit was followed by {_refits(lab.passes)}. The df and bands took the last "
+        "weights as given, and the bands’ noise model left out the rows that they rejected.",
+    )
+
+
+def _code(lab: LocalCore) -> Steps:
+    robust = [
+        f"fit = engine.robust_fit(family, sample, y, passes={lab.passes})",
+        f"noise = engine.robust_noise(fit, {literal(lab.noise_model)})  # without rejected rows",
+    ]
+    return fit_steps(lab, [*family_lines(lab), *(robust if lab.passes else [FIT]), CURVE])
+
+
+def _by_row(lab: LocalCore) -> Mapping[str, ArrayLike]:
+    assert isinstance(smoother := lab.result.smoother, LocalSmoother)
+    return {**fit_by_row(lab), **({"Robustness weight": smoother.trust} if lab.passes else {})}
+
+
+def _degrees_methods(lab: LocalCore) -> str:
+    degrees = listed([str(degree) for degree in degree_fits(lab)])
+    return (
+        f"The same window was fitted with the degrees {degrees}. Each one’s bias was computed from "
+        f"its weights, for a line of slope 1{' and for the true curve' * bool(lab.truth)}."
+    )
+
+
+def _degrees_code(lab: LocalCore) -> Steps:
+    window = {lab.base.parameter: Code("family.value"), "degree": Code("degree")}
+    lines = [
+        "degrees = []",
+        f"for degree in {literal(list(degree_fits(lab)))}:",
+        f"    other = {family_code(lab.base, **window)}",
+        "    smoother = other.on(sample)",
+        "    values, moments = smoother.fit(y).predict(curve.x), smoother.first_moments(curve.x)",
+        "    degrees.append({'degree': degree, 'fit': values, 'first_moment': moments})",
+    ]
+    return Steps(lines, {"degrees": "degrees"})
+
+
+def _degrees_tables(lab: LocalCore) -> Sequence[Numbers]:
+    at = lab.curve.x
+    columns = [x_column(lab, at)]
+    for degree, fit in degree_fits(lab).items():
+        columns.append((f"{DEGREES[degree]}: fit", as_y(lab, fit.predict(at))))
+        columns.append((f"{DEGREES[degree]}: bias on a line", fit.smoother.first_moments(at)))
+        if lab.truth:
+            columns.append((f"{DEGREES[degree]}: bias", fit.smoother.bias(lab.truth, at)))
+    return [Numbers("degrees", "The fit and the bias of each degree", columns)]
+
+
+def _robustness_methods(lab: LocalCore) -> str:
+    row = moved_row(lab)
+    start, end = (lab.at_y(y[row]) for y in (lab.pairs.response, moved_fits(lab)[0].y))
+    return (
+        f"The y of row {lab.row_numbers()[row]:,} was then moved from {start} to {end}. The fit "
+        f"was repeated in the same window, both plainly and with {_refits(robust_passes(lab))}."
+    )
+
+
+def _robustness_code(lab: LocalCore) -> Steps:
+    passes = f"passes={robust_passes(lab)}"
+    lines = [
+        f"row, moved = {moved_row(lab)}, fit.y.copy()  # among the rows used, counted from 0",
+        f"moved[row] = {literal(dial(lab).value)}",
+        "plain = family.fit(sample, sample.as_given(moved))",
+        f"robust = engine.robust_fit(family, sample, sample.as_given(moved), {passes})",
+        f"robust_before = engine.robust_fit(family, sample, y, {passes})",
+    ]
+    found = {
+        "plain": "plain.predict(curve.x)",
+        "robust": "robust.predict(curve.x)",
+        "trust": "robust.smoother.trust[row]",
+        "plain_change": "plain.fitted[row] - fit.fitted[row]",
+        "robust_change": "robust.fitted[row] - robust_before.fitted[row]",
+    }
+    return Steps(lines, {"moved": found})
+
+
+def _robustness_by_row(lab: LocalCore) -> Mapping[str, ArrayLike]:
+    plain, robust = moved_fits(lab)
+    assert isinstance(robust.smoother, LocalSmoother)
+    return {
+        "After the move: y": as_y(lab, plain.y),
+        "After the move: plain fit": as_y(lab, plain.fitted),
+        "After the move: robust fit": as_y(lab, robust.fitted),
+        "After the move: robustness weight": robust.smoother.trust,
+    }
+
+
+RECORD = smoother_record(
+    Part(_methods, _code, by_row=_by_row),
+    {
+        "degrees": Part(_degrees_methods, _degrees_code, _degrees_tables),
+        "robustness": Part(_robustness_methods, _robustness_code, by_row=_robustness_by_row),
+    },
+)
