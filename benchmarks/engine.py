@@ -30,7 +30,8 @@ def main():
                 ours, theirs = (f"{float(f'{1000 * s:.3g}'):,g}" for s in result.seconds)
                 print(
                     f"| {result.work} | {result.peer} | {ours} | {theirs} "
-                    f"| {float(f'{result.ratio:.3g}'):,g}{' (missed)' * is_slow} | {result.target:g} "
+                    f"| {float(f'{result.ratio:.3g}'):,g}{' (missed)' * is_slow} | "
+                    f"{result.target:g} "
                     f"| {result.error:.0e}{' (too large)' * is_off} |",
                     flush=True,
                 )

@@ -2,6 +2,7 @@
 
 const ADDRESS_PAUSE_MS = 350; // Safari allows 100 history writes in 30 seconds
 
+// Returns a function that writes any change that is still held back.
 function keepAddress(queue) {
   let lastCause = "";
   let resting = null;
@@ -44,4 +45,5 @@ function keepAddress(queue) {
     pending = false;
     ask({ kind: "link", query: location.search });
   });
+  return () => pending && write();
 }

@@ -41,7 +41,6 @@ function startCourier(send) {
 
   // Waiting for a frame lets the answer be painted before the next one is asked for.
   follow("answered", () => (document.hidden ? setTimeout : requestAnimationFrame)(sendNext));
-  if (screen.parts.working.seconds !== undefined) sendNext();
   return queue;
 }
 

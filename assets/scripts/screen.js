@@ -16,7 +16,7 @@ export function render({ model }) {
   hear(model.news);
   model.on("news", () => hear(model.news));
   const place = (selector) => document.querySelector(selector);
-  keepAddress(startCourier((request) => model.send_msg(request)));
+  const saveAddress = keepAddress(startCourier((request) => model.send_msg(request)));
   wireHeader();
   lessonPanel(place(".lesson"));
   shareDialog(place("#share"));
@@ -24,6 +24,7 @@ export function render({ model }) {
   fillFooter(loadTypesetter());
   exportDialog(place("#export"), model);
   showProgress(place(".working"));
+  recover(saveAddress);
   takeFiles(place("[type=file]"));
   return h("div");
 }

@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import json
 import os
 import socket
 from contextlib import suppress
@@ -9,17 +10,26 @@ from pathlib import Path
 
 from ...datasets import Ambiguity, Limits, Reading, Source
 from ...engine import Refusal
+from ..page import capacity
 from .checking import open_course
 from .parser import Parser
 
 DEFAULT_PORT = 5006
+_LOGIN = (
+    *("basic-auth", "cookie-secret", "cookie-path", "login-template", "logout-template"),
+    *("login-endpoint", "logout-endpoint", "oauth-provider", "oauth-key", "oauth-secret"),
+    *("oauth-redirect-uri", "oauth-encryption-key", "oauth-jwt-user", "oauth-error-template"),
+)
 
 
 def serve(words: list[str]) -> None:
-    if words and _is_a_file(words[0]):
-        _serve(_main_parser().parse_args(words[1:]), _opened(words[0]))
-    else:
-        _serve(_main_parser().parse_args(words))
+    file = _opened(words.pop(0)) if words and _is_a_file(words[0]) else None
+    parser = _main_parser()
+    if parser.parse_args(words).command and not file:
+        return _serve(parser.parse_args(words))
+    if words:
+        parser.error("a file takes no options")
+    _serve(parser.parse_args(["serve", "--port", str(_free_port())]), file, show=True)
 
 
 def _main_parser() -> argparse.ArgumentParser:
@@ -28,7 +38,6 @@ def _main_parser() -> argparse.ArgumentParser:
         usage="%(prog)s [FILE] | %(prog)s serve ... | %(prog)s run ... | %(prog)s check DIR",
         description="With no command, serve on localhost and open the browser, on FILE if given.",
     )
-    parser.set_defaults(port=None, address="localhost", origin=[], workers=1, course=None)
     commands = parser.add_subparsers(dest="command", prog="smoothlab")
     commands.add_parser("run", help="print a lab's numbers as JSON")
     commands.add_parser("check", help="find the mistakes in a course's lessons")
@@ -54,11 +63,24 @@ def _main_parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="HOST",
-        help="a name that visitors have in their address bar; may be repeated",
+        help=(
+            "a name that visitors have in their address bar, if not this machine's; may be repeated"
+        ),
     )
+    serve.add_argument("--prefix", default="", metavar="PATH", help="serve under this path")
     serve.add_argument("--course", type=Path, metavar="DIR", help="a folder of lessons and tables")
     for name, most in vars(Limits()).items():
         serve.add_argument(f"--max-{name}", metavar="N", help=f"of a file; {most:,} at most")
+    for name, default in capacity.DEFAULTS.items():
+        option = f"--max-{name.replace('_', '-')}"
+        serve.add_argument(option, metavar="N", help=f"of each worker (default: {default:,})")
+    login = serve.add_argument_group(
+        "login", "These are passed to Panel; see `panel serve --help`."
+    )
+    for name in _LOGIN:
+        login.add_argument(f"--{name}", metavar="X")
+    login.add_argument("--oauth-extra-params", type=json.loads, metavar="JSON")
+    login.add_argument("--use-xheaders", action="store_true")
     return parser
 
 
@@ -74,34 +96,29 @@ def _opened(path: str) -> Source:
     return source
 
 
-def _serve(options: argparse.Namespace, file: Source | None = None) -> None:
-    for name in vars(Limits()):
-        if (lowered := getattr(options, f"max_{name}", None)) is not None:
-            os.environ[Limits.variable(name)] = lowered
+def _serve(options: argparse.Namespace, file: Source | None = None, *, show: bool = False) -> None:
+    given, port = vars(options), options.port
+    # In the environment, they reach every worker as they would under `panel serve`.
+    for name in (*vars(Limits()), *capacity.DEFAULTS):
+        if given[f"max_{name}"] is not None:
+            os.environ[Limits.variable(name)] = given[f"max_{name}"]
     Limits.in_force()
+    for name in capacity.DEFAULTS:
+        capacity.most(name)
     if options.course and (mistakes := open_course(options.course, played=False)):
         raise mistakes[0]
-    port = _free_port() if options.port is None else options.port
     if not 0 < port < 2**16:
         raise Refusal(f"--port must be from 1 to 65535, not {port}.")
     if options.workers < 1 or (options.workers > 1 and not hasattr(os, "fork")):
         raise Refusal("--workers must be 1 or more, and only 1 on Windows.")
-    if options.address in ("0.0.0.0", "::") and not options.origin:
-        raise Refusal(
-            "With every interface open, add --origin with the host that visitors will type."
-        )
+    names = (name.replace("-", "_") for name in (*_LOGIN, "oauth-extra-params", "use-xheaders"))
+    login = {name: given[name] for name in names if given[name]}
 
     from .. import server  # Panel takes a second to import, which `run` can do without
 
+    address = options.address, options.origin, options.workers, options.prefix
     try:
-        server.serve(
-            port=port,
-            address=options.address,
-            origins=options.origin,
-            workers=options.workers,
-            show=options.command is None,
-            file=file,
-        )
+        server.serve(server.Options(port, *address, show, file, login))
     except OSError as error:
         remedy = " Choose another with --port." if error.errno == errno.EADDRINUSE else ""
         raise Refusal(

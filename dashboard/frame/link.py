@@ -13,6 +13,7 @@ VERSION = 1
 
 A change of either needs the next version, and a step in `Link.of` that restates older links.
 """
+_LONGEST = 200_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Link:
     @classmethod
     def of(cls, text: str) -> Self:
         """From a whole link, or its query alone. One without a version is of the first."""
+        if len(text) > _LONGEST:
+            raise Refusal(f"A link can have up to {_LONGEST:,} characters.")
         fields = from_query(text)
         if (version := fields.pop("v", ["1"])[-1]) != str(VERSION):
             raise Refusal(

@@ -11,7 +11,7 @@ from ...engine import Refusal
 from ...engine.arrays import as_floats
 from ...engine.errors import listed, quoted
 
-MOST_COMPONENTS, MOST_POSITIONS = 8, 60
+MOST_COMPONENTS, MOST_POSITIONS, LONGEST_NAME = 8, 60, 5000
 
 _Value = TypeVar("_Value")
 Section = Literal["main", "data", "more", "views", "plot", "reading", "preparation"]
@@ -334,10 +334,10 @@ class Text(Setting[str]):
 
     @property
     def expects(self) -> str:
-        return "a name"
+        return f"a name of up to {LONGEST_NAME:,} characters"
 
     def accepts(self, value: Any) -> bool:
-        return isinstance(value, str)
+        return isinstance(value, str) and len(value) <= LONGEST_NAME
 
 
 class Pick(Text):

@@ -21,7 +21,17 @@ class Screen(JSComponent):
     news = param.String(doc="As JSON, the parts that changed since the last news.")
 
     _esm = assets.scripts(
-        *("shared", "courier", "address", "header", "slider", "player", "mixture", "controls"),
+        *(
+            "shared",
+            "courier",
+            "address",
+            "recovery",
+            "header",
+            "slider",
+            "player",
+            "mixture",
+            "controls",
+        ),
         *("reading", "lesson", "dialogs", "share", "swatch", "pictures", "exports", "screen"),
     )
 

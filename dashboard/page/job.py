@@ -16,6 +16,8 @@ class Job(Generic[_Outcome]):
 
     def __init__(self, work: Callable[[], _Outcome]) -> None:
         self.outcome: _Outcome | None = None
+        self.seconds = 0.0
+        """How long it took, once it has ended."""
         self._progress, self._start = Progress(), monotonic()
         # A daemon, so that Ctrl+C need not wait for it.
         self._thread = Thread(target=self._run, args=[work], daemon=True)
@@ -35,3 +37,4 @@ class Job(Generic[_Outcome]):
     def _run(self, work: Callable[[], _Outcome]) -> None:
         with watched(self._progress), suppress(Dropped):
             self.outcome = work()
+        self.seconds = monotonic() - self._start

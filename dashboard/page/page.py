@@ -6,15 +6,19 @@ from functools import partial
 import panel as pn
 
 from ...datasets import Limits, Source
+from . import capacity
 from .components import Screen
 from .failures import attempt
 from .figures import Figures
 from .job import Job
 from .requests import Request
+from .room import Room
 from .shell import shell
 from .steps import Parts, Step, Stepper
 
 _MOST_WAITING = 64
+_WHEN_SLOW = 0.1
+"""The share of the patience that is left for a visitor whose last step outlasted it."""
 
 
 class Page:
@@ -25,50 +29,66 @@ class Page:
     """
 
     def __init__(
-        self, link: str, patience: float | None = None, upload: Source | None = None
+        self, link: str | None = None, patience: float | None = None, upload: Source | None = None
     ) -> None:
         self.screen, self.figures = Screen(self.receive), Figures()
-        self._stepper, self._patience = Stepper(upload), patience
-        self.room = self._stepper.room
+        self._upload, self._patience, self._was_slow = upload, patience, False
+        self._stepper: Stepper | None = None
         self._job: Job[Step] | None = None
-        self._waiting: deque[Request] = deque([{"kind": "link", "query": link}], _MOST_WAITING)
-        self.screen.tell(most_bytes=Limits.in_force().bytes, **self._advance(patience))
+        self._waiting: deque[Request] = deque(maxlen=_MOST_WAITING)
+        self.screen.tell(most_bytes=Limits.in_force().bytes, working={})
+        if link is not None:
+            self.receive({"kind": "link", "query": link, "id": 0})
 
-    def template(self) -> pn.Template:
-        return shell(
-            self.screen.parts.get("room", {}), screen=self.screen, board=self.figures.board
-        )
+    @property
+    def room(self) -> Room:
+        assert self._stepper
+        return self._stepper.room
+
+    def template(self, page: str) -> pn.Template:
+        return shell(page, screen=self.screen, board=self.figures.board)
 
     def receive(self, request: Request) -> None:
         """Deal with one of the browser's requests, and tell it so whatever happens."""
-        if not (is_poll := request.get("kind") == "poll"):
+        if not capacity.seat(self):
+            return self.screen.tell(full=True, answered=request["id"])
+        stepper = self._stepper = self._stepper or Stepper(self._upload)
+        patience: float | None = 0
+        if request.get("kind") != "poll":
             self._waiting.append(request)
-            self.drop_work()
+            self._drop_work()
+            patience = self._patience and self._patience * (_WHEN_SLOW if self._was_slow else 1)
         with pn.io.hold():
-            parts = self._advance(0 if is_poll else self._patience)
-            self.screen.tell(**parts, answered=request["id"])
+            parts = self._advance(stepper, patience)
+            self.screen.tell(**parts, full=False, answered=request["id"])
 
-    def drop_work(self) -> None:
+    def close(self) -> None:
+        """The visitor's data go at once, whenever the rest of the page is collected."""
+        self._drop_work()
+        self._stepper = self._job = None
+        capacity.release(self)
+
+    def _drop_work(self) -> None:
         if self._job:
             self._job.drop()
 
-    def _advance(self, patience: float | None) -> Parts:
+    def _advance(self, stepper: Stepper, patience: float | None) -> Parts:
         if self._waiting and (not self._job or self._job.ends_within(patience)):
-            self._job = Job(partial(self._stepper.take, list(self._waiting)))
+            self._job = Job(partial(stepper.take, list(self._waiting)))
             self._waiting.clear()
         if not (job := self._job):
             return {}
         if self._waiting or not job.ends_within(patience):
-            return {**self._stepper.meanwhile, "working": job.status()}
-        self._job = None
-        return (self._draw(job.outcome) if job.outcome else {}) | {"working": {}}
+            return {**stepper.meanwhile, "working": job.status()}
+        self._job, self._was_slow = None, job.seconds > (self._patience or 0)
+        return (self._draw(stepper, job.outcome) if job.outcome else {}) | {"working": {}}
 
-    def _draw(self, step: Step) -> Parts:
+    def _draw(self, stepper: Stepper, step: Step) -> Parts:
         if step.plots is not None and (
             failure := attempt(partial(self.figures.show, step.plots, step.scene))
         ):
-            self._stepper.refuse(step, failure)
+            stepper.refuse(step, failure)
         for name, content in step.downloads:
             self.screen.hand_over(name, content)
-        self._stepper.shown(step)
+        stepper.shown(step)
         return step.parts

@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 
 from ...datasets import Source
 from ...engine import Refusal
+from ..frame.data import UPLOAD
 from ..frame.ghost import Ghost
 from ..frame.link import VERSION, Link, to_query
 from ..lessons.library import place_named
@@ -22,6 +23,7 @@ class Room:
         self.page = ""
         """What stands in the place of the lab, if anything does."""
         self.mode = ""
+        self._opens_on_a_file = upload is not None
         self.sitting: Sitting | None = None
         self._ghost: Ghost | None = None
 
@@ -46,7 +48,10 @@ class Room:
 
     def open_link(self, text: str) -> list[str]:
         self.page, self.mode, self.sitting, self._ghost = HOME, "", None, None
-        link = Link.of(text)
+        link = Link.of(
+            text or (f"?data={UPLOAD}&page={DATA_PAGE}" if self._opens_on_a_file else "")
+        )
+        self._opens_on_a_file = False
         if not (link.lab or link.fields or link.lesson or link.page == DATA_PAGE):
             return []
         self.mode = PRESENT if link.mode == PRESENT else ""

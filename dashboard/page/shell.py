@@ -1,8 +1,6 @@
 """The template that holds the page's parts, and the front door, which needs no script to show."""
 
 import tomllib
-from collections.abc import Mapping
-from typing import Any
 
 import panel as pn
 from panel.io.resources import get_env
@@ -26,10 +24,10 @@ _QUESTIONS = tomllib.loads(assets.read("questions.toml"))["question"]
 _PICTURES = {key: assets.read(f"pictures/{key}.svg") for key in LABS}
 
 
-def shell(room: Mapping[str, Any], **parts: Viewable) -> pn.Template:
+def shell(page: str, **parts: Viewable) -> pn.Template:
     """A plain template. Panel's own ones fetch fonts from other hosts."""
     template = pn.Template(_TEMPLATE, items=parts)
-    for name, value in {**_FIXED, "room": room, "home": _home()}.items():
+    for name, value in {**_FIXED, "page": page, "home": _home()}.items():
         template.add_variable(name, value)
     return template
 

@@ -1,13 +1,17 @@
-"""A file that arrives in pieces. It is held in memory only, and never past the size limit."""
+"""A file that arrives in pieces. It is held in memory only, and never past the limits."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-from ...datasets import Limits, Source
+from ...datasets import Limits, Reading, Source
 from ...engine import Refusal
 from ...engine.errors import quoted
+from . import capacity
 
 _LONGEST_NAME = 255
+# A cell as it was read, as it is prepared, and in a lab's results.
+_BYTES_A_CELL = 32
 
 
 class Upload:
@@ -18,11 +22,25 @@ class Upload:
         """Take the next piece; the last one gives the file."""
         name, size, data = str(piece["name"])[:_LONGEST_NAME], int(piece["size"]), piece["bytes"]
         content, self._content = self._content if piece["offset"] else bytearray(), bytearray()
+        capacity.release(self)
         Limits.in_force().require_size(size, name)
         if data is None or piece["offset"] != len(content):
             raise Refusal(f"{quoted(name)} could not be read to its end. Open it again.")
+        capacity.hold(self, size)
         content += data
-        if len(content) >= size:
-            return Source(name, bytes(content), is_pasted=piece.get("pasted") is True)
-        self._content = content
-        return None
+        if len(content) < size:
+            self._content = content
+            return None
+        capacity.release(self)
+        return _counted(Source(name, bytes(content), is_pasted=piece.get("pasted") is True), size)
+
+
+def _counted(source: Source, size: int) -> Source:
+    """It counts against the server's memory for as long as it lives."""
+    cells = size // 4  # a guess, for a file that cannot be read before a question is answered
+    capacity.hold(source, size)
+    with suppress(Refusal):
+        table = source.table(Reading())
+        cells = table.rows * len(table.every)
+    capacity.hold(source, size + _BYTES_A_CELL * cells)
+    return source

@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 from importlib.resources import files
 
@@ -91,11 +92,12 @@ def test_settings(run, words, name, value):
         (["run", "splines", "knots=2.5"], "a whole number"),
         (["run", "pca", "components=11"], "10 components, not 11"),
         (["serve", "--port", "70000"], "--port must be"),
-        (["serve", "--address", "0.0.0.0"], "add --origin"),
+        (["serve", "--max-visitors", "0"], "above 0"),
         (["dance"], "invalid choice"),
     ],
 )
-def test_a_refusal_is_one_plain_line_and_status_2(capsys, words, cause):
+def test_a_refusal_is_one_plain_line_and_status_2(capsys, monkeypatch, words, cause):
+    monkeypatch.setattr(os, "environ", dict(os.environ))
     assert main(words) == 2
     output = capsys.readouterr()
     assert output.out == "" and output.err.count("\n") == 1 and cause in output.err
@@ -111,7 +113,7 @@ def test_help_lists_every_setting(capsys, key):
 @pytest.mark.parametrize(("words", "show"), [([], True), (["serve"], False)])
 def test_serving_is_on_localhost_unless_told_otherwise(monkeypatch, words, show):
     calls = []
-    monkeypatch.setattr(server, "serve", lambda **options: calls.append(options))
+    monkeypatch.setattr(server, "serve", lambda options: calls.append(vars(options)))
     assert main(words) == 0
     assert [(call["address"], call["origins"], call["show"]) for call in calls] == [
         ("localhost", [], show)
@@ -147,6 +149,6 @@ def test_out_writes_the_exports_but_never_over_the_data(run, capsys, tmp_path):
 
 def test_a_file_alone_opens_the_dashboard_on_it(monkeypatch):
     calls = []
-    monkeypatch.setattr(server, "serve", lambda **options: calls.append(options))
+    monkeypatch.setattr(server, "serve", lambda options: calls.append(vars(options)))
     assert main([str(TABLES / "faithful.csv")]) == 0
     assert [(call["file"].name, call["show"]) for call in calls] == [("faithful.csv", True)]

@@ -1,0 +1,57 @@
+"""One visitor's session. All of this holds under plain `panel serve` too."""
+
+import gc
+import sys
+from functools import cache
+from typing import Any
+
+import panel as pn
+from bokeh.events import ConnectionLost, DocumentReady, Event
+from bokeh.models import CustomJS
+from panel.io.resources import LOCAL_DIST
+from threadpoolctl import threadpool_limits
+
+from ...datasets import Source
+from ..page.page import Page
+from ..page.room import HOME
+
+_PATIENCE = 0.12
+"""The seconds for which the event loop waits on one visitor's step."""
+_LOST = "document.dispatchEvent(new CustomEvent('smoothlab:lost'))"
+
+
+def open_page(file: Source | None = None) -> pn.Template:
+    """An empty page, which its script then asks to show the link.
+
+    With several workers, the websocket may reach another one than the HTML did, so nothing is
+    computed before it is open.
+    """
+    prepare_process()
+    page = Page(patience=_PATIENCE, upload=file)
+    if document := pn.state.curdoc:
+        # Panel sets this only for a page whose HTML it renders. Another worker's page would take
+        # its style sheets from Panel's CDN.
+        document._template_variables["dist_url"] = LOCAL_DIST
+        document.js_on_event(ConnectionLost, CustomJS(code=_LOST))
+        # A silent reconnection would meet a new session, with every setting back at its default.
+        document.config.update(reconnect_session=False, notify_connection_status=False)
+        document.on_event(DocumentReady, _send_without_delay)
+        document.on_session_destroyed(lambda _: page.close())
+    return page.template("" if file or pn.state.session_args else HOME)
+
+
+def _send_without_delay(_: Event) -> None:
+    """A step is many small frames, which TCP would otherwise hold back for up to 40 ms."""
+    document: Any = pn.state.curdoc
+    for connection in document.session_context.session._subscribed_connections:
+        connection._socket.set_nodelay(True)
+
+
+@cache
+def prepare_process() -> None:
+    # Small solves cost many times the CPU when BLAS spreads them over threads.
+    threadpool_limits(1)
+    # Each time that a quick step lets go of Python's lock, a long one may keep it for this long.
+    sys.setswitchinterval(0.0005)
+    # Panel collects garbage whenever a page closes; the libraries need not be searched each time.
+    gc.freeze()
