@@ -2,6 +2,9 @@
 
 from importlib.resources import files
 
+OF_A_VIEW = ("shared", "swatch", "board", "figures", "reading")
+"""The scripts that draw a view, on the page and in an exported file."""
+
 
 def read(*paths: str) -> str:
     """The named files' text, one after the other."""

@@ -34,8 +34,28 @@ SLIDERS = {
 VIEWS = {"factor": "&show=turn"}
 ONLY_SIMULATED = {"manova"}
 TABLES = {"example": "", "California": "&data=california_housing"}
-TURNS, STEPS_A_TURN = 8, 5
-MOST_CPU_SHARE, MOST_KILOBYTES = 1 / 5, 60
+TURNS, STEPS_A_TURN = 4, 5
+MOST_SHARES, MOST_KILOBYTES = {"cpu_ms": 1 / 8, "paint_ms": 1 / 3, "opening_ms": 1 / 2}, 60
+DRAWN = """document.querySelector(".formula svg") && !document.body.hasAttribute("data-waiting")
+    && [...Bokeh.index.all_views()].filter((view) => view.frame && view.has_finished()).length
+        === smoothlab.parts.captions.length"""
+# Sends a new value on every frame for two seconds. Returns how long the last one then takes, and
+# the number of frames in which a figure was missing or replaced.
+DRAG = """async (slider) => {
+    const figures = () => [...Bokeh.index.all_views()].filter((view) => view.frame).map((v) => v.el)
+    const [before, start] = [figures(), performance.now()]
+    let flickers = 0
+    while (performance.now() - start < 2000) {
+        const share = 0.5 + 0.45 * Math.sin((performance.now() - start) / 200)
+        slider.value = Number(slider.min) + share * (slider.max - slider.min)
+        slider.dispatchEvent(new Event("input"))
+        await new Promise(requestAnimationFrame)
+        flickers += before.some((figure) => !figure.isConnected)
+    }
+    const end = performance.now()
+    while (document.body.hasAttribute("data-waiting")) await new Promise(requestAnimationFrame)
+    return [performance.now() - end, flickers]
+}"""
 
 # Moves the slider to the next of up to 20 stops, and times it until the answer has been painted.
 STEP = """async (slider, index) => {
@@ -58,6 +78,7 @@ class Cost:
     cpu_ms: float
     most_kilobytes: float
     paint_ms: float
+    opening_ms: float
 
 
 @contextmanager
@@ -93,9 +114,11 @@ class Tab:
         self.page.on(
             "websocket", lambda ws: ws.on("framereceived", lambda data: self.frames.append(data))
         )
-        self.page.goto(f"http://localhost:{port}/{path}")
-        self.page.wait_for_function("window.Bokeh?.documents[0]?.is_idle")
-        self.page.locator(".formula svg").first.wait_for()
+        for _ in range(2):  # the first visit fills what all visitors share
+            before = cpu_seconds(port)
+            self.page.goto(f"http://localhost:{port}/{path}")
+            self.page.wait_for_function(DRAWN, timeout=120_000)
+        self.opening = cpu_seconds(port) - before
         self.slider = self.page.locator(f"[data-setting={setting}]").get_by_role("slider")
         self.slider.evaluate(STEP, 0)
 
@@ -109,7 +132,8 @@ class Tab:
 
     def close(self):
         self.page.close()
-        return Cost(1000 * self.cpu / len(self.sizes), max(self.sizes) / 1000, median(self.paints))
+        cpu = 1000 * self.cpu / len(self.sizes)
+        return Cost(cpu, max(self.sizes) / 1000, median(self.paints), 1000 * self.opening)
 
 
 def compare(browser, port, query, setting):
@@ -118,12 +142,22 @@ def compare(browser, port, query, setting):
     for _ in range(TURNS):
         for tab in tabs:
             tab.take(STEPS_A_TURN)
-    return [tab.close() for tab in tabs]
+    backlog, flickers = tabs[0].slider.evaluate(DRAG)
+    return *[tab.close() for tab in tabs], backlog, flickers
+
+
+def beside(ours, peer, name):
+    """Our figure, its share of the peer's, and whether that misses the target."""
+    mine, theirs = getattr(ours, name), getattr(peer, name)
+    return f"{mine:.0f} (1/{theirs / mine:.1f})", mine > MOST_SHARES[name] * theirs
 
 
 def main():
-    print("| Lab | Data | CPU, ms | Peer | Ratio | Sent, kB | Peer | Paint, ms | Peer |")
-    print("|---|---|" + "--:|" * 7)
+    print(
+        "| Lab | Data | Step, ms | Paint, ms | Opening, ms | Sent, kB | After a drag, ms | "
+        "Flickers |"
+    )
+    print("|---|---|" + "--:|" * 6)
     missed = False
     with server() as port, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
@@ -134,19 +168,16 @@ def main():
                 if data and lab in ONLY_SIMULATED:
                     continue
                 query = f"lab={lab}{VIEWS.get(lab, '')}{data}"
-                ours, peer = compare(browser, port, query, SLIDERS[lab])
-                met = (
-                    ours.cpu_ms <= MOST_CPU_SHARE * peer.cpu_ms
-                    and ours.most_kilobytes <= MOST_KILOBYTES
-                )
-                missed |= not met
-                print(
-                    f"| `{lab}` | {table} | {ours.cpu_ms:.1f} | {peer.cpu_ms:.0f} "
-                    f"| 1/{peer.cpu_ms / ours.cpu_ms:.1f}{'' if met else ' (missed)'} "
-                    f"| {ours.most_kilobytes:.0f} | {peer.most_kilobytes:.0f} "
-                    f"| {ours.paint_ms:.0f} | {peer.paint_ms:.0f} |",
-                    flush=True,
-                )
+                ours, peer, backlog, flickers = compare(browser, port, query, SLIDERS[lab])
+                cells = [
+                    *(beside(ours, peer, name) for name in MOST_SHARES),
+                    (f"{ours.most_kilobytes:.0f}", ours.most_kilobytes > MOST_KILOBYTES),
+                    (f"{backlog:.0f}", backlog > 3 * ours.paint_ms),
+                    (f"{flickers}", flickers > 0),
+                ]
+                missed |= any(is_missed for _, is_missed in cells)
+                row = " | ".join(text + ", missed" * is_missed for text, is_missed in cells)
+                print(f"| `{lab}` | {table} | {row} |", flush=True)
     return int(missed)
 
 

@@ -5,36 +5,74 @@ import time
 
 import holoviews as hv
 import panel as pn
+import param
+from panel.viewable import Children
 from tornado.web import RequestHandler
 
+from smoothlab import assets
 from smoothlab.dashboard.page import page
-from smoothlab.dashboard.page.figures import Figures
+from smoothlab.dashboard.page.screen import Screen
 from smoothlab.dashboard.plots.elements import to_holoviews
+from smoothlab.dashboard.plots.live import LiveFigures
 from smoothlab.dashboard.server import open_page
 
+# Panel's own panes go into the board's frames.
+PANES = """
+let frameOf, started;
+function showFigures(given) { frameOf = given; }
+export function render({ model }) {
+  const node = (started ??= renderScreen({ model }));
+  model.get_child("panes").forEach((pane, index) => frameOf(model.names[index]).append(pane));
+  return node;
+}
+"""
 
-class RedrawnFigures(Figures):
+
+class PanedScreen(Screen):
+    panes, names = Children(), param.List()
+    _esm = (
+        Screen._esm.replace(assets.scripts("figures"), "").replace(
+            "export function render", "function renderScreen"
+        )
+        + PANES
+    )
+
+
+class RedrawnFigures:
     """Each step hands the same marks to one DynamicMap for each plot."""
 
-    def build(self, plots):
+    def __init__(self, screen):
+        self.screen, self.pipes = screen, []
+
+    def show(self, plots, scene):
+        if self.pipes:
+            with pn.io.hold():
+                for pipe, plot in zip(self.pipes, plots, strict=True):
+                    pipe.send(plot)
+            return
         self.pipes = [hv.streams.Pipe(data=plot) for plot in plots]
         maps = [
             hv.DynamicMap(lambda data: to_holoviews(data, captioned=False), streams=[pipe])
             for pipe in self.pipes
         ]
-        return [pn.pane.HoloViews(m, sizing_mode="stretch_both", linked_axes=False) for m in maps]
+        panes = [pn.pane.HoloViews(m, sizing_mode="stretch_both", linked_axes=False) for m in maps]
+        # After the captions, which make the frames.
+        names = [plot.name for plot in plots]
+        pn.state.curdoc.add_next_tick_callback(
+            lambda: self.screen.param.update(names=names, panes=panes)
+        )
 
-    def update(self, plots, refit):
-        for pipe, plot in zip(self.pipes, plots, strict=True):
-            pipe.send(plot)
+
+def open_live():
+    page.Screen, page.LiveFigures = Screen, LiveFigures
+    return open_page()
 
 
-def opener(figures):
-    def open_with_figures():
-        page.Figures = figures
-        return open_page()
-
-    return open_with_figures
+def open_redrawn():
+    screens = []
+    page.Screen = lambda receive: screens.append(PanedScreen(receive)) or screens[0]
+    page.LiveFigures = lambda: RedrawnFigures(screens[0])
+    return open_page()
 
 
 class CpuSeconds(RequestHandler):
@@ -45,7 +83,7 @@ class CpuSeconds(RequestHandler):
 if __name__ == "__main__":
     hv.renderer("bokeh").webgl = False
     pn.serve(
-        {"live": opener(Figures), "dynamicmap": opener(RedrawnFigures)},
+        {"live": open_live, "dynamicmap": open_redrawn},
         address="localhost",
         port=int(sys.argv[1]),
         extra_patterns=[("/cpu", CpuSeconds)],

@@ -1,4 +1,4 @@
-"""A visitor without a browser: it fetches the page, and speaks Bokeh's protocol on its websocket."""
+"""A visitor without a browser: it fetches the page, and speaks Bokeh's websocket protocol."""
 
 import asyncio
 import json
@@ -56,7 +56,7 @@ class Student:
             raise RuntimeError(fault)
 
     async def drag(self, setting, seconds, place):
-        """`place` gives each step's share of the slider. No two students ask for the same values."""
+        """`place` gives each step's share of the slider, from the time."""
         spec = next(spec for spec in self.parts["specs"] if spec["name"] == setting)
         end = time.monotonic() + seconds
         while (start := time.monotonic()) < end:
@@ -70,8 +70,8 @@ class Student:
 
     def _hear(self, content):
         for event in json.loads(content).get("events", ()):
-            if event.get("attr") == "news":
-                self.parts |= json.loads(event["new"])
+            if event["kind"] == "MessageSent":
+                self.parts |= json.loads(dict(event["msg_data"]["values"]["entries"])["data"])
 
     async def _event(self, name, values):
         event = {

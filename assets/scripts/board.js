@@ -53,14 +53,13 @@ function sheet({ name, picked }, parent) {
   return { node, update };
 }
 
-// `others` stand beside the cards, and take their place on another page.
-function stage(figures, ...others) {
+// `fit` is given each plot's frame as it is made. `others` take the cards' place on another page.
+function showBoard(host, fit = () => {}, ...others) {
   const lead = h("div", { className: "lead" });
-  const frames = figures.map((figure) => h("div", { className: "frame", role: "group", "aria-roledescription": "plot" }, figure));
-  const plots = frames.map((frame) => h("figure", {}, h("figcaption"), frame));
+  const plots = new Map();
   const sheets = new Map();
-  const cards = h("div", { className: "cards" }, ...plots);
-  const refusal = h("div", { className: "refusal", role: "alert" });
+  const cards = h("div", { className: "cards" });
+  const refusal = h("div", { className: "refusal", role: "alert", hidden: true });
   const board = h("div", { className: "stage" }, lead, cards, ...others, refusal);
 
   follow("heading", (heading) => {
@@ -71,16 +70,24 @@ function stage(figures, ...others) {
     requestAnimationFrame(() => centre(lead.querySelector("[aria-selected=true]")));
   });
   follow("grid", (grid) => cards.style.setProperty("--layout", grid));
+  function plotNamed(name) {
+    const frame = h("div", { className: "frame", role: "group", "aria-roledescription": "plot" });
+    const node = h("figure", { "data-plot": name }, h("figcaption"), frame);
+    node.style.setProperty("--area", name);
+    fit(frame, () => screen.parts.captions.find((caption) => caption.name === name));
+    return plots.set(name, node).get(name);
+  }
   follow("captions", (captions) => {
-    captions.slice(0, plots.length).forEach(({ name, title, keys, square }, index) => {
+    for (const [name, node] of plots) if (!captions.some((each) => each.name === name)) (plots.delete(name), node.remove());
+    captions.forEach(({ name, title, keys, square }, index) => {
+      const node = plots.get(name) ?? plotNamed(name);
+      if (cards.children[index] !== node) cards.insertBefore(node, cards.children[index] ?? null);
       const legend = keys.map((key) => h("span", { className: "key" }, swatch(key), key.label));
-      plots[index].firstChild.replaceChildren(h("h2", {}, title), ...legend);
-      plots[index].dataset.plot = name;
-      plots[index].style.setProperty("--area", name);
-      frames[index].classList.toggle("square", square);
+      node.firstChild.replaceChildren(h("h2", {}, title), ...legend);
+      node.lastChild.classList.toggle("square", square);
     });
   });
-  follow("descriptions", (descriptions) => frames.forEach((frame, index) => (frame.ariaLabel = descriptions[index] ?? "")));
+  follow("descriptions", (descriptions) => screen.parts.captions.forEach(({ name }, index) => (plots.get(name).lastChild.ariaLabel = descriptions[index])));
   follow("sheets", (contents) => {
     for (const [name, { node }] of sheets) {
       if (contents.some((content) => content.name === name)) continue;
@@ -101,5 +108,6 @@ function stage(figures, ...others) {
     if (wants_file) ways.unshift(button("Open the file…", chooseFile));
     refusal.replaceChildren(...(message ? [h("p", {}, message), h("div", {}, ...ways)] : []));
   });
-  return board;
+  host.append(board);
+  showFigures((name) => plots.get(name).lastChild);
 }

@@ -6,7 +6,9 @@ function save(name, blob) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function exportDialog(opener, model) {
+const saveBytes = ({ name, content }) => save(name, new Blob([content], { type: "application/octet-stream" }));
+
+function exportDialog(opener) {
   const body = h("div", { className: "exports" });
   const dialog = sheetDialog("Export", body);
   const button = (title, form, onclick) =>
@@ -47,7 +49,6 @@ function exportDialog(opener, model) {
       methods && h("div", {}, section("Code", list(...lines(files, "Code"))), section("Methods", list(download), words)),
     );
   });
-  model.on("msg:custom", ({ name, content }) => save(name, new Blob([content], { type: "application/octet-stream" })));
   opener.onclick = () => {
     ask({ kind: "export", names: [] });
     dialog.showModal();

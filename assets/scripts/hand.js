@@ -107,3 +107,9 @@ function followKeys(frame, caption) {
     cross.hidden = false;
   });
 }
+
+function followHand(frame, caption) {
+  followPointer(frame, caption);
+  followKeys(frame, caption);
+  frame.addEventListener("focusin", () => (frame.dataset.keys = frame.ariaDescription = keyHelp(caption())));
+}

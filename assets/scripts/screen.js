@@ -13,16 +13,16 @@ function hear(news) {
 }
 
 export function render({ model }) {
-  hear(model.news);
-  model.on("news", () => hear(model.news));
+  model.on("msg:custom", (message) => (typeof message === "string" ? hear(message) : saveBytes(message)));
   const place = (selector) => document.querySelector(selector);
   const saveAddress = keepAddress(startCourier((request) => model.send_msg(request)));
   wireHeader();
+  showBoard(place(".board").shadowRoot, followHand, dataTable());
   lessonPanel(place(".lesson"));
   shareDialog(place("#share"));
   place("aside").replaceChildren(...controlPanel());
   fillFooter(loadTypesetter());
-  exportDialog(place("#export"), model);
+  exportDialog(place("#export"));
   showProgress(place(".working"));
   recover(saveAddress);
   takeFiles(place("[type=file]"));

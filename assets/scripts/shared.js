@@ -1,7 +1,7 @@
-// Stands at the head of both components' scripts.
+// Stands at the head of the scripts.
 
 // What the server has said to show, by name.
-const screen = (window.smoothlab ??= { parts: {}, followers: {} });
+const screen = (window.smoothlab ??= { parts: { working: {} }, followers: {} });
 
 // Strings among the children become text nodes, so a user's text never turns into markup.
 function h(tag, properties = {}, ...children) {
@@ -31,7 +31,7 @@ const offer = ([label, request]) => h("button", { className: "button", onclick: 
 
 const chooseFile = () => document.querySelector("[type=file]").click();
 
-// Draws a part now, and again whenever it changes. A part has one follower: the latest.
+// Draws a part now, and again whenever it changes. A part has one follower.
 function follow(name, draw) {
   screen.followers[name] = draw;
   if (name in screen.parts) draw(screen.parts[name]);

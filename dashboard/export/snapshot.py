@@ -1,6 +1,5 @@
 """The view as one HTML file that opens offline. It is drawn by the page's own scripts."""
 
-from bokeh.document import Document
 from bokeh.resources import Resources
 from jinja2 import Template
 
@@ -8,28 +7,25 @@ from ... import assets
 from ..frame.captions import heading, view_parts
 from ..frame.lab import Lab
 from ..plots import theme
-from ..plots.live import live_plots
+from ..plots.live import LiveFigures
 from .methods import paragraph
 
 
 def as_html(lab: Lab) -> str:
     view = lab.view()
     parts: dict[str, object] = view_parts(view) | {
+        "ink": LiveFigures().show(view.plots),
         "heading": heading(lab) | {"tabs": []},
         "notes": [("notice", notice.message, []) for notice in lab.all_notices()],
     }
-    figures = Document()  # one for all, since their axes may be linked
-    for live in live_plots(view.plots):
-        figures.add_root(live.figure)
     html: str = Template(assets.read("snapshot.html"), autoescape=True).render(
         title=lab.title,
         methods=paragraph(lab) if lab.record else "",
         parts=parts,
-        figures=figures.to_json(deferred=False),
         bokeh=Resources(
             "inline", components=["bokeh", "bokeh-mathjax"], log_level="warn"
         ).render_js(),
         styles=theme.CSS + assets.styles("colours", "base", "page", "board", "footer", "snapshot"),
-        scripts=assets.scripts("shared", "swatch", "board", "reading", "snapshot"),
+        scripts=assets.scripts(*assets.OF_A_VIEW, "snapshot"),
     )
     return html

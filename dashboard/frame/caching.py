@@ -1,7 +1,8 @@
 """A lab's stages, each computed once for the settings that it reads."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from functools import wraps
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ...engine import Refusal
 from ...engine.progress import checkpoint
 
 _Result = TypeVar("_Result")
+_LATEST, _CURRENT = "_stages", "_current"
 
 
 class Stage(Generic[_Result]):
@@ -28,18 +30,25 @@ class Stage(Generic[_Result]):
         return self(lab)
 
     def __call__(self, lab: Any) -> _Result:
+        if self in (current := vars(lab).get(_CURRENT, ())):
+            outcome = current[self]
+        else:
+            outcome = self._checked(lab)
+            vars(lab).setdefault(_CURRENT, {})[self] = outcome
+        if isinstance(outcome, Refusal):
+            raise outcome.with_traceback(None)
+        return cast(_Result, outcome)
+
+    def _checked(self, lab: Any) -> Any:
         key = tuple(getattr(lab, name) for name in self.inputs)
-        latest = vars(lab).setdefault("_stages", {})
+        latest = vars(lab).setdefault(_LATEST, {})
         if self not in latest or not all(map(_same, latest[self][0], key)):
             checkpoint()
             try:
                 latest[self] = key, self.compute(lab)
             except Refusal as refusal:
                 latest[self] = key, refusal
-        outcome: _Result | Refusal = latest[self][1]
-        if isinstance(outcome, Refusal):
-            raise outcome.with_traceback(None)
-        return outcome
+        return latest[self][1]
 
 
 def _same(old: object, new: object) -> bool:
@@ -55,6 +64,26 @@ def cached_on(*inputs: str) -> Callable[[Callable[[Any], _Result]], Stage[_Resul
     return lambda compute: Stage(compute, inputs)
 
 
+def until_a_change(compute: Callable[[Any], _Result]) -> Callable[[Any], _Result]:
+    """For a method that is asked often within a step. Its value must not be changed."""
+
+    @wraps(compute)
+    def kept(lab: Any) -> _Result:
+        if compute not in vars(lab).get(_CURRENT, ()):
+            value = compute(lab)
+            vars(lab).setdefault(_CURRENT, {})[compute] = value
+        found: _Result = vars(lab)[_CURRENT][compute]
+        return found
+
+    return kept
+
+
+def unsettle(lab: object) -> None:
+    """After a change of any setting, each stage must check its inputs again."""
+    vars(lab).pop(_CURRENT, None)
+
+
 def release(lab: object) -> None:
     """Free all that a lab's stages keep."""
-    vars(lab).pop("_stages", None)
+    unsettle(lab)
+    vars(lab).pop(_LATEST, None)

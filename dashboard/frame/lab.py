@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...datasets import SIMULATIONS
 from ...engine import Notice, Refusal, Rows
 from ...engine.arrays import Indices, Mask
 from ...engine.errors import listed, quoted
+from .caching import until_a_change
 from .column_settings import OfColumns
 from .data import DATA_SETTINGS, DataSettings
 from .record import Record
@@ -98,9 +100,11 @@ class Lab(DataSettings):
     # What the frame does with it.
 
     @classmethod
+    @cache
     def settings(cls) -> dict[str, Setting[Any]]:
         return {k: p for k, p in cls.param.objects(False).items() if isinstance(p, Setting)}
 
+    @until_a_change
     def idle(self) -> set[str]:
         return {*self.unused(), *self.idle_data_settings()}
 
@@ -114,6 +118,7 @@ class Lab(DataSettings):
         names = [name for name, setting in self.settings().items() if setting.refits]
         return self.upload, *(getattr(self, name) for name in names)
 
+    @until_a_change
     def used(self) -> dict[str, Any]:
         """The settings that make the present view."""
         idle = self.idle()
@@ -143,6 +148,7 @@ class Lab(DataSettings):
         """Some of the rows used, by their numbers in the table as it was read."""
         return self.table.row_numbers(np.flatnonzero(self.rows().kept)[used])
 
+    @until_a_change
     def fields(self) -> dict[str, list[str]]:
         """The whole state. Defaults are spelled out, so that a link outlives a change of them."""
         settings = self.settings()

@@ -32,7 +32,7 @@ class Link:
         """From a whole link, or its query alone. One without a version is of the first."""
         if len(text) > _LONGEST:
             raise Refusal(f"A link can have up to {_LONGEST:,} characters.")
-        fields = from_query(text)
+        fields = {k: texts for k, texts in from_query(text).items() if not k.startswith("bokeh-")}
         if (version := fields.pop("v", ["1"])[-1]) != str(VERSION):
             raise Refusal(
                 f"This link is of version {quoted(version)}, and this Smoothlab opens those up to "

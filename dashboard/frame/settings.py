@@ -10,6 +10,7 @@ import param
 from ...engine import Refusal
 from ...engine.arrays import as_floats
 from ...engine.errors import listed, quoted
+from .caching import unsettle
 
 MOST_COMPONENTS, MOST_POSITIONS, LONGEST_NAME = 8, 60, 5000
 
@@ -77,6 +78,10 @@ class Setting(param.Parameter[_Value]):
     def spell(self, value: Any) -> list[str]:
         """The texts that `parse` turns back into this value."""
         return [spelled(value)]
+
+    def _post_setter(self, obj: Any, val: Any) -> None:
+        if obj is not None:
+            unsettle(obj)
 
     def _validate_value(self, value: Any, allow_None: bool) -> None:
         if not (allow_None if value is None else self.accepts(value)):

@@ -26,7 +26,7 @@ from ...engine.rows import require_variation
 from ..plots import theme
 from ..plots.arranging import scatter
 from ..plots.marks import Axis, Line, Mark, Plot, Points
-from .caching import cached_on
+from .caching import cached_on, until_a_change
 from .column_settings import ColumnName, ExtraColumn
 from .data import DataName
 from .far_values import column_axis, far_notices, far_switch, idle_far_switch, stretch
@@ -131,9 +131,11 @@ class SmootherLab(Lab):
             f"The curve has {degrees(fit.df)} degrees of freedom and R² = {percent(fit.r_squared)}."
         )
 
+    @until_a_change
     def x_axis(self) -> Axis:
         return column_axis(self.pairs.x, stretch(self.pairs.sample.extent, self.far), link="x")
 
+    @until_a_change
     def y_axis(self) -> Axis:
         """A wild stretch of the fit may leave the plot, so that the data are not flattened."""
         low, high = stretch(self.pairs.response_extent, self.far)

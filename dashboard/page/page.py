@@ -6,13 +6,13 @@ from functools import partial
 import panel as pn
 
 from ...datasets import Limits, Source
+from ..plots.live import LiveFigures
 from . import capacity
-from .components import Screen
 from .failures import attempt
-from .figures import Figures
 from .job import Job
 from .requests import Request
 from .room import Room
+from .screen import Screen
 from .shell import shell
 from .steps import Parts, Step, Stepper
 
@@ -31,12 +31,12 @@ class Page:
     def __init__(
         self, link: str | None = None, patience: float | None = None, upload: Source | None = None
     ) -> None:
-        self.screen, self.figures = Screen(self.receive), Figures()
+        self.screen, self.figures = Screen(self.receive), LiveFigures()
         self._upload, self._patience, self._was_slow = upload, patience, False
+        self._most_bytes = Limits.in_force().bytes
         self._stepper: Stepper | None = None
         self._job: Job[Step] | None = None
         self._waiting: deque[Request] = deque(maxlen=_MOST_WAITING)
-        self.screen.tell(most_bytes=Limits.in_force().bytes, working={})
         if link is not None:
             self.receive({"kind": "link", "query": link, "id": 0})
 
@@ -46,21 +46,20 @@ class Page:
         return self._stepper.room
 
     def template(self, page: str) -> pn.Template:
-        return shell(page, screen=self.screen, board=self.figures.board)
+        return shell(page, screen=self.screen)
 
     def receive(self, request: Request) -> None:
         """Deal with one of the browser's requests, and tell it so whatever happens."""
         if not capacity.seat(self):
-            return self.screen.tell(full=True, answered=request["id"])
+            return self.screen.tell(full=True, working={}, answered=request["id"])
         stepper = self._stepper = self._stepper or Stepper(self._upload)
         patience: float | None = 0
         if request.get("kind") != "poll":
             self._waiting.append(request)
             self._drop_work()
             patience = self._patience and self._patience * (_WHEN_SLOW if self._was_slow else 1)
-        with pn.io.hold():
-            parts = self._advance(stepper, patience)
-            self.screen.tell(**parts, full=False, answered=request["id"])
+        parts = {"full": False, "most_bytes": self._most_bytes} | self._advance(stepper, patience)
+        self.screen.tell(**parts, answered=request["id"])
 
     def close(self) -> None:
         """The visitor's data go at once, whenever the rest of the page is collected."""
@@ -84,9 +83,11 @@ class Page:
         return (self._draw(stepper, job.outcome) if job.outcome else {}) | {"working": {}}
 
     def _draw(self, stepper: Stepper, step: Step) -> Parts:
-        if step.plots is not None and (
-            failure := attempt(partial(self.figures.show, step.plots, step.scene))
-        ):
+        def ink() -> None:
+            if step.plots is not None:
+                step.parts["ink"] = self.figures.show(step.plots, step.scene)
+
+        if failure := attempt(ink):
             stepper.refuse(step, failure)
         for name, content in step.downloads:
             self.screen.hand_over(name, content)

@@ -16,6 +16,7 @@ _HOME = get_env().overlay(autoescape=True).from_string(assets.read("home.html"))
 _SHEETS = ("colours", "base", "page", "controls", "footer", "dialogs", "home", "lesson")
 _FIXED = {
     "styles": theme.CSS + assets.styles(*_SHEETS),
+    "board_styles": assets.styles("base", "board", "data"),
     "icon": assets.read("icon.svg"),
     "theme_script": assets.scripts("theme"),
     "labs": {key: lab.short_title or lab.title for key, lab in LABS.items()},

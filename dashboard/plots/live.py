@@ -1,24 +1,20 @@
-"""The live plot: a figure is built once, and each step writes only what changed."""
+"""The live plot: the browser builds a figure once, and each step sends only what changed."""
 
-from collections.abc import Sequence
+from base64 import b64encode
+from collections.abc import Hashable, Sequence
 from math import exp, log
 from typing import Any
 
 import numpy as np
-from bokeh.models import CDSView, ColumnDataSource, CustomJS, CustomJSFilter, Range1d
-from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
-from ... import assets
+from .blueprints import blueprint
 from .elements import Columns, columns
-from .glyphs import glyph_for
-from .marks import Axis, Labels, Mark, Plot, Points, Rules
-from .styling import framed, label_length, left_margin, log_ticks
-from .theme import PROBE
+from .marks import Axis, Mark, Plot, Points
+from .styling import label_length, left_margin, log_ticks
 
-_REVEAL = assets.scripts("reveal")
-_REVEALED = (
-    "return Array.from({ length: source.get_length() }, (_, row) => !(row >= source.revealed));"
-)
+Ink = dict[str, Any]
+"""What the page's script writes to one figure."""
+
 _LONG_LABEL = 8
 _HEADROOM = 0.25
 _LEAST_FILLED = 0.35
@@ -26,35 +22,17 @@ _LEAST_FILLED = 0.35
 
 def structure(plot: Plot) -> object:
     """What a live figure cannot change. Plots that differ in this need a new figure."""
-    layers = tuple(
-        (
-            type(mark),
-            mark.role,
-            mark.revealed,
-            mark.draggable,
-            mark.anchor if isinstance(mark, Labels) else None,
-        )
-        for mark in plot.marks
-    )
-    axes = tuple((a.scale, a.ticks, a.link, bool(a.label)) for a in (plot.x, plot.y))
-    return plot.name, plot.square, plot.bold, axes, layers
+    return plot.name, plot.x.link, plot.y.link, blueprint(plot)
 
 
 class LiveAxis:
     """A range that holds still until the marks leave it, or shrink to a small part of it."""
 
     def __init__(self, axis: Axis) -> None:
-        self.range = Range1d()
-        self.limits = (np.nan, np.nan)
-        self.show(axis, refit=True)
+        self.limits = axis.low, axis.high
 
     def show(self, axis: Axis, *, refit: bool) -> None:
-        wanted = (axis.low, axis.high)
-        shown = wanted if refit or axis.fixed else self._held(axis)
-        if shown != self.limits:
-            self.limits = shown
-            start, end = (limit * axis.per_unit for limit in shown)
-            self.range.update(start=start, end=end, reset_start=start, reset_end=end)
+        self.limits = (axis.low, axis.high) if refit or axis.fixed else self._held(axis)
 
     def _held(self, axis: Axis) -> tuple[float, float]:
         into, back = (log, exp) if axis.scale == "log" else (float, float)
@@ -71,78 +49,97 @@ class LiveAxis:
 
 
 class LivePlot:
-    """One figure, for all plots of the same `structure`.
+    """What the browser holds of one figure, for all plots of the same `structure`.
 
     `links` holds the axes that this figure shares with its neighbours, and gains its own.
     """
 
     def __init__(self, plot: Plot, links: dict[str, LiveAxis]) -> None:
-        self._axes = [
+        self.axes = [
             links.setdefault(axis.link, LiveAxis(axis)) if axis.link else LiveAxis(axis)
             for axis in (plot.x, plot.y)
         ]
-        self._plot = plot
-        self._sent = [columns(mark, plot.x, plot.y) for mark in plot.marks]
-        self._layers = [_layer(plot, *pair) for pair in zip(plot.marks, self._sent, strict=True)]
-        self.figure: Any = framed(plot, [axis.range for axis in self._axes], self._layers)
-        self._drawn_axes: list[Any] = [*self.figure.below, *self.figure.left]
-        self.show(plot)
+        self._frame: Ink = {}
+        self._layers: list[tuple[Mark | None, Columns, Ink]] = [(None, {}, {})] * len(plot.marks)
 
-    def show(self, plot: Plot, *, refit: bool = False) -> None:
-        """Write a plot's marks to the figure. With `refit`, the axes start afresh."""
-        for live, axis, drawn in zip(self._axes, (plot.x, plot.y), self._drawn_axes, strict=True):
-            live.show(axis, refit=refit)
-            if axis.scale == "log":
-                drawn.ticker.ticks = log_ticks(*live.limits)
-            if axis.label:
-                drawn.axis_label.text = axis.label
-        if plot.x.scale == "linear" and plot.x.ticks is None:
-            self._drawn_axes[0].ticker.desired_num_ticks = (
-                3 if plot.x.is_short or label_length(plot.x) >= _LONG_LABEL else 6
-            )
-        for index, (layer, mark) in enumerate(zip(self._layers, plot.marks, strict=True)):
-            if mark is self._plot.marks[index] and not refit:
+    def ink(self, plot: Plot, margin: int, *, refit: bool) -> Ink:
+        axes = [_axis_ink(*pair) for pair in zip((plot.x, plot.y), self.axes, strict=True)]
+        is_short = plot.x.is_short or label_length(plot.x) >= _LONG_LABEL
+        frame = {"axes": axes, "margin": margin, "most_ticks": 3 if is_short else 6}
+        ink: Ink = {"layers": {}} | ({} if frame == self._frame else {"frame": frame})
+        self._frame = frame
+        for index, (mark, (old, sent, looked)) in enumerate(
+            zip(plot.marks, self._layers, strict=True)
+        ):
+            if mark is old and not refit:
                 continue
-            before, data = self._sent[index], columns(mark, plot.x, plot.y)
-            if changed := {k: v for k, v in data.items() if not _same(v, before[k])}:
-                layer.data_source.data.update(changed)
-                self._sent[index] = data
-            if layer.name != (name := _layer_name(plot, mark)):
-                layer.name = name
-            if isinstance(mark, Points) and layer.glyph.size != mark.size:
-                layer.glyph.update(size=mark.size, fill_alpha=mark.opacity)
-        self._plot = plot
+            data, look = columns(mark, plot.x, plot.y), _look(plot, mark)
+            changed = {
+                k: _packed(v) for k, v in data.items() if k not in sent or not _same(v, sent[k])
+            }
+            if changed or look != looked:
+                ink["layers"][index] = {"data": changed} | ({} if look == looked else look)
+            self._layers[index] = mark, data, look
+        return ink
 
 
-def live_plots(plots: Sequence[Plot]) -> list[LivePlot]:
-    """The figures of one view, with their axes linked."""
-    links: dict[str, LiveAxis] = {}
-    built = [LivePlot(plot, links) for plot in plots]
-    line_up(built, plots)
-    return built
+class LiveFigures:
+    """The figures of a view. They are kept for as long as the plots' structure stays the same."""
+
+    def __init__(self) -> None:
+        self._live: list[LivePlot] = []
+        self._structure: list[object] = []
+        self._scene: Hashable = None
+
+    def show(self, plots: Sequence[Plot], scene: Hashable = None) -> list[Ink]:
+        """The axes start afresh when the `scene`, the data in view, changes."""
+        wanted, links = [structure(plot) for plot in plots], dict[str, LiveAxis]()
+        # If this fails half way, the browser has been sent nothing, and the next step starts anew.
+        is_new, self._structure = wanted != self._structure, []
+        if is_new:
+            self._live = [LivePlot(plot, links) for plot in plots]
+        refit, pairs = is_new or scene != self._scene, list(zip(self._live, plots, strict=True))
+        for live, plot in pairs:
+            for held, axis in zip(live.axes, (plot.x, plot.y), strict=True):
+                held.show(axis, refit=refit)
+        inks = []
+        for live, plot in pairs:
+            linked = [other for other in plots if plot.x.link and other.x.link == plot.x.link]
+            ink = {"name": plot.name} | live.ink(plot, left_margin(linked or [plot]), refit=refit)
+            if is_new:
+                ink |= {"blueprint": blueprint(plot), "links": [plot.x.link, plot.y.link]}
+            inks.append(ink)
+        self._structure, self._scene = wanted, scene
+        return inks
 
 
-def line_up(built: Sequence[LivePlot], plots: Sequence[Plot]) -> None:
-    for live, plot in zip(built, plots, strict=True):
-        linked = [other for other in plots if plot.x.link and other.x.link == plot.x.link]
-        live.figure.min_border_left = left_margin(linked or [plot])
+def _axis_ink(axis: Axis, held: LiveAxis) -> Ink:
+    ink: Ink = {"range": [float(end * axis.per_unit) for end in held.limits], "label": axis.label}
+    if axis.ticks is not None:
+        return ink | {
+            "ticks": [float(at) for at, _ in axis.ticks],
+            "names": [name for _, name in axis.ticks],
+        }
+    return ink | {"ticks": log_ticks(*held.limits)} if axis.scale == "log" else ink
 
 
-def _layer(plot: Plot, mark: Mark, data: Columns) -> Any:
-    glyph, source = glyph_for(mark), ColumnDataSource(data=dict(data))
+def _look(plot: Plot, mark: Mark) -> Ink:
+    look: Ink = {"name": _layer_name(plot, mark)}
     if isinstance(mark, Points):
-        glyph.update(size=mark.size, fill_alpha=mark.opacity)
-    # The page's script finds by these what the hand can grip, and where the keyboard starts.
-    is_probe = isinstance(mark, Rules) and mark.role.colour == PROBE.colour
-    tags = ["handles"] if mark.draggable else ["probe"] if is_probe else []
-    layer = GlyphRenderer(data_source=source, glyph=glyph, name=_layer_name(plot, mark), tags=tags)
-    if mark.revealed:
-        # The browser shows the rows one by one, whenever the first of them moves.
-        layer.view = CDSView(filter=CustomJSFilter(code=_REVEALED))
-        source.js_on_change(
-            "data", CustomJS(code=_REVEAL, args=dict(zip("xy", data, strict=False)))
-        )
-    return layer
+        look["glyph"] = {"size": float(mark.size), "fill_alpha": float(mark.opacity)}
+    return look
+
+
+def _packed(values: Any) -> Any:
+    if isinstance(values, list):
+        return [_packed(part) for part in values]
+    if values.dtype == object:
+        return values.tolist()
+    return {
+        "dtype": values.dtype.name,
+        "shape": values.shape,
+        "bytes": b64encode(values.tobytes()).decode(),
+    }
 
 
 def _layer_name(plot: Plot, mark: Mark) -> str:

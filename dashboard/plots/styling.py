@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil, floor, log10
-from typing import Any
+from typing import Any, NamedTuple
 
 from bokeh import models
-from bokeh.models import PlainText
 
 from ... import assets
 from . import theme
@@ -61,27 +60,51 @@ def emboldened(plot: Plot) -> Plot:
     return replace(plot, marks=[bold(mark) for mark in plot.marks], bold=True)
 
 
-def framed(plot: Plot, ranges: Sequence[models.Range1d], layers: Sequence[Any]) -> models.Plot:
-    """A figure around its layers. Its paper is the page's, in either theme."""
-    is_bare, scale = plot.x.ticks == () and not plot.x.label, _BOLD if plot.bold else 1
-    across, up = (_drawn_axis(axis, scale) for axis in (plot.x, plot.y))
+class Side(NamedTuple):
+    """All that a live figure cannot change of an axis."""
+
+    scale: str
+    has_names: bool
+    is_crowded: bool
+    is_slanted: bool
+
+
+class Frame(NamedTuple):
+    x: Side
+    y: Side
+    bottom: int
+    zooms: bool
+    bold: bool
+
+
+def frame_of(plot: Plot) -> Frame:
+    x, y = (
+        Side(a.scale, a.ticks is not None, len(a.ticks or ()) > _MOST_BOLD_NAMES, a.slanted)
+        for a in (plot.x, plot.y)
+    )
+    bottom = _EDGE if plot.x.ticks == () and not plot.x.label else _BOTTOM
+    if plot.square:
+        bottom = round(_LEFT * (_BOLD if plot.bold else 1))
+    return Frame(x, y, bottom, not plot.x.fixed, plot.bold)
+
+
+def framed(frame: Frame) -> models.Plot:
+    """A figure without layers. Its paper is the page's, in either theme."""
+    across, up = (_drawn_axis(side, _BOLD if frame.bold else 1) for side in frame[:2])
     grids: list[Any] = [
-        models.Grid(dimension=1 if index else 0, axis=drawn, grid_line_color=theme.GRID)
-        for index, (axis, drawn) in enumerate(((plot.x, across), (plot.y, up)))
-        if axis.ticks is None
+        models.Grid(dimension=1 if index else 0, grid_line_color=theme.GRID)
+        for index, side in enumerate(frame[:2])
+        if not side.has_names
     ]
     x_scale, y_scale = (
-        models.LogScale() if axis.scale == "log" else models.LinearScale()
-        for axis in (plot.x, plot.y)
+        models.LogScale() if side.scale == "log" else models.LinearScale() for side in frame[:2]
     )
-    tools: list[Any] = [] if plot.x.fixed else [models.BoxZoomTool(), models.ResetTool()]
+    tools: list[Any] = [models.BoxZoomTool(), models.ResetTool()] if frame.zooms else []
     return models.Plot(
-        name=plot.name,
-        x_range=ranges[0],
-        y_range=ranges[1],
+        x_range=models.Range1d(),
+        y_range=models.Range1d(),
         x_scale=x_scale,
         y_scale=y_scale,
-        renderers=list(layers),
         below=[across],
         left=[up],
         center=grids,
@@ -92,35 +115,29 @@ def framed(plot: Plot, ranges: Sequence[models.Range1d], layers: Sequence[Any]) 
         outline_line_color=None,
         background_fill_color=None,
         border_fill_color=None,
-        min_border_bottom=round(scale * _LEFT) if plot.square else _EDGE if is_bare else _BOTTOM,
+        min_border_bottom=frame.bottom,
         min_border_top=_EDGE,
         min_border_right=_EDGE,
         title=None,
-        syncable=False,  # the server has no use for its size, and rescans the page on each report
     )
 
 
-def _drawn_axis(axis: Axis, scale: float) -> Any:
+def _drawn_axis(side: Side, scale: float) -> Any:
     kinds = {"date": models.DatetimeAxis, "log": models.LogAxis}
     ticking: dict[str, Any] = {}
-    if axis.ticks is not None:
+    if side.has_names:
         ticking = {
-            "ticker": models.FixedTicker(ticks=[position for position, _ in axis.ticks]),
-            "major_label_overrides": {at: PlainText(text=name) for at, name in axis.ticks},
-            "major_label_orientation": _SLANT if axis.slanted else "horizontal",
+            "ticker": models.FixedTicker(),
+            "major_label_orientation": _SLANT if side.is_slanted else "horizontal",
         }
-    elif axis.scale == "percent":
+    elif side.scale == "percent":
         ticking = {"formatter": models.NumeralTickFormatter(format="0[.]0%")}
-    elif axis.scale != "date":
-        log = axis.scale == "log"
+    elif side.scale != "date":
+        log = side.scale == "log"
         ticking = {"formatter": models.CustomJSTickFormatter(code=_TICK_LABEL, args={"log": log})}
         ticking |= {"ticker": models.FixedTicker()} if log else {}
-    # Rows of names have no room to grow.
-    tick_size = 11.5 * (1 if len(axis.ticks or ()) > _MOST_BOLD_NAMES else scale)
-    return kinds.get(axis.scale, models.LinearAxis)(
-        axis_label=PlainText(text=axis.label)
-        if axis.label
-        else None,  # or $$ would start mathematics
+    tick_size = 11.5 * (1 if side.is_crowded else scale)  # rows of names have no room to grow
+    return kinds.get(side.scale, models.LinearAxis)(
         axis_label_text_font=theme.FONT,
         axis_label_text_font_size=f"{12.5 * scale:g}px",
         axis_label_text_font_style="normal",

@@ -2,11 +2,12 @@
 
 import gc
 import sys
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import panel as pn
-from bokeh.events import ConnectionLost, DocumentReady, Event
+from bokeh.events import ConnectionLost
 from bokeh.models import CustomJS
 from panel.io.resources import LOCAL_DIST
 from threadpoolctl import threadpool_limits
@@ -35,16 +36,29 @@ def open_page(file: Source | None = None) -> pn.Template:
         document.js_on_event(ConnectionLost, CustomJS(code=_LOST))
         # A silent reconnection would meet a new session, with every setting back at its default.
         document.config.update(reconnect_session=False, notify_connection_status=False)
-        document.on_event(DocumentReady, _send_without_delay)
+        page.screen.receive = _for_one_browser(page, document)
         document.on_session_destroyed(lambda _: page.close())
     return page.template("" if file or pn.state.session_args else HOME)
 
 
-def _send_without_delay(_: Event) -> None:
-    """A step is many small frames, which TCP would otherwise hold back for up to 40 ms."""
-    document: Any = pn.state.curdoc
-    for connection in document.session_context.session._subscribed_connections:
-        connection._socket.set_nodelay(True)
+def _for_one_browser(page: Page, document: Any) -> Callable[[Any], None]:
+    """Bokeh lets a second browser join a session by its id, and so see the first one's data."""
+    first: set[Any] = set()
+
+    def receive(request: Any) -> None:
+        connections = set(document.session_context.session._subscribed_connections)
+        if not first and len(connections) == 1:
+            first.update(connections)
+            for connection in connections:
+                # Or TCP would hold back the small frames of a step for up to 40 ms.
+                connection._socket.set_nodelay(True)
+        if connections == first:
+            return page.receive(request)
+        page.close()
+        for connection in connections:
+            connection._socket.close()
+
+    return receive
 
 
 @cache

@@ -21,6 +21,8 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 SERVE = [sys.executable, "-c", "from smoothlab.dashboard.cli import main; main()", "serve"]
+SETTLED = """!document.body.hasAttribute('data-waiting') && Bokeh.documents[1].roots().every(
+    (figure) => Bokeh.index.get(figure)?.has_finished())"""
 expect.set_options(timeout=20_000)
 
 
@@ -35,21 +37,29 @@ class Server:
         return fresh
 
 
+def free_port():
+    with socket.create_server(("localhost", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(port, process, log):
+    for _ in range(1200):
+        assert process.poll() is None, log.read_text("utf-8")
+        with suppress(OSError), socket.create_connection(("localhost", port)):
+            return
+        time.sleep(0.1)
+
+
 @contextmanager
 def running(command, folder):
-    with socket.create_server(("localhost", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     log = Path(folder, f"server-{port}.log")
     with log.open("w") as output:
         process = subprocess.Popen(
             [*command, "--port", str(port)], cwd=folder, stdout=output, stderr=subprocess.STDOUT
         )
     try:
-        for _ in range(600):
-            assert process.poll() is None, log.read_text("utf-8")
-            with suppress(OSError), socket.create_connection(("localhost", port)):
-                break
-            time.sleep(0.1)
+        wait_for(port, process, log)
         yield Server(process, port, log)
     finally:
         process.terminate()
@@ -58,6 +68,28 @@ def running(command, folder):
 
 def cannot_run(message):
     (pytest.fail if os.environ.get("SMOOTHLAB_REQUIRE_BROWSER") else pytest.skip)(message)
+
+
+@pytest.fixture
+def nginx(tmp_path):
+    """Its port, and a function that starts it on some `http` settings."""
+    if not (program := shutil.which("nginx", path=os.environ["PATH"] + ":/usr/sbin")):
+        cannot_run("No nginx. Install it, on Debian with `apt-get install nginx-light`.")
+    started = []
+
+    def start(settings):
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        folders = "".join(f"{kind}_temp_path {tmp_path};" for kind in kinds)
+        head = f"daemon off; master_process off; pid {tmp_path}/pid; events {{}}"
+        (path := tmp_path / "nginx.conf").write_text(f"{head} http {{ {folders} {settings} }}")
+        started.append(subprocess.Popen([program, "-e", tmp_path / "errors", "-c", path]))
+        wait_for(port, started[0], tmp_path / "errors")
+
+    port = free_port()
+    yield port, start
+    for process in started:
+        process.terminate()
+        process.wait()
 
 
 @pytest.fixture(scope="session")
@@ -117,12 +149,12 @@ class Visitor:
     def wait_for_page(self):
         self.page.wait_for_function("window.Bokeh?.documents[0]?.is_idle", timeout=60_000)
         expect(self.page.locator("h1:visible")).to_have_count(1)
-        self.page.wait_for_function("window.smoothlab?.parts.lab")
+        self.page.wait_for_function("window.smoothlab.parts.lab")
         self.settle()
 
     def settle(self):
-        """Wait until every request is answered."""
-        self.page.wait_for_function("!document.body.hasAttribute('data-waiting')")
+        """Wait until every request is answered, and every figure is drawn."""
+        self.page.wait_for_function(SETTLED)
 
     @property
     def link(self):

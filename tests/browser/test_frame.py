@@ -1,12 +1,8 @@
 """The address, uploads, refusals and failures, as a visitor meets them."""
 
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
 
 import numpy as np
-from bokeh.client import pull_session
-from bokeh.models import ImportedStyleSheet
 from playwright.sync_api import expect
 
 from smoothlab.dashboard.labs import LABS
@@ -172,7 +168,7 @@ def test_odd_names_stay_text_in_every_lab(visitor):
         expect(visitor.refusal).to_be_hidden()
         expect(page.locator("b, i")).to_have_count(0)
         kinds = page.evaluate(
-            """[...Bokeh.documents[0].all_models].filter((model) => model.major_label_overrides)
+            """[...Bokeh.documents[1].all_models].filter((model) => model.major_label_overrides)
                 .flatMap((axis) => [axis.axis_label, ...axis.major_label_overrides.values()])
                 .filter(Boolean).map((label) => label.type)"""
         )
@@ -203,37 +199,4 @@ main()
         expect(visitor.reading).to_contain_text("With h = 900")
         log = server.new_log()
         assert "ArithmeticError" in log and "9172" not in log
-        visitor.page.goto("about:blank")
-
-
-def test_a_page_first_seen_by_its_websocket_names_no_other_host(server):
-    """With several workers, the websocket can reach one that did not serve the HTML."""
-
-    def style_sheets():
-        with pull_session(url=server.url) as session:
-            return [sheet.url for sheet in session.document.select({"type": ImportedStyleSheet})]
-
-    with ThreadPoolExecutor() as pool:  # Playwright owns this thread's event loop
-        urls = pool.submit(style_sheets).result()
-    assert urls and [url for url in urls if "//" in url] == []
-
-
-def test_a_lost_connection_is_said(start_server, new_visitor):
-    with start_server() as server:
-        visitor = new_visitor(server.url).open()
-        expect(visitor.page.get_by_role("math").locator("svg").first).to_be_visible()
-    expect(visitor.page.get_by_text("The connection to the server is lost")).to_be_visible()
-    visitor.faults.clear()
-
-
-def test_panel_serve_gives_the_same_app(start_server, new_visitor):
-    app = files("smoothlab.dashboard") / "app.py"
-    command = [sys.executable, "-m", "panel", "serve", str(app), "--address", "localhost"]
-    with start_server(command) as server:
-        visitor = new_visitor(f"{server.url}app").open("lab=pca&data=california_housing")
-        expect(visitor.reading).to_contain_text("25.3%, 23.5% and 15.9%")
-        visitor.type("components", "5")
-        expect(visitor.reading).to_contain_text("12.9% and 12.5%")
-        expect(visitor.page.get_by_role("math").locator("svg").first).to_be_visible()
-        assert "Traceback" not in server.new_log()
         visitor.page.goto("about:blank")

@@ -66,4 +66,4 @@ def test_a_newer_request_drops_the_work_but_not_the_changes_before_it(slow):
     move(page, "0.2")
     query = settled(page)["address"]["query"]
     assert "bandwidth=0.2" in query and "kernel=epanechnikov" in query
-    assert page.figures.live and not slow["finished"].is_set()
+    assert page.screen.parts["captions"] and not slow["finished"].is_set()

@@ -1,19 +1,17 @@
 """The live plot holds what HoloViews itself would draw, and its axes hold still."""
 
-import gc
-import weakref
-from dataclasses import replace
+import json
+from base64 import b64decode
 
 import holoviews as hv
 import numpy as np
 import pytest
-from bokeh.document import Document
 
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.plots import theme
 from smoothlab.dashboard.plots.elements import columns, to_holoviews
-from smoothlab.dashboard.plots.live import LivePlot
-from smoothlab.dashboard.plots.marks import Axis, Line, Plot
+from smoothlab.dashboard.plots.live import LiveFigures
+from smoothlab.dashboard.plots.marks import Axis, Labels, Line, Plot
 from smoothlab.dashboard.plots.styling import log_ticks
 
 STEPS = [
@@ -33,22 +31,32 @@ STEPS = [
 ]
 
 
+def unpacked(values):
+    if isinstance(values, dict):
+        return np.frombuffer(b64decode(values["bytes"]), values["dtype"]).reshape(values["shape"])
+    return values if isinstance(values, str) else [unpacked(part) for part in values]
+
+
 @pytest.mark.parametrize(("key", "start", "change"), STEPS)
 def test_a_step_equals_a_fresh_render(key, start, change):
-    lab = LABS[key](**start)
-    live = [LivePlot(plot, {}) for plot in lab.view().plots]
+    lab, figures = LABS[key](**start), LiveFigures()
+    first = figures.show(lab.view().plots)
     lab.param.update(change)
-    for figure, plot in zip(live, lab.view().plots, strict=True):
-        figure.show(plot)
+    plots = lab.view().plots
+    for opening, step, plot in zip(first, figures.show(plots), plots, strict=True):
+        frame, *layers = (json.loads(part)["attributes"] for part in opening["blueprint"])
         fresh = hv.render(to_holoviews(plot), backend="bokeh").renderers
-        assert [type(axis).__name__ == "DatetimeAxis" for axis in figure.figure.axis] == [
+        assert [frame[side][0]["name"] == "DatetimeAxis" for side in ("below", "left")] == [
             axis.scale == "date" for axis in (plot.x, plot.y)
         ]
-        assert len(fresh) == len(plot.marks)
-        for ours, theirs in zip(figure.figure.renderers, fresh, strict=True):
-            assert type(ours.glyph) is type(theirs.glyph)
-            for name, values in ours.data_source.data.items():
-                values = np.asarray(values)
+        assert "blueprint" not in step
+        for index, (layer, theirs) in enumerate(zip(layers, fresh, strict=True)):
+            assert layer["glyph"]["name"] == type(theirs.glyph).__name__
+            held = (
+                opening["layers"][index]["data"] | step["layers"].get(index, {"data": {}})["data"]
+            )
+            for name, packed in held.items():
+                values = np.asarray(unpacked(packed))
                 expected = np.asarray(
                     theirs.data_source.data.get(name, theirs.glyph.fill_alpha)
                     if name == "alpha"
@@ -67,28 +75,28 @@ def line(y, top):
 
 
 def test_only_changed_columns_are_sent():
-    live, document, events = LivePlot(line([0, 1], 1), {}), Document(), []
-    document.add_root(live.figure)
-    document.on_change(events.append)
-    live.show(line([0, 1], 1))
-    assert events == []
-    live.show(line([0, 0.5], 1))
-    assert [event.cols for event in events] == [["y"]]
+    figures = LiveFigures()
+    figures.show([line([0, 1], 1)])
+    assert figures.show([line([0, 1], 1)]) == [{"name": "p", "layers": {}}]
+    [ink] = figures.show([line([0, 0.5], 1)])
+    assert list(ink["layers"][0]["data"]) == ["y"]
 
 
 def test_an_axis_moves_only_when_it_must():
-    live = LivePlot(line([0, 1], 1), {})
+    figures, shown = LiveFigures(), {}
+    shown |= figures.show([line([0, 1], 1)])[0]
 
-    def top_after(wanted, **options):
-        live.show(line([0, 1], wanted), **options)
-        assert live.figure.y_range.start == 0
-        return live.figure.y_range.end
+    def top_after(wanted, scene=None):
+        shown.update(figures.show([line([0, 1], wanted)], scene)[0])
+        start, end = shown["frame"]["axes"][1]["range"]
+        assert start == 0
+        return end
 
     assert top_after(0.6) == top_after(1.01) == 1
     grown = top_after(2)
     assert grown > 2 and top_after(2.2) == top_after(1) == grown
     assert top_after(0.3) == 0.3
-    assert top_after(0.25, refit=True) == 0.25
+    assert top_after(0.25, scene="other") == 0.25
 
 
 def test_timestamps_keep_their_digits():
@@ -101,10 +109,11 @@ def test_a_fresh_object_carries_its_title_literally():
     assert hv.render(to_holoviews(line([0, 1], 1)), backend="bokeh").title.text.text == "a{b}"
 
 
-def test_a_dropped_figure_is_freed():
-    figure = weakref.ref(LivePlot(replace(line([0, 1], 1), tap="span"), {}).figure)
-    gc.collect()
-    assert figure() is None
+def test_what_visitors_share_holds_none_of_their_names():
+    named = Axis("secret", 0, 1, ticks=((0.5, "secret"),))
+    mark = Labels(theme.NOTE, [0], [0], ["secret"], label="secret")
+    [ink] = LiveFigures().show([Plot("p", "secret", named, named, [mark])])
+    assert "secret" in str(ink) and "secret" not in str(ink["blueprint"])
 
 
 @pytest.mark.parametrize(("low", "high"), [(1.9, 130), (0.011, 2.2), (3e-6, 4e15), (0.9, 6)])

@@ -1,0 +1,79 @@
+"""Empty figures, as the JSON that Bokeh builds them from in the browser.
+
+Each kind of frame and layer is made once in a process, the layers by HoloViews. They hold nothing
+of any visitor's, so all visitors share them.
+"""
+
+import json
+from collections.abc import Hashable
+from dataclasses import fields
+from functools import cache
+from typing import Any, cast
+
+from bokeh.core.serialization import Serializer
+from bokeh.model import Model
+from bokeh.models import CDSView, ColumnDataSource, CustomJS, CustomJSFilter
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
+from holoviews.plotting.bokeh import BokehRenderer
+
+from ... import assets
+from . import theme
+from .elements import columns, element
+from .marks import Axis, Picture, Plot, Rules
+from .styling import Frame, frame_of, framed
+
+_REVEAL = assets.scripts("reveal")
+_REVEALED = (
+    "return Array.from({ length: source.get_length() }, (_, row) => !(row >= source.revealed));"
+)
+# Unequal, or HoloViews would make constants of the sizes and opacities that vary by row.
+_VALUES = (0.2, 0.7, 0.4)
+_AXIS = Axis("", 0, 1)
+
+
+def blueprint(plot: Plot) -> tuple[str, ...]:
+    """The frame and then each layer. Plots with one blueprint can share a live figure."""
+    return _frame(frame_of(plot)), *(
+        _layer(kind, mark.role, getattr(mark, "anchor", ""), mark.revealed, mark.draggable)
+        for mark in plot.marks
+        for kind in [cast(Hashable, type(mark))]
+    )
+
+
+@cache
+def _frame(frame: Frame) -> str:
+    return _as_json(framed(frame))
+
+
+@cache
+def _layer(kind: Any, role: theme.Role, anchor: str, revealed: bool, draggable: bool) -> str:
+    given: dict[str, Any] = {"role": role, "anchor": anchor, "text": [*"abc"], "group": (0, 1, 2)}
+    if kind is Picture:
+        given |= {"values": [[0, 1], [1, 0]], "x": (0, 1), "y": (0, 1)}
+    wanted = (f for f in fields(kind) if f.name in given or not isinstance(f.default, int | str))
+    specimen = kind(**{field.name: given.get(field.name, _VALUES) for field in wanted})
+    built = BokehRenderer.instance(theme=None).get_plot(element(specimen, _AXIS, _AXIS, False))
+
+    # The page's script finds by these what the hand can grip, and where the keyboard starts.
+    is_probe = kind is Rules and role.colour == theme.PROBE.colour
+    tags = ["handles"] if draggable else ["probe"] if is_probe else []
+    source = ColumnDataSource()
+    layer = GlyphRenderer(data_source=source, glyph=built.handles["glyph"], tags=tags)
+    if revealed:
+        layer.view = CDSView(filter=CustomJSFilter(code=_REVEALED))
+        first_two = dict(zip("xy", columns(specimen, _AXIS, _AXIS), strict=False))
+        source.js_on_change("data", CustomJS(code=_REVEAL, args=first_two))
+    return _as_json(layer)
+
+
+def _as_json(model: Model) -> str:
+    """Without ids, so that the browser makes new models each time that it is used."""
+    seen: dict[str, Any] = {}
+
+    def anonymous(part: Any) -> Any:
+        if isinstance(part, dict):
+            whole = seen.setdefault(part["id"], part) if "id" in part else part
+            return {key: anonymous(value) for key, value in whole.items() if key != "id"}
+        return [anonymous(item) for item in part] if isinstance(part, list | tuple) else part
+
+    return json.dumps(anonymous(Serializer().encode(model)), separators=(",", ":"))
