@@ -4,6 +4,7 @@ import doctest
 import importlib
 import pkgutil
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,11 @@ def test_the_lab_in_the_architecture_guide_works():
     lab = module["PolynomialLab"](degree=5)
     assert report(lab)["results"]["df"] == 6
     assert "6 degrees of freedom" in lab.view().reading
+
+
+def test_the_reference_is_current():
+    written = runpy.run_path(str(ROOT / "docs/reference.py"))["page"]()
+    assert (ROOT / "docs/reference.md").read_text("utf-8") == written, "Run docs/reference.py."
 
 
 def test_the_manual_names_every_table():

@@ -5,6 +5,7 @@ import secrets
 import socket
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib.resources import files
 from typing import Any
 
 import panel as pn
@@ -12,6 +13,7 @@ import psutil
 from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.process import task_id
 
+from ... import assets
 from ...datasets import Source
 from ..labs import LABS
 from ..page.page import Page
@@ -44,8 +46,12 @@ def serve(options: Options) -> None:
     ]
     # A file is served under a path that others on this machine cannot guess.
     path = f"/{secrets.token_urlsafe(16)}" if options.file else "/"
-    # Made before the workers are, so that a login holds in all of them.
-    secret = {"cookie_secret": pn.config.cookie_secret or secrets.token_urlsafe(32)}
+    login: dict[str, Any] = {
+        # Made before the workers are, so that a login holds in all of them.
+        "cookie_secret": pn.config.cookie_secret or secrets.token_urlsafe(32),
+        **dict.fromkeys(("login_template", "logout_template"), str(files(assets) / "login.html")),
+        **options.login,
+    }
     if options.workers > 1 or options.address not in _LOOPBACK or options.origins:
         _warm_up()
     server: Any = pn.serve(
@@ -63,7 +69,7 @@ def serve(options: Options) -> None:
         verbose=False,
         show=False,
         start=False,
-        **{**secret, **options.login},
+        **login,
     )
     if not task_id():  # with several workers, only the first speaks
         first, *others = (

@@ -1,6 +1,7 @@
 """One visitor's session. All of this holds under plain `panel serve` too."""
 
 import gc
+import logging
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -69,3 +70,6 @@ def prepare_process() -> None:
     sys.setswitchinterval(0.0005)
     # Panel collects garbage whenever a page closes; the libraries need not be searched each time.
     gc.freeze()
+    # A visitor who leaves in mid-step is no news.
+    for name in ("bokeh.server.views.ws", "panel.io.document"):
+        logging.getLogger(name).addFilter(lambda record: "was closed" not in str(record.msg))

@@ -52,12 +52,12 @@ def test_a_login_holds_across_workers_and_keeps_the_link(start_server, new_visit
         visitor = new_visitor(server.url)
         page = visitor.page
         page.goto(f"{server.url}?lab=density&data=faithful&bandwidth=0.4")
-        for password in ("wrong", "open sesame"):
-            assert "/login" in page.url
+        for password, address in (("wrong", r"/login\?next="), ("open sesame", "error=.*next=")):
+            page.wait_for_url(re.compile(address))
             page.locator("[name=username]").fill("student")
             page.locator("[name=password]").fill(password)
             page.keyboard.press("Enter")
-            page.wait_for_load_state()
+        page.wait_for_url(re.compile(r"lab=density"))
         for _ in range(3):
             visitor.wait_for_page()
             expect(visitor.reading).to_contain_text("h = 0.400")
