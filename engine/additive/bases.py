@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from ..arrays import Floats
 from ..tuning import crossing
+from .banded import band, products
 from .inputs import Variable
 
 # Smaller singular values are rounding.
@@ -29,11 +30,10 @@ class Basis:
 
     def __init__(self, variable: Variable) -> None:
         self.variable, self.kind = variable, "categorical" if variable.labels else self.kind
-        values, counts = variable.distinct
-        raw = self.raw(values)
-        self._mean = counts @ raw / counts.sum()
+        self.in_rows = self.raw(variable.values)
+        gram = products(self.in_rows, self.in_rows)
+        self._mean = gram.sum(axis=0) / len(variable.values)
         # `root` acts on coefficients as the centred rows would, but is small and square.
-        gram = (raw.T @ (raw * counts[:, None])).toarray()
         sizes = np.sqrt(gram.diagonal()) + (gram.diagonal() == 0)
         spectrum, axes = np.linalg.eigh(gram / np.outer(sizes, sizes))
         root = np.sqrt(spectrum.clip(0))[:, None] * axes.T * sizes
@@ -54,9 +54,10 @@ class Basis:
     def raw(self, at: Floats) -> csr_array:
         """Points by raw functions. Each row adds up to 1, so a constant is easily taken off."""
         if count := len(self.variable.labels):
-            return csr_array(np.eye(count))[at.astype(int)]
+            return band(np.ones((len(at), 1)), at.astype(np.intp), count)
         low, high = self.variable.extent.whole
-        return csr_array(np.column_stack([high - at, at - low]) / (high - low))
+        values = np.column_stack([high - at, at - low]) / (high - low)
+        return band(values, np.tile([0, 1], len(at)), 2)
 
     def functions(self, at: Floats) -> Floats:
         return self.raw(at) @ self.mix
@@ -84,12 +85,13 @@ class SplineBasis(Basis):
 
     def raw(self, at: Floats) -> csr_array:
         t, ends = at - self._origin, self._sequence[[0, -1]]
-        design = BSpline.design_matrix(t.clip(*ends), self._sequence, 3, extrapolate=True)
-        # Beyond the data the spline is straight, and only two B-splines have a slope there.
-        before = 3 * np.minimum(t - ends[0], 0) / (self._sequence[4] - ends[0])
-        after = 3 * np.maximum(t - ends[1], 0) / (ends[1] - self._sequence[-5])
-        design.data += np.column_stack([-before, before, -after, after]).ravel()
-        return csr_array(design)
+        design = BSpline.design_matrix(inside := t.clip(*ends), self._sequence, 3, extrapolate=True)
+        if (inside != t).any():
+            # Beyond the data the spline is straight, and only two B-splines have a slope there.
+            before = 3 * np.minimum(t - ends[0], 0) / (self._sequence[4] - ends[0])
+            after = 3 * np.maximum(t - ends[1], 0) / (ends[1] - self._sequence[-5])
+            design.data += np.column_stack([-before, before, -after, after]).ravel()
+        return design
 
     def lam_for(self, df: float) -> float:
         """For a df above 2 and below that of the whole basis; beyond, the nearest that serves."""
@@ -104,9 +106,17 @@ class SplineBasis(Basis):
         gaps = np.diff(self.knots)
         overlap = np.diag(gaps[1:] + gaps[:-1]) / 3 + np.diag(gaps[1:-1], -1) / 6
         bends = np.pad(np.linalg.inv(np.linalg.cholesky(overlap)).T, ((1, 1), (0, 0)))
-        curves = BSpline(self._sequence[2:-2], bends, 1).antiderivative(2)
+        curves = _integrated(_integrated(bends, self._sequence[2:-2], 1), self._sequence[1:-1], 2)
         line = np.convolve(self._sequence[1:-1], np.ones(3) / 3, "valid")
-        return line[:, None], curves.c[: len(line)]
+        return line[:, None], curves
+
+
+def _integrated(coefficients: Floats, sequence: Floats, degree: int) -> Floats:
+    """The B-spline coefficients of the splines' integrals, which are of one degree more."""
+    areas = (sequence[degree + 1 :] - sequence[: -degree - 1]) / (degree + 1)
+    return np.vstack(
+        [np.zeros_like(coefficients[0]), (areas[:, None] * coefficients).cumsum(axis=0)]
+    )
 
 
 def _knots(variable: Variable, most: int) -> Floats:
@@ -115,8 +125,11 @@ def _knots(variable: Variable, most: int) -> Floats:
     if len(values) <= most:
         return values
     shares = np.diff(values) ** 0.75 * (counts[1:] + counts[:-1]) ** 0.25
+    parted = np.partition(shares, -most)
+    rest, widest = parted[:-most].sum(), parted[-most:]
     for _ in range(30):  # no gap can hold more than one knot, however wide it is
-        shares = np.minimum(shares, shares.sum() / most)
+        widest = np.minimum(widest, (rest + widest.sum()) / most)
+    shares = np.minimum(shares, widest.max())
     reached = np.append(0, shares.cumsum()) / shares.sum()
     # The small shift keeps evenly spaced values off the boundaries, where rounding would decide.
     inner = np.searchsorted(reached, np.arange(1, most - 1) / (most - 1) - 1.234e-5)

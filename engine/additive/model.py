@@ -7,6 +7,7 @@ import numpy as np
 
 from ..errors import Notice, Refusal, quoted, require_positive
 from ..multivariate.matrix import as_correlation, require_independent
+from .banded import Bands
 from .bases import Basis, SplineBasis
 from .fit import AdditiveFit
 from .inputs import Inputs
@@ -41,10 +42,10 @@ class Additive:
             },
         )
         self.layout = layout = Layout(list(self.bases.values()))
-        self.raw, y = layout.raw(inputs.matrix), inputs.y
+        self.raw, y = Bands([basis.in_rows for basis in layout.bases]), inputs.y
         self.level = 0.0 if inputs.event else float(y.mean())
         """Taken off y, to spare a large offset's digits."""
-        self.products = Products.of(layout, self.raw, y - self.level, np.ones(len(y)))
+        self.products = Products.of(layout, self.raw, y - self.level)
         self.weight = float(y.var()) if inputs.event else 1.0
         """That of a row in the model without terms. A term's own df is taken at it."""
         self.scoring = Scoring(layout, self.raw, y) if inputs.event else None

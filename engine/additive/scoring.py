@@ -1,11 +1,11 @@
 """Local scoring: a logistic model as a series of weighted additive fits."""
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
 from ..arrays import Floats, Mask
 from ..errors import Notice, quoted
+from .banded import Bands
 from .inputs import Inputs, Variable
 from .system import Layout, Products, Solution
 
@@ -14,7 +14,7 @@ _RUNAWAY = 0.1
 
 
 class Scoring:
-    def __init__(self, layout: Layout, raw: csr_array, y: Floats) -> None:
+    def __init__(self, layout: Layout, raw: Bands, y: Floats) -> None:
         self._layout, self._raw, self._y = layout, raw, y
 
     def log_odds(self, coefficients: Floats) -> Floats:

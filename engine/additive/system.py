@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import block_diag, cho_factor, cho_solve
+from scipy.linalg import block_diag, cho_solve, cholesky
 from scipy.linalg.lapack import dpotri
-from scipy.sparse import csr_array, hstack
 
-from ..arrays import Floats, Mask, Result, blocks, read_only
+from ..arrays import Floats, Mask, Result, read_only
 from ..tuning import Slopes, descend
+from .banded import Bands
 from .bases import Basis
 
-_ROWS_AT_ONCE = 20_000
 # Added to the unit diagonal, so that terms which repeat each other can still be factored.
 _ROUNDING = 1e-13
 
@@ -29,9 +28,8 @@ class Layout:
         self.members: Mask = self.term_of == np.arange(len(bases))[:, None]
         """Terms by functions."""
 
-    def raw(self, points: Floats) -> csr_array:
-        parts = [basis.raw(at) for basis, at in zip(self.bases, points.T, strict=True)]
-        return hstack([csr_array(np.ones((len(points), 1))), *parts], format="csr")
+    def raw(self, points: Floats) -> Bands:
+        return Bands([basis.raw(at) for basis, at in zip(self.bases, points.T, strict=True)])
 
     def penalties(self, lams: Floats) -> Floats:
         return (lams @ self.members) * self.roughness
@@ -46,13 +44,11 @@ class Products(Result):
     y_squares: float
 
     @staticmethod
-    def of(layout: Layout, raw: csr_array, y: Floats, weights: Floats) -> "Products":
-        gram = np.zeros((raw.shape[1], raw.shape[1]))
-        for block in blocks(len(y), _ROWS_AT_ONCE):
-            rows = csr_array(raw[block] * np.sqrt(weights[block, None]))
-            gram += (rows.T @ rows).toarray()
-        with_y = (weights * y) @ raw @ layout.mix
-        return Products(layout.mix.T @ gram @ layout.mix, with_y, float(weights @ y**2))
+    def of(layout: Layout, raw: Bands, y: Floats, weights: Floats | None = None) -> "Products":
+        weighted, mix = y if weights is None else weights * y, layout.mix
+        return Products(
+            mix.T @ raw.gram(weights) @ mix, raw.sums(weighted) @ mix, float(weighted @ y)
+        )
 
     def of_some(self, kept: Mask) -> "Products":
         return Products(self.gram[np.ix_(kept, kept)], self.with_y[kept], self.y_squares)
@@ -64,14 +60,16 @@ class Solution:
     def __init__(self, products: Products, penalties: Floats) -> None:
         self.products, self.penalties = products, penalties
         diagonal = penalties + _ROUNDING * products.gram.diagonal()
-        self._factor = cho_factor(products.gram + np.diag(diagonal), check_finite=False)
-        self.coefficients: Floats = read_only(cho_solve(self._factor, products.with_y))
+        self._factor = cholesky(products.gram + np.diag(diagonal), lower=True, check_finite=False)
+        self.coefficients: Floats = read_only(cho_solve((self._factor, True), products.with_y))
 
     @cached_property
     def inverse(self) -> Floats:
         """Of the penalised Gram matrix: the coefficients' posterior covariance, for unit noise."""
-        upper = np.triu(dpotri(self._factor[0])[0])
-        return read_only(upper + np.triu(upper, 1).T)
+        lower = dpotri(self._factor, lower=True)[0]
+        whole: Floats = lower + lower.T
+        np.fill_diagonal(whole, lower.diagonal())
+        return read_only(whole)
 
     @property
     def df(self) -> float:
@@ -79,7 +77,7 @@ class Solution:
 
     @property
     def log_determinant(self) -> float:
-        return float(2 * np.log(self._factor[0].diagonal()).sum())
+        return float(2 * np.log(self._factor.diagonal()).sum())
 
     def move_without(self, term: Mask) -> Floats:
         """How the coefficients change when a term is dropped and the others are refitted."""
