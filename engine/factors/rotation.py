@@ -1,7 +1,6 @@
 """Orthogonal rotations. They change the loadings, and nothing that the model predicts."""
 
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,10 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 from ..arrays import Floats, as_floats
 from ..errors import Refusal, counted
 from ..multivariate.loadings import Loadings
+from .orthomax import best_angle, best_turn, criterion
 
 _STARTS = 8
-_MOST_SWEEPS = 500
-_SETTLED = 1e-10
 
 Plane = tuple[int, int]
 """Two factors, counted from 0."""
@@ -55,29 +53,14 @@ def row_lengths(loadings: Loadings, kaiser: bool) -> Floats:
 
 
 def _orthomax(loadings: Loadings, kaiser: bool, gamma: float) -> Loadings:
-    """Each plane is turned to its exact optimum in turn, from several starts."""
-    rows, size = _weighted(loadings, kaiser), loadings.factors
-    rows = rows / np.abs(rows).max()
-    starts = random_turns(size, _STARTS)
-    # The rotations ride along under the loadings, so that one turn moves both.
-    stacked = np.concatenate([rows @ starts, starts], axis=1)
-    for _ in range(_MOST_SWEEPS):
-        largest = 0.0
-        for first, second in combinations(range(size), 2):
-            point = stacked[..., first] + 1j * stacked[..., second]
-            angle = _best_angle(point[:, : len(rows)], gamma)
-            point *= np.exp(-1j * angle)[:, None]
-            stacked[..., first], stacked[..., second] = point.real, point.imag
-            largest = max(largest, np.abs(angle).max())
-        if largest < _SETTLED:
-            break
-    best = np.argmax(_criterion(stacked[:, : len(rows)], gamma).round(10))
-    return replace(loadings, matrix=loadings.matrix @ stacked[best, len(rows) :]).arranged()
+    rows = _weighted(loadings, kaiser)
+    turn = best_turn(rows / np.abs(rows).max(), random_turns(loadings.factors, _STARTS), gamma)
+    return replace(loadings, matrix=loadings.matrix @ turn).arranged()
 
 
 def varimax_criterion(loadings: Loadings, *, kaiser: bool = True) -> float:
     """The variance of the squared loadings on each factor, added over the factors."""
-    return float(_criterion(_weighted(loadings, kaiser)))
+    return float(criterion(_weighted(loadings, kaiser)))
 
 
 def criterion_by_angle(
@@ -94,7 +77,7 @@ def varimax_angle(loadings: Loadings, plane: Plane = (0, 1), *, kaiser: bool = T
 
     Two such turns lie a right angle apart. This is the one that leaves more on the first axis.
     """
-    degrees = float(np.degrees(_best_angle(_in_plane(_weighted(loadings, kaiser), plane))))
+    degrees = float(np.degrees(best_angle(_in_plane(_weighted(loadings, kaiser), plane))))
     squares = turned(loadings, degrees, plane).sums_of_squares
     return degrees if squares[plane[0]] >= squares[plane[1]] else degrees - np.copysign(90, degrees)
 
@@ -110,17 +93,3 @@ def _in_plane(matrix: Floats, plane: Plane) -> NDArray[np.complex128]:
 
 def _weighted(loadings: Loadings, kaiser: bool) -> Floats:
     return loadings.matrix / row_lengths(loadings, kaiser)
-
-
-def _criterion(matrix: Floats, gamma: float = 1) -> Floats:
-    squares = matrix**2
-    return np.asarray(
-        ((squares**2).mean(axis=-2) - gamma * squares.mean(axis=-2) ** 2).sum(axis=-1)
-    )
-
-
-def _best_angle(points: NDArray[np.complex128], gamma: float = 1) -> Floats:
-    """Kaiser's closed form, with each row's two loadings as one complex number."""
-    squares = points * points
-    pull = (squares * squares).mean(axis=-1) - gamma * squares.mean(axis=-1) ** 2
-    return np.where(np.abs(pull) > 1e-14 * np.abs(squares).max() ** 2, np.angle(pull) / 4, 0.0)

@@ -8,6 +8,7 @@ from scipy.optimize import Bounds, minimize
 
 from ..arrays import Floats, Mask
 from ..progress import checkpoint
+from .likelihood import Likelihood, newton_steps
 
 MOST_PASSES = 2000
 LEAST_UNIQUE = 0.005
@@ -64,27 +65,23 @@ def maximum_likelihood(correlation: Floats, factors: int, common: Floats) -> Sol
     count = len(correlation)
     floor, ceiling = np.full(count, np.log(LEAST_UNIQUE)), np.zeros(count)
 
-    def spectrum(logs: Floats) -> tuple[Floats, Floats, Mask]:
-        scale = np.exp(-logs / 2)
-        values, axes = np.linalg.eigh(correlation * np.outer(scale, scale))
-        return values, axes, (np.arange(count) < count - factors) | (values < 1)
-
     def misfit(logs: Floats) -> tuple[float, Floats]:
-        values, axes, left = spectrum(logs)
-        rest = values[left]
-        return float((rest - np.log(rest) - 1).sum()), axes[:, left] ** 2 @ (1 - rest)
+        here = Likelihood(correlation, factors, logs)
+        return here.misfit, here.slopes
 
     start = np.log((1 - factors / (2 * count)) * (1 - common))
-    found = [_descend(misfit, start, floor, ceiling)]
-    # A uniqueness on the floor is where this likelihood has its local optima.
-    if (found[0][0][-1] <= floor).any():
-        starts = np.log(np.random.RandomState(0).uniform(0.1, 0.9, (_RESTARTS, count)))
-        found += [_descend(misfit, other, floor, ceiling) for other in starts]
-    path, slopes, least = min(found, key=lambda result: round(result[2], 8))
-    values, axes, _ = spectrum(path[-1])
-    lengths = np.sqrt(np.maximum(values[-factors:] - 1, 0))
-    loadings = np.exp(path[-1] / 2)[:, None] * axes[:, -factors:] * lengths
-    return Solution(loadings, 1 - np.exp(path), slopes > _FLAT, path[-1] < floor + 1e-3, least)
+    if steps := newton_steps(correlation, factors, start, floor, SETTLED):
+        path, slopes, last = np.array([s.logs for s in steps]), np.abs(steps[-1].slopes), steps[-1]
+    else:
+        found = [_descend(misfit, start, floor, ceiling)]
+        # A uniqueness on the floor is where this likelihood has its local optima.
+        if (found[0][0][-1] <= floor).any():
+            starts = np.log(np.random.RandomState(0).uniform(0.1, 0.9, (_RESTARTS, count)))
+            found += [_descend(misfit, other, floor, ceiling) for other in starts]
+        path, slopes, _ = min(found, key=lambda result: round(result[2], 8))
+        last = Likelihood(correlation, factors, path[-1])
+    on_floor = path[-1] < floor + 1e-3
+    return Solution(last.loadings, 1 - np.exp(path), slopes > _FLAT, on_floor, last.misfit)
 
 
 def _leading(matrix: Floats, factors: int) -> Floats:
