@@ -12,6 +12,7 @@ from ..categories import Categories, categories
 from ..errors import Refusal, quoted
 from ..extent import Extent, extent_of
 from ..multivariate.matrix import costly_blanks
+from ..multivariate.ordering import lexical_order
 from ..rows import complete_rows, numbers, require_variation
 
 MOST_PREDICTORS, MOST_LEVELS = 20, 50
@@ -137,7 +138,7 @@ class Inputs:
 
     @cached_property
     def _shuffled(self) -> Indices:
-        order = np.lexsort([*self.matrix.T, self.y])
+        order = lexical_order([*self.matrix.T, self.y])
         return read_only(order[np.random.RandomState(0).permutation(self.n)])
 
 

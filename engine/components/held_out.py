@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Result
 from ..errors import Refusal
+from ..multivariate.ordering import lexical_order
 from .pca import Components
 
 _FOLDS, _FEWEST_ROWS, _MOST_TRIED = 10, 5, 60
@@ -37,7 +38,7 @@ def held_out_cells(whole: Components) -> CellErrors:
     n = whole.rows.used
     if n < _FEWEST_ROWS:
         raise Refusal(f"Cross-validation needs at least {_FEWEST_ROWS} rows, and has {n}.")
-    folds, order = min(_FOLDS, n), np.argsort(whole.scores[:, 0], kind="stable")
+    folds, order = min(_FOLDS, n), lexical_order([whole.scores_of(1)])
     most = min(len(whole.names) - 1, whole.rank, n - -(-n // folds) - 1, _MOST_TRIED)
     held_out, own_row = np.zeros(most + 1), np.zeros(most + 1)
     for fold in range(folds):

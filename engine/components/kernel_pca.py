@@ -9,6 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from ..arrays import Floats, Indices, Result, evenly_picked
 from ..errors import Refusal, require_positive
+from ..multivariate.ordering import lexical_order
 from ..multivariate.orientation import signs
 from .pca import Components
 
@@ -31,7 +32,7 @@ class KernelSample:
     """
 
     def __init__(self, whole: Components) -> None:
-        order = np.argsort(whole.scores[:, 0], kind="stable")
+        order = lexical_order([whole.scores_of(1)])
         self.rows: Indices = order[evenly_picked(len(order), MOST_ROWS)]
         """Their positions among the rows used."""
         apart = pdist(whole.scores[self.rows])

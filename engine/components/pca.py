@@ -8,12 +8,16 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices, Mask, Result
 from ..errors import Notice, Refusal, counted, quoted, require_choice
+from ..multivariate.deviations import Deviations
 from ..multivariate.loadings import Loadings
-from ..multivariate.matrix import centred_complete, costly_blanks, named_columns
+from ..multivariate.matrix import as_correlation, spectrum_of
 from ..multivariate.orientation import signs
 from ..rows import Rows
 
 _DOMINANT_SHARE = 0.9
+# Up to this condition number of the correlations, their Cholesky factor keeps ten digits of every
+# eigenvalue. Beyond it, only a QR decomposition of the rows does.
+_WELL_CONDITIONED = 1e5
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,15 +173,12 @@ def pca(
     array([0.8, 0.2])
     """
     require_choice("method", method, _SOLVERS)
-    columns, labels = named_columns(data, names)
-    centred, rows = centred_complete(columns, labels)
-    means = np.array([column[rows.kept.argmax()] for column in columns]) - centred[:, 0]
-    sds = spreads = np.sqrt(np.einsum("ij,ij->i", centred, centred) / (rows.used - 1))
-    if standardize:
-        centred /= sds[:, None]
-        spreads = np.ones_like(sds)
+    table = Deviations(data, names)
+    labels, rows, sds = table.names, table.rows, table.sds
+    units = sds if standardize else np.ones_like(sds)
+    spreads = sds / units
 
-    squares, axes = _SOLVERS[method](centred.T)
+    squares, axes = _SOLVERS[method](table, units)
     count = min(rows.used - 1, len(labels))
     variances = squares[:count] / (rows.used - 1)
     directions = axes[:, :count] * signs(axes[:, :count])
@@ -186,24 +187,32 @@ def pca(
         variances,
         directions,
         directions * np.sqrt(variances) / spreads[:, None],
-        centred.T @ directions,
-        means,
+        table.times(directions / units[:, None]),
+        table.means,
         sds,
         standardize,
         rows,
-        (*costly_blanks(columns, labels, rows), *_dominant(spreads**2, labels)),
+        (*table.notices, *_dominant(spreads**2, labels)),
     )
 
 
-def _by_svd(table: Floats) -> tuple[Floats, Floats]:
-    # A tall table has the same right singular vectors as its small triangular factor.
-    small = np.linalg.qr(table, mode="r") if len(table) > table.shape[1] else table
-    _, singular, axes = np.linalg.svd(small, full_matrices=False)
+def _by_svd(table: Deviations, units: Floats) -> tuple[Floats, Floats]:
+    _, singular, axes = np.linalg.svd(_condensed(table) / units, full_matrices=False)
     return singular**2, axes.T
 
 
-def _by_eigen(table: Floats) -> tuple[Floats, Floats]:
-    squares, axes = np.linalg.eigh(table.T @ table)
+def _condensed(table: Deviations) -> Floats:
+    """A tall table's triangular factor, which has the same singular values and right vectors."""
+    if table.rows.used <= len(table.names):
+        return table.whole()
+    spectrum = spectrum_of(as_correlation(table.scatter))
+    if spectrum[0] < _WELL_CONDITIONED * spectrum[-1]:
+        return np.asarray(np.linalg.cholesky(table.scatter).T)
+    return np.asarray(np.linalg.qr(table.whole(), mode="r"))
+
+
+def _by_eigen(table: Deviations, units: Floats) -> tuple[Floats, Floats]:
+    squares, axes = np.linalg.eigh(table.scatter / np.outer(units, units))
     return np.maximum(squares[::-1], 0), axes[:, ::-1]
 
 

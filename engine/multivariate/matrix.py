@@ -1,9 +1,10 @@
 """A table of numbers with named columns."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Floats, Mask
 from ..errors import MOST_NAMES, Notice, Refusal, counted, quoted
@@ -14,10 +15,10 @@ DEPENDENT = 1e-10
 """An eigenvalue of a correlation matrix that counts as zero."""
 
 
-def named_columns(
+def named_table(
     data: ArrayLike, names: Sequence[str] | None, least: int = 2, stem: str = "column "
-) -> tuple[list[Floats], tuple[str, ...]]:
-    """The columns of a table of rows, with the names given, a data frame's own, or numbers."""
+) -> tuple[NDArray[Any], tuple[str, ...]]:
+    """A table of rows, its cells unread, with the names given, a data frame's own, or numbers."""
     table = np.asarray(data)
     if table.ndim == least == 1:
         table = table[:, None]
@@ -29,7 +30,14 @@ def named_columns(
         names = getattr(data, "columns", [f"{stem}{j + 1}" for j in range(table.shape[1])])
     if len(names) != table.shape[1]:
         raise Refusal(f"There are {counted(len(names), 'name')} for {table.shape[1]} columns.")
-    labels = tuple(str(name) for name in names)
+    return table, tuple(str(name) for name in names)
+
+
+def named_columns(
+    data: ArrayLike, names: Sequence[str] | None, least: int = 2, stem: str = "column "
+) -> tuple[list[Floats], tuple[str, ...]]:
+    """The same, as a copy of each column in floats."""
+    table, labels = named_table(data, names, least, stem)
     return [numbers(column, name) for column, name in zip(table.T, labels, strict=True)], labels
 
 
@@ -49,7 +57,7 @@ def centred(columns: Floats) -> Floats:
 def centred_complete(columns: Sequence[Floats], names: Sequence[str]) -> tuple[Floats, Rows]:
     """The complete rows less their means, one column of the table to a row of the result."""
     rows = complete_rows(columns, names, FEWEST_ROWS)
-    kept = np.array([column[rows.kept] for column in columns])
+    kept = np.array([column[rows.kept] for column in columns] if rows.dropped else columns)
     require_variation(list(kept), names)
     return centred(kept), rows
 

@@ -10,13 +10,12 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Result
 from ..errors import Notice, Refusal, quoted
 from ..rows import Rows, complete_rows, require_variation
+from .deviations import Deviations
 from .matrix import (
     DEPENDENT,
     FEWEST_ROWS,
     as_correlation,
     centred,
-    centred_complete,
-    costly_blanks,
     named_columns,
     require_independent,
     spectrum_of,
@@ -74,14 +73,16 @@ def moments(
 
     Rows with a blank are dropped, or with `pairwise` count for each pair of columns they fill.
     """
-    columns, labels = named_columns(data, names)
-    if pairwise and any(np.isnan(column).any() for column in columns):
-        return _pairwise(columns, labels)
-    values, rows = centred_complete(columns, labels)
-    covariance = values @ values.T / (rows.used - 1)
-    pairs = np.full_like(covariance, rows.used)
-    notices = tuple(costly_blanks(columns, labels, rows))
-    return Moments(labels, covariance, as_correlation(covariance), rows, pairs, notices)
+    if pairwise:
+        columns, labels = named_columns(data, names)
+        if any(np.isnan(column).any() for column in columns):
+            return _pairwise(columns, labels)
+    table = Deviations(data, names)
+    covariance = table.scatter / (table.rows.used - 1)
+    pairs = np.full_like(covariance, table.rows.used)
+    return Moments(
+        table.names, covariance, as_correlation(covariance), table.rows, pairs, table.notices
+    )
 
 
 def given_moments(matrix: ArrayLike, n: int, names: Sequence[str] | None = None) -> Moments:

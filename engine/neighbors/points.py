@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Indices, Result, evenly_picked, read_only
 from ..errors import require_positive
 from ..multivariate.matrix import centred_complete, named_columns
+from ..multivariate.ordering import lexical_order
 from ..rows import Rows
 
 
@@ -49,5 +50,5 @@ def standardise(
     used = np.arange(rows.used)
     if most is not None and rows.used > most:
         require_positive("most", most)
-        used = np.sort(np.lexsort(centred)[evenly_picked(rows.used, most)])
+        used = np.sort(lexical_order(centred)[evenly_picked(rows.used, most)])
     return Standardised(rows, centred.T / centred.std(axis=1, ddof=1), used)

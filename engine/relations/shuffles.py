@@ -1,15 +1,18 @@
 """How large canonical correlations get when the two sets have nothing to do with each other."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Floats, Result
+from ..multivariate.ordering import lexical_order
 from ..progress import tracked
 from .cca import Canonical
 
 _FEWEST, _MOST = 99, 999
 _WORK = 1e9
+_MOST_ROWS_DEALT_AFRESH = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +33,13 @@ class Shuffles(Result):
 
 def shuffles(result: Canonical, seed: int = 0) -> Shuffles:
     """999 shuffles, or as few as 99 for a large table. The table's order does not matter."""
-    order = np.lexsort(np.round([result.right.variates[:, 0], result.left.variates[:, 0]], 6))
-    x, y = result.left.whitened[order], result.right.whitened[order]
-    (n, p), q = x.shape, y.shape[1]
+    order = lexical_order(np.round([result.right.variates[:, 0], result.left.variates[:, 0]], 6))
+    (n, p), q = result.left.whitened.shape, result.right.whitened.shape[1]
     count = int(np.clip(_WORK // (p * q * (n + 10 * min(p, q)) + 40 * n), _FEWEST, _MOST))
-
-    def shuffled(draw: int) -> Floats:
-        return y[np.random.default_rng([seed, draw]).permutation(n)]
+    if is_long := n > _MOST_ROWS_DEALT_AFRESH:
+        order = np.random.default_rng(seed).permutation(order)
+    x, y = (side.whitened.take(order, axis=0) for side in (result.left, result.right))
+    shuffled = _cut(y, seed, count) if is_long else _dealt(y, seed)
 
     draws = tracked(range(count), "Shuffling the rows")
     found = np.array([np.linalg.svdvals(x.T @ shuffled(draw)) for draw in draws]) / (n - 1)
@@ -45,3 +48,17 @@ def shuffles(result: Canonical, seed: int = 0) -> Shuffles:
     x_axes, _, y_axes = np.linalg.svd(x.T @ shuffled(typical))
     example = np.column_stack([x @ x_axes[:, 0], shuffled(typical) @ y_axes[0]])
     return Shuffles(found, (beaten + 1) / (count + 1), example, float(found[typical, 0]))
+
+
+def _dealt(rows: Floats, seed: int) -> Callable[[int], Floats]:
+    return lambda draw: rows[np.random.default_rng([seed, draw]).permutation(len(rows))]
+
+
+def _cut(rows: Floats, seed: int, count: int) -> Callable[[int], Floats]:
+    """Rows that are already in a random order, cut like a pack of cards, so that none is moved.
+
+    The cuts form a group, with the real pairing as its identity, so the test stays exact.
+    """
+    places = 1 + np.random.default_rng([seed, 1]).choice(len(rows) - 1, count, replace=False)
+    twice = np.vstack([rows, rows])
+    return lambda draw: twice[places[draw] :][: len(rows)]
