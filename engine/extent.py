@@ -8,6 +8,7 @@ from .arrays import Floats, Result
 
 _CORE_TAILS = (0.1, 0.01, 0.0)
 _FENCE = 4.0
+_GLANCED_AT, _WORTH_A_GLANCE = 1024, 16_384
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,8 @@ def extent_of(values: Floats) -> Extent:
     >>> extent_of(np.array([1.0, 2, 3, 4, 5, 6, 7, 8, 9, 9999])).bulk
     (1.0, 9.0)
     """
+    if len(values) > _WORTH_A_GLANCE and (whole := _range_within_fences(values)):
+        return Extent(whole, whole, np.empty(0))
     ordered = np.sort(values)
     whole = (float(ordered[0]), float(ordered[-1]))
     for tail in _CORE_TAILS:
@@ -40,3 +43,14 @@ def extent_of(values: Floats) -> Extent:
     if 2 * (bulk[1] - bulk[0]) > whole[1] - whole[0]:
         return Extent(whole, whole, np.empty(0))
     return Extent(whole, bulk, ordered[~near])
+
+
+def _range_within_fences(values: Floats) -> tuple[float, float] | None:
+    """The range, if counting alone shows that no value is far. That spares a sort."""
+    glance = np.sort(values[:: len(values) // _GLANCED_AT])
+    low, high = glance[len(glance) // 7], glance[-len(glance) // 7]
+    beyond = min(np.count_nonzero(values <= low), np.count_nonzero(values >= high))
+    least, most = float(values.min()), float(values.max())
+    is_inside_core = high > low and beyond > _CORE_TAILS[0] * len(values) + 2
+    is_fenced = max(low - least, most - high) < _FENCE * (high - low)
+    return (least, most) if is_inside_core and is_fenced else None

@@ -36,8 +36,8 @@ def numbers(values: ArrayLike, name: str) -> Floats:
         raise Refusal(f"{quoted(name)} holds text. Choose a column of numbers or dates.") from None
     if column.ndim != 1:
         raise Refusal(f"{quoted(name)} must be one column, not an array of shape {column.shape}.")
-    huge = np.flatnonzero(np.abs(column) > _LARGEST_VALUE)
-    if len(huge):
+    if max(np.fmax.reduce(column, initial=0), -np.fmin.reduce(column, initial=0)) > _LARGEST_VALUE:
+        huge = np.flatnonzero(np.abs(column) > _LARGEST_VALUE)
         raise Refusal(
             f"{quoted(name)} holds {column[huge[0]]:g} in row {huge[0] + 1:,}, which is too large "
             "to compute with. Correct that cell or leave it blank."
@@ -50,7 +50,7 @@ def complete_rows(columns: Sequence[Floats], names: Sequence[str], least: int) -
     if len({len(column) for column in columns}) > 1:
         lengths = ", ".join(f"{len(column):,}" for column in columns)
         raise Refusal(f"{quoted(*names)} differ in length ({lengths}). Give one value a row.")
-    present = ~np.isnan(columns)
+    present = ~np.array([np.isnan(column) for column in columns])
     empty = [name for name, row in zip(names, present, strict=True) if not row.any()]
     if empty:
         raise Refusal(f"There are no values in {quoted(*empty)}. Choose other columns.")

@@ -10,10 +10,12 @@ from .cells import Cells
 from .errors import Refusal, quoted, require_positive
 from .extent import Extent, extent_of
 from .gaussian.bumps import Bumps
+from .response import Response
 from .rows import Rows, complete_rows, numbers, require_variation
 from .summation import SumTree
 
 _FAR_GRID_POINTS = 48
+_GLANCED_AT, _MANY_ROWS = 4096, 65_536
 _LEAST_WEIGHT = 1e-100  # the square of a smaller one would be lost
 
 
@@ -49,19 +51,52 @@ class Sample:
             names.append(weights_name)
         self.name, self._quick = name, quick
         self.rows: Rows = complete_rows(columns, names, least=2)
-        self.x: Floats = read_only(columns[0][self.rows.kept])
+        self.x: Floats = self._used(columns[0])
         """The values of the rows used, in the order given."""
-        self.weights: Floats = read_only(
-            np.ones(len(self.x)) if weights is None else columns[1][self.rows.kept]
-        )
-        require_variation([self.x], [name])
-        values, place = np.unique(self.x, return_inverse=True)
-        self.values: Floats = read_only(values)
+        self._weights = None if weights is None else self._used(columns[1])
+        self._latest: Response | None = None
+        self.ends = float(self.x.min()), float(self.x.max())
+        """The least value and the greatest."""
+        require_variation([np.array(self.ends)], [name])
+
+    def _used(self, column: Floats) -> Floats:
+        return read_only(column[self.rows.kept] if self.rows.dropped else column)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return read_only(np.ones(self.n)) if self._weights is None else self._weights
+
+    @cached_property
+    def values(self) -> Floats:
         """The distinct values, in rising order."""
-        self.place = read_only(place)
+        return self.ordered if self._opens.all() else read_only(self.ordered[self._opens])
+
+    @cached_property
+    def place(self) -> Indices:
         """For each row used, where its value stands in `values`."""
-        self.mass: Floats = read_only(self.pool(self.weights))
+        place = np.empty(self.n, dtype=np.intp)
+        place[self._sorting] = self._opens.cumsum() - 1
+        return read_only(place)
+
+    @cached_property
+    def mass(self) -> Floats:
         """The total weight at each distinct value."""
+        if self._weights is not None:
+            return read_only(self.pool(self._weights))
+        return read_only(self.counts.astype(np.float64)) if self._has_ties else self.weights
+
+    @cached_property
+    def _sorting(self) -> Indices:
+        return read_only(np.argsort(self.x))
+
+    @cached_property
+    def _opens(self) -> Mask:
+        """Which of `ordered` differ from the one before."""
+        return np.append(True, self.ordered[1:] != self.ordered[:-1])
+
+    @property
+    def _has_ties(self) -> bool:
+        return len(self.values) < self.n
 
     @staticmethod
     def of(x: "Column") -> "Sample":
@@ -70,19 +105,33 @@ class Sample:
 
     def paired_with(self, y: ArrayLike, name: str = "y") -> tuple["Sample", Floats]:
         """This sample and `y`, both cut to the rows where `y` has a value too."""
+        if (latest := self._latest) and latest.came_from(y):
+            return self, latest.y
         response = numbers(y, name)
         if len(response) != len(self.rows.kept):
             raise Refusal(
                 f"{quoted(self.name, name)} differ in length ({len(self.rows.kept):,} and "
                 f"{len(response):,}). Give one value a row."
             )
-        kept = response[self.rows.kept]
+        kept = self._used(response)
         if not np.isnan(kept).any():
-            return self, read_only(kept)
+            self._latest = Response(kept, self.weights, response)
+            return self, kept
         x, weights = self.as_given(self.x), self.as_given(self.weights)
         rows = complete_rows([x, response], [self.name, name], least=2)
         sample = Sample(np.where(rows.kept, x, np.nan), weights, name=self.name)
-        return sample, read_only(response[rows.kept])
+        return sample.paired_with(response, name)
+
+    def response(self, y: Floats) -> Response:
+        """The y of the rows used, prepared; only once, if it is the one last paired."""
+        latest = self._latest
+        if latest and (y is latest.y or np.array_equal(y, latest.y)):
+            return latest
+        return Response(y, self.weights)
+
+    def in_order(self) -> "Sample":
+        """The rows used, rearranged by `order`. Many passes over them are quicker that way."""
+        return _InOrder(self)
 
     def as_given(self, by_row: Floats) -> Floats:
         """A value for each row used, laid out over the rows given, with NaN for the others."""
@@ -121,7 +170,7 @@ class Sample:
     def require_bandwidth(self, bandwidth: float) -> None:
         """Refuse a bandwidth so far from the scale of the values that no digits would be left."""
         require_positive("bandwidth", bandwidth)
-        low, high = 1e-12 * np.ptp(self.extent.bulk), 1e9 * self.span
+        low, high = 1e-12 * (self.extent.bulk[1] - self.extent.bulk[0]), 1e9 * self.span
         if not low <= bandwidth <= high:
             raise Refusal(
                 f"A bandwidth of {bandwidth:g} is out of all scale with {quoted(self.name)}, whose "
@@ -132,9 +181,34 @@ class Sample:
         """Add up a quantity over the rows that share each distinct value."""
         return np.bincount(self.place, by_row).astype(np.float64, copy=False)
 
+    def sums(self, by_row: Floats) -> Floats:
+        """The same for weight times the quantity."""
+        latest = self._latest
+        if not (latest and latest.is_centred_in(by_row)):
+            return self.pool(self._weighted(by_row))
+        if latest.sums is None:
+            latest.sums = read_only(self.pool(self._weighted(by_row)))
+        return latest.sums
+
+    def tree_sums(self, by_row: Floats) -> Floats:
+        """Those sums, handed up the tree."""
+        latest = self._latest
+        if not (latest and latest.is_centred_in(by_row)):
+            return self.tree.masses(self.sums(by_row))
+        if latest.tree_sums is None:
+            latest.tree_sums = read_only(self.tree.masses(self.sums(by_row)))
+        return latest.tree_sums
+
+    def _weighted(self, by_row: Floats) -> Floats:
+        return by_row if self._weights is None else self._weights * by_row
+
+    def at_rows(self, by_value: Floats) -> Floats:
+        """A quantity of each distinct value, for each row used."""
+        return by_value.take(self.place)
+
     def means(self, by_row: Floats) -> Floats:
         """A quantity's weighted mean over the rows that share each distinct value."""
-        return self.pool(self.weights * by_row) / self.mass
+        return self.sums(by_row) / self.mass
 
     @property
     def n(self) -> int:
@@ -142,7 +216,7 @@ class Sample:
 
     @property
     def span(self) -> float:
-        return float(self.values[-1] - self.values[0])
+        return self.ends[1] - self.ends[0]
 
     @cached_property
     def resolution(self) -> float:
@@ -164,11 +238,11 @@ class Sample:
 
     @cached_property
     def is_weighted(self) -> bool:
-        return bool(np.ptp(self.weights) > 0)
+        return self._weights is not None and bool(np.ptp(self._weights) > 0)
 
     @cached_property
     def total(self) -> float:
-        return float(self.mass.sum())
+        return float(self.n if self._weights is None else self.mass.sum())
 
     @cached_property
     def effective_n(self) -> float:
@@ -178,14 +252,14 @@ class Sample:
     @cached_property
     def counts(self) -> Indices:
         """The number of rows at each distinct value."""
-        return read_only(np.bincount(self.place))
+        return read_only(np.diff(np.flatnonzero(self._opens), append=self.n))
 
     @cached_property
     def order(self) -> Indices:
         """The rows used by rising value, and then weight, whatever order they came in."""
         if self.is_weighted:
             return read_only(np.lexsort((self.weights, self.x)))
-        return read_only(np.argsort(self.x))
+        return self._sorting
 
     @cached_property
     def mass_below(self) -> Floats:
@@ -198,6 +272,11 @@ class Sample:
 
     @cached_property
     def bumps(self) -> Bumps:
+        if self.n > _MANY_ROWS and self._weights is None:
+            # Pooling takes a sort, which is wasted where a glance finds hardly any ties.
+            glance = self.x[np.random.default_rng(0).integers(self.n, size=_GLANCED_AT)]
+            if len(np.unique(glance)) > 0.95 * _GLANCED_AT:
+                return Bumps(self.x[:, None], np.broadcast_to(1.0, self.n), quick=self._quick)
         return Bumps(self.values[:, None], self.mass, quick=self._quick)
 
     @cached_property
@@ -218,6 +297,37 @@ class Sample:
             parts.append(np.linspace(*self.extent.whole, _FAR_GRID_POINTS))
             parts.append(far[evenly_picked(len(far), _FAR_GRID_POINTS)])
         return read_only(np.unique(np.concatenate(parts)))
+
+
+class _InOrder(Sample):
+    """Another sample's rows by rising value. It shares whatever their order does not affect."""
+
+    def __init__(self, source: Sample) -> None:
+        self._source, self._quick, self._latest = source, source._quick, None
+        self.name, self.ends, self.rows = source.name, source.ends, Rows(np.ones(source.n, bool))
+        self.x = self.ordered = source.ordered
+        self.values, self.mass, self._opens = source.values, source.mass, source._opens
+        self._weights = None if source._weights is None else source._weights[source.order]
+        if self._weights is None:
+            self.weights = source.weights
+
+    def pool(self, by_row: Floats) -> Floats:
+        return super().pool(by_row) if self._has_ties else by_row
+
+    def at_rows(self, by_value: Floats) -> Floats:
+        return super().at_rows(by_value) if self._has_ties else by_value
+
+    @cached_property
+    def place(self) -> Indices:
+        return read_only(self._opens.cumsum() - 1)
+
+    @cached_property
+    def tree(self) -> SumTree:
+        return self._source.tree
+
+    @cached_property
+    def tree_masses(self) -> Floats:
+        return self._source.tree_masses
 
 
 Column = ArrayLike | Sample

@@ -139,6 +139,21 @@ class SumTree:
             node[1::2] += 1
         return np.concatenate(queries), np.concatenate(nodes)
 
+    def cut(self, widest: float) -> tuple[Indices, Floats]:
+        """Nodes that hold every value once, each a leaf or no wider than `widest`.
+
+        Their points come with them, as distances from the least value: shape (6, nodes).
+        """
+        node, nodes = np.array([_ROOT]), []
+        while len(node) and node[0] < self._first_leaf:
+            wide = self._high[node] > self._low[node] + widest
+            nodes.append(node[~wide])
+            node = 2 * node[wide].repeat(2)
+            node[1::2] += 1
+        node = np.concatenate([*nodes, node])
+        node = node[np.isfinite(self._low[node])]
+        return node, self._offsets.take(node, axis=1) + (self._low[node] - self.values[0])
+
     def value_indices(self, cover: Cover) -> Indices:
         """For an exact cover, the position among the values of each of its points."""
         return (cover.node - self._first_leaf) * _ORDER + np.arange(_ORDER)[:, None]

@@ -36,18 +36,20 @@ def minimise(
     name: str,
     widen: bool = True,
     largest: bool = False,
+    draft: Callable[[float], float] | None = None,
 ) -> Search:
     """Find the value with the least score. A score that is NaN counts as infinite.
 
     If the best value lies on an edge, the grid grows that way by up to a quarter of its length,
     and a notice says so if it stays there. `name` is the parameter's name in messages.
     With `largest`, the best is the local minimum at the largest value, however low others are.
+    A `draft` is a quicker, rougher score. It serves on the grid, except around the best value.
 
     >>> round(minimise(lambda h: (h - 2) ** 2, 0.1, 10, name="h").best, 5)
     2.0
     """
 
-    def at_log(position: float) -> float:
+    def at_log(position: float, score: Callable[[float], float] = score) -> float:
         checkpoint()
         value = score(exp(position))
         return value if isfinite(value) else inf
@@ -60,7 +62,9 @@ def minimise(
 
     step = log(high / low) / (_GRID_POINTS - 1)
     grid = [log(low) + index * step for index in range(_GRID_POINTS)]
-    scores = [at_log(position) for position in tracked(grid, f"Choosing the {name}")]
+    scores = [
+        at_log(position, draft or score) for position in tracked(grid, f"Choosing the {name}")
+    ]
     if min(scores) == inf:
         raise _no_choice(name)
 
@@ -73,7 +77,12 @@ def minimise(
             grid.append(grid[-1] + step)
             scores.append(at_log(grid[-1]))
 
-    best = best_index()
+    drafted = set(range(len(grid))) if draft else set()
+    while near := drafted & {(best := best_index()) - 1, best, best + 1}:
+        drafted -= near
+        for index in near:
+            scores[index] = at_log(grid[index])
+
     position, least = grid[best], scores[best]
     ceiling = max(filter(isfinite, scores))
     polished = minimize_scalar(

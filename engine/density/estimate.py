@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import ceil, inf, isfinite, pi, sqrt
+from math import ceil, inf, isfinite, isnan, pi, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,6 +37,8 @@ class Density(Result):
     def __call__(self, at: ArrayLike) -> Floats:
         """The estimate at any points."""
         points = as_floats(at)
+        if (self.lower, self.upper) == (-inf, inf):
+            return self._unbounded(points.ravel()).reshape(points.shape)
         images = self._images(points)
         heights = self._unbounded(images.ravel()).reshape(images.shape).sum(axis=0)
         return np.where((points < self.lower) | (points > self.upper), 0, heights)
@@ -81,13 +83,16 @@ class Density(Result):
     @cached_property
     def grid(self) -> Floats:
         """Points that resolve the bulk, and each far value's bump beside it."""
-        extent, values = self.sample.extent, self.sample.values
+        extent = self.sample.extent
         low = max(extent.bulk[0] - self.reach, self.lower)
         high = min(extent.bulk[1] + self.reach, self.upper)
         needed = (high - low) / self._step
         if needed <= _MOST_POINTS:
             bulk = np.linspace(low, high, max(ceil(needed), _FEWEST_POINTS))
+            if not len(extent.far) and (bulk[1:] > bulk[:-1]).all():
+                return read_only(bulk)
         else:
+            values = self.sample.values
             bulk = self._points_near(values[(values >= low) & (values <= high)], _MOST_POINTS)
         far = self._points_near(extent.far, _MOST_FAR_POINTS)
         grid = np.union1d(bulk, far[(far < low) | (far > high)])
@@ -215,15 +220,14 @@ def kde(
     sample.require_bandwidth(bandwidth)
     shape = kernel_named(kernel)
     low, high = -inf if lower is None else float(lower), inf if upper is None else float(upper)
-    if np.isnan([low, high]).any():
+    if isnan(low) or isnan(high):
         raise Refusal("A bound must be a number, or None.")
-    if not low <= sample.values[0] <= sample.values[-1] <= high:
-        side, beyond = (
-            ("lower", sample.x < low) if low > sample.values[0] else ("upper", sample.x > high)
-        )
+    least, most = sample.ends
+    if least < low or most > high:
+        side, beyond = ("lower", sample.x < low) if low > least else ("upper", sample.x > high)
         raise Refusal(
             f"{quoted(sample.name)} has {counted(int(beyond.sum()), 'value')} beyond the {side} "
-            f"bound; it runs from {sample.values[0]:g} to {sample.values[-1]:g}. Move that bound, "
+            f"bound; it runs from {least:g} to {most:g}. Move that bound, "
             "or clear it."
         )
     if bandwidth * shape.sd > _WIDEST_BETWEEN_BOUNDS * (high - low):

@@ -13,13 +13,14 @@ import numpy as np
 from scipy import fft
 from scipy.ndimage import map_coordinates
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Mask, blocks
 
 REACH = 7.5
 """Beyond this many sds a Gaussian is under 1e-12 of its peak, and is taken as zero."""
 
 # In squared cells: a quarter from sharing the points out, and a quarter from reading the sums off.
 _ADDED_VARIANCE = 0.5
+_POINTS_AT_ONCE = 32_768  # few enough to stay in the processor's cache
 _PASSED = 1.5  # waves to an sd
 
 
@@ -34,14 +35,14 @@ class Lattice:
     ) -> None:
         self._step, self._low = step, points.min(axis=0)
         self._margin = ceil(REACH * widest / step) + 2
-        place = self._place(points)
         self._shape = tuple(
-            fft.next_fast_len(ceil(end) + self._margin, real=True) for end in place.max(axis=1)
+            fft.next_fast_len(ceil(end) + self._margin, real=True)
+            for end in self._place(points.max(axis=0))
         )
         *full, half = self._shape
         # Shorter waves than these pass none of the Gaussians.
         kept = min(ceil(half * _PASSED * step / narrowest), half // 2) + 1
-        self._spectrum = fft.rfftn(_shared_out(place, mass, self._shape))[..., :kept].copy()
+        self._spectrum = fft.rfftn(self._cells(points, mass))[..., :kept].copy()
         waves = (*map(fft.fftfreq, full), fft.rfftfreq(half)[:kept])
         self._waves = np.ix_(*(2 * pi * wave for wave in waves))
         self._wave_squares = reduce(np.add, (wave * wave for wave in self._waves))
@@ -69,6 +70,23 @@ class Lattice:
     def pair_total(self, sd: float, laplacians: int) -> float:
         """The same summed over the lattice's own points, by Parseval's theorem."""
         return float(np.vdot(self._power, self._transfer(sd, laplacians))) / prod(self._shape)
+
+    def _cells(self, points: Floats, mass: Floats) -> Floats:
+        if len(self._shape) > 1:
+            return _shared_out(self._place(points), mass, self._shape)
+        # On a line the shares follow from three sums in each cell.
+        size = self._shape[0]
+        total, first, second = sums = np.zeros((3, size))
+        for block in blocks(len(mass), max(_POINTS_AT_ONCE, 2 * size)):
+            off = self._place(points[block])[0]
+            nearest = np.rint(off)
+            off -= nearest
+            cell, terms = nearest.astype(np.intp), mass[block]
+            for power in range(3):
+                terms = terms * off if power else terms
+                sums[power] += np.bincount(cell, terms, size)
+        aside = total / 8 + second / 2
+        return total - 2 * aside + np.roll(aside - first / 2, -1) + np.roll(aside + first / 2, 1)
 
     def _place(self, points: Floats) -> Floats:
         return ((points - self._low) / self._step + self._margin).T

@@ -54,7 +54,7 @@ class Bumps:
         """The sum of the bumps at each row of `at`."""
         lattices, loose = self._parts(sd, len(at))
         binned = sum(lattice.sums(at, sd) for lattice, _ in lattices)
-        return np.maximum(loose.sums(at, sd) + binned, 0)
+        return np.maximum(binned + (loose.sums(at, sd) if len(loose.mass) else 0), 0)
 
     def log_heights(self, at: Floats, sd: float, own: Floats | None = None) -> Floats:
         """Their logarithm, however far from the points.
@@ -119,7 +119,11 @@ class Bumps:
             self._width * 2 ** (end / fineness.levels_an_octave) for end in (level, level + 1)
         )
         step = narrowest / fineness.cells_an_sd
-        points, mass, left = self._all.points, self._all.mass, np.arange(len(self._all.mass))
+        points, mass = self._all.points, self._all.mass
+        if self._width <= step * fineness.most_cells_a_side:
+            whole = Lattice(points, mass, step, narrowest, widest)
+            return [(whole, np.arange(0))], Direct(points[:0], mass[:0])
+        left = np.arange(len(mass))
         lattices: list[tuple[Lattice, Indices]] = []
         while len(left) and len(lattices) < _MOST_LATTICES:
             inside = _fullest_window(points, step * fineness.most_cells_a_side)

@@ -17,6 +17,7 @@ from scipy.special import stdtrit
 from ..arrays import Floats, Indices, Result, as_floats, blocks, evenly_picked, read_only
 from ..errors import Notice, Refusal, quoted
 from ..noise.model import Noise
+from ..response import Response
 from ..risk import PointwiseRisk
 from ..rows import Rows
 from ..sample import Column, Sample
@@ -264,7 +265,7 @@ class Fit(Result):
 
     @cached_property
     def residuals(self) -> Floats:
-        return read_only(self._centred - self._curve.at_values()[self.smoother.sample.place])
+        return read_only(self._centred - self.smoother.sample.at_rows(self._curve.at_values()))
 
     @property
     def weighted_residuals(self) -> Floats:
@@ -335,14 +336,17 @@ class Fit(Result):
             )
         return float(np.sqrt(self.rss / divisor))
 
-    # Smoothers keep constants, so centring changes nothing, but spares a large offset's digits.
     @cached_property
-    def _level(self) -> float:
-        return float(np.average(self.y, weights=self.smoother.sample.weights))
+    def _response(self) -> Response:
+        return self.smoother.sample.response(self.y)
 
-    @cached_property
+    @property
+    def _level(self) -> float:
+        return self._response.level
+
+    @property
     def _centred(self) -> Floats:
-        return self.y - self._level
+        return self._response.centred
 
     @cached_property
     def _curve(self) -> Curve:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from math import ceil
 
 import numpy as np
@@ -15,8 +15,11 @@ from ..kernels import Kernel, kernel_named
 from ..sample import Sample
 from ..summation import EXACT_POINTS, QUERIES_AT_ONCE
 from .anchors import fill_between, spaced_anchors
+from .gaussian_bins import MOST_BANDWIDTHS, GaussianBins
 from .linear import Curve, Smoother
 from .local_system import LocalSystem
+from .loess_bins import LoessBins
+from .moments import Bins, MomentSystem
 from .selection import Tunable
 
 _ANCHORS_PER_SD = 5
@@ -24,9 +27,13 @@ _ANCHORS_PER_SD = 5
 _CURVE_TOLERANCE = 6e-4
 # Residuals steer the next robustness pass, so their errors would add up.
 _ROBUST_TOLERANCE = 8e-5
+# Knots start out close, so that few curves need more, and they serve every pass alike.
+_KNOT_TOLERANCE = 5e-4
 _WEIGHT_TOLERANCE = 0.05
 _LEAST_SEARCHED_SPAN = 0.005
 _VISIBLE_SDS = 3
+# Under these counts of distinct values, and of rows in a window, bins would save nothing.
+_FEWEST_FOR_A_LATTICE, _FEWEST_NEIGHBOURS = 150, 200
 
 
 class LocalFamily(Tunable):
@@ -42,6 +49,10 @@ class LocalFamily(Tunable):
     def without_a_row(self, sample: Sample) -> "LocalFamily":
         """Settings whose window at a row is the one that a refit without that row would use."""
         return self
+
+    def bins(self, sample: Sample) -> Bins | None:
+        """A quicker way than the tree to the sums in well-filled windows, if there is one."""
+        return None
 
     def bind(self, sample: Sample) -> "LocalSmoother":
         return LocalSmoother(self, sample)
@@ -69,6 +80,13 @@ class LocalPolynomial(LocalFamily):
 
     def bandwidths(self, sample: Sample, at: Floats) -> Floats:
         return np.full(len(at), self.value)
+
+    def bins(self, sample: Sample) -> Bins | None:
+        # Small samples are exact, and the moments of a higher degree would cost them digits.
+        pays = len(sample.values) > (_FEWEST_FOR_A_LATTICE if self.degree < 2 else EXACT_POINTS)
+        if pays and self.kernel == "gaussian" and 0.1 < sample.span / self.value < MOST_BANDWIDTHS:
+            return GaussianBins(sample, self.value, exact=len(sample.values) <= EXACT_POINTS)
+        return None
 
     def bind(self, sample: Sample) -> "LocalSmoother":
         sample.require_bandwidth(self.value)
@@ -133,16 +151,32 @@ class Loess(LocalFamily):
     def bandwidths(self, sample: Sample, at: Floats) -> Floats:
         return kth_distance(sample, self.neighbours(sample.n), at)
 
+    def bins(self, sample: Sample) -> Bins | None:
+        if len(sample.values) <= EXACT_POINTS or self.neighbours(sample.n) < _FEWEST_NEIGHBOURS:
+            return None
+        widths = distance_to_kth(sample, self.neighbours(sample.n))
+        return LoessBins(sample, self.span, lambda at: _positive(widths(at), sample))
+
     def without_a_row(self, sample: Sample) -> "Loess":
         return replace(self, span=(self.neighbours(sample.n - 1) + 1) / sample.n)
 
 
 def kth_distance(sample: Sample, count: int, at: Floats) -> Floats:
     """From each point to its `count`-th nearest row."""
+    return distance_to_kth(sample, count)(at)
+
+
+def distance_to_kth(sample: Sample, count: int) -> Callable[[Floats], Floats]:
+    """The same as a function, to be asked many times."""
     x = sample.ordered
     # The nearest rows are a run of the sorted x, which moves on as `at` passes each midpoint.
-    first = np.searchsorted(x[:-count] + x[count:], 2 * at)
-    return np.asarray(np.maximum(at - x[first], x[first + count - 1] - at))
+    twice_midpoints = x[:-count] + x[count:]
+
+    def distance(at: Floats) -> Floats:
+        first = np.searchsorted(twice_midpoints, 2 * at)
+        return np.asarray(np.maximum(at - x[first], x[first + count - 1] - at))
+
+    return distance
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,6 +194,17 @@ class Window(Result):
         return self.kernel((x - self.at) / self.bandwidth) / self.kernel(0.0)
 
 
+@dataclass(frozen=True)
+class _Reading:
+    """How a quantity is read off the local fits: the sure way, and any quicker one."""
+
+    from_tree: Callable[[LocalSystem], Floats]
+    from_moments: Callable[[MomentSystem], Floats] | None = None
+
+
+_OWN_WEIGHT = _Reading(lambda system: system.own_weight, lambda system: system.own_weight)
+
+
 class LocalSmoother(Smoother[LocalFamily]):
     """A local family on its x. `trust` scales each row's weight, but not the windows."""
 
@@ -167,23 +212,26 @@ class LocalSmoother(Smoother[LocalFamily]):
         super().__init__(family, sample)
         self._kernel = kernel_named(family.kernel)
         self._trust = trust
-        self._row_weights = sample.weights if trust is None else sample.weights * trust
-        self._mass = sample.mass if trust is None else sample.pool(self._row_weights)
-        self._masses = sample.tree_masses if trust is None else sample.tree.masses(self._mass)
 
-        widths = family.bandwidths(sample, sample.values)
-        if (ties := widths == 0).any():
-            message = (
-                f"At {counted(int(ties.sum()), 'value')} of {quoted(sample.name)}, tied rows fill "
-                "the whole window, so the fit there is their mean. Widen the span to smooth more."
-            )
-            self.notices = (Notice("zero_width_window", message, (sample.name,)),)
-        self._anchors: Indices = np.arange(len(sample.values))
-        # A kernel that ends in a jump makes the curve jump at every row, so each is solved.
-        if len(sample.values) > EXACT_POINTS and self._kernel(self._kernel.reach) < 1e-9:
-            spacing = self._positive(widths) * self._kernel.sd / _ANCHORS_PER_SD
-            self._anchors = spaced_anchors(sample.values, spacing)
-            self.shares_work = len(self._anchors) < len(sample.values)
+    def trusting(self, trust: Floats) -> "LocalSmoother":
+        """The same windows, with this trust in each row."""
+        other = LocalSmoother(self.family, self.sample, trust)
+        other._bins, other._anchors = self._bins, self._anchors
+        return other
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:  # type: ignore[override]
+        sample = self.sample
+        ties = np.count_nonzero(self.family.bandwidths(sample, sample.values) == 0)
+        message = (
+            f"At {counted(int(ties), 'value')} of {quoted(sample.name)}, tied rows fill "
+            "the whole window, so the fit there is their mean. Widen the span to smooth more."
+        )
+        return (Notice("zero_width_window", message, (sample.name,)),) if ties else ()
+
+    @cached_property
+    def shares_work(self) -> bool:  # type: ignore[override]
+        return len(self._anchors) < len(self.sample.values)
 
     def weights(self, at: ArrayLike) -> Floats:
         points, sample = as_floats(at), self.sample
@@ -193,6 +241,10 @@ class LocalSmoother(Smoother[LocalFamily]):
         by_value[system.cover.query, index] = system.unit_weights
         by_value[system.gaps] = np.nan
         return np.asarray(by_value[:, sample.place] * self._row_weights)
+
+    @property
+    def is_robust(self) -> bool:
+        return self._trust is not None
 
     @property
     def trust(self) -> Floats:
@@ -221,19 +273,24 @@ class LocalSmoother(Smoother[LocalFamily]):
         return Window(at, float(widths[0]), self._kernel, at + widths[0] * u, polynomial)
 
     def curve(self, y: Floats) -> Curve:
-        sums = self.sample.tree.masses(self.sample.pool(self._row_weights * y))
-
-        def read(system: LocalSystem) -> Floats:
-            return system.values(sums)
+        trusted = y if self._trust is None else self._trust * y
+        sums = cache(lambda: self.sample.tree_sums(trusted))
+        binned = cache(lambda bins: bins.binned(trusted, self.family.degree + 1))
+        read = _Reading(lambda s: s.values(sums()), lambda s: s.values(binned(self._bins)))
 
         def tolerance(known: Floats) -> float:
             share = _CURVE_TOLERANCE if self._trust is None else _ROBUST_TOLERANCE
+            share = _KNOT_TOLERANCE if self._has_knots else share
             return share * float(np.fmax.reduce(known) - np.fmin.reduce(known))
+
+        def predict(at: Floats) -> Floats:
+            # Knots are as good as the lines between anchors, but a prediction keeps more digits.
+            return self._from_tree(read, at) if self._has_knots else self._evaluate(read, at)
 
         return Curve(
             lambda: self._at_values(read, tolerance),
-            lambda at: self._evaluate(read, at),
-            lambda at: np.concatenate([s.slopes(sums) / h for s, h in self._systems(at)]),
+            predict,
+            lambda at: np.concatenate([s.slopes(sums()) / h for s, h in self._systems(at)]),
         )
 
     def weight_norms(self, at: ArrayLike) -> Floats:
@@ -241,7 +298,7 @@ class LocalSmoother(Smoother[LocalFamily]):
 
     @cached_property
     def leverages(self) -> Floats:
-        own = self._at_values(lambda system: system.own_weight, _weight_tolerance)
+        own = self._at_values(_OWN_WEIGHT, _weight_tolerance)
         return read_only(
             np.where(self._row_weights > 0, own[self.sample.place], 0) * self._row_weights
         )
@@ -255,8 +312,46 @@ class LocalSmoother(Smoother[LocalFamily]):
         family = self.family.without_a_row(self.sample)
         return self if family is self.family else type(self)(family, self.sample, self._trust)
 
-    def _norms(self, system: LocalSystem) -> Floats:
-        return system.norms(self._noise_masses)
+    @property
+    def _norms(self) -> _Reading:
+        return _Reading(lambda system: system.norms(self._noise_masses))
+
+    @cached_property
+    def _row_weights(self) -> Floats:
+        return self.sample.weights if self._trust is None else self.sample.weights * self._trust
+
+    @cached_property
+    def _mass(self) -> Floats:
+        return self.sample.mass if self._trust is None else self.sample.sums(self._trust)
+
+    @cached_property
+    def _masses(self) -> Floats:
+        sample = self.sample
+        return sample.tree_masses if self._trust is None else sample.tree.masses(self._mass)
+
+    @cached_property
+    def _bins(self) -> Bins | None:
+        return self.family.bins(self.sample)
+
+    @property
+    def _has_knots(self) -> bool:
+        return isinstance(self._bins, LoessBins)
+
+    @cached_property
+    def _binned_masses(self) -> Floats:
+        assert self._bins
+        return self._bins.binned(self._trust, max(2 * self.family.degree + 1, 3))
+
+    @cached_property
+    def _anchors(self) -> Indices:
+        values = self.sample.values
+        # A kernel that ends in a jump makes the curve jump at every row, so each is solved.
+        if len(values) <= EXACT_POINTS or self._kernel(self._kernel.reach) >= 1e-9:
+            return np.arange(len(values))
+        if isinstance(self._bins, LoessBins):
+            return self._bins.knots
+        widths = _positive(self.family.bandwidths(self.sample, values), self.sample)
+        return spaced_anchors(values, widths * self._kernel.sd / _ANCHORS_PER_SD)
 
     @cached_property
     def _noise_masses(self) -> Floats:
@@ -264,38 +359,59 @@ class LocalSmoother(Smoother[LocalFamily]):
             return self._masses
         return self.sample.tree.masses(self.sample.pool(self._row_weights**2 / self.sample.weights))
 
-    def _at_values(
-        self, read: Callable[[LocalSystem], Floats], tolerance: Callable[[Floats], Floats | float]
-    ) -> Floats:
+    def _at_values(self, read: _Reading, tolerance: Callable[[Floats], Floats | float]) -> Floats:
         """A quantity at every distinct x: solved at the anchors, and interpolated between."""
         values, anchors = self.sample.values, self._anchors
-        if len(anchors) <= QUERIES_AT_ONCE:
-            known = read(self._anchor_system)
-        else:
+        if len(anchors) > QUERIES_AT_ONCE:
             known = self._evaluate(read, values[anchors])
+        elif read.from_moments and self._bins:
+            known = self._mended(read.from_moments(self._anchor_moments), read, values[anchors])
+        else:
+            known = read.from_tree(self._anchor_system)
         return fill_between(values, anchors, known, lambda at: self._evaluate(read, at), tolerance)
 
     @cached_property
     def _anchor_system(self) -> LocalSystem:
         return self._system(self.sample.values[self._anchors])[0]
 
-    def _evaluate(self, read: Callable[[LocalSystem], Floats], at: Floats) -> Floats:
-        return np.concatenate([read(system) for system, _ in self._systems(at)])
+    @cached_property
+    def _anchor_moments(self) -> MomentSystem:
+        return self._moments(self.sample.values[self._anchors])
+
+    def _moments(self, at: Floats) -> MomentSystem:
+        assert self._bins
+        return MomentSystem(self._bins.windows(at), self._binned_masses, self.family.degree)
+
+    def _evaluate(self, read: _Reading, at: Floats) -> Floats:
+        if not (read.from_moments and self._bins):
+            return self._from_tree(read, at)
+        parts = [read.from_moments(self._moments(at[b])) for b in blocks(len(at), QUERIES_AT_ONCE)]
+        return self._mended(np.concatenate(parts), read, at)
+
+    def _mended(self, found: Floats, read: _Reading, at: Floats) -> Floats:
+        """The tree answers for the windows whose moments would not do."""
+        if (unsound := np.isnan(found)).any():
+            found[unsound] = self._from_tree(read, at[unsound])
+        return found
+
+    def _from_tree(self, read: _Reading, at: Floats) -> Floats:
+        return np.concatenate([read.from_tree(system) for system, _ in self._systems(at)])
 
     def _systems(self, at: Floats) -> Iterator[tuple[LocalSystem, Floats]]:
         return (self._system(at[block]) for block in blocks(len(at), QUERIES_AT_ONCE))
 
     def _system(self, at: Floats, *, exact: bool = False) -> tuple[LocalSystem, Floats]:
         sample = self.sample
-        widths = self._positive(self.family.bandwidths(sample, at))
+        widths = _positive(self.family.bandwidths(sample, at), sample)
         cover = sample.tree.cover(at, widths, self._kernel, exact=exact)
         nearest = np.minimum(np.searchsorted(sample.values, at), len(sample.values) - 1)
         on_a_row = (sample.values[nearest] == at) & (self._mass[nearest] > 0)
         return LocalSystem(cover, self._kernel, self._masses, self.family.degree, on_a_row), widths
 
-    def _positive(self, widths: Floats) -> Floats:
-        """Swap zero widths for one that still reaches no other value."""
-        return widths if widths.all() else np.where(widths > 0, widths, self.sample.resolution / 2)
+
+def _positive(widths: Floats, sample: Sample) -> Floats:
+    """Swap zero widths for one that still reaches no other value."""
+    return widths if widths.all() else np.where(widths > 0, widths, sample.resolution / 2)
 
 
 def _weight_tolerance(known: Floats) -> Floats:

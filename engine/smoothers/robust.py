@@ -1,17 +1,18 @@
 """Robustness passes for local fits."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ..arrays import Floats, read_only
 from ..extent import extent_of
 from ..noise.estimation import estimate_noise
 from ..noise.model import Noise
 from ..progress import tracked
-from ..sample import Column
-from .linear import Fit
+from ..sample import Column, Sample
+from .linear import Curve, Fit
 from .local import LocalFamily, LocalSmoother
 
 
@@ -21,26 +22,61 @@ def robust_fit(family: LocalFamily, x: Column, y: ArrayLike, passes: int) -> Fit
     The result is not linear in y. Its df and weights are those of the last pass, with the trust
     in each row taken as given.
     """
-    fit = family.fit(x, y)
     if not passes:
-        return fit
-    sample = fit.smoother.sample
+        return family.fit(x, y)
+    sample, response = Sample.of(x).paired_with(y)
+    fit = _refitted(family.bind(sample.in_order()), response.take(sample.order), passes)
+    assert isinstance(fit.smoother, LocalSmoother)
+    if not fit.smoother.is_robust:
+        return Fit(family.bind(sample), response)
+    smoother = LocalSmoother(family, sample, _by_row(fit.smoother.trust, sample))
+    return _Rearranged(smoother, response, fit)
+
+
+@dataclass(frozen=True, eq=False)
+class _Rearranged(Fit):
+    """A fit that was made with the rows in order of x, for the rows as they were given."""
+
+    _in_order: Fit
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return _by_row(self._in_order.residuals, self.smoother.sample)
+
+    @property
+    def _level(self) -> float:
+        return self._in_order._level
+
+    @cached_property
+    def _curve(self) -> Curve:
+        return self._in_order._curve
+
+
+def _by_row(in_order: Floats, sample: Sample) -> Floats:
+    by_row = np.empty(sample.n)
+    by_row[sample.order] = in_order
+    return read_only(by_row)
+
+
+def _refitted(plain: LocalSmoother, y: Floats, passes: int) -> Fit:
+    _, y = plain.sample.paired_with(y)
+    fit = Fit(plain, y)
     # Judged by the bulk, or a code such as 999999999 would make real residuals look like none.
     rounding = 1e-9 * np.ptp(extent_of(fit.y).bulk)
     for _ in tracked(range(passes), "Refitting without stray rows"):
         misses = np.abs(fit.residuals)
         # When most rows are fitted exactly the median is 0, and would reject a spike's neighbours.
-        scale = next((s for s in (np.median(misses), misses.mean()) if s > rounding), None)
-        if scale is None:
+        scale = median if (median := _median(misses)) > rounding else misses.mean()
+        if not scale > rounding:
             break
-        refit = _trusting(family, fit, _bisquare(misses, scale))
+        refit = Fit(plain.trusting(_bisquare(misses, scale)), y)
         if np.isnan(refit.residuals).any():
             # One gross outlier drags a whole window off, so each row is held against its window.
-            nearby = Fit(family.bind(sample), misses).fitted
+            nearby = Fit(plain, misses).fitted
             trust = _bisquare(misses, np.maximum(nearby, scale))
-            refit = _trusting(family, fit, trust)
+            refit = Fit(plain.trusting(trust), y)
             if (lost := np.isnan(refit.residuals)).any():
-                refit = _trusting(family, fit, np.where(lost, 1.0, trust))
+                refit = Fit(plain.trusting(np.where(lost, 1.0, trust)), y)
         fit = refit
     return fit
 
@@ -54,9 +90,15 @@ def robust_noise(fit: Fit, kind: str = "auto") -> Noise:
     return replace(noise, variance=noise.variance / kept.mean(), covariance=serial)
 
 
+def _median(values: Floats) -> float:
+    """NumPy's partitions at several places, which is three times slower than at one."""
+    half = len(values) // 2
+    parted = np.partition(values, half)
+    upper = parted[half:].min()  # NaN if any value is
+    return float(upper if len(values) % 2 else (parted[:half].max() + upper) / 2)
+
+
 def _bisquare(misses: Floats, scale: Floats | float) -> Floats:
-    return (1 - np.minimum(misses / (6 * scale), 1) ** 2) ** 2
-
-
-def _trusting(family: LocalFamily, fit: Fit, trust: Floats) -> Fit:
-    return Fit(LocalSmoother(family, fit.smoother.sample, trust), fit.y)
+    trust = misses / (6 * scale)
+    np.square(np.minimum(trust, 1, out=trust), out=trust)
+    return np.square(np.subtract(1, trust, out=trust), out=trust)

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import inf, log, nan, sqrt
 from typing import ClassVar, Generic, Self, TypeVar
 
@@ -16,7 +17,7 @@ from ..noise.model import Noise
 from ..sample import Column, Sample
 from ..tuning import crossing, minimise, minimise_among, spread_among
 from .folds import Folds
-from .linear import Family, Fit
+from .linear import Family, Fit, Smoother
 from .spread import optimism
 
 CRITERIA = ("auto", "gcv", "loo", "kfold")
@@ -41,6 +42,10 @@ class Tunable(Family):
 
     def steps(self, sample: Sample) -> Floats | None:
         """All the values in that range that differ in effect, if the parameter moves in steps."""
+        return None
+
+    def draft(self, sample: Sample) -> Smoother[Family] | None:
+        """A quicker smoother that scores almost as `bind`'s does, for a search's first sweep."""
         return None
 
     def grows_by(self, sample: Sample, part: Sample) -> float:
@@ -157,9 +162,10 @@ def tune(
     floor = 1e-20 * float(response.var() * sample.weights.mean())
     df_at: dict[float, float] = {}
 
-    def score(value: float) -> float:
+    def score(value: float, *, roughly: bool = False) -> float:
         try:
-            fit = Fit(family.with_value(value).bind(sample), response)
+            chosen = family.with_value(value)
+            fit = Fit((chosen.draft(sample) if roughly else None) or chosen.bind(sample), response)
             df_at[value] = fit.df
             return max(judge(fit), floor * fit.df)
         except Refusal:  # such as more knots than a training set can determine
@@ -169,7 +175,9 @@ def tune(
     if (steps := family.steps(sample)) is not None and steps[0] == 0:
         family.with_value(0).bind(sample)  # if even the simplest is refused, that says why
     if steps is None:
-        search = minimise(score, low, high, name=family.label, widen=within is None)
+        has_draft = not dealt and family.with_value(high).draft(sample) is not None
+        draft = partial(score, roughly=True) if has_draft else None
+        search = minimise(score, low, high, name=family.label, widen=within is None, draft=draft)
     else:
         search = minimise_among(score, steps[(steps >= low) & (steps <= high)], name=family.label)
     df = np.array([df_at.get(value, nan) for value in search.grid])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import exp, floor, log2
+from math import exp
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,13 +13,12 @@ from ..sample import Column, Sample
 from .linear import Curve, Smoother
 from .regression_spline import MOST_KNOTS
 from .selection import Tunable
+from .spline_cells import SplineCells, scaled, shared_cells
 from .spline_filter import SplineFilter
 from .thinned_spline import ThinnedSpline
 
 _EXACT_KNOTS = 2500
-_FEWEST_CELLS = 1024
-# A cell is at most this share of the equivalent kernel's width, (lam / density)^(1/4).
-_WIDEST_CELL = 1 / 12
+_DRAFT_COARSENESS = 4
 _ROUGHEST_DF = 400
 _STATES_AT_ONCE = 1_000_000
 # Past these, on x scaled to a range of 1, the spline is the line or the interpolant to all digits.
@@ -56,6 +55,11 @@ class SmoothingSpline(Tunable):
         if self.knots is None or self.knots >= len(sample.values) - 2:
             return PenalisedSpline(self, sample)
         return ThinnedSpline(self, sample, self.knots, self.value)
+
+    def draft(self, sample: Sample) -> "PenalisedSpline | None":
+        if self.knots is None and len(sample.values) > _EXACT_KNOTS:
+            return PenalisedSpline(self, sample, _DRAFT_COARSENESS)
+        return None
 
     def grows_by(self, sample: Sample, part: Sample) -> float:
         return sample.total / part.total
@@ -102,19 +106,15 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
     speak through the value and the slope at its centre. Up to there, each value is its own cell.
     """
 
-    def __init__(self, family: SmoothingSpline, sample: Sample) -> None:
+    def __init__(self, family: SmoothingSpline, sample: Sample, coarseness: int = 1) -> None:
         super().__init__(family, sample)
-        t, mass = self._scaled(sample.values), sample.mass
         self._lam = float(np.clip(family.value / sample.span**3, *_SCALED_LAM))
-        self._starts = starts = _cell_starts(t, mass, self._lam)
-        self.shares_work = len(starts) < len(t)
-        self._cell = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(t)))
-        self._mass = np.add.reduceat(mass, starts)
-        from_start = t - t[starts][self._cell]
-        shift = np.add.reduceat(mass * from_start, starts) / self._mass
-        self._centres = t[starts] + shift
-        self._offsets = from_start - shift[self._cell]
-        self._slope_mass = np.add.reduceat(mass * self._offsets**2, starts)
+        if (count := len(sample.values)) > _EXACT_KNOTS:
+            cells = shared_cells(sample, self._lam, coarseness)
+        else:
+            cells = SplineCells(scaled(sample, sample.values), sample.mass, np.arange(count))
+        self._cells, self.shares_work = cells, len(cells.starts) < count
+        self._centres, self._mass, self._slope_mass = cells.centres, cells.mass, cells.slope_mass
         self._filter = self._solved(self._lam)
         self._latest: tuple[Floats, Floats] | None = None
 
@@ -137,7 +137,7 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
     def posterior_covariance(self, at: Floats) -> Floats:
         """Of the curve at these rising points, under its prior, for noise of variance 1."""
         # The points join the cells as places that carry no information of their own.
-        places = np.concatenate([self._centres, self._scaled(at)])
+        places = np.concatenate([self._centres, scaled(self.sample, at)])
         order = np.argsort(places, kind="stable")
         mass, slope_mass = (np.pad(m, (0, len(at)))[order] for m in (self._mass, self._slope_mass))
         slots = np.flatnonzero(order >= len(self._centres))
@@ -159,8 +159,8 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
         return self._latest[1]
 
     def curve(self, y: Floats) -> Curve:
-        sums = self.sample.pool(self.sample.weights * y)
-        loads = np.add.reduceat([sums, sums * self._offsets], self._starts, axis=1)
+        sums, cells = self.sample.sums(y), self._cells
+        loads = np.array([np.add.reduceat(s, cells.starts) for s in (sums, sums * cells.offsets)])
         states = self._filter.solve(loads[..., None])
 
         def evaluate(at: Floats, order: int) -> Floats:
@@ -176,10 +176,10 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
 
     @cached_property
     def leverages(self) -> Floats:
-        solved, cell, d = self._filter, self._cell, self._offsets
-        own = solved.value_variance[cell] + d * (
-            2 * solved.covariance[cell] + d * solved.slope_variance[cell]
-        )
+        solved, d = self._filter, self._cells.offsets
+        parts = [solved.value_variance, solved.covariance, solved.slope_variance]
+        value, both, slope = np.repeat(parts, self._cells.sizes, axis=1)
+        own = value + d * (2 * both + d * slope)
         return read_only(own[self.sample.place] * self.sample.weights)
 
     @cached_property
@@ -199,16 +199,13 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
     def _trace(self, solved: SplineFilter) -> float:
         return float(self._mass @ solved.value_variance + self._slope_mass @ solved.slope_variance)
 
-    def _scaled(self, x: Floats) -> Floats:
-        return (x - self.sample.values[0]) / self.sample.span
-
     def _at_values(self, states: Floats) -> Floats:
-        value, slope = states.take(self._cell, axis=1)
-        return np.asarray(value + self._offsets[:, None] * slope)
+        value, slope = states.repeat(self._cells.sizes, axis=1)
+        return np.asarray(value + self._cells.offsets[:, None] * slope)
 
     def _hermite(self, at: Floats, order: int) -> tuple[Indices, Floats]:
         """Each point's piece, and the shares of the value and slope at that piece's two ends."""
-        t, centres = self._scaled(at), self._centres
+        t, centres = scaled(self.sample, at), self._centres
         inside = np.clip(t, centres[0], centres[-1])
         left = np.maximum(np.searchsorted(centres, inside) - 1, 0)
         gap = centres[left + 1] - centres[left]
@@ -226,24 +223,3 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
                 [s * s * (1 + 2 * r), np.maximum(beyond, 0) - gap * s * s * r],
             ]
         )
-
-
-def _cell_starts(t: Floats, mass: Floats, lam: float) -> Indices:
-    """The first value of each cell. Cells are halved until mass * width³ is small against lam."""
-    if len(t) <= _EXACT_KNOTS:
-        return np.arange(len(t))
-    # The same cells serve a whole octave of the kernel's width, which keeps scores smooth in lam.
-    limit = 16.0 ** floor(log2(lam) / 4) * _WIDEST_CELL**4
-    below = np.append(0, mass.cumsum())
-    starts = np.union1d(
-        np.searchsorted(t, np.arange(_FEWEST_CELLS) / _FEWEST_CELLS),
-        np.arange(_FEWEST_CELLS) * len(t) // _FEWEST_CELLS,
-    )
-    while True:
-        stops = np.append(starts[1:], len(t))
-        width = t[stops - 1] - t[starts]
-        wide = np.flatnonzero((below[stops] - below[starts]) * width**3 > limit)
-        if not len(wide):
-            return starts
-        middle = np.searchsorted(t, t[starts[wide]] + width[wide] / 2)
-        starts = np.insert(starts, wide + 1, np.maximum(middle, starts[wide] + 1))

@@ -29,14 +29,14 @@ class SplineFilter:
         g = np.stack([gaps, gaps[::-1]])
         w, s = np.stack([mass, mass[::-1]]), np.stack([slope_mass, slope_mass[::-1]])
         before = _running_products(_steps(g, w[:, :-1], s[:, :-1], lam))
-        a, b, c, determinant = np.moveaxis(before[..., 1:] / before[..., :1], -1, 0)
+        _, a, b, c, determinant = before
         a, c, determinant = a + w, c + s, determinant + w * c + s * a + w * s
         self._band, self._carry = _carriers(
             g, a[:, :-1], b[:, :-1], c[:, :-1], determinant[:, :-1], lam
         )
 
         # The left pass now includes each point's own information; the right one must not.
-        right_a, right_b, right_c, right_determinant = (before[1, ::-1, 1:] / before[1, ::-1, :1]).T
+        right_a, right_b, right_c, right_determinant = before[1:, 1, ::-1]
         total = determinant[0] + right_determinant
         total += a[0] * right_c + c[0] * right_a + 2 * b[0] * right_b
         self.value_variance: Floats = (c[0] + right_c) / total
@@ -47,7 +47,8 @@ class SplineFilter:
         """Values and slopes from loads on them. Both have the shape (2, points, right sides)."""
         both = np.stack([loads, (_MIRROR * loads)[:, ::-1]])
         passed = np.zeros((2, loads.shape[1], 2, loads.shape[2]))
-        passed[:, 1:] = np.einsum("ijdp,djpk->dpik", self._carry, both[:, :, :-1])
+        for part, (on_value, on_slope) in enumerate(self._carry[..., None]):
+            passed[:, 1:, part] = on_value * both[:, 0, :-1] + on_slope * both[:, 1, :-1]
         arrived, _ = dtbtrs(self._band, passed.reshape(-1, loads.shape[2]), "L", "N", "U")
         left, right = arrived.reshape(passed.shape).transpose(0, 2, 1, 3)
         on_value, on_slope = loads + left + _MIRROR * right[:, ::-1]
@@ -65,7 +66,7 @@ def _steps(g: Floats, w: Floats, s: Floats, lam: float) -> Floats:
     q2 = q1 * g
     q3 = q2 * g / 3
     q4 = q2 * q2 / 12
-    steps = np.zeros((*g.shape, 5, 5))
+    steps = np.empty((5, 5, *g.shape))
     crossing: list[tuple[Floats | int, ...]] = [
         (q3, q2, q1, q4),
         (1, 0, 0, q1),
@@ -74,24 +75,29 @@ def _steps(g: Floats, w: Floats, s: Floats, lam: float) -> Floats:
         (0, 0, 0, 1),
     ]
     for row, (on_a, on_b, on_c, on_determinant) in enumerate(crossing):
-        steps[..., row, 1] = from_a = on_a + s * on_determinant
-        steps[..., row, 2] = on_b
-        steps[..., row, 3] = on_c + w * on_determinant
-        steps[..., row, 4] = on_determinant
-        steps[..., row, 0] = (row == 0) + w * from_a + s * on_c
+        steps[row, 1] = from_a = on_a + s * on_determinant
+        steps[row, 2] = on_b
+        steps[row, 3] = on_c + w * on_determinant
+        steps[row, 4] = on_determinant
+        steps[row, 0] = (row == 0) + w * from_a + s * on_c
     return steps
 
 
 def _running_products(steps: Floats) -> Floats:
     """The state before each step and after the last, from no information, each up to a factor."""
-    count = steps.shape[1]
-    states = np.zeros((2, count + 1, 5))
-    states[:, 0, 0] = 1
-    if count:
-        pairs = steps[:, 1::2] @ steps[:, : count - 1 : 2]
-        states[:, ::2] = _running_products(pairs / pairs[..., :1, :1])
-        states[:, 1::2] = np.einsum("dpij,dpj->dpi", steps[:, ::2], states[:, :count:2])
-    return np.asarray(states / states[..., :1])
+    count = steps.shape[-1]
+    states = np.empty((5, 2, count + 1))
+    if not count:
+        states[0], states[1:] = 1, 0
+        return states
+    # With the points along the last axis, and adjacent in memory, einsum is quicker than matmul.
+    even, odd = steps[..., ::2].copy(), steps[..., 1::2].copy()
+    pairs = np.einsum("ijdp,jkdp->ikdp", odd, even[..., : count // 2])
+    pairs *= 1 / pairs[0, 0]
+    states[..., ::2] = known = _running_products(pairs)
+    between = np.einsum("ijdp,jdp->idp", even, known[..., : even.shape[-1]])
+    np.divide(between, between[0], out=states[..., 1::2])
+    return states
 
 
 def _carriers(

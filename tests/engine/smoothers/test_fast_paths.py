@@ -3,7 +3,15 @@
 import numpy as np
 import pytest
 
-from smoothlab.engine import LocalPolynomial, Loess, Sample, SmoothingSpline, summation
+from smoothlab.engine import (
+    Fit,
+    LocalPolynomial,
+    Loess,
+    Sample,
+    SmoothingSpline,
+    robust_fit,
+    summation,
+)
 from smoothlab.engine.smoothers import local, smoothing_spline
 
 FAMILIES = {
@@ -44,3 +52,75 @@ def test_against_the_exact_path(awkward_x, name, monkeypatch):
             got, wanted, rtol=0, atol=0.002 * (np.nanmax(wanted) - np.nanmin(wanted))
         )
     assert fast_df == pytest.approx(exact_df, rel=0.005)
+
+
+def without_bins(monkeypatch):
+    for family in (Loess, LocalPolynomial):
+        monkeypatch.setattr(family, "bins", lambda self, sample: None)
+
+
+def assert_within(share, got, wanted):
+    span = np.nanmax(wanted) - np.nanmin(wanted)
+    np.testing.assert_allclose(got, wanted, rtol=0, atol=share * span)
+
+
+@pytest.mark.parametrize("degree", range(4))
+@pytest.mark.parametrize(("rows", "share"), [(400, 1e-9), (4000, 1e-4)])
+@pytest.mark.parametrize("parts", [1, 8, 100])
+def test_the_gaussian_lattice_gives_the_direct_sums(
+    awkward_x, degree, rows, share, parts, monkeypatch
+):
+    random, x = np.random.default_rng(1), awkward_x[-rows:]
+    sample, y = Sample(x, random.uniform(0.1, 3, rows)), random.normal(size=rows)
+    family = LocalPolynomial(np.ptp(np.quantile(x, [0.1, 0.9])) / parts, degree)
+    at = np.append(sample.grid(100), [x.min() - family.value, x.max() + 20 * family.value])
+    fast = family.fit(sample, y)
+    curve, df = fast.predict(at), fast.df
+    without_bins(monkeypatch)
+    plain = family.fit(sample, y)
+    assert_within(share, curve[:-2], plain.predict(at)[:-2])
+    assert curve[-2:] == pytest.approx(plain.predict(at)[-2:], rel=100 * share, nan_ok=True)
+    assert df == pytest.approx(plain.df, rel=10 * share)
+
+
+@pytest.mark.parametrize("family", [Loess(0.06, 0), Loess(0.1, 1), Loess(0.7, 1), Loess(0.3, 2)])
+@pytest.mark.parametrize("passes", [0, 3])
+def test_loess_between_knots_follows_the_tree(awkward_x, family, passes, monkeypatch):
+    random = np.random.default_rng(1)
+    sample, y = Sample(awkward_x, random.uniform(1, 2, 4000)), random.standard_t(3, 4000)
+
+    def answers():
+        fit = robust_fit(family, sample, y, passes)
+        return fit.fitted, fit.predict(sample.grid(100)), fit.df
+
+    *fast, fast_df = answers()
+    without_bins(monkeypatch)
+    monkeypatch.setattr(local, "_CURVE_TOLERANCE", 1e-5)
+    monkeypatch.setattr(local, "_WEIGHT_TOLERANCE", 1e-3)
+    *plain, plain_df = answers()
+    for got, wanted in zip(fast, plain, strict=True):
+        assert_within(0.002, got, wanted)
+    assert fast_df == pytest.approx(plain_df, rel=0.005)
+
+
+def test_loess_between_knots_keeps_a_line_beside_a_spike():
+    x = np.random.default_rng(0).lognormal(0, 0.5, 70_000)
+    y = 3 * x + 1000 * (np.arange(len(x)) == 7)
+    np.testing.assert_allclose(robust_fit(Loess(0.1), x, y, 3).fitted, 3 * x, atol=1e-7)
+
+
+def test_a_robust_fit_is_its_own_smoother_applied_to_the_rows_as_given(awkward_x):
+    y = np.random.default_rng(1).standard_t(2, 4000)
+    y[::9] = np.nan
+    fit = robust_fit(Loess(0.2), awkward_x, y, 2)
+    np.testing.assert_allclose(fit.fitted, Fit(fit.smoother, fit.y).fitted, atol=1e-8)
+
+
+def test_a_response_that_was_changed_in_place_is_not_mistaken_for_the_last():
+    x = np.linspace(0, 1, 1000)
+    sample, y, family = Sample(x), x.copy(), LocalPolynomial(0.1)
+    first = family.fit(sample, y)
+    assert first.predict(0.5) == pytest.approx(0.5)
+    y *= 3
+    assert family.fit(sample, y).predict(0.5) == pytest.approx(1.5)
+    assert first.fitted == pytest.approx(x, abs=1e-7)
