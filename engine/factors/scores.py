@@ -1,19 +1,21 @@
 """Each row's estimated standing on the factors."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Mask, Result, blocks
+from ..arrays import Floats, Mask, Result, as_floats, blocks
 from ..errors import require_choice
 from ..multivariate.loadings import Loadings
-from ..multivariate.matrix import centred, inverse, named_columns
+from ..multivariate.matrix import inverse, named_table
 from ..multivariate.moments import Moments
+from ..rows import numbers
 from .solvers import LEAST_UNIQUE
 
 SCORE_METHODS = ("regression", "bartlett")
-_CELLS_AT_ONCE = 2_000_000
+_CELLS_AT_ONCE, _ROWS_AT_ONCE = 2_000_000, 8192
 _MOST_INFLATED = 9
 
 
@@ -35,10 +37,6 @@ def factor_scores(
     A row with blanks is scored by the same method from the columns that it has.
     """
     require_choice("method", method, SCORE_METHODS)
-    columns, _ = named_columns(data, loadings.names)
-    z = centred(np.array(columns)[:, moments.rows.kept]).T / np.sqrt(moments.covariance.diagonal())
-    blank = np.isnan(z)
-    z[blank] = 0
     model = loadings.standardised
     unique = np.maximum(model.uniquenesses, LEAST_UNIQUE)
     implied = replace(model, variances=model.communalities + unique).fitted
@@ -46,15 +44,38 @@ def factor_scores(
         # Correlations that contradict each other have no usable inverse; the model's do.
         precision = inverse(moments.correlation if moments.is_definite else implied)
         weights = precision @ model.structure
-        values = _filled(z, blank, precision) @ weights
     else:
         weighted = model.matrix / unique[:, None]
         weights = weighted @ np.linalg.inv(model.matrix.T @ weighted)
-        values = z @ weights
-        if (partial := blank.any(axis=1)).any():
-            values[partial] = _bartlett(z[partial], blank[partial], model.matrix, weighted)
+
+    def scored(z: Floats) -> Floats:
+        blank = np.isnan(z)
+        if not blank.any():
+            return z @ weights
+        z[blank] = 0
+        if method == "regression":
+            return np.asarray(_filled(z, blank, precision) @ weights)
+        values, partial = z @ weights, blank.any(axis=1)
+        values[partial] = _bartlett(z[partial], blank[partial], model.matrix, weighted)
+        return np.asarray(values)
+
+    values = np.vstack([scored(z) for z in _standardised(data, moments)])
     spread = np.sqrt(np.einsum("jk,jl,lk->k", weights, implied, weights))
     return FactorScores(values, weights, (weights * model.structure).sum(axis=0) / spread)
+
+
+def _standardised(data: ArrayLike, moments: Moments) -> Iterator[Floats]:
+    """The rows used, a block at a time, so that a long table is never copied."""
+    (table, names), kept = named_table(data, moments.names), moments.rows.kept
+    means, rests = np.empty((2, len(names)))
+    for j, name in enumerate(names):
+        column = numbers(table[:, j], name)
+        present = column[kept & ~np.isnan(column)]
+        means[j] = present.mean()
+        rests[j] = (present - means[j]).mean()  # what rounding left of a large offset
+    sds = np.sqrt(moments.covariance.diagonal())
+    for block in blocks(len(table), _ROWS_AT_ONCE):
+        yield ((as_floats(table[block]) - means - rests) / sds)[kept[block]]
 
 
 def _filled(z: Floats, blank: Mask, precision: Floats) -> Floats:

@@ -66,7 +66,8 @@ class Manova(Result):
     def group_sds(self, term: str) -> Floats:
         """NaN for a group of one row."""
         groups, (counts, means) = self.groups_of(term), self.group_means(term)
-        squares = (self.deviations - (means - self.means)[groups]).T ** 2
+        columns = zip(self.deviations.T, (means - self.means).T, strict=True)
+        squares = ((values - centres[groups]) ** 2 for values, centres in columns)
         sums = np.column_stack([np.bincount(groups, values) for values in squares])
         return np.sqrt(sums / np.where(counts > 1, counts - 1, np.nan)[:, None])
 
@@ -113,7 +114,8 @@ def manova(
     coded = [categories(groups[name], labels[name] if labels else None) for name in groups]
     everything, all_names = [*columns, *(each.codes for each in coded)], [*names, *factors]
     rows = complete_rows(everything, all_names, least=3)
-    deviations = centred_complete([column[rows.kept] for column in columns], names)[0].T
+    complete = [column[rows.kept] for column in columns] if rows.dropped else columns
+    deviations = centred_complete(complete, names)[0].T
     design = _design(factors, coded, rows, interactions)
 
     order = np.argsort(design.cell_of, kind="stable")

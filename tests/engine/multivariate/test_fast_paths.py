@@ -9,13 +9,14 @@ from scipy import stats
 
 from smoothlab import engine
 from smoothlab.datasets import load
-from smoothlab.engine.factors import solvers
+from smoothlab.engine.factors import scores, solvers
 from smoothlab.engine.factors.likelihood import Likelihood
 from smoothlab.engine.factors.rotation import varimax_angle
 from smoothlab.engine.multivariate.loadings import Loadings
 from smoothlab.engine.multivariate.ordering import lexical_order
 
-BFI = engine.moments(load("bfi").matrix(load("bfi").first_items()))
+BFI_ITEMS = load("bfi").first_items()
+BFI = engine.moments(load("bfi").matrix(BFI_ITEMS))
 
 
 def centred(table):
@@ -107,3 +108,16 @@ def test_cuts_of_a_long_table_follow_the_beta_law_in_any_order_of_rows():
     assert found.p_value == 1 / 1000
     assert np.corrcoef(found.example.T)[0, 1] == pytest.approx(found.example_correlation)
     assert_allclose(reordered.correlations, found.correlations, atol=1e-9)
+
+
+@pytest.mark.parametrize("method", ["regression", "bartlett"])
+def test_scores_do_not_depend_on_the_blocks(method, monkeypatch):
+    table = load("bfi").matrix(BFI_ITEMS).copy()
+    table[100:300] = np.nan
+    moments = engine.moments(table, pairwise=True)
+    loadings = engine.factor_analysis(moments, 5).loadings
+    whole = engine.factor_scores(table, moments, loadings, method)
+    monkeypatch.setattr(scores, "_ROWS_AT_ONCE", 64)
+    assert_allclose(
+        engine.factor_scores(table, moments, loadings, method).values, whole.values, atol=1e-10
+    )
