@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from .progress import checkpoint
 
 MS_A_DAY = 86_400_000
+_WORTH_PACKING = 200_000
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -53,6 +54,25 @@ def blocks(count: int, size: int) -> Iterator[slice]:
 def evenly_picked(count: int, most: int) -> Indices:
     """At most `most` positions spread evenly over `count`, the first and the last among them."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
+def sorting(values: Floats) -> Indices:
+    """`argsort` of finite values. Of very many it is twice as quick, by way of a plain sort."""
+    if len(values) < _WORTH_PACKING:
+        return np.argsort(values)
+    # Each value carries its position in place of its last digits.
+    last_digits = (1 << len(values).bit_length()) - 1
+    packed = (values + 0.0).view(np.int64)  # adding turns -0 into 0
+    packed &= ~last_digits
+    packed |= np.arange(len(values))
+    packed.view(np.float64).sort()
+    order = packed & last_digits
+    packed &= ~last_digits
+    alike = packed[1:] == packed[:-1]
+    doubtful = np.flatnonzero(np.append(alike, False) | np.append(False, alike))
+    rows = order[doubtful]
+    order[doubtful] = rows[np.argsort(values[rows])]
+    return order
 
 
 def stream(seed: int, purpose: int) -> np.random.RandomState:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Indices, Mask, evenly_picked, read_only
+from .arrays import Floats, Indices, Mask, evenly_picked, read_only, sorting
 from .cells import Cells
 from .errors import Refusal, quoted, require_positive
 from .extent import Extent, extent_of
@@ -87,7 +87,7 @@ class Sample:
 
     @cached_property
     def _sorting(self) -> Indices:
-        return read_only(np.argsort(self.x))
+        return read_only(sorting(self.x))
 
     @cached_property
     def _opens(self) -> Mask:
@@ -115,7 +115,8 @@ class Sample:
             )
         kept = self._used(response)
         if not np.isnan(kept).any():
-            self._latest = Response(kept, self.weights, response)
+            self._latest = latest = Response(kept, self.weights)
+            latest.remember(y, response)
             return self, kept
         x, weights = self.as_given(self.x), self.as_given(self.weights)
         rows = complete_rows([x, response], [self.name, name], least=2)

@@ -44,6 +44,7 @@ def gaussian(z):
 def local_linear(r):
     x, y = noisy_wave(1_000_000)
     sample, grid = engine.Sample(x), np.linspace(x.min(), x.max(), 401)
+    y.setflags(write=False)  # as a table's columns are
     r.give(x=x, y=y)
 
     def step(number):

@@ -75,16 +75,19 @@ class Lattice:
         if len(self._shape) > 1:
             return _shared_out(self._place(points), mass, self._shape)
         # On a line the shares follow from three sums in each cell.
-        size = self._shape[0]
-        total, first, second = sums = np.zeros((3, size))
+        sums = np.zeros((3, size := self._shape[0]))
+        has_masses = mass.strides != (0,) or mass[0] != 1  # plain counting is quicker
         for block in blocks(len(mass), max(_POINTS_AT_ONCE, 2 * size)):
-            off = self._place(points[block])[0]
+            off = points[block, 0] - self._low[0]
+            off *= 1 / self._step
             nearest = np.rint(off)
             off -= nearest
-            cell, terms = nearest.astype(np.intp), mass[block]
-            for power in range(3):
-                terms = terms * off if power else terms
-                sums[power] += np.bincount(cell, terms, size)
+            cell = nearest.astype(np.intp)
+            terms = np.multiply(mass[block], off, out=nearest)
+            sums[0] += np.bincount(cell, mass[block] if has_masses else None, size)
+            sums[1] += np.bincount(cell, terms, size)
+            sums[2] += np.bincount(cell, np.multiply(terms, off, out=off), size)
+        total, first, second = np.roll(sums, self._margin, axis=1)
         aside = total / 8 + second / 2
         return total - 2 * aside + np.roll(aside - first / 2, -1) + np.roll(aside + first / 2, 1)
 

@@ -38,7 +38,7 @@ def fill_between(
     while len(anchors) < len(points):
         x = points[anchors]
         chord = known[:-2] + (known[2:] - known[:-2]) * (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
-        miss = np.pad(np.abs(known[1:-1] - chord), 1)
+        miss = np.concatenate([[0], np.abs(known[1:-1] - chord), [0]])
         bent = ~(miss <= tolerance(known))
         nearby = np.convolve(bent, np.ones(2 * _SUSPECT))[_SUSPECT:-_SUSPECT] > 0
         rough = np.flatnonzero(nearby & (np.diff(anchors) > 1))

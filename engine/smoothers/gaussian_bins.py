@@ -17,7 +17,7 @@ from .moments import Bins, Windows
 _STEP, _SIDE = 0.36, 15  # in bandwidths, and in steps
 _TAPS = np.arange(-_SIDE, _SIDE + 1)[:, None]
 _HERMITE = np.array([np.pad(herme2poly(unit), (0, 6 - j)) for j, unit in enumerate(np.eye(7))])
-_WIDEST_NODE = 0.5
+_WIDEST_NODE = 0.75
 # A window with less than this share of the heaviest one's weight could miss rows past the taps.
 _FAINT = 1e-6
 MOST_BANDWIDTHS = 2000

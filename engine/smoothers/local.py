@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from math import ceil
 
 import numpy as np
@@ -16,7 +16,7 @@ from ..sample import Sample
 from ..summation import EXACT_POINTS, QUERIES_AT_ONCE
 from .anchors import fill_between, spaced_anchors
 from .gaussian_bins import MOST_BANDWIDTHS, GaussianBins
-from .linear import Curve, Smoother
+from .linear import Curve, Fit, Smoother
 from .local_system import LocalSystem
 from .loess_bins import LoessBins
 from .moments import Bins, MomentSystem
@@ -219,6 +219,14 @@ class LocalSmoother(Smoother[LocalFamily]):
         other._bins, other._anchors = self._bins, self._anchors
         return other
 
+    def draft_residuals(self, y: Floats) -> Floats:
+        """Good enough to weigh the rows by: close knots serve as they are, with none added."""
+        if not isinstance(self._bins, LoessBins):
+            return Fit(self, y).residuals
+        sample, centred = self.sample, self.sample.response(y).centred
+        curve = sample.at_rows(self._bins.between(self._at_anchors(self._reading(centred)[0])))
+        return np.subtract(centred, curve, out=curve)
+
     @cached_property
     def notices(self) -> tuple[Notice, ...]:  # type: ignore[override]
         sample = self.sample
@@ -273,10 +281,7 @@ class LocalSmoother(Smoother[LocalFamily]):
         return Window(at, float(widths[0]), self._kernel, at + widths[0] * u, polynomial)
 
     def curve(self, y: Floats) -> Curve:
-        trusted = y if self._trust is None else self._trust * y
-        sums = cache(lambda: self.sample.tree_sums(trusted))
-        binned = cache(lambda bins: bins.binned(trusted, self.family.degree + 1))
-        read = _Reading(lambda s: s.values(sums()), lambda s: s.values(binned(self._bins)))
+        read, sums = self._reading(y)
 
         def tolerance(known: Floats) -> float:
             share = _CURVE_TOLERANCE if self._trust is None else _ROBUST_TOLERANCE
@@ -311,6 +316,13 @@ class LocalSmoother(Smoother[LocalFamily]):
     def held_out(self) -> "LocalSmoother":
         family = self.family.without_a_row(self.sample)
         return self if family is self.family else type(self)(family, self.sample, self._trust)
+
+    def _reading(self, y: Floats) -> tuple[_Reading, Callable[[], Floats]]:
+        """How the fit to y is read, and the sums on the tree. Each is made only if needed."""
+        trusted = y if self._trust is None else self._trust * y
+        sums = cache(lambda: self.sample.tree_sums(trusted))
+        binned = cache(lambda bins: bins.binned(trusted, self.family.degree + 1))
+        return _Reading(lambda s: s.values(sums()), lambda s: s.values(binned(self._bins))), sums
 
     @property
     def _norms(self) -> _Reading:
@@ -361,14 +373,16 @@ class LocalSmoother(Smoother[LocalFamily]):
 
     def _at_values(self, read: _Reading, tolerance: Callable[[Floats], Floats | float]) -> Floats:
         """A quantity at every distinct x: solved at the anchors, and interpolated between."""
-        values, anchors = self.sample.values, self._anchors
-        if len(anchors) > QUERIES_AT_ONCE:
-            known = self._evaluate(read, values[anchors])
-        elif read.from_moments and self._bins:
-            known = self._mended(read.from_moments(self._anchor_moments), read, values[anchors])
-        else:
-            known = read.from_tree(self._anchor_system)
-        return fill_between(values, anchors, known, lambda at: self._evaluate(read, at), tolerance)
+        known, evaluate = self._at_anchors(read), partial(self._evaluate, read)
+        return fill_between(self.sample.values, self._anchors, known, evaluate, tolerance)
+
+    def _at_anchors(self, read: _Reading) -> Floats:
+        at = self.sample.values[self._anchors]
+        if len(at) > QUERIES_AT_ONCE:
+            return self._evaluate(read, at)
+        if read.from_moments and self._bins:
+            return self._mended(read.from_moments(self._anchor_moments), read, at)
+        return read.from_tree(self._anchor_system)
 
     @cached_property
     def _anchor_system(self) -> LocalSystem:

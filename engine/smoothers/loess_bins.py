@@ -21,7 +21,7 @@ from .moments import Bins, Windows
 _TRICUBE = KERNELS["tricube"]
 _KNOTS_AN_SD, _FIRST_KNOTS, _MOST_PIECES = 11, 64, 16
 _SLACK = 1.25  # knots must fall on values, so gaps come out a little uneven
-_KEPT_WINDOWS = 3
+_MOST_CANCELLED = 1e5  # five digits
 _VALUES_AT_ONCE = 32_768  # few enough to stay in the processor's cache
 
 
@@ -36,35 +36,43 @@ class LoessBins(Bins):
         """Their positions among the distinct values."""
         self._places = values[self.knots]
         self._gaps = np.diff(self._places, append=self._places[-1])
-        self._beyond = values - self._places.repeat(np.diff(self.knots, append=len(values)))
+        self._sizes = np.diff(self.knots, append=len(values))
+        self._beyond = values - self._places.repeat(self._sizes)
+        self._per_gap = 1 / np.where(self._gaps > 0, self._gaps, 1)
         self._firsts = np.flatnonzero(np.diff(self.knots // _VALUES_AT_ONCE, prepend=-1)).tolist()
-        self._latest: dict[bytes, Windows] = {}
 
     def binned(self, by_row: Floats | None, count: int) -> Floats:
         """Each value is shared between the knots beside it, as moments about those."""
         loads = self._sample.mass if by_row is None else self._sample.sums(by_row)
         sums = self._sums_between_knots(loads, count + 1)
-        handed_on = sums[1:] / np.where(self._gaps > 0, self._gaps, 1)
+        handed_on = sums[1:] * self._per_gap
         moments = sums[:-1] - handed_on
-        for power, lower in ((p, q) for p in range(count) for q in range(p + 1)):
-            shifted = comb(power, lower) * handed_on[lower] * (-self._gaps) ** (power - lower)
-            moments[power, 1:] += shifted[:-1]
+        moments[:, 1:] += _shifted(handed_on, -self._gaps)[:, :-1]
         return np.asarray(moments)
 
+    def between(self, at_knots: Floats) -> Floats:
+        """Straight lines through these heights, at every distinct value."""
+        slopes = np.append(at_knots[1:] - at_knots[:-1], 0) * self._per_gap
+        lines = slopes.repeat(self._sizes)
+        lines *= self._beyond
+        lines += at_knots.repeat(self._sizes)
+        return lines
+
     def windows(self, at: Floats) -> Windows:
-        # Each robustness pass asks at the knots, and mostly at the same few points besides.
-        if (found := self._latest.pop(key := at.tobytes(), None)) is None:
-            found = _Runs(self._places, self._sags, at, self._widths(at))
-        self._latest[key] = found
-        if len(self._latest) > _KEPT_WINDOWS:
-            del self._latest[next(iter(self._latest))]
-        return found
+        return self._at_knots if np.array_equal(at, self._places) else self._runs(at)
+
+    @cached_property
+    def _at_knots(self) -> Windows:
+        return self._runs(self._places)
+
+    def _runs(self, at: Floats) -> Windows:
+        return _Runs(self._places, self._sags, at, self._widths(at))
 
     @cached_property
     def _sags(self) -> Floats:
         """At each knot, how far a chord lies above a curve of unit bend, on average over rows."""
         mass, first, second = self._sums_between_knots(self._sample.mass, 3)
-        handed_on = first / np.where(self._gaps > 0, self._gaps, 1)
+        handed_on = first * self._per_gap
         half = (first * self._gaps - second) / 4
         return np.asarray((half + np.roll(half, 1)) / (mass - handed_on + np.roll(handed_on, 1)))
 
@@ -80,7 +88,7 @@ class LoessBins(Bins):
 
 
 class _Runs(Windows):
-    """The knots in each window, as sparse matrices of the kernel times a power of the distance."""
+    """The knots in each window, as a sparse matrix of the kernel's heights."""
 
     least_pivot = 0.05
 
@@ -89,36 +97,58 @@ class _Runs(Windows):
         counts = np.searchsorted(knots, at + widths) - first
         counts = np.where(np.isfinite(at), counts, 0).clip(0)
         ends = np.append(0, counts.cumsum())
-        knot = np.arange(ends[-1]) + (first - ends[:-1]).repeat(counts)
-        self._distance = knots.take(knot) - at.repeat(counts)
-        inverse = (1 / widths).repeat(counts)
-        heights = _tricube(self._distance * inverse, sags.take(knot) * inverse * inverse)
+        knot = (first - ends[:-1]).repeat(counts)
+        knot += np.arange(len(knot))
+        self._distance = knots.take(knot)
+        self._distance -= at.repeat(counts)
+        heights = _tricube(self._distance, (1 / widths).repeat(counts), sags.take(knot))
         self._matrices = [csr_array((heights, knot, ends), shape=(len(at), len(knots)))]
         self._sds = widths * _TRICUBE.sd
+        middle = knots[len(knots) // 2]
+        self._from_middle, self._to_middle = knots - middle, middle - at
+        self._remoteness = float(np.max(np.abs(self._to_middle) / self._sds, initial=0))
 
     def moments(self, binned: Floats, count: int) -> Floats:
-        while len(self._matrices) < count:
+        if self._remoteness < _MOST_CANCELLED ** (1 / max(count - 1, 1)):
+            # About one origin, each moment takes a single product.
+            shared = _shifted(binned, self._from_middle)
+            moments = _shifted(np.array([self._matrices[0] @ m for m in shared]), self._to_middle)
+        else:
+            moments = np.array([self._about_each_point(binned, power) for power in range(count)])
+        for power in range(1, count):
+            moments[power:] /= self._sds
+        return moments
+
+    def _about_each_point(self, binned: Floats, power: int) -> Floats:
+        while len(self._matrices) <= power:
             raised = copy(self._matrices[-1])
             raised.data = raised.data * self._distance
             self._matrices.append(raised)
-        moments = np.zeros((count, len(self._sds)))
-        for power in range(count):
-            for lower in range(power + 1):
-                moments[power] += comb(power, lower) * (
-                    self._matrices[power - lower] @ binned[lower]
-                )
-            moments[power] /= self._sds**power
-        return moments
+        terms = [comb(power, k) * (self._matrices[power - k] @ binned[k]) for k in range(power + 1)]
+        return np.asarray(np.sum(terms, axis=0))
 
 
-def _tricube(u: Floats, sags: Floats) -> Floats:
-    """The kernel, less what straight lines between the knots would add to it."""
+def _shifted(moments: Floats, by: Floats) -> Floats:
+    """Moments of d, a row for each power, made into those of d + `by`."""
+    shifted = moments.copy()
+    for power in range(1, len(moments)):
+        shifted[power:] += by * shifted[power - 1 : -1]
+    return shifted
+
+
+def _tricube(distance: Floats, per_width: Floats, sags: Floats) -> Floats:
+    """The kernel, less what straight lines between the knots would add to it.
+
+    It works in the space of `per_width` and `sags`.
+    """
+    sags *= per_width
+    sags *= per_width
     # Rounded weights are still weights, and single precision is twice as quick.
-    distance = np.abs(u, dtype=np.float32)
-    cube = distance * distance * distance
+    u = np.abs(np.multiply(distance, per_width, out=per_width), dtype=np.float32)
+    cube = u * u * u
     rest = 1 - cube
-    excess = sags.astype(np.float32) * distance * (72 * cube - 18)
-    return np.asarray(rest * (rest * rest - excess), dtype=np.float64)
+    sags[:] = rest * (rest * rest - sags.astype(np.float32) * u * (72 * cube - 18))
+    return sags
 
 
 def _knots(values: Floats, spacing: Callable[[Floats], Floats]) -> Indices:

@@ -60,24 +60,28 @@ def _by_row(in_order: Floats, sample: Sample) -> Floats:
 
 def _refitted(plain: LocalSmoother, y: Floats, passes: int) -> Fit:
     _, y = plain.sample.paired_with(y)
-    fit = Fit(plain, y)
+    fit, residuals = Fit(plain, y), plain.draft_residuals(y)
     # Judged by the bulk, or a code such as 999999999 would make real residuals look like none.
-    rounding = 1e-9 * np.ptp(extent_of(fit.y).bulk)
-    for _ in tracked(range(passes), "Refitting without stray rows"):
-        misses = np.abs(fit.residuals)
+    low, high = extent_of(y).bulk
+    rounding = 1e-9 * (high - low)
+
+    def refit(trust: Floats, *, is_last: bool) -> tuple[Fit, Floats]:
+        fit = Fit(smoother := plain.trusting(trust), y)
+        return fit, fit.residuals if is_last else smoother.draft_residuals(y)
+
+    for number in tracked(range(passes), "Refitting without stray rows"):
+        misses, is_last = np.abs(residuals), number == passes - 1
         # When most rows are fitted exactly the median is 0, and would reject a spike's neighbours.
         scale = median if (median := _median(misses)) > rounding else misses.mean()
         if not scale > rounding:
             break
-        refit = Fit(plain.trusting(_bisquare(misses, scale)), y)
-        if np.isnan(refit.residuals).any():
+        fit, residuals = refit(_bisquare(misses, scale), is_last=is_last)
+        if np.isnan(residuals).any():
             # One gross outlier drags a whole window off, so each row is held against its window.
-            nearby = Fit(plain, misses).fitted
-            trust = _bisquare(misses, np.maximum(nearby, scale))
-            refit = Fit(plain.trusting(trust), y)
-            if (lost := np.isnan(refit.residuals)).any():
-                refit = Fit(plain.trusting(np.where(lost, 1.0, trust)), y)
-        fit = refit
+            trust = _bisquare(misses, np.maximum(Fit(plain, misses).fitted, scale))
+            fit, residuals = refit(trust, is_last=is_last)
+            if (lost := np.isnan(residuals)).any():
+                fit, residuals = refit(np.where(lost, 1.0, trust), is_last=is_last)
     return fit
 
 

@@ -18,7 +18,7 @@ from .spline_filter import SplineFilter
 from .thinned_spline import ThinnedSpline
 
 _EXACT_KNOTS = 2500
-_DRAFT_COARSENESS = 4
+_DRAFT_COARSENESS = 5
 _ROUGHEST_DF = 400
 _STATES_AT_ONCE = 1_000_000
 # Past these, on x scaled to a range of 1, the spline is the line or the interpolant to all digits.
@@ -108,7 +108,7 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
 
     def __init__(self, family: SmoothingSpline, sample: Sample, coarseness: int = 1) -> None:
         super().__init__(family, sample)
-        self._lam = float(np.clip(family.value / sample.span**3, *_SCALED_LAM))
+        self._lam = min(max(family.value / sample.span**3, _SCALED_LAM[0]), _SCALED_LAM[1])
         if (count := len(sample.values)) > _EXACT_KNOTS:
             cells = shared_cells(sample, self._lam, coarseness)
         else:

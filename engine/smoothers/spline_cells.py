@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..sample import Sample
 
-_FEWEST_CELLS = 1024
+_FEWEST_CELLS = 512
 # A cell is at most this share of the equivalent kernel's width, (lam / density)^(1/4).
 _WIDEST_CELL = 1 / 12
 

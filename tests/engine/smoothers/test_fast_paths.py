@@ -11,6 +11,7 @@ from smoothlab.engine import (
     SmoothingSpline,
     robust_fit,
     summation,
+    tune,
 )
 from smoothlab.engine.smoothers import local, smoothing_spline
 
@@ -124,3 +125,16 @@ def test_a_response_that_was_changed_in_place_is_not_mistaken_for_the_last():
     y *= 3
     assert family.fit(sample, y).predict(0.5) == pytest.approx(1.5)
     assert first.fitted == pytest.approx(x, abs=1e-7)
+
+
+@pytest.mark.parametrize("noise", [0.003, 1])
+def test_a_drafted_search_finds_the_same_spline(awkward_x, noise, monkeypatch):
+    sample = Sample(awkward_x)
+    along = (awkward_x - sample.median) / np.ptp(sample.extent.bulk)
+    y = np.sin(12 * along) + np.random.default_rng(1).normal(0, noise, sample.n)
+    fast = tune(SmoothingSpline(), sample, y)
+    monkeypatch.setattr(SmoothingSpline, "draft", lambda self, sample: None)
+    plain = tune(SmoothingSpline(), sample, y)
+    assert fast.best_df == pytest.approx(plain.best_df, rel=1e-3)
+    assert fast.score == pytest.approx(plain.score, rel=1e-6)
+    np.testing.assert_allclose(fast.scores, plain.scores, rtol=0.02)
