@@ -1,10 +1,16 @@
-"""What a view costs the server on a million rows: to open, and for a step of its main slider.
+"""How each lab's cost grows from 100,000 rows to a million: name some labs, or none for all.
 
-The peer is one NumPy sort of the same column. It prints the table in docs/performance.md.
+A visit opens the lab on an uploaded table, moves its main slider, and shows each view in turn.
+CPU time is the least of several visits. Peak memory comes from a visit of its own, since tracing
+slows the work. It prints a Markdown table, and exits with 1 if either grows more than 12-fold.
 """
 
+import argparse
+import gc
 import sys
 import time
+import tracemalloc
+from functools import partial
 from statistics import median
 
 import numpy as np
@@ -14,43 +20,117 @@ from threadpoolctl import threadpool_limits
 from smoothlab.dashboard.labs import LABS
 from smoothlab.datasets import Source
 
-ROWS = 1_000_000
+WARM_UP_ROWS, FEW_ROWS, MANY_ROWS, MOST_GROWTH = 2_000, 100_000, 1_000_000, 12
+OPEN, STEP = "open", "step"
 SLIDERS = {
-    "density": ("bandwidth", np.geomspace(0.03, 0.3, 9)),
-    "density-2d": ("bandwidth", np.geomspace(0.1, 0.3, 9)),
-    "local": ("span", np.geomspace(0.1, 0.5, 5)),
+    "density": ("bandwidth", (0.03, 0.05, 0.1, 0.2, 0.3)),
+    "density-2d": ("bandwidth", (0.1, 0.13, 0.17, 0.23, 0.3)),
+    "local": ("span", (0.1, 0.22, 0.5)),
     "splines": ("knots", range(5, 10)),
-    "smoothing-spline": ("lam", np.geomspace(10, 1000, 5)),
+    "smoothing-spline": ("lam", (10, 100, 1000)),
     "compare": ("df", range(8, 11)),
+    "additive": ("df", range(4, 9)),
+    "pca": ("components", (1, 2, 4, 5, 6)),
+    "factor": ("factors", (1, 2, 3)),
+    "cca": ("pair", (2, 1, 2, 1, 2)),
+    "manova": ("across", "abcde"),  # its sliders shape only simulations, so a menu stands in
+    "neighbors": ("k", range(6, 11)),
 }
 
 
-def seconds(action, *arguments):
+def table_of(rows):
+    """A curve in noise, six measures of two factors, and three groups that differ in those."""
+    random = np.random.default_rng(0)
+    x, group = random.normal(size=rows), random.integers(3, size=rows)
+    factors = random.normal(size=(2, rows)) + [group == 1, group == 2]
+    columns = {"x": x, "y": np.sin(2 * x) + random.normal(size=rows)}
+    for index, name in enumerate("abcdef"):
+        columns[name] = factors[index % 2] + random.normal(size=rows)
+    return pd.DataFrame(columns | {"group": np.array(["one", "two", "three"])[group]})
+
+
+def seconds(work):
     start = time.process_time()
-    action(*arguments)
+    work()
     return time.process_time() - start
 
 
-def step(lab, fields):
-    assert not lab.apply(fields)
-    return lab.all_dials(), lab.view(), lab.notices()
+def peak_bytes(work):
+    """The most that the visit holds during the work, what it kept from before included."""
+    tracemalloc.reset_peak()
+    work()
+    return tracemalloc.get_traced_memory()[1]
+
+
+def visit(key, frame, measure):
+    """The cost of opening, of a usual step, and of each view that reads the table."""
+    gc.collect()
+    lab = None
+
+    def draw(**texts):
+        nonlocal lab
+        lab = lab or LABS[key](upload=Source("table", frame))
+        assert not lab.apply({name: [text] for name, text in texts.items()})
+        return lab.all_dials(), lab.view(), lab.notices()
+
+    costs = {OPEN: measure(partial(draw, data="upload"))}
+    first_view, (slider, values) = lab.show, SLIDERS[key]
+    for name, view in lab.views.items():
+        if name != first_view and name not in lab.closed_views():
+            cost = measure(partial(draw, show=name))
+            costs |= {view.title: cost} if lab.reads_table else {}
+    for name in (first_view, *lab.views):
+        assert not lab.apply({"show": [name]})
+        if slider not in lab.idle():
+            break
+    assert slider not in lab.idle()
+    draw()
+    costs[STEP] = median(measure(partial(draw, **{slider: str(value)})) for value in values)
+    return costs
+
+
+def least_seconds(key, frames, visits):
+    """For each table. They take turns, so that a busy spell on the machine slows both."""
+    turns = [[visit(key, frame, seconds) for frame in frames] for _ in range(visits)]
+    return [
+        {work: min(costs[work] for costs in taken) for work in taken[0]}
+        for taken in zip(*turns, strict=True)
+    ]
+
+
+def traced(key, frame):
+    tracemalloc.start()
+    try:
+        return visit(key, frame, peak_bytes)
+    finally:
+        tracemalloc.stop()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labs", nargs="*", default=list(LABS))
+    parser.add_argument("--visits", type=int, default=3, help="how many are timed")
+    parser.add_argument("--every-view", action="store_true", help="and not only the slowest")
+    asked = parser.parse_args()
+    frames, failed = [table_of(FEW_ROWS), table_of(MANY_ROWS)], False
+    print("| Lab | Work | Time, ms | Its growth | Peak memory, MB | Its growth |")
+    print("|---|---|--:|--:|--:|--:|")
+    for key in asked.labs:
+        visit(key, table_of(WARM_UP_ROWS), seconds)
+        times = least_seconds(key, frames, asked.visits)
+        peaks = [traced(key, frame) for frame in frames]
+        views = [work for work in times[1] if work not in (OPEN, STEP)]
+        views.sort(key=times[1].get, reverse=True)
+        for work in (OPEN, *views[: None if asked.every_view else 1], STEP):
+            cells = [f"`{key}`", f"{work} view" if work in views else work]
+            for (few, many), unit in ((times, 1e-3), (peaks, 1e6)):
+                growth = many[work] / few[work]
+                failed |= (is_missed := growth > MOST_GROWTH)
+                cells += [f"{many[work] / unit:,.0f}", f"{growth:.1f}{' (missed)' * is_missed}"]
+            print(f"| {' | '.join(cells)} |", flush=True)
+    return int(failed)
 
 
 if __name__ == "__main__":
-    threadpool_limits(1)
-    random = np.random.default_rng(0)
-    x = random.normal(size=ROWS)
-    columns = {"x": x, "y": np.sin(2 * x) + random.normal(size=ROWS)}
-    table = Source("million", pd.DataFrame(columns))
-    sort = median(seconds(np.sort, x) for _ in range(9))
-    print(f"One sort takes {1000 * sort:.0f} ms.\n")
-    print("| Lab | Open, s | In sorts | Step, ms | In sorts |\n|---|--:|--:|--:|--:|")
-    for key in sys.argv[1:] or SLIDERS:
-        (name, values), lab = SLIDERS[key], LABS[key](upload=table)
-        opening = seconds(step, lab, {"data": ["upload"]})
-        usual = median(seconds(step, lab, {name: [f"{value:.3g}"]}) for value in values)
-        print(
-            f"| `{key}` | {opening:.1f} | {opening / sort:.0f} | {1000 * usual:.0f} "
-            f"| {usual / sort:.1f} |",
-            flush=True,
-        )
+    with threadpool_limits(1):
+        sys.exit(main())
