@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..engine.arrays import MS_A_DAY, Floats, Mask, Result
+from ..engine.lazy import cached_property
 from .groups import MOST_GROUPS, Groups
 from .questions import Question
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 from string import digits
 
@@ -22,6 +21,7 @@ from ..engine import (
 )
 from ..engine.arrays import Floats, Indices
 from ..engine.errors import quoted
+from ..engine.lazy import cached_property
 from ..engine.multivariate.moments import symmetric
 from .columns import Column, Text
 from .groups import MOST_GROUPS, Groups

@@ -10,8 +10,8 @@ from smoothlab.engine.arrays import Result
 
 HEAD = """# The engine's reference
 
-Every public name of `smoothlab.engine`. [The engine](engine.md) has the examples, and `help(NAME)` the rest of each
-docstring. `docs/reference.py` writes this page.
+Every public name of `smoothlab.engine`. [The engine](engine.md) has the examples, and
+`help(NAME)` the rest of each docstring. `docs/reference.py` writes this page.
 """
 CHAPTERS = {
     "Densities": ("density", "kernels"),

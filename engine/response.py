@@ -1,11 +1,11 @@
 """A response on a sample's rows, and what every fit to it starts from."""
 
-from functools import cached_property
 from typing import TypeGuard
 
 import numpy as np
 
 from .arrays import Floats, read_only
+from .lazy import cached_property
 
 
 class Response:

@@ -1,7 +1,5 @@
 """One column, prepared once: blanks dropped, values sorted and ties pooled."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,6 +8,7 @@ from .cells import Cells
 from .errors import Refusal, quoted, require_positive
 from .extent import Extent, extent_of
 from .gaussian.bumps import Bumps
+from .lazy import cached_property
 from .response import Response
 from .rows import Rows, complete_rows, numbers, require_variation
 from .summation import SumTree

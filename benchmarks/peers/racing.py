@@ -80,7 +80,7 @@ class R:
 
     def timer(self, code):
         loop = "sum(system.time(for (i in 1:{}) {{ {} }}, gcFirst = FALSE)[1:2])"
-        return lambda count: self.numbers(loop.format(count, code))[0] / count
+        return lambda count: float(self.numbers(loop.format(count, code))[0]) / count
 
 
 @contextmanager

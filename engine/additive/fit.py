@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from math import nan, sqrt
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ from scipy.special import expit, logit, ndtri, stdtrit
 
 from ..arrays import Floats, Indices, Mask, Result, read_only
 from ..errors import Notice, Refusal, quoted
+from ..lazy import cached_property
 from ..progress import tracked
 from ..rows import Rows
 from .system import Solution

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +10,7 @@ from ..arrays import Floats, Indices, Result, read_only
 from ..categories import Categories, categories
 from ..errors import Refusal, quoted
 from ..extent import Extent, extent_of
+from ..lazy import cached_property
 from ..multivariate.matrix import costly_blanks
 from ..multivariate.ordering import lexical_order
 from ..rows import complete_rows, numbers, require_variation

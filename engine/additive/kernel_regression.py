@@ -1,7 +1,6 @@
 """Local constant and local linear regression on several predictors, of any kinds."""
 
 from collections.abc import Mapping
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from ..arrays import Floats, Indices, blocks
 from ..errors import Refusal, quoted, require_choice, require_positive
+from ..lazy import cached_property
 from ..progress import tracked
 from .inputs import Inputs, Variable
 

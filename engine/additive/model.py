@@ -1,11 +1,11 @@
 """The additive model: y is a constant, plus a function of each predictor, plus noise."""
 
 from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property
 
 import numpy as np
 
 from ..errors import Notice, Refusal, quoted, require_positive
+from ..lazy import cached_property
 from ..multivariate.matrix import as_correlation, require_independent
 from .banded import Bands
 from .bases import Basis, SplineBasis

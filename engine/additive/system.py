@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import block_diag, cho_solve, cholesky
 from scipy.linalg.lapack import dpotri
 
 from ..arrays import Floats, Mask, Result, read_only
+from ..lazy import cached_property
 from ..tuning import Slopes, descend
 from .banded import Bands
 from .bases import Basis

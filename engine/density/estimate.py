@@ -1,7 +1,6 @@
 """The kernel density estimate, and a grid fine enough to draw it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import ceil, inf, isfinite, isnan, pi, sqrt
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Result, as_floats, read_only
 from ..errors import Notice, Refusal, counted, quoted
 from ..kernels import GAUSSIAN, Kernel, kernel_named
+from ..lazy import cached_property
 from ..rows import Rows
 from ..sample import Column, Sample
 from .ties import heaps, rounding_step

@@ -1,7 +1,6 @@
 """Gaussian bumps summed term by term: all pairs if they are few, or else the pairs within reach."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from math import factorial
 
 import numpy as np
@@ -9,6 +8,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import eval_genlaguerre
 
 from ..arrays import Floats, blocks
+from ..lazy import cached_property
 from ..summation import EXACT_POINTS
 from .binning import REACH
 from .reach import TERMS_AT_ONCE, InSpace, OnLine, Pairs

@@ -1,7 +1,6 @@
 """A density for each class, and Bayes' rule between them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +9,7 @@ from scipy.special import softmax
 from ..arrays import Floats, Indices, Result, as_floats, read_only
 from ..errors import Refusal
 from ..gaussian.bumps import FAINT, Bumps, distinct_rows
+from ..lazy import cached_property
 from .cloud import Sphered
 from .estimate import JointDensity
 from .surface import Mesh, mesh_over

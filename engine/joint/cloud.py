@@ -1,7 +1,6 @@
 """Several columns prepared once, and the coordinates that make a kernel round."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +9,7 @@ from ..arrays import Floats, Indices, Mask, as_floats, read_only
 from ..errors import Refusal, quoted, require_choice, require_positive
 from ..extent import Extent, extent_of
 from ..gaussian.bumps import Bumps, distinct_rows
+from ..lazy import cached_property
 from ..multivariate.matrix import named_columns
 from ..rows import Rows, complete_rows, require_variation
 from ..sample import Sample

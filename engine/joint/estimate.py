@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from math import log, pi
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Indices, Result, as_floats, read_only
 from ..density.estimate import Density, kde
 from ..errors import Refusal, require_positive
+from ..lazy import cached_property
 from ..rows import Rows
 from .cloud import Cloud, Sphered
 from .rules import choose_factor

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result
 from ..errors import Notice, Refusal, quoted
+from ..lazy import cached_property
 from ..rows import Rows, complete_rows, require_variation
 from .deviations import Deviations
 from .matrix import (

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices, Result, evenly_picked, read_only
 from ..errors import require_positive
+from ..lazy import cached_property
 from ..multivariate.matrix import centred_complete, named_columns
 from ..multivariate.ordering import lexical_order
 from ..rows import Rows

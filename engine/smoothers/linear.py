@@ -7,7 +7,6 @@ with a faster way to the same numbers; the contract suite checks each against th
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -16,6 +15,7 @@ from scipy.special import stdtrit
 
 from ..arrays import Floats, Indices, Result, as_floats, blocks, evenly_picked, read_only
 from ..errors import Notice, Refusal, quoted
+from ..lazy import cached_property
 from ..noise.model import Noise
 from ..response import Response
 from ..risk import PointwiseRisk

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from math import ceil
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Indices, Result, as_floats, blocks, read_only
 from ..errors import Notice, Refusal, counted, quoted, require_choice, require_positive
 from ..kernels import Kernel, kernel_named
+from ..lazy import cached_property
 from ..sample import Sample
 from ..summation import EXACT_POINTS, QUERIES_AT_ONCE
 from .anchors import fill_between, spaced_anchors
@@ -228,7 +229,7 @@ class LocalSmoother(Smoother[LocalFamily]):
         return np.subtract(centred, curve, out=curve)
 
     @cached_property
-    def notices(self) -> tuple[Notice, ...]:  # type: ignore[override]
+    def notices(self) -> tuple[Notice, ...]:
         sample = self.sample
         ties = np.count_nonzero(self.family.bandwidths(sample, sample.values) == 0)
         message = (
@@ -238,7 +239,7 @@ class LocalSmoother(Smoother[LocalFamily]):
         return (Notice("zero_width_window", message, (sample.name,)),) if ties else ()
 
     @cached_property
-    def shares_work(self) -> bool:  # type: ignore[override]
+    def shares_work(self) -> bool:
         return len(self._anchors) < len(self.sample.values)
 
     def weights(self, at: ArrayLike) -> Floats:

@@ -6,7 +6,6 @@ squares, and keeps every polynomial of its degree.
 
 from collections.abc import Callable
 from copy import copy
-from functools import cached_property
 from itertools import pairwise
 from math import comb, sqrt
 
@@ -15,6 +14,7 @@ from scipy.sparse import csr_array
 
 from ..arrays import Floats, Indices, evenly_picked
 from ..kernels import KERNELS
+from ..lazy import cached_property
 from ..sample import Sample
 from .moments import Bins, Windows
 

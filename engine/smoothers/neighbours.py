@@ -1,13 +1,13 @@
 """k-nearest-neighbour regression: a plain mean, in a window as wide as it must be."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices, as_floats, read_only
 from ..errors import Refusal, quoted
+from ..lazy import cached_property
 from ..sample import Sample
 from .linear import Curve
 from .local import LocalFamily, LocalSmoother, kth_distance

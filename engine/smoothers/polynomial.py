@@ -1,13 +1,13 @@
 """One polynomial through all the rows, of any degree that they can determine."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, as_floats, read_only
 from ..errors import Refusal, quoted
+from ..lazy import cached_property
 from ..sample import Column, Sample
 from .linear import Curve, Smoother
 from .selection import Tunable

@@ -1,7 +1,6 @@
 """Least squares on a spline basis with a few fixed knots."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from scipy.linalg import null_space
 
 from ..arrays import Floats, as_floats, read_only
 from ..errors import Notice, Refusal, counted, listed, quoted, require_choice
+from ..lazy import cached_property
 from ..sample import Column, Sample
 from .linear import Curve, Smoother
 from .power_basis import power_coefficients, truncated_powers
@@ -19,6 +19,7 @@ from .selection import Tunable
 BASES, SPACINGS = ("bspline", "natural", "power"), ("quantiles", "even")
 MOST_KNOTS, MOST_SEARCHED_KNOTS = 500, 60
 _DEPENDENT = 1e-11
+_ROWS_IN_CACHE = 8192
 _DRAWN_POINTS = 240
 
 
@@ -114,9 +115,7 @@ class SplineProjection(Smoother[RegressionSpline]):
         self._design: Any = BSpline.design_matrix(
             self._scaled(sample.values), self._sequence, family.degree, extrapolate=True
         )
-        # Each row of the design has degree + 1 neighbouring entries.
-        self._entries = self._design.data.reshape(len(sample.values), -1).T
-        self._first = self._design.indices[:: family.degree + 1]
+        self._blocks = self._design_blocks()
         self._inverse = self._inverse_gram()
 
     def basis(self, at: ArrayLike) -> Floats:
@@ -168,12 +167,10 @@ class SplineProjection(Smoother[RegressionSpline]):
 
     @cached_property
     def leverages(self) -> Floats:
-        own = sum(
-            left * right * self._inverse[self._first + i, self._first + j]
-            for i, left in enumerate(self._entries)
-            for j, right in enumerate(self._entries)
-        )
-        return read_only(np.asarray(own)[self.sample.place] * self.sample.weights)
+        own = np.empty(len(self.sample.values))
+        for rows, columns, block in self._blocks:
+            own[rows] = np.einsum("ij,ij->i", block @ self._inverse[columns, columns], block)
+        return read_only(own[self.sample.place] * self.sample.weights)
 
     @cached_property
     def df(self) -> float:
@@ -241,16 +238,22 @@ class SplineProjection(Smoother[RegressionSpline]):
         combinations[[0, -1]] = -ends[:, 1:-1] / np.array([[ends[0, 0]], [ends[1, -1]]])
         return combinations
 
+    def _design_blocks(self) -> list[tuple[slice, slice, Floats]]:
+        """Within a piece, the design is a dense block of degree + 1 columns."""
+        width = self._settings.degree + 1
+        entries, first = self._design.data.reshape(-1, width), self._design.indices[::width]
+        cuts = np.union1d(np.flatnonzero(np.diff(first)) + 1, range(0, len(first), _ROWS_IN_CACHE))
+        starts = zip(
+            cuts.tolist(), [*cuts[1:].tolist(), len(first)], first[cuts].tolist(), strict=True
+        )
+        return [(slice(a, b), slice(j, j + width), entries[a:b]) for a, b, j in starts]
+
     def _gram(self) -> Floats:
         """B'WB, in B-spline coefficients."""
-        size = len(self._to_bsplines)
-        upper = np.zeros((size, size))
-        starts = np.flatnonzero(np.diff(self._first, prepend=-1))
-        first = self._first[starts]
-        for i, left in enumerate(self._entries * self.sample.mass):
-            for j in range(i, len(self._entries)):
-                upper[first + i, first + j] += np.add.reduceat(left * self._entries[j], starts)
-        return upper + np.triu(upper, 1).T
+        gram, mass = np.zeros((len(self._to_bsplines),) * 2), self.sample.mass
+        for rows, columns, block in self._blocks:
+            gram[columns, columns] += (block.T * mass[rows]) @ block
+        return gram
 
     def _inverse_gram(self) -> Floats:
         gram = self._gram()

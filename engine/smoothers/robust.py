@@ -1,13 +1,13 @@
 """Robustness passes for local fits."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, read_only
 from ..extent import extent_of
+from ..lazy import cached_property
 from ..noise.estimation import estimate_noise
 from ..noise.model import Noise
 from ..progress import tracked

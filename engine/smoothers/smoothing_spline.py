@@ -1,7 +1,6 @@
 """The cubic smoothing spline, with a knot at every distinct x."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import exp
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices, as_floats, blocks, read_only
 from ..errors import Refusal, quoted, require_positive
+from ..lazy import cached_property
 from ..sample import Column, Sample
 from .linear import Curve, Smoother
 from .regression_spline import MOST_KNOTS

@@ -1,6 +1,5 @@
 """How noise of any kind passes through a smoother's weights."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from ..arrays import Floats, evenly_picked
 from ..cells import Cells
 from ..errors import Refusal
+from ..lazy import cached_property
 from ..noise.model import Noise
 
 if TYPE_CHECKING:

@@ -1,6 +1,5 @@
 """The smoothing spline on a thinned basis: the same objective, with fewer knots."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.interpolate import BSpline
 
 from ..arrays import Floats, as_floats, evenly_picked
+from ..lazy import cached_property
 from ..sample import Sample
 from .linear import Family
 from .regression_spline import RegressionSpline, SplineProjection

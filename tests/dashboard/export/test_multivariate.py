@@ -105,7 +105,8 @@ def test_the_parts_along_and_off_a_line_have_the_variances_shown():
 def test_a_simulated_shape_leaves_the_table_unused():
     lab = opened("pca", show="kernel", shape="roll", without="2-30")
     assert repeated(lab)["explained"]["kernel"] > 0.9
-    assert not exported(lab, "rows")["Used"].any()
+    assert "rows.csv" not in [file.name for file in files_of(lab)]
+    assert paragraph(lab).startswith("The 500 rows were simulated")
     assert list(exported(lab, "kernel_scores")["Row"]) == list(range(1, 501))
 
 
@@ -127,7 +128,7 @@ def test_a_matrix_gives_what_its_rows_would(tmp_path):
     for view in lab.views.keys() - lab.closed_views().keys():
         assert lab.apply({"show": [view]}) == []
         repeated(lab)
-        assert list(exported(lab, "rows")["Used"]) == [False] * 2 + [True] * 7
+        assert "rows.csv" not in [file.name for file in files_of(lab)]
 
 
 def test_pairwise_ratings_are_described_and_repeated():
