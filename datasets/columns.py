@@ -30,6 +30,8 @@ class Column(Result):
     about: str = ""
     """What the file says of it, such as an SPSS variable's label."""
     value_labels: Mapping[float, str] = field(default_factory=dict)
+    words: "Text | None" = None
+    """The cells as they were written, if they may be keys like 01230."""
 
     @property
     def label(self) -> str:
@@ -50,7 +52,9 @@ class Column(Result):
     @cached_property
     def groups(self) -> Groups | None:
         """A group for each value, if there are a few."""
-        return self.as_text().groups if 1 < self.levels <= MOST_GROUPS else None
+        return (
+            replace(self, words=None).as_text().groups if 1 < self.levels <= MOST_GROUPS else None
+        )
 
     @cached_property
     def is_mostly_blank(self) -> bool:
@@ -73,6 +77,8 @@ class Column(Result):
         return [self.value_labels.get(value) or f"{value:z.15g}" for value in values.tolist()]
 
     def as_text(self) -> "Text":
+        if self.words:
+            return replace(self.words, about=self.about)
         codes, values = pd.factorize(self.values, sort=True)
         same, labels = pd.factorize(pd.Index(self.spelled(values), dtype="str"))
         cells = pd.Categorical.from_codes(np.append(same, -1)[codes], labels)
@@ -82,7 +88,7 @@ class Column(Result):
         return _moments(self.values) if self.is_date else self.values
 
     def among(self, rows: Mask) -> "Column":
-        return replace(self, values=self.values[rows])
+        return replace(self, values=self.values[rows], words=self.words and self.words.among(rows))
 
 
 @dataclass(frozen=True, eq=False)

@@ -138,7 +138,7 @@ def _as_kind(column: Column | Text, kind: str, table: Table) -> Column | Text:
 
 def _blanked(column: Column | Text, cells: Mask) -> Column | Text:
     if isinstance(column, Column):
-        return replace(column, values=np.where(cells, np.nan, column.values))
+        return replace(column, values=np.where(cells, np.nan, column.values), words=None)
     words = column.cells.copy()
     words[cells] = None
     return replace(column, cells=words.remove_unused_categories())

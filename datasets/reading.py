@@ -27,7 +27,7 @@ CHOICES = {
     "encoding": ENCODINGS,
     "separator": {name: name.capitalize() for name in SEPARATORS},
     "decimal": {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"},
-    "dates": {"day-first": "Day first", "month-first": "Month first"},
+    "dates": {"day-first": "Day first", "month-first": "Month first", "year-first": "Year first"},
     "words": {"blank": "Count as blanks", "text": "Make the column text"},
     "totals": {"drop": "Leave out", "keep": "Keep as data"},
 }

@@ -34,7 +34,8 @@ function startCourier(send) {
 
   document.addEventListener("smoothlab:ask", ({ detail: request }) => {
     // While one value travels, only the newest of those behind it is worth sending.
-    if (["set", "drag"].includes(request.kind) && queue.at(-1)?.name === request.name) queue.pop();
+    const isSame = ["kind", "name", "index"].every((key) => queue.at(-1)?.[key] === request[key]);
+    if (isSame && ["set", "drag"].includes(request.kind)) queue.pop();
     queue.push(request);
     if (!travelling) sendNext();
   });

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from ...datasets import course_folder
 from ...engine import Refusal
+from ..frame.data import UPLOAD
 from ..frame.lab import Lab
 from ..frame.record import Numbers
 from ..frame.view import Sheet
@@ -62,9 +64,11 @@ def files_of(lab: Lab) -> Sequence[File]:
 
 
 def write_all(lab: Lab, folder: Path) -> None:
-    """Earlier exports there are replaced, but never the data's own file."""
+    """Files of the same names are replaced, but never the data's own file."""
     contents = {folder / file.name: file.content() for file in files_of(lab)}
     source = lab.source.path if lab.source else None
+    if lab.source and lab.data != UPLOAD and (course := course_folder()):
+        source = course / lab.source.name
     try:
         if source and any(path.exists() and path.samefile(source) for path in contents):
             raise Refusal(f"An export would replace “{source.name}”. Choose another folder.")

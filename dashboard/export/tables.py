@@ -72,7 +72,10 @@ def rows(lab: Lab) -> Numbers:
         return free(f"{name} (Smoothlab)") if name in table.every else name
 
     columns: list[tuple[str, Any]] = [(free("Row"), table.row_numbers(np.arange(table.rows)))]
-    columns += [(name, column.for_pandas()) for name, column in table.every.items()]
+    columns += [
+        (name, (getattr(column, "words", None) or column).for_pandas())
+        for name, column in table.every.items()
+    ]
     return Numbers("rows", ROWS_TITLE, columns + [(free(name), v) for name, v in own.items()])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any, ClassVar
+from weakref import ref
 
 import numpy as np
 import param
@@ -116,7 +117,7 @@ class Lab(DataSettings):
     def scene(self) -> Hashable:
         """The settings that decide what is plotted, not how it is fitted. Axes refit with them."""
         names = [name for name, setting in self.settings().items() if setting.refits]
-        return self.upload, *(getattr(self, name) for name in names)
+        return self.upload and ref(self.upload), *(getattr(self, name) for name in names)
 
     @until_a_change
     def used(self) -> dict[str, Any]:

@@ -3,11 +3,13 @@
 import os
 from weakref import WeakKeyDictionary, WeakSet
 
-from ...datasets import Limits
+from ...datasets import Limits, Source
 from ...engine import Refusal
 from ...engine.errors import quoted
 
 DEFAULTS = {"visitors": 100, "held_mb": 4000}
+_BYTES_A_CELL = 32
+"""As it was read, as it is prepared, and in a lab's results."""
 
 _seated: WeakSet[object] = WeakSet()
 _held: WeakKeyDictionary[object, int] = WeakKeyDictionary()
@@ -36,9 +38,10 @@ def seat(visitor: object) -> bool:
 
 
 def hold(owner: object, size: int) -> None:
-    """Count so many bytes as the owner's from now on, or refuse if there is no room for them."""
-    others = sum(held for each, held in list(_held.items()) if each is not owner)
-    if size > _held.get(owner, 0) and others + size > most("held_mb") * 10**6:
+    """Count so many bytes, and a file's cells, for as long as the owner lives; or refuse."""
+    held = {**_held, owner: size}
+    cells = sum(each.cells for each in held if isinstance(each, Source))
+    if sum(held.values()) + _BYTES_A_CELL * cells > most("held_mb") * 10**6:
         raise Refusal(
             "The server has no memory left for a file of this size. Try a smaller one, try again "
             "later, or run Smoothlab on your own computer."

@@ -62,9 +62,10 @@ class Page:
         self.screen.tell(**parts, answered=request["id"])
 
     def close(self) -> None:
-        """The visitor's data go at once, whenever the rest of the page is collected."""
+        """Let go of the visitor's data, whoever still holds the page."""
         self._drop_work()
         self._stepper = self._job = None
+        self.figures, self.screen.parts = LiveFigures(), {}
         capacity.release(self)
 
     def _drop_work(self) -> None:

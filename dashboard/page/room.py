@@ -42,7 +42,9 @@ class Room:
         """Without the mode, which is for a projector. A step as it was set has a short link."""
         if (sitting := self.sitting) and not self.page:
             staged = sitting.staged
-            if staged.lab(staged.start).fields() == self.visit.lab.fields():
+            lab, ghost, own = self.visit.lab, self.ghost, self._ghost_of(staged)
+            is_pinned_so = (ghost and ghost.spell(lab)) == (own and own.spell(lab))
+            if is_pinned_so and staged.lab(staged.start).fields() == lab.fields():
                 return "?" + urlencode({"v": VERSION, "lesson": sitting.place})
         return "" if self.page == HOME else self._query("")
 
@@ -100,9 +102,12 @@ class Room:
     def _stage(self, staged: Staged, state: State) -> list[str]:
         self.page = ""
         problems = self.visit.open_link(Link.of(to_query(staged.lab(state))))
-        pinned = staged.pinned
-        self._ghost = Ghost(self.visit.lab, staged.lab(pinned).fields()) if pinned else None
+        self._ghost = self._ghost_of(staged)
         return problems
+
+    def _ghost_of(self, staged: Staged) -> Ghost | None:
+        pinned = staged.pinned
+        return Ghost(self.visit.lab, staged.lab(pinned).fields()) if pinned else None
 
     def _query(self, mode: str) -> str:
         lab, sitting = self.visit.lab, self.sitting

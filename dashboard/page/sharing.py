@@ -7,6 +7,7 @@ import segno
 
 from ..frame.data import UPLOAD
 from ..frame.link import to_query
+from ..frame.table_settings import PREPARATION
 from .room import Room
 
 _LONGEST_IN_A_CODE = 1200
@@ -35,6 +36,10 @@ def _as_step(room: Room) -> str:
     lab = room.visit.lab
     lines = [f"## {lab.title}", f"link: {to_query(lab)}"]
     if room.ghost:
-        pairs = [text.partition("=")[::2] for text in room.ghost.spell(lab) if "=" in text]
+        pairs = [
+            text.partition("=")[::2]
+            for text in room.ghost.spell(lab)
+            if "=" in text or text in PREPARATION
+        ]
         lines.append(f"pin: {urlencode(pairs)}".strip())
     return "\n".join([*lines, "", "Say here what to look at.", ""])

@@ -52,9 +52,10 @@ class Visit:
         if not self._data_chosen and self.lab.data != kind.data:
             data = {"data": [kind.data]}
         self._enter(self._left.get(key) or kind(upload=self._upload))
-        self._awaited = {}
         problems = self.lab.apply(dict.fromkeys(_OF_THE_TABLE, [""]) | data)
-        return problems + self._carry_columns()
+        problems += self._carry_columns()
+        self._awaited = {}
+        return problems
 
     def _carry_columns(self) -> list[str]:
         lab, settings = self.lab, self.lab.settings()
@@ -100,10 +101,14 @@ class Visit:
         """
         settings, lab = self.lab.settings(), type(self.lab)(upload=source)
         portable = {k: v for k, v in self.lab.fields().items() if "data" not in settings[k].follows}
-        fields = (self._awaited or portable) | {"data": [UPLOAD], "file": [source.name]}
+        waiting = self.lab.fields() if self.lab.awaits_file else {}
+        fields = (self._awaited or waiting or portable) | {"data": [UPLOAD], "file": [source.name]}
         lab.apply({k: v for k, v in fields.items() if k in ("data", "file", *READING)})
         with suppress(Ambiguity):
             source.table(lab.reading)
+        for old in (self.lab, *self._left.values()):
+            release(old)
+            old.upload = None  # labs are in cycles, which would keep the old file for a while
         self._upload, self._data_chosen, self.lab, self._left = source, True, lab, {}
         if not (problems := self._restore(fields)):
             self._awaited = {}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO, TextIOWrapper
 from itertools import chain
+from typing import Any
 
 import chardet
 
@@ -12,6 +13,7 @@ from ...engine import Refusal
 from ...engine.errors import quoted
 from ..reading import ENCODINGS, SEPARATORS
 from .layout import Head
+from .spellings import is_value
 
 _SAMPLE_CHARACTERS, _SAMPLE_LINES = 1_000_000, 300
 # Among more code pages, a few accents in a table of numbers are too little to tell by.
@@ -73,7 +75,7 @@ def _tidy(sample: Sequence[str], separator: str) -> list[list[str]]:
         return []
 
 
-def _split(text: Iterable[str], separator: str) -> Iterator[list[str]]:
+def _split(text: Iterable[str], separator: str) -> Any:
     if separator == " ":
         text = (line.replace("\t", " ").rstrip() + "\n" for line in text)
     return csv.reader(text, delimiter=separator, skipinitialspace=True)
@@ -93,7 +95,14 @@ def rows_of(content: bytes, encoding: str, separator: str, name: str) -> Iterato
     try:
         # A quotation that stays open swallows the mark at the end.
         text = chain(_decoded(content, encoding, name), [_END])
-        for row in _split(text, SEPARATORS[separator]):
+        reader, lines = _split(text, SEPARATORS[separator]), 0
+        for row in reader:
+            if reader.line_num > lines + 1 and _swallows_rows(row, SEPARATORS[separator]):
+                raise Refusal(
+                    f"In {quoted(name)}, a quotation mark in row {count + 1:,} takes in the rows "
+                    "under it. Remove it, or save the file from a spreadsheet."
+                )
+            lines = reader.line_num
             if previous is not None:
                 yield previous
             previous, count = row, count + 1
@@ -103,3 +112,15 @@ def rows_of(content: bytes, encoding: str, separator: str, name: str) -> Iterato
         previous, count = None, count + 1
     if previous != [_END]:
         raise Refusal(f"In {quoted(name)}, a quotation mark in row {count:,} is never closed.")
+
+
+def _swallows_rows(row: Sequence[str], separator: str) -> bool:
+    """Whether a cell of several lines is really whole rows between two stray quotation marks."""
+    for first, *later in filter(None, map(str.splitlines, row)):
+        if later and len(row) > 1:
+            pieces = [line.split(separator) for line in (*later[:-1], first + later[-1])]
+            if all(len(cells) == len(row) for cells in pieces) and all(
+                any(map(is_value, line.split(separator))) for line in later
+            ):
+                return True
+    return False

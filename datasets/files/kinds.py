@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
+from ...engine.arrays import Floats
 from ...engine.errors import counted, quoted
 from ..columns import Column, Text
 from ..questions import Question
@@ -46,7 +47,8 @@ def settled(raw: Raw, reading: Reading, lines: ArrayLike, *, insist: bool = Fals
         return text_of(raw.name, raw.cells)
     ways, row = values.best_ways(), values.first_difference()
     if len(ways) > 1 and row is not None:
-        if not (way := getattr(reading, values.option) or _usual_way(raw, row, reading)):
+        way = getattr(reading, values.option) or _usual_way(raw, row, reading)
+        if way is None or way not in values.ways:
             return _in_doubt(raw, _which_way(raw, values, row))
         ways = [way]
     numbers = values.ways[ways[0]]
@@ -63,6 +65,8 @@ def settled(raw: Raw, reading: Reading, lines: ArrayLike, *, insist: bool = Fals
         answers = {"blank": "count such cells as blanks", "text": "read the column as text"}
         return _in_doubt(raw, Question("words", message, (raw.name,), "words", answers))
     column = Column(raw.name, numbers, values.option == "dates", values.unit)
+    if values.option == "decimal" and _are_keys(raw.cells, numbers):
+        column = replace(column, words=text_of(raw.name, raw.cells))
     return (NAMED_LIKE_A_DATE.search(raw.name) and compact_dates(column)) or column
 
 
@@ -106,6 +110,12 @@ def compact_dates(column: Column) -> Column | None:
     return replace(column, values=np.where(column.is_blank, np.nan, days), is_date=True)
 
 
+def _are_keys(cells: Cells, numbers: Floats) -> bool:
+    """Whole numbers that lose something as numbers: a leading zero, or digits past the 15th."""
+    are_whole = not (np.floor(numbers) < numbers).any()
+    return are_whole and bool(pc.match_substring_regex(cells, r"^(0\d+|\d{16,})$").true_count)
+
+
 def _is_mostly_values(values: Values) -> bool:
     return 2 * values.count > int(values.is_filled.sum()) or not values.is_filled.any()
 
@@ -128,9 +138,7 @@ def _which_way(raw: Raw, values: Values, row: int) -> Question:
         for way, worth in values.ways.items()
         if not np.isnan(worth[row])
     }
-    doubt = (
-        "whether the day or the month comes first" if is_date else "which mark is the decimal one"
-    )
+    doubt = "which part of a date comes first" if is_date else "which mark is the decimal one"
     message = (
         f"{quoted(raw.name)} holds {quoted(raw.cells[row].as_py())}, and nothing in the file "
         f"shows {doubt}."

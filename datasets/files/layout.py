@@ -90,7 +90,8 @@ def find_layout(rows: Sequence[Row], name: str, header: int | None) -> Layout:
     if not head.filled:
         raise Refusal(f"{quoted(name)} is empty.")
     if header == 0:
-        start = next(filter(head.is_data, head.filled), 0)
+        bare = [k for k in head.filled if head.values(k) and not any(map(is_word, rows[k]))]
+        start = min([next(filter(head.is_data, head.filled), 0), *bare])
         return Layout(0, start, remarks=_passed_over(head, start))
     if header is not None and header - 1 not in head.filled:
         raise Refusal(f"Row {header} of {quoted(name)} is empty, so it cannot hold the names.")
@@ -101,6 +102,8 @@ def find_layout(rows: Sequence[Row], name: str, header: int | None) -> Layout:
     while start in head.filled and start < head.filled[-1] and not head.values(start):
         if re.fullmatch(r"[-=:_ +]{3,}", "".join(rows[start])) and "--" in "".join(rows[start]):
             pass  # a rule under the names, as in Markdown
+        elif any(re.match(r"[<>≤≥] ?\d", word) for word in head.words(start)):
+            break  # values beyond a limit of detection
         elif not (head.is_units(start) or len(set(head.words(start))) > 1):
             break
         elif max(map(len, head.words(start))) <= _LONGEST_UNIT and not units:

@@ -46,7 +46,7 @@ class Source:
         self.name, self.content, self.path, self.is_pasted = name, content, path, is_pasted
         self.form = packed.form_of(content) if isinstance(content, bytes) else "frame"
         self._limits = limits or Limits.in_force()
-        self._latest: tuple[Reading, Table] | None = None
+        self._latest: tuple[Reading, Table | Refusal] | None = None
 
     @classmethod
     def at(cls, path: str | PathLike[str]) -> "Source":
@@ -56,16 +56,21 @@ class Source:
         except OSError as error:
             raise Refusal(f"Cannot read “{path}”: {error.strerror}.") from None
 
+    @property
+    def cells(self) -> int:
+        """Those that it holds now, as it was last read."""
+        table = self._latest and self._latest[1]
+        return table.rows * len(table.every) if isinstance(table, Table) else 0
+
     def table(self, reading: Reading) -> Table:
         if not ((latest := self._latest) and latest[0] == reading):
-            table = self._read(reading, self._limits)
-            if not (table.columns or table.questions):
-                texts = quoted(*table.texts)
-                raise Refusal(
-                    f"{quoted(self.name)} has no column of numbers or dates"
-                    + (f": there are words in {texts}." if texts else ".")
-                )
-            self._latest = latest = reading, table
+            try:
+                latest = reading, _with_values(self._read(reading, self._limits))
+            except Refusal as refusal:
+                latest = reading, refusal
+            self._latest = latest
+        if isinstance(latest[1], Refusal):
+            raise latest[1].with_traceback(None)
         return latest[1]
 
     def _read(self, reading: Reading, limits: Limits) -> Table:
@@ -97,6 +102,13 @@ def read(
     """
     source = Source(name, data) if isinstance(data, bytes | pd.DataFrame) else Source.at(data)
     return source.table(Reading(**options))
+
+
+def _with_values(table: Table) -> Table:
+    if table.columns or table.questions:
+        return table
+    words = f": there are words in {quoted(*table.texts)}" * bool(table.texts)
+    raise Refusal(f"{quoted(table.title)} has no column of numbers or dates{words}.")
 
 
 def _from_text(content: bytes, name: str, reading: Reading, limits: Limits) -> Table:
@@ -147,7 +159,10 @@ def _from_grid(grid: Grid, name: str, reading: Reading, limits: Limits) -> Table
         remark = f"Left out {counted(int(is_summary.sum()), 'row')} of totals."
         grid = grid.among(~is_summary, remark)
         found = raws()
-    reading = replace(conventions(found, reading), header=layout.header)
+    inferred = replace(conventions(found, reading), header=layout.header)
+    # A workbook's own numbers come with a point, which says nothing of those typed as text.
+    is_ours = reading.sheet is not None and inferred.decimal == "point"
+    reading = replace(inferred, decimal=reading.decimal) if is_ours else inferred
     units, abouts = (dict(zip(names, row, strict=False)) for row in (layout.units, layout.abouts))
     columns = []
     while found:  # each column's cells are let go as soon as it is settled

@@ -113,6 +113,8 @@ _NUMBER, _UNIT = re.compile(NUMBER), re.compile(rf"[(\[].*[)\]]|{UNIT}")
 _DIGITS = re.compile("|".join(DIGITS.values()))
 _DATE = re.compile(re.sub(r"\?P<\w+>", "?:", "|".join(DATES)))
 LONGEST_VALUE = 80
+RAISED_DIGIT = "[0-9][⁰¹²³⁴⁵⁶⁷⁸⁹]"
+"""A power or a footnote's mark, which NFKC would make one more digit."""
 
 
 def is_blank(cell: str) -> bool:
@@ -121,7 +123,7 @@ def is_blank(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     found = len(cell) <= LONGEST_VALUE and _NUMBER.match(unicodedata.normalize("NFKC", cell))
-    return bool(found and _DIGITS.match(found["digits"]))
+    return bool(found and _DIGITS.match(found["digits"]) and not re.search(RAISED_DIGIT, cell))
 
 
 def is_value(cell: str) -> bool:

@@ -17,7 +17,7 @@ _LABEL = re.compile(
     r"|totalt|somme|moyenne|suma|summa|razem|итого|всего|合計|合计|总计|합계)( ?\(.*\))?:?"
     r"|totals? .*|.* total"
 )
-_SUBTOTAL = r"(?i)^sub-? ?total"
+_SUBTOTAL = r"(?i)^(sub-? ?total|(grand )?totals?:?$)"
 _MOST_AT_THE_END, _LEAST_SUMMED = 6, 4
 
 
@@ -35,7 +35,7 @@ def summary_rows(grid: Grid, numbers: Sequence[Floats], name: str, totals: str |
         found[-1], seen = True, "holds the sums of the rows above it"
     for cells in grid.columns[:3]:
         marked = pc.match_substring_regex(cells, _SUBTOTAL).to_numpy(zero_copy_only=False)
-        if marked.any() and marked.mean() < 0.5:
+        if (marked & ~found).any() and marked.mean() < 0.5:
             found |= marked
             seen = f"is marked {quoted(cells[int(marked.argmax())].as_py())}"
     if totals == "drop" or not seen:

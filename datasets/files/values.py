@@ -66,7 +66,8 @@ def values_of(cells: Cells, *, as_option: str | None = None) -> Values | None:
     dates = sum(map(spellings.is_value, glance)) - numbers if numbers < len(glance) else 0
     if not as_option and max(numbers, dates) < len(glance) / 3:
         return None
-    tidy = pc.utf8_normalize(pc.utf8_slice_codeunits(filled, 0, spellings.LONGEST_VALUE), "NFKC")
+    short = pc.utf8_slice_codeunits(filled, 0, spellings.LONGEST_VALUE)
+    tidy = pc.utf8_normalize(pc.replace_substring_regex(short, spellings.RAISED_DIGIT, "^"), "NFKC")
     if as_option == "dates" or (not as_option and dates > numbers):
         return Values("dates", _spread(_dates(pc.utf8_lower(tidy)), is_filled), is_filled)
     ways, unit = _numbers(tidy)
@@ -139,7 +140,16 @@ def _dates(cells: Cells) -> dict[str, Floats]:
         for way, (day, month) in zip(ways, (("first", "next"), ("next", "first")), strict=True):
             ordered = {"day": parts[day], "month": parts[month]} if "first" in parts else {}
             ways[way][rows] = _days(parts | ordered)
+        if "first" in parts and len(rows) == len(cells):
+            turned = {"year": parts["first"], "month": parts["next"], "day": parts["year"]}
+            if _is_likelier(year_first := _days(parts | turned), ways["day-first"]):
+                return {"day-first": ways["day-first"], "year-first": year_first}
     return ways
+
+
+def _is_likelier(days: Floats, others: Floats) -> bool:
+    """Read the wrong way round, dates like 24-03-01 scatter over decades."""
+    return not np.isnan(days).any() and not np.ptp(others) <= 3 * np.ptp(days) + 366
 
 
 def _days(parts: Mapping[str, Cells]) -> Floats:
@@ -151,7 +161,8 @@ def _days(parts: Mapping[str, Cells]) -> Floats:
         return np.where(np.isnan(values), otherwise, values)
 
     year, month = number("year"), 3 * number("quarter") - 2
-    year += np.where(year < 100, np.where(year < _CENTURY_TURN, 2000, 1900), 0)
+    is_short = _mask(pc.equal(pc.utf8_length(parts["year"]), 2))
+    year += is_short * np.where(year < _CENTURY_TURN, 2000, 1900)
     if "month" in parts:
         named = _MONTH_NUMBERS[pc.index_in(parts["month"], _MONTHS).fill_null(-1).to_numpy()]
         month = np.where(np.isnan(named), number("month"), named)

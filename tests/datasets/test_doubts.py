@@ -160,3 +160,34 @@ def test_a_damaged_file_gives_a_table_or_a_refusal(write, clean):
         content[random.integers(8, len(content), 4)] = random.integers(0, 256, 4)
         assert_table_or_refusal(content.tobytes())
     assert_table_or_refusal(file.getvalue()[:900])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a,b\n" + "".join(f"24-03-{day:02},1\n" for day in range(1, 21)), "dates=year-first"),
+        ("a,b\n11,1\n12¹,2\n13,3\n", "“12¹” in row 3"),
+        ("site,a,b\nA,<0.5,<0.1\nB,1,2\nC,3,4\nD,5,6\n", "“<0.5” in row 2"),
+        ("id,a\nTotal,9\nx,4\ny,5\nz,0\n", "marked “Total”"),
+        ('a,note\n1,x\n2,"big one\n3,x\n4,y"\n5,x\n', "takes in the rows under it"),
+    ],
+)
+def test_what_would_be_misread_is_not_read_in_silence(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(text.encode()).column("a")
+
+
+def test_a_cell_may_have_several_lines():
+    assert read(b'a,note\n1,"first,\nthen 2, or 3"\n2,x\n').rows == 2
+
+
+def test_a_workbooks_own_numbers_do_not_settle_those_typed_as_text():
+    pd.DataFrame({"a": ["1,250", "2,251"], "b": [0.5, 1.5]}).to_excel(
+        file := io.BytesIO(), index=False
+    )
+    with pytest.raises(Ambiguity, match="decimal=comma"):
+        read(file.getvalue()).column("a")
+
+
+def test_without_names_a_first_row_with_blanks_is_data():
+    assert read(b"1,,,\n2,3,4,5\n6,7,8,9\n", header=0).rows == 3

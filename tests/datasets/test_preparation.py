@@ -62,3 +62,9 @@ def test_a_condition_keeps_any_name(name):
 def test_a_step_that_cannot_be_taken_says_why(steps, cause):
     with pytest.raises(Refusal, match=cause):
         prepare(load("penguins"), **steps)
+
+
+def test_keys_come_back_as_they_were_written():
+    table = read(b"zip,id\n01230,1234567890123456781\n1230,1234567890123456782\n")
+    frame = prepare(table, as_text=["zip", "id"]).frame()
+    assert frame["zip"].tolist() == ["01230", "1230"] and frame["id"].nunique() == 2

@@ -209,6 +209,13 @@ def test_a_visitors_file_is_freed_with_their_page():
     ):
         page.receive(request | {"id": 1})
     held = [weakref.ref(page.room.visit.lab.upload), weakref.ref(page.room.visit.lab.table)]
-    del page
+    page.close()
     gc.collect()
     assert [each() for each in held] == [None, None]
+
+
+def test_a_link_that_waits_for_its_file_keeps_its_preparation_through_a_change():
+    visit = at("lab=local&data=upload&file=f.csv&x=b&y=a&where=a>1&without=5")
+    change(visit, span="0.5")
+    assert visit.take_upload(Source("f.csv", FILE)) == []
+    assert (visit.lab.x, visit.lab.y, visit.lab.span, visit.lab.table.rows) == ("b", "a", 0.5, 27)
