@@ -18,7 +18,7 @@ from .spline_filter import SplineFilter
 from .thinned_spline import ThinnedSpline
 
 _EXACT_KNOTS = 2500
-_DRAFT_COARSENESS = 5
+_DRAFT_COARSENESS = 8
 _ROUGHEST_DF = 400
 _STATES_AT_ONCE = 1_000_000
 # Past these, on x scaled to a range of 1, the spline is the line or the interpolant to all digits.
