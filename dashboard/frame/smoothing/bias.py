@@ -12,14 +12,15 @@ from ..caching import cached_on
 from ..named_views import NamedView
 from ..view import View
 from ..words import degrees, figure
+from .formulas import stacked
 from .lab import TunedLab
 from .plots import along_parameter
 
 POINTS = 200
-_FORMULA = (
-    r"\mathrm{bias} = \displaystyle\sum_i \ell_i(x) f(x_i) - f(x) \qquad "
-    r"\mathrm{variance} = \boldsymbol\ell(x)^{\top} C\, \boldsymbol\ell(x) \qquad "
-    r"\mathrm{MSE} = \mathrm{bias}^2 + \mathrm{variance}"
+_FORMULA = stacked(
+    r"\mathrm{bias} = \sum_i \ell_i(x) f(x_i) - f(x)",
+    r"\mathrm{MSE} = \mathrm{bias}^2 + \mathrm{variance} = "
+    r"\mathrm{bias}^2 + \boldsymbol\ell^{\top} C\, \boldsymbol\ell",
 )
 
 

@@ -1,19 +1,20 @@
 """Choosing the smoothness: estimates of the error in prediction, against the parameter."""
 
 from collections.abc import Mapping
+from math import isfinite
 
 from ....engine import Refusal
 from ..named_views import NamedView
 from ..view import Cell, Sheet, View
 from ..words import degrees, distance, figure
+from .formulas import stacked
 from .lab import RULES, TunedLab
 from .plots import criteria_plot, df_plot
 
-_FORMULA = (
-    r"\mathrm{GCV} = \dfrac{n\,\mathrm{RSS}}{(n - \mathrm{df})^2} \qquad "
-    r"\mathrm{LOO} = \dfrac1n \displaystyle\sum_i \big(y_i - \hat f_{-i}(x_i)\big)^2"
-)
-_ALLOWING = r"\qquad \text{automatic} = \dfrac{\mathrm{RSS} + 2 \operatorname{tr} SC}{n}"
+_HEADINGS = {"k": "k", "lam": "λ"}
+_GCV = r"\mathrm{GCV} = \frac{n\,\mathrm{RSS}}{(n - \mathrm{df})^2}"
+_LOO = r"\text{leave-one-out} = \sum_i (y_i - \hat f_{-i}(x_i))^2 / n"
+_ALLOWING = r", \quad \text{automatic} = \frac{\mathrm{RSS} + 2 \operatorname{tr} SC}{n}"
 
 
 def _draw(lab: TunedLab) -> View:
@@ -30,7 +31,12 @@ def _draw(lab: TunedLab) -> View:
         ]
         for rule, t in ((rule, lab.tuning(rule)) for rule in rules)
     ]
-    header = ["Criterion", lab.base.label.removeprefix("number of "), "df", "Error"]
+    header = [
+        "Criterion",
+        _HEADINGS.get(lab.base.parameter, lab.base.parameter.capitalize()),
+        "df",
+        "Error",
+    ]
     sheet = Sheet(
         "table",
         "Click a criterion to use it",
@@ -42,10 +48,10 @@ def _draw(lab: TunedLab) -> View:
         lab.rule,
         caption="The choice of each criterion",
     )
-    reading = lab.noise_reading() + (
+    reading = f"{_scores_reading(lab)} {lab.noise_reading()}" + (
         " So the automatic choice is that of GCV."
         if is_plain
-        else " The automatic choice allows for that; the others assume constant noise."
+        else " Only the automatic choice allows for that."
     )
     if lab.base.with_value(lab.family.value) != lab.family:
         reading += " The curves are for knots placed by rule, and not for yours."
@@ -55,7 +61,17 @@ def _draw(lab: TunedLab) -> View:
         )
     plots = [lab.banded_plot(), criteria_plot(lab, drawn), df_plot(lab, lab.tuning(rules[0]))]
     layout = '"fit table" auto "fit df" 1fr "criteria df" 4fr / 3fr 2fr'
-    return View(plots, layout, reading, _FORMULA + ("" if is_plain else _ALLOWING), [sheet])
+    formula = stacked(_GCV + ("" if is_plain else _ALLOWING), _LOO)
+    return View(plots, layout, reading, formula, [sheet])
+
+
+def _scores_reading(lab: TunedLab) -> str:
+    fit = lab.result
+    held_out = f", and {figure(fit.loo, 4)} on rows left out" if isfinite(fit.loo) else ""
+    return (
+        f"This fit’s squared error is {figure(fit.rss / lab.pairs.sample.n, 4)} on its own "
+        f"rows{held_out}."
+    )
 
 
 def _numbers(lab: TunedLab) -> Mapping[str, object]:

@@ -56,10 +56,10 @@ def _draw(lab: TunedLab) -> View:
     heights = Axis("Correlation", *limits(serial.values, -2 * serial.bound, 2 * serial.bound))
     plots = [
         lab.banded_plot(),
+        Plot("along", "Residuals", lab.x_axis(), y, along),
         Plot(
             "shape", "Normal QQ plot", Axis("Normal quantile", *limits(quantiles.normal)), y, shape
         ),
-        Plot("along", "Residuals", lab.x_axis(), y, along),
         Plot("serial", "Autocorrelation", lags, heights, stems),
     ]
     reading = (

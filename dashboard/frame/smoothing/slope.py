@@ -38,14 +38,14 @@ def _draw(lab: TunedLab) -> View:
             (_DAYS_A_YEAR, " a year") if lab.pairs.sample.span > _YEARLY_FROM else (1, " a day")
         )
     slopes, straight = per * curve_slopes(lab), per * float(line.derivative(x[0])[0])
-    marks: list[Mark] = [Levels(theme.GUIDE, 0), Levels(theme.RIVAL, straight, label="The line’s")]
+    marks: list[Mark] = [Levels(theme.GUIDE, 0), Levels(theme.RIVAL, straight, label="Line")]
     seen = slopes[(x >= axis.low) & (x <= axis.high) & ~np.isnan(slopes)]
     heights = limits(0, straight, seen)
     if lab.truth:
         true = lab.truth.slope(x)
-        marks.append(Line(theme.TRUTH, x, true, label="The truth’s"))
+        marks.append(Line(theme.TRUTH, x, true, label="Truth"))
         heights = limits(0, straight, seen, np.quantile(true, [0.01, 0.99]))
-    marks.append(Line(theme.ESTIMATE, x, slopes, label="The fit’s"))
+    marks.append(Line(theme.ESTIMATE, x, slopes, label="Fit"))
     is_local = isinstance(lab.family, LocalFamily)
     title = "The slope of each local polynomial" if is_local else "The derivative"
     ends = x[[0, -1]]

@@ -9,13 +9,15 @@ from ..caching import cached_on
 from ..named_views import NamedView
 from ..view import View
 from ..words import decimal, degrees, figure
+from .formulas import stacked
 from .lab import TunedLab
 from .plots import kernel_plot, probe_marks
 
 _MOST_CELLS = 120
-_FORMULA = (
-    r"\hat f(x) = \displaystyle\sum_i \ell_i(x)\, y_i \qquad \hat{\mathbf y} = S \mathbf y, \quad "
-    r"S_{ji} = \ell_i(x_j) \qquad \mathrm{df} = \operatorname{tr} S"
+_FORMULA = stacked(
+    r"\hat f(x) = \sum_i \ell_i(x)\, y_i",
+    r"\hat{\mathbf y} = S \mathbf y, \quad S_{ji} = \ell_i(x_j), \quad "
+    r"\mathrm{df} = \operatorname{tr} S",
 )
 
 
@@ -57,12 +59,12 @@ def _matrix_plot(lab: TunedLab) -> Plot:
     ends, row = (0.5, sample.n + 0.5), np.interp(lab.probe, sample.ordered[ranks], ranks + 1)
     marks = [
         Picture(theme.ESTIMATE, np.where(np.isnan(shades), 0, shades), ends, ends),
-        Levels(theme.PROBE, row, label="The probe’s row"),
+        Levels(theme.PROBE, row, label="Probe"),
     ]
-    some = f", {len(ranks)} of its rows" if len(ranks) < sample.n else ""
+    some = f" ({len(ranks)} rows drawn)" if len(ranks) < sample.n else ""
     return Plot(
         "matrix",
-        f"S{some}: trace {degrees(lab.result.df)}",
+        f"The matrix S{some}, with trace {degrees(lab.result.df)}",
         Axis("Row that is weighted, in order of x", *ends, fixed=True),
         Axis("Row that is fitted (tap one)", *ends, fixed=True),
         marks,
@@ -74,8 +76,7 @@ def _matrix_plot(lab: TunedLab) -> Plot:
 
 VIEW = NamedView(
     "Weights",
-    "Every fitted value is a weighted sum of the y; the weights, blue or negative in orange, "
-    "never see y.",
+    "Every fitted value is a weighted sum of the y, with weights that depend only on the x.",
     ("probe",),
     _draw,
 )

@@ -44,7 +44,7 @@ def _draw(lab: AdditiveCore) -> View:
     ends = plots.shared_scale(lab, [passes.partial_residuals(active, rows, 0)])
     shown = []
     for index, name in enumerate(plots.page_with(lab, active, _TOGETHER)):
-        own, at = slice(None if name == active else 0), lab.grids[name]
+        own, at = slice(None if name == active and done else 0), lab.grids[name]
         before = passes.term(name, at, max(done - 1, 0))[own]
         marks = [
             Levels(theme.GUIDE, 0),
@@ -72,21 +72,17 @@ def _draw(lab: AdditiveCore) -> View:
     )
     if done:
         reading = (
-            f"Sweep {sweep + 1}: {shortened(active)} has just been smoothed through what the "
-            "other terms leave. "
+            f"Sweep {sweep + 1}: what the other terms leave has just been smoothed against "
+            f"{shortened(active)}. "
         )
     count = counted(len(passes.changes), "sweep")
     reading += (
         f"It settles in {count}" if passes.has_settled else f"It has not settled after {count}"
     )
     reading += (
-        f", as each leaves {decimal(passes.rate)} of the change before."
-        if passes.rate >= 0.005
-        else "."
+        f"; each change is {decimal(passes.rate)} times the last." if passes.rate >= 0.005 else "."
     )
-    reading += " It smooths the working response of local scoring’s last step." * bool(
-        lab.inputs.event
-    )
+    reading += " The points are local scoring’s last working response." * bool(lab.inputs.event)
     return View([*shown, _changes(lab), plots.concurvity_plot(lab)], layout, reading, _FORMULA)
 
 

@@ -195,6 +195,11 @@ class AdditiveCore(ViewedLab):
         is_whole = names == list(self.table.columns) and not self.grouped
         return truth if isinstance(truth, KnownSurface) and is_whole else None
 
+    def true_term(self, name: str) -> Floats:
+        """On the term's grid, and centred on the rows as the fitted one is."""
+        assert self.truth
+        return self.truth.term(self.columns.index(name), self.grids[name], self.inputs[name].values)
+
     def unused(self) -> Collection[str]:
         def extents() -> list[engine.Extent]:
             return [each.extent for each in self.inputs.predictors.values()]
@@ -225,7 +230,13 @@ class AdditiveCore(ViewedLab):
             if not far or self.far or "far" in self.unused()
             else [Notice("far_values", message, tuple(far))]
         )
-        return [*self.result.notices, *super().notices(), *shown]
+        own = [n for n in self.result.notices if n.code != "df_capped" or self._nears_a_cap(n)]
+        return [*own, *super().notices(), *shown]
+
+    def _nears_a_cap(self, notice: Notice) -> bool:
+        """A term that uses under half of the df that it could have is not held back."""
+        sizes = {name: self.model.bases[name].size + 1 for name in notice.columns}
+        return any(2 * self.result.df_of(name) >= size for name, size in sizes.items())
 
     def numbers(self) -> Mapping[str, object]:
         fit, terms = self.result, {}
@@ -237,6 +248,7 @@ class AdditiveCore(ViewedLab):
                 "lam": fit.lams.get(name),
                 **({"levels": labels} if labels else along(self.table.column(name), curve.at)),
                 **{field: getattr(curve, field) for field in ("values", "lower", "upper")},
+                **({"truth": self.true_term(name)} if self.truth else {}),
             }
         whole = {
             name: getattr(fit, name)

@@ -54,7 +54,8 @@ def _draw(lab: AdditiveCore) -> View:
         "at their usual values. A very wide bandwidth makes a predictor "
         f"{'linear' if lab.degree else 'drop out'}."
     )
-    return View([plot], '"slice table" 1fr / 1fr 1fr', reading, kernel_fit.FORMULA, [_sheet(lab)])
+    layout = '"slice" 1fr "table" fit-content(45%) / 1fr'
+    return View([plot], layout, reading, kernel_fit.FORMULA, [_sheet(lab)])
 
 
 def _sheet(lab: AdditiveCore) -> Sheet:

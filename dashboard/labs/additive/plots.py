@@ -64,10 +64,7 @@ def term_line(
 
 
 def true_line(lab: AdditiveCore, name: str, label: str) -> list[Mark]:
-    if not (truth := lab.truth):
-        return []
-    values = truth.term(lab.columns.index(name), lab.grids[name], lab.inputs[name].values)
-    return [term_line(lab, name, theme.TRUTH, values, label)]
+    return [term_line(lab, name, theme.TRUTH, lab.true_term(name), label)] if lab.truth else []
 
 
 def shared_scale(lab: AdditiveCore, residuals: Sequence[Floats]) -> tuple[float, float]:

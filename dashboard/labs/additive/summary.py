@@ -12,7 +12,7 @@ from .core import ONE_TERM, AdditiveCore
 from .plots import concurvity_plot, fitted_plot, shares_plot
 from .terms import FORMULA, LOGISTIC
 
-_LAYOUT = '"table table fitted" 1.15fr "alone concurvity fitted" 1fr / 1fr 1fr 1.15fr'
+_LAYOUT = '"table table table" fit-content(57%) "alone concurvity fitted" 1fr / 1fr 1fr 1.15fr'
 _HIGH_CONCURVITY = 0.8
 
 
@@ -30,8 +30,8 @@ def _draw(lab: AdditiveCore) -> View:
         ]
         for name, basis in lab.model.bases.items()
     ]
-    whole = map(Cell, ["Whole model", "", decimal(fit.df, 1), "", percent(fit.explained), ""])
-    header = ["Term", "Kind", "df", "λ", "Deviance explained", "Concurvity"]
+    whole = map(Cell, ["Model", "", decimal(fit.df, 1), "", percent(fit.explained), ""])
+    header = ["Term", "Kind", "df", "λ", "Explains", "Concurvity"]
     title = "Each term, beyond the others: click one"
     sheet = Sheet(
         "table",
@@ -42,14 +42,13 @@ def _draw(lab: AdditiveCore) -> View:
         "term",
         lab.columns,
         lab.term,
-        caption="Each term, beyond the others",
+        caption="Each term, and the deviance that it explains beyond the others",
     )
     first, worst = (
         max(shares, key=lambda name: round(shares[name], 9)) for shares in (alone, concurvity)
     )
     reading = (
-        f"Without {shortened(first)}, the model would lose {percent(alone[first])} of the "
-        "deviance. "
+        f"Beyond the others, {shortened(first)} explains {percent(alone[first])} of the deviance. "
     )
     if concurvity[worst] > _HIGH_CONCURVITY:
         reading += (

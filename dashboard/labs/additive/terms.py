@@ -4,6 +4,7 @@ from ....engine.arrays import Floats
 from ....engine.errors import counted
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
+from ...frame.smoothing.formulas import stacked
 from ...frame.view import View
 from ...frame.words import decimal, figure, percent
 from ...plots import theme
@@ -13,14 +14,9 @@ from . import plots
 from .core import ONE_TERM, AdditiveCore
 
 _TOGETHER = 8
-_PENALTY = r" + \textstyle\sum_j \lambda_j \int f_j''^2"
-FORMULA = (
-    r"y = \alpha + \textstyle\sum_j f_j(x_j) + \varepsilon, \qquad \min\ \mathrm{RSS}" + _PENALTY
-)
-LOGISTIC = (
-    r"\log \dfrac{p}{1 - p} = \alpha + \textstyle\sum_j f_j(x_j), \qquad \min\ \mathrm{deviance}"
-    + _PENALTY
-)
+_SUM, _PENALTY = r" = \alpha + \sum_j f_j(x_j)", r" + \sum_j \lambda_j \int f_j''^2"
+FORMULA = stacked(rf"y{_SUM} + \varepsilon", r"\min\ \mathrm{RSS}" + _PENALTY)
+LOGISTIC = stacked(r"\log(p / (1 - p))" + _SUM, r"\min\ \mathrm{deviance}" + _PENALTY)
 
 
 @cached_on("result")

@@ -14,16 +14,17 @@ from ...frame.caching import cached_on
 from ...frame.far_values import column_axis
 from ...frame.named_views import NamedView
 from ...frame.report import along
+from ...frame.smoothing.formulas import stacked
 from ...frame.view import Cell, Sheet, View
-from ...frame.words import degrees, figure
+from ...frame.words import degrees, figure, percent
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Mark, Plot, Rules, limits
 from .core import FAMILIES, CompareCore
 
 POINTS = 240
-_FORMULA = (
-    r"\hat f(x) = \displaystyle\sum_i \ell_i(x)\, y_i \qquad "
-    r"\mathrm{df} = \sum_i \ell_i(x_i) \text{ is the same for all}"
+_FORMULA = stacked(
+    r"\hat f(x) = \sum_i \ell_i(x)\, y_i",
+    r"\mathrm{df} = \sum_i \ell_i(x_i) \text{ is the same for all}",
 )
 
 
@@ -95,22 +96,18 @@ def _draw(lab: CompareCore) -> View:
             "probe",
         ),
     ]
-    header, scores = (
-        ["Family", "df", "Leave-one-out", "GCV"],
-        [[e.fit.loo, e.fit.gcv] for e in entries.values()],
-    )
-    if lab.truth:
-        header[3:] = ["Bias²", "Variance", "MSE"]
-        scores = [[e.fit.loo, *e.risk, sum(e.risk)] for e in entries.values() if e.risk]
+    header = ["Family", "df", "LOO", *(["MSE", "Bias²"] if lab.truth else ["GCV"])]
+    scores = [[e.fit.loo, sum(e.risk) if e.risk else e.fit.gcv] for e in entries.values()]
     table = np.where(np.isnan(scores), np.inf, scores)
     rows = [
         [
             Cell(FAMILIES[name][0], colour=roles[name].colour),
             Cell(degrees(entry.fit.df)),
             *(
-                Cell(figure(score, 4), "strong" * bool(score == least < np.inf))
+                Cell(figure(score), "strong" * bool(score == least < np.inf))
                 for score, least in zip(row, table.min(axis=0), strict=True)
             ),
+            *([_bias_share(*entry.risk)] if entry.risk else []),
         ]
         for (name, entry), row in zip(entries.items(), table, strict=True)
     ]
@@ -127,15 +124,23 @@ def _draw(lab: CompareCore) -> View:
     )
     titles = [FAMILIES[name][0] for name in entries]
     reading = (
-        f"At {degrees(lab.common_df)} degrees of freedom, the least leave-one-out error is that "
+        f"At {degrees(lab.common_df)} degrees of freedom, the least leave-one-out error (LOO) is "
+        "that "
         f"of {quoted(titles[table[:, 0].argmin()])}"
     )
     if lab.truth:
         reading += f", and the least exact MSE that of {quoted(titles[table[:, -1].argmin()])}"
-    reading += ". Some families’ df move in steps."
+    reading += (
+        ". Bias² is a share of the MSE." if lab.truth else ". Some families’ df move in steps."
+    )
     if np.isinf(table).any():
         reading += " An error is undefined where a fit cannot predict some row from the others."
-    return View(plots, '"fit fit" 1fr "kernels table" 1fr / 1fr 1fr', reading, _FORMULA, [sheet])
+    return View(plots, '"fit fit" 1fr "kernels table" 1.06fr / 1fr 1fr', reading, _FORMULA, [sheet])
+
+
+def _bias_share(squared_bias: float, variance: float) -> Cell:
+    mse = squared_bias + variance
+    return Cell(percent(squared_bias / mse) if mse > 0 else "–")
 
 
 def _numbers(lab: CompareCore) -> Mapping[str, object]:

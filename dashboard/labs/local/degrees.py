@@ -1,14 +1,17 @@
 """The same window with each degree: the local constant's bias at the ends goes with the line."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, cast
+
+import numpy as np
 
 from .... import engine
 from ....engine import Refusal
 from ....engine.arrays import Floats
 from ...frame.caching import cached_on
+from ...frame.far_values import column_axis, stretch
 from ...frame.named_views import NamedView
 from ...frame.view import View
 from ...frame.words import figure
@@ -16,6 +19,7 @@ from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Plot, limits
 from .core import DEGREES, LocalCore
 
+_END = 0.12
 _FORMULA = (
     r"\mathrm{bias} \approx f'(x) \displaystyle\sum_i \ell_i (x_i - x) + "
     r"\tfrac12 f''(x) \sum_i \ell_i (x_i - x)^2"
@@ -40,21 +44,42 @@ def _draw(lab: LocalCore) -> View:
     ]
     moments = {d: fit.smoother.first_moments(at) for d, fit in fits.items()}
     plots = [
-        Plot("fit", "One window, each degree", x, lab.y_axis(), [*lab.backdrop, *curves]),
+        Plot("fit", "Each degree", x, lab.y_axis(), [*lab.backdrop, *curves]),
+        *_close_ups(lab, curves),
         _bias_plot(lab, "line", "Bias if the truth were a line of slope 1", moments),
     ]
-    layout = '"fit" 7fr "line" 5fr / 1fr'
+    below = "line line line line"
     if lab.truth:
         biases = {d: fit.smoother.bias(lab.truth, at) for d, fit in fits.items()}
         plots.append(_bias_plot(lab, "truth", "Bias for this truth", biases))
-        layout = '"fit fit" 7fr "line truth" 5fr / 1fr 1fr'
+        below = "line line truth truth"
+    layout = f'"left fit fit right" 7fr "{below}" 5fr / 1fr 1fr 1fr 1fr'
     seen = moments[0][(at >= x.low) & (at <= x.high)]
     reading = (
         f"On a line of slope 1, the constant is off by {figure(seen[0])} and {figure(seen[-1])} "
-        "at the ends, where its window has rows on one side only. Higher degrees have no such "
-        "bias; from the parabola on, they follow peaks and dips too."
+        "at the ends. Higher degrees have no such bias, and from the parabola on they follow peaks "
+        "too."
     )
     return View(plots, layout, reading, _FORMULA)
+
+
+def _close_ups(lab: LocalCore, curves: Sequence[Line]) -> list[Plot]:
+    """The ends, where the degrees part. The middle plot's legend serves them too."""
+    pairs, whole = lab.pairs, lab.y_axis()
+    low, high = stretch(pairs.sample.extent, lab.far)
+    width, marks = _END * (high - low), [replace(m, label="") for m in (*lab.backdrop, *curves)]
+    plots = []
+    for name, start, end in (("left", low, low + width), ("right", high - width, high)):
+        near = (start <= lab.curve.x) & (lab.curve.x <= end)
+        rows = pairs.response[(start <= pairs.sample.x) & (pairs.sample.x <= end)]
+        heights = np.concatenate([rows, *(np.asarray(curve.y)[near] for curve in curves)])
+        x = replace(column_axis(pairs.x, (start, end)), is_short=True)
+        if pairs.x.is_date:  # there is room for only one date
+            middle = (start + end) / 2
+            x = replace(x, scale="linear", ticks=((middle, lab.at_x(middle)),))
+        y = column_axis(pairs.y, heights.clip(whole.low, whole.high))
+        plots.append(Plot(name, f"The {name} end", x, y, marks))
+    return plots
 
 
 def _bias_plot(lab: LocalCore, name: str, title: str, biases: Mapping[int, Floats]) -> Plot:
@@ -82,7 +107,8 @@ def _numbers(lab: LocalCore) -> Mapping[str, object]:
 
 VIEW = NamedView(
     "Degrees",
-    "At an end of the data a local constant flattens the curve; a local line does not.",
+    "In the same window, a local constant goes flat at the ends of the data; higher degrees keep "
+    "a slope.",
     (),
     _draw,
     _numbers,

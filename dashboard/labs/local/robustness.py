@@ -117,10 +117,10 @@ def _draw(lab: LocalCore) -> View:
     pulls = plain.predict(at) - lab.curve.y, robust.predict(at) - _robust_before(lab).predict(at)
     pull = [Line(theme.RIVAL, at, pulls[0]), Line(theme.ESTIMATE, at, pulls[1])]
     plots = [
+        Plot("fit", "Drag any point up or down", lab.x_axis(), y, marks, edits=Edits(dragged)),
         Plot(
             "pull", "What the move changes", lab.x_axis(), Axis("Change", *limits(0, *pulls)), pull
         ),
-        Plot("fit", "Drag any point up or down", lab.x_axis(), y, marks, edits=Edits(dragged)),
         Plot(
             "trust",
             "How much the robust fit trusts each row",

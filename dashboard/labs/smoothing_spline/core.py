@@ -59,4 +59,4 @@ class SmoothingSplineCore(TunedLab):
 
     def fit_title(self) -> str:
         knots = "" if self.knots == "all" else f" on {self.knots} knots"
-        return f"λ = {figure(self.family.value)}{knots}"
+        return f"The fit at λ = {figure(self.family.value)}{knots}"

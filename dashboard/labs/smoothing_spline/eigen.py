@@ -9,7 +9,7 @@ from .... import engine
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
 from ...frame.view import View
-from ...frame.words import decimal, degrees
+from ...frame.words import degrees, figure
 from ...plots import theme
 from ...plots.marks import Axis, Bars, Line, Plot, joined
 from .core import SmoothingSplineCore
@@ -42,8 +42,8 @@ def _draw(lab: SmoothingSplineCore) -> View:
         ]
     )
     marks = [
-        Line(theme.GUIDE, *whole, label="As it is"),
-        Line(theme.BASIS, *shrunk, label="Smoothed"),
+        Line(theme.GUIDE, *whole, label="Whole"),
+        Line(theme.BASIS, *shrunk, label="Shrunk"),
     ]
     rows = Axis(
         "Eigenvector", len(drawn) + 0.5, 0.5, ticks=tuple(enumerate(map(str, drawn), 1)), fixed=True
@@ -60,10 +60,11 @@ def _draw(lab: SmoothingSplineCore) -> View:
         Plot("vectors", "Eigenvectors", lab.x_axis(), rows, marks),
     ]
     reading = (
-        f"The constant and the line are kept whole. Of these {len(kept)} eigenvectors, "
-        f"{np.count_nonzero(kept > 0.5)} keep over half their size; the shares add up to "
-        f"{decimal(kept.sum(), 1)}, and with all the rest to the {degrees(lab.result.df)} degrees "
-        "of freedom."
+        f"The constant and the line are kept whole, and {np.count_nonzero(kept > 0.5)} waves in "
+        "all "
+        f"keep over half their size. The shares of all the waves add up to the "
+        f"{degrees(lab.result.df)} degrees of freedom; these {len(kept)} give "
+        f"{figure(kept.sum())}."
     )
     return View(plots, '"fit vectors" 1fr "values vectors" 1fr / 1fr 1fr', reading, _FORMULA)
 
@@ -78,7 +79,7 @@ def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
 
 VIEW = NamedView(
     "Eigen",
-    "The spline splits y into waves, and shrinks each the more the faster it is; λ moves the cut.",
+    "The spline splits y into waves, keeps the slow ones and shrinks the fast; λ moves the cut.",
     (),
     _draw,
     _numbers,

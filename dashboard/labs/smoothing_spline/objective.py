@@ -59,10 +59,10 @@ def _draw(lab: SmoothingSplineCore) -> View:
     )
     plots = [
         lab.banded_plot(under=_pooled(lab)),
-        Plot("parts", "The parts", x, sizes, parts, "lam"),
+        Plot("parts", "The objective", x, sizes, parts, "lam"),
         Plot(
             "trade",
-            "One is bought with the other",
+            "Misfit against roughness",
             rough,
             misfit,
             trade,

@@ -10,6 +10,7 @@ from ...frame.caching import cached_on
 from ...frame.far_values import column_axis, stretch
 from ...frame.named_views import NamedView
 from ...frame.report import along
+from ...frame.smoothing.formulas import stacked
 from ...frame.view import View
 from ...frame.words import figure
 from ...plots import theme
@@ -17,9 +18,9 @@ from ...plots.marks import Axis, Band, Levels, Line, Plot, joined, limits
 from .core import SmoothingSplineCore
 
 DRAWS, POINTS, BEYOND = 12, 160, 0.07
-_FORMULA = (
-    r"f = \text{a line} + \dfrac{\sigma}{\sqrt\lambda} \displaystyle\int W(t)\,dt, \quad "
-    r"W = \text{Brownian motion} \qquad \mathrm{E}[f \mid y] = \hat f"
+_FORMULA = stacked(
+    r"f = \text{a line} + \sigma \lambda^{-1/2} \int W(t)\,dt",
+    r"W = \text{Brownian motion}, \quad \mathrm{E}[f \mid y] = \hat f",
 )
 
 
@@ -51,7 +52,7 @@ def _draw(lab: SmoothingSplineCore) -> View:
     ]
     usual = float(np.median(found.sd))
     plots = [
-        Plot("fit", lab.fit_title(), x, y, marks),
+        Plot("fit", f"The posterior at λ = {figure(lab.family.value)}", x, y, marks),
         Plot(
             "around",
             "The draws less their mean",

@@ -95,15 +95,24 @@ def _widths_methods(lab: SmoothingSplineCore) -> str:
         f"at half its height there. It was compared with Silverman’s 1.43 (λ / ({count} "
         "p(x)))^(1/4), where p was a Gaussian kernel estimate of the density of x, with "
         "Silverman’s bandwidth."
-    )
+    ) + (
+        f" It was measured again at the same λ, with one row in {widths.KEPT_ONE_IN} kept of the "
+        "half with the larger x."
+    ) * bool(widths.thinned_widths(lab))
 
 
-def _widths_code(_: SmoothingSplineCore) -> Steps:
+def _widths_code(lab: SmoothingSplineCore) -> Steps:
     lines = [
         f"at = np.linspace(*sample.extent.bulk, {widths.POINTS})",
         "widths = engine.kernel_widths(fit.smoother, at)",
     ]
     found = {"x": "at", "measured": "widths.measured", "predicted": "widths.predicted"}
+    if widths.thinned_widths(lab):
+        lines += [
+            "left, right = np.split(sample.order, [sample.n // 2])",
+            f"thinned = sample.subset(np.append(left, right[::-{widths.KEPT_ONE_IN}]))",
+        ]
+        found["thinned"] = "engine.kernel_widths(family.on(thinned), at).measured"
     return Steps(lines, {"half_widths": found})
 
 
@@ -114,6 +123,8 @@ def _widths_tables(lab: SmoothingSplineCore) -> Sequence[Numbers]:
         ("Measured", found.measured),
         ("From the density", found.predicted),
     ]
+    if thinned := widths.thinned_widths(lab):
+        columns.append(("With the right half thinned", thinned.measured))
     unit = ", in days" * lab.pairs.x.is_date
     return [Numbers("half_widths", f"Half-widths of the equivalent kernel{unit}", columns)]
 

@@ -1,10 +1,13 @@
 """One λ, but many widths: the equivalent kernel spreads where the rows thin out."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from .... import engine
+from ....engine import Refusal
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
 from ...frame.view import View
@@ -14,7 +17,8 @@ from ...plots.arranging import drawn_rows
 from ...plots.marks import Axis, Levels, Line, Plot, Points, Segments, from_zero, joined
 from .core import SmoothingSplineCore
 
-POINTS, _DRAWN = 41, slice(4, None, 8)
+POINTS, KEPT_ONE_IN, _DRAWN = 41, 8, slice(4, None, 8)
+_THINNED = replace(theme.RIVAL, marker="triangle")
 _FORMULA = (
     r"\text{width}(x) \propto \left(\dfrac{\lambda}{n\, p(x)}\right)^{1/4}, \quad p = \text{the "
     r"density of } x"
@@ -28,52 +32,74 @@ def widths_of(lab: SmoothingSplineCore) -> engine.KernelWidths:
     )
 
 
+@cached_on("pairs")
+def _thinned(lab: SmoothingSplineCore) -> engine.Sample:
+    """Evenly spread rows give one width everywhere, so the view makes its own contrast."""
+    sample = lab.pairs.sample
+    half = sample.n // 2
+    return sample.subset(np.append(sample.order[:half], sample.order[half:][::-KEPT_ONE_IN]))
+
+
+@cached_on("result")
+def thinned_widths(lab: SmoothingSplineCore) -> engine.KernelWidths | None:
+    """At the same λ, unless too few rows are left."""
+    with suppress(Refusal):
+        return engine.kernel_widths(lab.family.bind(_thinned(lab)), widths_of(lab).at)
+    return None
+
+
 def _draw(lab: SmoothingSplineCore) -> View:
-    widths, sample, x = widths_of(lab), lab.pairs.sample, lab.x_axis()
-    kernels = joined([(widths.grid[::2], kernel[::2]) for kernel in widths.shapes[_DRAWN]])
-    rug = sample.x[drawn_rows(sample.n)]
-    shapes = [
-        Levels(theme.GUIDE, 0),
-        Segments(theme.DATA, rug, -0.3, rug, -0.2, label="Rows"),
-        Line(theme.BASIS, *kernels, label="Kernel"),
-    ]
+    widths, thinned = widths_of(lab), thinned_widths(lab)
+    plots = [_kernels(lab, "kernels", "Five equivalent kernels", widths, lab.pairs.sample)]
     marks = [
-        Line(theme.ASYMPTOTIC, widths.at, widths.predicted, label="From the density"),
+        Line(theme.ASYMPTOTIC, widths.at, widths.predicted, label="Formula"),
         Points(theme.ESTIMATE, widths.at, widths.measured, size=6, label="Measured"),
     ]
-    unit = " (days)" if lab.pairs.x.is_date else ""
-    y = Axis(
-        f"Half-width{unit}",
-        *from_zero(widths.measured, np.minimum(widths.predicted, 8 * np.median(widths.predicted))),
-    )
-    plots = [
-        Plot(
-            "kernels",
-            "Five equivalent kernels",
-            x,
-            Axis("Share of its own height", -0.32, 1.3, fixed=True),
-            shapes,
-        ),
-        Plot("widths", "Their half-width at half that height", x, y, marks),
-    ]
-    known = widths.measured[~np.isnan(widths.measured)]
+    heights = [widths.measured, np.minimum(widths.predicted, 8 * np.median(widths.predicted))]
     reading = "The kernels are as wide as the data. Lower λ to see them change."
-    if len(known):
+    if len(known := widths.measured[~np.isnan(widths.measured)]):
         narrow, wide = (distance(width, lab.pairs.x) for width in (known.min(), known.max()))
-        reading = (
-            f"The half-width runs from {narrow} to {wide}. It takes 16 times the rows to halve "
-            "it, so the spline lies between a fixed bandwidth and k nearest neighbours."
+        reading = f"The half-width runs from {narrow} to {wide}"
+        if thinned and not np.isnan(thinned.measured).all():
+            most = distance(np.nanmax(thinned.measured), lab.pairs.x)
+            reading += f", and reaches {most} once rows are dropped"
+        reading += (
+            ". It takes 16 times the rows to halve it, so the spline lies between a fixed "
+            "bandwidth and k nearest neighbours."
         )
-    if "design" not in lab.idle() and lab.design != "normal":
-        reading += " Choose the normal design to see more."
-    return View(plots, '"kernels" 1fr "widths" 1fr / 1fr', reading, _FORMULA)
+    if thinned:
+        title = f"The same λ, with 1 row in {KEPT_ONE_IN} on the right"
+        plots.append(_kernels(lab, "thinned", title, thinned, _thinned(lab), theme.RIVAL))
+        marks.insert(1, Points(_THINNED, thinned.at, thinned.measured, size=7, label="Thinned"))
+        heights.append(thinned.measured)
+    y = Axis(f"Half-width at half height{' (days)' * lab.pairs.x.is_date}", *from_zero(*heights))
+    layout = f'"kernels widths" 1fr "{plots[-1].name} widths" 1fr / 4fr 3fr'
+    plots.append(Plot("widths", "Half-widths", lab.x_axis(), y, marks))
+    return View(plots, layout, reading, _FORMULA)
+
+
+def _kernels(
+    lab: SmoothingSplineCore,
+    name: str,
+    title: str,
+    widths: engine.KernelWidths,
+    sample: engine.Sample,
+    role: theme.Role = theme.BASIS,
+) -> Plot:
+    kernels = joined([(widths.grid[::2], kernel[::2]) for kernel in widths.shapes[_DRAWN]])
+    rug = sample.x[drawn_rows(sample.n)]
+    marks = [
+        Levels(theme.GUIDE, 0),
+        Segments(theme.DATA, rug, -0.3, rug, -0.2, label="Rows"),
+        Line(role, *kernels),
+    ]
+    return Plot(name, title, lab.x_axis(), Axis("Relative weight", -0.32, 1.3, fixed=True), marks)
 
 
 def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
-    widths = widths_of(lab)
-    return {
-        "half_widths": {"x": widths.at, "measured": widths.measured, "predicted": widths.predicted}
-    }
+    widths, thinned = widths_of(lab), thinned_widths(lab)
+    found = {"x": widths.at, "measured": widths.measured, "predicted": widths.predicted}
+    return {"half_widths": found | ({"thinned": thinned.measured} if thinned else {})}
 
 
 VIEW = NamedView(

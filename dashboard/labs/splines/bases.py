@@ -45,6 +45,8 @@ def basis_plot(lab: SplinesCore) -> Plot:
     if lab.basis == "power":
         curves = [(x, y / np.abs(y).max()) for x, y in curves]
         title += ", each scaled to 1"
+    elif not lab.family.degree:  # without their sides, the steps would merge into one line
+        curves = [(np.pad(x, 1, "edge"), np.pad(y, 1)) for x, y in curves]
     x, y = joined(curves)
     marks = [Rules(theme.KNOT, lab.smoother.knots), Line(theme.BASIS, x, y)]
     return Plot("basis", title, lab.x_axis(), Axis("Height", *limits(0, 1, y)), marks)

@@ -70,7 +70,7 @@ def _draw(lab: SplinesCore) -> View:
     sds = [Line(role, at, sd) for role, (_, (_, sd)) in parts]
     spread = Axis("sd, in σ", *limits(*(sd for _, sd in rivals.values()), log=True), "log")
     plots = [
-        Plot("fit", "A fifth past each end", x, y, [ends, *lab.backdrop, *curves]),
+        Plot("fit", "Past the ends of the data", x, y, [ends, *lab.backdrop, *curves]),
         Plot("spread", "How much each fit varies from sample to sample", x, spread, [ends, *sds]),
     ]
     worst = [

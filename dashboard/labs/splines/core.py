@@ -12,6 +12,7 @@ from ...frame.settings import Choice, Count, Positions
 from ...frame.smoothing.lab import RULES, TunedLab, df_setting
 
 BASES = {"bspline": "B-splines", "power": "Powers", "natural": "Natural"}
+_PIECES = {0: "Steps", 1: "Lines", 2: "Quadratic", 3: "Cubic"}
 
 
 class SplinesCore(TunedLab):
@@ -35,7 +36,7 @@ class SplinesCore(TunedLab):
     degree = Choice(
         "Pieces",
         "The degree of the polynomial between two knots.",
-        {0: "Steps", 1: "Lines", 2: "Quadratic", 3: "Cubic"},
+        _PIECES,
         default=3,
     )
     constraints = Count(
@@ -108,7 +109,5 @@ class SplinesCore(TunedLab):
 
     def fit_title(self) -> str:
         pieces = counted(len(self.smoother.knots) + 1, "piece")
-        return (
-            f"{'Natural spline' if self.basis == 'natural' else f'Degree {self.degree}'} in "
-            f"{pieces}"
-        )
+        kind = "Natural spline" if self.basis == "natural" else _PIECES[self.degree]
+        return f"{kind}, in {pieces}"

@@ -1,0 +1,39 @@
+"""What the smoother labs and additive models do beyond the contract of all labs."""
+
+import numpy as np
+import pytest
+
+from smoothlab.dashboard.frame.link import from_query
+from smoothlab.dashboard.labs import LABS
+
+
+def opened(key, query):
+    lab = LABS[key]()
+    assert lab.apply(from_query(f"?{query}")) == []
+    return lab
+
+
+def test_thinning_widens_the_kernel_by_the_fourth_root_and_only_where_rows_went():
+    lab = opened("smoothing-spline", "show=widths&design=even&n=1600&lam=1")
+    widths = lab.numbers()["half_widths"]
+    ratios = widths["thinned"] / widths["measured"]
+    assert ratios[10] == pytest.approx(1, abs=0.01)
+    assert ratios[30] == pytest.approx(8**0.25, rel=0.02)
+
+
+@pytest.mark.parametrize(("query", "is_told"), [("", False), ("&terms=Number:df=12", True)])
+def test_a_cap_on_df_is_told_only_when_a_term_nears_it(query, is_told):
+    notices = opened("additive", f"data=kyphosis{query}").notices()
+    assert ("df_capped" in [notice.code for notice in notices]) == is_told
+
+
+def test_a_simulated_term_comes_with_its_truth():
+    term = opened("additive", "n=5000").numbers()["terms"]["x1"]
+    assert np.ptp(term["truth"] - np.sin(np.pi * term["x"])) < 1e-12
+    assert np.abs(term["truth"] - term["values"]).max() < 0.1
+
+
+def test_the_table_of_families_gives_the_share_of_bias():
+    lab = opened("compare", "df=6")
+    spline, [sheet] = lab.numbers()["families"]["smoothing-spline"], lab.view().sheets
+    assert sheet.rows[0][-1].text.whole == pytest.approx(1 - spline["variance"] / spline["mse"])
