@@ -47,15 +47,15 @@ class TreeCost(Result):
 
 
 def tree_cost(points: Floats, queries: Floats, leaf_size: int = 16) -> TreeCost:
-    distances, kd = cdist(queries, points), KdTree(points, leaf_size)
-    relative = distances / distances.mean(axis=1, keepdims=True)
-    counts, edges = np.histogram(relative[:, :2000], _BINS, (0, 3))
+    distances, kd = cdist(points, queries).T, KdTree(points, leaf_size)
+    nearest, mean = distances.min(axis=1), distances.mean(axis=1)
+    counts, edges = np.histogram(distances[:, :2000] / mean[:, None], _BINS, (0, 3))
     return TreeCost(
         float(kd.examined(queries, distances).mean() / len(points)),
         float(BallTree(points, leaf_size).examined(queries, distances).mean() / len(points)),
-        float(kd.crossed(queries, distances.min(axis=1)).mean()),
-        float(relative.min(axis=1).mean()),
-        float(relative.max(axis=1).mean()),
+        float(kd.crossed(queries, nearest).mean()),
+        float((nearest / mean).mean()),
+        float((distances.max(axis=1) / mean).mean()),
         edges,
         counts / counts.sum(),
     )

@@ -1,6 +1,7 @@
 """Trees that halve the rows again and again. Node 1 is the root, and node i holds 2i and 2i + 1."""
 
 from abc import ABC, abstractmethod
+from functools import reduce
 from math import ceil, log2
 
 import numpy as np
@@ -26,8 +27,7 @@ class Tree(ABC):
         for level in range(self.depth):
             edges = self.edges[level]
             node = np.repeat(np.arange(2**level), np.diff(edges))
-            keys = self._keys(level, node)
-            self.order = self.order[np.lexsort((keys, node))]
+            self.order = self.order[_sorting(self._keys(level, node), edges)]
             middles = (edges[:-1] + edges[1:] + 1) // 2
             self.edges.append(np.insert(edges, np.arange(1, len(edges)), middles))
             self._halved(level, middles)
@@ -65,19 +65,20 @@ class Tree(ABC):
         A skipped node never holds a nearer row. So the best distance on reaching a node is the
         least in all the leaves that come before it, which is known from `distances` to every row.
         """
-        bounds, ranks = self.bounds(queries)
-        nearest = [np.minimum.reduceat(distances[:, self.order], self.edges[-1][:-1], axis=1)]
-        while nearest[0].shape[1] > 1:
-            nearest.insert(0, np.minimum(nearest[0][:, ::2], nearest[0][:, 1::2]))
-        best, entered = np.full((len(queries), 1), np.inf), np.ones((len(queries), 1), dtype=bool)
+        # Nodes by queries, so that a level is one block of memory and siblings are adjacent rows.
+        bounds, ranks = (np.ascontiguousarray(part.T) for part in self.bounds(queries))
+        leaves, count = _filled_out(self.edges[-1]), len(queries)
+        nearest = [reduce(np.minimum, (distances.T[rows] for rows in self.order[leaves].T))]
+        while len(nearest[0]) > 1:
+            nearest.insert(0, np.minimum(nearest[0][::2], nearest[0][1::2]))
+        best, entered = np.full((1, count), np.inf), np.ones((1, count), dtype=bool)
         for level in range(1, self.depth + 1):
-            nodes = np.arange(2**level, 2 ** (level + 1))
-            own, other = ranks[:, nodes], ranks[:, nodes ^ 1]
-            is_second = np.where(nodes % 2, own >= other, own > other)
-            sibling = np.where(is_second, nearest[level][:, (nodes ^ 1) - 2**level], np.inf)
-            best = np.minimum(best.repeat(2, axis=1), sibling)
-            entered = entered.repeat(2, axis=1) & (bounds[:, nodes] <= best * (1 + 1e-12))
-        return entered @ np.diff(self.edges[-1]).astype(float)
+            nodes, below = slice(2**level, 2 ** (level + 1)), nearest[level]
+            is_swapped, best = ranks[nodes][1::2] < ranks[nodes][::2], best.repeat(2, axis=0)
+            best[::2] = np.minimum(best[::2], np.where(is_swapped, below[1::2], np.inf))
+            best[1::2] = np.minimum(best[1::2], np.where(is_swapped, np.inf, below[::2]))
+            entered = entered.repeat(2, axis=0) & (bounds[nodes] <= best * (1 + 1e-12))
+        return np.diff(self.edges[-1]).astype(float) @ entered
 
     @abstractmethod
     def bounds(self, queries: Floats) -> tuple[Floats, Floats]:
@@ -153,13 +154,29 @@ class BallTree(Tree):
         return away * (1 - 1e-12) - self.radii, away
 
     def _keys(self, level: int, node: Indices) -> Floats:
-        points, starts = self.points[self.order], self.edges[level][:-1]
+        points, starts = self.points.take(self.order, axis=0), self.edges[level][:-1]
 
         def farthest_from(places: Floats) -> Floats:
-            away = points - places[node]
+            away = points - places.take(node, axis=0)
             squares = np.einsum("ij,ij->i", away, away)
             is_farthest = squares == np.maximum.reduceat(squares, starts)[node]
             return points[np.maximum.reduceat(np.arange(len(node)) * is_farthest, starts)]
 
         first = farthest_from(points[starts])
-        return np.einsum("ij,ij->i", points - first[node], (farthest_from(first) - first)[node])
+        along = (farthest_from(first) - first).take(node, axis=0)
+        return np.einsum("ij,ij->i", points - first.take(node, axis=0), along)
+
+
+def _filled_out(edges: Indices) -> Indices:
+    """Nodes by positions. A node that is a row short of the others repeats its last."""
+    positions = edges[:-1, None] + np.arange(np.diff(edges).max())
+    return np.minimum(positions, edges[1:, None] - 1)
+
+
+def _sorting(keys: Floats, edges: Indices) -> Indices:
+    """The positions that sort each node by itself, with ties left in their order."""
+    positions = _filled_out(edges)
+    is_own = np.arange(positions.shape[1]) < np.diff(edges)[:, None]
+    within = np.where(is_own, keys[positions], np.inf).argsort(axis=1, kind="stable")
+    sorting: Indices = (edges[:-1, None] + within)[is_own]
+    return sorting
