@@ -47,7 +47,9 @@ def test_bias_and_variance(visitor):
     visitor.assert_curve("bias/Asymptotic", lambda _: risk.asymptotic_bias)
     visitor.assert_curve("variance/Exact", lambda _: risk.variance)
     assert np.isnan(visitor.plotted("samples/15 samples")["y"]).sum() == 15
-    expect(visitor.reading).to_contain_text("h = 0.212 (●), and the AMISE at 0.191")
+    total = engine.integrated_risk(PEAK_AND_HILL, 200, h)
+    above = engine.best_bandwidth(PEAK_AND_HILL, 200).excess(total.mise)[0]
+    expect(visitor.reading).to_contain_text(f"{above:.0%} above the least")
 
 
 def test_choosing_and_repeated_samples(visitor):
@@ -72,6 +74,10 @@ def test_the_price(visitor):
     needed = engine.price_of_freedom(STANDARD_NORMAL).matching_size(n)
     assert visitor.plotted("normal/Caught up")["x"] == pytest.approx([needed])
     expect(visitor.page.locator("[data-plot=normal]")).to_contain_text("slope −1.0")
+    expect(visitor.page.locator("[data-plot=here]")).to_be_visible()
+
+    visitor.choose("data", "sim-normal")
+    expect(visitor.page.locator("[data-plot=here]")).to_have_count(0)
 
 
 def test_a_mixture_is_edited_and_outlives_a_reload(visitor):

@@ -7,7 +7,7 @@ from ....engine.arrays import Floats
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
 from ...frame.view import View
-from ...frame.words import figure
+from ...frame.words import excess, figure
 from ...plots import theme
 from ...plots.marks import Axis, Band, Levels, Line, Plot, from_zero, joined, limits
 from .core import DensityCore
@@ -84,8 +84,9 @@ def _draw(lab: DensityCore) -> View:
     reading = (
         f"At h = {figure(lab.h)} the MISE is {figure(total.mise[0])}: "
         f"{figure(total.squared_bias[0])} from bias, which flattens peaks and fills dips, and "
-        f"{figure(total.variance[0])} from variance. The MISE is least at h = "
-        f"{figure(best.bandwidth)} (●), and the AMISE at {figure(best.asymptotic_bandwidth)} (◆)."
+        f"{figure(total.variance[0])} from variance. That is "
+        f"{excess(float(best.excess(total.mise)[0]))} above the least (●). The AMISE is its "
+        "asymptotic form, for a large n, and is least at ◆."
     )
     return View(plots, '"samples right" 1fr "bias variance" 1fr / 1fr 1fr', reading, _FORMULA)
 

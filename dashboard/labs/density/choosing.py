@@ -81,17 +81,17 @@ def _draw(lab: DensityCore) -> View:
     ]
     scores, count = _scores(lab), held_out_rows(lab).count
     rows = f"{count:,} fresh rows" if lab.truth else f"{count:,} rows held out in turn"
-    scored = f"h = {distance(lab.h, lab.x_column)}"
+    scored = f"The estimate at h = {distance(lab.h, lab.x_column)}"
     if isinstance(lab.bandwidth, str) and not lab.truth:
         scored = f"{RULES[lab.bandwidth]}, choosing h afresh without them,"
     reading = (
-        f"On {rows}, {scored} has a mean log-likelihood of {_score(_own_score(lab))}, and a single "
-        f"normal {_score(scores['normal'])}."
+        f"The score is the mean log-likelihood of {rows}; higher is better. {scored} scores "
+        f"{_score(_own_score(lab))}, and a single normal {_score(scores['normal'])}."
     )
     if lab.truth:
         best = lab.best
         above = excess(float(best.excess(lab.risk[1].mise)[0]))
-        reading += f" Its MISE is {above} above the least, which is at {figure(best.bandwidth)}."
+        reading += f" This h has {above} more MISE than the best, {figure(best.bandwidth)}."
     if lab.kernel != "gaussian":
         reading += " Likelihoods and criteria are those of the Gaussian that smooths as much."
     layout = '"estimate table" 6fr "likelihood-cv least-squares-cv" 5fr / 1fr 1fr'
@@ -120,7 +120,7 @@ def _criterion_plot(lab: DensityCore, rule: str, title: str, label: str) -> Plot
 
 def _sheet(lab: DensityCore) -> Sheet:
     scores = _scores(lab)
-    header = ["Rule", "h", "Held-out log-likelihood"]
+    header = ["Rule", "h", "Held-out score"]
     rows = []
     for rule, title in RULES.items():
         choice = lab.choice(rule)
@@ -142,7 +142,8 @@ def _sheet(lab: DensityCore) -> Sheet:
             row.append(Cell(excess(share), "strong" if share == _excess(lab).min() else ""))
         normal.append(Cell(excess(_normal_excess(lab))))
     picked = lab.bandwidth if isinstance(lab.bandwidth, str) else ""
-    title, caption = "Click a rule to use it", "Each rule’s bandwidth, and how well it does"
+    title = "Click a rule to use it"
+    caption = "Each rule’s bandwidth, and how well it does; the score is a mean log-likelihood"
     return Sheet("table", title, header, rows, [normal], "bandwidth", list(RULES), picked, caption)
 
 

@@ -60,9 +60,10 @@ def _draw(lab: DensityCore) -> View:
         return View(plots, _LAYOUT + "3fr 2fr", reading, formula)
     total, best = lab.risk[1], lab.best
     reading += (
-        f" Over all samples of {lab.sample.n:,} its MISE is {figure(total.mise[0])}: "
-        f"{figure(total.squared_bias[0])} from bias and {figure(total.variance[0])} from "
-        f"variance. The least, {figure(best.mise)}, is at h = {figure(best.bandwidth)}."
+        f" Over all samples of {lab.sample.n:,} its mean integrated squared error (MISE) is "
+        f"{figure(total.mise[0])}: {figure(total.squared_bias[0])} from bias and "
+        f"{figure(total.variance[0])} from variance. The least, {figure(best.mise)}, is at h = "
+        f"{figure(best.bandwidth)}."
     )
     plots = [top, _error_plot(lab), mise_plot(lab)]
     return View(plots, _LAYOUT + "8fr 9fr", reading, FORMULA + _RISK_FORMULA)

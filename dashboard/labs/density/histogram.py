@@ -74,8 +74,8 @@ def _draw(lab: DensityCore) -> View:
     ]
     reading = (
         f"There are {counted(len(bins.density), 'bin')}, {distance(width_of(lab), lab.x_column)} "
-        "wide. Shift their origin and the bars change, though no row has moved. A bump sits on "
-        "its own row, so the estimate has no origin to choose."
+        f"wide, and the bumps have h = {distance(lab.h, lab.x_column)}. A row’s brick and its bump "
+        "have the same area, and on each plot the areas add up to 1."
     )
     return View(
         plots, '"bricks bumps" 1fr "whole whole" 1fr / 1fr 1fr', reading, _FORMULA + FORMULA

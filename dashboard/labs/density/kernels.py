@@ -14,7 +14,8 @@ from .core import ON_THE_SAMPLE, DensityCore
 from .plots import density_axis, estimate_numbers, estimate_plot
 
 _FORMULA = (
-    r"\mu_2 = \displaystyle\int u^2 K(u)\,du \qquad R = \int K(u)^2\,du \qquad "
+    r"\text{variance } \mu_2 = \displaystyle\int u^2 K \qquad "
+    r"\text{roughness } R = \int K^2 \qquad "
     r"\mathrm{efficiency} = \dfrac{3 / (5\sqrt{5})}{R \sqrt{\mu_2}}"
 )
 
@@ -60,8 +61,9 @@ def _draw(lab: DensityCore) -> View:
         ]
         for name, shape in KERNELS.items()
     ]
-    header = ["Kernel", "Variance μ₂", "Roughness R", "Efficiency", "Equivalent h"]
-    title, caption = "Click a kernel to use it", "The kernels, and bandwidths that smooth alike"
+    header = ["Kernel", "μ₂", "R", "Efficiency", "Equivalent h"]
+    title = "Click a kernel to use it"
+    caption = "Each kernel’s variance μ₂ and roughness R, and bandwidths that smooth alike"
     sheet = Sheet("table", title, header, rows, (), "kernel", list(KERNELS), lab.kernel, caption)
     worth = "is the most efficient of all"
     if lab.kernel != "epanechnikov":

@@ -46,15 +46,18 @@ def _draw(lab: DensityCore) -> View:
         if turn and crosses
         else []
     )
-    plots = [
-        _plot(lab, "normal", "A normal truth", normal, chase),
-        _plot(lab, "here", "This truth", here, crossing),
-    ]
+    plots = [_plot(lab, "normal", "A normal truth", normal, chase)]
     reading = "If the truth is normal, the kernel estimate at its best h "
     if matching > n:
-        reading += f"needs about {_rows(matching)} rows to catch up with a normal fitted to {n:,}. "
+        reading += (
+            f"needs about {_rows(matching)} rows to catch up with a normal fitted to {n:,}: "
+            f"{decimal(matching / n, 1)} times as many. "
+        )
     else:
         reading += f"is ahead with only {n} rows, but only since that h is taken from the truth. "
+    if lab.known_truth == STANDARD_NORMAL:  # a second plot would be the same
+        return View(plots, '"normal" 1fr / 1fr', reading.strip(), _FORMULA)
+    plots.append(_plot(lab, "here", "This truth", here, crossing))
     if turn is None:
         reading += "For this truth too, the fitted normal pulls away as n grows."
     else:
@@ -71,7 +74,7 @@ def _plot(lab: DensityCore, name: str, title: str, price: Price, extra: Sequence
     n = lab.sample.n
     marks = [
         Line(theme.RIVAL, price.sizes, price.normal, label=f"Normal (slope {normal})"),
-        Line(theme.ESTIMATE, price.sizes, price.kde, label=f"Kernel ({kde})"),
+        Line(theme.ESTIMATE, price.sizes, price.kde, label=f"Kernel (slope {kde})"),
         Rules(theme.KNOT, n),
         Points(theme.PROBE, n, price.at(n), size=8),
         *extra,

@@ -51,10 +51,12 @@ def _draw(lab: JointCore) -> View:
     rows = [
         [
             Cell(shortened(name), hint=f"Row {row:,}"),
-            *map(Cell, lab.spelled(place)),
+            *map(Cell, place),
             Cell(figure(score)),
         ]
-        for row, name, place, score in zip(numbers, names, places, lowest.log_density, strict=True)
+        for row, name, place, score in zip(
+            numbers, names, lab.listed(places), lowest.log_density, strict=True
+        )
     ]
     picks = [str(row) for row in numbers]
     title = f"The {counted(len(rows), 'lowest row')}: click one"

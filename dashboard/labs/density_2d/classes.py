@@ -1,6 +1,7 @@
 """A density for each class, and the regions in which Bayes' rule chooses each."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -92,7 +93,7 @@ def _draw(lab: JointCore) -> View:
         f"Each classified by the others, {rule.missed:,} of {lab.cloud.n:,} rows are missed: "
         f"{percent(rule.error)}, against {percent(rule.baseline_error)} for guessing the largest "
         f"class. At {lab.said(lab.probe)} the choice is {quoted(labels[chosen])}. A coloured "
-        "contour holds half of its class; in the white, none is drawn."
+        "contour holds half of its class. Far from every row, no class is drawn."
     )
     caption = f"Each class’s prior, posterior at {lab.said(lab.probe)} and leave-one-out error"
     header = ["Class", "Prior", "At the probe", "Missed"]
@@ -116,7 +117,8 @@ def _confusion_plot(lab: JointCore) -> Plot:
         ticks=ticks,
         fixed=True,
     )
-    return Plot("corner", "Each row, left out", x, names_axis(names), marks)
+    y = replace(names_axis(names), label="True class")
+    return Plot("corner", "Each row, left out", x, y, marks)
 
 
 def _numbers(lab: JointCore) -> Mapping[str, object]:

@@ -75,7 +75,9 @@ def _draw(lab: JointCore) -> View:
             Axis("Density", *from_zero(across.curve), ticks=()),
             top,
         ),
-        Plot("side", "Marginal", Axis("Density", *from_zero(up.curve), ticks=()), _bare(y), side),
+        Plot(
+            "side", "Marginal of y", Axis("Density", *from_zero(up.curve), ticks=()), _bare(y), side
+        ),
     ]
     sds = (
         f"{distance(sd, c)} in {quoted(c.name)}"

@@ -1,5 +1,6 @@
 """The settings of the lab of two columns, and the stages and marks that its views share."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -20,13 +21,14 @@ from ...frame.settings import Amount, Choice, Count, Position, Scale
 from ...frame.view import Dial
 from ...frame.words import place
 from ...plots import theme
+from ...plots.abridged import Abridged, whole
 from ...plots.arranging import point_look, rows_label, scattered_rows, shortened
 from ...plots.contours import outline, rings
 from ...plots.marks import Axis, Line, Points
 
 PROBE = ("probe_x", "probe_y")
 BESIDE_A_TABLE = '"plane table" fit-content(58%) "plane corner" 1fr / 2fr 1fr'
-_FINEST, _CROWDED = 1 / 150, 1000
+_FINEST, _CROWDED, _LONGEST_HEADING = 1 / 150, 1000, 10
 
 
 def _probe(axis: str) -> Position:
@@ -247,10 +249,30 @@ class JointCore(ViewedLab):
             )
         ]
 
+    def listed(self, points: Floats) -> list[tuple[str, str]]:
+        """Places as the rows of a table."""
+        x, y = map(_padded, zip(*map(self.spelled, points), strict=True))
+        return list(zip(x, y, strict=True))
+
     def said(self, point: ArrayLike) -> str:
-        """The same, in a sentence."""
+        """A place in a sentence."""
         return f"({', '.join(self.spelled(point))})"
 
     def headings(self) -> list[str]:
         """The columns' names, as short as a narrow table needs."""
-        return [shortened(self.x, 10), shortened(self.y, 10)]
+        names, most = (self.x, self.y), _LONGEST_HEADING
+        if self.x[: most - 1] == self.y[: most - 1]:
+            return [shortened(name, most) for name in names]
+        return [n if len(n) <= most else Abridged(f"{n[: most - 1]}…", n) for n in names]
+
+
+def _padded(texts: Sequence[str]) -> list[str]:
+    """Plain numbers get the same decimal places. Dates and powers of ten stay as they are."""
+    if not all(re.fullmatch(r"−?[\d,.]+", text) for text in texts):
+        return list(texts)
+    parts = [text.partition(".") for text in texts]
+    most = max(len(decimals) for *_, decimals in parts)
+    return [
+        Abridged(f"{units}.{decimals:0<{most}}", whole(text)) if most else text
+        for text, (units, _, decimals) in zip(texts, parts, strict=True)
+    ]

@@ -74,8 +74,11 @@ def _draw(lab: JointCore) -> View:
     reached = modes.position_of(path_of(lab)[-1], lab.result)
     goal = "a mode that no row listed climbs to" if reached is None else f"mode {reached + 1}"
     climbers = "The rows" if all_climb(lab) else f"The {len(labels):,} rows drawn"
+    kept = ", and take their colours"
+    if len(coloured) < len(modes.sizes):
+        kept = f", with colours for the {len(coloured)} with most rows"
     reading = (
-        f"{climbers} climb to {counted(len(modes.sizes), 'mode')}, and take their colours; a "
+        f"{climbers} climb to {counted(len(modes.sizes), 'mode')}{kept}; a "
         f"larger h merges them. From {lab.said(lab.probe)} the probe takes "
         f"{counted(len(x) - 1, 'step')} to {goal}, at {lab.said(path_of(lab)[-1])}."
     )
@@ -95,11 +98,11 @@ def _sheet(lab: JointCore) -> Sheet:
     rows = [
         [
             Cell(str(k + 1), colour=colours[k] if k < _coloured(modes) else theme.DATA.colour),
-            *map(Cell, lab.spelled(place)),
+            *map(Cell, place),
             Cell(f"{modes.sizes[k]:,}"),
             Cell(percent(modes.shares[k])),
         ]
-        for k, place in enumerate(modes.places[:_MOST_LISTED])
+        for k, place in enumerate(lab.listed(modes.places[:_MOST_LISTED]))
     ]
     footer = []
     if len(rest := modes.sizes[_MOST_LISTED:]):

@@ -28,7 +28,7 @@ def _draw(lab: NeighborsCore) -> View:
     count, parents = 2**level, np.arange(max(2**level // 2, 1), 2**level)
     cells = [
         lab.backdrop,
-        Segments(theme.ARROW, *lab.cuts(np.arange(1, count // 2)), label="Earlier"),
+        Segments(theme.ARROW, *lab.cuts(np.arange(1, count // 2)), label="Earlier cuts"),
         Segments(theme.ESTIMATE, *lab.cuts(parents), label="This level’s cuts"),
     ]
     balls = [

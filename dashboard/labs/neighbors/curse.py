@@ -9,7 +9,7 @@ from ...frame.named_views import NamedView
 from ...frame.view import View
 from ...frame.words import figure, percent
 from ...plots import theme
-from ...plots.marks import Axis, Line, Plot, Points, joined, limits
+from ...plots.marks import Axis, Labels, Line, Plot, Points, joined, limits
 from .axes import dimension_axis
 from .core import NeighborsCore
 
@@ -18,6 +18,7 @@ _FORMULA = (
     r"\mathrm{edge} = \mathrm{share}^{1/d}"
 )
 _SIZES, _OTHERS = np.geomspace(1, 1e6, 25), (2, 5, 10, 20)
+_NAMED_AT = np.full(len(_OTHERS), 5e6)
 
 
 def _numbers(lab: NeighborsCore) -> Mapping[str, float]:
@@ -34,8 +35,10 @@ def _draw(lab: NeighborsCore) -> View:
     at = np.linspace(1, max(d, 20), 96)
     x, needed = dimension_axis(int(at[-1])), engine.rows_needed(lab.error / 100, at)
     others = joined([(_SIZES, engine.error_rate(_SIZES, other)) for other in _OTHERS])
+    ends = engine.error_rate(_SIZES[-1], _OTHERS)
     rates = [
-        Line(theme.SKIPPED, *others, label="d = 2, 5, 10, 20"),
+        Line(theme.SKIPPED, *others),
+        Labels(theme.ROW_NAME, _NAMED_AT, ends, [f"d = {other}" for other in _OTHERS]),
         Line(theme.RIVAL, _SIZES, engine.error_rate(_SIZES, 1), label="d = 1, or additive"),
         Line(theme.ESTIMATE, _SIZES, engine.error_rate(_SIZES, d), label=f"d = {d}"),
         Points(theme.PROBE, lab.size, now["error_rate"], size=10),
@@ -48,8 +51,8 @@ def _draw(lab: NeighborsCore) -> View:
     plots = [
         Plot(
             "rates",
-            "The best rate",
-            Axis("Rows n", 0.8, 1.3e6, "log"),
+            "The best possible rate",
+            Axis("Rows n", 0.8, 2.5e7, "log"),
             Axis("Squared error", 1e-5, 1.4, "log"),
             rates,
         ),
@@ -71,7 +74,8 @@ def _draw(lab: NeighborsCore) -> View:
         ),
     ]
     reading = (
-        f"At d = {d}, an error of {lab.error:g}% takes {figure(now['rows_needed'])} rows, "
+        f"At d = {d}, a root mean squared error of {lab.error:g}% takes "
+        f"{figure(now['rows_needed'])} rows, "
         f"constants aside, against {figure(needed[0])} at d = 1. To hold {lab.share:g}% of the "
         f"rows, a neighbourhood must span {percent(now['edge'])} of each column’s range."
     )

@@ -20,7 +20,7 @@ ROWS, QUERIES = 20_000, 100
 FIELDS = {
     "kd_share": "Share examined, k-d tree",
     "ball_share": "Share examined, ball tree",
-    "crossed": "Share of planes crossed",
+    "crossed": "Share of cuts crossed",
     "nearest": "Nearest over mean distance",
     "farthest": "Farthest over mean distance",
 }
@@ -68,8 +68,8 @@ def _draw(lab: NeighborsCore) -> View:
         ),
         against(
             "planes",
-            "Planes whose far side must be searched",
-            shares("Of those passed"),
+            "Cuts whose far side must be searched",
+            shares("Of the cuts passed"),
             (first, "crossed", ""),
         ),
         against(
@@ -81,10 +81,14 @@ def _draw(lab: NeighborsCore) -> View:
         ),
         Plot(
             "distances",
-            f"All distances from a query, at d = {lab.dimensions}",
+            f"All distances, at d = {lab.dimensions}",
             Axis("Times the mean distance", 0, 3, fixed=True),
             Axis("Share", *from_zero(now.shares), "percent"),
-            [bars, Rules(theme.ESTIMATE, now.nearest), Rules(theme.RIVAL, now.farthest)],
+            [
+                bars,
+                Rules(theme.ESTIMATE, now.nearest, label="Nearest"),
+                Rules(theme.RIVAL, now.farthest, label="Farthest"),
+            ],
         ),
     ]
     reading = (
@@ -95,7 +99,7 @@ def _draw(lab: NeighborsCore) -> View:
     if lab.intrinsic < lab.dimensions:
         reading += f"The rows fill only {lab.intrinsic} of the dimensions, and that is what counts."
     else:
-        reading += "Lower the intrinsic dimension to see the trees recover."
+        reading += "The rows fill every dimension."
     return View(plots, _LAYOUT, reading, _FORMULA)
 
 
@@ -108,8 +112,7 @@ def _numbers(lab: NeighborsCore) -> Mapping[str, object]:
 
 VIEW = NamedView(
     "Dimension",
-    "On uniform points, the nearest row soon lies beyond most planes, and nothing can be ruled "
-    "out.",
+    "As dimensions are added, the ball around a query crosses most cuts, and little is ruled out.",
     ("dimensions", "intrinsic"),
     _draw,
     _numbers,

@@ -41,18 +41,18 @@ def _draw(lab: NeighborsCore) -> View:
             Points(role, SWEPT, heights[name]),
         ]
     y = Axis(
-        "Squared error, over the truth’s variance",
+        "Relative squared error",
         *limits(*heights.values(), 0.002, 1, log=True),
         "log",
     )
-    plot = Plot("errors", "Error at new points", Axis("Dimensions", *limits(0, SWEPT)), y, marks)
+    plot = Plot("errors", "Error at new points", Axis("Dimensions", *limits(SWEPT)), y, marks)
     rows = [
         [Cell(str(d)), *(Cell(percent(getattr(e, name))) for name in _FITS)]
         for d, e in errors.items()
     ]
     caption = "Squared error at new points, as a share of the truth’s variance"
     header = ["d", *(title for title, _ in _FITS.values())]
-    sheet = Sheet("table", "The same, in numbers", header, rows, caption=caption)
+    sheet = Sheet("table", "As a share of the truth’s variance", header, rows, caption=caption)
     first, last = errors[SWEPT[0]], errors[SWEPT[-1]]
     reading = (
         f"From 1 to {SWEPT[-1]} dimensions, the kernel fit’s error goes from "

@@ -89,7 +89,9 @@ def _draw(lab: NeighborsCore) -> View:
             f"{best} finds {_WANTED:.0%} of the true neighbours with the least work: "
             f"{percent(costs[best])} of brute force’s. "
         )
-    reading += "Work counts hashes and table lookups too, but not building the index."
+    reading += (
+        "Each point is one effort. Work counts hashes and lookups too, but not building the index."
+    )
     return View([plot], '"recall" 1fr "table" auto / 1fr', reading, _FORMULA, [sheet])
 
 
@@ -99,8 +101,8 @@ def _numbers(lab: NeighborsCore) -> Mapping[str, object]:
 
 VIEW = NamedView(
     "Recall",
-    "Accept a few wrong neighbours, and much of the work goes. Each point is one effort of one "
-    "method.",
+    "Recall is the share of the true neighbours found. Give up a little, and much of the work "
+    "goes.",
     ("dimensions", "intrinsic", "k", "bits", "links", "pieces", "codes"),
     _draw,
     _numbers,

@@ -12,7 +12,7 @@ from ...frame.caching import cached_on
 from ...frame.multivariate.brushing import row_names
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Dial, Sheet, View
-from ...frame.words import decimal, percent
+from ...frame.words import decimal
 from ...plots import theme
 from ...plots.arranging import points_at, shortened
 from ...plots.marks import Axis, Levels, Line, Plot, Points, from_zero, limits
@@ -109,8 +109,8 @@ def _draw(lab: NeighborsCore) -> View:
     reading = "The search is over" if finished else f"Step {done}: {_MOVES[now.action].lower()}"
     reading += (
         f". It has measured {counted(len(measured), 'row')}, where brute force measures "
-        f"{len(points):,}, and holds {percent(walk.recall(exact, done)).replace('.0', '')} of the "
-        "true nearest."
+        f"{len(points):,}, and has found {round(lab.k * walk.recall(exact, done))} of the "
+        f"{lab.k} truly nearest."
     )
     if lab.method == "quantisation" and finished:
         reading += " Its lookups are cheap only when a piece has many columns: see Recall."
