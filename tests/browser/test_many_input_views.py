@@ -82,9 +82,9 @@ def test_a_tapped_query_is_searched_by_every_method(visitor):
 
 def test_dimension_recall_and_the_curse(visitor):
     visitor.open("lab=neighbors&show=dimension")
-    expect(visitor.reading).to_contain_text("k-d tree examines 20.5%")
+    expect(visitor.reading).to_contain_text("k-d tree measures 20.5%")
     visitor.tap("examined/k-d tree", 5)
-    expect(visitor.reading).to_contain_text("k-d tree examines 0.8%")
+    expect(visitor.reading).to_contain_text("k-d tree measures 0.8%")
 
     visitor.show("Recall")
     for method in ("Hashing", "Graph", "Quantisation"):

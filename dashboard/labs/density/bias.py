@@ -77,9 +77,9 @@ def _draw(lab: DensityCore) -> View:
             density_axis(lab, local.truth, high, *_cloud(lab)),
             samples,
         ),
+        mise_plot(lab),
         Plot("bias", "Bias", x, bias_axis, bias),
         Plot("variance", "Variance", x, variance_axis, variance),
-        mise_plot(lab),
     ]
     reading = (
         f"At h = {figure(lab.h)} the MISE is {figure(total.mise[0])}: "

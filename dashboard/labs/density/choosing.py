@@ -81,12 +81,12 @@ def _draw(lab: DensityCore) -> View:
     ]
     scores, count = _scores(lab), held_out_rows(lab).count
     rows = f"{count:,} fresh rows" if lab.truth else f"{count:,} rows held out in turn"
-    scored = f"The estimate at h = {distance(lab.h, lab.x_column)}"
+    scored = f"h = {distance(lab.h, lab.x_column)}"
     if isinstance(lab.bandwidth, str) and not lab.truth:
         scored = f"{RULES[lab.bandwidth]}, choosing h afresh without them,"
     reading = (
-        f"The score is the mean log-likelihood of {rows}; higher is better. {scored} scores "
-        f"{_score(_own_score(lab))}, and a single normal {_score(scores['normal'])}."
+        f"On {rows}, {scored} scores {_score(_own_score(lab))}, and a single normal "
+        f"{_score(scores['normal'])}. The score is a mean log-likelihood, so higher is better."
     )
     if lab.truth:
         best = lab.best

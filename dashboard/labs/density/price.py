@@ -74,7 +74,7 @@ def _plot(lab: DensityCore, name: str, title: str, price: Price, extra: Sequence
     n = lab.sample.n
     marks = [
         Line(theme.RIVAL, price.sizes, price.normal, label=f"Normal (slope {normal})"),
-        Line(theme.ESTIMATE, price.sizes, price.kde, label=f"Kernel (slope {kde})"),
+        Line(theme.ESTIMATE, price.sizes, price.kde, label=f"Kernel ({kde})"),
         Rules(theme.KNOT, n),
         Points(theme.PROBE, n, price.at(n), size=8),
         *extra,

@@ -267,7 +267,11 @@ class JointCore(ViewedLab):
 
 
 def _padded(texts: Sequence[str]) -> list[str]:
-    """Plain numbers get the same decimal places. Dates and powers of ten stay as they are."""
+    """Plain numbers get the same decimal places. Dates and powers of ten stay as they are.
+
+    >>> _padded(["39", "−46.45", "1,200.5"]), _padded(["1.5", "2×10⁹"])
+    (['39.00', '−46.45', '1,200.50'], ['1.5', '2×10⁹'])
+    """
     if not all(re.fullmatch(r"−?[\d,.]+", text) for text in texts):
         return list(texts)
     parts = [text.partition(".") for text in texts]

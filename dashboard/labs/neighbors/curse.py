@@ -73,10 +73,11 @@ def _draw(lab: NeighborsCore) -> View:
             "dimensions",
         ),
     ]
+    against = f", against {figure(needed[0])} at d = 1" * (d > 1)
     reading = (
         f"At d = {d}, a root mean squared error of {lab.error:g}% takes "
         f"{figure(now['rows_needed'])} rows, "
-        f"constants aside, against {figure(needed[0])} at d = 1. To hold {lab.share:g}% of the "
+        f"constants aside{against}. To hold {lab.share:g}% of the "
         f"rows, a neighbourhood must span {percent(now['edge'])} of each column’s range."
     )
     return View(plots, '"rates rows" 1fr "rates edges" 1fr / 1.1fr 1fr', reading, _FORMULA)

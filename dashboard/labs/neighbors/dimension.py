@@ -18,8 +18,8 @@ from .core import NeighborsCore
 
 ROWS, QUERIES = 20_000, 100
 FIELDS = {
-    "kd_share": "Share examined, k-d tree",
-    "ball_share": "Share examined, ball tree",
+    "kd_share": "Share measured, k-d tree",
+    "ball_share": "Share measured, ball tree",
     "crossed": "Share of cuts crossed",
     "nearest": "Nearest over mean distance",
     "farthest": "Farthest over mean distance",
@@ -61,7 +61,7 @@ def _draw(lab: NeighborsCore) -> View:
     plots = [
         against(
             "examined",
-            "Rows examined",
+            "Rows measured",
             shares("Of all rows"),
             (first, "kd_share", "k-d tree"),
             (second, "ball_share", "Ball tree"),
@@ -92,7 +92,7 @@ def _draw(lab: NeighborsCore) -> View:
         ),
     ]
     reading = (
-        f"At d = {lab.dimensions}, to find the nearest row the k-d tree examines "
+        f"At d = {lab.dimensions}, to find the nearest row the k-d tree measures "
         f"{percent(now.kd_share)} of the rows and the ball tree {percent(now.ball_share)}. The "
         f"nearest lies at {decimal(now.nearest)} of the mean distance. "
     )

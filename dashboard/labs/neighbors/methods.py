@@ -114,8 +114,8 @@ def _dimension(lab: NeighborsCore) -> str:
     cloud = _cloud(lab, dimension.ROWS, dimension.QUERIES, list(dimension.costs_of(lab)))
     return (
         f"{cloud} Each query’s nearest row, by Euclidean distance, was sought in a {_KD_TREE}, "
-        f"and in a {_BALL_TREE}. Leaves held at most 16 rows. A row was examined if its distance "
-        "had to be computed, and a plane on the k-d tree’s way down was crossed if it was nearer "
+        f"and in a {_BALL_TREE}. Leaves held at most 16 rows. A row was measured if its distance "
+        "had to be computed, and a cut on the k-d tree’s way down was crossed if it was nearer "
         "than the nearest row. Distances were divided by the query’s mean distance to all rows, "
         "and all figures are means over the queries."
     )

@@ -90,7 +90,7 @@ def _draw(lab: NeighborsCore) -> View:
             f"{percent(costs[best])} of brute force’s. "
         )
     reading += (
-        "Each point is one effort. Work counts hashes and lookups too, but not building the index."
+        "The effort rises along each curve. Work counts hashes and lookups, but not the building."
     )
     return View([plot], '"recall" 1fr "table" auto / 1fr', reading, _FORMULA, [sheet])
 

@@ -112,6 +112,8 @@ def _draw(lab: NeighborsCore) -> View:
         f"{len(points):,}, and has found {round(lab.k * walk.recall(exact, done))} of the "
         f"{lab.k} truly nearest."
     )
+    if lab.method == "hashing" and done:
+        reading += f" Each line costs as much as a distance, so the work is {now.work:,.0f}."
     if lab.method == "quantisation" and finished:
         reading += " Its lookups are cheap only when a piece has many columns: see Recall."
     elif finished:
