@@ -71,7 +71,8 @@ class Student:
     def _hear(self, content):
         for event in json.loads(content).get("events", ()):
             if event["kind"] == "MessageSent":
-                self.parts |= json.loads(dict(event["msg_data"]["values"]["entries"])["data"])
+                data = dict(event["msg_data"]["values"]["entries"])["data"]
+                self.parts |= json.loads(dict(data["entries"])["news"])
 
     async def _event(self, name, values):
         event = {

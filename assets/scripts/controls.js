@@ -151,7 +151,7 @@ function controlPanel() {
     const waiting = document.body.hasAttribute("data-waiting");
     for (const { spec, update } of controls.values()) {
       update(screen.parts.states[spec.name], waiting);
-      if (spec.section === "more" && screen.parts.states[spec.name].unfold && !unfolded) {
+      if (spec.section === "more" && screen.parts.states[spec.name].unfold && !unfolded && !screen.parts.lesson?.name) {
         more.open = unfolded = true;
       }
     }

@@ -11,10 +11,7 @@ function built(json) {
 function unpacked(values) {
   if (Array.isArray(values)) return values.map(unpacked);
   if (typeof values === "string") return values;
-  const text = atob(values.bytes);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return bokeh("core/util/ndarray").ndarray(bytes.buffer, values);
+  return bokeh("core/util/ndarray").ndarray(screen.arrays.slice(...values.bytes), values);
 }
 
 function writeAxis(axis, range, { range: [start, end], label, ticks, names }) {

@@ -19,8 +19,10 @@ function fillFooter(loaded) {
   follow("formula", async (tex) => {
     const { tex2svg } = await typesetter;
     formula.ariaLabel = tex;
-    formula.replaceChildren(tex && tex2svg(tex, { display: true }).firstChild);
-    formula.firstElementChild?.setAttribute("aria-hidden", true);
+    // Each part is drawn alone, so that a narrow screen can wrap them.
+    const parts = tex.split(/\\qquad/).filter((part) => part.trim());
+    formula.replaceChildren(...parts.map((part) => tex2svg(part, { display: true }).firstChild));
+    for (const part of formula.children) part.setAttribute("aria-hidden", true);
   });
   follow("notes", (list) => {
     const items = () => list.map(([tone, text, offers]) => h("li", { className: tone }, text, ...offers.map(offer)));

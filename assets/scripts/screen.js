@@ -1,6 +1,7 @@
 // Puts each part in its place in the template, and passes the server's news on to them.
 
-function hear(news) {
+function hear({ news, arrays }) {
+  screen.arrays = arrays ?? new ArrayBuffer(0);
   const changed = JSON.parse(news);
   Object.assign(screen.parts, changed);
   for (const [name, part] of Object.entries(changed)) {
@@ -13,7 +14,7 @@ function hear(news) {
 }
 
 export function render({ model }) {
-  model.on("msg:custom", (message) => (typeof message === "string" ? hear(message) : saveBytes(message)));
+  model.on("msg:custom", (message) => (message.news ? hear(message) : saveBytes(message)));
   const place = (selector) => document.querySelector(selector);
   const saveAddress = keepAddress(startCourier((request) => model.send_msg(request)));
   wireHeader();

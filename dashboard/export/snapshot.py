@@ -1,5 +1,8 @@
 """The view as one HTML file that opens offline. It is drawn by the page's own scripts."""
 
+import json
+from base64 import b64encode
+
 from bokeh.resources import Resources
 from jinja2 import Template
 
@@ -7,7 +10,7 @@ from ... import assets
 from ..frame.captions import heading, view_parts
 from ..frame.lab import Lab
 from ..plots import theme
-from ..plots.live import LiveFigures
+from ..plots.live import LiveFigures, packed
 from .methods import paragraph
 
 
@@ -18,10 +21,12 @@ def as_html(lab: Lab) -> str:
         "heading": heading(lab) | {"tabs": []},
         "notes": [("notice", notice.message, []) for notice in lab.all_notices()],
     }
+    text, arrays = packed(parts)
     html: str = Template(assets.read("snapshot.html"), autoescape=True).render(
         title=lab.title,
         methods=paragraph(lab) if lab.record else "",
-        parts=parts,
+        parts=json.loads(text),
+        arrays=b64encode(arrays).decode(),
         bokeh=Resources(
             "inline", components=["bokeh", "bokeh-mathjax"], log_level="warn"
         ).render_js(),

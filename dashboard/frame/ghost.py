@@ -13,6 +13,7 @@ from ..plots import theme
 from ..plots.arranging import shortened
 from ..plots.marks import Axis, Bars, Line, Mark, Plot, Points, Region, Segments, joined
 from .lab import Fields, Lab
+from .settings import spelled
 from .view import View
 
 _NOT_ITS_OWN = ("show", "brush")
@@ -58,7 +59,7 @@ class Ghost:
     def said(self, lab: Lab) -> str:
         settings, now = lab.settings(), lab.fields()
         differences = [
-            f"{settings[name].label} {shortened(', '.join(texts), 24)}"
+            f"{settings[name].label} {shortened(', '.join(_worded(settings[name], text) for text in texts), 24)}"
             for name, texts in self._fields.items()
             if name in settings and texts != now.get(name)
         ]
@@ -87,6 +88,12 @@ class Ghost:
         if isinstance(outcome := self._latest[1], Refusal):
             raise outcome.with_traceback(None)
         return outcome
+
+
+def _worded(setting: object, text: str) -> str:
+    """A rule or a choice goes by its label."""
+    labels = getattr(setting, "rules", None) or getattr(setting, "options", {})
+    return str(next((label for value, label in labels.items() if spelled(value) == text), text))
 
 
 def _subject(lab: Lab) -> dict[str, object]:
@@ -121,7 +128,7 @@ def _haunted(plot: Plot, then: Plot | None) -> Plot:
 
 def _tells(old: Mark, new: Mark | None) -> bool:
     """Whether a mark is part of the result, and has moved since."""
-    if old.role.opacity < 0.5 or (old.role.colour in _CONTEXT and not isinstance(old, Bars)):
+    if old.role.opacity < 0.5 or old.role.colour in _CONTEXT:
         return False
     if old.role == theme.GAP or not isinstance(old, Line | Points | Segments | Bars | Region):
         return False

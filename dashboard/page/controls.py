@@ -65,8 +65,7 @@ def describe(
 
 def for_a_lesson(specs: Sequence[Plain], wanted: Collection[str]) -> list[Plain]:
     """Only a step's own controls are in sight, or else the lab's main ones."""
-    named = [spec["name"] for spec in specs if spec["name"] in wanted]
-    shown = named or [spec["name"] for spec in specs if spec["section"] == "main"]
+    shown = wanted or [spec["name"] for spec in specs if spec["section"] == "main"]
     return [
         spec
         | ({"section": "main", "half": False} if spec["name"] in shown else {"section": "more"})

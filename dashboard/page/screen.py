@@ -7,6 +7,7 @@ from typing import Any
 from panel.custom import JSComponent
 
 from ... import assets
+from ..plots.live import packed
 
 
 class Screen(JSComponent):
@@ -31,7 +32,8 @@ class Screen(JSComponent):
         if ink is not None:
             news["ink"] = ink
         # One string, because Panel and Bokeh would each search every nested value.
-        self._send_msg(json.dumps(news, allow_nan=False, separators=(",", ":")))
+        text, arrays = packed(news)
+        self._send_msg({"news": text, "arrays": arrays} if arrays else {"news": text})
 
     def hand_over(self, name: str, content: bytes) -> None:
         """Let the browser save a file. It goes through the websocket, so it has no address."""

@@ -12,7 +12,7 @@ _VERDICTS = {
     "wrong": "Not so.",
     "met": "That does it.",
     "missed": "Not yet.",
-    "shown": "Here is one way.",
+    "shown": "Here it is.",
     "elsewhere": "This task is about the step’s own data and view. Reset the step, and try again.",
 }
 

@@ -45,6 +45,7 @@ class Stepper:
         """The frame of a lab that was just entered, to show while its first result is awaited."""
         self._requests = Requests(self.room)
         self._framed: Lab | None = None
+        self._jumps = 0
 
     def take(self, requests: Sequence[Request]) -> Step:
         """The computation can be dropped, but the changes are always made in full."""
@@ -87,7 +88,8 @@ class Stepper:
         step.parts["notes"] = [notice_note(lab, question) for question in lab.table.questions]
         dials.update(lab.all_dials())
         view = lab.view()
-        notes = [rows_note(lab), *(notice_note(lab, notice) for notice in lab.all_notices())]
+        notes = [rows_note(lab)] if lab.reads_table else []
+        notes += [notice_note(lab, notice) for notice in lab.all_notices()]
         if ghost := self.room.ghost:
             try:
                 view = replace(view, plots=ghost.under(view.plots, lab))
@@ -96,7 +98,9 @@ class Stepper:
                 notes.insert(1, ("notice", str(refusal), []))
         step.parts |= view_parts(view) | {"notes": notes}
         step.plots = list(map(emboldened, view.plots)) if self.room.mode == PRESENT else view.plots
-        step.scene = lab.scene()
+        # A jump, as to a lesson's next state, is no drag: the axes need not hold still for it.
+        self._jumps += self._requests.cause == "step"
+        step.scene = lab.scene(), self._jumps
 
     def _add_table(self, step: Step, _: dict[str, Dial]) -> None:
         lab = self.room.visit.lab

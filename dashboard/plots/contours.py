@@ -5,6 +5,8 @@ from contourpy import LineType, contour_generator
 
 from ...engine.arrays import Floats
 
+_MOST_CORNERS, _FEWEST_OF_A_RING = 1100, 6
+
 
 def level_curves(x: Floats, y: Floats, heights: Floats, level: float) -> list[Floats]:
     """Curves as rows of x and y. They end at the mesh's edge, and where the heights are NaN."""
@@ -30,5 +32,14 @@ def area(curves: list[Floats]) -> tuple[Floats, Floats]:
 
 
 def _chained(curves: list[Floats], joint: Floats) -> tuple[Floats, Floats]:
-    x, y = np.vstack([joint[:0], *(part for curve in curves for part in (curve, joint))]).T
+    every = sum(map(len, curves)) // _MOST_CORNERS + 1
+    x, y = np.vstack([joint[:0], *(part for curve in _thinned(curves, every) for part in (curve, joint))]).T
     return x, y
+
+
+def _thinned(curves: list[Floats], every: int) -> list[Floats]:
+    """Hundreds of small rings need only a few corners each."""
+    if every == 1:
+        return curves
+    steps = (max(min(every, len(curve) // _FEWEST_OF_A_RING), 1) for curve in curves)
+    return [np.vstack([c[:-1:step], c[-1:]]) for c, step in zip(curves, steps, strict=True)]

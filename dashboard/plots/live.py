@@ -1,6 +1,6 @@
 """The live plot: the browser builds a figure once, and each step sends only what changed."""
 
-from base64 import b64encode
+import json
 from collections.abc import Hashable, Sequence
 from math import exp, log
 from typing import Any
@@ -75,7 +75,7 @@ class LivePlot:
                 continue
             data, look = columns(mark, plot.x, plot.y), _look(plot, mark)
             changed = {
-                k: _packed(v) for k, v in data.items() if k not in sent or not _same(v, sent[k])
+                k: v for k, v in data.items() if k not in sent or not _same(v, sent[k])
             }
             if changed or look != looked:
                 ink["layers"][index] = {"data": changed} | ({} if look == looked else look)
@@ -130,16 +130,18 @@ def _look(plot: Plot, mark: Mark) -> Ink:
     return look
 
 
-def _packed(values: Any) -> Any:
-    if isinstance(values, list):
-        return [_packed(part) for part in values]
-    if values.dtype == object:
-        return values.tolist()
-    return {
-        "dtype": values.dtype.name,
-        "shape": values.shape,
-        "bytes": b64encode(values.tobytes()).decode(),
-    }
+def packed(news: object) -> tuple[str, bytes]:
+    """As JSON, in which each array of numbers names its place among the bytes."""
+    arrays = bytearray()
+
+    def placed(values: Any) -> object:
+        if values.dtype == object:
+            return values.tolist()
+        start = len(arrays)
+        arrays.extend(values.tobytes())
+        return {"dtype": values.dtype.name, "shape": values.shape, "bytes": [start, len(arrays)]}
+
+    return json.dumps(news, allow_nan=False, separators=(",", ":"), default=placed), bytes(arrays)
 
 
 def _layer_name(plot: Plot, mark: Mark) -> str:

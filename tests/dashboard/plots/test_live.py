@@ -10,7 +10,7 @@ import pytest
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.plots import theme
 from smoothlab.dashboard.plots.elements import columns, to_holoviews
-from smoothlab.dashboard.plots.live import LiveFigures
+from smoothlab.dashboard.plots.live import LiveFigures, packed
 from smoothlab.dashboard.plots.marks import Axis, Labels, Line, Plot
 from smoothlab.dashboard.plots.styling import log_ticks
 
@@ -31,10 +31,14 @@ STEPS = [
 ]
 
 
-def unpacked(values):
-    if isinstance(values, dict):
-        return np.frombuffer(b64decode(values["bytes"]), values["dtype"]).reshape(values["shape"])
-    return values if isinstance(values, str) else [unpacked(part) for part in values]
+def as_sent(values):
+    """After the way to the browser and back."""
+    text, arrays = packed(values)
+
+    def unpacked(part):
+        return np.frombuffer(arrays[slice(*part["bytes"])], part["dtype"]).reshape(part["shape"])
+
+    return json.loads(text, object_hook=unpacked)
 
 
 @pytest.mark.parametrize(("key", "start", "change"), STEPS)
@@ -55,8 +59,8 @@ def test_a_step_equals_a_fresh_render(key, start, change):
             held = (
                 opening["layers"][index]["data"] | step["layers"].get(index, {"data": {}})["data"]
             )
-            for name, packed in held.items():
-                values = np.asarray(unpacked(packed))
+            for name, column in held.items():
+                values = np.asarray(as_sent(column))
                 expected = np.asarray(
                     theirs.data_source.data.get(name, theirs.glyph.fill_alpha)
                     if name == "alpha"
