@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import stdtrit
 
 from ..arrays import Floats, Indices, Result
 from ..categories import Categories, categories
@@ -75,6 +76,10 @@ class Manova(Result):
         """The groups' means, in error sds from the overall mean."""
         sds = np.sqrt(self.error.diagonal() / self.error_df)
         return (self.group_means(term)[1] - self.means) / sds
+
+    def profile_margins(self, term: str) -> Floats:
+        """For each group, half the width of a 95% interval around any of its `profiles`."""
+        return np.asarray(stdtrit(self.error_df, 0.975) / np.sqrt(self.group_means(term)[0]))
 
     @property
     def largest_correlation(self) -> float:

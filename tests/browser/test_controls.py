@@ -118,8 +118,8 @@ def test_rotation(visitor):
         engine.moments(table.matrix(list(table.columns))), 2
     ).loadings
 
-    def assert_shown(loadings):
-        drawn = visitor.plotted("loadings/Rotated")
+    def assert_shown(loadings, label="Rotated"):
+        drawn = visitor.plotted(f"loadings/{label}")
         assert_allclose(np.column_stack([drawn["x"], drawn["y"]]), loadings.matrix, atol=1e-6)
         cells = [c.replace("−", "-") for c in visitor.page.locator("tbody td").all_inner_texts()]
         printed = np.array(cells, dtype=float).reshape(6, 5)
@@ -132,7 +132,7 @@ def test_rotation(visitor):
     for angle in dragged(visitor, "angle"):
         assert_shown(engine.turned(engine.varimax(unrotated), angle))
     visitor.choose("rotation", "none")
-    assert_shown(unrotated)
+    assert_shown(unrotated, "Unrotated")
     visitor.choose("rotation", "manual")
     for angle in dragged(visitor, "angle"):
         assert_shown(engine.turned(unrotated, angle))

@@ -28,7 +28,7 @@ def test_the_idea_the_count_and_the_loadings_of_components(visitor):
     visitor.open("lab=pca&data=usarrests&show=idea")
     visitor.tap("curves/Along", 45)
     pair, whole = engine.pca(ARRESTS[:, :2]), engine.pca(ARRESTS)
-    assert visitor.plotted("split/Along")["right"] == pytest.approx([pair.shares[0]], abs=1e-3)
+    assert visitor.plotted("curves/Bars")["top"] == pytest.approx([pair.variances[0]], abs=2e-3)
 
     visitor.show("How many")
     assert_allclose(visitor.plotted("scree/Observed")["y"], whole.variances, rtol=1e-6)

@@ -41,8 +41,10 @@ def rows_sheet(
         [outermost[picked[outermost] == wanted][:_MOST_LISTED] for wanted in (True, False)]
     )[:_MOST_LISTED]
     given, shown = np.flatnonzero(rows.kept)[listed], map(table.column, columns[:_MOST_COLUMNS])
-    texts = {name: aligned(values[listed]) for name, values in scores.items()}
-    header, by_column = ["Row", *texts], list(texts.values())
+    # Spelled together, so that all the scores have the same decimal places.
+    texts = aligned(np.concatenate([values[listed] for values in scores.values()]))
+    header = ["Row", *scores]
+    by_column = [texts[at : at + len(listed)] for at in range(0, len(texts), len(listed))]
     for column in shown:
         header.append(shortened(column.name, 12))
         by_column.append(aligned(column.values[given], column))

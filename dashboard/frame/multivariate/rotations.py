@@ -2,7 +2,7 @@
 
 from ....engine import Loadings
 from ..view import Cell, Sheet
-from ..words import decimal
+from ..words import coefficient, decimal
 
 ROTATIONS = {
     "none": "None",
@@ -11,13 +11,16 @@ ROTATIONS = {
     "promax": "Promax (oblique)",
     "oblimin": "Oblimin (oblique)",
 }
+MOST_IN_FULL = 6
+"""Tables of more factors than this drop their leading zeros, in order to fit."""
 
 
 def correlations_sheet(loadings: Loadings, stem: str, title: str) -> Sheet:
     """The lower triangle, with the factors named `stem` and a number."""
     names = [f"{stem}{k + 1}" for k in range(loadings.factors)]
+    spell = decimal if loadings.factors <= MOST_IN_FULL else coefficient
     rows = [
-        [Cell(names[i]), *(Cell(decimal(r) if j < i else "") for j, r in enumerate(row[:-1]))]
+        [Cell(names[i]), *(Cell(spell(r) if j < i else "") for j, r in enumerate(row[:-1]))]
         for i, row in enumerate(loadings.phi)
     ]
     return Sheet("phi", title, ["", *names[:-1]], rows[1:])

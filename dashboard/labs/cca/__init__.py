@@ -1,5 +1,9 @@
 """Canonical correlation: `core` is what the views share, and each has a file."""
 
+from collections.abc import Collection
+from contextlib import suppress
+
+from ....engine import Refusal
 from ...frame.named_views import ViewTable, views_setting
 from . import chance, linked, pair, tables
 from .core import CcaCore
@@ -22,3 +26,9 @@ class CcaLab(CcaCore):
     record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)
+
+    def unused(self) -> Collection[str]:
+        with suppress(Refusal):
+            if self.show == "linked" and self.pair <= self.result.count <= linked.TOGETHER:
+                return {*super().unused(), "pair"}
+        return super().unused()

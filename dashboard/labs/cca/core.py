@@ -15,12 +15,13 @@ from ...frame.data import DataName
 from ...frame.lab import Fields
 from ...frame.multivariate.brushing import rings_around
 from ...frame.multivariate.colouring import Colouring, colour_setting, colouring, first_colour
+from ...frame.multivariate.unticked import mostly_blank
 from ...frame.named_views import ViewedLab
 from ...frame.settings import Count
 from ...frame.words import decimal
 from ...plots import theme
 from ...plots.arranging import drawn_rows
-from ...plots.marks import Axis, Line, Plot
+from ...plots.marks import Axis, Line, Mark, Plot
 
 SCATTER = ("colour", "brush")
 _SETS = ("left", "right")
@@ -57,7 +58,9 @@ class CcaCore(ViewedLab):
         return self.result.rows
 
     def notices(self) -> Sequence[Notice]:
-        return [*self.result.notices, *super().notices()]
+        left, right = self.table.first_sets()
+        unticked = mostly_blank(self.table, [*self.left, *self.right], [*left, *right])
+        return [*self.result.notices, *super().notices(), *unticked]
 
     def numbers(self) -> Mapping[str, object]:
         result = self.result
@@ -107,10 +110,16 @@ class CcaCore(ViewedLab):
     def colours(self) -> Colouring:
         return colouring(self.table, self.colour, self.result.rows.kept)
 
-    def scatter(self, name: str, pair: int, *, keyed: bool, square: bool = False) -> Plot:
+    def reach(self, pair: int) -> float:
+        """How far from zero a plot of this pair must go."""
+        places = self.variates(pair, pair)[self.drawn]
+        return max(3.2, 1.06 * float(np.abs(engine.extent_of(places.ravel()).bulk).max()))
+
+    def scatter(
+        self, name: str, pair: int, reach: float, *, keyed: bool, over: Sequence[Mark] = ()
+    ) -> Plot:
         """One pair's variates, counted from 1. A drag on it picks rows."""
         places, r = self.variates(pair, pair)[self.drawn], self.result.correlations[pair - 1]
-        reach = max(3.2, 1.06 * np.abs(engine.extent_of(places.ravel()).bulk).max())
         x, y = (
             Axis(f"{side} variate {pair}", -reach, reach, fixed=True) for side in ("Left", "Right")
         )
@@ -118,9 +127,10 @@ class CcaCore(ViewedLab):
             box_mark(self.brush, (pair, pair)),
             *self.colours.points(places, self.drawn, keyed=keyed),
             Line(theme.ESTIMATE, [-reach, reach], [-r * reach, r * reach]),
+            *over,
             rings_around(places, self.picked[self.drawn], "Picked" if keyed else ""),
         ]
         edits = brushing((pair, pair), places, x, y)
         return Plot(
-            name, f"Pair {pair}: r = {decimal(r, 3)}", x, y, marks, square=square, edits=edits
+            name, f"Pair {pair}: r = {decimal(r, 3)}", x, y, marks, square=True, edits=edits
         )

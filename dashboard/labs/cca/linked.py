@@ -10,13 +10,16 @@ from ...frame.caching import cached_on
 from ...frame.multivariate.brushing import rows_sheet
 from ...frame.named_views import NamedView
 from ...frame.view import View
+from ...plots import theme
+from ...plots.arranging import points_at
 from .core import SCATTER, CcaCore
 
 _FORMULA = (
     r"\mathrm{cor}(u_k, v_k) = r_k, \qquad \mathrm{cor}(u_k, u_l) = \mathrm{cor}(v_k, v_l) = "
     r"\mathrm{cor}(u_k, v_l) = 0"
 )
-_TOGETHER = 3
+TOGETHER = 3
+_FOLLOWED, _MOST_OF_A_SET = 6, 6
 
 
 @cached_on("result")
@@ -26,23 +29,29 @@ def _outermost(lab: CcaCore) -> Indices:
 
 def _draw(lab: CcaCore) -> View:
     result = lab.result
-    first = max(min(lab.shown, result.count - _TOGETHER), 0) + 1
-    pairs = range(first, min(first + _TOGETHER, result.count + 1))
-    plots = [lab.scatter(f"pair{k - first}", k, keyed=k == first) for k in pairs]
+    first = max(min(lab.shown, result.count - TOGETHER), 0) + 1
+    pairs = range(first, min(first + TOGETHER, result.count + 1))
+    count, reach = int(lab.picked.sum()), max(map(lab.reach, pairs))
+    # Until the hand picks some rows, a few are followed from plot to plot.
+    followed = _outermost(lab)[: 0 if count else _FOLLOWED]
+    plots = []
+    for k in pairs:
+        label = "Outermost in pair 1" if k == pairs[-1] and not count else ""
+        rings = points_at(theme.FLAGGED, lab.variates(k, k)[followed], 11, label=label)
+        plots.append(lab.scatter(f"pair{k - first}", k, reach, keyed=k == first, over=[rings]))
     variates = {
         f"{side} {k}": values
         for k in pairs
         for side, values in zip(("Left", "Right"), lab.variates(k, k).T, strict=True)
     }
-    columns = [*lab.left[:4], *lab.right[:4]]
+    columns = [*lab.left[:_MOST_OF_A_SET], *lab.right[:_MOST_OF_A_SET]]
     sheet = rows_sheet(lab.table, result.rows, lab.picked, _outermost(lab), variates, columns)
     names = " ".join(plot.name for plot in plots)
-    layout = f'"{names}" 1.7fr "{"rows " * len(plots)}" 1fr / {"1fr " * len(plots)}'
-    count = int(lab.picked.sum())
+    layout = f'"{names}" 2fr "{"rows " * len(plots)}" 1fr / {"1fr " * len(plots)}'
     reading = (
         f"{counted(count, 'row')} picked; tap a gap to let go. "
         if count
-        else "Drag a box on any plot, or tap a row, to find the same rows in the others. "
+        else "The same rows are ringed in each plot. Drag a box, or tap a point, to follow others. "
     )
     reading += "Where a row lies in one pair says nothing linear about where it lies in the next."
     return View(plots, layout, reading, _FORMULA, [sheet])

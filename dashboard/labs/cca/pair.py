@@ -25,19 +25,18 @@ _MOST_NAMES, _MOST_BARS = 13, 30
 def _draw(lab: CcaCore) -> View:
     result, k = lab.result, lab.shown
     plots = [
-        lab.scatter("scatter", k + 1, keyed=True, square=True),
+        lab.scatter("scatter", k + 1, lab.reach(k + 1), keyed=True),
         _sizes(lab),
         _loadings("left", result.left, k),
         _loadings("right", result.right, k),
     ]
     test = result.wilks[k]
     reading = (
-        f"Pair {k + 1} correlates by {decimal(result.correlations[k], 3)}; the best two single "
-        f"columns reach {decimal(result.largest_single, 3)}. Wilks’ test of "
-        f"{'this pair' if k == result.count - 1 else 'this and all later pairs'} gives "
-        f"{p_is(test.p_value)}. Its left variate explains {percent(result.right.redundancy[k])} of "
-        f"the right set’s variance, and its right {percent(result.left.redundancy[k])} of the "
-        "left’s."
+        f"Pair {k + 1} has r = {decimal(result.correlations[k], 3)} ({p_is(test.p_value)}"
+        f"{'' if k == result.count - 1 else ', with the later pairs'}); the best two single "
+        f"columns reach {decimal(result.largest_single, 3)}. Across the sets, it explains "
+        f"{percent(result.left.redundancy[k])} of the left’s variance and "
+        f"{percent(result.right.redundancy[k])} of the right’s."
     )
     return View(plots, _LAYOUT, reading, _FORMULA)
 

@@ -24,11 +24,10 @@ _LAYOUT = '"tests tests" fit-content(40%) "weights redundancy" 1fr / 1.25fr 1fr'
 def _draw(lab: CcaCore) -> View:
     result = lab.result
     reading = (
-        f"At the 5% level, {result.significant()} of {counted(result.count, 'pair')} show a real "
-        f"correlation. In all, the left set explains {percent(result.right.redundancy.sum())} of "
-        "the "
-        f"right set’s variance, and the right {percent(result.left.redundancy.sum())} of the "
-        "left’s."
+        f"At the 5% level, the tests find a correlation in {result.significant()} of "
+        f"{counted(result.count, 'pair')}. In all, the left set explains "
+        f"{percent(result.right.redundancy.sum())} of the right set’s variance, and the right "
+        f"{percent(result.left.redundancy.sum())} of the left’s."
     )
     sheets = [_tests(result, lab.shown), _weights(result, lab.shown)]
     return View([_redundancy(result)], _LAYOUT, reading, _FORMULA, sheets)

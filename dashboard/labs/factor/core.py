@@ -12,6 +12,7 @@ from ...frame.column_settings import MOST_CHOSEN, ColumnNames
 from ...frame.data import DataName
 from ...frame.multivariate.colouring import colour_setting, first_colour
 from ...frame.multivariate.rotations import ROTATIONS
+from ...frame.multivariate.unticked import mostly_blank
 from ...frame.named_views import ViewedLab
 from ...frame.settings import Amount, Choice, Count, Flag, SampleSize, plane_settings
 
@@ -124,6 +125,10 @@ class FactorCore(ViewedLab):
 
     def rows(self) -> Rows:
         return self.moments.rows
+
+    def notices(self) -> Sequence[Notice]:
+        unticked = mostly_blank(self.table, self.columns, self.table.first_items())
+        return [*super().notices(), *unticked]
 
     @cached_on("table", "columns")
     def has_blanks(self) -> bool:

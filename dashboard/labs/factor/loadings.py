@@ -8,13 +8,12 @@ from ....engine import Loadings
 from ....engine.arrays import Floats
 from ....engine.errors import counted
 from ....engine.multivariate.loadings import SALIENT
-from ...frame.multivariate.rotations import correlations_sheet
+from ...frame.multivariate.rotations import MOST_IN_FULL, correlations_sheet
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, figure, p_is, percent
-from ...plots.arranging import shortened
+from ...frame.words import coefficient, decimal, figure, p_is, percent
 from .core import ROTATED, FactorCore
-from .plots import loadings_plot
+from .plots import keyed_names, loadings_plot
 
 _STRONG, _SHORT_TABLE = 0.5, 13
 _STACKED = '"table loadings" auto "phi loadings" 1fr'
@@ -41,12 +40,12 @@ def _draw(lab: FactorCore) -> View:
             f"RMSEA {decimal(fit.rmsea, 3)}."
         )
     is_short = len(loadings.names) + loadings.factors <= _SHORT_TABLE
-    plots, sheets = (
-        [loadings_plot(lab, 1.1 if is_short or not lab.is_oblique else 1.3)],
-        [_sheet(lab)],
-    )
+    is_wide = loadings.factors > MOST_IN_FULL
+    room = 1.1 if is_short or not lab.is_oblique else 2 if is_wide else 1.4
+    plots, sheets = [loadings_plot(lab, room)], [_sheet(lab)]
     longest = min(max(map(len, loadings.names)), 30)
-    widths = f"{np.clip(0.55 + loadings.factors / 9 + longest / 60, 1, 2.6):.2f}fr 1fr"
+    share = 0.55 + loadings.factors / 9 + longest / 60 + 0.45 * is_wide
+    widths = f"{np.clip(share, 1, 2.6):.2f}fr 1fr"
     if not lab.is_oblique:
         return View(plots, f'"table loadings" 1fr / {widths}', reading, _ORTHOGONAL, sheets)
     sheets.append(correlations_sheet(loadings, "F", "Factor correlations"))
@@ -56,15 +55,19 @@ def _draw(lab: FactorCore) -> View:
 
 def _sheet(lab: FactorCore) -> Sheet:
     loadings, is_structure = lab.result, lab.is_oblique and lab.coefficients == "structure"
-    spell: Callable[[float], str] = figure if lab.matrix == "covariance" else decimal
+    is_wide = loadings.factors > MOST_IN_FULL
+    spell: Callable[[float], str] = (
+        figure if lab.matrix == "covariance" else coefficient if is_wide else decimal
+    )
     values, sizes = (_shown(each, is_structure) for each in (loadings, loadings.standardised))
     heywood = {name for n in lab.model.notices if n.code == "heywood_case" for name in n.columns}
     ends = np.column_stack([loadings.communalities, loadings.uniquenesses, loadings.complexities])
     # A turn by hand keeps the order that it started from, so that rows do not jump.
     order, names = lab.base.order if lab.sort else range(len(values)), loadings.names
+    keys = keyed_names(lab, 30)
     rows = [
         [
-            Cell(shortened(names[j], 30), hint=names[j]),
+            Cell(keys[j], hint=names[j]),
             *(Cell(spell(v), _tone(size)) for v, size in zip(values[j], sizes[j], strict=True)),
             *(Cell(spell(part), "flagged" * (names[j] in heywood)) for part in ends[j, :2]),
             Cell(decimal(ends[j, 2], 1)),
@@ -87,7 +90,8 @@ def _sheet(lab: FactorCore) -> Sheet:
     ]
     factors = [f"F{k + 1}" for k in range(loadings.factors)]
     kind = lab.coefficients.capitalize() if lab.is_oblique else "Loadings"
-    header = ["Column", *factors, "Common", "Unique", "Complexity"]
+    last = ["h²", "u²", "Compl."] if is_wide else ["Common", "Unique", "Complexity"]
+    header = ["Column", *factors, *last]
     caption = f"{kind} of {counted(loadings.factors, 'factor')}. {lab.described()}"
     return Sheet("table", f"{kind} by column", header, rows, footer, caption=caption)
 

@@ -2,11 +2,30 @@
 
 import numpy as np
 
+from ....engine.arrays import Floats
+from ....engine.multivariate.loadings import SALIENT
 from ...frame.multivariate.plots import circle_axis, signed_bars, unit_circle
 from ...plots import theme
-from ...plots.arranging import names_axis, tip_labels
-from ...plots.marks import Axis, Plot, Points, Segments
+from ...plots.abridged import Abridged
+from ...plots.arranging import names_axis, points_at, shortened, tip_labels
+from ...plots.marks import Axis, Labels, Plot, Points, Segments
 from .core import FactorCore
+
+_LONGEST_TIP, _MOST_LONG_TIPS, _CLEARANCE = 12, 5, 0.025
+
+
+def is_numbered(lab: FactorCore) -> bool:
+    """Whether the circle shows the columns' numbers, as it has no room for many long names."""
+    names = lab.result.names
+    return bool(lab.plane) and len(names) > _MOST_LONG_TIPS and max(map(len, names)) > _LONGEST_TIP
+
+
+def keyed_names(lab: FactorCore, most: int) -> list[str]:
+    """The names for a table or an axis beside the circle, with any numbers that it shows."""
+    names = lab.result.names
+    if not is_numbered(lab):
+        return [shortened(name, most) for name in names]
+    return [Abridged(f"{j}. {shortened(name, most - 4)}", name) for j, name in enumerate(names, 1)]
 
 
 def loadings_plot(lab: FactorCore, room: float = 1.1) -> Plot:
@@ -17,14 +36,25 @@ def loadings_plot(lab: FactorCore, room: float = 1.1) -> Plot:
         marks = signed_bars(loadings.matrix[:, 0])
         return Plot("loadings", "Loadings", x, names_axis(loadings.names), marks)
     across, up = loadings.matrix[:, lab.plane].T
-    before = lab.model.loadings.standardised.matrix[:, lab.plane].T
+    before = lab.model.loadings.standardised.matrix[:, lab.plane]
+    is_turned = lab.rotation != "none"
     size = float(np.interp(len(across), [12, 40], [9, 6]))
     marks = [
         *unit_circle(),
-        Points(theme.GUIDE, before[0], before[1], size=size - 2, label="Unrotated"),
+        points_at(theme.GUIDE, before if is_turned else [], size - 2, 1, "Unrotated" * is_turned),
         Segments(theme.POSITIVE, 0, 0, across, up),
-        Points(theme.ESTIMATE, across, up, size=size, label="Rotated"),
-        tip_labels(across, up, loadings.names, room),
+        Points(theme.ESTIMATE, across, up, size, label="Rotated" if is_turned else "Unrotated"),
+        _tips(lab, across, up, room),
     ]
     x, y = (circle_axis(f"Factor {k + 1}") for k in lab.plane)
     return Plot("loadings", "Pattern" if lab.is_oblique else "Loadings", x, y, marks, square=True)
+
+
+def _tips(lab: FactorCore, across: Floats, up: Floats, room: float) -> Labels:
+    """Columns that load on neither factor huddle at the centre, and go without names."""
+    lengths, names = np.hypot(across, up), lab.result.names
+    far = np.flatnonzero(lengths >= min(SALIENT, lengths.max() / 2))
+    texts = [str(j + 1) for j in far] if is_numbered(lab) else [names[j] for j in far]
+    return tip_labels(
+        across[far] + np.copysign(room * _CLEARANCE, across[far]), up[far], texts, room
+    )

@@ -22,7 +22,9 @@ _FORMULA = (
     r"\alpha = \dfrac{m}{m - 1} \Big(1 - \dfrac{\sum_j s_j^2}{s_{\text{sum}}^2}\Big), \qquad "
     r"\omega = \dfrac{(\sum_j l_j)^2}{(\sum_j l_j)^2 + \sum_j \psi_j}"
 )
-_LAYOUT = '"scales items" fit-content(50%) "bars items" 1fr / 2fr 3fr'
+_LAYOUT = '"scales items" fit-content(50%) "bars items" 1fr / 1fr 1.1fr'
+_SHORT = '"scales bars" auto "items bars" 1fr / 1.1fr 1fr'
+_MOST_STACKED = 15
 _USUAL_BAR = 0.7
 
 
@@ -57,7 +59,8 @@ def _draw(lab: FactorCore) -> View:
     )
     if homeless := picked(names, lab.result.homes < 0):
         reading += f" In no scale: {quoted(*homeless)}."
-    return View([_bars(scales)], _LAYOUT, reading, _FORMULA, [summary, _items_sheet(lab)])
+    layout = _SHORT if len(names) + len(scales) <= _MOST_STACKED else _LAYOUT
+    return View([_bars(scales)], layout, reading, _FORMULA, [summary, _items_sheet(lab)])
 
 
 def _bars(scales: tuple[engine.Scale, ...]) -> Plot:
@@ -66,7 +69,7 @@ def _bars(scales: tuple[engine.Scale, ...]) -> Plot:
     marks = [
         Bars(theme.ESTIMATE, at - 0.32, 0, at - 0.01, alphas, label="Alpha"),
         Bars(theme.group(1), at + 0.01, 0, at + 0.32, omegas, label="Omega"),
-        Levels(theme.AUTOMATIC[1], _USUAL_BAR, label="Often asked for"),
+        Levels(theme.AUTOMATIC[1], _USUAL_BAR, label="Usual aim"),
     ]
     x = Axis(
         "Scale", 0.4, len(at) + 0.6, ticks=tuple((k, f"F{k}") for k in range(1, 21)), fixed=True

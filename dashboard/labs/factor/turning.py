@@ -1,6 +1,6 @@
 """Two factors turned by hand, beside all that the turn leaves alone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -17,12 +17,13 @@ from ...plots import theme
 from ...plots.arranging import names_axis
 from ...plots.marks import Axis, Line, Plot, Points, Rules, from_zero
 from .core import ROTATED, FactorCore
-from .plots import loadings_plot
+from .plots import is_numbered, keyed_names, loadings_plot
 
 _ANGLES = np.linspace(-90, 90, 121)
 _FORMULA = r"R \approx L L^\top + \Psi = (LT)(LT)^\top + \Psi \quad \text{for every rotation } T"
 _LAYOUT = '"loadings criterion criterion" 4fr "loadings common fitted" 5fr / 5.4fr 3fr 3.4fr'
-_MOST_NAMES = 13
+_TALL = '"loadings common criterion" 3fr "loadings common fitted" 5fr / 4.4fr 3.6fr 4fr'
+_FEW_COLUMNS = 10
 
 
 def _origin(lab: FactorCore) -> str:
@@ -78,11 +79,14 @@ def _draw(lab: FactorCore) -> View:
         reading += (
             f"The varimax criterion is {decimal(lab.criterion, 3)}; its best is {decimal(best, 3)}."
         )
-    fitted = matrix_plot(
-        "fitted", "Fitted correlations", loadings.fitted.round(9), loadings.names, room=32
+    is_few = len(loadings.names) <= _FEW_COLUMNS
+    names = (
+        [str(j) for j in range(1, len(loadings.names) + 1)] if is_numbered(lab) else loadings.names
     )
-    plots = [loadings_plot(lab), _criterion_plot(lab), _common_plot(loadings, lab.plane), fitted]
-    return View(plots, _LAYOUT, reading, _FORMULA)
+    fitted = matrix_plot("fitted", "Fitted correlations", loadings.fitted.round(9), names, room=32)
+    common = _common_plot(loadings, lab.plane, keyed_names(lab, 18))
+    plots = [loadings_plot(lab, 1.2), _criterion_plot(lab), common, fitted]
+    return View(plots, _LAYOUT if is_few else _TALL, reading, _FORMULA)
 
 
 def _criterion_plot(lab: FactorCore) -> Plot:
@@ -101,14 +105,14 @@ def _criterion_plot(lab: FactorCore) -> Plot:
     return Plot("criterion", "The varimax criterion", x, y, marks, tap="angle")
 
 
-def _common_plot(loadings: Loadings, plane: tuple[int, int]) -> Plot:
+def _common_plot(loadings: Loadings, plane: tuple[int, int], names: Sequence[str]) -> Plot:
     first, second = (loadings.matrix * loadings.structure)[:, plane].T
     marks = [
-        row_bars(theme.GUIDE, 0, loadings.communalities, "Others" if loadings.factors > 2 else ""),
+        row_bars(theme.GUIDE, 0, loadings.communalities, "Rest" if loadings.factors > 2 else ""),
         row_bars(theme.group(0), 0, first, f"F{plane[0] + 1}"),
         row_bars(theme.group(1), first, first + second, f"F{plane[1] + 1}"),
     ]
-    y = names_axis(loadings.names, _MOST_NAMES)
+    y = names_axis(names)
     x = Axis("Share of the column", 0, 1.1, ticks=((0, "0"), (0.5, "50"), (1, "100%")), fixed=True)
     return Plot("common", "Communality", x, y, marks)
 

@@ -42,7 +42,7 @@ def _draw(lab: FactorCore) -> View:
     split = [
         row_bars(theme.GUIDE, 0, np.ones_like(common), "Unique"),
         row_bars(theme.ESTIMATE, 0, common, "Common"),
-        Points(theme.RIVAL, components.communalities, at, size, label="Kept by PCA"),
+        Points(theme.RIVAL, components.communalities, at, size, label="PCA"),
     ]
     if truth := lab.population(names):
         true = truth.common_shares
@@ -76,7 +76,9 @@ def _numbers(lab: FactorCore) -> Mapping[str, object]:
         "communalities": matched.communalities,
         "common_share": matched.common_share,
     }
-    return lab.model_numbers() | {"principal_components": contrast}
+    truth = lab.population(lab.columns)
+    known = {"true_common_shares": truth.common_shares} if truth else {}
+    return lab.model_numbers() | {"principal_components": contrast, **known}
 
 
 VIEW = NamedView(

@@ -14,6 +14,7 @@ from ...frame.column_settings import MOST_CHOSEN, ColumnNames, GroupNames
 from ...frame.data import DataName, group_sliders
 from ...frame.lab import Fields
 from ...frame.multivariate.colouring import Colouring, by_groups
+from ...frame.multivariate.unticked import mostly_blank
 from ...frame.named_views import ViewedLab
 from ...frame.settings import Choice, Flag, Pick
 from ...frame.words import degrees, figure, p_is
@@ -75,7 +76,9 @@ class ManovaCore(ViewedLab):
         return self.result.rows
 
     def notices(self) -> Sequence[Notice]:
-        return self.result.notices
+        responses, groups = self.table.first_design()
+        unticked = mostly_blank(self.table, [*self.columns, *self.groups], [*responses, *groups])
+        return [*self.result.notices, *unticked]
 
     def numbers(self) -> Mapping[str, object]:
         result, box = self.result, self.result.box_m

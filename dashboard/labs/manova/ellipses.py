@@ -53,8 +53,8 @@ def _draw(lab: ManovaCore) -> View:
     if lab.scaling == "effect":
         reading = "H is the spread of the groups’ means, on the scale of the spread within them, E."
     elif roy.statistic > lab.effect.critical_root:
-        where = "" if len(lab.result.names) == 2 else ", though perhaps not in this plane"
-        reading = f"H reaches outside E{where}, which chance does one time in twenty."
+        where = "" if len(lab.result.names) == 2 else " in some direction, if not in this plane"
+        reading = f"H reaches outside E{where}. Chance alone does that one time in twenty."
     else:
         reading = "H stays inside E in every direction, as chance would have it."
     reading += (

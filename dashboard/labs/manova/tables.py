@@ -8,7 +8,7 @@ from ...frame.view import Cell, Sheet, View
 from ...frame.words import decimal, degrees, figure, p_is, p_value
 from ...plots import theme
 from ...plots.arranging import names_axis, shortened
-from ...plots.marks import Axis, Plot, Rules
+from ...plots.marks import Axis, Bars, Plot
 from .core import CRITERIA, ManovaCore
 
 _FORMULA = (
@@ -17,7 +17,8 @@ _FORMULA = (
 )
 _LAYOUT = '"tests anovas" fit-content(55%) "tests sizes" 1fr / 1.2fr 1fr'
 _SINGLE = '"tests sizes" auto "anovas sizes" 1fr / 1.3fr 1fr'
-_LEVEL, _MOST_NAMES = 0.05, 14
+_SMALL = '"tests anovas" auto "sizes sizes" 1fr / 1.2fr 1fr'
+_LEVEL, _MOST_NAMES, _FEW_RESPONSES = 0.05, 14, 5
 
 
 def _draw(lab: ManovaCore) -> View:
@@ -32,7 +33,9 @@ def _draw(lab: ManovaCore) -> View:
         reading += "Box’s M is undefined: a group has too few rows, or a response without spread. "
     if lab.effect.df > 1:
         reading += "Roy’s F is an upper bound, so its p is too small."
-    layout = _LAYOUT if len(lab.result.effects) > 1 else _SINGLE
+    layout = _SMALL if len(lab.result.names) <= _FEW_RESPONSES else _SINGLE
+    if len(lab.result.effects) > 1:
+        layout = _LAYOUT
     return View([_sizes(lab)], layout, reading, _FORMULA, [_tests(lab), _anovas(lab)])
 
 
@@ -59,7 +62,8 @@ def _tests(lab: ManovaCore) -> Sheet:
     header = ["Term", "Test", "Value", "F", "df 1", "df 2", "p", "Partial η²"]
     caption = "Multivariate tests"
     if len(lab.result.effects) == 1:
-        return Sheet("tests", "All responses together", header, rows, caption=caption)
+        rest, caption = [row[1:] for row in rows], f"{caption} of {lab.term}"
+        return Sheet("tests", "All responses together", header[1:], rest, caption=caption)
     caption += f", with Type {'I' * lab.type} sums of squares" * lab.interactions
     title = f"All responses together, Type {'I' * lab.type}: click a term"
     return Sheet("tests", title, header, rows, (), "term", picks, lab.term, caption)
@@ -90,12 +94,13 @@ def _anovas(lab: ManovaCore) -> Sheet:
 
 def _sizes(lab: ManovaCore) -> Plot:
     sizes, best = lab.effect.anovas.partial_eta_squared, lab.effect.tests["roy"].partial_eta_squared
+    at = len(sizes) + 1
     marks = [
-        row_bars(theme.GUIDE, 0, np.ones_like(sizes)),
+        row_bars(theme.GUIDE, 0, np.ones(at)),
         row_bars(theme.ESTIMATE, 0, sizes, "Alone"),
-        Rules(theme.RIVAL, best, label="Their best mix"),
+        Bars(theme.RIVAL, 0, at - 0.34, best, at + 0.34, label="Their best mix"),
     ]
-    y = names_axis(lab.result.names, _MOST_NAMES)
+    y = names_axis([*lab.result.names, "Best mix"], _MOST_NAMES)
     return Plot("sizes", "Effect sizes", Axis("Partial η²", 0, 1.04, fixed=True), y, marks)
 
 

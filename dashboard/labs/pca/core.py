@@ -15,6 +15,7 @@ from ...frame.data import DataName
 from ...frame.far_values import far_switch, idle_far_switch
 from ...frame.multivariate.colouring import Colouring, colour_setting, colouring, first_colour
 from ...frame.multivariate.rotations import ROTATIONS
+from ...frame.multivariate.unticked import mostly_blank
 from ...frame.named_views import ViewedLab
 from ...frame.settings import Amount, Choice, Count, Flag, Pick, plane_settings
 from ...frame.words import percent
@@ -106,6 +107,12 @@ class PcaCore(ViewedLab):
 
     def ceilings(self) -> Mapping[str, int]:
         return dict.fromkeys(["components", *PLANE], self.decomposition.count)
+
+    def notices(self) -> Sequence[Notice]:
+        if "columns" in self.unused():
+            return super().notices()
+        unticked = mostly_blank(self.table, self.columns, self.table.first_columns())
+        return [*super().notices(), *unticked]
 
     def unused(self) -> Collection[str]:
         idle = super().unused()

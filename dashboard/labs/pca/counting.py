@@ -50,9 +50,9 @@ def _draw(lab: PcaCore) -> View:
     scree = scree_plot(parallel(lab), whole.mean_variance, lab.result.count, "components", true)
     titles = [
         f"{lab.threshold:g}% of the variance",
-        "Kaiser: above the mean eigenvalue",
-        "Parallel analysis: above chance",
-        "Least error on held-out cells",
+        "Kaiser: above the mean",
+        "Parallel: above chance",
+        "Least held-out error",
     ]
     kept = np.append(0, whole.cumulative_shares)
     rows = [
@@ -108,7 +108,7 @@ def _cells_plot(lab: PcaCore) -> Plot:
     ]
     x, y = (
         count_axis("Components", len(at) - 1, start=0),
-        Axis("Error, against none", 0, 1.5, "percent"),
+        Axis("Of the error with none", 0, 1.5, "percent"),
     )
     return Plot("cells", "Held-out error", x, y, marks, tap="components")
 
@@ -128,8 +128,7 @@ def _numbers(lab: PcaCore) -> Mapping[str, object]:
 
 VIEW = NamedView(
     "How many",
-    "Each rule asks its own question: enough variance, more than a column, more than chance, or "
-    "use.",
+    "Four rules: keep enough variance, beat an average column, beat chance, or predict best.",
     (*KEPT, "threshold"),
     _draw,
     _numbers,

@@ -18,7 +18,7 @@ from ...plots.marks import Axis, Bars, Edits, Levels, Line, Plot, Points, Rules,
 from .core import PcaCore
 
 _ANGLES = np.linspace(-90, 90, 91)
-_MOST_DRAWN = 400
+_MOST_DRAWN, _HALF_BAR = 400, 4
 _FORMULA = (
     r"\underbrace{u^\top S u}_{\text{along}} + \underbrace{\textstyle\frac{1}{n-1}\sum_i "
     r"\lVert z_i - u u^\top z_i \rVert^2}_{\text{residual}} = \operatorname{tr} S"
@@ -52,9 +52,8 @@ def _draw(lab: PcaCore) -> View:
         f"{percent(along / total)} of the whole, and {figure(now.across[0])} off it. The first "
         f"component lies at {decimal(best, 1)}° and holds {percent(both.shares[0])}."
     )
-    layout = '"plane curves" 1fr "plane split" 108px / 1fr 1fr'
-    plots = [_plane(lab), _curves(lab, now, total), _split(along / total)]
-    return View(plots, layout, reading, _FORMULA)
+    plots = [_plane(lab), _curves(lab, now, total)]
+    return View(plots, '"plane curves" 1fr / 1fr 1fr', reading, _FORMULA)
 
 
 def _towards(x: float, y: float) -> Texts:
@@ -73,7 +72,7 @@ def _plane(lab: PcaCore) -> Plot:
         points_at(theme.ESTIMATE, feet, 4.5, 0.7, label="Projected"),
         Points(theme.PROBE, 0.94 * ends.real, 0.94 * ends.imag, size=15, draggable=True),
     ]
-    scale = "standardized" if lab.standardize else "centred"
+    scale = "standardised" if lab.standardize else "centred"
     x, y = (
         Axis(f"{shortened(n, 30)}, {scale}", -reach, reach, fixed=True) for n in pair(lab).names
     )
@@ -84,24 +83,16 @@ def _plane(lab: PcaCore) -> Plot:
 def _curves(lab: PcaCore, now: engine.Projection, total: float) -> Plot:
     every, at = engine.projection(pair(lab), _ANGLES), within_half_a_turn(lab.angle)
     marks = [
+        Bars(theme.PART, at - _HALF_BAR, 0, at + _HALF_BAR, now.along),
+        Bars(theme.LOST, at - _HALF_BAR, now.along, at + _HALF_BAR, total),
         Levels(theme.TRUTH, total, label="Their sum"),
         Rules(theme.AUTOMATIC[0], engine.first_angle(pair(lab)), label="PC1"),
         Line(theme.ESTIMATE, _ANGLES, every.along, label="Along"),
         Line(theme.BIAS, _ANGLES, every.across, label="Residual"),
-        Rules(theme.PROBE, at),
-        Points(theme.PROBE, at, [now.along[0], now.across[0]], size=10),
+        Points(theme.PROBE, at, now.along, size=12),
     ]
     x, y = angle_axis("Direction (tap to turn)"), Axis("Variance", 0, 1.06 * total)
-    return Plot("curves", "The trade", x, y, marks, tap="angle")
-
-
-def _split(share: float) -> Plot:
-    marks = [
-        Bars(theme.ESTIMATE, 0, 0, share, 1, label="Along"),
-        Bars(theme.LOST, share, 0, 1, 1, label="Residual"),
-    ]
-    x = Axis("Share of the variance", -0.03, 1.04, "percent", fixed=True)
-    return Plot("split", "At this direction", x, Axis("", 0, 1, ticks=(), fixed=True), marks)
+    return Plot("curves", "The split", x, y, marks, tap="angle")
 
 
 def _numbers(lab: PcaCore) -> Mapping[str, object]:

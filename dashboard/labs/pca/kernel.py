@@ -1,6 +1,7 @@
 """Shapes that no flat projection can undo, with kernel PCA beside it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -75,7 +76,7 @@ def unused(lab: PcaCore) -> list[str]:
 
 def _colours(lab: PcaCore) -> Colouring:
     if lab.shape == "table":
-        return lab.colours
+        return lab.colours if lab.colour else replace(lab.colours, labels=["Data"])
     hidden = simulated(lab)[1]
     if lab.shape == "rings":
         return by_groups(["Inner", "Outer"], hidden.astype(int))

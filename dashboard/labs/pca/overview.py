@@ -19,7 +19,7 @@ _FORMULA = (
     r"Z = U D V^\top, \quad \hat Z_k = Z V_k V_k^\top, \quad "
     r"\text{share}_j = d_j^2 \,/ \textstyle\sum_l d_l^2"
 )
-_LAYOUT = '"scree loadings kept" 1fr "scores loadings kept" 1fr / 9fr 9fr 3.2fr'
+_LAYOUT = '"scree loadings kept" 1fr "scores loadings kept" 1fr / 8.6fr 8.8fr 3.8fr'
 _MOST_LISTED = 5
 
 

@@ -10,10 +10,14 @@ from ...plots.marks import Axis, Heatmap, Labels, Plot, Rules
 from .core import PcaCore
 
 SHOWN_TOGETHER = 10
+_LONGEST_REPEATED = 10
 
 
-def column_axis(lab: PcaCore, *, named: bool) -> Axis:
-    return names_axis(lab.decomposition.names, MOST_NAMES if named else 0, link="columns")
+def column_axis(lab: PcaCore, *, is_first: bool) -> Axis:
+    """Plots after the first repeat names that are short, since on a phone each stands alone."""
+    names = lab.decomposition.names
+    is_named = is_first or max(map(len, names)) <= _LONGEST_REPEATED
+    return names_axis(names, MOST_NAMES if is_named else 0, link="columns")
 
 
 def loadings_heatmap(lab: PcaCore) -> Plot:
@@ -42,7 +46,7 @@ def loadings_heatmap(lab: PcaCore) -> Plot:
     title = (
         "Loadings, as the pattern" if is_oblique else "Loadings, as correlations with the scores"
     )
-    return Plot("loadings", title, x, column_axis(lab, named=True), marks, tap="components")
+    return Plot("loadings", title, x, column_axis(lab, is_first=True), marks, tap="components")
 
 
 def shares_plot(lab: PcaCore, *, lost: bool) -> Plot:
@@ -52,6 +56,6 @@ def shares_plot(lab: PcaCore, *, lost: bool) -> Plot:
         row_bars(theme.GUIDE, 0, np.ones_like(kept)),
         row_bars(theme.LOST, 0, 1 - kept) if lost else row_bars(theme.ESTIMATE, 0, kept),
     ]
-    x = Axis("Of each column", 0, 1.16, ticks=((0, "0"), (0.5, "50"), (1, "100%")), fixed=True)
+    x = Axis("Of each column", 0, 1.2, ticks=((0, "0"), (1, "100%")), fixed=True)
     title = "Variance lost" if lost else "Variance kept"
-    return Plot("kept", title, x, column_axis(lab, named=False), marks)
+    return Plot("kept", title, x, column_axis(lab, is_first=False), marks)

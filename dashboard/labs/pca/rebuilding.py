@@ -22,7 +22,7 @@ _FORMULA = (
     r"\hat Z_k = Z V_k V_k^\top, \qquad \lVert Z - \hat Z_k \rVert^2 = (n - 1) "
     r"\textstyle\sum_{j > k} \lambda_j"
 )
-_LAYOUT = '"data rebuilt kept column" 1.2fr "data rebuilt kept table" 1fr / 3.3fr 2.5fr 1.5fr 4fr'
+_LAYOUT = '"data rebuilt kept column" 1fr "data rebuilt kept table" 1fr / 3fr 3fr 2.1fr 3.6fr'
 _MOST_STRIPES, _DEEPEST = 60, 2.5
 
 
@@ -70,7 +70,7 @@ def _draw(lab: PcaCore) -> View:
 def _picture(lab: PcaCore, name: str, title: str, rows: Floats) -> Plot:
     marks = [Picture(theme.ESTIMATE, rows.T / _DEEPEST, (0, 1), (0.5, rows.shape[1] + 0.5))]
     x = Axis(f"{len(rows)} rows, by PC1", 0, 1, ticks=(), fixed=True)
-    return Plot(name, title, x, plots.column_axis(lab, named=name == "data"), marks)
+    return Plot(name, title, x, plots.column_axis(lab, is_first=name == "data"), marks)
 
 
 def _column_plot(lab: PcaCore) -> Plot:
@@ -99,9 +99,7 @@ def _numbers(lab: PcaCore) -> Mapping[str, object]:
 
 VIEW = NamedView(
     "Rebuilding",
-    "The kept scores give the table back as well as so few can. Blue is above a column’s mean, "
-    "orange "
-    "below.",
+    "A few scores give most of the table back. Blue is above a column’s mean, and orange below.",
     (*KEPT, "focus"),
     _draw,
     _numbers,

@@ -1,0 +1,69 @@
+"""What the labs of many columns do beyond the contract of all labs."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+
+from smoothlab.dashboard.frame.link import from_query
+from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.plots.marks import Labels, Segments
+from smoothlab.datasets import Source, load
+
+
+def opened(key, query="", frame=None):
+    lab = LABS[key](upload=None if frame is None else Source("f", frame))
+    assert lab.apply(from_query(f"?{query}{'' if frame is None else '&data=upload'}")) == []
+    return lab
+
+
+def marks(lab, plot, kind):
+    [found] = (each for each in lab.view().plots if each.name == plot)
+    return [mark for mark in found.marks if isinstance(mark, kind)]
+
+
+def pupils():
+    return load("holzinger_swineford").frame()[["school", *(f"x{k}" for k in range(1, 10))]]
+
+
+@pytest.mark.parametrize(
+    ("key", "setting"),
+    [("pca", "columns"), ("factor", "columns"), ("cca", "right"), ("manova", "columns")],
+)
+def test_a_mostly_blank_column_is_named_until_the_user_chooses(key, setting):
+    frame = pupils()
+    frame.loc[frame.index % 3 > 0, "x9"] = np.nan
+    lab = opened(key, frame=frame)
+    assert [n.columns for n in lab.notices() if n.code == "mostly_blank"] == [("x9",)]
+    assert lab.apply({setting: [*getattr(lab, setting), "x9"]}) == []
+    assert "mostly_blank" not in [notice.code for notice in lab.notices()]
+
+
+def test_the_circle_names_only_the_columns_that_load_in_its_plane():
+    lab = opened("factor", "data=california_housing&factors=3")
+    [tips] = marks(lab, "loadings", Labels)
+    assert set(tips.text) == {"AveRooms", "AveBedrms", "Latitude", "Longitude"}
+
+
+def test_long_names_go_by_numbers_that_the_table_repeats():
+    frame = pupils().rename(columns=lambda name: f"{name}: the score on this test")
+    lab = opened("factor", "factors=3", frame)
+    [tips], rows = marks(lab, "loadings", Labels), lab.view().sheets[0].rows
+    assert {"4", "5", "6"} <= set(tips.text)
+    assert all(row[0].text.startswith(f"{row[0].hint[1]}. x") for row in rows)
+
+
+def test_the_intervals_of_means_are_those_of_a_one_way_anova():
+    lab = opened("manova", "data=penguins&groups=species&show=means")
+    rows = load("penguins").frame().dropna(subset=list(lab.columns))
+    mass = rows.groupby("species", observed=True)["body_mass_g"]
+    df = len(rows) - 3
+    sd = np.sqrt(((mass.count() - 1) * mass.var()).sum() / df)
+    expected = stats.t.interval(0.95, df, mass.mean(), sd / np.sqrt(mass.count()))
+    drawn = [(bar.x0[-1], bar.x1[-1]) for bar in marks(lab, "profiles", Segments)]
+    assert_allclose(rows["body_mass_g"].mean() + sd * np.transpose(drawn), expected)
+
+
+def test_linked_pairs_offer_a_pair_only_if_some_are_out_of_sight():
+    assert "pair" not in opened("cca", "show=linked").used()
+    assert "pair" in opened("cca", "data=bfi&show=linked").used()
