@@ -59,7 +59,8 @@ class Ghost:
     def said(self, lab: Lab) -> str:
         settings, now = lab.settings(), lab.fields()
         differences = [
-            f"{settings[name].label} {shortened(', '.join(_worded(settings[name], text) for text in texts), 24)}"
+            f"{settings[name].label} "
+            f"{shortened(', '.join(_worded(settings[name], text) for text in texts), 24)}"
             for name, texts in self._fields.items()
             if name in settings and texts != now.get(name)
         ]

@@ -1,6 +1,5 @@
 """The page's one Panel component. Its scripts and styles are in assets."""
 
-import json
 from collections.abc import Callable
 from typing import Any
 

@@ -33,7 +33,9 @@ def area(curves: list[Floats]) -> tuple[Floats, Floats]:
 
 def _chained(curves: list[Floats], joint: Floats) -> tuple[Floats, Floats]:
     every = sum(map(len, curves)) // _MOST_CORNERS + 1
-    x, y = np.vstack([joint[:0], *(part for curve in _thinned(curves, every) for part in (curve, joint))]).T
+    x, y = np.vstack(
+        [joint[:0], *(part for curve in _thinned(curves, every) for part in (curve, joint))]
+    ).T
     return x, y
 
 

@@ -74,9 +74,7 @@ class LivePlot:
             if mark is old and not refit:
                 continue
             data, look = columns(mark, plot.x, plot.y), _look(plot, mark)
-            changed = {
-                k: v for k, v in data.items() if k not in sent or not _same(v, sent[k])
-            }
+            changed = {k: v for k, v in data.items() if k not in sent or not _same(v, sent[k])}
             if changed or look != looked:
                 ink["layers"][index] = {"data": changed} | ({} if look == looked else look)
             self._layers[index] = mark, data, look

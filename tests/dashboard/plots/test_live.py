@@ -1,7 +1,6 @@
 """The live plot holds what HoloViews itself would draw, and its axes hold still."""
 
 import json
-from base64 import b64decode
 
 import holoviews as hv
 import numpy as np
