@@ -25,10 +25,18 @@ CHAPTERS = {
 }
 
 
+def briefly(default):
+    """An object as a default goes by its name."""
+    return getattr(default, "name", default)
+
+
 def signature(function):
     """Without annotations, which `help` gives."""
     given = inspect.signature(function)
-    bare = [each.replace(annotation=each.empty) for each in given.parameters.values()]
+    bare = [
+        each.replace(annotation=each.empty, default=briefly(each.default))
+        for each in given.parameters.values()
+    ]
     return str(given.replace(parameters=bare, return_annotation=given.empty))
 
 
@@ -53,6 +61,7 @@ def entry(name, thing):
         return f"- `{name}`{f': {keys}' * bool(keys)}."
     doc = inspect.getdoc(thing) or ""
     about = "" if doc.startswith(f"{name}(") else " ".join(doc.split("\n\n")[0].split())
+    about = about.removesuffix(":") + "." * about.endswith(":")
     if not inspect.isclass(thing):
         return f"- **`{name}`**`{signature(thing)}`. {about}".strip()
     made = "" if issubclass(thing, Result | Exception) else f"`{signature(thing)}`"

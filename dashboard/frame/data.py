@@ -186,6 +186,12 @@ class DataSettings(TableSettings):
             )
         return self.table.column(name)
 
+    def two_columns(self, across: str | None, up: str | None) -> tuple[Column, Column]:
+        x, y = self.column(across), self.column(up)
+        if x is y:
+            raise Refusal(f"x and y are both {quoted(x.name)}. Choose two different columns.")
+        return x, y
+
     def data_matrix(self, names: Sequence[str]) -> Floats:
         """The named columns side by side, if the table holds rows of data."""
         if self.table.is_matrix:

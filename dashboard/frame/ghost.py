@@ -131,7 +131,12 @@ def _tells(old: Mark, new: Mark | None) -> bool:
     """Whether a mark is part of the result, and has moved since."""
     if old.role.opacity < 0.5 or old.role.colour in _CONTEXT:
         return False
-    if old.role == theme.GAP or not isinstance(old, Line | Points | Segments | Bars | Region):
+    is_probe = old.role.colour == theme.PROBE.colour and not isinstance(old, Points)
+    if (
+        is_probe
+        or old.role == theme.GAP
+        or not isinstance(old, Line | Points | Segments | Bars | Region)
+    ):
         return False
     return type(old) is not type(new) or not all(
         np.array_equal(mine, theirs, equal_nan=True)

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...datasets import Column
+from ...datasets import Column, Table
 from ...engine.arrays import MS_A_DAY
 from ...engine.errors import listed
 
@@ -93,6 +93,12 @@ def named(names: Sequence[str]) -> str:
     """Columns in a methods paragraph, where each is given in full."""
     shown = [f"“{name}”" for name in names[:_MOST_NAMED]]
     return listed(shown + [f"{len(names) - _MOST_NAMED:,} more"] * (len(names) > _MOST_NAMED))
+
+
+def dates_said(table: Table, names: Sequence[str]) -> str:
+    """For a methods paragraph; nothing if none of the columns holds dates."""
+    dates = [name for name in names if name in table.columns and table.columns[name].is_date]
+    return f"The dates of {named(dates)} entered as days since 1970-01-01." if dates else ""
 
 
 def in_units(column: Column, values: ArrayLike) -> ArrayLike:

@@ -76,9 +76,7 @@ class SmootherLab(Lab):
 
     @cached_on("table", "x", "y", "weights")
     def pairs(self) -> Pairs:
-        x, y = self.column(self.x), self.column(self.y)
-        if x is y:
-            raise Refusal(f"x and y are both {quoted(x.name)}. Choose two different columns.")
+        x, y = self.two_columns(self.x, self.y)
         weights = self.column(self.weights).values if self.has_weights else None
         given = Sample(x.values, weights, name=x.name, weights_name=self.weights)
         sample, response = given.paired_with(y.values, y.name)

@@ -5,21 +5,15 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ....datasets import Table
 from ....engine import Loadings, Parallel
 from ....engine.arrays import Floats, Mask
 from ....engine.errors import counted
 from ..brush import Box
-from ..record import Numbers, literal, named
+from ..record import Numbers, literal
 
 
 def paragraph(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
-
-
-def dates_said(table: Table, names: Sequence[str]) -> str:
-    dates = [name for name in names if table.column(name).is_date]
-    return f"The dates of {named(dates)} entered as days since 1970-01-01." if dates else ""
 
 
 def rotation_said(rotation: str, *, kaiser: bool) -> str:

@@ -11,13 +11,12 @@ from ...frame.brush import Box
 from ...frame.multivariate.record import (
     box_code,
     box_said,
-    dates_said,
     fields_of,
     numbered,
     paragraph,
     row_numbers_code,
 )
-from ...frame.record import Numbers, Record, literal, named, results
+from ...frame.record import Numbers, Record, dates_said, literal, named, results
 from .chance import shuffled
 from .core import CcaCore
 

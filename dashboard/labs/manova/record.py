@@ -7,8 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....engine.relations.ellipses import SHARE
-from ...frame.multivariate.record import dates_said, fields_of, numbered, paragraph
-from ...frame.record import Code, Numbers, Record, call, in_units, literal, named, results
+from ...frame.multivariate.record import fields_of, numbered, paragraph
+from ...frame.record import (
+    Code,
+    Numbers,
+    Record,
+    call,
+    dates_said,
+    in_units,
+    literal,
+    named,
+    results,
+)
 from ...frame.words import figure
 from .core import CRITERIA, ManovaCore
 

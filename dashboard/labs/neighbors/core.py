@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .... import engine
-from ....engine import Notice, Refusal, Rows
+from ....engine import Notice, Rows
 from ....engine.arrays import Floats, Indices
-from ....engine.errors import quoted
 from ....engine.neighbors.approximate import MOST_TABLES
 from ...frame.caching import cached_on
 from ...frame.column_settings import ColumnName
@@ -97,9 +96,7 @@ class NeighborsCore(ViewedLab):
 
     @cached_on("table", "x", "y")
     def plane(self) -> engine.Standardised:
-        x, y = self.column(self.x), self.column(self.y)
-        if x is y:
-            raise Refusal(f"x and y are both {quoted(x.name)}. Choose two different columns.")
+        x, y = self.two_columns(self.x, self.y)
         names = [x.name, y.name]
         return engine.standardise(self.table.matrix(names), names, most=MOST_ROWS)
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .....engine import Refusal, SmoothingSpline
 from .....engine.errors import counted
 from .....engine.smoothers.folds import MOST_TESTED
-from ...record import Code, call, named
+from ...record import Code, call, dates_said, named
 from ...settings import spelled
 from ...words import decimal, degrees, figure
 from ..lab import TunedLab
@@ -34,8 +34,8 @@ def fit_methods(lab: TunedLab, details: str = "") -> str:
 
 def _conventions(lab: TunedLab) -> list[str]:
     said, is_penalised = [], isinstance(lab.family, SmoothingSpline)
-    if lab.pairs.x.is_date or lab.pairs.y.is_date:
-        said.append("Dates were counted in days since 1970-01-01.")
+    if dates := dates_said(lab.table, [lab.x, lab.y]):
+        said.append(dates)
     if lab.has_weights:
         said.append(
             f"Rows had the weights w in {named([lab.weights])}, taken as inverse variances up to a "

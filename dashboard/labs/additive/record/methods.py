@@ -4,7 +4,7 @@ from .....engine.additive.bandwidths import SEARCHED_ROWS
 from .....engine.additive.effects import EFFECT_ROWS
 from .....engine.additive.model import KNOTS, MOST_AUTOMATIC_DF
 from .....engine.errors import counted, listed
-from ....frame.record import named
+from ....frame.record import dates_said, named
 from ....frame.settings import spelled
 from ....frame.words import decimal, figure, percent
 from ..backfitting import backfitted, updates_done
@@ -45,9 +45,8 @@ def _model(lab: AdditiveCore) -> list[str]:
         )
     parts = ", and with ".join(terms)
     said = [f"{opening}, with {parts}. Each term was centred on the rows, beside an intercept."]
-    has_dated_response = not inputs.event and lab.table.column(lab.y).is_date
-    if has_dated_response or any(lab.is_date(name) for name in lab.columns):
-        said.append("Dates were counted in days since 1970-01-01.")
+    if dates := dates_said(lab.table, [lab.y, *lab.columns]):
+        said.append(dates)
     return said
 
 
