@@ -37,7 +37,7 @@ def test_the_shared_views(visitor):
     visitor.type("df", "9")
     fit = engine.LocalPolynomial().with_df(X, 9).fit(X, Y)
     visitor.show("Slope")
-    visitor.assert_curve("slope/The fit’s", fit.derivative)
+    visitor.assert_curve("slope/Fit", fit.derivative)
     visitor.assert_curve("fit/Fit", fit.predict)
     visitor.show("Residuals")
     assert_allclose(visitor.plotted("along/Data")["y"], fit.residuals, atol=1e-6)

@@ -72,8 +72,8 @@ def _draw(lab: AdditiveCore) -> View:
     )
     if done:
         reading = (
-            f"Sweep {sweep + 1}: what the other terms leave has just been smoothed against "
-            f"{shortened(active)}. "
+            f"Sweep {sweep + 1}: {shortened(active)} has just been refitted to what the other "
+            "terms leave. "
         )
     count = counted(len(passes.changes), "sweep")
     reading += (
