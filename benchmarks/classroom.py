@@ -114,7 +114,7 @@ def classes(sizes=((60, 8), (30, 0))):
 
 
 def beyond():
-    classes(((120, 8), (180, 8), (240, 8), (60, 0)))
+    classes(((150, 8), (220, 8)))
     return True
 
 

@@ -37,3 +37,12 @@ AWKWARD = {
 def awkward_x(request):
     """4,000 values of a shape that fast paths find hard: enough to take every one of them."""
     return AWKWARD[request.param](np.random.default_rng(0), 4000)
+
+
+def pytest_collection_modifyitems(items):
+    """Browser tests are slow and often wait, so they are spread among the others."""
+    slow, quick = (
+        [item for item in items if ("browser" in item.path.parts) == side] for side in (True, False)
+    )
+    places = {item: k / len(part) for part in (slow, quick) for k, item in enumerate(part)}
+    items.sort(key=places.get)

@@ -63,10 +63,11 @@ class Ghost:
             f"{shortened(', '.join(_worded(settings[name], text) for text in texts), 24)}"
             for name, texts in self._fields.items()
             if name in settings and texts != now.get(name)
+            if name in now or settings[name].section in ("main", "preparation")
         ]
         if not differences and self.spell(lab) == [""]:
             return "Pinned. Change a setting to compare."
-        head = f"Pinned at {listed(differences[:_MOST_SAID])}." if differences else "Pinned."
+        head = f"Pinned at {listed(differences[:_MOST_SAID])}:" if differences else "Pinned:"
         return f"{head} {self._view(lab).reading.partition('. ')[0].removesuffix('.')}."
 
     def under(self, plots: Sequence[Plot], lab: Lab) -> list[Plot]:

@@ -40,7 +40,9 @@ class Grid:
         return [cells[index].as_py() for cells in self.columns]
 
 
-def grid_of(rows: Iterator[Row], name: str, header: int | None, limits: Limits) -> Grid:
+def grid_of(
+    rows: Iterator[Row], name: str, header: int | None, limits: Limits, least_rows: int = 0
+) -> Grid:
     top: list[Row] = []
     for row in rows:
         limits.require_shape(1, len(row) - 1, name)  # a trailing separator makes no column
@@ -49,6 +51,7 @@ def grid_of(rows: Iterator[Row], name: str, header: int | None, limits: Limits) 
         if len(top) >= enough and any(top[-1]):
             break
     layout = find_layout(top, name, header)
+    limits.require_shape(least_rows, len(layout.names) - 1, name)
     columns = _columns(chain(top[layout.start :], rows), name, limits)
     count = len(columns[0]) if columns else 0
     grid = Grid(layout, columns, layout.start + 1 + np.arange(count))

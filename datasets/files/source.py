@@ -112,7 +112,8 @@ def _with_values(table: Table) -> Table:
 
 
 def _from_text(content: bytes, name: str, reading: Reading, limits: Limits) -> Table:
-    limits.require_shape(content.count(b"\n") - 2 * MOST_ABOVE, 1, name)
+    lines = content.count(b"\n") - 2 * MOST_ABOVE
+    limits.require_shape(lines, 1, name)
     encoding = reading.encoding or delimited.encoding_of(content)
     separator = reading.separator or delimited.separator_of(content, encoding, name)
     if separator != "space":  # the separators tell of too many cells before any is read
@@ -120,7 +121,8 @@ def _from_text(content: bytes, name: str, reading: Reading, limits: Limits) -> T
         replace(limits, columns=limits.cells).require_shape(1, cells, name)
     rows = delimited.rows_of(content, encoding, separator, name)
     reading = replace(reading, encoding=encoding, separator=separator)
-    return _from_grid(grid_of(rows, name, reading.header, limits), name, reading, limits)
+    grid = grid_of(rows, name, reading.header, limits, lines // 2)  # a cell may have several lines
+    return _from_grid(grid, name, reading, limits)
 
 
 def _from_workbook(found: Mapping[str, Any], name: str, reading: Reading, limits: Limits) -> Table:

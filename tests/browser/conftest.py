@@ -23,6 +23,7 @@ CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 SERVE = [sys.executable, "-c", "from smoothlab.dashboard.cli import main; main()", "serve"]
 SETTLED = """!document.body.hasAttribute('data-waiting') && Bokeh.documents[1].roots().every(
     (figure) => Bokeh.index.get(figure)?.has_finished())"""
+DESKTOP = {"width": 1366, "height": 768}
 expect.set_options(timeout=20_000)
 
 
@@ -106,7 +107,14 @@ def browser():
         message = "No Chromium on PATH. Install one, on Debian with `apt-get install chromium`."
         cannot_run(message)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        only_here = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", only_here])
+
+
+@pytest.fixture(scope="session")
+def desktop(browser):
+    """Most tests share it, and with it the compiled scripts."""
+    return browser.new_context(viewport=DESKTOP)
 
 
 @pytest.fixture(scope="session")
@@ -124,22 +132,20 @@ def start_server(browser, tmp_path):
 class Visitor:
     """One browser tab, used as a person would use it."""
 
-    def __init__(self, browser, url, **device):
+    def __init__(self, context, url):
         self.url, self.faults = url, []
-        self.page = page = browser.new_page(**{"viewport": {"width": 1366, "height": 768}} | device)
+        self.page = page = context.new_page()
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda m: m.type in ("error", "warning") and self.faults.append(m.text))
-        page.route(self._is_outside, self._refuse)
+        page.on("request", self._note_if_outside)
         self.reading = page.get_by_role("status")
         self.notes = page.get_by_role("list", name="Notices")
         self.refusal = page.locator(".refusal")
 
-    def _is_outside(self, url):
-        return url.startswith("http") and urlsplit(url).netloc != urlsplit(self.url).netloc
-
-    def _refuse(self, route):
-        self.faults.append(f"outside request: {route.request.url}")
-        route.abort()
+    def _note_if_outside(self, request):
+        url = request.url
+        if url.startswith("http") and urlsplit(url).netloc != urlsplit(self.url).netloc:
+            self.faults.append(f"outside request: {url}")
 
     def open(self, query="lab=density"):
         self.page.goto(f"{self.url}?{query}")
@@ -268,12 +274,13 @@ class Visitor:
 
 
 @pytest.fixture
-def new_visitor(browser, server):
+def new_visitor(browser, desktop, server):
     visitors = []
     server.new_log()
 
     def make(url=server.url, **device):
-        visitors.append(Visitor(browser, url, **device))
+        context = browser.new_context(**{"viewport": DESKTOP} | device) if device else desktop
+        visitors.append(Visitor(context, url))
         return visitors[-1]
 
     yield make

@@ -6,7 +6,6 @@ import numpy as np
 from playwright.sync_api import expect
 
 from smoothlab.dashboard.labs import LABS
-from smoothlab.dashboard.page import components  # noqa: F401  (Bokeh's client needs Panel's models)
 
 ODD_NAMES = ["<b>x</b>", "$$x$$", "a{b}", "50% & up", "身長=1"]
 

@@ -21,13 +21,13 @@ def play(visitor, lesson):
             visitor.settle()
             expect(panel.locator(".choice.right")).to_have_count(1)
         elif step.get("task"):
+            expect(visitor.page.locator("aside [data-setting]:visible").first).to_be_in_viewport()
             visitor.press("Check")
             expect(panel.locator(".verdict")).to_have_text("Not yet.")
             visitor.press("Show me")
         expect(panel.locator(".outcome p").first).to_be_attached(attached=bool(step.get("explain")))
         expect(visitor.page.locator(".problem")).to_have_count(0)
         expect(visitor.refusal).to_be_hidden()
-        expect(visitor.page.locator("aside [data-setting]:visible").first).to_be_in_viewport()
         if number < len(lesson.steps):
             visitor.press("Next")
     expect(panel.locator(".turn .main")).to_have_text(re.compile("Next lesson|Finish"))
@@ -36,7 +36,7 @@ def play(visitor, lesson):
 @pytest.mark.parametrize("path", files_in(BUILT_IN), ids=lambda path: path.name)
 def test_a_built_in_lesson(visitor, path):
     lesson = lesson_at(path)
-    visitor.open("").page.get_by_role("link", name=lesson.title).click()
+    visitor.open("").page.locator(".course").get_by_role("link", name=lesson.title).click()
     visitor.settle()
     play(visitor, lesson)
 

@@ -13,6 +13,8 @@ from bokeh.models import ImportedStyleSheet
 from bokeh.util.token import get_session_id
 from playwright.sync_api import expect
 
+from smoothlab.dashboard.page import screen  # noqa: F401  (Bokeh's client needs Panel's models)
+
 FILE = b"a,b\n" + b"".join(b"%d,%d\n" % (k, k * k % 17) for k in range(40))
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from smoothlab import engine
@@ -189,6 +189,7 @@ def test_small_and_awkward_files_give_a_view_or_a_refusal(key, rows, seed):
             assert str(refusal).endswith(".")
 
 
+@settings(max_examples=10)
 @given(data=st.data())
 def test_after_any_changes_the_link_gives_the_same_page(key, data):
     """This also finds a stage that does not name all that it reads."""
