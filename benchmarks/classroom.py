@@ -36,7 +36,7 @@ LABS = {
 SLOW_WORK = {
     "nothing": None,
     "a million-row fit": "lab=local&data=million&method=kernel&show=choosing",
-    "a long simulation": "lab=density&show=repeats&n=100000&repeats=200",
+    "a long simulation": "lab=density&show=repeats&n=100000&repeats=150",
 }
 
 
