@@ -5,7 +5,7 @@ from contourpy import LineType, contour_generator
 
 from ...engine.arrays import Floats
 
-_MOST_CORNERS, _FEWEST_OF_A_RING = 1100, 6
+_MOST_CORNERS, _FEWEST_OF_A_RING = 850, 6
 
 
 def level_curves(x: Floats, y: Floats, heights: Floats, level: float) -> list[Floats]:
