@@ -58,7 +58,7 @@ def test_back_undoes_a_whole_drag_and_then_a_change_of_lab(visitor):
     page.go_back()
     expect(visitor.box("knots")).to_have_value("6")
     page.go_back()
-    expect(page.locator("h1")).to_have_text("Density")
+    expect(page.locator(".board h1")).to_have_text("Density")
     page.go_forward()
     page.go_forward()
     expect(visitor.box("knots")).to_have_value(f"{knots:.0f}")
