@@ -29,7 +29,7 @@ def test_terms_their_summary_and_backfitting(visitor):
     visitor.show("Backfitting")
     visitor.press("Reset")
     visitor.press("Step")
-    expect(visitor.reading).to_contain_text("just been smoothed against Solar.R")
+    expect(visitor.reading).to_contain_text("Sweep 1: Solar.R")
     visitor.page.get_by_role("button", name="Play", exact=True).click()
     expect(visitor.reading).to_contain_text("Sweep 3")
     visitor.press("Pause")
