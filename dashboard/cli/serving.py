@@ -25,8 +25,9 @@ _LOGIN = (
 def serve(words: list[str]) -> None:
     file = _opened(words.pop(0)) if words and _is_a_file(words[0]) else None
     parser = _main_parser()
-    if parser.parse_args(words).command and not file:
-        return _serve(parser.parse_args(words))
+    options = parser.parse_args(words)
+    if options.command and not file:
+        return _serve(options)
     if words:
         parser.error("a file takes no options")
     _serve(parser.parse_args(["serve", "--port", str(_free_port())]), file, show=True)
