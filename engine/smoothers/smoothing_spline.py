@@ -6,7 +6,7 @@ from math import exp
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Indices, as_floats, blocks, read_only
+from ..arrays import Floats, Indices, as_floats, read_only
 from ..errors import Refusal, quoted, require_positive
 from ..lazy import cached_property
 from ..sample import Column, Sample
@@ -15,12 +15,12 @@ from .regression_spline import MOST_KNOTS
 from .selection import Tunable
 from .spline_cells import SplineCells, scaled, shared_cells
 from .spline_filter import SplineFilter
+from .spline_reach import SplineReach
 from .thinned_spline import ThinnedSpline
 
 _EXACT_KNOTS = 2500
 _DRAFT_COARSENESS = 8
 _ROUGHEST_DF = 400
-_STATES_AT_ONCE = 1_000_000
 # Past these, on x scaled to a range of 1, the spline is the line or the interpolant to all digits.
 _SCALED_LAM = (1e-60, 1e30)
 
@@ -116,23 +116,21 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
         self._cells, self.shares_work = cells, len(cells.starts) < count
         self._centres, self._mass, self._slope_mass = cells.centres, cells.mass, cells.slope_mass
         self._filter = self._solved(self._lam)
-        self._latest: tuple[Floats, Floats] | None = None
 
     def weights(self, at: ArrayLike) -> Floats:
-        by_value = self._at_values(self._responses(as_floats(at)))
+        left, shares = self._hermite(as_floats(at), order=0)
+        loads = np.zeros((2, len(self._centres), len(left)))
+        for side, part in np.ndindex(2, 2):
+            loads[part, left + side, np.arange(len(left))] = shares[side, part]
+        by_value = self._at_values(self._filter.solve(loads))
         return np.asarray(by_value.T[:, self.sample.place] * self.sample.weights)
 
     def unit_weights(self, at: Floats, places: Floats) -> Floats:
-        states, (left, shares) = self._responses(at), self._hermite(places, order=0)
-        ends = np.stack([states[:, left], states[:, left + 1]])
-        return np.asarray(np.einsum("sdp,sdpa->ap", shares, ends))
+        return self._reach.between(self._hermite(at, order=0), self._hermite(places, order=0))
 
     def weight_norms(self, at: ArrayLike) -> Floats:
-        points, parts = as_floats(at), []
-        for block in blocks(len(points), _STATES_AT_ONCE // len(self._centres)):
-            value, slope = self._responses(points[block])
-            parts.append(self._mass @ value**2 + self._slope_mass @ slope**2)
-        return np.concatenate(parts)
+        loads = self._hermite(as_floats(at), order=0)
+        return self._reach.norms(loads, self._mass, self._slope_mass)
 
     def posterior_covariance(self, at: Floats) -> Floats:
         """Of the curve at these rising points, under its prior, for noise of variance 1."""
@@ -146,17 +144,9 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
         solved = SplineFilter(np.diff(places[order]), mass, slope_mass, self._lam)
         return solved.solve(loads)[0, slots]
 
-    def _responses(self, at: Floats) -> Floats:
-        """The values and slopes in the cells, for a unit load at each point."""
-        # A band asks twice at the same points: for its width, and for the weights behind it.
-        if self._latest and np.array_equal(self._latest[0], at):
-            return self._latest[1]
-        left, shares = self._hermite(at, order=0)
-        loads = np.zeros((2, len(self._centres), len(at)))
-        for side, part in np.ndindex(2, 2):
-            loads[part, left + side, np.arange(len(at))] = shares[side, part]
-        self._latest = at.copy(), self._filter.solve(loads)
-        return self._latest[1]
+    @cached_property
+    def _reach(self) -> SplineReach:
+        return SplineReach(self._filter)
 
     def curve(self, y: Floats) -> Curve:
         sums, cells = self.sample.sums(y), self._cells

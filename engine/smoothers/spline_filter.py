@@ -10,12 +10,15 @@ coefficient. So nothing cancels, however close two x lie, and products of 5 x 5 
 pairs, do in a few array operations what would otherwise be a loop over the points.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.linalg.lapack import dtbtrs
 
 from ..arrays import Floats
+from ..lazy import cached_property
 
-_MIRROR = np.array([1.0, -1.0])[:, None, None]
+MIRROR = np.array([1.0, -1.0])[:, None, None]
 
 
 class SplineFilter:
@@ -31,9 +34,7 @@ class SplineFilter:
         before = _running_products(_steps(g, w[:, :-1], s[:, :-1], lam))
         _, a, b, c, determinant = before
         a, c, determinant = a + w, c + s, determinant + w * c + s * a + w * s
-        self._band, self._carry = _carriers(
-            g, a[:, :-1], b[:, :-1], c[:, :-1], determinant[:, :-1], lam
-        )
+        self._crossing = g, a[:, :-1], b[:, :-1], c[:, :-1], determinant[:, :-1], lam
 
         # The left pass now includes each point's own information; the right one must not.
         right_a, right_b, right_c, right_determinant = before[1:, 1, ::-1]
@@ -43,21 +44,35 @@ class SplineFilter:
         self.covariance: Floats = (b[0] - right_b) / total
         self.slope_variance: Floats = (a[0] + right_a) / total
 
+    @cached_property
+    def carry(self) -> Floats:
+        """The 2 x 2 map that takes a load on from each point, in one pass and then in the other."""
+        return _carriers(*self._crossing).reshape(2, 2, -1)
+
     def solve(self, loads: Floats) -> Floats:
         """Values and slopes from loads on them. Both have the shape (2, points, right sides)."""
-        both = np.stack([loads, (_MIRROR * loads)[:, ::-1]])
-        passed = np.zeros((2, loads.shape[1], 2, loads.shape[2]))
-        for part, (on_value, on_slope) in enumerate(self._carry[..., None]):
-            passed[:, 1:, part] = on_value * both[:, 0, :-1] + on_slope * both[:, 1, :-1]
-        arrived, _ = dtbtrs(self._band, passed.reshape(-1, loads.shape[2]), "L", "N", "U")
-        left, right = arrived.reshape(passed.shape).transpose(0, 2, 1, 3)
-        on_value, on_slope = loads + left + _MIRROR * right[:, ::-1]
+        both = np.concatenate([loads, (MIRROR * loads)[:, ::-1]], axis=1)
+        passed = np.zeros(both.shape[::-1])
+        for part, (on_value, on_slope) in enumerate(self.carry[..., :-1, None]):
+            passed.T[part, 1:] = on_value * both[0, :-1] + on_slope * both[1, :-1]
+        left, right = np.split(chained(self.carry[..., :-1], passed).T, 2, axis=1)
+        on_value, on_slope = loads + left + MIRROR * right[:, ::-1]
         return np.stack(
             [
                 self.value_variance[:, None] * on_value + self.covariance[:, None] * on_slope,
                 self.covariance[:, None] * on_value + self.slope_variance[:, None] * on_slope,
             ]
         )
+
+
+def chained(maps: Floats | Sequence[Sequence[Floats]], inputs: Floats) -> Floats:
+    """The states x[k + 1] = maps[:, :, k] @ x[k] + inputs[k + 1], for each of many `inputs`."""
+    sides, count, size = inputs.shape
+    band = np.zeros((count, size, 2 * size))
+    for i, j in np.ndindex(size, size):
+        np.negative(maps[i][j], out=band[:-1, j, size + i - j])
+    states, _ = dtbtrs(band.reshape(-1, 2 * size).T, inputs.reshape(sides, -1).T, "L", "N", "U")
+    return states.T.reshape(inputs.shape)
 
 
 def _steps(g: Floats, w: Floats, s: Floats, lam: float) -> Floats:
@@ -102,18 +117,13 @@ def _running_products(steps: Floats) -> Floats:
 
 def _carriers(
     g: Floats, a: Floats, b: Floats, c: Floats, determinant: Floats, lam: float
-) -> tuple[Floats, Floats]:
-    """The 2 x 2 maps that carry loads across each gap, and their chain as a triangular band."""
+) -> Floats:
+    """The maps across each gap. Nothing is carried on from a pass's last point."""
     q1 = g / lam
     q2 = q1 * g / 2
     q3 = q2 * g * 2 / 3
-    carry = np.array(
-        [
-            [1 + b * q2 + c * q1, a * q2 + b * q1],
-            [-(g + b * q3 / 2 + c * q2), 1 - a * q3 / 2 - b * q2],
-        ]
-    ) / (1 + a * q3 + 2 * b * q2 + c * q1 + determinant * q2 * q2 / 3)
-    band = np.zeros((2, g.shape[1] + 1, 2, 4))
-    for i, j in np.ndindex(2, 2):
-        band[:, :-1, j, 2 + i - j] = -carry[i, j]
-    return band.reshape(-1, 4).T, carry
+    carry = np.zeros((2, 2, 2, g.shape[1] + 1))
+    carry[0, 0, :, :-1], carry[0, 1, :, :-1] = 1 + b * q2 + c * q1, a * q2 + b * q1
+    carry[1, 0, :, :-1], carry[1, 1, :, :-1] = -(g + b * q3 / 2 + c * q2), 1 - a * q3 / 2 - b * q2
+    carry[..., :-1] /= 1 + a * q3 + 2 * b * q2 + c * q1 + determinant * q2 * q2 / 3
+    return carry

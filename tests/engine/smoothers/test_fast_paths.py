@@ -138,3 +138,15 @@ def test_a_drafted_search_finds_the_same_spline(awkward_x, noise, monkeypatch):
     assert fast.best_df == pytest.approx(plain.best_df, rel=1e-3)
     assert fast.score == pytest.approx(plain.score, rel=1e-6)
     np.testing.assert_allclose(fast.scores, plain.scores, rtol=0.02)
+
+
+@pytest.mark.parametrize("lam", [1e-40, 1e-14, 1e-6, 1, 1e12])
+def test_a_splines_norms_and_weights_survive_near_ties_and_any_penalty(lam):
+    close = [0, 1e-15, 0.5, 0.5 + 1e-13, 0.7, 0.7 + 1e-8, 1 - 1e-9, 1]
+    x = np.append(np.random.default_rng(0).random(40), close)
+    smoother = SmoothingSpline(lam).on(x)
+    for at in (x[-9:], np.append(x, np.linspace(-0.1, 1.1, 30))):
+        dense = smoother.weights(at)
+        assert_allclose(smoother.weight_norms(at), (dense**2).sum(axis=1), rtol=1e-11)
+        largest = np.abs(dense).max(axis=1, keepdims=True)
+        assert_allclose(smoother.unit_weights(at, x) / largest, dense / largest, atol=1e-11)
