@@ -83,7 +83,8 @@ from .smoothers.coverage import Coverage, Redraws, coverage, redraw
 from .smoothers.diagnostics import Autocorrelation, autocorrelation, long_gaps
 from .smoothers.folds import Folds
 from .smoothers.linear import EquivalentKernel, Family, Fit, Smoother
-from .smoothers.local import LocalPolynomial, Loess, Window
+from .smoothers.local import LocalPolynomial, Loess
+from .smoothers.local_smoother import Window
 from .smoothers.matching import DfMatcher
 from .smoothers.neighbours import NearestNeighbours
 from .smoothers.polynomial import GlobalPolynomial

@@ -1,38 +1,24 @@
 """Local polynomial regression: a fixed bandwidth, or LOESS's nearest-neighbour window."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from math import ceil
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Indices, Result, as_floats, blocks, read_only
-from ..errors import Notice, Refusal, counted, quoted, require_choice, require_positive
-from ..kernels import Kernel, kernel_named
-from ..lazy import cached_property
+from ..arrays import Floats
+from ..errors import Refusal, counted, quoted, require_choice, require_positive
+from ..kernels import kernel_named
 from ..sample import Sample
-from ..summation import EXACT_POINTS, QUERIES_AT_ONCE
-from .anchors import fill_between, spaced_anchors
+from ..summation import EXACT_POINTS
 from .gaussian_bins import MOST_BANDWIDTHS, GaussianBins
-from .linear import Curve, Fit, Smoother
-from .local_system import LocalSystem
+from .local_smoother import LocalSmoother, positive_widths
 from .loess_bins import LoessBins
-from .moments import Bins, MomentSystem
+from .moments import Bins
 from .selection import Tunable
 
-_ANCHORS_PER_SD = 5
-# How far, as a share of the curve's range, an anchor may lie off the line through its neighbours.
-_CURVE_TOLERANCE = 6e-4
-# Residuals steer the next robustness pass, so their errors would add up.
-_ROBUST_TOLERANCE = 8e-5
-# Knots start out close, so that few curves need more, and they serve every pass alike.
-_KNOT_TOLERANCE = 5e-4
-_WEIGHT_TOLERANCE = 0.05
 _LEAST_SEARCHED_SPAN = 0.005
-_VISIBLE_SDS = 3
 # Under these counts of distinct values, and of rows in a window, bins would save nothing.
 _FEWEST_FOR_A_LATTICE, _FEWEST_NEIGHBOURS = 150, 200
 
@@ -55,7 +41,7 @@ class LocalFamily(Tunable):
         """A quicker way than the tree to the sums in well-filled windows, if there is one."""
         return None
 
-    def bind(self, sample: Sample) -> "LocalSmoother":
+    def bind(self, sample: Sample) -> LocalSmoother:
         return LocalSmoother(self, sample)
 
 
@@ -89,7 +75,7 @@ class LocalPolynomial(LocalFamily):
             return GaussianBins(sample, self.value, exact=len(sample.values) <= EXACT_POINTS)
         return None
 
-    def bind(self, sample: Sample) -> "LocalSmoother":
+    def bind(self, sample: Sample) -> LocalSmoother:
         sample.require_bandwidth(self.value)
         return super().bind(sample)
 
@@ -138,7 +124,7 @@ class Loess(LocalFamily):
         """Below this, a window has too few weighted rows for the degree: its edges weigh 0."""
         return (self.degree + 3) / n
 
-    def bind(self, sample: Sample) -> "LocalSmoother":
+    def bind(self, sample: Sample) -> LocalSmoother:
         least = self.degree + 2
         if self.neighbours(sample.n) < least:
             remedy = "Widen the span" if sample.n >= least else "Add rows"
@@ -156,7 +142,7 @@ class Loess(LocalFamily):
         if len(sample.values) <= EXACT_POINTS or self.neighbours(sample.n) < _FEWEST_NEIGHBOURS:
             return None
         widths = distance_to_kth(sample, self.neighbours(sample.n))
-        return LoessBins(sample, self.span, lambda at: _positive(widths(at), sample))
+        return LoessBins(sample, self.span, lambda at: positive_widths(widths(at), sample))
 
     def without_a_row(self, sample: Sample) -> "Loess":
         return replace(self, span=(self.neighbours(sample.n - 1) + 1) / sample.n)
@@ -178,257 +164,3 @@ def distance_to_kth(sample: Sample, count: int) -> Callable[[Floats], Floats]:
         return np.asarray(np.maximum(at - x[first], x[first + count - 1] - at))
 
     return distance
-
-
-@dataclass(frozen=True, eq=False)
-class Window(Result):
-    """The local fit at one point: its reach, its polynomial, and the kernel's say over rows."""
-
-    at: float
-    bandwidth: float
-    kernel: Kernel
-    x: Floats
-    polynomial: Floats
-
-    def closeness(self, x: Floats) -> Floats:
-        """The kernel at each x, as a share of its peak."""
-        return self.kernel((x - self.at) / self.bandwidth) / self.kernel(0.0)
-
-
-@dataclass(frozen=True)
-class _Reading:
-    """How a quantity is read off the local fits: the sure way, and any quicker one."""
-
-    from_tree: Callable[[LocalSystem], Floats]
-    from_moments: Callable[[MomentSystem], Floats] | None = None
-
-
-_OWN_WEIGHT = _Reading(lambda system: system.own_weight, lambda system: system.own_weight)
-
-
-class LocalSmoother(Smoother[LocalFamily]):
-    """A local family on its x. `trust` scales each row's weight, but not the windows."""
-
-    def __init__(self, family: LocalFamily, sample: Sample, trust: Floats | None = None) -> None:
-        super().__init__(family, sample)
-        self._kernel = kernel_named(family.kernel)
-        self._trust = trust
-
-    def trusting(self, trust: Floats) -> "LocalSmoother":
-        """The same windows, with this trust in each row."""
-        other = LocalSmoother(self.family, self.sample, trust)
-        other._bins, other._anchors = self._bins, self._anchors
-        return other
-
-    def draft_residuals(self, y: Floats) -> Floats:
-        """Good enough to weigh the rows by: close knots serve as they are, with none added."""
-        if not isinstance(self._bins, LoessBins):
-            return Fit(self, y).residuals
-        sample, centred = self.sample, self.sample.response(y).centred
-        curve = sample.at_rows(self._bins.between(self._at_anchors(self._reading(centred)[0])))
-        return np.subtract(centred, curve, out=curve)
-
-    @cached_property
-    def notices(self) -> tuple[Notice, ...]:
-        sample = self.sample
-        ties = np.count_nonzero(self.family.bandwidths(sample, sample.values) == 0)
-        message = (
-            f"At {counted(int(ties), 'value')} of {quoted(sample.name)}, tied rows fill "
-            "the whole window, so the fit there is their mean. Widen the span to smooth more."
-        )
-        return (Notice("zero_width_window", message, (sample.name,)),) if ties else ()
-
-    @cached_property
-    def shares_work(self) -> bool:
-        return len(self._anchors) < len(self.sample.values)
-
-    def weights(self, at: ArrayLike) -> Floats:
-        points, sample = as_floats(at), self.sample
-        system, _ = self._system(points, exact=True)
-        index = sample.tree.value_indices(system.cover)
-        by_value = np.zeros((len(points), max(len(sample.values), index.max(initial=0) + 1)))
-        by_value[system.cover.query, index] = system.unit_weights
-        by_value[system.gaps] = np.nan
-        return np.asarray(by_value[:, sample.place] * self._row_weights)
-
-    @property
-    def is_robust(self) -> bool:
-        return self._trust is not None
-
-    @property
-    def trust(self) -> Floats:
-        """Each row's robustness weight, from 0 to 1."""
-        return np.ones(self.sample.n) if self._trust is None else self._trust
-
-    def unit_weights(self, at: Floats, places: Floats) -> Floats:
-        system, widths = self._system(at)
-        return system.weights_at((places - at[:, None]) / widths[:, None])
-
-    def cell_weights(self, at: Floats) -> Floats:
-        cells = self.sample.cells
-        return self.unit_weights(at, cells.centres) * np.add.reduceat(self._mass, cells.starts)
-
-    def matrix(self, most: int) -> tuple[Indices, Floats]:
-        ranks, matrix = super().matrix(most)
-        return ranks, matrix * self.trust[self.sample.order[ranks]]
-
-    def window(self, y: Floats, at: float) -> Window:
-        """The local fit to the y of the rows used, across as much of its window as has weight."""
-        system, widths = self._system(as_floats(at))
-        reach = min(self._kernel.reach, _VISIBLE_SDS * self._kernel.sd)
-        u, level = np.linspace(-reach, reach, 41), float(y[0])
-        sums = self.sample.tree.masses(self.sample.pool(self._row_weights * (y - level)))
-        polynomial = level + system.polynomials_at(sums, u[None])[0]
-        return Window(at, float(widths[0]), self._kernel, at + widths[0] * u, polynomial)
-
-    def curve(self, y: Floats) -> Curve:
-        read, sums = self._reading(y)
-
-        def tolerance(known: Floats) -> float:
-            share = _CURVE_TOLERANCE if self._trust is None else _ROBUST_TOLERANCE
-            share = _KNOT_TOLERANCE if self._has_knots else share
-            return share * float(np.fmax.reduce(known) - np.fmin.reduce(known))
-
-        def predict(at: Floats) -> Floats:
-            # Knots are as good as the lines between anchors, but a prediction keeps more digits.
-            return self._from_tree(read, at) if self._has_knots else self._evaluate(read, at)
-
-        return Curve(
-            lambda: self._at_values(read, tolerance),
-            predict,
-            lambda at: np.concatenate([s.slopes(sums()) / h for s, h in self._systems(at)]),
-        )
-
-    def weight_norms(self, at: ArrayLike) -> Floats:
-        return self._evaluate(self._norms, as_floats(at))
-
-    @cached_property
-    def leverages(self) -> Floats:
-        own = self._at_values(_OWN_WEIGHT, _weight_tolerance)
-        return read_only(
-            np.where(self._row_weights > 0, own[self.sample.place], 0) * self._row_weights
-        )
-
-    @cached_property
-    def variance_df(self) -> float:
-        return float(self.sample.mass @ self._at_values(self._norms, _weight_tolerance))
-
-    @cached_property
-    def held_out(self) -> "LocalSmoother":
-        family = self.family.without_a_row(self.sample)
-        return self if family is self.family else type(self)(family, self.sample, self._trust)
-
-    def _reading(self, y: Floats) -> tuple[_Reading, Callable[[], Floats]]:
-        """How the fit to y is read, and the sums on the tree. Each is made only if needed."""
-        trusted = y if self._trust is None else self._trust * y
-        sums = cache(lambda: self.sample.tree_sums(trusted))
-        binned = cache(lambda bins: bins.binned(trusted, self.family.degree + 1))
-        return _Reading(lambda s: s.values(sums()), lambda s: s.values(binned(self._bins))), sums
-
-    @property
-    def _norms(self) -> _Reading:
-        return _Reading(lambda system: system.norms(self._noise_masses))
-
-    @cached_property
-    def _row_weights(self) -> Floats:
-        return self.sample.weights if self._trust is None else self.sample.weights * self._trust
-
-    @cached_property
-    def _mass(self) -> Floats:
-        return self.sample.mass if self._trust is None else self.sample.sums(self._trust)
-
-    @cached_property
-    def _masses(self) -> Floats:
-        sample = self.sample
-        return sample.tree_masses if self._trust is None else sample.tree.masses(self._mass)
-
-    @cached_property
-    def _bins(self) -> Bins | None:
-        return self.family.bins(self.sample)
-
-    @property
-    def _has_knots(self) -> bool:
-        return isinstance(self._bins, LoessBins)
-
-    @cached_property
-    def _binned_masses(self) -> Floats:
-        assert self._bins
-        return self._bins.binned(self._trust, max(2 * self.family.degree + 1, 3))
-
-    @cached_property
-    def _anchors(self) -> Indices:
-        values = self.sample.values
-        # A kernel that ends in a jump makes the curve jump at every row, so each is solved.
-        if len(values) <= EXACT_POINTS or self._kernel(self._kernel.reach) >= 1e-9:
-            return np.arange(len(values))
-        if isinstance(self._bins, LoessBins):
-            return self._bins.knots
-        widths = _positive(self.family.bandwidths(self.sample, values), self.sample)
-        return spaced_anchors(values, widths * self._kernel.sd / _ANCHORS_PER_SD)
-
-    @cached_property
-    def _noise_masses(self) -> Floats:
-        if self._trust is None:
-            return self._masses
-        return self.sample.tree.masses(self.sample.pool(self._row_weights**2 / self.sample.weights))
-
-    def _at_values(self, read: _Reading, tolerance: Callable[[Floats], Floats | float]) -> Floats:
-        """A quantity at every distinct x: solved at the anchors, and interpolated between."""
-        known, evaluate = self._at_anchors(read), partial(self._evaluate, read)
-        return fill_between(self.sample.values, self._anchors, known, evaluate, tolerance)
-
-    def _at_anchors(self, read: _Reading) -> Floats:
-        at = self.sample.values[self._anchors]
-        if len(at) > QUERIES_AT_ONCE:
-            return self._evaluate(read, at)
-        if read.from_moments and self._bins:
-            return self._mended(read.from_moments(self._anchor_moments), read, at)
-        return read.from_tree(self._anchor_system)
-
-    @cached_property
-    def _anchor_system(self) -> LocalSystem:
-        return self._system(self.sample.values[self._anchors])[0]
-
-    @cached_property
-    def _anchor_moments(self) -> MomentSystem:
-        return self._moments(self.sample.values[self._anchors])
-
-    def _moments(self, at: Floats) -> MomentSystem:
-        assert self._bins
-        return MomentSystem(self._bins.windows(at), self._binned_masses, self.family.degree)
-
-    def _evaluate(self, read: _Reading, at: Floats) -> Floats:
-        if not (read.from_moments and self._bins):
-            return self._from_tree(read, at)
-        parts = [read.from_moments(self._moments(at[b])) for b in blocks(len(at), QUERIES_AT_ONCE)]
-        return self._mended(np.concatenate(parts), read, at)
-
-    def _mended(self, found: Floats, read: _Reading, at: Floats) -> Floats:
-        """The tree answers for the windows whose moments would not do."""
-        if (unsound := np.isnan(found)).any():
-            found[unsound] = self._from_tree(read, at[unsound])
-        return found
-
-    def _from_tree(self, read: _Reading, at: Floats) -> Floats:
-        return np.concatenate([read.from_tree(system) for system, _ in self._systems(at)])
-
-    def _systems(self, at: Floats) -> Iterator[tuple[LocalSystem, Floats]]:
-        return (self._system(at[block]) for block in blocks(len(at), QUERIES_AT_ONCE))
-
-    def _system(self, at: Floats, *, exact: bool = False) -> tuple[LocalSystem, Floats]:
-        sample = self.sample
-        widths = _positive(self.family.bandwidths(sample, at), sample)
-        cover = sample.tree.cover(at, widths, self._kernel, exact=exact)
-        nearest = np.minimum(np.searchsorted(sample.values, at), len(sample.values) - 1)
-        on_a_row = (sample.values[nearest] == at) & (self._mass[nearest] > 0)
-        return LocalSystem(cover, self._kernel, self._masses, self.family.degree, on_a_row), widths
-
-
-def _positive(widths: Floats, sample: Sample) -> Floats:
-    """Swap zero widths for one that still reaches no other value."""
-    return widths if widths.all() else np.where(widths > 0, widths, sample.resolution / 2)
-
-
-def _weight_tolerance(known: Floats) -> Floats:
-    # Weights are only ever added up, so their small ups and downs between anchors cancel.
-    return _WEIGHT_TOLERANCE * known

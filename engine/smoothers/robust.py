@@ -13,7 +13,8 @@ from ..noise.model import Noise
 from ..progress import tracked
 from ..sample import Column, Sample
 from .linear import Curve, Fit
-from .local import LocalFamily, LocalSmoother
+from .local import LocalFamily
+from .local_smoother import LocalSmoother
 
 
 def robust_fit(family: LocalFamily, x: Column, y: ArrayLike, passes: int) -> Fit:

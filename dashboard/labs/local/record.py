@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from numpy.typing import ArrayLike
 
 from ....engine.errors import counted, listed
-from ....engine.smoothers.local import LocalSmoother
+from ....engine.smoothers.local_smoother import LocalSmoother
 from ...frame.record import Code, Numbers, literal
 from ...frame.smoothing.record import smoother_record
 from ...frame.smoothing.record.families import family_code

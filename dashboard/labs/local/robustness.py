@@ -8,7 +8,7 @@ import numpy as np
 from .... import engine
 from ....engine import Fit
 from ....engine.errors import counted
-from ....engine.smoothers.local import LocalSmoother
+from ....engine.smoothers.local_smoother import LocalSmoother
 from ...frame.caching import cached_on
 from ...frame.lab import Fields
 from ...frame.named_views import NamedView

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....engine import Window
-from ....engine.smoothers.local import LocalSmoother
+from ....engine.smoothers.local_smoother import LocalSmoother
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
 from ...frame.smoothing.formulas import stacked

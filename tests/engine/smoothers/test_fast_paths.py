@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 
 from smoothlab.engine import (
     Fit,
@@ -13,7 +14,7 @@ from smoothlab.engine import (
     summation,
     tune,
 )
-from smoothlab.engine.smoothers import local, smoothing_spline
+from smoothlab.engine.smoothers import local, local_smoother, smoothing_spline
 
 FAMILIES = {
     "narrow loess": lambda x, width: Loess(0.03, 1),
@@ -43,6 +44,7 @@ def test_against_the_exact_path(awkward_x, name, monkeypatch):
     for module, limit in (
         (summation, "EXACT_POINTS"),
         (local, "EXACT_POINTS"),
+        (local_smoother, "EXACT_POINTS"),
         (smoothing_spline, "_EXACT_KNOTS"),
     ):
         monkeypatch.setattr(module, limit, np.inf)
@@ -96,8 +98,8 @@ def test_loess_between_knots_follows_the_tree(awkward_x, family, passes, monkeyp
 
     *fast, fast_df = answers()
     without_bins(monkeypatch)
-    monkeypatch.setattr(local, "_CURVE_TOLERANCE", 1e-5)
-    monkeypatch.setattr(local, "_WEIGHT_TOLERANCE", 1e-3)
+    monkeypatch.setattr(local_smoother, "_CURVE_TOLERANCE", 1e-5)
+    monkeypatch.setattr(local_smoother, "_WEIGHT_TOLERANCE", 1e-3)
     *plain, plain_df = answers()
     for got, wanted in zip(fast, plain, strict=True):
         assert_within(0.002, got, wanted)
