@@ -11,7 +11,11 @@ function built(json) {
 function unpacked(values) {
   if (Array.isArray(values)) return values.map(unpacked);
   if (typeof values === "string") return values;
-  return bokeh("core/util/ndarray").ndarray(screen.arrays.slice(...values.bytes), values);
+  const { ndarray } = bokeh("core/util/ndarray");
+  const bytes = screen.arrays.slice(...values.bytes);
+  if (!values.returns) return ndarray(bytes, values);
+  const half = [...ndarray(bytes, { dtype: values.dtype })];
+  return ndarray([...half, ...half.reverse()], values);
 }
 
 function writeAxis(axis, range, { range: [start, end], label, ticks, names }) {

@@ -129,15 +129,22 @@ def _look(plot: Plot, mark: Mark) -> Ink:
 
 
 def packed(news: object) -> tuple[str, bytes]:
-    """As JSON, in which each array of numbers names its place among the bytes."""
-    arrays = bytearray()
+    """As JSON, in which each array of numbers names its place among the bytes.
+
+    Curves often share a grid, and a band's outline runs along it and back. It is sent once.
+    """
+    arrays, places = bytearray(), dict[bytes, list[int]]()
 
     def placed(values: Any) -> object:
         if values.dtype == object:
             return values.tolist()
-        start = len(arrays)
-        arrays.extend(values.tobytes())
-        return {"dtype": values.dtype.name, "shape": values.shape, "bytes": [start, len(arrays)]}
+        half = values[: len(values) // 2]
+        returns = values.ndim == 1 and values[len(half) :][::-1].tobytes() == half.tobytes()
+        if (content := (half if returns else values).tobytes()) not in places:
+            places[content] = [len(arrays), len(arrays) + len(content)]
+            arrays.extend(content)
+        place = {"dtype": values.dtype.name, "shape": values.shape, "bytes": places[content]}
+        return place | {"returns": True} if returns else place
 
     return json.dumps(news, allow_nan=False, separators=(",", ":"), default=placed), bytes(arrays)
 

@@ -18,7 +18,7 @@ from ...frame.smoothing.formulas import stacked
 from ...frame.view import Cell, Sheet, View
 from ...frame.words import degrees, figure, percent
 from ...plots import theme
-from ...plots.marks import Axis, Levels, Line, Mark, Plot, Rules, limits
+from ...plots.marks import Axis, Levels, Line, Plot, Rules, limits
 from .core import FAMILIES, CompareCore
 
 POINTS = 240
@@ -74,25 +74,27 @@ def _draw(lab: CompareCore) -> View:
     entries, kernels, grid, x = family_entries(lab), _kernels(lab), shared_grid(lab), lab.x_axis()
     roles = {name: theme.group(index, width=1.75) for index, name in enumerate(FAMILIES)}
     probe = Rules(theme.PROBE, lab.probe)
-    fits = [
-        Line(roles[name], grid, entry.curve, label=FAMILIES[name][0])
+    # A family that is left out keeps an empty line, so that the figures last through a drag.
+    nothing = {name: Line(role, [], []) for name, role in roles.items()}
+    fits = nothing | {
+        name: Line(roles[name], grid, entry.curve, label=FAMILIES[name][0])
         for name, entry in entries.items()
-    ]
+    }
     if not entries:
         raise Refusal(f"No family reaches {degrees(lab.common_df)} df on these x. Lower the df.")
     near = _near_probe(lab)
-    weights: list[Mark] = [Line(roles[name], near, kernel) for name, kernel in kernels.items()]
+    weights = nothing | {name: Line(roles[name], near, kernel) for name, kernel in kernels.items()}
     # One wild family, as a polynomial can be, may leave the plot.
     usual = np.median([np.abs(limits(kernel)).max() for kernel in kernels.values()])
     heights = Axis("Weight of a row", *limits(0, np.clip([*kernels.values()], -usual, 2 * usual)))
     plots = [
-        Plot("fit", "The fits", x, lab.y_axis(), [*lab.backdrop, *fits, probe], "probe"),
+        Plot("fit", "The fits", x, lab.y_axis(), [*lab.backdrop, *fits.values(), probe], "probe"),
         Plot(
             "kernels",
             "Their equivalent kernels (tap to move)",
             column_axis(lab.pairs.x, near),
             heights,
-            [Levels(theme.GUIDE, 0), *weights, probe],
+            [Levels(theme.GUIDE, 0), *weights.values(), probe],
             "probe",
         ),
     ]
@@ -125,8 +127,7 @@ def _draw(lab: CompareCore) -> View:
     titles = [FAMILIES[name][0] for name in entries]
     reading = (
         f"At {degrees(lab.common_df)} degrees of freedom, the least leave-one-out error (LOO) is "
-        "that "
-        f"of {quoted(titles[table[:, 0].argmin()])}"
+        f"that of {quoted(titles[table[:, 0].argmin()])}"
     )
     if lab.truth:
         reading += f", and the least exact MSE that of {quoted(titles[table[:, -1].argmin()])}"

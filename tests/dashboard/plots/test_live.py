@@ -35,7 +35,8 @@ def as_sent(values):
     text, arrays = packed(values)
 
     def unpacked(part):
-        return np.frombuffer(arrays[slice(*part["bytes"])], part["dtype"]).reshape(part["shape"])
+        sent = np.frombuffer(arrays[slice(*part["bytes"])], part["dtype"])
+        return (np.append(sent, sent[::-1]) if "returns" in part else sent).reshape(part["shape"])
 
     return json.loads(text, object_hook=unpacked)
 
@@ -83,6 +84,13 @@ def test_only_changed_columns_are_sent():
     assert figures.show([line([0, 1], 1)]) == [{"name": "p", "layers": {}}]
     [ink] = figures.show([line([0, 0.5], 1)])
     assert list(ink["layers"][0]["data"]) == ["y"]
+
+
+def test_a_grid_is_sent_once_for_a_curve_and_its_band():
+    grid = np.linspace(0, 1, 50)
+    both = [grid, np.append(grid, grid[::-1]), np.array([1.0, 2, 1])]
+    assert len(packed(both)[1]) == grid.nbytes + 24
+    assert [sent.tolist() for sent in as_sent(both)] == [values.tolist() for values in both]
 
 
 def test_an_axis_moves_only_when_it_must():
