@@ -96,11 +96,15 @@ def minimise(
 
     notices = []
     if min(position - grid[0], grid[-1] - position) < step / 100:
-        side = "smallest" if best == 0 else "largest"
-        message = f"The best {name} is the {side} one searched, so the true optimum may lie beyond."
-        notices.append(Notice("optimum_on_edge", message))
+        notices.append(on_edge(name, is_smallest=best == 0))
     values = np.array([exp(point) for point in grid])
     return Search(values, np.array(scores), exp(position), least, tuple(notices))
+
+
+def on_edge(name: str, *, is_smallest: bool) -> Notice:
+    side = "smallest" if is_smallest else "largest"
+    message = f"The best {name} is the {side} one searched, so the true optimum may lie beyond."
+    return Notice("optimum_on_edge", message)
 
 
 def spread_among(count: int) -> Indices:

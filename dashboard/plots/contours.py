@@ -14,11 +14,13 @@ def level_curves(x: Floats, y: Floats, heights: Floats, level: float) -> list[Fl
     return [np.asarray(curve) for curve in curves]
 
 
-def rings(x: Floats, y: Floats, heights: Floats, level: float) -> list[Floats]:
-    """Closed curves. Holes run the other way round from what they are in."""
-    # A rim below the level closes the curves that would run off the mesh.
-    sunk = np.pad(heights, 1, constant_values=level - np.ptp(heights))
-    return level_curves(np.pad(x, 1, mode="edge"), np.pad(y, 1, mode="edge"), sunk, level)
+def rings(x: Floats, y: Floats, heights: Floats, *levels: float) -> list[list[Floats]]:
+    """For each level, closed curves. Holes run the other way round from what they are in."""
+    # A rim below the levels closes the curves that would run off the mesh.
+    sunk = np.pad(heights, 1, constant_values=min(levels) - np.ptp(heights))
+    rimmed = np.pad(x, 1, mode="edge"), np.pad(y, 1, mode="edge"), sunk
+    found = contour_generator(*rimmed, line_type=LineType.Separate).multi_lines(levels)
+    return [[np.asarray(curve) for curve in curves] for curves in found]
 
 
 def outline(curves: list[Floats]) -> tuple[Floats, Floats]:

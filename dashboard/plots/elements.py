@@ -246,8 +246,9 @@ def _point_style(mark: Points) -> dict[str, Any]:
 
 
 def _aligned(**named: ArrayLike) -> dict[str, Floats]:
-    arrays = np.broadcast_arrays(*(np.array(v, dtype=float, ndmin=1) for v in named.values()))
-    return dict(zip(named, arrays, strict=True))
+    arrays = [np.array(v, dtype=float, ndmin=1) for v in named.values()]
+    is_aligned = all(array.shape == arrays[0].shape for array in arrays)
+    return dict(zip(named, arrays if is_aligned else np.broadcast_arrays(*arrays), strict=True))
 
 
 def _placed(values: ArrayLike, axis: Axis) -> NDArray[Any]:

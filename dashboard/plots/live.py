@@ -155,4 +155,7 @@ def _layer_name(plot: Plot, mark: Mark) -> str:
 
 
 def _same(new: Any, old: Any) -> bool:
-    return np.array_equal(new, old, equal_nan=np.asarray(new).dtype != object)
+    new, old = np.asarray(new), np.asarray(old)
+    if new.dtype == object:
+        return np.array_equal(new, old)
+    return (new.dtype, new.shape) == (old.dtype, old.shape) and new.tobytes() == old.tobytes()

@@ -6,14 +6,14 @@ a slightly narrower Gaussian undoes it, under a heap of equal values too.
 """
 
 from functools import reduce
-from itertools import product
 from math import ceil, pi, prod
 
 import numpy as np
 from scipy import fft
 from scipy.ndimage import map_coordinates
+from scipy.sparse import csr_array
 
-from ..arrays import Floats, Mask, blocks
+from ..arrays import Floats, Indices, Mask, blocks
 
 REACH = 7.5
 """Beyond this many sds a Gaussian is under 1e-12 of its peak, and is taken as zero."""
@@ -52,15 +52,15 @@ class Lattice:
 
     def sums(self, at: Floats, sd: float, laplacians: int = 0, along: int | None = None) -> Floats:
         """The sum at each point; or of -Δ to that power, or the slope along an axis, per sd."""
-        if sd != self._sd:
-            self._sd, self._fields = sd, {}
-        if (laplacians, along) not in self._fields:
-            spectrum = self._spectrum * self._transfer(sd, laplacians)
-            if along is not None:
-                spectrum *= 1j * self._waves[along] * sd / self._step
-            self._fields[laplacians, along] = fft.irfftn(spectrum, self._shape)
-        field = self._fields[laplacians, along]
+        field = self._field(sd, laplacians, along)
         return map_coordinates(field, self._place(at), order=2, prefilter=False)
+
+    def on_mesh(self, across: Floats, up: Floats, sd: float) -> Floats:
+        """In the plane, the sums at every pair of these coordinates: shape (up, across)."""
+        field = self._field(sd, 0, None)
+        for axis, low in zip((across, up), self._low, strict=True):
+            field = (_reading((axis - low) / self._step + self._margin, len(field)) @ field).T
+        return field.T
 
     def reaches(self, at: Floats) -> Mask:
         """Which points are near enough for their sums not to be zero."""
@@ -71,9 +71,21 @@ class Lattice:
         """The same summed over the lattice's own points, by Parseval's theorem."""
         return float(np.vdot(self._power, self._transfer(sd, laplacians))) / prod(self._shape)
 
+    def _field(self, sd: float, laplacians: int, along: int | None) -> Floats:
+        if sd != self._sd:
+            self._sd, self._fields = sd, {}
+        if (laplacians, along) not in self._fields:
+            spectrum = self._spectrum * self._transfer(sd, laplacians)
+            if along is not None:
+                spectrum *= 1j * self._waves[along] * sd / self._step
+            self._fields[laplacians, along] = fft.irfftn(spectrum, self._shape)
+        return self._fields[laplacians, along]
+
     def _cells(self, points: Floats, mass: Floats) -> Floats:
         if len(self._shape) > 1:
-            return _shared_out(self._place(points), mass, self._shape)
+            runs = blocks(len(mass), max(_POINTS_AT_ONCE, prod(self._shape) // 4))
+            parts = (_shared_out(self._place(points[run]), mass[run], self._shape) for run in runs)
+            return reduce(np.add, parts)
         # On a line the shares follow from three sums in each cell.
         sums = np.zeros((3, size := self._shape[0]))
         has_masses = mass.strides != (0,) or mass[0] != 1  # plain counting is quicker
@@ -102,13 +114,27 @@ class Lattice:
         return transfer * (variance * self._wave_squares) ** laplacians if laplacians else transfer
 
 
-def _shared_out(place: Floats, mass: Floats, shape: tuple[int, ...]) -> Floats:
+def _shares(place: Floats) -> tuple[Indices, dict[int, Floats]]:
+    """The nearest cell, and the share of each cell by its step from that one."""
     nearest = np.rint(place)
     off = place - nearest
     shares = {-1: (0.5 - off) ** 2 / 2, 0: 0.75 - off * off, 1: (0.5 + off) ** 2 / 2}
-    cell = np.ravel_multi_index(tuple(nearest.astype(np.intp)), shape)
-    cells, axes = np.zeros(shape), tuple(range(len(shape)))
-    for shift in product(shares, repeat=len(shape)):
-        part = reduce(np.multiply, (shares[by][axis] for axis, by in enumerate(shift)), mass)
-        cells += np.roll(np.bincount(cell, part, cells.size).reshape(shape), shift, axes)
-    return cells
+    return nearest.astype(np.intp), shares
+
+
+def _reading(place: Floats, size: int) -> csr_array:
+    """The matrix that reads a row of cells at these places. Past its ends there is nothing."""
+    nearest, shares = _shares(place.clip(-2, size + 1))
+    cells = nearest[:, None] + list(shares)
+    weights = np.column_stack(list(shares.values())) * ((cells >= 0) & (cells < size))
+    rows = np.arange(len(place) + 1) * len(shares)
+    return csr_array((weights.ravel(), cells.clip(0, size - 1).ravel(), rows), (len(place), size))
+
+
+def _shared_out(place: Floats, mass: Floats, shape: tuple[int, ...]) -> Floats:
+    nearest, shares = _shares(place)
+    cells, parts = np.zeros((1, len(mass)), np.intp), mass[None]
+    for axis, size in enumerate(shape):  # the margin keeps every share on the lattice
+        cells = np.concatenate([cells * size + (nearest[axis] + by) for by in shares])
+        parts = np.concatenate([parts * share[axis] for share in shares.values()])
+    return np.asarray(np.bincount(cells.ravel(), parts.ravel(), prod(shape)), float).reshape(shape)

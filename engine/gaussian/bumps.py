@@ -85,9 +85,8 @@ class Bumps:
         """In the plane, the heights at every pair of these coordinates: shape (up, across)."""
         lattices, loose = self._parts(sd)
         heights = loose.on_mesh(across, up, sd)
-        at = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
         for lattice, _ in lattices:
-            heights += lattice.sums(at, sd).reshape(heights.shape)
+            heights += lattice.on_mesh(across, up, sd)
         return np.maximum(heights, 0)
 
     def pair_total(self, sd: float, laplacians: int = 0) -> float:

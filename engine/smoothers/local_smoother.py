@@ -32,6 +32,7 @@ _ROBUST_TOLERANCE = 8e-5
 _KNOT_TOLERANCE = 5e-4
 _WEIGHT_TOLERANCE = 0.05
 _VISIBLE_SDS = 3
+_MOST_KEPT_WINDOWS = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,7 @@ class LocalSmoother(Smoother["LocalFamily"]):
         super().__init__(family, sample)
         self._kernel = kernel_named(family.kernel)
         self._trust = trust
+        self._latest: tuple[Floats, tuple[LocalSystem, Floats]] | None = None
 
     def trusting(self, trust: Floats) -> "LocalSmoother":
         """The same windows, with this trust in each row."""
@@ -98,7 +100,7 @@ class LocalSmoother(Smoother["LocalFamily"]):
 
     def weights(self, at: ArrayLike) -> Floats:
         points, sample = as_floats(at), self.sample
-        system, _ = self._system(points, exact=True)
+        system, _ = self._solved(points, exact=True)
         index = sample.tree.value_indices(system.cover)
         by_value = np.zeros((len(points), max(len(sample.values), index.max(initial=0) + 1)))
         by_value[system.cover.query, index] = system.unit_weights
@@ -269,7 +271,15 @@ class LocalSmoother(Smoother["LocalFamily"]):
     def _systems(self, at: Floats) -> Iterator[tuple[LocalSystem, Floats]]:
         return (self._system(at[block]) for block in blocks(len(at), QUERIES_AT_ONCE))
 
-    def _system(self, at: Floats, *, exact: bool = False) -> tuple[LocalSystem, Floats]:
+    def _system(self, at: Floats) -> tuple[LocalSystem, Floats]:
+        """A band asks thrice at the same points: for the fit, its variance and its weights."""
+        if (latest := self._latest) and np.array_equal(latest[0], at):
+            return latest[1]
+        solved = self._solved(at)
+        self._latest = (at.copy(), solved) if len(at) <= _MOST_KEPT_WINDOWS else None
+        return solved
+
+    def _solved(self, at: Floats, *, exact: bool = False) -> tuple[LocalSystem, Floats]:
         sample = self.sample
         widths = positive_widths(self.family.bandwidths(sample, at), sample)
         cover = sample.tree.cover(at, widths, self._kernel, exact=exact)

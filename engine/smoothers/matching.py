@@ -24,13 +24,25 @@ class DfMatcher:
 
     def __init__(self, x: Column) -> None:
         self._sample = Sample.of(x)
-        self._curves: dict[Tunable, DfCurve | None] = {}
+        self._curves: dict[Tunable, DfCurve] = {}
+        self._latest: dict[Tunable, tuple[float, Smoother[Family]]] = {}
 
     def smoother(self, family: Tunable, df: float) -> Smoother[Family]:
         """Within 1% of that df, or as near as the family's steps allow."""
-        if curve := self._curve(family):
-            return curve.smoother(df)
-        return family.with_df(self._sample, df).bind(self._sample)
+        asked, smoother = self._latest.get(family, (None, None))
+        if smoother and asked == df:
+            return smoother
+        if isinstance(family, RegressionSpline | GlobalPolynomial):
+            # A formula gives the knots or the degree, which stay the same over a stretch of df.
+            wanted = family.with_df(self._sample, df)
+            if not smoother or smoother.family != wanted:
+                smoother = wanted.bind(self._sample)
+        else:
+            if family not in self._curves:
+                self._curves[family] = DfCurve(family, self._sample)
+            smoother = self._curves[family].smoother(df)
+        self._latest[family] = df, smoother
+        return smoother
 
     def smoothers(self, families: Mapping[str, Tunable], df: float) -> dict[str, Smoother[Family]]:
         """Those that these x allow, and that come within 1 or within 10% of the df."""
@@ -41,14 +53,3 @@ class DfMatcher:
                 if not abs(smoother.df - df) > max(_MOST_MISS * df, 1):
                     found[name] = smoother
         return found
-
-    def _curve(self, family: Tunable) -> DfCurve | None:
-        """None if a formula gives the df, or if these x refuse a part of the family's range."""
-        if isinstance(family, RegressionSpline | GlobalPolynomial):
-            return None
-        if family not in self._curves:
-            try:
-                self._curves[family] = DfCurve(family, self._sample)
-            except Refusal:
-                self._curves[family] = None
-        return self._curves[family]

@@ -67,27 +67,27 @@ class PolynomialProjection(Smoother[GlobalPolynomial]):
                 raise self._undetermined()
         ends = sample.values[[0, -1]]
         if not np.allclose(
-            self._at(ends)[0], self._terms[:, [0, -1]], atol=1e-6 * sample.mass.min() ** -0.5
+            self._at(ends), self._terms[:, [0, -1]], atol=1e-6 * sample.mass.min() ** -0.5
         ):
             raise self._undetermined()
 
     def weights(self, at: ArrayLike) -> Floats:
-        by_value = self._at(as_floats(at))[0].T @ self._terms
+        by_value = self._at(as_floats(at)).T @ self._terms
         return by_value[:, self.sample.place] * self.sample.weights
 
     def unit_weights(self, at: Floats, places: Floats) -> Floats:
-        return self._at(at)[0].T @ self._at(places)[0]
+        return self._at(at).T @ self._at(places)
 
     def curve(self, y: Floats) -> Curve:
         coefficients = self._terms @ self.sample.pool(self.sample.weights * y)
         return Curve(
             lambda: coefficients @ self._terms,
-            lambda at: coefficients @ self._at(at)[0],
-            lambda at: coefficients @ self._at(at)[1] / self.sample.span,
+            lambda at: coefficients @ self._at(at),
+            lambda at: coefficients @ self._slopes(at) / self.sample.span,
         )
 
     def weight_norms(self, at: ArrayLike) -> Floats:
-        return (self._at(as_floats(at))[0] ** 2).sum(axis=0)
+        return (self._at(as_floats(at)) ** 2).sum(axis=0)
 
     @cached_property
     def leverages(self) -> Floats:
@@ -105,14 +105,18 @@ class PolynomialProjection(Smoother[GlobalPolynomial]):
     def _scaled(self, x: Floats) -> Floats:
         return np.clip((x - self.sample.median) / self.sample.span, -1e3, 1e3)  # or powers overflow
 
-    def _at(self, at: Floats) -> tuple[Floats, Floats]:
-        """The terms and their slopes, one to a row."""
-        t, (values, slopes) = self._scaled(at), np.zeros((2, len(self._steps), len(at)))
-        values[0] = self.sample.total**-0.5
+    def _at(self, at: Floats) -> Floats:
+        """The terms, one to a row."""
+        t, values = self._scaled(at), np.full((len(self._steps), len(at)), self.sample.total**-0.5)
         for j, step in enumerate(self._steps[1:], 1):
             values[j] = (t * values[j - 1] - step[:j] @ values[:j]) / step[j]
+        return values
+
+    def _slopes(self, at: Floats) -> Floats:
+        t, values, slopes = self._scaled(at), self._at(at), np.zeros((len(self._steps), len(at)))
+        for j, step in enumerate(self._steps[1:], 1):
             slopes[j] = (values[j - 1] + t * slopes[j - 1] - step[:j] @ slopes[:j]) / step[j]
-        return values, slopes
+        return slopes
 
     def _undetermined(self) -> Refusal:
         return Refusal(

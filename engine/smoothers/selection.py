@@ -15,7 +15,7 @@ from ..errors import Notice, Refusal, quoted, require_choice
 from ..noise.estimation import estimate_noise
 from ..noise.model import Noise
 from ..sample import Column, Sample
-from ..tuning import crossing, minimise, minimise_among, spread_among
+from ..tuning import crossing, minimise, minimise_among, on_edge, spread_among
 from .folds import Folds
 from .linear import Family, Fit, Smoother
 from .spread import optimism
@@ -181,7 +181,10 @@ def tune(
     else:
         search = minimise_among(score, steps[(steps >= low) & (steps <= high)], name=family.label)
     df = np.array([df_at.get(value, nan) for value in search.grid])
-    best = family.with_value(search.best)
-    return Tuning(
-        best, df_at[search.best], search.best_score, search.grid, search.scores, df, search.notices
-    )
+    best, best_df, notices = family.with_value(search.best), df_at[search.best], search.notices
+    # Steps have nothing beyond their smooth end, nor beyond a fit that all but interpolates.
+    if steps is not None and df[0] != df[-1] and 2 * best_df < len(sample.values):
+        is_smallest = df[0] > df[-1]
+        if search.best == search.grid[0 if is_smallest else -1]:
+            notices = (on_edge(family.label, is_smallest=is_smallest),)
+    return Tuning(best, best_df, search.best_score, search.grid, search.scores, df, notices)

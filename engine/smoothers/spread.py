@@ -34,16 +34,18 @@ class Spread:
 
     @cached_property
     def _weights(self) -> Floats:
-        return np.nan_to_num(self.smoother.cell_weights(self._picked))  # a gap weighs nothing
+        weights = self.smoother.cell_weights(self._picked)
+        weights[np.isnan(weights[:, 0])] = 0  # a gap weighs nothing
+        return weights
 
     def variance(self, noise: Noise) -> Floats:
         """Of the fit at each point."""
         if noise.kind == "constant":
             return noise.variance[0] * self.norms
         weights = self._weights
-        plain = weights**2 @ (1 / _cells_of(self.smoother, noise).mass)
+        plain = _row_products(weights / _cells_of(self.smoother, noise).mass, weights)
         factor = noise.sd(self._picked) ** 2  # for a window too narrow to reach a cell's centre
-        np.divide((noise.times(weights) * weights).sum(axis=1), plain, out=factor, where=plain > 0)
+        np.divide(_row_products(noise.times(weights), weights), plain, out=factor, where=plain > 0)
         return self.norms * np.interp(self.at, self._picked, factor)
 
     def tube_length(self, noise: Noise) -> float:
@@ -51,10 +53,14 @@ class Spread:
         weights = self._weights
         # Only its shape matters, and noise of size 0 has that of a constant.
         through = noise.times(weights) if noise.variance.any() else weights / noise.cells.mass
-        sds = np.sqrt((through * weights).sum(axis=1))
-        products, sizes = (through[1:] * weights[:-1]).sum(axis=1), sds[1:] * sds[:-1]
+        sds = np.sqrt(_row_products(through, weights))
+        products, sizes = _row_products(through[1:], weights[:-1]), sds[1:] * sds[:-1]
         cosines = np.divide(products, sizes, out=np.zeros(len(sizes)), where=sizes > 0)
         return float(np.arccos(np.clip(cosines, -1, 1)).sum())
+
+
+def _row_products(first: Floats, second: Floats) -> Floats:
+    return np.einsum("ij,ij->i", first, second)
 
 
 def optimism(smoother: "Smoother[Any]", noise: Noise) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from math import exp, log, nan
+from math import exp, inf, log, nan
 
 import numpy as np
 
@@ -64,26 +64,36 @@ def risk_sweep(
 class DfCurve:
     """A family's df across its range, for matching many df quickly.
 
-    It is taken on at most 4,000 rows, and what that misses is then corrected on all of them.
+    It is taken on at most 4,000 rows, and what that misses is then corrected on all of them. Rough
+    fits are the dear ones, so it runs from the smooth end only as far as it has been asked.
     """
 
     def __init__(self, family: Tunable, x: Column) -> None:
         self._family, self._sample = family, (sample := Sample.of(x))
-        few = sample
+        self._few = sample
         if sample.n > _MOST_CURVE_ROWS:
-            few = sample.subset(sample.order[evenly_picked(sample.n, _MOST_CURVE_ROWS)])
-        values = family.swept(few)
-        df = np.array([family.with_value(value).bind(few).df for value in values])
-        self._log_df, first = np.unique(np.log(df), return_index=True)
-        self._log_values = np.log(values[first] * family.grows_by(sample, few))
+            self._few = sample.subset(sample.order[evenly_picked(sample.n, _MOST_CURVE_ROWS)])
+        self._untried = family.swept(self._few).tolist()
+        self._log_df: list[float] = []
+        self._log_values: list[float] = []
 
     def smoother(self, df: float) -> Smoother[Family]:
         """Within 1% of that df, or as near as the family's steps allow."""
         aim = log(df)
         for _ in range(_MOST_CORRECTIONS):
-            value = exp(np.interp(aim, self._log_df, self._log_values))
-            smoother = self._family.with_value(value).bind(self._sample)
+            smoother = self._family.with_value(self._value_at(aim)).bind(self._sample)
             if abs(miss := log(smoother.df / df)) < 0.01:
                 return smoother
             aim -= miss
         return self._family.with_df(self._sample, df).bind(self._sample)
+
+    def _value_at(self, log_df: float) -> float:
+        while self._untried and not (self._log_df and self._log_df[-1] > log_df):
+            value = self._untried[-1]
+            found = log(self._family.with_value(value).bind(self._few).df)
+            if found > max(self._log_df, default=-inf):
+                self._log_df.append(found)
+                self._log_values.append(log(value))
+            self._untried.pop()
+        on_few = exp(np.interp(log_df, self._log_df, self._log_values))
+        return on_few * self._family.grows_by(self._sample, self._few)

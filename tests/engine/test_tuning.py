@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from smoothlab import engine
 from smoothlab.engine import Refusal
 from smoothlab.engine.tuning import crossing, minimise
 
@@ -38,3 +39,13 @@ def test_a_crossing_is_found_on_either_side_or_not_at_all():
     for root in (0.03, 40):
         assert crossing(lambda v, root=root: root - v, 1, factor=2, steps=8) == pytest.approx(root)
     assert crossing(lambda v: 1e6 - v, 1, factor=2, steps=8) is None
+
+
+@pytest.mark.parametrize("family", [engine.RegressionSpline(), engine.Loess()])
+def test_a_stepped_search_says_when_it_ends_on_its_rough_edge(family):
+    x = np.linspace(0, 1, 2000)
+    noise = np.random.default_rng(0).normal(0, 0.01, len(x))
+    [notice] = engine.tune(family, x, np.sin(170 * x) + noise / 100).notices
+    assert notice.code == "optimum_on_edge"
+    assert not engine.tune(family, x, np.sin(9 * x) + noise).notices
+    assert not engine.tune(family, x, x + noise).notices

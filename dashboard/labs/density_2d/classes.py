@@ -49,8 +49,8 @@ def _marks(lab: JointCore) -> list[Mark]:
     over: list[Mark] = []
     for k, label in enumerate(lab.classes.labels):
         role = theme.group(k)
-        areas.append(Region(role, *area(rings(mesh.x, mesh.y, regions.leads[k], 0))))
-        half = rings(mesh.x, mesh.y, regions.densities[k], regions.half_levels[k])
+        areas.append(Region(role, *area(*rings(mesh.x, mesh.y, regions.leads[k], 0))))
+        [half] = rings(mesh.x, mesh.y, regions.densities[k], regions.half_levels[k])
         over.append(
             points_at(
                 role, values[codes == k], size + 0.5, opacity + 0.1, label=shortened(label, 14)

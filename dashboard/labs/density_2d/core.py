@@ -179,8 +179,8 @@ class JointCore(ViewedLab):
 
     @cached_on("surface")
     def contours(self) -> list[list[Floats]]:
-        mesh, heights = self.surface.mesh, self.surface.heights
-        return [rings(mesh.x, mesh.y, heights, level) for level in self.surface.levels]
+        surface = self.surface
+        return rings(surface.mesh.x, surface.mesh.y, surface.heights, *surface.levels)
 
     @cached_on("cloud", "far")
     def drawn(self) -> Indices:

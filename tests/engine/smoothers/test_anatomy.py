@@ -145,3 +145,10 @@ def test_the_autocorrelation_is_that_of_the_ordered_residuals():
     series = fit.residuals[X.argsort()]
     expected = np.correlate(series, series, "full")[70:93] / (series @ series)
     assert_allclose(engine.autocorrelation(fit).values, expected, atol=1e-12)
+
+
+def test_a_matched_df_does_not_depend_on_those_asked_before():
+    x, family = np.random.default_rng(0).lognormal(size=300), engine.LocalPolynomial()
+    used = engine.DfMatcher(x)
+    for df in (20, 5, 40, 9):
+        assert used.smoother(family, df).family == engine.DfMatcher(x).smoother(family, df).family
