@@ -120,6 +120,7 @@ class Tab:
             self.page.wait_for_function(DRAWN, timeout=120_000)
         self.opening = cpu_seconds(port) - before
         self.slider = self.page.locator(f"[data-setting={setting}]").get_by_role("slider")
+        self.slider.dispatch_event("pointerdown")  # the steps are those of a drag
         self.slider.evaluate(STEP, 0)
 
     def take(self, steps):
