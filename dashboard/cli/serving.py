@@ -81,7 +81,7 @@ def _main_parser() -> argparse.ArgumentParser:
     for name in _LOGIN:
         login.add_argument(f"--{name}", metavar="X")
     login.add_argument("--oauth-extra-params", type=json.loads, metavar="JSON")
-    login.add_argument("--use-xheaders", action="store_true")
+    login.add_argument("--use-xheaders", action="store_true", default=None)
     return parser
 
 
@@ -113,7 +113,7 @@ def _serve(options: argparse.Namespace, file: Source | None = None, *, show: boo
     if options.workers < 1 or (options.workers > 1 and not hasattr(os, "fork")):
         raise Refusal("--workers must be 1 or more, and only 1 on Windows.")
     names = (name.replace("-", "_") for name in (*_LOGIN, "oauth-extra-params", "use-xheaders"))
-    login = {name: given[name] for name in names if given[name]}
+    login = {name: given[name] for name in names if given[name] is not None}
 
     from .. import server  # Panel takes a second to import, which `run` can do without
 

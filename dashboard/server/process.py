@@ -5,7 +5,6 @@ import secrets
 import socket
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.resources import files
 from typing import Any
 
 import panel as pn
@@ -13,11 +12,11 @@ import psutil
 from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.process import task_id
 
-from ... import assets
 from ...datasets import Source
 from ..labs import LABS
 from ..page.page import Page
 from .handlers import routes
+from .login import login_options
 from .sessions import open_page, prepare_process
 
 _LOOPBACK, _EVERYWHERE = ("localhost", "127.0.0.1"), ("0.0.0.0", "::")
@@ -46,12 +45,7 @@ def serve(options: Options) -> None:
     ]
     # A file is served under a path that others on this machine cannot guess.
     path = f"/{secrets.token_urlsafe(16)}" if options.file else "/"
-    login: dict[str, Any] = {
-        # Made before the workers are, so that a login holds in all of them.
-        "cookie_secret": pn.config.cookie_secret or secrets.token_urlsafe(32),
-        **dict.fromkeys(("login_template", "logout_template"), str(files(assets) / "login.html")),
-        **options.login,
-    }
+    login = login_options(options.login)
     if options.workers > 1 or options.address not in _LOOPBACK or options.origins:
         _warm_up()
     server: Any = pn.serve(

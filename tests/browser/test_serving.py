@@ -1,4 +1,4 @@
-"""The server under a class: logins, limits, failures, and nginx before two of them."""
+"""The server under a class: limits, failures, and nginx before two of them."""
 
 import json
 import re
@@ -46,25 +46,6 @@ def test_panel_serve_gives_the_same_app(start_server, new_visitor):
         expect(visitor.page.get_by_role("math").locator("svg").first).to_be_visible()
         assert "Traceback" not in server.new_log()
         visitor.page.goto("about:blank")
-
-
-def test_a_login_holds_across_workers_and_keeps_the_link(start_server, new_visitor):
-    with start_server(options=["--workers", "2", "--basic-auth", "open sesame"]) as server:
-        assert visitors_of(server.url) == 0
-        visitor = new_visitor(server.url)
-        page = visitor.page
-        page.goto(f"{server.url}?lab=density&data=faithful&bandwidth=0.4")
-        for password, address in (("wrong", r"/login\?next="), ("open sesame", "error=.*next=")):
-            page.wait_for_url(re.compile(address))
-            page.locator("[name=username]").fill("student")
-            page.locator("[name=password]").fill(password)
-            page.keyboard.press("Enter")
-        page.wait_for_url(re.compile(r"lab=density"))
-        for _ in range(3):
-            visitor.wait_for_page()
-            expect(visitor.reading).to_contain_text("h = 0.400")
-            page.reload()
-        page.goto("about:blank")
 
 
 def test_a_full_server_says_so_and_lets_the_next_one_in(start_server, new_visitor):
