@@ -8,7 +8,6 @@ import numpy as np
 
 from ...datasets import Column
 from ...engine import Refusal
-from ..plots import theme
 from ..plots.describing import described
 from ..plots.marks import Axis, Band, Bars, Bubbles, Mark, Members, Plot, Points, Region, Rules
 from .lab import Lab
@@ -30,14 +29,14 @@ def view_parts(view: View) -> dict[str, Any]:
 
 
 def _caption(plot: Plot) -> dict[str, Any]:
-    probes = (m for m in plot.marks if isinstance(m, Rules) and m.role.colour == theme.PROBE.colour)
+    has_probe = any(mark.is_probe for mark in plot.marks)
     return {
         "name": plot.name,
         "title": plot.title,
         "square": plot.square,
         "keys": [_key(mark) for mark in plot.marks if mark.label],
         "taps": plot.takes_taps,
-        "slides": bool(plot.tap and not plot.tap_y and not plot.targets and any(probes)),
+        "slides": bool(plot.tap and not plot.tap_y and not plot.targets and has_probe),
         "brushes": plot.takes_a_brush,
         "drags": any(mark.draggable for mark in plot.marks),
     }

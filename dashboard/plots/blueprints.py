@@ -5,10 +5,9 @@ of any visitor's, so all visitors share them.
 """
 
 import json
-from collections.abc import Hashable
 from dataclasses import fields
 from functools import cache
-from typing import Any, cast
+from typing import Any
 
 from bokeh.core.serialization import Serializer
 from bokeh.model import Model
@@ -19,7 +18,7 @@ from holoviews.plotting.bokeh import BokehRenderer
 from ... import assets
 from . import theme
 from .elements import columns, element
-from .marks import Axis, Picture, Plot, Rules
+from .marks import Axis, Mark, Picture, Plot
 from .styling import Frame, frame_of, framed
 
 _REVEAL = assets.scripts("reveal")
@@ -33,11 +32,12 @@ _AXIS = Axis("", 0, 1)
 
 def blueprint(plot: Plot) -> tuple[str, ...]:
     """The frame and then each layer. Plots with one blueprint can share a live figure."""
-    return _frame(frame_of(plot)), *(
-        _layer(kind, mark.role, getattr(mark, "anchor", ""), mark.revealed, mark.draggable)
-        for mark in plot.marks
-        for kind in [cast(Hashable, type(mark))]
-    )
+    return _frame(frame_of(plot)), *map(_layer_of, plot.marks)
+
+
+def _layer_of(mark: Mark) -> str:
+    kind: Any = type(mark)
+    return _layer(kind, mark.role, getattr(mark, "anchor", ""), mark.revealed, mark.draggable)
 
 
 @cache
@@ -55,8 +55,7 @@ def _layer(kind: Any, role: theme.Role, anchor: str, revealed: bool, draggable: 
     built = BokehRenderer.instance(theme=None).get_plot(element(specimen, _AXIS, _AXIS, False))
 
     # The page's script finds by these what the hand can grip, and where the keyboard starts.
-    is_probe = kind is Rules and role.colour == theme.PROBE.colour
-    tags = ["handles"] if draggable else ["probe"] if is_probe else []
+    tags = ["handles"] if draggable else ["probe"] if specimen.is_probe else []
     source = ColumnDataSource()
     layer = GlyphRenderer(data_source=source, glyph=built.handles["glyph"], tags=tags)
     if revealed:

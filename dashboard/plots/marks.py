@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...engine.arrays import MS_A_DAY, Floats
-from .theme import Role
+from .theme import PROBE, Role
 
 _PADDING = 0.04
 
@@ -24,6 +24,11 @@ class Mark:
     """Points or segments that appear one by one, whenever the first of them moves."""
     draggable: bool = False
     """Points or rules that the pointer can grip, for the plot's `edits`."""
+
+    @property
+    def is_probe(self) -> bool:
+        """The rule that marks where a setting stands."""
+        return isinstance(self, Rules) and self.role.colour == PROBE.colour
 
 
 @dataclass(frozen=True, eq=False)
