@@ -31,7 +31,9 @@ class Column(Result):
     """What the file says of it, such as an SPSS variable's label."""
     value_labels: Mapping[float, str] = field(default_factory=dict)
     words: "Text | None" = None
-    """The cells as they were written, if they may be keys like 01230."""
+    """The cells as they were written, if they may be keys like 01230 or 1.10."""
+    lacks_century: bool = False
+    """Whether its latest date was written with a year of two digits."""
 
     @property
     def label(self) -> str:
@@ -86,6 +88,11 @@ class Column(Result):
 
     def for_pandas(self) -> NDArray[Any]:
         return _moments(self.values) if self.is_date else self.values
+
+    def for_export(self) -> Any:
+        """Whole numbers that may be keys keep their zeros and their digits."""
+        is_whole = not (np.floor(self.values) < self.values).any()
+        return self.words.cells if self.words and is_whole else self.for_pandas()
 
     def among(self, rows: Mask) -> "Column":
         return replace(self, values=self.values[rows], words=self.words and self.words.among(rows))

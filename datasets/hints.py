@@ -5,23 +5,27 @@ import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from ..engine import Notice
 from ..engine.errors import listed, quoted
 from .columns import Column, Text
 from .conditions import Condition
 from .files.kinds import NAMED_LIKE_A_DATE
+from .files.spellings import SHORT_MONTH
 from .questions import Hint, Question
 from .reading import ENCODINGS
 from .table import Table
 
 _CODES = frozenset(sign * (10**digits - 1) for digits in range(2, 10) for sign in (1, -1)) | {-9}
 _EXCEL_1950, _EXCEL_2100, _MOST_LEVELS = 18_264, 73_051, 50
+_PERIODS = ("week", "month", "quarter", "period")
 _GARBLED = re.compile(r"[\x80-\xff\u0152-\u2122]{4}|\ufffd")
 
 
 def hints(table: Table) -> list[Notice]:
-    return [*_codes(table), *_serial_dates(table), *_garbled(table), *_alike(table)]
+    kinds = (_codes, _serial_dates, _short_months, _future_dates, _garbled, _alike, _merged)
+    return [notice for kind in kinds for notice in kind(table)]
 
 
 def suspected_code(column: Column) -> float | None:
@@ -53,12 +57,38 @@ def _serial_dates(table: Table) -> Iterator[Notice]:
     names = tuple(
         name
         for name, column in table.columns.items()
-        if NAMED_LIKE_A_DATE.search(name) and column.levels and not column.is_date
+        if NAMED_LIKE_A_DATE.search(name) or name.lower() in _PERIODS
+        if column.levels and not column.is_date
         if np.nanmin(column.values) > _EXCEL_1950 and np.nanmax(column.values) < _EXCEL_2100
     )
     if names:
         message = f"The numbers in {quoted(*names)} look like a spreadsheet’s dates."
         yield Hint("serial_dates", message, names, "as_date", names, "read them as dates")
+
+
+def _short_months(table: Table) -> Iterator[Notice]:
+    names = tuple(
+        name
+        for name, text in table.texts.items()
+        if text.levels and text.reason == Text.reason
+        if all(re.match(SHORT_MONTH, word.lower()) for word in text.cells.categories[:_MOST_LEVELS])
+    )
+    if names:
+        first = table.texts[names[0]].cells.categories[0]
+        message = f"In {quoted(*names)}, text like {quoted(first)} may be a month and a year."
+        yield Hint("short_months", message, names, "as_date", names, "read it as dates")
+
+
+def _future_dates(table: Table) -> Iterator[Notice]:
+    next_year = np.datetime64("today").astype(float) + 366
+    for name, column in table.columns.items():
+        if column.is_date and column.lacks_century and (column.values > next_year).any():
+            year = column.spelled(np.nanmax(column.values, keepdims=True))[0][:4]
+            message = (
+                f"{quoted(name)} has years of two digits, and {year[2:]} is read as {year}. If it "
+                f"means 19{year[2:]}, save the file with the years in full."
+            )
+            yield Notice("two_digit_years", message, (name,))
 
 
 def _garbled(table: Table) -> Iterator[Notice]:
@@ -80,6 +110,16 @@ def _alike(table: Table) -> Iterator[Notice]:
             message = f"In {quoted(text.name)}, {quoted(*pair)} count as different values."
             yield Notice("two_spellings", message, (text.name,))
             return
+
+
+def _merged(table: Table) -> Iterator[Notice]:
+    for name, column in table.columns.items():
+        if not (words := column.words) or words.levels > min(_MOST_LEVELS, table.rows / 2):
+            continue
+        spellings = pd.Series(words.cells).groupby(column.values).unique()
+        if same := next((list(each[:2]) for each in spellings if len(each) > 1), None):
+            message = f"In {quoted(name)}, {quoted(*same)} count as one number."
+            yield Hint("one_number", message, (name,), "as_text", (name,), "read them as text")
 
 
 def _two_spellings(text: Text) -> tuple[str, str] | None:

@@ -119,7 +119,7 @@ def _as_kind(column: Column | Text, kind: str, table: Table) -> Column | Text:
     if isinstance(column, Text):
         cells = pa.array(column.cells.astype("str"), pa.string()).fill_null("")
         for option in ("dates", "decimal") if kind == "dates" else ("decimal",):
-            if (values := values_of(cells, as_option=option)) and values.count:
+            if (values := values_of(cells, table.reading.dates, as_option=option)) and values.count:
                 reading = replace(table.reading, words="blank")
                 parsed = settled(Raw(column.name, cells, values), reading, (), insist=True)
                 return _as_kind(replace(_sure(parsed), about=column.about), kind, table)

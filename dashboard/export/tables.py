@@ -73,7 +73,7 @@ def rows(lab: Lab) -> Numbers:
 
     columns: list[tuple[str, Any]] = [(free("Row"), table.row_numbers(np.arange(table.rows)))]
     columns += [
-        (name, (getattr(column, "words", None) or column).for_pandas())
+        (name, column.for_export() if isinstance(column, Column) else column.for_pandas())
         for name, column in table.every.items()
     ]
     return Numbers("rows", ROWS_TITLE, columns + [(free(name), v) for name, v in own.items()])

@@ -128,7 +128,8 @@ def _under_their_names(grid: Grid, name: str) -> Grid:
     if not layout.header or not extra:
         return grid
     first = grid.columns[0]
-    if len(extra) == 1 and beyond[0].true_count > len(first) / 2 and _are_row_names(first):
+    is_shifted = len(extra) == 1 and beyond[0].true_count > len(first) / 2
+    if is_shifted and _are_row_names(first) and not _has_split_thousands(grid.columns):
         names, units, abouts = (["", *row] for row in (layout.names, layout.units, layout.abouts))
         return replace(grid, layout=replace(layout, names=names, units=units, abouts=abouts))
     row, _ = min(extra)
@@ -147,6 +148,15 @@ def _are_row_names(cells: Cells) -> bool:
         return not all(map(is_value, some))
     steps = np.diff([int(cell[:15]) for cell in some])
     return len(some) > 2 and bool((steps > 0).all() and np.median(steps) <= 3)
+
+
+def _has_split_thousands(columns: Sequence[Cells]) -> bool:
+    """Whether a column is what follows the comma in numbers like 12,045."""
+    return any(
+        all(re.fullmatch(r"(\d{3}(\.\d+)?)?", cell) for cell in some)
+        and any(cell.startswith("0") for cell in some)
+        for some in (cells[:MOST_ABOVE].to_pylist() for cells in columns[1:])
+    )
 
 
 def _without_repeated_names(grid: Grid) -> Grid:

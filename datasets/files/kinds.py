@@ -15,10 +15,10 @@ from ...engine.errors import counted, quoted
 from ..columns import Column, Text
 from ..questions import Question
 from ..reading import Reading
-from .spellings import BLANK_ANYWHERE
+from .spellings import BLANK_ANYWHERE, DOTTED_DATE
 from .values import Cells, Values, calendar_days
 
-_MOST_SORTED = 1000
+_MOST_SORTED, _GLANCE = 1000, 400
 NAMED_LIKE_A_DATE = re.compile(r"(?i)date|datum|fecha|\bday\b|^(dob|time(stamp)?)$")
 
 
@@ -47,8 +47,8 @@ def settled(raw: Raw, reading: Reading, lines: ArrayLike, *, insist: bool = Fals
         return text_of(raw.name, raw.cells)
     ways, row = values.best_ways(), values.first_difference()
     if len(ways) > 1 and row is not None:
-        way = getattr(reading, values.option) or _usual_way(raw, row, reading)
-        if way is None or way not in values.ways:
+        given = getattr(reading, values.option)
+        if not (way := given if given in values.ways else _usual_way(raw, values, row, reading)):
             return _in_doubt(raw, _which_way(raw, values, row))
         ways = [way]
     numbers = values.ways[ways[0]]
@@ -65,7 +65,11 @@ def settled(raw: Raw, reading: Reading, lines: ArrayLike, *, insist: bool = Fals
         answers = {"blank": "count such cells as blanks", "text": "read the column as text"}
         return _in_doubt(raw, Question("words", message, (raw.name,), "words", answers))
     column = Column(raw.name, numbers, values.option == "dates", values.unit)
-    if values.option == "decimal" and _are_keys(raw.cells, numbers):
+    if column.is_date:
+        return replace(column, lacks_century=_lacks_century(raw.cells, column))
+    if months := _dotted_months(raw.cells, column):
+        return months
+    if _are_keys(raw.cells, numbers) or _differ_by_zeros(raw.cells, numbers):
         column = replace(column, words=text_of(raw.name, raw.cells))
     return (NAMED_LIKE_A_DATE.search(raw.name) and compact_dates(column)) or column
 
@@ -116,15 +120,44 @@ def _are_keys(cells: Cells, numbers: Floats) -> bool:
     return are_whole and bool(pc.match_substring_regex(cells, r"^(0\d+|\d{16,})$").true_count)
 
 
+def _differ_by_zeros(cells: Cells, numbers: Floats) -> bool:
+    """Whether it holds codes like 1.1 and 1.10, which are one number."""
+    ends_in_zero = pc.ends_with(cells, "0").to_numpy(zero_copy_only=False)
+    padded = pd.unique(numbers[ends_in_zero & (np.floor(numbers) < numbers)])
+    alike = cells.filter(pc.is_in(pa.array(numbers), pa.array(padded))) if len(padded) else ()
+    return len(alike) > 0 and pc.count_distinct(alike).as_py() > len(padded)
+
+
+def _dotted_months(cells: Cells, column: Column) -> Column | None:
+    """If every value is a month like 03.2024, whose zero no number would have."""
+    if not (pc.match_substring_regex(cells[:_GLANCE], r"^0[1-9]\.\d{4}$").true_count):
+        return None
+    are_months = pc.match_substring_regex(cells, r"^(0[1-9]|1[0-2])\.(19|20)\d\d$")
+    if are_months.true_count < (~column.is_blank).sum():
+        return None
+    year, month = np.modf(np.where(column.is_blank, 0, column.values))
+    days = calendar_days(np.round(10_000 * year), month, np.ones_like(month))
+    return replace(column, values=days, is_date=True)
+
+
+def _lacks_century(cells: Cells, dates: Column) -> bool:
+    if dates.is_blank.all():
+        return False
+    latest = int(np.nanargmax(dates.values))
+    return not re.search(r"(?<![\d:+])(?<!:\d\d[.,])\d{4}", cells[latest].as_py())
+
+
 def _is_mostly_values(values: Values) -> bool:
     return 2 * values.count > int(values.is_filled.sum()) or not values.is_filled.any()
 
 
-def _usual_way(raw: Raw, row: int, reading: Reading) -> str | None:
-    """1.234 is a decimal, except where points often stand between thousands."""
-    if raw.values is None or raw.values.option != "decimal" or "." not in raw.cells[row].as_py():
+def _usual_way(raw: Raw, values: Values, row: int, reading: Reading) -> str | None:
+    """03.04.2024 is in April. 1.234 is a decimal, unless points may stand between thousands."""
+    if values.option == "dates":
+        return "day-first" if re.search(DOTTED_DATE, raw.cells[row].as_py()) else None
+    if "." not in raw.cells[row].as_py():
         return None
-    point, comma = raw.values.ways.values()
+    point, comma = values.ways.values()
     has_small_whole_numbers = bool(((point == comma) & (np.abs(point) >= 10)).any())
     in_doubt = reading.separator == "semicolon" or has_small_whole_numbers
     return "point" if reading.separator == "comma" or not in_doubt else None

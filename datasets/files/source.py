@@ -28,7 +28,7 @@ from .layout import MOST_ABOVE
 from .totals import summary_rows
 from .values import values_of
 
-_MOST_SHEETS_OFFERED = 4
+_MOST_SHEETS_OFFERED, _FIRST_LONG_KEY = 4, 1e15
 
 
 class Source:
@@ -149,7 +149,7 @@ def _from_grid(grid: Grid, name: str, reading: Reading, limits: Limits) -> Table
 
     def raws() -> list[Raw]:
         named = tracked(list(zip(names, grid.columns, strict=True)), "Reading the columns")
-        return [Raw(label, cells, values_of(cells)) for label, cells in named]
+        return [Raw(label, cells, values_of(cells, reading.dates)) for label, cells in named]
 
     found = raws()
     numbers = [
@@ -181,7 +181,14 @@ def _from_grid(grid: Grid, name: str, reading: Reading, limits: Limits) -> Table
     kept = {c.name: c for c in columns if c.name in names_of_rows or not c.is_blank.all()}
     limits.require_shape(len(grid.lines), len(kept), name)
     every = with_shared_questions(kept)
-    return Table(name, len(grid.lines), every, reading=reading, remarks=grid.layout.remarks)
+    empty = [c.name for c, given in zip(columns, layout.names, strict=False) if given]
+    remarks = grid.layout.remarks + _of_empty([label for label in empty if label not in kept])
+    return Table(name, len(grid.lines), every, reading=reading, remarks=remarks)
+
+
+def _of_empty(names: Sequence[str]) -> tuple[str, ...]:
+    """A named column may be empty by mistake, as when a workbook's formulas were never computed."""
+    return (f"Passed over {quoted(*names)}, with no values.",) if names else ()
 
 
 def _from_frame(frame: pd.DataFrame, name: str, reading: Reading) -> Table:
@@ -192,17 +199,23 @@ def _from_frame(frame: pd.DataFrame, name: str, reading: Reading) -> Table:
         levels = map(frame.index.get_level_values, range(frame.index.nlevels))
         named[:0] = [(_flat(level.name or ""), pd.Series(level)) for level in levels]
     names = _distinct(label for label, _ in named)
-    typed = [_typed(label, cells) for label, (_, cells) in zip(names, named, strict=True)]
+    typed = [
+        _typed(label, cells.infer_objects(), reading.dates)
+        for label, (_, cells) in zip(names, named, strict=True)
+    ]
     reading = conventions([each for each in typed if isinstance(each, Raw)], reading)
     lines = np.arange(1, len(frame) + 1)
     columns = [settled(each, reading, lines) if isinstance(each, Raw) else each for each in typed]
     kept = {column.name: column for column in columns if not column.is_blank.all()}
-    return Table(name, len(frame), with_shared_questions(kept), reading=reading)
+    remarks = _of_empty([label for label in names if label not in kept])
+    return Table(name, len(frame), with_shared_questions(kept), reading=reading, remarks=remarks)
 
 
-def _typed(name: str, cells: "pd.Series[Any]") -> Column | Text | Raw:
+def _typed(name: str, cells: "pd.Series[Any]", order: str | None) -> Column | Text | Raw:
     if cells.dtype.kind in "iuf":
-        return Column(name, cells.to_numpy(dtype=float, na_value=np.nan, copy=True))
+        values = cells.to_numpy(dtype=float, na_value=np.nan, copy=True)
+        are_keys = cells.dtype.kind != "f" and (np.abs(values) >= _FIRST_LONG_KEY).any()
+        return Column(name, values, words=text_of(name, _strings(cells)) if are_keys else None)
     if cells.dtype.kind == "M":
         return Column(name, as_floats(pd.to_datetime(cells, utc=True).dt.tz_convert(None)), True)
     if cells.dtype.kind == "m":
@@ -216,7 +229,7 @@ def _typed(name: str, cells: "pd.Series[Any]") -> Column | Text | Raw:
                 distinct = distinct.reorder_categories(distinct.dropna().unique())
             return Text(name, distinct.take(words.codes, allow_fill=True))
     strings = _strings(cells)
-    return Raw(name, strings, values_of(strings))
+    return Raw(name, strings, values_of(strings, order))
 
 
 def _strings(cells: "pd.Series[Any]") -> Any:

@@ -97,7 +97,7 @@ DATES = tuple(
     for day in (
         "(?P<year>[0-9]{4})[-/.年] ?(?P<month>[0-9]{1,2})[-/.月] ?(?P<day>[0-9]{1,2})[.日]?",
         f"(?P<first>[0-9]{{1,2}})[-/](?P<next>[0-9]{{1,2}})[-/]{_YEAR}",
-        f"(?P<day>[0-9]{{1,2}})[.] ?(?P<month>[0-9]{{1,2}})[.] ?{_YEAR}",
+        f"(?P<first>[0-9]{{1,2}})[.] ?(?P<next>[0-9]{{1,2}})[.] ?{_YEAR}",
         f"(?P<day>[0-9]{{1,2}})(?:st|nd|rd|th|[.])?[-/ ]?{_MONTH},?[-/ ]?{_YEAR}",
         f"{_MONTH}[-/ ](?P<day>[0-9]{{1,2}})(?:st|nd|rd|th)?,?[-/ ]{_YEAR}",
         f"(?P<year>[0-9]{{4}})[-/ ]{_MONTH}(?:[-/ ](?P<day>[0-9]{{1,2}}))?",
@@ -108,6 +108,9 @@ DATES = tuple(
     )
 )
 """In lower case. `first` and `next` are a day and a month, in an order that must be found out."""
+DOTTED_DATE = "[0-9][.] ?[0-9]+[.]"
+SHORT_MONTH = f"^{_MONTH}[-/ ](?P<year>[0-9]{{2}}){_TIME}$"
+"""Excel's “Jan-24”. It could be a day without a year, so it is a date only if declared one."""
 
 _NUMBER, _UNIT = re.compile(NUMBER), re.compile(rf"[(\[].*[)\]]|{UNIT}")
 _DIGITS = re.compile("|".join(DIGITS.values()))

@@ -1,6 +1,7 @@
 """A column of cells as numbers or dates, under each convention that could apply."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,8 +55,13 @@ class Values:
         return int(differs.argmax()) if differs.any() else None
 
 
-def values_of(cells: Cells, *, as_option: str | None = None) -> Values | None:
-    """None if a glance shows mostly words. `as_option` insists on numbers, or on dates."""
+def values_of(
+    cells: Cells, order: str | None = None, *, as_option: str | None = None
+) -> Values | None:
+    """None if a glance shows mostly words. `as_option` insists on numbers, or on dates.
+
+    `order` is that of dates, if the user has given it.
+    """
     is_filled = ~_mask(pc.is_in(pc.utf8_lower(cells), _BLANKS))
     filled = cells.filter(is_filled)
     some = filled.take(np.arange(0, len(filled), len(filled) // _GLANCE + 1))
@@ -69,7 +75,9 @@ def values_of(cells: Cells, *, as_option: str | None = None) -> Values | None:
     short = pc.utf8_slice_codeunits(filled, 0, spellings.LONGEST_VALUE)
     tidy = pc.utf8_normalize(pc.replace_substring_regex(short, spellings.RAISED_DIGIT, "^"), "NFKC")
     if as_option == "dates" or (not as_option and dates > numbers):
-        return Values("dates", _spread(_dates(pc.utf8_lower(tidy)), is_filled), is_filled)
+        patterns = (*spellings.DATES, *[spellings.SHORT_MONTH] * bool(as_option))
+        days = _dates(pc.utf8_lower(tidy), patterns, order)
+        return Values("dates", _spread(days, is_filled), is_filled)
     ways, unit = _numbers(tidy)
     return Values("decimal", _spread(ways, is_filled), is_filled, unit)
 
@@ -128,10 +136,10 @@ def _numbers(cells: Cells) -> tuple[dict[str, Floats], str]:
     return ways, unit
 
 
-def _dates(cells: Cells) -> dict[str, Floats]:
+def _dates(cells: Cells, patterns: Sequence[str], order: str | None) -> dict[str, Floats]:
     ways = {way: np.full(len(cells), np.nan) for way in ("day-first", "month-first")}
-    left = np.arange(len(cells))
-    for pattern in spellings.DATES:
+    left, year_first = np.arange(len(cells)), None
+    for pattern in patterns:
         matches = _mask(pc.match_substring_regex(cells.take(left), pattern))
         rows, left = left[matches], left[~matches]
         if not len(rows):
@@ -140,10 +148,18 @@ def _dates(cells: Cells) -> dict[str, Floats]:
         for way, (day, month) in zip(ways, (("first", "next"), ("next", "first")), strict=True):
             ordered = {"day": parts[day], "month": parts[month]} if "first" in parts else {}
             ways[way][rows] = _days(parts | ordered)
-        if "first" in parts and len(rows) == len(cells):
+        if "first" in parts and 2 * len(rows) > len(cells):
             turned = {"year": parts["first"], "month": parts["next"], "day": parts["year"]}
-            if _is_likelier(year_first := _days(parts | turned), ways["day-first"]):
-                return {"day-first": ways["day-first"], "year-first": year_first}
+            is_dotted = re.search(spellings.DOTTED_DATE, cells[int(rows[0])].as_py())
+            days = _days(parts | turned)
+            if order == "year-first" and not np.isnan(days).all():
+                year_first = rows, days
+            elif order != "month-first" and not is_dotted:
+                year_first = (rows, days) if _is_likelier(days, ways["day-first"][rows]) else None
+    if year_first:
+        rows, days = year_first
+        ways = {"day-first": ways["day-first"], "year-first": ways["day-first"].copy()}
+        ways["year-first"][rows] = days
     return ways
 
 

@@ -191,3 +191,58 @@ def test_a_workbooks_own_numbers_do_not_settle_those_typed_as_text():
 
 def test_without_names_a_first_row_with_blanks_is_data():
     assert read(b"1,,,\n2,3,4,5\n6,7,8,9\n", header=0).rows == 3
+
+
+def days_in(cells, **options):
+    text = "a,b\n" + "".join(f"{cell},1\n" for cell in cells.split())
+    return " ".join(read(text.encode(), **options).frame()["a"].astype(str).fillna("-"))
+
+
+@pytest.mark.parametrize(
+    ("cells", "order", "days"),
+    [
+        ("03.04.2024 03.05.2024", None, "2024-04-03 2024-05-03"),
+        ("03.04.2024 03.05.2024", "month-first", "2024-03-04 2024-03-05"),
+        ("03.04.2024 03.25.2024", None, "2024-03-04 2024-03-25"),
+        ("03.04.2024 03.05.2024", "year-first", "2024-04-03 2024-05-03"),
+        ("01.01.10 01.01.20", None, "2010-01-01 2020-01-01"),
+        ("24.03.01 24.03.02", "year-first", "2024-03-01 2024-03-02"),
+        ("24-03-01 11-07-28", "year-first", "2024-03-01 2011-07-28"),
+        ("01/02/10 01/02/20", "month-first", "2010-01-02 2020-01-02"),
+        ("09.2023 NA 12.2020", None, "2023-09-01 - 2020-12-01"),
+    ],
+)
+def test_the_order_of_dates(cells, order, days):
+    assert days_in(cells, dates=order) == days
+
+
+def test_a_stray_word_does_not_hide_that_the_year_may_come_first():
+    with pytest.raises(Ambiguity, match="dates=year-first"):
+        read(b"a,b\n24-03-01,1\nlost,2\n24-03-19,3\n", words="blank").column("a")
+
+
+@pytest.mark.parametrize(
+    ("cells", "codes"),
+    [
+        ("03/25/68 03/26/75", ["two_digit_years"]),
+        ("03/25/2068 03/26/1975", []),
+        ("2068-03-25T10:00 2020-01-01", []),
+        ("03/25/12 03/26/75", []),
+        ("Jan-24 Feb-24", ["short_months"]),
+        ("45292 45323", ["serial_dates"]),
+        ("1.1 1.10 1.1 1.10", ["one_number"]),
+        ("1.10 1.20 1.10 1.20", []),
+    ],
+)
+def test_what_may_have_been_meant_otherwise_is_pointed_out(cells, codes):
+    table = read(("month,b\n" + "".join(f"{cell},1\n" for cell in cells.split())).encode())
+    assert [hint.code for hint in hints(table)] == codes
+
+
+def test_bare_thousands_commas_are_not_taken_for_the_row_names_of_r():
+    with pytest.raises(Refusal, match="row 2 has 3 cells"):
+        read(b"town,people\nAyr,46,490\nEly,20,012\nRye,4,773\n")
+
+
+def test_a_named_column_without_values_is_said_to_be_passed_over():
+    assert read(b"a,sum,\n1,,\n2,,\n").remarks == ("Passed over “sum”, with no values.",)

@@ -68,3 +68,17 @@ def test_keys_come_back_as_they_were_written():
     table = read(b"zip,id\n01230,1234567890123456781\n1230,1234567890123456782\n")
     frame = prepare(table, as_text=["zip", "id"]).frame()
     assert frame["zip"].tolist() == ["01230", "1230"] and frame["id"].nunique() == 2
+    ids = read(pd.DataFrame({"id": [2**60 + 1, 2**60 + 2]}))
+    assert prepare(ids, as_text=["id"]).groups("id").labels == (str(2**60 + 1), str(2**60 + 2))
+
+
+def test_codes_that_are_one_number_stay_apart_as_text():
+    table = read(b"item\n1.1\n1.10\n1.2\n1.10\n")
+    assert table.column("item").for_export().tolist() == [1.1, 1.1, 1.2, 1.1]
+    ready = prepare(table, as_text=["item"], where=["item != 1.1"])
+    assert ready.frame()["item"].tolist() == ["1.10", "1.2", "1.10"]
+
+
+def test_months_as_excel_shows_them_can_be_declared_dates():
+    ready = prepare(read(b"month,n\nDec-99,1\nJan-00,2\n"), as_date=["month"])
+    assert ready.frame()["month"].tolist() == [pd.Timestamp("1999-12"), pd.Timestamp("2000-01")]
