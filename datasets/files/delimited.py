@@ -3,22 +3,32 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from io import BytesIO, TextIOWrapper
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ...engine import Refusal
+from ...engine.arrays import Indices
 from ...engine.errors import quoted
 from ..reading import ENCODINGS, SEPARATORS
 from .layout import Head
 from .spellings import is_value
+from .values import Cells
+
+Batch = tuple[Cells, Indices]
+"""The cells of some rows, one after the other, and each row's length."""
 
 _SAMPLE_CHARACTERS, _SAMPLE_LINES = 1_000_000, 300
 # Among more code pages, a few accents in a table of numbers are too little to tell by.
 _USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _END = "\x1eend"
+_CELLS_AT_ONCE, _CHARACTERS_AT_ONCE = 1_000_000, 4_000_000
 
 
 def encoding_of(content: bytes) -> str:
@@ -28,11 +38,15 @@ def encoding_of(content: bytes) -> str:
     return (found["encoding"] or "cp1252").removesuffix("-sig")
 
 
-def _lines(content: bytes, encoding: str) -> TextIOWrapper:
+@contextmanager
+def _lines(content: bytes, encoding: str, name: str) -> Iterator[TextIOWrapper]:
     # Bytes that one code page lacks are letters in another, which the user can then choose.
     errors = "replace" if encoding == "cp1252" else "strict"
     codec = "utf-8-sig" if encoding == "utf-8" else encoding
-    return TextIOWrapper(BytesIO(content), codec, errors, newline="")
+    try:
+        yield TextIOWrapper(BytesIO(content), codec, errors, newline="")
+    except UnicodeError:
+        raise Refusal(f"{quoted(name)} is not {ENCODINGS[encoding]} text.") from None
 
 
 def separator_of(content: bytes, encoding: str, name: str) -> str:
@@ -82,14 +96,62 @@ def _split(text: Iterable[str], separator: str) -> Any:
 
 
 def _decoded(content: bytes, encoding: str, name: str, most: int = -1) -> Iterator[str]:
-    try:
-        text = _lines(content, encoding)
+    with _lines(content, encoding, name) as text:
         yield from text if most < 0 else text.readlines(most)
-    except UnicodeError:
-        raise Refusal(f"{quoted(name)} is not {ENCODINGS[encoding]} text.") from None
 
 
-def rows_of(content: bytes, encoding: str, separator: str, name: str) -> Iterator[list[str]]:
+class Rows:
+    """A file's first rows one by one, and then the rest in batches."""
+
+    def __init__(self, content: bytes, encoding: str, separator: str, name: str) -> None:
+        self._content, self._encoding, self._separator = content, encoding, separator
+        self._name, self.first = name, _rows_of(content, encoding, separator, name)
+
+    def after(self, count: int) -> Iterator[Batch]:
+        """`count` is how many were taken from `first`."""
+        if not _is_plain(self._content, self._encoding, self._separator):
+            yield from batches(self.first)
+            return
+        with _lines(self._content, self._encoding, self._name) as text:
+            list(islice(text, count))
+            while lines := text.readlines(_CHARACTERS_AT_ONCE):
+                bare = pc.replace_substring(pa.array(lines, pa.string()), '"', "")
+                rows = pc.split_pattern(bare, SEPARATORS[self._separator])
+                lengths = pc.list_value_length(rows).to_numpy().astype(np.intp)
+                height = _CELLS_AT_ONCE // int(lengths.max()) + 1
+                for start in range(0, len(rows), height):
+                    yield rows.slice(start, height).flatten(), lengths[start : start + height]
+
+
+def _is_plain(content: bytes, encoding: str, separator: str) -> bool:
+    """Whether quotation marks only wrap simple cells, so that lines can be split all at once."""
+    if separator == "space" or encoding not in ("utf-8", "cp1252"):
+        return False
+    ends = rf"\x{ord(SEPARATORS[separator]):02x}\r\n"
+    cell = rf'(?:"[^"{ends}]*"|[^"{ends}]*)'
+    pattern = rf"^(?:\xef\xbb\xbf)?{cell}(?:[{ends}]{cell})*$"
+    return b'"' not in content or pc.match_substring_regex(pa.scalar(content), pattern).as_py()
+
+
+def batches(rows: Iterator[Sequence[str]]) -> Iterator[Batch]:
+    """The rows are not kept, since they would busy the garbage collector."""
+    width = 1
+    while True:
+        cells: list[str] = []
+        lengths = []
+        for row in rows:
+            cells += row
+            lengths.append(length := len(row))
+            if length > width:
+                width = length
+            if len(lengths) * width > _CELLS_AT_ONCE:
+                break
+        if not lengths:
+            return
+        yield pa.array(cells, pa.string()), np.array(lengths)
+
+
+def _rows_of(content: bytes, encoding: str, separator: str, name: str) -> Iterator[list[str]]:
     """A `sep=` line comes as an empty row, so that the others keep their numbers."""
     previous, count = None, 0
     try:

@@ -14,11 +14,12 @@ from ...engine.arrays import Indices, Mask
 from ...engine.errors import counted, quoted
 from ...engine.progress import checkpoint
 from ..limits import Limits
+from .delimited import Batch, Rows, batches
 from .layout import MOST_ABOVE, Head, Layout, Row, find_layout
 from .spellings import is_value, is_word
 from .values import Cells
 
-_CELLS_AT_ONCE, _HEAD_CELLS, _MOST_NOTES = 1_000_000, 200_000, 30
+_HEAD_CELLS, _MOST_NOTES = 200_000, 30
 _UNSEEN = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
 
 
@@ -40,11 +41,9 @@ class Grid:
         return [cells[index].as_py() for cells in self.columns]
 
 
-def grid_of(
-    rows: Iterator[Row], name: str, header: int | None, limits: Limits, least_rows: int = 0
-) -> Grid:
+def grid_of(rows: Rows, name: str, header: int | None, limits: Limits, least_rows: int = 0) -> Grid:
     top: list[Row] = []
-    for row in rows:
+    for row in rows.first:
         limits.require_shape(1, len(row) - 1, name)  # a trailing separator makes no column
         top.append([cell.strip(_UNSEEN) for cell in row])
         enough = max(min(2 * MOST_ABOVE, _HEAD_CELLS // (len(row) + 1)), 2 * (header or 0))
@@ -52,7 +51,9 @@ def grid_of(
             break
     layout = find_layout(top, name, header)
     limits.require_shape(least_rows, len(layout.names) - 1, name)
-    columns = _columns(chain(top[layout.start :], rows), name, limits)
+    columns = _columns(
+        chain(batches(iter(top[layout.start :])), rows.after(len(top))), name, limits
+    )
     count = len(columns[0]) if columns else 0
     grid = Grid(layout, columns, layout.start + 1 + np.arange(count))
     filled = sum(
@@ -65,10 +66,10 @@ def grid_of(
     return _without_repeated_names(_under_their_names(grid, name))
 
 
-def _columns(rows: Iterator[Row], name: str, limits: Limits) -> list[Cells]:
+def _columns(rows: Iterator[Batch], name: str, limits: Limits) -> list[Cells]:
     pieces: list[list[Cells]] = []
     count = 0
-    for cells, lengths in _batches(rows):
+    for cells, lengths in rows:
         checkpoint()
         width, height = max(len(pieces), int(lengths.max())), len(lengths)
         limits.require_shape(count + height - MOST_ABOVE, width - 1, name)
@@ -76,29 +77,12 @@ def _columns(rows: Iterator[Row], name: str, limits: Limits) -> list[Cells]:
         # A short row takes its missing cells from one empty cell at the end.
         across = np.arange(width)[:, None]
         order = np.where(across < lengths, lengths.cumsum() - lengths + across, len(cells))
-        by_column = pc.utf8_trim(pa.array([*cells, ""], pa.string()), _UNSEEN).take(order.ravel())
+        tidy = pa.concat_arrays([pc.utf8_trim(cells, _UNSEEN), pa.array([""])])
+        by_column = tidy.take(order.ravel())
         for column, piece in enumerate(pieces):
             piece.append(by_column.slice(column * height, height))
         count += height
     return [pa.concat_arrays(piece) for piece in pieces]
-
-
-def _batches(rows: Iterator[Row]) -> Iterator[tuple[list[str], Indices]]:
-    """One flat list of cells, and the rows' lengths. Kept rows would busy the collector."""
-    width = 1
-    while True:
-        cells: list[str] = []
-        lengths = []
-        for row in rows:
-            cells += row
-            lengths.append(length := len(row))
-            if length > width:
-                width = length
-            if len(lengths) * width > _CELLS_AT_ONCE:
-                break
-        if not lengths:
-            return
-        yield cells, np.array(lengths)
 
 
 def _without_notes(grid: Grid, filled: Indices, head: Head) -> Grid:

@@ -119,7 +119,7 @@ def _from_text(content: bytes, name: str, reading: Reading, limits: Limits) -> T
     if separator != "space":  # the separators tell of too many cells before any is read
         cells = content.count(SEPARATORS[separator].encode()) // 2
         replace(limits, columns=limits.cells).require_shape(1, cells, name)
-    rows = delimited.rows_of(content, encoding, separator, name)
+    rows = delimited.Rows(content, encoding, separator, name)
     reading = replace(reading, encoding=encoding, separator=separator)
     grid = grid_of(rows, name, reading.header, limits, lines // 2)  # a cell may have several lines
     return _from_grid(grid, name, reading, limits)
@@ -131,7 +131,7 @@ def _from_workbook(found: Mapping[str, Any], name: str, reading: Reading, limits
         raise Refusal(
             f"{quoted(name)} has no sheet {quoted(str(reading.sheet))}; it has {quoted(*sheets)}."
         )
-    rows = delimited.rows_of(found["csv"], "utf-8", "comma", name)
+    rows = delimited.Rows(found["csv"], "utf-8", "comma", name)
     grid = grid_of(rows, name, reading.header, limits)
     table = _from_grid(grid, name, replace(reading, sheet=found["sheet"]), limits)
     notices = table.notices

@@ -11,6 +11,7 @@ import xlwt
 from numpy.testing import assert_array_equal
 
 from smoothlab.datasets import read
+from smoothlab.engine import Refusal
 
 
 def text_of(frame, sep=",", **options):
@@ -199,6 +200,21 @@ def test_numbers_keep_every_digit():
     assert_array_equal(
         read("\n".join(["x", *map(str, values)]).encode()).column("x").values, values
     )
+
+
+@pytest.mark.parametrize("word", ["é", '"é"', '""', '"a,b"', '"a""b"', '5"', '"a\nb"'])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_the_far_rows_of_a_long_file_are_what_pandas_reads(word, end):
+    rows = [f"{k}.5,{word if k % 450 == 449 else 'w'},{k}" for k in range(1000)]
+    rows[700:702] = "", "7.25,short"
+    content = end.join(['\ufeff"x","word","n"', *rows]).encode()
+    expected = pd.read_csv(io.BytesIO(content))
+    pd.testing.assert_frame_equal(read(content).frame().astype({"word": "str"}), expected)
+
+
+def test_a_wrong_encoding_is_refused_far_down_too():
+    with pytest.raises(Refusal, match="not UTF-8 text"):
+        read(b"a,b\n" + b"1000000,2\n" * 5000 + b"3,\xe9\n", encoding="utf-8", separator="comma")
 
 
 def test_years_may_be_names():
