@@ -1,6 +1,8 @@
 """A lab in a Jupyter cell: Panel's own widgets beside fresh HoloViews plots."""
 
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -11,6 +13,8 @@ from panel.viewable import Viewable, Viewer
 
 from ..datasets import BUNDLED, SIMULATIONS, Source
 from ..engine import Refusal
+from .export.paper import on_paper
+from .frame.captions import view_parts
 from .frame.data import UPLOAD
 from .frame.lab import Lab
 from .frame.report import report
@@ -18,9 +22,14 @@ from .frame.settings import spelled
 from .frame.view import Sheet
 from .labs import lab_named
 from .page.controls import Plain, describe
+from .page.notes import rows_note
 from .plots.elements import to_holoviews
+from .plots.marks import Plot
 
 _WIDTH, _STOPS = 220, 60
+_SIGNS = {"circle": "●", "ring": "○", "triangle": "▲", "inverted_triangle": "▼", "diamond": "◆"}
+_SIGNS |= {"square": "■", "area": "▇", "rule": "┃"}
+_FIRST: dict[str, str] = {}
 
 
 def opened(key: str, data: Any, settings: Mapping[str, Any]) -> Lab:
@@ -46,7 +55,7 @@ class LabCell(Viewer):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
-        pn.extension(inline=True)
+        load_scripts()
         self._lab = lab
         self._controls = pn.Column(width=_WIDTH + 20)
         self._view = pn.Column(sizing_mode="stretch_width")
@@ -72,21 +81,14 @@ class LabCell(Viewer):
     def _draw(self, problems: list[str]) -> None:
         lab = self._lab
         try:
-            view, notices = lab.view(), [str(notice) for notice in lab.all_notices()]
-            plots = [
-                pn.pane.HoloViews(
-                    to_holoviews(plot).opts(height=330),
-                    min_width=330,
-                    styles={"flex": "1 1 330px"},
-                    sizing_mode="stretch_width",
-                    linked_axes=False,
-                )
-                for plot in view.plots
-            ]
+            view, notices = on_paper(lab), [str(notice) for notice in lab.all_notices()]
+            rows = [rows_note(lab)[1]] if lab.reads_table else []
+            captions = zip(view.plots, view_parts(view)["captions"], strict=True)
+            plots = [_figure(_named(plot, view.plots), caption) for plot, caption in captions]
             shown = [
-                pn.FlexBox(*plots),
+                pn.FlexBox(*plots, align_items="flex-end"),
                 *map(_table, view.sheets),
-                *map(_words, [view.reading, *notices]),
+                *map(_words, [view.reading, *rows, *notices]),
             ]
         except Refusal as refusal:
             shown = [_words(str(refusal))]
@@ -114,6 +116,41 @@ class LabCell(Viewer):
             if spec["section"] != "more"
         )
         self._controls.objects = [widget for widget in widgets if widget]
+
+
+def load_scripts() -> None:
+    """They add 6 MB to a cell's output, so only the first cell holds them, whenever it is run."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    cell = getattr(shell, "parent_header", {}).get("metadata", {}).get("cellId")
+    if not cell or _FIRST.setdefault("cell", cell) == cell:
+        pn.extension(inline=True)
+
+
+def _named(plot: Plot, plots: Sequence[Plot]) -> Plot:
+    """It may wrap away from the plot that names its rows."""
+    lenders = (p.y for p in plots if p.y.ticks and p.y.link and p.y.link == plot.y.link)
+    return replace(plot, y=next(lenders, plot.y)) if plot.y.ticks == () else plot
+
+
+def _figure(plot: Plot, caption: Plain) -> Viewable:
+    """Bokeh would cut off a title or a legend that is wider than the plot."""
+    drawn = to_holoviews(plot).opts(height=290, title="", show_legend=False)
+    return pn.Column(
+        _html(" ".join([f"<b>{escape(plot.title)}</b>", *map(_key, caption["keys"])])),
+        pn.pane.HoloViews(drawn, sizing_mode="stretch_width", linked_axes=False),
+        min_width=330,
+        styles={"flex": "1 1 330px"},
+        sizing_mode="stretch_width",
+    )
+
+
+def _key(key: Plain) -> str:
+    dashes = " ".join(map(str, key["dash"])) or "none"
+    line = f'<path d="M0 4H22" stroke="currentColor" stroke-width="2" stroke-dasharray="{dashes}"/>'
+    sign = _SIGNS.get(key["shape"], f'<svg width="22" height="8">{line}</svg>')
+    mark = f'<span style="color: {key["colour"]}; opacity: {key["opacity"]}">{sign}</span>'
+    style = "display: inline-block; margin-left: 8px"
+    return f'<span style="{style}">{mark} {escape(key["label"])}</span>'
 
 
 def _widget(spec: Plain, state: Plain, change: Callable[[str, object], None]) -> Viewable | None:

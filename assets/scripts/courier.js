@@ -4,6 +4,14 @@ const CHUNK_BYTES = 2_000_000;
 // Work that has run this long shows its progress, and gives way to a newer request.
 const SLOW_SECONDS = 0.4;
 
+// The file that is on its way, or that the server is still reading.
+let arriving = null;
+
+function announce(file) {
+  arriving = file;
+  document.dispatchEvent(new CustomEvent("smoothlab:arriving"));
+}
+
 // Returns the queue of requests that are not yet sent.
 function startCourier(send) {
   const queue = [];
@@ -16,6 +24,7 @@ function startCourier(send) {
       travelling = document.body.toggleAttribute("data-waiting", true);
       return setTimeout(() => send({ kind: "poll", id: ++sent }), seconds < 1 ? 40 : 120);
     }
+    if (arriving && queue[0]?.kind !== "file") announce(null);
     travelling = queue.length > 0;
     document.body.toggleAttribute("data-waiting", travelling);
     if (!travelling) return document.dispatchEvent(new CustomEvent("smoothlab:idle"));
@@ -29,6 +38,7 @@ function startCourier(send) {
     const bytes = await file.slice(offset, offset + CHUNK_BYTES).arrayBuffer().catch(() => null);
     const more = bytes && offset + CHUNK_BYTES < file.size && file.size <= screen.parts.most_bytes;
     if (more) queue.unshift({ ...request, offset: offset + CHUNK_BYTES });
+    announce({ name: file.name, share: offset / file.size, isSending: more });
     send({ kind: "file", name: file.name, size: file.size, offset, bytes, pasted, id: ++sent });
   }
 
@@ -47,13 +57,20 @@ function startCourier(send) {
 
 function showProgress(card) {
   const [words, bar] = card.children;
-  follow("working", ({ task, share, seconds }) => {
+  function show(task, share) {
+    words.textContent = `${task}…`;
+    if (share === undefined) bar.removeAttribute("value");
+    else bar.value = share;
+  }
+  function update({ task, share, seconds }) {
     // Once it shows, it stays until a result comes, though the work starts afresh.
-    card.hidden = seconds === undefined || (card.hidden && seconds < SLOW_SECONDS);
-    words.textContent = `${task || "Computing"}…`;
-    if (task) bar.value = share;
-    else bar.removeAttribute("value");
-  });
+    card.hidden = !arriving?.share && (seconds === undefined || (card.hidden && seconds < SLOW_SECONDS));
+    if (arriving?.isSending) show(`Sending “${arriving.name}”`, arriving.share);
+    else if (task) show(task, share);
+    else show(arriving ? `Reading “${arriving.name}”` : "Computing");
+  }
+  follow("working", update);
+  document.addEventListener("smoothlab:arriving", () => update(screen.parts.working));
 }
 
 function takeFiles(input) {

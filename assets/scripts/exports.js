@@ -27,23 +27,35 @@ function exportDialog(opener) {
     return [...titles.values()].map(([title, buttons]) => line(title, buttons));
   }
 
-  function figure(caption, prefix) {
-    const saver = (ending, picture) => async () => save(`${prefix}${caption.name}.${ending}`, await picture(caption));
-    return line(caption.title, [button(caption.title, "PNG", saver("png", pngOf)), button(caption.title, "SVG", saver("svg", svgOf))]);
+  const withHand = h("input", { type: "checkbox", checked: true });
+  const handOption = h("label", { style: "display: flex; gap: 6px; align-items: center; min-height: 24px" }, withHand, "With the probe and handles");
+  // One picture is drawn at a time, since each changes its figure for a moment.
+  let drawn = Promise.resolve();
+
+  function figure(caption, prefix, rewordings) {
+    const reworded = (text) => rewordings.get(text) ?? text;
+    const saver = (ending, picture) => () => {
+      const paper = { reworded, withHand: withHand.checked || !hasHand(caption) };
+      drawn = drawn.then(async () => save(`${prefix}${caption.name}.${ending}`, await picture(caption, paper))).catch(reportError);
+    };
+    const title = reworded(caption.title);
+    return line(title, [button(title, "PNG", saver("png", pngOf)), button(title, "SVG", saver("svg", svgOf))]);
   }
 
-  follow("exports", ({ files, prefix, methods, problem }) => {
+  follow("exports", ({ files, prefix, rewordings, methods, problem }) => {
     if (!files) return body.replaceChildren(h("p", { className: problem ? "problem" : "hint", role: "alert" }, problem ?? "Preparing…"));
     const list = (...items) => h("ul", {}, ...items);
     const words = h("p", { className: "paragraph", tabIndex: 0 }, methods);
     const [download] = lines(files, "Methods");
     download?.append(copyButton("Copy", () => methods));
+    const figures = screen.parts.captions.map((each) => figure(each, prefix, new Map(rewordings)));
+    const option = screen.parts.captions.some(hasHand) ? [h("li", {}, handOption)] : [];
     refill(
       body,
       h(
         "div",
         {},
-        section("Figures", list(...screen.parts.captions.map((each) => figure(each, prefix)), ...lines(files, "Figures"))),
+        section("Figures", list(...option, ...figures, ...lines(files, "Figures"))),
         section("Numbers", list(...lines(files, "Numbers"))),
       ),
       methods && h("div", {}, section("Code", list(...lines(files, "Code"))), section("Methods", list(download), words)),

@@ -15,6 +15,7 @@ from ..frame.record import Numbers
 from ..frame.view import Sheet
 from . import tables
 from .methods import paragraph
+from .paper import on_paper
 from .script import as_notebook, as_script
 from .spreadsheets import as_csv, as_xlsx
 from .typeset import as_latex, as_markdown, rounded
@@ -88,7 +89,7 @@ def _html(lab: Lab) -> str:
 
 
 def _numbers(lab: Lab) -> Iterator[File]:
-    view = lab.view()
+    view = on_paper(lab)
     on_screen = [(tables.of_sheet(sheet), sheet) for sheet in view.sheets]
     own = [(table, _printable(table)) for table in (lab.record.tables(lab) if lab.record else ())]
     curves = list(filter(None, map(tables.drawn, view.plots)))

@@ -12,10 +12,11 @@ from ..frame.lab import Lab
 from ..plots import theme
 from ..plots.live import LiveFigures, packed
 from .methods import paragraph
+from .paper import on_paper
 
 
 def as_html(lab: Lab) -> str:
-    view = lab.view()
+    view = on_paper(lab)
     parts: dict[str, object] = view_parts(view) | {
         "ink": LiveFigures().show(view.plots),
         "heading": heading(lab) | {"tabs": []},
@@ -27,9 +28,8 @@ def as_html(lab: Lab) -> str:
         methods=paragraph(lab) if lab.record else "",
         parts=json.loads(text),
         arrays=b64encode(arrays).decode(),
-        bokeh=Resources(
-            "inline", components=["bokeh", "bokeh-mathjax"], log_level="warn"
-        ).render_js(),
+        # Bokeh's own markup would also link the scripts of whatever Panel models are loaded.
+        bokeh=Resources("inline", components=["bokeh", "bokeh-mathjax"], log_level="warn").js_raw,
         styles=theme.CSS + assets.styles("colours", "base", "page", "board", "footer", "snapshot"),
         scripts=assets.scripts(*assets.OF_A_VIEW, "snapshot"),
     )

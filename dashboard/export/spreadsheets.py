@@ -46,7 +46,10 @@ def _for_csv(values: Any) -> Any:
 
 def _defused(words: Any) -> Any:
     """CSV cannot mark a cell as text, but a spreadsheet does not compute one that starts with '."""
-    return pc.replace_substring_regex(words, r"^([-=+@\t\r])", r"'\1")
+    is_harmless = pc.match_substring_regex(words, r"^([-+]+|[-+][0-9.]+)$")  # codes like + and -1
+    return pc.if_else(
+        is_harmless, words, pc.replace_substring_regex(words, r"^([-=+@\t\r])", r"'\1")
+    )
 
 
 def as_xlsx(tables: Sequence[Numbers], about: Sequence[str]) -> bytes:

@@ -36,11 +36,18 @@ def of_sheet(sheet: Sheet) -> Numbers:
         return whole(text)
 
     rows = [*sheet.rows, *sheet.footer]
-    columns: list[tuple[str, Any]] = [
-        (str(whole(heading)), [value(row[j].text, j == 0) for row in rows])
-        for j, heading in enumerate(sheet.header)
-    ]
+    columns: list[tuple[str, Any]] = []
+    for j, heading in enumerate(sheet.header):
+        columns += _apart(str(whole(heading)), [value(row[j].text, j == 0) for row in rows])
     return Numbers(f"table_{sheet.name}", sheet.caption or sheet.title, columns)
+
+
+def _apart(heading: str, cells: list[Any]) -> list[tuple[str, Any]]:
+    """Cells that stand for named numbers, such as a mean and an sd, make a column for each."""
+    if not cells or not all(isinstance(cell, Mapping) for cell in cells):
+        return [(heading, cells)]
+    parts = dict.fromkeys(part for cell in cells for part in cell)
+    return [(f"{heading}: {part}", [cell.get(part) for cell in cells]) for part in parts]
 
 
 def summary(lab: Lab) -> Numbers:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from itertools import product
+from math import floor, isfinite, log10
 from typing import Any
 
 import pandas as pd
@@ -12,60 +14,86 @@ from ..frame.record import Numbers
 from ..frame.view import Cell, Sheet
 from ..frame.words import decimal, figure
 from ..plots.abridged import whole
+from . import paging
 
+_MOST_FLOATS = 16
+"""LaTeX holds only so many tables that wait for a page."""
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "#$%&_{}"}
     | {mark: f"{{{mark}}}" for mark in "[]*"}  # after \\, these would be read as its options
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}"}
-    | {'"': r"\textquotedbl{}", "'": r"\textquotesingle{}"}
+    | {'"': r"\texttt{\symbol{34}}", "'": r"\textquotesingle{}"}  # LaTeX's first font lacks "
     | {"−": "$-$", "×": r"$\times$", "≤": r"$\le$", "≥": r"$\ge$", "≠": r"$\ne$", "∞": r"$\infty$"}
 )
-_LONE_GREEK = re.compile(r"(?<![^\W\d_²])[α-ξπρσ-ωΓΔΘΛΞΠΣΦΨΩ](?![^\W\d_²])")
+_LONE_GREEK = re.compile(r"(?<![Ά-ώ])[α-ξπρσ-ωΓΔΘΛΞΠΣΦΨΩ](?![Ά-ώ])")
 _RAISED, _LOWERED = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"), re.compile("[₀-₉]+")
 
 
 def rounded(table: Numbers) -> Sheet:
-    """A table of numbers, with four digits of each."""
+    """A table of numbers, with four digits of each, or more where a column's numbers are close."""
 
-    def text(value: Any) -> str:
+    def text(value: Any, digits: int) -> str:
         if pd.isna(value):
             return ""
         if isinstance(value, float):
             is_whole = value.is_integer() and abs(value) < 1e9
-            return decimal(value, 0) if is_whole else figure(value, 4)
+            return decimal(value, 0) if is_whole else figure(value, digits)
         return str(value).removesuffix(" 00:00:00") if isinstance(value, date) else str(value)
 
-    columns = [
-        map(text, pd.Series(values, dtype=object if isinstance(values, list) else None))
-        for _, values in table.columns
-    ]
+    columns = []
+    for _, values in table.columns:
+        cells = list(pd.Series(values, dtype=object if isinstance(values, list) else None))
+        digits = _digits([cell for cell in cells if isinstance(cell, float) and isfinite(cell)])
+        columns.append([text(cell, digits) for cell in cells])
     rows = [[Cell(cell) for cell in row] for row in zip(*columns, strict=True)]
     return Sheet(table.name, table.title, [heading for heading, _ in table.columns], rows)
 
 
-def as_latex(sheet: Sheet) -> str:
-    def lines(rows: Sequence[Sequence[str]]) -> list[str]:
-        return [f"    {' & '.join(row)} \\\\" for row in rows]
+def _digits(values: Sequence[float]) -> int:
+    """Enough to tell 2006.2 from 2006.9, but not 1 from its rounding errors."""
+    size, span = max(map(abs, values), default=0), max(values, default=0) - min(values, default=0)
+    return 4 + max(floor(log10(size / span)), 0) if span > 1e-10 * size and isfinite(span) else 4
 
-    header, body, footer = _texts(sheet, latex, r"\textbf{{{}}}")
-    return "\n".join(
-        [
-            r"% Needs \usepackage{booktabs}, and XeLaTeX or LuaLaTeX for other scripts than Latin.",
+
+def as_latex(sheet: Sheet) -> str:
+    """A table that is too wide or too long for a page goes on in further ones."""
+    header, body, footer = _texts(sheet, str, "{}")
+    headings, blocks = paging.across(header, [*body, *footer])
+    size = "" if paging.fits([header, *body, *footer]) else paging.SMALL
+    header = [_stacked(lines) for lines in headings]
+    _, body, footer = _texts(sheet, latex, r"\textbf{{{}}}")
+    pieces = paging.down(len(body), spare=len(footer) + max(map(len, headings)))
+    lines = [
+        r"% Needs \usepackage{booktabs}, and XeLaTeX or LuaLaTeX for other scripts than Latin."
+    ]
+    for k, (block, piece) in enumerate(product(blocks, pieces)):
+        parts = [[header], body[piece], footer if piece == pieces[-1] else []]
+        caption = latex(sheet.caption or sheet.title) + " (continued)" * (k > 0)
+        lines += [
             r"\begin{table}",
             r"  \centering",
-            rf"  \caption{{{latex(sheet.caption or sheet.title)}}}",
-            rf"  \begin{{tabular}}{{l{'r' * (len(header) - 1)}}}",
-            r"    \toprule",
-            *lines([header]),
-            r"    \midrule",
-            *lines(body),
-            *([r"    \midrule", *lines(footer)] if footer else []),
-            r"    \bottomrule",
-            r"  \end{tabular}",
-            "\\end{table}\n",
+            *[r"  \addtocounter{table}{-1}"] * (k > 0),
+            rf"  \caption{{{caption}}}",
+            rf"  \smallskip{size}",
+            *_tabular([[[row[j] for j in block] for row in rows] for rows in parts if rows]),
+            r"\end{table}",
+            *[r"\clearpage"] * ((k + 1) % _MOST_FLOATS == 0),
         ]
-    )
+    return "\n".join(lines) + "\n"
+
+
+def _stacked(lines: Sequence[str]) -> str:
+    joined = r"\\".join(map(latex, lines))
+    return rf"\begin{{tabular}}[b]{{@{{}}r@{{}}}}{joined}\end{{tabular}}" if lines[1:] else joined
+
+
+def _tabular(parts: Sequence[Sequence[Sequence[str]]]) -> Iterator[str]:
+    yield rf"  \begin{{tabular}}{{l{'r' * (len(parts[0][0]) - 1)}}}"
+    for k, rows in enumerate(parts):
+        yield r"    \midrule" if k else r"    \toprule"
+        yield from (f"    {' & '.join(row)} \\\\" for row in rows)
+    yield from (r"    \bottomrule", r"  \end{tabular}")
 
 
 def as_markdown(sheet: Sheet) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..export.files import File, files_of
 from ..export.methods import paragraph
+from ..export.paper import rewordings
 from ..frame.data import UPLOAD
 from ..frame.lab import Lab
 
@@ -24,6 +25,7 @@ def exported(lab: Lab, wanted: Collection[str]) -> tuple[dict[str, Any], list[tu
     listing = {
         "prefix": prefix,
         "files": [[file.section, file.title, file.form, file.name] for file in files],
+        "rewordings": list(rewordings(lab, lab.view()).items()),
         "methods": paragraph(lab) if lab.record else "",
     }
     return listing, [(saved_as[f.name], f.content()) for f in files if f.name in wanted]

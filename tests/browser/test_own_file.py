@@ -1,6 +1,7 @@
 """From a file as it was saved to a figure, a table and the code."""
 
 import io
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -47,6 +48,12 @@ def test_from_a_german_file_to_a_figure_a_table_and_a_script(visitor, tmp_path):
     assert (np.asarray(picture) == (0x08, 0x68, 0xB8)).all(axis=2).sum() > 10_000  # the curve
     _, svg = visitor.download(title, "SVG")
     assert {title, "Größe", "Gewicht", "Fit"} <= set(texts_of(svg)) and b"<image" not in svg
+    visitor.page.get_by_label("With the probe and handles").uncheck()
+    _, bare = visitor.download(title, "SVG")
+    assert set(texts_of(svg)) - set(texts_of(bare)) == {"Window", "Local fit", "Probe"}
+    purple = re.compile(rb"#b0459a|176, ?69, ?154")
+    assert len(purple.findall(svg)) > 30 and not purple.search(bare)
+    assert "The equivalent kernel" in texts_of(visitor.download("The equivalent kernel", "SVG")[1])
 
     rows = pd.read_csv(io.BytesIO(visitor.download("The rows, each with its results", "CSV")[1]))
     assert_allclose(rows["Fitted"], fit.fitted)
@@ -66,7 +73,13 @@ def test_odd_names_stay_text_in_pictures_and_in_the_offline_view(visitor, browse
 
     page, faults = browser.new_page(offline=True), []
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: request.url.startswith("http") and faults.append(request))
+    page.on(
+        "request",
+        lambda request: (
+            not request.url.startswith((saved.as_uri(), "data:", "blob:"))
+            and faults.append(request)
+        ),
+    )
     page.goto(saved.as_uri())
     expect(page.locator("[data-plot] canvas").first).to_be_visible()
     expect(page.locator(".words")).to_have_text(visitor.reading.inner_text())
@@ -151,3 +164,16 @@ def test_a_pasted_table(visitor):
         "pasted.txt",
         text.encode(),
     )
+
+
+def test_a_large_file_shows_how_much_has_been_sent(visitor):
+    watch = """() => {
+        const card = document.querySelector(".working")
+        const note = () => card.hidden || seen.add(`${card.textContent} ${card.lastChild.value}`)
+        window.seen = new Set()
+        new MutationObserver(note).observe(card, {attributes: true, subtree: true})
+    }"""
+    visitor.open("lab=density").page.evaluate(watch)
+    visitor.upload("f.csv", (b"x,y\n1,2\n3,5\n" + (b" " * 999 + b"\n") * 5000)[:5_000_000])
+    assert "Sending “f.csv”… 0.4" in visitor.page.evaluate("[...seen]")
+    expect(visitor.page.locator(".working")).to_be_hidden()

@@ -1,3 +1,6 @@
+import sys
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import panel as pn
@@ -5,7 +8,7 @@ import pytest
 from bokeh.models import Axis, PlainText
 
 from smoothlab import engine
-from smoothlab.dashboard import show
+from smoothlab.dashboard import notebook, show
 from smoothlab.dashboard.labs import LABS
 
 FRAME = pd.DataFrame(
@@ -27,3 +30,21 @@ def test_a_control_changes_the_numbers():
     degree.value = "2"
     expected = engine.Loess(span=0.5, degree=2).fit(FRAME["$$x$$"], FRAME[3].tolist())
     assert cell.numbers["results"]["df"] == pytest.approx(expected.df)
+
+
+def test_only_the_first_cell_carries_the_scripts(monkeypatch):
+    loaded, sender = [], {}
+    shell = SimpleNamespace(parent_header={"metadata": sender})
+    monkeypatch.setattr(notebook, "_FIRST", {})
+    monkeypatch.setattr(pn, "extension", lambda **_: loaded.append(sender["cellId"]))
+    monkeypatch.setitem(sys.modules, "IPython", SimpleNamespace(get_ipython=lambda: shell))
+    for sender["cellId"] in "aba":
+        notebook.load_scripts()
+    assert loaded == ["a", "a"]
+
+
+def test_titles_and_legends_stay_text():
+    panes = show("manova", FRAME.assign(kind=np.resize(["<u>", "v"], 60))).__panel__()
+    markup = " ".join(pane.object for pane in panes.select(pn.pane.HTML))
+    assert "&lt;u&gt;" in markup and "&lt;b&gt;y" in markup and "60 rows used" in markup
+    assert "<u>" not in markup and "<b>y" not in markup

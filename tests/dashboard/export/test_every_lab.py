@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from smoothlab.dashboard.export.files import files_of
+from smoothlab.dashboard.export.paper import on_paper
 from smoothlab.dashboard.export.script import as_script
 from smoothlab.dashboard.export.typeset import latex, markdown
 from smoothlab.dashboard.frame.report import plain, report
@@ -74,9 +75,13 @@ def odd_file(tmp_path):
     return Source.at(path)
 
 
-def test_the_script_of_each_view_gives_its_numbers(key):
+def test_each_views_script_gives_its_numbers_and_its_paper_asks_for_no_tap(key):
     for lab in in_each_view(opened(key)):
         assert_script_repeats(lab)
+        view = on_paper(lab)
+        words = [part.title for part in (*view.plots, *view.sheets)]
+        words += [part.label for plot in view.plots for part in (plot.x, plot.y, *plot.marks)]
+        assert not [text for text in words if re.search(r"(?i)\b(tap|click|drag)\b", text)]
 
 
 def test_the_script_follows_every_choice(key):

@@ -2,18 +2,24 @@
 
 import io
 import json
+import re
 
 import nbformat
 import numpy as np
 import openpyxl
 import pandas as pd
+import pytest
 from markdown_it import MarkdownIt
 
-from smoothlab.dashboard.export import spreadsheets
+from smoothlab.dashboard.export import spreadsheets, tables
 from smoothlab.dashboard.export.files import files_of
-from smoothlab.dashboard.export.typeset import as_latex, as_markdown, rounded
+from smoothlab.dashboard.export.paper import on_paper
+from smoothlab.dashboard.export.typeset import as_latex, as_markdown, latex, rounded
 from smoothlab.dashboard.frame.record import Numbers
+from smoothlab.dashboard.frame.view import Cell, Sheet
 from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.plots.abridged import Abridged
+from smoothlab.datasets import Source
 
 ODD = [
     "<b>x</b>",
@@ -67,13 +73,13 @@ def test_markdown_renders_the_names_as_they_are():
 
 def test_latex_leaves_no_special_character_bare():
     lines = as_latex(rounded(TABLE)).splitlines()
-    assert [line.split(" & ")[0].strip() for line in lines[8:16]] == [
+    assert [line.split(" & ")[0].strip() for line in lines[9:17]] == [
         r"\textless{}b\textgreater{}x\textless{}/b\textgreater{}",
         r"\$\$x\$\$",
         r"a\{b\}",
         "=1+1",
         r"50\% \& up",
-        r"\textquotedbl{}q\textquotedbl{} \textasciigrave{}r\textasciigrave{}",
+        r"\texttt{\symbol{34}}q\texttt{\symbol{34}} \textasciigrave{}r\textasciigrave{}",
         r"a\textbar{}b\_c{*}d{*}",
         r"{[}1{]} \textbackslash{} \textasciitilde{}\textasciicircum{}\#",
     ]
@@ -92,3 +98,52 @@ def test_the_notebook_is_valid_and_holds_the_script():
     nbformat.validate(notebook := json.loads(files["analysis.ipynb"].make()))
     code = [cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"]
     assert files["analysis.py"].make().endswith("\n\n".join(code) + "\n")
+
+
+def test_csv_marks_only_text_that_a_spreadsheet_would_compute():
+    cells = ["+", "--", "-1", "+0.5", "-ve", "-1+2", "@a"]
+    frame = pd.read_csv(io.BytesIO(spreadsheets.as_csv(Numbers("t", "", [("a", cells)]))))
+    assert frame["a"].tolist() == ["+", "--", "-1", "+0.5", "'-ve", "'-1+2", "'@a"]
+
+
+def test_greek_letters_among_others_need_no_greek_font():
+    assert latex("μ₂ in μm, ΔT") == r"$\mu$\textsubscript{2} in $\mu$m, $\Delta$T"
+    assert latex("ύψος") == "ύψος"
+
+
+def test_close_numbers_are_told_apart_in_print():
+    columns = [("at", np.array([1000.21, 1002.87])), ("sum", np.array([0.5, 0.5 + 1e-15]))]
+    sheet = rounded(Numbers("t", "", columns))
+    assert [[cell.text for cell in row] for row in sheet.rows] == [
+        ["1,000.21", "0.5000"],
+        ["1,002.87", "0.5000"],
+    ]
+
+
+def test_a_large_latex_table_has_each_cell_once_in_pieces_that_fit_a_page():
+    cells = np.arange(100, 1000).reshape(60, 15)
+    named = [("Row", [f"r{k}" for k in range(60)]), *((f"c{j}", cells[:, j]) for j in range(15))]
+    pieces = as_latex(rounded(Numbers("t", "T", named))).split(r"\begin{table}")[1:]
+    found = {}
+    for piece in pieces:
+        header, *rows = (line.split(" & ") for line in re.findall(r"    (.*) \\\\", piece))
+        assert len(rows) <= 40 and 1 < len(header) < 16
+        for name, *values in rows:
+            found |= {(name, c): int(v) for c, v in zip(header[1:], values, strict=True)}
+    assert found == {(f"r{k}", f"c{j}"): value for (k, j), value in np.ndenumerate(cells)}
+    assert ["(continued)" in piece for piece in pieces] == [False, True, True, True]
+
+
+def test_a_cell_of_several_numbers_makes_a_column_for_each():
+    cell = Cell(Abridged("3.14 (2.72)", {"mean": np.pi, "sd": np.e}))
+    sheet = Sheet("t", "", ["Group", "y"], [[Cell("a"), cell]])
+    assert tables.of_sheet(sheet).columns[1:] == [("y: mean", [np.pi]), ("y: sd", [np.e])]
+    assert "| a | 3.14 (2.72) |" in as_markdown(sheet)
+
+
+@pytest.mark.parametrize("name", ["Time (tap to open)", "Drag to lift"])
+def test_a_name_is_not_taken_for_a_prompt(name):
+    frame = pd.DataFrame({name: np.arange(30), "y": np.sin(np.arange(30))})
+    lab = LABS["local"](upload=Source("t", frame), data="upload", x=name)
+    _, kernel = on_paper(lab).plots
+    assert (kernel.title, kernel.x.label) == ("The equivalent kernel", name)

@@ -1,0 +1,42 @@
+"""A view as it stands on paper, where nothing can be tapped and a plot may be seen alone."""
+
+import re
+from dataclasses import replace
+
+from ..frame.captions import heading
+from ..frame.lab import Lab
+from ..frame.view import View
+from ..plots.marks import Axis, Plot
+
+_ASIDE = re.compile(r" \((tap to [a-z ]+|tap one|drag, or tap)\)$")
+_INVITATION = re.compile(r"^(Tap|Drag) (an?|any|anywhere|to) [a-z ]+$")
+
+
+def rewordings(lab: Lab, view: View) -> dict[str, str]:
+    """The plots' words that ask for a gesture, each with what takes its place."""
+    parts = heading(lab)
+    shown = [title for name, title, _ in parts["tabs"] if name == parts["shown"]]
+    columns = lab.table.every if lab.reads_table else {}
+    found = {}
+    for plot in view.plots:
+        for text in (plot.title, plot.x.label, plot.y.label, *(mark.label for mark in plot.marks)):
+            prompt = _ASIDE.search(text) or _INVITATION.search(text)
+            if prompt and not any(prompt[0] in name for name in columns):
+                found[text] = text[: prompt.start()] or ": ".join([lab.title, *shown])
+    return found
+
+
+def on_paper(lab: Lab) -> View:
+    view = lab.view()
+    words = rewordings(lab, view)
+
+    def axis(given: Axis) -> Axis:
+        return replace(given, label=words.get(given.label, given.label))
+
+    def plot(given: Plot) -> Plot:
+        marks = [replace(m, label=words[m.label]) if m.label in words else m for m in given.marks]
+        title = words.get(given.title, given.title)
+        return replace(given, title=title, x=axis(given.x), y=axis(given.y), marks=marks)
+
+    sheets = [replace(sheet, title=sheet.caption or sheet.title) for sheet in view.sheets]
+    return replace(view, plots=list(map(plot, view.plots)), sheets=sheets)
