@@ -135,6 +135,8 @@ def _named(plot: Plot, plots: Sequence[Plot]) -> Plot:
 def _figure(plot: Plot, caption: Plain) -> Viewable:
     """Bokeh would cut off a title or a legend that is wider than the plot."""
     drawn = to_holoviews(plot).opts(height=290, title="", show_legend=False)
+    if plot.x.scale == "date":
+        drawn = drawn.opts(backend_opts={"xaxis.ticker.desired_num_ticks": 3})
     return pn.Column(
         _html(" ".join([f"<b>{escape(plot.title)}</b>", *map(_key, caption["keys"])])),
         pn.pane.HoloViews(drawn, sizing_mode="stretch_width", linked_axes=False),

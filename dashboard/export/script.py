@@ -1,6 +1,7 @@
 """The analysis as a Python script and as a notebook."""
 
 import json
+import re
 from collections.abc import Sequence
 
 from ...datasets import SIMULATIONS
@@ -22,7 +23,7 @@ def as_script(lab: Lab) -> str:
 def as_notebook(lab: Lab) -> str:
     code: dict[str, object] = {"cell_type": "code", "execution_count": None, "outputs": []}
     cells: list[dict[str, object]] = [
-        {"cell_type": "markdown", "source": f"# {lab.title}\n\n{markdown(paragraph(lab))}"},
+        {"cell_type": "markdown", "source": f"# {lab.title}\n\n{_prose(paragraph(lab))}"},
         *({**code, "source": source} for source in _cells(lab)),
     ]
     notebook = {
@@ -32,6 +33,13 @@ def as_notebook(lab: Lab) -> str:
         "cells": [cell | {"id": f"cell-{k}", "metadata": {}} for k, cell in enumerate(cells)],
     }
     return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+
+
+def _prose(text: str) -> str:
+    """Jupyter seeks mathematics after Markdown has undone its escapes, but not across elements."""
+    return re.sub(
+        r"\\.", lambda m: f"<span>{m[0]}</span>" if m[0][1] in "$\\" else m[0], markdown(text)
+    )
 
 
 def _cells(lab: Lab) -> Sequence[str]:

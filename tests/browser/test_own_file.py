@@ -150,7 +150,7 @@ def test_brushed_rows_are_left_out_and_brought_back(visitor):
     expect(visitor.notes).to_contain_text("133 rows used.")
 
 
-def test_a_pasted_table(visitor):
+def test_a_pasted_table_and_then_a_large_file_with_its_progress(visitor):
     paste = """(text) => {
         const clipboardData = new DataTransfer()
         clipboardData.setData("text/plain", text)
@@ -165,15 +165,14 @@ def test_a_pasted_table(visitor):
         text.encode(),
     )
 
-
-def test_a_large_file_shows_how_much_has_been_sent(visitor):
+    visitor.page.keyboard.press("Escape")
     watch = """() => {
         const card = document.querySelector(".working")
         const note = () => card.hidden || seen.add(`${card.textContent} ${card.lastChild.value}`)
         window.seen = new Set()
         new MutationObserver(note).observe(card, {attributes: true, subtree: true})
     }"""
-    visitor.open("lab=density").page.evaluate(watch)
+    visitor.page.evaluate(watch)
     visitor.upload("f.csv", (b"x,y\n1,2\n3,5\n" + (b" " * 999 + b"\n") * 5000)[:5_000_000])
     assert "Sending “f.csv”… 0.4" in visitor.page.evaluate("[...seen]")
     expect(visitor.page.locator(".working")).to_be_hidden()

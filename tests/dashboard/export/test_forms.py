@@ -14,6 +14,7 @@ from markdown_it import MarkdownIt
 from smoothlab.dashboard.export import spreadsheets, tables
 from smoothlab.dashboard.export.files import files_of
 from smoothlab.dashboard.export.paper import on_paper
+from smoothlab.dashboard.export.script import as_notebook
 from smoothlab.dashboard.export.typeset import as_latex, as_markdown, latex, rounded
 from smoothlab.dashboard.frame.record import Numbers
 from smoothlab.dashboard.frame.view import Cell, Sheet
@@ -147,3 +148,11 @@ def test_a_name_is_not_taken_for_a_prompt(name):
     lab = LABS["local"](upload=Source("t", frame), data="upload", x=name)
     _, kernel = on_paper(lab).plots
     assert (kernel.title, kernel.x.label) == ("The equivalent kernel", name)
+
+
+def test_a_notebooks_paragraph_leaves_jupyter_no_mathematics():
+    frame = pd.DataFrame({r"$$x$$ \(y\)": np.sin(np.arange(30))})
+    notebook = json.loads(as_notebook(LABS["density"](upload=Source("t", frame), data="upload")))
+    runs = re.split("</?span>", MarkdownIt("commonmark").render(notebook["cells"][0]["source"]))
+    assert r"“$$x$$ \(y\)”" in "".join(runs)
+    assert all(len(run) == 1 for run in runs if "$" in run or "\\" in run)
