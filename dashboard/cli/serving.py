@@ -25,11 +25,10 @@ _LOGIN = (
 def serve(words: list[str]) -> None:
     file = _opened(words.pop(0)) if words and _is_a_file(words[0]) else None
     parser = _main_parser()
-    options = parser.parse_args(words)
-    if options.command and not file:
-        return _serve(options)
-    if words:
+    if file and words:
         parser.error("a file takes no options")
+    if (options := parser.parse_args(words)).command:
+        return _serve(options)
     _serve(parser.parse_args(["serve", "--port", str(_free_port())]), file, show=True)
 
 

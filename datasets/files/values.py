@@ -70,7 +70,7 @@ def values_of(
     glance = some.to_pylist()
     numbers = sum(map(spellings.is_number, glance))
     dates = sum(map(spellings.is_value, glance)) - numbers if numbers < len(glance) else 0
-    if not as_option and max(numbers, dates) < len(glance) / 3:
+    if not as_option and (max(numbers, dates) < len(glance) / 3 or _are_seasons(glance)):
         return None
     short = pc.utf8_slice_codeunits(filled, 0, spellings.LONGEST_VALUE)
     tidy = pc.utf8_normalize(pc.replace_substring_regex(short, spellings.RAISED_DIGIT, "^"), "NFKC")
@@ -80,6 +80,12 @@ def values_of(
         return Values("dates", _spread(days, is_filled), is_filled)
     ways, unit = _numbers(tidy)
     return Values("decimal", _spread(ways, is_filled), is_filled, unit)
+
+
+def _are_seasons(texts: Sequence[str]) -> bool:
+    """2008/09 and 2009/10 are years of school or of football, and not months."""
+    found = [re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text) for text in set(texts)]
+    return len(found) > 1 and all(m and (int(m[1]) + 1) % 100 == int(m[2]) for m in found)
 
 
 def _spread(ways: Mapping[str, Floats], is_filled: Mask) -> dict[str, Floats]:

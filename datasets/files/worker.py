@@ -11,6 +11,7 @@ import json
 import pickle
 import re
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -34,14 +35,34 @@ def workbook(file: io.BytesIO, sheet: str | None, limits: dict[str, int]) -> dic
         if not _fits(candidate.height - _ROWS_GLANCED_AT, candidate.width, limits):
             return found | {"shape": (candidate.height, candidate.width)}
         top = candidate.to_python(nrows=_ROWS_GLANCED_AT)
-        count = sum(any(re.match(r"\W{0,2}\d", _spelled(cell)) for cell in row) for row in top)
+        count = sum(map(_has_numbers, top))
         chosen, most = (candidate, count) if count > most else (chosen, most)
         if count >= _LEAST_ROWS:
             break
     text = io.StringIO()
     if chosen and chosen.start:
-        csv.writer(text).writerows(map(_spelled, row) for row in chosen.iter_rows())
+        csv.writer(text).writerows(map(_spelled, row) for row in _unmerged(chosen))
     return found | {"sheet": chosen and chosen.name, "csv": text.getvalue().encode()}
+
+
+def _unmerged(sheet: Any) -> Iterator[list[object]]:
+    """A cell that is merged down some rows of data, such as a group's name, holds for each."""
+    merges: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left == right and 0 <= (column := left - sheet.start[1]) < sheet.width:
+            merges.setdefault(top, []).append((column, bottom))
+    held: dict[int, tuple[object, int]] = {}
+    for number, row in enumerate(sheet.iter_rows()):
+        held = {column: cell for column, cell in held.items() if cell[1] >= number}
+        for column, (value, _) in held.items():
+            row[column] = value
+        if number in merges and _has_numbers(row):
+            held |= {column: (row[column], bottom) for column, bottom in merges[number]}
+        yield row
+
+
+def _has_numbers(row: list[Any]) -> bool:
+    return any(re.match(r"\W{0,2}\d", _spelled(cell)) for cell in row)
 
 
 def _spelled(cell: object) -> str:

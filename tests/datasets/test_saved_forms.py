@@ -4,6 +4,7 @@ import io
 import re
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
@@ -137,6 +138,26 @@ def workbook(sheets, engine):
         for name, (frame, options) in sheets.items():
             frame.to_excel(writer, sheet_name=name, index=False, **options)
     return file.getvalue()
+
+
+def test_a_cell_merged_down_holds_for_each_of_its_rows():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    rows = [["site", "mass"], [None, "(kg)"], ["north", 1], [None, 2], [None, 3], ["south", 4]]
+    for row in [[], *rows, [None, 5], [None, 6]]:
+        book.active.append([None, *row])
+    for merged in ("B2:B3", "B4:B6", "B7:B8"):
+        book.active.merge_cells(merged)
+    book.save(file)
+    table = read(file.getvalue())
+    assert list(table.texts["site"].cells[:5]) == ["north"] * 3 + ["south"] * 2
+    assert table.texts["site"].is_blank.tolist() == [False] * 5 + [True]
+    assert table.column("mass").label == "mass (kg)"
+
+
+def test_seasons_are_not_months():
+    table = read(b"season,month,n\n2008/09,2008/09,1\n2009/10,2008/10,5\n2010/11,2008/11,2\n")
+    assert list(table.texts["season"].cells) == ["2008/09", "2009/10", "2010/11"]
+    assert table.column("month").is_date
 
 
 @pytest.mark.parametrize("engine", ["openpyxl", "odf"])
