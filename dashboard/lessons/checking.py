@@ -1,13 +1,17 @@
 """Playing a lesson against the engine, to find its mistakes before a class does."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from importlib.resources.abc import Traversable
+from typing import Any
 
 from ...engine.errors import listed, quoted
+from ..frame.caching import until_a_change
+from ..frame.lab import Lab
+from ..frame.link import to_query
 from .library import files_in, lesson_at
 from .reading import Entry, Lesson, Mistake, name_of
-from .staging import Staged, State, blamed_on
+from .staging import Staged, State, blamed_on, results_of
 
 
 def mistakes_in(folder: Traversable, *, played: bool = True) -> Iterator[Mistake]:
@@ -26,10 +30,33 @@ def mistakes_in(folder: Traversable, *, played: bool = True) -> Iterator[Mistake
             yield from mistakes_of(lesson) if played else ()
 
 
+class _Rehearsed(Staged):
+    """Nobody changes its labs, so all states with the same settings can share one, and its work."""
+
+    def __init__(self, lesson: Lesson, index: int, labs: dict[str, Lab]) -> None:
+        super().__init__(lesson, index)
+        self._labs = labs
+        self._of_state: dict[State, Lab] = {}
+
+    def lab(self, state: State) -> Lab:
+        if state not in self._of_state:
+            lab = super().lab(state)
+            self._of_state[state] = self._labs.setdefault(to_query(lab), lab)
+        return self._of_state[state]
+
+    def results(self, state: State) -> Mapping[str, Any]:
+        with blamed_on(self.lesson.file, state[-1].line):
+            return _results_of(self.lab(state))
+
+
+_results_of = until_a_change(results_of)
+
+
 def mistakes_of(lesson: Lesson) -> list[Mistake]:
     found: dict[str, Mistake] = {}
+    labs: dict[str, Lab] = {}
     for index in range(len(lesson.steps)):
-        for check in _checks(Staged(lesson, index)):
+        for check in _checks(_Rehearsed(lesson, index, labs)):
             try:
                 check()
             except Mistake as mistake:

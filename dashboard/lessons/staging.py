@@ -52,6 +52,9 @@ class Staged:
     def lab(self, state: State) -> Lab:
         return _lab(self.lesson.file, state)
 
+    def results(self, state: State) -> Mapping[str, Any]:
+        return _results(self.lesson.file, state)
+
     def is_true(self, condition: Entry, now: Lab | None = None) -> bool:
         with blamed_on(self.lesson.file, condition.line):
             return holds(condition.text, self._names(now))
@@ -103,11 +106,11 @@ class Staged:
         states = {entry.name: (*self.start, entry) for entry in self.step.every("let")}
         states |= {key: self.end for key in ("then", "solution") if self.step.get(key)}
         others: dict[str, Callable[[], Mapping[str, Any]]] = {
-            name: partial(_results, self.lesson.file, state) for name, state in states.items()
+            name: partial(self.results, state) for name, state in states.items()
         }
         if now:
             others["now"] = lru_cache(partial(results_of, now))
-        return _Names(partial(_results, self.lesson.file, self.start), others)
+        return _Names(partial(self.results, self.start), others)
 
 
 class _Names(Mapping[str, Any]):
