@@ -1,5 +1,6 @@
 """A lab's settings as controls: which there are, and where each one stands."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from math import ceil, floor
@@ -170,13 +171,11 @@ def _state(lab: Lab, setting: Setting[Any], value: Any, dial: Dial | None) -> Pl
 
 def _typeable(number: float, *, exact: bool) -> str:
     """A number for the box beside a slider. One that a rule chose is cut to four digits."""
-    text = spelled(number) if exact else spelled(float(f"{number:.4g}"))
+    short = float(f"{number:.4g}")
     # Where the zeros outnumber the digits, an exponent is easier to read.
-    return (
-        f"{number:.4g}"
-        if text.endswith("00000") and float(f"{number:.4g}") == float(text)
-        else text
-    )
+    is_long = abs(number) >= 1e7 and (short == number or not exact)
+    text = f"{short:.4g}" if is_long else spelled(number if exact else short)
+    return re.sub(r"e\+?(-?)0*", r"e\1", text)
 
 
 def _slider_state(setting: Ranged[Any], value: Any, dial: Dial | None) -> Plain:

@@ -191,14 +191,21 @@ class AdditiveCore(ViewedLab):
     @property
     def truth(self) -> KnownSurface | None:
         """If the model is of the simulated response on its own predictors."""
-        truth, names = self.table.truth, [*self.columns, self.y]
-        is_whole = names == list(self.table.columns) and not self.grouped
+        truth, (*predictors, response) = self.table.truth, self.table.columns
+        is_whole = (self.y, {*self.columns}) == (response, {*predictors}) and not self.grouped
         return truth if isinstance(truth, KnownSurface) and is_whole else None
+
+    def true_surface(self, points: Floats) -> Floats:
+        """At points whose columns are in the model's order, which may not be the table's."""
+        assert self.truth
+        *predictors, _ = self.table.columns
+        return self.truth(points[:, [self.columns.index(name) for name in predictors]])
 
     def true_term(self, name: str) -> Floats:
         """On the term's grid, and centred on the rows as the fitted one is."""
         assert self.truth
-        return self.truth.term(self.columns.index(name), self.grids[name], self.inputs[name].values)
+        index = list(self.table.columns).index(name)
+        return self.truth.term(index, self.grids[name], self.inputs[name].values)
 
     def unused(self) -> Collection[str]:
         def extents() -> list[engine.Extent]:

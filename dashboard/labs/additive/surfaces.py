@@ -46,7 +46,7 @@ def surface_heights(lab: AdditiveCore) -> dict[str, Floats]:
         "additive": lab.result.at,
         "kernel": kernel_fit.kernel_fit(lab).at,
     }
-    fits |= {"truth": lab.truth} if lab.truth else {}
+    fits |= {"truth": lab.true_surface} if lab.truth else {}
     return {name: at(points).reshape(len(y), len(x)) for name, at in fits.items()}
 
 

@@ -5,6 +5,8 @@ import pytest
 
 from smoothlab.dashboard.frame.link import from_query
 from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.labs.additive.surfaces import surface_heights
+from smoothlab.dashboard.page.controls import describe
 
 
 def opened(key, query):
@@ -37,3 +39,20 @@ def test_the_table_of_families_gives_the_share_of_bias():
     lab = opened("compare", "df=6")
     spline, [sheet] = lab.numbers()["families"]["smoothing-spline"], lab.view().sheets
     assert sheet.rows[0][-1].text.whole == pytest.approx(1 - spline["variance"] / spline["mse"])
+
+
+def test_the_true_surface_does_not_depend_on_the_order_of_the_predictors():
+    first, second = (
+        surface_heights(opened("additive", f"data=sim-interaction&n=60&{order}"))
+        for order in ("columns=x1&columns=x2", "columns=x2&columns=x1")
+    )
+    np.testing.assert_array_equal(first["truth"], second["truth"].T)
+
+
+@pytest.mark.parametrize(
+    ("lam", "text"),
+    [("100000", "100000"), ("2.5e9", "2.5e9"), ("0.00002", "2e-5"), ("12345678", "12345678")],
+)
+def test_a_box_shows_a_number_as_one_would_type_it(lam, text):
+    lab = opened("smoothing-spline", f"n=30&lam={lam}")
+    assert describe(lab, lab.all_dials())[1]["lam"]["text"] == text
