@@ -1,6 +1,5 @@
 """Numbers as people read them."""
 
-import re
 from collections.abc import Callable
 from functools import wraps
 from math import exp, floor, isfinite, isnan, log, log10
@@ -73,7 +72,8 @@ def coefficient(value: float, places: int = 2) -> str:
     >>> coefficient(-0.456), coefficient(1), coefficient(float("nan"))
     ('−.46', '1.00', '–')
     """
-    return re.sub(r"(?<!\d)0\.", ".", decimal(value, places))
+    text = decimal(value, places)
+    return text.replace("0.", ".", 1) if text.startswith(("0.", "−0.")) else text
 
 
 @_abridging

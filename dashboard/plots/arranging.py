@@ -11,13 +11,14 @@ from ...engine import Extent
 from ...engine.arrays import Floats, Indices, read_only
 from .abridged import Abridged
 from .marks import Axis, Labels, Points
-from .theme import DATA, NOTE, ROW_NAME, Role
+from .theme import DATA, ROW_NAME, Role
 
 MOST_POINTS = 2500
 _LONGEST_NAME = 22
-MOST_NAMES, _MOST_TIPS = 32, 12
+MOST_NAMES = 32
 CIRCLE_VIEW = 1.25
-_LETTER_WIDTH, _LINE_HEIGHT, _GAP = 0.045, 0.085, 0.025
+LETTER_WIDTH, LINE_HEIGHT = 0.045, 0.085
+"""Of text on a plot that shows `CIRCLE_VIEW` to each side."""
 
 
 @lru_cache(maxsize=16)
@@ -80,6 +81,24 @@ def shortened(name: str, most: int = _LONGEST_NAME) -> str:
     return name if len(name) <= most else Abridged(f"{name[:half]}…{name[1 - half :]}", name)
 
 
+def cut_apart(names: Sequence[str], most: int) -> list[str]:
+    """Short names, all cut at the end, the start or the middle: whichever keeps most distinct.
+
+    >>> cut_apart(["bill_length", "bill_depth"], 8), cut_apart(["item no 11", "item no 12"], 6)
+    (['bill_le…', 'bill_de…'], ['…no 11', '…no 12'])
+    """
+
+    def cut(start: int) -> list[str]:
+        return [
+            Abridged(f"{name[:start]}…{name[len(name) + start + 1 - most :]}", name)
+            if len(name) > most
+            else name
+            for name in names
+        ]
+
+    return max(map(cut, (most - 1, 0, most // 2)), key=lambda texts: len(set(texts)))
+
+
 def named_ticks(names: Sequence[str], most: int) -> tuple[tuple[float, str], ...]:
     """Names at the positions 1, 2, 3 and so on; every few of them if there are over `most`."""
     step = ceil(len(names) / most)
@@ -92,27 +111,11 @@ def names_axis(names: Sequence[str], most: int = MOST_NAMES, link: str = "") -> 
     return Axis("", len(names) + 0.5, 0.5, ticks=ticks, fixed=True, link=link)
 
 
-def tip_labels(x: Floats, y: Floats, names: Sequence[str], room: float = 1) -> Labels:
-    """Names for the longest arrows in a unit circle, beside their tips and clear of each other."""
-    named = np.sort(np.argsort(-np.hypot(x, y))[:_MOST_TIPS])
-    texts, x, y = (
-        [shortened(names[row], 22 if len(named) < 8 else 12) for row in named],
-        x[named],
-        y[named],
-    )
-    widths = room * _LETTER_WIDTH * np.array([len(text) + 1 for text in texts])
-    # A name that would run off the plot slides back, and steps off its own arrow.
-    overhang = np.maximum(np.abs(x) + _GAP + widths - CIRCLE_VIEW, 0)
-    centres = np.copysign(np.abs(x) + _GAP + widths / 2 - overhang, x)
-    heights = 1.04 * y + np.copysign(room * _LINE_HEIGHT * 0.8, y) * (overhang > _GAP)
-    return Labels(NOTE, centres, _spread_out(centres, heights, widths, room * _LINE_HEIGHT), texts)
-
-
 def clear_labels(
     places: Floats, names: Sequence[str], reach: float, taken: Labels | None
 ) -> Labels:
     """Names above points in a square out to `reach`, but for those that an earlier one is under."""
-    letter, line = (size * reach / CIRCLE_VIEW for size in (_LETTER_WIDTH, _LINE_HEIGHT))
+    letter, line = (size * reach / CIRCLE_VIEW for size in (LETTER_WIDTH, LINE_HEIGHT))
     earlier = (
         list(zip(np.ravel(taken.x), np.ravel(taken.y), taken.text, strict=True)) if taken else []
     )
@@ -129,14 +132,3 @@ def clear_labels(
     return Labels(
         ROW_NAME, [x for x, _, _ in own], [y for _, y, _ in own], [text for *_, text in own]
     )
-
-
-def _spread_out(x: Floats, y: Floats, widths: Floats, height: float) -> Floats:
-    """Heights for labels of the given size, moved up or down just enough not to overlap."""
-    order = np.argsort(y)
-    across, heights, halves = x[order], y[order], widths[order] / 2
-    beside = np.triu(np.abs(across[:, None] - across) < halves[:, None] + halves, 1)
-    for _ in range(30):
-        overlap = np.where(beside, np.maximum(height - (heights - heights[:, None]), 0), 0)
-        heights = heights + (overlap.sum(axis=0) - overlap.sum(axis=1)) / 4
-    return np.asarray(heights[np.argsort(order)])

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ....engine.arrays import Floats
 from ...plots import theme
-from ...plots.arranging import CIRCLE_VIEW, named_ticks, names_axis, shortened, tip_labels
+from ...plots.arranging import CIRCLE_VIEW, cut_apart, named_ticks, names_axis, shortened
 from ...plots.marks import (
     Axis,
     Bars,
@@ -22,6 +22,7 @@ from ...plots.marks import (
     Segments,
 )
 from ..words import coefficient
+from .tips import tip_labels
 
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 121))
 _HEAD = 0.05
@@ -51,7 +52,7 @@ def arrows(
     ends, names = tips[longest] @ [1, 1j], [names[j] for j in longest]
     back = np.minimum(_HEAD, np.abs(ends) / 2) * np.exp(1j * np.angle(ends))
     starts = scale * np.concatenate([0 * ends, ends - back * (1 + 0.4j), ends - back * (1 - 0.4j)])
-    stops, names_at = scale * np.tile(ends, 3), tip_labels(ends.real, ends.imag, names, room)
+    stops, names_at = scale * np.tile(ends, 3), tip_labels(tips[longest], names, room)
     x, y = np.multiply(names_at.x, scale), np.multiply(names_at.y, scale)
     shafts = Segments(role, starts.real, starts.imag, stops.real, stops.imag)
     return shafts, Labels(theme.NOTE, x, y, names_at.text)
@@ -59,7 +60,7 @@ def arrows(
 
 def names_across(names: Sequence[str], most: int, room: int) -> Axis:
     """An x axis of names, slanted if they need more than `room` characters."""
-    ticks = named_ticks([shortened(name, 12) for name in names], most)
+    ticks = named_ticks(cut_apart(names, 12), most)
     slanted = len(ticks) * (max(len(text) for _, text in ticks) + 1) > room
     return Axis("", 0.5, len(names) + 0.5, ticks=ticks, fixed=True, slanted=slanted)
 

@@ -5,13 +5,14 @@ import numpy as np
 from ....engine.arrays import Floats
 from ....engine.multivariate.loadings import SALIENT
 from ...frame.multivariate.plots import circle_axis, signed_bars, unit_circle
+from ...frame.multivariate.tips import tip_labels
 from ...plots import theme
 from ...plots.abridged import Abridged
-from ...plots.arranging import names_axis, points_at, shortened, tip_labels
+from ...plots.arranging import names_axis, points_at, shortened
 from ...plots.marks import Axis, Labels, Plot, Points, Segments
 from .core import FactorCore
 
-_LONGEST_TIP, _MOST_LONG_TIPS, _CLEARANCE = 12, 5, 0.025
+_LONGEST_TIP, _MOST_LONG_TIPS = 12, 5
 
 
 def is_numbered(lab: FactorCore) -> bool:
@@ -52,9 +53,6 @@ def loadings_plot(lab: FactorCore, room: float = 1.1) -> Plot:
 
 def _tips(lab: FactorCore, across: Floats, up: Floats, room: float) -> Labels:
     """Columns that load on neither factor huddle at the centre, and go without names."""
-    lengths, names = np.hypot(across, up), lab.result.names
-    far = np.flatnonzero(lengths >= min(SALIENT, lengths.max() / 2))
-    texts = [str(j + 1) for j in far] if is_numbered(lab) else [names[j] for j in far]
-    return tip_labels(
-        across[far] + np.copysign(room * _CLEARANCE, across[far]), up[far], texts, room
-    )
+    names, least = lab.result.names, min(SALIENT, np.hypot(across, up).max() / 2)
+    texts = [str(j + 1) for j in range(len(names))] if is_numbered(lab) else names
+    return tip_labels(np.column_stack([across, up]), texts, room, least)

@@ -72,7 +72,11 @@ def _bars(scales: tuple[engine.Scale, ...]) -> Plot:
         Levels(theme.AUTOMATIC[1], _USUAL_BAR, label="Usual aim"),
     ]
     x = Axis(
-        "Scale", 0.4, len(at) + 0.6, ticks=tuple((k, f"F{k}") for k in range(1, 21)), fixed=True
+        "Scale",
+        0.4,
+        len(at) + 0.6,
+        ticks=tuple((k, f"F{k}") for k in range(1, len(at) + 1)),
+        fixed=True,
     )
     return Plot(
         "bars", "Reliability of the sums", x, Axis("Reliability", 0, 1.03, fixed=True), marks

@@ -113,7 +113,7 @@ def _common_plot(loadings: Loadings, plane: tuple[int, int], names: Sequence[str
         row_bars(theme.group(1), first, first + second, f"F{plane[1] + 1}"),
     ]
     y = names_axis(names)
-    x = Axis("Share of the column", 0, 1.1, ticks=((0, "0"), (0.5, "50"), (1, "100%")), fixed=True)
+    x = Axis("Share", 0, 1.1, ticks=((0, "0"), (0.5, "50"), (1, "100%")), fixed=True)
     return Plot("common", "Communality", x, y, marks)
 
 

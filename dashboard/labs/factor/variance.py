@@ -40,7 +40,7 @@ def _draw(lab: FactorCore) -> View:
     own, other = (each.at_peaks_of(lab.result) for each in (lab.result, matched_components(lab)))
     size = float(np.interp(len(names), [12, 40], [11, 6]))
     split = [
-        row_bars(theme.GUIDE, 0, np.ones_like(common), "Unique"),
+        row_bars(theme.GUIDE, common, np.ones_like(common), "Unique"),
         row_bars(theme.ESTIMATE, 0, common, "Common"),
         Points(theme.RIVAL, components.communalities, at, size, label="PCA"),
     ]

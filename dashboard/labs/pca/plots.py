@@ -5,7 +5,7 @@ import numpy as np
 from ...frame.multivariate.plots import row_bars
 from ...frame.words import coefficient
 from ...plots import theme
-from ...plots.arranging import MOST_NAMES, names_axis
+from ...plots.arranging import MOST_NAMES, cut_apart, names_axis
 from ...plots.marks import Axis, Heatmap, Labels, Plot, Rules
 from .core import PcaCore
 
@@ -14,10 +14,9 @@ _LONGEST_REPEATED = 10
 
 
 def column_axis(lab: PcaCore, *, is_first: bool) -> Axis:
-    """Plots after the first repeat names that are short, since on a phone each stands alone."""
+    """Plots after the first repeat the names in short, since on a phone each stands alone."""
     names = lab.decomposition.names
-    is_named = is_first or max(map(len, names)) <= _LONGEST_REPEATED
-    return names_axis(names, MOST_NAMES if is_named else 0, link="columns")
+    return names_axis(names if is_first else cut_apart(names, _LONGEST_REPEATED), link="columns")
 
 
 def loadings_heatmap(lab: PcaCore) -> Plot:
@@ -56,6 +55,6 @@ def shares_plot(lab: PcaCore, *, lost: bool) -> Plot:
         row_bars(theme.GUIDE, 0, np.ones_like(kept)),
         row_bars(theme.LOST, 0, 1 - kept) if lost else row_bars(theme.ESTIMATE, 0, kept),
     ]
-    x = Axis("Of each column", 0, 1.2, ticks=((0, "0"), (1, "100%")), fixed=True)
+    x = Axis("Share", 0, 1.2, ticks=((0, "0"), (1, "100%")), fixed=True)
     title = "Variance lost" if lost else "Variance kept"
     return Plot("kept", title, x, column_axis(lab, is_first=False), marks)

@@ -5,8 +5,11 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
+from smoothlab.dashboard.frame.captions import view_parts
 from smoothlab.dashboard.frame.link import from_query
+from smoothlab.dashboard.frame.multivariate.tips import tip_labels
 from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.plots.arranging import LETTER_WIDTH, LINE_HEIGHT
 from smoothlab.dashboard.plots.marks import Labels, Segments
 from smoothlab.datasets import Source, load
 
@@ -67,3 +70,29 @@ def test_the_intervals_of_means_are_those_of_a_one_way_anova():
 def test_linked_pairs_offer_a_pair_only_if_some_are_out_of_sight():
     assert "pair" not in opened("cca", "show=linked").used()
     assert "pair" in opened("cca", "data=bfi&show=linked").used()
+
+
+def test_names_of_upright_spokes_keep_off_each_other_and_off_every_tip():
+    tips = np.array([[0.02, 0.7], [0.05, 0.55], [0.2, 0.6], [0.04, 0.4], [-0.05, 0.68]])
+    labels = tip_labels(tips, ["x1", "x2", "x3", "x4", "x5"])
+    places, box = np.column_stack([labels.x, labels.y]), np.array([2 * LETTER_WIDTH, LINE_HEIGHT])
+    assert (np.abs(places[:, None] - places) < box).all(axis=2).sum() == len(tips)
+    assert not (np.abs(places[:, None] - tips) < box / 2).all(axis=2).any()
+    own = tips[[int(text[1]) - 1 for text in labels.text]]
+    assert np.hypot(*(places - own).T).max() < 0.25
+
+
+def test_every_plot_by_column_tells_long_names_apart():
+    plots = opened("pca", "data=penguins&show=rebuild").view().plots
+    assert [len({name for _, name in plot.y.ticks}) for plot in plots[:3]] == [4, 4, 4]
+
+
+def test_bars_and_cells_are_described_by_their_names_and_values():
+    lab = opened("pca", "data=usarrests&components=2")
+    _, loadings, kept, _ = view_parts(lab.view())["descriptions"]
+    assert "the deepest in row Assault and column 1" in loadings
+    assert f"4 bars of {lab.result.column_shares[0]:.3f} at Murder, " in kept
+
+
+def test_a_place_between_named_ticks_is_described_by_its_number():
+    assert "PC1: at 45.0." in view_parts(opened("pca", "show=idea").view())["descriptions"][1]

@@ -1,0 +1,69 @@
+"""Names at the tips of spokes in a unit circle, clear of each other and of the spokes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ....engine.arrays import Floats
+from ...plots import theme
+from ...plots.arranging import CIRCLE_VIEW, LETTER_WIDTH, LINE_HEIGHT, cut_apart
+from ...plots.marks import Labels
+
+_MOST_TIPS, _MOST_LONG_NAMES, _MOST_AVOIDED, _GAP = 12, 7, 40, 0.035
+# Where a name can stand: a turn away from its spoke's direction, and a number of gaps off the tip.
+_TURNS, _STEPS = (
+    grid.ravel() for grid in np.meshgrid(np.radians([0, 35, -35, 70, -70, 110, -110]), [1, 3.5])
+)
+_AWKWARDNESS = np.abs(_TURNS) / 4 + (_STEPS - 1) / 3
+_OVER_A_NAME = 8
+"""As bad as lying over so many spokes."""
+
+
+def tip_labels(tips: Floats, names: Sequence[str], room: float = 1, least: float = 0) -> Labels:
+    """For the longest of the spokes to rows of x and y, if they are `least` long or more.
+
+    The longest chooses its place first. On a small plot, the names need more `room`.
+    """
+    lengths = np.hypot(*tips.T)
+    order = np.argsort(-lengths, kind="stable")
+    named = order[: min(_MOST_TIPS, int((lengths >= least).sum()))]
+    texts = cut_apart([names[j] for j in named], 22 if len(named) <= _MOST_LONG_NAMES else 12)
+    half_x = room * LETTER_WIDTH / 2 * np.array([len(text) + 0.5 for text in texts])[:, None]
+    half_y = room * LINE_HEIGHT / 2
+    x, y = _places(tips[named], half_x, half_y, room * _GAP)
+    avoided = tips[order[:_MOST_AVOIDED]]
+    costs = _AWKWARDNESS + _spokes_under(x, y, half_x, half_y, avoided, room * _GAP / 2)
+    across, up = np.empty((2, len(named)))
+    for k in range(len(named)):
+        best = costs[k].argmin()
+        across[k], up[k] = x[k, best], y[k, best]
+        is_over = (np.abs(x - across[k]) < half_x + half_x[k]) & (np.abs(y - up[k]) < 2 * half_y)
+        costs += _OVER_A_NAME * is_over
+    return Labels(theme.NOTE, across, up, texts)
+
+
+def _places(tips: Floats, half_x: Floats, half_y: float, gap: float) -> tuple[Floats, Floats]:
+    """Tips by places: the centres of a name's box. One that would run off the plot slides back."""
+    tip_x, tip_y = tips.T[:, :, None]
+    angles = np.arctan2(tip_y, tip_x) + _TURNS
+    cos, sin = np.cos(angles), np.sin(angles)
+    x = tip_x + gap * _STEPS * cos + half_x * (2 * cos).clip(-1, 1)
+    y = tip_y + gap * _STEPS * sin + half_y * (1.2 * sin).clip(-1, 1)
+    wide, high = CIRCLE_VIEW - half_x, CIRCLE_VIEW - half_y
+    return x.clip(-wide, wide), y.clip(-high, high)
+
+
+def _spokes_under(
+    x: Floats, y: Floats, half_x: Floats, half_y: float, tips: Floats, margin: float
+) -> Floats:
+    """How many spokes pass through each box, counting again those that end within `margin`."""
+    x, y, half_x = x[..., None], y[..., None], half_x[..., None]
+    tip_x, tip_y = tips.T
+    # A spoke misses a box if they lie apart along x, along y, or at right angles to the spoke.
+    crosses = (
+        (np.abs(x - tip_x / 2) < half_x + np.abs(tip_x) / 2)
+        & (np.abs(y - tip_y / 2) < half_y + np.abs(tip_y) / 2)
+        & (np.abs(x * tip_y - y * tip_x) < half_x * np.abs(tip_y) + half_y * np.abs(tip_x))
+    )
+    ends = (np.abs(x - tip_x) < half_x + margin) & (np.abs(y - tip_y) < half_y + margin)
+    return np.asarray(crosses.sum(axis=-1) + ends.sum(axis=-1), dtype=float)
