@@ -30,7 +30,7 @@ function tabs({ setting, shown, tabs }) {
       { role: "tab", value: view, title: need, ariaSelected: view === shown, className: need ? "closed" : "", onclick: () => set(setting, view) },
       title,
     );
-  return tabs.length ? [h("div", { role: "tablist", "aria-label": "Views" }, ...tabs.map(tab))] : [];
+  return tabs.length ? [h("div", { role: "tablist", className: "scrolls", "aria-label": "Views" }, ...tabs.map(tab))] : [];
 }
 
 // On a phone the tabs scroll sideways.
@@ -41,7 +41,7 @@ function centre(tab) {
 // A table keeps its scroll through a change, unless another of its rows gets picked.
 function sheet({ name, picked }, parent) {
   const title = h("h2");
-  const body = h("div", { className: "sheet", tabIndex: 0 });
+  const body = h("div", { className: "sheet scrolls", tabIndex: 0 });
   const node = parent.appendChild(h("figure", { "data-sheet": name }, h("figcaption", {}, title), body));
   node.style.setProperty("--area", name);
   function update(content) {
@@ -79,12 +79,13 @@ function showBoard(host, fit = () => {}, ...others) {
   }
   follow("captions", (captions) => {
     for (const [name, node] of plots) if (!captions.some((each) => each.name === name)) (plots.delete(name), node.remove());
-    captions.forEach(({ name, title, keys, square }, index) => {
+    captions.forEach(({ name, title, keys, square, names }, index) => {
       const node = plots.get(name) ?? plotNamed(name);
       if (cards.children[index] !== node) cards.insertBefore(node, cards.children[index] ?? null);
       const legend = keys.map((key) => h("span", { className: "key" }, swatch(key), key.label));
-      node.firstChild.replaceChildren(h("h2", {}, title), ...legend);
+      node.firstChild.replaceChildren(h("h2", {}, title), h("div", { className: "legend" }, ...legend));
       node.lastChild.classList.toggle("square", square);
+      node.style.setProperty("--names", names ?? 0);
     });
   });
   follow("descriptions", (descriptions) => screen.parts.captions.forEach(({ name }, index) => (plots.get(name).lastChild.ariaLabel = descriptions[index])));

@@ -7,7 +7,7 @@ function lessonPanel(panel) {
   const top = h("div", { className: "top" });
   const text = h("div");
   const outcome = h("div", { className: "outcome", "aria-live": "polite" });
-  const body = h("div", { className: "body", tabIndex: 0 }, text, outcome);
+  const body = h("div", { className: "body scrolls", tabIndex: 0 }, text, outcome);
   const turn = h("div", { className: "turn" });
   panel.append(top, body, turn);
   const button = (label, request, more = {}) => h("button", { className: "button", value: label, onclick: () => ask(request), ...more }, label);

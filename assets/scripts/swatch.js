@@ -14,5 +14,5 @@ function swatch({ shape, colour, width, dash, opacity }) {
     diamond: solid("M17 1L21 6L17 11L13 6Z"),
     area: ["rect", { x: 10, y: 1, width: 12, height: 10, fill: colour, opacity }],
   };
-  return svg("svg", { viewBox: "0 0 22 12", "aria-hidden": true }, svg(...shapes[shape]));
+  return svg("svg", { viewBox: "0 0 22 12", "aria-hidden": true, "data-shape": shape }, svg(...shapes[shape]));
 }

@@ -90,7 +90,8 @@ def frame_of(plot: Plot) -> Frame:
 
 def framed(frame: Frame) -> models.Plot:
     """A figure without layers. Its paper is the page's, in either theme."""
-    across, up = (_drawn_axis(side, _BOLD if frame.bold else 1) for side in frame[:2])
+    scale = _BOLD if frame.bold else 1
+    across, up = _drawn_axis(frame.x, scale, gap=5), _drawn_axis(frame.y, scale, gap=0)
     grids: list[Any] = [
         models.Grid(dimension=1 if index else 0, grid_line_color=theme.GRID)
         for index, side in enumerate(frame[:2])
@@ -122,7 +123,7 @@ def framed(frame: Frame) -> models.Plot:
     )
 
 
-def _drawn_axis(side: Side, scale: float) -> Any:
+def _drawn_axis(side: Side, scale: float, gap: int) -> Any:
     kinds = {"date": models.DatetimeAxis, "log": models.LogAxis}
     ticking: dict[str, Any] = {}
     if side.has_names:
@@ -136,6 +137,8 @@ def _drawn_axis(side: Side, scale: float) -> Any:
         log = side.scale == "log"
         ticking = {"formatter": models.CustomJSTickFormatter(code=_TICK_LABEL, args={"log": log})}
         ticking |= {"ticker": models.FixedTicker()} if log else {}
+    if not side.has_names:  # a narrow plot leaves out the numbers that would touch
+        ticking["major_label_policy"] = models.NoOverlap(min_distance=gap)
     tick_size = 11.5 * (1 if side.is_crowded else scale)  # rows of names have no room to grow
     return kinds.get(side.scale, models.LinearAxis)(
         axis_label_text_font=theme.FONT,

@@ -13,10 +13,12 @@ COURSE = Path(__file__).parents[1] / "kept" / "course"
 
 def play(visitor, lesson):
     panel = visitor.page.get_by_role("region", name="Lesson")
+    formula = visitor.page.locator(".formula svg").first
     for number, step in enumerate(lesson.steps, start=1):
         expect(panel.get_by_role("heading")).to_have_text(step.title)
         assert visitor.link["lesson"] == [f"{lesson.name}.{number}"]
         if step.choices:
+            expect(formula).to_be_hidden()
             panel.locator(".choice").first.click()
             visitor.settle()
             expect(panel.locator(".choice.right")).to_have_count(1)
@@ -30,6 +32,7 @@ def play(visitor, lesson):
         expect(visitor.refusal).to_be_hidden()
         if number < len(lesson.steps):
             visitor.press("Next")
+    expect(formula).to_be_visible()
     expect(panel.locator(".turn .main")).to_have_text(re.compile("Next lesson|Finish"))
 
 

@@ -162,3 +162,9 @@ def test_axe_finds_nothing_serious(new_visitor, axe, theme):
         look(label)
         page.keyboard.press("Escape")
     assert "\n".join(f"{place}: {faults}" for place, faults in found.items() if faults) == ""
+
+
+def test_the_tables_of_ten_factors_need_no_scrolling(visitor):
+    sheets = visitor.open("lab=factor&data=bfi&factors=10").page.locator(".sheet")
+    hidden = "all => all.map(s => s.scrollHeight - s.clientHeight + s.scrollWidth - s.clientWidth)"
+    assert sheets.evaluate_all(hidden) == [0, 0]

@@ -12,15 +12,14 @@ from ..caching import cached_on
 from ..named_views import NamedView
 from ..view import View
 from ..words import degrees, figure
-from .formulas import stacked
 from .lab import TunedLab
 from .plots import along_parameter
 
 POINTS = 200
-_FORMULA = stacked(
-    r"\mathrm{bias} = \sum_i \ell_i(x) f(x_i) - f(x)",
+_FORMULA = (
+    r"\mathrm{bias} = \sum_i \ell_i(x) f(x_i) - f(x) \qquad "
     r"\mathrm{MSE} = \mathrm{bias}^2 + \mathrm{variance} = "
-    r"\mathrm{bias}^2 + \boldsymbol\ell^{\top} C\, \boldsymbol\ell",
+    r"\mathrm{bias}^2 + \boldsymbol\ell^{\top} C\, \boldsymbol\ell"
 )
 
 

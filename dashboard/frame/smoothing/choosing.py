@@ -7,14 +7,13 @@ from ....engine import Refusal
 from ..named_views import NamedView
 from ..view import Cell, Sheet, View
 from ..words import degrees, distance, figure
-from .formulas import stacked
 from .lab import RULES, TunedLab
 from .plots import criteria_plot, df_plot
 
 _HEADINGS = {"k": "k", "lam": "λ"}
 _GCV = r"\mathrm{GCV} = \frac{n\,\mathrm{RSS}}{(n - \mathrm{df})^2}"
-_LOO = r"\text{leave-one-out} = \sum_i (y_i - \hat f_{-i}(x_i))^2 / n"
-_ALLOWING = r", \quad \text{automatic} = \frac{\mathrm{RSS} + 2 \operatorname{tr} SC}{n}"
+_LOO = r"\qquad \text{leave-one-out} = \frac1n \sum_i (y_i - \hat f_{-i}(x_i))^2"
+_ALLOWING = r"\qquad \text{automatic} = \frac{\mathrm{RSS} + 2 \operatorname{tr} SC}{n}"
 
 
 def _draw(lab: TunedLab) -> View:
@@ -61,7 +60,7 @@ def _draw(lab: TunedLab) -> View:
         )
     plots = [lab.banded_plot(), criteria_plot(lab, drawn), df_plot(lab, lab.tuning(rules[0]))]
     layout = '"fit table" auto "fit df" 1fr "criteria df" 4fr / 3fr 2fr'
-    formula = stacked(_GCV + ("" if is_plain else _ALLOWING), _LOO)
+    formula = _GCV + _LOO + ("" if is_plain else _ALLOWING)
     return View(plots, layout, reading, formula, [sheet])
 
 

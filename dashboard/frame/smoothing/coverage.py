@@ -11,15 +11,14 @@ from ..caching import cached_on
 from ..named_views import NamedView
 from ..view import View
 from ..words import percent
-from .formulas import stacked
 from .lab import BANDED, TunedLab
 
 POINTS, _CURVES_DRAWN = 100, 12
 # Fewer samples where each takes longer: with many rows, or with a correlation to measure.
 _MOST_SAMPLES, _MOST_SERIAL_SAMPLES, _FEWEST_SAMPLES, _ROWS_IN_ALL = 100, 40, 20, 500_000
-_FORMULA = stacked(
-    r"\text{band} = \hat f(x) \pm t \cdot \mathrm{se}(x)",
-    r"\text{mean curve} = \mathrm{E}\,\hat f(x) = f(x) + \mathrm{bias}(x)",
+_FORMULA = (
+    r"\text{band} = \hat f(x) \pm t \cdot \mathrm{se}(x) \qquad "
+    r"\text{mean curve} = \mathrm{E}\,\hat f(x) = f(x) + \mathrm{bias}(x)"
 )
 
 
@@ -69,7 +68,7 @@ def _draw(lab: TunedLab) -> View:
             "why",
             "Why it misses",
             x,
-            Axis("Times the fit’s true sd", *from_zero(2, found.claimed_sd, found.bias_in_sds)),
+            Axis("In the fit’s sds", *from_zero(2, found.claimed_sd, found.bias_in_sds)),
             why,
         ),
     ]

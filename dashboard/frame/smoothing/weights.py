@@ -9,15 +9,14 @@ from ..caching import cached_on
 from ..named_views import NamedView
 from ..view import View
 from ..words import decimal, degrees, figure
-from .formulas import stacked
 from .lab import TunedLab
 from .plots import kernel_plot, probe_marks
 
 _MOST_CELLS = 120
-_FORMULA = stacked(
-    r"\hat f(x) = \sum_i \ell_i(x)\, y_i",
+_FORMULA = (
+    r"\hat f(x) = \sum_i \ell_i(x)\, y_i \qquad "
     r"\hat{\mathbf y} = S \mathbf y, \quad S_{ji} = \ell_i(x_j), \quad "
-    r"\mathrm{df} = \operatorname{tr} S",
+    r"\mathrm{df} = \operatorname{tr} S"
 )
 
 

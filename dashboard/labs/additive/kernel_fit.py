@@ -8,12 +8,11 @@ from .... import engine
 from ....engine import Notice
 from ....engine.additive.bandwidths import SEARCHED_ROWS
 from ...frame.caching import cached_on
-from ...frame.smoothing.formulas import stacked
 from .core import AdditiveCore
 
-FORMULA = stacked(
-    r"w_i = \prod_j K_j(x_j, x_{ij};\, h_j)",
-    r"\hat f(x) = \text{a weighted mean, or a weighted plane, at } x",
+FORMULA = (
+    r"w_i = \prod_j K_j(x_j, x_{ij};\, h_j) \qquad "
+    r"\hat f(x) = \text{a weighted mean, or a weighted plane, at } x"
 )
 MOST_ROWS, MOST_SCORED = 25_000, 1000
 

@@ -110,7 +110,7 @@ def fitted_plot(lab: AdditiveCore) -> Plot:
 def shares_plot(
     name: str, title: str, label: str, shares: Mapping[str, float], most: float
 ) -> Plot:
-    x = Axis(label, 0, 1.08 * most, "percent")
+    x = Axis(label, 0, 1.08 * most, "percent", is_short=True)
     bars = row_bars(theme.ESTIMATE, 0, np.maximum([*shares.values()], 0))
     return Plot(name, title, x, names_axis(list(shares), 12), [bars])
 

@@ -4,7 +4,6 @@ from ....engine.arrays import Floats
 from ....engine.errors import counted
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
-from ...frame.smoothing.formulas import stacked
 from ...frame.view import View
 from ...frame.words import decimal, figure, percent
 from ...plots import theme
@@ -15,8 +14,8 @@ from .core import ONE_TERM, AdditiveCore
 
 _TOGETHER = 8
 _SUM, _PENALTY = r" = \alpha + \sum_j f_j(x_j)", r" + \sum_j \lambda_j \int f_j''^2"
-FORMULA = stacked(rf"y{_SUM} + \varepsilon", r"\min\ \mathrm{RSS}" + _PENALTY)
-LOGISTIC = stacked(r"\log(p / (1 - p))" + _SUM, r"\min\ \mathrm{deviance}" + _PENALTY)
+FORMULA = rf"y{_SUM} + \varepsilon \qquad \min\ \mathrm{{RSS}}{_PENALTY}"
+LOGISTIC = rf"\log \frac{{p}}{{1 - p}}{_SUM} \qquad \min\ \mathrm{{deviance}}{_PENALTY}"
 
 
 @cached_on("result")

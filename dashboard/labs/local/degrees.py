@@ -74,9 +74,6 @@ def _close_ups(lab: LocalCore, curves: Sequence[Line]) -> list[Plot]:
         rows = pairs.response[(start <= pairs.sample.x) & (pairs.sample.x <= end)]
         heights = np.concatenate([rows, *(np.asarray(curve.y)[near] for curve in curves)])
         x = replace(column_axis(pairs.x, (start, end)), is_short=True)
-        if pairs.x.is_date:  # there is room for only one date
-            middle = (start + end) / 2
-            x = replace(x, scale="linear", ticks=((middle, lab.at_x(middle)),))
         y = column_axis(pairs.y, heights.clip(whole.low, whole.high))
         plots.append(Plot(name, f"The {name} end", x, y, marks))
     return plots

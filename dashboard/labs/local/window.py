@@ -6,7 +6,6 @@ from ....engine import Window
 from ....engine.smoothers.local_smoother import LocalSmoother
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
-from ...frame.smoothing.formulas import stacked
 from ...frame.smoothing.lab import BANDED
 from ...frame.smoothing.plots import kernel_plot, probe_marks, probe_reading
 from ...frame.view import View
@@ -16,10 +15,10 @@ from ...plots.marks import Bubbles, Line, Rules
 from .core import LocalCore
 
 _MOST_BUBBLES = 300
-_FIT = r"\min_p \sum_i w_i (y_i - p(x_i))^2"
+_FIT = r"\min_p \sum_i w_i (y_i - p(x_i))^2 \qquad "
 _FORMULAS = {
-    "loess": stacked(_FIT, r"w_i = (1 - |x_i - x|^3 / d^3)_+^3, \quad d = \text{half the window}"),
-    "kernel": stacked(_FIT, r"w_i = K((x_i - x) / h)"),
+    "loess": _FIT + r"w_i = (1 - |x_i - x|^3 / d^3)_+^3, \quad d = \text{half the window}",
+    "kernel": _FIT + r"w_i = K((x_i - x) / h)",
     "knn": r"\hat f(x) = \text{the mean } y \text{ of the } k \text{ rows nearest to } x",
 }
 

@@ -16,7 +16,7 @@ from ...plots.marks import Line, Mark, Plot, Region, joined
 from .core import PAIR, ManovaCore
 
 _FORMULA = (
-    r"H = \textstyle\sum_g n_g (\bar y_g - \bar y)(\bar y_g - \bar y)^\top, \qquad "
+    r"H = \sum_g n_g (\bar y_g - \bar y)(\bar y_g - \bar y)^\top, \qquad "
     r"E = \sum_i (y_i - \hat y_i)(y_i - \hat y_i)^\top"
 )
 

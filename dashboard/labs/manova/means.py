@@ -18,6 +18,7 @@ _FORMULA = (
     r"d_{gj} = (\bar y_{gj} - \bar y_j) \,/ \sqrt{E_{jj} / \mathit{df}_E} \quad \pm\, "
     r"t_{0.975} / \sqrt{n_g}"
 )
+_FEW_GROUPS = 4
 _FEW_RESPONSES = 3
 
 
@@ -33,7 +34,7 @@ def _draw(lab: ManovaCore) -> View:
     if len(result.effects) > 1:
         reading += " Unlike the tests, these means are not adjusted for other terms."
     layout = '"profiles table" 1fr / 1.2fr 1fr'
-    if len(result.names) > _FEW_RESPONSES:
+    if len(result.names) > _FEW_RESPONSES or len(counts) <= _FEW_GROUPS:
         layout = '"table" fit-content(40%) "profiles" 1fr / 1fr'
     return View([_plot(lab)], layout, reading, _FORMULA, [_sheet(lab)])
 

@@ -53,7 +53,7 @@ class NeighborsCore(ViewedLab):
         "Dimensions d", "The number of columns.", 1, MOST_DIMENSIONS, log=True, default=10
     )
     intrinsic = Count(
-        "Intrinsic dimension",
+        "Intrinsic d, at most",
         "The rows lie in a tilted cube of at most so many dimensions.",
         1,
         MOST_DIMENSIONS,

@@ -108,7 +108,7 @@ def _cells_plot(lab: PcaCore) -> Plot:
     ]
     x, y = (
         count_axis("Components", len(at) - 1, start=0),
-        Axis("Of the error with none", 0, 1.5, "percent"),
+        Axis("Relative error", 0, 1.5, "percent"),
     )
     return Plot("cells", "Held-out error", x, y, marks, tap="components")
 

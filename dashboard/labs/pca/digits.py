@@ -71,7 +71,7 @@ def _draw(lab: PcaCore) -> View:
         f"{decimal(now.correct['naive'], 1)} of 16 digits: it takes the difference of two huge, "
         "nearly equal sums. Smoothlab itself always centres first, and then centres again."
     )
-    return View([plot], '"digits table" 1fr / 3fr 2fr', reading, _FORMULA, [sheet])
+    return View([plot], '"digits" 1fr "table" auto / 1fr', reading, _FORMULA, [sheet])
 
 
 def _numbers(lab: PcaCore) -> Mapping[str, object]:

@@ -10,7 +10,6 @@ from ...frame.caching import cached_on
 from ...frame.far_values import column_axis, stretch
 from ...frame.named_views import NamedView
 from ...frame.report import along
-from ...frame.smoothing.formulas import stacked
 from ...frame.view import View
 from ...frame.words import figure
 from ...plots import theme
@@ -18,9 +17,9 @@ from ...plots.marks import Axis, Band, Levels, Line, Plot, joined, limits
 from .core import SmoothingSplineCore
 
 DRAWS, POINTS, BEYOND = 12, 160, 0.07
-_FORMULA = stacked(
-    r"f = \text{a line} + \sigma \lambda^{-1/2} \int W(t)\,dt",
-    r"W = \text{Brownian motion}, \quad \mathrm{E}[f \mid y] = \hat f",
+_FORMULA = (
+    r"f = \text{a line} + \sigma \lambda^{-1/2} \int W(t)\,dt \qquad "
+    r"W = \text{Brownian motion}, \quad \mathrm{E}[f \mid y] = \hat f"
 )
 
 

@@ -65,7 +65,7 @@ def _draw(lab: SplinesCore) -> View:
     ends = (0.5, len(quality.correlations) + 0.5)
     columns = Axis("Basis function", *ends, fixed=True)
     heat = [Picture(theme.ESTIMATE, quality.correlations, ends, ends)]
-    heights = Axis("Coefficient × function", *limits(0, y, lab.curve.y))
+    heights = Axis("Term", *limits(0, y, lab.curve.y))
     plots = [
         basis_plot(lab),
         Plot("scaled", "Times their coefficients", lab.x_axis(), heights, scaled),
