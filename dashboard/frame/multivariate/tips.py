@@ -12,7 +12,7 @@ from ...plots.marks import Labels
 _MOST_TIPS, _MOST_LONG_NAMES, _MOST_AVOIDED, _GAP = 12, 7, 40, 0.035
 # Where a name can stand: a turn away from its spoke's direction, and a number of gaps off the tip.
 _TURNS, _STEPS = (
-    grid.ravel() for grid in np.meshgrid(np.radians([0, 35, -35, 70, -70, 110, -110]), [1, 3.5])
+    grid.ravel() for grid in np.meshgrid(np.radians([0, 35, -35, 70, -70, 110, -110]), [1, 2.5])
 )
 _AWKWARDNESS = np.abs(_TURNS) / 4 + (_STEPS - 1) / 3
 _OVER_A_NAME = 8
@@ -56,7 +56,10 @@ def _places(tips: Floats, half_x: Floats, half_y: float, gap: float) -> tuple[Fl
 def _spokes_under(
     x: Floats, y: Floats, half_x: Floats, half_y: float, tips: Floats, margin: float
 ) -> Floats:
-    """How many spokes pass through each box, counting again those that end within `margin`."""
+    """How many spokes pass through each box, and how many end by it or nearer than its own.
+
+    The boxes of row k belong to tip k.
+    """
     x, y, half_x = x[..., None], y[..., None], half_x[..., None]
     tip_x, tip_y = tips.T
     # A spoke misses a box if they lie apart along x, along y, or at right angles to the spoke.
@@ -65,5 +68,7 @@ def _spokes_under(
         & (np.abs(y - tip_y / 2) < half_y + np.abs(tip_y) / 2)
         & (np.abs(x * tip_y - y * tip_x) < half_x * np.abs(tip_y) + half_y * np.abs(tip_x))
     )
-    ends = (np.abs(x - tip_x) < half_x + margin) & (np.abs(y - tip_y) < half_y + margin)
+    gaps = np.maximum(np.abs(x - tip_x) - half_x, np.abs(y - tip_y) - half_y)
+    own = np.diagonal(gaps, axis1=0, axis2=2).T[..., None]
+    ends = gaps < np.maximum(own, margin)
     return np.asarray(crosses.sum(axis=-1) + ends.sum(axis=-1), dtype=float)

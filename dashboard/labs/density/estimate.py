@@ -45,7 +45,7 @@ def _draw(lab: DensityCore) -> View:
     if not lab.truth:
         if isinstance(lab.bandwidth, str):
             reading += f" {RULES[lab.choice(lab.bandwidth).rule]} chose that h."
-        reading += " A smaller one shows more detail, and more noise."
+        reading += " A smaller h shows more detail, and more noise."
         if any(bound is not None for bound in lab.bounds.values()):
             reading += " What would spill past a bound is reflected back."
         formula = FORMULA
