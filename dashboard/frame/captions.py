@@ -34,6 +34,7 @@ def _caption(plot: Plot) -> dict[str, Any]:
         "name": plot.name,
         "title": plot.title,
         "square": plot.square,
+        "names": len(plot.y.ticks or ()),
         "keys": [_key(mark) for mark in plot.marks if mark.label],
         "taps": plot.takes_taps,
         "slides": bool(plot.tap and not plot.tap_y and not plot.targets and has_probe),

@@ -199,3 +199,8 @@ main()
         log = server.new_log()
         assert "ArithmeticError" in log and "9172" not in log
         visitor.page.goto("about:blank")
+
+
+def test_on_a_phone_a_plot_has_a_line_for_each_name(new_visitor):
+    visitor = new_visitor(viewport={"width": 390, "height": 844}).open("lab=pca&data=bfi")
+    assert visitor.page.locator("[data-plot=loadings] .frame").bounding_box()["height"] > 25 * 15

@@ -48,12 +48,13 @@ def kernel_plot(lab: TunedLab) -> Plot:
         x, weights = kernel.outline(max(int(room), _FEWEST_STEMS) if crowded else None)
         label += f" ({len(x)} of {kernel.rows_weighted:,})" if crowded else ""
     up, down = weights > 0, weights < 0
+    negative = "Negative weight" if down.any() else ""
     marks = [
         Levels(theme.GUIDE, 0),
         Segments(theme.POSITIVE, x[up], 0, x[up], weights[up]),
         Segments(theme.NEGATIVE, x[down], 0, x[down], weights[down]),
         Points(theme.POSITIVE, x[up], weights[up], size=4.5, label=label),
-        Points(theme.NEGATIVE, x[down], weights[down], size=4.5, label="Negative weight"),
+        Points(theme.NEGATIVE, x[down], weights[down], size=4.5, label=negative),
         Rules(theme.PROBE, lab.probe),
     ]
     y = Axis("Weight", *limits(0, weights))

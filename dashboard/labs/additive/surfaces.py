@@ -11,6 +11,7 @@ from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
 from ...frame.words import decimal, figure, percent
 from ...plots import theme
+from ...plots.abridged import Abridged
 from ...plots.arranging import named_ticks, shortened
 from ...plots.contours import level_curves, outline
 from ...plots.marks import Axis, Line, Mark, Picture, Plot, Points
@@ -88,8 +89,14 @@ def _draw(lab: AdditiveCore) -> View:
 def _sheet(lab: AdditiveCore) -> Sheet:
     errors, widths = kernel_fit.errors(lab), kernel_fit.kernel_fit(lab).bandwidths
     smoothness = {
-        "additive": [f"{decimal(lab.result.df_of(name), 1)} df" for name in surface_pair(lab)],
-        "kernel": [f"h = {figure(widths[name])}" for name in surface_pair(lab)],
+        "additive": [
+            Abridged(f"{decimal(df, 1)} df", {"df": df})
+            for df in map(lab.result.df_of, surface_pair(lab))
+        ],
+        "kernel": [
+            Abridged(f"h = {figure(widths[name])}", {"h": widths[name]})
+            for name in surface_pair(lab)
+        ],
     }
     rows = [
         [

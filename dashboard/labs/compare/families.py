@@ -14,7 +14,6 @@ from ...frame.caching import cached_on
 from ...frame.far_values import column_axis
 from ...frame.named_views import NamedView
 from ...frame.report import along
-from ...frame.smoothing.formulas import stacked
 from ...frame.view import Cell, Sheet, View
 from ...frame.words import degrees, figure, percent
 from ...plots import theme
@@ -22,9 +21,9 @@ from ...plots.marks import Axis, Levels, Line, Plot, Rules, limits
 from .core import FAMILIES, CompareCore
 
 POINTS = 240
-_FORMULA = stacked(
-    r"\hat f(x) = \sum_i \ell_i(x)\, y_i",
-    r"\mathrm{df} = \sum_i \ell_i(x_i) \text{ is the same for all}",
+_FORMULA = (
+    r"\hat f(x) = \sum_i \ell_i(x)\, y_i \qquad "
+    r"\mathrm{df} = \sum_i \ell_i(x_i) \text{ is the same for all}"
 )
 
 

@@ -10,6 +10,7 @@ from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
 from ...frame.words import decimal, figure
 from ...plots import theme
+from ...plots.abridged import Abridged
 from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Levels, Mark, Plot, Points, Rules, Segments, limits
 from .core import ManovaCore
@@ -74,10 +75,11 @@ def _sheet(lab: ManovaCore) -> Sheet:
 
 def _cell(mean: float, sd: float, largest_sd: float) -> Cell:
     """A whole column has the decimal places that give its largest sd three digits."""
+    exact = {"mean": float(mean), "sd": float(sd)}
     if not 1e-4 < largest_sd < 1e9:
-        return Cell(f"{figure(mean, 4)} ({figure(sd)})")
+        return Cell(Abridged(f"{figure(mean, 4)} ({figure(sd)})", exact))
     places = max(2 - floor(log10(largest_sd)), 0)
-    return Cell(f"{decimal(mean, places)} ({decimal(sd, places)})")
+    return Cell(Abridged(f"{decimal(mean, places)} ({decimal(sd, places)})", exact))
 
 
 def _numbers(lab: ManovaCore) -> Mapping[str, object]:
