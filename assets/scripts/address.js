@@ -26,11 +26,12 @@ function keepAddress(queue) {
     }, ADDRESS_PAUSE_MS);
   }
 
-  // Only a drag or a held key is thinned out. Its end is written at once, in case a reload follows.
+  // Only a drag, a held key or a playing slider is thinned out. Its end is written at once, in case a reload follows.
   follow("address", ({ cause }) => {
     // After another Back, this answer belongs to an entry that is no longer the current one.
     if (queue.some(({ kind }) => kind === "link")) return;
-    pending = held && resting !== null && cause === lastCause;
+    const isMoving = held || document.querySelector(".sweep[aria-pressed=true]") !== null;
+    pending = isMoving && resting !== null && cause === lastCause;
     if (!pending) write();
   });
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (held = true));

@@ -17,16 +17,25 @@ function startCourier(send) {
   const queue = [];
   let sent = 0;
   let travelling = false;
+  let slowness = null;
+
+  function setTravelling(is) {
+    if (is !== travelling) {
+      clearTimeout(slowness);
+      if (is) slowness = setTimeout(() => document.body.toggleAttribute("data-slow", true), 1000 * SLOW_SECONDS);
+      else document.body.removeAttribute("data-slow");
+    }
+    travelling = document.body.toggleAttribute("data-waiting", is);
+  }
 
   function sendNext() {
     const { seconds } = screen.parts.working;
     if (seconds !== undefined && !(queue.length && seconds >= SLOW_SECONDS)) {
-      travelling = document.body.toggleAttribute("data-waiting", true);
+      setTravelling(true);
       return setTimeout(() => send({ kind: "poll", id: ++sent }), seconds < 1 ? 40 : 120);
     }
     if (arriving && queue[0]?.kind !== "file") announce(null);
-    travelling = queue.length > 0;
-    document.body.toggleAttribute("data-waiting", travelling);
+    setTravelling(queue.length > 0);
     if (!travelling) return document.dispatchEvent(new CustomEvent("smoothlab:idle"));
     const request = queue.shift();
     if (request.kind === "file") sendChunk(request);

@@ -28,7 +28,7 @@ function exportDialog(opener) {
   }
 
   const withHand = h("input", { type: "checkbox", checked: true });
-  const handOption = h("label", { style: "display: flex; gap: 6px; align-items: center; min-height: 24px" }, withHand, "With the probe and handles");
+  const handOption = h("label", {}, withHand, "With the probe and handles");
   // One picture is drawn at a time, since each changes its figure for a moment.
   let drawn = Promise.resolve();
 

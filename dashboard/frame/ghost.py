@@ -59,7 +59,7 @@ class Ghost:
     def said(self, lab: Lab) -> str:
         settings, now = lab.settings(), lab.fields()
         differences = [
-            f"{settings[name].label} "
+            f"{settings[name].label} = "
             f"{shortened(', '.join(_worded(settings[name], text) for text in texts), 24)}"
             for name, texts in self._fields.items()
             if name in settings and texts != now.get(name)
@@ -67,7 +67,7 @@ class Ghost:
         ]
         if not differences and self.spell(lab) == [""]:
             return "Pinned. Change a setting to compare."
-        head = f"Pinned at {listed(differences[:_MOST_SAID])}:" if differences else "Pinned:"
+        head = f"Pinned with {listed(differences[:_MOST_SAID])}:" if differences else "Pinned:"
         return f"{head} {self._view(lab).reading.partition('. ')[0].removesuffix('.')}."
 
     def under(self, plots: Sequence[Plot], lab: Lab) -> list[Plot]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 import numpy as np
 import param
@@ -283,8 +283,24 @@ class SampleSize(Bound):
         return _whole(text)
 
 
-class Positions(Setting[Sequence[float]]):
-    """Several places on the x axis. A link repeats the setting's name for each."""
+class Several(Setting[Sequence[_Value]]):
+    """Up to `most` values. A link repeats the setting's name for each.
+
+    `from_text` gives a sequence of one.
+    """
+
+    most: ClassVar[int]
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        if len(texts) > self.most:
+            raise Refusal(f"{self.name} takes up to {self.most} values, not {len(texts):,}.")
+        return tuple(Setting.parse(self, [text])[0] for text in texts)
+
+
+class Positions(Several[float]):
+    """Places on the x axis."""
+
+    most = MOST_POSITIONS
 
     @property
     def expects(self) -> str:
@@ -296,17 +312,14 @@ class Positions(Setting[Sequence[float]]):
     def from_text(self, text: str) -> Any:
         return (_place(text),)
 
-    def parse(self, texts: Sequence[str]) -> Any:
-        if len(texts) > MOST_POSITIONS:
-            raise Refusal(f"{self.name} must be {self.expects}; {len(texts):,} are too many.")
-        return tuple(Setting.parse(self, [text])[0] for text in texts)
-
     def spell(self, value: Any) -> list[str]:
         return [spelled(float(at)) for at in value]
 
 
-class Components(Setting[Sequence[tuple[float, float, float]]]):
-    """Normal components. A link repeats the setting's name for each, with WEIGHT,MEAN,SD."""
+class Components(Several[tuple[float, float, float]]):
+    """Normal components, each as WEIGHT,MEAN,SD."""
+
+    most = MOST_COMPONENTS
 
     @property
     def expects(self) -> str:
@@ -324,11 +337,6 @@ class Components(Setting[Sequence[tuple[float, float, float]]]):
     def from_text(self, text: str) -> Any:
         weight, mean, sd = map(_number, text.split(","))
         return ((weight, mean, sd),)
-
-    def parse(self, texts: Sequence[str]) -> Any:
-        if len(texts) > MOST_COMPONENTS:
-            raise Refusal(f"A mixture can have {MOST_COMPONENTS} components, not {len(texts):,}.")
-        return tuple(Setting.parse(self, [text])[0] for text in texts)
 
     def spell(self, value: Any) -> list[str]:
         return [",".join(map(spelled, component)) for component in value]

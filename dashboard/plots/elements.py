@@ -220,7 +220,7 @@ def element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
             style = {
                 "text_color": role.colour,
                 "text_font": {"value": theme.FONT},
-                "text_font_size": "12px",
+                "text_font_size": f"{role.text_size}px",
                 "text_align": "center",
                 "text_baseline": mark.anchor,
             }

@@ -9,7 +9,7 @@ from bokeh import models
 
 from ... import assets
 from . import theme
-from .marks import Axis, Mark, Plot, Points
+from .marks import Axis, Heatmap, Labels, Mark, Plot, Points
 
 _LEFT, _BOTTOM, _EDGE = 66, 52, 8
 _TITLE, _CHARACTER = 32, 7
@@ -17,7 +17,7 @@ _TITLE, _CHARACTER = 32, 7
 _TICK_LABEL = assets.read("scripts/tick_label.js")
 _MOST_LOG_TICKS = 7
 _SLANT = 1.1
-_BOLD, _THICKER, _MOST_BOLD_NAMES = 1.36, 1.7, 12
+_BOLD, _THICKER, _BOLD_TEXT, _MOST_BOLD_NAMES = 1.36, 1.7, 14, 12
 
 
 def label_length(axis: Axis) -> int:
@@ -52,9 +52,12 @@ def log_ticks(low: float, high: float) -> list[float]:
 
 def emboldened(plot: Plot) -> Plot:
     """For the back of a room: thicker lines, larger points and larger type."""
+    has_cells = any(isinstance(mark, Heatmap) for mark in plot.marks)  # their numbers fill them
 
     def bold(mark: Mark) -> Mark:
         mark = replace(mark, role=replace(mark.role, width=_THICKER * mark.role.width))
+        if isinstance(mark, Labels) and not has_cells:
+            return replace(mark, role=replace(mark.role, text_size=_BOLD_TEXT))
         return replace(mark, size=_BOLD * mark.size) if isinstance(mark, Points) else mark
 
     return replace(plot, marks=[bold(mark) for mark in plot.marks], bold=True)

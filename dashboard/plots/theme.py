@@ -30,6 +30,7 @@ class Role:
     """That of lines."""
     marker: str = "circle"
     """The shape of points: one of Bokeh's markers, or a hollow "ring"."""
+    text_size: int = 12
 
 
 DATA = Role("#66758a", width=1, solid=0.24)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
-from ..errors import Notice, Refusal, quoted, require_positive
+from ..errors import MOST_NAMES, Notice, Refusal, listed, quoted, require_positive
 from ..lazy import cached_property
 from ..multivariate.matrix import as_correlation, require_independent
 from .banded import Bands
@@ -131,7 +131,9 @@ class Additive:
     def _capped(self, df: Mapping[str, float]) -> Iterator[Notice]:
         most = {name: b.size + 1 for name, b in self.bases.items() if self.is_smooth(name)}
         if few := [n for n, size in most.items() if size < _FEW_VALUES or df.get(n, 0) > size]:
-            limits = ", ".join(f"{quoted(name)} at {most[name]}" for name in few)
+            named = [f"{quoted(name)} at {most[name]}" for name in few[:MOST_NAMES]]
+            rest = [f"{len(few) - MOST_NAMES} more"] if few[MOST_NAMES:] else []
+            limits = listed([*named, *rest])
             message = f"A term’s df is capped by its distinct values, or knots: {limits}."
             yield Notice("df_capped", message, tuple(few))
 

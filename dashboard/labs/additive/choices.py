@@ -1,11 +1,9 @@
 """What was chosen for each term. A term without a choice is smooth and automatic."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ....engine import Refusal
 from ....engine.additive.inputs import MOST_PREDICTORS
-from ...frame.settings import Setting, spelled
+from ...frame.settings import Several, spelled
 
 KINDS = {"smooth": "Smooth", "linear": "Linear", "categorical": "Groups", "ordered": "Ordered"}
 MOST_DF = 60
@@ -19,8 +17,8 @@ class TermChoice(NamedTuple):
     amount: float | None = None
 
 
-class TermChoices(Setting[Sequence[TermChoice]]):
-    """A link repeats the setting's name for each."""
+class TermChoices(Several[TermChoice]):
+    most = MOST_PREDICTORS
 
     def __init__(self) -> None:
         doc = "The terms that are not smooth and automatic."
@@ -45,11 +43,6 @@ class TermChoices(Setting[Sequence[TermChoice]]):
         name, choice = text.rsplit(":", 1)
         how, equals, amount = choice.partition("=")
         return (TermChoice(name, how, float(amount) if equals else None),)
-
-    def parse(self, texts: Sequence[str]) -> Any:
-        if len(texts) > MOST_PREDICTORS:
-            raise Refusal(f"A model can have {MOST_PREDICTORS} terms, not {len(texts):,}.")
-        return tuple(Setting.parse(self, [text])[0] for text in texts)
 
     def spell(self, value: Any) -> list[str]:
         return [
