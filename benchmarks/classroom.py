@@ -168,7 +168,7 @@ def memory():
             while json.load(urlopen(f"http://localhost:{port}/health"))["visitors"]:
                 time.sleep(0.5)
             time.sleep(6)  # Panel collects garbage five seconds after a page has closed
-            used.append(megabytes(process))
+            used.append(process.memory_info().rss / 1e6)
     print("Memory after each 100 visits:", ", ".join(f"{each:.0f}" for each in used), "MB.")
     return used[-1] < MOST_GROWTH * used[0]
 

@@ -57,19 +57,26 @@ DRAG = """async (slider) => {
     return [performance.now() - end, flickers]
 }"""
 
-# Moves the slider to the next of up to 20 stops, and times it until the answer has been painted.
+# Moves the slider to the next of up to 20 stops, and times it until the end of the last frame in
+# which the answer's words or a figure were painted.
 STEP = """async (slider, index) => {
     const [low, high, step] = [slider.min, slider.max, slider.step].map(Number)
     const stops = Math.min(Math.round((high - low) / step), 19)
     const stop = Math.abs((index % (2 * stops)) - stops)
     const answered = new Promise((done) =>
         document.addEventListener("smoothlab:idle", done, {once: true}))
+    const figures = [...Bokeh.index.all_views()].filter((view) => view.frame)
     const start = performance.now()
+    let end = start
+    const painted = () => setTimeout(() => (end = performance.now()))
+    for (const figure of figures) figure.repainted.connect(painted)
     slider.value = low + ((high - low) * stop) / stops
     slider.dispatchEvent(new Event("input"))
     await answered
-    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)))
-    return performance.now() - start
+    painted()
+    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame)
+    for (const figure of figures) figure.repainted.disconnect(painted)
+    return end - start
 }"""
 
 

@@ -40,8 +40,10 @@ def mesh_over(density: JointDensity, margin: float = _VISIBLE_SDS) -> Mesh:
         needed = ceil(((high - low) / sd + 2 * margin) * _POINTS_AN_SD)
         size = min(max(needed, _FEWEST_POINTS), _MOST_POINTS)
         axes.append(np.linspace(low - margin * sd, high + margin * sd, size))
-    x, y = sphered.back(np.stack(np.meshgrid(*axes), axis=-1)).transpose(2, 0, 1)
-    return Mesh(axes[0], axes[1], x, y)
+    across, up = axes
+    places = zip(density.cloud.centre, sphered.root, strict=True)
+    x, y = (centre + a * across + b * up[:, None] for centre, (a, b) in places)
+    return Mesh(across, up, x, y)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +72,11 @@ def surface(density: JointDensity, shares: ArrayLike = (0.25, 0.5, 0.75, 0.95)) 
     sums = density.sphered.bumps.on_mesh(mesh.across, mesh.up, density.factor)
     cell = (mesh.across[1] - mesh.across[0]) * (mesh.up[1] - mesh.up[0]) / density.factor**2
     far_sums, far_rows = _beyond(density, mesh)
-    pooled = np.append(sums, far_sums)
-    rows = np.append(sums * cell / (2 * pi), np.full(len(far_sums), far_rows))
-    order = np.argsort(-pooled)
-    enclosed = rows[order].cumsum() - rows[order] / 2
-    levels = np.interp(wanted * rows.sum(), enclosed, pooled[order])
+    rising, far_sums = np.sort(sums, axis=None), np.sort(far_sums)
+    slots = np.searchsorted(rising, far_sums)
+    rows = np.insert(rising * (cell / (2 * pi)), slots, far_rows)[::-1]
+    falling = np.insert(rising, slots, far_sums)[::-1]
+    levels = np.interp(wanted * rows.sum(), rows.cumsum() - rows / 2, falling)
     far_shares = (far_sums > levels[:, None]).sum(axis=1) * far_rows / rows.sum()
     scale = density.peak / density.cloud.n
     coarse = cell > _COARSEST_CELL or not np.isclose(rows.sum(), density.cloud.n, rtol=0.03)

@@ -148,7 +148,7 @@ class SplineProjection(Smoother[RegressionSpline]):
         return np.asarray(by_value.T[:, self.sample.place] * self.sample.weights)
 
     def unit_weights(self, at: Floats, places: Floats) -> Floats:
-        return self._spline(self._inverse, at) @ self._spline(np.eye(len(self._inverse)), places).T
+        return self._spline(self._spline(self._inverse, at).T, places).T
 
     def _solved(self, y: Floats) -> Floats:
         return self._inverse @ (self._design.T @ self.sample.pool(self.sample.weights * y))
@@ -188,7 +188,8 @@ class SplineProjection(Smoother[RegressionSpline]):
         return (x - self.sample.values[0]) / self.sample.span
 
     def _spline(self, coefficients: Floats, at: Floats, order: int = 0) -> Floats:
-        spline, t = BSpline(self._sequence, coefficients, self._settings.degree), self._scaled(at)
+        rows, t = np.ascontiguousarray(coefficients), self._scaled(at)
+        spline = BSpline.construct_fast(self._sequence, rows, self._settings.degree)
         if self._settings.basis != "natural":
             return np.asarray(spline(t, order))
         inside = np.clip(t, 0, 1)

@@ -100,12 +100,14 @@ def _draw(lab: CompareCore) -> View:
     header = ["Family", "df", "LOO", *(["MSE", "Bias²"] if lab.truth else ["GCV"])]
     scores = [[e.fit.loo, sum(e.risk) if e.risk else e.fit.gcv] for e in entries.values()]
     table = np.where(np.isnan(scores), np.inf, scores)
+    # Many rows bring the families so close that three digits would not tell them apart.
+    digits = 3 if np.median(table[:, 0]) > 1.01 * table[:, 0].min() else 4
     rows = [
         [
             Cell(FAMILIES[name][0], colour=roles[name].colour),
             Cell(degrees(entry.fit.df)),
             *(
-                Cell(figure(score), "strong" * bool(score == least < np.inf))
+                Cell(figure(score, digits), "strong" * bool(score == least < np.inf))
                 for score, least in zip(row, table.min(axis=0), strict=True)
             ),
             *([_bias_share(*entry.risk)] if entry.risk else []),
