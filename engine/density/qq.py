@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 from ..arrays import Floats, Result
 from ..sample import Column, Sample
@@ -28,13 +28,15 @@ def normal_quantiles(x: Column) -> NormalQuantiles:
     Of many rows, it keeps a few hundred that lie evenly along the plot, the ends among them.
     """
     sample = Sample.of(x)
-    weights = sample.weights[sample.order] * (sample.n / sample.total)
+    in_order = sample.weights[sample.order] if sample.is_weighted else sample.weights
+    weights = in_order * (sample.n / sample.total)
     offset = 3 / 8 if sample.n <= 10 else 1 / 2
     shares = (weights.cumsum() - weights / 2 + 1 / 2 - offset) / (sample.n + 1 - 2 * offset)
-    normal = ndtri(np.clip(shares, 1e-15, 1 - 1e-15))
-    rows = np.arange(sample.n)
+    shares, rows = shares.clip(1e-15, 1 - 1e-15), np.arange(min(sample.n, _QQ_POINTS))
     if sample.n > _QQ_POINTS:
-        rows = np.unique(np.searchsorted(normal, np.linspace(normal[0], normal[-1], _QQ_POINTS)))
+        between = ndtr(np.linspace(ndtri(shares[0]), ndtri(shares[-1]), _QQ_POINTS)[1:-1])
+        rows = np.union1d(np.searchsorted(shares, between), [0, sample.n - 1])
+    normal = ndtri(shares[rows])
     lower, median, upper = quantiles(sample, [0.25, 0.5, 0.75])
-    line = (lower + upper) / 2 + normal[rows] * (upper - lower) / (2 * ndtri(0.75))
-    return NormalQuantiles(normal[rows], sample.ordered[rows], line, float(median))
+    line = (lower + upper) / 2 + normal * (upper - lower) / (2 * ndtri(0.75))
+    return NormalQuantiles(normal, sample.ordered[rows], line, float(median))

@@ -54,12 +54,14 @@ class PolynomialProjection(Smoother[GlobalPolynomial]):
         self._terms, self._steps = np.empty((size, len(t))), np.zeros((size, size))
         self._terms[0] = sample.total**-0.5
         for j in range(1, size):
-            raised, lower = t * self._terms[j - 1], self._terms[:j]
+            raised = t * self._terms[j - 1]
             before = np.sqrt(raised**2 @ sample.mass)
-            for _ in range(2):  # the second pass removes what rounding left
+            # It shares only with the last two, but for rounding, which the second pass removes.
+            for first in (max(j - 2, 0), 0):
+                lower = self._terms[first:j]
                 shared = lower @ (sample.mass * raised)
                 raised -= shared @ lower
-                self._steps[j, :j] += shared
+                self._steps[j, first:j] += shared
             self._steps[j, j] = np.sqrt(raised**2 @ sample.mass)
             self._terms[j] = raised / max(self._steps[j, j], 1e-300)
             # With a far x, the recurrence can fail to give back the terms that it was built from.

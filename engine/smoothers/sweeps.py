@@ -15,7 +15,7 @@ from ..sample import Column, Sample
 from .linear import Family, Smoother
 from .selection import Tunable
 
-RISK_POINTS, _MOST_CURVE_ROWS, _MOST_CORRECTIONS = 150, 4000, 3
+RISK_POINTS, _MOST_CURVE_ROWS, _MOST_CORRECTIONS = 150, 4000, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,12 +79,17 @@ class DfCurve:
 
     def smoother(self, df: float) -> Smoother[Family]:
         """Within 1% of that df, or as near as the family's steps allow."""
-        aim = log(df)
+        aim, shift, last_miss = log(df), 0.0, inf
         for _ in range(_MOST_CORRECTIONS):
             smoother = self._family.with_value(self._value_at(aim)).bind(self._sample)
             if abs(miss := log(smoother.df / df)) < 0.01:
                 return smoother
-            aim -= miss
+            # By the secant, since the few rows' tails can give their curve another slope.
+            slope = (miss - last_miss) / shift if shift else 1
+            if not slope > 0:
+                break
+            shift, last_miss = -miss / min(max(slope, 1 / 3), 3), miss
+            aim += shift
         return self._family.with_df(self._sample, df).bind(self._sample)
 
     def _value_at(self, log_df: float) -> float:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
 
 from smoothlab import engine
 from smoothlab.engine import arrays, extent, sample
@@ -37,3 +38,11 @@ def test_unsorted_rows_give_the_same_density(awkward_x, monkeypatch):
     pooled_h, pooled = answers()
     assert h == pytest.approx(pooled_h, rel=1e-4)
     assert_allclose(heights, pooled, atol=1e-4 * pooled.max())
+
+
+def test_a_thinned_qq_plot_keeps_its_ends_and_scipys_places():
+    x = np.random.default_rng(0).lognormal(size=5000)
+    plot = engine.normal_quantiles(x)
+    ranks = np.searchsorted(np.sort(x), plot.observed)
+    assert (ranks[0], ranks[-1]) == (0, len(x) - 1) and 200 < len(ranks) <= 400
+    assert_allclose(plot.normal, stats.norm.ppf((ranks + 0.5) / len(x)))
