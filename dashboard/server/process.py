@@ -56,7 +56,9 @@ def serve(options: Options) -> None:
         websocket_origin=allowed,
         num_procs=options.workers,
         extra_patterns=routes(),
-        check_unused_sessions_milliseconds=5000,
+        # A page never rejoins its session, so its data and its seat need not wait for it.
+        unused_session_lifetime_milliseconds=3000,
+        check_unused_sessions_milliseconds=2000,
         use_index=False,
         title="Smoothlab",
         location=False,
