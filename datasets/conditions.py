@@ -21,8 +21,9 @@ SIGNS = {
     "<": operator.lt,
     ">": operator.gt,
 }
-_BARE_NAME = r'[^<>=!"]+?'
-_CONDITION = re.compile(rf'\s*(?:"((?:[^"]|"")*)"|({_BARE_NAME}))\s*(<=|>=|!=|==?|<|>)(.*)', re.S)
+_BARE_NAME = r'[^<>=!"]+'
+# No two neighbouring parts may both match spaces, or a run of them would take cubic time.
+_CONDITION = re.compile(rf'(?:\s*"((?:[^"]|"")*)"\s*|({_BARE_NAME}))(<=|>=|!=|==?|<|>)(.*)', re.S)
 
 
 class Condition(NamedTuple):
@@ -40,7 +41,7 @@ class Condition(NamedTuple):
         """
         if not (found := _CONDITION.fullmatch(text)):
             raise Refusal(f"A condition is written like age>=18 or sex=female, not {quoted(text)}.")
-        name = found[2] or found[1].replace('""', '"')
+        name = found[2].strip() if found[2] else found[1].replace('""', '"')
         return Condition(name, found[3].replace("==", "="), found[4].strip())
 
     def __str__(self) -> str:

@@ -1,12 +1,12 @@
 """How large a file may be."""
 
 import os
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from ..engine import Refusal
 from ..engine.errors import quoted
 
-_BYTES_A_CELL = 10
+_UNPACKED_BYTES_A_CELL = 10
 _REMEDY = "Keep only the columns or rows that you need."
 
 
@@ -24,17 +24,20 @@ class Limits:
         return f"SMOOTHLAB_MAX_{name.upper()}"
 
     @classmethod
+    def setting(cls, name: str, default: int, most: int | None = None) -> int:
+        """A limit from its environment variable."""
+        text = os.environ.get(cls.variable(name), str(default))
+        if not (text.isdecimal() and 1 <= int(text) <= (most or int(text))):
+            bounds = f"from 1 to {most:,}" if most else "above 0"
+            raise Refusal(
+                f"--max-{name.replace('_', '-')}, or {cls.variable(name)}, must be a whole number "
+                f"{bounds}, not {quoted(text)}."
+            )
+        return int(text)
+
+    @classmethod
     def in_force(cls) -> "Limits":
-        lowered = {}
-        for name, most in ((field.name, getattr(cls, field.name)) for field in fields(cls)):
-            text = os.environ.get(cls.variable(name), str(most))
-            if not (text.isdecimal() and 1 <= int(text) <= most):
-                raise Refusal(
-                    f"--max-{name}, or {cls.variable(name)}, must be a whole number from 1 to "
-                    f"{most:,}, not {quoted(text)}."
-                )
-            lowered[name] = int(text)
-        return cls(**lowered)
+        return cls(**{name: cls.setting(name, most, most) for name, most in vars(cls()).items()})
 
     @property
     def bytes(self) -> int:
@@ -43,7 +46,7 @@ class Limits:
     @property
     def unpacked_bytes(self) -> int:
         """What a compressed file may grow to."""
-        return max(self.cells * _BYTES_A_CELL, self.bytes)
+        return max(self.cells * _UNPACKED_BYTES_A_CELL, self.bytes)
 
     def require_size(self, size: int, name: str) -> None:
         if size > self.bytes:

@@ -12,10 +12,11 @@ from ..engine.errors import counted, listed, quoted
 from .columns import Column, Text
 from .conditions import Condition
 from .files.kinds import Raw, compact_dates, settled
-from .files.values import values_of
+from .files.values import calendar_days, values_of
 from .questions import Ambiguity
 from .table import LOG_NAMES, Suggestion, Table
 
+_YEARS = range(1000, 2201)
 _EXCEL_DAYS_TO_1970, _LAST_EXCEL_DAY = 25_569, 2_958_465
 
 
@@ -128,6 +129,10 @@ def _as_kind(column: Column | Text, kind: str, table: Table) -> Column | Text:
         return replace(column, is_date=kind == "dates")
     if dates := compact_dates(column):
         return dates
+    if np.isin(column.values[~column.is_blank], _YEARS).all():
+        first = np.ones_like(column.values)
+        days = calendar_days(np.where(column.is_blank, 0, column.values), first, first)
+        return replace(column, values=np.where(column.is_blank, np.nan, days), is_date=True)
     if not 0 < np.nanmin(column.values) <= np.nanmax(column.values) <= _LAST_EXCEL_DAY:
         raise Refusal(
             f"The numbers in {quoted(column.name)} are neither a spreadsheet’s days since 1900 nor "

@@ -27,6 +27,7 @@ Batch = tuple[Cells, Indices]
 _SAMPLE_CHARACTERS, _SAMPLE_LINES = 1_000_000, 300
 # Among more code pages, a few accents in a table of numbers are too little to tell by.
 _USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+_LONGEST_LINE = 4_000_000
 _END = "\x1eend"
 _CELLS_AT_ONCE, _CHARACTERS_AT_ONCE = 1_000_000, 4_000_000
 
@@ -47,6 +48,16 @@ def _lines(content: bytes, encoding: str, name: str) -> Iterator[TextIOWrapper]:
         yield TextIOWrapper(BytesIO(content), codec, errors, newline="")
     except UnicodeError:
         raise Refusal(f"{quoted(name)} is not {ENCODINGS[encoding]} text.") from None
+
+
+def require_line_ends(content: bytes, name: str, most_columns: int) -> None:
+    """A line is split whole, before its cells can be counted."""
+    for start in range(0, len(content) - _LONGEST_LINE, _LONGEST_LINE):
+        if all(content.find(end, start, start + _LONGEST_LINE + 1) < 0 for end in b"\r\n"):
+            raise Refusal(
+                f"{quoted(name)} has a line of more than {_LONGEST_LINE // 10**6} MB. Give each "
+                f"row a line of its own, within the limit of {most_columns:,} columns."
+            )
 
 
 def separator_of(content: bytes, encoding: str, name: str) -> str:
@@ -105,6 +116,8 @@ class Rows:
 
     def __init__(self, content: bytes, encoding: str, separator: str, name: str) -> None:
         self._content, self._encoding, self._separator = content, encoding, separator
+        self.can_skip_cells = separator == "space"
+        """Whether an empty cell leaves no trace, so that those after it move left."""
         self._name, self.first = name, _rows_of(content, encoding, separator, name)
 
     def after(self, count: int) -> Iterator[Batch]:
@@ -171,7 +184,10 @@ def _rows_of(content: bytes, encoding: str, separator: str, name: str) -> Iterat
             if count == 1 and row and re.fullmatch("sep=.?", row[0].strip()):
                 previous = []
     except csv.Error:
-        previous, count = None, count + 1
+        raise Refusal(
+            f"In {quoted(name)}, row {count + 1:,} has a quotation mark that is never closed, or a "
+            f"cell of more than {csv.field_size_limit():,} characters."
+        ) from None
     if previous != [_END]:
         raise Refusal(f"In {quoted(name)}, a quotation mark in row {count:,} is never closed.")
 

@@ -19,7 +19,7 @@ from .layout import MOST_ABOVE, Head, Layout, Row, find_layout
 from .spellings import is_value, is_word
 from .values import Cells
 
-_HEAD_CELLS, _MOST_NOTES = 200_000, 30
+_HEAD_CELLS, _MOST_NOTES, _MOST_BLANK_ROWS = 200_000, 30, 2000
 _UNSEEN = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
 
 
@@ -47,11 +47,11 @@ def grid_of(rows: Rows, name: str, header: int | None, limits: Limits, least_row
         limits.require_shape(1, len(row) - 1, name)  # a trailing separator makes no column
         top.append([cell.strip(_UNSEEN) for cell in row])
         enough = max(min(2 * MOST_ABOVE, _HEAD_CELLS // (len(row) + 1)), 2 * (header or 0))
-        if len(top) >= enough and any(top[-1]):
+        if len(top) >= enough + (0 if any(top[-1]) else _MOST_BLANK_ROWS):
             break
     layout = find_layout(top, name, header)
     limits.require_shape(least_rows, len(layout.names) - 1, name)
-    columns = _columns(
+    columns, lengths = _columns(
         chain(batches(iter(top[layout.start :])), rows.after(len(top))), name, limits
     )
     count = len(columns[0]) if columns else 0
@@ -63,11 +63,24 @@ def grid_of(rows: Rows, name: str, header: int | None, limits: Limits, least_row
     grid = _without_notes(grid.among(filled > 0), filled[filled > 0], Head(top))
     if not len(grid.lines):
         raise Refusal(f"{quoted(name)} has column names, but no rows under them.")
-    return _without_repeated_names(_under_their_names(grid, name))
+    grid = _without_repeated_names(_under_their_names(grid, name))
+    if rows.can_skip_cells:
+        _require_full_rows(lengths[grid.lines - layout.start - 1], grid.lines, name)
+    return grid
 
 
-def _columns(rows: Iterator[Batch], name: str, limits: Limits) -> list[Cells]:
+def _require_full_rows(lengths: Indices, lines: Indices, name: str) -> None:
+    if len(short := np.flatnonzero(lengths < lengths.max(initial=0))):
+        raise Refusal(
+            f"In {quoted(name)}, row {lines[short[0]]:,} has {lengths[short[0]]} of "
+            f"{lengths.max()} cells. Spaces do not tell which is missing, so write NA there."
+        )
+
+
+def _columns(rows: Iterator[Batch], name: str, limits: Limits) -> tuple[list[Cells], Indices]:
+    """With them, the number of cells that each row had."""
     pieces: list[list[Cells]] = []
+    every_length = [np.empty(0, np.intp)]
     count = 0
     for cells, lengths in rows:
         checkpoint()
@@ -82,7 +95,8 @@ def _columns(rows: Iterator[Batch], name: str, limits: Limits) -> list[Cells]:
         for column, piece in enumerate(pieces):
             piece.append(by_column.slice(column * height, height))
         count += height
-    return [pa.concat_arrays(piece) for piece in pieces]
+        every_length.append(lengths)
+    return [pa.concat_arrays(piece) for piece in pieces], np.concatenate(every_length)
 
 
 def _without_notes(grid: Grid, filled: Indices, head: Head) -> Grid:

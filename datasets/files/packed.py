@@ -12,6 +12,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ...engine import Refusal
 from ...engine.errors import quoted
@@ -83,12 +84,12 @@ def parquet(content: bytes, name: str, limits: Limits) -> pd.DataFrame:
         groups = map(about.row_group, range(about.num_row_groups))
         limits.require_unpacked(sum(group.total_byte_size for group in groups), name)
         flat = [each.name for each in plain.schema_arrow if not pa.types.is_nested(each.type)]
-        # As a dictionary, a long text that fills a million rows is held once.
+        # As a dictionary, a long text that fills a million rows is measured before it does.
         file = pq.ParquetFile(pa.BufferReader(content), read_dictionary=flat)
         batches, size = [], 0
         for batch in file.iter_batches(_ROWS_AT_ONCE, columns=flat, use_pandas_metadata=True):
             checkpoint()
-            limits.require_unpacked(size := size + batch.nbytes, name)
+            limits.require_unpacked(size := size + sum(map(_unpacked_size, batch.columns)), name)
             batches.append(batch)
         frame: pd.DataFrame = (
             pa.Table.from_batches(batches).to_pandas() if batches else pd.DataFrame()
@@ -98,6 +99,13 @@ def parquet(content: bytes, name: str, limits: Limits) -> pd.DataFrame:
     except (pa.ArrowException, OSError, ValueError, KeyError):
         raise _damaged(name, "parquet") from None
     return frame
+
+
+def _unpacked_size(cells: Any) -> int:
+    values = cells.dictionary if pa.types.is_dictionary(cells.type) else None
+    if values is None or pa.types.is_primitive(values.type):
+        return int(cells.nbytes)
+    return int(cells.nbytes + (pc.sum(pc.binary_length(values).take(cells.indices)).as_py() or 0))
 
 
 def _damaged(name: str, form: str) -> Refusal:

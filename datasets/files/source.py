@@ -56,22 +56,19 @@ class Source:
         except OSError as error:
             raise Refusal(f"Cannot read “{path}”: {error.strerror}.") from None
 
-    @property
-    def cells(self) -> int:
-        """Those that it holds now, as it was last read."""
-        table = self._latest and self._latest[1]
-        return table.rows * len(table.every) if isinstance(table, Table) else 0
-
     def table(self, reading: Reading) -> Table:
         if not ((latest := self._latest) and latest[0] == reading):
             try:
-                latest = reading, _with_values(self._read(reading, self._limits))
+                latest = reading, self.read_anew(reading)
             except Refusal as refusal:
                 latest = reading, refusal
             self._latest = latest
         if isinstance(latest[1], Refusal):
             raise latest[1].with_traceback(None)
         return latest[1]
+
+    def read_anew(self, reading: Reading) -> Table:
+        return _with_values(self._read(reading, self._limits))
 
     def _read(self, reading: Reading, limits: Limits) -> Table:
         content, name = self.content, self.name
@@ -112,8 +109,9 @@ def _with_values(table: Table) -> Table:
 
 
 def _from_text(content: bytes, name: str, reading: Reading, limits: Limits) -> Table:
-    lines = content.count(b"\n") - 2 * MOST_ABOVE
+    lines = max(content.count(b"\n"), content.count(b"\r")) - 2 * MOST_ABOVE
     limits.require_shape(lines, 1, name)
+    delimited.require_line_ends(content, name, limits.columns)
     encoding = reading.encoding or delimited.encoding_of(content)
     separator = reading.separator or delimited.separator_of(content, encoding, name)
     if separator != "space":  # the separators tell of too many cells before any is read
@@ -212,6 +210,10 @@ def _from_frame(frame: pd.DataFrame, name: str, reading: Reading) -> Table:
 
 
 def _typed(name: str, cells: "pd.Series[Any]", order: str | None) -> Column | Text | Raw:
+    if cells.dtype.kind == "O" and pd.api.types.infer_dtype(cells) == "decimal":
+        exact = cells.dropna()
+        # As text, their points could pass for marks between thousands. Long keys need their digits.
+        cells = cells.astype(float) if (exact.map(abs) < _FIRST_LONG_KEY).all() else cells
     if cells.dtype.kind in "iuf":
         values = cells.to_numpy(dtype=float, na_value=np.nan, copy=True)
         are_keys = cells.dtype.kind != "f" and (np.abs(values) >= _FIRST_LONG_KEY).any()

@@ -1,6 +1,7 @@
 """What a file leaves open is asked, and what cannot be read is refused with the cause."""
 
 import io
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -246,3 +247,16 @@ def test_bare_thousands_commas_are_not_taken_for_the_row_names_of_r():
 
 def test_a_named_column_without_values_is_said_to_be_passed_over():
     assert read(b"a,sum,\n1,,\n2,,\n").remarks == ("Passed over “sum”, with no values.",)
+
+
+def test_a_short_row_between_spaces_is_refused_wherever_it_stands():
+    rows = [f"{k}  {k % 7}  {k * k}" for k in range(500)]
+    for place in (2, 400):
+        text = "\n".join(["a  b  c", *rows[:place], "4     999", *rows[place:]])
+        with pytest.raises(Refusal, match=f"row {place + 2} has 2 of 3 cells"):
+            read(text.encode())
+
+
+def test_a_frames_decimals_are_numbers_whatever_its_text_suggests():
+    frame = pd.DataFrame({"a": [Decimal("1.234"), None, Decimal("2.5")], "b": ["1,5", "2,25", "3"]})
+    assert_array_equal(read(frame).column("a").values, [1.234, np.nan, 2.5])

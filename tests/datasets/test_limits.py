@@ -108,6 +108,19 @@ def test_a_file_past_a_limit(make, cause, tmp_path):
     )
 
 
+def test_lines_count_whatever_ends_them():
+    with pytest.raises(Refusal, match="limit of 5,000,000 rows"):
+        read(b"a,b\r1,2\r" + b"\r" * 6_000_000)
+    assert read(b"a,b\n1,2\n" + b"\n" * 5000 + b"3,5\n").column("b").values.tolist() == [2, 5]
+
+
+def test_a_repeated_text_in_parquet_counts_each_time():
+    cells = pa.DictionaryArray.from_arrays([0, 1, *[2] * 30_000], ["1", "2", "x" * 50_000])
+    pq.write_table(pa.table({"a": cells}), file := io.BytesIO())
+    with pytest.raises(Refusal, match="unpacks to more than the limit"):
+        read(file.getvalue())
+
+
 @pytest.mark.parametrize(("name", "most"), [("rows", 30), ("columns", 5), ("cells", 150)])
 @pytest.mark.parametrize("form", ["csv", "excel", "parquet"])
 def test_a_lowered_limit_holds_to_the_cell(monkeypatch, clean, name, most, form):

@@ -82,3 +82,15 @@ def test_codes_that_are_one_number_stay_apart_as_text():
 def test_months_as_excel_shows_them_can_be_declared_dates():
     ready = prepare(read(b"month,n\nDec-99,1\nJan-00,2\n"), as_date=["month"])
     assert ready.frame()["month"].tolist() == [pd.Timestamp("1999-12"), pd.Timestamp("2000-01")]
+
+
+def test_a_condition_may_hold_any_number_of_spaces():
+    spaces = " " * 100_000
+    assert Condition.of(f"{spaces}a b{spaces}>{spaces}1") == ("a b", ">", "1")
+    with pytest.raises(Refusal, match="A condition is written like"):
+        Condition.of(spaces)
+
+
+def test_years_become_their_first_days():
+    days = prepare(load("penguins"), as_date=["year"]).column("year").for_pandas()
+    assert_array_equal(np.unique(days), pd.to_datetime(["2007", "2008", "2009"]))
