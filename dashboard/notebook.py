@@ -21,7 +21,7 @@ from .frame.report import report
 from .frame.settings import spelled
 from .frame.view import Sheet
 from .labs import lab_named
-from .page.controls import Plain, describe
+from .page.controls import Plain, by_hand, describe
 from .page.notes import rows_note
 from .plots.elements import to_holoviews
 from .plots.marks import Plot
@@ -71,12 +71,7 @@ class LabCell(Viewer):
 
     def _set(self, name: str, value: object) -> None:
         fields = {name: ["", *value] if isinstance(value, list) else [spelled(value)]}
-        dial = self._lab.all_dials().get(name)
-        self._draw(
-            self._lab.apply(
-                {**(dial.also if dial else {}), **self._lab.along_with(fields), **fields}
-            )
-        )
+        self._draw(self._lab.apply(by_hand(self._lab, fields, self._lab.all_dials())))
 
     def _draw(self, problems: list[str]) -> None:
         lab = self._lab

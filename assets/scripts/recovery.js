@@ -13,7 +13,7 @@ function recover(saveAddress) {
 
   async function comeBack() {
     const answer = await fetch("static/js/bokeh.min.js", { method: "HEAD", cache: "no-store" }).catch(() => null);
-    if (answer?.ok) location.replace(location.pathname + location.search.replace(/bokeh-[^&]*/g, ""));
+    if (answer?.ok) location.replace(location.pathname + location.search.replace(/(?<=[?&])bokeh-[^&]*/g, ""));
     else later(comeBack);
   }
   document.addEventListener("smoothlab:lost", () => {

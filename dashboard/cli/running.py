@@ -12,7 +12,7 @@ from ..export.files import write_all
 from ..frame.column_settings import ExtraColumn, OfColumns
 from ..frame.data import UPLOAD
 from ..frame.lab import Lab
-from ..frame.link import Link, to_query
+from ..frame.link import Link
 from ..frame.report import report
 from ..frame.settings import spelled
 from ..frame.table_settings import RESHAPING
@@ -50,7 +50,7 @@ def run(words: list[str]) -> None:
     link = Link.of(options.lab) if "=" in options.lab else Link({}, options.lab)
     if link.lesson and not link.lab:
         staged = Staged(*place_named(link.lesson))
-        link = Link.of(to_query(staged.lab(staged.start)))
+        link = staged.link(staged.start)
     kind, fields = lab_named(link.lab or FIRST_LAB), link.fields
     if options.help:
         return print(parser.format_usage(), _settings_help(kind), sep="\n")

@@ -13,7 +13,7 @@ VERSION = 1
 
 A change of either needs the next version, and a step in `Link.of` that restates older links.
 """
-_LONGEST = 200_000
+LONGEST_LINK = 200_000
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class Link:
     @classmethod
     def of(cls, text: str) -> Self:
         """From a whole link, or its query alone. One without a version is of the first."""
-        if len(text) > _LONGEST:
-            raise Refusal(f"A link can have up to {_LONGEST:,} characters.")
+        if len(text) > LONGEST_LINK:
+            raise Refusal(f"A link can have up to {LONGEST_LINK:,} characters.")
         fields = {k: texts for k, texts in from_query(text).items() if not k.startswith("bokeh-")}
         if (version := fields.pop("v", ["1"])[-1]) != str(VERSION):
             raise Refusal(

@@ -16,6 +16,7 @@ MOST_COMPONENTS, MOST_POSITIONS, LONGEST_NAME = 8, 60, 5000
 
 _Value = TypeVar("_Value")
 Section = Literal["main", "data", "more", "views", "plot", "reading", "preparation"]
+IN_THE_PANEL = ("main", "data", "more")
 
 
 class Setting(param.Parameter[_Value]):

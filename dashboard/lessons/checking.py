@@ -9,6 +9,7 @@ from ...engine.errors import listed, quoted
 from ..frame.caching import until_a_change
 from ..frame.lab import Lab
 from ..frame.link import to_query
+from ..frame.settings import IN_THE_PANEL
 from .library import files_in, lesson_at
 from .reading import Entry, Lesson, Mistake, name_of
 from .staging import Staged, State, blamed_on, results_of
@@ -100,9 +101,7 @@ def _hint(staged: Staged, hint: Entry) -> None:
 
 def _controls(staged: Staged, entry: Entry) -> None:
     settings = staged.lab(staged.start).settings()
-    known = [
-        name for name, setting in settings.items() if setting.section in ("main", "data", "more")
-    ]
+    known = [name for name, setting in settings.items() if setting.section in IN_THE_PANEL]
     if unknown := [name for name in staged.controls if name not in known]:
         problem = f"This lab has no control {quoted(unknown[0])}, only {listed(known)}."
         raise Mistake(staged.lesson.file, entry.line, problem)

@@ -12,7 +12,7 @@ from ...engine import Refusal
 from ...engine.errors import quoted
 from ..frame.data import DATA_SETTINGS
 from ..frame.lab import Lab
-from ..frame.link import Link, from_query
+from ..frame.link import Link, from_query, to_query
 from ..frame.words import decimal, figure
 from ..labs import lab_named
 from .expressions import evaluate, holds
@@ -51,6 +51,9 @@ class Staged:
 
     def lab(self, state: State) -> Lab:
         return _lab(self.lesson.file, state)
+
+    def link(self, state: State) -> Link:
+        return Link.of(to_query(self.lab(state)))
 
     def results(self, state: State) -> Mapping[str, Any]:
         return _results(self.lesson.file, state)

@@ -1,6 +1,7 @@
 """A lab's settings as controls: which there are, and where each one stands."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from math import ceil, floor
@@ -10,8 +11,9 @@ from ...datasets import BUNDLED, SIMULATIONS, course_tables
 from ...engine import Refusal
 from ..frame.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName, OfColumns
 from ..frame.data import UPLOAD, DataName
-from ..frame.lab import Lab
+from ..frame.lab import Fields, Lab
 from ..frame.settings import (
+    IN_THE_PANEL,
     MOST_COMPONENTS,
     Bound,
     Choice,
@@ -33,7 +35,6 @@ from ..plots.arranging import shortened
 
 Plain = dict[str, Any]
 _MOST_SEGMENTS = 4
-_IN_THE_PANEL = ("main", "data", "more")
 _LONGEST_OPTION, _LONGEST_HALF_OPTION = 34, 13
 _SIMULATION_LAST = {
     name: rank
@@ -49,7 +50,7 @@ def describe(
     """The controls' specs, which seldom change, and their states, which do on every step."""
     idle = lab.idle()
     shown = {name: s for name, s in lab.settings().items() if name in dials or name not in idle}
-    shown = {name: s for name, s in shown.items() if name != "file" and s.section in _IN_THE_PANEL}
+    shown = {name: s for name, s in shown.items() if name != "file" and s.section in IN_THE_PANEL}
     shown = {name: s for name, s in shown.items() if name in only or not only}
     with suppress(Refusal):
         if len(lab.table.columns) == 1:  # there is nothing to choose
@@ -72,6 +73,13 @@ def for_a_lesson(specs: Sequence[Plain], wanted: Collection[str]) -> list[Plain]
         | ({"section": "main", "half": False} if spec["name"] in shown else {"section": "more"})
         for spec in specs
     ]
+
+
+def by_hand(lab: Lab, fields: Fields, dials: Mapping[str, Dial]) -> Fields:
+    """A control's change, with those of other settings that go along with it."""
+    moved = (dials[name] for name in fields if name in dials)
+    also = {name: texts for dial in moved for name, texts in dial.also.items()}
+    return {**also, **lab.along_with(fields), **fields}
 
 
 def nearest(setting: Setting[Any], dial: Dial | None, position: float) -> str:
@@ -124,7 +132,7 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
             if isinstance(setting, OfColumns)
             else lab.menus()[str(setting.name)]
         )
-        options = [[name, shortened(name, _LONGEST_OPTION)] for name in names]
+        options = menu_of(names)
     if isinstance(setting, ExtraColumn):
         none = [] if isinstance(setting, GroupName) and setting.needed else [["", "None"]]
         return spec | {"kind": "menu", "options": none + options}
@@ -132,6 +140,14 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
         return spec | {"kind": "checklist", "options": options}
     short = all(len(label) <= _LONGEST_HALF_OPTION for _, label in options)
     return spec | {"kind": "menu", "options": options, "half": bool(setting.swaps) and short}
+
+
+def menu_of(names: Collection[str]) -> list[list[str]]:
+    """Each name with its label, which is short unless that would make two alike."""
+    labels = [shortened(name, _LONGEST_OPTION) for name in names]
+    counts = Counter(labels)
+    pairs = zip(names, labels, strict=True)
+    return [[name, label if counts[label] == 1 else name] for name, label in pairs]
 
 
 def _data_groups(lab: Lab) -> list[list[Any]]:

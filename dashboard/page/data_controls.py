@@ -9,7 +9,7 @@ from ..frame.data import SIMULATION
 from ..frame.lab import Lab
 from ..frame.settings import Choice
 from ..plots.arranging import shortened
-from .controls import Plain, describe
+from .controls import Plain, describe, menu_of
 
 _WORDING = {
     "as_number": "{} as numbers",
@@ -34,7 +34,7 @@ def describe_data(lab: Lab) -> tuple[list[Plain], dict[str, Plain]]:
         setting, value = lab.settings()[name], getattr(lab, name)
         spec: Plain = {"name": name, "label": setting.label, "help": setting.doc, "section": "data"}
         if name == "sheet":
-            value, options = found.sheet, [[sheet, shortened(sheet, 34)] for sheet in sheets]
+            value, options = found.sheet, menu_of(sheets)
             spec |= {"kind": "menu", "options": options}
         elif isinstance(setting, Choice):
             usual = setting.options.get(None if value else getattr(found, name))

@@ -10,8 +10,8 @@ from ..frame.caching import cached_on
 from ..frame.lab import Lab
 from ..frame.words import figure, place
 from ..plots.arranging import shortened
+from .controls import Plain
 
-Plain = dict[str, Any]
 ROWS_SHOWN, COLUMNS_SHOWN = 100, 40
 _BINS, _LEVELS_DRAWN, _LEVELS_OFFERED, _LONGEST_CELL = 24, 12, 200, 60
 

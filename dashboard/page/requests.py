@@ -8,6 +8,7 @@ from ..frame.table_settings import PREPARATION
 from ..frame.view import Dial
 from ..labs import LABS
 from ..plots.marks import Plot
+from .controls import by_hand
 from .data_page import Window
 from .pointer import pointed
 from .room import DATA_PAGE, HOME, PRESENT, Room
@@ -61,10 +62,8 @@ class Requests:
 
     def _set(self, fields: Fields) -> None:
         visit = self._room.visit
-        dials = [self.dials[name] for name in fields if name in self.dials]
-        also = {name: texts for dial in dials for name, texts in dial.also.items()}
         self.cause = "step" if "data" in fields else f"setting {next(iter(fields))}"
-        self.problems += visit.change({**also, **visit.lab.along_with(fields), **fields})
+        self.problems += visit.change(by_hand(visit.lab, fields, self.dials))
 
     def _move(self, request: Request) -> list[str]:
         room = self._room
@@ -74,6 +73,7 @@ class Requests:
                 return room.visit.switch_to(key)
             case {"kind": "page", "page": page} if page in (HOME, DATA_PAGE):
                 room.page, room.sitting = page, None if page == HOME else room.sitting
+                room.unopened = ""
             case {"kind": "afresh"}:
                 return room.visit.start_afresh()
         return []

@@ -23,6 +23,8 @@ class Room:
         self.page = ""
         """What stands in the place of the lab, if anything does."""
         self.mode = ""
+        self.unopened = ""
+        """A link that was refused. It stays in the address bar, to be copied elsewhere."""
         self._opens_on_a_file = upload is not None
         self.sitting: Sitting | None = None
         self._ghost: Ghost | None = None
@@ -35,7 +37,7 @@ class Room:
 
     @property
     def query(self) -> str:
-        return "" if self.page == HOME else self._query(self.mode)
+        return self.unopened if self.page == HOME else self._query(self.mode)
 
     @property
     def shared_query(self) -> str:
@@ -50,10 +52,11 @@ class Room:
 
     def open_link(self, text: str) -> list[str]:
         self.page, self.mode, self.sitting, self._ghost = HOME, "", None, None
+        self.unopened = text
         link = Link.of(
             text or (f"?data={UPLOAD}&page={DATA_PAGE}" if self._opens_on_a_file else "")
         )
-        self._opens_on_a_file = False
+        self._opens_on_a_file, self.unopened = False, ""
         if not (link.lab or link.fields or link.lesson or link.page == DATA_PAGE):
             return []
         self.mode = PRESENT if link.mode == PRESENT else ""
@@ -62,7 +65,10 @@ class Room:
         self.page = DATA_PAGE if link.page == DATA_PAGE else ""
         problems = self.visit.open_link(link)
         self._ghost = None if link.ghost is None else Ghost.of(self.visit.lab, link.ghost)
-        self.sitting = Sitting(Staged(*place_named(link.lesson))) if link.lesson else None
+        try:
+            self.sitting = Sitting(Staged(*place_named(link.lesson))) if link.lesson else None
+        except Refusal as refusal:
+            problems.append(str(refusal))
         return problems
 
     def take_upload(self, source: Source) -> list[str]:
@@ -101,7 +107,7 @@ class Room:
 
     def _stage(self, staged: Staged, state: State) -> list[str]:
         self.page = ""
-        problems = self.visit.open_link(Link.of(to_query(staged.lab(state))))
+        problems = self.visit.open_link(staged.link(state))
         self._ghost = self._ghost_of(staged)
         return problems
 

@@ -24,6 +24,7 @@ from .room import DATA_PAGE, HOME, PRESENT, Room
 from .sharing import shared
 
 Parts = dict[str, Any]
+_MOST_PROBLEMS = 20
 
 
 @dataclass
@@ -65,7 +66,8 @@ class Stepper:
         if asked.exports is not None and (failure := attempt(lambda: self._export(step))):
             step.parts["exports"] = {"problem": str(failure)}
         self._noting_failure(lambda: step.parts.update(self._frame(dials), **self._around()))
-        step.parts["notes"][:0] = [("problem", problem, []) for problem in asked.problems]
+        problems = asked.problems[:_MOST_PROBLEMS]
+        step.parts["notes"][:0] = [("problem", problem, []) for problem in problems]
         asked.dials = dials
         return step
 

@@ -1,15 +1,32 @@
 """A file that arrives in pieces. It is held in memory only, and never past the limits."""
 
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext
+from threading import Semaphore
 from typing import Any
 
-from ...datasets import Limits, Reading, Source
+from ...datasets import Limits, Reading, Source, Table
 from ...engine import Refusal
 from ...engine.errors import quoted
 from . import capacity
 
 _LONGEST_NAME = 255
+_HELD_BYTES_A_CELL = 32
+"""As it was read, as it is prepared, and in a lab's results."""
+_QUICKLY_READ_BYTES = 2_000_000
+# While it is read, a file takes many times its size.
+_readers = Semaphore(2)
+
+
+class _Uploaded(Source):
+    """However it is read, its table counts against the server's memory."""
+
+    def read_anew(self, reading: Reading) -> Table:
+        is_quick = self.form == "text" and len(self.content) < _QUICKLY_READ_BYTES
+        with nullcontext() if is_quick else _readers:
+            table = super().read_anew(reading)
+        capacity.hold(self, len(self.content) + _HELD_BYTES_A_CELL * table.rows * len(table.every))
+        return table
 
 
 class Upload:
@@ -22,17 +39,13 @@ class Upload:
         content, self._content = self._content if piece["offset"] else bytearray(), bytearray()
         capacity.release(self)
         Limits.in_force().require_size(size, name)
-        capacity.hold(self, size)
-        if data is not None and piece["offset"] == len(content):
-            content += data
-            if len(content) < size:
-                self._content = content
-                return None
-        capacity.release(self)
-        if len(content) < size or data is None:
+        if data is None or piece["offset"] != len(content) or len(content) + len(data) > size:
             raise Refusal(f"{quoted(name)} could not be read to its end. Open it again.")
-        source = Source(name, bytes(content), is_pasted=piece.get("pasted") is True)
-        with suppress(Refusal):
-            source.table(Reading())
+        content += data
+        if len(content) < size:
+            capacity.hold(self, size)
+            self._content = content
+            return None
+        source = _Uploaded(name, bytes(content), is_pasted=piece.get("pasted") is True)
         capacity.hold(source, size)
         return source

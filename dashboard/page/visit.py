@@ -103,6 +103,9 @@ class Visit:
         portable = {k: v for k, v in self.lab.fields().items() if "data" not in settings[k].follows}
         waiting = self.lab.fields() if self.lab.awaits_file else {}
         fields = (self._awaited or waiting or portable) | {"data": [UPLOAD], "file": [source.name]}
+        if (self._awaited or waiting).get("file", [source.name]) != [source.name]:
+            # What settled one file's doubts could silently misread another.
+            fields = {name: texts for name, texts in fields.items() if name not in READING}
         lab.apply({k: v for k, v in fields.items() if k in ("data", "file", *READING)})
         with suppress(Ambiguity):
             source.table(lab.reading)
@@ -110,7 +113,7 @@ class Visit:
             release(old)
             old.upload = None  # labs are in cycles, which would keep the old file for a while
         self._upload, self._data_chosen, self.lab, self._left = source, True, lab, {}
-        if not (problems := self._restore(fields)):
+        if not (problems := self._restore(fields)) and not _fault(self.lab):
             self._awaited = {}
         return problems
 

@@ -44,7 +44,7 @@ _ON_Y = {"y", "y0", "y1", "bottom", "top"}
 
 
 def to_holoviews(plot: Plot, *, captioned: bool = True) -> hv.Overlay:
-    """A fresh HoloViews object. The page sets titles and legends itself, and asks for none."""
+    """A fresh HoloViews object. Unless `captioned` it has no title or legend, as on the page."""
     layers = [element(mark, plot.x, plot.y, captioned) for mark in plot.marks]
     title = plot.title.replace("{", "{{").replace("}", "}}")
     return hv.Overlay(layers).opts(

@@ -1,6 +1,7 @@
-"""What the server answers besides the page: its health, and its scripts compressed."""
+"""What the server answers besides the page: its health, its scripts compressed, and a ticket."""
 
 import gzip
+import secrets
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,24 @@ class Script(RequestHandler):
 
     def compute_etag(self) -> None:
         """It would hash megabytes for every request."""
+
+
+class Ticket:
+    """A path that leads once to a secret one. Others can read a browser's command line."""
+
+    def __init__(self, secret_path: str) -> None:
+        self.path = f"/{secrets.token_urlsafe(16)}"
+        self.route = self.path, _Once, {"ways": [secret_path]}
+
+
+class _Once(RequestHandler):
+    def initialize(self, ways: list[str]) -> None:
+        self._ways = ways
+
+    def get(self) -> None:
+        if not self._ways:
+            raise HTTPError(410)
+        self.redirect(self._ways.pop())
 
 
 @cache

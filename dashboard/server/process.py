@@ -13,9 +13,10 @@ from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.process import task_id
 
 from ...datasets import Source
+from ..frame.link import LONGEST_LINK
 from ..labs import LABS
 from ..page.page import Page
-from .handlers import routes
+from .handlers import Ticket, routes
 from .login import login_options
 from .sessions import open_page, prepare_process
 
@@ -45,9 +46,11 @@ def serve(options: Options) -> None:
     ]
     # A file is served under a path that others on this machine cannot guess.
     path = f"/{secrets.token_urlsafe(16)}" if options.file else "/"
+    ticket = Ticket(path) if options.file else None
     login = login_options(options.login)
     if options.workers > 1 or options.address not in _LOOPBACK or options.origins:
         _warm_up()
+    prepare_process()
     server: Any = pn.serve(
         {path: lambda: open_page(options.file)},
         port=port,
@@ -55,7 +58,9 @@ def serve(options: Options) -> None:
         prefix=options.prefix,
         websocket_origin=allowed,
         num_procs=options.workers,
-        extra_patterns=routes(),
+        extra_patterns=[*routes(), *([ticket.route] if ticket else [])],
+        # A request can hold a link twice, as its address and as its referrer.
+        http_server_kwargs={"max_header_size": 3 * LONGEST_LINK},
         # A page never rejoins its session, so its data and its seat need not wait for it.
         unused_session_lifetime_milliseconds=3000,
         check_unused_sessions_milliseconds=2000,
@@ -76,7 +81,7 @@ def serve(options: Options) -> None:
         print(f"Smoothlab is at {first} (Ctrl+C stops it){also}", flush=True)
     server.start()
     if options.show:
-        server.io_loop.add_callback(server.show, path)
+        server.io_loop.add_callback(server.show, ticket.path if ticket else path)
     if options.workers > 1:
         _stop_with(parent)
     server.io_loop.start()
@@ -103,7 +108,6 @@ def _warm_up() -> None:
     """What a lab's first visitor would wait for is done once, and shared by the workers."""
     for key in LABS:
         Page(f"?lab={key}").close()
-    prepare_process()
 
 
 def _stop_with(parent: int) -> None:

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import re
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -12,6 +13,7 @@ from bokeh.events import ConnectionLost
 from bokeh.models import CustomJS
 from panel.io.resources import LOCAL_DIST
 from threadpoolctl import threadpool_limits
+from tornado import httputil
 
 from ...datasets import Source
 from ..page.page import Page
@@ -19,6 +21,7 @@ from ..page.room import HOME
 
 _PATIENCE = 0.12
 """The seconds for which the event loop waits on one visitor's step."""
+_MOST_FIELDS = 10_000
 _LOST = "document.dispatchEvent(new CustomEvent('smoothlab:lost'))"
 
 
@@ -73,3 +76,14 @@ def prepare_process() -> None:
     # A visitor who leaves in mid-step is no news.
     for name in ("bokeh.server.views.ws", "panel.io.document"):
         logging.getLogger(name).addFilter(lambda record: "was closed" not in str(record.msg))
+    for name in ("tornado.access", "tornado.application", "tornado.general"):
+        logging.getLogger(name).addFilter(_without_queries)
+    # A link repeats a setting's name for each column of a list.
+    fields = httputil.ParseUrlEncodedConfig(max_arguments=_MOST_FIELDS)
+    httputil.set_parse_body_config(httputil.ParseBodyConfig(urlencoded=fields))
+
+
+def _without_queries(record: logging.LogRecord) -> bool:
+    """A link holds the names of files and columns, and the values in conditions."""
+    record.msg, record.args = re.sub(r"\?\S+", "", record.getMessage()), ()
+    return True

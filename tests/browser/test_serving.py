@@ -6,8 +6,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
+import pytest
 from bokeh.client import pull_session
 from bokeh.models import ImportedStyleSheet
 from bokeh.util.token import get_session_id
@@ -106,3 +108,15 @@ def test_behind_nginx_a_page_outlives_its_server(start_server, new_visitor, ngin
         assert "mine.csv" not in "".join(path.read_text() for path in tmp_path.glob("*.log"))
         visitor.page.goto("about:blank")
         visitor.faults.clear()
+
+
+def test_a_long_link_opens_and_no_query_reaches_the_log(start_server, new_visitor):
+    filters = "&".join(f"where=waiting+>+-{k}{'0' * 12}" for k in range(400))
+    with start_server() as server:
+        visitor = new_visitor(server.url)
+        visitor.open(f"lab=density&data=faithful&{filters}{'&x=eruptions' * 6000}")
+        expect(visitor.notes).to_contain_text("272 rows used")
+        with pytest.raises(HTTPError, match="404"):
+            urlopen(f"{server.url}app?file=patients.csv")
+        visitor.page.goto("about:blank")
+        assert "404" in (log := server.new_log()) and "patients" not in log

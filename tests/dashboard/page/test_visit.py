@@ -152,12 +152,45 @@ def test_a_link_waiting_for_its_file_names_a_column_that_the_file_lacks():
     assert (visit.lab.x, visit.lab.y, visit.lab.span) == ("b", "gone", 0.5)
 
 
+def test_a_wrong_file_takes_nothing_from_a_link_that_waits():
+    visit = at("lab=local&data=upload&file=a.csv&x=b&y=a&where=a>2&decimal=comma")
+    visit.take_upload(Source("b.csv", b"p,q\n2.037,1\n1.500,2\n3.250,4\n"))
+    assert visit.lab.given.column("p").values[0] == 2.037
+    assert visit.take_upload(Source("a.csv", FILE)) == []
+    assert (visit.lab.x, visit.lab.y, visit.lab.where) == ("b", "a", ("a > 2",))
+
+
+def send_file(page, content):
+    piece = {"name": "f.csv", "size": len(content), "offset": 0, "bytes": content}
+    page.receive({"id": 1, "kind": "file", **piece})
+    return " ".join(text for tone, text, _ in page.screen.parts["notes"] if tone == "problem")
+
+
+def test_a_table_counts_against_the_memory_once_its_question_is_answered(monkeypatch):
+    monkeypatch.setenv("SMOOTHLAB_MAX_HELD_MB", "1")
+    page = Page("?lab=density")
+    for _ in range(4):
+        assert "no column of numbers" in send_file(page, b"word\n" * 70_000)
+    assert not send_file(page, b"k,a,b\n" + b"p,1,2\nq,2,5\n" * 10_000 + b"Total,30000,70000\n")
+    [problem] = change(page.room.visit, totals="drop")
+    assert "no memory left" in problem
+
+
+def test_a_link_that_is_refused_keeps_its_address_and_few_problems_are_told():
+    assert Page("?v=2&lab=pca").screen.parts["address"]["query"] == "?v=2&lab=pca"
+    notes = Page("?lab=local&span=7&lesson=none.1").screen.parts["notes"]
+    assert [tone for tone, *_ in notes].count("problem") == 2
+    assert len(Page("?" + "&".join(f"n{k}=1" for k in range(500))).screen.parts["notes"]) < 25
+
+
 def test_an_upload_is_checked_on_the_server():
     upload, piece = Upload(), {"name": "f.csv", "size": len(FILE), "offset": 0, "bytes": FILE[:50]}
     with pytest.raises(Refusal, match="larger than the limit"):
         upload.add(piece | {"size": Limits().bytes + 1})
     with pytest.raises(Refusal, match="could not be read to its end"):
         upload.add(piece | {"offset": 50})
+    with pytest.raises(Refusal, match="could not be read to its end"):
+        upload.add(piece | {"size": -1})
     assert upload.add(piece) is None
     assert upload.add(piece | {"offset": 50, "bytes": FILE[50:]}).content == FILE
 
