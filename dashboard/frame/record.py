@@ -14,6 +14,7 @@ from ...engine.errors import listed
 
 _Lab = TypeVar("_Lab")
 _WIDTH, _MOST_NAMED = 76, 40
+Columns = list[tuple[str, ArrayLike]]
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,10 @@ def results(**expressions: str | Mapping[str, Any]) -> str:
         return Code(part) if isinstance(part, str) else {k: coded(v) for k, v in part.items()}
 
     return f"results = {literal(coded(expressions))}"
+
+
+def paragraph(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
 
 
 def named(names: Sequence[str]) -> str:

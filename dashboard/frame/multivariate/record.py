@@ -3,17 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ....engine import Loadings, Parallel
 from ....engine.arrays import Floats, Mask
 from ....engine.errors import counted
 from ..brush import Box
-from ..record import Numbers, literal
-
-
-def paragraph(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
+from ..record import Columns, Numbers, literal
 
 
 def rotation_said(rotation: str, *, kaiser: bool) -> str:
@@ -56,12 +51,12 @@ def row_numbers_code(result: str, among: str = "") -> str:
     return f"table.row_numbers(np.flatnonzero({result}.rows.kept){f'[{among}]' * bool(among)})"
 
 
-def numbered(stem: str, matrix: Floats) -> list[tuple[str, ArrayLike]]:
+def numbered(stem: str, matrix: Floats) -> Columns:
     """A matrix's columns, each headed by `stem` with its number in place of {}."""
     return [(stem.format(k), values) for k, values in enumerate(matrix.T, start=1)]
 
 
-def fields_of(results: Iterable[object], **headings: str) -> list[tuple[str, ArrayLike]]:
+def fields_of(results: Iterable[object], **headings: str) -> Columns:
     """A row for each result, and a column for each field that is given a heading."""
     rows = list(results)
     return [(title, [getattr(row, field) for row in rows]) for field, title in headings.items()]
@@ -72,7 +67,7 @@ def square_table(name: str, title: str, names: Sequence[str], matrix: Floats) ->
 
 
 def parallel_table(parallel: Parallel) -> Numbers:
-    columns: list[tuple[str, ArrayLike]] = [
+    columns: Columns = [
         ("Rank", np.arange(1, len(parallel.observed) + 1)),
         ("Eigenvalue", parallel.observed),
         ("By chance, 95%", parallel.by_chance),
@@ -82,7 +77,7 @@ def parallel_table(parallel: Parallel) -> Numbers:
 
 def rotation_table(name: str, title: str, stem: str, loadings: Loadings) -> Numbers:
     """A row for each factor or rotated component: its variance, and any correlations."""
-    columns: list[tuple[str, ArrayLike]] = [
+    columns: Columns = [
         ("Name", [stem.format(k + 1) for k in range(loadings.factors)]),
         ("Sum of squares", loadings.sums_of_squares),
         ("Share of all variance", loadings.shares_of_total),

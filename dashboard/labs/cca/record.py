@@ -8,15 +8,8 @@ from numpy.typing import ArrayLike
 
 from ....engine.errors import counted
 from ...frame.brush import Box
-from ...frame.multivariate.record import (
-    box_code,
-    box_said,
-    fields_of,
-    numbered,
-    paragraph,
-    row_numbers_code,
-)
-from ...frame.record import Numbers, Record, dates_said, literal, named, results
+from ...frame.multivariate.record import box_code, box_said, fields_of, numbered, row_numbers_code
+from ...frame.record import Columns, Numbers, Record, dates_said, literal, named, paragraph, results
 from .chance import shuffled
 from .core import CcaCore
 
@@ -108,7 +101,7 @@ def _code(lab: CcaCore) -> Sequence[str]:
 
 def _tables(lab: CcaCore) -> Sequence[Numbers]:
     left, right = lab.result.left, lab.result.right
-    labels: list[tuple[str, ArrayLike]] = [
+    labels: Columns = [
         ("Column", [*left.names, *right.names]),
         ("Set", ["Left"] * len(left.names) + ["Right"] * len(right.names)),
     ]
@@ -121,7 +114,7 @@ def _tables(lab: CcaCore) -> Sequence[Numbers]:
 
 def _pairs(lab: CcaCore) -> Numbers:
     result = lab.result
-    columns: list[tuple[str, ArrayLike]] = [
+    columns: Columns = [
         ("Pair", np.arange(1, result.count + 1)),
         ("r", result.correlations),
         *fields_of(
@@ -141,7 +134,7 @@ def _pairs(lab: CcaCore) -> Numbers:
 
 def _by_chance(lab: CcaCore) -> list[Numbers]:
     null, result = shuffled(lab), lab.result
-    beside: list[tuple[str, ArrayLike]] = [
+    beside: Columns = [
         ("Pair", np.arange(1, result.count + 1)),
         ("Observed r", result.correlations),
         *((f"Shuffled, {share:.0%}", null.quantile(share)) for share in (0.05, 0.5, 0.95)),

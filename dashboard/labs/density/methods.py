@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from ....engine import CV_RULES, KERNELS, RULES
 from ....engine.errors import counted, listed
 from ....engine.summation import EXACT_POINTS
-from ...frame.record import named
+from ...frame.record import named, paragraph
 from ...frame.words import figure, moment
 from . import bias, choosing, groups, histogram, repeats
 from .core import DensityCore
@@ -30,7 +30,7 @@ _EXCESS = "Excess MISE is the share by which the MISE at a chosen h exceeds the 
 
 
 def methods(lab: DensityCore) -> str:
-    return " ".join(filter(None, _OF_VIEW[lab.show](lab)))
+    return paragraph(*_OF_VIEW[lab.show](lab))
 
 
 def _kernel(lab: DensityCore) -> str:

@@ -7,13 +7,11 @@ from numpy.typing import ArrayLike
 
 from ....engine import CV_RULES, RULES, Density
 from ....engine.arrays import Floats
-from ...frame.record import Numbers, Record, in_units
+from ...frame.record import Columns, Numbers, Record, in_units
 from . import estimate, groups, histogram, price, repeats
 from .core import DensityCore
 from .methods import methods
 from .script import code
-
-_Columns = list[tuple[str, ArrayLike]]
 
 
 def _tables(lab: DensityCore) -> Sequence[Numbers]:
@@ -39,13 +37,13 @@ def _estimates(lab: DensityCore) -> Mapping[str, Density]:
     return groups.estimates_of(lab) if lab.grouping else {"": lab.result}
 
 
-def _group_column(lab: DensityCore, parts: Sequence[Floats]) -> _Columns:
+def _group_column(lab: DensityCore, parts: Sequence[Floats]) -> Columns:
     """For a table that has each group's part under the last one's."""
     labels = np.repeat(list(_estimates(lab)), [len(part) for part in parts])
     return [(lab.group, labels)] if lab.grouping else []
 
 
-def _heights(lab: DensityCore, places: Sequence[Floats]) -> _Columns:
+def _heights(lab: DensityCore, places: Sequence[Floats]) -> Columns:
     """Each estimate at its own places."""
     estimates, at = _estimates(lab).values(), np.concatenate(places)
     heights = [density(part) for density, part in zip(estimates, places, strict=True)]
@@ -81,7 +79,7 @@ def _quantiles(lab: DensityCore) -> Numbers:
 
 def _bins(lab: DensityCore) -> Numbers:
     bins = histogram.bins_of(lab)
-    columns: _Columns = [
+    columns: Columns = [
         ("From", in_units(lab.x_column, bins.edges[:-1])),
         ("To below", in_units(lab.x_column, bins.edges[1:])),
         ("Rows", bins.counts),
@@ -92,7 +90,7 @@ def _bins(lab: DensityCore) -> Numbers:
 
 def _error_along_x(lab: DensityCore) -> Numbers:
     local = lab.risk[0]
-    columns: _Columns = [
+    columns: Columns = [
         (lab.x, local.at),
         ("True density", local.truth),
         ("Mean of the estimate", local.mean),
@@ -109,7 +107,7 @@ def _error_along_x(lab: DensityCore) -> Numbers:
 
 def _error_against_h(lab: DensityCore) -> Numbers:
     sweep = lab.risk_sweep
-    columns: _Columns = [
+    columns: Columns = [
         ("h", sweep.bandwidths),
         ("Integrated squared bias", sweep.squared_bias),
         ("Integrated variance", sweep.variance),
@@ -122,7 +120,7 @@ def _error_against_h(lab: DensityCore) -> Numbers:
 def _criteria(lab: DensityCore) -> Numbers:
     searches = {RULES[rule]: search for rule in CV_RULES if (search := lab.choice(rule).search)}
     grid, scores = np.hstack([(search.grid, search.scores) for search in searches.values()])
-    columns: _Columns = [
+    columns: Columns = [
         ("Criterion", [title for title, search in searches.items() for _ in search.grid]),
         ("h in days" if lab.x_column.is_date else "h", grid),
         ("Score", scores),
@@ -133,7 +131,7 @@ def _criteria(lab: DensityCore) -> Numbers:
 def _choices(lab: DensityCore) -> Numbers:
     scatter = repeats.scatter_of(lab)
     rules, samples = np.indices(scatter.bandwidths.shape).reshape(2, -1)
-    columns: _Columns = [
+    columns: Columns = [
         ("Rule", np.array(list(RULES.values()))[rules]),
         ("Sample", samples + 1),
         ("h", scatter.bandwidths.ravel()),
@@ -144,7 +142,7 @@ def _choices(lab: DensityCore) -> Numbers:
 
 def _prices(lab: DensityCore) -> Numbers:
     normal, here = price.if_normal(lab), price.for_this_truth(lab)
-    columns: _Columns = [
+    columns: Columns = [
         ("n", here.sizes),
         ("Normal truth, kernel", normal.kde),
         ("Normal truth, fitted normal", normal.normal),

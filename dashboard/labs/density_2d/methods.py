@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from ....engine.errors import counted, listed
 from ....engine.summation import EXACT_POINTS
-from ...frame.record import named
+from ...frame.record import named, paragraph
 from ...frame.words import decimal, figure
 from . import modes
 from .core import JointCore
@@ -18,7 +18,7 @@ _RULES = {
 def methods(lab: JointCore) -> str:
     binned = "Large sums over the rows were approximated by binning."
     said = [*_shape(lab), *_factor(lab), _kernel(lab), binned * (lab.cloud.n > EXACT_POINTS)]
-    return " ".join(filter(None, [*said, _OF_VIEW[lab.show](lab)]))
+    return paragraph(*said, _OF_VIEW[lab.show](lab))
 
 
 def _shape(lab: JointCore) -> list[str]:

@@ -6,29 +6,27 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....engine.arrays import Floats
-from ...frame.record import Numbers, Record, in_units
+from ...frame.multivariate.record import square_table
+from ...frame.record import Columns, Numbers, Record, in_units
 from . import classes, contours, modes
 from .core import JointCore
 from .methods import methods
 from .script import code
 
-_Columns = list[tuple[str, ArrayLike]]
-
 
 def _tables(lab: JointCore) -> Sequence[Numbers]:
-    names = [lab.x, lab.y]
-    matrix: _Columns = [("Column", names), *zip(names, lab.result.matrix.T, strict=True)]
+    matrix = square_table("bandwidth", "The bandwidth matrix H", [lab.x, lab.y], lab.result.matrix)
     own = {"contours": _of_contours, "modes": _of_modes, "classes": _of_classes}.get(lab.show)
-    return [*(own(lab) if own else ()), Numbers("bandwidth", "The bandwidth matrix H", matrix)]
+    return [*(own(lab) if own else ()), matrix]
 
 
-def _places(lab: JointCore, points: Floats) -> _Columns:
+def _places(lab: JointCore, points: Floats) -> Columns:
     return [(c.name, in_units(c, at)) for c, at in zip(lab.columns, points.T, strict=True)]
 
 
 def _of_contours(lab: JointCore) -> list[Numbers]:
     surface = lab.surface
-    levels: _Columns = [
+    levels: Columns = [
         ("Share", surface.shares),
         ("Density on the contour", surface.levels),
         ("Share that lies around far rows", surface.far_shares),
@@ -60,13 +58,13 @@ def _outlines(lab: JointCore) -> Numbers:
         for number, ring in enumerate(level, start=1)
     ]
     points = np.vstack([np.empty((0, 4)), *rings])
-    columns: _Columns = [("Share", points[:, 0]), ("Ring", points[:, 1].astype(int))]
+    columns: Columns = [("Share", points[:, 0]), ("Ring", points[:, 1].astype(int))]
     return Numbers("contours", "The points of each contour", columns + _places(lab, points[:, 2:]))
 
 
 def _of_modes(lab: JointCore) -> list[Numbers]:
     found, path = modes.of_every_row(lab), modes.path_of(lab)
-    every: _Columns = [
+    every: Columns = [
         ("Mode", np.arange(len(found.sizes)) + 1),
         *_places(lab, found.places),
         ("Density", found.heights),

@@ -3,8 +3,8 @@
 from ....engine.errors import counted, listed
 from ....engine.factors.solvers import LEAST_UNIQUE, SETTLED
 from ....engine.multivariate.loadings import SALIENT
-from ...frame.multivariate.record import paragraph, parallel_said, rotation_said
-from ...frame.record import dates_said, named
+from ...frame.multivariate.record import parallel_said, rotation_said
+from ...frame.record import dates_said, named, paragraph
 from ...frame.words import decimal, figure, percent
 from .adequacy import measures_of
 from .core import FactorCore

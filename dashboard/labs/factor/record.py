@@ -12,7 +12,7 @@ from ...frame.multivariate.record import (
     rotation_table,
     square_table,
 )
-from ...frame.record import Numbers, Record
+from ...frame.record import Columns, Numbers, Record
 from .adequacy import measures_of
 from .core import FactorCore
 from .fit import compared
@@ -53,7 +53,7 @@ def _matrices(lab: FactorCore) -> list[Numbers]:
 def _adequacy(lab: FactorCore) -> list[Numbers]:
     if isinstance(measures := measures_of(lab), str):
         return []
-    columns: list[tuple[str, ArrayLike]] = [
+    columns: Columns = [
         ("Column", lab.columns),
         ("KMO", measures.item_kmos),
         ("R² on the others", measures.multiple_correlations),
@@ -63,7 +63,7 @@ def _adequacy(lab: FactorCore) -> list[Numbers]:
 
 def _models(lab: FactorCore) -> Numbers:
     models = compared(lab)
-    columns: list[tuple[str, ArrayLike]] = [
+    columns: Columns = [
         ("Factors", list(models)),
         ("Share of variance", [model.loadings.common_share for model in models.values()]),
         *fields_of(models.values(), rms_residual="RMS residual"),
@@ -83,7 +83,7 @@ def _models(lab: FactorCore) -> Numbers:
 
 def _loadings(lab: FactorCore) -> Numbers:
     loadings = lab.result
-    columns: list[tuple[str, ArrayLike]] = [
+    columns: Columns = [
         ("Column", loadings.names),
         *numbered("Pattern F{}" if lab.is_oblique else "F{}", loadings.matrix),
         *(numbered("Structure F{}", loadings.structure) if lab.is_oblique else []),

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....engine.relations.ellipses import SHARE
-from ...frame.multivariate.record import fields_of, numbered, paragraph
+from ...frame.multivariate.record import fields_of, numbered
 from ...frame.record import (
     Code,
+    Columns,
     Numbers,
     Record,
     call,
@@ -17,6 +18,7 @@ from ...frame.record import (
     in_units,
     literal,
     named,
+    paragraph,
     results,
 )
 from ...frame.words import figure
@@ -185,7 +187,7 @@ def _tables(lab: ManovaCore) -> Sequence[Numbers]:
 
 def _tests(lab: ManovaCore) -> Numbers:
     effects = lab.result.effects
-    columns: list[tuple[str, ArrayLike]] = [
+    columns: Columns = [
         ("Term", [name for name in effects for _ in CRITERIA]),
         ("Test", [*CRITERIA.values()] * len(effects)),
         *fields_of(
@@ -207,7 +209,7 @@ def _anovas(lab: ManovaCore) -> Numbers:
     def stacked(field: str) -> ArrayLike:
         return np.concatenate([getattr(effect.anovas, field) for effect in effects])
 
-    columns: list[tuple[str, ArrayLike]] = [
+    columns: Columns = [
         ("Term", [effect.name for effect in effects for _ in names]),
         ("Response", [*names] * len(effects)),
         ("F", stacked("f")),
@@ -222,7 +224,7 @@ def _anovas(lab: ManovaCore) -> Numbers:
 
 def _means(lab: ManovaCore) -> Numbers:
     (counts, means), sds = lab.result.group_means(lab.term), lab.result.group_sds(lab.term)
-    columns: list[tuple[str, ArrayLike]] = [("Group", lab.effect.labels), ("n", counts)]
+    columns: Columns = [("Group", lab.effect.labels), ("n", counts)]
     for name, mean, sd in zip(lab.result.names, means.T, sds.T, strict=True):
         columns += [
             (f"Mean of {name}", in_units(lab.table.column(name), mean)),
@@ -235,7 +237,7 @@ def _matrices(lab: ManovaCore) -> Numbers:
     names, effects = lab.result.names, lab.result.effects
     titles = [*(f"H of {name}" for name in effects), "E"]
     stacked = np.vstack([*(effect.hypothesis for effect in effects.values()), lab.result.error])
-    columns: list[tuple[str, ArrayLike]] = [
+    columns: Columns = [
         ("Matrix", [title for title in titles for _ in names]),
         ("Response", [*names] * len(titles)),
         *zip(names, stacked.T, strict=True),
@@ -245,7 +247,7 @@ def _matrices(lab: ManovaCore) -> Numbers:
 
 def _axes(lab: ManovaCore) -> Numbers:
     axes = lab.effect.discriminants
-    columns: list[tuple[str, ArrayLike]] = [
+    columns: Columns = [
         ("Axis", np.arange(1, len(axes.roots) + 1)),
         ("Eigenvalue", axes.roots),
         ("Share", axes.shares),

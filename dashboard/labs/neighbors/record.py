@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .... import engine
-from ...frame.record import Numbers, Record
+from ...frame.multivariate.record import fields_of
+from ...frame.record import Columns, Numbers, Record
 from . import building, dimension, recall, searching
 from .core import NeighborsCore
 from .methods import methods
 from .script import code
-
-_Columns = list[tuple[str, ArrayLike]]
 
 
 def _tables(lab: NeighborsCore) -> Sequence[Numbers]:
@@ -28,7 +27,7 @@ def _tables(lab: NeighborsCore) -> Sequence[Numbers]:
 
 def _steps(lab: NeighborsCore) -> Numbers:
     walk, exact = searching.walks_of(lab)
-    columns: _Columns = [
+    columns: Columns = [
         ("Step", np.arange(len(walk.steps))),
         ("Action", [step.action for step in walk.steps]),
         ("Rows measured", [len(step.measured) for step in walk.steps]),
@@ -38,7 +37,7 @@ def _steps(lab: NeighborsCore) -> Numbers:
     return Numbers("steps", "Every step of the search", columns)
 
 
-def _nodes(lab: NeighborsCore, heading: str, tree: engine.Tree) -> _Columns:
+def _nodes(lab: NeighborsCore, heading: str, tree: engine.Tree) -> Columns:
     sizes = np.diff(tree.edges[building.level_of(lab)])
     return [(heading, np.arange(len(sizes)) + 1), ("Rows", sizes)]
 
@@ -60,10 +59,7 @@ def _balls(lab: NeighborsCore) -> Numbers:
 
 def _costs(lab: NeighborsCore) -> Numbers:
     costs = dimension.costs_of(lab)
-    columns: _Columns = [
-        (heading, [getattr(cost, field) for cost in costs.values()])
-        for field, heading in dimension.FIELDS.items()
-    ]
+    columns = fields_of(costs.values(), **dimension.FIELDS)
     title = "The search for the nearest row, by dimension"
     return Numbers("costs", title, [("Dimensions", list(costs)), *columns])
 
@@ -78,7 +74,7 @@ def _distances(lab: NeighborsCore) -> Numbers:
 def _trades(lab: NeighborsCore) -> Numbers:
     trades = recall.trades_of(lab)
     efforts, found, work = np.hstack([(t.efforts, t.recall, t.work) for t in trades.values()])
-    columns: _Columns = [
+    columns: Columns = [
         ("Method", [recall.METHODS[name][0] for name, t in trades.items() for _ in t.efforts]),
         ("Effort", efforts.astype(int)),
         ("Recall", found),
@@ -89,7 +85,7 @@ def _trades(lab: NeighborsCore) -> Numbers:
 
 def _formulas(lab: NeighborsCore) -> Numbers:
     d = np.arange(max(lab.dimensions, 20)) + 1
-    columns: _Columns = [
+    columns: Columns = [
         ("Dimensions", d),
         (f"Squared error at n = {lab.size}", engine.error_rate(lab.size, d)),
         (f"Rows for an error of {lab.error:g}%", engine.rows_needed(lab.error / 100, d)),

@@ -2,13 +2,8 @@
 
 from ....engine.components.digits import ALL_DIGITS
 from ....engine.errors import counted
-from ...frame.multivariate.record import (
-    box_said,
-    paragraph,
-    parallel_said,
-    rotation_said,
-)
-from ...frame.record import dates_said, named
+from ...frame.multivariate.record import box_said, parallel_said, rotation_said
+from ...frame.record import dates_said, named, paragraph
 from ...frame.words import decimal, figure, percent
 from . import counting, digits, kernel
 from .core import PcaCore

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .... import engine
 from ....engine import Components, Loadings
 from ...frame.multivariate.record import numbered, parallel_table, rotation_table
-from ...frame.record import Numbers, Record, in_units
+from ...frame.record import Columns, Numbers, Record, in_units
 from . import counting, idea, kernel
 from .core import PcaCore
 from .methods import methods
@@ -31,7 +31,7 @@ def _tables(lab: PcaCore) -> Sequence[Numbers]:
 
 def _decomposition(whole: Components) -> list[Numbers]:
     names = ("Column", whole.names)
-    variances: list[tuple[str, ArrayLike]] = [
+    variances: Columns = [
         ("Component", np.arange(1, whole.count + 1)),
         ("Eigenvalue", whole.variances),
         ("Share", whole.shares),
@@ -49,7 +49,7 @@ def _decomposition(whole: Components) -> list[Numbers]:
 
 def _columns(lab: PcaCore) -> Numbers:
     whole, kept = lab.decomposition, lab.result
-    columns: list[tuple[str, ArrayLike]] = [
+    columns: Columns = [
         ("Column", whole.names),
         ("Mean", whole.means),
         ("Sd", whole.sds),
@@ -74,7 +74,7 @@ def _rotation(rotated: Loadings) -> list[Numbers]:
 
 def _rules(lab: PcaCore) -> list[Numbers]:
     errors = counting.cell_errors(lab)
-    held_out: list[tuple[str, ArrayLike]] = [
+    held_out: Columns = [
         ("Components", np.arange(len(errors.held_out))),
         ("Cells", errors.held_out),
         ("Whole rows", errors.own_row),
@@ -90,7 +90,7 @@ def _rules(lab: PcaCore) -> list[Numbers]:
 def _embedding(lab: PcaCore) -> Numbers:
     order = np.argsort(kernel.sampled(lab).rows)
     rows = kernel.sampled(lab).rows[order]
-    columns: list[tuple[str, ArrayLike]] = [("Row", kernel.row_numbers(lab)[order])]
+    columns: Columns = [("Row", kernel.row_numbers(lab)[order])]
     if lab.shape != "table":
         points, hidden = kernel.simulated(lab)
         columns += zip(("x", "y", "depth"), points[rows].T, strict=False)

@@ -1,13 +1,12 @@
 """Regression splines, for export."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from ....engine.errors import listed
 from ....engine.smoothers.spline_anatomy import MOST_DESIGN_ROWS
-from ...frame.record import Code, Numbers, literal
+from ...frame.record import Code, Columns, Numbers, literal
 from ...frame.smoothing.record import smoother_record
 from ...frame.smoothing.record.families import family_code
 from ...frame.smoothing.record.fitting import FIT, family_lines, fit_by_row, fit_methods, fit_steps
@@ -38,7 +37,7 @@ def _code(lab: SplinesCore) -> Steps:
 
 def _tables(lab: SplinesCore) -> Sequence[Numbers]:
     knots, coefficients = lab.smoother.knots, lab.smoother.coefficients(lab.result.y)
-    columns: list[tuple[str, Any]] = [("Function", _functions(lab)), ("Coefficient", coefficients)]
+    columns: Columns = [("Function", _functions(lab)), ("Coefficient", coefficients)]
     places = [("Knot", np.arange(1, len(knots) + 1)), x_column(lab, knots)]
     return [
         Numbers("coefficients", "The coefficients of the basis functions", columns),

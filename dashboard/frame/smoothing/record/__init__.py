@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from ...record import Numbers, Record, results
+from ...record import Numbers, Record, paragraph, results
 from ..lab import TunedLab
 from . import bands, pairs, probe
 from .parts import Part
@@ -24,7 +24,7 @@ def smoother_record(fitting: Part[Any], views: Mapping[str, Part[Any]]) -> Recor
         return [pairs.PART, fitting, bands.PART, *probed, shown]
 
     def methods(lab: TunedLab) -> str:
-        return " ".join(filter(None, (part.methods(lab) for part in parts(lab))))
+        return paragraph(*(part.methods(lab) for part in parts(lab)))
 
     def code(lab: TunedLab) -> Sequence[str]:
         steps = [part.code(lab) for part in parts(lab)]

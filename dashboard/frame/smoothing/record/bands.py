@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from numpy.typing import ArrayLike
-
 from .....engine.noise.estimation import FEWEST_FOR_A_TREND, FEWEST_TO_CHOOSE
-from ...record import Numbers
+from ...record import Columns, Numbers
 from ...settings import spelled
 from ...words import decimal, figure
 from ..lab import TunedLab
@@ -82,7 +80,7 @@ def _code(lab: TunedLab) -> Steps:
 
 def _tables(lab: TunedLab) -> Sequence[Numbers]:
     curve, bands, level = lab.curve, lab.curve_bands, f"{spelled(lab.level)}%"
-    columns: list[tuple[str, ArrayLike]] = [
+    columns: Columns = [
         x_column(lab, curve.x),
         ("Fit", as_y(lab, curve.y)),
         ("Standard error", bands.standard_error),

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .....engine import Refusal, SmoothingSpline
 from .....engine.errors import counted
 from .....engine.smoothers.folds import MOST_TESTED
-from ...record import Code, call, dates_said, named
+from ...record import Code, call, dates_said, named, paragraph
 from ...settings import spelled
 from ...words import decimal, degrees, figure
 from ..lab import TunedLab
@@ -28,8 +28,7 @@ def fit_methods(lab: TunedLab, details: str = "") -> str:
         f"The response {y} was smoothed against {x} by "
         f"{family_words(lab.family, lab.pairs.sample)}."
     )
-    sentences = [opening, *_conventions(lab), _smoothness(lab), details, _outcome(lab)]
-    return " ".join(filter(None, sentences))
+    return paragraph(opening, *_conventions(lab), _smoothness(lab), details, _outcome(lab))
 
 
 def _conventions(lab: TunedLab) -> list[str]:

@@ -1,7 +1,6 @@
 """What each of the shared views adds to the record."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from ..... import engine
 from .....engine.errors import counted
 from .....engine.smoothers.local import LocalFamily
 from .....engine.smoothers.sweeps import RISK_POINTS
-from ...record import Code, Numbers, call, literal
+from ...record import Code, Columns, Numbers, call, literal
 from .. import bias, coverage, slope
 from ..lab import RULES, TunedLab
 from .bands import level_code
@@ -48,12 +47,12 @@ def _choosing_code(lab: TunedLab) -> Steps:
 def _choosing_tables(lab: TunedLab) -> Sequence[Numbers]:
     tunings = {RULES[rule]: lab.tuning(rule) for rule in lab.marked_rules()}
     label = lab.base.label + " in days" * (lab.base.label == "bandwidth" and lab.pairs.x.is_date)
-    best: list[tuple[str, Any]] = [
+    best: Columns = [
         ("Criterion", list(tunings)),
         (label, [tuning.best.value for tuning in tunings.values()]),
         ("df", [tuning.best_df for tuning in tunings.values()]),
     ]
-    columns: list[tuple[str, Any]] = [
+    columns: Columns = [
         ("Criterion", [title for title, tuning in tunings.items() for _ in tuning.grid])
     ]
     for heading, field in ((label, "grid"), ("df", "df"), ("Error", "scores")):

@@ -8,12 +8,10 @@ from numpy.typing import ArrayLike
 
 from .....engine import TermCurve
 from .....engine.arrays import Floats
-from ....frame.record import Numbers, in_units
+from ....frame.record import Columns, Numbers, in_units
 from ..core import AdditiveCore
 from ..effects import fit_slices
 from ..surfaces import surface_heights, surface_mesh, surface_pair
-
-_Columns = list[tuple[str, Any]]
 
 
 def tables(lab: AdditiveCore) -> Sequence[Numbers]:
@@ -47,7 +45,7 @@ def _places(lab: AdditiveCore, name: str, at: Floats) -> Any:
     return in_units(lab.table.column(name), at)
 
 
-def _banded(lab: AdditiveCore, curves: Sequence[TermCurve]) -> _Columns:
+def _banded(lab: AdditiveCore, curves: Sequence[TermCurve]) -> Columns:
     effect = "Effect on the log-odds" if lab.inputs.event else "Effect"
     fields = {effect: "values", "95% lower": "lower", "95% upper": "upper"}
     return [
@@ -83,13 +81,13 @@ def _contrasts(lab: AdditiveCore) -> list[Numbers]:
         changes += steps
         names += [name] * len(steps)
     estimates = _banded(lab, [lab.result.contrasts(name) for name in plain])
-    columns: _Columns = [("Term", names), ("Change", changes), *estimates]
+    columns: Columns = [("Term", names), ("Change", changes), *estimates]
     return [Numbers("contrasts", "The linear and categorical terms", columns)]
 
 
 def _surfaces(lab: AdditiveCore) -> Numbers:
     mesh = np.meshgrid(*surface_mesh(lab)[0])
-    columns: _Columns = [
+    columns: Columns = [
         (name, _places(lab, name, side.ravel()))
         for name, side in zip(surface_pair(lab), mesh, strict=True)
     ]
