@@ -8,6 +8,7 @@ from typing import Concatenate, ParamSpec
 import numpy as np
 
 from ...datasets import Column
+from ...engine import ChiSquare
 from ...engine.arrays import MS_A_DAY, Floats
 from ..plots.abridged import Abridged
 
@@ -84,6 +85,10 @@ def p_value(p: float) -> str:
 def p_is(p: float) -> str:
     """The same in a sentence."""
     return f"p {'' if p < 0.001 else '= '}{p_value(p)}"
+
+
+def chi_square_is(test: ChiSquare) -> str:
+    return f"χ²({test.df:,}) = {decimal(test.statistic, 1)}, {p_is(test.p_value)}"
 
 
 @_abridging

@@ -12,7 +12,7 @@ from ...frame.multivariate.plots import matrix_plot, names_across
 from ...frame.multivariate.scree import scree_plot
 from ...frame.named_views import NamedView
 from ...frame.view import View
-from ...frame.words import decimal, p_is
+from ...frame.words import chi_square_is, decimal
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Bars, Levels, Plot
@@ -53,10 +53,7 @@ def _draw(lab: FactorCore) -> View:
         f"the lowest, {decimal(measures.item_kmos[lowest])}. "
     )
     if test := measures.sphericity:
-        reading += (
-            f"Bartlett’s test that nothing correlates: χ²({test.df:,}) = "
-            f"{decimal(test.statistic, 1)}, {p_is(test.p_value)}. "
-        )
+        reading += f"Bartlett’s test that nothing correlates: {chi_square_is(test)}. "
     layout = '"matrix scree" 1fr "matrix kmo" 1fr / 1fr 1fr'
     return View([*plots, _kmo_plot(measures, moments.names)], layout, reading + found, _FORMULA)
 

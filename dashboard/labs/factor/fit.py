@@ -10,7 +10,7 @@ from ...frame.caching import cached_on
 from ...frame.multivariate.plots import matrix_plot
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, p_is, p_value, percent
+from ...frame.words import chi_square_is, decimal, p_value, percent
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Line, Plot, Points, limits
@@ -68,9 +68,8 @@ def _verdict(lab: FactorCore) -> str:
         return "This model has no degrees of freedom left, so it cannot be tested."
     low, high = (decimal(end, 3) for end in fit.rmsea_interval)
     return (
-        f"χ²({fit.test.df:,}) = {decimal(fit.test.statistic, 1)}, {p_is(fit.test.p_value)}. "
-        f"RMSEA is {decimal(fit.rmsea, 3)} (90% interval {low} to {high}), and TLI "
-        f"{decimal(fit.tli, 3)}."
+        f"{chi_square_is(fit.test)}. RMSEA is {decimal(fit.rmsea, 3)} (90% interval {low} to "
+        f"{high}), and TLI {decimal(fit.tli, 3)}."
     )
 
 

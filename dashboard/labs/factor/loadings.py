@@ -11,7 +11,7 @@ from ....engine.multivariate.loadings import SALIENT
 from ...frame.multivariate.rotations import MOST_IN_FULL, correlations_sheet
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
-from ...frame.words import coefficient, decimal, figure, p_is, percent
+from ...frame.words import chi_square_is, coefficient, decimal, figure, percent
 from .core import ROTATED, FactorCore
 from .plots import keyed_names, loadings_plot
 
@@ -35,10 +35,7 @@ def _draw(lab: FactorCore) -> View:
         f"variance. Parallel analysis finds {lab.parallel.count or 'none'}."
     )
     if fit and fit.test.df:
-        reading += (
-            f" χ²({fit.test.df}) = {decimal(fit.test.statistic, 1)}, {p_is(fit.test.p_value)}; "
-            f"RMSEA {decimal(fit.rmsea, 3)}."
-        )
+        reading += f" {chi_square_is(fit.test)}; RMSEA {decimal(fit.rmsea, 3)}."
     is_short = len(loadings.names) + loadings.factors <= _SHORT_TABLE
     is_wide = loadings.factors > MOST_IN_FULL
     room = 1.1 if is_short or not lab.is_oblique else 2 if is_wide else 1.4

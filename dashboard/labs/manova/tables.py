@@ -5,7 +5,7 @@ import numpy as np
 from ...frame.multivariate.plots import row_bars
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, degrees, figure, p_is, p_value
+from ...frame.words import chi_square_is, decimal, degrees, figure, p_value
 from ...plots import theme
 from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Bars, Plot
@@ -26,8 +26,7 @@ def _draw(lab: ManovaCore) -> View:
     reading = f"For {shortened(lab.term, 40)}, {lab.said()}. "
     if box:
         reading += (
-            f"Box’s test of equal covariances: M = {decimal(box.m, 1)}, χ²({box.test.df:,}) = "
-            f"{decimal(box.test.statistic, 1)}, {p_is(box.test.p_value)}. "
+            f"Box’s test of equal covariances: M = {decimal(box.m, 1)}, {chi_square_is(box.test)}. "
         )
     else:
         reading += "Box’s M is undefined: a group has too few rows, or a response without spread. "
