@@ -142,6 +142,11 @@ class SmootherLab(Lab):
         mostly_off = 2 * np.count_nonzero(reach != heights) > len(heights)
         return column_axis(self.pairs.y, (low, high), heights if mostly_off else reach)
 
+    def wider_grid(self, share: float, points: int) -> Floats:
+        """It reaches a `share` of the plotted range past each end."""
+        low, high = stretch(self.pairs.sample.extent, self.far)
+        return np.linspace(low - share * (high - low), high + share * (high - low), points)
+
     def _heights_in_view(self) -> Floats:
         curve, axis = self.curve, self.x_axis()
         return curve.y[(curve.x >= axis.low) & (curve.x <= axis.high) & ~np.isnan(curve.y)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from .... import engine
 from ...frame.caching import cached_on
-from ...frame.far_values import column_axis, stretch
+from ...frame.far_values import column_axis
 from ...frame.named_views import NamedView
 from ...frame.report import along
 from ...frame.view import View
@@ -25,9 +25,7 @@ _FORMULA = (
 
 @cached_on("result", "far")
 def posterior_of(lab: SmoothingSplineCore) -> engine.Posterior:
-    low, high = stretch(lab.pairs.sample.extent, lab.far)
-    grid = np.linspace(low - BEYOND * (high - low), high + BEYOND * (high - low), POINTS)
-    return engine.posterior(lab.result, grid, DRAWS)
+    return engine.posterior(lab.result, lab.wider_grid(BEYOND, POINTS), DRAWS)
 
 
 def _draw(lab: SmoothingSplineCore) -> View:

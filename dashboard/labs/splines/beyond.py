@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-import numpy as np
-
 from .... import engine
 from ....engine import Refusal, RegressionSpline
 from ....engine.arrays import Floats
@@ -23,11 +21,6 @@ BEYOND, POINTS = 0.2, 300
 _FORMULA = r"\mathrm{sd}\,\hat f(x) = \sigma \sqrt{\textstyle\sum_i \ell_i(x)^2}"
 
 
-def wider_grid(lab: SplinesCore) -> Floats:
-    low, high = stretch(lab.pairs.sample.extent, lab.far)
-    return np.linspace(low - BEYOND * (high - low), high + BEYOND * (high - low), POINTS)
-
-
 def rival_families(lab: SplinesCore) -> dict[str, engine.Tunable]:
     """The lab's spline, the other kind of spline, and the polynomial."""
     sample, df = lab.pairs.sample, lab.result.df
@@ -43,7 +36,7 @@ def rival_families(lab: SplinesCore) -> dict[str, engine.Tunable]:
 @cached_on("result", "far")
 def rival_curves(lab: SplinesCore) -> dict[str, tuple[Floats, Floats]]:
     """Each one's curve, and its sd for noise of sd 1."""
-    sample, at, found = lab.pairs.sample, wider_grid(lab), {}
+    sample, at, found = lab.pairs.sample, lab.wider_grid(BEYOND, POINTS), {}
     for name, family in rival_families(lab).items():
         with suppress(Refusal):
             smoother = lab.smoother if family is lab.family else family.bind(sample)
@@ -53,7 +46,7 @@ def rival_curves(lab: SplinesCore) -> dict[str, tuple[Floats, Floats]]:
 
 
 def _draw(lab: SplinesCore) -> View:
-    rivals, at = rival_curves(lab), wider_grid(lab)
+    rivals, at = rival_curves(lab), lab.wider_grid(BEYOND, POINTS)
     roles = (theme.ESTIMATE, theme.group(1), theme.RIVAL)
     x, ends = (
         column_axis(lab.pairs.x, at, link="x"),
@@ -88,7 +81,7 @@ def _numbers(lab: SplinesCore) -> Mapping[str, object]:
     curves = {
         name: {"fit": fit, "sd_in_sigmas": sd} for name, (fit, sd) in rival_curves(lab).items()
     }
-    return {"beyond": along(lab.pairs.x, wider_grid(lab)) | curves}
+    return {"beyond": along(lab.pairs.x, lab.wider_grid(BEYOND, POINTS)) | curves}
 
 
 VIEW = NamedView(

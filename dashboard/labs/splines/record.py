@@ -12,7 +12,7 @@ from ...frame.smoothing.record.families import family_code
 from ...frame.smoothing.record.fitting import FIT, family_lines, fit_by_row, fit_methods, fit_steps
 from ...frame.smoothing.record.parts import Part, Steps, as_y, wider_grid_code, x_column, x_words
 from .bases import basis_qualities
-from .beyond import BEYOND, POINTS, rival_curves, rival_families, wider_grid
+from .beyond import BEYOND, POINTS, rival_curves, rival_families
 from .core import SplinesCore
 
 _MOST_KNOTS_NAMED = 12
@@ -112,7 +112,7 @@ def _beyond_code(lab: SplinesCore) -> Steps:
 
 
 def _beyond_tables(lab: SplinesCore) -> Sequence[Numbers]:
-    columns = [x_column(lab, wider_grid(lab))]
+    columns = [x_column(lab, lab.wider_grid(BEYOND, POINTS))]
     for name, (curve, sd) in rival_curves(lab).items():
         columns += [(f"{name}: fit", as_y(lab, curve)), (f"{name}: sd in σ", sd)]
     return [Numbers("beyond", "Each fit past the ends of the data", columns)]
