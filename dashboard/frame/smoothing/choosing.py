@@ -19,12 +19,12 @@ _ALLOWING = r"\qquad \text{automatic} = \frac{\mathrm{RSS} + 2 \operatorname{tr}
 def _draw(lab: TunedLab) -> View:
     if not (rules := lab.marked_rules()):
         raise Refusal("No criterion can choose for so few rows. Choose other data or another view.")
-    is_plain, is_width = lab.assumed.kind == "constant", lab.base.parameter == "bandwidth"
+    is_plain = lab.assumed.kind == "constant"
     drawn = [rule for rule in rules if not (is_plain and rule == "auto")]
     rows = [
         [
             Cell(RULES[rule]),
-            Cell(distance(t.best.value, lab.pairs.x) if is_width else degrees(t.best.value)),
+            Cell(_value(lab, t.best.value)),
             Cell(degrees(t.best_df)),
             Cell(figure(t.score, 4)),
         ]
@@ -62,6 +62,13 @@ def _draw(lab: TunedLab) -> View:
     layout = '"fit table" auto "fit df" 1fr "criteria df" 4fr / 3fr 2fr'
     formula = _GCV + _LOO + ("" if is_plain else _ALLOWING)
     return View(plots, layout, reading, formula, [sheet])
+
+
+def _value(lab: TunedLab, value: float) -> str:
+    if lab.base.parameter == "bandwidth":
+        return distance(value, lab.pairs.x)
+    # A huge float is a whole number too, and would pass for a count.
+    return figure(value) if lab.base.parameter == "lam" else degrees(value)
 
 
 def _scores_reading(lab: TunedLab) -> str:

@@ -7,11 +7,12 @@ from smoothlab.dashboard.frame.link import from_query
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.labs.additive.surfaces import surface_heights
 from smoothlab.dashboard.page.controls import describe
+from smoothlab.datasets import Source, load
 
 
-def opened(key, query):
-    lab = LABS[key]()
-    assert lab.apply(from_query(f"?{query}")) == []
+def opened(key, query, frame=None):
+    lab = LABS[key](upload=None if frame is None else Source("f", frame))
+    assert lab.apply(from_query(f"?{query}{'' if frame is None else '&data=upload'}")) == []
     return lab
 
 
@@ -56,3 +57,12 @@ def test_the_true_surface_does_not_depend_on_the_order_of_the_predictors():
 def test_a_box_shows_a_number_as_one_would_type_it(lam, text):
     lab = opened("smoothing-spline", f"n=30&lam={lam}")
     assert describe(lab, lab.all_dials())[1]["lam"]["text"] == text
+
+
+def test_the_chosen_lam_has_the_same_digits_in_any_units():
+    def shown(scale):
+        frame = load("mcycle").frame() * [scale, 1]
+        [sheet] = opened("smoothing-spline", "show=choosing", frame).view().sheets
+        return sheet.rows[1][1].text
+
+    assert shown(1e6) == f"{float(shown(1)) / 10:.3g}×10¹⁹"
