@@ -49,7 +49,7 @@ class CompareCore(TunedLab):
     def matcher(self) -> engine.DfMatcher:
         return engine.DfMatcher(self.pairs.sample)
 
-    @cached_on("pairs", "focus", "common_df")
+    @cached_on("pairs", "focus", "common_df", "chosen")
     def result(self) -> Fit:
         if self.chosen:
             return Fit(self.chosen.best.bind(self.pairs.sample), self.pairs.response)

@@ -66,3 +66,11 @@ def test_the_chosen_lam_has_the_same_digits_in_any_units():
         return sheet.rows[1][1].text
 
     assert shown(1e6) == f"{float(shown(1)) / 10:.3g}×10¹⁹"
+
+
+def test_a_df_gives_the_same_fit_after_a_rule_that_chose_it():
+    lab = opened("compare", "n=40")
+    df = repr(lab.common_df)
+    lab.numbers()
+    lab.apply({"df": [df]})
+    assert lab.result.rss == opened("compare", f"n=40&df={df}").result.rss
