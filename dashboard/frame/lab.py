@@ -217,7 +217,7 @@ class Lab(DataSettings):
                     changed[other] = getattr(self, other)
                     setattr(self, other, old)
             lowered, self._lowered = self._lowered, {}
-            self.param.update({name: n for name, n in lowered.items() if name not in named})
+            self.param.update({k: n for k, n in lowered.items() if k not in {*named, *changed}})
             self._reset_followers(changed, but=named)
             if changed.keys() & set(RESHAPING):
                 self._reset_followers(["data"], but=[*named, *DATA_SETTINGS])

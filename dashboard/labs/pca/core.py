@@ -106,7 +106,10 @@ class PcaCore(ViewedLab):
         return {"focus": self.columns}
 
     def ceilings(self) -> Mapping[str, int]:
-        return dict.fromkeys(["components", *PLANE], self.decomposition.count)
+        most = dict.fromkeys(["components", *PLANE], count := self.decomposition.count)
+        if min(self.across, self.up) >= count:  # or both would come down to the last
+            most["across" if self.across < self.up else "up"] = count - 1
+        return most
 
     def notices(self) -> Sequence[Notice]:
         if "columns" in self.unused():
@@ -175,10 +178,17 @@ class PcaCore(ViewedLab):
             ]
         )
 
-    @cached_on("decomposition", "rotated", "across", "up")
+    @property
+    def plane(self) -> tuple[int, int]:
+        """The two plotted components, counted from 1."""
+        if self.across == self.up:
+            raise engine.Refusal("Choose two different components to plot.")
+        return self.across, self.up
+
+    @cached_on("decomposition", "rotated", "plane")
     def places(self) -> Floats:
         """Every row used, in the plotted plane."""
-        return self.scores_on(self.across, self.up)
+        return self.scores_on(*self.plane)
 
     @cached_on("places")
     def extents(self) -> list[Extent]:
@@ -210,7 +220,7 @@ class PcaCore(ViewedLab):
     def plane_notices(self) -> Sequence[Notice]:
         far = [
             f"{counted(len(extent.far), 'far score')} on {self.name_of(k)}"
-            for k, extent in zip((self.across, self.up), self.extents, strict=True)
+            for k, extent in zip(self.plane, self.extents, strict=True)
             if len(extent.far) and not self.far
         ]
         off_plot = Notice("far_values", f"Off the plot: {listed(far)}. The results use every row.")

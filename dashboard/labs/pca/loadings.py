@@ -24,7 +24,7 @@ _MOST_NAMED = 3
 
 
 def _draw(lab: PcaCore) -> View:
-    plane, whole = (lab.across, lab.up), lab.decomposition
+    plane, whole = lab.plane, lab.decomposition
     held = float(sum(whole.share_of(k) for k in plane))
     marks = [
         *unit_circle(),
@@ -61,7 +61,7 @@ def _made_of(lab: PcaCore, component: int) -> str:
 def _numbers(lab: PcaCore) -> Mapping[str, object]:
     if lab.rotated:
         return lab.kept_numbers()
-    return lab.kept_numbers() | {"cosine_gap": lab.decomposition.cosine_gap(lab.across, lab.up)}
+    return lab.kept_numbers() | {"cosine_gap": lab.decomposition.cosine_gap(*lab.plane)}
 
 
 VIEW = NamedView(

@@ -69,7 +69,7 @@ def _points(lab: PcaCore) -> Points:
 
 
 def _scores(lab: PcaCore) -> Plot:
-    pair, rows = np.array([lab.across, lab.up]), _points(lab)
+    pair, rows = np.array(lab.plane), _points(lab)
     x, y = (
         Axis(lab.label_of(k), *limits(stretch(extent, lab.far)))
         for extent, k in zip(lab.extents, pair, strict=True)

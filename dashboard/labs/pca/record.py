@@ -113,7 +113,7 @@ def _by_row(lab: PcaCore) -> Mapping[str, ArrayLike]:
     whole, count = lab.decomposition, lab.result.count
     found = dict(numbered("PC{}", whole.scores[:, :count]))
     if "across" not in lab.idle():
-        found |= {f"PC{k}": whole.scores_of(k) for k in sorted((lab.across, lab.up))}
+        found |= {f"PC{k}": whole.scores_of(k) for k in sorted(lab.plane)}
     if lab.rotated:
         found |= numbered("RC{}", lab.rotated_scores)
     if lab.show == "rebuild":

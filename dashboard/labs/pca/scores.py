@@ -44,7 +44,7 @@ def _mean_profile(lab: PcaCore) -> Floats:
 
 def _draw(lab: PcaCore) -> View:
     whole = lab.decomposition
-    scores = {lab.name_of(k): at for k, at in zip((lab.across, lab.up), lab.places.T, strict=True)}
+    scores = {lab.name_of(k): at for k, at in zip(lab.plane, lab.places.T, strict=True)}
     sheet = rows_sheet(lab.table, whole.rows, lab.picked, _outermost(lab), scores, whole.names)
     return View([_plane(lab), _profiles(lab)], _LAYOUT, _reading(lab), _FORMULA, [sheet])
 
@@ -70,7 +70,7 @@ def _reading(lab: PcaCore) -> str:
 
 
 def _plane(lab: PcaCore) -> Plot:
-    plane, places = (lab.across, lab.up), lab.places[lab.drawn]
+    plane, places = lab.plane, lab.places[lab.drawn]
     # One scale on both axes, so that distances and angles are true.
     reach = 1.12 * np.abs([stretch(extent, lab.far) for extent in lab.extents]).max() or 1.0
     x, y = (Axis(lab.label_of(k), -reach, reach, fixed=True) for k in plane)

@@ -12,6 +12,7 @@ from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.plots.arranging import LETTER_WIDTH, LINE_HEIGHT
 from smoothlab.dashboard.plots.marks import Labels, Segments
 from smoothlab.datasets import Source, load
+from smoothlab.engine import Refusal
 
 
 def opened(key, query="", frame=None):
@@ -96,3 +97,13 @@ def test_bars_and_cells_are_described_by_their_names_and_values():
 
 def test_a_place_between_named_ticks_is_described_by_its_number():
     assert "PC1: at 45.0." in view_parts(opened("pca", "show=idea").view())["descriptions"][1]
+
+
+def test_a_component_is_never_plotted_against_itself():
+    lab = opened("pca", "show=loadings&across=3&up=4")
+    lab.apply({"columns": ["v1", "v2", "v3"]})
+    assert (lab.across, lab.up) == (2, 3)
+    lab.apply({"across": ["3"]})
+    assert (lab.across, lab.up) == (3, 2)
+    with pytest.raises(Refusal, match="two different components"):
+        opened("pca", "show=loadings&across=2&up=2").view()
