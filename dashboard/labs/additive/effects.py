@@ -8,9 +8,10 @@ from .... import engine
 from ....engine import MarginalEffect
 from ....engine.arrays import Floats
 from ...frame.caching import cached_on
+from ...frame.far_values import column_axis
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
-from ...frame.words import distance, figure
+from ...frame.words import figure
 from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import point_look, shortened
@@ -44,8 +45,11 @@ def _draw(lab: AdditiveCore) -> View:
         plots.term_line(lab, name, theme.RIVAL, slices["additive"], "Additive"),
         plots.term_line(lab, name, theme.ESTIMATE, slices["kernel"], "Kernel"),
     ]
-    label = f"Probability of {shortened(inputs.event)}" if inputs.event else shortened(lab.y, 40)
-    y = Axis(label, *limits(np.quantile(inputs.y, [0.001, 0.999])))
+    ends = np.quantile(inputs.y, [0.001, 0.999])
+    if inputs.event:
+        y = Axis(f"Probability of {shortened(inputs.event)}", *limits(ends))
+    else:
+        y = column_axis(lab.table.column(lab.y), ends)
     plot = Plot("slice", f"Along {shortened(name)}", plots.predictor_axis(lab, name, 60), y, marks)
     errors = kernel_fit.errors(lab)
     reading = (
@@ -61,15 +65,15 @@ def _draw(lab: AdditiveCore) -> View:
 def _sheet(lab: AdditiveCore) -> Sheet:
     rows, picks = [], list[str]()
     for kernel, additive in zip(*_effects(lab).values(), strict=True):
-        name, h = kernel.name, kernel_fit.kernel_fit(lab).bandwidths[kernel.name]
+        name = kernel.name
         labels, is_first = lab.inputs[name].labels, name not in picks
-        width = figure(h, 2) if labels else distance(h, lab.table.column(name))
+        step = f"Up by 1{' day' * lab.is_date(name)}"
         ends = (*labels[:1], kernel.level)
         short = " to ".join(shortened(text, 10) for text in ends)
-        change = Abridged(short, " to ".join(ends)) if labels else "Up by 1"
+        change = Abridged(short, " to ".join(ends)) if labels else step
         cells = [
             shortened(name, 16) if is_first else "",
-            width if is_first else "",
+            kernel_fit.bandwidth_said(lab, name) if is_first else "",
             change,
             figure(kernel.size),
             figure(additive.size),

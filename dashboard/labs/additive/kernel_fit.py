@@ -8,6 +8,7 @@ from .... import engine
 from ....engine import Notice
 from ....engine.additive.bandwidths import SEARCHED_ROWS
 from ...frame.caching import cached_on
+from ...frame.words import distance, figure
 from .core import AdditiveCore
 
 FORMULA = (
@@ -42,6 +43,11 @@ def errors(lab: AdditiveCore) -> dict[str, float]:
     rows = lab.inputs.sampled(MOST_SCORED)
     additive = lab.inputs.squared_error(rows, lab.result.held_out(rows))
     return {"additive": additive, "kernel": _kernel_error(lab)}
+
+
+def bandwidth_said(lab: AdditiveCore, name: str) -> str:
+    h = kernel_fit(lab).bandwidths[name]
+    return figure(h, 2) if lab.inputs[name].labels else distance(h, lab.table.column(name))
 
 
 def numbers(lab: AdditiveCore) -> Mapping[str, object]:

@@ -9,7 +9,7 @@ from ...frame.caching import cached_on
 from ...frame.multivariate.plots import names_across
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, figure, percent
+from ...frame.words import decimal, figure, percent, place
 from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import named_ticks, shortened
@@ -73,17 +73,21 @@ def _draw(lab: AdditiveCore) -> View:
             f"The kernel fit’s leave-one-out error is {percent(-gain)} higher: it pays for "
             "freedom that it does not need."
         )
-    what = (
-        f"the probability of {shortened(lab.inputs.event)}"
-        if lab.inputs.event
-        else shortened(lab.y)
-    )
-    reading = f"{verdict} Orange to blue is {what} from {figure(low)} to {figure(high)}"
+    reading = f"{verdict} Orange to blue is {_scale_said(lab, low, high)}"
     reading += ", with other predictors at their usual values." if len(lab.columns) > 2 else "."
     if lab.truth and not lab.truth.interaction:
         reading += " Try the data “Two effects that interact”."
     layout = f'"{" ".join(heights)}" 1fr "{"table " * len(heights)}" auto / {"1fr " * len(heights)}'
     return View(shown, layout, reading, kernel_fit.FORMULA, [_sheet(lab)])
+
+
+def _scale_said(lab: AdditiveCore, low: float, high: float) -> str:
+    what, ends = shortened(lab.y), [figure(low), figure(high)]
+    if lab.inputs.event:
+        what = f"the probability of {shortened(lab.inputs.event)}"
+    elif (column := lab.table.column(lab.y)).is_date:
+        ends = [place(end, column, high - low) for end in (low, high)]
+    return f"{what} from {ends[0]} to {ends[1]}"
 
 
 def _sheet(lab: AdditiveCore) -> Sheet:
@@ -94,7 +98,7 @@ def _sheet(lab: AdditiveCore) -> Sheet:
             for df in map(lab.result.df_of, surface_pair(lab))
         ],
         "kernel": [
-            Abridged(f"h = {figure(widths[name])}", {"h": widths[name]})
+            Abridged(f"h = {kernel_fit.bandwidth_said(lab, name)}", {"h": widths[name]})
             for name in surface_pair(lab)
         ],
     }

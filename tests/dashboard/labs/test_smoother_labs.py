@@ -1,6 +1,7 @@
 """What the smoother labs and additive models do beyond the contract of all labs."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from smoothlab.dashboard.frame.link import from_query
@@ -74,3 +75,19 @@ def test_a_df_gives_the_same_fit_after_a_rule_that_chose_it():
     lab.numbers()
     lab.apply({"df": [df]})
     assert lab.result.rss == opened("compare", f"n=40&df={df}").result.rss
+
+
+def test_the_kernel_views_of_an_additive_model_show_dates_as_dates():
+    frame = (
+        load("mcycle").frame()[:40].assign(day=pd.date_range("2020-01-06", periods=40, freq="W"))
+    )
+
+    def view(query):
+        return opened("additive", query, frame).view()
+
+    of_dates, on_dates = "y=day&columns=times&columns=accel", "y=accel&columns=day&columns=times"
+    assert "day from 2020-" in view(f"{of_dates}&show=surfaces").reading
+    assert view(f"{of_dates}&show=effects").plots[0].y.scale == "date"
+    _, width, change, *_ = view(f"{on_dates}&show=effects").sheets[0].rows[0]
+    assert change.text == "Up by 1 day" and width.text.endswith((" hours", " days"))
+    assert view(f"{on_dates}&show=surfaces").sheets[0].rows[1][1].text == f"h = {width.text}"
