@@ -21,7 +21,7 @@ def uniform_cloud(
 ) -> tuple[Floats, Floats]:
     """Rows and queries in a unit cube; if `intrinsic` is lower, in a cube of that size, tilted."""
     size, random = min(dimensions, intrinsic), np.random.default_rng(0)
-    # The usual example draws these dimensions one after the other. Skipping ahead gives its points.
+    # The reference case draws 2, 5 and 10 dimensions first. Skipping those gives its points.
     random.uniform(size=(rows + queries) * sum(d for d in (2, 5, 10) if d < size))
     points = random.uniform(size=(rows + queries, size))
     if size < dimensions:

@@ -1,7 +1,12 @@
 import json
 import os
+import re
 import socket
+import subprocess
+import sys
 from importlib.resources import files
+from urllib.error import HTTPError
+from urllib.request import urlopen
 
 import pytest
 
@@ -152,3 +157,19 @@ def test_a_file_alone_opens_the_dashboard_on_it(monkeypatch):
     monkeypatch.setattr(server, "serve", lambda options: calls.append(vars(options)))
     assert main([str(TABLES / "faithful.csv")]) == 0
     assert [(call["file"].name, call["show"]) for call in calls] == [("faithful.csv", True)]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="`echo` stands in for the browser.")
+def test_the_browser_gets_an_address_that_leads_to_the_file_only_once(tmp_path):
+    (path := tmp_path / "mine.csv").write_text("a,b\n1,2\n3,5\n")
+    command = [sys.executable, "-c", "from smoothlab.dashboard.cli import main; main()", path]
+    given = os.environ | {"BROWSER": "echo %s"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=given) as process:
+        try:
+            printed, launched = (re.search(r"http\S+", process.stdout.readline())[0] for _ in "12")
+            with urlopen(launched) as page:
+                assert page.url == printed != launched
+            with pytest.raises(HTTPError, match="410"):
+                urlopen(launched)
+        finally:
+            process.terminate()

@@ -65,8 +65,8 @@ def _draw(lab: AdditiveCore) -> View:
     verdict = "The two predict held-out rows about equally well."
     if gain > _CLEARLY:
         verdict = (
-            f"The kernel fit’s leave-one-out error is {percent(gain)} lower: the effects do "
-            "not simply add."
+            f"The kernel fit’s leave-one-out error is {percent(gain)} lower, which suggests that "
+            "the effects do not simply add."
         )
     elif gain < -_CLEARLY:
         verdict = (

@@ -73,6 +73,9 @@ def _smoothness(lab: AdditiveCore) -> list[str]:
     if fixed:
         rest = ", and the other λ were kept" * (len(fixed) < len(smooth))
         said.append(f"The smoothness was {'then ' * bool(rest)}set to {listed(fixed)}{rest}.")
+        asked = lab.amounts("df").items()
+        if capped := [name for name, df in asked if lab.result.df_of(name) < df - 0.05]:
+            said.append(f"The distinct values or the knots of {named(capped)} allowed fewer df.")
     fit = lab.result
     found = [
         f"{decimal(fit.df_of(name))} for {named([name])} (λ = {figure(fit.lams[name], 4)})"
