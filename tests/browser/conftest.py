@@ -19,7 +19,14 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The headless shell opens a page in little over half the time.
+CHROMIUM_NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "chrome",
+)
 SERVE = [sys.executable, "-c", "from smoothlab.dashboard.cli import main; main()", "serve"]
 SETTLED = """!document.body.hasAttribute('data-waiting') && Bokeh.documents[1].roots().every(
     (figure) => Bokeh.index.get(figure)?.has_finished())"""
