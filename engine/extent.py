@@ -20,8 +20,8 @@ class Extent(Result):
     far: Floats
 
 
-def extent_of(values: Floats) -> Extent:
-    """Split far values from the bulk.
+def extent_of(values: Floats, ends: tuple[float, float] | None = None) -> Extent:
+    """Split far values from the bulk. `ends` are the least and the greatest, if they are known.
 
     A value is far when it lies more than four widths of the central 80% beyond that part, and
     leaving such values out at least halves the range. Under a heap of ties the central part widens.
@@ -29,10 +29,10 @@ def extent_of(values: Floats) -> Extent:
     >>> extent_of(np.array([1.0, 2, 3, 4, 5, 6, 7, 8, 9, 9999])).bulk
     (1.0, 9.0)
     """
-    if len(values) > _WORTH_A_GLANCE and (whole := _range_within_fences(values)):
+    whole = ends or (float(values.min()), float(values.max()))
+    if len(values) > _WORTH_A_GLANCE and _is_within_fences(values, *whole):
         return Extent(whole, whole, np.empty(0))
     ordered = np.sort(values)
-    whole = (float(ordered[0]), float(ordered[-1]))
     for tail in _CORE_TAILS:
         trimmed = int(np.ceil(tail * (len(ordered) - 1))) if len(ordered) > 5 else 0
         low, high = ordered[trimmed], ordered[-1 - trimmed]
@@ -45,12 +45,11 @@ def extent_of(values: Floats) -> Extent:
     return Extent(whole, bulk, ordered[~near])
 
 
-def _range_within_fences(values: Floats) -> tuple[float, float] | None:
-    """The range, if counting alone shows that no value is far. That spares a sort."""
+def _is_within_fences(values: Floats, least: float, most: float) -> bool:
+    """Whether counting alone shows that no value is far. That spares a sort."""
     glance = np.sort(values[:: len(values) // _GLANCED_AT])
     low, high = glance[len(glance) // 7], glance[-len(glance) // 7]
     beyond = min(np.count_nonzero(values <= low), np.count_nonzero(values >= high))
-    least, most = float(values.min()), float(values.max())
     is_inside_core = high > low and beyond > _CORE_TAILS[0] * len(values) + 2
     is_fenced = max(low - least, most - high) < _FENCE * (high - low)
-    return (least, most) if is_inside_core and is_fenced else None
+    return bool(is_inside_core and is_fenced)

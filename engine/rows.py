@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -30,19 +31,25 @@ class Rows(Result):
 
 def numbers(values: ArrayLike, name: str) -> Floats:
     """One column as floats, with NaN for its blanks."""
+    return numbers_and_ends(values, name)[0]
+
+
+def numbers_and_ends(values: ArrayLike, name: str) -> tuple[Floats, tuple[float, float]]:
+    """With the least and the greatest, which the check on size finds anyway."""
     try:
         column = as_floats(values)
     except (TypeError, ValueError):
         raise Refusal(f"{quoted(name)} holds text. Choose a column of numbers or dates.") from None
     if column.ndim != 1:
         raise Refusal(f"{quoted(name)} must be one column, not an array of shape {column.shape}.")
-    if max(np.fmax.reduce(column, initial=0), -np.fmin.reduce(column, initial=0)) > _LARGEST_VALUE:
+    least, most = np.fmin.reduce(column, initial=np.inf), np.fmax.reduce(column, initial=-np.inf)
+    if max(most, -least) > _LARGEST_VALUE:
         huge = np.flatnonzero(np.abs(column) > _LARGEST_VALUE)
         raise Refusal(
             f"{quoted(name)} holds {column[huge[0]]:g} in row {huge[0] + 1:,}, which is too large "
             "to compute with. Correct that cell or leave it blank."
         )
-    return column
+    return column, (float(least), float(most))
 
 
 def complete_rows(columns: Sequence[Floats], names: Sequence[str], least: int) -> Rows:
@@ -50,11 +57,11 @@ def complete_rows(columns: Sequence[Floats], names: Sequence[str], least: int) -
     if len({len(column) for column in columns}) > 1:
         lengths = ", ".join(f"{len(column):,}" for column in columns)
         raise Refusal(f"{quoted(*names)} differ in length ({lengths}). Give one value a row.")
-    present = ~np.array([np.isnan(column) for column in columns])
-    empty = [name for name, row in zip(names, present, strict=True) if not row.any()]
+    blanks = [np.isnan(column) for column in columns]
+    empty = [name for name, blank in zip(names, blanks, strict=True) if blank.all()]
     if empty:
         raise Refusal(f"There are no values in {quoted(*empty)}. Choose other columns.")
-    rows = Rows(np.asarray(present.all(axis=0)))
+    rows = Rows(~reduce(np.logical_or, blanks))
     if rows.used < least:
         raise Refusal(
             f"This needs at least {least} rows with a value in {quoted(*names)}, and finds "

@@ -1,5 +1,7 @@
 """One column, prepared once: blanks dropped, values sorted and ties pooled."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,7 +12,7 @@ from .extent import Extent, extent_of
 from .gaussian.bumps import Bumps
 from .lazy import cached_property
 from .response import Response
-from .rows import Rows, complete_rows, numbers, require_variation
+from .rows import Rows, complete_rows, numbers, numbers_and_ends, require_variation
 from .summation import SumTree
 
 _FAR_GRID_POINTS = 48
@@ -38,7 +40,8 @@ class Sample:
         weights_name: str = "weights",
         quick: bool = False,
     ) -> None:
-        columns, names = [numbers(x, name)], [name]
+        column, ends = numbers_and_ends(x, name)
+        columns, names = [column], [name]
         if weights is not None:
             given = numbers(weights, weights_name)
             if (given < 0).any():
@@ -50,11 +53,11 @@ class Sample:
             names.append(weights_name)
         self.name, self._quick = name, quick
         self.rows: Rows = complete_rows(columns, names, least=2)
-        self.x: Floats = self._used(columns[0])
+        self.x: Floats = self._used(column)
         """The values of the rows used, in the order given."""
         self._weights = None if weights is None else self._used(columns[1])
         self._latest: Response | None = None
-        self.ends = float(self.x.min()), float(self.x.max())
+        self.ends = (float(self.x.min()), float(self.x.max())) if self.rows.dropped else ends
         """The least value and the greatest."""
         require_variation([np.array(self.ends)], [name])
 
@@ -68,7 +71,7 @@ class Sample:
     @cached_property
     def values(self) -> Floats:
         """The distinct values, in rising order."""
-        return self.ordered if self._opens.all() else read_only(self.ordered[self._opens])
+        return self.ordered if self._opens.all() else read_only(self.ordered.compress(self._opens))
 
     @cached_property
     def place(self) -> Indices:
@@ -230,7 +233,7 @@ class Sample:
 
     @cached_property
     def extent(self) -> Extent:
-        return extent_of(self.x)
+        return extent_of(self.x, self.ends)
 
     @cached_property
     def median(self) -> float:
@@ -272,12 +275,13 @@ class Sample:
 
     @cached_property
     def bumps(self) -> Bumps:
+        over = partial(Bumps, quick=self._quick, corners=np.array(self.ends)[:, None])
         if self.n > _MANY_ROWS and self._weights is None:
             # Pooling takes a sort, which is wasted where a glance finds hardly any ties.
             glance = self.x[np.random.default_rng(0).integers(self.n, size=_GLANCED_AT)]
             if len(np.unique(glance)) > 0.95 * _GLANCED_AT:
-                return Bumps(self.x[:, None], np.broadcast_to(1.0, self.n), quick=self._quick)
-        return Bumps(self.values[:, None], self.mass, quick=self._quick)
+                return over(self.x[:, None], np.broadcast_to(1.0, self.n))
+        return over(self.values[:, None], self.mass)
 
     @cached_property
     def tree(self) -> SumTree:

@@ -14,6 +14,8 @@ from .progress import checkpoint, tracked
 _GRID_POINTS = 33
 _MOST_WIDENING_STEPS, _REFINEMENTS = 8, 2
 _LOG_TOLERANCE = 1e-6
+# A score that needs a draft adds up so many rows that finer steps would only chase its rounding.
+_DRAFTED_TOLERANCE = 1e-4
 _MOST_NEWTON_STEPS, _LONGEST_STEP, _FLAT = 30, 3, 1e-4
 
 
@@ -89,7 +91,7 @@ def minimise(
         lambda shift: min(at_log(grid[best] + shift), ceiling),
         bounds=(-step if best > 0 else 0.0, step if best < len(grid) - 1 else 0.0),
         method="bounded",
-        options={"xatol": _LOG_TOLERANCE},
+        options={"xatol": _DRAFTED_TOLERANCE if draft else _LOG_TOLERANCE},
     )
     if polished.fun < least:
         position, least = grid[best] + float(polished.x), float(polished.fun)

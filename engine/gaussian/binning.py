@@ -31,13 +31,19 @@ class Lattice:
     """
 
     def __init__(
-        self, points: Floats, mass: Floats, step: float, narrowest: float, widest: float
+        self,
+        points: Floats,
+        mass: Floats,
+        corners: Floats,
+        step: float,
+        narrowest: float,
+        widest: float,
     ) -> None:
-        self._step, self._low = step, points.min(axis=0)
+        self._step, self._low = step, corners[0]
         self._margin = ceil(REACH * widest / step) + 2
         self._shape = tuple(
             fft.next_fast_len(ceil(end) + self._margin, real=True)
-            for end in self._place(points.max(axis=0))
+            for end in self._place(corners[1])
         )
         *full, half = self._shape
         # Shorter waves than these pass none of the Gaussians.
@@ -87,18 +93,18 @@ class Lattice:
             parts = (_shared_out(self._place(points[run]), mass[run], self._shape) for run in runs)
             return reduce(np.add, parts)
         # On a line the shares follow from three sums in each cell.
-        sums = np.zeros((3, size := self._shape[0]))
+        sums = np.zeros((3, self._shape[0]))
         has_masses = mass.strides != (0,) or mass[0] != 1  # plain counting is quicker
-        for block in blocks(len(mass), max(_POINTS_AT_ONCE, 2 * size)):
+        for block in blocks(len(mass), _POINTS_AT_ONCE):
             off = points[block, 0] - self._low[0]
             off *= 1 / self._step
             nearest = np.rint(off)
             off -= nearest
             cell = nearest.astype(np.intp)
-            terms = np.multiply(mass[block], off, out=nearest)
-            sums[0] += np.bincount(cell, mass[block] if has_masses else None, size)
-            sums[1] += np.bincount(cell, terms, size)
-            sums[2] += np.bincount(cell, np.multiply(terms, off, out=off), size)
+            terms = np.multiply(mass[block], off, out=nearest) if has_masses else off
+            np.add.at(sums[0], cell, mass[block])
+            np.add.at(sums[1], cell, terms)
+            np.add.at(sums[2], cell, np.multiply(terms, off, out=off))
         total, first, second = np.roll(sums, self._margin, axis=1)
         aside = total / 8 + second / 2
         return total - 2 * aside + np.roll(aside - first / 2, -1) + np.roll(aside + first / 2, 1)

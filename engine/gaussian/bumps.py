@@ -36,12 +36,15 @@ class Bumps:
     """Points with masses. They are binned once for each range of bandwidths that is asked for.
 
     Up to `EXACT_POINTS` points are summed directly unless `quick`, as are any number in over two
-    dimensions.
+    dimensions. `corners` spares a pass over the points, if they are known.
     """
 
-    def __init__(self, points: Floats, mass: Floats, *, quick: bool = False) -> None:
+    def __init__(
+        self, points: Floats, mass: Floats, *, quick: bool = False, corners: Floats | None = None
+    ) -> None:
         self._all, self._quick = Direct(points, mass), quick
-        self._width = float(np.ptp(points, axis=0).max()) or 1.0
+        self._corners = _corners(points) if corners is None else corners
+        self._width = float(np.ptp(self._corners, axis=0).max()) or 1.0
         self._levels: dict[int, _Parts] = {}
 
     @staticmethod
@@ -120,7 +123,7 @@ class Bumps:
         step = narrowest / fineness.cells_an_sd
         points, mass = self._all.points, self._all.mass
         if self._width <= step * fineness.most_cells_a_side:
-            whole = Lattice(points, mass, step, narrowest, widest)
+            whole = Lattice(points, mass, self._corners, step, narrowest, widest)
             return [(whole, np.arange(0))], Direct(points[:0], mass[:0])
         left = np.arange(len(mass))
         lattices: list[tuple[Lattice, Indices]] = []
@@ -128,7 +131,8 @@ class Bumps:
             inside = _fullest_window(points, step * fineness.most_cells_a_side)
             if lattices and inside.sum() < _FEWEST_FOR_A_LATTICE:
                 break
-            lattice = Lattice(points[inside], mass[inside], step, narrowest, widest)
+            some = points[inside]
+            lattice = Lattice(some, mass[inside], _corners(some), step, narrowest, widest)
             points, mass, left = points[~inside], mass[~inside], left[~inside]
             lattices.append((lattice, left[lattice.reaches(points)]))
         return lattices, Direct(points, mass)
@@ -150,9 +154,14 @@ def distinct_rows(rows: Floats, *, glance: bool = True) -> tuple[Indices, Indice
     return order[opens], of_row
 
 
+def _corners(points: Floats) -> Floats:
+    """A row of the least coordinates, and a row of the greatest."""
+    return np.transpose([(column.min(), column.max()) for column in points.T])
+
+
 def _fullest_window(points: Floats, side: float) -> Mask:
     """Which points lie in a cube of that side, placed where it holds about the most."""
-    low, high = points.min(axis=0), points.max(axis=0)
+    low, high = _corners(points)
     if (high - low <= side).all():
         return np.ones(len(points), dtype=bool)
     glance = points[evenly_picked(len(points), _POINTS_GLANCED_AT)]
