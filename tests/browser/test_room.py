@@ -164,7 +164,10 @@ def test_axe_finds_nothing_serious(new_visitor, axe, theme):
     assert "\n".join(f"{place}: {faults}" for place, faults in found.items() if faults) == ""
 
 
-def test_the_tables_of_ten_factors_need_no_scrolling(visitor):
+def test_the_tables_of_up_to_ten_factors_need_no_scrolling(visitor):
     sheets = visitor.open("lab=factor&data=bfi&factors=10").page.locator(".sheet")
     hidden = "all => all.map(s => s.scrollHeight - s.clientHeight + s.scrollWidth - s.clientWidth)"
     assert sheets.evaluate_all(hidden) == [0, 0]
+    for factors in range(4, 10):
+        visitor.type("factors", str(factors))
+        assert sheets.evaluate_all(hidden) == [0, 0], factors

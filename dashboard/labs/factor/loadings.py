@@ -41,7 +41,9 @@ def _draw(lab: FactorCore) -> View:
     room = 1.1 if is_short or not lab.is_oblique else 2 if is_wide else 1.4
     plots, sheets = [loadings_plot(lab, room)], [_sheet(lab)]
     longest = min(max(map(len, loadings.names)), 30)
-    share = 0.55 + loadings.factors / 9 + longest / 60 + 0.45 * is_wide
+    # Past four factors the table outgrows half the page, until its wide form shortens the cells.
+    crowding = np.clip(0.18 * (loadings.factors - 4), 0, 0.45)
+    share = 0.55 + loadings.factors / 9 + longest / 60 + crowding
     widths = f"{np.clip(share, 1, 2.6):.2f}fr 1fr"
     if not lab.is_oblique:
         return View(plots, f'"table loadings" 1fr / {widths}', reading, _ORTHOGONAL, sheets)
