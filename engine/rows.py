@@ -35,7 +35,7 @@ def numbers(values: ArrayLike, name: str) -> Floats:
 
 
 def numbers_and_ends(values: ArrayLike, name: str) -> tuple[Floats, tuple[float, float]]:
-    """With the least and the greatest, which the check on size finds anyway."""
+    """`numbers`, with the least and the greatest, which the check on size finds anyway."""
     try:
         column = as_floats(values)
     except (TypeError, ValueError):

@@ -275,13 +275,13 @@ class Sample:
 
     @cached_property
     def bumps(self) -> Bumps:
-        over = partial(Bumps, quick=self._quick, corners=np.array(self.ends)[:, None])
+        bumps_at = partial(Bumps, quick=self._quick, corners=np.array(self.ends)[:, None])
         if self.n > _MANY_ROWS and self._weights is None:
             # Pooling takes a sort, which is wasted where a glance finds hardly any ties.
             glance = self.x[np.random.default_rng(0).integers(self.n, size=_GLANCED_AT)]
             if len(np.unique(glance)) > 0.95 * _GLANCED_AT:
-                return over(self.x[:, None], np.broadcast_to(1.0, self.n))
-        return over(self.values[:, None], self.mass)
+                return bumps_at(self.x[:, None], np.broadcast_to(1.0, self.n))
+        return bumps_at(self.values[:, None], self.mass)
 
     @cached_property
     def tree(self) -> SumTree:

@@ -94,14 +94,13 @@ class Lattice:
             return reduce(np.add, parts)
         # On a line the shares follow from three sums in each cell.
         sums = np.zeros((3, self._shape[0]))
-        has_masses = mass.strides != (0,) or mass[0] != 1  # plain counting is quicker
         for block in blocks(len(mass), _POINTS_AT_ONCE):
             off = points[block, 0] - self._low[0]
             off *= 1 / self._step
             nearest = np.rint(off)
             off -= nearest
             cell = nearest.astype(np.intp)
-            terms = np.multiply(mass[block], off, out=nearest) if has_masses else off
+            terms = np.multiply(mass[block], off, out=nearest)
             np.add.at(sums[0], cell, mass[block])
             np.add.at(sums[1], cell, terms)
             np.add.at(sums[2], cell, np.multiply(terms, off, out=off))
