@@ -12,6 +12,7 @@ from ...engine import Refusal
 from ..frame.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName, OfColumns
 from ..frame.data import UPLOAD, DataName
 from ..frame.lab import Fields, Lab
+from ..frame.model_settings import SubjectName
 from ..frame.settings import (
     IN_THE_PANEL,
     MOST_COMPONENTS,
@@ -129,10 +130,12 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
     with suppress(Refusal):
         names = (
             setting.offered(lab.table)
-            if isinstance(setting, OfColumns)
+            if isinstance(setting, OfColumns | SubjectName)
             else lab.menus()[str(setting.name)]
         )
         options = menu_of(names)
+    if isinstance(setting, SubjectName):
+        return spec | {"kind": "menu", "options": [*map(list, setting.rules.items()), *options]}
     if isinstance(setting, ExtraColumn):
         none = [] if isinstance(setting, GroupName) and setting.needed else [["", "None"]]
         return spec | {"kind": "menu", "options": none + options}
