@@ -12,12 +12,12 @@ from .preparation import prepare
 from .questions import Ambiguity, Hint, Question
 from .reading import Reading
 from .simulations import SIMULATIONS, Simulation, simulate
+from .subjects import possible_subjects, subject_codes
 from .table import Table
 
 __all__ = [
-    "BUNDLED",
-    "SIMULATIONS",
     "Ambiguity",
+    "BUNDLED",
     "Column",
     "Condition",
     "Groups",
@@ -25,6 +25,7 @@ __all__ = [
     "Limits",
     "Question",
     "Reading",
+    "SIMULATIONS",
     "Simulation",
     "Source",
     "Table",
@@ -33,7 +34,9 @@ __all__ = [
     "course_tables",
     "hints",
     "load",
+    "possible_subjects",
     "prepare",
     "read",
     "simulate",
+    "subject_codes",
 ]

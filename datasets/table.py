@@ -215,6 +215,15 @@ class Table:
             *(n for n, groups in self.text_groups.items() if len(groups.labels) == 2),
         ]
 
+    def response(self, name: str) -> Column:
+        """One of `responses`. Of two words, the earlier becomes 0 and the later 1."""
+        if name in self.columns or name not in self.responses:
+            return self.column(name)
+        groups = self.text_groups[name]
+        values = np.where(groups.codes < 0, np.nan, groups.codes)
+        labels = dict(zip((0.0, 1.0), groups.labels, strict=True))
+        return Column(name, values, unit=f"1 = {groups.labels[1]}", value_labels=labels)
+
     def first_predictors(self, response: str | None) -> list[str]:
         """The columns to analyse together, and then those of text that make groups."""
         dates = [name for name, column in self.columns.items() if column.is_date]

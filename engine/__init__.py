@@ -33,6 +33,7 @@ from .density.risk import (
     integrated_risk,
     pointwise_risk,
 )
+from .distributions import Binomial, Distribution, Gamma, Gaussian, NegativeBinomial, Poisson
 from .errors import Notice, Refusal
 from .extent import Extent, extent_of
 from .factors.adequacy import Adequacy, adequacy
@@ -70,6 +71,7 @@ from .neighbors.trees import BallTree, KdTree, Tree
 from .neighbors.walk import Walk, brute_force
 from .noise.estimation import estimate_noise
 from .noise.model import Noise, known_noise
+from .noise.reference import Reference, reference_curve
 from .relations.cca import Canonical, Side, cca
 from .relations.effect import Effect
 from .relations.ellipses import GroupEllipses, group_ellipses, hypothesis_and_error
@@ -86,10 +88,13 @@ from .smoothers.linear import EquivalentKernel, Family, Fit, Smoother
 from .smoothers.local import LocalPolynomial, Loess
 from .smoothers.local_smoother import Window
 from .smoothers.matching import DfMatcher
+from .smoothers.model import Model, choose_model
 from .smoothers.neighbours import NearestNeighbours
 from .smoothers.polynomial import GlobalPolynomial
+from .smoothers.ranking import as_good_as_the_best, held_out_errors
 from .smoothers.regression_spline import RegressionSpline
-from .smoothers.robust import robust_fit, robust_noise
+from .smoothers.robust import robust_fit, robust_model, robust_noise
+from .smoothers.scoring import ScoredFit
 from .smoothers.selection import Tunable, Tuning, estimated_error, tune
 from .smoothers.smoothing_spline import SmoothingSpline
 from .smoothers.spline_anatomy import (
@@ -121,6 +126,7 @@ __all__ = [
     "Bandwidth",
     "BasisQuality",
     "BestBandwidth",
+    "Binomial",
     "COVARIANCE_ALGORITHMS",
     "CV_RULES",
     "Canonical",
@@ -137,6 +143,7 @@ __all__ = [
     "DfCurve",
     "DfMatcher",
     "Digits",
+    "Distribution",
     "Effect",
     "Eigenbasis",
     "Embedding",
@@ -151,6 +158,8 @@ __all__ = [
     "Fit",
     "FitIndices",
     "Folds",
+    "Gamma",
+    "Gaussian",
     "GlobalPolynomial",
     "GroupEllipses",
     "GroupShift",
@@ -177,9 +186,11 @@ __all__ = [
     "Manova",
     "MarginalEffect",
     "MeasuredError",
+    "Model",
     "Modes",
     "Moments",
     "NearestNeighbours",
+    "NegativeBinomial",
     "Noise",
     "NormalMixture",
     "NormalQuantiles",
@@ -187,6 +198,7 @@ __all__ = [
     "Objective",
     "Parallel",
     "PointwiseRisk",
+    "Poisson",
     "Population",
     "Posterior",
     "Price",
@@ -194,6 +206,7 @@ __all__ = [
     "Quantiser",
     "RULES",
     "Redraws",
+    "Reference",
     "Refusal",
     "Regions",
     "RegressionSpline",
@@ -203,6 +216,7 @@ __all__ = [
     "RuleScatter",
     "Sample",
     "Scale",
+    "ScoredFit",
     "Search",
     "Shuffles",
     "Side",
@@ -224,6 +238,7 @@ __all__ = [
     "Window",
     "adequacy",
     "aligned",
+    "as_good_as_the_best",
     "autocorrelation",
     "band_grid",
     "bands",
@@ -235,6 +250,7 @@ __all__ = [
     "choose_bandwidth",
     "choose_bandwidths",
     "choose_factor",
+    "choose_model",
     "climb",
     "coverage",
     "criterion_by_angle",
@@ -256,6 +272,7 @@ __all__ = [
     "given_moments",
     "group_ellipses",
     "held_out_cells",
+    "held_out_errors",
     "histogram",
     "hypothesis_and_error",
     "integrated_risk",
@@ -288,9 +305,11 @@ __all__ = [
     "quartimax",
     "redraw",
     "redrawn",
+    "reference_curve",
     "rings",
     "risk_sweep",
     "robust_fit",
+    "robust_model",
     "robust_noise",
     "rotated",
     "rows_needed",

@@ -136,6 +136,10 @@ class Sample:
         """The rows used, rearranged by `order`. Many passes over them are quicker that way."""
         return _InOrder(self)
 
+    def reweighted(self, factors: Floats) -> "Sample":
+        """The same rows, with each one's weight multiplied by its factor."""
+        return _Reweighted(self, self.weights * factors)
+
     def as_given(self, by_row: Floats) -> Floats:
         """A value for each row used, laid out over the rows given, with NaN for the others."""
         given = np.full(len(self.rows.kept), np.nan)
@@ -260,7 +264,7 @@ class Sample:
     @cached_property
     def order(self) -> Indices:
         """The rows used by rising value, and then weight, whatever order they came in."""
-        if self.is_weighted:
+        if self.is_weighted and self._has_ties:
             return read_only(np.lexsort((self.weights, self.x)))
         return self._sorting
 
@@ -332,6 +336,21 @@ class _InOrder(Sample):
     @cached_property
     def tree_masses(self) -> Floats:
         return self._source.tree_masses
+
+
+class _Reweighted(Sample):
+    """Another sample's rows under other weights. It shares whatever they do not affect."""
+
+    def __init__(self, source: Sample, weights: Floats) -> None:
+        self._source, self._quick, self._latest = source, source._quick, None
+        self.name, self.ends, self.rows, self.x = source.name, source.ends, source.rows, source.x
+        self.ordered, self.values, self._opens = source.ordered, source.values, source._opens
+        self.place, self._sorting, self.extent = source.place, source._sorting, source.extent
+        self._weights = read_only(weights)
+
+    @cached_property
+    def tree(self) -> SumTree:
+        return self._source.tree
 
 
 Column = ArrayLike | Sample

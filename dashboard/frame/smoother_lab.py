@@ -16,6 +16,7 @@ from ...engine import (
     Refusal,
     Rows,
     Sample,
+    ScoredFit,
     Trace,
     extent_of,
     trace,
@@ -27,7 +28,7 @@ from ..plots import theme
 from ..plots.arranging import scatter
 from ..plots.marks import Axis, Line, Mark, Plot, Points
 from .caching import cached_on, until_a_change
-from .column_settings import ColumnName, ExtraColumn
+from .column_settings import ColumnName, ExtraColumn, ResponseName
 from .data import DataName
 from .far_values import column_axis, far_notices, far_switch, idle_far_switch, stretch
 from .lab import Lab
@@ -52,7 +53,7 @@ class SmootherLab(Lab):
 
     data = DataName("sim-sine")
     x = ColumnName("x", "The predictor.", swaps="y")
-    y = ColumnName("y", "The response.", swaps="x")
+    y = ResponseName("y", "The response: numbers, or two values such as yes and no.", swaps="x")
     weights = ExtraColumn(
         "Row weights",
         "A column of weights: a row's noise has a variance of one over its weight.",
@@ -76,7 +77,10 @@ class SmootherLab(Lab):
 
     @cached_on("table", "x", "y", "weights")
     def pairs(self) -> Pairs:
-        x, y = self.two_columns(self.x, self.y)
+        if self.y in self.table.texts:
+            x, y = self.column(self.x), self.table.response(self.y)
+        else:
+            x, y = self.two_columns(self.x, self.y)
         weights = self.column(self.weights).values if self.has_weights else None
         given = Sample(x.values, weights, name=x.name, weights_name=self.weights)
         sample, response = given.paired_with(y.values, y.name)
@@ -108,6 +112,7 @@ class SmootherLab(Lab):
             *self._far_pull(),
             *self._weightless(),
             *self.result.smoother.notices,
+            *(self.result.notices if isinstance(self.result, ScoredFit) else ()),
             *self.curve.notices,
             *far_notices(pairs.x, pairs.sample.extent, self.far),
             *far_notices(pairs.y, pairs.response_extent, self.far),
@@ -136,11 +141,19 @@ class SmootherLab(Lab):
     @until_a_change
     def y_axis(self) -> Axis:
         """A wild stretch of the fit may leave the plot, so that the data are not flattened."""
-        low, high = stretch(self.pairs.response_extent, self.far)
+        low, high = self.heights_of_rows()
         heights = self._heights_in_view()
         reach = np.clip(heights, low - (high - low) / 3, high + (high - low) / 3)
         mostly_off = 2 * np.count_nonzero(reach != heights) > len(heights)
         return column_axis(self.pairs.y, (low, high), heights if mostly_off else reach)
+
+    def heights_of_rows(self) -> tuple[float, float]:
+        return stretch(self.pairs.response_extent, self.far)
+
+    @property
+    def drawn_response(self) -> Floats:
+        """The y of the rows used, as the fit saw it."""
+        return self.pairs.response
 
     def wider_grid(self, share: float, points: int) -> Floats:
         """It reaches a `share` of the plotted range past each end."""
@@ -185,10 +198,10 @@ class SmootherLab(Lab):
         ]
         return Plot("fit", title, self.x_axis(), self.y_axis(), marks, tap)
 
-    @cached_on("pairs", "far")
+    @cached_on("pairs", "drawn_response", "far")
     def backdrop(self) -> list[Mark]:
         pairs, truth = self.pairs, self.truth
-        x, y = pairs.sample.x, pairs.response
+        x, y = pairs.sample.x, self.drawn_response
         extents = pairs.sample.extent, pairs.response_extent
         marks: list[Mark] = [scatter(x, y, extents, far=self.far)]
         if truth:

@@ -1,1 +1,1 @@
-"""What the noise around a curve is like: constant, varying with x, or serially correlated."""
+"""What the noise around a curve is like: constant, varying, serial, or shared by subjects."""

@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Indices
+from ..arrays import Floats
 from ..errors import Refusal, quoted, require_choice
 from ..sample import Column, Sample
 from .model import NOISE_KINDS, Noise
 from .serial import fit_serial, seems_serial
 from .trend import Correlation, Trend, TrendFit
-from .varying import fit_variance
+from .varying import FEWEST_TO_CHOOSE, fit_variance, independent_noise, local_kurtosis
 
-FEWEST_FOR_A_TREND, _FEWEST_FOR_SERIAL, FEWEST_TO_CHOOSE = 8, 15, 30
+FEWEST_FOR_A_TREND, _FEWEST_FOR_SERIAL = 8, 15
 # The gain in deviance at which serial noise is believed: the 99.9% point of chi-square.
 _CONVINCING = 10.8
 # Residuals under this share of y's variance about its line are the trend's own rounding, not noise.
@@ -21,58 +21,52 @@ _NO_NOISE = 1e-6
 def estimate_noise(x: Column, y: ArrayLike, kind: str = "auto") -> Noise:
     """The noise of y around a smooth trend in x, as one of `NOISE_KINDS`.
 
-    `auto` takes serial noise if neighbours' residuals go together and the likelihood agrees; else
-    varying noise if BIC prefers it; else constant noise.
+    With `auto` the noise is serial if neighbours' residuals go together and the likelihood agrees,
+    and it varies in size if BIC prefers that. It can be both.
     """
+    return noise_in_rows(*Sample.of(x).paired_with(y), kind)
+
+
+def noise_in_rows(sample: Sample, y: Floats, kind: str = "auto", *, may_vary: bool = True) -> Noise:
+    """The same for the y of the rows used. Unless it `may_vary`, `auto` keeps to one size."""
     require_choice("noise model", kind, ("auto", *NOISE_KINDS))
-    sample, response = Sample.of(x).paired_with(y)
-    cells, off_line = sample.cells, _less_its_line(sample, response)
-    scale = float(np.std(off_line)) or 1.0
-    z = off_line / scale
-    means = cells.sums(sample.weights * z) / cells.mass
-    if kind == "serial" and len(cells) < _FEWEST_FOR_SERIAL:
+    cells, off_line = sample.cells, _less_its_line(sample, y)
+    is_auto, is_serial = kind == "auto", kind.startswith("serial")
+    if is_serial and len(cells) < _FEWEST_FOR_SERIAL:
         raise Refusal(
             f"Serial noise takes {_FEWEST_FOR_SERIAL} distinct values of {quoted(sample.name)} to "
             "measure. Choose another noise model."
         )
+    scale = float(np.std(off_line)) or 1.0
+    z = off_line / scale
+    means = cells.sums(sample.weights * z) / cells.mass
 
-    has_trend = len(cells) >= FEWEST_FOR_A_TREND and np.ptp(means) > 0
-    residuals, used = z - means[cells.of_row], float(len(cells))
-    if has_trend:
-        trend, own = Trend(cells, means), cells.mass.mean() / cells.mass
-        plain = trend.fit(Correlation(np.zeros(len(cells) - 1), 0.0, own))
-        residuals, used = z - trend.predict(plain, sample.values)[sample.place], plain.df
+    trend, residuals, used = None, z - means[cells.of_row], float(len(cells))
+    if len(cells) >= FEWEST_FOR_A_TREND and np.ptp(means) > 0:
+        trend = Trend(cells, means)
+        plain = trend.fit(Correlation.none(cells))
+        residuals, used = _left_by(trend, plain, sample, z), plain.df
     elif used >= sample.n:
         residuals, used = z, 2.0
-    squares, df = sample.weights * residuals**2, max(sample.n - used, 1.0)
-    variance = float(squares.sum() / df)
-    constant = Noise("constant", cells, np.full(len(cells), variance * scale**2), df)
-    is_silent = variance < _NO_NOISE * sample.weights.mean() or scale < 1e-9 * np.std(response)
-    if (
-        kind == "constant"
-        or not variance
-        or (kind == "auto" and (is_silent or sample.n < FEWEST_TO_CHOOSE))
-    ):
-        return constant
 
-    if has_trend and kind != "varying" and len(cells) >= _FEWEST_FOR_SERIAL:
-        by_value = sample.means(residuals)
-        if kind == "serial" or seems_serial(by_value):
-            serial = fit_serial(trend, cells)
+    noise = independent_noise(sample, residuals, used, varies=False)
+    is_silent = noise.variance[0] < _NO_NOISE * sample.weights.mean() or scale < 1e-9 * np.std(y)
+    if not noise.variance[0] or (is_auto and (is_silent or sample.n < FEWEST_TO_CHOOSE)):
+        return noise.scaled(scale**2)
+    varies = None if is_auto and may_vary else kind.endswith("varying")
+    if varies is not False:
+        noise = independent_noise(sample, residuals, used, varies=varies)
+
+    if trend and len(cells) >= _FEWEST_FOR_SERIAL and (is_auto or is_serial):
+        sizes = np.sqrt(noise.variance / noise.variance.mean())
+        by_value = sample.means(residuals) * np.sqrt(sample.mass) / sizes.repeat(cells.sizes)
+        if is_serial or seems_serial(by_value):
+            serial = fit_serial(trend, cells, sizes)
+            gain = trend.fit(Correlation.none(cells, sizes)).deviance - serial.deviance
             # Pooled cells can hide a short correlation that the rows themselves have shown.
-            if (
-                kind == "serial"
-                or cells.sizes.max() > 1
-                or serial.deviance < plain.deviance - _CONVINCING
-            ):
-                return _serial(sample, z, trend, serial, scale)
-
-    rows = np.bincount(cells.of_row).astype(np.float64)
-    kurtosis = _local_kurtosis(squares[_along_x(sample, response)])
-    variances, size, is_better = fit_variance(cells.sums(squares) / rows, rows, kurtosis)
-    if not (is_better or kind == "varying"):
-        return constant
-    return Noise("varying", cells, variances * sample.n / df * scale**2, max(df / size, 1))
+            if is_serial or cells.sizes.max() > 1 or gain > _CONVINCING:
+                noise = _serial(sample, z, trend, serial, varies)
+    return noise.scaled(scale**2)
 
 
 def _less_its_line(sample: Sample, y: Floats) -> Floats:
@@ -81,34 +75,46 @@ def _less_its_line(sample: Sample, y: Floats) -> Floats:
     return level - t * (sample.weights * t @ level) / (sample.weights @ t**2)
 
 
-def _along_x(sample: Sample, y: Floats) -> Indices:
-    """Tied rows come in a random order, which is the same however the table was sorted."""
-    if len(sample.values) == sample.n:
-        return sample.order
-    shuffled = np.lexsort((y, sample.weights, sample.x))[
-        np.random.RandomState(0).permutation(sample.n)
-    ]
-    return shuffled[np.argsort(sample.place[shuffled], kind="stable")]
+def _left_by(trend: Trend, fit: TrendFit, sample: Sample, z: Floats) -> Floats:
+    return z - sample.at_rows(trend.predict(fit, sample.values))
 
 
-def _local_kurtosis(squares: Floats) -> float:
-    """Each squared residual against its neighbour's, so that a changing size is no heavy tail."""
-    beside = max(float(np.mean(squares[1:] * squares[:-1])), 1e-300)
-    return min(float(np.mean(squares**2)) / beside, len(squares))
+def _resized(
+    sample: Sample, z: Floats, trend: Trend, fit: TrendFit, varies: bool | None
+) -> tuple[TrendFit, int]:
+    """The serial fit with the noise's size judged anew, and the number of parameters of that size.
+
+    Runs of large residuals look like a change in size, so it is judged by the innovations: the part
+    of each residual that the one before does not predict.
+    """
+    cells, before = sample.cells, fit.correlation.sizes
+    if varies is False:
+        return fit, 1
+    means = cells.sums(sample.weights * _left_by(trend, fit, sample, z)) / cells.mass
+    squares = (before * fit.correlation.whitened(means[:, None])[0][:, 0]) ** 2
+    variances, count, is_better = fit_variance(
+        squares, np.ones(len(cells)), local_kurtosis(squares)
+    )
+    if not (is_better or varies):
+        return fit_serial(trend, cells, np.ones(len(cells))) if np.ptp(before) else fit, 1
+    return fit_serial(trend, cells, np.sqrt(variances / variances.mean())), count
 
 
-def _serial(sample: Sample, z: Floats, trend: Trend, fit: TrendFit, scale: float) -> Noise:
-    cells, covariance = sample.cells, fit.variance * fit.correlation.matrix()
-    residuals = z - trend.predict(fit, sample.values)[sample.place]
+def _serial(sample: Sample, z: Floats, trend: Trend, fit: TrendFit, varies: bool | None) -> Noise:
+    fit, parameters = _resized(sample, z, trend, fit, varies)
+    cells, sizes = sample.cells, fit.correlation.sizes
+    covariance = fit.variance * fit.correlation.matrix()
+    even = covariance / np.outer(sizes, sizes)
+    residuals = _left_by(trend, fit, sample, z) / sizes[cells.of_row]
     within = residuals - (cells.sums(sample.weights * residuals) / cells.mass)[cells.of_row]
-    variance = (cells.mass @ covariance.diagonal() + sample.weights @ within**2) / sample.n
+    variance = (cells.mass @ even.diagonal() + sample.weights @ within**2) / sample.n
     if cells.sizes.max() > 1:
         by_value = sample.means(residuals)
         lag_one = float(by_value[1:] @ by_value[:-1]) / max(float(by_value @ by_value), 1e-300)
     else:  # residuals understate it, since the trend takes some of the noise
-        lag_one = float(covariance.diagonal(1).mean() / covariance.diagonal().mean())
+        lag_one = float(even.diagonal(1).mean() / even.diagonal().mean())
     # The size of a mean's error is known less well than a row's: correlation has to be measured.
-    independent_cells = covariance.trace() ** 2 / (covariance**2).sum()
-    df = max((independent_cells - fit.df) / 4, 3.0)
-    variances = np.full(len(cells), variance * scale**2)
-    return Noise("serial", cells, variances, df, covariance * scale**2, lag_one)
+    independent_cells = even.trace() ** 2 / (even**2).sum()
+    df = max(min((independent_cells - fit.df) / 4, len(cells) / parameters), 3.0)
+    kind = "serial" if parameters == 1 else "serial-varying"
+    return Noise(kind, cells, variance * sizes**2, df, covariance, lag_one)

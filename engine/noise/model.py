@@ -1,7 +1,8 @@
 """The noise around a curve, as the covariance that it gives to the means of a sample's cells."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,14 +10,15 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Result, as_floats
 from ..cells import Cells
 from ..sample import Sample
+from ..subjects import Subjects
 from ..truths import KnownNoise
 
-NOISE_KINDS = ("constant", "varying", "serial")
+NOISE_KINDS = ("constant", "varying", "serial", "serial-varying")
 
 
 @dataclass(frozen=True, eq=False)
 class Noise(Result):
-    """One of `NOISE_KINDS`, on the x of one sample."""
+    """One of `NOISE_KINDS`, or the kind `subjects`, on the x of one sample."""
 
     kind: str
     cells: Cells
@@ -25,9 +27,21 @@ class Noise(Result):
     df: float = inf
     """About how many independent rows the estimate of its size is worth."""
     covariance: Floats | None = None
-    """For serial noise, that of the cells' means."""
+    """For correlated noise, that of the cells' means."""
     lag_one: float = 0.0
     """For serial noise, the correlation between neighbouring values of x."""
+    subjects: Subjects | None = None
+    between_subjects: float = 0.0
+    """The variance of the subjects' levels, over that of a row of weight 1 around its level."""
+
+    @staticmethod
+    def of_size(variance: float, cells: Cells, df: float = inf) -> "Noise":
+        """Independent noise of one size."""
+        return Noise("constant", cells, np.full(len(cells), variance), df)
+
+    @property
+    def is_serial(self) -> bool:
+        return self.kind in ("serial", "serial-varying")
 
     def sd(self, at: ArrayLike) -> Floats:
         """Of a row of weight 1, at any points."""
@@ -38,6 +52,18 @@ class Noise(Result):
         if self.covariance is None:
             return weights * (self.variance / self.cells.mass)
         return weights @ self.covariance
+
+    def scaled(self, factor: float) -> Self:
+        """The same noise, with `factor` times the variance."""
+        covariance = None if self.covariance is None else factor * self.covariance
+        return replace(self, variance=factor * self.variance, covariance=covariance)
+
+    def reweighted(self, cells: Cells) -> Self:
+        """The same noise in the same rows under other weights, whose `cells` these are."""
+        if cells is self.cells or self.covariance is None:
+            return replace(self, cells=cells)
+        sizes = np.sqrt(self.cells.mass / cells.mass)
+        return replace(self, cells=cells, covariance=self.covariance * np.outer(sizes, sizes))
 
 
 def known_noise(sample: Sample, known: KnownNoise) -> Noise:

@@ -18,16 +18,25 @@ _MOST_PAIRS, _LEAST_CORRELATION, _LEAST_Z = 20_000, 0.1, 1.5
 
 
 def seems_serial(residuals: Floats) -> bool:
-    """Whether neighbours' ranks go together. By ranks, a missed jump counts little."""
+    """Whether neighbours go together, both as they are and by their ranks.
+
+    Ranks keep a missed jump from counting much. But alone they mislead for a response with few
+    values, where neighbours with the same value have almost the same residual.
+    """
     first = evenly_picked(len(residuals) - 1, _MOST_PAIRS)
-    ranks = np.array([residuals[first], residuals[first + 1]]).argsort(axis=1).argsort(axis=1)
-    return bool(
-        np.asarray(np.corrcoef(ranks))[0, 1] > max(_LEAST_CORRELATION, _LEAST_Z / sqrt(len(first)))
+    pairs = np.array([residuals[first], residuals[first + 1]])
+    least = max(_LEAST_CORRELATION, _LEAST_Z / sqrt(len(first)))
+    ranks = pairs.argsort(axis=1).argsort(axis=1)
+    return bool(np.ptp(pairs, axis=1).all()) and all(
+        np.asarray(np.corrcoef(each))[0, 1] > least for each in (ranks, pairs)
     )
 
 
-def fit_serial(trend: Trend, cells: Cells) -> TrendFit:
-    """The most likely correlation. The independent part must earn its place."""
+def fit_serial(trend: Trend, cells: Cells, sizes: Floats) -> TrendFit:
+    """The most likely correlation, for noise of these relative `sizes` in the cells.
+
+    The independent part must earn its place.
+    """
     own = cells.mass.mean() / cells.mass
 
     def best_for(gaps: Floats, share: float) -> TrendFit:
@@ -35,7 +44,7 @@ def fit_serial(trend: Trend, cells: Cells) -> TrendFit:
 
         def deviance(log_range: float) -> float:
             carried = np.exp(-np.minimum(gaps / exp(log_range), 100))
-            fits.append(trend.fit(Correlation(carried, 1 - share, share * own)))
+            fits.append(trend.fit(Correlation(carried, 1 - share, share * own, sizes)))
             return fits[-1].deviance
 
         # A correlation that lasts for over a tenth of the data is a trend by another name.

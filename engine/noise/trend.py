@@ -29,11 +29,21 @@ class Correlation(Result):
     """Its variance."""
     independent: Floats
     """The other part's variance in each cell."""
+    sizes: Floats
+    """A factor on the sd of both parts in each cell."""
+
+    @staticmethod
+    def none(cells: Cells, sizes: Floats | None = None) -> "Correlation":
+        """That of independent rows."""
+        own = cells.mass.mean() / cells.mass
+        sizes = np.ones(len(own)) if sizes is None else sizes
+        return Correlation(np.zeros(len(own) - 1), 0.0, own, sizes)
 
     def matrix(self) -> Floats:
         faded = np.append(0, np.log(np.maximum(self.carried, 1e-30)).cumsum())
         apart = np.abs(np.subtract.outer(faded, faded))
-        return self.fading * np.exp(-np.minimum(apart, 100)) + np.diag(self.independent)
+        even = self.fading * np.exp(-np.minimum(apart, 100)) + np.diag(self.independent)
+        return even * np.outer(self.sizes, self.sizes)
 
     def whitened(self, columns: Floats) -> tuple[Floats, float]:
         """Columns with this correlation taken out, and its log determinant."""
@@ -45,8 +55,9 @@ class Correlation(Result):
         )
         band[1, :-1] = -self.carried * own[:-1]
         root = cholesky_banded(band, lower=True, check_finite=False)
-        fresh = columns - carried[:, None] * np.roll(columns, 1, axis=0)
-        return dtbtrs(root, fresh, "L")[0], 2 * float(np.log(root[0]).sum())
+        even = columns / self.sizes[:, None]
+        fresh = even - carried[:, None] * np.roll(even, 1, axis=0)
+        return dtbtrs(root, fresh, "L")[0], 2 * float(np.log(root[0] * self.sizes).sum())
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,12 +5,48 @@ from math import log
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
+from ..sample import Sample
+from .model import Noise
 
+FEWEST_TO_CHOOSE = 30
 _SIZES = (2, 3, 5, 8, 12)
 _ROWS_A_PARAMETER, _MOST_STEPS = 12, 60
 # A stretch without noise would drive its log variance down for ever.
 _QUIETEST = 1e-6
+
+
+def independent_noise(
+    sample: Sample, residuals: Floats, used_df: float, *, varies: bool | None = None
+) -> Noise:
+    """From the residuals of a fit with `used_df`. Unless `varies` says, BIC decides if it does."""
+    cells, squares = sample.cells, sample.weights * residuals**2
+    df = max(sample.n - used_df, 1.0)
+    constant = Noise.of_size(float(squares.sum() / df), cells, df)
+    if varies is False or not squares.any() or (varies is None and sample.n < FEWEST_TO_CHOOSE):
+        return constant
+    rows = np.bincount(cells.of_row).astype(np.float64)
+    kurtosis = local_kurtosis(squares[_along_x(sample, residuals)])
+    variances, size, is_better = fit_variance(cells.sums(squares) / rows, rows, kurtosis)
+    if not (is_better or varies):
+        return constant
+    return Noise("varying", cells, variances * sample.n / df, max(df / size, 1))
+
+
+def _along_x(sample: Sample, residuals: Floats) -> Indices:
+    """Tied rows come in a random order, which is the same however the table was sorted."""
+    if len(sample.values) == sample.n:
+        return sample.order
+    shuffled = np.lexsort((residuals, sample.weights, sample.x))[
+        np.random.RandomState(0).permutation(sample.n)
+    ]
+    return shuffled[np.argsort(sample.place[shuffled], kind="stable")]
+
+
+def local_kurtosis(squares: Floats) -> float:
+    """Each squared residual against its neighbour's, so that a changing size is no heavy tail."""
+    beside = max(float(np.mean(squares[1:] * squares[:-1])), 1e-300)
+    return min(float(np.mean(squares**2)) / beside, len(squares))
 
 
 def fit_variance(squares: Floats, rows: Floats, kurtosis: float) -> tuple[Floats, int, bool]:

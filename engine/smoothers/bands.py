@@ -1,4 +1,4 @@
-"""Pointwise and simultaneous bands for a smoother's mean curve, under a noise model."""
+"""Pointwise and simultaneous bands for a smoother's curve, under a noise model."""
 
 from dataclasses import dataclass, replace
 from math import pi
@@ -9,60 +9,92 @@ from scipy.optimize import brentq
 from scipy.special import stdtr, stdtrit
 
 from ..arrays import Floats, Result, as_floats
+from ..distributions import Distribution, Gaussian
 from ..errors import Refusal
-from ..noise.estimation import estimate_noise
+from ..noise.estimation import noise_in_rows
 from ..noise.model import Noise
+from ..noise.reference import Reference
 from .linear import Fit
 from .spread import Spread
 
 
 @dataclass(frozen=True, eq=False)
 class Bands(Result):
-    """The fit, less and plus multiples of its standard error. Neither band allows for bias."""
+    """The fit, less and plus multiples of its standard error, on the scale of the link.
+
+    They are for the true curve if that error includes the bias, and otherwise for the mean of the
+    smoother's curves over many samples.
+    """
 
     at: Floats
-    fit: Floats
-    standard_error: Floats
+    linear: Floats
+    """The fit on the scale of the link."""
+    linear_error: Floats
+    """Its standard error."""
     pointwise_multiple: float
     simultaneous_multiple: float
     noise: Noise
+    distribution: Distribution = Gaussian()
+
+    @property
+    def fit(self) -> Floats:
+        return self.distribution.mean(self.linear)
+
+    @property
+    def standard_error(self) -> Floats:
+        """On the scale of y, by the delta method."""
+        return self.linear_error * self.distribution.slope(self.linear)
+
+    @property
+    def noise_sd(self) -> Floats:
+        """That of one observation of weight 1, on the scale of y."""
+        return self.noise.sd(self.at) * np.sqrt(self.distribution.variance(self.linear))
 
     @property
     def pointwise(self) -> tuple[Floats, Floats]:
-        """Holds the mean curve at each point by itself."""
-        return self._around(self.pointwise_multiple)
+        """Holds the curve at each point by itself."""
+        return self.distribution.interval(self.linear, self.pointwise_multiple * self.linear_error)
 
     @property
     def simultaneous(self) -> tuple[Floats, Floats]:
-        """Holds the mean curve from the least of the points to the greatest."""
-        return self._around(self.simultaneous_multiple)
+        """Holds the curve from the least of the points to the greatest."""
+        half_width = self.simultaneous_multiple * self.linear_error
+        return self.distribution.interval(self.linear, half_width)
 
-    def around(self, at: Floats, fit: Floats) -> "Bands":
+    def around(self, at: Floats, linear: Floats) -> "Bands":
         """On a finer grid of the same fit, with the standard error interpolated."""
-        return replace(
-            self, at=at, fit=fit, standard_error=np.interp(at, self.at, self.standard_error)
-        )
-
-    def _around(self, multiple: float) -> tuple[Floats, Floats]:
-        return self.fit - multiple * self.standard_error, self.fit + multiple * self.standard_error
+        error = np.interp(at, self.at, self.linear_error)
+        return replace(self, at=at, linear=linear, linear_error=error)
 
 
-def bands(fit: Fit, at: ArrayLike, noise: Noise | None = None, level: float = 0.95) -> Bands:
+def bands(
+    fit: Fit,
+    at: ArrayLike,
+    noise: Noise | None = None,
+    level: float = 0.95,
+    *,
+    reference: Reference | None = None,
+) -> Bands:
     """Both bands, on points that should lie close enough to draw the curve.
 
     Without `noise`, its model is chosen from the data. Its size is not taken from this fit's
-    residuals, which a smooth fit's bias would inflate.
+    residuals, which a smooth fit's bias would inflate. With a `reference` curve, the standard error
+    includes the bias that the smoother is expected to have.
     """
-    points = as_floats(at)
-    noise = noise or estimate_noise(fit.smoother.sample, fit.smoother.sample.as_given(fit.y))
-    return bands_from(fit.predict(points), Spread(fit.smoother, points), noise, level)
+    points, sample = as_floats(at), fit.smoother.sample
+    noise = noise or noise_in_rows(sample, fit.y)
+    found = bands_from(fit.predict(points), Spread(fit.smoother, points), noise, level, reference)
+    return replace(found, distribution=fit.distribution)
 
 
-def bands_from(curve: Floats, spread: Spread, noise: Noise, level: float) -> Bands:
+def bands_from(
+    curve: Floats, spread: Spread, noise: Noise, level: float, reference: Reference | None = None
+) -> Bands:
     """The same, for many fits that share one `spread`."""
     if not 0 < level < 1:
         raise Refusal(f"level must lie between 0 and 1, not {level:g}.")
-    error, df = np.sqrt(spread.variance(noise)), noise.df
+    squared_bias = spread.squared_bias(reference) if reference else 0
+    error, df = np.sqrt(spread.variance(noise) + squared_bias), noise.df
     pointwise = float(stdtrit(df, (1 + level) / 2))
     whole = _tube_multiple(spread.tube_length(noise), df, level, pointwise)
     return Bands(spread.at, curve, error, pointwise, whole, noise)

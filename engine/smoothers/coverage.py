@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Mask, Result, as_floats
+from ..lazy import cached_property
 from ..noise.estimation import estimate_noise
 from ..noise.model import Noise, known_noise
+from ..noise.reference import KNOTS, Reference, fit_reference, reference_basis
 from ..progress import tracked
 from ..risk import PointwiseRisk
 from ..sample import Sample
@@ -27,6 +29,15 @@ class Redraws(Result):
     noise: Noise
     responses: Floats
     models: Sequence[Noise]
+    sample: Sample
+
+    @cached_property
+    def references(self) -> Sequence[Reference]:
+        """Each response's own reference curve."""
+        basis = reference_basis(self.sample, KNOTS[0])
+        pairs = list(zip(self.responses, self.models, strict=True))
+        each = tracked(pairs, "Estimating the bias in each sample")
+        return [fit_reference(self.sample, y, model, basis) for y, model in each]
 
 
 def redraw(
@@ -36,7 +47,7 @@ def redraw(
     responses = truth(sample.x) + [noise.draw(sample.x, seed, r) for r in range(1, count + 1)]
     each = tracked(responses, "Drawing new samples")
     models = [estimate_noise(sample, sample.as_given(y), model) for y in each]
-    return Redraws(truth, known_noise(sample, noise), responses, models)
+    return Redraws(truth, known_noise(sample, noise), responses, models, sample)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +67,7 @@ class Coverage(Result):
 
     @property
     def of_mean(self) -> Floats:
-        """The same for the smoother's mean curve, which is what the band is for."""
+        """The same for the smoother's mean curve, which a band without bias is for."""
         return self._along(self._holds(self.risk.mean, self.pointwise_multiples))
 
     @property
@@ -100,14 +111,20 @@ class Coverage(Result):
 
 
 def coverage(
-    smoother: Smoother[Any], redraws: Redraws, at: ArrayLike, level: float = 0.95
+    smoother: Smoother[Any],
+    redraws: Redraws,
+    at: ArrayLike,
+    level: float = 0.95,
+    *,
+    with_bias: bool = False,
 ) -> Coverage:
     """Fit each response with the same smoother, and hold its bands against the known curves."""
+    references = redraws.references if with_bias else [None] * len(redraws.models)
     spread = Spread(smoother, as_floats(at))
     curves = smoother.apply(redraws.responses, spread.at)
     made = [
-        bands_from(curve, spread, model, level)
-        for curve, model in zip(curves, redraws.models, strict=True)
+        bands_from(curve, spread, model, level, reference)
+        for curve, model, reference in zip(curves, redraws.models, references, strict=True)
     ]
     return Coverage(
         smoother.risk(redraws.truth, redraws.noise, spread.at),

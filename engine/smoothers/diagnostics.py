@@ -6,10 +6,11 @@ from math import log, sqrt
 import numpy as np
 
 from ..arrays import Floats, Result, as_floats
+from ..errors import Refusal, quoted
 from ..sample import Sample
 from .linear import Fit
 
-_MOST_LAGS = 30
+_MOST_LAGS, FEWEST_FOR_AUTOCORRELATION = 30, 10
 _NEARBY_GAPS, _GAP_OVER_USUAL, _LEAST_GAP_SHARE, _MOST_GAPS = 25, 5, 0.002, 20
 
 
@@ -24,8 +25,14 @@ class Autocorrelation(Result):
 
 
 def autocorrelation(fit: Fit) -> Autocorrelation:
+    """That of a fit's residuals. Of very few x it would be negative whatever the noise."""
     sample = fit.smoother.sample
-    series = sample.means(fit.residuals)
+    if len(sample.values) < FEWEST_FOR_AUTOCORRELATION:
+        raise Refusal(
+            f"An autocorrelation needs {FEWEST_FOR_AUTOCORRELATION} distinct values of "
+            f"{quoted(sample.name)}, and there are {len(sample.values)}."
+        )
+    series = sample.means(fit.residuals) * np.sqrt(sample.mass / sample.counts)
     series -= series.mean()
     lags = np.arange(1, min(_MOST_LAGS, max(len(series) // 3, 1)) + 1)
     products = np.array([series[lag:] @ series[:-lag] for lag in lags])

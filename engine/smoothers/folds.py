@@ -9,6 +9,7 @@ from ..arrays import Floats
 from ..errors import Refusal
 from ..rows import numbers
 from ..sample import Column, Sample
+from ..subjects import Subjects
 from .linear import Family, Fit
 
 _ROWS_IN_ALL_FOLDS, MOST_TESTED = 60_000, 4000
@@ -17,20 +18,33 @@ _ROWS_IN_ALL_FOLDS, MOST_TESTED = 60_000, 4000
 class Folds:
     """The rows dealt into `folds` folds by `seed`, or by a fold's number for each row given.
 
-    A seeded deal does not depend on the order of the rows. Of a large sample only as many folds are
-    scored as refit 60,000 rows in all, at least one, and at most 4,000 rows of each.
+    A seeded deal does not depend on the order of the rows, and keeps the rows of each of the
+    `subjects` together. Of a large sample only as many folds are scored as refit 60,000 rows in
+    all, at least one, and at most 4,000 rows of each.
     """
 
-    def __init__(self, x: Column, y: ArrayLike, folds: int | ArrayLike = 10, seed: int = 0) -> None:
+    def __init__(
+        self,
+        x: Column,
+        y: ArrayLike,
+        folds: int | ArrayLike = 10,
+        seed: int = 0,
+        *,
+        subjects: Subjects | None = None,
+    ) -> None:
         sample, response = Sample.of(x).paired_with(y)
         if isinstance(folds, int):
             if folds < 2:
                 raise Refusal(f"Cross-validation takes at least 2 folds, not {folds}.")
             order = np.lexsort((response, sample.weights, sample.x))
-            dealt = order[np.random.RandomState(seed).permutation(sample.n)]
-            self.count = min(folds, sample.n)
+            random = np.random.RandomState(seed)
+            dealt = order[random.permutation(sample.n)]
+            self.count = min(folds, len(subjects) if subjects else sample.n)
+            turns = np.arange(sample.n)
+            if subjects:
+                turns = random.permutation(len(subjects))[subjects.of_row[dealt]]
             scored = range(min(self.count, max(_ROWS_IN_ALL_FOLDS // sample.n, 1)))
-            parts = [dealt[fold :: self.count] for fold in scored]
+            parts = [dealt[turns % self.count == fold] for fold in scored]
         else:
             labels = numbers(folds, "folds")[sample.rows.kept]
             parts = [np.flatnonzero(labels == label) for label in np.unique(labels)]

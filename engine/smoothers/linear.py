@@ -6,14 +6,14 @@ with a faster way to the same numbers; the contract suite checks each against th
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
 from ..arrays import Floats, Indices, Result, as_floats, blocks, evenly_picked, read_only
+from ..distributions import Distribution, Gaussian
 from ..errors import Notice, Refusal, quoted
 from ..lazy import cached_property
 from ..noise.model import Noise
@@ -24,7 +24,6 @@ from ..sample import Column, Sample
 from .spread import Spread
 
 _CELLS_AT_ONCE = 2_000_000
-_DENSE_ROWS = 1000
 # Closer to 1 than this, a leverage leaves no digits in a leave-one-out residual.
 _FULL_LEVERAGE = 1 - 1e-9
 
@@ -242,6 +241,7 @@ class Fit(Result):
     smoother: Smoother[Family]
     y: Floats
     """The response in the rows used."""
+    distribution: Distribution = field(default=Gaussian(), kw_only=True)
 
     @property
     def rows(self) -> Rows:
@@ -255,9 +255,16 @@ class Fit(Result):
         """The curve at any points; NaN where there are too few rows for a fit."""
         return self._level + self._curve.predict(as_floats(at))
 
+    def mean(self, at: ArrayLike) -> Floats:
+        """The same on the scale of y. It differs only for a fit by local scoring."""
+        return self.distribution.mean(self.predict(at))
+
     def derivative(self, at: ArrayLike) -> Floats:
-        """The curve's slope; for a local fit, the slope of the local polynomial."""
-        return self._curve.derivative(as_floats(at))
+        """The slope of `mean`; for a local fit, that of the local polynomial."""
+        slopes = self._curve.derivative(as_floats(at))
+        if isinstance(self.distribution, Gaussian):
+            return slopes
+        return slopes * self.distribution.slope(self.predict(at))
 
     @property
     def fitted(self) -> Floats:
@@ -292,14 +299,19 @@ class Fit(Result):
         n = len(self.y)
         return n * self.rss / (n - self.df) ** 2 if self.df < n * _FULL_LEVERAGE else np.inf
 
-    @cached_property
+    @property
     def loo(self) -> float:
         """The mean squared leave-one-out residual; infinite if a row cannot be predicted."""
+        return float(self.loo_errors.mean())
+
+    @cached_property
+    def loo_errors(self) -> Floats:
+        """Each row's weighted squared residual from a refit without it."""
         smoother = self.smoother.held_out
         if not (smoother.leverages < _FULL_LEVERAGE).all():
-            return np.inf
+            return read_only(np.full(len(self.y), np.inf))
         residuals = (self if smoother is self.smoother else Fit(smoother, self.y)).residuals
-        return float(np.mean(smoother.sample.weights * (residuals / (1 - smoother.leverages)) ** 2))
+        return read_only(smoother.sample.weights * (residuals / (1 - smoother.leverages)) ** 2)
 
     @property
     def sigma(self) -> float:
@@ -312,21 +324,14 @@ class Fit(Result):
         return self._noise(len(self.y) - self.df)
 
     def standard_error(self, at: ArrayLike, sigma: float | None = None) -> Floats:
-        """The sd of the fit at each point, for independent noise of one size."""
+        """The sd of the fit at each point, as R gives it: for independent noise of one size."""
         return (self.sigma if sigma is None else sigma) * np.sqrt(self.smoother.weight_norms(at))
 
     def band(self, at: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
-        """A pointwise band for the smoother's mean curve, for independent noise of one size.
+        """The pointwise band of `bands`, under the noise model that the data suggest."""
+        from .bands import bands  # it is built on this module
 
-        It does not allow for bias, so it covers the truth less often than `level`.
-        """
-        if not 0 < level < 1:
-            raise Refusal(f"level must lie between 0 and 1, not {level:g}.")
-        error, df = self.standard_error(at), self.smoother.residual_df
-        if len(self.y) <= _DENSE_ROWS:
-            df *= df / self.smoother.residual_df_squares
-        centre, half = self.predict(at), stdtrit(df, (1 + level) / 2) * error
-        return centre - half, centre + half
+        return bands(self, at, level=level).pointwise
 
     def _noise(self, divisor: float) -> float:
         if divisor < len(self.y) * (1 - _FULL_LEVERAGE):

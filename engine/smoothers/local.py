@@ -101,6 +101,8 @@ class Loess(LocalFamily):
     parameter = label = "span"
 
     def __post_init__(self) -> None:
+        if self.degree == 3:
+            raise Refusal("LOESS has no cubic fit. Lower the degree, or choose the kernel method.")
         require_choice("degree", self.degree, range(3))
         if not 0 < self.span <= 1:
             raise Refusal(f"span must lie above 0 and not above 1, not {self.span:g}.")

@@ -8,13 +8,16 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, read_only
 from ..extent import extent_of
 from ..lazy import cached_property
-from ..noise.estimation import estimate_noise
+from ..noise.estimation import noise_in_rows
 from ..noise.model import Noise
+from ..noise.reference import fit_reference
+from ..noise.repeated import subject_noise
 from ..progress import tracked
 from ..sample import Column, Sample
 from .linear import Curve, Fit
 from .local import LocalFamily
 from .local_smoother import LocalSmoother
+from .model import Model
 
 
 def robust_fit(family: LocalFamily, x: Column, y: ArrayLike, passes: int) -> Fit:
@@ -88,11 +91,34 @@ def _refitted(plain: LocalSmoother, y: Floats, passes: int) -> Fit:
 
 def robust_noise(fit: Fit, kind: str = "auto") -> Noise:
     """The noise in the rows that a robust fit has not rejected."""
+    cleaned, share = _without_outliers(fit)
+    return noise_in_rows(fit.smoother.sample, cleaned, kind).scaled(1 / share)
+
+
+def robust_model(model: Model, family: LocalFamily, passes: int, kind: str = "auto") -> Model:
+    """A Gaussian model made anew, with each outlier replaced by the robust fit at its x.
+
+    So outliers decide neither the smoothness nor the bands. `kind` is that of the noise.
+    """
+    sample, subjects, y = model.sample, model.noise.subjects, model.sample.as_given(model.y)
+    # The first robust fit has a smoothness that the outliers helped to choose.
+    for _ in range(2):
+        fit = robust_fit(model.tune(family).best, sample, y, passes)
+        cleaned, share = _without_outliers(fit)
+        if subjects:
+            noise = subject_noise(sample, cleaned, subjects).scaled(1 / share)
+        else:
+            noise = robust_noise(fit, kind)
+        reference = fit_reference(sample, cleaned, noise)
+        model = replace(model, y=cleaned, noise=noise, reference=reference)
+    return model
+
+
+def _without_outliers(fit: Fit) -> tuple[Floats, float]:
+    """The response with the fit in place of each rejected row, and the share that is kept."""
     assert isinstance(fit.smoother, LocalSmoother)
-    kept, sample = fit.smoother.trust > 0, fit.smoother.sample
-    noise = estimate_noise(sample, sample.as_given(np.where(kept, fit.y, fit.fitted)), kind)
-    serial = None if noise.covariance is None else noise.covariance / kept.mean()
-    return replace(noise, variance=noise.variance / kept.mean(), covariance=serial)
+    kept = fit.smoother.trust > 0
+    return np.where(kept, fit.y, fit.fitted), float(kept.mean())
 
 
 def _median(values: Floats) -> float:

@@ -14,8 +14,10 @@ from ..arrays import Floats, Result
 from ..errors import Notice, Refusal, quoted, require_choice
 from ..noise.estimation import estimate_noise
 from ..noise.model import Noise
+from ..noise.reference import Reference, fit_reference
 from ..sample import Column, Sample
 from ..tuning import crossing, minimise, minimise_among, on_edge, spread_among
+from .closeness import ExpectedError
 from .folds import Folds
 from .linear import Family, Fit, Smoother
 from .spread import optimism
@@ -139,21 +141,27 @@ def tune(
     *,
     noise: Noise | None = None,
     folds: Folds | None = None,
+    reference: Reference | None = None,
 ) -> Tuning[_Tunable]:
     """Choose the family's parameter by one of `CRITERIA`.
 
     `gcv`, `loo` (leave-one-out) and `kfold` assume independent noise; `folds` is ten unless given.
-    `auto` is `estimated_error`, under `noise` or else under the model that the data suggest. The
-    search covers the family's own range and widens it if need be, or stays `within` yours.
+    `auto` takes the fit that comes closest to the `reference_curve`, the spline that REML chooses
+    under `noise` or else under the model that the data suggest. The search covers the family's own
+    range and widens it if need be, or stays `within` yours.
     """
     require_choice("criterion", criterion, CRITERIA)
     sample, response = Sample.of(x).paired_with(y)
-    model = (noise or estimate_noise(sample, y)) if criterion == "auto" else None
     dealt = (folds or Folds(sample, y)) if criterion == "kfold" else None
+    expected_error = None
+    if criterion == "auto":
+        noise = noise or estimate_noise(sample, y)
+        reference = reference or fit_reference(sample, response, noise)
+        expected_error = ExpectedError(sample, noise, reference)
 
     def judge(fit: Fit) -> float:
-        if model:
-            return estimated_error(fit, model)
+        if expected_error:
+            return expected_error(fit)
         if dealt:
             return dealt.error(fit.smoother.family)
         return fit.gcv if criterion == "gcv" else fit.loo
@@ -172,8 +180,9 @@ def tune(
             return inf
 
     low, high = within or family.search_range(sample)
-    if (steps := family.steps(sample)) is not None and steps[0] == 0:
-        family.with_value(0).bind(sample)  # if even the simplest is refused, that says why
+    if (steps := family.steps(sample)) is not None:
+        # If even the simplest is refused, that says why.
+        family.with_value(0 if steps[0] == 0 else steps[-1]).bind(sample)
     if steps is None:
         has_draft = not dealt and family.with_value(high).draft(sample) is not None
         draft = partial(score, roughly=True) if has_draft else None
@@ -187,4 +196,6 @@ def tune(
         is_smallest = df[0] > df[-1]
         if search.best == search.grid[0 if is_smallest else -1]:
             notices = (on_edge(family.label, is_smallest=is_smallest),)
+    if expected_error:  # nothing beyond the range would come noticeably closer to the reference
+        notices = ()
     return Tuning(best, best_df, search.best_score, search.grid, search.scores, df, notices)

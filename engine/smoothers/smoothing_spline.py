@@ -85,8 +85,9 @@ class SmoothingSpline(Tunable):
             raise Refusal(f"With {self.knots} knots, df must be under {self.knots + 2}. Add knots.")
         if not 2 < df < len(sample.values):
             raise Refusal(
-                f"df must lie between 2, the straight line, and {len(sample.values):,}, the number "
-                f"of distinct values of {quoted(sample.name)}; {df:g} does not."
+                f"df must be at least 2, which is a straight line, and less than "
+                f"{len(sample.values):,}, the number of distinct values of {quoted(sample.name)}. "
+                f"It is {df:g}."
             )
         return super().with_df(sample, df)
 

@@ -9,6 +9,7 @@ from ..cells import Cells
 from ..errors import Refusal
 from ..lazy import cached_property
 from ..noise.model import Noise
+from ..noise.reference import Reference
 
 if TYPE_CHECKING:
     from .linear import Smoother
@@ -46,7 +47,19 @@ class Spread:
         plain = _row_products(weights / _cells_of(self.smoother, noise).mass, weights)
         factor = noise.sd(self._picked) ** 2  # for a window too narrow to reach a cell's centre
         np.divide(_row_products(noise.times(weights), weights), plain, out=factor, where=plain > 0)
+        if noise.subjects:
+            # Where few subjects have rows, their sandwich can come out far too small by chance.
+            apart = _row_products(weights * noise.variance / noise.cells.mass, weights)
+            factor = np.maximum(factor, np.divide(apart, plain, out=factor.copy(), where=plain > 0))
         return self.norms * np.interp(self.at, self._picked, factor)
+
+    def squared_bias(self, reference: Reference) -> Floats:
+        """Its mean at each point, if the true curve is a draw from the reference's posterior."""
+        weights, at = self._weights, self._picked
+        smoothed = weights @ reference.functions(self.smoother.sample.cells.centres)
+        misses = smoothed - weights.sum(axis=1, keepdims=True) * reference.functions(at)
+        doubt = np.interp(self.at, at, reference.variance_of(misses))
+        return self.smoother.bias(reference, self.at) ** 2 + doubt
 
     def tube_length(self, noise: Noise) -> float:
         """How far the fit's standardised error turns over the points, in radians."""

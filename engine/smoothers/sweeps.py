@@ -1,7 +1,6 @@
 """What happens to a smoother across the range of its parameter: its df, and its exact error."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from math import exp, inf, log, nan
 
@@ -16,6 +15,7 @@ from .linear import Family, Smoother
 from .selection import Tunable
 
 RISK_POINTS, _MOST_CURVE_ROWS, _MOST_CORRECTIONS = 150, 4000, 4
+_FINER_VALUES = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,15 @@ class RiskSweep(Result):
         """The position of the least MSE."""
         return int(np.argmin(np.where(np.isnan(self.mse), np.inf, self.mse)))
 
+    def including(self, value: float, df: float, risk: tuple[float, float]) -> "RiskSweep":
+        """With one more value of the parameter, whose `mean_risk` is known."""
+        if value in self.values:
+            return self
+        place = np.searchsorted(self.values, value)
+        old = self.values, self.df, self.squared_bias, self.variance
+        pairs = zip(old, (value, df, *risk), strict=True)
+        return RiskSweep(*(np.insert(column, place, new) for column, new in pairs))
+
 
 def mean_risk(
     smoother: Smoother[Family], truth: Callable[[Floats], Floats], noise: Noise | float
@@ -50,15 +59,30 @@ def mean_risk(
 def risk_sweep(
     family: Tunable, x: Column, truth: Callable[[Floats], Floats], noise: Noise | float
 ) -> RiskSweep:
-    """`mean_risk` across the family's range. It is NaN where these x allow no fit."""
+    """`mean_risk` across the family's range, and more finely around the least.
+
+    It is NaN where these x allow no fit.
+    """
     sample = Sample.of(x)
-    values = family.swept(sample)
-    found = np.full((3, len(values)), nan)
-    for index, value in enumerate(tracked(values, "Finding the exact errors")):
-        with suppress(Refusal):
+    values, steps = family.swept(sample), family.steps(sample)
+
+    def measured(value: float) -> tuple[float, tuple[float, float]]:
+        try:
             smoother = family.with_value(value).bind(sample)
-            found[:, index] = smoother.df, *mean_risk(smoother, truth, noise)
-    return RiskSweep(values, found[0], found[1], found[2])
+            return smoother.df, mean_risk(smoother, truth, noise)
+        except Refusal:
+            return nan, (nan, nan)
+
+    found = [measured(value) for value in tracked(values, "Finding the exact errors")]
+    df, risks = zip(*found, strict=True)
+    sweep = RiskSweep(values, np.array(df), *np.transpose(risks))
+    low, high = values[max(sweep.best - 1, 0)], values[min(sweep.best + 1, len(values) - 1)]
+    finer = np.linspace(low, high, _FINER_VALUES)
+    if steps is not None:
+        finer = steps[np.searchsorted(steps, finer)]
+    for value in np.setdiff1d(finer, values):
+        sweep = sweep.including(value, *measured(value))
+    return sweep
 
 
 class DfCurve:

@@ -9,18 +9,20 @@ from ..arrays import Floats, Mask, Result
 from ..errors import Notice, quoted
 from .linear import Family, Fit, Smoother
 
-_FEWEST_POINTS, _MOST_POINTS = 256, 4096
+FEWEST_POINTS, _MOST_POINTS = 256, 4096
 _FEWEST_BAND_POINTS, _MOST_BAND_POINTS = 64, 256
 _POINTS_PER_DF = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Trace(Result):
-    """The curve on a grid, with NaN in its gaps."""
+    """The curve on a grid, on the scale of y, with NaN in its gaps."""
 
     x: Floats
     y: Floats
     notices: tuple[Notice, ...]
+    linear: Floats
+    """The same on the scale of the link."""
 
     @property
     def isolated(self) -> Mask:
@@ -42,15 +44,15 @@ def _in_doublings(df: float, fewest: int, most: int) -> int:
 def trace(fit: Fit, corners: Floats | None = None) -> Trace:
     """Evaluate a fit on a grid fine enough for its df, and on both sides of any `corners`."""
     sample = fit.smoother.sample
-    x = sample.grid(_in_doublings(fit.df, _FEWEST_POINTS, _MOST_POINTS))
+    x = sample.grid(_in_doublings(fit.df, FEWEST_POINTS, _MOST_POINTS))
     if corners is not None:
         x = np.union1d(x, [corners - 1e-9 * sample.span, corners])
-    y = fit.predict(x)
+    y = fit.distribution.mean(linear := fit.predict(x))
     low, high = sample.extent.bulk
     if not np.isnan(y[(x >= low) & (x <= high)]).any():
-        return Trace(x, y, ())
+        return Trace(x, y, (), linear)
     message = (
         f"The curve has gaps where too few distinct values of {quoted(sample.name)} lie in the "
         "window. Widen the window or lower the degree to close them."
     )
-    return Trace(x, y, (Notice("gaps", message, (sample.name,)),))
+    return Trace(x, y, (Notice("gaps", message, (sample.name,)),), linear)

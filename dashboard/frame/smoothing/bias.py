@@ -32,8 +32,20 @@ def exact_risk(lab: TunedLab) -> tuple[engine.PointwiseRisk, tuple[float, float]
 
 
 @cached_on("pairs", "base")
-def swept_risk(lab: TunedLab) -> engine.RiskSweep:
+def _sweep(lab: TunedLab) -> engine.RiskSweep:
     return engine.risk_sweep(lab.base, lab.pairs.sample, lab.known_truth, lab.true_noise)
+
+
+def is_on_the_sweep(lab: TunedLab) -> bool:
+    """Knots that were placed by hand are not."""
+    return lab.base.with_value(lab.tuned.value) == lab.tuned
+
+
+def swept_risk(lab: TunedLab) -> engine.RiskSweep:
+    """With the present fit among its values, so that the least error is never above that one's."""
+    if not is_on_the_sweep(lab):
+        return _sweep(lab)
+    return _sweep(lab).including(lab.tuned.value, lab.result.df, exact_risk(lab)[1])
 
 
 def _draw(lab: TunedLab) -> View:
@@ -59,8 +71,9 @@ def _draw(lab: TunedLab) -> View:
             f"Averaged over these x, the MSE is {figure(squared_bias + variance)}: "
             f"{figure(squared_bias)} from bias and {figure(variance)} from variance."
         )
+    least = "The least" if is_on_the_sweep(lab) else "With knots placed by rule, the least"
     reading += (
-        f" The least, {figure(sweep.mse[sweep.best])}, is at {degrees(sweep.df[sweep.best])} "
+        f" {least}, {figure(sweep.mse[sweep.best])}, is at {degrees(sweep.df[sweep.best])} "
         "degrees of freedom."
     )
     return View(plots, '"fit fit" 6fr "along against" 5fr / 1fr 1fr', reading, _FORMULA)

@@ -3,24 +3,21 @@
 from collections.abc import Mapping
 from math import isfinite
 
-from ....engine import Refusal
 from ..named_views import NamedView
 from ..view import Cell, Sheet, View
 from ..words import degrees, distance, figure
+from .bias import is_on_the_sweep
 from .lab import RULES, TunedLab
 from .plots import criteria_plot, df_plot
 
 _HEADINGS = {"k": "k", "lam": "λ"}
 _GCV = r"\mathrm{GCV} = \frac{n\,\mathrm{RSS}}{(n - \mathrm{df})^2}"
 _LOO = r"\qquad \text{leave-one-out} = \frac1n \sum_i (y_i - \hat f_{-i}(x_i))^2"
-_ALLOWING = r"\qquad \text{automatic} = \frac{\mathrm{RSS} + 2 \operatorname{tr} SC}{n}"
 
 
 def _draw(lab: TunedLab) -> View:
-    if not (rules := lab.marked_rules()):
-        raise Refusal("No criterion can choose for so few rows. Choose other data or another view.")
-    is_plain = lab.assumed.kind == "constant"
-    drawn = [rule for rule in rules if not (is_plain and rule == "auto")]
+    lab.tuning("auto")  # if no criterion can choose, this says why
+    rules, parameter = lab.marked_rules(), lab.searched.parameter
     rows = [
         [
             Cell(RULES[rule]),
@@ -30,12 +27,7 @@ def _draw(lab: TunedLab) -> View:
         ]
         for rule, t in ((rule, lab.tuning(rule)) for rule in rules)
     ]
-    header = [
-        "Criterion",
-        _HEADINGS.get(lab.base.parameter, lab.base.parameter.capitalize()),
-        "df",
-        "Error",
-    ]
+    header = ["Criterion", _HEADINGS.get(parameter, parameter.capitalize()), "df", "Error"]
     sheet = Sheet(
         "table",
         "Click a criterion to use it",
@@ -47,41 +39,47 @@ def _draw(lab: TunedLab) -> View:
         lab.rule,
         caption="The choice of each criterion",
     )
-    reading = f"{_scores_reading(lab)} {lab.noise_reading()}" + (
-        " So the automatic choice is that of GCV."
-        if is_plain
-        else " Only the automatic choice allows for that."
-    )
-    if lab.base.with_value(lab.family.value) != lab.family:
+    reading = f"{_scores_reading(lab)} {_rules_reading(lab)} {lab.model_reading()}"
+    if lab.searched != lab.base:
+        reading += " The criteria are those of the smoothing spline, whose df all families share."
+    if not is_on_the_sweep(lab):
         reading += " The curves are for knots placed by rule, and not for yours."
     if lab.dealt.scored < lab.dealt.count:
         reading += (
             f" Of so many rows, k-fold scores {lab.dealt.scored} of its {lab.dealt.count} folds."
         )
-    plots = [lab.banded_plot(), criteria_plot(lab, drawn), df_plot(lab, lab.tuning(rules[0]))]
+    plots = [lab.banded_plot(), criteria_plot(lab, rules), df_plot(lab, lab.tuning(rules[0]))]
     layout = '"fit table" auto "fit df" 1fr "criteria df" 4fr / 3fr 2fr'
-    formula = _GCV + _LOO + ("" if is_plain else _ALLOWING)
-    return View(plots, layout, reading, formula, [sheet])
+    return View(plots, layout, reading, _GCV + _LOO, [sheet])
 
 
 def _value(lab: TunedLab, value: float) -> str:
-    if lab.base.parameter == "bandwidth":
+    if lab.searched.parameter == "bandwidth":
         return distance(value, lab.pairs.x)
     # A huge float is a whole number too, and would pass for a count.
-    return figure(value) if lab.base.parameter == "lam" else degrees(value)
+    return figure(value) if lab.searched.parameter == "lam" else degrees(value)
+
+
+def _rules_reading(lab: TunedLab) -> str:
+    said = "The automatic choice is the fit closest to the spline that REML chooses."
+    if lab.model.noise.subjects:
+        return f"{said} Cross-validation leaves out whole subjects, and GCV ignores them."
+    if lab.model.noise.is_serial:
+        return f"{said} The other criteria take correlated noise for signal."
+    return said
 
 
 def _scores_reading(lab: TunedLab) -> str:
     fit = lab.result
-    held_out = f", and {figure(fit.loo, 4)} on rows left out" if isfinite(fit.loo) else ""
-    return (
-        f"This fit’s squared error is {figure(fit.rss / lab.pairs.sample.n, 4)} on its own "
-        f"rows{held_out}."
-    )
+    error = "squared error" if lab.model.is_gaussian else "weighted squared error"
+    said = f"This fit’s {error} is {figure(fit.rss / lab.pairs.sample.n, 4)} on its own rows"
+    if isfinite(fit.loo) and not lab.model.noise.subjects:
+        said += f", and {figure(fit.loo, 4)} on rows left out"
+    return f"{said}."
 
 
 def _numbers(lab: TunedLab) -> Mapping[str, object]:
-    name = lab.base.parameter
+    name = lab.searched.parameter
     return {
         "criteria": {
             rule: {

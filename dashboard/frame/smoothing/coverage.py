@@ -23,8 +23,8 @@ _FORMULA = (
 
 
 def samples_drawn(lab: TunedLab) -> int:
-    noise = lab.true_noise
-    most = _MOST_SERIAL_SAMPLES if "serial" in (noise.kind, lab.noise_model) else _MOST_SAMPLES
+    is_serial = lab.true_noise.is_serial or lab.noise_model.startswith("serial")
+    most = _MOST_SERIAL_SAMPLES if is_serial else _MOST_SAMPLES
     return min(max(_ROWS_IN_ALL // lab.pairs.sample.n, _FEWEST_SAMPLES), most)
 
 
@@ -35,10 +35,11 @@ def _redraws(lab: TunedLab) -> engine.Redraws:
     return engine.redraw(sample, lab.known_truth, noise, count, lab.seed, lab.noise_model)
 
 
-@cached_on("result", "noise_model", "seed", "level")
+@cached_on("result", "noise_model", "seed", "level", "has_bias_in_bands")
 def _coverage(lab: TunedLab) -> engine.Coverage:
     grid = np.linspace(*lab.pairs.sample.extent.whole, POINTS)
-    return engine.coverage(lab.result.smoother, _redraws(lab), grid, lab.level / 100)
+    level, with_bias = lab.level / 100, lab.has_bias_in_bands
+    return engine.coverage(lab.result.smoother, _redraws(lab), grid, level, with_bias=with_bias)
 
 
 def _draw(lab: TunedLab) -> View:
@@ -78,6 +79,8 @@ def _draw(lab: TunedLab) -> View:
         f"simultaneous band holds them whole in {found.whole_mean:.0%} and "
         f"{found.whole_truth:.0%} of samples."
     )
+    if lab.has_bias_in_bands:
+        reading += " At an automatic smoothness, the standard error includes the expected bias."
     return View(plots, '"fit fit" 6fr "held why" 5fr / 1fr 1fr', reading, _FORMULA)
 
 

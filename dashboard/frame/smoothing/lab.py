@@ -21,10 +21,10 @@ from ..far_values import stretch
 from ..lab import Fields
 from ..named_views import ViewedLab
 from ..report import along
-from ..settings import Amount, Choice, Count, Flag, Position
-from ..smoother_lab import SmootherLab
+from ..settings import Amount, Count, Flag, Position
 from ..view import Dial
-from ..words import decimal, figure, place
+from ..words import place
+from .assumptions import ModelledLab
 
 RULES = {"auto": "Automatic", "gcv": "GCV", "loo": "Leave-one-out", "kfold": "k-fold"}
 BANDED = ("bands", "level")
@@ -44,19 +44,13 @@ def _far_beyond(axis: Axis) -> tuple[float, float]:
     return 4 * axis.low - 3 * axis.high, 4 * axis.high - 3 * axis.low
 
 
-class TunedLab(SmootherLab, ViewedLab):
+class TunedLab(ModelledLab, ViewedLab):
     """A subclass states `views`, the setting that `native` names, `df`, and the `base` family."""
 
     df: Any
 
     probe = Position(
         "Probe", "The x at which the weights are shown.", section="more", follows=["data", "x"]
-    )
-    noise_model = Choice(
-        "Noise model",
-        "What the bands and the automatic smoothness assume of the noise.",
-        {"auto": "Auto", "constant": "Constant", "varying": "Varying", "serial": "Serial"},
-        section="more",
     )
     level = Amount(
         "Band level, %", "How often a band is to hold.", 50, 99.9, default=95.0, section="more"
@@ -79,6 +73,11 @@ class TunedLab(SmootherLab, ViewedLab):
         raise NotImplementedError
 
     @property
+    def searched(self) -> Tunable:
+        """The family whose error the criteria go by."""
+        return self.base
+
+    @property
     def asked(self) -> float | str:
         """The parameter as it was given, unless df stands in for it."""
         value: float | str = getattr(self, self.native)
@@ -99,72 +98,62 @@ class TunedLab(SmootherLab, ViewedLab):
 
     # Stages.
 
-    @cached_on("pairs", "noise_model")
-    def assumed(self) -> Noise:
-        return engine.estimate_noise(self.pairs.sample, self.pairs.y.values, self.noise_model)
-
-    @cached_on("pairs", "folds", "fold_seed")
+    @cached_on("model", "folds", "fold_seed")
     def dealt(self) -> engine.Folds:
-        return engine.Folds(self.pairs.sample, self.pairs.y.values, self.folds, self.fold_seed)
+        return self.model.folds(self.folds, self.fold_seed)
 
-    @cached_on("assumed")
-    def around_fit(self) -> Noise:
-        """The noise that the bands go by."""
-        return self.assumed
+    @cached_on("model")
+    def _tuner(self) -> Callable[[Tunable, str, engine.Folds | None], Tuning[Any]]:
+        return lru_cache(maxsize=16)(self.model.tune)
 
-    @cached_on("pairs")
-    def _tuner(self) -> Callable[[Tunable, str, engine.Folds | None, Noise | None], Tuning[Any]]:
-        sample, y = self.pairs.sample, self.pairs.y.values
-
-        @lru_cache(maxsize=16)
-        def tune(
-            family: Tunable, criterion: str, folds: engine.Folds | None, noise: Noise | None
-        ) -> Tuning[Any]:
-            return engine.tune(family, sample, y, criterion, noise=noise, folds=folds)
-
-        return tune
-
-    def tuning(self, criterion: str, family: Tunable | None = None) -> Tuning[Any]:
+    def tuning(self, criterion: str) -> Tuning[Any]:
         """Each search is made when it is first asked for."""
-        if criterion == "auto" and self.assumed.kind == "constant":
-            criterion = "gcv"
-        folds = self.dealt if criterion == "kfold" else None
-        noise = self.assumed if criterion == "auto" else None
-        return self._tuner(family or self.base, criterion, folds, noise)
+        return self._tuner(self.searched, criterion, self.dealt if criterion == "kfold" else None)
 
     @property
     def chosen(self) -> Tuning[Any] | None:
         return self.tuning(self.rule) if self.rule else None
 
-    @cached_on("pairs", "base", "asked", "df", "chosen")
-    def family(self) -> Tunable:
+    @cached_on("model", "base", "asked", "df", "chosen")
+    def plain_fit(self) -> Fit:
         if self.df is not None:
-            return self.base.with_df(self.pairs.sample, self.df)
-        best: Tunable = self.chosen.best if self.chosen else self.base.with_value(float(self.asked))
-        return best
+            return self.model.fit_with_df(self.base, self.df)
+        family = self.chosen.best if self.chosen else self.base.with_value(float(self.asked))
+        return self.model.fit(family)
 
-    @cached_on("pairs", "family")
+    @property
+    def tuned(self) -> Tunable:
+        """The family with its parameter at the value in use."""
+        assert isinstance(family := self.plain_fit.smoother.family, Tunable)
+        return family
+
+    @cached_on("plain_fit")
     def result(self) -> Fit:
-        return Fit(self.family.bind(self.pairs.sample), self.pairs.response)
+        return self.plain_fit
 
-    @cached_on("result", "curve", "around_fit", "level")
+    @property
+    def has_bias_in_bands(self) -> bool:
+        """A smoothness that the data chose gets bands for the true curve."""
+        return bool(self.rule)
+
+    @cached_on("result", "curve", "model", "level", "has_bias_in_bands")
     def drawn_bands(self) -> Bands:
-        return self.bands_at(engine.band_grid(self.result.smoother)).around(
-            self.curve.x, self.curve.y
-        )
+        coarse = self.bands_at(engine.band_grid(self.result.smoother))
+        return coarse.around(self.curve.x, self.curve.linear)
 
-    @cached_on("result", "curve", "around_fit", "level")
+    @cached_on("result", "curve", "model", "level", "has_bias_in_bands")
     def curve_bands(self) -> Bands:
         """With no standard error interpolated, unlike those that are drawn."""
         return self.bands_at(self.curve.x)
 
     def bands_at(self, at: Floats) -> Bands:
-        return engine.bands(self.result, at, self.around_fit, self.level / 100)
+        level = self.level / 100
+        return self.model.bands(self.result, at, level, with_bias=self.has_bias_in_bands)
 
     @cached_on("result", "probe")
     def at_probe(self) -> tuple[float, EquivalentKernel | None]:
         fit = self.result
-        return float(fit.predict(self.probe)[0]), fit.smoother.equivalent_kernel(self.probe)
+        return float(fit.mean(self.probe)[0]), fit.smoother.equivalent_kernel(self.probe)
 
     @cached_on("pairs")
     def gaps(self) -> Floats:
@@ -181,14 +170,14 @@ class TunedLab(SmootherLab, ViewedLab):
         assert self.table.noise
         return engine.known_noise(self.pairs.sample, self.table.noise)
 
-    @cached_on("pairs", "base")
+    @cached_on("model", "base")
     def native_range(self) -> tuple[float, float]:
         """What the slider of the family's own parameter covers."""
-        return self.base.search_range(self.pairs.sample)
+        return self.base.search_range(self.model.working[0])
 
-    @cached_on("pairs", "base")
+    @cached_on("model", "base")
     def df_range(self) -> tuple[float, float]:
-        sample = self.pairs.sample
+        sample = self.model.working[0]
         low, high = sorted(self.base.with_value(end).bind(sample).df for end in self.native_range)
         return 1.005 * low, max(0.99 * high, 1.01 * low)
 
@@ -206,7 +195,11 @@ class TunedLab(SmootherLab, ViewedLab):
 
     def closed_views(self) -> Mapping[str, str]:
         need = "needs a known curve. Under Data, choose a simulation such as “Sine wave”."
-        return {} if self.truth else {v: f"“{self.views[v].title}” {need}" for v in _NEED_A_TRUTH}
+        if self.truth:
+            if self.asked_family == "gaussian":
+                return {}
+            need = "needs Gaussian noise. Set the family to Automatic."
+        return {view: f"“{self.views[view].title}” {need}" for view in _NEED_A_TRUTH}
 
     def unused(self) -> Collection[str]:
         idle = {*super().unused(), *ViewedLab.unused(self), *self.overridden()}
@@ -215,7 +208,7 @@ class TunedLab(SmootherLab, ViewedLab):
     def dials(self) -> Mapping[str, Dial]:
         value = df = None
         with suppress(Refusal):
-            value, df = self.family.value, self.result.df
+            value, df = self.tuned.value, self.result.df
         marks = {rule: self.tuning(rule) for rule in self.marked_rules()}
         low, high = self.native_range
         best = {rule: tuning.best.value for rule, tuning in marks.items()}
@@ -239,7 +232,7 @@ class TunedLab(SmootherLab, ViewedLab):
         return found
 
     def brushed(self) -> Mask:
-        x, y = self.pairs.sample.x, self.pairs.response
+        x, y = self.pairs.sample.x, self.drawn_response
         return inside(self.brush, 2, len(y), lambda *_: np.column_stack([x, y]))
 
     def probe_dial(self) -> Dial:
@@ -254,7 +247,7 @@ class TunedLab(SmootherLab, ViewedLab):
 
     def _serial_notices(self) -> list[Notice]:
         """The data alone cannot tell short waves in the curve from runs in the noise."""
-        if self.assumed.kind != "serial" or not self.rule or (self.truth and self.rule == "auto"):
+        if not self.model.noise.is_serial or not self.rule or (self.truth and self.rule == "auto"):
             return []
         message = "Short waves, such as seasons, count as noise here. GCV would follow them."
         if self.rule != "auto":
@@ -279,18 +272,15 @@ class TunedLab(SmootherLab, ViewedLab):
         return []
 
     def numbers(self) -> Mapping[str, object]:
-        fit, noise, curve = self.result, self.around_fit, self.curve
-        numbers: dict[str, Any] = {self.base.parameter: self.family.value, **super().numbers()}
+        fit = self.result
+        numbers: dict[str, Any] = {self.base.parameter: self.tuned.value, **super().numbers()}
         numbers |= {"loo": fit.loo, "gaps": self.gaps}
-        numbers["noise"] = {"kind": noise.kind} | (
-            {"lag_one": noise.lag_one} if noise.kind == "serial" else {}
-        )
         with suppress(Refusal):
             numbers["sigma"] = fit.sigma
         bands = self.curve_bands
         names = "standard_error", "lower", "upper", "simultaneous_lower", "simultaneous_upper"
         parts = bands.standard_error, *bands.pointwise, *bands.simultaneous
-        numbers["curve"] |= dict(zip(names, parts, strict=True)) | {"noise_sd": noise.sd(curve.x)}
+        numbers["curve"] |= dict(zip(names, parts, strict=True)) | {"noise_sd": bands.noise_sd}
         numbers["band_multiples"] = {
             "pointwise": bands.pointwise_multiple,
             "simultaneous": bands.simultaneous_multiple,
@@ -319,16 +309,6 @@ class TunedLab(SmootherLab, ViewedLab):
     def fit_title(self) -> str:
         raise NotImplementedError
 
-    def noise_reading(self) -> str:
-        noise = self.around_fit
-        how = "The noise seems" if self.noise_model == "auto" else "The noise is taken to be"
-        if noise.kind == "serial":
-            return f"{how} serially correlated ({decimal(noise.lag_one)} between neighbours)."
-        if noise.kind == "varying":
-            sds = noise.sd(noise.cells.centres)
-            return f"{how} of varying size (sd {figure(sds.min(), 2)} to {figure(sds.max(), 2)})."
-        return f"{how} constant (sd {figure(float(noise.sd(0)[0]))})."
-
     def at_x(self, x: float) -> str:
         return place(x, self.pairs.x, float(np.ptp(self.pairs.sample.extent.bulk)))
 
@@ -348,7 +328,8 @@ class TunedLab(SmootherLab, ViewedLab):
         if self.bands and "bands" in self.views[self.show].uses:
             bands, x = self.drawn_bands, self.curve.x
             edges = np.clip([bands.simultaneous, bands.pointwise], *_far_beyond(axis))
-            labels = "Simultaneous", f"{self.level:g}% pointwise, for the mean curve"
+            name = "confidence band" if self.has_bias_in_bands else "band for the mean curve"
+            labels = f"{self.level:g}% band (whole curve)", f"{self.level:g}% {name} (each x)"
             for role, (low, high), label in zip(
                 (theme.WIDE_BAND, theme.BAND), edges, labels, strict=True
             ):

@@ -64,7 +64,7 @@ def kernel_plot(lab: TunedLab) -> Plot:
 def along_parameter(lab: TunedLab, values: Floats, df: Floats) -> tuple[Floats, float, Axis]:
     """A sweep's places on the axis of the lab's own control, the present one, and that axis."""
     setting = lab.settings()[lab.native]
-    places, now = (df, lab.result.df) if lab.native == "df" else (values, lab.family.value)
+    places, now = (df, lab.result.df) if lab.native == "df" else (values, lab.tuned.value)
     log = bool(getattr(setting, "log", False))
     label = f"{setting.label} (tap to set)"
     return (
@@ -91,13 +91,16 @@ def criteria_plot(lab: TunedLab, rules: Sequence[str]) -> Plot:
     # Near interpolation the scores shoot up; a little above their dips is ceiling enough.
     highest = max(tuning.scores[np.isfinite(tuning.scores)].max() for tuning in tunings)
     heights = limits(least, min(highest, 1.6 * most), log=(log := 0 < 10 * least < most))
-    y = Axis("Squared error", *heights, "log" if log else "linear")
+    label = "Squared error" if lab.model.is_gaussian else "Weighted squared error"
+    y = Axis(label, *heights, "log" if log else "linear")
     return Plot("criteria", "Estimated error", x, y, [*marks, Rules(theme.PROBE, now)], lab.native)
 
 
 def df_plot(lab: TunedLab, tuning: Tuning[Any]) -> Plot:
     """The curve that joins the family's own parameter to df."""
-    value, df = lab.family.value, lab.result.df
+    value, df = lab.tuned.value, lab.result.df
+    if lab.searched != lab.base:
+        value = float(np.exp(np.interp(df, tuning.df[::-1], np.log(tuning.grid[::-1]))))
     marks = [
         Line(theme.CRITERION, tuning.grid, tuning.df),
         Rules(theme.PROBE, value),
@@ -114,5 +117,5 @@ def df_plot(lab: TunedLab, tuning: Tuning[Any]) -> Plot:
             lab.native,
         )
     log = tuning.grid[0] > 0
-    x = Axis(lab.base.label, *limits(tuning.grid, value, log=log), "log" if log else "linear")
+    x = Axis(lab.searched.label, *limits(tuning.grid, value, log=log), "log" if log else "linear")
     return Plot("df", "Degrees of freedom (tap to set)", x, y, marks, tap_y="df")

@@ -20,9 +20,9 @@ _FORMULA = r"\hat f{}'(x) = \displaystyle\sum_i \ell_i'(x)\, y_i"
 _DAYS_A_YEAR, _YEARLY_FROM = 365.25, 1000
 
 
-@cached_on("pairs")
+@cached_on("pairs", "drawn_response")
 def _line(lab: TunedLab) -> engine.Fit:
-    return engine.GlobalPolynomial(1).fit(lab.pairs.sample, lab.pairs.y.values)
+    return engine.Fit(engine.GlobalPolynomial(1).bind(lab.pairs.sample), lab.drawn_response)
 
 
 @cached_on("result", "curve")
@@ -46,7 +46,7 @@ def _draw(lab: TunedLab) -> View:
         marks.append(Line(theme.TRUTH, x, true, label="Truth"))
         heights = limits(0, straight, seen, np.quantile(true, [0.01, 0.99]))
     marks.append(Line(theme.ESTIMATE, x, slopes, label="Fit"))
-    is_local = isinstance(lab.family, LocalFamily)
+    is_local = isinstance(lab.tuned, LocalFamily)
     title = "The slope of each local polynomial" if is_local else "The derivative"
     ends = x[[0, -1]]
     plots = [
@@ -59,13 +59,17 @@ def _draw(lab: TunedLab) -> View:
         f"The line has the slope {figure(straight)}{unit} and R² = {percent(line.r_squared)}; "
         f"the curve has R² = {percent(lab.result.r_squared)}. "
     )
-    if seen.any():
+    if getattr(lab.tuned, "degree", None) == 0:
+        reading += "It is fitted from constants, which have no slope. A fit of lines has one."
+    elif not len(seen):
+        reading += "No window holds enough distinct values of x to give a slope."
+    elif figure(seen.min()) == figure(seen.max()):
+        reading += f"Its slope is {figure(seen[0])} wherever it is defined."
+    else:
         reading += (
             f"Its slope runs from {figure(seen.min())} to {figure(seen.max())}, and needs more "
             "smoothing than the curve does."
         )
-    else:
-        reading += "It is fitted from constants, which have no slope. A fit of lines has one."
     return View(plots, '"fit" 7fr "slope" 5fr / 1fr', reading, _FORMULA)
 
 

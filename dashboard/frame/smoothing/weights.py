@@ -42,6 +42,8 @@ def _draw(lab: TunedLab) -> View:
             f"{figure(kernel.sum_of_squares)}, that of a plain mean of "
             f"{figure(kernel.effective_rows)} rows."
         )
+    if link := lab.model.distribution.link_name:
+        reading += f" These weights act on the working response, which is on the {link} scale."
     plots = [
         lab.banded_plot(over=probe_marks(lab), tap="probe"),
         kernel_plot(lab),

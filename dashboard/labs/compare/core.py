@@ -25,8 +25,8 @@ _LEAST_DF, _MOST_DF = 4, 26
 class CompareCore(TunedLab):
     df = df_setting(rules=RULES, default="auto")
     focus = Choice(
-        "Family",
-        "The family that the other views show, and whose error a criterion goes by.",
+        "Smoother",
+        "The smoother that the other views show.",
         {name: title for name, (title, _) in FAMILIES.items()},
     )
 
@@ -38,6 +38,11 @@ class CompareCore(TunedLab):
     def base(self) -> Tunable:
         return FAMILIES[self.focus][1]
 
+    @property
+    def searched(self) -> Tunable:
+        """One family sets the df for all, whichever is in focus."""
+        return FAMILIES["smoothing-spline"][1]
+
     def overridden(self) -> list[str]:
         return []
 
@@ -45,20 +50,24 @@ class CompareCore(TunedLab):
     def common_df(self) -> float:
         return self.chosen.best_df if self.chosen else float(self.df)
 
-    @cached_on("pairs")
+    @cached_on("model")
     def matcher(self) -> engine.DfMatcher:
-        return engine.DfMatcher(self.pairs.sample)
+        return engine.DfMatcher(self.model.working[0])
 
-    @cached_on("pairs", "focus", "common_df", "chosen")
-    def result(self) -> Fit:
-        if self.chosen:
-            return Fit(self.chosen.best.bind(self.pairs.sample), self.pairs.response)
-        return Fit(self.matcher.smoother(self.base, self.common_df), self.pairs.response)
+    @cached_on("model")
+    def subject_folds(self) -> engine.Folds | None:
+        return self.model.folds() if self.model.noise.subjects else None
 
-    @cached_on("result")
-    def family(self) -> Tunable:
-        assert isinstance(family := self.result.smoother.family, Tunable)
-        return family
+    def smoother_of(self, family: Tunable) -> engine.Smoother[engine.Family]:
+        if self.chosen and family == self.searched:
+            best: Tunable = self.chosen.best
+            return best.bind(self.model.working[0])
+        return self.matcher.smoother(family, self.common_df)
+
+    @cached_on("model", "focus", "common_df", "chosen")
+    def plain_fit(self) -> Fit:
+        """All the families smooth one working response, so that their errors can be compared."""
+        return self.model.smoothed_by(self.smoother_of(self.base))
 
     def dials(self) -> Mapping[str, Dial]:
         marks = {rule: self.tuning(rule).best_df for rule in self.marked_rules()}

@@ -8,7 +8,7 @@ import numpy as np
 from .... import engine
 from ....engine import Fit, Notice, Refusal, Tunable
 from ....engine.arrays import Floats, Result
-from ....engine.errors import listed, quoted
+from ....engine.errors import listed
 from ....engine.progress import tracked
 from ...frame.caching import cached_on
 from ...frame.far_values import column_axis
@@ -31,6 +31,8 @@ _FORMULA = (
 class Entry(Result):
     fit: Fit
     curve: Floats
+    errors: Floats
+    """On data that the fit did not see."""
     risk: tuple[float, float] | None
 
 
@@ -39,19 +41,20 @@ def shared_grid(lab: CompareCore) -> Floats:
     return lab.pairs.sample.grid(POINTS)
 
 
-@cached_on("pairs", "common_df")
+@cached_on("model", "common_df", "subject_folds")
 def family_entries(lab: CompareCore) -> dict[str, Entry]:
     """The families that these x allow at this df."""
     families, entries = {name: family for name, (_, family) in FAMILIES.items()}, {}
     smoothers = lab.matcher.smoothers(families, lab.common_df)
     for name in tracked(smoothers, "Fitting the families"):
-        fit = Fit(smoothers[name], lab.pairs.response)
+        fit = lab.model.smoothed_by(smoothers[name])
+        errors = engine.held_out_errors(lab.model, fit, lab.subject_folds)
         risk = engine.mean_risk(fit.smoother, lab.truth, lab.true_noise) if lab.truth else None
-        entries[name] = Entry(fit, fit.predict(shared_grid(lab)), risk)
+        entries[name] = Entry(fit, fit.mean(shared_grid(lab)), errors, risk)
     return entries
 
 
-@cached_on("pairs", "common_df", "probe")
+@cached_on("model", "common_df", "probe")
 def _kernels(lab: CompareCore) -> dict[str, Floats]:
     at, grid = np.array([lab.probe], dtype=float), _near_probe(lab)
     return {
@@ -97,19 +100,23 @@ def _draw(lab: CompareCore) -> View:
             "probe",
         ),
     ]
-    header = ["Family", "df", "LOO", *(["MSE", "Bias²"] if lab.truth else ["GCV"])]
-    scores = [[e.fit.loo, sum(e.risk) if e.risk else e.fit.gcv] for e in entries.values()]
+    header = [
+        "Family",
+        "df",
+        "CV" if lab.subject_folds else "LOO",
+        *(["MSE", "Bias²"] if lab.truth else ["GCV"]),
+    ]
+    scores = [[e.errors.mean(), sum(e.risk) if e.risk else e.fit.gcv] for e in entries.values()]
     table = np.where(np.isnan(scores), np.inf, scores)
     # Many rows bring the families so close that three digits would not tell them apart.
     digits = 3 if np.median(table[:, 0]) > 1.01 * table[:, 0].min() else 4
+    best, least_mse = best_families(lab), _least_mse(entries)
     rows = [
         [
             Cell(FAMILIES[name][0], colour=roles[name].colour),
             Cell(degrees(entry.fit.df)),
-            *(
-                Cell(figure(score, digits), "strong" * bool(score == least < np.inf))
-                for score, least in zip(row, table.min(axis=0), strict=True)
-            ),
+            Cell(figure(row[0], digits), "strong" if name in best else ""),
+            Cell(figure(row[1], digits), "strong" if name in least_mse else ""),
             *([_bias_share(*entry.risk)] if entry.risk else []),
         ]
         for (name, entry), row in zip(entries.items(), table, strict=True)
@@ -125,19 +132,42 @@ def _draw(lab: CompareCore) -> View:
         lab.focus,
         caption=f"Each family at {degrees(lab.common_df)} degrees of freedom",
     )
-    titles = [FAMILIES[name][0] for name in entries]
-    reading = (
-        f"At {degrees(lab.common_df)} degrees of freedom, the least leave-one-out error (LOO) is "
-        f"that of {quoted(titles[table[:, 0].argmin()])}"
-    )
-    if lab.truth:
-        reading += f", and the least exact MSE that of {quoted(titles[table[:, -1].argmin()])}"
-    reading += (
-        ". Bias² is a share of the MSE." if lab.truth else ". Some families’ df move in steps."
-    )
+    reading = f"At {degrees(lab.common_df)} degrees of freedom, {_ranking(lab)}"
+    if least_mse:
+        verb = "have" if len(least_mse) > 1 else "has"
+        reading += f" {_named(least_mse)} {verb} the least exact MSE. Bias² is a share of it."
+    elif not lab.model.is_gaussian or lab.subject_folds:
+        reading += f" {lab.model_reading()}"
     if np.isinf(table).any():
         reading += " An error is undefined where a fit cannot predict some row from the others."
     return View(plots, '"fit fit" 1fr "kernels table" 1.06fr / 1fr 1fr', reading, _FORMULA, [sheet])
+
+
+def best_families(lab: CompareCore) -> list[str]:
+    """The one that predicts best, and those that these data cannot tell from it."""
+    return engine.as_good_as_the_best({name: e.errors for name, e in family_entries(lab).items()})
+
+
+def _least_mse(entries: Mapping[str, Entry]) -> list[str]:
+    """Two families can be one and the same curve, and then differ only by rounding."""
+    errors = {name: sum(e.risk) for name, e in entries.items() if e.risk and sum(e.risk) >= 0}
+    return [name for name, mse in errors.items() if mse <= min(errors.values()) * (1 + 1e-6)]
+
+
+def _named(names: Sequence[str]) -> str:
+    return listed([f"“{FAMILIES[name][0]}”" for name in names])
+
+
+def _ranking(lab: CompareCore) -> str:
+    best, entries = best_families(lab), family_entries(lab)
+    error = "error on subjects left out (CV)" if lab.subject_folds else "leave-one-out error (LOO)"
+    if not best:
+        return f"no family has a {error}."
+    if len(best) == len(entries) > 1:
+        return f"the families cannot be told apart by their {error}."
+    if len(best) == 1:
+        return f"{_named(best)} has the least {error}."
+    return f"{_named(best)} have the least {error}, and these data cannot tell them apart."
 
 
 def _bias_share(squared_bias: float, variance: float) -> Cell:
@@ -151,6 +181,7 @@ def _numbers(lab: CompareCore) -> Mapping[str, object]:
         fit, family = entry.fit, entry.fit.smoother.family
         assert isinstance(family, Tunable)
         found = {family.parameter: family.value, "df": fit.df, "loo": fit.loo, "gcv": fit.gcv}
+        found["held_out"] = entry.errors.mean()
         if entry.risk:
             found |= {
                 "squared_bias": entry.risk[0],
@@ -159,7 +190,8 @@ def _numbers(lab: CompareCore) -> Mapping[str, object]:
             }
         families[name] = {**found, "fit": entry.curve, "kernel": _kernels(lab)[name]}
     grids = {"grid": shared_grid(lab), "kernel_grid": _near_probe(lab)}
-    return {**{name: along(lab.pairs.x, at) for name, at in grids.items()}, "families": families}
+    along_x = {name: along(lab.pairs.x, at) for name, at in grids.items()}
+    return {**along_x, "families": families, "best": best_families(lab)}
 
 
 def _notices(lab: CompareCore) -> Sequence[Notice]:

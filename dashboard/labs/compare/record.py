@@ -12,7 +12,6 @@ from ...frame.smoothing.record import smoother_record
 from ...frame.smoothing.record.families import family_code, family_words, parameter_words
 from ...frame.smoothing.record.fitting import (
     CURVE,
-    FIT,
     fit_by_row,
     fit_methods,
     fit_steps,
@@ -23,15 +22,18 @@ from ...frame.smoothing.record.views import TRUTH, risk_words
 from .core import FAMILIES, CompareCore
 from .families import POINTS, family_entries, shared_grid
 
+_ONE_STEP = "All of them smoothed one working response, that of a smoothing spline fitted by REML."
+
 
 def _code(lab: CompareCore) -> Steps:
-    if lab.rule:
-        return fit_steps(lab, [*tuning_code(lab), FIT, CURVE])
-    lines = [
-        f"df, base = {spelled(lab.df)}, {family_code(lab.base)}",
-        "family = engine.DfMatcher(sample).smoother(base, df).family",
-    ]
-    return fit_steps(lab, [*lines, FIT, CURVE])
+    lines = [*tuning_code(lab), "df = tuning.best_df"] if lab.rule else [f"df = {spelled(lab.df)}"]
+    lines.append("matcher = engine.DfMatcher(model.working[0])")
+    if lab.rule and lab.base == lab.searched:
+        lines.append("smoother = tuning.best.on(model.working[0])")
+    else:
+        lines.append(f"smoother = matcher.smoother({family_code(lab.base)}, df)")
+    lines.append("family, fit = smoother.family, model.smoothed_by(smoother)")
+    return fit_steps(lab, [*lines, CURVE])
 
 
 def _all_methods(lab: CompareCore) -> str:
@@ -39,9 +41,14 @@ def _all_methods(lab: CompareCore) -> str:
     for entry in family_entries(lab).values():
         assert isinstance(family := entry.fit.smoother.family, Tunable)
         fitted.append(f"{family_words(family, lab.pairs.sample)}: {parameter_words(lab, family)}")
+    error = "leave-one-out error, with any knots held"
+    if folds := lab.subject_folds:
+        error = f"error in {folds.count}-fold cross-validation by subject"
     said = [
         "Each of these families was brought to the same df, to within 1% or to its nearest step, "
-        "and scored by its mean squared leave-one-out error, with any knots held.",
+        f"and scored by its mean squared {error}. A family counted as worse than the best if a "
+        "paired t test of those errors said so, at the 5% level.",
+        *([] if lab.model.is_gaussian else [_ONE_STEP]),
         *(f"({k}) {words[0].upper()}{words[1:]}." for k, words in enumerate(fitted, start=1)),
     ]
     if lost := [title for name, (title, _) in FAMILIES.items() if name not in family_entries(lab)]:
@@ -51,7 +58,6 @@ def _all_methods(lab: CompareCore) -> str:
 
 def _all_code(lab: CompareCore) -> Steps:
     families = {name: family_code(family) for name, (_, family) in FAMILIES.items()}
-    df = "tuning.best_df" if lab.rule else "df"
     risk = [
         "    squared_bias, variance = engine.mean_risk(smoother, truth, true_noise)",
         "    compared[name] |= {'squared_bias': squared_bias, 'variance': variance}",
@@ -61,14 +67,15 @@ def _all_code(lab: CompareCore) -> Steps:
         f"families = {literal(families)}",
         *[TRUTH] * bool(lab.truth),
         f"grid, compared = sample.grid({POINTS}), {{}}",
-        f"for name, smoother in engine.DfMatcher(sample).smoothers(families, {df}).items():",
-        "    each = smoother.fit(y)",
+        "for name, smoother in matcher.smoothers(families, df).items():",
+        "    each = model.smoothed_by(smoother)",
         "    compared[name] = {",
         "        smoother.family.parameter: smoother.family.value,",
         "        'df': each.df,",
         "        'loo': each.loo,",
+        "        'held_out': engine.held_out_errors(model, each).mean(),",
         "        'gcv': each.gcv,",
-        "        'fit': each.predict(grid),",
+        "        'fit': each.mean(grid),",
         "    }",
         *(risk if lab.truth else []),
     ]
@@ -83,8 +90,8 @@ def _all_tables(lab: CompareCore) -> Sequence[Numbers]:
 
 
 def _all_by_row(lab: CompareCore) -> Mapping[str, ArrayLike]:
-    entries = family_entries(lab).items()
-    return {f"Fitted: {FAMILIES[name][0]}": as_y(lab, entry.fit.fitted) for name, entry in entries}
+    entries, mean = family_entries(lab).items(), lab.model.distribution.mean
+    return {f"Fitted: {FAMILIES[name][0]}": as_y(lab, mean(e.fit.fitted)) for name, e in entries}
 
 
 RECORD = smoother_record(

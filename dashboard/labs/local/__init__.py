@@ -1,10 +1,7 @@
 """Local regression: every fitted value is a weighted mean of the rows nearby."""
 
-from collections.abc import Mapping
-
 from ...frame.named_views import ViewTable, views_setting
 from ...frame.smoothing import SHARED_VIEWS
-from ...frame.view import Dial
 from . import degrees, robustness, window
 from .core import LocalCore
 from .record import RECORD
@@ -26,7 +23,3 @@ class LocalLab(LocalCore):
     record = RECORD
     views = VIEWS
     show = views_setting(VIEWS)
-
-    def dials(self) -> Mapping[str, Dial]:
-        moved = {"moved_to": robustness.dial(self)} if self.show == "robustness" else {}
-        return {**super().dials(), **moved}

@@ -1,10 +1,13 @@
 """The local regression lab's settings, and the family that they make."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from .... import engine
-from ....engine import Fit, LocalPolynomial, Loess, NearestNeighbours
+from ....engine import Fit, LocalPolynomial, Loess, NearestNeighbours, Notice
+from ....engine.arrays import Floats
 from ....engine.errors import counted
 from ....engine.smoothers.local import LocalFamily
 from ...frame.caching import cached_on
@@ -13,11 +16,13 @@ from ...frame.settings import Amount, Choice, Count, Position, Scale
 from ...frame.smoothing.lab import FOLLOWED, RULES, TunedLab, df_setting
 from ...frame.view import Dial
 from ...frame.words import distance
+from ...plots.arranging import drawn_rows
 
 DEGREES = {0: "Constant", 1: "Line", 2: "Parabola", 3: "Cubic"}
 _NATIVE = {"loess": "span", "kernel": "bandwidth", "knn": "k"}
 # These rest on weights that have not seen y, or draw their own robust fit.
 _PLAIN_VIEWS = ("degrees", "robustness", "choosing", "bias", "coverage")
+_USUAL_PASSES, _MOST_PASSES = 3, 5
 
 
 class LocalCore(TunedLab):
@@ -34,7 +39,7 @@ class LocalCore(TunedLab):
         1,
         log=True,
         rules=RULES,
-        default=0.3,
+        default="auto",
         implies={"method": "loess", "df": None},
     )
     bandwidth = Scale(
@@ -73,16 +78,20 @@ class LocalCore(TunedLab):
     )
     robust = Count(
         "Robustness passes",
-        "Refits that give less weight to rows with large residuals.",
+        "Refits that give less weight to observations with large residuals. The automatic choice "
+        "is none, or three to resist a point that has been dragged away.",
         0,
-        5,
-        default=0,
+        _MOST_PASSES,
+        rules={"auto": "Automatic"},
+        default="auto",
         section="more",
     )
     moved = Count(
         "Moved row", "The row that is dragged away.", 1, 10**7, section="plot", follows=FOLLOWED
     )
-    moved_to = Position("Moved to", "The y that the dragged row gets.", follows=FOLLOWED)
+    moved_to = Position(
+        "Moved to", "The y that the dragged row gets.", rules={"back": "Put back"}, follows=FOLLOWED
+    )
 
     @property
     def native(self) -> str:
@@ -98,26 +107,100 @@ class LocalCore(TunedLab):
 
     @property
     def local_family(self) -> LocalFamily:
-        assert isinstance(self.family, LocalFamily)
-        return self.family
+        assert isinstance(self.tuned, LocalFamily)
+        return self.tuned
+
+    @property
+    def can_be_robust(self) -> bool:
+        """Robustness weights are made for residuals of a Gaussian fit."""
+        return self.family in ("auto", "gaussian")
+
+    @property
+    def shows_a_move(self) -> bool:
+        """Whether this view fits the data with the dragged row in its new place."""
+        is_dragged = isinstance(self.moved_to, int | float)
+        return is_dragged and self.can_be_robust and self.show not in _PLAIN_VIEWS
+
+    @property
+    def robust_passes(self) -> int:
+        if self.robust != "auto":
+            return int(self.robust)
+        return _USUAL_PASSES if self.show == "robustness" or self.shows_a_move else 0
 
     @property
     def passes(self) -> int:
-        return 0 if self.show in _PLAIN_VIEWS else self.robust
-
-    @cached_on("pairs", "family", "passes")
-    def result(self) -> Fit:
-        return engine.robust_fit(
-            self.local_family, self.pairs.sample, self.pairs.y.values, self.passes
-        )
-
-    @cached_on("assumed", "robust_result")
-    def around_fit(self) -> engine.Noise:
-        return engine.robust_noise(self.result, self.noise_model) if self.passes else self.assumed
+        """Those of `result`."""
+        return self.robust_passes if self.can_be_robust and self.show not in _PLAIN_VIEWS else 0
 
     @property
-    def robust_result(self) -> Fit | None:
-        return self.result if self.passes else None
+    def asked_family(self) -> str:
+        if self.passes or self.shows_a_move or self.show == "robustness":
+            return "gaussian"
+        return super().asked_family
+
+    @property
+    def model_passes(self) -> int:
+        """A dragged row is no part of the model, so the passes that it alone causes are none."""
+        return 0 if self.robust == "auto" else self.passes
+
+    @cached_on("plain_model", "base", "model_passes", "noise_model")
+    def model(self) -> engine.Model:
+        if not self.model_passes:
+            return self.plain_model
+        return engine.robust_model(self.plain_model, self.base, self.model_passes, self.noise_model)
+
+    @cached_on("pairs", "moved")
+    def moved_row(self) -> int:
+        """Its position among the rows used. At first it is one a third of the way along."""
+        sample = self.pairs.sample
+        numbers = self.table.row_numbers(np.flatnonzero(sample.rows.kept))
+        if len(found := np.flatnonzero(numbers == self.moved)):
+            return int(found[0])
+        drawn = drawn_rows(sample.n)
+        return int(drawn[np.argsort(sample.x[drawn])[len(drawn) // 3]])
+
+    def moved_dial(self) -> Dial:
+        """Room above and below the rows to drag one into."""
+        low, high = self.pairs.response_extent.bulk
+        reach = Dial(low - (high - low) / 3, high + (high - low), column=self.pairs.y)
+        places = {
+            None: round(high + 0.85 * (high - low), reach.decimals),
+            "back": float(self.pairs.response[self.moved_row]),
+        }
+        return replace(reach, value=places.get(self.moved_to, self.moved_to))
+
+    @cached_on("pairs", "moved_row", "moved_to")
+    def moved_response(self) -> Floats:
+        y = self.pairs.response.copy()
+        y[self.moved_row] = self.moved_dial().value
+        return y
+
+    @property
+    def drawn_response(self) -> Floats:
+        return self.moved_response if self.shows_a_move else self.pairs.response
+
+    def heights_of_rows(self) -> tuple[float, float]:
+        heights = [*super().heights_of_rows(), *([self.moved_to] if self.shows_a_move else [])]
+        return min(heights), max(heights)
+
+    @cached_on("plain_fit", "drawn_response", "passes", "shows_a_move")
+    def result(self) -> Fit:
+        if not (self.passes or self.shows_a_move):
+            return self.plain_fit
+        sample = self.pairs.sample
+        y = sample.as_given(self.drawn_response) if self.shows_a_move else self.pairs.y.values
+        return engine.robust_fit(self.local_family, sample, y, self.passes)
+
+    def notices(self) -> Sequence[Notice]:
+        if not self.shows_a_move:
+            return super().notices()
+        row = self.moved_row
+        message = (
+            f"Row {self.row_numbers()[row]:,} has been moved from "
+            f"{self.at_y(self.pairs.response[row])} to {self.at_y(self.moved_to)}. To use its true "
+            "value, choose “Put back” under “Moved to”."
+        )
+        return [Notice("row_moved", message, (self.y,)), *super().notices()]
 
     def along_with(self, fields: Fields) -> Fields:
         """LOESS goes up to degree 2, and another kernel should smooth as much."""
@@ -128,29 +211,39 @@ class LocalCore(TunedLab):
         kernel = fields.get("kernel", [""])[-1]
         if kernel in engine.KERNELS and not (self.overridden() or self.rule):
             ratio = engine.KERNELS[kernel].ratio_to(engine.KERNELS[self.kernel])
-            return {"bandwidth": [f"{self.family.value * ratio:.4g}"]}
+            return {"bandwidth": [f"{self.tuned.value * ratio:.4g}"]}
         return {}
 
     def closed_views(self) -> Mapping[str, str]:
-        need = {"degrees": "“Degrees” needs a polynomial. Under Window, choose LOESS or Kernel."}
-        return {**super().closed_views(), **(need if self.method == "knn" else {})}
+        closed = dict(super().closed_views())
+        if self.method == "knn":
+            closed["degrees"] = (
+                "“Degrees” needs a polynomial. Under Window, choose LOESS or Kernel."
+            )
+        if not self.can_be_robust:
+            closed["robustness"] = "“Robustness” needs a Gaussian fit. Set the family to Automatic."
+        return closed
 
     def unused(self) -> Collection[str]:
         idle = {*super().unused(), *_NATIVE.values()} - ({self.native} - set(self.overridden()))
         idle |= {"loess": {"kernel"}, "kernel": set(), "knn": {"kernel", "degree"}}[self.method]
-        return idle | (
-            {"robust"} if self.show in _PLAIN_VIEWS and self.show != "robustness" else set()
-        )
+        if not self.can_be_robust or (self.show in _PLAIN_VIEWS and self.show != "robustness"):
+            idle.add("robust")
+        return idle - {"moved", "moved_to"} if self.shows_a_move else idle
 
     def dials(self) -> Mapping[str, Dial]:
-        dials = dict(super().dials())
+        dials, idle = dict(super().dials()), self.unused()
         if self.method == "loess":  # the smallest spans are for a search, or for typing
             span = dials["span"]
-            dials["span"] = replace(span, low=min(max(span.low, 0.02), 0.9))
+            dials["span"] = replace(span, low=min([max(span.low, 0.02), 0.9, *span.marks.values()]))
+        if "robust" not in idle:
+            dials["robust"] = Dial(0, _MOST_PASSES, self.robust_passes)
+        if "moved_to" not in idle:
+            dials["moved_to"] = self.moved_dial()
         return dials
 
     def fit_title(self) -> str:
-        family = self.family
+        family = self.tuned
         if isinstance(family, Loess):
             title = f"LOESS, windows of {counted(family.neighbours(self.pairs.sample.n), 'row')}"
         elif isinstance(family, NearestNeighbours):

@@ -26,22 +26,19 @@ _FORMULA = (
 )
 
 
-@cached_on("pairs", "family")
+@cached_on("model", "tuned")
 def degree_fits(lab: LocalCore) -> dict[int, engine.Fit]:
     """For each degree that the window allows."""
-    found, family = {}, cast(Any, lab.family)
+    found, family = {}, cast(Any, lab.tuned)
     for degree in DEGREES:
         with suppress(Refusal):
-            smoother = replace(family, degree=degree).bind(lab.pairs.sample)
-            found[degree] = engine.Fit(smoother, lab.pairs.response)
+            found[degree] = lab.model.fit(replace(family, degree=degree))
     return found
 
 
 def _draw(lab: LocalCore) -> View:
     fits, at, x = degree_fits(lab), lab.curve.x, lab.x_axis()
-    curves = [
-        Line(theme.group(d), at, fit.predict(at), label=DEGREES[d]) for d, fit in fits.items()
-    ]
+    curves = [Line(theme.group(d), at, fit.mean(at), label=DEGREES[d]) for d, fit in fits.items()]
     moments = {d: fit.smoother.first_moments(at) for d, fit in fits.items()}
     plots = [
         Plot("fit", "Each degree", x, lab.y_axis(), [*lab.backdrop, *curves]),
@@ -84,7 +81,11 @@ def _bias_plot(lab: LocalCore, name: str, title: str, biases: Mapping[int, Float
     marks = [Line(theme.group(degree), at, bias) for degree, bias in biases.items()]
     seen = [bias[(at >= x.low) & (at <= x.high)] for degree, bias in biases.items() if degree < 2]
     return Plot(
-        name, title, x, Axis("Mean − truth", *limits(0, *seen)), [Levels(theme.GUIDE, 0), *marks]
+        name,
+        title,
+        x,
+        Axis(lab.on_link_scale("Mean − truth"), *limits(0, *seen)),
+        [Levels(theme.GUIDE, 0), *marks],
     )
 
 
@@ -94,7 +95,7 @@ def _numbers(lab: LocalCore) -> Mapping[str, object]:
         "degrees": [
             {
                 "degree": degree,
-                "fit": fit.predict(at),
+                "fit": fit.mean(at),
                 "first_moment": fit.smoother.first_moments(at),
             }
             for degree, fit in degree_fits(lab).items()

@@ -6,21 +6,20 @@ from numpy.typing import ArrayLike
 
 from ....engine.errors import counted, listed
 from ....engine.smoothers.local_smoother import LocalSmoother
-from ...frame.record import Code, Numbers, literal
+from ...frame.record import Code, Numbers, call, literal
 from ...frame.smoothing.record import smoother_record
 from ...frame.smoothing.record.families import family_code
 from ...frame.smoothing.record.fitting import (
     CURVE,
-    FIT,
-    family_lines,
     fit_by_row,
+    fit_lines,
     fit_methods,
     fit_steps,
 )
 from ...frame.smoothing.record.parts import Part, Steps, as_y, x_column
 from .core import DEGREES, LocalCore
 from .degrees import degree_fits
-from .robustness import dial, moved_fits, moved_row, robust_passes
+from .robustness import moved_fits
 
 
 def _refits(passes: int) -> str:
@@ -30,22 +29,47 @@ def _refits(passes: int) -> str:
     )
 
 
+def _move(lab: LocalCore) -> str:
+    row = lab.moved_row
+    start, end = (lab.at_y(y[row]) for y in (lab.pairs.response, lab.moved_response))
+    return f"The y of row {lab.row_numbers()[row]:,} was then moved from {start} to {end}."
+
+
 def _methods(lab: LocalCore) -> str:
-    if not lab.passes:
-        return fit_methods(lab, "No robustness refits were made." * (lab.show != "robustness"))
-    return fit_methods(
-        lab,
-        f"That plain fit was followed by {_refits(lab.passes)}. The df and bands took the last "
-        "weights as given, and the bands’ noise model left out the rows that they rejected.",
-    )
+    said = [_move(lab)] if lab.shows_a_move else []
+    if lab.passes:
+        said.append(
+            f"The plain fit was followed by {_refits(lab.passes)}. The df and bands took the last "
+            "weights as given."
+        )
+    elif lab.show != "robustness":
+        said.append("No robustness refits were made.")
+    if lab.model_passes:
+        said.append(
+            "To measure the noise and choose any automatic smoothness, each rejected value was "
+            "replaced by the robust fit."
+        )
+    return fit_methods(lab, " ".join(said))
+
+
+def _moving_code(lab: LocalCore) -> list[str]:
+    return [
+        f"row = {lab.moved_row}  # among the rows used, counted from 0",
+        "moved = y.copy()",
+        f"moved[np.flatnonzero(sample.rows.kept)[row]] = {literal(lab.moved_dial().value)}",
+    ]
 
 
 def _code(lab: LocalCore) -> Steps:
-    robust = [
-        f"fit = engine.robust_fit(family, sample, y, passes={lab.passes})",
-        f"noise = engine.robust_noise(fit, {literal(lab.noise_model)})  # without rejected rows",
-    ]
-    return fit_steps(lab, [*family_lines(lab), *(robust if lab.passes else [FIT]), CURVE])
+    lines = fit_lines(lab)
+    if passes := lab.model_passes:
+        model = Code("model"), family_code(lab.base), passes, lab.noise_model
+        lines.insert(0, f"model = {call('engine.robust_model', *model)}")
+    if lab.shows_a_move:
+        lines += [*_moving_code(lab), "y = moved"]
+    if lab.passes or lab.shows_a_move:
+        lines.append(f"fit = engine.robust_fit(family, sample, y, passes={lab.passes})")
+    return fit_steps(lab, [*lines, CURVE])
 
 
 def _by_row(lab: LocalCore) -> Mapping[str, ArrayLike]:
@@ -67,8 +91,8 @@ def _degrees_code(lab: LocalCore) -> Steps:
         "degrees = []",
         f"for degree in {literal(list(degree_fits(lab)))}:",
         f"    other = {family_code(lab.base, **window)}",
-        "    smoother = other.on(sample)",
-        "    values, moments = smoother.fit(y).predict(curve.x), smoother.first_moments(curve.x)",
+        "    each = model.fit(other)",
+        "    values, moments = each.mean(curve.x), each.smoother.first_moments(curve.x)",
         "    degrees.append({'degree': degree, 'fit': values, 'first_moment': moments})",
     ]
     return Steps(lines, {"degrees": "degrees"})
@@ -78,7 +102,7 @@ def _degrees_tables(lab: LocalCore) -> Sequence[Numbers]:
     at = lab.curve.x
     columns = [x_column(lab, at)]
     for degree, fit in degree_fits(lab).items():
-        columns.append((f"{DEGREES[degree]}: fit", as_y(lab, fit.predict(at))))
+        columns.append((f"{DEGREES[degree]}: fit", as_y(lab, fit.mean(at))))
         columns.append((f"{DEGREES[degree]}: bias on a line", fit.smoother.first_moments(at)))
         if lab.truth:
             columns.append((f"{DEGREES[degree]}: bias", fit.smoother.bias(lab.truth, at)))
@@ -86,21 +110,18 @@ def _degrees_tables(lab: LocalCore) -> Sequence[Numbers]:
 
 
 def _robustness_methods(lab: LocalCore) -> str:
-    row = moved_row(lab)
-    start, end = (lab.at_y(y[row]) for y in (lab.pairs.response, moved_fits(lab)[0].y))
     return (
-        f"The y of row {lab.row_numbers()[row]:,} was then moved from {start} to {end}. The fit "
-        f"was repeated in the same window, both plainly and with {_refits(robust_passes(lab))}."
+        f"{_move(lab)} The fit was repeated in the same window, both plainly and with "
+        f"{_refits(lab.robust_passes)}."
     )
 
 
 def _robustness_code(lab: LocalCore) -> Steps:
-    passes = f"passes={robust_passes(lab)}"
+    passes = f"passes={lab.robust_passes}"
     lines = [
-        f"row, moved = {moved_row(lab)}, fit.y.copy()  # among the rows used, counted from 0",
-        f"moved[row] = {literal(dial(lab).value)}",
-        "plain = family.fit(sample, sample.as_given(moved))",
-        f"robust = engine.robust_fit(family, sample, sample.as_given(moved), {passes})",
+        *_moving_code(lab),
+        "plain = family.fit(sample, moved)",
+        f"robust = engine.robust_fit(family, sample, moved, {passes})",
         f"robust_before = engine.robust_fit(family, sample, y, {passes})",
     ]
     found = {

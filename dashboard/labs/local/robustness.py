@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from .... import engine
 from ....engine import Fit
 from ....engine.errors import counted
@@ -13,53 +11,30 @@ from ...frame.caching import cached_on
 from ...frame.lab import Fields
 from ...frame.named_views import NamedView
 from ...frame.settings import spelled
-from ...frame.view import Dial, View
+from ...frame.view import View
 from ...frame.words import decimal, figure
 from ...plots import theme
 from ...plots.arranging import drawn_rows, point_look, rows_label
 from ...plots.marks import Axis, Edits, Line, Plot, Points, Segments, limits
 from .core import LocalCore
 
-_USUAL_PASSES = 3
 _FORMULA = (
     r"w_i \leftarrow w_i \big(1 - u_i^2\big)_+^2, \quad "
     r"u_i = \dfrac{r_i}{6 \operatorname{median} |r|}"
 )
 
 
-def dial(lab: LocalCore) -> Dial:
-    """Room above and below the rows to drag one into."""
-    low, high = lab.pairs.response_extent.bulk
-    reach = Dial(low - (high - low) / 3, high + (high - low), column=lab.pairs.y)
-    start = round(high + 0.85 * (high - low), reach.decimals)
-    return replace(reach, value=start if lab.moved_to is None else lab.moved_to)
-
-
-def robust_passes(lab: LocalCore) -> int:
-    return int(lab.robust or _USUAL_PASSES)
-
-
-def moved_row(lab: LocalCore) -> int:
-    """The moved row's position among those used. It opens on one a third of the way along."""
-    sample = lab.pairs.sample
-    if len(found := np.flatnonzero(lab.row_numbers() == lab.moved)):
-        return int(found[0])
-    drawn = drawn_rows(sample.n)
-    return int(drawn[np.argsort(sample.x[drawn])[len(drawn) // 3]])
-
-
-@cached_on("pairs", "family", "robust", "moved", "moved_to")
+@cached_on("plain_fit", "robust_passes", "moved_response")
 def moved_fits(lab: LocalCore) -> tuple[Fit, Fit]:
     """Plain and robust, with the row moved."""
-    sample, y = lab.pairs.sample, lab.pairs.response.copy()
-    y[moved_row(lab)] = dial(lab).value
-    robust = engine.robust_fit(lab.local_family, sample, sample.as_given(y), robust_passes(lab))
-    return Fit(lab.result.smoother, y), robust
+    sample, y = lab.pairs.sample, lab.moved_response
+    robust = engine.robust_fit(lab.local_family, sample, sample.as_given(y), lab.robust_passes)
+    return Fit(lab.plain_fit.smoother, y), robust
 
 
-@cached_on("pairs", "family", "robust")
+@cached_on("pairs", "tuned", "robust_passes")
 def _robust_before(lab: LocalCore) -> Fit:
-    passes = robust_passes(lab)
+    passes = lab.robust_passes
     return engine.robust_fit(lab.local_family, lab.pairs.sample, lab.pairs.y.values, passes)
 
 
@@ -70,7 +45,7 @@ def _trust(lab: LocalCore) -> engine.arrays.Floats:
 
 def _moves(lab: LocalCore) -> tuple[float, float]:
     """How far the plain and the robust fit follow the row."""
-    (plain, robust), row = moved_fits(lab), moved_row(lab)
+    (plain, robust), row = moved_fits(lab), lab.moved_row
     return (
         plain.fitted[row] - lab.result.fitted[row],
         robust.fitted[row] - _robust_before(lab).fitted[row],
@@ -81,8 +56,8 @@ def _draw(lab: LocalCore) -> View:
     (plain, robust), sample, row, reach = (
         moved_fits(lab),
         lab.pairs.sample,
-        moved_row(lab),
-        dial(lab),
+        lab.moved_row,
+        lab.moved_dial(),
     )
     at, drawn, x = lab.curve.x, drawn_rows(sample.n), sample.x[row]
     given = lab.row_numbers()
@@ -130,12 +105,17 @@ def _draw(lab: LocalCore) -> View:
         ),
     ]
     moves = _moves(lab)
-    passes = counted(robust_passes(lab), "robustness refit")
     reading = (
         f"Moving row {given[row]:,} by {figure(plain.y[row] - lab.pairs.response[row])} moves "
-        f"the plain fit there by {figure(moves[0])}. After {passes} the row has a weight of "
-        f"{decimal(_trust(lab)[row])}, and the robust fit moves by {figure(moves[1], 2)}."
+        f"the plain fit there by {figure(moves[0])}. "
     )
+    if lab.robust_passes:
+        reading += (
+            f"After {counted(lab.robust_passes, 'robustness refit')} the row has a weight of "
+            f"{decimal(_trust(lab)[row])}, and the robust fit moves by {figure(moves[1], 2)}."
+        )
+    else:
+        reading += "With no robustness passes, the robust fit is the plain one."
     return View(plots, '"fit fit" 8fr "pull trust" 5fr / 1fr 1fr', reading, _FORMULA)
 
 
@@ -145,7 +125,7 @@ def _numbers(lab: LocalCore) -> Mapping[str, object]:
         "moved": {
             "plain": plain.predict(at),
             "robust": robust.predict(at),
-            "trust": _trust(lab)[moved_row(lab)],
+            "trust": _trust(lab)[lab.moved_row],
             "plain_change": _moves(lab)[0],
             "robust_change": _moves(lab)[1],
         }

@@ -11,7 +11,7 @@ from ...frame.smoothing.plots import kernel_plot, probe_marks, probe_reading
 from ...frame.view import View
 from ...plots import theme
 from ...plots.arranging import drawn_rows
-from ...plots.marks import Bubbles, Line, Rules
+from ...plots.marks import Bubbles, Line, Points, Rules
 from .core import LocalCore
 
 _MOST_BUBBLES = 300
@@ -32,7 +32,8 @@ def _window(lab: LocalCore) -> Window:
 def _draw(lab: LocalCore) -> View:
     window, pairs = _window(lab), lab.pairs
     rows = drawn_rows(pairs.sample.n)
-    closeness = window.closeness(pairs.sample.x[rows])
+    assert isinstance(smoother := lab.result.smoother, LocalSmoother)
+    closeness = window.closeness(pairs.sample.x[rows]) * smoother.trust[rows]
     near = np.flatnonzero(closeness > 0.01)
     rows, closeness = rows[near], closeness[near]
     largest = 15 if len(rows) < 100 else 11
@@ -40,16 +41,16 @@ def _draw(lab: LocalCore) -> View:
     rows, sizes = rows[thinned], largest * np.sqrt(closeness[thinned])
     under = [
         Rules(theme.KNOT, window.x[[0, -1]], label="Window"),
-        Bubbles(theme.PROBE, pairs.sample.x[rows], pairs.response[rows], sizes),
+        Bubbles(theme.PROBE, pairs.sample.x[rows], lab.drawn_response[rows], sizes),
     ]
-    over = [
-        Line(theme.LOCAL_FIT, window.x, window.polynomial, label="Local fit"),
-        *probe_marks(lab),
-    ]
+    local_fit = lab.model.distribution.mean(window.polynomial)
+    over = [Line(theme.LOCAL_FIT, window.x, local_fit, label="Local fit"), *probe_marks(lab)]
+    if lab.shows_a_move:
+        over.append(Points(theme.PICKED, pairs.sample.x[lab.moved_row], lab.moved_to, size=11))
     return View(
         [lab.banded_plot(under=under, over=over, tap="probe"), kernel_plot(lab)],
         '"fit" 8fr "kernel" 5fr / 1fr',
-        f"{lab.fit_reading()} {probe_reading(lab)} {lab.noise_reading()}",
+        f"{lab.fit_reading()} {probe_reading(lab)} {lab.model_reading()}",
         _FORMULAS[lab.method],
     )
 

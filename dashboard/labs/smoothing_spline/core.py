@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from ....engine import Refusal, SmoothingSpline
+from ....engine import Refusal, Sample, SmoothingSpline
 from ...frame.caching import cached_on
 from ...frame.settings import Count, Scale
 from ...frame.smoothing.lab import FOLLOWED, RULES, TunedLab, df_setting
@@ -42,10 +42,15 @@ class SmoothingSplineCore(TunedLab):
     def base(self) -> SmoothingSpline:
         return SmoothingSpline(knots=None if self.knots == "all" else self.knots)
 
-    @cached_on("pairs", "base")
+    @property
+    def fitted_sample(self) -> Sample:
+        """The rows with the weights that the fit gave them."""
+        return self.result.smoother.sample
+
+    @cached_on("model", "base")
     def native_range(self) -> tuple[float, float]:
         """On to near interpolation, where there are few enough x to see it."""
-        sample = self.pairs.sample
+        sample = self.model.working[0]
         low, high = self.base.search_range(sample)
         if self.knots == "all" and (count := len(sample.values)) <= _MOST_INTERPOLATED:
             with suppress(Refusal):
@@ -59,4 +64,4 @@ class SmoothingSplineCore(TunedLab):
 
     def fit_title(self) -> str:
         knots = "" if self.knots == "all" else f" on {self.knots} knots"
-        return f"The fit at λ = {figure(self.family.value)}{knots}"
+        return f"The fit at λ = {figure(self.tuned.value)}{knots}"

@@ -22,14 +22,14 @@ _FORMULA = (
 )
 
 
-@cached_on("pairs", "base")
+@cached_on("fitted_sample", "base")
 def eigenbasis_of(lab: SmoothingSplineCore) -> engine.Eigenbasis:
-    return engine.eigenbasis(lab.base, lab.pairs.sample)
+    return engine.eigenbasis(lab.base, lab.fitted_sample)
 
 
 def _draw(lab: SmoothingSplineCore) -> View:
     basis = eigenbasis_of(lab)
-    kept, numbers = basis.eigenvalues(lab.family.value), np.arange(len(basis.roughness)) + 1
+    kept, numbers = basis.eigenvalues(lab.tuned.value), np.arange(len(basis.roughness)) + 1
     bars = [Bars(theme.ESTIMATE, numbers - 0.4, 0, numbers + 0.4, kept)]
     drawn, step = [k for k in _DRAWN if k <= len(kept)], ceil(len(basis.x) / _MOST_POINTS)
     x, waves = basis.x[::step], [basis.vectors[k - 1, ::step] for k in drawn]
@@ -72,7 +72,7 @@ def _draw(lab: SmoothingSplineCore) -> View:
 def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
     basis = eigenbasis_of(lab)
     return {
-        "eigenvalues": basis.eigenvalues(lab.family.value),
+        "eigenvalues": basis.eigenvalues(lab.tuned.value),
         "eigenvector_roughness": basis.roughness,
     }
 

@@ -15,7 +15,7 @@ FORMULA = r"\min_f \displaystyle\sum_i w_i \big(y_i - f(x_i)\big)^2 + \lambda \i
 def _draw(lab: SmoothingSplineCore) -> View:
     rule = lab.rule or "auto"
     tuning = lab.tuning(rule)
-    reading = f"{lab.fit_reading()} {lab.noise_reading()}"
+    reading = f"{lab.fit_reading()} {lab.model_reading()}"
     if not lab.rule:
         reading += (
             f" The {RULES[rule].lower()} choice has {degrees(tuning.best_df)} degrees of freedom."

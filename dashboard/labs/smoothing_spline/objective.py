@@ -18,10 +18,10 @@ from .core import SmoothingSplineCore
 from .fit import FORMULA
 
 
-@cached_on("pairs", "base")
+@cached_on("model", "base")
 def _sweep(lab: SmoothingSplineCore) -> Objective:
-    sample = lab.pairs.sample
-    return engine.objective(lab.base, sample, lab.pairs.y.values, lab.base.swept(sample))
+    sample, y = lab.model.working
+    return engine.objective(lab.base, sample, sample.as_given(y), lab.base.swept(sample))
 
 
 @cached_on("pairs")
@@ -78,6 +78,8 @@ def _draw(lab: SmoothingSplineCore) -> View:
         reading += (
             f" The {sample.n:,} rows act as {len(sample.values):,} weighted means, one at each x."
         )
+    if link := lab.model.distribution.link_name:
+        reading += f" Here y is the working response, and f the fit on the {link} scale."
     return View(plots, '"fit parts" 1fr "fit trade" 1fr / 3fr 2fr', reading, FORMULA)
 
 

@@ -31,16 +31,19 @@ def posterior_of(lab: SmoothingSplineCore) -> engine.Posterior:
 def _draw(lab: SmoothingSplineCore) -> View:
     found = posterior_of(lab)
     at, reach, x = found.at, 2 * found.sd, column_axis(lab.pairs.x, found.at, link="x")
-    y = lab.y_axis()
+    y, mean = lab.y_axis(), lab.model.distribution.mean
+    lower, upper = mean(found.mean - reach), mean(found.mean + reach)
+    # Beyond the data a band can grow without limit, which must not flatten them.
+    floor, ceiling = 2 * y.low - y.high, 2 * y.high - y.low
     y = replace(
-        y, low=min(y.low, (found.mean - reach).min()), high=max(y.high, (found.mean + reach).max())
+        y, low=min(y.low, max(lower.min(), floor)), high=max(y.high, min(upper.max(), ceiling))
     )
     marks = [
         *lab.gap_marks(y),
-        Band(theme.BAND, at, found.mean - reach, found.mean + reach, label="± 2 posterior sd"),
+        Band(theme.BAND, at, lower, upper, label="± 2 posterior sd"),
         *lab.backdrop,
-        Line(theme.PART, *joined([(at, draw) for draw in found.draws]), label="Draws"),
-        Line(theme.ESTIMATE, at, found.mean, label="Mean"),
+        Line(theme.PART, *joined([(at, mean(draw)) for draw in found.draws]), label="Draws"),
+        Line(theme.ESTIMATE, at, mean(found.mean), label="Mean"),
     ]
     around = [
         Band(theme.BAND, at, -reach, reach),
@@ -49,13 +52,14 @@ def _draw(lab: SmoothingSplineCore) -> View:
     ]
     usual = float(np.median(found.sd))
     plots = [
-        Plot("fit", f"The posterior at λ = {figure(lab.family.value)}", x, y, marks),
+        Plot("fit", f"The posterior at λ = {figure(lab.tuned.value)}", x, y, marks),
         Plot(
             "around",
             "The draws less their mean",
             x,
             Axis(
-                "Difference", *limits(np.minimum(1.3 * reach.max(), 14 * usual) * np.array([-1, 1]))
+                lab.on_link_scale("Difference"),
+                *limits(np.minimum(1.3 * reach.max(), 14 * usual) * np.array([-1, 1])),
             ),
             around,
         ),
@@ -65,6 +69,8 @@ def _draw(lab: SmoothingSplineCore) -> View:
         "It counts doubt about the curve’s bends as well as noise, which it takes to be "
         "independent and of one size."
     )
+    if lab.model.noise.kind != "constant":
+        reading += " These data do not seem to be so. The bands in Fit allow for that."
     return View(plots, '"fit" 8fr "around" 5fr / 1fr', reading, _FORMULA)
 
 

@@ -8,9 +8,8 @@ from ...frame.record import Numbers
 from ...frame.smoothing.record import smoother_record
 from ...frame.smoothing.record.fitting import (
     CURVE,
-    FIT,
-    family_lines,
     fit_by_row,
+    fit_lines,
     fit_methods,
     fit_steps,
 )
@@ -20,13 +19,13 @@ from .core import SmoothingSplineCore
 
 
 def _code(lab: SmoothingSplineCore) -> Steps:
-    return fit_steps(lab, [*family_lines(lab), FIT, CURVE])
+    return fit_steps(lab, [*fit_lines(lab), CURVE])
 
 
 def _criterion_code(lab: SmoothingSplineCore) -> Steps:
-    lines = [] if lab.rule else ["tuning = engine.tune(family, sample, y, 'auto', noise=noise)"]
+    lines = [] if lab.rule else ["tuning = model.tune(family, 'auto')"]
     gcv = "tuning" if lab.rule == "gcv" else "by_gcv"
-    lines += [] if lab.rule == "gcv" else ["by_gcv = engine.tune(family, sample, y, 'gcv')"]
+    lines += [] if lab.rule == "gcv" else ["by_gcv = model.tune(family, 'gcv')"]
 
     def best(name: str, score: str) -> dict[str, str]:
         return {"lam": f"{name}.best.lam", "df": f"{name}.best_df", score: f"{name}.score"}
@@ -43,7 +42,9 @@ def _objective_methods(_: SmoothingSplineCore) -> str:
 def _objective_code(_: SmoothingSplineCore) -> Steps:
     lines = [
         "objective = engine.Objective.of(fit)",
-        "sweep = engine.objective(family, sample, y, family.swept(sample))",
+        "weighted, working = model.working",
+        "lams = family.swept(weighted)",
+        "sweep = engine.objective(family, weighted, weighted.as_given(working), lams)",
     ]
     found = {name: f"objective.{name}[0]" for name in ("roughness", "penalty")}
     curve = {name: f"sweep.{name}" for name in ("lam", "rss", "roughness")}
@@ -62,7 +63,7 @@ def _eigen_methods(lab: SmoothingSplineCore) -> str:
 
 def _eigen_code(_: SmoothingSplineCore) -> Steps:
     return Steps(
-        ["basis = engine.eigenbasis(family, sample)"],
+        ["basis = engine.eigenbasis(family, fit.smoother.sample)"],
         {
             "eigenvalues": "basis.eigenvalues(family.lam)",
             "eigenvector_roughness": "basis.roughness",
@@ -74,7 +75,7 @@ def _eigen_tables(lab: SmoothingSplineCore) -> Sequence[Numbers]:
     basis = eigen.eigenbasis_of(lab)
     values = [
         ("Eigenvector", np.arange(1, len(basis.roughness) + 1)),
-        ("Eigenvalue", basis.eigenvalues(lab.family.value)),
+        ("Eigenvalue", basis.eigenvalues(lab.tuned.value)),
         ("Roughness d", basis.roughness),
     ]
     vectors = [(f"Eigenvector {k}", vector) for k, vector in enumerate(basis.vectors, start=1)]
@@ -109,8 +110,8 @@ def _widths_code(lab: SmoothingSplineCore) -> Steps:
     found = {"x": "at", "measured": "widths.measured", "predicted": "widths.predicted"}
     if widths.thinned_widths(lab):
         lines += [
-            "left, right = np.split(sample.order, [sample.n // 2])",
-            f"thinned = sample.subset(np.append(left, right[::-{widths.KEPT_ONE_IN}]))",
+            "left, right = np.split(fit.smoother.sample.order, [sample.n // 2])",
+            f"thinned = fit.smoother.sample.subset(np.append(left, right[::-{widths.KEPT_ONE_IN}]))",
         ]
         found["thinned"] = "engine.kernel_widths(family.on(thinned), at).measured"
     return Steps(lines, {"half_widths": found})
@@ -150,7 +151,7 @@ def _posterior_tables(lab: SmoothingSplineCore) -> Sequence[Numbers]:
     found = posterior.posterior_of(lab)
     draws = [(f"Draw {k}", as_y(lab, draw)) for k, draw in enumerate(found.draws, start=1)]
     columns = [x_column(lab, found.at), ("Mean", as_y(lab, found.mean)), ("sd", found.sd), *draws]
-    return [Numbers("posterior", "The posterior of the curve", columns)]
+    return [Numbers("posterior", lab.on_link_scale("The posterior of the curve"), columns)]
 
 
 RECORD = smoother_record(

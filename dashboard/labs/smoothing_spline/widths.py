@@ -32,10 +32,10 @@ def widths_of(lab: SmoothingSplineCore) -> engine.KernelWidths:
     )
 
 
-@cached_on("pairs")
+@cached_on("fitted_sample")
 def _thinned(lab: SmoothingSplineCore) -> engine.Sample:
     """Evenly spread rows give one width everywhere, so the view makes its own contrast."""
-    sample = lab.pairs.sample
+    sample = lab.fitted_sample
     half = sample.n // 2
     return sample.subset(np.append(sample.order[:half], sample.order[half:][::-KEPT_ONE_IN]))
 
@@ -44,7 +44,7 @@ def _thinned(lab: SmoothingSplineCore) -> engine.Sample:
 def thinned_widths(lab: SmoothingSplineCore) -> engine.KernelWidths | None:
     """At the same λ, unless too few rows are left."""
     with suppress(Refusal):
-        return engine.kernel_widths(lab.family.bind(_thinned(lab)), widths_of(lab).at)
+        return engine.kernel_widths(lab.tuned.bind(_thinned(lab)), widths_of(lab).at)
     return None
 
 

@@ -27,13 +27,13 @@ _FORMULAS = {
 @cached_on("result")
 def basis_qualities(lab: SplinesCore) -> dict[str, BasisQuality]:
     """Of each basis that these knots and pieces allow."""
-    found, family = {}, replace(lab.family, knots=tuple(lab.smoother.knots))
+    found, family = {}, replace(lab.tuned, knots=tuple(lab.smoother.knots))
     for basis in BASES:
         with suppress(Refusal):
             smoother = (
                 lab.smoother
                 if basis == lab.basis
-                else replace(family, basis=basis).on(lab.pairs.sample)
+                else replace(family, basis=basis).on(lab.smoother.sample)
             )
             found[basis] = engine.basis_quality(smoother)
     return found
@@ -45,7 +45,7 @@ def basis_plot(lab: SplinesCore) -> Plot:
     if lab.basis == "power":
         curves = [(x, y / np.abs(y).max()) for x, y in curves]
         title += ", each scaled to 1"
-    elif not lab.family.degree:  # without their sides, the steps would merge into one line
+    elif not lab.tuned.degree:  # without their sides, the steps would merge into one line
         curves = [(np.pad(x, 1, "edge"), np.pad(y, 1)) for x, y in curves]
     x, y = joined(curves)
     marks = [Rules(theme.KNOT, lab.smoother.knots), Line(theme.BASIS, x, y)]
@@ -59,13 +59,13 @@ def _draw(lab: SplinesCore) -> View:
     scaled = [
         Levels(theme.GUIDE, 0),
         Line(theme.PART, x, y, label="One term"),
-        Line(theme.ESTIMATE, lab.curve.x, lab.curve.y, label="Their sum"),
+        Line(theme.ESTIMATE, lab.curve.x, lab.curve.linear, label="Their sum"),
     ]
     quality = qualities[lab.basis]
     ends = (0.5, len(quality.correlations) + 0.5)
     columns = Axis("Basis function", *ends, fixed=True)
     heat = [Picture(theme.ESTIMATE, quality.correlations, ends, ends)]
-    heights = Axis("Term", *limits(0, y, lab.curve.y))
+    heights = Axis(lab.on_link_scale("Term"), *limits(0, y, lab.curve.linear))
     plots = [
         basis_plot(lab),
         Plot("scaled", "Times their coefficients", lab.x_axis(), heights, scaled),

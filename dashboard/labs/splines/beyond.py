@@ -27,7 +27,7 @@ def rival_families(lab: SplinesCore) -> dict[str, engine.Tunable]:
     other = RegressionSpline(0, 3, "bspline" if lab.basis == "natural" else "natural", lab.spacing)
     polynomial = engine.GlobalPolynomial().with_df(sample, df)
     return {
-        "Your spline": lab.family,
+        "Your spline": lab.tuned,
         "Cubic spline" if lab.basis == "natural" else "Natural spline": other.with_df(sample, df),
         f"Polynomial of degree {polynomial.degree}": polynomial,
     }
@@ -36,12 +36,11 @@ def rival_families(lab: SplinesCore) -> dict[str, engine.Tunable]:
 @cached_on("result", "far")
 def rival_curves(lab: SplinesCore) -> dict[str, tuple[Floats, Floats]]:
     """Each one's curve, and its sd for noise of sd 1."""
-    sample, at, found = lab.pairs.sample, lab.wider_grid(BEYOND, POINTS), {}
+    at, found = lab.wider_grid(BEYOND, POINTS), {}
     for name, family in rival_families(lab).items():
         with suppress(Refusal):
-            smoother = lab.smoother if family is lab.family else family.bind(sample)
-            fit = engine.Fit(smoother, lab.pairs.response)
-            found[name] = fit.predict(at), fit.standard_error(at, sigma=1)
+            fit = lab.result if family is lab.tuned else lab.model.fit(family)
+            found[name] = fit.mean(at), fit.standard_error(at, sigma=1)
     return found
 
 
@@ -61,7 +60,9 @@ def _draw(lab: SplinesCore) -> View:
         Line(role, at, curve.clip(floor, ceiling), label=name) for role, (name, (curve, _)) in parts
     ]
     sds = [Line(role, at, sd) for role, (_, (_, sd)) in parts]
-    spread = Axis("sd, in σ", *limits(*(sd for _, sd in rivals.values()), log=True), "log")
+    spread = Axis(
+        lab.on_link_scale("sd, in σ"), *limits(*(sd for _, sd in rivals.values()), log=True), "log"
+    )
     plots = [
         Plot("fit", "Past the ends of the data", x, y, [ends, *lab.backdrop, *curves]),
         Plot("spread", "How much each fit varies from sample to sample", x, spread, [ends, *sds]),

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from .... import engine
-from ....engine import RegressionSpline, Trace
+from ....engine import Fit, RegressionSpline, Trace
 from ....engine.errors import counted
 from ....engine.smoothers.regression_spline import MOST_SEARCHED_KNOTS, SplineProjection
 from ...frame.caching import cached_on
@@ -22,7 +22,7 @@ class SplinesCore(TunedLab):
         0,
         MOST_SEARCHED_KNOTS,
         rules=RULES,
-        default=6,
+        default="auto",
         implies={"df": None, "positions": None},
     )
     positions = Positions(
@@ -76,12 +76,15 @@ class SplinesCore(TunedLab):
     def overridden(self) -> list[str]:
         return ["knots", "df"] if self.positions else super().overridden()
 
-    @cached_on("pairs", "base", "asked", "df", "chosen", "positions")
-    def family(self) -> RegressionSpline:
-        family = (
-            replace(self.base, knots=tuple(self.positions)) if self.positions else super().family
-        )
-        assert isinstance(family, RegressionSpline)
+    @cached_on("model", "base", "asked", "df", "chosen", "positions")
+    def plain_fit(self) -> Fit:
+        if self.positions:
+            return self.model.fit(replace(self.base, knots=tuple(self.positions)))
+        return super().plain_fit
+
+    @property
+    def tuned(self) -> RegressionSpline:
+        assert isinstance(family := super().tuned, RegressionSpline)
         return family
 
     @property
@@ -95,6 +98,7 @@ class SplinesCore(TunedLab):
 
     def ceilings(self) -> Mapping[str, int]:
         return {
+            "degree": len(self.pairs.sample.values) - 1,
             "constraints": self.degree,
             "knots": int(self.base.search_range(self.pairs.sample)[1]),
         }

@@ -53,12 +53,12 @@ def _draw(lab: SplinesCore) -> View:
     knots = list(lab.positions or lab.smoother.knots.tolist())
     handles = Rules(theme.HANDLE, knots, label="Knots (drag, or tap)", draggable=True)
     fit = replace(lab.banded_plot(under=[handles]), edits=_edits(lab, knots))
-    reading = f"{_count_reading(lab)} {lab.noise_reading()}"
+    reading = f"{_count_reading(lab)} {lab.model_reading()}"
     return View([fit, basis_plot(lab)], '"fit" 8fr "basis" 5fr / 1fr', reading, _FORMULA)
 
 
 def _count_reading(lab: SplinesCore) -> str:
-    family, knots = lab.family, len(lab.smoother.knots)
+    family, knots = lab.tuned, len(lab.smoother.knots)
     count = f"{counted(knots + 1, 'piece')} of {counted(family.degree + 1, 'coefficient')}"
     less = []
     if knots and family.joins:

@@ -9,7 +9,7 @@ from ....engine.smoothers.spline_anatomy import MOST_DESIGN_ROWS
 from ...frame.record import Code, Columns, Numbers, literal
 from ...frame.smoothing.record import smoother_record
 from ...frame.smoothing.record.families import family_code
-from ...frame.smoothing.record.fitting import FIT, family_lines, fit_by_row, fit_methods, fit_steps
+from ...frame.smoothing.record.fitting import fit_by_row, fit_lines, fit_methods, fit_steps
 from ...frame.smoothing.record.parts import Part, Steps, as_y, wider_grid_code, x_column, x_words
 from .bases import basis_qualities
 from .beyond import BEYOND, POINTS, rival_curves, rival_families
@@ -20,7 +20,7 @@ _MOST_KNOTS_NAMED = 12
 
 def _methods(lab: SplinesCore) -> str:
     knots, said = lab.smoother.knots, []
-    if len(knots) < lab.family.value:
+    if len(knots) < lab.tuned.value:
         said.append(f"Knots that coincided were merged, which left {len(knots)}.")
     if len(knots) and (lab.positions or len(knots) <= _MOST_KNOTS_NAMED):
         subject = "The knots were" if len(knots) > 1 else "The knot was"
@@ -30,7 +30,7 @@ def _methods(lab: SplinesCore) -> str:
 
 
 def _code(lab: SplinesCore) -> Steps:
-    lines = [*family_lines(lab), FIT, "curve = engine.trace(fit, corners=fit.smoother.knots)"]
+    lines = [*fit_lines(lab), "curve = engine.trace(fit, corners=fit.smoother.knots)"]
     coefficients = "fit.smoother.coefficients(fit.y)"
     return fit_steps(lab, lines, knots="fit.smoother.knots", coefficients=coefficients)
 
@@ -46,7 +46,7 @@ def _tables(lab: SplinesCore) -> Sequence[Numbers]:
 
 
 def _functions(lab: SplinesCore) -> list[str]:
-    family, knots = lab.family, len(lab.smoother.knots)
+    family, knots = lab.tuned, len(lab.smoother.knots)
     if family.basis != "power":
         name = "Natural spline" if family.basis == "natural" else "B-spline"
         return [f"{name} {j + 1}" for j in range(family.free_parameters(knots))]
@@ -73,7 +73,7 @@ def _bases_code(lab: SplinesCore) -> Steps:
         "knots, bases = tuple(fit.smoother.knots), {}",
         f"for basis in {literal(list(basis_qualities(lab)))}:",
         f"    other = {other}".replace("\n", "\n    "),
-        "    quality = engine.basis_quality(other.on(sample))",
+        "    quality = engine.basis_quality(other.on(fit.smoother.sample))",
         "    bases[basis] = vars(quality) | {'largest_correlation': quality.largest_correlation}",
     ]
     return Steps(lines, {"bases": "bases"})
@@ -93,8 +93,8 @@ def _beyond_code(lab: SplinesCore) -> Steps:
     other = family_code(rival_families(lab)[spline])
     rivals = {
         own: f"{literal(own)}: fit",
-        spline: f"{literal(spline)}: spline.fit(sample, y)",
-        polynomial: "f'Polynomial of degree {polynomial.degree}': polynomial.fit(sample, y)",
+        spline: f"{literal(spline)}: model.fit(spline)",
+        polynomial: "f'Polynomial of degree {polynomial.degree}': model.fit(polynomial)",
     }
     lines = [
         *wider_grid_code(lab, BEYOND, POINTS),
@@ -104,7 +104,7 @@ def _beyond_code(lab: SplinesCore) -> Steps:
         *(f"    {rivals[name]}," for name in rival_curves(lab)),
         "}",
         "beyond = {",
-        "    name: {'fit': each.predict(at), 'sd_in_sigmas': each.standard_error(at, sigma=1)}",
+        "    name: {'fit': each.mean(at), 'sd_in_sigmas': each.standard_error(at, sigma=1)}",
         "    for name, each in rivals.items()",
         "}",
     ]

@@ -13,7 +13,7 @@ from .views import SHARED_PARTS
 
 
 def smoother_record(fitting: Part[Any], views: Mapping[str, Part[Any]]) -> Record[TunedLab]:
-    """`fitting` follows `sample`, `y` and `noise`, and sets `family`, `fit` and `curve`.
+    """`fitting` follows `y`, `model` and `sample`, and sets `family`, `fit` and `curve`.
 
     `views` has a part for each of the lab's own views that adds anything.
     """

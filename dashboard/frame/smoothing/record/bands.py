@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from .....engine.noise.estimation import FEWEST_FOR_A_TREND, FEWEST_TO_CHOOSE
-from ...record import Columns, Numbers
+from .....engine.noise.estimation import FEWEST_FOR_A_TREND
+from .....engine.noise.varying import FEWEST_TO_CHOOSE
+from ...record import Columns, Numbers, named
 from ...settings import spelled
-from ...words import decimal, figure
+from ...words import decimal, degrees, figure
 from ..lab import TunedLab
 from .parts import Part, Steps, as_y, x_column
 
@@ -20,34 +21,58 @@ def _methods(lab: TunedLab) -> str:
 
 
 def _noise_words(lab: TunedLab) -> str:
-    noise, sample = lab.around_fit, lab.pairs.sample
+    noise, sample, distribution = lab.model.noise, lab.pairs.sample, lab.model.distribution
+    if subjects := noise.subjects:
+        tested = ", which a likelihood ratio test showed to differ" * (lab.subject == "auto")
+        return (
+            f"The rows were repeated observations of the {len(subjects):,} subjects in "
+            f"{named([subjects.name])}{tested}. REML allowed for a random intercept in each. "
+            "Standard errors came from a sandwich estimator by subject, corrected for each "
+            f"subject’s leverage, with {degrees(noise.df)} degrees of freedom."
+        )
+    if noise.kind == "constant" and not distribution.has_dispersion:
+        return "The observations were taken to be independent."
     sds = noise.sd(noise.cells.centres)
     unit = " at a weight of 1" * lab.has_weights
-    kind = {
-        "constant": f"independent and of one size (sd {figure(sds[0])}{unit})",
-        "varying": "independent, with a log variance that was a spline in the rank of x (sd "
-        f"{figure(sds.min())} to {figure(sds.max())}{unit})",
-        "serial": "serially correlated: AR(1), with an independent part if that fitted better "
-        f"(sd {figure(sds[0])}{unit}, and a correlation of {decimal(noise.lag_one)} between "
-        "neighbouring x)",
-    }[noise.kind]
-    how = "The noise was taken to be"
+    size = f"of one size (sd {figure(sds[0])}{unit})"
+    if noise.kind.endswith("varying"):
+        size = (
+            "of varying size, with a log variance that was a spline in the rank of x (sd "
+            f"{figure(sds.min())} to {figure(sds.max())}{unit})"
+        )
+    kind = "independent"
+    if noise.is_serial:
+        kind = (
+            "serially correlated (AR(1), with an independent part if that fitted better, and a "
+            f"correlation of {decimal(noise.lag_one)} between neighbouring x)"
+        )
+    what = "noise" if lab.model.is_gaussian else "noise in the Pearson residuals"
+    how = f"The {what} was taken to be"
     if lab.noise_model == "auto" and sample.n >= FEWEST_TO_CHOOSE:
-        how = "Of constant, varying and serial noise, the data suggested noise that was"
+        how = f"The data suggested that the {what} was"
     around = "a separate penalised spline, fitted by REML"
     if len(sample.cells) < FEWEST_FOR_A_TREND:
         around = "the mean at each x" if len(sample.cells) < sample.n else "a straight line"
-    return f"{how} {kind}. It was estimated from the residuals around {around}."
+    return f"{how} {kind} and {size}. It was estimated from the residuals around {around}."
 
 
 def _band_words(lab: TunedLab) -> str:
-    bands = lab.curve_bands
-    return (
+    bands, link = lab.curve_bands, lab.model.distribution.link_name
+    said = [
         f"The {spelled(lab.level)}% bands were the fit ± {decimal(bands.pointwise_multiple)} "
-        f"standard errors (pointwise, by Student’s t) and ± {decimal(bands.simultaneous_multiple)} "
-        "(simultaneous, by Sun and Loader’s tube formula). They are for the smoother’s mean curve, "
-        "and allow neither for bias nor for the choice of smoothness."
-    )
+        f"standard errors (pointwise) and ± {decimal(bands.simultaneous_multiple)} (simultaneous, "
+        f"by Sun and Loader’s tube formula){f', on the {link} scale' if link else ''}."
+    ]
+    if lab.model.is_gaussian and (bands.simultaneous[0] == 0).any():
+        said.append("They were cut off at 0, since no observation was negative.")
+    if lab.has_bias_in_bands:
+        said.append(
+            "The standard error included the smoother’s expected bias, taken from the posterior of "
+            "a smoothing spline fitted by REML, so the bands are for the true curve."
+        )
+    else:
+        said.append("They are for the smoother’s mean curve, and do not allow for bias.")
+    return " ".join(said)
 
 
 def level_code(lab: TunedLab) -> str:
@@ -55,11 +80,11 @@ def level_code(lab: TunedLab) -> str:
 
 
 def _code(lab: TunedLab) -> Steps:
-    is_serial = lab.around_fit.kind == "serial"
+    bias = f"with_bias={lab.has_bias_in_bands}"
     return Steps(
-        [f"bands = engine.bands(fit, curve.x, noise, {level_code(lab)})"],
+        [f"bands = model.bands(fit, curve.x, {level_code(lab)}, {bias})"],
         {
-            **({"noise": {"lag_one": "noise.lag_one"}} if is_serial else {}),
+            **({"noise": {"lag_one": "model.noise.lag_one"}} if lab.model.noise.is_serial else {}),
             "band_multiples": {
                 "pointwise": "bands.pointwise_multiple",
                 "simultaneous": "bands.simultaneous_multiple",
@@ -72,7 +97,7 @@ def _code(lab: TunedLab) -> Steps:
                 "upper": "bands.pointwise[1]",
                 "simultaneous_lower": "bands.simultaneous[0]",
                 "simultaneous_upper": "bands.simultaneous[1]",
-                "noise_sd": "noise.sd(curve.x)",
+                "noise_sd": "bands.noise_sd",
             },
         },
     )
@@ -88,10 +113,10 @@ def _tables(lab: TunedLab) -> Sequence[Numbers]:
     for kind, (low, high) in (("Pointwise", bands.pointwise), ("Simultaneous", bands.simultaneous)):
         columns.append((f"{kind} {level} lower", as_y(lab, low)))
         columns.append((f"{kind} {level} upper", as_y(lab, high)))
-    columns.append(("Noise sd", bands.noise.sd(curve.x)))
+    columns.append(("Noise sd", bands.noise_sd))
     if lab.truth:
         columns.append(("Truth", lab.truth(curve.x)))
-    return [Numbers("curve", f"The curve, with bands for {bands.noise.kind} noise", columns)]
+    return [Numbers("curve", "The curve, with its bands", columns)]
 
 
 PART = Part(_methods, _code, _tables)

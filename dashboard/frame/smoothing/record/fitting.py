@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from numpy.typing import ArrayLike
 
-from .....engine import Refusal, SmoothingSpline
+from .....engine import NegativeBinomial, Refusal, ScoredFit, SmoothingSpline
 from .....engine.errors import counted
 from .....engine.smoothers.folds import MOST_TESTED
+from .....engine.smoothers.model import MOST_SUBJECT_FOLDS
 from ...record import Code, call, dates_said, named, paragraph
 from ...settings import spelled
 from ...words import decimal, degrees, figure
@@ -15,7 +16,7 @@ from ..lab import TunedLab
 from .families import family_code, family_words, parameter_words
 from .parts import Steps, as_y
 
-FIT, CURVE = "fit = family.fit(sample, y)", "curve = engine.trace(fit)"
+FIT, CURVE = "fit = model.fit(family)", "curve = engine.trace(fit)"
 
 
 def fit_methods(lab: TunedLab, details: str = "") -> str:
@@ -25,16 +26,17 @@ def fit_methods(lab: TunedLab, details: str = "") -> str:
         for symbol, name in (("x", lab.x), ("y", lab.y))
     )
     opening = (
-        f"The response {y} was smoothed against {x} by "
-        f"{family_words(lab.family, lab.pairs.sample)}."
+        f"The response {y} was smoothed against {x} by {family_words(lab.tuned, lab.pairs.sample)}."
     )
     return paragraph(opening, *_conventions(lab), _smoothness(lab), details, _outcome(lab))
 
 
 def _conventions(lab: TunedLab) -> list[str]:
-    said, is_penalised = [], isinstance(lab.family, SmoothingSpline)
+    said, is_penalised = [], isinstance(lab.tuned, SmoothingSpline)
     if dates := dates_said(lab.table, [lab.x, lab.y]):
         said.append(dates)
+    if not lab.model.is_gaussian:
+        said.append(_distribution_words(lab))
     if lab.has_weights:
         said.append(
             f"Rows had the weights w in {named([lab.weights])}, taken as inverse variances up to a "
@@ -42,9 +44,8 @@ def _conventions(lab: TunedLab) -> list[str]:
             "0 counted as a blank."
         )
     if is_penalised:
-        said.append(
-            f"The spline minimised Σ {'w ' * lab.has_weights}(y − f)² + λ ∫ f″², in the units of x."
-        )
+        misfit = f"Σ {'w ' * lab.has_weights}(y − f)²" if lab.model.is_gaussian else "the deviance"
+        said.append(f"The spline minimised {misfit} + λ ∫ f″², in the units of x.")
     if lab.result.smoother.shares_work:
         said.append(
             "For speed, values of x far closer than the curve could bend shared a knot."
@@ -55,8 +56,25 @@ def _conventions(lab: TunedLab) -> list[str]:
     return said
 
 
+def _distribution_words(lab: TunedLab) -> str:
+    distribution = lab.model.distribution
+    family = {"poisson": "Poisson"}.get(distribution.name, distribution.name.replace("-", " "))
+    if isinstance(distribution, NegativeBinomial):
+        family += f" (θ = {figure(distribution.theta)}, by maximum likelihood)"
+    return (
+        f"The distribution of y was taken to be {family}, so the curve was fitted on the "
+        f"{distribution.link_name} scale, by local scoring. Criteria of smoothness were computed "
+        "on the working response."
+    )
+
+
 def _smoothness(lab: TunedLab) -> str:
-    found = parameter_words(lab, lab.family)
+    found = parameter_words(lab, lab.tuned)
+    if lab.chosen and lab.searched != lab.base:
+        return (
+            "The df was that of the smoothing spline which minimised "
+            f"{criterion_words(lab, lab.rule)}. That gave {found}."
+        )
     if lab.chosen:
         is_on_edge = any(notice.code == "optimum_on_edge" for notice in lab.chosen.notices)
         return (
@@ -67,22 +85,30 @@ def _smoothness(lab: TunedLab) -> str:
         return (
             f"The smoothness was set to come nearest to df = {spelled(lab.df)}, which gave {found}."
         )
-    return f"The smoothness was fixed, with {parameter_words(lab, lab.family, is_given=True)}."
+    return f"The smoothness was fixed, with {parameter_words(lab, lab.tuned, is_given=True)}."
 
 
 def criterion_words(lab: TunedLab, rule: str) -> str:
+    if rule == "loo" and (subjects := lab.model.noise.subjects):
+        many = f"each of {MOST_SUBJECT_FOLDS} sets of subjects"
+        left_out = many if len(subjects) > MOST_SUBJECT_FOLDS else "each subject"
+        return f"the mean squared error on {left_out}, left out in turn"
     if rule == "loo":
-        is_spline = lab.base.parameter == "knots" or getattr(lab.base, "knots", None)
+        is_spline = lab.searched.parameter == "knots" or getattr(lab.searched, "knots", None)
         return f"the mean squared leave-one-out error{', with the knots held' * bool(is_spline)}"
     if rule == "kfold":
         return _folds_words(lab)
-    if rule == "gcv" or lab.assumed.kind == "constant":
+    if rule == "gcv":
         return "generalised cross-validation, GCV = n RSS / (n − df)²"
-    return "Mallows’ (RSS + 2 tr SC) / n, with S the smoother matrix and C the noise’s covariance"
+    return (
+        "the mean squared distance from a cubic smoothing spline whose λ was chosen by restricted "
+        "maximum likelihood (REML)"
+    )
 
 
 def _folds_words(lab: TunedLab) -> str:
-    folds, how = lab.dealt, f"rows dealt at random with seed {lab.fold_seed}"
+    dealt = "whole subjects" if lab.model.noise.subjects else "rows"
+    folds, how = lab.dealt, f"{dealt} assigned at random with seed {lab.fold_seed}"
     if folds.scored < folds.count:
         how += f"; {counted(folds.scored, 'fold')} scored"
     if lab.pairs.sample.n > MOST_TESTED * folds.count:
@@ -102,24 +128,25 @@ def _outcome(lab: TunedLab) -> str:
 
 
 def folds_code(lab: TunedLab) -> str:
-    return f"folds = engine.Folds(sample, y, {lab.folds}, seed={lab.fold_seed})"
+    return f"folds = model.folds({lab.folds}, seed={lab.fold_seed})"
 
 
 def tuning_code(lab: TunedLab) -> list[str]:
-    """Sets `tuning` and `family` by the lab's rule."""
-    needs = {"auto": {"noise": Code("noise")}, "kfold": {"folds": Code("folds")}}.get(lab.rule, {})
-    tune = call("engine.tune", family_code(lab.base), Code("sample"), Code("y"), lab.rule, **needs)
-    return [*[folds_code(lab)] * (lab.rule == "kfold"), f"tuning = {tune}", "family = tuning.best"]
+    """Sets `tuning` by the lab's rule."""
+    needs = [Code("folds")] if lab.rule == "kfold" else []
+    tune = call("model.tune", family_code(lab.searched), lab.rule, *needs)
+    return [*[folds_code(lab)] * (lab.rule == "kfold"), f"tuning = {tune}"]
 
 
-def family_lines(lab: TunedLab) -> list[str]:
-    """Sets `family`: by a rule, for a df, or as it was given."""
+def fit_lines(lab: TunedLab) -> list[str]:
+    """Sets `family` and `fit`: by a rule, for a df, or as it was given."""
     if lab.rule:
-        return tuning_code(lab)
+        return [*tuning_code(lab), "family = tuning.best", FIT]
     if lab.df is not None:
-        return [f"family = {family_code(lab.base)}.with_df(sample, {spelled(lab.df)})"]
+        fit = f"fit = model.fit_with_df({family_code(lab.base)}, {spelled(lab.df)})"
+        return [fit, "family = fit.smoother.family"]
     name = lab.base.parameter
-    return [f"family = {family_code(lab.base, **{name: getattr(lab.family, name)})}"]
+    return [f"family = {family_code(lab.base, **{name: getattr(lab.tuned, name)})}", FIT]
 
 
 def fit_steps(lab: TunedLab, lines: Sequence[str], **more: str) -> Steps:
@@ -138,6 +165,13 @@ def sigma_words(lab: TunedLab) -> str:
 
 def fit_by_row(lab: TunedLab) -> Mapping[str, ArrayLike]:
     fit = lab.result
+    if isinstance(fit, ScoredFit):
+        return {
+            "Fitted": fit.means,
+            "Residual": fit.observed - fit.means,
+            "Pearson residual": fit.weighted_residuals,
+            "Leverage": fit.smoother.leverages,
+        }
     weighted = {"Residual × √weight": fit.weighted_residuals} if lab.has_weights else {}
     return {
         "Fitted": as_y(lab, fit.fitted),

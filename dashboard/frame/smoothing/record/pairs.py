@@ -1,4 +1,4 @@
-"""The start of every script: the two columns, their weights and their noise."""
+"""The start of every script: the columns, and the model of y."""
 
 from ...record import Code, call, literal
 from ..lab import TunedLab
@@ -7,15 +7,25 @@ from .parts import Part, Steps
 
 def _code(lab: TunedLab) -> Steps:
     names = {"x": lab.x, "y": lab.y} | ({"weights": lab.weights} if lab.has_weights else {})
-    sample = f"engine.Sample({'x, weights' if lab.has_weights else 'x'})"
-    noise = call("engine.estimate_noise", Code("sample"), Code("y"), lab.noise_model)
-    return Steps(
-        [
-            f"{', '.join(names)} = table.matrix({literal([*names.values()])}).T",
-            f"sample, _ = {sample}.paired_with(y)  # the rows without blanks",
-            f"noise = {noise}" + "  # noise.kind is its choice" * (lab.noise_model == "auto"),
-        ]
+    is_text = lab.y in lab.table.texts
+    numeric = {key: name for key, name in names.items() if not (is_text and key == "y")}
+    lines = [f"{key} = table.column({literal(name)}).values" for key, name in numeric.items()]
+    if is_text:
+        lines.append(f"y = table.response({literal(lab.y)}).values")
+
+    subjects = None
+    if found := lab.plain_model.noise.subjects:
+        subjects = {found.name: call("datasets.subject_codes", Code("table"), found.name)}
+    model = call(
+        "engine.choose_model",
+        Code("engine.Sample(x, weights)" if lab.has_weights else "x"),
+        Code("y"),
+        family=lab.asked_family,
+        noise=lab.noise_model,
+        subjects=subjects,
+        name=lab.y,
     )
+    return Steps([*lines, f"model = {model}", "sample = model.sample  # the rows without blanks"])
 
 
 PART = Part(code=_code)

@@ -24,7 +24,7 @@ def _methods(lab: TunedLab) -> str:
 
 
 def _code(lab: TunedLab) -> Steps:
-    lines, found = [f"probe = {literal(lab.probe)}"], {"x": "probe", "fit": "fit.predict(probe)[0]"}
+    lines, found = [f"probe = {literal(lab.probe)}"], {"x": "probe", "fit": "fit.mean(probe)[0]"}
     if lab.at_probe[1]:
         lines.append("kernel = fit.smoother.equivalent_kernel(probe)")
         found |= {"sum": "kernel.total", "negative_sum": "kernel.negative_total"}

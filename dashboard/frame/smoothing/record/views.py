@@ -4,36 +4,33 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..... import engine
 from .....engine.errors import counted
 from .....engine.smoothers.local import LocalFamily
 from .....engine.smoothers.sweeps import RISK_POINTS
 from ...record import Code, Columns, Numbers, call, literal
-from .. import bias, coverage, slope
+from .. import bias, coverage, residuals, slope
 from ..lab import RULES, TunedLab
 from .bands import level_code
+from .families import family_code
 from .fitting import criterion_words, folds_code, sigma_words
 from .parts import Part, Steps, x_column
 
 
 def _choosing_methods(lab: TunedLab) -> str:
-    rules = [
-        rule for rule in lab.marked_rules() if rule != "auto" or lab.assumed.kind != "constant"
-    ]
-    criteria = "; ".join(criterion_words(lab, rule) for rule in rules)
+    criteria = "; ".join(criterion_words(lab, rule) for rule in lab.marked_rules())
     return f"From rough fits to smooth ones, these criteria were compared: {criteria}."
 
 
 def _choosing_code(lab: TunedLab) -> Steps:
     if not (rules := lab.marked_rules()):
         return Steps()
-    name = literal(lab.base.parameter)
+    name = literal(lab.searched.parameter)
     return Steps(
         [
             *[folds_code(lab)] * (lab.rule != "kfold"),
-            "criteria = {}",
+            f"searched, criteria = {family_code(lab.searched)}, {{}}",
             f"for rule in {literal(rules)}:",
-            "    tuned = engine.tune(family, sample, y, rule, noise=noise, folds=folds)",
+            "    tuned = model.tune(searched, rule, folds)",
             "    criteria[rule] = {",
             "        'best': "
             f"{{{name}: tuned.best.value, 'df': tuned.best_df, 'score': tuned.score}},",
@@ -46,7 +43,8 @@ def _choosing_code(lab: TunedLab) -> Steps:
 
 def _choosing_tables(lab: TunedLab) -> Sequence[Numbers]:
     tunings = {RULES[rule]: lab.tuning(rule) for rule in lab.marked_rules()}
-    label = lab.base.label + " in days" * (lab.base.label == "bandwidth" and lab.pairs.x.is_date)
+    name = lab.searched.label
+    label = name + " in days" * (name == "bandwidth" and lab.pairs.x.is_date)
     best: Columns = [
         ("Criterion", list(tunings)),
         (label, [tuning.best.value for tuning in tunings.values()]),
@@ -61,7 +59,7 @@ def _choosing_tables(lab: TunedLab) -> Sequence[Numbers]:
     # The sheet on the screen gives a duration in words.
     return [
         searches,
-        *[Numbers("choices", "Each choice, in days", best)] * (label != lab.base.label),
+        *[Numbers("choices", "Each choice, in days", best)] * (label != name),
     ]
 
 
@@ -92,6 +90,8 @@ def _bias_code(lab: TunedLab) -> Steps:
         "squared_bias, variance = engine.mean_risk(fit.smoother, truth, true_noise)",
         "sweep = engine.risk_sweep(family, sample, truth, true_noise)",
     ]
+    if bias.is_on_the_sweep(lab):
+        lines.append("sweep = sweep.including(family.value, fit.df, (squared_bias, variance))")
     return Steps(lines, {"risk": found})
 
 
@@ -118,12 +118,12 @@ def _coverage_methods(lab: TunedLab) -> str:
 
 def _coverage_code(lab: TunedLab) -> Steps:
     known = map(Code, ["sample", "table.truth", "table.noise"])
-    count = coverage.samples_drawn(lab)
+    count, with_bias = coverage.samples_drawn(lab), f"with_bias={lab.has_bias_in_bands}"
     redraw = call("engine.redraw", *known, count=count, seed=lab.seed, model=lab.noise_model)
     lines = [
         f"redraws = {redraw}",
         f"at = np.linspace(*sample.extent.whole, {coverage.POINTS})",
-        f"coverage = engine.coverage(fit.smoother, redraws, at, {level_code(lab)})",
+        f"coverage = engine.coverage(fit.smoother, redraws, at, {level_code(lab)}, {with_bias})",
     ]
     found = {
         "pointwise": {"mean_curve": "coverage.mean_held", "truth": "coverage.truth_held"},
@@ -136,30 +136,38 @@ def _coverage_code(lab: TunedLab) -> Steps:
 
 def _residuals_methods(lab: TunedLab) -> str:
     sample = lab.pairs.sample
+    said = "The Pearson residuals were plotted"
+    if lab.model.is_gaussian:
+        said = (
+            f"The fit’s own residuals gave {sigma_words(lab)}, with the divisor "
+            "n − 2 tr S + tr S′S. They were plotted"
+            f"{', times the root of their weights,' * lab.has_weights}"
+        )
+    said += " against x and against normal quantiles."
+    if not residuals.autocorrelation_of(lab):
+        return said
     tied = ", with those of tied rows averaged" * (len(sample.values) < sample.n)
-    return (
-        f"The fit’s own residuals gave {sigma_words(lab)}, with the divisor n − 2 tr S + tr S′S. "
-        f"They were plotted{', times the root of their weights,' * lab.has_weights} against x and "
-        f"against normal quantiles. Their autocorrelation was taken in order of x{tied}."
-    )
+    return f"{said} Their autocorrelation was taken in order of x{tied}."
 
 
-def _residuals_code(_: TunedLab) -> Steps:
+def _residuals_code(lab: TunedLab) -> Steps:
+    left = f"sample.as_given(fit.{'residuals' if lab.model.is_gaussian else 'weighted_residuals'})"
+    if not residuals.autocorrelation_of(lab):
+        return Steps([], {"residuals": left})
     found = {"lag": "serial.lags", "correlation": "serial.values", "bound": "serial.bound"}
-    return Steps(
-        ["serial = engine.autocorrelation(fit)"],
-        {"residuals": "sample.as_given(fit.residuals)", "autocorrelation": found},
-    )
+    lines = ["serial = engine.autocorrelation(fit)"]
+    return Steps(lines, {"residuals": left, "autocorrelation": found})
 
 
 def _residuals_tables(lab: TunedLab) -> Sequence[Numbers]:
-    serial = engine.autocorrelation(lab.result)
+    if not (serial := residuals.autocorrelation_of(lab)):
+        return []
     columns = [("Lag", serial.lags), ("Correlation", serial.values)]
     return [Numbers("autocorrelation", "Autocorrelation of the residuals", columns)]
 
 
 def _slope_methods(lab: TunedLab) -> str:
-    is_local = isinstance(lab.family, LocalFamily)
+    is_local = isinstance(lab.tuned, LocalFamily)
     slopes = "that of the local polynomial" if is_local else "the derivative of the curve"
     return f"The slope at each x was {slopes}, and was compared with the least-squares line’s."
 

@@ -1,0 +1,102 @@
+"""What a smoother lab assumes of y: its family, its subjects and its noise."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+
+from .... import engine
+from ....datasets import possible_subjects, subject_codes
+from ....engine import Model, Refusal
+from ..caching import cached_on
+from ..model_settings import (
+    family_reading,
+    family_setting,
+    noise_model_setting,
+    subject_reading,
+    subject_setting,
+)
+from ..smoother_lab import SmootherLab
+from ..words import decimal, figure
+
+
+class ModelledLab(SmootherLab):
+    """Each of the three is found from the data, unless a setting names it."""
+
+    family = family_setting()
+    subject = subject_setting()
+    noise_model = noise_model_setting()
+
+    @property
+    def asked_family(self) -> str:
+        """The setting, unless the lab knows better than `auto` would."""
+        return "gaussian" if self.family == "auto" and self.truth else self.family
+
+    @property
+    def names_a_subject(self) -> bool:
+        return self.subject not in ("auto", "none")
+
+    @cached_on("pairs", "asked_family", "subject", "noise_model")
+    def plain_model(self) -> Model:
+        pairs, names = self.pairs, [self.subject] if self.names_a_subject else []
+        if self.subject == "auto" and self.noise_model == "auto":
+            names = possible_subjects(self.table, [self.x], [self.x, self.y, self.weights])
+        return engine.choose_model(
+            pairs.sample,
+            pairs.y.values,
+            self.asked_family,
+            self.noise_model,
+            subjects={name: subject_codes(self.table, name) for name in names},
+            test_subjects=not self.names_a_subject,
+            name=self.y,
+        )
+
+    @property
+    def model(self) -> Model:
+        """The one that the smoothness and the bands go by."""
+        return self.plain_model
+
+    def unused(self) -> Collection[str]:
+        idle = {*super().unused(), *(["noise_model"] if self.names_a_subject else [])}
+        with suppress(Refusal):
+            if self.subject == "auto" and len(self.table.every) <= 2:
+                idle.add("subject")
+        return idle
+
+    def numbers(self) -> Mapping[str, object]:
+        distribution, noise = self.model.distribution, self.model.noise
+        numbers = {
+            **super().numbers(),
+            "family": distribution.name,
+            "subject": noise.subjects.name if noise.subjects else None,
+            "noise": {"kind": noise.kind} | ({"lag_one": noise.lag_one} if noise.is_serial else {}),
+        }
+        if isinstance(distribution, engine.NegativeBinomial):
+            numbers["theta"] = distribution.theta
+        if isinstance(self.result, engine.ScoredFit):
+            numbers["deviance"] = self.result.deviance
+        return numbers
+
+    def on_link_scale(self, label: str) -> str:
+        """A label for something that is measured on the scale of the link."""
+        link = self.model.distribution.link_name
+        return f"{label}, {link} scale" if link else label
+
+    def model_reading(self) -> str:
+        event = self.pairs.y.value_labels.get(self.pairs.response_extent.whole[1], "")
+        sentences = family_reading(self.model.distribution, self.y, event), self._noise_reading()
+        return " ".join(filter(None, sentences))
+
+    def _noise_reading(self) -> str:
+        noise, is_gaussian = self.model.noise, self.model.is_gaussian
+        if noise.subjects:
+            return subject_reading(noise.subjects.name, len(noise.subjects))
+        how = "The noise seems" if self.noise_model == "auto" else "The noise is taken to be"
+        sds = noise.sd(noise.cells.centres)
+        if noise.kind == "constant":
+            return f"{how} constant (sd {figure(sds[0])})." if is_gaussian else ""
+        kinds = []
+        if noise.is_serial:
+            kinds.append(f"serially correlated ({decimal(noise.lag_one)} between neighbours)")
+        if noise.kind.endswith("varying"):
+            sizes = f" (sd {figure(sds.min(), 2)} to {figure(sds.max(), 2)})"
+            kinds.append(f"of varying size{sizes if is_gaussian else ''}")
+        return f"{how} {' and '.join(kinds)}."

@@ -1,0 +1,133 @@
+"""The reference curve: a smoothing spline whose λ is chosen by REML under the noise model.
+
+It stands for what the data say about the true curve. Every smoother's automatic smoothness is the
+one that comes closest to it, and its posterior tells how large a smoother's bias may be.
+"""
+
+from dataclasses import dataclass
+from math import inf, isinf
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import cholesky, solve_triangular
+
+from ..additive.bases import Basis, SplineBasis
+from ..additive.inputs import Variable
+from ..arrays import Floats, Result, as_floats, blocks
+from ..sample import Column, Sample
+from ..subjects import Subjects
+from .model import Noise
+from .reml import Evidence, SplinePosterior, reml_posterior
+
+KNOTS = (60, 120, 240)
+"""A curve that uses over half of its knots' degrees of freedom gets the next number of them."""
+_SUBJECTS_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Reference(Result):
+    """A natural cubic spline. Call it with some points for its values there."""
+
+    basis: Basis
+    posterior: SplinePosterior
+
+    @property
+    def df(self) -> float:
+        return self.posterior.df
+
+    def __call__(self, at: ArrayLike) -> Floats:
+        level, rest = self.posterior.mean[0], self.posterior.mean[1:]
+        return level + self.basis.raw(as_floats(at)) @ (self.basis.mix @ rest)
+
+    def functions(self, at: Floats) -> Floats:
+        """The constant and the basis functions: points by functions."""
+        return _functions(self.basis, at)
+
+    def variance_of(self, combinations: Floats) -> Floats:
+        """The posterior variance of each row's combination of the functions."""
+        return ((combinations @ self.posterior.spread) ** 2).sum(axis=1)
+
+
+def reference_curve(x: Column, y: ArrayLike, noise: Noise) -> Reference:
+    """The spline of y on x that REML chooses under this noise."""
+    return fit_reference(*Sample.of(x).paired_with(y), noise)
+
+
+def fit_reference(sample: Sample, y: Floats, noise: Noise, basis: Basis | None = None) -> Reference:
+    """The same for the y of the rows used. A `basis` from an earlier fit on these x saves time."""
+    while True:
+        basis = basis or reference_basis(sample, KNOTS[0])
+        data = CellData(sample, y, basis)
+        if noise.subjects:
+            found = data.with_subjects(noise.subjects, noise.between_subjects)
+        else:
+            found = data.under(noise)
+        more = next((count for count in KNOTS if count > basis.size + 1), inf)
+        if isinf(more) or 2 * found.df < basis.size or basis.size + 1 >= len(sample.cells):
+            return found
+        if (finer := reference_basis(sample, int(more))).size <= basis.size:
+            return found
+        basis = finer
+
+
+def reference_basis(sample: Sample, knots: int) -> Basis:
+    centres = Variable(sample.name, sample.cells.centres)
+    return SplineBasis(centres, knots) if len(sample.cells) > 2 else Basis(centres)
+
+
+def _functions(basis: Basis, at: Floats) -> Floats:
+    return np.column_stack([np.ones(len(at)), basis.functions(at)])
+
+
+class CellData:
+    """A response as its cells' means, ready to be fitted under different kinds of noise."""
+
+    def __init__(self, sample: Sample, y: Floats, basis: Basis) -> None:
+        self._sample, self._basis, cells = sample, basis, sample.cells
+        level = float(np.average(y, weights=sample.weights))
+        means = cells.sums(sample.weights * (y - level)) / cells.mass
+        self._within = y - level - means[cells.of_row]
+        # The line is taken off first, so that a steep one cannot cost the noise its digits.
+        functions, root = _functions(basis, cells.centres), np.sqrt(cells.mass)
+        line = np.linalg.lstsq(root[:, None] * functions[:, :2], root * means)[0]
+        self._columns = np.column_stack([functions, means - functions[:, :2] @ line])
+        self._line = np.pad(line + [level, 0], (0, basis.size - 1))
+        self._rounding = 1e-24 * float(np.average(means**2, weights=cells.mass))
+
+    def under(self, noise: Noise) -> Reference:
+        """For independent or serial noise. Its size is estimated afresh, unless it is known."""
+        sample, cells = self._sample, self._sample.cells
+        variance = noise.variance if noise.variance.all() else np.ones(len(cells))
+        if noise.covariance is not None and noise.variance.all():
+            root = cholesky(noise.covariance, lower=True, check_finite=False)
+            white = solve_triangular(root, self._columns, lower=True, check_finite=False)
+        else:
+            white = self._columns * np.sqrt(cells.mass / variance)[:, None]
+        products, count = white.T @ white, len(cells)
+        # Tied rows show the noise by themselves. Rows that only share a cell show the trend too.
+        if noise.covariance is None and len(cells) == len(sample.values):
+            products[-1, -1] += cells.sums(sample.weights * self._within**2) @ (1 / variance)
+            count = sample.n
+        rounding = self._rounding * float(cells.mass @ (1 / variance))
+        is_known = isinf(noise.df) and bool(noise.variance.all())
+        return self._fitted(Evidence(products, count, rounding, is_known))
+
+    def with_subjects(self, subjects: Subjects, between: float) -> Reference:
+        """For a random level in each subject, with `between` times the variance of the noise."""
+        sample, columns = self._sample, self._columns
+        products = columns.T @ (sample.cells.mass[:, None] * columns)
+        products[-1, -1] += sample.weights @ self._within**2
+        masses = subjects.sums(sample.weights, sample.cells)
+        totals = masses.sum(axis=1)
+        within = np.bincount(subjects.of_row, sample.weights * self._within)
+        for block in blocks(len(subjects), _SUBJECTS_AT_ONCE):
+            sums = masses[block] @ columns
+            sums[:, -1] += within[block]
+            products -= (sums.T * (between / (1 + between * totals[block]))) @ sums
+        log_determinant = float(np.log1p(between * totals).sum())
+        rounding = self._rounding * sample.total
+        return self._fitted(Evidence(products, sample.n, rounding, False, log_determinant))
+
+    def _fitted(self, evidence: Evidence) -> Reference:
+        posterior = reml_posterior(evidence, self._basis.roughness[1:])
+        return Reference(self._basis, posterior.moved_by(self._line))

@@ -1,0 +1,208 @@
+"""What is assumed of y around its curve: its distribution, its subjects and its noise."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Result
+from ..distributions import Distribution, Gaussian, choose_distribution
+from ..lazy import cached_property
+from ..noise.estimation import noise_in_rows
+from ..noise.model import Noise
+from ..noise.reference import Reference, fit_reference
+from ..noise.repeated import CONVINCING_GAIN, subject_levels, subject_noise
+from ..progress import checkpoint
+from ..sample import Column, Sample
+from ..subjects import FEWEST_SUBJECTS, Subjects
+from .bands import Bands, bands
+from .folds import Folds
+from .linear import Family, Fit, Smoother
+from .scoring import ScoredFit, local_scoring, scoring_step
+from .selection import Tunable, Tuning, tune
+
+MOST_SUBJECT_FOLDS = 40
+_MOST_STEPS, _SETTLED = 15, 0.01
+
+_Tunable = TypeVar("_Tunable", bound=Tunable)
+
+
+@dataclass(frozen=True, eq=False)
+class Model(Result):
+    """The assumptions under which any smoother is tuned, fitted and given its bands."""
+
+    sample: Sample
+    y: Floats
+    """The response in the rows used."""
+    distribution: Distribution
+    noise: Noise
+    """On the scale of the link."""
+    reference: Reference
+    """The spline that REML chooses, on the scale of the link."""
+
+    @property
+    def is_gaussian(self) -> bool:
+        return isinstance(self.distribution, Gaussian)
+
+    @property
+    def df(self) -> float:
+        """That of the reference curve."""
+        return self.reference.df
+
+    @cached_property
+    def linear(self) -> Floats:
+        """The reference curve at each row used."""
+        at_rows = self.sample.at_rows(self.reference(self.sample.values))
+        return at_rows.clip(*self.distribution.reach(self.y))
+
+    @cached_property
+    def working(self) -> tuple[Sample, Floats]:
+        """The weighted sample and the working response, as the reference curve makes them."""
+        if self.is_gaussian:
+            return self.sample, self.y
+        response, weights = self.distribution.working(self.y, self.linear)
+        return self.sample.reweighted(weights), response
+
+    def folds(self, count: int = 10, seed: int = 0) -> Folds:
+        """For cross-validation. The rows of one subject stay together."""
+        sample, response = self.working
+        return Folds(sample, sample.as_given(response), count, seed, subjects=self.noise.subjects)
+
+    def tune(
+        self, family: _Tunable, criterion: str = "auto", folds: Folds | None = None
+    ) -> Tuning[_Tunable]:
+        """As `tune`, on the working response. With subjects, `loo` leaves out one at a time."""
+        sample, response = self.working
+        if criterion == "kfold":
+            folds = folds or self.folds()
+        elif criterion == "loo" and self.noise.subjects:
+            criterion, folds = "kfold", self.folds(MOST_SUBJECT_FOLDS)
+        y = sample.as_given(response)
+        return tune(
+            family, sample, y, criterion, noise=self.noise, folds=folds, reference=self.reference
+        )
+
+    def fit(self, family: Family) -> Fit:
+        """With these settings; by local scoring, unless the response is Gaussian."""
+        return self._fit(lambda _: family)
+
+    def fit_with_df(self, family: Tunable, df: float) -> Fit:
+        """The same, with the family's parameter at the value that gives `df`."""
+        if self.is_gaussian or family.steps(self.sample) is not None:
+            return self.fit(family.with_df(self.working[0], df))
+        return self._fit(lambda sample: family.with_df(sample, df))
+
+    def smoothed_by(self, smoother: Smoother[Family]) -> Fit:
+        """The `working` response smoothed once, by a smoother that is bound to its sample."""
+        if self.is_gaussian:
+            return Fit(smoother, self.y, distribution=self.distribution)
+        response, weights = self.working[1], self.sample.weights
+        return ScoredFit(smoother, response, self.y, weights, distribution=self.distribution)
+
+    def bands(
+        self, fit: Fit, at: ArrayLike, level: float = 0.95, *, with_bias: bool = True
+    ) -> Bands:
+        """For the true curve; or, without bias, for the mean of this smoother's curves."""
+        noise = self.noise.reweighted(fit.smoother.sample.cells)
+        return bands(fit, at, noise, level, reference=self.reference if with_bias else None)
+
+    def _fit(self, family_for: Callable[[Sample], Family]) -> Fit:
+        if self.is_gaussian:
+            return self.smoothed_by(family_for(self.sample).bind(self.sample))
+        return local_scoring(family_for, self.sample, self.y, self.distribution, self.linear)
+
+
+def choose_model(
+    x: Column,
+    y: ArrayLike,
+    family: str = "auto",
+    noise: str = "auto",
+    *,
+    subjects: Mapping[str, ArrayLike] | None = None,
+    test_subjects: bool = False,
+    name: str = "y",
+) -> Model:
+    """The model of y on x, with `family` and `noise` as named, or else chosen from the data.
+
+    `subjects` has the name of a column that labels the subjects, and its values. With
+    `test_subjects` it may have several, and the one whose rows go together most is taken, if any
+    do. Subjects take the place of `noise`. `name` is that of y in messages.
+    """
+    sample, response = Sample.of(x).paired_with(y, name)
+    independent = cache(partial(_independent, sample, response))
+    distribution = choose_distribution(response, name, independent, family)
+    candidates = [Subjects(labels, sample.rows, key) for key, labels in (subjects or {}).items()]
+
+    if isinstance(distribution, Gaussian):
+        found = _chosen_subjects(candidates, sample, response, test_subjects)
+        estimate = _estimated(sample, response, distribution, noise, found)
+        reference = fit_reference(sample, response, estimate)
+        return Model(sample, response, distribution, estimate, reference)
+
+    # The noise is measured around a fit that ignores it, and then around one that allows for it.
+    model = independent(distribution)
+    found = _chosen_subjects(candidates, *model.working, test_subjects)
+    model = replace(model, noise=_estimated(*model.working, distribution, noise, found))
+    if model.noise.kind == "constant":
+        return model
+    model = _scored(model)
+    kind = noise if found else model.noise.kind
+    return replace(model, noise=_estimated(*model.working, distribution, kind, found))
+
+
+def _chosen_subjects(
+    candidates: list[Subjects], sample: Sample, y: Floats, is_tested: bool
+) -> Subjects | None:
+    if not is_tested:
+        return next(iter(candidates), None)
+    repeated = [each for each in candidates if FEWEST_SUBJECTS <= len(each) < sample.n]
+    gains = {each: subject_levels(sample, y, each)[1] for each in repeated}
+    best = max(gains, key=gains.__getitem__, default=None)
+    return best if best and gains[best] > CONVINCING_GAIN else None
+
+
+def _estimated(
+    sample: Sample, y: Floats, distribution: Distribution, kind: str, subjects: Subjects | None
+) -> Noise:
+    if subjects:
+        return subject_noise(sample, y, subjects)
+    noise = noise_in_rows(sample, y, kind, may_vary=distribution.has_dispersion)
+    is_fixed = noise.kind == "constant" and not distribution.has_dispersion
+    return Noise.of_size(1, sample.cells) if is_fixed else noise
+
+
+def _independent(sample: Sample, y: Floats, distribution: Distribution) -> Model:
+    """The model with independent noise, whose size only the distribution makes vary."""
+    noise = Noise.of_size(1, sample.cells, sample.n if distribution.has_dispersion else np.inf)
+    if isinstance(distribution, Gaussian):
+        return Model(sample, y, distribution, noise, fit_reference(sample, y, noise))
+    level = np.full(sample.n, distribution.link(np.average(y, weights=sample.weights)))
+    flat = fit_reference(sample, level, replace(noise, df=np.inf))
+    return _scored(Model(sample, y, distribution.refitted(y, level), noise, flat))
+
+
+def _scored(model: Model) -> Model:
+    """Fisher scoring for the reference curve, with λ chosen anew for each working response."""
+    y, linear = model.y, model.linear
+    distribution, reference, reach = (
+        model.distribution,
+        model.reference,
+        model.distribution.reach(y),
+    )
+    for _ in range(_MOST_STEPS):
+        checkpoint()
+        response, weights = distribution.working(y, linear)
+        sample = model.sample.reweighted(weights)
+        noise = model.noise.reweighted(sample.cells)
+        reference = fit_reference(sample, response, noise, reference.basis)
+        before, linear = (
+            linear,
+            scoring_step(linear, sample.at_rows(reference(sample.values)), reach),
+        )
+        distribution = distribution.refitted(y, linear)
+        if np.abs(linear - before).max() < _SETTLED:
+            break
+    return Model(model.sample, y, distribution, noise, reference)
