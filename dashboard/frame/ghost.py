@@ -30,21 +30,22 @@ class Ghost:
         self._latest: tuple[Sequence[str], View | Refusal] | None = None
 
     @classmethod
-    def of(cls, lab: Lab, texts: Sequence[str] = ()) -> Self:
-        """The lab's present state, but for the differences that `spell` gives."""
-        differences: dict[str, list[str]] = {}
-        for name, equals, text in (each.partition("=") for each in texts if each):
-            differences.setdefault(name, []).extend([text] if equals else [])
-        return cls(
-            lab, {name: given for name, given in (lab.fields() | differences).items() if given}
-        )
+    def of(cls, lab: Lab, differences: Fields | None = None) -> Self:
+        """The lab's present state, but for these `differences`."""
+        fields = {**lab.fields(), **(differences or {})}
+        return cls(lab, {name: texts for name, texts in fields.items() if texts})
+
+    def differences(self, lab: Lab) -> dict[str, list[str]]:
+        """The settings in which it differs from the lab. One that it lacks has no texts."""
+        now = {name: texts for name, texts in lab.fields().items() if name not in _NOT_ITS_OWN}
+        differing = {name: texts for name, texts in self._fields.items() if texts != now.get(name)}
+        return differing | {name: [] for name in now if name not in self._fields}
 
     def spell(self, lab: Lab) -> list[str]:
-        """NAME=VALUE where it differs from the lab, and a bare NAME for a setting that it lacks."""
-        now = {name: texts for name, texts in lab.fields().items() if name not in _NOT_ITS_OWN}
-        differing = (name for name, texts in self._fields.items() if texts != now.get(name))
-        texts = [f"{name}={text}" for name in differing for text in self._fields[name]]
-        return [*texts, *(name for name in now if name not in self._fields)] or [""]
+        """The same for a link: NAME=VALUE, or a bare NAME."""
+        differences = self.differences(lab)
+        texts = [f"{name}={text}" for name in differences for text in differences[name]]
+        return [*texts, *(name for name in differences if not differences[name])] or [""]
 
     def fits(self, lab: Lab) -> bool:
         """Another lab, table or column has other axes."""
@@ -65,7 +66,7 @@ class Ghost:
             if name in settings and texts != now.get(name)
             if name in now or settings[name].section in ("main", "preparation")
         ]
-        if not differences and self.spell(lab) == [""]:
+        if not self.differences(lab):
             return "Pinned. Change a setting to compare."
         head = f"Pinned with {listed(differences[:_MOST_SAID])}:" if differences else "Pinned:"
         return f"{head} {self._view(lab).reading.partition('. ')[0].removesuffix('.')}."

@@ -1,5 +1,6 @@
 """A state as the query of a link: ?v=1&lab=LAB&data=NAME&NAME=VALUE."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 from urllib.parse import parse_qs, urlencode
@@ -7,12 +8,8 @@ from urllib.parse import parse_qs, urlencode
 from ...engine import Refusal
 from ...engine.errors import quoted
 from .lab import Lab
+from .migrations import VERSION, migrated
 
-VERSION = 1
-"""What a link's settings mean, the defaults of those that it leaves out included.
-
-A change of either needs the next version, and a step in `Link.of` that restates older links.
-"""
 LONGEST_LINK = 200_000
 
 
@@ -25,21 +22,46 @@ class Link:
     page: str = ""
     mode: str = ""
     lesson: str = ""
-    ghost: list[str] | None = None
+    ghost: dict[str, list[str]] | None = None
+    """How a pinned result differs. A setting that it lacks has no texts."""
 
     @classmethod
-    def of(cls, text: str) -> Self:
-        """From a whole link, or its query alone. One without a version is of the first."""
+    def of(cls, text: str, assumed_version: int = VERSION) -> Self:
+        """From a whole link, or its query alone, with its fields as today's version spells them."""
         if len(text) > LONGEST_LINK:
             raise Refusal(f"A link can have up to {LONGEST_LINK:,} characters.")
-        fields = {k: texts for k, texts in from_query(text).items() if not k.startswith("bokeh-")}
-        if (version := fields.pop("v", ["1"])[-1]) != str(VERSION):
-            raise Refusal(
-                f"This link is of version {quoted(version)}, and this Smoothlab opens those up to "
-                f"{VERSION}. Use a newer release."
-            )
+        version = version_of(text, assumed_version)
+        fields = {
+            name: texts
+            for name, texts in from_query(text).items()
+            if name != "v" and not name.startswith("bokeh-")
+        }
         around = {name: fields.pop(name, [""])[-1] for name in ("lab", "page", "mode", "lesson")}
-        return cls(fields, ghost=fields.pop("ghost", None), **around)
+        lab, ghost = around["lab"], None
+        if "ghost" in fields:
+            differences = _ghost_differences(fields.pop("ghost"))
+            pinned = migrated(version, lab, fields | differences)
+            ghost = {name: texts for name, texts in pinned.items() if name in differences}
+        return cls(migrated(version, lab, fields), ghost=ghost, **around)
+
+
+def version_of(link: str, assumed: int = VERSION) -> int:
+    """The version that a link states, or the `assumed` one if it states none."""
+    stated = from_query(link).get("v", [str(assumed)])[-1]
+    if stated not in map(str, range(1, VERSION + 1)):
+        raise Refusal(
+            f"This link is of version {quoted(stated)}, and this Smoothlab opens those up to "
+            f"{VERSION}. Use a newer release."
+        )
+    return int(stated)
+
+
+def _ghost_differences(texts: Sequence[str]) -> dict[str, list[str]]:
+    """The fields that a link spells as `ghost=NAME=VALUE`, or as a bare `ghost=NAME`."""
+    differences: dict[str, list[str]] = {}
+    for name, equals, text in (each.partition("=") for each in texts if each):
+        differences.setdefault(name, []).extend([text] if equals else [])
+    return differences
 
 
 def to_query(lab: Lab) -> str:

@@ -12,7 +12,8 @@ from ...engine import Refusal
 from ...engine.errors import quoted
 from ..frame.data import DATA_SETTINGS
 from ..frame.lab import Lab
-from ..frame.link import Link, from_query, to_query
+from ..frame.link import Link, from_query, to_query, version_of
+from ..frame.migrations import migrated_change
 from ..frame.words import decimal, figure
 from ..labs import lab_named
 from .expressions import evaluate, holds
@@ -24,6 +25,8 @@ Paragraph = list[tuple[str, str]]
 """Runs of text, each with its style: "", "em" or "strong"."""
 
 _STATES_KEPT = 128
+_ASSUMED_VERSION = 1
+"""Of a lesson's link that states none. Its claims must hold when today's defaults are gone."""
 _PIECES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|\*\*?|\n\n+)")
 _STYLES = {"*": "em", "**": "strong"}
 
@@ -158,16 +161,20 @@ def _results(file: str, state: State) -> Mapping[str, Any]:
 
 def _lab(file: str, state: State) -> Lab:
     with blamed_on(file, state[0].line):
-        link = Link.of(state[0].text)
+        version = version_of(state[0].text, _ASSUMED_VERSION)
+        link = Link.of(state[0].text, version)
         if not link.lab:
             raise Refusal("The link must name a lab, like ?lab=density&data=faithful.")
         lab = lab_named(link.lab)()
+    stated = from_query(state[0].text)
     for entry in state:
-        fields = link.fields if entry is state[0] else from_query(entry.text)
-        if entry.text and not fields and entry is not state[0]:
-            raise Mistake(
-                file, entry.line, "Settings are written as in a link: NAME=VALUE&NAME=VALUE."
-            )
+        fields = link.fields
+        if entry is not state[0]:
+            if not (change := from_query(entry.text)) and entry.text:
+                problem = "Settings are written as in a link: NAME=VALUE&NAME=VALUE."
+                raise Mistake(file, entry.line, problem)
+            fields = migrated_change(version, link.lab, stated, change)
+            stated |= change
         if problems := lab.apply(fields):
             raise Mistake(file, entry.line, problems[0])
         if lab.awaits_file:

@@ -6,7 +6,8 @@ from ...datasets import Source
 from ...engine import Refusal
 from ..frame.data import UPLOAD
 from ..frame.ghost import Ghost
-from ..frame.link import VERSION, Link, to_query
+from ..frame.link import Link, to_query
+from ..frame.migrations import VERSION
 from ..lessons.library import place_named
 from ..lessons.staging import Staged, State
 from .sitting import Sitting
@@ -74,7 +75,7 @@ class Room:
     def take_upload(self, source: Source) -> list[str]:
         """A file that leaves columns in doubt, or that comes with no lab open, shows as a table."""
         lab, pinned = self.visit.lab, self._ghost
-        differences = pinned.spell(lab) if pinned and lab.awaits_file else None
+        differences = pinned.differences(lab) if pinned and lab.awaits_file else None
         problems = self.visit.take_upload(source)
         if differences is not None:
             self._ghost = Ghost.of(self.visit.lab, differences)

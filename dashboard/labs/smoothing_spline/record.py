@@ -110,8 +110,9 @@ def _widths_code(lab: SmoothingSplineCore) -> Steps:
     found = {"x": "at", "measured": "widths.measured", "predicted": "widths.predicted"}
     if widths.thinned_widths(lab):
         lines += [
-            "left, right = np.split(fit.smoother.sample.order, [sample.n // 2])",
-            f"thinned = fit.smoother.sample.subset(np.append(left, right[::-{widths.KEPT_ONE_IN}]))",
+            "weighted = fit.smoother.sample",
+            "left, right = np.split(weighted.order, [sample.n // 2])",
+            f"thinned = weighted.subset(np.append(left, right[::-{widths.KEPT_ONE_IN}]))",
         ]
         found["thinned"] = "engine.kernel_widths(family.on(thinned), at).measured"
     return Steps(lines, {"half_widths": found})

@@ -28,7 +28,7 @@ def codes(lab):
 
 def test_a_link_without_a_view_opens_whole():
     query = "data=sim-claw&n=300&noise=0.1&seed=7&x=x&bandwidth=silverman&kernel=tricube"
-    assert to_query(opened("density", query)) == f"?v=1&lab=density&{query}&show=estimate"
+    assert to_query(opened("density", query)) == f"?v=2&lab=density&{query}&show=estimate"
 
 
 def test_a_view_that_needs_a_truth_gives_way_and_says_why_only_if_asked_for():

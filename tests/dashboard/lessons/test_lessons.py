@@ -132,5 +132,5 @@ def test_a_task_is_not_met_on_other_data():
 
 
 def test_run_takes_the_link_of_a_step(capsys):
-    assert main(["run", "/?v=1&lesson=kernels.4"]) == 0
+    assert main(["run", "/?v=2&lesson=kernels.4"]) == 0
     assert '"data": "faithful"' in capsys.readouterr().out

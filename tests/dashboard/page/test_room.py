@@ -66,7 +66,7 @@ def test_a_description_follows_the_curve():
 
 def test_the_shared_link_leaves_out_the_mode_and_is_short_for_an_untouched_step():
     room = at("?lesson=kernels.4&mode=present")
-    assert "mode=present" in room.query and room.shared_query == "?v=1&lesson=kernels.4"
+    assert "mode=present" in room.query and room.shared_query == "?v=2&lesson=kernels.4"
     room.visit.change({"bandwidth": ["0.7"]})
     other = at(room.shared_query)
     assert (other.mode, other.sitting.place, other.visit.lab.bandwidth) == ("", "kernels.4", 0.7)
