@@ -88,14 +88,14 @@ def by_mgcv(r, frame, at):
 
 
 def held_out_error(frame, folds, predict):
-    """The mean squared error. Beyond its training rows, a curve keeps its value at their end."""
+    """The mean squared error, at the rows whose x lies within the range of their training rows."""
     x, y = frame.to_numpy().T
-    errors = np.empty(len(x))
+    errors = []
     for fold in range(FOLDS):
-        tested, training = folds == fold, frame[folds != fold]
-        at = x[tested].clip(x[~tested].min(), x[~tested].max())
-        errors[tested] = (y[tested] - predict(training, at)) ** 2
-    return errors.mean()
+        training = folds != fold
+        tested = ~training & (x >= x[training].min()) & (x <= x[training].max())
+        errors += list((y[tested] - predict(frame[training], x[tested])) ** 2)
+    return np.mean(errors)
 
 
 def judged(lab, frame, folds):
@@ -120,7 +120,7 @@ def draw(folder, lab, fits):
         for plot, (title, frame, found) in zip(axes.flat, fits[first:], strict=False):
             curve = found["curve"]
             plot.plot(*frame.to_numpy().T, ".", color="0.6", markersize=3)
-            plot.autoscale(False)
+            plot.set_ylim(plot.get_ylim())  # a wide band must not flatten the points
             plot.fill_between(curve["x"], curve["lower"], curve["upper"], alpha=0.3)
             plot.plot(curve["x"], curve["fit"])
             model = f"{found['family']}, {found['noise']['kind']}, df {found['df']:.1f}"

@@ -93,6 +93,10 @@ class SplineBasis(Basis):
             design.data += np.column_stack([-before, before, -after, after]).ravel()
         return design
 
+    def bends(self, at: Floats) -> Floats:
+        """The second derivatives within the knots: points by functions."""
+        return BSpline(self._sequence, self.mix, 3)(at - self._origin, nu=2)
+
     def lam_for(self, df: float) -> float:
         """For a df above 2 and below that of the whole basis; beyond, the nearest that serves."""
         wanted = min(max(df, 2 + 1e-6), self.size + 1 - 1e-6)

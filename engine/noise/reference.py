@@ -22,6 +22,9 @@ from .reml import Evidence, SplinePosterior, reml_posterior
 KNOTS = (60, 120, 240)
 """A curve that uses over half of its knots' degrees of freedom gets the next number of them."""
 _SUBJECTS_AT_ONCE = 20_000
+_BENDING_POWERS = (0, 1, 2)
+# Two such points in each gap between knots integrate a squared second derivative exactly.
+_GAUSS_POINTS = 0.5 + np.array([-0.5, 0.5]) / np.sqrt(3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +113,11 @@ class CellData:
             count = sample.n
         rounding = self._rounding * float(cells.mass @ (1 / variance))
         is_known = isinf(noise.df) and bool(noise.variance.all())
-        return self._fitted(Evidence(products, count, rounding, is_known))
+        evidence = Evidence(products, count, rounding, is_known)
+        # A real curve often bends most where its noise is largest, as amounts do at their peak.
+        powers = _BENDING_POWERS if np.ptp(variance) and self._basis.size > 1 else (0,)
+        fits = [self._fitted(evidence, (variance / variance.max()) ** power) for power in powers]
+        return min(fits, key=lambda fit: fit.posterior.deviance)
 
     def with_subjects(self, subjects: Subjects, between: float) -> Reference:
         """For a random level in each subject, with `between` times the variance of the noise."""
@@ -128,6 +135,14 @@ class CellData:
         rounding = self._rounding * sample.total
         return self._fitted(Evidence(products, sample.n, rounding, False, log_determinant))
 
-    def _fitted(self, evidence: Evidence) -> Reference:
-        posterior = reml_posterior(evidence, self._basis.roughness[1:])
-        return Reference(self._basis, posterior.moved_by(self._line))
+    def _fitted(self, evidence: Evidence, bending: Floats | None = None) -> Reference:
+        """`bending` is the prior variance of the second derivative in each cell, up to a factor."""
+        basis, units = self._basis, np.diag(self._basis.roughness[1:] ** -0.5)
+        if isinstance(basis, SplineBasis) and bending is not None and np.ptp(bending):
+            gaps = np.diff(basis.knots)
+            at = (basis.knots[:-1, None] + gaps[:, None] * _GAUSS_POINTS).ravel()
+            weights = gaps.repeat(2) / 2 / np.interp(at, self._sample.cells.centres, bending)
+            root = np.sqrt(weights)[:, None] * basis.bends(at)[:, 1:] @ units
+            _, sizes, axes = np.linalg.svd(root, full_matrices=False)
+            units = units @ axes.T / sizes
+        return Reference(basis, reml_posterior(evidence, units).moved_by(self._line))

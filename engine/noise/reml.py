@@ -47,13 +47,13 @@ class SplinePosterior(Result):
         return replace(self, mean=self.mean + coefficients)
 
 
-def reml_posterior(evidence: Evidence, roughness: Floats) -> SplinePosterior:
-    """For functions that each have their own `roughness`, so that the penalty is diagonal."""
+def reml_posterior(evidence: Evidence, units: Floats) -> SplinePosterior:
+    """`units` has combinations of the rough functions, in which the penalty is a sum of squares."""
     products, free = evidence.products, max(evidence.count - _LINE, 1)
     of_line = np.linalg.inv(products[:_LINE, :_LINE])
     on_line = of_line @ products[:_LINE, _LINE:]
     rest = products[_LINE:, _LINE:] - products[_LINE:, :_LINE] @ on_line
-    axes, sizes = _diagonalised(rest[:-1, :-1], roughness)
+    axes, sizes = _diagonalised(rest[:-1, :-1], units)
     along, squares = axes.T @ rest[:-1, -1], max(float(rest[-1, -1]), 0)
     least = max(1e-13 * squares, evidence.rounding, 1e-300)
 
@@ -88,12 +88,11 @@ def reml_posterior(evidence: Evidence, roughness: Floats) -> SplinePosterior:
     )
 
 
-def _diagonalised(gram: Floats, roughness: Floats) -> tuple[Floats, Floats]:
+def _diagonalised(gram: Floats, units: Floats) -> tuple[Floats, Floats]:
     """Combinations of roughness 1 that are orthogonal on the data, and their squared sizes."""
-    scales = roughness**-0.5
     # Singular values keep twice the digits of the small sizes, which a far x would take.
-    axes, roots, _ = np.linalg.svd(scales[:, None] * _root(gram))
-    return scales[:, None] * axes, np.maximum(roots, 1e-15 * roots.max(initial=0)) ** 2
+    axes, roots, _ = np.linalg.svd(units.T @ _root(gram))
+    return units @ axes, np.maximum(roots, 1e-15 * roots.max(initial=0)) ** 2
 
 
 def _root(matrix: Floats) -> Floats:

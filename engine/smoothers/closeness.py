@@ -17,7 +17,8 @@ class ExpectedError:
     """The expected squared error of a fit in predicting a new y. Call it with the fit.
 
     It is the fit's squared distance from the reference curve, plus the doubt about that curve, plus
-    the noise. Only the first part differs between fits.
+    the noise. A degree of freedom beyond the reference's own is charged the variance that it adds,
+    so that a few outlying points cannot draw the whole curve into the noise.
     """
 
     def __init__(self, sample: Sample, noise: Noise, reference: Reference) -> None:
@@ -30,11 +31,14 @@ class ExpectedError:
         self._in_bulk = (at >= sample.extent.bulk[0]) & (at <= sample.extent.bulk[1])
         self._reference = reference(at)
         doubt = self._shares @ reference.variance_of(reference.functions(at))
-        self._least = float(doubt + noise.variance[noise.cells.of_row].mean())
+        variance = float(noise.variance[noise.cells.of_row].mean())
+        self._least = float(doubt) + variance
+        self._free_df, self._charge = reference.df, variance / sample.n
 
     def __call__(self, fit: Fit) -> float:
         misses = fit.predict(self._at) - self._reference
         gaps = np.isnan(misses)
         error = self._least + float(self._shares[~gaps] @ misses[~gaps] ** 2)
+        error += self._charge * max(fit.df - self._free_df, 0)
         # A curve with gaps is chosen only if every curve has them.
         return error * (1 + _GAP_FACTOR * np.count_nonzero(gaps & self._in_bulk))
