@@ -62,6 +62,10 @@ class Basis:
     def functions(self, at: Floats) -> Floats:
         return self.raw(at) @ self.mix
 
+    def curve(self, coefficients: Floats, at: Floats) -> Floats:
+        """One combination of the functions, at these points."""
+        return self.raw(at) @ (self.mix @ coefficients)
+
     def df(self, lam: float) -> float:
         """The trace of the term's own smoother, its constant included."""
         return float(1 + (1 / (1 + lam * self.roughness)).sum())
@@ -92,6 +96,12 @@ class SplineBasis(Basis):
             after = 3 * np.maximum(t - ends[1], 0) / (ends[1] - self._sequence[-5])
             design.data += np.column_stack([-before, before, -after, after]).ravel()
         return design
+
+    def curve(self, coefficients: Floats, at: Floats) -> Floats:
+        spline = BSpline(self._sequence, self.mix @ coefficients, 3)
+        t, ends = at - self._origin, self._sequence[[0, -1]]
+        beyond = t - (inside := t.clip(*ends))
+        return spline(inside) + beyond * np.where(beyond < 0, *spline(ends, nu=1))
 
     def bends(self, at: Floats) -> Floats:
         """The second derivatives within the knots: points by functions."""

@@ -40,7 +40,7 @@ class Reference(Result):
 
     def __call__(self, at: ArrayLike) -> Floats:
         level, rest = self.posterior.mean[0], self.posterior.mean[1:]
-        return level + self.basis.raw(as_floats(at)) @ (self.basis.mix @ rest)
+        return level + self.basis.curve(rest, as_floats(at))
 
     def functions(self, at: Floats) -> Floats:
         """The constant and the basis functions: points by functions."""

@@ -30,6 +30,8 @@ def held_out_errors(model: Model, fit: Fit, folds: Folds | None = None) -> Float
 def as_good_as_the_best(errors: Mapping[str, Floats]) -> list[str]:
     """The fit with the least mean error, and those that a paired t test at 5% cannot tell from it.
 
+    A fit with less error than one of those counts among them too.
+
     >>> as_good_as_the_best({"a": np.array([1, 2, 3]), "b": np.array([2, 3, 4])})
     ['a']
     """
@@ -38,8 +40,9 @@ def as_good_as_the_best(errors: Mapping[str, Floats]) -> list[str]:
         return []
     best = min(defined.values(), key=np.mean)
     multiple = stdtrit(max(len(best) - 1, 1), 0.975) / np.sqrt(max(len(best) - 1, 1))
-    return [
-        name
-        for name, parts in defined.items()
+    close = [
+        parts.mean()
+        for parts in defined.values()
         if (parts - best).mean() <= multiple * (parts - best).std() + _ROUNDING * best.mean()
     ]
+    return [name for name, parts in defined.items() if parts.mean() <= max(close)]

@@ -214,6 +214,13 @@ class LocalCore(TunedLab):
             return {"bandwidth": [f"{self.tuned.value * ratio:.4g}"]}
         return {}
 
+    def keep_in_step(self, named: Collection[str]) -> None:
+        """LOESS gives the farthest x no weight, so between only two of them it draws nothing."""
+        is_asked_for = bool({"method", "span"} & {*named})
+        if self.method == "loess" and len(self.pairs.sample.values) == 2 and not is_asked_for:
+            self.method = "kernel"
+        super().keep_in_step(named)
+
     def closed_views(self) -> Mapping[str, str]:
         closed = dict(super().closed_views())
         if self.method == "knn":
