@@ -177,7 +177,7 @@ def test_a_table_counts_against_the_memory_once_its_question_is_answered(monkeyp
 
 
 def test_a_link_that_is_refused_keeps_its_address_and_few_problems_are_told():
-    assert Page("?v=2&lab=pca").screen.parts["address"]["query"] == "?v=2&lab=pca"
+    assert Page("?v=99&lab=pca").screen.parts["address"]["query"] == "?v=99&lab=pca"
     notes = Page("?lab=local&span=7&lesson=none.1").screen.parts["notes"]
     assert [tone for tone, *_ in notes].count("problem") == 2
     assert len(Page("?" + "&".join(f"n{k}=1" for k in range(500))).screen.parts["notes"]) < 25

@@ -112,7 +112,10 @@ def test_b_splines_add_up_to_one_and_are_drawn_whole():
         (lambda: LocalPolynomial(1, kernel="box"), "kernel must be gaussian, .* not “box”"),
         (lambda: SmoothingSpline().on(X), "Give lam a value"),
         (lambda: SmoothingSpline(1).on([0, 1, 1]), "only two distinct values"),
-        (lambda: SmoothingSpline().with_df(X, 41), "between 2, the straight line, and 40"),
+        (
+            lambda: SmoothingSpline().with_df(X, 41),
+            "at least 2, which is a straight line, and less than 40",
+        ),
         (lambda: RegressionSpline(38).on(X), "cannot determine 42 coefficients"),
         (lambda: RegressionSpline((-1.0,)).on(X), "inside the range"),
         (lambda: RegressionSpline(3, 2, "natural"), "natural spline is cubic"),

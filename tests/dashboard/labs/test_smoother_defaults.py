@@ -1,0 +1,147 @@
+"""The first picture of the smoother labs, on tables as people bring them."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from smoothlab.dashboard.frame.link import from_query
+from smoothlab.dashboard.labs import LABS
+from smoothlab.datasets import Source
+from smoothlab.engine import Refusal
+
+INPUTS = Path(__file__).parents[2] / "inputs"
+SMOOTHERS = ("local", "splines", "smoothing-spline", "compare")
+PATIENTS = pd.read_csv(INPUTS / "patients.csv")
+
+
+def opened(key, query="", frame=None):
+    lab = LABS[key](upload=None if frame is None else Source("f", frame))
+    assert lab.apply(from_query(f"?{query}{'' if frame is None else '&data=upload'}")) == []
+    return lab
+
+
+def error_at(lab, x):
+    curve = lab.numbers()["curve"]
+    return np.interp(x, curve["x"], curve["standard_error"])
+
+
+@pytest.mark.parametrize("key", SMOOTHERS)
+@pytest.mark.parametrize("name", ["five_doses", "seven_rows", "doubling_doses"])
+def test_a_few_values_of_x_give_a_whole_curve(key, name):
+    frame = pd.read_csv(INPUTS / f"{name}.csv")
+    curve, (x, y) = opened(key, frame=frame).numbers()["curve"], frame.to_numpy().T
+    assert (curve["x"][0], curve["x"][-1]) == (x.min(), x.max())
+    assert (np.abs(curve["fit"] - y.mean()) < np.ptp(y)).all()
+    assert (curve["lower"] < curve["upper"]).all()
+
+
+@pytest.mark.parametrize("key", ["local", "splines"])
+def test_two_values_of_x_give_the_line_between_their_means(key):
+    frame = pd.DataFrame({"x": [0, 1] * 4, "y": [1.0, 5.5, 2.0, 7.5, 1.5, 6.0, 3.5, 5.0]})
+    curve = opened(key, "x=x&y=y", frame).numbers()["curve"]
+    np.testing.assert_allclose(curve["fit"], 2 + 4 * curve["x"], atol=1e-6)
+    reading = opened(key, "x=x&y=y&show=residuals", frame).view().reading
+    assert "eighbour" not in reading
+
+
+@pytest.mark.parametrize(("key", "setting"), [("local", "span"), ("smoothing-spline", "df")])
+def test_the_opening_example_is_smoothed_almost_as_well_as_it_can_be(key, setting):
+    def squared_error(query):
+        lab = opened(key, query)
+        return np.mean((lab.result.fitted - lab.truth(lab.pairs.sample.x)) ** 2)
+
+    tried = np.geomspace(0.05, 0.5, 12) if setting == "span" else range(6, 24)
+    assert squared_error("") < 1.3 * min(squared_error(f"{setting}={value}") for value in tried)
+
+
+@pytest.mark.parametrize("key", SMOOTHERS)
+def test_close_pairs_and_outliers_do_not_draw_the_curve_into_the_noise(key):
+    """Prediction error is least near interpolation here, as it is on much real data."""
+    random = np.random.default_rng(0)
+    x = np.repeat(random.lognormal(6, 1, 60), 2) + random.uniform(0, 0.1, 120)
+    y = 9000 / x**0.8 * np.repeat(random.lognormal(0, 0.6, 60), 2) + random.uniform(0, 1, 120)
+    found = opened(key, "x=x&y=y", pd.DataFrame({"x": x, "y": y})).numbers()
+    assert found["df"] < 15 and found["curve"]["fit"].min() > 0
+
+
+@pytest.mark.parametrize("key", SMOOTHERS)
+def test_subjects_are_found_and_widen_the_band(key):
+    lab = opened(key, frame=PATIENTS)
+    of_the_mean = PATIENTS.query("hour == 7")["outcome"].sem()
+    assert lab.numbers()["subject"] == "patient_id" and "12 subjects" in lab.view().reading
+    assert error_at(lab, 7) == pytest.approx(of_the_mean, rel=0.05)
+    assert opened(key, "subject=none", PATIENTS).numbers()["noise"]["kind"] == "constant"
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [{"code": lambda ids: ids.str[1:].astype(int)}, {"who": lambda ids: ids.str.lower()}],
+    ids=["numbers", "text"],
+)
+def test_subjects_are_found_whatever_their_column_is_called(labels):
+    [(name, relabel)] = labels.items()
+    frame = PATIENTS.assign(**{name: relabel(PATIENTS["patient_id"])}).drop(columns="patient_id")
+    lab = opened("smoothing-spline", "x=hour&y=outcome", frame.sample(frac=1, random_state=0))
+    assert lab.numbers()["subject"] == name
+    assert error_at(lab, 7) == pytest.approx(error_at(opened(lab.key, frame=PATIENTS), 7))
+
+
+def test_a_few_groups_are_not_taken_for_subjects():
+    lab = opened("smoothing-spline", "data=penguins&x=bill_length_mm&y=bill_depth_mm")
+    assert lab.numbers()["subject"] is None
+
+
+@pytest.mark.parametrize("key", SMOOTHERS)
+def test_a_response_of_two_words_is_fitted_as_a_probability(key):
+    lab = opened(key, "data=kyphosis&x=Start&y=Kyphosis")
+    found = lab.numbers()
+    assert found["family"] == "binomial" and "is “present”" in lab.view().reading
+    assert found["curve"]["lower"].min() > 0 and found["curve"]["upper"].max() < 1
+    assert lab.result.means.mean() == pytest.approx(17 / 81, abs=0.02)
+
+
+def test_compare_names_no_winner_between_fits_that_are_the_same():
+    lab = opened("compare", "data=co2_weekly&df=4")
+    assert {"bspline", "polynomial"} <= set(lab.numbers()["best"])
+    assert "cannot" in lab.view().reading
+
+
+def test_compare_ties_no_family_with_the_best_while_a_better_one_loses():
+    found = opened("compare", "data=mcycle&df=6").numbers()
+    ranked = sorted(found["families"], key=lambda name: found["families"][name]["held_out"])
+    assert set(found["best"]) == set(ranked[: len(found["best"])]) != set(ranked)
+
+
+def test_a_click_on_a_family_leaves_the_comparison_as_it_is():
+    first, second = (opened("compare", f"focus={name}").numbers() for name in ("natural", "knn"))
+    assert first["best"] == second["best"]
+    for name, family in first["families"].items():
+        assert family["df"] == second["families"][name]["df"]
+
+
+def test_no_robustness_passes_means_none():
+    found = opened("local", "show=robustness&robust=0").numbers()["moved"]
+    np.testing.assert_array_equal(found["robust"], found["plain"])
+
+
+def test_a_dragged_point_stays_moved_and_rejected_on_the_fit():
+    lab = opened("local", "show=robustness&span=0.2&moved=50&moved_to=9")
+    before = opened("local", "span=0.2&robust=3").result.fitted[49]
+    lab.apply({"show": ["fit"], "probe": [str(lab.pairs.sample.x[49])]})
+    assert lab.result.y[49] == 9 and lab.result.smoother.trust[49] == 0
+    assert lab.result.fitted[49] == pytest.approx(before, abs=0.05)
+    assert "row_moved" in [notice.code for notice in lab.notices()]
+
+
+@pytest.mark.parametrize(
+    ("key", "query", "reason"),
+    [
+        ("local", "n=100000&degree=3", "LOESS has no cubic fit"),
+        ("smoothing-spline", "df=200", "less than 200"),
+    ],
+)
+def test_a_refusal_gives_the_true_reason(key, query, reason):
+    with pytest.raises(Refusal, match=reason):
+        opened(key, query).view()
