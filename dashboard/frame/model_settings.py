@@ -87,4 +87,6 @@ def family_reading(distribution: Distribution, y: str, event: str = "") -> str:
 
 
 def subject_reading(subject: str, count: int) -> str:
-    return f"The bands allow for repeated observations of {count:,} subjects, in {quoted(subject)}."
+    return (
+        f"The model allows for repeated observations of {count:,} subjects, in {quoted(subject)}."
+    )

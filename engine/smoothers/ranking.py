@@ -1,6 +1,7 @@
 """Which of several fits to the same data predict so alike that the data cannot rank them."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 
 import numpy as np
 from scipy.special import stdtrit
@@ -30,7 +31,7 @@ def held_out_errors(model: Model, fit: Fit, folds: Folds | None = None) -> Float
 def as_good_as_the_best(errors: Mapping[str, Floats]) -> list[str]:
     """The fit with the least mean error, and those that a paired t test at 5% cannot tell from it.
 
-    A fit with less error than one of those counts among them too.
+    The fits are taken in order of their error, up to the first one that is worse by that test.
 
     >>> as_good_as_the_best({"a": np.array([1, 2, 3]), "b": np.array([2, 3, 4])})
     ['a']
@@ -40,9 +41,10 @@ def as_good_as_the_best(errors: Mapping[str, Floats]) -> list[str]:
         return []
     best = min(defined.values(), key=np.mean)
     multiple = stdtrit(max(len(best) - 1, 1), 0.975) / np.sqrt(max(len(best) - 1, 1))
-    close = [
-        parts.mean()
-        for parts in defined.values()
-        if (parts - best).mean() <= multiple * (parts - best).std() + _ROUNDING * best.mean()
-    ]
-    return [name for name, parts in defined.items() if parts.mean() <= max(close)]
+
+    def is_close(name: str) -> bool:
+        excess = defined[name] - best
+        return bool(excess.mean() <= multiple * excess.std() + _ROUNDING * best.mean())
+
+    close = set(takewhile(is_close, sorted(defined, key=lambda name: defined[name].mean())))
+    return [name for name in defined if name in close]

@@ -83,7 +83,7 @@ def _draw(lab: CompareCore) -> View:
         for name, entry in entries.items()
     }
     if not entries:
-        raise Refusal(f"No family reaches {degrees(lab.common_df)} df on these x. Lower the df.")
+        raise Refusal(f"No smoother reaches {degrees(lab.common_df)} df on these x. Lower the df.")
     near = _near_probe(lab)
     weights = nothing | {name: Line(roles[name], near, kernel) for name, kernel in kernels.items()}
     # One wild family, as a polynomial can be, may leave the plot.
@@ -101,7 +101,7 @@ def _draw(lab: CompareCore) -> View:
         ),
     ]
     header = [
-        "Family",
+        "Smoother",
         "df",
         "CV" if lab.subject_folds else "LOO",
         *(["MSE", "Bias²"] if lab.truth else ["GCV"]),
@@ -123,14 +123,14 @@ def _draw(lab: CompareCore) -> View:
     ]
     sheet = Sheet(
         "table",
-        "Click a family for the other views",
+        "Click a smoother for the other views",
         header,
         rows,
         (),
         "focus",
         list(entries),
         lab.focus,
-        caption=f"Each family at {degrees(lab.common_df)} degrees of freedom",
+        caption=f"Each smoother at {degrees(lab.common_df)} degrees of freedom",
     )
     reading = f"At {degrees(lab.common_df)} degrees of freedom, {_ranking(lab)}"
     if least_mse:
@@ -162,9 +162,9 @@ def _ranking(lab: CompareCore) -> str:
     best, entries = best_families(lab), family_entries(lab)
     error = "error on subjects left out (CV)" if lab.subject_folds else "leave-one-out error (LOO)"
     if not best:
-        return f"no family has a {error}."
+        return f"no smoother has a {error}."
     if len(best) == len(entries) > 1:
-        return f"the families cannot be told apart by their {error}."
+        return f"the smoothers cannot be told apart by their {error}."
     if len(best) == 1:
         return f"{_named(best)} has the least {error}."
     return f"{_named(best)} have the least {error}, and these data cannot tell them apart."
@@ -199,12 +199,12 @@ def _notices(lab: CompareCore) -> Sequence[Notice]:
         lost := [title for name, (title, _) in FAMILIES.items() if name not in family_entries(lab)]
     ):
         return ()
-    message = f"Not every family can reach this df on these x. Left out: {listed(lost)}."
+    message = f"Not every smoother can reach this df on these x. Left out: {listed(lost)}."
     return [Notice("families_left_out", message, (lab.x,))]
 
 
 VIEW = NamedView(
-    "All families",
+    "All smoothers",
     "Given the same degrees of freedom, very different recipes make nearly the same weights.",
     ("probe",),
     _draw,

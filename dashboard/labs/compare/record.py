@@ -45,9 +45,9 @@ def _all_methods(lab: CompareCore) -> str:
     if folds := lab.subject_folds:
         error = f"error in {folds.count}-fold cross-validation by subject"
     said = [
-        "Each of these families was brought to the same df, to within 1% or to its nearest step, "
-        f"and scored by its mean squared {error}. A family counted as worse than the best if a "
-        "paired t test of those errors said so, at the 5% level.",
+        "Each of these smoothers was brought to the same df, to within 1% or to its nearest step, "
+        f"and scored by its mean squared {error}. In order of that error, they counted as "
+        "tied with the best up to the first that a paired t test found worse, at the 5% level.",
         *([] if lab.model.is_gaussian else [_ONE_STEP]),
         *(f"({k}) {words[0].upper()}{words[1:]}." for k, words in enumerate(fitted, start=1)),
     ]
