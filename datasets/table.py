@@ -27,11 +27,11 @@ from .columns import Column, Text
 from .groups import MOST_GROUPS, Groups
 from .questions import Ambiguity, Question
 from .reading import Reading
+from .variables import is_bookkeeping, variables
 
 Truth = NormalMixture | KnownCurve | FactorStructure | GroupShift | KnownSurface
 
 LOG_NAMES = ("log({})", "log(1 + {})")
-_MOST_RATINGS = 12
 
 
 @dataclass(frozen=True)
@@ -172,14 +172,32 @@ class Table:
         is_labelled_so = self.row_names(np.arange(self.rows)) == list(self.columns)
         return is_labelled_so or symmetric(self.matrix(list(self.columns))) is not None
 
-    def first_items(self) -> list[str]:
-        """`first_columns`; but where most are ratings, only those: not age or sex."""
+    def first_variables(self) -> list[str]:
+        """`first_columns` without the ids, codes and background columns among them."""
+        return list(self._variables)
+
+    @cached_property
+    def _variables(self) -> Sequence[str]:
         names = self.first_columns()
-        ratings = [name for name in names if 2 < self.columns[name].levels <= _MOST_RATINGS]
-        is_questionnaire = (
-            len(ratings) >= max(5, 2 * len(names) / 3) and self.rows > 3 * _MOST_RATINGS
-        )
-        return ratings if is_questionnaire and not self.is_matrix else names
+        if self.is_matrix or self.suggested.columns:
+            return names
+        return [column.name for column in variables([self.columns[name] for name in names])]
+
+    @cached_property
+    def _likeliest_groupings(self) -> Sequence[str]:
+        """Text comes first, then codes of few values, and last what is sparse or bookkeeping."""
+        is_complete = np.ones(self.rows, dtype=bool)
+        for name in self._variables:
+            is_complete &= ~self.columns[name].is_blank
+
+        def rank(name: str) -> tuple[bool, bool, bool, int]:
+            levels = self.columns[name].levels if name in self.columns else 0
+            codes = self.groupings[name].codes[is_complete]
+            filled = codes[codes >= 0]
+            is_sparse = 2 * len(filled) <= len(codes) or bool(np.ptp(filled) == 0)
+            return is_bookkeeping(name), is_sparse, name in self._variables, levels
+
+        return sorted(self.groupings, key=rank)
 
     def first_single(self) -> str | None:
         """The column whose distribution is most likely to be of interest."""
@@ -234,7 +252,7 @@ class Table:
         """Two sets of columns: the first two families like a1, a2 and b1, b2, or else halves."""
         if self.suggested.left:
             return self.suggested.left, self.suggested.right
-        names = self.first_columns()
+        names = self.first_variables()
         families = [list(same) for _, same in groupby(names, lambda name: name.rstrip(digits))]
         if len(numbered := [family for family in families if len(family) > 1]) > 1:
             return numbered[0], numbered[1]
@@ -242,15 +260,8 @@ class Table:
 
     def first_design(self) -> tuple[Sequence[str], Sequence[str]]:
         """Responses, and a column that puts the rows in groups, if there is one."""
-        groups = (
-            self.suggested.groups
-            or sorted(
-                self.groupings, key=lambda name: name in self.columns and self.columns[name].levels
-            )[:1]
-        )
-        responses = [name for name in self.first_columns() if name not in groups]
-        measured = [name for name in responses if name not in self.groupings]
-        return measured if len(measured) > 1 else responses, groups
+        groups = self.suggested.groups or self._likeliest_groupings[:1]
+        return [name for name in self.first_variables() if name not in groups], groups
 
     def _varying(self) -> list[str]:
         """Columns that vary. Mostly blank ones would cost most rows, and count if no others do."""

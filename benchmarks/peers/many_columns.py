@@ -46,7 +46,7 @@ def additive(r):
 def factors(r):
     """Each side drops the rows with a blank, and fits with and without varimax."""
     table = load("bfi")
-    x = table.matrix(table.first_items())
+    x = table.matrix(table.first_variables())
     work = f"ML factors, {len(x):,} × {x.shape[1]}, k = {FACTORS}"
 
     def unrotated(_):

@@ -25,6 +25,9 @@ class Adequacy(Result):
 
 
 def adequacy(moments: Moments) -> Adequacy:
+    """Polychoric correlations that are not positive definite give way to Pearson's."""
+    if not moments.is_definite:
+        moments = moments.as_numbers()
     require_definite(moments, "KMO and Bartlett’s test are")
     precision, count = inverse(moments.correlation), len(moments.names)
     plain, partial = (
@@ -50,7 +53,7 @@ def require_definite(moments: Moments, subject: str) -> None:
 def remedy(moments: Moments) -> str:
     """The way to a positive definite matrix."""
     if moments.is_polychoric:
-        return "Try Pearson correlations, or leave out items with rare answers."
+        return "That is common when answers are rare. More rows, or fewer rare answers, help."
     if np.ptp(moments.pairs):
         return "Try complete rows only, or leave out the columns with the most blanks."
     return "Check the matrix for a slip, or give it with more digits."

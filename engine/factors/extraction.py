@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Result
 from ..errors import Notice, Refusal, counted, listed, quoted, require_choice
 from ..multivariate.loadings import SALIENT, Loadings
-from ..multivariate.matrix import DEPENDENT, picked
+from ..multivariate.matrix import DEPENDENT, as_correlation, picked
 from ..multivariate.moments import Moments
 from ..rows import Rows
 from . import solvers
@@ -16,6 +16,8 @@ from .adequacy import CONTRADICTORY, adequacy, remedy, require_definite
 from .fit_indices import FitIndices, fit_indices
 
 METHODS = ("minres", "ml", "iterated-principal-factor", "principal-factor", "principal-component")
+LEAST_EIGENVALUE = 0.01
+"""That of polychoric correlations, once they are smoothed for maximum likelihood."""
 _MOST_VARIANCE_RATIO = 10_000
 
 
@@ -78,13 +80,13 @@ def factor_analysis(
 
     if method in ("minres", "iterated-principal-factor"):
         _require_alike(variances, names)
-    if method == "ml":
+    if method == "ml" and not moments.is_polychoric:
         require_definite(moments, "maximum likelihood is")
     shares = np.ones(len(names)) if method == "principal-component" else _starting_shares(moments)
     if not moments.is_definite and moments.eigenvalues[-1] < -DEPENDENT:
         notices.append(Notice("not_positive_definite", f"{CONTRADICTORY}. {remedy(moments)}"))
     if method == "ml":  # it follows the units exactly, so the correlations serve for both
-        solution = solvers.maximum_likelihood(moments.correlation, factors, shares)
+        solution = solvers.maximum_likelihood(_definite(moments), factors, shares)
     elif method == "minres":
         solution = solvers.least_squares(matrix, factors, shares * variances)
     else:
@@ -98,7 +100,7 @@ def factor_analysis(
         notices[:0] = _troubles(solution, names)
     residuals = matrix - loadings.fitted
     fit = None
-    if method == "ml" and (null := adequacy(moments).sphericity):
+    if method == "ml" and not moments.is_polychoric and (null := adequacy(moments).sphericity):
         fit = fit_indices(solution.objective, moments.n, len(names), factors, null)
     return FactorModel(
         loadings, solution.trace, residuals / np.outer(sds, sds), fit, moments.rows, tuple(notices)
@@ -142,11 +144,21 @@ def _require_alike(variances: Floats, names: tuple[str, ...]) -> None:
 
 def _require_all_found(loadings: Loadings) -> None:
     found = int(np.count_nonzero(loadings.standardised.sums_of_squares > DEPENDENT))
+    if not found:
+        raise Refusal("These columns do not correlate, so they have no factor. Choose others.")
     if found < loadings.factors:
         raise Refusal(
             f"These columns share enough variance for {counted(found, 'factor')}, not "
             f"{loadings.factors}. Ask for fewer, or choose columns that are more closely related."
         )
+
+
+def _definite(moments: Moments) -> Floats:
+    """The correlations, smoothed if they have no likelihood: small eigenvalues are raised."""
+    if moments.is_definite:
+        return moments.correlation
+    spectrum, axes = np.linalg.eigh(moments.correlation)
+    return as_correlation(axes * np.maximum(spectrum, LEAST_EIGENVALUE) @ axes.T)
 
 
 def _starting_shares(moments: Moments) -> Floats:

@@ -7,12 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri, owens_t
 
-from ..arrays import Floats, blocks
+from ..arrays import Floats, Mask, blocks
 from ..errors import Notice, Refusal, quoted
 from ..multivariate.matrix import named_columns
-from ..multivariate.moments import Moments, moments
+from ..multivariate.moments import Moments, Ordinal, moments
 
 MOST_ANSWERS = 12
+FEW_ANSWERS = 4
+"""Pearson correlations of items with no more answers than this give spurious factors."""
+EMPTY_CELL = 0.1
+"""The count that stands in for an empty cell. The common 0.5 pulls the correlation of an easy
+item with a hard one so far down that the two kinds of item make two factors."""
+_MOST_AUTOMATIC, _FEWEST_ROWS = 7, 30
 _LARGEST = 0.999
 _FAR = 9.0
 """A threshold beyond which a normal variable never lies."""
@@ -20,10 +26,21 @@ _MOST_STEPS, _SETTLED = 60, 1e-9
 _CELLS_AT_ONCE = 2_000_000
 
 
+def needs_polychoric(answers: Sequence[int], rows: int) -> bool:
+    """Whether columns with these numbers of different answers are too coarse for Pearson's r.
+
+    >>> needs_polychoric([2, 2, 3], rows=200), needs_polychoric([5, 5, 4], rows=200)
+    (True, False)
+    """
+    if not answers or rows < _FEWEST_ROWS or max(answers) > _MOST_AUTOMATIC:
+        return False
+    return bool(np.median(answers) <= FEW_ANSWERS)
+
+
 def polychoric(
     data: ArrayLike, names: Sequence[str] | None = None, *, pairwise: bool = True
 ) -> Moments:
-    """Olsson's (1979) two-step estimates, with no correction for empty cells.
+    """Olsson's (1979) two-step estimates, with a continuity correction for empty corners.
 
     Thresholds come from each column's own answers, and each correlation then maximises the
     likelihood of its pair's table. `covariance` stays that of the answers as numbers.
@@ -46,10 +63,21 @@ def polychoric(
     correlation, (first, second) = np.eye(len(labels)), np.triu_indices(len(labels), 1)
     for block in blocks(len(first), _CELLS_AT_ONCE // cuts.shape[1] ** 2):
         i, j = first[block], second[block]
-        best = _most_likely(tables[i, j], cuts[i], cuts[j], pearson.correlation[i, j])
+        best = _most_likely(_corrected(tables[i, j]), cuts[i], cuts[j], pearson.correlation[i, j])
         correlation[i, j] = correlation[j, i] = best
-    notices = (*pearson.notices, *_at_the_bound(correlation, labels))
-    return replace(pearson, correlation=correlation, notices=notices, is_polychoric=True)
+
+    heights = np.exp(-(cuts**2) / 2) / np.sqrt(2 * np.pi)
+    shares, parts = counts / counts.sum(axis=1)[:, None], -np.diff(heights)
+    efficiencies = np.divide(parts**2, shares, out=np.zeros_like(parts), where=shares > 0).sum(1)
+    with_latent = [np.diff(own) @ heights[j, 1 : len(own)] for j, own in enumerate(levels)]
+    validities = with_latent / np.sqrt(pearson.covariance.diagonal())
+    return replace(
+        pearson,
+        correlation=correlation,
+        notices=(*pearson.notices, *_at_the_bound(correlation, labels)),
+        of_complete_rows=pearson.of_complete_rows if np.ptp(pearson.pairs) else pearson.correlation,
+        ordinal=Ordinal(pearson.correlation, validities, efficiencies),
+    )
 
 
 def _cross_tables(answers: Floats, levels: Sequence[Floats]) -> Floats:
@@ -64,6 +92,25 @@ def _cross_tables(answers: Floats, levels: Sequence[Floats]) -> Floats:
         ones = gave.astype(np.float32)
         tables += ones @ ones.T
     return tables.reshape(count, widest, count, widest).transpose(0, 2, 1, 3)
+
+
+def _corrected(tables: Floats) -> Floats:
+    """Fill the empty cells of each table whose correlation would otherwise run to ±1.
+
+    In such a table no two rows are in opposite order on the two items, or no two in the same
+    order. For yes/no items, one empty cell does it. A cell that would expect less than one row
+    from unrelated items gets less in proportion, so that the correction never changes a sign.
+    """
+
+    def has_rising_pair(counts: Floats) -> Mask:
+        before = counts.cumsum(axis=1).cumsum(axis=2)[:, :-1, :-1]
+        return np.asarray((before * counts[:, 1:, 1:]).any(axis=(1, 2)))
+
+    is_extreme = ~(has_rising_pair(tables) & has_rising_pair(tables[:, ::-1]))
+    across, down = tables.sum(axis=2, keepdims=True), tables.sum(axis=1, keepdims=True)
+    expected = across * down / across.sum(axis=1, keepdims=True)
+    is_filled = is_extreme[:, None, None] & (tables == 0)
+    return np.where(is_filled, EMPTY_CELL * np.minimum(expected, 1), tables)
 
 
 def _most_likely(tables: Floats, across: Floats, down: Floats, start: Floats) -> Floats:
@@ -109,7 +156,7 @@ def _at_the_bound(correlation: Floats, names: Sequence[str]) -> list[Notice]:
         return []
     involved = tuple(names[j] for j in np.unique(extreme))
     message = (
-        f"Some tables of {quoted(*involved)} have an empty corner, which drives a polychoric "
-        "correlation to ±1. Leave out items with a rare answer, or use Pearson correlations."
+        f"Among {quoted(*involved)}, some polychoric correlations are nearly ±1, so the answer to "
+        "one item all but decides another. Leave out one item of each such pair."
     )
     return [Notice("polychoric_at_bound", message, involved)]

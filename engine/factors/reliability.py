@@ -24,7 +24,10 @@ class Scale(Result):
     standardised_alpha: float
     """From the correlations; for polychoric ones, the ordinal alpha."""
     omega: float
-    """McDonald's omega total, from one minres factor of these items' correlations."""
+    """McDonald's omega total, from one minres factor of these items' correlations.
+
+    For polychoric ones it is the ordinal omega.
+    """
     rest_correlations: Floats
     """That of each item with the sum of the others."""
     alpha_without: Floats
@@ -33,13 +36,12 @@ class Scale(Result):
 def scales(moments: Moments, loadings: Loadings) -> tuple[Scale, ...]:
     """One scale a factor, of the columns whose largest loading is there and is 0.3 or more.
 
-    Items that load against the majority are reversed; in a tie, those against the largest.
+    Items with a negative loading are reversed, so that the sum rises with the factor.
     """
     order, homes, found = loadings.order, loadings.homes, []
     for factor in range(loadings.factors):
         items = order[homes[order] == factor]
-        keys = np.sign(loadings.matrix[items, factor])
-        found.append(_scale(moments, items, keys * np.sign(keys.sum() + keys[:1] / 2)))
+        found.append(_scale(moments, items, np.sign(loadings.matrix[items, factor])))
     return tuple(found)
 
 

@@ -34,10 +34,15 @@ def factor_scores(
 ) -> FactorScores:
     """Thurstone's regression scores, or Bartlett's unbiased ones, for the data of `moments`.
 
-    A row with blanks is scored by the same method from the columns that it has.
+    A row with blanks is scored by the same method from the columns that it has. Polychoric
+    loadings belong to the normal variables behind the answers. Scores are sums of the answers
+    themselves, so they use the answers' own, smaller loadings and their Pearson correlations.
     """
     require_choice("method", method, SCORE_METHODS)
     model = loadings.standardised
+    if ordinal := moments.ordinal:
+        model = replace(model, matrix=model.matrix * ordinal.validities[:, None])
+        moments = moments.as_numbers()
     unique = np.maximum(model.uniquenesses, LEAST_UNIQUE)
     implied = replace(model, variances=model.communalities + unique).fitted
     if method == "regression":

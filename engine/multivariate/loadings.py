@@ -97,7 +97,7 @@ class Loadings(Result):
         return np.asarray(self.standardised.matrix[peaks] * np.sign(other.matrix[peaks]))
 
     def arranged(self) -> "Loadings":
-        """With factors in falling order of squared loadings, each with its largest positive."""
+        """With factors in falling order of squared loadings, each with a positive sum."""
         swap = arrangement(self.matrix)
         oblique = None if self.oblique is None else swap.T @ self.oblique @ swap
         return replace(self, matrix=self.matrix @ swap, oblique=oblique)

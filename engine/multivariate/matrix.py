@@ -1,6 +1,6 @@
 """A table of numbers with named columns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from ..rows import Rows, complete_rows, numbers, require_variation
 FEWEST_ROWS = 3
 DEPENDENT = 1e-10
 """An eigenvalue of a correlation matrix that counts as zero."""
+_SWAMPING = 1000
 
 
 def named_table(
@@ -89,8 +90,38 @@ def inverse(matrix: Floats) -> Floats:
     return np.asarray(np.linalg.inv(matrix), dtype=float)
 
 
-def require_independent(correlation: Floats, names: Sequence[str], where: str = "") -> None:
-    """Refuse columns that are exact combinations of each other."""
+def is_singular(correlation: Floats) -> bool:
+    return bool(np.abs(spectrum_of(correlation)).min() < DEPENDENT)
+
+
+def swamped(columns: Iterable[Floats], names: Sequence[str]) -> tuple[str, ...]:
+    """The columns with a value so far from the rest that it alone decides their correlations."""
+
+    def is_swamped(column: Floats) -> bool:
+        gaps = np.sort(np.diff(np.unique(column[~np.isnan(column)])))
+        return len(gaps) > 1 and bool(gaps[-1] > _SWAMPING * gaps[:-1].sum())
+
+    return tuple(name for name, column in zip(names, columns, strict=True) if is_swamped(column))
+
+
+def far_values_said(names: Sequence[str]) -> str:
+    return (
+        f"{quoted(*names)} share a row whose values are so far from the rest that the other rows "
+        "are lost in rounding. Correct that row, or count its values as blank."
+    )
+
+
+def require_independent(
+    correlation: Floats,
+    names: Sequence[str],
+    where: str = "",
+    *,
+    huge: Callable[[], Sequence[str]] = tuple,
+) -> None:
+    """Refuse columns that are exact combinations of each other.
+
+    Huge values in one row make columns look so too. `huge` names the columns that have one.
+    """
     spectrum, axes = np.linalg.eigh(correlation)
     if (null := np.abs(spectrum) < DEPENDENT).any():
         parts = np.abs(axes[:, null]).max(axis=1)
@@ -98,6 +129,8 @@ def require_independent(correlation: Floats, names: Sequence[str], where: str = 
         if len(order) > MOST_NAMES:  # a total has the largest part, and must not be cut off
             order = order[np.argsort(-parts[order], kind="stable")]
         involved = dict.fromkeys(names[j] for j in order.tolist())
+        if len(hidden := [name for name in huge() if name in involved]) > 1:
+            raise Refusal(far_values_said(hidden))
         raise Refusal(
             f"{quoted(*involved)} are exact combinations of each other{where}. "
             "Leave one of them out."

@@ -16,10 +16,25 @@ from .matrix import (
     FEWEST_ROWS,
     as_correlation,
     centred,
+    is_singular,
     named_columns,
     require_independent,
     spectrum_of,
+    swamped,
 )
+from .parallel import Parallel, parallel_analysis
+
+
+@dataclass(frozen=True, eq=False)
+class Ordinal(Result):
+    """How ordered answers relate to the normal variables that polychoric correlations assume."""
+
+    pearson: Floats
+    """The correlations of the answers as numbers."""
+    validities: Floats
+    """The correlation of each column's answers with its normal variable."""
+    efficiencies: Floats
+    """The share of that variable's variance that lies between the answers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +48,16 @@ class Moments(Result):
     pairs: Floats
     """The number of rows behind each entry."""
     notices: tuple[Notice, ...] = ()
-    is_polychoric: bool = False
+    ordinal: Ordinal | None = None
+    """Only polychoric correlations have it."""
     of_complete_rows: Floats | None = None
-    """Beside pairwise correlations, which hide a total: those of the complete rows, if enough."""
+    """Pairwise and polychoric correlations hide a total. Pearson's of the complete rows show it."""
+    swamped: tuple[str, ...] = ()
+    """If the correlations are singular, the columns in which a huge value hides all the others."""
+
+    @property
+    def is_polychoric(self) -> bool:
+        return self.ordinal is not None
 
     @property
     def n(self) -> float:
@@ -53,6 +75,19 @@ class Moments(Result):
         """Whether any table could have these correlations, with no column a sum of others."""
         return bool(self.eigenvalues[-1] > DEPENDENT)
 
+    def as_numbers(self) -> "Moments":
+        """The same columns with their Pearson correlations."""
+        if self.ordinal is None:
+            return self
+        return replace(self, correlation=self.ordinal.pearson, ordinal=None)
+
+    def parallel_analysis(self) -> Parallel:
+        """The eigenvalues, beside those that unrelated columns give with the same correlation."""
+        efficiencies = self.ordinal.efficiencies if self.ordinal else None
+        return parallel_analysis(
+            self.eigenvalues, self.n, len(self.names), efficiencies=efficiencies
+        )
+
     def require_full_rank(self) -> None:
         """Refuse too few rows, and columns that are exact combinations of others."""
         if (most := self.pairs.max()) <= len(self.names):
@@ -61,9 +96,9 @@ class Moments(Result):
                 f"{most:,.0f}. Add rows, or choose fewer columns."
             )
         if not self.is_definite:
-            require_independent(self.correlation, self.names)
+            require_independent(self.correlation, self.names, huge=lambda: self.swamped)
         if self.of_complete_rows is not None:
-            require_independent(self.of_complete_rows, self.names)
+            require_independent(self.of_complete_rows, self.names, huge=lambda: self.swamped)
 
 
 def moments(
@@ -73,6 +108,14 @@ def moments(
 
     Rows with a blank are dropped, or with `pairwise` count for each pair of columns they fill.
     """
+    found = _moments(data, names, pairwise)
+    matrices = [each for each in (found.correlation, found.of_complete_rows) if each is not None]
+    if found.rows.used > len(found.names) and any(map(is_singular, matrices)):
+        return replace(found, swamped=swamped(named_columns(data, names)[0], found.names))
+    return found
+
+
+def _moments(data: ArrayLike, names: Sequence[str] | None, pairwise: bool) -> Moments:
     if pairwise:
         columns, labels = named_columns(data, names)
         if any(np.isnan(column).any() for column in columns):

@@ -15,7 +15,7 @@ _CELLS_DRAWN = 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class Parallel(Result):
-    """Eigenvalues beside those of independent normal columns of the same size."""
+    """Eigenvalues beside those of unrelated columns of the same size."""
 
     observed: Floats
     by_chance: Floats
@@ -29,10 +29,17 @@ class Parallel(Result):
 
 
 def parallel_analysis(
-    eigenvalues: Floats, rows: float, columns: int, sds: Floats | None = None
+    eigenvalues: Floats,
+    rows: float,
+    columns: int,
+    sds: Floats | None = None,
+    *,
+    efficiencies: Floats | None = None,
 ) -> Parallel:
     """For the eigenvalues of a correlation matrix or, given the columns' `sds`, of covariances.
 
+    Polychoric correlations vary more by chance. Between unrelated items with the `efficiencies`
+    a and b, their variance is 1 / (n a b) in place of 1 / n, and the draws are widened to match.
     The draws have a fixed seed, and cost the same for any number of rows.
     """
     random, df = np.random.RandomState(0), max(round(rows) - 1, 1)
@@ -43,6 +50,8 @@ def parallel_analysis(
         factor = np.triu(random.standard_normal((min(df, columns), columns)), 1)
         np.fill_diagonal(factor, np.sqrt(random.chisquare(df - np.arange(len(factor)))))
         matrix = as_correlation(factor.T @ factor)
+        if efficiencies is not None:
+            matrix = (matrix / np.sqrt(np.outer(efficiencies, efficiencies))).clip(-1, 1)
         spectra.append(spectrum_of(matrix if sds is None else matrix * np.outer(sds, sds)))
     by_chance = np.quantile(np.array(spectra), _QUANTILE, axis=0)
     return Parallel(eigenvalues, by_chance[: len(eigenvalues)], draws)

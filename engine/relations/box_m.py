@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..multivariate.matrix import DEPENDENT
+from ..errors import quoted
+from ..multivariate.matrix import as_correlation, is_singular, picked
 from ..multivariate.significance import ChiSquare
 
 
@@ -19,16 +20,29 @@ class BoxM:
         return {"m": self.m, **self.test.as_dict()}
 
 
-def box_m(scatters: Sequence[Floats], dfs: Indices) -> BoxM | None:
-    """From each group's sums of squares and products; None if any of them is singular."""
-    count, pooled = len(scatters[0]), np.sum(scatters, axis=0)
-    if dfs.min() < count:
-        return None
-    scale = np.outer(*[np.sqrt(pooled.diagonal())] * 2)
-    spectra = np.linalg.eigvalsh(np.array([*scatters, pooled]) / scale)
-    if (spectra[:, 0] <= DEPENDENT * spectra[:, -1]).any():
-        return None
-    logs = np.log(spectra / np.append(dfs, dfs.sum())[:, None]).sum(axis=1)
+def box_m(
+    scatters: Sequence[Floats], dfs: Indices, labels: Sequence[str], names: Sequence[str]
+) -> BoxM | str:
+    """From each group's sums of squares and products. If one is singular, a sentence on why."""
+    count = len(names)
+    if small := picked(labels, dfs < count):
+        return (
+            f"It needs more rows than the {count} responses in every group, and {quoted(*small)} "
+            f"{'has' if len(small) == 1 else 'have'} too few."
+        )
+    for label, scatter in zip(labels, scatters, strict=True):
+        if flat := picked(names, scatter.diagonal() == 0):
+            return f"In {quoted(label)}, every row has the same value of {quoted(*flat)}."
+        if is_singular(as_correlation(scatter)):
+            return (
+                f"In {quoted(label)}, the responses are perfectly correlated: one is a combination "
+                "of others, or a huge value in several hides the rest."
+            )
+    # Each matrix is scaled by its own sds, so that a huge value in one group harms no other.
+    matrices = np.array([*scatters, np.sum(scatters, axis=0)])
+    variances = np.einsum("gjj->gj", matrices) / np.append(dfs, dfs.sum())[:, None]
+    logs = np.linalg.slogdet([as_correlation(matrix) for matrix in matrices]).logabsdet
+    logs += np.log(variances).sum(axis=1)
     m, others = float(dfs.sum() * logs[-1] - dfs @ logs[:-1]), len(dfs) - 1
     excess = ((1 / dfs).sum() - 1 / dfs.sum()) * (2 * count**2 + 3 * count - 1)
     statistic = m * (1 - excess / (6 * (count + 1) * others))

@@ -14,6 +14,7 @@ from ..multivariate.matrix import (
     costly_blanks,
     named_columns,
     require_independent,
+    swamped,
 )
 from ..multivariate.orientation import signs
 from ..multivariate.significance import ChiSquare, FTest, raos_f
@@ -104,7 +105,7 @@ def cca(
     sds = np.sqrt(np.einsum("ij,ij->i", z, z) / (n - 1))
     z /= sds[:, None]
     correlation = z @ z.T / (n - 1)
-    require_independent(correlation, names)
+    require_independent(correlation, names, huge=lambda: swamped(z, names))
 
     r, x_weights, y_weights = canonical_axes(correlation, p)
     flips = signs(correlation[:p, :p] @ x_weights[:, : len(r)])

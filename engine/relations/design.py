@@ -56,6 +56,9 @@ class Design:
         )
         return tuple(self._label(term, levels) for levels in found), of_cell.ravel()
 
+    def cell_labels(self) -> tuple[str, ...]:
+        return self.groups(tuple(range(len(self.names))))[0]
+
     def empty_cells(self) -> list[str]:
         empty = np.setdiff1d(np.arange(prod(self._shape)), self._filled)
         every = tuple(range(len(self.names)))
@@ -70,6 +73,17 @@ class Design:
         before, own = self._span(rest), orth(self._columns[term])
         axes, sizes, _ = np.linalg.svd(own - before @ (before.T @ own), full_matrices=False)
         return np.asarray(axes[:, sizes > 1e-8])
+
+    def adjustment(self, term: Term, hypothesis: Floats) -> Floats:
+        """The map from the coordinates in a term's `hypothesis` to an effect for each group.
+
+        These are the smallest effects that would give the same test. So they hold no part of
+        what the term was adjusted for, and their mean over the rows is zero.
+        """
+        of_cell = self.groups(term)[1]
+        sizes = np.sqrt(np.bincount(of_cell, self.counts))
+        members = np.sqrt(self.counts)[:, None] * np.eye(len(sizes))[of_cell] / sizes
+        return np.asarray(np.linalg.pinv(hypothesis.T @ members) / sizes[:, None])
 
     def _label(self, term: Term, levels: Sequence[int]) -> str:
         return ", ".join(self.labels[f][level] for f, level in zip(term, levels, strict=True))

@@ -66,18 +66,31 @@ class Effect(Result):
     labels: tuple[str, ...]
     """Those of its groups or, for an interaction, of their combinations."""
     group_of_cell: Indices
+    offsets: Floats
+    """Groups by responses: how far each lies from the overall mean, adjusted as the test is."""
+    offset_variances: Floats
+    """Those of each group's `offsets`, for a response with an error variance of 1."""
 
 
 def effect(
-    name: str, parts: Floats, error: Floats, error_df: int, groups: tuple[tuple[str, ...], Indices]
+    name: str,
+    parts: Floats,
+    error: Floats,
+    error_df: int,
+    groups: tuple[tuple[str, ...], Indices],
+    adjustment: Floats,
 ) -> Effect:
-    """`parts` has a row for each degree of freedom, and H is its cross product."""
+    """`parts` has a row for each degree of freedom, and H is its cross product.
+
+    `adjustment` turns the parts into the groups' offsets.
+    """
     (df, responses), hypothesis = parts.shape, parts.T @ parts
     axes = _discriminants(hypothesis, error, min(df, responses), error_df)
     tests = criteria(axes.roots, responses, df, error_df)
     critical = _critical_root(min(df, responses), max(df, responses), error_df + df)
     anovas = _anovas(hypothesis.diagonal() / error.diagonal(), df, error_df)
-    return Effect(name, df, hypothesis, tests, anovas, axes, *critical, *groups)
+    offsets = adjustment @ parts, (adjustment**2).sum(axis=1)
+    return Effect(name, df, hypothesis, tests, anovas, axes, *critical, *groups, *offsets)
 
 
 def _critical_root(few: int, many: int, total_df: int) -> tuple[float, str]:

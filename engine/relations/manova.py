@@ -12,11 +12,13 @@ from ..categories import Categories, categories
 from ..errors import Notice, Refusal, counted, quoted, require_choice
 from ..multivariate.matrix import (
     as_correlation,
+    centred,
     centred_complete,
     costly_blanks,
     named_columns,
     picked,
     require_independent,
+    swamped,
 )
 from ..rows import Rows, complete_rows
 from .box_m import BoxM, box_m
@@ -24,6 +26,8 @@ from .design import Design
 from .effect import Effect, effect
 
 _UNEQUAL = 0.001
+_ROUNDING = 1e-26
+"""The share of a sum of squares that rounding alone can leave over."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +39,9 @@ class Manova(Result):
     """E, the residual sums of squares and products of the whole model."""
     error_df: int
     box_m: BoxM | None
-    """Over the design's cells. None if one has too few rows, or too little spread."""
+    """Over the design's cells. None if the covariance matrix of one is singular."""
+    why_no_box_m: str
+    """Then, a sentence that names the cell and the cause."""
     means: Floats
     deviations: Floats
     """The rows used less `means`."""
@@ -72,14 +78,32 @@ class Manova(Result):
         sums = np.column_stack([np.bincount(groups, values) for values in squares])
         return np.sqrt(sums / np.where(counts > 1, counts - 1, np.nan)[:, None])
 
-    def profiles(self, term: str) -> Floats:
-        """The groups' means, in error sds from the overall mean."""
-        sds = np.sqrt(self.error.diagonal() / self.error_df)
-        return (self.group_means(term)[1] - self.means) / sds
+    def adjusted_means(self, term: str) -> tuple[Floats, Floats]:
+        """The means that the term's test compares, and their standard errors.
 
-    def profile_margins(self, term: str) -> Floats:
+        They average, over the rows, to the overall mean. For an interaction, the simpler terms
+        are taken out too. With one grouping column, they are the `group_means`.
+        """
+        own = self.effects[term]
+        errors = np.sqrt(own.offset_variances + 1 / self.rows.used)
+        return self.means + own.offsets, np.outer(errors, self.error_sds)
+
+    @property
+    def error_sds(self) -> Floats:
+        return np.sqrt(self.error.diagonal() / self.error_df)
+
+    def profiles(self, term: str, *, adjusted: bool = True) -> Floats:
+        """The groups' means, in error sds from the overall mean."""
+        offsets = self.effects[term].offsets if adjusted else self.group_means(term)[1] - self.means
+        return offsets / self.error_sds
+
+    def profile_margins(self, term: str, *, adjusted: bool = True) -> Floats:
         """For each group, half the width of a 95% interval around any of its `profiles`."""
-        return np.asarray(stdtrit(self.error_df, 0.975) / np.sqrt(self.group_means(term)[0]))
+        if adjusted:
+            variances = self.effects[term].offset_variances + 1 / self.rows.used
+        else:
+            variances = 1 / np.bincount(self.groups_of(term))
+        return np.asarray(stdtrit(self.error_df, 0.975) * np.sqrt(variances))
 
     @property
     def largest_correlation(self) -> float:
@@ -92,9 +116,22 @@ class Manova(Result):
         between = as_correlation(h)[0, 1] if h.diagonal().all() else np.nan
         return float(between), float(as_correlation(e)[0, 1])
 
-    def scores(self, term: str) -> Floats:
-        """The rows used on the term's discriminant axes."""
-        return self.deviations @ self.effects[term].discriminants.weights
+    def responses(self, term: str, which: Sequence[int], *, adjusted: bool = True) -> Floats:
+        """Some responses of the rows used. Adjusted, each is its group's mean plus its residual."""
+        at = list(which)
+        values = self.deviations[:, at] + self.means[at]
+        return np.asarray(values + self._shifts(term)[:, at][self.cell_of] if adjusted else values)
+
+    def scores(self, term: str, *, adjusted: bool = True) -> Floats:
+        """The rows used on the term's discriminant axes, from their `responses`."""
+        weights = self.effects[term].discriminants.weights
+        scores = self.deviations @ weights
+        return scores + (self._shifts(term) @ weights)[self.cell_of] if adjusted else scores
+
+    def _shifts(self, term: str) -> Floats:
+        """For each cell, what takes the other terms out of its rows."""
+        own = self.effects[term]
+        return np.asarray(own.offsets[own.group_of_cell] - self.cell_fits)
 
 
 def manova(
@@ -124,11 +161,11 @@ def manova(
     design = _design(factors, coded, rows, interactions)
 
     order = np.argsort(design.cell_of, kind="stable")
-    cells = np.split(deviations[order], design.counts.cumsum()[:-1])
-    cell_means = np.array([cell.mean(axis=0) for cell in cells])
-    scatters = [
-        (cell - mean).T @ (cell - mean) for cell, mean in zip(cells, cell_means, strict=True)
-    ]
+    cells = np.split(order, design.counts.cumsum()[:-1])
+    cell_means = np.array([deviations[cell].mean(axis=0) for cell in cells])
+    # From the values as given: a huge one elsewhere takes digits from every row's deviation.
+    within = (centred(np.array([column[cell] for column in complete])) for cell in cells)
+    scatters = [each @ each.T for each in within]
     weighted = np.sqrt(design.counts)[:, None] * cell_means
     unmodelled = weighted - design.model @ (design.model.T @ weighted)
     error = np.sum(scatters, axis=0) + unmodelled.T @ unmodelled
@@ -143,14 +180,20 @@ def manova(
     bases = {term: design.hypothesis(term, kind) for term in design.terms}
     effects = {
         design.name(term): effect(
-            design.name(term), basis.T @ weighted, error, error_df, design.groups(term)
+            design.name(term),
+            basis.T @ weighted,
+            error,
+            error_df,
+            design.groups(term),
+            design.adjustment(term, basis),
         )
         for term, basis in bases.items()
         if basis.shape[1]
     }
     if not effects:
         raise Refusal(f"{quoted(*factors)} make the same groups. Leave one of them out.")
-    equal = box_m(scatters, design.counts - 1)
+    found = box_m(scatters, design.counts - 1, design.cell_labels(), names)
+    equal, why_not = (None, found) if isinstance(found, str) else (found, "")
     notices = [
         *_gaps(design, [design.name(term) for term, basis in bases.items() if not basis.shape[1]]),
         *_unequal(equal),
@@ -164,6 +207,7 @@ def manova(
         error,
         error_df,
         equal,
+        why_not,
         means,
         deviations,
         design.cell_of,
@@ -193,11 +237,13 @@ def _require_error(error: Floats, df: int, deviations: Floats, names: Sequence[s
             f"these groups, and there are {len(deviations):,}. Add rows, or choose fewer columns."
         )
     total = np.einsum("ij,ij->j", deviations, deviations)
-    if flat := picked(names, error.diagonal() <= 1e-14 * total):
+    if flat := picked(names, error.diagonal() <= _ROUNDING * total):
+        verb, them = ("varies", "it") if len(flat) == 1 else ("vary", "them")
         raise Refusal(
-            f"Within each group, {quoted(*flat)} never varies. Leave it out of the responses."
+            f"Within each group, {quoted(*flat)} never {verb}. Leave {them} out of the responses."
         )
-    require_independent(as_correlation(error), names, " within the groups")
+    correlation, where = as_correlation(error), " within the groups"
+    require_independent(correlation, names, where, huge=lambda: swamped(deviations.T, names))
 
 
 def _gaps(design: Design, untested: list[str]) -> list[Notice]:

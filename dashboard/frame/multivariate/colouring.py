@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ....datasets import Column, Table
+from ....datasets.variables import is_bookkeeping
 from ....engine.arrays import Floats, Indices, Mask
 from ...plots import theme
 from ...plots.arranging import point_look, points_at, rows_label, shortened
@@ -42,7 +43,8 @@ def colour_setting() -> AnyColumn:
 
 
 def first_colour(table: Table) -> str:
-    return next(iter(table.suggested.groups or table.text_groups), "")
+    texts = (name for name in table.text_groups if not is_bookkeeping(name))
+    return next(iter(table.suggested.groups or texts), "")
 
 
 def colouring(table: Table, name: str, kept: Mask) -> Colouring:

@@ -7,10 +7,25 @@ from ....engine import Notice
 from ....engine.errors import quoted
 
 
-def mostly_blank(table: Table, chosen: Iterable[str], first: Iterable[str]) -> list[Notice]:
-    """Only while the `chosen` columns are the lab's `first` choice, and so not the user's."""
+def left_out(table: Table, chosen: Iterable[str], first: Iterable[str]) -> list[Notice]:
+    """Name them only while the `chosen` columns are the lab's `first`, and so not the user's."""
     if (ticked := set(chosen)) != set(first):
         return []
+    return [*_not_variables(table, ticked), *_mostly_blank(table, ticked)]
+
+
+def _not_variables(table: Table, ticked: set[str]) -> list[Notice]:
+    wanted = {*ticked, *table.first_variables()}
+    if not (names := tuple(name for name in table.first_columns() if name not in wanted)):
+        return []
+    what = "is left out, since it looks like background information, a code or a total. Tick it"
+    if len(names) > 1:
+        what = "are left out, since they look like background, codes or totals. Tick any of them"
+    message = f"{quoted(*names)} {what} to use it."
+    return [Notice("not_variables", message, names)]
+
+
+def _mostly_blank(table: Table, ticked: set[str]) -> list[Notice]:
     names = tuple(
         name
         for name, column in table.columns.items()

@@ -15,7 +15,7 @@ from ...frame.data import DataName
 from ...frame.lab import Fields
 from ...frame.multivariate.brushing import rings_around
 from ...frame.multivariate.colouring import Colouring, colour_setting, colouring, first_colour
-from ...frame.multivariate.unticked import mostly_blank
+from ...frame.multivariate.unticked import left_out
 from ...frame.named_views import ViewedLab
 from ...frame.settings import Count
 from ...frame.words import decimal
@@ -42,7 +42,7 @@ class CcaCore(ViewedLab):
         for name, own, other in zip(_SETS, first, _SETS[::-1], strict=True):
             taken = getattr(self, other) or ()
             free = [column for column in own if column not in taken] or [
-                column for column in self.table.first_columns() if column not in taken
+                column for column in self.table.first_variables() if column not in taken
             ]
             self.choose(name, tuple(free[:MOST_CHOSEN]))
         self.choose("colour", first_colour(self.table))
@@ -59,7 +59,7 @@ class CcaCore(ViewedLab):
 
     def notices(self) -> Sequence[Notice]:
         left, right = self.table.first_sets()
-        unticked = mostly_blank(self.table, [*self.left, *self.right], [*left, *right])
+        unticked = left_out(self.table, [*self.left, *self.right], [*left, *right])
         return [*self.result.notices, *super().notices(), *unticked]
 
     def numbers(self) -> Mapping[str, object]:

@@ -42,8 +42,7 @@ def _draw(lab: FactorCore) -> View:
         matrix_plot("matrix", title, moments.correlation, moments.names, room=64),
         scree_plot(lab.parallel, 1, lab.factors, "factors"),
     ]
-    found = f"Parallel analysis finds {counted(lab.parallel.count, 'factor')}"
-    found += ", on Pearson correlations." if moments.is_polychoric else "."
+    found = f"Parallel analysis finds {counted(lab.parallel.count, 'factor')}.{lab.choice_said()}"
     if isinstance(measures, str):
         return View(plots, '"matrix scree" 1fr / 1fr 1fr', f"{found} {measures}", _FORMULA)
     grade = next(word for least, word in _GRADES if round(measures.kmo, 2) >= least)
@@ -52,6 +51,11 @@ def _draw(lab: FactorCore) -> View:
         f"KMO is {decimal(measures.kmo)}, which is {grade}; {shortened(moments.names[lowest])} has "
         f"the lowest, {decimal(measures.item_kmos[lowest])}. "
     )
+    if moments.is_polychoric and not moments.is_definite:
+        reading = (
+            "The polychoric matrix is not positive definite, so KMO and Bartlett’s test use "
+            f"Pearson correlations. {reading}"
+        )
     if test := measures.sphericity:
         reading += f"Bartlett’s test that nothing correlates: {chi_square_is(test)}. "
     layout = '"matrix scree" 1fr "matrix kmo" 1fr / 1fr 1fr'
@@ -75,6 +79,8 @@ def _numbers(lab: FactorCore) -> Mapping[str, object]:
     moments, measures = lab.moments, measures_of(lab)
     numbers: dict[str, object] = {
         "columns": moments.names,
+        "matrix": lab.analysed,
+        "factors": lab.factors,
         "correlations": moments.correlation,
         "n": moments.n,
         "parallel": vars(lab.parallel) | {"factors": lab.parallel.count},

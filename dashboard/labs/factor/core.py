@@ -7,12 +7,13 @@ import numpy as np
 from .... import engine
 from ....engine import FactorModel, Loadings, Moments, Notice, Refusal, Rows
 from ....engine.errors import quoted
+from ....engine.factors.polychoric import FEW_ANSWERS, needs_polychoric
 from ...frame.caching import cached_on
 from ...frame.column_settings import MOST_CHOSEN, ColumnNames
 from ...frame.data import DataName
 from ...frame.multivariate.colouring import colour_setting, first_colour
 from ...frame.multivariate.rotations import ROTATIONS
-from ...frame.multivariate.unticked import mostly_blank
+from ...frame.multivariate.unticked import left_out
 from ...frame.named_views import ViewedLab
 from ...frame.settings import Amount, Choice, Count, Flag, SampleSize, plane_settings
 
@@ -26,7 +27,12 @@ METHODS = {
     "principal-component": "Principal component",
 }
 _ORTHOGONAL = {"none": "Unrotated", "varimax": "Varimax", "quartimax": "Quartimax"}
-_MOST_FACTORS, _MOST_RATINGS = 20, 7
+MATRICES = {
+    "pearson": "Pearson correlations",
+    "polychoric": "polychoric correlations",
+    "covariance": "covariances",
+}
+_MOST_FACTORS = 20
 
 
 class FactorCore(ViewedLab):
@@ -66,8 +72,14 @@ class FactorCore(ViewedLab):
     colour = colour_setting()
     matrix = Choice(
         "Analyse",
-        "Pearson correlations, polychoric ones for ratings, or covariances.",
-        {"pearson": "Pearson", "polychoric": "Polychoric", "covariance": "Covariance"},
+        f"Automatic takes polychoric correlations for items with up to {FEW_ANSWERS} answers, and "
+        "Pearson correlations for other columns.",
+        {
+            "auto": "Automatic",
+            "pearson": "Pearson",
+            "polychoric": "Polychoric",
+            "covariance": "Covariance",
+        },
         section="data",
         follows=["data"],
         refits=True,
@@ -93,7 +105,7 @@ class FactorCore(ViewedLab):
 
     def first_choices(self) -> None:
         self.choose("kaiser", self.rotation != "oblimin")
-        self.choose("columns", tuple(self.table.first_items()[:MOST_CHOSEN]))
+        self.choose("columns", tuple(self.table.first_variables()[:MOST_CHOSEN]))
         self.choose("colour", first_colour(self.table))
         if self.factors is None:
             wanted = self.table.suggested.factors or max(self.parallel.count, 1)
@@ -127,7 +139,7 @@ class FactorCore(ViewedLab):
         return self.moments.rows
 
     def notices(self) -> Sequence[Notice]:
-        unticked = mostly_blank(self.table, self.columns, self.table.first_items())
+        unticked = left_out(self.table, self.columns, self.table.first_variables())
         return [*super().notices(), *unticked]
 
     @cached_on("table", "columns")
@@ -152,24 +164,34 @@ class FactorCore(ViewedLab):
         at = [list(table.columns).index(name) for name in names]
         return engine.given_moments(table.matrix(names)[at], self.cases, names)
 
-    @cached_on("pearson", "matrix")
+    @cached_on("table", "columns")
+    def has_few_answers(self) -> bool:
+        answers = [self.table.column(name).levels for name in self.columns]
+        return not self.table.is_matrix and needs_polychoric(answers, self.table.rows)
+
+    @property
+    def analysed(self) -> str:
+        """The kind of matrix, once any automatic choice is made."""
+        if self.matrix != "auto":
+            return str(self.matrix)
+        return "polychoric" if self.has_few_answers else "pearson"
+
+    @cached_on("pearson", "analysed")
     def moments(self) -> Moments:
-        if self.matrix != "polychoric":
+        if self.analysed != "polychoric":
             return self.pearson
         answers, pairwise = self.data_matrix(self.columns), self.missing == "pairwise"
         return engine.polychoric(answers, self.columns, pairwise=pairwise)
 
-    @cached_on("pearson")
+    @cached_on("moments")
     def parallel(self) -> engine.Parallel:
-        """On Pearson correlations always, since chance is drawn for those."""
-        pearson = self.pearson
-        return engine.parallel_analysis(pearson.eigenvalues, pearson.n, len(pearson.names))
+        return self.moments.parallel_analysis()
 
     def extracted(self, factors: int, method: str) -> FactorModel:
-        standardize = self.matrix != "covariance"
+        standardize = self.analysed != "covariance"
         return engine.factor_analysis(self.moments, factors, method, standardize=standardize)
 
-    @cached_on("moments", "matrix", "factors", "method")
+    @cached_on("moments", "analysed", "factors", "method")
     def model(self) -> FactorModel:
         return self.extracted(self.factors, self.method)
 
@@ -211,8 +233,9 @@ class FactorCore(ViewedLab):
 
     def described(self) -> str:
         """The method, as a paper would name it."""
-        matrix = {"pearson": "correlations", "covariance": "covariances"}
-        basis = matrix.get(self.matrix, "polychoric correlations")
+        basis = MATRICES[self.analysed]
+        if self.table.is_matrix:
+            basis = basis.removeprefix("Pearson ")
         rotation = {"none": "unrotated", "manual": "turned by hand"}.get(
             "none" if self.factors == 1 else self.rotation, f"with {self.rotation}"
         )
@@ -223,18 +246,26 @@ class FactorCore(ViewedLab):
         return [*thin, *self.model.notices, *self.ratings_notice()]
 
     def ratings_notice(self) -> list[Notice]:
-        levels = max(self.table.column(name).levels for name in self.columns)
-        if self.matrix == "polychoric" or self.table.is_matrix or levels > _MOST_RATINGS:
+        if self.analysed == "polychoric" or not self.has_few_answers:
             return []
-        if self.rows().used < 5 * levels:
-            return []
-        message = "These look like ratings, whose Pearson correlations run low. Try Polychoric."
+        message = (
+            "These items have few answers. Their Pearson correlations are too low, and can give "
+            "factors that are not real. Choose Polychoric under “Analyse”."
+        )
         return [Notice("ratings", message)]
+
+    def choice_said(self) -> str:
+        """A sentence on the automatic choice of matrix, if that was not the usual one."""
+        if self.matrix != "auto" or self.analysed != "polychoric":
+            return ""
+        return " Polychoric correlations were chosen because the items have few answers."
 
     def model_numbers(self) -> dict[str, object]:
         loadings, model = self.result, self.model
         return {
             "columns": loadings.names,
+            "matrix": self.analysed,
+            "factors": loadings.factors,
             "loadings": loadings.matrix,
             "structure": loadings.structure,
             "factor_correlations": loadings.phi,

@@ -26,7 +26,7 @@ _LAYOUT = '"residuals table" fit-content(55%) "residuals trace" 1fr / 1fr 1.1fr'
 _FEWEST_TRIED = 4
 
 
-@cached_on("moments", "matrix", "method")
+@cached_on("moments", "analysed", "method")
 def _tried(lab: FactorCore) -> dict[int, FactorModel]:
     """Filled as counts are asked for, so that a step of the slider fits one model more."""
     return {}
@@ -121,6 +121,8 @@ def _numbers(lab: FactorCore) -> Mapping[str, object]:
     model = lab.model
     return {
         "columns": lab.moments.names,
+        "matrix": lab.analysed,
+        "factors": lab.factors,
         "rms_residual": model.rms_residual,
         "fit": model.fit and model.fit.as_dict(),
         "residuals": model.residuals,

@@ -36,6 +36,7 @@ def _draw(lab: FactorCore) -> View:
     )
     if fit and fit.test.df:
         reading += f" {chi_square_is(fit.test)}; RMSEA {decimal(fit.rmsea, 3)}."
+    reading += lab.choice_said()
     is_short = len(loadings.names) + loadings.factors <= _SHORT_TABLE
     is_wide = loadings.factors > MOST_IN_FULL
     room = 1.1 if is_short or not lab.is_oblique else 2 if is_wide else 1.4

@@ -1,20 +1,17 @@
 """Factor analysis in the words of a paper."""
 
 from ....engine.errors import counted, listed
+from ....engine.factors.extraction import LEAST_EIGENVALUE
+from ....engine.factors.polychoric import EMPTY_CELL, FEW_ANSWERS
 from ....engine.factors.solvers import LEAST_UNIQUE, SETTLED
 from ....engine.multivariate.loadings import SALIENT
 from ...frame.multivariate.record import parallel_said, rotation_said
 from ...frame.record import dates_said, named, paragraph
 from ...frame.words import decimal, figure, percent
 from .adequacy import measures_of
-from .core import FactorCore
+from .core import MATRICES, FactorCore
 from .fit import compared
 
-_MATRICES = {
-    "pearson": "Pearson correlations",
-    "polychoric": "polychoric correlations",
-    "covariance": "covariances",
-}
 _TROUBLES = {
     "heywood_case": "The solution was improper (a Heywood case) for {}.",
     "not_converged": "The communalities of {} did not converge.",
@@ -35,8 +32,8 @@ def methods(lab: FactorCore) -> str:
 
 def _matrix(lab: FactorCore) -> str:
     moments, fewest = lab.moments, int(lab.moments.pairs.min())
-    kind = _MATRICES[
-        "pearson" if (lab.show, lab.matrix) == ("adequacy", "covariance") else lab.matrix
+    kind = MATRICES[
+        "pearson" if (lab.show, lab.analysed) == ("adequacy", "covariance") else lab.analysed
     ]
     if lab.table.is_matrix:
         kind = kind.removeprefix("Pearson ")
@@ -46,28 +43,56 @@ def _matrix(lab: FactorCore) -> str:
     return paragraph(
         f"Exploratory factor analysis was based on the {kind} of {named(lab.columns)}{source}.",
         dates_said(lab.table, lab.columns),
-        "These were Olsson’s two-step estimates, with no correction for empty cells."
-        * moments.is_polychoric,
+        _polychoric(lab) if moments.is_polychoric else "",
         f"Each pair of columns used the rows that had both (at least {fewest:,}), and tests "
         f"took the harmonic mean of these counts, {moments.n:,.1f}, as n."
         * (fewest < moments.rows.used),
-        "The matrix was not positive definite, and was not smoothed." * (not moments.is_definite),
+        "" if moments.is_definite else _not_definite(lab),
     )
+
+
+def _polychoric(lab: FactorCore) -> str:
+    chosen = f"They were chosen because the median item had at most {FEW_ANSWERS} answers."
+    return paragraph(
+        chosen if lab.matrix == "auto" else "",
+        "They were Olsson’s two-step estimates. Where empty cells would have driven one to ±1, "
+        f"each such cell was given a count of {EMPTY_CELL}, times its expected count under "
+        "independence if that was below 1.",
+    )
+
+
+def _not_definite(lab: FactorCore) -> str:
+    if lab.show != "adequacy" and lab.method == "ml":
+        return (
+            "The matrix was not positive definite. For the extraction, its eigenvalues were "
+            f"raised to at least {LEAST_EIGENVALUE}, and it was scaled back to correlations."
+        )
+    return "The matrix was not positive definite, and was not smoothed."
 
 
 def _adequacy(lab: FactorCore) -> str:
     if isinstance(measures := measures_of(lab), str):
         return "The Kaiser-Meyer-Olkin measure and Bartlett’s test of sphericity were undefined."
+    is_pearson = lab.moments.is_polychoric and not lab.moments.is_definite
+    basis = ", both on the Pearson correlations" if is_pearson else ""
     return (
         "Sampling adequacy was judged by the Kaiser-Meyer-Olkin measure, overall and for each "
-        f"column{', and by Bartlett’s test of sphericity' * bool(measures.sphericity)}."
+        f"column{', and by Bartlett’s test of sphericity' * bool(measures.sphericity)}{basis}."
     )
 
 
 def _parallel(lab: FactorCore) -> str:
-    return (
+    kind = MATRICES["polychoric" if lab.moments.is_polychoric else "pearson"]
+    if lab.table.is_matrix:
+        kind = "correlations"
+    widened = (
+        "Each simulated correlation was scaled to the large-sample standard error that the "
+        "polychoric correlation of its two items has under independence."
+    )
+    return paragraph(
         f"{parallel_said(lab.parallel)} suggested {counted(lab.parallel.count, 'factor')}; it used "
-        f"the {'Pearson ' * (not lab.table.is_matrix)}correlations, with ones on the diagonal."
+        f"the {kind}, with ones on the diagonal.",
+        widened if lab.moments.is_polychoric else "",
     )
 
 
@@ -109,7 +134,7 @@ def _troubles(lab: FactorCore) -> list[str]:
 
 def _rotation(lab: FactorCore) -> str:
     if lab.plane is None:
-        return "The factor was signed so that its largest loading was positive."
+        return "The factor was signed so that the sum of its loadings was positive."
     by_hand = lab.rotation == "manual"
     if lab.automatic == "none":
         rotated = "The unrotated factors were"
@@ -119,8 +144,8 @@ def _rotation(lab: FactorCore) -> str:
             "were"
         )
     return paragraph(
-        f"{rotated} ordered by their summed squared loadings, and each was signed so that its "
-        "largest loading was positive.",
+        f"{rotated} ordered by their summed squared loadings, and each was signed so that the "
+        "sum of its loadings was positive.",
         f"The axes of factors {lab.across} and {lab.up} were then turned by hand, by "
         f"{decimal(lab.turn, 1)}° anticlockwise." * by_hand,
     )
@@ -190,13 +215,19 @@ def _components(lab: FactorCore) -> str:
 def _scores(lab: FactorCore) -> str:
     is_regression = lab.scoring == "regression"
     method = "Thurstone’s regression" if is_regression else "Bartlett’s weighted least-squares"
+    answers = (
+        "The scores were sums of the answers as numbers. So the weights used their Pearson "
+        "correlations, and each loading times the correlation of its item’s answers with the "
+        "normal variable behind them."
+    )
     blanks = "A row with blanks was scored from the columns that it had" + (
         "." if is_regression else ", unless the blanks more than tripled a score’s standard error."
     )
     return paragraph(
         f"Factor scores were computed from the standardised columns by {method} method.",
+        answers if lab.moments.is_polychoric else "",
         "The weights used the correlations that the model implied."
-        * (is_regression and not lab.moments.is_definite),
+        * (is_regression and not lab.moments.as_numbers().is_definite),
         blanks * lab.is_pairwise,
         "Determinacy was the correlation of each factor with its score under the model.",
     )
@@ -206,11 +237,12 @@ def _scales(lab: FactorCore) -> str:
     other = (
         "ordinal α from the polychoric" if lab.moments.is_polychoric else "standardised α from the"
     )
+    omega = "Ordinal ω" if lab.moments.is_polychoric else "McDonald’s ω total"
     return (
         "Each item joined the scale of the factor with its largest standardised "
         f"{'pattern coefficient' if lab.is_oblique else 'loading'}, if that was at least {SALIENT} "
-        "in size, and items that loaded against their scale’s majority were reversed. Cronbach’s α "
+        "in size, and items with a negative loading were reversed. Cronbach’s α "
         f"was computed from the {'matrix as given' if lab.table.is_matrix else 'covariances'}, and "
-        f"{other} correlations. McDonald’s ω total came from one minimum-residual factor of those "
+        f"{other} correlations. {omega} came from one minimum-residual factor of those "
         "correlations, for scales of three items or more."
     )

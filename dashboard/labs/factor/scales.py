@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from .... import engine
-from ....engine.errors import counted, quoted
+from ....engine.errors import quoted
 from ....engine.multivariate.loadings import SALIENT
 from ....engine.multivariate.matrix import picked
 from ...frame.caching import cached_on
@@ -43,8 +43,9 @@ def _draw(lab: FactorCore) -> View:
         ]
         for k, scale in enumerate(scales)
     ]
-    kind = "Ordinal α" if lab.moments.is_polychoric else "Standardised α"
-    header = ["Factor", "Items", "Reversed", "α", kind, "ω"]
+    is_ordinal = lab.moments.is_polychoric
+    others = ["Ordinal α", "Ordinal ω"] if is_ordinal else ["Standardised α", "ω"]
+    header = ["Factor", "Items", "Reversed", "α", *others]
     summary = Sheet(
         "scales", "The scales", header, rows, caption="Reliability of each factor’s scale"
     )
@@ -53,22 +54,26 @@ def _draw(lab: FactorCore) -> View:
         f"Each item joins the factor on which it loads most, if that is by {SALIENT} or more. "
     )
     reading += (
-        f"The table marks the {counted(turned, 'item')} reversed before adding."
+        f"Items with a negative loading ({turned} here) are reversed, so that each scale rises "
+        "with its factor."
         if turned
         else "None needs reversing."
     )
     if homeless := picked(names, lab.result.homes < 0):
         reading += f" In no scale: {quoted(*homeless)}."
+    if is_ordinal:
+        reading += " The ordinal values describe the traits behind the answers; α is for their sum."
     layout = _SHORT if len(names) + len(scales) <= _MOST_STACKED else _LAYOUT
-    return View([_bars(scales)], layout, reading, _FORMULA, [summary, _items_sheet(lab)])
+    plot = _bars(scales, "Ordinal omega" if is_ordinal else "Omega")
+    return View([plot], layout, reading, _FORMULA, [summary, _items_sheet(lab)])
 
 
-def _bars(scales: tuple[engine.Scale, ...]) -> Plot:
+def _bars(scales: tuple[engine.Scale, ...], omega: str) -> Plot:
     at = np.arange(1, len(scales) + 1)
     alphas, omegas = np.array([[scale.alpha, scale.omega] for scale in scales]).T
     marks = [
         Bars(theme.ESTIMATE, at - 0.32, 0, at - 0.01, alphas, label="Alpha"),
-        Bars(theme.group(1), at + 0.01, 0, at + 0.32, omegas, label="Omega"),
+        Bars(theme.group(1), at + 0.01, 0, at + 0.32, omegas, label=omega),
         Levels(theme.AUTOMATIC[1], _USUAL_BAR, label="Usual aim"),
     ]
     x = Axis(
@@ -79,7 +84,7 @@ def _bars(scales: tuple[engine.Scale, ...]) -> Plot:
         fixed=True,
     )
     return Plot(
-        "bars", "Reliability of the sums", x, Axis("Reliability", 0, 1.03, fixed=True), marks
+        "bars", "Reliability of the scales", x, Axis("Reliability", 0, 1.03, fixed=True), marks
     )
 
 

@@ -44,21 +44,14 @@ def _moments(lab: FactorCore) -> _Part:
         ]
     else:
         function = "polychoric" if lab.moments.is_polychoric else "moments"
-        lines = ["data = table.matrix(columns)", f"moments = {_of_data(lab, function)}"]
+        pairwise = lab.is_pairwise if lab.has_blanks else None
+        found = call(f"engine.{function}", Code("data"), Code("columns"), pairwise=pairwise)
+        lines = ["data = table.matrix(columns)", f"moments = {found}"]
     return [f"columns = {literal(lab.columns)}", *lines], {"columns": "moments.names"}
 
 
-def _of_data(lab: FactorCore, function: str) -> str:
-    pairwise = lab.is_pairwise if lab.has_blanks else None
-    return call(f"engine.{function}", Code("data"), Code("columns"), pairwise=pairwise)
-
-
 def _parallel(lab: FactorCore) -> _Part:
-    lines, of = [], "moments"
-    if lab.moments.is_polychoric:
-        lines, of = [f"pearson = {_of_data(lab, 'moments')}"], "pearson"
-    lines.append(f"parallel = engine.parallel_analysis({of}.eigenvalues, {of}.n, len(columns))")
-    return lines, {"parallel": {"factors": "parallel.count"}}
+    return ["parallel = moments.parallel_analysis()"], {"parallel": {"factors": "parallel.count"}}
 
 
 def _adequacy(lab: FactorCore) -> _Part:

@@ -1,26 +1,28 @@
 """The settings and the stages that the views of MANOVA share."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
-import numpy as np
+from numpy.typing import ArrayLike
 
 from .... import engine
 from ....datasets.groups import MOST_GROUPS
 from ....engine import Effect, Manova, Notice, Refusal, Rows
 from ....engine.arrays import Floats, Indices
-from ....engine.errors import quoted
+from ....engine.errors import listed, quoted
 from ...frame.caching import cached_on
 from ...frame.column_settings import MOST_CHOSEN, ColumnNames, GroupNames
 from ...frame.data import DataName, group_sliders
+from ...frame.far_values import column_axis
 from ...frame.lab import Fields
 from ...frame.multivariate.colouring import Colouring, by_groups
-from ...frame.multivariate.unticked import mostly_blank
+from ...frame.multivariate.unticked import left_out
 from ...frame.named_views import ViewedLab
 from ...frame.settings import Choice, Flag, Pick
 from ...frame.words import degrees, figure, p_is
 from ...plots import theme
-from ...plots.arranging import drawn_rows, points_at
-from ...plots.marks import Line, Mark
+from ...plots.arranging import drawn_rows, points_at, shortened
+from ...plots.marks import Axis, Line, Mark
 
 PAIR = ("across", "up")
 CRITERIA = {
@@ -53,6 +55,12 @@ class ManovaCore(ViewedLab):
         {2: "Type II", 3: "Type III"},
     )
     interactions = Flag("Interactions", "Cross the grouping columns in the model.", default=True)
+    adjusted = Flag(
+        "Adjust for the other terms",
+        "Draw what the test compares. If off, the observations are drawn as they were recorded.",
+        default=True,
+        refits=True,
+    )
 
     def first_choices(self) -> None:
         responses, groups = self.table.first_design()
@@ -69,7 +77,7 @@ class ManovaCore(ViewedLab):
     def unused(self) -> Collection[str]:
         idle = {*super().unused(), *(PAIR if len(self.columns or ()) <= 2 else ())}
         if len(self.groups or ()) < 2:
-            return idle | {"term", "type", "interactions"}
+            return idle | {"term", "type", "interactions", "adjusted"}
         return idle | (set() if self.interactions else {"type"})
 
     def rows(self) -> Rows:
@@ -77,7 +85,7 @@ class ManovaCore(ViewedLab):
 
     def notices(self) -> Sequence[Notice]:
         responses, groups = self.table.first_design()
-        unticked = mostly_blank(self.table, [*self.columns, *self.groups], [*responses, *groups])
+        unticked = left_out(self.table, [*self.columns, *self.groups], [*responses, *groups])
         return [*self.result.notices, *unticked]
 
     def numbers(self) -> Mapping[str, object]:
@@ -88,6 +96,7 @@ class ManovaCore(ViewedLab):
             "error": result.error,
             "error_df": result.error_df,
             "box_m": box and box.as_dict(),
+            **({} if box else {"why_no_box_m": result.why_no_box_m}),
             **super().numbers(),
         }
 
@@ -118,6 +127,35 @@ class ManovaCore(ViewedLab):
         names = self.result.names
         return (0, 1) if len(names) == 2 else (names.index(self.across), names.index(self.up))
 
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether other terms are taken out of the pictures."""
+        return bool(self.adjusted) and len(self.groups) > 1
+
+    @property
+    def is_interaction(self) -> bool:
+        return self.term not in self.groups
+
+    def adjustment_said(self) -> str:
+        """A sentence on how the pictures stand to the test, if there are other terms."""
+        if len(self.groups) == 1:
+            return ""
+        if not self.adjusted:
+            return " The test is adjusted for the other terms, but this picture is not."
+        if self.is_interaction:
+            return " The picture shows the interaction alone, with the other terms taken out."
+        others = listed([shortened(name) for name in self.groups if name != self.term])
+        return f" Like the test, the picture is adjusted for {others}."
+
+    def response_axis(self, position: int, *values: ArrayLike) -> Axis:
+        axis = column_axis(self.table.column(self.result.names[position]), *values)
+        return replace(axis, label=f"{axis.label}, adjusted") if self.is_adjusted else axis
+
+    @cached_on("result", "term", "is_adjusted")
+    def scores(self) -> Floats:
+        """Every row used, on the term's discriminant axes."""
+        return self.result.scores(self.term, adjusted=self.is_adjusted)
+
     @cached_on("result", "term")
     def colours(self) -> Colouring:
         return by_groups(self.effect.labels, self.result.groups_of(self.term))
@@ -126,12 +164,10 @@ class ManovaCore(ViewedLab):
     def drawn(self) -> Indices:
         return drawn_rows(self.result.rows.used)
 
-    @cached_on("result", "plane")
+    @cached_on("result", "plane", "term", "is_adjusted")
     def places(self) -> Floats:
         """Every row used, on the two plotted responses."""
-        return np.asarray(
-            self.result.deviations[:, self.plane] + self.result.means[list(self.plane)]
-        )
+        return self.result.responses(self.term, self.plane, adjusted=self.is_adjusted)
 
     @cached_on("places", "colours")
     def spreads(self) -> engine.GroupEllipses:

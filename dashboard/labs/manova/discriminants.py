@@ -11,7 +11,7 @@ from ...frame.caching import cached_on
 from ...frame.multivariate.plots import arrows, circle_axis, cross, signed_bars, unit_circle
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, figure, percent
+from ...frame.words import decimal, figure, p_is, percent
 from ...plots import theme
 from ...plots.arranging import names_axis, points_at, shortened
 from ...plots.marks import Axis, Plot, limits
@@ -24,10 +24,10 @@ _LAYOUT = '"scores structure" 1fr "scores table" fit-content(38%) / 1.25fr 1fr'
 _MOST_AXES = 4
 
 
-@cached_on("result", "colours")
+@cached_on("scores", "colours")
 def _scores(lab: ManovaCore) -> tuple[Floats, engine.GroupEllipses]:
     """On the first two axes. With only one, each group gets a strip of its own."""
-    scores = lab.result.scores(lab.term)[:, :2]
+    scores = lab.scores[:, :2]
     if scores.shape[1] == 1:
         jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(scores))
         scores = np.column_stack([scores, lab.colours.codes + 1 + jitter])
@@ -41,13 +41,20 @@ def _draw(lab: ManovaCore) -> View:
     leading = np.argsort(-np.abs(axes.structure[:, 0]).round(8), kind="stable")[:2]
     leading = leading[np.abs(axes.structure[leading, 0]) >= np.abs(axes.structure[:, 0]).max() / 2]
     parts = [f"{shortened(names[j])} ({decimal(axes.structure[j, 0])})" for j in leading]
+    holds = f"The first discriminant holds {percent(axes.shares[0])} of the separation"
+    if len(labels) == 1:
+        holds = "A term with one degree of freedom has one discriminant"
+    p = lab.effect.tests["pillai"].p_value
     reading = (
-        f"The first axis holds {percent(axes.shares[0])} of what {shortened(lab.term, 40)} "
-        f"explains, and correlates with it by {decimal(axes.correlations[0])}. Within the groups "
-        f"it goes most with {listed(parts)}. On these axes the error has an sd of 1 in every "
-        "direction."
+        f"{holds}. Its canonical correlation with {shortened(lab.term, 40)} is "
+        f"{decimal(axes.correlations[0])} (test of the term: {p_is(p)}). Within the groups, it "
+        f"correlates most with {listed(parts)}.{lab.adjustment_said()}"
     )
     return View(plots, _LAYOUT, reading, _FORMULA, [_sheet(lab)])
+
+
+def _title(lab: ManovaCore) -> str:
+    return f"{'Adjusted scores' if lab.is_adjusted else 'Scores'}, in error sds"
 
 
 def _on_two(lab: ManovaCore, labels: list[str]) -> list[Plot]:
@@ -57,9 +64,10 @@ def _on_two(lab: ManovaCore, labels: list[str]) -> list[Plot]:
     x, y = (Axis(label, -reach, reach) for label in labels)
     structure = lab.effect.discriminants.structure[:, :2]
     marks = [*unit_circle(), *arrows(theme.POSITIVE, structure, lab.result.names, room=1.6)]
+    points = [*cross(), *lab.group_marks(scores, spreads)]
     across, up = (circle_axis(f"r with discriminant {k}") for k in (1, 2))
     return [
-        Plot("scores", "Scores", x, y, [*cross(), *lab.group_marks(scores, spreads)], square=True),
+        Plot("scores", _title(lab), x, y, points, square=True),
         Plot("structure", "The responses, within the groups", across, up, marks, square=True),
     ]
 
@@ -77,7 +85,7 @@ def _on_one(lab: ManovaCore, label: str) -> list[Plot]:
     names = names_axis(lab.result.names, 16)
     r = Axis("r with the discriminant", -1.1, 1.1, fixed=True)
     return [
-        Plot("scores", "Scores", x, names_axis(groups), marks),
+        Plot("scores", _title(lab), x, names_axis(groups), marks),
         Plot("structure", "The responses, within the groups", r, names, bars),
     ]
 
@@ -99,7 +107,7 @@ def _numbers(lab: ManovaCore) -> Mapping[str, object]:
     return {
         "shares": axes.shares,
         "canonical_correlations": axes.correlations,
-        "scores": lab.result.scores(lab.term),
+        "scores": lab.scores,
     }
 
 
@@ -107,7 +115,7 @@ VIEW = NamedView(
     "Discriminants",
     "Mix the responses so that the groups lie as far apart as they can, for the spread within "
     "them.",
-    ("term",),
+    ("term", "adjusted"),
     _draw,
     _numbers,
 )

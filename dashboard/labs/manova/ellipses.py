@@ -6,7 +6,6 @@ import numpy as np
 
 from .... import engine
 from ....engine.arrays import Floats
-from ...frame.far_values import column_axis
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
 from ...frame.words import decimal, figure
@@ -17,6 +16,11 @@ from .core import PAIR, ManovaCore
 
 _FORMULA = (
     r"H = \sum_g n_g (\bar y_g - \bar y)(\bar y_g - \bar y)^\top, \qquad "
+    r"E = \sum_i (y_i - \hat y_i)(y_i - \hat y_i)^\top"
+)
+_MEANS = {True: "and so are the means", False: "but the means are not"}
+_ADJUSTED = (
+    r"H = E_{\text{without the term}} - E_{\text{with the term}}, \qquad "
     r"E = \sum_i (y_i - \hat y_i)(y_i - \hat y_i)^\top"
 )
 
@@ -45,13 +49,10 @@ def _draw(lab: ManovaCore) -> View:
         ),
     ]
     every = np.vstack([hypothesis, error, means])
-    x, y = (
-        column_axis(lab.table.column(lab.result.names[j]), values)
-        for j, values in zip(lab.plane, every.T, strict=True)
-    )
+    x, y = (lab.response_axis(j, values) for j, values in zip(lab.plane, every.T, strict=True))
     roy = lab.effect.tests["roy"]
     if lab.scaling == "effect":
-        reading = "H is the spread of the groups’ means, on the scale of the spread within them, E."
+        reading = "H is the variation that the term explains, on the same scale as the error, E."
     elif roy.statistic > lab.effect.critical_root:
         where = "" if len(lab.result.names) == 2 else " in some direction, if not in this plane"
         reading = f"H reaches outside E{where}. Chance alone does that one time in twenty."
@@ -61,8 +62,11 @@ def _draw(lab: ManovaCore) -> View:
         f" The largest root is {figure(roy.statistic)}, against a critical "
         f"{figure(lab.effect.critical_root)}."
     )
+    if len(lab.groups) > 1:
+        reading += f" H is adjusted for the other terms, {_MEANS[lab.is_adjusted]}."
     plot = Plot("ellipses", f"For {shortened(lab.term, 30)}", x, y, marks)
-    return View([plot], '"ellipses table" 1fr / 2fr 1fr', reading, _FORMULA, [_sheet(lab)])
+    formula = _FORMULA if len(lab.groups) == 1 else _ADJUSTED
+    return View([plot], '"ellipses table" 1fr / 2fr 1fr', reading, formula, [_sheet(lab)])
 
 
 def _sheet(lab: ManovaCore) -> Sheet:
@@ -101,7 +105,7 @@ def _numbers(lab: ManovaCore) -> Mapping[str, object]:
 VIEW = NamedView(
     "H and E",
     "The test in one picture: the spread of the means, against the spread of the rows around them.",
-    ("term", *PAIR, "scaling"),
+    ("term", *PAIR, "scaling", "adjusted"),
     _draw,
     _numbers,
 )

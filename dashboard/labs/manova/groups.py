@@ -6,7 +6,6 @@ from .... import engine
 from ....engine.arrays import Floats
 from ....engine.errors import counted
 from ...frame.caching import cached_on
-from ...frame.far_values import column_axis
 from ...frame.named_views import NamedView
 from ...frame.view import View
 from ...frame.words import p_is
@@ -23,17 +22,16 @@ _LAYOUT = '"plane across" 1fr "plane up" 1fr "plane mix" 1fr / 1.25fr 1fr'
 _LEVEL, _CORRELATED = 0.05, 0.5
 
 
-@cached_on("result", "colours")
+@cached_on("scores", "colours")
 def _mix(lab: ManovaCore) -> tuple[Floats, engine.GroupEllipses]:
-    first = lab.result.scores(lab.term)[:, [0, 0]]
+    first = lab.scores[:, [0, 0]]
     return first[:, 0], engine.group_ellipses(first, lab.colours.codes)
 
 
 def _draw(lab: ManovaCore) -> View:
-    columns = [lab.table.column(lab.result.names[j]) for j in lab.plane]
     x, y = (
-        column_axis(column, engine.extent_of(values[lab.drawn]).bulk, lab.spreads.means[:, axis])
-        for axis, (column, values) in enumerate(zip(columns, lab.places.T, strict=True))
+        lab.response_axis(j, engine.extent_of(values[lab.drawn]).bulk, lab.spreads.means[:, axis])
+        for axis, (j, values) in enumerate(zip(lab.plane, lab.places.T, strict=True))
     )
     marks = lab.group_marks(lab.places, lab.spreads)
     plots = [Plot("plane", "Means, and 68% ellipses", x, y, marks)]
@@ -45,9 +43,8 @@ def _draw(lab: ManovaCore) -> View:
     axis = Axis("First discriminant", *limits(engine.extent_of(scores[lab.drawn]).bulk, reach))
     title = f"All together: {p_is(lab.effect.tests['pillai'].p_value)}"
     plots.append(_curves(lab, "mix", title, axis, spreads, 0))
-    return View(
-        plots, _LAYOUT, _reading(lab), (_EQUAL if lab.term in lab.groups else _ADDED) + _PILLAI
-    )
+    formula = (_ADDED if lab.is_interaction else _EQUAL) + _PILLAI
+    return View(plots, _LAYOUT, _reading(lab) + lab.adjustment_said(), formula)
 
 
 def _curves(
@@ -63,15 +60,12 @@ def _reading(lab: ManovaCore) -> str:
     effect, count = lab.effect, len(lab.result.names)
     alone = int((effect.anovas.p_values < _LEVEL).sum())
     reading = f"For {shortened(lab.term, 40)}, {lab.said()}. "
-    if lab.term not in lab.groups:
-        return reading + (
-            "Each p asks whether one column’s effect changes with another. The groups can lie far "
-            "apart without that."
-        )
+    if lab.is_interaction:
+        return f"{reading}Each p asks whether the effect of one column depends on another."
     if effect.tests["pillai"].p_value < _LEVEL and not alone:
         why = "small differences add up"
         if lab.result.largest_correlation > _CORRELATED:
-            why = "it lies across the grain, in a direction where the rows of a group vary little"
+            why = "it lies in a direction in which the observations of a group vary little"
         return f"{reading}No single response shows the difference at 5%: {why}."
     of_all = f"{alone} of {counted(count, 'response')}"
     return f"{reading}Taken one at a time, {of_all} would show a difference at 5%."
@@ -81,6 +75,6 @@ VIEW = NamedView(
     "Groups",
     "Groups can overlap on every response by itself, and still lie well apart on all of them "
     "together.",
-    ("term", *PAIR),
+    ("term", *PAIR, "adjusted"),
     _draw,
 )

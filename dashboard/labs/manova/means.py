@@ -8,7 +8,7 @@ import numpy as np
 
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, figure
+from ...frame.words import decimal, figure, p_is
 from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import names_axis, shortened
@@ -19,30 +19,36 @@ _FORMULA = (
     r"d_{gj} = (\bar y_{gj} - \bar y_j) \,/ \sqrt{E_{jj} / \mathit{df}_E} \quad \pm\, "
     r"t_{0.975} / \sqrt{n_g}"
 )
+_ADJUSTED = (
+    r"d_{gj} = (\hat \mu_{gj} - \bar y_j) \,/ \sqrt{E_{jj} / \mathit{df}_E}, \qquad "
+    r"\hat \mu_{gj} = \text{the adjusted mean}"
+)
 _FEW_GROUPS = 4
 _FEW_RESPONSES = 3
 
 
 def _draw(lab: ManovaCore) -> View:
     result = lab.result
-    counts, gaps = result.group_means(lab.term)[0], np.ptp(result.profiles(lab.term), axis=0)
+    counts = result.group_means(lab.term)[0]
+    gaps = np.ptp(result.profiles(lab.term, adjusted=lab.is_adjusted), axis=0)
     least, most, widest = counts.min(), counts.max(), int(gaps.round(8).argmax())
     sizes = f"{most:,} rows each" if least == most else f"{least:,} to {most:,} rows"
     reading = (
         f"The {len(counts)} groups have {sizes}. Their means lie farthest apart on "
-        f"{shortened(result.names[widest])}, by {decimal(gaps[widest])} sds."
+        f"{shortened(result.names[widest])}, by {decimal(gaps[widest])} error sds "
+        f"({p_is(lab.effect.anovas.p_values[widest])}).{lab.adjustment_said()}"
     )
-    if len(result.effects) > 1:
-        reading += " Unlike the tests, these means are not adjusted for other terms."
     layout = '"profiles table" 1fr / 1.2fr 1fr'
     if len(result.names) > _FEW_RESPONSES or len(counts) <= _FEW_GROUPS:
         layout = '"table" fit-content(40%) "profiles" 1fr / 1fr'
-    return View([_plot(lab)], layout, reading, _FORMULA, [_sheet(lab)])
+    formula = _ADJUSTED if lab.is_adjusted else _FORMULA
+    return View([_plot(lab)], layout, reading, formula, [_sheet(lab)])
 
 
 def _plot(lab: ManovaCore) -> Plot:
     result, roles, names = lab.result, lab.colours.roles, lab.result.names
-    profiles, margins = result.profiles(lab.term), result.profile_margins(lab.term)[:, None]
+    profiles = result.profiles(lab.term, adjusted=lab.is_adjusted)
+    margins = result.profile_margins(lab.term, adjusted=lab.is_adjusted)[:, None]
     rows, lows, highs = np.arange(1, len(names) + 1), profiles - margins, profiles + margins
     steps = np.linspace(-0.4, 0.4, len(roles) + 2)[1:-1]
     size = float(np.interp(profiles.size, [12, 60], [11, 6]))
@@ -52,30 +58,35 @@ def _plot(lab: ManovaCore) -> Plot:
             Segments(replace(role, dash=()), lows[g], rows + step, highs[g], rows + step),
             Points(role, profiles[g], rows + step, size, label=lab.colours.labels[g]),
         ]
-    x = Axis("Sds from the overall mean", *limits(lows, highs))
-    return Plot("profiles", "Means, with 95% intervals", x, names_axis(names, 16), marks)
+    x = Axis("Error sds from the overall mean", *limits(lows, highs))
+    title = f"{'Adjusted means' if lab.is_adjusted else 'Means'}, with 95% intervals"
+    return Plot("profiles", title, x, names_axis(names, 16), marks)
 
 
 def _sheet(lab: ManovaCore) -> Sheet:
     result, roles = lab.result, lab.colours.roles
     (counts, means), sds = result.group_means(lab.term), result.group_sds(lab.term)
+    title, spread = "Mean (sd)", "sd"
+    if lab.is_adjusted:
+        title, spread = "Adjusted mean (standard error)", "se"
+        means, sds = result.adjusted_means(lab.term)
     largest = np.fmax.reduce(sds)
     rows = [
         [
             Cell(shortened(label, 28), hint=label, colour=roles[g].colour),
             Cell(f"{counts[g]:,}"),
-            *map(_cell, means[g], sds[g], largest),
+            *(_cell(*each, spread) for each in zip(means[g], sds[g], largest, strict=True)),
         ]
         for g, label in enumerate(lab.effect.labels)
     ]
     header = ["Group", "n", *(shortened(name, 18) for name in result.names)]
-    caption = f"Mean (sd) of each response, by {lab.term}"
-    return Sheet("table", "Mean (sd)", header, rows, caption=caption)
+    caption = f"{title} of each response, by {lab.term}"
+    return Sheet("table", title, header, rows, caption=caption)
 
 
-def _cell(mean: float, sd: float, largest_sd: float) -> Cell:
+def _cell(mean: float, sd: float, largest_sd: float, spread: str) -> Cell:
     """A whole column has the decimal places that give its largest sd three digits."""
-    exact = {"mean": float(mean), "sd": float(sd)}
+    exact = {"mean": float(mean), spread: float(sd)}
     if not 1e-4 < largest_sd < 1e9:
         return Cell(Abridged(f"{figure(mean, 4)} ({figure(sd)})", exact))
     places = max(2 - floor(log10(largest_sd)), 0)
@@ -84,13 +95,19 @@ def _cell(mean: float, sd: float, largest_sd: float) -> Cell:
 
 def _numbers(lab: ManovaCore) -> Mapping[str, object]:
     (counts, means), sds = lab.result.group_means(lab.term), lab.result.group_sds(lab.term)
-    return {"groups": {"labels": lab.effect.labels, "counts": counts, "means": means, "sds": sds}}
+    groups = {"labels": lab.effect.labels, "counts": counts, "means": means, "sds": sds}
+    if not lab.is_adjusted:
+        return {"groups": groups}
+    adjusted, errors = lab.result.adjusted_means(lab.term)
+    return {
+        "groups": groups | {"means": adjusted, "standard_errors": errors, "observed_means": means}
+    }
 
 
 VIEW = NamedView(
     "Means",
-    "What the groups are like, on a scale on which the rows of a group have an sd of 1.",
-    ("term",),
+    "Compare the groups’ means on each response, in units of the error’s standard deviation.",
+    ("term", "adjusted"),
     _draw,
     _numbers,
 )

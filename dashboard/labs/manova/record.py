@@ -54,6 +54,7 @@ def _methods(lab: ManovaCore) -> str:
         "responses by Holm’s method. Partial η² was F df₁ / (F df₁ + df₂).",
         _box_m_said(lab),
         _view_said(lab),
+        _adjustment_said(lab),
     )
 
 
@@ -83,6 +84,18 @@ def _box_m_said(lab: ManovaCore) -> str:
     )
 
 
+def _adjustment_said(lab: ManovaCore) -> str:
+    if "adjusted" in lab.idle():
+        return ""
+    if not lab.is_adjusted:
+        return "Unlike the tests, the groups in the figure were not adjusted for the other terms."
+    return (
+        "The groups were adjusted for the same terms as the test was. An adjusted mean was the "
+        "overall mean plus the term’s estimated effect, with the effects centred over the "
+        "observations. An adjusted observation was that mean plus its residual from the full model."
+    )
+
+
 def _view_said(lab: ManovaCore) -> str:
     term, pair = named([lab.term]), named([lab.result.names[j] for j in lab.plane])
     match lab.show:
@@ -92,9 +105,10 @@ def _view_said(lab: ManovaCore) -> str:
                 f"{SHARE:.0%} of a normal distribution with that group’s mean and covariance."
             )
         case "means":
+            spreads = "standard errors" if lab.is_adjusted else "sds (divisor n − 1)"
             return (
-                f"The means and sds (divisor n − 1) of the groups of {term} were not adjusted for "
-                "other terms. Their profiles were drawn in residual sds from the overall mean."
+                f"The means of the groups of {term} were given with their {spreads}, and drawn in "
+                "residual sds from the overall mean, with 95% intervals from Student’s t."
             )
         case "ellipses":
             evidence = (
@@ -153,7 +167,15 @@ def _view_code(lab: ManovaCore) -> tuple[list[str], dict[str, Any]]:
                 "means": "means",
                 "sds": "result.group_sds(term)",
             }
-            return ["counts, means = result.group_means(term)"], {"groups": groups}
+            lines = ["counts, means = result.group_means(term)"]
+            if lab.is_adjusted:
+                lines.append("adjusted, errors = result.adjusted_means(term)")
+                groups |= {
+                    "means": "adjusted",
+                    "standard_errors": "errors",
+                    "observed_means": "means",
+                }
+            return lines, {"groups": groups}
         case "ellipses":
             across, up = (literal(lab.result.names[j]) for j in lab.plane)
             evidence = lab.scaling == "evidence"
@@ -175,7 +197,7 @@ def _view_code(lab: ManovaCore) -> tuple[list[str], dict[str, Any]]:
             ], {
                 "shares": "axes.shares",
                 "canonical_correlations": "axes.correlations",
-                "scores": "result.scores(term)",
+                "scores": f"result.scores(term{'' if lab.adjusted else ', adjusted=False'})",
             }
     return [], {}
 
@@ -230,6 +252,13 @@ def _means(lab: ManovaCore) -> Numbers:
             (f"Mean of {name}", in_units(lab.table.column(name), mean)),
             (f"Sd of {name}", sd),
         ]
+    if lab.is_adjusted:
+        adjusted, errors = lab.result.adjusted_means(lab.term)
+        for name, mean, error in zip(lab.result.names, adjusted.T, errors.T, strict=True):
+            columns += [
+                (f"Adjusted mean of {name}", in_units(lab.table.column(name), mean)),
+                (f"Standard error for {name}", error),
+            ]
     return Numbers("group_means", f"Means and sds by {lab.term}", columns)
 
 
@@ -276,7 +305,7 @@ def _by_row(lab: ManovaCore) -> Mapping[str, ArrayLike]:
     ):
         found[f"Fitted {name}"] = in_units(lab.table.column(name), fitted)
         found[f"Residual of {name}"] = residuals
-    scores = numbered("Discriminant {}", result.scores(lab.term))
+    scores = numbered("Discriminant {}", lab.scores)
     return found | {f"{heading} for {lab.term}": values for heading, values in scores}
 
 

@@ -29,7 +29,7 @@ def _draw(lab: ManovaCore) -> View:
             f"Box’s test of equal covariances: M = {decimal(box.m, 1)}, {chi_square_is(box.test)}. "
         )
     else:
-        reading += "Box’s M is undefined: a group has too few rows, or a response without spread. "
+        reading += f"Box’s M is undefined. {lab.result.why_no_box_m} "
     if lab.effect.df > 1:
         reading += "Roy’s F is an upper bound, so its p is too small."
     layout = _SMALL if len(lab.result.names) <= _FEW_RESPONSES else _SINGLE

@@ -87,7 +87,7 @@ class NeighborsCore(ViewedLab):
     query_x, query_y = _query("x", 0.35), _query("y", 0.3)
 
     def first_choices(self) -> None:
-        names = [*self.table.suggested.pair, *self.table.first_columns(), *self.table.columns]
+        names = [*self.table.suggested.pair, *self.table.first_variables(), *self.table.columns]
         for name in PLANE:
             self.choose(name, next((n for n in names if n not in (self.x, self.y)), None))
 

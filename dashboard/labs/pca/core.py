@@ -15,7 +15,7 @@ from ...frame.data import DataName
 from ...frame.far_values import far_switch, idle_far_switch
 from ...frame.multivariate.colouring import Colouring, colour_setting, colouring, first_colour
 from ...frame.multivariate.rotations import ROTATIONS
-from ...frame.multivariate.unticked import mostly_blank
+from ...frame.multivariate.unticked import left_out
 from ...frame.named_views import ViewedLab
 from ...frame.settings import Amount, Choice, Count, Flag, Pick, plane_settings
 from ...frame.words import percent
@@ -92,7 +92,7 @@ class PcaCore(ViewedLab):
 
     def first_choices(self) -> None:
         table = self.table
-        self.choose("columns", tuple(table.first_columns()[:MOST_CHOSEN]))
+        self.choose("columns", tuple(table.first_variables()[:MOST_CHOSEN]))
         self.choose("components", min(3, (len(self.columns) + 2) // 2))
         for name in "xy":
             free = (n for n in (*self.columns, *table.columns) if n not in (self.x, self.y))
@@ -114,7 +114,7 @@ class PcaCore(ViewedLab):
     def notices(self) -> Sequence[Notice]:
         if "columns" in self.unused():
             return super().notices()
-        unticked = mostly_blank(self.table, self.columns, self.table.first_columns())
+        unticked = left_out(self.table, self.columns, self.table.first_variables())
         return [*super().notices(), *unticked]
 
     def unused(self) -> Collection[str]:

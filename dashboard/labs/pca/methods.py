@@ -55,7 +55,7 @@ def _rotation(lab: PcaCore) -> str:
     shown = "loadings" if lab.rotated.oblique is None else "pattern coefficients"
     return (
         f"The first {lab.turned} directions, each times its component’s sd, were then rotated by "
-        f"{how}. They were ordered by their summed squares, each with its largest entry positive. "
+        f"{how}. They were ordered by their summed squares, each with a positive sum of loadings. "
         f"Their {shown} were given for standardised columns, and their scores had a "
         "variance of 1."
     )

@@ -15,7 +15,7 @@ from smoothlab.engine.factors.rotation import varimax_angle
 from smoothlab.engine.multivariate.loadings import Loadings
 from smoothlab.engine.multivariate.ordering import lexical_order
 
-BFI_ITEMS = load("bfi").first_items()
+BFI_ITEMS = load("bfi").first_variables()
 BFI = engine.moments(load("bfi").matrix(BFI_ITEMS))
 
 
