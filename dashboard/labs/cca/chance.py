@@ -27,11 +27,13 @@ def shuffled(lab: CcaCore) -> engine.Shuffles:
 
 def _draw(lab: CcaCore) -> View:
     null, result = shuffled(lab), lab.result
+    is_beyond = result.correlations[0] > null.correlations[:, 0].max()
+    floor = ", the least that so many shuffles can give" if is_beyond else ""
     reading = (
         f"In {len(null.correlations)} shuffles, the first correlation is typically "
         f"{decimal(null.quantile(0.5)[0])}, and passes {decimal(null.quantile(0.95)[0])} one time "
         f"in twenty. The real {decimal(result.correlations[0])} has p = "
-        f"{decimal(null.p_value, 3)}. Fewer rows, or more columns, let chance reach higher."
+        f"{decimal(null.p_value, 3)}{floor}. Fewer rows, or more columns, let chance reach higher."
     )
     return View([_null(lab), _ranks(lab), _example(lab)], _LAYOUT, reading, _FORMULA)
 

@@ -51,9 +51,12 @@ def _draw(lab: CcaCore) -> View:
     reading = (
         f"{counted(count, 'row')} picked; tap a gap to let go. "
         if count
-        else "The same rows are ringed in each plot. Drag a box, or tap a point, to follow others. "
+        else "The outermost points of pair 1 are ringed. Drag a box, or tap, to follow others. "
     )
-    reading += "Where a row lies in one pair says nothing linear about where it lies in the next."
+    if len(plots) > 1:
+        reading += "Each pair’s variates are uncorrelated with those of the other pairs."
+    else:
+        reading += "A set of one column gives only one pair. Add columns to it for more."
     return View(plots, layout, reading, _FORMULA, [sheet])
 
 

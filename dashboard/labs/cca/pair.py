@@ -33,10 +33,11 @@ def _draw(lab: CcaCore) -> View:
     test = result.wilks[k]
     reading = (
         f"Pair {k + 1} has r = {decimal(result.correlations[k], 3)} ({p_is(test.p_value)}"
-        f"{'' if k == result.count - 1 else ', with the later pairs'}); the best two single "
-        f"columns reach {decimal(result.largest_single, 3)}. Across the sets, it explains "
-        f"{percent(result.left.redundancy[k])} of the left’s variance and "
-        f"{percent(result.right.redundancy[k])} of the right’s."
+        f"{'' if k == result.count - 1 else ', tested with the later pairs'}). "
+        "Single columns of the two sets correlate by at most "
+        f"{decimal(result.largest_single, 3)}. The right variate "
+        f"explains {percent(result.left.redundancy[k])} of the left set’s variance, and the left "
+        f"variate {percent(result.right.redundancy[k])} of the right set’s."
     )
     return View(plots, _LAYOUT, reading, _FORMULA)
 

@@ -72,10 +72,10 @@ class FactorCore(ViewedLab):
     colour = colour_setting()
     matrix = Choice(
         "Analyse",
-        f"Automatic takes polychoric correlations for items with up to {FEW_ANSWERS} answers, and "
+        f"Auto takes polychoric correlations for items with up to {FEW_ANSWERS} answers, and "
         "Pearson correlations for other columns.",
         {
-            "auto": "Automatic",
+            "auto": "Auto",
             "pearson": "Pearson",
             "polychoric": "Polychoric",
             "covariance": "Covariance",

@@ -136,6 +136,7 @@ def _rotation(lab: FactorCore) -> str:
     if lab.plane is None:
         return "The factor was signed so that the sum of its loadings was positive."
     by_hand = lab.rotation == "manual"
+    squared = "pattern coefficients" if lab.is_oblique else "loadings"
     if lab.automatic == "none":
         rotated = "The unrotated factors were"
     else:
@@ -144,7 +145,7 @@ def _rotation(lab: FactorCore) -> str:
             "were"
         )
     return paragraph(
-        f"{rotated} ordered by their summed squared loadings, and each was signed so that the "
+        f"{rotated} ordered by their summed squared {squared}, and each was signed so that the "
         "sum of its loadings was positive.",
         f"The axes of factors {lab.across} and {lab.up} were then turned by hand, by "
         f"{decimal(lab.turn, 1)}° anticlockwise." * by_hand,

@@ -60,8 +60,9 @@ def _draw(lab: FactorCore) -> View:
         )
         layout = '"scores methods" 1fr "scores table" 1fr / 1fr 1fr'
     reading = (
-        "A factor cannot be observed, only estimated: under the model, these scores correlate with "
-        f"their factors by {listed([decimal(r) for r in scores.determinacy])}."
+        "A factor cannot be observed, only estimated. Under the model, these scores correlate with "
+        f"their {'factors' if lab.plane else 'factor'} by "
+        f"{listed([decimal(r) for r in scores.determinacy])}."
     )
     if lab.is_pairwise:
         reading += " A row with blanks is scored from the columns that it has."

@@ -60,12 +60,16 @@ def _draw(lab: FactorCore) -> View:
         Plot("pairs", "PCA’s loadings, turned to match", largest, names_axis(names), pairs),
     ]
     least = int(common.round(8).argmin())
-    reading = (
-        f"The {counted(lab.factors, 'factor')} can claim {percent(lab.result.common_share)} of the "
-        f"variance. As many components keep {percent(_components(lab).common_share)}, since they "
-        f"take unique variance in too. {shortened(names[least])} shares least: its communality is "
-        f"{decimal(common[least])}."
-    )
+    holds = "factor holds" if lab.factors == 1 else f"{lab.factors} factors hold"
+    reading = f"The {holds} {percent(lab.result.common_share)} of the variance. "
+    if lab.method == "principal-component":
+        reading += "This extraction is PCA itself, so the two agree. "
+    else:
+        reading += (
+            f"With {counted(lab.factors, 'component')}, PCA keeps "
+            f"{percent(_components(lab).common_share)}, since it includes unique variance too. "
+        )
+    reading += f"{shortened(names[least])} has the lowest communality, {decimal(common[least])}."
     return View(plots, '"split pairs" 1fr / 1fr 1fr', reading, _FORMULA)
 
 

@@ -11,7 +11,7 @@ from ...frame.view import Cell, Sheet, View
 from ...frame.words import decimal, figure
 from ...plots import theme
 from ...plots.arranging import points_at, shortened
-from ...plots.marks import Line, Mark, Plot, Region, joined
+from ...plots.marks import Axis, Line, Mark, Plot, Region, joined
 from .core import PAIR, ManovaCore
 
 _FORMULA = (
@@ -19,10 +19,7 @@ _FORMULA = (
     r"E = \sum_i (y_i - \hat y_i)(y_i - \hat y_i)^\top"
 )
 _MEANS = {True: "and so are the means", False: "but the means are not"}
-_ADJUSTED = (
-    r"H = E_{\text{without the term}} - E_{\text{with the term}}, \qquad "
-    r"E = \sum_i (y_i - \hat y_i)(y_i - \hat y_i)^\top"
-)
+_ADJUSTED = r"H = E_{\text{without the term}} - E_{\text{with the term}}"
 
 
 def _outlines(lab: ManovaCore, term: str) -> tuple[Floats, Floats]:
@@ -34,13 +31,15 @@ def _outlines(lab: ManovaCore, term: str) -> tuple[Floats, Floats]:
 def _draw(lab: ManovaCore) -> View:
     (hypothesis, error), means = _outlines(lab, lab.term), lab.spreads.means
     others = [_outlines(lab, term)[0] for term in lab.result.effects if term != lab.term]
+    every = np.vstack([hypothesis, error, means])
+    x, y = (lab.response_axis(j, values) for j, values in zip(lab.plane, every.T, strict=True))
     marks: list[Mark] = [
         Region(theme.DATA, *error.T),
         Line(theme.TRUTH, *error.T, label="Error, E"),
         Line(
             theme.RIVAL,
             *joined([(x, y) for x, y in (o.T for o in others)]),
-            label="Other terms" if others else "",
+            label=_others_label(others, x, y),
         ),
         Line(theme.ESTIMATE, *hypothesis.T, label="Hypothesis, H"),
         *(
@@ -48,8 +47,6 @@ def _draw(lab: ManovaCore) -> View:
             for role, label, mean in zip(lab.colours.roles, lab.colours.labels, means, strict=True)
         ),
     ]
-    every = np.vstack([hypothesis, error, means])
-    x, y = (lab.response_axis(j, values) for j, values in zip(lab.plane, every.T, strict=True))
     roy = lab.effect.tests["roy"]
     if lab.scaling == "effect":
         reading = "H is the variation that the term explains, on the same scale as the error, E."
@@ -67,6 +64,15 @@ def _draw(lab: ManovaCore) -> View:
     plot = Plot("ellipses", f"For {shortened(lab.term, 30)}", x, y, marks)
     formula = _FORMULA if len(lab.groups) == 1 else _ADJUSTED
     return View([plot], '"ellipses table" 1fr / 2fr 1fr', reading, formula, [_sheet(lab)])
+
+
+def _others_label(outlines: list[Floats], x: Axis, y: Axis) -> str:
+    """The axes fit the term that is shown, so a far stronger term can lie outside them."""
+    if not outlines:
+        return ""
+    points = np.vstack(outlines)
+    is_inside = ((points > [x.low, y.low]) & (points < [x.high, y.high])).all()
+    return "Other terms" if is_inside else "Other terms (reaching off the plot)"
 
 
 def _sheet(lab: ManovaCore) -> Sheet:

@@ -36,7 +36,7 @@ def _draw(lab: ManovaCore) -> View:
     reading = (
         f"The {len(counts)} groups have {sizes}. Their means lie farthest apart on "
         f"{shortened(result.names[widest])}, by {decimal(gaps[widest])} error sds "
-        f"({p_is(lab.effect.anovas.p_values[widest])}).{lab.adjustment_said()}"
+        f"(its ANOVA: {p_is(lab.effect.anovas.p_values[widest])}).{lab.adjustment_said()}"
     )
     layout = '"profiles table" 1fr / 1.2fr 1fr'
     if len(result.names) > _FEW_RESPONSES or len(counts) <= _FEW_GROUPS:

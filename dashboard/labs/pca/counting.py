@@ -73,8 +73,8 @@ def _draw(lab: PcaCore) -> View:
     )
     reading = (
         f"{verdict}. You keep {counted(lab.result.count, 'component')}, with "
-        f"{percent(lab.result.share)} of the variance. Held-out rows alone cannot choose: each "
-        "cell helps to predict itself, so their error falls for ever."
+        f"{percent(lab.result.share)} of the variance. The error for whole rows cannot choose a "
+        "number: each value helps to predict itself, so that error always falls."
     )
     plots = [scree, _share_plot(lab, counts["share"]), _cells_plot(lab)]
     return View(plots, _LAYOUT, reading, _FORMULA, [sheet])

@@ -62,7 +62,7 @@ def _draw(lab: PcaCore) -> View:
     reading = (
         f"With {kept.count} of {counted(whole.count, 'score')} a row, {percent(1 - kept.share)} of "
         f"the variance is lost. {shortened(lab.focus, 40)} loses "
-        f"{percent(1 - kept.column_shares[at])}, and is off by {errors[at]} in a typical row."
+        f"{percent(1 - kept.column_shares[at])}, a root mean square error of {errors[at]}."
     )
     return View(figures, _LAYOUT, reading, _FORMULA, [sheet])
 
