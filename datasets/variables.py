@@ -16,7 +16,7 @@ _BOOKKEEPING = re.compile(
     r"|(subject|subj|participant|respondent|patient|person|case|record|serial)(no|nr|num|number)?"
     r"|(subject|subj|participant|respondent|patient|person|case|record|user|p)id"
 )
-_CODES = re.compile(r"(birth)?year|yr|month|day|school|class|cluster|(pooled)?stratum|total|sum")
+_CODES = re.compile(r"(birth)?year|yr|month|day|school|class|cluster|(pooled)?stratum")
 # These name a code only if the column has few values: "time" can also be a measurement.
 _DESIGN = re.compile(
     r"(group|grp|condition|cond|treatment|treat|trt|arm|block|batch|site|mo|grade|cohort"

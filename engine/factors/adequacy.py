@@ -25,7 +25,7 @@ class Adequacy(Result):
 
 
 def adequacy(moments: Moments) -> Adequacy:
-    """Polychoric correlations that are not positive definite give way to Pearson's."""
+    """KMO and Bartlett's test; from Pearson correlations if polychoric ones are not definite."""
     if not moments.is_definite:
         moments = moments.as_numbers()
     require_definite(moments, "KMO and Bartlett’s test are")

@@ -238,9 +238,10 @@ def _require_error(error: Floats, df: int, deviations: Floats, names: Sequence[s
         )
     total = np.einsum("ij,ij->j", deviations, deviations)
     if flat := picked(names, error.diagonal() <= _ROUNDING * total):
-        verb, them = ("varies", "it") if len(flat) == 1 else ("vary", "them")
+        them = "it" if len(flat) == 1 else "them"
         raise Refusal(
-            f"Within each group, {quoted(*flat)} never {verb}. Leave {them} out of the responses."
+            f"Within each group, the value of {quoted(*flat)} never varies. "
+            f"Leave {them} out of the responses."
         )
     correlation, where = as_correlation(error), " within the groups"
     require_independent(correlation, names, where, huge=lambda: swamped(deviations.T, names))

@@ -39,7 +39,8 @@ def _draw(lab: FactorCore) -> View:
     scores, rows = by_method(lab)[lab.scoring], drawn_rows(lab.rows().used)
     first = lab.plane[0] if lab.plane else 0
     plain, unbiased = (each.values[rows, first] for each in by_method(lab).values())
-    ends = limits(engine.extent_of(np.append(plain, unbiased[~np.isnan(unbiased)])).bulk)
+    plotted = np.concatenate([plain, unbiased, scores.values[rows][:, lab.plane or 0].ravel()])
+    ends = limits(engine.extent_of(plotted[~np.isnan(plotted)]).bulk)
     reach = max(-ends[0], ends[1], 3)
     both = np.column_stack([unbiased, plain])
     if lab.plane:

@@ -151,7 +151,7 @@ class ManovaCore(ViewedLab):
         axis = column_axis(self.table.column(self.result.names[position]), *values)
         return replace(axis, label=f"{axis.label}, adjusted") if self.is_adjusted else axis
 
-    @cached_on("result", "term", "is_adjusted")
+    @property
     def scores(self) -> Floats:
         """Every row used, on the term's discriminant axes."""
         return self.result.scores(self.term, adjusted=self.is_adjusted)

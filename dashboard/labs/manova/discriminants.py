@@ -24,7 +24,7 @@ _LAYOUT = '"scores structure" 1fr "scores table" fit-content(38%) / 1.25fr 1fr'
 _MOST_AXES = 4
 
 
-@cached_on("scores", "colours")
+@cached_on("result", "term", "is_adjusted", "colours")
 def _scores(lab: ManovaCore) -> tuple[Floats, engine.GroupEllipses]:
     """On the first two axes. With only one, each group gets a strip of its own."""
     scores = lab.scores[:, :2]

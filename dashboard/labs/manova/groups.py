@@ -20,19 +20,17 @@ _EQUAL, _ADDED = (
 _PILLAI = r", \qquad V = \operatorname{tr}\, H (H + E)^{-1}"
 _LAYOUT = '"plane across" 1fr "plane up" 1fr "plane mix" 1fr / 1.25fr 1fr'
 _LEVEL, _CORRELATED = 0.05, 0.5
+_TALLEST = 3
 
 
-@cached_on("scores", "colours")
+@cached_on("result", "term", "is_adjusted", "colours")
 def _mix(lab: ManovaCore) -> tuple[Floats, engine.GroupEllipses]:
     first = lab.scores[:, [0, 0]]
     return first[:, 0], engine.group_ellipses(first, lab.colours.codes)
 
 
 def _draw(lab: ManovaCore) -> View:
-    x, y = (
-        lab.response_axis(j, engine.extent_of(values[lab.drawn]).bulk, lab.spreads.means[:, axis])
-        for axis, (j, values) in enumerate(zip(lab.plane, lab.places.T, strict=True))
-    )
+    x, y = (_axis(lab, side) for side in (0, 1))
     marks = lab.group_marks(lab.places, lab.spreads)
     plots = [Plot("plane", "Means, and 68% ellipses", x, y, marks)]
     for name, side, axis, j in zip(PAIR, (0, 1), (x, y), lab.plane, strict=True):
@@ -47,13 +45,23 @@ def _draw(lab: ManovaCore) -> View:
     return View(plots, _LAYOUT, _reading(lab) + lab.adjustment_said(), formula)
 
 
+def _axis(lab: ManovaCore, side: int) -> Axis:
+    """It holds the ellipses too, unless an outlier has made one far larger than the data."""
+    low, high = engine.extent_of(lab.places[lab.drawn, side]).bulk
+    outlines = lab.spreads.outlines[:, :, side].clip(1.5 * low - high / 2, 1.5 * high - low / 2)
+    return lab.response_axis(lab.plane[side], (low, high), lab.spreads.means[:, side], outlines)
+
+
 def _curves(
     lab: ManovaCore, name: str, title: str, x: Axis, spreads: engine.GroupEllipses, side: int
 ) -> Plot:
     at = np.linspace(1.3 * x.low - 0.3 * x.high, 1.3 * x.high - 0.3 * x.low, 161)
     curves = spreads.normal_curves(side, at)
     marks = [Line(role, at, curve) for role, curve in zip(lab.colours.roles, curves, strict=True)]
-    return Plot(name, title, x, Axis("", *from_zero(1.05 * curves), ticks=(), fixed=True), marks)
+    # A group of two or three rows can have a spike that would flatten all the other curves.
+    peaks = np.nan_to_num(curves).max(axis=1)
+    top = min(peaks.max(), _TALLEST * np.median(peaks) or np.inf)
+    return Plot(name, title, x, Axis("", *from_zero(1.05 * top), ticks=(), fixed=True), marks)
 
 
 def _reading(lab: ManovaCore) -> str:

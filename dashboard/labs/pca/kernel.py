@@ -9,6 +9,7 @@ from .... import engine
 from ....engine import Notice, Rows
 from ....engine.arrays import Floats, Indices
 from ....engine.components.kernel_pca import MOST_ROWS
+from ....engine.errors import counted
 from ...frame.caching import cached_on
 from ...frame.multivariate.colouring import Colouring, by_groups
 from ...frame.named_views import NamedView
@@ -148,11 +149,15 @@ def _numbers(lab: PcaCore) -> Mapping[str, object]:
 
 
 def _notices(lab: PcaCore) -> Sequence[Notice]:
-    whole = linear(lab)
-    if whole.rows.used <= MOST_ROWS:
-        return whole.notices
-    message = f"Kernel PCA works on {MOST_ROWS} of the rows, spread evenly along PC1."
-    return [*whole.notices, Notice("sampled", message)]
+    whole, rows = linear(lab), sampled(lab).rows
+    notices = list(whole.notices)
+    if whole.rows.used > MOST_ROWS:
+        message = f"Kernel PCA works on {MOST_ROWS} of the rows, spread evenly along PC1."
+        notices.append(Notice("sampled", message))
+    if far := sum(len(engine.extent_of(scores).far) for scores in whole.scores[rows, :2].T):
+        message = f"Off the PCA plot: {counted(far, 'far score')}. Both methods use those rows."
+        notices.append(Notice("far_values", message))
+    return notices
 
 
 VIEW = NamedView(

@@ -78,7 +78,7 @@ def test_two_sets_and_a_plane_skip_a_surveys_bookkeeping():
     ("header", "expected"),
     [
         ("subject,tree,year,group,a,b", "a,b"),
-        ("a,flag,b,Total,age,c", "a,b,c"),
+        ("a,flag,b,age,c", "a,b,c"),
         ("a,b,age", "a,b,age"),
         ("a,flag", "a,flag"),
         ("time,education,a", "time,education,a"),
