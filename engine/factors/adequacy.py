@@ -25,9 +25,6 @@ class Adequacy(Result):
 
 
 def adequacy(moments: Moments) -> Adequacy:
-    """KMO and Bartlett's test; from Pearson correlations if polychoric ones are not definite."""
-    if not moments.is_definite:
-        moments = moments.as_numbers()
     require_definite(moments, "KMO and Bartlett’s test are")
     precision, count = inverse(moments.correlation), len(moments.names)
     plain, partial = (
@@ -53,7 +50,7 @@ def require_definite(moments: Moments, subject: str) -> None:
 def remedy(moments: Moments) -> str:
     """The way to a positive definite matrix."""
     if moments.is_polychoric:
-        return "That is common when answers are rare. More rows, or fewer rare answers, help."
+        return "Use those of the answers as numbers, or leave out items with rare answers."
     if np.ptp(moments.pairs):
         return "Try complete rows only, or leave out the columns with the most blanks."
     return "Check the matrix for a slip, or give it with more digits."

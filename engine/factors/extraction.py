@@ -1,6 +1,6 @@
 """Common factors, before any rotation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import floor, sqrt
 
 import numpy as np
@@ -17,7 +17,7 @@ from .fit_indices import FitIndices, fit_indices
 
 METHODS = ("minres", "ml", "iterated-principal-factor", "principal-factor", "principal-component")
 LEAST_EIGENVALUE = 0.01
-"""That of polychoric correlations, once they are smoothed for maximum likelihood."""
+"""That of polychoric correlations, once they are smoothed."""
 _MOST_VARIANCE_RATIO = 10_000
 
 
@@ -70,6 +70,8 @@ def factor_analysis(
     principal factor have the same solution; minres gets there sooner.
     """
     require_choice("method", method, METHODS)
+    if moments.is_polychoric and not moments.is_definite:
+        moments = _smoothed(moments)
     names, notices = moments.names, list(moments.notices)
     _require_identified(len(names), factors)
     matrix = moments.correlation
@@ -80,13 +82,13 @@ def factor_analysis(
 
     if method in ("minres", "iterated-principal-factor"):
         _require_alike(variances, names)
-    if method == "ml" and not moments.is_polychoric:
+    if method == "ml":
         require_definite(moments, "maximum likelihood is")
     shares = np.ones(len(names)) if method == "principal-component" else _starting_shares(moments)
     if not moments.is_definite and moments.eigenvalues[-1] < -DEPENDENT:
         notices.append(Notice("not_positive_definite", f"{CONTRADICTORY}. {remedy(moments)}"))
     if method == "ml":  # it follows the units exactly, so the correlations serve for both
-        solution = solvers.maximum_likelihood(_definite(moments), factors, shares)
+        solution = solvers.maximum_likelihood(moments.correlation, factors, shares)
     elif method == "minres":
         solution = solvers.least_squares(matrix, factors, shares * variances)
     else:
@@ -100,7 +102,7 @@ def factor_analysis(
         notices[:0] = _troubles(solution, names)
     residuals = matrix - loadings.fitted
     fit = None
-    if method == "ml" and not moments.is_polychoric and (null := adequacy(moments).sphericity):
+    if method == "ml" and (null := adequacy(moments).sphericity):
         fit = fit_indices(solution.objective, moments.n, len(names), factors, null)
     return FactorModel(
         loadings, solution.trace, residuals / np.outer(sds, sds), fit, moments.rows, tuple(notices)
@@ -153,12 +155,16 @@ def _require_all_found(loadings: Loadings) -> None:
         )
 
 
-def _definite(moments: Moments) -> Floats:
-    """The correlations, smoothed if they have no likelihood: small eigenvalues are raised."""
-    if moments.is_definite:
-        return moments.correlation
+def _smoothed(moments: Moments) -> Moments:
+    """Make the correlations positive definite, by raising their smallest eigenvalues."""
     spectrum, axes = np.linalg.eigh(moments.correlation)
-    return as_correlation(axes * np.maximum(spectrum, LEAST_EIGENVALUE) @ axes.T)
+    correlation = as_correlation(axes * np.maximum(spectrum, LEAST_EIGENVALUE) @ axes.T)
+    message = (
+        "The polychoric matrix was not positive definite, so it was smoothed before the fit. "
+        "That is common when some answers are rare."
+    )
+    notices = (*moments.notices, Notice("smoothed", message))
+    return replace(moments, correlation=correlation, notices=notices)
 
 
 def _starting_shares(moments: Moments) -> Floats:

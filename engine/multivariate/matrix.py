@@ -104,13 +104,6 @@ def swamped(columns: Iterable[Floats], names: Sequence[str]) -> tuple[str, ...]:
     return tuple(name for name, column in zip(names, columns, strict=True) if is_swamped(column))
 
 
-def far_values_said(names: Sequence[str]) -> str:
-    return (
-        f"{quoted(*names)} share a row whose values are so far from the rest that the other rows "
-        "are lost in rounding. Correct that row, or count its values as blank."
-    )
-
-
 def require_independent(
     correlation: Floats,
     names: Sequence[str],
@@ -130,7 +123,10 @@ def require_independent(
             order = order[np.argsort(-parts[order], kind="stable")]
         involved = dict.fromkeys(names[j] for j in order.tolist())
         if len(hidden := [name for name in huge() if name in involved]) > 1:
-            raise Refusal(far_values_said(hidden))
+            raise Refusal(
+                f"{quoted(*hidden)} share a row whose values are so far from the rest that the "
+                "other rows are lost in rounding. Correct that row, or count its values as blank."
+            )
         raise Refusal(
             f"{quoted(*involved)} are exact combinations of each other{where}. "
             "Leave one of them out."

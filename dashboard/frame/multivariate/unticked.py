@@ -18,11 +18,10 @@ def _not_variables(table: Table, ticked: set[str]) -> list[Notice]:
     wanted = {*ticked, *table.first_variables()}
     if not (names := tuple(name for name in table.first_columns() if name not in wanted)):
         return []
-    what = "is left out, since it looks like background information, a code or a total. Tick it"
+    what = "is left out, since it looks like a code or background information. You can tick it."
     if len(names) > 1:
-        what = "are left out, since they look like background, codes or totals. Tick any of them"
-    message = f"{quoted(*names)} {what} to use it."
-    return [Notice("not_variables", message, names)]
+        what = "are left out, since they look like codes or background. You can tick them."
+    return [Notice("not_variables", f"{quoted(*names)} {what}", names)]
 
 
 def _mostly_blank(table: Table, ticked: set[str]) -> list[Notice]:

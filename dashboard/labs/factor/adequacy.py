@@ -6,7 +6,6 @@ import numpy as np
 
 from .... import engine
 from ....engine import Notice
-from ....engine.errors import counted
 from ...frame.caching import cached_on
 from ...frame.multivariate.plots import matrix_plot, names_across
 from ...frame.multivariate.scree import scree_plot
@@ -30,7 +29,7 @@ _GRADES = ((0.8, "good"), (0.7, "fair"), (0.6, "mediocre"), (_TOO_LOW, "poor"), 
 def measures_of(lab: FactorCore) -> engine.Adequacy | str:
     """Or why there are none. The correlations and their eigenvalues are still worth seeing."""
     try:
-        return engine.adequacy(lab.moments)
+        return engine.adequacy(lab.moments.as_numbers())
     except engine.Refusal as refusal:
         return str(refusal)
 
@@ -42,7 +41,7 @@ def _draw(lab: FactorCore) -> View:
         matrix_plot("matrix", title, moments.correlation, moments.names, room=64),
         scree_plot(lab.parallel, 1, lab.factors, "factors"),
     ]
-    found = f"Parallel analysis finds {counted(lab.parallel.count, 'factor')}.{lab.choice_said()}"
+    found = lab.count_said() + lab.choice_said()
     if isinstance(measures, str):
         return View(plots, '"matrix scree" 1fr / 1fr 1fr', f"{found} {measures}", _FORMULA)
     grade = next(word for least, word in _GRADES if round(measures.kmo, 2) >= least)
@@ -51,13 +50,10 @@ def _draw(lab: FactorCore) -> View:
         f"KMO is {decimal(measures.kmo)}, which is {grade}; {shortened(moments.names[lowest])} has "
         f"the lowest, {decimal(measures.item_kmos[lowest])}. "
     )
-    if moments.is_polychoric and not moments.is_definite:
-        reading = (
-            "The polychoric matrix is not positive definite, so KMO and Bartlett’s test use "
-            f"Pearson correlations. {reading}"
-        )
     if test := measures.sphericity:
         reading += f"Bartlett’s test that nothing correlates: {chi_square_is(test)}. "
+    if moments.is_polychoric:
+        reading += "Both use the Pearson correlations. "
     layout = '"matrix scree" 1fr "matrix kmo" 1fr / 1fr 1fr'
     return View([*plots, _kmo_plot(measures, moments.names)], layout, reading + found, _FORMULA)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .... import engine
 from ....engine import FactorModel, Loadings, Moments, Notice, Refusal, Rows
-from ....engine.errors import quoted
+from ....engine.errors import counted, quoted
 from ....engine.factors.polychoric import FEW_ANSWERS, needs_polychoric
 from ...frame.caching import cached_on
 from ...frame.column_settings import MOST_CHOSEN, ColumnNames
@@ -253,6 +253,17 @@ class FactorCore(ViewedLab):
             "factors that are not real. Choose Polychoric under “Analyse”."
         )
         return [Notice("ratings", message)]
+
+    def count_said(self) -> str:
+        """A sentence on the number of factors that parallel analysis finds."""
+        count, most = self.parallel.count, self.most_factors()
+        found = f"Parallel analysis finds {counted(count, 'factor')}"
+        if count == 0:
+            return f"{found}: unrelated columns can correlate this much by chance."
+        if count <= most:
+            return f"{found}."
+        limit = "this lab fits" if most == _MOST_FACTORS else "these columns can determine"
+        return f"{found}, but {limit} at most {most}."
 
     def choice_said(self) -> str:
         """A sentence on the automatic choice of matrix, if that was not the usual one."""

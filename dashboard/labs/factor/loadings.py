@@ -32,7 +32,7 @@ def _draw(lab: FactorCore) -> View:
     reading = (
         f"{lab.described()}: {counted(loadings.factors, 'factor')} "
         f"{'holds' if loadings.factors == 1 else 'hold'} {percent(loadings.common_share)} of the "
-        f"variance. Parallel analysis finds {counted(lab.parallel.count, 'factor')}."
+        f"variance. {lab.count_said()}"
     )
     if fit and fit.test.df:
         reading += f" {chi_square_is(fit.test)}; RMSEA {decimal(fit.rmsea, 3)}."

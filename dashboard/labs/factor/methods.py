@@ -62,7 +62,7 @@ def _polychoric(lab: FactorCore) -> str:
 
 
 def _not_definite(lab: FactorCore) -> str:
-    if lab.show != "adequacy" and lab.method == "ml":
+    if lab.show != "adequacy" and lab.moments.is_polychoric:
         return (
             "The matrix was not positive definite. For the extraction, its eigenvalues were "
             f"raised to at least {LEAST_EIGENVALUE}, and it was scaled back to correlations."
@@ -71,13 +71,12 @@ def _not_definite(lab: FactorCore) -> str:
 
 
 def _adequacy(lab: FactorCore) -> str:
-    if isinstance(measures := measures_of(lab), str):
+    if isinstance(measures_of(lab), str):
         return "The Kaiser-Meyer-Olkin measure and Bartlett’s test of sphericity were undefined."
-    is_pearson = lab.moments.is_polychoric and not lab.moments.is_definite
-    basis = ", both on the Pearson correlations" if is_pearson else ""
+    basis = ", both on the Pearson correlations" if lab.moments.is_polychoric else ""
     return (
         "Sampling adequacy was judged by the Kaiser-Meyer-Olkin measure, overall and for each "
-        f"column{', and by Bartlett’s test of sphericity' * bool(measures.sphericity)}{basis}."
+        f"column, and by Bartlett’s test of sphericity{basis}."
     )
 
 

@@ -69,7 +69,8 @@ def _adequacy(lab: FactorCore) -> _Part:
     found |= {"kmo": "adequacy.kmo", "item_kmos": "adequacy.item_kmos"}
     if measures.sphericity:
         found["bartlett"] = "adequacy.sphericity.as_dict()"
-    return ["adequacy = engine.adequacy(moments)"], found
+    pearson = "moments.as_numbers()" if lab.moments.is_polychoric else "moments"
+    return [f"adequacy = engine.adequacy({pearson})"], found
 
 
 def _extracted(lab: FactorCore, factors: object, method: str) -> str:

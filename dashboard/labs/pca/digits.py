@@ -68,8 +68,8 @@ def _draw(lab: PcaCore) -> View:
     sheet = Sheet("table", title, header, rows, [exact], caption=caption)
     reading = (
         f"At an offset of {figure(lab.offset)}, the naive formula keeps "
-        f"{decimal(now.correct['naive'], 1)} of 16 digits: it takes the difference of two huge, "
-        "nearly equal sums. Smoothlab itself always centres first, and then centres again."
+        f"{decimal(now.correct['naive'], 1)} of 16 digits. It subtracts two nearly equal sums, "
+        "and so loses digits once those sums are rounded. Smoothlab always centres the data first."
     )
     return View([plot], '"digits" 1fr "table" auto / 1fr', reading, _FORMULA, [sheet])
 

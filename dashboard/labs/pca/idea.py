@@ -49,9 +49,14 @@ def _draw(lab: PcaCore) -> View:
     along, best = float(now.along[0]), engine.first_angle(both)
     reading = (
         f"At {decimal(lab.angle, 0)}°, the rows have a variance of {figure(along)} along the line, "
-        f"{percent(along / total)} of the whole, and {figure(now.across[0])} off it. The first "
-        f"component lies at {decimal(best, 1)}° and holds {percent(both.shares[0])}."
+        f"{percent(along / total)} of the whole, and {figure(now.across[0])} off it. "
     )
+    if np.isclose(*both.shares):
+        reading += "Every direction holds half, so no direction is the first component."
+    else:
+        reading += (
+            f"The first component lies at {decimal(best, 1)}° and holds {percent(both.shares[0])}."
+        )
     plots = [_plane(lab), _curves(lab, now, total)]
     return View(plots, '"plane curves" 1fr / 1fr 1fr', reading, _FORMULA)
 

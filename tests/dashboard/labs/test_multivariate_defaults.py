@@ -45,6 +45,25 @@ def test_yes_no_items_open_on_their_one_factor(query):
     assert "polychoric correlations" in lab.view().reading
 
 
+def test_yes_no_items_have_the_adequacy_of_psych():
+    """KMO(x) and cortest.bartlett(x) in psych 2.2.9."""
+    results = opened("factor", "show=adequacy", "binary_items.csv").numbers()
+    assert results["kmo"] == pytest.approx(0.7890503, abs=1e-6)
+    assert results["bartlett"]["statistic"] == pytest.approx(664.5087, abs=1e-3)
+
+
+def test_a_count_that_cannot_be_fitted_is_explained():
+    random = np.random.default_rng(0)
+    pairs = random.normal(size=(200, 2)).repeat(2, axis=1) + random.normal(0, 0.5, (200, 4))
+    reading = opened("factor", given=pd.DataFrame(pairs, columns=list("abcd"))).view().reading
+    assert "finds 2 factors, but these columns can determine at most 1." in reading
+
+
+def test_uncorrelated_columns_have_no_first_component():
+    grid = pd.DataFrame({"a": np.repeat([1, 2, 4], 3), "b": np.tile([1, 5, 6], 3)})
+    assert "Every direction holds half" in opened("pca", "show=idea", grid).view().reading
+
+
 def test_only_pearson_correlations_of_few_answers_get_advice():
     assert codes(opened("factor", "matrix=pearson", "binary_items.csv")) == ["ratings"]
     lab = opened("factor", "data=bfi")

@@ -85,15 +85,15 @@ def test_scores_of_yes_no_items_are_as_good_as_they_claim(method):
     assert scores.determinacy[0] == pytest.approx(real, abs=0.015)
 
 
-def test_a_polychoric_matrix_that_is_not_definite_still_has_every_result():
+@pytest.mark.parametrize("method", ["minres", "ml"])
+def test_a_polychoric_matrix_that_is_not_definite_is_smoothed(method):
     data = answers(0, 100, 0.8, np.linspace(-1.5, 1.5, 16))[0]
     moments = engine.polychoric(data)
     assert not moments.is_definite
-    model = engine.factor_analysis(moments, 1, "ml")
+    model = engine.factor_analysis(moments, 1, method)
     assert np.median(model.loadings.matrix) == pytest.approx(0.8, abs=0.08)
     assert model.fit is None
-    assert not any("Pearson" in notice.message for notice in model.notices)
-    assert engine.adequacy(moments).kmo == pytest.approx(engine.adequacy(engine.moments(data)).kmo)
+    assert [notice.code for notice in model.notices] == ["smoothed"]
 
 
 def test_a_repeated_item_is_refused_with_polychoric_correlations_too():
