@@ -63,7 +63,7 @@ def _on_two(lab: ManovaCore, labels: list[str]) -> list[Plot]:
     reach = 1.06 * max(np.abs(bulks).max(), np.abs(spreads.means).max())
     x, y = (Axis(label, -reach, reach) for label in labels)
     structure = lab.effect.discriminants.structure[:, :2]
-    marks = [*unit_circle(), *arrows(theme.POSITIVE, structure, lab.result.names, room=1.6)]
+    marks = [*unit_circle(), *arrows(theme.POSITIVE, structure, lab.result.names, room=2)]
     points = [*cross(), *lab.group_marks(scores, spreads)]
     across, up = (circle_axis(f"r with discriminant {k}") for k in (1, 2))
     return [

@@ -51,7 +51,7 @@ def _draw(lab: ManovaCore) -> View:
     if lab.scaling == "effect":
         reading = "H is the variation that the term explains, on the same scale as the error, E."
     elif roy.statistic > lab.effect.critical_root:
-        where = "" if len(lab.result.names) == 2 else " in some direction, if not in this plane"
+        where = "" if len(lab.result.names) == 2 else " (not always in the plane shown)"
         reading = f"H reaches outside E{where}. Chance alone does that one time in twenty."
     else:
         reading = "H stays inside E in every direction, as chance would have it."

@@ -86,7 +86,7 @@ def _draw(lab: NeighborsCore) -> View:
     if costs:
         best = min(costs, key=costs.__getitem__)
         reading = (
-            f"{best} finds {_WANTED:.0%} of the true neighbours with the least work: "
+            f"{best} finds at least {_WANTED:.0%} of the true neighbours with the least work: "
             f"{percent(costs[best])} of brute force’s. "
         )
     reading += (

@@ -69,7 +69,7 @@ def _draw(lab: PcaCore) -> View:
     reading = (
         f"At an offset of {figure(lab.offset)}, the naive formula keeps "
         f"{decimal(now.correct['naive'], 1)} of 16 digits. It subtracts two nearly equal sums, "
-        "and so loses digits once those sums are rounded. Smoothlab always centres the data first."
+        "and so loses digits once those sums are rounded. Smoothlab centres the data twice instead."
     )
     return View([plot], '"digits" 1fr "table" auto / 1fr', reading, _FORMULA, [sheet])
 
