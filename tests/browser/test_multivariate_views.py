@@ -76,7 +76,7 @@ def test_a_questionnaire_from_its_file_to_the_three_factor_table(visitor):
     visitor.open("lab=factor")
     visitor.upload("survey.csv", Path(FOLDER, "likert_missing.csv").read_bytes())
     expect(visitor.box("factors")).to_have_value("3")
-    expect(visitor.notes).to_contain_text("Try Polychoric")
+    expect(visitor.page.get_by_text("Minimum residual on Pearson correlations")).to_be_visible()
     visitor.press("Polychoric")
     table = np.array([row for _, row in sorted(printed(visitor, "table").items())])
     assert_allclose(table[:, :3], expected["pattern"], atol=0.0051)
