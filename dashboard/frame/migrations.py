@@ -37,6 +37,8 @@ def _from_version_1(lab: str, fields: dict[str, list[str]]) -> dict[str, list[st
     old: dict[str, list[str]] = {}
     if lab in ("local", "splines", "smoothing-spline", "compare"):
         old["family"] = ["gaussian"]
+    if lab == "factor":
+        old["matrix"] = ["pearson"]
     if lab == "splines" and not (value("df") or value("positions")):
         old["knots"] = ["6"]
     if lab == "local":
