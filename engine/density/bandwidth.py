@@ -9,9 +9,10 @@ from ..errors import Notice, quoted, require_choice
 from ..kernels import GAUSSIAN, Kernel, kernel_named
 from ..sample import Column, Sample
 from ..tuning import Search
-from .cross_validation import cross_validate, oversmoothed
+from .cross_validation import cross_validate, isolation, oversmoothed
 from .plug_in import sheather_jones
 from .summary import iqr, mean_and_sd, spread
+from .support import UNBOUNDED, Support
 from .ties import heaps, rounding_step
 
 RULES = MappingProxyType(
@@ -29,7 +30,8 @@ RULES = MappingProxyType(
 
 CV_RULES = MappingProxyType({"likelihood-cv": "likelihood", "least-squares-cv": "least-squares"})
 """The rules that cross-validate, which takes longer, each with its criterion."""
-_RULES_OF_THUMB = {"silverman": 0.9, "scott": 1.06, "normal-reference": 1.06}
+RULES_OF_THUMB = MappingProxyType({"silverman": 0.9, "scott": 1.06, "normal-reference": 1.06})
+"""The rules that need only a spread and n, each with its constant."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,11 @@ class Bandwidth:
 
 
 def choose_bandwidth(
-    x: Column, rule: str = "sheather-jones", kernel: str = "gaussian"
+    x: Column,
+    rule: str = "sheather-jones",
+    kernel: str = "gaussian",
+    *,
+    support: Support = UNBOUNDED,
 ) -> Bandwidth:
     """Choose a bandwidth by one of `RULES`, with A = min(s, IQR / 1.34).
 
@@ -67,30 +73,33 @@ def choose_bandwidth(
     The last four look past a heap of equal values, and give way to Silverman's rule where ties
     leave them no solution. Under weights, n is the effective count. The rules are made for the
     Gaussian; other kernels get the bandwidth that smooths as much.
+
+    Every rule works on the scale of `support`, and the last four allow for its bounds.
     """
     require_choice("rule", rule, RULES)
-    sample = Sample.of(x)
-    choose = _rule_of_thumb if rule in _RULES_OF_THUMB else _from_pairs
-    return choose(sample, rule).for_kernel(kernel)
+    sample, bounds = support.scaled(Sample.of(x))
+    if rule in RULES_OF_THUMB:
+        return _rule_of_thumb(sample, rule).for_kernel(kernel)
+    return _from_pairs(sample, rule, bounds).for_kernel(kernel)
 
 
 def _rule_of_thumb(sample: Sample, rule: str) -> Bandwidth:
     is_robust = rule != "normal-reference"
     scale = spread(sample) if is_robust else mean_and_sd(sample)[1]
-    value = _RULES_OF_THUMB[rule] * scale * sample.effective_n**-0.2
+    value = RULES_OF_THUMB[rule] * scale * sample.effective_n**-0.2
     return Bandwidth(value, rule, _zero_iqr(sample) if is_robust else ())
 
 
-def _from_pairs(whole: Sample, rule: str) -> Bandwidth:
+def _from_pairs(whole: Sample, rule: str, bounds: Support) -> Bandwidth:
     sample, notices = _without_heaps(whole, rule)
     search = None
     if rule in CV_RULES:
-        search = cross_validate(sample, CV_RULES[rule])
+        search = cross_validate(sample, CV_RULES[rule], support=bounds)
         runs_off = bool(search.notices) and search.best < search.grid[1] and sample.counts.max() > 1
         value = None if runs_off or search.best < rounding_step(sample) / 2 else search.best
         notices += search.notices + _pulled_up(sample, search, rule)
     else:
-        value = sheather_jones(sample, direct=rule == "sheather-jones-direct")
+        value = sheather_jones(sample, bounds, direct=rule == "sheather-jones-direct")
         notices += _zero_iqr(sample)
     if value is not None:
         return Bandwidth(value, rule, notices, search=search)
@@ -118,6 +127,8 @@ def _without_heaps(sample: Sample, rule: str) -> tuple[Sample, tuple[Notice, ...
 
 def _pulled_up(sample: Sample, search: Search, rule: str) -> tuple[Notice, ...]:
     if rule != "likelihood-cv" or search.best < 2 * oversmoothed(sample):
+        return ()
+    if isolation(sample) < search.best / 4:  # the data are flat between two bounds
         return ()
     message = (
         f"Isolated values of {quoted(sample.name)} pull likelihood CV up to a large h. "

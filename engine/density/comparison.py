@@ -14,8 +14,10 @@ from ..rows import complete_rows, numbers
 from ..sample import Column, Sample
 from ..truths import NormalMixture
 from .bandwidth import RULES, choose_bandwidth
+from .cross_validation import is_scored
 from .risk import best_bandwidth, integrated_risk
 from .summary import mean_and_sd
+from .support import UNBOUNDED, Support
 
 _FOLDS, _FEWEST_ROWS, _MOST_ROWS_FOR_ALL_FOLDS, _MOST_TESTED = 5, 10, 50_000, 20_000
 
@@ -32,6 +34,7 @@ class HeldOut:
     """Rows to fit on, and others to score by their mean log density: higher is better."""
 
     splits: tuple[_Split, ...]
+    support: Support = UNBOUNDED
 
     @staticmethod
     def on(x: Column, fresh: ArrayLike) -> "HeldOut":
@@ -41,20 +44,21 @@ class HeldOut:
         return HeldOut((_Split(Sample.of(x), tested, np.ones(len(tested))),))
 
     @staticmethod
-    def folds(x: Column) -> "HeldOut":
+    def folds(x: Column, *, support: Support = UNBOUNDED) -> "HeldOut":
         """Score each of five fixed random folds from the other four. Of many rows, one will do.
 
-        Far values are fitted on but not scored, since any one of them would decide the mean.
+        The rows scored are those of likelihood cross-validation, which leaves out outliers.
+        Estimates have the bounds and the scale of `support`, and are scored in the units of `x`.
         """
         sample = Sample.of(x)
-        (low, high), splits = sample.extent.bulk, []
+        (scaled, _), splits = support.scaled(sample), []
         for fold in range(_FOLDS if sample.n <= _MOST_ROWS_FOR_ALL_FOLDS else 1):
             tested, others = (
                 sample.shuffled[fold::_FOLDS][:_MOST_TESTED],
                 np.ones(sample.n, dtype=bool),
             )
             others[tested] = False
-            tested = tested[(sample.x[tested] >= low) & (sample.x[tested] <= high)]
+            tested = tested[is_scored(scaled, scaled.x[tested])]
             if sample.n >= _FEWEST_ROWS and np.ptp(sample.x[others]) > 0:
                 training = sample.subset(others, quick=True)
                 splits.append(_Split(training, sample.x[tested], sample.weights[tested]))
@@ -63,7 +67,7 @@ class HeldOut:
                 f"{quoted(sample.name)} has too few values to hold some out; that takes "
                 f"{_FEWEST_ROWS} rows. Choose another column or view."
             )
-        return HeldOut(tuple(splits))
+        return HeldOut(tuple(splits), support)
 
     @property
     def count(self) -> int:
@@ -83,15 +87,18 @@ class HeldOut:
     def _logs(self, bandwidth: float | str) -> list[Floats]:
         logs = []
         for split in self.splits:
-            sample = split.training
+            sample, bounds = self.support.scaled(split.training)
             h = (
-                choose_bandwidth(sample, bandwidth).value
+                choose_bandwidth(sample, bandwidth, support=bounds).value
                 if isinstance(bandwidth, str)
                 else bandwidth
             )
             sample.require_bandwidth(h)
-            heights = sample.bumps.log_heights(split.tested[:, None], h)
-            logs.append(heights - log(sample.total * h * sqrt(2 * pi)))
+            at, slopes = split.tested, np.ones(len(split.tested))
+            if scale := self.support.log:
+                at, slopes = scale(at), scale.slope(at)
+            heights = bounds.bumps(sample).log_heights(at[:, None], h)
+            logs.append(heights + np.log(slopes) - log(sample.total * h * sqrt(2 * pi)))
         return logs
 
     def normal_score(self) -> float:

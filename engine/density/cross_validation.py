@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from math import log, pi, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, as_floats
+from ..arrays import Floats, Mask, as_floats
 from ..errors import require_choice
+from ..gaussian.reflection import Reflected
 from ..sample import Column, Sample
 from ..tuning import Search, minimise
 from .summary import spread
+from .support import UNBOUNDED, Support
 from .ties import nearest_other
 
 CRITERIA = ("likelihood", "least-squares", "ucv")
@@ -19,33 +22,35 @@ _NARROWEST, _WIDEST = 1 / 50, 3.0
 _MOST_UNPOOLED, _FEWEST_IN_A_POOL = 20_000, 8
 
 
-def cv_scores(x: Column, criterion: str, bandwidths: ArrayLike) -> Floats:
+def cv_scores(
+    x: Column, criterion: str, bandwidths: ArrayLike, *, support: Support = UNBOUNDED
+) -> Floats:
     """A criterion at each bandwidth. With f₋ᵢ the estimate at xᵢ from the other rows:
 
-    - `likelihood`: Σ log f₋ᵢ, which is best where it is largest
+    - `likelihood`: Σ log f₋ᵢ, which is best where it is largest; see `is_scored` for its rows
     - `least-squares`: ∫ f² - 2 Σ f₋ᵢ / n, which estimates the MISE less a constant
     - `ucv`: the same with f₋ᵢ divided by n, not n - 1, as in R's `bw.ucv`
+
+    f is reflected at the bounds of `support`, and is a density on its scale.
     """
-    sample, widths = Sample.of(x), as_floats(bandwidths)
+    (sample, bounds), widths = support.scaled(Sample.of(x)), as_floats(bandwidths)
     for width in widths:
         sample.require_bandwidth(width)
-    score = _criterion(sample, criterion, pooled_within=0)
+    score = _criterion(sample, bounds, criterion, pooled_within=0)
     return np.array([score(width) for width in widths])
 
 
-def cross_validate(x: Column, criterion: str) -> Search:
+def cross_validate(x: Column, criterion: str, *, support: Support = UNBOUNDED) -> Search:
     """Search for a criterion's best bandwidth.
 
     On tied values every criterion improves without end as h falls to 0, so of several local
     optima this takes the one at the largest h.
     """
-    sample = Sample.of(x)
+    sample, bounds = support.scaled(Sample.of(x))
     usual = oversmoothed(sample)
     if criterion == "likelihood":
-        # A row far from all others pulls the optimum up to at least this.
-        lonely = np.where(sample.counts == 1, nearest_other(sample), 0)
-        usual = max(usual, sqrt(lonely**2 @ sample.mass / sample.total))
-    score, sign = _criterion(sample, criterion, pooled_within=usual * _NARROWEST / 2), 1
+        usual = max(usual, isolation(sample))
+    score, sign = _criterion(sample, bounds, criterion, pooled_within=usual * _NARROWEST / 2), 1
     if criterion == "likelihood":
         sign = -1
     search = minimise(
@@ -63,24 +68,55 @@ def oversmoothed(sample: Sample) -> float:
     return float(1.144 * spread(sample) * sample.effective_n**-0.2)
 
 
-def _criterion(sample: Sample, criterion: str, pooled_within: float) -> Callable[[float], float]:
+def is_scored(sample: Sample, values: Floats) -> Mask:
+    """Which values a likelihood scores. One outlier would decide it, so those are only fitted."""
+    low, high = sample.extent.bulk
+    return (values >= low) & (values <= high)
+
+
+def isolation(sample: Sample) -> float:
+    """The bandwidth up to which rows that are far from all others pull the likelihood's optimum."""
+    is_alone = (sample.counts == 1) & is_scored(sample, sample.values)
+    return sqrt(np.where(is_alone, nearest_other(sample), 0) ** 2 @ sample.mass / sample.total)
+
+
+def _criterion(
+    sample: Sample, bounds: Support, criterion: str, pooled_within: float
+) -> Callable[[float], float]:
     require_choice("criterion", criterion, CRITERIA)
-    bumps, total, n = sample.bumps, sample.total, sample.effective_n
+    bumps, total, n = bounds.bumps(sample), sample.total, sample.effective_n
     if criterion == "likelihood":
-        at, mass, own = _left_out_rows(sample, pooled_within)
+        rows = _left_out_rows(sample, pooled_within)
+        at, mass, own = (part[is_scored(sample, rows[0])] for part in rows)
         counted = mass * (sample.n / total)
         others = np.log(np.maximum(total - own, total * 1e-16))
         return lambda h: float(
             counted @ (bumps.log_heights(at[:, None], h, own) - others - log(h * sqrt(2 * pi)))
         )
 
+    paired = bounds.pairs(sample)
+    own_pairs = _own_pairs(sample, bumps, pooled_within)
+
     def least_squares(h: float) -> float:
-        square = bumps.pair_total(sqrt(2) * h) / total**2 / sqrt(2)
-        between = bumps.pair_total(h) / total**2 - 1 / n
+        square = paired.pair_total(sqrt(2) * h) / total**2 / sqrt(2)
+        between = (paired.pair_total(h) - own_pairs(h)) / total**2
         pairs = 1.0 if criterion == "ucv" else max(1 - 1 / n, 1e-12)
         return (square - 2 * between / pairs) / (h * sqrt(2 * pi))
 
     return least_squares
+
+
+def _own_pairs(sample: Sample, bumps: Reflected, pooled_within: float) -> Callable[[float], float]:
+    """The part of a total over pairs in which a row meets itself, or its own mirror image."""
+    rows = cache(lambda: _left_out_rows(sample, pooled_within))
+
+    def total(h: float) -> float:
+        if not bumps.reaches_a_bound(h):
+            return sample.total**2 / sample.effective_n
+        at, mass, own = rows()
+        return float((mass * own) @ bumps.own_heights(at[:, None], h))
+
+    return total
 
 
 def _left_out_rows(sample: Sample, within: float) -> tuple[Floats, Floats, Floats]:

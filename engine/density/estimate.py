@@ -1,24 +1,27 @@
 """The kernel density estimate, and a grid fine enough to draw it."""
 
 from dataclasses import dataclass, replace
-from math import ceil, inf, isfinite, isnan, pi, sqrt
+from math import ceil, inf, pi, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result, as_floats, read_only
-from ..errors import Notice, Refusal, counted, quoted
+from ..errors import Notice, Refusal, quoted
+from ..gaussian.reflection import Interval
 from ..kernels import GAUSSIAN, Kernel, kernel_named
 from ..lazy import cached_property
 from ..rows import Rows
 from ..sample import Column, Sample
+from .support import UNBOUNDED, LogScale, Support
 from .ties import heaps, rounding_step
 
 _EXACT_TERMS = 500_000
 _FEWEST_POINTS, _MOST_POINTS, _MOST_FAR_POINTS = 400, 1800, 600
 _POINTS_PER_SD = 3
 _VISIBLE_SDS = 4.5
-_WIDEST_BETWEEN_BOUNDS = 5
+_NOTICED_SDS = 2.5
+_WIDEST_BETWEEN_BOUNDS, _WIDEST_IN_LOGS = 5, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +57,21 @@ class Density(Result):
 
     def _images(self, at: Floats) -> Floats:
         """The points, and a row for each of their mirror images in the bounds."""
-        bounds = [bound for bound in (self.lower, self.upper) if isfinite(bound)]
-        if len(bounds) < 2:
-            return np.array([at, *(bound - (at - bound) for bound in bounds)])
-        period = 2 * (self.upper - self.lower)
-        most = ceil(self.bandwidth * self.kernel.reach / period)
-        shifts = period * np.arange(-most, most + 2).reshape(-1, *[1] * at.ndim)
-        return np.concatenate([at + shifts, self.lower - (at - self.lower) + shifts])
+        interval = Interval(self.lower, self.upper, *self.sample.ends)
+        mirrors = interval.mirrors(self.bandwidth * self.kernel.reach * 1.02)
+        return np.array([sign * at + offset for sign, offset in mirrors])
+
+    @property
+    def bounds_reached(self) -> list[float]:
+        """The bounds that are near enough to the data to change the curve visibly."""
+        near = _NOTICED_SDS * self.bandwidth * self.kernel.sd
+        ends = zip((self.lower, self.upper), self.sample.ends, strict=True)
+        return [bound for bound, end in ends if abs(end - bound) < near]
+
+    @property
+    def scaled(self) -> "Density":
+        """The estimate on the scale on which its bumps are added up."""
+        return self
 
     def with_kernel(self, name: str) -> "Density":
         """The estimate with another kernel, at the bandwidth that smooths as much."""
@@ -127,9 +138,12 @@ class Density(Result):
 
     @cached_property
     def modes(self) -> Floats:
-        """Where the curve peaks, with a fall of a hundredth of its height on both sides."""
+        """Where the curve peaks, with a fall of a hundredth of its height on both sides.
+
+        The spike on a heap does not count towards that height, or it would hide other peaks.
+        """
         heights: list[float] = [*self.curve.tolist(), 0.0]
-        fall = max(heights) / 100
+        fall = float(self.curve_beside_heaps.max()) / 100
         top: int | None = None
         peaks, bottom = [], 0.0
         for index, height in enumerate(heights):
@@ -182,8 +196,8 @@ class Density(Result):
         step = rounding_step(self.sample) * self.kernel.gaussian_ratio
         if self.bandwidth < step / 2:
             message = (
-                f"{quoted(name)} takes only {len(self.sample.values):,} values, and at this h each "
-                f"makes a peak of its own. They merge from about h = {0.6 * step:.2g}."
+                f"{quoted(name)} takes only {len(self.sample.values):,} values, and at this h "
+                f"single values make peaks of their own. They merge from about h = {0.6 * step:.2g}."
             )
             found.append(Notice("rounded", message, (name,)))
         return tuple(found)
@@ -193,6 +207,49 @@ class Density(Result):
         """Of the estimate's area, for a column in which no value is."""
         below = np.minimum(self.grid, 0)
         return float(np.trapezoid(self.curve, below)) if self.sample.values[0] >= 0 else 0.0
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LogDensity(Density):
+    """An estimate that is made on a log scale, and given in the units of the column.
+
+    Its bumps widen away from the scale's origin, and `bandwidth` is their width at the scale's median.
+    """
+
+    log: LogScale
+
+    @property
+    def scaled(self) -> Density:
+        return self._on_log_scale
+
+    @cached_property
+    def _on_log_scale(self) -> Density:
+        sample, bounds = Support(self.lower, self.upper, self.log).scaled(self.sample)
+        return Density(sample, self.bandwidth, self.kernel, bounds.lower, bounds.upper)
+
+    def __call__(self, at: ArrayLike) -> Floats:
+        points = as_floats(at)
+        return self.scaled(self.log(points)) * self.log.slope(points)
+
+    @cached_property
+    def grid(self) -> Floats:
+        return read_only(np.unique(self._unscaled(self.scaled.grid)))
+
+    @property
+    def bounds_reached(self) -> list[float]:
+        bounds = {self.scaled.lower: self.lower, self.scaled.upper: self.upper}
+        return [bounds[scaled] for scaled in self.scaled.bounds_reached]
+
+    def single_bumps(self, points: int = 60) -> tuple[Floats, Floats]:
+        scaled, heights = self.scaled.single_bumps(points)
+        at = self._unscaled(scaled)
+        return at, heights * self.log.slope(at)
+
+    def _bumps(self, values: Floats, shares: Floats, at: Floats) -> Floats:
+        return self.scaled._bumps(self.log(values), shares, self.log(at)) * self.log.slope(at)
+
+    def _unscaled(self, scaled: Floats) -> Floats:
+        return self.log.inverse(scaled).clip(self.lower, self.upper)
 
 
 def too_fine_to_draw(*names: str) -> Notice:
@@ -207,29 +264,26 @@ def kde(
     *,
     lower: float | None = None,
     upper: float | None = None,
+    support: Support = UNBOUNDED,
 ) -> Density:
     """Estimate the density of `x`.
 
     `bandwidth` is the Gaussian's standard deviation, or a compact kernel's half-width. `lower`
     and `upper` are bounds that the values cannot pass, at which the estimate is reflected.
+    A `support`, from `choose_support`, gives the bounds that are left out, and any log scale.
 
     >>> kde([0, 1], bandwidth=2, kernel="uniform")([0.5, 2.5, 9])
     array([0.25 , 0.125, 0.   ])
     """
-    sample = Sample.of(x)
-    sample.require_bandwidth(bandwidth)
+    sample, support = Sample.of(x), support.with_bounds(lower, upper)
+    scaled, bounds = support.scaled(sample)
+    scaled.require_bandwidth(bandwidth)
     shape = kernel_named(kernel)
-    low, high = -inf if lower is None else float(lower), inf if upper is None else float(upper)
-    if isnan(low) or isnan(high):
-        raise Refusal("A bound must be a number, or None.")
-    least, most = sample.ends
-    if least < low or most > high:
-        side, beyond = ("lower", sample.x < low) if low > least else ("upper", sample.x > high)
-        raise Refusal(
-            f"{quoted(sample.name)} has {counted(int(beyond.sum()), 'value')} beyond the {side} "
-            f"bound; it runs from {least:g} to {most:g}. Move that bound, "
-            "or clear it."
-        )
-    if bandwidth * shape.sd > _WIDEST_BETWEEN_BOUNDS * (high - low):
+    if bandwidth * shape.sd > _WIDEST_BETWEEN_BOUNDS * (bounds.upper - bounds.lower):
         raise Refusal("The bandwidth is many times the distance between the bounds. Lower it.")
-    return Density(sample, float(bandwidth), shape, low, high)
+    parts = sample, float(bandwidth), shape, support.lower, support.upper
+    if not support.log:
+        return Density(*parts)
+    if bandwidth * shape.sd > _WIDEST_IN_LOGS * support.log.unit:
+        raise Refusal("The bandwidth is too large for a log scale. Lower it.")
+    return LogDensity(*parts, log=support.log)

@@ -47,13 +47,16 @@ def histogram(
     lower: float | None = None,
     upper: float | None = None,
 ) -> Histogram:
-    """Bin `x`. Without `edges`, about 2 sqrt(n) equal bins cover the bulk, within any bounds."""
+    """Bin `x`. Without `edges`, about 2 sqrt(n) equal bins cover the bulk.
+
+    The first and the last bin are cut at the bounds `lower` and `upper`.
+    """
     sample = Sample.of(x)
     if edges is None:
         count = np.clip(2 * np.sqrt(sample.n), _FEWEST_BINS, _MOST_BINS)
         width = _in_whole_steps(sample, np.ptp(sample.extent.bulk) / count)
-        edges = _within(sample, even_edges(sample, width), lower, upper)
-    bins = as_floats(edges)
+        edges = even_edges(sample, width)
+    bins = _within(sample, as_floats(edges), lower, upper)
     shares = np.diff(_mass_below(sample, bins)) / sample.total
     return Histogram(sample, bins, shares / np.diff(bins))
 
@@ -88,10 +91,10 @@ def _in_whole_steps(sample: Sample, width: float) -> float:
 
 def _within(sample: Sample, edges: Floats, lower: float | None, upper: float | None) -> Floats:
     """Edges cut at the bounds. A sliver that is left joins the bin beside it."""
-    half = (edges[1] - edges[0]) / 2
+    half = (edges[1] - edges[0]) * (0.5 - 1e-9)
     if lower is not None and edges[0] < lower <= sample.values[0]:
         edges = np.append(lower, edges[edges >= min(lower + half, edges[-1])])
-    if upper is not None and edges[-1] > upper >= sample.values[-1]:
+    if upper is not None and edges[-1] > np.nextafter(upper, np.inf) > sample.values[-1]:
         edges = np.append(edges[edges <= max(upper - half, edges[0])], np.nextafter(upper, np.inf))
     return edges
 

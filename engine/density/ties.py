@@ -25,13 +25,17 @@ def heaps(sample: Sample) -> Indices:
 def rounding_step(sample: Sample) -> float:
     """If most values are tied, the distance from the median row to the nearest other; else 0.
 
-    A Gaussian under half as wide makes each value a spike of its own.
+    A Gaussian under half as wide makes each value a spike of its own. Heaps do not count.
     """
     if len(sample.values) > sample.n / 2:
         return 0.0
-    gaps, middle = nearest_other(sample), sample.n / 2
+    counts = sample.counts.copy()
+    counts[heaps(sample)] = 0
+    if np.count_nonzero(counts) > (middle := counts.sum() / 2):
+        return 0.0
+    gaps = nearest_other(sample)
     order = np.argsort(gaps)
-    return float(gaps[order[np.searchsorted(sample.counts[order].cumsum(), middle)]])
+    return float(gaps[order[np.searchsorted(counts[order].cumsum(), middle)]])
 
 
 def nearest_other(sample: Sample) -> Floats:

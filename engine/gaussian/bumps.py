@@ -53,6 +53,11 @@ class Bumps:
         firsts, of_row = distinct_rows(points)
         return Bumps(points[firsts], np.bincount(of_row).astype(np.float64))
 
+    @property
+    def direct(self) -> Direct:
+        """All the points, for sums that are not binned."""
+        return self._all
+
     def heights(self, at: Floats, sd: float) -> Floats:
         """The sum of the bumps at each row of `at`."""
         lattices, loose = self._parts(sd, len(at))

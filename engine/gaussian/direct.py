@@ -53,18 +53,26 @@ class Direct:
             slopes[pairs.queries] = pairs.sum(bumps[:, None] * z)
         return sums, slopes
 
-    def log_sums(self, at: Floats, sd: float, left_out: Floats) -> Floats:
-        """Logarithms of the sums without `left_out` of the mass at each query itself."""
-        logs = np.empty(len(at))
+    def log_sums(
+        self, at: Floats, sd: float, left_out: Floats, own: Floats | None = None
+    ) -> Floats:
+        """Logarithms of the sums without `left_out` of the mass at each query's `own` point.
+
+        That point is the query itself unless it is given.
+        """
+        logs, own = np.empty(len(at)), at if own is None else own
+        own_z2 = (((own - at) / sd) ** 2).sum(axis=1)
         for pairs, _, z2 in self._near_pairs(at, sd, self._index.second_nearest(at)):
-            mass, apart = self.mass[pairs.point], np.where(z2 > 0, z2, np.inf)
+            is_own = (self.points[pairs.point] == pairs.each(own[pairs.queries])).all(axis=1)
+            mass, apart = self.mass[pairs.point], np.where(is_own, np.inf, z2)
             least = pairs.least(apart)
             least[np.isinf(least)] = 0
             others = pairs.sum(self._bump(apart - pairs.each(least)) * mass)
-            here = pairs.sum(mass * (z2 == 0)) - left_out[pairs.queries]
+            here = pairs.sum(mass * is_own) - left_out[pairs.queries]
             here[here < 1e-12 * left_out[pairs.queries]] = 0  # what rounding leaves is no neighbour
             with np.errstate(divide="ignore"):
-                logs[pairs.queries] = np.logaddexp(np.log(others) - least / 2, np.log(here))
+                beside = np.log(here) - own_z2[pairs.queries] / 2
+                logs[pairs.queries] = np.logaddexp(np.log(others) - least / 2, beside)
         return logs
 
     def far_shifts(self, at: Floats, sd: float) -> Floats:

@@ -12,7 +12,7 @@ from ..gaussian.bumps import FAINT, Bumps, distinct_rows
 from ..lazy import cached_property
 from .cloud import Sphered
 from .estimate import JointDensity
-from .surface import Mesh, mesh_over
+from .surface import Mesh, cell_areas, mesh_over, sums_on
 
 # Regions are drawn out to where all the bumps together are as low as one is at this many sds.
 _DRAWN_SDS = 5.5
@@ -29,7 +29,8 @@ class Classes:
         if len(self.sizes) < 2 or not self.sizes.all():
             raise Refusal("Bayes' rule needs at least two classes, each with a row.")
         self.bumps = [
-            Bumps.of_rows(sphered.points[self.codes == k]) for k in range(len(self.sizes))
+            sphered.reflect(Bumps.of_rows(sphered.points[self.codes == k]))
+            for k in range(len(self.sizes))
         ]
         self.distinct = distinct_rows(np.column_stack([sphered.points, self.codes]))
 
@@ -68,7 +69,8 @@ class Classifier(Result):
 
     def densities(self, at: ArrayLike) -> Floats:
         """Each class's density: a row for each point, a column for each class."""
-        return np.exp(self._log_heights(at)) * self.pooled.peak / self.classes.sizes
+        heights = np.exp(self._log_heights(at)) * self.pooled.is_possible(at)[:, None]
+        return heights * self.pooled.peak / self.classes.sizes
 
     def posteriors(self, at: ArrayLike) -> Floats:
         """Each class's probability: a row for each point, a column for each class."""
@@ -95,7 +97,8 @@ class Classifier(Result):
         firsts, bumps = self.classes.distinct[0], self.classes.bumps
         points, codes = self.pooled.sphered.points[firsts], self.classes.codes[firsts]
         own = (codes == np.arange(len(bumps))[:, None]).astype(np.float64)
-        scores = np.array([b.heights(points, self.factor) for b in bumps]) - own
+        scores = np.array([b.heights(points, self.factor) for b in bumps])
+        scores -= own * bumps[0].own_heights(points, self.factor)
         if (faint := scores.max(axis=0) < FAINT).any():
             for k, b in enumerate(bumps):
                 scores[k, faint] = b.log_heights(points[faint], self.factor, own[k, faint])
@@ -135,7 +138,7 @@ class Classifier(Result):
     def regions(self) -> Regions:
         """In the plane, where each class is chosen. Far from every row, none is."""
         mesh = mesh_over(self.pooled, margin=_DRAWN_SDS + 1.5)
-        sums = np.array([b.on_mesh(mesh.across, mesh.up, self.factor) for b in self.classes.bumps])
+        sums = np.array([sums_on(mesh, bumps, self.pooled) for bumps in self.classes.bumps])
         floor = -(_DRAWN_SDS**2) / 2
         logs = np.log(np.maximum(sums, np.exp(floor - 3)))
         second, first = np.partition(logs, -2, axis=0)[-2:]
@@ -145,6 +148,13 @@ class Classifier(Result):
             np.where(first > floor, over_rival, np.nan),
         )
         densities = sums * (self.pooled.peak / self.classes.sizes)[:, None, None]
-        falling = -np.sort(-densities.reshape(len(sums), -1))
-        half = (falling.cumsum(axis=1) >= falling.sum(axis=1, keepdims=True) / 2).argmax(axis=1)
-        return Regions(mesh, densities, leads, rivalries, falling[np.arange(len(sums)), half])
+        cells = cell_areas(mesh, self.pooled)
+        halves = np.array([_half_level(density, cells) for density in densities])
+        return Regions(mesh, densities, leads, rivalries, halves)
+
+
+def _half_level(heights: Floats, cells: Floats) -> float:
+    """The height above which half of the mass on a mesh lies."""
+    falling = np.argsort(-heights, axis=None)
+    mass = (heights * cells).take(falling).cumsum()
+    return float(heights.take(falling[np.searchsorted(mass, mass[-1] / 2)]))

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices, Mask, as_floats, read_only
+from ..density.support import UNBOUNDED, Support
 from ..errors import Refusal, quoted, require_choice, require_positive
 from ..extent import Extent, extent_of
 from ..gaussian.bumps import Bumps, distinct_rows
+from ..gaussian.reflection import Reflected
 from ..lazy import cached_property
 from ..multivariate.matrix import named_columns
 from ..rows import Rows, complete_rows, require_variation
@@ -94,9 +96,12 @@ def less_group_means(values: Floats, codes: Indices) -> Floats:
 
 
 class Sphered:
-    """A cloud in the coordinates where the kernel with the matrix `shape` is a standard normal."""
+    """A cloud in the coordinates where the kernel with the matrix `shape` is a standard normal.
 
-    def __init__(self, cloud: Cloud, shape: ArrayLike) -> None:
+    With `bounds`, one for each column, an estimate is reflected at them.
+    """
+
+    def __init__(self, cloud: Cloud, shape: ArrayLike, bounds: Sequence[Support] = ()) -> None:
         self.cloud, self.shape = cloud, read_only(np.array(shape, dtype=np.float64))
         size = cloud.dimensions
         try:
@@ -113,7 +118,18 @@ class Sphered:
             ) from None
         self._inverse = np.linalg.inv(self.root / scales[:, None]) / scales
         self.points: Floats = read_only(self.into(cloud.values))
+        self.bounds = tuple(bounds) or (UNBOUNDED,) * size
+        if len(self.bounds) != size or any(each.log for each in self.bounds):
+            raise Refusal(f"Give bounds for each of the {size} columns, without a log scale.")
+        for each, sample in zip(self.bounds, cloud.samples, strict=True):
+            each.require_holds(sample)
         self.bumps = Bumps.of_rows(self.points)
+        self.reflected = self.reflect(self.bumps)
+
+    def reflect(self, bumps: Bumps) -> Reflected:
+        """Bumps on some of the points, folded back at the bounds."""
+        intervals = [b.interval(s) for b, s in zip(self.bounds, self.cloud.samples, strict=True)]
+        return Reflected(bumps, intervals, self.root, self.cloud.centre)
 
     @property
     def per_unit(self) -> Floats:
@@ -125,7 +141,8 @@ class Sphered:
         require_positive("stretch", stretch)
         require_choice("the number of columns to stretch", self.cloud.dimensions, (2,))
         scales = np.sqrt([stretch, 1 / stretch])
-        return self if stretch == 1 else Sphered(self.cloud, self.shape * np.outer(scales, scales))
+        shape = self.shape * np.outer(scales, scales)
+        return self if stretch == 1 else Sphered(self.cloud, shape, self.bounds)
 
     def into(self, places: ArrayLike) -> Floats:
         """Rows in the columns' units, as rows in these coordinates."""

@@ -7,8 +7,9 @@ from math import log, pi
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Indices, Result, as_floats, read_only
+from ..arrays import Floats, Indices, Mask, Result, as_floats, read_only
 from ..density.estimate import Density, kde
+from ..density.support import Support
 from ..errors import Refusal, require_positive
 from ..lazy import cached_property
 from ..rows import Rows
@@ -16,6 +17,7 @@ from .cloud import Cloud, Sphered
 from .rules import choose_factor
 
 _FACTORS, _RANKS = (1e-6, 1e6), 200
+_WIDEST_BETWEEN_BOUNDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,10 @@ class Anomalies(Result):
 
 @dataclass(frozen=True, eq=False)
 class JointDensity(Result):
-    """f(x) = the mean over the rows of N(x; x_i, H), with H = factor² × the sphering's shape."""
+    """f(x) = the mean over the rows of N(x; x_i, H), with H = factor² × the sphering's shape.
+
+    What would spill past one of the sphering's bounds is reflected back in it.
+    """
 
     sphered: Sphered
     factor: float
@@ -43,11 +48,20 @@ class JointDensity(Result):
             raise Refusal(
                 f"A bandwidth of {self.factor:g} sds is out of all scale. Choose one nearer to 1."
             )
+        widths = np.array([each.upper - each.lower for each in self.sphered.bounds])
+        if (self.sds > _WIDEST_BETWEEN_BOUNDS * widths).any():
+            raise Refusal("The bandwidth is many times the distance between the bounds. Lower it.")
 
     def __call__(self, at: ArrayLike) -> Floats:
         """The estimate at each row of `at`."""
-        heights = self.sphered.bumps.heights(self.sphered.into(at), self.factor)
-        return heights * self.peak / self.cloud.n
+        heights = self.sphered.reflected.heights(self.sphered.into(at), self.factor)
+        return heights * self.is_possible(at) * self.peak / self.cloud.n
+
+    def is_possible(self, at: ArrayLike) -> Mask:
+        """Which rows of `at` lie within the bounds."""
+        lower, upper = np.transpose([(each.lower, each.upper) for each in self.sphered.bounds])
+        rows = np.atleast_2d(as_floats(at))
+        return np.asarray(((rows >= lower) & (rows <= upper)).all(axis=1))
 
     @property
     def cloud(self) -> Cloud:
@@ -83,13 +97,14 @@ class JointDensity(Result):
 
     def marginal(self, column: int) -> Density:
         """The estimate with the other columns integrated out."""
-        return kde(self.cloud.samples[column], self.sds[column])
+        sample, bounds = self.cloud.samples[column], self.sphered.bounds[column]
+        return kde(sample, self.sds[column], support=bounds)
 
     @cached_property
     def leave_one_out(self) -> Floats:
         """For each row used, the log of the density that the other rows give it."""
         points, (firsts, of_row) = self.sphered.points, self.cloud.distinct
-        logs = self.sphered.bumps.log_heights(points[firsts], self.factor, np.ones(len(firsts)))
+        logs = self.sphered.reflected.log_heights(points[firsts], self.factor, np.ones(len(firsts)))
         return read_only(logs[of_row] + self._log_peak - log(self.cloud.n - 1))
 
     @cached_property
@@ -113,12 +128,14 @@ def joint_kde(
     bandwidth: str | ArrayLike = "plug-in",
     form: str = "full",
     names: Sequence[str] | None = None,
+    *,
+    bounds: Sequence[Support] = (),
 ) -> JointDensity:
     """Estimate the joint density of a table's columns, however many they are.
 
     `bandwidth` is the matrix H, or one sd for each column, or scales the data's own shape: by a
     number, or by the rule `plug-in` or `scott`. That shape is their covariance matrix for the
-    `form` "full", and its diagonal for "product".
+    `form` "full", and its diagonal for "product". `bounds` has a `Support` for each column.
 
     >>> joint_kde([[0, 0], [1, 2], [2, 1]], bandwidth=[1, 2]).matrix
     array([[1., 0.],
@@ -126,7 +143,7 @@ def joint_kde(
     """
     cloud = Cloud.of(data, names)
     if np.ndim(bandwidth) == 0:
-        sphered = Sphered(cloud, cloud.shape(form))
+        sphered = Sphered(cloud, cloud.shape(form), bounds)
         is_rule = isinstance(bandwidth, str)
         factor = (
             choose_factor(sphered, str(bandwidth)).value
@@ -136,4 +153,4 @@ def joint_kde(
         return JointDensity(sphered, factor)
     given = as_floats(bandwidth)
     matrix = given if given.ndim > 1 else np.diag(given * np.abs(given))
-    return JointDensity(Sphered(cloud, matrix), 1.0)
+    return JointDensity(Sphered(cloud, matrix, bounds), 1.0)

@@ -42,7 +42,11 @@ class Modes(Result):
 
 
 def mean_shift(density: JointDensity, rows: Indices | None = None) -> Modes:
-    """Let every row used climb, or only those at the positions `rows`."""
+    """Let every row used climb, or only those at the positions `rows`.
+
+    Mean shift takes no account of bounds. A mean of the rows never passes one, and reflection
+    would draw the modes that are near a bound onto it.
+    """
     sphered = density.sphered
     ends, walker, settled = _climbed(
         density, sphered.points if rows is None else sphered.points[rows]

@@ -30,10 +30,11 @@ class Factor:
 def choose_factor(
     sphered: Sphered, rule: str = "plug-in", groups: Indices | None = None, *, slope: bool = False
 ) -> Factor:
-    """By one of `JOINT_RULES`. The plug-in looks past heaps, and spans the step of rounded values.
+    """Choose the bandwidth of a multivariate density estimate, by one of `JOINT_RULES`.
 
     With a group number for each row, it is for a group of their mean size. With `slope`, it is
-    widened as for a normal's gradient, which mean shift follows, and which is noisier.
+    widened as for a normal's gradient, which mean shift follows, and which is noisier. The
+    plug-in looks past heaps. It spans the step of rounded values, as either rule does for `slope`.
     """
     require_choice("rule", rule, JOINT_RULES)
     (n, size), points, count = sphered.points.shape, sphered.points, 1
@@ -49,7 +50,8 @@ def choose_factor(
             1 / (size + 4)
         )
     if rule == "scott":
-        return Factor(float(widening * n ** (-1 / (size + 4))))
+        scott = Factor(float(widening * n ** (-1 / (size + 4))))
+        return _merging_rounded_values(scott, sphered) if slope else scott
 
     samples, notices = sphered.cloud.samples, []
     heaped = np.array([np.isin(sample.place, heaps(sample)) for sample in samples])
@@ -63,10 +65,14 @@ def choose_factor(
         notices.append(Notice("heap", message, names))
     bumps = sphered.bumps if points is sphered.points else Bumps.of_rows(points)
     value = widening * sphered_plug_in(bumps, len(points), size)
+    return _merging_rounded_values(Factor(float(value), tuple(notices)), sphered)
 
+
+def _merging_rounded_values(factor: Factor, sphered: Sphered) -> Factor:
+    samples = sphered.cloud.samples
     floors = _MERGING * np.array([rounding_step(sample) for sample in samples]) * sphered.per_unit
-    if floors.max() > value:
-        value, name = float(floors.max()), samples[floors.argmax()].name
-        message = f"{quoted(name)} takes few values, so h is raised until their bumps merge."
-        notices.append(Notice("rounded", message, (name,)))
-    return Factor(float(value), tuple(notices))
+    if floors.max() <= factor.value:
+        return factor
+    name = samples[floors.argmax()].name
+    message = f"{quoted(name)} takes few values, so h is raised until their bumps merge."
+    return Factor(float(floors.max()), (*factor.notices, Notice("rounded", message, (name,))))

@@ -5,23 +5,27 @@ from math import ceil, pi
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.ndimage import map_coordinates, spline_filter
 
-from ..arrays import Floats, Result, as_floats, evenly_picked
+from ..arrays import Floats, Mask, Result, as_floats, evenly_picked
 from ..density.estimate import too_fine_to_draw
 from ..errors import Notice, Refusal
+from ..gaussian.reflection import Reflected
 from .estimate import JointDensity
 
 _POINTS_AN_SD, _FEWEST_POINTS, _MOST_POINTS = 3, 110, 360
 _VISIBLE_SDS = 3.8
 _COARSEST_CELL = 9  # in squared kernel sds
 _MOST_FAR_ROWS, _PROBES = 100, 16
+_FAINTEST = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh(Result):
     """Even axes in the kernel's own coordinates, and the places that they stand for.
 
-    In the columns' units it is sheared, and so resolves even a thin, slanted ridge.
+    In the columns' units it is sheared, and so resolves even a thin, slanted ridge. Places that
+    would lie beyond a bound are moved onto it, so that contours end there.
     """
 
     across: Floats
@@ -42,8 +46,50 @@ def mesh_over(density: JointDensity, margin: float = _VISIBLE_SDS) -> Mesh:
         axes.append(np.linspace(low - margin * sd, high + margin * sd, size))
     across, up = axes
     places = zip(density.cloud.centre, sphered.root, strict=True)
-    x, y = (centre + a * across + b * up[:, None] for centre, (a, b) in places)
+    x, y = (
+        (centre + a * across + b * up[:, None]).clip(bounds.lower, bounds.upper)
+        for (centre, (a, b)), bounds in zip(places, sphered.bounds, strict=True)
+    )
     return Mesh(across, up, x, y)
+
+
+def sums_on(mesh: Mesh, bumps: Reflected, density: JointDensity) -> Floats:
+    """The heights of some of a density's bumps, at each place of its mesh."""
+    sd = density.factor
+    sums = bumps.bumps.on_mesh(mesh.across, mesh.up, sd)
+    if not bumps.reaches_a_bound(sd):
+        return sums
+    # Mirror images lie between the places of the mesh. Interpolation is many times quicker than
+    # new sums, and nearly exact on the logarithm, since that of one bump is a quadratic.
+    logs = spline_filter(np.log(np.maximum(sums, _FAINTEST)), mode="nearest")
+    start, end = np.array([[mesh.across[0], mesh.up[0]], [mesh.across[-1], mesh.up[-1]]])
+    last = np.array(sums.shape[::-1]) - 1
+
+    def between(points: Floats) -> Floats:
+        cells = (points - start) / (end - start) * last
+        on_mesh = ((cells > -0.5) & (cells < last + 0.5)).all(axis=1)
+        found = np.zeros(len(points))
+        read = map_coordinates(logs, cells[on_mesh].T[::-1], prefilter=False, mode="nearest")
+        found[on_mesh] = np.minimum(np.exp(read), 1.1 * sums.max())
+        return found
+
+    points = density.sphered.into(np.column_stack([mesh.x.ravel(), mesh.y.ravel()]))
+    folded, moved = sums.flatten(), _is_on_a_bound(mesh, density).ravel()
+    folded[moved] = between(points[moved])
+    for rows, images in bumps.images(points, sd):
+        folded[rows] += between(images)
+    return folded.reshape(sums.shape)
+
+
+def _is_on_a_bound(mesh: Mesh, density: JointDensity) -> Mask:
+    across, up = ([each.lower, each.upper] for each in density.sphered.bounds)
+    return np.isin(mesh.x, across) | np.isin(mesh.y, up)
+
+
+def cell_areas(mesh: Mesh, density: JointDensity) -> Floats:
+    """The area that each place stands for, in squared kernel sds. Beyond a bound it is 0."""
+    width, height = density.factor * density.sphered.root.diagonal()
+    return np.asarray(np.gradient(mesh.x, axis=1) / width * np.gradient(mesh.y, axis=0) / height)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,17 +115,17 @@ def surface(density: JointDensity, shares: ArrayLike = (0.25, 0.5, 0.75, 0.95)) 
     mesh, wanted = mesh_over(density), as_floats(shares)
     if not ((wanted > 0) & (wanted < 1)).all():
         raise Refusal("Each share must lie between 0 and 1.")
-    sums = density.sphered.bumps.on_mesh(mesh.across, mesh.up, density.factor)
-    cell = (mesh.across[1] - mesh.across[0]) * (mesh.up[1] - mesh.up[0]) / density.factor**2
+    sums, cells = sums_on(mesh, density.sphered.reflected, density), cell_areas(mesh, density)
     far_sums, far_rows = _beyond(density, mesh)
-    rising, far_sums = np.sort(sums, axis=None), np.sort(far_sums)
+    order = np.argsort(sums, axis=None)
+    rising, far_sums = sums.take(order), np.sort(far_sums)
     slots = np.searchsorted(rising, far_sums)
-    rows = np.insert(rising * (cell / (2 * pi)), slots, far_rows)[::-1]
+    rows = np.insert(rising * cells.take(order) / (2 * pi), slots, far_rows)[::-1]
     falling = np.insert(rising, slots, far_sums)[::-1]
     levels = np.interp(wanted * rows.sum(), rows.cumsum() - rows / 2, falling)
     far_shares = (far_sums > levels[:, None]).sum(axis=1) * far_rows / rows.sum()
     scale = density.peak / density.cloud.n
-    coarse = cell > _COARSEST_CELL or not np.isclose(rows.sum(), density.cloud.n, rtol=0.03)
+    coarse = cells.max() > _COARSEST_CELL or not np.isclose(rows.sum(), density.cloud.n, rtol=0.03)
     notices = (too_fine_to_draw(*density.cloud.names),) if coarse else ()
     return Surface(mesh, sums * scale, wanted, levels * scale, far_shares, notices)
 
@@ -105,4 +151,5 @@ def _beyond(density: JointDensity, mesh: Mesh) -> tuple[Floats, float]:
     )
     low, high = (mesh.across[0], mesh.up[0]), (mesh.across[-1], mesh.up[-1])
     off = at[((at < low) | (at > high)).any(axis=1)]
-    return density.sphered.bumps.heights(off, density.factor), len(far) / len(at)
+    bumps = density.sphered.reflected
+    return bumps.heights(bumps.folded(off), density.factor), len(far) / len(at)

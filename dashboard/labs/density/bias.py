@@ -12,6 +12,7 @@ from ...plots import theme
 from ...plots.marks import Axis, Band, Levels, Line, Plot, from_zero, joined, limits
 from .core import DensityCore
 from .plots import density_axis, estimate_numbers, mise_plot, x_axis
+from .support import estimate_notices
 
 CLOUD = 15
 _FORMULA = (
@@ -103,5 +104,5 @@ VIEW = NamedView(
     ("bandwidth", "kernel"),
     _draw,
     estimate_numbers,
-    DensityCore.estimate_notices,
+    estimate_notices,
 )

@@ -16,6 +16,7 @@ from ...plots.arranging import points_at
 from ...plots.marks import Axis, Line, Plot, Rules, limits
 from .core import ON_THE_SAMPLE, DensityCore
 from .plots import estimate_numbers, estimate_plot, h_axis
+from .support import estimate_notices, h_said, support_said
 
 FRESH_ROWS, FRESH_REPEAT = 5000, 1000
 _FORMULA = (
@@ -24,15 +25,15 @@ _FORMULA = (
 )
 
 
-@cached_on("truth", "sample", "seed")
+@cached_on("truth", "sample", "seed", "support")
 def held_out_rows(lab: DensityCore) -> HeldOut:
     if not lab.truth:
-        return HeldOut.folds(lab.sample)
+        return HeldOut.folds(lab.sample, support=lab.support)
     fresh = lab.truth.draw(FRESH_ROWS, lab.seed, FRESH_REPEAT)
     return HeldOut.on(lab.sample, fresh)
 
 
-@cached_on("truth", "sample", "seed")
+@cached_on("truth", "sample", "seed", "support")
 def _scores(lab: DensityCore) -> dict[str, float]:
     held_out = held_out_rows(lab)
     # Against fresh rows the whole sample is fitted, and its choices are known already.
@@ -53,18 +54,18 @@ def _normal_excess(lab: DensityCore) -> float:
     return float(lab.best.excess(engine.normal_mise(lab.known_truth, lab.sample.n)))
 
 
-@cached_on("truth", "sample", "seed")
+@cached_on("truth", "sample", "seed", "support")
 def _is_swayed(lab: DensityCore) -> bool:
     return held_out_rows(lab).is_swayed(lab.gaussian_choice("sheather-jones").value)
 
 
 def _notices(lab: DensityCore) -> Sequence[Notice]:
     message = (
-        "A few isolated rows decide the likelihoods, and favour a large h. Judge by the picture, "
-        "or by least squares."
+        "A few isolated observations decide the likelihoods, and favour a large h. Judge by the "
+        "picture, or by least squares."
     )
     swayed = [Notice("swayed", message, (lab.x,))] if _is_swayed(lab) else []
-    return [*swayed, *lab.estimate_notices()]
+    return [*swayed, *estimate_notices(lab)]
 
 
 def _own_score(lab: DensityCore) -> float:
@@ -80,8 +81,10 @@ def _draw(lab: DensityCore) -> View:
         _criterion_plot(lab, "least-squares-cv", "Least-squares CV: lower is better", "Criterion"),
     ]
     scores, count = _scores(lab), held_out_rows(lab).count
-    rows = f"{count:,} fresh rows" if lab.truth else f"{count:,} rows held out in turn"
-    scored = f"h = {distance(lab.h, lab.x_column)}"
+    rows = (
+        f"{count:,} fresh observations" if lab.truth else f"{count:,} observations held out in turn"
+    )
+    scored = h_said(lab, lab.h)
     if isinstance(lab.bandwidth, str) and not lab.truth:
         scored = f"{RULES[lab.bandwidth]}, choosing h afresh without them,"
     reading = (
@@ -94,6 +97,7 @@ def _draw(lab: DensityCore) -> View:
         reading += f" This h has {above} more MISE than the best, {figure(best.bandwidth)}."
     if lab.kernel != "gaussian":
         reading += " Likelihoods and criteria are those of the Gaussian that smooths as much."
+    reading += support_said(lab, lab.result)
     layout = '"estimate table" 6fr "likelihood-cv least-squares-cv" 5fr / 1fr 1fr'
     return View(plots, layout, reading, _FORMULA, [_sheet(lab)])
 
@@ -118,24 +122,33 @@ def _criterion_plot(lab: DensityCore, rule: str, title: str, label: str) -> Plot
     return Plot(rule, title, h_axis(lab, search.grid), y, marks, tap="bandwidth")
 
 
+def _solved(lab: DensityCore) -> list[str]:
+    return [rule for rule in RULES if lab.choice(rule).rule == rule]
+
+
 def _sheet(lab: DensityCore) -> Sheet:
     scores = _scores(lab)
     header = ["Rule", "h", "Held-out score"]
+    best = max(score for name, score in scores.items() if name in ("normal", *_solved(lab)))
+
+    def tone(name: str) -> str:
+        """Scores that print alike are marked alike."""
+        return "strong" if _score(scores[name]) == _score(best) and not _is_swayed(lab) else ""
+
     rows = []
     for rule, title in RULES.items():
         choice = lab.choice(rule)
         if choice.rule != rule:
             rows.append([Cell(title), Cell("no solution", "faint"), Cell("")])
             continue
-        tone = "strong" if scores[rule] == max(scores.values()) and not _is_swayed(lab) else ""
         rows.append(
             [
                 Cell(title),
                 Cell(distance(choice.value, lab.x_column)),
-                Cell(_score(scores[rule]), tone),
+                Cell(_score(scores[rule]), tone(rule)),
             ]
         )
-    normal = [Cell("A single normal"), Cell(""), Cell(_score(scores["normal"]))]
+    normal = [Cell("A single normal"), Cell(""), Cell(_score(scores["normal"]), tone("normal"))]
     if lab.truth:
         header.append("Excess MISE")
         for row, share in zip(rows, _excess(lab), strict=True):
@@ -166,7 +179,7 @@ def _numbers(lab: DensityCore) -> Mapping[str, object]:
 
 VIEW = NamedView(
     "Choosing h",
-    "Seven rules choose h from the data alone; unseen rows show how well each did.",
+    "Seven rules choose h from the data alone; unseen observations show how well each did.",
     ON_THE_SAMPLE,
     _draw,
     _numbers,

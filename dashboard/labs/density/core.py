@@ -1,15 +1,16 @@
 """The density lab's settings, and the stages that several of its views read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
 from .... import engine
 from ....datasets import Column, Groups
-from ....engine import CV_RULES, RULES, Bandwidth, Density, NormalMixture, Notice, Refusal, Rows
-from ....engine.errors import quoted
+from ....engine import CV_RULES, RULES, Bandwidth, Density, NormalMixture, Refusal, Rows
+from ....engine.density.support import UNBOUNDED, Support, choose_support
 from ...frame.caching import cached_on
 from ...frame.column_settings import ColumnName, ExtraColumn, GroupName
 from ...frame.data import DataName
@@ -19,14 +20,13 @@ from ...frame.named_views import ViewedLab
 from ...frame.settings import Amount, Bound, Choice, Count, Flag, Scale
 from ...frame.view import Dial
 
-ON_THE_SAMPLE = ("bandwidth", "kernel", "weights", "lower", "upper")
+ON_THE_SAMPLE = ("bandwidth", "kernel", "weights", "scale", "bounds", "lower", "upper")
 """The settings behind `result`."""
 MOST_SHOWN, MOST_REPEATS, TRUTH_POINTS = 100, 150, 300
-_NOTABLE_SPILL = 0.015
 
 
 def _bound(side: str) -> Bound:
-    doc = f"A {side} limit that the values cannot pass. The estimate is reflected there."
+    doc = f"Your own {side} limit, in place of the automatic one. The estimate is reflected there."
     return Bound(f"{side.capitalize()} bound", doc, section="more", follows=["data", "x"])
 
 
@@ -52,7 +52,8 @@ class DensityCore(ViewedLab):
     )
     bandwidth = Scale(
         "Bandwidth h",
-        "The Gaussian's standard deviation, or a compact kernel's half-width. For dates, in days.",
+        "The Gaussian's standard deviation, or a compact kernel's half-width, in the column's "
+        "units. For dates, in days. On a log scale, it is that of a bump at the median.",
         RULES,
         default="sheather-jones",
         follows=["data", "x"],
@@ -67,6 +68,13 @@ class DensityCore(ViewedLab):
     )
     kernel = Choice(
         "Kernel", "The shape of each bump.", {k: k.capitalize() for k in engine.KERNELS}
+    )
+    scale = Choice(
+        "Scale",
+        "The scale on which the bumps are added up. Automatic takes a log scale for a strongly "
+        "skewed column, if a rule chooses h. The plot keeps the column's own units.",
+        {"auto": "Automatic", "linear": "Linear", "log": "Log"},
+        follows=["data", "x"],
     )
     shown = Count(
         "Rows drawn one by one",
@@ -85,6 +93,14 @@ class DensityCore(ViewedLab):
         refits=True,
     )
     weights = ExtraColumn("Row weights", "A column that says how much each row counts.", "more")
+    bounds = Choice(
+        "Bounds",
+        "Automatic stops the estimate at 0 if no value is negative, at 1 for shares, and at 100 "
+        "for percentages.",
+        {"auto": "Automatic", "none": "None"},
+        section="more",
+        follows=["data", "x"],
+    )
     lower, upper = _bound("lower"), _bound("upper")
     far = far_switch()
 
@@ -107,14 +123,39 @@ class DensityCore(ViewedLab):
         return self.table.groups(self.group) if self.group and self.show == "estimate" else None
 
     @property
-    def bounds(self) -> dict[str, float | None]:
-        return {} if self.truth else {"lower": self.lower, "upper": self.upper}
+    def has_natural_bounds(self) -> bool:
+        """A known density has none, and neither have dates, whose 0 is arbitrary."""
+        return not (self.truth or self.x_column.is_date) and self.sample.ends[0] >= 0
+
+    @property
+    def allows_log(self) -> bool:
+        if self.truth or self.x_column.is_date:
+            return False
+        return self.has_natural_bounds or self.lower is not None
+
+    @property
+    def support_options(self) -> dict[str, Any]:
+        """The arguments of `choose_support`."""
+        # A number that is given for h means one width everywhere, unless a log scale is asked for.
+        is_given = self.scale == "auto" and not isinstance(self.bandwidth, str)
+        return {
+            "scale": self.scale if self.allows_log and not is_given else "linear",
+            "natural": self.bounds == "auto" and self.has_natural_bounds,
+            "lower": self.lower,
+            "upper": self.upper,
+        }
+
+    @cached_on("truth", "sample", "support_options")
+    def support(self) -> Support:
+        return UNBOUNDED if self.truth else choose_support(self.sample, **self.support_options)
 
     def not_for_these_data(self) -> list[str]:
         idle = [] if self.group else ["by_size"]
         with suppress(Refusal):
             idle += ["weights", "lower", "upper"] if self.truth else []
             idle += [] if self.table.groupings else ["group"]
+            idle += [] if self.has_natural_bounds else ["bounds"]
+            idle += [] if self.allows_log else ["scale"]
         return idle
 
     @cached_on("table", "x", "weights", "grouping")
@@ -127,10 +168,10 @@ class DensityCore(ViewedLab):
         weights = self.column(self.weights).values
         return engine.Sample(values, weights, name=self.x, weights_name=self.weights)
 
-    @cached_on("sample")
+    @cached_on("sample", "support")
     def gaussian_choice(self) -> Callable[[str], Bandwidth]:
         """Each rule is worked out when it is first asked for."""
-        return cache(partial(engine.choose_bandwidth, self.sample))
+        return cache(partial(engine.choose_bandwidth, self.sample, support=self.support))
 
     def choice(self, rule: str) -> Bandwidth:
         return self.gaussian_choice(rule).for_kernel(self.kernel)
@@ -141,28 +182,29 @@ class DensityCore(ViewedLab):
         return self.choice(rule).value if isinstance(rule, str) else rule
 
     def estimate(self, sample: engine.Sample, h: float, kernel: str = "") -> Density:
-        return engine.kde(sample, h, kernel or self.kernel, **self.bounds)
+        return engine.kde(sample, h, kernel or self.kernel, support=self.support)
 
-    @cached_on("sample", "h", "kernel", "bounds")
+    @cached_on("sample", "h", "kernel", "support")
     def result(self) -> Density:
         return self.estimate(self.sample, self.h)
 
-    @cached_on("sample", "kernel", "bounds")
+    @cached_on("sample", "kernel", "support")
     def usual(self) -> Density:
         """The estimate by the default rule, which keeps the axes still while h moves."""
         return self.estimate(self.sample, self.choice("sheather-jones").value)
 
-    @cached_on("sample", "bounds")
+    @cached_on("sample", "support")
     def histogram(self) -> engine.Histogram:
-        return engine.histogram(self.sample, **self.bounds)
+        return engine.histogram(self.sample, lower=self.support.lower, upper=self.support.upper)
 
     @cached_on("truth", "sample", "kernel")
     def best(self) -> engine.BestBandwidth:
         return engine.best_bandwidth(self.known_truth, self.sample.n, self.kernel)
 
-    @cached_on("truth", "sample", "kernel")
+    @cached_on("truth", "sample", "kernel", "support")
     def h_range(self) -> tuple[float, float]:
-        width = np.ptp(self.truth.support if self.truth else self.sample.extent.bulk)
+        scaled, _ = self.support.scaled(self.sample)
+        width = np.ptp(self.truth.support if self.truth else scaled.extent.bulk)
         width *= engine.KERNELS[self.kernel].gaussian_ratio
         least = min(self.choice(rule).value for rule in ("sheather-jones", "silverman"))
         if self.truth:
@@ -193,23 +235,21 @@ class DensityCore(ViewedLab):
     def rows(self) -> Rows:
         return self.sample.rows
 
-    def estimate_notices(self) -> Sequence[Notice]:
-        chosen = self.choice(self.bandwidth).notices if isinstance(self.bandwidth, str) else ()
-        found = [*chosen, *self.result.notices]
-        if (spilt := self.usual.share_below_zero) > _NOTABLE_SPILL:
-            message = (
-                f"No value of {quoted(self.x)} is below 0, but about {spilt:.0%} of the estimate "
-                "is. If 0 is a limit, give it as the lower bound under More settings."
-            )
-            found.append(Notice("spills_below_zero", message, (self.x,)))
-        return found
-
     def along_with(self, fields: Fields) -> Fields:
+        if "bandwidth" in fields:
+            return self._keeping_the_scale(fields["bandwidth"][-1])
         kernel = fields.get("kernel", [""])[-1]
         if kernel not in engine.KERNELS or isinstance(self.bandwidth, str):
             return {}
         ratio = engine.KERNELS[kernel].ratio_to(engine.KERNELS[self.kernel])
         return {"bandwidth": [f"{self.bandwidth * ratio:.4g}"]}
+
+    def _keeping_the_scale(self, bandwidth: str) -> Fields:
+        """Moving the slider must not take the picture off the log scale that was chosen for it."""
+        with suppress(Refusal):
+            if self.support.log and bandwidth not in RULES:
+                return {"scale": ["log"]}
+        return {}
 
     def known_rules(self, *, with_cv: bool = False) -> dict[str, float]:
         """Cross-validation takes longer, and is left out unless it is wanted or needed anyway."""

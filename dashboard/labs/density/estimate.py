@@ -1,6 +1,7 @@
 """The first view: the estimate, beside its exact error or beside what the data say of it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from .... import engine
 from ....engine import RULES, Density
@@ -8,20 +9,31 @@ from ....engine.errors import counted
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
 from ...frame.view import View
-from ...frame.words import distance, figure
+from ...frame.words import figure
 from ...plots import theme
 from ...plots.marks import Axis, Band, Line, Plot, Points, from_zero
 from . import groups
 from .core import ON_THE_SAMPLE, DensityCore
-from .plots import FORMULA, density_axis, estimate_numbers, estimate_plot, mise_plot, peak, x_axis
+from .plots import (
+    FORMULA,
+    density_axis,
+    estimate_numbers,
+    estimate_plot,
+    formula,
+    log_axis,
+    mise_plot,
+    peak,
+    x_axis,
+)
 from .quantiles import quantile_plot
+from .support import estimate_notices, h_said, support_said
 
 COMPARED = ("sheather-jones", "silverman", "normal-reference")
 _RISK_FORMULA = r"\qquad \mathrm{MISE} = \displaystyle\int \mathrm{bias}^2 + \int \mathrm{variance}"
 _LAYOUT = '"estimate estimate" 6fr "left right" 5fr / '
 
 
-@cached_on("sample", "kernel", "bounds")
+@cached_on("sample", "kernel", "support")
 def _rule_estimates(lab: DensityCore) -> list[Density]:
     return [lab.estimate(lab.sample, lab.choice(rule).value) for rule in COMPARED]
 
@@ -36,28 +48,26 @@ def _draw(lab: DensityCore) -> View:
         return groups.draw(lab)
     axis = x_axis(lab)
     peaks = [mode for mode in lab.result.modes if axis.low <= mode <= axis.high]
-    shape = f"has {counted(len(peaks), 'peak')}"
     if lab.kernel == "uniform":
-        shape, peaks = "is a staircase, with a step at both ends of each bump", []
+        peaks = []
     dots = Points(theme.ESTIMATE, peaks, lab.result(peaks), size=7)
     top = estimate_plot(lab, "The estimate over the data", [dots])
-    reading = f"With h = {distance(lab.h, lab.x_column)} the estimate {shape}."
+    reading = f"With {h_said(lab, lab.h)} the estimate {_shape(lab, len(peaks))}."
     if not lab.truth:
         if isinstance(lab.bandwidth, str):
             reading += f" {RULES[lab.choice(lab.bandwidth).rule]} chose that h."
-        reading += " A smaller h shows more detail, and more noise."
-        if any(bound is not None for bound in lab.bounds.values()):
-            reading += " What would spill past a bound is reflected back."
-        formula = FORMULA
+        reading += (
+            support_said(lab, lab.result) or " A smaller h shows more detail, and more noise."
+        )
         if lab.sample.is_weighted:
-            reading += f" The weighted rows count as {figure(lab.sample.effective_n)} equal ones."
-            formula = FORMULA.replace("{nh}", r"{h \sum_i w_i}").replace("K", "w_i K")
+            count = figure(lab.sample.effective_n)
+            reading += f" The weighted observations count as {count} equal ones."
         plots = [
             top,
             _rules_plot(lab),
             quantile_plot(lab, "right", [(theme.DATA, quantiles_of(lab))]),
         ]
-        return View(plots, _LAYOUT + "3fr 2fr", reading, formula)
+        return View(plots, _LAYOUT + "3fr 2fr", reading, formula(lab))
     total, best = lab.risk[1], lab.best
     reading += (
         f" Over all samples of {lab.sample.n:,} its mean integrated squared error (MISE) is "
@@ -67,6 +77,15 @@ def _draw(lab: DensityCore) -> View:
     )
     plots = [top, _error_plot(lab), mise_plot(lab)]
     return View(plots, _LAYOUT + "8fr 9fr", reading, FORMULA + _RISK_FORMULA)
+
+
+def _shape(lab: DensityCore, shown: int) -> str:
+    if lab.kernel == "uniform":
+        return "is a staircase, with a step at both ends of each bump"
+    beyond = len(lab.result.modes) - shown
+    return f"has {counted(shown, 'peak')}" + (
+        f", and {beyond:,} more off the plot" if beyond else ""
+    )
 
 
 def _error_plot(lab: DensityCore) -> Plot:
@@ -82,14 +101,18 @@ def _error_plot(lab: DensityCore) -> Plot:
 
 
 def _rules_plot(lab: DensityCore) -> Plot:
-    estimates = _rule_estimates(lab)
+    estimates, yours = [each.scaled for each in _rule_estimates(lab)], lab.result.scaled
     marks = [
         Line(role, estimate.grid, estimate.curve, label=RULES[rule])
         for role, estimate, rule in zip(theme.AUTOMATIC, estimates, COMPARED, strict=True)
         if lab.choice(rule).rule == rule
     ]
-    marks.append(Line(theme.ESTIMATE, lab.result.grid, lab.result.curve, label="Yours"))
-    return Plot("left", "Three rules", x_axis(lab), density_axis(lab, *map(peak, estimates)), marks)
+    marks.append(Line(theme.ESTIMATE, yours.grid, yours.curve, label="Yours"))
+    y = density_axis(lab, *map(peak, estimates))
+    if scale := lab.support.log:
+        y = replace(y, ticks=())
+        return Plot("left", "Three rules, on the log scale", log_axis(lab, scale), y, marks)
+    return Plot("left", "Three rules", x_axis(lab), y, marks)
 
 
 def _numbers(lab: DensityCore) -> Mapping[str, object]:
@@ -103,5 +126,5 @@ VIEW = NamedView(
     (*ON_THE_SAMPLE, "group", "by_size"),
     _draw,
     _numbers,
-    lambda lab: groups.notices(lab) if lab.grouping else lab.estimate_notices(),
+    lambda lab: groups.notices(lab) if lab.grouping else estimate_notices(lab),
 )

@@ -14,6 +14,7 @@ from ...plots.marks import Band, Line, Mark, Plot
 from .core import DensityCore
 from .plots import curve_numbers, density_axis, peak, x_axis
 from .quantiles import quantile_plot
+from .support import h_said, spill_notices, support_said
 
 _MOST_FILLED, _FEW_ROWS = 4, 10
 _FORMULA = (
@@ -39,14 +40,17 @@ def _samples(lab: DensityCore) -> dict[str, engine.Sample]:
     return samples
 
 
-@cached_on("sample", "bandwidth", "kernel")
+@cached_on("sample", "bandwidth", "kernel", "support")
 def choices_of(lab: DensityCore) -> dict[str, engine.Bandwidth]:
     if not isinstance(rule := lab.bandwidth, str):
         return {}
-    return {k: engine.choose_bandwidth(part, rule, lab.kernel) for k, part in _samples(lab).items()}
+    return {
+        label: engine.choose_bandwidth(part, rule, lab.kernel, support=lab.support)
+        for label, part in _samples(lab).items()
+    }
 
 
-@cached_on("sample", "bandwidth", "kernel", "bounds")
+@cached_on("sample", "bandwidth", "kernel", "support")
 def estimates_of(lab: DensityCore) -> dict[str, Density]:
     chosen = choices_of(lab)
     return {
@@ -84,7 +88,7 @@ def draw(lab: DensityCore) -> View:
         Plot("estimate", title, axis, density_axis(lab, heights), marks),
         quantile_plot(lab, "left", [(theme.group(i), qq) for i, qq in enumerate(summaries)]),
     ]
-    widths = f"Every group has h = {distance(lab.h, lab.x_column)}."
+    widths = f"Every group has {h_said(lab, lab.h)}."
     if isinstance(lab.bandwidth, str):
         widths = (
             f"{engine.RULES[lab.bandwidth]} chooses h for each group; a number sets one for all."
@@ -99,7 +103,8 @@ def draw(lab: DensityCore) -> View:
     return View(
         plots,
         '"estimate estimate" 6fr "left table" 5fr / 1fr 1fr',
-        f"{quoted(lab.group)} makes {counted(len(estimates), 'curve')}. {widths} {areas}",
+        f"{quoted(lab.group)} makes {counted(len(estimates), 'curve')}. {widths} {areas}"
+        + support_said(lab, *estimates.values()),
         _FORMULA,
         [Sheet("table", "The groups", header, rows, caption=caption)],
     )
@@ -117,7 +122,7 @@ def notices(lab: DensityCore) -> Sequence[Notice]:
         message = f"With under {_FEW_ROWS} rows, the shape of {quoted(*few)} is mostly chance."
         found.append(Notice("small_group", message, (lab.x, lab.group)))
     drawn = {n.code: n for estimate in estimates_of(lab).values() for n in estimate.notices}
-    return [*found, *drawn.values()]
+    return [*found, *drawn.values(), *spill_notices(lab, *estimates_of(lab).values())]
 
 
 def numbers(lab: DensityCore) -> dict[str, object]:

@@ -14,7 +14,8 @@ from ...frame.words import distance
 from ...plots import theme
 from ...plots.marks import Bars, Line, Mark, Plot, Segments, joined
 from .core import MOST_SHOWN, ON_THE_SAMPLE, DensityCore
-from .plots import FORMULA, bar_peak, bars, density_axis, estimate_numbers, peak, x_axis
+from .plots import bar_peak, bars, density_axis, estimate_numbers, formula, peak, x_axis
+from .support import estimate_notices, h_said, support_said
 
 _FORMULA = (
     r"\mathrm{histogram}(x) = \dfrac{\text{rows in the bin of } x}{n \cdot \mathrm{width}} \qquad "
@@ -26,9 +27,15 @@ def width_of(lab: DensityCore) -> float:
     return engine.usual_bin_width(lab.sample) if isinstance(lab.bin_width, str) else lab.bin_width
 
 
-@cached_on("sample", "bin_width", "shift")
+@cached_on("sample", "bin_width", "shift", "support")
 def bins_of(lab: DensityCore) -> Histogram:
-    return engine.histogram(lab.sample, engine.even_edges(lab.sample, width_of(lab), lab.shift))
+    edges = engine.even_edges(lab.sample, width_of(lab), lab.shift)
+    return engine.histogram(lab.sample, edges, lower=lab.support.lower, upper=lab.support.upper)
+
+
+def is_cut(lab: DensityCore) -> bool:
+    """Whether a bound has changed the width of a bin."""
+    return not np.allclose(np.diff(bins_of(lab).edges), width_of(lab), rtol=1e-3, atol=0)
 
 
 @cached_on("sample", "shown")
@@ -73,13 +80,13 @@ def _draw(lab: DensityCore) -> View:
         ),
     ]
     reading = (
-        f"There are {counted(len(bins.density), 'bin')}, {distance(width_of(lab), lab.x_column)} "
-        f"wide, and the bumps have h = {distance(lab.h, lab.x_column)}. A row’s brick and its bump "
-        "have the same area, and on each plot the areas add up to 1."
+        f"The histogram has {counted(len(bins.density), 'bin')} of width "
+        f"{distance(width_of(lab), lab.x_column)}{', except at a bound' if is_cut(lab) else ''}, "
+        f"and the bumps have {h_said(lab, lab.h)}. An observation’s brick and its bump have the "
+        f"same area.{support_said(lab, lab.result) or ' All the bricks have a total area of 1.'}"
     )
-    return View(
-        plots, '"bricks bumps" 1fr "whole whole" 1fr / 1fr 1fr', reading, _FORMULA + FORMULA
-    )
+    layout = '"bricks bumps" 1fr "whole whole" 1fr / 1fr 1fr'
+    return View(plots, layout, reading, _FORMULA + formula(lab))
 
 
 def _numbers(lab: DensityCore) -> Mapping[str, object]:
@@ -105,5 +112,5 @@ VIEW = NamedView(
     (*ON_THE_SAMPLE, "bin_width", "shift", "shown"),
     _draw,
     _numbers,
-    DensityCore.estimate_notices,
+    estimate_notices,
 )

@@ -12,6 +12,7 @@ from ...plots.arranging import shortened
 from ...plots.marks import Axis, Band, Line, Plot, joined, limits
 from .core import ON_THE_SAMPLE, DensityCore
 from .plots import density_axis, estimate_numbers, estimate_plot
+from .support import estimate_notices, support_said
 
 _FORMULA = (
     r"\text{variance } \mu_2 = \displaystyle\int u^2 K \qquad "
@@ -37,6 +38,8 @@ def _draw(lab: DensityCore) -> View:
     label = (
         "Days from the row" if column.is_date else f"Distance from the row in {shortened(lab.x)}"
     )
+    if lab.support.log:
+        label = "Distance on the log scale"
     x = Axis(label, *limits(equivalents["triweight"].bump[0]), fixed=True)
     rival = "epanechnikov" if lab.kernel == "gaussian" else "gaussian"
     beside = Line(
@@ -49,7 +52,7 @@ def _draw(lab: DensityCore) -> View:
         Plot(
             "shapes", "One row’s bump", x, density_axis(lab, others[1], lab.result.bump[1]), shapes
         ),
-        estimate_plot(lab, "The shape hardly matters", [beside]),
+        estimate_plot(lab, "The estimate with two kernels", [beside]),
     ]
     rows = [
         [
@@ -74,6 +77,7 @@ def _draw(lab: DensityCore) -> View:
         f"The {lab.kernel.capitalize()} kernel {worth}. Its h of {distance(lab.h, column)} "
         f"smooths as much as the {rival.capitalize()}’s "
         f"{distance(equivalents[rival].bandwidth, column)}, and each bump is drawn at such an h."
+        f"{support_said(lab, lab.result)}"
     )
     return View(
         plots, '"shapes table" 1fr "estimate estimate" 1fr / 1fr 1fr', reading, _FORMULA, [sheet]
@@ -99,5 +103,5 @@ VIEW = NamedView(
     ON_THE_SAMPLE,
     _draw,
     _numbers,
-    DensityCore.estimate_notices,
+    estimate_notices,
 )

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from ....engine import CV_RULES, KERNELS, RULES
+from ....engine.density.bandwidth import RULES_OF_THUMB
+from ....engine.density.support import SKEW_RATIO, TAIL
 from ....engine.errors import counted, listed
 from ....engine.summation import EXACT_POINTS
 from ...frame.record import named, paragraph
 from ...frame.words import figure, moment
 from . import bias, choosing, groups, histogram, repeats
 from .core import DensityCore
+from .support import logarithm_said
 
 _RULES = {
     "sheather-jones": "Sheather and Jones’s solve-the-equation plug-in",
@@ -49,6 +52,7 @@ def _fit(lab: DensityCore) -> list[str]:
         f"The density of {named([lab.x])} was estimated{within} with {_kernel(lab)}.",
         "Densities are per day." * lab.x_column.is_date,
         *_bandwidth(lab),
+        _scale(lab),
         _weights(lab),
         _bounds(lab),
         "Large sums over the rows were approximated by pooling nearby values."
@@ -73,6 +77,8 @@ def _bandwidth(lab: DensityCore) -> list[str]:
         else f"The bandwidth was chosen by {_RULES[rule]}, which gave h = {values}.",
         "Of any local optima, the one at the largest h was taken."
         * (rule in CV_RULES and len(failed) < len(choices)),
+        f"Far values, {_FAR}, were not scored by the likelihood."
+        * (rule == "likelihood-cv" and len(lab.support.scaled(lab.sample)[0].extent.far) > 0),
         _rescaling(lab),
     ]
     for code, caveat in _CAVEATS.items():
@@ -99,15 +105,37 @@ def _weights(lab: DensityCore) -> str:
     )
 
 
+def _scale(lab: DensityCore) -> str:
+    if not (scale := lab.support.log):
+        return ""
+    reason = (
+        f" That scale was chosen because, of the {TAIL:.0%} and {1 - TAIL:.0%} quantiles, one lay "
+        f"over {SKEW_RATIO:g} times as far from the median as the other."
+    )
+    return (
+        f"The estimate was made on the scale {logarithm_said(lab, digits=4)}, which is "
+        "logarithmic except near the bound, and was transformed back to a "
+        f"density of x.{reason if lab.scale == 'auto' else ''} Each h is the width of a bump at "
+        f"x = {figure(scale.median, 4)}; divided by {figure(scale.unit, 4)}, it is the bandwidth "
+        "on the log scale."
+    )
+
+
 def _bounds(lab: DensityCore) -> str:
     def spelled(at: float) -> str:
         if lab.x_column.is_date and abs(at) < 3e6:
             return str(moment(at)).removesuffix("T00:00:00.000")
         return f"{at:.12g}".replace("-", "−")
 
-    said = [f"the {s} bound {spelled(at)}" for s, at in lab.bounds.items() if at is not None]
-    ignored = ", which the choice of h did not allow for" * isinstance(lab.bandwidth, str)
-    return f"The estimate was reflected at {listed(said)}{ignored}." if said else ""
+    estimates = groups.estimates_of(lab).values() if lab.grouping else [lab.result]
+    named_bounds = {lab.lower, lab.upper, *(at for e in estimates for at in e.bounds_reached)}
+    sides = {"lower": lab.support.lower, "upper": lab.support.upper}
+    said = [f"the {side} bound {spelled(at)}" for side, at in sides.items() if at in named_bounds]
+    allowed = ""
+    if isinstance(rule := lab.bandwidth, str):
+        does = "did not allow" if lab.choice(rule).rule in RULES_OF_THUMB else "allowed"
+        allowed = f", which the choice of h {does} for"
+    return f"The estimate was reflected at {listed(said)}{allowed}." if said else ""
 
 
 def _exactly(lab: DensityCore) -> str:
@@ -131,7 +159,7 @@ def _estimate(lab: DensityCore) -> list[str]:
             said.append(f"No curve was estimated for {named(flat)}, whose values did not vary.")
     said.append(
         "A peak was a local maximum of the curve on its grid, with a fall on both sides of 1% of "
-        "the greatest height."
+        "the greatest height, apart from heaps."
     )
     if lab.truth and not lab.grouping:
         return [*said, _risk(lab)]
@@ -149,7 +177,9 @@ def _histogram(lab: DensityCore) -> list[str]:
         "The width was Freedman and Diaconis’s 2 IQR n^(−1/3), limited to give about 5 to 80 bins "
         "and rounded to whole steps of the data’s resolution." * isinstance(lab.bin_width, str),
         f"The bins started just under the least value that they covered{moved}.",
-        "They were not cut at the bounds." * any(at is not None for at in lab.bounds.values()),
+        "A bin that crossed a bound was cut there, and joined its neighbour if under half was left."
+        if histogram.is_cut(lab)
+        else "",
         "A bar’s height is its share of the whole divided by its width.",
         f"The bins left out {counted(outside, 'far value')}, {_FAR}." * bool(outside),
     ]
@@ -185,10 +215,10 @@ def _choosing(lab: DensityCore) -> list[str]:
     return [
         *_fit(lab),
         f"In all, {len(RULES)} rules for h were compared, by the mean natural logarithm of the "
-        f"density on {rows}. These scores used a Gaussian kernel without reflection, and were set "
-        "beside that of a single normal fitted by maximum likelihood.",
-        f"Far values, {_FAR}, were fitted but not scored."
-        * bool(not lab.truth and len(lab.sample.extent.far)),
+        f"density on {rows}. These scores used a Gaussian kernel with the same bounds and scale, "
+        "and were set beside that of a single normal fitted by maximum likelihood.",
+        f"Far values, {_FAR}, were fitted but not scored, here or by likelihood cross-validation."
+        * bool(not lab.truth and len(lab.support.scaled(lab.sample)[0].extent.far)),
         f"On all the rows, ties left {listed(failed)} without a solution." * bool(failed),
         *([_risk(lab), _EXCESS] if lab.truth else []),
     ]

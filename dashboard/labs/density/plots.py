@@ -5,17 +5,32 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ....engine import Density, Histogram
+from ....engine import Density, Histogram, LogScale
 from ...frame.far_values import column_axis, stretch
 from ...frame.report import along
 from ...frame.words import percent, place
 from ...plots import theme
-from ...plots.arranging import drawn_rows
+from ...plots.arranging import drawn_rows, shortened
 from ...plots.marks import Axis, Bars, Line, Mark, Plot, Points, Rules, Segments, from_zero, limits
 from .core import DensityCore
 
 FORMULA = r"\hat f(x) = \dfrac{1}{nh} \displaystyle\sum_i K\!\left(\dfrac{x - x_i}{h}\right)"
-_TOWERING, _MOST_CROSS_VALIDATED = 2.0, 50_000
+_LOG_FORMULA = (
+    r"\hat f(x) = \dfrac{t'(x)}{nh} \displaystyle\sum_i K\!\left(\dfrac{t(x) - t(x_i)}{h}\right)"
+)
+_FROM_ZERO = r"\qquad t(x) \propto \operatorname{asinh}(x / c) \approx \log(2x / c)"
+_FROM_A_BOUND = r"\qquad t(x) \propto \operatorname{asinh}((x - \mathrm{bound}) / c)"
+_TOWERING, _MOST_CROSS_VALIDATED, _MOST_TICKS = 2.0, 50_000, 12
+
+
+def formula(lab: DensityCore) -> str:
+    """The estimate as it is computed, apart from any reflection."""
+    tex = FORMULA
+    if scale := lab.support.log:
+        tex = _LOG_FORMULA + (_FROM_A_BOUND if scale.origin else _FROM_ZERO)
+    if lab.sample.is_weighted:
+        tex = tex.replace("{nh}", r"{h \sum_i w_i}").replace("K", "w_i K")
+    return tex
 
 
 def x_axis(lab: DensityCore) -> Axis:
@@ -25,6 +40,18 @@ def x_axis(lab: DensityCore) -> Axis:
     return column_axis(
         lab.x_column, lab.truth.support if lab.truth else ends, (low, high), link="x"
     )
+
+
+def log_axis(lab: DensityCore, scale: LogScale) -> Axis:
+    """The scale on which the estimate is made, with ticks at round values of the column."""
+    ends = scale(lab.sample.ends) + np.array([-1, 1]) * lab.usual.reach / 2
+    low, high = limits(ends.clip(*scale([lab.support.lower, lab.support.upper])))
+    ticks: list[tuple[float, str]] = []
+    for value in scale.round_values(low, high).tolist():
+        at = float(scale(value))
+        if not ticks or abs(at - ticks[-1][0]) > (high - low) / _MOST_TICKS:
+            ticks.append((at, place(value, lab.x_column, abs(value - scale.origin) or 1)))
+    return Axis(shortened(lab.x_column.label, 40), low, high, ticks=tuple(sorted(ticks)))
 
 
 def h_axis(lab: DensityCore, *bandwidths: ArrayLike) -> Axis:
@@ -72,7 +99,8 @@ def estimate_plot(lab: DensityCore, title: str, beside: Sequence[Mark] = ()) -> 
         where = place(values[0], lab.x_column, np.ptp(sample.extent.bulk))
         label = f"Heap ({percent(shares[0])} at {where})" if len(values) == 1 else "Heaps"
         marks.append(Rules(theme.KNOT, values, label=label))
-    if bounds := [bound for bound in lab.bounds.values() if bound is not None]:
+    given = [] if lab.truth else [bound for bound in (lab.lower, lab.upper) if bound is not None]
+    if bounds := sorted({*given, *lab.usual.bounds_reached}):
         marks.append(Rules(theme.PROBE, bounds, label="Bound"))
     return Plot("estimate", title, x_axis(lab), density_axis(lab, *heights), marks)
 
@@ -106,6 +134,14 @@ def curve_numbers(lab: DensityCore, estimate: Density) -> dict[str, object]:
 def estimate_numbers(lab: DensityCore) -> dict[str, object]:
     numbers = curve_numbers(lab, lab.result)
     numbers["rules"] = lab.known_rules(with_cv=lab.sample.n <= _MOST_CROSS_VALIDATED)
+    numbers["scale"] = "log" if lab.support.log else "linear"
+    numbers["bounds"] = {"lower": lab.support.lower, "upper": lab.support.upper}
+    if scale := lab.support.log:
+        numbers["log"] = {
+            "knee": scale.knee,
+            "median": scale.median,
+            "bandwidth": lab.h / scale.unit,
+        }
     if lab.sample.is_weighted:
         numbers["effective_n"] = lab.sample.effective_n
     if lab.truth:

@@ -26,7 +26,12 @@ _BEST = "best = engine.best_bandwidth(table.truth, sample.n, kernel)"
 
 
 def code(lab: DensityCore) -> Sequence[str]:
-    return [*_sample(lab), f"kernel = {literal(lab.kernel)}", *_OF_VIEW[lab.show](lab)]
+    return [
+        *_sample(lab),
+        *_support(lab),
+        f"kernel = {literal(lab.kernel)}",
+        *_OF_VIEW[lab.show](lab),
+    ]
 
 
 def _sample(lab: DensityCore) -> list[str]:
@@ -38,17 +43,32 @@ def _sample(lab: DensityCore) -> list[str]:
             "x = np.where(groups.codes < 0, np.nan, x)  # rows without a group are left out",
         ]
     if lab.truth or not lab.weights:
-        return [*lines, "sample = engine.Sample(x)"]
+        return [*lines, f"sample = engine.Sample(x, name={literal(lab.x)})"]
     weights = f"weights = table.column({literal(lab.weights)}).values"
-    return [*lines, weights, "sample = engine.Sample(x, weights)"]
+    return [*lines, weights, f"sample = engine.Sample(x, weights, name={literal(lab.x)})"]
+
+
+def _support(lab: DensityCore) -> list[str]:
+    if lab.truth:
+        return []
+    return [f"support = {call('engine.choose_support', Code('sample'), **lab.support_options)}"]
+
+
+def _within(lab: DensityCore) -> str:
+    """The last argument of a call that takes the bounds and the scale."""
+    return "" if lab.truth else ", support=support"
+
+
+def _rules(lab: DensityCore, rules: str) -> str:
+    chosen = f"engine.choose_bandwidth(sample, rule, kernel{_within(lab)}).value"
+    return f"rules = {{\n    rule: {chosen}\n    for rule in {rules}\n}}"
 
 
 def _fit(lab: DensityCore, sample: str = "sample") -> list[str]:
     h = literal(lab.bandwidth)
     if isinstance(lab.bandwidth, str):
-        h = f"engine.choose_bandwidth({sample}, {h}, kernel).value"
-    density = call("engine.kde", Code(sample), Code("h"), Code("kernel"), **lab.bounds)
-    return [f"h = {h}", f"density = {density}"]
+        h = f"engine.choose_bandwidth({sample}, {h}, kernel{_within(lab)}).value"
+    return [f"h = {h}", f"density = engine.kde({sample}, h, kernel{_within(lab)})"]
 
 
 def _results(lab: DensityCore, **more: str | Mapping[str, Any]) -> str:
@@ -68,7 +88,7 @@ def _estimate(lab: DensityCore) -> list[str]:
     return [
         *_fit(lab),
         f"compared = {literal(estimate.COMPARED)}",
-        "rules = {rule: engine.choose_bandwidth(sample, rule, kernel).value for rule in compared}",
+        _rules(lab, "compared"),
         _results(lab, rules="rules", quantiles="vars(engine.normal_quantiles(sample))"),
     ]
 
@@ -97,12 +117,13 @@ def _groups(lab: DensityCore) -> list[str]:
 
 def _histogram(lab: DensityCore) -> list[str]:
     is_rule = isinstance(lab.bin_width, str)
+    bounds = "" if lab.truth else ", lower=support.lower, upper=support.upper"
     found = {"bin_width": "width", "edges": "bins.edges", "density": "bins.density"}
     return [
         *_fit(lab),
         f"width = {'engine.usual_bin_width(sample)' if is_rule else literal(lab.bin_width)}",
         f"edges = engine.even_edges(sample, width, shift={literal(lab.shift)})",
-        "bins = engine.histogram(sample, edges)",
+        f"bins = engine.histogram(sample, edges{bounds})",
         _results(lab, histogram=found),
     ]
 
@@ -132,7 +153,7 @@ def _bias(lab: DensityCore) -> list[str]:
 
 
 def _choosing(lab: DensityCore) -> list[str]:
-    held_out = "engine.HeldOut.folds(sample)"
+    held_out = "engine.HeldOut.folds(sample, support=support)"
     if lab.truth:
         fresh = call(
             "table.truth.draw", choosing.FRESH_ROWS, seed=lab.seed, repeat=choosing.FRESH_REPEAT
@@ -143,7 +164,7 @@ def _choosing(lab: DensityCore) -> list[str]:
         own = f"scores[{literal(lab.bandwidth)}]"
     lines = [
         *_fit(lab),
-        "rules = {r: engine.choose_bandwidth(sample, r, kernel).value for r in engine.RULES}",
+        _rules(lab, "engine.RULES"),
         f"held_out = {held_out}",
         "scores = {rule: held_out.score(rule) for rule in rules}",
         "scores['normal'] = held_out.normal_score()",

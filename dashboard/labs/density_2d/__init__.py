@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from ....datasets import SIMULATIONS
 from ....datasets.groups import MOST_GROUPS
 from ....engine import Notice
 from ...frame.far_values import far_notices, idle_far_switch
@@ -33,6 +34,10 @@ class Density2dLab(JointCore):
         shared = {
             "bandwidth": estimate.factor,
             "rules": self.rules,
+            "bounds": {
+                axis: {"lower": support.lower, "upper": support.upper}
+                for axis, support in zip("xy", self.supports, strict=True)
+            },
             "bandwidth_matrix": estimate.matrix,
             "kernel_sds": estimate.sds,
             "kernel_correlation": estimate.correlation[0, 1],
@@ -51,4 +56,5 @@ class Density2dLab(JointCore):
 
     def unused(self) -> Collection[str]:
         far = idle_far_switch(self.far, lambda: self.cloud.extents)
-        return {*super().unused(), *far}
+        bounds = ["bounds"] if self.data in SIMULATIONS else []
+        return {*super().unused(), *far, *bounds}

@@ -68,6 +68,7 @@ def _draw(lab: JointCore) -> View:
         f"{name if lab.table.naming else f'Row {name}'} lies at {lab.said(places[picked])}. "
         f"The other rows give it {one_in(lowest.log_ratio[picked])} of the density that they give "
         "the median row. Its own bump is left out, since it would hide how alone the row is."
+        f"{lab.bounds_said()}"
     )
     return View([plot, _score_plot(lab, picked)], BESIDE_A_TABLE, reading, _FORMULA, [sheet])
 

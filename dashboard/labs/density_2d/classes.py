@@ -94,6 +94,7 @@ def _draw(lab: JointCore) -> View:
         f"{percent(rule.error)}, against {percent(rule.baseline_error)} for guessing the largest "
         f"class. At {lab.said(lab.probe)} the choice is {quoted(labels[chosen])}. A coloured "
         "contour holds half of its class. Far from every row, no class is drawn."
+        f"{lab.bounds_said()}"
     )
     caption = f"Each class’s prior, posterior at {lab.said(lab.probe)} and leave-one-out error"
     header = ["Class", "Prior", "At the probe", "Missed"]

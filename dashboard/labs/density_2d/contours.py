@@ -89,11 +89,12 @@ def _draw(lab: JointCore) -> View:
         else ""
     )
     reading = (
-        f"Each row’s bump has an sd of {' and of '.join(sds)}{slant}. "
+        f"Each observation’s bump has an sd of {' and of '.join(sds)}{slant}. "
         f"The shaded area holds {lab.share:g}% of the estimate’s probability"
     )
     far = lab.surface.far_shares[0]
-    reading += f", less {percent(far)} that lies around far rows." if far > 0.002 else "."
+    reading += f", less {percent(far)} that lies around outliers." if far > 0.002 else "."
+    reading += lab.bounds_said()
     return View(
         plots, '"top ." 2fr "joint side" 9fr / 13fr 2fr', reading, _FORMULA + _SHAPES[lab.form]
     )

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .... import engine
-from ....datasets import Column, Groups
+from ....datasets import SIMULATIONS, Column, Groups
 from ....engine import JOINT_RULES, Notice, Rows
 from ....engine.arrays import Floats, Indices, Mask
+from ....engine.density.support import UNBOUNDED, Support, natural_bounds
+from ....engine.errors import listed, quoted
 from ...frame.brush import Brush, inside
 from ...frame.caching import cached_on
 from ...frame.column_settings import ColumnName, GroupName
@@ -48,9 +50,10 @@ class JointCore(ViewedLab):
     )
     bandwidth = Scale(
         "Bandwidth h",
-        "The kernel's sd along each column, as a share of that column's sd.",
-        JOINT_RULES,
-        default="plug-in",
+        "The kernel's sd along each column, as a share of that column's sd. Automatic is the "
+        "plug-in, except for mean shift, which needs the smoother estimate of Scott's rule.",
+        {"auto": "Automatic", **JOINT_RULES},
+        default="auto",
         follows=["data", "x", "y"],
     )
     form = Choice(
@@ -89,6 +92,14 @@ class JointCore(ViewedLab):
         log=True,
         default=1.0,
         section="more",
+    )
+    bounds = Choice(
+        "Bounds",
+        "Automatic stops the estimate at 0 along a column with no negative value, at 1 for "
+        "shares, and at 100 for percentages.",
+        {"auto": "Automatic", "none": "None"},
+        section="more",
+        follows=["data", "x", "y"],
     )
     probe_x, probe_y = _probe("x"), _probe("y")
     far = far_switch()
@@ -136,9 +147,30 @@ class JointCore(ViewedLab):
     def codes(self) -> Indices | None:
         return self.groups.codes if self.groups else None
 
-    @cached_on("cloud", "form")
+    @cached_on("cloud", "bounds")
+    def supports(self) -> list[Support]:
+        """Dates have no bounds, since their 0 is arbitrary. Nor have simulations."""
+        is_bounded = self.bounds == "auto" and self.data not in SIMULATIONS
+        return [
+            natural_bounds(sample) if is_bounded and not column.is_date else UNBOUNDED
+            for column, sample in zip(self.columns, self.cloud.samples, strict=True)
+        ]
+
+    @property
+    def reflected_at(self) -> list[Support]:
+        """Mean shift climbs the plain estimate, whose contours are only cut at the bounds."""
+        return [] if self.follows_slope else self.supports
+
+    def clipped(self, places: ArrayLike) -> Floats:
+        """Rows of x and y, with any value beyond a bound moved onto it."""
+        lower, upper = np.transpose([(each.lower, each.upper) for each in self.supports])
+        return np.asarray(np.clip(np.asarray(places, dtype=float), lower, upper))
+
+    @cached_on("cloud", "form", "reflected_at")
     def unstretched(self) -> engine.Sphered:
-        return engine.Sphered(self.cloud, self.cloud.shape(self.form, self.codes))
+        return engine.Sphered(
+            self.cloud, self.cloud.shape(self.form, self.codes), self.reflected_at
+        )
 
     @cached_on("unstretched", "stretch")
     def sphered(self) -> engine.Sphered:
@@ -157,12 +189,33 @@ class JointCore(ViewedLab):
     def rules(self) -> dict[str, float]:
         return {rule: choice.value for rule, choice in self.choices.items()}
 
+    @property
+    def rule(self) -> str | None:
+        """The one that chooses h, if any does."""
+        if self.bandwidth == "auto":
+            # The plug-in resolves so much detail that chance bumps become modes.
+            return "scott" if self.follows_slope else "plug-in"
+        return self.bandwidth if isinstance(self.bandwidth, str) else None
+
     def rule_notices(self) -> Sequence[Notice]:
-        return self.choices[self.bandwidth].notices if isinstance(self.bandwidth, str) else ()
+        return self.choices[self.rule].notices if self.rule else ()
 
     @property
     def h(self) -> float:
-        return self.rules[self.bandwidth] if isinstance(self.bandwidth, str) else self.bandwidth
+        return self.rules[self.rule] if self.rule else float(self.bandwidth)
+
+    def bounds_reached(self) -> list[list[float]]:
+        """For each column, the bounds that change the estimate visibly."""
+        return [self.result.marginal(column).bounds_reached for column in range(2)]
+
+    def bounds_said(self) -> str:
+        """A sentence on those bounds, after a space; or nothing."""
+        said = [
+            f"{listed([f'{at:g}' for at in reached])} in {quoted(shortened(column.name, 30))}"
+            for column, reached in zip(self.columns, self.bounds_reached(), strict=True)
+            if reached
+        ]
+        return f" The estimate is reflected at {', and at '.join(said)}." if said else ""
 
     @cached_on("sphered", "h")
     def result(self) -> engine.JointDensity:
@@ -199,10 +252,10 @@ class JointCore(ViewedLab):
     def probe(self) -> tuple[float, float]:
         """It opens off the centre, so that there is a way to climb."""
         x, y = (extent.bulk for extent in self.cloud.extents)
-        return (
-            0.62 * x[0] + 0.38 * x[1] if self.probe_x is None else self.probe_x,
-            0.42 * y[0] + 0.58 * y[1] if self.probe_y is None else self.probe_y,
-        )
+        across = 0.62 * x[0] + 0.38 * x[1] if self.probe_x is None else self.probe_x
+        up = 0.42 * y[0] + 0.58 * y[1] if self.probe_y is None else self.probe_y
+        across, up = self.clipped([across, up]).tolist()
+        return across, up
 
     def rows(self) -> Rows:
         return self.cloud.rows
@@ -225,19 +278,17 @@ class JointCore(ViewedLab):
         """Around the rows and the default kernel's spill, and `also` around these places."""
         spill = 1.3 * self.rules["plug-in"] * np.sqrt(self.unstretched.shape.diagonal())
         extra = np.array(also, dtype=float).reshape(-1, 2).T
+        ranges = np.transpose([shown_range(extent, self.far) for extent in self.cloud.extents])
+        ends = self.clipped(ranges + [-spill, spill]).T
         x, y = (
-            column_axis(
-                column, np.add(shown_range(extent, self.far), (-pad, pad)), more, link=link, most=40
-            )
-            for column, extent, pad, more, link in zip(
-                self.columns, self.cloud.extents, spill, extra, "xy", strict=True
-            )
+            column_axis(column, both, more, link=link, most=40)
+            for column, both, more, link in zip(self.columns, ends, extra, "xy", strict=True)
         )
         return x, y
 
     def contour_lines(self) -> Line:
         """The contours as a backdrop."""
-        curves = [curve for level in self.contours for curve in level]
+        curves = [self.clipped(curve) for level in self.contours for curve in level]
         return Line(theme.CONTOUR, *outline(curves), label="Contours")
 
     def spelled(self, point: ArrayLike) -> list[str]:

@@ -18,7 +18,7 @@ _RULES = {
 def methods(lab: JointCore) -> str:
     binned = "Large sums over the rows were approximated by binning."
     said = [*_shape(lab), *_factor(lab), _kernel(lab), binned * (lab.cloud.n > EXACT_POINTS)]
-    return paragraph(*said, _OF_VIEW[lab.show](lab))
+    return paragraph(*said, _bounds(lab), _OF_VIEW[lab.show](lab))
 
 
 def _shape(lab: JointCore) -> list[str]:
@@ -36,16 +36,16 @@ def _shape(lab: JointCore) -> list[str]:
 
 
 def _factor(lab: JointCore) -> list[str]:
-    if not isinstance(lab.bandwidth, str):
+    if not lab.rule:
         return [f"The factor was set to h = {lab.h:.12g}."]
     widened = ""
     if lab.groups:
         widened = ", and widened to suit a class of the mean size"
-        if lab.bandwidth == "plug-in":
+        if lab.rule == "plug-in":
             widened = f" and centred on their classes’ medians{widened}"
     elif lab.follows_slope:
         widened = ", and widened by the ratio that a normal density’s gradient would need"
-    said = [f"The factor h was chosen by {_RULES[lab.bandwidth]}{widened}."]
+    said = [f"The factor h was chosen by {_RULES[lab.rule]}{widened}."]
     for notice in lab.rule_notices():
         names = named(notice.columns)
         said.append(
@@ -70,6 +70,18 @@ def _kernel(lab: JointCore) -> str:
         f"{stretched}The kernel’s standard deviations were {listed(sds)}"
         f"{slant * (lab.form == 'full')}."
     )
+
+
+def _bounds(lab: JointCore) -> str:
+    said = [
+        f"{listed([f'{at:g}' for at in reached])} in {named([column.name])}"
+        for column, reached in zip(lab.columns, lab.bounds_reached(), strict=True)
+        if reached
+    ]
+    if not said:
+        return ""
+    ignored = ", which the choice of h did not allow for" if lab.rule else ""
+    return f"The estimate was reflected at {', and at '.join(said)}{ignored}."
 
 
 def _contours(lab: JointCore) -> str:

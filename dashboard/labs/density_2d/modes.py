@@ -5,12 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from .... import engine
+from ....engine import JOINT_RULES
 from ....engine.arrays import Floats
 from ....engine.errors import counted
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
-from ...frame.words import percent
+from ...frame.words import figure, percent
 from ...plots import theme
 from ...plots.arranging import point_look, points_at
 from ...plots.marks import Axis, Labels, Line, Members, Plot, Points, Segments, from_zero, limits
@@ -42,10 +43,32 @@ def path_of(lab: JointCore) -> Floats:
     return engine.climb(lab.result, lab.probe)
 
 
+def _clusters(modes: engine.Modes) -> int:
+    """How many modes gather a cluster: a stray row or two is none."""
+    return max(int(((modes.sizes > 2) & (modes.shares >= 0.01)).sum()), 1)
+
+
 def _coloured(modes: engine.Modes) -> int:
-    """How many modes get a colour and a number: a stray row or two is no cluster."""
-    clusters = (modes.sizes > 2) & (modes.shares >= 0.01)
-    return min(max(int(clusters.sum()), 1), len(theme.GROUP_COLOURS))
+    """How many modes get a colour and a number."""
+    return min(_clusters(modes), len(theme.GROUP_COLOURS))
+
+
+def _modes_said(lab: JointCore) -> str:
+    modes = _modes(lab)
+    clusters, chosen = _clusters(modes), f" ({JOINT_RULES[lab.rule]})" if lab.rule else ""
+    climbers = "observations" if all_climb(lab) else f"{len(modes.labels):,} observations drawn"
+    said = f"With h = {figure(lab.h)}{chosen}, the {climbers} climb to "
+    said += counted(len(modes.sizes), "mode")
+    if len(small := modes.sizes[clusters:]):
+        said += (
+            f": {counted(clusters, 'cluster')}, and {counted(len(small), 'small mode')} with "
+            f"{counted(int(small.sum()), 'observation')} in all"
+        )
+    if clusters > _coloured(modes):
+        return f"{said}. The {_coloured(modes)} largest have colours."
+    return (
+        f"{said}. A {'larger h merges' if len(modes.sizes) > 1 else 'smaller h finds more'} modes."
+    )
 
 
 def _draw(lab: JointCore) -> View:
@@ -72,14 +95,9 @@ def _draw(lab: JointCore) -> View:
         "plane", "Tap anywhere to start a climb", across, up, marks, tap="probe_x", tap_y="probe_y"
     )
     reached = modes.position_of(path_of(lab)[-1], lab.result)
-    goal = "a mode that no row listed climbs to" if reached is None else f"mode {reached + 1}"
-    climbers = "The rows" if all_climb(lab) else f"The {len(labels):,} rows drawn"
-    kept = ", and take their colours"
-    if len(coloured) < len(modes.sizes):
-        kept = f", with colours for the {len(coloured)} with most rows"
+    goal = "a mode that no observation climbs to" if reached is None else f"mode {reached + 1}"
     reading = (
-        f"{climbers} climb to {counted(len(modes.sizes), 'mode')}{kept}; a "
-        f"larger h merges them. From {lab.said(lab.probe)} the probe takes "
+        f"{_modes_said(lab)} From {lab.said(lab.probe)} the probe takes "
         f"{counted(len(x) - 1, 'step')} to {goal}, at {lab.said(path_of(lab)[-1])}."
     )
     return View([plot, _ascent_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, [_sheet(lab)])

@@ -1,7 +1,9 @@
 """The analysis of two columns, as statements for a script."""
 
 from collections.abc import Callable, Mapping, Sequence
+from math import isfinite
 
+from ....engine.density.support import Support
 from ...frame.record import Code, call, literal, results
 from .core import JointCore
 
@@ -34,16 +36,23 @@ def _cloud(lab: JointCore) -> list[str]:
 def _fit(lab: JointCore) -> list[str]:
     codes = [Code("groups.codes")] if lab.groups else []
     h = literal(lab.bandwidth)
-    if isinstance(lab.bandwidth, str):
+    if lab.rule:
         slope = lab.follows_slope or None
-        h = call("engine.choose_factor", Code("sphered"), lab.bandwidth, *codes, slope=slope)
+        h = call("engine.choose_factor", Code("sphered"), lab.rule, *codes, slope=slope)
         h += ".value"
+    bounds = [_support(support) for support in lab.reflected_at]
     return [
-        f"sphered = engine.Sphered(cloud, {call('cloud.shape', lab.form, *codes)})",
+        f"bounds = {literal(bounds)}",
+        f"sphered = engine.Sphered(cloud, {call('cloud.shape', lab.form, *codes)}, bounds)",
         f"h = {h}",
         *[f"sphered = sphered.stretched({literal(lab.stretch)})"] * (lab.stretch != 1),
         "density = engine.JointDensity(sphered, h)",
     ]
+
+
+def _support(support: Support) -> Code:
+    sides = {"lower": support.lower, "upper": support.upper}
+    return call("engine.Support", **{side: at for side, at in sides.items() if isfinite(at)})
 
 
 def _contours(lab: JointCore) -> list[str]:
