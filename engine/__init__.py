@@ -33,6 +33,7 @@ from .density.risk import (
     integrated_risk,
     pointwise_risk,
 )
+from .density.support import LogScale, Support, choose_support, natural_bounds
 from .distributions import Binomial, Distribution, Gamma, Gaussian, NegativeBinomial, Poisson
 from .errors import Notice, Refusal
 from .extent import Extent, extent_of
@@ -251,6 +252,10 @@ __all__ = [
     "choose_bandwidths",
     "choose_factor",
     "choose_model",
+    "choose_support",
+    "natural_bounds",
+    "Support",
+    "LogScale",
     "climb",
     "coverage",
     "criterion_by_angle",
