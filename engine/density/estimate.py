@@ -197,7 +197,8 @@ class Density(Result):
         if self.bandwidth < step / 2:
             message = (
                 f"{quoted(name)} takes only {len(self.sample.values):,} values, and at this h "
-                f"single values make peaks of their own. They merge from about h = {0.6 * step:.2g}."
+                "single values make peaks of their own. They merge from about "
+                f"h = {0.6 * step:.2g}."
             )
             found.append(Notice("rounded", message, (name,)))
         return tuple(found)
@@ -213,7 +214,7 @@ class Density(Result):
 class LogDensity(Density):
     """An estimate that is made on a log scale, and given in the units of the column.
 
-    Its bumps widen away from the scale's origin, and `bandwidth` is their width at the scale's median.
+    Its bumps widen away from the scale's origin, and `bandwidth` is their width at its median.
     """
 
     log: LogScale

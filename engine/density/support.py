@@ -55,7 +55,7 @@ class LogScale:
         return np.asarray(self.origin + self.knee * np.sinh(np.divide(scaled, self.unit)))
 
     def round_values(self, low: float, high: float) -> Floats:
-        """Values for the ticks of an axis from `low` to `high` on this scale, from the origin out."""
+        """Values for an axis from `low` to `high` on this scale, from the origin outwards."""
         end = low if self.median < self.origin else high
         reach = float(self.inverse(end)) - self.origin
         powers = 10.0 ** np.arange(floor(log10(self.knee)), log10(abs(reach)) + 1)

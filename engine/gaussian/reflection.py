@@ -7,7 +7,7 @@ No mass is lost, and none lies beyond a bound.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
-from math import ceil, isfinite
+from math import ceil, inf, isfinite
 
 import numpy as np
 
@@ -95,7 +95,7 @@ class Reflected:
         if faint.any():
             lonely, left_out = at[faint], left_out[faint]
             exact = direct.log_sums(lonely, sd, left_out)
-            for rows, images in self.images(lonely, sd):
+            for rows, images in self.images(lonely, sd, inf):
                 mirrored = direct.log_sums(images, sd, left_out[rows], lonely[rows])
                 exact[rows] = np.logaddexp(exact[rows], mirrored)
             logs[faint] = exact
@@ -107,11 +107,11 @@ class Reflected:
         lower, upper = np.transpose([(each.lower, each.upper) for each in self._intervals])
         return np.asarray(at + 2 * (values.clip(lower, upper) - values) @ self._inverse.T)
 
-    def images(self, at: Floats, sd: float) -> Iterator[tuple[Indices, Floats]]:
-        """For each mirror: the rows whose images the bumps reach, and those images."""
+    def images(self, at: Floats, sd: float, sds: float = REACH) -> Iterator[tuple[Indices, Floats]]:
+        """For each mirror: the rows with an image within `sds` of the data, and those images."""
         if not (mirrors := self._mirrors(sd)):
             return
-        values, reach = at @ self._root.T + self._centre, REACH * sd * self._scales
+        values, reach = at @ self._root.T + self._centre, sds * sd * self._scales
         least, most = np.transpose([(each.least, each.most) for each in self._intervals])
         for signs, offsets in mirrors:
             images = signs * values + offsets

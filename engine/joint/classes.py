@@ -9,6 +9,7 @@ from scipy.special import softmax
 from ..arrays import Floats, Indices, Result, as_floats, read_only
 from ..errors import Refusal
 from ..gaussian.bumps import FAINT, Bumps, distinct_rows
+from ..gaussian.reflection import Reflected
 from ..lazy import cached_property
 from .cloud import Sphered
 from .estimate import JointDensity
@@ -29,8 +30,7 @@ class Classes:
         if len(self.sizes) < 2 or not self.sizes.all():
             raise Refusal("Bayes' rule needs at least two classes, each with a row.")
         self.bumps = [
-            sphered.reflect(Bumps.of_rows(sphered.points[self.codes == k]))
-            for k in range(len(self.sizes))
+            Bumps.of_rows(sphered.points[self.codes == k]) for k in range(len(self.sizes))
         ]
         self.distinct = distinct_rows(np.column_stack([sphered.points, self.codes]))
 
@@ -67,6 +67,10 @@ class Classifier(Result):
         """The class densities mixed by their priors."""
         return JointDensity(self.classes.sphered, self.factor)
 
+    @cached_property
+    def _bumps(self) -> list[Reflected]:
+        return [self.pooled.reflect(bumps) for bumps in self.classes.bumps]
+
     def densities(self, at: ArrayLike) -> Floats:
         """Each class's density: a row for each point, a column for each class."""
         heights = np.exp(self._log_heights(at)) * self.pooled.is_possible(at)[:, None]
@@ -78,7 +82,7 @@ class Classifier(Result):
 
     def _log_heights(self, at: ArrayLike) -> Floats:
         points = self.pooled.sphered.into(at)
-        return np.transpose([b.log_heights(points, self.factor) for b in self.classes.bumps])
+        return np.transpose([b.log_heights(points, self.factor) for b in self._bumps])
 
     @cached_property
     def leave_one_out(self) -> Indices:
@@ -94,7 +98,7 @@ class Classifier(Result):
     @cached_property
     def _left_out_odds(self) -> Floats:
         """In proportion to those probabilities: classes by distinct rows."""
-        firsts, bumps = self.classes.distinct[0], self.classes.bumps
+        firsts, bumps = self.classes.distinct[0], self._bumps
         points, codes = self.pooled.sphered.points[firsts], self.classes.codes[firsts]
         own = (codes == np.arange(len(bumps))[:, None]).astype(np.float64)
         scores = np.array([b.heights(points, self.factor) for b in bumps])
@@ -138,7 +142,7 @@ class Classifier(Result):
     def regions(self) -> Regions:
         """In the plane, where each class is chosen. Far from every row, none is."""
         mesh = mesh_over(self.pooled, margin=_DRAWN_SDS + 1.5)
-        sums = np.array([sums_on(mesh, bumps, self.pooled) for bumps in self.classes.bumps])
+        sums = np.array([sums_on(mesh, bumps, self.pooled) for bumps in self._bumps])
         floor = -(_DRAWN_SDS**2) / 2
         logs = np.log(np.maximum(sums, np.exp(floor - 3)))
         second, first = np.partition(logs, -2, axis=0)[-2:]

@@ -10,7 +10,6 @@ from ..density.support import UNBOUNDED, Support
 from ..errors import Refusal, quoted, require_choice, require_positive
 from ..extent import Extent, extent_of
 from ..gaussian.bumps import Bumps, distinct_rows
-from ..gaussian.reflection import Reflected
 from ..lazy import cached_property
 from ..multivariate.matrix import named_columns
 from ..rows import Rows, complete_rows, require_variation
@@ -124,12 +123,6 @@ class Sphered:
         for each, sample in zip(self.bounds, cloud.samples, strict=True):
             each.require_holds(sample)
         self.bumps = Bumps.of_rows(self.points)
-        self.reflected = self.reflect(self.bumps)
-
-    def reflect(self, bumps: Bumps) -> Reflected:
-        """Bumps on some of the points, folded back at the bounds."""
-        intervals = [b.interval(s) for b, s in zip(self.bounds, self.cloud.samples, strict=True)]
-        return Reflected(bumps, intervals, self.root, self.cloud.centre)
 
     @property
     def per_unit(self) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log, pi
+from math import inf, log, pi
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,13 +11,15 @@ from ..arrays import Floats, Indices, Mask, Result, as_floats, read_only
 from ..density.estimate import Density, kde
 from ..density.support import Support
 from ..errors import Refusal, require_positive
+from ..gaussian.bumps import Bumps
+from ..gaussian.reflection import Interval, Reflected
 from ..lazy import cached_property
 from ..rows import Rows
 from .cloud import Cloud, Sphered
 from .rules import choose_factor
 
 _FACTORS, _RANKS = (1e-6, 1e6), 200
-_WIDEST_BETWEEN_BOUNDS = 3
+_WIDEST_BETWEEN_BOUNDS, _REFLECTING_SDS = 3, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +56,29 @@ class JointDensity(Result):
 
     def __call__(self, at: ArrayLike) -> Floats:
         """The estimate at each row of `at`."""
-        heights = self.sphered.reflected.heights(self.sphered.into(at), self.factor)
+        heights = self.bumps.heights(self.sphered.into(at), self.factor)
         return heights * self.is_possible(at) * self.peak / self.cloud.n
+
+    @cached_property
+    def intervals(self) -> list[Interval]:
+        """For each column, the bounds that reflect. Too little reaches a far one to be worth it."""
+        found = []
+        for bounds, sample, sd in zip(
+            self.sphered.bounds, self.cloud.samples, self.sds, strict=True
+        ):
+            (least, most), near = sample.ends, _REFLECTING_SDS * sd
+            lower = bounds.lower if least - bounds.lower < near else -inf
+            upper = bounds.upper if bounds.upper - most < near else inf
+            found.append(Interval(lower, upper, least, most))
+        return found
+
+    def reflect(self, bumps: Bumps) -> Reflected:
+        """Bumps on some of the sphered points, folded back at those bounds."""
+        return Reflected(bumps, self.intervals, self.sphered.root, self.cloud.centre)
+
+    @cached_property
+    def bumps(self) -> Reflected:
+        return self.reflect(self.sphered.bumps)
 
     def is_possible(self, at: ArrayLike) -> Mask:
         """Which rows of `at` lie within the bounds."""
@@ -104,7 +127,7 @@ class JointDensity(Result):
     def leave_one_out(self) -> Floats:
         """For each row used, the log of the density that the other rows give it."""
         points, (firsts, of_row) = self.sphered.points, self.cloud.distinct
-        logs = self.sphered.reflected.log_heights(points[firsts], self.factor, np.ones(len(firsts)))
+        logs = self.bumps.log_heights(points[firsts], self.factor, np.ones(len(firsts)))
         return read_only(logs[of_row] + self._log_peak - log(self.cloud.n - 1))
 
     @cached_property

@@ -48,7 +48,7 @@ def mesh_over(density: JointDensity, margin: float = _VISIBLE_SDS) -> Mesh:
     places = zip(density.cloud.centre, sphered.root, strict=True)
     x, y = (
         (centre + a * across + b * up[:, None]).clip(bounds.lower, bounds.upper)
-        for (centre, (a, b)), bounds in zip(places, sphered.bounds, strict=True)
+        for (centre, (a, b)), bounds in zip(places, density.intervals, strict=True)
     )
     return Mesh(across, up, x, y)
 
@@ -82,7 +82,7 @@ def sums_on(mesh: Mesh, bumps: Reflected, density: JointDensity) -> Floats:
 
 
 def _is_on_a_bound(mesh: Mesh, density: JointDensity) -> Mask:
-    across, up = ([each.lower, each.upper] for each in density.sphered.bounds)
+    across, up = ([each.lower, each.upper] for each in density.intervals)
     return np.isin(mesh.x, across) | np.isin(mesh.y, up)
 
 
@@ -115,7 +115,7 @@ def surface(density: JointDensity, shares: ArrayLike = (0.25, 0.5, 0.75, 0.95)) 
     mesh, wanted = mesh_over(density), as_floats(shares)
     if not ((wanted > 0) & (wanted < 1)).all():
         raise Refusal("Each share must lie between 0 and 1.")
-    sums, cells = sums_on(mesh, density.sphered.reflected, density), cell_areas(mesh, density)
+    sums, cells = sums_on(mesh, density.bumps, density), cell_areas(mesh, density)
     far_sums, far_rows = _beyond(density, mesh)
     order = np.argsort(sums, axis=None)
     rising, far_sums = sums.take(order), np.sort(far_sums)
@@ -151,5 +151,5 @@ def _beyond(density: JointDensity, mesh: Mesh) -> tuple[Floats, float]:
     )
     low, high = (mesh.across[0], mesh.up[0]), (mesh.across[-1], mesh.up[-1])
     off = at[((at < low) | (at > high)).any(axis=1)]
-    bumps = density.sphered.reflected
+    bumps = density.bumps
     return bumps.heights(bumps.folded(off), density.factor), len(far) / len(at)

@@ -55,7 +55,8 @@ def test_a_heap_or_a_far_value_does_not_spoil_the_picture(odd):
     [
         ("data=california_housing&x=Population&show=choosing&far=true&bandwidth=silverman", None),
         ("data=bfi&bandwidth=0.1", "rounded"),
-        ("data=airquality&x=Ozone&bandwidth=9", "spills_below_zero"),
+        ("data=airquality&x=Ozone&bandwidth=9&bounds=none", "spills_below_zero"),
+        ("data=airquality&x=Ozone&bandwidth=9", None),
         ("data=airquality&x=Ozone&lower=0", None),
     ],
 )

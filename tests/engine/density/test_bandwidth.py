@@ -92,12 +92,15 @@ def test_the_weighted_normal_reference_is_scipys():
 
 
 def test_a_lone_row_has_no_neighbour_whatever_the_weights_units():
-    x = np.append(STANDARD_NORMAL.draw(25_000, seed=0), 100)
+    x = np.append(STANDARD_NORMAL.draw(25_000, seed=0), 11)
     found = [
         engine.cross_validate(engine.Sample(x, np.full(len(x), w)), "likelihood").best
         for w in (1, 0.21)
     ]
-    assert found[0] > 0.5 and found[1] == pytest.approx(found[0])
+    assert not len(engine.Sample(x).extent.far)
+    assert found[0] > engine.cross_validate(x[:-1], "likelihood").best and found[
+        1
+    ] == pytest.approx(found[0])
 
 
 def test_a_value_with_most_of_the_weight_is_the_median():
@@ -123,10 +126,14 @@ def test_a_heap_does_not_roughen_the_rest(rule):
     assert engine.choose_bandwidth(heaped, rule).value == engine.choose_bandwidth(many, rule).value
 
 
-def test_a_far_value_sways_only_the_likelihood_which_says_so():
+def test_an_isolated_value_sways_the_likelihood_which_says_so():
+    isolated = np.append(X[:60], [-12, 12])
+    assert codes(engine.choose_bandwidth(isolated, "likelihood-cv")) == ["pulled_up"]
+
+
+def test_a_far_value_sways_no_rule_that_works_on_pairs():
     far = np.append(X, 9999)
-    assert codes(engine.choose_bandwidth(far, "likelihood-cv")) == ["pulled_up"]
-    for rule in ("sheather-jones", "least-squares-cv"):
+    for rule in ("sheather-jones", "likelihood-cv", "least-squares-cv"):
         nearer = engine.choose_bandwidth(np.append(X, 30), rule).value
         assert engine.choose_bandwidth(far, rule).value == pytest.approx(nearer, rel=1e-4)
 

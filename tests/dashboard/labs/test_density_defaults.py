@@ -1,0 +1,117 @@
+"""The choices that the density labs make from the data, and the ways to switch them off."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from smoothlab import engine
+from smoothlab.dashboard.export.script import as_script
+from smoothlab.dashboard.frame.link import from_query
+from smoothlab.dashboard.frame.report import plain
+from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.page.controls import by_hand
+from smoothlab.datasets import Source
+
+OZONE = "data=airquality&x=Ozone"
+SKEWED = Path(__file__).parents[2] / "inputs/skewed.csv"
+
+
+def opened(key, query, upload=None):
+    lab = LABS[key](upload=upload)
+    assert lab.apply(from_query(f"?{query}")) == []
+    return lab
+
+
+@pytest.mark.parametrize("show", ["estimate", "histogram", "kernels", "choosing"])
+def test_a_skewed_file_has_one_peak_in_its_own_units(show):
+    lab = opened("density", f"data=upload&show={show}", Source.at(SKEWED))
+    results, scope = plain(lab.numbers()), {}
+    x, density = results["curve"]["x"], results["curve"]["density"]
+    assert len(results["modes"]) == 1 and results["scale"] == "log"
+    assert x[0] == 0 and x[-1] > 3223 and np.trapezoid(density, x) == pytest.approx(1, abs=1e-3)
+    assert "log scale" in lab.view().reading and "asinh(x / " in lab.record.methods(lab)
+    exec(as_script(lab), scope)
+    assert_allclose(scope["results"]["curve"]["density"], density)
+
+
+def test_a_given_bandwidth_is_one_width_in_the_units_of_the_column():
+    lab = opened("density", f"{OZONE}&bandwidth=8")
+    # R: mean(dnorm(at, Ozone, 8) + dnorm(-at, Ozone, 8))
+    assert lab.result([0, 10, 50]) == pytest.approx([0.01071303, 0.01551441, 0.00685785], rel=1e-5)
+    assert "reflected at the bound 0" in lab.view().reading
+
+
+def test_moving_the_slider_keeps_the_log_scale_until_the_column_changes():
+    lab = opened("density", OZONE)
+    before = lab.result
+    lab.apply(by_hand(lab, {"bandwidth": [repr(lab.h)]}, lab.all_dials()))
+    assert lab.fields()["scale"] == ["log"]
+    assert_allclose(lab.result.curve, before.curve)
+    lab.apply({"x": ["Temp"]})
+    assert lab.numbers()["scale"] == "linear"
+
+
+def test_each_choice_can_be_switched_off():
+    sample = opened("density", OZONE).sample
+    plain_estimate = engine.kde(sample, engine.choose_bandwidth(sample).value)
+    assert_allclose(opened("density", f"{OZONE}&bounds=none").result.curve, plain_estimate.curve)
+    assert opened("density", f"{OZONE}&scale=linear").support == engine.Support(0)
+    assert opened("density", f"{OZONE}&scale=linear&lower=-5").support == engine.Support(-5)
+
+
+@pytest.mark.parametrize("query", ["data=sim-custom&mixture=1,4,1", "data=co2_weekly&x=date"])
+def test_known_densities_and_dates_get_no_bound(query):
+    lab = opened("density", query)
+    assert lab.support == engine.Support() and {"bounds", "scale"} <= lab.idle()
+
+
+def test_the_share_below_zero_follows_h():
+    [notice] = opened("density", f"{OZONE}&bounds=none&bandwidth=30").notices()
+    assert "but 16.6% of the estimate" in notice.message  # R: mean(pnorm(0, Ozone, 30))
+
+
+@pytest.mark.parametrize("shift", [0, 0.3, 0.9])
+def test_the_histogram_stops_at_the_bound(shift):
+    bins = opened("density", f"{OZONE}&bin_width=20&shift={shift}").numbers()["histogram"]
+    assert bins["edges"][0] >= 0 and bins["density"] @ np.diff(bins["edges"]) == pytest.approx(1)
+
+
+def test_every_group_stops_at_the_bound():
+    for group in opened("density", f"{OZONE}&group=Month").numbers()["groups"]:
+        x, density = group["curve"]["x"], group["curve"]["density"]
+        assert x[0] >= 0 and np.trapezoid(density, x) == pytest.approx(1, abs=2e-3)
+
+
+@pytest.mark.parametrize("show", ["contours", "modes", "anomalies", "classes"])
+def test_nothing_is_drawn_at_an_impossible_place(show):
+    def least(query):
+        lab = opened("density-2d", f"{OZONE}&y=Solar.R&show={show}&{query}")
+        marks = [mark for mark in lab.view().plots[0].marks if "kernel" not in mark.label]
+        return np.nanmin(np.concatenate([np.ravel([mark.x, mark.y]) for mark in marks]))
+
+    assert least("bounds=auto") == 0 > least("bounds=none")
+
+
+def test_mean_shift_finds_the_two_modes_of_old_faithful():
+    """The values are those of ks::kms, with ks::Hns(faithful, deriv.order = 1)."""
+    results = opened("density-2d", "data=faithful&show=modes").numbers()
+    assert_allclose(
+        results["bandwidth_matrix"], [[0.2898604, 3.110098], [3.110098, 41.12366]], rtol=1e-5
+    )
+    assert results["modes"]["rows"].tolist() == [175, 97]
+
+
+@pytest.mark.parametrize(
+    "centres", [[(0, 0)], [(0, 0), (8, 8)], [(0, 0), (4, 0), (2, 3.5)], [(0, 0), (5, 0), (10, 0)]]
+)
+def test_mean_shift_finds_the_clusters_of_a_known_mixture(centres):
+    random, found = np.random.default_rng(0), []
+    for _ in range(6):
+        rows = random.normal(size=(400, 2)) + np.resize(centres, (400, 2))
+        table = Source("f", pd.DataFrame(rows, columns=["a", "b"]))
+        sizes = opened("density-2d", "data=upload&show=modes", table).numbers()["modes"]["rows"]
+        found.append(int((sizes >= 4).sum()))
+    assert found.count(len(centres)) >= 5
