@@ -8,7 +8,7 @@ from typing import Concatenate, ParamSpec
 import numpy as np
 
 from ...datasets import Column
-from ...engine import ChiSquare
+from ...engine import ChiSquare, LogScale
 from ...engine.arrays import MS_A_DAY, Floats
 from ..plots.abridged import Abridged
 
@@ -151,3 +151,15 @@ def aligned(values: Floats, column: Column | None = None) -> list[str]:
 
 def moment(days: float) -> np.datetime64:
     return np.datetime64(round(days * MS_A_DAY), "ms")
+
+
+def logarithm(scale: LogScale) -> str:
+    """The formula of a density's log scale.
+
+    >>> logarithm(LogScale(origin=-2, knee=0.5, median=3))
+    'asinh((x + 2) / 0.5000)'
+    """
+    x = "x"
+    if scale.origin:
+        x = f"(x {'−' if scale.origin > 0 else '+'} {abs(scale.origin):.12g})"
+    return f"asinh({x} / {figure(scale.knee, 4)})"

@@ -13,7 +13,7 @@ from .cross_validation import cross_validate, isolation, oversmoothed
 from .plug_in import sheather_jones
 from .summary import iqr, mean_and_sd, spread
 from .support import UNBOUNDED, Support
-from .ties import heaps, rounding_step
+from .ties import MERGING_STEPS, heaps, rounding_step
 
 RULES = MappingProxyType(
     {
@@ -46,6 +46,11 @@ class Bandwidth:
     search: Search | None = None
     """For cross-validation, the criterion against the bandwidth."""
 
+    @property
+    def is_raised(self) -> bool:
+        """Whether the rule's own choice was so small that rounded values made separate peaks."""
+        return any(notice.code == "raised" for notice in self.notices)
+
     def for_kernel(self, name: str) -> "Bandwidth":
         """The same choice for another kernel: the bandwidth that smooths as much."""
         kernel = kernel_named(name)
@@ -71,8 +76,9 @@ def choose_bandwidth(
     - `likelihood-cv`, `least-squares-cv`: see `cross_validate`
 
     The last four look past a heap of equal values, and give way to Silverman's rule where ties
-    leave them no solution. Under weights, n is the effective count. The rules are made for the
-    Gaussian; other kernels get the bandwidth that smooths as much.
+    leave them no solution. Their choice is at least wide enough to merge rounded values. Under
+    weights, n is the effective count. The rules are made for the Gaussian; other kernels get the
+    bandwidth that smooths as much.
 
     Every rule works on the scale of `support`, and the last four allow for its bounds.
     """
@@ -80,7 +86,7 @@ def choose_bandwidth(
     sample, bounds = support.scaled(Sample.of(x))
     if rule in RULES_OF_THUMB:
         return _rule_of_thumb(sample, rule).for_kernel(kernel)
-    return _from_pairs(sample, rule, bounds).for_kernel(kernel)
+    return _merging_rounded_values(_from_pairs(sample, rule, bounds), sample).for_kernel(kernel)
 
 
 def _rule_of_thumb(sample: Sample, rule: str) -> Bandwidth:
@@ -111,6 +117,15 @@ def _from_pairs(whole: Sample, rule: str, bounds: Support) -> Bandwidth:
     )
     notice = Notice(f"no_{rule.replace('-', '_')}", message, (whole.name,))
     return replace(fallback, notices=(notice, *fallback.notices), search=search)
+
+
+def _merging_rounded_values(choice: Bandwidth, sample: Sample) -> Bandwidth:
+    least = MERGING_STEPS * rounding_step(sample)
+    if least <= choice.value:
+        return choice
+    message = f"{quoted(sample.name)} takes few values, so h is raised until their bumps merge."
+    # This is all that there is to say: whichever rule ran, its choice is not the one in use.
+    return replace(choice, value=least, notices=(Notice("raised", message, (sample.name,)),))
 
 
 def _without_heaps(sample: Sample, rule: str) -> tuple[Sample, tuple[Notice, ...]]:

@@ -14,14 +14,14 @@ from ..lazy import cached_property
 from ..rows import Rows
 from ..sample import Column, Sample
 from .support import UNBOUNDED, LogScale, Support
-from .ties import heaps, rounding_step
+from .ties import MERGING_STEPS, heaps, rounding_step
 
 _EXACT_TERMS = 500_000
 _FEWEST_POINTS, _MOST_POINTS, _MOST_FAR_POINTS = 400, 1800, 600
 _POINTS_PER_SD = 3
 _VISIBLE_SDS = 4.5
 _NOTICED_SDS = 2.5
-_WIDEST_BETWEEN_BOUNDS, _WIDEST_IN_LOGS = 5, 10
+_WIDEST_BETWEEN_BOUNDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,7 +198,7 @@ class Density(Result):
             message = (
                 f"{quoted(name)} takes only {len(self.sample.values):,} values, and at this h "
                 "single values make peaks of their own. They merge from about "
-                f"h = {0.6 * step:.2g}."
+                f"h = {MERGING_STEPS * step:.2g}."
             )
             found.append(Notice("rounded", message, (name,)))
         return tuple(found)
@@ -285,6 +285,5 @@ def kde(
     parts = sample, float(bandwidth), shape, support.lower, support.upper
     if not support.log:
         return Density(*parts)
-    if bandwidth * shape.sd > _WIDEST_IN_LOGS * support.log.unit:
-        raise Refusal("The bandwidth is too large for a log scale. Lower it.")
+    support.log.require_bandwidth(bandwidth * shape.sd)
     return LogDensity(*parts, log=support.log)

@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from math import floor, hypot, inf, isfinite, isnan, log10, sqrt
+from itertools import pairwise
+from math import ceil, floor, hypot, inf, isfinite, isnan, log10, sqrt
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -21,6 +22,7 @@ other."""
 _PERCENTAGE = re.compile(r"%|percent(?!ile)|per cent|(?<![a-z])pct(?![a-z])", re.IGNORECASE)
 _NEARLY_100, _FEWEST_AT_A_CEILING = 95, 3
 _FEWEST_FOR_SKEW, _LEAST_NARROWING = 10, 1.1
+_WIDEST_IN_LOGS, _TICKS = 10, 6
 
 
 @dataclass(frozen=True)
@@ -54,14 +56,16 @@ class LogScale:
     def inverse(self, scaled: ArrayLike) -> Floats:
         return np.asarray(self.origin + self.knee * np.sinh(np.divide(scaled, self.unit)))
 
-    def round_values(self, low: float, high: float) -> Floats:
-        """Values for an axis from `low` to `high` on this scale, from the origin outwards."""
-        end = low if self.median < self.origin else high
-        reach = float(self.inverse(end)) - self.origin
-        powers = 10.0 ** np.arange(floor(log10(self.knee)), log10(abs(reach)) + 1)
-        distances = np.append(0, np.outer(powers, [1, 3] if len(powers) <= 4 else [1]))
-        values = self.origin + np.sign(reach) * distances
-        return values[(self(values) >= low) & (self(values) <= high)]
+    def round_values(self, low: float, high: float) -> list[float]:
+        """Values for the ticks of an axis from `low` to `high` on this scale."""
+        edges = self.inverse(np.linspace(low, high, 2 * _TICKS)).tolist()
+        # Every other stretch stays empty, so that the labels cannot touch.
+        return [_roundest(*stretch) for stretch in list(pairwise(edges))[::2]]
+
+    def require_bandwidth(self, sd: float) -> None:
+        """Refuse bumps so wide that their tails would overflow in the column's units."""
+        if sd > _WIDEST_IN_LOGS * self.unit:
+            raise Refusal("The bandwidth is too large for a log scale. Lower it.")
 
     def applied(self, sample: Sample) -> Sample:
         """The sample on this scale. It is kept, so that it is sorted and binned only once."""
@@ -69,6 +73,17 @@ class LogScale:
             weights = sample.weights if sample.is_weighted else None
             self._samples[sample] = Sample(self(sample.x), weights, name=sample.name)
         return self._samples[sample]
+
+
+def _roundest(low: float, high: float) -> float:
+    """The number between these two that is a multiple of the largest round step.
+
+    >>> _roundest(-3, 40), _roundest(61, 340), _roundest(1992.3, 1996)
+    (0.0, 200.0, 1995.0)
+    """
+    power = floor(log10(high - low))
+    steps = (size * 10.0**exponent for exponent in (power + 1, power) for size in (5, 2, 1))
+    return next(ceil(low / step) * step for step in steps if ceil(low / step) * step <= high)
 
 
 @dataclass(frozen=True)
@@ -102,9 +117,13 @@ class Support:
     def scaled(self, sample: Sample) -> tuple[Sample, "Support"]:
         """The sample and the bounds, on the scale on which the bumps are added up."""
         self.require_holds(sample)
+        return self.log.applied(sample) if self.log else sample, Support(*self.scaled_bounds)
+
+    @property
+    def scaled_bounds(self) -> tuple[float, float]:
         if not self.log:
-            return sample, self
-        return self.log.applied(sample), Support(*self.log([self.lower, self.upper]).tolist())
+            return self.lower, self.upper
+        return float(self.log(self.lower)), float(self.log(self.upper))
 
     def interval(self, sample: Sample) -> Interval:
         return Interval(self.lower, self.upper, *sample.ends)
@@ -154,39 +173,41 @@ def choose_support(
     """Choose the bounds and the scale for a column's density estimate.
 
     A bound that is not given is that of `natural_bounds`, or none without `natural`. `scale` is
-    `linear`, `log`, or `auto`, which is `log` for a column that is strongly skewed away from one
-    of its bounds. `log` needs a lower bound, and takes 0 if there is no other.
+    `linear`, `log`, or `auto`, which is `log` for a strongly skewed column. The logarithm is that
+    of the distance from a bound or, where no bound is near, from the column's crowded end.
     """
     require_choice("scale", scale, SCALES)
     sample = Sample.of(x)
     support = (natural_bounds(sample) if natural else UNBOUNDED).with_bounds(lower, upper)
-    if scale == "log" and not isfinite(support.lower):
-        if sample.ends[0] < 0:
-            raise Refusal(
-                f"{quoted(sample.name)} has negative values, so a log scale needs a lower bound."
-            )
-        support = support.with_bounds(0, None)
     support.require_holds(sample)
     if scale == "linear":
         return support
-    sides = [_Distances(sample, at) for at in (support.lower, support.upper) if isfinite(at)]
-    chosen = [side for side in sides if side.gain_from_a_log_scale]
+    bounds = [_Distances(sample, at) for at in (support.lower, support.upper) if isfinite(at)]
+    ends = [_Distances(sample, at) for at in sample.ends]
+    # Two clusters of unequal size are skewed too, but only a long tail goes on past its quantile.
+    origins = [*bounds, *(end for end in ends if end.has_long_tail)]
+    chosen = [origin for origin in origins if origin.gain_from_a_log_scale]
     if scale == "log":
-        chosen = chosen or sides
+        chosen += bounds + ends
     return replace(support, log=chosen[0].log_scale()) if chosen else support
 
 
 class _Distances:
-    """How far a sample's values lie from one of its bounds."""
+    """How far a sample's values lie from an origin, which is on one side of them all."""
 
-    def __init__(self, sample: Sample, bound: float) -> None:
-        self._sample, self._bound = sample, bound
-        self._direction = 1 if bound <= sample.ends[0] else -1
-        self._all = np.abs(sample.values - bound)[:: self._direction]
-        # A heap on the bound says nothing about the shape of the rest.
+    def __init__(self, sample: Sample, origin: float) -> None:
+        self._sample, self._origin = sample, origin
+        self._direction = 1 if origin <= sample.ends[0] else -1
+        self._all = np.abs(sample.values - origin)[:: self._direction]
+        # A heap on the origin says nothing about the shape of the rest.
         mass = (sample.mass[:: self._direction] * (self._all > 0)).cumsum()
         shares = np.array([TAIL, 0.5, 1 - TAIL]) - 1e-9
         self._quantiles: list[float] = self._all[np.searchsorted(mass, shares * mass[-1])].tolist()
+
+    @property
+    def has_long_tail(self) -> bool:
+        _, median, high = self._quantiles
+        return bool(self._all[-1] - high > (high - median) / 2)
 
     @property
     def gain_from_a_log_scale(self) -> bool:
@@ -208,12 +229,12 @@ class _Distances:
         ratio = max(self._room_to_narrow, _LEAST_NARROWING)
         rounded_values_merge = sqrt(max(median**2 - (ratio * least) ** 2, 0) / (ratio**2 - 1))
         knee = max(no_long_lower_tail, no_spike_at_the_least, rounded_values_merge)
-        return LogScale(self._bound, knee, self._bound + self._direction * median)
+        return LogScale(self._origin, knee, self._origin + self._direction * median)
 
     @property
     def _are_skewed(self) -> bool:
         low, median, high = self._quantiles
-        # Far from its bound, a column's logarithm is as skewed as the column itself.
+        # Far from the origin, a column's logarithm is as skewed as the column itself.
         return high - median > SKEW_RATIO * (median - low) and high > 2 * median
 
     @property

@@ -6,6 +6,8 @@ from scipy.ndimage import maximum_filter
 from ..arrays import Floats, Indices
 from ..sample import Sample
 
+MERGING_STEPS = 0.6
+"""Gaussian bumps on rounded values merge without a ripple once their sd is this many steps."""
 _MOST_HEAPS, _HEAP_OVER_NEIGHBOURS, _LEAST_HEAP_ROWS, _FEWEST_OTHER_VALUES = 8, 5, 10, 10
 _THREE_TO_A_SIDE = np.array([1, 1, 1, 0, 1, 1, 1], dtype=bool)
 

@@ -95,7 +95,7 @@ class Reflected:
         if faint.any():
             lonely, left_out = at[faint], left_out[faint]
             exact = direct.log_sums(lonely, sd, left_out)
-            for rows, images in self.images(lonely, sd, inf):
+            for rows, images in self.images(lonely, sd, faint=True):
                 mirrored = direct.log_sums(images, sd, left_out[rows], lonely[rows])
                 exact[rows] = np.logaddexp(exact[rows], mirrored)
             logs[faint] = exact
@@ -107,11 +107,17 @@ class Reflected:
         lower, upper = np.transpose([(each.lower, each.upper) for each in self._intervals])
         return np.asarray(at + 2 * (values.clip(lower, upper) - values) @ self._inverse.T)
 
-    def images(self, at: Floats, sd: float, sds: float = REACH) -> Iterator[tuple[Indices, Floats]]:
-        """For each mirror: the rows with an image within `sds` of the data, and those images."""
-        if not (mirrors := self._mirrors(sd)):
+    def images(
+        self, at: Floats, sd: float, *, faint: bool = False
+    ) -> Iterator[tuple[Indices, Floats]]:
+        """For each mirror: the rows whose images the bumps reach, and those images.
+
+        Where the sum is `faint`, even images that are out of the bumps' usual reach matter.
+        """
+        if not (mirrors := self._mirrors(2 * sd if faint else sd)):
             return
-        values, reach = at @ self._root.T + self._centre, sds * sd * self._scales
+        values = at @ self._root.T + self._centre
+        reach = inf if faint else REACH * sd * self._scales
         least, most = np.transpose([(each.least, each.most) for each in self._intervals])
         for signs, offsets in mirrors:
             images = signs * values + offsets

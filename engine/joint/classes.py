@@ -73,7 +73,7 @@ class Classifier(Result):
 
     def densities(self, at: ArrayLike) -> Floats:
         """Each class's density: a row for each point, a column for each class."""
-        heights = np.exp(self._log_heights(at)) * self.pooled.is_possible(at)[:, None]
+        heights = np.exp(self._log_heights(at)) * self.pooled.jacobian(at)[:, None]
         return heights * self.pooled.peak / self.classes.sizes
 
     def posteriors(self, at: ArrayLike) -> Floats:
@@ -151,14 +151,15 @@ class Classifier(Result):
             np.minimum(over_rival, first - floor),
             np.where(first > floor, over_rival, np.nan),
         )
-        densities = sums * (self.pooled.peak / self.classes.sizes)[:, None, None]
-        cells = cell_areas(mesh, self.pooled)
-        halves = np.array([_half_level(density, cells) for density in densities])
+        on_scales = sums * (self.pooled.peak / self.classes.sizes)[:, None, None]
+        densities = on_scales * self.pooled.jacobian(mesh.places).reshape(mesh.x.shape)
+        masses = on_scales * cell_areas(mesh, self.pooled)
+        halves = np.array([_half_level(*each) for each in zip(densities, masses, strict=True)])
         return Regions(mesh, densities, leads, rivalries, halves)
 
 
-def _half_level(heights: Floats, cells: Floats) -> float:
+def _half_level(heights: Floats, masses: Floats) -> float:
     """The height above which half of the mass on a mesh lies."""
     falling = np.argsort(-heights, axis=None)
-    mass = (heights * cells).take(falling).cumsum()
+    mass = masses.take(falling).cumsum()
     return float(heights.take(falling[np.searchsorted(mass, mass[-1] / 2)]))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices, Mask, as_floats, read_only
-from ..density.support import UNBOUNDED, Support
+from ..density.support import UNBOUNDED, LogScale, Support
 from ..errors import Refusal, quoted, require_choice, require_positive
 from ..extent import Extent, extent_of
 from ..gaussian.bumps import Bumps, distinct_rows
@@ -30,6 +30,7 @@ class Cloud:
         self.values: Floats = read_only(np.column_stack(kept))
         self.extents: tuple[Extent, ...] = tuple(extent_of(column) for column in kept)
         self.centre: Floats = read_only(np.median(self.values, axis=0))
+        self._scaled: dict[tuple[LogScale | None, ...], Cloud] = {}
 
     @staticmethod
     def of(data: "ArrayLike | Cloud", names: Sequence[str] | None = None) -> "Cloud":
@@ -62,6 +63,15 @@ class Cloud:
             Sample(v, name=name) for v, name in zip(self.values.T, self.names, strict=True)
         )
 
+    def scaled(self, supports: Sequence[Support]) -> "Cloud":
+        """The cloud with each column on the scale of its support. It is prepared only once."""
+        logs = tuple(support.log for support in supports)
+        if not any(logs):
+            return self
+        if logs not in self._scaled:
+            self._scaled[logs] = Cloud(_on_scales(self.values, supports), self.names)
+        return self._scaled[logs]
+
     def shape(self, form: str = "full", groups: Indices | None = None) -> Floats:
         """The covariance matrix, or for `product` its diagonal, without the rows that lie far.
 
@@ -88,6 +98,11 @@ class Cloud:
         return covariance
 
 
+def _on_scales(rows: Floats, supports: Sequence[Support]) -> Floats:
+    columns = zip(rows.T, supports, strict=True)
+    return np.column_stack([each.log(x) if each.log else x for x, each in columns])
+
+
 def less_group_means(values: Floats, codes: Indices) -> Floats:
     """Each row less the mean of its group."""
     sums = np.transpose([np.bincount(codes, column) for column in values.T])
@@ -97,12 +112,19 @@ def less_group_means(values: Floats, codes: Indices) -> Floats:
 class Sphered:
     """A cloud in the coordinates where the kernel with the matrix `shape` is a standard normal.
 
-    With `bounds`, one for each column, an estimate is reflected at them.
+    `supports` gives each column's bounds and scale. With a log scale among them, `shape` is on
+    that scale, as `cloud.scaled(supports).shape()` is.
     """
 
-    def __init__(self, cloud: Cloud, shape: ArrayLike, bounds: Sequence[Support] = ()) -> None:
+    def __init__(self, cloud: Cloud, shape: ArrayLike, supports: Sequence[Support] = ()) -> None:
         self.cloud, self.shape = cloud, read_only(np.array(shape, dtype=np.float64))
         size = cloud.dimensions
+        self.supports = tuple(supports) or (UNBOUNDED,) * size
+        if len(self.supports) != size:
+            raise Refusal(f"Give a support for each of the {size} columns.")
+        for support, sample in zip(self.supports, cloud.samples, strict=True):
+            support.require_holds(sample)
+        self.scaled = cloud.scaled(self.supports)
         try:
             if self.shape.shape != (size, size) or not np.isfinite(self.shape).all():
                 raise np.linalg.LinAlgError
@@ -116,12 +138,7 @@ class Sphered:
                 f"{size} × {size} bandwidth matrix."
             ) from None
         self._inverse = np.linalg.inv(self.root / scales[:, None]) / scales
-        self.points: Floats = read_only(self.into(cloud.values))
-        self.bounds = tuple(bounds) or (UNBOUNDED,) * size
-        if len(self.bounds) != size or any(each.log for each in self.bounds):
-            raise Refusal(f"Give bounds for each of the {size} columns, without a log scale.")
-        for each, sample in zip(self.bounds, cloud.samples, strict=True):
-            each.require_holds(sample)
+        self.points: Floats = read_only(self._sphered(self.scaled.values))
         self.bumps = Bumps.of_rows(self.points)
 
     @property
@@ -135,26 +152,34 @@ class Sphered:
         require_choice("the number of columns to stretch", self.cloud.dimensions, (2,))
         scales = np.sqrt([stretch, 1 / stretch])
         shape = self.shape * np.outer(scales, scales)
-        return self if stretch == 1 else Sphered(self.cloud, shape, self.bounds)
+        return self if stretch == 1 else Sphered(self.cloud, shape, self.supports)
 
     def into(self, places: ArrayLike) -> Floats:
         """Rows in the columns' units, as rows in these coordinates."""
         rows = np.array(places, dtype=np.float64, ndmin=2)
         if rows.ndim != 2 or rows.shape[1] != self.cloud.dimensions or not np.isfinite(rows).all():
             raise Refusal(f"Each point needs a number for each of {quoted(*self.cloud.names)}.")
-        return (rows - self.cloud.centre) @ self._inverse.T
+        return self._sphered(self.on_scales(rows))
+
+    def _sphered(self, scaled: Floats) -> Floats:
+        return (scaled - self.scaled.centre) @ self._inverse.T
 
     def back(self, points: Floats) -> Floats:
-        return points @ self.root.T + self.cloud.centre
+        columns = zip((points @ self.root.T + self.scaled.centre).T, self.supports, strict=True)
+        return np.column_stack([each.log.inverse(x) if each.log else x for x, each in columns])
+
+    def on_scales(self, rows: Floats) -> Floats:
+        """Rows in the columns' units, with each column on the scale of its support."""
+        return _on_scales(rows, self.supports)
 
     @cached_property
     def bulk_box(self) -> tuple[Floats, Floats]:
         """The least and the greatest coordinates of the rows with no far value."""
-        near = self.points[self.cloud.in_bulk]
+        near = self.points[self.scaled.in_bulk]
         return near.min(axis=0), near.max(axis=0)
 
     @cached_property
     def far_points(self) -> Floats:
         """In an order that is not that of the rows."""
-        far = self.points[~self.cloud.in_bulk]
+        far = self.points[~self.scaled.in_bulk]
         return read_only(far[np.lexsort(far.T)])

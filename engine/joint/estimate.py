@@ -1,13 +1,13 @@
 """The joint density, with a Gaussian kernel whose covariance is the bandwidth matrix H."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf, log, pi
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Indices, Mask, Result, as_floats, read_only
+from ..arrays import Floats, Indices, Result, as_floats, read_only
 from ..density.estimate import Density, kde
 from ..density.support import Support
 from ..errors import Refusal, require_positive
@@ -39,52 +39,74 @@ class Anomalies(Result):
 class JointDensity(Result):
     """f(x) = the mean over the rows of N(x; x_i, H), with H = factor² × the sphering's shape.
 
-    What would spill past one of the sphering's bounds is reflected back in it.
+    What would spill past one of the sphering's bounds is reflected back in it. Where a column
+    has a log scale, the bumps are added up on that scale, and f is given in the column's units.
     """
 
     sphered: Sphered
     factor: float
+    is_plain: bool = False
 
     def __post_init__(self) -> None:
         if not _FACTORS[0] <= self.factor <= _FACTORS[1]:
             raise Refusal(
                 f"A bandwidth of {self.factor:g} sds is out of all scale. Choose one nearer to 1."
             )
-        widths = np.array([each.upper - each.lower for each in self.sphered.bounds])
-        if (self.sds > _WIDEST_BETWEEN_BOUNDS * widths).any():
-            raise Refusal("The bandwidth is many times the distance between the bounds. Lower it.")
+        for support, sd in zip(self.sphered.supports, self.sds, strict=True):
+            lower, upper = support.scaled_bounds
+            if sd > _WIDEST_BETWEEN_BOUNDS * (upper - lower):
+                raise Refusal(
+                    "The bandwidth is many times the distance between the bounds. Lower it."
+                )
+            if support.log:
+                support.log.require_bandwidth(sd)
 
     def __call__(self, at: ArrayLike) -> Floats:
         """The estimate at each row of `at`."""
         heights = self.bumps.heights(self.sphered.into(at), self.factor)
-        return heights * self.is_possible(at) * self.peak / self.cloud.n
+        return heights * self.jacobian(at) * self.peak / self.cloud.n
+
+    @property
+    def plain(self) -> "JointDensity":
+        """The plain sum of the bumps, which mean shift climbs.
+
+        It is not reflected, and it is a density on the scales on which the bumps are added up.
+        """
+        return replace(self, is_plain=True)
+
+    @property
+    def supports(self) -> Sequence[Support]:
+        """For each column, the bounds and the scale that the heights allow for."""
+        return [Support()] * self.cloud.dimensions if self.is_plain else self.sphered.supports
+
+    def jacobian(self, at: ArrayLike) -> Floats:
+        """What turns the bumps' density into one in the columns' units. It is 0 beyond a bound."""
+        rows = np.atleast_2d(as_floats(at))
+        factors = np.ones(len(rows))
+        for x, support in zip(rows.T, self.supports, strict=True):
+            factors *= (x >= support.lower) & (x <= support.upper)
+            if support.log:
+                factors *= support.log.slope(x)
+        return factors
 
     @cached_property
     def intervals(self) -> list[Interval]:
         """For each column, the bounds that reflect. Too little reaches a far one to be worth it."""
-        found = []
-        for bounds, sample, sd in zip(
-            self.sphered.bounds, self.cloud.samples, self.sds, strict=True
-        ):
-            (least, most), near = sample.ends, _REFLECTING_SDS * sd
-            lower = bounds.lower if least - bounds.lower < near else -inf
-            upper = bounds.upper if bounds.upper - most < near else inf
+        found, samples = [], self.sphered.scaled.samples
+        for support, sample, sd in zip(self.supports, samples, self.sds, strict=True):
+            (lower, upper), (least, most) = support.scaled_bounds, sample.ends
+            lower = lower if least - lower < _REFLECTING_SDS * sd else -inf
+            upper = upper if upper - most < _REFLECTING_SDS * sd else inf
             found.append(Interval(lower, upper, least, most))
         return found
 
     def reflect(self, bumps: Bumps) -> Reflected:
         """Bumps on some of the sphered points, folded back at those bounds."""
-        return Reflected(bumps, self.intervals, self.sphered.root, self.cloud.centre)
+        return Reflected(bumps, self.intervals, self.sphered.root, self.sphered.scaled.centre)
 
     @cached_property
     def bumps(self) -> Reflected:
         return self.reflect(self.sphered.bumps)
-
-    def is_possible(self, at: ArrayLike) -> Mask:
-        """Which rows of `at` lie within the bounds."""
-        lower, upper = np.transpose([(each.lower, each.upper) for each in self.sphered.bounds])
-        rows = np.atleast_2d(as_floats(at))
-        return np.asarray(((rows >= lower) & (rows <= upper)).all(axis=1))
 
     @property
     def cloud(self) -> Cloud:
@@ -100,7 +122,7 @@ class JointDensity(Result):
 
     @property
     def sds(self) -> Floats:
-        """The kernel's sd along each column."""
+        """The kernel's sd along each column. On a log scale, it is the sd at the median."""
         return np.sqrt(self.matrix.diagonal())
 
     @property
@@ -120,14 +142,15 @@ class JointDensity(Result):
 
     def marginal(self, column: int) -> Density:
         """The estimate with the other columns integrated out."""
-        sample, bounds = self.cloud.samples[column], self.sphered.bounds[column]
-        return kde(sample, self.sds[column], support=bounds)
+        sample, support = self.cloud.samples[column], self.sphered.supports[column]
+        return kde(sample, self.sds[column], support=support)
 
     @cached_property
     def leave_one_out(self) -> Floats:
         """For each row used, the log of the density that the other rows give it."""
         points, (firsts, of_row) = self.sphered.points, self.cloud.distinct
         logs = self.bumps.log_heights(points[firsts], self.factor, np.ones(len(firsts)))
+        logs += np.log(self.jacobian(self.cloud.values[firsts]))
         return read_only(logs[of_row] + self._log_peak - log(self.cloud.n - 1))
 
     @cached_property
@@ -152,13 +175,14 @@ def joint_kde(
     form: str = "full",
     names: Sequence[str] | None = None,
     *,
-    bounds: Sequence[Support] = (),
+    supports: Sequence[Support] = (),
 ) -> JointDensity:
     """Estimate the joint density of a table's columns, however many they are.
 
     `bandwidth` is the matrix H, or one sd for each column, or scales the data's own shape: by a
     number, or by the rule `plug-in` or `scott`. That shape is their covariance matrix for the
-    `form` "full", and its diagonal for "product". `bounds` has a `Support` for each column.
+    `form` "full", and its diagonal for "product". `supports` has one for each column, from
+    `choose_support`.
 
     >>> joint_kde([[0, 0], [1, 2], [2, 1]], bandwidth=[1, 2]).matrix
     array([[1., 0.],
@@ -166,7 +190,7 @@ def joint_kde(
     """
     cloud = Cloud.of(data, names)
     if np.ndim(bandwidth) == 0:
-        sphered = Sphered(cloud, cloud.shape(form), bounds)
+        sphered = Sphered(cloud, cloud.scaled(supports).shape(form), supports)
         is_rule = isinstance(bandwidth, str)
         factor = (
             choose_factor(sphered, str(bandwidth)).value
@@ -176,4 +200,4 @@ def joint_kde(
         return JointDensity(sphered, factor)
     given = as_floats(bandwidth)
     matrix = given if given.ndim > 1 else np.diag(given * np.abs(given))
-    return JointDensity(Sphered(cloud, matrix, bounds), 1.0)
+    return JointDensity(Sphered(cloud, matrix, supports), 1.0)

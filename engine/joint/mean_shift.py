@@ -44,8 +44,8 @@ class Modes(Result):
 def mean_shift(density: JointDensity, rows: Indices | None = None) -> Modes:
     """Let every row used climb, or only those at the positions `rows`.
 
-    Mean shift takes no account of bounds. A mean of the rows never passes one, and reflection
-    would draw the modes that are near a bound onto it.
+    The points climb `density.plain`. A mean of the rows never passes a bound, and reflection would
+    draw the modes that are near a bound onto it.
     """
     sphered = density.sphered
     ends, walker, settled = _climbed(
@@ -55,7 +55,7 @@ def mean_shift(density: JointDensity, rows: Indices | None = None) -> Modes:
     graph = coo_array((np.ones(len(near)), tuple(near.T)), shape=(len(ends), len(ends)))
     _, mode = connected_components(graph, directed=False)
     places = sphered.back(ends[np.unique(mode, return_index=True)[1]])
-    sizes, heights = np.bincount(mode[walker]), density(places)
+    sizes, heights = np.bincount(mode[walker]), density.plain(places)
     order = np.lexsort((-heights, -sizes))
     message = "Some rows were still climbing a very flat slope, so a mode may be counted twice."
     notices = () if settled else (Notice("not_converged", message, density.cloud.names),)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Indices
 from ..density.plug_in import sphered_plug_in
-from ..density.ties import heaps, rounding_step
+from ..density.ties import MERGING_STEPS, heaps, rounding_step
 from ..errors import Notice, Refusal, quoted, require_choice
 from ..gaussian.bumps import Bumps
 from .cloud import Sphered
@@ -15,8 +15,6 @@ from .cloud import Sphered
 JOINT_RULES = MappingProxyType({"plug-in": "Plug-in", "scott": "Scott"})
 """Each rule's name, and its title."""
 _FEWEST_BESIDE_HEAPS = 20
-# At this share of the step between rounded values, their bumps merge without a ripple.
-_MERGING = 0.6
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ def choose_factor(
         scott = Factor(float(widening * n ** (-1 / (size + 4))))
         return _merging_rounded_values(scott, sphered) if slope else scott
 
-    samples, notices = sphered.cloud.samples, []
+    samples, notices = sphered.scaled.samples, []
     heaped = np.array([np.isin(sample.place, heaps(sample)) for sample in samples])
     if _FEWEST_BESIDE_HEAPS <= len(rest := points[~heaped.any(axis=0)]) < n:
         names = tuple(s.name for s, rows in zip(samples, heaped, strict=True) if rows.any())
@@ -69,8 +67,10 @@ def choose_factor(
 
 
 def _merging_rounded_values(factor: Factor, sphered: Sphered) -> Factor:
-    samples = sphered.cloud.samples
-    floors = _MERGING * np.array([rounding_step(sample) for sample in samples]) * sphered.per_unit
+    samples = sphered.scaled.samples
+    floors = (
+        MERGING_STEPS * np.array([rounding_step(sample) for sample in samples]) * sphered.per_unit
+    )
     if floors.max() <= factor.value:
         return factor
     name = samples[floors.argmax()].name

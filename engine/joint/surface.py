@@ -11,6 +11,7 @@ from ..arrays import Floats, Mask, Result, as_floats, evenly_picked
 from ..density.estimate import too_fine_to_draw
 from ..errors import Notice, Refusal
 from ..gaussian.reflection import Reflected
+from ..lazy import cached_property
 from .estimate import JointDensity
 
 _POINTS_AN_SD, _FEWEST_POINTS, _MOST_POINTS = 3, 110, 360
@@ -33,6 +34,11 @@ class Mesh(Result):
     x: Floats
     y: Floats
 
+    @cached_property
+    def places(self) -> Floats:
+        """The same places as rows of x and y."""
+        return np.column_stack([self.x.ravel(), self.y.ravel()])
+
 
 def mesh_over(density: JointDensity, margin: float = _VISIBLE_SDS) -> Mesh:
     """A mesh over the bulk of the rows, and `margin` kernel sds beyond."""
@@ -45,10 +51,10 @@ def mesh_over(density: JointDensity, margin: float = _VISIBLE_SDS) -> Mesh:
         size = min(max(needed, _FEWEST_POINTS), _MOST_POINTS)
         axes.append(np.linspace(low - margin * sd, high + margin * sd, size))
     across, up = axes
-    places = zip(density.cloud.centre, sphered.root, strict=True)
+    places = sphered.back(np.column_stack([each.ravel() for each in np.meshgrid(across, up)]))
     x, y = (
-        (centre + a * across + b * up[:, None]).clip(bounds.lower, bounds.upper)
-        for (centre, (a, b)), bounds in zip(places, density.intervals, strict=True)
+        values.reshape(len(up), -1).clip(support.lower, support.upper)
+        for values, support in zip(places.T, density.supports, strict=True)
     )
     return Mesh(across, up, x, y)
 
@@ -73,7 +79,7 @@ def sums_on(mesh: Mesh, bumps: Reflected, density: JointDensity) -> Floats:
         found[on_mesh] = np.minimum(np.exp(read), 1.1 * sums.max())
         return found
 
-    points = density.sphered.into(np.column_stack([mesh.x.ravel(), mesh.y.ravel()]))
+    points = density.sphered.into(mesh.places)
     folded, moved = sums.flatten(), _is_on_a_bound(mesh, density).ravel()
     folded[moved] = between(points[moved])
     for rows, images in bumps.images(points, sd):
@@ -82,14 +88,15 @@ def sums_on(mesh: Mesh, bumps: Reflected, density: JointDensity) -> Floats:
 
 
 def _is_on_a_bound(mesh: Mesh, density: JointDensity) -> Mask:
-    across, up = ([each.lower, each.upper] for each in density.intervals)
+    across, up = ([each.lower, each.upper] for each in density.supports)
     return np.isin(mesh.x, across) | np.isin(mesh.y, up)
 
 
 def cell_areas(mesh: Mesh, density: JointDensity) -> Floats:
     """The area that each place stands for, in squared kernel sds. Beyond a bound it is 0."""
     width, height = density.factor * density.sphered.root.diagonal()
-    return np.asarray(np.gradient(mesh.x, axis=1) / width * np.gradient(mesh.y, axis=0) / height)
+    x, y = density.sphered.on_scales(mesh.places).T.reshape(2, *mesh.x.shape)
+    return np.asarray(np.gradient(x, axis=1) / width * np.gradient(y, axis=0) / height)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,25 +123,26 @@ def surface(density: JointDensity, shares: ArrayLike = (0.25, 0.5, 0.75, 0.95)) 
     if not ((wanted > 0) & (wanted < 1)).all():
         raise Refusal("Each share must lie between 0 and 1.")
     sums, cells = sums_on(mesh, density.bumps, density), cell_areas(mesh, density)
-    far_sums, far_rows = _beyond(density, mesh)
-    order = np.argsort(sums, axis=None)
-    rising, far_sums = sums.take(order), np.sort(far_sums)
-    slots = np.searchsorted(rising, far_sums)
-    rows = np.insert(rising * cells.take(order) / (2 * pi), slots, far_rows)[::-1]
-    falling = np.insert(rising, slots, far_sums)[::-1]
+    heights = sums * density.jacobian(mesh.places).reshape(sums.shape)
+    far_heights, far_rows = _beyond(density, mesh)
+    order = np.argsort(heights, axis=None)
+    rising, far_heights = heights.take(order), np.sort(far_heights)
+    slots = np.searchsorted(rising, far_heights)
+    rows = np.insert((sums * cells).take(order) / (2 * pi), slots, far_rows)[::-1]
+    falling = np.insert(rising, slots, far_heights)[::-1]
     levels = np.interp(wanted * rows.sum(), rows.cumsum() - rows / 2, falling)
-    far_shares = (far_sums > levels[:, None]).sum(axis=1) * far_rows / rows.sum()
+    far_shares = (far_heights > levels[:, None]).sum(axis=1) * far_rows / rows.sum()
     scale = density.peak / density.cloud.n
     coarse = cells.max() > _COARSEST_CELL or not np.isclose(rows.sum(), density.cloud.n, rtol=0.03)
     notices = (too_fine_to_draw(*density.cloud.names),) if coarse else ()
-    return Surface(mesh, sums * scale, wanted, levels * scale, far_shares, notices)
+    return Surface(mesh, heights * scale, wanted, levels * scale, far_shares, notices)
 
 
 def kernel_outline(density: JointDensity, centre: ArrayLike) -> Floats:
     """The ellipse one sd from a kernel's centre, as rows of x and y."""
     angles = np.linspace(0, 2 * pi, 49)
     circle = density.factor * np.column_stack([np.cos(angles), np.sin(angles)])
-    return as_floats(centre) + circle @ density.sphered.root.T
+    return density.sphered.back(density.sphered.into(centre) + circle)
 
 
 def _beyond(density: JointDensity, mesh: Mesh) -> tuple[Floats, float]:
@@ -151,5 +159,6 @@ def _beyond(density: JointDensity, mesh: Mesh) -> tuple[Floats, float]:
     )
     low, high = (mesh.across[0], mesh.up[0]), (mesh.across[-1], mesh.up[-1])
     off = at[((at < low) | (at > high)).any(axis=1)]
-    bumps = density.bumps
-    return bumps.heights(bumps.folded(off), density.factor), len(far) / len(at)
+    off = density.bumps.folded(off)
+    heights = density.bumps.heights(off, density.factor)
+    return heights * density.jacobian(density.sphered.back(off)), len(far) / len(at)

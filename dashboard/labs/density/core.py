@@ -123,15 +123,16 @@ class DensityCore(ViewedLab):
         return self.table.groups(self.group) if self.group and self.show == "estimate" else None
 
     @property
-    def has_natural_bounds(self) -> bool:
-        """A known density has none, and neither have dates, whose 0 is arbitrary."""
-        return not (self.truth or self.x_column.is_date) and self.sample.ends[0] >= 0
+    def adapts_to_the_column(self) -> bool:
+        """Whether the bounds and the scale come from the data.
+
+        The exact errors of a known density are those of the plain estimate, and a date has no 0.
+        """
+        return not (self.truth or self.x_column.is_date)
 
     @property
-    def allows_log(self) -> bool:
-        if self.truth or self.x_column.is_date:
-            return False
-        return self.has_natural_bounds or self.lower is not None
+    def has_natural_bounds(self) -> bool:
+        return self.adapts_to_the_column and self.sample.ends[0] >= 0
 
     @property
     def support_options(self) -> dict[str, Any]:
@@ -139,7 +140,7 @@ class DensityCore(ViewedLab):
         # A number that is given for h means one width everywhere, unless a log scale is asked for.
         is_given = self.scale == "auto" and not isinstance(self.bandwidth, str)
         return {
-            "scale": self.scale if self.allows_log and not is_given else "linear",
+            "scale": self.scale if self.adapts_to_the_column and not is_given else "linear",
             "natural": self.bounds == "auto" and self.has_natural_bounds,
             "lower": self.lower,
             "upper": self.upper,
@@ -155,7 +156,7 @@ class DensityCore(ViewedLab):
             idle += ["weights", "lower", "upper"] if self.truth else []
             idle += [] if self.table.groupings else ["group"]
             idle += [] if self.has_natural_bounds else ["bounds"]
-            idle += [] if self.allows_log else ["scale"]
+            idle += [] if self.adapts_to_the_column else ["scale"]
         return idle
 
     @cached_on("table", "x", "weights", "grouping")

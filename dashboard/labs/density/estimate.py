@@ -55,7 +55,12 @@ def _draw(lab: DensityCore) -> View:
     reading = f"With {h_said(lab, lab.h)} the estimate {_shape(lab, len(peaks))}."
     if not lab.truth:
         if isinstance(lab.bandwidth, str):
-            reading += f" {RULES[lab.choice(lab.bandwidth).rule]} chose that h."
+            choice = lab.choice(lab.bandwidth)
+            reading += (
+                " That h is just wide enough to merge the rounded values."
+                if choice.is_raised
+                else f" {RULES[choice.rule]} chose that h."
+            )
         reading += (
             support_said(lab, lab.result) or " A smaller h shows more detail, and more noise."
         )

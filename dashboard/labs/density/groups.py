@@ -115,7 +115,11 @@ def notices(lab: DensityCore) -> Sequence[Notice]:
     if flat := [label for label, part in parts_of(lab).items() if not part]:
         message = f"There is no curve for {quoted(*flat)}, where {quoted(lab.x)} has one value."
         found.append(Notice("constant_group", message, (lab.x, lab.group)))
-    if tied := [label for label, choice in choices_of(lab).items() if choice.rule != lab.bandwidth]:
+    choices = choices_of(lab).items()
+    if raised := [label for label, choice in choices if choice.is_raised]:
+        message = f"For {quoted(*raised)}, h is raised until the bumps on rounded values merge."
+        found.append(Notice("raised", message, (lab.x, lab.group)))
+    if tied := [label for label, c in choices if c.rule != lab.bandwidth and not c.is_raised]:
         message = f"Too many equal values leave Silverman's rule to choose h for {quoted(*tied)}."
         found.append(Notice("group_fallback", message, (lab.x, lab.group)))
     if few := [label for label, part in _samples(lab).items() if part.n < _FEW_ROWS]:

@@ -8,10 +8,9 @@ from ....engine.density.support import SKEW_RATIO, TAIL
 from ....engine.errors import counted, listed
 from ....engine.summation import EXACT_POINTS
 from ...frame.record import named, paragraph
-from ...frame.words import figure, moment
+from ...frame.words import figure, logarithm, moment
 from . import bias, choosing, groups, histogram, repeats
 from .core import DensityCore
-from .support import logarithm_said
 
 _RULES = {
     "sheather-jones": "Sheather and Jones’s solve-the-equation plug-in",
@@ -24,6 +23,7 @@ _RULES = {
 }
 _CAVEATS = {
     "heap": "Heaps of equal values were left out in choosing h{where}, but not from the estimate.",
+    "raised": "The rule’s own h was smaller{where}, and was raised until rounded values merged.",
     "zero_iqr": "The IQR was 0{where}, so the standard deviation s stood in for it.",
     "optimum_on_edge": "The optimum lay on an edge of the range searched{where}.",
 }
@@ -113,8 +113,8 @@ def _scale(lab: DensityCore) -> str:
         f"over {SKEW_RATIO:g} times as far from the median as the other."
     )
     return (
-        f"The estimate was made on the scale {logarithm_said(lab, digits=4)}, which is "
-        "logarithmic except near the bound, and was transformed back to a "
+        f"The estimate was made on the scale {logarithm(scale)}, which is "
+        "logarithmic except near its origin, and was transformed back to a "
         f"density of x.{reason if lab.scale == 'auto' else ''} Each h is the width of a bump at "
         f"x = {figure(scale.median, 4)}; divided by {figure(scale.unit, 4)}, it is the bandwidth "
         "on the log scale."

@@ -19,15 +19,15 @@ _LOG_FORMULA = (
     r"\hat f(x) = \dfrac{t'(x)}{nh} \displaystyle\sum_i K\!\left(\dfrac{t(x) - t(x_i)}{h}\right)"
 )
 _FROM_ZERO = r"\qquad t(x) \propto \operatorname{asinh}(x / c) \approx \log(2x / c)"
-_FROM_A_BOUND = r"\qquad t(x) \propto \operatorname{asinh}((x - \mathrm{bound}) / c)"
-_TOWERING, _MOST_CROSS_VALIDATED, _MOST_TICKS = 2.0, 50_000, 12
+_FROM_ELSEWHERE = r"\qquad t(x) \propto \operatorname{asinh}((x - x_0) / c)"
+_TOWERING, _MOST_CROSS_VALIDATED = 2.0, 50_000
 
 
 def formula(lab: DensityCore) -> str:
     """The estimate as it is computed, apart from any reflection."""
     tex = FORMULA
     if scale := lab.support.log:
-        tex = _LOG_FORMULA + (_FROM_A_BOUND if scale.origin else _FROM_ZERO)
+        tex = _LOG_FORMULA + (_FROM_ELSEWHERE if scale.origin else _FROM_ZERO)
     if lab.sample.is_weighted:
         tex = tex.replace("{nh}", r"{h \sum_i w_i}").replace("K", "w_i K")
     return tex
@@ -45,13 +45,12 @@ def x_axis(lab: DensityCore) -> Axis:
 def log_axis(lab: DensityCore, scale: LogScale) -> Axis:
     """The scale on which the estimate is made, with ticks at round values of the column."""
     ends = scale(lab.sample.ends) + np.array([-1, 1]) * lab.usual.reach / 2
-    low, high = limits(ends.clip(*scale([lab.support.lower, lab.support.upper])))
-    ticks: list[tuple[float, str]] = []
-    for value in scale.round_values(low, high).tolist():
-        at = float(scale(value))
-        if not ticks or abs(at - ticks[-1][0]) > (high - low) / _MOST_TICKS:
-            ticks.append((at, place(value, lab.x_column, abs(value - scale.origin) or 1)))
-    return Axis(shortened(lab.x_column.label, 40), low, high, ticks=tuple(sorted(ticks)))
+    low, high = limits(ends.clip(*lab.support.scaled_bounds))
+    ticks = tuple(
+        (float(scale(value)), place(value, lab.x_column, abs(value - scale.origin) or 1))
+        for value in scale.round_values(low, high)
+    )
+    return Axis(shortened(lab.x_column.label, 40), low, high, ticks=ticks)
 
 
 def h_axis(lab: DensityCore, *bandwidths: ArrayLike) -> Axis:

@@ -2,7 +2,7 @@
 
 from ....engine import Density, Notice
 from ....engine.errors import listed, quoted
-from ...frame.words import distance, figure, percent, place
+from ...frame.words import distance, percent, place
 from ...plots.arranging import shortened
 from .core import DensityCore
 
@@ -12,15 +12,6 @@ _NOTABLE_SPILL = 0.015
 def h_said(lab: DensityCore, h: float) -> str:
     """A bandwidth in a sentence. On a log scale a bump has that width only at the median."""
     return f"h = {distance(h, lab.x_column)}{' at the median' if lab.support.log else ''}"
-
-
-def logarithm_said(lab: DensityCore, digits: int = 2) -> str:
-    scale = lab.support.log
-    assert scale
-    x = "x"
-    if scale.origin:
-        x = f"(x {'−' if scale.origin > 0 else '+'} {abs(scale.origin):.12g})"
-    return f"asinh({x} / {figure(scale.knee, digits)})"
 
 
 def support_said(lab: DensityCore, *estimates: Density) -> str:

@@ -38,6 +38,10 @@ class Density2dLab(JointCore):
                 axis: {"lower": support.lower, "upper": support.upper}
                 for axis, support in zip("xy", self.supports, strict=True)
             },
+            "scales": {
+                axis: "log" if support.log else "linear"
+                for axis, support in zip("xy", self.supports, strict=True)
+            },
             "bandwidth_matrix": estimate.matrix,
             "kernel_sds": estimate.sds,
             "kernel_correlation": estimate.correlation[0, 1],
@@ -56,5 +60,5 @@ class Density2dLab(JointCore):
 
     def unused(self) -> Collection[str]:
         far = idle_far_switch(self.far, lambda: self.cloud.extents)
-        bounds = ["bounds"] if self.data in SIMULATIONS else []
-        return {*super().unused(), *far, *bounds}
+        fixed = ["bounds", "scale"] if self.data in SIMULATIONS else []
+        return {*super().unused(), *far, *fixed}

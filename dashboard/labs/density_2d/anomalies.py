@@ -14,6 +14,7 @@ from ...plots import theme
 from ...plots.arranging import points_at, shortened
 from ...plots.marks import Axis, Line, Plot, Points, Targets, limits
 from .core import BESIDE_A_TABLE, JointCore
+from .support import support_said
 
 _DEEPEST_DRAWN = 40
 
@@ -68,7 +69,7 @@ def _draw(lab: JointCore) -> View:
         f"{name if lab.table.naming else f'Row {name}'} lies at {lab.said(places[picked])}. "
         f"The other rows give it {one_in(lowest.log_ratio[picked])} of the density that they give "
         "the median row. Its own bump is left out, since it would hide how alone the row is."
-        f"{lab.bounds_said()}"
+        f"{support_said(lab)}"
     )
     return View([plot, _score_plot(lab, picked)], BESIDE_A_TABLE, reading, _FORMULA, [sheet])
 

@@ -17,6 +17,7 @@ from ...plots.arranging import named_ticks, names_axis, point_look, points_at, s
 from ...plots.contours import area, level_curves, outline, rings
 from ...plots.marks import Axis, Heatmap, Labels, Line, Mark, Plot, Region
 from .core import BESIDE_A_TABLE, PROBE, JointCore
+from .support import support_said
 
 _MOST_NAMED, _MOST_COUNTED = 4, 6
 _FORMULA = (
@@ -94,7 +95,7 @@ def _draw(lab: JointCore) -> View:
         f"{percent(rule.error)}, against {percent(rule.baseline_error)} for guessing the largest "
         f"class. At {lab.said(lab.probe)} the choice is {quoted(labels[chosen])}. A coloured "
         "contour holds half of its class. Far from every row, no class is drawn."
-        f"{lab.bounds_said()}"
+        f"{support_said(lab)}"
     )
     caption = f"Each class’s prior, posterior at {lab.said(lab.probe)} and leave-one-out error"
     header = ["Class", "Prior", "At the probe", "Missed"]

@@ -19,6 +19,7 @@ from ...plots.arranging import shortened
 from ...plots.contours import area
 from ...plots.marks import Axis, Band, Edits, Line, Mark, Plot, Region, from_zero
 from .core import JointCore
+from .support import support_said
 
 _FORMULA = (
     r"\hat f(\mathbf{x}) = \dfrac1n \displaystyle\sum_i N(\mathbf{x};\, \mathbf{x}_i, H) "
@@ -88,13 +89,14 @@ def _draw(lab: JointCore) -> View:
         if lab.form == "full"
         else ""
     )
+    bump = "A bump at the median" if lab.logged else "Each observation’s bump"
     reading = (
-        f"Each observation’s bump has an sd of {' and of '.join(sds)}{slant}. "
+        f"{bump} has an sd of {' and of '.join(sds)}{slant}. "
         f"The shaded area holds {lab.share:g}% of the estimate’s probability"
     )
     far = lab.surface.far_shares[0]
     reading += f", less {percent(far)} that lies around outliers." if far > 0.002 else "."
-    reading += lab.bounds_said()
+    reading += support_said(lab)
     return View(
         plots, '"top ." 2fr "joint side" 9fr / 13fr 2fr', reading, _FORMULA + _SHAPES[lab.form]
     )
@@ -104,10 +106,14 @@ def _bare(axis: Axis) -> Axis:
     return replace(axis, label="", ticks=())
 
 
-def _corner(lab: JointCore, x: Axis, y: Axis) -> tuple[float, float]:
-    """A place for the kernel's picture: an upper corner, on the side that the rows slant from."""
+def _corner(lab: JointCore, x: Axis, y: Axis) -> list[float]:
+    """A place for the kernel's picture: an upper corner, on the side that the rows slant from.
+
+    Along a log scale it is the median, since only there has the kernel the sd that is stated.
+    """
     share = 0.1 if _rises(lab) else 0.9
-    return x.low + share * (x.high - x.low), y.low + 0.85 * (y.high - y.low)
+    corner = x.low + share * (x.high - x.low), y.low + 0.85 * (y.high - y.low)
+    return [s.log.median if s.log else at for s, at in zip(lab.supports, corner, strict=True)]
 
 
 @cached_on("cloud")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +11,7 @@ from .... import engine
 from ....datasets import SIMULATIONS, Column, Groups
 from ....engine import JOINT_RULES, Notice, Rows
 from ....engine.arrays import Floats, Indices, Mask
-from ....engine.density.support import UNBOUNDED, Support, natural_bounds
-from ....engine.errors import listed, quoted
+from ....engine.density.support import UNBOUNDED, Support, choose_support
 from ...frame.brush import Brush, inside
 from ...frame.caching import cached_on
 from ...frame.column_settings import ColumnName, GroupName
@@ -93,6 +93,14 @@ class JointCore(ViewedLab):
         default=1.0,
         section="more",
     )
+    scale = Choice(
+        "Scale",
+        "The scale on which the bumps are added up. Automatic takes a log scale for a strongly "
+        "skewed column. The plot keeps the columns' own units.",
+        {"auto": "Automatic", "linear": "Linear", "log": "Log"},
+        section="more",
+        follows=["data", "x", "y"],
+    )
     bounds = Choice(
         "Bounds",
         "Automatic stops the estimate at 0 along a column with no negative value, at 1 for "
@@ -147,30 +155,33 @@ class JointCore(ViewedLab):
     def codes(self) -> Indices | None:
         return self.groups.codes if self.groups else None
 
-    @cached_on("cloud", "bounds")
+    @property
+    def support_options(self) -> list[dict[str, Any] | None]:
+        """For each column, the arguments of `choose_support`. Dates and simulations have none."""
+        options = {"scale": self.scale, "natural": self.bounds == "auto"}
+        return [None if c.is_date or self.data in SIMULATIONS else options for c in self.columns]
+
+    @cached_on("cloud", "support_options")
     def supports(self) -> list[Support]:
-        """Dates have no bounds, since their 0 is arbitrary. Nor have simulations."""
-        is_bounded = self.bounds == "auto" and self.data not in SIMULATIONS
         return [
-            natural_bounds(sample) if is_bounded and not column.is_date else UNBOUNDED
-            for column, sample in zip(self.columns, self.cloud.samples, strict=True)
+            choose_support(sample, **options) if options else UNBOUNDED
+            for sample, options in zip(self.cloud.samples, self.support_options, strict=True)
         ]
 
     @property
-    def reflected_at(self) -> list[Support]:
-        """Mean shift climbs the plain estimate, whose contours are only cut at the bounds."""
-        return [] if self.follows_slope else self.supports
+    def logged(self) -> list[str]:
+        """The columns that are estimated on a log scale."""
+        return [c.name for c, each in zip(self.columns, self.supports, strict=True) if each.log]
 
     def clipped(self, places: ArrayLike) -> Floats:
         """Rows of x and y, with any value beyond a bound moved onto it."""
         lower, upper = np.transpose([(each.lower, each.upper) for each in self.supports])
         return np.asarray(np.clip(np.asarray(places, dtype=float), lower, upper))
 
-    @cached_on("cloud", "form", "reflected_at")
+    @cached_on("cloud", "form", "supports")
     def unstretched(self) -> engine.Sphered:
-        return engine.Sphered(
-            self.cloud, self.cloud.shape(self.form, self.codes), self.reflected_at
-        )
+        shape = self.cloud.scaled(self.supports).shape(self.form, self.codes)
+        return engine.Sphered(self.cloud, shape, self.supports)
 
     @cached_on("unstretched", "stretch")
     def sphered(self) -> engine.Sphered:
@@ -204,22 +215,10 @@ class JointCore(ViewedLab):
     def h(self) -> float:
         return self.rules[self.rule] if self.rule else float(self.bandwidth)
 
-    def bounds_reached(self) -> list[list[float]]:
-        """For each column, the bounds that change the estimate visibly."""
-        return [self.result.marginal(column).bounds_reached for column in range(2)]
-
-    def bounds_said(self) -> str:
-        """A sentence on those bounds, after a space; or nothing."""
-        said = [
-            f"{listed([f'{at:g}' for at in reached])} in {quoted(shortened(column.name, 30))}"
-            for column, reached in zip(self.columns, self.bounds_reached(), strict=True)
-            if reached
-        ]
-        return f" The estimate is reflected at {', and at '.join(said)}." if said else ""
-
-    @cached_on("sphered", "h")
+    @cached_on("sphered", "h", "follows_slope")
     def result(self) -> engine.JointDensity:
-        return engine.JointDensity(self.sphered, self.h)
+        density = engine.JointDensity(self.sphered, self.h)
+        return density.plain if self.follows_slope else density
 
     @cached_on("result", "shares")
     def surface(self) -> engine.Surface:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping
 from ....engine.errors import counted, listed
 from ....engine.summation import EXACT_POINTS
 from ...frame.record import named, paragraph
-from ...frame.words import decimal, figure
+from ...frame.words import decimal, figure, logarithm
 from . import modes
 from .core import JointCore
+from .support import bounds_said
 
 _RULES = {
     "plug-in": "a two-stage direct plug-in, on the rows sphered by S",
@@ -24,15 +25,33 @@ def methods(lab: JointCore) -> str:
 def _shape(lab: JointCore) -> list[str]:
     within = f" within each class of {named([lab.group])}" if lab.groups else ""
     matrix = "covariance matrix" + " pooled within the classes" * bool(lab.groups)
-    far = lab.cloud.n - int(lab.cloud.in_bulk.sum())
+    far = lab.cloud.n - int(lab.sphered.scaled.in_bulk.sum())
     return [
         f"The joint density of {named([lab.x, lab.y])} was estimated{within} with a Gaussian "
         f"kernel of covariance H = h²S, where S was {'the diagonal of ' * (lab.form == 'product')}"
         f"the columns’ {matrix}.",
+        *_scales(lab),
         "Dates were counted in days." * any(column.is_date for column in lab.columns),
         f"S, but not the estimate, left out {counted(far, 'row')} with a far value, over four "
         "widths of a column’s central 80% beyond it." * bool(far),
     ]
+
+
+def _scales(lab: JointCore) -> list[str]:
+    said = [
+        f"{named([column.name])} was taken on the scale {logarithm(scale)}, stretched to "
+        f"keep its units at {figure(scale.median, 4)}."
+        for column, support in zip(lab.columns, lab.supports, strict=True)
+        if (scale := support.log)
+    ]
+    if not said:
+        return []
+    densities = (
+        "Modes and densities are those on these scales."
+        if lab.follows_slope
+        else "Densities were transformed back to the columns’ own units."
+    )
+    return [*said, "S, H and the kernel’s standard deviations are on these scales.", densities]
 
 
 def _factor(lab: JointCore) -> list[str]:
@@ -73,15 +92,10 @@ def _kernel(lab: JointCore) -> str:
 
 
 def _bounds(lab: JointCore) -> str:
-    said = [
-        f"{listed([f'{at:g}' for at in reached])} in {named([column.name])}"
-        for column, reached in zip(lab.columns, lab.bounds_reached(), strict=True)
-        if reached
-    ]
-    if not said:
+    if not (bounds := bounds_said(lab, lambda name: named([name]))):
         return ""
     ignored = ", which the choice of h did not allow for" if lab.rule else ""
-    return f"The estimate was reflected at {', and at '.join(said)}{ignored}."
+    return f"The estimate was reflected at {bounds}{ignored}."
 
 
 def _contours(lab: JointCore) -> str:

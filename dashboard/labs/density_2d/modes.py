@@ -16,6 +16,7 @@ from ...plots import theme
 from ...plots.arranging import point_look, points_at
 from ...plots.marks import Axis, Labels, Line, Members, Plot, Points, Segments, from_zero, limits
 from .core import BESIDE_A_TABLE, PROBE, JointCore
+from .support import support_said
 
 _MOST_CLIMBERS, _MOST_LISTED = 5000, 30
 _FORMULA = (
@@ -99,6 +100,7 @@ def _draw(lab: JointCore) -> View:
     reading = (
         f"{_modes_said(lab)} From {lab.said(lab.probe)} the probe takes "
         f"{counted(len(x) - 1, 'step')} to {goal}, at {lab.said(path_of(lab)[-1])}."
+        f"{support_said(lab)}"
     )
     return View([plot, _ascent_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, [_sheet(lab)])
 
@@ -107,7 +109,8 @@ def _ascent_plot(lab: JointCore) -> Plot:
     heights = lab.result(path_of(lab))
     steps = np.arange(len(heights))
     marks = [Line(theme.PROBE, steps, heights), Points(theme.PROBE, steps, heights, size=5)]
-    x, y = Axis("Step", *limits(steps, 5)), Axis("Density", *from_zero(heights))
+    x = Axis("Step", *limits(steps, 5))
+    y = Axis("Density of the logs" if lab.logged else "Density", *from_zero(heights))
     return Plot("corner", "Every step goes up", x, y, marks)
 
 

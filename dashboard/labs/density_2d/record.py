@@ -31,8 +31,7 @@ def _of_contours(lab: JointCore) -> list[Numbers]:
         ("Density on the contour", surface.levels),
         ("Share that lies around far rows", surface.far_shares),
     ]
-    mesh = np.column_stack([surface.mesh.x.ravel(), surface.mesh.y.ravel()])
-    heights = [*_places(lab, mesh), ("Density", surface.heights.ravel())]
+    heights = [*_places(lab, surface.mesh.places), ("Density", surface.heights.ravel())]
     marginals = [
         Numbers(
             f"marginal_{axis}",

@@ -1,9 +1,7 @@
 """The analysis of two columns, as statements for a script."""
 
 from collections.abc import Callable, Mapping, Sequence
-from math import isfinite
 
-from ....engine.density.support import Support
 from ...frame.record import Code, call, literal, results
 from .core import JointCore
 
@@ -40,19 +38,21 @@ def _fit(lab: JointCore) -> list[str]:
         slope = lab.follows_slope or None
         h = call("engine.choose_factor", Code("sphered"), lab.rule, *codes, slope=slope)
         h += ".value"
-    bounds = [_support(support) for support in lab.reflected_at]
+    supports = [
+        call("engine.choose_support", Code(f"cloud.samples[{k}]"), **options)
+        if options
+        else "engine.Support()"
+        for k, options in enumerate(lab.support_options)
+    ]
+    plain = ".plain  # the sum that mean shift climbs" if lab.follows_slope else ""
     return [
-        f"bounds = {literal(bounds)}",
-        f"sphered = engine.Sphered(cloud, {call('cloud.shape', lab.form, *codes)}, bounds)",
+        "supports = [\n" + "".join(f"    {support},\n" for support in supports) + "]",
+        f"shape = {call('cloud.scaled(supports).shape', lab.form, *codes)}",
+        "sphered = engine.Sphered(cloud, shape, supports)",
         f"h = {h}",
         *[f"sphered = sphered.stretched({literal(lab.stretch)})"] * (lab.stretch != 1),
-        "density = engine.JointDensity(sphered, h)",
+        f"density = engine.JointDensity(sphered, h){plain}",
     ]
-
-
-def _support(support: Support) -> Code:
-    sides = {"lower": support.lower, "upper": support.upper}
-    return call("engine.Support", **{side: at for side, at in sides.items() if isfinite(at)})
 
 
 def _contours(lab: JointCore) -> list[str]:

@@ -57,7 +57,9 @@ def test_moving_the_slider_keeps_the_log_scale_until_the_column_changes():
 def test_each_choice_can_be_switched_off():
     sample = opened("density", OZONE).sample
     plain_estimate = engine.kde(sample, engine.choose_bandwidth(sample).value)
-    assert_allclose(opened("density", f"{OZONE}&bounds=none").result.curve, plain_estimate.curve)
+    assert_allclose(
+        opened("density", f"{OZONE}&bounds=none&scale=linear").result.curve, plain_estimate.curve
+    )
     assert opened("density", f"{OZONE}&scale=linear").support == engine.Support(0)
     assert opened("density", f"{OZONE}&scale=linear&lower=-5").support == engine.Support(-5)
 
@@ -89,10 +91,26 @@ def test_every_group_stops_at_the_bound():
 def test_nothing_is_drawn_at_an_impossible_place(show):
     def least(query):
         lab = opened("density-2d", f"{OZONE}&y=Solar.R&show={show}&{query}")
-        marks = [mark for mark in lab.view().plots[0].marks if "kernel" not in mark.label]
+        marks = [mark for mark in lab.view().plots[0].marks if hasattr(mark, "x")]
         return np.nanmin(np.concatenate([np.ravel([mark.x, mark.y]) for mark in marks]))
 
-    assert least("bounds=auto") == 0 > least("bounds=none")
+    assert least("bounds=auto") == 0 > least("bounds=none&scale=linear")
+
+
+@pytest.mark.parametrize("show", ["contours", "modes", "anomalies", "classes"])
+def test_a_skewed_column_of_two_gets_a_log_scale_on_the_page_and_in_the_script(show):
+    lab, scope = opened("density-2d", f"{OZONE}&y=Temp&show={show}"), {}
+    assert lab.numbers()["scales"] == {"x": "log", "y": "linear"}
+    assert "log scale in “Ozone”" in lab.view().reading and "asinh" in lab.record.methods(lab)
+    exec(as_script(lab), scope)
+    assert_allclose(scope["results"]["bandwidth_matrix"], lab.result.matrix)
+    assert_allclose(scope["density"]([30, 80]), lab.result([30, 80]))
+
+
+def test_the_reading_does_not_credit_a_rule_with_a_raised_bandwidth():
+    lab = opened("density", "data=bfi")
+    assert lab.h == 0.6 and "merge the rounded values" in lab.view().reading
+    assert "was raised" in lab.record.methods(lab)
 
 
 def test_mean_shift_finds_the_two_modes_of_old_faithful():

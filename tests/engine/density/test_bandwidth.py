@@ -98,9 +98,8 @@ def test_a_lone_row_has_no_neighbour_whatever_the_weights_units():
         for w in (1, 0.21)
     ]
     assert not len(engine.Sample(x).extent.far)
-    assert found[0] > engine.cross_validate(x[:-1], "likelihood").best and found[
-        1
-    ] == pytest.approx(found[0])
+    assert found[0] > engine.cross_validate(x[:-1], "likelihood").best
+    assert found[1] == pytest.approx(found[0])
 
 
 def test_a_value_with_most_of_the_weight_is_the_median():
@@ -127,8 +126,17 @@ def test_a_heap_does_not_roughen_the_rest(rule):
 
 
 def test_an_isolated_value_sways_the_likelihood_which_says_so():
-    isolated = np.append(X[:60], [-12, 12])
+    isolated = np.append(X[:60], [-8, 8])
     assert codes(engine.choose_bandwidth(isolated, "likelihood-cv")) == ["pulled_up"]
+
+
+@pytest.mark.parametrize("rule", FROM_PAIRS)
+def test_whole_numbers_do_not_make_a_peak_each(rule):
+    scores = np.random.default_rng(0).binomial(10, 0.6, 20_000)
+    choice = engine.choose_bandwidth(scores, rule)
+    density = engine.kde(scores, choice.value)
+    assert len(density.modes) == 1 and codes(choice) == ["raised"] and not density.notices
+    assert_allclose(density(np.arange(11)), stats.binom.pmf(np.arange(11), 10, 0.6), atol=0.02)
 
 
 def test_a_far_value_sways_no_rule_that_works_on_pairs():

@@ -79,12 +79,13 @@ def test_a_log_scale_is_nearer_to_a_skewed_truth_and_finds_its_one_peak(truth):
     "x",
     [
         drawn(stats.norm(50, 5)),
-        1990 + drawn(stats.expon()),
+        load("faithful").column("eruptions").values,
+        np.append(drawn(stats.norm(), 360), drawn(stats.norm(8), 40)),
         drawn(stats.poisson(1.5)),
         np.append(drawn(stats.uniform(0, 10), 70), drawn(stats.uniform(95, 5), 30)),
         np.array([1.0, 2, 3, 4, 90]),
     ],
-    ids=["symmetric", "far from 0", "small counts", "two ends", "tiny"],
+    ids=["symmetric", "eruptions", "small cluster", "small counts", "two ends", "tiny"],
 )
 def test_other_columns_keep_a_linear_scale(x):
     assert engine.choose_support(x).log is None
@@ -104,6 +105,13 @@ def test_skew_towards_an_upper_bound_is_the_mirror_image():
     rising, falling = by_default(1 - shares), by_default(shares)
     assert (falling.log.origin, rising.log.origin) == (0, 1)
     assert_allclose(rising(1 - falling.grid), falling.curve, rtol=1e-5, atol=1e-9)
+
+
+@pytest.mark.parametrize(("sign", "offset"), [(1, -50), (1, 1990), (-1, 0)])
+def test_a_long_tail_gets_a_log_scale_without_a_bound_too(sign, offset):
+    density, at = by_default(sign * SKEWED + offset), np.quantile(SKEWED, [0.25, 0.5, 0.75, 0.9])
+    assert len(density.modes) == 1 and area(density) == pytest.approx(1, abs=1e-3)
+    assert_allclose(density(sign * at + offset), by_default(SKEWED)(at), rtol=0.05)
 
 
 def test_the_default_does_not_depend_on_the_units():
@@ -168,7 +176,6 @@ def test_likelihood_cv_and_the_held_out_score_agree_beside_outliers():
     assert held_out.score(h) > max(held_out.score(h / 1.5), held_out.score(h * 1.5))
 
 
-def test_a_log_scale_needs_a_lower_bound():
-    with pytest.raises(engine.Refusal, match="needs a lower bound"):
-        engine.choose_support([-1, 2, 3], "log")
+def test_a_log_scale_that_is_asked_for_starts_at_the_lower_bound_or_the_least_value():
+    assert engine.choose_support([-1, 2, 3], "log").log.origin == -1
     assert engine.choose_support([-1, 2, 3], "log", lower=-2).log.origin == -2

@@ -1,4 +1,4 @@
-"""A joint density that is reflected at bounds, against plain sums over the mirror images."""
+"""A joint density that has bounds or log scales, against plain sums and known truths."""
 
 import numpy as np
 import pytest
@@ -30,7 +30,7 @@ def log_bumps(density, at):
 )
 def test_a_row_that_is_left_out_takes_its_images_along(n, h, within):
     rows = np.vstack([rows_of(n), [[0, 0], [0, 1], [9, 0]]])
-    density = engine.joint_kde(rows, h, bounds=BOUNDS)
+    density = engine.joint_kde(rows, h, supports=BOUNDS)
     logs = log_bumps(density, rows)
     assert_allclose(density(rows), np.exp(logs).mean(axis=1), rtol=within)
     np.fill_diagonal(logs, -np.inf)
@@ -42,7 +42,7 @@ def test_a_row_that_is_left_out_takes_its_images_along(n, h, within):
 
 
 def test_all_the_mass_is_within_the_bounds_and_contours_hold_their_shares():
-    density = engine.joint_kde(rows_of(150), 0.4, bounds=BOUNDS)
+    density = engine.joint_kde(rows_of(150), 0.4, supports=BOUNDS)
     x, y = np.meshgrid(np.arange(0.02, 16, 0.04), np.arange(0.01, 1, 0.02))
     heights, cell = density(np.column_stack([x.ravel(), y.ravel()])), 0.04 * 0.02
     assert heights.sum() * cell == pytest.approx(1, abs=1e-3)
@@ -56,3 +56,54 @@ def test_all_the_mass_is_within_the_bounds_and_contours_hold_their_shares():
     assert_allclose(surface.heights.ravel(), exact, atol=1e-3 * exact.max())
     held = [heights[heights > level].sum() * cell for level in surface.levels]
     assert held == pytest.approx(surface.shares, abs=0.01) and not surface.notices
+
+
+LOGS = multivariate_normal([1, 3], [[1, 0.5], [0.5, 1]], seed=0)
+LOGNORMAL = np.exp(LOGS.rvs(500))
+
+
+def on_log_scales(rows, bandwidth="plug-in"):
+    supports = [engine.choose_support(column) for column in rows.T]
+    assert all(support.log for support in supports)
+    return engine.joint_kde(rows, bandwidth, supports=supports)
+
+
+def test_log_scales_are_nearer_to_a_skewed_truth():
+    fresh = np.exp(LOGS.rvs(2000, random_state=1))
+    truth = LOGS.pdf(np.log(fresh)) / fresh.prod(axis=1)
+    log, linear = (
+        np.abs(density(fresh) / truth - 1).mean()
+        for density in (on_log_scales(LOGNORMAL), engine.joint_kde(LOGNORMAL))
+    )
+    assert log < 0.2 and log < 0.6 * linear
+
+
+def test_on_log_scales_heights_and_contours_are_in_the_units_of_the_columns():
+    density = on_log_scales(LOGNORMAL)
+    across, up = np.geomspace(1e-3, 500, 300), np.geomspace(1e-2, 4000, 300)
+    x, y = np.meshgrid(across, up)
+    heights = density(np.column_stack([x.ravel(), y.ravel()])).reshape(x.shape)
+    masses = heights * np.outer(np.gradient(up), np.gradient(across))
+    assert masses.sum() == pytest.approx(1, abs=2e-3)
+    assert_allclose(density.marginal(0)(across), np.trapezoid(heights, up, axis=0), atol=2e-3)
+    surface = engine.surface(density)
+    held = [masses[heights > level].sum() for level in surface.levels]
+    assert held == pytest.approx(surface.shares, abs=0.01) and not surface.notices
+
+
+def test_on_log_scales_left_out_rows_and_classes_are_in_the_units_of_the_columns():
+    density = on_log_scales(LOGNORMAL)
+    supports = density.sphered.supports
+    others = engine.joint_kde(LOGNORMAL[1:], density.matrix, supports=supports)
+    assert density.leave_one_out[0] == pytest.approx(np.log(others(LOGNORMAL[0])[0]))
+    classes = engine.Classes(density.sphered, np.arange(500) % 2)
+    mixed = engine.Classifier(classes, density.factor).densities(LOGNORMAL) @ classes.priors
+    assert_allclose(mixed, density(LOGNORMAL))
+
+
+def test_a_long_tail_makes_no_modes_on_log_scales():
+    assert len(engine.mean_shift(engine.joint_kde(LOGNORMAL, 0.45)).sizes) > 5
+    density = on_log_scales(LOGNORMAL, 0.45)
+    [mode] = engine.mean_shift(density).places
+    assert_allclose(np.log(mode), LOGS.mean, atol=0.4)
+    assert (np.diff(density.plain(engine.climb(density, [20, 5]))) > 0).all()
