@@ -124,8 +124,9 @@ def _merging_rounded_values(choice: Bandwidth, sample: Sample) -> Bandwidth:
     if least <= choice.value:
         return choice
     message = f"{quoted(sample.name)} takes few values, so h is raised until their bumps merge."
-    # This is all that there is to say: whichever rule ran, its choice is not the one in use.
-    return replace(choice, value=least, notices=(Notice("raised", message, (sample.name,)),))
+    # That Silverman's rule stood in is no longer worth saying, since its choice is not used either.
+    kept = (notice for notice in choice.notices if not notice.code.startswith("no_"))
+    return replace(choice, value=least, notices=(*kept, Notice("raised", message, (sample.name,))))
 
 
 def _without_heaps(sample: Sample, rule: str) -> tuple[Sample, tuple[Notice, ...]]:

@@ -63,7 +63,10 @@ def sums_on(mesh: Mesh, bumps: Reflected, density: JointDensity) -> Floats:
     """The heights of some of a density's bumps, at each place of its mesh."""
     sd = density.factor
     sums = bumps.bumps.on_mesh(mesh.across, mesh.up, sd)
+    points, moved = density.sphered.into(mesh.places), _is_on_a_bound(mesh, density).ravel()
     if not bumps.reaches_a_bound(sd):
+        if moved.any():
+            sums.flat[moved] = bumps.heights(points[moved], sd)
         return sums
     # Mirror images lie between the places of the mesh. Interpolation is many times quicker than
     # new sums, and nearly exact on the logarithm, since that of one bump is a quadratic.
@@ -79,8 +82,7 @@ def sums_on(mesh: Mesh, bumps: Reflected, density: JointDensity) -> Floats:
         found[on_mesh] = np.minimum(np.exp(read), 1.1 * sums.max())
         return found
 
-    points = density.sphered.into(mesh.places)
-    folded, moved = sums.flatten(), _is_on_a_bound(mesh, density).ravel()
+    folded = sums.flatten()
     folded[moved] = between(points[moved])
     for rows, images in bumps.images(points, sd):
         folded[rows] += between(images)

@@ -12,15 +12,11 @@ from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Band, Line, Mark, Plot
 from .core import DensityCore
-from .plots import curve_numbers, density_axis, peak, x_axis
+from .plots import curve_numbers, density_axis, formula, peak, x_axis
 from .quantiles import quantile_plot
 from .support import h_said, spill_notices, support_said
 
 _MOST_FILLED, _FEW_ROWS = 4, 10
-_FORMULA = (
-    r"\hat f_g(x) = \dfrac{1}{n_g h_g} "
-    r"\displaystyle\sum_{i \in g} K\!\left(\dfrac{x - x_i}{h_g}\right)"
-)
 
 
 @cached_on("sample")
@@ -105,7 +101,7 @@ def draw(lab: DensityCore) -> View:
         '"estimate estimate" 6fr "left table" 5fr / 1fr 1fr',
         f"{quoted(lab.group)} makes {counted(len(estimates), 'curve')}. {widths} {areas}"
         + support_said(lab, *estimates.values()),
-        _FORMULA,
+        formula(lab),
         [Sheet("table", "The groups", header, rows, caption=caption)],
     )
 

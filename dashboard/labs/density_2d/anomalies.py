@@ -14,7 +14,7 @@ from ...plots import theme
 from ...plots.arranging import points_at, shortened
 from ...plots.marks import Axis, Line, Plot, Points, Targets, limits
 from .core import BESIDE_A_TABLE, JointCore
-from .support import support_said
+from .support import scale_note, support_said
 
 _DEEPEST_DRAWN = 40
 
@@ -71,7 +71,13 @@ def _draw(lab: JointCore) -> View:
         "the median row. Its own bump is left out, since it would hide how alone the row is."
         f"{support_said(lab)}"
     )
-    return View([plot, _score_plot(lab, picked)], BESIDE_A_TABLE, reading, _FORMULA, [sheet])
+    return View(
+        [plot, _score_plot(lab, picked)],
+        BESIDE_A_TABLE,
+        reading,
+        _FORMULA + scale_note(lab),
+        [sheet],
+    )
 
 
 def _score_plot(lab: JointCore, picked: int) -> Plot:

@@ -19,7 +19,7 @@ from ...plots.arranging import shortened
 from ...plots.contours import area
 from ...plots.marks import Axis, Band, Edits, Line, Mark, Plot, Region, from_zero
 from .core import JointCore
-from .support import support_said
+from .support import scale_note, support_said
 
 _FORMULA = (
     r"\hat f(\mathbf{x}) = \dfrac1n \displaystyle\sum_i N(\mathbf{x};\, \mathbf{x}_i, H) "
@@ -98,7 +98,10 @@ def _draw(lab: JointCore) -> View:
     reading += f", less {percent(far)} that lies around outliers." if far > 0.002 else "."
     reading += support_said(lab)
     return View(
-        plots, '"top ." 2fr "joint side" 9fr / 13fr 2fr', reading, _FORMULA + _SHAPES[lab.form]
+        plots,
+        '"top ." 2fr "joint side" 9fr / 13fr 2fr',
+        reading,
+        _FORMULA + _SHAPES[lab.form] + scale_note(lab),
     )
 
 

@@ -16,7 +16,7 @@ from ...plots import theme
 from ...plots.arranging import point_look, points_at
 from ...plots.marks import Axis, Labels, Line, Members, Plot, Points, Segments, from_zero, limits
 from .core import BESIDE_A_TABLE, PROBE, JointCore
-from .support import support_said
+from .support import scale_note, support_said
 
 _MOST_CLIMBERS, _MOST_LISTED = 5000, 30
 _FORMULA = (
@@ -102,7 +102,13 @@ def _draw(lab: JointCore) -> View:
         f"{counted(len(x) - 1, 'step')} to {goal}, at {lab.said(path_of(lab)[-1])}."
         f"{support_said(lab)}"
     )
-    return View([plot, _ascent_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, [_sheet(lab)])
+    return View(
+        [plot, _ascent_plot(lab)],
+        BESIDE_A_TABLE,
+        reading,
+        _FORMULA + scale_note(lab),
+        [_sheet(lab)],
+    )
 
 
 def _ascent_plot(lab: JointCore) -> Plot:

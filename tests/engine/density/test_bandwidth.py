@@ -29,11 +29,11 @@ def test_rules_follow_the_units_and_ignore_offset_and_order(rule, exponent, shif
     assert engine.choose_bandwidth(moved, rule).value == pytest.approx(expected, rel=1e-5)
 
 
-def test_sheather_jones_gives_way_on_a_questionnaire_item():
-    item = load("bfi").column("A1").values
-    choice = engine.choose_bandwidth(item)
-    assert choice.value == engine.choose_bandwidth(item, "silverman").value
-    assert [notice.code for notice in choice.notices] == ["no_sheather_jones"]
+def test_cross_validation_gives_way_to_silverman_on_a_few_tied_values():
+    tied = X[:40].repeat(5)
+    choice = engine.choose_bandwidth(tied, "least-squares-cv")
+    assert choice.value == engine.choose_bandwidth(tied, "silverman").value
+    assert codes(choice) == ["no_least_squares_cv"]
 
 
 @pytest.mark.parametrize("rule", FROM_PAIRS)
@@ -108,11 +108,10 @@ def test_a_value_with_most_of_the_weight_is_the_median():
 
 
 @pytest.mark.parametrize("rule", FROM_PAIRS)
-def test_a_rule_gives_way_on_a_questionnaire_item(rule):
+def test_a_rule_merges_the_answers_to_a_questionnaire_item(rule):
     item = load("bfi").column("A1").values
     choice = engine.choose_bandwidth(item, rule)
-    assert choice.value == engine.choose_bandwidth(item, "silverman").value
-    assert codes(choice) == ["no_" + rule.replace("-", "_")]
+    assert choice.value == 0.6 and codes(choice) == ["raised"]
 
 
 @pytest.mark.parametrize("rule", FROM_PAIRS)
