@@ -1,7 +1,7 @@
 """A density of two columns on a mesh, and the heights whose contours enclose given shares."""
 
 from dataclasses import dataclass
-from math import ceil, pi
+from math import ceil, hypot, pi
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,7 @@ _POINTS_AN_SD, _FEWEST_POINTS, _MOST_POINTS = 3, 110, 360
 _VISIBLE_SDS = 3.8
 _COARSEST_CELL = 9  # in squared kernel sds
 _MOST_FAR_ROWS, _PROBES = 100, 16
-_FAINTEST = 1e-12
+_FAINTEST, _WIDEST_MIRROR_REACH = 1e-12, 12.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +45,11 @@ def mesh_over(density: JointDensity, margin: float = _VISIBLE_SDS) -> Mesh:
     sphered, sd = density.sphered, density.factor
     if density.cloud.dimensions != 2:
         raise Refusal("A surface can be drawn for two columns only.")
-    axes = []
-    for low, high in zip(*sphered.bulk_box, strict=True):
-        needed = ceil(((high - low) / sd + 2 * margin) * _POINTS_AN_SD)
+    axes, margins = [], (margin, margin * _mirror_reach(density))
+    for low, high, beyond in zip(*sphered.bulk_box, margins, strict=True):
+        needed = ceil(((high - low) / sd + 2 * beyond) * _POINTS_AN_SD)
         size = min(max(needed, _FEWEST_POINTS), _MOST_POINTS)
-        axes.append(np.linspace(low - margin * sd, high + margin * sd, size))
+        axes.append(np.linspace(low - beyond * sd, high + beyond * sd, size))
     across, up = axes
     places = sphered.back(np.column_stack([each.ravel() for each in np.meshgrid(across, up)]))
     x, y = (
@@ -57,6 +57,14 @@ def mesh_over(density: JointDensity, margin: float = _VISIBLE_SDS) -> Mesh:
         for values, support in zip(places.T, density.supports, strict=True)
     )
     return Mesh(across, up, x, y)
+
+
+def _mirror_reach(density: JointDensity) -> float:
+    """How many times as far up the mesh a mirrored bump reaches, since it slants the other way."""
+    if not density.bumps.reaches_a_bound(density.factor):
+        return 1.0
+    slant, width = density.sphered.root[1]
+    return min(hypot(1, 2 * slant / width), _WIDEST_MIRROR_REACH)
 
 
 def sums_on(mesh: Mesh, bumps: Reflected, density: JointDensity) -> Floats:

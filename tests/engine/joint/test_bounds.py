@@ -58,6 +58,16 @@ def test_all_the_mass_is_within_the_bounds_and_contours_hold_their_shares():
     assert held == pytest.approx(surface.shares, abs=0.01) and not surface.notices
 
 
+def test_the_mesh_covers_the_mirror_image_of_a_thin_ridge():
+    x = np.linspace(0, 10, 20)
+    rows = np.column_stack([x, 50 + x + np.random.default_rng(0).normal(0, 0.4, 20)])
+    density = engine.joint_kde(rows, 0.5, supports=[engine.Support(0), engine.Support()])
+    at = np.meshgrid(np.arange(0.02, 18, 0.04), np.arange(42, 68, 0.04))
+    heights, surface = density(np.reshape(at, (2, -1)).T), engine.surface(density)
+    held = [heights[heights > level].sum() * 0.04**2 for level in surface.levels]
+    assert held == pytest.approx(surface.shares, abs=0.01) and not surface.notices
+
+
 LOGS = multivariate_normal([1, 3], [[1, 0.5], [0.5, 1]], seed=0)
 LOGNORMAL = np.exp(LOGS.rvs(500))
 
