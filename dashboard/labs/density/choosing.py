@@ -59,6 +59,10 @@ def _is_swayed(lab: DensityCore) -> bool:
     return held_out_rows(lab).is_swayed(lab.gaussian_choice("sheather-jones").value)
 
 
+def _is_rounded(lab: DensityCore) -> bool:
+    return lab.choice("sheather-jones").is_raised
+
+
 def _notices(lab: DensityCore) -> Sequence[Notice]:
     message = (
         "A few isolated observations decide the likelihoods, and favour a large h. Judge by the "
@@ -86,7 +90,9 @@ def _draw(lab: DensityCore) -> View:
     )
     scored = h_said(lab, lab.h)
     if isinstance(lab.bandwidth, str) and not lab.truth:
-        scored = f"{RULES[lab.bandwidth]}, choosing h afresh without them,"
+        choice = lab.choice(lab.bandwidth)
+        chooser = "the raised h" if choice.is_raised else RULES[choice.rule]
+        scored = f"{chooser}, worked out afresh without them,"
     reading = (
         f"On {rows}, {scored} scores {_score(_own_score(lab))}, and a single normal "
         f"{_score(scores['normal'])}. The score is a mean log-likelihood, so higher is better."
@@ -95,6 +101,8 @@ def _draw(lab: DensityCore) -> View:
         best = lab.best
         above = excess(float(best.excess(lab.risk[1].mise)[0]))
         reading += f" This h has {above} more MISE than the best, {figure(best.bandwidth)}."
+    if _is_rounded(lab):
+        reading += " On rounded values it rewards a peak on each value, so no rule is marked best."
     if lab.kernel != "gaussian":
         reading += " Likelihoods and criteria are those of the Gaussian that smooths as much."
     reading += support_said(lab, lab.result)
@@ -133,18 +141,20 @@ def _sheet(lab: DensityCore) -> Sheet:
 
     def tone(name: str) -> str:
         """Scores that print alike are marked alike."""
-        return "strong" if _score(scores[name]) == _score(best) and not _is_swayed(lab) else ""
+        is_fair = not (_is_swayed(lab) or _is_rounded(lab))
+        return "strong" if is_fair and _score(scores[name]) == _score(best) else ""
 
     rows = []
     for rule, title in RULES.items():
         choice = lab.choice(rule)
-        if choice.rule != rule:
+        if choice.rule != rule and not choice.is_raised:
             rows.append([Cell(title), Cell("no solution", "faint"), Cell("")])
             continue
+        h = distance(choice.value, lab.x_column)
         rows.append(
             [
                 Cell(title),
-                Cell(distance(choice.value, lab.x_column)),
+                Cell(f"raised to {h}" if choice.is_raised else h),
                 Cell(_score(scores[rule]), tone(rule)),
             ]
         )
