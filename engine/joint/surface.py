@@ -74,7 +74,7 @@ def sums_on(mesh: Mesh, bumps: Reflected, density: JointDensity) -> Floats:
     points, moved = density.sphered.into(mesh.places), _is_on_a_bound(mesh, density).ravel()
     if not bumps.reaches_a_bound(sd):
         if moved.any():
-            sums.flat[moved] = bumps.heights(points[moved], sd)
+            sums[moved.reshape(sums.shape)] = bumps.heights(points[moved], sd)
         return sums
     # Mirror images lie between the places of the mesh. Interpolation is many times quicker than
     # new sums, and nearly exact on the logarithm, since that of one bump is a quadratic.

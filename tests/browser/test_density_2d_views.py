@@ -14,7 +14,7 @@ FAITHFUL = load("faithful").matrix(["eruptions", "waiting"])
 def test_contours_and_marginals(visitor):
     visitor.open("lab=density-2d&data=faithful").press("Product")
     for h in visitor.drag("bandwidth", 0.4, 0.7):
-        density = engine.joint_kde(FAITHFUL, h, "product")
+        density = engine.joint_kde(FAITHFUL, h, "product", supports=[engine.Support(lower=0)] * 2)
         half = visitor.plotted("joint/50%")
         on_contour = density(np.column_stack([half["xs"], half["ys"]]))
         assert_allclose(on_contour, engine.surface(density, [0.5]).levels[0], rtol=0.02)
