@@ -37,6 +37,10 @@ def _from_version_1(lab: str, fields: dict[str, list[str]]) -> dict[str, list[st
     old: dict[str, list[str]] = {}
     if lab in ("local", "splines", "smoothing-spline", "compare"):
         old["family"] = ["gaussian"]
+    if lab in ("density", "density-2d") or (fields and not lab):  # that opens the density lab
+        old |= {"bounds": ["none"], "scale": ["linear"]}
+    if lab == "density-2d":
+        old["bandwidth"] = ["plug-in"]
     if lab == "factor":
         old["matrix"] = ["pearson"]
     if lab == "splines" and not (value("df") or value("positions")):

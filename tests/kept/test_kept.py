@@ -44,8 +44,8 @@ def test_a_short_link_means_what_it_meant(key):
 
 
 def test_a_link_from_a_later_release_says_so():
-    with pytest.raises(ValueError, match="of version “2”.*Use a newer release"):
-        Room().open_link("?v=2&lab=density")
+    with pytest.raises(ValueError, match="of version “99”.*Use a newer release"):
+        Room().open_link("?v=99&lab=density")
 
 
 def test_the_lesson(monkeypatch):

@@ -141,11 +141,10 @@ def test_the_weights_at_the_probe_give_the_fit_there():
 
 def test_the_paragraph_says_only_what_was_done():
     assert "tube formula" in paragraph(opened("local", "data=mcycle"))
-    assert "noise" not in paragraph(opened("local", "data=mcycle bands=false"))
-    assert "Mallows" in paragraph(opened("smoothing-spline", "data=mcycle"))
-    assert "Mallows" not in paragraph(
-        opened("smoothing-spline", "data=mcycle noise_model=constant")
-    )
+    assert "noise" not in paragraph(opened("local", "data=mcycle span=0.3 bands=false"))
+    assert "expected bias" in paragraph(opened("smoothing-spline", "data=mcycle"))
+    assert "expected bias" not in paragraph(opened("smoothing-spline", "data=mcycle df=8"))
+    assert "binomial" in paragraph(opened("splines", "data=kyphosis x=Age y=Kyphosis"))
     assert "2 robustness refits" in paragraph(opened("local", "robust=2"))
     assert "No robustness refits" in paragraph(opened("local", "robust=2 show=degrees"))
     assert "merged" in paragraph(opened("splines", "data=bfi x=A2 y=A1 knots=3 degree=1"))

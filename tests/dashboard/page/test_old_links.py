@@ -1,0 +1,76 @@
+"""A link of version 1 keeps its meaning, while a link without a version gets today's defaults."""
+
+import pytest
+
+from smoothlab.dashboard.frame.link import Link
+from smoothlab.dashboard.lessons.reading import read_lesson
+from smoothlab.dashboard.lessons.staging import Staged
+from smoothlab.dashboard.page.room import Room
+
+
+def used(link):
+    room = Room()
+    assert room.open_link(link) == []
+    return room.visit.lab.used()
+
+
+@pytest.mark.parametrize(
+    ("query", "then", "today"),
+    [
+        ("lab=local", {"span": 0.3, "robust": 0}, {"span": "auto", "robust": "auto"}),
+        ("lab=splines", {"knots": 6}, {"knots": "auto"}),
+        ("lab=compare", {"family": "gaussian"}, {"family": "auto"}),
+        ("lab=factor", {"matrix": "pearson"}, {"matrix": "auto"}),
+        ("lab=density-2d", {"bandwidth": "plug-in"}, {"bandwidth": "auto"}),
+        (
+            "data=airquality&x=Ozone",
+            {"bounds": "none", "scale": "linear"},
+            {"bounds": "auto", "scale": "auto"},
+        ),
+    ],
+)
+def test_the_version_decides_the_defaults(query, then, today):
+    assert then.items() <= used(f"?v=1&{query}").items()
+    assert today.items() <= used(f"?{query}").items()
+    assert used(f"?{query}") == used(f"?v=2&{query}")
+
+
+@pytest.mark.parametrize(
+    ("query", "kept", "absent"),
+    [
+        ("lab=local&bandwidth=0.4", {"method": "kernel", "bandwidth": 0.4}, "span"),
+        ("lab=local&k=9", {"method": "knn", "k": 9}, "span"),
+        ("lab=local&kernel=uniform", {"method": "kernel"}, "span"),
+        ("lab=local&df=8", {"method": "loess", "df": 8}, "span"),
+        ("lab=local&span=auto", {"span": "auto"}, "df"),
+        ("lab=splines&df=9", {"df": 9}, "knots"),
+        ("lab=splines&positions=3", {"positions": (3,)}, "knots"),
+        ("lab=local&show=robustness&robust=0", {"robust": 3}, "df"),
+        ("lab=local&show=robustness&robust=1&moved_to=4", {"robust": 1, "moved_to": 4}, "df"),
+        ("lab=local&moved_to=4", {"robust": 0}, "moved_to"),
+    ],
+)
+def test_an_old_default_never_displaces_what_the_link_says(query, kept, absent):
+    settings = used(f"?v=1&{query}")
+    assert kept.items() <= settings.items() and absent not in settings
+
+
+def test_an_old_pinned_result_is_restated_too():
+    link = Link.of("?v=1&lab=local&show=robustness&robust=1&ghost=robust%3D0")
+    assert link.ghost == {"robust": ["3"]}
+
+
+def test_a_lesson_keeps_its_defaults_through_its_changes():
+    text = """version: 1
+title: Old
+## One
+link: ?lab=local&method=kernel
+## Two
+set: method=loess&data=kyphosis&show=robustness
+## Three
+set: show=fit
+"""
+    lesson = read_lesson(text.encode(), "old.lesson")
+    second, third = (step.lab(step.start) for step in (Staged(lesson, 1), Staged(lesson, 2)))
+    assert (second.span, second.family, second.robust) == (0.3, "gaussian", 3)
+    assert third.robust == 0
