@@ -138,7 +138,7 @@ def test_the_data_page_prepares_one_table_for_every_lab(visitor):
 
 
 def test_brushed_rows_are_left_out_and_brought_back(visitor):
-    visitor.open("lab=splines&data=mcycle")
+    visitor.open("lab=splines&data=mcycle&knots=6")
     drawn = visitor.plotted("fit/Data")
     visitor.pull("fit/Data", (46, 60), (58.5, -60))
     count = int((drawn["x"] >= 46).sum())
