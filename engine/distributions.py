@@ -79,7 +79,7 @@ class Distribution(ABC):
 
 @dataclass(frozen=True)
 class Gaussian(Distribution):
-    """Normal noise around the mean. With `is_nonnegative`, intervals stop at 0."""
+    """Normal noise around the mean. With `is_nonnegative`, means and intervals stop at 0."""
 
     is_nonnegative: bool = False
 
@@ -89,7 +89,7 @@ class Gaussian(Distribution):
         return np.asarray(mean, dtype=float)
 
     def mean(self, linear: ArrayLike) -> Floats:
-        return np.asarray(linear, dtype=float)
+        return np.maximum(np.asarray(linear, dtype=float), 0 if self.is_nonnegative else -inf)
 
     def slope(self, linear: Floats) -> Floats:
         return np.ones_like(linear)
@@ -107,8 +107,8 @@ class Gaussian(Distribution):
         return y, np.ones_like(y)
 
     def interval(self, linear: Floats, half_width: Floats) -> tuple[Floats, Floats]:
-        least = np.minimum(linear, 0) if self.is_nonnegative else -inf
-        return np.maximum(linear - half_width, least), linear + half_width
+        mean = self.mean(linear)
+        return self.mean(mean - half_width), mean + half_width
 
 
 @dataclass(frozen=True)
@@ -252,7 +252,7 @@ def distribution_named(name: str, y: Floats, y_name: str = "y") -> Distribution:
     if name == "gaussian":
         return Gaussian()
     if name == "binomial":
-        if _has_two_values(y):
+        if has_two_values(y):
             return Binomial(least, most)
         need, found = "a response with two values", f"has {len(np.unique(y)):,}"
     elif name == "gamma":
@@ -307,7 +307,7 @@ def choose_distribution(
     """
     if asked != "auto":
         return distribution_named(asked, y, y_name)
-    if _has_two_values(y):
+    if has_two_values(y):
         return Binomial(float(y.min()), float(y.max()))
     gaussian = Gaussian(is_nonnegative=bool(y.min() >= 0))
     if not gaussian.is_nonnegative or len(y) < _FEWEST_TO_JUDGE:
@@ -351,7 +351,7 @@ def _gaussian_score(y: Floats, fit: MeanFit) -> float:
     return -len(y) / 2 * (log(2 * pi * variance) + 1) - fit.df - 1
 
 
-def _has_two_values(y: Floats) -> bool:
+def has_two_values(y: Floats) -> bool:
     return bool(y.min() < y.max() and ((y == y.min()) | (y == y.max())).all())
 
 

@@ -25,6 +25,14 @@ Fields = Mapping[str, Sequence[str]]
 """Settings as a link spells them: each name with its texts."""
 
 
+class Default(list[str]):
+    """The texts of a field that nobody asked for. It implies nothing, and the data may lower it."""
+
+
+def asked_for(fields: Fields) -> set[str]:
+    return {name for name, texts in fields.items() if not isinstance(texts, Default)}
+
+
 class Lab(DataSettings):
     """Subclass this, state the settings, and write `rows`, `view` and `numbers`.
 
@@ -171,7 +179,9 @@ class Lab(DataSettings):
         changed = {k: getattr(self, k) for k, value in values.items() if value != getattr(self, k)}
         with param.parameterized.discard_events(self):
             self.param.update(values)
-        return problems + self._settle(values, changed, check_columns=True)
+        defaults = values.keys() - asked_for(fields)
+        named = [name for name in values if name not in defaults]
+        return problems + self._settle(named, changed, defaults=defaults, check_columns=True)
 
     def choose(self, name: str, value: object) -> None:
         """Give a setting its first choice, unless it has a value."""
@@ -203,13 +213,18 @@ class Lab(DataSettings):
         self._settle([e.name for e in events], {e.name: e.old for e in events if e.new != e.old})
 
     def _settle(
-        self, named: Collection[str], changed: dict[str, Any], *, check_columns: bool = False
+        self,
+        named: Collection[str],
+        changed: dict[str, Any],
+        *,
+        defaults: Collection[str] = (),
+        check_columns: bool = False,
     ) -> list[str]:
         """Bring the settings that were not named into line with those that were.
 
-        `changed` has the old values of those that took new ones.
+        `changed` has the old values of those that took new ones. The `defaults` follow no others.
         """
-        settings, problems = self.settings(), []
+        settings, problems, given = self.settings(), [], [*named, *defaults]
         with param.parameterized.discard_events(self):
             for name, old in list(changed.items()):
                 other = settings[name].swaps
@@ -218,9 +233,9 @@ class Lab(DataSettings):
                     setattr(self, other, old)
             lowered, self._lowered = self._lowered, {}
             self.param.update({k: n for k, n in lowered.items() if k not in {*named, *changed}})
-            self._reset_followers(changed, but=named)
+            self._reset_followers(changed, but=given)
             if changed.keys() & set(RESHAPING):
-                self._reset_followers(["data"], but=[*named, *DATA_SETTINGS])
+                self._reset_followers(["data"], but=[*given, *DATA_SETTINGS])
             for name in settings.keys() & named:
                 for other, value in settings[name].implies.items():
                     if other not in named and getattr(self, name) is not None:
@@ -229,7 +244,7 @@ class Lab(DataSettings):
                 self.choose(name, value)
             with suppress(Refusal):
                 renamed = self._follow_logarithms()
-                self._reset_followers(renamed, but=[*named, *renamed])
+                self._reset_followers(renamed, but=[*given, *renamed])
                 problems = self._drop_unknown_columns() if check_columns else []
                 self.first_choices()
                 problems += self._leave_closed_view(named) + self._keep_to_menus(named)

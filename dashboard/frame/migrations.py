@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from .lab import Fields
+from .lab import Default, Fields
 
 VERSION = 2
 """What a link's settings mean, the defaults of those that it leaves out included.
@@ -21,41 +21,43 @@ def migrated(version: int, lab: str, fields: Fields) -> dict[str, list[str]]:
 
 def migrated_change(version: int, lab: str, start: Fields, change: Fields) -> dict[str, list[str]]:
     """The same for a change that is made after a link, whose own fields are `start`."""
-    named = {**start, **change}
-    before, after = migrated(version, lab, start), migrated(version, lab, named)
+    before, after = migrated(version, lab, start), migrated(version, lab, {**start, **change})
     return {
         name: texts
         for name, texts in after.items()
-        if name in change or name not in named or texts != before.get(name)
+        if name in change or isinstance(texts, Default) or texts != before.get(name)
     }
 
 
-def _from_version_1(lab: str, fields: dict[str, list[str]]) -> dict[str, list[str]]:
-    def value(name: str, default: str = "") -> str:
-        return (fields.get(name) or [""])[-1] or default
+_GAUSSIAN = {"family": "gaussian"}
+_UNBOUNDED = {"bounds": "none", "scale": "linear"}
+_DEFAULTS_OF_VERSION_1 = {
+    "density": _UNBOUNDED,
+    "density-2d": _UNBOUNDED | {"bandwidth": "plug-in"},
+    "local": _GAUSSIAN | {"span": "0.3", "robust": "0"},
+    "splines": _GAUSSIAN | {"knots": "6"},
+    "smoothing-spline": _GAUSSIAN,
+    "compare": _GAUSSIAN,
+    "factor": {"matrix": "pearson"},
+}
 
-    old: dict[str, list[str]] = {}
-    if lab in ("local", "splines", "smoothing-spline", "compare"):
-        old["family"] = ["gaussian"]
-    if lab in ("density", "density-2d") or (fields and not lab):  # that opens the density lab
-        old |= {"bounds": ["none"], "scale": ["linear"]}
-    if lab == "density-2d":
-        old["bandwidth"] = ["plug-in"]
-    if lab == "factor":
-        old["matrix"] = ["pearson"]
-    if lab == "splines" and not (value("df") or value("positions")):
-        old["knots"] = ["6"]
+
+def _from_version_1(lab: str, fields: dict[str, list[str]]) -> dict[str, list[str]]:
+    def value(name: str) -> str:
+        return (fields.get(name) or [""])[-1]
+
+    if fields and not lab:
+        lab = "density"
     if lab == "local":
-        old["robust"] = ["0"]
-        window = "kernel" if any(map(value, ("bandwidth", "k", "kernel"))) else "loess"
-        if value("method", window) == "loess" and not value("df"):
-            old["span"] = ["0.3"]
         # Robustness ran three passes in place of none, and only there was a point moved.
-        if value("show") != "robustness":
-            fields.pop("moved_to", None)
-        elif value("robust", "0") == "0":
+        if value("show") == "robustness" and value("robust") in ("", "0"):
             fields["robust"] = ["3"]
-    return old | fields
+        elif value("show") != "robustness" and value("moved_to"):
+            fields["moved_to"] = ["back"]
+    if lab == "factor" and value("angle"):
+        fields["signs"] = ["largest"]  # the axes from which that angle was measured
+    defaults = _DEFAULTS_OF_VERSION_1.get(lab, {})
+    return {name: Default([text]) for name, text in defaults.items()} | fields
 
 
 _STEPS: list[Callable[[str, dict[str, list[str]]], dict[str, list[str]]]] = [_from_version_1]

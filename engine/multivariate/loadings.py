@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Indices, Result
-from .orientation import arrangement
+from .orientation import arrangement, signs
 
 SALIENT = 0.3
 """The least standardised loading that counts as belonging to a factor."""
@@ -101,6 +101,10 @@ class Loadings(Result):
         swap = arrangement(self.matrix)
         oblique = None if self.oblique is None else swap.T @ self.oblique @ swap
         return replace(self, matrix=self.matrix @ swap, oblique=oblique)
+
+    def with_largest_positive(self) -> "Loadings":
+        """The same uncorrelated factors, each signed so that its largest loading is positive."""
+        return replace(self, matrix=self.matrix * signs(self.matrix))
 
     def uncorrelated(self) -> "Loadings":
         """The same common part, on factors at right angles."""

@@ -60,12 +60,22 @@ class Folds:
 
     def errors(self, family: Family | Callable[[Sample], Family]) -> Floats:
         """Each fold's mean squared error, for a family, or one chosen anew on each training set."""
-        errors = []
+        return np.array([squares.mean() for squares in self._squared_misses(family)])
+
+    def errors_by_subject(self, family: Family, subjects: Subjects) -> Floats:
+        """Each scored subject's sum of squared errors, scaled so that their mean is `error`."""
+        squares = np.concatenate(self._squared_misses(family))
+        owners = np.unique(subjects.of_row[np.concatenate(self._tested)], return_inverse=True)[1]
+        sums = np.bincount(owners, squares)
+        return sums * len(sums) / len(squares)
+
+    def _squared_misses(self, family: Family | Callable[[Sample], Family]) -> list[Floats]:
+        squares = []
         for (training, y), rows in zip(self._training, self._tested, strict=True):
             chosen = family if isinstance(family, Family) else family(training)
             misses = Fit(chosen.bind(training), y).predict(self._sample.x[rows]) - self._y[rows]
-            errors.append(np.mean(self._sample.weights[rows] * misses**2))
-        return np.array(errors)
+            squares.append(self._sample.weights[rows] * misses**2)
+        return squares
 
     def error(self, family: Family) -> float:
         """The mean squared error over all rows scored; NaN if the fit has a gap at one."""

@@ -102,6 +102,10 @@ class Model(Result):
         response, weights = self.working[1], self.sample.weights
         return ScoredFit(smoother, response, self.y, weights, distribution=self.distribution)
 
+    def adopt(self, fit: Fit) -> Fit:
+        """A Gaussian fit made elsewhere, such as a robust one, under this model's limits."""
+        return replace(fit, distribution=self.distribution)
+
     def bands(
         self, fit: Fit, at: ArrayLike, level: float = 0.95, *, with_bias: bool = True
     ) -> Bands:
@@ -118,7 +122,7 @@ class Model(Result):
 def choose_model(
     x: Column,
     y: ArrayLike,
-    family: str = "auto",
+    family: str | Distribution = "auto",
     noise: str = "auto",
     *,
     subjects: Mapping[str, ArrayLike] | None = None,
@@ -133,7 +137,11 @@ def choose_model(
     """
     sample, response = Sample.of(x).paired_with(y, name)
     independent = cache(partial(_independent, sample, response))
-    distribution = choose_distribution(response, name, independent, family)
+    distribution = (
+        choose_distribution(response, name, independent, family)
+        if isinstance(family, str)
+        else family
+    )
     candidates = [Subjects(labels, sample.rows, key) for key, labels in (subjects or {}).items()]
 
     if isinstance(distribution, Gaussian):

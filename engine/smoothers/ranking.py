@@ -17,11 +17,11 @@ _SERIAL_STRETCHES, _ROUNDING = 20, 1e-9
 def held_out_errors(model: Model, fit: Fit, folds: Folds | None = None) -> Floats:
     """A fit's squared error on data that it did not see, in parts that are nearly independent.
 
-    The parts are single rows; stretches of x under serial noise; and with subjects, the `folds`.
+    The parts are single rows; stretches of x under serial noise; or subjects, left out in `folds`.
     Their mean is the cross-validation error.
     """
-    if model.noise.subjects:
-        return (folds or model.folds()).errors(fit.smoother.family)
+    if subjects := model.noise.subjects:
+        return (folds or model.folds()).errors_by_subject(fit.smoother.family, subjects)
     if not model.noise.is_serial:
         return fit.loo_errors
     stretches = np.array_split(fit.loo_errors[model.sample.order], _SERIAL_STRETCHES)
@@ -37,10 +37,10 @@ def as_good_as_the_best(errors: Mapping[str, Floats]) -> list[str]:
     ['a']
     """
     defined = {name: parts for name, parts in errors.items() if np.isfinite(parts).all()}
-    if not defined:
-        return []
+    if all(len(parts) < 2 for parts in defined.values()):  # one part cannot show what chance does
+        return list(defined)
     best = min(defined.values(), key=np.mean)
-    multiple = stdtrit(max(len(best) - 1, 1), 0.975) / np.sqrt(max(len(best) - 1, 1))
+    multiple = stdtrit(len(best) - 1, 0.975) / np.sqrt(len(best) - 1)
 
     def is_close(name: str) -> bool:
         excess = defined[name] - best

@@ -6,6 +6,7 @@ from contextlib import suppress
 from .... import engine
 from ....datasets import possible_subjects, subject_codes
 from ....engine import Model, Refusal
+from ....engine.errors import quoted
 from ..caching import cached_on
 from ..model_settings import (
     family_reading,
@@ -26,7 +27,7 @@ class ModelledLab(SmootherLab):
     noise_model = noise_model_setting()
 
     @property
-    def asked_family(self) -> str:
+    def asked_family(self) -> str | engine.Distribution:
         """The setting, unless the lab knows better than `auto` would."""
         return "gaussian" if self.family == "auto" and self.truth else self.family
 
@@ -80,9 +81,17 @@ class ModelledLab(SmootherLab):
         link = self.model.distribution.link_name
         return f"{label}, {link} scale" if link else label
 
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether the smoother falls below 0 somewhere, where the curve that is shown does not."""
+        return self.model.is_gaussian and bool((self.curve.linear < self.curve.y).any())
+
     def model_reading(self) -> str:
         event = self.pairs.y.value_labels.get(self.pairs.response_extent.whole[1], "")
-        sentences = family_reading(self.model.distribution, self.y, event), self._noise_reading()
+        family = family_reading(self.model.distribution, self.y, event)
+        if self.is_cut_off:
+            family = f"{quoted(self.y)} is never negative, so the curve is cut off at 0."
+        sentences = family, self._noise_reading()
         return " ".join(filter(None, sentences))
 
     def _noise_reading(self) -> str:

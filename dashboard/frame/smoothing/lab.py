@@ -18,7 +18,7 @@ from ...plots.marks import Axis, Band, Bars, Edits, Mark, Plot
 from ..brush import XY, Brush, box_mark, boxing, inside
 from ..caching import cached_on
 from ..far_values import stretch
-from ..lab import Fields
+from ..lab import Fields, asked_for
 from ..named_views import ViewedLab
 from ..report import along
 from ..settings import Amount, Count, Flag, Position
@@ -185,7 +185,7 @@ class TunedLab(ModelledLab, ViewedLab):
 
     def apply(self, fields: Fields) -> list[str]:
         problems = super().apply(fields)
-        if self.native != "df" and {self.native, "df"} <= fields.keys():
+        if self.native != "df" and {self.native, "df"} <= asked_for(fields):
             problems.append(f"Give either {self.native} or df: each of them fixes the other.")
         return problems
 

@@ -44,6 +44,8 @@ def _all_methods(lab: CompareCore) -> str:
     error = "leave-one-out error, with any knots held"
     if folds := lab.subject_folds:
         error = f"error in {folds.count}-fold cross-validation by subject"
+        if folds.scored < folds.count:
+            error += f", of which {folds.scored} were scored"
     said = [
         "Each of these smoothers was brought to the same df, to within 1% or to its nearest step, "
         f"and scored by its mean squared {error}. In order of that error, they counted as "

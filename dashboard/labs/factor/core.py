@@ -18,7 +18,7 @@ from ...frame.named_views import ViewedLab
 from ...frame.settings import Amount, Choice, Count, Flag, SampleSize, plane_settings
 
 MODEL = ("method",)
-ROTATED = (*MODEL, "rotation", "angle", "start", "kaiser", "across", "up")
+ROTATED = (*MODEL, "rotation", "angle", "start", "signs", "kaiser", "across", "up")
 METHODS = {
     "minres": "Minimum residual",
     "ml": "Maximum likelihood",
@@ -57,6 +57,14 @@ class FactorCore(ViewedLab):
         default=0.0,
         follows=["data"],
         implies={"rotation": "manual"},
+    )
+    signs = Choice(
+        "Signs",
+        "What is positive in each factor before a turn by hand: the sum of its loadings, or the "
+        "largest one.",
+        {"sum": "Sum", "largest": "Largest"},
+        section="plot",
+        follows=["data"],
     )
     method = Choice("Extraction", "How the factors are fitted.", METHODS, refits=True)
     coefficients = Choice(
@@ -124,7 +132,7 @@ class FactorCore(ViewedLab):
         if self.factors == 1:
             return idle | ({*ROTATED, "coefficients"} - {*MODEL})
         if self.rotation != "manual":
-            idle |= {"angle", "start"}
+            idle |= {"angle", "start", "signs"}
         return idle | (set() if self.is_oblique else {"coefficients"})
 
     def _not_for_this_table(self) -> list[str]:
@@ -213,9 +221,14 @@ class FactorCore(ViewedLab):
         """The rotation before any turn by hand."""
         return str(self.start if self.rotation == "manual" else self.rotation)
 
-    @cached_on("model", "automatic", "kaiser")
+    @property
+    def is_signed_by_largest(self) -> bool:
+        return bool(self.rotation == "manual" and self.signs == "largest")
+
+    @cached_on("model", "automatic", "kaiser", "is_signed_by_largest")
     def base(self) -> Loadings:
-        return engine.rotated(self.model.loadings, self.automatic, kaiser=self.kaiser)
+        rotated = engine.rotated(self.model.loadings, self.automatic, kaiser=self.kaiser)
+        return rotated.with_largest_positive() if self.is_signed_by_largest else rotated
 
     @property
     def turn(self) -> float:

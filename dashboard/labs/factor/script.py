@@ -106,6 +106,8 @@ def _rotation(lab: FactorCore) -> _Part:
     start = "model.loadings"
     if lab.plane and lab.automatic != "none":
         start = call("engine.rotated", Code(start), lab.automatic, kaiser=lab.kaiser)
+    if lab.is_signed_by_largest:
+        start += ".with_largest_positive()"
     lines = [f"loadings = {start}"]
     if lab.plane and lab.rotation == "manual":
         turned = f"engine.turned(start, degrees={literal(lab.turn)}, plane={lab.plane})"

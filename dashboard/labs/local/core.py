@@ -1,13 +1,15 @@
 """The local regression lab's settings, and the family that they make."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from .... import engine
-from ....engine import Fit, LocalPolynomial, Loess, NearestNeighbours, Notice
+from ....engine import Fit, LocalPolynomial, Loess, NearestNeighbours, Notice, Refusal
 from ....engine.arrays import Floats
+from ....engine.distributions import has_two_values
 from ....engine.errors import counted
 from ....engine.smoothers.local import LocalFamily
 from ...frame.caching import cached_on
@@ -113,7 +115,15 @@ class LocalCore(TunedLab):
     @property
     def can_be_robust(self) -> bool:
         """Robustness weights are made for residuals of a Gaussian fit."""
-        return self.family in ("auto", "gaussian")
+        if self.family != "auto":
+            return bool(self.family == "gaussian")
+        with suppress(Refusal):
+            return not self.has_two_responses
+        return True
+
+    @cached_on("pairs")
+    def has_two_responses(self) -> bool:
+        return has_two_values(self.pairs.response)
 
     @property
     def shows_a_move(self) -> bool:
@@ -133,10 +143,12 @@ class LocalCore(TunedLab):
         return self.robust_passes if self.can_be_robust and self.show not in _PLAIN_VIEWS else 0
 
     @property
-    def asked_family(self) -> str:
-        if self.passes or self.shows_a_move or self.show == "robustness":
-            return "gaussian"
-        return super().asked_family
+    def asked_family(self) -> str | engine.Distribution:
+        asked = super().asked_family
+        if asked == "auto" and (self.passes or self.shows_a_move or self.show == "robustness"):
+            least = self.pairs.response_extent.whole[0]
+            return engine.Gaussian(is_nonnegative=bool(least >= 0 and self.show != "robustness"))
+        return asked
 
     @property
     def model_passes(self) -> int:
@@ -189,7 +201,7 @@ class LocalCore(TunedLab):
             return self.plain_fit
         sample = self.pairs.sample
         y = sample.as_given(self.drawn_response) if self.shows_a_move else self.pairs.y.values
-        return engine.robust_fit(self.local_family, sample, y, self.passes)
+        return self.model.adopt(engine.robust_fit(self.local_family, sample, y, self.passes))
 
     def notices(self) -> Sequence[Notice]:
         if not self.shows_a_move:
@@ -228,7 +240,7 @@ class LocalCore(TunedLab):
                 "“Degrees” needs a polynomial. Under Window, choose LOESS or Kernel."
             )
         if not self.can_be_robust:
-            closed["robustness"] = "“Robustness” needs a Gaussian fit. Set the family to Automatic."
+            closed["robustness"] = "“Robustness” needs a Gaussian fit. Set Family to Gaussian."
         return closed
 
     def unused(self) -> Collection[str]:

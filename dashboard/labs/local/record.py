@@ -68,7 +68,9 @@ def _code(lab: LocalCore) -> Steps:
     if lab.shows_a_move:
         lines += [*_moving_code(lab), "y = moved"]
     if lab.passes or lab.shows_a_move:
-        lines.append(f"fit = engine.robust_fit(family, sample, y, passes={lab.passes})")
+        lines.append(
+            f"fit = model.adopt(engine.robust_fit(family, sample, y, passes={lab.passes}))"
+        )
     return fit_steps(lab, [*lines, CURVE])
 
 

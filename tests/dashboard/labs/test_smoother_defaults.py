@@ -102,6 +102,30 @@ def test_a_response_of_two_words_is_fitted_as_a_probability(key):
     assert lab.result.means.mean() == pytest.approx(17 / 81, abs=0.02)
 
 
+@pytest.mark.parametrize("query", ["robust=1", "moved_to=1"])
+def test_robustness_does_not_turn_a_probability_into_a_gaussian_fit(query):
+    found = opened("local", f"data=kyphosis&x=Age&y=Kyphosis&{query}").numbers()
+    assert found["family"] == "binomial" and found["curve"]["lower"].min() > 0
+
+
+@pytest.mark.parametrize(("key", "query"), [("splines", ""), ("local", "robust=2&degree=2")])
+def test_an_amount_with_zeros_is_never_fitted_below_zero(key, query):
+    x = np.linspace(0, 10, 200)
+    y = (20 - 8 * x + np.random.default_rng(0).normal(size=200)).clip(0)
+    lab = opened(key, f"x=x&y=y&{query}", pd.DataFrame({"x": x, "y": y}))
+    curve = lab.numbers()["curve"]
+    assert curve["fit"].min() == curve["lower"].min() == 0
+    assert "cut off at 0" in lab.view().reading
+
+
+def test_compare_ties_alike_fits_when_only_one_fold_of_subjects_is_scored():
+    random, ids = np.random.default_rng(0), np.arange(32_000) % 40
+    x = random.uniform(0, 6, len(ids))
+    frame = pd.DataFrame({"x": x, "y": np.sin(x) + random.normal(size=40)[ids], "id": ids})
+    frame["y"] += random.normal(size=len(ids))
+    assert len(opened("compare", "x=x&y=y", frame).numbers()["best"]) > 1
+
+
 def test_compare_names_no_winner_between_fits_that_are_the_same():
     lab = opened("compare", "data=co2_weekly&df=4")
     assert {"bspline", "polynomial"} <= set(lab.numbers()["best"])

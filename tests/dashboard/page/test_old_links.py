@@ -55,22 +55,33 @@ def test_an_old_default_never_displaces_what_the_link_says(query, kept, absent):
     assert kept.items() <= settings.items() and absent not in settings
 
 
+def test_an_old_default_gives_way_to_a_small_table():
+    assert used("?v=1&lab=splines&data=bfi&x=A2&y=A1")["knots"] == 1
+
+
+def test_an_old_angle_is_measured_from_the_axes_that_it_had():
+    room = Room()
+    room.open_link("?v=1&lab=factor&data=bfi&factors=2&rotation=manual&angle=30")
+    room.open_link(room.query)
+    assert room.visit.lab.result.matrix[1] == pytest.approx([-0.25, 0.46], abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("link", "change", "then"),
+    [
+        ("lab=local&df=8", "data=mcycle", {"span": 0.3, "family": "gaussian"}),
+        ("lab=splines&positions=3", "data=mcycle", {"knots": 6}),
+        ("lab=local&method=kernel", "method=loess", {"span": 0.3}),
+        ("lab=local", "show=robustness", {"robust": 3}),
+        ("lab=local&show=robustness&moved_to=4", "show=fit", {"robust": 0, "moved_to": "back"}),
+    ],
+)
+def test_a_lesson_keeps_its_defaults_through_its_changes(link, change, then):
+    text = f"version: 1\ntitle: Old\n## One\nlink: ?{link}\n## Two\nset: {change}\n"
+    step = Staged(read_lesson(text.encode(), "old.lesson"), 1)
+    assert then.items() <= step.lab(step.start).param.values().items()
+
+
 def test_an_old_pinned_result_is_restated_too():
     link = Link.of("?v=1&lab=local&show=robustness&robust=1&ghost=robust%3D0")
     assert link.ghost == {"robust": ["3"]}
-
-
-def test_a_lesson_keeps_its_defaults_through_its_changes():
-    text = """version: 1
-title: Old
-## One
-link: ?lab=local&method=kernel
-## Two
-set: method=loess&data=kyphosis&show=robustness
-## Three
-set: show=fit
-"""
-    lesson = read_lesson(text.encode(), "old.lesson")
-    second, third = (step.lab(step.start) for step in (Staged(lesson, 1), Staged(lesson, 2)))
-    assert (second.span, second.family, second.robust) == (0.3, "gaussian", 3)
-    assert third.robust == 0

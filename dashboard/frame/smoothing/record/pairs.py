@@ -16,11 +16,12 @@ def _code(lab: TunedLab) -> Steps:
     subjects = None
     if found := lab.plain_model.noise.subjects:
         subjects = {found.name: call("datasets.subject_codes", Code("table"), found.name)}
+    family = lab.asked_family
     model = call(
         "engine.choose_model",
         Code("engine.Sample(x, weights)" if lab.has_weights else "x"),
         Code("y"),
-        family=lab.asked_family,
+        family=family if isinstance(family, str) else Code(f"engine.{family!r}"),
         noise=lab.noise_model,
         subjects=subjects,
         name=lab.y,
