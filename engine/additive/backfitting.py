@@ -13,7 +13,7 @@ _SETTLED, _MOST_WATCHED = 1e-10, 1000
 class Backfitting:
     """Every update, from terms of zero, until no term moves by 1e-10 of the response's sd.
 
-    A logistic model is backfitted on the working response and weights of its last scoring step.
+    Beyond the Gaussian family, it uses the working response and weights of the last scoring step.
     The smoothers act on sums of squares and products, so a sweep costs the same for any n.
     """
 
@@ -64,5 +64,5 @@ class Backfitting:
     def partial_residuals(self, name: str, rows: Indices, updates: int) -> Floats:
         """What the other terms leave of some rows, after so many updates."""
         fit = self.fit
-        others = fit.model.layout.mix @ (self._states[updates] * ~fit.members(name))
-        return fit.sums[rows] + fit.working[0][rows] - fit.model.raw[rows] @ others
+        others = fit.model.design.layout.mix @ (self._states[updates] * ~fit.members(name))
+        return fit.sums[rows] + fit.working[0][rows] - fit.model.design.raw[rows] @ others

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import accumulate, combinations_with_replacement, pairwise
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csc_array, csr_array, hstack
 
 from ..arrays import Floats, Indices
 from ..progress import checkpoint
@@ -57,6 +57,12 @@ class Bands:
     def sums(self, weights: Floats) -> Floats:
         """The weighted sum of each column."""
         return np.concatenate([[weights.sum()], *(weights @ each for each in self._bands)])
+
+    def group_sums(self, groups: Indices, weights: Floats) -> csr_array:
+        """The same within each group of rows: groups by columns."""
+        members = csc_array((weights, groups, np.arange(len(groups) + 1))).tocsr()
+        totals = csr_array(np.bincount(groups, weights)[:, None])
+        return csr_array(hstack([totals, *(members @ each for each in self._bands)], format="csr"))
 
     def gram(self, weights: Floats | None = None) -> Floats:
         """The weighted sums of squares and products of the columns."""

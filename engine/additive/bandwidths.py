@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.optimize import minimize
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..progress import tracked
 from ..tuning import minimise
 from .inputs import Inputs
@@ -27,18 +27,25 @@ def scaled_bandwidths(
 
 
 def choose_bandwidths(
-    inputs: Inputs, degree: int = 1, *, each: bool = True, n: int | None = None
+    inputs: Inputs,
+    degree: int = 1,
+    *,
+    each: bool = True,
+    n: int | None = None,
+    folds: Indices | None = None,
 ) -> dict[str, float]:
     """By leave-one-out: first one factor on all the predictors' spreads, and then `each` by itself.
 
     The search takes 400 rows. For a fit on more, all or `n`, it is narrowed as n^(-1/(4 + d)).
+    With `folds`, one for each row, it leaves out whole folds.
     """
     rows, variables = inputs.sampled(SEARCHED_ROWS), list(inputs.predictors.values())
     spreads = {v.name: most_leak(v) if v.labels else v.spread for v in variables}
     total = float(inputs.y[rows].var()) or 1.0
 
     def score(bandwidths: Mapping[str, float]) -> float:
-        return float(np.log(KernelRegression(inputs, bandwidths, degree, rows).loo / total + 1e-12))
+        error = KernelRegression(inputs, bandwidths, degree, rows, folds=folds).loo
+        return float(np.log(error / total + 1e-12))
 
     common = minimise(
         lambda factor: score(scaled_bandwidths(inputs, spreads, factor)),

@@ -7,53 +7,77 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, logit, ndtri, stdtrit
 
 from ..arrays import Floats, Indices, Mask, Result, read_only
+from ..distributions import Distribution
 from ..errors import Notice, Refusal, quoted
 from ..lazy import cached_property
 from ..progress import tracked
 from ..rows import Rows
-from .system import Solution
+from .dependence import Dependence
+from .noise import AdditiveNoise
+from .scoring import Scoring
+from .separation import separation
+from .system import Products, Solution
+from .uncertainty import Uncertainty, uncertainty
 
 if TYPE_CHECKING:
     from .model import Additive
 
+# A weight of exactly 0 would leave no estimate for a category that lies in a single fold.
+_LEFT_OUT = 1e-9
+
 
 @dataclass(frozen=True, eq=False)
 class TermCurve(Result):
-    """A term at some points, with a pointwise 95% band from the posterior of its coefficients."""
+    """Estimates at some points, with a pointwise 95% band that allows for the smoothing bias."""
 
     at: Floats
     values: Floats
     lower: Floats
     upper: Floats
+    standard_errors: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class AdditiveFit(Result):
-    """Each term has a mean of 0 over the rows. In a logistic model the terms are log-odds."""
+    """Each term has a mean of 0 over the rows, and is on the scale of the family's link."""
 
     model: "Additive"
+    scoring: Scoring
     lams: Mapping[str, float]
     solution: Solution
-    notices: tuple[Notice, ...]
+    limits: tuple[Notice, ...]
+    """The notices about terms whose df are held down."""
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        return (*separation(self), *self.model.inputs.notices, *self.limits)
 
     @property
     def rows(self) -> Rows:
         return self.model.inputs.rows
 
     @property
+    def distribution(self) -> Distribution:
+        return self.scoring.distribution
+
+    @property
+    def noise(self) -> AdditiveNoise:
+        return self.scoring.noise
+
+    @property
     def intercept(self) -> float:
-        return self.model.level + float(self.solution.coefficients[0])
+        return self.scoring.level + float(self.solution.coefficients[0])
 
     @property
     def df(self) -> float:
-        """The trace of the whole model's hat matrix."""
+        """The trace of the whole model's hat matrix: the terms' df, and 1 for the intercept."""
         return self.solution.df
 
     def df_of(self, name: str) -> float:
-        return self.model.df_of(name, self.lams.get(name, 0))
+        """A term's effective degrees of freedom, as mgcv reports them. A line has 1."""
+        return float(self.solution.df_shares[self.members(name)].sum())
 
     def term(self, name: str, at: ArrayLike) -> TermCurve:
         """At values of a predictor, or labels of its categories."""
@@ -61,7 +85,7 @@ class AdditiveFit(Result):
 
     def term_at(self, name: str, at: Floats) -> TermCurve:
         """The same, with categories as positions."""
-        return self._banded(name, at, self.model.bases[name].functions(at))
+        return self._banded(at, self.model.bases[name].functions(at), self.members(name))
 
     def contrasts(self, name: str) -> TermCurve:
         """A linear term's slope, or each later category less the first, with 95% intervals."""
@@ -70,15 +94,32 @@ class AdditiveFit(Result):
             raise Refusal(f"{quoted(name)} has a smooth term, which has no one slope.")
         at = basis.variable.grid(2, whole=True)
         functions, step = basis.functions(at), at[1] - at[0]
-        return self._banded(name, at[1:], (functions[1:] - functions[0]) / step)
+        return self._banded(at[1:], (functions[1:] - functions[0]) / step, self.members(name))
 
-    def _banded(self, name: str, at: Floats, functions: Floats) -> TermCurve:
-        own = self.members(name)
-        values, covariance = functions @ self.solution.coefficients[own], self.solution.inverse
-        sds = np.sqrt(((functions @ covariance[np.ix_(own, own)]) * functions).sum(axis=1).clip(0))
-        left = self.model.inputs.n - self.df
-        reach = sds * (ndtri(0.975) if self.model.scoring else stdtrit(left, 0.975) * self.sigma)
-        return TermCurve(at, values, values - reach, values + reach)
+    def curve(self, name: str, at: Floats) -> TermCurve:
+        """The mean response along one predictor, with the others at their usual values.
+
+        It is on the scale of y, and its band includes the uncertainty of the intercept.
+        """
+        layout, distribution = self.model.design.layout, self.distribution
+        functions = layout.raw(self.model.inputs.held({name: at})) @ layout.mix
+        found = self._banded(at, functions, np.ones(len(layout.roughness), dtype=bool))
+        linear = self.scoring.level + found.values
+        lower, upper = distribution.interval(linear, found.upper - found.values)
+        errors = distribution.slope(linear) * found.standard_errors
+        return TermCurve(at, distribution.mean(linear), lower, upper, errors)
+
+    @cached_property
+    def uncertainty(self) -> Uncertainty:
+        return uncertainty(self.scoring, self.solution, *self.working)
+
+    def _banded(self, at: Floats, functions: Floats, own: Mask) -> TermCurve:
+        """For combinations of some of the coefficients."""
+        values = functions @ self.solution.coefficients[own]
+        covariance = self.uncertainty.covariance[np.ix_(own, own)]
+        errors = np.sqrt(((functions @ covariance) * functions).sum(axis=1).clip(0))
+        reach = self.uncertainty.multiplier * errors
+        return TermCurve(at, values, values - reach, values + reach, errors)
 
     def predict(self, points: Mapping[str, ArrayLike]) -> Floats:
         """The mean response, or the event's probability, from a column for each predictor."""
@@ -86,23 +127,27 @@ class AdditiveFit(Result):
 
     def at(self, matrix: Floats) -> Floats:
         """The same, for points in the form of `Inputs.matrix`."""
-        return self._mean(self.model.layout.raw(matrix) @ self._raw_coefficients)
+        layout = self.model.design.layout
+        return self._mean(layout.raw(matrix) @ (layout.mix @ self.solution.coefficients))
 
     @cached_property
     def fitted(self) -> Floats:
         return read_only(self._mean(self.sums))
 
+    @property
+    def linear(self) -> Floats:
+        """For each row, the terms and the intercept added up."""
+        return self.scoring.level + self.sums
+
     @cached_property
     def sums(self) -> Floats:
-        """For each row, the terms and the intercept added up, less the model's `level`."""
-        return read_only(self.model.raw @ self._raw_coefficients)
+        """The same, less the `level` of a model without terms."""
+        return read_only(self.scoring.sums(self.solution.coefficients))
 
     @cached_property
     def working(self) -> tuple[Floats, Floats]:
         """The residuals on the scale of the terms, and their weights."""
-        if self.model.scoring:
-            return self.model.scoring.working(self.sums)
-        return self.model.inputs.y - self.model.level - self.sums, np.ones(len(self.sums))
+        return self.scoring.working(self.sums)
 
     def term_in_rows(self, name: str, rows: Indices | slice = slice(None)) -> Floats:
         """What a term adds to each row used, or to some."""
@@ -116,9 +161,8 @@ class AdditiveFit(Result):
 
     @cached_property
     def deviance(self) -> float:
-        """The residual sum of squares, or minus twice the log likelihood."""
-        scoring = self.model.scoring
-        return scoring.deviance(self.sums) if scoring else float(self.working[0] @ self.working[0])
+        """The family's deviance, without weights. For the Gaussian, the residual sum of squares."""
+        return self.scoring.deviance(self.sums)
 
     @property
     def explained(self) -> float:
@@ -127,56 +171,77 @@ class AdditiveFit(Result):
 
     @property
     def sigma(self) -> float:
-        """The noise sd, with the divisor n - df. A logistic model has none."""
-        return nan if self.model.scoring else sqrt(self.deviance / (len(self.sums) - self.df))
+        """The sd of the residuals, with the divisor n - df. Only a Gaussian model has one."""
+        return sqrt(self.deviance / (len(self.sums) - self.df)) if self.scoring.is_gaussian else nan
 
     @cached_property
     def explained_alone(self) -> Mapping[str, float]:
         """The share that is lost when a term is dropped, and the others refitted with their λ."""
-        found, lost = self.solution, {}
+        whole, plain, lost = self.solution.coefficients, self.model.design.products, {}
         for name in tracked(self.model.bases, "Dropping each term in turn"):
-            if self.model.scoring:
-                rise = (
-                    self.model.scoring.deviance_without(found, self.members(name)) - self.deviance
-                )
+            rest = self.scoring.coefficients_without(self.solution, self.members(name))
+            if self.scoring.is_gaussian:  # sums of squares give it without a pass over the rows
+                rise = float((rest - whole) @ (plain.gram @ (rest + whole) - 2 * plain.with_y))
             else:
-                move = found.move_without(self.members(name))
-                rise = float(
-                    move @ (found.products.gram @ move - 2 * found.penalties * found.coefficients)
-                )
-            lost[name] = float(rise / self._null_deviance)
+                rise = self.scoring.deviance(self.scoring.sums(rest)) - self.deviance
+            lost[name] = rise / self._null_deviance
         return lost
 
     @cached_property
     def concurvity(self) -> Mapping[str, float]:
-        """The R² of each fitted term on the other terms, smoothed as they are in the model."""
-        gram, shares = self.solution.products.gram, {}
+        """The R² of each fitted term on the other predictors' terms, with every row counted alike.
+
+        Those terms are refitted to it, about as smooth as they are in the model.
+        """
+        plain, found = self.model.design.products, self.solution
+        mean_weights = found.products.gram.diagonal() / plain.gram.diagonal()
+        unweighted, shares = Solution(plain, found.penalties / mean_weights), {}
         for name in self.model.bases:
-            own = self.solution.coefficients * self.members(name)
-            left = self.solution.move_without(self.members(name))
-            spread = own @ gram @ own - (gram[0] @ own) ** 2 / gram[0, 0]
-            shares[name] = float(np.clip(1 - left @ gram @ left / spread, 0, 1)) if spread else 0.0
+            own = found.coefficients * self.members(name)
+            left = unweighted.move_without(self.members(name), own)
+            spread = own @ plain.gram @ own
+            unexplained = left @ plain.gram @ left / spread if spread else 1.0
+            shares[name] = float(np.clip(1 - unexplained, 0, 1))
         return shares
 
     def held_out(self, rows: Indices) -> Floats:
-        """Some rows predicted without them, at the same λ; if logistic, by one step of scoring."""
-        functions = self.model.raw[rows] @ self.model.layout.mix
+        """Some rows predicted without them, at the same λ, by one step of scoring.
+
+        Where rows are correlated, each is left out together with the rest of its fold.
+        """
+        design = self.model.design
+        if self.noise.dependence:
+            return self._mean(self._without_folds(rows, self.noise.dependence))
+        functions = design.raw[rows] @ design.layout.mix
         residuals, weights = (part[rows] for part in self.working)
         leverages = weights * ((functions @ self.solution.inverse) * functions).sum(axis=1)
         return self._mean(self.sums[rows] - residuals * leverages / np.maximum(1 - leverages, 1e-9))
 
+    def _without_folds(self, rows: Indices, dependence: Dependence) -> Floats:
+        design, (residuals, weights) = self.model.design, self.working
+        folds, sums = dependence.folds[dependence.groups[rows]], np.empty(len(rows))
+        for fold in tracked(np.unique(folds).tolist(), "Leaving out each fold in turn"):
+            kept = dependence.folds != fold
+            products = Products.of(
+                design.layout,
+                design.raw,
+                self.sums + residuals,
+                weights * np.where(kept, 1, _LEFT_OUT)[dependence.groups],
+                dependence.among(kept),
+            )
+            mixed = design.layout.mix @ Solution(products, self.solution.penalties).coefficients
+            sums[folds == fold] = design.raw[rows[folds == fold]] @ mixed
+        return sums
+
     def members(self, name: str) -> Mask:
         """The term's place among the coefficients."""
-        return self.model.layout.members[list(self.model.bases).index(name)]
+        return self.model.design.layout.members[list(self.model.bases).index(name)]
 
-    @property
-    def _raw_coefficients(self) -> Floats:
-        return self.model.layout.mix @ self.solution.coefficients
-
-    @property
+    @cached_property
     def _null_deviance(self) -> float:
-        scoring, y = self.model.scoring, self.model.inputs.y
-        return scoring.deviance(logit(y.mean())) if scoring else self.model.products.y_squares
+        if self.scoring.is_gaussian:
+            return self.model.design.products.y_squares
+        return self.scoring.deviance(np.zeros(len(self.sums)))
 
     def _mean(self, sums: Floats) -> Floats:
-        return expit(sums) if self.model.scoring else self.model.level + sums
+        return self.distribution.mean(self.scoring.level + sums)

@@ -75,9 +75,12 @@ class Inputs:
     """Prepared once, for any number of fits. `predictors` may be a data frame.
 
     A response with two values becomes 0 and 1, and `event` is the later or larger of them.
+    Without `yes_no`, two numbers stay as they are.
     """
 
-    def __init__(self, predictors: Mapping[str, Values], y: Values, name: str = "y") -> None:
+    def __init__(
+        self, predictors: Mapping[str, Values], y: Values, name: str = "y", *, yes_no: bool = True
+    ) -> None:
         given = [_variable(str(key), predictors[key]) for key in predictors]
         if not 0 < len(given) <= MOST_PREDICTORS:
             raise Refusal(
@@ -95,9 +98,14 @@ class Inputs:
                 f"The response must hold numbers, or two values, and {quoted(name)} has "
                 f"{len(response.labels)} categories. Choose another."
             )
+        if response.labels and not yes_no:
+            raise Refusal(
+                f"{quoted(name)} holds two categories, so it needs the binomial family. Choose "
+                "that family, or another response."
+            )
         self.name, self.predictors = name, {each.name: each for each in others}
         self.y, self.non_event, self.event = response.values, "", ""
-        if np.isin(self.y, (low := self.y.min(), top := self.y.max())).all():
+        if yes_no and np.isin(self.y, (low := self.y.min(), top := self.y.max())).all():
             self.y = read_only(np.asarray(self.y == top, dtype=float))
             self.non_event, self.event = response.labels or (f"{low:z.15g}", f"{top:z.15g}")
 

@@ -23,7 +23,8 @@ class KernelRegression:
     Numbers have a Gaussian of sd h. Unordered categories have Aitchison and Aitken's kernel: 1 - h
     if equal, else h / (levels - 1). Ordered ones have Wang and van Ryzin's: 1 - h if equal, else
     (1 - h) h^steps / 2. With `degree` 1, the local line has all the predictors. With `rows`, the
-    fit uses only those.
+    fit uses only those. It stays within `bounds`, which for a yes/no response are 0 and 1. With
+    `folds`, one for each row of `inputs`, a row is held out together with the rest of its fold.
     """
 
     def __init__(
@@ -32,6 +33,9 @@ class KernelRegression:
         bandwidths: Mapping[str, float],
         degree: int = 1,
         rows: Indices | slice = slice(None),
+        *,
+        bounds: tuple[float, float] = (-np.inf, np.inf),
+        folds: Indices | None = None,
     ) -> None:
         require_choice("degree", degree, (0, 1))
         self.inputs, self.degree = inputs, degree
@@ -48,24 +52,27 @@ class KernelRegression:
         }
         self._matrix, self._level = inputs.matrix[rows], float(inputs.y[rows].mean())
         self._y = inputs.y[rows] - self._level
+        self._bounds = (0.0, 1.0) if inputs.event else bounds
+        self._folds = np.arange(len(self._y)) if folds is None else folds[rows]
 
     def predict(self, points: Mapping[str, ArrayLike]) -> Floats:
         """From a column for each predictor."""
         return self.at(self.inputs.placed(points))
 
     def at(self, matrix: Floats, without: Indices | None = None) -> Floats:
-        """For points in the form of `Inputs.matrix`, each `without` one row if that is given."""
+        """For points in the form of `Inputs.matrix`, each `without` one row's fold if given."""
         found = np.empty(len(matrix))
         for block in tracked(list(blocks(len(matrix), _CELLS_AT_ONCE // len(self._y))), "Fitting"):
             logs = self._log_weights(matrix[block])
             if without is not None:
-                logs[np.arange(len(logs)), without[block]] = -np.inf
+                left_out = self._folds[without[block], None] == self._folds
+                logs[left_out] = -np.inf
             logs -= logs.max(axis=1, keepdims=True)
             weights = np.exp(logs.clip(-200, out=logs), out=logs)
             if without is not None:
-                weights[np.arange(len(logs)), without[block]] = 0
+                weights[left_out] = 0
             found[block] = self._solved(weights, matrix[block])
-        return self._level + found
+        return (self._level + found).clip(*self._bounds)
 
     def held_out(self, rows: Indices) -> Floats:
         """Some of the fit's rows, each predicted without it."""

@@ -1,22 +1,23 @@
 """The additive model: y is a constant, plus a function of each predictor, plus noise."""
 
 from collections.abc import Collection, Iterator, Mapping
+from copy import copy
+from typing import Self
 
 import numpy as np
 
+from ..distributions import Binomial, Distribution, Gaussian
 from ..errors import MOST_NAMES, Notice, Refusal, listed, quoted, require_positive
 from ..lazy import cached_property
-from ..multivariate.matrix import as_correlation, require_independent
-from .banded import Bands
-from .bases import Basis, SplineBasis
+from .bases import SplineBasis
+from .design import KNOTS, Design
 from .fit import AdditiveFit
 from .inputs import Inputs
-from .scoring import Scoring, separation
-from .system import Layout, Products, Solution, reml
+from .noise import AdditiveNoise
+from .scoring import Scoring
+from .smoothness import MOST_AUTOMATIC_DF, Penalised, by_reml, with_df
 
-KNOTS, MOST_KNOTS, MOST_AUTOMATIC_DF = 60, 1000, 25
-_FEW_VALUES, _STARTING_DF, _LINE_DF = 10, 5, 2.001
-_MOST_ROUNDS = 25
+_FEW_VALUES = 10
 
 
 class Additive:
@@ -26,123 +27,134 @@ class Additive:
     plus each smooth term's λ times the integral of f''². Numbers get a smooth term, unless they are
     named in `linear` or have two values. Such a term has a knot at each distinct value, up to
     `knots` of them.
+
+    It takes the rows as independent. `choose_additive` finds the family, the subjects and the noise
+    from the data.
     """
 
     def __init__(self, inputs: Inputs, linear: Collection[str] = (), knots: int = KNOTS) -> None:
-        if knots not in range(3, MOST_KNOTS + 1):
-            raise Refusal(f"knots must be a whole number from 3 to {MOST_KNOTS:,}, not {knots}.")
-        straight = [inputs[name] for name in linear]
-        self.inputs, self.bases = (
-            inputs,
-            {
-                name: Basis(each)
-                if each.labels or each in straight or len(each.distinct[0]) < 3
-                else SplineBasis(each, knots)
-                for name, each in inputs.predictors.items()
-            },
-        )
-        self.layout = layout = Layout(list(self.bases.values()))
-        self.raw, y = Bands([basis.in_rows for basis in layout.bases]), inputs.y
-        self.level = 0.0 if inputs.event else float(y.mean())
-        """Taken off y, to spare a large offset's digits."""
-        self.products = Products.of(layout, self.raw, y - self.level)
-        self.weight = float(y.var()) if inputs.event else 1.0
-        """That of a row in the model without terms. A term's own df is taken at it."""
-        self.scoring = Scoring(layout, self.raw, y) if inputs.event else None
-        self._require_determined()
+        self.design = Design(inputs, linear, knots)
+        self.inputs, self.bases = inputs, self.design.bases
+        distribution = Binomial() if inputs.event else Gaussian()
+        self._scoring = Scoring(self.design, distribution, AdditiveNoise())
 
-    def df_of(self, name: str, lam: float) -> float:
-        """The trace of the term's own smoother, its constant included: a line has 2."""
-        return self.bases[name].df(lam / self.weight)
-
-    def lam_for(self, name: str, df: float) -> float:
-        """A df that the term's values cannot carry gets the nearest that they can."""
-        if not df >= 2:
-            raise Refusal(f"The df of {quoted(name)} must be at least 2, a line, not {df:g}.")
-        return self._smooth(name).lam_for(df) * self.weight
-
-    @cached_property
-    def automatic(self) -> Mapping[str, float]:
-        """Each smooth term's λ by REML, chosen for all together, up to 25 df."""
-        start, *bounds = (
-            np.array(
-                [
-                    self.lam_for(name, df) if b.kind == "smooth" else 1
-                    for name, b in self.bases.items()
-                ]
-            )
-            for df in (_STARTING_DF, MOST_AUTOMATIC_DF, _LINE_DF)
-        )
-        limits = np.array(bounds)
-        limits[0] = np.maximum(limits[0], [self._nearly_free(name) for name in self.bases])
-        if not self.scoring:
-            lams = reml(self.layout, self.products, limits, start, self.inputs.n)
-        else:
-            # Each round chooses for the working model of the round before.
-            lams, found = start.clip(*limits), None
-            for _ in range(_MOST_ROUNDS):
-                found = self.scoring.solve(self.layout.penalties(lams), found)
-                before, lams = lams, reml(self.layout, found.products, limits, lams, rows=0)
-                if np.abs(np.log(lams / before)).max() < 0.01:
-                    break
-        return {n: float(lam) for n, lam in zip(self.bases, lams, strict=True) if self.is_smooth(n)}
+    def assuming(self, distribution: Distribution, noise: AdditiveNoise | None = None) -> Self:
+        """The same terms, for another distribution of y or another noise."""
+        other = copy(self)
+        other._scoring = Scoring(self.design, distribution, noise or AdditiveNoise())
+        for cached in ("_uncapped", "_automatic"):
+            vars(other).pop(cached, None)
+        return other
 
     def is_smooth(self, name: str) -> bool:
         return self.bases[name].kind == "smooth"
 
+    @property
+    def automatic(self) -> Mapping[str, float]:
+        """Each smooth term's λ by REML, chosen for all together, up to 25 df."""
+        return self._by_name(self._automatic)
+
+    def automatic_df(self, name: str) -> float:
+        """A term's df where every λ is `automatic`."""
+        return float(self._automatic.dfs[self._place(name)])
+
+    def lam_for(self, name: str, trace: float) -> float:
+        """The λ at which the term's own smoother has this trace, its constant included.
+
+        A trace that the term's values cannot carry gets the nearest that they can.
+        """
+        if not trace >= 2:
+            raise Refusal(f"The trace of {quoted(name)} must be at least 2, a line, not {trace:g}.")
+        return self._smooth(name).lam_for(trace) * self._scoring.usual_weight
+
     def fit(
-        self, *, df: Mapping[str, float] | None = None, lam: Mapping[str, float] | None = None
+        self,
+        *,
+        df: Mapping[str, float] | None = None,
+        lam: Mapping[str, float] | None = None,
+        trace: Mapping[str, float] | None = None,
     ) -> AdditiveFit:
-        """With a df or a λ for any of the smooth terms. The others keep their `automatic` λ."""
-        df, given = df or {}, dict(lam or {})
-        if both := [name for name in df if name in given]:
-            raise Refusal(f"Give {quoted(*both)} either a df or a λ: each fixes the other.")
-        for name, value in given.items():
-            require_positive(f"The λ of {quoted(name)}", value)
-            given[name] = min(max(value, self.lam_for(name, np.inf)), self.lam_for(name, 2))
-        given |= {name: self.lam_for(name, value) for name, value in df.items()}
-        lams = {n: given.get(n) or self.automatic[n] for n in self.bases if self.is_smooth(n)}
-        penalties = self.layout.penalties(np.array([lams.get(name, 0) for name in self.bases]))
-        found = (
-            self.scoring.solve(penalties) if self.scoring else Solution(self.products, penalties)
-        )
-        if self.inputs.n - found.df < 1:
+        """With a df, a λ or a trace for any of the smooth terms. The others stay `automatic`.
+
+        `df` is the term's share of the model's degrees of freedom, so a line has 1. `trace` is that
+        of the term's own smoother, without the other terms and with a constant, so a line has 2.
+        """
+        df, given = df or {}, self._given_lams(lam or {}, trace or {})
+        for name, value in df.items():
+            if name in given:
+                raise _set_twice(name)
+            if not value >= 1:
+                raise Refusal(
+                    f"The df of {quoted(name)} must be at least 1, a line, not {value:g}."
+                )
+            self._smooth(name)
+        found = self._automatic
+        if given:
+            lams = np.array([*(dict(zip(self.bases, found.lams, strict=True)) | given).values()])
+            found = Penalised.at(found.scoring, lams, found.solution)
+        found = with_df(found, {self._place(name): value for name, value in df.items()})
+        if self.inputs.n - found.solution.df < 1:
             raise Refusal(
                 f"These terms have as many degrees of freedom as there are rows, {self.inputs.n}. "
                 "Lower their df, or choose fewer predictors."
             )
-        notices = [*self.inputs.notices, *self._capped(df)]
-        if self.scoring:
-            notices[:0] = separation(self.inputs, self.scoring, found)
-        return AdditiveFit(self, lams, found, tuple(notices))
+        limits = (*self._few_values(df), *self._held_back(but=[*df, *given]))
+        return AdditiveFit(self, found.scoring, self._by_name(found), found.solution, limits)
+
+    @cached_property
+    def _uncapped(self) -> Penalised:
+        return by_reml(self._scoring)
+
+    @cached_property
+    def _automatic(self) -> Penalised:
+        too_rough = [self._place(name) for name in self._too_rough()]
+        return with_df(self._uncapped, dict.fromkeys(too_rough, MOST_AUTOMATIC_DF))
+
+    def _too_rough(self) -> list[str]:
+        dfs = zip(self.bases, self._uncapped.dfs, strict=True)
+        return [name for name, df in dfs if self.is_smooth(name) and df > MOST_AUTOMATIC_DF]
+
+    def _place(self, name: str) -> int:
+        return list(self.bases).index(self.inputs[name].name)
+
+    def _by_name(self, found: Penalised) -> dict[str, float]:
+        lams = zip(self.bases, found.lams.tolist(), strict=True)
+        return {name: lam for name, lam in lams if self.is_smooth(name)}
 
     def _smooth(self, name: str) -> SplineBasis:
         if not isinstance(basis := self.bases[self.inputs[name].name], SplineBasis):
             raise Refusal(f"{quoted(name)} has a {basis.kind} term, which takes no df or λ.")
         return basis
 
-    def _nearly_free(self, name: str) -> float:
-        """The λ that leaves a hundredth of a df unused, or a few rows for the noise."""
-        if not self.is_smooth(name):
-            return 1
-        spare = (self.inputs.n - np.count_nonzero(self.layout.roughness == 0)) / len(self.bases)
-        return self.lam_for(name, min(self.bases[name].size + 0.99, 2 + spare / 2))
+    def _given_lams(self, lam: Mapping[str, float], trace: Mapping[str, float]) -> dict[str, float]:
+        given = {name: self.lam_for(name, value) for name, value in trace.items()}
+        for name, value in lam.items():
+            if name in given:
+                raise _set_twice(name)
+            require_positive(f"The λ of {quoted(name)}", value)
+            given[name] = min(max(value, self.lam_for(name, np.inf)), self.lam_for(name, 2))
+        return given
 
-    def _capped(self, df: Mapping[str, float]) -> Iterator[Notice]:
-        most = {name: b.size + 1 for name, b in self.bases.items() if self.is_smooth(name)}
-        if few := [n for n, size in most.items() if size < _FEW_VALUES or df.get(n, 0) > size]:
-            named = [f"{quoted(name)} at {most[name]}" for name in few[:MOST_NAMES]]
+    def _few_values(self, df: Mapping[str, float]) -> Iterator[Notice]:
+        most = {name: basis.size for name, basis in self.bases.items() if self.is_smooth(name)}
+        if few := [n for n, size in most.items() if size + 1 < _FEW_VALUES or df.get(n, 0) > size]:
+            named = [f"{most[name]} for {quoted(name)}" for name in few[:MOST_NAMES]]
             rest = [f"{len(few) - MOST_NAMES} more"] if few[MOST_NAMES:] else []
-            limits = listed([*named, *rest])
-            message = f"A term’s df is capped by its distinct values, or knots: {limits}."
+            message = (
+                "A term has fewer degrees of freedom than it has distinct values, or knots: at "
+                f"most {listed([*named, *rest])}."
+            )
             yield Notice("df_capped", message, tuple(few))
 
-    def _require_determined(self) -> None:
-        straight = (self.layout.roughness == 0) & (self.layout.term_of >= 0)
-        if self.inputs.n < (needed := int(straight.sum()) + 3):
-            raise Refusal(
-                f"These predictors need at least {needed} complete rows, and there are "
-                f"{self.inputs.n}. Add rows, or choose fewer."
+    def _held_back(self, but: Collection[str]) -> Iterator[Notice]:
+        if names := [name for name in self._too_rough() if name not in but]:
+            message = (
+                f"The automatic smoothness stops at {MOST_AUTOMATIC_DF} degrees of freedom for a "
+                f"term, and REML would give more to {quoted(*names)}. To see finer detail, raise "
+                "the term’s degrees of freedom."
             )
-        names = [list(self.bases)[term] for term in self.layout.term_of[straight]]
-        require_independent(as_correlation(self.products.of_some(straight).gram), names)
+            yield Notice("automatic_df_limit", message, tuple(names))
+
+
+def _set_twice(name: str) -> Refusal:
+    return Refusal(f"Give {quoted(name)} only one of a df, a λ and a trace: each fixes the others.")

@@ -1,88 +1,144 @@
-"""Local scoring: a logistic model as a series of weighted additive fits."""
+"""Local scoring: a model of any family as a series of weighted additive fits."""
+
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
-from scipy.special import expit, logit
 
 from ..arrays import Floats, Mask
-from ..errors import Notice, quoted
-from .banded import Bands
-from .inputs import Inputs, Variable
-from .system import Layout, Products, Solution
+from ..distributions import Binomial, Distribution, Gaussian
+from ..lazy import cached_property
+from .design import Design
+from .noise import AdditiveNoise
+from .system import Products, Solution
 
-_MOST_STEPS, _SETTLED, _LEAST_WEIGHT = 40, 1e-10, 1e-10
-_RUNAWAY = 0.1
+_MOST_STEPS, _SETTLED_GAIN, _SETTLED_MOVE, _LONGEST_MOVE = 40, 1e-10, 1e-5, 2.0
 
 
+@dataclass(frozen=True, eq=False)
 class Scoring:
-    def __init__(self, layout: Layout, raw: Bands, y: Floats) -> None:
-        self._layout, self._raw, self._y = layout, raw, y
+    """Solves for any penalties. A Gaussian model takes a single step.
 
-    def log_odds(self, coefficients: Floats) -> Floats:
-        return self._raw @ (self._layout.mix @ coefficients)
+    `sums` are the terms and the intercept added up in each row, less the `level`.
+    """
 
-    def deviance(self, log_odds: Floats) -> float:
-        return float(2 * np.logaddexp(0, (1 - 2 * self._y) * log_odds).sum())
+    design: Design
+    distribution: Distribution
+    noise: AdditiveNoise
 
-    def working(self, log_odds: Floats) -> tuple[Floats, Floats]:
+    @property
+    def is_gaussian(self) -> bool:
+        return isinstance(self.distribution, Gaussian)
+
+    @property
+    def has_dispersion(self) -> bool:
+        """Whether the size of the noise is estimated. Otherwise the mean fixes it."""
+        is_free = self.distribution.has_dispersion or self.noise.kind != "constant"
+        return is_free and not isinstance(self.distribution, Binomial)
+
+    @cached_property
+    def level(self) -> float:
+        """The linear predictor without terms. Taking it off spares a large offset's digits."""
+        return float(self.distribution.link(self.design.inputs.y.mean()))
+
+    @cached_property
+    def usual_weight(self) -> float:
+        """The weight of a row in a model without terms."""
+        return float(self.distribution.working(np.zeros(1), np.array([self.level]))[1][0])
+
+    def sums(self, coefficients: Floats) -> Floats:
+        return self.design.raw @ (self.design.layout.mix @ coefficients)
+
+    def deviance(self, sums: Floats, weights: Floats | None = None) -> float:
+        y = self.design.inputs.y
+        if self.is_gaussian:
+            each = (y - self.level - sums) ** 2
+        else:
+            each = self.distribution.deviances(y, self.level + sums)
+        return float(each.sum() if weights is None else each @ weights)
+
+    def working(self, sums: Floats) -> tuple[Floats, Floats]:
         """The working residuals, and their weights."""
-        chance = expit(log_odds)
-        weights = np.maximum(chance * (1 - chance), _LEAST_WEIGHT)
-        return (self._y - chance) / weights, weights
+        y = self.design.inputs.y
+        if self.is_gaussian:
+            residuals, weights = y - self.level - sums, np.ones(len(y))
+        else:
+            linear = (self.level + sums).clip(*self._reach)
+            response, weights = self.distribution.working(y, linear)
+            residuals = response - linear
+        return residuals, weights if self.noise.weights is None else weights * self.noise.weights
+
+    def products(self, coefficients: Floats) -> Products:
+        """Those of the working model around these coefficients."""
+        return (
+            self._gaussian_products if self.is_gaussian else self._around(self.sums(coefficients))
+        )
+
+    def refitted(self, found: Solution) -> Self:
+        """With the distribution's own parameter, if it has one, estimated around a solution."""
+        linear = self.level + self.sums(found.coefficients)
+        return replace(self, distribution=self.distribution.refitted(self.design.inputs.y, linear))
 
     def solve(self, penalties: Floats, start: Solution | None = None) -> Solution:
         """The last weighted fit."""
-        beta = start.coefficients if start else logit(self._y.mean()) * np.eye(len(penalties))[0]
-        return self._descend(beta, penalties, np.ones(len(beta), dtype=bool))[1]
+        if self.is_gaussian:
+            return Solution(self._gaussian_products, penalties)
+        beta = start.coefficients if start else np.zeros(len(penalties))
+        return self._iterate(beta, penalties, np.ones(len(beta), dtype=bool))[1]
 
-    def deviance_without(self, whole: Solution, term: Mask) -> float:
-        beta = np.where(term, 0, whole.coefficients)
-        return self.deviance(self.log_odds(self._descend(beta, whole.penalties, ~term)[0]))
+    def coefficients_without(self, whole: Solution, term: Mask) -> Floats:
+        """After a term is dropped and the others are refitted, with the same penalties."""
+        if self.is_gaussian:
+            return whole.coefficients + whole.move_without(term, whole.coefficients)
+        return self._iterate(np.where(term, 0, whole.coefficients), whole.penalties, ~term)[0]
 
-    def is_running_away(self, found: Solution) -> bool:
-        """Whether one more step would still move some log-odds, though the deviance has settled."""
-        log_odds = self.log_odds(found.coefficients)
-        further = Solution(self._products(log_odds), found.penalties).coefficients
-        is_perfect = bool(((2 * self._y - 1) * log_odds > 0).all())
-        return is_perfect or np.abs(self.log_odds(further) - log_odds).max() > _RUNAWAY
+    @cached_property
+    def _reach(self) -> tuple[float, float]:
+        return self.distribution.reach(self.design.inputs.y)
 
-    def _products(self, log_odds: Floats) -> Products:
-        residuals, weights = self.working(log_odds)
-        return Products.of(self._layout, self._raw, log_odds + residuals, weights)
+    @cached_property
+    def _gaussian_products(self) -> Products:
+        is_plain = self.noise.kind == "constant"
+        return self.design.products if is_plain else self._around(np.zeros(self.design.inputs.n))
+
+    def _around(self, sums: Floats) -> Products:
+        (residuals, weights), design = self.working(sums), self.design
+        return Products.of(
+            design.layout, design.raw, sums + residuals, weights, self.noise.dependence
+        )
+
+    def _step(self, beta: Floats, penalties: Floats, kept: Mask) -> tuple[Floats, Solution]:
+        found = Solution(self.products(beta).of_some(kept), penalties[kept])
+        step = np.zeros_like(beta)
+        step[kept] = found.coefficients - beta[kept]
+        return step, found
+
+    def _iterate(self, beta: Floats, penalties: Floats, kept: Mask) -> tuple[Floats, Solution]:
+        iterate = self._settle if self.noise.dependence else self._descend
+        return iterate(beta, penalties, kept)
 
     def _descend(self, beta: Floats, penalties: Floats, kept: Mask) -> tuple[Floats, Solution]:
+        """Each step is halved until it lowers the penalised deviance."""
+
         def objective(beta: Floats) -> float:
-            return self.deviance(self.log_odds(beta)) + float(penalties @ beta**2)
+            return self.deviance(self.sums(beta), self.noise.weights) + float(penalties @ beta**2)
 
         least = objective(beta)
         for _ in range(_MOST_STEPS):
-            found = Solution(self._products(self.log_odds(beta)).of_some(kept), penalties[kept])
-            step = np.zeros_like(beta)
-            step[kept] = found.coefficients - beta[kept]
-            while (tried := objective(beta + step)) > least + 1e-9 * (1 + least):
+            step, found = self._step(beta, penalties, kept)
+            while (tried := objective(beta + step)) > least + 1e-9 * (1 + abs(least)):
                 step /= 2
             beta, gain, least = beta + step, least - tried, tried
-            if gain < _SETTLED * len(self._y):
+            if gain < _SETTLED_GAIN * self.design.inputs.n:
                 break
         return beta, found
 
-
-def separation(inputs: Inputs, scoring: Scoring, found: Solution) -> list[Notice]:
-    """Name the predictors that tell the two outcomes apart without error, in some rows or all."""
-    alone = [name for name, each in inputs.predictors.items() if _separates(each, inputs.y)]
-    if not (alone or scoring.is_running_away(found)):
-        return []
-    names = alone or list(inputs.predictors)
-    message = (
-        f"Separation: {quoted(*names)}{'' if alone else ' together'} can tell "
-        f"{quoted(inputs.name)} without error in some rows. Their log-odds have no finite "
-        "estimate, so do not trust the sizes or the bands."
-    )
-    return [Notice("separation", message, tuple(names))]
-
-
-def _separates(variable: Variable, y: Floats) -> bool:
-    if variable.labels:
-        events = np.bincount(variable.values.astype(int), y)
-        return bool(((events == 0) | (events == variable.distinct[1])).any())
-    without, within = variable.values[y == 0], variable.values[y == 1]
-    return bool(without.max() <= within.min() or within.max() <= without.min())
+    def _settle(self, beta: Floats, penalties: Floats, kept: Mask) -> tuple[Floats, Solution]:
+        """Correlated rows have estimating equations but no deviance, so steps are kept short."""
+        for _ in range(_MOST_STEPS):
+            step, found = self._step(beta, penalties, kept)
+            move = float(np.abs(self.sums(step)).max())
+            beta = beta + step / max(move / _LONGEST_MOVE, 1)
+            if move < _SETTLED_MOVE:
+                break
+        return beta, found

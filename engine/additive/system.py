@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import block_diag, cho_solve, cholesky
 from scipy.linalg.lapack import dpotri
+from scipy.sparse import csr_array, hstack
 
-from ..arrays import Floats, Mask, Result, read_only
+from ..arrays import Floats, Indices, Mask, Result, read_only
 from ..lazy import cached_property
 from ..tuning import Slopes, descend
 from .banded import Bands
 from .bases import Basis
+from .dependence import Dependence
 
 # Added to the unit diagonal, so that terms which repeat each other can still be factored.
 _ROUNDING = 1e-13
@@ -44,14 +46,41 @@ class Products(Result):
     y_squares: float
 
     @staticmethod
-    def of(layout: Layout, raw: Bands, y: Floats, weights: Floats | None = None) -> "Products":
+    def of(
+        layout: Layout,
+        raw: Bands,
+        y: Floats,
+        weights: Floats | None = None,
+        dependence: Dependence | None = None,
+    ) -> "Products":
+        """With a `dependence`, they are those of generalised least squares."""
         weighted, mix = y if weights is None else weights * y, layout.mix
-        return Products(
+        plain = Products(
             mix.T @ raw.gram(weights) @ mix, raw.sums(weighted) @ mix, float(weighted @ y)
+        )
+        if dependence is None:
+            return plain
+        sums = grouped(raw, y, np.ones(len(y)) if weights is None else weights, dependence.groups)
+        return plain.correlated(layout, sums, dependence)
+
+    def correlated(self, layout: Layout, sums: csr_array, dependence: Dependence) -> "Products":
+        """From those of independent rows, and the sums that `grouped` gives."""
+        shared, mix, within = dependence.shared_products(sums), layout.mix, dependence.within
+        return Products(
+            (self.gram - mix.T @ shared[:-1, :-1] @ mix) / within,
+            (self.with_y - shared[-1, :-1] @ mix) / within,
+            float(self.y_squares - shared[-1, -1]) / within,
         )
 
     def of_some(self, kept: Mask) -> "Products":
         return Products(self.gram[np.ix_(kept, kept)], self.with_y[kept], self.y_squares)
+
+
+def grouped(raw: Bands, y: Floats, weights: Floats, groups: Indices) -> csr_array:
+    """Each group's sums of the raw functions and of y, with the rows scaled to one variance."""
+    root = np.sqrt(weights)
+    of_y = csr_array(np.bincount(groups, root * y)[:, None])
+    return csr_array(hstack([raw.group_sums(groups, root), of_y], format="csr"))
 
 
 class Solution:
@@ -72,17 +101,39 @@ class Solution:
         return read_only(whole)
 
     @property
+    def df_shares(self) -> Floats:
+        """What each function adds to the trace of the hat matrix."""
+        return 1 - self.penalties * self.inverse.diagonal()
+
+    @property
     def df(self) -> float:
-        return float(len(self.penalties) - self.penalties @ self.inverse.diagonal())
+        return float(self.df_shares.sum())
+
+    @property
+    def misfit(self) -> float:
+        """The residual sum of squares plus the penalty."""
+        total = self.products.y_squares
+        return max(total - float(self.coefficients @ self.products.with_y), 1e-11 * total)
 
     @property
     def log_determinant(self) -> float:
         return float(2 * np.log(self._factor.diagonal()).sum())
 
-    def move_without(self, term: Mask) -> Floats:
-        """How the coefficients change when a term is dropped and the others are refitted."""
-        own = np.linalg.solve(self.inverse[np.ix_(term, term)], self.coefficients[term])
+    def move_without(self, term: Mask, coefficients: Floats) -> Floats:
+        """How coefficients change when a term is dropped and the others take up what they can."""
+        own = np.linalg.solve(self.inverse[np.ix_(term, term)], coefficients[term])
         return -self.inverse[:, term] @ own
+
+
+def restricted_deviance(layout: Layout, products: Products, lams: Floats, rows: int) -> float:
+    """Minus twice the restricted log-likelihood, which `reml` minimises, up to a constant."""
+    return _deviance(layout, Solution(products, layout.penalties(lams)), rows)
+
+
+def _deviance(layout: Layout, found: Solution, rows: int) -> float:
+    is_rough = layout.roughness > 0
+    fit = (rows - np.count_nonzero(~is_rough)) * np.log(found.misfit) if rows else found.misfit
+    return float(fit + found.log_determinant - np.log(found.penalties[is_rough]).sum())
 
 
 def reml(layout: Layout, products: Products, bounds: Floats, start: Floats, rows: int) -> Floats:
@@ -93,8 +144,7 @@ def reml(layout: Layout, products: Products, bounds: Floats, start: Floats, rows
 
     def score(logs: Floats) -> tuple[float, Slopes]:
         found = Solution(products, layout.penalties(np.exp(logs)))
-        beta, penalties = found.coefficients, found.penalties
-        misfit = max(products.y_squares - float(beta @ products.with_y), 1e-11 * products.y_squares)
+        beta, penalties, misfit = found.coefficients, found.penalties, found.misfit
         precision = free / misfit if rows else 1.0
 
         def slopes() -> tuple[Floats, Floats]:
@@ -105,7 +155,6 @@ def reml(layout: Layout, products: Products, bounds: Floats, start: Floats, rows
             curvature -= np.outer(rough, rough) * (precision / misfit if rows else 0)
             return precision * rough + lost - ranks, curvature
 
-        fit = free * np.log(misfit) if rows else misfit
-        return float(fit + found.log_determinant - ranks @ logs), slopes
+        return _deviance(layout, found, rows), slopes
 
     return np.exp(descend(score, np.log(start), np.log(bounds), "Choosing the smoothness"))

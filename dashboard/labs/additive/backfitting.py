@@ -15,6 +15,7 @@ from ...plots.arranging import point_look, shortened
 from ...plots.marks import Axis, Levels, Line, Plot, Points, limits
 from . import plots
 from .core import AdditiveCore
+from .readings import assumptions
 
 _FORMULA = (
     r"f_j \leftarrow S_j \big(y - \alpha - \textstyle\sum_{k \ne j} f_k\big), \quad "
@@ -82,7 +83,8 @@ def _draw(lab: AdditiveCore) -> View:
     reading += (
         f"; each change is {decimal(passes.rate)} times the last." if passes.rate >= 0.005 else "."
     )
-    reading += " The points are local scoring’s last working response." * bool(lab.inputs.event)
+    reading += " The points are local scoring’s last working response." * bool(lab.link_name)
+    reading += f" {assumptions(lab)}"
     return View([*shown, _changes(lab), plots.concurvity_plot(lab)], layout, reading, _FORMULA)
 
 

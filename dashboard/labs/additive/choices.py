@@ -1,4 +1,4 @@
-"""What was chosen for each term. A term without a choice is smooth and automatic."""
+"""What was chosen for each term. A term without a choice has the kind that suits its column."""
 
 from typing import Any, NamedTuple
 
@@ -7,13 +7,13 @@ from ...frame.settings import Several, spelled
 
 KINDS = {"smooth": "Smooth", "linear": "Linear", "categorical": "Groups", "ordered": "Ordered"}
 MOST_DF = 60
-_AMOUNTS = {"df": (2, MOST_DF), "lam": (1e-250, 1e250)}
+_AMOUNTS = {"df": (1, MOST_DF), "trace": (2, MOST_DF), "lam": (1e-250, 1e250)}
 
 
 class TermChoice(NamedTuple):
     name: str
     how: str
-    """One of `KINDS` but the first; or "df" or "lam", with the `amount`."""
+    """One of `KINDS`; or "df", "trace" or "lam", with the `amount`, for a smooth term."""
     amount: float | None = None
 
 
@@ -21,14 +21,14 @@ class TermChoices(Several[TermChoice]):
     most = MOST_PREDICTORS
 
     def __init__(self) -> None:
-        doc = "The terms that are not smooth and automatic."
+        doc = "The terms whose kind or smoothness is not automatic."
         super().__init__("Terms", doc, section="plot", follows=["data"])
 
     @property
     def expects(self) -> str:
         return (
-            "a column, a colon, and linear, categorical, ordered, df=NUMBER (2 to 60) or "
-            "lam=NUMBER, like Wind:df=4"
+            "a column, a colon, and smooth, linear, categorical, ordered, df=NUMBER (1 to 60), "
+            "trace=NUMBER (2 to 60) or lam=NUMBER, like Wind:df=4"
         )
 
     def accepts(self, value: Any) -> bool:

@@ -2,30 +2,45 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+import numpy as np
+
 from .... import engine
+from ....datasets.subjects import possible_subjects, subject_codes
 from ....engine import AdditiveFit, KnownSurface, Notice, Refusal, Rows
+from ....engine.additive.assumptions import choose_additive
 from ....engine.additive.inputs import Values
 from ....engine.arrays import Floats
 from ....engine.errors import quoted
+from ....engine.subjects import Subjects
 from ...frame.caching import cached_on
 from ...frame.column_settings import PredictorNames, ResponseName
 from ...frame.data import DataName, dependence_slider
 from ...frame.far_values import far_switch, idle_far_switch
 from ...frame.lab import Fields
+from ...frame.model_settings import family_setting, noise_model_setting, subject_setting
 from ...frame.named_views import ViewedLab
 from ...frame.report import along
 from ...frame.settings import Amount, Choice, Pick, Scale, Steps
 from ...frame.view import Dial
 from .choices import KINDS, MOST_DF, TermChoice, TermChoices
+from .defaults import first_predictors, is_code
 
-ONE_TERM = ("term", "kind", "df", "lam")
+SMOOTHNESS = ("df", "trace", "lam")
+ONE_TERM = ("term", "kind", *SMOOTHNESS)
 KERNEL = ("degree", "widening")
-_FIRST_PREDICTORS, _SLIDER_DF, CURVE_POINTS = 8, 30, 120
+_SLIDER_DF, CURVE_POINTS = 30, 120
+_TWO_FAMILIES = "gaussian-or-binomial"
+
+
+def _family_setting() -> Choice[str]:
+    setting = family_setting()
+    setting.options = {**setting.options, _TWO_FAMILIES: "Gaussian, or binomial for two values"}
+    return setting
 
 
 class AdditiveCore(ViewedLab):
     data = DataName("sim-additive")
-    y = ResponseName("Response", "With two values, it gives a logistic model.")
+    y = ResponseName("Response", "What the model predicts: amounts, counts, or two outcomes.")
     columns = PredictorNames("Predictors", "Rows with a blank in any are dropped.")
     step = Steps(
         "Updates",
@@ -43,13 +58,22 @@ class AdditiveCore(ViewedLab):
     )
     df = Amount(
         "Degrees of freedom",
-        "The trace of this term's own smoother: 2 is a line.",
-        2,
+        "How flexible this term is, in effective degrees of freedom. A straight line has 1.",
+        1,
         MOST_DF,
         log=True,
         rules={"auto": "Automatic"},
         default="auto",
         optional=True,
+    )
+    trace = Amount(
+        "Trace",
+        "The trace of this term's smoother by itself, with its constant. A straight line has 2.",
+        2,
+        MOST_DF,
+        log=True,
+        optional=True,
+        section="more",
     )
     lam = Scale(
         "Penalty λ",
@@ -79,27 +103,39 @@ class AdditiveCore(ViewedLab):
         follows=["data"],
     )
     far = far_switch()
+    family = _family_setting()
+    subject = subject_setting()
+    noise_model = noise_model_setting()
 
     def first_choices(self) -> None:
         self.choose("y", self.table.suggested.response or self.table.first_y())
-        self.choose("columns", tuple(self.table.first_predictors(self.y)[:_FIRST_PREDICTORS]))
-        self.columns = tuple(name for name in self.columns if name != self.y)
+        if self.columns is None:
+            self.columns = first_predictors(self.table, self.y, self.subject)
+        self.columns = tuple(name for name in self.columns if name not in (self.y, self.subject))
 
     def along_with(self, fields: Fields) -> Fields:
-        """A predictor that becomes the response changes places with it."""
+        """A predictor that becomes the response changes places with it.
+
+        A column that becomes the response or a predictor no longer names the subjects.
+        """
+        changes: dict[str, Sequence[str]] = {}
         if (new := fields.get("y", [""])[-1]) in (self.columns or ()):
-            return {"columns": [self.y if name == new else name for name in self.columns]}
-        return {}
+            changes["columns"] = [self.y if name == new else name for name in self.columns]
+        if self.subject in (new, *fields.get("columns", ())):
+            changes["subject"] = ["auto"]
+        return changes
 
     def menus(self) -> Mapping[str, Sequence[str]]:
         return dict.fromkeys(["term", "across", "up"], self.columns)
 
     def keep_in_step(self, named: Collection[str]) -> None:
-        """`kind`, `df` and `lam` edit the picked term's entry in `terms`, and then show it."""
+        """`kind` and the smoothness edit the picked term's entry in `terms`, and then show it."""
         choices = {choice.name: choice for choice in self.terms or ()}
         is_tuned = self.term in choices and choices[self.term].amount is not None
         if "lam" in named and self.lam is not None:
             choices[self.term] = TermChoice(self.term, "lam", float(self.lam))
+        elif "trace" in named and self.trace is not None:
+            choices[self.term] = TermChoice(self.term, "trace", float(self.trace))
         elif "df" in named and self.df not in (None, "auto"):
             choices[self.term] = TermChoice(self.term, "df", float(self.df))
         elif "df" in named or ("kind" in named and not (self.kind == "smooth" and is_tuned)):
@@ -112,25 +148,42 @@ class AdditiveCore(ViewedLab):
         self.terms = tuple(kept.values()) or None
         _, how, amount = kept.get(self.term) or TermChoice("", self._own_kind(self.term))
         self.kind = how if how in KINDS else "smooth"
-        self.df, self.lam = {"df": (amount, None), "lam": (None, amount)}.get(how, ("auto", None))
+        self.df = "auto" if amount is None else amount if how == "df" else None
+        self.trace = amount if how == "trace" else None
+        self.lam = amount if how == "lam" else None
+
+    @cached_on("table", "columns")
+    def codes(self) -> tuple[str, ...]:
+        """The predictors whose numbers seem to name groups."""
+        numbers = self.table.columns
+        return tuple(name for name in self.columns if name in numbers and is_code(numbers[name]))
 
     def _own_kind(self, name: str) -> str:
-        if name not in self.table.columns:
+        if name not in self.table.columns or name in self.codes:
             return "categorical"
         return "smooth" if self.table.column(name).levels > 2 else "linear"
 
     def _changes(self, choice: TermChoice) -> bool:
         """Whether the column can take the choice, and would not have it anyway."""
-        own = self._own_kind(choice.name)
-        allowed = {"categorical": ["ordered"], "linear": ["categorical", "ordered"]}
-        return choice.how in allowed[own] if own in allowed else choice.how != own
+        if choice.name not in self.table.columns:
+            return choice.how == "ordered"
+        if self.table.column(choice.name).levels <= 2:
+            return choice.how in ("categorical", "ordered")
+        return choice.how != self._own_kind(choice.name)
 
     def chosen(self, *hows: str) -> tuple[TermChoice, ...]:
         return tuple(choice for choice in self.terms or () if choice.how in hows)
 
     @property
+    def opened_as_groups(self) -> list[str]:
+        """The `codes` for which no other kind was chosen."""
+        chosen = {choice.name for choice in self.terms or ()}
+        return [name for name in self.codes if name not in chosen]
+
+    @property
     def grouped(self) -> tuple[TermChoice, ...]:
-        return self.chosen("categorical", "ordered")
+        codes = (TermChoice(name, "categorical") for name in self.opened_as_groups)
+        return (*self.chosen("categorical", "ordered"), *codes)
 
     @property
     def straight(self) -> tuple[str, ...]:
@@ -146,11 +199,23 @@ class AdditiveCore(ViewedLab):
         return not self.inputs[name].labels and self.table.column(name).is_date
 
     def amounts(self, how: str) -> dict[str, float]:
-        """Each "df", or each "lam", that was given to a smooth term."""
+        """Each "df", "trace" or "lam" that was given to a smooth term."""
         chosen = self.chosen(how)
         return {name: size for name, _, size in chosen if size and self.model.is_smooth(name)}
 
-    @cached_on("table", "y", "columns", "grouped")
+    @property
+    def may_be_yes_no(self) -> bool:
+        """Whether a response with two values is taken as two outcomes."""
+        return self.family in ("auto", "binomial", _TWO_FAMILIES)
+
+    @property
+    def asked_family(self) -> str:
+        """`auto`, or the name of a distribution."""
+        if self.family == _TWO_FAMILIES:
+            return "binomial" if self.inputs.event else "gaussian"
+        return str(self.family)
+
+    @cached_on("table", "y", "columns", "grouped", "may_be_yes_no")
     def inputs(self) -> engine.Inputs:
         table, hows = self.table, {choice.name: choice.how for choice in self.grouped}
         if not self.columns:
@@ -166,15 +231,46 @@ class AdditiveCore(ViewedLab):
             numbers = self.data_matrix([name])[:, 0]
             return engine.categories(numbers, ordered=ordered) if name in hows else numbers
 
-        return engine.Inputs({name: values(name) for name in self.columns}, values(self.y), self.y)
+        predictors = {name: values(name) for name in self.columns}
+        return engine.Inputs(predictors, values(self.y), self.y, yes_no=self.may_be_yes_no)
 
-    @cached_on("inputs", "straight")
+    @cached_on("table", "inputs", "subject")
+    def subjects(self) -> Subjects | list[Subjects]:
+        """Those that were named, or else the candidates."""
+
+        def of(name: str) -> Subjects:
+            return Subjects(subject_codes(self.table, name), self.inputs.rows, name)
+
+        if self.subject == "none":
+            return []
+        if self.subject == "auto":
+            used = [self.y, *self.columns]
+            return [of(name) for name in possible_subjects(self.table, self.columns, used)]
+        if self.subject == self.y:
+            raise Refusal(
+                f"{quoted(self.y)} is the response, so it cannot also name the subjects. Choose "
+                "another column, or no subject."
+            )
+        return of(self.subject)
+
+    @cached_on("inputs", "straight", "asked_family", "subjects", "noise_model")
     def model(self) -> engine.Additive:
-        return engine.Additive(self.inputs, self.straight)
+        terms = engine.Additive(self.inputs, self.straight)
+        return choose_additive(terms, self.asked_family, self.subjects, self.noise_model)
 
     @cached_on("model", "terms")
     def result(self) -> AdditiveFit:
-        return self.model.fit(df=self.amounts("df"), lam=self.amounts("lam"))
+        return self.model.fit(**{how: self.amounts(how) for how in SMOOTHNESS})
+
+    @property
+    def link_name(self) -> str:
+        """The scale of the terms in words, or nothing if it is that of y."""
+        return self.result.distribution.link_name
+
+    @property
+    def possible_range(self) -> tuple[float, float]:
+        """That of the mean response."""
+        return (0.0, np.inf) if self.link_name else (-np.inf, np.inf)
 
     @cached_on("inputs", "far")
     def grids(self) -> dict[str, Floats]:
@@ -189,11 +285,23 @@ class AdditiveCore(ViewedLab):
         return {name: self.result.term_at(name, at) for name, at in self.grids.items()}
 
     @property
+    def curve_term(self) -> str:
+        """The picked term, or the first in a view that picks none."""
+        return str(self.term if "term" in self.views[self.show].uses else self.columns[0])
+
+    @cached_on("result", "grids", "curve_term")
+    def mean_curve(self) -> engine.TermCurve:
+        """The mean response along that term, with the other predictors at their usual values."""
+        return self.result.curve(self.curve_term, self.grids[self.curve_term])
+
+    @property
     def truth(self) -> KnownSurface | None:
         """If the model is of the simulated response on its own predictors."""
         truth, (*predictors, response) = self.table.truth, self.table.columns
         is_whole = (self.y, {*self.columns}) == (response, {*predictors}) and not self.grouped
-        return truth if isinstance(truth, KnownSurface) and is_whole else None
+        return (
+            truth if isinstance(truth, KnownSurface) and is_whole and not self.link_name else None
+        )
 
     def true_surface(self, points: Floats) -> Floats:
         """At points whose columns are in the model's order, which may not be the table's."""
@@ -213,16 +321,17 @@ class AdditiveCore(ViewedLab):
 
         idle = {*super().unused(), *idle_far_switch(self.far, extents)}
         idle |= {"across", "up"} if len(self.columns or ()) <= 2 else set()
-        return idle if self.kind == "smooth" else idle | {"df", "lam"}
+        idle |= {"trace"} if self.trace is None else set()
+        return idle if self.kind == "smooth" else idle | {*SMOOTHNESS}
 
     def dials(self) -> Mapping[str, Dial]:
         if "df" in self.unused() or not self.model.is_smooth(name := self.term):
             return {}
         model, fit = self.model, self.result
-        most, automatic = min(model.bases[name].size + 1, _SLIDER_DF), model.automatic[name]
-        ends = model.lam_for(name, most - 0.01), model.lam_for(name, 2.01)
+        most, automatic = min(model.bases[name].size, _SLIDER_DF), model.automatic[name]
+        ends = model.lam_for(name, most + 0.99), model.lam_for(name, 2.01)
         return {
-            "df": Dial(2, most, round(fit.df_of(name), 6), {"auto": model.df_of(name, automatic)}),
+            "df": Dial(1, most, round(fit.df_of(name), 6), {"auto": model.automatic_df(name)}),
             "lam": Dial(*ends, fit.lams[name], {"Automatic": automatic}),
         }
 
@@ -241,24 +350,55 @@ class AdditiveCore(ViewedLab):
         return [*own, *super().notices(), *shown]
 
     def _nears_a_cap(self, notice: Notice) -> bool:
-        """A term that uses under half of the df that it could have is not held back."""
-        sizes = {name: self.model.bases[name].size + 1 for name in notice.columns}
-        return any(2 * self.result.df_of(name) >= size for name, size in sizes.items())
+        """A term that uses under half of the bends that it could have is not held back."""
+        sizes = {name: self.model.bases[name].size for name in notice.columns}
+        return any(2 * self.result.df_of(name) > size + 1 for name, size in sizes.items())
 
     def numbers(self) -> Mapping[str, object]:
-        fit, terms = self.result, {}
-        for name, curve in self.curves.items():
-            labels = self.inputs[name].labels
-            terms[name] = {
-                "kind": self.model.bases[name].kind,
-                "df": fit.df_of(name),
-                "lam": fit.lams.get(name),
-                **({"levels": labels} if labels else along(self.table.column(name), curve.at)),
-                **{field: getattr(curve, field) for field in ("values", "lower", "upper")},
-                **({"truth": self.true_term(name)} if self.truth else {}),
-            }
-        whole = {
-            name: getattr(fit, name)
-            for name in ("intercept", "df", "deviance", "explained", "sigma")
+        fit, curve = self.result, self.mean_curve
+        whole = ("intercept", "df", "deviance", "explained", "sigma")
+        return {
+            "event": self.inputs.event or None,
+            "family": fit.distribution.name,
+            "theta": getattr(fit.distribution, "theta", None),
+            "subject": fit.noise.subjects.name if fit.noise.subjects else None,
+            "noise": fit.noise.summary(),
+            **{name: getattr(fit, name) for name in whole},
+            "terms": {name: self._term_numbers(name) for name in self.columns},
+            "curve": {
+                "term": self.curve_term,
+                "x": curve.at,
+                **self._places(self.curve_term),
+                "fit": curve.values,
+                "standard_error": curve.standard_errors,
+                "lower": curve.lower,
+                "upper": curve.upper,
+            },
+            **super().numbers(),
         }
-        return {"event": self.inputs.event or None, **whole, "terms": terms, **super().numbers()}
+
+    def _places(self, name: str) -> Mapping[str, object]:
+        labels = self.inputs[name].labels
+        return {"levels": labels} if labels else along(self.table.column(name), self.grids[name])
+
+    def _term_numbers(self, name: str) -> Mapping[str, object]:
+        fit, curve = self.result, self.curves[name]
+        return {
+            "kind": self.model.bases[name].kind,
+            "df": fit.df_of(name),
+            "lam": fit.lams.get(name),
+            **self._places(name),
+            **{field: getattr(curve, field) for field in ("values", "lower", "upper")},
+            **({} if self.model.is_smooth(name) else {"contrasts": self._contrasts(name)}),
+            **({"truth": self.true_term(name)} if self.truth else {}),
+        }
+
+    def _contrasts(self, name: str) -> Mapping[str, object]:
+        found, labels = self.result.contrasts(name), self.inputs[name].labels
+        return {
+            **({"reference": labels[0], "levels": labels[1:]} if labels else {}),
+            "estimate": found.values,
+            "standard_error": found.standard_errors,
+            "lower": found.lower,
+            "upper": found.upper,
+        }

@@ -10,6 +10,7 @@ from ....engine.arrays import Floats
 from ...frame.caching import cached_on
 from ...frame.far_values import column_axis
 from ...frame.named_views import NamedView
+from ...frame.record import paragraph
 from ...frame.view import Cell, Sheet, View
 from ...frame.words import figure
 from ...plots import theme
@@ -18,6 +19,7 @@ from ...plots.arranging import point_look, shortened
 from ...plots.marks import Axis, Plot, Points, limits
 from . import kernel_fit, plots
 from .core import KERNEL, AdditiveCore
+from .readings import assumptions
 
 
 @cached_on("result", *KERNEL)
@@ -52,11 +54,13 @@ def _draw(lab: AdditiveCore) -> View:
         y = column_axis(lab.table.column(lab.y), ends)
     plot = Plot("slice", f"Along {shortened(name)}", plots.predictor_axis(lab, name, 60), y, marks)
     errors = kernel_fit.errors(lab)
-    reading = (
-        f"The leave-one-out error is {figure(errors['kernel'])} for the kernel fit and "
-        f"{figure(errors['additive'])} for the additive one. The curves hold the other predictors "
-        "at their usual values. A very wide bandwidth makes a predictor "
-        f"{'linear' if lab.degree else 'drop out'}."
+    reading = paragraph(
+        f"The {kernel_fit.error_name(lab)} is {figure(errors['kernel'])} for the kernel fit and "
+        f"{figure(errors['additive'])} for the additive one.",
+        kernel_fit.folds_reading(lab),
+        "The curves hold the other predictors at their usual values." * (len(lab.columns) > 1),
+        f"A very wide bandwidth makes a predictor {'linear' if lab.degree else 'drop out'}.",
+        assumptions(lab),
     )
     layout = '"slice" 1fr "table" fit-content(45%) / 1fr'
     return View([plot], layout, reading, kernel_fit.FORMULA, [_sheet(lab)])

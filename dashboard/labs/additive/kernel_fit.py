@@ -7,6 +7,7 @@ import numpy as np
 from .... import engine
 from ....engine import Notice
 from ....engine.additive.bandwidths import SEARCHED_ROWS
+from ....engine.errors import quoted
 from ...frame.caching import cached_on
 from ...frame.words import distance, figure
 from .core import AdditiveCore
@@ -18,31 +19,51 @@ FORMULA = (
 MOST_ROWS, MOST_SCORED = 25_000, 1000
 
 
-@cached_on("inputs", "degree")
+@cached_on("model", "degree")
 def _chosen(lab: AdditiveCore) -> dict[str, float]:
-    return engine.choose_bandwidths(lab.inputs, lab.degree, n=min(lab.inputs.n, MOST_ROWS))
+    n, folds = min(lab.inputs.n, MOST_ROWS), lab.result.noise.folds
+    return engine.choose_bandwidths(lab.inputs, lab.degree, n=n, folds=folds)
 
 
-@cached_on("inputs", "degree", "widening")
+@cached_on("model", "degree", "widening")
 def kernel_fit(lab: AdditiveCore) -> engine.KernelRegression:
-    bandwidths = engine.scaled_bandwidths(lab.inputs, _chosen(lab), lab.widening)
     return engine.KernelRegression(
-        lab.inputs, bandwidths, lab.degree, lab.inputs.sampled(MOST_ROWS)
+        lab.inputs,
+        engine.scaled_bandwidths(lab.inputs, _chosen(lab), lab.widening),
+        lab.degree,
+        lab.inputs.sampled(MOST_ROWS),
+        bounds=lab.possible_range,
+        folds=lab.result.noise.folds,
     )
 
 
-@cached_on("inputs", "degree", "widening")
+@cached_on("model", "degree", "widening")
 def _kernel_error(lab: AdditiveCore) -> float:
     rows = lab.inputs.sampled(MOST_SCORED)
     return lab.inputs.squared_error(rows, kernel_fit(lab).held_out(np.arange(len(rows))))
 
 
-@cached_on("result", "degree", "widening")
-def errors(lab: AdditiveCore) -> dict[str, float]:
-    """By leave-one-out, on the same rows."""
+@cached_on("result")
+def _additive_error(lab: AdditiveCore) -> float:
     rows = lab.inputs.sampled(MOST_SCORED)
-    additive = lab.inputs.squared_error(rows, lab.result.held_out(rows))
-    return {"additive": additive, "kernel": _kernel_error(lab)}
+    return lab.inputs.squared_error(rows, lab.result.held_out(rows))
+
+
+def errors(lab: AdditiveCore) -> dict[str, float]:
+    """Each fit's mean squared error on the same held-out rows."""
+    return {"additive": _additive_error(lab), "kernel": _kernel_error(lab)}
+
+
+def error_name(lab: AdditiveCore) -> str:
+    return "cross-validation error" if lab.result.noise.dependence else "leave-one-out error"
+
+
+def folds_reading(lab: AdditiveCore) -> str:
+    """What is left out together, if it is more than one row."""
+    noise = lab.result.noise
+    if noise.serial_along:
+        return f"Cross-validation leaves out whole stretches of {quoted(noise.serial_along)}."
+    return "Cross-validation leaves out whole subjects." if noise.subjects else ""
 
 
 def bandwidth_said(lab: AdditiveCore, name: str) -> str:

@@ -15,6 +15,7 @@ from ...plots.marks import Axis, Line, Mark, Plot, Points, Rules, limits
 from .core import AdditiveCore
 
 _POINTS_IN_ALL, _JITTER = 4000, 0.25
+_WIDE_LINK = 4.0
 
 
 @cached_on("inputs")
@@ -68,18 +69,32 @@ def true_line(lab: AdditiveCore, name: str, label: str) -> list[Mark]:
 
 
 def shared_scale(lab: AdditiveCore, residuals: Sequence[Floats]) -> tuple[float, float]:
-    """For all the terms. The widest stretches of a band, and the outermost rows, may leave it."""
-    curves = list(lab.curves.values())
+    """For all the terms. The widest stretches of a band, and the outermost rows, may leave it.
+
+    So may a term that separates the outcomes, whose size means nothing.
+    """
+    notices = [notice for notice in lab.result.notices if notice.code == "separation"]
+    runaway = {name for notice in notices for name in notice.columns}
+    curves = [curve for name, curve in lab.curves.items() if name not in runaway]
+    least = [np.array([-_WIDE_LINK, _WIDE_LINK])] if runaway else []
     ends = [np.quantile([c.lower, c.upper], [0.1, 0.9]) for c in curves]
-    rows = [] if lab.inputs.event else [np.quantile(r, [0.004, 0.996]) for r in residuals]
     values = [np.quantile(c.values, [0.02, 0.98]) * 1.15 for c in curves]
-    most = 3 * np.abs([*values, *rows]).max()
-    return limits(*values, *rows, np.clip(ends, -most, most))
+    # On the scale of a link, the residuals of rare outcomes are very large.
+    tail = 0.05 if lab.link_name else 0.004
+    has_rows = not (lab.inputs.event or runaway)
+    rows = [np.quantile(each, [tail, 1 - tail]) for each in residuals if has_rows]
+    most = 3 * np.abs([*values, *rows, *least]).max()
+    return limits(*values, *rows, *least, *np.clip(ends, -most, most))
 
 
 def effect_label(lab: AdditiveCore) -> str:
-    event = lab.inputs.event
-    return f"Log-odds of {shortened(event, 12)}" if event else f"Effect on {shortened(lab.y, 14)}"
+    if event := lab.inputs.event:
+        return f"Log-odds of {shortened(event, 12)}"
+    return (
+        f"Effect on log {shortened(lab.y, 10)}"
+        if lab.link_name
+        else f"Effect on {shortened(lab.y, 14)}"
+    )
 
 
 def fitted_plot(lab: AdditiveCore) -> Plot:

@@ -10,7 +10,8 @@ from ...frame.words import decimal, figure, percent
 from ...plots.arranging import shortened
 from .core import ONE_TERM, AdditiveCore
 from .plots import concurvity_plot, fitted_plot, shares_plot
-from .terms import FORMULA, LOGISTIC
+from .readings import assumptions
+from .terms import formula
 
 _LAYOUT = '"table table table" fit-content(57%) "alone concurvity fitted" 1fr / 1fr 1fr 1.15fr'
 _HIGH_CONCURVITY = 0.8
@@ -30,6 +31,7 @@ def _draw(lab: AdditiveCore) -> View:
         ]
         for name, basis in lab.model.bases.items()
     ]
+    intercept = map(Cell, ["Intercept", "", decimal(1, 1), "", "", ""])
     whole = map(Cell, ["Model", "", decimal(fit.df, 1), "", percent(fit.explained), ""])
     header = ["Term", "Kind", "df", "λ", "Explains", "Concurvity"]
     title = "Each term, beyond the others: click one"
@@ -38,7 +40,7 @@ def _draw(lab: AdditiveCore) -> View:
         title,
         header,
         rows,
-        [list(whole)],
+        [list(intercept), list(whole)],
         "term",
         lab.columns,
         lab.term,
@@ -55,14 +57,14 @@ def _draw(lab: AdditiveCore) -> View:
             f"The others can mimic {percent(concurvity[worst])} of {shortened(worst)}, so its "
             "shape is uncertain. "
         )
-    reading += "Each term’s df counts the constant, which the whole model has only once."
+    reading += f"The df of the terms and the intercept add up to the model’s. {assumptions(lab)}"
     most = float(np.max([*alone.values(), 0.01]))
     shown = [
         shares_plot("alone", "Lost if it is dropped", "Of the deviance", alone, most),
         concurvity_plot(lab),
         fitted_plot(lab),
     ]
-    return View(shown, _LAYOUT, reading, LOGISTIC if lab.inputs.event else FORMULA, [sheet])
+    return View(shown, _LAYOUT, reading, formula(lab), [sheet])
 
 
 def _numbers(lab: AdditiveCore) -> Mapping[str, object]:

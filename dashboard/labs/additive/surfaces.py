@@ -8,6 +8,7 @@ from ....engine.arrays import Floats
 from ...frame.caching import cached_on
 from ...frame.multivariate.plots import names_across
 from ...frame.named_views import NamedView
+from ...frame.record import paragraph
 from ...frame.view import Cell, Sheet, View
 from ...frame.words import decimal, figure, percent, place
 from ...plots import theme
@@ -18,6 +19,7 @@ from ...plots.marks import Axis, Line, Mark, Picture, Plot, Points
 from . import kernel_fit
 from .core import KERNEL, AdditiveCore
 from .plots import row_places, some_rows
+from .readings import assumptions
 
 _FINE, _COARSE, _FEW_ROWS = 64, 36, 2000
 _LEVELS = np.linspace(-0.9, 0.9, 10)
@@ -62,21 +64,22 @@ def _draw(lab: AdditiveCore) -> View:
         for name, values in heights.items()
     ]
     gain = 1 - errors["kernel"] / (errors["additive"] or 1)
-    verdict = "The two predict held-out rows about equally well."
+    error, verdict = kernel_fit.error_name(lab), "The two fits predict about equally well."
     if gain > _CLEARLY:
         verdict = (
-            f"The kernel fit’s leave-one-out error is {percent(gain)} lower, which suggests that "
+            f"The kernel fit’s {error} is {percent(gain)} lower, which suggests that "
             "the effects do not simply add."
         )
     elif gain < -_CLEARLY:
         verdict = (
-            f"The kernel fit’s leave-one-out error is {percent(-gain)} higher: it pays for "
+            f"The kernel fit’s {error} is {percent(-gain)} higher: it pays for "
             "freedom that it does not need."
         )
     reading = f"{verdict} Orange to blue is {_scale_said(lab, low, high)}"
     reading += ", with other predictors at their usual values." if len(lab.columns) > 2 else "."
     if lab.truth and not lab.truth.interaction:
         reading += " Try the data “Two effects that interact”."
+    reading = paragraph(reading, kernel_fit.folds_reading(lab), assumptions(lab))
     layout = f'"{" ".join(heights)}" 1fr "{"table " * len(heights)}" auto / {"1fr " * len(heights)}'
     return View(shown, layout, reading, kernel_fit.FORMULA, [_sheet(lab)])
 
@@ -109,7 +112,7 @@ def _sheet(lab: AdditiveCore) -> Sheet:
         ]
         for name, error in errors.items()
     ]
-    header = ["Fit", *map(shortened, surface_pair(lab)), "Leave-one-out error"]
+    header = ["Fit", *map(shortened, surface_pair(lab)), kernel_fit.error_name(lab).capitalize()]
     return Sheet("table", "How smooth each is, and how well it predicts", header, rows)
 
 

@@ -1,21 +1,27 @@
 """Each term with its band and its partial residuals, on one scale."""
 
 from ....engine.arrays import Floats
-from ....engine.errors import counted
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
+from ...frame.record import paragraph
 from ...frame.view import View
 from ...frame.words import decimal, figure, percent
 from ...plots import theme
 from ...plots.arranging import point_look, shortened
 from ...plots.marks import Axis, Band, Bars, Edits, Levels, Mark, Plot, Points
-from . import plots
+from . import plots, readings
 from .core import ONE_TERM, AdditiveCore
 
 _TOGETHER = 8
 _SUM, _PENALTY = r" = \alpha + \sum_j f_j(x_j)", r" + \sum_j \lambda_j \int f_j''^2"
-FORMULA = rf"y{_SUM} + \varepsilon \qquad \min\ \mathrm{{RSS}}{_PENALTY}"
-LOGISTIC = rf"\log \frac{{p}}{{1 - p}}{_SUM} \qquad \min\ \mathrm{{deviance}}{_PENALTY}"
+
+
+def formula(lab: AdditiveCore) -> str:
+    if not lab.link_name:
+        misfit = "RSS" if lab.result.noise.kind == "constant" else r"weighted\ RSS"
+        return rf"y{_SUM} + \varepsilon \qquad \min\ \mathrm{{{misfit}}}{_PENALTY}"
+    link = r"\log \frac{p}{1 - p}" if lab.inputs.event else r"\log \mathrm{E}(y)"
+    return rf"{link}{_SUM} \qquad \min\ \mathrm{{deviance}}{_PENALTY}"
 
 
 @cached_on("result")
@@ -24,7 +30,7 @@ def _residuals(lab: AdditiveCore) -> dict[str, Floats]:
 
 
 def _draw(lab: AdditiveCore) -> View:
-    fit, names = lab.result, plots.page_with(lab, lab.term, _TOGETHER)
+    names = plots.page_with(lab, lab.term, _TOGETHER)
     across = max((len(names) + 1) // 2, 2)
     ends = plots.shared_scale(lab, list(_residuals(lab).values()))
     shown = [
@@ -43,17 +49,21 @@ def _draw(lab: AdditiveCore) -> View:
     ]
     widths = f"1.{4 * across:02}fr" + " 1fr" * (across - 1)
     layout = " ".join(f'"{row}" 1fr' for row in rows) + f" / {widths}"
-    reading = (
-        f"With {decimal(fit.df, 1)} degrees of freedom in all, the model explains "
-        f"{percent(fit.explained)} of the "
-        + ("deviance. " if lab.inputs.event else f"variance and leaves σ = {figure(fit.sigma)}. ")
-        + "Bands are pointwise 95%, and the points are what the other terms leave"
+    return View(shown, layout, _reading(lab, is_paged=len(names) < len(lab.columns)), formula(lab))
+
+
+def _reading(lab: AdditiveCore, *, is_paged: bool) -> str:
+    fit, drawn = lab.result, len(plots.some_rows(lab))
+    left = "deviance" if lab.link_name else f"variance and leaves σ = {figure(fit.sigma)}"
+    some = f", for {drawn:,} of the observations" if drawn < lab.inputs.n else ""
+    return paragraph(
+        f"With {decimal(fit.df, 1)} degrees of freedom, the model explains "
+        f"{percent(fit.explained)} of the {left}.",
+        readings.assumptions(lab),
+        readings.codes_reading(lab),
+        f"The bands are 95% confidence bands (each x), and the points are partial residuals{some}.",
+        "Pick another term to see the rest." if is_paged else "",
     )
-    if (drawn := len(plots.some_rows(lab))) < lab.inputs.n:
-        reading += f" of {counted(drawn, 'row')}"
-    if len(names) < len(lab.columns):
-        reading += ". Pick another term to see the rest"
-    return View(shown, layout, f"{reading}.", LOGISTIC if lab.inputs.event else FORMULA)
 
 
 def _term(lab: AdditiveCore, name: str, index: int, y: Axis, across: int) -> Plot:

@@ -14,8 +14,8 @@ def test_bands_multiply_as_the_dense_rows_do(awkward_x, is_weighted):
     parts = [basis.raw(basis.variable.values).toarray() for basis in model.bases.values()]
     dense = np.column_stack([np.ones(n), *parts])
     weights = random.uniform(size=n) if is_weighted else np.ones(n)
-    gram = model.raw.gram(weights if is_weighted else None)
+    gram = model.design.raw.gram(weights if is_weighted else None)
     assert_allclose(gram, dense.T * weights @ dense, rtol=1e-11, atol=1e-12)
-    assert_allclose(model.raw.sums(weights), weights @ dense)
+    assert_allclose(model.design.raw.sums(weights), weights @ dense)
     coefficients, rows = random.normal(size=(len(gram), 2)), np.array([7, 3, 7])
-    assert_allclose(model.raw[rows] @ coefficients, dense[rows] @ coefficients)
+    assert_allclose(model.design.raw[rows] @ coefficients, dense[rows] @ coefficients)

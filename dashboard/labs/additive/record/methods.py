@@ -1,15 +1,20 @@
 """The additive model in words."""
 
+from math import isinf
+
 from .....engine.additive.bandwidths import SEARCHED_ROWS
+from .....engine.additive.dependence import MOST_SUBJECT_FOLDS, SERIAL_FOLDS
+from .....engine.additive.design import KNOTS
 from .....engine.additive.effects import EFFECT_ROWS
-from .....engine.additive.model import KNOTS, MOST_AUTOMATIC_DF
+from .....engine.additive.smoothness import MOST_AUTOMATIC_DF
+from .....engine.distributions import NegativeBinomial
 from .....engine.errors import counted, listed
 from ....frame.record import dates_said, named
 from ....frame.settings import spelled
 from ....frame.words import decimal, figure, percent
 from ..backfitting import backfitted, updates_done
 from ..core import AdditiveCore
-from ..kernel_fit import MOST_ROWS, MOST_SCORED, kernel_fit
+from ..kernel_fit import MOST_ROWS, MOST_SCORED, error_name, kernel_fit
 from ..surfaces import surface_pair
 
 _TERMS = {"smooth": "smooth term", "linear": "linear term", "categorical": "level"}
@@ -23,7 +28,8 @@ def methods(lab: AdditiveCore) -> str:
         "surfaces": _surfaces,
         "effects": _effects,
     }
-    return " ".join([*_model(lab), *_smoothness(lab), _outcome(lab), views[lab.show](lab)])
+    model = [*_model(lab), *_noise(lab), *_choices(lab), *_smoothness(lab)]
+    return " ".join([*model, _outcome(lab), views[lab.show](lab)])
 
 
 def _of_kind(lab: AdditiveCore, kind: str) -> list[str]:
@@ -43,6 +49,15 @@ def _model(lab: AdditiveCore) -> list[str]:
             f"{named([inputs.event])} against {named([inputs.non_event])}, was fitted by local "
             "scoring"
         )
+    elif lab.link_name:
+        distribution = lab.result.distribution
+        family = {"poisson": "Poisson", "gamma": "gamma"}.get(distribution.name)
+        if isinstance(distribution, NegativeBinomial):
+            family = f"negative binomial (θ = {figure(distribution.theta, 4)})"
+        opening = (
+            f"A generalised additive model of {named([lab.y])}, with the {family} family and a log "
+            "link, was fitted by local scoring"
+        )
     parts = ", and with ".join(terms)
     said = [f"{opening}, with {parts}. Each term was centred on the rows, beside an intercept."]
     if dates := dates_said(lab.table, [lab.y, *lab.columns]):
@@ -50,8 +65,51 @@ def _model(lab: AdditiveCore) -> list[str]:
     return said
 
 
+def _noise(lab: AdditiveCore) -> list[str]:
+    noise, said = lab.result.noise, []
+    if noise.subjects:
+        said.append(
+            f"The rows came from {len(noise.subjects):,} subjects, named by "
+            f"{named([noise.subjects.name])}. Any two rows of one subject were given a working "
+            f"correlation of {decimal(noise.correlation)}, estimated by REML."
+        )
+    if noise.serial_along:
+        said.append(
+            f"The noise was serially correlated along {named([noise.serial_along])}, with a "
+            f"correlation of {decimal(noise.correlation)} between neighbouring values. It was "
+            "modelled as AR(1), with an independent part where that improved the likelihood."
+        )
+    if noise.weights is not None:
+        axis = named([noise.varies_with]) if noise.varies_with else "the fitted value"
+        said.append(
+            f"The variance of the noise was estimated as a function of {axis}, and the rows were "
+            "weighted by its inverse."
+        )
+    return said
+
+
+def _choices(lab: AdditiveCore) -> list[str]:
+    has_subjects = bool(lab.result.noise.subjects)
+    automatic = {
+        "the family": lab.family == "auto",
+        "the subjects": lab.subject == "auto" and has_subjects,
+        "the noise model": lab.noise_model == "auto" and not has_subjects,
+    }
+    chosen = [what for what, is_automatic in automatic.items() if is_automatic]
+    return [f"The data were used to choose {listed(chosen)}."] if chosen else []
+
+
+def _misfit(lab: AdditiveCore) -> str:
+    noise = lab.result.noise
+    if noise.dependence:
+        return f"the generalised sum of squares of the {'working ' * bool(lab.link_name)}residuals"
+    misfit = "deviance" if lab.link_name else "residual sum of squares"
+    family = "binomial " if lab.inputs.event else ""
+    return f"the {'' if noise.weights is None else 'weighted '}{family}{misfit}"
+
+
 def _smoothness(lab: AdditiveCore) -> list[str]:
-    misfit = "the binomial deviance" if lab.inputs.event else "the residual sum of squares"
+    misfit = _misfit(lab)
     if not (smooth := _of_kind(lab, "smooth")):
         return [f"The fit minimised {misfit}."]
     said = [
@@ -61,11 +119,11 @@ def _smoothness(lab: AdditiveCore) -> list[str]:
     ]
     fixed = [
         f"{symbol} = {spelled(amount)} for {named([name])}"
-        for how, symbol in (("df", "df"), ("lam", "λ"))
+        for how, symbol in (("df", "df"), ("trace", "tr S"), ("lam", "λ"))
         for name, amount in lab.amounts(how).items()
     ]
     if len(fixed) < len(smooth):
-        on = " on the working model of each round" * bool(lab.inputs.event)
+        on = " on the working model of each round" * bool(lab.link_name)
         said.append(
             f"{'All λ were chosen together' if len(smooth) > 1 else 'λ was chosen'} by REML{on}, "
             f"with at most {MOST_AUTOMATIC_DF} df for a term."
@@ -75,13 +133,13 @@ def _smoothness(lab: AdditiveCore) -> list[str]:
         said.append(f"The smoothness was {'then ' * bool(rest)}set to {listed(fixed)}{rest}.")
         asked = lab.amounts("df").items()
         if capped := [name for name, df in asked if lab.result.df_of(name) < df - 0.05]:
-            said.append(f"The distinct values or the knots of {named(capped)} allowed fewer df.")
+            said.append(f"The data allowed fewer df for {named(capped)}.")
     fit = lab.result
     found = [
         f"{decimal(fit.df_of(name))} for {named([name])} (λ = {figure(fit.lams[name], 4)})"
         for name in smooth
     ]
-    said.append(f"A term’s df, the trace of its own smoother (2 for a line), was {listed(found)}.")
+    said.append(f"A term’s effective df, without the constant (1 for a line), was {listed(found)}.")
     return said
 
 
@@ -90,21 +148,31 @@ def _outcome(lab: AdditiveCore) -> str:
     explained = f"variance, and left σ = {figure(fit.sigma, 4)}, with the divisor n − df"
     said = (
         f"The whole model had df = {decimal(fit.df)}, the trace of its hat matrix. It explained "
-        f"{percent(fit.explained)} of the {'deviance' if lab.inputs.event else explained}."
+        f"{percent(fit.explained)} of the {'deviance' if lab.link_name else explained}."
     )
     if any(notice.code == "separation" for notice in fit.notices):
-        said += (
-            " The outcomes were separated in some rows, so some log-odds had no finite estimate."
-        )
+        said += " There was separation in some rows, so the data set no limit to some effects."
     return said
 
 
 def _bands(lab: AdditiveCore) -> str:
-    quantile = "the normal quantile" if lab.inputs.event else "Student’s t on n − df"
-    assumed = "independent rows" if lab.inputs.event else "independent noise of one size"
+    fit = lab.result
+    df = fit.uncertainty.df
+    quantile = "the normal quantile" if isinf(df) else f"Student’s t on {decimal(df, 1)} df"
+    source = "the posterior covariance of the coefficients"
+    if fit.noise.subjects:
+        source = (
+            "a sandwich covariance by subject, corrected for the subjects’ number and leverage, "
+            "plus the posterior’s allowance for smoothing bias"
+        )
+    assumed = {"constant": "independent rows", "subjects": "independent subjects"}.get(
+        fit.noise.kind, "the noise model above"
+    )
+    if fit.noise.kind == "constant" and not lab.link_name:
+        assumed = "independent noise of one size"
     return (
-        "Pointwise 95% bands came from the posterior covariance of the coefficients, with "
-        f"{quantile}. They assumed {assumed}, and took any λ as known."
+        f"Pointwise 95% bands came from {source}, with {quantile}. They assumed {assumed}, and "
+        "took any λ as known."
     )
 
 
@@ -112,13 +180,13 @@ def _summary(_: AdditiveCore) -> str:
     return (
         "A term’s share was the part of the null deviance that was lost when it was dropped and "
         "the others were refitted, with any λ unchanged. Its concurvity was the R² of the fitted "
-        "term on the other terms."
+        "term on the other terms, without weights."
     )
 
 
 def _backfitting(lab: AdditiveCore) -> str:
     passes = backfitted(lab)
-    on = " on the working response and weights of the last scoring step" * bool(lab.inputs.event)
+    on = " on the working response and weights of the last scoring step" * bool(lab.link_name)
     sweeps = counted(len(passes.changes), "sweep")
     end = f"It settled in {sweeps}" if passes.has_settled else f"It had not settled after {sweeps}"
     return (
@@ -139,7 +207,7 @@ def _kernel(lab: AdditiveCore) -> str:
     }
     used = listed([words for words, is_used in kernels.items() if is_used])
     some = f" on {MOST_ROWS:,} random rows" * (inputs.n > MOST_ROWS)
-    chosen = "Its bandwidths were chosen by leave-one-out error"
+    chosen = f"Its bandwidths were chosen by {error_name(lab)}"
     if inputs.n > SEARCHED_ROWS:
         chosen += f" on {SEARCHED_ROWS} random rows"
         chosen += ", and scaled as n^(−1/(4 + d)) for d numeric predictors"
@@ -155,11 +223,21 @@ def _kernel(lab: AdditiveCore) -> str:
     return (
         f"The model was compared with a local {'linear' if lab.degree else 'constant'} regression"
         f"{' of the outcome as 0 or 1' * bool(inputs.event)}{some}, under a product kernel: "
-        f"{used}. "
+        f"{used}. {'It was cut off at the limits of the response. ' * bool(lab.link_name)}"
         f"{chosen}. They were {listed(widths)}. Both fits were scored by their mean squared "
-        f"leave-one-out error on {rows}, with the smoothness held"
-        f"{', and for the logistic model by one step of scoring' * bool(inputs.event)}."
+        f"{error_name(lab)} on {rows}, with the smoothness held"
+        f"{', and for the additive model by one step of scoring' * bool(lab.link_name)}."
+        f"{_folds(lab)}"
     )
+
+
+def _folds(lab: AdditiveCore) -> str:
+    noise = lab.result.noise
+    if noise.subjects:
+        return f" Each of {min(len(noise.subjects), MOST_SUBJECT_FOLDS)} folds held whole subjects."
+    if noise.serial_along:
+        return f" Each of {SERIAL_FOLDS} folds held stretches of {named([noise.serial_along])}."
+    return ""
 
 
 def _held(lab: AdditiveCore, varied: int) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ....frame.record import Code, call, literal, results
-from ..core import CURVE_POINTS, AdditiveCore
+from ..core import CURVE_POINTS, SMOOTHNESS, AdditiveCore
 from ..kernel_fit import MOST_ROWS, MOST_SCORED
 from ..surfaces import mesh_size, surface_pair
 
@@ -26,7 +26,20 @@ for name, at in grids.items():
         'values': curve.values,
         'lower': curve.lower,
         'upper': curve.upper,
-    }"""
+    }
+    if not model.is_smooth(name):
+        changes = fit.contrasts(name)
+        terms[name]['contrasts'] = {
+            'estimate': changes.values,
+            'standard_error': changes.standard_errors,
+        }"""
+_CURVE = {
+    "x": "curve.at",
+    "fit": "curve.values",
+    "standard_error": "curve.standard_errors",
+    "lower": "curve.lower",
+    "upper": "curve.upper",
+}
 
 
 def code(lab: AdditiveCore) -> list[str]:
@@ -37,16 +50,24 @@ def code(lab: AdditiveCore) -> list[str]:
         "effects": _effects,
     }
     lines, found = views[lab.show](lab) if lab.show in views else ([], {})
-    names = ["intercept", "df", "deviance", "explained", *["sigma"] * (not lab.inputs.event)]
+    names = ["intercept", "df", "deviance", "explained", *["sigma"] * (not lab.link_name)]
     whole = {name: f"fit.{name}" for name in names}
     return [
         *_model(lab),
         "",
         f"grids = {{name: inputs[name].grid({_grid(lab, CURVE_POINTS)}) for name in predictors}}",
         _TERMS,
+        f"curve = fit.curve({literal(lab.curve_term)}, grids[{literal(lab.curve_term)}])",
         *[""] * bool(lines),
         *lines,
-        results(**whole, terms="terms", **found),
+        results(
+            family="fit.distribution.name",
+            noise="fit.noise.summary()",
+            **whole,
+            terms="terms",
+            curve=_CURVE,
+            **found,
+        ),
     ]
 
 
@@ -64,14 +85,33 @@ def _model(lab: AdditiveCore) -> list[str]:
         numbers = Code(f"table.column({literal(name)}).values")
         return call("engine.categories", numbers, ordered=ordered) if name in hows else numbers
 
-    model = call("engine.Additive", Code("inputs"), linear=lab.straight or None)
-    fit = call("model.fit", df=lab.amounts("df") or None, lam=lab.amounts("lam") or None)
+    yes_no = None if lab.may_be_yes_no else False
+    inputs = call("engine.Inputs", Code("predictors"), values(lab.y), lab.y, yes_no=yes_no)
+    subjects = lab.result.noise.subjects
+    model = call(
+        "choose_additive",
+        call("engine.Additive", Code("inputs"), linear=lab.straight or None),
+        family=lab.asked_family,
+        subjects=Code("subjects") if subjects else None,
+        noise=lab.noise_model,
+    )
     return [
+        "from smoothlab.engine.additive.assumptions import choose_additive",
         *[_GROUPED] * any(map(lab.has_groups, [*lab.columns, lab.y])),
         f"predictors = {literal({name: values(name) for name in lab.columns})}",
-        f"inputs = {call('engine.Inputs', Code('predictors'), values(lab.y), lab.y)}",
+        f"inputs = {inputs}",
+        *(_subjects(subjects.name) if subjects else []),
         f"model = {model}",
-        f"fit = {fit}",
+        f"fit = {call('model.fit', **{how: lab.amounts(how) or None for how in SMOOTHNESS})}",
+    ]
+
+
+def _subjects(name: str) -> list[str]:
+    labels = call("subject_codes", Code("table"), name)
+    return [
+        "from smoothlab.datasets.subjects import subject_codes",
+        "from smoothlab.engine.subjects import Subjects",
+        f"subjects = {call('Subjects', labels, Code('inputs.rows'), name)}",
     ]
 
 
@@ -96,14 +136,26 @@ def _backfitting(lab: AdditiveCore) -> _Steps:
 
 
 def _kernel(lab: AdditiveCore) -> _Steps:
-    size = f", n={MOST_ROWS}" * (lab.inputs.n > MOST_ROWS)
     widened = f"bandwidths = engine.scaled_bandwidths(inputs, bandwidths, {literal(lab.widening)})"
+    folds = Code("fit.noise.folds") if lab.result.noise.dependence else None
+    size = MOST_ROWS if lab.inputs.n > MOST_ROWS else None
+    chosen = call(
+        "engine.choose_bandwidths", Code("inputs"), degree=lab.degree, n=size, folds=folds
+    )
+    kernel = call(
+        "engine.KernelRegression",
+        Code("inputs"),
+        Code("bandwidths"),
+        degree=lab.degree,
+        rows=Code("fitted_rows"),
+        bounds=lab.possible_range if lab.link_name == "log" else None,
+        folds=folds,
+    )
     lines = [
-        f"bandwidths = engine.choose_bandwidths(inputs, degree={lab.degree}{size})",
+        f"bandwidths = {chosen}",
         *[widened] * (lab.widening != 1),
         f"fitted_rows, scored_rows = inputs.sampled({MOST_ROWS}), inputs.sampled({MOST_SCORED})",
-        f"kernel = engine.KernelRegression(inputs, bandwidths, degree={lab.degree}, "
-        "rows=fitted_rows)",
+        f"kernel = {kernel}",
         "held_out = {",
         "    'additive': fit.held_out(scored_rows),",
         "    'kernel': kernel.held_out(np.arange(len(scored_rows))),  # they are its first rows",

@@ -16,14 +16,15 @@ from ..surfaces import surface_heights, surface_mesh, surface_pair
 
 def tables(lab: AdditiveCore) -> Sequence[Numbers]:
     own = {"surfaces": _surfaces, "effects": _slices}
-    return [_terms(lab), *_contrasts(lab), *([own[lab.show](lab)] if lab.show in own else [])]
+    shared = [_terms(lab), _curve(lab), *_contrasts(lab)]
+    return [*shared, own[lab.show](lab)] if lab.show in own else shared
 
 
 def by_row(lab: AdditiveCore) -> dict[str, ArrayLike]:
     fit, event = lab.result, lab.inputs.event
     columns: dict[str, ArrayLike] = {
         f"Probability of {event}" if event else "Fitted": _as_response(lab, fit.fitted),
-        **({"Log-odds": fit.sums} if event else {}),
+        **({"Log-odds" if event else "Log of the fit": fit.linear} if lab.link_name else {}),
         "Residual": lab.inputs.y - fit.fitted,
     }
     columns |= {f"Term: {name}": fit.term_in_rows(name) for name in lab.columns}
@@ -45,12 +46,17 @@ def _places(lab: AdditiveCore, name: str, at: Floats) -> Any:
     return in_units(lab.table.column(name), at)
 
 
-def _banded(lab: AdditiveCore, curves: Sequence[TermCurve]) -> Columns:
-    effect = "Effect on the log-odds" if lab.inputs.event else "Effect"
-    fields = {effect: "values", "95% lower": "lower", "95% upper": "upper"}
+def _banded(lab: AdditiveCore, curves: Sequence[TermCurve], heading: str = "") -> Columns:
+    scales = {"log-odds": "Effect on the log-odds", "log": "Effect on the log of the mean"}
+    fields = {
+        heading or scales.get(lab.link_name, "Effect"): "values",
+        "Standard error": "standard_errors",
+        "95% lower": "lower",
+        "95% upper": "upper",
+    }
     return [
-        (heading, np.concatenate([getattr(curve, field) for curve in curves]))
-        for heading, field in fields.items()
+        (name, np.concatenate([getattr(curve, field) for curve in curves]))
+        for name, field in fields.items()
     ]
 
 
@@ -68,6 +74,14 @@ def _terms(lab: AdditiveCore) -> Numbers:
         column[names == name] = _places(lab, name, curve.at)
     columns = [("Term", names), *places.items(), *_banded(lab, [*curves.values()])]
     return Numbers("terms", "Each term, with its pointwise band", columns)
+
+
+def _curve(lab: AdditiveCore) -> Numbers:
+    name, curve = lab.curve_term, lab.mean_curve
+    fit, errors, *ends = _banded(lab, [curve], "Fit")
+    fit, *ends = ((text, _as_response(lab, np.asarray(each))) for text, each in (fit, *ends))
+    columns = [(name, _places(lab, name, curve.at)), fit, errors, *ends]
+    return Numbers("curve", "The mean response along one predictor, with its band", columns)
 
 
 def _contrasts(lab: AdditiveCore) -> list[Numbers]:

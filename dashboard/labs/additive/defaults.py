@@ -1,0 +1,34 @@
+"""What the additive lab makes of a table's columns until it is told otherwise."""
+
+import numpy as np
+
+from ....datasets import Column, Table
+from ....datasets.subjects import possible_subjects
+
+MOST_CODES, FEWEST_IN_A_CODE, FIRST_PREDICTORS = 7, 5, 8
+
+
+def is_code(column: Column) -> bool:
+    """Whether a column's numbers probably name groups, as 1, 2 and 3 do for three regions.
+
+    They do if the file gives each a label, or if they run 1, 2, 3… or 0, 1, 2… for a few steps with
+    several rows at each. A count thins out at its top, and a quantity starts elsewhere or has gaps.
+    """
+    if column.is_date or column.levels < 3 or not column.groups:
+        return False
+    values, counts = np.unique(column.values[~column.is_blank], return_counts=True)
+    if all(value in column.value_labels for value in values.tolist()):
+        return True
+    is_numbered = values[0] in (0, 1) and (np.diff(values) == 1).all()
+    return bool(is_numbered and len(values) <= MOST_CODES and counts.min() >= FEWEST_IN_A_CODE)
+
+
+def first_predictors(table: Table, y: str, subject: str) -> tuple[str, ...]:
+    """The table's usual predictors, without the column that names the subjects."""
+    names = table.first_predictors(y)
+    if subject in ("auto", "none"):
+        crossed = possible_subjects(table, names, [y])
+        # In a factorial design each factor is crossed with the others, and none is a subject.
+        labels = possible_subjects(table, [], [y]) or (crossed if len(crossed) == 1 else [])
+        subject = labels[0] if labels else ""
+    return tuple([name for name in names if name != subject][:FIRST_PREDICTORS] or names[:1])
