@@ -1,7 +1,6 @@
 """Choosing an additive model's family, subjects and noise from the data."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 
 from scipy.optimize import minimize_scalar
@@ -33,14 +32,15 @@ def choose_additive(
 
     `family` is `auto` or one of `DISTRIBUTIONS`, and `noise` is `auto` or one of `NOISE_KINDS`.
     `subjects` is either the subjects to use, or a list of candidates. Of those, the one whose rows
-    go together most is used, if the evidence is convincing.
+    go together most is used, if the evidence is convincing and no `noise` is named. The bands then
+    allow for any noise within a subject.
     """
     require_choice("noise model", noise, ("auto", *NOISE_KINDS))
     fit = _with_family(model, family)
-    if levels := _chosen_levels(fit, subjects):
-        # The sandwich allows for any noise within a subject, so weights come only on request.
-        sizes = noise_in_residuals(fit, "varying") if noise.endswith("varying") else AdditiveNoise()
-        found = replace(sizes, dependence=levels, correlation=levels.correlation)
+    if (noise == "auto" or isinstance(subjects, Subjects)) and (
+        levels := _chosen_levels(fit, subjects)
+    ):
+        found = AdditiveNoise(dependence=levels, correlation=levels.correlation)
         return model.assuming(fit.distribution, found)
     if (found := noise_in_residuals(fit, noise)).kind == "constant":
         return fit.model

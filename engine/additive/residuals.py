@@ -4,8 +4,6 @@ Quick tests pick the predictor that the noise follows. `engine.noise` then measu
 one, as it does for a smoother.
 """
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.special import chdtrc
 
@@ -43,46 +41,43 @@ def noise_in_residuals(
     weights = weights if fit.noise.weights is None else weights / fit.noise.weights
     pearson = np.sqrt(weights) * residuals
 
-    along, lag_one = None, 0.0
-    if like:
-        along = like.serial_along
-    elif kind != "varying":
-        along, lag_one = _serial_predictor(fit, pearson, is_asked=not is_auto)
     # The other families say themselves how the variance follows the mean.
-    may_vary = isinstance(fit.distribution, Gaussian) if is_auto else kind.endswith("varying")
-    sizes = AdditiveNoise()
-    if may_vary and (
-        axes := [like.varies_with] if like else _size_axes(fit, pearson, lag_one, kind)
-    ):
-        sizes = _sizes(fit, pearson, axes[0], is_asked=not is_auto)
-    if along is None:
-        return sizes
+    may_vary = isinstance(fit.distribution, Gaussian) or not is_auto
+    if is_auto or kind.startswith("serial"):
+        along = like.serial_along if like else _serial_predictor(fit, pearson, is_asked=not is_auto)
+        if along and (found := _serial(fit, along, pearson, weights, kind, may_vary=may_vary)):
+            return found
+    if may_vary and kind in ("auto", "varying"):
+        axes = [like.varies_with] if like else _size_axes(fit, pearson, is_asked=not is_auto)
+        if axes:
+            return _varying(fit, pearson, axes[0], is_asked=not is_auto)
+    return AdditiveNoise()
 
-    # A size that follows the same predictor is measured together with the correlation.
-    apart = sizes if sizes.weights is not None and sizes.varies_with != along else AdditiveNoise()
-    if apart.weights is not None:
-        weights, may_vary, kind = weights * apart.weights, False, kind.removesuffix("-varying")
-    partial = np.sqrt(weights) * residuals + np.sqrt(weights.mean()) * fit.term_in_rows(along)
+
+def _serial(
+    fit: AdditiveFit, along: str, pearson: Floats, weights: Floats, kind: str, *, may_vary: bool
+) -> AdditiveNoise | None:
+    """Serial noise along a predictor, whose size may follow it too; or None, if it is not there."""
+    # The term goes back in, since it may have taken up part of the noise.
+    partial = pearson + np.sqrt(weights.mean()) * fit.term_in_rows(along)
     sample = Sample(fit.model.inputs[along].values, name=along)
     found = noise_in_rows(sample, partial, kind, may_vary=may_vary)
     if found.covariance is None:
-        return sizes
+        return None
     cells, sds = sample.cells.of_row, np.sqrt(found.variance)
-    if found.kind == "serial-varying":
-        apart = AdditiveNoise(_as_weights(found.variance[cells]), along)
-    return replace(
-        apart,
+    varies = found.kind == "serial-varying"
+    return AdditiveNoise(
+        weights=_as_weights(found.variance[cells]) if varies else None,
+        varies_with=along if varies else None,
         dependence=SerialCells(cells, found.covariance / np.outer(sds, sds)),
         serial_along=along,
         correlation=found.lag_one,
-        df=min(found.df, apart.df),
+        df=found.df,
     )
 
 
-def _serial_predictor(
-    fit: AdditiveFit, pearson: Floats, *, is_asked: bool
-) -> tuple[str | None, float]:
-    """The predictor along which neighbours go together most clearly, and their correlation."""
+def _serial_predictor(fit: AdditiveFit, pearson: Floats, *, is_asked: bool) -> str | None:
+    """The predictor along which neighbouring residuals go together most clearly, if any do."""
     found = []
     for name, variable in fit.model.inputs.predictors.items():
         if not variable.labels and len(variable.distinct[0]) >= _FEWEST_FOR_SERIAL:
@@ -94,7 +89,7 @@ def _serial_predictor(
             "or dates to run along. Choose another noise model."
         )
     z, name, lag_one = max(found, default=(0.0, "", 0.0))
-    return (name, lag_one) if is_asked or (z > _LEAST_Z and lag_one > _LEAST_LAG_ONE) else (None, 0)
+    return name if is_asked or (z > _LEAST_Z and lag_one > _LEAST_LAG_ONE) else None
 
 
 def _lag_one(variable: Variable, pearson: Floats) -> tuple[float, int]:
@@ -109,25 +104,24 @@ def _lag_one(variable: Variable, pearson: Floats) -> tuple[float, int]:
     return float(scaled[1:] @ scaled[:-1]) / (float(scaled @ scaled) or 1), len(values)
 
 
-def _size_axes(fit: AdditiveFit, pearson: Floats, lag_one: float, kind: str) -> list[str | None]:
+def _size_axes(fit: AdditiveFit, pearson: Floats, *, is_asked: bool) -> list[str | None]:
     """What the size of the noise may follow, the clearest first. None is the fitted values.
 
-    Each gets Levene's test, on its categories or its quarters. With `auto`, it must pass at a level
-    that allows for their number.
+    Each gets Levene's test, on its categories or its quarters. Unless varying noise `is_asked` for,
+    it must pass at a level that allows for their number.
     """
     inputs = fit.model.inputs
     rows = inputs.sampled(_MOST_SCREENED) if inputs.n > _MOST_SCREENED else slice(None)
     axes: list[str | None] = [*inputs.predictors, *[None] * (len(inputs.predictors) > 1)]
     sizes = np.abs(pearson[rows])
     sizes -= sizes.mean()
-    # Serial noise comes in runs of large and small residuals, which look like changes in size.
-    variance = (float(sizes.var()) or 1) * (1 + lag_one**2) / (1 - lag_one**2)
+    variance = float(sizes.var()) or 1
     evidence = {}
     for axis in axes:
         classes = _classes(_variable(fit, axis), rows)
         counts = np.bincount(classes)
         statistic = float((np.bincount(classes, sizes) ** 2 / counts).sum()) / variance
-        if kind != "auto" or chdtrc(len(counts) - 1, statistic) < _LEVEL / len(axes):
+        if is_asked or chdtrc(len(counts) - 1, statistic) < _LEVEL / len(axes):
             evidence[axis] = statistic - 2 * len(counts)
     return sorted(evidence, key=evidence.__getitem__, reverse=True)
 
@@ -146,7 +140,7 @@ def _classes(variable: Variable, rows: Indices | slice) -> Indices:
     return np.unique(values, return_inverse=True)[1]
 
 
-def _sizes(fit: AdditiveFit, pearson: Floats, axis: str | None, *, is_asked: bool) -> AdditiveNoise:
+def _varying(fit: AdditiveFit, pearson: Floats, axis: str | None, *, is_asked: bool) -> AdditiveNoise:
     """Independent noise whose size follows the `axis`; or constant noise, if BIC prefers it."""
     variable = _variable(fit, axis)
     if variable.labels:

@@ -30,23 +30,21 @@ def separation(fit: "AdditiveFit") -> Iterator[Notice]:
     if not certain.any():
         return
     variables = inputs.predictors.items()
-    alone = [name for name, each in variables if _splits(each, inputs.y, is_binomial)]
-    advice = "Merge rare categories, or leave the predictor out."
-    if not alone and _is_running_away(fit, certain):
-        names, subject = list(inputs.predictors), f"{quoted(*inputs.predictors)} together"
-        advice = "Choose fewer predictors, or lower their degrees of freedom."
+    if names := [name for name, each in variables if _splits(each, inputs.y, is_binomial)]:
+        who, advice = quoted(*names), "Merge rare categories, or leave the predictor out."
+    elif names := [name for name in fit.lams if _bends_to_the_edge(fit, name, certain)]:
+        who, advice = quoted(*names), "Lower the term’s degrees of freedom."
+    elif _is_running_away(fit, certain):
+        names = list(inputs.predictors)
+        who, advice = f"{quoted(*names)} together", "Choose fewer predictors."
     else:
-        names = alone or [name for name in fit.lams if _bends_to_the_edge(fit, name, certain)]
-        subject = quoted(*names)
-        advice = advice if alone else "Lower the term’s degrees of freedom."
-    if names:
-        outcome = "without error" if is_binomial else "to be exactly 0"
-        message = (
-            f"Separation: for some observations, {subject} can predict {quoted(inputs.name)} "
-            f"{outcome}. The data then set no limit to the effect, so do not trust its size or its "
-            f"band. {advice}"
-        )
-        yield Notice("separation", message, tuple(names))
+        return
+    outcome = "without error" if is_binomial else "to be exactly 0"
+    message = (
+        f"Separation: for some observations, {who} can predict {quoted(inputs.name)} {outcome}. "
+        f"The data then set no limit to the effect, so do not trust its size or its band. {advice}"
+    )
+    yield Notice("separation", message, tuple(names))
 
 
 def _splits(variable: Variable, y: np.ndarray, is_binomial: bool) -> bool:

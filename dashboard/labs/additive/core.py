@@ -10,6 +10,7 @@ from ....engine import AdditiveFit, KnownSurface, Notice, Refusal, Rows
 from ....engine.additive.assumptions import choose_additive
 from ....engine.additive.inputs import Values
 from ....engine.arrays import Floats
+from ....engine.distributions import NegativeBinomial
 from ....engine.errors import quoted
 from ....engine.subjects import Subjects
 from ...frame.caching import cached_on
@@ -155,8 +156,8 @@ class AdditiveCore(ViewedLab):
     @cached_on("table", "columns")
     def codes(self) -> tuple[str, ...]:
         """The predictors whose numbers seem to name groups."""
-        numbers = self.table.columns
-        return tuple(name for name in self.columns if name in numbers and is_code(numbers[name]))
+        table = self.table
+        return tuple(name for name in self.columns if name in table.columns and is_code(table, name))
 
     def _own_kind(self, name: str) -> str:
         if name not in self.table.columns or name in self.codes:
@@ -234,14 +235,14 @@ class AdditiveCore(ViewedLab):
         predictors = {name: values(name) for name in self.columns}
         return engine.Inputs(predictors, values(self.y), self.y, yes_no=self.may_be_yes_no)
 
-    @cached_on("table", "inputs", "subject")
+    @cached_on("table", "inputs", "subject", "noise_model")
     def subjects(self) -> Subjects | list[Subjects]:
         """Those that were named, or else the candidates."""
 
         def of(name: str) -> Subjects:
             return Subjects(subject_codes(self.table, name), self.inputs.rows, name)
 
-        if self.subject == "none":
+        if self.subject == "none" or (self.subject == "auto" and self.noise_model != "auto"):
             return []
         if self.subject == "auto":
             used = [self.y, *self.columns]
@@ -321,6 +322,7 @@ class AdditiveCore(ViewedLab):
 
         idle = {*super().unused(), *idle_far_switch(self.far, extents)}
         idle |= {"across", "up"} if len(self.columns or ()) <= 2 else set()
+        idle |= {"noise_model"} if self.subject not in ("auto", "none") else set()
         idle |= {"trace"} if self.trace is None else set()
         return idle if self.kind == "smooth" else idle | {*SMOOTHNESS}
 
@@ -346,21 +348,21 @@ class AdditiveCore(ViewedLab):
             if not far or self.far or "far" in self.unused()
             else [Notice("far_values", message, tuple(far))]
         )
-        own = [n for n in self.result.notices if n.code != "df_capped" or self._nears_a_cap(n)]
+        own = [n for n in self.result.notices if n.code != "df_capped" or self._is_at_a_cap(n)]
         return [*own, *super().notices(), *shown]
 
-    def _nears_a_cap(self, notice: Notice) -> bool:
-        """A term that uses under half of the bends that it could have is not held back."""
-        sizes = {name: self.model.bases[name].size for name in notice.columns}
-        return any(2 * self.result.df_of(name) > size + 1 for name, size in sizes.items())
+    def _is_at_a_cap(self, notice: Notice) -> bool:
+        """Whether a term was set by hand to about the most that its values allow."""
+        tuned = {choice.name for choice in self.chosen(*SMOOTHNESS)} & {*notice.columns}
+        return any(self.result.df_of(name) > self.model.bases[name].size - 0.5 for name in tuned)
 
     def numbers(self) -> Mapping[str, object]:
-        fit, curve = self.result, self.mean_curve
+        fit, curve, family = self.result, self.mean_curve, self.result.distribution
         whole = ("intercept", "df", "deviance", "explained", "sigma")
         return {
             "event": self.inputs.event or None,
-            "family": fit.distribution.name,
-            "theta": getattr(fit.distribution, "theta", None),
+            "family": family.name,
+            **({"theta": family.theta} if isinstance(family, NegativeBinomial) else {}),
             "subject": fit.noise.subjects.name if fit.noise.subjects else None,
             "noise": fit.noise.summary(),
             **{name: getattr(fit, name) for name in whole},

@@ -2,23 +2,29 @@
 
 import numpy as np
 
-from ....datasets import Column, Table
+from ....datasets import Table
 from ....datasets.subjects import possible_subjects
 
 MOST_CODES, FEWEST_IN_A_CODE, FIRST_PREDICTORS = 7, 5, 8
+_RATINGS = 4
 
 
-def is_code(column: Column) -> bool:
+def is_code(table: Table, name: str) -> bool:
     """Whether a column's numbers probably name groups, as 1, 2 and 3 do for three regions.
 
     They do if the file gives each a label, or if they run 1, 2, 3… or 0, 1, 2… for a few steps with
     several rows at each. A count thins out at its top, and a quantity starts elsewhere or has gaps.
+    Where many columns have the same four or more steps, they are ratings.
     """
+    column = table.column(name)
     if column.is_date or column.levels < 3 or not column.groups:
         return False
     values, counts = np.unique(column.values[~column.is_blank], return_counts=True)
     if all(value in column.value_labels for value in values.tolist()):
         return True
+    alike = sum(other.levels == column.levels for other in table.columns.values())
+    if min(alike, column.levels) >= _RATINGS:
+        return False
     is_numbered = values[0] in (0, 1) and (np.diff(values) == 1).all()
     return bool(is_numbered and len(values) <= MOST_CODES and counts.min() >= FEWEST_IN_A_CODE)
 
