@@ -4,6 +4,7 @@ Functions take arrays or lists, drop blanks, and return frozen results. What can
 raises `Refusal`; what needs care carries a `Notice`.
 """
 
+from .additive.assumptions import choose_additive
 from .additive.backfitting import Backfitting
 from .additive.bandwidths import choose_bandwidths, scaled_bandwidths
 from .additive.effects import MarginalEffect, marginal_effects
@@ -11,6 +12,7 @@ from .additive.fit import AdditiveFit, TermCurve
 from .additive.inputs import Inputs, Variable
 from .additive.kernel_regression import KernelRegression
 from .additive.model import Additive
+from .additive.noise import AdditiveNoise
 from .additive.truths import KnownSurface
 from .categories import Categories, categories
 from .components.digits import COVARIANCE_ALGORITHMS, Digits, digits_kept
@@ -118,6 +120,7 @@ from .tuning import Search
 __all__ = [
     "Additive",
     "AdditiveFit",
+    "AdditiveNoise",
     "Adequacy",
     "Anomalies",
     "Autocorrelation",
@@ -248,6 +251,7 @@ __all__ = [
     "brute_force",
     "categories",
     "cca",
+    "choose_additive",
     "choose_bandwidth",
     "choose_bandwidths",
     "choose_factor",

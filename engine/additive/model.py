@@ -8,14 +8,13 @@ import numpy as np
 
 from ..distributions import Binomial, Distribution, Gaussian
 from ..errors import MOST_NAMES, Notice, Refusal, listed, quoted, require_positive
-from ..lazy import cached_property
 from .bases import SplineBasis
 from .design import KNOTS, Design
 from .fit import AdditiveFit
 from .inputs import Inputs
 from .noise import AdditiveNoise
 from .scoring import Scoring
-from .smoothness import MOST_AUTOMATIC_DF, Penalised, by_reml, with_df
+from .smoothness import MOST_AUTOMATIC_DF, AutomaticSmoothness, Penalised, with_df
 
 _FEW_VALUES = 10
 
@@ -36,14 +35,12 @@ class Additive:
         self.design = Design(inputs, linear, knots)
         self.inputs, self.bases = inputs, self.design.bases
         distribution = Binomial() if inputs.event else Gaussian()
-        self._scoring = Scoring(self.design, distribution, AdditiveNoise())
+        self._smoothness = AutomaticSmoothness(Scoring(self.design, distribution, AdditiveNoise()))
 
     def assuming(self, distribution: Distribution, noise: AdditiveNoise | None = None) -> Self:
         """The same terms, for another distribution of y or another noise."""
-        other = copy(self)
-        other._scoring = Scoring(self.design, distribution, noise or AdditiveNoise())
-        for cached in ("_uncapped", "_automatic"):
-            vars(other).pop(cached, None)
+        other, scoring = copy(self), Scoring(self.design, distribution, noise or AdditiveNoise())
+        other._smoothness = AutomaticSmoothness(scoring)
         return other
 
     def is_smooth(self, name: str) -> bool:
@@ -52,11 +49,11 @@ class Additive:
     @property
     def automatic(self) -> Mapping[str, float]:
         """Each smooth term's λ by REML, chosen for all together, up to 25 df."""
-        return self._by_name(self._automatic)
+        return self._by_name(self._smoothness.chosen)
 
     def automatic_df(self, name: str) -> float:
         """A term's df where every λ is `automatic`."""
-        return float(self._automatic.dfs[self._place(name)])
+        return float(self._smoothness.chosen.dfs[self._place(name)])
 
     def lam_for(self, name: str, trace: float) -> float:
         """The λ at which the term's own smoother has this trace, its constant included.
@@ -65,7 +62,7 @@ class Additive:
         """
         if not trace >= 2:
             raise Refusal(f"The trace of {quoted(name)} must be at least 2, a line, not {trace:g}.")
-        return self._smooth(name).lam_for(trace) * self._scoring.usual_weight
+        return self._smooth(name).lam_for(trace) * self._smoothness.scoring.usual_weight
 
     def fit(
         self,
@@ -88,9 +85,10 @@ class Additive:
                     f"The df of {quoted(name)} must be at least 1, a line, not {value:g}."
                 )
             self._smooth(name)
-        found = self._automatic
+        found = self._smoothness.chosen
         if given:
-            lams = np.array([*(dict(zip(self.bases, found.lams, strict=True)) | given).values()])
+            lams = found.lams.copy()
+            lams[[self._place(name) for name in given]] = [*given.values()]
             found = Penalised.at(found.scoring, lams, found.solution)
         found = with_df(found, {self._place(name): value for name, value in df.items()})
         if self.inputs.n - found.solution.df < 1:
@@ -100,19 +98,6 @@ class Additive:
             )
         limits = (*self._few_values(df), *self._held_back(but=[*df, *given]))
         return AdditiveFit(self, found.scoring, self._by_name(found), found.solution, limits)
-
-    @cached_property
-    def _uncapped(self) -> Penalised:
-        return by_reml(self._scoring)
-
-    @cached_property
-    def _automatic(self) -> Penalised:
-        too_rough = [self._place(name) for name in self._too_rough()]
-        return with_df(self._uncapped, dict.fromkeys(too_rough, MOST_AUTOMATIC_DF))
-
-    def _too_rough(self) -> list[str]:
-        dfs = zip(self.bases, self._uncapped.dfs, strict=True)
-        return [name for name, df in dfs if self.is_smooth(name) and df > MOST_AUTOMATIC_DF]
 
     def _place(self, name: str) -> int:
         return list(self.bases).index(self.inputs[name].name)
@@ -147,7 +132,8 @@ class Additive:
             yield Notice("df_capped", message, tuple(few))
 
     def _held_back(self, but: Collection[str]) -> Iterator[Notice]:
-        if names := [name for name in self._too_rough() if name not in but]:
+        held_back = [list(self.bases)[term] for term in self._smoothness.held_back]
+        if names := [name for name in held_back if name not in but]:
             message = (
                 f"The automatic smoothness stops at {MOST_AUTOMATIC_DF} degrees of freedom for a "
                 f"term, and REML would give more to {quoted(*names)}. To see finer detail, raise "

@@ -49,6 +49,10 @@ class AdditiveNoise(Result):
         """The fold of each row, if cross-validation must leave out several rows together."""
         return self.dependence.folds[self.dependence.groups] if self.dependence else None
 
+    def decorrelated(self, by_row: Floats) -> Floats:
+        """The inverse of the rows' correlation matrix, times a vector."""
+        return self.dependence.inverse_times(by_row) if self.dependence else by_row
+
     def summary(self) -> dict[str, object]:
         """The kind, and the numbers and names that belong to it."""
         found: dict[str, object] = {"kind": self.kind}

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats, Mask
-from ..distributions import Binomial, Distribution, Gaussian
+from ..distributions import Binomial, Distribution, Gamma, Gaussian
 from ..lazy import cached_property
 from .design import Design
 from .noise import AdditiveNoise
@@ -70,9 +70,17 @@ class Scoring:
 
     def products(self, coefficients: Floats) -> Products:
         """Those of the working model around these coefficients."""
-        return (
-            self._gaussian_products if self.is_gaussian else self._around(self.sums(coefficients))
-        )
+        if self.is_gaussian:
+            return self._first_products
+        sums = self.sums(coefficients)
+        if not isinstance(self.distribution, Gamma):
+            return self._around(sums)
+        # The gamma family takes many steps, but its weights and so its Gram matrix never change.
+        residuals, weights = self.working(sums)
+        response, root = sums + residuals, np.sqrt(weights)
+        pulls = root * self.noise.decorrelated(root * response)
+        with_y = self.design.raw.sums(pulls) @ self.design.layout.mix
+        return Products(self._first_products.gram, with_y, float(pulls @ response))
 
     def refitted(self, found: Solution) -> Self:
         """With the distribution's own parameter, if it has one, estimated around a solution."""
@@ -82,7 +90,7 @@ class Scoring:
     def solve(self, penalties: Floats, start: Solution | None = None) -> Solution:
         """The last weighted fit."""
         if self.is_gaussian:
-            return Solution(self._gaussian_products, penalties)
+            return Solution(self._first_products, penalties)
         beta = start.coefficients if start else np.zeros(len(penalties))
         return self._iterate(beta, penalties, np.ones(len(beta), dtype=bool))[1]
 
@@ -97,8 +105,8 @@ class Scoring:
         return self.distribution.reach(self.design.inputs.y)
 
     @cached_property
-    def _gaussian_products(self) -> Products:
-        is_plain = self.noise.kind == "constant"
+    def _first_products(self) -> Products:
+        is_plain = self.is_gaussian and self.noise.kind == "constant"
         return self.design.products if is_plain else self._around(np.zeros(self.design.inputs.n))
 
     def _around(self, sums: Floats) -> Products:

@@ -10,6 +10,7 @@ from math import log
 import numpy as np
 
 from ..arrays import Floats
+from ..lazy import cached_property
 from ..tuning import crossing
 from .bases import SplineBasis
 from .design import Design
@@ -40,7 +41,28 @@ class Penalised:
         return self.scoring.design.layout.members @ self.solution.df_shares
 
 
-def lams_at_trace(design: Design, trace: float | Floats, weights: float | Floats) -> Floats:
+class AutomaticSmoothness:
+    """REML's choice of every λ, with no term above `MOST_AUTOMATIC_DF`. It is made when needed."""
+
+    def __init__(self, scoring: Scoring) -> None:
+        self.scoring = scoring
+
+    @cached_property
+    def chosen(self) -> Penalised:
+        return with_df(self._unlimited, dict.fromkeys(self.held_back, MOST_AUTOMATIC_DF))
+
+    @cached_property
+    def held_back(self) -> list[int]:
+        """The smooth terms to which REML alone would give more than the limit."""
+        terms = enumerate(zip(self.scoring.design.layout.bases, self._unlimited.dfs, strict=True))
+        return [k for k, (basis, df) in terms if basis.kind == "smooth" and df > MOST_AUTOMATIC_DF]
+
+    @cached_property
+    def _unlimited(self) -> Penalised:
+        return by_reml(self.scoring)
+
+
+def _lams_at_trace(design: Design, trace: float | Floats, weights: float | Floats) -> Floats:
     """The λ at which each term's own smoother has this trace, for rows of these weights."""
     traces = np.broadcast_to(trace, len(design.bases))
     found = [
@@ -58,7 +80,7 @@ def reml_range(design: Design, products: Products) -> tuple[Floats, Floats]:
     spare_rows = (design.inputs.n - np.count_nonzero(layout.roughness == 0)) / len(design.bases)
     most = np.minimum(layout.members.sum(axis=1) + 0.99, 2 + spare_rows / 2)
     start, *bounds = (
-        lams_at_trace(design, t, weights) for t in (_STARTING_TRACE, most, _LINE_TRACE)
+        _lams_at_trace(design, t, weights) for t in (_STARTING_TRACE, most, _LINE_TRACE)
     )
     return start.clip(*bounds), np.array(bounds)
 

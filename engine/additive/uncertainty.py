@@ -33,7 +33,7 @@ def uncertainty(
     """The posterior of the coefficients, from the working residuals and their weights."""
     noise, root = scoring.noise, np.sqrt(weights)
     pearson, left = root * residuals, len(residuals) - solution.df
-    pulls = noise.dependence.inverse_times(pearson) if noise.dependence else pearson
+    pulls = noise.decorrelated(pearson)
     dispersion = float(pearson @ pulls) / left if scoring.has_dispersion else 1.0
     if isinstance(noise.dependence, SubjectLevels):
         return _sandwich(scoring, solution, noise.dependence, root, pulls, dispersion)
