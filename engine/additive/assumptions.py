@@ -1,8 +1,11 @@
 """Choosing an additive model's family, subjects and noise from the data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 
+import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import minimize_scalar
 from scipy.special import expit
 
@@ -10,7 +13,7 @@ from ..distributions import Distribution, choose_distribution
 from ..errors import require_choice
 from ..noise.model import NOISE_KINDS
 from ..noise.repeated import CONVINCING_GAIN
-from ..subjects import Subjects
+from ..subjects import FEWEST_SUBJECTS, Subjects
 from .dependence import SubjectLevels
 from .fit import AdditiveFit
 from .model import Additive
@@ -20,33 +23,59 @@ from .smoothness import reml_range
 from .system import Products, grouped, reml, restricted_deviance
 
 _LOG_ODDS_RANGE, _SUBJECT_ROUNDS = (-7.0, 9.0), 3
+_PENALTY_POWERS = (0, 1, 2)
 
 
 def choose_additive(
     model: Additive,
     family: str = "auto",
-    subjects: Subjects | Sequence[Subjects] = (),
     noise: str = "auto",
+    *,
+    subjects: Mapping[str, ArrayLike] | None = None,
+    test_subjects: bool = False,
 ) -> Additive:
-    """The same terms, under the family, the subjects and the noise that suit the data.
+    """The same terms, with `family` and `noise` as named, or else chosen from the data.
 
-    `family` is `auto` or one of `DISTRIBUTIONS`, and `noise` is `auto` or one of `NOISE_KINDS`.
-    `subjects` is either the subjects to use, or a list of candidates. Of those, the one whose rows
-    go together most is used, if the evidence is convincing and no `noise` is named. The bands then
-    allow for any noise within a subject.
+    `subjects` has the name of a column that labels the subjects, and its values. With
+    `test_subjects` it may have several, and the one whose rows go together most is taken, if any
+    do. Subjects take the place of `noise`: the bands then allow for any noise within a subject.
     """
     require_choice("noise model", noise, ("auto", *NOISE_KINDS))
-    fit = _with_family(model, family)
-    if (noise == "auto" or isinstance(subjects, Subjects)) and (
-        levels := _chosen_levels(fit, subjects)
-    ):
+    fit, rows = _with_family(model, family), model.inputs.rows
+    candidates = [Subjects(labels, rows, name) for name, labels in (subjects or {}).items()]
+    if levels := _chosen_levels(fit, candidates, is_tested=test_subjects):
         found = AdditiveNoise(dependence=levels, correlation=levels.correlation)
         return model.assuming(fit.distribution, found)
     if (found := noise_in_residuals(fit, noise)).kind == "constant":
         return fit.model
     # The first fit followed some of the noise, so it is measured again around a better one.
-    better = model.assuming(fit.distribution, found).fit()
-    return model.assuming(fit.distribution, noise_in_residuals(better, found.kind, like=found))
+    better = _likeliest_fit(model, fit.distribution, found)
+    again = noise_in_residuals(better, found.kind, like=found)
+    return model.assuming(
+        fit.distribution, replace(again, penalty_power=better.noise.penalty_power)
+    )
+
+
+def _likeliest_fit(
+    model: Additive, distribution: Distribution, noise: AdditiveNoise
+) -> AdditiveFit:
+    """The fit under this noise, with REML's choice of how a term's penalty follows its size.
+
+    A real curve often bends most where its noise is largest, as amounts do at their peak. Under an
+    even penalty, the small weights there would cut the peak off.
+    """
+    may_follow = noise.varies_with is not None and model.is_smooth(noise.varies_with)
+    fits = [
+        model.assuming(distribution, replace(noise, penalty_power=power)).fit()
+        for power in (_PENALTY_POWERS if may_follow else (0,))
+    ]
+    return min(fits, key=_restricted_deviance)
+
+
+def _restricted_deviance(fit: AdditiveFit) -> float:
+    lams = np.array([fit.lams.get(name, 1) for name in fit.model.bases])
+    layout, rows = fit.model.design.layout, fit.model.inputs.n
+    return restricted_deviance(layout, fit.solution.products, lams, rows)
 
 
 def _with_family(model: Additive, asked: str) -> AdditiveFit:
@@ -57,11 +86,14 @@ def _with_family(model: Additive, asked: str) -> AdditiveFit:
     return fit(choose_distribution(model.inputs.y, model.inputs.name, fit, asked))
 
 
-def _chosen_levels(fit: AdditiveFit, given: Subjects | Sequence[Subjects]) -> SubjectLevels | None:
-    if isinstance(given, Subjects):
-        given.require_enough()
-        return _subject_levels(fit, given)[0]
-    found = [_subject_levels(fit, each) for each in given]
+def _chosen_levels(
+    fit: AdditiveFit, candidates: list[Subjects], *, is_tested: bool
+) -> SubjectLevels | None:
+    if candidates and not is_tested:
+        candidates[0].require_enough()
+        return _subject_levels(fit, candidates[0])[0]
+    repeated = [each for each in candidates if FEWEST_SUBJECTS <= len(each) < fit.model.inputs.n]
+    found = [_subject_levels(fit, each) for each in repeated]
     convincing = [(levels, gain) for levels, gain in found if gain > CONVINCING_GAIN]
     return max(convincing, key=lambda pair: pair[1])[0] if convincing else None
 

@@ -77,12 +77,22 @@ class Basis:
 
 
 class SplineBasis(Basis):
-    """Natural cubic splines, with a knot at each distinct value or at `most_knots` of them."""
+    """Natural cubic splines, with a knot at each distinct value or at `most_knots` of them.
+
+    With a `stiffness` at each row, roughness is the integral of that times the squared curvature.
+    """
 
     kind = "smooth"
 
-    def __init__(self, variable: Variable, most_knots: int) -> None:
-        self.knots = _knots(variable, most_knots)
+    def __init__(
+        self, variable: Variable, most_knots: int, stiffness: Floats | None = None
+    ) -> None:
+        self.most_knots, self.knots = most_knots, _knots(variable, most_knots)
+        self._gap_weights = np.ones(len(self.knots) - 1)
+        if stiffness is not None:
+            values, first = np.unique(variable.values, return_index=True)
+            middles = (self.knots[1:] + self.knots[:-1]) / 2
+            self._gap_weights = np.interp(middles, values, stiffness[first])
         self._origin = float(np.median(self.knots))
         self._sequence = np.pad(self.knots - self._origin, 3, mode="edge")
         super().__init__(variable)
@@ -117,7 +127,7 @@ class SplineBasis(Basis):
 
     def _candidates(self) -> tuple[Floats, Floats]:
         # Second derivatives are straight between knots. Integrating them never divides by a gap.
-        gaps = np.diff(self.knots)
+        gaps = np.diff(self.knots) * self._gap_weights
         overlap = np.diag(gaps[1:] + gaps[:-1]) / 3 + np.diag(gaps[1:-1], -1) / 6
         bends = np.pad(np.linalg.inv(np.linalg.cholesky(overlap)).T, ((1, 1), (0, 0)))
         curves = _integrated(_integrated(bends, self._sequence[2:-2], 1), self._sequence[1:-1], 2)

@@ -1,7 +1,8 @@
 """The terms of an additive model, prepared once for any family, noise and penalties."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
+from ..arrays import Floats
 from ..errors import Refusal
 from ..multivariate.matrix import as_correlation, require_independent
 from .banded import Bands
@@ -15,22 +16,35 @@ KNOTS, MOST_KNOTS = 60, 1000
 class Design:
     """A basis for each predictor, and its values in the rows."""
 
-    def __init__(self, inputs: Inputs, linear: Collection[str], knots: int) -> None:
+    def __init__(self, inputs: Inputs, bases: Mapping[str, Basis]) -> None:
+        self.inputs, self.bases = inputs, bases
+        self.layout = Layout(list(bases.values()))
+        self.raw = Bands([basis.in_rows for basis in self.layout.bases])
+        self.products = Products.of(self.layout, self.raw, inputs.y - inputs.y.mean())
+        """Without weights, and with y less its mean."""
+
+    @staticmethod
+    def of(inputs: Inputs, linear: Collection[str], knots: int) -> "Design":
+        """Numbers get a spline, unless they are named in `linear` or have two values."""
         if knots not in range(3, MOST_KNOTS + 1):
             raise Refusal(f"knots must be a whole number from 3 to {MOST_KNOTS:,}, not {knots}.")
         straight = [inputs[name] for name in linear]
-        self.inputs = inputs
-        self.bases = {
+        bases = {
             name: Basis(each)
             if each.labels or each in straight or len(each.distinct[0]) < 3
             else SplineBasis(each, knots)
             for name, each in inputs.predictors.items()
         }
-        self.layout = Layout(list(self.bases.values()))
-        self.raw = Bands([basis.in_rows for basis in self.layout.bases])
-        self.products = Products.of(self.layout, self.raw, inputs.y - inputs.y.mean())
-        """Without weights, and with y less its mean."""
-        self._require_determined()
+        design = Design(inputs, bases)
+        design._require_determined()
+        return design
+
+    def stiffened(self, name: str, stiffness: Floats) -> "Design":
+        """The same, where a smooth term's penalty has a weight that is given at each row."""
+        basis = self.bases[name]
+        assert isinstance(basis, SplineBasis)
+        stiffened = SplineBasis(basis.variable, basis.most_knots, stiffness)
+        return Design(self.inputs, {**self.bases, name: stiffened})
 
     def _require_determined(self) -> None:
         straight = (self.layout.roughness == 0) & (self.layout.term_of >= 0)

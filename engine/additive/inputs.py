@@ -57,6 +57,11 @@ class Variable(Result):
             return self.distinct[0]
         return np.linspace(*(self.extent.whole if whole else self.extent.bulk), size)
 
+    def covering_grid(self, size: int) -> Floats:
+        """The `grid` over the bulk, with more points out to any far values."""
+        bulk, whole = self.grid(size), self.grid(size, whole=True)
+        return np.union1d(bulk, whole[(whole < bulk[0]) | (whole > bulk[-1])])
+
     def placed(self, at: ArrayLike) -> Floats:
         """New values as this column holds them. A category goes by its label."""
         if not self.labels:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..distributions import Binomial, Distribution, Gaussian
 from ..errors import MOST_NAMES, Notice, Refusal, listed, quoted, require_positive
-from .bases import SplineBasis
+from .bases import Basis, SplineBasis
 from .design import KNOTS, Design
 from .fit import AdditiveFit
 from .inputs import Inputs
@@ -32,16 +32,25 @@ class Additive:
     """
 
     def __init__(self, inputs: Inputs, linear: Collection[str] = (), knots: int = KNOTS) -> None:
-        self.design = Design(inputs, linear, knots)
-        self.inputs, self.bases = inputs, self.design.bases
+        self.inputs, self._design = inputs, Design.of(inputs, linear, knots)
         distribution = Binomial() if inputs.event else Gaussian()
-        self._smoothness = AutomaticSmoothness(Scoring(self.design, distribution, AdditiveNoise()))
+        self._smoothness = AutomaticSmoothness(Scoring(self._design, distribution, AdditiveNoise()))
 
     def assuming(self, distribution: Distribution, noise: AdditiveNoise | None = None) -> Self:
         """The same terms, for another distribution of y or another noise."""
-        other, scoring = copy(self), Scoring(self.design, distribution, noise or AdditiveNoise())
-        other._smoothness = AutomaticSmoothness(scoring)
+        other, design, noise = copy(self), self._design, noise or AdditiveNoise()
+        if noise.stiffened_term and noise.weights is not None:
+            design = design.stiffened(noise.stiffened_term, noise.weights**noise.penalty_power)
+        other._smoothness = AutomaticSmoothness(Scoring(design, distribution, noise))
         return other
+
+    @property
+    def design(self) -> Design:
+        return self._smoothness.scoring.design
+
+    @property
+    def bases(self) -> Mapping[str, Basis]:
+        return self.design.bases
 
     def is_smooth(self, name: str) -> bool:
         return self.bases[name].kind == "smooth"

@@ -16,6 +16,8 @@ class AdditiveNoise(Result):
     """Where the size varies, the mean variance over that of each row."""
     varies_with: str | None = None
     """The predictor that the size follows, or None if it follows the fitted values."""
+    penalty_power: int = 0
+    """The penalty of that predictor's smooth term is weighted by this power of the `weights`."""
     dependence: Dependence | None = None
     serial_along: str | None = None
     """The predictor along which the noise is serially correlated."""
@@ -36,6 +38,11 @@ class AdditiveNoise(Result):
     @property
     def subjects(self) -> Subjects | None:
         return self.dependence.subjects if isinstance(self.dependence, SubjectLevels) else None
+
+    @property
+    def stiffened_term(self) -> str | None:
+        """The term whose penalty is heavier where the noise is smaller, if there is one."""
+        return self.varies_with if self.penalty_power else None
 
     @property
     def sd_ratio(self) -> float:

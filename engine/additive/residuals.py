@@ -140,7 +140,9 @@ def _classes(variable: Variable, rows: Indices | slice) -> Indices:
     return np.unique(values, return_inverse=True)[1]
 
 
-def _varying(fit: AdditiveFit, pearson: Floats, axis: str | None, *, is_asked: bool) -> AdditiveNoise:
+def _varying(
+    fit: AdditiveFit, pearson: Floats, axis: str | None, *, is_asked: bool
+) -> AdditiveNoise:
     """Independent noise whose size follows the `axis`; or constant noise, if BIC prefers it."""
     variable = _variable(fit, axis)
     if variable.labels:

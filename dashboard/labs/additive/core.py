@@ -1,18 +1,16 @@
 """The settings and the stages that the views of additive models share."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from .... import engine
-from ....datasets.subjects import possible_subjects, subject_codes
+from ....datasets import possible_subjects, subject_codes
 from ....engine import AdditiveFit, KnownSurface, Notice, Refusal, Rows
-from ....engine.additive.assumptions import choose_additive
 from ....engine.additive.inputs import Values
 from ....engine.arrays import Floats
-from ....engine.distributions import NegativeBinomial
 from ....engine.errors import quoted
-from ....engine.subjects import Subjects
 from ...frame.caching import cached_on
 from ...frame.column_settings import PredictorNames, ResponseName
 from ...frame.data import DataName, dependence_slider
@@ -34,6 +32,7 @@ _TWO_FAMILIES = "gaussian-or-binomial"
 
 
 def _family_setting() -> Choice[str]:
+    """With one more option, which keeps a response Gaussian unless it has two values."""
     setting = family_setting()
     setting.options = {**setting.options, _TWO_FAMILIES: "Gaussian, or binomial for two values"}
     return setting
@@ -112,7 +111,8 @@ class AdditiveCore(ViewedLab):
         self.choose("y", self.table.suggested.response or self.table.first_y())
         if self.columns is None:
             self.columns = first_predictors(self.table, self.y, self.subject)
-        self.columns = tuple(name for name in self.columns if name not in (self.y, self.subject))
+        taken = (self.y, self.subject) if self.names_a_subject else (self.y,)
+        self.columns = tuple(name for name in self.columns if name not in taken)
 
     def along_with(self, fields: Fields) -> Fields:
         """A predictor that becomes the response changes places with it.
@@ -157,7 +157,9 @@ class AdditiveCore(ViewedLab):
     def codes(self) -> tuple[str, ...]:
         """The predictors whose numbers seem to name groups."""
         table = self.table
-        return tuple(name for name in self.columns if name in table.columns and is_code(table, name))
+        return tuple(
+            name for name in self.columns if name in table.columns and is_code(table, name)
+        )
 
     def _own_kind(self, name: str) -> str:
         if name not in self.table.columns or name in self.codes:
@@ -235,29 +237,27 @@ class AdditiveCore(ViewedLab):
         predictors = {name: values(name) for name in self.columns}
         return engine.Inputs(predictors, values(self.y), self.y, yes_no=self.may_be_yes_no)
 
-    @cached_on("table", "inputs", "subject", "noise_model")
-    def subjects(self) -> Subjects | list[Subjects]:
-        """Those that were named, or else the candidates."""
+    @property
+    def names_a_subject(self) -> bool:
+        return self.subject not in ("auto", "none")
 
-        def of(name: str) -> Subjects:
-            return Subjects(subject_codes(self.table, name), self.inputs.rows, name)
-
-        if self.subject == "none" or (self.subject == "auto" and self.noise_model != "auto"):
-            return []
-        if self.subject == "auto":
-            used = [self.y, *self.columns]
-            return [of(name) for name in possible_subjects(self.table, self.columns, used)]
-        if self.subject == self.y:
+    @cached_on("table", "inputs", "straight", "asked_family", "subject", "noise_model")
+    def model(self) -> engine.Additive:
+        if self.names_a_subject and self.subject == self.y:
             raise Refusal(
                 f"{quoted(self.y)} is the response, so it cannot also name the subjects. Choose "
                 "another column, or no subject."
             )
-        return of(self.subject)
-
-    @cached_on("inputs", "straight", "asked_family", "subjects", "noise_model")
-    def model(self) -> engine.Additive:
-        terms = engine.Additive(self.inputs, self.straight)
-        return choose_additive(terms, self.asked_family, self.subjects, self.noise_model)
+        names = [self.subject] if self.names_a_subject else []
+        if self.subject == "auto" and self.noise_model == "auto":
+            names = possible_subjects(self.table, self.columns, [self.y, *self.columns])
+        return engine.choose_additive(
+            engine.Additive(self.inputs, self.straight),
+            self.asked_family,
+            self.noise_model,
+            subjects={name: subject_codes(self.table, name) for name in names},
+            test_subjects=not self.names_a_subject,
+        )
 
     @cached_on("model", "terms")
     def result(self) -> AdditiveFit:
@@ -290,10 +290,11 @@ class AdditiveCore(ViewedLab):
         """The picked term, or the first in a view that picks none."""
         return str(self.term if "term" in self.views[self.show].uses else self.columns[0])
 
-    @cached_on("result", "grids", "curve_term")
+    @cached_on("result", "curve_term")
     def mean_curve(self) -> engine.TermCurve:
         """The mean response along that term, with the other predictors at their usual values."""
-        return self.result.curve(self.curve_term, self.grids[self.curve_term])
+        at = self.inputs[self.curve_term].covering_grid(CURVE_POINTS)
+        return self.result.curve(self.curve_term, at)
 
     @property
     def truth(self) -> KnownSurface | None:
@@ -322,7 +323,10 @@ class AdditiveCore(ViewedLab):
 
         idle = {*super().unused(), *idle_far_switch(self.far, extents)}
         idle |= {"across", "up"} if len(self.columns or ()) <= 2 else set()
-        idle |= {"noise_model"} if self.subject not in ("auto", "none") else set()
+        idle |= {"noise_model"} if self.names_a_subject else set()
+        with suppress(Refusal):
+            if self.subject == "auto" and len(self.table.every) <= 2:
+                idle.add("subject")
         idle |= {"trace"} if self.trace is None else set()
         return idle if self.kind == "smooth" else idle | {*SMOOTHNESS}
 
@@ -362,15 +366,14 @@ class AdditiveCore(ViewedLab):
         return {
             "event": self.inputs.event or None,
             "family": family.name,
-            **({"theta": family.theta} if isinstance(family, NegativeBinomial) else {}),
+            **({"theta": family.theta} if isinstance(family, engine.NegativeBinomial) else {}),
             "subject": fit.noise.subjects.name if fit.noise.subjects else None,
             "noise": fit.noise.summary(),
             **{name: getattr(fit, name) for name in whole},
             "terms": {name: self._term_numbers(name) for name in self.columns},
             "curve": {
                 "term": self.curve_term,
-                "x": curve.at,
-                **self._places(self.curve_term),
+                **self._places(self.curve_term, curve.at),
                 "fit": curve.values,
                 "standard_error": curve.standard_errors,
                 "lower": curve.lower,
@@ -379,9 +382,9 @@ class AdditiveCore(ViewedLab):
             **super().numbers(),
         }
 
-    def _places(self, name: str) -> Mapping[str, object]:
+    def _places(self, name: str, at: Floats) -> Mapping[str, object]:
         labels = self.inputs[name].labels
-        return {"levels": labels} if labels else along(self.table.column(name), self.grids[name])
+        return {"levels": labels} if labels else along(self.table.column(name), at)
 
     def _term_numbers(self, name: str) -> Mapping[str, object]:
         fit, curve = self.result, self.curves[name]
@@ -389,7 +392,7 @@ class AdditiveCore(ViewedLab):
             "kind": self.model.bases[name].kind,
             "df": fit.df_of(name),
             "lam": fit.lams.get(name),
-            **self._places(name),
+            **self._places(name, curve.at),
             **{field: getattr(curve, field) for field in ("values", "lower", "upper")},
             **({} if self.model.is_smooth(name) else {"contrasts": self._contrasts(name)}),
             **({"truth": self.true_term(name)} if self.truth else {}),

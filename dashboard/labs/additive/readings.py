@@ -1,37 +1,36 @@
 """The sentences that name what the additive model assumes."""
 
-from ....engine.additive.noise import AdditiveNoise
 from ....engine.errors import quoted
 from ...frame.model_settings import family_reading, subject_reading
+from ...frame.record import paragraph
 from ...frame.words import decimal, figure
 from .core import AdditiveCore
 
 
 def assumptions(lab: AdditiveCore) -> str:
-    """The family, the subjects and the noise."""
-    fit = lab.result
-    family, noise = family_reading(fit.distribution, lab.y, lab.inputs.event), fit.noise
-    if noise.kind == "constant":
-        if family:
-            return f"{family} The observations are taken as independent."
-        return "The noise is taken as Gaussian, independent and of constant size."
-    said = [family or "The family is Gaussian."]
+    """The family, the subjects and the noise, in the words that the smoother labs use."""
+    return paragraph(family_reading(lab.result.distribution, lab.y, lab.inputs.event), _noise(lab))
+
+
+def _noise(lab: AdditiveCore) -> str:
+    noise, kinds = lab.result.noise, []
     if noise.subjects:
-        said.append(subject_reading(noise.subjects.name, len(noise.subjects)))
-    return " ".join([*said, *_noise(noise)])
-
-
-def _noise(noise: AdditiveNoise) -> list[str]:
-    parts = []
+        return subject_reading(noise.subjects.name, len(noise.subjects))
+    how = "The noise seems" if lab.noise_model == "auto" else "The noise is taken to be"
+    if noise.kind == "constant":
+        return "" if lab.link_name else f"{how} constant (sd {figure(lab.result.sigma)})."
     if noise.serial_along:
-        parts.append(
-            f"is serially correlated along {quoted(noise.serial_along)} (lag-one correlation "
-            f"{decimal(noise.correlation)})"
+        kinds.append(
+            f"serially correlated along {quoted(noise.serial_along)} "
+            f"({decimal(noise.correlation)} between neighbours)"
         )
     if noise.weights is not None:
         axis = quoted(noise.varies_with) if noise.varies_with else "the fitted value"
-        parts.append(f"varies in size with {axis}, by a factor of {figure(noise.sd_ratio, 2)}")
-    return [f"The fit allows for noise that {' and '.join(parts)}."] if parts else []
+        kinds.append(
+            f"of varying size (its sd changes with {axis}, by a factor of "
+            f"{figure(noise.sd_ratio, 2)})"
+        )
+    return f"{how} {' and '.join(kinds)}."
 
 
 def codes_reading(lab: AdditiveCore) -> str:
@@ -41,4 +40,4 @@ def codes_reading(lab: AdditiveCore) -> str:
     holds = (
         "seems to hold codes, so it is" if len(names) == 1 else "seem to hold codes, so they are"
     )
-    return f"{quoted(*names)} {holds} fitted as groups; Kind changes that."
+    return f"{quoted(*names)} {holds} fitted as groups. You can change that under Kind."

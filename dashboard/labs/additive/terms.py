@@ -5,7 +5,7 @@ from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
 from ...frame.record import paragraph
 from ...frame.view import View
-from ...frame.words import decimal, figure, percent
+from ...frame.words import decimal, percent
 from ...plots import theme
 from ...plots.arranging import point_look, shortened
 from ...plots.marks import Axis, Band, Bars, Edits, Levels, Mark, Plot, Points
@@ -13,15 +13,17 @@ from . import plots, readings
 from .core import ONE_TERM, AdditiveCore
 
 _TOGETHER = 8
-_SUM, _PENALTY = r" = \alpha + \sum_j f_j(x_j)", r" + \sum_j \lambda_j \int f_j''^2"
+_SUM = r" = \alpha + \sum_j f_j(x_j)"
 
 
 def formula(lab: AdditiveCore) -> str:
+    weight = "w_j " if lab.result.noise.stiffened_term else ""
+    penalty = rf" + \sum_j \lambda_j \int {weight}f_j''^2"
     if not lab.link_name:
         misfit = "RSS" if lab.result.noise.kind == "constant" else r"weighted\ RSS"
-        return rf"y{_SUM} + \varepsilon \qquad \min\ \mathrm{{{misfit}}}{_PENALTY}"
+        return rf"y{_SUM} + \varepsilon \qquad \min\ \mathrm{{{misfit}}}{penalty}"
     link = r"\log \frac{p}{1 - p}" if lab.inputs.event else r"\log \mathrm{E}(y)"
-    return rf"{link}{_SUM} \qquad \min\ \mathrm{{deviance}}{_PENALTY}"
+    return rf"{link}{_SUM} \qquad \min\ \mathrm{{deviance}}{penalty}"
 
 
 @cached_on("result")
@@ -54,7 +56,7 @@ def _draw(lab: AdditiveCore) -> View:
 
 def _reading(lab: AdditiveCore, *, is_paged: bool) -> str:
     fit, drawn = lab.result, len(plots.some_rows(lab))
-    left = "deviance" if lab.link_name else f"variance and leaves σ = {figure(fit.sigma)}"
+    left = "deviance" if lab.link_name else "variance"
     some = f", for {drawn:,} of the observations" if drawn < lab.inputs.n else ""
     return paragraph(
         f"With {decimal(fit.df, 1)} degrees of freedom, the model explains "

@@ -85,6 +85,12 @@ def _noise(lab: AdditiveCore) -> list[str]:
             f"The variance of the noise was estimated as a function of {axis}, and the rows were "
             "weighted by its inverse."
         )
+    if noise.stiffened_term:
+        said.append(
+            f"In the penalty of {named([noise.stiffened_term])}, f″² was multiplied by that weight"
+            f"{' squared' if noise.penalty_power == 2 else ''}, which REML preferred to an even "
+            "penalty."
+        )
     return said
 
 

@@ -34,7 +34,6 @@ for name, at in grids.items():
             'standard_error': changes.standard_errors,
         }"""
 _CURVE = {
-    "x": "curve.at",
     "fit": "curve.values",
     "standard_error": "curve.standard_errors",
     "lower": "curve.lower",
@@ -52,12 +51,15 @@ def code(lab: AdditiveCore) -> list[str]:
     lines, found = views[lab.show](lab) if lab.show in views else ([], {})
     names = ["intercept", "df", "deviance", "explained", *["sigma"] * (not lab.link_name)]
     whole = {name: f"fit.{name}" for name in names}
+    along = literal(lab.curve_term)
+    is_grouped = lab.inputs[lab.curve_term].labels
+    places = {"levels": f"inputs[{along}].labels"} if is_grouped else {"x": "curve.at"}
     return [
         *_model(lab),
         "",
         f"grids = {{name: inputs[name].grid({_grid(lab, CURVE_POINTS)}) for name in predictors}}",
         _TERMS,
-        f"curve = fit.curve({literal(lab.curve_term)}, grids[{literal(lab.curve_term)}])",
+        f"curve = fit.curve({along}, inputs[{along}].covering_grid({CURVE_POINTS}))",
         *[""] * bool(lines),
         *lines,
         results(
@@ -65,7 +67,7 @@ def code(lab: AdditiveCore) -> list[str]:
             noise="fit.noise.summary()",
             **whole,
             terms="terms",
-            curve=_CURVE,
+            curve=places | _CURVE,
             **found,
         ),
     ]
@@ -87,31 +89,22 @@ def _model(lab: AdditiveCore) -> list[str]:
 
     yes_no = None if lab.may_be_yes_no else False
     inputs = call("engine.Inputs", Code("predictors"), values(lab.y), lab.y, yes_no=yes_no)
-    subjects = lab.result.noise.subjects
+    found = lab.result.noise.subjects
+    subjects = found and {found.name: call("subject_codes", Code("table"), found.name)}
     model = call(
-        "choose_additive",
+        "engine.choose_additive",
         call("engine.Additive", Code("inputs"), linear=lab.straight or None),
         family=lab.asked_family,
-        subjects=Code("subjects") if subjects else None,
-        noise=lab.noise_model,
+        noise=None if subjects else lab.noise_model,
+        subjects=subjects,
     )
     return [
-        "from smoothlab.engine.additive.assumptions import choose_additive",
+        *["from smoothlab.datasets import subject_codes"] * bool(subjects),
         *[_GROUPED] * any(map(lab.has_groups, [*lab.columns, lab.y])),
         f"predictors = {literal({name: values(name) for name in lab.columns})}",
         f"inputs = {inputs}",
-        *(_subjects(subjects.name) if subjects else []),
         f"model = {model}",
         f"fit = {call('model.fit', **{how: lab.amounts(how) or None for how in SMOOTHNESS})}",
-    ]
-
-
-def _subjects(name: str) -> list[str]:
-    labels = call("subject_codes", Code("table"), name)
-    return [
-        "from smoothlab.datasets.subjects import subject_codes",
-        "from smoothlab.engine.subjects import Subjects",
-        f"subjects = {call('Subjects', labels, Code('inputs.rows'), name)}",
     ]
 
 
