@@ -16,7 +16,8 @@ def inputs(data, names, y):
 
 
 def test_terms_their_summary_and_backfitting(visitor):
-    model = engine.Additive(inputs("airquality", ["Solar.R", "Wind", "Temp"], "Ozone"))
+    given = inputs("airquality", ["Solar.R", "Wind", "Temp"], "Ozone")
+    model = engine.choose_additive(engine.Additive(given))
     visitor.open("lab=additive&data=airquality")
     visitor.tap("term1/Band", 10)
     visitor.type("df", "8")

@@ -437,7 +437,7 @@ def exact_additive(data):
 @operation
 def additive(data, points, lam=(), df=()):
     model, names = exact_additive(data)
-    fit = model.fit(**{"lam" if lam else "df": dict(zip(names, lam or df, strict=True))})
+    fit = model.fit(**{"lam" if lam else "trace": dict(zip(names, lam or df, strict=True))})
     terms = [
         fit.term(name, at).values for name, at in zip(names, np.transpose(points), strict=True)
     ]

@@ -240,11 +240,11 @@ def test_leave_one_out_finds_a_positive_bandwidth():
 def test_an_additive_term_with_four_values():
     case = Case("gam_few_levels")
     inputs = engine.Inputs({name: case[name] for name in ("dose", "z")}, case["y"])
-    fit = engine.Additive(inputs, knots=1000).fit(df={"dose": 3, "z": 6})
+    fit = engine.Additive(inputs, knots=1000).fit(trace={"dose": 3, "z": 6})
     case.check("fit", fit.predict({"dose": case.expected["at_dose"], "z": case.expected["at_z"]}))
     case.check("rss", fit.deviance)
     default = engine.Additive(inputs).fit()
-    assert 2 < default.df_of("dose") <= 4
+    assert 1 < default.df_of("dose") <= 3
     assert [(n.code, n.columns) for n in default.notices] == [("df_capped", ("dose",))]
 
 

@@ -73,8 +73,8 @@ def _draw(lab: AdditiveCore) -> View:
     )
     if done:
         reading = (
-            f"Sweep {sweep + 1}: {shortened(active)} has just been refitted to what the other "
-            "terms leave. "
+            f"Sweep {sweep + 1}: {shortened(active)} has just been refitted to its partial "
+            "residuals. "
         )
     count = counted(len(passes.changes), "sweep")
     reading += (
@@ -112,7 +112,7 @@ def _numbers(lab: AdditiveCore) -> Mapping[str, object]:
 
 VIEW = NamedView(
     "Backfitting",
-    "Smooth one term against what the others leave, and go round. Correlated predictors slow it "
+    "Backfitting smooths each term’s partial residuals in turn. Correlated predictors slow it "
     "down.",
     ("step", "far"),
     _draw,

@@ -49,7 +49,7 @@ def _draw(lab: AdditiveCore) -> View:
     ]
     ends = np.quantile(inputs.y, [0.001, 0.999])
     if inputs.event:
-        y = Axis(f"Probability of {shortened(inputs.event)}", *limits(ends))
+        y = Axis(f"Probability of {plots.event_label(lab, 24)}", *limits(ends))
     else:
         y = column_axis(lab.table.column(lab.y), ends)
     plot = Plot("slice", f"Along {shortened(name)}", plots.predictor_axis(lab, name, 60), y, marks)

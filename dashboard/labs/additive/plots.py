@@ -87,9 +87,17 @@ def shared_scale(lab: AdditiveCore, residuals: Sequence[Floats]) -> tuple[float,
     return limits(*values, *rows, *least, *np.clip(ends, -most, most))
 
 
+def event_label(lab: AdditiveCore, room: int) -> str:
+    """The outcome whose probability is fitted. A bare number would not say what it is."""
+    event = lab.inputs.event
+    if event.lstrip("-").replace(".", "").isdigit():
+        return f"{shortened(lab.y, max(room - len(event) - 3, 4))} = {event}"
+    return shortened(event, room)
+
+
 def effect_label(lab: AdditiveCore) -> str:
-    if event := lab.inputs.event:
-        return f"Log-odds of {shortened(event, 12)}"
+    if lab.inputs.event:
+        return f"Log-odds of {event_label(lab, 12)}"
     return (
         f"Effect on log {shortened(lab.y, 10)}"
         if lab.link_name
@@ -111,7 +119,7 @@ def fitted_plot(lab: AdditiveCore) -> Plot:
         Rules(theme.GUIDE, 0.5),
         Points(theme.DATA, fitted, y + jitter(len(y)), *look, label=label),
     ]
-    x = Axis(f"Probability of {shortened(inputs.event, 16)}", -0.03, 1.03, "percent", fixed=True)
+    x = Axis(f"Probability of {event_label(lab, 16)}", -0.03, 1.03, "percent", fixed=True)
     outcome = Axis(
         "",
         -0.5,

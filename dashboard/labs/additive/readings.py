@@ -14,8 +14,10 @@ def assumptions(lab: AdditiveCore) -> str:
 
 def _noise(lab: AdditiveCore) -> str:
     noise, kinds = lab.result.noise, []
-    if noise.subjects:
-        return subject_reading(noise.subjects.name, len(noise.subjects))
+    if subjects := noise.subjects:
+        if lab.show == "terms":  # the only view with bands
+            return subject_reading(subjects.name, len(subjects))
+        return f"The model allows for {len(subjects):,} subjects, in {quoted(subjects.name)}."
     how = "The noise seems" if lab.noise_model == "auto" else "The noise is taken to be"
     if noise.kind == "constant":
         return "" if lab.link_name else f"{how} constant (sd {figure(lab.result.sigma)})."

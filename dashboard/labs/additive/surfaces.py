@@ -18,7 +18,7 @@ from ...plots.contours import level_curves, outline
 from ...plots.marks import Axis, Line, Mark, Picture, Plot, Points
 from . import kernel_fit
 from .core import KERNEL, AdditiveCore
-from .plots import row_places, some_rows
+from .plots import event_label, row_places, some_rows
 from .readings import assumptions
 
 _FINE, _COARSE, _FEW_ROWS = 64, 36, 2000
@@ -72,8 +72,8 @@ def _draw(lab: AdditiveCore) -> View:
         )
     elif gain < -_CLEARLY:
         verdict = (
-            f"The kernel fit’s {error} is {percent(-gain)} higher: it pays for "
-            "freedom that it does not need."
+            f"The kernel fit’s {error} is {percent(-gain)} higher, so its extra "
+            "flexibility does not help here."
         )
     reading = f"{verdict} Orange to blue is {_scale_said(lab, low, high)}"
     reading += ", with other predictors at their usual values." if len(lab.columns) > 2 else "."
@@ -87,7 +87,7 @@ def _draw(lab: AdditiveCore) -> View:
 def _scale_said(lab: AdditiveCore, low: float, high: float) -> str:
     what, ends = shortened(lab.y), [figure(low), figure(high)]
     if lab.inputs.event:
-        what = f"the probability of {shortened(lab.inputs.event)}"
+        what = f"the probability of {event_label(lab, 24)}"
     elif (column := lab.table.column(lab.y)).is_date:
         ends = [place(end, column, high - low) for end in (low, high)]
     return f"{what} from {ends[0]} to {ends[1]}"

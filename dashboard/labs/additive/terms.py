@@ -17,13 +17,16 @@ _SUM = r" = \alpha + \sum_j f_j(x_j)"
 
 
 def formula(lab: AdditiveCore) -> str:
-    weight = "w_j " if lab.result.noise.stiffened_term else ""
-    penalty = rf" + \sum_j \lambda_j \int {weight}f_j''^2"
-    if not lab.link_name:
-        misfit = "RSS" if lab.result.noise.kind == "constant" else r"weighted\ RSS"
-        return rf"y{_SUM} + \varepsilon \qquad \min\ \mathrm{{{misfit}}}{penalty}"
-    link = r"\log \frac{p}{1 - p}" if lab.inputs.event else r"\log \mathrm{E}(y)"
-    return rf"{link}{_SUM} \qquad \min\ \mathrm{{deviance}}{penalty}"
+    noise, model, misfit = lab.result.noise, rf"y{_SUM} + \varepsilon", r"\mathrm{RSS}"
+    if lab.link_name:
+        link = r"\log \frac{p}{1 - p}" if lab.inputs.event else r"\log \mathrm{E}(y)"
+        model, misfit = link + _SUM, r"\mathrm{deviance}"
+    if noise.dependence:
+        misfit = r"\text{generalised RSS}"
+    elif noise.weights is not None:
+        misfit = rf"\text{{weighted }}{misfit}"
+    weight = "w_j " if noise.stiffened_term else ""
+    return rf"{model} \qquad \min\ {misfit} + \sum_j \lambda_j \int {weight}f_j''^2"
 
 
 @cached_on("result")
@@ -97,7 +100,8 @@ def _term(lab: AdditiveCore, name: str, index: int, y: Axis, across: int) -> Plo
 
 VIEW = NamedView(
     "Terms",
-    "One curve for each predictor, added up: each shows its effect with the others held still.",
+    "The model adds up one curve for each predictor. Each shows that predictor’s effect while the "
+    "others stay fixed.",
     (*ONE_TERM, "far"),
     _draw,
 )
