@@ -35,9 +35,9 @@ def _residuals(lab: AdditiveCore) -> dict[str, Floats]:
 
 
 def _draw(lab: AdditiveCore) -> View:
+    ends = plots.shared_scale(lab, list(_residuals(lab).values()))
     names = plots.page_with(lab, lab.term, _TOGETHER)
     across = max((len(names) + 1) // 2, 2)
-    ends = plots.shared_scale(lab, list(_residuals(lab).values()))
     shown = [
         _term(
             lab,

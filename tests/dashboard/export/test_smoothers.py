@@ -92,6 +92,9 @@ def test_weights_blanks_and_dates_reach_the_script_the_rows_and_the_curve(key, o
         ("smoothing-spline", "x=day y=y lam=1e4 noise_model=serial"),
         ("compare", "x=x y=y focus=knn df=7 show=slope"),
         ("additive", "y=due columns=day columns=kind columns=far far=true show=surfaces"),
+        ("additive", "y=score columns=x columns=w family=poisson subject=kind show=effects"),
+        ("additive", "y=y columns=day columns=x noise_model=serial-varying terms=x:trace=4"),
+        ("additive", "y=y columns=kind family=gaussian-or-binomial noise_model=varying"),
         (
             "additive",
             "y=y columns=x columns=w columns=score terms=w:ordered terms=score:categorical "
