@@ -50,7 +50,7 @@ class Dependence(ABC):
 
     def inverse_times(self, by_row: Floats) -> Floats:
         """The inverse of the correlation matrix, times a vector."""
-        shared = self.shared(np.bincount(self.groups, by_row))
+        shared = self.shared(np.bincount(self.groups, by_row).astype(float))
         return (by_row - shared[self.groups]) / self.within
 
 

@@ -135,8 +135,8 @@ class Additive:
             named = [f"{most[name]} for {quoted(name)}" for name in few[:MOST_NAMES]]
             rest = [f"{len(few) - MOST_NAMES} more"] if few[MOST_NAMES:] else []
             message = (
-                "A term has fewer degrees of freedom than it has distinct values, or knots: at "
-                f"most {listed([*named, *rest])}."
+                "A term’s degrees of freedom are limited by its number of distinct values or "
+                f"knots: at most {listed([*named, *rest])}."
             )
             yield Notice("df_capped", message, tuple(few))
 

@@ -96,7 +96,8 @@ def _lag_one(variable: Variable, pearson: Floats) -> tuple[float, int]:
     """The correlation of neighbouring values' residuals, and the number of values that it is of."""
     values, counts = variable.distinct
     first = max(len(values) - _MOST_NEIGHBOURS, 0) // 2
-    values, counts = (each[first : first + _MOST_NEIGHBOURS] for each in (values, counts))
+    middle = slice(first, first + _MOST_NEIGHBOURS)
+    values, counts = values[middle], counts[middle]
     rows = (variable.values >= values[0]) & (variable.values <= values[-1])
     sums = np.bincount(np.searchsorted(values, variable.values[rows]), pearson[rows])
     scaled = sums / np.sqrt(counts)

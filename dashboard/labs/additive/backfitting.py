@@ -66,7 +66,8 @@ def _draw(lab: AdditiveCore) -> View:
             Plot(f"term{index}", shortened(name, 14), plots.predictor_axis(lab, name), y, marks)
         )
     top = " ".join(f"{plot.name} " * (12 // len(shown)) for plot in shown)
-    layout = f'"{top}" 6fr "{"changes " * 7}{"concurvity " * 5}" 5fr / {"1fr " * 12}'
+    below = [_changes(lab), *plots.concurvity_plots(lab)]
+    layout = f'"{top}" 6fr "{"changes " * 7}{f"{below[-1].name} " * 5}" 5fr / {"1fr " * 12}'
     reading = (
         "Every term starts at zero. The first update will smooth the response against "
         f"{shortened(active)}. "
@@ -83,9 +84,9 @@ def _draw(lab: AdditiveCore) -> View:
     reading += (
         f"; each change is {decimal(passes.rate)} times the last." if passes.rate >= 0.005 else "."
     )
-    reading += " The points are local scoring’s last working response." * bool(lab.link_name)
+    reading += " The residuals are those of local scoring’s last step." * bool(lab.link_name)
     reading += f" {assumptions(lab)}"
-    return View([*shown, _changes(lab), plots.concurvity_plot(lab)], layout, reading, _FORMULA)
+    return View([*shown, *below], layout, reading, _FORMULA)
 
 
 def _changes(lab: AdditiveCore) -> Plot:

@@ -138,6 +138,9 @@ def shares_plot(
     return Plot(name, title, x, names_axis(list(shares), 12), [bars])
 
 
-def concurvity_plot(lab: AdditiveCore) -> Plot:
+def concurvity_plots(lab: AdditiveCore) -> list[Plot]:
+    """One plot, or none for a single term, which has no others to be compared with."""
+    if len(lab.columns) == 1:
+        return []
     label = "R² of a term on the others"
-    return shares_plot("concurvity", "Concurvity", label, lab.result.concurvity, 1)
+    return [shares_plot("concurvity", "Concurvity", label, lab.result.concurvity, 1)]

@@ -9,11 +9,11 @@ from ...frame.view import Cell, Sheet, View
 from ...frame.words import decimal, figure, percent
 from ...plots.arranging import shortened
 from .core import ONE_TERM, AdditiveCore
-from .plots import concurvity_plot, fitted_plot, shares_plot
+from .plots import concurvity_plots, fitted_plot, shares_plot
 from .readings import assumptions
 from .terms import formula
 
-_LAYOUT = '"table table table" fit-content(57%) "alone concurvity fitted" 1fr / 1fr 1fr 1.15fr'
+_LAYOUT = '"table table table" fit-content(57%) "alone {} fitted" 1fr / 1fr 1fr 1.15fr'
 _HIGH_CONCURVITY = 0.8
 
 
@@ -49,9 +49,8 @@ def _draw(lab: AdditiveCore) -> View:
     first, worst = (
         max(shares, key=lambda name: round(shares[name], 9)) for shares in (alone, concurvity)
     )
-    reading = (
-        f"Beyond the others, {shortened(first)} explains {percent(alone[first])} of the deviance. "
-    )
+    beyond = "Beyond the others, " if len(lab.columns) > 1 else ""
+    reading = f"{beyond}{shortened(first)} explains {percent(alone[first])} of the deviance. "
     if concurvity[worst] > _HIGH_CONCURVITY:
         reading += (
             f"The others can mimic {percent(concurvity[worst])} of {shortened(worst)}, so its "
@@ -61,10 +60,10 @@ def _draw(lab: AdditiveCore) -> View:
     most = float(np.max([*alone.values(), 0.01]))
     shown = [
         shares_plot("alone", "Lost if it is dropped", "Of the deviance", alone, most),
-        concurvity_plot(lab),
+        *concurvity_plots(lab),
         fitted_plot(lab),
     ]
-    return View(shown, _LAYOUT, reading, formula(lab), [sheet])
+    return View(shown, _LAYOUT.format(shown[1].name), reading, formula(lab), [sheet])
 
 
 def _numbers(lab: AdditiveCore) -> Mapping[str, object]:

@@ -1,6 +1,7 @@
 """The additive fit and the kernel fit over two predictors."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -147,11 +148,9 @@ def _shown(lab: AdditiveCore, name: str, values: Floats) -> Floats:
 
 def _axis(lab: AdditiveCore, name: str, ends: tuple[float, float], *, across: bool) -> Axis:
     if labels := lab.inputs[name].labels:
-        return (
-            names_across(labels, 12, 40)
-            if across
-            else Axis("", *ends, ticks=named_ticks(labels, 20), fixed=True)
-        )
+        if across:
+            return replace(names_across(labels, 12, 40), label=shortened(name, 36))
+        return Axis(shortened(name, 36), *ends, ticks=named_ticks(labels, 20), fixed=True)
     label = f"{name} (year)" if lab.is_date(name) else lab.table.column(name).label
     return Axis(shortened(label, 36), *ends, fixed=True)
 

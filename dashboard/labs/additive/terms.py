@@ -26,7 +26,8 @@ def formula(lab: AdditiveCore) -> str:
     elif noise.weights is not None:
         misfit = rf"\text{{weighted }}{misfit}"
     weight = "w_j " if noise.stiffened_term else ""
-    return rf"{model} \qquad \min\ {misfit} + \sum_j \lambda_j \int {weight}f_j''^2"
+    penalty = rf" + \sum_j \lambda_j \int {weight}f_j''^2" if lab.result.lams else ""
+    return rf"{model} \qquad \min\ {misfit}{penalty}"
 
 
 @cached_on("result")
