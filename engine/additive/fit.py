@@ -184,7 +184,8 @@ class AdditiveFit(Result):
                 rise = float((rest - whole) @ (plain.gram @ (rest + whole) - 2 * plain.with_y))
             else:
                 rise = self.scoring.deviance(self.scoring.sums(rest)) - self.deviance
-            lost[name] = rise / self._null_deviance
+            # A refit with weights can have more deviance than the plain mean, which is the limit.
+            lost[name] = min(rise / self._null_deviance, self.explained)
         return lost
 
     @cached_property
