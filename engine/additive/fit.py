@@ -47,6 +47,8 @@ class AdditiveFit(Result):
     scoring: Scoring
     lams: Mapping[str, float]
     solution: Solution
+    automatic: tuple[str, ...]
+    """The terms whose λ was chosen by REML."""
     limits: tuple[Notice, ...]
     """The notices about terms whose df are held down."""
 
@@ -111,7 +113,8 @@ class AdditiveFit(Result):
 
     @cached_property
     def uncertainty(self) -> Uncertainty:
-        return uncertainty(self.scoring, self.solution, *self.working)
+        automatic = map(self.members, self.automatic)
+        return uncertainty(self.scoring, self.solution, *self.working, automatic)
 
     def _banded(self, at: Floats, functions: Floats, own: Mask) -> TermCurve:
         """For combinations of some of the coefficients."""

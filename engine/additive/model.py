@@ -106,7 +106,14 @@ class Additive:
                 "Lower their df, or choose fewer predictors."
             )
         limits = (*self._few_values(df), *self._held_back(but=[*df, *given]))
-        return AdditiveFit(self, found.scoring, self._by_name(found), found.solution, limits)
+        by_name = self._by_name(found)
+        fixed = {*df, *given, *self._too_rough}
+        automatic = tuple(name for name in by_name if name not in fixed)
+        return AdditiveFit(self, found.scoring, by_name, found.solution, automatic, limits)
+
+    @property
+    def _too_rough(self) -> list[str]:
+        return [list(self.bases)[term] for term in self._smoothness.held_back]
 
     def _place(self, name: str) -> int:
         return list(self.bases).index(self.inputs[name].name)
@@ -141,8 +148,7 @@ class Additive:
             yield Notice("df_capped", message, tuple(few))
 
     def _held_back(self, but: Collection[str]) -> Iterator[Notice]:
-        held_back = [list(self.bases)[term] for term in self._smoothness.held_back]
-        if names := [name for name in held_back if name not in but]:
+        if names := [name for name in self._too_rough if name not in but]:
             message = (
                 f"The automatic smoothness stops at {MOST_AUTOMATIC_DF} degrees of freedom for a "
                 f"term, and REML would give more to {quoted(*names)}. To see finer detail, raise "

@@ -122,11 +122,7 @@ def _lam_for_df(found: Penalised, term: int, df: float) -> float:
     layout, solution = found.scoring.design.layout, found.solution
     basis, lam = layout.bases[term], float(found.lams[term])
     assert isinstance(basis, SplineBasis)
-    rough = layout.members[term] & (layout.roughness > 0)
-    root = np.sqrt(solution.penalties[rough])
-    # Along each eigenvector, the penalty takes away this share of one degree of freedom.
-    lost = np.linalg.eigvalsh(solution.inverse[np.ix_(rough, rough)] * np.outer(root, root))
-    lost = lost.clip(1e-15, 1 - 1e-15)
+    lost, _ = solution.penalty_shares(layout.members[term] & (layout.roughness > 0))
     bends = min(max(df - 1, 1e-6), len(lost) - 1e-6)
 
     def excess(factor: float) -> float:

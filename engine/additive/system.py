@@ -119,6 +119,15 @@ class Solution:
     def log_determinant(self) -> float:
         return float(2 * np.log(self._factor.diagonal()).sum())
 
+    def penalty_shares(self, rough: Mask) -> tuple[Floats, Floats]:
+        """Axes of some penalised functions, and the share of one df that each loses to the penalty.
+
+        The shares come first, as eigenvalues do.
+        """
+        root = np.sqrt(self.penalties[rough])
+        lost, axes = np.linalg.eigh(self.inverse[np.ix_(rough, rough)] * np.outer(root, root))
+        return lost.clip(1e-15, 1 - 1e-15), axes
+
     def move_without(self, term: Mask, coefficients: Floats) -> Floats:
         """How coefficients change when a term is dropped and the others take up what they can."""
         own = np.linalg.solve(self.inverse[np.ix_(term, term)], coefficients[term])

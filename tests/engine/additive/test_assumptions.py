@@ -129,6 +129,17 @@ def test_the_band_holds_the_true_term_under_each_noise(kind, rho, varies):
     assert np.mean(held) > 0.9 and np.mean(held, axis=0).reshape(3, -1).mean(axis=1).min() > 0.8
 
 
+def test_the_band_holds_a_faint_curve_that_is_often_fitted_as_a_line():
+    held, lines = [], 0
+    for seed in range(30):
+        random, columns = predictors(seed)
+        x, chance = columns["x"], expit(0.6 * wave(columns["x"]) - 0.5)
+        fit = engine.Additive(engine.Inputs({"x": x}, random.binomial(1, chance))).fit()
+        curve, lines = fit.curve("x", x), lines + (fit.df_of("x") < 1.1)
+        held.append((curve.lower <= chance) & (chance <= curve.upper))
+    assert lines >= 5 and np.mean(held) > 0.9
+
+
 def test_a_noisy_peak_is_not_cut_off_by_its_small_weights():
     random, time = np.random.RandomState(0), np.tile(np.geomspace(0.25, 8, 11), 6)
     mean = 3 * np.exp(-2 * time) + 0.4 * np.exp(-time / 4)

@@ -176,10 +176,13 @@ def _bands(lab: AdditiveCore) -> str:
     )
     if fit.noise.kind == "constant" and not lab.link_name:
         assumed = "independent noise of one size"
-    return (
-        f"Pointwise 95% bands came from {source}, with {quantile}. They assumed {assumed}, and "
-        "took any λ as known."
-    )
+    said = f"Pointwise 95% bands came from {source}, with {quantile}. They assumed {assumed}."
+    if fit.automatic:
+        said += (
+            " Where REML chose a term’s λ, its band also allowed for the uncertainty of that λ, "
+            "under a prior that was flat in the df."
+        )
+    return said
 
 
 def _summary(_: AdditiveCore) -> str:
