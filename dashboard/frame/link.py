@@ -37,12 +37,12 @@ class Link:
             if name != "v" and not name.startswith("bokeh-")
         }
         around = {name: fields.pop(name, [""])[-1] for name in ("lab", "page", "mode", "lesson")}
-        lab, ghost = around["lab"], None
-        if "ghost" in fields:
-            differences = _ghost_differences(fields.pop("ghost"))
-            pinned = migrated(version, lab, fields | differences)
-            ghost = {name: texts for name, texts in pinned.items() if name in differences}
-        return cls(migrated(version, lab, fields), ghost=ghost, **around)
+        pin, ghost = fields.pop("ghost", None), None
+        own = migrated(version, around["lab"], fields)
+        if pin is not None:
+            pinned = migrated(version, around["lab"], fields | _ghost_differences(pin))
+            ghost = {k: pinned.get(k, []) for k in pinned | own if pinned.get(k) != own.get(k)}
+        return cls(own, ghost=ghost, **around)
 
 
 def version_of(link: str, assumed: int = VERSION) -> int:

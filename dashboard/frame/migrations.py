@@ -1,8 +1,9 @@
 """The settings of an older link, restated so that they mean today what they meant then."""
 
+import re
 from collections.abc import Callable
 
-from .lab import Default, Fields
+from .lab import Default, Fields, asked_for
 
 VERSION = 2
 """What a link's settings mean, the defaults of those that it leaves out included.
@@ -22,10 +23,11 @@ def migrated(version: int, lab: str, fields: Fields) -> dict[str, list[str]]:
 def migrated_change(version: int, lab: str, start: Fields, change: Fields) -> dict[str, list[str]]:
     """The same for a change that is made after a link, whose own fields are `start`."""
     before, after = migrated(version, lab, start), migrated(version, lab, {**start, **change})
+    named = asked_for(migrated(version, lab, change))
     return {
         name: texts
         for name, texts in after.items()
-        if name in change or isinstance(texts, Default) or texts != before.get(name)
+        if name in named or isinstance(texts, Default) or texts != before.get(name)
     }
 
 
@@ -38,6 +40,7 @@ _DEFAULTS_OF_VERSION_1 = {
     "splines": _GAUSSIAN | {"knots": "6"},
     "smoothing-spline": _GAUSSIAN,
     "compare": _GAUSSIAN,
+    "additive": {"family": "gaussian-or-binomial", "noise_model": "constant"},
     "factor": {"matrix": "pearson"},
 }
 
@@ -56,6 +59,15 @@ def _from_version_1(lab: str, fields: dict[str, list[str]]) -> dict[str, list[st
             fields["moved_to"] = ["back"]
     if lab == "factor" and value("angle"):
         fields["signs"] = ["largest"]  # the axes from which that angle was measured
+    if lab == "additive":
+        # A term's df counted the constant, as `trace` does now, and codes were smoothed.
+        if value("df") not in ("", "auto"):
+            fields["trace"] = fields.pop("df")
+        terms = [re.sub(r":df=([^:]*)$", r":trace=\1", term) for term in fields.get("terms", [])]
+        stated = {"", *(term.rpartition(":")[0] for term in terms)}
+        smooth = [f"{name}:smooth" for name in fields.get("columns", []) if name not in stated]
+        if terms or smooth:
+            fields["terms"] = [*filter(None, terms), *smooth] or [""]
     defaults = _DEFAULTS_OF_VERSION_1.get(lab, {})
     return {name: Default([text]) for name, text in defaults.items()} | fields
 

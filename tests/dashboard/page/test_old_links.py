@@ -82,6 +82,14 @@ def test_a_lesson_keeps_its_defaults_through_its_changes(link, change, then):
     assert then.items() <= step.lab(step.start).param.values().items()
 
 
+def test_the_df_of_an_old_term_still_counts_its_constant():
+    room = Room()
+    room.open_link("?v=1&lab=additive&data=airquality&terms=Wind:df=4&term=Temp&df=3&ghost=df%3D6")
+    choices = {choice.name: choice for choice in room.visit.lab.terms}
+    assert (choices["Wind"], choices["Temp"]) == (("Wind", "trace", 4), ("Temp", "trace", 3))
+    assert "trace=6" in room.ghost.spell(room.visit.lab)
+
+
 def test_an_old_pinned_result_is_restated_too():
     link = Link.of("?v=1&lab=local&show=robustness&robust=1&ghost=robust%3D0")
     assert link.ghost == {"robust": ["3"]}
