@@ -17,6 +17,7 @@ from .questions import Question
 _ROWS_GLANCED_AT = 5000
 _IDENTIFIER = re.compile(r"(?i:(^|[_ .])id$|^(index|row|zip ?code)$)|[a-z]I[dD]$")
 UNNAMED_FIRST = "column 1"
+_MOST_UNEVENNESS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,16 @@ class Column(Result):
     @cached_property
     def is_mostly_blank(self) -> bool:
         return bool(self.is_blank.mean() > 0.5)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return not self.is_date and not (np.floor(self.values) < self.values).any()
+
+    @cached_property
+    def repeats_evenly(self) -> bool:
+        """Whether its values are whole and about equally common, as ids are and counts are not."""
+        sizes = pd.Series(self.values).value_counts().to_numpy() if self.is_whole else np.ones(1)
+        return bool(sizes.mean() >= 2 and sizes.std() < _MOST_UNEVENNESS * sizes.mean())
 
     @cached_property
     def is_counter(self) -> bool:

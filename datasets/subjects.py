@@ -1,6 +1,5 @@
 """The columns of a table that may say which subject each row was measured on."""
 
-import re
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -10,16 +9,10 @@ from ..engine import Refusal
 from ..engine.arrays import Floats, Mask
 from ..engine.errors import quoted
 from .columns import Column, Text
-from .groups import MOST_GROUPS
+from .names import is_named_like_a_subject, is_named_like_a_time
 from .table import Table
 
-_UNITS = (
-    "id|subject|subj|patient|participant|person|respondent|individual|child|student|pupil|worker"
-    "|athlete|animal|chick|rat|mouse|dog|cow|pig|bird|fish|tree|plant|plot|site|cluster|school"
-    "|clinic|hospital|household|family|litter|batch|unit|firm"
-)
-_TIMES = "year|yr|month|week|day|date|hour|minute|time|age|visit|wave|period|quarter|season|trial"
-_FEWEST_NAMED, _FEWEST_UNNAMED, _MOST_CANDIDATES = 3, 5, 4
+_FEWEST_NAMED, _FEWEST_CROSSED, _FEWEST_UNNAMED, _MOST_CANDIDATES = 3, 5, 8, 4
 _MOST_REPEATS = 0.02
 
 
@@ -35,26 +28,29 @@ def subject_codes(table: Table, name: str) -> Floats:
     return column.values
 
 
-def possible_subjects(table: Table, predictors: Sequence[str], used: Collection[str]) -> list[str]:
+def possible_subjects(
+    table: Table, predictors: Sequence[str], used: Collection[str], *, by_count: bool = True
+) -> list[str]:
     """Columns, other than those `used`, whose values may label subjects with several rows each.
 
-    A column qualifies by its name, by having more labels than groups have, or by following the
-    design of repeated measures, where each label meets each value of a predictor once. Whether rows
-    with one label really go together is for the model to test.
+    A column qualifies by its name, `by_count` if it has more labels than most groupings, or by following
+    the design of repeated measures, where each label meets each value of a predictor once. Whether
+    rows with one label really go together is for the model to test.
     """
     labels = [c for name, c in table.every.items() if name not in used and _holds_labels(c)]
     times = [table.columns[name].values for name in predictors if name in table.columns]
     found = []
-    for column in sorted(labels, key=lambda column: not _is_named_like(_UNITS, column.name)):
+    for column in sorted(labels, key=lambda column: not is_named_like_a_subject(column.name)):
         known = ~column.is_blank
         codes = pd.factorize(subject_codes(table, column.name)[known])[0]
         sizes = np.bincount(codes)
         if len(sizes) < _FEWEST_NAMED or 2 * sizes[sizes > 1].sum() < len(codes):
             continue
+        is_no_quantity = isinstance(column, Text) or column.repeats_evenly
         if (
-            _is_named_like(_UNITS, column.name)
-            or (isinstance(column, Text) and len(sizes) > MOST_GROUPS)
-            or (len(sizes) >= _FEWEST_UNNAMED and any(_meet_once(codes, t, known) for t in times))
+            is_named_like_a_subject(column.name)
+            or (by_count and len(sizes) >= _FEWEST_UNNAMED and is_no_quantity)
+            or (len(sizes) >= _FEWEST_CROSSED and any(_meet_once(codes, t, known) for t in times))
         ):
             found.append(column.name)
         if len(found) == _MOST_CANDIDATES:
@@ -63,17 +59,12 @@ def possible_subjects(table: Table, predictors: Sequence[str], used: Collection[
 
 
 def _holds_labels(column: Column | Text) -> bool:
-    if _is_named_like(_TIMES, column.name) or column.is_blank.mean() > 0.2:
+    is_named_so = is_named_like_a_subject(column.name)
+    if is_named_like_a_time(column.name) or column.is_blank.mean() > (0.5 if is_named_so else 0.2):
         return False
     if isinstance(column, Text):
-        return not column.question
-    return not column.is_date and not (np.floor(column.values) < column.values).any()
-
-
-def _is_named_like(words: str, name: str) -> bool:
-    """Whether one of the words stands in a name such as patient_id, PatientID or Chick."""
-    parts = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
-    return any(re.fullmatch(words, part.lower()) for part in parts)
+        return is_named_so or not column.question
+    return column.is_whole
 
 
 def _meet_once(codes: np.ndarray, times: Floats, known: Mask) -> bool:

@@ -25,6 +25,7 @@ from ..engine.lazy import cached_property
 from ..engine.multivariate.moments import symmetric
 from .columns import Column, Text
 from .groups import MOST_GROUPS, Groups
+from .names import is_named_like_a_subject, is_named_like_a_time
 from .questions import Ambiguity, Question
 from .reading import Reading
 from .variables import is_bookkeeping, variables
@@ -208,8 +209,9 @@ class Table:
         dates = [name for name, column in self.columns.items() if column.is_date]
         measured = self._measurements()
         # With one measurement, the row number is a better x than nothing.
-        names = [self.suggested.x, *dates, *measured[:-1], *self._varying(), *self.columns]
-        if len(measured) == 1 and len(self._varying()) > 1:
+        others = [name for name in self._varying() if name not in self._subjects]
+        names = [self.suggested.x, *dates, *self._visits, *measured[:-1], *others, *self.columns]
+        if len(measured) == 1 and len(others) > 1:
             beside = beside or measured[0]
         return next((name for name in names if name not in (None, beside)), None)
 
@@ -273,8 +275,26 @@ class Table:
         varying = (self.columns[name] for name in self._varying())
         return [column for column in varying if not (column.is_date or column.is_counter)]
 
+    @cached_property
+    def _subjects(self) -> Sequence[str]:
+        """Columns whose name and repeated labels say that they name subjects."""
+        return [
+            name
+            for name, column in self.every.items()
+            if is_named_like_a_subject(name) and not is_named_like_a_time(name)
+            if 2 * column.levels <= self.rows
+            if isinstance(column, Text) or column.is_counter or column.repeats_evenly
+        ]
+
+    @cached_property
+    def _visits(self) -> Sequence[str]:
+        """In a table of subjects, the columns that say when each row was measured."""
+        times = filter(is_named_like_a_time, self._varying()) if self._subjects else ()
+        return [name for name in times if self.columns[name].levels > 2]
+
     def _measurements(self) -> list[str]:
         """Columns of amounts. Those with only a few values, often codes, count if no others do."""
-        plain = self._plain()
+        design = [*self._subjects, *self._visits[:1]]
+        plain = [column for column in self._plain() if column.name not in design] or self._plain()
         many = [column.name for column in plain if column.levels >= min(10, self.rows / 2)]
         return many or [column.name for column in plain]

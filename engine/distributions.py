@@ -16,7 +16,9 @@ from scipy.optimize import minimize_scalar
 from scipy.special import betainc, expit, gammaln, logit, xlogy
 
 from .arrays import Floats
+from .density.support import natural_bounds
 from .errors import Refusal, quoted, require_choice
+from .sample import Sample
 
 DISTRIBUTIONS = ("gaussian", "binomial", "poisson", "negative-binomial", "gamma")
 
@@ -79,17 +81,24 @@ class Distribution(ABC):
 
 @dataclass(frozen=True)
 class Gaussian(Distribution):
-    """Normal noise around the mean. With `is_nonnegative`, means and intervals stop at 0."""
+    """Normal noise around the mean. Means and intervals are cut off at `lower` and `upper`."""
 
-    is_nonnegative: bool = False
+    lower: float = -inf
+    upper: float = inf
 
     name, link_name, has_dispersion = "gaussian", "", True
+
+    @classmethod
+    def within_bounds_of(cls, y: Floats, name: str = "y") -> Self:
+        """Cut off at 0 if no value is negative, at 1 for shares, and at 100 for percentages."""
+        bounds = natural_bounds(Sample(y, name=name))
+        return cls(bounds.lower, bounds.upper)
 
     def link(self, mean: ArrayLike) -> Floats:
         return np.asarray(mean, dtype=float)
 
     def mean(self, linear: ArrayLike) -> Floats:
-        return np.maximum(np.asarray(linear, dtype=float), 0 if self.is_nonnegative else -inf)
+        return np.asarray(linear, dtype=float).clip(self.lower, self.upper)
 
     def slope(self, linear: Floats) -> Floats:
         return np.ones_like(linear)
@@ -108,7 +117,7 @@ class Gaussian(Distribution):
 
     def interval(self, linear: Floats, half_width: Floats) -> tuple[Floats, Floats]:
         mean = self.mean(linear)
-        return self.mean(mean - half_width), mean + half_width
+        return self.mean(mean - half_width), self.mean(mean + half_width)
 
 
 @dataclass(frozen=True)
@@ -119,6 +128,11 @@ class Binomial(Distribution):
     high: float = 1.0
 
     name, link_name, has_dispersion = "binomial", "log-odds", False
+
+    @property
+    def is_a_share(self) -> bool:
+        """Whether the mean is the probability of `high`."""
+        return (self.low, self.high) == (0, 1)
 
     def link(self, mean: ArrayLike) -> Floats:
         return logit(self._share(mean))
@@ -309,8 +323,8 @@ def choose_distribution(
         return distribution_named(asked, y, y_name)
     if has_two_values(y):
         return Binomial(float(y.min()), float(y.max()))
-    gaussian = Gaussian(is_nonnegative=bool(y.min() >= 0))
-    if not gaussian.is_nonnegative or len(y) < _FEWEST_TO_JUDGE:
+    gaussian = Gaussian.within_bounds_of(y, y_name)
+    if y.min() < 0 or len(y) < _FEWEST_TO_JUDGE:
         return gaussian
     if _may_be_counts(y):
         return _as_counts(y, y_name, fit(gaussian), fit) or gaussian

@@ -72,8 +72,10 @@ def family_reading(distribution: Distribution, y: str, event: str = "") -> str:
     """A sentence that names the family, unless it is Gaussian. `event` is the label of a yes."""
     if isinstance(distribution, Binomial):
         event = quoted(event) if event else f"{distribution.high:z.15g}"
-        if (distribution.low, distribution.high) != (0, 1):
-            return f"{quoted(y)} has two values, so its log-odds of being {event} are fitted."
+        if not distribution.is_a_share:
+            return (
+                f"The model is for the probability that {quoted(y)} is {event} (binomial family)."
+            )
         return f"The fit is the probability that {quoted(y)} is {event} (binomial family)."
     if isinstance(distribution, NegativeBinomial):
         return (

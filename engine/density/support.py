@@ -22,7 +22,7 @@ other."""
 _PERCENTAGE = re.compile(r"%|percent(?!ile)|per cent|(?<![a-z])pct(?![a-z])", re.IGNORECASE)
 _NEARLY_100, _FEWEST_AT_A_CEILING = 95, 3
 _FEWEST_FOR_SKEW, _LEAST_NARROWING = 10, 1.1
-_WIDEST_IN_LOGS, _TICKS = 10, 6
+_WIDEST_IN_LOGS, _TICKS, _STOPPED_TAIL = 10, 6, 10
 
 
 @dataclass(frozen=True)
@@ -184,7 +184,7 @@ def choose_support(
         return support
     bounds = [_Distances(sample, at) for at in (support.lower, support.upper) if isfinite(at)]
     ends = [_Distances(sample, at) for at in sample.ends]
-    # Two clusters of unequal size are skewed too, but only a long tail goes on past its quantile.
+    # Two clusters of unequal size are skewed too, but they have no long tail.
     origins = [*bounds, *(end for end in ends if end.has_long_tail)]
     chosen = [origin for origin in origins if origin.gain_from_a_log_scale]
     if scale == "log":
@@ -203,11 +203,15 @@ class _Distances:
         mass = (sample.mass[:: self._direction] * (self._all > 0)).cumsum()
         shares = np.array([TAIL, 0.5, 1 - TAIL]) - 1e-9
         self._quantiles: list[float] = self._all[np.searchsorted(mass, shares * mass[-1])].tolist()
+        self._shares_within = mass / mass[-1]
 
     @property
     def has_long_tail(self) -> bool:
+        """Whether values go on past the far quantile or, if a bound stops them, lead up to it."""
         _, median, high = self._quantiles
-        return bool(self._all[-1] - high > (high - median) / 2)
+        before, after = np.interp([high / 3, 2 * high / 3], self._all, self._shares_within)
+        leads_up = high > _STOPPED_TAIL * median and after - before > TAIL / 2
+        return bool(self._all[-1] - high > (high - median) / 2 or leads_up)
 
     @property
     def gain_from_a_log_scale(self) -> bool:

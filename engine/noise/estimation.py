@@ -14,6 +14,7 @@ from .varying import FEWEST_TO_CHOOSE, fit_variance, independent_noise, local_ku
 FEWEST_FOR_A_TREND, _FEWEST_FOR_SERIAL = 8, 15
 # The gain in deviance at which serial noise is believed: the 99.9% point of chi-square.
 _CONVINCING = 10.8
+_SUSPECT_DF = 15
 # Residuals under this share of y's variance about its line are the trend's own rounding, not noise.
 _NO_NOISE = 1e-6
 
@@ -60,11 +61,13 @@ def noise_in_rows(sample: Sample, y: Floats, kind: str = "auto", *, may_vary: bo
     if trend and len(cells) >= _FEWEST_FOR_SERIAL and (is_auto or is_serial):
         sizes = np.sqrt(noise.variance / noise.variance.mean())
         by_value = sample.means(residuals) * np.sqrt(sample.mass) / sizes.repeat(cells.sizes)
-        if is_serial or seems_serial(by_value):
+        is_seen = seems_serial(by_value)
+        # The independent noise of counts hides a correlation, which a rough trend then follows.
+        if is_serial or is_seen or (not may_vary and used > _SUSPECT_DF):
             serial = fit_serial(trend, cells, sizes)
             gain = trend.fit(Correlation.none(cells, sizes)).deviance - serial.deviance
             # Pooled cells can hide a short correlation that the rows themselves have shown.
-            if is_serial or cells.sizes.max() > 1 or gain > _CONVINCING:
+            if is_serial or (cells.sizes.max() > 1 and is_seen) or gain > _CONVINCING:
                 noise = _serial(sample, z, trend, serial, varies)
     return noise.scaled(scale**2)
 

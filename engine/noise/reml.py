@@ -9,6 +9,7 @@ from ..arrays import Floats, Result
 
 _LOG_STEP, _BEYOND_THE_SMOOTHEST, _BEYOND_THE_ROUGHEST = 0.2, 10.0, 5.0
 _LINE = 2
+_INFORMATION_A_DF = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +72,14 @@ def reml_posterior(evidence: Evidence, units: Floats) -> SplinePosterior:
 
     # Each λ counts by its likelihood, under a prior that is flat in the degrees of freedom.
     chances = np.exp((scores.min() - scores) / 2) * (sizes * lams / (sizes + lams) ** 2).sum(axis=1)
+    if evidence.is_size_known:
+        # A few events cannot carry a rough curve, and the normal approximation fails for one.
+        rough_df = (sizes / (sizes + lams)).sum(axis=1)
+        chances *= np.exp(
+            -_INFORMATION_A_DF
+            * np.maximum(rough_df - rough_df[scores.argmin()], 0)
+            / products[0, 0]
+        )
     chances /= chances.sum() or 1
     shrunk = 1 / (sizes + best[0])
     moves = along / (sizes + lams) - along * shrunk

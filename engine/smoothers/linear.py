@@ -256,14 +256,15 @@ class Fit(Result):
         return self._level + self._curve.predict(as_floats(at))
 
     def mean(self, at: ArrayLike) -> Floats:
-        """The same on the scale of y. It differs for a link, or where it is cut off at 0."""
+        """The same on the scale of y. It differs for a link, or where it is cut off."""
         return self.distribution.mean(self.predict(at))
 
     def derivative(self, at: ArrayLike) -> Floats:
         """The slope of `mean`; for a local fit, that of the local polynomial."""
         slopes = self._curve.derivative(as_floats(at))
         if isinstance(self.distribution, Gaussian):
-            is_cut_off = self.distribution.is_nonnegative and self.predict(at) < 0
+            linear = self.predict(at)
+            is_cut_off = (linear < self.distribution.lower) | (linear > self.distribution.upper)
             return np.where(is_cut_off, 0, slopes)
         return slopes * self.distribution.slope(self.predict(at))
 

@@ -184,9 +184,12 @@ def _estimated(
 
 def _independent(sample: Sample, y: Floats, distribution: Distribution) -> Model:
     """The model with independent noise, whose size only the distribution makes vary."""
-    noise = Noise.of_size(1, sample.cells, sample.n if distribution.has_dispersion else np.inf)
     if isinstance(distribution, Gaussian):
+        noise = Noise.of_size(1, sample.cells, sample.n)
         return Model(sample, y, distribution, noise, fit_reference(sample, y, noise))
+    if sample.is_weighted:  # their unit must not decide how precise the counts seem
+        sample = sample.reweighted(np.full(sample.n, sample.n / sample.total))
+    noise = Noise.of_size(1, sample.cells, sample.n if distribution.has_dispersion else np.inf)
     level = np.full(sample.n, distribution.link(np.average(y, weights=sample.weights)))
     flat = fit_reference(sample, level, replace(noise, df=np.inf))
     return _scored(Model(sample, y, distribution.refitted(y, level), noise, flat))

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
+import numpy as np
+
 from .... import engine
 from ....datasets import possible_subjects, subject_codes
 from ....engine import Model, Refusal
-from ....engine.errors import quoted
+from ....engine.errors import listed, quoted
 from ..caching import cached_on
 from ..model_settings import (
     family_reading,
@@ -82,15 +84,20 @@ class ModelledLab(SmootherLab):
         return f"{label}, {link} scale" if link else label
 
     @property
-    def is_cut_off(self) -> bool:
-        """Whether the smoother falls below 0 somewhere, where the curve that is shown does not."""
-        return self.model.is_gaussian and bool((self.curve.linear < self.curve.y).any())
+    def cut_off_at(self) -> str:
+        """The bounds that the smoother passes and the curve does not, in words; or nothing."""
+        curve = self.curve
+        passed = curve.y[(curve.linear < curve.y) | (curve.linear > curve.y)]
+        bounds = np.unique(passed) if self.model.is_gaussian else ()
+        return listed([f"{bound:g}" for bound in bounds]) if len(bounds) else ""
 
     def model_reading(self) -> str:
         event = self.pairs.y.value_labels.get(self.pairs.response_extent.whole[1], "")
         family = family_reading(self.model.distribution, self.y, event)
-        if self.is_cut_off:
-            family = f"{quoted(self.y)} is never negative, so the curve is cut off at 0."
+        if bounds := self.cut_off_at:
+            family = f"The curve is cut off at {bounds}, which {quoted(self.y)} never passes."
+        elif isinstance(two := self.model.distribution, engine.Binomial) and not two.is_a_share:
+            family += f" The curve is the mean, between {two.low:z.15g} and {two.high:z.15g}."
         sentences = family, self._noise_reading()
         return " ".join(filter(None, sentences))
 

@@ -38,8 +38,9 @@ def first_predictors(table: Table, y: str, subject: str) -> tuple[str, ...]:
     """The table's usual predictors, without the column that names the subjects."""
     names = table.first_predictors(y)
     if subject in ("auto", "none"):
-        crossed = possible_subjects(table, names, [y])
+        crossed = possible_subjects(table, names, [y], by_count=False)
         # In a factorial design each factor is crossed with the others, and none is a subject.
-        labels = possible_subjects(table, [], [y]) or (crossed if len(crossed) == 1 else [])
+        named = possible_subjects(table, [], [y], by_count=False)
+        labels = named or (crossed if len(crossed) == 1 else [])
         subject = labels[0] if labels else ""
     return tuple([name for name in names if name != subject][:FIRST_PREDICTORS] or names[:1])

@@ -145,9 +145,10 @@ class LocalCore(TunedLab):
     @property
     def asked_family(self) -> str | engine.Distribution:
         asked = super().asked_family
-        if asked == "auto" and (self.passes or self.shows_a_move or self.show == "robustness"):
-            least = self.pairs.response_extent.whole[0]
-            return engine.Gaussian(is_nonnegative=bool(least >= 0 and self.show != "robustness"))
+        if asked == "auto" and self.show == "robustness":
+            return "gaussian"
+        if asked == "auto" and (self.passes or self.shows_a_move):
+            return engine.Gaussian.within_bounds_of(self.pairs.response, self.y)
         return asked
 
     @property

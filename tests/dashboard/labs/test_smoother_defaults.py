@@ -88,6 +88,39 @@ def test_subjects_are_found_whatever_their_column_is_called(labels):
     assert error_at(lab, 7) == pytest.approx(error_at(opened(lab.key, frame=PATIENTS), 7))
 
 
+@pytest.mark.parametrize(
+    ("name", "relabel"),
+    [
+        ("Filly", lambda ids: [f"F{each}" for each in ids]),
+        ("USUBJID", lambda ids: ids + 101),
+        ("brand", lambda ids: ids + 1),
+        ("id", lambda ids: np.where(np.arange(len(ids)) % 4, ids, np.nan)),
+    ],
+)
+def test_subjects_are_found_when_their_visits_are_irregular(name, relabel):
+    random, ids = np.random.default_rng(0), np.repeat(np.arange(10), 12)
+    x = random.uniform(size=120)
+    y = x + random.normal(size=10)[ids] + random.normal(0, 0.5, 120)
+    frame = pd.DataFrame({name: relabel(ids), "x": x, "y": y})
+    assert opened("smoothing-spline", "x=x&y=y", frame).numbers()["subject"] == name
+
+
+@pytest.mark.parametrize("key", [*SMOOTHERS, "additive"])
+def test_a_table_of_subjects_opens_on_its_measurement_against_time(key):
+    chicks = PATIENTS["patient_id"].str[1:].astype(int)
+    frame = pd.DataFrame({"weight": PATIENTS["outcome"], "Time": PATIENTS["hour"], "Chick": chicks})
+    lab = opened(key, frame=frame)
+    assert (lab.columns if key == "additive" else (lab.x,), lab.y) == (("Time",), "weight")
+    assert lab.numbers()["subject"] == "Chick"
+
+
+def test_a_share_is_never_fitted_beyond_0_and_1():
+    x = np.linspace(-8, 8, 40)
+    y = np.random.default_rng(0).binomial(20, 1 / (1 + np.exp(-x))) / 20
+    curve = opened("splines", "x=x&y=y", pd.DataFrame({"x": x, "y": y})).numbers()["curve"]
+    assert (curve["lower"].min(), curve["upper"].max()) == (0, 1)
+
+
 def test_a_few_groups_are_not_taken_for_subjects():
     lab = opened("smoothing-spline", "data=penguins&x=bill_length_mm&y=bill_depth_mm")
     assert lab.numbers()["subject"] is None

@@ -179,3 +179,9 @@ def test_likelihood_cv_and_the_held_out_score_agree_beside_outliers():
 def test_a_log_scale_that_is_asked_for_starts_at_the_lower_bound_or_the_least_value():
     assert engine.choose_support([-1, 2, 3], "log").log.origin == -1
     assert engine.choose_support([-1, 2, 3], "log", lower=-2).log.origin == -2
+
+
+def test_a_long_tail_that_a_bound_stops_gets_a_log_scale_too():
+    shortfall = np.random.default_rng(0).lognormal(2.5, 2, 2000)
+    support = engine.choose_support(397 - shortfall[shortfall < 397][:500])
+    assert support.log and support.log.origin > 390

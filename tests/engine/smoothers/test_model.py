@@ -203,3 +203,17 @@ def test_the_band_of_a_fit_is_that_of_the_noise_model():
     np.testing.assert_array_equal(fit.band(at), engine.bands(fit, at).pointwise)
     quiet, loud = np.ptp(fit.band(at), axis=0)
     assert loud > 5 * quiet
+
+
+def test_the_unit_of_the_weights_does_not_change_a_fit_to_counts():
+    random = np.random.default_rng(7)
+    y, weights = random.poisson(np.exp(WAVE)), random.uniform(1, 2, 300)
+    small, large = (engine.choose_model(engine.Sample(X, unit * weights), y) for unit in (1, 1000))
+    np.testing.assert_allclose(large.linear, small.linear, atol=1e-6)
+
+
+def test_serial_counts_are_not_followed_into_their_noise():
+    for random in map(np.random.default_rng, range(10)):
+        hidden = lfilter([0.6], [1, -0.8], random.normal(size=400))[100:]
+        model = engine.choose_model(X, random.poisson(np.exp(2 + WAVE + hidden / 2)))
+        assert model.df < 20

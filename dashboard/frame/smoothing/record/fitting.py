@@ -122,10 +122,8 @@ def _outcome(lab: TunedLab) -> str:
         f"The fit had df = {degrees(fit.df)} (the trace of the smoother matrix S, constant "
         f"included) and R² = {decimal(fit.r_squared, 3)}."
     )
-    if lab.is_cut_off:
-        said += (
-            " Since y was never negative, the curve was cut off at 0, but its residuals were not."
-        )
+    if bounds := lab.cut_off_at:
+        said += f" The curve was cut off at {bounds}, which y never passed. Its residuals were not."
     if lab.curve.notices:
         said += " It was undefined where a window held too few distinct x."
     return said

@@ -1,5 +1,6 @@
 """The start of every script: the columns, and the model of y."""
 
+from .....engine import Gaussian
 from ...record import Code, call, literal
 from ..lab import TunedLab
 from .parts import Part, Steps
@@ -17,11 +18,13 @@ def _code(lab: TunedLab) -> Steps:
     if found := lab.plain_model.noise.subjects:
         subjects = {found.name: call("datasets.subject_codes", Code("table"), found.name)}
     family = lab.asked_family
+    if isinstance(family, Gaussian):
+        family = call("engine.Gaussian", family.lower, family.upper)
     model = call(
         "engine.choose_model",
         Code("engine.Sample(x, weights)" if lab.has_weights else "x"),
         Code("y"),
-        family=family if isinstance(family, str) else Code(f"engine.{family!r}"),
+        family=family,
         noise=lab.noise_model,
         subjects=subjects,
         name=lab.y,
