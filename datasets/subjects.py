@@ -33,9 +33,9 @@ def possible_subjects(
 ) -> list[str]:
     """Columns, other than those `used`, whose values may label subjects with several rows each.
 
-    A column qualifies by its name, `by_count` if it has more labels than most groupings, or by following
-    the design of repeated measures, where each label meets each value of a predictor once. Whether
-    rows with one label really go together is for the model to test.
+    A column qualifies by its name, or by following the design of repeated measures, where each
+    label meets each value of a predictor once. `by_count`, it also does by having more labels than
+    most groupings. Whether rows with one label really go together is for the model to test.
     """
     labels = [c for name, c in table.every.items() if name not in used and _holds_labels(c)]
     times = [table.columns[name].values for name in predictors if name in table.columns]

@@ -14,8 +14,9 @@ from smoothlab.dashboard.lessons.staging import Staged
 from smoothlab.dashboard.page.room import Room
 
 FOLDER = Path(__file__).parent
-LINKS, DEFAULTS = (
-    json.loads((FOLDER / f"{name}.json").read_text("utf-8")) for name in ("links", "defaults")
+LINKS, DEFAULTS, CHANGED_IN_2 = (
+    json.loads((FOLDER / f"{name}.json").read_text("utf-8"))
+    for name in ("links", "defaults", "defaults-2")
 )
 
 
@@ -32,15 +33,15 @@ def test_a_link_gives_the_numbers_that_it_gave(link):
 
 
 @pytest.mark.parametrize("key", DEFAULTS)
-def test_a_short_link_means_what_it_meant(key):
-    lab = LABS[key]()
-    assert lab.apply(Link.of(f"?v=1&lab={key}").fields) == []
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_short_link_means_what_it_meant(version, key):
+    lab, kept = LABS[key](), DEFAULTS[key] | (CHANGED_IN_2[key] if version == 2 else {})
+    assert lab.apply(Link.of(f"?v={version}&lab={key}").fields) == []
     settings, now = lab.settings(), lab.param.values()
     spelled = {
-        name: None if now[name] is None else settings[name].spell(now[name])
-        for name in DEFAULTS[key]
+        name: None if now[name] is None else settings[name].spell(now[name]) for name in kept
     }
-    assert spelled == DEFAULTS[key]
+    assert spelled == kept
 
 
 def test_a_link_from_a_later_release_says_so():
