@@ -52,11 +52,12 @@ def test_back_undoes_a_whole_drag_and_then_a_change_of_lab(visitor):
     page = visitor.open("lab=density&data=faithful").page
     entries = page.evaluate("history.length")
     visitor.press("Splines")
+    first = visitor.box("knots").input_value()
     *_, knots = visitor.drag("knots", 0.2, 0.4, 0.6)
     assert page.evaluate("history.length") == entries + 2
 
     page.go_back()
-    expect(visitor.box("knots")).to_have_value("6")
+    expect(visitor.box("knots")).to_have_value(first)
     page.go_back()
     expect(page.locator(".board h1")).to_have_text("Density")
     page.go_forward()
@@ -78,9 +79,10 @@ def test_a_bad_value_is_named_and_the_good_ones_stay(visitor):
         ["times"],
     ]
 
+    span = visitor.box("span").input_value()
     visitor.type("span", "wide")
     expect(visitor.notes).to_contain_text("not “wide”")
-    expect(visitor.box("span")).to_have_value("0.3")
+    expect(visitor.box("span")).to_have_value(span)
 
 
 def test_a_refusal_takes_the_place_of_the_plots_until_it_is_mended(visitor):
@@ -100,7 +102,7 @@ def test_data_that_cannot_serve_a_lab_stay_chosen_with_a_way_out(visitor):
     expect(visitor.refusal).to_contain_text("needs two columns")
     assert visitor.link["data"] == ["galaxies"]
     visitor.press("Back to this lab’s example")
-    expect(visitor.reading).to_contain_text("10 free parameters")
+    expect(visitor.reading).to_contain_text("free parameters, with R² = 85")
 
 
 def test_a_failed_upload_keeps_the_data_and_the_settings(visitor):
