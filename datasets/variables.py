@@ -23,7 +23,7 @@ _DESIGN = re.compile(
     r"|wave|time|period|session|visit|study|form|version|status|type|region|country)(code|no)?"
 )
 _DEMOGRAPHIC = {"sex", "gender", "race", "ethnicity", "marital", "education", "educ", "edu"}
-_AGE = {"age", "ageyr", "agemo"}
+_AGE = re.compile(r"age(in)?(yrs?|years|mo|months)?")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _MOST_WORDS = 4
 """A longer name is the text of an item, which can mention anything."""
@@ -37,7 +37,7 @@ def variables(columns: Sequence[Column]) -> list[Column]:
     """
     kept = _without(list(columns), lambda c: is_bookkeeping(c.name) or _numbers_subjects(c))
     kept = _without(kept, _is_code)
-    kept = _without(kept, lambda c: _mentions(c.name, _AGE), fewest=3)
+    kept = _without(kept, lambda c: bool(_AGE.fullmatch(_run_together(c.name))), fewest=3)
     return _items(kept) or _without(kept, lambda c: c.levels == 2, fewest=max(len(kept) // 3, 2))
 
 

@@ -53,7 +53,7 @@ def test_the_qr_code_and_the_copied_step_give_the_same_view(new_visitor):
 
     teacher.press("Copy this state as a step")
     step = teacher.page.evaluate("navigator.clipboard.readText()")
-    assert "span=0.1" in step and "pin: span=0.3" in step
+    assert "span=0.1" in step and "pin: span=auto" in step
     assert mistakes_of(read_lesson(f"version: 1\ntitle: T\n{step}".encode(), "f")) == []
 
 

@@ -47,13 +47,12 @@ def test_coverage_falls_when_the_noise_model_is_overridden(visitor):
     visitor.open("lab=splines&knots=8&n=100&noise_kind=serial&show=coverage")
     assert visitor.plotted("held/The mean curve")["y"].mean() > 0.8
     visitor.page.get_by_text("More settings").click()
-    visitor.control("noise_model").get_by_text("Constant").click()
-    visitor.settle()
+    visitor.choose("noise_model", "constant")
     assert visitor.plotted("held/The mean curve")["y"].mean() < 0.65
 
 
 def test_the_window_the_degrees_and_a_dragged_point(visitor):
-    visitor.open("lab=local&probe=3&degree=2")
+    visitor.open("lab=local&span=0.3&probe=3&degree=2")
     window = engine.Loess(0.3, 2).on(X).window(Y, 3)
     assert_allclose(visitor.plotted("fit/Local fit")["y"], window.polynomial, atol=1e-5)
     bubbles = visitor.plotted("fit/Bubbles")

@@ -26,10 +26,10 @@ from smoothlab.datasets import BUNDLED, SIMULATIONS, Source
 MAIN = {
     "density": ("bandwidth", "0.3", ["result", "risk"]),
     "density-2d": ("bandwidth", "0.3", ["contours", "result", "surface"]),
-    "local": ("span", "0.4", ["at_probe", "curve", "drawn_bands", "family", "result"]),
-    "splines": ("knots", "3", ["curve", "drawn_bands", "family", "result"]),
-    "smoothing-spline": ("lam", "2", ["curve", "drawn_bands", "family", "result"]),
-    "compare": ("df", "6", ["curve", "family", "result"]),
+    "local": ("span", "0.4", ["at_probe", "curve", "drawn_bands", "plain_fit", "result"]),
+    "splines": ("knots", "3", ["curve", "drawn_bands", "plain_fit", "result"]),
+    "smoothing-spline": ("lam", "2", ["curve", "drawn_bands", "plain_fit", "result"]),
+    "compare": ("df", "6", ["curve", "plain_fit", "result"]),
     "additive": ("df", "4", ["curves", "result"]),
     "pca": ("components", "1", ["drawn", "result"]),
     "factor": ("angle", "20", ["result"]),
@@ -126,7 +126,7 @@ def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
     }
     refused |= {("additive", "kind", how): "can have 50" for how in ("categorical", "ordered")}
     unsuited = ["binomial", "poisson", "negative-binomial", *([] if data else ["gamma"])]
-    refused |= {("additive", "family", family): "family needs" for family in unsuited}
+    refused |= {(key, "family", family): "family needs" for family in unsuited}
     refused |= {("splines", "constraints", "0"): "cannot determine"} if data else {}
     for view in views(opened(key, **table)):
         lab = opened(key, **table, **view)
