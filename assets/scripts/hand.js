@@ -2,6 +2,9 @@
 
 const GRIP_PX = 16;
 const FINGER_GRIP_PX = 26;
+// A tap this near to a handle is on it. It is less than the grip, to leave room for taps between handles.
+const TAP_PX = 10;
+const FINGER_TAP_PX = 16;
 const SLOP_PX = 4;
 const KEY_STEPS = 60;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -33,6 +36,10 @@ function surfaceOf(name) {
       const [x, y] = inData(place);
       ask({ ...request, lab: screen.parts.lab, name, x, y });
     },
+    tap(place, reach = TAP_PX) {
+      const handle = this.nearest(place);
+      this.send({ kind: "tap" }, handle.away < reach ? handle.place : place);
+    },
   };
 }
 
@@ -58,8 +65,9 @@ function followPointer(frame, caption) {
     gesture.moved ||= Math.hypot(place[0] - start[0], place[1] - start[1]) > SLOP_PX;
     if (gesture.moved && request) surface.send(request, place);
   });
-  listen("pointerup", () => {
-    if (gesture && !gesture.moved && caption().taps) gesture.surface.send({ kind: "tap" }, gesture.start);
+  listen("pointerup", ({ pointerType }) => {
+    const reach = pointerType === "touch" ? FINGER_TAP_PX : TAP_PX;
+    if (gesture && !gesture.moved && caption().taps) gesture.surface.tap(gesture.start, reach);
     gesture = null;
   });
   listen("pointercancel", () => (gesture = null));
@@ -90,7 +98,7 @@ function followKeys(frame, caption) {
     const { left, right, top, bottom, width, height, hcenter, vcenter } = surface.bbox;
     place ??= [surface.placesOf("probe")[0]?.[0] ?? hcenter, vcenter];
     if (event.key === "Enter") {
-      if (taps) surface.send({ kind: "tap" }, place);
+      if (taps) surface.tap(place);
     } else if (event.key === " ") {
       const handle = drags && !holding && surface.nearest(place);
       if (handle?.place) [holding, place] = [{ kind: "drag", index: handle.row }, handle.place];

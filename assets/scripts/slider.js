@@ -1,11 +1,13 @@
 // A slider with a box to type in, marks for the automatic choices, and a button for each rule.
 
 const LOG_STOPS = 200;
+const KEY_DIRECTIONS = { ArrowRight: 1, ArrowUp: 1, PageUp: 1, ArrowLeft: -1, ArrowDown: -1, PageDown: -1 };
 
 function slider(spec, set) {
   let dial = null;
   let held = false;
-  let lastSet = null;
+  // The key that was last pressed, with the value that it is meant to change.
+  let nudge = null;
   const range = h("input", { type: "range", "aria-label": spec.label });
   const box = h("input", { type: "text", "aria-label": `${spec.label}, typed`, spellcheck: false });
   const unit = h("span", { className: "hint" });
@@ -27,17 +29,27 @@ function slider(spec, set) {
     range.style.setProperty("--filled", `${100 * share}%`);
   };
 
-  range.oninput = () => {
-    let value = (lastSet = range.valueAsNumber);
-    if (spec.log) {
-      value = dial.low * (dial.high / dial.low) ** (value / LOG_STOPS);
-      value = Math.min(Math.max(Number(value.toPrecision(3)), dial.low), dial.high);
-      if (spec.whole) value = Math.round(value);
-    }
-    fill();
-    set(String(value));
+  const valueNow = () => {
+    if (!spec.log) return range.valueAsNumber;
+    const exact = dial.low * (dial.high / dial.low) ** (range.valueAsNumber / LOG_STOPS);
+    const value = Math.min(Math.max(Number(exact.toPrecision(3)), dial.low), dial.high);
+    return spec.whole ? Math.round(value) : value;
   };
-  range.onpointerdown = () => (held = true);
+  // One more stop in the key's direction. At the end of the track, it returns false.
+  const goOn = () => {
+    const before = range.value;
+    range.stepUp(nudge.direction);
+    return range.value !== before;
+  };
+
+  range.oninput = () => {
+    while (nudge && valueNow() === nudge.from && goOn());
+    fill();
+    set(String(valueNow()));
+  };
+  range.onkeydown = ({ key }) => (nudge = key in KEY_DIRECTIONS ? { direction: KEY_DIRECTIONS[key], from: dial.value } : null);
+  range.onblur = () => (nudge = null);
+  range.onpointerdown = () => ([held, nudge] = [true, null]);
   range.onpointerup = range.onpointercancel = () => (held = false);
   box.oninput = () => (box.dataset.typing = "");
   box.onblur = () => delete box.dataset.typing;
@@ -54,16 +66,17 @@ function slider(spec, set) {
     for (const button of rules) button.ariaPressed = button.value === state.rule;
     if (held || waiting) return;
 
+    // Many stops can give one fit, as with a spline's df. A key goes on until the fit changes.
+    if (nudge && state.dial?.value === nudge.from && goOn()) return range.oninput();
+    nudge = null;
+
     dial = state.dial;
     range.disabled = !dial || dial.high <= dial.low;
     marks.replaceChildren();
     if (dial) {
       const { low, high, step } = spec.log ? { low: 0, high: LOG_STOPS, step: 1 } : dial;
       Object.assign(range, { min: low, max: high, step });
-      const place = spec.log ? shareOf(dial.value) * LOG_STOPS : dial.value;
-      // Several stops can round to one whole number; an arrow key must still get past them.
-      const stuck = spec.log && spec.whole && lastSet === range.valueAsNumber && Math.abs(place - lastSet) < 2;
-      if (!stuck) range.value = place;
+      range.value = spec.log ? shareOf(dial.value) * LOG_STOPS : dial.value;
       for (const [label, value] of dial.marks) {
         const mark = h("span", { className: "mark", title: label });
         mark.style.setProperty("--share", shareOf(value));

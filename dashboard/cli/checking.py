@@ -8,7 +8,7 @@ from ...datasets import Ambiguity, Reading, course, course_tables
 from ...engine import Refusal
 from ...engine.errors import counted
 from ..lessons.checking import mistakes_in
-from ..lessons.library import files_in
+from ..lessons.library import files_in, misnamed_in
 from .parser import Parser
 
 
@@ -30,7 +30,7 @@ def check(words: list[str]) -> int:
 def open_course(folder: Path, *, played: bool) -> list[Refusal]:
     """Put a folder's lessons and tables on offer, and return what is wrong with them."""
     os.environ[course.VARIABLE] = str(folder.absolute())
-    if not (course_tables() or files_in(folder)):
+    if not (course_tables() or files_in(folder) or (played and misnamed_in(folder))):
         raise Refusal(f"“{folder}” holds no table, and no file that ends in .lesson.")
     unread: list[Refusal] = []
     for source in course_tables().values():

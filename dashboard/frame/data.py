@@ -69,6 +69,10 @@ class DataName(Choice[str]):
             refits=True,
         )
 
+    @property
+    def expects(self) -> str:
+        return ", ".join([*course_tables(), super().expects])
+
     def accepts(self, value: Any) -> bool:
         return value in self.options or value in course_tables()
 

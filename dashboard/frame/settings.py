@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 import param
@@ -100,12 +101,19 @@ def spelled(value: object) -> str:
 
 
 def _number(text: str) -> float:
-    return float(text.replace("−", "-"))
+    """Also in the forms that the page prints.
+
+    >>> _number("−1,500.5"), _number("3.5×10⁻⁴")
+    (-1500.5, 0.00035)
+    """
+    with_exponent = re.sub("×10(?=[⁻⁰¹²³⁴-⁹])", "e", text.strip())
+    plain = normalize("NFKC", with_exponent).replace("−", "-")
+    is_grouped = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", plain)
+    return float(plain.replace(",", "") if is_grouped else plain)
 
 
 def _whole(text: str) -> float:
-    grouped = re.fullmatch(r"\s*\d{1,3}(,\d{3})+\s*", text)
-    value = _number(text.replace(",", "") if grouped else text)
+    value = _number(text)
     return int(value) if value.is_integer() else value
 
 

@@ -10,7 +10,7 @@ from ..frame.caching import until_a_change
 from ..frame.lab import Lab
 from ..frame.link import to_query
 from ..frame.settings import IN_THE_PANEL
-from .library import files_in, lesson_at
+from .library import files_in, lesson_at, misnamed_in
 from .reading import Entry, Lesson, Mistake, name_of
 from .staging import Staged, State, blamed_on, results_of
 
@@ -18,6 +18,8 @@ from .staging import Staged, State, blamed_on, results_of
 def mistakes_in(folder: Traversable, *, played: bool = True) -> Iterator[Mistake]:
     """Unless they are `played`, the lessons are only read, which takes no time."""
     names: dict[str, str] = {}
+    for name in misnamed_in(folder) if played else ():
+        yield Mistake(name, 1, "It is not read, since its name must end in .lesson. Rename it.")
     for path in files_in(folder):
         if (first := names.setdefault(name_of(path.name), path.name)) != path.name:
             yield Mistake(
@@ -54,7 +56,7 @@ _results_of = until_a_change(results_of)
 
 
 def mistakes_of(lesson: Lesson) -> list[Mistake]:
-    found: dict[str, Mistake] = {}
+    found = {str(mistake): mistake for mistake in lesson.near_misses}
     labs: dict[str, Lab] = {}
     for index in range(len(lesson.steps)):
         for check in _checks(_Rehearsed(lesson, index, labs)):
@@ -72,7 +74,7 @@ def _checks(staged: Staged) -> Iterator[Callable[[], object]]:
     for entry in step.entries:
         if entry.key in ("text", "ask", "choice", "task", "explain"):
             yield partial(staged.prose, entry)
-        elif check := _OF_A_KEY.get(entry.key):
+        if check := _OF_A_KEY.get(entry.key):
             yield partial(check, staged, entry)
     if step.choices:
         yield staged.right_choice
@@ -86,6 +88,11 @@ def _shows(staged: Staged, state: State) -> None:
 def _claim(staged: Staged, claim: Entry) -> None:
     if not staged.is_true(claim):
         raise Mistake(staged.lesson.file, claim.line, f"The engine finds this false: {claim.text}")
+
+
+def _ask(staged: Staged, ask: Entry) -> None:
+    if len(staged.step.choices) < 2:
+        raise Mistake(staged.lesson.file, ask.line, "A question needs two choices or more.")
 
 
 def _goal(staged: Staged, goal: Entry) -> None:
@@ -111,4 +118,11 @@ def _let(staged: Staged, entry: Entry) -> None:
     staged.lab((*staged.start, entry))
 
 
-_OF_A_KEY = {"claim": _claim, "goal": _goal, "hint": _hint, "controls": _controls, "let": _let}
+_OF_A_KEY = {
+    "ask": _ask,
+    "claim": _claim,
+    "goal": _goal,
+    "hint": _hint,
+    "controls": _controls,
+    "let": _let,
+}

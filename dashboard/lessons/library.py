@@ -13,12 +13,19 @@ from ...engine.errors import quoted
 from .reading import MOST_BYTES, Lesson, Mistake, name_of, read_lesson
 
 BUILT_IN = files(assets) / "lessons"
+_MISNAMED = (".lesson.txt", ".lesson.md", ".lesson.rtf", ".lesson.docx", ".lessons")
 _read = lru_cache(maxsize=256)(read_lesson)
 
 
 def files_in(folder: Traversable) -> list[Traversable]:
     found = (path for path in folder.iterdir() if path.name.lower().endswith(".lesson"))
     return sorted((path for path in found if not path.name.startswith(".")), key=_in_order)
+
+
+def misnamed_in(folder: Traversable) -> list[str]:
+    """Files such as rivers.lesson.txt, which is how some editors save rivers.lesson."""
+    names = (path.name for path in folder.iterdir() if not path.name.startswith("."))
+    return sorted(name for name in names if name.lower().endswith(_MISNAMED))
 
 
 def _in_order(path: Traversable) -> tuple[int, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 
 from ...engine import Refusal
 from ...engine.errors import listed, quoted
@@ -26,6 +27,7 @@ _NEEDS = {
     "hint": ("task",),
 }
 _KEY = re.compile(r"(?:(let) +(\w+)|([a-z]+)):(?: +|$)(.*)")
+_LIKE_A_KEY = re.compile(r"([A-Za-z]+)( +\w+)? *:")
 
 
 class Mistake(Refusal):
@@ -75,6 +77,8 @@ class Lesson:
     title: str
     about: str
     steps: Sequence[Step]
+    near_misses: Sequence[Mistake]
+    """Lines that were read as text, although they look like keys."""
 
 
 def name_of(file: str) -> str:
@@ -107,13 +111,35 @@ def read_lesson(content: bytes, file: str) -> Lesson:
     if not steps[0].get("link"):
         raise Mistake(file, steps[0].line, "The first step needs a “link:”.")
     about = " ".join(given["about"].text.split()) if "about" in given else ""
-    return Lesson(name_of(file), file, given["title"].text, about, steps)
+    return Lesson(
+        name_of(file), file, given["title"].text, about, steps, list(_near_misses(text, file))
+    )
+
+
+def _numbered(text: str) -> Iterator[tuple[int, str]]:
+    return enumerate(map(str.rstrip, re.split(r"\r\n?|\n", text)), start=1)
+
+
+def _near_misses(text: str, file: str) -> Iterator[Mistake]:
+    for number, line in _numbered(text):
+        if _KEY.fullmatch(line) or not (found := _LIKE_A_KEY.match(line)):
+            continue
+        for key in get_close_matches(found[1].lower(), _OF_THE_HEAD + _OF_A_STEP, 1, cutoff=0.8):
+            if key == "let" or not found[2]:
+                meant = "let NAME: " if key == "let" else f"{key}: "
+                yield Mistake(
+                    file,
+                    number,
+                    f"This line is shown as text. If it is a key, start it with {quoted(meant)}, "
+                    "in small letters and with a space after the colon. If it is text, put a "
+                    "space before it.",
+                )
 
 
 def _sections(text: str, file: str) -> Iterator[Step]:
     """The head, and then the steps."""
     title, start, entries = "", 0, list[Entry]()
-    for number, line in enumerate(map(str.rstrip, re.split(r"\r\n?|\n", text)), start=1):
+    for number, line in _numbered(text):
         if line.startswith("##"):
             yield Step(title, start, entries)
             title, start, entries = line.lstrip("#").strip(), number, []

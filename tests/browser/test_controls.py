@@ -181,6 +181,23 @@ def test_arrow_keys_move_a_slider(visitor, name):
     assert float(visitor.box(name).input_value()) > before
 
 
+@pytest.mark.parametrize(
+    ("query", "name", "start", "after"),
+    [
+        ("lab=local&k=2", "k", 2, [3, 4, 3, 2, 1]),
+        ("lab=splines&knots=1", "df", 5, [6, 7, 6, 5, 4]),
+        ("lab=local&n=60&k=5", "df", 12, [15, 20, 15, 12, 10]),
+    ],
+)
+def test_each_arrow_key_moves_a_stepped_slider_by_one_step(visitor, query, name, start, after):
+    visitor.open(query).page.get_by_text("More settings", exact=True).click()
+    assert float(visitor.box(name).input_value()) == start
+    for key, value in zip(["Right", "Up", "Left", "Down", "Left"], after, strict=True):
+        visitor.control(name).get_by_role("slider").press(f"Arrow{key}")
+        expect(visitor.box(name)).to_have_value(str(value))
+        visitor.settle()
+
+
 def test_a_tap_on_a_date_axis_gives_a_date(visitor):
     visitor.open("lab=local&data=co2_weekly")
     visitor.tap("fit/Fit", np.datetime64("1970-07-01", "ms").astype(float))

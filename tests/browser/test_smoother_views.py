@@ -90,6 +90,15 @@ def test_knots_by_hand_the_bases_and_beyond(visitor):
     visitor.assert_curve("fit/Polynomial of degree 6", engine.GlobalPolynomial(6).fit(X, Y).predict)
 
 
+def test_a_tap_beside_a_knot_removes_it_on_a_narrow_plot(visitor):
+    visitor.page.set_viewport_size({"width": 390, "height": 1400})
+    visitor.open("lab=splines&positions=3&positions=8")
+    across, down = visitor.place("fit/Knots", 3)
+    visitor.page.mouse.click(across + 7, down)
+    visitor.settle()
+    assert visitor.link["positions"] == ["8"]
+
+
 def test_inside_the_smoothing_spline(visitor):
     visitor.open("lab=smoothing-spline&show=objective")
     visitor.tap("parts/Sum", 10)

@@ -91,3 +91,16 @@ def test_the_kernel_views_of_an_additive_model_show_dates_as_dates():
     _, width, change, *_ = view(f"{on_dates}&show=effects").sheets[0].rows[0]
     assert change.text == "Up by 1 day" and width.text.endswith((" hours", " days"))
     assert view(f"{on_dates}&show=surfaces").sheets[0].rows[1][1].text == f"h = {width.text}"
+
+
+@pytest.mark.parametrize(
+    ("typed", "lam"), [("1,500", 1500), ("12,345.5", 12345.5), ("3.65×10¹⁴", 3.65e14)]
+)
+def test_a_box_takes_a_number_as_the_page_prints_it(typed, lam):
+    assert opened("smoothing-spline", f"lam={typed}").lam == lam
+
+
+@pytest.mark.parametrize("typed", ["0,500", "1,5", "2×105"])
+def test_a_box_refuses_a_number_that_could_mean_another(typed):
+    [problem] = LABS["smoothing-spline"]().apply({"lam": [typed]})
+    assert typed in problem

@@ -134,3 +134,34 @@ def test_a_task_is_not_met_on_other_data():
 def test_run_takes_the_link_of_a_step(capsys):
     assert main(["run", "/?v=2&lesson=kernels.4"]) == 0
     assert '"data": "faithful"' in capsys.readouterr().out
+
+
+def test_check_names_lines_that_were_meant_as_keys():
+    content = (Path(__file__).parents[2] / "inputs" / "typos.lesson").read_bytes()
+    found = [str(mistake) for mistake in mistakes_of(read_lesson(content, "f"))]
+    assert [int(text.split(":")[1]) for text in found] == [15, 16, 21, 28, 12]
+    assert "“set: ”" in found[2] and "two choices" in found[4]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_named"),
+    [
+        ("Explian: x", True),
+        ("claim : n > 1", True),
+        ("Let wide: bandwidth=1", True),
+        (" Hint: this is text", False),
+        ("Note: this is text", False),
+        ("Ask yourself: is it text?", False),
+    ],
+)
+def test_a_near_miss_of_a_key_is_told_from_text(line, is_named):
+    assert bool(read_lesson(f"{HEAD}{line}\n".encode(), "f").near_misses) == is_named
+
+
+def test_check_names_a_misnamed_file_and_offers_the_tables_of_the_course(course, capsys):
+    (course / "x.lesson.txt").write_text(HEAD)
+    (course / "y.lesson").write_text(HEAD.replace("faithful", "river"))
+    (course / "rivers.csv").write_text("flow\n1\n4\n2\n")
+    assert main(["check", str(course)]) == 1
+    printed = capsys.readouterr().out
+    assert "x.lesson.txt:1: It is not read" in printed and "must be rivers, " in printed

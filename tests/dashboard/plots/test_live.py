@@ -105,8 +105,10 @@ def test_an_axis_moves_only_when_it_must():
 
     assert top_after(0.6) == top_after(1.01) == 1
     grown = top_after(2)
-    assert grown > 2 and top_after(2.2) == top_after(1) == grown
+    assert grown > 2 and top_after(2.2) == top_after(1.2) == grown
+    assert top_after(1) == 1
     assert top_after(0.3) == 0.3
+    assert top_after(0.9) == 1
     assert top_after(0.25, scene="other") == 0.25
 
 
