@@ -7,6 +7,11 @@ const SLOW_SECONDS = 0.4;
 // The file that is on its way, or that the server is still reading.
 let arriving = null;
 
+// Counts the presses of a pointer, Enter or Space, so that Back can undo one gesture at a time.
+let gestures = 0;
+// The gesture that made the request which was sent last.
+let answeredGesture = 0;
+
 function announce(file) {
   arriving = file;
   document.dispatchEvent(new CustomEvent("smoothlab:arriving"));
@@ -37,7 +42,8 @@ function startCourier(send) {
     if (arriving && queue[0]?.kind !== "file") announce(null);
     setTravelling(queue.length > 0);
     if (!travelling) return document.dispatchEvent(new CustomEvent("smoothlab:idle"));
-    const request = queue.shift();
+    const { gesture, ...request } = queue.shift();
+    answeredGesture = gesture ?? answeredGesture;
     if (request.kind === "file") sendChunk(request);
     else send({ ...request, id: ++sent });
   }
@@ -55,9 +61,11 @@ function startCourier(send) {
     // While one value travels, only the newest of those behind it is worth sending.
     const isSame = ["kind", "name", "index"].every((key) => queue.at(-1)?.[key] === request[key]);
     if (isSame && ["set", "drag"].includes(request.kind)) queue.pop();
-    queue.push(request);
+    queue.push({ ...request, gesture: gestures });
     if (!travelling) sendNext();
   });
+  addEventListener("pointerdown", () => gestures++, { capture: true });
+  addEventListener("keydown", ({ key, repeat }) => ["Enter", " "].includes(key) && !repeat && gestures++, { capture: true });
 
   // Waiting for a frame lets the answer be painted before the next one is asked for.
   follow("answered", () => (document.hidden ? setTimeout : requestAnimationFrame)(sendNext));

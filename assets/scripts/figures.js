@@ -88,5 +88,6 @@ function showFigures(frameOf) {
       write(shown.get(ink.name).figure, ink);
       if (isNew) mount(shown.get(ink.name), frameOf(ink.name));
     }
+    document.dispatchEvent(new CustomEvent("smoothlab:drawn", { detail: owner.roots() }));
   });
 }

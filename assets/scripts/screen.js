@@ -17,6 +17,7 @@ export function render({ model }) {
   model.on("msg:custom", (message) => (message.news ? hear(message) : saveBytes(message)));
   const place = (selector) => document.querySelector(selector);
   const saveAddress = keepAddress(startCourier((request) => model.send_msg(request)));
+  keepVisit();
   wireHeader();
   showBoard(place(".board").shadowRoot, followHand, dataTable());
   lessonPanel(place(".lesson"));

@@ -31,7 +31,7 @@ function shareDialog(opener) {
     );
   });
   opener.onclick = () => {
-    ask({ kind: "share", base: location.origin + location.pathname });
+    ask({ kind: "share", base: location.origin + location.pathname, zoom: zoomFields() });
     dialog.showModal();
   };
 }

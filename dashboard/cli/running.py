@@ -11,6 +11,7 @@ from ...engine.errors import listed, quoted
 from ..export.files import write_all
 from ..frame.column_settings import ExtraColumn, OfColumns
 from ..frame.data import UPLOAD
+from ..frame.ghost import Ghost
 from ..frame.lab import Lab
 from ..frame.link import Link
 from ..frame.report import report
@@ -64,14 +65,16 @@ def run(words: list[str]) -> None:
     # The link goes first, so that a setting given beside it acts as it would on the page.
     # But it cannot be applied without the answers that its file needs.
     answers = {name: texts for name, texts in given.items() if name in RESHAPING}
-    if problems := lab.apply(fields | answers) + lab.apply(given):
+    problems = lab.apply(fields | answers)
+    ghost = None if link.ghost is None else Ghost.of(lab, link.ghost)
+    if problems := problems + lab.apply(given):
         raise Refusal(problems[0])
     if lab.awaits_file:
         raise Refusal("These settings are for a file of your own. Give it with --data FILE.")
     _require_answers(lab, named=[*fields, *given])
     numbers = json.dumps(report(lab, asked=given), allow_nan=False)
     if options.out:
-        write_all(lab, options.out)
+        write_all(lab, options.out, ghost if ghost and ghost.fits(lab) else None)
     print(numbers, flush=True)
 
 

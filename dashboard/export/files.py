@@ -10,6 +10,7 @@ import pandas as pd
 from ...datasets import course_folder
 from ...engine import Refusal
 from ..frame.data import UPLOAD
+from ..frame.ghost import Ghost
 from ..frame.lab import Lab
 from ..frame.record import Numbers
 from ..frame.view import Sheet
@@ -51,9 +52,9 @@ class File:
         return made.encode(errors="replace") if isinstance(made, str) else made
 
 
-def files_of(lab: Lab) -> Sequence[File]:
-    found = [File("view.html", "Figures", "The whole view, offline", partial(_html, lab))]
-    found += _numbers(lab)
+def files_of(lab: Lab, ghost: Ghost | None = None) -> Sequence[File]:
+    found = [File("view.html", "Figures", "The whole view, offline", partial(_html, lab, ghost))]
+    found += _numbers(lab, ghost)
     if lab.record:
         title = "The analysis, in Python"
         found += [
@@ -64,9 +65,9 @@ def files_of(lab: Lab) -> Sequence[File]:
     return found
 
 
-def write_all(lab: Lab, folder: Path) -> None:
+def write_all(lab: Lab, folder: Path, ghost: Ghost | None = None) -> None:
     """Files of the same names are replaced, but never the data's own file."""
-    contents = {folder / file.name: file.content() for file in files_of(lab)}
+    contents = {folder / file.name: file.content() for file in files_of(lab, ghost)}
     source = lab.source.path if lab.source else None
     if lab.source and lab.data != UPLOAD and (course := course_folder()):
         source = course / lab.source.name
@@ -80,16 +81,16 @@ def write_all(lab: Lab, folder: Path) -> None:
         raise Refusal(f"Cannot write to “{folder}”: {error.strerror}.") from None
 
 
-def _html(lab: Lab) -> str:
+def _html(lab: Lab, ghost: Ghost | None) -> str:
     from .snapshot import (
         as_html,  # HoloViews takes a second to import, which the rest can do without
     )
 
-    return as_html(lab)
+    return as_html(lab, ghost)
 
 
-def _numbers(lab: Lab) -> Iterator[File]:
-    view = on_paper(lab)
+def _numbers(lab: Lab, ghost: Ghost | None) -> Iterator[File]:
+    view = on_paper(lab, ghost)
     on_screen = [(tables.of_sheet(sheet), sheet) for sheet in view.sheets]
     own = [(table, _printable(table)) for table in (lab.record.tables(lab) if lab.record else ())]
     curves = list(filter(None, map(tables.drawn, view.plots)))

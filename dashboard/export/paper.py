@@ -1,9 +1,12 @@
 """A view as it stands on paper, where nothing can be tapped and a plot may be seen alone."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
+from ...engine import Refusal
 from ..frame.captions import heading
+from ..frame.ghost import Ghost
 from ..frame.lab import Lab
 from ..frame.view import View
 from ..plots.marks import Axis, Plot
@@ -26,8 +29,10 @@ def rewordings(lab: Lab, view: View) -> dict[str, str]:
     return found
 
 
-def on_paper(lab: Lab) -> View:
+def on_paper(lab: Lab, ghost: Ghost | None = None) -> View:
     view = lab.view()
+    with suppress(Refusal):  # the page does without a pinned result that is refused, too
+        view = ghost.drawn_in(view, lab) if ghost else view
     words = rewordings(lab, view)
 
     def axis(given: Axis) -> Axis:

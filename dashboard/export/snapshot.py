@@ -2,12 +2,15 @@
 
 import json
 from base64 import b64encode
+from contextlib import suppress
 
 from bokeh.resources import Resources
 from jinja2 import Template
 
 from ... import assets
+from ...engine import Refusal
 from ..frame.captions import heading, view_parts
+from ..frame.ghost import Ghost
 from ..frame.lab import Lab
 from ..plots import theme
 from ..plots.live import LiveFigures, packed
@@ -15,12 +18,16 @@ from .methods import paragraph
 from .paper import on_paper
 
 
-def as_html(lab: Lab) -> str:
-    view = on_paper(lab)
+def as_html(lab: Lab, ghost: Ghost | None = None) -> str:
+    view = on_paper(lab, ghost)
+    notes = [("notice", notice.message) for notice in lab.all_notices()]
+    if ghost and ghost.differences(lab):
+        with suppress(Refusal):
+            notes.insert(0, ("pinned", ghost.said(lab)))
     parts: dict[str, object] = view_parts(view) | {
         "ink": LiveFigures().show(view.plots),
         "heading": heading(lab) | {"tabs": []},
-        "notes": [("notice", notice.message, []) for notice in lab.all_notices()],
+        "notes": [(tone, text, []) for tone, text in notes],
     }
     text, arrays = packed(parts)
     html: str = Template(assets.read("snapshot.html"), autoescape=True).render(

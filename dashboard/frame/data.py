@@ -159,7 +159,7 @@ class DataSettings(TableSettings):
         if self.awaits_file:
             file = quoted(self.file) if self.file else "a file of your own"
             raise MissingFile(
-                f"This view was made on {file}, which is never stored. "
+                f"This view was made on {file}, which this browser tab does not hold. "
                 "Open that file again to get the view back."
             )
         return self.source.table(self.reading) if self.source else load(self.data)

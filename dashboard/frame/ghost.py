@@ -28,6 +28,8 @@ class Ghost:
         self._kind, self._upload, self._columns = type(lab), lab.upload, _subject(lab)
         self._fields = {name: list(fields[name]) for name in fields if name not in _NOT_ITS_OWN}
         self._latest: tuple[Sequence[str], View | Refusal] | None = None
+        self._idle: set[str] = set()
+        """The settings that had no effect on the latest view."""
 
     @classmethod
     def of(cls, lab: Lab, differences: Fields | None = None) -> Self:
@@ -58,18 +60,21 @@ class Ghost:
         )
 
     def said(self, lab: Lab) -> str:
-        settings, now = lab.settings(), lab.fields()
+        if not self.differences(lab):
+            return "Pinned. Change a setting to compare."
+        settings, now, view = lab.settings(), lab.fields(), self._view(lab)
         differences = [
             f"{settings[name].label} = "
             f"{shortened(', '.join(_worded(settings[name], text) for text in texts), 24)}"
             for name, texts in self._fields.items()
-            if name in settings and texts != now.get(name)
+            if name in settings and name not in self._idle and texts != now.get(name)
             if name in now or settings[name].section in ("main", "preparation")
         ]
-        if not self.differences(lab):
-            return "Pinned. Change a setting to compare."
         head = f"Pinned with {listed(differences[:_MOST_SAID])}:" if differences else "Pinned:"
-        return f"{head} {self._view(lab).reading.partition('. ')[0].removesuffix('.')}."
+        return f"{head} {view.reading.partition('. ')[0].removesuffix('.')}."
+
+    def drawn_in(self, view: View, lab: Lab) -> View:
+        return replace(view, plots=self.under(view.plots, lab))
 
     def under(self, plots: Sequence[Plot], lab: Lab) -> list[Plot]:
         pinned = {plot.name: plot for plot in self._view(lab).plots}
@@ -80,10 +85,8 @@ class Ghost:
         shown = lab.fields().get("show", [])
         if not self._latest or self._latest[0] != shown:
             try:
-                then = self._kind(upload=self._upload)
-                if problems := then.apply(self._fields | ({"show": shown} if shown else {})):
-                    raise Refusal(problems[0])
-                view = then.view()
+                then = self._lab_for(self._fields | ({"show": shown} if shown else {}))
+                view, self._idle = then.view(), then.idle()
                 plots = [replace(plot, edits=None, targets=None) for plot in view.plots]
                 self._latest = shown, replace(view, plots=plots)
             except Refusal as refusal:
@@ -91,6 +94,15 @@ class Ghost:
         if isinstance(outcome := self._latest[1], Refusal):
             raise outcome.with_traceback(None)
         return outcome
+
+    def _lab_for(self, fields: Fields) -> Lab:
+        """Return the pinned lab. A setting that has no effect on it cannot be at fault."""
+        then = self._kind(upload=self._upload)
+        if then.apply(fields):
+            used = {name: texts for name, texts in fields.items() if name not in then.idle()}
+            if problems := self._kind(upload=self._upload).apply(used):
+                raise Refusal(problems[0])
+        return then
 
 
 def _worded(setting: object, text: str) -> str:

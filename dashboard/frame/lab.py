@@ -10,6 +10,7 @@ import numpy as np
 import param
 
 from ...datasets import SIMULATIONS
+from ...datasets.simulations import OWN_COMPONENTS
 from ...engine import Notice, Refusal, Rows
 from ...engine.arrays import Indices, Mask
 from ...engine.errors import listed, quoted
@@ -23,6 +24,8 @@ from .view import Dial, View
 
 Fields = Mapping[str, Sequence[str]]
 """Settings as a link spells them: each name with its texts."""
+_USUAL = {"mixture": OWN_COMPONENTS}
+"""Every simulation fills this in, so it is no change of the visitor's."""
 
 
 class Default(list[str]):
@@ -50,11 +53,15 @@ class Lab(DataSettings):
     record: ClassVar[Record[Any] | None] = None
     """Without one, it is exported with no methods paragraph and no script."""
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, held: Fields | None = None, **values: Any) -> None:
+        """`held` is what the lab held earlier. It reads no table then, until the next `apply`."""
         super().__init__(**values)
         self._lowered: dict[str, int] = {}
         """Counts that the data hold down, with the values to go back to when they allow."""
-        self._settle(values, changed={})
+        if held is None:
+            self._settle(values, changed={})
+        else:
+            self.param.update(self._parsed(held)[0])
         self.param.watch(self._on_assignment, list(self.settings()), onlychanged=False)
 
     # What a lab writes.
@@ -89,6 +96,10 @@ class Lab(DataSettings):
 
     def unused(self) -> Collection[str]:
         """Settings that have no effect, given the others."""
+        return ()
+
+    def overridden(self) -> Collection[str]:
+        """Unused settings whose values are void, because another setting stands in for them."""
         return ()
 
     def along_with(self, fields: Fields) -> Fields:
@@ -159,12 +170,36 @@ class Lab(DataSettings):
 
     @until_a_change
     def fields(self) -> dict[str, list[str]]:
-        """The whole state. Defaults are spelled out, so that a link outlives a change of them."""
-        settings = self.settings()
-        return {name: settings[name].spell(value) for name, value in self.used().items()}
+        """The whole state: the settings in use, and any others that are not at their defaults.
+
+        Those in use are all spelled out, so that a link outlives a change of their defaults.
+        """
+        settings, used = self.settings(), self.used()
+        changed = {
+            name
+            for name in self.idle().difference(self.overridden()) & settings.keys()
+            if getattr(self, name) not in (None, settings[name].default, _USUAL.get(name))
+        }
+        # A link that left out what these imply would open with the implied value.
+        implied = {other for name in changed for other in settings[name].implies}
+        names = {"data", *used, *changed, *implied.difference(self.overridden())}
+        return {
+            name: setting.spell(value)
+            for name, setting in settings.items()
+            if name in names and (value := getattr(self, name)) is not None
+        }
 
     def apply(self, fields: Fields) -> list[str]:
         """Take every good value, and return a sentence on each bad one."""
+        values, problems = self._parsed(fields)
+        changed = {k: getattr(self, k) for k, value in values.items() if value != getattr(self, k)}
+        with param.parameterized.discard_events(self):
+            self.param.update(values)
+        defaults = values.keys() - asked_for(fields)
+        named = [name for name in values if name not in defaults]
+        return problems + self._settle(named, changed, defaults=defaults, check_columns=True)
+
+    def _parsed(self, fields: Fields) -> tuple[dict[str, Any], list[str]]:
         settings, values, problems = self.settings(), {}, []
         for name, texts in fields.items():
             try:
@@ -176,12 +211,7 @@ class Lab(DataSettings):
                 values[name] = settings[name].parse(texts)
             except Refusal as refusal:
                 problems.append(str(refusal))
-        changed = {k: getattr(self, k) for k, value in values.items() if value != getattr(self, k)}
-        with param.parameterized.discard_events(self):
-            self.param.update(values)
-        defaults = values.keys() - asked_for(fields)
-        named = [name for name in values if name not in defaults]
-        return problems + self._settle(named, changed, defaults=defaults, check_columns=True)
+        return values, problems
 
     def choose(self, name: str, value: object) -> None:
         """Give a setting its first choice, unless it has a value."""

@@ -1,5 +1,6 @@
 """A state as the query of a link: ?v=1&lab=LAB&data=NAME&NAME=VALUE."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -11,6 +12,15 @@ from .lab import Lab
 from .migrations import VERSION, migrated
 
 LONGEST_LINK = 200_000
+_AROUND = ("lab", "page", "mode", "lesson", "answer", "fingerprint")
+_NOT_FOR_A_LAB = re.compile(
+    # The browser alone reads the zoom.
+    r"v|zoom|bokeh-.*"
+    # Mail programs, social networks and advertisers add these to the links that pass through them.
+    r"|(utm|mtm|pk|mc|hsa|gad|vero|oly)?_.*|.*clid|[gw]braid|igsh(id)?|mibextid|mkt_tok|srsltid"
+    r"|li_fat_id|trk|si|ref(_src|_url)?|authuser|usp",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +32,10 @@ class Link:
     page: str = ""
     mode: str = ""
     lesson: str = ""
+    answer: str = ""
+    """How the lesson's step was answered."""
+    fingerprint: str = ""
+    """It tells the user's file from another of the same name."""
     ghost: dict[str, list[str]] | None = None
     """How a pinned result differs. A setting that it lacks has no texts."""
 
@@ -34,9 +48,9 @@ class Link:
         fields = {
             name: texts
             for name, texts in from_query(text).items()
-            if name != "v" and not name.startswith("bokeh-")
+            if not _NOT_FOR_A_LAB.fullmatch(name)
         }
-        around = {name: fields.pop(name, [""])[-1] for name in ("lab", "page", "mode", "lesson")}
+        around = {name: fields.pop(name, [""])[-1] for name in _AROUND}
         pin, ghost = fields.pop("ghost", None), None
         own = migrated(version, around["lab"], fields)
         if pin is not None:

@@ -10,7 +10,7 @@ from typing import Any
 from ...datasets import BUNDLED, SIMULATIONS, course_tables
 from ...engine import Refusal
 from ..frame.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName, OfColumns
-from ..frame.data import UPLOAD, DataName
+from ..frame.data import DataName
 from ..frame.lab import Fields, Lab
 from ..frame.model_settings import SubjectName
 from ..frame.settings import (
@@ -102,7 +102,7 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
     }
     match setting:
         case DataName():
-            return spec | {"kind": "data", "groups": _data_groups(lab)}
+            return spec | {"kind": "data", "groups": _data_groups()}
         case Flag():
             return spec | {"kind": "flag"}
         case Choice():
@@ -153,10 +153,8 @@ def menu_of(names: Collection[str]) -> list[list[str]]:
     return [[name, label if counts[label] == 1 else name] for name, label in pairs]
 
 
-def _data_groups(lab: Lab) -> list[list[Any]]:
-    own = lab.file or (lab.upload.name if lab.upload else "Not opened yet")
+def _data_groups() -> list[list[Any]]:
     groups: dict[str, list[list[str]]] = {
-        "Your file": [[UPLOAD, own]] if lab.upload or lab.data == UPLOAD else [],
         "This course": [[name, source.name] for name, source in course_tables().items()],
         "Simulations": [],
         "Real data": [[name, entry.title] for name, entry in BUNDLED.items() if entry.terms],
@@ -178,8 +176,7 @@ def _state(lab: Lab, setting: Setting[Any], value: Any, dial: Dial | None) -> Pl
     if isinstance(setting, DataName):
         state["about"] = ""
         with suppress(Refusal):
-            own = "Kept in memory for this visit only." if value == UPLOAD else ""
-            state["about"] = f"{lab.table.about} {lab.table.credit} {own}".strip()
+            state["about"] = f"{lab.table.about} {lab.table.credit}".strip()
     elif isinstance(setting, Bound):
         if value is not None and dial and dial.column and dial.column.is_date:
             state["text"] = place(value, dial.column, dial.high - dial.low)

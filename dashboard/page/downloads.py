@@ -9,13 +9,16 @@ from ..export.files import File, files_of
 from ..export.methods import paragraph
 from ..export.paper import rewordings
 from ..frame.data import UPLOAD
+from ..frame.ghost import Ghost
 from ..frame.lab import Lab
 
 _LONGEST_STEM = 60
 
 
-def exported(lab: Lab, wanted: Collection[str]) -> tuple[dict[str, Any], list[tuple[str, bytes]]]:
-    files, prefix = list(files_of(lab)), _prefix(lab)
+def exported(
+    lab: Lab, ghost: Ghost | None, wanted: Collection[str]
+) -> tuple[dict[str, Any], list[tuple[str, bytes]]]:
+    files, prefix = list(files_of(lab, ghost)), _prefix(lab)
     saved_as = {file.name: prefix + file.name for file in files}
     # The script reads a file, which the visitor lacks if it was pasted or is the course's.
     if (source := lab.source) and (source.is_pasted or lab.data != UPLOAD):

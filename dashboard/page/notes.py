@@ -4,10 +4,12 @@ from typing import Any
 
 from ...datasets import Ambiguity, Hint, Question
 from ...engine import Notice, Refusal
-from ...engine.errors import counted
+from ...engine.errors import counted, quoted
 from ..frame.data import MissingFile
 from ..frame.lab import Lab
 from ..plots.arranging import shortened
+from .opened_files import PASTED_NAME
+from .visit import Visit
 
 Offer = tuple[str, dict[str, Any]]
 """A button's label, and the request that it makes."""
@@ -40,9 +42,27 @@ def notice_note(lab: Lab, notice: Notice) -> Note:
     return "notice", notice.message, _offers(lab, notice)
 
 
+def preparation_notes(visit: Visit) -> list[Note]:
+    """Say so if a file may be taken for another one, whose preparation it did not get."""
+    if not (other := visit.other_table) or visit.lab.preparation:
+        return []
+    name = "the pasted table" if other.file == PASTED_NAME else f"the earlier {quoted(other.file)}"
+    said = f"This table differs from {name}, so it starts without that table’s preparation."
+    if other.has_rows_left_out:
+        said += " Rows that were left out by hand must be picked again."
+    offers: list[Offer] = [("Prepare it in the same way", {"kind": "same preparation"})]
+    return [("notice", said, offers if other.steps else [])]
+
+
 def refusal_card(lab: Lab, refusal: Refusal) -> dict[str, Any]:
     if isinstance(refusal, Ambiguity):
         return {"message": refusal.question.message, "answers": _offers(lab, refusal.question)}
+    if isinstance(refusal, MissingFile) and lab.file == PASTED_NAME:
+        message = (
+            "This view was made on a pasted table, which this browser tab does not hold. "
+            "Paste that table again to get the view back."
+        )
+        return {"message": message, "wants_file": False}
     return {"message": str(refusal), "wants_file": isinstance(refusal, MissingFile)}
 
 

@@ -12,6 +12,7 @@ from .controls import by_hand
 from .data_page import Window
 from .pointer import pointed
 from .room import DATA_PAGE, HOME, PRESENT, Room
+from .tab_storage import resume
 from .upload import Upload
 
 Request = Mapping[str, Any]
@@ -31,10 +32,13 @@ class Requests:
     def answered(self) -> None:
         self.problems: list[str] = []
         self.cause = ""
-        """Changes with one cause share an entry in the browser's history, unless it is "step"."""
+        """Changes with one cause share an entry in the browser's history, if one gesture made them.
+
+        A "step" always has its own entry, and a blank cause never has.
+        """
         self.exports: list[str] | None = None
         """The files that are asked for. With none, only their names are."""
-        self.shared_from = ""
+        self.shared_from = self.shared_zoom = ""
 
     def carry_out(self, request: Request) -> None:
         visit = self._room.visit
@@ -48,12 +52,18 @@ class Requests:
             case {"kind": "link", "query": str(query)}:
                 self.cause = ""
                 self.problems += self._room.open_link(query)
+            case {"kind": "resume", "query": str(query)}:
+                self.cause = ""
+                self.problems += resume(self._room, request, query)
+            case {"kind": "check"} if self._room.sitting:
+                self.cause = ""  # Back undoes the attempt, and its verdict with it
+                self._room.sitting.check(visit.lab)
             case {"kind": "browse", "row": int(row), "column": int(column)}:
                 self.window = Window(row, column)
             case {"kind": "export", "names": [*names]}:
                 self.exports, self._room.page = [*(self.exports or ()), *names], ""
             case {"kind": "share", "base": str(base)}:
-                self.shared_from = base
+                self.shared_from, self.shared_zoom = base, str(request.get("zoom", ""))
             case _:
                 self.cause = "step"
                 self.problems += (
@@ -72,8 +82,9 @@ class Requests:
                 room.page = ""
                 return room.visit.switch_to(key)
             case {"kind": "page", "page": page} if page in (HOME, DATA_PAGE):
-                room.page, room.sitting = page, None if page == HOME else room.sitting
-                room.unopened = ""
+                room.page, room.unopened = page, ""
+                if page == HOME:
+                    room.leave_lesson()
             case {"kind": "afresh"}:
                 return room.visit.start_afresh()
         return []
@@ -88,6 +99,8 @@ class Requests:
                 return visit.add_steps(name, texts)
             case {"kind": "remove", "name": str(name), "text": str(text)} if name in PREPARATION:
                 return visit.remove_step(name, text)
+            case {"kind": "same preparation"}:
+                return visit.take_offered_steps()
             case {"kind": "leave out"}:
                 return visit.leave_out_picked()
         return []
@@ -100,13 +113,11 @@ class Requests:
             case {"kind": "present"}:
                 room.mode = "" if room.mode else PRESENT
             case {"kind": "lesson", "place": ""}:
-                room.sitting = None
+                room.leave_lesson()
             case {"kind": "lesson", "place": str(place)}:
                 return room.go_to_step(place)
             case {"kind": "choose", "index": int(index)}:
                 return room.choose(index)
-            case {"kind": "check"} if room.sitting:
-                room.sitting.check(room.visit.lab)
             case {"kind": "solution"}:
                 return room.show_solution()
         return []

@@ -6,7 +6,7 @@ from ...datasets import Source
 from ...engine import Refusal
 from ..frame.data import UPLOAD
 from ..frame.ghost import Ghost
-from ..frame.link import Link, to_query
+from ..frame.link import Link
 from ..frame.migrations import VERSION
 from ..lessons.library import place_named
 from ..lessons.staging import Staged, State
@@ -28,6 +28,8 @@ class Room:
         """A link that was refused. It stays in the address bar, to be copied elsewhere."""
         self._opens_on_a_file = upload is not None
         self.sitting: Sitting | None = None
+        self.answered_steps: dict[str, str] = {}
+        """For each step of a lesson that was answered and then left, its link at that time."""
         self._ghost: Ghost | None = None
 
     @property
@@ -47,27 +49,31 @@ class Room:
             staged = sitting.staged
             lab, ghost, own = self.visit.lab, self.ghost, self._ghost_of(staged)
             is_pinned_so = (ghost and ghost.spell(lab)) == (own and own.spell(lab))
-            if is_pinned_so and staged.lab(staged.start).fields() == lab.fields():
-                return "?" + urlencode({"v": VERSION, "lesson": sitting.place})
+            if is_pinned_so and staged.lab(_state_of(sitting)).fields() == lab.fields():
+                answer = {"answer": sitting.answer} if sitting.answer else {}
+                return "?" + urlencode({"v": VERSION, "lesson": sitting.place} | answer)
         return "" if self.page == HOME else self._query("")
 
     def open_link(self, text: str) -> list[str]:
-        self.page, self.mode, self.sitting, self._ghost = HOME, "", None, None
+        self.leave_lesson()
+        self.page, self.mode, self._ghost = HOME, "", None
         self.unopened = text
-        link = Link.of(
-            text or (f"?data={UPLOAD}&page={DATA_PAGE}" if self._opens_on_a_file else "")
-        )
+        link = Link.of(text)
+        if self._opens_on_a_file and link == Link({}):
+            link = Link({"data": [UPLOAD]}, page=DATA_PAGE)
         self._opens_on_a_file, self.unopened = False, ""
         if not (link.lab or link.fields or link.lesson or link.page == DATA_PAGE):
             return []
         self.mode = PRESENT if link.mode == PRESENT else ""
         if link.lesson and not link.lab:
-            return self.go_to_step(link.lesson)
+            return self._start_step(Staged(*place_named(link.lesson)), link.answer)
         self.page = DATA_PAGE if link.page == DATA_PAGE else ""
         problems = self.visit.open_link(link)
         self._ghost = None if link.ghost is None else Ghost.of(self.visit.lab, link.ghost)
         try:
-            self.sitting = Sitting(Staged(*place_named(link.lesson))) if link.lesson else None
+            if link.lesson:
+                self.sitting = Sitting(Staged(*place_named(link.lesson)))
+                self.sitting.take_answer(link.answer)
         except Refusal as refusal:
             problems.append(str(refusal))
         return problems
@@ -75,7 +81,7 @@ class Room:
     def take_upload(self, source: Source) -> list[str]:
         """A file that leaves columns in doubt, or that comes with no lab open, shows as a table."""
         lab, pinned = self.visit.lab, self._ghost
-        differences = pinned.differences(lab) if pinned and lab.awaits_file else None
+        differences = pinned.differences(lab) if pinned and self.visit.awaits(source) else None
         problems = self.visit.take_upload(source)
         if differences is not None:
             self._ghost = Ghost.of(self.visit.lab, differences)
@@ -90,9 +96,23 @@ class Room:
         self._ghost = None if self.ghost else Ghost.of(self.visit.lab)
 
     def go_to_step(self, place: str) -> list[str]:
-        self.sitting = Sitting(staged := Staged(*place_named(place)))
-        self.page = ""
-        return self._stage(staged, staged.start)
+        """An answered step is found as it was left. Going to the present step resets it."""
+        staged, mode = Staged(*place_named(place)), self.mode
+        place = Sitting(staged).place
+        is_reset = self.sitting and self.sitting.place == place
+        self.leave_lesson()
+        if is_reset or place not in self.answered_steps:
+            return self._start_step(staged)
+        problems = self.open_link(self.answered_steps[place])
+        self.page, self.mode = "", mode
+        return problems
+
+    def leave_lesson(self) -> None:
+        if (sitting := self.sitting) and sitting.answer:
+            self.answered_steps[sitting.place] = self._query("")
+        elif sitting:
+            self.answered_steps.pop(sitting.place, None)
+        self.sitting = None
 
     def choose(self, index: int) -> list[str]:
         if not (self.sitting and self.sitting.choose(index)):
@@ -105,6 +125,11 @@ class Room:
             return []
         self.sitting.give_up()
         return self._stage(self.sitting.staged, self.sitting.staged.end)
+
+    def _start_step(self, staged: Staged, answer: str = "") -> list[str]:
+        self.sitting, self.page = Sitting(staged), ""
+        self.sitting.take_answer(answer)
+        return self._stage(staged, _state_of(self.sitting))
 
     def _stage(self, staged: Staged, state: State) -> list[str]:
         self.page = ""
@@ -121,8 +146,14 @@ class Room:
         around = {
             "ghost": self.ghost and self.ghost.spell(lab),
             "lesson": sitting and sitting.place,
+            "answer": sitting and sitting.answer,
             "page": self.page,
             "mode": mode,
         }
         rest = urlencode({name: value for name, value in around.items() if value}, doseq=True)
-        return to_query(lab) + (f"&{rest}" if rest else "")
+        return self.visit.query + (f"&{rest}" if rest else "")
+
+
+def _state_of(sitting: Sitting) -> State:
+    """Return the state that the lesson itself gives the step, before or after its answer."""
+    return sitting.staged.end if sitting.answer else sitting.staged.start

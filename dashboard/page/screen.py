@@ -14,7 +14,8 @@ class Screen(JSComponent):
 
     _esm = assets.scripts(
         *assets.OF_A_VIEW,
-        *("courier", "address", "recovery", "header", "slider", "player", "mixture", "controls"),
+        *("courier", "storage", "zoom", "address", "recovery"),
+        *("header", "slider", "player", "mixture", "controls"),
         *("hand", "data_table", "lesson", "dialogs", "share", "pictures", "exports", "screen"),
     )
 

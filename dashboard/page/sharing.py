@@ -14,9 +14,9 @@ _LONGEST_IN_A_CODE = 1200
 """Beyond this a phone cannot read the code from a screen."""
 
 
-def shared(room: Room, base: str) -> dict[str, Any]:
-    """`base` is the page's address as the visitor's browser has it."""
-    lab, link = room.visit.lab, base + room.shared_query
+def shared(room: Room, base: str, zoom: str) -> dict[str, Any]:
+    """`base` is the page's address as the visitor's browser has it, and `zoom` its fields."""
+    lab, link = room.visit.lab, base + room.shared_query + zoom
     is_lab = not room.page
     return {
         "link": link,

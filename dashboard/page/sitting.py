@@ -15,6 +15,7 @@ _VERDICTS = {
     "shown": "Here it is.",
     "elsewhere": "This task is about the step’s own data and view. Reset the step, and try again.",
 }
+_TASK_ENDS = ("met", "shown")
 
 
 class Sitting:
@@ -28,6 +29,21 @@ class Sitting:
     def place(self) -> str:
         """As it stands in a link."""
         return f"{self.staged.lesson.name}.{self.staged.index + 1}"
+
+    @property
+    def answer(self) -> str:
+        """For a link: the number of the choice, or how a task ended. Blank while it is open."""
+        if self._chosen is not None:
+            return str(self._chosen + 1)
+        return self._verdict if self._verdict in _TASK_ENDS else ""
+
+    def take_answer(self, answer: str) -> None:
+        """Take a link's `answer`. One that does not fit the step leaves it open."""
+        numbers = [str(k + 1) for k in range(len(self.staged.step.choices))]
+        if answer in numbers:
+            self.choose(numbers.index(answer))
+        elif answer in _TASK_ENDS and self.staged.step.get("task"):
+            self._verdict = answer
 
     def choose(self, index: int) -> bool:
         """False if the question is not open."""

@@ -1,7 +1,7 @@
 """From the browser's requests to all that is to be shown. Nothing here touches Panel or Bokeh."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -18,10 +18,12 @@ from .controls import describe, for_a_lesson
 from .data_controls import describe_data
 from .downloads import exported
 from .failures import attempt
-from .notes import notice_note, refusal_card, rows_note
+from .file_menu import with_files
+from .notes import notice_note, preparation_notes, refusal_card, rows_note
 from .requests import Request, Requests
 from .room import DATA_PAGE, HOME, PRESENT, Room
 from .sharing import shared
+from .tab_storage import to_store
 
 Parts = dict[str, Any]
 _MOST_PROBLEMS = 20
@@ -67,7 +69,8 @@ class Stepper:
             step.parts["exports"] = {"problem": str(failure)}
         self._noting_failure(lambda: step.parts.update(self._frame(dials), **self._around()))
         problems = asked.problems[:_MOST_PROBLEMS]
-        step.parts["notes"][:0] = [("problem", problem, []) for problem in problems]
+        offer = preparation_notes(room.visit) if room.page != HOME else []
+        step.parts["notes"][:0] = [*(("problem", problem, []) for problem in problems), *offer]
         asked.dials = dials
         return step
 
@@ -77,6 +80,8 @@ class Stepper:
     def shown(self, step: Step) -> None:
         """After a refusal the plots from before still take drags, so one can leave its cause."""
         self._requests.answered()
+        if "tables" in step.parts:
+            self.room.visit.files.in_tab = {key for key, _ in step.parts["tables"]}
         if step.plots is not None:
             self._requests.plots = {plot.name: plot for plot in step.plots}
 
@@ -94,7 +99,7 @@ class Stepper:
         notes += [notice_note(lab, notice) for notice in lab.all_notices()]
         if ghost := self.room.ghost:
             try:
-                view = replace(view, plots=ghost.under(view.plots, lab))
+                view = ghost.drawn_in(view, lab)
                 notes.insert(1, ("pinned", ghost.said(lab), []))
             except Refusal as refusal:
                 notes.insert(1, ("notice", str(refusal), []))
@@ -113,14 +118,14 @@ class Stepper:
         }
 
     def _export(self, step: Step) -> None:
-        wanted = self._requests.exports or ()
-        step.parts["exports"], step.downloads = exported(self.room.visit.lab, wanted)
+        room, wanted = self.room, self._requests.exports or ()
+        step.parts["exports"], step.downloads = exported(room.visit.lab, room.ghost, wanted)
 
     def _around(self) -> Parts:
         room, base = self.room, self._requests.shared_from
         return {
             "lesson": room.sitting.panel() if room.sitting else {},
-            "share": shared(room, base) if base else {},
+            "share": shared(room, base, self._requests.shared_zoom) if base else {},
         }
 
     def _frame(self, dials: Mapping[str, Dial]) -> Parts:
@@ -134,13 +139,14 @@ class Stepper:
                 "cause": self._requests.cause,
                 "title": f"{title}Smoothlab",
             },
+            **to_store(room),
         }
         if room.page == DATA_PAGE:
-            specs, states = describe_data(lab)
+            specs, states = with_files(*describe_data(lab), room.visit)
             return parts | {"heading": data_page.heading(lab), "specs": specs, "states": states}
         if room.page == HOME:
             return parts | {"specs": [], "states": {}}
-        specs, states = describe(lab, dials)
+        specs, states = with_files(*describe(lab, dials), room.visit)
         if room.sitting:
             specs = for_a_lesson(specs, room.sitting.staged.controls)
         return parts | {"heading": heading(lab), "specs": specs, "states": states}

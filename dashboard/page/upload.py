@@ -29,6 +29,22 @@ class _Uploaded(Source):
         return table
 
 
+def uploaded(name: str, content: bytes, *, is_pasted: bool) -> Source:
+    """Return a visitor's file, which counts against the server's memory while it lives."""
+    source = _Uploaded(name[:_LONGEST_NAME], content, is_pasted=is_pasted)
+    capacity.hold(source, len(content))
+    return source
+
+
+def unread(source: Source) -> Source:
+    """Return an uploaded file without the table that was read from it, which is far larger."""
+    if not isinstance(source, _Uploaded):
+        return source
+    assert isinstance(source.content, bytes)
+    capacity.release(source)
+    return uploaded(source.name, source.content, is_pasted=source.is_pasted)
+
+
 class Upload:
     def __init__(self) -> None:
         self._content = bytearray()
@@ -46,6 +62,4 @@ class Upload:
             capacity.hold(self, size)
             self._content = content
             return None
-        source = _Uploaded(name, bytes(content), is_pasted=piece.get("pasted") is True)
-        capacity.hold(source, size)
-        return source
+        return uploaded(name, bytes(content), is_pasted=piece.get("pasted") is True)

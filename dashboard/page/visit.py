@@ -1,83 +1,104 @@
-"""One visitor's way through the labs, and what they carry from one to the next."""
+"""One visitor's way through the labs and tables, and what they carry from one to the next."""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import urlencode
 
 from ...datasets import Ambiguity, Source
 from ...engine import Refusal
 from ..frame.caching import release
-from ..frame.column_settings import ColumnName, ColumnNames
+from ..frame.column_settings import ColumnName, ColumnNames, OfColumns
 from ..frame.data import DATA_SETTINGS, UPLOAD, MissingFile
 from ..frame.lab import Fields, Lab
-from ..frame.link import Link
+from ..frame.link import Link, to_query
 from ..frame.table_settings import PREPARATION, READING, RESHAPING, TYPES
 from ..labs import FIRST_LAB, lab_named
+from .left_labs import LeftLabs, Place, text_of, upload_named
+from .opened_files import OpenedFiles, fingerprint_of
 
 Spelled = dict[str, Sequence[str]]
 _OF_THE_TABLE = (*READING, *PREPARATION)
+
+
+class OtherTable(NamedTuple):
+    """A prepared table for which a new file may stand: a link's, or one of the same name."""
+
+    file: str
+    steps: Spelled
+    """Its preparation, but for the rows left out by hand, whose numbers fit no other table."""
+    has_rows_left_out: bool
 
 
 class Visit:
     """Each method that changes the state returns a sentence on every value that it turned down.
 
     Data and columns that the visitor chose go with them to the next lab. Until they choose, each
-    lab opens on its own example.
+    lab opens on its own example. The preparation, and any setting that follows the data, stays
+    with its table, and is found there again.
     """
 
     def __init__(self, upload: Source | None = None) -> None:
-        self._upload = upload
-        self._data_chosen = False
-        self._columns_chosen: dict[str, Spelled] = {}
+        self.files, self.left = OpenedFiles(), LeftLabs()
+        if upload:
+            self.files.use(fingerprint_of(upload), upload)
+        self.is_data_chosen = False
+        self.columns_chosen: dict[str, Spelled] = {}
         """For each table, the column settings that are not first choices."""
+        self.lab: Lab = lab_named(FIRST_LAB)(upload=upload)
+        self.fingerprint = ""
+        """That of the lab's file, even while it is awaited. Not every link gives one."""
+        self.other_table: OtherTable | None = None
         self._awaited: Spelled = {}
-        """The fields of a link that was made on a file, until a file fits them."""
-        self._left: dict[str, Lab] = {}
-        self.lab: Lab = lab_named(FIRST_LAB)()
+        """The fields of a link that names no file, until a file fits them."""
+        self._first_lab: Lab | None = self.lab
+
+    @property
+    def query(self) -> str:
+        file = "&" + urlencode({"fingerprint": self.fingerprint}) if self.fingerprint else ""
+        return to_query(self.lab) + file
 
     def open_link(self, link: Link) -> list[str]:
-        fields, problems = link.fields, []
+        fields: Spelled = dict(link.fields)
+        problems = []
         try:
             kind = lab_named(link.lab or FIRST_LAB)
         except Refusal as refusal:
             kind, problems = lab_named(FIRST_LAB), [str(refusal)]
-            fields = {name: fields[name] for name in DATA_SETTINGS if name in fields}
-        self._enter(kind(upload=self._upload))
+            fields = _data_only(fields)
+        fingerprint, source = "", self.files.source(self.files.latest)
+        if text_of(fields, "data").strip().lower() == UPLOAD:
+            name = text_of(fields, "file")
+            fingerprint = link.fingerprint or (
+                self.files.named(name) if name else self.files.latest
+            )
+            if source := self.files.source(fingerprint):
+                fields = fields | {"file": [source.name]}
+        self._note_lab()
+        self._enter(kind(upload=source), fingerprint)
         problems += self._restore(fields)
-        self._data_chosen = self.lab.data != kind.data or bool(self.lab.preparation)
-        self._awaited = dict(fields) if self.lab.awaits_file else {}
+        self.is_data_chosen = self.lab.data != kind.data or bool(self.lab.preparation)
+        self._awaited = dict(fields) if self.lab.awaits_file and not self.lab.file else {}
         return problems
 
     def switch_to(self, key: str) -> list[str]:
-        kind, data = lab_named(key), _data_fields(self.lab)
-        if not self._data_chosen and self.lab.data != kind.data:
-            data = {"data": [kind.data]}
-        self._enter(self._left.get(key) or kind(upload=self._upload))
-        problems = self.lab.apply(dict.fromkeys(_OF_THE_TABLE, [""]) | data)
-        problems += self._carry_columns()
-        self._awaited = {}
-        return problems
-
-    def _carry_columns(self) -> list[str]:
-        lab, settings = self.lab, self.lab.settings()
-        chosen = self._columns_chosen.get(lab.data, {})
-        carried = {name: texts for name, texts in chosen.items() if name in settings}
-        # The column whose density was studied stays as y if it is y here.
-        for name in list(carried):
-            if carried[name] == (_column_fields(lab) | carried).get(settings[name].swaps):
-                del carried[name]
-        return lab.apply(carried)
+        kind = lab_named(key)
+        self._note_lab()
+        if not self.is_data_chosen and self.lab.data != kind.data:
+            return self._go_to(kind, self._as_left(kind.data), self.lab.upload)
+        return self._go_to(kind, _data_fields(self.lab), self.lab.upload, self.fingerprint)
 
     def change(self, fields: Fields) -> list[str]:
-        lab, self._awaited = self.lab, {}
-        if "data" not in fields and fields.keys() & set(_OF_THE_TABLE):
+        self._awaited = {}
+        for name, move in (("data", self._change_data), ("sheet", self._change_sheet)):
+            if name in fields:
+                rest = {other: texts for other, texts in fields.items() if other != name}
+                return move(text_of(fields, name)) + (self.change(rest) if rest else [])
+        if fields.keys() & set(_OF_THE_TABLE):
             return self._change_table(fields)
-        before = _column_fields(lab)
-        problems = lab.apply(fields)
-        if "data" not in fields:
-            self._note_columns(unlike=before)
-        elif not problems:
-            self._data_chosen = True
-            self._columns_chosen.pop(lab.data, None)
+        before = _column_fields(self.lab)
+        problems = self.lab.apply(fields)
+        self._note_columns(unlike=before)
         return problems
 
     def add_steps(self, name: str, texts: Sequence[str]) -> list[str]:
@@ -94,32 +115,139 @@ class Visit:
         rows = self.lab.row_numbers(self.lab.brushed())
         return self.add_steps("without", [",".join(map(str, rows))])
 
+    def take_offered_steps(self) -> list[str]:
+        other, self.other_table = self.other_table, None
+        return self._change_table(other.steps) if other else []
+
+    def awaits(self, source: Source) -> bool:
+        """Whether this is the file of the present link, as far as the link tells."""
+        if not self.lab.awaits_file:
+            return False
+        if self.fingerprint:
+            return self.fingerprint == fingerprint_of(source)
+        return self.lab.file in (None, source.name)
+
     def take_upload(self, source: Source) -> list[str]:
-        """Show a new file. A link that was waiting for its file keeps all of its settings.
+        """Show a file. One that was open before, or that a link waits for, gets its settings.
 
         A file that cannot be read is refused, and nothing changes.
         """
-        settings, lab = self.lab.settings(), type(self.lab)(upload=source)
-        portable = {k: v for k, v in self.lab.fields().items() if "data" not in settings[k].follows}
+        fingerprint, kind = fingerprint_of(source), type(self.lab)
+        if (known := self.files.source(fingerprint)) and known.name == source.name:
+            source = known
+        self._note_lab()
         waiting = self.lab.fields() if self.lab.awaits_file else {}
-        fields = (self._awaited or waiting or portable) | {"data": [UPLOAD], "file": [source.name]}
-        if (self._awaited or waiting).get("file", [source.name]) != [source.name]:
-            # What settled one file's doubts could silently misread another.
-            fields = {name: texts for name, texts in fields.items() if name not in READING}
-        lab.apply({k: v for k, v in fields.items() if k in ("data", "file", *READING)})
+        awaited = self._awaited or (waiting if self.awaits(source) else {})
+        # A link without a fingerprint knows its file by name alone.
+        by_content, by_name = upload_named(fingerprint), upload_named(source.name)
+        earlier = self.left.latest(data=by_content) or self.left.latest(data=by_name)
+        fields = {**(awaited or _data_only(earlier)), "data": [UPLOAD], "file": [source.name]}
         with suppress(Ambiguity):
-            source.table(lab.reading)
-        for old in (self.lab, *self._left.values()):
-            release(old)
-            old.upload = None  # labs are in cycles, which would keep the old file for a while
-        self._upload, self._data_chosen, self.lab, self._left = source, True, lab, {}
-        if not (problems := self._restore(fields)) and not _fault(self.lab):
-            self._awaited = {}
+            source.table(kind(fields).reading)
+
+        self.left.add_field("fingerprint", fingerprint, data=by_name)
+        self.is_data_chosen = True
+        if awaited:
+            self._enter(kind(upload=source), fingerprint)
+            if not (problems := self._restore(fields)) and not _fault(self.lab):
+                self._awaited = {}
+            return problems
+        namesake = "" if source.is_pasted else self.files.named(source.name)
+        other = waiting or (self.left.latest(data=upload_named(namesake)) if namesake else {})
+        problems = self._go_to(kind, fields, source, fingerprint)
+        if other and not earlier:
+            self._stand_in_for(other)
         return problems
 
     def start_afresh(self) -> list[str]:
         """Return this lab to its example and its defaults. An uploaded file stays on offer."""
         return self.open_link(Link({}, self.lab.key))
+
+    # From one lab or table to another.
+
+    @property
+    def _place(self) -> Place:
+        return Place.of(self.lab.key, self.lab.fields(), self.fingerprint)
+
+    def _note_lab(self) -> None:
+        if self.lab is not self._first_lab:  # that one was never the visitor's choice
+            self.left.add(self.query)
+
+    def _as_left(self, data: str) -> Spelled:
+        """Return the settings with which a table was last read and prepared."""
+        return {"data": [data], **_data_only(self.left.latest(data=data))}
+
+    def _change_data(self, text: str) -> list[str]:
+        kind, (name, _, fingerprint) = type(self.lab), text.partition(":")
+        try:
+            data = kind.settings()["data"].parse([name])
+        except Refusal as refusal:
+            return [str(refusal)]
+        if data == UPLOAD and not fingerprint and self.lab.data == UPLOAD:
+            return []
+        self._note_lab()
+        self.is_data_chosen = True
+        fingerprint = fingerprint or self.files.latest
+        source = self.files.source(fingerprint)
+        if data != UPLOAD or not source:
+            return self._go_to(kind, self._as_left(data), source)
+        fields = self._as_left(upload_named(fingerprint)) | {"data": [data], "file": [source.name]}
+        return self._go_to(kind, fields, source, fingerprint)
+
+    def _change_sheet(self, sheet: str) -> list[str]:
+        lab, place, settings = self.lab, self._place, self.lab.settings()
+        self._note_lab()
+        with suppress(Refusal):
+            if not lab.sheet and (found := lab.given.reading.sheet):
+                self.left.add_field("sheet", found, data=place.data, sheet="")
+                chosen = self.columns_chosen.get(place.table, {})
+                self.columns_chosen[place._replace(sheet=found).table] = chosen
+        of_the_file = {
+            k: v for k, v in _data_fields(lab).items() if "sheet" not in settings[k].follows
+        }
+        fields = _data_only(self.left.latest(data=place.data, sheet=sheet)) or of_the_file
+        fields |= {"sheet": [sheet]}
+        if not _fault(lab) and (fault := _fault(type(lab)(fields, upload=lab.upload))):
+            return [fault]
+        self.is_data_chosen = True
+        return self._go_to(type(lab), fields, lab.upload, self.fingerprint)
+
+    def _go_to(
+        self, kind: type[Lab], data: Spelled, source: Source | None, fingerprint: str = ""
+    ) -> list[str]:
+        """Open a lab on a table, with the settings that it last had there, or elsewhere."""
+        place, settings = Place.of(kind.key, data, fingerprint), kind.settings()
+        of_the_table = {name for name, setting in settings.items() if "data" in setting.follows}
+        anywhere, here = self.left.latest(lab=kind.key), self.left.latest(**place._asdict())
+        held: Spelled = {k: v for k, v in anywhere.items() if k not in of_the_table}
+        held |= {k: v for k, v in here.items() if k in of_the_table}
+        self._enter(kind(held | {"data": data["data"]}, upload=source), fingerprint)
+        self._awaited = {}
+        return self.lab.apply(dict.fromkeys(_OF_THE_TABLE, [""]) | data) + self._carry_columns()
+
+    def _enter(self, lab: Lab, fingerprint: str) -> None:
+        # Labs are in cycles, which would keep their results and an old file for a while.
+        release(self.lab)
+        self.lab.upload = None
+        if fingerprint != self.fingerprint:
+            self.other_table = None
+        self.lab, self.fingerprint, self._first_lab = lab, fingerprint, None
+        if fingerprint and lab.upload:
+            self.files.use(fingerprint, lab.upload)
+
+    def _stand_in_for(self, other: Fields) -> None:
+        """Take another table's columns if this one has them all, and offer its preparation."""
+        settings, before = self.lab.settings(), _column_fields(self.lab)
+        columns = {k: v for k, v in other.items() if isinstance(settings.get(k), OfColumns)}
+        if self.lab.apply(columns):
+            self.lab.apply(before)
+        self._note_columns(unlike=before)
+        steps: Spelled = {name: other[name] for name in PREPARATION if name in other}
+        if steps:
+            has_rows = bool(steps.pop("without", None))
+            self.other_table = OtherTable(text_of(other, "file"), steps, has_rows)
+
+    # Within one lab and table.
 
     def _change_table(self, fields: Fields) -> list[str]:
         """A change that would leave no table is turned down."""
@@ -128,31 +256,39 @@ class Visit:
         if had_table and (fault := _fault(lab)):
             lab.param.update({name: before[name] for name in lab.settings()})
             return [fault]
-        self._data_chosen = True
-        if fields.keys() & {"sheet", "header", "separator", "encoding"}:
-            self._columns_chosen.pop(lab.data, None)
+        self.is_data_chosen = True
+        if fields.keys() & {"header", "separator", "encoding"}:
+            self.columns_chosen.pop(self._place.table, None)
         elif fields.keys() & set(RESHAPING) and self._carry_columns():
-            self._columns_chosen.pop(lab.data)  # some of them are of another type now
+            self.columns_chosen.pop(self._place.table)  # some of them are of another type now
         return problems
-
-    def _enter(self, lab: Lab) -> None:
-        # A lab that is left keeps its settings, but not its results, which can be large.
-        release(self.lab)
-        self._left[self.lab.key] = self.lab
-        self.lab = lab
 
     def _restore(self, fields: Fields) -> list[str]:
         """Apply a link to a new lab, and tell its chosen columns from the first choices."""
-        problems = self.lab.apply({k: v for k, v in fields.items() if k in DATA_SETTINGS})
+        problems = self.lab.apply(_data_only(fields))
         first_choices = _column_fields(self.lab)
         problems += self.lab.apply({k: v for k, v in fields.items() if k not in DATA_SETTINGS})
-        self._columns_chosen.pop(self.lab.data, None)
-        self._note_columns(unlike=first_choices)
+        if not self.lab.awaits_file:
+            table, own = self._place.table, self.lab.settings()
+            chosen = self.columns_chosen.get(table, {})
+            self.columns_chosen[table] = {k: v for k, v in chosen.items() if k not in own}
+            self._note_columns(unlike=first_choices)
         return problems
+
+    def _carry_columns(self) -> list[str]:
+        lab, settings = self.lab, self.lab.settings()
+        chosen = self.columns_chosen.get(self._place.table, {})
+        carried = {name: texts for name, texts in chosen.items() if name in settings}
+        # The column whose density was studied stays as y if it is y here.
+        for name in list(carried):
+            if carried[name] == (_column_fields(lab) | carried).get(settings[name].swaps):
+                del carried[name]
+        return lab.apply(carried)
 
     def _note_columns(self, unlike: Spelled) -> None:
         if moved := {k: v for k, v in _column_fields(self.lab).items() if v != unlike.get(k)}:
-            self._columns_chosen.setdefault(self.lab.data, {}).update(moved)
+            table = self._place.table
+            self.columns_chosen[table] = self.columns_chosen.get(table, {}) | moved
 
 
 def _fault(lab: Lab) -> str:
@@ -164,8 +300,12 @@ def _fault(lab: Lab) -> str:
     return ""
 
 
+def _data_only(fields: Fields) -> Spelled:
+    return {name: texts for name, texts in fields.items() if name in DATA_SETTINGS}
+
+
 def _data_fields(lab: Lab) -> Spelled:
-    return {name: texts for name, texts in lab.fields().items() if name in DATA_SETTINGS}
+    return _data_only(lab.fields())
 
 
 def _column_fields(lab: Lab) -> Spelled:

@@ -135,18 +135,19 @@ def test_a_link_on_an_upload_asks_for_the_file_and_restores_the_view(new_visitor
     owner.type("knots", "3")
 
     other.open(owner.page.url.partition("?")[2])
-    expect(other.refusal).to_contain_text("“mine.csv”, which is never stored")
+    expect(other.refusal).to_contain_text("“mine.csv”, which this browser tab does not hold")
     other.upload("mine.csv", csv(["a", "b", "c"]))
     assert other.link == owner.link
     np.testing.assert_array_equal(other.plotted("fit/Fit")["y"], owner.plotted("fit/Fit")["y"])
 
 
-def test_back_to_an_earlier_file_asks_for_it(visitor):
+def test_back_to_an_earlier_file_shows_it(visitor):
     visitor.open().upload("january.csv", csv(["a"]))
     visitor.type("bandwidth", "0.3")
     visitor.upload("february.csv", csv(["a"], rows=50))
     visitor.page.go_back()
-    expect(visitor.refusal).to_contain_text("“january.csv”")
+    expect(visitor.notes).to_contain_text("40 rows used")
+    expect(visitor.box("bandwidth")).to_have_value("0.3")
     visitor.page.go_forward()
     expect(visitor.notes).to_contain_text("50 rows used")
 

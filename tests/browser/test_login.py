@@ -102,4 +102,8 @@ def test_a_login_holds_across_workers_and_keeps_the_link(start_server, new_visit
             visitor.wait_for_page()
             expect(visitor.reading).to_contain_text("h = 0.400")
             page.reload()
+        visitor.wait_for_page()
+        assert page.evaluate("sessionStorage.length") > 1
+        page.goto(f"{server.url}logout")
+        assert page.evaluate("sessionStorage.length") == 0
         page.goto("about:blank")

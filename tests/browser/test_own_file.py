@@ -132,8 +132,7 @@ def test_the_data_page_prepares_one_table_for_every_lab(visitor):
     link = visitor.link
     visitor.page.reload()
     visitor.wait_for_page()
-    expect(visitor.refusal).to_contain_text("made on “f.csv”")
-    visitor.upload("f.csv", content)
+    expect(visitor.notes).to_contain_text(f"{kept.sum()} rows used")
     assert visitor.link == link
 
 

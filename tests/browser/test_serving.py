@@ -69,7 +69,10 @@ def test_a_second_browser_cannot_join_a_session(new_visitor):
     other.page.goto(f"{other.url}?bokeh-session-id={session}&lab=density&data=upload")
     expect(other.refusal).to_contain_text("made on a file of your own")
     assert "secret" not in other.page.evaluate("JSON.stringify(smoothlab.parts)")
-    expect(owner.refusal).to_contain_text("“secret.csv”")
+    # The owner's session is ended, and their tab starts another with the table that it stored.
+    expect(owner.page.locator("body[data-offline]")).to_have_count(1)
+    expect(owner.page.locator("body[data-offline]")).to_have_count(0)
+    expect(owner.notes).to_contain_text("40 rows used")
     owner.faults.clear()
     other.faults.clear()
 
@@ -100,9 +103,8 @@ def test_behind_nginx_a_page_outlives_its_server(start_server, new_visitor, ngin
         serving.process.kill()
         expect(visitor.page.get_by_text("The connection to the server is lost")).to_be_visible()
 
-        expect(visitor.refusal).to_contain_text("made on “mine.csv”", timeout=60_000)
+        expect(visitor.page.locator("body[data-offline]")).to_have_count(0, timeout=60_000)
         visitor.page.mouse.up()
-        visitor.upload("mine.csv", FILE)
         expect(visitor.notes).to_contain_text("40 rows used")
         assert (float(visitor.link["span"][0]), visitor.link["degree"]) == (span, ["2"])
         assert "mine.csv" not in "".join(path.read_text() for path in tmp_path.glob("*.log"))

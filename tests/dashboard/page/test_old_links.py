@@ -93,3 +93,9 @@ def test_the_df_of_an_old_term_still_counts_its_constant():
 def test_an_old_pinned_result_is_restated_too():
     link = Link.of("?v=1&lab=local&show=robustness&robust=1&ghost=robust%3D0")
     assert link.ghost == {"robust": ["3"]}
+
+
+def test_an_old_pinned_result_may_lack_a_column_that_another_tab_names():
+    room, pinned = Room(), "ghost=columns%3Dx2&ghost=columns%3Dx3&ghost=term%3Dx2"
+    assert room.open_link(f"?v=1&lab=additive&{pinned}") == []
+    assert room.ghost.said(room.visit.lab).startswith("Pinned with")

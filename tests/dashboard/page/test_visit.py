@@ -8,7 +8,7 @@ import pytest
 
 from smoothlab.dashboard.frame.link import Link, to_query
 from smoothlab.dashboard.page.page import Page
-from smoothlab.dashboard.page.upload import Upload
+from smoothlab.dashboard.page.upload import Upload, uploaded
 from smoothlab.dashboard.page.visit import Visit
 from smoothlab.datasets import Limits, Source
 from smoothlab.engine import Refusal
@@ -130,9 +130,9 @@ def test_an_unknown_lab_keeps_the_data():
     assert "no lab “nope”" in problem and visit.lab.data == "faithful"
 
 
-def test_a_new_file_gets_new_columns_and_frees_the_old_one():
+def test_a_new_file_gets_new_columns_and_frees_the_old_ones_table():
     visit = at("lab=local&degree=2")
-    visit.take_upload(Source("one.csv", FILE))
+    visit.take_upload(uploaded("one.csv", FILE, is_pasted=False))
     change(visit, x="b")
     visit.lab.view()
     visit.switch_to("pca")

@@ -1,0 +1,35 @@
+"""The visitor's own files, at the head of the Data menu."""
+
+from ..frame.data import UPLOAD
+from .controls import Plain
+from .left_labs import upload_named
+from .opened_files import title_of
+from .visit import Visit
+
+
+def with_files(
+    specs: list[Plain], states: dict[str, Plain], visit: Visit
+) -> tuple[list[Plain], dict[str, Plain]]:
+    """Return the controls, with the files in the Data menu and a word on how long one is kept."""
+    lab, labels = visit.lab, visit.files.labels
+    options = [[upload_named(key), labels[key]] for key in sorted(labels, key=labels.__getitem__)]
+    if lab.awaits_file:
+        options.append([UPLOAD, f"{title_of(lab.file or 'Your file')} (not open)"])
+    if not options or "data" not in states:
+        return specs, states
+    specs = [
+        spec | {"groups": [["Your files", options], *spec["groups"]]}
+        if spec["name"] == "data"
+        else spec
+        for spec in specs
+    ]
+    if lab.data != UPLOAD or not lab.source:
+        return specs, states
+    if lab.source.path:
+        kept = ""
+    elif visit.fingerprint in dict(visit.files.to_store()):
+        kept = "This browser tab keeps the table until you close it."
+    else:
+        kept = "This table is too large for the browser tab, so a reload will ask for it again."
+    about = f"{states['data']['about']} {kept}".strip()
+    return specs, states | {"data": {"text": upload_named(visit.fingerprint), "about": about}}
