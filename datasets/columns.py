@@ -35,6 +35,10 @@ class Column(Result):
     """The cells as they were written, if they may be keys like 01230 or 1.10."""
     lacks_century: bool = False
     """Whether its latest date was written with a year of two digits."""
+    is_time: bool = False
+    """Whether it holds durations or times of day."""
+    altered: Mapping[str, Any] = field(default_factory=dict)
+    """For each option of the reader, the cells that it changed, as they were written."""
 
     @property
     def label(self) -> str:
@@ -103,7 +107,9 @@ class Column(Result):
     def for_export(self) -> Any:
         """Whole numbers that may be keys keep their zeros and their digits."""
         is_whole = not (np.floor(self.values) < self.values).any()
-        return self.words.cells if self.words and is_whole else self.for_pandas()
+        return (
+            self.words.cells if self.words and is_whole and not self.is_time else self.for_pandas()
+        )
 
     def among(self, rows: Mask) -> "Column":
         return replace(self, values=self.values[rows], words=self.words and self.words.among(rows))
@@ -120,6 +126,8 @@ class Text:
     about: str = ""
     question: Question | None = None
     """It may be numbers or dates, once this is answered."""
+    altered: Mapping[str, Any] = field(default_factory=dict)
+    """For each option of the reader, the cells that it decides about."""
 
     @property
     def is_blank(self) -> Mask:

@@ -1,7 +1,9 @@
 """A test of one column's cells, as people write it: age >= 18."""
 
+import csv
 import operator
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +11,13 @@ import pyarrow as pa
 
 from ..engine import Refusal
 from ..engine.arrays import Mask
-from ..engine.errors import quoted
+from ..engine.errors import listed, quoted
 from .columns import Column, Text
+from .files.spellings import DOTTED_DATE
 from .files.values import values_of
+from .reading import Reading
 
+EVERY_COLUMN = "*"
 SIGNS = {
     "<=": operator.le,
     ">=": operator.ge,
@@ -26,11 +31,27 @@ _BARE_NAME = r'[^<>=!"]+'
 _CONDITION = re.compile(rf'(?:\s*"((?:[^"]|"")*)"\s*|({_BARE_NAME}))(<=|>=|!=|==?|<|>)(.*)', re.S)
 
 
+def parts_of(text: str, known: Collection[str] = ()) -> list[str]:
+    """The parts of a list like A|B, unless the whole text is a `known` word.
+
+    >>> parts_of('low | "a|b"'), parts_of("a|b", known=["a|b"])
+    (['low', 'a|b'], ['a|b'])
+    """
+    if "|" not in text or text in known:
+        return [text]
+    try:
+        return [
+            part.strip() for part in next(csv.reader([text], delimiter="|", skipinitialspace=True))
+        ]
+    except csv.Error:
+        return [text]
+
+
 class Condition(NamedTuple):
     column: str
     sign: str
     value: str
-    """Against an empty value, = finds the blanks and != the rest."""
+    """Against an empty value, = finds the blanks and != the rest. A|B lists several values."""
 
     @staticmethod
     def of(text: str) -> "Condition":
@@ -49,39 +70,67 @@ class Condition(NamedTuple):
         name = self.column if is_bare else '"{}"'.format(self.column.replace('"', '""'))
         return f"{name} {self.sign} {self.value}".strip()
 
-    def said(self) -> str:
+    def said(self, known: Collection[str] = ()) -> str:
+        """In words. `known` are the names and the values that are not lists, whatever they hold."""
+        names = parts_of(self.column, known)
+        subject = quoted(*names) if len(names) == 1 else f"any of {quoted(*names)}"
+        if self.column == EVERY_COLUMN and self.column not in known:
+            subject = "any column"
         if not self.value:
-            return f"{quoted(self.column)} is {'blank' if self.sign == '=' else 'not blank'}"
+            return f"{subject} is {'blank' if self.sign == '=' else 'not blank'}"
         sign = {"<=": "≤", ">=": "≥", "!=": "≠"}.get(self.sign, self.sign)
-        return f"{quoted(self.column)} {sign} {self.value}"
+        values = listed(parts_of(self.value, known), "and" if self.sign == "!=" else "or")
+        return f"{subject} {sign} {values}"
 
-    def holds(self, column: Column | Text) -> Mask:
-        """For each row. A blank is unequal to any value, and neither less nor greater."""
-        compare = SIGNS[self.sign]
+    def holds(self, column: Column | Text, reading: Reading | None = None) -> Mask:
+        """For each row. A blank is unequal to any value, and neither less nor greater.
+
+        A number or a date is understood as the `reading` of the column's file understands it.
+        """
         if self.value and isinstance(column, Column):
-            return np.asarray(compare(column.values, self._number(column)))
+            texts = parts_of(self.value, [*column.value_labels.values()])
+            numbers = [number_of(text, column, reading or Reading()) for text in texts]
+            if len(numbers) == 1:
+                return np.asarray(SIGNS[self.sign](column.values, numbers[0]))
+            found, why = np.isin(column.values, numbers), " against several values"
+        elif self.value and isinstance(column, Text):
+            words = parts_of(self.value, column.cells.categories)
+            found, why = np.asarray(column.cells.isin(words)), ", which is text"
+        else:
+            found, why = column.is_blank, " for blanks"
         if self.sign not in ("=", "!="):
-            raise Refusal(
-                f"Only = and != can test {quoted(column.name)}"
-                + (", which is text." if self.value else " for blanks.")
-            )
-        if isinstance(column, Column) or not self.value:
-            return np.asarray(compare(column.is_blank, True))
-        if self.value not in column.cells.categories:
-            levels = quoted(*column.cells.categories[:50])
-            raise Refusal(f"{quoted(column.name)} has no {quoted(self.value)}; it has {levels}.")
-        return np.asarray(compare(column.cells, self.value))
+            raise Refusal(f"Only = and != can test {quoted(column.name)}{why}.")
+        return found if self.sign == "=" else ~found
 
-    def _number(self, column: Column) -> float:
-        for value, label in column.value_labels.items():
-            if label == self.value:
-                return value
-        option = "dates" if column.is_date else "decimal"
-        values = values_of(pa.array([self.value]), as_option=option)
-        worth = {way: float(found[0]) for way, found in values.ways.items()} if values else {}
-        # A point is a decimal one, as in every setting. Other spellings must leave no doubt.
-        possible = {worth["point"]} if "point" in worth and "." in self.value else {*worth.values()}
-        if len(known := [value for value in possible if not np.isnan(value)]) != 1:
-            example = "a date like 2024-03-31" if column.is_date else "a number like 1234.5"
-            raise Refusal(f"{quoted(column.name)} needs {example}, not {quoted(self.value)}.")
-        return known[0]
+    def require_words(self, *columns: Column | Text) -> None:
+        """Refuse a word that none of the columns has, since it is probably misspelt."""
+        texts = [column for column in columns if isinstance(column, Text)]
+        if self.value and self.sign in ("=", "!=") and len(texts) == len(columns):
+            known = dict.fromkeys(word for text in texts for word in text.cells.categories)
+            if unknown := [word for word in parts_of(self.value, known) if word not in known]:
+                name, levels = quoted(texts[0].name), quoted(*texts[0].cells.categories[:50])
+                raise Refusal(f"{name} has no {quoted(unknown[0])}; it has {levels}.")
+
+
+def number_of(text: str, column: Column, reading: Reading) -> float:
+    """The value that a text stands for in a column: a label's code, a number, a date or a time."""
+    for value, label in column.value_labels.items():
+        if label == text:
+            return value
+    is_time = column.is_time and ":" in text
+    option = "dates" if column.is_date else "times" if is_time else "decimal"
+    values = values_of(pa.array([text]), reading.dates, as_option=option)
+    assert values
+    worth = {way: float(found[0]) for way, found in values.ways.items() if not np.isnan(found[0])}
+    if not any(mark.any() for mark in values.marks.values()):
+        if len(set(worth.values())) == 1:
+            return worth.popitem()[1]
+        usual = None
+        if column.is_date and re.search(DOTTED_DATE, text):
+            usual = "day-first"
+        elif option == "decimal" and "." in text and reading.separator != "semicolon":
+            usual = "point"
+        if (way := getattr(reading, option) or usual) in worth:
+            return worth[way]
+    example = "a date like 2024-03-31" if column.is_date else "a number like 1234.5"
+    raise Refusal(f"{quoted(column.name)} needs {example}, not {quoted(text)}.")

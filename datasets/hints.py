@@ -9,12 +9,14 @@ import pandas as pd
 
 from ..engine import Notice
 from ..engine.errors import listed, quoted
+from .alterations import other_choices
 from .columns import Column, Text
 from .conditions import Condition
 from .files.kinds import NAMED_LIKE_A_DATE
 from .files.spellings import SHORT_MONTH
 from .questions import Hint, Question
 from .reading import ENCODINGS
+from .scales import unordered_items
 from .table import Table
 
 _CODES = frozenset(sign * (10**digits - 1) for digits in range(2, 10) for sign in (1, -1)) | {-9}
@@ -25,7 +27,8 @@ _GARBLED = re.compile(r"[\x80-\xff\u0152-\u2122]{4}|\ufffd")
 
 def hints(table: Table) -> list[Notice]:
     kinds = (_codes, _serial_dates, _short_months, _future_dates, _garbled, _alike, _merged)
-    return [notice for kind in kinds for notice in kind(table)]
+    found = [notice for kind in (*kinds, _unordered) for notice in kind(table)]
+    return [*other_choices(table.every.values(), table.reading), *found]
 
 
 def suspected_code(column: Column) -> float | None:
@@ -71,7 +74,7 @@ def _short_months(table: Table) -> Iterator[Notice]:
         name
         for name, text in table.texts.items()
         if text.levels and text.reason == Text.reason
-        if all(re.match(SHORT_MONTH, word.lower()) for word in text.cells.categories[:_MOST_LEVELS])
+        if all(re.fullmatch(SHORT_MONTH, w.lower()) for w in text.cells.categories[:_MOST_LEVELS])
     )
     if names:
         first = table.texts[names[0]].cells.categories[0]
@@ -104,6 +107,15 @@ def _garbled(table: Table) -> Iterator[Notice]:
         yield Question("encoding", message, option="encoding", answers=answers)
 
 
+def _unordered(table: Table) -> Iterator[Notice]:
+    if names := unordered_items(table):
+        message = (
+            f"{quoted(*names)} share their answers. To analyse them as numbers, choose the type "
+            "“Ordered…” for one of them on the data page."
+        )
+        yield Notice("unordered_answers", message, names)
+
+
 def _alike(table: Table) -> Iterator[Notice]:
     for text in table.texts.values():
         if text.levels <= min(_MOST_LEVELS, table.rows / 2) and (pair := _two_spellings(text)):
@@ -114,7 +126,8 @@ def _alike(table: Table) -> Iterator[Notice]:
 
 def _merged(table: Table) -> Iterator[Notice]:
     for name, column in table.columns.items():
-        if not (words := column.words) or words.levels > min(_MOST_LEVELS, table.rows / 2):
+        words = None if column.is_time else column.words
+        if not words or words.levels > min(_MOST_LEVELS, table.rows / 2):
             continue
         spellings = pd.Series(words.cells).groupby(column.values).unique()
         if same := next((list(each[:2]) for each in spellings if len(each) > 1), None):

@@ -1,6 +1,8 @@
 """From a table as it was read to the one that is analysed."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,11 +11,13 @@ import pyarrow as pa
 from ..engine import Refusal
 from ..engine.arrays import Mask
 from ..engine.errors import counted, listed, quoted
+from . import alterations
 from .columns import Column, Text
-from .conditions import Condition
+from .conditions import EVERY_COLUMN, Condition, number_of, parts_of
 from .files.kinds import Raw, compact_dates, settled
-from .files.values import calendar_days, values_of
+from .files.values import parsed_days, values_of
 from .questions import Ambiguity
+from .scales import on_scale
 from .table import LOG_NAMES, Suggestion, Table
 
 _YEARS = range(1000, 2201)
@@ -27,20 +31,22 @@ def prepare(
     as_date: Sequence[str] = (),
     as_text: Sequence[str] = (),
     blank: Sequence[str | Condition] = (),
+    ordinal: Sequence[str] = (),
     where: Sequence[str | Condition] = (),
     without: Sequence[int] = (),
     log: Sequence[str] = (),
 ) -> Table:
-    """Change types, blank out codes, filter and leave out rows, and take logs, in that order.
+    """Change types, blank out codes, code answers, filter and leave out rows, and take logs.
 
-    `blank` and `where` hold conditions, and `without` the numbers of rows, counted from 1.
+    The steps are taken in that order. `blank` and `where` hold conditions, `ordinal` lists of
+    answers like "Bad|Fair|Good", and `without` the numbers of rows, counted from 1.
 
     >>> from smoothlab.datasets import load
     >>> ready = prepare(load("airquality"), where=["Month >= 8"], without=[153], log=["Ozone"])
     >>> ready.rows, list(ready.columns)[0]
     (60, 'log(Ozone)')
     """
-    if not any(map(len, (as_number, as_date, as_text, blank, where, without, log))):
+    if not any(map(len, (as_number, as_date, as_text, blank, ordinal, where, without, log))):
         return table
     every, said = dict(table.every), []
 
@@ -52,16 +58,31 @@ def prepare(
     for kind, names in (("numbers", as_number), ("dates", as_date), ("text", as_text)):
         every |= {name: _as_kind(column(name), kind, table) for name in names}
         said += [f"Read {quoted(*names)} as {kind}."] if names else []
+    retyped = [every[name] for name in (*as_number, *as_date) if name in table.texts]
+    said += alterations.remarks(retyped, table.reading)
     for code in _conditions(blank):
-        found = code.holds(_sure(column(code.column))) & ~column(code.column).is_blank
-        every[code.column] = _blanked(every[code.column], found)
-        said.append(f"Counted {counted(int(found.sum()), 'cell')} with {code.said()} as blank.")
+        if code.column == EVERY_COLUMN and code.column not in every:
+            found = _wherever_it_holds(code, every, table)
+        else:
+            named = [_sure(column(name)) for name in parts_of(code.column, every)]
+            code.require_words(*named)
+            found = {each.name: code.holds(each, table.reading) for each in named}
+        count = sum(int((cells & ~every[name].is_blank).sum()) for name, cells in found.items())
+        wording = _said(code, every[next(iter(found))], table)
+        said.append(f"Counted {counted(count, 'cell')} with {wording} as blank.")
+        every |= {name: _blanked(every[name], cells) for name, cells in found.items()}
+    for scale in ordinal:
+        items = [each for name, each in every.items() if name not in as_text]
+        coded, remark = on_scale(items, parts_of(scale))
+        every |= coded
+        said.append(remark)
 
     kept = np.ones(table.rows, dtype=bool)
     for condition in (conditions := _conditions(where)):
-        kept &= condition.holds(_sure(column(condition.column)))
+        condition.require_words(tested := _sure(column(condition.column)))
+        kept &= condition.holds(tested, table.reading)
     if conditions:
-        wanted = listed([condition.said() for condition in conditions])
+        wanted = listed([_said(each, every[each.column], table) for each in conditions])
         if not kept.any():
             raise Refusal(f"There is no row where {wanted}. Remove a filter.")
         said.append(f"Kept the {counted(int(kept.sum()), 'row')} where {wanted}.")
@@ -98,6 +119,29 @@ def _conditions(given: Sequence[str | Condition]) -> list[Condition]:
     return [Condition.of(each) if isinstance(each, str) else each for each in given]
 
 
+def _wherever_it_holds(
+    code: Condition, every: Mapping[str, Column | Text], table: Table
+) -> dict[str, Mask]:
+    """The cells that meet a condition, in each column that it can test and that has some."""
+    found = {}
+    for name, column in every.items():
+        with suppress(Refusal):
+            if (cells := code.holds(_sure(column), table.reading)).any():
+                found[name] = cells
+    if not found:
+        raise Refusal(f"There is no cell where {code.said()}.")
+    return found
+
+
+def _said(condition: Condition, column: Column | Text, table: Table) -> str:
+    """A condition in words, with a value like 1.000 or 01.02.2024 as it was understood."""
+    words = column.cells.categories if isinstance(column, Text) else column.value_labels.values()
+    value = condition.value
+    if isinstance(column, Column) and re.fullmatch(r"[-\d]+([.,/]\d+)+", value):
+        [value] = column.spelled(np.array([number_of(value, column, table.reading)]))
+    return condition._replace(value=value).said({*table.every, *words})
+
+
 def _sure(column: Column | Text) -> Column | Text:
     if isinstance(column, Text) and column.question:
         raise Ambiguity(column.question)
@@ -119,20 +163,23 @@ def _as_kind(column: Column | Text, kind: str, table: Table) -> Column | Text:
         return replace(text, reason="it was declared so", question=None)
     if isinstance(column, Text):
         cells = pa.array(column.cells.astype("str"), pa.string()).fill_null("")
-        for option in ("dates", "decimal") if kind == "dates" else ("decimal",):
+        for option in ("dates", "decimal") if kind == "dates" else ("decimal", "times"):
             if (values := values_of(cells, table.reading.dates, as_option=option)) and values.count:
                 reading = replace(table.reading, words="blank")
-                parsed = settled(Raw(column.name, cells, values), reading, (), insist=True)
+                if reading.times == "text":
+                    reading = replace(reading, times=None)
+                parsed = settled(Raw(column.name, cells, values), reading, insist=True)
                 return _as_kind(replace(_sure(parsed), about=column.about), kind, table)
+        if kind == "numbers" and column.cells.ordered:
+            return on_scale([column], list(column.cells.categories))[0][column.name]
         raise Refusal(f"{quoted(column.name)} holds no {kind}, so it stays text.")
     if kind == "numbers" or column.is_date:
         return replace(column, is_date=kind == "dates")
     if dates := compact_dates(column):
         return dates
     if np.isin(column.values[~column.is_blank], _YEARS).all():
-        first = np.ones_like(column.values)
-        days = calendar_days(np.where(column.is_blank, 0, column.values), first, first)
-        return replace(column, values=np.where(column.is_blank, np.nan, days), is_date=True)
+        years = pa.array(column.values, from_pandas=True).cast(pa.string())
+        return replace(column, values=parsed_days(years, "%Y"), is_date=True)
     if not 0 < np.nanmin(column.values) <= np.nanmax(column.values) <= _LAST_EXCEL_DAY:
         raise Refusal(
             f"The numbers in {quoted(column.name)} are neither a spreadsheet’s days since 1900 nor "

@@ -1,7 +1,7 @@
 """What a file leaves open, and the answers that settle it."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..engine import Notice, Refusal
@@ -15,9 +15,14 @@ class Question(Notice):
     option: str = ""
     answers: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The option's values, each with what it means."""
+    lines: Mapping[int, Sequence[str]] = field(default_factory=dict, hash=False)
+    """Some first lines of the file by their numbers, if the answer is one of those numbers."""
 
     def __str__(self) -> str:
-        ways = [f"{self.option}={value} ({meaning})" for value, meaning in self.answers.items()]
+        ways = [
+            f"{shlex.quote(f'{self.option}={value}')} ({meaning})"
+            for value, meaning in self.answers.items()
+        ]
         return f"{self.message} Give {listed(ways, 'or')}."
 
 
@@ -37,6 +42,7 @@ class Hint(Notice):
 class Ambiguity(Refusal):
     """The file can be read in more than one way, and nothing in it says which is right."""
 
-    def __init__(self, question: Question) -> None:
-        super().__init__(str(question))
-        self.question = question
+    def __init__(self, question: Question, *others: Question) -> None:
+        """An answer to one of the `others`, such as another sheet, also ends the doubt."""
+        super().__init__(" ".join(map(str, (question, *others))))
+        self.question, self.others = question, others

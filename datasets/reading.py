@@ -23,6 +23,12 @@ ENCODINGS = {
     "cp950": "Traditional Chinese",
     "mac-roman": "Old Mac",
 }
+CENSORED = {
+    "half": "use half the limit",
+    "limit": "use the limit",
+    "zero": "use zero",
+    "blank": "leave them out",
+}
 CHOICES = {
     "encoding": ENCODINGS,
     "separator": {name: name.capitalize() for name in SEPARATORS},
@@ -30,6 +36,11 @@ CHOICES = {
     "dates": {"day-first": "Day first", "month-first": "Month first", "year-first": "Year first"},
     "words": {"blank": "Count as blanks", "text": "Make the column text"},
     "totals": {"drop": "Leave out", "keep": "Keep as data"},
+    "censored": {"half": "Half the limit", "limit": "The limit", "zero": "Zero", "blank": "Blanks"},
+    "flags": {"ignore": "Use the number", "words": "Stray words"},
+    "times": {"hours": "h:mm", "minutes": "m:ss", "text": "Text"},
+    "na": {"blank": "A blank", "word": "A word"},
+    "likert": {"numbers": "Code 1, 2, 3…", "words": "Keep as text"},
 }
 
 
@@ -46,6 +57,16 @@ class Reading:
     """What a few words in a column of numbers or dates do."""
     totals: str | None = None
     """What becomes of rows that look like a summary of the others."""
+    censored: str | None = None
+    """What stands for a value below a limit, such as <0.5. One above a limit becomes the limit."""
+    flags: str | None = None
+    """Whether a number with a flag, such as “55.1 e”, is that number or a stray word."""
+    times: str | None = None
+    """The first unit of a time like 1:30, or "text" to leave all times as text."""
+    na: str | None = None
+    """What NA is in a column of text."""
+    likert: str | None = None
+    """Whether answers like “Strongly agree” are coded as numbers."""
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():

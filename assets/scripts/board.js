@@ -100,14 +100,14 @@ function showBoard(host, fit = () => {}, ...others) {
       sheets.get(content.name).update(content);
     }
   });
-  follow("refusal", ({ message, wants_file, answers }) => {
+  follow("refusal", ({ message, wants_file, answers, lines }) => {
     board.classList.toggle("refused", Boolean(message));
     refusal.hidden = !message;
     const button = (label, onclick) => h("button", { className: "button", onclick }, label);
     const ways = answers?.map(offer) ?? [button("Back to this lab’s example", () => ask({ kind: "afresh" }))];
     refusal.classList.toggle("question", Boolean(answers));
     if (wants_file) ways.unshift(button("Open the file…", chooseFile));
-    refusal.replaceChildren(...(message ? [h("p", {}, message), h("div", {}, ...ways)] : []));
+    refusal.replaceChildren(...(message ? [h("p", {}, message), ...(lines?.length ? [firstLines(lines)] : []), h("div", {}, ...ways)] : []));
   });
   host.append(board);
   showFigures((name) => plots.get(name).lastChild);

@@ -28,5 +28,7 @@ function fillFooter(loaded) {
     const items = () => list.map(([tone, text, offers]) => h("li", { className: tone }, text, ...offers.map(offer)));
     refill(notes, ...items());
     document.querySelector(".home .notes")?.replaceChildren(...(screen.parts.room.page === "home" ? items() : []));
+    // On a phone the footer lies below the screen, where a refusal would go unseen.
+    [...document.querySelectorAll(".notes .problem")].find((each) => each.offsetParent)?.scrollIntoView({ block: "nearest" });
   });
 }

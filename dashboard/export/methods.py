@@ -35,8 +35,7 @@ def _data(lab: Lab) -> str:
         if table.reading.sheet and len(table.sheets) > 1
         else ""
     )
-    words = " Words in columns of numbers were counted as blanks." * (lab.words == "blank")
-    return f"The data were the {size} of {quoted(table.title)}{sheet}.{words}"
+    return f"The data were the {size} of {quoted(table.title)}{sheet}."
 
 
 def _rows(lab: Lab) -> str:

@@ -180,10 +180,11 @@ class DataSettings(TableSettings):
     def column(self, name: str | None) -> Column:
         """The column that a setting names. It is None when the table had none left to choose."""
         if name is None:
-            raise Refusal(
+            message = (
                 f"This lab needs two columns of numbers or dates, and {quoted(self.table.title)} "
-                "has only one. Choose other data."
+                f"has {'only one' if self.table.columns else 'none'}. Choose other data."
             )
+            raise Refusal(" ".join([message, *map(str, self.table.notices)]))
         return self.table.column(name)
 
     def two_columns(self, across: str | None, up: str | None) -> tuple[Column, Column]:

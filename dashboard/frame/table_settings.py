@@ -12,10 +12,10 @@ from ...datasets.reading import CHOICES
 from ...engine import Refusal
 from .settings import Choice, Count, Setting, Text
 
-READING = ("sheet", "encoding", "separator", "header", "decimal", "dates", "words", "totals")
+READING = tuple(vars(Reading()))
 TYPES = ("as_number", "as_date", "as_text")
-PREPARATION = (*TYPES, "blank", "where", "without", "log")
-RESHAPING = (*READING, *TYPES)
+PREPARATION = (*TYPES, "blank", "ordinal", "where", "without", "log")
+RESHAPING = (*READING, *TYPES, "ordinal")
 """These change which columns there are, so a lab makes its first choices again."""
 MOST_LEFT_OUT, _MOST_STEPS = 5000, 500
 
@@ -73,6 +73,12 @@ class Conditions(StepList):
         return str(Condition.of(text))
 
 
+class Scales(StepList):
+    @property
+    def expects(self) -> str:
+        return "answers from the lowest to the highest, like Bad|Fair|Good"
+
+
 class RowNumbers(StepList):
     """Rows, counted from 1."""
 
@@ -127,12 +133,22 @@ class TableSettings(param.Parameterized):
     dates = Option("Dates", "It settles dates like 03/04/2024.", "dates")
     words = Option("Stray words", "What a few words in a column of numbers do.", "words")
     totals = Option("Rows of totals", "What becomes of rows that sum up the others.", "totals")
+    censored = Option(
+        "Below a limit",
+        "What stands for a value like <0.5. A value like >100 becomes its limit.",
+        "censored",
+    )
+    flags = Option("Flagged numbers", "What a number with a flag, like 55.1 e, is.", "flags")
+    times = Option("Times", "It settles times like 1:30.", "times")
+    na = Option("NA in text", "What NA is in a column of text.", "na")
+    likert = Option("Likert answers", "What becomes of answers like Strongly agree.", "likert")
 
     as_number = StepList("As numbers", "Columns to read as numbers; other cells become blanks.")
     as_date = StepList("As dates", "Columns to read as dates.")
     as_text = StepList("As text", "Columns to read as text.")
-    blank = Conditions("Missing", "Cells that count as blanks, like score=-999.")
-    where = Conditions("Filter", "Only the rows that meet all of these are kept.")
+    blank = Conditions("Missing", "Cells that count as blanks: score=-999, Q1|Q2=99 or *=99.")
+    ordinal = Scales("Order of answers", "The columns that hold these answers are coded 1, 2, 3…")
+    where = Conditions("Filter", "Only rows that meet all of these are kept. g=A|B means A or B.")
     without = RowNumbers(
         "Left out",
         "Rows that are left out, counted from the first under the names.",

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from ...datasets import Condition, Reading
+from ...datasets import Condition, Reading, Table
+from ...datasets.conditions import parts_of
 from ...engine import Refusal
 from ...engine.errors import counted, quoted
 from ..frame.data import SIMULATION
@@ -16,9 +17,12 @@ _WORDING = {
     "as_date": "{} as dates",
     "as_text": "{} as text",
     "blank": "Missing: {}",
+    "ordinal": "Order of answers: {}",
     "where": "Only rows where {}",
     "log": "Logarithm of {}",
 }
+_SPECIAL = ("censored", "flags", "times", "na", "likert")
+"""Options that are shown only for a file that has such cells."""
 
 
 def describe_data(lab: Lab) -> tuple[list[Plain], dict[str, Plain]]:
@@ -27,18 +31,22 @@ def describe_data(lab: Lab) -> tuple[list[Plain], dict[str, Plain]]:
     specs = [spec | {"section": "main"} for spec in specs]
     specs.append({"name": "steps", "label": "Preparation", "kind": "steps", "section": "data"})
     states["steps"] = {"steps": _steps(lab)}
-    found, sheets = Reading(), []
+    found, special = Reading(), set()
     with suppress(Refusal):
-        found, sheets = lab.given.reading, list(lab.given.sheets)
-    for name in _options_for(lab, has_sheets=len(sheets) > 1):
+        found, special = lab.given.reading, _special_options(lab.given)
+    sheets = list(lab.source.sheets) if lab.source else []
+    special |= {name for name in _SPECIAL if getattr(lab, name) or getattr(found, name)}
+    for name in _options_for(lab, sorted(special), has_sheets=len(sheets) > 1):
         setting, value = lab.settings()[name], getattr(lab, name)
         spec: Plain = {"name": name, "label": setting.label, "help": setting.doc, "section": "data"}
         if name == "sheet":
-            value, options = found.sheet, menu_of(sheets)
+            value = found.sheet or value
+            options = [*([] if value else [["", "Choose a sheet"]]), *menu_of(sheets)]
             spec |= {"kind": "menu", "options": options}
         elif isinstance(setting, Choice):
             usual = setting.options.get(None if value else getattr(found, name))
-            options = [["", "Auto: " + usual.partition(":")[0] if usual else "Ask if unclear"]]
+            unsaid = "Auto" if name in ("flags", "na", "times") else "Ask if unclear"
+            options = [["", "Auto: " + usual.partition(":")[0] if usual else unsaid]]
             options += [[*option] for option in setting.options.items()]
             spec |= {"kind": "menu", "options": options, "half": True}
         else:
@@ -49,12 +57,19 @@ def describe_data(lab: Lab) -> tuple[list[Plain], dict[str, Plain]]:
     return specs, states
 
 
-def _options_for(lab: Lab, *, has_sheets: bool) -> list[str]:
+def _options_for(lab: Lab, special: list[str], *, has_sheets: bool) -> list[str]:
     if not lab.source:
         return []
     of_text = ["separator", "encoding"] if lab.source.form == "text" else []
     of_cells = ["header", "totals"] if lab.source.form in ("text", "workbook") else []
-    return [*["sheet"] * has_sheets, *of_text, *of_cells, "decimal", "dates", "words"]
+    return [*["sheet"] * has_sheets, *of_text, *of_cells, "decimal", "dates", "words", *special]
+
+
+def _special_options(table: Table) -> set[str]:
+    found = {option for column in table.every.values() for option in column.altered}
+    found |= {question.option for question in table.questions}
+    found |= {"times" for column in table.columns.values() if column.is_time and column.words}
+    return found & set(_SPECIAL)
 
 
 def _steps(lab: Lab) -> list[list[str]]:
@@ -68,5 +83,7 @@ def _steps(lab: Lab) -> list[list[str]]:
             continue
         for text in values:
             subject = Condition.of(text).said() if name in ("blank", "where") else quoted(text)
+            if name == "ordinal":
+                subject = " < ".join(parts_of(text))
             steps.append([_WORDING[name].format(subject), name, text])
     return steps

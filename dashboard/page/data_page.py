@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...datasets import Column, Condition, Text
+from ...datasets import Column, Text
+from ...datasets.scales import possible_items
 from ...engine.errors import counted
 from ..frame.caching import cached_on
 from ..frame.lab import Lab
@@ -13,7 +14,7 @@ from ..plots.arranging import shortened
 from .controls import Plain
 
 ROWS_SHOWN, COLUMNS_SHOWN = 100, 40
-_BINS, _LEVELS_DRAWN, _LEVELS_OFFERED, _LONGEST_CELL = 24, 12, 200, 60
+_BINS, _LEVELS_DRAWN, _LEVELS_OFFERED, _LONGEST_CELL, _NAMES_OFFERED = 24, 12, 200, 60, 500
 
 
 class Window(NamedTuple):
@@ -42,12 +43,13 @@ def window_on(lab: Lab, window: Window) -> Plain:
     names = list(zip(lab.given.every, table.every.values(), strict=True))
     shown, known = names[first : first + COLUMNS_SHOWN], _summaries(lab)
     for name, column in shown:
-        known[name] = known.get(name) or _about(name, column)
+        known[name] = known.get(name) or _about(name, column) | {"answers": _items(lab).get(name)}
     return {
         "title": table.title,
         "rows": [row, len(rows), table.rows, ROWS_SHOWN],
         "columns": [first, len(shown), len(names), COLUMNS_SHOWN],
         "numbers": [f"{number:,}" for number in table.row_numbers(rows)],
+        "names": [name for name, _ in names[:_NAMES_OFFERED]],
         "heads": [known[name] for name, _ in shown],
         "cells": [_cells(column, rows) for _, column in shown],
     }
@@ -57,6 +59,11 @@ def window_on(lab: Lab, window: Window) -> Plain:
 def _summaries(_: Lab) -> dict[str, Plain]:
     """Filled as the columns come into view."""
     return {}
+
+
+@cached_on("table")
+def _items(lab: Lab) -> dict[str, list[str]]:
+    return possible_items(lab.table)
 
 
 def _page_start(wanted: int, count: int, size: int) -> int:
@@ -90,7 +97,6 @@ def _about(given_name: str, column: Column | Text) -> Plain:
         "name": given_name,
         "title": column.name,
         "label": column.label if isinstance(column, Column) else column.about or column.name,
-        "subject": str(Condition(given_name, "=", "")).removesuffix("="),
         "blanks": f"{blanks:,} blank" if blanks else "no blanks",
         "is_logged": column.name != given_name,
     } | (_of_words(column) if isinstance(column, Text) else _of_values(column))
@@ -120,8 +126,15 @@ def _of_values(column: Column) -> Plain:
     return kind | {
         "bars": _shares(np.bincount(bins)),
         "ends": [place(end, column, span) for end in (low, high)],
-        "levels": list(column.value_labels.values())[:_LEVELS_OFFERED],
+        "levels": _levels(column),
     }
+
+
+def _levels(column: Column) -> list[str]:
+    """The values that a condition is likely to name."""
+    if column.groups and not column.is_date:
+        return list(column.groups.labels)
+    return list(column.value_labels.values())[:_LEVELS_OFFERED]
 
 
 def _shares(counts: Any) -> list[float]:

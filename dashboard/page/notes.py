@@ -1,5 +1,6 @@
 """Under the plots: the count of rows, and notices with the buttons that settle them."""
 
+from dataclasses import replace
 from typing import Any
 
 from ...datasets import Ambiguity, Hint, Question
@@ -13,6 +14,7 @@ Offer = tuple[str, dict[str, Any]]
 """A button's label, and the request that it makes."""
 Note = tuple[str, str, list[Offer]]
 """A tone, a sentence and some buttons."""
+_CELLS_SHOWN, _LONGEST_CELL = 12, 24
 
 
 def rows_note(lab: Lab) -> Note:
@@ -42,8 +44,26 @@ def notice_note(lab: Lab, notice: Notice) -> Note:
 
 def refusal_card(lab: Lab, refusal: Refusal) -> dict[str, Any]:
     if isinstance(refusal, Ambiguity):
-        return {"message": refusal.question.message, "answers": _offers(lab, refusal.question)}
+        return _question_card(lab, refusal)
     return {"message": str(refusal), "wants_file": isinstance(refusal, MissingFile)}
+
+
+def _question_card(lab: Lab, doubt: Ambiguity) -> dict[str, Any]:
+    """A question about the row of names shows the file's first lines, and a click picks one."""
+    question = doubt.question
+    lines = [
+        (number, [shortened(cell, _LONGEST_CELL) for cell in cells[:_CELLS_SHOWN]])
+        for number, cells in question.lines.items()
+    ]
+    if lines:
+        message = f"{question.message} Click the line that holds the names."
+        question = replace(question, message=message, answers={"0": "there are no names"})
+    asked = (question, *doubt.others)
+    return {
+        "message": " ".join(each.message for each in asked),
+        "answers": [offer for each in asked for offer in _offers(lab, each)],
+        "lines": lines,
+    }
 
 
 def _offers(lab: Lab, notice: Notice) -> list[Offer]:

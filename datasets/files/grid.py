@@ -14,12 +14,12 @@ from ...engine.arrays import Indices, Mask
 from ...engine.errors import counted, quoted
 from ...engine.progress import checkpoint
 from ..limits import Limits
-from .delimited import Batch, Rows, batches
+from ..reading import Reading
 from .layout import MOST_ABOVE, Head, Layout, Row, find_layout
 from .spellings import is_value, is_word
 from .values import Cells
 
-_HEAD_CELLS, _MOST_NOTES, _MOST_BLANK_ROWS = 200_000, 30, 2000
+_HEAD_CELLS, _MOST_NOTES, _MOST_BLANK_ROWS, _CELLS_AT_ONCE = 200_000, 30, 2000, 1_000_000
 _UNSEEN = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
 
 
@@ -41,30 +41,35 @@ class Grid:
         return [cells[index].as_py() for cells in self.columns]
 
 
-def grid_of(rows: Rows, name: str, header: int | None, limits: Limits, least_rows: int = 0) -> Grid:
+def grid_of(
+    rows: Iterator[Row], name: str, reading: Reading, limits: Limits, least_rows: int = 0
+) -> Grid:
     top: list[Row] = []
-    for row in rows.first:
-        limits.require_shape(1, len(row) - 1, name)  # a trailing separator makes no column
+    is_spaced = reading.separator == "space"
+    for row in rows:
+        # A trailing separator makes no column.
+        limits.require_shape(1, len(row) - (row[-1:] == [""]), name)
+        if is_spaced and len(row) > 1 and row[0] == "#":  # the mark of a comment is not a cell
+            row = [f"# {row[1]}", *row[2:]]
         top.append([cell.strip(_UNSEEN) for cell in row])
-        enough = max(min(2 * MOST_ABOVE, _HEAD_CELLS // (len(row) + 1)), 2 * (header or 0))
+        enough = min(2 * MOST_ABOVE, _HEAD_CELLS // (len(row) + 1))
+        enough = max(enough, 2 * (reading.header or 0))
         if len(top) >= enough + (0 if any(top[-1]) else _MOST_BLANK_ROWS):
             break
-    layout = find_layout(top, name, header)
+    layout = find_layout(head := Head(top), name, reading.header)
     limits.require_shape(least_rows, len(layout.names) - 1, name)
-    columns, lengths = _columns(
-        chain(batches(iter(top[layout.start :])), rows.after(len(top))), name, limits
-    )
+    columns, lengths = _columns(chain(top[layout.start :], rows), name, limits)
     count = len(columns[0]) if columns else 0
     grid = Grid(layout, columns, layout.start + 1 + np.arange(count))
     filled = sum(
         (pc.not_equal(c, "").to_numpy(zero_copy_only=False) for c in columns),
         np.zeros(count, np.intp),
     )
-    grid = _without_notes(grid.among(filled > 0), filled[filled > 0], Head(top))
+    grid = _without_notes(grid.among(filled > 0), filled[filled > 0], head)
     if not len(grid.lines):
         raise Refusal(f"{quoted(name)} has column names, but no rows under them.")
     grid = _without_repeated_names(_under_their_names(grid, name))
-    if rows.can_skip_cells:
+    if is_spaced:
         _require_full_rows(lengths[grid.lines - layout.start - 1], grid.lines, name)
     return grid
 
@@ -77,12 +82,28 @@ def _require_full_rows(lengths: Indices, lines: Indices, name: str) -> None:
         )
 
 
-def _columns(rows: Iterator[Batch], name: str, limits: Limits) -> tuple[list[Cells], Indices]:
+def _batches(rows: Iterator[Row]) -> Iterator[tuple[Cells, Indices]]:
+    """The cells of some rows, one after the other, and the length of each row."""
+    cells: list[str] = []
+    lengths, width = [], 1
+    for row in rows:
+        cells += row
+        lengths.append(length := len(row))
+        if length > width:
+            width = length
+        if len(lengths) * width > _CELLS_AT_ONCE:
+            yield pa.array(cells, pa.string()), np.array(lengths)
+            cells, lengths = [], []
+    if lengths:
+        yield pa.array(cells, pa.string()), np.array(lengths)
+
+
+def _columns(rows: Iterator[Row], name: str, limits: Limits) -> tuple[list[Cells], Indices]:
     """With them, the number of cells that each row had."""
     pieces: list[list[Cells]] = []
     every_length = [np.empty(0, np.intp)]
     count = 0
-    for cells, lengths in rows:
+    for cells, lengths in _batches(rows):
         checkpoint()
         width, height = max(len(pieces), int(lengths.max())), len(lengths)
         limits.require_shape(count + height - MOST_ABOVE, width - 1, name)
@@ -134,7 +155,8 @@ def _under_their_names(grid: Grid, name: str) -> Grid:
     cells = max(j for j, cell in enumerate(grid.row(row), start=1) if cell)
     raise Refusal(
         f"In {quoted(name)}, row {grid.lines[row]:,} has {cells} cells, but there are "
-        f"{counted(named, 'name')}. Put quotation marks around any cell that holds the separator."
+        f"{counted(named, 'name')}. Put quotation marks around any cell that holds the separator, "
+        "or give the row of names with header=N (0 for none)."
     )
 
 

@@ -8,15 +8,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import ArrayLike
 
-from ...engine.arrays import Floats
+from ...engine.arrays import Floats, Indices
 from ...engine.errors import counted, quoted
 from ..columns import Column, Text
 from ..questions import Question
-from ..reading import Reading
+from ..reading import CENSORED, Reading
 from .spellings import BLANK_ANYWHERE, DOTTED_DATE
-from .values import Cells, Values, calendar_days
+from .values import EITHER_UNIT, Cells, Values, parsed_days
 
 _MOST_SORTED, _GLANCE = 1000, 400
 NAMED_LIKE_A_DATE = re.compile(r"(?i)date|datum|fecha|\bday\b|^(dob|time(stamp)?)$")
@@ -35,16 +34,24 @@ def conventions(raws: Sequence[Raw], reading: Reading) -> Reading:
     """Fill in the decimal mark and the order of dates, where the file's columns agree on them."""
     shown: dict[str, set[str]] = {"decimal": set(), "dates": set()}
     for values in (raw.values for raw in raws if raw.values and _is_mostly_values(raw.values)):
-        if len(best := values.best_ways()) == 1:
+        if values.option in shown and len(best := values.best_ways()) == 1:
             shown[values.option] |= set(best)
     found = {option: ways.pop() for option, ways in shown.items() if len(ways) == 1}
     return replace(reading, **{k: way for k, way in found.items() if getattr(reading, k) is None})  # type: ignore[arg-type]
 
 
-def settled(raw: Raw, reading: Reading, lines: ArrayLike, *, insist: bool = False) -> Column | Text:
-    """A column whose kind is in doubt stays text, and holds the question."""
-    if not ((values := raw.values) and (insist or _is_mostly_values(values))):
+def settled(
+    raw: Raw, reading: Reading, lines: Indices | None = None, *, insist: bool = False
+) -> Column | Text:
+    """A column whose kind is in doubt stays text, and holds the question.
+
+    `lines` are the numbers of the rows in the file.
+    """
+    values = raw.values
+    if not (values and (insist or _is_mostly_values(values))):
         return text_of(raw.name, raw.cells)
+    if values.option == "times" and reading.times == "text":
+        return text_of(raw.name, raw.cells, "times are read as text")
     ways, row = values.best_ways(), values.first_difference()
     if len(ways) > 1 and row is not None:
         given = getattr(reading, values.option)
@@ -52,19 +59,37 @@ def settled(raw: Raw, reading: Reading, lines: ArrayLike, *, insist: bool = Fals
             return _in_doubt(raw, _which_way(raw, values, row))
         ways = [way]
     numbers = values.ways[ways[0]]
-    odd = np.flatnonzero(values.is_filled & np.isnan(numbers))
-    if len(odd) and reading.words != "blank":
-        kind = "date" if values.option == "dates" else "number"
-        reason = (
-            f"{quoted(raw.cells[odd[0]].as_py())} in row {np.take(lines, odd[0]):,} is not a {kind}"
+    below, above, flagged = (
+        values.marks.get(mark, False) & ~np.isnan(numbers) for mark in ("below", "above", "flagged")
+    )
+    if (censored := below | above).any() and not (reading.censored or reading.words):
+        first = _cell(raw, int(censored.argmax()), lines)
+        message = (
+            f"{quoted(raw.name)} has {counted(int(censored.sum()), 'value')} beyond a limit, such "
+            f"as {first}. Leaving such values out would bias the results."
         )
+        return _in_doubt(raw, Question("censored", message, (raw.name,), "censored", CENSORED))
+    odd = values.is_filled & np.isnan(numbers)
+    odd |= (censored & (not reading.censored)) | (flagged & (reading.flags == "words"))
+    if odd.any() and reading.words != "blank":
+        kind = {"decimal": "number", "dates": "date", "times": "time"}[values.option]
+        reason = f"{_cell(raw, int(odd.argmax()), lines)} is not a {kind}"
         if reading.words == "text":
             return text_of(raw.name, raw.cells, reason)
-        others = f", nor {'is' if len(odd) == 2 else 'are'} {counted(len(odd) - 1, 'other cell')}"
-        message = f"{quoted(raw.name)} holds {kind}s, but {reason}{others * (len(odd) > 1)}."
         answers = {"blank": "count such cells as blanks", "text": "read the column as text"}
-        return _in_doubt(raw, Question("words", message, (raw.name,), "words", answers))
-    column = Column(raw.name, numbers, values.option == "dates", values.unit)
+        message = f"{quoted(raw.name)} holds {kind}s, but {reason}."
+        doubt = _in_doubt(raw, Question("words", message, (raw.name,), "words", answers))
+        return replace(doubt, altered={"words": raw.cells.filter(odd)})
+    if reading.censored == "blank" or odd.any():
+        numbers = np.where(odd | (censored & (reading.censored == "blank")), np.nan, numbers)
+    if reading.censored in ("half", "zero"):
+        numbers = np.where(below, numbers / 2 if reading.censored == "half" else 0, numbers)
+    changed = {"words": odd, "censored": censored & ~odd, "flags": flagged & ~odd}
+    altered = {option: raw.cells.filter(rows) for option, rows in changed.items() if rows.any()}
+    unit = (reading.times if values.unit == EITHER_UNIT else "") or values.unit
+    column = Column(raw.name, numbers, values.option == "dates", unit, altered=altered)
+    if values.option == "times":
+        return replace(column, words=text_of(raw.name, raw.cells), is_time=True)
     if column.is_date:
         return replace(column, lacks_century=_lacks_century(raw.cells, column))
     if months := _dotted_months(raw.cells, column):
@@ -72,6 +97,12 @@ def settled(raw: Raw, reading: Reading, lines: ArrayLike, *, insist: bool = Fals
     if _are_keys(raw.cells, numbers) or _differ_by_zeros(raw.cells, numbers):
         column = replace(column, words=text_of(raw.name, raw.cells))
     return (NAMED_LIKE_A_DATE.search(raw.name) and compact_dates(column)) or column
+
+
+def _cell(raw: Raw, row: int, lines: Indices | None) -> str:
+    """A cell and its place. Rows are counted as on the data page, and in `without`."""
+    line = "" if lines is None else f" (line {lines[row]:,} of the file)"
+    return f"{quoted(raw.cells[row].as_py())} in row {row + 1:,}{line}"
 
 
 def with_shared_questions(columns: Mapping[str, Column | Text]) -> dict[str, Column | Text]:
@@ -85,16 +116,23 @@ def with_shared_questions(columns: Mapping[str, Column | Text]) -> dict[str, Col
         assert first.question
         names = [text.name for text in others]
         message = first.question.message + f" The same goes for {quoted(*names)}." * bool(names)
+        odd = [text.altered["words"] for text in (first, *others) if "words" in text.altered]
+        if sum(map(len, odd)) > 1:  # the answer reaches them all, so each kind is shown
+            cells = pa.concat_arrays(odd)
+            message += (
+                f" There are {len(cells):,} such cells: {quoted(*cells.unique().to_pylist())}."
+            )
         question = replace(first.question, message=message, columns=(first.name, *names))
         shared |= {text.name: replace(text, question=question) for text in (first, *others)}
     return shared
 
 
-def text_of(name: str, cells: Cells, reason: str = Text.reason) -> Text:
+def text_of(name: str, cells: Cells, reason: str = Text.reason, *, keeps_na: bool = False) -> Text:
     # Accents may be part of their letter or follow it, and both spell one word.
     if not pc.all(pc.string_is_ascii(cells)).as_py():
         cells = pa.array(pd.Series(cells, dtype="str").str.normalize("NFC"))
-    coded = pc.dictionary_encode(pc.if_else(pc.is_in(cells, pa.array(BLANK_ANYWHERE)), None, cells))
+    blanks = pa.array([word for word in BLANK_ANYWHERE if not (keeps_na and word == "NA")])
+    coded = pc.dictionary_encode(pc.if_else(pc.is_in(cells, blanks), None, cells))
     labels = pd.Index(coded.dictionary, dtype="str")
     words = pd.Categorical.from_codes(coded.indices.fill_null(-1).to_numpy(), labels)
     if len(labels) <= _MOST_SORTED:
@@ -107,11 +145,9 @@ def compact_dates(column: Column) -> Column | None:
     present = column.values[~column.is_blank]
     if column.is_date or not (len(present) and present.min() > 1e7 and present.max() < 2.3e7):
         return None
-    known = np.where(column.is_blank, present[0], column.values)
-    days = calendar_days(known // 10_000, known // 100 % 100, known % 100)
-    if np.isnan(days).any():
-        return None
-    return replace(column, values=np.where(column.is_blank, np.nan, days), is_date=True)
+    days = parsed_days(pa.array(column.values, from_pandas=True).cast(pa.string()), "%Y%m%d")
+    are_days = (np.isnan(days) == column.is_blank).all()
+    return replace(column, values=days, is_date=True) if are_days else None
 
 
 def _are_keys(cells: Cells, numbers: Floats) -> bool:
@@ -135,9 +171,7 @@ def _dotted_months(cells: Cells, column: Column) -> Column | None:
     are_months = pc.match_substring_regex(cells, r"^(0[1-9]|1[0-2])\.(19|20)\d\d$")
     if are_months.true_count < (~column.is_blank).sum():
         return None
-    year, month = np.modf(np.where(column.is_blank, 0, column.values))
-    days = calendar_days(np.round(10_000 * year), month, np.ones_like(month))
-    return replace(column, values=days, is_date=True)
+    return replace(column, values=parsed_days(cells, "%m.%Y"), is_date=True)
 
 
 def _lacks_century(cells: Cells, dates: Column) -> bool:
@@ -155,7 +189,7 @@ def _usual_way(raw: Raw, values: Values, row: int, reading: Reading) -> str | No
     """03.04.2024 is in April. 1.234 is a decimal, unless points may stand between thousands."""
     if values.option == "dates":
         return "day-first" if re.search(DOTTED_DATE, raw.cells[row].as_py()) else None
-    if "." not in raw.cells[row].as_py():
+    if values.option == "times" or "." not in raw.cells[row].as_py():
         return None
     point, comma = values.ways.values()
     has_small_whole_numbers = bool(((point == comma) & (np.abs(point) >= 10)).any())
@@ -172,6 +206,9 @@ def _which_way(raw: Raw, values: Values, row: int) -> Question:
         if not np.isnan(worth[row])
     }
     doubt = "which part of a date comes first" if is_date else "which mark is the decimal one"
+    if values.option == "times":
+        doubt = "what its two parts are"
+        answers = {"hours": "hours and minutes", "minutes": "minutes and seconds"}
     message = (
         f"{quoted(raw.name)} holds {quoted(raw.cells[row].as_py())}, and nothing in the file "
         f"shows {doubt}."

@@ -10,12 +10,14 @@ import numpy as np
 from ...engine import Refusal
 from ...engine.errors import counted, quoted
 from ..questions import Ambiguity, Question
-from .spellings import is_blank, is_unit, is_value, is_word
+from .spellings import is_blank, is_marked_number, is_unit, is_value, is_word
 
 Row = Sequence[str]
 MOST_ABOVE = 200
 """The rows in which the names are sought."""
-_LONGEST_UNIT, _COLUMNS_GLANCED_AT = 16, 200
+_LONGEST_UNIT, _COLUMNS_GLANCED_AT, _ROWS_SHOWN = 16, 200, 10
+_UNIT_OR_NAME = re.compile(r"[tyhdA-Z]|second|minute|hour|day|week|month|year|count|unit|point")
+_PROSE = re.compile(r"(?i)(# )?(the|of|in|by|for|from|and|is|at|on|with|.*[.:,])")
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,12 @@ class Head:
     def __init__(self, rows: Sequence[Row]) -> None:
         self.rows = rows
         self.filled = [k for k, row in enumerate(rows) if any(row)]
-        body = [rows[k] for k in self.filled[len(self.filled) // 2 :]]
+        self.body = body = [rows[k] for k in self.filled[len(self.filled) // 2 :]]
+        self.length = max(map(len, body), default=0)
         self.usual = median(map(_width, body)) if body else 0
         self.valued = [
             j
-            for j in range(min(max(map(len, body), default=0), _COLUMNS_GLANCED_AT))
+            for j in range(min(self.length, _COLUMNS_GLANCED_AT))
             if 2 * sum(map(is_value, cells := _cells(body, j))) >= max(len(cells), 1)
         ]
 
@@ -61,11 +64,45 @@ class Head:
 
     def is_comment(self, k: int) -> bool:
         first = self.rows[k][0]
-        return first.endswith(":") or bool(re.match("#(?![A-Z/]+[!?0])|```", first))
+        return first.endswith(":") or bool(re.match("#(?![A-Z/]+[!?0]| of )|```", first))
 
-    def is_units(self, k: int) -> bool:
-        words = self.words(k)
-        return not self.values(k) and bool(words) and all(map(is_unit, words))
+    def labels(self, k: int) -> list[tuple[int, str]]:
+        """The cells of a row that stand in columns of text, with their positions."""
+        row = self.rows[k][:_COLUMNS_GLANCED_AT]
+        return [(j, cell) for j, cell in enumerate(row) if cell and j not in self.valued]
+
+    def units(self, k: int) -> list[str]:
+        """The units in a row, if they are a good part of it."""
+        units = list(filter(is_unit, words := self.words(k)))
+        return units if 3 * len(units) >= len(words) and not self.values(k) else []
+
+    def has_clear_units(self, k: int) -> bool:
+        return not all(map(_UNIT_OR_NAME.fullmatch, self.units(k)))
+
+    def is_observation(self, k: int) -> bool:
+        """Whether a row of words is like those below it, as “P0; lost” is like “P1; 5.2”."""
+        below = [row for row in self.rows[k + 1 :] if row != self.rows[k] and _width(row) > 1]
+        return any(map(is_marked_number, self.words(k))) or any(
+            _shape(cell) in map(_shape, _cells(below, j)) for j, cell in self.labels(k)
+        )
+
+    def role(self, k: int, names: int) -> str:
+        """What a row under the names is: "data", "units", "about", "other" or "unclear"."""
+        row, words, above = self.rows[k], self.words(k), self.rows[names]
+        if re.fullmatch(r"[-=:_ +#]*--[-=:_ +]*|#", "".join(row)):
+            return "other"
+        if self.values(k) or not words or self.is_observation(k):
+            return "data"
+        is_sparse = not row[0] and _width(row) < self.usual - 1 and len(set(words)) > 1
+        if self.has_clear_units(k) or (is_sparse and max(map(len, words)) <= _LONGEST_UNIT):
+            return "units"
+        # Survey tools put the wording of each question under its short name.
+        restates = any(a and a == b.replace(" ", "") for a, b in zip(above, row, strict=False))
+        is_prose = " ".join(row).count(" ") >= 3 * len(row) and " " not in "".join(above)
+        is_longer = len("".join(row)) > len("".join(above)) and len(set(above)) == len(above)
+        if is_sparse or words[0].startswith("{") or (is_longer and (restates or is_prose)):
+            return "about"
+        return "other" if k > names + 1 and not self.labels(k) else "unclear"
 
     def has_numbered_names(self, k: int) -> bool:
         """Years or wavelengths, in order, beside a word that does not come again."""
@@ -84,9 +121,9 @@ class Head:
         )
 
 
-def find_layout(rows: Sequence[Row], name: str, header: int | None) -> Layout:
+def find_layout(head: Head, name: str, header: int | None) -> Layout:
     """From a file's first rows. `header` is the row of names, if it has been given."""
-    head = Head(rows)
+    rows = head.rows
     if not head.filled:
         raise Refusal(f"{quoted(name)} is empty.")
     if header == 0:
@@ -99,24 +136,24 @@ def find_layout(rows: Sequence[Row], name: str, header: int | None) -> Layout:
     start, remarks = at + 1, _passed_over(head, at)
     units: Row = ()
     abouts: Row = ()
-    while start in head.filled and start < head.filled[-1] and not head.values(start):
-        if re.fullmatch(r"[-=:_ +]{3,}", "".join(rows[start])) and "--" in "".join(rows[start]):
-            pass  # a rule under the names, as in Markdown
-        elif any(re.match(r"[<>≤≥] ?\d", word) for word in head.words(start)):
-            break  # values beyond a limit of detection
-        elif not (head.is_units(start) or len(set(head.words(start))) > 1):
+    while start in head.filled and start < head.filled[-1]:
+        role, words = head.role(start, at), head.words(start)
+        if role == "unclear" and (head.units(start) or not head.labels(start) and words[1:]):
+            role = "units" if max(map(len, words)) <= _LONGEST_UNIT else "about"
+        if role in ("data", "unclear"):
             break
-        elif max(map(len, head.words(start))) <= _LONGEST_UNIT and not units:
-            units = ["" if is_blank(cell) else cell.strip("[]()") for cell in rows[start]]
-            remarks += (f"Row {start + 1} gives the units.",)
-        else:
-            abouts = abouts or rows[start]
-            remarks += (f"Row {start + 1} describes the columns.",)
+        if role == "units" and not units:
+            units = ["" if is_blank(cell) else cell.strip("[]()# ") for cell in rows[start]]
+            remarks += (f"Line {start + 1} gives the units.",)
+        elif role != "other":
+            abouts = abouts or (rows[start] if role == "about" else ())
+            remarks += (f"Line {start + 1} describes the columns.",)
         start += 1
     return Layout(at + 1, start, _names(head, at), units, abouts, remarks)
 
 
 def _row_of_names(head: Head, name: str) -> int:
+    """The row that names the most columns. If a row under it could do so too, the user is asked."""
     rows = head.rows
     if not head.valued:
         return max(head.filled[:MOST_ABOVE], key=lambda k: _width(rows[k]))
@@ -126,26 +163,35 @@ def _row_of_names(head: Head, name: str) -> int:
     first = _past_details(head, first)
     above = [k for k in head.filled if k < first and 2 * len(head.words(k)) >= len(head.cells(k))]
     above = [k for k in above if head.words(k) and 2 * _width(rows[k]) >= head.usual - 1]
-    above = [k for k in above if not head.is_comment(k)] or above[-1:]
-    above = [k for k in above if not (k - 1 in above and head.is_units(k) and _full(head, k - 1))]
+    above = [k for k in above if not (k - 1 in above and head.role(k, k - 1) == "units")]
+    above = [k for k in above if not head.is_comment(k) or (k in above[-2:] and _fits(head, k))]
     if not above or (first - above[-1] > 1 and _width(rows[above[-1]]) == 1 < head.usual - 1):
-        raise _question(head, name, [first], "holds values where names are expected")
+        raise _question(head, name, [], first)
 
-    most = max(_width(rows[k]) for k in above)
-    fullest = [k for k in above if _width(rows[k]) >= min(most, head.usual)]
-    if later := [k for k in above if k - 1 in fullest and not _full(head, k - 1)]:
-        fullest = later[-1:]  # names, under headings for groups of them
-    last_block = [k for k in fullest if all(any(rows[j]) for j in range(k, fullest[-1]))]
-    fullest = [k for k in last_block if _full(head, k)] or last_block[-1:]
-    if len(fullest) > 1 and head.usual <= 2 and not _is_a_row_with_a_word(head, fullest):
-        raise _question(head, name, fullest[-3:], "could hold the names, but so could the next")
-    return fullest[0]
+    def rank(k: int) -> tuple[int, ...]:
+        is_plain = not (head.is_comment(k) or head.is_observation(k))
+        empty_rows_above = k - head.filled.index(k)
+        fits = _width(rows[k]) <= head.length
+        return len(set(head.cells(k))), is_plain, fits, _width(rows[k]), empty_rows_above, -k
+
+    best = max(above, key=rank)
+    if rivals := [k for k in above if k > best and head.role(k, best) in ("unclear", "other")]:
+        raise _question(head, name, [best, *rivals], first)
+    return best
+
+
+def _fits(head: Head, k: int) -> bool:
+    """Whether a comment has one name for each column, and is not a sentence."""
+    row = head.rows[k]
+    is_sentence = row[0].startswith("#") and any(map(_PROSE.fullmatch, row))
+    return head.usual <= _width(row) <= head.length and not is_sentence
 
 
 def _past_details(head: Head, first: int) -> int:
     """Above a narrow table, details like “Rows, 30” pass for data. An empty row ends them."""
     for k in head.filled[:MOST_ABOVE]:
-        if k > first and k - 1 not in head.filled and head.words(k) and _full(head, k):
+        is_full = len(set(filter(None, head.rows[k]))) >= head.usual - (head.usual > 3)
+        if k > first and k - 1 not in head.filled and head.words(k) and is_full:
             before = [head.rows[j] for j in head.filled if j < k]
             are_details = all(_width(row) <= 2 and is_word(row[0]) for row in before)
             is_repeat = head.rows[k] in before or head.values(k)
@@ -154,19 +200,11 @@ def _past_details(head: Head, first: int) -> int:
     return first
 
 
-def _is_a_row_with_a_word(head: Head, rows: Sequence[int]) -> bool:
-    return all(len(head.words(k)) < _width(head.rows[k]) for k in rows[1:])
-
-
-def _full(head: Head, k: int) -> bool:
-    """Whether a row has a word of its own for nearly every column."""
-    return len(set(filter(None, head.rows[k]))) >= head.usual - (head.usual > 3)
-
-
 def _names(head: Head, at: int) -> Row:
     names = list(head.rows[at])
-    if len(names) > 1 or names[0].startswith("# "):
-        names[0] = re.sub(r"^# +", "", names[0])
+    if head.is_comment(at):
+        is_in_comments = at + 1 in head.filled and head.is_comment(at + 1)
+        names[0] = re.sub("^# *" if is_in_comments else "^# +", "", names[0])
     if at - 1 in head.filled and _width(head.rows[at - 1]) > 1:
         # A name in cells that are merged down the two rows stands in the upper one.
         upper = [*head.rows[at - 1], *[""] * len(names)]
@@ -182,18 +220,26 @@ def _passed_over(head: Head, start: int) -> tuple[str, ...]:
     )
 
 
-def _question(head: Head, name: str, rows: Sequence[int], seen: str) -> Ambiguity:
+def _question(head: Head, name: str, likely: Sequence[int], first: int) -> Ambiguity:
+    """`likely` are the rows that could hold the names, and `first` is the first row of data."""
+
     def shown(k: int) -> str:
         return quoted(", ".join(filter(None, head.rows[k][:4])))
 
-    answers = {str(k + 1): f"the names are {shown(k)}" for k in rows}
-    if len(rows) == 1:
-        answers = {
-            "0": "it is data, and there are no names",
-            str(rows[0] + 1): "it holds the names",
-        }
-    message = f"Row {rows[0] + 1} of {quoted(name)}, {shown(rows[0])}, {seen}."
-    return Ambiguity(Question("header", message, option="header", answers=answers))
+    message = f"More than one line of {quoted(name)} could hold the names of the columns."
+    answers = {}
+    if not likely:
+        message = f"Line {first + 1} of {quoted(name)} holds values where names are expected."
+        later = [k for k in head.filled if k > first and head.words(k) and not head.values(k)]
+        answers, likely = {"0": "there are no names"}, [first, *later[:1]]
+    answers |= {str(k + 1): f"the names are {shown(k)}" for k in likely[:4]}
+    numbers = [k for k in head.filled if k <= max(first, *likely) + 3][-_ROWS_SHOWN:]
+    lines = {k + 1: head.rows[k] for k in sorted({*numbers, *likely[:4]})}
+    return Ambiguity(Question("header", message, option="header", answers=answers, lines=lines))
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "0", cell)
 
 
 def _width(row: Row) -> int:

@@ -7,9 +7,11 @@ import re
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,6 +19,7 @@ import pyarrow.compute as pc
 from ...engine import Refusal
 from ...engine.errors import quoted
 from ...engine.progress import checkpoint
+from ..columns import Column
 from ..limits import Limits
 from . import worker
 
@@ -28,6 +31,7 @@ _SIGNATURES = {
 }
 _FORMS = {"workbook": "a workbook", "parquet": "Parquet", "spss": "SPSS", "stata": "Stata"}
 _MOST_SECONDS, _ROWS_AT_ONCE = 300, 20_000
+_SPSS_EPOCH, _STATA_EPOCH = -141_428, -3653  # 1582-10-14 and 1960-01-01, in days since 1970
 
 
 def form_of(content: bytes) -> str:
@@ -75,6 +79,27 @@ def unpacked(content: bytes, form: str, name: str, sheet: str | None, limits: Li
     return found
 
 
+def with_format(column: Column, form: str) -> Column:
+    """A column of SPSS or Stata as dates or as hours, if its display format says so."""
+    values = column.values
+    if re.match(r"[DM]?TIME", form):
+        return replace(column, values=values / 3600, unit="hours", is_time=True)
+    if re.fullmatch(r"%-?t[cC](HH|Hh|hH|hh|MM|mm|SS|ss|[ap]m|AM|[\W_s])+", form):
+        return replace(column, values=values / 3_600_000, unit="hours", is_time=True)
+    if re.match(r"[AEJS]?DATE|MOYR|QYR|WKYR|YMDHMS", form):
+        return replace(column, values=values / 86_400 + _SPSS_EPOCH, is_date=True)
+    if not (stata := re.match(r"%-?(?:t([cCdwmqh])|d)", form)):
+        return column
+    if (step := (stata[1] or "d").lower()) in "cd":
+        days = values / (86_400_000 if step == "c" else 1) + _STATA_EPOCH
+    else:  # periods since 1960. Stata's year has 52 weeks, and the first starts on 1 January.
+        known = np.nan_to_num(values)
+        months = known // 52 * 12 if step == "w" else known * {"m": 1, "q": 3, "h": 6}[step]
+        days = (months - 120).astype("datetime64[M]").astype("datetime64[D]").astype(float)
+        days += 7 * (known % 52) if step == "w" else 0
+    return replace(column, values=np.where(column.is_blank, np.nan, days), is_date=True)
+
+
 def parquet(content: bytes, name: str, limits: Limits) -> pd.DataFrame:
     import pyarrow.parquet as pq
 
@@ -85,15 +110,16 @@ def parquet(content: bytes, name: str, limits: Limits) -> pd.DataFrame:
         limits.require_unpacked(sum(group.total_byte_size for group in groups), name)
         flat = [each.name for each in plain.schema_arrow if not pa.types.is_nested(each.type)]
         # As a dictionary, a long text that fills a million rows is measured before it does.
-        file = pq.ParquetFile(pa.BufferReader(content), read_dictionary=flat)
+        coded = [each.name for each in plain.schema_arrow if pa.types.is_dictionary(each.type)]
+        options = {"read_dictionary": {*flat} - {*coded}, "coerce_int96_timestamp_unit": "us"}
+        file = pq.ParquetFile(pa.BufferReader(content), **options)
         batches, size = [], 0
         for batch in file.iter_batches(_ROWS_AT_ONCE, columns=flat, use_pandas_metadata=True):
             checkpoint()
             limits.require_unpacked(size := size + sum(map(_unpacked_size, batch.columns)), name)
             batches.append(batch)
-        frame: pd.DataFrame = (
-            pa.Table.from_batches(batches).to_pandas() if batches else pd.DataFrame()
-        )
+        whole = pa.Table.from_batches(batches) if batches else pa.table({})
+        frame: pd.DataFrame = whole.to_pandas(date_as_object=False)
     except Refusal:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError):

@@ -1,8 +1,10 @@
 """The one reader: a file or a DataFrame in, a table out."""
 
+import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,12 +15,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...engine import Refusal
-from ...engine.arrays import as_floats
+from ...engine.arrays import Indices, as_floats
 from ...engine.errors import counted, quoted
 from ...engine.progress import tracked
+from .. import alterations, scales
 from ..columns import Column, Text
 from ..limits import Limits
-from ..questions import Question
+from ..questions import Ambiguity, Question
 from ..reading import SEPARATORS, Reading
 from ..table import Table
 from . import delimited, packed
@@ -26,9 +29,10 @@ from .grid import Grid, grid_of
 from .kinds import Raw, conventions, settled, text_of, with_shared_questions
 from .layout import MOST_ABOVE
 from .totals import summary_rows
-from .values import values_of
+from .values import typed_values, values_of
 
 _MOST_SHEETS_OFFERED, _FIRST_LONG_KEY = 4, 1e15
+_CODE = re.compile("(?!(TRUE|FALSE|YES)$)[A-Z]{2,5}")
 
 
 class Source:
@@ -45,6 +49,8 @@ class Source:
     ) -> None:
         self.name, self.content, self.path, self.is_pasted = name, content, path, is_pasted
         self.form = packed.form_of(content) if isinstance(content, bytes) else "frame"
+        self.sheets: Sequence[str] = ()
+        """Those of a workbook, once it has been read, even if its table was refused."""
         self._limits = limits or Limits.in_force()
         self._latest: tuple[Reading, Table | Refusal] | None = None
 
@@ -68,10 +74,7 @@ class Source:
         return latest[1]
 
     def read_anew(self, reading: Reading) -> Table:
-        return _with_values(self._read(reading, self._limits))
-
-    def _read(self, reading: Reading, limits: Limits) -> Table:
-        content, name = self.content, self.name
+        content, name, limits = self.content, self.name, self._limits
         if isinstance(content, pd.DataFrame):
             return _from_frame(content, name, reading)
         limits.require_size(len(content), name)
@@ -81,6 +84,7 @@ class Source:
             return _from_frame(packed.parquet(content, name, limits), name, reading)
         found = packed.unpacked(content, self.form, name, reading.sheet, limits)
         if self.form == "workbook":
+            self.sheets = found["sheets"]
             return _from_workbook(found, name, reading, limits)
         return _with_labels(_from_frame(found["frame"], name, reading), found)
 
@@ -101,25 +105,18 @@ def read(
     return source.table(Reading(**options))
 
 
-def _with_values(table: Table) -> Table:
-    if table.columns or table.questions:
-        return table
-    words = f": there are words in {quoted(*table.texts)}" * bool(table.texts)
-    raise Refusal(f"{quoted(table.title)} has no column of numbers or dates{words}.")
-
-
 def _from_text(content: bytes, name: str, reading: Reading, limits: Limits) -> Table:
     lines = max(content.count(b"\n"), content.count(b"\r")) - 2 * MOST_ABOVE
     limits.require_shape(lines, 1, name)
-    delimited.require_line_ends(content, name, limits.columns)
     encoding = reading.encoding or delimited.encoding_of(content)
+    delimited.require_text(content, encoding, name, limits.columns)
     separator = reading.separator or delimited.separator_of(content, encoding, name)
     if separator != "space":  # the separators tell of too many cells before any is read
         cells = content.count(SEPARATORS[separator].encode()) // 2
         replace(limits, columns=limits.cells).require_shape(1, cells, name)
-    rows = delimited.Rows(content, encoding, separator, name)
+    rows = delimited.rows_of(content, encoding, separator, name)
     reading = replace(reading, encoding=encoding, separator=separator)
-    grid = grid_of(rows, name, reading.header, limits, lines // 2)  # a cell may have several lines
+    grid = grid_of(rows, name, reading, limits, lines // 2)  # a cell may have several lines
     return _from_grid(grid, name, reading, limits)
 
 
@@ -129,27 +126,39 @@ def _from_workbook(found: Mapping[str, Any], name: str, reading: Reading, limits
         raise Refusal(
             f"{quoted(name)} has no sheet {quoted(str(reading.sheet))}; it has {quoted(*sheets)}."
         )
-    rows = delimited.Rows(found["csv"], "utf-8", "comma", name)
-    grid = grid_of(rows, name, reading.header, limits)
-    table = _from_grid(grid, name, replace(reading, sheet=found["sheet"]), limits)
-    notices = table.notices
-    if reading.sheet is None and len(sheets) > 1:
-        message = f"Of the {len(sheets)} sheets, {quoted(found['sheet'])} is read."
-        others = [sheet for sheet in sheets if sheet != found["sheet"]][:_MOST_SHEETS_OFFERED]
-        answers = {sheet: f"read {quoted(sheet)}" for sheet in others}
-        notices += (Question("sheets", message, option="sheet", answers=answers),)
-    return replace(table, sheets=sheets, notices=notices)
+    others = {sheet: f"read {quoted(sheet)}" for sheet in sheets if sheet != found["sheet"]}
+    message = f"Of the {len(sheets)} sheets, {quoted(found['sheet'] or '')} is read."
+    offer = Question("sheets", message, (), "sheet", dict([*others.items()][:_MOST_SHEETS_OFFERED]))
+    try:
+        rows = delimited.rows_of(found["csv"], "utf-8", "comma", name)
+        grid = grid_of(rows, name, replace(reading, separator=None), limits)
+        table = _from_grid(grid, name, replace(reading, sheet=found["sheet"]), limits, found)
+    except Refusal as refusal:
+        if not others:
+            raise
+        if isinstance(refusal, Ambiguity):
+            raise Ambiguity(refusal.question, offer) from None
+        raise Ambiguity(replace(offer, message=f"{refusal} {message}")) from None
+    notices = (offer,) if others and reading.sheet is None else ()
+    return replace(table, sheets=sheets, notices=table.notices + notices)
 
 
-def _from_grid(grid: Grid, name: str, reading: Reading, limits: Limits) -> Table:
+def _from_grid(
+    grid: Grid, name: str, reading: Reading, limits: Limits, sheet: Mapping[str, Any] | None = None
+) -> Table:
     layout = grid.layout
     names = _distinct([*layout.names, *[""] * len(grid.columns)][: len(grid.columns)])
 
-    def raws() -> list[Raw]:
-        named = tracked(list(zip(names, grid.columns, strict=True)), "Reading the columns")
-        return [Raw(label, cells, values_of(cells, reading.dates)) for label, cells in named]
+    def raws() -> Iterator[Raw]:
+        for j, cells in tracked(list(enumerate(grid.columns)), "Reading the columns"):
+            if sheet:
+                at = (grid.lines - 1) * sheet["width"] + j
+                stored, kinds = np.asarray(sheet["stored"])[at], np.asarray(sheet["kinds"])[at]
+                yield Raw(names[j], cells, typed_values(cells, stored, kinds, reading.dates))
+            else:
+                yield Raw(names[j], cells, values_of(cells, reading.dates))
 
-    found = raws()
+    found = list(raws())
     numbers = [
         values.ways[values.best_ways()[0]]
         for values in (raw.values for raw in found)
@@ -158,19 +167,14 @@ def _from_grid(grid: Grid, name: str, reading: Reading, limits: Limits) -> Table
     if (is_summary := summary_rows(grid, numbers, name, reading.totals)).any():
         remark = f"Left out {counted(int(is_summary.sum()), 'row')} of totals."
         grid = grid.among(~is_summary, remark)
-        found = raws()
-    inferred = replace(conventions(found, reading), header=layout.header)
-    # A workbook's own numbers come with a point, which says nothing of those typed as text.
-    is_ours = reading.sheet is not None and inferred.decimal == "point"
-    reading = replace(inferred, decimal=reading.decimal) if is_ours else inferred
-    units, abouts = (dict(zip(names, row, strict=False)) for row in (layout.units, layout.abouts))
-    columns = []
-    while found:  # each column's cells are let go as soon as it is settled
-        column = settled(found.pop(0), reading, grid.lines)
-        column = replace(column, about=abouts.get(column.name, ""))
-        if isinstance(column, Column) and units.get(column.name):
-            column = replace(column, unit=units[column.name])
-        columns.append(column)
+        found = list(raws())
+    reading = replace(conventions(found, reading), header=layout.header)
+    columns = _settled(found, reading, grid.lines, is_typed=bool(sheet))
+    for j, (unit, about) in enumerate(zip_longest(layout.units, layout.abouts, fillvalue="")):
+        if j < len(columns):
+            column = columns[j] = replace(columns[j], about=about)
+            if isinstance(column, Column) and unit and not column.is_date:
+                columns[j] = replace(column, unit=unit)
     # The last column of a triangle of correlations may be empty, but is a column.
     names_of_rows = columns[0].cells.categories if isinstance(columns[0], Text) else ()
     columns += [
@@ -178,15 +182,45 @@ def _from_grid(grid: Grid, name: str, reading: Reading, limits: Limits) -> Table
     ]
     kept = {c.name: c for c in columns if c.name in names_of_rows or not c.is_blank.all()}
     limits.require_shape(len(grid.lines), len(kept), name)
-    every = with_shared_questions(kept)
     empty = [c.name for c, given in zip(columns, layout.names, strict=False) if given]
-    remarks = grid.layout.remarks + _of_empty([label for label in empty if label not in kept])
-    return Table(name, len(grid.lines), every, reading=reading, remarks=remarks)
+    table = Table(name, len(grid.lines), kept, reading=reading, remarks=grid.layout.remarks)
+    return _finished(table, [label for label in empty if label not in kept])
 
 
-def _of_empty(names: Sequence[str]) -> tuple[str, ...]:
-    """A named column may be empty by mistake, as when a workbook's formulas were never computed."""
-    return (f"Passed over {quoted(*names)}, with no values.",) if names else ()
+def _settled(
+    found: list[Any], reading: Reading, lines: Indices | None, *, is_typed: bool
+) -> list[Column | Text]:
+    """Settle each raw column, and let its cells go at once.
+
+    Among words, NA may be North America. It is a blank if the file's numbers use it so. Otherwise
+    it is a word in a file that stores types, and in a text file among codes like EU and APAC.
+    """
+    with_na = {
+        c.name: c for c in found if isinstance(c, Raw) and pc.equal(c.cells, "NA").true_count
+    }
+    na = reading.na or ("blank" if any(raw.values for raw in with_na.values()) else None)
+    columns: list[Column | Text] = []
+    while found:
+        column = settled(raw, reading, lines) if isinstance(raw := found.pop(0), Raw) else raw
+        if isinstance(column, Text) and column.name in with_na and not raw.values and na != "blank":
+            are_codes = all(map(_CODE.fullmatch, column.cells.categories))
+            if column.levels and (na or is_typed or are_codes):
+                column = text_of(raw.name, raw.cells, keeps_na=True)
+            column = replace(column, altered={"na": raw.cells.filter(pc.equal(raw.cells, "NA"))})
+        columns.append(column)
+    return columns
+
+
+def _finished(table: Table, empty: Sequence[str]) -> Table:
+    """`empty` columns may be so by mistake, as when a workbook's formulas were never computed."""
+    remarks = [f"Passed over {quoted(*empty)}, with no values."] if empty else []
+    table = replace(table, every=with_shared_questions(table.every))
+    remarks += alterations.remarks(table.every.values(), table.reading)
+    table = scales.with_usual_scales(replace(table, remarks=(*table.remarks, *remarks)))
+    if table.columns or table.questions or scales.possible_items(table):
+        return table
+    words = f": there are words in {quoted(*table.texts)}" if table.texts else ""
+    raise Refusal(f"{quoted(table.title)} has no column of numbers or dates{words}.")
 
 
 def _from_frame(frame: pd.DataFrame, name: str, reading: Reading) -> Table:
@@ -202,11 +236,10 @@ def _from_frame(frame: pd.DataFrame, name: str, reading: Reading) -> Table:
         for label, (_, cells) in zip(names, named, strict=True)
     ]
     reading = conventions([each for each in typed if isinstance(each, Raw)], reading)
-    lines = np.arange(1, len(frame) + 1)
-    columns = [settled(each, reading, lines) if isinstance(each, Raw) else each for each in typed]
+    columns = _settled(typed, reading, None, is_typed=True)
     kept = {column.name: column for column in columns if not column.is_blank.all()}
-    remarks = _of_empty([label for label in names if label not in kept])
-    return Table(name, len(frame), with_shared_questions(kept), reading=reading, remarks=remarks)
+    table = Table(name, len(frame), kept, reading=reading)
+    return _finished(table, [label for label in names if label not in kept])
 
 
 def _typed(name: str, cells: "pd.Series[Any]", order: str | None) -> Column | Text | Raw:
@@ -226,9 +259,10 @@ def _typed(name: str, cells: "pd.Series[Any]", order: str | None) -> Column | Te
         words = cells.cat.remove_unused_categories().array
         labels = _strings(pd.Series(words.categories))
         if cells.dtype.ordered or not values_of(labels):
-            distinct = text_of(name, labels).cells
+            distinct = text_of(name, labels, keeps_na=True).cells
             if cells.dtype.ordered:
-                distinct = distinct.reorder_categories(distinct.dropna().unique())
+                in_order = list(dict.fromkeys(distinct.dropna()))
+                distinct = distinct.reorder_categories(in_order, ordered=True)
             return Text(name, distinct.take(words.codes, allow_fill=True))
     strings = _strings(cells)
     return Raw(name, strings, values_of(strings, order))
@@ -245,7 +279,8 @@ def _with_labels(table: Table, found: Mapping[str, Any]) -> Table:
         about, labels = found["abouts"].get(name) or "", found["value_labels"].get(name, {})
         column = replace(column, about="" if about == name else about)
         if isinstance(column, Column):
-            column = replace(column, value_labels=labels)
+            column = replace(column, value_labels=labels or column.value_labels)
+            column = packed.with_format(column, found["formats"].get(name) or "")
         elif len({labels.get(word, word) for word in column.cells.categories}) == column.levels:
             column = replace(column, cells=column.cells.rename_categories(labels))
         every[name] = column

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -18,6 +19,8 @@ _LABEL = re.compile(
     r"|totals? .*|.* total"
 )
 _SUBTOTAL = r"(?i)^(sub-? ?total|(grand )?totals?:?$)"
+_ALSO_NAMES = {"max": np.max, "min": np.min, "sd": lambda v: np.std(v, ddof=1), "count": len}
+"""A person may be called Max, so these labels count only if the numbers agree."""
 _MOST_AT_THE_END, _LEAST_SUMMED = 6, 4
 
 
@@ -31,6 +34,9 @@ def summary_rows(grid: Grid, numbers: Sequence[Floats], name: str, totals: str |
         if not (labels := _labels(grid, row)):
             break
         found[row], seen = True, f"is marked {quoted(labels[0])}"
+        statistic = _ALSO_NAMES.get(labels[0].lower())
+    if found.sum() == 1 and statistic and not _ends_in(statistic, numbers):
+        found[:], seen = False, ""
     if not seen and _adds_up(numbers):
         found[-1], seen = True, "holds the sums of the rows above it"
     for cells in grid.columns[:3]:
@@ -41,9 +47,9 @@ def summary_rows(grid: Grid, numbers: Sequence[Floats], name: str, totals: str |
     if totals == "drop" or not seen:
         return found
     others = int(found.sum()) - 1
-    message = (
-        f"Row {grid.lines[found.argmax()]:,} of {quoted(name)} {seen}, so it looks like a total"
-    )
+    row = int(found.argmax())
+    place = f"Row {row + 1:,} of {quoted(name)} (line {grid.lines[row]:,} of the file)"
+    message = f"{place} {seen}, so it looks like a total"
     message += f", as do {counted(others, 'later row')}." if others else "."
     them = "them" if others else "it"
     answers = {"drop": f"leave {them} out", "keep": f"keep {them} as data"}
@@ -60,6 +66,13 @@ def _labels(grid: Grid, row: int) -> list[str]:
     ]
 
 
+def _ends_in(statistic: Any, numbers: Sequence[Floats]) -> bool:
+    """Whether most of the last row's numbers are this statistic of the rows above."""
+    columns = [v[np.isfinite(v)] for v in numbers if np.isfinite(v[-1])]
+    agree = [np.isclose(v[-1], statistic(v[:-1]), rtol=0.02) for v in columns if len(v) > 2]
+    return 2 * sum(agree) > len(agree)
+
+
 def _adds_up(numbers: Sequence[Floats]) -> bool:
     """Whether most of the last row's numbers are their columns' sums, as far as rounding allows."""
     verdicts = []
@@ -68,6 +81,9 @@ def _adds_up(numbers: Sequence[Floats]) -> bool:
         if np.isfinite(values[-1]) and len(above) >= _LEAST_SUMMED:
             # A sum that lies among the other values may be one of them by chance.
             stands_out = abs(values[-1]) > 1.5 * np.abs(above).max()
-            if (is_sum := bool(np.isclose(values[-1], above.sum(), rtol=1e-3))) == stands_out:
+            # In a series that doubles, each value is about the sum of those before it.
+            doubles = np.allclose(values[-3:], 2 * values[-4:-1], rtol=0.01)
+            is_sum = bool(np.isclose(values[-1], above.sum(), rtol=1e-3))
+            if is_sum == stands_out and not doubles:
                 verdicts.append(is_sum)
     return 2 * sum(verdicts) >= max(len(verdicts), 1)

@@ -1,11 +1,13 @@
-"""A column of cells as numbers or dates, under each convention that could apply."""
+"""A column of cells as numbers, dates or times, under each convention that could apply."""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -17,7 +19,6 @@ Cells = Any
 
 _GLANCE = 400
 _BLANKS = pa.array(sorted(spellings.BLANK_AMONG_VALUES))
-_MONTHS, _MONTH_NUMBERS = pa.array(spellings.MONTHS), np.array([*spellings.MONTHS.values(), np.nan])
 _MARKS = {"point": r"\.", "comma": ","}
 _BARE = {
     way: rf"(?i)^[-+]?(\d*{mark}?\d*(e[-+]?\d+)?|inf(inity)?)$" for way, mark in _MARKS.items()
@@ -26,7 +27,9 @@ _DECIMAL = {
     way: rf"^[-+0]*{mark}|{mark}(\d{{0,2}}|\d{{4,}})$|{mark}.*[eE]" for way, mark in _MARKS.items()
 }
 """A mark that cannot stand between thousands."""
-_CENTURY_TURN = 69  # as in POSIX: 68 is 2068, and 69 is 1969
+_ORDERS = {"day-first": "%d %m %Y", "month-first": "%m %d %Y", "year-first": "%y %m %d"}
+EITHER_UNIT = "hours or minutes"
+"""1:30 is 1.5 in both."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +37,12 @@ class Values:
     """What the cells are worth, with NaN where one is blank or is no such value."""
 
     option: str
-    """The reader's option that chooses among the `ways`: "decimal" or "dates"."""
+    """The reader's option that chooses among the `ways`: "decimal", "dates" or "times"."""
     ways: Mapping[str, Floats] = field(repr=False)
     is_filled: Mask
     unit: str = ""
+    marks: Mapping[str, Mask] = field(default_factory=dict, repr=False)
+    """Which numbers are "below" or "above" a limit, and which are "flagged"."""
 
     @property
     def count(self) -> int:
@@ -65,21 +70,55 @@ def values_of(
     is_filled = ~_mask(pc.is_in(pc.utf8_lower(cells), _BLANKS))
     filled = cells.filter(is_filled)
     some = filled.take(np.arange(0, len(filled), len(filled) // _GLANCE + 1))
-    if as_option != "dates" and (plain := _plain_numbers(filled, some)) is not None:
-        return Values("decimal", _spread(plain, is_filled), is_filled)
-    glance = some.to_pylist()
-    numbers = sum(map(spellings.is_number, glance))
-    dates = sum(map(spellings.is_value, glance)) - numbers if numbers < len(glance) else 0
-    if not as_option and (max(numbers, dates) < len(glance) / 3 or _are_seasons(glance)):
+    if as_option in (None, "decimal") and (plain := _plain_numbers(filled, some)) is not None:
+        return Values("decimal", _spread(plain, is_filled, np.nan), is_filled)
+    if not (option := as_option or _likeliest_option(some.to_pylist())):
         return None
     short = pc.utf8_slice_codeunits(filled, 0, spellings.LONGEST_VALUE)
     tidy = pc.utf8_normalize(pc.replace_substring_regex(short, spellings.RAISED_DIGIT, "^"), "NFKC")
-    if as_option == "dates" or (not as_option and dates > numbers):
-        patterns = (*spellings.DATES, *[spellings.SHORT_MONTH] * bool(as_option))
-        days = _dates(pc.utf8_lower(tidy), patterns, order)
-        return Values("dates", _spread(days, is_filled), is_filled)
-    ways, unit = _numbers(tidy)
-    return Values("decimal", _spread(ways, is_filled), is_filled, unit)
+    unit, marks = "", {}
+    if option == "dates":
+        ways = _dates(tidy, order, has_short_months=bool(as_option))
+    elif option == "times":
+        ways, unit = _times(pc.utf8_lower(tidy))
+    else:
+        tidy, marks = _without_marks(tidy)
+        ways, unit = _numbers(tidy)
+    spread = _spread(ways, is_filled, np.nan)
+    return Values(option, spread, is_filled, unit, _spread(marks, is_filled, False))
+
+
+def typed_values(cells: Cells, stored: Floats, kinds: Any, order: str | None) -> Values | None:
+    """A workbook's column. Its typed cells keep their stored values, and only its text is parsed.
+
+    `kinds` has for each cell 0 for text, 1 for a number, 2 for a date or 3 for a time.
+    """
+    if not kinds.any():
+        return values_of(cells, order)
+    kind = int(np.bincount(kinds)[1:].argmax())
+    is_typed, option = kinds == kind + 1, ("decimal", "dates", "times")[kind]
+    rest = values_of(pc.if_else(is_typed, "", cells), order, as_option=option)
+    assert rest
+    if rest.unit == "%":  # a workbook stores 12% as 0.12, so the two are on different scales
+        rest = replace(rest, ways={way: np.nan * v for way, v in rest.ways.items()}, unit="")
+    ways = {way: np.where(is_typed, stored, values) for way, values in rest.ways.items()}
+    unit = "hours" if option == "times" else rest.unit
+    return replace(rest, ways=ways, is_filled=rest.is_filled | is_typed, unit=unit)
+
+
+def _likeliest_option(glance: Sequence[str]) -> str | None:
+    others = [cell for cell in glance if not spellings.is_number(cell)]
+    numbers = len(glance) - len(others)
+    is_ratio = all(cell.startswith("1:") and cell.count(":") == 1 for cell in others)  # 1:10, 1:20
+    counts = {
+        "decimal": numbers and numbers + sum(map(spellings.is_marked_number, others)),
+        "dates": 0 if _are_seasons(glance) else sum(map(spellings.is_value, others)),
+        "times": 0 if is_ratio else sum(bool(re.match(spellings.TIME, c.lower())) for c in others),
+    }
+    if others and all(re.search(r"\.\d+" + spellings.FLAG, cell) for cell in others):
+        return "decimal"  # a whole column may be provisional
+    option = max(counts, key=counts.__getitem__)
+    return option if counts[option] >= len(glance) / 3 else None
 
 
 def _are_seasons(texts: Sequence[str]) -> bool:
@@ -88,10 +127,10 @@ def _are_seasons(texts: Sequence[str]) -> bool:
     return len(found) > 1 and all(m and (int(m[1]) + 1) % 100 == int(m[2]) for m in found)
 
 
-def _spread(ways: Mapping[str, Floats], is_filled: Mask) -> dict[str, Floats]:
-    spread = {way: np.full(len(is_filled), np.nan) for way in ways}
-    for way, values in ways.items():
-        spread[way][is_filled] = values
+def _spread(arrays: Mapping[str, Any], is_filled: Mask, blank: object) -> dict[str, Any]:
+    spread = {key: np.full(len(is_filled), blank) for key in arrays}
+    for key, values in arrays.items():
+        spread[key][is_filled] = values
     return spread
 
 
@@ -113,12 +152,28 @@ def _plain_numbers(filled: Cells, glance: Cells) -> dict[str, Floats] | None:
     return None
 
 
+def _without_marks(cells: Cells) -> tuple[Cells, dict[str, Mask]]:
+    marks = {"below": _matches(cells, "^[<≤]"), "above": _matches(cells, "^[>≥]")}
+    # Letters like “s” and “d” are units, unless the column has other flags too.
+    is_flagged = _matches(cells, spellings.FLAG)
+    has_unit = _matches(cells, f" {spellings.UNIT}$")
+    marks["flagged"] = is_flagged & ~has_unit
+    if marks["flagged"].any() and not (has_unit & ~is_flagged).any():
+        marks["flagged"] = is_flagged
+    if not any(map(np.any, marks.values())):
+        return cells, {}
+    bare = pc.if_else(
+        marks["flagged"], pc.replace_substring_regex(cells, spellings.FLAG, ""), cells
+    )
+    return pc.replace_substring_regex(bare, spellings.LIMIT, ""), marks
+
+
 def _numbers(cells: Cells) -> tuple[dict[str, Floats], str]:
     parts = _parts(cells, spellings.NUMBER)
     opened = _has(parts["open"]) | _mask(pc.equal(parts["inner"], "("))
     is_sound = _has(parts["digits"]) & (opened == _mask(pc.equal(parts["close"], ")")))
     is_negative = _has(parts["inner"]) | _has(parts["close"])
-    is_negative |= _mask(pc.match_substring_regex(parts["sign"], "[-−–]"))
+    is_negative |= _matches(parts["sign"], "[-−–]")
 
     # Amounts in two currencies, or percentages among shares, cannot be told on one scale.
     units = pc.utf8_trim_whitespace(
@@ -127,13 +182,13 @@ def _numbers(cells: Cells) -> tuple[dict[str, Floats], str]:
     named = pc.value_counts(units.filter(_has(units))).to_pylist()
     unit = max(named, key=lambda each: each["counts"])["values"] if named else ""
     is_bare = ~_has(units)
-    if unit == "%" and _mask(pc.match_substring_regex(parts["digits"], "^0?[.,]"))[is_bare].any():
+    if unit == "%" and _matches(parts["digits"], "^0?[.,]")[is_bare].any():
         is_bare[:] = False
     is_sound &= is_bare | _mask(pc.equal(units, unit))
 
     power, ways = pc.replace_substring(parts["power"], "−", "-"), {}
     for way, grouping in (("point", "[,'’ ]"), ("comma", "[.'’ ]")):
-        fits = is_sound & _mask(pc.match_substring_regex(parts["digits"], spellings.DIGITS[way]))
+        fits = is_sound & _matches(parts["digits"], spellings.DIGITS[way])
         bare = pc.replace_substring(
             pc.replace_substring_regex(parts["digits"], grouping, ""), ",", "."
         )
@@ -142,70 +197,94 @@ def _numbers(cells: Cells) -> tuple[dict[str, Floats], str]:
     return ways, unit
 
 
-def _dates(cells: Cells, patterns: Sequence[str], order: str | None) -> dict[str, Floats]:
-    ways = {way: np.full(len(cells), np.nan) for way in ("day-first", "month-first")}
-    left, year_first = np.arange(len(cells)), None
-    for pattern in patterns:
-        matches = _mask(pc.match_substring_regex(cells.take(left), pattern))
-        rows, left = left[matches], left[~matches]
-        if not len(rows):
-            continue
-        parts = _parts(cells.take(rows), pattern)
-        for way, (day, month) in zip(ways, (("first", "next"), ("next", "first")), strict=True):
-            ordered = {"day": parts[day], "month": parts[month]} if "first" in parts else {}
-            ways[way][rows] = _days(parts | ordered)
-        if "first" in parts and 2 * len(rows) > len(cells):
-            turned = {"year": parts["first"], "month": parts["next"], "day": parts["year"]}
-            is_dotted = re.search(spellings.DOTTED_DATE, cells[int(rows[0])].as_py())
-            days = _days(parts | turned)
-            if order == "year-first" and not np.isnan(days).all():
-                year_first = rows, days
-            elif order != "month-first" and not is_dotted:
-                year_first = (rows, days) if _is_likelier(days, ways["day-first"][rows]) else None
-    if year_first:
-        rows, days = year_first
-        ways = {"day-first": ways["day-first"], "year-first": ways["day-first"].copy()}
-        ways["year-first"][rows] = days
-    return ways
+def _dates(cells: Cells, order: str | None, *, has_short_months: bool) -> dict[str, Floats]:
+    with suppress(pa.ArrowInvalid):  # Arrow reads plain ISO dates at once
+        days = pc.cast(cells, pa.timestamp("us")).cast(pa.int64()).to_numpy() / 86_400e6
+        return {"day-first": days, "month-first": days}
+    forms = spellings.DAYS | ({spellings.SHORT_MONTH: "%m %y"} if has_short_months else {})
+    parts = _parts(pc.utf8_lower(cells), spellings.DATE.replace("DAY", "|".join(forms)))
+    distinct = pc.dictionary_encode(parts["day"])
+    texts, codes = distinct.dictionary, distinct.indices.to_numpy()
+    numbers = pd.Series([_numbers_of_day(text) for text in texts.to_pylist()], dtype="str")
+    east = _hours(
+        pc.replace_substring_regex(parts["zone"], r"^.(\d\d):?(\d\d)$|^.(\d\d):?$", r"\1\3:0\2")
+    )
+    east = np.where(_matches(parts["zone"], "^-"), -east, east)
+    time = (_hours(parts["clock"], parts["half"]) - east) / 24
+
+    ways = {way: np.full(len(texts), np.nan) for way in _ORDERS}
+    for pattern, form in forms.items():
+        rows = _matches(texts, f"^(?:{pattern})$")
+        for way, days in ways.items() if rows.any() else ():
+            days[rows] = parsed_days(numbers[rows], form or _ORDERS[way])
+    day_first, month_first, year_first = (days[codes] + time for days in ways.values())
+    is_numeric = _matches(texts, f"^(?:{spellings.NUMERIC_DAY})$")[codes]
+    if 2 * is_numeric.sum() > len(cells):
+        turned, usual = year_first[is_numeric], day_first[is_numeric]
+        is_open = order != "month-first" and not _matches(texts, spellings.DOTTED_DATE).any()
+        if (
+            ~np.isnan(turned).all()
+            if order == "year-first"
+            else is_open and _is_likelier(turned, usual)
+        ):
+            return {"day-first": day_first, "year-first": year_first}
+    return {"day-first": day_first, "month-first": month_first}
+
+
+def _numbers_of_day(text: str) -> str:
+    """“3rd mar 2024” gives “3 3 2024”."""
+    words = re.findall(r"q\d|\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)", " ", text))
+    return " ".join(
+        str(spellings.MONTHS.get(w, w)) for w in words if w in spellings.MONTHS or w.isdigit()
+    )
+
+
+def parsed_days(texts: Any, form: str) -> Floats:
+    """Days since 1970-01-01, or NaN where a text does not fit. A year may have two digits."""
+    moments = pd.to_datetime(pd.Series(texts), format=form, errors="coerce").dt.as_unit("s")
+    days = moments.to_numpy().astype("datetime64[D]").astype(float)
+    days[moments.isna()] = np.nan
+    if "%Y " in f"{form} " and np.isnan(days).any():
+        return np.where(np.isnan(days), parsed_days(texts, form.replace("%Y", "%y")), days)
+    return days
+
+
+def _hours(clocks: Cells, halves: Cells | None = None) -> Floats:
+    """The hours in texts like 9, 9:30 and 9:30:15.5, with 0 for an empty one."""
+    distinct = pc.dictionary_encode(pc.replace_substring(clocks, ",", "."))
+    texts = [
+        (text or "0") + ":00" * (2 - text.count(":")) for text in distinct.dictionary.to_pylist()
+    ]
+    hours = pd.to_timedelta(texts, errors="coerce").total_seconds().to_numpy() / 3600
+    hours = hours[distinct.indices.to_numpy()]
+    if halves is not None:
+        hours = np.where(_has(halves), hours % 12 + 12 * _matches(halves, "pm"), hours)
+    return np.asarray(hours)
+
+
+def _times(cells: Cells) -> tuple[dict[str, Floats], str]:
+    """Durations and times of day. A time of two parts, like 1:30, is h:mm or else m:ss."""
+    parts = _parts(cells, spellings.TIME)
+    clocks, is_time = parts["clock"], _has(parts["clock"])
+    is_short = is_time & ~_matches(clocks, ":.*:") & ~_has(parts["half"])
+    has_fraction = _matches(clocks, "[.,]")[is_short].any()
+    as_minutes = pc.if_else(is_short, pc.binary_join_element_wise("0", clocks, ":"), clocks)
+    days = _floats(pc.binary_join_element_wise("0", parts["days"], ""))
+    sign = np.where(is_time, np.where(_has(parts["minus"]), -1, 1), np.nan)
+
+    def hours(texts: Cells) -> Floats:  # “-1 day, 23:00:00” is Python's way to write minus an hour
+        return sign * 24 * days + np.where(days, 1, sign) * _hours(texts, parts["half"])
+
+    minutes = hours(as_minutes)
+    if is_short.any() and is_short[is_time].all():
+        unit = "minutes" if has_fraction else EITHER_UNIT
+        return {"hours": 60 * minutes, "minutes": 60 * minutes}, unit
+    return {"hours": minutes if has_fraction else hours(clocks), "minutes": minutes}, "hours"
 
 
 def _is_likelier(days: Floats, others: Floats) -> bool:
     """Read the wrong way round, dates like 24-03-01 scatter over decades."""
     return not np.isnan(days).any() and not np.ptp(others) <= 3 * np.ptp(days) + 366
-
-
-def _days(parts: Mapping[str, Cells]) -> Floats:
-    def number(name: str, otherwise: float = 0) -> Floats:
-        if name not in parts:
-            return np.full(len(parts["year"]), otherwise)
-        digits = pc.replace_substring(parts[name], ",", ".")
-        values = _floats(pc.if_else(pc.match_substring_regex(digits, "^[0-9]"), digits, None))
-        return np.where(np.isnan(values), otherwise, values)
-
-    year, month = number("year"), 3 * number("quarter") - 2
-    is_short = _mask(pc.equal(pc.utf8_length(parts["year"]), 2))
-    year += is_short * np.where(year < _CENTURY_TURN, 2000, 1900)
-    if "month" in parts:
-        named = _MONTH_NUMBERS[pc.index_in(parts["month"], _MONTHS).fill_null(-1).to_numpy()]
-        month = np.where(np.isnan(named), number("month"), named)
-    hour, minute, second = number("hour"), number("minute"), number("second")
-    is_time = (hour <= 24) & (minute < 60) & (second < 61)
-    hour = np.where(
-        _has(parts["half"]), hour % 12 + 12 * _mask(pc.equal(parts["half"], "pm")), hour
-    )
-    east = (60 * number("zone") + number("zone_minute")) * (
-        1 - 2 * _mask(pc.equal(parts["east"], "-"))
-    )
-    time = (3600 * hour + 60 * (minute - east) + second) / 86400
-    return np.where(is_time, calendar_days(year, month, number("day", 1)) + time, np.nan)
-
-
-def calendar_days(year: Floats, month: Floats, day: Floats) -> Floats:
-    """Days since 1970-01-01, or NaN for a date that no calendar has."""
-    start = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
-    first, following = (at.astype("datetime64[D]").astype(float) for at in (start, start + 1))
-    exists = (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
-    return np.where(exists, first + day - 1, np.nan)
 
 
 def _parts(cells: Cells, pattern: str) -> dict[str, Cells]:
@@ -215,6 +294,10 @@ def _parts(cells: Cells, pattern: str) -> dict[str, Cells]:
 
 def _has(cells: Cells) -> Mask:
     return _mask(pc.not_equal(cells, ""))
+
+
+def _matches(cells: Cells, pattern: str) -> Mask:
+    return _mask(pc.match_substring_regex(cells, pattern))
 
 
 def _mask(truths: Any) -> Mask:

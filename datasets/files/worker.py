@@ -11,17 +11,22 @@ import json
 import pickle
 import re
 import sys
+from array import array
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 _BASE_BYTES, _BYTES_A_CELL = 1_500_000_000, 40
 _ROWS_GLANCED_AT, _LEAST_ROWS = 300, 3
-_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+_EPOCH, _DAY, _HOUR = datetime(1970, 1, 1), timedelta(days=1), timedelta(hours=1)
 
 
 def workbook(file: io.BytesIO, sheet: str | None, limits: dict[str, int]) -> dict[str, Any]:
-    """One sheet as CSV: the one named, or else the first with some rows of numbers."""
+    """The sheet that is named, or else the first with some rows of numbers.
+
+    Its text comes as CSV, and beside that the kind and the stored value of every cell.
+    """
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(file)
@@ -39,10 +44,26 @@ def workbook(file: io.BytesIO, sheet: str | None, limits: dict[str, int]) -> dic
         chosen, most = (candidate, count) if count > most else (chosen, most)
         if count >= _LEAST_ROWS:
             break
-    text = io.StringIO()
-    if chosen and chosen.start:
-        csv.writer(text).writerows(map(_spelled, row) for row in _unmerged(chosen))
-    return found | {"sheet": chosen and chosen.name, "csv": text.getvalue().encode()}
+    writer, kinds, stored = csv.writer(text := io.StringIO()), bytearray(), array("d")
+    for row in _unmerged(chosen) if chosen and chosen.start else ():
+        writer.writerow(repr(c).removesuffix(".0") if isinstance(c, float) else c for c in row)
+        for kind, value in map(_typed, row):
+            kinds.append(kind)
+            stored.append(value)
+    found |= {"sheet": chosen and chosen.name, "width": chosen and chosen.width}
+    return found | {"csv": text.getvalue().encode(), "kinds": kinds, "stored": stored}
+
+
+def _typed(cell: object) -> tuple[int, float]:
+    """A cell's kind, as `values.typed_values` takes it, with its number, its days or its hours."""
+    if isinstance(cell, int | float) and not isinstance(cell, bool):
+        return 1, cell
+    if isinstance(cell, date):
+        moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())
+        return 2, (moment - _EPOCH) / _DAY
+    if isinstance(cell, time):
+        cell = datetime.combine(_EPOCH, cell) - _EPOCH
+    return (3, cell / _HOUR) if isinstance(cell, timedelta) else (0, 0)
 
 
 def _unmerged(sheet: Any) -> Iterator[list[object]]:
@@ -62,31 +83,39 @@ def _unmerged(sheet: Any) -> Iterator[list[object]]:
 
 
 def _has_numbers(row: list[Any]) -> bool:
-    return any(re.match(r"\W{0,2}\d", _spelled(cell)) for cell in row)
+    return any(_typed(c)[0] or re.fullmatch(r"\W{0,2}\d[\W\d]*\w{0,3}", str(c)) for c in row)
 
 
-def _spelled(cell: object) -> str:
-    if not isinstance(cell, float):
-        return str(cell)
-    text = repr(cell).removesuffix(".0")
-    # A cell that is a number must not look like text with a point between thousands.
-    return f"{text}0" if _LIKE_THOUSANDS.fullmatch(text) else text
-
-
-def labelled(file: io.BytesIO, form: str, limits: dict[str, int]) -> dict[str, Any]:
-    """The columns, with the labels of the variables and of their values."""
+def labelled(
+    file: io.BytesIO, form: str, limits: dict[str, int], encoding: str | None = None
+) -> dict[str, Any]:
+    """The columns as they are stored, with their formats and their labels."""
     import pyreadstat
 
     read: Any = pyreadstat.read_sav if form == "spss" else pyreadstat.read_dta
-    _, about = read(file, metadataonly=True, output_format="dict")
+    file.seek(0)
+    _, about = read(file, metadataonly=True, output_format="dict", encoding=encoding)
     rows, width = about.number_rows or 0, about.number_columns
     if not _fits(rows, width, limits):
         return {"shape": (rows, width)}
     file.seek(0)
     most = min(limits["rows"], limits["cells"] // max(width, 1)) + 1
-    frame, about = read(file, row_limit=most, dates_as_pandas_datetime=True)
-    labels = {"abouts": about.column_names_to_labels, "value_labels": about.variable_value_labels}
-    return {"shape": frame.shape, "frame": frame} | labels
+    frame, about = read(file, row_limit=most, disable_datetime_conversion=True, encoding=encoding)
+    found = {"abouts": about.column_names_to_labels, "value_labels": about.variable_value_labels}
+    found["formats"] = about.original_variable_types
+    if encoding:
+        found, frame = _mended(found), frame.map(_mended).rename(columns=_mended)
+    return {"shape": frame.shape, "frame": frame} | found
+
+
+def _mended(item: Any) -> Any:
+    """Text that was read byte for byte, as UTF-8 if any of its letters are that."""
+    if isinstance(item, dict):
+        return {_mended(key): _mended(value) for key, value in item.items()}
+    if not isinstance(item, str):
+        return item
+    text = item.encode("latin-1").decode("utf-8", "replace")
+    return item if text.replace("\ufffd", "").isascii() else text
 
 
 def _fits(rows: int, columns: int, limits: dict[str, int]) -> bool:
@@ -106,7 +135,13 @@ def main() -> None:
     form, sheet, limits = json.loads(sys.stdin.buffer.readline())
     _cap_memory(limits["cells"])
     file = io.BytesIO(sys.stdin.buffer.read())
-    found = workbook(file, sheet, limits) if form == "workbook" else labelled(file, form, limits)
+    if form == "workbook":
+        found = workbook(file, sheet, limits)
+    else:
+        try:
+            found = labelled(file, form, limits)
+        except Exception:  # a label may be cut within a letter; in Latin-1, any byte is a letter
+            found = labelled(file, form, limits, "ISO-8859-1")
     pickle.dump(found, sys.stdout.buffer)
 
 

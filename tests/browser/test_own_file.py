@@ -98,7 +98,9 @@ def test_odd_names_stay_text_in_pictures_and_in_the_offline_view(visitor, browse
 def test_questions_are_settled_with_one_click_each(visitor):
     days = [f"{k % 12 + 1:02}/{k // 12 + 1:02}/2024" for k in range(120)]
     visitor.open("lab=local").upload("f.csv", german(Tag=days) + b"Summe;;1\r\n")
-    expect(visitor.refusal).to_contain_text("Row 124 of “f.csv” is marked “Summe”")
+    expect(visitor.refusal).to_contain_text(
+        "Row 121 of “f.csv” (line 124 of the file) is marked “Summe”"
+    )
     visitor.press("Leave it out")
     expect(visitor.notes).to_contain_text("“Tag” holds “02/01/2024”")
     visitor.press("It is 2024-02-01")

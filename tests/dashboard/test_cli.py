@@ -5,9 +5,11 @@ import socket
 import subprocess
 import sys
 from importlib.resources import files
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
+import numpy as np
 import pytest
 
 from smoothlab.dashboard import server
@@ -15,6 +17,7 @@ from smoothlab.dashboard.cli import main
 from smoothlab.dashboard.labs import LABS
 
 TABLES = files("smoothlab.datasets") / "tables"
+INPUTS = Path(__file__).parents[1] / "inputs"
 
 
 @pytest.fixture
@@ -42,6 +45,33 @@ def test_a_file_gives_what_the_bundled_table_does(run):
     assert own["rows"] == {"used": 2225, "dropped": 59}
     assert own["results"]["curve"]["date"][0].startswith("1958-03-29")
     assert run(own["link"], "--data", TABLES / "co2_weekly.csv") == own
+
+
+def test_a_file_whose_comments_are_not_its_names(run, capsys):
+    words = ["local", "--data", INPUTS / "wrapped_names.txt"]
+    assert main(["run", *map(str, words)]) == 2 and "header=0" in capsys.readouterr().err
+    curve = run(*words, "header=0", "x=column 3", "y=column 5")["results"]["curve"]
+    assert np.interp(2005, curve["column 3"], curve["fit"]) == pytest.approx(378.03, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("choice", "said"), [("half", "half the limit"), ("limit", "the limit"), ("zero", "zero")]
+)
+def test_the_methods_and_the_script_carry_the_choice_for_censored_values(
+    run, tmp_path, choice, said
+):
+    words = ["local", "--data", INPUTS / "below_limit.csv", f"censored={choice}", "--out", tmp_path]
+    output = run(*words, "family=gaussian")
+    assert output["rows"] == {"used": 60, "dropped": 0}
+    written = "".join(path.read_text("utf-8") for path in tmp_path.glob("*.[mp][dy]"))
+    assert f"Used {said} for values below a limit, in 14 cells" in written
+    assert re.search(f"censored=.{choice}", written)
+
+
+def test_a_survey_in_words(run):
+    words = ["factor", "--data", INPUTS / "survey_in_words.csv", "factors=2", "matrix=pearson"]
+    expected = [0.740, 0.614, 0.518, 0.779, 0.665, 0.485]
+    assert run(*words)["results"]["communalities"] == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_file_takes_the_place_of_a_links_data(run):

@@ -46,11 +46,21 @@ ROWS = "id,a\n" + "".join(f"r{k},{k * k % 7 + 2}\n" for k in range(1, 7))
         (ROWS + ",26\n", "sums", "totals", {"drop": [3, 6, 4, 4, 6, 3]}),
         (
             "a,b\n1,1\n2,2\nbroken,3\n4,4\n",
-            "“broken” in row 4",
+            "“broken” in row 3 .line 4 of the file.",
             "words",
             {"blank": [1, 2, np.nan, 4]},
         ),
-        ("a,b\n1,1\n2,2\n<0.5,3\n4,4\n", "“<0.5”", "words", {"blank": [1, 2, np.nan, 4]}),
+        (
+            "a,b\n1,1\n2,2\n<0.5,3\n4,4\n",
+            "“<0.5”",
+            "censored",
+            {
+                "half": [1, 2, 0.25, 4],
+                "limit": [1, 2, 0.5, 4],
+                "zero": [1, 2, 0, 4],
+                "blank": [1, 2, np.nan, 4],
+            },
+        ),
     ],
 )
 def test_each_answer_gives_its_reading(text, seen, option, answers):
@@ -167,8 +177,8 @@ def test_a_damaged_file_gives_a_table_or_a_refusal(write, clean):
     ("text", "cause"),
     [
         ("a,b\n" + "".join(f"24-03-{day:02},1\n" for day in range(1, 21)), "dates=year-first"),
-        ("a,b\n11,1\n12¹,2\n13,3\n", "“12¹” in row 3"),
-        ("site,a,b\nA,<0.5,<0.1\nB,1,2\nC,3,4\nD,5,6\n", "“<0.5” in row 2"),
+        ("a,b\n11,1\n12¹,2\n13,3\n", "“12¹” in row 2"),
+        ("site,a,b\nA,<0.5,<0.1\nB,1,2\nC,3,4\nD,5,6\n", "“<0.5” in row 1"),
         ("id,a\nTotal,9\nx,4\ny,5\nz,0\n", "marked “Total”"),
         ('a,note\n1,x\n2,"big one\n3,x\n4,y"\n5,x\n', "takes in the rows under it"),
     ],

@@ -51,7 +51,7 @@ def test_a_condition_keeps_any_name(name):
     [
         ({"where": ["year > 3000"]}, "no row where “year” > 3000"),
         ({"where": ["species = adelie"]}, "has no “adelie”; it has “Adelie”"),
-        ({"where": ["body_mass_g > 3,500"]}, "needs a number like 1234.5"),
+        ({"where": ["body_mass_g > heavy"]}, "needs a number like 1234.5"),
         ({"where": ["mass"]}, "written like"),
         ({"without": [345]}, "no row 345"),
         ({"log": ["species"]}, "no logarithm"),
@@ -94,3 +94,36 @@ def test_a_condition_may_hold_any_number_of_spaces():
 def test_years_become_their_first_days():
     days = prepare(load("penguins"), as_date=["year"]).column("year").for_pandas()
     assert_array_equal(np.unique(days), pd.to_datetime(["2007", "2008", "2009"]))
+
+
+@pytest.mark.parametrize(
+    ("condition", "rows", "said"),
+    [
+        ("Preis >= 1.000", 2, "≥ 1000."),
+        ("Preis >= 1.5", 3, "≥ 1.5."),
+        ("Preis >= 1.0000", 3, "≥ 1."),
+        ("Preis < 1,500", 1, "< 1.5."),
+        ("Tag >= 01.02.2024", 3, "≥ 2024-02-01."),
+    ],
+)
+def test_a_condition_is_read_as_its_file_is(condition, rows, said):
+    text = "Tag;Preis\n15.01.2024;0,5\n01.02.2024;999,5\n02.02.2024;1.000\n03.03.2024;2.500,5\n"
+    ready = prepare(read(text.encode()), where=[condition])
+    assert ready.rows == rows and ready.remarks[-1].endswith(said)
+
+
+def test_a_filter_keeps_several_groups():
+    table = load("penguins")
+    ready = prepare(table, where=["species = Adelie|Gentoo", "year != 2007|2008"])
+    assert ready.rows == len(table.frame().query("species != 'Chinstrap' and year == 2009"))
+    assert "“species” = Adelie or Gentoo" in ready.remarks[-1]
+    assert prepare(read(b"g,x\na|b,1\na,2\nb,3\n"), where=["g = a|b"]).rows == 1
+
+
+@pytest.mark.parametrize(
+    ("code", "blanks"), [("q1|q2 = 98|99", [0, 0, 1, 2]), ("* = 99", [0, 1, 1, 1])]
+)
+def test_a_missing_code_holds_for_several_columns(code, blanks):
+    ready = prepare(read(b"who,age,q1,q2\na,99,1,99\nb,30,99,98\nc,41,2,3\n"), blank=[code])
+    assert ready.frame().isna().sum().tolist() == blanks
+    assert ready.remarks[-1].startswith("Counted 3 cells")

@@ -1,0 +1,357 @@
+"""Files as instruments, survey tools, agencies and other programs write them."""
+
+import io
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pyreadstat
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from smoothlab.datasets import Ambiguity, Reading, Source, hints, prepare, read
+from smoothlab.engine import Refusal
+
+INPUTS = Path(__file__).parents[1] / "inputs"
+BODY = "".join(f"P{k};{k},5;{k * k % 7 + 2}\n" for k in range(1, 9))
+
+
+def question_on(data, **options):
+    with pytest.raises(Ambiguity) as asked:
+        read(data, **options)
+    return asked.value.question
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def column_of(*cells, **options):
+    return read(
+        "".join(f"{cell}\t1\n" for cell in ("a", *cells)).replace("1\n", "b\n", 1).encode(),
+        **options,
+    )
+
+
+# The row of names
+
+
+def test_a_comment_with_too_few_words_is_not_taken_for_the_names():
+    question = question_on(INPUTS / "wrapped_names.txt")
+    assert question.option == "header" and "0" in question.answers
+    assert question.lines[7][:3] == ["2001", "1", "2001.0417"]
+    table = read(INPUTS / "wrapped_names.txt", header=0)
+    assert_array_equal(table.matrix(list(table.every)), np.loadtxt(INPUTS / "wrapped_names.txt"))
+
+
+@pytest.mark.parametrize(
+    "comment", ["# measured in Berlin", "# time level", "# one two three four"]
+)
+def test_other_comments_are_not_taken_for_the_names(comment):
+    assert question_on(f"{comment}\n1 2 3\n4 5 7\n5 1 2\n".encode()).option == "header"
+
+
+@pytest.mark.parametrize("separator", " ,\t")
+def test_the_names_that_numpy_writes(separator):
+    header = "Made by the lab\n" + separator.join("xyz")
+    np.savetxt(file := io.BytesIO(), np.eye(3), delimiter=separator, header=header)
+    assert_array_equal(read(file.getvalue()).matrix(["x", "y", "z"]), np.eye(3))
+
+
+def test_a_loggers_names_lie_between_its_details_and_its_units():
+    table = read(INPUTS / "logger.dat")
+    assert list(table.columns) == ["TIMESTAMP", "RECORD", "BattV_Min", "RH", "AirTC_Avg"]
+    assert len(table.frame().dropna()) == 93 and table.rows == 96
+    assert table.column("AirTC_Avg").label == "AirTC_Avg (Deg C)"
+
+
+def test_names_and_units_may_both_be_comments():
+    table = read(INPUTS / "buoy.txt")
+    assert list(table.columns)[:2] == ["YY", "MM"] and table.column("WSPD").unit == "m/s"
+    assert_array_equal(table.column("WSPD").values, np.loadtxt(INPUTS / "buoy.txt")[:, 6])
+
+
+def test_a_title_as_wide_as_the_table_is_asked_about():
+    question = question_on(INPUTS / "full_width_title.csv")
+    assert list(question.answers) == ["1", "2"] and "header=2 (the names are “Probe" in str(
+        question
+    )
+    table = read(INPUTS / "full_width_title.csv", header=2)
+    assert list(table.every) == ["Probe", "Dosis", "Größe"] and table.rows == 39
+
+
+@pytest.mark.parametrize(
+    "top",
+    ["A;B;C\nsample id;dose in mg;size", "Trial;Lab;March\nid;t;y", "Trial;Lab;March\n;dose;size"],
+)
+def test_two_rows_that_could_both_be_names_are_asked_about(top):
+    assert list(question_on(f"{top}\n{BODY}".encode()).answers) == ["1", "2"]
+
+
+def test_a_first_observation_of_words_is_data():
+    with pytest.raises(Ambiguity, match="“n.b.” in row 1 .*“n.b.” and “n.n.”"):
+        read(INPUTS / "first_row_words.csv").column("Dosis")
+    table = read(INPUTS / "first_row_words.csv", words="blank")
+    assert table.rows == 40 and table.row_names(np.arange(1)) == ["P0"]
+    assert table.column("Dosis").unit == ""
+
+
+def test_one_column_is_not_split_at_its_decimal_comma():
+    assert read(INPUTS / "one_column_comma.csv").column("Größe, cm").values[0] == 171.6
+    text = b"Height, standing\n171,6\n157,7\n"
+    assert list(question_on(text).answers) == ["none", "comma"]
+    assert read(text, separator="none").column("Height, standing").values[1] == 157.7
+    assert list(read(b"age,kg\n23,70\n31,82\n").columns) == ["age", "kg"]
+
+
+def test_a_name_keeps_its_number_sign():
+    assert list(read(INPUTS / "hash_in_name.csv").columns) == ["# of kids", "age", "income"]
+
+
+# Cells
+
+
+def test_a_region_may_be_called_na():
+    table = read(INPUTS / "region_na.xlsx")
+    assert "NA" in table.groups("group").labels and not table.texts["group"].is_blank.any()
+    assert "NA" not in read(INPUTS / "region_na.xlsx", na="blank").groups("group").labels
+
+
+@pytest.mark.parametrize(
+    ("text", "is_word", "is_pointed_out"),
+    [
+        (b"g,x\nEU,1\nNA,2\nAPAC,3\n", True, True),
+        (b"g,x\nmale,1\nNA,2\nfemale,3\n", False, True),
+        (b"g,x\nEU,1\nNA,NA\nAPAC,3\n", False, False),
+    ],
+)
+def test_na_in_a_text_file(text, is_word, is_pointed_out):
+    table = read(text)
+    assert ("NA" in table.groups("g").labels) == is_word
+    assert ("na" in [hint.code for hint in hints(table)]) == is_pointed_out
+    assert "NA" in read(text, na="word").groups("g").labels
+
+
+@pytest.mark.parametrize("options", [{}, {"words": "blank"}])
+def test_flagged_numbers_are_numbers(options):
+    table = read(INPUTS / "flagged_values.tsv", **options)
+    assert len(table.frame().dropna()) == 30 and table.column("2021").values[0] == 55.1
+    assert "without its flag in 19 cells" in " ".join(table.remarks)
+
+
+def test_flagged_numbers_can_be_stray_words():
+    assert (
+        len(read(INPUTS / "flagged_values.tsv", flags="words", words="blank").frame().dropna())
+        == 18
+    )
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [("1", "2", "3", "5 k"), ("5 s", "6 s", "7 s", "2 min"), ("5 ns", "3 ns", "4 ns", "2 ms")],
+)
+def test_a_unit_or_a_multiplier_is_not_a_flag(cells):
+    assert "a" not in column_of(*cells).columns
+
+
+def test_a_question_quotes_every_kind_of_cell_that_its_answer_erases():
+    [question] = read(b"a,b\n1,2\nlost,3\n2,4 or 5\n3,6\n").questions
+    assert "There are 2 such cells: “lost” and “4 or 5”" in question.message
+
+
+def test_censored_values():
+    cells = ("<0,5", "1,5", "< 1", "<0,5", ">100")
+    assert column_of(*cells, censored="half").column("a").values.tolist() == [
+        0.25,
+        1.5,
+        0.5,
+        0.25,
+        100,
+    ]
+    table = column_of(*cells, words="blank")
+    assert table.column("a").is_blank.sum() == 4 and [h.code for h in hints(table)] == ["censored"]
+
+
+def test_the_row_in_a_question_is_the_row_in_without():
+    table = read(f"Title\n\nid;x;y\n{BODY}\nP9;3,5;lost\n".encode())
+    assert "“lost” in row 9 (line 13 of the file)" in table.questions[0].message
+    assert "lost" not in prepare(table, without=[9]).texts["y"].cells
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "unit"),
+    [
+        (("09:30:00", "23:59:24", "36:15:00", "-0:30:00"), [9.5, 23.99, 36.25, -0.5], "hours"),
+        (("9:30 AM", "12:15 am", "1:45 PM"), [9.5, 0.25, 13.75], "hours"),
+        (("0 days 01:30:00", "2 days 00:00:00"), [1.5, 48], "hours"),
+        (("1:30", "75:15"), [1.5, 75.25], "hours or minutes"),
+        (("1:30.6", "2:00.0"), [1.51, 2], "minutes"),
+    ],
+)
+def test_durations_and_times_of_day_are_numbers(cells, values, unit):
+    column = column_of(*cells).column("a")
+    assert_allclose(column.values, values)
+    assert column.unit == unit
+
+
+def test_times_of_two_and_of_three_parts_are_asked_about():
+    with pytest.raises(Ambiguity, match="times=hours .* or times=minutes"):
+        column_of("45:00", "1:30:00").column("a")
+    table = column_of("45:00", "1:30:00", times="minutes")
+    assert table.column("a").values.tolist() == [0.75, 1.5]
+    assert prepare(table, where=["a > 1:00:00"]).rows == 1
+    assert list(column_of("1:10", "1:20", "1:40").texts) == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "moment"),
+    [
+        ("3rd March 2024", "2024-03-03"),
+        ("August 1st, 2024 1:30 pm", "2024-08-01 13:30"),
+        ("26MAR2020:10:20:30", "2020-03-26 10:20:30"),
+        ("2024-03-31T10:00:00.5-05:30", "2024-03-31 15:30:00.5"),
+        ("2024-03-31 10:00+02", "2024-03-31 08:00"),
+        ("31.03.2024 24:00", "2024-04-01"),
+        ("2024年3月31日", "2024-03-31"),
+        ("2020-Q3", "2020-07-01"),
+        ("2020M03", "2020-03-01"),
+        ("9999-12-31", "9999-12-31"),
+    ],
+)
+def test_dates(cell, moment):
+    assert column_of(cell).frame()["a"][0] == pd.Timestamp(moment)
+
+
+def test_a_day_that_no_calendar_has_is_asked_about():
+    with pytest.raises(Ambiguity, match="“2023-02-29”"):
+        column_of("2023-02-27", "2023-02-28", "2023-02-29").column("a")
+
+
+# Rows of totals
+
+
+@pytest.mark.parametrize(("name", "rows"), [("doubling_doses.csv", 12), ("last_row_max.csv", 8)])
+def test_a_last_row_that_only_resembles_a_total_is_data(name, rows):
+    assert read(INPUTS / name).rows == rows
+
+
+def test_a_row_of_maxima_is_asked_about():
+    assert question_on(f"id;x;y\n{BODY}Max;8,5;6\n".encode()).option == "totals"
+
+
+# Typed files
+
+
+def test_a_workbooks_cells_keep_their_types():
+    rows = [
+        ["x", "day", "clock", "lap"],
+        [1.234, datetime(2024, 3, 4, 12), time(9, 30), timedelta(hours=36)],
+        ["2,5", "25/03/2024", "10:15:00", timedelta(minutes=30)],
+        [5.678, date(2024, 3, 6), time(11), timedelta(hours=2)],
+    ]
+    table = read(workbook(Data=rows), decimal="comma")
+    expected = [[1.234, 19786.5, 9.5, 36], [2.5, 19807, 10.25, 0.5], [5.678, 19788, 11, 2]]
+    assert_allclose(table.matrix(rows[0]), expected, rtol=1e-12)
+
+
+def test_a_codebook_is_passed_over_for_the_responses():
+    table = read(INPUTS / "codebook_first.xlsx")
+    assert (table.reading.sheet, table.rows) == ("Responses", 400)
+    assert "sheet=Codebook" in str(table.refusal("Wording"))
+
+
+@pytest.mark.parametrize("first", [[["a", "b"], ["x", "y"]], [[1, 2], [3, 5], [4, 1]], []])
+def test_the_other_sheets_are_offered_when_one_gives_no_table(first):
+    source = Source("f", workbook(First=first, Second=[["a"], [1], [2], [4]]))
+    with pytest.raises(Ambiguity, match="sheet=Second"):
+        source.table(Reading(sheet="First"))
+    assert source.sheets == ["First", "Second"]
+
+
+@pytest.mark.parametrize(
+    ("form", "stored", "moment"),
+    [
+        ("%td", 22000, "2020-03-26"),
+        ("%tdDD/NN/CCYY", 22000, "2020-03-26"),
+        ("%dM_d,_CY", 22000, "2020-03-26"),
+        ("%tcDDmonCCYY_HH:MM", 22000.5 * 86_400_000, "2020-03-26 12:00"),
+        ("%tw", 60 * 52 + 2, "2020-01-15"),
+        ("%tm", 722, "2020-03-01"),
+        ("%tq", -1, "1959-10-01"),
+        ("%th", 121, "2020-07-01"),
+        *(
+            (form, (date(2020, 4, 1) - date(1582, 10, 14)).days * 86_400, "2020-04-01")
+            for form in ("MOYR8", "QYR8", "EDATE10", "DATETIME20")
+        ),
+    ],
+)
+def test_the_dates_of_stata_and_spss(form, stored, moment, tmp_path):
+    write = pyreadstat.write_dta if form[0] == "%" else pyreadstat.write_sav
+    write(pd.DataFrame({"t": [stored, np.nan]}), tmp_path / "f", variable_format={"t": form})
+    days = prepare(read(tmp_path / "f"), as_date=["t"]).frame()["t"]
+    assert days[0] == pd.Timestamp(moment) and pd.isna(days[1])
+
+
+def test_the_durations_of_spss_go_past_a_day(tmp_path):
+    frame = pd.DataFrame({"t": [1800.0, 30 * 3600]})
+    pyreadstat.write_sav(frame, tmp_path / "f", variable_format={"t": "TIME8"})
+    assert read(tmp_path / "f").column("t").values.tolist() == [0.5, 30]
+
+
+def test_a_bad_byte_costs_an_spss_file_only_one_letter(tmp_path):
+    frame = pd.DataFrame({"größe": [1.0, 2], "ort": ["Köln", "Bonn"]})
+    pyreadstat.write_sav(frame, tmp_path / "f", column_labels=["Größe XYZ", "Ort"])
+    table = read((tmp_path / "f").read_bytes().replace(b"XYZ", b"X\xffZ"))
+    assert table.column("größe").about == "Größe X\ufffdZ"
+    assert list(table.texts["ort"].cells) == ["Köln", "Bonn"]
+
+
+def test_a_far_date_in_an_old_parquet_file():
+    cells = pa.array([datetime(9999, 12, 31), datetime(2020, 1, 1)], pa.timestamp("us"))
+    pq.write_table(
+        pa.table({"t": cells}), file := io.BytesIO(), use_deprecated_int96_timestamps=True
+    )
+    assert read(file.getvalue()).frame()["t"].tolist() == cells.to_pylist()
+
+
+@pytest.mark.parametrize("saved", [pd.DataFrame.copy, pd.DataFrame.to_parquet])
+def test_ordered_categories_keep_their_order(saved):
+    dose = pd.Categorical(["mid", "high", None, "low"], ["low", "mid", "high"], ordered=True)
+    table = read(saved(pd.DataFrame({"dose": dose, "y": [1, 2, 3, 5]})))
+    assert table.groups("dose").labels == ("low", "mid", "high")
+    assert_array_equal(prepare(table, as_number=["dose"]).column("dose").values, [2, 3, np.nan, 1])
+
+
+# Encodings, and files that are no tables
+
+
+@pytest.mark.parametrize("order", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", [None, "utf-16"])
+def test_utf_16_without_a_byte_order_mark(order, encoding, clean, assert_clean):
+    assert_clean(read(clean.to_csv(index=False).encode(order), encoding=encoding))
+
+
+def test_a_pdf_is_refused_in_one_plain_sentence():
+    content = b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\nstream\n" + np.random.default_rng(0).bytes(
+        5000
+    )
+    with pytest.raises(Refusal, match="^“f” is a PDF, and cannot be read as a table. [ -~]{1,80}$"):
+        read(content, "f")
+
+
+def test_too_many_columns_are_refused_before_any_is_read(monkeypatch):
+    monkeypatch.setattr("smoothlab.datasets.files.grid.find_layout", None)
+    names = ",".join(f"c{j}" for j in range(20_001))
+    with pytest.raises(Refusal, match="limit of 20,000 columns"):
+        read((names + ("\n" + ",".join("1" * 20_001)) * 3).encode())
