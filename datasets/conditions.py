@@ -3,7 +3,8 @@
 import csv
 import operator
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from io import StringIO
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,12 @@ def parts_of(text: str, known: Collection[str] = ()) -> list[str]:
         ]
     except csv.Error:
         return [text]
+
+
+def as_list(parts: Sequence[str]) -> str:
+    """The text that `parts_of` takes apart."""
+    csv.writer(text := StringIO(), delimiter="|", lineterminator="").writerow(parts)
+    return text.getvalue() if len(parts) > 1 else parts[0]
 
 
 class Condition(NamedTuple):

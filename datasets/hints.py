@@ -1,6 +1,7 @@
 """What looks odd in a table that was read, with the preparation that would mend it."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Iterator
 
@@ -11,12 +12,12 @@ from ..engine import Notice
 from ..engine.errors import listed, quoted
 from .alterations import other_choices
 from .columns import Column, Text
-from .conditions import Condition
+from .conditions import Condition, as_list
 from .files.kinds import NAMED_LIKE_A_DATE
 from .files.spellings import SHORT_MONTH
 from .questions import Hint, Question
 from .reading import ENCODINGS
-from .scales import unordered_items
+from .scales import possible_items, unordered_items
 from .table import Table
 
 _CODES = frozenset(sign * (10**digits - 1) for digits in range(2, 10) for sign in (1, -1)) | {-9}
@@ -27,7 +28,7 @@ _GARBLED = re.compile(r"[\x80-\xff\u0152-\u2122]{4}|\ufffd")
 
 def hints(table: Table) -> list[Notice]:
     kinds = (_codes, _serial_dates, _short_months, _future_dates, _garbled, _alike, _merged)
-    found = [notice for kind in (*kinds, _unordered) for notice in kind(table)]
+    found = [notice for kind in (*kinds, unordered_answers) for notice in kind(table)]
     return [*other_choices(table.every.values(), table.reading), *found]
 
 
@@ -52,7 +53,8 @@ def _codes(table: Table) -> Iterator[Notice]:
             "number. "
             "It may stand for “missing”."
         )
-        blanks = tuple(str(Condition(name, "=", f"{code:.0f}")) for name, code in found.items())
+        holders = {code: [name for name in found if found[name] == code] for code in found.values()}
+        blanks = tuple(str(Condition(as_list(c), "=", f"{k:.0f}")) for k, c in holders.items())
         yield Hint("missing_code", message, tuple(found), "blank", blanks, "count it as blank")
 
 
@@ -107,11 +109,14 @@ def _garbled(table: Table) -> Iterator[Notice]:
         yield Question("encoding", message, option="encoding", answers=answers)
 
 
-def _unordered(table: Table) -> Iterator[Notice]:
+def unordered_answers(table: Table) -> Iterator[Notice]:
+    """Columns of words that look like a questionnaire's items."""
     if names := unordered_items(table):
+        words = as_list(possible_items(table)[names[0]])
         message = (
-            f"{quoted(*names)} share their answers. To analyse them as numbers, choose the type "
-            "“Ordered…” for one of them on the data page."
+            f"To analyse the answers in {quoted(*names)} as numbers, put them in order from the "
+            "lowest. Choose the type “Ordered…” on the data page, or rearrange the setting "
+            f"{shlex.quote(f'ordinal={words}')}."
         )
         yield Notice("unordered_answers", message, names)
 

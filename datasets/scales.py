@@ -149,13 +149,16 @@ def possible_items(table: Table) -> dict[str, list[str]]:
 
 
 def unordered_items(table: Table) -> tuple[str, ...]:
-    """The largest block of text columns that share three or more answers, as items do."""
+    """The largest block of text columns that share three or more answers, as items do.
+
+    In a table without numbers, any block counts.
+    """
     blocks: dict[frozenset[str], list[str]] = {}
     for name, words in possible_items(table).items():
-        if len(words) > 2:
+        if len(words) > 2 or not table.columns:
             blocks.setdefault(frozenset(words), []).append(name)
     largest = max(blocks.values(), key=len, default=[])
-    return tuple(largest) if len(largest) >= _FEWEST_IN_A_BLOCK else ()
+    return tuple(largest) if len(largest) >= _FEWEST_IN_A_BLOCK or not table.columns else ()
 
 
 def _answers(text: Text) -> list[str]:

@@ -131,13 +131,9 @@ class Table:
         if text := self.texts.get(name):
             if text.question:
                 return Ambiguity(text.question)
-            message = f"{quoted(name)} is read as text, because {text.reason}."
-            if text.groups and text.reason == Text.reason:
-                message += " If they have an order, give it like 'ordinal=Bad|Fair|Good'."
-            return Refusal(message)
+            return Refusal(f"{quoted(name)} is read as text, because {text.reason}.")
         known = quoted(*(self.columns or self.every))
-        message = f"{quoted(self.title)} has no column {quoted(name)}; it has {known}."
-        return Refusal(" ".join([message, *map(str, self.notices)]))
+        return Refusal(f"{quoted(self.title)} has no column {quoted(name)}; it has {known}.")
 
     def column(self, name: str) -> Column:
         """A column of numbers or dates, or a refusal that says why there is none."""

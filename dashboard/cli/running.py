@@ -64,12 +64,15 @@ def run(words: list[str]) -> None:
     # The link goes first, so that a setting given beside it acts as it would on the page.
     # But it cannot be applied without the answers that its file needs.
     answers = {name: texts for name, texts in given.items() if name in RESHAPING}
-    if problems := lab.apply(fields | answers) + lab.apply(given):
-        raise Refusal(problems[0])
-    if lab.awaits_file:
-        raise Refusal("These settings are for a file of your own. Give it with --data FILE.")
-    _require_answers(lab, named=[*fields, *given])
-    numbers = json.dumps(report(lab, asked=given), allow_nan=False)
+    try:
+        if problems := lab.apply(fields | answers) + lab.apply(given):
+            raise Refusal(problems[0])
+        if lab.awaits_file:
+            raise Refusal("These settings are for a file of your own. Give it with --data FILE.")
+        _require_answers(lab, named=[*fields, *given])
+        numbers = json.dumps(report(lab, asked=given), allow_nan=False)
+    except Refusal as refusal:
+        raise Refusal(" ".join([str(refusal), *_remedies(lab)])) from None
     if options.out:
         write_all(lab, options.out)
     print(numbers, flush=True)
@@ -83,6 +86,13 @@ def _settings(words: Sequence[str]) -> dict[str, list[str]]:
             raise Refusal(f"A setting is written NAME=VALUE, and {quoted(word)} has no value.")
         fields.setdefault(name, []).append(text)
     return fields
+
+
+def _remedies(lab: Lab) -> list[str]:
+    try:
+        return [str(notice) for notice in lab.remedies]
+    except Refusal:  # there is no table
+        return []
 
 
 def _require_answers(lab: Lab, named: Collection[str]) -> None:

@@ -17,6 +17,7 @@ from ...datasets import (
     prepare,
     simulate,
 )
+from ...datasets.hints import unordered_answers
 from ...datasets.simulations import OWN_COMPONENTS, OWN_MIXTURE
 from ...engine import (
     FactorStructure,
@@ -177,14 +178,18 @@ class DataSettings(TableSettings):
         table = self.table
         return [*table.questions, *table.notices, *hints(table)] if self.source else []
 
+    @cached_on("table")
+    def remedies(self) -> Sequence[Notice]:
+        """What could give a lab more columns: another sheet, or an order for answers in words."""
+        return [*self.table.notices, *unordered_answers(self.table)] if self.source else []
+
     def column(self, name: str | None) -> Column:
         """The column that a setting names. It is None when the table had none left to choose."""
         if name is None:
-            message = (
+            raise Refusal(
                 f"This lab needs two columns of numbers or dates, and {quoted(self.table.title)} "
                 f"has {'only one' if self.table.columns else 'none'}. Choose other data."
             )
-            raise Refusal(" ".join([message, *map(str, self.table.notices)]))
         return self.table.column(name)
 
     def two_columns(self, across: str | None, up: str | None) -> tuple[Column, Column]:
@@ -200,7 +205,7 @@ class DataSettings(TableSettings):
                 f"{quoted(self.table.title)} is a correlation or covariance matrix, and this needs "
                 "the rows behind it. The factor lab takes a matrix, for principal components too."
             )
-        return self.table.matrix(names)
+        return self.table.matrix([self.column(name).name for name in names])
 
     def population(self, names: Sequence[str]) -> Population | None:
         """The truth about some columns, if they are simulated from factors."""

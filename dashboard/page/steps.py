@@ -87,7 +87,7 @@ class Stepper:
     def _add_result(self, step: Step, dials: dict[str, Dial]) -> None:
         lab = self.room.visit.lab
         # An open question may be why the lab has too few columns, so it shows beside a refusal too.
-        doubts = [*lab.table.questions, *lab.table.notices]
+        doubts = [*lab.table.questions, *lab.remedies]
         step.parts["notes"] = [notice_note(lab, doubt) for doubt in doubts]
         dials.update(lab.all_dials())
         view = lab.view()

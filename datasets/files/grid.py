@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
@@ -17,9 +17,9 @@ from ..limits import Limits
 from ..reading import Reading
 from .layout import MOST_ABOVE, Head, Layout, Row, find_layout
 from .spellings import is_value, is_word
-from .values import Cells
+from .values import Cells, has_text, to_mask
 
-_HEAD_CELLS, _MOST_NOTES, _MOST_BLANK_ROWS, _CELLS_AT_ONCE = 200_000, 30, 2000, 1_000_000
+_HEAD_CELLS, _MOST_NOTES, _MOST_BLANK_ROWS = 200_000, 30, 2000
 _UNSEEN = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
 
 
@@ -58,13 +58,9 @@ def grid_of(
             break
     layout = find_layout(head := Head(top), name, reading.header)
     limits.require_shape(least_rows, len(layout.names) - 1, name)
-    columns, lengths = _columns(chain(top[layout.start :], rows), name, limits)
-    count = len(columns[0]) if columns else 0
-    grid = Grid(layout, columns, layout.start + 1 + np.arange(count))
-    filled = sum(
-        (pc.not_equal(c, "").to_numpy(zero_copy_only=False) for c in columns),
-        np.zeros(count, np.intp),
-    )
+    columns, lengths = _columns(chain(top[layout.start :], rows), len(top), name, limits)
+    grid = Grid(layout, columns, layout.start + 1 + np.arange(len(lengths)))
+    filled = sum((has_text(cells) for cells in columns), np.zeros_like(lengths))
     grid = _without_notes(grid.among(filled > 0), filled[filled > 0], head)
     if not len(grid.lines):
         raise Refusal(f"{quoted(name)} has column names, but no rows under them.")
@@ -82,42 +78,22 @@ def _require_full_rows(lengths: Indices, lines: Indices, name: str) -> None:
         )
 
 
-def _batches(rows: Iterator[Row]) -> Iterator[tuple[Cells, Indices]]:
-    """The cells of some rows, one after the other, and the length of each row."""
-    cells: list[str] = []
-    lengths, width = [], 1
-    for row in rows:
-        cells += row
-        lengths.append(length := len(row))
-        if length > width:
-            width = length
-        if len(lengths) * width > _CELLS_AT_ONCE:
-            yield pa.array(cells, pa.string()), np.array(lengths)
-            cells, lengths = [], []
-    if lengths:
-        yield pa.array(cells, pa.string()), np.array(lengths)
-
-
-def _columns(rows: Iterator[Row], name: str, limits: Limits) -> tuple[list[Cells], Indices]:
-    """With them, the number of cells that each row had."""
-    pieces: list[list[Cells]] = []
-    every_length = [np.empty(0, np.intp)]
-    count = 0
-    for cells, lengths in _batches(rows):
+def _columns(
+    rows: Iterator[Row], at_once: int, name: str, limits: Limits
+) -> tuple[list[Cells], Indices]:
+    """With them, the number of cells that each row had. A short row is filled with empty cells."""
+    pieces, counts = [pa.array([""])], [np.empty(0, np.intp)]
+    height = width = 0
+    while batch := pa.array(list(islice(rows, at_once)), pa.list_(pa.string())):
         checkpoint()
-        width, height = max(len(pieces), int(lengths.max())), len(lengths)
-        limits.require_shape(count + height - MOST_ABOVE, width - 1, name)
-        pieces += [[pa.repeat("", count)] for _ in range(width - len(pieces))]
-        # A short row takes its missing cells from one empty cell at the end.
-        across = np.arange(width)[:, None]
-        order = np.where(across < lengths, lengths.cumsum() - lengths + across, len(cells))
-        tidy = pa.concat_arrays([pc.utf8_trim(cells, _UNSEEN), pa.array([""])])
-        by_column = tidy.take(order.ravel())
-        for column, piece in enumerate(pieces):
-            piece.append(by_column.slice(column * height, height))
-        count += height
-        every_length.append(lengths)
-    return [pa.concat_arrays(piece) for piece in pieces], np.concatenate(every_length)
+        counts.append(batch.value_lengths().to_numpy())
+        height, width = height + len(batch), max(width, int(counts[-1].max()))
+        limits.require_shape(height - MOST_ABOVE, width - 1, name)
+        pieces.append(pc.utf8_trim(batch.flatten(), _UNSEEN))
+    cells, lengths = pa.concat_arrays(pieces), np.concatenate(counts)
+    pieces.clear()
+    starts = 1 + lengths.cumsum() - lengths
+    return [cells.take(np.where(j < lengths, starts + j, 0)) for j in range(width)], lengths
 
 
 def _without_notes(grid: Grid, filled: Indices, head: Head) -> Grid:
@@ -142,16 +118,15 @@ def _without_notes(grid: Grid, filled: Indices, head: Head) -> Grid:
 def _under_their_names(grid: Grid, name: str) -> Grid:
     """Cells beyond the last name are an error, unless the rows have names as R writes them."""
     layout, named = grid.layout, len(grid.layout.names)
-    beyond = [pc.not_equal(cells, "") for cells in grid.columns[named:]]
-    extra = [(int(pc.index(c, True).as_py()), j) for j, c in enumerate(beyond) if c.true_count]
-    if not layout.header or not extra:
+    beyond = [rows for rows in map(has_text, grid.columns[named:]) if rows.any()]
+    if not layout.header or not beyond:
         return grid
     first = grid.columns[0]
-    is_shifted = len(extra) == 1 and beyond[0].true_count > len(first) / 2
+    is_shifted = len(beyond) == 1 and has_text(grid.columns[named]).mean() > 0.5
     if is_shifted and _are_row_names(first) and not _has_split_thousands(grid.columns):
         names, units, abouts = (["", *row] for row in (layout.names, layout.units, layout.abouts))
         return replace(grid, layout=replace(layout, names=names, units=units, abouts=abouts))
-    row, _ = min(extra)
+    row = min(int(rows.argmax()) for rows in beyond)
     cells = max(j for j, cell in enumerate(grid.row(row), start=1) if cell)
     raise Refusal(
         f"In {quoted(name)}, row {grid.lines[row]:,} has {cells} cells, but there are "
@@ -185,7 +160,7 @@ def _without_repeated_names(grid: Grid) -> Grid:
         return grid
     repeats = np.arange(len(grid.lines))
     for cells, name in zip(grid.columns, grid.layout.names, strict=False):
-        repeats = repeats[pc.equal(cells.take(repeats), name).to_numpy(zero_copy_only=False)]
+        repeats = repeats[to_mask(pc.equal(cells.take(repeats), name))]
     if not 0 < len(repeats) < len(grid.lines):
         return grid
     remark = f"Passed over {counted(len(repeats), 'row')} in which the names come again."

@@ -15,7 +15,7 @@ from ..columns import Column, Text
 from ..questions import Question
 from ..reading import CENSORED, Reading
 from .spellings import BLANK_ANYWHERE, DOTTED_DATE
-from .values import EITHER_UNIT, Cells, Values, parsed_days
+from .values import EITHER_UNIT, Cells, Values, parsed_days, to_mask
 
 _MOST_SORTED, _GLANCE = 1000, 400
 NAMED_LIKE_A_DATE = re.compile(r"(?i)date|datum|fecha|\bday\b|^(dob|time(stamp)?)$")
@@ -158,7 +158,7 @@ def _are_keys(cells: Cells, numbers: Floats) -> bool:
 
 def _differ_by_zeros(cells: Cells, numbers: Floats) -> bool:
     """Whether it holds codes like 1.1 and 1.10, which are one number."""
-    ends_in_zero = pc.ends_with(cells, "0").to_numpy(zero_copy_only=False)
+    ends_in_zero = to_mask(pc.ends_with(cells, "0"))
     padded = pd.unique(numbers[ends_in_zero & (np.floor(numbers) < numbers)])
     alike = cells.filter(pc.is_in(pa.array(numbers), pa.array(padded))) if len(padded) else ()
     return len(alike) > 0 and pc.count_distinct(alike).as_py() > len(padded)

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -140,7 +139,7 @@ def _from_workbook(found: Mapping[str, Any], name: str, reading: Reading, limits
             raise Ambiguity(refusal.question, offer) from None
         raise Ambiguity(replace(offer, message=f"{refusal} {message}")) from None
     notices = (offer,) if others and reading.sheet is None else ()
-    return replace(table, sheets=sheets, notices=table.notices + notices)
+    return replace(table, sheets=sheets, notices=notices)
 
 
 def _from_grid(
@@ -170,16 +169,15 @@ def _from_grid(
         found = list(raws())
     reading = replace(conventions(found, reading), header=layout.header)
     columns = _settled(found, reading, grid.lines, is_typed=bool(sheet))
-    for j, (unit, about) in enumerate(zip_longest(layout.units, layout.abouts, fillvalue="")):
-        if j < len(columns):
-            column = columns[j] = replace(columns[j], about=about)
-            if isinstance(column, Column) and unit and not column.is_date:
-                columns[j] = replace(column, unit=unit)
+    for j, about in enumerate(layout.abouts[: len(columns)]):
+        columns[j] = replace(columns[j], about=about)
+    for j, (column, unit) in enumerate(zip(columns, layout.units, strict=False)):
+        if unit and isinstance(column, Column) and not (column.is_date or column.is_time):
+            columns[j] = replace(column, unit=unit)
     # The last column of a triangle of correlations may be empty, but is a column.
     names_of_rows = columns[0].cells.categories if isinstance(columns[0], Text) else ()
-    columns += [
-        Column(label, np.full(len(grid.lines), np.nan)) for label in layout.names[len(columns) :]
-    ]
+    blanks = np.full(len(grid.lines), np.nan)
+    columns += [Column(label, blanks) for label in layout.names[len(columns) :]]
     kept = {c.name: c for c in columns if c.name in names_of_rows or not c.is_blank.all()}
     limits.require_shape(len(grid.lines), len(kept), name)
     empty = [c.name for c, given in zip(columns, layout.names, strict=False) if given]
@@ -195,10 +193,8 @@ def _settled(
     Among words, NA may be North America. It is a blank if the file's numbers use it so. Otherwise
     it is a word in a file that stores types, and in a text file among codes like EU and APAC.
     """
-    with_na = {
-        c.name: c for c in found if isinstance(c, Raw) and pc.equal(c.cells, "NA").true_count
-    }
-    na = reading.na or ("blank" if any(raw.values for raw in with_na.values()) else None)
+    with_na = {c.name for c in found if isinstance(c, Raw) and pc.equal(c.cells, "NA").true_count}
+    na = reading.na or ("blank" if any(c.name in with_na and c.values for c in found) else None)
     columns: list[Column | Text] = []
     while found:
         column = settled(raw, reading, lines) if isinstance(raw := found.pop(0), Raw) else raw

@@ -78,10 +78,8 @@ DATE = (
     f"{_HALF} ?(?:z|utc|gmt)?(?P<zone>[-+][0-9]{{2}}:?(?:[0-9]{{2}})?)?)?$"
 )
 """A date with its time. The patterns of days take the place of DAY."""
-TIME = (
-    "^(?P<minus>-?)(?:(?P<days>[0-9]{1,5}) days?,? )?"
-    f"(?P<clock>[0-9]{{1,5}}{_SIXTY}(?:{_SIXTY})?(?:[.,][0-9]+)?){_HALF}$"
-)
+_DAYS = r"(?:[0-9]{1,5} days?,? \+?)?"
+TIME = f"^(?P<clock>-?{_DAYS}[0-9]{{1,5}}{_SIXTY}(?:{_SIXTY})?(?:[.,][0-9]+)?){_HALF}$"
 """A duration, or a time of day."""
 
 _NUMBER, _UNIT = re.compile(NUMBER), re.compile(rf"[(\[].*[)\]]|{UNIT}")

@@ -11,6 +11,7 @@ from ...engine.arrays import Floats, Mask
 from ...engine.errors import counted, quoted
 from ..questions import Ambiguity, Question
 from .grid import Grid
+from .values import matches
 
 _LABEL = re.compile(
     r"(?i)((grand|overall|column) )?(totals?|sum|mean|average|avg|median|sd|std\.?( ?dev\.?)?|count"
@@ -40,7 +41,7 @@ def summary_rows(grid: Grid, numbers: Sequence[Floats], name: str, totals: str |
     if not seen and _adds_up(numbers):
         found[-1], seen = True, "holds the sums of the rows above it"
     for cells in grid.columns[:3]:
-        marked = pc.match_substring_regex(cells, _SUBTOTAL).to_numpy(zero_copy_only=False)
+        marked = matches(cells, _SUBTOTAL)
         if (marked & ~found).any() and marked.mean() < 0.5:
             found |= marked
             seen = f"is marked {quoted(cells[int(marked.argmax())].as_py())}"

@@ -4,6 +4,7 @@ import io
 import re
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -14,6 +15,7 @@ from playwright.sync_api import expect
 
 from smoothlab import engine
 
+INPUTS = Path(__file__).parents[1] / "inputs"
 random = np.random.default_rng(1)
 X = random.uniform(1, 9, 120).round(2)
 Y = np.exp(np.sin(X) + random.normal(0, 0.2, 120)).round(2)
@@ -178,3 +180,49 @@ def test_a_pasted_table_and_then_a_large_file_with_its_progress(visitor):
     visitor.upload("f.csv", (b"x,y\n1,2\n3,5\n" + (b" " * 999 + b"\n") * 5000)[:5_000_000])
     assert "Sending “f.csv”… 0.4" in visitor.page.evaluate("[...seen]")
     expect(visitor.page.locator(".working")).to_be_hidden()
+
+
+def test_the_row_of_names_is_picked_with_a_click(visitor):
+    content = (INPUTS / "full_width_title.csv").read_bytes()
+    visitor.open("lab=local").upload("f.csv", content)
+    expect(visitor.refusal).to_contain_text("Click the line that holds the names.")
+    visitor.refusal.get_by_role("cell", name="Dosis").click()
+    expect(visitor.notes).to_contain_text("39 rows used")
+    assert visitor.link["header"] == ["2"]
+
+
+def test_a_survey_is_prepared_for_all_items_at_once(visitor):
+    words = np.array(["Awful", "So-so", "Lovely", "Skipped"])
+    frame = pd.DataFrame({f"q{j}": words[random.integers(0, 4, 120)] for j in range(3)})
+    frame["site"] = np.resize(["north", "south", "west"], 120)
+    visitor.open("lab=pca").upload("f.csv", frame.to_csv(index=False).encode())
+    expect(visitor.notes).to_contain_text("put them in order")
+    visitor.press("Data")
+    page, site_type = visitor.page, head(visitor, "site").get_by_role("combobox")
+    site_type.select_option("Date")
+    expect(visitor.notes).to_contain_text("“site” holds no dates")
+    expect(site_type).to_have_value("as_text")
+
+    head(visitor, "q0").get_by_role("button", name="Missing").click()
+    page.get_by_label("Value").fill("Skipped")
+    visitor.press("All")
+    visitor.press("Apply")
+    head(visitor, "q1").get_by_role("combobox").select_option("Ordered…")
+    page.get_by_role("button", name="Move up: So-so").click()
+    visitor.press("Apply")
+    head(visitor, "site").get_by_role("button", name="Filter").click()
+    for group in ("north", "west"):
+        page.get_by_role("checkbox", name=group).check()
+    visitor.press("Apply")
+    steps = [visitor.link[name] for name in ("blank", "ordinal", "where")]
+    assert steps == [["* = Skipped"], ["Awful|So-so|Lovely"], ["site = north|west"]]
+
+    visitor.press("Back to Principal components")
+    kept = frame.query("site != 'south'").ne("Skipped").all(axis=1).sum()
+    expect(visitor.notes).to_contain_text(f"{kept} rows used")
+
+
+def test_a_refused_file_is_explained_on_the_screen_of_a_phone(new_visitor):
+    visitor = new_visitor(viewport={"width": 390, "height": 720})
+    visitor.open("lab=local").upload("f.pdf", b"%PDF-1.7\n\x80\x01\x02")
+    expect(visitor.notes.get_by_text("is a PDF")).to_be_in_viewport()

@@ -50,8 +50,8 @@ def test_a_file_gives_what_the_bundled_table_does(run):
 def test_a_file_whose_comments_are_not_its_names(run, capsys):
     words = ["local", "--data", INPUTS / "wrapped_names.txt"]
     assert main(["run", *map(str, words)]) == 2 and "header=0" in capsys.readouterr().err
-    curve = run(*words, "header=0", "x=column 3", "y=column 5")["results"]["curve"]
-    assert np.interp(2005, curve["column 3"], curve["fit"]) == pytest.approx(378.03, abs=0.1)
+    curve = run(*words, "header=0", "x=column 3", "y=column 4", "span=0.3")["results"]["curve"]
+    assert np.interp(2005, curve["x"], curve["fit"]) == pytest.approx(378.03, abs=0.005)
 
 
 @pytest.mark.parametrize(
@@ -63,9 +63,27 @@ def test_the_methods_and_the_script_carry_the_choice_for_censored_values(
     words = ["local", "--data", INPUTS / "below_limit.csv", f"censored={choice}", "--out", tmp_path]
     output = run(*words, "family=gaussian")
     assert output["rows"] == {"used": 60, "dropped": 0}
-    written = "".join(path.read_text("utf-8") for path in tmp_path.glob("*.[mp][dy]"))
+    written = "".join(
+        path.read_text("utf-8") for path in tmp_path.iterdir() if path.suffix in (".txt", ".py")
+    )
     assert f"Used {said} for values below a limit, in 14 cells" in written
     assert re.search(f"censored=.{choice}", written)
+
+
+def test_half_the_limit_keeps_the_fit_from_rising(run):
+    curve = run("local", "--data", INPUTS / "below_limit.csv", "censored=half")["results"]["curve"]
+    assert 0.443 < np.interp(16, curve["x"], curve["fit"]) < 0.651
+
+
+@pytest.mark.parametrize("key", LABS)
+def test_a_table_of_words_is_refused_with_the_setting_that_orders_them(key, tmp_path, capsys):
+    (path := tmp_path / "f.csv").write_text("a,b,c\n" + "Bad,Ok,Top\nOk,Top,Bad\nTop,Bad,Ok\n" * 9)
+    assert main(["run", key, "--data", str(path)]) == 2 and "ordinal=" in capsys.readouterr().err
+
+
+def test_a_refusal_on_one_sheet_names_the_others(capsys):
+    assert main(["run", "density", "--data", str(INPUTS / "codebook_first.xlsx"), "x=Coding"]) == 2
+    assert "Give sheet=Codebook" in capsys.readouterr().err
 
 
 def test_a_survey_in_words(run):

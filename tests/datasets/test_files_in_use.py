@@ -268,7 +268,7 @@ def test_a_workbooks_cells_keep_their_types():
 def test_a_codebook_is_passed_over_for_the_responses():
     table = read(INPUTS / "codebook_first.xlsx")
     assert (table.reading.sheet, table.rows) == ("Responses", 400)
-    assert "sheet=Codebook" in str(table.refusal("Wording"))
+    assert "sheet=Codebook" in str(table.notices[0])
 
 
 @pytest.mark.parametrize("first", [[["a", "b"], ["x", "y"]], [[1, 2], [3, 5], [4, 1]], []])

@@ -52,8 +52,6 @@ def test_the_answers_can_stay_words():
 def test_other_words_are_put_in_order_once_for_all_items():
     table = read(survey(a=OWN, b=OWN[::-1], c=OWN, d=OWN[1:], sex=["f", "m"]))
     assert [hint.code for hint in hints(table)] == ["unordered_answers"]
-    with pytest.raises(Refusal, match="ordinal="):
-        table.column("a")
     ready = prepare(table, ordinal=["|".join(OWN)], where=["a != Awful"])
     assert ready.matrix(["a", "b", "d"])[:2].tolist() == [[2, 2, 3], [3, 1, 2]]
     assert list(ready.texts) == ["sex"] and "3 = “Lovely”" in ready.remarks[0]
