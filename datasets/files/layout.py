@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 import numpy as np
@@ -15,8 +16,8 @@ from .spellings import is_blank, is_marked_number, is_unit, is_value, is_word
 Row = Sequence[str]
 MOST_ABOVE = 200
 """The rows in which the names are sought."""
-_LONGEST_UNIT, _COLUMNS_GLANCED_AT, _ROWS_SHOWN = 16, 200, 10
-_UNIT_OR_NAME = re.compile(r"[tyhdA-Z]|second|minute|hour|day|week|month|year|count|unit|point")
+_LONGEST_UNIT, _COLUMNS_GLANCED_AT, _ROWS_COMPARED, _ROWS_SHOWN = 16, 200, 50, 10
+_UNIT_OR_NAME = re.compile(r"[tyhdA-Z]|(second|minute|hour|day|week|month|year|count|point)s?")
 _PROSE = re.compile(r"(?i)(# )?(the|of|in|by|for|from|and|is|at|on|with|.*[.:,])")
 
 
@@ -71,38 +72,36 @@ class Head:
         row = self.rows[k][:_COLUMNS_GLANCED_AT]
         return [(j, cell) for j, cell in enumerate(row) if cell and j not in self.valued]
 
-    def units(self, k: int) -> list[str]:
-        """The units in a row, if they are a good part of it."""
-        units = list(filter(is_unit, words := self.words(k)))
-        return units if 3 * len(units) >= len(words) and not self.values(k) else []
-
-    def has_clear_units(self, k: int) -> bool:
-        return not all(map(_UNIT_OR_NAME.fullmatch, self.units(k)))
+    def is_full(self, k: int) -> bool:
+        """Whether a row has a word of its own for nearly every column."""
+        return len(set(filter(None, self.rows[k]))) >= self.usual - (self.usual > 3)
 
     def is_observation(self, k: int) -> bool:
         """Whether a row of words is like those below it, as “P0; lost” is like “P1; 5.2”."""
-        below = [row for row in self.rows[k + 1 :] if row != self.rows[k] and _width(row) > 1]
+        below = [row for row in self.body[:_ROWS_COMPARED] if row != self.rows[k]]
         return any(map(is_marked_number, self.words(k))) or any(
             _shape(cell) in map(_shape, _cells(below, j)) for j, cell in self.labels(k)
         )
 
     def role(self, k: int, names: int) -> str:
-        """What a row under the names is: "data", "units", "about", "other" or "unclear"."""
+        """What a row under the names is: "data", "units", "about", "rule" or "unclear"."""
         row, words, above = self.rows[k], self.words(k), self.rows[names]
         if re.fullmatch(r"[-=:_ +#]*--[-=:_ +]*|#", "".join(row)):
-            return "other"
+            return "rule"
         if self.values(k) or not words or self.is_observation(k):
             return "data"
+        units = list(filter(is_unit, words))
+        are_units = 2 * len(units) > len(words) and not all(map(_UNIT_OR_NAME.fullmatch, units))
         is_sparse = not row[0] and _width(row) < self.usual - 1 and len(set(words)) > 1
-        if self.has_clear_units(k) or (is_sparse and max(map(len, words)) <= _LONGEST_UNIT):
+        if are_units or (is_sparse and max(map(len, words)) <= _LONGEST_UNIT):
             return "units"
         # Survey tools put the wording of each question under its short name.
-        restates = any(a and a == b.replace(" ", "") for a, b in zip(above, row, strict=False))
+        restates = any(a and _letters(a) == _letters(b) for a, b in zip(above, row, strict=False))
         is_prose = " ".join(row).count(" ") >= 3 * len(row) and " " not in "".join(above)
         is_longer = len("".join(row)) > len("".join(above)) and len(set(above)) == len(above)
         if is_sparse or words[0].startswith("{") or (is_longer and (restates or is_prose)):
             return "about"
-        return "other" if k > names + 1 and not self.labels(k) else "unclear"
+        return "unclear"
 
     def has_numbered_names(self, k: int) -> bool:
         """Years or wavelengths, in order, beside a word that does not come again."""
@@ -131,24 +130,25 @@ def find_layout(head: Head, name: str, header: int | None) -> Layout:
         start = min([next(filter(head.is_data, head.filled), 0), *bare])
         return Layout(0, start, remarks=_passed_over(head, start))
     if header is not None and header - 1 not in head.filled:
-        raise Refusal(f"Row {header} of {quoted(name)} is empty, so it cannot hold the names.")
+        raise Refusal(f"Line {header} of {quoted(name)} is empty, so it cannot hold the names.")
     at = _row_of_names(head, name) if header is None else header - 1
     start, remarks = at + 1, _passed_over(head, at)
     units: Row = ()
     abouts: Row = ()
-    while start in head.filled and start < head.filled[-1]:
-        role, words = head.role(start, at), head.words(start)
-        if role == "unclear" and (head.units(start) or not head.labels(start) and words[1:]):
+    for k in (k for k in head.filled[:-1] if k > at):
+        role, words = head.role(k, at), head.words(k)
+        # Now that the names are certain, words that label no observation describe the columns.
+        if role == "unclear" and (any(map(is_unit, words)) or words[1:] and not head.labels(k)):
             role = "units" if max(map(len, words)) <= _LONGEST_UNIT else "about"
         if role in ("data", "unclear"):
             break
         if role == "units" and not units:
-            units = ["" if is_blank(cell) else cell.strip("[]()# ") for cell in rows[start]]
-            remarks += (f"Line {start + 1} gives the units.",)
-        elif role != "other":
-            abouts = abouts or (rows[start] if role == "about" else ())
-            remarks += (f"Line {start + 1} describes the columns.",)
-        start += 1
+            units = ["" if is_blank(cell) else cell.strip("[]()# ") for cell in rows[k]]
+            remarks += (f"Line {k + 1} gives the units.",)
+        elif role != "rule":
+            abouts = abouts or (rows[k] if role == "about" else ())
+            remarks += (f"Line {k + 1} describes the columns.",)
+        start = k + 1
     return Layout(at + 1, start, _names(head, at), units, abouts, remarks)
 
 
@@ -163,19 +163,22 @@ def _row_of_names(head: Head, name: str) -> int:
     first = _past_details(head, first)
     above = [k for k in head.filled if k < first and 2 * len(head.words(k)) >= len(head.cells(k))]
     above = [k for k in above if head.words(k) and 2 * _width(rows[k]) >= head.usual - 1]
-    above = [k for k in above if not (k - 1 in above and head.role(k, k - 1) == "units")]
+    roles = {k: head.role(k, over) for over, k in pairwise(above) if head.is_full(over)}
+    above = [k for k in above if roles.get(k) not in ("units", "about", "rule")]
     above = [k for k in above if not head.is_comment(k) or (k in above[-2:] and _fits(head, k))]
     if not above or (first - above[-1] > 1 and _width(rows[above[-1]]) == 1 < head.usual - 1):
         raise _question(head, name, [], first)
 
     def rank(k: int) -> tuple[int, ...]:
-        is_plain = not (head.is_comment(k) or head.is_observation(k))
+        is_plain = not (head.is_comment(k) or head.values(k) or head.is_observation(k))
         empty_rows_above = k - head.filled.index(k)
         fits = _width(rows[k]) <= head.length
-        return len(set(head.cells(k))), is_plain, fits, _width(rows[k]), empty_rows_above, -k
+        named = len(set(head.cells(k))) + (0 in head.valued and not rows[k][0])  # R's row names
+        return named, is_plain, fits, _width(rows[k]), empty_rows_above, -k
 
     best = max(above, key=rank)
-    if rivals := [k for k in above if k > best and head.role(k, best) in ("unclear", "other")]:
+    rivals = [k for k in above if k > best and head.role(k, best) == "unclear"]
+    if rivals and roles.get(best + 1) != "units":  # what follows the units is no row of names
         raise _question(head, name, [best, *rivals], first)
     return best
 
@@ -190,8 +193,7 @@ def _fits(head: Head, k: int) -> bool:
 def _past_details(head: Head, first: int) -> int:
     """Above a narrow table, details like “Rows, 30” pass for data. An empty row ends them."""
     for k in head.filled[:MOST_ABOVE]:
-        is_full = len(set(filter(None, head.rows[k]))) >= head.usual - (head.usual > 3)
-        if k > first and k - 1 not in head.filled and head.words(k) and is_full:
+        if k > first and k - 1 not in head.filled and head.words(k) and head.is_full(k):
             before = [head.rows[j] for j in head.filled if j < k]
             are_details = all(_width(row) <= 2 and is_word(row[0]) for row in before)
             is_repeat = head.rows[k] in before or head.values(k)
@@ -215,9 +217,8 @@ def _names(head: Head, at: int) -> Row:
 def _passed_over(head: Head, start: int) -> tuple[str, ...]:
     count = sum(k < start for k in head.filled)
     first = next(filter(None, head.rows[head.filled[0]]))
-    return (f"Passed over {counted(count, 'row')} above the table, from {quoted(first)}.",) * (
-        count > 0
-    )
+    remark = f"Passed over {counted(count, 'row')} above the table, from {quoted(first)}."
+    return (remark,) if count else ()
 
 
 def _question(head: Head, name: str, likely: Sequence[int], first: int) -> Ambiguity:
@@ -236,6 +237,10 @@ def _question(head: Head, name: str, likely: Sequence[int], first: int) -> Ambig
     numbers = [k for k in head.filled if k <= max(first, *likely) + 3][-_ROWS_SHOWN:]
     lines = {k + 1: head.rows[k] for k in sorted({*numbers, *likely[:4]})}
     return Ambiguity(Question("header", message, option="header", answers=answers, lines=lines))
+
+
+def _letters(cell: str) -> str:
+    return cell.replace(" ", "").lower()
 
 
 def _shape(cell: str) -> str:

@@ -99,6 +99,25 @@ def test_two_rows_that_could_both_be_names_are_asked_about(top):
     assert list(question_on(f"{top}\n{BODY}".encode()).answers) == ["1", "2"]
 
 
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        ("Study 7\ndays,mass", ["days", "mass"]),
+        ("x,y\n-----,-----", ["x", "y"]),
+        (",y\n0,lost", ["column 1", "y"]),
+        ("x,y\nyears,cm", ["x", "y"]),
+    ],
+)
+def test_a_narrow_table_whose_names_are_clear(top, names):
+    assert list(read(f"{top}\n1,2\n2,5\n3,4\n4,1\n".encode()).every) == names
+
+
+@pytest.mark.parametrize("end", [b"\n", b"\r\r\n"])
+def test_the_wording_of_a_survey_describes_its_columns(end):
+    table = read(end.join((INPUTS / "survey_in_words.csv").read_bytes().splitlines()))
+    assert table.rows == 120 and table.column("Q2_1").about.endswith("good at task 1")
+
+
 def test_a_first_observation_of_words_is_data():
     with pytest.raises(Ambiguity, match="“n.b.” in row 1 .*“n.b.” and “n.n.”"):
         read(INPUTS / "first_row_words.csv").column("Dosis")
