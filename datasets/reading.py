@@ -40,7 +40,7 @@ CHOICES = {
     "flags": {"ignore": "Use the number", "words": "Stray words"},
     "times": {"hours": "h:mm", "minutes": "m:ss", "text": "Text"},
     "na": {"blank": "A blank", "word": "A word"},
-    "likert": {"numbers": "Code 1, 2, 3…", "words": "Keep as text"},
+    "likert": {"numbers": "Numbers", "words": "Text"},
 }
 
 

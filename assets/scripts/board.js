@@ -107,7 +107,7 @@ function showBoard(host, fit = () => {}, ...others) {
     const ways = answers?.map(offer) ?? [button("Back to this lab’s example", () => ask({ kind: "afresh" }))];
     refusal.classList.toggle("question", Boolean(answers));
     if (wants_file) ways.unshift(button("Open the file…", chooseFile));
-    refusal.replaceChildren(...(message ? [h("p", {}, message), ...(lines?.length ? [firstLines(lines)] : []), h("div", {}, ...ways)] : []));
+    refusal.replaceChildren(...(message ? [h("p", {}, message), h("div", {}, ...ways), ...(lines?.length ? [firstLines(lines)] : [])] : []));
   });
   host.append(board);
   showFigures((name) => plots.get(name).lastChild);

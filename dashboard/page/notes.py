@@ -56,7 +56,7 @@ def _question_card(lab: Lab, doubt: Ambiguity) -> dict[str, Any]:
         for number, cells in question.lines.items()
     ]
     if lines:
-        message = f"{question.message} Click the line that holds the names."
+        message = f"{question.message} Click the line that holds the names, if one does."
         question = replace(question, message=message, answers={"0": "there are no names"})
     asked = (question, *doubt.others)
     return {

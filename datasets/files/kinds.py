@@ -9,13 +9,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...engine.arrays import Floats, Indices
+from ...engine.arrays import Floats, Indices, Mask
 from ...engine.errors import counted, quoted
 from ..columns import Column, Text
 from ..questions import Question
 from ..reading import CENSORED, Reading
 from .spellings import BLANK_ANYWHERE, DOTTED_DATE
-from .values import EITHER_UNIT, Cells, Values, parsed_days, to_mask
+from .values import EITHER_UNIT, MARKS, Cells, Values, matches, parsed_days, to_mask
 
 _MOST_SORTED, _GLANCE = 1000, 400
 NAMED_LIKE_A_DATE = re.compile(r"(?i)date|datum|fecha|\bday\b|^(dob|time(stamp)?)$")
@@ -58,49 +58,54 @@ def settled(
         if not (way := given if given in values.ways else _usual_way(raw, values, row, reading)):
             return _in_doubt(raw, _which_way(raw, values, row))
         ways = [way]
-    numbers = values.ways[ways[0]]
-    below, above, flagged = (
-        values.marks.get(mark, False) & ~np.isnan(numbers) for mark in ("below", "above", "flagged")
-    )
-    if (censored := below | above).any() and not (reading.censored or reading.words):
-        first = _cell(raw, int(censored.argmax()), lines)
-        message = (
-            f"{quoted(raw.name)} has {counted(int(censored.sum()), 'value')} beyond a limit, such "
-            f"as {first}. Leaving such values out would bias the results."
-        )
-        return _in_doubt(raw, Question("censored", message, (raw.name,), "censored", CENSORED))
-    odd = values.is_filled & np.isnan(numbers)
-    odd |= (censored & (not reading.censored)) | (flagged & (reading.flags == "words"))
-    if odd.any() and reading.words != "blank":
-        kind = {"decimal": "number", "dates": "date", "times": "time"}[values.option]
-        reason = f"{_cell(raw, int(odd.argmax()), lines)} is not a {kind}"
-        if reading.words == "text":
-            return text_of(raw.name, raw.cells, reason)
-        answers = {"blank": "count such cells as blanks", "text": "read the column as text"}
-        message = f"{quoted(raw.name)} holds {kind}s, but {reason}."
-        doubt = _in_doubt(raw, Question("words", message, (raw.name,), "words", answers))
-        return replace(doubt, altered={"words": raw.cells.filter(odd)})
-    if reading.censored == "blank" or odd.any():
-        numbers = np.where(odd | (censored & (reading.censored == "blank")), np.nan, numbers)
-    if reading.censored in ("half", "zero"):
-        numbers = np.where(below, numbers / 2 if reading.censored == "half" else 0, numbers)
-    changed = {"words": odd, "censored": censored & ~odd, "flags": flagged & ~odd}
-    altered = {option: raw.cells.filter(rows) for option, rows in changed.items() if rows.any()}
-    unit = (reading.times if values.unit == EITHER_UNIT else "") or values.unit
-    column = Column(raw.name, numbers, values.option == "dates", unit, altered=altered)
+    column = _with_odd_cells_settled(raw, values, values.ways[ways[0]], reading, lines)
+    if isinstance(column, Text):
+        return column
     if values.option == "times":
         return replace(column, words=text_of(raw.name, raw.cells), is_time=True)
     if column.is_date:
         return replace(column, lacks_century=_lacks_century(raw.cells, column))
     if months := _dotted_months(raw.cells, column):
         return months
-    if _are_keys(raw.cells, numbers) or _differ_by_zeros(raw.cells, numbers):
+    if _may_be_keys(raw.cells, column.values):
         column = replace(column, words=text_of(raw.name, raw.cells))
     return (NAMED_LIKE_A_DATE.search(raw.name) and compact_dates(column)) or column
 
 
-def _cell(raw: Raw, row: int, lines: Indices | None) -> str:
-    """A cell and its place. Rows are counted as on the data page, and in `without`."""
+def _with_odd_cells_settled(
+    raw: Raw, values: Values, numbers: Floats, reading: Reading, lines: Indices | None
+) -> Column | Text:
+    """The column once censored values, flagged numbers and stray words have been dealt with."""
+    below, above, flagged = (values.marks.get(mark, False) & ~np.isnan(numbers) for mark in MARKS)
+    if (censored := below | above).any() and not (reading.censored or reading.words):
+        message = (
+            f"{quoted(raw.name)} has {counted(int(censored.sum()), 'value')} beyond a limit, such "
+            f"as {_first(raw, censored, lines)}. Leaving such values out would bias the results."
+        )
+        return _in_doubt(raw, Question("censored", message, (raw.name,), "censored", CENSORED))
+    odd = values.is_filled & np.isnan(numbers)
+    odd |= (censored & (not reading.censored)) | (flagged & (reading.flags == "words"))
+    changed = {"words": odd, "censored": censored & ~odd, "flags": flagged & ~odd}
+    altered = {option: raw.cells.filter(rows) for option, rows in changed.items() if rows.any()}
+    if odd.any() and reading.words != "blank":
+        kind = {"decimal": "number", "dates": "date", "times": "time"}[values.option]
+        reason = f"{_first(raw, odd, lines)} is not a {kind}"
+        if reading.words == "text":
+            return text_of(raw.name, raw.cells, reason)
+        answers = {"blank": "count such cells as blanks", "text": "read the column as text"}
+        message = f"{quoted(raw.name)} holds {kind}s, but {reason}."
+        question = Question("words", message, (raw.name,), "words", answers)
+        return replace(_in_doubt(raw, question), altered=altered)
+    numbers = np.where(odd | (censored & (reading.censored == "blank")), np.nan, numbers)
+    if reading.censored in ("half", "zero"):
+        numbers = np.where(below & ~odd, numbers / 2 if reading.censored == "half" else 0, numbers)
+    unit = (reading.times if values.unit == EITHER_UNIT else "") or values.unit
+    return Column(raw.name, numbers, values.option == "dates", unit, altered=altered)
+
+
+def _first(raw: Raw, cells: Mask, lines: Indices | None) -> str:
+    """The first of some cells, in its row as the data page and `without` count the rows."""
+    row = int(cells.argmax())
     line = "" if lines is None else f" (line {lines[row]:,} of the file)"
     return f"{quoted(raw.cells[row].as_py())} in row {row + 1:,}{line}"
 
@@ -119,9 +124,7 @@ def with_shared_questions(columns: Mapping[str, Column | Text]) -> dict[str, Col
         odd = [text.altered["words"] for text in (first, *others) if "words" in text.altered]
         if sum(map(len, odd)) > 1:  # the answer reaches them all, so each kind is shown
             cells = pa.concat_arrays(odd)
-            message += (
-                f" There are {len(cells):,} such cells: {quoted(*cells.unique().to_pylist())}."
-            )
+            message += f" There are {len(cells):,} such cells: {quoted(*cells.unique().tolist())}."
         question = replace(first.question, message=message, columns=(first.name, *names))
         shared |= {text.name: replace(text, question=question) for text in (first, *others)}
     return shared
@@ -150,26 +153,20 @@ def compact_dates(column: Column) -> Column | None:
     return replace(column, values=days, is_date=True) if are_days else None
 
 
-def _are_keys(cells: Cells, numbers: Floats) -> bool:
-    """Whole numbers that lose something as numbers: a leading zero, or digits past the 15th."""
-    are_whole = not (np.floor(numbers) < numbers).any()
-    return are_whole and bool(pc.match_substring_regex(cells, r"^(0\d+|\d{16,})$").true_count)
-
-
-def _differ_by_zeros(cells: Cells, numbers: Floats) -> bool:
-    """Whether it holds codes like 1.1 and 1.10, which are one number."""
-    ends_in_zero = to_mask(pc.ends_with(cells, "0"))
-    padded = pd.unique(numbers[ends_in_zero & (np.floor(numbers) < numbers)])
+def _may_be_keys(cells: Cells, numbers: Floats) -> bool:
+    """Whether the cells lose something as numbers, as 01230, 16 digits, or 1.10 beside 1.1 do."""
+    if not (has_fraction := np.floor(numbers) < numbers).any():
+        return bool(matches(cells, r"^(0\d+|\d{16,})$").any())
+    padded = pd.unique(numbers[has_fraction & to_mask(pc.ends_with(cells, "0"))])
     alike = cells.filter(pc.is_in(pa.array(numbers), pa.array(padded))) if len(padded) else ()
     return len(alike) > 0 and pc.count_distinct(alike).as_py() > len(padded)
 
 
 def _dotted_months(cells: Cells, column: Column) -> Column | None:
     """If every value is a month like 03.2024, whose zero no number would have."""
-    if not (pc.match_substring_regex(cells[:_GLANCE], r"^0[1-9]\.\d{4}$").true_count):
+    if not matches(cells[:_GLANCE], r"^0[1-9]\.\d{4}$").any():
         return None
-    are_months = pc.match_substring_regex(cells, r"^(0[1-9]|1[0-2])\.(19|20)\d\d$")
-    if are_months.true_count < (~column.is_blank).sum():
+    if not (matches(cells, r"^(0[1-9]|1[0-2])\.(19|20)\d\d$") | column.is_blank).all():
         return None
     return replace(column, values=parsed_days(cells, "%m.%Y"), is_date=True)
 

@@ -96,10 +96,10 @@ class Head:
         if are_units or (is_sparse and max(map(len, words)) <= _LONGEST_UNIT):
             return "units"
         # Survey tools put the wording of each question under its short name.
-        restates = any(a and _letters(a) == _letters(b) for a, b in zip(above, row, strict=False))
         is_prose = " ".join(row).count(" ") >= 3 * len(row) and " " not in "".join(above)
         is_longer = len("".join(row)) > len("".join(above)) and len(set(above)) == len(above)
-        if is_sparse or words[0].startswith("{") or (is_longer and (restates or is_prose)):
+        is_wording = is_longer and (is_prose or any(map(restates, row, above)))
+        if is_sparse or is_wording or words[0].startswith("{"):
             return "about"
         return "unclear"
 
@@ -239,8 +239,8 @@ def _question(head: Head, name: str, likely: Sequence[int], first: int) -> Ambig
     return Ambiguity(Question("header", message, option="header", answers=answers, lines=lines))
 
 
-def _letters(cell: str) -> str:
-    return cell.replace(" ", "").lower()
+def restates(words: str, name: str) -> bool:
+    return bool(name) and words.replace(" ", "").lower() == name.replace(" ", "").lower()
 
 
 def _shape(cell: str) -> str:

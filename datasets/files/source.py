@@ -26,7 +26,7 @@ from ..table import Table
 from . import delimited, packed
 from .grid import Grid, grid_of
 from .kinds import Raw, conventions, settled, text_of, with_shared_questions
-from .layout import MOST_ABOVE
+from .layout import MOST_ABOVE, restates
 from .totals import summary_rows
 from .values import typed_values, values_of
 
@@ -170,7 +170,7 @@ def _from_grid(
     reading = replace(conventions(found, reading), header=layout.header)
     columns = _settled(found, reading, grid.lines, is_typed=bool(sheet))
     for j, about in enumerate(layout.abouts[: len(columns)]):
-        columns[j] = replace(columns[j], about=about)
+        columns[j] = replace(columns[j], about="" if restates(about, names[j]) else about)
     for j, (column, unit) in enumerate(zip(columns, layout.units, strict=False)):
         if unit and isinstance(column, Column) and not (column.is_date or column.is_time):
             columns[j] = replace(column, unit=unit)
@@ -228,7 +228,7 @@ def _from_frame(frame: pd.DataFrame, name: str, reading: Reading) -> Table:
         named[:0] = [(_flat(level.name or ""), pd.Series(level)) for level in levels]
     names = _distinct(label for label, _ in named)
     typed = [
-        _typed(label, cells.infer_objects(), reading.dates)
+        _typed(label, cells.infer_objects(), reading)
         for label, (_, cells) in zip(names, named, strict=True)
     ]
     reading = conventions([each for each in typed if isinstance(each, Raw)], reading)
@@ -238,7 +238,7 @@ def _from_frame(frame: pd.DataFrame, name: str, reading: Reading) -> Table:
     return _finished(table, [label for label in names if label not in kept])
 
 
-def _typed(name: str, cells: "pd.Series[Any]", order: str | None) -> Column | Text | Raw:
+def _typed(name: str, cells: "pd.Series[Any]", reading: Reading) -> Column | Text | Raw:
     if cells.dtype.kind == "O" and pd.api.types.infer_dtype(cells) == "decimal":
         exact = cells.dropna()
         # As text, their points could pass for marks between thousands. Long keys need their digits.
@@ -255,13 +255,13 @@ def _typed(name: str, cells: "pd.Series[Any]", order: str | None) -> Column | Te
         words = cells.cat.remove_unused_categories().array
         labels = _strings(pd.Series(words.categories))
         if cells.dtype.ordered or not values_of(labels):
-            distinct = text_of(name, labels, keeps_na=True).cells
+            distinct = text_of(name, labels, keeps_na=reading.na != "blank").cells
             if cells.dtype.ordered:
                 in_order = list(dict.fromkeys(distinct.dropna()))
                 distinct = distinct.reorder_categories(in_order, ordered=True)
             return Text(name, distinct.take(words.codes, allow_fill=True))
     strings = _strings(cells)
-    return Raw(name, strings, values_of(strings, order))
+    return Raw(name, strings, values_of(strings, reading.dates))
 
 
 def _strings(cells: "pd.Series[Any]") -> Any:

@@ -19,16 +19,9 @@ Cells = Any
 
 _GLANCE = 400
 _BLANKS = pa.array(sorted(spellings.BLANK_AMONG_VALUES))
-_MARKS = {"point": r"\.", "comma": ","}
-_BARE = {
-    way: rf"(?i)^[-+]?(\d*{mark}?\d*(e[-+]?\d+)?|inf(inity)?)$" for way, mark in _MARKS.items()
-}
-_DECIMAL = {
-    way: rf"^[-+0]*{mark}|{mark}(\d{{0,2}}|\d{{4,}})$|{mark}.*[eE]" for way, mark in _MARKS.items()
-}
-"""A mark that cannot stand between thousands."""
 _ORDERS = {"day-first": "%d %m %Y", "month-first": "%m %d %Y", "year-first": "%y %m %d"}
 _NO_HALF = pa.array([""])
+MARKS = ("below", "above", "flagged")
 EITHER_UNIT = "hours or minutes"
 """1:30 is 1.5 in both."""
 
@@ -64,7 +57,7 @@ class Values:
 def values_of(
     cells: Cells, order: str | None = None, *, as_option: str | None = None
 ) -> Values | None:
-    """None if a glance shows mostly words. `as_option` insists on numbers, or on dates.
+    """None if a glance shows mostly words. `as_option` insists on one kind of value.
 
     `order` is that of dates, if the user has given it.
     """
@@ -122,21 +115,17 @@ def _are_seasons(texts: Sequence[str]) -> bool:
     return len(found) > 1 and all(m and (int(m[1]) + 1) % 100 == int(m[2]) for m in found)
 
 
-def _plain_numbers(filled: Cells, glance: Cells) -> dict[str, Floats] | None:
+def _plain_numbers(cells: Cells, glance: Cells) -> dict[str, Floats] | None:
     """The quick way, for bare numbers whose glance leaves no doubt of the decimal mark."""
-    for way, mark, other in (("point", ".", "comma"), ("comma", ",", "point")):
-        if pc.match_substring_regex(glance, _BARE[way]).false_count:
-            continue
-        is_marked = to_mask(pc.match_substring(filled, mark))
-        if is_marked.any() and not pc.match_substring_regex(glance, _DECIMAL[way]).true_count:
-            return None
-        if way == "comma" and pc.match_substring(filled, ".").true_count:
-            return None
-        try:
-            values = _floats(filled if way == "point" else pc.replace_substring(filled, ",", "."))
-        except pa.ArrowInvalid:
-            return None
-        return {way: values, other: np.where(is_marked, np.nan, values)}
+    way, mark, other = ("comma", ",", ".") if matches(glance, ",").any() else ("point", ".", ",")
+    is_marked = to_mask(pc.match_substring(cells, mark))
+    cannot_group = rf"^[-+0]*[{mark}]|[{mark}](\d{{0,2}}|\d{{4,}})$|[{mark}].*[eE]"
+    is_certain = not is_marked.any() or matches(glance, cannot_group).any()
+    if is_certain and not pc.match_substring(cells, other).true_count:
+        with suppress(pa.ArrowInvalid):
+            _, values = (_floats(pc.replace_substring(c, ",", ".")) for c in (glance, cells))
+            unmarked = np.where(is_marked, np.nan, values)
+            return {"point": unmarked, "comma": unmarked} | {way: values}
     return None
 
 

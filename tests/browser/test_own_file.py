@@ -185,7 +185,7 @@ def test_a_pasted_table_and_then_a_large_file_with_its_progress(visitor):
 def test_the_row_of_names_is_picked_with_a_click(visitor):
     content = (INPUTS / "full_width_title.csv").read_bytes()
     visitor.open("lab=local").upload("f.csv", content)
-    expect(visitor.refusal).to_contain_text("Click the line that holds the names.")
+    expect(visitor.refusal).to_contain_text("Click the line that holds the names")
     visitor.refusal.get_by_role("cell", name="Dosis").click()
     expect(visitor.notes).to_contain_text("39 rows used")
     assert visitor.link["header"] == ["2"]

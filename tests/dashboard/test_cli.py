@@ -86,6 +86,17 @@ def test_a_refusal_on_one_sheet_names_the_others(capsys):
     assert "Give sheet=Codebook" in capsys.readouterr().err
 
 
+def test_the_script_repeats_an_order_of_answers_and_lists_in_conditions(run, tmp_path):
+    answers = np.random.default_rng(0).choice(["Bad", "Ok", "Top", "Skip"], (80, 4))
+    (path := tmp_path / "f.csv").write_text("\n".join(["a,b,c,d", *map(",".join, answers)]))
+    steps = ["blank=*=Skip", "ordinal=Bad|Ok|Top", "where=d=Bad|Top", "likert=words"]
+    output = run("pca", "--data", path, *steps, "--out", out := tmp_path / "out")
+    exec(next(out.glob("*.py")).read_text("utf-8"), names := {})
+    assert names["results"]["shares"] == pytest.approx(output["results"]["shares"])
+    methods = next(out.glob("*methods.txt")).read_text("utf-8")
+    assert "3 = “Top”" in methods and "“d” = Bad or Top" in methods and "= Skip as" in methods
+
+
 def test_a_survey_in_words(run):
     words = ["factor", "--data", INPUTS / "survey_in_words.csv", "factors=2", "matrix=pearson"]
     expected = [0.740, 0.614, 0.518, 0.779, 0.665, 0.485]
