@@ -15,7 +15,7 @@ from ...engine.errors import quoted
 from ..questions import Ambiguity, Question
 from ..reading import ENCODINGS, SEPARATORS
 from .layout import Head
-from .spellings import is_unit, is_value
+from .spellings import is_clear_unit, is_value
 
 _SAMPLE_CHARACTERS, _SAMPLE_LINES, _LONGEST_LINE = 1_000_000, 300, 4_000_000
 # Among more code pages, a few accents in a table of numbers are too little to tell by.
@@ -50,7 +50,7 @@ def _lines(content: bytes, encoding: str, name: str, most: int = -1) -> Iterator
 def require_text(content: bytes, encoding: str, name: str, most_columns: int) -> None:
     """Refuse binary files, and lines so long that splitting them would take all the memory."""
     start = content[:4000].decode(encoding, "replace")
-    if start.startswith(("%PDF", "{\\rtf")) or len(re.findall("[\x01-\x08]|\0\0", start)) > 1:
+    if start.startswith(("%PDF", "{\\rtf")) or re.search("\x01|\0\0", start.rstrip("\0")):
         raise Refusal(
             f"{quoted(name)} is {'a PDF' if start.startswith('%PDF') else 'not text'}, and cannot "
             "be read as a table. Save the table as CSV, xlsx, ods, Parquet, SPSS or Stata."
@@ -71,7 +71,9 @@ def separator_of(content: bytes, encoding: str, name: str) -> str:
             return word
     heads = {word: Head(_tidy(sample, separator)) for word, separator in SEPARATORS.items()}
     splitting = [w for w, head in heads.items() if w == "none" or _splits(head, w)]
-    order = sorted(splitting, key=lambda word: word == "space")
+    # A space may stand between thousands, if whole lines are numbers.
+    are_numbers = all(is_value(row[0]) for row in heads["none"].body[:-1] if row)
+    order = sorted(splitting, key=lambda word: word == ("space" if are_numbers else "none"))
     valued = [word for word in order if heads[word].valued]
     named = [word for word in valued if word == "none" or _has_names(heads[word])]
     # Under a single name, “1,5” is one number; under none, it is two.
@@ -86,7 +88,7 @@ def _is_one_column(sample: Sequence[str], name: str) -> bool:
     is_prose = re.fullmatch(r'[^,;\t"]*[^\d,], ([^,;\t]+)', first)
     if not (is_prose and rest and all(re.fullmatch(r"-?\d+(,\d+)?|NA", line) for line in rest)):
         return False
-    if is_unit(is_prose[1]) or not all("," in line for line in rest):
+    if is_clear_unit(is_prose[1]) or not all("," in line for line in rest):
         return True
     message = f"In {quoted(name)}, the comma in {quoted(rest[0])} may be a decimal mark."
     answers = {"none": "it is one number", "comma": "it is two numbers"}
@@ -105,7 +107,7 @@ def _has_names(head: Head) -> bool:
 
 def _tidy(sample: Sequence[str], separator: str) -> list[list[str]]:
     try:
-        return [[cell.strip() for cell in row] for row in _split(sample, separator)]
+        return [[cell.strip().strip("\0\x1a") for cell in row] for row in _split(sample, separator)]
     except csv.Error:
         return []
 

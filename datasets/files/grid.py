@@ -20,7 +20,7 @@ from .spellings import is_value, is_word
 from .values import Cells, has_text, to_mask
 
 _HEAD_CELLS, _MOST_NOTES, _MOST_BLANK_ROWS = 200_000, 30, 2000
-_UNSEEN = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
+_UNSEEN = " \t\r\n\0\x1a\xa0\u200b\u202f\u3000\ufeff"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ def grid_of(
     limits.require_shape(least_rows, len(layout.names) - 1, name)
     columns, lengths = _columns(chain(top[layout.start :], rows), len(top), name, limits)
     grid = Grid(layout, columns, layout.start + 1 + np.arange(len(lengths)))
-    filled = sum((has_text(cells) for cells in columns), np.zeros_like(lengths))
+    filled = np.zeros_like(lengths) + sum(map(has_text, columns))
     grid = _without_notes(grid.among(filled > 0), filled[filled > 0], head)
     if not len(grid.lines):
         raise Refusal(f"{quoted(name)} has column names, but no rows under them.")

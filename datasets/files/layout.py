@@ -11,13 +11,12 @@ import numpy as np
 from ...engine import Refusal
 from ...engine.errors import counted, quoted
 from ..questions import Ambiguity, Question
-from .spellings import is_blank, is_marked_number, is_unit, is_value, is_word
+from .spellings import is_blank, is_clear_unit, is_marked_number, is_unit, is_value, is_word
 
 Row = Sequence[str]
 MOST_ABOVE = 200
 """The rows in which the names are sought."""
 _LONGEST_UNIT, _COLUMNS_GLANCED_AT, _ROWS_COMPARED, _ROWS_SHOWN = 16, 200, 50, 10
-_UNIT_OR_NAME = re.compile(r"[tyhdA-Z]|(second|minute|hour|day|week|month|year|count|point)s?")
 _PROSE = re.compile(r"(?i)(# )?(the|of|in|by|for|from|and|is|at|on|with|.*[.:,])")
 
 
@@ -91,7 +90,7 @@ class Head:
         if self.values(k) or not words or self.is_observation(k):
             return "data"
         units = list(filter(is_unit, words))
-        are_units = 2 * len(units) > len(words) and not all(map(_UNIT_OR_NAME.fullmatch, units))
+        are_units = 2 * len(units) > len(words) and any(map(is_clear_unit, units))
         is_sparse = not row[0] and _width(row) < self.usual - 1 and len(set(words)) > 1
         if are_units or (is_sparse and max(map(len, words)) <= _LONGEST_UNIT):
             return "units"
@@ -155,8 +154,9 @@ def find_layout(head: Head, name: str, header: int | None) -> Layout:
 def _row_of_names(head: Head, name: str) -> int:
     """The row that names the most columns. If a row under it could do so too, the user is asked."""
     rows = head.rows
-    if not head.valued:
-        return max(head.filled[:MOST_ABOVE], key=lambda k: _width(rows[k]))
+    # R and pandas number the rows in a first column that has no name.
+    if not head.valued or (head.valued == [0] and not rows[head.filled[0]][0]):
+        return max(head.filled[:MOST_ABOVE], key=lambda k: _width(rows[k][len(head.valued) :]))
     first = next(filter(head.is_data, head.filled), head.filled[-1])
     if head.has_numbered_names(first):
         return first

@@ -115,3 +115,9 @@ def is_word(cell: str) -> bool:
 
 def is_unit(cell: str) -> bool:
     return bool(_UNIT.fullmatch(unicodedata.normalize("NFKC", cell)))
+
+
+def is_clear_unit(cell: str) -> bool:
+    """Whether it is a unit that is not also a usual name for a column, as “y” and “day” are."""
+    usual = "[tyhdA-Z]|(second|minute|hour|day|week|month|year|count|point)s?"
+    return is_unit(cell) and not re.fullmatch(usual, cell)

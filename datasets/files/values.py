@@ -215,7 +215,7 @@ def _hours(clocks: Cells, halves: Cells) -> Floats:
     texts = [(t or "0") + ":00" * (2 - t.count(":")) for t in distinct.dictionary.to_pylist()]
     seconds = as_floats(pd.to_timedelta(texts, errors="coerce").total_seconds())
     hours = seconds[distinct.indices.to_numpy()] / 3600
-    return np.where(matches(halves, "m"), hours % 12 + 12 * matches(halves, "pm"), hours)
+    return as_floats(np.where(matches(halves, "m"), hours % 12 + 12 * matches(halves, "pm"), hours))
 
 
 def _times(cells: Cells, is_filled: Mask) -> Values:

@@ -131,7 +131,19 @@ def test_one_column_is_not_split_at_its_decimal_comma():
     text = b"Height, standing\n171,6\n157,7\n"
     assert list(question_on(text).answers) == ["none", "comma"]
     assert read(text, separator="none").column("Height, standing").values[1] == 157.7
+    assert question_on(b"x, y\n1,2\n3,4\n").option == "separator"
     assert list(read(b"age,kg\n23,70\n31,82\n").columns) == ["age", "kg"]
+
+
+def test_the_numbered_rows_of_r_and_pandas():
+    rows = "".join(f'"{k}" {20 * k} {k}.5\n' for k in range(1, 20))
+    assert read(f'"a" "b"\n{rows}'.encode()).column("a").values[-1] == 380
+    assert list(read(b",q,r\n0,x,y\n1,y,y\n2,x,x\n").texts) == ["q", "r"]
+
+
+@pytest.mark.parametrize("end", [b"\x1a", bytes(50)])
+def test_what_old_programs_leave_at_the_end(end):
+    assert read(b"a,b\n1,2\n3,5\n" + end).column("a").values.tolist() == [1, 3]
 
 
 def test_a_name_keeps_its_number_sign():
