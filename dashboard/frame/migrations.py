@@ -1,8 +1,11 @@
 """The settings of an older link, restated so that they mean today what they meant then."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from ...datasets import BUNDLED, SIMULATIONS, Condition
+from ...datasets.files.spellings import is_number
+from ...engine import Refusal
 from .lab import Default, Fields, asked_for
 
 VERSION = 2
@@ -43,6 +46,19 @@ _DEFAULTS_OF_VERSION_1 = {
     "additive": {"family": "gaussian-or-binomial", "noise_model": "constant"},
     "factor": {"matrix": "pearson"},
 }
+_READING_OF_VERSION_1 = {"flags": "words", "times": "text", "na": "blank", "likert": "words"}
+
+
+def _with_decimal_point(text: str, as_text: Sequence[str]) -> str:
+    """A condition whose 1.000 is written 1.0000, which no file can take for a thousand."""
+    try:
+        condition = Condition.of(text)
+    except Refusal:  # the setting itself will name the mistake
+        return text
+    if condition.column in as_text or not is_number(condition.value):
+        return text
+    value = re.sub(r"(?<!\b0)\.\d{3}(?![\d.,])", r"\g<0>0", condition.value)
+    return str(condition._replace(value=value))
 
 
 def _from_version_1(lab: str, fields: dict[str, list[str]]) -> dict[str, list[str]]:
@@ -69,6 +85,11 @@ def _from_version_1(lab: str, fields: dict[str, list[str]]) -> dict[str, list[st
         if terms or smooth:
             fields["terms"] = [*filter(None, terms), *smooth] or [""]
     defaults = _DEFAULTS_OF_VERSION_1.get(lab, {})
+    if value("data").strip().lower() not in ("", *BUNDLED, *SIMULATIONS):
+        defaults = defaults | _READING_OF_VERSION_1
+        for name in fields.keys() & {"where", "blank"}:
+            as_text = fields.get("as_text", [])
+            fields[name] = [_with_decimal_point(text, as_text) for text in fields[name]]
     return {name: Default([text]) for name, text in defaults.items()} | fields
 
 

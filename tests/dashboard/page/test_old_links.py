@@ -6,6 +6,7 @@ from smoothlab.dashboard.frame.link import Link
 from smoothlab.dashboard.lessons.reading import read_lesson
 from smoothlab.dashboard.lessons.staging import Staged
 from smoothlab.dashboard.page.room import Room
+from smoothlab.datasets import Reading, Source
 
 
 def used(link):
@@ -93,3 +94,56 @@ def test_the_df_of_an_old_term_still_counts_its_constant():
 def test_an_old_pinned_result_is_restated_too():
     link = Link.of("?v=1&lab=local&show=robustness&robust=1&ghost=robust%3D0")
     assert link.ghost == {"robust": ["3"]}
+
+
+GERMAN = "x;y;flagged;lap;region;answer\n" + "".join(
+    f"{x};{k},5;{k},5 e;1:0{k}:00;{region};{answer}\n"
+    for k, (x, region, answer) in enumerate(
+        zip(
+            ["0,5", "1", "2,5", "30", "1.000", "2.500,5"],
+            ["EU", "NA", "APAC"] * 2,
+            ["Agree", "Disagree", "Strongly agree", "Strongly disagree", "Neutral", "Agree"],
+            strict=True,
+        )
+    )
+)
+
+
+@pytest.fixture(params=["upload", "german"])
+def on_german_file(request, tmp_path, monkeypatch):
+    (tmp_path / "german.csv").write_text(GERMAN)
+    monkeypatch.setenv("SMOOTHLAB_COURSE", str(tmp_path))
+
+    def lab(query):
+        room, is_upload = Room(), request.param == "upload"
+        file = "&file=german.csv" if is_upload else ""
+        assert room.open_link(f"?lab=density&data={request.param}{file}&x=y&{query}") == []
+        if is_upload:
+            assert room.take_upload(Source("german.csv", GERMAN.encode())) == []
+        room.open_link(room.query)  # today's link must say the same
+        return room.visit.lab
+
+    return lab
+
+
+def test_an_old_link_reads_its_file_as_it_did(on_german_file):
+    old, new = on_german_file("v=1"), on_german_file("v=2")
+    assert old.reading == Reading(flags="words", times="text", na="blank", likert="words")
+    assert list(old.table.columns) == ["x", "y"] and old.table.texts["region"].is_blank.sum() == 2
+    assert new.reading == Reading() and list(new.table.texts) == ["region"]
+
+
+def test_a_point_in_an_old_condition_is_a_decimal_point(on_german_file):
+    assert on_german_file("v=1&where=x>=1.000").table.rows == 5
+    assert on_german_file("v=2&where=x>=1.000").table.rows == 2
+    assert on_german_file("v=1&blank=x=2.500").table.column("x").is_blank.argmax() == 2
+
+
+@pytest.mark.parametrize("where", ["code = 1.000", "x = v1.000", "x > 0.125", "x > 1.5", "no sign"])
+def test_other_old_conditions_stay_as_they_are(where):
+    assert Link.of(f"?v=1&data=upload&as_text=code&where={where}").fields["where"] == [where]
+
+
+@pytest.mark.parametrize("data", ["", "&data=mcycle", "&data=sim-mixture"])
+def test_an_old_link_without_a_file_gains_no_reading(data):
+    assert "flags" not in Link.of(f"?v=1&lab=density{data}").fields
