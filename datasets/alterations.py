@@ -1,5 +1,6 @@
 """What the reader did to cells that are not plain values: the sentences, and the other choices."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
@@ -7,11 +8,12 @@ import pyarrow.compute as pc
 
 from ..engine.errors import counted, quoted
 from .columns import Column, Text
-from .files.spellings import LIMIT
+from .files.spellings import LIMIT, NOT_DETECTED
 from .questions import Question
 from .reading import CENSORED, Reading
 
 _SUBSTITUTES = {"half": "half the limit", "limit": "the limit", "zero": "zero"}
+_UNDETECTED = f"(?i)^({'|'.join(map(re.escape, NOT_DETECTED))})$"
 
 
 def remarks(columns: Iterable[Column | Text], reading: Reading) -> list[str]:
@@ -28,7 +30,10 @@ def remarks(columns: Iterable[Column | Text], reading: Reading) -> list[str]:
             said.append(sentence.format(values))
 
     if substitute := _SUBSTITUTES.get(reading.censored or ""):
-        say("censored", "^[<≤]", f"Used {substitute} for values below a limit, in {{}}.")
+        say("censored", "^[^>≥]", f"Used {substitute} for values below a limit, in {{}}.")
+        if reading.censored != "zero":
+            smallest = "Took the column’s smallest positive value or limit as the limit in {}."
+            say("censored", _UNDETECTED, smallest)
         say("censored", "^[>≥]", "Used the limit for values above a limit, in {}.")
     else:
         say("censored", "", "Counted values beyond a limit as blanks, in {}.")
@@ -48,7 +53,9 @@ def other_choices(columns: Iterable[Column | Text], reading: Reading) -> Iterato
             if "na" in column.altered and not reading.na:
                 with_na.setdefault("NA" in column.cells.categories, []).append(column.name)
         elif words := column.altered.get("words"):
-            has_limits = pc.match_substring_regex(words, rf"{LIMIT}[.,]?\d").true_count
+            has_limits = pc.match_substring_regex(
+                words, rf"{LIMIT}[.,]?\d|{_UNDETECTED}"
+            ).true_count
             censored += [column.name] if has_limits else []
     if censored and not reading.censored:
         message = (

@@ -1,26 +1,27 @@
-"""Delimited text, as rows of cells. Python's `csv` module does all the splitting."""
+"""Delimited text, as columns of cells. Arrow's CSV reader does all the splitting."""
 
 import codecs
-import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from io import BytesIO, TextIOWrapper
-from itertools import chain, islice
-from typing import Any
 
 import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from ...engine import Refusal
 from ...engine.errors import quoted
+from ..limits import Limits
 from ..questions import Ambiguity, Question
 from ..reading import ENCODINGS, SEPARATORS
 from .layout import Head
 from .spellings import is_clear_unit, is_value
+from .values import Cells, matches
 
-_SAMPLE_CHARACTERS, _SAMPLE_LINES, _LONGEST_LINE = 1_000_000, 300, 4_000_000
+_SAMPLE_BYTES, _SAMPLE_LINES, _LONGEST_LINE, _HEAD_CELLS = 1_000_000, 300, 4_000_000, 200_000
 # Among more code pages, a few accents in a table of numbers are too little to tell by.
 _USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_END = "\x1eend"
+_UNSEEN = " \t\r\n\0\x1a\xa0\u200b\u202f\u3000\ufeff"
 
 
 def encoding_of(content: bytes) -> str:
@@ -30,26 +31,9 @@ def encoding_of(content: bytes) -> str:
     return re.sub("-(sig|le|be)$", "", found["encoding"] or "cp1252")
 
 
-def _lines(content: bytes, encoding: str, name: str, most: int = -1) -> Iterator[str]:
-    codec = "utf-8-sig" if encoding == "utf-8" else encoding
-    if codec == "utf-16" and not content.startswith((codecs.BOM_LE, codecs.BOM_BE)):
-        # Digits and separators have a zero byte, whose place shows the byte order.
-        codec += "-be" if content[:2000:2].count(0) > content[1:2000:2].count(0) else "-le"
-    # Bytes that one code page lacks are letters in another, which the user can then choose.
-    errors = "replace" if encoding == "cp1252" else "strict"
-    text = TextIOWrapper(BytesIO(content), codec, errors, newline="")
-    try:
-        yield from text if most < 0 else text.readlines(most)
-    except UnicodeError:
-        raise Refusal(
-            f"{quoted(name)} is not {ENCODINGS[encoding]} text. Give another encoding, such as "
-            f"encoding={'utf-8' if encoding == 'utf-16' else 'cp1252'}."
-        ) from None
-
-
-def require_text(content: bytes, encoding: str, name: str, most_columns: int) -> None:
-    """Refuse binary files, and lines so long that splitting them would take all the memory."""
-    start = content[:4000].decode(encoding, "replace")
+def as_utf8(content: bytes, encoding: str, name: str) -> bytes:
+    """The text in UTF-8. Binary files are refused, and so are lines too long to be a row."""
+    start, codec = content[:4000].decode(encoding, "replace"), encoding
     if start.startswith(("%PDF", "{\\rtf")) or re.search("\x01|\0\0", start.rstrip("\0")):
         raise Refusal(
             f"{quoted(name)} is {'a PDF' if start.startswith('%PDF') else 'not text'}, and cannot "
@@ -59,32 +43,43 @@ def require_text(content: bytes, encoding: str, name: str, most_columns: int) ->
         if all(content.find(end, at, at + _LONGEST_LINE + 1) < 0 for end in b"\r\n"):
             raise Refusal(
                 f"{quoted(name)} has a line of more than {_LONGEST_LINE // 10**6} MB. Give each "
-                f"row a line of its own, within the limit of {most_columns:,} columns."
+                f"row a line of its own, within the limit of {Limits.in_force().columns:,} columns."
             )
+    if codec == "utf-16" and not content.startswith((codecs.BOM_LE, codecs.BOM_BE)):
+        # Digits and separators have a zero byte, whose place shows the byte order.
+        codec += "-be" if content[:2000:2].count(0) > content[1:2000:2].count(0) else "-le"
+    try:
+        # Bytes that one code page lacks are letters in another, which the user can then choose.
+        text = content.decode(codec, "replace" if encoding == "cp1252" else "strict")
+    except UnicodeError:
+        raise Refusal(
+            f"{quoted(name)} is not {ENCODINGS[encoding]} text. Give another encoding, such as "
+            f"encoding={'utf-8' if encoding == 'utf-16' else 'cp1252'}."
+        ) from None
+    return (content if encoding == "utf-8" else text.encode()).removeprefix(codecs.BOM_UTF8)
 
 
-def separator_of(content: bytes, encoding: str, name: str) -> str:
+def separator_of(text: bytes, name: str) -> str:
     """The first one, from the least likely to stand within a cell, that gives a table of values."""
-    sample = list(islice(_lines(content, encoding, name, _SAMPLE_CHARACTERS), _SAMPLE_LINES))
     for word, separator in SEPARATORS.items():
-        if sample and sample[0].lstrip('"').startswith(f"sep={separator}"):
+        if text.startswith((f"sep={separator}".encode(), f'"sep={separator}'.encode())):
             return word
-    heads = {word: Head(_tidy(sample, separator)) for word, separator in SEPARATORS.items()}
+    heads = {word: _sample(text, word) for word in SEPARATORS}
     splitting = [w for w, head in heads.items() if w == "none" or _splits(head, w)]
     # A space may stand between thousands, if whole lines are numbers.
-    are_numbers = all(is_value(row[0]) for row in heads["none"].body[:-1] if row)
+    are_numbers = all(is_value(row[0]) for row in heads["none"].body[:-1])
     order = sorted(splitting, key=lambda word: word == ("space" if are_numbers else "none"))
     valued = [word for word in order if heads[word].valued]
     named = [word for word in valued if word == "none" or _has_names(heads[word])]
     # Under a single name, “1,5” is one number; under none, it is two.
     if named == ["none"] and not all(heads[w].words(heads[w].filled[0]) for w in valued):
         named = []
-    return "none" if _is_one_column(sample, name) else (named or valued or order)[0]
+    return "none" if _is_one_column(heads["none"], name) else (named or valued or order)[0]
 
 
-def _is_one_column(sample: Sequence[str], name: str) -> bool:
+def _is_one_column(lines: Head, name: str) -> bool:
     """Whether lines like “171,6” are single numbers, under a name like “Height, cm”."""
-    first, *rest = [line.strip() for line in sample if line.strip()] or [""]
+    first, *rest = [lines.rows[k][0] for k in lines.filled] or [""]
     is_prose = re.fullmatch(r'[^,;\t"]*[^\d,], ([^,;\t]+)', first)
     if not (is_prose and rest and all(re.fullmatch(r"-?\d+(,\d+)?|NA", line) for line in rest)):
         return False
@@ -105,54 +100,109 @@ def _has_names(head: Head) -> bool:
     return any(len(head.rows[k]) > 1 for k in head.filled if k < first)
 
 
-def _tidy(sample: Sequence[str], separator: str) -> list[list[str]]:
-    try:
-        return [[cell.strip().strip("\0\x1a") for cell in row] for row in _split(sample, separator)]
-    except csv.Error:
-        return []
+def _sample(text: bytes, separator: str) -> Head:
+    """The first rows, cut off just past the greatest width that a table may have."""
+    mark, most = SEPARATORS[separator].encode(), Limits.columns + 2
+    start = text[:_SAMPLE_BYTES].decode(errors="ignore").encode()  # without a broken letter
+    tidy = _tidy(b"\n".join(start.splitlines()[:_SAMPLE_LINES]), separator)
+    cut = b"\n".join(mark.join(line.split(mark, most)[:most]) for line in tidy.splitlines())
+    if (rows := Rows(cut, separator, 1)).ends_in_quotation:
+        rows = Rows(cut + b'"', separator, 1)
+    return Head(rows.first(_SAMPLE_LINES))
 
 
-def _split(text: Iterable[str], separator: str) -> Any:
-    if separator == " ":
-        text = (line.replace("\t", " ").rstrip() + "\n" for line in text)
-    return csv.reader(text, delimiter=separator, skipinitialspace=True)
+def _tidy(text: bytes, separator: str) -> bytes:
+    """Remove what Arrow would misread: a `sep=` line, and spaces that only align the cells."""
+    if line := re.match(rb'"?sep=.?"?[,;\t ]*(?=[\r\n])', text):
+        text = text[line.end() :]
+    if separator == "space":
+        return b"\n".join(b" ".join(line.split()) for line in text.splitlines())
+    if b' "' not in text:
+        return text
+    quoted_cell = rf'(^|[\r\n{SEPARATORS[separator]}]) *("(?:[^"]|"")*"?)'
+    return bytes(pc.replace_substring_regex(text, quoted_cell, r"\1\2").as_py())
 
 
-def rows_of(content: bytes, encoding: str, separator: str, name: str) -> Iterator[list[str]]:
-    """A `sep=` line comes as an empty row, so that the others keep their numbers."""
-    previous, count = None, 0
-    try:
-        # A quotation that stays open swallows the mark at the end.
-        text = chain(_lines(content, encoding, name), [_END])
-        reader, lines = _split(text, SEPARATORS[separator]), 0
-        for row in reader:
-            if reader.line_num > lines + 1 and _swallows_rows(row, SEPARATORS[separator]):
-                raise Refusal(
-                    f"In {quoted(name)}, a quotation mark in row {count + 1:,} takes in the rows "
-                    "under it. Remove it, or save the file from a spreadsheet."
-                )
-            lines = reader.line_num
-            if previous is not None:
-                yield previous
-            previous, count = row, count + 1
-            if count == 1 and row and re.fullmatch("sep=.?", row[0].strip()):
-                previous = []
-    except csv.Error:
+def rows_of(text: bytes, separator: str, name: str, limits: Limits) -> "Rows":
+    sample = _sample(text, separator)
+    for row in sample.rows:  # a trailing separator makes no column
+        limits.require_shape(1, len(row) - (row[-1] == ""), name)
+    width = int(np.median([len(row) for row in sample.body] or [1]))
+    lines = max(text.count(b"\n"), text.count(b"\r")) - _SAMPLE_LINES
+    limits.require_shape(lines, 1, name)
+    limits.require_shape(lines // 2, width - 1, name)  # a cell may have several lines
+    rows = Rows(_tidy(text, separator), separator, width)
+    limits.require_shape(1, int(rows.lengths.max(initial=0)) - 1, name)
+    if rows.ends_in_quotation:
+        row = len(rows.lengths) + 1
+        raise Refusal(f"In {quoted(name)}, a quotation mark in row {row:,} is never closed.")
+    if b'"' in text and (cell := rows.swallowed()):
         raise Refusal(
-            f"In {quoted(name)}, row {count + 1:,} has a quotation mark that is never closed, or a "
-            f"cell of more than {csv.field_size_limit():,} characters."
-        ) from None
-    if previous != [_END]:
-        raise Refusal(f"In {quoted(name)}, a quotation mark in row {count:,} is never closed.")
+            f"In {quoted(name)}, the quotation mark before {quoted(cell.splitlines()[0])} takes in "
+            "the rows under it. Remove it, or save the file from a spreadsheet."
+        )
+    return rows
 
 
-def _swallows_rows(row: Sequence[str], separator: str) -> bool:
-    """Whether a cell of several lines is really whole rows between two stray quotation marks."""
-    for first, *later in filter(None, map(str.splitlines, row)):
-        if later and len(row) > 1:
-            pieces = [line.split(separator) for line in (*later[:-1], first + later[-1])]
-            if all(len(cells) == len(row) for cells in pieces) and all(
-                any(map(is_value, line.split(separator))) for line in later
-            ):
-                return True
-    return False
+class Rows:
+    """Text that has been split into cells.
+
+    Arrow reads only rows of one width. It hands back the others, which are padded and read again.
+    """
+
+    def __init__(self, text: bytes, separator: str, width: int) -> None:
+        self.separator, self._odd = SEPARATORS[separator], list[csv.InvalidRow]()
+        # A quotation that stays open swallows the empty row that is added here.
+        self._even = self._split(text + b"\r\n\r\n", width)
+        self._is_odd = np.zeros(len(self._even) + len(self._odd), dtype=bool)
+        self._is_odd[[row.number - 1 for row in self._odd]] = True
+        self.ends_in_quotation = self._is_odd[-1] or bool(self._even[-1][-1].as_py())
+        lengths = np.full(len(self._is_odd), width)
+        lengths[self._is_odd] = [row.actual_columns for row in self._odd]
+        self.lengths = lengths[:-1]
+
+    def _split(self, text: bytes, width: int) -> pa.Table:
+        def set_aside(row: csv.InvalidRow) -> str:
+            self._odd.append(row)
+            return "skip"
+
+        names = list(map(str, range(width)))
+        reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text))
+        parsing = csv.ParseOptions(delimiter=self.separator, invalid_row_handler=set_aside)
+        parsing.newlines_in_values, parsing.ignore_empty_lines = True, False
+        as_text = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), null_values=[])
+        return csv.read_csv(pa.BufferReader(text), reading, parsing, as_text)
+
+    def _between(self, start: int, stop: int) -> pa.Table:
+        is_odd, before = self._is_odd[start:stop], int(self._is_odd[:start].sum())
+        even = self._even.slice(start - before, int((~is_odd).sum()))
+        if not (odd := self._odd[before : before + is_odd.sum()]):
+            return even
+        width = max(row.actual_columns for row in odd)
+        padded = "".join(f"{r.text}{self.separator * (width - r.actual_columns)}\n" for r in odd)
+        both = [even, self._split(padded.encode(), width)]
+        order = np.argsort(np.argsort(is_odd, kind="stable"))
+        return pa.concat_tables(both, promote_options="default").take(order)
+
+    def columns(self, start: int) -> list[Cells]:
+        """The cells from this row on, with empty ones at the end of a short row."""
+        columns = self._between(start, len(self.lengths)).columns
+        return [pc.utf8_trim(cells.combine_chunks(), _UNSEEN).fill_null("") for cells in columns]
+
+    def first(self, count: int, at_least: int = 0) -> list[list[str]]:
+        """Up to `count` rows, and fewer of a wide table."""
+        count = min(count, _HEAD_CELLS // int(self.lengths[:count].max(initial=1)) + 1)
+        lengths = self.lengths[: max(count, at_least)]
+        rows = zip(*self._between(0, len(lengths)).to_pydict().values(), strict=True)
+        return [[c.strip(_UNSEEN) for c in row[:n]] for row, n in zip(rows, lengths, strict=True)]
+
+    def swallowed(self) -> str | None:
+        """A cell that is really whole rows between two stray quotation marks."""
+        for cells in self._even.columns if self._even.num_columns > 1 else ():
+            for cell in cells.filter(matches(cells, r"[\r\n].")).to_pylist():
+                first, *later = (line.split(self.separator) for line in cell.splitlines())
+                widths = {len(first + later[-1]) - 1, *map(len, later[:-1])}
+                fits = widths == {self._even.num_columns}
+                if fits and all(any(map(is_value, line)) for line in later):
+                    return str(cell)
+        return None

@@ -1,9 +1,8 @@
 """Rows of cells become named columns of cells, without the rows that are not data."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
@@ -12,15 +11,13 @@ import pyarrow.compute as pc
 from ...engine import Refusal
 from ...engine.arrays import Indices, Mask
 from ...engine.errors import counted, quoted
-from ...engine.progress import checkpoint
 from ..limits import Limits
-from ..reading import Reading
-from .layout import MOST_ABOVE, Head, Layout, Row, find_layout
+from .delimited import Rows
+from .layout import MOST_ABOVE, Head, Layout, find_layout
 from .spellings import is_value, is_word
 from .values import Cells, has_text, to_mask
 
-_HEAD_CELLS, _MOST_NOTES, _MOST_BLANK_ROWS = 200_000, 30, 2000
-_UNSEEN = " \t\r\n\0\x1a\xa0\u200b\u202f\u3000\ufeff"
+_MOST_NOTES, _MOST_BLANK_ROWS = 30, 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,66 +31,41 @@ class Grid:
 
     def among(self, rows: Mask, *remarks: str) -> "Grid":
         layout = replace(self.layout, remarks=self.layout.remarks + remarks)
-        columns = self.columns if rows.all() else [cells.filter(rows) for cells in self.columns]
+        kept = np.flatnonzero(rows)
+        is_start = not rows[len(kept) :].any()  # a slice needs no copy
+        columns = [cells[: len(kept)] if is_start else cells.take(kept) for cells in self.columns]
         return Grid(layout, columns, self.lines[rows])
 
     def row(self, index: int) -> list[str]:
         return [cells[index].as_py() for cells in self.columns]
 
 
-def grid_of(
-    rows: Iterator[Row], name: str, reading: Reading, limits: Limits, least_rows: int = 0
-) -> Grid:
-    top: list[Row] = []
-    is_spaced = reading.separator == "space"
-    for row in rows:
-        # A trailing separator makes no column.
-        limits.require_shape(1, len(row) - (row[-1:] == [""]), name)
-        if is_spaced and len(row) > 1 and row[0] == "#":  # the mark of a comment is not a cell
-            row = [f"# {row[1]}", *row[2:]]
-        top.append([cell.strip(_UNSEEN) for cell in row])
-        enough = min(2 * MOST_ABOVE, _HEAD_CELLS // (len(row) + 1))
-        enough = max(enough, 2 * (reading.header or 0))
-        if len(top) >= enough + (0 if any(top[-1]) else _MOST_BLANK_ROWS):
-            break
-    layout = find_layout(head := Head(top), name, reading.header)
-    limits.require_shape(least_rows, len(layout.names) - 1, name)
-    columns, lengths = _columns(chain(top[layout.start :], rows), len(top), name, limits)
+def grid_of(rows: Rows, name: str, header: int | None, limits: Limits) -> Grid:
+    top = rows.first(2 * MOST_ABOVE + _MOST_BLANK_ROWS, at_least=2 * (header or 0))
+    enough = [k + 1 for k, row in enumerate(top) if any(row)][: 2 * max(MOST_ABOVE, header or 0)]
+    top = top[: max(enough, default=0)]
+    if is_spaced := rows.separator == " ":  # the mark of a comment is not a cell
+        top = [[f"#\t{row[1]}", *row[2:]] if row[0] == "#" and row[1:] else row for row in top]
+    layout = find_layout(head := Head(top), name, header)
+    lengths = rows.lengths[layout.start :]
+    # A trailing separator makes no column, and notes under the table are no rows.
+    width = max(len(layout.names), int(lengths.max(initial=0)))
+    limits.require_shape(len(lengths) - MOST_ABOVE, width - 1, name)
+    columns = rows.columns(layout.start)
+    columns += [pa.repeat("", len(lengths))] * (width - len(columns))
     grid = Grid(layout, columns, layout.start + 1 + np.arange(len(lengths)))
     filled = np.zeros_like(lengths) + sum(map(has_text, columns))
     grid = _without_notes(grid.among(filled > 0), filled[filled > 0], head)
     if not len(grid.lines):
         raise Refusal(f"{quoted(name)} has column names, but no rows under them.")
     grid = _without_repeated_names(_under_their_names(grid, name))
-    if is_spaced:
-        _require_full_rows(lengths[grid.lines - layout.start - 1], grid.lines, name)
-    return grid
-
-
-def _require_full_rows(lengths: Indices, lines: Indices, name: str) -> None:
-    if len(short := np.flatnonzero(lengths < lengths.max(initial=0))):
+    lengths = rows.lengths[grid.lines - 1]
+    if is_spaced and len(short := np.flatnonzero(lengths < lengths.max())):
         raise Refusal(
-            f"In {quoted(name)}, row {lines[short[0]]:,} has {lengths[short[0]]} of "
+            f"In {quoted(name)}, row {grid.lines[short[0]]:,} has {lengths[short[0]]} of "
             f"{lengths.max()} cells. Spaces do not tell which is missing, so write NA there."
         )
-
-
-def _columns(
-    rows: Iterator[Row], at_once: int, name: str, limits: Limits
-) -> tuple[list[Cells], Indices]:
-    """With them, the number of cells that each row had. A short row is filled with empty cells."""
-    pieces, counts = [pa.array([""])], [np.empty(0, np.intp)]
-    height = width = 0
-    while batch := pa.array(list(islice(rows, at_once)), pa.list_(pa.string())):
-        checkpoint()
-        counts.append(batch.value_lengths().to_numpy())
-        height, width = height + len(batch), max(width, int(counts[-1].max()))
-        limits.require_shape(height - MOST_ABOVE, width - 1, name)
-        pieces.append(pc.utf8_trim(batch.flatten(), _UNSEEN))
-    cells, lengths = pa.concat_arrays(pieces), np.concatenate(counts)
-    pieces.clear()
-    starts = 1 + lengths.cumsum() - lengths
-    return [cells.take(np.where(j < lengths, starts + j, 0)) for j in range(width)], lengths
+    return grid
 
 
 def _without_notes(grid: Grid, filled: Indices, head: Head) -> Grid:

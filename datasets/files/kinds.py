@@ -14,7 +14,7 @@ from ...engine.errors import counted, quoted
 from ..columns import Column, Text
 from ..questions import Question
 from ..reading import CENSORED, Reading
-from .spellings import BLANK_ANYWHERE, DOTTED_DATE
+from .spellings import BLANK_ANYWHERE, DOTTED_DATE, NOT_DETECTED
 from .values import EITHER_UNIT, MARKS, Cells, Values, matches, parsed_days, to_mask
 
 _MOST_SORTED, _GLANCE = 1000, 400
@@ -77,6 +77,10 @@ def _with_odd_cells_settled(
 ) -> Column | Text:
     """The column once censored values, flagged numbers and stray words have been dealt with."""
     below, above, flagged = (values.marks.get(mark, False) & ~np.isnan(numbers) for mark in MARKS)
+    if values.option == "decimal" and not values.is_filled.all() and not np.isnan(numbers).all():
+        undetected = to_mask(pc.is_in(pc.ascii_lower(raw.cells), pa.array(NOT_DETECTED)))
+        limit = numbers[numbers > 0].min() if (numbers > 0).any() else 0
+        numbers, below = np.where(undetected, limit, numbers), below | undetected
     if (censored := below | above).any() and not (reading.censored or reading.words):
         message = (
             f"{quoted(raw.name)} has {counted(int(censored.sum()), 'value')} beyond a limit, such "

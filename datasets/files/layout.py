@@ -17,7 +17,7 @@ Row = Sequence[str]
 MOST_ABOVE = 200
 """The rows in which the names are sought."""
 _LONGEST_UNIT, _COLUMNS_GLANCED_AT, _ROWS_COMPARED, _ROWS_SHOWN = 16, 200, 50, 10
-_PROSE = re.compile(r"(?i)(# )?(the|of|in|by|for|from|and|is|at|on|with|.*[.:,])")
+_PROSE = re.compile(r"(?i)(#\s)?(the|of|in|by|for|from|and|is|at|on|with|.*[.:,])")
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Head:
 
     def is_comment(self, k: int) -> bool:
         first = self.rows[k][0]
-        return first.endswith(":") or bool(re.match("#(?![A-Z/]+[!?0]| of )|```", first))
+        return first.endswith(":") or bool(re.match("#(?![A-Z/]+[!?0])|```", first))
 
     def labels(self, k: int) -> list[tuple[int, str]]:
         """The cells of a row that stand in columns of text, with their positions."""
@@ -85,7 +85,7 @@ class Head:
     def role(self, k: int, names: int) -> str:
         """What a row under the names is: "data", "units", "about", "rule" or "unclear"."""
         row, words, above = self.rows[k], self.words(k), self.rows[names]
-        if re.fullmatch(r"[-=:_ +#]*--[-=:_ +]*|#", "".join(row)):
+        if re.fullmatch(r"(?=.*--)[-=:_ +#\t]*|#", "".join(row)):
             return "rule"
         if self.values(k) or not words or self.is_observation(k):
             return "data"
@@ -142,7 +142,7 @@ def find_layout(head: Head, name: str, header: int | None) -> Layout:
         if role in ("data", "unclear"):
             break
         if role == "units" and not units:
-            units = ["" if is_blank(cell) else cell.strip("[]()# ") for cell in rows[k]]
+            units = ["" if is_blank(cell) else cell.strip("[]()# \t") for cell in rows[k]]
             remarks += (f"Line {k + 1} gives the units.",)
         elif role != "rule":
             abouts = abouts or (rows[k] if role == "about" else ())
@@ -204,9 +204,11 @@ def _past_details(head: Head, first: int) -> int:
 
 def _names(head: Head, at: int) -> Row:
     names = list(head.rows[at])
-    if head.is_comment(at):
-        is_in_comments = at + 1 in head.filled and head.is_comment(at + 1)
-        names[0] = re.sub("^# *" if is_in_comments else "^# +", "", names[0])
+    # In “# kids” the sign is part of the name. It marks a comment only if it stands apart from
+    # the cells, or if the line above or below is a comment too.
+    beside = [k for k in (at - 1, at + 1) if k in head.filled and (k < at or not head.values(k))]
+    if names[0].startswith("#\t") or any(head.rows[k][0].startswith("#") for k in beside):
+        names[0] = names[0].lstrip("#").strip()
     if at - 1 in head.filled and _width(head.rows[at - 1]) > 1:
         # A name in cells that are merged down the two rows stands in the upper one.
         upper = [*head.rows[at - 1], *[""] * len(names)]

@@ -21,12 +21,12 @@ from .. import alterations, scales
 from ..columns import Column, Text
 from ..limits import Limits
 from ..questions import Ambiguity, Question
-from ..reading import SEPARATORS, Reading
+from ..reading import Reading
 from ..table import Table
 from . import delimited, packed
 from .grid import Grid, grid_of
 from .kinds import Raw, conventions, settled, text_of, with_shared_questions
-from .layout import MOST_ABOVE, restates
+from .layout import restates
 from .totals import summary_rows
 from .values import typed_values, values_of
 
@@ -105,18 +105,11 @@ def read(
 
 
 def _from_text(content: bytes, name: str, reading: Reading, limits: Limits) -> Table:
-    lines = max(content.count(b"\n"), content.count(b"\r")) - 2 * MOST_ABOVE
-    limits.require_shape(lines, 1, name)
     encoding = reading.encoding or delimited.encoding_of(content)
-    delimited.require_text(content, encoding, name, limits.columns)
-    separator = reading.separator or delimited.separator_of(content, encoding, name)
-    if separator != "space":  # the separators tell of too many cells before any is read
-        cells = content.count(SEPARATORS[separator].encode()) // 2
-        replace(limits, columns=limits.cells).require_shape(1, cells, name)
-    rows = delimited.rows_of(content, encoding, separator, name)
-    reading = replace(reading, encoding=encoding, separator=separator)
-    grid = grid_of(rows, name, reading, limits, lines // 2)  # a cell may have several lines
-    return _from_grid(grid, name, reading, limits)
+    text = delimited.as_utf8(content, encoding, name)
+    separator = reading.separator or delimited.separator_of(text, name)
+    grid = grid_of(delimited.rows_of(text, separator, name, limits), name, reading.header, limits)
+    return _from_grid(grid, name, replace(reading, encoding=encoding, separator=separator), limits)
 
 
 def _from_workbook(found: Mapping[str, Any], name: str, reading: Reading, limits: Limits) -> Table:
@@ -129,8 +122,8 @@ def _from_workbook(found: Mapping[str, Any], name: str, reading: Reading, limits
     message = f"Of the {len(sheets)} sheets, {quoted(found['sheet'] or '')} is read."
     offer = Question("sheets", message, (), "sheet", dict([*others.items()][:_MOST_SHEETS_OFFERED]))
     try:
-        rows = delimited.rows_of(found["csv"], "utf-8", "comma", name)
-        grid = grid_of(rows, name, replace(reading, separator=None), limits)
+        rows = delimited.rows_of(found["csv"], "comma", name, limits)
+        grid = grid_of(rows, name, reading.header, limits)
         table = _from_grid(grid, name, replace(reading, sheet=found["sheet"]), limits, found)
     except Refusal as refusal:
         if not others:
@@ -176,8 +169,6 @@ def _from_grid(
             columns[j] = replace(column, unit=unit)
     # The last column of a triangle of correlations may be empty, but is a column.
     names_of_rows = columns[0].cells.categories if isinstance(columns[0], Text) else ()
-    blanks = np.full(len(grid.lines), np.nan)
-    columns += [Column(label, blanks) for label in layout.names[len(columns) :]]
     kept = {c.name: c for c in columns if c.name in names_of_rows or not c.is_blank.all()}
     limits.require_shape(len(grid.lines), len(kept), name)
     empty = [c.name for c, given in zip(columns, layout.names, strict=False) if given]

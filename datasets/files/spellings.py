@@ -11,10 +11,12 @@ BLANK_ANYWHERE = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", 
     tuple(_ERRORS.upper().split())
 )
 _NO_VALUE = (
-    "-|--|---|–|—|..|...|:|: c|: u|: z|n.a.|n.a|n/d|n.d.|nd|k.a.|none|missing|unknown|nat|-nan|#na"
+    "-|--|---|–|—|..|...|:|: c|: u|: z|n.a.|n.a|k.a.|none|missing|unknown|nat|-nan|#na"
     "|not available|no data|(blank)|(null)|#n/a n/a|1.#ind|-1.#ind|1.#qnan"
 )
-BLANK_AMONG_VALUES = frozenset([*map(str.lower, BLANK_ANYWHERE), *_NO_VALUE.split("|")])
+NOT_DETECTED = ("nd", "n.d.", "n.d", "n/d", "not detected", "bdl", "bql", "<lod", "<loq", "<dl")
+"""These cells hold no number, but may stand for one below a limit that they do not state."""
+BLANK_AMONG_VALUES = {*map(str.lower, BLANK_ANYWHERE), *_NO_VALUE.split("|"), *NOT_DETECTED}
 """In lower case. In a column of text, “none” or “-” may be a level."""
 
 _MEASURE = (

@@ -61,10 +61,10 @@ def values_of(
 
     `order` is that of dates, if the user has given it.
     """
-    is_filled = ~to_mask(pc.is_in(pc.utf8_lower(cells), _BLANKS))
+    is_filled = ~to_mask(pc.is_in(pc.ascii_lower(cells), _BLANKS))
     filled = np.flatnonzero(is_filled)
     some = cells.take(filled[:: len(filled) // _GLANCE + 1])
-    cells = pc.if_else(is_filled, cells, None)
+    cells = cells if is_filled.all() else pc.if_else(is_filled, cells, None)
     if as_option in (None, "decimal") and (plain := _plain_numbers(cells, some)):
         return Values("decimal", plain, is_filled)
     if not (option := as_option or _likeliest_option(some.to_pylist())):
@@ -103,7 +103,7 @@ def _likeliest_option(glance: Sequence[str]) -> str | None:
         "dates": 0 if _are_seasons(glance) else sum(map(spellings.is_value, others)),
         "times": 0 if is_ratio else sum(bool(re.match(spellings.TIME, c.lower())) for c in others),
     }
-    if others and all(re.search(r"\.\d+" + spellings.FLAG, cell) for cell in others):
+    if others and all(re.search(r"[.,]\d+" + spellings.FLAG, cell) for cell in others):
         return "decimal"  # a whole column may be provisional
     option = max(counts, key=counts.__getitem__)
     return option if counts[option] >= len(glance) / 3 else None
@@ -117,13 +117,14 @@ def _are_seasons(texts: Sequence[str]) -> bool:
 
 def _plain_numbers(cells: Cells, glance: Cells) -> dict[str, Floats] | None:
     """The quick way, for bare numbers whose glance leaves no doubt of the decimal mark."""
-    way, mark, other = ("comma", ",", ".") if matches(glance, ",").any() else ("point", ".", ",")
+    way, mark = ("comma", ",") if matches(glance, ",").any() else ("point", ".")
     is_marked = to_mask(pc.match_substring(cells, mark))
     cannot_group = rf"^[-+0]*[{mark}]|[{mark}](\d{{0,2}}|\d{{4,}})$|[{mark}].*[eE]"
-    is_certain = not is_marked.any() or matches(glance, cannot_group).any()
-    if is_certain and not pc.match_substring(cells, other).true_count:
+    is_mixed = way == "comma" and pc.match_substring(cells, ".").true_count
+    if not is_mixed and (not is_marked.any() or matches(glance, cannot_group).any()):
         with suppress(pa.ArrowInvalid):
-            _, values = (_floats(pc.replace_substring(c, ",", ".")) for c in (glance, cells))
+            _floats(pc.replace_substring(glance, ",", "."))  # to fail early
+            values = _floats(pc.replace_substring(cells, ",", ".") if way == "comma" else cells)
             unmarked = np.where(is_marked, np.nan, values)
             return {"point": unmarked, "comma": unmarked} | {way: values}
     return None

@@ -150,6 +150,40 @@ def test_a_name_keeps_its_number_sign():
     assert list(read(INPUTS / "hash_in_name.csv").columns) == ["# of kids", "age", "income"]
 
 
+@pytest.mark.parametrize(
+    ("top", "name"),
+    [
+        ("# kids,age", "# kids"),
+        ("#kids,age", "#kids"),
+        ("#,age", "#"),
+        ("Survey 7\n# kids,age", "# kids"),
+        ("# kids,age\n(n),(years)", "# kids"),
+        ('"# kids" age', "# kids"),
+        ("# kids age", "kids"),
+        ("# Survey 7\n# kids,age", "kids"),
+    ],
+)
+def test_a_number_sign_is_removed_only_where_it_marks_a_comment(top, name):
+    body = "1,30\n0,25\n3,41\n".replace(",", "," if "," in top else " ")
+    assert list(read(f"{top}\n{body}".encode()).columns) == [name, "age"]
+
+
+def test_rows_of_any_length_keep_their_order_and_their_cells():
+    rows = [
+        'Trial,by,"A\nB",in,March',
+        "a,b,c",
+        "1,2,x",
+        "3",
+        "",
+        '4,5, "y, z"',
+        '6,7,"u\nv",',
+        "8,9",
+    ]
+    table = read("\n".join(rows).encode(), header=2)
+    assert_array_equal(table.matrix(["a", "b"]).T, [[1, 3, 4, 6, 8], [2, np.nan, 5, 7, 9]])
+    assert list(table.texts["c"].cells.dropna()) == ["x", "y, z", "u\nv"]
+
+
 # Cells
 
 
@@ -212,6 +246,18 @@ def test_censored_values():
     ]
     table = column_of(*cells, words="blank")
     assert table.column("a").is_blank.sum() == 4 and [h.code for h in hints(table)] == ["censored"]
+
+
+@pytest.mark.parametrize("word", ["nd", "n.d.", "ND", "<LOD", "Not detected"])
+def test_a_value_that_was_not_detected_is_censored(word):
+    cells = (word, "1.5", word, "0.4", word, "NA")
+    with pytest.raises(Ambiguity, match="censored=half"):
+        column_of(*cells).column("a")
+    for answer, low in {"half": 0.2, "limit": 0.4, "zero": 0, "blank": np.nan}.items():
+        table = column_of(*cells, censored=answer)
+        assert_array_equal(table.column("a").values, [low, 1.5, low, 0.4, low, np.nan])
+        assert ("smallest" in " ".join(table.remarks)) == (answer in ("half", "limit"))
+    assert [hint.code for hint in hints(column_of(*cells, words="blank"))] == ["censored"]
 
 
 def test_the_row_in_a_question_is_the_row_in_without():
