@@ -134,8 +134,8 @@ def rows_of(text: bytes, separator: str, name: str, limits: Limits) -> "Rows":
     rows = Rows(_tidy(text, separator), separator, width)
     limits.require_shape(1, int(rows.lengths.max(initial=0)) - 1, name)
     if rows.ends_in_quotation:
-        row = len(rows.lengths) + 1
-        raise Refusal(f"In {quoted(name)}, a quotation mark in row {row:,} is never closed.")
+        last = len(rows.lengths) + 1
+        raise Refusal(f"In {quoted(name)}, a quotation mark in row {last:,} is never closed.")
     if b'"' in text and (cell := rows.swallowed()):
         raise Refusal(
             f"In {quoted(name)}, the quotation mark before {quoted(cell.splitlines()[0])} takes in "

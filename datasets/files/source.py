@@ -151,12 +151,9 @@ def _from_grid(
                 yield Raw(names[j], cells, values_of(cells, reading.dates))
 
     found = list(raws())
-    numbers = [
-        values.ways[values.best_ways()[0]]
-        for values in (raw.values for raw in found)
-        if values and values.option == "decimal"
-    ]
-    if (is_summary := summary_rows(grid, numbers, name, reading.totals)).any():
+    if (
+        is_summary := summary_rows(grid, [raw.values for raw in found], name, reading.totals)
+    ).any():
         remark = f"Left out {counted(int(is_summary.sum()), 'row')} of totals."
         grid = grid.among(~is_summary, remark)
         found = list(raws())

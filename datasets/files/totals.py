@@ -11,7 +11,7 @@ from ...engine.arrays import Floats, Mask
 from ...engine.errors import counted, quoted
 from ..questions import Ambiguity, Question
 from .grid import Grid
-from .values import matches
+from .values import Values, matches
 
 _LABEL = re.compile(
     r"(?i)((grand|overall|column) )?(totals?|sum|mean|average|avg|median|sd|std\.?( ?dev\.?)?|count"
@@ -25,12 +25,15 @@ _ALSO_NAMES = {"max": np.max, "min": np.min, "sd": lambda v: np.std(v, ddof=1), 
 _MOST_AT_THE_END, _LEAST_SUMMED = 6, 4
 
 
-def summary_rows(grid: Grid, numbers: Sequence[Floats], name: str, totals: str | None) -> Mask:
+def summary_rows(
+    grid: Grid, parsed: Sequence[Values | None], name: str, totals: str | None
+) -> Mask:
     """The rows to leave out. They are never left out, or kept, without the user's word."""
     found = np.zeros(count := len(grid.lines), dtype=bool)
     if totals == "keep":
         return found
     seen = ""
+    numbers = [v.ways[v.best_ways()[0]] for v in parsed if v and v.option == "decimal"]
     for row in range(count - 1, max(count - 1 - _MOST_AT_THE_END, 0), -1):
         if not (labels := _labels(grid, row)):
             break
@@ -40,7 +43,9 @@ def summary_rows(grid: Grid, numbers: Sequence[Floats], name: str, totals: str |
         found[:], seen = False, ""
     if not seen and _adds_up(numbers):
         found[-1], seen = True, "holds the sums of the rows above it"
-    for cells in grid.columns[:3]:
+    for cells, values in zip(grid.columns[:3], parsed, strict=False):
+        if values and values.count == values.is_filled.sum():  # it has no words to search
+            continue
         marked = matches(cells, _SUBTOTAL)
         if (marked & ~found).any() and marked.mean() < 0.5:
             found |= marked
