@@ -1,6 +1,7 @@
 """What looks odd in a table that was read, with the preparation that would mend it."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Iterator
 
@@ -9,12 +10,14 @@ import pandas as pd
 
 from ..engine import Notice
 from ..engine.errors import listed, quoted
+from .alterations import other_choices
 from .columns import Column, Text
-from .conditions import Condition
+from .conditions import Condition, as_list
 from .files.kinds import NAMED_LIKE_A_DATE
 from .files.spellings import SHORT_MONTH
 from .questions import Hint, Question
 from .reading import ENCODINGS
+from .scales import possible_items, unordered_items
 from .table import Table
 
 _CODES = frozenset(sign * (10**digits - 1) for digits in range(2, 10) for sign in (1, -1)) | {-9}
@@ -25,7 +28,8 @@ _GARBLED = re.compile(r"[\x80-\xff\u0152-\u2122]{4}|\ufffd")
 
 def hints(table: Table) -> list[Notice]:
     kinds = (_codes, _serial_dates, _short_months, _future_dates, _garbled, _alike, _merged)
-    return [notice for kind in kinds for notice in kind(table)]
+    found = [notice for kind in (*kinds, unordered_answers) for notice in kind(table)]
+    return [*other_choices(table.every.values(), table.reading), *found]
 
 
 def suspected_code(column: Column) -> float | None:
@@ -49,7 +53,8 @@ def _codes(table: Table) -> Iterator[Notice]:
             "number. "
             "It may stand for “missing”."
         )
-        blanks = tuple(str(Condition(name, "=", f"{code:.0f}")) for name, code in found.items())
+        holders = {code: [name for name in found if found[name] == code] for code in found.values()}
+        blanks = tuple(str(Condition(as_list(c), "=", f"{k:.0f}")) for k, c in holders.items())
         yield Hint("missing_code", message, tuple(found), "blank", blanks, "count it as blank")
 
 
@@ -71,7 +76,7 @@ def _short_months(table: Table) -> Iterator[Notice]:
         name
         for name, text in table.texts.items()
         if text.levels and text.reason == Text.reason
-        if all(re.match(SHORT_MONTH, word.lower()) for word in text.cells.categories[:_MOST_LEVELS])
+        if all(re.fullmatch(SHORT_MONTH, w.lower()) for w in text.cells.categories[:_MOST_LEVELS])
     )
     if names:
         first = table.texts[names[0]].cells.categories[0]
@@ -104,6 +109,18 @@ def _garbled(table: Table) -> Iterator[Notice]:
         yield Question("encoding", message, option="encoding", answers=answers)
 
 
+def unordered_answers(table: Table) -> Iterator[Notice]:
+    """Columns of words that look like a questionnaire's items."""
+    if names := unordered_items(table):
+        words = as_list(possible_items(table)[names[0]])
+        message = (
+            f"To analyse the answers in {quoted(*names)} as numbers, put them in order from the "
+            "lowest. Choose the type “Ordered…” on the data page, or rearrange the setting "
+            f"{shlex.quote(f'ordinal={words}')}."
+        )
+        yield Notice("unordered_answers", message, names)
+
+
 def _alike(table: Table) -> Iterator[Notice]:
     for text in table.texts.values():
         if text.levels <= min(_MOST_LEVELS, table.rows / 2) and (pair := _two_spellings(text)):
@@ -114,7 +131,8 @@ def _alike(table: Table) -> Iterator[Notice]:
 
 def _merged(table: Table) -> Iterator[Notice]:
     for name, column in table.columns.items():
-        if not (words := column.words) or words.levels > min(_MOST_LEVELS, table.rows / 2):
+        words = None if column.is_time else column.words
+        if not words or words.levels > min(_MOST_LEVELS, table.rows / 2):
             continue
         spellings = pd.Series(words.cells).groupby(column.values).unique()
         if same := next((list(each[:2]) for each in spellings if len(each) > 1), None):

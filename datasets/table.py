@@ -132,7 +132,7 @@ class Table:
             if text.question:
                 return Ambiguity(text.question)
             return Refusal(f"{quoted(name)} is read as text, because {text.reason}.")
-        known = quoted(*self.columns)
+        known = quoted(*(self.columns or self.every))
         return Refusal(f"{quoted(self.title)} has no column {quoted(name)}; it has {known}.")
 
     def column(self, name: str) -> Column:

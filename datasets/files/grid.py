@@ -1,9 +1,8 @@
 """Rows of cells become named columns of cells, without the rows that are not data."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -12,15 +11,13 @@ import pyarrow.compute as pc
 from ...engine import Refusal
 from ...engine.arrays import Indices, Mask
 from ...engine.errors import counted, quoted
-from ...engine.progress import checkpoint
 from ..limits import Limits
-from .delimited import Batch, Rows, batches
-from .layout import MOST_ABOVE, Head, Layout, Row, find_layout
+from .delimited import Rows
+from .layout import MOST_ABOVE, Head, Layout, find_layout
 from .spellings import is_value, is_word
-from .values import Cells
+from .values import Cells, has_text, to_mask
 
-_HEAD_CELLS, _MOST_NOTES, _MOST_BLANK_ROWS = 200_000, 30, 2000
-_UNSEEN = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
+_MOST_NOTES, _MOST_BLANK_ROWS = 30, 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,69 +31,41 @@ class Grid:
 
     def among(self, rows: Mask, *remarks: str) -> "Grid":
         layout = replace(self.layout, remarks=self.layout.remarks + remarks)
-        columns = self.columns if rows.all() else [cells.filter(rows) for cells in self.columns]
+        kept = np.flatnonzero(rows)
+        is_start = not rows[len(kept) :].any()  # a slice needs no copy
+        columns = [cells[: len(kept)] if is_start else cells.take(kept) for cells in self.columns]
         return Grid(layout, columns, self.lines[rows])
 
     def row(self, index: int) -> list[str]:
         return [cells[index].as_py() for cells in self.columns]
 
 
-def grid_of(rows: Rows, name: str, header: int | None, limits: Limits, least_rows: int = 0) -> Grid:
-    top: list[Row] = []
-    for row in rows.first:
-        limits.require_shape(1, len(row) - 1, name)  # a trailing separator makes no column
-        top.append([cell.strip(_UNSEEN) for cell in row])
-        enough = max(min(2 * MOST_ABOVE, _HEAD_CELLS // (len(row) + 1)), 2 * (header or 0))
-        if len(top) >= enough + (0 if any(top[-1]) else _MOST_BLANK_ROWS):
-            break
-    layout = find_layout(top, name, header)
-    limits.require_shape(least_rows, len(layout.names) - 1, name)
-    columns, lengths = _columns(
-        chain(batches(iter(top[layout.start :])), rows.after(len(top))), name, limits
-    )
-    count = len(columns[0]) if columns else 0
-    grid = Grid(layout, columns, layout.start + 1 + np.arange(count))
-    filled = sum(
-        (pc.not_equal(c, "").to_numpy(zero_copy_only=False) for c in columns),
-        np.zeros(count, np.intp),
-    )
-    grid = _without_notes(grid.among(filled > 0), filled[filled > 0], Head(top))
+def grid_of(rows: Rows, name: str, header: int | None, limits: Limits) -> Grid:
+    top = rows.first(2 * MOST_ABOVE + _MOST_BLANK_ROWS, at_least=2 * (header or 0))
+    enough = [k + 1 for k, row in enumerate(top) if any(row)][: 2 * max(MOST_ABOVE, header or 0)]
+    top = top[: max(enough, default=0)]
+    if is_spaced := rows.separator == " ":  # the mark of a comment is not a cell
+        top = [[f"#\t{row[1]}", *row[2:]] if row[0] == "#" and row[1:] else row for row in top]
+    layout = find_layout(head := Head(top), name, header)
+    lengths = rows.lengths[layout.start :]
+    # A trailing separator makes no column, and notes under the table are no rows.
+    width = max(len(layout.names), int(lengths.max(initial=0)))
+    limits.require_shape(len(lengths) - MOST_ABOVE, width - 1, name)
+    columns = rows.columns(layout.start)
+    columns += [pa.repeat("", len(lengths))] * (width - len(columns))
+    grid = Grid(layout, columns, layout.start + 1 + np.arange(len(lengths)))
+    filled = np.zeros_like(lengths) + sum(map(has_text, columns))
+    grid = _without_notes(grid.among(filled > 0), filled[filled > 0], head)
     if not len(grid.lines):
         raise Refusal(f"{quoted(name)} has column names, but no rows under them.")
     grid = _without_repeated_names(_under_their_names(grid, name))
-    if rows.can_skip_cells:
-        _require_full_rows(lengths[grid.lines - layout.start - 1], grid.lines, name)
-    return grid
-
-
-def _require_full_rows(lengths: Indices, lines: Indices, name: str) -> None:
-    if len(short := np.flatnonzero(lengths < lengths.max(initial=0))):
+    lengths = rows.lengths[grid.lines - 1]
+    if is_spaced and len(short := np.flatnonzero(lengths < lengths.max())):
         raise Refusal(
-            f"In {quoted(name)}, row {lines[short[0]]:,} has {lengths[short[0]]} of "
+            f"In {quoted(name)}, row {grid.lines[short[0]]:,} has {lengths[short[0]]} of "
             f"{lengths.max()} cells. Spaces do not tell which is missing, so write NA there."
         )
-
-
-def _columns(rows: Iterator[Batch], name: str, limits: Limits) -> tuple[list[Cells], Indices]:
-    """With them, the number of cells that each row had."""
-    pieces: list[list[Cells]] = []
-    every_length = [np.empty(0, np.intp)]
-    count = 0
-    for cells, lengths in rows:
-        checkpoint()
-        width, height = max(len(pieces), int(lengths.max())), len(lengths)
-        limits.require_shape(count + height - MOST_ABOVE, width - 1, name)
-        pieces += [[pa.repeat("", count)] for _ in range(width - len(pieces))]
-        # A short row takes its missing cells from one empty cell at the end.
-        across = np.arange(width)[:, None]
-        order = np.where(across < lengths, lengths.cumsum() - lengths + across, len(cells))
-        tidy = pa.concat_arrays([pc.utf8_trim(cells, _UNSEEN), pa.array([""])])
-        by_column = tidy.take(order.ravel())
-        for column, piece in enumerate(pieces):
-            piece.append(by_column.slice(column * height, height))
-        count += height
-        every_length.append(lengths)
-    return [pa.concat_arrays(piece) for piece in pieces], np.concatenate(every_length)
+    return grid
 
 
 def _without_notes(grid: Grid, filled: Indices, head: Head) -> Grid:
@@ -121,20 +90,20 @@ def _without_notes(grid: Grid, filled: Indices, head: Head) -> Grid:
 def _under_their_names(grid: Grid, name: str) -> Grid:
     """Cells beyond the last name are an error, unless the rows have names as R writes them."""
     layout, named = grid.layout, len(grid.layout.names)
-    beyond = [pc.not_equal(cells, "") for cells in grid.columns[named:]]
-    extra = [(int(pc.index(c, True).as_py()), j) for j, c in enumerate(beyond) if c.true_count]
-    if not layout.header or not extra:
+    beyond = [rows for rows in map(has_text, grid.columns[named:]) if rows.any()]
+    if not layout.header or not beyond:
         return grid
     first = grid.columns[0]
-    is_shifted = len(extra) == 1 and beyond[0].true_count > len(first) / 2
+    is_shifted = len(beyond) == 1 and has_text(grid.columns[named]).mean() > 0.5
     if is_shifted and _are_row_names(first) and not _has_split_thousands(grid.columns):
         names, units, abouts = (["", *row] for row in (layout.names, layout.units, layout.abouts))
         return replace(grid, layout=replace(layout, names=names, units=units, abouts=abouts))
-    row, _ = min(extra)
+    row = min(int(rows.argmax()) for rows in beyond)
     cells = max(j for j, cell in enumerate(grid.row(row), start=1) if cell)
     raise Refusal(
         f"In {quoted(name)}, row {grid.lines[row]:,} has {cells} cells, but there are "
-        f"{counted(named, 'name')}. Put quotation marks around any cell that holds the separator."
+        f"{counted(named, 'name')}. Put quotation marks around any cell that holds the separator, "
+        "or give the row of names with header=N (0 for none)."
     )
 
 
@@ -163,7 +132,7 @@ def _without_repeated_names(grid: Grid) -> Grid:
         return grid
     repeats = np.arange(len(grid.lines))
     for cells, name in zip(grid.columns, grid.layout.names, strict=False):
-        repeats = repeats[pc.equal(cells.take(repeats), name).to_numpy(zero_copy_only=False)]
+        repeats = repeats[to_mask(pc.equal(cells.take(repeats), name))]
     if not 0 < len(repeats) < len(grid.lines):
         return grid
     remark = f"Passed over {counted(len(repeats), 'row')} in which the names come again."

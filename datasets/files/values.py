@@ -1,15 +1,17 @@
-"""A column of cells as numbers or dates, under each convention that could apply."""
+"""A column of cells as numbers, dates or times, under each convention that could apply."""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...engine.arrays import Floats, Mask
+from ...engine.arrays import Floats, Mask, as_floats
 from . import spellings
 
 Cells = Any
@@ -17,16 +19,11 @@ Cells = Any
 
 _GLANCE = 400
 _BLANKS = pa.array(sorted(spellings.BLANK_AMONG_VALUES))
-_MONTHS, _MONTH_NUMBERS = pa.array(spellings.MONTHS), np.array([*spellings.MONTHS.values(), np.nan])
-_MARKS = {"point": r"\.", "comma": ","}
-_BARE = {
-    way: rf"(?i)^[-+]?(\d*{mark}?\d*(e[-+]?\d+)?|inf(inity)?)$" for way, mark in _MARKS.items()
-}
-_DECIMAL = {
-    way: rf"^[-+0]*{mark}|{mark}(\d{{0,2}}|\d{{4,}})$|{mark}.*[eE]" for way, mark in _MARKS.items()
-}
-"""A mark that cannot stand between thousands."""
-_CENTURY_TURN = 69  # as in POSIX: 68 is 2068, and 69 is 1969
+_ORDERS = {"day-first": "%d %m %Y", "month-first": "%m %d %Y", "year-first": "%y %m %d"}
+_NO_HALF = pa.array([""])
+MARKS = ("below", "above", "flagged")
+EITHER_UNIT = "hours or minutes"
+"""1:30 is 1.5 in both."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +31,12 @@ class Values:
     """What the cells are worth, with NaN where one is blank or is no such value."""
 
     option: str
-    """The reader's option that chooses among the `ways`: "decimal" or "dates"."""
+    """The reader's option that chooses among the `ways`: "decimal", "dates" or "times"."""
     ways: Mapping[str, Floats] = field(repr=False)
     is_filled: Mask
     unit: str = ""
+    marks: Mapping[str, Mask] = field(default_factory=dict, repr=False)
+    """Which numbers are "below" or "above" a limit, and which are "flagged"."""
 
     @property
     def count(self) -> int:
@@ -58,28 +57,56 @@ class Values:
 def values_of(
     cells: Cells, order: str | None = None, *, as_option: str | None = None
 ) -> Values | None:
-    """None if a glance shows mostly words. `as_option` insists on numbers, or on dates.
+    """None if a glance shows mostly words. `as_option` insists on one kind of value.
 
     `order` is that of dates, if the user has given it.
     """
-    is_filled = ~_mask(pc.is_in(pc.utf8_lower(cells), _BLANKS))
-    filled = cells.filter(is_filled)
-    some = filled.take(np.arange(0, len(filled), len(filled) // _GLANCE + 1))
-    if as_option != "dates" and (plain := _plain_numbers(filled, some)) is not None:
-        return Values("decimal", _spread(plain, is_filled), is_filled)
-    glance = some.to_pylist()
-    numbers = sum(map(spellings.is_number, glance))
-    dates = sum(map(spellings.is_value, glance)) - numbers if numbers < len(glance) else 0
-    if not as_option and (max(numbers, dates) < len(glance) / 3 or _are_seasons(glance)):
+    is_filled = ~to_mask(pc.is_in(pc.ascii_lower(cells), _BLANKS))
+    filled = np.flatnonzero(is_filled)
+    some = cells.take(filled[:: len(filled) // _GLANCE + 1])
+    cells = cells if is_filled.all() else pc.if_else(is_filled, cells, None)
+    if as_option in (None, "decimal") and (plain := _plain_numbers(cells, some)):
+        return Values("decimal", plain, is_filled)
+    if not (option := as_option or _likeliest_option(some.to_pylist())):
         return None
-    short = pc.utf8_slice_codeunits(filled, 0, spellings.LONGEST_VALUE)
-    tidy = pc.utf8_normalize(pc.replace_substring_regex(short, spellings.RAISED_DIGIT, "^"), "NFKC")
-    if as_option == "dates" or (not as_option and dates > numbers):
-        patterns = (*spellings.DATES, *[spellings.SHORT_MONTH] * bool(as_option))
-        days = _dates(pc.utf8_lower(tidy), patterns, order)
-        return Values("dates", _spread(days, is_filled), is_filled)
-    ways, unit = _numbers(tidy)
-    return Values("decimal", _spread(ways, is_filled), is_filled, unit)
+    short = pc.utf8_slice_codeunits(cells, 0, spellings.LONGEST_VALUE)
+    tidy = pc.utf8_normalize(_replaced(short, spellings.RAISED_DIGIT, "^"), "NFKC")
+    if option == "dates":
+        return Values(option, _dates(tidy, order, has_short_months=bool(as_option)), is_filled)
+    return (_times if option == "times" else _numbers)(tidy, is_filled)
+
+
+def typed_values(cells: Cells, stored: Floats, kinds: Any, order: str | None) -> Values | None:
+    """A workbook's column. Its typed cells keep their stored values, and only its text is parsed.
+
+    `kinds` has for each cell 0 for text, 1 for a number, 2 for a date or 3 for a time.
+    """
+    if not kinds.any():
+        return values_of(cells, order)
+    kind = int(np.bincount(kinds)[1:].argmax())
+    is_typed, option = kinds == kind + 1, ("decimal", "dates", "times")[kind]
+    rest = values_of(pc.if_else(is_typed, "", cells), order, as_option=option)
+    assert rest
+    if rest.unit == "%":  # a workbook stores 12% as 0.12, so the two are on different scales
+        rest = replace(rest, ways={way: np.nan * v for way, v in rest.ways.items()}, unit="")
+    ways = {way: np.where(is_typed, stored, values) for way, values in rest.ways.items()}
+    unit = "hours" if option == "times" else rest.unit
+    return replace(rest, ways=ways, is_filled=rest.is_filled | is_typed, unit=unit)
+
+
+def _likeliest_option(glance: Sequence[str]) -> str | None:
+    others = [cell for cell in glance if not spellings.is_number(cell)]
+    numbers = len(glance) - len(others)
+    is_ratio = all(cell.startswith("1:") and cell.count(":") == 1 for cell in others)  # 1:10, 1:20
+    counts = {
+        "decimal": numbers and numbers + sum(map(spellings.is_marked_number, others)),
+        "dates": 0 if _are_seasons(glance) else sum(map(spellings.is_value, others)),
+        "times": 0 if is_ratio else sum(bool(re.match(spellings.TIME, c.lower())) for c in others),
+    }
+    if others and all(re.search(r"[.,]\d+" + spellings.FLAG, cell) for cell in others):
+        return "decimal"  # a whole column may be provisional
+    option = max(counts, key=counts.__getitem__)
+    return option if counts[option] >= len(glance) / 3 else None
 
 
 def _are_seasons(texts: Sequence[str]) -> bool:
@@ -88,124 +115,123 @@ def _are_seasons(texts: Sequence[str]) -> bool:
     return len(found) > 1 and all(m and (int(m[1]) + 1) % 100 == int(m[2]) for m in found)
 
 
-def _spread(ways: Mapping[str, Floats], is_filled: Mask) -> dict[str, Floats]:
-    spread = {way: np.full(len(is_filled), np.nan) for way in ways}
-    for way, values in ways.items():
-        spread[way][is_filled] = values
-    return spread
-
-
-def _plain_numbers(filled: Cells, glance: Cells) -> dict[str, Floats] | None:
+def _plain_numbers(cells: Cells, glance: Cells) -> dict[str, Floats] | None:
     """The quick way, for bare numbers whose glance leaves no doubt of the decimal mark."""
-    for way, mark, other in (("point", ".", "comma"), ("comma", ",", "point")):
-        if pc.match_substring_regex(glance, _BARE[way]).false_count:
-            continue
-        is_marked = _mask(pc.match_substring(filled, mark))
-        if is_marked.any() and not pc.match_substring_regex(glance, _DECIMAL[way]).true_count:
-            return None
-        if way == "comma" and pc.match_substring(filled, ".").true_count:
-            return None
-        try:
-            values = _floats(filled if way == "point" else pc.replace_substring(filled, ",", "."))
-        except pa.ArrowInvalid:
-            return None
-        return {way: values, other: np.where(is_marked, np.nan, values)}
+    way, mark = ("comma", ",") if matches(glance, ",").any() else ("point", ".")
+    is_marked = to_mask(pc.match_substring(cells, mark))
+    cannot_group = rf"^[-+0]*[{mark}]|[{mark}](\d{{0,2}}|\d{{4,}})$|[{mark}].*[eE]"
+    is_mixed = way == "comma" and pc.match_substring(cells, ".").true_count
+    if not is_mixed and (not is_marked.any() or matches(glance, cannot_group).any()):
+        with suppress(pa.ArrowInvalid):
+            _floats(pc.replace_substring(glance, ",", "."))  # to fail early
+            values = _floats(pc.replace_substring(cells, ",", ".") if way == "comma" else cells)
+            unmarked = np.where(is_marked, np.nan, values)
+            return {"point": unmarked, "comma": unmarked} | {way: values}
     return None
 
 
-def _numbers(cells: Cells) -> tuple[dict[str, Floats], str]:
+def _without_marks(cells: Cells) -> tuple[Cells, dict[str, Mask]]:
+    marks = {"below": matches(cells, "^[<≤]"), "above": matches(cells, "^[>≥]")}
+    # Letters like “s” and “d” are units, unless the column has other flags too.
+    is_flagged = matches(cells, spellings.FLAG)
+    has_unit = matches(cells, f" {spellings.UNIT}$")
+    marks["flagged"] = is_flagged & ~has_unit
+    if marks["flagged"].any() and not (has_unit & ~is_flagged).any():
+        marks["flagged"] = is_flagged
+    bare = pc.if_else(marks["flagged"], _replaced(cells, spellings.FLAG, ""), cells)
+    return _replaced(bare, spellings.LIMIT, ""), marks
+
+
+def _numbers(cells: Cells, is_filled: Mask) -> Values:
+    cells, marks = _without_marks(cells)
     parts = _parts(cells, spellings.NUMBER)
-    opened = _has(parts["open"]) | _mask(pc.equal(parts["inner"], "("))
-    is_sound = _has(parts["digits"]) & (opened == _mask(pc.equal(parts["close"], ")")))
-    is_negative = _has(parts["inner"]) | _has(parts["close"])
-    is_negative |= _mask(pc.match_substring_regex(parts["sign"], "[-−–]"))
+    opened = has_text(parts["open"]) | to_mask(pc.equal(parts["inner"], "("))
+    is_sound = has_text(parts["digits"]) & (opened == to_mask(pc.equal(parts["close"], ")")))
+    is_negative = has_text(parts["inner"]) | has_text(parts["close"])
+    is_negative |= matches(parts["sign"], "[-−–]")
 
     # Amounts in two currencies, or percentages among shares, cannot be told on one scale.
-    units = pc.utf8_trim_whitespace(
-        pc.binary_join_element_wise(parts["before"], parts["after"], "")
-    )
-    named = pc.value_counts(units.filter(_has(units))).to_pylist()
+    units = pc.utf8_trim(pc.binary_join_element_wise(parts["before"], parts["after"], ""), " ")
+    named = pc.value_counts(units.filter(has_text(units))).to_pylist()
     unit = max(named, key=lambda each: each["counts"])["values"] if named else ""
-    is_bare = ~_has(units)
-    if unit == "%" and _mask(pc.match_substring_regex(parts["digits"], "^0?[.,]"))[is_bare].any():
+    is_bare = ~has_text(units)
+    if unit == "%" and matches(parts["digits"], "^0?[.,]")[is_bare].any():
         is_bare[:] = False
-    is_sound &= is_bare | _mask(pc.equal(units, unit))
+    is_sound &= is_bare | to_mask(pc.equal(units, unit))
 
     power, ways = pc.replace_substring(parts["power"], "−", "-"), {}
     for way, grouping in (("point", "[,'’ ]"), ("comma", "[.'’ ]")):
-        fits = is_sound & _mask(pc.match_substring_regex(parts["digits"], spellings.DIGITS[way]))
-        bare = pc.replace_substring(
-            pc.replace_substring_regex(parts["digits"], grouping, ""), ",", "."
-        )
+        fits = is_sound & matches(parts["digits"], spellings.DIGITS[way])
+        bare = pc.replace_substring(_replaced(parts["digits"], grouping, ""), ",", ".")
         sizes = _floats(pc.if_else(fits, pc.binary_join_element_wise(bare, power, ""), None))
         ways[way] = np.where(is_negative, -sizes, sizes)
-    return ways, unit
+    return Values("decimal", ways, is_filled, unit, marks)
 
 
-def _dates(cells: Cells, patterns: Sequence[str], order: str | None) -> dict[str, Floats]:
-    ways = {way: np.full(len(cells), np.nan) for way in ("day-first", "month-first")}
-    left, year_first = np.arange(len(cells)), None
-    for pattern in patterns:
-        matches = _mask(pc.match_substring_regex(cells.take(left), pattern))
-        rows, left = left[matches], left[~matches]
-        if not len(rows):
-            continue
-        parts = _parts(cells.take(rows), pattern)
-        for way, (day, month) in zip(ways, (("first", "next"), ("next", "first")), strict=True):
-            ordered = {"day": parts[day], "month": parts[month]} if "first" in parts else {}
-            ways[way][rows] = _days(parts | ordered)
-        if "first" in parts and 2 * len(rows) > len(cells):
-            turned = {"year": parts["first"], "month": parts["next"], "day": parts["year"]}
-            is_dotted = re.search(spellings.DOTTED_DATE, cells[int(rows[0])].as_py())
-            days = _days(parts | turned)
-            if order == "year-first" and not np.isnan(days).all():
-                year_first = rows, days
-            elif order != "month-first" and not is_dotted:
-                year_first = (rows, days) if _is_likelier(days, ways["day-first"][rows]) else None
-    if year_first:
-        rows, days = year_first
-        ways = {"day-first": ways["day-first"], "year-first": ways["day-first"].copy()}
-        ways["year-first"][rows] = days
-    return ways
+def _dates(cells: Cells, order: str | None, *, has_short_months: bool) -> dict[str, Floats]:
+    with suppress(pa.ArrowInvalid):  # Arrow reads plain ISO dates at once
+        days = as_floats(pc.cast(cells, pa.timestamp("us")).to_numpy(zero_copy_only=False))
+        return {"day-first": days, "month-first": days}
+    forms = spellings.DAYS | ({spellings.SHORT_MONTH: "%m %y"} if has_short_months else {})
+    parts = _parts(pc.utf8_lower(cells), spellings.DATE.replace("DAY", "|".join(forms)))
+    east = _hours(_replaced(parts["zone"], r"^(.\d\d):?", r"\1:0"), _NO_HALF)
+    time = (_hours(parts["clock"], parts["half"]) - east) / 24
+    distinct = pc.dictionary_encode(parts["day"])
+    texts, codes = distinct.dictionary, distinct.indices.to_numpy()
+    numbers = pd.Series([_numbers_of_day(text) for text in texts.to_pylist()], dtype="str")
+
+    ways = {way: np.full(len(texts), np.nan) for way in _ORDERS}
+    for pattern, form in forms.items():
+        rows = matches(texts, f"^(?:{pattern})$")
+        for way, days in ways.items() if rows.any() else ():
+            days[rows] = parsed_days(numbers[rows], form or _ORDERS[way])
+    is_numeric = matches(texts, f"^(?:{spellings.NUMERIC_DAY})$")
+    turned, usual = ways["year-first"][is_numeric], ways["day-first"][is_numeric]
+    other = "month-first"
+    if order != other and not np.isnan(turned).all():
+        # Read the wrong way round, dates like 24-03-01 scatter over decades.
+        is_likely = not (np.isnan(turned).any() or np.ptp(usual) <= 3 * np.ptp(turned) + 366)
+        if order == "year-first" or (is_likely and not matches(texts, spellings.DOTTED_DATE).any()):
+            other = "year-first"
+    return {way: ways[way][codes] + time for way in ("day-first", other)}
 
 
-def _is_likelier(days: Floats, others: Floats) -> bool:
-    """Read the wrong way round, dates like 24-03-01 scatter over decades."""
-    return not np.isnan(days).any() and not np.ptp(others) <= 3 * np.ptp(days) + 366
+def _numbers_of_day(text: str) -> str:
+    """“3rd mar 2024” gives “3 3 2024”."""
+    words = re.findall(r"q\d|\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)", " ", text))
+    return " ".join(filter(str.isdigit, (str(spellings.MONTHS.get(w, w)) for w in words)))
 
 
-def _days(parts: Mapping[str, Cells]) -> Floats:
-    def number(name: str, otherwise: float = 0) -> Floats:
-        if name not in parts:
-            return np.full(len(parts["year"]), otherwise)
-        digits = pc.replace_substring(parts[name], ",", ".")
-        values = _floats(pc.if_else(pc.match_substring_regex(digits, "^[0-9]"), digits, None))
-        return np.where(np.isnan(values), otherwise, values)
-
-    year, month = number("year"), 3 * number("quarter") - 2
-    is_short = _mask(pc.equal(pc.utf8_length(parts["year"]), 2))
-    year += is_short * np.where(year < _CENTURY_TURN, 2000, 1900)
-    if "month" in parts:
-        named = _MONTH_NUMBERS[pc.index_in(parts["month"], _MONTHS).fill_null(-1).to_numpy()]
-        month = np.where(np.isnan(named), number("month"), named)
-    hour, minute, second = number("hour"), number("minute"), number("second")
-    is_time = (hour <= 24) & (minute < 60) & (second < 61)
-    hour = np.where(
-        _has(parts["half"]), hour % 12 + 12 * _mask(pc.equal(parts["half"], "pm")), hour
-    )
-    east = (60 * number("zone") + number("zone_minute")) * (
-        1 - 2 * _mask(pc.equal(parts["east"], "-"))
-    )
-    time = (3600 * hour + 60 * (minute - east) + second) / 86400
-    return np.where(is_time, calendar_days(year, month, number("day", 1)) + time, np.nan)
+def parsed_days(texts: Any, form: str) -> Floats:
+    """Days since 1970-01-01, or NaN where a text does not fit. A year may have two digits."""
+    days = as_floats(pd.to_datetime(pd.Series(texts), format=form, errors="coerce"))
+    if "%Y " in f"{form} " and np.isnan(days).any():
+        return np.where(np.isnan(days), parsed_days(texts, form.replace("%Y", "%y")), days)
+    return days
 
 
-def calendar_days(year: Floats, month: Floats, day: Floats) -> Floats:
-    """Days since 1970-01-01, or NaN for a date that no calendar has."""
-    start = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
-    first, following = (at.astype("datetime64[D]").astype(float) for at in (start, start + 1))
-    exists = (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
-    return np.where(exists, first + day - 1, np.nan)
+def _hours(clocks: Cells, halves: Cells) -> Floats:
+    """The hours in texts like 9, 9:30 and 9:30:15.5, with 0 for an empty one."""
+    distinct = pc.dictionary_encode(_replaced(clocks, r",(\d+)$", r".\1"))
+    texts = [(t or "0") + ":00" * (2 - t.count(":")) for t in distinct.dictionary.to_pylist()]
+    seconds = as_floats(pd.to_timedelta(texts, errors="coerce").total_seconds())
+    hours = seconds[distinct.indices.to_numpy()] / 3600
+    return as_floats(np.where(matches(halves, "m"), hours % 12 + 12 * matches(halves, "pm"), hours))
+
+
+def _times(cells: Cells, is_filled: Mask) -> Values:
+    """Durations and times of day. A time of two parts, like 1:30, is h:mm or else m:ss."""
+    clocks, halves = _parts(pc.utf8_lower(cells), spellings.TIME).values()
+    is_time = has_text(clocks)
+    is_short = is_time & ~matches(clocks, ":.*:") & ~has_text(halves)
+    has_fraction = matches(clocks, "[.,]")[is_short].any()
+    as_minutes = pc.if_else(is_short, _replaced(clocks, r"(\d+:\d.*)", r"0:\1"), clocks)
+    hours, minutes = (np.where(is_time, _hours(c, halves), np.nan) for c in (clocks, as_minutes))
+    if is_short.any() and is_short[is_time].all():
+        ways = {"hours": 60 * minutes, "minutes": 60 * minutes}
+        return Values("times", ways, is_filled, "minutes" if has_fraction else EITHER_UNIT)
+    ways = {"hours": minutes if has_fraction else hours, "minutes": minutes}
+    return Values("times", ways, is_filled, "hours")
 
 
 def _parts(cells: Cells, pattern: str) -> dict[str, Cells]:
@@ -213,12 +239,20 @@ def _parts(cells: Cells, pattern: str) -> dict[str, Cells]:
     return {name: pc.struct_field(found, name).fill_null("") for name in found.type.names}
 
 
-def _has(cells: Cells) -> Mask:
-    return _mask(pc.not_equal(cells, ""))
+def _replaced(cells: Cells, pattern: str, by: str) -> Cells:
+    return pc.replace_substring_regex(cells, pattern, by)
 
 
-def _mask(truths: Any) -> Mask:
-    return np.array(truths.to_numpy(zero_copy_only=False), dtype=bool)
+def has_text(cells: Cells) -> Mask:
+    return to_mask(pc.not_equal(cells, ""))
+
+
+def matches(cells: Cells, pattern: str) -> Mask:
+    return to_mask(pc.match_substring_regex(cells, pattern))
+
+
+def to_mask(truths: Any) -> Mask:
+    return np.array(truths.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
 
 
 def _floats(cells: Cells) -> Floats:
