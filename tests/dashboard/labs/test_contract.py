@@ -127,7 +127,6 @@ def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
     refused |= {("additive", "kind", how): "can have 50" for how in ("categorical", "ordered")}
     unsuited = ["binomial", "poisson", "negative-binomial", *([] if data else ["gamma"])]
     refused |= {(key, "family", family): "family needs" for family in unsuited}
-    refused |= {("splines", "constraints", "0"): "cannot determine"} if data else {}
     for view in views(opened(key, **table)):
         lab = opened(key, **table, **view)
         start = lab.used()
