@@ -32,6 +32,11 @@ class Default(list[str]):
     """The texts of a field that nobody asked for. It implies nothing, and the data may lower it."""
 
 
+def text_of(fields: Fields, name: str) -> str:
+    """The last text of a field, or a blank if there is none."""
+    return (fields.get(name) or [""])[-1]
+
+
 def asked_for(fields: Fields) -> set[str]:
     return {name for name, texts in fields.items() if not isinstance(texts, Default)}
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from ...datasets import BUNDLED, SIMULATIONS, Condition
 from ...datasets.files.spellings import is_number
 from ...engine import Refusal
-from .lab import Default, Fields, asked_for
+from .lab import Default, Fields, asked_for, text_of
 
 VERSION = 2
 """What a link's settings mean, the defaults of those that it leaves out included.
@@ -68,9 +69,7 @@ def _with_decimal_point(text: str, as_text: Sequence[str]) -> str:
 
 
 def _from_version_1(lab: str, fields: dict[str, list[str]]) -> dict[str, list[str]]:
-    def value(name: str) -> str:
-        return (fields.get(name) or [""])[-1]
-
+    value = partial(text_of, fields)
     if fields and not lab:
         lab = "density"
     if lab == "local":

@@ -1,11 +1,15 @@
 """What a lab that fits y assumes of it: its family, its subjects and its noise."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import Any
 
-from ...datasets import Table
+from ...datasets import Table, possible_subjects, subject_codes
+from ...engine import Refusal
+from ...engine.arrays import Floats
 from ...engine.distributions import Binomial, Distribution, NegativeBinomial
 from ...engine.errors import quoted
+from .lab import Lab
 from .settings import Choice, Text
 from .words import figure
 
@@ -66,6 +70,26 @@ def noise_model_setting() -> Choice[str]:
         {"auto": "Automatic", **NOISE_MODELS},
         section="more",
     )
+
+
+def subject_candidates(
+    table: Table, subject: str, noise_model: str, predictors: Sequence[str], used: Collection[str]
+) -> dict[str, Floats]:
+    """The labels of the column that `subject` names, or else of those that `auto` should test."""
+    names = [] if subject in SubjectName.rules else [subject]
+    if subject == "auto" and noise_model == "auto":
+        names = possible_subjects(table, predictors, used)
+    return {name: subject_codes(table, name) for name in names}
+
+
+def idle_model_settings(lab: Lab, subject: str) -> set[str]:
+    """A named subject replaces the noise model, and a table of two columns has no subjects."""
+    if subject not in SubjectName.rules:
+        return {"noise_model"}
+    with suppress(Refusal):
+        if subject == "auto" and len(lab.table.every) <= 2:
+            return {"subject"}
+    return set()
 
 
 def family_reading(distribution: Distribution, y: str, event: str = "") -> str:

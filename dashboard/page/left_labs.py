@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from ...engine import Refusal
 from ..frame.data import UPLOAD
-from ..frame.lab import Fields
+from ..frame.lab import Fields, text_of
 from ..frame.link import Link
 
 _MOST_LINKS, _MOST_CHARACTERS = 200, 600_000
@@ -38,10 +38,6 @@ class Place(NamedTuple):
 def upload_named(fingerprint: str) -> str:
     """Return the name of a file among the other tables, as in the Data menu."""
     return f"{UPLOAD}:{fingerprint}"
-
-
-def text_of(fields: Fields, name: str) -> str:
-    return (fields.get(name) or [""])[-1]
 
 
 class LeftLabs:

@@ -10,11 +10,11 @@ from ...engine import Refusal
 from ..frame.caching import release
 from ..frame.column_settings import ColumnName, ColumnNames, OfColumns
 from ..frame.data import DATA_SETTINGS, UPLOAD, MissingFile
-from ..frame.lab import Fields, Lab
+from ..frame.lab import Fields, Lab, text_of
 from ..frame.link import Link, to_query
 from ..frame.table_settings import PREPARATION, READING, RESHAPING, TYPES
 from ..labs import FIRST_LAB, lab_named
-from .left_labs import LeftLabs, Place, text_of, upload_named
+from .left_labs import LeftLabs, Place, upload_named
 from .opened_files import OpenedFiles, fingerprint_of
 
 Spelled = dict[str, Sequence[str]]

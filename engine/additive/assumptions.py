@@ -12,6 +12,7 @@ from scipy.special import expit
 from ..distributions import Distribution, choose_distribution
 from ..errors import require_choice
 from ..noise.model import NOISE_KINDS
+from ..noise.reference import BENDING_POWERS
 from ..noise.repeated import CONVINCING_GAIN
 from ..subjects import FEWEST_SUBJECTS, Subjects
 from .dependence import SubjectLevels
@@ -23,7 +24,6 @@ from .smoothness import reml_range
 from .system import Products, grouped, reml, restricted_deviance
 
 _LOG_ODDS_RANGE, _SUBJECT_ROUNDS = (-7.0, 9.0), 3
-_PENALTY_POWERS = (0, 1, 2)
 
 
 def choose_additive(
@@ -67,7 +67,7 @@ def _likeliest_fit(
     may_follow = noise.varies_with is not None and model.is_smooth(noise.varies_with)
     fits = [
         model.assuming(distribution, replace(noise, penalty_power=power)).fit()
-        for power in (_PENALTY_POWERS if may_follow else (0,))
+        for power in (BENDING_POWERS if may_follow else (0,))
     ]
     return min(fits, key=_restricted_deviance)
 

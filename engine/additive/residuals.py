@@ -10,7 +10,7 @@ from scipy.special import chdtrc
 from ..arrays import Floats, Indices
 from ..distributions import Gaussian
 from ..errors import Refusal
-from ..noise.estimation import noise_in_rows
+from ..noise.estimation import FEWEST_FOR_SERIAL, noise_in_rows
 from ..noise.varying import FEWEST_TO_CHOOSE, independent_noise
 from ..sample import Sample
 from .dependence import SerialCells
@@ -18,7 +18,7 @@ from .fit import AdditiveFit
 from .inputs import Variable
 from .noise import AdditiveNoise
 
-_FEWEST_FOR_SERIAL, _MOST_NEIGHBOURS, _LEAST_LAG_ONE, _LEAST_Z = 15, 5000, 0.05, 1.0
+_MOST_NEIGHBOURS, _LEAST_LAG_ONE, _LEAST_Z = 5000, 0.05, 1.0
 _MOST_SCREENED, _SIZE_CLASSES, _LEVEL = 50_000, 4, 0.01
 # The least variance of a row, as a share of the mean. It keeps a few rows from deciding the fit.
 _QUIETEST = 0.005
@@ -80,12 +80,12 @@ def _serial_predictor(fit: AdditiveFit, pearson: Floats, *, is_asked: bool) -> s
     """The predictor along which neighbouring residuals go together most clearly, if any do."""
     found = []
     for name, variable in fit.model.inputs.predictors.items():
-        if not variable.labels and len(variable.distinct[0]) >= _FEWEST_FOR_SERIAL:
+        if not variable.labels and len(variable.distinct[0]) >= FEWEST_FOR_SERIAL:
             lag_one, count = _lag_one(variable, pearson)
             found.append((lag_one * np.sqrt(count), name, lag_one))
     if is_asked and not found:
         raise Refusal(
-            f"Serial noise needs a predictor with at least {_FEWEST_FOR_SERIAL} distinct numbers "
+            f"Serial noise needs a predictor with at least {FEWEST_FOR_SERIAL} distinct numbers "
             "or dates to run along. Choose another noise model."
         )
     z, name, lag_one = max(found, default=(0.0, "", 0.0))

@@ -11,7 +11,7 @@ from .serial import fit_serial, seems_serial
 from .trend import Correlation, Trend, TrendFit
 from .varying import FEWEST_TO_CHOOSE, fit_variance, independent_noise, local_kurtosis
 
-FEWEST_FOR_A_TREND, _FEWEST_FOR_SERIAL = 8, 15
+FEWEST_FOR_A_TREND, FEWEST_FOR_SERIAL = 8, 15
 # The gain in deviance at which serial noise is believed: the 99.9% point of chi-square.
 _CONVINCING = 10.8
 _SUSPECT_DF = 15
@@ -33,9 +33,9 @@ def noise_in_rows(sample: Sample, y: Floats, kind: str = "auto", *, may_vary: bo
     require_choice("noise model", kind, ("auto", *NOISE_KINDS))
     cells, off_line = sample.cells, _less_its_line(sample, y)
     is_auto, is_serial = kind == "auto", kind.startswith("serial")
-    if is_serial and len(cells) < _FEWEST_FOR_SERIAL:
+    if is_serial and len(cells) < FEWEST_FOR_SERIAL:
         raise Refusal(
-            f"Serial noise takes {_FEWEST_FOR_SERIAL} distinct values of {quoted(sample.name)} to "
+            f"Serial noise takes {FEWEST_FOR_SERIAL} distinct values of {quoted(sample.name)} to "
             "measure. Choose another noise model."
         )
     scale = float(np.std(off_line)) or 1.0
@@ -58,7 +58,7 @@ def noise_in_rows(sample: Sample, y: Floats, kind: str = "auto", *, may_vary: bo
     if varies is not False:
         noise = independent_noise(sample, residuals, used, varies=varies)
 
-    if trend and len(cells) >= _FEWEST_FOR_SERIAL and (is_auto or is_serial):
+    if trend and len(cells) >= FEWEST_FOR_SERIAL and (is_auto or is_serial):
         sizes = np.sqrt(noise.variance / noise.variance.mean())
         by_value = sample.means(residuals) * np.sqrt(sample.mass) / sizes.repeat(cells.sizes)
         is_seen = seems_serial(by_value)

@@ -22,7 +22,7 @@ from .reml import Evidence, SplinePosterior, reml_posterior
 KNOTS = (60, 120, 240)
 """A curve that uses over half of its knots' degrees of freedom gets the next number of them."""
 _SUBJECTS_AT_ONCE = 20_000
-_BENDING_POWERS = (0, 1, 2)
+BENDING_POWERS = (0, 1, 2)
 # Two such points in each gap between knots integrate a squared second derivative exactly.
 _GAUSS_POINTS = 0.5 + np.array([-0.5, 0.5]) / np.sqrt(3)
 
@@ -115,7 +115,7 @@ class CellData:
         is_known = isinf(noise.df) and bool(noise.variance.all())
         evidence = Evidence(products, count, rounding, is_known)
         # A real curve often bends most where its noise is largest, as amounts do at their peak.
-        powers = _BENDING_POWERS if np.ptp(variance) and self._basis.size > 1 else (0,)
+        powers = BENDING_POWERS if np.ptp(variance) and self._basis.size > 1 else (0,)
         fits = [self._fitted(evidence, (variance / variance.max()) ** power) for power in powers]
         return min(fits, key=lambda fit: fit.posterior.deviance)
 

@@ -1,19 +1,19 @@
 """What a smoother lab assumes of y: its family, its subjects and its noise."""
 
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 
 import numpy as np
 
 from .... import engine
-from ....datasets import possible_subjects, subject_codes
-from ....engine import Model, Refusal
+from ....engine import Model
 from ....engine.errors import listed, quoted
 from ..caching import cached_on
 from ..model_settings import (
     family_reading,
     family_setting,
+    idle_model_settings,
     noise_model_setting,
+    subject_candidates,
     subject_reading,
     subject_setting,
 )
@@ -39,15 +39,13 @@ class ModelledLab(SmootherLab):
 
     @cached_on("pairs", "asked_family", "subject", "noise_model")
     def plain_model(self) -> Model:
-        pairs, names = self.pairs, [self.subject] if self.names_a_subject else []
-        if self.subject == "auto" and self.noise_model == "auto":
-            names = possible_subjects(self.table, [self.x], [self.x, self.y, self.weights])
+        pairs, used = self.pairs, [self.x, self.y, self.weights]
         return engine.choose_model(
             pairs.sample,
             pairs.y.values,
             self.asked_family,
             self.noise_model,
-            subjects={name: subject_codes(self.table, name) for name in names},
+            subjects=subject_candidates(self.table, self.subject, self.noise_model, [self.x], used),
             test_subjects=not self.names_a_subject,
             name=self.y,
         )
@@ -58,11 +56,7 @@ class ModelledLab(SmootherLab):
         return self.plain_model
 
     def unused(self) -> Collection[str]:
-        idle = {*super().unused(), *(["noise_model"] if self.names_a_subject else [])}
-        with suppress(Refusal):
-            if self.subject == "auto" and len(self.table.every) <= 2:
-                idle.add("subject")
-        return idle
+        return {*super().unused(), *idle_model_settings(self, self.subject)}
 
     def numbers(self) -> Mapping[str, object]:
         distribution, noise = self.model.distribution, self.model.noise

@@ -1,12 +1,10 @@
 """The settings and the stages that the views of additive models share."""
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 
 import numpy as np
 
 from .... import engine
-from ....datasets import possible_subjects, subject_codes
 from ....engine import AdditiveFit, KnownSurface, Notice, Refusal, Rows
 from ....engine.additive.inputs import Values
 from ....engine.arrays import Floats
@@ -16,7 +14,13 @@ from ...frame.column_settings import PredictorNames, ResponseName
 from ...frame.data import DataName, dependence_slider
 from ...frame.far_values import far_switch, idle_far_switch
 from ...frame.lab import Fields
-from ...frame.model_settings import family_setting, noise_model_setting, subject_setting
+from ...frame.model_settings import (
+    family_setting,
+    idle_model_settings,
+    noise_model_setting,
+    subject_candidates,
+    subject_setting,
+)
 from ...frame.named_views import ViewedLab
 from ...frame.report import along
 from ...frame.settings import Amount, Choice, Pick, Scale, Steps
@@ -248,14 +252,15 @@ class AdditiveCore(ViewedLab):
                 f"{quoted(self.y)} is the response, so it cannot also name the subjects. Choose "
                 "another column, or no subject."
             )
-        names = [self.subject] if self.names_a_subject else []
-        if self.subject == "auto" and self.noise_model == "auto":
-            names = possible_subjects(self.table, self.columns, [self.y, *self.columns])
+        used = [self.y, *self.columns]
+        subjects = subject_candidates(
+            self.table, self.subject, self.noise_model, self.columns, used
+        )
         return engine.choose_additive(
             engine.Additive(self.inputs, self.straight),
             self.asked_family,
             self.noise_model,
-            subjects={name: subject_codes(self.table, name) for name in names},
+            subjects=subjects,
             test_subjects=not self.names_a_subject,
         )
 
@@ -323,10 +328,7 @@ class AdditiveCore(ViewedLab):
 
         idle = {*super().unused(), *idle_far_switch(self.far, extents)}
         idle |= {"across", "up"} if len(self.columns or ()) <= 2 else set()
-        idle |= {"noise_model"} if self.names_a_subject else set()
-        with suppress(Refusal):
-            if self.subject == "auto" and len(self.table.every) <= 2:
-                idle.add("subject")
+        idle |= idle_model_settings(self, self.subject)
         idle |= {"trace"} if self.trace is None else set()
         return idle if self.kind == "smooth" else idle | {*SMOOTHNESS}
 
