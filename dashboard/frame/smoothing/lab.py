@@ -22,7 +22,7 @@ from ..lab import Fields, asked_for
 from ..named_views import ViewedLab
 from ..report import along
 from ..settings import Amount, Count, Flag, Position
-from ..view import Dial
+from ..view import Dial, View
 from ..words import place
 from .assumptions import ModelledLab
 
@@ -182,6 +182,14 @@ class TunedLab(ModelledLab, ViewedLab):
         return 1.005 * low, max(0.99 * high, 1.01 * low)
 
     # What the frame asks for.
+
+    def view(self) -> View:
+        """The formulas are those of least squares, which local scoring applies to another y."""
+        view, link = super().view(), self.model.distribution.link_name
+        if not link or self.show == "residuals":  # that view has its own formula for a link
+            return view
+        note = rf"\qquad y = \text{{the working response, on the {link} scale}}"
+        return replace(view, formula=f"{view.formula} {note}")
 
     def apply(self, fields: Fields) -> list[str]:
         problems = super().apply(fields)

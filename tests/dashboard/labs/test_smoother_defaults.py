@@ -132,6 +132,7 @@ def test_a_response_of_two_words_is_fitted_as_a_probability(key):
     found = lab.numbers()
     assert found["family"] == "binomial" and "is “present”" in lab.view().reading
     assert found["curve"]["lower"].min() > 0 and found["curve"]["upper"].max() < 1
+    assert "working response, on the log-odds scale" in lab.view().formula
     assert lab.result.means.mean() == pytest.approx(17 / 81, abs=0.02)
 
 
