@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from types import MappingProxyType
 
-from ..engine import KnownCurve
+from ..engine.demos import KnownCurve
 from ..engine.errors import require_choice
 from .files.source import Source
 from .limits import Limits

@@ -6,8 +6,9 @@ from types import MappingProxyType
 
 import pandas as pd
 
-from ..engine import FactorStructure, GroupShift, KnownCurve, KnownSurface, NormalMixture, truths
+from ..engine import NormalMixture, truths
 from ..engine.additive.truths import SADDLE, THREE_TERMS
+from ..engine.demos import FactorStructure, GroupShift, KnownCurve, KnownSurface
 from ..engine.errors import require_choice
 from ..engine.multivariate.truths import THREE_PATTERNS, TWO_FACTORS, TWO_LINKS
 from .columns import Column, Text

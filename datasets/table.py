@@ -9,17 +9,9 @@ from string import digits
 import numpy as np
 import pandas as pd
 
-from ..engine import (
-    FactorStructure,
-    GroupShift,
-    KnownCurve,
-    KnownNoise,
-    KnownSurface,
-    NormalMixture,
-    Notice,
-    Refusal,
-)
+from ..engine import NormalMixture, Notice, Refusal
 from ..engine.arrays import Floats, Indices
+from ..engine.demos import FactorStructure, GroupShift, KnownCurve, KnownNoise, KnownSurface
 from ..engine.errors import quoted
 from ..engine.lazy import cached_property
 from ..engine.multivariate.moments import symmetric

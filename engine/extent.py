@@ -17,7 +17,7 @@ class Extent(Result):
 
     whole: tuple[float, float]
     bulk: tuple[float, float]
-    far: Floats
+    outliers: Floats
 
 
 def extent_of(values: Floats, ends: tuple[float, float] | None = None) -> Extent:

@@ -15,7 +15,7 @@ _LARGEST_VALUE = 1e60
 
 
 @dataclass(frozen=True, eq=False)
-class Rows(Result):
+class RowsUsed(Result):
     """For each row given, whether it was kept."""
 
     kept: Mask
@@ -52,7 +52,7 @@ def numbers_and_ends(values: ArrayLike, name: str) -> tuple[Floats, tuple[float,
     return column, (float(least), float(most))
 
 
-def complete_rows(columns: Sequence[Floats], names: Sequence[str], least: int) -> Rows:
+def complete_rows(columns: Sequence[Floats], names: Sequence[str], least: int) -> RowsUsed:
     """The rows with a value in every column, of which there must be `least`."""
     if len({len(column) for column in columns}) > 1:
         lengths = ", ".join(f"{len(column):,}" for column in columns)
@@ -61,7 +61,7 @@ def complete_rows(columns: Sequence[Floats], names: Sequence[str], least: int) -
     empty = [name for name, blank in zip(names, blanks, strict=True) if blank.all()]
     if empty:
         raise Refusal(f"There are no values in {quoted(*empty)}. Choose other columns.")
-    rows = Rows(~reduce(np.logical_or, blanks))
+    rows = RowsUsed(~reduce(np.logical_or, blanks))
     if rows.used < least:
         raise Refusal(
             f"This needs at least {least} rows with a value in {quoted(*names)}, and finds "

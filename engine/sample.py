@@ -12,7 +12,7 @@ from .extent import Extent, extent_of
 from .gaussian.bumps import Bumps
 from .lazy import cached_property
 from .response import Response
-from .rows import Rows, complete_rows, numbers, numbers_and_ends, require_variation
+from .rows import RowsUsed, complete_rows, numbers, numbers_and_ends, require_variation
 from .summation import SumTree
 
 _FAR_GRID_POINTS = 48
@@ -52,7 +52,7 @@ class Sample:
             columns.append(np.where(given > _LEAST_WEIGHT, given, np.nan))
             names.append(weights_name)
         self.name, self._quick = name, quick
-        self.rows: Rows = complete_rows(columns, names, least=2)
+        self.rows: RowsUsed = complete_rows(columns, names, least=2)
         self.x: Floats = self._used(column)
         """The values of the rows used, in the order given."""
         self._weights = None if weights is None else self._used(columns[1])
@@ -166,7 +166,7 @@ class Sample:
         """The rows used in a fixed random order, whatever order they came in."""
         return read_only(self.order[np.random.RandomState(0).permutation(self.n)])
 
-    def few(self, count: int) -> "Sample":
+    def small_subset(self, count: int) -> "Sample":
         """At least two rows from the bulk, not all equal. A larger count only adds rows."""
         low, high = self.extent.bulk
         x = self.x[self.shuffled]
@@ -301,7 +301,7 @@ class Sample:
             np.linspace(*self.extent.bulk, size - size // 4),
             self.values[evenly_picked(len(self.values), size // 4)],
         ]
-        if len(far := self.extent.far):
+        if len(far := self.extent.outliers):
             parts.append(np.linspace(*self.extent.whole, _FAR_GRID_POINTS))
             parts.append(far[evenly_picked(len(far), _FAR_GRID_POINTS)])
         return read_only(np.unique(np.concatenate(parts)))
@@ -312,7 +312,11 @@ class _InOrder(Sample):
 
     def __init__(self, source: Sample) -> None:
         self._source, self._quick, self._latest = source, source._quick, None
-        self.name, self.ends, self.rows = source.name, source.ends, Rows(np.ones(source.n, bool))
+        self.name, self.ends, self.rows = (
+            source.name,
+            source.ends,
+            RowsUsed(np.ones(source.n, bool)),
+        )
         self.x = self.ordered = source.ordered
         self.values, self.mass, self._opens = source.values, source.mass, source._opens
         self._weights = None if source._weights is None else source._weights[source.order]

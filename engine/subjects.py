@@ -8,7 +8,7 @@ from .arrays import Floats, Indices, read_only
 from .categories import categories
 from .cells import Cells
 from .errors import Refusal, quoted
-from .rows import Rows
+from .rows import RowsUsed
 
 FEWEST_SUBJECTS = 3
 
@@ -16,7 +16,7 @@ FEWEST_SUBJECTS = 3
 class Subjects:
     """From a label for each row given. A row whose label is blank is a subject by itself."""
 
-    def __init__(self, labels: ArrayLike, rows: Rows, name: str = "subject") -> None:
+    def __init__(self, labels: ArrayLike, rows: RowsUsed, name: str = "subject") -> None:
         given = np.asarray(labels)
         if given.shape != rows.kept.shape:
             raise Refusal(

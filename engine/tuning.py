@@ -20,7 +20,7 @@ _MOST_NEWTON_STEPS, _LONGEST_STEP, _FLAT = 30, 3, 1e-4
 
 
 @dataclass(frozen=True, eq=False)
-class Search(Result):
+class GridSearch(Result):
     """The scores on the grid that was searched, and the best value."""
 
     grid: Floats
@@ -39,7 +39,7 @@ def minimise(
     widen: bool = True,
     largest: bool = False,
     draft: Callable[[float], float] | None = None,
-) -> Search:
+) -> GridSearch:
     """Find the value with the least score. A score that is NaN counts as infinite.
 
     If the best value lies on an edge, the grid grows that way by up to a quarter of its length,
@@ -100,7 +100,7 @@ def minimise(
     if min(position - grid[0], grid[-1] - position) < step / 100:
         notices.append(on_edge(name, is_smallest=best == 0))
     values = np.array([exp(point) for point in grid])
-    return Search(values, np.array(scores), exp(position), least, tuple(notices))
+    return GridSearch(values, np.array(scores), exp(position), least, tuple(notices))
 
 
 def on_edge(name: str, *, is_smallest: bool) -> Notice:
@@ -116,7 +116,7 @@ def spread_among(count: int) -> Indices:
     return np.unique(np.geomspace(1, count, _GRID_POINTS).round()).astype(np.intp) - 1
 
 
-def minimise_among(score: Callable[[float], float], values: Floats, *, name: str) -> Search:
+def minimise_among(score: Callable[[float], float], values: Floats, *, name: str) -> GridSearch:
     """`minimise` for a parameter that takes only these rising values."""
     scores: dict[int, float] = {}
     wanted = spread_among(len(values))
@@ -130,7 +130,7 @@ def minimise_among(score: Callable[[float], float], values: Floats, *, name: str
         around = tried[max(place - 1, 0)], tried[min(place + 1, len(tried) - 1)]
         wanted = np.linspace(*around, 7).round().astype(np.intp)
     found = np.array([scores[index] for index in tried])
-    return Search(values[tried], found, float(values[best]), scores[best], ())
+    return GridSearch(values[tried], found, float(values[best]), scores[best], ())
 
 
 def _no_choice(name: str) -> Refusal:

@@ -31,7 +31,7 @@ def additive(r):
 
     # The same model in mgcv, with no discretising: our knots, and our λ in its scaling.
     fit = ours(0)[0]
-    bases = list(fit.model.bases.values())
+    bases = list(fit.bases.values())
     r.give(lam=list(fit.lams.values()), **{f"k{j}": b.knots for j, b in enumerate(bases, 1)})
     terms = " + ".join(f"s(X{j}, bs = 'cr', k = length(k{j}))" for j in (1, 2, 3))
     r.run(

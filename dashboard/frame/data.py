@@ -19,16 +19,9 @@ from ...datasets import (
 )
 from ...datasets.hints import unordered_answers
 from ...datasets.simulations import OWN_COMPONENTS, OWN_MIXTURE
-from ...engine import (
-    FactorStructure,
-    GroupShift,
-    KnownCurve,
-    KnownSurface,
-    Notice,
-    Population,
-    Refusal,
-)
+from ...engine import Notice, Refusal
 from ...engine.arrays import Floats
+from ...engine.demos import FactorStructure, GroupShift, KnownCurve, KnownSurface, Population
 from ...engine.errors import quoted
 from .caching import cached_on
 from .settings import Amount, Choice, Components, Count, Section, Seed, Text

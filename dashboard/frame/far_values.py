@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from numpy.typing import ArrayLike
 
 from ...datasets import Column
-from ...engine import Extent, Notice, Refusal
+from ...engine import Notice, Refusal
 from ...engine.errors import counted, quoted
+from ...engine.results import Extent
 from ..plots.arranging import shortened
 from ..plots.marks import Axis, limits
 from .settings import Flag
@@ -23,7 +24,7 @@ def far_switch() -> Flag:
 def idle_far_switch(far: bool, extents: Callable[[], Sequence[Extent]]) -> list[str]:
     """The switch's name if there is nothing for it to show."""
     try:
-        return [] if any(len(extent.far) for extent in extents()) else ["far"]
+        return [] if any(len(extent.outliers) for extent in extents()) else ["far"]
     except Refusal:
         return [] if far else ["far"]
 
@@ -39,12 +40,12 @@ def column_axis(column: Column, *values: ArrayLike, link: str = "", most: int = 
 
 
 def far_notices(column: Column, extent: Extent, far: bool) -> list[Notice]:
-    if far or not len(extent.far):
+    if far or not len(extent.outliers):
         return []
     low, high = extent.bulk
     farthest = max(extent.whole, key=lambda end: abs(end - (low + high) / 2))
     message = (
-        f"{quoted(column.name)} has {counted(len(extent.far), 'far value')} off the plot, out to "
-        f"{place(farthest, column, high - low)}. The results use every row."
+        f"{quoted(column.name)} has {counted(len(extent.outliers), 'far value')} off the plot, "
+        f"out to {place(farthest, column, high - low)}. The results use every row."
     )
     return [Notice("far_values", message, (column.name,))]

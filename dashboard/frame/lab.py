@@ -11,9 +11,10 @@ import param
 
 from ...datasets import SIMULATIONS
 from ...datasets.simulations import OWN_COMPONENTS
-from ...engine import Notice, Refusal, Rows
+from ...engine import Notice, Refusal
 from ...engine.arrays import Indices, Mask
 from ...engine.errors import listed, quoted
+from ...engine.results import RowsUsed
 from .caching import until_a_change
 from .column_settings import OfColumns
 from .data import DATA_SETTINGS, DataSettings
@@ -71,7 +72,7 @@ class Lab(DataSettings):
 
     # What a lab writes.
 
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         raise NotImplementedError
 
     def view(self) -> View:

@@ -8,21 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...datasets import Column
-from ...engine import (
-    Extent,
-    Fit,
-    KnownCurve,
-    Notice,
-    Refusal,
-    Rows,
-    Sample,
-    ScoredFit,
-    Trace,
-    extent_of,
-    trace,
-)
+from ...engine import Fit, Notice, Refusal, Sample, extent_of, trace
 from ...engine.arrays import Floats, Result
+from ...engine.demos import KnownCurve
 from ...engine.errors import counted, quoted
+from ...engine.results import CurveOnGrid, Extent, RowsUsed, ScoredFit
 from ...engine.rows import require_variation
 from ..plots import theme
 from ..plots.arranging import scatter
@@ -88,7 +78,7 @@ class SmootherLab(Lab):
         return Pairs(x, y, sample, response, extent_of(response))
 
     @cached_on("result")
-    def curve(self) -> Trace:
+    def curve(self) -> CurveOnGrid:
         return trace(self.result)
 
     def first_choices(self) -> None:
@@ -103,7 +93,7 @@ class SmootherLab(Lab):
             idle += ["weights"] if self.truth else []
         return idle
 
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         return self.result.rows
 
     def notices(self) -> Sequence[Notice]:
@@ -176,7 +166,7 @@ class SmootherLab(Lab):
         extent = self.pairs.response_extent
         (low, high), name = extent.bulk, self.pairs.y.name
         middle = (low + high) / 2
-        if not len(extent.far) or (abs(self._heights_in_view() - middle) < high - low).all():
+        if not len(extent.outliers) or (abs(self._heights_in_view() - middle) < high - low).all():
             return []
         message = (
             f"Far values of {quoted(name)} pull the fit away from the other rows. If they are "

@@ -8,8 +8,9 @@ from typing import Concatenate, ParamSpec
 import numpy as np
 
 from ...datasets import Column
-from ...engine import ChiSquare, LogScale
+from ...engine import LogScale
 from ...engine.arrays import MS_A_DAY, Floats
+from ...engine.results import ChiSquare
 from ..plots.abridged import Abridged
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

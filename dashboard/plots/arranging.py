@@ -7,8 +7,8 @@ from math import ceil
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...engine import Extent
 from ...engine.arrays import Floats, Indices, read_only
+from ...engine.results import Extent
 from .abridged import Abridged
 from .marks import Axis, Labels, Points
 from .theme import DATA, ROW_NAME, Role
@@ -59,7 +59,7 @@ def point_look(count: int) -> tuple[float, float]:
 def scattered_rows(x: Floats, y: Floats, extents: Sequence[Extent], *, far: bool) -> Indices:
     rows = drawn_rows(len(x))
     if far:
-        always = np.flatnonzero(np.isin(x, extents[0].far) | np.isin(y, extents[1].far))
+        always = np.flatnonzero(np.isin(x, extents[0].outliers) | np.isin(y, extents[1].outliers))
         rows = np.union1d(rows, always[drawn_rows(len(always))])
     return rows
 

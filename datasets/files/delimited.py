@@ -106,8 +106,8 @@ def _sample(text: bytes, separator: str) -> Head:
     start = text[:_SAMPLE_BYTES].decode(errors="ignore").encode()  # without a broken letter
     tidy = _tidy(b"\n".join(start.splitlines()[:_SAMPLE_LINES]), separator)
     cut = b"\n".join(mark.join(line.split(mark, most)[:most]) for line in tidy.splitlines())
-    if (rows := Rows(cut, separator, 1)).ends_in_quotation:
-        rows = Rows(cut + b'"', separator, 1)
+    if (rows := SplitText(cut, separator, 1)).ends_in_quotation:
+        rows = SplitText(cut + b'"', separator, 1)
     return Head(rows.first(_SAMPLE_LINES))
 
 
@@ -123,7 +123,7 @@ def _tidy(text: bytes, separator: str) -> bytes:
     return bytes(pc.replace_substring_regex(text, quoted_cell, r"\1\2").as_py())
 
 
-def rows_of(text: bytes, separator: str, name: str, limits: Limits) -> "Rows":
+def rows_of(text: bytes, separator: str, name: str, limits: Limits) -> "SplitText":
     sample = _sample(text, separator)
     for row in sample.rows:  # a trailing separator makes no column
         limits.require_shape(1, len(row) - (row[-1] == ""), name)
@@ -131,7 +131,7 @@ def rows_of(text: bytes, separator: str, name: str, limits: Limits) -> "Rows":
     lines = max(text.count(b"\n"), text.count(b"\r")) - _SAMPLE_LINES
     limits.require_shape(lines, 1, name)
     limits.require_shape(lines // 2, width - 1, name)  # a cell may have several lines
-    rows = Rows(_tidy(text, separator), separator, width)
+    rows = SplitText(_tidy(text, separator), separator, width)
     limits.require_shape(1, int(rows.lengths.max(initial=0)) - 1, name)
     if rows.ends_in_quotation:
         last = len(rows.lengths) + 1
@@ -144,7 +144,7 @@ def rows_of(text: bytes, separator: str, name: str, limits: Limits) -> "Rows":
     return rows
 
 
-class Rows:
+class SplitText:
     """Text that has been split into cells.
 
     Arrow reads only rows of one width. It hands back the others, which are padded and read again.

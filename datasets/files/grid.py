@@ -12,7 +12,7 @@ from ...engine import Refusal
 from ...engine.arrays import Indices, Mask
 from ...engine.errors import counted, quoted
 from ..limits import Limits
-from .delimited import Rows
+from .delimited import SplitText
 from .layout import MOST_ABOVE, Head, Layout, find_layout
 from .spellings import is_value, is_word
 from .values import Cells, has_text, to_mask
@@ -40,7 +40,7 @@ class Grid:
         return [cells[index].as_py() for cells in self.columns]
 
 
-def grid_of(rows: Rows, name: str, header: int | None, limits: Limits) -> Grid:
+def grid_of(rows: SplitText, name: str, header: int | None, limits: Limits) -> Grid:
     top = rows.first(2 * MOST_ABOVE + _MOST_BLANK_ROWS, at_least=2 * (header or 0))
     enough = [k + 1 for k, row in enumerate(top) if any(row)][: 2 * max(MOST_ABOVE, header or 0)]
     top = top[: max(enough, default=0)]

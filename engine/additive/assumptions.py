@@ -41,13 +41,14 @@ def choose_additive(
     do. Subjects take the place of `noise`: the bands then allow for any noise within a subject.
     """
     require_choice("noise model", noise, ("auto", *NOISE_KINDS))
-    fit, rows = _with_family(model, family), model.inputs.rows
+    independent = _with_family(model, family)
+    fit, rows = independent.fit(), model.inputs.rows
     candidates = [Subjects(labels, rows, name) for name, labels in (subjects or {}).items()]
     if levels := _chosen_levels(fit, candidates, is_tested=test_subjects):
         found = AdditiveNoise(dependence=levels, correlation=levels.correlation)
         return model.assuming(fit.distribution, found)
     if (found := noise_in_residuals(fit, noise)).kind == "constant":
-        return fit.model
+        return independent
     # The first fit followed some of the noise, so it is measured again around a better one.
     better = _likeliest_fit(model, fit.distribution, found)
     again = noise_in_residuals(better, found.kind, like=found)
@@ -73,17 +74,19 @@ def _likeliest_fit(
 
 
 def _restricted_deviance(fit: AdditiveFit) -> float:
-    lams = np.array([fit.lams.get(name, 1) for name in fit.model.bases])
-    layout, rows = fit.model.design.layout, fit.model.inputs.n
+    lams = np.array([fit.lams.get(name, 1) for name in fit.bases])
+    layout, rows = fit.design.layout, fit.inputs.n
     return restricted_deviance(layout, fit.solution.products, lams, rows)
 
 
-def _with_family(model: Additive, asked: str) -> AdditiveFit:
+def _with_family(model: Additive, asked: str) -> Additive:
+    assuming = cache(model.assuming)
+
     @cache
     def fit(distribution: Distribution) -> AdditiveFit:
-        return model.assuming(distribution).fit()
+        return assuming(distribution).fit()
 
-    return fit(choose_distribution(model.inputs.y, model.inputs.name, fit, asked))
+    return assuming(choose_distribution(model.inputs.y, model.inputs.name, fit, asked))
 
 
 def _chosen_levels(
@@ -92,7 +95,7 @@ def _chosen_levels(
     if candidates and not is_tested:
         candidates[0].require_enough()
         return _subject_levels(fit, candidates[0])[0]
-    repeated = [each for each in candidates if FEWEST_SUBJECTS <= len(each) < fit.model.inputs.n]
+    repeated = [each for each in candidates if FEWEST_SUBJECTS <= len(each) < fit.inputs.n]
     found = [_subject_levels(fit, each) for each in repeated]
     convincing = [(levels, gain) for levels, gain in found if gain > CONVINCING_GAIN]
     return max(convincing, key=lambda pair: pair[1])[0] if convincing else None
@@ -100,7 +103,7 @@ def _chosen_levels(
 
 def _subject_levels(fit: AdditiveFit, subjects: Subjects) -> tuple[SubjectLevels, float]:
     """The correlation within subjects by REML, and the gain in deviance from allowing for it."""
-    design, (residuals, weights) = fit.model.design, fit.working
+    design, (residuals, weights) = fit.design, fit.working
     layout, rows, response = design.layout, design.inputs.n, fit.sums + residuals
     plain = Products.of(layout, design.raw, response, weights)
     sums = grouped(design.raw, response, weights, subjects.of_row)

@@ -18,7 +18,7 @@ class Backfitting:
     """
 
     def __init__(self, fit: AdditiveFit, most_sweeps: int = 100) -> None:
-        self.fit, self.names = fit, list(fit.model.bases)
+        self.fit, self.names = fit, list(fit.bases)
         products, penalties = fit.solution.products, fit.solution.penalties
         system = products.gram + np.diag(penalties)
         # Each smoother has the constant too, which is how a term gets centred.
@@ -26,7 +26,7 @@ class Backfitting:
         factors = [cho_factor(system[np.ix_(block, block)]) for block in blocks]
         watched = [
             basis.functions(values[evenly_picked(len(values), _MOST_WATCHED)])
-            for basis in fit.model.bases.values()
+            for basis in fit.bases.values()
             for values in basis.variable.distinct[:1]
         ]
         states = [np.eye(len(system))[0] * products.with_y[0] / system[0, 0]]
@@ -58,11 +58,11 @@ class Backfitting:
     def term(self, name: str, at: Floats, updates: int) -> Floats:
         """After so many updates. Categories go by their positions."""
         own = self._states[updates, self.fit.members(name)]
-        basis = self.fit.model.bases[name]
+        basis = self.fit.bases[name]
         return basis.raw(at) @ (basis.mix @ own)
 
     def partial_residuals(self, name: str, rows: Indices, updates: int) -> Floats:
         """What the other terms leave of some rows, after so many updates."""
         fit = self.fit
-        others = fit.model.design.layout.mix @ (self._states[updates] * ~fit.members(name))
-        return fit.sums[rows] + fit.working[0][rows] - fit.model.design.raw[rows] @ others
+        others = fit.design.layout.mix @ (self._states[updates] * ~fit.members(name))
+        return fit.sums[rows] + fit.working[0][rows] - fit.design.raw[rows] @ others

@@ -7,8 +7,8 @@ from scipy.optimize import minimize
 
 from ..arrays import Floats, Indices
 from ..progress import tracked
+from ..terms.inputs import Inputs
 from ..tuning import minimise
-from .inputs import Inputs
 from .kernel_regression import KernelRegression, most_leak
 
 SEARCHED_ROWS = 400

@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping
 from ..arrays import Floats
 from ..errors import Refusal
 from ..multivariate.matrix import as_correlation, require_independent
-from .banded import Bands
-from .bases import Basis, SplineBasis
-from .inputs import Inputs
+from ..terms.banded import BandedDesign
+from ..terms.bases import Basis, SplineBasis
+from ..terms.inputs import Inputs
 from .system import Layout, Products
 
 KNOTS, MOST_KNOTS = 60, 1000
@@ -19,7 +19,7 @@ class Design:
     def __init__(self, inputs: Inputs, bases: Mapping[str, Basis]) -> None:
         self.inputs, self.bases = inputs, bases
         self.layout = Layout(list(bases.values()))
-        self.raw = Bands([basis.in_rows for basis in self.layout.bases])
+        self.raw = BandedDesign([basis.in_rows for basis in self.layout.bases])
         self.products = Products.of(self.layout, self.raw, inputs.y - inputs.y.mean())
         """Without weights, and with y less its mean."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..arrays import Floats
 from ..progress import tracked
-from .inputs import Inputs
+from ..terms.inputs import Inputs
 
 EFFECT_ROWS = 150
 

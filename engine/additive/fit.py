@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from math import nan, sqrt
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,16 +13,16 @@ from ..distributions import Distribution
 from ..errors import Notice, Refusal, quoted
 from ..lazy import cached_property
 from ..progress import tracked
-from ..rows import Rows
+from ..rows import RowsUsed
+from ..terms.bases import Basis
+from ..terms.inputs import Inputs
 from .dependence import Dependence
+from .design import Design
 from .noise import AdditiveNoise
 from .scoring import Scoring
 from .separation import separation
 from .system import Products, Solution
 from .uncertainty import Uncertainty, uncertainty
-
-if TYPE_CHECKING:
-    from .model import Additive
 
 # A weight of exactly 0 would leave no estimate for a category that lies in a single fold.
 _LEFT_OUT = 1e-9
@@ -43,7 +43,6 @@ class TermCurve(Result):
 class AdditiveFit(Result):
     """Each term has a mean of 0 over the rows, and is on the scale of the family's link."""
 
-    model: "Additive"
     scoring: Scoring
     lams: Mapping[str, float]
     solution: Solution
@@ -54,11 +53,25 @@ class AdditiveFit(Result):
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        return (*separation(self), *self.model.inputs.notices, *self.limits)
+        smooth_errors = {name: partial(self._standard_errors, name) for name in self.lams}
+        separated = separation(self.scoring, self.solution, self.fitted, smooth_errors)
+        return (*separated, *self.inputs.notices, *self.limits)
 
     @property
-    def rows(self) -> Rows:
-        return self.model.inputs.rows
+    def design(self) -> Design:
+        return self.scoring.design
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.design.inputs
+
+    @property
+    def bases(self) -> Mapping[str, Basis]:
+        return self.design.bases
+
+    @property
+    def rows(self) -> RowsUsed:
+        return self.inputs.rows
 
     @property
     def distribution(self) -> Distribution:
@@ -83,15 +96,15 @@ class AdditiveFit(Result):
 
     def term(self, name: str, at: ArrayLike) -> TermCurve:
         """At values of a predictor, or labels of its categories."""
-        return self.term_at(name, self.model.inputs[name].placed(at))
+        return self.term_at(name, self.inputs[name].placed(at))
 
     def term_at(self, name: str, at: Floats) -> TermCurve:
         """The same, with categories as positions."""
-        return self._banded(at, self.model.bases[name].functions(at), self.members(name))
+        return self._banded(at, self.bases[name].functions(at), self.members(name))
 
     def contrasts(self, name: str) -> TermCurve:
         """A linear term's slope, or each later category less the first, with 95% intervals."""
-        basis = self.model.bases[self.model.inputs[name].name]
+        basis = self.bases[self.inputs[name].name]
         if basis.kind == "smooth":
             raise Refusal(f"{quoted(name)} has a smooth term, which has no one slope.")
         at = basis.variable.grid(2, whole=True)
@@ -103,8 +116,8 @@ class AdditiveFit(Result):
 
         It is on the scale of y, and its band includes the uncertainty of the intercept.
         """
-        layout, distribution = self.model.design.layout, self.distribution
-        functions = layout.raw(self.model.inputs.held({name: at})) @ layout.mix
+        layout, distribution = self.design.layout, self.distribution
+        functions = layout.raw(self.inputs.held({name: at})) @ layout.mix
         found = self._banded(at, functions, np.ones(len(layout.roughness), dtype=bool))
         linear = self.scoring.level + found.values
         lower, upper = distribution.interval(linear, found.upper - found.values)
@@ -126,11 +139,11 @@ class AdditiveFit(Result):
 
     def predict(self, points: Mapping[str, ArrayLike]) -> Floats:
         """The mean response, or the event's probability, from a column for each predictor."""
-        return self.at(self.model.inputs.placed(points))
+        return self.at(self.inputs.placed(points))
 
     def at(self, matrix: Floats) -> Floats:
         """The same, for points in the form of `Inputs.matrix`."""
-        layout = self.model.design.layout
+        layout = self.design.layout
         return self._mean(layout.raw(matrix) @ (layout.mix @ self.solution.coefficients))
 
     @cached_property
@@ -154,7 +167,7 @@ class AdditiveFit(Result):
 
     def term_in_rows(self, name: str, rows: Indices | slice = slice(None)) -> Floats:
         """What a term adds to each row used, or to some."""
-        basis = self.model.bases[name]
+        basis = self.bases[name]
         mixed = basis.mix @ self.solution.coefficients[self.members(name)]
         return basis.raw(basis.variable.values[rows]) @ mixed
 
@@ -180,8 +193,8 @@ class AdditiveFit(Result):
     @cached_property
     def explained_alone(self) -> Mapping[str, float]:
         """The share that is lost when a term is dropped, and the others refitted with their λ."""
-        whole, plain, lost = self.solution.coefficients, self.model.design.products, {}
-        for name in tracked(self.model.bases, "Dropping each term in turn"):
+        whole, plain, lost = self.solution.coefficients, self.design.products, {}
+        for name in tracked(self.bases, "Dropping each term in turn"):
             rest = self.scoring.coefficients_without(self.solution, self.members(name))
             if self.scoring.is_gaussian:  # sums of squares give it without a pass over the rows
                 rise = float((rest - whole) @ (plain.gram @ (rest + whole) - 2 * plain.with_y))
@@ -197,10 +210,10 @@ class AdditiveFit(Result):
 
         Those terms are refitted to it, about as smooth as they are in the model.
         """
-        plain, found = self.model.design.products, self.solution
+        plain, found = self.design.products, self.solution
         mean_weights = found.products.gram.diagonal() / plain.gram.diagonal()
         unweighted, shares = Solution(plain, found.penalties / mean_weights), {}
-        for name in self.model.bases:
+        for name in self.bases:
             own = found.coefficients * self.members(name)
             left = unweighted.move_without(self.members(name), own)
             spread = own @ plain.gram @ own
@@ -213,7 +226,7 @@ class AdditiveFit(Result):
 
         Where rows are correlated, each is left out together with the rest of its fold.
         """
-        design = self.model.design
+        design = self.design
         if self.noise.dependence:
             return self._mean(self._without_folds(rows, self.noise.dependence))
         functions = design.raw[rows] @ design.layout.mix
@@ -222,7 +235,7 @@ class AdditiveFit(Result):
         return self._mean(self.sums[rows] - residuals * leverages / np.maximum(1 - leverages, 1e-9))
 
     def _without_folds(self, rows: Indices, dependence: Dependence) -> Floats:
-        design, (residuals, weights) = self.model.design, self.working
+        design, (residuals, weights) = self.design, self.working
         folds, sums = dependence.folds[dependence.groups[rows]], np.empty(len(rows))
         for fold in tracked(np.unique(folds).tolist(), "Leaving out each fold in turn"):
             kept = dependence.folds != fold
@@ -239,13 +252,16 @@ class AdditiveFit(Result):
 
     def members(self, name: str) -> Mask:
         """The term's place among the coefficients."""
-        return self.model.design.layout.members[list(self.model.bases).index(name)]
+        return self.design.layout.members[list(self.bases).index(name)]
 
     @cached_property
     def _null_deviance(self) -> float:
         if self.scoring.is_gaussian:
-            return self.model.design.products.y_squares
+            return self.design.products.y_squares
         return self.scoring.deviance(np.zeros(len(self.sums)))
+
+    def _standard_errors(self, name: str, at: Floats) -> Floats:
+        return self.term_at(name, at).standard_errors
 
     def _mean(self, sums: Floats) -> Floats:
         return self.distribution.mean(self.scoring.level + sums)

@@ -10,7 +10,7 @@ from ..arrays import Floats, Indices, blocks
 from ..errors import Refusal, quoted, require_choice, require_positive
 from ..lazy import cached_property
 from ..progress import tracked
-from .inputs import Inputs, Variable
+from ..terms.inputs import Inputs, Variable
 
 _CELLS_AT_ONCE, _MOST_SLOPES = 1_000_000, 30
 # A slope that the window's rows do not determine, to these shares of their spread, falls to 0.

@@ -8,10 +8,10 @@ import numpy as np
 
 from ..distributions import Binomial, Distribution, Gaussian
 from ..errors import MOST_NAMES, Notice, Refusal, listed, quoted, require_positive
-from .bases import Basis, SplineBasis
+from ..terms.bases import Basis, SplineBasis
+from ..terms.inputs import Inputs
 from .design import KNOTS, Design
 from .fit import AdditiveFit
-from .inputs import Inputs
 from .noise import AdditiveNoise
 from .scoring import Scoring
 from .smoothness import MOST_AUTOMATIC_DF, AutomaticSmoothness, Penalised, with_df
@@ -109,7 +109,7 @@ class Additive:
         by_name = self._by_name(found)
         fixed = {*df, *given, *self._too_rough}
         automatic = tuple(name for name in by_name if name not in fixed)
-        return AdditiveFit(self, found.scoring, by_name, found.solution, automatic, limits)
+        return AdditiveFit(found.scoring, by_name, found.solution, automatic, limits)
 
     @property
     def _too_rough(self) -> list[str]:

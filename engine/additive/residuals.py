@@ -13,9 +13,9 @@ from ..errors import Refusal
 from ..noise.estimation import FEWEST_FOR_SERIAL, noise_in_rows
 from ..noise.varying import FEWEST_TO_CHOOSE, independent_noise
 from ..sample import Sample
+from ..terms.inputs import Variable
 from .dependence import SerialCells
 from .fit import AdditiveFit
-from .inputs import Variable
 from .noise import AdditiveNoise
 
 _MOST_NEIGHBOURS, _LEAST_LAG_ONE, _LEAST_Z = 5000, 0.05, 1.0
@@ -34,7 +34,7 @@ def noise_in_residuals(
     With `like`, it follows the same predictors as that earlier estimate.
     """
     is_auto = kind == "auto"
-    is_hopeless = fit.model.inputs.n < FEWEST_TO_CHOOSE or fit.explained > 1 - _NO_NOISE
+    is_hopeless = fit.inputs.n < FEWEST_TO_CHOOSE or fit.explained > 1 - _NO_NOISE
     if kind == "constant" or (is_auto and is_hopeless) or not fit.deviance:
         return AdditiveNoise()
     residuals, weights = fit.working
@@ -60,7 +60,7 @@ def _serial(
     """Serial noise along a predictor, whose size may follow it too; or None, if it is not there."""
     # The term goes back in, since it may have taken up part of the noise.
     partial = pearson + np.sqrt(weights.mean()) * fit.term_in_rows(along)
-    sample = Sample(fit.model.inputs[along].values, name=along)
+    sample = Sample(fit.inputs[along].values, name=along)
     found = noise_in_rows(sample, partial, kind, may_vary=may_vary)
     if found.covariance is None:
         return None
@@ -79,7 +79,7 @@ def _serial(
 def _serial_predictor(fit: AdditiveFit, pearson: Floats, *, is_asked: bool) -> str | None:
     """The predictor along which neighbouring residuals go together most clearly, if any do."""
     found = []
-    for name, variable in fit.model.inputs.predictors.items():
+    for name, variable in fit.inputs.predictors.items():
         if not variable.labels and len(variable.distinct[0]) >= FEWEST_FOR_SERIAL:
             lag_one, count = _lag_one(variable, pearson)
             found.append((lag_one * np.sqrt(count), name, lag_one))
@@ -111,7 +111,7 @@ def _size_axes(fit: AdditiveFit, pearson: Floats, *, is_asked: bool) -> list[str
     Each gets Levene's test, on its categories or its quarters. Unless varying noise `is_asked` for,
     it must pass at a level that allows for their number.
     """
-    inputs = fit.model.inputs
+    inputs = fit.inputs
     rows = inputs.sampled(_MOST_SCREENED) if inputs.n > _MOST_SCREENED else slice(None)
     axes: list[str | None] = [*inputs.predictors, *[None] * (len(inputs.predictors) > 1)]
     sizes = np.abs(pearson[rows])
@@ -128,7 +128,7 @@ def _size_axes(fit: AdditiveFit, pearson: Floats, *, is_asked: bool) -> list[str
 
 
 def _variable(fit: AdditiveFit, axis: str | None) -> Variable:
-    return Variable("fitted values", fit.sums) if axis is None else fit.model.inputs[axis]
+    return Variable("fitted values", fit.sums) if axis is None else fit.inputs[axis]
 
 
 def _classes(variable: Variable, rows: Indices | slice) -> Indices:

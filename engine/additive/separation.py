@@ -1,40 +1,48 @@
 """Terms that predict some rows without error, so that their estimates run off to infinity."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
-from ..arrays import Mask, evenly_picked
+from ..arrays import Floats, Mask, evenly_picked
 from ..distributions import Binomial, NegativeBinomial, Poisson
 from ..errors import Notice, quoted
-from .inputs import Variable
+from ..terms.inputs import Variable
+from .scoring import Scoring
 from .system import Solution
-
-if TYPE_CHECKING:
-    from .fit import AdditiveFit
 
 _RUNAWAY_STEP, _CERTAIN = 0.1, 0.01
 # On the scale of the link: the band then spans odds, or rates, from 1 / 20,000 to 20,000.
 _UNDETERMINED_ERROR = 5.0
 _MOST_CHECKED = 500
 
+_StandardErrors = Callable[[Floats], Floats]
 
-def separation(fit: "AdditiveFit") -> Iterator[Notice]:
-    """A notice that names the predictors at fault, for a yes/no response or for counts."""
-    inputs, is_binomial = fit.model.inputs, isinstance(fit.distribution, Binomial)
-    if not (is_binomial or isinstance(fit.distribution, Poisson | NegativeBinomial)):
+
+def separation(
+    scoring: Scoring, found: Solution, fitted: Floats, smooth_errors: Mapping[str, _StandardErrors]
+) -> Iterator[Notice]:
+    """A notice that names the predictors at fault, for a yes/no response or for counts.
+
+    `smooth_errors` gives each smooth term's standard errors, at any values of its predictor.
+    """
+    inputs, is_binomial = scoring.design.inputs, isinstance(scoring.distribution, Binomial)
+    if not (is_binomial or isinstance(scoring.distribution, Poisson | NegativeBinomial)):
         return
     at_edge = (inputs.y == 0) | is_binomial
-    certain = at_edge & (np.abs(inputs.y - fit.fitted) < _CERTAIN)
+    certain = at_edge & (np.abs(inputs.y - fitted) < _CERTAIN)
     if not certain.any():
         return
     variables = inputs.predictors.items()
     if names := [name for name, each in variables if _splits(each, inputs.y, is_binomial)]:
         who, advice = quoted(*names), "Merge rare categories, or leave the predictor out."
-    elif names := [name for name in fit.lams if _bends_to_the_edge(fit, name, certain)]:
+    elif names := [
+        name
+        for name, errors in smooth_errors.items()
+        if _bends_to_the_edge(inputs[name], errors, certain)
+    ]:
         who, advice = quoted(*names), "Lower the term’s degrees of freedom."
-    elif _is_running_away(fit, certain):
+    elif _is_running_away(scoring, found, certain):
         names = list(inputs.predictors)
         who, advice = f"{quoted(*names)} together", "Choose fewer predictors."
     else:
@@ -59,20 +67,19 @@ def _splits(variable: Variable, y: np.ndarray, is_binomial: bool) -> bool:
     return bool(without.max() <= within.min() or within.max() <= without.min())
 
 
-def _is_running_away(fit: "AdditiveFit", certain: Mask) -> bool:
+def _is_running_away(scoring: Scoring, found: Solution, certain: Mask) -> bool:
     """Whether one more step of scoring would still move some rows, though the deviance settled."""
-    scoring, found = fit.scoring, fit.solution
     further = Solution(scoring.products(found.coefficients), found.penalties).coefficients
-    return bool(certain.all() or np.abs(scoring.sums(further) - fit.sums).max() > _RUNAWAY_STEP)
+    moves = scoring.sums(further) - scoring.sums(found.coefficients)
+    return bool(certain.all() or np.abs(moves).max() > _RUNAWAY_STEP)
 
 
-def _bends_to_the_edge(fit: "AdditiveFit", name: str, certain: Mask) -> bool:
+def _bends_to_the_edge(variable: Variable, standard_errors: _StandardErrors, certain: Mask) -> bool:
     """Whether only its penalty holds a smooth term, in rows whose outcome it makes certain."""
-    variable = fit.model.inputs[name]
     low, high = variable.extent.bulk
     at = np.unique(variable.values[certain])
     at = at[(at >= low) & (at <= high)]
     if not len(at):
         return False
-    errors = fit.term_at(name, at[evenly_picked(len(at), _MOST_CHECKED)]).standard_errors
+    errors = standard_errors(at[evenly_picked(len(at), _MOST_CHECKED)])
     return bool(errors.max() > _UNDETERMINED_ERROR)

@@ -11,8 +11,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..lazy import cached_property
+from ..terms.bases import SplineBasis
 from ..tuning import crossing
-from .bases import SplineBasis
 from .design import Design
 from .scoring import Scoring
 from .system import Products, Solution, reml

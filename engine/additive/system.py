@@ -10,9 +10,9 @@ from scipy.sparse import csr_array, hstack
 
 from ..arrays import Floats, Indices, Mask, Result, read_only
 from ..lazy import cached_property
+from ..terms.banded import BandedDesign
+from ..terms.bases import Basis
 from ..tuning import Slopes, descend
-from .banded import Bands
-from .bases import Basis
 from .dependence import Dependence
 
 # Added to the unit diagonal, so that terms which repeat each other can still be factored.
@@ -30,8 +30,8 @@ class Layout:
         self.members: Mask = self.term_of == np.arange(len(bases))[:, None]
         """Terms by functions."""
 
-    def raw(self, points: Floats) -> Bands:
-        return Bands([basis.raw(at) for basis, at in zip(self.bases, points.T, strict=True)])
+    def raw(self, points: Floats) -> BandedDesign:
+        return BandedDesign([basis.raw(at) for basis, at in zip(self.bases, points.T, strict=True)])
 
     def penalties(self, lams: Floats) -> Floats:
         return (lams @ self.members) * self.roughness
@@ -48,7 +48,7 @@ class Products(Result):
     @staticmethod
     def of(
         layout: Layout,
-        raw: Bands,
+        raw: BandedDesign,
         y: Floats,
         weights: Floats | None = None,
         dependence: Dependence | None = None,
@@ -76,7 +76,7 @@ class Products(Result):
         return Products(self.gram[np.ix_(kept, kept)], self.with_y[kept], self.y_squares)
 
 
-def grouped(raw: Bands, y: Floats, weights: Floats, groups: Indices) -> csr_array:
+def grouped(raw: BandedDesign, y: Floats, weights: Floats, groups: Indices) -> csr_array:
     """Each group's sums of the raw functions and of y, with the rows scaled to one variance."""
     root = np.sqrt(weights)
     of_y = csr_array(np.bincount(groups, root * y)[:, None])

@@ -30,7 +30,7 @@ COVARIANCE_ALGORITHMS: Mapping[str, Callable[[Floats], Floats]] = MappingProxyTy
 
 
 @dataclass(frozen=True, eq=False)
-class Digits(Result):
+class NumericalAccuracy(Result):
     """A column's variance after an offset is added to every value."""
 
     exact: float
@@ -40,7 +40,7 @@ class Digits(Result):
     """The number of leading digits that are right, from 0 to 16."""
 
 
-def digits_kept(values: ArrayLike, offset: float) -> Digits:
+def digits_kept(values: ArrayLike, offset: float) -> NumericalAccuracy:
     moved = as_floats(values) + offset
     stored = [Fraction(value) for value in moved]
     mean = sum(stored, Fraction()) / len(stored)
@@ -48,4 +48,4 @@ def digits_kept(values: ArrayLike, offset: float) -> Digits:
     found = {name: float(way(moved[:, None])[0, 0]) for name, way in COVARIANCE_ALGORITHMS.items()}
     errors = np.abs(np.array(list(found.values())) - exact) / (exact or 1)
     correct = -np.log10(errors.clip(10**-ALL_DIGITS, 1)) + 0
-    return Digits(exact, found, dict(zip(found, correct.tolist(), strict=True)))
+    return NumericalAccuracy(exact, found, dict(zip(found, correct.tolist(), strict=True)))

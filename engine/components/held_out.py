@@ -7,13 +7,13 @@ import numpy as np
 from ..arrays import Floats, Result
 from ..errors import Refusal
 from ..multivariate.ordering import lexical_order
-from .pca import Components
+from .pca import PrincipalComponents
 
 _FOLDS, _FEWEST_ROWS, _MOST_TRIED = 10, 5, 60
 
 
 @dataclass(frozen=True, eq=False)
-class CellErrors(Result):
+class ReconstructionErrors(Result):
     """Squared errors with 0, 1, 2 and more components, as shares of that with none."""
 
     held_out: Floats
@@ -28,7 +28,7 @@ class CellErrors(Result):
         return int(self.held_out.round(9).argmin())
 
 
-def held_out_cells(whole: Components) -> CellErrors:
+def held_out_cells(whole: PrincipalComponents) -> ReconstructionErrors:
     """Ten-fold cross-validation over rows, and within each held-out row over its cells.
 
     A cell is predicted by least squares of its row's other cells on the directions (the
@@ -54,4 +54,4 @@ def held_out_cells(whole: Components) -> CellErrors:
         leverage = np.pad(directions[:, :most] ** 2, ((0, 0), (1, 0))).cumsum(axis=1)
         own_row += squares.sum(axis=0)
         held_out += (np.maximum(squares, 0) / np.maximum(1 - leverage, 1e-9) ** 2).sum(axis=0)
-    return CellErrors(held_out / held_out[0], np.maximum(own_row / own_row[0], 0), folds)
+    return ReconstructionErrors(held_out / held_out[0], np.maximum(own_row / own_row[0], 0), folds)

@@ -11,13 +11,13 @@ from ..arrays import Floats, Indices, Result, evenly_picked
 from ..errors import Refusal, require_positive
 from ..multivariate.ordering import lexical_order
 from ..multivariate.orientation import signs
-from .pca import Components
+from .pca import PrincipalComponents
 
 MOST_ROWS = 500
 
 
 @dataclass(frozen=True, eq=False)
-class Embedding(Result):
+class KernelEmbedding(Result):
     """The first two kernel components."""
 
     scores: Floats
@@ -31,19 +31,19 @@ class KernelSample:
     They are spread evenly along the first linear component.
     """
 
-    def __init__(self, whole: Components) -> None:
+    def __init__(self, whole: PrincipalComponents) -> None:
         order = lexical_order([whole.scores_of(1)])
         self.rows: Indices = order[evenly_picked(len(order), MOST_ROWS)]
         """Their positions among the rows used."""
         apart = pdist(whole.scores[self.rows])
         self._distances = squareform(apart / np.median(apart[apart > 1e-9 * apart.max()]))
 
-    def gaussian(self, width: float) -> Embedding:
+    def gaussian(self, width: float) -> KernelEmbedding:
         """With exp(-d² / 2w²), where w is `width` times the median distance."""
         require_positive("width", width)
         return _embedded(np.expm1(-((self._distances / width) ** 2) / 2))
 
-    def geodesic(self, neighbours: int) -> Embedding:
+    def geodesic(self, neighbours: int) -> KernelEmbedding:
         """With distances along the graph of nearest rows, as in Isomap.
 
         The shortest links that join any separate parts of the graph are added.
@@ -62,10 +62,10 @@ def explained(scores: Floats, hidden: Floats) -> float:
     return float(np.corrcoef(scores[:, 0], hidden)[0, 1] ** 2)
 
 
-def _embedded(kernel: Floats) -> Embedding:
+def _embedded(kernel: Floats) -> KernelEmbedding:
     centred = kernel - kernel.mean(axis=0)
     centred -= centred.mean(axis=1, keepdims=True)
     values, axes = eigh(centred, subset_by_index=(len(kernel) - 2, len(kernel) - 1))
     values, axes = np.maximum(values[::-1], 0), axes[:, ::-1]
     total = max(centred.trace(), values.sum())
-    return Embedding(axes * signs(axes) * np.sqrt(values), values / total)
+    return KernelEmbedding(axes * signs(axes) * np.sqrt(values), values / total)

@@ -12,7 +12,7 @@ from ..multivariate.deviations import Deviations
 from ..multivariate.loadings import Loadings
 from ..multivariate.matrix import as_correlation, spectrum_of
 from ..multivariate.orientation import signs
-from ..rows import Rows
+from ..rows import RowsUsed
 
 _DOMINANT_SHARE = 0.9
 # Up to this condition number of the correlations, their Cholesky factor keeps ten digits of every
@@ -21,7 +21,7 @@ _WELL_CONDITIONED = 1e5
 
 
 @dataclass(frozen=True, eq=False)
-class Retained(Result):
+class RetainedComponents(Result):
     """What the first few components keep of the table."""
 
     count: int
@@ -36,7 +36,7 @@ class Retained(Result):
 
 
 @dataclass(frozen=True, eq=False)
-class Components(Result):
+class PrincipalComponents(Result):
     """All the components, in falling order of variance, each with its largest entry positive."""
 
     names: tuple[str, ...]
@@ -51,7 +51,7 @@ class Components(Result):
     means: Floats
     sds: Floats
     is_standardized: bool
-    rows: Rows
+    rows: RowsUsed
     notices: tuple[Notice, ...]
 
     @property
@@ -100,10 +100,10 @@ class Components(Result):
         self._require(component)
         return self.scores[:, component - 1]
 
-    def keep(self, count: int) -> Retained:
+    def keep(self, count: int) -> RetainedComponents:
         self._require(count)
         lost = (self.correlations[:, count:] ** 2).sum(axis=1) * (1 - 1 / self.rows.used)
-        return Retained(
+        return RetainedComponents(
             count,
             float(self.cumulative_shares[count - 1]),
             (self.correlations[:, :count] ** 2).sum(axis=1),
@@ -162,7 +162,7 @@ def pca(
     *,
     standardize: bool = True,
     method: str = "svd",
-) -> Components:
+) -> PrincipalComponents:
     """Principal components of a table's complete rows: of correlations, or of covariances.
 
     Dependent columns and tables with more columns than rows are taken as they are. "svd"
@@ -182,7 +182,7 @@ def pca(
     count = min(rows.used - 1, len(labels))
     variances = squares[:count] / (rows.used - 1)
     directions = axes[:, :count] * signs(axes[:, :count])
-    return Components(
+    return PrincipalComponents(
         labels,
         variances,
         directions,

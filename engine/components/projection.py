@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices, Result
-from .pca import Components
+from .pca import PrincipalComponents
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,26 +17,28 @@ class Projection(Result):
     across: Floats
 
 
-def projection(pair: Components, degrees: ArrayLike) -> Projection:
+def projection(pair: PrincipalComponents, degrees: ArrayLike) -> Projection:
     """The angles are anticlockwise from the first column's axis."""
     cosines = _unit(degrees) @ pair.directions
     along = cosines**2 @ pair.variances
     return Projection(along, np.maximum(pair.variances.sum() - along, 0))
 
 
-def first_angle(pair: Components) -> float:
+def first_angle(pair: PrincipalComponents) -> float:
     """The angle of the first component, from -90 to 90 degrees."""
     x, y = pair.directions[:, 0]
     return float((np.degrees(np.arctan2(y, x)) + 90) % 180 - 90)
 
 
-def feet(pair: Components, degrees: float, rows: Indices) -> tuple[Floats, Floats]:
+def projected_points(
+    pair: PrincipalComponents, degrees: float, rows: Indices
+) -> tuple[Floats, Floats]:
     """Some rows on the analysed scale, and the nearest places to them on the direction."""
     places, unit = pair.scores[rows] @ pair.directions.T, _unit(degrees)
     return places, places @ unit.T @ unit
 
 
-def projected(pair: Components, degrees: float) -> Floats:
+def projected_coordinates(pair: PrincipalComponents, degrees: float) -> Floats:
     """Each row's place along the direction, and its signed distance from it, to the left."""
     return pair.scores @ (_unit([degrees, degrees + 90]) @ pair.directions).T
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import Notice, quoted, require_choice
 from ..kernels import GAUSSIAN, Kernel, kernel_named
 from ..sample import Column, Sample
-from ..tuning import Search
+from ..tuning import GridSearch
 from .cross_validation import cross_validate, isolation, oversmoothed
 from .plug_in import sheather_jones
 from .summary import iqr, mean_and_sd, spread
@@ -43,7 +43,7 @@ class Bandwidth:
     """The rule that was used, which may be the fallback of the one asked for."""
     notices: tuple[Notice, ...] = ()
     kernel: Kernel = GAUSSIAN
-    search: Search | None = None
+    search: GridSearch | None = None
     """For cross-validation, the criterion against the bandwidth."""
 
     @property
@@ -141,7 +141,7 @@ def _without_heaps(sample: Sample, rule: str) -> tuple[Sample, tuple[Notice, ...
     return rest, (Notice("heap", message, (sample.name,)),)
 
 
-def _pulled_up(sample: Sample, search: Search, rule: str) -> tuple[Notice, ...]:
+def _pulled_up(sample: Sample, search: GridSearch, rule: str) -> tuple[Notice, ...]:
     if rule != "likelihood-cv" or search.best < 2 * oversmoothed(sample):
         return ()
     if isolation(sample) < search.best / 4:  # the data are flat between two bounds

@@ -78,7 +78,7 @@ class HeldOut:
         """For a Gaussian kernel's bandwidth, or for a rule, which chooses afresh on each split."""
         return self._mean(self._logs(bandwidth))
 
-    def is_swayed(self, bandwidth: float | str) -> bool:
+    def is_dominated_by_outliers(self, bandwidth: float | str) -> bool:
         """Whether the worst hundredth of the rows drags that score down by over a quarter."""
         logs = self._logs(bandwidth)
         floor = np.quantile(np.concatenate(logs), 0.01, method="higher")
@@ -116,7 +116,7 @@ class HeldOut:
 
 
 @dataclass(frozen=True, eq=False)
-class RuleScatter(Result):
+class RuleComparison(Result):
     """What each of `RULES` chose, a row for each rule and a column for each sample."""
 
     bandwidths: Floats
@@ -137,7 +137,7 @@ class RuleScatter(Result):
         return self.excess.max(axis=1)
 
 
-def redrawn(truth: NormalMixture, n: int, count: int, seed: int) -> Iterator[Sample]:
+def repeated_samples(truth: NormalMixture, n: int, count: int, seed: int) -> Iterator[Sample]:
     """Samples of n rows, each independent of the others and of `truth.draw(n, seed)`."""
     repeats = tracked(range(1, count + 1), "Drawing new samples")
     return (Sample(truth.draw(n, seed, repeat), quick=True) for repeat in repeats)
@@ -145,10 +145,10 @@ def redrawn(truth: NormalMixture, n: int, count: int, seed: int) -> Iterator[Sam
 
 def rule_scatter(
     truth: NormalMixture, n: int, repeats: int, seed: int, kernel: str = "gaussian"
-) -> RuleScatter:
+) -> RuleComparison:
     """Let every rule choose on each of many samples from the truth."""
     require_positive("repeats", repeats)
-    samples = redrawn(truth, n, repeats, seed)
+    samples = repeated_samples(truth, n, repeats, seed)
     chosen = np.transpose([[choose_bandwidth(s, r, kernel).value for r in RULES] for s in samples])
     mise = [integrated_risk(truth, n, by_rule, kernel).mise for by_rule in chosen]
-    return RuleScatter(chosen, best_bandwidth(truth, n, kernel).excess(mise))
+    return RuleComparison(chosen, best_bandwidth(truth, n, kernel).excess(mise))

@@ -12,7 +12,7 @@ from ..arrays import Floats, Mask, as_floats
 from ..errors import require_choice
 from ..gaussian.reflection import Reflected
 from ..sample import Column, Sample
-from ..tuning import Search, minimise
+from ..tuning import GridSearch, minimise
 from .summary import spread
 from .support import UNBOUNDED, Support
 from .ties import nearest_other
@@ -40,7 +40,7 @@ def cv_scores(
     return np.array([score(width) for width in widths])
 
 
-def cross_validate(x: Column, criterion: str, *, support: Support = UNBOUNDED) -> Search:
+def cross_validate(x: Column, criterion: str, *, support: Support = UNBOUNDED) -> GridSearch:
     """Search for a criterion's best bandwidth.
 
     On tied values every criterion improves without end as h falls to 0, so of several local

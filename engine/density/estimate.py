@@ -11,7 +11,7 @@ from ..errors import Notice, Refusal, quoted
 from ..gaussian.reflection import Interval
 from ..kernels import GAUSSIAN, Kernel, kernel_named
 from ..lazy import cached_property
-from ..rows import Rows
+from ..rows import RowsUsed
 from ..sample import Column, Sample
 from .support import UNBOUNDED, LogScale, Support
 from .ties import MERGING_STEPS, heaps, rounding_step
@@ -79,7 +79,7 @@ class Density(Result):
         return replace(self, bandwidth=self.bandwidth * kernel.ratio_to(self.kernel), kernel=kernel)
 
     @property
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         return self.sample.rows
 
     @property
@@ -100,12 +100,12 @@ class Density(Result):
         needed = (high - low) / self._step
         if needed <= _MOST_POINTS:
             bulk = np.linspace(low, high, max(ceil(needed), _FEWEST_POINTS))
-            if not len(extent.far) and (bulk[1:] > bulk[:-1]).all():
+            if not len(extent.outliers) and (bulk[1:] > bulk[:-1]).all():
                 return read_only(bulk)
         else:
             values = self.sample.values
             bulk = self._points_near(values[(values >= low) & (values <= high)], _MOST_POINTS)
-        far = self._points_near(extent.far, _MOST_FAR_POINTS)
+        far = self._points_near(extent.outliers, _MOST_FAR_POINTS)
         grid = np.union1d(bulk, far[(far < low) | (far > high)])
         # A line across an empty stretch must start and end on zero, or it encloses real area.
         margin = self.bandwidth * self.kernel.reach
@@ -143,7 +143,7 @@ class Density(Result):
         The spike on a heap does not count towards that height, or it would hide other peaks.
         """
         heights: list[float] = [*self.curve.tolist(), 0.0]
-        fall = float(self.curve_beside_heaps.max()) / 100
+        fall = float(self.curve_without_heaps.max()) / 100
         top: int | None = None
         peaks, bottom = [], 0.0
         for index, height in enumerate(heights):
@@ -164,13 +164,13 @@ class Density(Result):
         return self.sample.values[heaped], self.sample.mass[heaped] / self.sample.total
 
     @cached_property
-    def curve_beside_heaps(self) -> Floats:
+    def curve_without_heaps(self) -> Floats:
         """The curve without the heaps' spikes."""
         return read_only(
             np.maximum(self.curve - self._bumps(*self.heaps, self.grid).sum(axis=0), 0)
         )
 
-    def single_bumps(self, points: int = 60) -> tuple[Floats, Floats]:
+    def kernel_curves(self, points: int = 60) -> tuple[Floats, Floats]:
         """Each distinct value's part of the estimate: a row of places, and a row of heights."""
         sample = self.sample
         at = sample.values[:, None] + np.linspace(-self.reach, self.reach, points)
@@ -183,7 +183,7 @@ class Density(Result):
         return heights * shares[:, None] / self.bandwidth
 
     @cached_property
-    def bump(self) -> tuple[Floats, Floats]:
+    def scaled_kernel(self) -> tuple[Floats, Floats]:
         """One scaled kernel, K(d / h) / h, against the distance d from its row."""
         distance = np.linspace(-self.reach, self.reach, 201)
         return distance, self.kernel(distance / self.bandwidth) / self.bandwidth
@@ -241,8 +241,8 @@ class LogDensity(Density):
         bounds = {self.scaled.lower: self.lower, self.scaled.upper: self.upper}
         return [bounds[scaled] for scaled in self.scaled.bounds_reached]
 
-    def single_bumps(self, points: int = 60) -> tuple[Floats, Floats]:
-        scaled, heights = self.scaled.single_bumps(points)
+    def kernel_curves(self, points: int = 60) -> tuple[Floats, Floats]:
+        scaled, heights = self.scaled.kernel_curves(points)
         at = self._unscaled(scaled)
         return at, heights * self.log.slope(at)
 

@@ -28,7 +28,7 @@ class Histogram(Result):
         """The number of rows in each bin, whatever their weights."""
         return np.diff(np.searchsorted(self.sample.ordered, self.edges))
 
-    def bricks(self) -> tuple[Floats, Floats, Floats, Floats]:
+    def stacked_boxes(self) -> tuple[Floats, Floats, Floats, Floats]:
         """Each binned row as a box of its share's area, stacked: left, bottom, right and top."""
         sample = self.sample
         weights = sample.weights[sample.order]

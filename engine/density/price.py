@@ -14,7 +14,7 @@ _BANDWIDTHS_TRIED, _REPEATS, _SD_NODES = 300, 2000, 200
 
 
 @dataclass(frozen=True, eq=False)
-class Price(Result):
+class ConvergenceRates(Result):
     """For each n, the MISE of the kernel estimate at its best bandwidth, and of a fitted normal."""
 
     sizes: Floats
@@ -50,12 +50,14 @@ class Price(Result):
         return float(kde / run), float(normal / run)
 
 
-def price_of_freedom(truth: NormalMixture, kernel: str = "gaussian") -> Price:
+def price_of_freedom(truth: NormalMixture, kernel: str = "gaussian") -> ConvergenceRates:
     """Both errors, from 5 rows to ten million."""
     wide, narrow = (best_bandwidth(truth, int(n), kernel).bandwidth for n in _SIZES[[0, -1]])
     one_row = integrated_risk(truth, 1, np.geomspace(narrow, wide, _BANDWIDTHS_TRIED), kernel)
     kde = (one_row.squared_bias + one_row.variance / _SIZES[:, None]).min(axis=1)
-    return Price(_SIZES.copy(), kde, np.array([normal_mise(truth, int(n)) for n in _SIZES]))
+    return ConvergenceRates(
+        _SIZES.copy(), kde, np.array([normal_mise(truth, int(n)) for n in _SIZES])
+    )
 
 
 def normal_mise(truth: NormalMixture, n: int) -> float:

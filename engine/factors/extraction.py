@@ -10,7 +10,7 @@ from ..errors import Notice, Refusal, counted, listed, quoted, require_choice
 from ..multivariate.loadings import SALIENT, Loadings
 from ..multivariate.matrix import DEPENDENT, as_correlation, picked
 from ..multivariate.moments import Moments
-from ..rows import Rows
+from ..rows import RowsUsed
 from . import solvers
 from .adequacy import CONTRADICTORY, adequacy, remedy, require_definite
 from .fit_indices import FitIndices, fit_indices
@@ -32,7 +32,7 @@ class FactorModel(Result):
     """The correlations less those that the model implies."""
     fit: FitIndices | None
     """For maximum likelihood, but not on polychoric correlations, where the test does not hold."""
-    rows: Rows
+    rows: RowsUsed
     notices: tuple[Notice, ...]
 
     @property
@@ -56,7 +56,7 @@ class FactorModel(Result):
         return first, second
 
 
-def most_factors(columns: int) -> int:
+def max_factors(columns: int) -> int:
     """The most factors that leave no more parameters than correlations (Ledermann's bound)."""
     return floor((2 * columns + 1 - sqrt(8 * columns + 1)) / 2 + 1e-9)
 
@@ -109,7 +109,7 @@ def factor_analysis(
     )
 
 
-def thin_factors(loadings: Loadings) -> list[Notice]:
+def weak_factor_notices(loadings: Loadings) -> list[Notice]:
     """Name the rotated factors on which fewer than two columns load, a sign of too many."""
     salient = np.abs(loadings.standardised.matrix) >= SALIENT
     if loadings.factors == 1 or not (thin := np.flatnonzero(salient.sum(axis=0) < 2)).size:
@@ -124,7 +124,7 @@ def thin_factors(loadings: Loadings) -> list[Notice]:
 
 
 def _require_identified(columns: int, factors: int) -> None:
-    most = most_factors(columns)
+    most = max_factors(columns)
     if most < 1:
         raise Refusal("Factor analysis needs at least three columns. Choose more, or other data.")
     if factors not in range(1, most + 1):

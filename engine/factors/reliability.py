@@ -12,7 +12,7 @@ from .solvers import least_squares
 
 
 @dataclass(frozen=True, eq=False)
-class Scale(Result):
+class ScaleReliability(Result):
     """Alpha needs two items, and omega and `alpha_without` three. With fewer they are NaN."""
 
     items: Indices
@@ -33,22 +33,22 @@ class Scale(Result):
     alpha_without: Floats
 
 
-def scales(moments: Moments, loadings: Loadings) -> tuple[Scale, ...]:
+def scales(moments: Moments, loadings: Loadings) -> tuple[ScaleReliability, ...]:
     """One scale a factor, of the columns whose largest loading is there and is 0.3 or more.
 
     Items with a negative loading are reversed, so that the sum rises with the factor.
     """
-    order, homes, found = loadings.order, loadings.homes, []
+    order, homes, found = loadings.order, loadings.main_factors, []
     for factor in range(loadings.factors):
         items = order[homes[order] == factor]
         found.append(_scale(moments, items, np.sign(loadings.matrix[items, factor])))
     return tuple(found)
 
 
-def _scale(moments: Moments, items: Indices, keys: Floats) -> Scale:
+def _scale(moments: Moments, items: Indices, keys: Floats) -> ScaleReliability:
     count, unknown = len(items), np.full(len(items), nan)
     if count < 2:
-        return Scale(items, keys < 0, nan, nan, nan, unknown, unknown)
+        return ScaleReliability(items, keys < 0, nan, nan, nan, unknown, unknown)
     covariance, correlation = (
         matrix[np.ix_(items, items)] * np.outer(keys, keys)
         for matrix in (moments.covariance, moments.correlation)
@@ -68,4 +68,4 @@ def _scale(moments: Moments, items: Indices, keys: Floats) -> Scale:
         for matrix in (covariance, correlation)
     )
     with_rest = (covariance * others).sum(axis=1) / np.sqrt(own * rest)
-    return Scale(items, keys < 0, alpha, standardised, float(omega), with_rest, without)
+    return ScaleReliability(items, keys < 0, alpha, standardised, float(omega), with_rest, without)

@@ -63,7 +63,7 @@ def varimax_criterion(loadings: Loadings, *, kaiser: bool = True) -> float:
     return float(criterion(_weighted(loadings, kaiser)))
 
 
-def criterion_by_angle(
+def varimax_by_angle(
     loadings: Loadings, degrees: ArrayLike, plane: Plane = (0, 1), *, kaiser: bool = True
 ) -> Floats:
     """The varimax criterion after turning one plane by each angle."""

@@ -40,15 +40,15 @@ class Classes:
 
 
 @dataclass(frozen=True, eq=False)
-class Regions(Result):
+class DecisionRegions(Result):
     """For each class, on a mesh: its density, and a lead that is above 0 where it is chosen."""
 
     mesh: Mesh
     densities: Floats
-    leads: Floats
-    rivalries: Floats
+    margins: Floats
+    boundary_margins: Floats
     """The leads where any class is chosen, and NaN elsewhere: their zeros are the boundary."""
-    half_levels: Floats
+    median_levels: Floats
     """The height whose contour encloses half of each class's density."""
 
 
@@ -126,20 +126,20 @@ class Classifier(Result):
         return 1 - self.confusion_shares.diagonal()
 
     @property
-    def missed(self) -> int:
+    def misclassified(self) -> int:
         return len(self.leave_one_out) - int(self.confusion.trace())
 
     @property
     def error(self) -> float:
         """The share of the rows that leave-one-out puts in a wrong class."""
-        return self.missed / len(self.leave_one_out)
+        return self.misclassified / len(self.leave_one_out)
 
     @property
     def baseline_error(self) -> float:
         """The error of always choosing the largest class."""
         return float(1 - self.classes.priors.max())
 
-    def regions(self) -> Regions:
+    def regions(self) -> DecisionRegions:
         """In the plane, where each class is chosen. Far from every row, none is."""
         mesh = mesh_over(self.pooled, margin=_DRAWN_SDS + 1.5)
         sums = np.array([sums_on(mesh, bumps, self.pooled) for bumps in self._bumps])
@@ -147,7 +147,7 @@ class Classifier(Result):
         logs = np.log(np.maximum(sums, np.exp(floor - 3)))
         second, first = np.partition(logs, -2, axis=0)[-2:]
         over_rival = logs - np.where(logs == first, second, first)
-        leads, rivalries = (
+        leads, boundary_margins = (
             np.minimum(over_rival, first - floor),
             np.where(first > floor, over_rival, np.nan),
         )
@@ -155,7 +155,7 @@ class Classifier(Result):
         densities = on_scales * self.pooled.jacobian(mesh.places).reshape(mesh.x.shape)
         masses = on_scales * cell_areas(mesh, self.pooled)
         halves = np.array([_half_level(*each) for each in zip(densities, masses, strict=True)])
-        return Regions(mesh, densities, leads, rivalries, halves)
+        return DecisionRegions(mesh, densities, leads, boundary_margins, halves)
 
 
 def _half_level(heights: Floats, masses: Floats) -> float:

@@ -12,7 +12,7 @@ from ..extent import Extent, extent_of
 from ..gaussian.bumps import Bumps, distinct_rows
 from ..lazy import cached_property
 from ..multivariate.matrix import named_columns
-from ..rows import Rows, complete_rows, require_variation
+from ..rows import RowsUsed, complete_rows, require_variation
 from ..sample import Sample
 
 FORMS = ("full", "product")
@@ -24,7 +24,7 @@ class Cloud:
 
     def __init__(self, data: ArrayLike, names: Sequence[str] | None = None) -> None:
         columns, self.names = named_columns(data, names, least=1)
-        self.rows: Rows = complete_rows(columns, self.names, least=len(columns) + 1)
+        self.rows: RowsUsed = complete_rows(columns, self.names, least=len(columns) + 1)
         kept = [column[self.rows.kept] for column in columns]
         require_variation(kept, self.names)
         self.values: Floats = read_only(np.column_stack(kept))
@@ -179,7 +179,7 @@ class Sphered:
         return near.min(axis=0), near.max(axis=0)
 
     @cached_property
-    def far_points(self) -> Floats:
+    def outlying_points(self) -> Floats:
         """In an order that is not that of the rows."""
         far = self.points[~self.scaled.in_bulk]
         return read_only(far[np.lexsort(far.T)])

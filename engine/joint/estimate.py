@@ -14,7 +14,7 @@ from ..errors import Refusal, require_positive
 from ..gaussian.bumps import Bumps
 from ..gaussian.reflection import Interval, Reflected
 from ..lazy import cached_property
-from ..rows import Rows
+from ..rows import RowsUsed
 from .cloud import Cloud, Sphered
 from .rules import choose_factor
 
@@ -113,7 +113,7 @@ class JointDensity(Result):
         return self.sphered.cloud
 
     @property
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         return self.cloud.rows
 
     @property

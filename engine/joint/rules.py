@@ -18,7 +18,7 @@ _FEWEST_BESIDE_HEAPS = 20
 
 
 @dataclass(frozen=True)
-class Factor:
+class BandwidthFactor:
     """What a rule multiplies the kernel's sds by."""
 
     value: float
@@ -27,7 +27,7 @@ class Factor:
 
 def choose_factor(
     sphered: Sphered, rule: str = "plug-in", groups: Indices | None = None, *, slope: bool = False
-) -> Factor:
+) -> BandwidthFactor:
     """Choose the bandwidth of a multivariate density estimate, by one of `JOINT_RULES`.
 
     With a group number for each row, it is for a group of their mean size. With `slope`, it is
@@ -48,7 +48,7 @@ def choose_factor(
             1 / (size + 4)
         )
     if rule == "scott":
-        scott = Factor(float(widening * n ** (-1 / (size + 4))))
+        scott = BandwidthFactor(float(widening * n ** (-1 / (size + 4))))
         return _merging_rounded_values(scott, sphered) if slope else scott
 
     samples, notices = sphered.scaled.samples, []
@@ -63,10 +63,10 @@ def choose_factor(
         notices.append(Notice("heap", message, names))
     bumps = sphered.bumps if points is sphered.points else Bumps.of_rows(points)
     value = widening * sphered_plug_in(bumps, len(points), size)
-    return _merging_rounded_values(Factor(float(value), tuple(notices)), sphered)
+    return _merging_rounded_values(BandwidthFactor(float(value), tuple(notices)), sphered)
 
 
-def _merging_rounded_values(factor: Factor, sphered: Sphered) -> Factor:
+def _merging_rounded_values(factor: BandwidthFactor, sphered: Sphered) -> BandwidthFactor:
     samples = sphered.scaled.samples
     floors = (
         MERGING_STEPS * np.array([rounding_step(sample) for sample in samples]) * sphered.per_unit
@@ -75,4 +75,6 @@ def _merging_rounded_values(factor: Factor, sphered: Sphered) -> Factor:
         return factor
     name = samples[floors.argmax()].name
     message = f"{quoted(name)} takes few values, so h is raised until their bumps merge."
-    return Factor(float(floors.max()), (*factor.notices, Notice("rounded", message, (name,))))
+    return BandwidthFactor(
+        float(floors.max()), (*factor.notices, Notice("rounded", message, (name,)))
+    )

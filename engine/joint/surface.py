@@ -110,14 +110,14 @@ def cell_areas(mesh: Mesh, density: JointDensity) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Surface(Result):
+class DensitySurface(Result):
     """The estimate on a mesh. The region above each of `levels` holds that one of `shares`."""
 
     mesh: Mesh
     heights: Floats
     shares: Floats
     levels: Floats
-    far_shares: Floats
+    outlier_shares: Floats
     """The part of each share that lies around far rows, off the mesh."""
     notices: tuple[Notice, ...]
 
@@ -127,7 +127,7 @@ class Surface(Result):
         return as_floats(np.fmin.reduce(np.where(within, self.shares, np.nan), axis=1))
 
 
-def surface(density: JointDensity, shares: ArrayLike = (0.25, 0.5, 0.75, 0.95)) -> Surface:
+def surface(density: JointDensity, shares: ArrayLike = (0.25, 0.5, 0.75, 0.95)) -> DensitySurface:
     """The smallest regions that hold these shares of the estimate's probability."""
     mesh, wanted = mesh_over(density), as_floats(shares)
     if not ((wanted > 0) & (wanted < 1)).all():
@@ -141,14 +141,14 @@ def surface(density: JointDensity, shares: ArrayLike = (0.25, 0.5, 0.75, 0.95)) 
     rows = np.insert((sums * cells).take(order) / (2 * pi), slots, far_rows)[::-1]
     falling = np.insert(rising, slots, far_heights)[::-1]
     levels = np.interp(wanted * rows.sum(), rows.cumsum() - rows / 2, falling)
-    far_shares = (far_heights > levels[:, None]).sum(axis=1) * far_rows / rows.sum()
+    outlier_shares = (far_heights > levels[:, None]).sum(axis=1) * far_rows / rows.sum()
     scale = density.peak / density.cloud.n
     coarse = cells.max() > _COARSEST_CELL or not np.isclose(rows.sum(), density.cloud.n, rtol=0.03)
     notices = (too_fine_to_draw(*density.cloud.names),) if coarse else ()
-    return Surface(mesh, heights * scale, wanted, levels * scale, far_shares, notices)
+    return DensitySurface(mesh, heights * scale, wanted, levels * scale, outlier_shares, notices)
 
 
-def kernel_outline(density: JointDensity, centre: ArrayLike) -> Floats:
+def kernel_ellipse(density: JointDensity, centre: ArrayLike) -> Floats:
     """The ellipse one sd from a kernel's centre, as rows of x and y."""
     angles = np.linspace(0, 2 * pi, 49)
     circle = density.factor * np.column_stack([np.cos(angles), np.sin(angles)])
@@ -157,7 +157,7 @@ def kernel_outline(density: JointDensity, centre: ArrayLike) -> Floats:
 
 def _beyond(density: JointDensity, mesh: Mesh) -> tuple[Floats, float]:
     """Heights at places off the mesh that stand for the far rows' bumps, and the rows in each."""
-    far = density.sphered.far_points
+    far = density.sphered.outlying_points
     if not len(far):
         return np.empty(0), 0.0
     picked = far[evenly_picked(len(far), _MOST_FAR_ROWS)]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, blocks, evenly_picked
-from ..rows import Rows, complete_rows, require_variation
+from ..rows import RowsUsed, complete_rows, require_variation
 from .matrix import FEWEST_ROWS, costly_blanks, named_columns, named_table
 
 _CELLS_AT_ONCE, _FEWEST_AT_ONCE, _ROWS_FOR_A_CENTRE = 16_384, 256, 101
@@ -22,7 +22,7 @@ class Deviations:
 
     def __init__(self, data: ArrayLike, names: Sequence[str] | None) -> None:
         table, self.names = named_table(data, names)
-        self.rows = Rows(np.ones(len(table), dtype=bool))
+        self.rows = RowsUsed(np.ones(len(table), dtype=bool))
         if not (table.dtype == np.float64 and self._add_up_if_ordinary(table)):
             columns, _ = named_columns(table, self.names)
             self.rows, table = (
@@ -56,7 +56,7 @@ class Deviations:
         """The sums show whether anything is amiss, which spares a search of each column."""
         if not np.isnan(table[:_ROWS_FOR_A_CENTRE]).any() and self._sums_are_ordinary(table):
             return True
-        self.rows = Rows(~np.asarray(np.isnan(table).any(axis=1)))
+        self.rows = RowsUsed(~np.asarray(np.isnan(table).any(axis=1)))
         is_huge = (np.abs(table[~self.rows.kept]) > _LARGEST).any()
         return not is_huge and self._sums_are_ordinary(table[self.rows.kept])
 

@@ -80,7 +80,7 @@ class Loadings(Result):
         return replace(self, matrix=matrix, variances=np.ones_like(self.variances))
 
     @property
-    def homes(self) -> Indices:
+    def main_factors(self) -> Indices:
         """The factor on which each column loads most; -1 if that loading is not `SALIENT`."""
         size = np.abs(self.standardised.matrix)
         return np.where(size.max(axis=1) >= SALIENT, size.argmax(axis=1), -1)
@@ -91,7 +91,7 @@ class Loadings(Result):
         size = np.abs(self.standardised.matrix)
         return np.lexsort((-size.max(axis=1).round(8), size.argmax(axis=1)))
 
-    def at_peaks_of(self, other: "Loadings") -> Floats:
+    def at_largest_loadings_of(self, other: "Loadings") -> Floats:
         """Each column's standardised loading where `other` has its largest, signed as that is."""
         peaks = np.arange(len(self.names)), np.abs(other.matrix).argmax(axis=1)
         return np.asarray(self.standardised.matrix[peaks] * np.sign(other.matrix[peaks]))

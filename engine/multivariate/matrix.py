@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import solve_triangular
 
 from ..arrays import Floats, Mask
 from ..errors import MOST_NAMES, Notice, Refusal, counted, quoted
-from ..rows import Rows, complete_rows, numbers, require_variation
+from ..rows import RowsUsed, complete_rows, numbers, require_variation
 
 FEWEST_ROWS = 3
 DEPENDENT = 1e-10
@@ -55,7 +56,7 @@ def centred(columns: Floats) -> Floats:
     return np.asarray(shifted)
 
 
-def centred_complete(columns: Sequence[Floats], names: Sequence[str]) -> tuple[Floats, Rows]:
+def centred_complete(columns: Sequence[Floats], names: Sequence[str]) -> tuple[Floats, RowsUsed]:
     """The complete rows less their means, one column of the table to a row of the result."""
     rows = complete_rows(columns, names, FEWEST_ROWS)
     kept = np.array([column[rows.kept] for column in columns] if rows.dropped else columns)
@@ -63,7 +64,7 @@ def centred_complete(columns: Sequence[Floats], names: Sequence[str]) -> tuple[F
     return centred(kept), rows
 
 
-def costly_blanks(columns: Sequence[Floats], names: Sequence[str], rows: Rows) -> list[Notice]:
+def costly_blanks(columns: Sequence[Floats], names: Sequence[str], rows: RowsUsed) -> list[Notice]:
     """Name the worst column, if blanks cost over a third of the rows used."""
     if rows.dropped <= rows.used / 3:
         return []
@@ -131,3 +132,13 @@ def require_independent(
             f"{quoted(*involved)} are exact combinations of each other{where}. "
             "Leave one of them out."
         )
+
+
+def canonical_axes(covariance: Floats, left: int) -> tuple[Floats, Floats, Floats]:
+    """The correlations between the first `left` columns and the rest, and each set's weights."""
+    x_inverse, y_inverse = (
+        solve_triangular(np.linalg.cholesky(block), np.eye(len(block)), lower=True)
+        for block in (covariance[:left, :left], covariance[left:, left:])
+    )
+    x_axes, r, y_axes = np.linalg.svd(x_inverse @ covariance[:left, left:] @ y_inverse.T)
+    return r, x_inverse.T @ x_axes, y_inverse.T @ y_axes.T

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Result
 from ..errors import Notice, Refusal, quoted
 from ..lazy import cached_property
-from ..rows import Rows, complete_rows, require_variation
+from ..rows import RowsUsed, complete_rows, require_variation
 from .deviations import Deviations
 from .matrix import (
     DEPENDENT,
@@ -22,7 +22,7 @@ from .matrix import (
     spectrum_of,
     swamped,
 )
-from .parallel import Parallel, parallel_analysis
+from .parallel import ParallelAnalysis, parallel_analysis
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class Moments(Result):
     names: tuple[str, ...]
     covariance: Floats
     correlation: Floats
-    rows: Rows
+    rows: RowsUsed
     pairs: Floats
     """The number of rows behind each entry."""
     notices: tuple[Notice, ...] = ()
@@ -81,7 +81,7 @@ class Moments(Result):
             return self
         return replace(self, correlation=self.ordinal.pearson, ordinal=None)
 
-    def parallel_analysis(self) -> Parallel:
+    def parallel_analysis(self) -> ParallelAnalysis:
         """The eigenvalues, beside those that unrelated columns give with the same correlation."""
         efficiencies = self.ordinal.efficiencies if self.ordinal else None
         return parallel_analysis(
@@ -157,7 +157,7 @@ def given_moments(matrix: ArrayLike, n: int, names: Sequence[str] | None = None)
             f"The correlation of {quoted(*(labels[j] for j in pair))} is {correlation[pair]:.3g}, "
             "which is beyond 1. Correct that cell."
         )
-    rows = Rows(np.broadcast_to(True, n))
+    rows = RowsUsed(np.broadcast_to(True, n))
     return Moments(labels, covariance, correlation, rows, np.full_like(covariance, n))
 
 
@@ -202,7 +202,7 @@ def _pairwise(columns: Sequence[Floats], names: tuple[str, ...]) -> Moments:
         names,
         products / (pairs - 1),
         products / np.sqrt(squares) / np.sqrt(squares.T),
-        Rows(np.asarray(present.sum(axis=0) > 0)),
+        RowsUsed(np.asarray(present.sum(axis=0) > 0)),
         pairs,
         of_complete_rows=np.corrcoef(complete) if is_enough else None,
     )

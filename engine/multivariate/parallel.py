@@ -14,7 +14,7 @@ _CELLS_DRAWN = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Parallel(Result):
+class ParallelAnalysis(Result):
     """Eigenvalues beside those of unrelated columns of the same size."""
 
     observed: Floats
@@ -35,7 +35,7 @@ def parallel_analysis(
     sds: Floats | None = None,
     *,
     efficiencies: Floats | None = None,
-) -> Parallel:
+) -> ParallelAnalysis:
     """For the eigenvalues of a correlation matrix or, given the columns' `sds`, of covariances.
 
     Polychoric correlations vary more by chance. Between unrelated items with the `efficiencies`
@@ -54,4 +54,4 @@ def parallel_analysis(
             matrix = (matrix / np.sqrt(np.outer(efficiencies, efficiencies))).clip(-1, 1)
         spectra.append(spectrum_of(matrix if sds is None else matrix * np.outer(sds, sds)))
     by_chance = np.quantile(np.array(spectra), _QUANTILE, axis=0)
-    return Parallel(eigenvalues, by_chance[: len(eigenvalues)], draws)
+    return ParallelAnalysis(eigenvalues, by_chance[: len(eigenvalues)], draws)

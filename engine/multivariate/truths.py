@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Indices, stream
-from ..relations.cca import canonical_axes
-from .matrix import as_correlation, spectrum_of
+from .matrix import as_correlation, canonical_axes, spectrum_of
 
 
 @dataclass(frozen=True)

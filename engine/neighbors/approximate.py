@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from ..arrays import Floats, Indices, blocks, stream
 from ..errors import Refusal
-from .walk import Walk, as_points
+from .walk import NeighbourSearch, as_points
 
 MOST_TABLES = 64
 _LLOYD_STEPS, _ROWS_AT_ONCE = 12, 256
@@ -31,8 +31,8 @@ class Hashing:
         self.anchors = self.points[stream(seed, 1).randint(len(self.points), size=shape[::-1]).T]
         self._buckets = self._hashed(self.points)
 
-    def search(self, query: ArrayLike, k: int, effort: int) -> Walk:
-        walk = Walk(self.points, query, k)
+    def search(self, query: ArrayLike, k: int, effort: int) -> NeighbourSearch:
+        walk = NeighbourSearch(self.points, query, k)
         own = self._hashed(walk.query[None])[0]
         for table in range(_counted("tables", effort, MOST_TABLES)):
             rows = np.flatnonzero(self._buckets[:, table] == own[table])
@@ -79,9 +79,9 @@ class SmallWorld:
             )
             count //= links
 
-    def search(self, query: ArrayLike, k: int, effort: int) -> Walk:
+    def search(self, query: ArrayLike, k: int, effort: int) -> NeighbourSearch:
         """Greedily down the upper layers, and then with a wider beam."""
-        walk, here = Walk(self.points, query, k), int(self.joined[0])
+        walk, here = NeighbourSearch(self.points, query, k), int(self.joined[0])
         walk.take("enter", here, np.array([here]))
         for layer in self.layers[:0:-1]:
             while True:
@@ -117,8 +117,8 @@ class Quantiser:
             vq(self.points[:, p], c)[0] for p, c in zip(self.pieces, self.centres, strict=True)
         ]
 
-    def search(self, query: ArrayLike, k: int, effort: int) -> Walk:
-        walk, (count, size) = Walk(self.points, query, k), self.points.shape
+    def search(self, query: ArrayLike, k: int, effort: int) -> NeighbourSearch:
+        walk, (count, size) = NeighbourSearch(self.points, query, k), self.points.shape
         rough = np.zeros(count)
         for piece, centres, codes in zip(self.pieces, self.centres, self._codes, strict=True):
             rough += ((centres - walk.query[piece]) ** 2).sum(axis=1)[codes]

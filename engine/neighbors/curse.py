@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..additive.bandwidths import choose_bandwidths
-from ..additive.inputs import Inputs
 from ..additive.kernel_regression import KernelRegression
 from ..additive.model import Additive
 from ..additive.truths import KnownSurface, wave
 from ..arrays import Floats, as_floats
+from ..terms.inputs import Inputs
 
 NOISE, SAMPLES = 0.3, 2
 _TEST_ROWS, _KNOTS = 500, 12

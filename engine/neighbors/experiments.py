@@ -62,7 +62,7 @@ def tree_cost(points: Floats, queries: Floats, leaf_size: int = 16) -> TreeCost:
 
 
 @dataclass(frozen=True, eq=False)
-class Trade(Result):
+class RecallCurve(Result):
     """For each effort, the means over the queries."""
 
     efforts: Floats
@@ -71,7 +71,7 @@ class Trade(Result):
     recall: Floats
 
 
-def trade(index: Approximate, queries: Floats, k: int, efforts: Sequence[int]) -> Trade:
+def trade(index: Approximate, queries: Floats, k: int, efforts: Sequence[int]) -> RecallCurve:
     found = np.zeros((2, len(efforts)))
     for query in tracked(queries, "Searching"):
         exact = brute_force(index.points, query, k)
@@ -80,4 +80,4 @@ def trade(index: Approximate, queries: Floats, k: int, efforts: Sequence[int]) -
             [w.last.work / len(index.points) for w in walks],
             [w.recall(exact) for w in walks],
         ]
-    return Trade(np.array(efforts, dtype=float), *found / len(queries))
+    return RecallCurve(np.array(efforts, dtype=float), *found / len(queries))

@@ -11,14 +11,14 @@ from ..errors import require_positive
 from ..lazy import cached_property
 from ..multivariate.matrix import centred_complete, named_columns
 from ..multivariate.ordering import lexical_order
-from ..rows import Rows
+from ..rows import RowsUsed
 
 
 @dataclass(frozen=True, eq=False)
 class Standardised(Result):
     """Complete rows in sds from the means, so that no column's units decide what is near."""
 
-    rows: Rows
+    rows: RowsUsed
     values: Floats
     """Of every row used."""
     used: Indices

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 
 from ..arrays import Floats, Indices
 from ..errors import Refusal
-from .walk import Walk, as_points
+from .walk import NeighbourSearch, as_points
 
 
 class Tree(ABC):
@@ -43,9 +43,9 @@ class Tree(ABC):
         nodes[self.order] = np.repeat(np.arange(2**level), np.diff(self.edges[level]))
         return nodes
 
-    def search(self, query: ArrayLike, k: int = 1) -> Walk:
+    def search(self, query: ArrayLike, k: int = 1) -> NeighbourSearch:
         """Depth first, nearer side first. It skips a node that cannot hold a nearer row."""
-        walk = Walk(self.points, query, k)
+        walk = NeighbourSearch(self.points, query, k)
         bounds, ranks = (part[0] for part in self.bounds(walk.query[None]))
         waiting = [1]
         while waiting:

@@ -27,7 +27,7 @@ class Step(Result):
     distances: Floats
 
 
-class Walk:
+class NeighbourSearch:
     """The steps of a search for the `k` rows nearest to a query. An index fills it in."""
 
     def __init__(self, points: Floats, query: ArrayLike, k: int) -> None:
@@ -60,7 +60,7 @@ class Walk:
         self.steps.append(Step(action, place, new, work, nearest, self.known[nearest]))
         return new
 
-    def recall(self, exact: "Walk", step: int = -1) -> float:
+    def recall(self, exact: "NeighbourSearch", step: int = -1) -> float:
         """The share of the k rows that are as near as the true k-th."""
         return np.count_nonzero(self.steps[step].distances <= exact.reach) / self.k
 
@@ -78,12 +78,12 @@ def as_points(data: ArrayLike) -> Floats:
     return points
 
 
-def brute_force(data: ArrayLike, query: ArrayLike, k: int = 1) -> Walk:
+def brute_force(data: ArrayLike, query: ArrayLike, k: int = 1) -> NeighbourSearch:
     """Measure every row.
 
     >>> brute_force([0, 10, 4, 6], query=5, k=3).last.rows
     array([2, 3, 0])
     """
-    walk = Walk(points := as_points(data), query, k)
+    walk = NeighbourSearch(points := as_points(data), query, k)
     walk.take("visit", 0, np.arange(len(points)))
     return walk

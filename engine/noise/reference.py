@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import cholesky, solve_triangular
 
-from ..additive.bases import Basis, SplineBasis
-from ..additive.inputs import Variable
 from ..arrays import Floats, Result, as_floats, blocks
 from ..sample import Column, Sample
 from ..subjects import Subjects
+from ..terms.bases import Basis, SplineBasis
+from ..terms.inputs import Variable
 from .model import Noise
 from .reml import Evidence, SplinePosterior, reml_posterior
 
@@ -28,7 +28,7 @@ _GAUSS_POINTS = 0.5 + np.array([-0.5, 0.5]) / np.sqrt(3)
 
 
 @dataclass(frozen=True, eq=False)
-class Reference(Result):
+class ReferenceCurve(Result):
     """A natural cubic spline. Call it with some points for its values there."""
 
     basis: Basis
@@ -51,12 +51,14 @@ class Reference(Result):
         return ((combinations @ self.posterior.spread) ** 2).sum(axis=1)
 
 
-def reference_curve(x: Column, y: ArrayLike, noise: Noise) -> Reference:
+def reference_curve(x: Column, y: ArrayLike, noise: Noise) -> ReferenceCurve:
     """The spline of y on x that REML chooses under this noise."""
     return fit_reference(*Sample.of(x).paired_with(y), noise)
 
 
-def fit_reference(sample: Sample, y: Floats, noise: Noise, basis: Basis | None = None) -> Reference:
+def fit_reference(
+    sample: Sample, y: Floats, noise: Noise, basis: Basis | None = None
+) -> ReferenceCurve:
     """The same for the y of the rows used. A `basis` from an earlier fit on these x saves time."""
     while True:
         basis = basis or reference_basis(sample, KNOTS[0])
@@ -97,7 +99,7 @@ class CellData:
         self._line = np.pad(line + [level, 0], (0, basis.size - 1))
         self._rounding = 1e-24 * float(np.average(means**2, weights=cells.mass))
 
-    def under(self, noise: Noise) -> Reference:
+    def under(self, noise: Noise) -> ReferenceCurve:
         """For independent or serial noise. Its size is estimated afresh, unless it is known."""
         sample, cells = self._sample, self._sample.cells
         variance = noise.variance if noise.variance.all() else np.ones(len(cells))
@@ -119,7 +121,7 @@ class CellData:
         fits = [self._fitted(evidence, (variance / variance.max()) ** power) for power in powers]
         return min(fits, key=lambda fit: fit.posterior.deviance)
 
-    def with_subjects(self, subjects: Subjects, between: float) -> Reference:
+    def with_subjects(self, subjects: Subjects, between: float) -> ReferenceCurve:
         """For a random level in each subject, with `between` times the variance of the noise."""
         sample, columns = self._sample, self._columns
         products = columns.T @ (sample.cells.mass[:, None] * columns)
@@ -135,7 +137,7 @@ class CellData:
         rounding = self._rounding * sample.total
         return self._fitted(Evidence(products, sample.n, rounding, False, log_determinant))
 
-    def _fitted(self, evidence: Evidence, bending: Floats | None = None) -> Reference:
+    def _fitted(self, evidence: Evidence, bending: Floats | None = None) -> ReferenceCurve:
         """`bending` is the prior variance of the second derivative in each cell, up to a factor."""
         basis, units = self._basis, np.diag(self._basis.roughness[1:] ** -0.5)
         if isinstance(basis, SplineBasis) and bending is not None and np.ptp(bending):
@@ -145,4 +147,4 @@ class CellData:
             root = np.sqrt(weights)[:, None] * basis.bends(at)[:, 1:] @ units
             _, sizes, axes = np.linalg.svd(root, full_matrices=False)
             units = units @ axes.T / sizes
-        return Reference(basis, reml_posterior(evidence, units).moved_by(self._line))
+        return ReferenceCurve(basis, reml_posterior(evidence, units).moved_by(self._line))

@@ -14,7 +14,7 @@ from ..arrays import Floats, blocks
 from ..sample import Sample
 from ..subjects import Subjects
 from .model import Noise
-from .reference import KNOTS, CellData, Reference, fit_reference, reference_basis
+from .reference import KNOTS, CellData, ReferenceCurve, fit_reference, reference_basis
 from .varying import independent_noise
 
 CONVINCING_GAIN = 5.41
@@ -68,7 +68,7 @@ def _own_shares(
     sample: Sample,
     subjects: Subjects,
     between: float,
-    reference: Reference,
+    reference: ReferenceCurve,
     subject: np.ndarray,
     cell: np.ndarray,
 ) -> Floats:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import solve_triangular
 
 from ..arrays import Floats, Result
 from ..errors import Notice, Refusal, quoted
 from ..multivariate.matrix import (
+    canonical_axes,
     centred_complete,
     costly_blanks,
     named_columns,
@@ -18,13 +18,13 @@ from ..multivariate.matrix import (
 )
 from ..multivariate.orientation import signs
 from ..multivariate.significance import ChiSquare, FTest, raos_f
-from ..rows import Rows
+from ..rows import RowsUsed
 
 _ROWS_A_COLUMN = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Side(Result):
+class VariableSet(Result):
     """One set's part in the pairs. The matrices are its columns by pairs."""
 
     names: tuple[str, ...]
@@ -54,19 +54,19 @@ class Side(Result):
 
 
 @dataclass(frozen=True, eq=False)
-class Canonical(Result):
+class CanonicalCorrelations(Result):
     """The pairs in falling order, each signed so that its largest left loading is positive."""
 
     correlations: Floats
-    left: Side
-    right: Side
+    left: VariableSet
+    right: VariableSet
     wilks: tuple[FTest, ...]
     """For each pair, Rao's F that it and all after it have no correlation."""
     bartlett: tuple[ChiSquare, ...]
     """The same by Bartlett's chi-square."""
     largest_single: float
     """The largest correlation, in size, of one left column with one right column."""
-    rows: Rows
+    rows: RowsUsed
     notices: tuple[Notice, ...]
 
     @property
@@ -83,7 +83,7 @@ def cca(
     right: ArrayLike,
     left_names: Sequence[str] | None = None,
     right_names: Sequence[str] | None = None,
-) -> Canonical:
+) -> CanonicalCorrelations:
     """For the rows that are complete in both sets.
 
     >>> cca([1, 2, 3, 4, 5], [[2, 1], [1, 0], [4, 0], [3, 1], [6, 1]]).correlations.round(3)
@@ -110,16 +110,16 @@ def cca(
     r, x_weights, y_weights = canonical_axes(correlation, p)
     flips = signs(correlation[:p, :p] @ x_weights[:, : len(r)])
 
-    def side(own: slice, weights: Floats) -> Side:
+    def side(own: slice, weights: Floats) -> VariableSet:
         weights[:, : len(r)] *= flips
         paired = weights[:, : len(r)]
         loadings = correlation[own, own] @ paired
         raw = paired / sds[own, None]
-        return Side(names[own], raw, paired, loadings, loadings * r, z[own].T @ weights)
+        return VariableSet(names[own], raw, paired, loadings, loadings * r, z[own].T @ weights)
 
     m = n - 1 - (p + q + 1) / 2
     logs = np.log1p(-(r[::-1] ** 2)).cumsum()[::-1]
-    return Canonical(
+    return CanonicalCorrelations(
         r,
         side(slice(p), x_weights),
         side(slice(p, None), y_weights),
@@ -129,16 +129,6 @@ def cca(
         rows,
         (*costly_blanks([*x, *y], names, rows), *_few_rows(n, p + q)),
     )
-
-
-def canonical_axes(covariance: Floats, left: int) -> tuple[Floats, Floats, Floats]:
-    """The correlations between the first `left` columns and the rest, and each set's weights."""
-    x_inverse, y_inverse = (
-        solve_triangular(np.linalg.cholesky(block), np.eye(len(block)), lower=True)
-        for block in (covariance[:left, :left], covariance[left:, left:])
-    )
-    x_axes, r, y_axes = np.linalg.svd(x_inverse @ covariance[:left, left:] @ y_inverse.T)
-    return r, x_inverse.T @ x_axes, y_inverse.T @ y_axes.T
 
 
 def _few_rows(rows: int, columns: int) -> list[Notice]:

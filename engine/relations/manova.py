@@ -20,7 +20,7 @@ from ..multivariate.matrix import (
     require_independent,
     swamped,
 )
-from ..rows import Rows, complete_rows
+from ..rows import RowsUsed, complete_rows
 from .box_m import BoxM, box_m
 from .design import Design
 from .effect import Effect, effect
@@ -48,7 +48,7 @@ class Manova(Result):
     cell_of: Indices
     cell_fits: Floats
     """The whole model's responses in each cell, less `means`."""
-    rows: Rows
+    rows: RowsUsed
     notices: tuple[Notice, ...]
 
     @property
@@ -217,7 +217,9 @@ def manova(
     )
 
 
-def _design(names: list[str], coded: list[Categories], rows: Rows, interactions: bool) -> Design:
+def _design(
+    names: list[str], coded: list[Categories], rows: RowsUsed, interactions: bool
+) -> Design:
     labels, codes = [], []
     for name, each in zip(names, coded, strict=True):
         found, among = np.unique(each.codes[rows.kept].astype(int), return_inverse=True)

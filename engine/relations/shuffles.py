@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Result
 from ..multivariate.ordering import lexical_order
 from ..progress import tracked
-from .cca import Canonical
+from .cca import CanonicalCorrelations
 
 _FEWEST, _MOST = 99, 999
 _WORK = 1e9
@@ -16,7 +16,7 @@ _MOST_ROWS_DEALT_AFRESH = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Shuffles(Result):
+class PermutationTest(Result):
     """The canonical correlations after one set's rows are shuffled."""
 
     correlations: Floats
@@ -31,7 +31,7 @@ class Shuffles(Result):
         return np.asarray(np.quantile(self.correlations, share, axis=0))
 
 
-def shuffles(result: Canonical, seed: int = 0) -> Shuffles:
+def shuffles(result: CanonicalCorrelations, seed: int = 0) -> PermutationTest:
     """999 shuffles, or as few as 99 for a large table. The table's order does not matter."""
     order = lexical_order(np.round([result.right.variates[:, 0], result.left.variates[:, 0]], 6))
     (n, p), q = result.left.whitened.shape, result.right.whitened.shape[1]
@@ -47,7 +47,7 @@ def shuffles(result: Canonical, seed: int = 0) -> Shuffles:
     typical = int(np.argsort(found[:, 0])[count // 2])
     x_axes, _, y_axes = np.linalg.svd(x.T @ shuffled(typical))
     example = np.column_stack([x @ x_axes[:, 0], shuffled(typical) @ y_axes[0]])
-    return Shuffles(found, (beaten + 1) / (count + 1), example, float(found[typical, 0]))
+    return PermutationTest(found, (beaten + 1) / (count + 1), example, float(found[typical, 0]))
 
 
 def _dealt(rows: Floats, seed: int) -> Callable[[int], Floats]:

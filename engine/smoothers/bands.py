@@ -4,22 +4,19 @@ from dataclasses import dataclass, replace
 from math import pi
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 from scipy.special import stdtr, stdtrit
 
-from ..arrays import Floats, Result, as_floats
+from ..arrays import Floats, Result
 from ..distributions import Distribution, Gaussian
 from ..errors import Refusal
-from ..noise.estimation import noise_in_rows
 from ..noise.model import Noise
-from ..noise.reference import Reference
-from .linear import Fit
-from .spread import Spread
+from ..noise.reference import ReferenceCurve
+from .spread import FitVariance
 
 
 @dataclass(frozen=True, eq=False)
-class Bands(Result):
+class ConfidenceBands(Result):
     """The fit, less and plus multiples of its standard error, on the scale of the link.
 
     They are for the true curve if that error includes the bias, and otherwise for the mean of the
@@ -61,43 +58,27 @@ class Bands(Result):
         half_width = self.simultaneous_multiple * self.linear_error
         return self.distribution.interval(self.linear, half_width)
 
-    def around(self, at: Floats, linear: Floats) -> "Bands":
+    def around(self, at: Floats, linear: Floats) -> "ConfidenceBands":
         """On a finer grid of the same fit, with the standard error interpolated."""
         error = np.interp(at, self.at, self.linear_error)
         return replace(self, at=at, linear=linear, linear_error=error)
 
 
-def bands(
-    fit: Fit,
-    at: ArrayLike,
-    noise: Noise | None = None,
-    level: float = 0.95,
-    *,
-    reference: Reference | None = None,
-) -> Bands:
-    """Both bands, on points that should lie close enough to draw the curve.
-
-    Without `noise`, its model is chosen from the data. Its size is not taken from this fit's
-    residuals, which a smooth fit's bias would inflate. With a `reference` curve, the standard error
-    includes the bias that the smoother is expected to have.
-    """
-    points, sample = as_floats(at), fit.smoother.sample
-    noise = noise or noise_in_rows(sample, fit.y)
-    found = bands_from(fit.predict(points), Spread(fit.smoother, points), noise, level, reference)
-    return replace(found, distribution=fit.distribution)
-
-
 def bands_from(
-    curve: Floats, spread: Spread, noise: Noise, level: float, reference: Reference | None = None
-) -> Bands:
-    """The same, for many fits that share one `spread`."""
+    curve: Floats,
+    spread: FitVariance,
+    noise: Noise,
+    level: float,
+    reference: ReferenceCurve | None = None,
+) -> ConfidenceBands:
+    """Both bands around a fitted curve. Many fits of one smoother can share one `spread`."""
     if not 0 < level < 1:
         raise Refusal(f"level must lie between 0 and 1, not {level:g}.")
     squared_bias = spread.squared_bias(reference) if reference else 0
     error, df = np.sqrt(spread.variance(noise) + squared_bias), noise.df
     pointwise = float(stdtrit(df, (1 + level) / 2))
     whole = _tube_multiple(spread.tube_length(noise), df, level, pointwise)
-    return Bands(spread.at, curve, error, pointwise, whole, noise)
+    return ConfidenceBands(spread.at, curve, error, pointwise, whole, noise)
 
 
 def _tube_multiple(length: float, df: float, level: float, pointwise: float) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import evenly_picked
 from ..noise.model import Noise
-from ..noise.reference import Reference
+from ..noise.reference import ReferenceCurve
 from ..sample import Sample
 from .linear import Fit
 from .tracing import FEWEST_POINTS
@@ -21,7 +21,7 @@ class ExpectedError:
     so that a few outlying points cannot draw the whole curve into the noise.
     """
 
-    def __init__(self, sample: Sample, noise: Noise, reference: Reference) -> None:
+    def __init__(self, sample: Sample, noise: Noise, reference: ReferenceCurve) -> None:
         # A curve is also judged between the values of x, where it is drawn and used.
         by_rank = sample.values[evenly_picked(len(sample.values), _POINTS_BY_RANK)]
         self._at = at = np.union1d(sample.grid(FEWEST_POINTS), by_rank)

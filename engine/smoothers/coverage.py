@@ -11,18 +11,18 @@ from ..arrays import Floats, Mask, Result, as_floats
 from ..lazy import cached_property
 from ..noise.estimation import estimate_noise
 from ..noise.model import Noise, known_noise
-from ..noise.reference import KNOTS, Reference, fit_reference, reference_basis
+from ..noise.reference import KNOTS, ReferenceCurve, fit_reference, reference_basis
 from ..progress import tracked
 from ..risk import PointwiseRisk
 from ..sample import Sample
 from ..truths import KnownCurve, KnownNoise
 from .bands import bands_from
 from .linear import Smoother
-from .spread import Spread
+from .spread import FitVariance
 
 
 @dataclass(frozen=True, eq=False)
-class Redraws(Result):
+class SimulatedResponses(Result):
     """Responses from one truth on one x, each with the noise model estimated from it."""
 
     truth: KnownCurve
@@ -32,7 +32,7 @@ class Redraws(Result):
     sample: Sample
 
     @cached_property
-    def references(self) -> Sequence[Reference]:
+    def references(self) -> Sequence[ReferenceCurve]:
         """Each response's own reference curve."""
         basis = reference_basis(self.sample, KNOTS[0])
         pairs = list(zip(self.responses, self.models, strict=True))
@@ -42,12 +42,12 @@ class Redraws(Result):
 
 def redraw(
     sample: Sample, truth: KnownCurve, noise: KnownNoise, count: int, seed: int, model: str = "auto"
-) -> Redraws:
+) -> SimulatedResponses:
     """`count` new responses. `model` is the kind of noise that the bands will assume."""
     responses = truth(sample.x) + [noise.draw(sample.x, seed, r) for r in range(1, count + 1)]
     each = tracked(responses, "Drawing new samples")
     models = [estimate_noise(sample, sample.as_given(y), model) for y in each]
-    return Redraws(truth, known_noise(sample, noise), responses, models, sample)
+    return SimulatedResponses(truth, known_noise(sample, noise), responses, models, sample)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +112,7 @@ class Coverage(Result):
 
 def coverage(
     smoother: Smoother[Any],
-    redraws: Redraws,
+    redraws: SimulatedResponses,
     at: ArrayLike,
     level: float = 0.95,
     *,
@@ -120,7 +120,7 @@ def coverage(
 ) -> Coverage:
     """Fit each response with the same smoother, and hold its bands against the known curves."""
     references = redraws.references if with_bias else [None] * len(redraws.models)
-    spread = Spread(smoother, as_floats(at))
+    spread = FitVariance(smoother, as_floats(at))
     curves = smoother.apply(redraws.responses, spread.at)
     made = [
         bands_from(curve, spread, model, level, reference)

@@ -38,13 +38,13 @@ class Folds:
                 raise Refusal(f"Cross-validation takes at least 2 folds, not {folds}.")
             order = np.lexsort((response, sample.weights, sample.x))
             random = np.random.RandomState(seed)
-            dealt = order[random.permutation(sample.n)]
+            shuffled = order[random.permutation(sample.n)]
             self.count = min(folds, len(subjects) if subjects else sample.n)
             turns = np.arange(sample.n)
             if subjects:
-                turns = random.permutation(len(subjects))[subjects.of_row[dealt]]
+                turns = random.permutation(len(subjects))[subjects.of_row[shuffled]]
             scored = range(min(self.count, max(_ROWS_IN_ALL_FOLDS // sample.n, 1)))
-            parts = [dealt[turns % self.count == fold] for fold in scored]
+            parts = [shuffled[turns % self.count == fold] for fold in scored]
         else:
             labels = numbers(folds, "folds")[sample.rows.kept]
             parts = [np.flatnonzero(labels == label) for label in np.unique(labels)]

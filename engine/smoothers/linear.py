@@ -6,7 +6,7 @@ with a faster way to the same numbers; the contract suite checks each against th
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -16,12 +16,15 @@ from ..arrays import Floats, Indices, Result, as_floats, blocks, evenly_picked, 
 from ..distributions import Distribution, Gaussian
 from ..errors import Notice, Refusal, quoted
 from ..lazy import cached_property
+from ..noise.estimation import noise_in_rows
 from ..noise.model import Noise
+from ..noise.reference import ReferenceCurve
 from ..response import Response
 from ..risk import PointwiseRisk
-from ..rows import Rows
+from ..rows import RowsUsed
 from ..sample import Column, Sample
-from .spread import Spread
+from .bands import ConfidenceBands, bands_from
+from .spread import FitVariance
 
 _CELLS_AT_ONCE = 2_000_000
 # Closer to 1 than this, a leverage leaves no digits in a leave-one-out residual.
@@ -216,7 +219,7 @@ class Smoother(ABC, Generic[_Family]):
     ) -> PointwiseRisk:
         """Exact mean and variance on these x, when y is the truth plus noise: a model, or an sd."""
         points = as_floats(at)
-        mean, spread = self.curve(truth(self.sample.x)).predict(points), Spread(self, points)
+        mean, spread = self.curve(truth(self.sample.x)).predict(points), FitVariance(self, points)
         variance = spread.variance(noise) if isinstance(noise, Noise) else noise**2 * spread.norms
         return PointwiseRisk(points, truth(points), mean, variance)
 
@@ -244,7 +247,7 @@ class Fit(Result):
     distribution: Distribution = field(default=Gaussian(), kw_only=True)
 
     @property
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         return self.smoother.sample.rows
 
     @property
@@ -331,8 +334,6 @@ class Fit(Result):
 
     def band(self, at: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
         """The pointwise band of `bands`, under the noise model that the data suggest."""
-        from .bands import bands  # it is built on this module
-
         return bands(self, at, level=level).pointwise
 
     def _noise(self, divisor: float) -> float:
@@ -358,3 +359,25 @@ class Fit(Result):
     @cached_property
     def _curve(self) -> Curve:
         return self.smoother.curve(self._centred)
+
+
+def bands(
+    fit: Fit,
+    at: ArrayLike,
+    noise: Noise | None = None,
+    level: float = 0.95,
+    *,
+    reference: ReferenceCurve | None = None,
+) -> ConfidenceBands:
+    """Both bands, on points that should lie close enough to draw the curve.
+
+    Without `noise`, its model is chosen from the data. Its size is not taken from this fit's
+    residuals, which a smooth fit's bias would inflate. With a `reference` curve, the standard error
+    includes the bias that the smoother is expected to have.
+    """
+    points, sample = as_floats(at), fit.smoother.sample
+    noise = noise or noise_in_rows(sample, fit.y)
+    found = bands_from(
+        fit.predict(points), FitVariance(fit.smoother, points), noise, level, reference
+    )
+    return replace(found, distribution=fit.distribution)

@@ -1,6 +1,5 @@
 """Local polynomial regression: a fixed bandwidth, or LOESS's nearest-neighbour window."""
 
-from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import ceil
@@ -13,36 +12,13 @@ from ..kernels import kernel_named
 from ..sample import Sample
 from ..summation import EXACT_POINTS
 from .gaussian_bins import MOST_BANDWIDTHS, GaussianBins
-from .local_smoother import LocalSmoother, positive_widths
+from .local_smoother import LocalFamily, LocalSmoother, positive_widths
 from .loess_bins import LoessBins
 from .moments import Bins
-from .selection import Tunable
 
 _LEAST_SEARCHED_SPAN = 0.005
 # Under these counts of distinct values, and of rows in a window, bins would save nothing.
 _FEWEST_FOR_A_LATTICE, _FEWEST_NEIGHBOURS = 150, 200
-
-
-class LocalFamily(Tunable):
-    """Settings that fit a polynomial of `degree` around each point, weighted by `kernel`."""
-
-    degree: int
-    kernel: str
-
-    @abstractmethod
-    def bandwidths(self, sample: Sample, at: Floats) -> Floats:
-        """The bandwidth at each point. Zero means that only rows at the point itself count."""
-
-    def without_a_row(self, sample: Sample) -> "LocalFamily":
-        """Settings whose window at a row is the one that a refit without that row would use."""
-        return self
-
-    def bins(self, sample: Sample) -> Bins | None:
-        """A quicker way than the tree to the sums in well-filled windows, if there is one."""
-        return None
-
-    def bind(self, sample: Sample) -> LocalSmoother:
-        return LocalSmoother(self, sample)
 
 
 @dataclass(frozen=True)

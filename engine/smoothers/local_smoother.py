@@ -1,9 +1,9 @@
 """A local family on its x: which sums serve each window, and what is read off its fit."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,9 +19,7 @@ from .linear import Curve, Fit, Smoother
 from .local_system import LocalSystem
 from .loess_bins import LoessBins
 from .moments import Bins, MomentSystem
-
-if TYPE_CHECKING:
-    from .local import LocalFamily
+from .selection import Tunable
 
 _ANCHORS_PER_SD = 5
 # How far, as a share of the curve's range, an anchor may lie off the line through its neighbours.
@@ -36,7 +34,7 @@ _MOST_KEPT_WINDOWS = 256
 
 
 @dataclass(frozen=True, eq=False)
-class Window(Result):
+class LocalWindow(Result):
     """The local fit at one point: its reach, its polynomial, and the kernel's say over rows."""
 
     at: float
@@ -45,7 +43,7 @@ class Window(Result):
     x: Floats
     polynomial: Floats
 
-    def closeness(self, x: Floats) -> Floats:
+    def relative_weights(self, x: Floats) -> Floats:
         """The kernel at each x, as a share of its peak."""
         return self.kernel((x - self.at) / self.bandwidth) / self.kernel(0.0)
 
@@ -61,10 +59,32 @@ class _Reading:
 _OWN_WEIGHT = _Reading(lambda system: system.own_weight, lambda system: system.own_weight)
 
 
-class LocalSmoother(Smoother["LocalFamily"]):
+class LocalFamily(Tunable):
+    """Settings that fit a polynomial of `degree` around each point, weighted by `kernel`."""
+
+    degree: int
+    kernel: str
+
+    @abstractmethod
+    def bandwidths(self, sample: Sample, at: Floats) -> Floats:
+        """The bandwidth at each point. Zero means that only rows at the point itself count."""
+
+    def without_a_row(self, sample: Sample) -> "LocalFamily":
+        """Settings whose window at a row is the one that a refit without that row would use."""
+        return self
+
+    def bins(self, sample: Sample) -> Bins | None:
+        """A quicker way than the tree to the sums in well-filled windows, if there is one."""
+        return None
+
+    def bind(self, sample: Sample) -> "LocalSmoother":
+        return LocalSmoother(self, sample)
+
+
+class LocalSmoother(Smoother[LocalFamily]):
     """A local family on its x. `trust` scales each row's weight, but not the windows."""
 
-    def __init__(self, family: "LocalFamily", sample: Sample, trust: Floats | None = None) -> None:
+    def __init__(self, family: LocalFamily, sample: Sample, trust: Floats | None = None) -> None:
         super().__init__(family, sample)
         self._kernel = kernel_named(family.kernel)
         self._trust = trust
@@ -128,14 +148,14 @@ class LocalSmoother(Smoother["LocalFamily"]):
         ranks, matrix = super().matrix(most)
         return ranks, matrix * self.trust[self.sample.order[ranks]]
 
-    def window(self, y: Floats, at: float) -> Window:
+    def window(self, y: Floats, at: float) -> LocalWindow:
         """The local fit to the y of the rows used, across as much of its window as has weight."""
         system, widths = self._system(as_floats(at))
         reach = min(self._kernel.reach, _VISIBLE_SDS * self._kernel.sd)
         u, level = np.linspace(-reach, reach, 41), float(y[0])
         sums = self.sample.tree.masses(self.sample.pool(self._row_weights * (y - level)))
         polynomial = level + system.polynomials_at(sums, u[None])[0]
-        return Window(at, float(widths[0]), self._kernel, at + widths[0] * u, polynomial)
+        return LocalWindow(at, float(widths[0]), self._kernel, at + widths[0] * u, polynomial)
 
     def curve(self, y: Floats) -> Curve:
         read, sums = self._reading(y)

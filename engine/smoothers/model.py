@@ -13,14 +13,14 @@ from ..distributions import Distribution, Gaussian, choose_distribution
 from ..lazy import cached_property
 from ..noise.estimation import noise_in_rows
 from ..noise.model import Noise
-from ..noise.reference import Reference, fit_reference
+from ..noise.reference import ReferenceCurve, fit_reference
 from ..noise.repeated import CONVINCING_GAIN, subject_levels, subject_noise
 from ..progress import checkpoint
 from ..sample import Column, Sample
 from ..subjects import FEWEST_SUBJECTS, Subjects
-from .bands import Bands, bands
+from .bands import ConfidenceBands
 from .folds import Folds
-from .linear import Family, Fit, Smoother
+from .linear import Family, Fit, Smoother, bands
 from .scoring import ScoredFit, local_scoring, scoring_step
 from .selection import Tunable, Tuning, tune
 
@@ -40,7 +40,7 @@ class Model(Result):
     distribution: Distribution
     noise: Noise
     """On the scale of the link."""
-    reference: Reference
+    reference: ReferenceCurve
     """The spline that REML chooses, on the scale of the link."""
 
     @property
@@ -95,27 +95,27 @@ class Model(Result):
             return self.fit(family.with_df(self.working[0], df))
         return self._fit(lambda sample: family.with_df(sample, df))
 
-    def smoothed_by(self, smoother: Smoother[Family]) -> Fit:
+    def smooth_working_response(self, smoother: Smoother[Family]) -> Fit:
         """The `working` response smoothed once, by a smoother that is bound to its sample."""
         if self.is_gaussian:
             return Fit(smoother, self.y, distribution=self.distribution)
         response, weights = self.working[1], self.sample.weights
         return ScoredFit(smoother, response, self.y, weights, distribution=self.distribution)
 
-    def adopt(self, fit: Fit) -> Fit:
+    def with_limits(self, fit: Fit) -> Fit:
         """A Gaussian fit made elsewhere, such as a robust one, under this model's limits."""
         return replace(fit, distribution=self.distribution)
 
     def bands(
         self, fit: Fit, at: ArrayLike, level: float = 0.95, *, with_bias: bool = True
-    ) -> Bands:
+    ) -> ConfidenceBands:
         """For the true curve; or, without bias, for the mean of this smoother's curves."""
         noise = self.noise.reweighted(fit.smoother.sample.cells)
         return bands(fit, at, noise, level, reference=self.reference if with_bias else None)
 
     def _fit(self, family_for: Callable[[Sample], Family]) -> Fit:
         if self.is_gaussian:
-            return self.smoothed_by(family_for(self.sample).bind(self.sample))
+            return self.smooth_working_response(family_for(self.sample).bind(self.sample))
         return local_scoring(family_for, self.sample, self.y, self.distribution, self.linear)
 
 

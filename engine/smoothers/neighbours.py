@@ -10,8 +10,8 @@ from ..errors import Refusal, quoted
 from ..lazy import cached_property
 from ..sample import Sample
 from .linear import Curve
-from .local import LocalFamily, kth_distance
-from .local_smoother import LocalSmoother
+from .local import kth_distance
+from .local_smoother import LocalFamily, LocalSmoother
 
 
 @dataclass(frozen=True)

@@ -48,8 +48,8 @@ class RegressionSpline(Tunable):
         require_choice("basis", self.basis, BASES)
         require_choice("degree", self.degree, range(11))
         require_choice("spacing", self.spacing, SPACINGS)
-        require_choice("constraints", self.joins, range(self.degree + 1))
-        if self.basis == "natural" and self.joins != self.degree:
+        require_choice("constraints", self.constraints_per_knot, range(self.degree + 1))
+        if self.basis == "natural" and self.constraints_per_knot != self.degree:
             raise Refusal("A natural spline has all three constraints. Use B-splines for fewer.")
         if self.basis == "natural" and self.degree != 3:
             raise Refusal("A natural spline is cubic. Set the degree to 3, or use B-splines.")
@@ -58,7 +58,7 @@ class RegressionSpline(Tunable):
             raise Refusal(f"knots must be a whole number from 0 to {MOST_KNOTS}, not {count!s}.")
 
     @property
-    def joins(self) -> int:
+    def constraints_per_knot(self) -> int:
         """The constraints at each knot."""
         return self.degree if self.constraints is None else self.constraints
 
@@ -69,13 +69,15 @@ class RegressionSpline(Tunable):
     def free_parameters(self, knots: int) -> int:
         """The pieces' coefficients, less the constraints."""
         ends = 2 * (self.basis == "natural")
-        return (knots + 1) * (self.degree + 1) - knots * self.joins - ends
+        return (knots + 1) * (self.degree + 1) - knots * self.constraints_per_knot - ends
 
     def with_value(self, value: float) -> "RegressionSpline":
         return replace(self, knots=round(value))
 
     def search_range(self, sample: Sample) -> tuple[float, float]:
-        spare = (len(sample.values) - self.free_parameters(0)) // (self.degree + 1 - self.joins)
+        spare = (len(sample.values) - self.free_parameters(0)) // (
+            self.degree + 1 - self.constraints_per_knot
+        )
         # Quantile knots need a few values to each piece, well before they run out of values.
         return 0, min(max(spare * 2 // 3, 0), MOST_SEARCHED_KNOTS)
 
@@ -83,7 +85,7 @@ class RegressionSpline(Tunable):
         return np.arange(self.search_range(sample)[1] + 1, dtype=np.float64)
 
     def with_df(self, x: Column, df: float) -> "RegressionSpline":
-        knots = (df - self.free_parameters(0)) / (self.degree + 1 - self.joins)
+        knots = (df - self.free_parameters(0)) / (self.degree + 1 - self.constraints_per_knot)
         return self.with_value(min(max(knots, 0), MOST_KNOTS))
 
     def bind(self, sample: Sample) -> "SplineProjection":
@@ -104,7 +106,7 @@ class SplineProjection(Smoother[RegressionSpline]):
         self._breaks = np.concatenate([sample.values[:1], self.knots, sample.values[-1:]])
         # Each repeat of a knot drops one constraint there.
         repeats = np.pad(
-            np.full(len(self.knots), family.degree + 1 - family.joins),
+            np.full(len(self.knots), family.degree + 1 - family.constraints_per_knot),
             1,
             constant_values=family.degree + 1,
         )
@@ -122,7 +124,10 @@ class SplineProjection(Smoother[RegressionSpline]):
         """The basis functions at each point, one to a column."""
         if self._settings.basis == "power":
             return truncated_powers(
-                as_floats(at), self.knots, self._settings.degree, self._settings.joins
+                as_floats(at),
+                self.knots,
+                self._settings.degree,
+                self._settings.constraints_per_knot,
             )
         return self._spline(self._to_bsplines, as_floats(at))
 
@@ -132,7 +137,7 @@ class SplineProjection(Smoother[RegressionSpline]):
         if family.basis != "power":
             return solved[1:-1] if family.basis == "natural" else solved
         spline = BSpline(self._sequence, solved, family.degree)
-        return power_coefficients(spline, self._breaks, family.joins)
+        return power_coefficients(spline, self._breaks, family.constraints_per_knot)
 
     def basis_curves(self) -> list[tuple[Floats, Floats]]:
         """Each basis function over the pieces where it is not zero, for drawing."""

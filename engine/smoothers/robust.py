@@ -15,8 +15,7 @@ from ..noise.repeated import subject_noise
 from ..progress import tracked
 from ..sample import Column, Sample
 from .linear import Curve, Fit
-from .local import LocalFamily
-from .local_smoother import LocalSmoother
+from .local_smoother import LocalFamily, LocalSmoother
 from .model import Model
 
 

@@ -14,7 +14,7 @@ from ..arrays import Floats, Result
 from ..errors import Notice, Refusal, quoted, require_choice
 from ..noise.estimation import estimate_noise
 from ..noise.model import Noise
-from ..noise.reference import Reference, fit_reference
+from ..noise.reference import ReferenceCurve, fit_reference
 from ..sample import Column, Sample
 from ..tuning import crossing, minimise, minimise_among, on_edge, spread_among
 from .closeness import ExpectedError
@@ -122,7 +122,7 @@ class Tuning(Result, Generic[_Tunable]):
     notices: tuple[Notice, ...]
 
 
-def estimated_error(fit: Fit, noise: Noise) -> float:
+def prediction_error(fit: Fit, noise: Noise) -> float:
     """The mean squared error in predicting new y, allowing for the noise's kind.
 
     It is GCV under constant noise, and otherwise Mallows' (RSS + 2 tr SC) / n.
@@ -141,7 +141,7 @@ def tune(
     *,
     noise: Noise | None = None,
     folds: Folds | None = None,
-    reference: Reference | None = None,
+    reference: ReferenceCurve | None = None,
 ) -> Tuning[_Tunable]:
     """Choose the family's parameter by one of `CRITERIA`.
 
@@ -152,7 +152,7 @@ def tune(
     """
     require_choice("criterion", criterion, CRITERIA)
     sample, response = Sample.of(x).paired_with(y)
-    dealt = (folds or Folds(sample, y)) if criterion == "kfold" else None
+    cv_folds = (folds or Folds(sample, y)) if criterion == "kfold" else None
     expected_error = None
     if criterion == "auto":
         noise = noise or estimate_noise(sample, y)
@@ -162,8 +162,8 @@ def tune(
     def judge(fit: Fit) -> float:
         if expected_error:
             return expected_error(fit)
-        if dealt:
-            return dealt.error(fit.smoother.family)
+        if cv_folds:
+            return cv_folds.error(fit.smoother.family)
         return fit.gcv if criterion == "gcv" else fit.loo
 
     # Scores this small are rounding; lifting them makes an exact fit choose the smoothest curve.
@@ -184,7 +184,7 @@ def tune(
         # If even the simplest is refused, that says why.
         family.with_value(0 if steps[0] == 0 else steps[-1]).bind(sample)
     if steps is None:
-        has_draft = not dealt and family.with_value(high).draft(sample) is not None
+        has_draft = not cv_folds and family.with_value(high).draft(sample) is not None
         draft = partial(score, roughly=True) if has_draft else None
         search = minimise(score, low, high, name=family.label, widen=within is None, draft=draft)
     else:

@@ -1,6 +1,7 @@
 """How noise of any kind passes through a smoother's weights."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
@@ -9,22 +10,34 @@ from ..cells import Cells
 from ..errors import Refusal
 from ..lazy import cached_property
 from ..noise.model import Noise
-from ..noise.reference import Reference
-
-if TYPE_CHECKING:
-    from .linear import Smoother
+from ..noise.reference import ReferenceCurve
+from ..sample import Sample
 
 _MOST_POINTS, _ROWS_OF_S = 320, 48
 
 
-class Spread:
+class LinearMap(Protocol):
+    """The members of a `Smoother` that the variance of its fit depends on."""
+
+    sample: Sample
+
+    @property
+    def leverages(self) -> Floats: ...
+    @property
+    def df(self) -> float: ...
+    def weight_norms(self, at: Floats) -> Floats: ...
+    def cell_weights(self, at: Floats) -> Floats: ...
+    def bias(self, truth: Callable[[Floats], Floats], at: Floats) -> Floats: ...
+
+
+class FitVariance:
     """A smoother at some points. The work that no noise model changes is done once.
 
     The variance under independent noise is exact. What another noise multiplies it by comes from
     the weights on the sample's cells, and so is exact unless those pool several values of x.
     """
 
-    def __init__(self, smoother: "Smoother[Any]", at: Floats) -> None:
+    def __init__(self, smoother: LinearMap, at: Floats) -> None:
         self.smoother, self.at = smoother, at
         self._sorted = np.unique(at)
         self._picked = self._sorted[evenly_picked(len(self._sorted), _MOST_POINTS)]
@@ -53,7 +66,7 @@ class Spread:
             factor = np.maximum(factor, np.divide(apart, plain, out=factor.copy(), where=plain > 0))
         return self.norms * np.interp(self.at, self._picked, factor)
 
-    def squared_bias(self, reference: Reference) -> Floats:
+    def squared_bias(self, reference: ReferenceCurve) -> Floats:
         """Its mean at each point, if the true curve is a draw from the reference's posterior."""
         weights, at = self._weights, self._picked
         smoothed = weights @ reference.functions(self.smoother.sample.cells.centres)
@@ -76,7 +89,7 @@ def _row_products(first: Floats, second: Floats) -> Floats:
     return np.einsum("ij,ij->i", first, second)
 
 
-def optimism(smoother: "Smoother[Any]", noise: Noise) -> float:
+def optimism(smoother: LinearMap, noise: Noise) -> float:
     """tr SC, for the noise's covariance C: the sum of each row's covariance with its own fit."""
     cells = _cells_of(smoother, noise)
     if noise.covariance is None:
@@ -92,7 +105,7 @@ def optimism(smoother: "Smoother[Any]", noise: Noise) -> float:
     return smoother.df * float(np.average(gains, weights=counts))
 
 
-def _cells_of(smoother: "Smoother[Any]", noise: Noise) -> Cells:
+def _cells_of(smoother: LinearMap, noise: Noise) -> Cells:
     cells = smoother.sample.cells
     if cells is not noise.cells and not np.array_equal(cells.centres, noise.cells.centres):
         raise Refusal("This noise model was made on other rows. Estimate it on the same x and y.")

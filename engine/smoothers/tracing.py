@@ -15,7 +15,7 @@ _POINTS_PER_DF = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Trace(Result):
+class CurveOnGrid(Result):
     """The curve on a grid, on the scale of y, with NaN in its gaps."""
 
     x: Floats
@@ -41,7 +41,7 @@ def _in_doublings(df: float, fewest: int, most: int) -> int:
     return int(min(max(2 ** ceil(log2(_POINTS_PER_DF * max(df, 1))), fewest), most))
 
 
-def trace(fit: Fit, corners: Floats | None = None) -> Trace:
+def trace(fit: Fit, corners: Floats | None = None) -> CurveOnGrid:
     """Evaluate a fit on a grid fine enough for its df, and on both sides of any `corners`."""
     sample = fit.smoother.sample
     x = sample.grid(_in_doublings(fit.df, FEWEST_POINTS, _MOST_POINTS))
@@ -50,9 +50,9 @@ def trace(fit: Fit, corners: Floats | None = None) -> Trace:
     y = fit.distribution.mean(linear := fit.predict(x))
     low, high = sample.extent.bulk
     if not np.isnan(y[(x >= low) & (x <= high)]).any():
-        return Trace(x, y, (), linear)
+        return CurveOnGrid(x, y, (), linear)
     message = (
         f"The curve has gaps where too few distinct values of {quoted(sample.name)} lie in the "
         "window. Widen the window or lower the degree to close them."
     )
-    return Trace(x, y, (Notice("gaps", message, (sample.name,)),), linear)
+    return CurveOnGrid(x, y, (Notice("gaps", message, (sample.name,)),), linear)

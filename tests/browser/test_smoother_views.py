@@ -56,7 +56,7 @@ def test_the_window_the_degrees_and_a_dragged_point(visitor):
     window = engine.Loess(0.3, 2).on(X).window(Y, 3)
     assert_allclose(visitor.plotted("fit/Local fit")["y"], window.polynomial, atol=1e-5)
     bubbles = visitor.plotted("fit/Bubbles")
-    assert_allclose(bubbles["size"], 15 * window.closeness(bubbles["x"]) ** 0.5, atol=1e-3)
+    assert_allclose(bubbles["size"], 15 * window.relative_weights(bubbles["x"]) ** 0.5, atol=1e-3)
 
     visitor.show("Degrees")
     visitor.assert_curve("fit/Constant", engine.Loess(0.3, 0).fit(X, Y).predict)

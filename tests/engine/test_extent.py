@@ -19,11 +19,11 @@ _random = np.random.default_rng(0)
 def test_ordinary_columns_have_no_far_values(values):
     extent = extent_of(np.array(values, dtype=float))
     assert extent.bulk == extent.whole == (min(values), max(values))
-    assert len(extent.far) == 0
+    assert len(extent.outliers) == 0
 
 
 def test_codes_for_missing_on_both_sides_are_far():
     bulk = _random.normal(50, 5, 40)
     extent = extent_of(np.append(bulk, [9999, 9999, -999]))
     assert extent.bulk == (bulk.min(), bulk.max())
-    assert extent.far.tolist() == [-999, 9999, 9999]
+    assert extent.outliers.tolist() == [-999, 9999, 9999]

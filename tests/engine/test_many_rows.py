@@ -22,7 +22,7 @@ def test_a_glance_finds_the_same_extent(awkward_x, monkeypatch):
     monkeypatch.setattr(extent, "_WORTH_A_GLANCE", 0)
     quick = engine.extent_of(awkward_x)
     assert (quick.whole, quick.bulk) == (plain.whole, plain.bulk)
-    assert_array_equal(quick.far, plain.far)
+    assert_array_equal(quick.outliers, plain.outliers)
 
 
 def test_unsorted_rows_give_the_same_density(awkward_x, monkeypatch):

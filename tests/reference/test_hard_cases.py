@@ -47,7 +47,7 @@ def test_the_drawn_density_resolves_the_bulk_beside_a_far_value():
     density = engine.kde(case["x"], 2.5)
     case.check("density", np.interp(case.at, density.grid, density.curve))
     case.check("integral", np.trapezoid(density.curve, density.grid))
-    assert density.sample.extent.far.tolist() == [99999]
+    assert density.sample.extent.outliers.tolist() == [99999]
 
 
 def test_reflection_keeps_the_probability_within_a_bound():

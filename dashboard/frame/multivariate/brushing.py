@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ....datasets import Table
-from ....engine import Rows
 from ....engine.arrays import Floats, Indices, Mask
 from ....engine.errors import counted
+from ....engine.results import RowsUsed
 from ...plots import theme
 from ...plots.arranging import point_look, points_at, shortened
 from ...plots.marks import Points
@@ -23,14 +23,14 @@ def rings_around(places: Floats, picked: Mask, label: str = "") -> Points:
     return points_at(theme.BRUSH, places[picked], size, label=label if picked.any() else "")
 
 
-def row_names(table: Table, rows: Rows, used: Indices) -> list[str]:
+def row_names(table: Table, rows: RowsUsed, used: Indices) -> list[str]:
     """The names of some of the rows used, or else their numbers in the table."""
     return table.row_names(np.flatnonzero(rows.kept)[used])
 
 
 def rows_sheet(
     table: Table,
-    rows: Rows,
+    rows: RowsUsed,
     picked: Mask,
     outermost: Indices,
     scores: Mapping[str, Floats],

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ....engine import Loadings, Parallel
+from ....engine import Loadings
 from ....engine.arrays import Floats, Mask
 from ....engine.errors import counted
+from ....engine.results import ParallelAnalysis
 from ..brush import Box
 from ..record import Columns, Numbers, literal
 
@@ -22,7 +23,7 @@ def rotation_said(rotation: str, *, kaiser: bool) -> str:
     return f"{kind} {normalised}, as the best of several starts"
 
 
-def parallel_said(parallel: Parallel) -> str:
+def parallel_said(parallel: ParallelAnalysis) -> str:
     return (
         "Horn’s parallel analysis, against the 95th percentile of each eigenvalue in "
         f"{parallel.draws} simulated samples of independent normal columns,"
@@ -66,7 +67,7 @@ def square_table(name: str, title: str, names: Sequence[str], matrix: Floats) ->
     return Numbers(name, title, [("Column", names), *zip(names, matrix.T, strict=True)])
 
 
-def parallel_table(parallel: Parallel) -> Numbers:
+def parallel_table(parallel: ParallelAnalysis) -> Numbers:
     columns: Columns = [
         ("Rank", np.arange(1, len(parallel.observed) + 1)),
         ("Eigenvalue", parallel.observed),

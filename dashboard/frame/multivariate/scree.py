@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ....engine import Parallel
 from ....engine.arrays import Floats
+from ....engine.results import ParallelAnalysis
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Plot, Points, Rules, from_zero
 from .plots import count_axis
@@ -12,7 +12,7 @@ MOST_SHOWN = 30
 
 
 def scree_plot(
-    parallel: Parallel, average: float, kept: int, setting: str, truth: Floats | None = None
+    parallel: ParallelAnalysis, average: float, kept: int, setting: str, truth: Floats | None = None
 ) -> Plot:
     """A tap sets the count named `setting`."""
     observed, by_chance = parallel.observed[:MOST_SHOWN], parallel.by_chance[:MOST_SHOWN]

@@ -68,7 +68,7 @@ class ModelledLab(SmootherLab):
         }
         if isinstance(distribution, engine.NegativeBinomial):
             numbers["theta"] = distribution.theta
-        if isinstance(self.result, engine.ScoredFit):
+        if isinstance(self.result, engine.results.ScoredFit):
             numbers["deviance"] = self.result.deviance
         return numbers
 

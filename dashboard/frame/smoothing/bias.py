@@ -24,7 +24,7 @@ _FORMULA = (
 
 
 @cached_on("result")
-def exact_risk(lab: TunedLab) -> tuple[engine.PointwiseRisk, tuple[float, float]]:
+def exact_risk(lab: TunedLab) -> tuple[engine.demos.PointwiseRisk, tuple[float, float]]:
     """Along x, and its two parts averaged over the rows."""
     smoother, truth, noise = lab.result.smoother, lab.known_truth, lab.true_noise
     grid = np.linspace(*lab.pairs.sample.extent.whole, POINTS)
@@ -32,7 +32,7 @@ def exact_risk(lab: TunedLab) -> tuple[engine.PointwiseRisk, tuple[float, float]
 
 
 @cached_on("pairs", "base")
-def _sweep(lab: TunedLab) -> engine.RiskSweep:
+def _sweep(lab: TunedLab) -> engine.demos.RiskSweep:
     return engine.risk_sweep(lab.base, lab.pairs.sample, lab.known_truth, lab.true_noise)
 
 
@@ -41,7 +41,7 @@ def is_on_the_sweep(lab: TunedLab) -> bool:
     return lab.base.with_value(lab.tuned.value) == lab.tuned
 
 
-def swept_risk(lab: TunedLab) -> engine.RiskSweep:
+def swept_risk(lab: TunedLab) -> engine.demos.RiskSweep:
     """With the present fit among its values, so that the least error is never above that one's."""
     if not is_on_the_sweep(lab):
         return _sweep(lab)

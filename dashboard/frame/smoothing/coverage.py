@@ -29,14 +29,14 @@ def samples_drawn(lab: TunedLab) -> int:
 
 
 @cached_on("pairs", "noise_model", "seed")
-def _redraws(lab: TunedLab) -> engine.Redraws:
+def _redraws(lab: TunedLab) -> engine.demos.SimulatedResponses:
     sample, noise, count = lab.pairs.sample, lab.table.noise, samples_drawn(lab)
     assert noise
     return engine.redraw(sample, lab.known_truth, noise, count, lab.seed, lab.noise_model)
 
 
 @cached_on("result", "noise_model", "seed", "level", "has_bias_in_bands")
-def _coverage(lab: TunedLab) -> engine.Coverage:
+def _coverage(lab: TunedLab) -> engine.demos.Coverage:
     grid = np.linspace(*lab.pairs.sample.extent.whole, POINTS)
     level, with_bias = lab.level / 100, lab.has_bias_in_bands
     return engine.coverage(lab.result.smoother, _redraws(lab), grid, level, with_bias=with_bias)

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from .... import engine
-from ....engine import Bands, EquivalentKernel, Fit, Noise, Notice, Refusal, Tunable, Tuning
+from ....engine import ConfidenceBands, Fit, Noise, Notice, Refusal, Tunable
 from ....engine.arrays import Floats, Mask
 from ....engine.errors import quoted
+from ....engine.results import EquivalentKernel, Tuning
 from ...plots import theme
 from ...plots.arranging import closed_band
 from ...plots.marks import Axis, Band, Bars, Edits, Mark, Plot
@@ -137,16 +138,16 @@ class TunedLab(ModelledLab, ViewedLab):
         return bool(self.rule)
 
     @cached_on("result", "curve", "model", "level", "has_bias_in_bands")
-    def drawn_bands(self) -> Bands:
+    def drawn_bands(self) -> ConfidenceBands:
         coarse = self.bands_at(engine.band_grid(self.result.smoother))
         return coarse.around(self.curve.x, self.curve.linear)
 
     @cached_on("result", "curve", "model", "level", "has_bias_in_bands")
-    def curve_bands(self) -> Bands:
+    def curve_bands(self) -> ConfidenceBands:
         """With no standard error interpolated, unlike those that are drawn."""
         return self.bands_at(self.curve.x)
 
-    def bands_at(self, at: Floats) -> Bands:
+    def bands_at(self, at: Floats) -> ConfidenceBands:
         level = self.level / 100
         return self.model.bands(self.result, at, level, with_bias=self.has_bias_in_bands)
 
@@ -160,7 +161,7 @@ class TunedLab(ModelledLab, ViewedLab):
         return engine.long_gaps(self.pairs.sample)
 
     @property
-    def known_truth(self) -> engine.KnownCurve:
+    def known_truth(self) -> engine.demos.KnownCurve:
         """For the views that are closed without one."""
         assert self.truth
         return self.truth

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ....engine import Tuning
 from ....engine.arrays import Floats
+from ....engine.results import Tuning
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Mark, Plot, Points, Rules, Segments, limits
 from ..words import figure

@@ -27,7 +27,7 @@ _PEARSON = (
 
 
 @cached_on("result")
-def _left(lab: TunedLab) -> tuple[engine.Sample, engine.NormalQuantiles]:
+def _left(lab: TunedLab) -> tuple[engine.Sample, engine.results.NormalQuantiles]:
     fit = lab.result
     if np.isnan(fit.residuals).any():
         raise Refusal("The fit is undefined at some rows, so they have no residual. Smooth more.")
@@ -38,7 +38,7 @@ def _left(lab: TunedLab) -> tuple[engine.Sample, engine.NormalQuantiles]:
 
 
 @cached_on("result")
-def autocorrelation_of(lab: TunedLab) -> engine.Autocorrelation | None:
+def autocorrelation_of(lab: TunedLab) -> engine.results.Autocorrelation | None:
     """Unless x has too few values to measure it."""
     with suppress(Refusal):
         return engine.autocorrelation(lab.result)
@@ -90,7 +90,7 @@ def _draw(lab: TunedLab) -> View:
     return View(plots, layout, f"{reading} {lab.model_reading()}", formula)
 
 
-def _serial_plot(serial: engine.Autocorrelation) -> Plot:
+def _serial_plot(serial: engine.results.Autocorrelation) -> Plot:
     lags = Axis("Lag, in values of x", 0.3, serial.lags[-1] + 0.7)
     stems = [
         Band(theme.VARIANCE, [lags.low, lags.high], -serial.bound, serial.bound, label="Chance"),

@@ -6,7 +6,7 @@ import numpy as np
 
 from .... import engine
 from ....engine.arrays import Floats
-from ....engine.smoothers.local import LocalFamily
+from ....engine.smoothers.local_smoother import LocalFamily
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Mark, Plot, limits
 from ..caching import cached_on

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ....engine.additive.inputs import MOST_PREDICTORS
+from ....engine.terms.inputs import MOST_PREDICTORS
 from ...frame.settings import Several, spelled
 
 KINDS = {"smooth": "Smooth", "linear": "Linear", "categorical": "Groups", "ordered": "Ordered"}

@@ -5,10 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from .... import engine
-from ....engine import AdditiveFit, KnownSurface, Notice, Refusal, Rows
-from ....engine.additive.inputs import Values
+from ....engine import AdditiveFit, Notice, Refusal
 from ....engine.arrays import Floats
+from ....engine.demos import KnownSurface
 from ....engine.errors import quoted
+from ....engine.results import RowsUsed
+from ....engine.terms.inputs import Values
 from ...frame.caching import cached_on
 from ...frame.column_settings import PredictorNames, ResponseName
 from ...frame.data import DataName, dependence_slider
@@ -287,7 +289,7 @@ class AdditiveCore(ViewedLab):
         }
 
     @cached_on("result", "grids")
-    def curves(self) -> dict[str, engine.TermCurve]:
+    def curves(self) -> dict[str, engine.results.TermCurve]:
         return {name: self.result.term_at(name, at) for name, at in self.grids.items()}
 
     @property
@@ -296,7 +298,7 @@ class AdditiveCore(ViewedLab):
         return str(self.term if "term" in self.views[self.show].uses else self.columns[0])
 
     @cached_on("result", "curve_term")
-    def mean_curve(self) -> engine.TermCurve:
+    def mean_curve(self) -> engine.results.TermCurve:
         """The mean response along that term, with the other predictors at their usual values."""
         at = self.inputs[self.curve_term].covering_grid(CURVE_POINTS)
         return self.result.curve(self.curve_term, at)
@@ -323,7 +325,7 @@ class AdditiveCore(ViewedLab):
         return self.truth.term(index, self.grids[name], self.inputs[name].values)
 
     def unused(self) -> Collection[str]:
-        def extents() -> list[engine.Extent]:
+        def extents() -> list[engine.results.Extent]:
             return [each.extent for each in self.inputs.predictors.values()]
 
         idle = {*super().unused(), *idle_far_switch(self.far, extents)}
@@ -343,11 +345,11 @@ class AdditiveCore(ViewedLab):
             "lam": Dial(*ends, fit.lams[name], {"Automatic": automatic}),
         }
 
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         return self.inputs.rows
 
     def notices(self) -> Sequence[Notice]:
-        far = [name for name, each in self.inputs.predictors.items() if len(each.extent.far)]
+        far = [name for name, each in self.inputs.predictors.items() if len(each.extent.outliers)]
         message = f"Far values of {quoted(*far)} are off the plots. The results use every row."
         shown = (
             []

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from .... import engine
-from ....engine import MarginalEffect
 from ....engine.arrays import Floats
+from ....engine.results import MarginalEffect
 from ...frame.caching import cached_on
 from ...frame.far_values import column_axis
 from ...frame.named_views import NamedView

@@ -21,7 +21,7 @@ _BINS, _REACH = 24, 3.5
 
 
 @cached_on("result")
-def shuffled(lab: CcaCore) -> engine.Shuffles:
+def shuffled(lab: CcaCore) -> engine.results.PermutationTest:
     return engine.shuffles(lab.result)
 
 

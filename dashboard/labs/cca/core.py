@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .... import engine
-from ....engine import Canonical, Notice, Rows
+from ....engine import CanonicalCorrelations, Notice
 from ....engine.arrays import Floats, Indices, Mask
 from ....engine.errors import counted
+from ....engine.results import RowsUsed
 from ...frame.brush import Brush, box_mark, brushing, inside
 from ...frame.caching import cached_on
 from ...frame.column_settings import MOST_CHOSEN, ColumnNames
@@ -54,7 +55,7 @@ class CcaCore(ViewedLab):
     def ceilings(self) -> Mapping[str, int]:
         return {"pair": self.result.count}
 
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         return self.result.rows
 
     def notices(self) -> Sequence[Notice]:
@@ -76,7 +77,7 @@ class CcaCore(ViewedLab):
         return {"correlations": result.correlations, **tests, **sides, **super().numbers()}
 
     @cached_on("table", "left", "right")
-    def result(self) -> Canonical:
+    def result(self) -> CanonicalCorrelations:
         left, right = self.data_matrix(self.left), self.data_matrix(self.right)
         return engine.cca(left, right, self.left, self.right)
 

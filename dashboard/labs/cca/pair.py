@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ....engine import Side
+from ....engine.results import VariableSet
 from ...frame.multivariate.plots import count_axis, signed_bars
 from ...frame.named_views import NamedView
 from ...frame.view import View
@@ -57,7 +57,7 @@ def _sizes(lab: CcaCore) -> Plot:
     return Plot("sizes", "Canonical correlations", x, y, marks, tap="pair")
 
 
-def _loadings(name: str, side: Side, k: int) -> Plot:
+def _loadings(name: str, side: VariableSet, k: int) -> Plot:
     y = names_axis([shortened(column, 14) for column in side.names], _MOST_NAMES)
     x = Axis("r with its variate", -1.1, 1.1, ticks=((-1, "−1"), (0, "0"), (1, "1")), fixed=True)
     return Plot(name, f"{name.capitalize()} loadings", x, y, signed_bars(side.loadings[:, k]))

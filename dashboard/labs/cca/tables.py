@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....engine import Canonical
+from ....engine import CanonicalCorrelations
 from ....engine.errors import counted
 from ....engine.multivariate.loadings import SALIENT
 from ...frame.multivariate.plots import count_axis
@@ -33,7 +33,7 @@ def _draw(lab: CcaCore) -> View:
     return View([_redundancy(result)], _LAYOUT, reading, _FORMULA, sheets)
 
 
-def _tests(result: Canonical, shown: int) -> Sheet:
+def _tests(result: CanonicalCorrelations, shown: int) -> Sheet:
     rows = [
         [
             Cell(f"{k + 1}" if k + 1 == result.count else f"{k + 1} to {result.count}"),
@@ -66,7 +66,7 @@ def _tests(result: Canonical, shown: int) -> Sheet:
     return Sheet("tests", title, header, rows, (), "pair", picks, picks[shown], caption)
 
 
-def _weights(result: Canonical, k: int) -> Sheet:
+def _weights(result: CanonicalCorrelations, k: int) -> Sheet:
     rows = [
         [
             Cell(shortened(name), hint=name, colour=theme.group(index).colour),
@@ -87,7 +87,7 @@ def _weights(result: Canonical, k: int) -> Sheet:
     return Sheet("weights", title, header, rows, caption=caption)
 
 
-def _redundancy(result: Canonical) -> Plot:
+def _redundancy(result: CanonicalCorrelations) -> Plot:
     at, marks = np.arange(1, result.count + 1), []
     for index, (name, side) in enumerate((("Left", result.left), ("Right", result.right))):
         start = at - 0.37 + 0.38 * index

@@ -67,7 +67,7 @@ class CompareCore(TunedLab):
     @cached_on("model", "focus", "common_df", "chosen")
     def plain_fit(self) -> Fit:
         """All the families smooth one working response, so that their errors can be compared."""
-        return self.model.smoothed_by(self.smoother_of(self.base))
+        return self.model.smooth_working_response(self.smoother_of(self.base))
 
     def dials(self) -> Mapping[str, Dial]:
         marks = {rule: self.tuning(rule).best_df for rule in self.marked_rules()}

@@ -47,7 +47,7 @@ def family_entries(lab: CompareCore) -> dict[str, Entry]:
     families, entries = {name: family for name, (_, family) in FAMILIES.items()}, {}
     smoothers = lab.matcher.smoothers(families, lab.common_df)
     for name in tracked(smoothers, "Fitting the families"):
-        fit = lab.model.smoothed_by(smoothers[name])
+        fit = lab.model.smooth_working_response(smoothers[name])
         errors = engine.held_out_errors(lab.model, fit, lab.subject_folds)
         risk = engine.mean_risk(fit.smoother, lab.truth, lab.true_noise) if lab.truth else None
         entries[name] = Entry(fit, fit.mean(shared_grid(lab)), errors, risk)

@@ -32,7 +32,7 @@ def _code(lab: CompareCore) -> Steps:
         lines.append("smoother = tuning.best.on(model.working[0])")
     else:
         lines.append(f"smoother = matcher.smoother({family_code(lab.base)}, df)")
-    lines.append("family, fit = smoother.family, model.smoothed_by(smoother)")
+    lines.append("family, fit = smoother.family, model.smooth_working_response(smoother)")
     return fit_steps(lab, [*lines, CURVE])
 
 
@@ -70,7 +70,7 @@ def _all_code(lab: CompareCore) -> Steps:
         *[TRUTH] * bool(lab.truth),
         f"grid, compared = sample.grid({POINTS}), {{}}",
         "for name, smoother in matcher.smoothers(families, df).items():",
-        "    each = model.smoothed_by(smoother)",
+        "    each = model.smooth_working_response(smoother)",
         "    compared[name] = {",
         "        smoother.family.parameter: smoother.family.value,",
         "        'df': each.df,",

@@ -24,11 +24,11 @@ _FORMULA = (
 
 @cached_on("truth", "sample", "seed")
 def _others(lab: DensityCore) -> list[engine.Sample]:
-    return list(engine.redrawn(lab.known_truth, lab.sample.n, CLOUD, lab.seed))
+    return list(engine.demos.repeated_samples(lab.known_truth, lab.sample.n, CLOUD, lab.seed))
 
 
 @cached_on("truth", "sample", "kernel")
-def _at_best(lab: DensityCore) -> engine.DensityRisk:
+def _at_best(lab: DensityCore) -> engine.demos.DensityRisk:
     """The axes reach at least this far, so that a small error looks small."""
     truth, h = lab.known_truth, lab.best.bandwidth
     return engine.pointwise_risk(truth, lab.sample.n, h, lab.truth_grid, lab.kernel)

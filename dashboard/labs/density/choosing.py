@@ -56,7 +56,7 @@ def _normal_excess(lab: DensityCore) -> float:
 
 @cached_on("truth", "sample", "seed", "support")
 def _is_swayed(lab: DensityCore) -> bool:
-    return held_out_rows(lab).is_swayed(lab.gaussian_choice("sheather-jones").value)
+    return held_out_rows(lab).is_dominated_by_outliers(lab.gaussian_choice("sheather-jones").value)
 
 
 def _is_rounded(lab: DensityCore) -> bool:

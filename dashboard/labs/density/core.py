@@ -9,8 +9,9 @@ import numpy as np
 
 from .... import engine
 from ....datasets import Column, Groups
-from ....engine import CV_RULES, RULES, Bandwidth, Density, NormalMixture, Refusal, Rows
+from ....engine import CV_RULES, RULES, Density, NormalMixture, Refusal
 from ....engine.density.support import UNBOUNDED, Support, choose_support
+from ....engine.results import Bandwidth, RowsUsed
 from ...frame.caching import cached_on
 from ...frame.column_settings import ColumnName, ExtraColumn, GroupName
 from ...frame.data import DataName
@@ -195,11 +196,11 @@ class DensityCore(ViewedLab):
         return self.estimate(self.sample, self.choice("sheather-jones").value)
 
     @cached_on("sample", "support")
-    def histogram(self) -> engine.Histogram:
+    def histogram(self) -> engine.results.Histogram:
         return engine.histogram(self.sample, lower=self.support.lower, upper=self.support.upper)
 
     @cached_on("truth", "sample", "kernel")
-    def best(self) -> engine.BestBandwidth:
+    def best(self) -> engine.demos.BestBandwidth:
         return engine.best_bandwidth(self.known_truth, self.sample.n, self.kernel)
 
     @cached_on("truth", "sample", "kernel", "support")
@@ -217,7 +218,7 @@ class DensityCore(ViewedLab):
         return self.known_truth.grid(TRUTH_POINTS)
 
     @cached_on("truth", "sample", "h", "kernel")
-    def risk(self) -> tuple[engine.DensityRisk, engine.IntegratedRisk]:
+    def risk(self) -> tuple[engine.demos.DensityRisk, engine.demos.IntegratedRisk]:
         """Along x and in total, at the present bandwidth."""
         truth, n = self.known_truth, self.sample.n
         return (
@@ -226,14 +227,14 @@ class DensityCore(ViewedLab):
         )
 
     @cached_on("truth", "sample", "h_range", "kernel")
-    def risk_sweep(self) -> engine.IntegratedRisk:
+    def risk_sweep(self) -> engine.demos.IntegratedRisk:
         bandwidths = np.geomspace(*self.h_range, 80)
         return engine.integrated_risk(self.known_truth, self.sample.n, bandwidths, self.kernel)
 
     def dial_makers(self) -> dict[str, Callable[["DensityCore"], Dial]]:
         return {"bandwidth": _bandwidth_dial, "lower": _bound_dial, "upper": _bound_dial}
 
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         return self.sample.rows
 
     def along_with(self, fields: Fields) -> Fields:

@@ -39,7 +39,7 @@ def _rule_estimates(lab: DensityCore) -> list[Density]:
 
 
 @cached_on("sample")
-def quantiles_of(lab: DensityCore) -> engine.NormalQuantiles:
+def quantiles_of(lab: DensityCore) -> engine.results.NormalQuantiles:
     return engine.normal_quantiles(lab.sample)
 
 

@@ -37,7 +37,7 @@ def _samples(lab: DensityCore) -> dict[str, engine.Sample]:
 
 
 @cached_on("sample", "bandwidth", "kernel", "support")
-def choices_of(lab: DensityCore) -> dict[str, engine.Bandwidth]:
+def choices_of(lab: DensityCore) -> dict[str, engine.results.Bandwidth]:
     if not isinstance(rule := lab.bandwidth, str):
         return {}
     return {
@@ -56,7 +56,7 @@ def estimates_of(lab: DensityCore) -> dict[str, Density]:
 
 
 @cached_on("sample")
-def quantiles_of(lab: DensityCore) -> list[engine.NormalQuantiles]:
+def quantiles_of(lab: DensityCore) -> list[engine.results.NormalQuantiles]:
     return [engine.normal_quantiles(part) for part in _samples(lab).values()]
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from .... import engine
-from ....engine import Histogram
 from ....engine.errors import counted
+from ....engine.results import Histogram
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
 from ...frame.view import Dial, View
@@ -40,14 +40,14 @@ def is_cut(lab: DensityCore) -> bool:
 
 @cached_on("sample", "shown")
 def _few(lab: DensityCore) -> engine.Sample:
-    return lab.sample.few(lab.shown)
+    return lab.sample.small_subset(lab.shown)
 
 
 def _draw(lab: DensityCore) -> View:
     few, bins, x = _few(lab), bins_of(lab), x_axis(lab)
     stacked, summed = engine.histogram(few, bins.edges), lab.estimate(few, lab.h)
     y = density_axis(lab, stacked.density, summed.curve)
-    left, bottom, right, top = stacked.bricks()
+    left, bottom, right, top = stacked.stacked_boxes()
     across, up = np.minimum((right - left) / 30, (x.high - x.low) / 600), (top - bottom) / 30
     bricks = [
         Bars(theme.PART, left + across, bottom + up, right - across, top - up, label="One row"),
@@ -55,7 +55,7 @@ def _draw(lab: DensityCore) -> View:
     ]
     bumps = [
         Line(
-            theme.PART, *joined(list(zip(*summed.single_bumps(41), strict=True))), label="One row"
+            theme.PART, *joined(list(zip(*summed.kernel_curves(41), strict=True))), label="One row"
         ),
         Line(theme.ESTIMATE, summed.grid, summed.curve, label="Their sum"),
         Segments(theme.NOTE, few.x, 0, few.x, y.high / 25),

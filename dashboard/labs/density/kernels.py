@@ -29,18 +29,20 @@ def _equivalents(lab: DensityCore) -> dict[str, Density]:
 
 def _draw(lab: DensityCore) -> View:
     equivalents, kernel, column = _equivalents(lab), KERNELS[lab.kernel], lab.x_column
-    others = joined([other.bump for name, other in equivalents.items() if name != lab.kernel])
+    others = joined(
+        [other.scaled_kernel for name, other in equivalents.items() if name != lab.kernel]
+    )
     shapes = [
         Line(theme.GUIDE, *others, label="The other seven"),
-        Band(theme.ESTIMATE, lab.result.bump[0], 0, lab.result.bump[1]),
-        Line(theme.ESTIMATE, *lab.result.bump, label=lab.kernel.capitalize()),
+        Band(theme.ESTIMATE, lab.result.scaled_kernel[0], 0, lab.result.scaled_kernel[1]),
+        Line(theme.ESTIMATE, *lab.result.scaled_kernel, label=lab.kernel.capitalize()),
     ]
     label = (
         "Days from the row" if column.is_date else f"Distance from the row in {shortened(lab.x)}"
     )
     if lab.support.log:
         label = "Distance on the log scale"
-    x = Axis(label, *limits(equivalents["triweight"].bump[0]), fixed=True)
+    x = Axis(label, *limits(equivalents["triweight"].scaled_kernel[0]), fixed=True)
     rival = "epanechnikov" if lab.kernel == "gaussian" else "gaussian"
     beside = Line(
         theme.RIVAL,
@@ -50,7 +52,11 @@ def _draw(lab: DensityCore) -> View:
     )
     plots = [
         Plot(
-            "shapes", "One row’s bump", x, density_axis(lab, others[1], lab.result.bump[1]), shapes
+            "shapes",
+            "One row’s bump",
+            x,
+            density_axis(lab, others[1], lab.result.scaled_kernel[1]),
+            shapes,
         ),
         estimate_plot(lab, "The estimate with two kernels", [beside]),
     ]

@@ -78,7 +78,7 @@ def _bandwidth(lab: DensityCore) -> list[str]:
         "Of any local optima, the one at the largest h was taken."
         * (rule in CV_RULES and len(failed) < len(choices)),
         f"Far values, {_FAR}, were not scored by the likelihood."
-        * (rule == "likelihood-cv" and len(lab.support.scaled(lab.sample)[0].extent.far) > 0),
+        * (rule == "likelihood-cv" and len(lab.support.scaled(lab.sample)[0].extent.outliers) > 0),
         _rescaling(lab),
     ]
     for code, caveat in _CAVEATS.items():
@@ -218,7 +218,7 @@ def _choosing(lab: DensityCore) -> list[str]:
         f"density on {rows}. These scores used a Gaussian kernel with the same bounds and scale, "
         "and were set beside that of a single normal fitted by maximum likelihood.",
         f"Far values, {_FAR}, were fitted but not scored, here or by likelihood cross-validation."
-        * bool(not lab.truth and len(lab.support.scaled(lab.sample)[0].extent.far)),
+        * bool(not lab.truth and len(lab.support.scaled(lab.sample)[0].extent.outliers)),
         f"On all the rows, ties left {listed(failed)} without a solution." * bool(failed),
         *([_risk(lab), _EXCESS] if lab.truth else []),
     ]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ....engine import Density, Histogram, LogScale
+from ....engine import Density, LogScale
+from ....engine.results import Histogram
 from ...frame.far_values import column_axis, stretch
 from ...frame.report import along
 from ...frame.words import percent, place
@@ -64,12 +65,12 @@ def density_axis(lab: DensityCore, *heights: ArrayLike) -> Axis:
 
 def peak(estimate: Density) -> float:
     """The height that a plot must reach. The spike on a heap of equal values may leave it."""
-    return float(min(estimate.curve.max(), _TOWERING * estimate.curve_beside_heaps.max()))
+    return float(min(estimate.curve.max(), _TOWERING * estimate.curve_without_heaps.max()))
 
 
 def bar_peak(lab: DensityCore, bins: Histogram) -> float:
     """The same for bars."""
-    return float(min(bins.density.max(), _TOWERING * lab.usual.curve_beside_heaps.max()))
+    return float(min(bins.density.max(), _TOWERING * lab.usual.curve_without_heaps.max()))
 
 
 def bars(bins: Histogram, label: str = "Data") -> Bars:

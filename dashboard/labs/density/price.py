@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from .... import engine
-from ....engine import Price
+from ....engine.demos import ConvergenceRates
 from ....engine.truths import STANDARD_NORMAL
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
@@ -20,12 +20,12 @@ _FORMULA = (
 
 
 @cached_on("kernel")
-def if_normal(lab: DensityCore) -> Price:
+def if_normal(lab: DensityCore) -> ConvergenceRates:
     return engine.price_of_freedom(STANDARD_NORMAL, lab.kernel)
 
 
 @cached_on("truth", "kernel")
-def for_this_truth(lab: DensityCore) -> Price:
+def for_this_truth(lab: DensityCore) -> ConvergenceRates:
     return engine.price_of_freedom(lab.known_truth, lab.kernel)
 
 
@@ -69,7 +69,9 @@ def _draw(lab: DensityCore) -> View:
     return View(plots, '"normal here" 1fr / 1fr 1fr', reading, _FORMULA)
 
 
-def _plot(lab: DensityCore, name: str, title: str, price: Price, extra: Sequence[Mark]) -> Plot:
+def _plot(
+    lab: DensityCore, name: str, title: str, price: ConvergenceRates, extra: Sequence[Mark]
+) -> Plot:
     kde, normal = (decimal(slope, 1) for slope in price.slopes)
     n = lab.sample.n
     marks = [
@@ -90,7 +92,7 @@ def _rows(count: float) -> str:
 
 
 def _numbers(lab: DensityCore) -> Mapping[str, object]:
-    def numbers(price: Price) -> dict[str, object]:
+    def numbers(price: ConvergenceRates) -> dict[str, object]:
         slopes = dict(zip(("kde", "normal"), price.slopes, strict=True))
         curve = {"n": price.sizes, "kde": price.kde, "normal": price.normal}
         return {"slopes": slopes, "catches_up_at": price.catches_up_at, "mise_curve": curve}

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....engine import NormalQuantiles
+from ....engine.results import NormalQuantiles
 from ...frame.far_values import column_axis, stretch
 from ...plots import theme
 from ...plots.marks import Axis, Line, Plot, Points, limits

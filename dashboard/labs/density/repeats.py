@@ -26,7 +26,7 @@ def dial(lab: DensityCore) -> Dial:
 
 
 @cached_on("truth", "sample", "seed", "repeats", "kernel")
-def scatter_of(lab: DensityCore) -> engine.RuleScatter:
+def scatter_of(lab: DensityCore) -> engine.demos.RuleComparison:
     count = int(dial(lab).value or 0)
     return engine.rule_scatter(lab.known_truth, lab.sample.n, count, lab.seed, lab.kernel)
 

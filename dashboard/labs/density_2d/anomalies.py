@@ -25,7 +25,7 @@ _FORMULA = (
 
 
 @cached_on("result", "count")
-def _lowest(lab: JointCore) -> engine.Anomalies:
+def _lowest(lab: JointCore) -> engine.results.Anomalies:
     return lab.result.anomalies(lab.count)
 
 

@@ -50,8 +50,8 @@ def _marks(lab: JointCore) -> list[Mark]:
     over: list[Mark] = []
     for k, label in enumerate(lab.classes.labels):
         role = theme.group(k)
-        areas.append(Region(role, *area(*rings(mesh.x, mesh.y, regions.leads[k], 0))))
-        [half] = rings(mesh.x, mesh.y, regions.densities[k], regions.half_levels[k])
+        areas.append(Region(role, *area(*rings(mesh.x, mesh.y, regions.margins[k], 0))))
+        [half] = rings(mesh.x, mesh.y, regions.densities[k], regions.median_levels[k])
         over.append(
             points_at(
                 role, values[codes == k], size + 0.5, opacity + 0.1, label=shortened(label, 14)
@@ -59,7 +59,9 @@ def _marks(lab: JointCore) -> list[Mark]:
         )
         over.append(Line(role, *outline(half)))
     boundary = [
-        curve for lead in regions.rivalries for curve in level_curves(mesh.x, mesh.y, lead, 0)
+        curve
+        for lead in regions.boundary_margins
+        for curve in level_curves(mesh.x, mesh.y, lead, 0)
     ]
     wrong = values[rule.leave_one_out[drawn] != codes]
     return [
@@ -91,8 +93,9 @@ def _draw(lab: JointCore) -> View:
     ]
     footer = [[Cell("All"), Cell(""), Cell(""), Cell(percent(rule.error))]]
     reading = (
-        f"Each classified by the others, {rule.missed:,} of {lab.cloud.n:,} rows are missed: "
-        f"{percent(rule.error)}, against {percent(rule.baseline_error)} for guessing the largest "
+        f"Each classified by the others, {rule.misclassified:,} of {lab.cloud.n:,} rows are "
+        f"missed: {percent(rule.error)}, against {percent(rule.baseline_error)} for guessing "
+        "the largest "
         f"class. At {lab.said(lab.probe)} the choice is {quoted(labels[chosen])}. A coloured "
         "contour holds half of its class. Far from every row, no class is drawn."
         f"{support_said(lab)}"

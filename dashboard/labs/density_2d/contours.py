@@ -47,7 +47,7 @@ def _draw(lab: JointCore) -> View:
         lab.points,
         Line(
             theme.PROBE,
-            *engine.kernel_outline(estimate, _corner(lab, x, y)).T,
+            *engine.kernel_ellipse(estimate, _corner(lab, x, y)).T,
             label="One kernel, to 1 sd",
         ),
     ]
@@ -94,7 +94,7 @@ def _draw(lab: JointCore) -> View:
         f"{bump} has an sd of {' and of '.join(sds)}{slant}. "
         f"The shaded area holds {lab.share:g}% of the estimate’s probability"
     )
-    far = lab.surface.far_shares[0]
+    far = lab.surface.outlier_shares[0]
     reading += f", less {percent(far)} that lies around outliers." if far > 0.002 else "."
     reading += support_said(lab)
     return View(

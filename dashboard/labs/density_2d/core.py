@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from .... import engine
 from ....datasets import SIMULATIONS, Column, Groups
-from ....engine import JOINT_RULES, Notice, Rows
+from ....engine import JOINT_RULES, Notice
 from ....engine.arrays import Floats, Indices, Mask
 from ....engine.density.support import UNBOUNDED, Support, choose_support
+from ....engine.results import RowsUsed
 from ...frame.brush import Brush, inside
 from ...frame.caching import cached_on
 from ...frame.column_settings import ColumnName, GroupName
@@ -192,7 +193,7 @@ class JointCore(ViewedLab):
         return bool(self.show == "modes")
 
     @cached_on("unstretched", "follows_slope")
-    def choices(self) -> dict[str, engine.Factor]:
+    def choices(self) -> dict[str, engine.results.BandwidthFactor]:
         sphered, slope = self.unstretched, self.follows_slope
         return {r: engine.choose_factor(sphered, r, self.codes, slope=slope) for r in JOINT_RULES}
 
@@ -221,7 +222,7 @@ class JointCore(ViewedLab):
         return density.plain if self.follows_slope else density
 
     @cached_on("result", "shares")
-    def surface(self) -> engine.Surface:
+    def surface(self) -> engine.results.DensitySurface:
         return engine.surface(self.result, self.shares)
 
     @property
@@ -256,7 +257,7 @@ class JointCore(ViewedLab):
         across, up = self.clipped([across, up]).tolist()
         return across, up
 
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         return self.cloud.rows
 
     def brushed(self) -> Mask:

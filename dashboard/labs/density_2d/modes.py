@@ -30,12 +30,12 @@ def all_climb(lab: JointCore) -> bool:
 
 
 @cached_on("result")
-def of_every_row(lab: JointCore) -> engine.Modes:
+def of_every_row(lab: JointCore) -> engine.results.Modes:
     return engine.mean_shift(lab.result)
 
 
 @cached_on("result", "far")
-def _modes(lab: JointCore) -> engine.Modes:
+def _modes(lab: JointCore) -> engine.results.Modes:
     return of_every_row(lab) if all_climb(lab) else engine.mean_shift(lab.result, lab.drawn)
 
 
@@ -44,12 +44,12 @@ def path_of(lab: JointCore) -> Floats:
     return engine.climb(lab.result, lab.probe)
 
 
-def _clusters(modes: engine.Modes) -> int:
+def _clusters(modes: engine.results.Modes) -> int:
     """How many modes gather a cluster: a stray row or two is none."""
     return max(int(((modes.sizes > 2) & (modes.shares >= 0.01)).sum()), 1)
 
 
-def _coloured(modes: engine.Modes) -> int:
+def _coloured(modes: engine.results.Modes) -> int:
     """How many modes get a colour and a number."""
     return min(_clusters(modes), len(theme.GROUP_COLOURS))
 

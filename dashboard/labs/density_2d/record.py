@@ -29,7 +29,7 @@ def _of_contours(lab: JointCore) -> list[Numbers]:
     levels: Columns = [
         ("Share", surface.shares),
         ("Density on the contour", surface.levels),
-        ("Share that lies around far rows", surface.far_shares),
+        ("Share that lies around far rows", surface.outlier_shares),
     ]
     heights = [*_places(lab, surface.mesh.places), ("Density", surface.heights.ravel())]
     marginals = [

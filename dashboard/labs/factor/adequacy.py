@@ -26,7 +26,7 @@ _GRADES = ((0.8, "good"), (0.7, "fair"), (0.6, "mediocre"), (_TOO_LOW, "poor"), 
 
 
 @cached_on("moments")
-def measures_of(lab: FactorCore) -> engine.Adequacy | str:
+def measures_of(lab: FactorCore) -> engine.results.Adequacy | str:
     """Or why there are none. The correlations and their eigenvalues are still worth seeing."""
     try:
         return engine.adequacy(lab.moments.as_numbers())
@@ -58,7 +58,7 @@ def _draw(lab: FactorCore) -> View:
     return View([*plots, _kmo_plot(measures, moments.names)], layout, reading + found, _FORMULA)
 
 
-def _kmo_plot(measures: engine.Adequacy, names: Sequence[str]) -> Plot:
+def _kmo_plot(measures: engine.results.Adequacy, names: Sequence[str]) -> Plot:
     at, kmos = np.arange(1, len(names) + 1), measures.item_kmos
     low = kmos.round(2) < _TOO_LOW
     marks = [

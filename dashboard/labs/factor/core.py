@@ -5,9 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from .... import engine
-from ....engine import FactorModel, Loadings, Moments, Notice, Refusal, Rows
+from ....engine import FactorModel, Loadings, Moments, Notice, Refusal
 from ....engine.errors import counted, quoted
 from ....engine.factors.polychoric import FEW_ANSWERS, needs_polychoric
+from ....engine.results import RowsUsed
 from ...frame.caching import cached_on
 from ...frame.column_settings import MOST_CHOSEN, ColumnNames
 from ...frame.data import DataName
@@ -120,7 +121,7 @@ class FactorCore(ViewedLab):
             self.factors = min(wanted, self.most_factors())
 
     def most_factors(self) -> int:
-        return min(max(engine.most_factors(len(self.columns or ())), 1), _MOST_FACTORS)
+        return min(max(engine.max_factors(len(self.columns or ())), 1), _MOST_FACTORS)
 
     def ceilings(self) -> Mapping[str, int]:
         most = self.most_factors()
@@ -143,7 +144,7 @@ class FactorCore(ViewedLab):
         except Refusal:
             return [] if self.cases else ["cases"]
 
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         return self.moments.rows
 
     def notices(self) -> Sequence[Notice]:
@@ -192,7 +193,7 @@ class FactorCore(ViewedLab):
         return engine.polychoric(answers, self.columns, pairwise=pairwise)
 
     @cached_on("moments")
-    def parallel(self) -> engine.Parallel:
+    def parallel(self) -> engine.results.ParallelAnalysis:
         return self.moments.parallel_analysis()
 
     def extracted(self, factors: int, method: str) -> FactorModel:
@@ -255,7 +256,7 @@ class FactorCore(ViewedLab):
         return f"{METHODS[self.method]} on {basis}, {rotation}"
 
     def model_notices(self) -> Sequence[Notice]:
-        thin = [] if self.automatic == "none" else engine.thin_factors(self.base)
+        thin = [] if self.automatic == "none" else engine.weak_factor_notices(self.base)
         return [*thin, *self.model.notices, *self.ratings_notice()]
 
     def ratings_notice(self) -> list[Notice]:

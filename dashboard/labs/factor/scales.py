@@ -29,7 +29,7 @@ _USUAL_BAR = 0.7
 
 
 @cached_on("result")
-def scales_of(lab: FactorCore) -> tuple[engine.Scale, ...]:
+def scales_of(lab: FactorCore) -> tuple[engine.results.ScaleReliability, ...]:
     return engine.scales(lab.moments, lab.result)
 
 
@@ -59,7 +59,7 @@ def _draw(lab: FactorCore) -> View:
         if turned
         else "None needs reversing."
     )
-    if homeless := picked(names, lab.result.homes < 0):
+    if homeless := picked(names, lab.result.main_factors < 0):
         reading += f" In no scale: {quoted(*homeless)}."
     if is_ordinal:
         reading += " The ordinal values describe the traits behind the answers; α is for their sum."
@@ -68,7 +68,7 @@ def _draw(lab: FactorCore) -> View:
     return View([plot], layout, reading, _FORMULA, [summary, _items_sheet(lab)])
 
 
-def _bars(scales: tuple[engine.Scale, ...], omega: str) -> Plot:
+def _bars(scales: tuple[engine.results.ScaleReliability, ...], omega: str) -> Plot:
     at = np.arange(1, len(scales) + 1)
     alphas, omegas = np.array([[scale.alpha, scale.omega] for scale in scales]).T
     marks = [

@@ -25,7 +25,7 @@ _FORMULAS = {
 
 
 @cached_on("result")
-def by_method(lab: FactorCore) -> dict[str, engine.FactorScores]:
+def by_method(lab: FactorCore) -> dict[str, engine.results.FactorScores]:
     data = lab.data_matrix(lab.columns)
     return {name: engine.factor_scores(data, lab.moments, lab.result, name) for name in _FORMULAS}
 
@@ -70,7 +70,7 @@ def _draw(lab: FactorCore) -> View:
     return View(plots, layout, reading, _FORMULAS[lab.scoring], [_sheet(lab, scores)])
 
 
-def _sheet(lab: FactorCore, scores: engine.FactorScores) -> Sheet:
+def _sheet(lab: FactorCore, scores: engine.results.FactorScores) -> Sheet:
     names = lab.result.names
     rows = [
         [Cell(shortened(names[j]), hint=names[j]), *(Cell(decimal(w)) for w in scores.weights[j])]

@@ -46,7 +46,7 @@ def _curve(lab: FactorCore) -> tuple[Floats, float]:
     assert lab.plane
     start = _varimax(lab) if lab.is_oblique else lab.base
     return (
-        engine.criterion_by_angle(start, _ANGLES, lab.plane, kaiser=_kaiser(lab)),
+        engine.demos.varimax_by_angle(start, _ANGLES, lab.plane, kaiser=_kaiser(lab)),
         engine.varimax_angle(start, lab.plane, kaiser=_kaiser(lab)),
     )
 

@@ -37,7 +37,9 @@ def _draw(lab: FactorCore) -> View:
     loadings, components = lab.result.standardised, _components(lab).standardised
     names, common = loadings.names, loadings.communalities
     at = np.arange(1, len(names) + 1)
-    own, other = (each.at_peaks_of(lab.result) for each in (lab.result, matched_components(lab)))
+    own, other = (
+        each.at_largest_loadings_of(lab.result) for each in (lab.result, matched_components(lab))
+    )
     size = float(np.interp(len(names), [12, 40], [11, 6]))
     split = [
         row_bars(theme.GUIDE, common, np.ones_like(common), "Unique"),

@@ -11,7 +11,7 @@ from ....engine import Fit, LocalPolynomial, Loess, NearestNeighbours, Notice, R
 from ....engine.arrays import Floats
 from ....engine.distributions import has_two_values
 from ....engine.errors import counted
-from ....engine.smoothers.local import LocalFamily
+from ....engine.smoothers.local_smoother import LocalFamily
 from ...frame.caching import cached_on
 from ...frame.lab import Fields
 from ...frame.settings import Amount, Choice, Count, Position, Scale
@@ -202,7 +202,7 @@ class LocalCore(TunedLab):
             return self.plain_fit
         sample = self.pairs.sample
         y = sample.as_given(self.drawn_response) if self.shows_a_move else self.pairs.y.values
-        return self.model.adopt(engine.robust_fit(self.local_family, sample, y, self.passes))
+        return self.model.with_limits(engine.robust_fit(self.local_family, sample, y, self.passes))
 
     def notices(self) -> Sequence[Notice]:
         if not self.shows_a_move:

@@ -69,7 +69,7 @@ def _code(lab: LocalCore) -> Steps:
         lines += [*_moving_code(lab), "y = moved"]
     if lab.passes or lab.shows_a_move:
         lines.append(
-            f"fit = model.adopt(engine.robust_fit(family, sample, y, passes={lab.passes}))"
+            f"fit = model.with_limits(engine.robust_fit(family, sample, y, passes={lab.passes}))"
         )
     return fit_steps(lab, [*lines, CURVE])
 

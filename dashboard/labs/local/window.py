@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....engine import Window
+from ....engine.results import LocalWindow
 from ....engine.smoothers.local_smoother import LocalSmoother
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView
@@ -24,7 +24,7 @@ _FORMULAS = {
 
 
 @cached_on("result", "probe")
-def _window(lab: LocalCore) -> Window:
+def _window(lab: LocalCore) -> LocalWindow:
     assert isinstance(smoother := lab.result.smoother, LocalSmoother)
     return smoother.window(lab.result.y, lab.probe)
 
@@ -33,7 +33,7 @@ def _draw(lab: LocalCore) -> View:
     window, pairs = _window(lab), lab.pairs
     rows = drawn_rows(pairs.sample.n)
     assert isinstance(smoother := lab.result.smoother, LocalSmoother)
-    closeness = window.closeness(pairs.sample.x[rows]) * smoother.trust[rows]
+    closeness = window.relative_weights(pairs.sample.x[rows]) * smoother.trust[rows]
     near = np.flatnonzero(closeness > 0.01)
     rows, closeness = rows[near], closeness[near]
     largest = 15 if len(rows) < 100 else 11

@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike
 
 from .... import engine
 from ....datasets.groups import MOST_GROUPS
-from ....engine import Effect, Manova, Notice, Refusal, Rows
+from ....engine import Manova, Notice, Refusal
 from ....engine.arrays import Floats, Indices
 from ....engine.errors import listed, quoted
+from ....engine.results import Effect, RowsUsed
 from ...frame.caching import cached_on
 from ...frame.column_settings import MOST_CHOSEN, ColumnNames, GroupNames
 from ...frame.data import DataName, group_sliders
@@ -80,7 +81,7 @@ class ManovaCore(ViewedLab):
             return idle | {"term", "type", "interactions", "adjusted"}
         return idle | (set() if self.interactions else {"type"})
 
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         return self.result.rows
 
     def notices(self) -> Sequence[Notice]:
@@ -170,10 +171,10 @@ class ManovaCore(ViewedLab):
         return self.result.responses(self.term, self.plane, adjusted=self.is_adjusted)
 
     @cached_on("places", "colours")
-    def spreads(self) -> engine.GroupEllipses:
+    def spreads(self) -> engine.results.GroupEllipses:
         return engine.group_ellipses(self.places, self.colours.codes)
 
-    def group_marks(self, places: Floats, spreads: engine.GroupEllipses) -> list[Mark]:
+    def group_marks(self, places: Floats, spreads: engine.results.GroupEllipses) -> list[Mark]:
         """The rows, with each group's ellipse and mean."""
         marks: list[Mark] = [*self.colours.points(places[self.drawn], self.drawn)]
         for k, role in enumerate(self.colours.roles):

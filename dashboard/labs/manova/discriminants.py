@@ -25,7 +25,7 @@ _MOST_AXES = 4
 
 
 @cached_on("result", "term", "is_adjusted", "colours")
-def _scores(lab: ManovaCore) -> tuple[Floats, engine.GroupEllipses]:
+def _scores(lab: ManovaCore) -> tuple[Floats, engine.results.GroupEllipses]:
     """On the first two axes. With only one, each group gets a strip of its own."""
     scores = lab.scores[:, :2]
     if scores.shape[1] == 1:

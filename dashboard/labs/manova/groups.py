@@ -24,7 +24,7 @@ _TALLEST = 3
 
 
 @cached_on("result", "term", "is_adjusted", "colours")
-def _mix(lab: ManovaCore) -> tuple[Floats, engine.GroupEllipses]:
+def _mix(lab: ManovaCore) -> tuple[Floats, engine.results.GroupEllipses]:
     first = lab.scores[:, [0, 0]]
     return first[:, 0], engine.group_ellipses(first, lab.colours.codes)
 
@@ -53,7 +53,12 @@ def _axis(lab: ManovaCore, side: int) -> Axis:
 
 
 def _curves(
-    lab: ManovaCore, name: str, title: str, x: Axis, spreads: engine.GroupEllipses, side: int
+    lab: ManovaCore,
+    name: str,
+    title: str,
+    x: Axis,
+    spreads: engine.results.GroupEllipses,
+    side: int,
 ) -> Plot:
     at = np.linspace(1.3 * x.low - 0.3 * x.high, 1.3 * x.high - 0.3 * x.low, 161)
     curves = spreads.normal_curves(side, at)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from ....engine import Rows
+from ....engine.results import RowsUsed
 from ...frame.data import DATA_SETTINGS
 from ...frame.lab import Fields
 from ...frame.named_views import ViewTable, views_setting
@@ -40,7 +40,7 @@ class NeighborsLab(NeighborsCore):
             fields = {**fields, "show": ["dimension"]}
         return super().apply(fields)
 
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         if self.is_in_the_plane:
             return self.plane.rows
         return every_row(

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .... import engine
-from ....engine import Notice, Rows
+from ....engine import Notice
 from ....engine.arrays import Floats, Indices
 from ....engine.neighbors.approximate import MOST_TABLES
+from ....engine.results import RowsUsed
 from ...frame.caching import cached_on
 from ...frame.column_settings import ColumnName
 from ...frame.data import DataName
@@ -95,7 +96,7 @@ class NeighborsCore(ViewedLab):
         return {"k": min(len(self.plane.points), 50)} if self.show == "search" else {}
 
     @cached_on("table", "x", "y")
-    def plane(self) -> engine.Standardised:
+    def plane(self) -> engine.results.Standardised:
         x, y = self.two_columns(self.x, self.y)
         names = [x.name, y.name]
         return engine.standardise(self.table.matrix(names), names, most=MOST_ROWS)
@@ -145,5 +146,5 @@ def circles(centres: Floats, radii: Floats) -> tuple[Floats, Floats]:
     return joined([(ring.real, ring.imag) for ring in rings])
 
 
-def every_row(count: int) -> Rows:
-    return Rows(np.ones(count, dtype=bool))
+def every_row(count: int) -> RowsUsed:
+    return RowsUsed(np.ones(count, dtype=bool))

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from .... import engine
-from ....engine import TreeCost
+from ....engine.demos import TreeCost
 from ....engine.progress import tracked
 from ...frame.named_views import NamedView
 from ...frame.view import View

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from .... import engine
-from ....engine import MeasuredError
+from ....engine.demos import MeasuredError
 from ....engine.neighbors.curse import NOISE
 from ....engine.progress import tracked
 from ...frame.named_views import NamedView

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from .... import engine
-from ....engine import Trade
+from ....engine.demos import RecallCurve
 from ....engine.progress import tracked
 from ...frame.named_views import NamedView
 from ...frame.view import Cell, Sheet, View
@@ -30,7 +30,9 @@ _FORMULA = r"\text{recall} = \dfrac{\text{true neighbours among the } k \text{ f
 
 
 @lru_cache(maxsize=256)
-def _trade(method: str, dimensions: int, intrinsic: int, k: int, shape: tuple[int, ...]) -> Trade:
+def _trade(
+    method: str, dimensions: int, intrinsic: int, k: int, shape: tuple[int, ...]
+) -> RecallCurve:
     """It depends on nobody's data, so all visitors share it."""
     points, queries = engine.uniform_cloud(ROWS, QUERIES, dimensions, intrinsic)
     return engine.trade(METHODS[method][2](points, *shape), queries, k, efforts_of(method, k))
@@ -41,7 +43,7 @@ def efforts_of(method: str, k: int) -> list[int]:
     return sorted({max(effort, least) for effort in METHODS[method][3]})
 
 
-def trades_of(lab: NeighborsCore) -> dict[str, Trade]:
+def trades_of(lab: NeighborsCore) -> dict[str, RecallCurve]:
     shapes = {
         "hashing": (lab.bits,),
         "graph": (lab.links,),

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from .... import engine
-from ....engine import Walk
 from ....engine.errors import counted
 from ....engine.neighbors.experiments import Approximate
+from ....engine.results import NeighbourSearch
 from ...frame.caching import cached_on
 from ...frame.multivariate.brushing import row_names
 from ...frame.named_views import NamedView
@@ -71,7 +71,7 @@ def _index(lab: NeighborsCore) -> engine.Tree | Approximate:
 
 
 @cached_on("plane", "method", "k", "query_x", "query_y", *_ALL)
-def walks_of(lab: NeighborsCore) -> tuple[Walk, Walk]:
+def walks_of(lab: NeighborsCore) -> tuple[NeighbourSearch, NeighbourSearch]:
     """The method's, and that of brute force."""
     index, query = _index(lab), [lab.query_x, lab.query_y]
     exact = engine.brute_force(index.points, query, lab.k)

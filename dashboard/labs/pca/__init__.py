@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from ....engine import Rows
+from ....engine.results import RowsUsed
 from ...frame.named_views import ViewTable, views_setting
 from ...frame.view import Dial
 from . import counting, digits, idea, kernel, loadings, overview, rebuilding, scores
@@ -31,7 +31,7 @@ class PcaLab(PcaCore):
     views = VIEWS
     show = views_setting(VIEWS)
 
-    def rows(self) -> Rows:
+    def rows(self) -> RowsUsed:
         if self.show == "kernel":
             return kernel.rows_used(self)
         return (idea.pair(self) if self.show == "idea" else self.decomposition).rows

@@ -5,9 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from .... import engine
-from ....engine import Components, Extent, Loadings, Notice, Retained
+from ....engine import Loadings, Notice, PrincipalComponents
 from ....engine.arrays import Floats, Indices, Mask
 from ....engine.errors import counted, listed
+from ....engine.results import Extent, RetainedComponents
 from ...frame.brush import Box, Brush, inside
 from ...frame.caching import cached_on
 from ...frame.column_settings import MOST_CHOSEN, ColumnName, ColumnNames
@@ -124,12 +125,12 @@ class PcaCore(ViewedLab):
         return {*idle, *idle_far_switch(self.far, lambda: self.extents)}
 
     @cached_on("table", "columns", "standardize")
-    def decomposition(self) -> Components:
+    def decomposition(self) -> PrincipalComponents:
         matrix = self.data_matrix(self.columns)
         return engine.pca(matrix, self.columns, standardize=self.standardize)
 
     @cached_on("decomposition", "components")
-    def result(self) -> Retained:
+    def result(self) -> RetainedComponents:
         return self.decomposition.keep(self.components)
 
     @property
@@ -219,9 +220,9 @@ class PcaCore(ViewedLab):
 
     def plane_notices(self) -> Sequence[Notice]:
         far = [
-            f"{counted(len(extent.far), 'far score')} on {self.name_of(k)}"
+            f"{counted(len(extent.outliers), 'far score')} on {self.name_of(k)}"
             for k, extent in zip(self.plane, self.extents, strict=True)
-            if len(extent.far) and not self.far
+            if len(extent.outliers) and not self.far
         ]
         off_plot = Notice("far_values", f"Off the plot: {listed(far)}. The results use every row.")
         return [*self.decomposition.notices, *([off_plot] if far else [])]

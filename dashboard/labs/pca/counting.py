@@ -24,14 +24,14 @@ _LAYOUT = '"scree share" 1fr "cells table" 1fr / 1fr 1fr'
 
 
 @cached_on("decomposition")
-def parallel(lab: PcaCore) -> engine.Parallel:
+def parallel(lab: PcaCore) -> engine.results.ParallelAnalysis:
     whole = lab.decomposition
     sds = None if whole.is_standardized else whole.sds
     return engine.parallel_analysis(whole.variances, whole.rows.used, len(whole.names), sds)
 
 
 @cached_on("decomposition")
-def cell_errors(lab: PcaCore) -> engine.CellErrors:
+def cell_errors(lab: PcaCore) -> engine.results.ReconstructionErrors:
     return engine.held_out_cells(lab.decomposition)
 
 

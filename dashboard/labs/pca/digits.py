@@ -33,7 +33,7 @@ def _values(lab: PcaCore) -> Floats:
 
 
 @cached_on("table", "decomposition", "focus")
-def _sweep(lab: PcaCore) -> list[engine.Digits]:
+def _sweep(lab: PcaCore) -> list[engine.demos.NumericalAccuracy]:
     return [engine.digits_kept(_values(lab), offset) for offset in _OFFSETS]
 
 

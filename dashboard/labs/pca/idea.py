@@ -26,7 +26,7 @@ _FORMULA = (
 
 
 @cached_on("table", "x", "y", "standardize")
-def pair(lab: PcaCore) -> engine.Components:
+def pair(lab: PcaCore) -> engine.PrincipalComponents:
     names = [lab.column(name).name for name in (lab.x, lab.y)]
     return engine.pca(lab.data_matrix(names), names, standardize=lab.standardize)
 
@@ -67,7 +67,7 @@ def _towards(x: float, y: float) -> Texts:
 
 def _plane(lab: PcaCore) -> Plot:
     (rows, reach), used = _shown(lab), pair(lab).rows.used
-    places, feet = engine.feet(pair(lab), lab.angle, rows)
+    places, feet = engine.demos.projected_points(pair(lab), lab.angle, rows)
     ends = reach * np.exp(1j * np.radians(lab.angle)) * np.array([1, -1])
     label = "Data" if len(rows) == used else f"Data ({len(rows)} of {used:,})"
     marks = [
@@ -85,7 +85,7 @@ def _plane(lab: PcaCore) -> Plot:
     return Plot("plane", "Drag an end of the line", x, y, marks, square=True, edits=edits)
 
 
-def _curves(lab: PcaCore, now: engine.Projection, total: float) -> Plot:
+def _curves(lab: PcaCore, now: engine.demos.Projection, total: float) -> Plot:
     every, at = engine.projection(pair(lab), _ANGLES), within_half_a_turn(lab.angle)
     marks = [
         Bars(theme.PART, at - _HALF_BAR, 0, at + _HALF_BAR, now.along),

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from .... import engine
-from ....engine import Notice, Rows
+from ....engine import Notice
 from ....engine.arrays import Floats, Indices
 from ....engine.components.kernel_pca import MOST_ROWS
 from ....engine.errors import counted
+from ....engine.results import RowsUsed
 from ...frame.caching import cached_on
 from ...frame.multivariate.colouring import Colouring, by_groups
 from ...frame.named_views import NamedView
@@ -39,7 +40,7 @@ def simulated(lab: PcaCore) -> tuple[Floats, Floats]:
 
 
 @cached_on(*_INPUTS)
-def linear(lab: PcaCore) -> engine.Components:
+def linear(lab: PcaCore) -> engine.PrincipalComponents:
     return (
         lab.decomposition
         if lab.shape == "table"
@@ -53,14 +54,14 @@ def sampled(lab: PcaCore) -> engine.KernelSample:
 
 
 @cached_on(*_INPUTS, "kernel", "width", "neighbors")
-def embedding(lab: PcaCore) -> engine.Embedding:
+def embedding(lab: PcaCore) -> engine.results.KernelEmbedding:
     sample = sampled(lab)
     return (
         sample.gaussian(lab.width) if lab.kernel == "gaussian" else sample.geodesic(lab.neighbors)
     )
 
 
-def rows_used(lab: PcaCore) -> Rows:
+def rows_used(lab: PcaCore) -> RowsUsed:
     return linear(lab).rows
 
 
@@ -154,7 +155,7 @@ def _notices(lab: PcaCore) -> Sequence[Notice]:
     if whole.rows.used > MOST_ROWS:
         message = f"Kernel PCA works on {MOST_ROWS} of the rows, spread evenly along PC1."
         notices.append(Notice("sampled", message))
-    if far := sum(len(engine.extent_of(scores).far) for scores in whole.scores[rows, :2].T):
+    if far := sum(len(engine.extent_of(scores).outliers) for scores in whole.scores[rows, :2].T):
         message = f"Off the PCA plot: {counted(far, 'far score')}. Both methods use those rows."
         notices.append(Notice("far_values", message))
     return notices

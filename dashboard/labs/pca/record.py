@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .... import engine
-from ....engine import Components, Loadings
+from ....engine import Loadings, PrincipalComponents
 from ...frame.multivariate.record import numbered, parallel_table, rotation_table
 from ...frame.record import Columns, Numbers, Record, in_units
 from . import counting, idea, kernel
@@ -29,7 +29,7 @@ def _tables(lab: PcaCore) -> Sequence[Numbers]:
     return tables + (_rules(lab) if lab.show == "count" else [])
 
 
-def _decomposition(whole: Components) -> list[Numbers]:
+def _decomposition(whole: PrincipalComponents) -> list[Numbers]:
     names = ("Column", whole.names)
     variances: Columns = [
         ("Component", np.arange(1, whole.count + 1)),
@@ -105,7 +105,7 @@ def _by_row(lab: PcaCore) -> Mapping[str, ArrayLike]:
         case "digits":
             return {}
         case "idea":
-            along, off = engine.projected(idea.pair(lab), lab.angle).T
+            along, off = engine.demos.projected_coordinates(idea.pair(lab), lab.angle).T
             scores = dict(numbered("PC{}", idea.pair(lab).scores))
             return scores | {"Along the line": along, "Off the line": off}
         case "kernel":

@@ -23,7 +23,7 @@ _FORMULA = (
 
 
 @cached_on("fitted_sample", "base")
-def eigenbasis_of(lab: SmoothingSplineCore) -> engine.Eigenbasis:
+def eigenbasis_of(lab: SmoothingSplineCore) -> engine.demos.Eigenbasis:
     return engine.eigenbasis(lab.base, lab.fitted_sample)
 
 

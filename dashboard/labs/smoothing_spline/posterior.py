@@ -24,7 +24,7 @@ _FORMULA = (
 
 
 @cached_on("result", "far")
-def posterior_of(lab: SmoothingSplineCore) -> engine.Posterior:
+def posterior_of(lab: SmoothingSplineCore) -> engine.demos.Posterior:
     return engine.posterior(lab.result, lab.wider_grid(BEYOND, POINTS), DRAWS)
 
 

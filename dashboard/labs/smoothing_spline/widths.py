@@ -26,7 +26,7 @@ _FORMULA = (
 
 
 @cached_on("result")
-def widths_of(lab: SmoothingSplineCore) -> engine.KernelWidths:
+def widths_of(lab: SmoothingSplineCore) -> engine.demos.KernelWidths:
     return engine.kernel_widths(
         lab.result.smoother, np.linspace(*lab.pairs.sample.extent.bulk, POINTS)
     )
@@ -41,7 +41,7 @@ def _thinned(lab: SmoothingSplineCore) -> engine.Sample:
 
 
 @cached_on("result")
-def thinned_widths(lab: SmoothingSplineCore) -> engine.KernelWidths | None:
+def thinned_widths(lab: SmoothingSplineCore) -> engine.demos.KernelWidths | None:
     """At the same λ, unless too few rows are left."""
     with suppress(Refusal):
         return engine.kernel_widths(lab.tuned.bind(_thinned(lab)), widths_of(lab).at)
@@ -82,7 +82,7 @@ def _kernels(
     lab: SmoothingSplineCore,
     name: str,
     title: str,
-    widths: engine.KernelWidths,
+    widths: engine.demos.KernelWidths,
     sample: engine.Sample,
     role: theme.Role = theme.BASIS,
 ) -> Plot:

@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from .... import engine
-from ....engine import BasisQuality, Refusal
+from ....engine import Refusal
+from ....engine.demos import BasisQuality
 from ....engine.errors import counted
 from ...frame.caching import cached_on
 from ...frame.named_views import NamedView

@@ -4,8 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from .... import engine
-from ....engine import Fit, RegressionSpline, Trace
+from ....engine import Fit, RegressionSpline
 from ....engine.errors import counted
+from ....engine.results import CurveOnGrid
 from ....engine.smoothers.regression_spline import MOST_SEARCHED_KNOTS, SplineProjection
 from ...frame.caching import cached_on
 from ...frame.settings import Choice, Count, Positions
@@ -93,7 +94,7 @@ class SplinesCore(TunedLab):
         return smoother
 
     @cached_on("result")
-    def curve(self) -> Trace:
+    def curve(self) -> CurveOnGrid:
         return engine.trace(self.result, corners=self.smoother.knots)
 
     def ceilings(self) -> Mapping[str, int]:

@@ -61,10 +61,8 @@ def _count_reading(lab: SplinesCore) -> str:
     family, knots = lab.tuned, len(lab.smoother.knots)
     count = f"{counted(knots + 1, 'piece')} of {counted(family.degree + 1, 'coefficient')}"
     less = []
-    if knots and family.joins:
-        less.append(
-            f"{knots} × {family.joins} to match the {listed(_AGREED[: family.joins])} at each knot"
-        )
+    if knots and (each := family.constraints_per_knot):
+        less.append(f"{knots} × {each} to match the {listed(_AGREED[:each])} at each knot")
     if family.basis == "natural":
         less.append("2 for straight ends")
     count += f", less {listed(less)}," if less else ""

@@ -54,7 +54,7 @@ def _functions(lab: SplinesCore) -> list[str]:
     return [f"x^{power}" for power in powers] + [
         f"(x − knot {k + 1})^{power}, from that knot on"
         for k in range(knots)
-        for power in powers[family.joins :]
+        for power in powers[family.constraints_per_knot :]
     ]
 
 

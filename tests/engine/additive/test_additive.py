@@ -12,7 +12,7 @@ TRUTH = SIMULATIONS["sim-additive"].truth
 
 
 def sample(n=150, correlation=0.6, seed=1):
-    x, y = engine.KnownSurface(TRUTH.terms, correlation=correlation).draw(n, 0.4, seed)
+    x, y = engine.demos.KnownSurface(TRUTH.terms, correlation=correlation).draw(n, 0.4, seed)
     return dict(zip("abc", x.T, strict=True)), y
 
 
@@ -27,7 +27,7 @@ def test_converged_backfitting_equals_the_joint_solution(logistic):
     fit = fitted(columns, y > 1 if logistic else y)
     passes = engine.Backfitting(fit, most_sweeps=500)
     assert passes.has_settled
-    for name, variable in fit.model.inputs.predictors.items():
+    for name, variable in fit.inputs.predictors.items():
         at = variable.distinct[0]
         assert_allclose(
             passes.term(name, at, passes.updates), fit.term_at(name, at).values, atol=1e-7

@@ -97,7 +97,7 @@ def test_a_lone_row_has_no_neighbour_whatever_the_weights_units():
         engine.cross_validate(engine.Sample(x, np.full(len(x), w)), "likelihood").best
         for w in (1, 0.21)
     ]
-    assert not len(engine.Sample(x).extent.far)
+    assert not len(engine.Sample(x).extent.outliers)
     assert found[0] > engine.cross_validate(x[:-1], "likelihood").best
     assert found[1] == pytest.approx(found[0])
 

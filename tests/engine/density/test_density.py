@@ -67,7 +67,7 @@ def test_shifted_bins_hold_every_row_as_numpy_counts_them(width, shift):
     moved = (edges[0] - engine.even_edges(sample, width)[0]) / width - shift
     assert moved == pytest.approx(round(moved))
 
-    left, bottom, right, top = bins.bricks()
+    left, bottom, right, top = bins.stacked_boxes()
     assert_allclose((right - left) * (top - bottom), weights[X.argsort()] / weights.sum())
     assert_allclose(
         [top[left == edge].max(initial=0) for edge in edges[:-1]], bins.density, atol=1e-12
@@ -77,7 +77,7 @@ def test_shifted_bins_hold_every_row_as_numpy_counts_them(width, shift):
 @pytest.mark.parametrize("kernel", ["gaussian", "triangular"])
 def test_the_single_bumps_add_up_to_the_estimate(kernel):
     density = engine.kde(engine.Sample([0.1, 0.5, 0.5, 2], [1, 2, 3, 4]), 0.6, kernel, lower=0)
-    places, heights = density.single_bumps(points=4001)
+    places, heights = density.kernel_curves(points=4001)
     parts = [np.interp(density.grid, x, y, right=0) for x, y in zip(places, heights, strict=True)]
     assert_allclose(np.sum(parts, axis=0), density.curve, atol=1e-3)
 
@@ -107,7 +107,7 @@ def test_a_heap_is_told_from_rounding_and_left_out_of_the_rest():
     assert_allclose(capped.heaps, [[5.00001], [965 / 20640]])
     rest = capped.sample.x[capped.sample.x < 5.00001]
     expected = engine.kde(rest, 0.05)(capped.grid) * len(rest) / 20640
-    assert_allclose(capped.curve_beside_heaps, expected, atol=1e-5)
+    assert_allclose(capped.curve_without_heaps, expected, atol=1e-5)
     for rounded in (load("bfi").column("A1"), load("faithful").column("waiting")):
         assert len(engine.kde(rounded.values, 1).heaps[0]) == 0
 

@@ -125,7 +125,7 @@ def test_on_a_log_scale_h_is_the_width_of_a_bump_at_the_median(kernel):
     middle, shape = support.log.median, engine.KERNELS[kernel]
     density = engine.kde([middle, 3000], 5, kernel, support=support)
     assert density(middle) == pytest.approx(shape(0) / 5 / 2)
-    at, heights = density.single_bumps(400)
+    at, heights = density.kernel_curves(400)
     assert_allclose(np.trapezoid(heights, at), 0.5, rtol=1e-3)
 
 

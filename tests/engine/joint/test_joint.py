@@ -81,8 +81,8 @@ def test_the_share_around_a_far_cluster_is_told_apart():
     surface = engine.surface(engine.joint_kde(rows), [0.95])
     cell = np.diff(surface.mesh.x[0])[0] * np.diff(surface.mesh.y[:, 0])[0]
     drawn = surface.heights[surface.heights > surface.levels[0]].sum() * cell
-    assert surface.far_shares[0] > 0.04
-    assert drawn + surface.far_shares[0] == pytest.approx(0.95, abs=0.002)
+    assert surface.outlier_shares[0] > 0.04
+    assert drawn + surface.outlier_shares[0] == pytest.approx(0.95, abs=0.002)
 
 
 def test_a_bandwidth_matrix_may_hold_a_zero():
@@ -187,7 +187,7 @@ def test_bayes_rule_and_its_error_equal_direct_sums(n):
 
     regions = rule.regions()
     at = np.column_stack([regions.mesh.x.ravel(), regions.mesh.y.ravel()])[::37]
-    leads = regions.leads.reshape(3, -1)[:, ::37]
+    leads = regions.margins.reshape(3, -1)[:, ::37]
     clear = leads.max(axis=0) > 0.2
     assert clear.sum() > 100
     assert np.array_equal(leads.argmax(axis=0)[clear], rule.posteriors(at[clear]).argmax(axis=1))

@@ -9,7 +9,7 @@ from smoothlab import engine
 from smoothlab.datasets import load
 from smoothlab.engine import Refusal
 from smoothlab.engine.factors import solvers
-from smoothlab.engine.factors.extraction import METHODS, thin_factors
+from smoothlab.engine.factors.extraction import METHODS, weak_factor_notices
 from smoothlab.engine.factors.oblique import ROTATIONS
 
 NAMES = load("holzinger_swineford").first_columns()
@@ -155,7 +155,7 @@ def test_polychoric_correlations_get_no_chi_square():
 
 def test_too_many_factors_and_unsettled_passes_name_their_items(monkeypatch):
     five = engine.factor_analysis(engine.moments(TESTS, NAMES), 5).loadings
-    [notice] = thin_factors(engine.oblimin(five))
+    [notice] = weak_factor_notices(engine.oblimin(five))
     assert notice.code == "too_many_factors" and set(notice.columns) < set(NAMES)
     monkeypatch.setattr(solvers, "MOST_PASSES", 3)
     [notice] = engine.factor_analysis(

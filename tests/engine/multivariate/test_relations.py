@@ -70,7 +70,7 @@ def test_the_simulation_opens_on_a_difference_that_no_response_shows():
 
 
 def test_without_a_difference_one_test_in_twenty_rejects():
-    draws = (engine.GroupShift(separation=0).draw(30, 1, seed) for seed in range(600))
+    draws = (engine.demos.GroupShift(separation=0).draw(30, 1, seed) for seed in range(600))
     effects = [engine.manova(y, {"g": g}).effects["g"] for y, g in draws]
     found = [
         [e.tests["wilks"].p_value < 0.05, e.tests["roy"].statistic > e.critical_root]

@@ -20,7 +20,7 @@ SPLINES = pytest.mark.parametrize(
 @pytest.mark.parametrize("degree", range(4))
 def test_the_local_polynomial_is_weighted_least_squares(degree):
     window = engine.LocalPolynomial(2.5, degree, "biweight").on(X).window(Y, 3.3)
-    theirs = np.polyfit(X, Y, degree, w=np.sqrt(window.closeness(X)))
+    theirs = np.polyfit(X, Y, degree, w=np.sqrt(window.relative_weights(X)))
     assert_allclose(window.polynomial, np.polyval(theirs, window.x), atol=1e-9)
 
 
@@ -105,7 +105,7 @@ TUNABLE = [NearestNeighbours(), Loess(), engine.LocalPolynomial(), SmoothingSpli
 def test_df_can_stand_in_for_every_parameter(family, n):
     sample = Sample(np.random.default_rng(0).gamma(3, size=n))
     assert family.with_df(sample, 9).on(sample).df == pytest.approx(9, rel=0.02)
-    assert engine.DfCurve(family, sample).smoother(9).df == pytest.approx(9, rel=0.03)
+    assert engine.results.DfCurve(family, sample).smoother(9).df == pytest.approx(9, rel=0.03)
 
 
 @pytest.mark.parametrize("family", [NearestNeighbours(), Loess(), RegressionSpline()], ids=str)

@@ -83,7 +83,7 @@ def test_variance_and_optimism_equal_those_of_the_whole_covariance_matrix(family
 
     fit = smoother.fit(SINE(x))
     optimism = (smoother.weights(x) * covariance).sum()
-    assert engine.estimated_error(fit, noise) == pytest.approx(
+    assert engine.prediction_error(fit, noise) == pytest.approx(
         (fit.rss + 2 * optimism) / n, rel=0.05
     )
 

@@ -63,7 +63,7 @@ def _spline_words(family: RegressionSpline, sample: Sample) -> str:
     if family.basis == "natural":
         kind = "a natural cubic spline, which is straight beyond the data"
     else:
-        agreed = listed(_AGREED[: family.joins])
+        agreed = listed(_AGREED[: family.constraints_per_knot])
         joined = f"agreed in {agreed} at each knot" if agreed else "were free to jump at each knot"
         kind = f"{_BASES[family.basis]}, whose {_PIECES[family.degree]} pieces {joined}"
     if isinstance(family.knots, tuple):
@@ -72,7 +72,7 @@ def _spline_words(family: RegressionSpline, sample: Sample) -> str:
     if family.spacing == "even":
         spacing = (
             "evenly spaced over the range of "
-            f"x{', far values aside' * bool(len(sample.extent.far))}"
+            f"x{', far values aside' * bool(len(sample.extent.outliers))}"
         )
     return f"least squares on {kind}, with the knots {spacing}"
 

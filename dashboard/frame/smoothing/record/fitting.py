@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from numpy.typing import ArrayLike
 
-from .....engine import NegativeBinomial, Refusal, ScoredFit, SmoothingSpline
+from .....engine import NegativeBinomial, Refusal, SmoothingSpline
 from .....engine.errors import counted
+from .....engine.results import ScoredFit
 from .....engine.smoothers.folds import MOST_TESTED
 from .....engine.smoothers.model import MOST_SUBJECT_FOLDS
 from ...record import Code, call, dates_said, named, paragraph

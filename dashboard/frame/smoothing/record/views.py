@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .....engine.errors import counted
-from .....engine.smoothers.local import LocalFamily
+from .....engine.smoothers.local_smoother import LocalFamily
 from .....engine.smoothers.sweeps import RISK_POINTS
 from ...record import Code, Columns, Numbers, call, literal
 from .. import bias, coverage, residuals, slope

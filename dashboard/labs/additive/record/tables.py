@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .....engine import TermCurve
 from .....engine.arrays import Floats
+from .....engine.results import TermCurve
 from ....frame.record import Columns, Numbers, in_units
 from ..core import AdditiveCore
 from ..effects import fit_slices

@@ -34,7 +34,7 @@ def products(left: csr_array, right: csr_array, weights: Floats | None = None) -
     return found.T
 
 
-class Bands:
+class BandedDesign:
     """A column of ones, and then some bands side by side. Each band's rows add up to 1."""
 
     def __init__(self, bands: Sequence[csr_array]) -> None:
@@ -45,8 +45,8 @@ class Bands:
         ]
         self._size = edges[-1]
 
-    def __getitem__(self, rows: Indices | slice) -> "Bands":
-        return Bands([each[rows] for each in self._bands])
+    def __getitem__(self, rows: Indices | slice) -> "BandedDesign":
+        return BandedDesign([each[rows] for each in self._bands])
 
     def __matmul__(self, coefficients: Floats) -> Floats:
         total = np.repeat(coefficients[:1], self._bands[0].shape[0], axis=0)

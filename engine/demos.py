@@ -1,0 +1,49 @@
+"""Demonstrations for teaching: known truths to simulate from, and the results of experiments."""
+
+from .additive.truths import KnownSurface
+from .components.digits import COVARIANCE_ALGORITHMS, NumericalAccuracy
+from .components.projection import Projection, projected_coordinates, projected_points
+from .density.comparison import RuleComparison, repeated_samples
+from .density.price import ConvergenceRates
+from .density.risk import BestBandwidth, DensityRisk, IntegratedRisk
+from .factors.rotation import varimax_by_angle
+from .multivariate.truths import FactorStructure, GroupShift, Population
+from .neighbors.curse import MeasuredError
+from .neighbors.experiments import RecallCurve, TreeCost
+from .risk import PointwiseRisk
+from .smoothers.coverage import Coverage, SimulatedResponses
+from .smoothers.spline_anatomy import BasisQuality, Eigenbasis, KernelWidths, Posterior
+from .smoothers.sweeps import RiskSweep
+from .truths import KnownCurve, KnownNoise
+
+__all__ = [
+    "BasisQuality",
+    "BestBandwidth",
+    "COVARIANCE_ALGORITHMS",
+    "ConvergenceRates",
+    "Coverage",
+    "DensityRisk",
+    "Eigenbasis",
+    "FactorStructure",
+    "GroupShift",
+    "IntegratedRisk",
+    "KernelWidths",
+    "KnownCurve",
+    "KnownNoise",
+    "KnownSurface",
+    "MeasuredError",
+    "NumericalAccuracy",
+    "PointwiseRisk",
+    "Population",
+    "Posterior",
+    "Projection",
+    "RecallCurve",
+    "RiskSweep",
+    "RuleComparison",
+    "SimulatedResponses",
+    "TreeCost",
+    "projected_coordinates",
+    "projected_points",
+    "repeated_samples",
+    "varimax_by_angle",
+]

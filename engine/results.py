@@ -1,0 +1,87 @@
+"""The classes of the results that the engine returns, for type annotations and `help`.
+
+The results of the main methods, such as `Fit` and `Density`, are at the top level of the engine.
+"""
+
+from .additive.effects import MarginalEffect
+from .additive.fit import TermCurve
+from .additive.noise import AdditiveNoise
+from .categories import Categories
+from .components.held_out import ReconstructionErrors
+from .components.kernel_pca import KernelEmbedding
+from .components.pca import RetainedComponents
+from .density.bandwidth import Bandwidth
+from .density.histogram import Histogram
+from .density.qq import NormalQuantiles
+from .extent import Extent
+from .factors.adequacy import Adequacy
+from .factors.fit_indices import FitIndices
+from .factors.reliability import ScaleReliability
+from .factors.scores import FactorScores
+from .joint.classes import DecisionRegions
+from .joint.estimate import Anomalies
+from .joint.mean_shift import Modes
+from .joint.rules import BandwidthFactor
+from .joint.surface import DensitySurface
+from .multivariate.parallel import ParallelAnalysis
+from .multivariate.significance import ChiSquare, FTest
+from .neighbors.points import Standardised
+from .neighbors.walk import NeighbourSearch
+from .noise.reference import ReferenceCurve
+from .relations.cca import VariableSet
+from .relations.effect import Effect
+from .relations.ellipses import GroupEllipses
+from .relations.shuffles import PermutationTest
+from .rows import RowsUsed
+from .smoothers.diagnostics import Autocorrelation
+from .smoothers.linear import EquivalentKernel
+from .smoothers.local_smoother import LocalWindow
+from .smoothers.scoring import ScoredFit
+from .smoothers.selection import Tuning
+from .smoothers.sweeps import DfCurve
+from .smoothers.tracing import CurveOnGrid
+from .terms.inputs import Variable
+from .tuning import GridSearch
+
+__all__ = [
+    "AdditiveNoise",
+    "Adequacy",
+    "Anomalies",
+    "Autocorrelation",
+    "Bandwidth",
+    "BandwidthFactor",
+    "Categories",
+    "ChiSquare",
+    "CurveOnGrid",
+    "DecisionRegions",
+    "DensitySurface",
+    "DfCurve",
+    "Effect",
+    "EquivalentKernel",
+    "Extent",
+    "FTest",
+    "FactorScores",
+    "FitIndices",
+    "GridSearch",
+    "GroupEllipses",
+    "Histogram",
+    "KernelEmbedding",
+    "LocalWindow",
+    "MarginalEffect",
+    "Modes",
+    "NeighbourSearch",
+    "NormalQuantiles",
+    "ParallelAnalysis",
+    "PermutationTest",
+    "ReconstructionErrors",
+    "ReferenceCurve",
+    "RetainedComponents",
+    "RowsUsed",
+    "ScaleReliability",
+    "ScoredFit",
+    "Standardised",
+    "TermCurve",
+    "Tuning",
+    "Variable",
+    "VariableSet",
+]

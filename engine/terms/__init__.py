@@ -1,0 +1,1 @@
+"""Predictors and their bases, which additive models and the estimates of noise share."""
