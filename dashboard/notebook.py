@@ -13,13 +13,13 @@ from panel.viewable import Viewable, Viewer
 
 from ..datasets import BUNDLED, SIMULATIONS, Source
 from ..engine import Refusal
+from .core.captions import view_parts
+from .core.lab import Lab
+from .core.report import report
+from .core.settings import serialize
+from .core.source import UPLOAD
+from .core.view import ResultTable
 from .export.paper import on_paper
-from .frame.captions import view_parts
-from .frame.data import UPLOAD
-from .frame.lab import Lab
-from .frame.report import report
-from .frame.settings import spelled
-from .frame.view import Sheet
 from .labs import lab_named
 from .page.controls import Plain, by_hand, describe
 from .page.notes import rows_note
@@ -34,7 +34,7 @@ _FIRST: dict[str, str] = {}
 
 def opened(key: str, data: Any, settings: Mapping[str, Any]) -> Lab:
     fields = {
-        name: [spelled(each) for each in (value if pd.api.types.is_list_like(value) else [value])]
+        name: [serialize(each) for each in (value if pd.api.types.is_list_like(value) else [value])]
         for name, value in settings.items()
     }
     source = None
@@ -70,7 +70,7 @@ class LabCell(Viewer):
         return pn.Row(self._controls, self._view, sizing_mode="stretch_width")
 
     def _set(self, name: str, value: object) -> None:
-        fields = {name: ["", *value] if isinstance(value, list) else [spelled(value)]}
+        fields = {name: ["", *value] if isinstance(value, list) else [serialize(value)]}
         self._draw(self._lab.apply(by_hand(self._lab, fields, self._lab.all_dials())))
 
     def _draw(self, problems: list[str]) -> None:
@@ -188,7 +188,7 @@ def _words(text: str) -> Viewable:
     return _html(escape(text))
 
 
-def _table(sheet: Sheet) -> Viewable:
+def _table(sheet: ResultTable) -> Viewable:
     cells = [[str(cell.text) for cell in row] for row in (*sheet.rows, *sheet.footer)]
     table = pd.DataFrame(cells, columns=list(sheet.header)).to_html(index=False, border=0)
     return _html(f"<b>{escape(sheet.caption or sheet.title)}</b>{table}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from smoothlab.dashboard.frame.link import from_query
+from smoothlab.dashboard.core.link import from_query
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.plots import marks, theme
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from smoothlab.dashboard.frame.report import report
+from smoothlab.dashboard.core.report import report
 from smoothlab.datasets import BUNDLED, SIMULATIONS
 
 ROOT = Path(__file__).parents[1]

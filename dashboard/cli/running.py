@@ -8,15 +8,15 @@ from pathlib import Path
 from ...datasets import Ambiguity, Source
 from ...engine import Refusal
 from ...engine.errors import listed, quoted
+from ..core.column_settings import ExtraColumn, OfColumns
+from ..core.lab import Lab
+from ..core.link import Link
+from ..core.pinned import PinnedResult
+from ..core.report import report
+from ..core.settings import serialize
+from ..core.source import UPLOAD
+from ..core.table_settings import RESHAPING
 from ..export.files import write_all
-from ..frame.column_settings import ExtraColumn, OfColumns
-from ..frame.data import UPLOAD
-from ..frame.ghost import Ghost
-from ..frame.lab import Lab
-from ..frame.link import Link
-from ..frame.report import report
-from ..frame.settings import spelled
-from ..frame.table_settings import RESHAPING
 from ..labs import FIRST_LAB, LABS, lab_named
 from ..lessons.library import place_named
 from ..lessons.staging import Staged
@@ -67,7 +67,7 @@ def run(words: list[str]) -> None:
     answers = {name: texts for name, texts in given.items() if name in RESHAPING}
     try:
         problems = lab.apply(fields | answers)
-        ghost = None if link.ghost is None else Ghost.of(lab, link.ghost)
+        ghost = None if link.ghost is None else PinnedResult.of(lab, link.ghost)
         if problems := problems + lab.apply(given):
             raise Refusal(problems[0])
         if lab.awaits_file:
@@ -113,7 +113,7 @@ def _require_answers(lab: Lab, named: Collection[str]) -> None:
 def _settings_help(lab: type[Lab]) -> str:
     lines = [f"{lab.title}. {lab.lead}", "", "settings:"]
     for name, setting in lab.settings().items():
-        default = "chosen from the data" if setting.default is None else spelled(setting.default)
+        default = "chosen from the data" if setting.default is None else serialize(setting.default)
         text = f"{setting.doc} Takes {setting.expects}. Default: {default}."
         lines += textwrap.wrap(
             text,

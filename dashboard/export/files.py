@@ -9,11 +9,11 @@ import pandas as pd
 
 from ...datasets import course_folder
 from ...engine import Refusal
-from ..frame.data import UPLOAD
-from ..frame.ghost import Ghost
-from ..frame.lab import Lab
-from ..frame.record import Numbers
-from ..frame.view import Sheet
+from ..core.lab import Lab
+from ..core.pinned import PinnedResult
+from ..core.record import ExportedTable
+from ..core.source import UPLOAD
+from ..core.view import ResultTable
 from . import tables
 from .methods import paragraph
 from .paper import on_paper
@@ -52,7 +52,7 @@ class File:
         return made.encode(errors="replace") if isinstance(made, str) else made
 
 
-def files_of(lab: Lab, ghost: Ghost | None = None) -> Sequence[File]:
+def files_of(lab: Lab, ghost: PinnedResult | None = None) -> Sequence[File]:
     found = [File("view.html", "Figures", "The whole view, offline", partial(_html, lab, ghost))]
     found += _numbers(lab, ghost)
     if lab.record:
@@ -65,7 +65,7 @@ def files_of(lab: Lab, ghost: Ghost | None = None) -> Sequence[File]:
     return found
 
 
-def write_all(lab: Lab, folder: Path, ghost: Ghost | None = None) -> None:
+def write_all(lab: Lab, folder: Path, ghost: PinnedResult | None = None) -> None:
     """Files of the same names are replaced, but never the data's own file."""
     contents = {folder / file.name: file.content() for file in files_of(lab, ghost)}
     source = lab.source.path if lab.source else None
@@ -81,7 +81,7 @@ def write_all(lab: Lab, folder: Path, ghost: Ghost | None = None) -> None:
         raise Refusal(f"Cannot write to “{folder}”: {error.strerror}.") from None
 
 
-def _html(lab: Lab, ghost: Ghost | None) -> str:
+def _html(lab: Lab, ghost: PinnedResult | None) -> str:
     from .snapshot import (
         as_html,  # HoloViews takes a second to import, which the rest can do without
     )
@@ -89,7 +89,7 @@ def _html(lab: Lab, ghost: Ghost | None) -> str:
     return as_html(lab, ghost)
 
 
-def _numbers(lab: Lab, ghost: Ghost | None) -> Iterator[File]:
+def _numbers(lab: Lab, ghost: PinnedResult | None) -> Iterator[File]:
     view = on_paper(lab, ghost)
     on_screen = [(tables.of_sheet(sheet), sheet) for sheet in view.sheets]
     own = [(table, _printable(table)) for table in (lab.record.tables(lab) if lab.record else ())]
@@ -117,5 +117,5 @@ def _numbers(lab: Lab, ghost: Ghost | None) -> Iterator[File]:
         yield File(f"{table.name}.csv", "Numbers", table.title, partial(as_csv, table))
 
 
-def _printable(table: Numbers) -> Sheet | None:
+def _printable(table: ExportedTable) -> ResultTable | None:
     return rounded(table) if len(pd.Series(table.columns[0][1])) <= _MOST_ROWS_TYPESET else None

@@ -4,8 +4,8 @@ from importlib.metadata import version
 
 from ...datasets import SIMULATIONS
 from ...engine.errors import counted, listed, quoted
-from ..frame.data import SIMULATION
-from ..frame.lab import Lab
+from ..core.lab import Lab
+from ..core.source import SIMULATION
 
 
 def paragraph(lab: Lab) -> str:
@@ -20,7 +20,7 @@ def _data(lab: Lab) -> str:
     if lab.data in SIMULATIONS:
         used, settings = lab.used(), lab.settings()
         said = [
-            f"{name} = {'; '.join(settings[name].spell(used[name]))}"
+            f"{name} = {'; '.join(settings[name].serialize(used[name]))}"
             for name in SIMULATION
             if name in used
         ]

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...engine import Refusal
-from ..frame.captions import heading
-from ..frame.ghost import Ghost
-from ..frame.lab import Lab
-from ..frame.view import View
+from ..core.captions import heading
+from ..core.lab import Lab
+from ..core.pinned import PinnedResult
+from ..core.view import View
 from ..plots.marks import Axis, Plot
 
 _ASIDE = re.compile(r" \((tap to [a-z ]+|tap one|drag, or tap)\)$")
@@ -29,7 +29,7 @@ def rewordings(lab: Lab, view: View) -> dict[str, str]:
     return found
 
 
-def on_paper(lab: Lab, ghost: Ghost | None = None) -> View:
+def on_paper(lab: Lab, ghost: PinnedResult | None = None) -> View:
     view = lab.view()
     with suppress(Refusal):  # the page does without a pinned result that is refused, too
         view = ghost.drawn_in(view, lab) if ghost else view

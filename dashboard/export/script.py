@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 
 from ...datasets import SIMULATIONS
-from ..frame.data import SIMULATION
-from ..frame.lab import Lab
-from ..frame.record import Code, call, literal
+from ..core.lab import Lab
+from ..core.record import Code, call, literal
+from ..core.source import SIMULATION
 from .methods import paragraph
 from .typeset import markdown
 

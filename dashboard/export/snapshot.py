@@ -9,16 +9,16 @@ from jinja2 import Template
 
 from ... import assets
 from ...engine import Refusal
-from ..frame.captions import heading, view_parts
-from ..frame.ghost import Ghost
-from ..frame.lab import Lab
+from ..core.captions import heading, view_parts
+from ..core.lab import Lab
+from ..core.pinned import PinnedResult
 from ..plots import theme
 from ..plots.live import LiveFigures, packed
 from .methods import paragraph
 from .paper import on_paper
 
 
-def as_html(lab: Lab, ghost: Ghost | None = None) -> str:
+def as_html(lab: Lab, ghost: PinnedResult | None = None) -> str:
     view = on_paper(lab, ghost)
     notes = [("notice", notice.message) for notice in lab.all_notices()]
     if ghost and ghost.differences(lab):

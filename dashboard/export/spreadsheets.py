@@ -14,7 +14,7 @@ import pyarrow.csv
 import xlsxwriter
 
 from ...engine.progress import tracked
-from ..frame.record import Numbers
+from ..core.record import ExportedTable
 
 MOST_CELLS = 2_000_000
 """Of one sheet. More would take minutes to write, and belong in a CSV file."""
@@ -22,7 +22,7 @@ _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TAB = 1_048_575, 16_384, 31
 _FIRST_EXCEL_YEAR = 1901
 
 
-def as_csv(table: Numbers) -> bytes:
+def as_csv(table: ExportedTable) -> bytes:
     """UTF-8, with the mark that Excel needs to know that."""
     names = _defused(pa.array([str(name) for name, _ in table.columns])).to_pylist()
     file = BytesIO()
@@ -52,7 +52,7 @@ def _defused(words: Any) -> Any:
     )
 
 
-def as_xlsx(tables: Sequence[Numbers], about: Sequence[str]) -> bytes:
+def as_xlsx(tables: Sequence[ExportedTable], about: Sequence[str]) -> bytes:
     """A first sheet of words, and then one for each table."""
     file = BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:  # or it would use the disk
@@ -76,7 +76,7 @@ def as_xlsx(tables: Sequence[Numbers], about: Sequence[str]) -> bytes:
     return file.getvalue()
 
 
-def _fill(sheet: Any, table: Numbers, styles: dict[str, Any]) -> None:
+def _fill(sheet: Any, table: ExportedTable, styles: dict[str, Any]) -> None:
     sheet.freeze_panes(1, 0)
     for column, (heading, values) in enumerate(tracked(table.columns, "Writing the workbook")):
         sheet.write_string(0, column, heading, styles["heading"])

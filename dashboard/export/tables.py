@@ -9,9 +9,9 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ...datasets import Column
-from ..frame.lab import Lab
-from ..frame.record import Numbers, in_units
-from ..frame.view import Sheet
+from ..core.lab import Lab
+from ..core.record import ExportedTable, in_units
+from ..core.view import ResultTable
 from ..plots import theme
 from ..plots.abridged import whole
 from ..plots.marks import Axis, Band, Line, Plot
@@ -21,7 +21,7 @@ _COUNT = re.compile(r"\d{1,3}(,?\d{3})*")
 _BLANKS, _FEW = ("", "–"), 12
 
 
-def of_sheet(sheet: Sheet) -> Numbers:
+def of_sheet(sheet: ResultTable) -> ExportedTable:
     """With every digit and whole names."""
 
     def value(text: str, is_name: bool) -> object:
@@ -39,7 +39,7 @@ def of_sheet(sheet: Sheet) -> Numbers:
     columns: list[tuple[str, Any]] = []
     for j, heading in enumerate(sheet.header):
         columns += _apart(str(whole(heading)), [value(row[j].text, j == 0) for row in rows])
-    return Numbers(f"table_{sheet.name}", sheet.caption or sheet.title, columns)
+    return ExportedTable(f"table_{sheet.name}", sheet.caption or sheet.title, columns)
 
 
 def _apart(heading: str, cells: list[Any]) -> list[tuple[str, Any]]:
@@ -50,11 +50,11 @@ def _apart(heading: str, cells: list[Any]) -> list[tuple[str, Any]]:
     return [(f"{heading}: {part}", [cell.get(part) for cell in cells]) for part in parts]
 
 
-def summary(lab: Lab) -> Numbers:
+def summary(lab: Lab) -> ExportedTable:
     """The single numbers and words, and the short lists, among the lab's results."""
     found = dict(_scalars({"rows_used": lab.rows().used, **lab.numbers()}))
     values: Any = list(found.values())
-    return Numbers("summary", "Summary", [("Result", list(found)), ("Value", values)])
+    return ExportedTable("summary", "Summary", [("Result", list(found)), ("Value", values)])
 
 
 def _scalars(results: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -68,7 +68,7 @@ def _scalars(results: Mapping[str, object], prefix: str = "") -> Iterator[tuple[
             yield from _scalars(numbered) if len(numbered) <= _FEW else ()
 
 
-def rows(lab: Lab) -> Numbers:
+def rows(lab: Lab) -> ExportedTable:
     """The prepared table, and beside it the lab's values for the rows that it used."""
     table, kept = lab.table, lab.rows().kept
     own = {"Used": kept}
@@ -83,14 +83,14 @@ def rows(lab: Lab) -> Numbers:
         (name, column.for_export() if isinstance(column, Column) else column.for_pandas())
         for name, column in table.every.items()
     ]
-    return Numbers("rows", ROWS_TITLE, columns + [(free(name), v) for name, v in own.items()])
+    return ExportedTable("rows", ROWS_TITLE, columns + [(free(name), v) for name, v in own.items()])
 
 
 def _spread(values: ArrayLike, kept: NDArray[np.bool_]) -> Any:
     return pd.Series(np.asarray(values), np.flatnonzero(kept)).reindex(range(len(kept))).to_numpy()
 
 
-def drawn(plot: Plot) -> Numbers | None:
+def drawn(plot: Plot) -> ExportedTable | None:
     """A plot's curves and bands, one under another. None if it has none on axes of numbers."""
     parts = []
     for index, mark in enumerate(plot.marks, start=1):
@@ -111,7 +111,7 @@ def drawn(plot: Plot) -> Numbers | None:
         if name in joined:
             heading = str(whole(axis.label)) or name if name in "xy" else name
             columns.append((heading, _along(axis, joined[name].to_numpy())))
-    return Numbers(f"drawn_{plot.name}", f"As drawn: {plot.title}", columns)
+    return ExportedTable(f"drawn_{plot.name}", f"As drawn: {plot.title}", columns)
 
 
 def _along(axis: Axis, values: Any) -> ArrayLike:

@@ -10,9 +10,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..frame.record import Numbers
-from ..frame.view import Cell, Sheet
-from ..frame.words import decimal, figure
+from ..core.formatting import format_decimal, format_significant
+from ..core.record import ExportedTable
+from ..core.view import Cell, ResultTable
 from ..plots.abridged import whole
 from . import paging
 
@@ -30,7 +30,7 @@ _LONE_GREEK = re.compile(r"(?<![Ά-ώ])[α-ξπρσ-ωΓΔΘΛΞΠΣΦΨΩ](?![�
 _RAISED, _LOWERED = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"), re.compile("[₀-₉]+")
 
 
-def rounded(table: Numbers) -> Sheet:
+def rounded(table: ExportedTable) -> ResultTable:
     """A table of numbers, with four digits of each, or more where a column's numbers are close."""
 
     def text(value: Any, digits: int) -> str:
@@ -38,7 +38,7 @@ def rounded(table: Numbers) -> Sheet:
             return ""
         if isinstance(value, float):
             is_whole = value.is_integer() and abs(value) < 1e9
-            return decimal(value, 0) if is_whole else figure(value, digits)
+            return format_decimal(value, 0) if is_whole else format_significant(value, digits)
         return str(value).removesuffix(" 00:00:00") if isinstance(value, date) else str(value)
 
     columns = []
@@ -47,7 +47,7 @@ def rounded(table: Numbers) -> Sheet:
         digits = _digits([cell for cell in cells if isinstance(cell, float) and isfinite(cell)])
         columns.append([text(cell, digits) for cell in cells])
     rows = [[Cell(cell) for cell in row] for row in zip(*columns, strict=True)]
-    return Sheet(table.name, table.title, [heading for heading, _ in table.columns], rows)
+    return ResultTable(table.name, table.title, [heading for heading, _ in table.columns], rows)
 
 
 def _digits(values: Sequence[float]) -> int:
@@ -56,7 +56,7 @@ def _digits(values: Sequence[float]) -> int:
     return 4 + max(floor(log10(size / span)), 0) if span > 1e-10 * size and isfinite(span) else 4
 
 
-def as_latex(sheet: Sheet) -> str:
+def as_latex(sheet: ResultTable) -> str:
     """A table that is too wide or too long for a page goes on in further ones."""
     header, body, footer = _texts(sheet, str, "{}")
     headings, blocks = paging.across(header, [*body, *footer])
@@ -96,7 +96,7 @@ def _tabular(parts: Sequence[Sequence[Sequence[str]]]) -> Iterator[str]:
     yield from (r"    \bottomrule", r"  \end{tabular}")
 
 
-def as_markdown(sheet: Sheet) -> str:
+def as_markdown(sheet: ResultTable) -> str:
     header, body, footer = _texts(sheet, markdown, "**{}**")
     rule = [":--", *["--:"] * (len(header) - 1)]
     lines = (f"| {' | '.join(row)} |\n" for row in (header, rule, *body, *footer))
@@ -132,7 +132,7 @@ def markdown(text: str) -> str:
 
 
 def _texts(
-    sheet: Sheet, escaped: Callable[[str], str], strong: str
+    sheet: ResultTable, escaped: Callable[[str], str], strong: str
 ) -> tuple[list[str], list[list[str]], list[list[str]]]:
     def spelled(text: str, tone: str = "") -> str:
         # A name is given whole, and a number as it was rounded.

@@ -4,7 +4,7 @@ from types import MappingProxyType
 
 from ...engine import Refusal
 from ...engine.errors import listed, quoted
-from ..frame.lab import Lab
+from ..core.lab import Lab
 from .additive import AdditiveLab
 from .cca import CcaLab
 from .compare import CompareLab

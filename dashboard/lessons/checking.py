@@ -6,10 +6,10 @@ from importlib.resources.abc import Traversable
 from typing import Any
 
 from ...engine.errors import listed, quoted
-from ..frame.caching import until_a_change
-from ..frame.lab import Lab
-from ..frame.link import to_query
-from ..frame.settings import IN_THE_PANEL
+from ..core.caching import until_a_change
+from ..core.lab import Lab
+from ..core.link import to_query
+from ..core.settings import IN_THE_PANEL
 from .library import files_in, lesson_at, misnamed_in
 from .reading import Entry, Lesson, Mistake, name_of
 from .staging import Staged, State, blamed_on, results_of

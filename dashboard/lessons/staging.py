@@ -10,11 +10,11 @@ import numpy as np
 
 from ...engine import Refusal
 from ...engine.errors import quoted
-from ..frame.data import DATA_SETTINGS
-from ..frame.lab import Lab
-from ..frame.link import Link, from_query, to_query, version_of
-from ..frame.migrations import migrated_change
-from ..frame.words import decimal, figure
+from ..core.formatting import format_decimal, format_significant
+from ..core.lab import Lab
+from ..core.link import Link, from_query, to_query, version_of
+from ..core.migrations import migrated_change
+from ..core.source import DATA_SETTINGS
 from ..labs import lab_named
 from .expressions import evaluate, holds
 from .reading import Entry, Lesson, Mistake
@@ -204,6 +204,10 @@ def _spelled(piece: str, names: Mapping[str, Any]) -> str:
         raise Refusal(f"After | come the decimal places, a % or both, not {quoted(form)}.")
     number, (places, sign) = float(value), found.groups()
     if sign or places:
-        return decimal(number * (100 if sign else 1), int(places or 0)) + sign
+        return format_decimal(number * (100 if sign else 1), int(places or 0)) + sign
     is_round = number == float(f"{number:.3g}") or number.is_integer()
-    return re.sub(r"\.0+$|(\.\d*[1-9])0+$", r"\1", figure(number)) if is_round else figure(number)
+    return (
+        re.sub(r"\.0+$|(\.\d*[1-9])0+$", r"\1", format_significant(number))
+        if is_round
+        else format_significant(number)
+    )

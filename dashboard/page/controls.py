@@ -9,30 +9,30 @@ from typing import Any
 
 from ...datasets import BUNDLED, SIMULATIONS, course_tables
 from ...engine import Refusal
-from ..frame.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName, OfColumns
-from ..frame.data import DataName
-from ..frame.lab import Fields, Lab
-from ..frame.model_settings import SubjectName
-from ..frame.settings import (
+from ..core.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName, OfColumns
+from ..core.formatting import format_place
+from ..core.lab import Fields, Lab
+from ..core.settings import (
     IN_THE_PANEL,
     MOST_COMPONENTS,
     Bound,
     Choice,
-    Components,
     Count,
     Flag,
+    NormalComponents,
     Position,
+    Positive,
     Ranged,
     SampleSize,
-    Scale,
     Seed,
     Setting,
-    Steps,
-    spelled,
+    StepCount,
+    serialize,
 )
-from ..frame.view import Dial
-from ..frame.words import place
+from ..core.source import DataName
+from ..core.view import SliderRange
 from ..plots.arranging import shortened
+from ..shared.model_settings import SubjectName
 
 Plain = dict[str, Any]
 _MOST_SEGMENTS = 4
@@ -46,7 +46,7 @@ _SIMULATION_LAST = {
 
 
 def describe(
-    lab: Lab, dials: Mapping[str, Dial], only: Collection[str] = ()
+    lab: Lab, dials: Mapping[str, SliderRange], only: Collection[str] = ()
 ) -> tuple[list[Plain], dict[str, Plain]]:
     """The controls' specs, which seldom change, and their states, which do on every step."""
     idle = lab.idle()
@@ -76,21 +76,21 @@ def for_a_lesson(specs: Sequence[Plain], wanted: Collection[str]) -> list[Plain]
     ]
 
 
-def by_hand(lab: Lab, fields: Fields, dials: Mapping[str, Dial]) -> Fields:
+def by_hand(lab: Lab, fields: Fields, dials: Mapping[str, SliderRange]) -> Fields:
     """A control's change, with those of other settings that go along with it."""
     moved = (dials[name] for name in fields if name in dials)
     also = {name: texts for dial in moved for name, texts in dial.also.items()}
     return {**also, **lab.along_with(fields), **fields}
 
 
-def nearest(setting: Setting[Any], dial: Dial | None, position: float) -> str:
+def nearest(setting: Setting[Any], dial: SliderRange | None, position: float) -> str:
     """The value that a tap at `position` means: a round one, within the slider's stretch."""
     assert isinstance(setting, Ranged)
-    dial = dial or Dial(setting.low, setting.high)
+    dial = dial or SliderRange(setting.low, setting.high)
     value = min(max(position, dial.low), dial.high)
     if isinstance(setting, Count):
         return str(round(value))
-    return f"{value:.3g}" if setting.log else spelled(round(value, dial.decimals))
+    return f"{value:.3g}" if setting.log else serialize(round(value, dial.decimals))
 
 
 def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
@@ -106,14 +106,14 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
         case Flag():
             return spec | {"kind": "flag"}
         case Choice():
-            options = [[spelled(value), label] for value, label in setting.options.items()]
+            options = [[serialize(value), label] for value, label in setting.options.items()]
             kind = "segments" if len(options) <= _MOST_SEGMENTS else "menu"
             return spec | {"kind": kind, "options": options}
         case Seed():
             return spec | {"kind": "seed"}
         case Bound():
             return spec | {"kind": "box", "half": not isinstance(setting, SampleSize)}
-        case Components():
+        case NormalComponents():
             return spec | {"kind": "mixture", "most": MOST_COMPONENTS}
         case Ranged():
             rules = [list(rule) for rule in setting.rules.items()]
@@ -124,7 +124,7 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
                 "whole": whole,
                 "rules": rules,
                 "half": half and len(str(setting.label)) <= _LONGEST_HALF_OPTION,
-                "plays": isinstance(setting, Steps),
+                "plays": isinstance(setting, StepCount),
             }
     options = []
     with suppress(Refusal):
@@ -167,19 +167,19 @@ def _data_groups() -> list[list[Any]]:
     return [[label, options] for label, options in groups.items() if options]
 
 
-def _state(lab: Lab, setting: Setting[Any], value: Any, dial: Dial | None) -> Plain:
+def _state(lab: Lab, setting: Setting[Any], value: Any, dial: SliderRange | None) -> Plain:
     if isinstance(setting, ColumnNames):
         return {"chosen": list(value or ())}
-    if isinstance(setting, Components):
-        return {"components": [[spelled(number) for number in part] for part in value]}
-    state: Plain = {"text": "" if value is None else spelled(value)}
+    if isinstance(setting, NormalComponents):
+        return {"components": [[serialize(number) for number in part] for part in value]}
+    state: Plain = {"text": "" if value is None else serialize(value)}
     if isinstance(setting, DataName):
         state["about"] = ""
         with suppress(Refusal):
             state["about"] = f"{lab.table.about} {lab.table.credit}".strip()
     elif isinstance(setting, Bound):
         if value is not None and dial and dial.column and dial.column.is_date:
-            state["text"] = place(value, dial.column, dial.high - dial.low)
+            state["text"] = format_place(value, dial.column, dial.high - dial.low)
     elif isinstance(setting, Ranged):
         state |= _slider_state(setting, value, dial)
     return state
@@ -190,25 +190,25 @@ def _typeable(number: float, *, exact: bool) -> str:
     short = float(f"{number:.4g}")
     # Where the zeros outnumber the digits, an exponent is easier to read.
     is_long = abs(number) >= 1e7 and (short == number or not exact)
-    text = f"{short:.4g}" if is_long else spelled(number if exact else short)
+    text = f"{short:.4g}" if is_long else serialize(number if exact else short)
     return re.sub(r"e\+?(-?)0*", r"e\1", text)
 
 
-def _slider_state(setting: Ranged[Any], value: Any, dial: Dial | None) -> Plain:
+def _slider_state(setting: Ranged[Any], value: Any, dial: SliderRange | None) -> Plain:
     state: Plain = {"rule": value if isinstance(value, str) else "", "unit": "", "dial": None}
     if dial is None and (setting.rules or isinstance(setting, Position)):
         return state
-    dial = dial or Dial(setting.low, setting.high)
+    dial = dial or SliderRange(setting.low, setting.high)
     number = value if dial.value is None else dial.value
     if not isinstance(number, int | float):
         number = dial.low if setting.log else (dial.low + dial.high) / 2
     elif dial.column and dial.column.is_date and isinstance(setting, Position):
-        state["text"] = place(number, dial.column, dial.high - dial.low)
+        state["text"] = format_place(number, dial.column, dial.high - dial.low)
     elif isinstance(setting, Count):
         state["text"] = str(round(number))
     else:
         state["text"] = _typeable(number, exact=number == value)
-    if dial.column and dial.column.is_date and isinstance(setting, Scale):
+    if dial.column and dial.column.is_date and isinstance(setting, Positive):
         state["unit"] = "days"
 
     low, high, step = float(dial.low), float(dial.high), 1.0

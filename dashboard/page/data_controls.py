@@ -6,9 +6,9 @@ from ...datasets import Condition, Reading, Table
 from ...datasets.conditions import parts_of
 from ...engine import Refusal
 from ...engine.errors import counted, quoted
-from ..frame.data import SIMULATION
-from ..frame.lab import Lab
-from ..frame.settings import Choice
+from ..core.lab import Lab
+from ..core.settings import Choice
+from ..core.source import SIMULATION
 from ..plots.arranging import shortened
 from .controls import Plain, describe, menu_of
 
@@ -77,7 +77,7 @@ def _steps(lab: Lab) -> list[list[str]]:
     steps = []
     for name, values in lab.preparation.items():
         if name == "without":
-            [text] = lab.settings()[name].spell(values)
+            [text] = lab.settings()[name].serialize(values)
             words = f"{counted(len(values), 'row')} left out: {shortened(text, 40)}"
             steps.append([words, name, text])
             continue

@@ -7,9 +7,9 @@ import numpy as np
 from ...datasets import Column, Text
 from ...datasets.scales import possible_items
 from ...engine.errors import counted
-from ..frame.caching import cached_on
-from ..frame.lab import Lab
-from ..frame.words import figure, place
+from ..core.caching import cached_on
+from ..core.formatting import format_place, format_significant
+from ..core.lab import Lab
 from ..plots.arranging import shortened
 from .controls import Plain
 
@@ -84,7 +84,7 @@ def _numerals(values: Any) -> list[str]:
     """With the same decimal places, as many as were given if those are few."""
     present = values[np.isfinite(values)]
     if len(present) and not 1e-4 < (size := np.abs(present).max()) < 1e15 and size:
-        return [figure(value, 5) for value in values]
+        return [format_significant(value, 5) for value in values]
     places = next((k for k in range(7) if np.allclose(present.round(k), present, 1e-12, 0)), None)
     if places is None:
         places = int(np.clip(4 - np.floor(np.log10(np.ptp(present) or 1)), 0, 9))
@@ -125,7 +125,7 @@ def _of_values(column: Column) -> Plain:
     bins = np.minimum(present / width - low / width + 1e-9, _BINS - 1).astype(np.intp)
     return kind | {
         "bars": _shares(np.bincount(bins)),
-        "ends": [place(end, column, span) for end in (low, high)],
+        "ends": [format_place(end, column, span) for end in (low, high)],
         "levels": _levels(column),
     }
 

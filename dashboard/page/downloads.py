@@ -5,18 +5,18 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 from typing import Any
 
+from ..core.lab import Lab
+from ..core.pinned import PinnedResult
+from ..core.source import UPLOAD
 from ..export.files import File, files_of
 from ..export.methods import paragraph
 from ..export.paper import rewordings
-from ..frame.data import UPLOAD
-from ..frame.ghost import Ghost
-from ..frame.lab import Lab
 
 _LONGEST_STEM = 60
 
 
 def exported(
-    lab: Lab, ghost: Ghost | None, wanted: Collection[str]
+    lab: Lab, ghost: PinnedResult | None, wanted: Collection[str]
 ) -> tuple[dict[str, Any], list[tuple[str, bytes]]]:
     files, prefix = list(files_of(lab, ghost)), _prefix(lab)
     saved_as = {file.name: prefix + file.name for file in files}

@@ -1,6 +1,6 @@
 """The visitor's own files, at the head of the Data menu."""
 
-from ..frame.data import UPLOAD
+from ..core.source import UPLOAD
 from .controls import Plain
 from .left_labs import upload_named
 from .opened_files import title_of

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from ...engine import Refusal
-from ..frame.data import UPLOAD
-from ..frame.lab import Fields, text_of
-from ..frame.link import Link
+from ..core.lab import Fields, text_of
+from ..core.link import Link
+from ..core.source import UPLOAD
 
 _MOST_LINKS, _MOST_CHARACTERS = 200, 600_000
 

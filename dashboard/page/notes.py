@@ -6,8 +6,8 @@ from typing import Any
 from ...datasets import Ambiguity, Hint, Question
 from ...engine import Notice, Refusal
 from ...engine.errors import counted, quoted
-from ..frame.data import MissingFile
-from ..frame.lab import Lab
+from ..core.lab import Lab
+from ..core.source import MissingFile
 from ..plots.arranging import shortened
 from .opened_files import PASTED_NAME
 from .visit import Visit

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from math import isfinite
 from typing import Any
 
-from ..frame.lab import Fields, Lab
-from ..frame.view import Dial
+from ..core.lab import Fields, Lab
+from ..core.view import SliderRange
 from ..plots.marks import Edits, Plot
 from .controls import nearest
 
 
-def pointed(request: Mapping[str, Any], plot: Plot, lab: Lab, dials: Mapping[str, Dial]) -> Fields:
+def pointed(
+    request: Mapping[str, Any], plot: Plot, lab: Lab, dials: Mapping[str, SliderRange]
+) -> Fields:
     if not (place := _place([request.get("x"), request.get("y")], plot)):
         return {}
     (x, y), edits = place, plot.edits or Edits()

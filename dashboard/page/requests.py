@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..frame.lab import Fields
-from ..frame.table_settings import PREPARATION
-from ..frame.view import Dial
+from ..core.lab import Fields
+from ..core.table_settings import PREPARATION
+from ..core.view import SliderRange
 from ..labs import LABS
 from ..plots.marks import Plot
 from .controls import by_hand
@@ -23,7 +23,7 @@ class Requests:
 
     def __init__(self, room: Room) -> None:
         self._room, self._upload = room, Upload()
-        self.dials: Mapping[str, Dial] = {}
+        self.dials: Mapping[str, SliderRange] = {}
         self.plots: Mapping[str, Plot] = {}
         """These two are what the visitor has before them."""
         self.window = Window()

@@ -4,10 +4,10 @@ from urllib.parse import urlencode
 
 from ...datasets import Source
 from ...engine import Refusal
-from ..frame.data import UPLOAD
-from ..frame.ghost import Ghost
-from ..frame.link import Link
-from ..frame.migrations import VERSION
+from ..core.link import Link
+from ..core.migrations import VERSION
+from ..core.pinned import PinnedResult
+from ..core.source import UPLOAD
 from ..lessons.library import place_named
 from ..lessons.staging import Staged, State
 from .sitting import Sitting
@@ -30,10 +30,10 @@ class Room:
         self.sitting: Sitting | None = None
         self.answered_steps: dict[str, str] = {}
         """For each step of a lesson that was answered and then left, its link at that time."""
-        self._ghost: Ghost | None = None
+        self._ghost: PinnedResult | None = None
 
     @property
-    def ghost(self) -> Ghost | None:
+    def ghost(self) -> PinnedResult | None:
         if self._ghost and not self._ghost.fits(self.visit.lab):
             self._ghost = None
         return self._ghost
@@ -48,7 +48,7 @@ class Room:
         if (sitting := self.sitting) and not self.page:
             staged = sitting.staged
             lab, ghost, own = self.visit.lab, self.ghost, self._ghost_of(staged)
-            is_pinned_so = (ghost and ghost.spell(lab)) == (own and own.spell(lab))
+            is_pinned_so = (ghost and ghost.serialize(lab)) == (own and own.serialize(lab))
             if is_pinned_so and staged.lab(_state_of(sitting)).fields() == lab.fields():
                 answer = {"answer": sitting.answer} if sitting.answer else {}
                 return "?" + urlencode({"v": VERSION, "lesson": sitting.place} | answer)
@@ -69,7 +69,7 @@ class Room:
             return self._start_step(Staged(*place_named(link.lesson)), link.answer)
         self.page = DATA_PAGE if link.page == DATA_PAGE else ""
         problems = self.visit.open_link(link)
-        self._ghost = None if link.ghost is None else Ghost.of(self.visit.lab, link.ghost)
+        self._ghost = None if link.ghost is None else PinnedResult.of(self.visit.lab, link.ghost)
         try:
             if link.lesson:
                 self.sitting = Sitting(Staged(*place_named(link.lesson)))
@@ -84,7 +84,7 @@ class Room:
         differences = pinned.differences(lab) if pinned and self.visit.awaits(source) else None
         problems = self.visit.take_upload(source)
         if differences is not None:
-            self._ghost = Ghost.of(self.visit.lab, differences)
+            self._ghost = PinnedResult.of(self.visit.lab, differences)
         try:
             in_doubt = bool(self.visit.lab.given.questions)
         except Refusal:
@@ -93,7 +93,7 @@ class Room:
         return problems
 
     def toggle_pin(self) -> None:
-        self._ghost = None if self.ghost else Ghost.of(self.visit.lab)
+        self._ghost = None if self.ghost else PinnedResult.of(self.visit.lab)
 
     def go_to_step(self, place: str) -> list[str]:
         """An answered step is found as it was left. Going to the present step resets it."""
@@ -137,14 +137,14 @@ class Room:
         self._ghost = self._ghost_of(staged)
         return problems
 
-    def _ghost_of(self, staged: Staged) -> Ghost | None:
+    def _ghost_of(self, staged: Staged) -> PinnedResult | None:
         pinned = staged.pinned
-        return Ghost(self.visit.lab, staged.lab(pinned).fields()) if pinned else None
+        return PinnedResult(self.visit.lab, staged.lab(pinned).fields()) if pinned else None
 
     def _query(self, mode: str) -> str:
         lab, sitting = self.visit.lab, self.sitting
         around = {
-            "ghost": self.ghost and self.ghost.spell(lab),
+            "ghost": self.ghost and self.ghost.serialize(lab),
             "lesson": sitting and sitting.place,
             "answer": sitting and sitting.answer,
             "page": self.page,

@@ -5,9 +5,9 @@ from urllib.parse import urlencode
 
 import segno
 
-from ..frame.data import UPLOAD
-from ..frame.link import to_query
-from ..frame.table_settings import PREPARATION
+from ..core.link import to_query
+from ..core.source import UPLOAD
+from ..core.table_settings import PREPARATION
 from .room import Room
 
 _LONGEST_IN_A_CODE = 1200
@@ -38,7 +38,7 @@ def _as_step(room: Room) -> str:
     if room.ghost:
         pairs = [
             text.partition("=")[::2]
-            for text in room.ghost.spell(lab)
+            for text in room.ghost.serialize(lab)
             if "=" in text or text in PREPARATION
         ]
         lines.append(f"pin: {urlencode(pairs)}".strip())

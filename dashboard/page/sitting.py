@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...engine import Refusal
-from ..frame.lab import Lab
+from ..core.lab import Lab
 from ..lessons.library import on_offer
 from ..lessons.staging import Paragraph, Staged
 

@@ -8,9 +8,9 @@ from typing import Any
 from ...datasets import Source
 from ...engine import Refusal
 from ...engine.progress import watched
-from ..frame.captions import heading, view_parts
-from ..frame.lab import Lab
-from ..frame.view import Dial
+from ..core.captions import heading, view_parts
+from ..core.lab import Lab
+from ..core.view import SliderRange
 from ..plots.marks import Plot
 from ..plots.styling import emboldened
 from . import data_page
@@ -61,7 +61,7 @@ class Stepper:
             attempt(lambda: setattr(self, "meanwhile", self._frame({})))
 
         step = Step({"reading": "", "formula": "", "notes": [], "refusal": {}, "exports": {}})
-        dials: dict[str, Dial] = {}
+        dials: dict[str, SliderRange] = {}
         add = self._add_table if room.page == DATA_PAGE else self._add_result
         if room.page != HOME and (failure := attempt(lambda: add(step, dials))):
             self.refuse(step, failure)
@@ -89,7 +89,7 @@ class Stepper:
         if failure := attempt(action):
             self._requests.problems.append(str(failure))
 
-    def _add_result(self, step: Step, dials: dict[str, Dial]) -> None:
+    def _add_result(self, step: Step, dials: dict[str, SliderRange]) -> None:
         lab = self.room.visit.lab
         # An open question may be why the lab has too few columns, so it shows beside a refusal too.
         doubts = [*lab.table.questions, *lab.remedies]
@@ -110,7 +110,7 @@ class Stepper:
         self._jumps += self._requests.cause == "step"
         step.scene = lab.scene(), self._jumps
 
-    def _add_table(self, step: Step, _: dict[str, Dial]) -> None:
+    def _add_table(self, step: Step, _: dict[str, SliderRange]) -> None:
         lab = self.room.visit.lab
         step.parts |= {
             "table": data_page.window_on(lab, self._requests.window),
@@ -129,7 +129,7 @@ class Stepper:
             "share": shared(room, base, self._requests.shared_zoom) if base else {},
         }
 
-    def _frame(self, dials: Mapping[str, Dial]) -> Parts:
+    def _frame(self, dials: Mapping[str, SliderRange]) -> Parts:
         room, lab = self.room, self.room.visit.lab
         title = {HOME: "", DATA_PAGE: "Data · "}.get(room.page, f"{lab.title} · ")
         parts = {

@@ -7,12 +7,12 @@ from urllib.parse import urlencode
 
 from ...datasets import Ambiguity, Source
 from ...engine import Refusal
-from ..frame.caching import release
-from ..frame.column_settings import ColumnName, ColumnNames, OfColumns
-from ..frame.data import DATA_SETTINGS, UPLOAD, MissingFile
-from ..frame.lab import Fields, Lab, text_of
-from ..frame.link import Link, to_query
-from ..frame.table_settings import PREPARATION, READING, RESHAPING, TYPES
+from ..core.caching import release
+from ..core.column_settings import ColumnName, ColumnNames, OfColumns
+from ..core.lab import Fields, Lab, text_of
+from ..core.link import Link, to_query
+from ..core.source import DATA_SETTINGS, UPLOAD, MissingFile
+from ..core.table_settings import PREPARATION, READING, RESHAPING, TYPES
 from ..labs import FIRST_LAB, lab_named
 from .left_labs import LeftLabs, Place, upload_named
 from .opened_files import OpenedFiles, fingerprint_of
@@ -310,7 +310,7 @@ def _data_fields(lab: Lab) -> Spelled:
 
 def _column_fields(lab: Lab) -> Spelled:
     return {
-        name: setting.spell(getattr(lab, name))
+        name: setting.serialize(getattr(lab, name))
         for name, setting in lab.settings().items()
         if isinstance(setting, ColumnName | ColumnNames) and getattr(lab, name) is not None
     }

@@ -13,7 +13,7 @@ from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.process import task_id
 
 from ...datasets import Source
-from ..frame.link import LONGEST_LINK
+from ..core.link import LONGEST_LINK
 from ..labs import LABS
 from ..page.page import Page
 from .handlers import Ticket, routes

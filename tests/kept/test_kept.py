@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from smoothlab.dashboard.core.link import Link
 from smoothlab.dashboard.export.tables import summary
-from smoothlab.dashboard.frame.link import Link
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.lessons.checking import mistakes_in
 from smoothlab.dashboard.lessons.library import place_named
@@ -39,7 +39,7 @@ def test_a_short_link_means_what_it_meant(version, key):
     assert lab.apply(Link.of(f"?v={version}&lab={key}").fields) == []
     settings, now = lab.settings(), lab.param.values()
     spelled = {
-        name: None if now[name] is None else settings[name].spell(now[name]) for name in kept
+        name: None if now[name] is None else settings[name].serialize(now[name]) for name in kept
     }
     assert spelled == kept
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ...frame.named_views import ViewTable, views_setting
-from ...frame.view import Dial
+from ...core.named_views import ViewTable, views_setting
+from ...core.view import SliderRange
 from . import backfitting, effects, summary, surfaces, terms
 from .core import AdditiveCore
 from .record import RECORD
@@ -27,7 +27,7 @@ class AdditiveLab(AdditiveCore):
     views = VIEWS
     show = views_setting(VIEWS)
 
-    def dials(self) -> Mapping[str, Dial]:
+    def dials(self) -> Mapping[str, SliderRange]:
         step = {"step": backfitting.dial(self)} if self.show == "backfitting" else {}
         return {**super().dials(), **step}
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from .... import engine
 from ....engine.errors import counted
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import Dial, View
-from ...frame.words import decimal
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal
+from ...core.named_views import NamedView
+from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.arranging import point_look, shortened
 from ...plots.marks import Axis, Levels, Line, Plot, Points, limits
@@ -33,8 +33,8 @@ def updates_done(lab: AdditiveCore) -> int:
     return min(int(lab.step), backfitted(lab).updates)
 
 
-def dial(lab: AdditiveCore) -> Dial:
-    return Dial(0, backfitted(lab).updates, updates_done(lab))
+def dial(lab: AdditiveCore) -> SliderRange:
+    return SliderRange(0, backfitted(lab).updates, updates_done(lab))
 
 
 def _draw(lab: AdditiveCore) -> View:
@@ -82,7 +82,9 @@ def _draw(lab: AdditiveCore) -> View:
         f"It settles in {count}" if passes.has_settled else f"It has not settled after {count}"
     )
     reading += (
-        f"; each change is {decimal(passes.rate)} times the last." if passes.rate >= 0.005 else "."
+        f"; each change is {format_decimal(passes.rate)} times the last."
+        if passes.rate >= 0.005
+        else "."
     )
     reading += " The residuals are those of local scoring’s last step." * bool(lab.link_name)
     reading += f" {assumptions(lab)}"

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from ....engine.terms.inputs import MOST_PREDICTORS
-from ...frame.settings import Several, spelled
+from ...core.settings import Several, serialize
 
 KINDS = {"smooth": "Smooth", "linear": "Linear", "categorical": "Groups", "ordered": "Ordered"}
 MOST_DF = 60
@@ -44,8 +44,8 @@ class TermChoices(Several[TermChoice]):
         how, equals, amount = choice.partition("=")
         return (TermChoice(name, how, float(amount) if equals else None),)
 
-    def spell(self, value: Any) -> list[str]:
+    def serialize(self, value: Any) -> list[str]:
         return [
-            f"{name}:{how}" + ("" if amount is None else f"={spelled(amount)}")
+            f"{name}:{how}" + ("" if amount is None else f"={serialize(amount)}")
             for name, how, amount in value
         ]

@@ -11,22 +11,22 @@ from ....engine.demos import KnownSurface
 from ....engine.errors import quoted
 from ....engine.results import RowsUsed
 from ....engine.terms.inputs import Values
-from ...frame.caching import cached_on
-from ...frame.column_settings import PredictorNames, ResponseName
-from ...frame.data import DataName, dependence_slider
-from ...frame.far_values import far_switch, idle_far_switch
-from ...frame.lab import Fields
-from ...frame.model_settings import (
+from ...core.caching import cached_on
+from ...core.column_settings import PredictorNames, ResponseName
+from ...core.lab import Fields
+from ...core.named_views import ViewedLab
+from ...core.report import along
+from ...core.settings import Amount, Choice, Pick, Positive, StepCount
+from ...core.source import DataName, dependence_slider
+from ...core.view import SliderRange
+from ...shared.far_values import far_switch, idle_far_switch
+from ...shared.model_settings import (
     family_setting,
     idle_model_settings,
     noise_model_setting,
     subject_candidates,
     subject_setting,
 )
-from ...frame.named_views import ViewedLab
-from ...frame.report import along
-from ...frame.settings import Amount, Choice, Pick, Scale, Steps
-from ...frame.view import Dial
 from .choices import KINDS, MOST_DF, TermChoice, TermChoices
 from .defaults import first_predictors, is_code
 
@@ -48,7 +48,7 @@ class AdditiveCore(ViewedLab):
     data = DataName("sim-additive")
     y = ResponseName("Response", "What the model predicts: amounts, counts, or two outcomes.")
     columns = PredictorNames("Predictors", "Rows with a blank in any are dropped.")
-    step = Steps(
+    step = StepCount(
         "Updates",
         "How many terms have been smoothed so far.",
         0,
@@ -81,7 +81,7 @@ class AdditiveCore(ViewedLab):
         optional=True,
         section="more",
     )
-    lam = Scale(
+    lam = Positive(
         "Penalty λ",
         "The same as a weight on roughness, in the predictor's units.",
         {},
@@ -334,15 +334,17 @@ class AdditiveCore(ViewedLab):
         idle |= {"trace"} if self.trace is None else set()
         return idle if self.kind == "smooth" else idle | {*SMOOTHNESS}
 
-    def dials(self) -> Mapping[str, Dial]:
+    def dials(self) -> Mapping[str, SliderRange]:
         if "df" in self.unused() or not self.model.is_smooth(name := self.term):
             return {}
         model, fit = self.model, self.result
         most, automatic = min(model.bases[name].size, _SLIDER_DF), model.automatic[name]
         ends = model.lam_for(name, most + 0.99), model.lam_for(name, 2.01)
         return {
-            "df": Dial(1, most, round(fit.df_of(name), 6), {"auto": model.automatic_df(name)}),
-            "lam": Dial(*ends, fit.lams[name], {"Automatic": automatic}),
+            "df": SliderRange(
+                1, most, round(fit.df_of(name), 6), {"auto": model.automatic_df(name)}
+            ),
+            "lam": SliderRange(*ends, fit.lams[name], {"Automatic": automatic}),
         }
 
     def rows(self) -> RowsUsed:

@@ -7,16 +7,16 @@ import numpy as np
 from .... import engine
 from ....engine.arrays import Floats
 from ....engine.results import MarginalEffect
-from ...frame.caching import cached_on
-from ...frame.far_values import column_axis
-from ...frame.named_views import NamedView
-from ...frame.record import paragraph
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import figure
+from ...core.caching import cached_on
+from ...core.formatting import format_significant
+from ...core.named_views import NamedView
+from ...core.record import paragraph
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import point_look, shortened
 from ...plots.marks import Axis, Plot, Points, limits
+from ...shared.far_values import column_axis
 from . import kernel_fit, plots
 from .core import KERNEL, AdditiveCore
 from .readings import assumptions
@@ -55,8 +55,8 @@ def _draw(lab: AdditiveCore) -> View:
     plot = Plot("slice", f"Along {shortened(name)}", plots.predictor_axis(lab, name, 60), y, marks)
     errors = kernel_fit.errors(lab)
     reading = paragraph(
-        f"The {kernel_fit.error_name(lab)} is {figure(errors['kernel'])} for the kernel fit and "
-        f"{figure(errors['additive'])} for the additive one.",
+        f"The {kernel_fit.error_name(lab)} is {format_significant(errors['kernel'])} for the kernel fit and "
+        f"{format_significant(errors['additive'])} for the additive one.",
         kernel_fit.folds_reading(lab),
         "The curves hold the other predictors at their usual values." * (len(lab.columns) > 1),
         f"A very wide bandwidth makes a predictor {'linear' if lab.degree else 'drop out'}.",
@@ -66,7 +66,7 @@ def _draw(lab: AdditiveCore) -> View:
     return View([plot], layout, reading, kernel_fit.FORMULA, [_sheet(lab)])
 
 
-def _sheet(lab: AdditiveCore) -> Sheet:
+def _sheet(lab: AdditiveCore) -> ResultTable:
     rows, picks = [], list[str]()
     for kernel, additive in zip(*_effects(lab).values(), strict=True):
         name = kernel.name
@@ -79,13 +79,13 @@ def _sheet(lab: AdditiveCore) -> Sheet:
             shortened(name, 16) if is_first else "",
             kernel_fit.bandwidth_said(lab, name) if is_first else "",
             change,
-            figure(kernel.size),
-            figure(additive.size),
+            format_significant(kernel.size),
+            format_significant(additive.size),
         ]
         rows.append([Cell(cells[0], hint=name), *map(Cell, cells[1:])])
         picks.append(name * is_first)
     header = ["Predictor", "Bandwidth", "Change", "Kernel", "Additive"]
-    return Sheet(
+    return ResultTable(
         "table",
         "Mean effects: click a predictor",
         header,

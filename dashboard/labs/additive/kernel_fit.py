@@ -8,8 +8,8 @@ from .... import engine
 from ....engine import Notice
 from ....engine.additive.bandwidths import SEARCHED_ROWS
 from ....engine.errors import quoted
-from ...frame.caching import cached_on
-from ...frame.words import distance, figure
+from ...core.caching import cached_on
+from ...core.formatting import format_distance, format_significant
 from .core import AdditiveCore
 
 FORMULA = (
@@ -68,7 +68,11 @@ def folds_reading(lab: AdditiveCore) -> str:
 
 def bandwidth_said(lab: AdditiveCore, name: str) -> str:
     h = kernel_fit(lab).bandwidths[name]
-    return figure(h, 2) if lab.inputs[name].labels else distance(h, lab.table.column(name))
+    return (
+        format_significant(h, 2)
+        if lab.inputs[name].labels
+        else format_distance(h, lab.table.column(name))
+    )
 
 
 def numbers(lab: AdditiveCore) -> Mapping[str, object]:

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ....engine.arrays import Floats, Indices, evenly_picked
-from ...frame.caching import cached_on
-from ...frame.far_values import column_axis
-from ...frame.multivariate.plots import names_across, row_bars
+from ...core.caching import cached_on
 from ...plots import theme
 from ...plots.arranging import drawn_rows, names_axis, point_look, rows_label, shortened
 from ...plots.marks import Axis, Line, Mark, Plot, Points, Rules, limits
+from ...shared.far_values import column_axis
+from ...shared.multivariate.plots import names_across, row_bars
 from .core import AdditiveCore
 
 _POINTS_IN_ALL, _JITTER = 4000, 0.25

@@ -1,9 +1,9 @@
 """The sentences that name what the additive model assumes."""
 
 from ....engine.errors import quoted
-from ...frame.model_settings import family_reading, subject_reading
-from ...frame.record import paragraph
-from ...frame.words import decimal, figure
+from ...core.formatting import format_decimal, format_significant
+from ...core.record import paragraph
+from ...shared.model_settings import family_reading, subject_reading
 from .core import AdditiveCore
 
 
@@ -20,17 +20,19 @@ def _noise(lab: AdditiveCore) -> str:
         return f"The model allows for {len(subjects):,} subjects, in {quoted(subjects.name)}."
     how = "The noise seems" if lab.noise_model == "auto" else "The noise is taken to be"
     if noise.kind == "constant":
-        return "" if lab.link_name else f"{how} constant (sd {figure(lab.result.sigma)})."
+        return (
+            "" if lab.link_name else f"{how} constant (sd {format_significant(lab.result.sigma)})."
+        )
     if noise.serial_along:
         kinds.append(
             f"serially correlated along {quoted(noise.serial_along)} "
-            f"({decimal(noise.correlation)} between neighbours)"
+            f"({format_decimal(noise.correlation)} between neighbours)"
         )
     if noise.weights is not None:
         axis = quoted(noise.varies_with) if noise.varies_with else "the fitted value"
         kinds.append(
             f"of varying size (its sd changes with {axis}, by a factor of "
-            f"{figure(noise.sd_ratio, 2)})"
+            f"{format_significant(noise.sd_ratio, 2)})"
         )
     return f"{how} {' and '.join(kinds)}."
 

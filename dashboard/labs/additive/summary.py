@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, figure, percent
+from ...core.formatting import format_decimal, format_percent, format_significant
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots.arranging import shortened
 from .core import ONE_TERM, AdditiveCore
 from .plots import concurvity_plots, fitted_plot, shares_plot
@@ -24,18 +24,22 @@ def _draw(lab: AdditiveCore) -> View:
         [
             Cell(shortened(name, 20), hint=name),
             Cell(basis.kind.capitalize()),
-            Cell(decimal(fit.df_of(name), 1)),
-            Cell(figure(fit.lams[name]) if name in fit.lams else ""),
-            Cell(percent(alone[name])),
-            Cell(percent(concurvity[name]), "flagged" * (concurvity[name] > _HIGH_CONCURVITY)),
+            Cell(format_decimal(fit.df_of(name), 1)),
+            Cell(format_significant(fit.lams[name]) if name in fit.lams else ""),
+            Cell(format_percent(alone[name])),
+            Cell(
+                format_percent(concurvity[name]), "flagged" * (concurvity[name] > _HIGH_CONCURVITY)
+            ),
         ]
         for name, basis in lab.model.bases.items()
     ]
-    intercept = map(Cell, ["Intercept", "", decimal(1, 1), "", "", ""])
-    whole = map(Cell, ["Model", "", decimal(fit.df, 1), "", percent(fit.explained), ""])
+    intercept = map(Cell, ["Intercept", "", format_decimal(1, 1), "", "", ""])
+    whole = map(
+        Cell, ["Model", "", format_decimal(fit.df, 1), "", format_percent(fit.explained), ""]
+    )
     header = ["Term", "Kind", "df", "λ", "Explains", "Concurvity"]
     title = "Each term, beyond the others: click one"
-    sheet = Sheet(
+    sheet = ResultTable(
         "table",
         title,
         header,
@@ -50,10 +54,12 @@ def _draw(lab: AdditiveCore) -> View:
         max(shares, key=lambda name: round(shares[name], 9)) for shares in (alone, concurvity)
     )
     beyond = "Beyond the others, " if len(lab.columns) > 1 else ""
-    reading = f"{beyond}{shortened(first)} explains {percent(alone[first])} of the deviance. "
+    reading = (
+        f"{beyond}{shortened(first)} explains {format_percent(alone[first])} of the deviance. "
+    )
     if concurvity[worst] > _HIGH_CONCURVITY:
         reading += (
-            f"The others can mimic {percent(concurvity[worst])} of {shortened(worst)}, so its "
+            f"The others can mimic {format_percent(concurvity[worst])} of {shortened(worst)}, so its "
             "shape is uncertain. "
         )
     reading += f"The df of the terms and the intercept add up to the model’s. {assumptions(lab)}"

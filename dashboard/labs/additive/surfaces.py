@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from ....engine.arrays import Floats
-from ...frame.caching import cached_on
-from ...frame.multivariate.plots import names_across
-from ...frame.named_views import NamedView
-from ...frame.record import paragraph
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, figure, percent, place
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_percent, format_place, format_significant
+from ...core.named_views import NamedView
+from ...core.record import paragraph
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import named_ticks, shortened
 from ...plots.contours import level_curves, outline
 from ...plots.marks import Axis, Line, Mark, Picture, Plot, Points
+from ...shared.multivariate.plots import names_across
 from . import kernel_fit
 from .core import KERNEL, AdditiveCore
 from .plots import event_label, row_places, some_rows
@@ -68,12 +68,12 @@ def _draw(lab: AdditiveCore) -> View:
     error, verdict = kernel_fit.error_name(lab), "The two fits predict about equally well."
     if gain > _CLEARLY:
         verdict = (
-            f"The kernel fit’s {error} is {percent(gain)} lower, which suggests that "
+            f"The kernel fit’s {error} is {format_percent(gain)} lower, which suggests that "
             "the effects do not simply add."
         )
     elif gain < -_CLEARLY:
         verdict = (
-            f"The kernel fit’s {error} is {percent(-gain)} higher, so its extra "
+            f"The kernel fit’s {error} is {format_percent(-gain)} higher, so its extra "
             "flexibility does not help here."
         )
     reading = f"{verdict} Orange to blue is {_scale_said(lab, low, high)}"
@@ -86,19 +86,19 @@ def _draw(lab: AdditiveCore) -> View:
 
 
 def _scale_said(lab: AdditiveCore, low: float, high: float) -> str:
-    what, ends = shortened(lab.y), [figure(low), figure(high)]
+    what, ends = shortened(lab.y), [format_significant(low), format_significant(high)]
     if lab.inputs.event:
         what = f"the probability of {event_label(lab, 24)}"
     elif (column := lab.table.column(lab.y)).is_date:
-        ends = [place(end, column, high - low) for end in (low, high)]
+        ends = [format_place(end, column, high - low) for end in (low, high)]
     return f"{what} from {ends[0]} to {ends[1]}"
 
 
-def _sheet(lab: AdditiveCore) -> Sheet:
+def _sheet(lab: AdditiveCore) -> ResultTable:
     errors, widths = kernel_fit.errors(lab), kernel_fit.kernel_fit(lab).bandwidths
     smoothness = {
         "additive": [
-            Abridged(f"{decimal(df, 1)} df", {"df": df})
+            Abridged(f"{format_decimal(df, 1)} df", {"df": df})
             for df in map(lab.result.df_of, surface_pair(lab))
         ],
         "kernel": [
@@ -109,12 +109,12 @@ def _sheet(lab: AdditiveCore) -> Sheet:
     rows = [
         [
             *map(Cell, [name.capitalize(), *smoothness[name]]),
-            Cell(figure(error), "strong" * (error == min(errors.values()))),
+            Cell(format_significant(error), "strong" * (error == min(errors.values()))),
         ]
         for name, error in errors.items()
     ]
     header = ["Fit", *map(shortened, surface_pair(lab)), kernel_fit.error_name(lab).capitalize()]
-    return Sheet("table", "How smooth each is, and how well it predicts", header, rows)
+    return ResultTable("table", "How smooth each is, and how well it predicts", header, rows)
 
 
 def _surface(lab: AdditiveCore, name: str, title: str, shades: Floats) -> Plot:

@@ -1,11 +1,11 @@
 """Each term with its band and its partial residuals, on one scale."""
 
 from ....engine.arrays import Floats
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.record import paragraph
-from ...frame.view import View
-from ...frame.words import decimal, percent
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_percent
+from ...core.named_views import NamedView
+from ...core.record import paragraph
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import point_look, shortened
 from ...plots.marks import Axis, Band, Bars, Edits, Levels, Mark, Plot, Points
@@ -63,8 +63,8 @@ def _reading(lab: AdditiveCore, *, is_paged: bool) -> str:
     left = "deviance" if lab.link_name else "variance"
     some = f", for {drawn:,} of the observations" if drawn < lab.inputs.n else ""
     return paragraph(
-        f"With {decimal(fit.df, 1)} degrees of freedom, the model explains "
-        f"{percent(fit.explained)} of the {left}.",
+        f"With {format_decimal(fit.df, 1)} degrees of freedom, the model explains "
+        f"{format_percent(fit.explained)} of the {left}.",
         readings.assumptions(lab),
         readings.codes_reading(lab),
         f"The bands are 95% confidence bands (each x), and the points are partial residuals{some}.",
@@ -93,7 +93,7 @@ def _term(lab: AdditiveCore, name: str, index: int, y: Axis, across: int) -> Plo
         ),
         *plots.true_line(lab, name, "" if index else "Truth"),
     ]
-    how = f"{decimal(lab.result.df_of(name), 1)} df" if kind == "smooth" else kind
+    how = f"{format_decimal(lab.result.df_of(name), 1)} df" if kind == "smooth" else kind
     title = f"{shortened(name, 60 // across)}: {how}"
     x = plots.predictor_axis(lab, name, 110 // across)
     return Plot(f"term{index}", title, x, y, marks, edits=Edits(tapped=lambda *_: {"term": [name]}))

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from ....engine import Refusal
-from ...frame.named_views import ViewTable, views_setting
+from ...core.named_views import ViewTable, views_setting
 from . import chance, linked, pair, tables
 from .core import CcaCore
 from .record import RECORD

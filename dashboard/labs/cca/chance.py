@@ -5,14 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from .... import engine
-from ...frame.caching import cached_on
-from ...frame.multivariate.plots import count_axis
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import decimal
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import point_look, points_at, rows_label
 from ...plots.marks import Axis, Bars, Line, Plot, Points, Rules, from_zero
+from ...shared.multivariate.plots import count_axis
 from .core import CcaCore
 
 _FORMULA = r"p = \dfrac{1 + \#\{\text{shuffles with } r_1^* \ge r_1\}}{1 + \text{shuffles}}"
@@ -31,9 +31,9 @@ def _draw(lab: CcaCore) -> View:
     floor = ", the least that so many shuffles can give" if is_beyond else ""
     reading = (
         f"In {len(null.correlations)} shuffles, the first correlation is typically "
-        f"{decimal(null.quantile(0.5)[0])}, and passes {decimal(null.quantile(0.95)[0])} one time "
-        f"in twenty. The real {decimal(result.correlations[0])} has p = "
-        f"{decimal(null.p_value, 3)}{floor}. Fewer rows, or more columns, let chance reach higher."
+        f"{format_decimal(null.quantile(0.5)[0])}, and passes {format_decimal(null.quantile(0.95)[0])} one time "
+        f"in twenty. The real {format_decimal(result.correlations[0])} has p = "
+        f"{format_decimal(null.p_value, 3)}{floor}. Fewer rows, or more columns, let chance reach higher."
     )
     return View([_null(lab), _ranks(lab), _example(lab)], _LAYOUT, reading, _FORMULA)
 
@@ -72,7 +72,7 @@ def _example(lab: CcaCore) -> Plot:
         Line(theme.RIVAL, [-_REACH, _REACH], [-r * _REACH, r * _REACH]),
     ]
     x, y = (Axis(f"{side} variate 1", -_REACH, _REACH) for side in ("Left", "Right"))
-    return Plot("example", f"A typical shuffle: r = {decimal(r)} from nothing", x, y, marks)
+    return Plot("example", f"A typical shuffle: r = {format_decimal(r)} from nothing", x, y, marks)
 
 
 def _numbers(lab: CcaCore) -> Mapping[str, object]:

@@ -9,20 +9,20 @@ from ....engine import CanonicalCorrelations, Notice
 from ....engine.arrays import Floats, Indices, Mask
 from ....engine.errors import counted
 from ....engine.results import RowsUsed
-from ...frame.brush import Brush, box_mark, brushing, inside
-from ...frame.caching import cached_on
-from ...frame.column_settings import MOST_CHOSEN, ColumnNames
-from ...frame.data import DataName
-from ...frame.lab import Fields
-from ...frame.multivariate.brushing import rings_around
-from ...frame.multivariate.colouring import Colouring, colour_setting, colouring, first_colour
-from ...frame.multivariate.unticked import left_out
-from ...frame.named_views import ViewedLab
-from ...frame.settings import Count
-from ...frame.words import decimal
+from ...core.brush import Brush, box_mark, brushing, inside
+from ...core.caching import cached_on
+from ...core.column_settings import MOST_CHOSEN, ColumnNames
+from ...core.formatting import format_decimal
+from ...core.lab import Fields
+from ...core.named_views import ViewedLab
+from ...core.settings import Count
+from ...core.source import DataName
 from ...plots import theme
 from ...plots.arranging import drawn_rows
 from ...plots.marks import Axis, Line, Mark, Plot
+from ...shared.multivariate.brushing import rings_around
+from ...shared.multivariate.colouring import Colouring, colour_setting, colouring, first_colour
+from ...shared.multivariate.unticked import left_out
 
 SCATTER = ("colour", "brush")
 _SETS = ("left", "right")
@@ -133,5 +133,5 @@ class CcaCore(ViewedLab):
         ]
         edits = brushing((pair, pair), places, x, y)
         return Plot(
-            name, f"Pair {pair}: r = {decimal(r, 3)}", x, y, marks, square=True, edits=edits
+            name, f"Pair {pair}: r = {format_decimal(r, 3)}", x, y, marks, square=True, edits=edits
         )

@@ -6,12 +6,12 @@ import numpy as np
 
 from ....engine.arrays import Indices
 from ....engine.errors import counted
-from ...frame.caching import cached_on
-from ...frame.multivariate.brushing import rows_sheet
-from ...frame.named_views import NamedView
-from ...frame.view import View
+from ...core.caching import cached_on
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import points_at
+from ...shared.multivariate.brushing import rows_sheet
 from .core import SCATTER, CcaCore
 
 _FORMULA = (

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from ....engine.results import VariableSet
-from ...frame.multivariate.plots import count_axis, signed_bars
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import decimal, p_is, percent
+from ...core.formatting import format_decimal, format_percent, p_is
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Bars, Levels, Plot, Segments
+from ...shared.multivariate.plots import count_axis, signed_bars
 from .core import SCATTER, CcaCore
 
 _FORMULA = (
@@ -32,12 +32,12 @@ def _draw(lab: CcaCore) -> View:
     ]
     test = result.wilks[k]
     reading = (
-        f"Pair {k + 1} has r = {decimal(result.correlations[k], 3)} ({p_is(test.p_value)}"
+        f"Pair {k + 1} has r = {format_decimal(result.correlations[k], 3)} ({p_is(test.p_value)}"
         f"{'' if k == result.count - 1 else ', tested with the later pairs'}). "
         "Single columns of the two sets correlate by at most "
-        f"{decimal(result.largest_single, 3)}. The right variate "
-        f"explains {percent(result.left.redundancy[k])} of the left set’s variance, and the left "
-        f"variate {percent(result.right.redundancy[k])} of the right set’s."
+        f"{format_decimal(result.largest_single, 3)}. The right variate "
+        f"explains {format_percent(result.left.redundancy[k])} of the left set’s variance, and the left "
+        f"variate {format_percent(result.right.redundancy[k])} of the right set’s."
     )
     return View(plots, _LAYOUT, reading, _FORMULA)
 

@@ -7,9 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....engine.errors import counted
-from ...frame.brush import Box
-from ...frame.multivariate.record import box_code, box_said, fields_of, numbered, row_numbers_code
-from ...frame.record import Columns, Numbers, Record, dates_said, literal, named, paragraph, results
+from ...core.brush import Box
+from ...core.record import (
+    Columns,
+    ExportedTable,
+    Record,
+    dates_said,
+    literal,
+    named,
+    paragraph,
+    results,
+)
+from ...shared.multivariate.record import box_code, box_said, fields_of, numbered, row_numbers_code
 from .chance import shuffled
 from .core import CcaCore
 
@@ -99,7 +108,7 @@ def _code(lab: CcaCore) -> Sequence[str]:
     return [*lines, results(**found)]
 
 
-def _tables(lab: CcaCore) -> Sequence[Numbers]:
+def _tables(lab: CcaCore) -> Sequence[ExportedTable]:
     left, right = lab.result.left, lab.result.right
     labels: Columns = [
         ("Column", [*left.names, *right.names]),
@@ -108,11 +117,11 @@ def _tables(lab: CcaCore) -> Sequence[Numbers]:
     tables = [_pairs(lab)]
     for field, title in _BY_COLUMN.items():
         matrix = np.vstack([getattr(left, field), getattr(right, field)])
-        tables.append(Numbers(field, title, [*labels, *numbered("Pair {}", matrix)]))
+        tables.append(ExportedTable(field, title, [*labels, *numbered("Pair {}", matrix)]))
     return tables + (_by_chance(lab) if lab.show == "chance" else [])
 
 
-def _pairs(lab: CcaCore) -> Numbers:
+def _pairs(lab: CcaCore) -> ExportedTable:
     result = lab.result
     columns: Columns = [
         ("Pair", np.arange(1, result.count + 1)),
@@ -129,10 +138,12 @@ def _pairs(lab: CcaCore) -> Numbers:
     ]
     for name, side in (("Left", result.left), ("Right", result.right)):
         columns += [(f"{name} share", side.shares), (f"{name} redundancy", side.redundancy)]
-    return Numbers("pairs", "Canonical correlations, with their tests and redundancy", columns)
+    return ExportedTable(
+        "pairs", "Canonical correlations, with their tests and redundancy", columns
+    )
 
 
-def _by_chance(lab: CcaCore) -> list[Numbers]:
+def _by_chance(lab: CcaCore) -> list[ExportedTable]:
     null, result = shuffled(lab), lab.result
     beside: Columns = [
         ("Pair", np.arange(1, result.count + 1)),
@@ -144,8 +155,10 @@ def _by_chance(lab: CcaCore) -> list[Numbers]:
         *numbered("Pair {}", null.correlations),
     ]
     return [
-        Numbers("by_chance", "Canonical correlations beside percentiles of shuffled rows", beside),
-        Numbers("shuffles", "Canonical correlations in each shuffle", each),
+        ExportedTable(
+            "by_chance", "Canonical correlations beside percentiles of shuffled rows", beside
+        ),
+        ExportedTable("shuffles", "Canonical correlations in each shuffle", each),
     ]
 
 

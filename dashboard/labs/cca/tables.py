@@ -5,13 +5,19 @@ import numpy as np
 from ....engine import CanonicalCorrelations
 from ....engine.errors import counted
 from ....engine.multivariate.loadings import SALIENT
-from ...frame.multivariate.plots import count_axis
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, degrees, figure, p_value, percent
+from ...core.formatting import (
+    format_decimal,
+    format_df,
+    format_p,
+    format_percent,
+    format_significant,
+)
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Bars, Plot, from_zero
+from ...shared.multivariate.plots import count_axis
 from .core import CcaCore
 
 _FORMULA = (
@@ -26,23 +32,31 @@ def _draw(lab: CcaCore) -> View:
     reading = (
         f"At the 5% level, the tests find a correlation in {result.significant()} of "
         f"{counted(result.count, 'pair')}. In all, the left set explains "
-        f"{percent(result.right.redundancy.sum())} of the right set’s variance, and the right "
-        f"{percent(result.left.redundancy.sum())} of the left’s."
+        f"{format_percent(result.right.redundancy.sum())} of the right set’s variance, and the right "
+        f"{format_percent(result.left.redundancy.sum())} of the left’s."
     )
     sheets = [_tests(result, lab.shown), _weights(result, lab.shown)]
     return View([_redundancy(result)], _LAYOUT, reading, _FORMULA, sheets)
 
 
-def _tests(result: CanonicalCorrelations, shown: int) -> Sheet:
+def _tests(result: CanonicalCorrelations, shown: int) -> ResultTable:
     rows = [
         [
             Cell(f"{k + 1}" if k + 1 == result.count else f"{k + 1} to {result.count}"),
-            Cell(decimal(r, 3)),
+            Cell(format_decimal(r, 3)),
             *map(
-                Cell, [figure(rao.statistic), figure(rao.f), degrees(rao.df1), decimal(rao.df2, 1)]
+                Cell,
+                [
+                    format_significant(rao.statistic),
+                    format_significant(rao.f),
+                    format_df(rao.df1),
+                    format_decimal(rao.df2, 1),
+                ],
             ),
-            Cell(p_value(rao.p_value), "strong" * (k < result.significant())),
-            *map(Cell, [figure(chi.statistic), degrees(chi.df), p_value(chi.p_value)]),
+            Cell(format_p(rao.p_value), "strong" * (k < result.significant())),
+            *map(
+                Cell, [format_significant(chi.statistic), format_df(chi.df), format_p(chi.p_value)]
+            ),
         ]
         for k, (r, rao, chi) in enumerate(
             zip(result.correlations, result.wilks, result.bartlett, strict=True)
@@ -63,17 +77,20 @@ def _tests(result: CanonicalCorrelations, shown: int) -> Sheet:
     picks = [str(k + 1) for k in range(result.count)]
     title = "Do these pairs correlate at all? Click a row for its weights"
     caption = "Tests that a canonical correlation and all later ones are zero"
-    return Sheet("tests", title, header, rows, (), "pair", picks, picks[shown], caption)
+    return ResultTable("tests", title, header, rows, (), "pair", picks, picks[shown], caption)
 
 
-def _weights(result: CanonicalCorrelations, k: int) -> Sheet:
+def _weights(result: CanonicalCorrelations, k: int) -> ResultTable:
     rows = [
         [
             Cell(shortened(name), hint=name, colour=theme.group(index).colour),
-            Cell(figure(side.weights[j, k])),
-            Cell(decimal(side.standardised_weights[j, k])),
-            Cell(decimal(side.loadings[j, k]), "faint" * bool(abs(side.loadings[j, k]) < SALIENT)),
-            Cell(decimal(side.cross_loadings[j, k])),
+            Cell(format_significant(side.weights[j, k])),
+            Cell(format_decimal(side.standardised_weights[j, k])),
+            Cell(
+                format_decimal(side.loadings[j, k]),
+                "faint" * bool(abs(side.loadings[j, k]) < SALIENT),
+            ),
+            Cell(format_decimal(side.cross_loadings[j, k])),
         ]
         for index, side in enumerate((result.left, result.right))
         for j, name in enumerate(side.names)
@@ -84,7 +101,7 @@ def _weights(result: CanonicalCorrelations, k: int) -> Sheet:
         f"Weights and loadings of canonical pair {k + 1}, for the left set "
         f"({counted(len(result.left.names), 'column')}) and then the right"
     )
-    return Sheet("weights", title, header, rows, caption=caption)
+    return ResultTable("weights", title, header, rows, caption=caption)
 
 
 def _redundancy(result: CanonicalCorrelations) -> Plot:

@@ -1,7 +1,7 @@
 """Every family at the same df on the same data: the family matters less than the df."""
 
-from ...frame.named_views import ViewTable, views_setting
-from ...frame.smoothing import SHARED_VIEWS
+from ...core.named_views import ViewTable, views_setting
+from ...shared.smoothers import SHARED_VIEWS
 from . import families
 from .core import CompareCore
 from .record import RECORD

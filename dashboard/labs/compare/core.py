@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from .... import engine
 from ....engine import Fit, LocalPolynomial, RegressionSpline, Tunable
-from ...frame.caching import cached_on
-from ...frame.settings import Choice
-from ...frame.smoothing.lab import RULES, TunedLab, df_setting
-from ...frame.view import Dial
+from ...core.caching import cached_on
+from ...core.settings import Choice
+from ...core.view import SliderRange
+from ...shared.smoothers.lab import RULES, TunedLab, df_setting
 
 FAMILIES: dict[str, tuple[str, Tunable]] = {
     "smoothing-spline": ("Smoothing spline", engine.SmoothingSpline()),
@@ -69,10 +69,10 @@ class CompareCore(TunedLab):
         """All the families smooth one working response, so that their errors can be compared."""
         return self.model.smooth_working_response(self.smoother_of(self.base))
 
-    def dials(self) -> Mapping[str, Dial]:
+    def dials(self) -> Mapping[str, SliderRange]:
         marks = {rule: self.tuning(rule).best_df for rule in self.marked_rules()}
         most = max(min(_MOST_DF, len(self.pairs.sample.values) / 2), _LEAST_DF + 1, *marks.values())
-        df = Dial(min([_LEAST_DF, *marks.values()]), most, self.common_df, marks)
+        df = SliderRange(min([_LEAST_DF, *marks.values()]), most, self.common_df, marks)
         return {**super().dials(), "df": df}
 
     def fit_title(self) -> str:

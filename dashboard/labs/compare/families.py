@@ -10,14 +10,14 @@ from ....engine import Fit, Notice, Refusal, Tunable
 from ....engine.arrays import Floats, Result
 from ....engine.errors import listed
 from ....engine.progress import tracked
-from ...frame.caching import cached_on
-from ...frame.far_values import column_axis
-from ...frame.named_views import NamedView
-from ...frame.report import along
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import degrees, figure, percent
+from ...core.caching import cached_on
+from ...core.formatting import format_df, format_percent, format_significant
+from ...core.named_views import NamedView
+from ...core.report import along
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Plot, Rules, limits
+from ...shared.far_values import column_axis
 from .core import FAMILIES, CompareCore
 
 POINTS = 240
@@ -83,7 +83,9 @@ def _draw(lab: CompareCore) -> View:
         for name, entry in entries.items()
     }
     if not entries:
-        raise Refusal(f"No smoother reaches {degrees(lab.common_df)} df on these x. Lower the df.")
+        raise Refusal(
+            f"No smoother reaches {format_df(lab.common_df)} df on these x. Lower the df."
+        )
     near = _near_probe(lab)
     weights = nothing | {name: Line(roles[name], near, kernel) for name, kernel in kernels.items()}
     # One wild family, as a polynomial can be, may leave the plot.
@@ -114,14 +116,14 @@ def _draw(lab: CompareCore) -> View:
     rows = [
         [
             Cell(FAMILIES[name][0], colour=roles[name].colour),
-            Cell(degrees(entry.fit.df)),
-            Cell(figure(row[0], digits), "strong" if name in best else ""),
-            Cell(figure(row[1], digits), "strong" if name in least_mse else ""),
+            Cell(format_df(entry.fit.df)),
+            Cell(format_significant(row[0], digits), "strong" if name in best else ""),
+            Cell(format_significant(row[1], digits), "strong" if name in least_mse else ""),
             *([_bias_share(*entry.risk)] if entry.risk else []),
         ]
         for (name, entry), row in zip(entries.items(), table, strict=True)
     ]
-    sheet = Sheet(
+    sheet = ResultTable(
         "table",
         "Click a smoother for the other views",
         header,
@@ -130,9 +132,9 @@ def _draw(lab: CompareCore) -> View:
         "focus",
         list(entries),
         lab.focus,
-        caption=f"Each smoother at {degrees(lab.common_df)} degrees of freedom",
+        caption=f"Each smoother at {format_df(lab.common_df)} degrees of freedom",
     )
-    reading = f"At {degrees(lab.common_df)} degrees of freedom, {_ranking(lab)}"
+    reading = f"At {format_df(lab.common_df)} degrees of freedom, {_ranking(lab)}"
     if least_mse:
         verb = "have" if len(least_mse) > 1 else "has"
         reading += f" {_named(least_mse)} {verb} the least exact MSE. Bias² is a share of it."
@@ -172,7 +174,7 @@ def _ranking(lab: CompareCore) -> str:
 
 def _bias_share(squared_bias: float, variance: float) -> Cell:
     mse = squared_bias + variance
-    return Cell(percent(squared_bias / mse) if mse > 0 else "–")
+    return Cell(format_percent(squared_bias / mse) if mse > 0 else "–")
 
 
 def _numbers(lab: CompareCore) -> Mapping[str, object]:

@@ -6,19 +6,19 @@ from numpy.typing import ArrayLike
 
 from ....engine import Tunable
 from ....engine.errors import listed
-from ...frame.record import Numbers, literal
-from ...frame.settings import spelled
-from ...frame.smoothing.record import smoother_record
-from ...frame.smoothing.record.families import family_code, family_words, parameter_words
-from ...frame.smoothing.record.fitting import (
+from ...core.record import ExportedTable, literal
+from ...core.settings import serialize
+from ...shared.smoothers.record import smoother_record
+from ...shared.smoothers.record.families import family_code, family_words, parameter_words
+from ...shared.smoothers.record.fitting import (
     CURVE,
     fit_by_row,
     fit_methods,
     fit_steps,
     tuning_code,
 )
-from ...frame.smoothing.record.parts import Part, Steps, as_y, x_column
-from ...frame.smoothing.record.views import TRUTH, risk_words
+from ...shared.smoothers.record.parts import Part, Steps, as_y, x_column
+from ...shared.smoothers.record.views import TRUTH, risk_words
 from .core import FAMILIES, CompareCore
 from .families import POINTS, family_entries, shared_grid
 
@@ -26,7 +26,9 @@ _ONE_STEP = "All of them smoothed one working response, that of a smoothing spli
 
 
 def _code(lab: CompareCore) -> Steps:
-    lines = [*tuning_code(lab), "df = tuning.best_df"] if lab.rule else [f"df = {spelled(lab.df)}"]
+    lines = (
+        [*tuning_code(lab), "df = tuning.best_df"] if lab.rule else [f"df = {serialize(lab.df)}"]
+    )
     lines.append("matcher = engine.DfMatcher(model.working[0])")
     if lab.rule and lab.base == lab.searched:
         lines.append("smoother = tuning.best.on(model.working[0])")
@@ -84,10 +86,12 @@ def _all_code(lab: CompareCore) -> Steps:
     return Steps(lines, {"grid": {"x": "grid"}, "families": "compared"})
 
 
-def _all_tables(lab: CompareCore) -> Sequence[Numbers]:
+def _all_tables(lab: CompareCore) -> Sequence[ExportedTable]:
     curves = [(FAMILIES[name][0], as_y(lab, e.curve)) for name, e in family_entries(lab).items()]
     return [
-        Numbers("families", "The curve of each family", [x_column(lab, shared_grid(lab)), *curves])
+        ExportedTable(
+            "families", "The curve of each family", [x_column(lab, shared_grid(lab)), *curves]
+        )
     ]
 
 

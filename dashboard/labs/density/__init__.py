@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from ....engine import Notice
-from ...frame.far_values import far_notices, idle_far_switch
-from ...frame.named_views import ViewTable, views_setting
-from ...frame.view import Dial
+from ...core.named_views import ViewTable, views_setting
+from ...core.view import SliderRange
+from ...shared.far_values import far_notices, idle_far_switch
 from . import bias, choosing, estimate, histogram, kernels, price, repeats
 from .core import DensityCore
 from .record import RECORD
@@ -46,7 +46,7 @@ class DensityLab(DensityCore):
         far = idle_far_switch(self.far, lambda: [self.sample.extent])
         return {*super().unused(), *self.not_for_these_data(), *far}
 
-    def dials(self) -> Mapping[str, Dial]:
+    def dials(self) -> Mapping[str, SliderRange]:
         every = {"repeats": repeats.dial} | self.dial_makers() | histogram.DIALS
         idle = self.unused()
         return {name: make(self) for name, make in every.items() if name not in idle}

@@ -4,10 +4,10 @@ import numpy as np
 
 from .... import engine
 from ....engine.arrays import Floats
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import excess, figure
+from ...core.caching import cached_on
+from ...core.formatting import format_excess, format_significant
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Band, Levels, Line, Plot, from_zero, joined, limits
 from .core import DensityCore
@@ -83,10 +83,10 @@ def _draw(lab: DensityCore) -> View:
         Plot("variance", "Variance", x, variance_axis, variance),
     ]
     reading = (
-        f"At h = {figure(lab.h)} the MISE is {figure(total.mise[0])}: "
-        f"{figure(total.squared_bias[0])} from bias, which flattens peaks and fills dips, and "
-        f"{figure(total.variance[0])} from variance. That is "
-        f"{excess(float(best.excess(total.mise)[0]))} above the least (●). The AMISE is its "
+        f"At h = {format_significant(lab.h)} the MISE is {format_significant(total.mise[0])}: "
+        f"{format_significant(total.squared_bias[0])} from bias, which flattens peaks and fills dips, and "
+        f"{format_significant(total.variance[0])} from variance. That is "
+        f"{format_excess(float(best.excess(total.mise)[0]))} above the least (●). The AMISE is its "
         "asymptotic form, for a large n, and is least at ◆."
     )
     return View(plots, '"samples right" 1fr "bias variance" 1fr / 1fr 1fr', reading, _FORMULA)

@@ -7,10 +7,10 @@ import numpy as np
 from .... import engine
 from ....engine import RULES, HeldOut, Notice
 from ....engine.arrays import Floats
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, distance, excess, figure
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_distance, format_excess, format_significant
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import points_at
 from ...plots.marks import Axis, Line, Plot, Rules, limits
@@ -99,8 +99,10 @@ def _draw(lab: DensityCore) -> View:
     )
     if lab.truth:
         best = lab.best
-        above = excess(float(best.excess(lab.risk[1].mise)[0]))
-        reading += f" This h has {above} more MISE than the best, {figure(best.bandwidth)}."
+        above = format_excess(float(best.excess(lab.risk[1].mise)[0]))
+        reading += (
+            f" This h has {above} more MISE than the best, {format_significant(best.bandwidth)}."
+        )
     if _is_rounded(lab):
         reading += " On rounded values it rewards a peak on each value, so no rule is marked best."
     if lab.kernel != "gaussian":
@@ -134,7 +136,7 @@ def _solved(lab: DensityCore) -> list[str]:
     return [rule for rule in RULES if lab.choice(rule).rule == rule]
 
 
-def _sheet(lab: DensityCore) -> Sheet:
+def _sheet(lab: DensityCore) -> ResultTable:
     scores = _scores(lab)
     header = ["Rule", "h", "Held-out score"]
     best = max(score for name, score in scores.items() if name in ("normal", *_solved(lab)))
@@ -150,7 +152,7 @@ def _sheet(lab: DensityCore) -> Sheet:
         if choice.rule != rule and not choice.is_raised:
             rows.append([Cell(title), Cell("no solution", "faint"), Cell("")])
             continue
-        h = distance(choice.value, lab.x_column)
+        h = format_distance(choice.value, lab.x_column)
         rows.append(
             [
                 Cell(title),
@@ -162,16 +164,18 @@ def _sheet(lab: DensityCore) -> Sheet:
     if lab.truth:
         header.append("Excess MISE")
         for row, share in zip(rows, _excess(lab), strict=True):
-            row.append(Cell(excess(share), "strong" if share == _excess(lab).min() else ""))
-        normal.append(Cell(excess(_normal_excess(lab))))
+            row.append(Cell(format_excess(share), "strong" if share == _excess(lab).min() else ""))
+        normal.append(Cell(format_excess(_normal_excess(lab))))
     picked = lab.bandwidth if isinstance(lab.bandwidth, str) else ""
     title = "Click a rule to use it"
     caption = "Each rule’s bandwidth, and how well it does; the score is a mean log-likelihood"
-    return Sheet("table", title, header, rows, [normal], "bandwidth", list(RULES), picked, caption)
+    return ResultTable(
+        "table", title, header, rows, [normal], "bandwidth", list(RULES), picked, caption
+    )
 
 
 def _score(value: float) -> str:
-    return decimal(value, 4) if abs(value) < 1000 else figure(value)
+    return format_decimal(value, 4) if abs(value) < 1000 else format_significant(value)
 
 
 def _numbers(lab: DensityCore) -> Mapping[str, object]:

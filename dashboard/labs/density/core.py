@@ -12,14 +12,14 @@ from ....datasets import Column, Groups
 from ....engine import CV_RULES, RULES, Density, NormalMixture, Refusal
 from ....engine.density.support import UNBOUNDED, Support, choose_support
 from ....engine.results import Bandwidth, RowsUsed
-from ...frame.caching import cached_on
-from ...frame.column_settings import ColumnName, ExtraColumn, GroupName
-from ...frame.data import DataName
-from ...frame.far_values import far_switch
-from ...frame.lab import Fields
-from ...frame.named_views import ViewedLab
-from ...frame.settings import Amount, Bound, Choice, Count, Flag, Scale
-from ...frame.view import Dial
+from ...core.caching import cached_on
+from ...core.column_settings import ColumnName, ExtraColumn, GroupName
+from ...core.lab import Fields
+from ...core.named_views import ViewedLab
+from ...core.settings import Amount, Bound, Choice, Count, Flag, Positive
+from ...core.source import DataName
+from ...core.view import SliderRange
+from ...shared.far_values import far_switch
 
 ON_THE_SAMPLE = ("bandwidth", "kernel", "weights", "scale", "bounds", "lower", "upper")
 """The settings behind `result`."""
@@ -35,7 +35,7 @@ class DensityCore(ViewedLab):
     data = DataName("sim-mixture")
     x = ColumnName("Column", "The column whose density is estimated.")
     group = GroupName("Groups", "A column with 2 to 12 values: one curve for each.")
-    bin_width = Scale(
+    bin_width = Positive(
         "Bin width",
         "The width of the histogram's bins. For dates, in days.",
         {"freedman-diaconis": "Freedman-Diaconis"},
@@ -51,7 +51,7 @@ class DensityCore(ViewedLab):
         default=0.0,
         implies={"show": "histogram"},
     )
-    bandwidth = Scale(
+    bandwidth = Positive(
         "Bandwidth h",
         "The Gaussian's standard deviation, or a compact kernel's half-width, in the column's "
         "units. For dates, in days. On a log scale, it is that of a bump at the median.",
@@ -231,7 +231,7 @@ class DensityCore(ViewedLab):
         bandwidths = np.geomspace(*self.h_range, 80)
         return engine.integrated_risk(self.known_truth, self.sample.n, bandwidths, self.kernel)
 
-    def dial_makers(self) -> dict[str, Callable[["DensityCore"], Dial]]:
+    def dial_makers(self) -> dict[str, Callable[["DensityCore"], SliderRange]]:
         return {"bandwidth": _bandwidth_dial, "lower": _bound_dial, "upper": _bound_dial}
 
     def rows(self) -> RowsUsed:
@@ -260,9 +260,9 @@ class DensityCore(ViewedLab):
         return {rule: self.choice(rule).value for rule in rules}
 
 
-def _bandwidth_dial(lab: DensityCore) -> Dial:
-    return Dial(*lab.h_range, lab.h, lab.known_rules(), lab.x_column)
+def _bandwidth_dial(lab: DensityCore) -> SliderRange:
+    return SliderRange(*lab.h_range, lab.h, lab.known_rules(), lab.x_column)
 
 
-def _bound_dial(lab: DensityCore) -> Dial:
-    return Dial(*lab.sample.extent.bulk, column=lab.x_column)
+def _bound_dial(lab: DensityCore) -> SliderRange:
+    return SliderRange(*lab.sample.extent.bulk, column=lab.x_column)

@@ -6,10 +6,10 @@ from dataclasses import replace
 from .... import engine
 from ....engine import RULES, Density
 from ....engine.errors import counted
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import figure
+from ...core.caching import cached_on
+from ...core.formatting import format_significant
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Band, Line, Plot, Points, from_zero
 from . import groups
@@ -65,7 +65,7 @@ def _draw(lab: DensityCore) -> View:
             support_said(lab, lab.result) or " A smaller h shows more detail, and more noise."
         )
         if lab.sample.is_weighted:
-            count = figure(lab.sample.effective_n)
+            count = format_significant(lab.sample.effective_n)
             reading += f" The weighted observations count as {count} equal ones."
         plots = [
             top,
@@ -76,9 +76,9 @@ def _draw(lab: DensityCore) -> View:
     total, best = lab.risk[1], lab.best
     reading += (
         f" Over all samples of {lab.sample.n:,} its mean integrated squared error (MISE) is "
-        f"{figure(total.mise[0])}: {figure(total.squared_bias[0])} from bias and "
-        f"{figure(total.variance[0])} from variance. The least, {figure(best.mise)}, is at h = "
-        f"{figure(best.bandwidth)}."
+        f"{format_significant(total.mise[0])}: {format_significant(total.squared_bias[0])} from bias and "
+        f"{format_significant(total.variance[0])} from variance. The least, {format_significant(best.mise)}, is at h = "
+        f"{format_significant(best.bandwidth)}."
     )
     plots = [top, _error_plot(lab), mise_plot(lab)]
     return View(plots, _LAYOUT + "8fr 9fr", reading, FORMULA + _RISK_FORMULA)

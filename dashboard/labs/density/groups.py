@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from .... import engine
 from ....engine import Density, Notice
 from ....engine.errors import counted, quoted
-from ...frame.caching import cached_on
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import distance, percent, place
+from ...core.caching import cached_on
+from ...core.formatting import format_distance, format_percent, format_place
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Band, Line, Mark, Plot
@@ -74,9 +74,9 @@ def draw(lab: DensityCore) -> View:
             [
                 Cell(shortened(label), hint=label, colour=role.colour),
                 Cell(f"{estimate.sample.n:,}"),
-                Cell(percent(estimate.sample.share_of(lab.sample))),
-                Cell(place(summaries[index].median, lab.x_column, axis.high - axis.low)),
-                Cell(distance(estimate.bandwidth, lab.x_column)),
+                Cell(format_percent(estimate.sample.share_of(lab.sample))),
+                Cell(format_place(summaries[index].median, lab.x_column, axis.high - axis.low)),
+                Cell(format_distance(estimate.bandwidth, lab.x_column)),
             ]
         )
     title = f"One curve a group, by {shortened(lab.group)}"
@@ -102,7 +102,7 @@ def draw(lab: DensityCore) -> View:
         f"{quoted(lab.group)} makes {counted(len(estimates), 'curve')}. {widths} {areas}"
         + support_said(lab, *estimates.values()),
         formula(lab),
-        [Sheet("table", "The groups", header, rows, caption=caption)],
+        [ResultTable("table", "The groups", header, rows, caption=caption)],
     )
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from .... import engine
 from ....engine.errors import counted
 from ....engine.results import Histogram
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import Dial, View
-from ...frame.words import distance
+from ...core.caching import cached_on
+from ...core.formatting import format_distance
+from ...core.named_views import NamedView
+from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.marks import Bars, Line, Mark, Plot, Segments, joined
 from .core import MOST_SHOWN, ON_THE_SAMPLE, DensityCore
@@ -81,7 +81,7 @@ def _draw(lab: DensityCore) -> View:
     ]
     reading = (
         f"The histogram has {counted(len(bins.density), 'bin')} of width "
-        f"{distance(width_of(lab), lab.x_column)}{', except at a bound' if is_cut(lab) else ''}, "
+        f"{format_distance(width_of(lab), lab.x_column)}{', except at a bound' if is_cut(lab) else ''}, "
         f"and the bumps have {h_said(lab, lab.h)}. An observation’s brick and its bump have the "
         f"same area.{support_said(lab, lab.result) or ' All the bricks have a total area of 1.'}"
     )
@@ -95,16 +95,16 @@ def _numbers(lab: DensityCore) -> Mapping[str, object]:
     return estimate_numbers(lab) | {"histogram": histogram}
 
 
-def _width_dial(lab: DensityCore) -> Dial:
+def _width_dial(lab: DensityCore) -> SliderRange:
     span, usual = np.ptp(lab.sample.extent.bulk), engine.usual_bin_width(lab.sample)
-    return Dial(
+    return SliderRange(
         span / 150, max(span / 2, usual), width_of(lab), {"freedman-diaconis": usual}, lab.x_column
     )
 
 
-DIALS: dict[str, Callable[[DensityCore], Dial]] = {
+DIALS: dict[str, Callable[[DensityCore], SliderRange]] = {
     "bin_width": _width_dial,
-    "shown": lambda lab: Dial(2, min(lab.sample.n, MOST_SHOWN), _few(lab).n),
+    "shown": lambda lab: SliderRange(2, min(lab.sample.n, MOST_SHOWN), _few(lab).n),
 }
 VIEW = NamedView(
     "Histogram",

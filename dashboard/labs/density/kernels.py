@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from ....engine import KERNELS, Density
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, distance, percent
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_distance, format_percent
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Band, Line, Plot, joined, limits
@@ -63,26 +63,26 @@ def _draw(lab: DensityCore) -> View:
     rows = [
         [
             Cell(name.capitalize()),
-            Cell(decimal(shape.variance, 3)),
-            Cell(decimal(shape.roughness, 3)),
-            Cell(percent(shape.efficiency)),
-            Cell(distance(equivalents[name].bandwidth, column)),
+            Cell(format_decimal(shape.variance, 3)),
+            Cell(format_decimal(shape.roughness, 3)),
+            Cell(format_percent(shape.efficiency)),
+            Cell(format_distance(equivalents[name].bandwidth, column)),
         ]
         for name, shape in KERNELS.items()
     ]
     header = ["Kernel", "μ₂", "R", "Efficiency", "Equivalent h"]
     title = "Click a kernel to use it"
     caption = "Each kernel’s variance μ₂ and roughness R, and bandwidths that smooth alike"
-    sheet = Sheet("table", title, header, rows, (), "kernel", list(KERNELS), lab.kernel, caption)
+    sheet = ResultTable(
+        "table", title, header, rows, (), "kernel", list(KERNELS), lab.kernel, caption
+    )
     worth = "is the most efficient of all"
     if lab.kernel != "epanechnikov":
-        worth = (
-            f"does as well as the Epanechnikov would with {percent(kernel.efficiency)} of the rows"
-        )
+        worth = f"does as well as the Epanechnikov would with {format_percent(kernel.efficiency)} of the rows"
     reading = (
-        f"The {lab.kernel.capitalize()} kernel {worth}. Its h of {distance(lab.h, column)} "
+        f"The {lab.kernel.capitalize()} kernel {worth}. Its h of {format_distance(lab.h, column)} "
         f"smooths as much as the {rival.capitalize()}’s "
-        f"{distance(equivalents[rival].bandwidth, column)}, and each bump is drawn at such an h."
+        f"{format_distance(equivalents[rival].bandwidth, column)}, and each bump is drawn at such an h."
         f"{support_said(lab, lab.result)}"
     )
     return View(

@@ -7,8 +7,8 @@ from ....engine.density.bandwidth import RULES_OF_THUMB
 from ....engine.density.support import SKEW_RATIO, TAIL
 from ....engine.errors import counted, listed
 from ....engine.summation import EXACT_POINTS
-from ...frame.record import named, paragraph
-from ...frame.words import figure, logarithm, moment
+from ...core.formatting import format_significant, logarithm, moment
+from ...core.record import named, paragraph
 from . import bias, choosing, groups, histogram, repeats
 from .core import DensityCore
 
@@ -43,7 +43,7 @@ def _kernel(lab: DensityCore) -> str:
 
 
 def _length(lab: DensityCore, value: float) -> str:
-    return figure(value, 4) + " days" * lab.x_column.is_date
+    return format_significant(value, 4) + " days" * lab.x_column.is_date
 
 
 def _fit(lab: DensityCore) -> list[str]:
@@ -88,7 +88,7 @@ def _bandwidth(lab: DensityCore) -> list[str]:
 
 
 def _rescaling(lab: DensityCore) -> str:
-    ratio = figure(KERNELS[lab.kernel].gaussian_ratio, 4)
+    ratio = format_significant(KERNELS[lab.kernel].gaussian_ratio, 4)
     return (
         f"Rules were worked out for a Gaussian kernel, and their h multiplied by {ratio} so that "
         "this kernel smoothed as much."
@@ -101,7 +101,7 @@ def _weights(lab: DensityCore) -> str:
     return (
         f"Rows were weighted by {named([lab.weights])}, and a weight of 0 counted as a blank. "
         "Moments and quantiles were weighted too, and bandwidth rules took Kish’s effective n, "
-        f"(Σw)² / Σw², which was {figure(lab.sample.effective_n, 4)} over all the rows."
+        f"(Σw)² / Σw², which was {format_significant(lab.sample.effective_n, 4)} over all the rows."
     )
 
 
@@ -116,7 +116,7 @@ def _scale(lab: DensityCore) -> str:
         f"The estimate was made on the scale {logarithm(scale)}, which is "
         "logarithmic except near its origin, and was transformed back to a "
         f"density of x.{reason if lab.scale == 'auto' else ''} Each h is the width of a bump at "
-        f"x = {figure(scale.median, 4)}; divided by {figure(scale.unit, 4)}, it is the bandwidth "
+        f"x = {format_significant(scale.median, 4)}; divided by {format_significant(scale.unit, 4)}, it is the bandwidth "
         "on the log scale."
     )
 

@@ -7,12 +7,12 @@ from numpy.typing import ArrayLike
 
 from ....engine import Density, LogScale
 from ....engine.results import Histogram
-from ...frame.far_values import column_axis, stretch
-from ...frame.report import along
-from ...frame.words import percent, place
+from ...core.formatting import format_percent, format_place
+from ...core.report import along
 from ...plots import theme
 from ...plots.arranging import drawn_rows, shortened
 from ...plots.marks import Axis, Bars, Line, Mark, Plot, Points, Rules, Segments, from_zero, limits
+from ...shared.far_values import column_axis, stretch
 from .core import DensityCore
 
 FORMULA = r"\hat f(x) = \dfrac{1}{nh} \displaystyle\sum_i K\!\left(\dfrac{x - x_i}{h}\right)"
@@ -48,7 +48,7 @@ def log_axis(lab: DensityCore, scale: LogScale) -> Axis:
     ends = scale(lab.sample.ends) + np.array([-1, 1]) * lab.usual.reach / 2
     low, high = limits(ends.clip(*lab.support.scaled_bounds))
     ticks = tuple(
-        (float(scale(value)), place(value, lab.x_column, abs(value - scale.origin) or 1))
+        (float(scale(value)), format_place(value, lab.x_column, abs(value - scale.origin) or 1))
         for value in scale.round_values(low, high)
     )
     return Axis(shortened(lab.x_column.label, 40), low, high, ticks=ticks)
@@ -96,8 +96,8 @@ def estimate_plot(lab: DensityCore, title: str, beside: Sequence[Mark] = ()) -> 
         marks.append(Line(theme.TRUTH, lab.truth_grid, heights[-1], label="Truth"))
     values, shares = estimate.heaps
     if len(values):
-        where = place(values[0], lab.x_column, np.ptp(sample.extent.bulk))
-        label = f"Heap ({percent(shares[0])} at {where})" if len(values) == 1 else "Heaps"
+        where = format_place(values[0], lab.x_column, np.ptp(sample.extent.bulk))
+        label = f"Heap ({format_percent(shares[0])} at {where})" if len(values) == 1 else "Heaps"
         marks.append(Rules(theme.KNOT, values, label=label))
     given = [] if lab.truth else [bound for bound in (lab.lower, lab.upper) if bound is not None]
     if bounds := sorted({*given, *lab.usual.bounds_reached}):

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from .... import engine
 from ....engine.demos import ConvergenceRates
 from ....engine.truths import STANDARD_NORMAL
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import decimal, figure
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_significant
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Line, Mark, Plot, Points, Rules, Segments, limits
 from .core import DensityCore
@@ -51,7 +51,7 @@ def _draw(lab: DensityCore) -> View:
     if matching > n:
         reading += (
             f"needs about {_rows(matching)} rows to catch up with a normal fitted to {n:,}: "
-            f"{decimal(matching / n, 1)} times as many. "
+            f"{format_decimal(matching / n, 1)} times as many. "
         )
     else:
         reading += f"is ahead with only {n} rows, but only since that h is taken from the truth. "
@@ -63,7 +63,7 @@ def _draw(lab: DensityCore) -> View:
     else:
         ahead = f"from about {_rows(turn)} rows on" if crosses else "at every n"
         reading += (
-            f"For this truth the normal’s error stalls at {figure(here.normal[-1])}, and the "
+            f"For this truth the normal’s error stalls at {format_significant(here.normal[-1])}, and the "
             f"kernel is ahead {ahead}."
         )
     return View(plots, '"normal here" 1fr / 1fr 1fr', reading, _FORMULA)
@@ -72,7 +72,7 @@ def _draw(lab: DensityCore) -> View:
 def _plot(
     lab: DensityCore, name: str, title: str, price: ConvergenceRates, extra: Sequence[Mark]
 ) -> Plot:
-    kde, normal = (decimal(slope, 1) for slope in price.slopes)
+    kde, normal = (format_decimal(slope, 1) for slope in price.slopes)
     n = lab.sample.n
     marks = [
         Line(theme.RIVAL, price.sizes, price.normal, label=f"Normal (slope {normal})"),

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ....engine.results import NormalQuantiles
-from ...frame.far_values import column_axis, stretch
 from ...plots import theme
 from ...plots.marks import Axis, Line, Plot, Points, limits
 from ...plots.theme import Role
+from ...shared.far_values import column_axis, stretch
 from .core import DensityCore
 
 

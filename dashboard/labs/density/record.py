@@ -7,14 +7,14 @@ from numpy.typing import ArrayLike
 
 from ....engine import CV_RULES, RULES, Density
 from ....engine.arrays import Floats
-from ...frame.record import Columns, Numbers, Record, in_units
+from ...core.record import Columns, ExportedTable, Record, in_units
 from . import estimate, groups, histogram, price, repeats
 from .core import DensityCore
 from .methods import methods
 from .script import code
 
 
-def _tables(lab: DensityCore) -> Sequence[Numbers]:
+def _tables(lab: DensityCore) -> Sequence[ExportedTable]:
     errors = [_error_along_x, _error_against_h]
     beside = errors if lab.truth and not lab.grouping else [_quantiles]
     of_view = {
@@ -56,17 +56,17 @@ def _heights(lab: DensityCore, places: Sequence[Floats]) -> Columns:
     return [*columns, ("True density", lab.truth(at))] if lab.truth else columns
 
 
-def _curve(lab: DensityCore) -> Numbers:
+def _curve(lab: DensityCore) -> ExportedTable:
     grids = [density.grid for density in _estimates(lab).values()]
-    return Numbers("density", "The estimated density", _heights(lab, grids))
+    return ExportedTable("density", "The estimated density", _heights(lab, grids))
 
 
-def _peaks(lab: DensityCore) -> Numbers:
+def _peaks(lab: DensityCore) -> ExportedTable:
     modes = [density.modes for density in _estimates(lab).values()]
-    return Numbers("peaks", "The peaks of the estimated density", _heights(lab, modes))
+    return ExportedTable("peaks", "The peaks of the estimated density", _heights(lab, modes))
 
 
-def _quantiles(lab: DensityCore) -> Numbers:
+def _quantiles(lab: DensityCore) -> ExportedTable:
     parts = groups.quantiles_of(lab) if lab.grouping else [estimate.quantiles_of(lab)]
     normal, observed, line = np.hstack([(p.normal, p.observed, p.line) for p in parts])
     columns = _group_column(lab, [part.normal for part in parts]) + [
@@ -74,10 +74,10 @@ def _quantiles(lab: DensityCore) -> Numbers:
         (lab.x, in_units(lab.x_column, observed)),
         ("Line through the quartiles", in_units(lab.x_column, line)),
     ]
-    return Numbers("quantiles", "The points of the normal QQ plot", columns)
+    return ExportedTable("quantiles", "The points of the normal QQ plot", columns)
 
 
-def _bins(lab: DensityCore) -> Numbers:
+def _bins(lab: DensityCore) -> ExportedTable:
     bins = histogram.bins_of(lab)
     columns: Columns = [
         ("From", in_units(lab.x_column, bins.edges[:-1])),
@@ -85,10 +85,10 @@ def _bins(lab: DensityCore) -> Numbers:
         ("Rows", bins.counts),
         (_unit(lab), bins.density),
     ]
-    return Numbers("bins", "The histogram’s bins", columns)
+    return ExportedTable("bins", "The histogram’s bins", columns)
 
 
-def _error_along_x(lab: DensityCore) -> Numbers:
+def _error_along_x(lab: DensityCore) -> ExportedTable:
     local = lab.risk[0]
     columns: Columns = [
         (lab.x, local.at),
@@ -102,10 +102,10 @@ def _error_along_x(lab: DensityCore) -> Numbers:
         ("Asymptotic bias", local.asymptotic_bias),
         ("Asymptotic variance", local.asymptotic_variance),
     ]
-    return Numbers("error", "The exact error along x", columns)
+    return ExportedTable("error", "The exact error along x", columns)
 
 
-def _error_against_h(lab: DensityCore) -> Numbers:
+def _error_against_h(lab: DensityCore) -> ExportedTable:
     sweep = lab.risk_sweep
     columns: Columns = [
         ("h", sweep.bandwidths),
@@ -114,10 +114,10 @@ def _error_against_h(lab: DensityCore) -> Numbers:
         ("MISE", sweep.mise),
         ("AMISE", sweep.amise),
     ]
-    return Numbers("mise", "The exact error against h", columns)
+    return ExportedTable("mise", "The exact error against h", columns)
 
 
-def _criteria(lab: DensityCore) -> Numbers:
+def _criteria(lab: DensityCore) -> ExportedTable:
     searches = {RULES[rule]: search for rule in CV_RULES if (search := lab.choice(rule).search)}
     grid, scores = np.hstack([(search.grid, search.scores) for search in searches.values()])
     columns: Columns = [
@@ -125,10 +125,10 @@ def _criteria(lab: DensityCore) -> Numbers:
         ("h in days" if lab.x_column.is_date else "h", grid),
         ("Score", scores),
     ]
-    return Numbers("criteria", "The cross-validation criteria against h", columns)
+    return ExportedTable("criteria", "The cross-validation criteria against h", columns)
 
 
-def _choices(lab: DensityCore) -> Numbers:
+def _choices(lab: DensityCore) -> ExportedTable:
     scatter = repeats.scatter_of(lab)
     rules, samples = np.indices(scatter.bandwidths.shape).reshape(2, -1)
     columns: Columns = [
@@ -137,10 +137,10 @@ def _choices(lab: DensityCore) -> Numbers:
         ("h", scatter.bandwidths.ravel()),
         ("Excess MISE", scatter.excess.ravel()),
     ]
-    return Numbers("choices", "Each rule’s choice on each sample", columns)
+    return ExportedTable("choices", "Each rule’s choice on each sample", columns)
 
 
-def _prices(lab: DensityCore) -> Numbers:
+def _prices(lab: DensityCore) -> ExportedTable:
     normal, here = price.if_normal(lab), price.for_this_truth(lab)
     columns: Columns = [
         ("n", here.sizes),
@@ -149,7 +149,7 @@ def _prices(lab: DensityCore) -> Numbers:
         ("This truth, kernel", here.kde),
         ("This truth, fitted normal", here.normal),
     ]
-    return Numbers("mise_by_n", "The MISE against n", columns)
+    return ExportedTable("mise_by_n", "The MISE against n", columns)
 
 
 def _by_row(lab: DensityCore) -> Mapping[str, ArrayLike]:

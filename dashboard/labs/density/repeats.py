@@ -6,10 +6,10 @@ import numpy as np
 
 from .... import engine
 from ....engine import RULES
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Dial, Sheet, View
-from ...frame.words import excess, figure
+from ...core.caching import cached_on
+from ...core.formatting import format_excess, format_significant
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, SliderRange, View
 from ...plots import theme
 from ...plots.arranging import names_axis
 from ...plots.marks import Axis, Bars, Line, Plot, Points, Rules, Segments, limits
@@ -20,9 +20,9 @@ _ROWS_IN_ALL, _ROWS_A_SAMPLE = 1_600_000, 10_000
 _FORMULA = r"\mathrm{excess} = \dfrac{\mathrm{MISE}(\hat h)}{\min_h \mathrm{MISE}(h)} - 1"
 
 
-def dial(lab: DensityCore) -> Dial:
+def dial(lab: DensityCore) -> SliderRange:
     most = min(_ROWS_IN_ALL // (lab.sample.n + _ROWS_A_SAMPLE), MOST_REPEATS)
-    return Dial(5, most, min(lab.repeats, most))
+    return SliderRange(5, most, min(lab.repeats, most))
 
 
 @cached_on("truth", "sample", "seed", "repeats", "kernel")
@@ -55,20 +55,20 @@ def _draw(lab: DensityCore) -> View:
     table = [
         [
             Cell(title),
-            Cell(figure(median[k])),
-            Cell(excess(mean[k]), "strong" * (k == nearest)),
-            Cell(excess(scatter.worst_excess[k])),
+            Cell(format_significant(median[k])),
+            Cell(format_excess(mean[k]), "strong" * (k == nearest)),
+            Cell(format_excess(scatter.worst_excess[k])),
         ]
         for k, title in enumerate(titles)
     ]
     reading = (
-        f"With {lab.sample.n:,} rows the MISE is least at h = {figure(best.bandwidth)}. Over "
+        f"With {lab.sample.n:,} rows the MISE is least at h = {format_significant(best.bandwidth)}. Over "
         f"{count} samples, {titles[nearest]} comes nearest, with a mean excess of "
-        f"{excess(mean[nearest])}; {titles[mean.argmax()]} is farthest, with {excess(mean.max())}."
+        f"{format_excess(mean[nearest])}; {titles[mean.argmax()]} is farthest, with {format_excess(mean.max())}."
     )
     caption = f"Each rule’s median bandwidth, and its mean and worst excess MISE on {count} samples"
     header = ["Rule", "Median h", "Mean", "Worst"]
-    sheet = Sheet("table", "Excess MISE", header, table, caption=caption)
+    sheet = ResultTable("table", "Excess MISE", header, table, caption=caption)
     layout = '"scatter table" auto "scatter cost" 1fr / 4fr 3fr'
     return View([plot, _cost_plot(lab, x)], layout, reading, _FORMULA, [sheet])
 

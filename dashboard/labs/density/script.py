@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from textwrap import indent
 from typing import Any
 
-from ...frame.record import Code, call, literal, results
+from ...core.record import Code, call, literal, results
 from . import choosing, estimate, repeats
 from .core import TRUTH_POINTS, DensityCore
 

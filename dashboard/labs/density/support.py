@@ -2,7 +2,7 @@
 
 from ....engine import Density, Notice
 from ....engine.errors import listed, quoted
-from ...frame.words import distance, percent, place
+from ...core.formatting import format_distance, format_percent, format_place
 from ...plots.arranging import shortened
 from .core import DensityCore
 
@@ -11,7 +11,7 @@ _NOTABLE_SPILL = 0.015
 
 def h_said(lab: DensityCore, h: float) -> str:
     """A bandwidth in a sentence. On a log scale a bump has that width only at the median."""
-    return f"h = {distance(h, lab.x_column)}{' at the median' if lab.support.log else ''}"
+    return f"h = {format_distance(h, lab.x_column)}{' at the median' if lab.support.log else ''}"
 
 
 def support_said(lab: DensityCore, *estimates: Density) -> str:
@@ -24,7 +24,7 @@ def support_said(lab: DensityCore, *estimates: Density) -> str:
             f" {reason} estimate is made on a log scale, where bumps widen as the values {towards}."
         )
     if reached := sorted({bound for each in estimates for bound in each.bounds_reached}):
-        places = listed([place(at, lab.x_column, lab.sample.span) for at in reached])
+        places = listed([format_place(at, lab.x_column, lab.sample.span) for at in reached])
         said += f" The curve is reflected at the bound{'s' if len(reached) > 1 else ''} {places}."
     return said
 
@@ -34,7 +34,7 @@ def spill_notices(lab: DensityCore, *estimates: Density) -> list[Notice]:
     spilt = max(estimate.share_below_zero for estimate in estimates)
     if spilt < _NOTABLE_SPILL or not lab.has_natural_bounds or lab.lower is not None:
         return []
-    share = f"{'up to ' if len(estimates) > 1 else ''}{percent(spilt)}"
+    share = f"{'up to ' if len(estimates) > 1 else ''}{format_percent(spilt)}"
     message = (
         f"No value of {quoted(lab.x)} is below 0, but {share} of the estimate is. "
         "To stop it at 0, set Bounds to Automatic under More settings."

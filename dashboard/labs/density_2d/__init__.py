@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from ....datasets import SIMULATIONS
 from ....datasets.groups import MOST_GROUPS
 from ....engine import Notice
-from ...frame.far_values import far_notices, idle_far_switch
-from ...frame.named_views import ViewTable, views_setting
+from ...core.named_views import ViewTable, views_setting
+from ...shared.far_values import far_notices, idle_far_switch
 from . import anomalies, classes, contours, modes
 from .core import JointCore
 from .record import RECORD

@@ -6,10 +6,10 @@ import numpy as np
 
 from .... import engine
 from ....engine.errors import counted
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import figure, one_in
+from ...core.caching import cached_on
+from ...core.formatting import format_significant, one_in
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import points_at, shortened
 from ...plots.marks import Axis, Line, Plot, Points, Targets, limits
@@ -53,7 +53,7 @@ def _draw(lab: JointCore) -> View:
         [
             Cell(shortened(name), hint=f"Row {row:,}"),
             *map(Cell, place),
-            Cell(figure(score)),
+            Cell(format_significant(score)),
         ]
         for row, name, place, score in zip(
             numbers, names, lab.listed(places), lowest.log_density, strict=True
@@ -63,7 +63,7 @@ def _draw(lab: JointCore) -> View:
     title = f"The {counted(len(rows), 'lowest row')}: click one"
     caption = "The rows of least leave-one-out density; the score is its natural logarithm"
     header = ["Row", *lab.headings(), "Score"]
-    sheet = Sheet("table", title, header, rows, (), "row", picks, picks[picked], caption)
+    sheet = ResultTable("table", title, header, rows, (), "row", picks, picks[picked], caption)
     name = shortened(names[picked], 40)
     reading = (
         f"{name if lab.table.naming else f'Row {name}'} lies at {lab.said(places[picked])}. "

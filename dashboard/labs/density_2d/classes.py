@@ -8,10 +8,10 @@ import numpy as np
 from .... import engine
 from ....engine.arrays import Floats
 from ....engine.errors import quoted
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import percent
+from ...core.caching import cached_on
+from ...core.formatting import format_percent
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import named_ticks, names_axis, point_look, points_at, shortened
 from ...plots.contours import area, level_curves, outline, rings
@@ -85,16 +85,16 @@ def _draw(lab: JointCore) -> View:
     rows = [
         [
             Cell(shortened(label, 14), hint=label, colour=theme.group(k).colour),
-            Cell(percent(classes.priors[k])),
-            Cell(percent(posteriors[k]), "strong" * (k == chosen)),
-            Cell(percent(rule.class_errors[k])),
+            Cell(format_percent(classes.priors[k])),
+            Cell(format_percent(posteriors[k]), "strong" * (k == chosen)),
+            Cell(format_percent(rule.class_errors[k])),
         ]
         for k, label in enumerate(labels)
     ]
-    footer = [[Cell("All"), Cell(""), Cell(""), Cell(percent(rule.error))]]
+    footer = [[Cell("All"), Cell(""), Cell(""), Cell(format_percent(rule.error))]]
     reading = (
         f"Each classified by the others, {rule.misclassified:,} of {lab.cloud.n:,} rows are "
-        f"missed: {percent(rule.error)}, against {percent(rule.baseline_error)} for guessing "
+        f"missed: {format_percent(rule.error)}, against {format_percent(rule.baseline_error)} for guessing "
         "the largest "
         f"class. At {lab.said(lab.probe)} the choice is {quoted(labels[chosen])}. A coloured "
         "contour holds half of its class. Far from every row, no class is drawn."
@@ -102,7 +102,7 @@ def _draw(lab: JointCore) -> View:
     )
     caption = f"Each class’s prior, posterior at {lab.said(lab.probe)} and leave-one-out error"
     header = ["Class", "Prior", "At the probe", "Missed"]
-    sheet = Sheet("table", "The classes", header, rows, footer, caption=caption)
+    sheet = ResultTable("table", "The classes", header, rows, footer, caption=caption)
     return View([plot, _confusion_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, [sheet])
 
 

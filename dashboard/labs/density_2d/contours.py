@@ -8,12 +8,12 @@ import numpy as np
 from .... import engine
 from ....engine import Density
 from ....engine.errors import quoted
-from ...frame.brush import XY, box_mark, boxing
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.report import along
-from ...frame.view import View
-from ...frame.words import decimal, distance, percent
+from ...core.brush import XY, box_mark, boxing
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_distance, format_percent
+from ...core.named_views import NamedView
+from ...core.report import along
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.contours import area
@@ -81,11 +81,11 @@ def _draw(lab: JointCore) -> View:
         ),
     ]
     sds = (
-        f"{distance(sd, c)} in {quoted(c.name)}"
+        f"{format_distance(sd, c)} in {quoted(c.name)}"
         for sd, c in zip(estimate.sds, lab.columns, strict=True)
     )
     slant = (
-        f", with a correlation of {decimal(estimate.correlation[0, 1])}"
+        f", with a correlation of {format_decimal(estimate.correlation[0, 1])}"
         if lab.form == "full"
         else ""
     )
@@ -95,7 +95,7 @@ def _draw(lab: JointCore) -> View:
         f"The shaded area holds {lab.share:g}% of the estimate’s probability"
     )
     far = lab.surface.outlier_shares[0]
-    reading += f", less {percent(far)} that lies around outliers." if far > 0.002 else "."
+    reading += f", less {format_percent(far)} that lies around outliers." if far > 0.002 else "."
     reading += support_said(lab)
     return View(
         plots,

@@ -13,21 +13,21 @@ from ....engine import JOINT_RULES, Notice
 from ....engine.arrays import Floats, Indices, Mask
 from ....engine.density.support import UNBOUNDED, Support, choose_support
 from ....engine.results import RowsUsed
-from ...frame.brush import Brush, inside
-from ...frame.caching import cached_on
-from ...frame.column_settings import ColumnName, GroupName
-from ...frame.data import DataName
-from ...frame.far_values import column_axis, far_switch
-from ...frame.far_values import stretch as shown_range
-from ...frame.named_views import ViewedLab
-from ...frame.settings import Amount, Choice, Count, Position, Scale
-from ...frame.view import Dial
-from ...frame.words import place
+from ...core.brush import Brush, inside
+from ...core.caching import cached_on
+from ...core.column_settings import ColumnName, GroupName
+from ...core.formatting import format_place
+from ...core.named_views import ViewedLab
+from ...core.settings import Amount, Choice, Count, Position, Positive
+from ...core.source import DataName
+from ...core.view import SliderRange
 from ...plots import theme
 from ...plots.abridged import Abridged, whole
 from ...plots.arranging import point_look, rows_label, scattered_rows, shortened
 from ...plots.contours import outline, rings
 from ...plots.marks import Axis, Line, Points
+from ...shared.far_values import column_axis, far_switch
+from ...shared.far_values import stretch as shown_range
 
 PROBE = ("probe_x", "probe_y")
 BESIDE_A_TABLE = '"plane table" fit-content(58%) "plane corner" 1fr / 2fr 1fr'
@@ -49,7 +49,7 @@ class JointCore(ViewedLab):
         needed=True,
         implies={"show": "classes"},
     )
-    bandwidth = Scale(
+    bandwidth = Positive(
         "Bandwidth h",
         "The kernel's sd along each column, as a share of that column's sd. Automatic is the "
         "plug-in, except for mean shift, which needs the smoother estimate of Scott's rule.",
@@ -263,15 +263,15 @@ class JointCore(ViewedLab):
     def brushed(self) -> Mask:
         return inside(self.brush, 2, self.cloud.n, lambda *_: self.cloud.values)
 
-    def dials(self) -> Mapping[str, Dial]:
+    def dials(self) -> Mapping[str, SliderRange]:
         low, high = self.unstretched.bulk_box
         finest = min(_FINEST * float((high - low).max()), min(self.rules.values()) / 1.5)
-        dials = {"bandwidth": Dial(finest, 1.5, self.h, self.rules)}
+        dials = {"bandwidth": SliderRange(finest, 1.5, self.h, self.rules)}
         if PROBE[0] not in self.unused():
             for name, axis, column, at in zip(
                 PROBE, self.axes(), self.columns, self.probe, strict=True
             ):
-                dials[name] = Dial(axis.low, axis.high, at, column=column)
+                dials[name] = SliderRange(axis.low, axis.high, at, column=column)
         return dials
 
     def axes(self, *also: ArrayLike) -> tuple[Axis, Axis]:
@@ -294,7 +294,7 @@ class JointCore(ViewedLab):
     def spelled(self, point: ArrayLike) -> list[str]:
         """A place in the plane, as people read it."""
         return [
-            place(float(at), column, float(np.ptp(extent.bulk)))
+            format_place(float(at), column, float(np.ptp(extent.bulk)))
             for at, column, extent in zip(
                 np.ravel(point), self.columns, self.cloud.extents, strict=True
             )

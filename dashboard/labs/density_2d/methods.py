@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 from ....engine.errors import counted, listed
 from ....engine.summation import EXACT_POINTS
-from ...frame.record import named, paragraph
-from ...frame.words import decimal, figure, logarithm
+from ...core.formatting import format_decimal, format_significant, logarithm
+from ...core.record import named, paragraph
 from . import modes
 from .core import JointCore
 from .support import bounds_said
@@ -40,7 +40,7 @@ def _shape(lab: JointCore) -> list[str]:
 def _scales(lab: JointCore) -> list[str]:
     said = [
         f"{named([column.name])} was taken on the scale {logarithm(scale)}, stretched to "
-        f"keep its units at {figure(scale.median, 4)}."
+        f"keep its units at {format_significant(scale.median, 4)}."
         for column, support in zip(lab.columns, lab.supports, strict=True)
         if (scale := support.log)
     ]
@@ -72,19 +72,19 @@ def _factor(lab: JointCore) -> list[str]:
             if notice.code == "heap"
             else f"It was then raised until the bumps on the rounded values of {names} merged."
         )
-    return [*said, f"That gave h = {figure(lab.h, 4)}."]
+    return [*said, f"That gave h = {format_significant(lab.h, 4)}."]
 
 
 def _kernel(lab: JointCore) -> str:
     sds = [
-        f"{figure(sd, 4)}{' days' * column.is_date} in {named([column.name])}"
+        f"{format_significant(sd, 4)}{' days' * column.is_date} in {named([column.name])}"
         for sd, column in zip(lab.result.sds, lab.columns, strict=True)
     ]
     stretched = (
         f"The kernel was then stretched, at the same area, to {lab.stretch:g} times the ratio of "
         "its first standard deviation to its second. "
     ) * (lab.stretch != 1)
-    slant = f", with a correlation of {decimal(lab.result.correlation[0, 1], 3)}"
+    slant = f", with a correlation of {format_decimal(lab.result.correlation[0, 1], 3)}"
     return (
         f"{stretched}The kernel’s standard deviations were {listed(sds)}"
         f"{slant * (lab.form == 'full')}."

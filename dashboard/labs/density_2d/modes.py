@@ -8,10 +8,10 @@ from .... import engine
 from ....engine import JOINT_RULES
 from ....engine.arrays import Floats
 from ....engine.errors import counted
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import figure, percent
+from ...core.caching import cached_on
+from ...core.formatting import format_percent, format_significant
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import point_look, points_at
 from ...plots.marks import Axis, Labels, Line, Members, Plot, Points, Segments, from_zero, limits
@@ -58,7 +58,7 @@ def _modes_said(lab: JointCore) -> str:
     modes = _modes(lab)
     clusters, chosen = _clusters(modes), f" ({JOINT_RULES[lab.rule]})" if lab.rule else ""
     climbers = "observations" if all_climb(lab) else f"{len(modes.labels):,} observations drawn"
-    said = f"With h = {figure(lab.h)}{chosen}, the {climbers} climb to "
+    said = f"With h = {format_significant(lab.h)}{chosen}, the {climbers} climb to "
     said += counted(len(modes.sizes), "mode")
     if len(small := modes.sizes[clusters:]):
         said += (
@@ -120,27 +120,27 @@ def _ascent_plot(lab: JointCore) -> Plot:
     return Plot("corner", "Every step goes up", x, y, marks)
 
 
-def _sheet(lab: JointCore) -> Sheet:
+def _sheet(lab: JointCore) -> ResultTable:
     modes, colours = _modes(lab), theme.GROUP_COLOURS
     rows = [
         [
             Cell(str(k + 1), colour=colours[k] if k < _coloured(modes) else theme.DATA.colour),
             *map(Cell, place),
             Cell(f"{modes.sizes[k]:,}"),
-            Cell(percent(modes.shares[k])),
+            Cell(format_percent(modes.shares[k])),
         ]
         for k, place in enumerate(lab.listed(modes.places[:_MOST_LISTED]))
     ]
     footer = []
     if len(rest := modes.sizes[_MOST_LISTED:]):
-        share = percent(modes.shares[_MOST_LISTED:].sum())
+        share = format_percent(modes.shares[_MOST_LISTED:].sum())
         footer = [
             [Cell(f"{len(rest):,} more"), Cell(""), Cell(""), Cell(f"{rest.sum():,}"), Cell(share)]
         ]
     climbers = "rows" if all_climb(lab) else f"{len(modes.labels):,} rows drawn"
     caption = f"The modes, and how many of the {climbers} climb to each"
     header = ["Mode", *lab.headings(), "Rows", "Share"]
-    return Sheet("table", "The modes", header, rows, footer, caption=caption)
+    return ResultTable("table", "The modes", header, rows, footer, caption=caption)
 
 
 def _numbers(lab: JointCore) -> Mapping[str, object]:

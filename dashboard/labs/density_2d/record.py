@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....engine.arrays import Floats
-from ...frame.multivariate.record import square_table
-from ...frame.record import Columns, Numbers, Record, in_units
+from ...core.record import Columns, ExportedTable, Record, in_units
+from ...shared.multivariate.record import square_table
 from . import classes, contours, modes
 from .core import JointCore
 from .methods import methods
 from .script import code
 
 
-def _tables(lab: JointCore) -> Sequence[Numbers]:
+def _tables(lab: JointCore) -> Sequence[ExportedTable]:
     matrix = square_table("bandwidth", "The bandwidth matrix H", [lab.x, lab.y], lab.result.matrix)
     own = {"contours": _of_contours, "modes": _of_modes, "classes": _of_classes}.get(lab.show)
     return [*(own(lab) if own else ()), matrix]
@@ -24,7 +24,7 @@ def _places(lab: JointCore, points: Floats) -> Columns:
     return [(c.name, in_units(c, at)) for c, at in zip(lab.columns, points.T, strict=True)]
 
 
-def _of_contours(lab: JointCore) -> list[Numbers]:
+def _of_contours(lab: JointCore) -> list[ExportedTable]:
     surface = lab.surface
     levels: Columns = [
         ("Share", surface.shares),
@@ -33,7 +33,7 @@ def _of_contours(lab: JointCore) -> list[Numbers]:
     ]
     heights = [*_places(lab, surface.mesh.places), ("Density", surface.heights.ravel())]
     marginals = [
-        Numbers(
+        ExportedTable(
             f"marginal_{axis}",
             f"The marginal density of {axis}",
             [(column.name, in_units(column, marginal.grid)), ("Density", marginal.curve)],
@@ -43,14 +43,14 @@ def _of_contours(lab: JointCore) -> list[Numbers]:
         )
     ]
     return [
-        Numbers("levels", "The regions of highest density", levels),
+        ExportedTable("levels", "The regions of highest density", levels),
         _outlines(lab),
-        Numbers("surface", "The estimated density on its mesh", heights),
+        ExportedTable("surface", "The estimated density on its mesh", heights),
         *marginals,
     ]
 
 
-def _outlines(lab: JointCore) -> Numbers:
+def _outlines(lab: JointCore) -> ExportedTable:
     rings = [
         np.column_stack([np.tile([share, number], (len(ring), 1)), ring])
         for share, level in zip(lab.shares, lab.contours, strict=True)
@@ -58,10 +58,12 @@ def _outlines(lab: JointCore) -> Numbers:
     ]
     points = np.vstack([np.empty((0, 4)), *rings])
     columns: Columns = [("Share", points[:, 0]), ("Ring", points[:, 1].astype(int))]
-    return Numbers("contours", "The points of each contour", columns + _places(lab, points[:, 2:]))
+    return ExportedTable(
+        "contours", "The points of each contour", columns + _places(lab, points[:, 2:])
+    )
 
 
-def _of_modes(lab: JointCore) -> list[Numbers]:
+def _of_modes(lab: JointCore) -> list[ExportedTable]:
     found, path = modes.of_every_row(lab), modes.path_of(lab)
     every: Columns = [
         ("Mode", np.arange(len(found.sizes)) + 1),
@@ -72,16 +74,16 @@ def _of_modes(lab: JointCore) -> list[Numbers]:
     ]
     steps = [("Step", np.arange(len(path))), *_places(lab, path), ("Density", lab.result(path))]
     return [
-        Numbers("modes", "All the modes, with every row climbing", every),
-        Numbers("climb", "The climb from the probe", steps),
+        ExportedTable("modes", "All the modes, with every row climbing", every),
+        ExportedTable("climb", "The climb from the probe", steps),
     ]
 
 
-def _of_classes(lab: JointCore) -> list[Numbers]:
+def _of_classes(lab: JointCore) -> list[ExportedTable]:
     labels, counts = lab.classes.labels, classes.classifier(lab).confusion
     chosen = [(f"Chosen: {label}", rows) for label, rows in zip(labels, counts.T, strict=True)]
     title = "Rows by their class and their leave-one-out class"
-    return [Numbers("confusion", title, [(lab.group, list(labels)), *chosen])]
+    return [ExportedTable("confusion", title, [(lab.group, list(labels)), *chosen])]
 
 
 def _by_row(lab: JointCore) -> Mapping[str, ArrayLike]:

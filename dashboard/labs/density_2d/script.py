@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from ...frame.record import Code, call, literal, results
+from ...core.record import Code, call, literal, results
 from .core import JointCore
 
 _KERNEL = {

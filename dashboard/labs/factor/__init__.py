@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from ...frame.lab import Fields
-from ...frame.named_views import ViewTable, views_setting
-from ...frame.view import Dial
+from ...core.lab import Fields
+from ...core.named_views import ViewTable, views_setting
+from ...core.view import SliderRange
 from . import adequacy, fit, loadings, scales, scores, turning, variance
 from .core import FactorCore
 from .record import RECORD
@@ -30,7 +30,7 @@ class FactorLab(FactorCore):
     views = VIEWS
     show = views_setting(VIEWS)
 
-    def dials(self) -> Mapping[str, Dial]:
+    def dials(self) -> Mapping[str, SliderRange]:
         by_hand = self.show == "turn" or "angle" not in self.unused()
         return {"angle": turning.dial(self)} if by_hand and self.plane else {}
 

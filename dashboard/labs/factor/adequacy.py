@@ -6,15 +6,15 @@ import numpy as np
 
 from .... import engine
 from ....engine import Notice
-from ...frame.caching import cached_on
-from ...frame.multivariate.plots import matrix_plot, names_across
-from ...frame.multivariate.scree import scree_plot
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import chi_square_is, decimal
+from ...core.caching import cached_on
+from ...core.formatting import chi_square_is, format_decimal
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Bars, Levels, Plot
+from ...shared.multivariate.plots import matrix_plot, names_across
+from ...shared.multivariate.scree import scree_plot
 from .core import FactorCore
 
 _FORMULA = (
@@ -47,8 +47,8 @@ def _draw(lab: FactorCore) -> View:
     grade = next(word for least, word in _GRADES if round(measures.kmo, 2) >= least)
     lowest = int(measures.item_kmos.round(8).argmin())
     reading = (
-        f"KMO is {decimal(measures.kmo)}, which is {grade}; {shortened(moments.names[lowest])} has "
-        f"the lowest, {decimal(measures.item_kmos[lowest])}. "
+        f"KMO is {format_decimal(measures.kmo)}, which is {grade}; {shortened(moments.names[lowest])} has "
+        f"the lowest, {format_decimal(measures.item_kmos[lowest])}. "
     )
     if test := measures.sphericity:
         reading += f"Bartlett’s test that nothing correlates: {chi_square_is(test)}. "

@@ -9,14 +9,14 @@ from ....engine import FactorModel, Loadings, Moments, Notice, Refusal
 from ....engine.errors import counted, quoted
 from ....engine.factors.polychoric import FEW_ANSWERS, needs_polychoric
 from ....engine.results import RowsUsed
-from ...frame.caching import cached_on
-from ...frame.column_settings import MOST_CHOSEN, ColumnNames
-from ...frame.data import DataName
-from ...frame.multivariate.colouring import colour_setting, first_colour
-from ...frame.multivariate.rotations import ROTATIONS
-from ...frame.multivariate.unticked import left_out
-from ...frame.named_views import ViewedLab
-from ...frame.settings import Amount, Choice, Count, Flag, SampleSize, plane_settings
+from ...core.caching import cached_on
+from ...core.column_settings import MOST_CHOSEN, ColumnNames
+from ...core.named_views import ViewedLab
+from ...core.settings import Amount, Choice, Count, Flag, SampleSize, plane_settings
+from ...core.source import DataName
+from ...shared.multivariate.colouring import colour_setting, first_colour
+from ...shared.multivariate.rotations import ROTATIONS
+from ...shared.multivariate.unticked import left_out
 
 MODEL = ("method",)
 ROTATED = (*MODEL, "rotation", "angle", "start", "signs", "kaiser", "across", "up")

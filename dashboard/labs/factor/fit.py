@@ -6,14 +6,14 @@ from contextlib import suppress
 import numpy as np
 
 from ....engine import FactorModel, Refusal
-from ...frame.caching import cached_on
-from ...frame.multivariate.plots import matrix_plot
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import chi_square_is, decimal, p_value, percent
+from ...core.caching import cached_on
+from ...core.formatting import chi_square_is, format_decimal, format_p, format_percent
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Line, Plot, Points, limits
+from ...shared.multivariate.plots import matrix_plot
 from .core import METHODS, MODEL, FactorCore
 
 _DEEPEST, _FINEST = 0.15, 1e-12
@@ -51,10 +51,10 @@ def _draw(lab: FactorCore) -> View:
         matrix_plot("residuals", title, model.residuals, names, room=62, full=_DEEPEST),
         _trace(lab),
     ]
-    reading = f"The residuals have an RMS of {decimal(model.rms_residual, 3)}"
+    reading = f"The residuals have an RMS of {format_decimal(model.rms_residual, 3)}"
     if abs(worst := model.residuals[first, second]) >= 0.0005:
         pair = " and ".join(shortened(names[j]) for j in (first, second))
-        reading += f"; the largest is {decimal(worst, 3)}, for {pair}"
+        reading += f"; the largest is {format_decimal(worst, 3)}, for {pair}"
     formula = _ML if model.fit else _OTHERS
     return View(plots, _LAYOUT, f"{reading}. {_verdict(lab)}", formula, [_sheet(lab)])
 
@@ -66,25 +66,29 @@ def _verdict(lab: FactorCore) -> str:
         return "Choose maximum likelihood for chi-square, RMSEA, TLI and BIC."
     if not fit.test.df:
         return "This model has no degrees of freedom left, so it cannot be tested."
-    low, high = (decimal(end, 3) for end in fit.rmsea_interval)
+    low, high = (format_decimal(end, 3) for end in fit.rmsea_interval)
     return (
-        f"{chi_square_is(fit.test)}. RMSEA is {decimal(fit.rmsea, 3)} (90% interval {low} to "
-        f"{high}), and TLI {decimal(fit.tli, 3)}."
+        f"{chi_square_is(fit.test)}. RMSEA is {format_decimal(fit.rmsea, 3)} (90% interval {low} to "
+        f"{high}), and TLI {format_decimal(fit.tli, 3)}."
     )
 
 
-def _sheet(lab: FactorCore) -> Sheet:
+def _sheet(lab: FactorCore) -> ResultTable:
     models, rows = compared(lab), []
     least = min((model.fit.bic for model in models.values() if model.fit), default=None)
     for count, model in models.items():
         heywood = any(notice.code == "heywood_case" for notice in model.notices)
-        row = [Cell(f"{count}{', Heywood' * heywood}"), Cell(decimal(model.rms_residual, 3))]
+        row = [Cell(f"{count}{', Heywood' * heywood}"), Cell(format_decimal(model.rms_residual, 3))]
         if fit := model.fit:
-            texts = [decimal(fit.test.statistic, 1), f"{fit.test.df:,}", p_value(fit.test.p_value)]
-            row += map(Cell, [*texts, decimal(fit.rmsea, 3), decimal(fit.tli, 3)])
-            row.append(Cell(decimal(fit.bic, 1), "strong" * (fit.bic == least)))
+            texts = [
+                format_decimal(fit.test.statistic, 1),
+                f"{fit.test.df:,}",
+                format_p(fit.test.p_value),
+            ]
+            row += map(Cell, [*texts, format_decimal(fit.rmsea, 3), format_decimal(fit.tli, 3)])
+            row.append(Cell(format_decimal(fit.bic, 1), "strong" * (fit.bic == least)))
         else:
-            row.append(Cell(percent(model.loadings.common_share)))
+            row.append(Cell(format_percent(model.loadings.common_share)))
         rows.append(row)
     tests = ["χ²", "df", "p", "RMSEA", "TLI", "BIC"] if lab.model.fit else ["Variance"]
     title, picks = "By the number of factors: click one", [str(count) for count in models]
@@ -92,7 +96,9 @@ def _sheet(lab: FactorCore) -> Sheet:
         ["Factors", "RMS", *tests],
         f"{METHODS[lab.method]}: fit by the number of factors",
     )
-    return Sheet("table", title, header, rows, (), "factors", picks, str(lab.factors), caption)
+    return ResultTable(
+        "table", title, header, rows, (), "factors", picks, str(lab.factors), caption
+    )
 
 
 def _trace(lab: FactorCore) -> Plot:

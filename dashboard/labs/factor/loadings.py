@@ -8,10 +8,14 @@ from ....engine import Loadings
 from ....engine.arrays import Floats
 from ....engine.errors import counted
 from ....engine.multivariate.loadings import SALIENT
-from ...frame.multivariate.rotations import MOST_IN_FULL, correlations_sheet
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import chi_square_is, coefficient, decimal, figure, percent
+from ...core.formatting import (
+    chi_square_is,
+    format_decimal,
+    format_percent,
+)
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
+from ...shared.multivariate.rotations import MOST_IN_FULL, correlations_sheet
 from .core import ROTATED, FactorCore
 from .plots import keyed_names, loadings_plot
 
@@ -31,11 +35,11 @@ def _draw(lab: FactorCore) -> View:
     loadings, fit = lab.result, lab.model.fit
     reading = (
         f"{lab.described()}: {counted(loadings.factors, 'factor')} "
-        f"{'holds' if loadings.factors == 1 else 'hold'} {percent(loadings.common_share)} of the "
+        f"{'holds' if loadings.factors == 1 else 'hold'} {format_percent(loadings.common_share)} of the "
         f"variance. {lab.count_said()}"
     )
     if fit and fit.test.df:
-        reading += f" {chi_square_is(fit.test)}; RMSEA {decimal(fit.rmsea, 3)}."
+        reading += f" {chi_square_is(fit.test)}; RMSEA {format_decimal(fit.rmsea, 3)}."
     reading += lab.choice_said()
     is_short = len(loadings.names) + loadings.factors <= _SHORT_TABLE
     is_wide = loadings.factors > MOST_IN_FULL
@@ -53,7 +57,7 @@ def _draw(lab: FactorCore) -> View:
     return View(plots, f"{layout} / {widths}", reading, _OBLIQUE, sheets)
 
 
-def _sheet(lab: FactorCore) -> Sheet:
+def _sheet(lab: FactorCore) -> ResultTable:
     loadings, is_structure = lab.result, lab.is_oblique and lab.coefficients == "structure"
     is_wide = loadings.factors > MOST_IN_FULL
     spell: Callable[[float], str] = (
@@ -70,7 +74,7 @@ def _sheet(lab: FactorCore) -> Sheet:
             Cell(keys[j], hint=names[j]),
             *(Cell(spell(v), _tone(size)) for v, size in zip(values[j], sizes[j], strict=True)),
             *(Cell(spell(part), "flagged" * (names[j] in heywood)) for part in ends[j, :2]),
-            Cell(decimal(ends[j, 2], 1)),
+            Cell(format_decimal(ends[j, 2], 1)),
         ]
         for j in order
     ]
@@ -93,7 +97,7 @@ def _sheet(lab: FactorCore) -> Sheet:
     last = ["h²", "u²", "Compl."] if is_wide else ["Common", "Unique", "Complexity"]
     header = ["Column", *factors, *last]
     caption = f"{kind} of {counted(loadings.factors, 'factor')}. {lab.described()}"
-    return Sheet("table", f"{kind} by column", header, rows, footer, caption=caption)
+    return ResultTable("table", f"{kind} by column", header, rows, footer, caption=caption)
 
 
 def _shown(loadings: Loadings, is_structure: bool) -> Floats:

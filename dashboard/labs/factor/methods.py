@@ -5,9 +5,9 @@ from ....engine.factors.extraction import LEAST_EIGENVALUE
 from ....engine.factors.polychoric import EMPTY_CELL, FEW_ANSWERS
 from ....engine.factors.solvers import LEAST_UNIQUE, SETTLED
 from ....engine.multivariate.loadings import SALIENT
-from ...frame.multivariate.record import parallel_said, rotation_said
-from ...frame.record import dates_said, named, paragraph
-from ...frame.words import decimal, figure, percent
+from ...core.formatting import format_decimal, format_percent, format_significant
+from ...core.record import dates_said, named, paragraph
+from ...shared.multivariate.record import parallel_said, rotation_said
 from .adequacy import measures_of
 from .core import MATRICES, FactorCore
 from .fit import compared
@@ -111,7 +111,7 @@ def _extraction(lab: FactorCore) -> str:
         "iterated-principal-factor": (
             f"iterated principal axes, starting from {start}, in {lab.model.passes:,} "
             f"{'pass' if lab.model.passes == 1 else 'passes'} with a tolerance of "
-            f"{figure(SETTLED)} of each column’s variance"
+            f"{format_significant(SETTLED)} of each column’s variance"
         ),
         "principal-factor": f"principal axes without iteration, with {start} as communalities",
         "principal-component": "principal components, each direction times its component’s sd",
@@ -119,7 +119,7 @@ def _extraction(lab: FactorCore) -> str:
     were, they = ("was", "It") if lab.factors == 1 else ("were", "Together they")
     return (
         f"Then {counted(lab.factors, 'factor')} {were} extracted by {how}. {they} held "
-        f"{percent(lab.model.loadings.common_share)} of the total variance."
+        f"{format_percent(lab.model.loadings.common_share)} of the total variance."
     )
 
 
@@ -147,7 +147,7 @@ def _rotation(lab: FactorCore) -> str:
         f"{rotated} ordered by their summed squared {squared}, and each was signed so that the "
         "sum of its loadings was positive.",
         f"The axes of factors {lab.across} and {lab.up} were then turned by hand, by "
-        f"{decimal(lab.turn, 1)}° anticlockwise." * by_hand,
+        f"{format_decimal(lab.turn, 1)}° anticlockwise." * by_hand,
     )
 
 

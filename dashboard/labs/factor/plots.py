@@ -4,12 +4,12 @@ import numpy as np
 
 from ....engine.arrays import Floats
 from ....engine.multivariate.loadings import SALIENT
-from ...frame.multivariate.plots import circle_axis, signed_bars, unit_circle
-from ...frame.multivariate.tips import tip_labels
 from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import names_axis, points_at, shortened
 from ...plots.marks import Axis, Labels, Plot, Points, Segments
+from ...shared.multivariate.plots import circle_axis, signed_bars, unit_circle
+from ...shared.multivariate.tips import tip_labels
 from .core import FactorCore
 
 _LONGEST_TIP, _MOST_LONG_TIPS = 12, 5

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...frame.multivariate.record import (
+from ...core.record import Columns, ExportedTable, Record
+from ...shared.multivariate.record import (
     fields_of,
     numbered,
     parallel_table,
     rotation_table,
     square_table,
 )
-from ...frame.record import Columns, Numbers, Record
 from .adequacy import measures_of
 from .core import FactorCore
 from .fit import compared
@@ -22,7 +22,7 @@ from .script import code
 from .variance import matched_components
 
 
-def _tables(lab: FactorCore) -> Sequence[Numbers]:
+def _tables(lab: FactorCore) -> Sequence[ExportedTable]:
     if lab.show == "adequacy":
         return [*_matrices(lab), *_adequacy(lab), parallel_table(lab.parallel)]
     if lab.show == "fit":
@@ -39,7 +39,7 @@ def _tables(lab: FactorCore) -> Sequence[Numbers]:
     ]
 
 
-def _matrices(lab: FactorCore) -> list[Numbers]:
+def _matrices(lab: FactorCore) -> list[ExportedTable]:
     moments, names = lab.moments, lab.columns
     title = "Polychoric correlations" if moments.is_polychoric else "Correlations"
     tables = [square_table("correlations", title, names, moments.correlation)]
@@ -50,7 +50,7 @@ def _matrices(lab: FactorCore) -> list[Numbers]:
     return tables
 
 
-def _adequacy(lab: FactorCore) -> list[Numbers]:
+def _adequacy(lab: FactorCore) -> list[ExportedTable]:
     if isinstance(measures := measures_of(lab), str):
         return []
     columns: Columns = [
@@ -58,10 +58,10 @@ def _adequacy(lab: FactorCore) -> list[Numbers]:
         ("KMO", measures.item_kmos),
         ("R² on the others", measures.multiple_correlations),
     ]
-    return [Numbers("adequacy", "Sampling adequacy by column", columns)]
+    return [ExportedTable("adequacy", "Sampling adequacy by column", columns)]
 
 
-def _models(lab: FactorCore) -> Numbers:
+def _models(lab: FactorCore) -> ExportedTable:
     models = compared(lab)
     columns: Columns = [
         ("Factors", list(models)),
@@ -78,10 +78,12 @@ def _models(lab: FactorCore) -> Numbers:
             *fields_of(fits, tli="TLI", bic="BIC"),
         ]
     heywood = [any(n.code == "heywood_case" for n in model.notices) for model in models.values()]
-    return Numbers("models", "Fit by the number of factors", [*columns, ("Heywood case", heywood)])
+    return ExportedTable(
+        "models", "Fit by the number of factors", [*columns, ("Heywood case", heywood)]
+    )
 
 
-def _loadings(lab: FactorCore) -> Numbers:
+def _loadings(lab: FactorCore) -> ExportedTable:
     loadings = lab.result
     columns: Columns = [
         ("Column", loadings.names),
@@ -91,15 +93,15 @@ def _loadings(lab: FactorCore) -> Numbers:
         ("Uniqueness", loadings.uniquenesses),
         ("Complexity", loadings.complexities),
     ]
-    return Numbers("loadings", "All loadings, in the order of the columns", columns)
+    return ExportedTable("loadings", "All loadings, in the order of the columns", columns)
 
 
-def _unrotated(lab: FactorCore) -> Numbers:
+def _unrotated(lab: FactorCore) -> ExportedTable:
     columns = [("Column", lab.columns), *numbered("F{}", lab.model.loadings.matrix)]
-    return Numbers("unrotated_loadings", "Unrotated loadings", columns)
+    return ExportedTable("unrotated_loadings", "Unrotated loadings", columns)
 
 
-def _components(lab: FactorCore) -> Numbers:
+def _components(lab: FactorCore) -> ExportedTable:
     matched = matched_components(lab)
     columns = [
         ("Column", matched.names),
@@ -107,7 +109,7 @@ def _components(lab: FactorCore) -> Numbers:
         ("Kept by the components", matched.communalities),
         ("Communality of the factors", lab.result.communalities),
     ]
-    return Numbers("components", "Principal components, turned to match the factors", columns)
+    return ExportedTable("components", "Principal components, turned to match the factors", columns)
 
 
 def _by_row(lab: FactorCore) -> Mapping[str, ArrayLike]:

@@ -8,10 +8,10 @@ from .... import engine
 from ....engine.errors import quoted
 from ....engine.multivariate.loadings import SALIENT
 from ....engine.multivariate.matrix import picked
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import shortened
@@ -39,14 +39,17 @@ def _draw(lab: FactorCore) -> View:
         [
             Cell(f"F{k + 1}"),
             *(Cell(str(count)) for count in (len(scale.items), scale.reversed.sum())),
-            *(Cell(decimal(v)) for v in (scale.alpha, scale.standardised_alpha, scale.omega)),
+            *(
+                Cell(format_decimal(v))
+                for v in (scale.alpha, scale.standardised_alpha, scale.omega)
+            ),
         ]
         for k, scale in enumerate(scales)
     ]
     is_ordinal = lab.moments.is_polychoric
     others = ["Ordinal α", "Ordinal ω"] if is_ordinal else ["Standardised α", "ω"]
     header = ["Factor", "Items", "Reversed", "α", *others]
-    summary = Sheet(
+    summary = ResultTable(
         "scales", "The scales", header, rows, caption="Reliability of each factor’s scale"
     )
     turned = sum(int(scale.reversed.sum()) for scale in scales)
@@ -88,16 +91,16 @@ def _bars(scales: tuple[engine.results.ScaleReliability, ...], omega: str) -> Pl
     )
 
 
-def _items_sheet(lab: FactorCore) -> Sheet:
+def _items_sheet(lab: FactorCore) -> ResultTable:
     names, loadings = lab.result.names, lab.result.standardised.matrix
     rows = [
         [
             _item_cell(names[j], " (reversed)" * bool(scale.reversed[i])),
             Cell(f"F{k + 1}"),
-            Cell(decimal(loadings[j, k])),
-            Cell(decimal(scale.rest_correlations[i])),
+            Cell(format_decimal(loadings[j, k])),
+            Cell(format_decimal(scale.rest_correlations[i])),
             Cell(
-                decimal(scale.alpha_without[i]),
+                format_decimal(scale.alpha_without[i]),
                 "strong" * bool(scale.alpha_without[i] > scale.alpha),
             ),
         ]
@@ -107,7 +110,7 @@ def _items_sheet(lab: FactorCore) -> Sheet:
     header = ["Item", "Scale", "Loading", "r with the rest", "α without it"]
     title = "The items; bold where a scale is better without"
     caption = "The items of each scale; bold where α is higher without the item"
-    return Sheet("items", title, header, rows, caption=caption)
+    return ResultTable("items", title, header, rows, caption=caption)
 
 
 def _item_cell(name: str, remark: str) -> Cell:

@@ -7,15 +7,15 @@ import numpy as np
 from .... import engine
 from ....engine import Notice
 from ....engine.errors import counted, listed
-from ...frame.caching import cached_on
-from ...frame.multivariate.colouring import Colouring, colouring
-from ...frame.multivariate.plots import cross
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import drawn_rows, point_look, shortened
 from ...plots.marks import Axis, Line, Plot, Points, limits
+from ...shared.multivariate.colouring import Colouring, colouring
+from ...shared.multivariate.plots import cross
 from .core import ROTATED, FactorCore
 
 _FORMULAS = {
@@ -63,23 +63,26 @@ def _draw(lab: FactorCore) -> View:
     reading = (
         "A factor cannot be observed, only estimated. Under the model, these scores correlate with "
         f"their {'factors' if lab.plane else 'factor'} by "
-        f"{listed([decimal(r) for r in scores.determinacy])}."
+        f"{listed([format_decimal(r) for r in scores.determinacy])}."
     )
     if lab.is_pairwise:
         reading += " A row with blanks is scored from the columns that it has."
     return View(plots, layout, reading, _FORMULAS[lab.scoring], [_sheet(lab, scores)])
 
 
-def _sheet(lab: FactorCore, scores: engine.results.FactorScores) -> Sheet:
+def _sheet(lab: FactorCore, scores: engine.results.FactorScores) -> ResultTable:
     names = lab.result.names
     rows = [
-        [Cell(shortened(names[j]), hint=names[j]), *(Cell(decimal(w)) for w in scores.weights[j])]
+        [
+            Cell(shortened(names[j]), hint=names[j]),
+            *(Cell(format_decimal(w)) for w in scores.weights[j]),
+        ]
         for j in lab.base.order
     ]
     header = ["Column", *(f"F{k + 1}" for k in range(lab.factors))]
     title = "Weights of the standardised columns"
     caption = f"{lab.scoring.capitalize()} factor scores: weights of the standardised columns"
-    return Sheet("table", title, header, rows, caption=caption)
+    return ResultTable("table", title, header, rows, caption=caption)
 
 
 def _numbers(lab: FactorCore) -> Mapping[str, object]:

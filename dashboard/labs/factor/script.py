@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...frame.multivariate.record import row_numbers_code
-from ...frame.record import Code, call, literal, results
+from ...core.record import Code, call, literal, results
+from ...shared.multivariate.record import row_numbers_code
 from .adequacy import measures_of
 from .core import FactorCore
 from .fit import compared

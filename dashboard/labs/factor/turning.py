@@ -7,15 +7,15 @@ import numpy as np
 from .... import engine
 from ....engine import Loadings
 from ....engine.arrays import Floats
-from ...frame.caching import cached_on
-from ...frame.lab import Fields
-from ...frame.multivariate.plots import angle_axis, matrix_plot, row_bars, within_half_a_turn
-from ...frame.named_views import NamedView
-from ...frame.view import Dial, View
-from ...frame.words import decimal, percent
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_percent
+from ...core.lab import Fields
+from ...core.named_views import NamedView
+from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.arranging import names_axis
 from ...plots.marks import Axis, Line, Plot, Points, Rules, from_zero
+from ...shared.multivariate.plots import angle_axis, matrix_plot, row_bars, within_half_a_turn
 from .core import ROTATED, FactorCore
 from .plots import is_numbered, keyed_names, loadings_plot
 
@@ -60,8 +60,8 @@ def handover(lab: FactorCore) -> Fields:
     return {"start": [_origin(lab)], "kaiser": [str(_kaiser(lab))]}
 
 
-def dial(lab: FactorCore) -> Dial:
-    return Dial(-90, 90, lab.turn, {"varimax": _curve(lab)[1]}, also=handover(lab))
+def dial(lab: FactorCore) -> SliderRange:
+    return SliderRange(-90, 90, lab.turn, {"varimax": _curve(lab)[1]}, also=handover(lab))
 
 
 def _draw(lab: FactorCore) -> View:
@@ -69,16 +69,14 @@ def _draw(lab: FactorCore) -> View:
         raise engine.Refusal("A single factor cannot be turned. Ask for two or more.")
     loadings = lab.result.standardised
     reading = (
-        f"However they are turned, the factors hold {percent(lab.result.common_share)} of the "
+        f"However they are turned, the factors hold {format_percent(lab.result.common_share)} of the "
         "variance. "
     )
     if lab.is_oblique:
         reading += f"That is true of {lab.rotation} too. Move the angle to turn them from varimax."
     else:
         best = _best(lab)
-        reading += (
-            f"The varimax criterion is {decimal(lab.criterion, 3)}; its best is {decimal(best, 3)}."
-        )
+        reading += f"The varimax criterion is {format_decimal(lab.criterion, 3)}; its best is {format_decimal(best, 3)}."
     is_few = len(loadings.names) <= _FEW_COLUMNS
     names = (
         [str(j) for j in range(1, len(loadings.names) + 1)] if is_numbered(lab) else loadings.names

@@ -7,14 +7,14 @@ import numpy as np
 from .... import engine
 from ....engine import Loadings
 from ....engine.errors import counted
-from ...frame.caching import cached_on
-from ...frame.multivariate.plots import row_bars
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import decimal, percent
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_percent
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Plot, Points, Rules, Segments
+from ...shared.multivariate.plots import row_bars
 from .core import ROTATED, FactorCore
 
 _FORMULA = (
@@ -63,15 +63,17 @@ def _draw(lab: FactorCore) -> View:
     ]
     least = int(common.round(8).argmin())
     holds = "factor holds" if lab.factors == 1 else f"{lab.factors} factors hold"
-    reading = f"The {holds} {percent(lab.result.common_share)} of the variance. "
+    reading = f"The {holds} {format_percent(lab.result.common_share)} of the variance. "
     if lab.method == "principal-component":
         reading += "This extraction is PCA itself, so the two agree. "
     else:
         reading += (
             f"With {counted(lab.factors, 'component')}, PCA keeps "
-            f"{percent(_components(lab).common_share)}, since it includes unique variance too. "
+            f"{format_percent(_components(lab).common_share)}, since it includes unique variance too. "
         )
-    reading += f"{shortened(names[least])} has the lowest communality, {decimal(common[least])}."
+    reading += (
+        f"{shortened(names[least])} has the lowest communality, {format_decimal(common[least])}."
+    )
     return View(plots, '"split pairs" 1fr / 1fr 1fr', reading, _FORMULA)
 
 

@@ -1,7 +1,7 @@
 """Local regression: every fitted value is a weighted mean of the rows nearby."""
 
-from ...frame.named_views import ViewTable, views_setting
-from ...frame.smoothing import SHARED_VIEWS
+from ...core.named_views import ViewTable, views_setting
+from ...shared.smoothers import SHARED_VIEWS
 from . import degrees, robustness, window
 from .core import LocalCore
 from .record import RECORD

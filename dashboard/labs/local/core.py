@@ -12,13 +12,13 @@ from ....engine.arrays import Floats
 from ....engine.distributions import has_two_values
 from ....engine.errors import counted
 from ....engine.smoothers.local_smoother import LocalFamily
-from ...frame.caching import cached_on
-from ...frame.lab import Fields
-from ...frame.settings import Amount, Choice, Count, Position, Scale
-from ...frame.smoothing.lab import FOLLOWED, RULES, TunedLab, df_setting
-from ...frame.view import Dial
-from ...frame.words import distance
+from ...core.caching import cached_on
+from ...core.formatting import format_distance
+from ...core.lab import Fields
+from ...core.settings import Amount, Choice, Count, Position, Positive
+from ...core.view import SliderRange
 from ...plots.arranging import drawn_rows
+from ...shared.smoothers.lab import FOLLOWED, RULES, TunedLab, df_setting
 
 DEGREES = {0: "Constant", 1: "Line", 2: "Parabola", 3: "Cubic"}
 _NATIVE = {"loess": "span", "kernel": "bandwidth", "knn": "k"}
@@ -44,7 +44,7 @@ class LocalCore(TunedLab):
         default="auto",
         implies={"method": "loess", "df": None},
     )
-    bandwidth = Scale(
+    bandwidth = Positive(
         "Bandwidth h",
         "The Gaussian's standard deviation, or a compact kernel's half-width. For dates, in days.",
         RULES,
@@ -172,10 +172,10 @@ class LocalCore(TunedLab):
         drawn = drawn_rows(sample.n)
         return int(drawn[np.argsort(sample.x[drawn])[len(drawn) // 3]])
 
-    def moved_dial(self) -> Dial:
+    def moved_dial(self) -> SliderRange:
         """Room above and below the rows to drag one into."""
         low, high = self.pairs.response_extent.bulk
-        reach = Dial(low - (high - low) / 3, high + (high - low), column=self.pairs.y)
+        reach = SliderRange(low - (high - low) / 3, high + (high - low), column=self.pairs.y)
         places = {
             None: round(high + 0.85 * (high - low), reach.decimals),
             "back": float(self.pairs.response[self.moved_row]),
@@ -251,13 +251,13 @@ class LocalCore(TunedLab):
             idle.add("robust")
         return idle - {"moved", "moved_to"} if self.shows_a_move else idle
 
-    def dials(self) -> Mapping[str, Dial]:
+    def dials(self) -> Mapping[str, SliderRange]:
         dials, idle = dict(super().dials()), self.unused()
         if self.method == "loess":  # the smallest spans are for a search, or for typing
             span = dials["span"]
             dials["span"] = replace(span, low=min([max(span.low, 0.02), 0.9, *span.marks.values()]))
         if "robust" not in idle:
-            dials["robust"] = Dial(0, _MOST_PASSES, self.robust_passes)
+            dials["robust"] = SliderRange(0, _MOST_PASSES, self.robust_passes)
         if "moved_to" not in idle:
             dials["moved_to"] = self.moved_dial()
         return dials
@@ -270,5 +270,5 @@ class LocalCore(TunedLab):
             title = f"The mean of {counted(int(family.value), 'neighbour')}"
         else:
             name = "Kernel fit" if self.degree else "Nadaraya-Watson"
-            title = f"{name}, h = {distance(family.value, self.pairs.x)}"
+            title = f"{name}, h = {format_distance(family.value, self.pairs.x)}"
         return f"{title}, robustness passes: {self.passes}" if self.passes else title

@@ -10,13 +10,13 @@ import numpy as np
 from .... import engine
 from ....engine import Refusal
 from ....engine.arrays import Floats
-from ...frame.caching import cached_on
-from ...frame.far_values import column_axis, stretch
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import figure
+from ...core.caching import cached_on
+from ...core.formatting import format_significant
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Plot, limits
+from ...shared.far_values import column_axis, stretch
 from .core import DEGREES, LocalCore
 
 _END = 0.12
@@ -53,7 +53,7 @@ def _draw(lab: LocalCore) -> View:
     layout = f'"left fit fit right" 7fr "{below}" 5fr / 1fr 1fr 1fr 1fr'
     seen = moments[0][(at >= x.low) & (at <= x.high)]
     reading = (
-        f"On a line of slope 1, the constant is off by {figure(seen[0])} and {figure(seen[-1])} "
+        f"On a line of slope 1, the constant is off by {format_significant(seen[0])} and {format_significant(seen[-1])} "
         "at the ends. Higher degrees have no such bias, and from the parabola on they follow peaks "
         "too."
     )

@@ -6,17 +6,17 @@ from numpy.typing import ArrayLike
 
 from ....engine.errors import counted, listed
 from ....engine.smoothers.local_smoother import LocalSmoother
-from ...frame.record import Code, Numbers, call, literal
-from ...frame.smoothing.record import smoother_record
-from ...frame.smoothing.record.families import family_code
-from ...frame.smoothing.record.fitting import (
+from ...core.record import Code, ExportedTable, call, literal
+from ...shared.smoothers.record import smoother_record
+from ...shared.smoothers.record.families import family_code
+from ...shared.smoothers.record.fitting import (
     CURVE,
     fit_by_row,
     fit_lines,
     fit_methods,
     fit_steps,
 )
-from ...frame.smoothing.record.parts import Part, Steps, as_y, x_column
+from ...shared.smoothers.record.parts import Part, Steps, as_y, x_column
 from .core import DEGREES, LocalCore
 from .degrees import degree_fits
 from .robustness import moved_fits
@@ -100,7 +100,7 @@ def _degrees_code(lab: LocalCore) -> Steps:
     return Steps(lines, {"degrees": "degrees"})
 
 
-def _degrees_tables(lab: LocalCore) -> Sequence[Numbers]:
+def _degrees_tables(lab: LocalCore) -> Sequence[ExportedTable]:
     at = lab.curve.x
     columns = [x_column(lab, at)]
     for degree, fit in degree_fits(lab).items():
@@ -108,7 +108,7 @@ def _degrees_tables(lab: LocalCore) -> Sequence[Numbers]:
         columns.append((f"{DEGREES[degree]}: bias on a line", fit.smoother.first_moments(at)))
         if lab.truth:
             columns.append((f"{DEGREES[degree]}: bias", fit.smoother.bias(lab.truth, at)))
-    return [Numbers("degrees", "The fit and the bias of each degree", columns)]
+    return [ExportedTable("degrees", "The fit and the bias of each degree", columns)]
 
 
 def _robustness_methods(lab: LocalCore) -> str:

@@ -7,12 +7,12 @@ from .... import engine
 from ....engine import Fit
 from ....engine.errors import counted
 from ....engine.smoothers.local_smoother import LocalSmoother
-from ...frame.caching import cached_on
-from ...frame.lab import Fields
-from ...frame.named_views import NamedView
-from ...frame.settings import spelled
-from ...frame.view import View
-from ...frame.words import decimal, figure
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_significant
+from ...core.lab import Fields
+from ...core.named_views import NamedView
+from ...core.settings import serialize
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import drawn_rows, point_look, rows_label
 from ...plots.marks import Axis, Edits, Line, Plot, Points, Segments, limits
@@ -65,7 +65,7 @@ def _draw(lab: LocalCore) -> View:
     def dragged(index: int, _: float, y: float) -> Fields:
         to = round(min(max(y, reach.low), reach.high), reach.decimals)
         row = given[drawn[min(max(index, 0), len(drawn) - 1)]]
-        return {"moved_to": [spelled(to)], "moved": [str(row)]}
+        return {"moved_to": [serialize(to)], "moved": [str(row)]}
 
     look = point_look(len(drawn))
     marks = [
@@ -106,13 +106,13 @@ def _draw(lab: LocalCore) -> View:
     ]
     moves = _moves(lab)
     reading = (
-        f"Moving row {given[row]:,} by {figure(plain.y[row] - lab.pairs.response[row])} moves "
-        f"the plain fit there by {figure(moves[0])}. "
+        f"Moving row {given[row]:,} by {format_significant(plain.y[row] - lab.pairs.response[row])} moves "
+        f"the plain fit there by {format_significant(moves[0])}. "
     )
     if lab.robust_passes:
         reading += (
             f"After {counted(lab.robust_passes, 'robustness refit')} the row has a weight of "
-            f"{decimal(_trust(lab)[row])}, and the robust fit moves by {figure(moves[1], 2)}."
+            f"{format_decimal(_trust(lab)[row])}, and the robust fit moves by {format_significant(moves[1], 2)}."
         )
     else:
         reading += "With no robustness passes, the robust fit is the plain one."

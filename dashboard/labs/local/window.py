@@ -4,14 +4,14 @@ import numpy as np
 
 from ....engine.results import LocalWindow
 from ....engine.smoothers.local_smoother import LocalSmoother
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.smoothing.lab import BANDED
-from ...frame.smoothing.plots import kernel_plot, probe_marks, probe_reading
-from ...frame.view import View
+from ...core.caching import cached_on
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import drawn_rows
 from ...plots.marks import Bubbles, Line, Points, Rules
+from ...shared.smoothers.lab import BANDED
+from ...shared.smoothers.plots import kernel_plot, probe_marks, probe_reading
 from .core import LocalCore
 
 _MOST_BUBBLES = 300

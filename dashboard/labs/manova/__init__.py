@@ -1,6 +1,6 @@
 """MANOVA: `core` is what the views share, and each has a file."""
 
-from ...frame.named_views import ViewTable, views_setting
+from ...core.named_views import ViewTable, views_setting
 from . import discriminants, ellipses, groups, means, tables
 from .core import ManovaCore
 from .record import RECORD

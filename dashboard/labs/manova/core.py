@@ -11,19 +11,19 @@ from ....engine import Manova, Notice, Refusal
 from ....engine.arrays import Floats, Indices
 from ....engine.errors import listed, quoted
 from ....engine.results import Effect, RowsUsed
-from ...frame.caching import cached_on
-from ...frame.column_settings import MOST_CHOSEN, ColumnNames, GroupNames
-from ...frame.data import DataName, group_sliders
-from ...frame.far_values import column_axis
-from ...frame.lab import Fields
-from ...frame.multivariate.colouring import Colouring, by_groups
-from ...frame.multivariate.unticked import left_out
-from ...frame.named_views import ViewedLab
-from ...frame.settings import Choice, Flag, Pick
-from ...frame.words import degrees, figure, p_is
+from ...core.caching import cached_on
+from ...core.column_settings import MOST_CHOSEN, ColumnNames, GroupNames
+from ...core.formatting import format_df, format_significant, p_is
+from ...core.lab import Fields
+from ...core.named_views import ViewedLab
+from ...core.settings import Choice, Flag, Pick
+from ...core.source import DataName, group_sliders
 from ...plots import theme
 from ...plots.arranging import drawn_rows, points_at, shortened
 from ...plots.marks import Axis, Line, Mark
+from ...shared.far_values import column_axis
+from ...shared.multivariate.colouring import Colouring, by_groups
+from ...shared.multivariate.unticked import left_out
 
 PAIR = ("across", "up")
 CRITERIA = {
@@ -189,8 +189,8 @@ class ManovaCore(ViewedLab):
         """The term's test, as a paper would give it."""
         test = self.effect.tests[criterion]
         return (
-            f"{CRITERIA[criterion]} is {figure(test.statistic)}, F({degrees(test.df1)}, "
-            f"{degrees(test.df2)}) = {figure(test.f)}, {p_is(test.p_value)}"
+            f"{CRITERIA[criterion]} is {format_significant(test.statistic)}, F({format_df(test.df1)}, "
+            f"{format_df(test.df2)}) = {format_significant(test.f)}, {p_is(test.p_value)}"
         )
 
 

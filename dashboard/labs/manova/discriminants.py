@@ -7,14 +7,14 @@ import numpy as np
 from .... import engine
 from ....engine.arrays import Floats
 from ....engine.errors import listed
-from ...frame.caching import cached_on
-from ...frame.multivariate.plots import arrows, circle_axis, cross, signed_bars, unit_circle
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, figure, p_is, percent
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_percent, format_significant, p_is
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import names_axis, points_at, shortened
 from ...plots.marks import Axis, Plot, limits
+from ...shared.multivariate.plots import arrows, circle_axis, cross, signed_bars, unit_circle
 from .core import ManovaCore
 
 _FORMULA = (
@@ -36,18 +36,20 @@ def _scores(lab: ManovaCore) -> tuple[Floats, engine.results.GroupEllipses]:
 
 def _draw(lab: ManovaCore) -> View:
     axes, names = lab.effect.discriminants, lab.result.names
-    labels = [f"Discriminant {k + 1} ({percent(share)})" for k, share in enumerate(axes.shares[:2])]
+    labels = [
+        f"Discriminant {k + 1} ({format_percent(share)})" for k, share in enumerate(axes.shares[:2])
+    ]
     plots = _on_two(lab, labels) if len(labels) == 2 else _on_one(lab, labels[0])
     leading = np.argsort(-np.abs(axes.structure[:, 0]).round(8), kind="stable")[:2]
     leading = leading[np.abs(axes.structure[leading, 0]) >= np.abs(axes.structure[:, 0]).max() / 2]
-    parts = [f"{shortened(names[j])} ({decimal(axes.structure[j, 0])})" for j in leading]
-    holds = f"The first discriminant holds {percent(axes.shares[0])} of the separation"
+    parts = [f"{shortened(names[j])} ({format_decimal(axes.structure[j, 0])})" for j in leading]
+    holds = f"The first discriminant holds {format_percent(axes.shares[0])} of the separation"
     if len(labels) == 1:
         holds = "A term with one degree of freedom has one discriminant"
     p = lab.effect.tests["pillai"].p_value
     reading = (
         f"{holds}. Its canonical correlation with {shortened(lab.term, 40)} is "
-        f"{decimal(axes.correlations[0])} (test of the term: {p_is(p)}). Within the groups, it "
+        f"{format_decimal(axes.correlations[0])} (test of the term: {p_is(p)}). Within the groups, it "
         f"correlates most with {listed(parts)}.{lab.adjustment_said()}"
     )
     return View(plots, _LAYOUT, reading, _FORMULA, [_sheet(lab)])
@@ -90,16 +92,19 @@ def _on_one(lab: ManovaCore, label: str) -> list[Plot]:
     ]
 
 
-def _sheet(lab: ManovaCore) -> Sheet:
+def _sheet(lab: ManovaCore) -> ResultTable:
     axes = lab.effect.discriminants
     rows = [
-        [Cell(shortened(name), hint=name), *(Cell(decimal(w)) for w in weights[:_MOST_AXES])]
+        [Cell(shortened(name), hint=name), *(Cell(format_decimal(w)) for w in weights[:_MOST_AXES])]
         for name, weights in zip(lab.result.names, axes.standardised_weights, strict=True)
     ]
-    roots = [Cell("Eigenvalue"), *(Cell(figure(root)) for root in axes.roots[:_MOST_AXES])]
+    roots = [
+        Cell("Eigenvalue"),
+        *(Cell(format_significant(root)) for root in axes.roots[:_MOST_AXES]),
+    ]
     header = ["Response", *(f"Axis {k + 1}" for k in range(len(roots) - 1))]
     caption = f"Standardised discriminant weights for {lab.term}"
-    return Sheet("table", "Standardised weights", header, rows, [roots], caption=caption)
+    return ResultTable("table", "Standardised weights", header, rows, [roots], caption=caption)
 
 
 def _numbers(lab: ManovaCore) -> Mapping[str, object]:

@@ -6,9 +6,9 @@ import numpy as np
 
 from .... import engine
 from ....engine.arrays import Floats
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, figure
+from ...core.formatting import format_decimal, format_significant
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import points_at, shortened
 from ...plots.marks import Axis, Line, Mark, Plot, Region, joined
@@ -56,8 +56,8 @@ def _draw(lab: ManovaCore) -> View:
     else:
         reading = "H stays inside E in every direction, as chance would have it."
     reading += (
-        f" The largest root is {figure(roy.statistic)}, against a critical "
-        f"{figure(lab.effect.critical_root)}."
+        f" The largest root is {format_significant(roy.statistic)}, against a critical "
+        f"{format_significant(lab.effect.critical_root)}."
     )
     if len(lab.groups) > 1:
         reading += f" H is adjusted for the other terms, {_MEANS[lab.is_adjusted]}."
@@ -75,11 +75,11 @@ def _others_label(outlines: list[Floats], x: Axis, y: Axis) -> str:
     return "Other terms" if is_inside else "Other terms (reaching off the plot)"
 
 
-def _sheet(lab: ManovaCore) -> Sheet:
+def _sheet(lab: ManovaCore) -> ResultTable:
     (i, j), names = lab.plane, lab.result.names
     matrices = lab.effect.hypothesis, lab.result.error
     rows = [
-        [Cell(title), *(Cell(figure(matrix[at])) for matrix in matrices)]
+        [Cell(title), *(Cell(format_significant(matrix[at])) for matrix in matrices)]
         for title, at in (
             (shortened(names[i], 18), (i, i)),
             (shortened(names[j], 18), (j, j)),
@@ -89,13 +89,13 @@ def _sheet(lab: ManovaCore) -> Sheet:
     rows.append(
         [
             Cell("Correlation"),
-            *(Cell(decimal(r)) for r in lab.result.correlations(lab.term, (i, j))),
+            *(Cell(format_decimal(r)) for r in lab.result.correlations(lab.term, (i, j))),
         ]
     )
     dfs = [Cell("df"), Cell(str(lab.effect.df)), Cell(f"{lab.result.error_df:,}")]
     title = "Sums of squares and products"
     caption = f"{title} for {lab.term} (H) and for the error (E)"
-    return Sheet("table", title, ["", "H", "E"], rows, [dfs], caption=caption)
+    return ResultTable("table", title, ["", "H", "E"], rows, [dfs], caption=caption)
 
 
 def _numbers(lab: ManovaCore) -> Mapping[str, object]:

@@ -5,10 +5,10 @@ import numpy as np
 from .... import engine
 from ....engine.arrays import Floats
 from ....engine.errors import counted
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import p_is
+from ...core.caching import cached_on
+from ...core.formatting import p_is
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Line, Plot, from_zero, limits
 from .core import PAIR, ManovaCore

@@ -6,9 +6,9 @@ from math import floor, log10
 
 import numpy as np
 
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, figure, p_is
+from ...core.formatting import format_decimal, format_significant, p_is
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import names_axis, shortened
@@ -35,7 +35,7 @@ def _draw(lab: ManovaCore) -> View:
     sizes = f"{most:,} rows each" if least == most else f"{least:,} to {most:,} rows"
     reading = (
         f"The {len(counts)} groups have {sizes}. Their means lie farthest apart on "
-        f"{shortened(result.names[widest])}, by {decimal(gaps[widest])} error sds "
+        f"{shortened(result.names[widest])}, by {format_decimal(gaps[widest])} error sds "
         f"(its ANOVA: {p_is(lab.effect.anovas.p_values[widest])}).{lab.adjustment_said()}"
     )
     layout = '"profiles table" 1fr / 1.2fr 1fr'
@@ -63,7 +63,7 @@ def _plot(lab: ManovaCore) -> Plot:
     return Plot("profiles", title, x, names_axis(names, 16), marks)
 
 
-def _sheet(lab: ManovaCore) -> Sheet:
+def _sheet(lab: ManovaCore) -> ResultTable:
     result, roles = lab.result, lab.colours.roles
     (counts, means), sds = result.group_means(lab.term), result.group_sds(lab.term)
     title, spread = "Mean (sd)", "sd"
@@ -81,16 +81,16 @@ def _sheet(lab: ManovaCore) -> Sheet:
     ]
     header = ["Group", "n", *(shortened(name, 18) for name in result.names)]
     caption = f"{title} of each response, by {lab.term}"
-    return Sheet("table", title, header, rows, caption=caption)
+    return ResultTable("table", title, header, rows, caption=caption)
 
 
 def _cell(mean: float, sd: float, largest_sd: float, spread: str) -> Cell:
     """A whole column has the decimal places that give its largest sd three digits."""
     exact = {"mean": float(mean), spread: float(sd)}
     if not 1e-4 < largest_sd < 1e9:
-        return Cell(Abridged(f"{figure(mean, 4)} ({figure(sd)})", exact))
+        return Cell(Abridged(f"{format_significant(mean, 4)} ({format_significant(sd)})", exact))
     places = max(2 - floor(log10(largest_sd)), 0)
-    return Cell(Abridged(f"{decimal(mean, places)} ({decimal(sd, places)})", exact))
+    return Cell(Abridged(f"{format_decimal(mean, places)} ({format_decimal(sd, places)})", exact))
 
 
 def _numbers(lab: ManovaCore) -> Mapping[str, object]:

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....engine.relations.ellipses import SHARE
-from ...frame.multivariate.record import fields_of, numbered
-from ...frame.record import (
+from ...core.formatting import format_significant
+from ...core.record import (
     Code,
     Columns,
-    Numbers,
+    ExportedTable,
     Record,
     call,
     dates_said,
@@ -21,7 +21,7 @@ from ...frame.record import (
     paragraph,
     results,
 )
-from ...frame.words import figure
+from ...shared.multivariate.record import fields_of, numbered
 from .core import CRITERIA, ManovaCore
 
 _TYPES = {
@@ -113,7 +113,7 @@ def _view_said(lab: ManovaCore) -> str:
         case "ellipses":
             evidence = (
                 " H was also divided by the 5% critical value of Roy’s largest root, "
-                f"{figure(lab.effect.critical_root)}, found {_CRITICAL[lab.effect.critical_by]}."
+                f"{format_significant(lab.effect.critical_root)}, found {_CRITICAL[lab.effect.critical_by]}."
             )
             return (
                 f"The hypothesis matrix H of {term} and the error matrix E were divided by the "
@@ -202,12 +202,12 @@ def _view_code(lab: ManovaCore) -> tuple[list[str], dict[str, Any]]:
     return [], {}
 
 
-def _tables(lab: ManovaCore) -> Sequence[Numbers]:
+def _tables(lab: ManovaCore) -> Sequence[ExportedTable]:
     own = {"ellipses": [_matrices], "axes": [_axes, _weights]}.get(lab.show, [])
     return [table(lab) for table in (_tests, _anovas, _means, *own)]
 
 
-def _tests(lab: ManovaCore) -> Numbers:
+def _tests(lab: ManovaCore) -> ExportedTable:
     effects = lab.result.effects
     columns: Columns = [
         ("Term", [name for name in effects for _ in CRITERIA]),
@@ -222,10 +222,10 @@ def _tests(lab: ManovaCore) -> Numbers:
             partial_eta_squared="Partial η²",
         ),
     ]
-    return Numbers("multivariate_tests", "Multivariate tests of every term", columns)
+    return ExportedTable("multivariate_tests", "Multivariate tests of every term", columns)
 
 
-def _anovas(lab: ManovaCore) -> Numbers:
+def _anovas(lab: ManovaCore) -> ExportedTable:
     effects, names = lab.result.effects.values(), lab.result.names
 
     def stacked(field: str) -> ArrayLike:
@@ -241,10 +241,10 @@ def _anovas(lab: ManovaCore) -> Numbers:
         ("Holm’s p", stacked("adjusted")),
         ("Partial η²", stacked("partial_eta_squared")),
     ]
-    return Numbers("univariate_tests", "Univariate tests of every term", columns)
+    return ExportedTable("univariate_tests", "Univariate tests of every term", columns)
 
 
-def _means(lab: ManovaCore) -> Numbers:
+def _means(lab: ManovaCore) -> ExportedTable:
     (counts, means), sds = lab.result.group_means(lab.term), lab.result.group_sds(lab.term)
     columns: Columns = [("Group", lab.effect.labels), ("n", counts)]
     for name, mean, sd in zip(lab.result.names, means.T, sds.T, strict=True):
@@ -259,10 +259,10 @@ def _means(lab: ManovaCore) -> Numbers:
                 (f"Adjusted mean of {name}", in_units(lab.table.column(name), mean)),
                 (f"Standard error for {name}", error),
             ]
-    return Numbers("group_means", f"Means and sds by {lab.term}", columns)
+    return ExportedTable("group_means", f"Means and sds by {lab.term}", columns)
 
 
-def _matrices(lab: ManovaCore) -> Numbers:
+def _matrices(lab: ManovaCore) -> ExportedTable:
     names, effects = lab.result.names, lab.result.effects
     titles = [*(f"H of {name}" for name in effects), "E"]
     stacked = np.vstack([*(effect.hypothesis for effect in effects.values()), lab.result.error])
@@ -271,10 +271,10 @@ def _matrices(lab: ManovaCore) -> Numbers:
         ("Response", [*names] * len(titles)),
         *zip(names, stacked.T, strict=True),
     ]
-    return Numbers("sums_of_squares", "Sums of squares and products of every term", columns)
+    return ExportedTable("sums_of_squares", "Sums of squares and products of every term", columns)
 
 
-def _axes(lab: ManovaCore) -> Numbers:
+def _axes(lab: ManovaCore) -> ExportedTable:
     axes = lab.effect.discriminants
     columns: Columns = [
         ("Axis", np.arange(1, len(axes.roots) + 1)),
@@ -282,10 +282,10 @@ def _axes(lab: ManovaCore) -> Numbers:
         ("Share", axes.shares),
         ("Canonical correlation", axes.correlations),
     ]
-    return Numbers("discriminants", f"Discriminant axes for {lab.term}", columns)
+    return ExportedTable("discriminants", f"Discriminant axes for {lab.term}", columns)
 
 
-def _weights(lab: ManovaCore) -> Numbers:
+def _weights(lab: ManovaCore) -> ExportedTable:
     axes = lab.effect.discriminants
     columns = [
         ("Response", lab.result.names),
@@ -293,7 +293,7 @@ def _weights(lab: ManovaCore) -> Numbers:
         *numbered("Standardised {}", axes.standardised_weights),
         *numbered("Structure {}", axes.structure),
     ]
-    return Numbers(
+    return ExportedTable(
         "discriminant_weights", f"Discriminant weights and structure for {lab.term}", columns
     )
 

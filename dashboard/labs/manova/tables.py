@@ -2,13 +2,19 @@
 
 import numpy as np
 
-from ...frame.multivariate.plots import row_bars
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import chi_square_is, decimal, degrees, figure, p_value
+from ...core.formatting import (
+    chi_square_is,
+    format_decimal,
+    format_df,
+    format_p,
+    format_significant,
+)
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Bars, Plot
+from ...shared.multivariate.plots import row_bars
 from .core import CRITERIA, ManovaCore
 
 _FORMULA = (
@@ -25,9 +31,7 @@ def _draw(lab: ManovaCore) -> View:
     box = lab.result.box_m
     reading = f"For {shortened(lab.term, 40)}, {lab.said()}. "
     if box:
-        reading += (
-            f"Box’s test of equal covariances: M = {decimal(box.m, 1)}, {chi_square_is(box.test)}. "
-        )
+        reading += f"Box’s test of equal covariances: M = {format_decimal(box.m, 1)}, {chi_square_is(box.test)}. "
     else:
         reading += f"Box’s M is undefined. {lab.result.why_no_box_m} "
     if lab.effect.df > 1:
@@ -38,23 +42,23 @@ def _draw(lab: ManovaCore) -> View:
     return View([_sizes(lab)], layout, reading, _FORMULA, [_tests(lab), _anovas(lab)])
 
 
-def _tests(lab: ManovaCore) -> Sheet:
+def _tests(lab: ManovaCore) -> ResultTable:
     rows, picks = [], []
     for name, effect in lab.result.effects.items():
         for index, (criterion, test) in enumerate(effect.tests.items()):
             texts = [
-                figure(test.statistic, 4),
-                decimal(test.f),
-                degrees(test.df1),
-                degrees(test.df2),
+                format_significant(test.statistic, 4),
+                format_decimal(test.f),
+                format_df(test.df1),
+                format_df(test.df2),
             ]
             rows.append(
                 [
                     Cell("" if index else shortened(name, 18), hint=name),
                     Cell(CRITERIA[criterion].split("’")[0].split()[0]),
                     *map(Cell, texts),
-                    Cell(p_value(test.p_value), "strong" * (test.p_value < _LEVEL)),
-                    Cell(decimal(test.partial_eta_squared, 3)),
+                    Cell(format_p(test.p_value), "strong" * (test.p_value < _LEVEL)),
+                    Cell(format_decimal(test.partial_eta_squared, 3)),
                 ]
             )
             picks.append("" if index else name)
@@ -62,21 +66,21 @@ def _tests(lab: ManovaCore) -> Sheet:
     caption = "Multivariate tests"
     if len(lab.result.effects) == 1:
         rest, caption = [row[1:] for row in rows], f"{caption} of {lab.term}"
-        return Sheet("tests", "All responses together", header[1:], rest, caption=caption)
+        return ResultTable("tests", "All responses together", header[1:], rest, caption=caption)
     caption += f", with Type {'I' * lab.type} sums of squares" * lab.interactions
     title = f"All responses together, Type {'I' * lab.type}: click a term"
-    return Sheet("tests", title, header, rows, (), "term", picks, lab.term, caption)
+    return ResultTable("tests", title, header, rows, (), "term", picks, lab.term, caption)
 
 
-def _anovas(lab: ManovaCore) -> Sheet:
+def _anovas(lab: ManovaCore) -> ResultTable:
     anovas = lab.effect.anovas
     rows = [
         [
             Cell(shortened(name, 18), hint=name),
-            Cell(decimal(anovas.f[j])),
-            Cell(p_value(anovas.p_values[j])),
-            Cell(p_value(anovas.adjusted[j]), "strong" * bool(anovas.adjusted[j] < _LEVEL)),
-            Cell(decimal(anovas.partial_eta_squared[j], 3)),
+            Cell(format_decimal(anovas.f[j])),
+            Cell(format_p(anovas.p_values[j])),
+            Cell(format_p(anovas.adjusted[j]), "strong" * bool(anovas.adjusted[j] < _LEVEL)),
+            Cell(format_decimal(anovas.partial_eta_squared[j], 3)),
         ]
         for j, name in enumerate(lab.result.names)
     ]
@@ -88,7 +92,7 @@ def _anovas(lab: ManovaCore) -> Sheet:
         "Partial η²",
     ]
     title = f"One ANOVA a response, for {shortened(lab.term, 30)}"
-    return Sheet("anovas", title, header, rows, caption=f"Univariate tests of {lab.term}")
+    return ResultTable("anovas", title, header, rows, caption=f"Univariate tests of {lab.term}")
 
 
 def _sizes(lab: ManovaCore) -> Plot:

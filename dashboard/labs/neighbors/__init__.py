@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 
 from ....engine.results import RowsUsed
-from ...frame.data import DATA_SETTINGS
-from ...frame.lab import Fields
-from ...frame.named_views import ViewTable, views_setting
-from ...frame.view import Dial
+from ...core.lab import Fields
+from ...core.named_views import ViewTable, views_setting
+from ...core.source import DATA_SETTINGS
+from ...core.view import SliderRange
 from . import building, curse, dimension, measured, recall, searching
 from .core import NeighborsCore, every_row
 from .record import RECORD
@@ -51,6 +51,6 @@ class NeighborsLab(NeighborsCore):
         idle = {*super().unused(), *(searching.unused(self) if self.show == "search" else ())}
         return idle if self.is_in_the_plane else idle | {*DATA_SETTINGS}
 
-    def dials(self) -> Mapping[str, Dial]:
+    def dials(self) -> Mapping[str, SliderRange]:
         own = {"search": searching.dials, "build": building.dials}.get(self.show)
         return own(self) if own else {}

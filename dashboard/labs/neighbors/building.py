@@ -6,8 +6,8 @@ import numpy as np
 
 from ....engine.arrays import Floats
 from ....engine.errors import counted
-from ...frame.named_views import NamedView
-from ...frame.view import Dial, View
+from ...core.named_views import NamedView
+from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.marks import Line, Plot, Segments
 from .core import PLANE, NeighborsCore
@@ -19,8 +19,8 @@ def level_of(lab: NeighborsCore) -> int:
     return min(int(lab.level), lab.kd_tree.depth)
 
 
-def dials(lab: NeighborsCore) -> Mapping[str, Dial]:
-    return {"level": Dial(0, lab.kd_tree.depth, level_of(lab))}
+def dials(lab: NeighborsCore) -> Mapping[str, SliderRange]:
+    return {"level": SliderRange(0, lab.kd_tree.depth, level_of(lab))}
 
 
 def _draw(lab: NeighborsCore) -> View:

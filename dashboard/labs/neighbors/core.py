@@ -9,11 +9,11 @@ from ....engine import Notice
 from ....engine.arrays import Floats, Indices
 from ....engine.neighbors.approximate import MOST_TABLES
 from ....engine.results import RowsUsed
-from ...frame.caching import cached_on
-from ...frame.column_settings import ColumnName
-from ...frame.data import DataName
-from ...frame.named_views import ViewedLab
-from ...frame.settings import Amount, Choice, Count, Steps
+from ...core.caching import cached_on
+from ...core.column_settings import ColumnName
+from ...core.named_views import ViewedLab
+from ...core.settings import Amount, Choice, Count, StepCount
+from ...core.source import DataName
 from ...plots import theme
 from ...plots.arranging import point_look, points_at, shortened
 from ...plots.marks import Axis, Points, joined, limits
@@ -46,10 +46,10 @@ class NeighborsCore(ViewedLab):
             "quantisation": "Product quantisation (approximate)",
         },
     )
-    step = Steps(
+    step = StepCount(
         "Steps", "How far the search has come.", 0, 10**5, follows=["data", "method", *_QUERY]
     )
-    level = Steps("Level", "How many times the rows have been halved.", 0, 12, default=3)
+    level = StepCount("Level", "How many times the rows have been halved.", 0, 12, default=3)
     dimensions = Count(
         "Dimensions d", "The number of columns.", 1, MOST_DIMENSIONS, log=True, default=10
     )

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from .... import engine
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import figure, percent
+from ...core.formatting import format_percent, format_significant
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Labels, Line, Plot, Points, joined, limits
 from .axes import dimension_axis
@@ -73,12 +73,12 @@ def _draw(lab: NeighborsCore) -> View:
             "dimensions",
         ),
     ]
-    against = f", against {figure(needed[0])} at d = 1" * (d > 1)
+    against = f", against {format_significant(needed[0])} at d = 1" * (d > 1)
     reading = (
         f"At d = {d}, a root mean squared error of {lab.error:g}% takes "
-        f"{figure(now['rows_needed'])} rows, "
+        f"{format_significant(now['rows_needed'])} rows, "
         f"constants aside{against}. To hold {lab.share:g}% of the "
-        f"rows, a neighbourhood must span {percent(now['edge'])} of each column’s range."
+        f"rows, a neighbourhood must span {format_percent(now['edge'])} of each column’s range."
     )
     return View(plots, '"rates rows" 1fr "rates edges" 1fr / 1.1fr 1fr', reading, _FORMULA)
 

@@ -8,9 +8,9 @@ import numpy as np
 from .... import engine
 from ....engine.demos import TreeCost
 from ....engine.progress import tracked
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import decimal, percent
+from ...core.formatting import format_decimal, format_percent
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Bars, Line, Mark, Plot, Points, Rules, from_zero
 from .axes import dimension_axis
@@ -93,8 +93,8 @@ def _draw(lab: NeighborsCore) -> View:
     ]
     reading = (
         f"At d = {lab.dimensions}, to find the nearest row the k-d tree measures "
-        f"{percent(now.kd_share)} of the rows and the ball tree {percent(now.ball_share)}. The "
-        f"nearest lies at {decimal(now.nearest)} of the mean distance. "
+        f"{format_percent(now.kd_share)} of the rows and the ball tree {format_percent(now.ball_share)}. The "
+        f"nearest lies at {format_decimal(now.nearest)} of the mean distance. "
     )
     if lab.intrinsic < lab.dimensions:
         reading += f"The rows fill only {lab.intrinsic} of the dimensions, and that is what counts."

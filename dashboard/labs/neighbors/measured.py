@@ -7,9 +7,9 @@ from .... import engine
 from ....engine.demos import MeasuredError
 from ....engine.neighbors.curse import NOISE
 from ....engine.progress import tracked
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import percent
+from ...core.formatting import format_percent
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.marks import Axis, Line, Mark, Plot, Points, limits
 from .core import NeighborsCore
@@ -47,17 +47,19 @@ def _draw(lab: NeighborsCore) -> View:
     )
     plot = Plot("errors", "Error at new points", Axis("Dimensions", *limits(SWEPT)), y, marks)
     rows = [
-        [Cell(str(d)), *(Cell(percent(getattr(e, name))) for name in _FITS)]
+        [Cell(str(d)), *(Cell(format_percent(getattr(e, name))) for name in _FITS)]
         for d, e in errors.items()
     ]
     caption = "Squared error at new points, as a share of the truth’s variance"
     header = ["d", *(title for title, _ in _FITS.values())]
-    sheet = Sheet("table", "As a share of the truth’s variance", header, rows, caption=caption)
+    sheet = ResultTable(
+        "table", "As a share of the truth’s variance", header, rows, caption=caption
+    )
     first, last = errors[SWEPT[0]], errors[SWEPT[-1]]
     reading = (
         f"From 1 to {SWEPT[-1]} dimensions, the kernel fit’s error goes from "
-        f"{percent(first.kernel)} to {percent(last.kernel)}, beside {percent(last.linear)} for a "
-        f"plane. The additive fit’s goes to {percent(last.additive)}: it is spared because this "
+        f"{format_percent(first.kernel)} to {format_percent(last.kernel)}, beside {format_percent(last.linear)} for a "
+        f"plane. The additive fit’s goes to {format_percent(last.additive)}: it is spared because this "
         f"truth is additive."
     )
     return View([plot], '"errors table" 1fr / 2fr 1fr', reading, _FORMULA, [sheet])

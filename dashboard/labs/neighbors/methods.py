@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from ....engine.errors import counted, listed
 from ....engine.neighbors.curse import NOISE, SAMPLES
-from ...frame.record import named
+from ...core.record import named
 from . import building, dimension, measured, recall, searching
 from .core import NeighborsCore
 

@@ -8,9 +8,9 @@ import numpy as np
 from .... import engine
 from ....engine.demos import RecallCurve
 from ....engine.progress import tracked
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import percent
+from ...core.formatting import format_percent
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Mark, Plot, Points, Rules, limits
 from .core import NeighborsCore
@@ -67,8 +67,8 @@ def _draw(lab: NeighborsCore) -> View:
         at = int(np.argmax(trade.recall >= min(_WANTED, trade.recall.max())))
         texts = (
             f"{trade.efforts[at]:,.0f} {unit}",
-            percent(trade.recall[at]),
-            percent(trade.work[at]),
+            format_percent(trade.recall[at]),
+            format_percent(trade.work[at]),
         )
         rows.append([Cell(title, colour=role.colour), *map(Cell, texts)])
         costs |= {title: trade.work[at]} if trade.recall[at] >= _WANTED else {}
@@ -83,13 +83,13 @@ def _draw(lab: NeighborsCore) -> View:
     )
     caption = f"The least effort tried that reaches a recall of {_WANTED:.0%}, or comes nearest"
     header = ["Method", "Effort", "Recall", "Work"]
-    sheet = Sheet("table", f"To reach {_WANTED:.0%}", header, rows, caption=caption)
+    sheet = ResultTable("table", f"To reach {_WANTED:.0%}", header, rows, caption=caption)
     reading = f"No method finds {_WANTED:.0%} of the true neighbours with these settings. "
     if costs:
         best = min(costs, key=costs.__getitem__)
         reading = (
             f"{best} finds at least {_WANTED:.0%} of the true neighbours with the least work: "
-            f"{percent(costs[best])} of brute force’s. "
+            f"{format_percent(costs[best])} of brute force’s. "
         )
     reading += (
         "The effort rises along each curve. Work counts hashes and lookups, but not the building."

@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .... import engine
-from ...frame.multivariate.record import fields_of
-from ...frame.record import Columns, Numbers, Record
+from ...core.record import Columns, ExportedTable, Record
+from ...shared.multivariate.record import fields_of
 from . import building, dimension, recall, searching
 from .core import NeighborsCore
 from .methods import methods
 from .script import code
 
 
-def _tables(lab: NeighborsCore) -> Sequence[Numbers]:
+def _tables(lab: NeighborsCore) -> Sequence[ExportedTable]:
     of_view = {
         "search": [_steps],
         "build": [_cells, _balls],
@@ -25,7 +25,7 @@ def _tables(lab: NeighborsCore) -> Sequence[Numbers]:
     return [table(lab) for table in of_view.get(lab.show, ())]
 
 
-def _steps(lab: NeighborsCore) -> Numbers:
+def _steps(lab: NeighborsCore) -> ExportedTable:
     walk, exact = searching.walks_of(lab)
     columns: Columns = [
         ("Step", np.arange(len(walk.steps))),
@@ -34,7 +34,7 @@ def _steps(lab: NeighborsCore) -> Numbers:
         ("Work so far", [step.work for step in walk.steps]),
         ("Recall so far", [walk.recall(exact, k) for k in range(len(walk.steps))]),
     ]
-    return Numbers("steps", "Every step of the search", columns)
+    return ExportedTable("steps", "Every step of the search", columns)
 
 
 def _nodes(lab: NeighborsCore, heading: str, tree: engine.Tree) -> Columns:
@@ -42,36 +42,40 @@ def _nodes(lab: NeighborsCore, heading: str, tree: engine.Tree) -> Columns:
     return [(heading, np.arange(len(sizes)) + 1), ("Rows", sizes)]
 
 
-def _cells(lab: NeighborsCore) -> Numbers:
+def _cells(lab: NeighborsCore) -> ExportedTable:
     columns, cells = _nodes(lab, "Cell", lab.kd_tree), building.cells_of(lab)
     for name, (low, high) in zip((lab.x, lab.y), cells.T, strict=True):
         columns += [(f"{name}, from", low), (f"{name}, to", high)]
-    return Numbers("cells", "The k-d tree’s cells at this level, in sds from the means", columns)
+    return ExportedTable(
+        "cells", "The k-d tree’s cells at this level, in sds from the means", columns
+    )
 
 
-def _balls(lab: NeighborsCore) -> Numbers:
+def _balls(lab: NeighborsCore) -> ExportedTable:
     tree, nodes = lab.ball_tree, building.nodes_of(lab)
     x, y = tree.centres[nodes].T
     columns = _nodes(lab, "Ball", tree)
     columns += [(f"{lab.x}, centre", x), (f"{lab.y}, centre", y), ("Radius", tree.radii[nodes])]
-    return Numbers("balls", "The ball tree’s balls at this level, in sds from the means", columns)
+    return ExportedTable(
+        "balls", "The ball tree’s balls at this level, in sds from the means", columns
+    )
 
 
-def _costs(lab: NeighborsCore) -> Numbers:
+def _costs(lab: NeighborsCore) -> ExportedTable:
     costs = dimension.costs_of(lab)
     columns = fields_of(costs.values(), **dimension.FIELDS)
     title = "The search for the nearest row, by dimension"
-    return Numbers("costs", title, [("Dimensions", list(costs)), *columns])
+    return ExportedTable("costs", title, [("Dimensions", list(costs)), *columns])
 
 
-def _distances(lab: NeighborsCore) -> Numbers:
+def _distances(lab: NeighborsCore) -> ExportedTable:
     cost = dimension.costs_of(lab)[lab.dimensions]
     title = f"Distances to 2,000 of the rows, in mean distances up to 3, at d = {lab.dimensions}"
     columns = [("From", cost.edges[:-1]), ("To", cost.edges[1:]), ("Share", cost.shares)]
-    return Numbers("distances", title, columns)
+    return ExportedTable("distances", title, columns)
 
 
-def _trades(lab: NeighborsCore) -> Numbers:
+def _trades(lab: NeighborsCore) -> ExportedTable:
     trades = recall.trades_of(lab)
     efforts, found, work = np.hstack([(t.efforts, t.recall, t.work) for t in trades.values()])
     columns: Columns = [
@@ -80,10 +84,10 @@ def _trades(lab: NeighborsCore) -> Numbers:
         ("Recall", found),
         ("Work, as a share of brute force’s", work),
     ]
-    return Numbers("recall", "Recall and work at every effort", columns)
+    return ExportedTable("recall", "Recall and work at every effort", columns)
 
 
-def _formulas(lab: NeighborsCore) -> Numbers:
+def _formulas(lab: NeighborsCore) -> ExportedTable:
     d = np.arange(max(lab.dimensions, 20)) + 1
     columns: Columns = [
         ("Dimensions", d),
@@ -91,7 +95,7 @@ def _formulas(lab: NeighborsCore) -> Numbers:
         (f"Rows for an error of {lab.error:g}%", engine.rows_needed(lab.error / 100, d)),
         (f"Edge that holds {lab.share:g}%", engine.edge_needed(lab.share / 100, d)),
     ]
-    return Numbers("curse", "The curse by dimension, constants aside", columns)
+    return ExportedTable("curse", "The curse by dimension, constants aside", columns)
 
 
 def _by_row(lab: NeighborsCore) -> Mapping[str, ArrayLike]:

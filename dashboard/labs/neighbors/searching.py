@@ -8,14 +8,14 @@ from .... import engine
 from ....engine.errors import counted
 from ....engine.neighbors.experiments import Approximate
 from ....engine.results import NeighbourSearch
-from ...frame.caching import cached_on
-from ...frame.multivariate.brushing import row_names
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Dial, Sheet, View
-from ...frame.words import decimal
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, SliderRange, View
 from ...plots import theme
 from ...plots.arranging import points_at, shortened
 from ...plots.marks import Axis, Levels, Line, Plot, Points, from_zero, limits
+from ...shared.multivariate.brushing import row_names
 from .core import PLANE, NeighborsCore, circles
 from .pictures import PICTURES
 
@@ -85,9 +85,9 @@ def steps_done(lab: NeighborsCore) -> int:
     return last if lab.step is None else min(int(lab.step), last)
 
 
-def dials(lab: NeighborsCore) -> Mapping[str, Dial]:
-    query = dict.fromkeys(["query_x", "query_y"], Dial(*lab.ends))
-    return {"step": Dial(0, len(walks_of(lab)[0].steps) - 1, steps_done(lab)), **query}
+def dials(lab: NeighborsCore) -> Mapping[str, SliderRange]:
+    query = dict.fromkeys(["query_x", "query_y"], SliderRange(*lab.ends))
+    return {"step": SliderRange(0, len(walks_of(lab)[0].steps) - 1, steps_done(lab)), **query}
 
 
 def _draw(lab: NeighborsCore) -> View:
@@ -133,7 +133,7 @@ def _work(lab: NeighborsCore) -> Plot:
     return Plot("work", "Work so far", x, y, marks, "step")
 
 
-def _sheet(lab: NeighborsCore) -> Sheet:
+def _sheet(lab: NeighborsCore) -> ResultTable:
     walk, exact = walks_of(lab)
     now = walk.steps[steps_done(lab)]
     names = row_names(lab.table, lab.plane.rows, lab.plane.used[now.rows])
@@ -141,7 +141,7 @@ def _sheet(lab: NeighborsCore) -> Sheet:
     rows = [
         [
             Cell(shortened(name), hint=name),
-            Cell(decimal(away, 3)),
+            Cell(format_decimal(away, 3)),
             Cell(f"{rank:,}", "flagged" * bool(rank > lab.k)),
         ]
         for name, away, rank in zip(names, now.distances, ranks, strict=True)
@@ -149,7 +149,7 @@ def _sheet(lab: NeighborsCore) -> Sheet:
     rows += [[Cell("–")] * 3] * (lab.k - len(rows))
     caption = f"The nearest rows found in {counted(steps_done(lab), 'step')}, with distances in sds"
     header = ["Row", "Distance", "True rank"]
-    return Sheet("table", "The nearest so far", header, rows, caption=caption)
+    return ResultTable("table", "The nearest so far", header, rows, caption=caption)
 
 
 def _numbers(lab: NeighborsCore) -> Mapping[str, object]:

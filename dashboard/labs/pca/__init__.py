@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 
 from ....engine.results import RowsUsed
-from ...frame.named_views import ViewTable, views_setting
-from ...frame.view import Dial
+from ...core.named_views import ViewTable, views_setting
+from ...core.view import SliderRange
 from . import counting, digits, idea, kernel, loadings, overview, rebuilding, scores
 from .core import PcaCore
 from .record import RECORD
@@ -36,7 +36,7 @@ class PcaLab(PcaCore):
             return kernel.rows_used(self)
         return (idea.pair(self) if self.show == "idea" else self.decomposition).rows
 
-    def dials(self) -> Mapping[str, Dial]:
+    def dials(self) -> Mapping[str, SliderRange]:
         return {"angle": idea.dial(self)} if self.show == "idea" else {}
 
     @property

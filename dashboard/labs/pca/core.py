@@ -9,18 +9,18 @@ from ....engine import Loadings, Notice, PrincipalComponents
 from ....engine.arrays import Floats, Indices, Mask
 from ....engine.errors import counted, listed
 from ....engine.results import Extent, RetainedComponents
-from ...frame.brush import Box, Brush, inside
-from ...frame.caching import cached_on
-from ...frame.column_settings import MOST_CHOSEN, ColumnName, ColumnNames
-from ...frame.data import DataName
-from ...frame.far_values import far_switch, idle_far_switch
-from ...frame.multivariate.colouring import Colouring, colour_setting, colouring, first_colour
-from ...frame.multivariate.rotations import ROTATIONS
-from ...frame.multivariate.unticked import left_out
-from ...frame.named_views import ViewedLab
-from ...frame.settings import Amount, Choice, Count, Flag, Pick, plane_settings
-from ...frame.words import percent
+from ...core.brush import Box, Brush, inside
+from ...core.caching import cached_on
+from ...core.column_settings import MOST_CHOSEN, ColumnName, ColumnNames
+from ...core.formatting import format_percent
+from ...core.named_views import ViewedLab
+from ...core.settings import Amount, Choice, Count, Flag, Pick, plane_settings
+from ...core.source import DataName
 from ...plots.arranging import scattered_rows
+from ...shared.far_values import far_switch, idle_far_switch
+from ...shared.multivariate.colouring import Colouring, colour_setting, colouring, first_colour
+from ...shared.multivariate.rotations import ROTATIONS
+from ...shared.multivariate.unticked import left_out
 
 WHOLE = ("columns", "standardize")
 KEPT = (*WHOLE, "components")
@@ -167,7 +167,7 @@ class PcaCore(ViewedLab):
         share = self.decomposition.share_of(component)
         if self.rotated and component <= self.turned:
             share = self.rotated.shares_of_total[component - 1]
-        return f"{self.name_of(component)} ({percent(share)})"
+        return f"{self.name_of(component)} ({format_percent(share)})"
 
     def scores_on(self, across: int, up: int) -> Floats:
         return np.column_stack(

@@ -6,14 +6,14 @@ import numpy as np
 
 from .... import engine
 from ....engine.errors import counted
-from ...frame.caching import cached_on
-from ...frame.multivariate.plots import count_axis
-from ...frame.multivariate.scree import MOST_SHOWN, scree_plot
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import percent
+from ...core.caching import cached_on
+from ...core.formatting import format_percent
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Plot, Points, Rules
+from ...shared.multivariate.plots import count_axis
+from ...shared.multivariate.scree import MOST_SHOWN, scree_plot
 from .core import KEPT, PcaCore
 
 _FORMULA = (
@@ -59,21 +59,21 @@ def _draw(lab: PcaCore) -> View:
         [
             Cell(title),
             Cell(str(count), "strong" * (count == lab.components)),
-            Cell(percent(kept[count])),
+            Cell(format_percent(kept[count])),
         ]
         for title, count in zip(titles, counts.values(), strict=True)
     ]
     picks = [str(count or "") for count in counts.values()]
     header = ["Rule", "Components", "Variance"]
     title, caption = "What each rule keeps: click one", "The components that each rule keeps"
-    sheet = Sheet("table", title, header, rows, (), "components", picks, caption=caption)
+    sheet = ResultTable("table", title, header, rows, (), "components", picks, caption=caption)
     fewest, most = min(counts.values()), max(counts.values())
     verdict = (
         f"All four rules keep {most}" if fewest == most else f"The rules keep {fewest} to {most}"
     )
     reading = (
         f"{verdict}. You keep {counted(lab.result.count, 'component')}, with "
-        f"{percent(lab.result.share)} of the variance. The error for whole rows cannot choose a "
+        f"{format_percent(lab.result.share)} of the variance. The error for whole rows cannot choose a "
         "number: each value helps to predict itself, so that error always falls."
     )
     plots = [scree, _share_plot(lab, counts["share"]), _cells_plot(lab)]

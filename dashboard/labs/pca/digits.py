@@ -7,10 +7,10 @@ import numpy as np
 from .... import engine
 from ....engine.arrays import Floats
 from ....engine.components.digits import ALL_DIGITS
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, figure
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_significant
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Line, Plot, Points, Rules
@@ -53,22 +53,22 @@ def _draw(lab: PcaCore) -> View:
     rows = [
         [
             Cell(name.capitalize(), colour=role.colour),
-            Cell(figure(now.found[name], 15), "flagged" * (now.correct[name] < 6)),
-            Cell(decimal(now.correct[name], 1)),
+            Cell(format_significant(now.found[name], 15), "flagged" * (now.correct[name] < 6)),
+            Cell(format_decimal(now.correct[name], 1)),
         ]
         for name, role in _ROLES.items()
     ]
     title = f"The variance of {shortened(lab.focus)} in its first {len(_values(lab))} rows"
-    exact = [Cell("Exact"), Cell(figure(now.exact, 15)), Cell("")]
+    exact = [Cell("Exact"), Cell(format_significant(now.exact, 15)), Cell("")]
     caption = (
         f"The variance of {lab.focus} in its first {len(_values(lab))} rows, after an offset of "
-        f"{figure(lab.offset)}"
+        f"{format_significant(lab.offset)}"
     )
     header = ["Algorithm", "Result", "Correct digits"]
-    sheet = Sheet("table", title, header, rows, [exact], caption=caption)
+    sheet = ResultTable("table", title, header, rows, [exact], caption=caption)
     reading = (
-        f"At an offset of {figure(lab.offset)}, the naive formula keeps "
-        f"{decimal(now.correct['naive'], 1)} of 16 digits. It subtracts two nearly equal sums, "
+        f"At an offset of {format_significant(lab.offset)}, the naive formula keeps "
+        f"{format_decimal(now.correct['naive'], 1)} of 16 digits. It subtracts two nearly equal sums, "
         "and so loses digits once those sums are rounded. Smoothlab centres the data twice instead."
     )
     return View([plot], '"digits" 1fr "table" auto / 1fr', reading, _FORMULA, [sheet])

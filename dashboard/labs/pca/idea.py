@@ -7,14 +7,14 @@ import numpy as np
 
 from .... import engine
 from ....engine.arrays import Indices, evenly_picked
-from ...frame.caching import cached_on
-from ...frame.multivariate.plots import angle_axis, within_half_a_turn
-from ...frame.named_views import NamedView
-from ...frame.view import Dial, View
-from ...frame.words import decimal, figure, percent
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_percent, format_significant
+from ...core.named_views import NamedView
+from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.arranging import drawn_rows, point_look, points_at, shortened
 from ...plots.marks import Axis, Bars, Edits, Levels, Line, Plot, Points, Rules, Segments, Texts
+from ...shared.multivariate.plots import angle_axis, within_half_a_turn
 from .core import PcaCore
 
 _ANGLES = np.linspace(-90, 90, 91)
@@ -39,8 +39,8 @@ def _shown(lab: PcaCore) -> tuple[Indices, float]:
     return rows, 1.1 * engine.extent_of(np.hypot(*pair(lab).scores[rows].T)).bulk[1] or 1.0
 
 
-def dial(lab: PcaCore) -> Dial:
-    return Dial(-90, 90, marks={"PC1": engine.first_angle(pair(lab))})
+def dial(lab: PcaCore) -> SliderRange:
+    return SliderRange(-90, 90, marks={"PC1": engine.first_angle(pair(lab))})
 
 
 def _draw(lab: PcaCore) -> View:
@@ -48,15 +48,13 @@ def _draw(lab: PcaCore) -> View:
     now, total = engine.projection(both, lab.angle), float(both.variances.sum())
     along, best = float(now.along[0]), engine.first_angle(both)
     reading = (
-        f"At {decimal(lab.angle, 0)}°, the rows have a variance of {figure(along)} along the line, "
-        f"{percent(along / total)} of the whole, and {figure(now.across[0])} off it. "
+        f"At {format_decimal(lab.angle, 0)}°, the rows have a variance of {format_significant(along)} along the line, "
+        f"{format_percent(along / total)} of the whole, and {format_significant(now.across[0])} off it. "
     )
     if np.isclose(*both.shares):
         reading += "Every direction holds half, so no direction is the first component."
     else:
-        reading += (
-            f"The first component lies at {decimal(best, 1)}° and holds {percent(both.shares[0])}."
-        )
+        reading += f"The first component lies at {format_decimal(best, 1)}° and holds {format_percent(both.shares[0])}."
     plots = [_plane(lab), _curves(lab, now, total)]
     return View(plots, '"plane curves" 1fr / 1fr 1fr', reading, _FORMULA)
 

@@ -11,13 +11,13 @@ from ....engine.arrays import Floats, Indices
 from ....engine.components.kernel_pca import MOST_ROWS
 from ....engine.errors import counted
 from ....engine.results import RowsUsed
-from ...frame.caching import cached_on
-from ...frame.multivariate.colouring import Colouring, by_groups
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import percent
+from ...core.caching import cached_on
+from ...core.formatting import format_percent
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Plot, limits
+from ...shared.multivariate.colouring import Colouring, by_groups
 from .core import WHOLE, PcaCore
 
 _FORMULAS = {
@@ -106,7 +106,9 @@ def _draw(lab: PcaCore) -> View:
         return Plot(name, title, x, y, marks, square=name == "data")
 
     plots = [
-        plot(name, title, scores, [f"{stem}{k + 1} ({percent(shares[k])})" for k in range(2)])
+        plot(
+            name, title, scores, [f"{stem}{k + 1} ({format_percent(shares[k])})" for k in range(2)]
+        )
         for name, title, stem, scores, shares in (
             ("linear", "PCA", "PC", whole.scores[rows, :2], whole.shares),
             ("kernel", "Kernel PCA", "KPC", curved.scores, curved.shares),
@@ -131,8 +133,8 @@ def _draw(lab: PcaCore) -> View:
         data = plot("data", "The rings", given, "xy")
     flat, bent = _explained(lab)
     reading = (
-        f"PCA can only turn and flatten: its first component explains {percent(flat)} of "
-        f"{HIDDEN[lab.shape]}. The kernel’s first explains {percent(bent)}."
+        f"PCA can only turn and flatten: its first component explains {format_percent(flat)} of "
+        f"{HIDDEN[lab.shape]}. The kernel’s first explains {format_percent(bent)}."
     )
     return View([data, *plots], '"data linear" 1fr "data kernel" 1fr / 1fr 1fr', reading, formula)
 

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from ....engine.errors import listed
-from ...frame.multivariate.plots import arrows, circle_axis, unit_circle
-from ...frame.multivariate.rotations import correlations_sheet
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import decimal, percent
+from ...core.formatting import format_decimal, format_percent
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Plot
+from ...shared.multivariate.plots import arrows, circle_axis, unit_circle
+from ...shared.multivariate.rotations import correlations_sheet
 from .core import KEPT, PLANE, PcaCore
 from .plots import loadings_heatmap
 
@@ -37,11 +37,11 @@ def _draw(lab: PcaCore) -> View:
     ]
     reading = " ".join(_made_of(lab, k) for k in plane)
     if lab.rotated:
-        reading += f" Rotation shares out the same {percent(lab.result.share)} anew."
+        reading += f" Rotation shares out the same {format_percent(lab.result.share)} anew."
     else:
         reading += (
-            f" This plane holds {percent(held)} of the variance, and the cosines between arrows "
-            f"miss the correlations by up to {decimal(whole.cosine_gap(*plane))}."
+            f" This plane holds {format_percent(held)} of the variance, and the cosines between arrows "
+            f"miss the correlations by up to {format_decimal(whole.cosine_gap(*plane))}."
         )
     if lab.rotated and lab.rotated.oblique is not None:
         sheet = correlations_sheet(lab.rotated, "RC", "Correlations of the rotated components")
@@ -54,7 +54,7 @@ def _made_of(lab: PcaCore, component: int) -> str:
     loadings, names = lab.loadings[:, component - 1], lab.decomposition.names
     largest = np.argsort(-np.abs(loadings).round(8), kind="stable")[:_MOST_NAMED]
     largest = largest[np.abs(loadings[largest]) >= np.abs(loadings).max() / 2]
-    parts = [f"{shortened(names[j])} ({decimal(loadings[j])})" for j in largest]
+    parts = [f"{shortened(names[j])} ({format_decimal(loadings[j])})" for j in largest]
     return f"{lab.name_of(component)} loads most on {listed(parts)}."
 
 

@@ -2,9 +2,9 @@
 
 from ....engine.components.digits import ALL_DIGITS
 from ....engine.errors import counted
-from ...frame.multivariate.record import box_said, parallel_said, rotation_said
-from ...frame.record import dates_said, named, paragraph
-from ...frame.words import decimal, figure, percent
+from ...core.formatting import format_decimal, format_percent, format_significant
+from ...core.record import dates_said, named, paragraph
+from ...shared.multivariate.record import box_said, parallel_said, rotation_said
 from . import counting, digits, kernel
 from .core import PcaCore
 
@@ -23,7 +23,7 @@ def methods(lab: PcaCore) -> str:
     return paragraph(
         _decomposition(lab, list(lab.columns)),
         f"Of the {counted(whole.count, 'component')}, {kept.count} "
-        f"{'was' if kept.count == 1 else 'were'} kept, with {percent(kept.share)} of the total "
+        f"{'was' if kept.count == 1 else 'were'} kept, with {format_percent(kept.share)} of the total "
         "variance. Loadings were the correlations of the columns with the scores, and each "
         "component’s scores had its eigenvalue as their variance.",
         _rotation(lab) if lab.rotated else "",
@@ -86,7 +86,7 @@ def _biplot(lab: PcaCore) -> str:
 def _idea(lab: PcaCore) -> str:
     return paragraph(
         _decomposition(lab, [lab.x, lab.y]),
-        f"The rows were also projected on a line through their mean, {decimal(lab.angle, 1)}° "
+        f"The rows were also projected on a line through their mean, {format_decimal(lab.angle, 1)}° "
         f"anticlockwise from the axis of {named([lab.x])}, which split their variance into a part "
         "along the line and a residual.",
     )
@@ -125,7 +125,7 @@ def _kernel(lab: PcaCore) -> str:
 def _digits(lab: PcaCore) -> str:
     count = min(lab.rows().used, digits.MOST_ROWS)
     return paragraph(
-        f"An offset of {figure(lab.offset)} was added to {named([lab.focus])} in "
+        f"An offset of {format_significant(lab.offset)} was added to {named([lab.focus])} in "
         f"{'those' if count == lab.rows().used else f'the first {count} of those'} rows.",
         dates_said(lab.table, [lab.focus]),
         "Its variance (divisor n − 1) was computed in double precision in three ways: from raw "

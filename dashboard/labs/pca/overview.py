@@ -3,15 +3,15 @@
 import numpy as np
 
 from ....engine.errors import listed
-from ...frame.caching import cached_on
-from ...frame.far_values import stretch
-from ...frame.multivariate.plots import count_axis, cross
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import decimal, percent
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_percent
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import points_at, scatter
 from ...plots.marks import Axis, Bars, Labels, Plot, Points, Rules, limits
+from ...shared.far_values import stretch
+from ...shared.multivariate.plots import count_axis, cross
 from .core import KEPT, PLANE, PcaCore
 from .plots import SHOWN_TOGETHER, loadings_heatmap, shares_plot
 
@@ -31,18 +31,16 @@ def _draw(lab: PcaCore) -> View:
 def _reading(lab: PcaCore) -> str:
     whole, kept = lab.decomposition, lab.result
     verb = "keeps" if kept.count == 1 else "keep"
-    reading = (
-        f"{kept.count} of the {whole.count} components {verb} {percent(kept.share)} of the variance"
-    )
+    reading = f"{kept.count} of the {whole.count} components {verb} {format_percent(kept.share)} of the variance"
     if 1 < kept.count <= _MOST_LISTED:
-        reading += f": {listed([percent(share) for share in whole.shares[: kept.count]])}"
+        reading += f": {listed([format_percent(share) for share in whole.shares[: kept.count]])}"
     if kept.count == whole.count:
         return f"{reading}. Nothing is lost."
     worst = int(np.argmin(kept.column_shares))
     return (
         f"{reading}. {whole.names[worst]} is kept least well, at "
-        f"{percent(kept.column_shares[worst])}. The next component would add "
-        f"{percent(whole.shares[kept.count])}."
+        f"{format_percent(kept.column_shares[worst])}. The next component would add "
+        f"{format_percent(whole.shares[kept.count])}."
     )
 
 
@@ -50,7 +48,7 @@ def _scree(lab: PcaCore) -> Plot:
     whole, count = lab.decomposition, lab.result.count
     at, shares = np.arange(1, whole.count + 1), whole.shares
     labelled = shares[: whole.count if whole.count <= SHOWN_TOGETHER else 0]
-    texts = [decimal(100 * share, 1) for share in labelled]
+    texts = [format_decimal(100 * share, 1) for share in labelled]
     marks = [
         Bars(theme.GUIDE, at[count:] - 0.4, 0, at[count:] + 0.4, shares[count:], label="Left out"),
         Bars(theme.ESTIMATE, at[:count] - 0.4, 0, at[:count] + 0.4, shares[:count], label="Kept"),

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...frame.multivariate.plots import row_bars
-from ...frame.words import coefficient
+from ...core.formatting import format_coefficient
 from ...plots import theme
 from ...plots.arranging import MOST_NAMES, cut_apart, names_axis
 from ...plots.marks import Axis, Heatmap, Labels, Plot, Rules
+from ...shared.multivariate.plots import row_bars
 from .core import PcaCore
 
 SHOWN_TOGETHER = 10
@@ -36,7 +36,12 @@ def loadings_heatmap(lab: PcaCore) -> Plot:
             values,
             np.where(kept, 1, 0.3),
         ),
-        Labels(theme.NOTE, column[printed], row[printed], list(map(coefficient, values[printed]))),
+        Labels(
+            theme.NOTE,
+            column[printed],
+            row[printed],
+            list(map(format_coefficient, values[printed])),
+        ),
         Rules(theme.PROBE, count + 0.5),
     ]
     ticks = tuple((k, str(k)) for k in range(1, total + 1))

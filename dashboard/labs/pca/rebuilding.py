@@ -7,14 +7,14 @@ import numpy as np
 from .... import engine
 from ....engine.arrays import Floats, Indices, evenly_picked
 from ....engine.errors import counted
-from ...frame.caching import cached_on
-from ...frame.far_values import column_axis
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import distance, percent
+from ...core.caching import cached_on
+from ...core.formatting import format_distance, format_percent
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import drawn_rows, point_look, rows_label, shortened
 from ...plots.marks import Axis, Line, Picture, Plot, Points
+from ...shared.far_values import column_axis
 from . import plots
 from .core import KEPT, PcaCore
 
@@ -46,23 +46,23 @@ def _draw(lab: PcaCore) -> View:
         _column_plot(lab),
     ]
     errors = [
-        distance(error, lab.table.column(name))
+        format_distance(error, lab.table.column(name))
         for name, error in zip(whole.names, kept.column_errors, strict=True)
     ]
     rows = [
-        [Cell(shortened(name), hint=name), Cell(error), Cell(percent(1 - share))]
+        [Cell(shortened(name), hint=name), Cell(error), Cell(format_percent(1 - share))]
         for name, error, share in zip(whole.names, errors, kept.column_shares, strict=True)
     ]
     header = ["Column", "RMS error", "Lost"]
     caption = f"What each column loses when rebuilt from {counted(kept.count, 'component')}"
-    sheet = Sheet(
+    sheet = ResultTable(
         "table", "Click a column", header, rows, (), "focus", whole.names, lab.focus, caption
     )
     at = whole.names.index(lab.focus)
     reading = (
-        f"With {kept.count} of {counted(whole.count, 'score')} a row, {percent(1 - kept.share)} of "
+        f"With {kept.count} of {counted(whole.count, 'score')} a row, {format_percent(1 - kept.share)} of "
         f"the variance is lost. {shortened(lab.focus, 40)} loses "
-        f"{percent(1 - kept.column_shares[at])}, a root mean square error of {errors[at]}."
+        f"{format_percent(1 - kept.column_shares[at])}, a root mean square error of {errors[at]}."
     )
     return View(figures, _LAYOUT, reading, _FORMULA, [sheet])
 

@@ -7,15 +7,15 @@ from numpy.typing import ArrayLike
 
 from .... import engine
 from ....engine import Loadings, PrincipalComponents
-from ...frame.multivariate.record import numbered, parallel_table, rotation_table
-from ...frame.record import Columns, Numbers, Record, in_units
+from ...core.record import Columns, ExportedTable, Record, in_units
+from ...shared.multivariate.record import numbered, parallel_table, rotation_table
 from . import counting, idea, kernel
 from .core import PcaCore
 from .methods import methods
 from .script import code
 
 
-def _tables(lab: PcaCore) -> Sequence[Numbers]:
+def _tables(lab: PcaCore) -> Sequence[ExportedTable]:
     match lab.show:
         case "digits":
             return []
@@ -29,7 +29,7 @@ def _tables(lab: PcaCore) -> Sequence[Numbers]:
     return tables + (_rules(lab) if lab.show == "count" else [])
 
 
-def _decomposition(whole: PrincipalComponents) -> list[Numbers]:
+def _decomposition(whole: PrincipalComponents) -> list[ExportedTable]:
     names = ("Column", whole.names)
     variances: Columns = [
         ("Component", np.arange(1, whole.count + 1)),
@@ -41,13 +41,15 @@ def _decomposition(whole: PrincipalComponents) -> list[Numbers]:
         [names, *numbered("PC{}", m)] for m in (whole.correlations, whole.directions)
     )
     return [
-        Numbers("eigenvalues", "The variance of each component", variances),
-        Numbers("loadings", "Loadings: correlations of the columns with the scores", loadings),
-        Numbers("directions", "Unit directions (eigenvectors)", directions),
+        ExportedTable("eigenvalues", "The variance of each component", variances),
+        ExportedTable(
+            "loadings", "Loadings: correlations of the columns with the scores", loadings
+        ),
+        ExportedTable("directions", "Unit directions (eigenvectors)", directions),
     ]
 
 
-def _columns(lab: PcaCore) -> Numbers:
+def _columns(lab: PcaCore) -> ExportedTable:
     whole, kept = lab.decomposition, lab.result
     columns: Columns = [
         ("Column", whole.names),
@@ -56,10 +58,12 @@ def _columns(lab: PcaCore) -> Numbers:
         ("Share kept", kept.column_shares),
         ("RMS error", kept.column_errors),
     ]
-    return Numbers("columns", "The columns, and what the kept components hold of each", columns)
+    return ExportedTable(
+        "columns", "The columns, and what the kept components hold of each", columns
+    )
 
 
-def _rotation(rotated: Loadings) -> list[Numbers]:
+def _rotation(rotated: Loadings) -> list[ExportedTable]:
     loadings = rotated.standardised
     columns = [("Column", loadings.names), *numbered("RC{}", loadings.matrix)]
     title = "Rotated loadings"
@@ -67,12 +71,12 @@ def _rotation(rotated: Loadings) -> list[Numbers]:
         columns += numbered("r with RC{}", loadings.structure)
         title = "Rotated pattern, and correlations with the rotated components"
     return [
-        Numbers("rotated_loadings", title, columns),
+        ExportedTable("rotated_loadings", title, columns),
         rotation_table("rotated_components", "The rotated components", "RC{}", rotated),
     ]
 
 
-def _rules(lab: PcaCore) -> list[Numbers]:
+def _rules(lab: PcaCore) -> list[ExportedTable]:
     errors = counting.cell_errors(lab)
     held_out: Columns = [
         ("Components", np.arange(len(errors.held_out))),
@@ -81,13 +85,13 @@ def _rules(lab: PcaCore) -> list[Numbers]:
     ]
     return [
         parallel_table(counting.parallel(lab)),
-        Numbers(
+        ExportedTable(
             "held_out_errors", "Held-out squared error, against that with no components", held_out
         ),
     ]
 
 
-def _embedding(lab: PcaCore) -> Numbers:
+def _embedding(lab: PcaCore) -> ExportedTable:
     order = np.argsort(kernel.sampled(lab).rows)
     rows = kernel.sampled(lab).rows[order]
     columns: Columns = [("Row", kernel.row_numbers(lab)[order])]
@@ -97,7 +101,9 @@ def _embedding(lab: PcaCore) -> Numbers:
         columns.append(("Outer ring" if lab.shape == "rings" else "Along the sheet", hidden[rows]))
     columns += numbered("PC{}", kernel.linear(lab).scores[rows, :2])
     columns += numbered("KPC{}", kernel.embedding(lab).scores[order])
-    return Numbers("kernel_scores", "The rows in the kernel, with both kinds of scores", columns)
+    return ExportedTable(
+        "kernel_scores", "The rows in the kernel, with both kinds of scores", columns
+    )
 
 
 def _by_row(lab: PcaCore) -> Mapping[str, ArrayLike]:

@@ -6,17 +6,17 @@ import numpy as np
 
 from ....engine.arrays import Floats, Indices, evenly_picked
 from ....engine.errors import counted, listed
-from ...frame.brush import box_mark, brushing
-from ...frame.caching import cached_on
-from ...frame.far_values import stretch
-from ...frame.multivariate.brushing import rings_around, row_names, rows_sheet
-from ...frame.multivariate.plots import arrows, cross, names_across
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import decimal
+from ...core.brush import box_mark, brushing
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import CIRCLE_VIEW, clear_labels, shortened
 from ...plots.marks import Axis, Labels, Levels, Line, Mark, Plot, joined, limits
+from ...shared.far_values import stretch
+from ...shared.multivariate.brushing import rings_around, row_names, rows_sheet
+from ...shared.multivariate.plots import arrows, cross, names_across
 from .core import KEPT, PLANE, PcaCore
 
 _FORMULA = (
@@ -58,7 +58,7 @@ def _reading(lab: PcaCore) -> str:
     mean, names = _mean_profile(lab), lab.decomposition.names
     farthest = np.argsort(-np.abs(mean))[:_MOST_NAMED]
     parts = [
-        f"{decimal(abs(mean[j]), 1)} sd {'above' if mean[j] > 0 else 'below'} in "
+        f"{format_decimal(abs(mean[j]), 1)} sd {'above' if mean[j] > 0 else 'below'} in "
         f"{shortened(names[j])}"
         for j in farthest
     ]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ....engine.components.kernel_pca import MOST_ROWS
-from ...frame.multivariate.record import box_code, row_numbers_code
-from ...frame.record import literal, results
+from ...core.record import literal, results
+from ...shared.multivariate.record import box_code, row_numbers_code
 from . import digits, kernel
 from .core import PcaCore
 

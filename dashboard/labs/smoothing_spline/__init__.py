@@ -1,7 +1,7 @@
 """The smoothing spline: fit against roughness, with λ as the price."""
 
-from ...frame.named_views import ViewTable, views_setting
-from ...frame.smoothing import SHARED_VIEWS
+from ...core.named_views import ViewTable, views_setting
+from ...shared.smoothers import SHARED_VIEWS
 from . import eigen, fit, objective, posterior, widths
 from .core import SmoothingSplineCore
 from .record import RECORD

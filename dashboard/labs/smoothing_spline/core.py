@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from ....engine import Refusal, Sample, SmoothingSpline
-from ...frame.caching import cached_on
-from ...frame.settings import Count, Scale
-from ...frame.smoothing.lab import FOLLOWED, RULES, TunedLab, df_setting
-from ...frame.view import Dial
-from ...frame.words import figure
+from ...core.caching import cached_on
+from ...core.formatting import format_significant
+from ...core.settings import Count, Positive
+from ...core.view import SliderRange
+from ...shared.smoothers.lab import FOLLOWED, RULES, TunedLab, df_setting
 
 _MOST_KNOTS, _MOST_INTERPOLATED = 200, 500
 
 
 class SmoothingSplineCore(TunedLab):
-    lam = Scale(
+    lam = Positive(
         "Penalty λ",
         "The weight of the roughness, in the units of x. For dates, x is in days.",
         RULES,
@@ -57,11 +57,11 @@ class SmoothingSplineCore(TunedLab):
                 low = min(low, self.base.with_df(sample, 0.97 * count).value)
         return low, high
 
-    def dials(self) -> Mapping[str, Dial]:
+    def dials(self) -> Mapping[str, SliderRange]:
         most = max(len(self.pairs.sample.values) - 2, 1)
-        knots = Dial(1, min(most, _MOST_KNOTS), most if self.knots == "all" else self.knots)
+        knots = SliderRange(1, min(most, _MOST_KNOTS), most if self.knots == "all" else self.knots)
         return {**super().dials(), "knots": knots}
 
     def fit_title(self) -> str:
         knots = "" if self.knots == "all" else f" on {self.knots} knots"
-        return f"The fit at λ = {figure(self.tuned.value)}{knots}"
+        return f"The fit at λ = {format_significant(self.tuned.value)}{knots}"

@@ -6,10 +6,10 @@ from math import ceil
 import numpy as np
 
 from .... import engine
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import degrees, figure
+from ...core.caching import cached_on
+from ...core.formatting import format_df, format_significant
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Bars, Line, Plot, joined
 from .core import SmoothingSplineCore
@@ -63,8 +63,8 @@ def _draw(lab: SmoothingSplineCore) -> View:
         f"The constant and the line are kept whole, and {np.count_nonzero(kept > 0.5)} waves in "
         "all "
         f"keep over half their size. The shares of all the waves add up to the "
-        f"{degrees(lab.result.df)} degrees of freedom; these {len(kept)} give "
-        f"{figure(kept.sum())}."
+        f"{format_df(lab.result.df)} degrees of freedom; these {len(kept)} give "
+        f"{format_significant(kept.sum())}."
     )
     return View(plots, '"fit vectors" 1fr "values vectors" 1fr / 1fr 1fr', reading, _FORMULA)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from ...frame.named_views import NamedView
-from ...frame.smoothing.lab import BANDED, RULES
-from ...frame.smoothing.plots import criteria_plot, df_plot
-from ...frame.view import View
-from ...frame.words import degrees
+from ...core.formatting import format_df
+from ...core.named_views import NamedView
+from ...core.view import View
+from ...shared.smoothers.lab import BANDED, RULES
+from ...shared.smoothers.plots import criteria_plot, df_plot
 from .core import SmoothingSplineCore
 
 FORMULA = r"\min_f \displaystyle\sum_i w_i \big(y_i - f(x_i)\big)^2 + \lambda \int f''^2"
@@ -18,7 +18,7 @@ def _draw(lab: SmoothingSplineCore) -> View:
     reading = f"{lab.fit_reading()} {lab.model_reading()}"
     if not lab.rule:
         reading += (
-            f" The {RULES[rule].lower()} choice has {degrees(tuning.best_df)} degrees of freedom."
+            f" The {RULES[rule].lower()} choice has {format_df(tuning.best_df)} degrees of freedom."
         )
     return View(
         [lab.banded_plot(), criteria_plot(lab, [rule]), df_plot(lab, tuning)],

@@ -6,14 +6,14 @@ import numpy as np
 
 from .... import engine
 from ....engine import Objective
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.smoothing.plots import along_parameter
-from ...frame.view import View
-from ...frame.words import figure
+from ...core.caching import cached_on
+from ...core.formatting import format_significant
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import drawn_rows
 from ...plots.marks import Axis, Bubbles, Line, Mark, Plot, Points, Rules, Targets, limits
+from ...shared.smoothers.plots import along_parameter
 from .core import SmoothingSplineCore
 from .fit import FORMULA
 
@@ -71,8 +71,8 @@ def _draw(lab: SmoothingSplineCore) -> View:
         ),
     ]
     reading = (
-        f"The misfit, Σ w (y − f)², is {figure(now.rss[0])}. The roughness, ∫ f″², is "
-        f"{figure(now.roughness[0])}, which λ makes a penalty of {figure(now.penalty[0])}."
+        f"The misfit, Σ w (y − f)², is {format_significant(now.rss[0])}. The roughness, ∫ f″², is "
+        f"{format_significant(now.roughness[0])}, which λ makes a penalty of {format_significant(now.penalty[0])}."
     )
     if len(sample.values) < sample.n:
         reading += (

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from .... import engine
-from ...frame.caching import cached_on
-from ...frame.far_values import column_axis
-from ...frame.named_views import NamedView
-from ...frame.report import along
-from ...frame.view import View
-from ...frame.words import figure
+from ...core.caching import cached_on
+from ...core.formatting import format_significant
+from ...core.named_views import NamedView
+from ...core.report import along
+from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Band, Levels, Line, Plot, joined, limits
+from ...shared.far_values import column_axis
 from .core import SmoothingSplineCore
 
 DRAWS, POINTS, BEYOND = 12, 160, 0.07
@@ -52,7 +52,7 @@ def _draw(lab: SmoothingSplineCore) -> View:
     ]
     usual = float(np.median(found.sd))
     plots = [
-        Plot("fit", f"The posterior at λ = {figure(lab.tuned.value)}", x, y, marks),
+        Plot("fit", f"The posterior at λ = {format_significant(lab.tuned.value)}", x, y, marks),
         Plot(
             "around",
             "The draws less their mean",
@@ -65,7 +65,7 @@ def _draw(lab: SmoothingSplineCore) -> View:
         ),
     ]
     reading = (
-        f"The posterior sd is typically {figure(usual)}, and grows in gaps and beyond the data. "
+        f"The posterior sd is typically {format_significant(usual)}, and grows in gaps and beyond the data. "
         "It counts doubt about the curve’s bends as well as noise, which it takes to be "
         "independent and of one size."
     )

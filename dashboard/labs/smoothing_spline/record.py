@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...frame.record import Numbers
-from ...frame.smoothing.record import smoother_record
-from ...frame.smoothing.record.fitting import (
+from ...core.record import ExportedTable
+from ...shared.smoothers.record import smoother_record
+from ...shared.smoothers.record.fitting import (
     CURVE,
     fit_by_row,
     fit_lines,
     fit_methods,
     fit_steps,
 )
-from ...frame.smoothing.record.parts import Part, Steps, as_y, wider_grid_code, x_column
+from ...shared.smoothers.record.parts import Part, Steps, as_y, wider_grid_code, x_column
 from . import eigen, posterior, widths
 from .core import SmoothingSplineCore
 
@@ -71,7 +71,7 @@ def _eigen_code(_: SmoothingSplineCore) -> Steps:
     )
 
 
-def _eigen_tables(lab: SmoothingSplineCore) -> Sequence[Numbers]:
+def _eigen_tables(lab: SmoothingSplineCore) -> Sequence[ExportedTable]:
     basis = eigen.eigenbasis_of(lab)
     values = [
         ("Eigenvector", np.arange(1, len(basis.roughness) + 1)),
@@ -80,8 +80,8 @@ def _eigen_tables(lab: SmoothingSplineCore) -> Sequence[Numbers]:
     ]
     vectors = [(f"Eigenvector {k}", vector) for k, vector in enumerate(basis.vectors, start=1)]
     return [
-        Numbers("eigenvalues", "Eigenvalues of the smoother matrix", values),
-        Numbers(
+        ExportedTable("eigenvalues", "Eigenvalues of the smoother matrix", values),
+        ExportedTable(
             "eigenvectors",
             "Eigenvectors, each with a mean square of 1",
             [x_column(lab, basis.x), *vectors],
@@ -118,7 +118,7 @@ def _widths_code(lab: SmoothingSplineCore) -> Steps:
     return Steps(lines, {"half_widths": found})
 
 
-def _widths_tables(lab: SmoothingSplineCore) -> Sequence[Numbers]:
+def _widths_tables(lab: SmoothingSplineCore) -> Sequence[ExportedTable]:
     found = widths.widths_of(lab)
     columns = [
         x_column(lab, found.at),
@@ -128,7 +128,7 @@ def _widths_tables(lab: SmoothingSplineCore) -> Sequence[Numbers]:
     if thinned := widths.thinned_widths(lab):
         columns.append(("With the right half thinned", thinned.measured))
     unit = ", in days" * lab.pairs.x.is_date
-    return [Numbers("half_widths", f"Half-widths of the equivalent kernel{unit}", columns)]
+    return [ExportedTable("half_widths", f"Half-widths of the equivalent kernel{unit}", columns)]
 
 
 def _posterior_methods(_: SmoothingSplineCore) -> str:
@@ -148,11 +148,11 @@ def _posterior_code(lab: SmoothingSplineCore) -> Steps:
     return Steps(lines, {"posterior": {"x": "posterior.at"} | found})
 
 
-def _posterior_tables(lab: SmoothingSplineCore) -> Sequence[Numbers]:
+def _posterior_tables(lab: SmoothingSplineCore) -> Sequence[ExportedTable]:
     found = posterior.posterior_of(lab)
     draws = [(f"Draw {k}", as_y(lab, draw)) for k, draw in enumerate(found.draws, start=1)]
     columns = [x_column(lab, found.at), ("Mean", as_y(lab, found.mean)), ("sd", found.sd), *draws]
-    return [Numbers("posterior", lab.on_link_scale("The posterior of the curve"), columns)]
+    return [ExportedTable("posterior", lab.on_link_scale("The posterior of the curve"), columns)]
 
 
 RECORD = smoother_record(

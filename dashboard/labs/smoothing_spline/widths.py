@@ -8,10 +8,10 @@ import numpy as np
 
 from .... import engine
 from ....engine import Refusal
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import View
-from ...frame.words import distance
+from ...core.caching import cached_on
+from ...core.formatting import format_distance
+from ...core.named_views import NamedView
+from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import drawn_rows
 from ...plots.marks import Axis, Levels, Line, Plot, Points, Segments, from_zero, joined
@@ -58,10 +58,10 @@ def _draw(lab: SmoothingSplineCore) -> View:
     heights = [widths.measured, np.minimum(widths.predicted, 8 * np.median(widths.predicted))]
     reading = "The kernels are as wide as the data. Lower λ to see them change."
     if len(known := widths.measured[~np.isnan(widths.measured)]):
-        narrow, wide = (distance(width, lab.pairs.x) for width in (known.min(), known.max()))
+        narrow, wide = (format_distance(width, lab.pairs.x) for width in (known.min(), known.max()))
         reading = f"The half-width runs from {narrow} to {wide}"
         if thinned and not np.isnan(thinned.measured).all():
-            most = distance(np.nanmax(thinned.measured), lab.pairs.x)
+            most = format_distance(np.nanmax(thinned.measured), lab.pairs.x)
             reading += f", and reaches {most} once rows are dropped"
         reading += (
             ". It takes 16 times the rows to halve it, so the spline lies between a fixed "

@@ -1,7 +1,7 @@
 """Regression splines: a few knots, a basis, and least squares."""
 
-from ...frame.named_views import ViewTable, views_setting
-from ...frame.smoothing import SHARED_VIEWS
+from ...core.named_views import ViewTable, views_setting
+from ...shared.smoothers import SHARED_VIEWS
 from . import bases, beyond, pieces
 from .core import SplinesCore
 from .record import RECORD

@@ -10,10 +10,10 @@ from .... import engine
 from ....engine import Refusal
 from ....engine.demos import BasisQuality
 from ....engine.errors import counted
-from ...frame.caching import cached_on
-from ...frame.named_views import NamedView
-from ...frame.view import Cell, Sheet, View
-from ...frame.words import decimal, figure, percent
+from ...core.caching import cached_on
+from ...core.formatting import format_decimal, format_percent, format_significant
+from ...core.named_views import NamedView
+from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Picture, Plot, Rules, joined, limits
 from .core import BASES, SplinesCore
@@ -75,14 +75,14 @@ def _draw(lab: SplinesCore) -> View:
     rows = [
         [
             Cell(BASES[name]),
-            Cell(figure(q.condition, 2)),
-            Cell(percent(q.zeros)),
-            Cell(decimal(q.largest_correlation, 3)),
+            Cell(format_significant(q.condition, 2)),
+            Cell(format_percent(q.zeros)),
+            Cell(format_decimal(q.largest_correlation, 3)),
         ]
         for name, q in qualities.items()
     ]
     header = ["Basis", "Condition", "Zeros", "Largest |r|"]
-    sheet = Sheet(
+    sheet = ResultTable(
         "table",
         "Click a basis to use it",
         header,
@@ -94,8 +94,8 @@ def _draw(lab: SplinesCore) -> View:
         caption="The design matrix of each basis",
     )
     reading = (
-        f"This basis has a condition number of {figure(quality.condition, 2)}, and its design "
-        f"matrix is {percent(quality.zeros)} zeros. Truncated powers give the B-splines’ curve as "
+        f"This basis has a condition number of {format_significant(quality.condition, 2)}, and its design "
+        f"matrix is {format_percent(quality.zeros)} zeros. Truncated powers give the B-splines’ curve as "
         "a small difference of large terms."
     )
     layout = '"basis table" auto "basis heat" 1fr "scaled heat" 2fr / 3fr 2fr'

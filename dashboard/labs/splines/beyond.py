@@ -7,14 +7,14 @@ from .... import engine
 from ....engine import Refusal, RegressionSpline
 from ....engine.arrays import Floats
 from ....engine.errors import listed
-from ...frame.caching import cached_on
-from ...frame.far_values import column_axis, stretch
-from ...frame.named_views import NamedView
-from ...frame.report import along
-from ...frame.view import View
-from ...frame.words import figure
+from ...core.caching import cached_on
+from ...core.formatting import format_significant
+from ...core.named_views import NamedView
+from ...core.report import along
+from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Line, Plot, Rules, limits
+from ...shared.far_values import column_axis, stretch
 from .core import SplinesCore
 
 BEYOND, POINTS = 0.2, 300
@@ -68,7 +68,7 @@ def _draw(lab: SplinesCore) -> View:
         Plot("spread", "How much each fit varies from sample to sample", x, spread, [ends, *sds]),
     ]
     worst = [
-        f"{figure(sd[[0, -1]].max(), 2)} σ ({name[0].lower() + name[1:]})"
+        f"{format_significant(sd[[0, -1]].max(), 2)} σ ({name[0].lower() + name[1:]})"
         for name, (_, sd) in rivals.items()
     ]
     reading = (

@@ -8,9 +8,9 @@ from ....engine import Fit, RegressionSpline
 from ....engine.errors import counted
 from ....engine.results import CurveOnGrid
 from ....engine.smoothers.regression_spline import MOST_SEARCHED_KNOTS, SplineProjection
-from ...frame.caching import cached_on
-from ...frame.settings import Choice, Count, Positions
-from ...frame.smoothing.lab import RULES, TunedLab, df_setting
+from ...core.caching import cached_on
+from ...core.settings import Choice, Count, Positions
+from ...shared.smoothers.lab import RULES, TunedLab, df_setting
 
 BASES = {"bspline": "B-splines", "power": "Powers", "natural": "Natural"}
 _PIECES = {0: "Steps", 1: "Lines", 2: "Quadratic", 3: "Cubic"}

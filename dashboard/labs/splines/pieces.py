@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from ....engine.errors import counted, listed
-from ...frame.brush import XY, boxing
-from ...frame.lab import Fields
-from ...frame.named_views import NamedView
-from ...frame.settings import MOST_POSITIONS, spelled
-from ...frame.smoothing.lab import BANDED
-from ...frame.view import View
-from ...frame.words import percent
+from ...core.brush import XY, boxing
+from ...core.formatting import format_percent
+from ...core.lab import Fields
+from ...core.named_views import NamedView
+from ...core.settings import MOST_POSITIONS, serialize
+from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Edits, Rules
+from ...shared.smoothers.lab import BANDED
 from .bases import basis_plot
 from .core import SplinesCore
 
@@ -34,7 +34,7 @@ def _edits(lab: SplinesCore, knots: list[float]) -> Edits:
         return round(min(max(x, low + margin), high - margin), decimals)
 
     def fields(moved: list[float]) -> Fields:
-        return {"positions": [spelled(at) for at in moved]} if moved else {"knots": ["0"]}
+        return {"positions": [serialize(at) for at in moved]} if moved else {"knots": ["0"]}
 
     def dragged(index: int, x: float, _: float) -> Fields:
         return fields([placed(x) if k == index else at for k, at in enumerate(knots)])
@@ -69,7 +69,7 @@ def _count_reading(lab: SplinesCore) -> str:
     return (
         f"{count} {'make' if knots else 'makes'} "
         f"{counted(family.free_parameters(knots), 'free parameter')}, with R² = "
-        f"{percent(lab.result.r_squared)}."
+        f"{format_percent(lab.result.r_squared)}."
     )
 
 

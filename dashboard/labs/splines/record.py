@@ -6,11 +6,11 @@ import numpy as np
 
 from ....engine.errors import listed
 from ....engine.smoothers.spline_anatomy import MOST_DESIGN_ROWS
-from ...frame.record import Code, Columns, Numbers, literal
-from ...frame.smoothing.record import smoother_record
-from ...frame.smoothing.record.families import family_code
-from ...frame.smoothing.record.fitting import fit_by_row, fit_lines, fit_methods, fit_steps
-from ...frame.smoothing.record.parts import Part, Steps, as_y, wider_grid_code, x_column, x_words
+from ...core.record import Code, Columns, ExportedTable, literal
+from ...shared.smoothers.record import smoother_record
+from ...shared.smoothers.record.families import family_code
+from ...shared.smoothers.record.fitting import fit_by_row, fit_lines, fit_methods, fit_steps
+from ...shared.smoothers.record.parts import Part, Steps, as_y, wider_grid_code, x_column, x_words
 from .bases import basis_qualities
 from .beyond import BEYOND, POINTS, rival_curves, rival_families
 from .core import SplinesCore
@@ -35,13 +35,13 @@ def _code(lab: SplinesCore) -> Steps:
     return fit_steps(lab, lines, knots="fit.smoother.knots", coefficients=coefficients)
 
 
-def _tables(lab: SplinesCore) -> Sequence[Numbers]:
+def _tables(lab: SplinesCore) -> Sequence[ExportedTable]:
     knots, coefficients = lab.smoother.knots, lab.smoother.coefficients(lab.result.y)
     columns: Columns = [("Function", _functions(lab)), ("Coefficient", coefficients)]
     places = [("Knot", np.arange(1, len(knots) + 1)), x_column(lab, knots)]
     return [
-        Numbers("coefficients", "The coefficients of the basis functions", columns),
-        *[Numbers("knots", "The interior knots", places)] * bool(len(knots)),
+        ExportedTable("coefficients", "The coefficients of the basis functions", columns),
+        *[ExportedTable("knots", "The interior knots", places)] * bool(len(knots)),
     ]
 
 
@@ -111,11 +111,11 @@ def _beyond_code(lab: SplinesCore) -> Steps:
     return Steps(lines, {"beyond": "{'x': at} | beyond"})
 
 
-def _beyond_tables(lab: SplinesCore) -> Sequence[Numbers]:
+def _beyond_tables(lab: SplinesCore) -> Sequence[ExportedTable]:
     columns = [x_column(lab, lab.wider_grid(BEYOND, POINTS))]
     for name, (curve, sd) in rival_curves(lab).items():
         columns += [(f"{name}: fit", as_y(lab, curve)), (f"{name}: sd in σ", sd)]
-    return [Numbers("beyond", "Each fit past the ends of the data", columns)]
+    return [ExportedTable("beyond", "Each fit past the ends of the data", columns)]
 
 
 RECORD = smoother_record(

@@ -7,9 +7,9 @@ from scipy.spatial import KDTree
 from scipy.special import softmax
 from scipy.stats import gaussian_kde, multivariate_normal
 
+from smoothlab.dashboard.core.report import plain
 from smoothlab.dashboard.export import tables
 from smoothlab.dashboard.export.script import as_script
-from smoothlab.dashboard.frame.report import plain
 from smoothlab.dashboard.labs import LABS
 from smoothlab.datasets import Source
 

@@ -9,12 +9,12 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from smoothlab.dashboard.core.report import plain, report
+from smoothlab.dashboard.core.settings import Choice, Count, Ranged, serialize
 from smoothlab.dashboard.export.files import files_of
 from smoothlab.dashboard.export.paper import on_paper
 from smoothlab.dashboard.export.script import as_script
 from smoothlab.dashboard.export.typeset import latex, markdown
-from smoothlab.dashboard.frame.report import plain, report
-from smoothlab.dashboard.frame.settings import Choice, Count, Ranged, spelled
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.page.controls import describe
 from smoothlab.datasets import Source
@@ -93,7 +93,7 @@ def test_the_script_follows_every_choice(key):
             tried.add(name)
             setting, texts = lab.settings()[name], []
             if isinstance(setting, Choice):
-                texts = [spelled(value) for value in setting.options if value != start[name]]
+                texts = [serialize(value) for value in setting.options if value != start[name]]
             elif isinstance(setting, Ranged) and (dial := states[name].get("dial")):
                 nearby = dial["value"] + 0.1 * (dial["high"] - dial["value"])
                 texts = [

@@ -11,13 +11,13 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
+from smoothlab.dashboard.core.record import ExportedTable
+from smoothlab.dashboard.core.view import Cell, ResultTable
 from smoothlab.dashboard.export import spreadsheets, tables
 from smoothlab.dashboard.export.files import files_of
 from smoothlab.dashboard.export.paper import on_paper
 from smoothlab.dashboard.export.script import as_notebook
 from smoothlab.dashboard.export.typeset import as_latex, as_markdown, latex, rounded
-from smoothlab.dashboard.frame.record import Numbers
-from smoothlab.dashboard.frame.view import Cell, Sheet
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.plots.abridged import Abridged
 from smoothlab.datasets import Source
@@ -35,7 +35,7 @@ ODD = [
     "http://a.b",
 ]
 DAYS = np.datetime64("2024-03-31", "ms") + np.arange(10).astype("timedelta64[D]")
-TABLE = Numbers(
+TABLE = ExportedTable(
     "t", ODD[4], [(ODD[3], ODD), ("day", DAYS), ("v", np.append(-np.pi / np.arange(1, 10), np.nan))]
 )
 
@@ -103,7 +103,7 @@ def test_the_notebook_is_valid_and_holds_the_script():
 
 def test_csv_marks_only_text_that_a_spreadsheet_would_compute():
     cells = ["+", "--", "-1", "+0.5", "-ve", "-1+2", "@a"]
-    frame = pd.read_csv(io.BytesIO(spreadsheets.as_csv(Numbers("t", "", [("a", cells)]))))
+    frame = pd.read_csv(io.BytesIO(spreadsheets.as_csv(ExportedTable("t", "", [("a", cells)]))))
     assert frame["a"].tolist() == ["+", "--", "-1", "+0.5", "'-ve", "'-1+2", "'@a"]
 
 
@@ -114,7 +114,7 @@ def test_greek_letters_among_others_need_no_greek_font():
 
 def test_close_numbers_are_told_apart_in_print():
     columns = [("at", np.array([1000.21, 1002.87])), ("sum", np.array([0.5, 0.5 + 1e-15]))]
-    sheet = rounded(Numbers("t", "", columns))
+    sheet = rounded(ExportedTable("t", "", columns))
     assert [[cell.text for cell in row] for row in sheet.rows] == [
         ["1,000.21", "0.5000"],
         ["1,002.87", "0.5000"],
@@ -124,7 +124,7 @@ def test_close_numbers_are_told_apart_in_print():
 def test_a_large_latex_table_has_each_cell_once_in_pieces_that_fit_a_page():
     cells = np.arange(100, 1000).reshape(60, 15)
     named = [("Row", [f"r{k}" for k in range(60)]), *((f"c{j}", cells[:, j]) for j in range(15))]
-    pieces = as_latex(rounded(Numbers("t", "T", named))).split(r"\begin{table}")[1:]
+    pieces = as_latex(rounded(ExportedTable("t", "T", named))).split(r"\begin{table}")[1:]
     found = {}
     for piece in pieces:
         header, *rows = (line.split(" & ") for line in re.findall(r"    (.*) \\\\", piece))
@@ -137,7 +137,7 @@ def test_a_large_latex_table_has_each_cell_once_in_pieces_that_fit_a_page():
 
 def test_a_cell_of_several_numbers_makes_a_column_for_each():
     cell = Cell(Abridged("3.14 (2.72)", {"mean": np.pi, "sd": np.e}))
-    sheet = Sheet("t", "", ["Group", "y"], [[Cell("a"), cell]])
+    sheet = ResultTable("t", "", ["Group", "y"], [[Cell("a"), cell]])
     assert tables.of_sheet(sheet).columns[1:] == [("y: mean", [np.pi]), ("y: sd", [np.e])]
     assert "| a | 3.14 (2.72) |" in as_markdown(sheet)
 

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from smoothlab.dashboard.core.report import plain, report
 from smoothlab.dashboard.export.files import files_of
 from smoothlab.dashboard.export.methods import paragraph
 from smoothlab.dashboard.export.script import as_script
-from smoothlab.dashboard.frame.report import plain, report
 from smoothlab.dashboard.labs import LABS
 from smoothlab.datasets import Source, load
 

@@ -9,10 +9,10 @@ from scipy import stats
 from scipy.interpolate import make_smoothing_spline
 
 from smoothlab import engine
+from smoothlab.dashboard.core.report import plain
 from smoothlab.dashboard.export.files import files_of
 from smoothlab.dashboard.export.methods import paragraph
 from smoothlab.dashboard.export.script import as_script
-from smoothlab.dashboard.frame.report import plain
 from smoothlab.dashboard.labs import LABS
 from smoothlab.datasets import Source
 

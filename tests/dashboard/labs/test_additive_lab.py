@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from smoothlab.dashboard.frame.link import from_query
+from smoothlab.dashboard.core.link import from_query
 from smoothlab.dashboard.labs import LABS
 from smoothlab.datasets import Source
 

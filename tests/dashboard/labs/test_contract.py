@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from smoothlab import engine
 from smoothlab.dashboard.cli import main
-from smoothlab.dashboard.frame.caching import Stage
-from smoothlab.dashboard.frame.column_settings import ColumnName, ExtraColumn
-from smoothlab.dashboard.frame.link import Link, to_query
-from smoothlab.dashboard.frame.report import report
-from smoothlab.dashboard.frame.settings import Choice, Ranged, Views, spelled
+from smoothlab.dashboard.core.caching import Stage
+from smoothlab.dashboard.core.column_settings import ColumnName, ExtraColumn
+from smoothlab.dashboard.core.link import Link, to_query
+from smoothlab.dashboard.core.report import report
+from smoothlab.dashboard.core.settings import Choice, Ranged, Views, serialize
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.page.controls import describe
 from smoothlab.dashboard.plots.elements import columns
@@ -90,11 +90,11 @@ def moves(lab):
         if isinstance(setting, ExtraColumn):
             yield from ((name, column) for column, _ in spec["options"][:3])
         if isinstance(setting, Choice):
-            yield from ((name, spelled(value)) for value in setting.options)
+            yield from ((name, serialize(value)) for value in setting.options)
         if isinstance(setting, Ranged):
             yield from ((name, rule) for rule in setting.rules)
         if isinstance(setting, Ranged) and (dial := states[name].get("dial")):
-            yield from ((name, spelled(dial[end])) for end in ("low", "high"))
+            yield from ((name, serialize(dial[end])) for end in ("low", "high"))
 
 
 def test_it_is_registered_here(key):
@@ -150,10 +150,12 @@ def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
 def test_the_bounds_of_every_setting_give_a_view_or_a_refusal(key):
     for name, setting in LABS[key].settings().items():
         for bound in (setting.low, setting.high) if isinstance(setting, Ranged) else ():
-            lab = opened(key, **{name: spelled(bound)})
+            lab = opened(key, **{name: serialize(bound)})
             with suppress(engine.Refusal):
                 rendered(lab)
-            beyond = spelled(float(bound * 2 + np.sign(bound)) if bound == setting.high else -1e300)
+            beyond = serialize(
+                float(bound * 2 + np.sign(bound)) if bound == setting.high else -1e300
+            )
             assert name in lab.apply({name: [beyond]})[0]
 
 
@@ -222,7 +224,7 @@ def test_run_prints_the_numbers_of_the_same_link(key, capsys):
 
 def test_one_change_computes_each_stage_once_and_keeps_the_figures(key, monkeypatch):
     name, text, expected = MAIN[key]
-    lab, computed = opened(key, **{name: spelled(float(text) * 2)}), []
+    lab, computed = opened(key, **{name: serialize(float(text) * 2)}), []
     before, layers = rendered(lab), [structure(plot) for plot in lab.view().plots]
     for label in dir(type(lab)):
         if isinstance(stage := getattr(type(lab), label), Stage):

@@ -8,9 +8,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from smoothlab import engine
+from smoothlab.dashboard.core.link import from_query
+from smoothlab.dashboard.core.report import plain
 from smoothlab.dashboard.export.script import as_script
-from smoothlab.dashboard.frame.link import from_query
-from smoothlab.dashboard.frame.report import plain
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.page.controls import by_hand
 from smoothlab.datasets import Source

@@ -6,8 +6,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from smoothlab import engine
-from smoothlab.dashboard.frame.link import from_query, to_query
-from smoothlab.dashboard.frame.report import report
+from smoothlab.dashboard.core.link import from_query, to_query
+from smoothlab.dashboard.core.report import report
 from smoothlab.dashboard.labs import LABS
 from smoothlab.datasets import Source
 

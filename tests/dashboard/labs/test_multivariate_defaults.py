@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from smoothlab.dashboard.core.link import from_query
 from smoothlab.dashboard.export.script import as_script
-from smoothlab.dashboard.frame.link import from_query
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.plots.marks import Points
 from smoothlab.datasets import Source, load

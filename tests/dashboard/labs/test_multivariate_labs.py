@@ -5,12 +5,12 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from smoothlab.dashboard.frame.captions import view_parts
-from smoothlab.dashboard.frame.link import from_query
-from smoothlab.dashboard.frame.multivariate.tips import tip_labels
+from smoothlab.dashboard.core.captions import view_parts
+from smoothlab.dashboard.core.link import from_query
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.plots.arranging import LETTER_WIDTH, LINE_HEIGHT
 from smoothlab.dashboard.plots.marks import Labels, Segments
+from smoothlab.dashboard.shared.multivariate.tips import tip_labels
 from smoothlab.datasets import Source, load
 from smoothlab.engine import Refusal
 

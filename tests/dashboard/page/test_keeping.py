@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 from smoothlab.dashboard.cli import main
-from smoothlab.dashboard.frame.link import Link, to_query
-from smoothlab.dashboard.frame.settings import Choice, Ranged, spelled
+from smoothlab.dashboard.core.link import Link, to_query
+from smoothlab.dashboard.core.settings import Choice, Ranged, serialize
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.page import opened_files
 from smoothlab.dashboard.page.page import Page
@@ -113,7 +113,7 @@ def test_a_brush_a_dragged_point_and_a_filter_are_in_the_link_of_every_tab(query
 def test_after_any_changes_a_link_gives_every_setting_back(key):
     lab, draw = LABS[key](), random.Random(0)
     texts = [
-        (name, spelled(value))
+        (name, serialize(value))
         for name, setting in lab.settings().items()
         if setting.section in ("main", "more", "views", "plot")
         for value in (

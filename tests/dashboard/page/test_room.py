@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from smoothlab.dashboard.frame.captions import view_parts
+from smoothlab.dashboard.core.captions import view_parts
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.page.room import Room
 from smoothlab.dashboard.plots import theme

@@ -6,7 +6,7 @@ import weakref
 import numpy as np
 import pytest
 
-from smoothlab.dashboard.frame.link import Link, to_query
+from smoothlab.dashboard.core.link import Link, to_query
 from smoothlab.dashboard.page.page import Page
 from smoothlab.dashboard.page.upload import Upload, uploaded
 from smoothlab.dashboard.page.visit import Visit

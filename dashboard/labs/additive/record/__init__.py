@@ -1,6 +1,6 @@
 """Additive models, for export."""
 
-from ....frame.record import Record
+from ....core.record import Record
 from .methods import methods
 from .script import code
 from .tables import by_row, tables

@@ -9,9 +9,9 @@ from .....engine.additive.effects import EFFECT_ROWS
 from .....engine.additive.smoothness import MOST_AUTOMATIC_DF
 from .....engine.distributions import NegativeBinomial
 from .....engine.errors import counted, listed
-from ....frame.record import dates_said, named
-from ....frame.settings import spelled
-from ....frame.words import decimal, figure, percent
+from ....core.formatting import format_decimal, format_percent, format_significant
+from ....core.record import dates_said, named
+from ....core.settings import serialize
 from ..backfitting import backfitted, updates_done
 from ..core import AdditiveCore
 from ..kernel_fit import MOST_ROWS, MOST_SCORED, error_name, kernel_fit
@@ -53,7 +53,7 @@ def _model(lab: AdditiveCore) -> list[str]:
         distribution = lab.result.distribution
         family = {"poisson": "Poisson", "gamma": "gamma"}.get(distribution.name)
         if isinstance(distribution, NegativeBinomial):
-            family = f"negative binomial (θ = {figure(distribution.theta, 4)})"
+            family = f"negative binomial (θ = {format_significant(distribution.theta, 4)})"
         opening = (
             f"A generalised additive model of {named([lab.y])}, with the {family} family and a log "
             "link, was fitted by local scoring"
@@ -71,12 +71,12 @@ def _noise(lab: AdditiveCore) -> list[str]:
         said.append(
             f"The rows came from {len(noise.subjects):,} subjects, named by "
             f"{named([noise.subjects.name])}. Any two rows of one subject were given a working "
-            f"correlation of {decimal(noise.correlation)}, estimated by REML."
+            f"correlation of {format_decimal(noise.correlation)}, estimated by REML."
         )
     if noise.serial_along:
         said.append(
             f"The noise was serially correlated along {named([noise.serial_along])}, with a "
-            f"correlation of {decimal(noise.correlation)} between neighbouring values. It was "
+            f"correlation of {format_decimal(noise.correlation)} between neighbouring values. It was "
             "modelled as AR(1), with an independent part where that improved the likelihood."
         )
     if noise.weights is not None:
@@ -124,7 +124,7 @@ def _smoothness(lab: AdditiveCore) -> list[str]:
         "predictor’s units."
     ]
     fixed = [
-        f"{symbol} = {spelled(amount)} for {named([name])}"
+        f"{symbol} = {serialize(amount)} for {named([name])}"
         for how, symbol in (("df", "df"), ("trace", "tr S"), ("lam", "λ"))
         for name, amount in lab.amounts(how).items()
     ]
@@ -142,7 +142,7 @@ def _smoothness(lab: AdditiveCore) -> list[str]:
             said.append(f"The data allowed fewer df for {named(capped)}.")
     fit = lab.result
     found = [
-        f"{decimal(fit.df_of(name))} for {named([name])} (λ = {figure(fit.lams[name], 4)})"
+        f"{format_decimal(fit.df_of(name))} for {named([name])} (λ = {format_significant(fit.lams[name], 4)})"
         for name in smooth
     ]
     said.append(f"A term’s effective df, without the constant (1 for a line), was {listed(found)}.")
@@ -151,10 +151,12 @@ def _smoothness(lab: AdditiveCore) -> list[str]:
 
 def _outcome(lab: AdditiveCore) -> str:
     fit = lab.result
-    explained = f"variance, and left σ = {figure(fit.sigma, 4)}, with the divisor n − df"
+    explained = (
+        f"variance, and left σ = {format_significant(fit.sigma, 4)}, with the divisor n − df"
+    )
     said = (
-        f"The whole model had df = {decimal(fit.df)}, the trace of its hat matrix. It explained "
-        f"{percent(fit.explained)} of the {'deviance' if lab.link_name else explained}."
+        f"The whole model had df = {format_decimal(fit.df)}, the trace of its hat matrix. It explained "
+        f"{format_percent(fit.explained)} of the {'deviance' if lab.link_name else explained}."
     )
     if any(notice.code == "separation" for notice in fit.notices):
         said += " There was separation in some rows, so the data set no limit to some effects."
@@ -164,7 +166,7 @@ def _outcome(lab: AdditiveCore) -> str:
 def _bands(lab: AdditiveCore) -> str:
     fit = lab.result
     df = fit.uncertainty.df
-    quantile = "the normal quantile" if isinf(df) else f"Student’s t on {decimal(df, 1)} df"
+    quantile = "the normal quantile" if isinf(df) else f"Student’s t on {format_decimal(df, 1)} df"
     source = "the posterior covariance of the coefficients"
     if fit.noise.subjects:
         source = (
@@ -221,11 +223,11 @@ def _kernel(lab: AdditiveCore) -> str:
         chosen += f" on {SEARCHED_ROWS} random rows"
         chosen += ", and scaled as n^(−1/(4 + d)) for d numeric predictors"
     if lab.widening != 1:
-        chosen += f", and then multiplied by {spelled(lab.widening)}"
+        chosen += f", and then multiplied by {serialize(lab.widening)}"
     if (inputs.n > SEARCHED_ROWS or lab.widening != 1) and any(each.labels for each in variables):
         chosen += " (those of categories by the square of that, up to their limit)"
     widths = [
-        f"{figure(h, 4)}{' days' * lab.is_date(name)} for {named([name])}"
+        f"{format_significant(h, 4)}{' days' * lab.is_date(name)} for {named([name])}"
         for name, h in kernel_fit(lab).bandwidths.items()
     ]
     rows = f"the same {MOST_SCORED:,} random rows" if inputs.n > MOST_SCORED else "all rows"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ....frame.record import Code, call, literal, results
+from ....core.record import Code, call, literal, results
 from ..core import CURVE_POINTS, SMOOTHNESS, AdditiveCore
 from ..kernel_fit import MOST_ROWS, MOST_SCORED
 from ..surfaces import mesh_size, surface_pair

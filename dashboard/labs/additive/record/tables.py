@@ -8,13 +8,13 @@ from numpy.typing import ArrayLike
 
 from .....engine.arrays import Floats
 from .....engine.results import TermCurve
-from ....frame.record import Columns, Numbers, in_units
+from ....core.record import Columns, ExportedTable, in_units
 from ..core import AdditiveCore
 from ..effects import fit_slices
 from ..surfaces import surface_heights, surface_mesh, surface_pair
 
 
-def tables(lab: AdditiveCore) -> Sequence[Numbers]:
+def tables(lab: AdditiveCore) -> Sequence[ExportedTable]:
     own = {"surfaces": _surfaces, "effects": _slices}
     shared = [_terms(lab), _curve(lab), *_contrasts(lab)]
     return [*shared, own[lab.show](lab)] if lab.show in own else shared
@@ -60,8 +60,8 @@ def _banded(lab: AdditiveCore, curves: Sequence[TermCurve], heading: str = "") -
     ]
 
 
-def _terms(lab: AdditiveCore) -> Numbers:
-    """One term under another. Numbers, dates and categories each have their own column."""
+def _terms(lab: AdditiveCore) -> ExportedTable:
+    """One term under another. ExportedTable, dates and categories each have their own column."""
     curves = lab.curves
     names = np.repeat(np.array([*curves], dtype=object), [len(c.at) for c in curves.values()])
     blanks = {"Value": np.nan, "Date": np.datetime64("NaT", "ms"), "Category": None}
@@ -73,18 +73,18 @@ def _terms(lab: AdditiveCore) -> Numbers:
         column = places.setdefault(heading, np.full(len(names), blanks[heading]))
         column[names == name] = _places(lab, name, curve.at)
     columns = [("Term", names), *places.items(), *_banded(lab, [*curves.values()])]
-    return Numbers("terms", "Each term, with its pointwise band", columns)
+    return ExportedTable("terms", "Each term, with its pointwise band", columns)
 
 
-def _curve(lab: AdditiveCore) -> Numbers:
+def _curve(lab: AdditiveCore) -> ExportedTable:
     name, curve = lab.curve_term, lab.mean_curve
     fit, errors, *ends = _banded(lab, [curve], "Fit")
     fit, *ends = ((text, _as_response(lab, np.asarray(each))) for text, each in (fit, *ends))
     columns = [(name, _places(lab, name, curve.at)), fit, errors, *ends]
-    return Numbers("curve", "The mean response along one predictor, with its band", columns)
+    return ExportedTable("curve", "The mean response along one predictor, with its band", columns)
 
 
-def _contrasts(lab: AdditiveCore) -> list[Numbers]:
+def _contrasts(lab: AdditiveCore) -> list[ExportedTable]:
     if not (plain := [name for name in lab.columns if not lab.model.is_smooth(name)]):
         return []
     names, changes = [], []
@@ -96,10 +96,10 @@ def _contrasts(lab: AdditiveCore) -> list[Numbers]:
         names += [name] * len(steps)
     estimates = _banded(lab, [lab.result.contrasts(name) for name in plain])
     columns: Columns = [("Term", names), ("Change", changes), *estimates]
-    return [Numbers("contrasts", "The linear and categorical terms", columns)]
+    return [ExportedTable("contrasts", "The linear and categorical terms", columns)]
 
 
-def _surfaces(lab: AdditiveCore) -> Numbers:
+def _surfaces(lab: AdditiveCore) -> ExportedTable:
     mesh = np.meshgrid(*surface_mesh(lab)[0])
     columns: Columns = [
         (name, _places(lab, name, side.ravel()))
@@ -107,10 +107,10 @@ def _surfaces(lab: AdditiveCore) -> Numbers:
     ]
     heights = surface_heights(lab).items()
     columns += [(name.capitalize(), _as_response(lab, each.ravel())) for name, each in heights]
-    return Numbers("surfaces", "Each fit over two predictors", columns)
+    return ExportedTable("surfaces", "Each fit over two predictors", columns)
 
 
-def _slices(lab: AdditiveCore) -> Numbers:
+def _slices(lab: AdditiveCore) -> ExportedTable:
     fits = [(name.capitalize(), _as_response(lab, each)) for name, each in fit_slices(lab).items()]
     columns = [(lab.term, _places(lab, lab.term, lab.grids[lab.term])), *fits]
-    return Numbers("slices", "Each fit along one predictor", columns)
+    return ExportedTable("slices", "Each fit along one predictor", columns)

@@ -1,0 +1,98 @@
+"""A box drawn on a plot, which picks the rows within it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...engine.arrays import Floats, Mask
+from ..plots import theme
+from ..plots.marks import Axis, Edits, Region, Texts
+from .settings import Setting, serialize
+from .table_settings import PREPARATION
+from .view import SliderRange
+
+XY = (1, 2)
+"""The plane of a lab that plots one column against another."""
+_TAP_REACH = 0.025
+
+
+class Box(NamedTuple):
+    """A rectangle in the plane of two numbered axes."""
+
+    across: int
+    up: int
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+
+class Brush(Setting[Box]):
+    """The box, as ACROSS,UP,LEFT,RIGHT,BOTTOM,TOP. A blank spells none."""
+
+    def __init__(self, doc: str, follows: Sequence[str]) -> None:
+        super().__init__("Brush", doc, section="plot", follows=[*follows, *PREPARATION])
+
+    @property
+    def expects(self) -> str:
+        return "two axes and the left, right, bottom and top of a box, like 1,2,-0.5,0.5,0,2"
+
+    def accepts(self, value: Any) -> bool:
+        return min(value[:2]) >= 1 and bool(np.isfinite(value[2:]).all())
+
+    def from_text(self, text: str) -> Any:
+        across, up, left, right, bottom, top = text.split(",")
+        return Box(int(across), int(up), *map(float, (left, right, bottom, top)))
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        return super().parse(texts) if texts[-1].strip() else None
+
+    def serialize(self, value: Any) -> list[str]:
+        return [",".join(map(serialize, value))]
+
+
+def inside(box: Box | None, count: int, used: int, plane: Callable[[int, int], Floats]) -> Mask:
+    """The rows in the box. `plane` gives all rows' x and y on two of the `count` axes."""
+    if box is None or max(box.across, box.up) > count:
+        return np.zeros(used, dtype=bool)
+    x, y = plane(box.across, box.up).T
+    return np.asarray((box.left <= x) & (x <= box.right) & (box.bottom <= y) & (y <= box.top))
+
+
+def boxing(
+    plane: tuple[int, int], x: Axis, y: Axis
+) -> Callable[[float, float, float, float], Texts]:
+    """From two corners to the setting's text, as precise as the axes can show."""
+
+    def brushed(x0: float, y0: float, x1: float, y1: float) -> Texts:
+        ends = [
+            serialize(round(end, SliderRange(axis.low, axis.high).decimals + 1))
+            for axis, pair in ((x, (x0, x1)), (y, (y0, y1)))
+            for end in sorted(pair)
+        ]
+        return {"brush": [",".join([*map(str, plane), *ends])]}
+
+    return brushed
+
+
+def brushing(plane: tuple[int, int], places: Floats, x: Axis, y: Axis) -> Edits:
+    """A drag draws the box. A tap picks the row under it, or else clears the box."""
+    brushed = boxing(plane, x, y)
+
+    def tapped(at_x: float, at_y: float) -> Texts:
+        away = np.hypot(*((places - (at_x, at_y)) / (x.high - x.low, y.high - y.low)).T)
+        if away.min() > _TAP_REACH:
+            return {"brush": [""]}
+        row = places[away.argmin()]
+        margin = 1e-3 * np.array([x.high - x.low, y.high - y.low])
+        return brushed(*(row - margin), *(row + margin))
+
+    return Edits(tapped=tapped, brushed=brushed)
+
+
+def box_mark(box: Box | None, plane: tuple[int, int]) -> Region:
+    if box is None or box[:2] != plane:
+        return Region(theme.BRUSH, [], [])
+    x = [box.left, box.right, box.right, box.left, box.left]
+    return Region(theme.BRUSH, x, [box.bottom, box.bottom, box.top, box.top, box.bottom])

@@ -1,0 +1,88 @@
+"""Titles, legends and tables. As HTML they can wrap, and never cover the data."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from ...datasets import Column
+from ...engine import Refusal
+from ..plots.describing import described
+from ..plots.marks import Axis, Band, Bars, Bubbles, Mark, Members, Plot, Points, Region, Rules
+from .formatting import format_percent, format_place, format_significant
+from .lab import Lab
+from .settings import Views
+from .view import Cell, ResultTable, View
+
+
+def view_parts(view: View) -> dict[str, Any]:
+    """All of a view but its figures, by the names that the scripts follow."""
+    return {
+        "grid": view.layout,
+        "captions": [_caption(plot) for plot in view.plots],
+        "descriptions": [described(plot, _spelled) for plot in view.plots],
+        "sheets": [_sheet(table) for table in view.sheets],
+        "reading": view.reading,
+        "formula": view.formula,
+    }
+
+
+def _caption(plot: Plot) -> dict[str, Any]:
+    has_probe = any(mark.is_probe for mark in plot.marks)
+    return {
+        "name": plot.name,
+        "title": plot.title,
+        "square": plot.square,
+        "names": len(plot.y.ticks or ()),
+        "keys": [_key(mark) for mark in plot.marks if mark.label],
+        "taps": plot.takes_taps,
+        "slides": bool(plot.tap and not plot.tap_y and not plot.targets and has_probe),
+        "brushes": plot.takes_a_brush,
+        "drags": any(mark.draggable for mark in plot.marks),
+    }
+
+
+def _spelled(value: float, axis: Axis) -> str:
+    if axis.ticks:
+        return min(axis.ticks, key=lambda tick: abs(tick[0] - value))[1]
+    if axis.scale == "date":
+        return format_place(value, Column("", np.empty(0), is_date=True), axis.high - axis.low)
+    return format_percent(value) if axis.scale == "percent" else format_significant(value)
+
+
+def heading(lab: Lab) -> dict[str, Any]:
+    """The lab's title and lead, and a tab for each named view, with what a closed one needs."""
+    parts: dict[str, Any] = {"title": lab.title, "lead": lab.lead, "tabs": []}
+    for name, setting in lab.settings().items():
+        if isinstance(setting, Views):
+            closed: Mapping[str, str] = {}
+            with suppress(Refusal):
+                closed = lab.closed_views()
+            shown = getattr(lab, name)
+            tabs = [[view, title, closed.get(view, "")] for view, title in setting.options.items()]
+            parts |= {"lead": setting.leads[shown], "setting": name, "shown": shown, "tabs": tabs}
+    return parts
+
+
+def _sheet(table: ResultTable) -> dict[str, Any]:
+    def cells(rows: Sequence[Sequence[Cell]]) -> list[list[list[str]]]:
+        return [[[cell.text, cell.tone, cell.hint, cell.colour] for cell in row] for row in rows]
+
+    return vars(table) | {"rows": cells(table.rows), "footer": cells(table.footer)}
+
+
+def _key(mark: Mark) -> dict[str, Any]:
+    role = mark.role
+    shapes = {
+        Points: (role.marker, 0.9),
+        Bubbles: ("circle", 0.5),
+        Members: (role.marker, 0.9),
+        Region: ("area", min(2 * role.fill, 1)),
+        Rules: ("rule", 1),
+        Bars: ("area", role.solid),
+        Band: ("area", 2 * role.fill),
+    }
+    shape, opacity = shapes.get(type(mark), ("line", max(role.opacity, 0.4)))
+    stroke = {"colour": role.colour, "width": role.width, "dash": role.dash}
+    return {"label": mark.label, "shape": shape, "opacity": opacity} | stroke

@@ -1,0 +1,111 @@
+"""The settings that name columns of the table."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, TypeVar
+
+from ...datasets import Table
+from ...engine import Refusal
+from .settings import Section, Setting, Text
+
+MOST_CHOSEN = 500
+
+_Value = TypeVar("_Value")
+
+
+class OfColumns(Setting[_Value]):
+    """Columns of numbers or dates, unless a subclass offers others."""
+
+    def __init__(self, label: str, doc: str, section: Section = "data", **rest: Any) -> None:
+        super().__init__(label, doc, section=section, follows=["data"], refits=True, **rest)
+
+    def offered(self, table: Table) -> Collection[str]:
+        return table.columns
+
+    def refusal(self, table: Table, name: str) -> Refusal:
+        return table.refusal(name)
+
+
+class OfGroups(OfColumns[_Value]):
+    """Columns, of text or numbers, whose few values put the rows in groups."""
+
+    def offered(self, table: Table) -> Collection[str]:
+        return table.groupings
+
+    def refusal(self, table: Table, name: str) -> Refusal:
+        return table.refusal_of_groups(name)
+
+
+class ColumnName(OfColumns[str], Text):
+    """One column of the table."""
+
+
+class ExtraColumn(OfColumns[str], Text):
+    """A column that a lab can do without. A blank spells none."""
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        return texts[-1] or None
+
+
+class GroupName(OfGroups[str], ExtraColumn):
+    """One grouping column."""
+
+    __slots__ = ("needed",)
+
+    def __init__(self, label: str, doc: str, *, needed: bool = False, **rest: Any) -> None:
+        self.needed = needed
+        super().__init__(label, doc, **rest)
+
+
+class AnyColumn(ExtraColumn):
+    """A grouping column, or one of numbers. Here a blank is a choice, which the lab leaves be."""
+
+    def offered(self, table: Table) -> Collection[str]:
+        return {**table.text_groups, **table.columns}
+
+    def refusal(self, table: Table, name: str) -> Refusal:
+        return table.refusal_of_groups(name)
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        return texts[-1]
+
+
+class ColumnNames(OfColumns[Sequence[str]]):
+    """Several columns. A link repeats the setting's name for each, and gives "" for none."""
+
+    @property
+    def expects(self) -> str:
+        return f"up to {MOST_CHOSEN} column names, with the setting repeated for each"
+
+    def accepts(self, value: Any) -> bool:
+        is_list = isinstance(value, list | tuple) and len(value) <= MOST_CHOSEN
+        return is_list and all(isinstance(name, str) for name in value)
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        names = tuple(dict.fromkeys(text for text in texts if text))
+        if not self.accepts(names):
+            raise Refusal(f"At most {MOST_CHOSEN} columns can be chosen, not {len(names):,}.")
+        return names
+
+    def serialize(self, value: Any) -> list[str]:
+        return list(value) or [""]
+
+
+class GroupNames(OfGroups[Sequence[str]], ColumnNames):
+    """Several grouping columns."""
+
+
+class ResponseName(ColumnName):
+    """A column of numbers, or of two values."""
+
+    def offered(self, table: Table) -> Collection[str]:
+        return table.responses
+
+
+class PredictorNames(ColumnNames):
+    """Several columns, of numbers or of text that makes groups."""
+
+    def offered(self, table: Table) -> Collection[str]:
+        return [*table.columns, *table.text_groups]
+
+    def refusal(self, table: Table, name: str) -> Refusal:
+        return table.refusal_of_groups(name)

@@ -1,0 +1,185 @@
+"""A pinned result, drawn in grey under the present one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...engine import Refusal
+from ...engine.errors import listed
+from ..plots import theme
+from ..plots.arranging import shortened
+from ..plots.marks import Axis, Bars, Line, Mark, Plot, Points, Region, Segments, joined
+from .lab import Fields, Lab
+from .settings import serialize
+from .view import View
+
+_NOT_ITS_OWN = ("show", "brush")
+_CONTEXT = {theme.DATA.colour, theme.RULE, theme.GHOST.colour}
+_MOST_SAID = 4
+
+
+class PinnedResult:
+    """The settings of a lab as they were pinned. It follows the lab from view to view."""
+
+    def __init__(self, lab: Lab, fields: Fields) -> None:
+        self._kind, self._upload, self._columns = type(lab), lab.upload, _subject(lab)
+        self._fields = {name: list(fields[name]) for name in fields if name not in _NOT_ITS_OWN}
+        self._latest: tuple[Sequence[str], View | Refusal] | None = None
+        self._idle: set[str] = set()
+        """The settings that had no effect on the latest view."""
+
+    @classmethod
+    def of(cls, lab: Lab, differences: Fields | None = None) -> Self:
+        """The lab's present state, but for these `differences`."""
+        fields = {**lab.fields(), **(differences or {})}
+        return cls(lab, {name: texts for name, texts in fields.items() if texts})
+
+    def differences(self, lab: Lab) -> dict[str, list[str]]:
+        """The settings in which it differs from the lab. One that it lacks has no texts."""
+        now = {name: texts for name, texts in lab.fields().items() if name not in _NOT_ITS_OWN}
+        differing = {name: texts for name, texts in self._fields.items() if texts != now.get(name)}
+        return differing | {name: [] for name in now if name not in self._fields}
+
+    def serialize(self, lab: Lab) -> list[str]:
+        """The same for a link: NAME=VALUE, or a bare NAME."""
+        differences = self.differences(lab)
+        texts = [f"{name}={text}" for name in differences for text in differences[name]]
+        return [*texts, *(name for name in differences if not differences[name])] or [""]
+
+    def fits(self, lab: Lab) -> bool:
+        """Another lab, table or column has other axes."""
+        return (
+            type(lab) is self._kind
+            and lab.upload is self._upload
+            and all(
+                self._columns.get(name, value) == value for name, value in _subject(lab).items()
+            )
+        )
+
+    def said(self, lab: Lab) -> str:
+        if not self.differences(lab):
+            return "Pinned. Change a setting to compare."
+        settings, now, view = lab.settings(), lab.fields(), self._view(lab)
+        differences = [
+            f"{settings[name].label} = "
+            f"{shortened(', '.join(_worded(settings[name], text) for text in texts), 24)}"
+            for name, texts in self._fields.items()
+            if name in settings and name not in self._idle and texts != now.get(name)
+            if name in now or settings[name].section in ("main", "preparation")
+        ]
+        head = f"Pinned with {listed(differences[:_MOST_SAID])}:" if differences else "Pinned:"
+        return f"{head} {view.reading.partition('. ')[0].removesuffix('.')}."
+
+    def drawn_in(self, view: View, lab: Lab) -> View:
+        return replace(view, plots=self.under(view.plots, lab))
+
+    def under(self, plots: Sequence[Plot], lab: Lab) -> list[Plot]:
+        pinned = {plot.name: plot for plot in self._view(lab).plots}
+        return [_haunted(plot, pinned.get(plot.name)) for plot in plots]
+
+    def _view(self, lab: Lab) -> View:
+        """Only its marks are kept, and not the results behind them, which can be large."""
+        shown = lab.fields().get("show", [])
+        if not self._latest or self._latest[0] != shown:
+            try:
+                then = self._lab_for(self._fields | ({"show": shown} if shown else {}))
+                view, self._idle = then.view(), then.idle()
+                plots = [replace(plot, edits=None, targets=None) for plot in view.plots]
+                self._latest = shown, replace(view, plots=plots)
+            except Refusal as refusal:
+                self._latest = shown, Refusal(f"The pinned result cannot be shown. {refusal}")
+        if isinstance(outcome := self._latest[1], Refusal):
+            raise outcome.with_traceback(None)
+        return outcome
+
+    def _lab_for(self, fields: Fields) -> Lab:
+        """Return the pinned lab. A setting that has no effect on it cannot be at fault."""
+        then = self._kind(upload=self._upload)
+        if then.apply(fields):
+            used = {name: texts for name, texts in fields.items() if name not in then.idle()}
+            if problems := self._kind(upload=self._upload).apply(used):
+                raise Refusal(problems[0])
+        return then
+
+
+def _worded(setting: object, text: str) -> str:
+    """A rule or a choice goes by its label."""
+    labels = getattr(setting, "rules", None) or getattr(setting, "options", {})
+    return str(next((label for value, label in labels.items() if serialize(value) == text), text))
+
+
+def _subject(lab: Lab) -> dict[str, object]:
+    axes = {name: value for name, value in lab.column_settings().items() if name in ("x", "y")}
+    return {"data": lab.data, **axes}
+
+
+def _haunted(plot: Plot, then: Plot | None) -> Plot:
+    """Always with two more layers, so that the figure stays the same as they fill."""
+    marks: list[Mark] = []
+    if then and all(
+        (a.ticks, a.scale) == (b.ticks, b.scale) for a, b in ((plot.x, then.x), (plot.y, then.y))
+    ):
+        now = [*plot.marks, *[None] * len(then.marks)]
+        marks = [old for old, new in zip(then.marks, now, strict=False) if _tells(old, new)]
+        if marks:
+            plot = replace(plot, x=_holding(plot.x, then.x), y=_holding(plot.y, then.y))
+    outlines = [outline for mark in marks for outline in _outlines(mark)]
+    dots = [np.broadcast_arrays(*np.atleast_1d(m.x, m.y)) for m in marks if isinstance(m, Points)]
+    x, y = (np.concatenate([np.empty(0), *(pair[axis] for pair in dots)]) for axis in (0, 1))
+    ghosts = [
+        Line(theme.GHOST, *joined(outlines), label="Pinned" * bool(outlines)),
+        Points(theme.GHOST_POINTS, x, y, size=6, label="Pinned" * bool(len(x) and not outlines)),
+    ]
+    # Over the areas that open a plot, which would hide them, and under its lines.
+    first = next(
+        (k for k, m in enumerate(plot.marks) if isinstance(m, Line | Points | Segments)),
+        len(plot.marks),
+    )
+    return replace(plot, marks=[*plot.marks[:first], *ghosts, *plot.marks[first:]])
+
+
+def _tells(old: Mark, new: Mark | None) -> bool:
+    """Whether a mark is part of the result, and has moved since."""
+    if old.role.opacity < 0.5 or old.role.colour in _CONTEXT:
+        return False
+    is_probe = old.role.colour == theme.PROBE.colour and not isinstance(old, Points)
+    if (
+        is_probe
+        or old.role == theme.GAP
+        or not isinstance(old, Line | Points | Segments | Bars | Region)
+    ):
+        return False
+    return type(old) is not type(new) or not all(
+        np.array_equal(mine, theirs, equal_nan=True)
+        for mine, theirs in zip(_places(old), _places(new), strict=True)
+    )
+
+
+def _places(mark: Mark | None) -> list[ArrayLike]:
+    names = ("x", "y", "x0", "y0", "x1", "y1", "left", "bottom", "right", "top")
+    return [np.asarray(getattr(mark, name), float) for name in names if hasattr(mark, name)]
+
+
+def _outlines(mark: Mark) -> Iterator[tuple[ArrayLike, ArrayLike]]:
+    places = np.broadcast_arrays(*map(np.atleast_1d, _places(mark)))
+    gap = np.full(len(places[0]), np.nan)
+    if isinstance(mark, Line | Region):
+        yield places[0], places[1]
+    elif isinstance(mark, Segments):
+        x0, y0, x1, y1 = places
+        yield np.ravel([x0, x1, gap], "F"), np.ravel([y0, y1, gap], "F")
+    elif isinstance(mark, Bars):
+        left, bottom, right, top = places
+        yield (
+            np.ravel([left, left, right, right, gap], "F"),
+            np.ravel([bottom, top, top, bottom, gap], "F"),
+        )
+
+
+def _holding(axis: Axis, other: Axis) -> Axis:
+    if axis.fixed or axis.low > axis.high:
+        return axis
+    return replace(axis, low=min(axis.low, other.low), high=max(axis.high, other.high))

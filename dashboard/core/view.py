@@ -1,0 +1,69 @@
+"""What a lab hands to the page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import floor, log10
+
+from ...datasets import Column
+from ..plots.marks import Plot
+
+
+@dataclass(frozen=True)
+class SliderRange:
+    """The stretch that a slider covers on these data, and where it stands."""
+
+    low: float
+    high: float
+    value: float | None = None
+    """The number in use, if the setting itself is not one."""
+    marks: Mapping[str, float] = field(default_factory=dict)
+    """Where the automatic choices lie."""
+    column: Column | None = None
+    """The column in whose units the setting is."""
+    also: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Other settings that moving it from here sets."""
+
+    @property
+    def decimals(self) -> int:
+        """The decimal places that give a linear slider a few hundred stops."""
+        return -floor(log10((self.high - self.low) / 150))
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    tone: str = ""
+    """How it stands out: "strong", "faint", "flagged", or not at all. "picked" tints its row."""
+    hint: str = ""
+    colour: str = ""
+    """That of a dot before the text, which ties a row to its marks."""
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    """A table of results. `name` is its place in the view's layout."""
+
+    name: str
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    footer: Sequence[Sequence[Cell]] = ()
+    setting: str = ""
+    """The setting that a click on a row moves to that row's entry in `picks`."""
+    picks: Sequence[str] = ()
+    picked: str = ""
+    caption: str = ""
+    """Its title on paper, if the one on the screen asks for a click."""
+
+
+@dataclass(frozen=True)
+class View:
+    """Plots, their layout, and what they say in words."""
+
+    plots: Sequence[Plot]
+    layout: str
+    """A CSS `grid-template` whose areas are the names of the plots and of the sheets."""
+    reading: str
+    formula: str
+    """In TeX. It never holds a user's text."""
+    sheets: Sequence[ResultTable] = ()

@@ -1,0 +1,1 @@
+"""Stages, settings and views that several labs use."""

@@ -1,0 +1,82 @@
+"""Rows in the colours of a column: of its groups, or of its fifths."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ....datasets import Column, Table
+from ....datasets.variables import is_bookkeeping
+from ....engine.arrays import Floats, Indices, Mask
+from ...core.column_settings import AnyColumn
+from ...core.formatting import format_place
+from ...plots import theme
+from ...plots.arranging import point_look, points_at, rows_label, shortened
+from ...plots.marks import Points
+
+_MOST_OWN_COLOURS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """For each row used, its position among the roles and their labels."""
+
+    roles: Sequence[theme.Role]
+    labels: Sequence[str]
+    codes: Indices
+
+    def points(self, places: Floats, rows: Indices, *, keyed: bool = True) -> list[Points]:
+        """A layer for each colour. `places` has the x and y of the `rows` that are drawn."""
+        size, opacity = point_look(len(rows))
+        if len(self.roles) > 1:
+            size, opacity = size + 0.5, opacity + 0.2
+        return [
+            points_at(role, places[self.codes[rows] == k], size, opacity, label if keyed else "")
+            for k, (role, label) in enumerate(zip(self.roles, self.labels, strict=True))
+        ]
+
+
+def colour_setting() -> AnyColumn:
+    doc = "A column whose groups, or whose fifths, colour the rows."
+    return AnyColumn("Colour by", doc, section="main")
+
+
+def first_colour(table: Table) -> str:
+    texts = (name for name in table.text_groups if not is_bookkeeping(name))
+    return next(iter(table.suggested.groups or texts), "")
+
+
+def colouring(table: Table, name: str, kept: Mask) -> Colouring:
+    if not name:
+        used = int(kept.sum())
+        return Colouring([theme.DATA], [rows_label(used)], np.zeros(used, dtype=int))
+    groups = table.groupings.get(name)
+    if groups and (name in table.text_groups or len(groups.labels) <= _MOST_OWN_COLOURS):
+        return by_groups(groups.labels, groups.codes[kept])
+    return by_fifths(table.column(name), kept)
+
+
+def by_groups(labels: Sequence[str], codes: Indices) -> Colouring:
+    roles = [theme.group(k) for k in range(len(labels))]
+    return _with_blanks(roles, [shortened(label, 18) for label in labels], codes)
+
+
+def by_fifths(column: Column, kept: Mask) -> Colouring:
+    values = column.values[kept]
+    blank = np.isnan(values)
+    edges = np.unique(np.quantile(0 if blank.all() else values[~blank], np.linspace(0, 1, 6)))
+    if len(edges) < 2:
+        return _with_blanks([theme.STEPS[0]], ["All alike"], -blank.astype(int))
+    span = 12 * float(np.median(np.diff(edges)))
+    labels = [
+        " to ".join(format_place(end, column, span) for end in ends) for ends in pairwise(edges)
+    ]
+    codes = np.where(blank, -1, np.searchsorted(edges[1:-1], values))
+    return _with_blanks(list(theme.STEPS[: len(labels)]), labels, codes)
+
+
+def _with_blanks(roles: list[theme.Role], labels: list[str], codes: Indices) -> Colouring:
+    if codes.min() >= 0:
+        return Colouring(roles, labels, codes)
+    return Colouring([*roles, theme.DATA], [*labels, "Blank"], codes % (len(roles) + 1))

@@ -1,0 +1,116 @@
+"""Matrices, arrows and bars by column."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ....engine.arrays import Floats
+from ...core.formatting import format_coefficient
+from ...plots import theme
+from ...plots.arranging import CIRCLE_VIEW, cut_apart, named_ticks, names_axis, shortened
+from ...plots.marks import (
+    Axis,
+    Bars,
+    Heatmap,
+    Labels,
+    Levels,
+    Line,
+    Mark,
+    Picture,
+    Plot,
+    Rules,
+    Segments,
+)
+from .tips import tip_labels
+
+_CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 121))
+_HEAD = 0.05
+_MOST_SQUARES, _MOST_ARROWS = 40, 40
+
+
+def unit_circle() -> list[Mark]:
+    return [Line(theme.GUIDE, _CIRCLE.real, _CIRCLE.imag), *cross()]
+
+
+def cross() -> list[Mark]:
+    return [Levels(theme.GUIDE, 0), Rules(theme.GUIDE, 0)]
+
+
+def circle_axis(label: str) -> Axis:
+    return Axis(label, -CIRCLE_VIEW, CIRCLE_VIEW, fixed=True)
+
+
+def arrows(
+    role: theme.Role, tips: Floats, names: Sequence[str], scale: float = 1, room: float = 1
+) -> tuple[Segments, Labels]:
+    """Named arrows from the origin to rows of x and y in the unit circle, drawn `scale` as long.
+
+    Of many, only the longest are drawn. On a small plot, the names need more `room`.
+    """
+    longest = np.sort(np.argsort(-np.hypot(*tips.T), kind="stable")[:_MOST_ARROWS])
+    ends, names = tips[longest] @ [1, 1j], [names[j] for j in longest]
+    back = np.minimum(_HEAD, np.abs(ends) / 2) * np.exp(1j * np.angle(ends))
+    starts = scale * np.concatenate([0 * ends, ends - back * (1 + 0.4j), ends - back * (1 - 0.4j)])
+    stops, names_at = scale * np.tile(ends, 3), tip_labels(tips[longest], names, room)
+    x, y = np.multiply(names_at.x, scale), np.multiply(names_at.y, scale)
+    shafts = Segments(role, starts.real, starts.imag, stops.real, stops.imag)
+    return shafts, Labels(theme.NOTE, x, y, names_at.text)
+
+
+def names_across(names: Sequence[str], most: int, room: int) -> Axis:
+    """An x axis of names, slanted if they need more than `room` characters."""
+    ticks = named_ticks(cut_apart(names, 12), most)
+    slanted = len(ticks) * (max(len(text) for _, text in ticks) + 1) > room
+    return Axis("", 0.5, len(names) + 0.5, ticks=ticks, fixed=True, slanted=slanted)
+
+
+def matrix_plot(
+    name: str, title: str, values: Floats, names: Sequence[str], *, room: int, full: float = 1
+) -> Plot:
+    """A square matrix over `room` characters' width. A value of `full` has the deepest colour."""
+    count = len(names)
+    marks: list[Mark] = [Picture(theme.ESTIMATE, values / full, *[(0.5, count + 0.5)] * 2)]
+    if count <= _MOST_SQUARES:
+        row, column = np.indices(values.shape).reshape(2, -1) + 1
+        printed = (row != column) & (5 * count <= room)
+        texts = [format_coefficient(value) for value in values.ravel()[printed]]
+        marks = [
+            Heatmap(
+                theme.ESTIMATE, column, row, values.ravel() / full, np.where(row == column, 0.3, 1)
+            ),
+            Labels(theme.NOTE, column[printed], row[printed], texts),
+        ]
+    down = names_axis([shortened(name, 14) for name in names], room // 2)
+    return Plot(name, title, names_across(names, room // 2, room), down, marks)
+
+
+def row_bars(role: theme.Role, start: ArrayLike, end: ArrayLike, label: str = "") -> Bars:
+    """One bar for each row of a `names_axis`."""
+    at = np.arange(1, np.size(end) + 1)
+    return Bars(role, start, at - 0.34, end, at + 0.34, label=label)
+
+
+def signed_bars(values: Floats) -> list[Mark]:
+    return [
+        Rules(theme.GUIDE, 0),
+        row_bars(theme.POSITIVE, 0, np.maximum(values, 0)),
+        row_bars(theme.NEGATIVE, np.minimum(values, 0), 0 * values),
+    ]
+
+
+def count_axis(label: str, count: int, start: int = 1) -> Axis:
+    """Whole numbers, with room for a bar at each."""
+    step = -(-count // 13)
+    ticks = tuple((k, str(k)) for k in range(start, count + 1, step))
+    return Axis(label, start - 0.6, count + 0.6, ticks=ticks, fixed=True)
+
+
+def angle_axis(label: str) -> Axis:
+    ticks = tuple((at, f"{at}°".replace("-", "−")) for at in range(-90, 91, 30))
+    return Axis(label, -95, 95, ticks=ticks, fixed=True)
+
+
+def within_half_a_turn(degrees: float) -> float:
+    """What repeats every half turn has a twin on `angle_axis` for any angle."""
+    return degrees if abs(degrees) <= 90 else float(degrees - np.copysign(180, degrees))

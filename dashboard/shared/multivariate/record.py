@@ -1,0 +1,89 @@
+"""Sentences, code and tables that the records of several labs hold."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ....engine import Loadings
+from ....engine.arrays import Floats, Mask
+from ....engine.errors import counted
+from ....engine.results import ParallelAnalysis
+from ...core.brush import Box
+from ...core.record import Columns, ExportedTable, literal
+
+
+def rotation_said(rotation: str, *, kaiser: bool) -> str:
+    """What follows "rotated by"."""
+    normalised = f"{'with' if kaiser else 'without'} Kaiser normalisation"
+    if rotation == "promax":
+        return f"promax (oblique, power 4), from a varimax solution {normalised}"
+    kind = (
+        "direct oblimin (oblique, γ = 0)" if rotation == "oblimin" else f"{rotation} (orthogonal)"
+    )
+    return f"{kind} {normalised}, as the best of several starts"
+
+
+def parallel_said(parallel: ParallelAnalysis) -> str:
+    return (
+        "Horn’s parallel analysis, against the 95th percentile of each eigenvalue in "
+        f"{parallel.draws} simulated samples of independent normal columns,"
+    )
+
+
+def box_said(box: Box, picked: Mask, across: str, up: str) -> str:
+    left, right, bottom, top = (f"{end:.10g}".replace("-", "−") for end in box[2:])
+    return (
+        f"A box from {left} to {right} on {across}, and from {bottom} to {top} on {up}, picked "
+        f"{counted(int(picked.sum()), 'row')}."
+    )
+
+
+def box_code(box: Box, across: str, up: str) -> list[str]:
+    """Statements that set the mask `picked`, from an expression for each of the box's axes."""
+    left, right, bottom, top = map(literal, box[2:])
+    return [
+        f"x, y = {across}, {up}",
+        f"picked = ({left} <= x) & (x <= {right}) & ({bottom} <= y) & (y <= {top})",
+    ]
+
+
+def row_numbers_code(result: str, among: str = "") -> str:
+    """An expression for the numbers of the rows that a result used, or of some among them."""
+    return f"table.row_numbers(np.flatnonzero({result}.rows.kept){f'[{among}]' * bool(among)})"
+
+
+def numbered(stem: str, matrix: Floats) -> Columns:
+    """A matrix's columns, each headed by `stem` with its number in place of {}."""
+    return [(stem.format(k), values) for k, values in enumerate(matrix.T, start=1)]
+
+
+def fields_of(results: Iterable[object], **headings: str) -> Columns:
+    """A row for each result, and a column for each field that is given a heading."""
+    rows = list(results)
+    return [(title, [getattr(row, field) for row in rows]) for field, title in headings.items()]
+
+
+def square_table(name: str, title: str, names: Sequence[str], matrix: Floats) -> ExportedTable:
+    return ExportedTable(name, title, [("Column", names), *zip(names, matrix.T, strict=True)])
+
+
+def parallel_table(parallel: ParallelAnalysis) -> ExportedTable:
+    columns: Columns = [
+        ("Rank", np.arange(1, len(parallel.observed) + 1)),
+        ("Eigenvalue", parallel.observed),
+        ("By chance, 95%", parallel.by_chance),
+    ]
+    return ExportedTable("parallel_analysis", "Parallel analysis", columns)
+
+
+def rotation_table(name: str, title: str, stem: str, loadings: Loadings) -> ExportedTable:
+    """A row for each factor or rotated component: its variance, and any correlations."""
+    columns: Columns = [
+        ("Name", [stem.format(k + 1) for k in range(loadings.factors)]),
+        ("Sum of squares", loadings.sums_of_squares),
+        ("Share of all variance", loadings.shares_of_total),
+        ("Share among these", loadings.shares_of_common),
+    ]
+    if loadings.oblique is not None:
+        columns += numbered(f"r with {stem}", loadings.phi)
+    return ExportedTable(name, title, columns)
