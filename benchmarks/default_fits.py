@@ -9,4 +9,4 @@ def opened(lab, frame):
     """The lab's results for the second column against the first. It sees any other columns too."""
     x, y = frame.columns[:2]
     columns = {"columns": [x], "y": y} if lab == "additive" else {"x": x, "y": y}
-    return open_lab(lab, frame, columns).numbers()
+    return open_lab(lab, frame, columns).results()

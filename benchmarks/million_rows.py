@@ -71,7 +71,7 @@ def visit(key, frame, measure):
         nonlocal lab
         lab = lab or LABS[key](upload=Source("table", frame))
         assert not lab.apply({name: [text] for name, text in texts.items()})
-        return lab.all_dials(), lab.view(), lab.notices()
+        return lab.sliders(), lab.view(), lab.notices()
 
     costs = {OPEN: measure(partial(draw, data="upload"))}
     first_view, (slider, values) = lab.show, SLIDERS[key]

@@ -71,12 +71,12 @@ class LabCell(Viewer):
 
     def _set(self, name: str, value: object) -> None:
         fields = {name: ["", *value] if isinstance(value, list) else [serialize(value)]}
-        self._draw(self._lab.apply(by_hand(self._lab, fields, self._lab.all_dials())))
+        self._draw(self._lab.apply(by_hand(self._lab, fields, self._lab.sliders())))
 
     def _draw(self, problems: list[str]) -> None:
         lab = self._lab
         try:
-            view, notices = on_paper(lab), [str(notice) for notice in lab.all_notices()]
+            view, notices = on_paper(lab), [str(notice) for notice in lab.notices()]
             rows = [rows_note(lab)[1]] if lab.reads_table else []
             captions = zip(view.plots, view_parts(view)["captions"], strict=True)
             plots = [_figure(_named(plot, view.plots), caption) for plot, caption in captions]
@@ -89,7 +89,7 @@ class LabCell(Viewer):
             shown = [_words(str(refusal))]
         self._view.objects = [*map(_words, problems), *shown]
 
-        specs, states = describe(lab, lab.all_dials())
+        specs, states = describe(lab, lab.sliders())
         if views := lab.settings().get("show"):
             options = [
                 option for option in views.options.items() if option[0] not in lab.closed_views()

@@ -127,8 +127,16 @@ class Table:
         known = quoted(*(self.columns or self.every))
         return Refusal(f"{quoted(self.title)} has no column {quoted(name)}; it has {known}.")
 
-    def column(self, name: str) -> Column:
-        """A column of numbers or dates, or a refusal that says why there is none."""
+    def column(self, name: str | None) -> Column:
+        """A column of numbers or dates, or a refusal that says why there is none.
+
+        The name is None where `first_x` or `first_y` found no column left to choose.
+        """
+        if name is None:
+            raise Refusal(
+                f"This lab needs two columns of numbers or dates, and {quoted(self.title)} has "
+                f"{'only one' if self.columns else 'none'}. Choose other data."
+            )
         if name not in self.columns:
             raise self.refusal(name)
         return self.columns[name]
@@ -151,6 +159,22 @@ class Table:
         return Refusal(
             f"To make groups, {quoted(name)} must have 2 to {MOST_GROUPS} different values."
         )
+
+    def two_columns(self, x: str | None, y: str | None) -> tuple[Column, Column]:
+        """Return two different columns."""
+        across, up = self.column(x), self.column(y)
+        if across is up:
+            raise Refusal(f"x and y are both {quoted(across.name)}. Choose two different columns.")
+        return across, up
+
+    def observations(self, names: Sequence[str]) -> Floats:
+        """Return the named columns side by side, if the table holds rows of data."""
+        if self.is_matrix:
+            raise Refusal(
+                f"{quoted(self.title)} is a correlation or covariance matrix, and this needs the "
+                "rows behind it. The factor lab takes a matrix, for principal components too."
+            )
+        return self.matrix(names)
 
     def matrix(self, names: Sequence[str]) -> Floats:
         """The named columns side by side."""

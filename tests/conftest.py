@@ -3,6 +3,8 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
+pytest.register_assert_rewrite("helpers")
+
 # Shrinking a failure can take minutes here, and the seeded example is enough to repeat it.
 settings.register_profile(
     "quick",

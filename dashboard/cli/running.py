@@ -70,7 +70,7 @@ def run(words: list[str]) -> None:
         ghost = None if link.ghost is None else PinnedResult.of(lab, link.ghost)
         if problems := problems + lab.apply(given):
             raise Refusal(problems[0])
-        if lab.awaits_file:
+        if lab.source.awaits_file:
             raise Refusal("These settings are for a file of your own. Give it with --data FILE.")
         _require_answers(lab, named=[*fields, *given])
         numbers = json.dumps(report(lab, asked=given), allow_nan=False)
@@ -93,7 +93,7 @@ def _settings(words: Sequence[str]) -> dict[str, list[str]]:
 
 def _remedies(lab: Lab) -> list[str]:
     try:
-        return [str(notice) for notice in lab.remedies]
+        return [str(notice) for notice in lab.source.remedies]
     except Refusal:  # there is no table
         return []
 

@@ -31,8 +31,11 @@ class Box(NamedTuple):
 class Brush(Setting[Box]):
     """The box, as ACROSS,UP,LEFT,RIGHT,BOTTOM,TOP. A blank spells none."""
 
-    def __init__(self, doc: str, follows: Sequence[str]) -> None:
-        super().__init__("Brush", doc, section="plot", follows=[*follows, *PREPARATION])
+    def __init__(self, doc: str, follows: Sequence[str], **rest: Any) -> None:
+        super().__init__("Brush", doc, section="plot", follows=[*follows, *PREPARATION], **rest)
+
+    def from_value(self, value: Any) -> Any:
+        return super().from_value(value if value is None else serialize(value))
 
     @property
     def expects(self) -> str:
@@ -48,16 +51,11 @@ class Brush(Setting[Box]):
     def parse(self, texts: Sequence[str]) -> Any:
         return super().parse(texts) if texts[-1].strip() else None
 
-    def serialize(self, value: Any) -> list[str]:
-        return [",".join(map(serialize, value))]
 
-
-def inside(box: Box | None, count: int, used: int, plane: Callable[[int, int], Floats]) -> Mask:
-    """The rows in the box. `plane` gives all rows' x and y on two of the `count` axes."""
-    if box is None or max(box.across, box.up) > count:
-        return np.zeros(used, dtype=bool)
-    x, y = plane(box.across, box.up).T
-    return np.asarray((box.left <= x) & (x <= box.right) & (box.bottom <= y) & (y <= box.top))
+def inside(box: Sequence[float], x: Floats, y: Floats) -> Mask:
+    """Return which points lie in a box. Its first two numbers only name the plot's axes."""
+    left, right, bottom, top = box[2:]
+    return (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
 
 
 def boxing(

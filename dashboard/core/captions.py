@@ -12,7 +12,6 @@ from ..plots.describing import described
 from ..plots.marks import Axis, Band, Bars, Bubbles, Mark, Members, Plot, Points, Region, Rules
 from .formatting import format_percent, format_place, format_significant
 from .lab import Lab
-from .settings import Views
 from .view import Cell, ResultTable, View
 
 
@@ -54,15 +53,14 @@ def _spelled(value: float, axis: Axis) -> str:
 def heading(lab: Lab) -> dict[str, Any]:
     """The lab's title and lead, and a tab for each named view, with what a closed one needs."""
     parts: dict[str, Any] = {"title": lab.title, "lead": lab.lead, "tabs": []}
-    for name, setting in lab.settings().items():
-        if isinstance(setting, Views):
-            closed: Mapping[str, str] = {}
-            with suppress(Refusal):
-                closed = lab.closed_views()
-            shown = getattr(lab, name)
-            tabs = [[view, title, closed.get(view, "")] for view, title in setting.options.items()]
-            parts |= {"lead": setting.leads[shown], "setting": name, "shown": shown, "tabs": tabs}
-    return parts
+    if not (views := lab.definition.views):
+        return parts
+    closed: Mapping[str, str] = {}
+    with suppress(Refusal):
+        closed = lab.closed_views()
+    shown = lab.value("show")
+    tabs = [[name, view.title, closed.get(name, "")] for name, view in views.items()]
+    return parts | {"lead": views[shown].lead, "setting": "show", "shown": shown, "tabs": tabs}
 
 
 def _sheet(table: ResultTable) -> dict[str, Any]:

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
+import param
+
 from ...datasets import Table
 from ...engine import Refusal
-from .settings import Section, Setting, Text
+from .settings import Fields, MenuName, Section, Setting
 
 MOST_CHOSEN = 500
 
@@ -35,11 +37,11 @@ class OfGroups(OfColumns[_Value]):
         return table.refusal_of_groups(name)
 
 
-class ColumnName(OfColumns[str], Text):
+class ColumnName(OfColumns[str], MenuName):
     """One column of the table."""
 
 
-class ExtraColumn(OfColumns[str], Text):
+class ExtraColumn(OfColumns[str], MenuName):
     """A column that a lab can do without. A blank spells none."""
 
     def parse(self, texts: Sequence[str]) -> Any:
@@ -48,8 +50,6 @@ class ExtraColumn(OfColumns[str], Text):
 
 class GroupName(OfGroups[str], ExtraColumn):
     """One grouping column."""
-
-    __slots__ = ("needed",)
 
     def __init__(self, label: str, doc: str, *, needed: bool = False, **rest: Any) -> None:
         self.needed = needed
@@ -69,8 +69,14 @@ class AnyColumn(ExtraColumn):
         return texts[-1]
 
 
-class ColumnNames(OfColumns[Sequence[str]]):
+class ColumnNames(OfColumns[Sequence[str]], param.ListSelector):
     """Several columns. A link repeats the setting's name for each, and gives "" for none."""
+
+    def __init__(self, label: str, doc: str, **rest: Any) -> None:
+        super().__init__(label, doc, check_on_set=True, **rest)
+
+    def for_param(self, value: Any) -> Any:
+        return None if value is None else list(value)
 
     @property
     def expects(self) -> str:
@@ -109,3 +115,12 @@ class PredictorNames(ColumnNames):
 
     def refusal(self, table: Table, name: str) -> Refusal:
         return table.refusal_of_groups(name)
+
+
+def kept_apart(moved: Fields, **lists: Sequence[str] | None) -> Fields:
+    """For two lists of columns, return the other one without the columns `moved` into the one."""
+    first, second = lists
+    for name, other in ((first, second), (second, first)):
+        if name in moved and set(moved[name]) & set(held := lists[other] or ()):
+            return {other: ["", *(column for column in held if column not in moved[name])]}
+    return {}

@@ -1,52 +1,53 @@
-"""The lab: settings stated once, the engine call that they make, and a pure view of its result."""
+"""The lab: its settings, its data source, and the stages and views that follow from them."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+import sys
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from types import ModuleType
 from typing import Any, ClassVar
 from weakref import ref
 
-import numpy as np
 import param
+from param.parameterized import ParameterizedMetaclass, batch_call_watchers
 
-from ...datasets import SIMULATIONS
-from ...datasets.simulations import OWN_COMPONENTS
-from ...engine import Notice, Refusal
-from ...engine.arrays import Indices, Mask
+from ...datasets import Source, Table
+from ...engine import Notice, Refusal, RowsUsed
 from ...engine.errors import listed, quoted
-from ...engine.results import RowsUsed
-from .caching import until_a_change
+from . import rules
 from .column_settings import OfColumns
-from .record import Record
-from .settings import Setting, Views
-from .source import DATA_SETTINGS, DataSettings
-from .table_settings import RESHAPING
+from .definition import LabDefinition, ViewModules
+from .evaluator import Evaluator
+from .parameters import SettingParameters
+from .record import Results
+from .settings import Fields, Ranged, Setting, asked_for
+from .source import DATA_SETTINGS, DataSource, data_settings
+from .state import LabState
 from .view import SliderRange, View
 
-Fields = Mapping[str, Sequence[str]]
-"""Settings as a link spells them: each name with its texts."""
-_USUAL = {"mixture": OWN_COMPONENTS}
-"""Every simulation fills this in, so it is no change of the visitor's."""
+
+class _LabType(ParameterizedMetaclass):
+    """It gathers a lab's definition, and makes its modules' settings parameters of its class."""
+
+    def __init__(cls: Any, name: str, bases: Any, namespace: dict[str, Any]) -> None:
+        super().__init__(name, bases, namespace)
+        if "key" not in namespace:
+            return
+        own = {name: value for name, value in namespace.items() if isinstance(value, Setting)}
+        modules = [*cls.stages, sys.modules[cls.__module__]]
+        of_the_data = data_settings(cls.example, cls.featured)
+        cls.definition = LabDefinition(of_the_data, own, modules, cls.views)
+        for key, setting in cls.definition.settings.items():
+            if key not in own and key not in of_the_data:
+                cls.param.add_parameter(key, setting)
+        if cls.views and "lead" not in namespace:
+            cls.lead = next(iter(cls.definition.views.values())).lead
 
 
-class Default(list[str]):
-    """The texts of a field that nobody asked for. It implies nothing, and the data may lower it."""
+class Lab(SettingParameters, metaclass=_LabType):
+    """The base of every lab. A subclass declares its settings and lists its modules.
 
-
-def text_of(fields: Fields, name: str) -> str:
-    """The last text of a field, or a blank if there is none."""
-    return (fields.get(name) or [""])[-1]
-
-
-def asked_for(fields: Fields) -> set[str]:
-    return {name for name, texts in fields.items() if not isinstance(texts, Default)}
-
-
-class Lab(DataSettings):
-    """Subclass this, state the settings, and write `rows`, `view` and `numbers`.
-
-    Engine calls go in stages (see `cached_on`); the main one is named `result`. Any of the
-    methods may raise `Refusal`, which the page shows and `smoothlab run` prints.
+    The public functions of those modules, and of the subclass's own module, are its stages.
+    `graph.py` explains stages, and `default_stages.py` lists those that the page asks for.
     """
 
     key: ClassVar[str]
@@ -55,290 +56,221 @@ class Lab(DataSettings):
     short_title: ClassVar[str] = ""
     """For the navigation, if the title is too long for it."""
     lead: ClassVar[str]
-    """One sentence on what the lab shows. Named views each have their own."""
-    record: ClassVar[Record[Any] | None] = None
-    """Without one, it is exported with no methods paragraph and no script."""
+    """One sentence on what the lab shows. A lab with `views` takes that of the first."""
+    example: ClassVar[str] = "sim-sine"
+    """The data on which it opens."""
+    featured: ClassVar[Sequence[str]] = ()
+    """Settings of the simulated data that stand among its main controls."""
+    stages: ClassVar[Sequence[ModuleType]] = ()
+    """The modules that all its views use. Each can also declare `SETTINGS`."""
+    views: ClassVar[Mapping[str, ViewModules]] = {}
+    """A module for each view, with a `TITLE`, a `LEAD`, and the stages of that view alone."""
+    definition: ClassVar[LabDefinition]
 
-    def __init__(self, held: Fields | None = None, **values: Any) -> None:
+    source: DataSource = param.ClassSelector(  # type: ignore[assignment]
+        class_=DataSource, precedence=-1, doc="The settings that choose and prepare the data."
+    )
+
+    def __init__(self, held: Fields | None = None, *, upload: Source | None = None) -> None:
         """`held` is what the lab held earlier. It reads no table then, until the next `apply`."""
-        super().__init__(**values)
-        self._lowered: dict[str, int] = {}
-        """Counts that the data hold down, with the values to go back to when they allow."""
+        super().__init__(source=DataSource(upload, self._assign))
+        self._state = LabState(self.definition, self.source)
+        self._assigned: list[str] = []
+        """The settings of one `param.update`, which are assigned one by one but count together."""
+        for holder in (self, self.source):
+            holder.param.watch(self._end_batch, list(holder.parameters()), onlychanged=False)
         if held is None:
-            self._settle(values, changed={})
+            rules.settle(self._state, {}, named=())
         else:
-            self.param.update(self._parsed(held)[0])
-        self.param.watch(self._on_assignment, list(self.settings()), onlychanged=False)
+            self._state.set(self._parsed(held)[0])
+        self._publish()
 
-    # What a lab writes.
-
-    def rows(self) -> RowsUsed:
-        raise NotImplementedError
-
-    def view(self) -> View:
-        raise NotImplementedError
-
-    def numbers(self) -> Mapping[str, object]:
-        """The results, for `smoothlab run`."""
-        raise NotImplementedError
-
-    def notices(self) -> Sequence[Notice]:
-        return ()
-
-    def first_choices(self) -> None:
-        """Fill in settings that are None, with `choose`."""
-
-    def ceilings(self) -> Mapping[str, int]:
-        """The most that these data allow of each count, unless it is asked for outright."""
-        return {}
-
-    def dials(self) -> Mapping[str, SliderRange]:
-        """Sliders whose range or position depends on the data."""
-        return {}
-
-    def menus(self) -> Mapping[str, Sequence[str]]:
-        """The names that each `Pick` can take. One that has none of them gets the first."""
-        return {}
-
-    def unused(self) -> Collection[str]:
-        """Settings that have no effect, given the others."""
-        return ()
-
-    def overridden(self) -> Collection[str]:
-        """Unused settings whose values are void, because another setting stands in for them."""
-        return ()
-
-    def along_with(self, fields: Fields) -> Fields:
-        """Other settings that this change by hand sets too, so that the picture does not jump."""
-        return {}
-
-    def keep_in_step(self, named: Collection[str]) -> None:
-        """After a change of the `named` settings, bring any that stand for each other into line."""
-
-    def closed_views(self) -> Mapping[str, str]:
-        """Named views that these data cannot fill, each with a sentence on what it needs."""
-        return {}
-
-    def brushed(self) -> Mask:
-        """Of the rows used, those within the setting `brush`, for a lab that has one."""
-        return np.zeros(self.rows().used, dtype=bool)
-
-    # What the frame does with it.
+    # Settings.
 
     @classmethod
-    @cache
-    def settings(cls) -> dict[str, Setting[Any]]:
-        return {k: p for k, p in cls.param.objects(False).items() if isinstance(p, Setting)}
+    def settings(cls) -> Mapping[str, Setting[Any]]:
+        """Return all that a link can hold: the data source's settings, and then the lab's own."""
+        return cls.definition.settings
 
-    @until_a_change
-    def idle(self) -> set[str]:
-        return {*self.unused(), *self.idle_data_settings()}
+    def value(self, name: str) -> Any:
+        """Return the value of any of the `settings`."""
+        return self._state.values[name]
+
+    def update(self, **values: Any) -> None:
+        """Change several settings together, those of the data too. A bad value changes nothing."""
+        self._update(values, named=values)
+
+    def apply(self, fields: Fields) -> list[str]:
+        """Take every good value of a link's fields, and return a sentence on each bad one."""
+        values, problems = self._parsed(fields)
+        problems += rules.settle(self._state, values, [n for n in values if n in asked_for(fields)])
+        self._publish()
+        return problems
+
+    def along_with(self, moved: Fields) -> Fields:
+        """Return the other settings that change when the user has `moved` a control."""
+        with suppress(Refusal):
+            return dict(self._state.stages.call("along_with", moved=moved))
+        return {}
+
+    def saved(self) -> tuple[dict[str, Any], dict[str, int]]:
+        """Return the present settings, for `restore`."""
+        return dict(self._state.values), dict(self._state.lowered)
+
+    def restore(self, saved: tuple[dict[str, Any], dict[str, int]]) -> None:
+        self._state.set(saved[0])
+        self._state.lowered = dict(saved[1])
+        self._publish()
+
+    def used(self) -> Mapping[str, Any]:
+        """Return the settings that make the present view, with their values."""
+        return self._state.used()
+
+    def idle(self) -> Collection[str]:
+        """Return the settings that have no effect on the present view."""
+        return self._state.idle()
+
+    def offered(self) -> Collection[str]:
+        """Return the settings that get a control in the present view."""
+        return self._state.offered()
+
+    def fields(self) -> dict[str, list[str]]:
+        """Return the whole state: the settings in use, and any others not at their defaults.
+
+        Those in use are all spelled out, so that a link outlives a change of their defaults.
+        """
+        return self._state.fields()
+
+    def column_settings(self) -> dict[str, tuple[str, ...]]:
+        """Return the settings in use that name columns, each with those that it names."""
+        return {
+            name: (value,) if isinstance(value, str) else value
+            for name, value in self.used().items()
+            if isinstance(self.settings()[name], OfColumns) and value
+        }
+
+    def menu(self, name: str) -> Collection[str]:
+        """Return the names that a setting can take on these data, such as those of columns."""
+        setting: Any = self.settings()[name]
+        is_pick = hasattr(setting, "menu")
+        return list(self._state.ask(setting.menu) if is_pick else setting.offered(self.table))
+
+    def sliders(self) -> dict[str, SliderRange]:
+        """Return the range of each offered slider that depends on the data, if they allow one."""
+        state, offered = self._state, self.offered()
+        found = self.source.sliders() if self.reads_table else {}
+        for name, setting in state.of_this_view().items():
+            if name in offered and isinstance(setting, Ranged):
+                with suppress(Refusal):
+                    if setting.slider and (stretch := state.ask(setting.slider)):
+                        found[name] = stretch
+                    elif setting.most and (most := state.ask(setting.most)) is not None:
+                        found[name] = SliderRange(setting.low, most)
+        return found
+
+    def closed_views(self) -> Mapping[str, str]:
+        """Return the views that cannot be shown now, each with a sentence on what it needs."""
+        return self._state.closed_views()
+
+    def scene(self) -> Hashable:
+        """Return the settings that decide what is plotted. The axes start afresh with them."""
+        upload = self.source.upload
+        values = (self.value(name) for name, setting in self.settings().items() if setting.refits)
+        return upload and ref(upload), *values
+
+    # Stages. Any of these may raise `Refusal`, which the page shows and `smoothlab run` prints.
+
+    def get(self, name: str) -> Any:
+        """Return the value of a stage of the present view. It is computed if it is out of date."""
+        return self._state.stages.get(name)
+
+    @property
+    def evaluator(self) -> Evaluator:
+        return self._state.stages
+
+    @property
+    def table(self) -> Table:
+        return self.source.table
 
     @property
     def reads_table(self) -> bool:
         """Some views simulate their own rows, or need none."""
-        return "data" not in self.unused()
+        return "table" in self._state.dependencies()
 
-    def scene(self) -> Hashable:
-        """The settings that decide what is plotted, not how it is fitted. Axes refit with them."""
-        names = [name for name, setting in self.settings().items() if setting.refits]
-        return self.upload and ref(self.upload), *(getattr(self, name) for name in names)
+    def view(self) -> View:
+        view: View = self.get("view")
+        return view
 
-    @until_a_change
-    def used(self) -> dict[str, Any]:
-        """The settings that make the present view."""
-        idle = self.idle()
-        values = {name: getattr(self, name) for name in self.settings() if name not in idle}
-        return {name: value for name, value in values.items() if value is not None}
+    def rows(self) -> RowsUsed:
+        rows: RowsUsed = self.get("rows")
+        return rows
 
-    def column_settings(self) -> dict[str, tuple[str, ...]]:
-        """The settings in use that name columns, each with those that it names."""
-        settings = self.settings()
-        return {
-            name: (value,) if isinstance(value, str) else tuple(value)
-            for name, value in self.used().items()
-            if isinstance(settings[name], OfColumns) and value
-        }
+    def results(self) -> Results:
+        results: Results = self.get("results")
+        return results
 
-    def all_notices(self) -> list[Notice]:
-        """Those of the result, and the doubts about the file that bear on it."""
+    def notices(self) -> list[Notice]:
+        """Return the notices of the result, after the doubts about the file that bear on it."""
         in_use = {column for names in self.column_settings().values() for column in names}
         doubts = [
             doubt
-            for doubt in self.doubts
+            for doubt in self.source.doubts
             if doubt in self.table.questions or not doubt.columns or in_use & {*doubt.columns}
         ]
-        return [*doubts, *self.notices()]
+        return [*doubts, *self.get("notices")]
 
-    def row_numbers(self, used: Mask | Indices | slice = slice(None)) -> Indices:
-        """Some of the rows used, by their numbers in the table as it was read."""
-        return self.table.row_numbers(np.flatnonzero(self.rows().kept)[used])
+    def cached_values(self) -> Iterator[object]:
+        yield from self.source.stages.held()
+        yield from self._state.stages.held()
 
-    @until_a_change
-    def fields(self) -> dict[str, list[str]]:
-        """The whole state: the settings in use, and any others that are not at their defaults.
+    def release(self) -> None:
+        """Free all that the stages keep. They are computed again when they are next needed."""
+        self.source.stages.release()
+        self._state.stages.release()
 
-        Those in use are all spelled out, so that a link outlives a change of their defaults.
-        """
-        settings, used = self.settings(), self.used()
-        changed = {
-            name
-            for name in self.idle().difference(self.overridden()) & settings.keys()
-            if getattr(self, name) not in (None, settings[name].default, _USUAL.get(name))
-        }
-        # A link that left out what these imply would open with the implied value.
-        implied = {other for name in changed for other in settings[name].implies}
-        names = {"data", *used, *changed, *implied.difference(self.overridden())}
-        return {
-            name: setting.serialize(value)
-            for name, setting in settings.items()
-            if name in names and (value := getattr(self, name)) is not None
-        }
+    # Changes by assignment.
 
-    def apply(self, fields: Fields) -> list[str]:
-        """Take every good value, and return a sentence on each bad one."""
-        values, problems = self._parsed(fields)
-        changed = {k: getattr(self, k) for k, value in values.items() if value != getattr(self, k)}
-        with param.parameterized.discard_events(self):
-            self.param.update(values)
-        defaults = values.keys() - asked_for(fields)
-        named = [name for name in values if name not in defaults]
-        return problems + self._settle(named, changed, defaults=defaults, check_columns=True)
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in DATA_SETTINGS:
+            raise AttributeError(f"{name} is a setting of the data. Set lab.source.{name} instead.")
+        super().__setattr__(name, value)
+
+    def _assign(self, name: str, value: Any) -> None:
+        self._update({name: value}, named=[*self._assigned, name], assigned=name)
+
+    def _update(self, given: Mapping[str, Any], named: Collection[str], assigned: str = "") -> None:
+        values = {name: self._setting(name).from_value(value) for name, value in given.items()}
+        before = self.saved()
+        if problems := rules.settle(self._state, values, named):
+            self.restore(before)
+            raise Refusal(problems[0])
+        if assigned:
+            self._assigned.append(assigned)
+        self._publish(also=assigned)
+
+    def _end_batch(self, *_: param.parameterized.Event) -> None:
+        self._assigned.clear()
+
+    def _publish(self, also: str = "") -> None:
+        with batch_call_watchers(self), batch_call_watchers(self.source):
+            self._before_publishing()
+            self.source.publish(self._state.values, also)
+            self.publish(self._state.values, also)
+
+    def _before_publishing(self) -> None:
+        """A lab with widgets updates their options here, before the values that need them."""
+
+    def _setting(self, name: str) -> Setting[Any]:
+        if name not in (settings := self.settings()):
+            known = listed(list(settings))
+            raise Refusal(f"The {self.key} lab has no setting {quoted(name)}. It has {known}.")
+        return settings[name]
 
     def _parsed(self, fields: Fields) -> tuple[dict[str, Any], list[str]]:
-        settings, values, problems = self.settings(), {}, []
+        values, problems = {}, []
         for name, texts in fields.items():
             try:
-                if name not in settings:
-                    raise Refusal(
-                        f"The {self.key} lab has no setting {quoted(name)}. "
-                        f"It has {listed(list(settings))}."
-                    )
-                values[name] = settings[name].parse(texts)
+                values[name] = self._setting(name).parse(texts)
             except Refusal as refusal:
                 problems.append(str(refusal))
         return values, problems
-
-    def choose(self, name: str, value: object) -> None:
-        """Give a setting its first choice, unless it has a value."""
-        if getattr(self, name) is None:
-            setattr(self, name, value)
-
-    def kept_apart(self, fields: Fields, first: str, second: str) -> Fields:
-        """For two lists of columns: the other list, without what `fields` puts in the one."""
-        for name, other in ((first, second), (second, first)):
-            if name in fields and set(fields[name]) & set(held := getattr(self, other) or ()):
-                return {other: ["", *(column for column in held if column not in fields[name])]}
-        return {}
-
-    def data_dials(self) -> dict[str, SliderRange]:
-        simulation = SIMULATIONS.get(self.data)
-        return (
-            {"noise": SliderRange(0, simulation.most_noise)}
-            if simulation and self.reads_table
-            else {}
-        )
-
-    def all_dials(self) -> dict[str, SliderRange]:
-        """Every slider's stretch, as far as the data let it be known."""
-        dials, settings, idle = self.data_dials(), self.settings(), self.idle()
-        with suppress(Refusal):
-            for name, most in self.ceilings().items():
-                if name not in idle:
-                    dials[name] = SliderRange(getattr(settings[name], "low", 0), most)
-            dials |= self.dials()
-        return dials
-
-    def _on_assignment(self, *events: param.parameterized.Event) -> None:
-        self._settle([e.name for e in events], {e.name: e.old for e in events if e.new != e.old})
-
-    def _settle(
-        self,
-        named: Collection[str],
-        changed: dict[str, Any],
-        *,
-        defaults: Collection[str] = (),
-        check_columns: bool = False,
-    ) -> list[str]:
-        """Bring the settings that were not named into line with those that were.
-
-        `changed` has the old values of those that took new ones. The `defaults` follow no others.
-        """
-        settings, problems, given = self.settings(), [], [*named, *defaults]
-        with param.parameterized.discard_events(self):
-            for name, old in list(changed.items()):
-                other = settings[name].swaps
-                if other and other not in named and getattr(self, other) == getattr(self, name):
-                    changed[other] = getattr(self, other)
-                    setattr(self, other, old)
-            lowered, self._lowered = self._lowered, {}
-            self.param.update({k: n for k, n in lowered.items() if k not in {*named, *changed}})
-            self._reset_followers(changed, but=given)
-            if changed.keys() & set(RESHAPING):
-                self._reset_followers(["data"], but=[*given, *DATA_SETTINGS])
-            for name in settings.keys() & named:
-                for other, value in settings[name].implies.items():
-                    if other not in named and getattr(self, name) is not None:
-                        setattr(self, other, value)
-            for name, value in self.data_choices().items():
-                self.choose(name, value)
-            with suppress(Refusal):
-                renamed = self._follow_logarithms()
-                self._reset_followers(renamed, but=[*given, *renamed])
-                problems = self._drop_unknown_columns() if check_columns else []
-                self.first_choices()
-                problems += self._leave_closed_view(named) + self._keep_to_menus(named)
-                self.keep_in_step(named)
-                for name, most in self.ceilings().items():
-                    value = getattr(self, name)
-                    if name not in named and isinstance(value, int) and value > most:
-                        self._lowered[name] = value
-                        setattr(self, name, most)
-        return problems
-
-    def _reset_followers(self, leaders: Collection[str], but: Collection[str]) -> None:
-        for name, setting in self.settings().items():
-            if name not in but and any(leader in leaders for leader in setting.follows):
-                setattr(self, name, setting.default)
-
-    def _follow_logarithms(self) -> list[str]:
-        """A column stays chosen when its logarithm is taken or undone. Returns who changed."""
-        present, renamed = self.table.present_name, []
-        for name, setting in self.settings().items():
-            if isinstance(setting, OfColumns) and (old := getattr(self, name)):
-                new = present(old) if isinstance(old, str) else tuple(map(present, old))
-                if new != (old if isinstance(old, str) else tuple(old)):
-                    setattr(self, name, new)
-                    renamed.append(name)
-        return renamed
-
-    def _leave_closed_view(self, named: Collection[str]) -> list[str]:
-        for name, setting in self.settings().items():
-            if isinstance(setting, Views) and (
-                need := self.closed_views().get(getattr(self, name))
-            ):
-                setattr(self, name, setting.default)
-                return [need] if name in named else []
-        return []
-
-    def _keep_to_menus(self, named: Collection[str]) -> list[str]:
-        settings, problems = self.settings(), []
-        for name, options in self.menus().items():
-            if (value := getattr(self, name)) in options:
-                continue
-            if name in named and value is not None:
-                problems.append(f"{name} must be one of {quoted(*options)}, not {quoted(value)}.")
-            taken = getattr(self, settings[name].swaps, None)
-            setattr(self, name, next((option for option in options if option != taken), None))
-        return problems
-
-    def _drop_unknown_columns(self) -> list[str]:
-        table, problems = self.table, []
-        for name, setting in self.settings().items():
-            if not (isinstance(setting, OfColumns) and (value := getattr(self, name))):
-                continue
-            wanted, known = [value] if isinstance(value, str) else value, setting.offered(table)
-            if unknown := [column for column in wanted if column not in known]:
-                problems.append(str(setting.refusal(table, unknown[0])))
-                setattr(self, name, tuple(c for c in wanted if c not in unknown) or None)
-        return problems

@@ -7,7 +7,7 @@ from functools import partial
 from ...datasets import BUNDLED, SIMULATIONS, Condition
 from ...datasets.files.spellings import is_number
 from ...engine import Refusal
-from .lab import Default, Fields, asked_for, text_of
+from .settings import Default, Fields, asked_for, text_of
 
 VERSION = 2
 """What a link's settings mean, the defaults of those that it leaves out included.

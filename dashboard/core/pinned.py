@@ -12,8 +12,8 @@ from ...engine.errors import listed
 from ..plots import theme
 from ..plots.arranging import shortened
 from ..plots.marks import Axis, Bars, Line, Mark, Plot, Points, Region, Segments, joined
-from .lab import Fields, Lab
-from .settings import serialize
+from .lab import Lab
+from .settings import Fields, serialize
 from .view import View
 
 _NOT_ITS_OWN = ("show", "brush")
@@ -25,7 +25,7 @@ class PinnedResult:
     """The settings of a lab as they were pinned. It follows the lab from view to view."""
 
     def __init__(self, lab: Lab, fields: Fields) -> None:
-        self._kind, self._upload, self._columns = type(lab), lab.upload, _subject(lab)
+        self._kind, self._upload, self._columns = type(lab), lab.source.upload, _subject(lab)
         self._fields = {name: list(fields[name]) for name in fields if name not in _NOT_ITS_OWN}
         self._latest: tuple[Sequence[str], View | Refusal] | None = None
         self._idle: set[str] = set()
@@ -53,7 +53,7 @@ class PinnedResult:
         """Another lab, table or column has other axes."""
         return (
             type(lab) is self._kind
-            and lab.upload is self._upload
+            and lab.source.upload is self._upload
             and all(
                 self._columns.get(name, value) == value for name, value in _subject(lab).items()
             )
@@ -113,7 +113,7 @@ def _worded(setting: object, text: str) -> str:
 
 def _subject(lab: Lab) -> dict[str, object]:
     axes = {name: value for name, value in lab.column_settings().items() if name in ("x", "y")}
-    return {"data": lab.data, **axes}
+    return {"data": lab.source.data, **axes}
 
 
 def _haunted(plot: Plot, then: Plot | None) -> Plot:

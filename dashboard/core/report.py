@@ -6,20 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ...datasets import Column
 from ...engine import Notice
-from ...engine.arrays import Floats
 from ...engine.errors import listed
-from .formatting import moment
 from .lab import Lab
 from .link import to_query
 
 
 def report(lab: Lab, asked: Collection[str] = ()) -> Any:
     """The settings used, the rows used and dropped, the notices and the results."""
-    results, rows = lab.numbers(), lab.rows()
-    left_out = lab.given.rows - lab.table.rows
-    notices = lab.all_notices()
+    results, rows = lab.results(), lab.rows()
+    left_out = lab.source.given.rows - lab.table.rows
+    notices = lab.notices()
     if idle := [name for name in asked if name in lab.idle()]:
         notices.append(
             Notice("no_effect", f"With the other settings, {listed(idle)} had no effect.")
@@ -38,13 +35,6 @@ def report(lab: Lab, asked: Collection[str] = ()) -> Any:
             "results": results,
         }
     )
-
-
-def along(column: Column, x: Floats) -> dict[str, object]:
-    """A curve's grid. Dates are given twice: as days since 1970-01-01, and spelled out."""
-    if not column.is_date:
-        return {"x": x}
-    return {"x": x, "date": [str(moment(day)) if abs(day) < 3e6 else None for day in x]}
 
 
 def plain(value: Any) -> Any:

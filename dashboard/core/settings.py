@@ -1,7 +1,7 @@
 """The kinds of setting. Each knows its bounds, and its spelling in a link or on a command line."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Literal, TypeVar
 from unicodedata import normalize
 
@@ -11,7 +11,7 @@ import param
 from ...engine import Refusal
 from ...engine.arrays import as_floats
 from ...engine.errors import listed, quoted
-from .caching import unsettle
+from .graph import Function
 
 MOST_COMPONENTS, MOST_POSITIONS, LONGEST_NAME = 8, 60, 5000
 
@@ -19,23 +19,46 @@ _Value = TypeVar("_Value")
 Section = Literal["main", "data", "more", "views", "plot", "reading", "preparation"]
 IN_THE_PANEL = ("main", "data", "more")
 
+Fields = Mapping[str, Sequence[str]]
+"""Settings as a link spells them: each name with its texts."""
+
+
+class Default(list[str]):
+    """The texts of a field that nobody asked for. It implies nothing, and the data may lower it."""
+
+
+def text_of(fields: Fields, name: str) -> str:
+    """Return the last text of a field, or a blank if there is none."""
+    return (fields.get(name) or [""])[-1]
+
+
+def asked_for(fields: Fields) -> set[str]:
+    return {name for name, texts in fields.items() if not isinstance(texts, Default)}
+
 
 class Setting(param.Parameter[_Value]):
     """One setting of a lab, stated once for the controls, the link and the command line.
 
-    None means that the lab chooses. Values set in the same change win over these three rules:
+    optional: it takes None although it has a default.
+    section: where the page shows its control. "plot" is for one that only a tap or a click sets,
+        and the data page has those of "reading" and "preparation".
+    refits: it changes what is plotted, and not just the fit, so the axes start afresh.
+
+    These rules tie it to other settings. Values that are set in the same change win over them.
 
     follows: it returns to its default when one of these changes.
     implies: setting it sets these too.
     swaps: if it takes this other setting's value, that one takes its old value.
+    replaced_by: while one of these has a value, its own does not count, but its control stays.
 
-    optional: it takes None although it has a default.
-    refits: it changes what is plotted, and not just the fit, so the axes start afresh.
-    section: where the page shows its control; "plot" is for one that only a tap or a click sets,
-        and the data page has those of "reading" and "preparation".
+    These are functions that read settings and stages by name, as a stage does.
+
+    first: it returns the value to start from, whenever the setting is None.
+    when: it returns False if the setting has no effect on these data, although a stage reads it.
     """
 
-    __slots__ = ("follows", "implies", "refits", "section", "swaps")
+    # Each kind is also one of param's own, and two bases cannot both add slots.
+    __slots__ = ("__dict__",)
 
     def __init__(
         self,
@@ -45,15 +68,24 @@ class Setting(param.Parameter[_Value]):
         default: _Value | None = None,
         optional: bool = False,
         section: Section = "main",
+        refits: bool = False,
         follows: Sequence[str] = (),
         implies: Mapping[str, object] | None = None,
         swaps: str = "",
-        refits: bool = False,
+        replaced_by: Sequence[str] = (),
+        first: Function | None = None,
+        when: Function | None = None,
+        **for_param: Any,
     ) -> None:
-        self.swaps, self.refits = swaps, refits
-        self.section, self.follows, self.implies = section, tuple(follows), dict(implies or {})
-        options: dict[str, Any] = {"allow_None": optional, "per_instance": False}
-        super().__init__(default, label=label, doc=doc, **options)
+        self.section, self.refits, self.first, self.when = section, refits, first, when
+        self.follows, self.implies = tuple(follows), dict(implies or {})
+        self.swaps, self.replaced_by = swaps, tuple(replaced_by)
+        for_param["allow_None"] = optional or default is None
+        super().__init__(default=default, label=label, doc=doc, **for_param)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy must not share its options with the original."""
+        return super().__getstate__() | {"__dict__": dict(vars(self))}
 
     @property
     def expects(self) -> str:
@@ -81,12 +113,28 @@ class Setting(param.Parameter[_Value]):
         """The texts that `parse` turns back into this value."""
         return [serialize(value)]
 
-    def _post_setter(self, obj: Any, val: Any) -> None:
-        if obj is not None:
-            unsettle(obj)
+    def from_value(self, value: Any) -> Any:
+        """Return the setting's own form of a value that was given in Python."""
+        if value is None:
+            self._validate(None)
+            return None
+        if isinstance(value, str) or not isinstance(value, Iterable):
+            return self.parse([serialize(value)])
+        return self.parse([serialize(item) for item in value] or [""])
 
-    def _validate_value(self, value: Any, allow_None: bool) -> None:
-        if not (allow_None if value is None else self.accepts(value)):
+    def for_param(self, value: Any) -> Any:
+        """Return the value as the lab's attribute holds it."""
+        return value
+
+    def is_unusual(self, value: Any) -> bool:
+        """Return whether a link must keep this value even while it has no effect."""
+        return value not in (None, self.default)
+
+    def _validate(self, value: Any) -> None:
+        self._validate_value(value, self.allow_None)
+
+    def _validate_value(self, value: Any, allow_None: bool | None = None) -> None:
+        if not (self.allow_None if value is None else self.accepts(value)):
             raise self._refusal(str(value))
 
     def _refusal(self, text: str) -> Refusal:
@@ -97,6 +145,8 @@ def serialize(value: object) -> str:
     """One value as it stands in a link."""
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, tuple | list):
+        return ",".join(map(serialize, value))
     return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
@@ -123,15 +173,10 @@ def _place(text: str) -> float:
     return _number(text)
 
 
-class Choice(Setting[_Value]):
+class _OneOf(Setting[_Value]):
     """One of a few values, each with the label that the page shows."""
 
-    __slots__ = ("options",)
-
-    def __init__(self, label: str, doc: str, options: Mapping[_Value, str], **rest: Any) -> None:
-        self.options = options
-        rest.setdefault("default", next(iter(options)))
-        super().__init__(label, doc, **rest)
+    options: Mapping[_Value, str]
 
     @property
     def expects(self) -> str:
@@ -144,28 +189,40 @@ class Choice(Setting[_Value]):
         return {serialize(option): option for option in self.options}.get(text.strip().lower())
 
 
-class Flag(Choice[bool]):
+class Choice(_OneOf[_Value], param.Selector[_Value]):
+    """One of a few values. The first is the default, unless another is given."""
+
+    def __init__(self, label: str, doc: str, options: Mapping[_Value, str], **rest: Any) -> None:
+        self.options = options
+        rest.setdefault("default", next(iter(options)))
+        objects = {title: value for value, title in options.items()}
+        super().__init__(label, doc, objects=objects, **rest)
+
+
+class Flag(_OneOf[bool], param.Boolean[bool]):
     """On or off."""
 
     def __init__(self, label: str, doc: str, *, default: bool | None, **rest: Any) -> None:
-        super().__init__(label, doc, {True: "On", False: "Off"}, default=default, **rest)
+        self.options = {True: "On", False: "Off"}
+        super().__init__(label, doc, default=default, **rest)
 
 
 class Views(Choice[str]):
-    """Which of a lab's named views is shown. Each has a title and a lead."""
+    """Which of a lab's views is shown."""
 
-    __slots__ = ("leads",)
-
-    def __init__(self, views: Mapping[str, tuple[str, str]]) -> None:
-        self.leads = {name: lead for name, (_, lead) in views.items()}
-        titles = {name: title for name, (title, _) in views.items()}
+    def __init__(self, titles: Mapping[str, str]) -> None:
         super().__init__("View", "The view that is shown.", titles, section="views", refits=True)
 
 
-class Ranged(Setting[_Value]):
-    """A number between bounds, or the name of one of the `rules` that choose it."""
+class Ranged(Setting[_Value], param.Number[_Value]):
+    """A number between bounds, or the name of one of the `rules` that choose it.
 
-    __slots__ = ("high", "log", "low", "rules")
+    `slider` and `most` are functions that read settings and stages by name, and may return None.
+
+    slider: it returns the `SliderRange` that suits these data.
+    most: it returns the largest count that these data allow. A larger one comes down to it, unless
+        the user asks for it outright.
+    """
 
     def __init__(
         self,
@@ -176,10 +233,13 @@ class Ranged(Setting[_Value]):
         *,
         log: bool = False,
         rules: Mapping[str, str] | None = None,
+        slider: Function | None = None,
+        most: Function | None = None,
         **rest: Any,
     ) -> None:
         self.low, self.high, self.log, self.rules = low, high, log, dict(rules or {})
-        super().__init__(label, doc, **rest)
+        self.slider, self.most = slider, most
+        super().__init__(label, doc, bounds=(low, high), **rest)
 
     @property
     def expects(self) -> str:
@@ -208,7 +268,7 @@ class Amount(Ranged[Any]):
     """Any number between its bounds."""
 
 
-class Count(Ranged[Any]):
+class Count(Ranged[Any], param.Integer[Any]):
     """A whole number."""
 
     @property
@@ -222,13 +282,17 @@ class Count(Ranged[Any]):
         return _whole(text)
 
 
-def plane_settings(noun: str, most: int, follows: Sequence[str]) -> tuple[Count, Count]:
+def plane_settings(
+    noun: str, high: int, follows: Sequence[str], most: tuple[Function, Function]
+) -> tuple[Count, Count]:
     """The settings `across` and `up`: which two of several axes a plot shows."""
 
     def count(label: str, axis: str, default: int, other: str) -> Count:
         doc = f"The {noun.lower()} on the {axis} axis."
-        rules: dict[str, Any] = {"follows": follows, "swaps": other, "refits": True}
-        return Count(f"{noun} {label}", doc, 1, most, default=default, section="more", **rules)
+        rules: dict[str, Any] = {"follows": follows, "swaps": other, "most": most[default - 1]}
+        return Count(
+            f"{noun} {label}", doc, 1, high, default=default, section="more", refits=True, **rules
+        )
 
     return count("across", "x", 1, "up"), count("up", "y", 2, "across")
 
@@ -300,6 +364,10 @@ class Several(Setting[Sequence[_Value]]):
 
     most: ClassVar[int]
 
+    def from_value(self, value: Any) -> Any:
+        is_empty = isinstance(value, list | tuple) and not value
+        return super().from_value(None if is_empty else value)
+
     def parse(self, texts: Sequence[str]) -> Any:
         if len(texts) > self.most:
             raise Refusal(f"{self.name} takes up to {self.most} values, not {len(texts):,}.")
@@ -348,12 +416,10 @@ class NormalComponents(Several[tuple[float, float, float]]):
         return ((weight, mean, sd),)
 
     def serialize(self, value: Any) -> list[str]:
-        return [",".join(map(serialize, component)) for component in value]
+        return [serialize(component) for component in value]
 
 
-class Text(Setting[str]):
-    """Any name."""
-
+class AnyName(Setting[str]):
     @property
     def expects(self) -> str:
         return f"a name of up to {LONGEST_NAME:,} characters"
@@ -362,5 +428,20 @@ class Text(Setting[str]):
         return isinstance(value, str) and len(value) <= LONGEST_NAME
 
 
-class Pick(Text):
-    """One of the names that the lab's `menus` offer for it."""
+class Text(AnyName, param.String[str]):
+    """Any name."""
+
+
+class MenuName(AnyName, param.Selector[str]):
+    """One of some names that depend on the data. `Lab.menu` lists them."""
+
+    def __init__(self, *labels: Any, **rest: Any) -> None:
+        super().__init__(*labels, check_on_set=True, **rest)
+
+
+class Pick(MenuName):
+    """One of the names that the function `menu` returns. It starts on the first."""
+
+    def __init__(self, label: str, doc: str, menu: Function, **rest: Any) -> None:
+        self.menu = menu
+        super().__init__(label, doc, **rest)

@@ -1,50 +1,47 @@
-"""The settings that choose a lab's data."""
+"""A lab's data source: the settings that choose, read and prepare its table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from typing import Any
 
-import param
-
-from ...datasets import (
-    BUNDLED,
-    SIMULATIONS,
-    Column,
-    Source,
-    Table,
-    course_tables,
-    hints,
-    load,
-    prepare,
-    simulate,
-)
-from ...datasets.hints import unordered_answers
+from ...datasets import BUNDLED, SIMULATIONS, Reading, Source, Table, course_tables
 from ...datasets.simulations import OWN_COMPONENTS, OWN_MIXTURE
-from ...engine import Notice, Refusal
-from ...engine.arrays import Floats
-from ...engine.demos import FactorStructure, GroupShift, KnownCurve, KnownSurface, Population
-from ...engine.errors import quoted
-from .caching import cached_on
-from .settings import Amount, Choice, Count, NormalComponents, Section, Seed, Text
-from .table_settings import PREPARATION, READING, TableSettings
+from ...engine import GroupShift, KnownCurve, KnownSurface, Notice
+from . import source_stages
+from .evaluator import Evaluator
+from .graph import Graph
+from .parameters import SettingParameters
+from .settings import Amount, Choice, Count, NormalComponents, Seed, Setting, Text
+from .table_settings import (
+    PREPARATION,
+    READING,
+    Conditions,
+    HeaderRow,
+    Option,
+    RowNumbers,
+    Scales,
+    SheetName,
+    StepList,
+)
+from .view import SliderRange
 
 UPLOAD = "upload"
-_OF_GROUPS = ("separation", "correlation")
+_OF_A_TRUTH = {
+    KnownCurve: ("design", "noise_kind", "rho"),
+    GroupShift: ("separation", "correlation"),
+    KnownSurface: ("dependence",),
+}
 SIMULATION = (
     "n",
     "noise",
     "seed",
-    "design",
-    "noise_kind",
-    "rho",
+    *_OF_A_TRUTH[KnownCurve],
     "mixture",
-    *_OF_GROUPS,
+    *_OF_A_TRUTH[GroupShift],
     "dependence",
 )
 DATA_SETTINGS = ("data", "file", *SIMULATION, *READING, *PREPARATION)
-
-
-class MissingFile(Refusal):
-    """The settings are for a user's file, which has not been given."""
+_GRAPH = Graph([source_stages])
 
 
 class DataName(Choice[str]):
@@ -74,29 +71,63 @@ class DataName(Choice[str]):
         return text.strip().lower()
 
 
-def group_sliders(section: Section) -> tuple[Amount, Amount]:
-    """The settings `separation` and `correlation`, of simulated groups."""
-    apart = "The distance between any two simulated groups’ means."
-    within = "That of the two simulated responses within a group."
-    return (
-        Amount("Separation", apart, 0, 3, default=GroupShift.separation, section=section),
-        Amount("Correlation", within, -0.98, 0.98, default=GroupShift.correlation, section=section),
+class _Mixture(NormalComponents):
+    def is_unusual(self, value: Any) -> bool:
+        """Every simulation starts with these components, so they are no change of the user's."""
+        return value not in (None, OWN_COMPONENTS)
+
+
+class DataSource(SettingParameters):
+    """Where a lab's table comes from: a simulation, a bundled table or a file.
+
+    The settings of reading and preparation start at None. The reader then works out what it can,
+    and the table is used as it is read.
+    """
+
+    sheet = SheetName(
+        "Sheet", "The workbook’s sheet.", section="reading", follows=["data"], refits=True
     )
+    encoding = Option("Encoding", "How the file’s text is stored.", "encoding")
+    separator = Option("Separator", "What stands between two cells.", "separator")
+    header = HeaderRow(
+        "Row of names",
+        "The row that holds the columns’ names, or 0 if none does.",
+        0,
+        1000,
+        section="reading",
+        follows=["data", "sheet"],
+        refits=True,
+    )
+    decimal = Option("Decimal mark", "It settles numbers like 1,234.", "decimal")
+    dates = Option("Dates", "It settles dates like 03/04/2024.", "dates")
+    words = Option("Stray words", "What a few words in a column of numbers do.", "words")
+    totals = Option("Rows of totals", "What becomes of rows that sum up the others.", "totals")
+    censored = Option(
+        "Below a limit",
+        "What stands for a value like <0.5. A value like >100 becomes its limit.",
+        "censored",
+    )
+    flags = Option("Flagged numbers", "What a number with a flag, like 55.1 e, is.", "flags")
+    times = Option("Times", "It settles times like 1:30.", "times")
+    na = Option("NA in text", "What NA is in a column of text.", "na")
+    likert = Option("Likert answers", "What becomes of answers like Strongly agree.", "likert")
 
-
-def dependence_slider(section: Section) -> Amount:
-    doc = "The correlation of any two simulated predictors."
-    return Amount("Correlation of predictors", doc, 0, 0.99, default=0.0, section=section)
-
-
-class DataSettings(TableSettings):
-    """Where the table comes from. Each lab restates `data` with the example that it opens on."""
-
-    upload: Source | None = param.Parameter(default=None, doc="The user's file.")  # type: ignore[assignment]
+    as_number = StepList("As numbers", "Columns to read as numbers; other cells become blanks.")
+    as_date = StepList("As dates", "Columns to read as dates.")
+    as_text = StepList("As text", "Columns to read as text.")
+    blank = Conditions("Missing", "Cells that count as blanks: score=-999, Q1|Q2=99 or *=99.")
+    ordinal = Scales("Order of answers", "The columns that hold these answers are coded 1, 2, 3…")
+    where = Conditions("Filter", "Only rows that meet all of these are kept. g=A|B means A or B.")
+    without = RowNumbers(
+        "Left out",
+        "Rows that are left out, counted from the first under the names.",
+        ["header", "totals", "n", "seed", "design"],
+    )
+    log = StepList("Logarithm", "Columns to replace by their natural logarithm.")
 
     data = DataName("sim-mixture")
     file = Text("File", "The name of your file, so that a link can ask for it.", follows=["data"])
-    mixture = NormalComponents(
+    mixture = _Mixture(
         "Mixture",
         f"The normal components of {OWN_MIXTURE}.",
         section="data",
@@ -134,8 +165,30 @@ class DataSettings(TableSettings):
         default=0.7,
         section="data",
     )
-    separation, correlation = group_sliders("data")
-    dependence = dependence_slider("data")
+    separation = Amount(
+        "Separation",
+        "The distance between any two simulated groups’ means.",
+        0,
+        3,
+        default=GroupShift.separation,
+        section="data",
+    )
+    correlation = Amount(
+        "Correlation",
+        "That of the two simulated responses within a group.",
+        -0.98,
+        0.98,
+        default=GroupShift.correlation,
+        section="data",
+    )
+    dependence = Amount(
+        "Correlation of predictors",
+        "The correlation of any two simulated predictors.",
+        0,
+        0.99,
+        default=0.0,
+        section="data",
+    )
     seed = Seed(
         "Sample",
         "The same seed always gives the same sample.",
@@ -145,92 +198,100 @@ class DataSettings(TableSettings):
         section="data",
     )
 
-    @cached_on("upload", "data", "file", "reading", *SIMULATION)
-    def given(self) -> Table:
-        """The table before it is prepared."""
-        if self.data in SIMULATIONS:
-            return simulate(self.data, **{name: getattr(self, name) for name in SIMULATION})
-        if self.awaits_file:
-            file = quoted(self.file) if self.file else "a file of your own"
-            raise MissingFile(
-                f"This view was made on {file}, which this browser tab does not hold. "
-                "Open that file again to get the view back."
-            )
-        return self.source.table(self.reading) if self.source else load(self.data)
+    def __init__(self, upload: Source | None, assign: Callable[[str, Any], None]) -> None:
+        """`assign` takes a change to the lab, whose own settings may follow it."""
+        super().__init__()
+        self.upload, self._tell_the_lab = upload, assign
+        self.values: dict[str, Any] = {}
+        """The lab's state fills this. It is ahead of the parameters while a change is settled."""
+        self.stages = Evaluator(_GRAPH, self._read)
 
     @property
-    def source(self) -> Source | None:
-        """The file behind the table: the user's own, or the course's."""
-        if self.data == UPLOAD:
-            return None if self.awaits_file else self.upload
-        return course_tables().get(self.data)
+    def given(self) -> Table:
+        """The table before it is prepared."""
+        table: Table = self.stages.get("given")
+        return table
 
-    @cached_on("given", "preparation")
+    @property
     def table(self) -> Table:
-        return prepare(self.given, **self.preparation)
+        table: Table = self.stages.get("table")
+        return table
 
-    @cached_on("table")
+    @property
     def doubts(self) -> Sequence[Notice]:
         """What a user's file leaves open, and what looks odd in it."""
-        table = self.table
-        return [*table.questions, *table.notices, *hints(table)] if self.source else []
+        return list(self.stages.get("doubts"))
 
-    @cached_on("table")
+    @property
     def remedies(self) -> Sequence[Notice]:
         """What could give a lab more columns: another sheet, or an order for answers in words."""
-        return [*self.table.notices, *unordered_answers(self.table)] if self.source else []
-
-    def column(self, name: str | None) -> Column:
-        """The column that a setting names. It is None when the table had none left to choose."""
-        if name is None:
-            raise Refusal(
-                f"This lab needs two columns of numbers or dates, and {quoted(self.table.title)} "
-                f"has {'only one' if self.table.columns else 'none'}. Choose other data."
-            )
-        return self.table.column(name)
-
-    def two_columns(self, across: str | None, up: str | None) -> tuple[Column, Column]:
-        x, y = self.column(across), self.column(up)
-        if x is y:
-            raise Refusal(f"x and y are both {quoted(x.name)}. Choose two different columns.")
-        return x, y
-
-    def data_matrix(self, names: Sequence[str]) -> Floats:
-        """The named columns side by side, if the table holds rows of data."""
-        if self.table.is_matrix:
-            raise Refusal(
-                f"{quoted(self.table.title)} is a correlation or covariance matrix, and this needs "
-                "the rows behind it. The factor lab takes a matrix, for principal components too."
-            )
-        return self.table.matrix([self.column(name).name for name in names])
-
-    def population(self, names: Sequence[str]) -> Population | None:
-        """The truth about some columns, if they are simulated from factors."""
-        if not isinstance(truth := self.table.truth, FactorStructure):
-            return None
-        return truth.population(self.noise, [list(self.table.columns).index(n) for n in names])
+        return list(self.stages.get("remedies"))
 
     @property
     def awaits_file(self) -> bool:
-        given = self.upload is not None and self.file in (None, self.upload.name)
-        return self.data == UPLOAD and not given
+        is_open = self.upload is not None and self.values["file"] in (None, self.upload.name)
+        return self.values["data"] == UPLOAD and not is_open
 
-    def data_choices(self) -> Mapping[str, object]:
-        """First choices for the settings that this kind of data has."""
-        if simulation := SIMULATIONS.get(self.data):
+    @property
+    def opened_file(self) -> Source | None:
+        """The file behind the table: the user's own, or the course's."""
+        if self.values["data"] == UPLOAD:
+            return None if self.awaits_file else self.upload
+        return course_tables().get(self.values["data"])
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(**{name: self.values[name] for name in READING})
+
+    @property
+    def preparation(self) -> dict[str, Any]:
+        """The arguments of `datasets.prepare`."""
+        return {name: self.values[name] for name in PREPARATION if self.values[name]}
+
+    @property
+    def simulation(self) -> dict[str, Any]:
+        """The arguments of `datasets.simulate`."""
+        in_use = self.in_use()
+        return {name: self.values[name] for name in SIMULATION if name in in_use}
+
+    def in_use(self) -> set[str]:
+        """Return the settings that this kind of data has."""
+        data, names = self.values["data"], {"data", *PREPARATION}
+        if data == UPLOAD:
+            return {*names, "file", *READING}
+        if data not in SIMULATIONS:
+            return {*names, *READING} if self.opened_file else names
+        names |= {"n", "noise", "seed"}
+        for kind, own in _OF_A_TRUTH.items():
+            if isinstance(SIMULATIONS[data].truth, kind):
+                names.update(own)
+        if data == OWN_MIXTURE:
+            names.add("mixture")
+        return names if self.values["noise_kind"] == "serial" else names - {"rho"}
+
+    def first_choices(self) -> Mapping[str, object]:
+        if simulation := SIMULATIONS.get(self.values["data"]):
             return {"n": simulation.n, "noise": simulation.noise, "mixture": OWN_COMPONENTS}
-        return {"file": self.upload.name} if self.upload and self.data == UPLOAD else {}
+        return {"file": self.upload.name} if self.upload and self.values["data"] == UPLOAD else {}
 
-    def idle_data_settings(self) -> list[str]:
-        idle = [] if self.data in SIMULATIONS else ["n", "noise", "seed"]
-        if idle or not isinstance(SIMULATIONS[self.data].truth, KnownCurve):
-            idle += ["design", "noise_kind", "rho"]
-        elif self.noise_kind != "serial":
-            idle.append("rho")
-        idle += [] if self.data == OWN_MIXTURE else ["mixture"]
-        truth = SIMULATIONS[self.data].truth if self.data in SIMULATIONS else None
-        idle += [] if isinstance(truth, GroupShift) else _OF_GROUPS
-        idle += [] if isinstance(truth, KnownSurface) else ["dependence"]
-        if self.data == UPLOAD:
-            return idle
-        return [*idle, "file", *(() if self.source else READING)]
+    def sliders(self) -> dict[str, SliderRange]:
+        simulation = SIMULATIONS.get(self.values["data"])
+        return {"noise": SliderRange(0, simulation.most_noise)} if simulation else {}
+
+    def settings_changed(self) -> None:
+        self.stages.settings_changed()
+
+    def _assign(self, name: str, value: Any) -> None:
+        self._tell_the_lab(name, value)
+
+    def _read(self, name: str) -> Any:
+        return self.values[name] if name in self.values else getattr(self, name)
+
+
+def data_settings(example: str, featured: Sequence[str]) -> dict[str, Setting[Any]]:
+    """Return the data source's settings as one lab has them: it opens on its own `example`."""
+    settings = {name: copy(setting) for name, setting in DataSource.parameters().items()}
+    settings["data"].default = example
+    for name in featured:
+        settings[name].section = "main"
+    return settings

@@ -1,11 +1,9 @@
-"""The settings that say how a file is read, and how its table is prepared."""
+"""The kinds of setting that say how a file is read, and how its table is prepared."""
 
 import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
-
-import param
 
 from ...datasets import Condition, Reading
 from ...datasets.reading import CHOICES
@@ -110,57 +108,3 @@ class RowNumbers(StepList):
             for _, run in groupby(enumerate(value), lambda pair: pair[1] - pair[0])
         ]
         return [",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)]
-
-
-class TableSettings(param.Parameterized):
-    """All start at None: the reader works out what it can, and the table is used as it is read."""
-
-    sheet = SheetName(
-        "Sheet", "The workbook’s sheet.", section="reading", follows=["data"], refits=True
-    )
-    encoding = Option("Encoding", "How the file’s text is stored.", "encoding")
-    separator = Option("Separator", "What stands between two cells.", "separator")
-    header = HeaderRow(
-        "Row of names",
-        "The row that holds the columns’ names, or 0 if none does.",
-        0,
-        1000,
-        section="reading",
-        follows=["data", "sheet"],
-        refits=True,
-    )
-    decimal = Option("Decimal mark", "It settles numbers like 1,234.", "decimal")
-    dates = Option("Dates", "It settles dates like 03/04/2024.", "dates")
-    words = Option("Stray words", "What a few words in a column of numbers do.", "words")
-    totals = Option("Rows of totals", "What becomes of rows that sum up the others.", "totals")
-    censored = Option(
-        "Below a limit",
-        "What stands for a value like <0.5. A value like >100 becomes its limit.",
-        "censored",
-    )
-    flags = Option("Flagged numbers", "What a number with a flag, like 55.1 e, is.", "flags")
-    times = Option("Times", "It settles times like 1:30.", "times")
-    na = Option("NA in text", "What NA is in a column of text.", "na")
-    likert = Option("Likert answers", "What becomes of answers like Strongly agree.", "likert")
-
-    as_number = StepList("As numbers", "Columns to read as numbers; other cells become blanks.")
-    as_date = StepList("As dates", "Columns to read as dates.")
-    as_text = StepList("As text", "Columns to read as text.")
-    blank = Conditions("Missing", "Cells that count as blanks: score=-999, Q1|Q2=99 or *=99.")
-    ordinal = Scales("Order of answers", "The columns that hold these answers are coded 1, 2, 3…")
-    where = Conditions("Filter", "Only rows that meet all of these are kept. g=A|B means A or B.")
-    without = RowNumbers(
-        "Left out",
-        "Rows that are left out, counted from the first under the names.",
-        ["header", "totals", "n", "seed", "design"],
-    )
-    log = StepList("Logarithm", "Columns to replace by their natural logarithm.")
-
-    @property
-    def reading(self) -> Reading:
-        return Reading(**{name: getattr(self, name) for name in READING})
-
-    @property
-    def preparation(self) -> dict[str, Any]:
-        """The arguments of `prepare`."""
-        return {name: value for name in PREPARATION if (value := getattr(self, name))}

@@ -53,24 +53,23 @@ class File:
 
 
 def files_of(lab: Lab, ghost: PinnedResult | None = None) -> Sequence[File]:
-    found = [File("view.html", "Figures", "The whole view, offline", partial(_html, lab, ghost))]
-    found += _numbers(lab, ghost)
-    if lab.record:
-        title = "The analysis, in Python"
-        found += [
-            File("analysis.py", "Code", title, partial(as_script, lab)),
-            File("analysis.ipynb", "Code", title, partial(as_notebook, lab)),
-            File("methods.txt", "Methods", "The paragraph", lambda: paragraph(lab) + "\n"),
-        ]
-    return found
+    title = "The analysis, in Python"
+    return [
+        File("view.html", "Figures", "The whole view, offline", partial(_html, lab, ghost)),
+        *_numbers(lab, ghost),
+        File("analysis.py", "Code", title, partial(as_script, lab)),
+        File("analysis.ipynb", "Code", title, partial(as_notebook, lab)),
+        File("methods.txt", "Methods", "The paragraph", lambda: paragraph(lab) + "\n"),
+    ]
 
 
 def write_all(lab: Lab, folder: Path, ghost: PinnedResult | None = None) -> None:
     """Files of the same names are replaced, but never the data's own file."""
     contents = {folder / file.name: file.content() for file in files_of(lab, ghost)}
-    source = lab.source.path if lab.source else None
-    if lab.source and lab.data != UPLOAD and (course := course_folder()):
-        source = course / lab.source.name
+    opened = lab.source.opened_file
+    source = opened.path if opened else None
+    if opened and lab.source.data != UPLOAD and (course := course_folder()):
+        source = course / opened.name
     try:
         if source and any(path.exists() and path.samefile(source) for path in contents):
             raise Refusal(f"An export would replace “{source.name}”. Choose another folder.")
@@ -92,7 +91,7 @@ def _html(lab: Lab, ghost: PinnedResult | None) -> str:
 def _numbers(lab: Lab, ghost: PinnedResult | None) -> Iterator[File]:
     view = on_paper(lab, ghost)
     on_screen = [(tables.of_sheet(sheet), sheet) for sheet in view.sheets]
-    own = [(table, _printable(table)) for table in (lab.record.tables(lab) if lab.record else ())]
+    own = [(table, _printable(table)) for table in lab.get("tables")]
     curves = list(filter(None, map(tables.drawn, view.plots)))
     summary, rows = cache(partial(tables.summary, lab)), partial(tables.rows, lab)
     has_rows = lab.reads_table and not lab.table.is_matrix
@@ -100,7 +99,7 @@ def _numbers(lab: Lab, ghost: PinnedResult | None) -> Iterator[File]:
     def workbook() -> bytes:
         by_row = [rows()] if has_rows else []
         every = [summary(), *(table for table, _ in (*on_screen, *own)), *by_row, *curves]
-        return as_xlsx(every, [lab.title, paragraph(lab) if lab.record else "", view.reading])
+        return as_xlsx(every, [lab.title, paragraph(lab), view.reading])
 
     yield File("numbers.xlsx", "Numbers", "All of these, in one workbook", workbook)
     for table, sheet in (*on_screen, *own):

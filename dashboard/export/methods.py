@@ -9,15 +9,14 @@ from ..core.source import SIMULATION
 
 
 def paragraph(lab: Lab) -> str:
-    assert lab.record
     software = f"All was computed with Smoothlab {version('smoothlab')}."
     data = [_data(lab), *lab.table.remarks, _rows(lab)] if lab.reads_table else []
-    return " ".join([*data, lab.record.methods(lab), software])
+    return " ".join(filter(None, [*data, lab.get("methods"), software]))
 
 
 def _data(lab: Lab) -> str:
-    table = lab.given
-    if lab.data in SIMULATIONS:
+    table = lab.source.given
+    if lab.source.data in SIMULATIONS:
         used, settings = lab.used(), lab.settings()
         said = [
             f"{name} = {'; '.join(settings[name].serialize(used[name]))}"
@@ -28,7 +27,7 @@ def _data(lab: Lab) -> str:
             f"The data were simulated as {quoted(table.title)}, with {listed(said)}. {table.about}"
         )
     size = counted(table.rows, "row")
-    if not lab.source:
+    if not lab.source.opened_file:
         return f"The data were {quoted(table.title)}, with {size}. Source: {table.credit}"
     sheet = (
         f", sheet {quoted(table.reading.sheet)}"
@@ -42,5 +41,5 @@ def _rows(lab: Lab) -> str:
     rows = lab.rows()
     if lab.table.is_matrix:
         return "They were taken as a matrix of correlations or covariances."
-    dropped = f", after {rows.dropped:,} with blanks were left out" * bool(rows.dropped)
+    dropped = f", after {rows.dropped:,} with blanks were left out" if rows.dropped else ""
     return f"The analysis used n = {counted(rows.used, 'row')}{dropped}."

@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping
 
 from ...datasets import SIMULATIONS
 from ..core.lab import Lab
-from ..core.record import Code, call, literal
-from ..core.source import SIMULATION
+from ..core.source import DataSource
+from .literals import bracketed, keywords, literal
 from .methods import paragraph
+from .program import Program
 from .typeset import markdown
 
 _PRINT = """with np.printoptions(threshold=40, precision=5, suppress=True):
@@ -17,14 +19,14 @@ _PRINT = """with np.printoptions(threshold=40, precision=5, suppress=True):
 
 def as_script(lab: Lab) -> str:
     head = f'"""{lab.title}, as in Smoothlab. The numbers end up in `results`."""'
-    return "\n\n".join([head, *_cells(lab)]) + "\n"
+    return _spaced("\n\n".join([head, *_cells(lab)])) + "\n"
 
 
 def as_notebook(lab: Lab) -> str:
     code: dict[str, object] = {"cell_type": "code", "execution_count": None, "outputs": []}
     cells: list[dict[str, object]] = [
         {"cell_type": "markdown", "source": f"# {lab.title}\n\n{_prose(paragraph(lab))}"},
-        *({**code, "source": source} for source in _cells(lab)),
+        *({**code, "source": _spaced(source)} for source in _cells(lab)),
     ]
     notebook = {
         "nbformat": 4,
@@ -42,31 +44,55 @@ def _prose(text: str) -> str:
     )
 
 
-def _cells(lab: Lab) -> Sequence[str]:
-    assert lab.record
-    *analysis, results = lab.record.code(lab)
-    imports = (
-        "from pprint import pprint\n\nimport numpy as np\nfrom smoothlab import datasets, engine"
-    )
-    table = ["\n".join(_table(lab))] if lab.reads_table else []
-    return [imports, *table, "\n".join(analysis), f"{results}\n{_PRINT}"]
+def _cells(lab: Lab) -> list[str]:
+    program = Program(lab)
+    imports = {"pprint": {"pprint"}, "": {"numpy as np"}}
+    if program.reads_table:
+        imports["smoothlab"] = {"datasets"}
+    for module, names in program.imports.items():
+        imports[module] = imports.get(module, set()) | names
+    cells = [
+        _imports(imports),
+        "\n".join(_table(lab.source)) if program.reads_table else "",
+        "\n".join(program.settings),
+        "\n".join(program.helpers),
+        "\n".join(step if "\n" not in step else f"\n{step}\n" for step in program.steps),
+        _PRINT,
+    ]
+    return [cell for cell in cells if cell]
 
 
-def _table(lab: Lab) -> list[str]:
-    if lab.data in SIMULATIONS:
-        used = lab.used()
-        options = {name: used[name] for name in SIMULATION if name in used}
-        lines = [f"table = {call('datasets.simulate', lab.data, **options)}"]
-    elif source := lab.source:
+def _spaced(code: str) -> str:
+    """Return the code with two blank lines around definitions, and at most one elsewhere."""
+    code = re.sub(r"\n{3,}", "\n\n", code.strip())
+    code = re.sub(r"\n\n(?=def |class |@)", "\n\n\n", code)
+    return re.sub(r"(?m)^( .*\n\n)(?=\w+ |#)(?!def |class )", r"\1\n", code)
+
+
+def _imports(imports: Mapping[str, set[str]]) -> str:
+    """Return the statements, with those of the standard library first."""
+    lines = [(name, f"import {name}") for name in sorted(imports[""])]
+    lines += [
+        (module, f"from {module} import {', '.join(sorted(imports[module]))}")
+        for module in sorted(imports.keys() - {""})
+    ]
+    standard = [line for name, line in lines if name.split(".")[0] in sys.stdlib_module_names]
+    return "\n".join([*standard, "", *(line for _, line in lines if line not in standard)])
+
+
+def _table(source: DataSource) -> list[str]:
+    def table(function: str, first: str, options: Mapping[str, object]) -> str:
+        return "table = " + bracketed(f"datasets.{function}(", [first, *keywords(options)], ")")
+
+    if source.data in SIMULATIONS:
+        lines = [table("simulate", literal(source.data), source.simulation)]
+    elif file := source.opened_file:
+        lines = [] if file.path else ["# Put the file beside this one, or give its path."]
+        lines.append(f"FILE = {literal(str(file.path or file.name))}")
         # Only what the user answered: the reader works out the rest again.
-        read = call("datasets.read", Code("FILE"), **vars(lab.reading))
-        where = "" if source.path else "# Put the file beside this one, or give its path.\n"
-        lines = [
-            f"{where}FILE = {literal(str(source.path or source.name))}",
-            f"table = {read}",
-        ]
+        lines.append(table("read", "FILE", vars(source.reading)))
     else:
-        lines = [f"table = {call('datasets.load', lab.data)}"]
-    if steps := lab.preparation:
-        lines.append(f"table = {call('datasets.prepare', Code('table'), **steps)}")
+        lines = [table("load", literal(source.data), {})]
+    if source.preparation:
+        lines.append(table("prepare", "table", source.preparation))
     return lines

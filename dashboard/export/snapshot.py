@@ -20,7 +20,7 @@ from .paper import on_paper
 
 def as_html(lab: Lab, ghost: PinnedResult | None = None) -> str:
     view = on_paper(lab, ghost)
-    notes = [("notice", notice.message) for notice in lab.all_notices()]
+    notes = [("notice", notice.message) for notice in lab.notices()]
     if ghost and ghost.differences(lab):
         with suppress(Refusal):
             notes.insert(0, ("pinned", ghost.said(lab)))
@@ -32,7 +32,7 @@ def as_html(lab: Lab, ghost: PinnedResult | None = None) -> str:
     text, arrays = packed(parts)
     html: str = Template(assets.read("snapshot.html"), autoescape=True).render(
         title=lab.title,
-        methods=paragraph(lab) if lab.record else "",
+        methods=paragraph(lab),
         parts=json.loads(text),
         arrays=b64encode(arrays).decode(),
         # Bokeh's own markup would also link the scripts of whatever Panel models are loaded.

@@ -52,7 +52,7 @@ def _apart(heading: str, cells: list[Any]) -> list[tuple[str, Any]]:
 
 def summary(lab: Lab) -> ExportedTable:
     """The single numbers and words, and the short lists, among the lab's results."""
-    found = dict(_scalars({"rows_used": lab.rows().used, **lab.numbers()}))
+    found = dict(_scalars({"rows_used": lab.rows().used, **lab.results()}))
     values: Any = list(found.values())
     return ExportedTable("summary", "Summary", [("Result", list(found)), ("Value", values)])
 
@@ -72,7 +72,7 @@ def rows(lab: Lab) -> ExportedTable:
     """The prepared table, and beside it the lab's values for the rows that it used."""
     table, kept = lab.table, lab.rows().kept
     own = {"Used": kept}
-    for name, values in (lab.record.by_row(lab) if lab.record else {}).items():
+    for name, values in lab.get("row_values").items():
         own[name] = _spread(values, kept)
 
     def free(name: str) -> str:

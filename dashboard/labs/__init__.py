@@ -5,37 +5,12 @@ from types import MappingProxyType
 from ...engine import Refusal
 from ...engine.errors import listed, quoted
 from ..core.lab import Lab
-from .additive import AdditiveLab
-from .cca import CcaLab
-from .compare import CompareLab
-from .density import DensityLab
-from .density_2d import Density2dLab
-from .factor import FactorLab
-from .local import LocalLab
-from .manova import ManovaLab
-from .neighbors import NeighborsLab
-from .pca import PcaLab
-from .smoothing_spline import SmoothingSplineLab
-from .splines import SplinesLab
 
+_ORDER = "density density_2d local splines smoothing_spline compare additive pca factor cca manova neighbors"
+# TEMPORARY, while the labs are rewritten: it lists those that have a lab.py.
+_MODULES = [__import__(f"{__name__}.{n}.lab", fromlist=["x"]) for n in _ORDER.split() if __import__("os").path.exists(f"{__path__[0]}/{n}/lab.py")]
 LABS = MappingProxyType(
-    {
-        lab.key: lab
-        for lab in (
-            DensityLab,
-            Density2dLab,
-            LocalLab,
-            SplinesLab,
-            SmoothingSplineLab,
-            CompareLab,
-            AdditiveLab,
-            PcaLab,
-            FactorLab,
-            CcaLab,
-            ManovaLab,
-            NeighborsLab,
-        )
-    }
+    {v.key: v for m in _MODULES for v in vars(m).values() if isinstance(v, type) and issubclass(v, Lab) and v.__module__ == m.__name__}
 )
 FIRST_LAB = next(iter(LABS))
 

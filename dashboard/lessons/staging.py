@@ -149,7 +149,7 @@ def blamed_on(file: str, line: int) -> Iterator[None]:
 
 def results_of(lab: Lab) -> Mapping[str, Any]:
     around = {"settings": lab.used(), "n": lab.rows().used}
-    return {**around, "notices": [notice.code for notice in lab.notices()], **lab.numbers()}
+    return {**around, "notices": [notice.code for notice in lab.get("notices")], **lab.results()}
 
 
 @lru_cache(maxsize=_STATES_KEPT)
@@ -177,7 +177,7 @@ def _lab(file: str, state: State) -> Lab:
             stated |= change
         if problems := lab.apply(fields):
             raise Mistake(file, entry.line, problems[0])
-        if lab.awaits_file:
+        if lab.source.awaits_file:
             raise Mistake(
                 file,
                 entry.line,

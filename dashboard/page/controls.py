@@ -9,15 +9,16 @@ from typing import Any
 
 from ...datasets import BUNDLED, SIMULATIONS, course_tables
 from ...engine import Refusal
-from ..core.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName, OfColumns
+from ..core.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName
 from ..core.formatting import format_place
-from ..core.lab import Fields, Lab
+from ..core.lab import Lab
 from ..core.settings import (
     IN_THE_PANEL,
     MOST_COMPONENTS,
     Bound,
     Choice,
     Count,
+    Fields,
     Flag,
     NormalComponents,
     Position,
@@ -49,8 +50,8 @@ def describe(
     lab: Lab, dials: Mapping[str, SliderRange], only: Collection[str] = ()
 ) -> tuple[list[Plain], dict[str, Plain]]:
     """The controls' specs, which seldom change, and their states, which do on every step."""
-    idle = lab.idle()
-    shown = {name: s for name, s in lab.settings().items() if name in dials or name not in idle}
+    offered = lab.offered()
+    shown = {name: s for name, s in lab.settings().items() if name in offered}
     shown = {name: s for name, s in shown.items() if name != "file" and s.section in IN_THE_PANEL}
     shown = {name: s for name, s in shown.items() if name in only or not only}
     with suppress(Refusal):
@@ -128,12 +129,7 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
             }
     options = []
     with suppress(Refusal):
-        names = (
-            setting.offered(lab.table)
-            if isinstance(setting, OfColumns | SubjectName)
-            else lab.menus()[str(setting.name)]
-        )
-        options = menu_of(names)
+        options = menu_of(lab.menu(str(setting.name)))
     if isinstance(setting, SubjectName):
         return spec | {"kind": "menu", "options": [*map(list, setting.rules.items()), *options]}
     if isinstance(setting, ExtraColumn):

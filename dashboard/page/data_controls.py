@@ -27,17 +27,17 @@ _SPECIAL = ("censored", "flags", "times", "na", "likert")
 
 def describe_data(lab: Lab) -> tuple[list[Plain], dict[str, Plain]]:
     """As `describe` does for a lab."""
-    specs, states = describe(lab, lab.data_dials(), only=("data", *SIMULATION))
+    specs, states = describe(lab, lab.source.sliders(), only=("data", *SIMULATION))
     specs = [spec | {"section": "main"} for spec in specs]
     specs.append({"name": "steps", "label": "Preparation", "kind": "steps", "section": "data"})
     states["steps"] = {"steps": _steps(lab)}
     found, special = Reading(), set()
     with suppress(Refusal):
-        found, special = lab.given.reading, _special_options(lab.given)
-    sheets = list(lab.source.sheets) if lab.source else []
-    special |= {name for name in _SPECIAL if getattr(lab, name) or getattr(found, name)}
+        found, special = lab.source.given.reading, _special_options(lab.source.given)
+    sheets = list(lab.source.opened_file.sheets) if lab.source.opened_file else []
+    special |= {name for name in _SPECIAL if lab.value(name) or getattr(found, name)}
     for name in _options_for(lab, sorted(special), has_sheets=len(sheets) > 1):
-        setting, value = lab.settings()[name], getattr(lab, name)
+        setting, value = lab.settings()[name], lab.value(name)
         spec: Plain = {"name": name, "label": setting.label, "help": setting.doc, "section": "data"}
         if name == "sheet":
             value = found.sheet or value
@@ -58,10 +58,10 @@ def describe_data(lab: Lab) -> tuple[list[Plain], dict[str, Plain]]:
 
 
 def _options_for(lab: Lab, special: list[str], *, has_sheets: bool) -> list[str]:
-    if not lab.source:
+    if not lab.source.opened_file:
         return []
-    of_text = ["separator", "encoding"] if lab.source.form == "text" else []
-    of_cells = ["header", "totals"] if lab.source.form in ("text", "workbook") else []
+    of_text = ["separator", "encoding"] if lab.source.opened_file.form == "text" else []
+    of_cells = ["header", "totals"] if lab.source.opened_file.form in ("text", "workbook") else []
     return [*["sheet"] * has_sheets, *of_text, *of_cells, "decimal", "dates", "words", *special]
 
 
@@ -75,7 +75,7 @@ def _special_options(table: Table) -> set[str]:
 def _steps(lab: Lab) -> list[list[str]]:
     """Each in words, with the setting and the text that make it."""
     steps = []
-    for name, values in lab.preparation.items():
+    for name, values in lab.source.preparation.items():
         if name == "without":
             [text] = lab.settings()[name].serialize(values)
             words = f"{counted(len(values), 'row')} left out: {shortened(text, 40)}"

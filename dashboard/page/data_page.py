@@ -40,7 +40,7 @@ def window_on(lab: Lab, window: Window) -> Plain:
     row = _page_start(window.row, table.rows, ROWS_SHOWN)
     first = _page_start(window.column, len(table.every), COLUMNS_SHOWN)
     rows = np.arange(row, min(row + ROWS_SHOWN, table.rows))
-    names = list(zip(lab.given.every, table.every.values(), strict=True))
+    names = list(zip(lab.source.given.every, table.every.values(), strict=True))
     shown, known = names[first : first + COLUMNS_SHOWN], _summaries(lab)
     for name, column in shown:
         known[name] = known.get(name) or _about(name, column) | {"answers": _items(lab).get(name)}

@@ -21,7 +21,7 @@ def exported(
     files, prefix = list(files_of(lab, ghost)), _prefix(lab)
     saved_as = {file.name: prefix + file.name for file in files}
     # The script reads a file, which the visitor lacks if it was pasted or is the course's.
-    if (source := lab.source) and (source.is_pasted or lab.data != UPLOAD):
+    if (source := lab.source.opened_file) and (source.is_pasted or lab.source.data != UPLOAD):
         content, saved_as["table"] = source.content, source.name
         assert isinstance(content, bytes)
         files.append(File("table", "Code", "The table that it reads", lambda: content))
@@ -29,7 +29,7 @@ def exported(
         "prefix": prefix,
         "files": [[file.section, file.title, file.form, file.name] for file in files],
         "rewordings": list(rewordings(lab, lab.view()).items()),
-        "methods": paragraph(lab) if lab.record else "",
+        "methods": paragraph(lab),
     }
     return listing, [(saved_as[f.name], f.content()) for f in files if f.name in wanted]
 
@@ -37,9 +37,9 @@ def exported(
 def _prefix(lab: Lab) -> str:
     """The data's name, but for the characters that some system's file names cannot hold."""
     name = (
-        PurePosixPath(lab.file.replace("/", "_")).stem
-        if lab.data == UPLOAD and lab.file
-        else lab.data
+        PurePosixPath(lab.source.file.replace("/", "_")).stem
+        if lab.source.data == UPLOAD and lab.source.file
+        else lab.source.data
     )
     stem = re.sub(r'[\x00-\x1f<>:"\\|?*]', "_", name)[:_LONGEST_STEM].strip(". ")
     return f"{stem}-{lab.key}-"

@@ -13,8 +13,8 @@ def with_files(
     """Return the controls, with the files in the Data menu and a word on how long one is kept."""
     lab, labels = visit.lab, visit.files.labels
     options = [[upload_named(key), labels[key]] for key in sorted(labels, key=labels.__getitem__)]
-    if lab.awaits_file:
-        options.append([UPLOAD, f"{title_of(lab.file or 'Your file')} (not open)"])
+    if lab.source.awaits_file:
+        options.append([UPLOAD, f"{title_of(lab.source.file or 'Your file')} (not open)"])
     if not options or "data" not in states:
         return specs, states
     specs = [
@@ -23,9 +23,9 @@ def with_files(
         else spec
         for spec in specs
     ]
-    if lab.data != UPLOAD or not lab.source:
+    if lab.source.data != UPLOAD or not lab.source.opened_file:
         return specs, states
-    if lab.source.path:
+    if lab.source.opened_file.path:
         kept = ""
     elif visit.fingerprint in dict(visit.files.to_store()):
         kept = "This browser tab keeps the table until you close it."

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from ...engine import Refusal
-from ..core.lab import Fields, text_of
 from ..core.link import Link
+from ..core.settings import Fields, text_of
 from ..core.source import UPLOAD
 
 _MOST_LINKS, _MOST_CHARACTERS = 200, 600_000

@@ -7,7 +7,7 @@ from ...datasets import Ambiguity, Hint, Question
 from ...engine import Notice, Refusal
 from ...engine.errors import counted, quoted
 from ..core.lab import Lab
-from ..core.source import MissingFile
+from ..core.source_stages import MissingFile
 from ..plots.arranging import shortened
 from .opened_files import PASTED_NAME
 from .visit import Visit
@@ -20,10 +20,10 @@ _CELLS_SHOWN, _LONGEST_CELL = 12, 24
 
 
 def rows_note(lab: Lab) -> Note:
-    rows, by_hand = lab.rows(), len(lab.without or ())
+    rows, by_hand = lab.rows(), len(lab.source.without or ())
     counts = {
         "with blanks left out": rows.dropped,
-        "filtered out": lab.given.rows - lab.table.rows - by_hand,
+        "filtered out": lab.source.given.rows - lab.table.rows - by_hand,
         "left out by hand": by_hand,
     }
     said = [
@@ -32,7 +32,7 @@ def rows_note(lab: Lab) -> Note:
     ]
     offers: list[Offer] = []
     if "brush" in lab.used():
-        if picked := int(lab.brushed().sum()):
+        if picked := int(lab.get("picked").sum()):
             offers.append((f"Leave out {counted(picked, 'picked row')}", {"kind": "leave out"}))
         offers.append(("Clear the box", _set(lab, "brush", "")))
     if by_hand:
@@ -46,7 +46,7 @@ def notice_note(lab: Lab, notice: Notice) -> Note:
 
 def preparation_notes(visit: Visit) -> list[Note]:
     """Say so if a file may be taken for another one, whose preparation it did not get."""
-    if not (other := visit.other_table) or visit.lab.preparation:
+    if not (other := visit.other_table) or visit.lab.source.preparation:
         return []
     name = "the pasted table" if other.file == PASTED_NAME else f"the earlier {quoted(other.file)}"
     said = f"This table differs from {name}, so it starts without that table’s preparation."
@@ -59,7 +59,7 @@ def preparation_notes(visit: Visit) -> list[Note]:
 def refusal_card(lab: Lab, refusal: Refusal) -> dict[str, Any]:
     if isinstance(refusal, Ambiguity):
         return _question_card(lab, refusal)
-    if isinstance(refusal, MissingFile) and lab.file == PASTED_NAME:
+    if isinstance(refusal, MissingFile) and lab.source.file == PASTED_NAME:
         message = (
             "This view was made on a pasted table, which this browser tab does not hold. "
             "Paste that table again to get the view back."

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from math import isfinite
 from typing import Any
 
-from ..core.lab import Fields, Lab
+from ..core.lab import Lab
+from ..core.settings import Fields
 from ..core.view import SliderRange
 from ..plots.marks import Edits, Plot
 from .controls import nearest

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..core.lab import Fields
+from ..core.settings import Fields
 from ..core.table_settings import PREPARATION
 from ..core.view import SliderRange
 from ..labs import LABS

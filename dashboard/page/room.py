@@ -86,7 +86,7 @@ class Room:
         if differences is not None:
             self._ghost = PinnedResult.of(self.visit.lab, differences)
         try:
-            in_doubt = bool(self.visit.lab.given.questions)
+            in_doubt = bool(self.visit.lab.source.given.questions)
         except Refusal:
             in_doubt = False
         self.page = DATA_PAGE if in_doubt or self.page else ""

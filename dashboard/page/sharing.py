@@ -21,7 +21,7 @@ def shared(room: Room, base: str, zoom: str) -> dict[str, Any]:
     return {
         "link": link,
         "code": _code(link) if len(link) <= _LONGEST_IN_A_CODE else None,
-        "lacks_file": lab.data == UPLOAD and bool(room.query),
+        "lacks_file": lab.source.data == UPLOAD and bool(room.query),
         "step": _as_step(room) if is_lab else "",
     }
 

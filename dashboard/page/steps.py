@@ -92,12 +92,12 @@ class Stepper:
     def _add_result(self, step: Step, dials: dict[str, SliderRange]) -> None:
         lab = self.room.visit.lab
         # An open question may be why the lab has too few columns, so it shows beside a refusal too.
-        doubts = [*lab.table.questions, *lab.remedies]
+        doubts = [*lab.table.questions, *lab.source.remedies]
         step.parts["notes"] = [notice_note(lab, doubt) for doubt in doubts]
-        dials.update(lab.all_dials())
+        dials.update(lab.sliders())
         view = lab.view()
         notes = [rows_note(lab)] if lab.reads_table else []
-        notes += [notice_note(lab, notice) for notice in lab.all_notices()]
+        notes += [notice_note(lab, notice) for notice in lab.notices()]
         if ghost := self.room.ghost:
             try:
                 view = ghost.drawn_in(view, lab)
@@ -115,7 +115,7 @@ class Stepper:
         step.parts |= {
             "table": data_page.window_on(lab, self._requests.window),
             "reading": data_page.summary(lab),
-            "notes": [notice_note(lab, doubt) for doubt in lab.doubts],
+            "notes": [notice_note(lab, doubt) for doubt in lab.source.doubts],
         }
 
     def _export(self, step: Step) -> None:

@@ -7,11 +7,12 @@ from urllib.parse import urlencode
 
 from ...datasets import Ambiguity, Source
 from ...engine import Refusal
-from ..core.caching import release
 from ..core.column_settings import ColumnName, ColumnNames, OfColumns
-from ..core.lab import Fields, Lab, text_of
+from ..core.lab import Lab
 from ..core.link import Link, to_query
-from ..core.source import DATA_SETTINGS, UPLOAD, MissingFile
+from ..core.settings import Fields, text_of
+from ..core.source import DATA_SETTINGS, UPLOAD
+from ..core.source_stages import MissingFile
 from ..core.table_settings import PREPARATION, READING, RESHAPING, TYPES
 from ..labs import FIRST_LAB, lab_named
 from .left_labs import LeftLabs, Place, upload_named
@@ -77,16 +78,20 @@ class Visit:
         self._note_lab()
         self._enter(kind(upload=source), fingerprint)
         problems += self._restore(fields)
-        self.is_data_chosen = self.lab.data != kind.data or bool(self.lab.preparation)
-        self._awaited = dict(fields) if self.lab.awaits_file and not self.lab.file else {}
+        self.is_data_chosen = self.lab.source.data != kind.example or bool(
+            self.lab.source.preparation
+        )
+        self._awaited = (
+            dict(fields) if self.lab.source.awaits_file and not self.lab.source.file else {}
+        )
         return problems
 
     def switch_to(self, key: str) -> list[str]:
         kind = lab_named(key)
         self._note_lab()
-        if not self.is_data_chosen and self.lab.data != kind.data:
-            return self._go_to(kind, self._as_left(kind.data), self.lab.upload)
-        return self._go_to(kind, _data_fields(self.lab), self.lab.upload, self.fingerprint)
+        if not self.is_data_chosen and self.lab.source.data != kind.example:
+            return self._go_to(kind, self._as_left(kind.example), self.lab.source.upload)
+        return self._go_to(kind, _data_fields(self.lab), self.lab.source.upload, self.fingerprint)
 
     def change(self, fields: Fields) -> list[str]:
         self._awaited = {}
@@ -112,7 +117,7 @@ class Visit:
         return self._change_table({name: ["", *(each for each in held if each != text)]})
 
     def leave_out_picked(self) -> list[str]:
-        rows = self.lab.row_numbers(self.lab.brushed())
+        rows = self.lab.get("row_numbers")[self.lab.get("picked")]
         return self.add_steps("without", [",".join(map(str, rows))])
 
     def take_offered_steps(self) -> list[str]:
@@ -121,11 +126,11 @@ class Visit:
 
     def awaits(self, source: Source) -> bool:
         """Whether this is the file of the present link, as far as the link tells."""
-        if not self.lab.awaits_file:
+        if not self.lab.source.awaits_file:
             return False
         if self.fingerprint:
             return self.fingerprint == fingerprint_of(source)
-        return self.lab.file in (None, source.name)
+        return self.lab.source.file in (None, source.name)
 
     def take_upload(self, source: Source) -> list[str]:
         """Show a file. One that was open before, or that a link waits for, gets its settings.
@@ -136,7 +141,7 @@ class Visit:
         if (known := self.files.source(fingerprint)) and known.name == source.name:
             source = known
         self._note_lab()
-        waiting = self.lab.fields() if self.lab.awaits_file else {}
+        waiting = self.lab.fields() if self.lab.source.awaits_file else {}
         awaited = self._awaited or (waiting if self.awaits(source) else {})
         # A link without a fingerprint knows its file by name alone.
         by_content, by_name = upload_named(fingerprint), upload_named(source.name)
@@ -183,7 +188,7 @@ class Visit:
             data = kind.settings()["data"].parse([name])
         except Refusal as refusal:
             return [str(refusal)]
-        if data == UPLOAD and not fingerprint and self.lab.data == UPLOAD:
+        if data == UPLOAD and not fingerprint and self.lab.source.data == UPLOAD:
             return []
         self._note_lab()
         self.is_data_chosen = True
@@ -198,7 +203,7 @@ class Visit:
         lab, place, settings = self.lab, self._place, self.lab.settings()
         self._note_lab()
         with suppress(Refusal):
-            if not lab.sheet and (found := lab.given.reading.sheet):
+            if not lab.source.sheet and (found := lab.source.given.reading.sheet):
                 self.left.add_field("sheet", found, data=place.data, sheet="")
                 chosen = self.columns_chosen.get(place.table, {})
                 self.columns_chosen[place._replace(sheet=found).table] = chosen
@@ -207,10 +212,10 @@ class Visit:
         }
         fields = _data_only(self.left.latest(data=place.data, sheet=sheet)) or of_the_file
         fields |= {"sheet": [sheet]}
-        if not _fault(lab) and (fault := _fault(type(lab)(fields, upload=lab.upload))):
+        if not _fault(lab) and (fault := _fault(type(lab)(fields, upload=lab.source.upload))):
             return [fault]
         self.is_data_chosen = True
-        return self._go_to(type(lab), fields, lab.upload, self.fingerprint)
+        return self._go_to(type(lab), fields, lab.source.upload, self.fingerprint)
 
     def _go_to(
         self, kind: type[Lab], data: Spelled, source: Source | None, fingerprint: str = ""
@@ -227,13 +232,13 @@ class Visit:
 
     def _enter(self, lab: Lab, fingerprint: str) -> None:
         # Labs are in cycles, which would keep their results and an old file for a while.
-        release(self.lab)
-        self.lab.upload = None
+        self.lab.release()
+        self.lab.source.upload = None
         if fingerprint != self.fingerprint:
             self.other_table = None
         self.lab, self.fingerprint, self._first_lab = lab, fingerprint, None
-        if fingerprint and lab.upload:
-            self.files.use(fingerprint, lab.upload)
+        if fingerprint and lab.source.upload:
+            self.files.use(fingerprint, lab.source.upload)
 
     def _stand_in_for(self, other: Fields) -> None:
         """Take another table's columns if this one has them all, and offer its preparation."""
@@ -251,10 +256,10 @@ class Visit:
 
     def _change_table(self, fields: Fields) -> list[str]:
         """A change that would leave no table is turned down."""
-        lab, before, had_table = self.lab, self.lab.param.values(), not _fault(self.lab)
+        lab, before, had_table = self.lab, self.lab.saved(), not _fault(self.lab)
         problems = lab.apply(fields)
         if had_table and (fault := _fault(lab)):
-            lab.param.update({name: before[name] for name in lab.settings()})
+            lab.restore(before)
             return [fault]
         self.is_data_chosen = True
         if fields.keys() & {"header", "separator", "encoding"}:
@@ -268,7 +273,7 @@ class Visit:
         problems = self.lab.apply(_data_only(fields))
         first_choices = _column_fields(self.lab)
         problems += self.lab.apply({k: v for k, v in fields.items() if k not in DATA_SETTINGS})
-        if not self.lab.awaits_file:
+        if not self.lab.source.awaits_file:
             table, own = self._place.table, self.lab.settings()
             chosen = self.columns_chosen.get(table, {})
             self.columns_chosen[table] = {k: v for k, v in chosen.items() if k not in own}
@@ -310,7 +315,7 @@ def _data_fields(lab: Lab) -> Spelled:
 
 def _column_fields(lab: Lab) -> Spelled:
     return {
-        name: setting.serialize(getattr(lab, name))
+        name: setting.serialize(lab.value(name))
         for name, setting in lab.settings().items()
-        if isinstance(setting, ColumnName | ColumnNames) and getattr(lab, name) is not None
+        if isinstance(setting, ColumnName | ColumnNames) and lab.value(name) is not None
     }

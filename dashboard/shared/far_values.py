@@ -1,32 +1,24 @@
 """Plots open on the bulk of the data. Far values are pointed out, and one switch shows them."""
 
-from collections.abc import Callable, Sequence
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from ...datasets import Column
-from ...engine import Notice, Refusal
+from ...engine import Extent, Notice
 from ...engine.errors import counted, quoted
-from ...engine.results import Extent
 from ..core.formatting import format_place
+from ..core.graph import Function
 from ..core.settings import Flag
 from ..plots.arranging import shortened
 from ..plots.marks import Axis, limits
 
 
-def far_switch() -> Flag:
+def far_switch(when: Function) -> Flag:
+    """Return the setting `far`. `when` says whether there is anything for it to show."""
     doc = "Stretch the axes to the far values. The results use them either way."
-    return Flag(
-        "Show far values", doc, default=False, section="data", follows=["data"], refits=True
-    )
-
-
-def idle_far_switch(far: bool, extents: Callable[[], Sequence[Extent]]) -> list[str]:
-    """The switch's name if there is nothing for it to show."""
-    try:
-        return [] if any(len(extent.outliers) for extent in extents()) else ["far"]
-    except Refusal:
-        return [] if far else ["far"]
+    rules: dict[str, Any] = {"section": "data", "follows": ["data"], "refits": True}
+    return Flag("Show far values", doc, default=False, when=when, **rules)
 
 
 def stretch(extent: Extent, far: bool) -> tuple[float, float]:
@@ -45,7 +37,7 @@ def far_notices(column: Column, extent: Extent, far: bool) -> list[Notice]:
     low, high = extent.bulk
     farthest = max(extent.whole, key=lambda end: abs(end - (low + high) / 2))
     message = (
-        f"{quoted(column.name)} has {counted(len(extent.outliers), 'far value')} off the plot, "
-        f"out to {format_place(farthest, column, high - low)}. The results use every row."
+        f"{quoted(column.name)} has {counted(len(extent.outliers), 'far value')} off the plot, out to "
+        f"{format_place(farthest, column, high - low)}. The results use every row."
     )
     return [Notice("far_values", message, (column.name,))]

@@ -1,17 +1,14 @@
 """What a lab that fits y assumes of it: its family, its subjects and its noise."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from typing import Any
 
 from ...datasets import Table, possible_subjects, subject_codes
-from ...engine import Refusal
 from ...engine.arrays import Floats
 from ...engine.distributions import Binomial, Distribution, NegativeBinomial
 from ...engine.errors import quoted
 from ..core.formatting import format_significant
-from ..core.lab import Lab
-from ..core.settings import Choice, Text
+from ..core.settings import Choice, MenuName
 
 FAMILIES = {
     "gaussian": "Gaussian",
@@ -28,7 +25,7 @@ NOISE_MODELS = {
 }
 
 
-class SubjectName(Text):
+class SubjectName(MenuName):
     """Any column, or one of the two `rules`."""
 
     rules = {"auto": "Automatic", "none": "None"}
@@ -60,6 +57,7 @@ def subject_setting() -> SubjectName:
         default="auto",
         section="more",
         follows=["data"],
+        when=lambda table, subject: subject != "auto" or len(table.every) > 2,
     )
 
 
@@ -69,6 +67,7 @@ def noise_model_setting() -> Choice[str]:
         "What the confidence bands and the automatic smoothness assume of the noise.",
         {"auto": "Automatic", **NOISE_MODELS},
         section="more",
+        when=lambda subject: subject in SubjectName.rules,  # a named subject replaces the model
     )
 
 
@@ -76,20 +75,10 @@ def subject_candidates(
     table: Table, subject: str, noise_model: str, predictors: Sequence[str], used: Collection[str]
 ) -> dict[str, Floats]:
     """The labels of the column that `subject` names, or else of those that `auto` should test."""
-    names = [] if subject in SubjectName.rules else [subject]
+    names = [] if subject in ("auto", "none") else [subject]
     if subject == "auto" and noise_model == "auto":
         names = possible_subjects(table, predictors, used)
     return {name: subject_codes(table, name) for name in names}
-
-
-def idle_model_settings(lab: Lab, subject: str) -> set[str]:
-    """A named subject replaces the noise model, and a table of two columns has no subjects."""
-    if subject not in SubjectName.rules:
-        return {"noise_model"}
-    with suppress(Refusal):
-        if subject == "auto" and len(lab.table.every) <= 2:
-            return {"subject"}
-    return set()
 
 
 def family_reading(distribution: Distribution, y: str, event: str = "") -> str:

@@ -1,45 +1,48 @@
 """What the same analysis finds once one set's rows are shuffled."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from .... import engine
-from ...core.caching import cached_on
+from ....engine import CanonicalCorrelations, PermutationTest
+from ....engine.arrays import Floats
 from ...core.formatting import format_decimal
-from ...core.named_views import NamedView
+from ...core.record import Columns, ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
-from ...plots.arranging import point_look, points_at, rows_label
+from ...plots.arranging import drawn_rows, point_look, points_at, rows_label
 from ...plots.marks import Axis, Bars, Line, Plot, Points, Rules, from_zero
 from ...shared.multivariate.plots import count_axis
-from .core import CcaCore
+from ...shared.multivariate.record import numbered
 
+TITLE = "By chance"
+LEAD = (
+    "The weights are chosen to make r large, so it is never zero, even for sets that share nothing."
+)
 _FORMULA = r"p = \dfrac{1 + \#\{\text{shuffles with } r_1^* \ge r_1\}}{1 + \text{shuffles}}"
 _LAYOUT = '"null null" 1fr "ranks example" 1.1fr / 1fr 1fr'
 _BINS, _REACH = 24, 3.5
 
 
-@cached_on("result")
-def shuffled(lab: CcaCore) -> engine.results.PermutationTest:
-    return engine.shuffles(lab.result)
+def null(cca: CanonicalCorrelations) -> PermutationTest:
+    """The canonical correlations that chance gives, once the right set's rows are shuffled."""
+    return engine.shuffles(cca)
 
 
-def _draw(lab: CcaCore) -> View:
-    null, result = shuffled(lab), lab.result
-    is_beyond = result.correlations[0] > null.correlations[:, 0].max()
+def view(cca: CanonicalCorrelations, null: PermutationTest) -> View:
+    is_beyond = cca.correlations[0] > null.correlations[:, 0].max()
     floor = ", the least that so many shuffles can give" if is_beyond else ""
     reading = (
         f"In {len(null.correlations)} shuffles, the first correlation is typically "
-        f"{format_decimal(null.quantile(0.5)[0])}, and passes {format_decimal(null.quantile(0.95)[0])} one time "
-        f"in twenty. The real {format_decimal(result.correlations[0])} has p = "
-        f"{format_decimal(null.p_value, 3)}{floor}. Fewer rows, or more columns, let chance reach higher."
+        f"{format_decimal(null.quantile(0.5)[0])}, and passes "
+        f"{format_decimal(null.quantile(0.95)[0])} one time in twenty. The real "
+        f"{format_decimal(cca.correlations[0])} has p = {format_decimal(null.p_value, 3)}{floor}. "
+        "Fewer rows, or more columns, let chance reach higher."
     )
-    return View([_null(lab), _ranks(lab), _example(lab)], _LAYOUT, reading, _FORMULA)
+    plots = [_histogram(null, cca.correlations[0]), _ranks(null, cca.correlations), _example(null)]
+    return View(plots, _LAYOUT, reading, _FORMULA)
 
 
-def _null(lab: CcaCore) -> Plot:
-    null, real = shuffled(lab), lab.result.correlations[0]
+def _histogram(null: PermutationTest, real: float) -> Plot:
     first = null.correlations[:, 0]
     counts, edges = np.histogram(first, _BINS, (first.min() - 1e-3, first.max() + 1e-3))
     marks = [
@@ -51,8 +54,7 @@ def _null(lab: CcaCore) -> Plot:
     return Plot("null", "What chance gives", x, Axis("Shuffles", *from_zero(counts)), marks)
 
 
-def _ranks(lab: CcaCore) -> Plot:
-    null, real = shuffled(lab), lab.result.correlations
+def _ranks(null: PermutationTest, real: Floats) -> Plot:
     at = np.arange(1, len(real) + 1)
     low, high = null.quantile(0.05), null.quantile(0.95)
     marks = [
@@ -64,28 +66,48 @@ def _ranks(lab: CcaCore) -> Plot:
     return Plot("ranks", "Every pair", count_axis("Pair", len(real)), y, marks)
 
 
-def _example(lab: CcaCore) -> Plot:
-    null, r = shuffled(lab), shuffled(lab).example_correlation
+def _example(null: PermutationTest) -> Plot:
+    drawn, r = null.example[drawn_rows(len(null.example))], null.example_correlation
     label = rows_label(len(null.example)).replace("Data", "Rows")
     marks = [
-        points_at(theme.DATA, null.example[lab.drawn], *point_look(len(lab.drawn)), label=label),
+        points_at(theme.DATA, drawn, *point_look(len(drawn)), label=label),
         Line(theme.RIVAL, [-_REACH, _REACH], [-r * _REACH, r * _REACH]),
     ]
     x, y = (Axis(f"{side} variate 1", -_REACH, _REACH) for side in ("Left", "Right"))
     return Plot("example", f"A typical shuffle: r = {format_decimal(r)} from nothing", x, y, marks)
 
 
-def _numbers(lab: CcaCore) -> Mapping[str, object]:
-    null = shuffled(lab)
+def results(results: Results, null: PermutationTest) -> Results:
+    shuffles = {"count": len(null.correlations), "p_value": null.p_value}
     quantiles = {"median": null.quantile(0.5), "95th_percentile": null.quantile(0.95)}
-    return {"shuffles": {"count": len(null.correlations), "p_value": null.p_value, **quantiles}}
+    return results | {"shuffles": shuffles | quantiles}
 
 
-VIEW = NamedView(
-    "By chance",
-    "The weights are chosen to make r large, so it is never zero, even for sets that share "
-    "nothing.",
-    (),
-    _draw,
-    _numbers,
-)
+def methods(methods: str, null: PermutationTest) -> str:
+    count = len(null.correlations)
+    return paragraph(
+        methods,
+        f"For a permutation test of the first correlation, the right set’s rows were shuffled "
+        f"{count} times with a fixed seed, and p was (b + 1) / {count + 1}, where b shuffles gave "
+        "a first correlation at least as large as the observed one.",
+    )
+
+
+def tables(
+    tables: list[ExportedTable], cca: CanonicalCorrelations, null: PermutationTest
+) -> list[ExportedTable]:
+    beside: Columns = [
+        ("Pair", np.arange(1, cca.count + 1)),
+        ("Observed r", cca.correlations),
+        *((f"Shuffled, {share:.0%}", null.quantile(share)) for share in (0.05, 0.5, 0.95)),
+    ]
+    each = [
+        ("Shuffle", np.arange(1, len(null.correlations) + 1)),
+        *numbered("Pair {}", null.correlations),
+    ]
+    title = "Canonical correlations beside percentiles of shuffled rows"
+    return [
+        *tables,
+        ExportedTable("by_chance", title, beside),
+        ExportedTable("shuffles", "Canonical correlations in each shuffle", each),
+    ]

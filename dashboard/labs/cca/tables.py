@@ -12,37 +12,41 @@ from ...core.formatting import (
     format_percent,
     format_significant,
 )
-from ...core.named_views import NamedView
+from ...core.record import Results, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Bars, Plot, from_zero
 from ...shared.multivariate.plots import count_axis
-from .core import CcaCore
 
+TITLE = "Tests and weights"
+LEAD = (
+    "A high correlation can link two small corners of the sets. Redundancy says how much it "
+    "explains."
+)
 _FORMULA = (
     r"\Lambda_k = \textstyle\prod_{j \ge k} (1 - r_j^2), \qquad "
     r"\chi^2 = -\big(n - 1 - \tfrac{p + q + 1}{2}\big) \log \Lambda_k"
 )
+_LEVEL = 0.05
 _LAYOUT = '"tests tests" fit-content(40%) "weights redundancy" 1fr / 1.25fr 1fr'
 
 
-def _draw(lab: CcaCore) -> View:
-    result = lab.result
+def view(cca: CanonicalCorrelations, pair_index: int) -> View:
     reading = (
-        f"At the 5% level, the tests find a correlation in {result.significant()} of "
-        f"{counted(result.count, 'pair')}. In all, the left set explains "
-        f"{format_percent(result.right.redundancy.sum())} of the right set’s variance, and the right "
-        f"{format_percent(result.left.redundancy.sum())} of the left’s."
+        f"At the {_LEVEL:.0%} level, the tests find a correlation in {cca.significant(_LEVEL)} of "
+        f"{counted(cca.count, 'pair')}. In all, the left set explains "
+        f"{format_percent(cca.right.redundancy.sum())} of the right set’s variance, and the right "
+        f"{format_percent(cca.left.redundancy.sum())} of the left’s."
     )
-    sheets = [_tests(result, lab.shown), _weights(result, lab.shown)]
-    return View([_redundancy(result)], _LAYOUT, reading, _FORMULA, sheets)
+    sheets = [_tests(cca, pair_index), _weights(cca, pair_index)]
+    return View([_redundancy(cca)], _LAYOUT, reading, _FORMULA, sheets)
 
 
-def _tests(result: CanonicalCorrelations, shown: int) -> ResultTable:
+def _tests(cca: CanonicalCorrelations, shown: int) -> ResultTable:
     rows = [
         [
-            Cell(f"{k + 1}" if k + 1 == result.count else f"{k + 1} to {result.count}"),
+            Cell(f"{k + 1}" if k + 1 == cca.count else f"{k + 1} to {cca.count}"),
             Cell(format_decimal(r, 3)),
             *map(
                 Cell,
@@ -53,13 +57,13 @@ def _tests(result: CanonicalCorrelations, shown: int) -> ResultTable:
                     format_decimal(rao.df2, 1),
                 ],
             ),
-            Cell(format_p(rao.p_value), "strong" * (k < result.significant())),
+            Cell(format_p(rao.p_value), "strong" if k < cca.significant(_LEVEL) else ""),
             *map(
                 Cell, [format_significant(chi.statistic), format_df(chi.df), format_p(chi.p_value)]
             ),
         ]
         for k, (r, rao, chi) in enumerate(
-            zip(result.correlations, result.wilks, result.bartlett, strict=True)
+            zip(cca.correlations, cca.wilks, cca.bartlett, strict=True)
         )
     ]
     header = [
@@ -74,13 +78,13 @@ def _tests(result: CanonicalCorrelations, shown: int) -> ResultTable:
         "df",
         "p",
     ]
-    picks = [str(k + 1) for k in range(result.count)]
+    picks = [str(k + 1) for k in range(cca.count)]
     title = "Do these pairs correlate at all? Click a row for its weights"
     caption = "Tests that a canonical correlation and all later ones are zero"
     return ResultTable("tests", title, header, rows, (), "pair", picks, picks[shown], caption)
 
 
-def _weights(result: CanonicalCorrelations, k: int) -> ResultTable:
+def _weights(cca: CanonicalCorrelations, k: int) -> ResultTable:
     rows = [
         [
             Cell(shortened(name), hint=name, colour=theme.group(index).colour),
@@ -88,44 +92,53 @@ def _weights(result: CanonicalCorrelations, k: int) -> ResultTable:
             Cell(format_decimal(side.standardised_weights[j, k])),
             Cell(
                 format_decimal(side.loadings[j, k]),
-                "faint" * bool(abs(side.loadings[j, k]) < SALIENT),
+                _tone(side.loadings[j, k]),
             ),
             Cell(format_decimal(side.cross_loadings[j, k])),
         ]
-        for index, side in enumerate((result.left, result.right))
+        for index, side in enumerate((cca.left, cca.right))
         for j, name in enumerate(side.names)
     ]
     header = ["Column", "Weight", "Standardised", "Loading", "Cross-loading"]
     title = f"Pair {k + 1}: the left set, and then the right"
     caption = (
         f"Weights and loadings of canonical pair {k + 1}, for the left set "
-        f"({counted(len(result.left.names), 'column')}) and then the right"
+        f"({counted(len(cca.left.names), 'column')}) and then the right"
     )
     return ResultTable("weights", title, header, rows, caption=caption)
 
 
-def _redundancy(result: CanonicalCorrelations) -> Plot:
-    at, marks = np.arange(1, result.count + 1), []
-    for index, (name, side) in enumerate((("Left", result.left), ("Right", result.right))):
+def _tone(loading: float) -> str:
+    return "faint" if abs(loading) < SALIENT else ""
+
+
+def _redundancy(cca: CanonicalCorrelations) -> Plot:
+    at, marks = np.arange(1, cca.count + 1), []
+    for index, (name, side) in enumerate((("Left", cca.left), ("Right", cca.right))):
         start = at - 0.37 + 0.38 * index
         marks += [
             Bars(
-                theme.GUIDE, start, 0, start + 0.36, side.shares, label="By its own" * (not index)
+                theme.GUIDE,
+                start,
+                0,
+                start + 0.36,
+                side.shares,
+                label="" if index else "By its own",
             ),
             Bars(theme.group(index), start, 0, start + 0.36, side.redundancy, label=name),
         ]
-    y = Axis(
-        "Of the set’s variance", *from_zero(result.left.shares, result.right.shares), "percent"
-    )
+    y = Axis("Of the set’s variance", *from_zero(cca.left.shares, cca.right.shares), "percent")
     title = "Explained by the other set"
-    return Plot("redundancy", title, count_axis("Pair", result.count), y, marks, tap="pair")
+    return Plot("redundancy", title, count_axis("Pair", cca.count), y, marks, tap="pair")
 
 
-VIEW = NamedView(
-    "Tests and weights",
-    "A high correlation can link two small corners of the sets. Redundancy says how much it "
-    "explains.",
-    ("pair",),
-    _draw,
-    lambda lab: {"significant_pairs": lab.result.significant()},
-)
+def results(results: Results, cca: CanonicalCorrelations) -> Results:
+    return results | {"significant_pairs": cca.significant(_LEVEL)}
+
+
+def methods(methods: str, cca: CanonicalCorrelations) -> str:
+    counting = (
+        f"Pairs counted as significant until the first whose F was not, at the {_LEVEL:.0%} level; "
+        f"this left {cca.significant(_LEVEL) or 'none'}."
+    )
+    return paragraph(methods, counting) if cca.count > 1 else methods

@@ -39,7 +39,7 @@ class Colouring:
 
 def colour_setting() -> AnyColumn:
     doc = "A column whose groups, or whose fifths, colour the rows."
-    return AnyColumn("Colour by", doc, section="main")
+    return AnyColumn("Colour by", doc, section="main", first=first_colour)
 
 
 def first_colour(table: Table) -> str:

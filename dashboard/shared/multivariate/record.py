@@ -1,4 +1,4 @@
-"""Sentences, code and tables that the records of several labs hold."""
+"""Sentences and tables that several labs export."""
 
 from collections.abc import Iterable, Sequence
 
@@ -9,7 +9,7 @@ from ....engine.arrays import Floats, Mask
 from ....engine.errors import counted
 from ....engine.results import ParallelAnalysis
 from ...core.brush import Box
-from ...core.record import Columns, ExportedTable, literal
+from ...core.record import Columns, ExportedTable
 
 
 def rotation_said(rotation: str, *, kaiser: bool) -> str:
@@ -36,20 +36,6 @@ def box_said(box: Box, picked: Mask, across: str, up: str) -> str:
         f"A box from {left} to {right} on {across}, and from {bottom} to {top} on {up}, picked "
         f"{counted(int(picked.sum()), 'row')}."
     )
-
-
-def box_code(box: Box, across: str, up: str) -> list[str]:
-    """Statements that set the mask `picked`, from an expression for each of the box's axes."""
-    left, right, bottom, top = map(literal, box[2:])
-    return [
-        f"x, y = {across}, {up}",
-        f"picked = ({left} <= x) & (x <= {right}) & ({bottom} <= y) & (y <= {top})",
-    ]
-
-
-def row_numbers_code(result: str, among: str = "") -> str:
-    """An expression for the numbers of the rows that a result used, or of some among them."""
-    return f"table.row_numbers(np.flatnonzero({result}.rows.kept){f'[{among}]' * bool(among)})"
 
 
 def numbered(stem: str, matrix: Floats) -> Columns:

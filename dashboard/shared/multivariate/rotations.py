@@ -1,7 +1,7 @@
 """The rotations by name, and the table of the correlations that some give."""
 
 from ....engine import Loadings
-from ...core.formatting import format_decimal
+from ...core.formatting import format_coefficient, format_decimal
 from ...core.view import Cell, ResultTable
 
 ROTATIONS = {

@@ -42,7 +42,7 @@ def assert_within(part, whole):
 def assert_script_repeats(lab):
     scope = {}
     exec(as_script(lab), scope)
-    assert_within(plain(scope["results"]), plain(lab.numbers()))
+    assert_within(plain(scope["results"]), plain(lab.results()))
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,7 @@ def test_rows_agree_with_the_modes_and_with_the_listed_anomalies():
     assert sizes.tolist() == own_table(lab, "modes")["Rows"].tolist()
     lab = opened("density-2d", show="anomalies", without="1-20")
     lowest = used_rows(lab).nsmallest(10, "Rank from the lowest")
-    assert lowest["Row"].tolist() == lab.numbers()["anomalies"]["row"].tolist()
+    assert lowest["Row"].tolist() == lab.results()["anomalies"]["row"].tolist()
 
 
 def test_the_rows_found_are_scipys_nearest():

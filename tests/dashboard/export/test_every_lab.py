@@ -9,11 +9,11 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from smoothlab.dashboard.core.report import plain, report
-from smoothlab.dashboard.core.settings import Choice, Count, Ranged, serialize
+from helpers.labs import assert_script_repeats, by_hand, in_each_view, opened
+from smoothlab.dashboard.core.report import report
+from smoothlab.dashboard.core.settings import Choice, Count, Flag, Ranged, serialize
 from smoothlab.dashboard.export.files import files_of
 from smoothlab.dashboard.export.paper import on_paper
-from smoothlab.dashboard.export.script import as_script
 from smoothlab.dashboard.export.typeset import latex, markdown
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.page.controls import describe
@@ -24,42 +24,6 @@ ODD = ["<b>x</b>", "$$x$$", "a{b}", "=1+1", "50% & up", 'it\'s "q" \\n', "身長
 LEVELS = ["<i>a</i>", "=2+2", 'b_{c} \'"""']
 
 pytestmark = pytest.mark.parametrize("key", LABS)
-
-
-def opened(key, upload=None, **fields):
-    lab = LABS[key](upload=upload)
-    assert lab.apply({name: [t] if isinstance(t, str) else t for name, t in fields.items()}) == []
-    return lab
-
-
-def in_each_view(lab):
-    views = lab.settings()["show"].options if "show" in lab.settings() else {}
-    for view in [view for view in views if view not in lab.closed_views()] or [None]:
-        assert lab.apply({"show": [view]} if view else {}) == []
-        yield lab
-
-
-def assert_within(part, whole, path):
-    if part is None or isinstance(part, str | bool):
-        assert part == whole, path
-    elif isinstance(part, dict):
-        assert part and part.keys() <= whole.keys(), path
-        for name in part:
-            assert_within(part[name], whole[name], f"{path}.{name}")
-    elif isinstance(part, list):
-        assert len(part) == len(whole), path
-        for one, other in zip(part, whole, strict=True):
-            assert one == other or assert_within(one, other, path) is None
-    else:
-        assert part == pytest.approx(whole, rel=1e-8, abs=1e-11), path
-
-
-def assert_script_repeats(lab):
-    script, scope = as_script(lab), {}
-    assert "dashboard" not in script
-    exec(script, scope)
-    assert_within(plain(scope["results"]), report(lab)["results"], script)
-    return scope["results"]
 
 
 @pytest.fixture
@@ -87,12 +51,12 @@ def test_each_views_script_gives_its_numbers_and_its_paper_asks_for_no_tap(key):
 def test_the_script_follows_every_choice(key):
     tried = set()
     for lab in in_each_view(opened(key)):
-        start = lab.used()
-        specs, states = describe(lab, lab.all_dials())
+        start, saved = lab.used(), lab.saved()
+        specs, states = describe(lab, lab.sliders())
         for name in (spec["name"] for spec in specs if spec["name"] not in ("data", "n", *tried)):
             tried.add(name)
             setting, texts = lab.settings()[name], []
-            if isinstance(setting, Choice):
+            if isinstance(setting, Choice | Flag):
                 texts = [serialize(value) for value in setting.options if value != start[name]]
             elif isinstance(setting, Ranged) and (dial := states[name].get("dial")):
                 nearby = dial["value"] + 0.1 * (dial["high"] - dial["value"])
@@ -101,26 +65,26 @@ def test_the_script_follows_every_choice(key):
                     str(np.ceil(nearby) if isinstance(setting, Count) else nearby),
                 ]
             for text in texts:
-                assert lab.apply({**lab.along_with({name: [text]}), name: [text]}) == []
+                assert by_hand(lab, name, text) == []
                 try:
                     report(lab)
                 except Refusal:
                     pass
                 else:
                     assert_script_repeats(lab)
-                lab.param.update({n: s.default for n, s in lab.settings().items()} | start)
+                lab.restore(saved)
 
 
 def test_the_script_repeats_the_preparation(key, odd_file):
     steps = {"where": '"=1+1" > 17.5', "without": "2-3,40", "log": "a{b}", "blank": "$$x$$ > 23"}
-    lab = opened(key, odd_file, data="upload", **steps)
+    lab = opened(key, "", odd_file, **steps)
     assert lab.table.rows < 147
-    assert assert_script_repeats(lab)
+    assert assert_script_repeats(lab)["results"]
 
 
 def test_odd_names_stay_text_in_every_file_of_every_view(key, odd_file):
     seen = set()
-    for lab in in_each_view(opened(key, odd_file, data="upload")):
+    for lab in in_each_view(opened(key, "", odd_file)):
         files = {file.name: file for file in files_of(lab)}
         assert len(files) == len(files_of(lab)) and all(
             re.fullmatch(r"[a-z_\d-]+\.[a-z]+", n) for n in files

@@ -59,7 +59,7 @@ def assert_same(part, whole):
 
 def assert_script_repeats(lab):
     exec(as_script(lab), scope := {})
-    assert_same(plain(scope["results"]), plain(lab.numbers()))
+    assert_same(plain(scope["results"]), plain(lab.results()))
 
 
 @pytest.mark.parametrize("key", SMOOTHERS)
@@ -72,7 +72,7 @@ def test_weights_blanks_and_dates_reach_the_script_the_rows_and_the_curve(key, o
     used = rows[rows.Used]
     np.testing.assert_allclose(used.Fitted + used.Residual, used.y)
     assert used.Leverage.sum() == pytest.approx(6, abs=0.2)
-    assert (used["Residual × √weight"] ** 2).sum() == pytest.approx(lab.numbers()["rss"])
+    assert (used["Residual × √weight"] ** 2).sum() == pytest.approx(lab.results()["rss"])
     assert curve.day.iloc[0].startswith(used.day.iloc[0])
     edges = ["Simultaneous 95% lower", "Pointwise 95% lower", "Fit", "Pointwise 95% upper"]
     assert (np.diff(curve[[*edges, "Simultaneous 95% upper"]], axis=1) > 0).all()
@@ -111,7 +111,7 @@ def test_the_script_follows_settings_that_go_together(key, settings, own):
 def test_a_rule_chooses_again_on_other_data():
     script = as_script(opened("smoothing-spline", "lam=gcv seed=1"))
     exec(script.replace("seed=1", "seed=2"), scope := {})
-    assert scope["results"]["lam"] == opened("smoothing-spline", "lam=gcv seed=2").numbers()["lam"]
+    assert scope["results"]["lam"] == opened("smoothing-spline", "lam=gcv seed=2").results()["lam"]
 
 
 def test_the_stated_lambda_gives_the_curve_in_scipy(own):
@@ -139,7 +139,7 @@ def test_the_weights_at_the_probe_give_the_fit_there():
     lab = opened("local", "data=mcycle show=weights probe=20")
     rows = exported(lab, "rows")
     fit = rows["Weight in the fit at 20"] @ rows.accel
-    assert fit == pytest.approx(lab.numbers()["probe"]["fit"])
+    assert fit == pytest.approx(lab.results()["probe"]["fit"])
 
 
 def test_the_paragraph_says_only_what_was_done():
@@ -156,7 +156,7 @@ def test_the_paragraph_says_only_what_was_done():
 def test_additive_terms_add_up_to_the_fit_and_to_the_log_odds(own):
     lab = opened("additive", "y=y columns=x columns=day columns=kind", own)
     rows = exported(lab, "rows").query("Used")
-    added = lab.numbers()["intercept"] + rows.filter(like="Term: ").sum(axis=1)
+    added = lab.results()["intercept"] + rows.filter(like="Term: ").sum(axis=1)
     np.testing.assert_allclose(added, rows.Fitted)
     np.testing.assert_allclose(added + rows.Residual, rows.y)
     terms = exported(lab, "terms").groupby("Term").first()
@@ -166,7 +166,7 @@ def test_additive_terms_add_up_to_the_fit_and_to_the_log_odds(own):
     lab = opened("additive", "data=kyphosis")
     assert_script_repeats(lab)
     rows = exported(lab, "rows")
-    added = lab.numbers()["intercept"] + rows.filter(like="Term: ").sum(axis=1)
+    added = lab.results()["intercept"] + rows.filter(like="Term: ").sum(axis=1)
     np.testing.assert_allclose(added, rows["Log-odds"])
     np.testing.assert_allclose(1 / (1 + np.exp(-added)), rows["Probability of present"])
 
@@ -187,7 +187,7 @@ def test_additive_contrasts_are_those_of_least_squares(own):
 def test_the_sheet_of_effects_keeps_every_digit():
     lab = opened("additive", "data=airquality show=effects")
     widths = exported(lab, "table_table").Bandwidth
-    np.testing.assert_allclose(widths, list(lab.numbers()["bandwidths"].values()), rtol=1e-13)
+    np.testing.assert_allclose(widths, list(lab.results()["bandwidths"].values()), rtol=1e-13)
 
 
 def test_families_that_miss_the_df_are_left_out():

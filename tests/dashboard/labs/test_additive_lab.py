@@ -35,7 +35,7 @@ def births():
 def test_subjects_are_found_and_widen_the_band():
     frame = pd.read_csv(PATIENTS)
     lab = opened("", frame)
-    found, curve = lab.numbers(), lab.numbers()["curve"]
+    found, curve = lab.results(), lab.results()["curve"]
     assert (lab.columns, found["subject"]) == (("hour",), "patient_id")
     assert found["noise"]["kind"] == "subjects" and "12 subjects" in lab.view().reading
     # The standard error of the mean of the patients who were measured then.
@@ -45,7 +45,7 @@ def test_subjects_are_found_and_widen_the_band():
 
 @pytest.mark.parametrize("query", ["subject=none", "noise_model=constant"])
 def test_subjects_are_not_sought_against_the_settings(query):
-    assert opened(query, pd.read_csv(PATIENTS)).numbers()["subject"] is None
+    assert opened(query, pd.read_csv(PATIENTS)).results()["subject"] is None
 
 
 def test_settings_are_idle_where_they_would_do_nothing():
@@ -57,7 +57,7 @@ def test_settings_are_idle_where_they_would_do_nothing():
 
 def test_a_code_opens_as_groups_but_a_dose_or_a_count_does_not():
     lab = opened("y=low", births())
-    kinds = {name: term["kind"] for name, term in lab.numbers()["terms"].items()}
+    kinds = {name: term["kind"] for name, term in lab.results()["terms"].items()}
     assert kinds == {
         "weight": "smooth",
         "race": "categorical",
@@ -66,13 +66,13 @@ def test_a_code_opens_as_groups_but_a_dose_or_a_count_does_not():
     }
     assert "“race” seems to hold codes" in lab.view().reading
     lab.apply({"term": ["race"], "kind": ["smooth"]})
-    assert lab.numbers()["terms"]["race"]["kind"] == "smooth" and "codes" not in lab.view().reading
+    assert lab.results()["terms"]["race"]["kind"] == "smooth" and "codes" not in lab.view().reading
 
 
 def test_the_curve_of_a_yes_no_response_is_a_probability_over_the_whole_range():
     frame = births()
     frame.loc[0, "weight"] = 2000
-    found = opened("y=low&columns=weight", frame).numbers()
+    found = opened("y=low&columns=weight", frame).results()
     curve = found["curve"]
     assert found["family"] == "binomial"
     assert (curve["x"][0], curve["x"][-1]) == (frame.weight.min(), 2000)
@@ -84,13 +84,13 @@ def test_a_term_that_separates_does_not_flatten_the_other_plots():
     lab = opened("data=kyphosis&terms=Number:df=7")
     assert "separation" in [notice.code for notice in lab.notices()]
     axis = lab.view().plots[0].y
-    assert np.ptp(lab.numbers()["terms"]["Start"]["values"]) > (axis.high - axis.low) / 2
+    assert np.ptp(lab.results()["terms"]["Start"]["values"]) > (axis.high - axis.low) / 2
 
 
 def test_the_df_that_is_set_is_the_df_that_is_shown():
     lab = opened("data=airquality&term=Wind&df=6")
     assert lab.view().plots[1].title == "Wind: 6.0 df"
-    assert lab.all_dials()["df"].value == pytest.approx(6, abs=0.002)
+    assert lab.sliders()["df"].value == pytest.approx(6, abs=0.002)
 
 
 def test_a_trace_under_the_plain_model_gives_the_fit_of_version_1():
@@ -98,4 +98,4 @@ def test_a_trace_under_the_plain_model_gives_the_fit_of_version_1():
     plain = "family=gaussian-or-binomial&noise_model=constant"
     lab = opened(f"data=airquality&{plain}&terms=Wind:trace=4")
     assert lab.result.deviance == pytest.approx(31816.1, rel=1e-4)
-    assert opened(f"data=kyphosis&{plain}").numbers()["family"] == "binomial"
+    assert opened(f"data=kyphosis&{plain}").results()["family"] == "binomial"

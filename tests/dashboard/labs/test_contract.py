@@ -9,92 +9,46 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from helpers.labs import by_hand, moves, open_views, opened, rendered
 from smoothlab import engine
 from smoothlab.dashboard.cli import main
-from smoothlab.dashboard.core.caching import Stage
-from smoothlab.dashboard.core.column_settings import ColumnName, ExtraColumn
+from smoothlab.dashboard.core import evaluator
+from smoothlab.dashboard.core.column_settings import ColumnName
 from smoothlab.dashboard.core.link import Link, to_query
 from smoothlab.dashboard.core.report import report
-from smoothlab.dashboard.core.settings import Choice, Ranged, Views, serialize
+from smoothlab.dashboard.core.settings import Ranged, serialize
 from smoothlab.dashboard.labs import LABS
-from smoothlab.dashboard.page.controls import describe
-from smoothlab.dashboard.plots.elements import columns
 from smoothlab.dashboard.plots.live import structure
 from smoothlab.datasets import BUNDLED, SIMULATIONS, Source
 
-# The main slider, a value for it, and all the stages that moving it may compute.
+# The main slider, a value for it, and the costly stages that moving it must not compute again.
 MAIN = {
-    "density": ("bandwidth", "0.3", ["result", "risk"]),
-    "density-2d": ("bandwidth", "0.3", ["contours", "result", "surface"]),
-    "local": ("span", "0.4", ["at_probe", "curve", "drawn_bands", "plain_fit", "result"]),
-    "splines": ("knots", "3", ["curve", "drawn_bands", "plain_fit", "result"]),
-    "smoothing-spline": ("lam", "2", ["curve", "drawn_bands", "plain_fit", "result"]),
-    "compare": ("df", "6", ["curve", "plain_fit", "result"]),
-    "additive": ("df", "4", ["curves", "result"]),
-    "pca": ("components", "1", ["drawn", "result"]),
-    "factor": ("angle", "20", ["result"]),
-    "cca": ("pair", "1", []),
-    "manova": ("separation", "1", ["colours", "given", "places", "result", "spreads", "table"]),
+    "density": ("bandwidth", "0.3", []),
+    #
+    "density-2d": ("bandwidth", "0.3", []),
+    #
+    "local": ("span", "0.4", []),
+    #
+    "splines": ("knots", "3", []),
+    #
+    "smoothing-spline": ("lam", "2", []),
+    #
+    "compare": ("df", "6", []),
+    #
+    "additive": ("df", "4", []),
+    #
+    "pca": ("components", "1", []),
+    #
+    "factor": ("angle", "20", []),
+    #
+    "cca": ("pair", "1", ["cca", "colours"]),
+    #
+    "manova": ("separation", "1", []),
+    #
     "neighbors": ("k", "3", []),
 }
 
 pytestmark = pytest.mark.parametrize("key", LABS)
-
-
-def opened(key, upload=None, **texts):
-    lab = LABS[key](upload=upload)
-    assert lab.apply({name: [text] for name, text in texts.items()}) == []
-    return lab
-
-
-def rendered(lab):
-    """All that the page would show of a lab, as plain values."""
-    controls = json.dumps(describe(lab, lab.all_dials()), allow_nan=False)
-    view = lab.view()
-    for plot in view.plots:
-        assert plot.name in view.layout and plot.title
-        for axis in (plot.x, plot.y):
-            assert np.isfinite([axis.low, axis.high]).all() and axis.low != axis.high
-    for sheet in view.sheets:
-        assert sheet.name in view.layout
-        assert {len(row) for row in (*sheet.rows, *sheet.footer)} <= {len(sheet.header)}
-    marks = [
-        {
-            name: np.asarray(values).tolist()
-            for name, values in columns(mark, plot.x, plot.y).items()
-        }
-        for plot in view.plots
-        for mark in plot.marks
-    ]
-    assert "nan" not in view.reading.lower().split()
-    return controls, view.reading, repr(marks), view.sheets, lab.notices()
-
-
-def by_hand(lab, name, text):
-    return lab.apply({**lab.along_with({name: [text]}), name: [text]})
-
-
-def views(lab):
-    """The settings that show each open view; for a lab without named views, none."""
-    for name, setting in lab.settings().items():
-        if isinstance(setting, Views):
-            return [{name: view} for view in setting.options if view not in lab.closed_views()]
-    return [{}]
-
-
-def moves(lab):
-    """Each choice, each rule, and both ends of each slider, as the page offers them."""
-    specs, states = describe(lab, lab.all_dials())
-    for name, spec in ((s["name"], s) for s in specs if s["name"] not in ("data", "n")):
-        setting = lab.settings()[name]
-        if isinstance(setting, ExtraColumn):
-            yield from ((name, column) for column, _ in spec["options"][:3])
-        if isinstance(setting, Choice):
-            yield from ((name, serialize(value)) for value in setting.options)
-        if isinstance(setting, Ranged):
-            yield from ((name, rule) for rule in setting.rules)
-        if isinstance(setting, Ranged) and (dial := states[name].get("dial")):
-            yield from ((name, serialize(dial[end])) for end in ("low", "high"))
 
 
 def test_it_is_registered_here(key):
@@ -127,9 +81,9 @@ def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
     refused |= {("additive", "kind", how): "can have 50" for how in ("categorical", "ordered")}
     unsuited = ["binomial", "poisson", "negative-binomial", *([] if data else ["gamma"])]
     refused |= {(key, "family", family): "family needs" for family in unsuited}
-    for view in views(opened(key, **table)):
-        lab = opened(key, **table, **view)
-        start = lab.used()
+    for view in open_views(opened(key, **table)):
+        lab = opened(key, **table, show=view)
+        start = lab.saved()
         # The first view with a control gets all its moves; the others, the main slider's ends.
         for name, text in list(moves(lab)):
             if (name, text) in tried and (
@@ -143,7 +97,7 @@ def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
                     rendered(lab)
             else:
                 rendered(lab)
-            lab.param.update({name: s.default for name, s in lab.settings().items()} | start)
+            lab.restore(start)
     assert caplog.records == []
 
 
@@ -174,15 +128,9 @@ def test_small_and_awkward_files_give_a_view_or_a_refusal(key, rows, seed):
     frame = pd.DataFrame(
         {f"c{j}": kinds[j] for j in random.permutation(7)[: random.integers(2, 8)]}
     )
-    lab = opened(
-        key,
-        Source("f.csv", frame.to_csv(index=False).encode()),
-        data="upload",
-        totals="keep",
-        header="1",
-    )
-    every = views(lab)
-    lab.apply({name: [view] for name, view in every[seed % len(every)].items()})
+    lab = opened(key, "totals=keep&header=1", Source("f.csv", frame.to_csv(index=False).encode()))
+    every = open_views(lab)
+    lab.apply({"show": [every[seed % len(every)]]})
     for name, text in [("data", "upload"), *moves(lab)]:
         assert by_hand(lab, name, text) == []
         try:
@@ -192,10 +140,16 @@ def test_small_and_awkward_files_give_a_view_or_a_refusal(key, rows, seed):
             assert str(refusal).endswith(".")
 
 
+def rendered_or_refused(lab):
+    try:
+        return rendered(lab)
+    except engine.Refusal as refusal:
+        return str(refusal)
+
+
 @settings(max_examples=10)
 @given(data=st.data())
 def test_after_any_changes_the_link_gives_the_same_page(key, data):
-    """This also finds a stage that does not name all that it reads."""
     lab = opened(key)
     for _ in range(4):
         pickers = [n for n, setting in lab.settings().items() if isinstance(setting, ColumnName)]
@@ -203,15 +157,14 @@ def test_after_any_changes_the_link_gives_the_same_page(key, data):
             st.sampled_from(
                 [("n", "50"), *moves(lab), *((n, c) for n in pickers for c in lab.table.columns)]
             )
-            | st.sampled_from([*(i for view in views(lab) for i in view.items()), ("seed", "3")])
+            | st.sampled_from([*(("show", view) for view in open_views(lab)), ("seed", "3")])
             | st.sampled_from([("data", "airquality"), ("data", "twofactor"), ("seed", "7")])
         )
         lab.apply({name: [text]})
         link, fresh = Link.of(to_query(lab)), LABS[key]()
         assert link.lab == key and fresh.apply(link.fields) == []
         assert to_query(fresh) == to_query(lab)
-        with suppress(engine.Refusal):
-            assert rendered(lab) == rendered(fresh)
+        assert rendered_or_refused(lab) == rendered_or_refused(fresh)
 
 
 def test_run_prints_the_numbers_of_the_same_link(key, capsys):
@@ -222,22 +175,19 @@ def test_run_prints_the_numbers_of_the_same_link(key, capsys):
         assert json.loads(capsys.readouterr().out) == report(lab)
 
 
-def test_one_change_computes_each_stage_once_and_keeps_the_figures(key, monkeypatch):
-    name, text, expected = MAIN[key]
-    lab, computed = opened(key, **{name: serialize(float(text) * 2)}), []
+def test_one_change_computes_only_what_depends_on_it_and_keeps_the_figures(key, monkeypatch):
+    name, text, untouched = MAIN[key]
+    lab, computed = opened(key, **{name: float(text) * 2}), []
     before, layers = rendered(lab), [structure(plot) for plot in lab.view().plots]
-    for label in dir(type(lab)):
-        if isinstance(stage := getattr(type(lab), label), Stage):
-
-            def counted(lab, label=label, compute=stage.compute):
-                computed.append(label)
-                return compute(lab)
-
-            monkeypatch.setattr(stage, "compute", counted)
+    values = [lab.get(stage) for stage in untouched]
+    monkeypatch.setattr(evaluator, "checkpoint", lambda: computed.append(None))
     lab.apply({name: [text]})
-    assert rendered(lab) != before
-    assert sorted(computed) == expected
+    assert rendered(lab) != before and computed
+    assert [s for s, old in zip(untouched, values, strict=True) if lab.get(s) is not old] == []
     assert [structure(plot) for plot in lab.view().plots] == layers
+    computed.clear()
+    rendered(lab)
+    assert computed == []
 
 
 def test_two_visitors_stay_independent(key):
@@ -246,7 +196,7 @@ def test_two_visitors_stay_independent(key):
     before = rendered(watcher)
     secret = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 6))).add_prefix("secret")
     secret["secret group"] = np.resize(["a", "b"], 40)
-    other = opened(key, Source("secret.csv", secret), data="upload")
+    other = opened(key, "", Source("secret.csv", secret))
     other.apply({name: [text]})
     assert "secret" in rendered(other)[0]
     assert rendered(watcher) == rendered(opened(key)) == before

@@ -28,7 +28,7 @@ def opened(key, query, upload=None):
 @pytest.mark.parametrize("show", ["estimate", "histogram", "kernels", "choosing"])
 def test_a_skewed_file_has_one_peak_in_its_own_units(show):
     lab = opened("density", f"data=upload&show={show}", Source.at(SKEWED))
-    results, scope = plain(lab.numbers()), {}
+    results, scope = plain(lab.results()), {}
     x, density = results["curve"]["x"], results["curve"]["density"]
     assert len(results["modes"]) == 1 and results["scale"] == "log"
     assert x[0] == 0 and x[-1] > 3223 and np.trapezoid(density, x) == pytest.approx(1, abs=1e-3)
@@ -47,11 +47,11 @@ def test_a_given_bandwidth_is_one_width_in_the_units_of_the_column():
 def test_moving_the_slider_keeps_the_log_scale_until_the_column_changes():
     lab = opened("density", OZONE)
     before = lab.result
-    lab.apply(by_hand(lab, {"bandwidth": [repr(lab.h)]}, lab.all_dials()))
+    lab.apply(by_hand(lab, {"bandwidth": [repr(lab.h)]}, lab.sliders()))
     assert lab.fields()["scale"] == ["log"]
     assert_allclose(lab.result.curve, before.curve)
     lab.apply({"x": ["Temp"]})
-    assert lab.numbers()["scale"] == "linear"
+    assert lab.results()["scale"] == "linear"
 
 
 def test_each_choice_can_be_switched_off():
@@ -77,12 +77,12 @@ def test_the_share_below_zero_follows_h():
 
 @pytest.mark.parametrize("shift", [0, 0.3, 0.9])
 def test_the_histogram_stops_at_the_bound(shift):
-    bins = opened("density", f"{OZONE}&bin_width=20&shift={shift}").numbers()["histogram"]
+    bins = opened("density", f"{OZONE}&bin_width=20&shift={shift}").results()["histogram"]
     assert bins["edges"][0] >= 0 and bins["density"] @ np.diff(bins["edges"]) == pytest.approx(1)
 
 
 def test_every_group_stops_at_the_bound():
-    for group in opened("density", f"{OZONE}&group=Month").numbers()["groups"]:
+    for group in opened("density", f"{OZONE}&group=Month").results()["groups"]:
         x, density = group["curve"]["x"], group["curve"]["density"]
         assert x[0] >= 0 and np.trapezoid(density, x) == pytest.approx(1, abs=2e-3)
 
@@ -100,7 +100,7 @@ def test_nothing_is_drawn_at_an_impossible_place(show):
 @pytest.mark.parametrize("show", ["contours", "modes", "anomalies", "classes"])
 def test_a_skewed_column_of_two_gets_a_log_scale_on_the_page_and_in_the_script(show):
     lab, scope = opened("density-2d", f"{OZONE}&y=Temp&show={show}"), {}
-    assert lab.numbers()["scales"] == {"x": "log", "y": "linear"}
+    assert lab.results()["scales"] == {"x": "log", "y": "linear"}
     assert "log scale in “Ozone”" in lab.view().reading and "asinh" in lab.record.methods(lab)
     exec(as_script(lab), scope)
     assert_allclose(scope["results"]["bandwidth_matrix"], lab.result.matrix)
@@ -117,7 +117,7 @@ def test_the_reading_does_not_credit_a_rule_with_a_raised_bandwidth():
 
 def test_mean_shift_finds_the_two_modes_of_old_faithful():
     """The values are those of ks::kms, with ks::Hns(faithful, deriv.order = 1)."""
-    results = opened("density-2d", "data=faithful&show=modes").numbers()
+    results = opened("density-2d", "data=faithful&show=modes").results()
     assert_allclose(
         results["bandwidth_matrix"], [[0.2898604, 3.110098], [3.110098, 41.12366]], rtol=1e-5
     )
@@ -132,6 +132,6 @@ def test_mean_shift_finds_the_clusters_of_a_known_mixture(centres):
     for _ in range(6):
         rows = random.normal(size=(400, 2)) + np.resize(centres, (400, 2))
         table = Source("f", pd.DataFrame(rows, columns=["a", "b"]))
-        sizes = opened("density-2d", "data=upload&show=modes", table).numbers()["modes"]["rows"]
+        sizes = opened("density-2d", "data=upload&show=modes", table).results()["modes"]["rows"]
         found.append(int((sizes >= 4).sum()))
     assert found.count(len(centres)) >= 5

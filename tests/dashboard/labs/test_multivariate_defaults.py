@@ -40,14 +40,14 @@ def questionnaire(gender="gender", education="education", age="age"):
 @pytest.mark.parametrize("query", ["", "matrix=polychoric", "method=ml"])
 def test_yes_no_items_open_on_their_one_factor(query):
     lab = opened("factor", query, "binary_items.csv")
-    results = lab.numbers()
+    results = lab.results()
     assert (results["factors"], results["matrix"], codes(lab)) == (1, "polychoric", [])
     assert "polychoric correlations" in lab.view().reading
 
 
 def test_yes_no_items_have_the_adequacy_of_psych():
     """KMO(x) and cortest.bartlett(x) in psych 2.2.9."""
-    results = opened("factor", "show=adequacy", "binary_items.csv").numbers()
+    results = opened("factor", "show=adequacy", "binary_items.csv").results()
     assert results["kmo"] == pytest.approx(0.7890503, abs=1e-6)
     assert results["bartlett"]["statistic"] == pytest.approx(664.5087, abs=1e-3)
 
@@ -67,13 +67,13 @@ def test_uncorrelated_columns_have_no_first_component():
 def test_only_pearson_correlations_of_few_answers_get_advice():
     assert codes(opened("factor", "matrix=pearson", "binary_items.csv")) == ["ratings"]
     lab = opened("factor", "data=bfi")
-    assert (lab.numbers()["matrix"], codes(lab)) == ("pearson", ["pairwise"])
+    assert (lab.results()["matrix"], codes(lab)) == ("pearson", ["pairwise"])
 
 
 def test_a_survey_opens_on_its_items():
     lab = opened("factor", given="survey_unfinished.csv")
     expected = [0.658, 0.516, 0.445, 0.349, 0.315, 0.525]
-    assert_allclose(lab.numbers()["communalities"], expected, atol=5e-4)
+    assert_allclose(lab.results()["communalities"], expected, atol=5e-4)
 
 
 @pytest.mark.parametrize("key", ["factor", "pca", "manova"])
@@ -139,7 +139,7 @@ def test_islands_that_do_not_differ_are_drawn_together(show, plot):
 
 def test_the_intervals_of_islands_that_do_not_differ_overlap():
     lab = opened("manova", f"{ISLANDS}&show=means")
-    groups = lab.numbers()["groups"]
+    groups = lab.results()["groups"]
     assert (np.ptp(groups["means"], axis=0) < 3 * groups["standard_errors"].max(axis=0)).all()
     assert np.ptp(groups["observed_means"][:, 3]) > 1000
     dots = [mark.x for mark in lab.view().plots[0].marks if isinstance(mark, Points)]
@@ -150,4 +150,4 @@ def test_the_intervals_of_islands_that_do_not_differ_overlap():
 def test_the_script_adjusts_as_the_page_does(adjusted):
     lab, names = opened("manova", f"{ISLANDS}&show=axes&adjusted={adjusted}"), {}
     exec(as_script(lab), names)
-    assert_allclose(names["results"]["scores"], lab.numbers()["scores"])
+    assert_allclose(names["results"]["scores"], lab.results()["scores"])

@@ -19,7 +19,7 @@ def opened(key, query, frame=None):
 
 def test_thinning_widens_the_kernel_by_the_fourth_root_and_only_where_rows_went():
     lab = opened("smoothing-spline", "show=widths&design=even&n=1600&lam=1")
-    widths = lab.numbers()["half_widths"]
+    widths = lab.results()["half_widths"]
     ratios = widths["thinned"] / widths["measured"]
     assert ratios[10] == pytest.approx(1, abs=0.01)
     assert ratios[30] == pytest.approx(8**0.25, rel=0.02)
@@ -32,14 +32,14 @@ def test_a_cap_on_df_is_told_only_when_a_term_nears_it(query, is_told):
 
 
 def test_a_simulated_term_comes_with_its_truth():
-    term = opened("additive", "n=5000").numbers()["terms"]["x1"]
+    term = opened("additive", "n=5000").results()["terms"]["x1"]
     assert np.ptp(term["truth"] - np.sin(np.pi * term["x"])) < 1e-12
     assert np.abs(term["truth"] - term["values"]).max() < 0.1
 
 
 def test_the_table_of_families_gives_the_share_of_bias():
     lab = opened("compare", "df=6")
-    spline, [sheet] = lab.numbers()["families"]["smoothing-spline"], lab.view().sheets
+    spline, [sheet] = lab.results()["families"]["smoothing-spline"], lab.view().sheets
     assert sheet.rows[0][-1].text.whole == pytest.approx(1 - spline["variance"] / spline["mse"])
 
 
@@ -57,7 +57,7 @@ def test_the_true_surface_does_not_depend_on_the_order_of_the_predictors():
 )
 def test_a_box_shows_a_number_as_one_would_type_it(lam, text):
     lab = opened("smoothing-spline", f"n=30&lam={lam}")
-    assert describe(lab, lab.all_dials())[1]["lam"]["text"] == text
+    assert describe(lab, lab.sliders())[1]["lam"]["text"] == text
 
 
 def test_the_chosen_lam_has_the_same_digits_in_any_units():
@@ -72,7 +72,7 @@ def test_the_chosen_lam_has_the_same_digits_in_any_units():
 def test_a_df_gives_the_same_fit_after_a_rule_that_chose_it():
     lab = opened("compare", "n=40")
     df = repr(lab.common_df)
-    lab.numbers()
+    lab.results()
     lab.apply({"df": [df]})
     assert lab.result.rss == opened("compare", f"n=40&df={df}").result.rss
 

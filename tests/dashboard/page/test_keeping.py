@@ -106,7 +106,7 @@ def test_a_brush_a_dragged_point_and_a_filter_are_in_the_link_of_every_tab(query
         lab.apply({"show": [view]})
         fresh = type(lab)()
         assert fresh.apply(Link.of(to_query(lab)).fields) == []
-        assert getattr(fresh, name) == getattr(lab, name) is not None
+        assert getattr(fresh, name) == lab.value(name) is not None
 
 
 @pytest.mark.parametrize("key", LABS)
@@ -169,7 +169,7 @@ def test_a_reload_on_the_home_page_or_another_link_keeps_the_visit():
 
 def test_after_a_reload_a_labs_own_example_still_counts_as_chosen():
     tab = Tab("?lab=local").set(data="sim-lowrank").ask("lab", key="pca").reload()
-    assert tab.ask("lab", key="density").lab.data == "sim-lowrank"
+    assert tab.ask("lab", key="density").lab.source.data == "sim-lowrank"
 
 
 def test_a_table_too_large_for_the_tab_is_asked_for_and_then_found_as_it_was(monkeypatch):
@@ -185,7 +185,7 @@ def test_a_table_too_large_for_the_tab_is_asked_for_and_then_found_as_it_was(mon
 
 def test_a_pasted_table_is_kept_and_elsewhere_is_asked_for_as_a_paste():
     tab = Tab("?lab=local").open("pasted.txt", ONE).reload()
-    assert tab.lab.source.is_pasted and list(tab.files) == ["Pasted table"]
+    assert tab.lab.source.opened_file.is_pasted and list(tab.files) == ["Pasted table"]
     message = Tab(tab.address).parts["refusal"]["message"]
     assert "Paste that table again" in message and "pasted.txt" not in message
 
@@ -206,7 +206,7 @@ def packed(content):
 def test_damaged_storage_is_passed_over(text, caplog):
     tab = prepared()
     tab.stored["visit"], tab.tables = text, dict.fromkeys(tab.tables, text)
-    assert tab.reload().parts["refusal"]["wants_file"] and tab.lab.preparation == STEPS
+    assert tab.reload().parts["refusal"]["wants_file"] and tab.lab.source.preparation == STEPS
     assert tab.notes("problem") == [] and caplog.text == ""
 
 
@@ -224,20 +224,20 @@ def test_a_stored_table_is_held_to_the_servers_limit(monkeypatch):
 @pytest.mark.parametrize("from_a_link", [False, True])
 def test_preparation_reaches_no_other_table_unless_it_is_asked_for(name, from_a_link):
     tab = Tab(prepared().address) if from_a_link else prepared().reload()
-    assert tab.open(name, TWO).lab.preparation == {} and tab.lab.table.rows == 40
+    assert tab.open(name, TWO).lab.source.preparation == {} and tab.lab.table.rows == 40
     if from_a_link or name == "one.csv":
         assert "differs from the earlier “one.csv”" in tab.notes("notice")[0]
-        steps = tab.ask("same preparation").lab.preparation
+        steps = tab.ask("same preparation").lab.source.preparation
         assert steps == {"blank": STEPS["blank"], "where": STEPS["where"]} and tab.lab.x == "b"
     assert not any("differs" in note for note in tab.notes("notice"))
-    assert tab.open("one.csv", ONE).lab.preparation == STEPS
+    assert tab.open("one.csv", ONE).lab.source.preparation == STEPS
 
 
 def test_an_old_link_gives_its_preparation_only_to_the_first_file_of_its_name():
     tab = Tab("?v=1&lab=local&data=upload&file=one.csv&without=3-4")
-    assert tab.open("two.csv", TWO).lab.without is None
-    assert tab.open("one.csv", ONE).lab.without == (3, 4)
-    assert tab.open("one.csv", TWO + b"1,2,3\n").lab.without is None
+    assert tab.open("two.csv", TWO).lab.source.without is None
+    assert tab.open("one.csv", ONE).lab.source.without == (3, 4)
+    assert tab.open("one.csv", TWO + b"1,2,3\n").lab.source.without is None
 
 
 def test_the_same_file_is_found_as_it_was_under_any_name():
@@ -250,11 +250,11 @@ def test_the_same_file_is_found_as_it_was_under_any_name():
 def test_a_look_at_a_bundled_table_loses_nothing_of_either():
     tab = prepared()
     left = tab.address
-    assert tab.set(data="faithful").lab.preparation == {}
+    assert tab.set(data="faithful").lab.source.preparation == {}
     tab.set(where="waiting>60").ask("lab", key="density").reload()
-    assert tab.set(data=tab.files["one.csv"]).lab.preparation == STEPS
+    assert tab.set(data=tab.files["one.csv"]).lab.source.preparation == STEPS
     assert tab.ask("lab", key="local").address == left
-    assert tab.set(data="faithful").lab.where == ("waiting > 60",)
+    assert tab.set(data="faithful").lab.source.where == ("waiting > 60",)
 
 
 def test_each_sheet_has_its_own_preparation():
@@ -262,12 +262,12 @@ def test_each_sheet_has_its_own_preparation():
         frame(1).to_excel(writer, sheet_name="May", index=False)
         frame(2).to_excel(writer, sheet_name="June", index=False)
     tab = Tab("?lab=local").open("book.xlsx", book.getvalue()).prepare().set(x="b")
-    assert tab.set(sheet="June").lab.preparation == {}
+    assert tab.set(sheet="June").lab.source.preparation == {}
     tab.set(without="9").ask("lab", key="splines").reload()
-    assert (tab.set(sheet="May").lab.preparation, tab.lab.x) == (STEPS, "b")
-    assert tab.set(sheet="June").lab.preparation == {"without": (9,)}
+    assert (tab.set(sheet="May").lab.source.preparation, tab.lab.x) == (STEPS, "b")
+    assert tab.set(sheet="June").lab.source.preparation == {"without": (9,)}
     assert tab.ask("set", lab="splines", name="sheet", texts=["July"]).notes("problem")
-    assert tab.lab.sheet == "June"
+    assert tab.lab.source.sheet == "June"
 
 
 def test_after_a_stray_paste_the_menu_and_back_both_return_to_the_earlier_table():
@@ -278,7 +278,7 @@ def test_after_a_stray_paste_the_menu_and_back_both_return_to_the_earlier_table(
     assert list(tab.files) == ["Pasted table", "Pasted table (2)"]
     assert tab.set(data=tab.files["Pasted table"]).address == left
     assert tab.ask("link", query=stray).lab.table.rows == 3
-    assert tab.ask("link", query=left).lab.given.rows == 40
+    assert tab.ask("link", query=left).lab.source.given.rows == 40
 
 
 def test_only_the_latest_files_are_kept():

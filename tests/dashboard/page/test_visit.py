@@ -32,11 +32,11 @@ def test_each_lab_opens_on_its_own_example_until_data_are_chosen():
     visit = at("")
     change(visit, seed="4")
     visit.switch_to("pca")
-    assert visit.lab.data == "sim-lowrank"
+    assert visit.lab.source.data == "sim-lowrank"
     change(visit, data="penguins")
     for key in ("density", "factor", "local"):
         visit.switch_to(key)
-        assert visit.lab.data == "penguins"
+        assert visit.lab.source.data == "penguins"
 
 
 def test_a_chosen_sample_stays_whole():
@@ -79,14 +79,14 @@ def test_labs_with_the_same_example_share_its_sample():
     visit = at("lab=local")
     change(visit, n="500", noise="1")
     visit.switch_to("splines")
-    assert (visit.lab.n, visit.lab.noise) == (500, 1)
+    assert (visit.lab.source.n, visit.lab.source.noise) == (500, 1)
 
 
 def test_after_going_back_to_an_example_no_lab_keeps_the_data_chosen_since():
     visit = at("lab=local&data=mcycle")
     visit.open_link(Link.of("?lab=splines&data=sim-sine"))
     visit.switch_to("local")
-    assert visit.lab.data == "sim-sine"
+    assert visit.lab.source.data == "sim-sine"
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_counts_come_down_to_what_fewer_columns_allow_and_go_back_up():
 def test_an_unknown_lab_keeps_the_data():
     visit = Visit()
     [problem] = visit.open_link(Link.of("?lab=nope&data=faithful&span=1"))
-    assert "no lab “nope”" in problem and visit.lab.data == "faithful"
+    assert "no lab “nope”" in problem and visit.lab.source.data == "faithful"
 
 
 def test_a_new_file_gets_new_columns_and_frees_the_old_ones_table():
@@ -155,9 +155,9 @@ def test_a_link_waiting_for_its_file_names_a_column_that_the_file_lacks():
 def test_a_wrong_file_takes_nothing_from_a_link_that_waits():
     visit = at("lab=local&data=upload&file=a.csv&x=b&y=a&where=a>2&decimal=comma")
     visit.take_upload(Source("b.csv", b"p,q\n2.037,1\n1.500,2\n3.250,4\n"))
-    assert visit.lab.given.column("p").values[0] == 2.037
+    assert visit.lab.source.given.column("p").values[0] == 2.037
     assert visit.take_upload(Source("a.csv", FILE)) == []
-    assert (visit.lab.x, visit.lab.y, visit.lab.where) == ("b", "a", ("a > 2",))
+    assert (visit.lab.x, visit.lab.y, visit.lab.source.where) == ("b", "a", ("a > 2",))
 
 
 def send_file(page, content):
@@ -225,10 +225,10 @@ def test_a_column_stays_chosen_through_its_logarithm_and_a_filter():
 
 def test_rows_keep_their_numbers_when_others_are_left_out():
     visit = at("lab=pca&data=usarrests&show=scores&without=1-3&brush=1,2,2.5,9,-9,9")
-    before = visit.lab.table.row_names(visit.lab.brushed().nonzero()[0])
+    before = visit.lab.table.row_names(visit.lab.get("picked").nonzero()[0])
     visit.leave_out_picked()
     assert "Florida" in before
-    assert visit.lab.given.row_names(np.array(visit.lab.without[3:]) - 1) == before
+    assert visit.lab.source.given.row_names(np.array(visit.lab.source.without[3:]) - 1) == before
     assert visit.lab.brush is None and visit.lab.rows().used == 47 - len(before)
 
 
@@ -241,7 +241,7 @@ def test_a_visitors_file_is_freed_with_their_page():
         {"kind": "page", "page": "data"},
     ):
         page.receive(request | {"id": 1})
-    held = [weakref.ref(page.room.visit.lab.upload), weakref.ref(page.room.visit.lab.table)]
+    held = [weakref.ref(page.room.visit.lab.source.upload), weakref.ref(page.room.visit.lab.table)]
     page.close()
     gc.collect()
     assert [each() for each in held] == [None, None]

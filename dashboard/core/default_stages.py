@@ -1,0 +1,67 @@
+"""The stages that the page asks every lab for. A lab also writes `rows` and `view`.
+
+    def rows(...) -> engine.results.RowsUsed     which rows of the table were used
+    def view(...) -> View            the plots, the tables and the reading
+
+A view's module can also write `requirement`. It returns a sentence on what the view needs, or ""
+if the view can be shown. It may read only the lab's own stages, since other views ask it too.
+"""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from ...datasets import Table
+from ...engine import Notice, RowsUsed
+from ...engine.arrays import Indices, Mask
+from .record import ExportedTable, Results, RowValues
+from .settings import Fields
+
+
+def results() -> Results:
+    """The numbers that `smoothlab run` prints. The exported script is the source of this stage."""
+    return {}
+
+
+def notices() -> list[Notice]:
+    return []
+
+
+def methods() -> str:
+    """Sentences for a paper, in the past tense. The export adds those on the data and on n."""
+    return ""
+
+
+def tables() -> list[ExportedTable]:
+    """Tables for export, besides those on the screen."""
+    return []
+
+
+def row_values() -> RowValues:
+    """Fitted values, scores and the like for export, with one value for each row used."""
+    return {}
+
+
+def row_numbers(table: Table, rows: RowsUsed) -> Indices:
+    """The number in the file of each row that was used."""
+    return table.row_numbers(np.flatnonzero(rows.kept))
+
+
+def picked(rows: RowsUsed) -> Mask:
+    """Which of the rows used lie within the setting `brush`."""
+    return np.zeros(rows.used, dtype=bool)
+
+
+def along_with(moved: Fields) -> Fields:
+    """Other settings to change when the user has `moved` a control, so that the plot is steady."""
+    return {}
+
+
+def in_step(named: Collection[str]) -> Mapping[str, object]:
+    """New values for settings that stand for each other, after the `named` ones were set."""
+    return {}
+
+
+def conflicts(named: Collection[str]) -> list[str]:
+    """A sentence on any `named` settings that cannot be given together."""
+    return []

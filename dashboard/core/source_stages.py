@@ -1,0 +1,42 @@
+"""The stages of a data source: its table before and after the preparation, and the doubts."""
+
+from typing import Any
+
+from ...datasets import SIMULATIONS, Reading, Source, Table, hints, load, prepare, simulate
+from ...datasets.hints import unordered_answers
+from ...engine import Notice, Refusal
+from ...engine.errors import quoted
+
+
+class MissingFile(Refusal):
+    """The settings are for a user's file, which has not been given."""
+
+
+def given(
+    data: str,
+    opened_file: Source | None,
+    awaits_file: bool,
+    file: str | None,
+    reading: Reading,
+    simulation: dict[str, Any],
+) -> Table:
+    if data in SIMULATIONS:
+        return simulate(data, **simulation)
+    if awaits_file:
+        raise MissingFile(
+            f"This view was made on {quoted(file) if file else 'a file of your own'}, which this "
+            "browser tab does not hold. Open that file again to get the view back."
+        )
+    return opened_file.table(reading) if opened_file else load(data)
+
+
+def table(given: Table, preparation: dict[str, Any]) -> Table:
+    return prepare(given, **preparation)
+
+
+def doubts(table: Table, opened_file: Source | None) -> list[Notice]:
+    return [*table.questions, *table.notices, *hints(table)] if opened_file else []
+
+
+def remedies(table: Table, opened_file: Source | None) -> list[Notice]:
+    return [*table.notices, *unordered_answers(table)] if opened_file else []

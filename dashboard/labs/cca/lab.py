@@ -1,0 +1,69 @@
+"""The settings and the views of canonical correlation."""
+
+from collections.abc import Sequence
+
+from ....datasets import Table
+from ....engine import CanonicalCorrelations
+from ...core.brush import Brush
+from ...core.column_settings import MOST_CHOSEN, ColumnNames, kept_apart
+from ...core.lab import Lab
+from ...core.settings import Count, Fields
+from ...shared.multivariate.colouring import colour_setting
+from . import chance, linked, pair, scatter, stages, tables
+
+
+def _first_set(table: Table, side: int, taken: Sequence[str] | None) -> tuple[str, ...]:
+    for names in (table.first_sets()[side], table.first_variables()):
+        if free := [name for name in names if name not in (taken or ())]:
+            break
+    return tuple(free[:MOST_CHOSEN])
+
+
+def pair_count(cca: CanonicalCorrelations) -> int:
+    return cca.count
+
+
+def chooses_a_pair() -> bool:
+    return True
+
+
+def along_with(moved: Fields, left: Sequence[str] | None, right: Sequence[str] | None) -> Fields:
+    """A column that is ticked in one set leaves the other."""
+    return kept_apart(moved, left=left, right=right)
+
+
+class CcaLab(Lab):
+    key = "cca"
+    title = "Canonical correlation"
+    short_title = "CCA"
+    example = "sim-twosets"
+    stages = [stages]
+    views = {
+        "pair": (scatter, pair),
+        "linked": (scatter, linked),
+        "tables": tables,
+        "chance": chance,
+    }
+
+    left = ColumnNames(
+        "Left set", "One set of columns.", first=lambda table, right: _first_set(table, 0, right)
+    )
+    right = ColumnNames(
+        "Right set",
+        "The other set. Rows with a blank in either are dropped.",
+        first=lambda table, left: _first_set(table, 1, left),
+    )
+    pair = Count(
+        "Pair",
+        "Which pair of variates is shown.",
+        1,
+        MOST_CHOSEN,
+        default=1,
+        follows=["data"],
+        most=pair_count,
+        when=chooses_a_pair,
+    )
+    colour = colour_setting()
+    brush = Brush(
+        "The box, on one pair’s variates, whose rows are picked.", ["data", "left", "right"]
+    )
