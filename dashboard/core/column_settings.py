@@ -92,7 +92,7 @@ class ColumnNames(OfColumns[Sequence[str]], param.ListSelector):
             raise Refusal(f"At most {MOST_CHOSEN} columns can be chosen, not {len(names):,}.")
         return names
 
-    def serialize(self, value: Any) -> list[str]:
+    def to_texts(self, value: Any) -> list[str]:
         return list(value) or [""]
 
 

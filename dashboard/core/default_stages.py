@@ -1,7 +1,7 @@
 """The stages that the page asks every lab for. A lab also writes `rows` and `view`.
 
-    def rows(...) -> engine.results.RowsUsed     which rows of the table were used
-    def view(...) -> View            the plots, the tables and the reading
+    def rows(...) -> RowsUsed    which rows of the table were used
+    def view(...) -> View        the plots, the tables and the reading
 
 A view's module can also write `requirement`. It returns a sentence on what the view needs, or ""
 if the view can be shown. It may read only the lab's own stages, since other views ask it too.
@@ -12,8 +12,9 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from ...datasets import Table
-from ...engine import Notice, RowsUsed
+from ...engine import Notice
 from ...engine.arrays import Indices, Mask
+from ...engine.results import RowsUsed
 from .record import ExportedTable, Results, RowValues
 from .settings import Fields
 

@@ -38,6 +38,10 @@ class Evaluator:
         stage = self.graph.stages.get(name)
         return self.value(stage) if stage else self._read(name)
 
+    def ask(self, function: Function) -> Any:
+        """Return the value of any function that reads stages and settings as a stage does."""
+        return self.value(self.graph.stage_for(function))
+
     def value(self, stage: Stage) -> Any:
         return self._outcome(self.resolved(stage))
 

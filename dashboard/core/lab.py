@@ -11,8 +11,9 @@ import param
 from param.parameterized import ParameterizedMetaclass, batch_call_watchers
 
 from ...datasets import Source, Table
-from ...engine import Notice, Refusal, RowsUsed
+from ...engine import Notice, Refusal
 from ...engine.errors import listed, quoted
+from ...engine.results import RowsUsed
 from . import rules
 from .column_settings import OfColumns
 from .definition import LabDefinition, ViewModules
@@ -153,7 +154,9 @@ class Lab(SettingParameters, metaclass=_LabType):
         """Return the names that a setting can take on these data, such as those of columns."""
         setting: Any = self.settings()[name]
         is_pick = hasattr(setting, "menu")
-        return list(self._state.ask(setting.menu) if is_pick else setting.offered(self.table))
+        return list(
+            self._state.stages.ask(setting.menu) if is_pick else setting.offered(self.table)
+        )
 
     def sliders(self) -> dict[str, SliderRange]:
         """Return the range of each offered slider that depends on the data, if they allow one."""
@@ -162,9 +165,11 @@ class Lab(SettingParameters, metaclass=_LabType):
         for name, setting in state.of_this_view().items():
             if name in offered and isinstance(setting, Ranged):
                 with suppress(Refusal):
-                    if setting.slider and (stretch := state.ask(setting.slider)):
+                    if setting.slider and (stretch := state.stages.ask(setting.slider)):
                         found[name] = stretch
-                    elif setting.most and (most := state.ask(setting.most)) is not None:
+                    elif (
+                        setting.ceiling and (most := state.stages.ask(setting.ceiling)) is not None
+                    ):
                         found[name] = SliderRange(setting.low, most)
         return found
 

@@ -1,6 +1,6 @@
 """A pinned result, drawn in grey under the present one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Self
 
@@ -28,7 +28,7 @@ class PinnedResult:
         self._kind, self._upload, self._columns = type(lab), lab.source.upload, _subject(lab)
         self._fields = {name: list(fields[name]) for name in fields if name not in _NOT_ITS_OWN}
         self._latest: tuple[Sequence[str], View | Refusal] | None = None
-        self._idle: set[str] = set()
+        self._idle: Collection[str] = ()
         """The settings that had no effect on the latest view."""
 
     @classmethod
@@ -43,7 +43,7 @@ class PinnedResult:
         differing = {name: texts for name, texts in self._fields.items() if texts != now.get(name)}
         return differing | {name: [] for name in now if name not in self._fields}
 
-    def serialize(self, lab: Lab) -> list[str]:
+    def to_texts(self, lab: Lab) -> list[str]:
         """The same for a link: NAME=VALUE, or a bare NAME."""
         differences = self.differences(lab)
         texts = [f"{name}={text}" for name in differences for text in differences[name]]

@@ -45,7 +45,7 @@ def dates_said(table: Table, names: Sequence[str]) -> str:
     return f"The dates of {named(dates)} entered as days since 1970-01-01." if dates else ""
 
 
-def in_units(column: Column, values: ArrayLike) -> Any:
+def in_units(column: Column, values: ArrayLike) -> ArrayLike:
     """Places along a column; for dates, as dates."""
     if not column.is_date:
         return values
@@ -57,4 +57,5 @@ def along(column: Column, x: Floats) -> Results:
     """Return a curve's x. Dates are given twice: as days since 1970-01-01, and spelled out."""
     if not column.is_date:
         return {"x": x}
-    return {"x": x, "date": [None if np.isnat(at) else str(at) for at in in_units(column, x)]}
+    dates = np.asarray(in_units(column, x))
+    return {"x": x, "date": [None if np.isnat(date) else str(date) for date in dates]}

@@ -102,7 +102,7 @@ def _make_first_choices(state: LabState) -> None:
     """The settings choose in the order of their declaration, so a later one can read an earlier."""
     for name, setting in state.of_this_view().items():
         if setting.first and state.values[name] is None:
-            state.set({name: state.ask(setting.first)})
+            state.set({name: state.stages.ask(setting.first)})
 
 
 def _leave_closed_view(state: LabState, named: Collection[str]) -> list[str]:
@@ -117,7 +117,7 @@ def _keep_to_menus(state: LabState, named: Collection[str]) -> list[str]:
     picks = {name: s for name, s in state.of_this_view().items() if isinstance(s, Pick)}
     problems = []
     for name, setting in picks.items():
-        if (value := state.values[name]) in (options := state.ask(setting.menu)):
+        if (value := state.values[name]) in (options := state.stages.ask(setting.menu)):
             continue
         if name in named and value is not None:
             problems.append(f"{name} must be one of {quoted(*options)}, not {quoted(value)}.")
@@ -129,9 +129,9 @@ def _keep_to_menus(state: LabState, named: Collection[str]) -> list[str]:
 def ceilings(state: LabState) -> dict[str, int]:
     """Return the most that the present data allow of each count."""
     found = {
-        name: state.ask(setting.most)
+        name: state.stages.ask(setting.ceiling)
         for name, setting in state.of_this_view().items()
-        if isinstance(setting, Ranged) and setting.most
+        if isinstance(setting, Ranged) and setting.ceiling
     }
     return {name: most for name, most in found.items() if most is not None}
 

@@ -109,7 +109,7 @@ class Setting(param.Parameter[_Value]):
             raise self._refusal(texts[-1])
         return value
 
-    def serialize(self, value: Any) -> list[str]:
+    def to_texts(self, value: Any) -> list[str]:
         """The texts that `parse` turns back into this value."""
         return [serialize(value)]
 
@@ -217,11 +217,11 @@ class Views(Choice[str]):
 class Ranged(Setting[_Value], param.Number[_Value]):
     """A number between bounds, or the name of one of the `rules` that choose it.
 
-    `slider` and `most` are functions that read settings and stages by name, and may return None.
+    `slider` and `ceiling` are functions that read settings and stages by name, and may return None.
 
     slider: it returns the `SliderRange` that suits these data.
-    most: it returns the largest count that these data allow. A larger one comes down to it, unless
-        the user asks for it outright.
+    ceiling: it returns the largest count that these data allow. A larger one comes down to it,
+        unless the user asks for it outright.
     """
 
     def __init__(
@@ -234,11 +234,11 @@ class Ranged(Setting[_Value], param.Number[_Value]):
         log: bool = False,
         rules: Mapping[str, str] | None = None,
         slider: Function | None = None,
-        most: Function | None = None,
+        ceiling: Function | None = None,
         **rest: Any,
     ) -> None:
         self.low, self.high, self.log, self.rules = low, high, log, dict(rules or {})
-        self.slider, self.most = slider, most
+        self.slider, self.ceiling = slider, ceiling
         super().__init__(label, doc, bounds=(low, high), **rest)
 
     @property
@@ -283,13 +283,17 @@ class Count(Ranged[Any], param.Integer[Any]):
 
 
 def plane_settings(
-    noun: str, high: int, follows: Sequence[str], most: tuple[Function, Function]
+    noun: str, high: int, follows: Sequence[str], ceilings: tuple[Function, Function]
 ) -> tuple[Count, Count]:
     """The settings `across` and `up`: which two of several axes a plot shows."""
 
     def count(label: str, axis: str, default: int, other: str) -> Count:
         doc = f"The {noun.lower()} on the {axis} axis."
-        rules: dict[str, Any] = {"follows": follows, "swaps": other, "most": most[default - 1]}
+        rules: dict[str, Any] = {
+            "follows": follows,
+            "swaps": other,
+            "ceiling": ceilings[default - 1],
+        }
         return Count(
             f"{noun} {label}", doc, 1, high, default=default, section="more", refits=True, **rules
         )
@@ -389,7 +393,7 @@ class Positions(Several[float]):
     def from_text(self, text: str) -> Any:
         return (_place(text),)
 
-    def serialize(self, value: Any) -> list[str]:
+    def to_texts(self, value: Any) -> list[str]:
         return [serialize(float(at)) for at in value]
 
 
@@ -415,7 +419,7 @@ class NormalComponents(Several[tuple[float, float, float]]):
         weight, mean, sd = map(_number, text.split(","))
         return ((weight, mean, sd),)
 
-    def serialize(self, value: Any) -> list[str]:
+    def to_texts(self, value: Any) -> list[str]:
         return [serialize(component) for component in value]
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from ...datasets import BUNDLED, SIMULATIONS, Reading, Source, Table, course_tables
 from ...datasets.simulations import OWN_COMPONENTS, OWN_MIXTURE
-from ...engine import GroupShift, KnownCurve, KnownSurface, Notice
+from ...engine import Notice
+from ...engine.demos import GroupShift, KnownCurve, KnownSurface
 from . import source_stages
 from .evaluator import Evaluator
 from .graph import Graph

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ...engine import Refusal
 from .definition import LabDefinition
 from .evaluator import Evaluator
-from .graph import Function, Stage
+from .graph import Stage
 from .settings import Setting
 from .source import DataSource
 
@@ -48,10 +48,6 @@ class LabState:
             self.answers = {}
             self.source.settings_changed()
             self.stages.settings_changed(self.definition.graph(self.values.get("show")))
-
-    def ask(self, rule: Function) -> Any:
-        """Return the value of a function that a setting names, such as its first choice."""
-        return self.stages.value(self.stages.graph.stage_for(rule))
 
     def of_this_view(self) -> Mapping[str, Setting[Any]]:
         """Return the lab's settings, without those that only other views declare."""
@@ -109,7 +105,7 @@ class LabState:
         implied = {other for name in changed for other in settings[name].implies}
         names = {"data", *self.used(), *changed, *(implied - replaced)}
         return {
-            name: setting.serialize(values[name])
+            name: setting.to_texts(values[name])
             for name, setting in settings.items()
             if name in names and values[name] is not None
         }
@@ -122,5 +118,5 @@ class LabState:
 
     def _has_a_use(self, setting: Setting[Any]) -> bool:
         with suppress(Refusal):
-            return setting.when is None or bool(self.ask(setting.when))
+            return setting.when is None or bool(self.stages.ask(setting.when))
         return True

@@ -58,7 +58,7 @@ class StepList(Setting[Sequence[Any]]):
             raise Refusal(f"{self.name} takes up to {_MOST_STEPS} values, not {len(texts):,}.")
         return tuple(dict.fromkeys(self.from_text(text) for text in texts if text)) or None
 
-    def serialize(self, value: Any) -> list[str]:
+    def to_texts(self, value: Any) -> list[str]:
         return list(value)
 
 
@@ -102,7 +102,7 @@ class RowNumbers(StepList):
                 )
         return tuple(sorted(rows)) or None
 
-    def serialize(self, value: Any) -> list[str]:
+    def to_texts(self, value: Any) -> list[str]:
         runs = [
             [row for _, row in run]
             for _, run in groupby(enumerate(value), lambda pair: pair[1] - pair[0])

@@ -19,7 +19,7 @@ def _data(lab: Lab) -> str:
     if lab.source.data in SIMULATIONS:
         used, settings = lab.used(), lab.settings()
         said = [
-            f"{name} = {'; '.join(settings[name].serialize(used[name]))}"
+            f"{name} = {'; '.join(settings[name].to_texts(used[name]))}"
             for name in SIMULATION
             if name in used
         ]

@@ -6,7 +6,6 @@ from importlib.resources.abc import Traversable
 from typing import Any
 
 from ...engine.errors import listed, quoted
-from ..core.caching import until_a_change
 from ..core.lab import Lab
 from ..core.link import to_query
 from ..core.settings import IN_THE_PANEL
@@ -49,10 +48,7 @@ class _Rehearsed(Staged):
 
     def results(self, state: State) -> Mapping[str, Any]:
         with blamed_on(self.lesson.file, state[-1].line):
-            return _results_of(self.lab(state))
-
-
-_results_of = until_a_change(results_of)
+            return results_of(self.lab(state))
 
 
 def mistakes_of(lesson: Lesson) -> list[Mistake]:

@@ -77,7 +77,7 @@ def _steps(lab: Lab) -> list[list[str]]:
     steps = []
     for name, values in lab.source.preparation.items():
         if name == "without":
-            [text] = lab.settings()[name].serialize(values)
+            [text] = lab.settings()[name].to_texts(values)
             words = f"{counted(len(values), 'row')} left out: {shortened(text, 40)}"
             steps.append([words, name, text])
             continue

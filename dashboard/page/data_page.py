@@ -4,10 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...datasets import Column, Text
+from ...datasets import Column, Table, Text
 from ...datasets.scales import possible_items
 from ...engine.errors import counted
-from ..core.caching import cached_on
 from ..core.formatting import format_place, format_significant
 from ..core.lab import Lab
 from ..plots.arranging import shortened
@@ -41,9 +40,11 @@ def window_on(lab: Lab, window: Window) -> Plain:
     first = _page_start(window.column, len(table.every), COLUMNS_SHOWN)
     rows = np.arange(row, min(row + ROWS_SHOWN, table.rows))
     names = list(zip(lab.source.given.every, table.every.values(), strict=True))
-    shown, known = names[first : first + COLUMNS_SHOWN], _summaries(lab)
+    shown, known = names[first : first + COLUMNS_SHOWN], lab.source.stages.ask(_summaries)
     for name, column in shown:
-        known[name] = known.get(name) or _about(name, column) | {"answers": _items(lab).get(name)}
+        if name not in known:
+            answers = lab.source.stages.ask(possible_items).get(name)
+            known[name] = _about(name, column) | {"answers": answers}
     return {
         "title": table.title,
         "rows": [row, len(rows), table.rows, ROWS_SHOWN],
@@ -55,15 +56,9 @@ def window_on(lab: Lab, window: Window) -> Plain:
     }
 
 
-@cached_on("table")
-def _summaries(_: Lab) -> dict[str, Plain]:
-    """Filled as the columns come into view."""
+def _summaries(table: Table) -> dict[str, Plain]:
+    """One dict for each table, which is filled as the columns come into view."""
     return {}
-
-
-@cached_on("table")
-def _items(lab: Lab) -> dict[str, list[str]]:
-    return possible_items(lab.table)
 
 
 def _page_start(wanted: int, count: int, size: int) -> int:

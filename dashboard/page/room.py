@@ -48,7 +48,7 @@ class Room:
         if (sitting := self.sitting) and not self.page:
             staged = sitting.staged
             lab, ghost, own = self.visit.lab, self.ghost, self._ghost_of(staged)
-            is_pinned_so = (ghost and ghost.serialize(lab)) == (own and own.serialize(lab))
+            is_pinned_so = (ghost and ghost.to_texts(lab)) == (own and own.to_texts(lab))
             if is_pinned_so and staged.lab(_state_of(sitting)).fields() == lab.fields():
                 answer = {"answer": sitting.answer} if sitting.answer else {}
                 return "?" + urlencode({"v": VERSION, "lesson": sitting.place} | answer)
@@ -144,7 +144,7 @@ class Room:
     def _query(self, mode: str) -> str:
         lab, sitting = self.visit.lab, self.sitting
         around = {
-            "ghost": self.ghost and self.ghost.serialize(lab),
+            "ghost": self.ghost and self.ghost.to_texts(lab),
             "lesson": sitting and sitting.place,
             "answer": sitting and sitting.answer,
             "page": self.page,

@@ -38,7 +38,7 @@ def _as_step(room: Room) -> str:
     if room.ghost:
         pairs = [
             text.partition("=")[::2]
-            for text in room.ghost.serialize(lab)
+            for text in room.ghost.to_texts(lab)
             if "=" in text or text in PREPARATION
         ]
         lines.append(f"pin: {urlencode(pairs)}".strip())

@@ -148,7 +148,7 @@ class Visit:
         earlier = self.left.latest(data=by_content) or self.left.latest(data=by_name)
         fields = {**(awaited or _data_only(earlier)), "data": [UPLOAD], "file": [source.name]}
         with suppress(Ambiguity):
-            source.table(kind(fields).reading)
+            source.table(kind(fields).source.reading)
 
         self.left.add_field("fingerprint", fingerprint, data=by_name)
         self.is_data_chosen = True
@@ -315,7 +315,7 @@ def _data_fields(lab: Lab) -> Spelled:
 
 def _column_fields(lab: Lab) -> Spelled:
     return {
-        name: setting.serialize(lab.value(name))
+        name: setting.to_texts(lab.value(name))
         for name, setting in lab.settings().items()
         if isinstance(setting, ColumnName | ColumnNames) and lab.value(name) is not None
     }

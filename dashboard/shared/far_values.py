@@ -5,8 +5,9 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from ...datasets import Column
-from ...engine import Extent, Notice
+from ...engine import Notice
 from ...engine.errors import counted, quoted
+from ...engine.results import Extent
 from ..core.formatting import format_place
 from ..core.graph import Function
 from ..core.settings import Flag
@@ -37,7 +38,7 @@ def far_notices(column: Column, extent: Extent, far: bool) -> list[Notice]:
     low, high = extent.bulk
     farthest = max(extent.whole, key=lambda end: abs(end - (low + high) / 2))
     message = (
-        f"{quoted(column.name)} has {counted(len(extent.outliers), 'far value')} off the plot, out to "
-        f"{format_place(farthest, column, high - low)}. The results use every row."
+        f"{quoted(column.name)} has {counted(len(extent.outliers), 'far value')} off the plot, out "
+        f"to {format_place(farthest, column, high - low)}. The results use every row."
     )
     return [Notice("far_values", message, (column.name,))]

@@ -39,7 +39,7 @@ def test_a_short_link_means_what_it_meant(version, key):
     assert lab.apply(Link.of(f"?v={version}&lab={key}").fields) == []
     settings, now = lab.settings(), lab.param.values()
     spelled = {
-        name: None if now[name] is None else settings[name].serialize(now[name]) for name in kept
+        name: None if now[name] is None else settings[name].to_texts(now[name]) for name in kept
     }
     assert spelled == kept
 

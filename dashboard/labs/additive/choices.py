@@ -44,7 +44,7 @@ class TermChoices(Several[TermChoice]):
         how, equals, amount = choice.partition("=")
         return (TermChoice(name, how, float(amount) if equals else None),)
 
-    def serialize(self, value: Any) -> list[str]:
+    def to_texts(self, value: Any) -> list[str]:
         return [
             f"{name}:{how}" + ("" if amount is None else f"={serialize(amount)}")
             for name, how, amount in value

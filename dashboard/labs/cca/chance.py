@@ -3,8 +3,9 @@
 import numpy as np
 
 from .... import engine
-from ....engine import CanonicalCorrelations, PermutationTest
+from ....engine import CanonicalCorrelations
 from ....engine.arrays import Floats
+from ....engine.results import PermutationTest
 from ...core.formatting import format_decimal
 from ...core.record import Columns, ExportedTable, Results, paragraph
 from ...core.view import View

@@ -60,7 +60,7 @@ class CcaLab(Lab):
         MOST_CHOSEN,
         default=1,
         follows=["data"],
-        most=pair_count,
+        ceiling=pair_count,
         when=chooses_a_pair,
     )
     colour = colour_setting()

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ....datasets import Table
-from ....engine import CanonicalCorrelations, VariableSet
+from ....engine import CanonicalCorrelations
+from ....engine.results import VariableSet
 from ...core.formatting import format_decimal, format_percent, p_is
 from ...core.record import Results
 from ...core.view import View

@@ -6,8 +6,9 @@ import numpy as np
 
 from .... import engine
 from ....datasets import Table
-from ....engine import CanonicalCorrelations, Notice, RowsUsed
+from ....engine import CanonicalCorrelations, Notice
 from ....engine.errors import counted
+from ....engine.results import RowsUsed
 from ...core.record import Columns, ExportedTable, Results, RowValues, dates_said, named, paragraph
 from ...shared.multivariate.record import fields_of, numbered
 from ...shared.multivariate.unticked import left_out

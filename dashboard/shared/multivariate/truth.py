@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ....datasets import Table
-from ....engine import FactorStructure, Population
+from ....engine.demos import FactorStructure, Population
 
 
 def population_of(table: Table, noise: float | None, names: Sequence[str]) -> Population | None:

@@ -22,7 +22,7 @@ def reachable(definition, view):
     graph, found = definition.graph(view), {}
     waiting = [graph.stages[name] for name in ASKED_FOR & graph.stages.keys()]
     for setting in definition.settings_in(view).values():
-        rules = (getattr(setting, n, None) for n in ("first", "when", "slider", "most", "menu"))
+        rules = (getattr(setting, n, None) for n in ("first", "when", "slider", "ceiling", "menu"))
         waiting += [graph.stage_for(rule) for rule in rules if rule]
     waiting += [
         Stage("requirement", v.requirement) for v in definition.views.values() if v.requirement

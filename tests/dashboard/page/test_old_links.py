@@ -88,7 +88,7 @@ def test_the_df_of_an_old_term_still_counts_its_constant():
     room.open_link("?v=1&lab=additive&data=airquality&terms=Wind:df=4&term=Temp&df=3&ghost=df%3D6")
     choices = {choice.name: choice for choice in room.visit.lab.terms}
     assert (choices["Wind"], choices["Temp"]) == (("Wind", "trace", 4), ("Temp", "trace", 3))
-    assert "trace=6" in room.ghost.serialize(room.visit.lab)
+    assert "trace=6" in room.ghost.to_texts(room.visit.lab)
 
 
 def test_an_old_pinned_result_is_restated_too():
