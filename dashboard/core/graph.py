@@ -6,7 +6,7 @@
 Every public function of a lab's modules is a stage, under its own name. A later module can
 replace a stage of an earlier one. If the new stage has its own name as a parameter, it gets the
 value of the stage that it replaces. A parameter with a default gets that default when its stage
-raises `Refusal`.
+raises `Refusal`. Two more names are always there: `table`, and `settings` with their declarations.
 """
 
 import inspect

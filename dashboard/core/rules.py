@@ -7,7 +7,7 @@ from typing import Any
 from ...engine import Refusal
 from ...engine.errors import quoted
 from .column_settings import OfColumns
-from .settings import Pick, Ranged
+from .settings import Pick
 from .source import DATA_SETTINGS
 from .state import LabState
 from .table_settings import RESHAPING
@@ -131,7 +131,7 @@ def ceilings(state: LabState) -> dict[str, int]:
     found = {
         name: state.stages.ask(setting.ceiling)
         for name, setting in state.of_this_view().items()
-        if isinstance(setting, Ranged) and setting.ceiling
+        if setting.ceiling
     }
     return {name: most for name, most in found.items() if most is not None}
 

@@ -54,6 +54,8 @@ class Setting(param.Parameter[_Value]):
     These are functions that read settings and stages by name, as a stage does.
 
     first: it returns the value to start from, whenever the setting is None.
+    ceiling: it returns the largest count that these data allow, or None. A larger value comes down
+        to it, unless the user asks for that value outright.
     when: it returns False if the setting has no effect on these data, although a stage reads it.
     """
 
@@ -74,10 +76,12 @@ class Setting(param.Parameter[_Value]):
         swaps: str = "",
         replaced_by: Sequence[str] = (),
         first: Function | None = None,
+        ceiling: Function | None = None,
         when: Function | None = None,
         **for_param: Any,
     ) -> None:
-        self.section, self.refits, self.first, self.when = section, refits, first, when
+        self.section, self.refits = section, refits
+        self.first, self.ceiling, self.when = first, ceiling, when
         self.follows, self.implies = tuple(follows), dict(implies or {})
         self.swaps, self.replaced_by = swaps, tuple(replaced_by)
         for_param["allow_None"] = optional or default is None
@@ -217,11 +221,7 @@ class Views(Choice[str]):
 class Ranged(Setting[_Value], param.Number[_Value]):
     """A number between bounds, or the name of one of the `rules` that choose it.
 
-    `slider` and `ceiling` are functions that read settings and stages by name, and may return None.
-
-    slider: it returns the `SliderRange` that suits these data.
-    ceiling: it returns the largest count that these data allow. A larger one comes down to it,
-        unless the user asks for it outright.
+    slider: a function, like `first`, that returns the `SliderRange` for these data, or None.
     """
 
     def __init__(
@@ -234,11 +234,10 @@ class Ranged(Setting[_Value], param.Number[_Value]):
         log: bool = False,
         rules: Mapping[str, str] | None = None,
         slider: Function | None = None,
-        ceiling: Function | None = None,
         **rest: Any,
     ) -> None:
         self.low, self.high, self.log, self.rules = low, high, log, dict(rules or {})
-        self.slider, self.ceiling = slider, ceiling
+        self.slider = slider
         super().__init__(label, doc, bounds=(low, high), **rest)
 
     @property

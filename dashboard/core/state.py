@@ -111,7 +111,9 @@ class LabState:
         }
 
     def _read(self, name: str) -> Any:
-        return self.source.table if name == "table" else self.values[name]
+        if name == "table":
+            return self.source.table
+        return self.settings if name == "settings" else self.values[name]
 
     def _yields(self, setting: Setting[Any]) -> bool:
         return any(self.values[other] is not None for other in setting.replaced_by)

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.parametrize("key", LABS)
 
 ASKED_FOR = {"view", "rows", "results", "notices", "methods", "tables", "row_values", "picked"}
 ASKED_FOR |= {"row_numbers", "requirement", "along_with", "in_step", "conflicts"}
-GIVEN = {"table", "moved", "named"}
+GIVEN = {"table", "settings", "moved", "named"}
 
 
 def reachable(definition, view):
