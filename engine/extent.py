@@ -6,8 +6,9 @@ import numpy as np
 
 from .arrays import Floats, Result
 
-_CORE_TAILS = (0.1, 0.01, 0.0)
-_FENCE = 4.0
+CORE_TAILS = (0.1, 0.01, 0.0)
+FENCE = 4
+"""An outlier lies more than this many widths of the central part beyond that part."""
 _GLANCED_AT, _WORTH_A_GLANCE = 1024, 16_384
 
 
@@ -33,12 +34,12 @@ def extent_of(values: Floats, ends: tuple[float, float] | None = None) -> Extent
     if len(values) > _WORTH_A_GLANCE and _is_within_fences(values, *whole):
         return Extent(whole, whole, np.empty(0))
     ordered = np.sort(values)
-    for tail in _CORE_TAILS:
+    for tail in CORE_TAILS:
         trimmed = int(np.ceil(tail * (len(ordered) - 1))) if len(ordered) > 5 else 0
         low, high = ordered[trimmed], ordered[-1 - trimmed]
         if high > low:
             break
-    near = (ordered >= low - _FENCE * (high - low)) & (ordered <= high + _FENCE * (high - low))
+    near = (ordered >= low - FENCE * (high - low)) & (ordered <= high + FENCE * (high - low))
     bulk = (float(ordered[near][0]), float(ordered[near][-1]))
     if 2 * (bulk[1] - bulk[0]) > whole[1] - whole[0]:
         return Extent(whole, whole, np.empty(0))
@@ -50,6 +51,6 @@ def _is_within_fences(values: Floats, least: float, most: float) -> bool:
     glance = np.sort(values[:: len(values) // _GLANCED_AT])
     low, high = glance[len(glance) // 7], glance[-len(glance) // 7]
     beyond = min(np.count_nonzero(values <= low), np.count_nonzero(values >= high))
-    is_inside_core = high > low and beyond > _CORE_TAILS[0] * len(values) + 2
-    is_fenced = max(low - least, most - high) < _FENCE * (high - low)
+    is_inside_core = high > low and beyond > CORE_TAILS[0] * len(values) + 2
+    is_fenced = max(low - least, most - high) < FENCE * (high - low)
     return bool(is_inside_core and is_fenced)

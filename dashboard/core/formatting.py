@@ -15,6 +15,7 @@ from ..plots.abridged import Abridged
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DURATIONS = (("years", 365.25), ("days", 1), ("hours", 1 / 24), ("minutes", 1 / 1440))
+_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 _Rest = ParamSpec("_Rest")
 
@@ -81,6 +82,15 @@ def format_coefficient(value: float, places: int = 2) -> str:
 @_abridging
 def format_p(p: float) -> str:
     return "< 0.001" if p < 0.001 else format_decimal(p, 3)
+
+
+def in_words(count: int) -> str:
+    """Return a small count as a word, and a larger one in digits.
+
+    >>> in_words(4), in_words(1200)
+    ('four', '1,200')
+    """
+    return _WORDS[count] if count < len(_WORDS) else f"{count:,}"
 
 
 def p_is(p: float) -> str:

@@ -16,6 +16,8 @@ from ..sample import Column, Sample
 from .support import UNBOUNDED, LogScale, Support
 from .ties import MERGING_STEPS, heaps, rounding_step
 
+PEAK_FALL = 0.01
+"""The curve falls by this share of its height on both sides of a peak."""
 _EXACT_TERMS = 500_000
 _FEWEST_POINTS, _MOST_POINTS, _MOST_FAR_POINTS = 400, 1800, 600
 _POINTS_PER_SD = 3
@@ -143,7 +145,7 @@ class Density(Result):
         The spike on a heap does not count towards that height, or it would hide other peaks.
         """
         heights: list[float] = [*self.curve.tolist(), 0.0]
-        fall = float(self.curve_without_heaps.max()) / 100
+        fall = float(self.curve_without_heaps.max()) * PEAK_FALL
         top: int | None = None
         peaks, bottom = [], 0.0
         for index, height in enumerate(heights):

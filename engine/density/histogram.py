@@ -11,7 +11,7 @@ from ..errors import Refusal, quoted, require_positive
 from ..sample import Column, Sample
 from .summary import iqr
 
-_FEWEST_BINS, _MOST_BINS = 8, 80
+_FEWEST_BINS, FEWEST_USUAL_BINS, MOST_BINS = 8, 5, 80
 _MOST_BINS_ASKED_FOR = 2000
 
 
@@ -53,7 +53,7 @@ def histogram(
     """
     sample = Sample.of(x)
     if edges is None:
-        count = np.clip(2 * np.sqrt(sample.n), _FEWEST_BINS, _MOST_BINS)
+        count = np.clip(2 * np.sqrt(sample.n), _FEWEST_BINS, MOST_BINS)
         width = _in_whole_steps(sample, np.ptp(sample.extent.bulk) / count)
         edges = even_edges(sample, width)
     bins = _within(sample, as_floats(edges), lower, upper)
@@ -65,7 +65,7 @@ def usual_bin_width(x: Column) -> float:
     """Freedman and Diaconis' 2 IQR n^(-1/3), kept to between 5 and 80 bins over the bulk."""
     sample = Sample.of(x)
     width, span = 2 * iqr(sample) / sample.effective_n ** (1 / 3), np.ptp(sample.extent.bulk)
-    return _in_whole_steps(sample, np.clip(width, span / _MOST_BINS, span / 5))
+    return _in_whole_steps(sample, np.clip(width, span / MOST_BINS, span / FEWEST_USUAL_BINS))
 
 
 def even_edges(x: Column, width: float, shift: float = 0.0) -> Floats:

@@ -10,7 +10,7 @@ from ..truths import NormalMixture
 from .risk import best_bandwidth, integrated_risk
 
 _SIZES = np.unique(np.geomspace(5, 1e7, 44).round())
-_BANDWIDTHS_TRIED, _REPEATS, _SD_NODES = 300, 2000, 200
+BANDWIDTHS_TRIED, SIMULATED_SAMPLES, _SD_NODES = 300, 2000, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class ConvergenceRates(Result):
 def price_of_freedom(truth: NormalMixture, kernel: str = "gaussian") -> ConvergenceRates:
     """Both errors, from 5 rows to ten million."""
     wide, narrow = (best_bandwidth(truth, int(n), kernel).bandwidth for n in _SIZES[[0, -1]])
-    one_row = integrated_risk(truth, 1, np.geomspace(narrow, wide, _BANDWIDTHS_TRIED), kernel)
+    one_row = integrated_risk(truth, 1, np.geomspace(narrow, wide, BANDWIDTHS_TRIED), kernel)
     kde = (one_row.squared_bias + one_row.variance / _SIZES[:, None]).min(axis=1)
     return ConvergenceRates(
         _SIZES.copy(), kde, np.array([normal_mise(truth, int(n)) for n in _SIZES])
@@ -80,7 +80,7 @@ def _exact_normal_mise(truth: NormalMixture, n: int) -> float:
 def _simulated_normal_mise(truth: NormalMixture, n: int) -> float:
     # A sample's mean and variance follow from each component's count, mean and sum of squares.
     random, sds = np.random.RandomState(0), np.array(truth.sds)
-    counts = random.multinomial(n, truth.weights, _REPEATS)
+    counts = random.multinomial(n, truth.weights, SIMULATED_SAMPLES)
     means = truth.means + sds * random.standard_normal(counts.shape) / np.sqrt(counts.clip(1))
     within = sds**2 * random.gamma((counts - 1).clip(0) / 2, 2)
     mean = (counts * means).sum(axis=1, keepdims=True) / n

@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, as_floats
 from ..sample import Sample
 
+NORMAL_IQR = 1.34
+"""The IQR of a normal density in standard deviations, as the rules of thumb round it."""
+
 
 def mean_and_sd(sample: Sample) -> tuple[float, float]:
     """The sd has the divisor n - 1, with the effective n under weights."""
@@ -33,7 +36,7 @@ def iqr(sample: Sample) -> float:
     return float(upper - lower)
 
 
-def spread(sample: Sample, normal_iqr: float = 1.34) -> float:
+def spread(sample: Sample, normal_iqr: float = NORMAL_IQR) -> float:
     """The sd, or less if the quartiles say so: far values hardly move it."""
     _, sd = mean_and_sd(sample)
     return min(sd, iqr(sample) / normal_iqr) or sd
