@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from ...datasets import Column, Table
-from ...engine.arrays import MS_A_DAY, Floats
+from ...datasets import Table
+from ...datasets.places import along as along
+from ...datasets.places import in_units as in_units
 from ...engine.errors import listed
 
 _MOST_NAMED = 40
@@ -43,19 +43,3 @@ def dates_said(table: Table, names: Sequence[str]) -> str:
     """For a methods paragraph; nothing if none of the columns holds dates."""
     dates = [name for name in names if name in table.columns and table.columns[name].is_date]
     return f"The dates of {named(dates)} entered as days since 1970-01-01." if dates else ""
-
-
-def in_units(column: Column, values: ArrayLike) -> ArrayLike:
-    """Places along a column; for dates, as dates."""
-    if not column.is_date:
-        return values
-    days = np.asarray(values, dtype=float)
-    return np.where(np.abs(days) < 3e6, np.round(days * MS_A_DAY), np.nan).astype("datetime64[ms]")
-
-
-def along(column: Column, x: Floats) -> Results:
-    """Return a curve's x. Dates are given twice: as days since 1970-01-01, and spelled out."""
-    if not column.is_date:
-        return {"x": x}
-    dates = np.asarray(in_units(column, x))
-    return {"x": x, "date": [None if np.isnat(date) else str(date) for date in dates]}
