@@ -1,6 +1,6 @@
 """What a lab that fits y assumes of it: its family, its subjects and its noise."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from ...datasets import Table, possible_subjects, subject_codes
@@ -37,12 +37,12 @@ class SubjectName(MenuName):
         return text or "none"
 
 
-def family_setting() -> Choice[str]:
+def family_setting(more_options: Mapping[str, str] | None = None) -> Choice[str]:
     return Choice(
         "Family",
         "The distribution of y around the curve. It keeps a probability between 0 and 1, and a "
         "mean count above 0.",
-        {"auto": "Automatic", **FAMILIES},
+        {"auto": "Automatic", **FAMILIES, **(more_options or {})},
         section="more",
         follows=["data", "y"],
         refits=True,

@@ -7,7 +7,7 @@ from ..arrays import Floats, Indices, evenly_picked
 from ..progress import checkpoint
 from .fit import AdditiveFit
 
-_SETTLED, _MOST_WATCHED = 1e-10, 1000
+TOLERANCE, _MOST_WATCHED = 1e-10, 1000
 
 
 class Backfitting:
@@ -31,7 +31,7 @@ class Backfitting:
         ]
         states = [np.eye(len(system))[0] * products.with_y[0] / system[0, 0]]
         changes: list[float] = []
-        settled = _SETTLED * np.sqrt(products.y_squares / system[0, 0])
+        settled = TOLERANCE * np.sqrt(products.y_squares / system[0, 0])
         while len(changes) < most_sweeps and min(changes, default=np.inf) > settled:
             checkpoint()
             largest = 0.0

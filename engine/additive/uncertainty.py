@@ -12,6 +12,7 @@ from .dependence import SubjectLevels, weighted_products
 from .scoring import Scoring
 from .system import Solution
 
+LEVEL = 0.95
 _SUBJECTS_AT_ONCE = 10_000
 _LAM_FACTORS = np.exp(np.arange(-20, 10, 0.2))[:, None]
 
@@ -25,8 +26,8 @@ class Uncertainty(Result):
 
     @property
     def multiplier(self) -> float:
-        """Half the width of a 95% interval, in standard errors."""
-        return float(stdtrit(self.df, 0.975))
+        """Half the width of a confidence interval, in standard errors."""
+        return float(stdtrit(self.df, (1 + LEVEL) / 2))
 
 
 def uncertainty(
