@@ -25,8 +25,12 @@ class SliderRange:
 
     @property
     def decimals(self) -> int:
-        """The decimal places that give a linear slider a few hundred stops."""
-        return -floor(log10((self.high - self.low) / 150))
+        return slider_decimals(self.high - self.low)
+
+
+def slider_decimals(width: float) -> int:
+    """Return the decimal places that give a linear slider of this width a few hundred stops."""
+    return -floor(log10(width / 150))
 
 
 @dataclass(frozen=True)

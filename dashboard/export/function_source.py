@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import textwrap
 from copy import deepcopy
 from dataclasses import dataclass
@@ -93,7 +94,8 @@ class Definition:
 
 @cache
 def definition_of(thing: Any) -> Definition:
-    source = textwrap.dedent(inspect.getsource(thing))
+    """Return the source of a function or class, without the assertions for the type checker."""
+    source = re.sub(r"(?m)^ +assert .*[^(\n]\n", "", textwrap.dedent(inspect.getsource(thing)))
     [node] = ast.parse(source).body
     assert isinstance(node, ast.FunctionDef | ast.ClassDef)
     return Definition(source.splitlines(), node)

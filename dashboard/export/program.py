@@ -1,6 +1,7 @@
 """The stages behind a lab's results, written out in order as one program."""
 
 import builtins
+import inspect
 import sys
 from types import FunctionType, ModuleType
 from typing import Any
@@ -89,7 +90,7 @@ class Program:
             for module in (engine, datasets, results, demos, arrays):
                 if getattr(module, name, None) is value:
                     return self._import(module.__name__, name, name)
-        home = getattr(value, "__module__", "")
+        home, value = getattr(value, "__module__", ""), inspect.unwrap(value)
         if isinstance(value, FunctionType | type) and (home == user or _is_dashboard(home)):
             source = definition_of(value)
             self._bring_names(source, vars(sys.modules[home]))

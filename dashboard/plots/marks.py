@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...engine.arrays import MS_A_DAY, Floats
+from ...engine.arrays import MS_A_DAY, Floats, Mask
 from .theme import PROBE, Role
 
 _PADDING = 0.04
@@ -159,6 +159,9 @@ class Axis:
     def per_unit(self) -> int:
         """What the browser counts to one of the axis's units."""
         return MS_A_DAY if self.scale == "date" else 1
+
+    def holds(self, places: Floats) -> Mask:
+        return (self.low <= places) & (places <= self.high)
 
     def share(self, at: ArrayLike) -> Floats:
         """How far along the axis each place lies."""

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ...datasets import Column
 from ...engine import Notice
+from ...engine.arrays import Floats
 from ...engine.errors import counted, quoted
 from ...engine.results import Extent
 from ..core.formatting import format_place
@@ -24,6 +26,12 @@ def far_switch(when: Function) -> Flag:
 
 def stretch(extent: Extent, far: bool) -> tuple[float, float]:
     return extent.whole if far else extent.bulk
+
+
+def wider_grid(extent: Extent, far: bool, share: float, points: int) -> Floats:
+    """Return evenly spaced points that reach a `share` of the plotted range past each end."""
+    low, high = stretch(extent, far)
+    return np.linspace(low - share * (high - low), high + share * (high - low), points)
 
 
 def column_axis(column: Column, *values: ArrayLike, link: str = "", most: int = 0) -> Axis:

@@ -1,113 +1,145 @@
-"""The same window with each degree: the local constant's bias at the ends goes with the line."""
+"""The same window with each degree: a local constant is biased at the ends, and a line is not."""
 
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
-from .... import engine
-from ....engine import Refusal
+from ....engine import Fit, Model, Refusal
 from ....engine.arrays import Floats
-from ...core.caching import cached_on
+from ....engine.demos import KnownCurve
+from ....engine.errors import listed
+from ....engine.results import CurveOnGrid
 from ...core.formatting import format_significant
-from ...core.named_views import NamedView
+from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
-from ...plots.marks import Axis, Levels, Line, Plot, limits
-from ...shared.far_values import column_axis, stretch
-from .core import DEGREES, LocalCore
+from ...plots.marks import Axis, Levels, Line, Mark, Plot, limits
+from ...shared.far_values import column_axis
+from ...shared.smoothers.pairs import Pairs
+
+TITLE = "Degrees"
+LEAD = (
+    "In the same window, a local constant goes flat at the ends of the data; higher degrees keep "
+    "a slope."
+)
+NAMES = {0: "Constant", 1: "Line", 2: "Parabola", 3: "Cubic"}
 
 _END = 0.12
 _FORMULA = (
     r"\mathrm{bias} \approx f'(x) \displaystyle\sum_i \ell_i (x_i - x) + "
     r"\tfrac12 f''(x) \sum_i \ell_i (x_i - x)^2"
 )
+ByDegree = dict[int, Floats]
 
 
-@cached_on("model", "tuned")
-def degree_fits(lab: LocalCore) -> dict[int, engine.Fit]:
-    """For each degree that the window allows."""
-    found, family = {}, cast(Any, lab.tuned)
-    for degree in DEGREES:
+def requirement(method: str) -> str:
+    need = f"“{TITLE}” needs a polynomial. Under Window, choose LOESS or Kernel."
+    return need if method == "knn" else ""
+
+
+def fits(model: Model, tuned: Any) -> dict[int, Fit]:
+    """There is a fit for each degree that the window allows."""
+    fits = {}
+    for each in NAMES:
         with suppress(Refusal):
-            found[degree] = lab.model.fit(replace(family, degree=degree))
-    return found
+            fits[each] = model.fit(replace(tuned, degree=each))
+    return fits
 
 
-def _draw(lab: LocalCore) -> View:
-    fits, at, x = degree_fits(lab), lab.curve.x, lab.x_axis()
-    curves = [Line(theme.group(d), at, fit.mean(at), label=DEGREES[d]) for d, fit in fits.items()]
-    moments = {d: fit.smoother.first_moments(at) for d, fit in fits.items()}
-    plots = [
-        Plot("fit", "Each degree", x, lab.y_axis(), [*lab.backdrop, *curves]),
-        *_close_ups(lab, curves),
-        _bias_plot(lab, "line", "Bias if the truth were a line of slope 1", moments),
-    ]
-    below = "line line line line"
-    if lab.truth:
-        biases = {d: fit.smoother.bias(lab.truth, at) for d, fit in fits.items()}
-        plots.append(_bias_plot(lab, "truth", "Bias for this truth", biases))
-        below = "line line truth truth"
-    layout = f'"left fit fit right" 7fr "{below}" 5fr / 1fr 1fr 1fr 1fr'
-    seen = moments[0][(at >= x.low) & (at <= x.high)]
-    reading = (
-        f"On a line of slope 1, the constant is off by {format_significant(seen[0])} and {format_significant(seen[-1])} "
-        "at the ends. Higher degrees have no such bias, and from the parabola on they follow peaks "
-        "too."
-    )
-    return View(plots, layout, reading, _FORMULA)
+def curves(fits: dict[int, Fit], curve: CurveOnGrid) -> ByDegree:
+    return {degree: each.mean(curve.x) for degree, each in fits.items()}
 
 
-def _close_ups(lab: LocalCore, curves: Sequence[Line]) -> list[Plot]:
+def first_moments(fits: dict[int, Fit], curve: CurveOnGrid) -> ByDegree:
+    return {degree: each.smoother.first_moments(curve.x) for degree, each in fits.items()}
+
+
+def biases(fits: dict[int, Fit], curve: CurveOnGrid, truth: KnownCurve | None) -> ByDegree:
+    return {d: each.smoother.bias(truth, curve.x) for d, each in fits.items()} if truth else {}
+
+
+def fit_plot(
+    curves: ByDegree, curve: CurveOnGrid, backdrop: list[Mark], x_axis: Axis, y_axis: Axis
+) -> Plot:
+    lines = [Line(theme.group(d), curve.x, y, label=NAMES[d]) for d, y in curves.items()]
+    return Plot("fit", "Each degree", x_axis, y_axis, [*backdrop, *lines])
+
+
+def close_ups(
+    fit_plot: Plot, pairs: Pairs, response: Floats, curve: CurveOnGrid, curves: ByDegree
+) -> list[Plot]:
     """The ends, where the degrees part. The middle plot's legend serves them too."""
-    pairs, whole = lab.pairs, lab.y_axis()
-    low, high = stretch(pairs.sample.extent, lab.far)
-    width, marks = _END * (high - low), [replace(m, label="") for m in (*lab.backdrop, *curves)]
-    plots = []
+    (low, high), marks = pairs.x_range, [replace(mark, label="") for mark in fit_plot.marks]
+    width, plots = _END * (high - low), []
     for name, start, end in (("left", low, low + width), ("right", high - width, high)):
-        near = (start <= lab.curve.x) & (lab.curve.x <= end)
-        rows = pairs.response[(start <= pairs.sample.x) & (pairs.sample.x <= end)]
-        heights = np.concatenate([rows, *(np.asarray(curve.y)[near] for curve in curves)])
+        near = (start <= curve.x) & (curve.x <= end)
+        rows = response[(start <= pairs.sample.x) & (pairs.sample.x <= end)]
+        heights = np.concatenate([rows, *(each[near] for each in curves.values())])
         x = replace(column_axis(pairs.x, (start, end)), is_short=True)
-        y = column_axis(pairs.y, heights.clip(whole.low, whole.high))
+        y = column_axis(pairs.y, heights.clip(fit_plot.y.low, fit_plot.y.high))
         plots.append(Plot(name, f"The {name} end", x, y, marks))
     return plots
 
 
-def _bias_plot(lab: LocalCore, name: str, title: str, biases: Mapping[int, Floats]) -> Plot:
-    at, x = lab.curve.x, lab.x_axis()
-    marks = [Line(theme.group(degree), at, bias) for degree, bias in biases.items()]
-    seen = [bias[(at >= x.low) & (at <= x.high)] for degree, bias in biases.items() if degree < 2]
-    return Plot(
-        name,
-        title,
-        x,
-        Axis(lab.on_link_scale("Mean − truth"), *limits(0, *seen)),
-        [Levels(theme.GUIDE, 0), *marks],
+def view(
+    fit_plot: Plot,
+    close_ups: list[Plot],
+    curve: CurveOnGrid,
+    first_moments: ByDegree,
+    biases: ByDegree,
+    link_scale: str,
+    link_note: str,
+) -> View:
+    is_seen = fit_plot.x.holds(curve.x)
+
+    def bias_plot(name: str, title: str, values: ByDegree) -> Plot:
+        marks = [Line(theme.group(degree), curve.x, bias) for degree, bias in values.items()]
+        seen = [bias[is_seen] for degree, bias in values.items() if degree < 2]
+        y = Axis(f"Mean − truth{link_scale}", *limits(0, *seen))
+        return Plot(name, title, fit_plot.x, y, [Levels(theme.GUIDE, 0), *marks])
+
+    plots = [fit_plot, *close_ups]
+    plots.append(bias_plot("line", "Bias if the truth were a line of slope 1", first_moments))
+    if biases:
+        plots.append(bias_plot("truth", "Bias for this truth", biases))
+    last = plots[-1].name
+    layout = f'"left fit fit right" 7fr "line line {last} {last}" 5fr / 1fr 1fr 1fr 1fr'
+    left, right = map(format_significant, first_moments[0][is_seen][[0, -1]])
+    reading = (
+        f"On a line of slope 1, the constant is off by {left} and {right} at the ends. Higher "
+        "degrees have no such bias, and from the parabola on they follow peaks too."
+    )
+    return View(plots, layout, reading, _FORMULA + link_note)
+
+
+def results(results: Results, curves: ByDegree, first_moments: ByDegree) -> Results:
+    degrees = [{"degree": d, "fit": curves[d], "first_moment": first_moments[d]} for d in curves]
+    return results | {"degrees": degrees}
+
+
+def methods(methods: str, curves: ByDegree, biases: ByDegree) -> str:
+    return paragraph(
+        methods,
+        f"The same window was fitted with the degrees {listed(list(map(str, curves)))}. Each one’s "
+        "bias was computed from its weights, for a line of slope 1"
+        f"{' and for the true curve' if biases else ''}.",
     )
 
 
-def _numbers(lab: LocalCore) -> Mapping[str, object]:
-    at = lab.curve.x
-    return {
-        "degrees": [
-            {
-                "degree": degree,
-                "fit": fit.mean(at),
-                "first_moment": fit.smoother.first_moments(at),
-            }
-            for degree, fit in degree_fits(lab).items()
-        ]
-    }
-
-
-VIEW = NamedView(
-    "Degrees",
-    "In the same window, a local constant goes flat at the ends of the data; higher degrees keep "
-    "a slope.",
-    (),
-    _draw,
-    _numbers,
-)
+def tables(
+    tables: list[ExportedTable],
+    pairs: Pairs,
+    curve: CurveOnGrid,
+    curves: ByDegree,
+    first_moments: ByDegree,
+    biases: ByDegree,
+) -> list[ExportedTable]:
+    columns = [pairs.x_column(curve.x)]
+    for degree, heights in curves.items():
+        columns.append((f"{NAMES[degree]}: fit", pairs.as_y(heights)))
+        columns.append((f"{NAMES[degree]}: bias on a line", first_moments[degree]))
+        if biases:
+            columns.append((f"{NAMES[degree]}: bias", biases[degree]))
+    return [*tables, ExportedTable("degrees", "The fit and the bias of each degree", columns)]

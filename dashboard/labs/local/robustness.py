@@ -1,22 +1,25 @@
-"""One row dragged away: the plain fit follows it, and the robust fit lets it go."""
+"""One row is dragged away. The plain fit follows it, and the robust fit does not."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from .... import engine
-from ....engine import Fit
+from ....engine import Fit, Sample
+from ....engine.arrays import Floats, Indices
 from ....engine.errors import counted
-from ....engine.smoothers.local_smoother import LocalSmoother
-from ...core.caching import cached_on
+from ....engine.results import CurveOnGrid
+from ....engine.smoothers.local_smoother import LocalFamily, LocalSmoother
 from ...core.formatting import format_decimal, format_significant
-from ...core.lab import Fields
-from ...core.named_views import NamedView
-from ...core.settings import serialize
-from ...core.view import View
+from ...core.record import Results, RowValues, paragraph
+from ...core.settings import Fields, serialize
+from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.arranging import drawn_rows, point_look, rows_label
-from ...plots.marks import Axis, Edits, Line, Plot, Points, Segments, limits
-from .core import LocalCore
+from ...plots.marks import Axis, Edits, Line, Mark, Plot, Points, Segments, limits
+from ...shared.smoothers.pairs import Pairs
+from .stages import USUAL_PASSES
+
+TITLE = "Robustness"
+LEAD = "Least squares chases a stray row; refits that distrust large residuals let it go."
 
 _FORMULA = (
     r"w_i \leftarrow w_i \big(1 - u_i^2\big)_+^2, \quad "
@@ -24,118 +27,151 @@ _FORMULA = (
 )
 
 
-@cached_on("plain_fit", "robust_passes", "moved_response")
-def moved_fits(lab: LocalCore) -> tuple[Fit, Fit]:
-    """Plain and robust, with the row moved."""
-    sample, y = lab.pairs.sample, lab.moved_response
-    robust = engine.robust_fit(lab.local_family, sample, sample.as_given(y), lab.robust_passes)
-    return Fit(lab.plain_fit.smoother, y), robust
+def requirement(can_be_robust: bool) -> str:
+    return "" if can_be_robust else f"“{TITLE}” needs a Gaussian fit. Set Family to Gaussian."
 
 
-@cached_on("pairs", "tuned", "robust_passes")
-def _robust_before(lab: LocalCore) -> Fit:
-    passes = lab.robust_passes
-    return engine.robust_fit(lab.local_family, lab.pairs.sample, lab.pairs.y.values, passes)
+def asked_family(family: str) -> str:
+    return "gaussian" if family == "auto" else family
 
 
-def _trust(lab: LocalCore) -> engine.arrays.Floats:
-    assert isinstance(smoother := moved_fits(lab)[1].smoother, LocalSmoother)
-    return smoother.trust
+def shows_a_move() -> bool:
+    return True
 
 
-def _moves(lab: LocalCore) -> tuple[float, float]:
-    """How far the plain and the robust fit follow the row."""
-    (plain, robust), row = moved_fits(lab), lab.moved_row
-    return (
-        plain.fitted[row] - lab.result.fitted[row],
-        robust.fitted[row] - _robust_before(lab).fitted[row],
-    )
+def passes(robust: int | str) -> int:
+    return USUAL_PASSES if robust == "auto" else int(robust)
 
 
-def _draw(lab: LocalCore) -> View:
-    (plain, robust), sample, row, reach = (
-        moved_fits(lab),
-        lab.pairs.sample,
-        lab.moved_row,
-        lab.moved_dial(),
-    )
-    at, drawn, x = lab.curve.x, drawn_rows(sample.n), sample.x[row]
-    given = lab.row_numbers()
-
-    def dragged(index: int, _: float, y: float) -> Fields:
-        to = round(min(max(y, reach.low), reach.high), reach.decimals)
-        row = given[drawn[min(max(index, 0), len(drawn) - 1)]]
-        return {"moved_to": [serialize(to)], "moved": [str(row)]}
-
-    look = point_look(len(drawn))
-    marks = [
-        Segments(theme.KNOT, x, lab.pairs.response[row], x, plain.y[row]),
-        Points(
-            theme.DATA,
-            sample.x[drawn],
-            plain.y[drawn],
-            *look,
-            label=rows_label(sample.n),
-            draggable=True,
-        ),
-        Line(theme.RIVAL, at, plain.predict(at), label="Plain"),
-        Line(theme.ESTIMATE, at, robust.predict(at), label="Robust"),
-        Points(theme.PICKED, x, plain.y[row], size=15),
-    ]
-    y = replace(
-        lab.y_axis(), low=reach.low, high=reach.high + 0.04 * (reach.high - reach.low), fixed=True
-    )
-    trust = [
-        Points(theme.DATA, sample.x[drawn], _trust(lab)[drawn], *look),
-        Points(theme.PICKED, x, _trust(lab)[row], size=13),
-    ]
-    pulls = plain.predict(at) - lab.curve.y, robust.predict(at) - _robust_before(lab).predict(at)
-    pull = [Line(theme.RIVAL, at, pulls[0]), Line(theme.ESTIMATE, at, pulls[1])]
-    plots = [
-        Plot("fit", "Drag any point up or down", lab.x_axis(), y, marks, edits=Edits(dragged)),
-        Plot(
-            "pull", "What the move changes", lab.x_axis(), Axis("Change", *limits(0, *pulls)), pull
-        ),
-        Plot(
-            "trust",
-            "How much the robust fit trusts each row",
-            lab.x_axis(),
-            Axis("Weight", -0.1, 1.1, fixed=True),
-            trust,
-        ),
-    ]
-    moves = _moves(lab)
-    reading = (
-        f"Moving row {given[row]:,} by {format_significant(plain.y[row] - lab.pairs.response[row])} moves "
-        f"the plain fit there by {format_significant(moves[0])}. "
-    )
-    if lab.robust_passes:
-        reading += (
-            f"After {counted(lab.robust_passes, 'robustness refit')} the row has a weight of "
-            f"{format_decimal(_trust(lab)[row])}, and the robust fit moves by {format_significant(moves[1], 2)}."
-        )
-    else:
-        reading += "With no robustness passes, the robust fit is the plain one."
-    return View(plots, '"fit fit" 8fr "pull trust" 5fr / 1fr 1fr', reading, _FORMULA)
+def robust_before(tuned: LocalFamily, sample: Sample, response: Floats, passes: int) -> Fit:
+    return engine.robust_fit(tuned, sample, sample.as_given(response), passes)
 
 
-def _numbers(lab: LocalCore) -> Mapping[str, object]:
-    (plain, robust), at = moved_fits(lab), lab.curve.x
+def robust_after(tuned: LocalFamily, sample: Sample, moved_response: Floats, passes: int) -> Fit:
+    return engine.robust_fit(tuned, sample, sample.as_given(moved_response), passes)
+
+
+def plain_after(fit: Fit, moved_response: Floats) -> Fit:
+    return engine.Fit(fit.smoother, moved_response)
+
+
+def robustness_weights(robust_after: Fit) -> Floats:
+    assert isinstance(robust_after.smoother, LocalSmoother)
+    return robust_after.smoother.trust
+
+
+def move(
+    fit: Fit,
+    curve: CurveOnGrid,
+    plain_after: Fit,
+    robust_before: Fit,
+    robust_after: Fit,
+    robustness_weights: Floats,
+    moved_row: int,
+) -> Results:
+    """The two curves after the move, and how far each has followed the row."""
     return {
-        "moved": {
-            "plain": plain.predict(at),
-            "robust": robust.predict(at),
-            "trust": _trust(lab)[lab.moved_row],
-            "plain_change": _moves(lab)[0],
-            "robust_change": _moves(lab)[1],
-        }
+        "plain": plain_after.predict(curve.x),
+        "robust": robust_after.predict(curve.x),
+        "trust": robustness_weights[moved_row],
+        "plain_change": plain_after.fitted[moved_row] - fit.fitted[moved_row],
+        "robust_change": robust_after.fitted[moved_row] - robust_before.fitted[moved_row],
     }
 
 
-VIEW = NamedView(
-    "Robustness",
-    "Least squares chases a stray row; refits that distrust large residuals let it go.",
-    ("moved", "moved_to"),
-    _draw,
-    _numbers,
-)
+def fit_marks(
+    sample: Sample,
+    response: Floats,
+    moved_response: Floats,
+    moved_row: int,
+    curve: CurveOnGrid,
+    move: Results,
+) -> list[Mark]:
+    drawn, x, y = drawn_rows(sample.n), sample.x[moved_row], moved_response[moved_row]
+    points = sample.x[drawn], moved_response[drawn], *point_look(len(drawn))
+    return [
+        Segments(theme.KNOT, x, response[moved_row], x, y),
+        Points(theme.DATA, *points, label=rows_label(sample.n), draggable=True),
+        Line(theme.RIVAL, curve.x, move["plain"], label="Plain"),
+        Line(theme.ESTIMATE, curve.x, move["robust"], label="Robust"),
+        Points(theme.PICKED, x, y, size=15),
+    ]
+
+
+def fit_plot(fit_plot: Plot, moved_range: SliderRange, row_numbers: Indices) -> Plot:
+    low, high, drawn = moved_range.low, moved_range.high, drawn_rows(len(row_numbers))
+
+    def dragged(index: int, _: float, y: float) -> Fields:
+        to = round(min(max(y, low), high), moved_range.decimals)
+        row = row_numbers[drawn[min(max(index, 0), len(drawn) - 1)]]
+        return {"moved_to": [serialize(to)], "moved": [str(row)]}
+
+    y = replace(fit_plot.y, low=low, high=high + 0.04 * (high - low), fixed=True)
+    return replace(fit_plot, title="Drag any point up or down", y=y, edits=Edits(dragged))
+
+
+def change_plot(curve: CurveOnGrid, move: Results, robust_before: Fit, x_axis: Axis) -> Plot:
+    plain, robust = move["plain"] - curve.y, move["robust"] - robust_before.predict(curve.x)
+    marks = [Line(theme.RIVAL, curve.x, plain), Line(theme.ESTIMATE, curve.x, robust)]
+    y = Axis("Change", *limits(0, plain, robust))
+    return Plot("pull", "What the move changes", x_axis, y, marks)
+
+
+def weights_plot(sample: Sample, robustness_weights: Floats, moved_row: int, x_axis: Axis) -> Plot:
+    drawn = drawn_rows(sample.n)
+    marks = [
+        Points(theme.DATA, sample.x[drawn], robustness_weights[drawn], *point_look(len(drawn))),
+        Points(theme.PICKED, sample.x[moved_row], robustness_weights[moved_row], size=13),
+    ]
+    y = Axis("Weight", -0.1, 1.1, fixed=True)
+    return Plot("trust", "How much the robust fit trusts each row", x_axis, y, marks)
+
+
+def reading(
+    response: Floats, row_numbers: Indices, moved_row: int, new_y: float, move: Results, passes: int
+) -> str:
+    plain = (
+        f"Moving row {row_numbers[moved_row]:,} by "
+        f"{format_significant(new_y - response[moved_row])} moves the plain fit there by "
+        f"{format_significant(move['plain_change'])}."
+    )
+    if not passes:
+        return f"{plain} With no robustness passes, the robust fit is the plain one."
+    return (
+        f"{plain} After {counted(passes, 'robustness refit')} the row has a weight of "
+        f"{format_decimal(move['trust'])}, and the robust fit moves by "
+        f"{format_significant(move['robust_change'], 2)}."
+    )
+
+
+def view(fit_plot: Plot, change_plot: Plot, weights_plot: Plot, reading: str) -> View:
+    layout = '"fit fit" 8fr "pull trust" 5fr / 1fr 1fr'
+    return View([fit_plot, change_plot, weights_plot], layout, reading, _FORMULA)
+
+
+def results(results: Results, move: Results) -> Results:
+    return results | {"moved": move}
+
+
+def fit_details() -> str:
+    return ""
+
+
+def methods(methods: str, move_methods: str, refit_words: str) -> str:
+    repeated = f"The fit was repeated in the same window, both plainly and with {refit_words}."
+    return paragraph(methods, move_methods, repeated)
+
+
+def row_values(
+    row_values: RowValues,
+    pairs: Pairs,
+    plain_after: Fit,
+    robust_after: Fit,
+    robustness_weights: Floats,
+) -> RowValues:
+    return row_values | {
+        "After the move: y": pairs.as_y(plain_after.y),
+        "After the move: plain fit": pairs.as_y(plain_after.fitted),
+        "After the move: robust fit": pairs.as_y(robust_after.fitted),
+        "After the move: robustness weight": robustness_weights,
+    }

@@ -1,18 +1,21 @@
-"""The fit at the probe: its window, the rows' say in it, and the local polynomial."""
+"""The fit at the probe: its window, the weight of each row in it, and the local polynomial."""
 
 import numpy as np
 
-from ....engine.results import LocalWindow
+from ....engine import Fit, Model, Sample
+from ....engine.arrays import Floats
+from ....engine.results import EquivalentKernel, LocalWindow
 from ....engine.smoothers.local_smoother import LocalSmoother
-from ...core.caching import cached_on
-from ...core.named_views import NamedView
+from ...core.formatting import format_significant
+from ...core.graph import Variant, switch
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import drawn_rows
-from ...plots.marks import Bubbles, Line, Points, Rules
-from ...shared.smoothers.lab import BANDED
-from ...shared.smoothers.plots import kernel_plot, probe_marks, probe_reading
-from .core import LocalCore
+from ...plots.marks import Bubbles, Line, Mark, Plot, Points, Rules
+from ...shared.smoothers.pairs import Pairs
+
+TITLE = "Fit"
+LEAD = "Each point of the curve comes from its own small fit, in which the nearest rows count most."
 
 _MOST_BUBBLES = 300
 _FIT = r"\min_p \sum_i w_i (y_i - p(x_i))^2 \qquad "
@@ -23,41 +26,62 @@ _FORMULAS = {
 }
 
 
-@cached_on("result", "probe")
-def _window(lab: LocalCore) -> LocalWindow:
-    assert isinstance(smoother := lab.result.smoother, LocalSmoother)
-    return smoother.window(lab.result.y, lab.probe)
+def window(fit: Fit, probe: float) -> LocalWindow:
+    assert isinstance(fit.smoother, LocalSmoother)
+    return fit.smoother.window(fit.y, probe)
 
 
-def _draw(lab: LocalCore) -> View:
-    window, pairs = _window(lab), lab.pairs
-    rows = drawn_rows(pairs.sample.n)
-    assert isinstance(smoother := lab.result.smoother, LocalSmoother)
-    closeness = window.relative_weights(pairs.sample.x[rows]) * smoother.trust[rows]
-    near = np.flatnonzero(closeness > 0.01)
-    rows, closeness = rows[near], closeness[near]
-    largest = 15 if len(rows) < 100 else 11
-    thinned = slice(None, None, len(rows) // _MOST_BUBBLES + 1)
-    rows, sizes = rows[thinned], largest * np.sqrt(closeness[thinned])
-    under = [
+def underlay(
+    underlay: list[Mark], sample: Sample, fit: Fit, window: LocalWindow, drawn_response: Floats
+) -> list[Mark]:
+    assert isinstance(fit.smoother, LocalSmoother)
+    rows = drawn_rows(sample.n)
+    weights = window.relative_weights(sample.x[rows]) * fit.smoother.trust[rows]
+    near = np.flatnonzero(weights > 0.01)
+    largest, shown = 15 if len(near) < 100 else 11, near[:: len(near) // _MOST_BUBBLES + 1]
+    rows, sizes = rows[shown], largest * np.sqrt(weights[shown])
+    return [
+        *underlay,
         Rules(theme.KNOT, window.x[[0, -1]], label="Window"),
-        Bubbles(theme.PROBE, pairs.sample.x[rows], lab.drawn_response[rows], sizes),
+        Bubbles(theme.PROBE, sample.x[rows], drawn_response[rows], sizes),
     ]
-    local_fit = lab.model.distribution.mean(window.polynomial)
-    over = [Line(theme.LOCAL_FIT, window.x, local_fit, label="Local fit"), *probe_marks(lab)]
-    if lab.shows_a_move:
-        over.append(Points(theme.PICKED, pairs.sample.x[lab.moved_row], lab.moved_to, size=11))
-    return View(
-        [lab.banded_plot(under=under, over=over, tap="probe"), kernel_plot(lab)],
-        '"fit" 8fr "kernel" 5fr / 1fr',
-        f"{lab.fit_reading()} {probe_reading(lab)} {lab.model_reading()}",
-        _FORMULAS[lab.method],
+
+
+@switch
+def moved_point(shows_a_move: bool) -> Variant:
+    return _moved_point if shows_a_move else _no_point
+
+
+def _moved_point(sample: Sample, moved_row: int, moved_to: float) -> list[Mark]:
+    return [Points(theme.PICKED, sample.x[moved_row], moved_to, size=11)]
+
+
+def _no_point() -> list[Mark]:
+    return []
+
+
+def overlay(
+    overlay: list[Mark], model: Model, window: LocalWindow, moved_point: list[Mark]
+) -> list[Mark]:
+    local_fit = model.distribution.mean(window.polynomial)
+    return [Line(theme.LOCAL_FIT, window.x, local_fit, label="Local fit"), *overlay, *moved_point]
+
+
+def probe_reading(
+    pairs: Pairs, probe: float, fit_at_probe: float, equivalent_kernel: EquivalentKernel | None
+) -> str:
+    if equivalent_kernel is None:
+        return f"At {pairs.format_x(probe)} there are too few rows for a fit."
+    return (
+        f"At {pairs.format_x(probe)} it is {pairs.format_y(fit_at_probe)}, from weights worth "
+        f"{format_significant(equivalent_kernel.effective_rows)} equal rows."
     )
 
 
-VIEW = NamedView(
-    "Fit",
-    "Each point of the curve comes from its own small fit, in which the nearest rows count most.",
-    ("probe", "brush", *BANDED),
-    _draw,
-)
+def reading(fit_reading: str, probe_reading: str, model_reading: str) -> str:
+    return f"{fit_reading} {probe_reading} {model_reading}"
+
+
+def view(fit_plot: Plot, kernel_plot: Plot, reading: str, method: str, link_note: str) -> View:
+    layout = '"fit" 8fr "kernel" 5fr / 1fr'
+    return View([fit_plot, kernel_plot], layout, reading, _FORMULAS[method] + link_note)

@@ -1,98 +1,99 @@
 """The two parts of the objective: how far the curve is from the rows, and how much it bends."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from .... import engine
-from ....engine import Objective
-from ...core.caching import cached_on
+from ....engine import Fit, Model, Objective, Sample, SmoothingSpline
+from ....engine.arrays import Floats
 from ...core.formatting import format_significant
-from ...core.named_views import NamedView
+from ...core.record import Results, paragraph
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import drawn_rows
 from ...plots.marks import Axis, Bubbles, Line, Mark, Plot, Points, Rules, Targets, limits
-from ...shared.smoothers.plots import along_parameter
-from .core import SmoothingSplineCore
+from ...shared.smoothers.drawing import SmoothnessAxis
 from .fit import FORMULA
 
-
-@cached_on("model", "base")
-def _sweep(lab: SmoothingSplineCore) -> Objective:
-    sample, y = lab.model.working
-    return engine.objective(lab.base, sample, sample.as_given(y), lab.base.swept(sample))
+TITLE = "Objective"
+LEAD = "The curve is the best bargain between missing the rows and bending, at the rate λ."
 
 
-@cached_on("pairs")
-def _pooled(lab: SmoothingSplineCore) -> list[Mark]:
-    """With ties or weights, what the spline sees: one weighted mean at each distinct x."""
-    sample = lab.pairs.sample
+def objective(fit: Fit) -> Objective:
+    return engine.Objective.of(fit)
+
+
+def sweep(model: Model, smoother: SmoothingSpline) -> Objective:
+    weighted, working = model.working
+    return engine.objective(
+        smoother, weighted, weighted.as_given(working), smoother.swept(weighted)
+    )
+
+
+def pooled_means(sample: Sample, response: Floats) -> list[Mark]:
+    """With ties or weights, the spline sees one weighted mean at each distinct x."""
     if not np.ptp(sample.mass):
         return []
-    shown, means = drawn_rows(len(sample.values)), sample.means(lab.pairs.response)
+    shown = drawn_rows(len(sample.values))
+    x, y = sample.values[shown], sample.means(response)[shown]
     sizes = 16 * np.sqrt(sample.mass[shown] / sample.mass.max())
-    return [
-        Bubbles(theme.ESTIMATE, sample.values[shown], means[shown], sizes, label="Mean, by weight")
-    ]
+    return [Bubbles(theme.ESTIMATE, x, y, sizes, label="Mean, by weight")]
 
 
-def _draw(lab: SmoothingSplineCore) -> View:
-    sweep, now, sample = _sweep(lab), Objective.of(lab.result), lab.pairs.sample
-    _, lam, x = along_parameter(lab, sweep.lam, sweep.lam)
-    parts = [
+def underlay(underlay: list[Mark], pooled_means: list[Mark]) -> list[Mark]:
+    return [*underlay, *pooled_means]
+
+
+def parts_plot(sweep: Objective, smoothness_axis: SmoothnessAxis) -> Plot:
+    marks = [
         Line(theme.BIAS, sweep.lam, sweep.rss, label="Misfit"),
         Line(theme.VARIANCE, sweep.lam, sweep.penalty, label="Penalty"),
         Line(theme.CRITERION, sweep.lam, sweep.total, label="Sum"),
-        Rules(theme.PROBE, lam),
+        Rules(theme.PROBE, smoothness_axis.now),
     ]
-    trade = [
+    sizes = limits(sweep.total, sweep.total.min() / 10, sweep.penalty.max() / 30, log=True)
+    x, y = smoothness_axis.around(sweep.lam), Axis("Size", *sizes, "log")
+    return Plot("parts", "The objective", x, y, marks, "lam")
+
+
+def trade_off_plot(sweep: Objective, objective: Objective) -> Plot:
+    marks = [
         Line(theme.CRITERION, sweep.roughness, sweep.rss),
-        Points(theme.PICKED, now.roughness, now.rss, size=11),
+        Points(theme.PICKED, objective.roughness, objective.rss, size=11),
     ]
-    rough = Axis("Roughness (tap to set)", *limits(sweep.roughness, log=True), "log")
-    misfit = Axis("Misfit", *limits(sweep.rss, log=True), "log")
-    sizes = Axis(
-        "Size",
-        *limits(sweep.total, sweep.total.min() / 10, sweep.penalty.max() / 30, log=True),
-        "log",
-    )
-    plots = [
-        lab.banded_plot(under=_pooled(lab)),
-        Plot("parts", "The objective", x, sizes, parts, "lam"),
-        Plot(
-            "trade",
-            "Misfit against roughness",
-            rough,
-            misfit,
-            trade,
-            "lam",
-            targets=Targets(sweep.roughness, sweep.rss, sweep.lam),
-        ),
-    ]
+    x = Axis("Roughness (tap to set)", *limits(sweep.roughness, log=True), "log")
+    y = Axis("Misfit", *limits(sweep.rss, log=True), "log")
+    targets = Targets(sweep.roughness, sweep.rss, sweep.lam)
+    return Plot("trade", "Misfit against roughness", x, y, marks, "lam", targets=targets)
+
+
+def reading(model: Model, objective: Objective) -> str:
+    parts, sample = (objective.rss, objective.roughness, objective.penalty), model.sample
+    misfit, roughness, penalty = (format_significant(part[0]) for part in parts)
     reading = (
-        f"The misfit, Σ w (y − f)², is {format_significant(now.rss[0])}. The roughness, ∫ f″², is "
-        f"{format_significant(now.roughness[0])}, which λ makes a penalty of {format_significant(now.penalty[0])}."
+        f"The misfit, Σ w (y − f)², is {misfit}. The roughness, ∫ f″², is {roughness}, which λ "
+        f"makes a penalty of {penalty}."
     )
-    if len(sample.values) < sample.n:
-        reading += (
-            f" The {sample.n:,} rows act as {len(sample.values):,} weighted means, one at each x."
-        )
-    if link := lab.model.distribution.link_name:
+    if (count := len(sample.values)) < sample.n:
+        reading += f" The {sample.n:,} rows act as {count:,} weighted means, one at each x."
+    if link := model.distribution.link_name:
         reading += f" Here y is the working response, and f the fit on the {link} scale."
-    return View(plots, '"fit parts" 1fr "fit trade" 1fr / 3fr 2fr', reading, FORMULA)
+    return reading
 
 
-def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
-    sweep, now = _sweep(lab), Objective.of(lab.result)
-    curve = {"lam": sweep.lam, "rss": sweep.rss, "roughness": sweep.roughness}
-    return {"roughness": now.roughness[0], "penalty": now.penalty[0], "objective_curve": curve}
+def view(
+    parts_plot: Plot, fit_plot: Plot, trade_off_plot: Plot, reading: str, link_note: str
+) -> View:
+    layout = '"fit parts" 1fr "fit trade" 1fr / 3fr 2fr'
+    return View([fit_plot, parts_plot, trade_off_plot], layout, reading, FORMULA + link_note)
 
 
-VIEW = NamedView(
-    "Objective",
-    "The curve is the best bargain between missing the rows and bending, at the rate λ.",
-    (),
-    _draw,
-    _numbers,
-)
+def results(results: Results, objective: Objective, sweep: Objective) -> Results:
+    return results | {
+        "roughness": objective.roughness[0],
+        "penalty": objective.penalty[0],
+        "objective_curve": {"lam": sweep.lam, "rss": sweep.rss, "roughness": sweep.roughness},
+    }
+
+
+def methods(methods: str) -> str:
+    return paragraph(methods, "The misfit and the penalty were each traced across the range of λ.")

@@ -1,92 +1,105 @@
 """The same fit as the posterior mean of a Gaussian process, with draws from that posterior."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from .... import engine
-from ...core.caching import cached_on
+from ....datasets import Column
+from ....engine import Fit, Model, Sample, Tunable
+from ....engine.arrays import Floats
+from ....engine.demos import Posterior
 from ...core.formatting import format_significant
-from ...core.named_views import NamedView
-from ...core.report import along
+from ...core.record import ExportedTable, Results, along, paragraph
 from ...core.view import View
 from ...plots import theme
-from ...plots.marks import Axis, Band, Levels, Line, Plot, joined, limits
-from ...shared.far_values import column_axis
-from .core import SmoothingSplineCore
+from ...plots.marks import Axis, Band, Levels, Line, Mark, Plot, joined, limits
+from ...shared.far_values import column_axis, wider_grid
+from ...shared.smoothers.marks import shaded_gaps
+from ...shared.smoothers.pairs import Pairs
 
-DRAWS, POINTS, BEYOND = 12, 160, 0.07
+TITLE = "Posterior"
+LEAD = (
+    "If the slope wanders like Brownian motion, the spline is the mean of all curves that could "
+    "be true."
+)
+
+_DRAWS, _POINTS, _BEYOND, _SDS = 12, 160, 0.07, 2
 _FORMULA = (
     r"f = \text{a line} + \sigma \lambda^{-1/2} \int W(t)\,dt \qquad "
     r"W = \text{Brownian motion}, \quad \mathrm{E}[f \mid y] = \hat f"
 )
 
 
-@cached_on("result", "far")
-def posterior_of(lab: SmoothingSplineCore) -> engine.demos.Posterior:
-    return engine.posterior(lab.result, lab.wider_grid(BEYOND, POINTS), DRAWS)
+def posterior(fit: Fit, sample: Sample, far: bool) -> Posterior:
+    return engine.posterior(fit, wider_grid(sample.extent, far, _BEYOND, _POINTS), _DRAWS)
 
 
-def _draw(lab: SmoothingSplineCore) -> View:
-    found = posterior_of(lab)
-    at, reach, x = found.at, 2 * found.sd, column_axis(lab.pairs.x, found.at, link="x")
-    y, mean = lab.y_axis(), lab.model.distribution.mean
-    lower, upper = mean(found.mean - reach), mean(found.mean + reach)
+def fit_plot(
+    posterior: Posterior,
+    model: Model,
+    tuned: Tunable,
+    predictor: Column,
+    gaps: Floats,
+    backdrop: list[Mark],
+    y_axis: Axis,
+) -> Plot:
+    at, mean, y = posterior.at, model.distribution.mean, y_axis
+    lower, upper = (mean(posterior.mean + sds * posterior.sd) for sds in (-_SDS, _SDS))
     # Beyond the data a band can grow without limit, which must not flatten them.
-    floor, ceiling = 2 * y.low - y.high, 2 * y.high - y.low
-    y = replace(
-        y, low=min(y.low, max(lower.min(), floor)), high=max(y.high, min(upper.max(), ceiling))
-    )
+    low, high = max(lower.min(), 2 * y.low - y.high), min(upper.max(), 2 * y.high - y.low)
+    y = replace(y, low=min(y.low, low), high=max(y.high, high))
     marks = [
-        *lab.gap_marks(y),
-        Band(theme.BAND, at, lower, upper, label="± 2 posterior sd"),
-        *lab.backdrop,
-        Line(theme.PART, *joined([(at, mean(draw)) for draw in found.draws]), label="Draws"),
-        Line(theme.ESTIMATE, at, mean(found.mean), label="Mean"),
+        *shaded_gaps(gaps, y),
+        Band(theme.BAND, at, lower, upper, label=f"± {_SDS} posterior sd"),
+        *backdrop,
+        Line(theme.PART, *joined([(at, mean(draw)) for draw in posterior.draws]), label="Draws"),
+        Line(theme.ESTIMATE, at, mean(posterior.mean), label="Mean"),
     ]
-    around = [
+    title = f"The posterior at λ = {format_significant(tuned.value)}"
+    return Plot("fit", title, column_axis(predictor, at, link="x"), y, marks)
+
+
+def view(
+    fit_plot: Plot, posterior: Posterior, model: Model, link_scale: str, link_note: str
+) -> View:
+    at, reach, usual = posterior.at, _SDS * posterior.sd, float(np.median(posterior.sd))
+    marks = [
         Band(theme.BAND, at, -reach, reach),
         Levels(theme.GUIDE, 0),
-        Line(theme.PART, *joined([(at, draw - found.mean) for draw in found.draws])),
+        Line(theme.PART, *joined([(at, draw - posterior.mean) for draw in posterior.draws])),
     ]
-    usual = float(np.median(found.sd))
-    plots = [
-        Plot("fit", f"The posterior at λ = {format_significant(lab.tuned.value)}", x, y, marks),
-        Plot(
-            "around",
-            "The draws less their mean",
-            x,
-            Axis(
-                lab.on_link_scale("Difference"),
-                *limits(np.minimum(1.3 * reach.max(), 14 * usual) * np.array([-1, 1])),
-            ),
-            around,
-        ),
-    ]
+    height = min(1.3 * reach.max(), 14 * usual)
+    y = Axis(f"Difference{link_scale}", *limits(-height, height))
     reading = (
-        f"The posterior sd is typically {format_significant(usual)}, and grows in gaps and beyond the data. "
-        "It counts doubt about the curve’s bends as well as noise, which it takes to be "
+        f"The posterior sd is typically {format_significant(usual)}, and grows in gaps and beyond "
+        "the data. It counts doubt about the curve’s bends as well as noise, which it takes to be "
         "independent and of one size."
     )
-    if lab.model.noise.kind != "constant":
+    if model.noise.kind != "constant":
         reading += " These data do not seem to be so. The bands in Fit allow for that."
-    return View(plots, '"fit" 8fr "around" 5fr / 1fr', reading, _FORMULA)
+    plots = [fit_plot, Plot("around", "The draws less their mean", fit_plot.x, y, marks)]
+    return View(plots, '"fit" 8fr "around" 5fr / 1fr', reading, _FORMULA + link_note)
 
 
-def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
-    found = posterior_of(lab)
-    return {
-        "posterior": along(lab.pairs.x, found.at)
-        | {"mean": found.mean, "sd": found.sd, "draws": found.draws}
-    }
+def results(results: Results, predictor: Column, posterior: Posterior) -> Results:
+    curves = {"mean": posterior.mean, "sd": posterior.sd, "draws": posterior.draws}
+    return results | {"posterior": along(predictor, posterior.at) | curves}
 
 
-VIEW = NamedView(
-    "Posterior",
-    "If the slope wanders like Brownian motion, the spline is the mean of all curves that could "
-    "be true.",
-    (),
-    _draw,
-    _numbers,
-)
+def methods(methods: str) -> str:
+    return paragraph(
+        methods,
+        "The fit was read as a posterior mean, under a prior of any line plus integrated Brownian "
+        "motion with variance σ² / λ, and independent noise with σ² = RSS / (n − df). The band was "
+        f"± {_SDS} posterior sd, and {_DRAWS} curves were drawn from the posterior.",
+    )
+
+
+def tables(
+    tables: list[ExportedTable], pairs: Pairs, posterior: Posterior, link_scale: str
+) -> list[ExportedTable]:
+    columns = [pairs.x_column(posterior.at), ("Mean", pairs.as_y(posterior.mean))]
+    columns.append(("sd", posterior.sd))
+    columns += [(f"Draw {k}", pairs.as_y(draw)) for k, draw in enumerate(posterior.draws, start=1)]
+    return [*tables, ExportedTable("posterior", f"The posterior of the curve{link_scale}", columns)]

@@ -1,23 +1,24 @@
 """One λ, but many widths: the equivalent kernel spreads where the rows thin out."""
 
-from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from .... import engine
-from ....engine import Refusal
-from ...core.caching import cached_on
+from ....engine import Fit, Sample, Tunable
+from ....engine.demos import KernelWidths
 from ...core.formatting import format_distance
-from ...core.named_views import NamedView
+from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import drawn_rows
 from ...plots.marks import Axis, Levels, Line, Plot, Points, Segments, from_zero, joined
-from .core import SmoothingSplineCore
+from ...shared.smoothers.pairs import Pairs
 
-POINTS, KEPT_ONE_IN, _DRAWN = 41, 8, slice(4, None, 8)
+TITLE = "Widths"
+LEAD = "With one λ, the spline still reaches further where the rows are few."
+
+_POINTS, _KEPT_ONE_IN, _DRAWN = 41, 8, slice(4, None, 8)
 _THINNED = replace(theme.RIVAL, marker="triangle")
 _FORMULA = (
     r"\text{width}(x) \propto \left(\dfrac{\lambda}{n\, p(x)}\right)^{1/4}, \quad p = \text{the "
@@ -25,66 +26,67 @@ _FORMULA = (
 )
 
 
-@cached_on("result")
-def widths_of(lab: SmoothingSplineCore) -> engine.demos.KernelWidths:
-    return engine.kernel_widths(
-        lab.result.smoother, np.linspace(*lab.pairs.sample.extent.bulk, POINTS)
-    )
+def widths(fit: Fit, sample: Sample) -> KernelWidths:
+    return engine.kernel_widths(fit.smoother, np.linspace(*sample.extent.bulk, _POINTS))
 
 
-@cached_on("fitted_sample")
-def _thinned(lab: SmoothingSplineCore) -> engine.Sample:
-    """Evenly spread rows give one width everywhere, so the view makes its own contrast."""
-    sample = lab.fitted_sample
-    half = sample.n // 2
-    return sample.subset(np.append(sample.order[:half], sample.order[half:][::-KEPT_ONE_IN]))
+def thinned_sample(fitted_sample: Sample) -> Sample:
+    """Evenly spread rows give one width everywhere, so most rows on the right are dropped."""
+    left, right = np.split(fitted_sample.order, [fitted_sample.n // 2])
+    return fitted_sample.subset(np.append(left, right[::-_KEPT_ONE_IN]))
 
 
-@cached_on("result")
-def thinned_widths(lab: SmoothingSplineCore) -> engine.demos.KernelWidths | None:
-    """At the same λ, unless too few rows are left."""
-    with suppress(Refusal):
-        return engine.kernel_widths(lab.tuned.bind(_thinned(lab)), widths_of(lab).at)
-    return None
+def thinned(tuned: Tunable, thinned_sample: Sample, widths: KernelWidths) -> KernelWidths:
+    return engine.kernel_widths(tuned.bind(thinned_sample), widths.at)
 
 
-def _draw(lab: SmoothingSplineCore) -> View:
-    widths, thinned = widths_of(lab), thinned_widths(lab)
-    plots = [_kernels(lab, "kernels", "Five equivalent kernels", widths, lab.pairs.sample)]
+def thinned_plot(thinned: KernelWidths, thinned_sample: Sample, x_axis: Axis) -> Plot:
+    title = f"The same λ, with 1 row in {_KEPT_ONE_IN} on the right"
+    return _kernels_plot("thinned", title, thinned, thinned_sample, x_axis, theme.RIVAL)
+
+
+def view(
+    pairs: Pairs,
+    widths: KernelWidths,
+    x_axis: Axis,
+    link_note: str,
+    thinned: KernelWidths | None = None,
+    thinned_plot: Plot | None = None,
+) -> View:
+    title = "Five equivalent kernels"
+    plots = [_kernels_plot("kernels", title, widths, pairs.sample, x_axis, theme.BASIS)]
     marks = [
         Line(theme.ASYMPTOTIC, widths.at, widths.predicted, label="Formula"),
         Points(theme.ESTIMATE, widths.at, widths.measured, size=6, label="Measured"),
     ]
     heights = [widths.measured, np.minimum(widths.predicted, 8 * np.median(widths.predicted))]
-    reading = "The kernels are as wide as the data. Lower λ to see them change."
-    if len(known := widths.measured[~np.isnan(widths.measured)]):
-        narrow, wide = (format_distance(width, lab.pairs.x) for width in (known.min(), known.max()))
-        reading = f"The half-width runs from {narrow} to {wide}"
-        if thinned and not np.isnan(thinned.measured).all():
-            most = format_distance(np.nanmax(thinned.measured), lab.pairs.x)
-            reading += f", and reaches {most} once rows are dropped"
-        reading += (
-            ". It takes 16 times the rows to halve it, so the spline lies between a fixed "
-            "bandwidth and k nearest neighbours."
-        )
-    if thinned:
-        title = f"The same λ, with 1 row in {KEPT_ONE_IN} on the right"
-        plots.append(_kernels(lab, "thinned", title, thinned, _thinned(lab), theme.RIVAL))
+    if thinned and thinned_plot:
+        plots.append(thinned_plot)
         marks.insert(1, Points(_THINNED, thinned.at, thinned.measured, size=7, label="Thinned"))
         heights.append(thinned.measured)
-    y = Axis(f"Half-width at half height{' (days)' * lab.pairs.x.is_date}", *from_zero(*heights))
+    unit = " (days)" if pairs.x.is_date else ""
+    y = Axis(f"Half-width at half height{unit}", *from_zero(*heights))
     layout = f'"kernels widths" 1fr "{plots[-1].name} widths" 1fr / 4fr 3fr'
-    plots.append(Plot("widths", "Half-widths", lab.x_axis(), y, marks))
-    return View(plots, layout, reading, _FORMULA)
+    plots.append(Plot("widths", "Half-widths", x_axis, y, marks))
+    return View(plots, layout, _reading(pairs, widths, thinned), _FORMULA + link_note)
 
 
-def _kernels(
-    lab: SmoothingSplineCore,
-    name: str,
-    title: str,
-    widths: engine.demos.KernelWidths,
-    sample: engine.Sample,
-    role: theme.Role = theme.BASIS,
+def _reading(pairs: Pairs, widths: KernelWidths, thinned: KernelWidths | None) -> str:
+    if not len(known := widths.measured[~np.isnan(widths.measured)]):
+        return "The kernels are as wide as the data. Lower λ to see them change."
+    narrow, wide = (format_distance(width, pairs.x) for width in (known.min(), known.max()))
+    reading = f"The half-width runs from {narrow} to {wide}"
+    if thinned and not np.isnan(thinned.measured).all():
+        most = format_distance(np.nanmax(thinned.measured), pairs.x)
+        reading += f", and reaches {most} once rows are dropped"
+    return (
+        f"{reading}. It takes 16 times the rows to halve it, so the spline lies between a fixed "
+        "bandwidth and k nearest neighbours."
+    )
+
+
+def _kernels_plot(
+    name: str, title: str, widths: KernelWidths, sample: Sample, x_axis: Axis, role: theme.Role
 ) -> Plot:
     kernels = joined([(widths.grid[::2], kernel[::2]) for kernel in widths.shapes[_DRAWN]])
     rug = sample.x[drawn_rows(sample.n)]
@@ -93,19 +95,40 @@ def _kernels(
         Segments(theme.DATA, rug, -0.3, rug, -0.2, label="Rows"),
         Line(role, *kernels),
     ]
-    return Plot(name, title, lab.x_axis(), Axis("Relative weight", -0.32, 1.3, fixed=True), marks)
+    return Plot(name, title, x_axis, Axis("Relative weight", -0.32, 1.3, fixed=True), marks)
 
 
-def _numbers(lab: SmoothingSplineCore) -> Mapping[str, object]:
-    widths, thinned = widths_of(lab), thinned_widths(lab)
-    found = {"x": widths.at, "measured": widths.measured, "predicted": widths.predicted}
-    return {"half_widths": found | ({"thinned": thinned.measured} if thinned else {})}
+def results(results: Results, widths: KernelWidths, thinned: KernelWidths | None = None) -> Results:
+    half_widths = {"x": widths.at, "measured": widths.measured, "predicted": widths.predicted}
+    if thinned:
+        half_widths["thinned"] = thinned.measured
+    return results | {"half_widths": half_widths}
 
 
-VIEW = NamedView(
-    "Widths",
-    "With one λ, the spline still reaches further where the rows are few.",
-    (),
-    _draw,
-    _numbers,
-)
+def methods(methods: str, has_weights: bool, thinned: KernelWidths | None = None) -> str:
+    again = (
+        f"It was measured again at the same λ, with one row in {_KEPT_ONE_IN} kept of the half "
+        "with the larger x."
+    )
+    return paragraph(
+        methods,
+        f"At {_POINTS} evenly spaced points, the equivalent kernel’s half-width was measured at "
+        "half its height there. It was compared with Silverman’s 1.43 (λ / "
+        f"({'Σw' if has_weights else 'n'} p(x)))^(1/4), where p was a Gaussian kernel estimate of "
+        "the density of x, with Silverman’s bandwidth.",
+        again if thinned else "",
+    )
+
+
+def tables(
+    tables: list[ExportedTable],
+    pairs: Pairs,
+    widths: KernelWidths,
+    thinned: KernelWidths | None = None,
+) -> list[ExportedTable]:
+    columns = [pairs.x_column(widths.at), ("Measured", widths.measured)]
+    columns.append(("From the density", widths.predicted))
+    if thinned:
+        columns.append(("With the right half thinned", thinned.measured))
+    title = f"Half-widths of the equivalent kernel{', in days' if pairs.x.is_date else ''}"
+    return [*tables, ExportedTable("half_widths", title, columns)]

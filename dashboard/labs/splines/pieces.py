@@ -1,23 +1,25 @@
-"""From separate pieces to a spline, over its basis, with knots that the hand can move."""
+"""From separate pieces to a spline, over its basis, with knots that the user can move."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ....engine import Fit, RegressionSpline, Sample
 from ....engine.errors import counted, listed
-from ...core.brush import XY, boxing
+from ....engine.smoothers.regression_spline import SplineProjection
 from ...core.formatting import format_percent
-from ...core.lab import Fields
-from ...core.named_views import NamedView
-from ...core.settings import MOST_POSITIONS, serialize
-from ...core.view import View
+from ...core.settings import MOST_POSITIONS, Fields, serialize
+from ...core.view import SliderRange, View
 from ...plots import theme
-from ...plots.marks import Edits, Rules
-from ...shared.smoothers.lab import BANDED
-from .bases import basis_plot
-from .core import SplinesCore
+from ...plots.marks import Edits, Mark, Plot, Rules
+from ...shared.smoothers.wording import AGREED
 
-_AGREED = ("value", "slope", "curvature")
+TITLE = "Fit"
+LEAD = (
+    "A spline is separate polynomials made to agree at the knots; a tap adds a knot or removes one."
+)
+
 _NEAR_A_KNOT = 0.012
 _FORMULA = (
     r"f(x) = \displaystyle\sum_j \beta_j B_j(x), \quad "
@@ -25,58 +27,57 @@ _FORMULA = (
 )
 
 
-def _edits(lab: SplinesCore, knots: list[float]) -> Edits:
-    """A tap adds a knot, or removes the one that it hits."""
-    (low, high), axis = lab.pairs.sample.extent.whole, lab.x_axis()
-    margin, decimals = (axis.high - axis.low) / 300, lab.probe_dial().decimals + 1
+def handles(positions: Sequence[float] | None, spline: SplineProjection) -> list[float]:
+    """Knots by hand keep their order, so that the one being dragged can pass another."""
+    return list(positions or spline.knots.tolist())
+
+
+def underlay(underlay: list[Mark], handles: list[float]) -> list[Mark]:
+    return [*underlay, Rules(theme.HANDLE, handles, label="Knots (drag, or tap)", draggable=True)]
+
+
+def fit_plot(
+    fit_plot: Plot, sample: Sample, handles: list[float], probe_slider: SliderRange
+) -> Plot:
+    """A drag moves a knot. A tap adds one, or removes the one that it hits."""
+    (low, high), width = sample.extent.whole, fit_plot.x.high - fit_plot.x.low
 
     def placed(x: float) -> float:
-        return round(min(max(x, low + margin), high - margin), decimals)
+        return round(min(max(x, low + width / 300), high - width / 300), probe_slider.decimals + 1)
 
-    def fields(moved: list[float]) -> Fields:
-        return {"positions": [serialize(at) for at in moved]} if moved else {"knots": ["0"]}
+    def fields(knots: list[float]) -> Fields:
+        return {"positions": [serialize(at) for at in knots]} if knots else {"knots": ["0"]}
 
     def dragged(index: int, x: float, _: float) -> Fields:
-        return fields([placed(x) if k == index else at for k, at in enumerate(knots)])
+        return fields([placed(x) if k == index else at for k, at in enumerate(handles)])
 
     def tapped(x: float, _: float) -> Fields:
-        away = np.abs(np.subtract(knots, x)) / (axis.high - axis.low)
-        if len(knots) and away.min() < _NEAR_A_KNOT:
-            return fields(np.delete(knots, away.argmin()).tolist())
-        return fields([*knots, placed(x)]) if len(knots) < MOST_POSITIONS else {}
+        away = np.abs(np.subtract(handles, x)) / width
+        if handles and away.min() < _NEAR_A_KNOT:
+            return fields(np.delete(handles, away.argmin()).tolist())
+        return fields([*handles, placed(x)]) if len(handles) < MOST_POSITIONS else {}
 
-    return Edits(dragged, tapped, boxing(XY, axis, lab.y_axis()))
-
-
-def _draw(lab: SplinesCore) -> View:
-    # Knots by hand keep their order, so that the one in the hand stays the same past another.
-    knots = list(lab.positions or lab.smoother.knots.tolist())
-    handles = Rules(theme.HANDLE, knots, label="Knots (drag, or tap)", draggable=True)
-    fit = replace(lab.banded_plot(under=[handles]), edits=_edits(lab, knots))
-    reading = f"{_count_reading(lab)} {lab.model_reading()}"
-    return View([fit, basis_plot(lab)], '"fit" 8fr "basis" 5fr / 1fr', reading, _FORMULA)
+    return replace(
+        fit_plot, edits=replace(fit_plot.edits or Edits(), dragged=dragged, tapped=tapped)
+    )
 
 
-def _count_reading(lab: SplinesCore) -> str:
-    family, knots = lab.tuned, len(lab.smoother.knots)
-    count = f"{counted(knots + 1, 'piece')} of {counted(family.degree + 1, 'coefficient')}"
-    less = []
-    if knots and (each := family.constraints_per_knot):
-        less.append(f"{knots} × {each} to match the {listed(_AGREED[:each])} at each knot")
-    if family.basis == "natural":
+def reading(fit: Fit, tuned: RegressionSpline, spline: SplineProjection, model_reading: str) -> str:
+    knots, less = len(spline.knots), []
+    count = f"{counted(knots + 1, 'piece')} of {counted(tuned.degree + 1, 'coefficient')}"
+    if knots and (each := tuned.constraints_per_knot):
+        less.append(f"{knots} × {each} to match the {listed(AGREED[:each])} at each knot")
+    if tuned.basis == "natural":
         less.append("2 for straight ends")
     count += f", less {listed(less)}," if less else ""
     return (
         f"{count} {'make' if knots else 'makes'} "
-        f"{counted(family.free_parameters(knots), 'free parameter')}, with R² = "
-        f"{format_percent(lab.result.r_squared)}."
+        f"{counted(tuned.free_parameters(knots), 'free parameter')}, with R² = "
+        f"{format_percent(fit.r_squared)}. {model_reading}"
     )
 
 
-VIEW = NamedView(
-    "Fit",
-    "A spline is separate polynomials made to agree at the knots; a tap adds a knot or removes "
-    "one.",
-    ("brush", *BANDED),
-    _draw,
-)
+def view(fit_plot: Plot, basis_plot: Plot, reading: str, link_note: str) -> View:
+    return View(
+        [fit_plot, basis_plot], '"fit" 8fr "basis" 5fr / 1fr', reading, _FORMULA + link_note
+    )

@@ -1,12 +1,34 @@
-"""The views that every linear smoother offers, each written once against its weights."""
+"""What the labs that smooth y against x share.
 
-from . import bias, choosing, coverage, residuals, slope, weights
+Such a lab lists `STAGES`, and adds the stages `smoother`, `smoothness`, `smoothness_setting` and
+`fit_title`. Each of the `VIEWS` is written once, for any linear smoother.
+"""
 
-SHARED_VIEWS = {
-    "weights": weights.VIEW,
-    "choosing": choosing.VIEW,
-    "bias": bias.VIEW,
-    "coverage": coverage.VIEW,
-    "residuals": residuals.VIEW,
-    "slope": slope.VIEW,
+from . import (
+    bands,
+    bias,
+    choosing,
+    coverage,
+    criteria,
+    drawing,
+    fitting,
+    methods,
+    model,
+    notices,
+    pairs,
+    probe,
+    residuals,
+    settings,
+    slope,
+    weights,
+)
+
+STAGES = (settings, pairs, model, fitting, notices, methods, drawing)
+VIEWS = {
+    "weights": (probe, weights),
+    "choosing": (criteria, choosing),
+    "bias": (bias,),
+    "coverage": (bands, coverage),
+    "residuals": (residuals,),
+    "slope": (bands, slope),
 }

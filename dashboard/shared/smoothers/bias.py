@@ -1,21 +1,25 @@
 """Exact bias and variance against a known curve: along x, and against the parameter."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from .... import engine
-from ...core.caching import cached_on
+from ....engine import Fit, Noise, Sample, Tunable
+from ....engine.demos import KnownCurve, PointwiseRisk, RiskSweep
 from ...core.formatting import format_df, format_significant
-from ...core.named_views import NamedView
+from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import closed_band
-from ...plots.marks import Axis, Band, Line, Plot, Points, Rules, from_zero, limits
-from .lab import TunedLab
-from .plots import along_parameter
+from ...plots.marks import Axis, Band, Line, Mark, Plot, Points, Rules, from_zero, limits
+from .drawing import SmoothnessAxis
+from .pairs import Pairs
+from .wording import need_of_a_truth, risk_words
 
-POINTS = 200
+TITLE = "Bias"
+LEAD = "Smoothing more cuts the variance and raises the bias; with the truth known, both are exact."
+
+_POINTS = 200
+_LAYOUT = '"fit fit" 6fr "along against" 5fr / 1fr 1fr'
 _FORMULA = (
     r"\mathrm{bias} = \sum_i \ell_i(x) f(x_i) - f(x) \qquad "
     r"\mathrm{MSE} = \mathrm{bias}^2 + \mathrm{variance} = "
@@ -23,36 +27,48 @@ _FORMULA = (
 )
 
 
-@cached_on("result")
-def exact_risk(lab: TunedLab) -> tuple[engine.demos.PointwiseRisk, tuple[float, float]]:
-    """Along x, and its two parts averaged over the rows."""
-    smoother, truth, noise = lab.result.smoother, lab.known_truth, lab.true_noise
-    grid = np.linspace(*lab.pairs.sample.extent.whole, POINTS)
-    return smoother.risk(truth, noise, grid), engine.mean_risk(smoother, truth, noise)
+def requirement(truth: KnownCurve | None, family: str) -> str:
+    return need_of_a_truth(TITLE, truth, family)
 
 
-@cached_on("pairs", "base")
-def _sweep(lab: TunedLab) -> engine.demos.RiskSweep:
-    return engine.risk_sweep(lab.base, lab.pairs.sample, lab.known_truth, lab.true_noise)
+def risk(fit: Fit, sample: Sample, truth: KnownCurve, true_noise: Noise) -> PointwiseRisk:
+    return fit.smoother.risk(truth, true_noise, np.linspace(*sample.extent.whole, _POINTS))
 
 
-def is_on_the_sweep(lab: TunedLab) -> bool:
-    """Knots that were placed by hand are not."""
-    return lab.base.with_value(lab.tuned.value) == lab.tuned
+def mean_risk(fit: Fit, truth: KnownCurve, true_noise: Noise) -> tuple[float, float]:
+    """The squared bias and the variance, each averaged over the rows."""
+    return engine.mean_risk(fit.smoother, truth, true_noise)
 
 
-def swept_risk(lab: TunedLab) -> engine.demos.RiskSweep:
-    """With the present fit among its values, so that the least error is never above that one's."""
-    if not is_on_the_sweep(lab):
-        return _sweep(lab)
-    return _sweep(lab).including(lab.tuned.value, lab.result.df, exact_risk(lab)[1])
+def risk_sweep(
+    smoother: Tunable, sample: Sample, truth: KnownCurve, true_noise: Noise
+) -> RiskSweep:
+    return engine.risk_sweep(smoother, sample, truth, true_noise)
 
 
-def _draw(lab: TunedLab) -> View:
-    (risk, (squared_bias, variance)), sweep, x = exact_risk(lab), swept_risk(lab), lab.x_axis()
-    spread = Band(theme.SPREAD, *closed_band(risk.at, *risk.band), label="± 1 sd")
-    mean = Line(theme.BIAS, risk.at, risk.mean, label="Mean over all noise")
-    along = [
+def sweep(
+    risk_sweep: RiskSweep,
+    is_on_the_sweep: bool,
+    tuned: Tunable,
+    fit: Fit,
+    mean_risk: tuple[float, float],
+) -> RiskSweep:
+    """The present fit joins the sweep, so that the least error is never above its own."""
+    return risk_sweep.including(tuned.value, fit.df, mean_risk) if is_on_the_sweep else risk_sweep
+
+
+def underlay(underlay: list[Mark], risk: PointwiseRisk) -> list[Mark]:
+    return [*underlay, Band(theme.SPREAD, *closed_band(risk.at, *risk.band), label="± 1 sd")]
+
+
+def overlay(risk: PointwiseRisk) -> list[Mark]:
+    return [Line(theme.BIAS, risk.at, risk.mean, label="Mean over all noise")]
+
+
+def view(
+    fit_plot: Plot, risk: PointwiseRisk, sweep: RiskSweep, sweep_plot: Plot, reading: str
+) -> View:
+    marks = [
         Band(theme.BIAS, *closed_band(risk.at, 0, risk.squared_bias)),
         Band(theme.VARIANCE, *closed_band(risk.at, 0, risk.variance)),
         Line(theme.ASYMPTOTIC, risk.at, risk.mse, label="MSE"),
@@ -60,72 +76,81 @@ def _draw(lab: TunedLab) -> View:
         Line(theme.VARIANCE, risk.at, risk.variance, label="Variance"),
     ]
     y = Axis("Squared error", *from_zero(risk.mse, 2 * sweep.mse[sweep.best]))
-    plots = [
-        lab.banded_plot(under=[spread], over=[mean]),
-        Plot("along", "Exact error along x", x, y, along),
-        _sweep_plot(lab, squared_bias + variance),
-    ]
-    reading = "The fit is undefined at some x, so it has no mean error."
-    if np.isfinite(squared_bias):
-        reading = (
-            f"Averaged over these x, the MSE is {format_significant(squared_bias + variance)}: "
-            f"{format_significant(squared_bias)} from bias and {format_significant(variance)} from variance."
+    along = Plot("along", "Exact error along x", fit_plot.x, y, marks)
+    return View([fit_plot, along, sweep_plot], _LAYOUT, reading, _FORMULA)
+
+
+def reading(mean_risk: tuple[float, float], sweep: RiskSweep, is_on_the_sweep: bool) -> str:
+    own = "The fit is undefined at some x, so it has no mean error."
+    if np.isfinite(mean_risk[0]):
+        mse, squared_bias, variance = map(format_significant, (sum(mean_risk), *mean_risk))
+        own = (
+            f"Averaged over these x, the MSE is {mse}: {squared_bias} from bias and {variance} "
+            "from variance."
         )
-    least = "The least" if is_on_the_sweep(lab) else "With knots placed by rule, the least"
-    reading += (
-        f" {least}, {format_significant(sweep.mse[sweep.best])}, is at {format_df(sweep.df[sweep.best])} "
-        "degrees of freedom."
+    least = "The least" if is_on_the_sweep else "With knots placed by rule, the least"
+    return (
+        f"{own} {least}, {format_significant(sweep.mse[sweep.best])}, is at "
+        f"{format_df(sweep.df[sweep.best])} degrees of freedom."
     )
-    return View(plots, '"fit fit" 6fr "along against" 5fr / 1fr 1fr', reading, _FORMULA)
 
 
-def _sweep_plot(lab: TunedLab, mse: float) -> Plot:
-    sweep = swept_risk(lab)
-    (places, now, x), least = along_parameter(lab, sweep.values, sweep.df), sweep.mse[sweep.best]
+def sweep_plot(
+    sweep: RiskSweep, mean_risk: tuple[float, float], smoothness_axis: SmoothnessAxis
+) -> Plot:
+    places, now = smoothness_axis.places(sweep.values, sweep.df), smoothness_axis.now
     # Without noise there is no variance, and a log axis has no place for 0.
     floor = 1e-9 * np.nanmax(sweep.mse)
-    squared_bias, variance, total = np.maximum(
-        [sweep.squared_bias, sweep.variance, sweep.mse], floor
-    )
+    squared_bias, variance, mse = np.maximum([sweep.squared_bias, sweep.variance, sweep.mse], floor)
+    least = mse[sweep.best]
     marks = [
         Line(theme.BIAS, places, squared_bias, label="Bias²"),
         Line(theme.VARIANCE, places, variance, label="Variance"),
-        Line(theme.CRITERION, places, total, label="MSE"),
-        Points(theme.CRITERION, places[sweep.best], total[sweep.best]),
+        Line(theme.CRITERION, places, mse, label="MSE"),
+        Points(theme.CRITERION, places[sweep.best], least),
         Rules(theme.PROBE, now),
-        Points(theme.PICKED, now, max(mse, floor), size=11),
+        Points(theme.PICKED, now, max(sum(mean_risk), floor), size=11),
     ]
-    y = Axis(
-        "Mean error",
-        *limits(max(least, floor) / 15, np.minimum(total, 1e4 * total[sweep.best]), log=True),
-        "log",
-    )
-    return Plot("against", "Error against smoothness", x, y, marks, lab.native)
+    x = smoothness_axis.around(places)
+    y = Axis("Mean error", *limits(least / 15, np.minimum(mse, 1e4 * least), log=True), "log")
+    return Plot("against", "Error against smoothness", x, y, marks, smoothness_axis.setting)
 
 
-def _numbers(lab: TunedLab) -> Mapping[str, object]:
-    (risk, (squared_bias, variance)), sweep = exact_risk(lab), swept_risk(lab)
-    return {
-        "risk": {
-            "mse": squared_bias + variance,
-            "squared_bias": squared_bias,
-            "variance": variance,
-            "least": {"df": sweep.df[sweep.best], "mse": sweep.mse[sweep.best]},
-            "curve": {
-                "x": risk.at,
-                "truth": risk.truth,
-                "bias": risk.bias,
-                "variance": risk.variance,
-            },
-            "mse_curve": {lab.base.parameter: sweep.values, "df": sweep.df, "mse": sweep.mse},
-        }
+def results(
+    results: Results,
+    risk: PointwiseRisk,
+    mean_risk: tuple[float, float],
+    sweep: RiskSweep,
+    smoother: Tunable,
+) -> Results:
+    errors = {
+        "mse": sum(mean_risk),
+        "squared_bias": mean_risk[0],
+        "variance": mean_risk[1],
+        "least": {"df": sweep.df[sweep.best], "mse": sweep.mse[sweep.best]},
+        "curve": {"x": risk.at, "truth": risk.truth, "bias": risk.bias, "variance": risk.variance},
+        "mse_curve": {smoother.parameter: sweep.values, "df": sweep.df, "mse": sweep.mse},
     }
+    return results | {"risk": errors}
 
 
-VIEW = NamedView(
-    "Bias",
-    "Smoothing more cuts the variance and raises the bias; with the truth known, both are exact.",
-    (),
-    _draw,
-    _numbers,
-)
+def methods(methods: str, sample: Sample) -> str:
+    return paragraph(methods, risk_words(sample))
+
+
+def tables(
+    tables: list[ExportedTable],
+    pairs: Pairs,
+    risk: PointwiseRisk,
+    sweep: RiskSweep,
+    smoother: Tunable,
+) -> list[ExportedTable]:
+    along = {"Truth": risk.truth, "Mean curve": risk.mean, "Bias": risk.bias}
+    along |= {"Variance": risk.variance, "MSE": risk.mse}
+    against = {smoother.label: sweep.values, "df": sweep.df, "Bias²": sweep.squared_bias}
+    against |= {"Variance": sweep.variance, "MSE": sweep.mse}
+    return [
+        *tables,
+        ExportedTable("risk", "Exact error along x", [pairs.x_column(risk.at), *along.items()]),
+        ExportedTable("mean_risk", "Mean error against the smoothness", [*against.items()]),
+    ]

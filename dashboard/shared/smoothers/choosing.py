@@ -1,101 +1,152 @@
 """Choosing the smoothness: estimates of the error in prediction, against the parameter."""
 
-from collections.abc import Mapping
 from math import isfinite
+from typing import Any
 
+import numpy as np
+
+from ....datasets import Column
+from ....engine import Fit, Folds, Model, Tunable
+from ....engine.results import Tuning
 from ...core.formatting import format_df, format_distance, format_significant
-from ...core.named_views import NamedView
+from ...core.record import Columns, ExportedTable, Results, paragraph
 from ...core.view import Cell, ResultTable, View
-from .bias import is_on_the_sweep
-from .lab import RULES, TunedLab
-from .plots import criteria_plot, df_plot
+from ...plots.marks import Plot
+from .fitting import RULES, Tunings
+
+TITLE = "Choosing"
+LEAD = (
+    "A rougher curve always fits these rows better; the criteria estimate how it would fit new "
+    "ones."
+)
 
 _HEADINGS = {"k": "k", "lam": "λ"}
-_GCV = r"\mathrm{GCV} = \frac{n\,\mathrm{RSS}}{(n - \mathrm{df})^2}"
-_LOO = r"\qquad \text{leave-one-out} = \frac1n \sum_i (y_i - \hat f_{-i}(x_i))^2"
+_LAYOUT = '"fit table" auto "fit df" 1fr "criteria df" 4fr / 3fr 2fr'
+_FORMULA = (
+    r"\mathrm{GCV} = \frac{n\,\mathrm{RSS}}{(n - \mathrm{df})^2}"
+    r"\qquad \text{leave-one-out} = \frac1n \sum_i (y_i - \hat f_{-i}(x_i))^2"
+)
 
 
-def _draw(lab: TunedLab) -> View:
-    lab.tuning("auto")  # if no criterion can choose, this says why
-    rules, parameter = lab.marked_rules(), lab.searched.parameter
+def tunings(
+    by_auto: Tuning[Any] | None = None,
+    by_gcv: Tuning[Any] | None = None,
+    by_loo: Tuning[Any] | None = None,
+    by_kfold: Tuning[Any] | None = None,
+) -> Tunings:
+    """The criteria that have a solution on these data."""
+    searches = {"auto": by_auto, "gcv": by_gcv, "loo": by_loo, "kfold": by_kfold}
+    return {name: search for name, search in searches.items() if search}
+
+
+def compared(by_auto: Tuning[Any], tunings: Tunings) -> Tunings:
+    """Asking for `by_auto` too gives its refusal, if no criterion can choose."""
+    return tunings
+
+
+def criterion_names(names_with_folds: dict[str, str]) -> dict[str, str]:
+    return names_with_folds
+
+
+def view(
+    criteria_plot: Plot,
+    fit_plot: Plot,
+    df_plot: Plot,
+    choices_table: ResultTable,
+    reading: str,
+    link_note: str,
+) -> View:
+    plots = [fit_plot, criteria_plot, df_plot]
+    return View(plots, _LAYOUT, reading, _FORMULA + link_note, [choices_table])
+
+
+def choices_table(
+    tunings: Tunings, searched: Tunable, predictor: Column, rule: str, smoothness_setting: str
+) -> ResultTable:
+    parameter = searched.parameter
+
+    def formatted(value: float) -> str:
+        if parameter == "bandwidth":
+            return format_distance(value, predictor)
+        # A huge float is a whole number too, and would pass for a count.
+        return format_significant(value) if parameter == "lam" else format_df(value)
+
     rows = [
-        [
-            Cell(RULES[rule]),
-            Cell(_value(lab, t.best.value)),
-            Cell(format_df(t.best_df)),
-            Cell(format_significant(t.score, 4)),
-        ]
-        for rule, t in ((rule, lab.tuning(rule)) for rule in rules)
+        (RULES[name], formatted(t.best.value), format_df(t.best_df), format_significant(t.score, 4))
+        for name, t in tunings.items()
     ]
-    header = ["Criterion", _HEADINGS.get(parameter, parameter.capitalize()), "df", "Error"]
-    sheet = ResultTable(
+    return ResultTable(
         "table",
         "Click a criterion to use it",
-        header,
-        rows,
-        (),
-        lab.native,
-        rules,
-        lab.rule,
+        ["Criterion", _HEADINGS.get(parameter, parameter.capitalize()), "df", "Error"],
+        [list(map(Cell, row)) for row in rows],
+        setting=smoothness_setting,
+        picks=list(tunings),
+        picked=rule,
         caption="The choice of each criterion",
     )
-    reading = f"{_scores_reading(lab)} {_rules_reading(lab)} {lab.model_reading()}"
-    if lab.searched != lab.base:
-        reading += " The criteria are those of the smoothing spline, whose df all families share."
-    if not is_on_the_sweep(lab):
-        reading += " The curves are for knots placed by rule, and not for yours."
-    if lab.dealt.scored < lab.dealt.count:
-        reading += (
-            f" Of so many rows, k-fold scores {lab.dealt.scored} of its {lab.dealt.count} folds."
-        )
-    plots = [lab.banded_plot(), criteria_plot(lab, rules), df_plot(lab, lab.tuning(rules[0]))]
-    layout = '"fit table" auto "fit df" 1fr "criteria df" 4fr / 3fr 2fr'
-    return View(plots, layout, reading, _GCV + _LOO, [sheet])
 
 
-def _value(lab: TunedLab, value: float) -> str:
-    if lab.searched.parameter == "bandwidth":
-        return format_distance(value, lab.pairs.x)
-    # A huge float is a whole number too, and would pass for a count.
-    return format_significant(value) if lab.searched.parameter == "lam" else format_df(value)
+def reading(model: Model, fit: Fit, model_reading: str, caveats: str) -> str:
+    error = "squared error" if model.is_gaussian else "weighted squared error"
+    own = f"This fit’s {error} is {format_significant(fit.rss / model.sample.n, 4)} on its own rows"
+    if isfinite(fit.loo) and not model.noise.subjects:
+        own += f", and {format_significant(fit.loo, 4)} on rows left out"
+    criteria = "The automatic choice is the fit closest to the spline that REML chooses."
+    if model.noise.subjects:
+        criteria += " Cross-validation leaves out whole subjects, and GCV ignores them."
+    elif model.noise.is_serial:
+        criteria += " The other criteria take correlated noise for signal."
+    return f"{own}. {criteria} {model_reading}{caveats}"
 
 
-def _rules_reading(lab: TunedLab) -> str:
-    said = "The automatic choice is the fit closest to the spline that REML chooses."
-    if lab.model.noise.subjects:
-        return f"{said} Cross-validation leaves out whole subjects, and GCV ignores them."
-    if lab.model.noise.is_serial:
-        return f"{said} The other criteria take correlated noise for signal."
-    return said
+def caveats(smoother: Tunable, searched: Tunable, is_on_the_sweep: bool, cv_folds: Folds) -> str:
+    text = ""
+    if searched != smoother:
+        text += " The criteria are those of the smoothing spline, whose df all families share."
+    if not is_on_the_sweep:
+        text += " The curves are for knots placed by rule, and not for yours."
+    if cv_folds.scored < cv_folds.count:
+        text += f" Of so many rows, k-fold scores {cv_folds.scored} of its {cv_folds.count} folds."
+    return text
 
 
-def _scores_reading(lab: TunedLab) -> str:
-    fit = lab.result
-    error = "squared error" if lab.model.is_gaussian else "weighted squared error"
-    said = f"This fit’s {error} is {format_significant(fit.rss / lab.pairs.sample.n, 4)} on its own rows"
-    if isfinite(fit.loo) and not lab.model.noise.subjects:
-        said += f", and {format_significant(fit.loo, 4)} on rows left out"
-    return f"{said}."
-
-
-def _numbers(lab: TunedLab) -> Mapping[str, object]:
-    name = lab.searched.parameter
-    return {
-        "criteria": {
-            rule: {
-                "best": {name: t.best.value, "df": t.best_df, "score": t.score},
-                "curve": {name: t.grid, "df": t.df, "score": t.scores},
-            }
-            for rule, t in ((rule, lab.tuning(rule)) for rule in lab.marked_rules())
+def results(results: Results, tunings: Tunings, searched: Tunable) -> Results:
+    criteria = {
+        name: {
+            "best": {searched.parameter: t.best.value, "df": t.best_df, "score": t.score},
+            "curve": {searched.parameter: t.grid, "df": t.df, "score": t.scores},
         }
+        for name, t in tunings.items()
     }
+    return results | {"criteria": criteria}
 
 
-VIEW = NamedView(
-    "Choosing",
-    "A rougher curve always fits these rows better; the criteria estimate how it would fit new "
-    "ones.",
-    ("folds", "fold_seed"),
-    _draw,
-    _numbers,
-)
+def assumptions(noise_methods: str) -> str:
+    return noise_methods
+
+
+def methods(methods: str, tunings: Tunings, criterion_words: dict[str, str]) -> str:
+    criteria = "; ".join(criterion_words[rule] for rule in tunings)
+    return paragraph(
+        methods, f"From rough fits to smooth ones, these criteria were compared: {criteria}."
+    )
+
+
+def tables(
+    tables: list[ExportedTable], tunings: Tunings, searched: Tunable, predictor: Column
+) -> list[ExportedTable]:
+    is_in_days = searched.parameter == "bandwidth" and predictor.is_date
+    label, searches = searched.label + (" in days" if is_in_days else ""), tunings.values()
+    columns: Columns = [("Criterion", [RULES[name] for name, t in tunings.items() for _ in t.grid])]
+    for heading, field in ((label, "grid"), ("df", "df"), ("Error", "scores")):
+        columns.append((heading, np.concatenate([getattr(each, field) for each in searches])))
+    tables = [*tables, ExportedTable("criteria", "Each criterion along its search", columns)]
+    if is_in_days:  # the table on the screen gives each duration in words
+        best: Columns = [
+            ("Criterion", [RULES[name] for name in tunings]),
+            (label, [each.best.value for each in searches]),
+            ("df", [each.best_df for each in searches]),
+        ]
+        tables.append(ExportedTable("choices", "Each choice, in days", best))
+    return tables

@@ -1,20 +1,23 @@
 """The coverage experiment: how often the band holds the truth, and why it misses."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from .... import engine
-from ...core.caching import cached_on
+from ....datasets import Table
+from ....engine import Fit, Noise, Sample
+from ....engine.demos import Coverage, KnownCurve, SimulatedResponses
+from ....engine.errors import counted
 from ...core.formatting import format_percent
-from ...core.named_views import NamedView
+from ...core.record import Results, paragraph
 from ...core.view import View
 from ...plots import theme
-from ...plots.marks import Axis, Levels, Line, Plot, from_zero, joined
-from .lab import BANDED, TunedLab
+from ...plots.marks import Axis, Levels, Line, Mark, Plot, from_zero, joined
+from .wording import need_of_a_truth
 
-POINTS, _CURVES_DRAWN = 100, 12
-# Fewer samples where each takes longer: with many rows, or with a correlation to measure.
+TITLE = "Coverage"
+LEAD = "The band misses the truth where the fit is biased, and everywhere if it mistakes the noise."
+
+_POINTS, _CURVES_DRAWN = 100, 12
 _MOST_SAMPLES, _MOST_SERIAL_SAMPLES, _FEWEST_SAMPLES, _ROWS_IN_ALL = 100, 40, 20, 500_000
 _FORMULA = (
     r"\text{band} = \hat f(x) \pm t \cdot \mathrm{se}(x) \qquad "
@@ -22,90 +25,90 @@ _FORMULA = (
 )
 
 
-def samples_drawn(lab: TunedLab) -> int:
-    is_serial = lab.true_noise.is_serial or lab.noise_model.startswith("serial")
+def requirement(truth: KnownCurve | None, family: str) -> str:
+    return need_of_a_truth(TITLE, truth, family)
+
+
+def sample_count(sample: Sample, true_noise: Noise, noise_model: str) -> int:
+    """There are fewer samples where each takes longer: with many rows, or with serial noise."""
+    is_serial = true_noise.is_serial or noise_model.startswith("serial")
     most = _MOST_SERIAL_SAMPLES if is_serial else _MOST_SAMPLES
-    return min(max(_ROWS_IN_ALL // lab.pairs.sample.n, _FEWEST_SAMPLES), most)
+    return min(max(_ROWS_IN_ALL // sample.n, _FEWEST_SAMPLES), most)
 
 
-@cached_on("pairs", "noise_model", "seed")
-def _redraws(lab: TunedLab) -> engine.demos.SimulatedResponses:
-    sample, noise, count = lab.pairs.sample, lab.table.noise, samples_drawn(lab)
-    assert noise
-    return engine.redraw(sample, lab.known_truth, noise, count, lab.seed, lab.noise_model)
+def new_samples(
+    table: Table, sample: Sample, truth: KnownCurve, sample_count: int, seed: int, noise_model: str
+) -> SimulatedResponses:
+    assert table.noise
+    return engine.redraw(sample, truth, table.noise, sample_count, seed, noise_model)
 
 
-@cached_on("result", "noise_model", "seed", "level", "has_bias_in_bands")
-def _coverage(lab: TunedLab) -> engine.demos.Coverage:
-    grid = np.linspace(*lab.pairs.sample.extent.whole, POINTS)
-    level, with_bias = lab.level / 100, lab.has_bias_in_bands
-    return engine.coverage(lab.result.smoother, _redraws(lab), grid, level, with_bias=with_bias)
+def coverage(
+    fit: Fit, sample: Sample, new_samples: SimulatedResponses, level: float, allows_for_bias: bool
+) -> Coverage:
+    grid = np.linspace(*sample.extent.whole, _POINTS)
+    return engine.coverage(fit.smoother, new_samples, grid, level / 100, with_bias=allows_for_bias)
 
 
-def _draw(lab: TunedLab) -> View:
-    found, x = _coverage(lab), lab.x_axis()
-    at, count = found.risk.at, len(found.curves)
-    others = joined([(at, curve) for curve in found.curves[:_CURVES_DRAWN]])
+def underlay(underlay: list[Mark], coverage: Coverage) -> list[Mark]:
+    others = joined([(coverage.risk.at, curve) for curve in coverage.curves[:_CURVES_DRAWN]])
+    return [*underlay, Line(theme.OTHER_SAMPLES, *others, label="Other samples")]
+
+
+def view(fit_plot: Plot, coverage: Coverage, level: float, allows_for_bias: bool) -> View:
+    at = coverage.risk.at
     held = [
-        Levels(theme.GUIDE, lab.level / 100),
-        Line(theme.BIAS, at, found.of_mean, label="The mean curve"),
-        Line(theme.CRITERION, at, found.of_truth, label="The truth"),
+        Levels(theme.GUIDE, level / 100),
+        Line(theme.BIAS, at, coverage.of_mean, label="The mean curve"),
+        Line(theme.CRITERION, at, coverage.of_truth, label="The truth"),
     ]
     why = [
         Levels(theme.GUIDE, 1),
-        Line(theme.VARIANCE, at, found.claimed_sd, label="Claimed se"),
-        Line(theme.BIAS, at, found.bias_in_sds, label="Size of the bias"),
+        Line(theme.VARIANCE, at, coverage.claimed_sd, label="Claimed se"),
+        Line(theme.BIAS, at, coverage.bias_in_sds, label="Size of the bias"),
     ]
+    shares = Axis("Coverage", 0, 1.03, "percent", fixed=True)
+    sds = Axis("In the fit’s sds", *from_zero(2, coverage.claimed_sd, coverage.bias_in_sds))
     plots = [
-        lab.banded_plot(under=[Line(theme.OTHER_SAMPLES, *others, label="Other samples")]),
-        Plot(
-            "held",
-            "How often the band holds",
-            x,
-            Axis("Coverage", 0, 1.03, "percent", fixed=True),
-            held,
-        ),
-        Plot(
-            "why",
-            "Why it misses",
-            x,
-            Axis("In the fit’s sds", *from_zero(2, found.claimed_sd, found.bias_in_sds)),
-            why,
-        ),
+        fit_plot,
+        Plot("held", "How often the band holds", fit_plot.x, shares, held),
+        Plot("why", "Why it misses", fit_plot.x, sds, why),
     ]
     reading = (
-        f"In {count} new samples, the pointwise band holds the mean curve at "
-        f"{format_percent(found.mean_held)} of points and the truth at {format_percent(found.truth_held)}. The "
-        f"simultaneous band holds them whole in {found.whole_mean:.0%} and "
-        f"{found.whole_truth:.0%} of samples."
+        f"In {len(coverage.curves)} new samples, the pointwise band holds the mean curve at "
+        f"{format_percent(coverage.mean_held)} of points and the truth at "
+        f"{format_percent(coverage.truth_held)}. The simultaneous band holds them whole in "
+        f"{coverage.whole_mean:.0%} and {coverage.whole_truth:.0%} of samples."
     )
-    if lab.has_bias_in_bands:
+    if allows_for_bias:
         reading += " At an automatic smoothness, the standard error includes the expected bias."
     return View(plots, '"fit fit" 6fr "held why" 5fr / 1fr 1fr', reading, _FORMULA)
 
 
-def _numbers(lab: TunedLab) -> Mapping[str, object]:
-    found = _coverage(lab)
-    return {
-        "coverage": {
-            "samples": len(found.curves),
-            "pointwise": {"mean_curve": found.mean_held, "truth": found.truth_held},
-            "simultaneous": {"mean_curve": found.whole_mean, "truth": found.whole_truth},
-            "curve": {
-                "x": found.risk.at,
-                "mean_curve": found.of_mean,
-                "truth": found.of_truth,
-                "claimed_sd": found.claimed_sd,
-                "bias_in_sds": found.bias_in_sds,
-            },
-        }
+def results(results: Results, coverage: Coverage) -> Results:
+    shares = {
+        "samples": len(coverage.curves),
+        "pointwise": {"mean_curve": coverage.mean_held, "truth": coverage.truth_held},
+        "simultaneous": {"mean_curve": coverage.whole_mean, "truth": coverage.whole_truth},
+        "curve": {
+            "x": coverage.risk.at,
+            "mean_curve": coverage.of_mean,
+            "truth": coverage.of_truth,
+            "claimed_sd": coverage.claimed_sd,
+            "bias_in_sds": coverage.bias_in_sds,
+        },
     }
+    return results | {"coverage": shares}
 
 
-VIEW = NamedView(
-    "Coverage",
-    "The band misses the truth where the fit is biased, and everywhere if it mistakes the noise.",
-    BANDED,
-    _draw,
-    _numbers,
-)
+def assumptions(noise_methods: str, band_methods: str) -> str:
+    return f"{noise_methods} {band_methods}"
+
+
+def methods(methods: str, sample_count: int, seed: int) -> str:
+    return paragraph(
+        methods,
+        f"Coverage was measured at {_POINTS} evenly spaced points, in "
+        f"{counted(sample_count, 'new sample')} of noise on the same x (seed {seed}). Each was "
+        "fitted with the same smoothness, and had its noise estimated afresh.",
+    )

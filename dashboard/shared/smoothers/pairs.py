@@ -1,198 +1,124 @@
-"""What the labs that smooth y against x have in common."""
+"""The two columns, prepared once for all fits."""
 
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ....datasets import Column
-from ....engine import Fit, Notice, Refusal, Sample, extent_of, trace
-from ....engine.arrays import Floats, Result
+from .... import engine
+from ....datasets import Column, Table
+from ....engine import Sample
+from ....engine.arrays import Floats
 from ....engine.demos import KnownCurve
-from ....engine.errors import counted, quoted
-from ....engine.results import CurveOnGrid, Extent, RowsUsed, ScoredFit
+from ....engine.results import Extent, RowsUsed
 from ....engine.rows import require_variation
-from ...core.caching import cached_on, until_a_change
-from ...core.column_settings import ColumnName, ExtraColumn, ResponseName
-from ...core.formatting import format_df, format_percent
-from ...core.lab import Lab
-from ...core.report import along
-from ...core.source import DataName
-from ...plots import theme
-from ...plots.arranging import scatter
-from ...plots.marks import Axis, Line, Mark, Plot, Points
-from ..far_values import column_axis, far_notices, far_switch, idle_far_switch, stretch
+from ...core.formatting import format_place
+from ...core.graph import Variant, switch
+from ...core.record import in_units
+from ..far_values import stretch
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs(Result):
-    """The two columns, prepared once for all fits."""
+class Pairs:
+    """The data, as the plots, the sentences and the tables need them."""
 
     x: Column
     y: Column
     sample: Sample
-    response: Floats
-    """The y of the rows used."""
     response_extent: Extent
-
-
-class SmootherLab(Lab):
-    """A subclass writes the stage `result`, and puts `fit_plot` in its view."""
-
-    data = DataName("sim-sine")
-    x = ColumnName("x", "The predictor.", swaps="y")
-    y = ResponseName("y", "The response: numbers, or two values such as yes and no.", swaps="x")
-    weights = ExtraColumn(
-        "Row weights",
-        "A column of weights: a row's noise has a variance of one over its weight.",
-        "more",
-    )
-    far = far_switch()
-
-    if TYPE_CHECKING:
-
-        @cached_on()
-        def result(self) -> Fit: ...
+    shows_outliers: bool
 
     @property
-    def truth(self) -> KnownCurve | None:
-        truth = self.table.truth
-        return truth if isinstance(truth, KnownCurve) and (self.x, self.y) == ("x", "y") else None
+    def extents(self) -> tuple[Extent, Extent]:
+        return self.sample.extent, self.response_extent
 
     @property
-    def has_weights(self) -> bool:
-        return bool(self.weights) and not self.truth
-
-    @cached_on("table", "x", "y", "weights")
-    def pairs(self) -> Pairs:
-        if self.y in self.table.texts:
-            x, y = self.column(self.x), self.table.response(self.y)
-        else:
-            x, y = self.two_columns(self.x, self.y)
-        weights = self.column(self.weights).values if self.has_weights else None
-        given = Sample(x.values, weights, name=x.name, weights_name=self.weights)
-        sample, response = given.paired_with(y.values, y.name)
-        require_variation([response], [y.name])
-        return Pairs(x, y, sample, response, extent_of(response))
-
-    @cached_on("result")
-    def curve(self) -> CurveOnGrid:
-        return trace(self.result)
-
-    def first_choices(self) -> None:
-        self.choose("x", self.table.first_x(beside=self.y))
-        self.choose("y", self.table.first_y(beside=self.x))
-
-    def unused(self) -> Collection[str]:
-        idle = idle_far_switch(
-            self.far, lambda: [self.pairs.sample.extent, self.pairs.response_extent]
-        )
-        with suppress(Refusal):
-            idle += ["weights"] if self.truth else []
-        return idle
-
-    def rows(self) -> RowsUsed:
-        return self.result.rows
-
-    def notices(self) -> Sequence[Notice]:
-        pairs = self.pairs
-        return [
-            *self._far_pull(),
-            *self._weightless(),
-            *self.result.smoother.notices,
-            *(self.result.notices if isinstance(self.result, ScoredFit) else ()),
-            *self.curve.notices,
-            *far_notices(pairs.x, pairs.sample.extent, self.far),
-            *far_notices(pairs.y, pairs.response_extent, self.far),
-        ]
-
-    def numbers(self) -> Mapping[str, object]:
-        fit = self.result
-        return {
-            "df": fit.df,
-            "rss": fit.rss,
-            "r_squared": fit.r_squared,
-            "gcv": fit.gcv,
-            "curve": along(self.pairs.x, self.curve.x) | {"fit": self.curve.y},
-        }
-
-    def fit_reading(self) -> str:
-        fit = self.result
-        return f"The curve has {format_df(fit.df)} degrees of freedom and R² = {format_percent(fit.r_squared)}."
-
-    @until_a_change
-    def x_axis(self) -> Axis:
-        return column_axis(self.pairs.x, stretch(self.pairs.sample.extent, self.far), link="x")
-
-    @until_a_change
-    def y_axis(self) -> Axis:
-        """A wild stretch of the fit may leave the plot, so that the data are not flattened."""
-        low, high = self.heights_of_rows()
-        heights = self._heights_in_view()
-        reach = np.clip(heights, low - (high - low) / 3, high + (high - low) / 3)
-        mostly_off = 2 * np.count_nonzero(reach != heights) > len(heights)
-        return column_axis(self.pairs.y, (low, high), heights if mostly_off else reach)
-
-    def heights_of_rows(self) -> tuple[float, float]:
-        return stretch(self.pairs.response_extent, self.far)
+    def x_range(self) -> tuple[float, float]:
+        return stretch(self.sample.extent, self.shows_outliers)
 
     @property
-    def drawn_response(self) -> Floats:
-        """The y of the rows used, as the fit saw it."""
-        return self.pairs.response
+    def y_range(self) -> tuple[float, float]:
+        return stretch(self.response_extent, self.shows_outliers)
 
-    def wider_grid(self, share: float, points: int) -> Floats:
-        """It reaches a `share` of the plotted range past each end."""
-        low, high = stretch(self.pairs.sample.extent, self.far)
-        return np.linspace(low - share * (high - low), high + share * (high - low), points)
+    def format_x(self, x: float, *, finely: bool = False) -> str:
+        """For export, a number is written `finely`: with two more digits than on the screen."""
+        span = float(np.ptp(self.sample.extent.bulk))
+        return format_place(x, self.x, span / 100 if finely and not self.x.is_date else span)
 
-    def _heights_in_view(self) -> Floats:
-        curve, axis = self.curve, self.x_axis()
-        return curve.y[(curve.x >= axis.low) & (curve.x <= axis.high) & ~np.isnan(curve.y)]
+    def format_y(self, y: float) -> str:
+        return format_place(y, self.y, float(np.ptp(self.response_extent.bulk)))
 
-    def _weightless(self) -> list[Notice]:
-        if not self.has_weights:
-            return []
-        count = int(np.count_nonzero(self.column(self.weights).values == 0))
-        message = f"A weight of 0 counts as a blank, which leaves out {counted(count, 'row')}."
-        return [Notice("zero_weights", message, (self.weights,))] if count else []
+    def x_column(self, places: ArrayLike) -> tuple[str, ArrayLike]:
+        """Return the first column of an exported table."""
+        return self.x.name, in_units(self.x, places)
 
-    def _far_pull(self) -> list[Notice]:
-        """A notice if far values of y have dragged the fit away from the other rows."""
-        extent = self.pairs.response_extent
-        (low, high), name = extent.bulk, self.pairs.y.name
-        middle = (low + high) / 2
-        if not len(extent.outliers) or (abs(self._heights_in_view() - middle) < high - low).all():
-            return []
-        message = (
-            f"Far values of {quoted(name)} pull the fit away from the other rows. If they are "
-            "codes for missing, leave those cells blank."
-        )
-        return [Notice("pulled_by_far_values", message, (name,))]
+    def as_y(self, heights: ArrayLike) -> ArrayLike:
+        return in_units(self.y, heights)
 
-    def fit_plot(
-        self, title: str, *, under: Sequence[Mark] = (), over: Sequence[Mark] = (), tap: str = ""
-    ) -> Plot:
-        """The data, any truth and the fit, with a lab's own marks under and over them."""
-        curve = self.curve
-        marks = [
-            *under,
-            *self.backdrop,
-            Line(theme.ESTIMATE, curve.x, curve.y, label="Fit"),
-            Points(theme.ESTIMATE, curve.x[curve.isolated], curve.y[curve.isolated]),
-            *over,
-        ]
-        return Plot("fit", title, self.x_axis(), self.y_axis(), marks, tap)
 
-    @cached_on("pairs", "drawn_response", "far")
-    def backdrop(self) -> list[Mark]:
-        pairs, truth = self.pairs, self.truth
-        x, y = pairs.sample.x, self.drawn_response
-        extents = pairs.sample.extent, pairs.response_extent
-        marks: list[Mark] = [scatter(x, y, extents, far=self.far)]
-        if truth:
-            grid: Floats = np.linspace(*pairs.sample.extent.whole, 300)
-            marks.append(Line(theme.TRUTH, grid, truth(grid), label="Truth"))
-        return marks
+def truth(table: Table, x: str, y: str) -> KnownCurve | None:
+    return table.truth if isinstance(table.truth, KnownCurve) and (x, y) == ("x", "y") else None
+
+
+def true_noise(table: Table, sample: Sample, truth: KnownCurve | None) -> engine.Noise | None:
+    return engine.known_noise(sample, table.noise) if truth and table.noise else None
+
+
+def predictor(table: Table, x: str) -> Column:
+    return table.column(x)
+
+
+def outcome(table: Table, x: str, y: str) -> Column:
+    return table.response(y) if y in table.texts else table.two_columns(x, y)[1]
+
+
+def has_weights(weights: str | None, truth: KnownCurve | None) -> bool:
+    return bool(weights) and not truth
+
+
+@switch
+def every_x(has_weights: bool) -> Variant:
+    return _weighted if has_weights else _unweighted
+
+
+def _unweighted(predictor: Column) -> Sample:
+    return engine.Sample(predictor.values, name=predictor.name)
+
+
+def _weighted(table: Table, predictor: Column, weights: str) -> Sample:
+    values = table.column(weights).values
+    return engine.Sample(predictor.values, values, name=predictor.name, weights_name=weights)
+
+
+def sample(every_x: Sample, outcome: Column) -> Sample:
+    """Rows with a blank in x or in y are left out."""
+    sample, observed = every_x.paired_with(outcome.values, outcome.name)
+    require_variation([observed], [outcome.name])
+    return sample
+
+
+def response(outcome: Column, sample: Sample) -> Floats:
+    return outcome.values[sample.rows.kept]
+
+
+def drawn_response(response: Floats) -> Floats:
+    """The y that the fit was given. A view can move a point."""
+    return response
+
+
+def response_extent(response: Floats) -> Extent:
+    return engine.extent_of(response)
+
+
+def gaps(sample: Sample) -> Floats:
+    return engine.long_gaps(sample)
+
+
+def pairs(
+    predictor: Column, outcome: Column, sample: Sample, response_extent: Extent, far: bool
+) -> Pairs:
+    return Pairs(predictor, outcome, sample, response_extent, far)
+
+
+def rows(fit: engine.Fit) -> RowsUsed:
+    return fit.rows

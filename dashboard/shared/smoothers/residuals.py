@@ -1,21 +1,23 @@
 """What the fit leaves: residuals against x, their distribution and their autocorrelation."""
 
-from collections.abc import Mapping
-from contextlib import suppress
-
 import numpy as np
 
 from .... import engine
-from ....engine import Refusal
-from ...core.caching import cached_on
+from ....engine import Fit, Model, Refusal, Sample
+from ....engine.results import Autocorrelation
 from ...core.formatting import format_decimal, format_percent, format_significant
-from ...core.named_views import NamedView
+from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import scatter
 from ...plots.marks import Axis, Band, Bars, Levels, Line, Plot, Points, limits
 from ..far_values import stretch
-from .lab import TunedLab
+from .pairs import Pairs
+
+TITLE = "Residuals"
+LEAD = (
+    "What the fit leaves should show no trend; its spread and its runs tell what the noise is like."
+)
 
 _FORMULA = (
     r"r_i = y_i - \hat f(x_i) \qquad \hat\sigma^2 = "
@@ -26,73 +28,74 @@ _PEARSON = (
 )
 
 
-@cached_on("result")
-def _left(lab: TunedLab) -> tuple[engine.Sample, engine.results.NormalQuantiles]:
-    fit = lab.result
+def weighted_residuals(fit: Fit) -> Sample:
     if np.isnan(fit.residuals).any():
         raise Refusal("The fit is undefined at some rows, so they have no residual. Smooth more.")
     if np.ptp(fit.residuals) <= 1e-9 * np.ptp(fit.y):
         raise Refusal("The curve passes through every row, and leaves no residuals. Smooth more.")
-    residuals = engine.Sample(fit.weighted_residuals, name="residuals")
-    return residuals, engine.normal_quantiles(residuals)
+    return Sample(fit.weighted_residuals, name="residuals")
 
 
-@cached_on("result")
-def autocorrelation_of(lab: TunedLab) -> engine.results.Autocorrelation | None:
-    """Unless x has too few values to measure it."""
-    with suppress(Refusal):
-        return engine.autocorrelation(lab.result)
-    return None
+def autocorrelation(fit: Fit) -> Autocorrelation:
+    """It refuses if x has too few values to measure it."""
+    return engine.autocorrelation(fit)
 
 
-def _draw(lab: TunedLab) -> View:
-    (residuals, quantiles), sample, is_gaussian = (
-        _left(lab),
-        lab.pairs.sample,
-        lab.model.is_gaussian,
-    )
+def residual_plots(
+    pairs: Pairs, model: Model, weighted_residuals: Sample, x_axis: Axis
+) -> list[Plot]:
+    sample, residuals, far = pairs.sample, weighted_residuals, pairs.shows_outliers
     grid = np.linspace(*sample.extent.whole, 200)
-    reach, shown = 2 * lab.model.noise.sd(grid), stretch(residuals.extent, lab.far)
+    reach, shown = 2 * model.noise.sd(grid), stretch(residuals.extent, far)
     name = "Residual" if (sample.weights == 1).all() else "Residual × √weight"
     y = Axis(
-        name if is_gaussian else "Pearson residual",
+        name if model.is_gaussian else "Pearson residual",
         *limits(shown, np.negative(shown) / 2, np.minimum(reach, np.ptp(shown)) * [[-1], [1]]),
     )
     along = [
         Band(theme.VARIANCE, grid, -reach, reach, label="± 2 sd of the noise model"),
         Levels(theme.GUIDE, 0),
-        scatter(sample.x, residuals.x, (sample.extent, residuals.extent), far=lab.far),
+        scatter(sample.x, residuals.x, (sample.extent, residuals.extent), far=far),
     ]
+    quantiles = engine.normal_quantiles(residuals)
     shape = [
         Line(theme.RIVAL, quantiles.normal[[0, -1]], quantiles.line[[0, -1]], label="A normal"),
         Points(theme.DATA, quantiles.normal, quantiles.observed, 5, 0.65),
     ]
-    plots = [
-        lab.banded_plot(),
-        Plot("along", "Residuals", lab.x_axis(), y, along),
-        Plot(
-            "shape", "Normal QQ plot", Axis("Normal quantile", *limits(quantiles.normal)), y, shape
-        ),
+    normal = Axis("Normal quantile", *limits(quantiles.normal))
+    return [
+        Plot("along", "Residuals", x_axis, y, along),
+        Plot("shape", "Normal QQ plot", normal, y, shape),
     ]
-    reading = f"The curve has R² = {format_percent(lab.result.r_squared)}"
-    if is_gaussian:
-        reading += f" and leaves σ = {format_significant(lab.result.sigma)}."
-        formula = _FORMULA if sample.is_weighted else _FORMULA.replace("w_i ", "")
+
+
+def view(
+    residual_plots: list[Plot],
+    fit_plot: Plot,
+    model: Model,
+    fit: Fit,
+    model_reading: str,
+    autocorrelation: Autocorrelation | None = None,
+) -> View:
+    plots, reading = (
+        [fit_plot, *residual_plots],
+        f"The curve has R² = {format_percent(fit.r_squared)}",
+    )
+    if model.is_gaussian:
+        reading += f" and leaves σ = {format_significant(fit.sigma)}."
+        formula = _FORMULA if model.sample.is_weighted else _FORMULA.replace("w_i ", "")
     else:
         reading += ". In this family, the residuals need not look normal."
         formula = _PEARSON
-    corner = "shape"
-    if serial := autocorrelation_of(lab):
-        plots.append(_serial_plot(serial))
-        reading += (
-            f" Neighbouring residuals have a correlation of {format_decimal(serial.values[0])}."
-        )
-        corner = "serial"
-    layout = f'"fit shape" 1fr "along {corner}" 1fr / 3fr 2fr'
-    return View(plots, layout, f"{reading} {lab.model_reading()}", formula)
+    if autocorrelation:
+        plots.append(_autocorrelation_plot(autocorrelation))
+        lag_one = format_decimal(autocorrelation.values[0])
+        reading += f" Neighbouring residuals have a correlation of {lag_one}."
+    layout = f'"fit shape" 1fr "along {plots[-1].name}" 1fr / 3fr 2fr'
+    return View(plots, layout, f"{reading} {model_reading}", formula)
 
 
-def _serial_plot(serial: engine.results.Autocorrelation) -> Plot:
+def _autocorrelation_plot(serial: Autocorrelation) -> Plot:
     lags = Axis("Lag, in values of x", 0.3, serial.lags[-1] + 0.7)
     stems = [
         Band(theme.VARIANCE, [lags.low, lags.high], -serial.bound, serial.bound, label="Chance"),
@@ -102,20 +105,51 @@ def _serial_plot(serial: engine.results.Autocorrelation) -> Plot:
     return Plot("serial", "Autocorrelation", lags, heights, stems)
 
 
-def _numbers(lab: TunedLab) -> Mapping[str, object]:
-    residuals = lab.result.residuals if lab.model.is_gaussian else _left(lab)[0].x
-    numbers: dict[str, object] = {"residuals": lab.pairs.sample.as_given(residuals)}
-    if serial := autocorrelation_of(lab):
-        found = {"lag": serial.lags, "correlation": serial.values, "bound": serial.bound}
-        numbers["autocorrelation"] = found
-    return numbers
+def results(
+    results: Results, model: Model, fit: Fit, autocorrelation: Autocorrelation | None = None
+) -> Results:
+    residuals = fit.residuals if model.is_gaussian else fit.weighted_residuals
+    results = results | {"residuals": model.sample.as_given(residuals)}
+    if autocorrelation:
+        results["autocorrelation"] = {
+            "lag": autocorrelation.lags,
+            "correlation": autocorrelation.values,
+            "bound": autocorrelation.bound,
+        }
+    return results
 
 
-VIEW = NamedView(
-    "Residuals",
-    "What the fit leaves should show no trend; its spread and its runs tell what the noise is "
-    "like.",
-    (),
-    _draw,
-    _numbers,
-)
+def assumptions(noise_methods: str) -> str:
+    return noise_methods
+
+
+def methods(
+    methods: str,
+    model: Model,
+    has_weights: bool,
+    sigma: float | None = None,
+    autocorrelation: Autocorrelation | None = None,
+) -> str:
+    plotted = "The Pearson residuals were plotted"
+    if model.is_gaussian:
+        size = "no σ" if sigma is None else f"σ = {format_significant(sigma, 4)}"
+        plotted = (
+            f"The fit’s own residuals gave {size}, with the divisor n − 2 tr S + tr S′S. They were "
+            f"plotted{', times the root of their weights,' if has_weights else ''}"
+        )
+    has_ties = len(model.sample.values) < model.sample.n
+    tied = ", with those of tied rows averaged" if has_ties else ""
+    return paragraph(
+        methods,
+        f"{plotted} against x and against normal quantiles.",
+        f"Their autocorrelation was taken in order of x{tied}." if autocorrelation else "",
+    )
+
+
+def tables(
+    tables: list[ExportedTable], autocorrelation: Autocorrelation | None = None
+) -> list[ExportedTable]:
+    if not autocorrelation:
+        return tables
+    columns = [("Lag", autocorrelation.lags), ("Correlation", autocorrelation.values)]
+    return [*tables, ExportedTable("autocorrelation", "Autocorrelation of the residuals", columns)]

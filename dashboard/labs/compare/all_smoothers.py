@@ -1,0 +1,297 @@
+"""All the smoothers at one df: their fits, their equivalent kernels and their errors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .... import engine
+from ....datasets import Column
+from ....engine import DfMatcher, Fit, Folds, Model, Noise, Notice, Refusal, Sample, Tunable
+from ....engine.arrays import Floats
+from ....engine.demos import KnownCurve
+from ....engine.errors import listed
+from ....engine.progress import tracked
+from ...core.formatting import format_df, format_percent, format_significant
+from ...core.record import ExportedTable, Results, RowValues, along, paragraph
+from ...core.view import Cell, ResultTable, View
+from ...plots import theme
+from ...plots.marks import Axis, Levels, Line, Mark, Plot, Rules, limits
+from ...shared.far_values import column_axis
+from ...shared.smoothers.pairs import Pairs
+from ...shared.smoothers.wording import family_words, parameter_words, risk_words
+
+TITLE = "All smoothers"
+LEAD = "Given the same degrees of freedom, very different recipes make nearly the same weights."
+NAMES = {
+    "smoothing-spline": "Smoothing spline",
+    "natural": "Natural spline",
+    "bspline": "Cubic spline",
+    "loess": "LOESS",
+    "local-linear": "Local line",
+    "nadaraya-watson": "Local constant",
+    "knn": "k-NN",
+    "polynomial": "Polynomial",
+}
+
+_POINTS = 240
+_ROLES = {name: theme.group(index, width=1.75) for index, name in enumerate(NAMES)}
+_FORMULA = (
+    r"\hat f(x) = \sum_i \ell_i(x)\, y_i \qquad "
+    r"\mathrm{df} = \sum_i \ell_i(x_i) \text{ is the same for all}"
+)
+Fits = dict[str, Fit]
+Curves = dict[str, Floats]
+Scores = dict[str, dict[str, float]]
+
+
+def fits(model: Model, matcher: DfMatcher, families: dict[str, Tunable], common_df: float) -> Fits:
+    """A smoother that cannot reach this df on these x is left out."""
+    matched = matcher.smoothers(families, common_df)
+    return {name: model.smooth_working_response(each) for name, each in matched.items()}
+
+
+def subject_folds(model: Model) -> Folds | None:
+    return model.folds() if model.noise.subjects else None
+
+
+def held_out(model: Model, fits: Fits, subject_folds: Folds | None) -> Curves:
+    """The errors on data that each fit did not see."""
+    names = tracked(fits, "Fitting the families")
+    return {name: engine.held_out_errors(model, fits[name], subject_folds) for name in names}
+
+
+def best(held_out: Curves) -> list[str]:
+    """The smoother that predicts best, and those that these data cannot tell from it."""
+    return engine.as_good_as_the_best(held_out)
+
+
+def scores(fits: Fits, held_out: Curves, truth: KnownCurve | None, true_noise: Noise) -> Scores:
+    scores = {}
+    for name, each in fits.items():
+        scores[name] = {"df": each.df, "gcv": each.gcv, "held_out": float(held_out[name].mean())}
+        if truth:
+            bias, variance = engine.mean_risk(each.smoother, truth, true_noise)
+            scores[name] |= {"squared_bias": bias, "variance": variance, "mse": bias + variance}
+    return scores
+
+
+def grid(sample: Sample) -> Floats:
+    return sample.grid(_POINTS)
+
+
+def curves(fits: Fits, grid: Floats) -> Curves:
+    return {name: each.mean(grid) for name, each in fits.items()}
+
+
+def kernel_grid(sample: Sample, probe: float, common_df: float) -> Floats:
+    """It covers a few times the width that a kernel of this df has."""
+    ranks = np.searchsorted(sample.ordered, probe) + np.array([-4, 4]) * sample.n / common_df
+    low, high = sample.ordered[ranks.clip(0, sample.n - 1).astype(int)].clip(*sample.extent.bulk)
+    ends: tuple[float, float] = (low, high) if low < high else sample.extent.bulk
+    return np.linspace(*ends, _POINTS)
+
+
+def kernels(fits: Fits, probe: float, kernel_grid: Floats) -> Curves:
+    at = np.array([probe], dtype=float)
+    return {name: each.smoother.unit_weights(at, kernel_grid)[0] for name, each in fits.items()}
+
+
+def _lines(x: Floats, curves: Curves, *, keyed: bool) -> list[Line]:
+    """A smoother that is left out keeps an empty line, so that the figures last through a drag."""
+    return [
+        Line(role, x, curves[name], label=NAMES[name] if keyed else "")
+        if name in curves
+        else Line(role, [], [])
+        for name, role in _ROLES.items()
+    ]
+
+
+def fit_plot(
+    grid: Floats,
+    curves: Curves,
+    probe: float,
+    backdrop: list[Mark],
+    x_axis: Axis,
+    y_axis: Axis,
+) -> Plot:
+    marks = [*backdrop, *_lines(grid, curves, keyed=True), Rules(theme.PROBE, probe)]
+    return Plot("fit", "The fits", x_axis, y_axis, marks, "probe")
+
+
+def kernel_plot(
+    predictor: Column, kernel_grid: Floats, kernels: Curves, probe: float, common_df: float
+) -> Plot:
+    if not kernels:
+        raise Refusal(f"No smoother reaches {format_df(common_df)} df on these x. Lower the df.")
+    # One wild smoother, as a polynomial can be, may leave the plot.
+    usual = np.median([np.abs(limits(kernel)).max() for kernel in kernels.values()])
+    x = column_axis(predictor, kernel_grid)
+    y = Axis("Weight of a row", *limits(0, np.clip([*kernels.values()], -usual, 2 * usual)))
+    lines = _lines(kernel_grid, kernels, keyed=False)
+    marks = [Levels(theme.GUIDE, 0), *lines, Rules(theme.PROBE, probe)]
+    return Plot("kernels", "Their equivalent kernels (tap to move)", x, y, marks, "probe")
+
+
+def least_mse(scores: Scores) -> list[str]:
+    """Two smoothers can be one and the same curve, and then differ only by rounding."""
+    errors = {name: each["mse"] for name, each in scores.items() if each.get("mse", -1) >= 0}
+    return [name for name, mse in errors.items() if mse <= min(errors.values()) * (1 + 1e-6)]
+
+
+def errors(scores: Scores) -> Floats:
+    """A row for each smoother: its held-out error, and its exact MSE or else its GCV."""
+    pairs = [[each["held_out"], each.get("mse", each["gcv"])] for each in scores.values()]
+    return np.where(np.isnan(pairs), np.inf, pairs)
+
+
+def scores_table(
+    scores: Scores,
+    errors: Floats,
+    best: list[str],
+    least_mse: list[str],
+    subject_folds: Folds | None,
+    common_df: float,
+    focus: str,
+) -> ResultTable:
+    is_exact = any("mse" in each for each in scores.values())
+    # Many rows bring the smoothers so close that three digits would not tell them apart.
+    digits = 3 if np.median(errors[:, 0]) > 1.01 * errors[:, 0].min() else 4
+    rows = [
+        [
+            Cell(NAMES[name], colour=_ROLES[name].colour),
+            Cell(format_df(each["df"])),
+            Cell(format_significant(held_out, digits), "strong" if name in best else ""),
+            Cell(format_significant(other, digits), "strong" if name in least_mse else ""),
+            *([_bias_share(each["squared_bias"], each["mse"])] if is_exact else []),
+        ]
+        for (name, each), (held_out, other) in zip(scores.items(), errors, strict=True)
+    ]
+    header = ["Smoother", "df", "CV" if subject_folds else "LOO"]
+    header += ["MSE", "Bias²"] if is_exact else ["GCV"]
+    title = "Click a smoother for the other views"
+    caption = f"Each smoother at {format_df(common_df)} degrees of freedom"
+    return ResultTable("table", title, header, rows, (), "focus", list(scores), focus, caption)
+
+
+def _bias_share(squared_bias: float, mse: float) -> Cell:
+    return Cell(format_percent(squared_bias / mse) if mse > 0 else "–")
+
+
+def reading(
+    model: Model,
+    common_df: float,
+    errors: Floats,
+    best: list[str],
+    least_mse: list[str],
+    model_reading: str,
+) -> str:
+    has_subjects = bool(model.noise.subjects)
+    error = "error on subjects left out (CV)" if has_subjects else "leave-one-out error (LOO)"
+    reading = f"At {format_df(common_df)} degrees of freedom, {_ranking(best, len(errors), error)}"
+    if least_mse:
+        verb = "have" if len(least_mse) > 1 else "has"
+        reading += f" {_named(least_mse)} {verb} the least exact MSE. Bias² is a share of it."
+    elif not model.is_gaussian or has_subjects:
+        reading += f" {model_reading}"
+    if np.isinf(errors).any():
+        reading += " An error is undefined where a fit cannot predict some row from the others."
+    return reading
+
+
+def _ranking(best: Sequence[str], count: int, error: str) -> str:
+    if not best:
+        return f"no smoother has a {error}."
+    if len(best) == count > 1:
+        return f"the smoothers cannot be told apart by their {error}."
+    if len(best) == 1:
+        return f"{_named(best)} has the least {error}."
+    return f"{_named(best)} have the least {error}, and these data cannot tell them apart."
+
+
+def _named(names: Sequence[str]) -> str:
+    return listed([f"“{NAMES[name]}”" for name in names])
+
+
+def view(
+    kernel_plot: Plot, fit_plot: Plot, scores_table: ResultTable, reading: str, link_note: str
+) -> View:
+    layout = '"fit fit" 1fr "kernels table" 1.06fr / 1fr 1fr'
+    return View([fit_plot, kernel_plot], layout, reading, _FORMULA + link_note, [scores_table])
+
+
+def left_out(fits: Fits) -> str:
+    return listed([title for name, title in NAMES.items() if name not in fits])
+
+
+def notices(notices: list[Notice], left_out: str, x: str) -> list[Notice]:
+    message = f"Not every smoother can reach this df on these x. Left out: {left_out}."
+    return [Notice("families_left_out", message, (x,)), *notices] if left_out else notices
+
+
+def compared(fits: Fits, scores: Scores, curves: Curves, kernels: Curves) -> Results:
+    compared = {}
+    for name, each in fits.items():
+        matched = each.smoother.family
+        assert isinstance(matched, Tunable)
+        compared[name] = {matched.parameter: matched.value, "loo": each.loo, **scores[name]}
+        compared[name] |= {"fit": curves[name], "kernel": kernels[name]}
+    return compared
+
+
+def results(
+    results: Results,
+    predictor: Column,
+    grid: Floats,
+    kernel_grid: Floats,
+    compared: Results,
+    best: list[str],
+) -> Results:
+    grids = {"grid": along(predictor, grid), "kernel_grid": along(predictor, kernel_grid)}
+    return results | grids | {"families": compared, "best": best}
+
+
+def methods(
+    methods: str,
+    pairs: Pairs,
+    model: Model,
+    fits: Fits,
+    subject_folds: Folds | None,
+    left_out: str,
+    truth: KnownCurve | None,
+) -> str:
+    error = "leave-one-out error, with any knots held"
+    if folds := subject_folds:
+        error = f"error in {folds.count}-fold cross-validation by subject"
+        if folds.scored < folds.count:
+            error += f", of which {folds.scored} were scored"
+    one_step = (
+        "All of them smoothed one working response, that of a smoothing spline fitted by REML."
+    )
+    return paragraph(
+        methods,
+        "Each of these smoothers was brought to the same df, to within 1% or to its nearest step, "
+        f"and scored by its mean squared {error}. In order of that error, they counted as "
+        "tied with the best up to the first that a paired t test found worse, at the 5% level.",
+        "" if model.is_gaussian else one_step,
+        *(f"({k}) {_described(pairs, fit)}." for k, fit in enumerate(fits.values(), start=1)),
+        f"Left out, since they could not come near that df: {left_out}." if left_out else "",
+        risk_words(pairs.sample) if truth else "",
+    )
+
+
+def _described(pairs: Pairs, fit: Fit) -> str:
+    assert isinstance(family := fit.smoother.family, Tunable)
+    words = family_words(family, pairs.sample)
+    return f"{words[0].upper()}{words[1:]}: {parameter_words(pairs, family)}"
+
+
+def tables(
+    tables: list[ExportedTable], pairs: Pairs, grid: Floats, curves: Curves
+) -> list[ExportedTable]:
+    columns = [pairs.x_column(grid), *((NAMES[name], pairs.as_y(y)) for name, y in curves.items())]
+    return [*tables, ExportedTable("families", "The curve of each family", columns)]
+
+
+def row_values(row_values: RowValues, pairs: Pairs, model: Model, fits: Fits) -> RowValues:
+    means = {name: model.distribution.mean(fit.fitted) for name, fit in fits.items()}
+    return row_values | {f"Fitted: {NAMES[name]}": pairs.as_y(y) for name, y in means.items()}

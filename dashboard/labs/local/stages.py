@@ -1,0 +1,144 @@
+"""The local smoother that the settings make, and the row that the user can drag away."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .... import engine
+from ....engine import Loess, NearestNeighbours, Sample, Tunable
+from ....engine.arrays import Floats, Indices
+from ....engine.distributions import has_two_values
+from ....engine.errors import counted
+from ....engine.results import Extent
+from ...core.formatting import format_distance
+from ...core.graph import Variant, switch
+from ...core.view import SliderRange, slider_decimals
+from ...plots.arranging import drawn_rows
+from ...shared.smoothers.pairs import Pairs
+
+USUAL_PASSES = 3
+_BELOW, _ABOVE = 1 / 3, 1
+"""The room to drag a row into, as shares of the range of y."""
+
+
+@switch
+def smoother(method: str) -> Variant:
+    return {"loess": _loess, "kernel": _local_polynomial, "knn": _nearest_neighbours}[method]
+
+
+def _loess(degree: int) -> Tunable:
+    return engine.Loess(degree=degree)
+
+
+def _local_polynomial(degree: int, kernel: str) -> Tunable:
+    return engine.LocalPolynomial(degree=degree, kernel=kernel)
+
+
+def _nearest_neighbours() -> Tunable:
+    return engine.NearestNeighbours()
+
+
+def smoothness_setting(method: str) -> str:
+    return {"loess": "span", "kernel": "bandwidth", "knn": "k"}[method]
+
+
+@switch
+def smoothness(method: str) -> Variant:
+    return {"loess": _span, "kernel": _bandwidth, "knn": _k}[method]
+
+
+def _span(span: float | str) -> float | str:
+    return span
+
+
+def _bandwidth(bandwidth: float | str) -> float | str:
+    return bandwidth
+
+
+def _k(k: int | str) -> float | str:
+    return k
+
+
+def fit_title(pairs: Pairs, tuned: Tunable) -> str:
+    if isinstance(tuned, Loess):
+        return f"LOESS, windows of {counted(tuned.neighbours(pairs.sample.n), 'row')}"
+    if isinstance(tuned, NearestNeighbours):
+        return f"The mean of {counted(int(tuned.value), 'neighbour')}"
+    assert isinstance(tuned, engine.LocalPolynomial)
+    name = "Kernel fit" if tuned.degree else "Nadaraya-Watson"
+    return f"{name}, h = {format_distance(tuned.value, pairs.x)}"
+
+
+def fit_details() -> str:
+    return "No robustness refits were made."
+
+
+def can_be_robust(family: str, response: Floats | None = None) -> bool:
+    """Robustness weights are made for the residuals of a Gaussian fit."""
+    if family == "auto":
+        return response is None or not has_two_values(response)
+    return family == "gaussian"
+
+
+def passes() -> int:
+    return 0
+
+
+def shows_a_move() -> bool:
+    return False
+
+
+def moved_row(sample: Sample, row_numbers: Indices, moved: int | None) -> int:
+    """The dragged row's position among the rows used. At first it is a third of the way along."""
+    if len(found := np.flatnonzero(row_numbers == moved)):
+        return int(found[0])
+    drawn = drawn_rows(sample.n)
+    return int(drawn[np.argsort(sample.x[drawn])[len(drawn) // 3]])
+
+
+def moved_range(pairs: Pairs) -> SliderRange:
+    low, high = pairs.response_extent.bulk
+    return SliderRange(low - _BELOW * (high - low), high + _ABOVE * (high - low), column=pairs.y)
+
+
+def moved_slider(moved_range: SliderRange, new_y: float) -> SliderRange:
+    return replace(moved_range, value=new_y)
+
+
+@switch
+def new_y(moved_to: float | str | None) -> Variant:
+    return _far_above if moved_to is None else _put_back if moved_to == "back" else _dragged_to
+
+
+def _far_above(response_extent: Extent) -> float:
+    """Until a point is dragged, it stands at a round number far above the others."""
+    low, high = response_extent.bulk
+    return round(high + 0.85 * (high - low), slider_decimals((1 + _BELOW + _ABOVE) * (high - low)))
+
+
+def _put_back(response: Floats, moved_row: int) -> float:
+    return float(response[moved_row])
+
+
+def _dragged_to(moved_to: float) -> float:
+    return moved_to
+
+
+def moved_response(response: Floats, moved_row: int, new_y: float) -> Floats:
+    moved_response = response.copy()
+    moved_response[moved_row] = new_y
+    return moved_response
+
+
+def move_methods(
+    pairs: Pairs, response: Floats, row_numbers: Indices, moved_row: int, new_y: float
+) -> str:
+    start, end = pairs.format_y(response[moved_row]), pairs.format_y(new_y)
+    return f"The y of row {row_numbers[moved_row]:,} was then moved from {start} to {end}."
+
+
+def refit_words(passes: int) -> str:
+    return (
+        f"{counted(passes, 'robustness refit')}, in which a row’s weight was multiplied by the "
+        "bisquare of its last residual over six times the median absolute residual"
+    )

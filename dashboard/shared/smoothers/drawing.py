@@ -1,0 +1,104 @@
+"""The plot of the fit. A view adds its own marks by extending `underlay` and `overlay`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ....engine import Fit, Tunable
+from ....engine.arrays import Floats
+from ....engine.demos import KnownCurve
+from ....engine.results import CurveOnGrid
+from ...core.formatting import format_df, format_percent
+from ...core.settings import Ranged
+from ...plots import theme
+from ...plots.arranging import scatter
+from ...plots.marks import Axis, Line, Mark, Plot, Points, limits
+from ..far_values import column_axis
+from .marks import shaded_gaps
+from .pairs import Pairs
+
+
+def x_axis(pairs: Pairs) -> Axis:
+    return column_axis(pairs.x, pairs.x_range, link="x")
+
+
+def heights_in_view(curve: CurveOnGrid, x_axis: Axis) -> Floats:
+    return curve.y[x_axis.holds(curve.x) & ~np.isnan(curve.y)]
+
+
+def heights_of_rows(pairs: Pairs) -> tuple[float, float]:
+    return pairs.y_range
+
+
+def y_axis(pairs: Pairs, heights_of_rows: tuple[float, float], heights_in_view: Floats) -> Axis:
+    """A wild stretch of the fit may leave the plot, so that the data are not flattened."""
+    low, high = heights_of_rows
+    reach = np.clip(heights_in_view, low - (high - low) / 3, high + (high - low) / 3)
+    is_mostly_off = 2 * np.count_nonzero(reach != heights_in_view) > len(reach)
+    return column_axis(pairs.y, (low, high), heights_in_view if is_mostly_off else reach)
+
+
+def backdrop(pairs: Pairs, drawn_response: Floats, truth: KnownCurve | None) -> list[Mark]:
+    points = scatter(pairs.sample.x, drawn_response, pairs.extents, far=pairs.shows_outliers)
+    if not truth:
+        return [points]
+    grid = np.linspace(*pairs.sample.extent.whole, 300)
+    return [points, Line(theme.TRUTH, grid, truth(grid), label="Truth")]
+
+
+def underlay(gaps: Floats, y_axis: Axis) -> list[Mark]:
+    return shaded_gaps(gaps, y_axis)
+
+
+def overlay() -> list[Mark]:
+    return []
+
+
+def fit_marks(
+    underlay: list[Mark], backdrop: list[Mark], curve: CurveOnGrid, overlay: list[Mark]
+) -> list[Mark]:
+    line = Line(theme.ESTIMATE, curve.x, curve.y, label="Fit")
+    dots = Points(theme.ESTIMATE, curve.x[curve.isolated], curve.y[curve.isolated])
+    return [*underlay, *backdrop, line, dots, *overlay]
+
+
+def fit_plot(fit_title: str, x_axis: Axis, y_axis: Axis, fit_marks: list[Mark]) -> Plot:
+    return Plot("fit", fit_title, x_axis, y_axis, fit_marks)
+
+
+def fit_reading(fit: Fit) -> str:
+    return (
+        f"The curve has {format_df(fit.df)} degrees of freedom and R² = "
+        f"{format_percent(fit.r_squared)}."
+    )
+
+
+@dataclass(frozen=True)
+class SmoothnessAxis:
+    """The x axis of plots against the lab's own control of the smoothness. A tap sets that."""
+
+    setting: str
+    label: str
+    is_log: bool
+    now: float
+
+    def places(self, values: Any, df: Any) -> Any:
+        """Return whichever of the two lies along this axis."""
+        return df if self.setting == "df" else values
+
+    def around(self, places: Floats) -> Axis:
+        ends = limits(places, self.now, log=self.is_log)
+        scale: Any = "log" if self.is_log else "linear"
+        return Axis(f"{self.label} (tap to set)", *ends, scale, link="parameter")
+
+
+def smoothness_axis(
+    settings: Mapping[str, Ranged[Any]], smoothness_setting: str, fit: Fit, tuned: Tunable
+) -> SmoothnessAxis:
+    setting, now = (
+        settings[smoothness_setting],
+        fit.df if smoothness_setting == "df" else tuned.value,
+    )
+    return SmoothnessAxis(smoothness_setting, str(setting.label), setting.log, now)

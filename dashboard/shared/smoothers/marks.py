@@ -1,0 +1,16 @@
+"""Marks that several views of a smoother draw on axes of their own."""
+
+from ....engine.arrays import Floats
+from ...plots import theme
+from ...plots.marks import Axis, Bars, Mark
+
+
+def far_beyond(axis: Axis) -> tuple[float, float]:
+    """Return places that stay off a plot while its axis holds still."""
+    return 4 * axis.low - 3 * axis.high, 4 * axis.high - 3 * axis.low
+
+
+def shaded_gaps(gaps: Floats, y_axis: Axis) -> list[Mark]:
+    floor, ceiling = far_beyond(y_axis)
+    shades = Bars(theme.GAP, gaps[:, 0], floor, gaps[:, 1], ceiling, label="Gap")
+    return [shades] if len(gaps) else []

@@ -1,0 +1,210 @@
+"""The methods paragraph of a smoother lab. A lab adds its own `fit_details`."""
+
+from typing import Any
+
+from ....datasets import Table
+from ....engine import (
+    ConfidenceBands,
+    Fit,
+    Folds,
+    Model,
+    NegativeBinomial,
+    SmoothingSpline,
+    Tunable,
+)
+from ....engine.errors import counted
+from ....engine.noise.estimation import FEWEST_FOR_A_TREND
+from ....engine.noise.varying import FEWEST_TO_CHOOSE
+from ....engine.results import CurveOnGrid, Tuning
+from ....engine.smoothers.folds import MOST_TESTED
+from ....engine.smoothers.model import MOST_SUBJECT_FOLDS
+from ...core.formatting import format_decimal, format_df, format_significant
+from ...core.graph import Variant, switch
+from ...core.record import dates_said, named, paragraph
+from ...core.settings import serialize
+from .pairs import Pairs
+from .wording import family_words, parameter_words
+
+
+def methods(
+    smoother_methods: str,
+    smoothness_methods: str,
+    fit_details: str,
+    outcome_methods: str,
+    assumptions: str,
+) -> str:
+    return paragraph(
+        smoother_methods, smoothness_methods, fit_details, outcome_methods, assumptions
+    )
+
+
+def fit_details() -> str:
+    return ""
+
+
+def assumptions(rule: str, noise_methods: str) -> str:
+    """The noise model is described only where the view depends on it."""
+    return noise_methods if rule == "auto" else ""
+
+
+def smoother_methods(
+    table: Table, pairs: Pairs, model: Model, fit: Fit, weights: str, has_weights: bool
+) -> str:
+    tuned, names = fit.smoother.family, {"x": pairs.x.name, "y": pairs.y.name}
+    assert isinstance(tuned, Tunable)
+    x, y = (named([name]) + ("" if name == k else f" ({k})") for k, name in names.items())
+    sentences = [
+        f"The response {y} was smoothed against {x} by {family_words(tuned, pairs.sample)}.",
+        dates_said(table, list(names.values())),
+        "" if model.is_gaussian else _distribution_methods(model),
+    ]
+    if has_weights:
+        sentences.append(
+            f"Rows had the weights w in {named([weights])}, taken as inverse variances up to a "
+            "factor. These entered every sum of squares, but moved no window or knot. A weight of "
+            "0 counted as a blank."
+        )
+    if is_penalised := isinstance(tuned, SmoothingSpline):
+        squares = "Σ w (y − f)²" if has_weights else "Σ (y − f)²"
+        misfit = squares if model.is_gaussian else "the deviance"
+        sentences.append(f"The spline minimised {misfit} + λ ∫ f″², in the units of x.")
+    if fit.smoother.shares_work:
+        sentences.append(
+            "For speed, values of x far closer than the curve could bend shared a knot."
+            if is_penalised
+            else "For speed, the rows’ fitted values and leverages were solved at anchor points "
+            "and interpolated."
+        )
+    return paragraph(*sentences)
+
+
+def _distribution_methods(model: Model) -> str:
+    distribution = model.distribution
+    family = {"poisson": "Poisson"}.get(distribution.name, distribution.name.replace("-", " "))
+    if isinstance(distribution, NegativeBinomial):
+        family += f" (θ = {format_significant(distribution.theta)}, by maximum likelihood)"
+    return (
+        f"The distribution of y was taken to be {family}, so the curve was fitted on the "
+        f"{distribution.link_name} scale, by local scoring. Criteria of smoothness were computed "
+        "on the working response."
+    )
+
+
+@switch
+def smoothness_methods(rule: str) -> Variant:
+    return _chosen_smoothness if rule else _given_smoothness
+
+
+def _chosen_smoothness(
+    pairs: Pairs, tuned: Tunable, tuning: Tuning[Any], rule: str, criterion_words: dict[str, str]
+) -> str:
+    criterion, found = criterion_words[rule], parameter_words(pairs, tuned)
+    if type(tuning.best) is not type(tuned):
+        spline = f"The df was that of the smoothing spline which minimised {criterion}."
+        return f"{spline} That gave {found}."
+    if any(notice.code == "optimum_on_edge" for notice in tuning.notices):
+        found += ", at the edge of the range searched"
+    return f"The smoothness was chosen to minimise {criterion}, which gave {found}."
+
+
+def _given_smoothness(pairs: Pairs, tuned: Tunable, df: float | None) -> str:
+    if df is None:
+        return f"The smoothness was fixed, with {parameter_words(pairs, tuned, is_given=True)}."
+    found = parameter_words(pairs, tuned)
+    return f"The smoothness was set to come nearest to df = {serialize(df)}, which gave {found}."
+
+
+def criterion_words(
+    model: Model, searched: Tunable, fold_seed: int, cv_folds: Folds | None = None
+) -> dict[str, str]:
+    """What each criterion minimises."""
+    loo = "the mean squared leave-one-out error"
+    if subjects := model.noise.subjects:
+        many = f"each of {MOST_SUBJECT_FOLDS} sets of subjects"
+        left_out = many if len(subjects) > MOST_SUBJECT_FOLDS else "each subject"
+        loo = f"the mean squared error on {left_out}, left out in turn"
+    elif searched.parameter == "knots" or getattr(searched, "knots", None):
+        loo += ", with the knots held"
+    return {
+        "auto": "the mean squared distance from a cubic smoothing spline whose λ was chosen by "
+        "restricted maximum likelihood (REML)",
+        "gcv": "generalised cross-validation, GCV = n RSS / (n − df)²",
+        "loo": loo,
+        "kfold": _folds_words(model, cv_folds, fold_seed) if cv_folds else "",
+    }
+
+
+def _folds_words(model: Model, folds: Folds, seed: int) -> str:
+    units = "whole subjects" if model.noise.subjects else "rows"
+    how = f"{units} assigned at random with seed {seed}"
+    if folds.scored < folds.count:
+        how += f"; {counted(folds.scored, 'fold')} scored"
+    if model.sample.n > MOST_TESTED * folds.count:
+        how += f"; {MOST_TESTED:,} rows tested in a fold"
+    return f"the mean squared error in {folds.count}-fold cross-validation ({how})"
+
+
+def outcome_methods(fit: Fit, curve: CurveOnGrid, cut_off_at: str) -> str:
+    return paragraph(
+        f"The fit had df = {format_df(fit.df)} (the trace of the smoother matrix S, constant "
+        f"included) and R² = {format_decimal(fit.r_squared, 3)}.",
+        f"The curve was cut off at {cut_off_at}, which y never passed. Its residuals were not."
+        if cut_off_at
+        else "",
+        "It was undefined where a window held too few distinct x." if curve.notices else "",
+    )
+
+
+def noise_methods(
+    pairs: Pairs, model: Model, subject: str, noise_model: str, has_weights: bool
+) -> str:
+    noise, sample = model.noise, pairs.sample
+    if subjects := noise.subjects:
+        tested = ", which a likelihood ratio test showed to differ" if subject == "auto" else ""
+        return (
+            f"The rows were repeated observations of the {len(subjects):,} subjects in "
+            f"{named([subjects.name])}{tested}. REML allowed for a random intercept in each. "
+            "Standard errors came from a sandwich estimator by subject, corrected for each "
+            f"subject’s leverage, with {format_df(noise.df)} degrees of freedom."
+        )
+    if noise.kind == "constant" and not model.distribution.has_dispersion:
+        return "The observations were taken to be independent."
+    sds, unit = noise.sd(noise.cells.centres), " at a weight of 1" if has_weights else ""
+    size = f"of one size (sd {format_significant(sds[0])}{unit})"
+    if noise.kind.endswith("varying"):
+        size = (
+            "of varying size, with a log variance that was a spline in the rank of x (sd "
+            f"{format_significant(sds.min())} to {format_significant(sds.max())}{unit})"
+        )
+    kind = "independent"
+    if noise.is_serial:
+        kind = (
+            "serially correlated (AR(1), with an independent part if that fitted better, and a "
+            f"correlation of {format_decimal(noise.lag_one)} between neighbouring x)"
+        )
+    what = "noise" if model.is_gaussian else "noise in the Pearson residuals"
+    how = f"The {what} was taken to be"
+    if noise_model == "auto" and sample.n >= FEWEST_TO_CHOOSE:
+        how = f"The data suggested that the {what} was"
+    around = "a separate penalised spline, fitted by REML"
+    if len(sample.cells) < FEWEST_FOR_A_TREND:
+        around = "the mean at each x" if len(sample.cells) < sample.n else "a straight line"
+    return f"{how} {kind} and {size}. It was estimated from the residuals around {around}."
+
+
+def band_methods(
+    model: Model, curve_bands: ConfidenceBands, level: float, allows_for_bias: bool
+) -> str:
+    link = model.distribution.link_name
+    is_cut = model.is_gaussian and (curve_bands.simultaneous[0] == 0).any()
+    return paragraph(
+        f"The {serialize(level)}% bands were the fit ± "
+        f"{format_decimal(curve_bands.pointwise_multiple)} standard errors (pointwise) and ± "
+        f"{format_decimal(curve_bands.simultaneous_multiple)} (simultaneous, by Sun and Loader’s "
+        f"tube formula){f', on the {link} scale' if link else ''}.",
+        "They were cut off at 0, since no observation was negative." if is_cut else "",
+        "The standard error included the smoother’s expected bias, taken from the posterior of a "
+        "smoothing spline fitted by REML, so the bands are for the true curve."
+        if allows_for_bias
+        else "They are for the smoother’s mean curve, and do not allow for bias.",
+    )

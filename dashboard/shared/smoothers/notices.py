@@ -1,0 +1,78 @@
+"""What a smoother lab warns of."""
+
+from typing import Any
+
+import numpy as np
+
+from ....datasets import Table
+from ....engine import Fit, Model, Notice
+from ....engine.arrays import Floats
+from ....engine.demos import KnownCurve
+from ....engine.errors import counted, quoted
+from ....engine.results import CurveOnGrid, ScoredFit, Tuning
+from ...core.graph import Variant, switch
+from ..far_values import far_notices
+from .fitting import RULES
+from .pairs import Pairs
+
+
+@switch
+def search_notices(rule: str) -> Variant:
+    return _of_the_search if rule else _no_search
+
+
+def _no_search() -> list[Notice]:
+    return []
+
+
+def _of_the_search(
+    rule: str, tuning: Tuning[Any], model: Model, truth: KnownCurve | None, y: str
+) -> list[Notice]:
+    """The data alone cannot tell short waves in the curve from runs in the noise."""
+    if not model.noise.is_serial or (truth and rule == "auto"):
+        return list(tuning.notices)
+    message = "Short waves, such as seasons, count as noise here. GCV would follow them."
+    if rule != "auto":
+        message = (
+            f"The rows run in short waves, which {RULES[rule]} takes for signal. If they are, set "
+            "the noise model to Constant; if not, choose Automatic."
+        )
+    return [*tuning.notices, Notice("correlated_noise", message, (y,))]
+
+
+def weight_notices(table: Table, weights: str, has_weights: bool) -> list[Notice]:
+    count = int(np.count_nonzero(table.column(weights).values == 0)) if has_weights else 0
+    message = f"A weight of 0 counts as a blank, which leaves out {counted(count, 'row')}."
+    return [Notice("zero_weights", message, (weights,))] if count else []
+
+
+def notices(
+    pairs: Pairs,
+    fit: Fit,
+    curve: CurveOnGrid,
+    heights_in_view: Floats,
+    search_notices: list[Notice],
+    weight_notices: list[Notice],
+) -> list[Notice]:
+    return [
+        *search_notices,
+        *_pull_of_outliers(pairs, heights_in_view),
+        *weight_notices,
+        *fit.smoother.notices,
+        *(fit.notices if isinstance(fit, ScoredFit) else ()),
+        *curve.notices,
+        *far_notices(pairs.x, pairs.sample.extent, pairs.shows_outliers),
+        *far_notices(pairs.y, pairs.response_extent, pairs.shows_outliers),
+    ]
+
+
+def _pull_of_outliers(pairs: Pairs, heights: Floats) -> list[Notice]:
+    extent, name = pairs.response_extent, pairs.y.name
+    low, high = extent.bulk
+    if not len(extent.outliers) or (abs(heights - (low + high) / 2) < high - low).all():
+        return []
+    message = (
+        f"Far values of {quoted(name)} pull the fit away from the other rows. If they are codes "
+        "for missing, leave those cells blank."
+    )
+    return [Notice("pulled_by_far_values", message, (name,))]

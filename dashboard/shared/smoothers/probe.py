@@ -1,0 +1,98 @@
+"""The fit at the probe and the weight that each row has in it, for the views that show them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ....datasets import Column
+from ....engine import Fit, Notice
+from ....engine.arrays import Floats
+from ....engine.errors import quoted
+from ....engine.results import EquivalentKernel
+from ...core.record import Results, RowValues, along
+from ...plots import theme
+from ...plots.marks import Axis, Levels, Mark, Plot, Points, Rules, Segments, limits
+from .pairs import Pairs
+
+_FEWEST_STEMS, _MOST_STEMS = 24, 220
+
+
+def fit_at_probe(fit: Fit, probe: float) -> float:
+    return float(fit.mean(probe)[0])
+
+
+def equivalent_kernel(fit: Fit, probe: float) -> EquivalentKernel | None:
+    return fit.smoother.equivalent_kernel(probe)
+
+
+def overlay(probe: float, fit_at_probe: float) -> list[Mark]:
+    return [
+        Rules(theme.PROBE, probe, label="Probe"),
+        Points(theme.PROBE, probe, fit_at_probe, size=11),
+    ]
+
+
+def fit_plot(fit_plot: Plot) -> Plot:
+    return replace(fit_plot, tap="probe")
+
+
+def kernel_plot(equivalent_kernel: EquivalentKernel | None, probe: float, x_axis: Axis) -> Plot:
+    label = "Weight of a row"
+    x = weights = np.empty(0)
+    if kernel := equivalent_kernel:
+        # Crowded stems are thinned to what their share of the axis has room for.
+        room = _MOST_STEMS * min(np.ptp(kernel.window) / (x_axis.high - x_axis.low), 1)
+        is_crowded = kernel.rows_weighted > _MOST_STEMS
+        x, weights = kernel.outline(max(int(room), _FEWEST_STEMS) if is_crowded else None)
+        label += f" ({len(x)} of {kernel.rows_weighted:,})" if is_crowded else ""
+    up, down = weights > 0, weights < 0
+    negative = "Negative weight" if down.any() else ""
+    marks = [
+        Levels(theme.GUIDE, 0),
+        Segments(theme.POSITIVE, x[up], 0, x[up], weights[up]),
+        Segments(theme.NEGATIVE, x[down], 0, x[down], weights[down]),
+        Points(theme.POSITIVE, x[up], weights[up], size=4.5, label=label),
+        Points(theme.NEGATIVE, x[down], weights[down], size=4.5, label=negative),
+        Rules(theme.PROBE, probe),
+    ]
+    y = Axis("Weight", *limits(0, weights))
+    return Plot("kernel", "The equivalent kernel (tap to move)", x_axis, y, marks, "probe")
+
+
+def notices(notices: list[Notice], pairs: Pairs, gaps: Floats, probe: float) -> list[Notice]:
+    (low, high), x = pairs.sample.extent.whole, pairs.x.name
+    if not low <= probe <= high:
+        message = "The probe lies beyond the data, so the fit there is an extrapolation."
+        return [Notice("extrapolation", message, (x,)), *notices]
+    if ((gaps[:, 0] < probe) & (probe < gaps[:, 1])).any():
+        message = f"The probe lies in a long gap in {quoted(x)}, where no row tests the fit."
+        return [Notice("in_a_gap", message, (x,)), *notices]
+    return notices
+
+
+def results(
+    results: Results,
+    predictor: Column,
+    probe: float,
+    fit_at_probe: float,
+    equivalent_kernel: EquivalentKernel | None,
+) -> Results:
+    at_probe: Results = {"x": probe, "fit": fit_at_probe}
+    if equivalent_kernel:
+        kernel_x, kernel_weights = equivalent_kernel.outline()
+        at_probe |= {
+            "sum": equivalent_kernel.total,
+            "negative_sum": equivalent_kernel.negative_total,
+            "first_moment": equivalent_kernel.first_moment,
+            "sum_of_squares": equivalent_kernel.sum_of_squares,
+            "effective_rows": equivalent_kernel.effective_rows,
+            "kernel": along(predictor, kernel_x) | {"weight": kernel_weights},
+        }
+    return results | {"probe": at_probe}
+
+
+def row_values(
+    row_values: RowValues, pairs: Pairs, probe: float, equivalent_kernel: EquivalentKernel | None
+) -> RowValues:
+    name = f"Weight in the fit at {pairs.format_x(probe, finely=True)}"
+    return row_values | {name: equivalent_kernel.weights} if equivalent_kernel else row_values
