@@ -45,7 +45,9 @@ _ON_Y = {"y", "y0", "y1", "bottom", "top"}
 
 def to_holoviews(plot: Plot, *, captioned: bool = True) -> hv.Overlay:
     """A fresh HoloViews object. Unless `captioned` it has no title or legend, as on the page."""
-    layers = [element(mark, plot.x, plot.y, captioned) for mark in plot.marks]
+    layers = [
+        _with_date_ranges(element(mark, plot.x, plot.y, captioned), plot) for mark in plot.marks
+    ]
     title = plot.title.replace("{", "{{").replace("}", "}}")
     return hv.Overlay(layers).opts(
         backend="bokeh",
@@ -64,6 +66,20 @@ def to_holoviews(plot: Plot, *, captioned: bool = True) -> hv.Overlay:
         responsive=True,
         hooks=[_finish] if captioned else [],
     )
+
+
+def _with_date_ranges(layer: hv.Element, plot: Plot) -> hv.Element:
+    """Give a layer's dates the limits of their axis, so that HoloViews does not compute any.
+
+    It would pad them in nanoseconds, which overflow when the dates span more than 292 years.
+    """
+    axes = dict.fromkeys(_ON_X, plot.x) | dict.fromkeys([*_ON_Y, "y2"], plot.y)
+    ranges = {
+        name: tuple(_placed([axes[name].low, axes[name].high], axes[name]))
+        for name in layer.dimensions(label="name")
+        if name in axes and axes[name].scale == "date"
+    }
+    return layer.redim.range(**ranges) if ranges else layer
 
 
 def _finish(built: Any, _: object) -> None:

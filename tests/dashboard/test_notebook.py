@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import panel as pn
 import pytest
-from bokeh.models import Axis, PlainText
+from bokeh.models import Axis, DatetimeAxis, PlainText, Plot
 
 from smoothlab import engine
 from smoothlab.dashboard import notebook, show
@@ -22,6 +22,39 @@ def test_every_lab_shows_on_a_frame(key):
     root = show(key, FRAME).__panel__().get_root()
     labels = [axis.axis_label for axis in root.select({"type": Axis}) if axis.axis_label]
     assert labels and all(isinstance(label, PlainText) for label in labels)
+
+
+def date_limits(cell):
+    """The first and last year of each date axis."""
+    return [
+        [np.datetime64(end, "Y").astype(int) + 1970 for end in (limits.start, limits.end)]
+        for plot in cell.__panel__().get_root().select({"type": Plot})
+        for axes, limits in ((plot.below, plot.x_range), (plot.left, plot.y_range))
+        if isinstance(axes[0], DatetimeAxis)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("key", "settings"),
+    [
+        ("local", {"x": "year", "y": "warmth"}),
+        ("local", {"x": "warmth", "y": "year"}),
+        ("splines", {"x": "year", "y": "warmth"}),
+        ("density", {"x": "year"}),
+        ("density-2d", {"x": "year", "y": "warmth"}),
+    ],
+)
+def test_dates_from_1659_are_drawn_in_their_own_years(key, settings):
+    """Nanoseconds reach back only to 1677, and span at most 292 years."""
+    years = np.arange("1659", "2020", 3, dtype="datetime64[Y]").astype("datetime64[s]")
+    warmth = np.random.default_rng(0).normal(np.linspace(9, 11, len(years)), 0.3)
+    limits = date_limits(show(key, pd.DataFrame({"year": years, "warmth": warmth}), **settings))
+    assert limits and all(1400 < first <= 1659 and 2019 <= last < 2300 for first, last in limits)
+
+
+def test_a_date_can_be_the_response():
+    [(first, last)] = date_limits(show("local", "co2_weekly", x="co2", y="date"))
+    assert 1940 < first <= 1958 and 2001 <= last < 2020
 
 
 def test_a_control_changes_the_numbers():

@@ -55,9 +55,9 @@ TEXTS = {
     "bracketed units": lambda f: under_names(text_of(f), "[date],[m/s],[k€],[1],[-]"),
     "empty rows": lambda f: "\n\n" + text_of(f).replace("tea\n", "tea\n\n,,,,\n") + "\n\n",
     "empty columns": lambda f: re.sub(r"(?m)^([^,\n]+),", r",\1,,", text_of(f)),
-    "trailing separator": lambda f: text_of(f, lineterminator=",\n"),
-    "trailing separator under the names": lambda f: text_of(f, lineterminator=",\n").replace(
-        ",\n", "\n", 1
+    "trailing separator": lambda f: text_of(f).replace("\n", ",\n"),
+    "trailing separator under the names": lambda f: (
+        text_of(f).replace("\n", ",\n").replace(",\n", "\n", 1)
     ),
     "stray spaces": lambda f: text_of(f).replace(",", " ,  ").replace("\n", "\xa0\n"),
     "names again": lambda f: text_of(f[:12]) + text_of(f[12:]),

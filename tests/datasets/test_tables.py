@@ -63,7 +63,7 @@ def test_first_choices(header, x, y, single, together):
         "count": range(1, 31),
         "code": [0, 1] * 15,
         "same": [7] * 30,
-        "day": np.datetime64("2024-01-01") + np.arange(30),
+        "day": np.arange("2024-01-01", "2024-01-31", dtype="datetime64[D]"),
     }
     frame = pd.DataFrame({name: special.get(name, random.random(30)) for name in header.split(",")})
     table = read(frame.to_csv(index=False).encode(), "f.csv")
