@@ -73,6 +73,16 @@ function followPointer(frame, caption) {
   listen("pointercancel", () => (gesture = null));
 }
 
+// Safari starts a selection where a drag first meets text, even if it began in a plot.
+function keepTextUnselected(frame) {
+  frame.addEventListener("pointerdown", () => {
+    const pressed = new AbortController();
+    const { signal } = pressed;
+    for (const root of [document, frame.getRootNode()]) root.addEventListener("selectstart", (event) => event.preventDefault(), { signal });
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => pressed.abort(), { signal, capture: true });
+  }, { capture: true });
+}
+
 function keyHelp({ taps, slides, drags, brushes }) {
   const space = drags ? "Space picks up the nearest handle, and lets go" : brushes && "Space starts and ends a box";
   return slides ? "← and → move the marker; with Shift, faster." : [taps || space ? "Arrows move the cross" : "", taps && "Enter taps", space].filter(Boolean).join("; ");
@@ -119,5 +129,6 @@ function followKeys(frame, caption) {
 function followHand(frame, caption) {
   followPointer(frame, caption);
   followKeys(frame, caption);
+  keepTextUnselected(frame);
   frame.addEventListener("focusin", () => (frame.dataset.keys = frame.ariaDescription = keyHelp(caption())));
 }

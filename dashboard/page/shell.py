@@ -18,6 +18,7 @@ _FIXED = {
     "styles": theme.CSS + assets.styles(*_SHEETS),
     "board_styles": assets.styles("base", "board", "data"),
     "icon": assets.read("icon.svg"),
+    "browser_check": assets.scripts("browser_check"),
     "theme_script": assets.scripts("theme"),
     "labs": {key: lab.short_title or lab.title for key, lab in LABS.items()},
 }
