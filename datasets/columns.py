@@ -1,6 +1,5 @@
 """The two kinds of column: numbers or dates, and text."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,10 +11,10 @@ from numpy.typing import NDArray
 from ..engine.arrays import MS_A_DAY, Floats, Mask, Result
 from ..engine.lazy import cached_property
 from .groups import MOST_GROUPS, Groups
+from .names import is_named_like_an_id
 from .questions import Question
 
 _ROWS_GLANCED_AT = 5000
-_IDENTIFIER = re.compile(r"(?i:(^|[_ .])id$|^(index|row|zip ?code)$)|[a-z]I[dD]$")
 UNNAMED_FIRST = "column 1"
 _MOST_UNEVENNESS = 0.3
 
@@ -80,7 +79,7 @@ class Column(Result):
     @cached_property
     def is_counter(self) -> bool:
         """Whether it merely numbers the rows, or is named like an identifier."""
-        if self.is_date or _IDENTIFIER.search(self.name):
+        if self.is_date or is_named_like_an_id(self.name):
             return not self.is_date
         values = self.values
         if self.name == UNNAMED_FIRST and (values == values.round()).all():

@@ -2,27 +2,47 @@
 
 import re
 
+_PEOPLE = "subject|subj|patient|participant|person|respondent"
 _UNITS = re.compile(
-    "subject|subj|patient|participant|person|respondent|individual|child|student|pupil|worker"
-    "|athlete|animal|chick|rat|mouse|dog|cow|pig|sheep|horse|mare|bird|fish|brood|nest|litter"
-    "|tree|plant|seed|plot|site|cluster|school|clinic|hospital|household|family|batch|run|unit|firm"
-    "|(u?subj|subject|pat|patient|pt|p|case|person|user|hh)?id"
+    f"{_PEOPLE}|individual|child|student|pupil|worker|athlete|animal|chick|rat|mouse|dog|cow|pig"
+    "|sheep|horse|mare|bird|fish|brood|nest|litter|tree|plant|seed|plot|site|cluster|school|clinic"
+    "|hospital|household|family|batch|run|unit|firm"
 )
+_ID = re.compile(f"({_PEOPLE}|usubj|pat|pt|p|case|record|user|hh)?id")
+_SERIAL = re.compile(f"({_PEOPLE}|case|record|serial)(no|nr|num|number)?")
 _LABELS = {"no", "nr", "num", "number", "code", "name", "key", "label", "index"}
 _TIMES = re.compile(
     "(year|yr|month|week|day|date|hour|minute|time|age|visit|wave|period|quarter|season|trial)s?"
 )
 
 
+def is_named_like_an_id(name: str) -> bool:
+    """As patient_id, SUBJID and index are."""
+    is_key = run_together(name) in ("index", "row", "zipcode")
+    return is_key or bool(_ID.fullmatch(run_together(name))) or words_of(name)[-1:] == ["id"]
+
+
+def is_named_like_a_serial_number(name: str) -> bool:
+    """As Subject, case_no and SUBJID are, and site_id is not."""
+    return any(pattern.fullmatch(run_together(name)) for pattern in (_SERIAL, _ID))
+
+
 def is_named_like_a_subject(name: str) -> bool:
     """As patient_id, PatientNo and Chick are, and plant_height is not."""
-    words = [word for word in _words(name) if word not in _LABELS]
-    return "id" in words or (bool(words) and all(map(_UNITS.fullmatch, words)))
+    words = [word for word in words_of(name) if word.isalpha() and word not in _LABELS]
+    are_units = all(_UNITS.fullmatch(word) or _ID.fullmatch(word) for word in words)
+    return "id" in words or (bool(words) and are_units)
 
 
 def is_named_like_a_time(name: str) -> bool:
-    return any(map(_TIMES.fullmatch, _words(name)))
+    return any(map(_TIMES.fullmatch, words_of(name)))
 
 
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+def words_of(name: str) -> list[str]:
+    """The words and numbers in a name like bodyMass_2, in small letters."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)]
+
+
+def run_together(name: str) -> str:
+    """A name in small letters, without spaces or signs."""
+    return re.sub(r"[\W_]", "", name.lower())

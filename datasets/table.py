@@ -15,9 +15,9 @@ from ..engine.demos import FactorStructure, GroupShift, KnownCurve, KnownNoise, 
 from ..engine.errors import quoted
 from ..engine.lazy import cached_property
 from ..engine.multivariate.moments import symmetric
-from .columns import Column, Text
+from .columns import UNNAMED_FIRST, Column, Text
 from .groups import MOST_GROUPS, Groups
-from .names import is_named_like_a_subject, is_named_like_a_time
+from .names import is_named_like_a_subject, is_named_like_a_time, is_named_like_an_id
 from .questions import Ambiguity, Question
 from .reading import Reading
 from .variables import is_bookkeeping, variables
@@ -200,16 +200,16 @@ class Table:
         """A predictor: time if there is any, or else the first measurement."""
         dates = [name for name, column in self.columns.items() if column.is_date]
         measured = self._measurements()
-        # With one measurement, the row number is a better x than nothing.
-        others = [name for name in self._varying() if name not in self._subjects]
+        others = [name for name in self._ids_last() if name not in self._subjects]
         names = [self.suggested.x, *dates, *self._visits, *measured[:-1], *others, *self.columns]
-        if len(measured) == 1 and len(others) > 1:
+        # A lone measurement is left for the response, unless it is something like age.
+        if len(measured) == 1 and len(others) > 1 and not is_named_like_a_time(measured[0]):
             beside = beside or measured[0]
         return next((name for name in names if name not in (None, beside)), None)
 
     def first_y(self, beside: str | None = None) -> str | None:
         """A response: the last measurement, where tables usually keep it."""
-        names = [self.suggested.y, *self._measurements()[::-1], *self._varying(), *self.columns]
+        names = [self.suggested.y, *self._measurements()[::-1], *self._ids_last(), *self.columns]
         return next((name for name in names if name not in (None, beside)), None)
 
     def first_columns(self) -> list[str]:
@@ -262,6 +262,15 @@ class Table:
         varying = [name for name, column in self.columns.items() if column.levels > 1]
         filled = [name for name in varying if not self.columns[name].is_mostly_blank]
         return filled if len(filled) > 1 else varying
+
+    def _ids_last(self) -> list[str]:
+        """Columns that vary, with ids after the others. Those of two values make no curve."""
+
+        def rank(name: str) -> tuple[bool, bool]:
+            is_id = name == UNNAMED_FIRST or is_named_like_an_id(name) or is_bookkeeping(name)
+            return self.columns[name].levels <= 2, is_id
+
+        return sorted(self._varying(), key=rank)
 
     def _plain(self) -> list[Column]:
         varying = (self.columns[name] for name in self._varying())

@@ -8,13 +8,12 @@ import numpy as np
 
 from .columns import Column
 from .groups import MOST_GROUPS
+from .names import is_named_like_a_serial_number, run_together, words_of
 
 # These patterns match whole names, in small letters and without spaces or signs.
 _BOOKKEEPING = re.compile(
     r"progress|finished|durationinseconds|location(lat|long)itude|lastpage|seed|qrecaptchascore"
     r"|distributionchannel|(user|start)language|responsetype|time(sum|rsi)|maxpage"
-    r"|(subject|subj|participant|respondent|patient|person|case|record|serial)(no|nr|num|number)?"
-    r"|(subject|subj|participant|respondent|patient|person|case|record|user|p)id"
 )
 _CODES = re.compile(r"(birth)?year|yr|month|day|school|class|cluster|(pooled)?stratum")
 # These name a code only if the column has few values: "time" can also be a measurement.
@@ -24,7 +23,6 @@ _DESIGN = re.compile(
 )
 _DEMOGRAPHIC = {"sex", "gender", "race", "ethnicity", "marital", "education", "educ", "edu"}
 _AGE = re.compile(r"age(in)?(yrs?|years|mo|months)?")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _MOST_WORDS = 4
 """A longer name is the text of an item, which can mention anything."""
 _CLEAR_MAJORITY, _FEWEST_ITEMS = 2 / 3, 5
@@ -37,13 +35,13 @@ def variables(columns: Sequence[Column]) -> list[Column]:
     """
     kept = _without(list(columns), lambda c: is_bookkeeping(c.name) or _numbers_subjects(c))
     kept = _without(kept, _is_code)
-    kept = _without(kept, lambda c: bool(_AGE.fullmatch(_run_together(c.name))), fewest=3)
+    kept = _without(kept, lambda c: bool(_AGE.fullmatch(run_together(c.name))), fewest=3)
     return _items(kept) or _without(kept, lambda c: c.levels == 2, fewest=max(len(kept) // 3, 2))
 
 
 def is_bookkeeping(name: str) -> bool:
     """Whether a column's name says that it tells how the data were collected."""
-    return bool(_BOOKKEEPING.fullmatch(_run_together(name)))
+    return is_named_like_a_serial_number(name) or bool(_BOOKKEEPING.fullmatch(run_together(name)))
 
 
 def _without(
@@ -62,7 +60,7 @@ def _numbers_subjects(column: Column) -> bool:
 
 
 def _is_code(column: Column) -> bool:
-    name = _run_together(column.name)
+    name = run_together(column.name)
     if _CODES.fullmatch(name):
         return True
     is_named_so = _DESIGN.fullmatch(name) or _mentions(column.name, _DEMOGRAPHIC)
@@ -84,9 +82,5 @@ def _items(columns: list[Column]) -> list[Column]:
 
 def _mentions(name: str, terms: set[str]) -> bool:
     """Names like edu1 and edu2 are items about the subject, and do not count."""
-    words = [word.lower() for word in _WORD.findall(name)]
+    words = words_of(name)
     return len(words) <= _MOST_WORDS and not terms.isdisjoint(words) and not words[-1].isdigit()
-
-
-def _run_together(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())

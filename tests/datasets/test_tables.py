@@ -51,6 +51,10 @@ def test_noise_is_what_separates_a_sample_from_its_truth():
         ("a,count", "count", "a", "a", ["a", "count"]),
         ("same,a,b", "a", "b", "a", ["a", "b"]),
         ("patient_id,a,b,sparse", "a", "b", "a", ["a", "b"]),
+        ("id,dose,a", "dose", "a", "a", ["dose", "a"]),
+        ("id,age,dose", "age", "dose", "age", ["age", "dose"]),
+        ("count,dose,a", "count", "a", "a", ["dose", "a"]),
+        ("id,code,a", "id", "a", "a", ["code", "a"]),
         ("a", "a", None, "a", ["a"]),
     ],
 )
@@ -62,6 +66,7 @@ def test_first_choices(header, x, y, single, together):
         "sparse": [*range(12), *[None] * 18],
         "count": range(1, 31),
         "code": [0, 1] * 15,
+        "dose": [1, 2, 4, 8, 16] * 6,
         "same": [7] * 30,
         "day": np.arange("2024-01-01", "2024-01-31", dtype="datetime64[D]"),
     }
