@@ -116,7 +116,8 @@ def _tidy(text: bytes, separator: str) -> bytes:
     if line := re.match(rb'"?sep=.?"?[,;\t ]*(?=[\r\n])', text):
         text = text[line.end() :]
     if separator == "space":
-        return b"\n".join(b" ".join(line.split()) for line in text.splitlines())
+        text = b"\n".join(b" ".join(line.split()) for line in text.splitlines())
+        return re.sub(rb"(?m)^#( |(?=[A-Za-z]+ ))", b"#\t", text)  # a comment's mark is no cell
     if b' "' not in text:
         return text
     quoted_cell = rf'(^|[\r\n{SEPARATORS[separator]}]) *("(?:[^"]|"")*"?)'
@@ -152,6 +153,7 @@ class SplitText:
 
     def __init__(self, text: bytes, separator: str, width: int) -> None:
         self.separator, self._odd = SEPARATORS[separator], list[csv.InvalidRow]()
+        self.is_quoted = text.startswith(b'"')
         # A quotation that stays open swallows the empty row that is added here.
         self._even = self._split(text + b"\r\n\r\n", width)
         self._is_odd = np.zeros(len(self._even) + len(self._odd), dtype=bool)

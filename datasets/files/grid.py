@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -12,10 +13,10 @@ from ...engine import Refusal
 from ...engine.arrays import Indices, Mask
 from ...engine.errors import counted, quoted
 from ..limits import Limits
-from .delimited import SplitText
+from .delimited import SplitText, rows_of
 from .layout import MOST_ABOVE, Head, Layout, find_layout
 from .spellings import is_value, is_word
-from .values import Cells, has_text, to_mask
+from .values import Cells, has_text, matches, to_mask
 
 _MOST_NOTES, _MOST_BLANK_ROWS = 30, 2000
 
@@ -40,13 +41,11 @@ class Grid:
         return [cells[index].as_py() for cells in self.columns]
 
 
-def grid_of(rows: SplitText, name: str, header: int | None, limits: Limits) -> Grid:
+def grid_of(text: bytes, separator: str, name: str, header: int | None, limits: Limits) -> Grid:
+    rows = rows_of(text, separator, name, limits)
     top = rows.first(2 * MOST_ABOVE + _MOST_BLANK_ROWS, at_least=2 * (header or 0))
     enough = [k + 1 for k, row in enumerate(top) if any(row)][: 2 * max(MOST_ABOVE, header or 0)]
-    top = top[: max(enough, default=0)]
-    if is_spaced := rows.separator == " ":  # the mark of a comment is not a cell
-        top = [[f"#\t{row[1]}", *row[2:]] if row[0] == "#" and row[1:] else row for row in top]
-    layout = find_layout(head := Head(top), name, header)
+    layout = find_layout(head := Head(top[: max(enough, default=0)]), name, header)
     lengths = rows.lengths[layout.start :]
     # A trailing separator makes no column, and notes under the table are no rows.
     width = max(len(layout.names), int(lengths.max(initial=0)))
@@ -58,12 +57,14 @@ def grid_of(rows: SplitText, name: str, header: int | None, limits: Limits) -> G
     grid = _without_notes(grid.among(filled > 0), filled[filled > 0], head)
     if not len(grid.lines):
         raise Refusal(f"{quoted(name)} has column names, but no rows under them.")
-    grid = _without_repeated_names(_under_their_names(grid, name))
+    grid = _without_repeated_names(_under_their_names(grid, name, rows))
     lengths = rows.lengths[grid.lines - 1]
-    if is_spaced and len(short := np.flatnonzero(lengths < lengths.max())):
+    most = max(len(layout.names), lengths.max())
+    if separator == "space" and len(short := np.flatnonzero(lengths < most)):
         raise Refusal(
-            f"In {quoted(name)}, row {grid.lines[short[0]]:,} has {lengths[short[0]]} of "
-            f"{lengths.max()} cells. Spaces do not tell which is missing, so write NA there."
+            f"In {quoted(name)}, row {grid.lines[short[0]]:,} has {lengths[short[0]]} of {most} "
+            "cells. Spaces do not tell which is missing, so write NA there. If the names hold "
+            "spaces, put each in quotation marks, or leave the columns unnamed with header=0."
         )
     return grid
 
@@ -87,21 +88,21 @@ def _without_notes(grid: Grid, filled: Indices, head: Head) -> Grid:
     return grid.among(np.arange(count) < end, remark)
 
 
-def _under_their_names(grid: Grid, name: str) -> Grid:
+def _under_their_names(grid: Grid, name: str, rows: SplitText) -> Grid:
     """Cells beyond the last name are an error, unless the rows have names as R writes them."""
     layout, named = grid.layout, len(grid.layout.names)
-    beyond = [rows for rows in map(has_text, grid.columns[named:]) if rows.any()]
+    beyond = [filled for filled in map(has_text, grid.columns[named:]) if filled.any()]
     if not layout.header or not beyond:
         return grid
-    first = grid.columns[0]
     is_shifted = len(beyond) == 1 and has_text(grid.columns[named]).mean() > 0.5
-    if is_shifted and _are_row_names(first) and not _has_split_thousands(grid.columns):
+    may_be_split = rows.separator == "," and not rows.is_quoted and _join_as_numbers(grid.columns)
+    if is_shifted and _are_row_names(grid.columns[0]) and not may_be_split:
         names, units, abouts = (["", *row] for row in (layout.names, layout.units, layout.abouts))
         return replace(grid, layout=replace(layout, names=names, units=units, abouts=abouts))
-    row = min(int(rows.argmax()) for rows in beyond)
+    row = min(int(filled.argmax()) for filled in beyond)
     cells = max(j for j, cell in enumerate(grid.row(row), start=1) if cell)
     raise Refusal(
-        f"In {quoted(name)}, row {grid.lines[row]:,} has {cells} cells, but there are "
+        f"In {quoted(name)}, row {grid.lines[row]:,} has {cells} cells, but the table has "
         f"{counted(named, 'name')}. Put quotation marks around any cell that holds the separator, "
         "or give the row of names with header=N (0 for none)."
     )
@@ -117,13 +118,10 @@ def _are_row_names(cells: Cells) -> bool:
     return len(some) > 2 and bool((steps > 0).all() and np.median(steps) <= 3)
 
 
-def _has_split_thousands(columns: Sequence[Cells]) -> bool:
-    """Whether a column is what follows the comma in numbers like 12,045."""
-    return any(
-        all(re.fullmatch(r"(\d{3}(\.\d+)?)?", cell) for cell in some)
-        and any(cell.startswith("0") for cell in some)
-        for some in (cells[:MOST_ABOVE].to_pylist() for cells in columns[1:])
-    )
+def _join_as_numbers(columns: Sequence[Cells]) -> bool:
+    """Whether two columns could be the halves of numbers like 72,5 or 12,045.50."""
+    pairs = (pc.binary_join_element_wise(*pair, ",") for pair in pairwise(columns[1:]))
+    return any(matches(pair, r"^\D?\d+,(\d+|\d{3}\.\d+)$").mean() > 0.5 for pair in pairs)
 
 
 def _without_repeated_names(grid: Grid) -> Grid:

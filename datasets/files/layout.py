@@ -11,7 +11,7 @@ import numpy as np
 from ...engine import Refusal
 from ...engine.errors import counted, quoted
 from ..questions import Ambiguity, Question
-from .spellings import is_blank, is_clear_unit, is_marked_number, is_unit, is_value, is_word
+from .spellings import is_blank, is_clear_unit, is_number, is_unit, is_value, is_word
 
 Row = Sequence[str]
 MOST_ABOVE = 200
@@ -58,6 +58,9 @@ class Head:
     def values(self, k: int) -> list[str]:
         return list(filter(is_value, self.cells(k)))
 
+    def has_only_words(self, k: int) -> bool:
+        return not any(map(is_value, self.cells(k))) and bool(self.words(k))
+
     def is_data(self, k: int) -> bool:
         is_full = _width(self.rows[k]) >= 0.75 * self.usual
         return is_full and len(self.values(k)) > len(self.words(k)) and not self.is_comment(k)
@@ -78,16 +81,14 @@ class Head:
     def is_observation(self, k: int) -> bool:
         """Whether a row of words is like those below it, as “P0; lost” is like “P1; 5.2”."""
         below = [row for row in self.body[:_ROWS_COMPARED] if row != self.rows[k]]
-        return any(map(is_marked_number, self.words(k))) or any(
-            _shape(cell) in map(_shape, _cells(below, j)) for j, cell in self.labels(k)
-        )
+        return any(_shape(cell) in map(_shape, _cells(below, j)) for j, cell in self.labels(k))
 
     def role(self, k: int, names: int) -> str:
         """What a row under the names is: "data", "units", "about", "rule" or "unclear"."""
         row, words, above = self.rows[k], self.words(k), self.rows[names]
         if re.fullmatch(r"(?=.*--)[-=:_ +#\t]*|#", "".join(row)):
             return "rule"
-        if self.values(k) or not words or self.is_observation(k):
+        if not self.has_only_words(k) or self.is_observation(k):
             return "data"
         units = list(filter(is_unit, words))
         are_units = 2 * len(units) > len(words) and any(map(is_clear_unit, units))
@@ -104,7 +105,7 @@ class Head:
 
     def has_numbered_names(self, k: int) -> bool:
         """Years or wavelengths, in order, beside a word that does not come again."""
-        values, row = self.values(k), self.rows[k]
+        values, row = list(filter(is_number, self.cells(k))), self.rows[k]
         if len(values) < 2 or not all(re.fullmatch(r"\d+(\.\d+)?", cell) for cell in values):
             return False
         numbers, below = np.array(values, dtype=float), self.rows[k + 1 :]
@@ -141,7 +142,7 @@ def find_layout(head: Head, name: str, header: int | None) -> Layout:
             role = "units" if max(map(len, words)) <= _LONGEST_UNIT else "about"
         if role in ("data", "unclear"):
             break
-        if role == "units" and not units:
+        if role == "units" and not units and len(rows[k]) == len(rows[at]):
             units = ["" if is_blank(cell) else cell.strip("[]()# \t") for cell in rows[k]]
             remarks += (f"Line {k + 1} gives the units.",)
         elif role != "rule":
@@ -160,14 +161,14 @@ def _row_of_names(head: Head, name: str) -> int:
     first = next(filter(head.is_data, head.filled), head.filled[-1])
     if head.has_numbered_names(first):
         return first
-    first = _past_details(head, first)
+    later = [k for k in head.filled[:-1] if k > first and head.has_only_words(k)]
     above = [k for k in head.filled if k < first and 2 * len(head.words(k)) >= len(head.cells(k))]
     above = [k for k in above if head.words(k) and 2 * _width(rows[k]) >= head.usual - 1]
     roles = {k: head.role(k, over) for over, k in pairwise(above) if head.is_full(over)}
     above = [k for k in above if roles.get(k) not in ("units", "about", "rule")]
     above = [k for k in above if not head.is_comment(k) or (k in above[-2:] and _fits(head, k))]
     if not above or (first - above[-1] > 1 and _width(rows[above[-1]]) == 1 < head.usual - 1):
-        raise _question(head, name, [], first)
+        raise _question(head, name, [first, *later[:1]], first)
 
     def rank(k: int) -> tuple[int, ...]:
         is_plain = not (head.is_comment(k) or head.values(k) or head.is_observation(k))
@@ -177,8 +178,12 @@ def _row_of_names(head: Head, name: str) -> int:
         return named, is_plain, fits, _width(rows[k]), empty_rows_above, -k
 
     best = max(above, key=rank)
-    rivals = [k for k in above if k > best and head.role(k, best) == "unclear"]
-    if rivals and roles.get(best + 1) != "units":  # what follows the units is no row of names
+    has_units = roles.get(best + 1) == "units"  # what follows the units is no row of names
+    rivals = [k for k in above if k > best and not has_units and head.role(k, best) == "unclear"]
+    # After an empty row, a second table may start, or the real one under an instrument's details.
+    starts = [k for k in later if not any(rows[k - 1]) and head.is_data(k + 1)]
+    rivals += [k for k in starts if head.is_full(k) and rows[k] != rows[best]]
+    if rivals:
         raise _question(head, name, [best, *rivals], first)
     return best
 
@@ -190,23 +195,11 @@ def _fits(head: Head, k: int) -> bool:
     return head.usual <= _width(row) <= head.length and not is_sentence
 
 
-def _past_details(head: Head, first: int) -> int:
-    """Above a narrow table, details like “Rows, 30” pass for data. An empty row ends them."""
-    for k in head.filled[:MOST_ABOVE]:
-        if k > first and k - 1 not in head.filled and head.words(k) and head.is_full(k):
-            before = [head.rows[j] for j in head.filled if j < k]
-            are_details = all(_width(row) <= 2 and is_word(row[0]) for row in before)
-            is_repeat = head.rows[k] in before or head.values(k)
-            if are_details and not is_repeat and len(before) < len(head.filled) / 2:
-                return next((j for j in head.filled if j > k and head.is_data(j)), first)
-    return first
-
-
 def _names(head: Head, at: int) -> Row:
     names = list(head.rows[at])
-    # NumPy and others write the names as a comment, but in “# of kids” the sign means “number”.
-    if not re.match(r"#\s*($|of\b)", names[0]):
-        names[0] = names[0].lstrip("#").strip()
+    # The sign in “# kids” means “number”, except between spaces or among other comments.
+    if "#\t" in names[0] or sum(row[0].startswith("#") for row in head.rows[: at + 2]) > 1:
+        names[0] = re.sub(r"^#+\s*(?!of\b)(?=[^#\s])", "", names[0])
     if at - 1 in head.filled and _width(head.rows[at - 1]) > 1:
         # A name in cells that are merged down the two rows stands in the upper one.
         upper = [*head.rows[at - 1], *[""] * len(names)]
@@ -228,12 +221,10 @@ def _question(head: Head, name: str, likely: Sequence[int], first: int) -> Ambig
         return quoted(", ".join(filter(None, head.rows[k][:4])))
 
     message = f"More than one line of {quoted(name)} could hold the names of the columns."
-    answers = {}
-    if not likely:
+    answers = {str(k + 1): f"the names are {shown(k)}" for k in likely[:4]}
+    if first in likely:
         message = f"Line {first + 1} of {quoted(name)} holds values where names are expected."
-        later = [k for k in head.filled if k > first and head.words(k) and not head.values(k)]
-        answers, likely = {"0": "there are no names"}, [first, *later[:1]]
-    answers |= {str(k + 1): f"the names are {shown(k)}" for k in likely[:4]}
+        answers = {"0": "there are no names"} | answers
     numbers = [k for k in head.filled if k <= max(first, *likely) + 3][-_ROWS_SHOWN:]
     lines = {k + 1: head.rows[k] for k in sorted({*numbers, *likely[:4]})}
     return Ambiguity(Question("header", message, option="header", answers=answers, lines=lines))

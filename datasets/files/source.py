@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -26,10 +27,11 @@ from ..table import Table
 from . import delimited, packed
 from .grid import Grid, grid_of
 from .kinds import Raw, conventions, settled, text_of, with_shared_questions
-from .layout import restates
+from .layout import Row, restates
 from .totals import summary_rows
 from .values import typed_values, values_of
 
+Columns = list[Column | Text]
 _MOST_SHEETS_OFFERED, _FIRST_LONG_KEY = 4, 1e15
 _CODE = re.compile("(?!(TRUE|FALSE|YES)$)[A-Z]{2,5}")
 
@@ -108,7 +110,7 @@ def _from_text(content: bytes, name: str, reading: Reading, limits: Limits) -> T
     encoding = reading.encoding or delimited.encoding_of(content)
     text = delimited.as_utf8(content, encoding, name)
     separator = reading.separator or delimited.separator_of(text, name)
-    grid = grid_of(delimited.rows_of(text, separator, name, limits), name, reading.header, limits)
+    grid = grid_of(text, separator, name, reading.header, limits)
     return _from_grid(grid, name, replace(reading, encoding=encoding, separator=separator), limits)
 
 
@@ -122,8 +124,7 @@ def _from_workbook(found: Mapping[str, Any], name: str, reading: Reading, limits
     message = f"Of the {len(sheets)} sheets, {quoted(found['sheet'] or '')} is read."
     offer = Question("sheets", message, (), "sheet", dict([*others.items()][:_MOST_SHEETS_OFFERED]))
     try:
-        rows = delimited.rows_of(found["csv"], "comma", name, limits)
-        grid = grid_of(rows, name, reading.header, limits)
+        grid = grid_of(found["csv"], "comma", name, reading.header, limits)
         table = _from_grid(grid, name, replace(reading, sheet=found["sheet"]), limits, found)
     except Refusal as refusal:
         if not others:
@@ -151,9 +152,10 @@ def _from_grid(
                 yield Raw(names[j], cells, values_of(cells, reading.dates))
 
     found = list(raws())
-    if (
-        is_summary := summary_rows(grid, [raw.values for raw in found], name, reading.totals)
-    ).any():
+    is_summary = summary_rows(
+        grid, [raw.values for raw in found], name, conventions(found, reading)
+    )
+    if is_summary.any():
         remark = f"Left out {counted(int(is_summary.sum()), 'row')} of totals."
         grid = grid.among(~is_summary, remark)
         found = list(raws())
@@ -164,18 +166,14 @@ def _from_grid(
     for j, (column, unit) in enumerate(zip(columns, layout.units, strict=False)):
         if unit and isinstance(column, Column) and not (column.is_date or column.is_time):
             columns[j] = replace(column, unit=unit)
-    # The last column of a triangle of correlations may be empty, but is a column.
-    names_of_rows = columns[0].cells.categories if isinstance(columns[0], Text) else ()
-    kept = {c.name: c for c in columns if c.name in names_of_rows or not c.is_blank.all()}
-    limits.require_shape(len(grid.lines), len(kept), name)
-    empty = [c.name for c, given in zip(columns, layout.names, strict=False) if given]
-    table = Table(name, len(grid.lines), kept, reading=reading, remarks=grid.layout.remarks)
-    return _finished(table, [label for label in empty if label not in kept])
+    table = _table(name, columns, layout.names, reading, *grid.layout.remarks)
+    limits.require_shape(table.rows, len(table.every), name)
+    return table
 
 
 def _settled(
     found: list[Any], reading: Reading, lines: Indices | None, *, is_typed: bool
-) -> list[Column | Text]:
+) -> Columns:
     """Settle each raw column, and let its cells go at once.
 
     Among words, NA may be North America. It is a blank if the file's numbers use it so. Otherwise
@@ -183,7 +181,7 @@ def _settled(
     """
     with_na = {c.name for c in found if isinstance(c, Raw) and pc.equal(c.cells, "NA").true_count}
     na = reading.na or ("blank" if any(c.name in with_na and c.values for c in found) else None)
-    columns: list[Column | Text] = []
+    columns: Columns = []
     while found:
         column = settled(raw, reading, lines) if isinstance(raw := found.pop(0), Raw) else raw
         if isinstance(column, Text) and column.name in with_na and not raw.values and na != "blank":
@@ -195,12 +193,17 @@ def _settled(
     return columns
 
 
-def _finished(table: Table, empty: Sequence[str]) -> Table:
-    """`empty` columns may be so by mistake, as when a workbook's formulas were never computed."""
-    remarks = [f"Passed over {quoted(*empty)}, with no values."] if empty else []
-    table = replace(table, every=with_shared_questions(table.every))
-    remarks += alterations.remarks(table.every.values(), table.reading)
-    table = scales.with_usual_scales(replace(table, remarks=(*table.remarks, *remarks)))
+def _table(name: str, columns: Columns, header: Row, reading: Reading, *remarks: str) -> Table:
+    """The table of the columns that are not empty, with remarks on what was done to them."""
+    # The last column of a triangle of correlations may be empty, but is a column.
+    names_of_rows = columns[0].cells.categories if isinstance(columns[0], Text) else ()
+    kept = {c.name: c for c in columns if c.name in names_of_rows or not c.is_blank.all()}
+    # A column with a name may be empty by mistake, as when formulas were never computed.
+    if empty := [column.name for column in compress(columns, header) if column.name not in kept]:
+        remarks += (f"Passed over {quoted(*empty)}, with no values.",)
+    remarks += (*alterations.remarks(kept.values(), reading),)
+    rows, every = len(columns[0].is_blank), with_shared_questions(kept)
+    table = scales.with_usual_scales(Table(name, rows, every, reading=reading, remarks=remarks))
     if table.columns or table.questions or scales.possible_items(table):
         return table
     words = f": there are words in {quoted(*table.texts)}" if table.texts else ""
@@ -214,23 +217,18 @@ def _from_frame(frame: pd.DataFrame, name: str, reading: Reading) -> Table:
     if any(frame.index.names) or frame.index.dtype.kind not in "iu":
         levels = map(frame.index.get_level_values, range(frame.index.nlevels))
         named[:0] = [(_flat(level.name or ""), pd.Series(level)) for level in levels]
-    names = _distinct(label for label, _ in named)
-    typed = [
-        _typed(label, cells.infer_objects(), reading)
-        for label, (_, cells) in zip(names, named, strict=True)
-    ]
+    labels, series = zip(*named, strict=True)
+    names = _distinct(labels)
+    typed = [_typed(label, cells, reading) for label, cells in zip(names, series, strict=True)]
     reading = conventions([each for each in typed if isinstance(each, Raw)], reading)
-    columns = _settled(typed, reading, None, is_typed=True)
-    kept = {column.name: column for column in columns if not column.is_blank.all()}
-    table = Table(name, len(frame), kept, reading=reading)
-    return _finished(table, [label for label in names if label not in kept])
+    return _table(name, _settled(typed, reading, None, is_typed=True), names, reading)
 
 
 def _typed(name: str, cells: "pd.Series[Any]", reading: Reading) -> Column | Text | Raw:
+    cells = cells.infer_objects()
     if cells.dtype.kind == "O" and pd.api.types.infer_dtype(cells) == "decimal":
-        exact = cells.dropna()
         # As text, their points could pass for marks between thousands. Long keys need their digits.
-        cells = cells.astype(float) if (exact.map(abs) < _FIRST_LONG_KEY).all() else cells
+        cells = cells.astype(float) if cells.dropna().abs().max() < _FIRST_LONG_KEY else cells
     if cells.dtype.kind in "iuf":
         values = cells.to_numpy(dtype=float, na_value=np.nan, copy=True)
         are_keys = cells.dtype.kind != "f" and (np.abs(values) >= _FIRST_LONG_KEY).any()

@@ -73,11 +73,11 @@ DAYS = {
 SHORT_MONTH = f"{_MONTH}[-/ ][0-9]{{2}}"
 """Excel's “Jan-24”. It could be a day without a year, so it is a date only if declared one."""
 DOTTED_DATE = "[0-9][.] ?[0-9]+[.]"
-_SIXTY, _HALF = ":[0-5][0-9]", " ?(?P<half>[ap]m)?"
+_SIXTY, _HALF = ":[0-5][0-9]", " ?(?P<half>[ap][.]?m[.]?)?"
 DATE = (
     "^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]? )?(?P<day>DAY)"
     f"(?:(?:t|,? +|:)(?P<clock>(?:[01]?[0-9]|2[0-4])(?:{_SIXTY}(?:{_SIXTY}(?:[.,][0-9]+)?)?)?)"
-    f"{_HALF} ?(?:z|utc|gmt)?(?P<zone>[-+][0-9]{{2}}:?(?:[0-9]{{2}})?)?)?$"
+    f"{_HALF} ?(?:z|utc|gmt)?(?P<zone>[-+][0-9]{{1,2}}(?::?[0-9]{{2}})?)?)?$"
 )
 """A date with its time. The patterns of days take the place of DAY."""
 _DAYS = r"(?:[0-9]{1,5} days?,? \+?)?"
@@ -101,14 +101,18 @@ def is_number(cell: str) -> bool:
     return bool(found and _DIGITS.match(found["digits"]) and not re.search(RAISED_DIGIT, cell))
 
 
-def is_marked_number(cell: str) -> bool:
-    """Whether a cell is a number with a limit's sign before it, or with a flag after it."""
-    return not is_number(cell) and is_number(re.sub(f"{LIMIT}|{FLAG}", "", cell[:LONGEST_VALUE]))
+def is_date(cell: str) -> bool:
+    return len(cell) <= LONGEST_VALUE and bool(_DATE.match(cell.lower()))
+
+
+def is_time(cell: str) -> bool:
+    return bool(re.match(TIME, cell.lower()))
 
 
 def is_value(cell: str) -> bool:
-    """Whether a cell is a number or a date."""
-    return is_number(cell) or (len(cell) <= LONGEST_VALUE and bool(_DATE.match(cell.lower())))
+    """Whether a cell is a date, a time or a number, which may be censored or flagged."""
+    bare = re.sub(f"{LIMIT}|{FLAG}", "", cell[: LONGEST_VALUE + 1])
+    return is_number(bare) or is_date(cell) or is_time(cell)
 
 
 def is_word(cell: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,39 +11,39 @@ import pyarrow.compute as pc
 from ...engine.arrays import Floats, Mask
 from ...engine.errors import counted, quoted
 from ..questions import Ambiguity, Question
+from ..reading import Reading
 from .grid import Grid
 from .values import Values, matches
 
 _LABEL = re.compile(
-    r"(?i)((grand|overall|column) )?(totals?|sum|mean|average|avg|median|sd|std\.?( ?dev\.?)?|count"
+    r"(?i)((grand|overall|column) )?(totals?|sum|mean|average|avg|median|n|count|sd|sem|variance"
+    r"|(std?\.?|standard) ?(dev(iation|\.)?|err(or|\.)?)|std\.?"
     r"|min(imum)?|max(imum)?|all|overall|summe|gesamt(summe)?|insgesamt|mittelwert|totaal|totale"
     r"|totalt|somme|moyenne|suma|summa|razem|итого|всего|合計|合计|总计|합계)( ?\(.*\))?:?"
     r"|totals? .*|.* total"
 )
 _SUBTOTAL = r"(?i)^(sub-? ?total|(grand )?totals?:?$)"
-_ALSO_NAMES = {"max": np.max, "min": np.min, "sd": lambda v: np.std(v, ddof=1), "count": len}
+_ALSO_NAMES = {"max": max, "min": min, "sd": partial(np.std, ddof=1), "count": len, "n": len}
 """A person may be called Max, so these labels count only if the numbers agree."""
 _MOST_AT_THE_END, _LEAST_SUMMED = 6, 4
 
 
-def summary_rows(
-    grid: Grid, parsed: Sequence[Values | None], name: str, totals: str | None
-) -> Mask:
+def summary_rows(grid: Grid, parsed: Sequence[Values | None], name: str, reading: Reading) -> Mask:
     """The rows to leave out. They are never left out, or kept, without the user's word."""
     found = np.zeros(count := len(grid.lines), dtype=bool)
-    if totals == "keep":
+    if reading.totals == "keep":
         return found
     seen = ""
-    numbers = [v.ways[v.best_ways()[0]] for v in parsed if v and v.option == "decimal"]
-    for row in range(count - 1, max(count - 1 - _MOST_AT_THE_END, 0), -1):
-        if not (labels := _labels(grid, row)):
-            break
-        found[row], seen = True, f"is marked {quoted(labels[0])}"
-        statistic = _ALSO_NAMES.get(labels[0].lower())
-    if found.sum() == 1 and statistic and not _ends_in(statistic, numbers):
-        found[:], seen = False, ""
-    if not seen and _adds_up(numbers):
-        found[-1], seen = True, "holds the sums of the rows above it"
+    numbers = [v.likeliest(reading.decimal) for v in parsed if v and v.option == "decimal"]
+    # A block of summaries may also hold some whose labels are not known here.
+    labels = [_label(grid, row) for row in range(max(count - _MOST_AT_THE_END, 1), count)]
+    while labels and not (labels[0] and 2 * labels.count("") < len(labels)):
+        del labels[0]
+    statistic = _ALSO_NAMES.get(labels[0].lower()) if len(labels) == 1 else None
+    if labels and (not statistic or _ends_in(statistic, numbers)):
+        found[-len(labels) :], seen = True, f"is marked {quoted(labels[0])}"
+    elif _adds_up(numbers):
+        found[-1], seen = True, "holds the sums or the means of the rows above it"
     for cells, values in zip(grid.columns[:3], parsed, strict=False):
         if values and values.count == values.is_filled.sum():  # it has no words to search
             continue
@@ -50,7 +51,7 @@ def summary_rows(
         if (marked & ~found).any() and marked.mean() < 0.5:
             found |= marked
             seen = f"is marked {quoted(cells[int(marked.argmax())].as_py())}"
-    if totals == "drop" or not seen:
+    if reading.totals == "drop" or not seen:
         return found
     others = int(found.sum()) - 1
     row = int(found.argmax())
@@ -62,14 +63,12 @@ def summary_rows(
     raise Ambiguity(Question("totals", message, option="totals", answers=answers))
 
 
-def _labels(grid: Grid, row: int) -> list[str]:
-    """A row's words like “Total”, unless they are levels that other rows have too."""
-    cells = zip(grid.columns, grid.row(row), strict=True)
-    return [
-        cell
-        for column, cell in cells
-        if _LABEL.fullmatch(cell) and pc.equal(column, cell).true_count == 1
-    ]
+def _label(grid: Grid, row: int) -> str:
+    """A row's word like “Total”, unless it is a level that other rows have too."""
+    for column, cell in zip(grid.columns, grid.row(row), strict=True):
+        if _LABEL.fullmatch(cell) and pc.equal(column, cell).true_count == 1:
+            return cell
+    return ""
 
 
 def _ends_in(statistic: Any, numbers: Sequence[Floats]) -> bool:
@@ -80,7 +79,7 @@ def _ends_in(statistic: Any, numbers: Sequence[Floats]) -> bool:
 
 
 def _adds_up(numbers: Sequence[Floats]) -> bool:
-    """Whether most of the last row's numbers are their columns' sums, as far as rounding allows."""
+    """Whether most of the last row's numbers are their columns' sums or means."""
     verdicts = []
     for values in numbers:
         above = values[:-1][np.isfinite(values[:-1]) & (values[:-1] != 0)]
@@ -90,6 +89,9 @@ def _adds_up(numbers: Sequence[Floats]) -> bool:
             # In a series that doubles, each value is about the sum of those before it.
             doubles = np.allclose(values[-3:], 2 * values[-4:-1], rtol=0.01)
             is_sum = bool(np.isclose(values[-1], above.sum(), rtol=1e-3))
-            if is_sum == stands_out and not doubles:
-                verdicts.append(is_sum)
+            # A value may be the mean by chance, but then it has no more digits than the others.
+            is_mean = bool(np.isclose(values[-1], np.nanmean(values[:-1]), rtol=1e-6, atol=0))
+            is_mean &= len(str(values[-1])) > max(len(str(value)) for value in above[-50:])
+            if is_mean or (is_sum == stands_out and not doubles):
+                verdicts.append(is_mean or is_sum)
     return 2 * sum(verdicts) >= max(len(verdicts), 1)

@@ -17,7 +17,7 @@ from . import spellings
 Cells = Any
 """An Arrow array of strings."""
 
-_GLANCE = 400
+_GLANCE, _MOST_RATIO = 400, 20
 _BLANKS = pa.array(sorted(spellings.BLANK_AMONG_VALUES))
 _ORDERS = {"day-first": "%d %m %Y", "month-first": "%m %d %Y", "year-first": "%y %m %d"}
 _NO_HALF = pa.array([""])
@@ -46,6 +46,10 @@ class Values:
     def best_ways(self) -> list[str]:
         most = self.count
         return [way for way, v in self.ways.items() if np.count_nonzero(~np.isnan(v)) == most]
+
+    def likeliest(self, preferred: str | None = None) -> Floats:
+        best = self.best_ways()
+        return self.ways[preferred if preferred in best else best[0]]
 
     def first_difference(self) -> int | None:
         """The first row that is worth something else under the other way."""
@@ -87,24 +91,38 @@ def typed_values(cells: Cells, stored: Floats, kinds: Any, order: str | None) ->
     is_typed, option = kinds == kind + 1, ("decimal", "dates", "times")[kind]
     rest = values_of(pc.if_else(is_typed, "", cells), order, as_option=option)
     assert rest
-    if rest.unit == "%":  # a workbook stores 12% as 0.12, so the two are on different scales
-        rest = replace(rest, ways={way: np.nan * v for way, v in rest.ways.items()}, unit="")
     ways = {way: np.where(is_typed, stored, values) for way, values in rest.ways.items()}
     unit = "hours" if option == "times" else rest.unit
-    return replace(rest, ways=ways, is_filled=rest.is_filled | is_typed, unit=unit)
+    values = replace(rest, ways=ways, is_filled=rest.is_filled | is_typed, unit=unit)
+    return values if option == "times" else _on_one_scale(values, ~is_typed)
+
+
+def _on_one_scale(values: Values, has_unit: Mask) -> Values:
+    """Where “1.8 m” stands beside 170, or 12% beside 0.15, the rarer kind counts as no number."""
+    if not (values.unit.isalpha() or values.unit == "%"):
+        return values
+    sizes = np.abs(values.likeliest())
+    marked, bare = sizes[has_unit & (sizes > 0)], sizes[~has_unit & (sizes > 0)]
+    ratio = np.median(marked) / np.median(bare) if len(marked) and len(bare) else 1
+    are_shares = values.unit == "%" and len(marked) and (bare < 1).any()
+    if 1 / _MOST_RATIO < ratio < _MOST_RATIO and not are_shares:
+        return values
+    is_kept = has_unit if len(marked) > len(bare) else ~has_unit
+    ways = {way: np.where(is_kept, numbers, np.nan) for way, numbers in values.ways.items()}
+    return replace(values, ways=ways, unit=values.unit if len(marked) > len(bare) else "")
 
 
 def _likeliest_option(glance: Sequence[str]) -> str | None:
-    others = [cell for cell in glance if not spellings.is_number(cell)]
-    numbers = len(glance) - len(others)
-    is_ratio = all(cell.startswith("1:") and cell.count(":") == 1 for cell in others)  # 1:10, 1:20
+    values = list(filter(spellings.is_value, glance))
+    dates, times = (list(filter(test, values)) for test in (spellings.is_date, spellings.is_time))
+    are_ratios = all(re.fullmatch(r"1:\d+", cell) for cell in times)  # dilutions like 1:10, 1:20
+    # Without any measurement beside them, “<5” and “>65” are classes, and “1 b” is a label.
+    is_measured = any(spellings.is_number(c) or re.match(r"-?\d*[.,]\d", c) for c in values)
     counts = {
-        "decimal": numbers and numbers + sum(map(spellings.is_marked_number, others)),
-        "dates": 0 if _are_seasons(glance) else sum(map(spellings.is_value, others)),
-        "times": 0 if is_ratio else sum(bool(re.match(spellings.TIME, c.lower())) for c in others),
+        "decimal": len(values) - len(dates) - len(times) if is_measured else 0,
+        "dates": 0 if _are_seasons(glance) else len(dates),
+        "times": 0 if are_ratios else len(times),
     }
-    if others and all(re.search(r"[.,]\d+" + spellings.FLAG, cell) for cell in others):
-        return "decimal"  # a whole column may be provisional
     option = max(counts, key=counts.__getitem__)
     return option if counts[option] >= len(glance) / 3 else None
 
@@ -150,14 +168,11 @@ def _numbers(cells: Cells, is_filled: Mask) -> Values:
     is_negative = has_text(parts["inner"]) | has_text(parts["close"])
     is_negative |= matches(parts["sign"], "[-−–]")
 
-    # Amounts in two currencies, or percentages among shares, cannot be told on one scale.
+    # Amounts in two units or currencies cannot be put on one scale.
     units = pc.utf8_trim(pc.binary_join_element_wise(parts["before"], parts["after"], ""), " ")
     named = pc.value_counts(units.filter(has_text(units))).to_pylist()
     unit = max(named, key=lambda each: each["counts"])["values"] if named else ""
-    is_bare = ~has_text(units)
-    if unit == "%" and matches(parts["digits"], "^0?[.,]")[is_bare].any():
-        is_bare[:] = False
-    is_sound &= is_bare | to_mask(pc.equal(units, unit))
+    is_sound &= to_mask(pc.is_in(units, pa.array(["", unit])))
 
     power, ways = pc.replace_substring(parts["power"], "−", "-"), {}
     for way, grouping in (("point", "[,'’ ]"), ("comma", "[.'’ ]")):
@@ -165,7 +180,7 @@ def _numbers(cells: Cells, is_filled: Mask) -> Values:
         bare = pc.replace_substring(_replaced(parts["digits"], grouping, ""), ",", ".")
         sizes = _floats(pc.if_else(fits, pc.binary_join_element_wise(bare, power, ""), None))
         ways[way] = np.where(is_negative, -sizes, sizes)
-    return Values("decimal", ways, is_filled, unit, marks)
+    return _on_one_scale(Values("decimal", ways, is_filled, unit, marks), has_text(units))
 
 
 def _dates(cells: Cells, order: str | None, *, has_short_months: bool) -> dict[str, Floats]:
@@ -174,7 +189,7 @@ def _dates(cells: Cells, order: str | None, *, has_short_months: bool) -> dict[s
         return {"day-first": days, "month-first": days}
     forms = spellings.DAYS | ({spellings.SHORT_MONTH: "%m %y"} if has_short_months else {})
     parts = _parts(pc.utf8_lower(cells), spellings.DATE.replace("DAY", "|".join(forms)))
-    east = _hours(_replaced(parts["zone"], r"^(.\d\d):?", r"\1:0"), _NO_HALF)
+    east = _hours(_replaced(parts["zone"], r"(\d):?(\d\d)$", r"\1:\2"), _NO_HALF)
     time = (_hours(parts["clock"], parts["half"]) - east) / 24
     distinct = pc.dictionary_encode(parts["day"])
     texts, codes = distinct.dictionary, distinct.indices.to_numpy()
@@ -216,7 +231,7 @@ def _hours(clocks: Cells, halves: Cells) -> Floats:
     texts = [(t or "0") + ":00" * (2 - t.count(":")) for t in distinct.dictionary.to_pylist()]
     seconds = as_floats(pd.to_timedelta(texts, errors="coerce").total_seconds())
     hours = seconds[distinct.indices.to_numpy()] / 3600
-    return as_floats(np.where(matches(halves, "m"), hours % 12 + 12 * matches(halves, "pm"), hours))
+    return as_floats(np.where(matches(halves, "m"), hours % 12 + 12 * matches(halves, "p"), hours))
 
 
 def _times(cells: Cells, is_filled: Mask) -> Values:

@@ -135,6 +135,42 @@ def test_one_column_is_not_split_at_its_decimal_comma():
     assert list(read(b"age,kg\n23,70\n31,82\n").columns) == ["age", "kg"]
 
 
+@pytest.mark.parametrize(
+    ("top", "label"), [("latitude,longitude\n52.5,13.4\n", ""), ("Rows,30\nGain,4\n", "P")]
+)
+def test_a_table_that_starts_after_an_empty_row_is_offered(top, label):
+    rows = "".join(f"{label}{k},{k}.5\n" for k in range(1, 9))
+    text = f"{top}\nid,dose\n{rows}".encode()
+    assert "4" in question_on(text).answers
+    assert read(text, header=4).column("dose").values.tolist() == [*np.arange(1.5, 9)]
+
+
+@pytest.mark.parametrize("first", ["<0.5,<0.1", "1.5 e,2.5 p", "09:30:00,10:15:00"])
+def test_no_kind_of_value_is_taken_for_a_name(first):
+    rest = "10:30:00,11:00:00\n" if ":" in first else "1.5,2\n"
+    assert "0" in question_on(f"{first}\n{rest * 3}".encode()).answers
+
+
+@pytest.mark.parametrize("names", ["Time (s)   Temp (C)", "id   Body mass"])
+def test_names_with_spaces_do_not_land_on_the_wrong_columns(names):
+    with pytest.raises(Refusal, match="put each in quotation marks"):
+        read(f"{names}\n1   2.5\n2   4.5\n3   3.5\n".encode())
+
+
+def test_too_few_units_between_spaces_do_not_land_on_the_wrong_columns():
+    table = read(
+        b"yyyy  mm  tmax  rain\n          degC    mm\n1853  1  8.4  62\n1853  2  3.2  29\n"
+    )
+    assert table.rows == 2 and table.column("yyyy").unit == table.column("mm").unit == ""
+
+
+def test_bare_decimal_commas_are_not_taken_for_the_row_names_of_r():
+    with pytest.raises(Refusal, match="row 2 has 3 cells"):
+        read(b"id,weight\n1,72,5\n2,80,25\n3,64,0\n")
+    table = read(b'"Q1","Q2"\n"1",3,5\n"2",4,2\n"3",1,1\n')
+    assert table.column("Q2").values.tolist() == [5, 2, 1]
+
+
 def test_the_numbered_rows_of_r_and_pandas():
     rows = "".join(f'"{k}" {20 * k} {k}.5\n' for k in range(1, 20))
     assert read(f'"a" "b"\n{rows}'.encode()).column("a").values[-1] == 380
@@ -153,7 +189,10 @@ def test_a_name_keeps_its_number_sign():
 @pytest.mark.parametrize(
     ("top", "name"),
     [
-        ("# x,age", "x"),
+        ("# kids,age", "# kids"),
+        ("#kids,age", "#kids"),
+        ("# Survey 7\n# of kids,age", "# of kids"),
+        ("#x age", "x"),
         ("#,age", "#"),
         ("Survey 7\n# of kids,age", "# of kids"),
         ("# of kids,age\n(n),(years)", "# of kids"),
@@ -229,6 +268,24 @@ def test_a_unit_or_a_multiplier_is_not_a_flag(cells):
     assert "a" not in column_of(*cells).columns
 
 
+@pytest.mark.parametrize(
+    ("cells", "odd"),
+    [
+        ((170, "1.8 m", 165, 172), "1.8 m"),
+        (("1.5 M", 900_000, "2.5 M"), "900000"),
+        ((0.9, "5%", 0.8), "5%"),
+    ],
+)
+def test_a_cell_on_another_scale_is_asked_about(cells, odd):
+    for table in (column_of(*cells), read(workbook(Data=[["a"], *zip(cells)]))):
+        with pytest.raises(Ambiguity, match=f"“{odd}” in row 2"):
+            table.column("a")
+
+
+def test_a_unit_may_be_written_in_only_some_cells():
+    assert column_of("72 kg", 80, 64).column("a").values.tolist() == [72, 80, 64]
+
+
 def test_a_question_quotes_every_kind_of_cell_that_its_answer_erases():
     [question] = read(b"a,b\n1,2\nlost,3\n2,4 or 5\n3,6\n").questions
     assert "There are 2 such cells: “lost” and “4 or 5”" in question.message
@@ -298,6 +355,8 @@ def test_times_of_two_and_of_three_parts_are_asked_about():
         ("26MAR2020:10:20:30", "2020-03-26 10:20:30"),
         ("2024-03-31T10:00:00.5-05:30", "2024-03-31 15:30:00.5"),
         ("2024-03-31 10:00+02", "2024-03-31 08:00"),
+        ("2024/03/31 1:15:02 PM GMT+1", "2024-03-31 12:15:02"),
+        ("3/31/2024 1:15 p.m.", "2024-03-31 13:15"),
         ("31.03.2024 24:00", "2024-04-01"),
         ("2024年3月31日", "2024-03-31"),
         ("2020-Q3", "2020-07-01"),
@@ -324,6 +383,19 @@ def test_a_last_row_that_only_resembles_a_total_is_data(name, rows):
 
 def test_a_row_of_maxima_is_asked_about():
     assert question_on(f"id;x;y\n{BODY}Max;8,5;6\n".encode()).option == "totals"
+
+
+@pytest.mark.parametrize(
+    "end",
+    ["Mean;5;3,9\nSD;2,4;1,4\nN;8;8", "Average;5;3,9\nStDev;2,4;1,4\nCV;0,5;0,4", ";5;3,875"],
+)
+def test_other_summaries_are_asked_about(end):
+    text = f"id;x;y\n{BODY}{end}\n".encode()
+    assert question_on(text).option == "totals" and read(text, totals="drop").rows == 8
+
+
+def test_a_centre_point_is_not_taken_for_a_row_of_means():
+    assert read(b"a,b\n1,10\n1,30\n2,10\n2,30\n1.5,20\n").rows == 5
 
 
 # Typed files
