@@ -111,8 +111,9 @@ def is_time(cell: str) -> bool:
 
 def is_value(cell: str) -> bool:
     """Whether a cell is a date, a time or a number, which may be censored or flagged."""
-    bare = re.sub(f"{LIMIT}|{FLAG}", "", cell[: LONGEST_VALUE + 1])
-    return is_number(bare) or is_date(cell) or is_time(cell)
+    if is_number(cell) or is_date(cell) or is_time(cell):
+        return True
+    return len(cell) <= LONGEST_VALUE and is_number(re.sub(f"{LIMIT}|{FLAG}", "", cell))
 
 
 def is_word(cell: str) -> bool:

@@ -1,5 +1,6 @@
 """Rows that sum up the others."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -90,8 +91,8 @@ def _adds_up(numbers: Sequence[Floats]) -> bool:
             doubles = np.allclose(values[-3:], 2 * values[-4:-1], rtol=0.01)
             is_sum = bool(np.isclose(values[-1], above.sum(), rtol=1e-3))
             # A value may be the mean by chance, but then it has no more digits than the others.
-            is_mean = bool(np.isclose(values[-1], np.nanmean(values[:-1]), rtol=1e-6, atol=0))
-            is_mean &= len(str(values[-1])) > max(len(str(value)) for value in above[-50:])
+            is_mean = math.isclose(values[-1], np.nanmean(values[:-1]), rel_tol=1e-6)
+            is_mean = is_mean and all(len(str(v)) < len(str(values[-1])) for v in above[-50:])
             if is_mean or (is_sum == stands_out and not doubles):
                 verdicts.append(is_mean or is_sum)
     return 2 * sum(verdicts) >= max(len(verdicts), 1)
