@@ -217,18 +217,20 @@ def _from_frame(frame: pd.DataFrame, name: str, reading: Reading) -> Table:
     if any(frame.index.names) or frame.index.dtype.kind not in "iu":
         levels = map(frame.index.get_level_values, range(frame.index.nlevels))
         named[:0] = [(_flat(level.name or ""), pd.Series(level)) for level in levels]
-    labels, series = zip(*named, strict=True)
-    names = _distinct(labels)
-    typed = [_typed(label, cells, reading) for label, cells in zip(names, series, strict=True)]
+    names = _distinct(label for label, _ in named)
+    typed = [
+        _typed(label, cells.infer_objects(), reading)
+        for label, (_, cells) in zip(names, named, strict=True)
+    ]
     reading = conventions([each for each in typed if isinstance(each, Raw)], reading)
     return _table(name, _settled(typed, reading, None, is_typed=True), names, reading)
 
 
 def _typed(name: str, cells: "pd.Series[Any]", reading: Reading) -> Column | Text | Raw:
-    cells = cells.infer_objects()
     if cells.dtype.kind == "O" and pd.api.types.infer_dtype(cells) == "decimal":
+        exact = cells.dropna()
         # As text, their points could pass for marks between thousands. Long keys need their digits.
-        cells = cells.astype(float) if cells.dropna().abs().max() < _FIRST_LONG_KEY else cells
+        cells = cells.astype(float) if (exact.map(abs) < _FIRST_LONG_KEY).all() else cells
     if cells.dtype.kind in "iuf":
         values = cells.to_numpy(dtype=float, na_value=np.nan, copy=True)
         are_keys = cells.dtype.kind != "f" and (np.abs(values) >= _FIRST_LONG_KEY).any()
