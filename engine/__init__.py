@@ -1,7 +1,14 @@
 """Smoothlab's statistics, on NumPy and SciPy alone.
 
-Functions take arrays or lists, drop blanks, and return frozen results. What cannot be computed
-raises `Refusal`; what needs care carries a `Notice`.
+Each main method takes arrays or a data frame in one call, and its result prints a summary:
+
+- densities: `kde`, `multivariate_kde`
+- curves: `loess`, `local_regression`, `regression_spline`, `smoothing_spline`
+- several predictors: `Additive`
+- many columns: `pca`, `factor_analysis`, `cca`, `manova`, `find_neighbours`
+
+The other names are the parts that these are built from, and demonstrations for teaching. Results
+cannot be changed. What cannot be computed raises `Refusal`, and what needs care carries a `Notice`.
 """
 
 from . import demos, results
@@ -10,8 +17,8 @@ from .additive.backfitting import Backfitting
 from .additive.bandwidths import choose_bandwidths, scaled_bandwidths
 from .additive.effects import marginal_effects
 from .additive.fit import AdditiveFit
+from .additive.interface import Additive
 from .additive.kernel_regression import KernelRegression
-from .additive.model import Additive
 from .categories import categories
 from .components.digits import digits_kept
 from .components.held_out import held_out_cells
@@ -31,12 +38,14 @@ from .distributions import Binomial, Distribution, Gamma, Gaussian, NegativeBino
 from .errors import Notice, Refusal
 from .extent import extent_of
 from .factors.adequacy import adequacy
-from .factors.extraction import FactorModel, factor_analysis, max_factors, weak_factor_notices
+from .factors.analysis import factor_analysis
+from .factors.extraction import FactorModel, max_factors, weak_factor_notices
 from .factors.oblique import aligned, oblimin, promax, rotated
 from .factors.polychoric import polychoric
 from .factors.reliability import scales
 from .factors.rotation import quartimax, turned, varimax, varimax_angle, varimax_criterion
 from .factors.scores import factor_scores
+from .joint.analysis import multivariate_kde
 from .joint.classes import Classes, Classifier
 from .joint.cloud import Cloud, Sphered
 from .joint.estimate import JointDensity, joint_kde
@@ -48,6 +57,7 @@ from .multivariate.loadings import Loadings
 from .multivariate.moments import Moments, given_moments, moments
 from .multivariate.parallel import parallel_analysis
 from .multivariate.truths import rings, swiss_roll
+from .neighbors.analysis import Neighbours, find_neighbours
 from .neighbors.approximate import Hashing, Quantiser, SmallWorld
 from .neighbors.curse import edge_needed, error_rate, measured_error, rows_needed
 from .neighbors.experiments import trade, tree_cost, uniform_cloud
@@ -62,9 +72,11 @@ from .relations.ellipses import group_ellipses, hypothesis_and_error
 from .relations.manova import Manova, manova
 from .relations.shuffles import shuffles
 from .sample import Sample
+from .smoothers.analysis import local_regression, loess, regression_spline, smoothing_spline
 from .smoothers.bands import ConfidenceBands
 from .smoothers.coverage import coverage, redraw
 from .smoothers.diagnostics import autocorrelation, long_gaps
+from .smoothers.fitted import FittedCurve
 from .smoothers.folds import Folds
 from .smoothers.linear import Family, Fit, Smoother, bands
 from .smoothers.local import LocalPolynomial, Loess
@@ -108,6 +120,7 @@ __all__ = [
     "FactorModel",
     "Family",
     "Fit",
+    "FittedCurve",
     "Folds",
     "Gamma",
     "Gaussian",
@@ -132,6 +145,7 @@ __all__ = [
     "Moments",
     "NearestNeighbours",
     "NegativeBinomial",
+    "Neighbours",
     "Noise",
     "NormalMixture",
     "Notice",
@@ -182,6 +196,7 @@ __all__ = [
     "extent_of",
     "factor_analysis",
     "factor_scores",
+    "find_neighbours",
     "first_angle",
     "given_moments",
     "group_ellipses",
@@ -195,6 +210,8 @@ __all__ = [
     "kernel_ellipse",
     "kernel_widths",
     "known_noise",
+    "local_regression",
+    "loess",
     "long_gaps",
     "manova",
     "marginal_effects",
@@ -203,6 +220,7 @@ __all__ = [
     "mean_shift",
     "measured_error",
     "moments",
+    "multivariate_kde",
     "natural_bounds",
     "normal_mise",
     "normal_quantiles",
@@ -220,6 +238,7 @@ __all__ = [
     "quartimax",
     "redraw",
     "reference_curve",
+    "regression_spline",
     "results",
     "rings",
     "risk_sweep",
@@ -232,6 +251,7 @@ __all__ = [
     "scaled_bandwidths",
     "scales",
     "shuffles",
+    "smoothing_spline",
     "standardise",
     "surface",
     "swiss_roll",

@@ -1,7 +1,7 @@
 """Array types, and results that cannot be changed once made."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from .progress import checkpoint
 
 MS_A_DAY = 86_400_000
-_WORTH_PACKING = 200_000
+_WORTH_PACKING, _MOST_PRINTED = 200_000, 8
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -25,7 +25,7 @@ def read_only(array: _Array) -> _Array:
     return array
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """Base of the engine's results: their fields are frozen, and so are the arrays in them."""
 
@@ -34,10 +34,44 @@ class Result:
             if isinstance(value, np.ndarray):
                 read_only(value)
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        # `dataclass` would otherwise write one that prints every array in full.
+        cls.__repr__ = Result.__repr__  # type: ignore[method-assign]
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def __str__(self) -> str:
+        """One line for each field. The results of the main methods print a full summary."""
+        shown = (f"  {each.name}: {_briefly(getattr(self, each.name))}" for each in fields(self))
+        return "\n".join([type(self).__name__, *shown])
+
+
+def _briefly(value: object) -> str:
+    if isinstance(value, np.ndarray):
+        if value.ndim == 1 and len(value) <= _MOST_PRINTED:
+            return f"[{', '.join(map(_briefly, value.tolist()))}]"
+        return f"array of shape {value.shape}"
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, tuple | list):
+        is_short = len(value) <= _MOST_PRINTED
+        return f"({', '.join(map(_briefly, value))})" if is_short else f"{len(value):,} items"
+    text = str(value)
+    is_readable = isinstance(value, str) or not ("\n" in text or " object at " in text)
+    return text if is_readable else type(value).__name__
+
 
 def as_floats(values: ArrayLike) -> Floats:
     """A float copy with at least one dimension. Dates become days since 1970-01-01."""
     array = np.asarray(values)
+    if array.dtype == object:
+        # pandas converts its dates with a time zone, and its NA, only if it is told the type.
+        has_dates = getattr(getattr(values, "dtype", None), "kind", "") == "M"
+        array = np.asarray(values, dtype="datetime64[us]" if has_dates else np.float64)
+    if array.dtype.kind == "m":
+        array = np.where(np.isnat(array), np.nan, array.astype(np.float64))
     if array.dtype.kind == "M":
         array = (array - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
     return np.array(array, dtype=np.float64, ndmin=1)

@@ -61,6 +61,11 @@ class Distribution(ABC):
     def start(self, y: Floats) -> Floats:
         """A linear predictor for each observation, from which Fisher scoring can begin."""
 
+    def described(self, event: str = "") -> str:
+        """Name the family and its link. `event` is the outcome whose probability is modelled."""
+        scale = f" on the {self.link_name} scale" if self.link_name else ""
+        return f"{self.name}{scale}, for {quoted(event)}" if event else f"{self.name}{scale}"
+
     def reach(self, y: Floats) -> tuple[float, float]:
         """The range to which Fisher scoring keeps the linear predictor."""
         return -inf, inf

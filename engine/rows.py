@@ -28,6 +28,10 @@ class RowsUsed(Result):
     def dropped(self) -> int:
         return len(self.kept) - self.used
 
+    def __str__(self) -> str:
+        left_out = f" ({counted(self.dropped, 'row')} with missing values left out)"
+        return f"{self.used:,}{left_out if self.dropped else ''}"
+
 
 def numbers(values: ArrayLike, name: str) -> Floats:
     """One column as floats, with NaN for its blanks."""
@@ -52,11 +56,15 @@ def numbers_and_ends(values: ArrayLike, name: str) -> tuple[Floats, tuple[float,
     return column, (float(least), float(most))
 
 
-def complete_rows(columns: Sequence[Floats], names: Sequence[str], least: int) -> RowsUsed:
-    """The rows with a value in every column, of which there must be `least`."""
+def require_same_length(columns: Sequence[Floats], names: Sequence[str]) -> None:
     if len({len(column) for column in columns}) > 1:
         lengths = ", ".join(f"{len(column):,}" for column in columns)
         raise Refusal(f"{quoted(*names)} differ in length ({lengths}). Give one value a row.")
+
+
+def complete_rows(columns: Sequence[Floats], names: Sequence[str], least: int) -> RowsUsed:
+    """The rows with a value in every column, of which there must be `least`."""
+    require_same_length(columns, names)
     blanks = [np.isnan(column) for column in columns]
     empty = [name for name, blank in zip(names, blanks, strict=True) if blank.all()]
     if empty:

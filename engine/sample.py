@@ -9,6 +9,7 @@ from .arrays import Floats, Indices, Mask, evenly_picked, read_only, sorting
 from .cells import Cells
 from .errors import Refusal, quoted, require_positive
 from .extent import Extent, extent_of
+from .frames import is_date
 from .gaussian.bumps import Bumps
 from .lazy import cached_property
 from .response import Response
@@ -51,7 +52,7 @@ class Sample:
                 )
             columns.append(np.where(given > _LEAST_WEIGHT, given, np.nan))
             names.append(weights_name)
-        self.name, self._quick = name, quick
+        self.name, self.is_date, self._quick = name, is_date(x), quick
         self.rows: RowsUsed = complete_rows(columns, names, least=2)
         self.x: Floats = self._used(column)
         """The values of the rows used, in the order given."""

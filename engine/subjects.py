@@ -31,6 +31,9 @@ class Subjects:
     def __len__(self) -> int:
         return len(self.sizes)
 
+    def described(self) -> str:
+        return f"correlated within the {len(self):,} subjects of {quoted(self.name)}"
+
     @property
     def effective_count(self) -> float:
         """Kish's count: as many subjects of equal size would give a mean as precise."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +18,7 @@ from ..noise.repeated import CONVINCING_GAIN
 from ..subjects import FEWEST_SUBJECTS, Subjects
 from .dependence import SubjectLevels
 from .fit import AdditiveFit
-from .model import Additive
+from .model import AdditiveModel
 from .noise import AdditiveNoise
 from .residuals import noise_in_residuals
 from .smoothness import reml_range
@@ -25,15 +26,17 @@ from .system import Products, grouped, reml, restricted_deviance
 
 _LOG_ODDS_RANGE, _SUBJECT_ROUNDS = (-7.0, 9.0), 3
 
+_Model = TypeVar("_Model", bound=AdditiveModel)
+
 
 def choose_additive(
-    model: Additive,
+    model: _Model,
     family: str = "auto",
     noise: str = "auto",
     *,
     subjects: Mapping[str, ArrayLike] | None = None,
     test_subjects: bool = False,
-) -> Additive:
+) -> _Model:
     """The same terms, with `family` and `noise` as named, or else chosen from the data.
 
     `subjects` has the name of a column that labels the subjects, and its values. With
@@ -58,7 +61,7 @@ def choose_additive(
 
 
 def _likeliest_fit(
-    model: Additive, distribution: Distribution, noise: AdditiveNoise
+    model: AdditiveModel, distribution: Distribution, noise: AdditiveNoise
 ) -> AdditiveFit:
     """The fit under this noise, with REML's choice of how a term's penalty follows its size.
 
@@ -79,7 +82,7 @@ def _restricted_deviance(fit: AdditiveFit) -> float:
     return restricted_deviance(layout, fit.solution.products, lams, rows)
 
 
-def _with_family(model: Additive, asked: str) -> Additive:
+def _with_family(model: _Model, asked: str) -> _Model:
     assuming = cache(model.assuming)
 
     @cache

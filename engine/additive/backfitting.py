@@ -6,6 +6,7 @@ from scipy.linalg import cho_factor, cho_solve
 from ..arrays import Floats, Indices, evenly_picked
 from ..progress import checkpoint
 from .fit import AdditiveFit
+from .truths import KnownSurface
 
 _SETTLED, _MOST_WATCHED = 1e-10, 1000
 
@@ -66,3 +67,13 @@ class Backfitting:
         fit = self.fit
         others = fit.design.layout.mix @ (self._states[updates] * ~fit.members(name))
         return fit.sums[rows] + fit.working[0][rows] - fit.design.raw[rows] @ others
+
+    def term_errors(self, truth: KnownSurface, updates: int) -> Floats:
+        """Each term's root mean squared distance from the true term, over the rows used."""
+        misses = [
+            self.term(name, x, updates) - truth.term(index, x, x)
+            for index, (name, x) in enumerate(
+                zip(self.names, self.fit.inputs.matrix.T, strict=True)
+            )
+        ]
+        return np.sqrt(np.mean(np.square(misses), axis=1))

@@ -11,9 +11,11 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Indices, Mask, Result, read_only
 from ..distributions import Distribution
 from ..errors import Notice, Refusal, quoted
+from ..frames import Table
 from ..lazy import cached_property
 from ..progress import tracked
 from ..rows import RowsUsed
+from ..summaries import facts, fixed, significant, summary, table
 from ..terms.bases import Basis
 from ..terms.inputs import Inputs
 from .dependence import Dependence
@@ -50,6 +52,44 @@ class AdditiveFit(Result):
     """The terms whose λ was chosen by REML."""
     limits: tuple[Notice, ...]
     """The notices about terms whose df are held down."""
+
+    def __str__(self) -> str:
+        names, noise = list(self.bases), self.noise
+        about = {
+            "Observations": self.rows,
+            "Family": self.distribution.described(self.inputs.event),
+            "Noise": noise.subjects.described() if noise.subjects else noise.kind,
+            "Intercept": significant(self.intercept),
+            "Degrees of freedom": f"{self.df:.2f}",
+            "Deviance explained": f"{self.explained:.1%}",
+        }
+        terms = {
+            "Kind": [basis.kind for basis in self.bases.values()],
+            "df": fixed([self.df_of(name) for name in names], 2),
+            "Explained by it alone": [f"{self.explained_alone[name]:z.1%}" for name in names],
+        }
+        return summary(
+            facts(f"Additive model of {quoted(self.inputs.name)}", about),
+            table("Term", names, terms),
+            self._coefficient_table(),
+            notices=self.notices,
+        )
+
+    def _coefficient_table(self) -> str:
+        """The slopes of the linear terms, and each category's difference from the first."""
+        labels, found = [], []
+        for name in (name for name in self.bases if name not in self.lams):
+            first, *later = self.inputs[name].labels or ("",)
+            labels += [f"{name}: {label} - {first}" for label in later] or [name]
+            found.append(self.contrasts(name))
+        columns = {
+            "Estimate": [value for each in found for value in each.values],
+            "Std. error": [value for each in found for value in each.standard_errors],
+            "Lower 95%": [value for each in found for value in each.lower],
+            "Upper 95%": [value for each in found for value in each.upper],
+        }
+        written = {heading: list(map(significant, values)) for heading, values in columns.items()}
+        return table("Coefficient", labels, written) if found else ""
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
@@ -137,7 +177,7 @@ class AdditiveFit(Result):
         reach = self.uncertainty.multiplier * errors
         return TermCurve(at, values, values - reach, values + reach, errors)
 
-    def predict(self, points: Mapping[str, ArrayLike]) -> Floats:
+    def predict(self, points: Table) -> Floats:
         """The mean response, or the event's probability, from a column for each predictor."""
         return self.at(self.inputs.placed(points))
 

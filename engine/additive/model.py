@@ -19,7 +19,7 @@ from .smoothness import MOST_AUTOMATIC_DF, AutomaticSmoothness, Penalised, with_
 _FEW_VALUES = 10
 
 
-class Additive:
+class AdditiveModel:
     """The terms of a model, prepared once for any penalties.
 
     It minimises the residual sum of squares, or for a two-valued response the binomial deviance,

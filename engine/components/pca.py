@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from .. import summaries
 from ..arrays import Floats, Indices, Mask, Result
 from ..errors import Notice, Refusal, counted, quoted, require_choice
+from ..frames import Table
 from ..multivariate.deviations import Deviations
 from ..multivariate.loadings import Loadings
 from ..multivariate.matrix import as_correlation, spectrum_of
 from ..multivariate.orientation import signs
 from ..rows import RowsUsed
+from ..summaries import MOST_COLUMNS, aligned, facts, fixed, numbered, summary
 
 _DOMINANT_SHARE = 0.9
 # Up to this condition number of the correlations, their Cholesky factor keeps ten digits of every
@@ -53,6 +55,25 @@ class PrincipalComponents(Result):
     is_standardized: bool
     rows: RowsUsed
     notices: tuple[Notice, ...]
+
+    def __str__(self) -> str:
+        about = {
+            "Observations": self.rows,
+            "Matrix": "correlations" if self.is_standardized else "covariances",
+        }
+        variance = {
+            "Eigenvalue": aligned(self.variances),
+            "Share of variance": fixed(self.shares),
+            "Cumulative": fixed(self.cumulative_shares),
+        }
+        return summary(
+            facts("Principal component analysis", about),
+            summaries.table("Component", [f"PC{j + 1}" for j in range(self.count)], variance),
+            summaries.table(
+                "Directions", self.names, numbered("PC", self.directions, MOST_COLUMNS)
+            ),
+            notices=self.notices,
+        )
 
     @property
     def count(self) -> int:
@@ -157,20 +178,53 @@ class PrincipalComponents(Result):
 
 
 def pca(
-    data: ArrayLike,
+    data: Table,
     names: Sequence[str] | None = None,
     *,
     standardize: bool = True,
     method: str = "svd",
 ) -> PrincipalComponents:
-    """Principal components of a table's complete rows: of correlations, or of covariances.
+    """Find the uncorrelated combinations of the columns that hold the most variance.
 
-    Dependent columns and tables with more columns than rows are taken as they are. "svd"
-    decomposes the centred table. "eigen" decomposes its covariance matrix, which gives the same
-    but for eigenvalues below about 1e-16 of the largest.
+    Rows with a missing value are left out. The columns may be dependent, or outnumber the rows.
 
-    >>> pca([[1, 2], [2, 1], [3, 4], [4, 3]]).shares
-    array([0.8, 0.2])
+    Parameters
+    ----------
+    data : data frame, dictionary of columns or 2-D array
+        Columns of numbers.
+    names : list of str, optional
+        Names for the columns of an array.
+    standardize : bool
+        Whether each column is scaled to variance 1. If false, covariances are analysed.
+    method : str
+        "svd" decomposes the centred table. "eigen" decomposes its covariance matrix, which loses
+        eigenvalues below about 1e-16 of the largest.
+
+    Returns
+    -------
+    PrincipalComponents
+        It has the eigenvalues as `variances`, their `shares`, the unit vectors as `directions`,
+        and the `scores` of the rows used. `loadings(count)` gives the loadings to rotate.
+
+    Examples
+    --------
+    >>> from smoothlab import datasets, engine
+    >>> engine.pca(datasets.load("usarrests").frame().drop(columns="state"))
+    Principal component analysis
+      Observations: 50
+      Matrix:       correlations
+    <BLANKLINE>
+    Component  Eigenvalue  Share of variance  Cumulative
+    PC1             2.480              0.620       0.620
+    PC2             0.990              0.247       0.868
+    PC3             0.357              0.089       0.957
+    PC4             0.173              0.043       1.000
+    <BLANKLINE>
+    Directions    PC1     PC2     PC3     PC4
+    Murder      0.536  -0.418  -0.341  -0.649
+    Assault     0.583  -0.188  -0.268   0.743
+    UrbanPop    0.278   0.873  -0.378  -0.134
+    Rape        0.543   0.167   0.818  -0.089
     """
     require_choice("method", method, _SOLVERS)
     table = Deviations(data, names)

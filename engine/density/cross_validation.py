@@ -12,7 +12,7 @@ from ..arrays import Floats, Mask, as_floats
 from ..errors import require_choice
 from ..gaussian.reflection import Reflected
 from ..sample import Column, Sample
-from ..tuning import GridSearch, minimise
+from ..tuning import GridSearch, minimise, minimise_among
 from .summary import spread
 from .support import UNBOUNDED, Support
 from .ties import nearest_other
@@ -40,26 +40,31 @@ def cv_scores(
     return np.array([score(width) for width in widths])
 
 
-def cross_validate(x: Column, criterion: str, *, support: Support = UNBOUNDED) -> GridSearch:
-    """Search for a criterion's best bandwidth.
+def cross_validate(
+    x: Column, criterion: str, *, among: ArrayLike | None = None, support: Support = UNBOUNDED
+) -> GridSearch:
+    """Search for a criterion's best bandwidth, or for the best `among` some that are given.
 
     On tied values every criterion improves without end as h falls to 0, so of several local
-    optima this takes the one at the largest h.
+    optima the free search takes the one at the largest h.
     """
     sample, bounds = support.scaled(Sample.of(x))
     usual = oversmoothed(sample)
     if criterion == "likelihood":
         usual = max(usual, isolation(sample))
-    score, sign = _criterion(sample, bounds, criterion, pooled_within=usual * _NARROWEST / 2), 1
-    if criterion == "likelihood":
-        sign = -1
-    search = minimise(
-        lambda h: sign * score(h),
-        usual * _NARROWEST,
-        usual * _WIDEST,
-        name="bandwidth",
-        largest=True,
-    )
+    score = _criterion(sample, bounds, criterion, pooled_within=usual * _NARROWEST / 2)
+    sign = -1 if criterion == "likelihood" else 1
+
+    def loss(h: float) -> float:
+        return sign * score(h)
+
+    if among is None:
+        search = minimise(loss, usual * _NARROWEST, usual * _WIDEST, name="bandwidth", largest=True)
+    else:
+        widths = np.unique(as_floats(among))
+        for width in widths:
+            sample.require_bandwidth(width)
+        search = minimise_among(loss, widths, name="bandwidth")
     return replace(search, scores=sign * search.scores, best_score=sign * search.best_score)
 
 

@@ -7,13 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result, as_floats, read_only
-from ..errors import Notice, Refusal, quoted
+from ..errors import Notice, Refusal, listed, quoted
+from ..frames import name_of, one_column
 from ..gaussian.reflection import Interval
 from ..kernels import GAUSSIAN, Kernel, kernel_named
 from ..lazy import cached_property
 from ..rows import RowsUsed
 from ..sample import Column, Sample
-from .support import UNBOUNDED, LogScale, Support
+from ..summaries import aligned, facts, places, significant, summary, table
+from .bandwidth import RULES, Bandwidth, choose_bandwidth
+from .support import UNBOUNDED, LogScale, Support, choose_support
 from .ties import MERGING_STEPS, heaps, rounding_step
 
 _EXACT_TERMS = 500_000
@@ -36,6 +39,27 @@ class Density(Result):
     kernel: Kernel
     lower: float = -inf
     upper: float = inf
+    chosen: Bandwidth | None = None
+    """The choice of the rule, if a rule chose the bandwidth."""
+
+    def __str__(self) -> str:
+        sample, is_log = self.sample, self.scaled is not self
+        rule = f" ({RULES[self.chosen.rule]} rule)" if self.chosen else ""
+        unit = " at the median" if is_log else " days" if sample.is_date else ""
+        about = {
+            "Observations": self.rows,
+            "Kernel": self.kernel.name,
+            "Bandwidth": f"{significant(self.bandwidth)}{unit}{rule}",
+            "Scale": "log" if is_log else "",
+            "Reflected at": listed([significant(bound) for bound in self.bounds_reached]),
+        }
+        # The ends of the data decide how many digits tell the modes apart.
+        modes = places(np.append(self.modes, sample.extent.bulk), is_date=sample.is_date)[:-2]
+        return summary(
+            facts(f"Kernel density estimate of {quoted(sample.name)}", about),
+            table("Mode", modes, {"Density": aligned(self(self.modes))}),
+            notices=self.notices,
+        )
 
     def __call__(self, at: ArrayLike) -> Floats:
         """The estimate at any points."""
@@ -190,7 +214,7 @@ class Density(Result):
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        name, found = self.sample.name, []
+        name, found = self.sample.name, list(self.chosen.notices if self.chosen else ())
         if not np.isclose(np.trapezoid(self.curve, self.grid), 1, atol=0.1):
             found.append(too_fine_to_draw(name))
         step = rounding_step(self.sample) * self.kernel.gaussian_ratio
@@ -260,30 +284,81 @@ def too_fine_to_draw(*names: str) -> Notice:
 
 def kde(
     x: Column,
-    bandwidth: float,
+    bandwidth: float | str = "sheather-jones",
     kernel: str = "gaussian",
     *,
+    weights: ArrayLike | None = None,
     lower: float | None = None,
     upper: float | None = None,
-    support: Support = UNBOUNDED,
+    support: Support | None = None,
 ) -> Density:
-    """Estimate the density of `x`.
+    """Estimate the density of one column, by placing a kernel on each observation.
 
-    `bandwidth` is the Gaussian's standard deviation, or a compact kernel's half-width. `lower`
-    and `upper` are bounds that the values cannot pass, at which the estimate is reflected.
-    A `support`, from `choose_support`, gives the bounds that are left out, and any log scale.
+    When a rule chooses the bandwidth, the estimate also adapts to the column. It stops at natural
+    bounds, such as 0, and it is made on a log scale if the column is strongly skewed. A bandwidth
+    that is given as a number gives the plain estimate. For several columns, use `multivariate_kde`.
 
-    >>> kde([0, 1], bandwidth=2, kernel="uniform")([0.5, 2.5, 9])
+    Parameters
+    ----------
+    x : array
+        Numbers or dates. Missing values are left out.
+    bandwidth : float or str
+        The Gaussian kernel's standard deviation, or a compact kernel's half-width. Or one of
+        `RULES`, such as "silverman" or "likelihood-cv".
+    kernel : str
+        One of `KERNELS`.
+    weights : array, optional
+        How much each observation counts.
+    lower, upper : float, optional
+        Bounds that the values cannot pass. The estimate is reflected there.
+    support : Support, optional
+        The bounds and the scale, from `choose_support`. `Support()` has no bounds and is linear.
+
+    Returns
+    -------
+    Density
+        Call it with any points for the density there. `grid` and `curve` draw it, `modes` are its
+        peaks, and `bandwidth` is the one used.
+
+    Examples
+    --------
+    >>> from smoothlab import datasets, engine
+    >>> engine.kde(datasets.load("faithful").frame()["eruptions"])
+    Kernel density estimate of “eruptions”
+      Observations: 272
+      Kernel:       gaussian
+      Bandwidth:    0.1397 (Sheather-Jones rule)
+    <BLANKLINE>
+    Mode  Density
+    1.90   0.5458
+    4.45   0.5943
+    >>> engine.kde([0, 1], bandwidth=2, kernel="uniform")([0.5, 2.5, 9])
     array([0.25 , 0.125, 0.   ])
     """
-    sample, support = Sample.of(x), support.with_bounds(lower, upper)
+    sample = _sample_of(x, weights)
+    adapts = isinstance(bandwidth, str) and not sample.is_date
+    if support is None:
+        support = choose_support(sample, lower=lower, upper=upper) if adapts else UNBOUNDED
+    support, chosen = support.with_bounds(lower, upper), None
+    if isinstance(bandwidth, str):
+        chosen = choose_bandwidth(sample, bandwidth, kernel, support=support)
+        bandwidth = chosen.value
     scaled, bounds = support.scaled(sample)
     scaled.require_bandwidth(bandwidth)
     shape = kernel_named(kernel)
     if bandwidth * shape.sd > _WIDEST_BETWEEN_BOUNDS * (bounds.upper - bounds.lower):
         raise Refusal("The bandwidth is many times the distance between the bounds. Lower it.")
-    parts = sample, float(bandwidth), shape, support.lower, support.upper
+    parts = sample, float(bandwidth), shape, support.lower, support.upper, chosen
     if not support.log:
         return Density(*parts)
     support.log.require_bandwidth(bandwidth * shape.sd)
     return LogDensity(*parts, log=support.log)
+
+
+def _sample_of(x: Column, weights: ArrayLike | None) -> Sample:
+    if isinstance(x, Sample):
+        if weights is not None:
+            raise Refusal("A Sample holds its own weights. Give them when you make it.")
+        return x
+    name, values = one_column(x, "x")
+    return Sample(values, weights, name=name, weights_name=name_of(weights, "weights"))

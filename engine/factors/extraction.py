@@ -4,16 +4,20 @@ from dataclasses import dataclass, replace
 from math import floor, sqrt
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result
 from ..errors import Notice, Refusal, counted, listed, quoted, require_choice
 from ..multivariate.loadings import SALIENT, Loadings
 from ..multivariate.matrix import DEPENDENT, as_correlation, picked
 from ..multivariate.moments import Moments
+from ..multivariate.parallel import ParallelAnalysis
 from ..rows import RowsUsed
+from ..summaries import facts, summary
 from . import solvers
 from .adequacy import CONTRADICTORY, adequacy, remedy, require_definite
 from .fit_indices import FitIndices, fit_indices
+from .scores import factor_scores
 
 METHODS = ("minres", "ml", "iterated-principal-factor", "principal-factor", "principal-component")
 LEAST_EIGENVALUE = 0.01
@@ -23,9 +27,10 @@ _MOST_VARIANCE_RATIO = 10_000
 
 @dataclass(frozen=True, eq=False)
 class FactorModel(Result):
-    """An unrotated solution."""
+    """The result of a factor analysis."""
 
     loadings: Loadings
+    """After the `rotation`."""
     trace: Floats
     """Passes by columns: the share of the variance that is common, from the starting values on."""
     residuals: Floats
@@ -34,6 +39,37 @@ class FactorModel(Result):
     """For maximum likelihood, but not on polychoric correlations, where the test does not hold."""
     rows: RowsUsed
     notices: tuple[Notice, ...]
+    moments: Moments
+    """The correlations that were analysed."""
+    method: str
+    rotation: str = "none"
+    parallel: ParallelAnalysis | None = None
+    """The parallel analysis, if it chose the number of factors."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.loadings.names
+
+    def scores(self, data: ArrayLike, method: str = "regression") -> Floats:
+        """Estimate the factors in each row used. `data` must be the table that was analysed."""
+        return factor_scores(data, self.moments, self.loadings, method).values
+
+    def __str__(self) -> str:
+        factors = str(self.loadings.factors)
+        if self.parallel:
+            factors += f" (parallel analysis finds {self.parallel.count})"
+        about = {
+            "Observations": self.rows,
+            "Correlations": "polychoric" if self.moments.is_polychoric else "Pearson",
+            "Extraction": self.method,
+            "Rotation": self.rotation,
+            "Factors": factors,
+            "RMS residual": f"{self.rms_residual:.3f}",
+        }
+        if (fit := self.fit) and fit.test.df:
+            about["Test of fit"] = fit.test.described()
+            about["Fit indices"] = f"RMSEA {fit.rmsea:.3f}, TLI {fit.tli:.3f}, BIC {fit.bic:.1f}"
+        return summary(facts("Factor analysis", about), str(self.loadings), notices=self.notices)
 
     @property
     def passes(self) -> int:
@@ -61,7 +97,7 @@ def max_factors(columns: int) -> int:
     return floor((2 * columns + 1 - sqrt(8 * columns + 1)) / 2 + 1e-9)
 
 
-def factor_analysis(
+def extract_factors(
     moments: Moments, factors: int, method: str = "minres", *, standardize: bool = True
 ) -> FactorModel:
     """Extract factors from correlations, or from covariances, by one of `METHODS`.
@@ -70,6 +106,7 @@ def factor_analysis(
     principal factor have the same solution; minres gets there sooner.
     """
     require_choice("method", method, METHODS)
+    given = moments
     if moments.is_polychoric and not moments.is_definite:
         moments = _smoothed(moments)
     names, notices = moments.names, list(moments.notices)
@@ -105,7 +142,14 @@ def factor_analysis(
     if method == "ml" and (null := adequacy(moments).sphericity):
         fit = fit_indices(solution.objective, moments.n, len(names), factors, null)
     return FactorModel(
-        loadings, solution.trace, residuals / np.outer(sds, sds), fit, moments.rows, tuple(notices)
+        loadings,
+        solution.trace,
+        residuals / np.outer(sds, sds),
+        fit,
+        moments.rows,
+        tuple(notices),
+        given,
+        method,
     )
 
 

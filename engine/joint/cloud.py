@@ -9,6 +9,7 @@ from ..arrays import Floats, Indices, Mask, as_floats, read_only
 from ..density.support import UNBOUNDED, LogScale, Support
 from ..errors import Refusal, quoted, require_choice, require_positive
 from ..extent import Extent, extent_of
+from ..frames import Table
 from ..gaussian.bumps import Bumps, distinct_rows
 from ..lazy import cached_property
 from ..multivariate.matrix import named_columns
@@ -22,7 +23,7 @@ _FLATTEST = 1e-10
 class Cloud:
     """The complete rows of a table. Pass one in place of the table to prepare it only once."""
 
-    def __init__(self, data: ArrayLike, names: Sequence[str] | None = None) -> None:
+    def __init__(self, data: Table, names: Sequence[str] | None = None) -> None:
         columns, self.names = named_columns(data, names, least=1)
         self.rows: RowsUsed = complete_rows(columns, self.names, least=len(columns) + 1)
         kept = [column[self.rows.kept] for column in columns]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import inf, log, pi
+from math import inf, isfinite, log, pi
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,13 +10,14 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Indices, Result, as_floats, read_only
 from ..density.estimate import Density, kde
 from ..density.support import Support
-from ..errors import Refusal, require_positive
+from ..errors import Notice, Refusal, listed, require_positive
 from ..gaussian.bumps import Bumps
 from ..gaussian.reflection import Interval, Reflected
 from ..lazy import cached_property
 from ..rows import RowsUsed
+from ..summaries import facts, significant, summary, table
 from .cloud import Cloud, Sphered
-from .rules import choose_factor
+from .rules import JOINT_RULES, choose_factor
 
 _FACTORS, _RANKS = (1e-6, 1e6), 200
 _WIDEST_BETWEEN_BOUNDS, _REFLECTING_SDS = 3, 3
@@ -46,6 +47,9 @@ class JointDensity(Result):
     sphered: Sphered
     factor: float
     is_plain: bool = False
+    rule: str = ""
+    """The rule that chose the factor, if one did."""
+    notices: tuple[Notice, ...] = ()
 
     def __post_init__(self) -> None:
         if not _FACTORS[0] <= self.factor <= _FACTORS[1]:
@@ -60,6 +64,21 @@ class JointDensity(Result):
                 )
             if support.log:
                 support.log.require_bandwidth(sd)
+
+    def __str__(self) -> str:
+        rule = f" ({JOINT_RULES[self.rule]} rule)" if self.rule else ""
+        about = {"Observations": self.rows, "Bandwidth factor": f"{significant(self.factor)}{rule}"}
+        reflected = map(_reflecting_bounds, self.supports, self.intervals)
+        columns = {
+            "Kernel sd": [significant(sd) for sd in self.sds],
+            "Scale": ["log" if support.log else "linear" for support in self.supports],
+            "Reflected at": [listed(bounds) or "-" for bounds in reflected],
+        }
+        return summary(
+            facts("Multivariate kernel density estimate", about),
+            table("Column", self.cloud.names, columns),
+            notices=self.notices,
+        )
 
     def __call__(self, at: ArrayLike) -> Floats:
         """The estimate at each row of `at`."""
@@ -169,6 +188,11 @@ class JointDensity(Result):
         return Anomalies(lowest, given, scores[lowest], scores[lowest] - np.median(scores))
 
 
+def _reflecting_bounds(support: Support, near: Interval) -> list[str]:
+    sides = [(support.lower, near.lower), (support.upper, near.upper)]
+    return [significant(bound) for bound, reflecting in sides if isfinite(reflecting)]
+
+
 def joint_kde(
     data: ArrayLike | Cloud,
     bandwidth: str | ArrayLike = "plug-in",
@@ -177,7 +201,9 @@ def joint_kde(
     *,
     supports: Sequence[Support] = (),
 ) -> JointDensity:
-    """Estimate the joint density of a table's columns, however many they are.
+    """Estimate a joint density with the bandwidth matrix, bounds and scales that you give.
+
+    `multivariate_kde` chooses all of these from the data.
 
     `bandwidth` is the matrix H, or one sd for each column, or scales the data's own shape: by a
     number, or by the rule `plug-in` or `scott`. That shape is their covariance matrix for the

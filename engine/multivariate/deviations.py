@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..arrays import Floats, blocks, evenly_picked
+from ..frames import Table
 from ..rows import RowsUsed, complete_rows, require_variation
 from .matrix import FEWEST_ROWS, costly_blanks, named_columns, named_table
 
@@ -20,7 +20,7 @@ class Deviations:
     scatter: Floats
     """The sums of squares and products about the means."""
 
-    def __init__(self, data: ArrayLike, names: Sequence[str] | None) -> None:
+    def __init__(self, data: Table, names: Sequence[str] | None) -> None:
         table, self.names = named_table(data, names)
         self.rows = RowsUsed(np.ones(len(table), dtype=bool))
         if not (table.dtype == np.float64 and self._add_up_if_ordinary(table)):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Indices, Result
+from ..summaries import fixed, numbered, summary, table
 from .orientation import arrangement, signs
 
 SALIENT = 0.3
@@ -22,6 +23,22 @@ class Loadings(Result):
     """Each column's variance on the analysed scale."""
     oblique: Floats | None = None
     """The factors' correlations, if they have any."""
+
+    def __str__(self) -> str:
+        shares = {"Communality": fixed(self.communalities), "Uniqueness": fixed(self.uniquenesses)}
+        variance = {
+            "Sum of squares": fixed(self.sums_of_squares),
+            "Share of variance": fixed(self.shares_of_total),
+            "Cumulative": fixed(self.shares_of_total.cumsum()),
+        }
+        loadings = numbered("F", self.matrix)
+        return summary(
+            table("Loadings", self.names, loadings | shares),
+            table("Factor", list(loadings), variance),
+            ""
+            if self.oblique is None
+            else table("Correlations", list(loadings), numbered("F", self.phi)),
+        )
 
     @property
     def factors(self) -> int:

@@ -1,7 +1,7 @@
 """A table of numbers with named columns."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,7 +9,8 @@ from scipy.linalg import solve_triangular
 
 from ..arrays import Floats, Mask
 from ..errors import MOST_NAMES, Notice, Refusal, counted, quoted
-from ..rows import RowsUsed, complete_rows, numbers, require_variation
+from ..frames import Table, columns_of, is_frame, name_of
+from ..rows import RowsUsed, complete_rows, numbers, require_same_length, require_variation
 
 FEWEST_ROWS = 3
 DEPENDENT = 1e-10
@@ -18,12 +19,18 @@ _SWAMPING = 1000
 
 
 def named_table(
-    data: ArrayLike, names: Sequence[str] | None, least: int = 2, stem: str = "column "
+    data: Table, names: Sequence[str] | None, least: int = 2, stem: str = "column "
 ) -> tuple[NDArray[Any], tuple[str, ...]]:
     """A table of rows, its cells unread, with the names given, a data frame's own, or numbers."""
     table = np.asarray(data)
+    if is_frame(data) and table.dtype == object and (columns := columns_of(data, stem)):
+        # Columns of different types, such as dates beside numbers, are converted one by one.
+        converted = [numbers(column, name) for name, column in columns.items()]
+        require_same_length(converted, list(columns))
+        table, names = np.column_stack(converted), list(columns) if names is None else names
     if table.ndim == least == 1:
-        table = table[:, None]
+        names = [name_of(data, f"{stem}1")] if names is None else names
+        table = numbers(cast(ArrayLike, data), ", ".join(names))[:, None]
     if table.ndim != 2 or table.shape[1] < least:
         raise Refusal(
             "This method needs at least two columns of numbers. Choose more, or other data."
@@ -36,7 +43,7 @@ def named_table(
 
 
 def named_columns(
-    data: ArrayLike, names: Sequence[str] | None, least: int = 2, stem: str = "column "
+    data: Table, names: Sequence[str] | None, least: int = 2, stem: str = "column "
 ) -> tuple[list[Floats], tuple[str, ...]]:
     """The same, as a copy of each column in floats."""
     table, labels = named_table(data, names, least, stem)

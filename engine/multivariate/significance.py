@@ -1,9 +1,12 @@
 """Tests as the multivariate methods report them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, expm1, nan, sqrt
 
 from scipy.special import chdtrc, fdtrc
+
+from ..summaries import fixed, p_values, significant
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,10 @@ class ChiSquare:
     @property
     def p_value(self) -> float:
         return float(chdtrc(self.df, max(self.statistic, 0))) if self.df else nan
+
+    def described(self) -> str:
+        (p,) = p_values(self.p_value)
+        return f"chi-square {self.statistic:.2f} on {self.df} df, p-value {p}"
 
     def as_dict(self) -> dict[str, float]:
         return vars(self) | {"p_value": self.p_value}
@@ -34,6 +41,17 @@ class FTest:
 
     def as_dict(self) -> dict[str, float]:
         return vars(self) | {"p_value": self.p_value}
+
+
+def f_columns(tests: Sequence[FTest], statistic: str) -> dict[str, list[str]]:
+    """Write F tests as the columns of a summary's table, with this heading for the statistic."""
+    return {
+        statistic: fixed([test.statistic for test in tests], 4),
+        "F": fixed([test.f for test in tests], 2),
+        "df1": [significant(test.df1) for test in tests],
+        "df2": [significant(test.df2) for test in tests],
+        "p-value": p_values([test.p_value for test in tests]),
+    }
 
 
 def rao_root(a: int, b: int) -> float:

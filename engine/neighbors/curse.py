@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..additive.bandwidths import choose_bandwidths
 from ..additive.kernel_regression import KernelRegression
-from ..additive.model import Additive
+from ..additive.model import AdditiveModel
 from ..additive.truths import KnownSurface, wave
 from ..arrays import Floats, as_floats
 from ..terms.inputs import Inputs
@@ -56,8 +56,8 @@ def measured_error(n: int, dimensions: int) -> MeasuredError:
         inputs = Inputs({f"x{j}": column for j, column in enumerate(x.T)}, y)
         fits = (
             KernelRegression(inputs, choose_bandwidths(inputs, each=False)),
-            Additive(inputs, knots=_KNOTS).fit(),
-            Additive(inputs, linear=inputs.predictors).fit(),
+            AdditiveModel(inputs, knots=_KNOTS).fit(),
+            AdditiveModel(inputs, linear=inputs.predictors).fit(),
         )
         errors += [np.mean((fit.at(points) - wanted) ** 2) for fit in fits]
     return MeasuredError(*(errors / SAMPLES / wanted.var()).tolist())

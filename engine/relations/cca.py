@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result
 from ..errors import Notice, Refusal, quoted
+from ..frames import Table
 from ..multivariate.matrix import (
     canonical_axes,
     centred_complete,
@@ -17,8 +17,9 @@ from ..multivariate.matrix import (
     swamped,
 )
 from ..multivariate.orientation import signs
-from ..multivariate.significance import ChiSquare, FTest, raos_f
+from ..multivariate.significance import ChiSquare, FTest, f_columns, raos_f
 from ..rows import RowsUsed
+from ..summaries import MOST_COLUMNS, facts, fixed, numbered, summary, table
 
 _ROWS_A_COLUMN = 5
 
@@ -69,6 +70,19 @@ class CanonicalCorrelations(Result):
     rows: RowsUsed
     notices: tuple[Notice, ...]
 
+    def __str__(self) -> str:
+        tests = {"Correlation": fixed(self.correlations)} | f_columns(self.wilks, "Wilks")
+        loadings = [
+            table(heading, side.names, numbered("Pair ", side.loadings, MOST_COLUMNS))
+            for heading, side in {"Left loadings": self.left, "Right loadings": self.right}.items()
+        ]
+        return summary(
+            facts("Canonical correlation analysis", {"Observations": self.rows}),
+            table("Pair", [str(j + 1) for j in range(self.count)], tests),
+            *loadings,
+            notices=self.notices,
+        )
+
     @property
     def count(self) -> int:
         return len(self.correlations)
@@ -79,17 +93,50 @@ class CanonicalCorrelations(Result):
 
 
 def cca(
-    left: ArrayLike,
-    right: ArrayLike,
+    left: Table,
+    right: Table,
     left_names: Sequence[str] | None = None,
     right_names: Sequence[str] | None = None,
 ) -> CanonicalCorrelations:
-    """For the rows that are complete in both sets.
+    """Find the weighted sums of two sets of columns that correlate most with each other.
 
-    >>> cca([1, 2, 3, 4, 5], [[2, 1], [1, 0], [4, 0], [3, 1], [6, 1]]).correlations.round(3)
-    array([0.822])
+    Rows with a missing value in either set are left out.
+
+    Parameters
+    ----------
+    left, right : data frame, dictionary of columns or array
+        The two sets, with the same rows in the same order.
+    left_names, right_names : list of str, optional
+        Names for the columns of arrays.
+
+    Returns
+    -------
+    CanonicalCorrelations
+        It has the `correlations`, and a test of each in `wilks`. Its `left` and `right` each have
+        `weights`, `loadings` and the `variates`.
+
+    Examples
+    --------
+    >>> from smoothlab import datasets, engine
+    >>> frame = datasets.load("lifecyclesavings").frame()
+    >>> engine.cca(frame[["pop15", "pop75"]], frame[["sr", "dpi", "ddpi"]])
+    Canonical correlation analysis
+      Observations: 50
+    <BLANKLINE>
+    Pair  Correlation   Wilks      F  df1  df2  p-value
+    1           0.825  0.2771  13.50    6   90  <0.0001
+    2           0.365  0.8666   3.54    2   46   0.0371
+    <BLANKLINE>
+    Left loadings  Pair 1  Pair 2
+    pop15           0.983   0.184
+    pop75          -0.970   0.244
+    <BLANKLINE>
+    Right loadings  Pair 1  Pair 2
+    sr              -0.491  -0.856
+    dpi             -0.955   0.264
+    ddpi            -0.047  -0.141
     """
-    if not (np.shape(left)[-1] and np.shape(right)[-1]):
+    if any(np.asarray(side).shape[-1:] == (0,) for side in (left, right)):
         raise Refusal("This method needs two columns or more, with at least one in each set.")
     x, x_names = named_columns(left, left_names, least=1, stem="left ")
     y, y_names = named_columns(right, right_names, least=1, stem="right ")

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from ..arrays import Floats, Indices, Result
 from ..categories import Categories, categories
 from ..errors import Notice, Refusal, counted, quoted, require_choice
+from ..frames import Table, columns_of
 from ..multivariate.matrix import (
     as_correlation,
     centred,
@@ -20,7 +20,9 @@ from ..multivariate.matrix import (
     require_independent,
     swamped,
 )
+from ..multivariate.significance import f_columns
 from ..rows import RowsUsed, complete_rows
+from ..summaries import facts, summary, table
 from .box_m import BoxM, box_m
 from .design import Design
 from .effect import Effect, effect
@@ -32,6 +34,8 @@ _ROUNDING = 1e-26
 
 @dataclass(frozen=True, eq=False)
 class Manova(Result):
+    """The tests of a multivariate analysis of variance, and the group means behind them."""
+
     names: tuple[str, ...]
     effects: Mapping[str, Effect]
     """By name: the grouping columns, and then their interactions, like "species:sex"."""
@@ -50,6 +54,23 @@ class Manova(Result):
     """The whole model's responses in each cell, less `means`."""
     rows: RowsUsed
     notices: tuple[Notice, ...]
+    kind: int
+    """The type of the sums of squares."""
+
+    def __str__(self) -> str:
+        about = {
+            "Observations": self.rows,
+            "Sums of squares": f"Type {'I' * self.kind}",
+            "Residual df": self.error_df,
+            "Box's M": self.box_m.test.described() if self.box_m else "",
+        }
+        effects = self.effects.values()
+        tests = f_columns([each.tests["pillai"] for each in effects], "Pillai")
+        return summary(
+            facts(f"MANOVA of {quoted(*self.names)}", about),
+            table("Term", list(self.effects), {"df": [str(each.df) for each in effects]} | tests),
+            notices=self.notices,
+        )
 
     @property
     def fitted(self) -> Floats:
@@ -135,25 +156,64 @@ class Manova(Result):
 
 
 def manova(
-    responses: ArrayLike,
-    groups: Mapping[str, ArrayLike],
+    responses: Table,
+    groups: Table,
     names: Sequence[str] | None = None,
     *,
     kind: int = 2,
     interactions: bool = True,
     labels: Mapping[str, Sequence[str]] | None = None,
 ) -> Manova:
-    """Test each grouping column, and each of their interactions, on all the responses at once.
+    """Test whether groups differ in the means of several responses taken together.
 
-    `groups` gives each column's labels by its name, with None or NaN for a blank; or, beside
-    `labels`, positions among those, with -1 for a blank. `kind` is the type of the sums of squares,
-    2 or 3. Neither depends on the order of the columns or on the groups' names.
+    Rows with a missing value are left out. No test depends on the order of the columns.
+
+    Parameters
+    ----------
+    responses : data frame, dictionary of columns or 2-D array
+        Two or more columns of numbers.
+    groups : array, data frame or dictionary of columns
+        One or more columns that label the groups. Several columns are crossed.
+    names : list of str, optional
+        Names for the responses in an array.
+    kind : int
+        The type of the sums of squares, 2 or 3.
+    interactions : bool
+        Whether the model includes the interactions of the grouping columns.
+    labels : dictionary of lists, optional
+        Each grouping column's labels, if `groups` holds positions among them. -1 is then missing.
+
+    Returns
+    -------
+    Manova
+        `effects[name].tests` has "pillai", "wilks", "hotelling-lawley" and "roy", each with `f`
+        and `p_value`. An effect also has the `anovas` of single responses, and `discriminants`.
+
+    Examples
+    --------
+    >>> from smoothlab import datasets, engine
+    >>> frame = datasets.load("penguins").frame()
+    >>> engine.manova(frame[["bill_length_mm", "bill_depth_mm"]], frame[["species", "sex"]])
+    MANOVA of “bill_length_mm” and “bill_depth_mm”
+      Observations:    333 (11 rows with missing values left out)
+      Sums of squares: Type II
+      Residual df:     327
+      Box's M:         chi-square 66.47 on 15 df, p-value <0.0001
+    <BLANKLINE>
+    Term         df  Pillai       F  df1  df2  p-value
+    species       2  1.4734  457.48    4  654  <0.0001
+    sex           1  0.5547  203.02    2  326  <0.0001
+    species:sex   2  0.0149    1.22    4  654   0.2994
+    <BLANKLINE>
+    Note: The groups’ covariances differ (Box’s M, p < 0.001). Pillai’s trace suffers least
+      from that; with unequal groups, distrust a p near your threshold.
     """
     require_choice("kind", kind, (2, 3))
     columns, names = named_columns(responses, names)
-    if not (factors := [str(name) for name in groups]):
+    grouping = columns_of(groups, "group")
+    if not (factors := list(grouping)):
         raise Refusal("This method needs a column that puts the rows in groups. Choose one.")
-    coded = [categories(groups[name], labels[name] if labels else None) for name in groups]
+    coded = [categories(grouping[name], labels[name] if labels else None) for name in factors]
     everything, all_names = [*columns, *(each.codes for each in coded)], [*names, *factors]
     rows = complete_rows(everything, all_names, least=3)
     complete = [column[rows.kept] for column in columns] if rows.dropped else columns
@@ -214,6 +274,7 @@ def manova(
         fits,
         rows,
         (*notices,),
+        kind,
     )
 
 

@@ -62,6 +62,10 @@ class Folds:
         """Each fold's mean squared error, for a family, or one chosen anew on each training set."""
         return np.array([squares.mean() for squares in self._squared_misses(family)])
 
+    def mean_rmse(self, family: Family | Callable[[Sample], Family]) -> float:
+        """The mean of the folds' root mean squared errors, which is in the units of y."""
+        return float(np.sqrt(self.errors(family)).mean())
+
     def errors_by_subject(self, family: Family, subjects: Subjects) -> Floats:
         """Each scored subject's sum of squared errors, scaled so that their mean is `error`."""
         squares = np.concatenate(self._squared_misses(family))

@@ -23,6 +23,7 @@ from ..response import Response
 from ..risk import PointwiseRisk
 from ..rows import RowsUsed
 from ..sample import Column, Sample
+from ..summaries import facts, significant, summary
 from .bands import ConfidenceBands, bands_from
 from .spread import FitVariance
 
@@ -245,6 +246,17 @@ class Fit(Result):
     y: Floats
     """The response in the rows used."""
     distribution: Distribution = field(default=Gaussian(), kw_only=True)
+
+    def __str__(self) -> str:
+        about = {
+            "Observations": self.rows,
+            "Family": self.distribution.described(),
+            "Degrees of freedom": f"{self.df:.2f}",
+            "R-squared": f"{self.r_squared:.3f}",
+            "GCV": significant(self.gcv),
+        }
+        title = f"{self.smoother.family!r}, fitted on {quoted(self.smoother.sample.name)}"
+        return summary(facts(title, about), notices=self.smoother.notices)
 
     @property
     def rows(self) -> RowsUsed:

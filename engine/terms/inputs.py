@@ -10,6 +10,7 @@ from ..arrays import Floats, Indices, Result, read_only
 from ..categories import Categories, categories
 from ..errors import Refusal, quoted
 from ..extent import Extent, extent_of
+from ..frames import Table, columns_of, is_frame
 from ..lazy import cached_property
 from ..multivariate.matrix import costly_blanks
 from ..multivariate.ordering import lexical_order
@@ -130,11 +131,14 @@ class Inputs:
         """Rows used by predictors."""
         return read_only(np.column_stack([each.values for each in self.predictors.values()]))
 
-    def placed(self, points: Mapping[str, ArrayLike]) -> Floats:
-        """Points, given as a column for each predictor, in the form of `matrix`."""
-        if missing := [name for name in self.predictors if name not in points]:
+    def placed(self, points: Table) -> Floats:
+        """Put points in the form of `matrix`. An array has its columns in the same order."""
+        given = columns_of(points, "x")
+        if not is_frame(points) and len(given) == len(self.predictors):
+            given = dict(zip(self.predictors, given.values(), strict=True))
+        if missing := [name for name in self.predictors if name not in given]:
             raise Refusal(f"The points have no values for {quoted(*missing)}.")
-        columns = [each.placed(points[name]) for name, each in self.predictors.items()]
+        columns = [each.placed(given[name]) for name, each in self.predictors.items()]
         return np.column_stack(np.broadcast_arrays(*columns))
 
     def held(self, varied: Mapping[str, Floats]) -> Floats:

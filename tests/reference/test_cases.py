@@ -117,7 +117,7 @@ def best_on_grid(x, criterion, grid):
     kind, *numbers = re.split(r"[(,)]", grid)[:-1]
     low, high, size = map(float, numbers)
     bandwidths = {"linspace": np.linspace, "logspace": np.logspace}[kind](low, high, int(size))
-    return bandwidths[engine.cv_scores(x, criterion, bandwidths).argmax()]
+    return engine.cross_validate(x, criterion, among=bandwidths).best
 
 
 @operation
@@ -240,7 +240,7 @@ def knn_regression(data, k, points, ties="include_all"):
 
 def fold_rmse(data, families):
     folds = engine.Folds(data.x, data.y, data.frame["fold"])
-    return {"rmse": [np.sqrt(folds.errors(family)).mean() for family in families]}
+    return {"rmse": [folds.mean_rmse(family) for family in families]}
 
 
 @operation
@@ -301,21 +301,24 @@ def natural_spline(data, df, degree, points):
     return spline_fields(data, engine.RegressionSpline(df - 1, degree, "natural"), points)
 
 
-def cv_fields(data, sizes, families):
-    loo = [family.fit(data.x, data.y).loo for family in families]
-    best = sizes[np.argmin(loo)]
+def cv_fields(data, family, sizes, without_knots):
+    """`without_knots` is the size of a spline that has no interior knot."""
+    knots = np.subtract(sizes, without_knots)
+    tuning = engine.tune(family, data.x, data.y, "loo", within=(knots.min(), knots.max()))
+    loo = tuning.scores[[tuning.grid.tolist().index(count) for count in knots]]
+    best = tuning.best.knots + without_knots
     return {"loo_mse": loo, "loo_rmse": np.sqrt(loo), "best_df": best, "best_n_coefficients": best}
 
 
 @operation
 def regression_spline_cv(data, degree, df=None, n_coefficients=None):
     sizes, fixed = (df, degree) if df else (n_coefficients, degree + 1)
-    return cv_fields(data, sizes, [engine.RegressionSpline(size - fixed, degree) for size in sizes])
+    return cv_fields(data, engine.RegressionSpline(degree=degree), sizes, fixed)
 
 
 @operation
 def natural_spline_cv(data, df, degree):
-    return cv_fields(data, df, [engine.RegressionSpline(d - 1, degree, "natural") for d in df])
+    return cv_fields(data, engine.RegressionSpline(degree=degree, basis="natural"), df, 1)
 
 
 @operation
@@ -463,12 +466,9 @@ def additive_backfitting_trace(data, lam, true_terms):
     model, names = exact_additive(data)
     fit = model.fit(lam=dict(zip(names, lam, strict=True)))
     passes = engine.Backfitting(fit)
-    errors = [
-        passes.term(name, x, passes.updates) - THREE_TERMS.term(j, x, x)
-        for j, (name, x) in enumerate(zip(names, model.inputs.matrix.T, strict=True))
-    ]
+    errors = passes.term_errors(THREE_TERMS, passes.updates)
     changes = {f"change_sweep_{sweep}": change for sweep, change in enumerate(passes.changes, 1)}
-    return changes | {"rms_error": np.std(errors, axis=1), "residual_sd": fit.working[0].std()}
+    return changes | {"rms_error": errors, "residual_sd": fit.working[0].std()}
 
 
 @operation

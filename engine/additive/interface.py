@@ -1,0 +1,163 @@
+"""An additive model made from a table in one call."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..categories import categories
+from ..errors import Refusal, quoted
+from ..frames import Table, as_categories, columns_of, one_column
+from ..rows import numbers
+from ..terms.codes import are_group_codes
+from ..terms.inputs import Inputs, Values
+from .assumptions import choose_additive
+from .design import KNOTS
+from .model import AdditiveModel
+
+
+class Additive(AdditiveModel):
+    """Model a response as the sum of one smooth function of each predictor.
+
+    A column of numbers gets a penalised spline, and a column of words gets a level for each
+    category. REML chooses the smoothness. The family and the noise model are chosen from the data.
+    Rows with a missing value are left out.
+
+    Parameters
+    ----------
+    inputs : data frame, dictionary of columns or 2-D array
+        The predictors. The columns of an array are named x1, x2 and so on.
+    y : array or str
+        The response, or the name of its column in `inputs`. It may hold two words.
+    knots : int
+        The most knots in one smooth term.
+    linear : list of str
+        The predictors that get a straight line.
+    categorical : list of str, optional
+        The columns of numbers that name groups. By default, these are the columns that hold a few
+        codes such as 1, 2 and 3.
+    family : str
+        "auto", "gaussian", "binomial", "poisson", "negative-binomial" or "gamma".
+    noise : str
+        "auto", "constant", "varying", "serial" or "serial-varying".
+    subject : array or str, optional
+        For repeated measures, the subject of each row, or the name of that column in `inputs`.
+
+    Returns
+    -------
+    Additive
+        The model, which prints the summary of its automatic fit and has `predict`. Its `fit()`
+        returns the `AdditiveFit`, with `df`, `explained`, `fitted` and `term(name, at)`.
+        `fit(df={name: 4})` sets the smoothness of a term by hand.
+
+    Notes
+    -----
+    `Additive(Inputs(X, y), linear, knots)` makes no choice from the data but the smoothness. It
+    takes the noise as independent and constant, and y as Gaussian unless it has two values.
+
+    Examples
+    --------
+    >>> from smoothlab import datasets, engine
+    >>> frame = datasets.load("airquality").frame()
+    >>> model = engine.Additive(frame[["Wind", "Temp"]], frame["Ozone"])
+    >>> model
+    Additive model of “Ozone”
+      Observations:       116 (37 rows with missing values left out)
+      Family:             gaussian
+      Noise:              varying
+      Intercept:          41.22
+      Degrees of freedom: 10.12
+      Deviance explained: 69.5%
+    <BLANKLINE>
+    Term    Kind    df  Explained by it alone
+    Wind  smooth  4.55                  14.0%
+    Temp  smooth  4.58                  26.2%
+    >>> model.predict({"Wind": 10, "Temp": [70, 90]}).round(1)
+    array([16.1, 63.5])
+    """
+
+    @overload
+    def __init__(self, inputs: Inputs, linear: Collection[str] = (), knots: int = KNOTS): ...
+
+    @overload
+    def __init__(
+        self,
+        inputs: Table,
+        y: Values | str,
+        knots: int = KNOTS,
+        *,
+        linear: Collection[str] = (),
+        categorical: Collection[str] | None = None,
+        family: str = "auto",
+        noise: str = "auto",
+        subject: ArrayLike | str | None = None,
+    ): ...
+
+    def __init__(  # type: ignore[misc]  # the second argument has two meanings
+        self,
+        inputs: Inputs | Table,
+        y: Any = None,
+        knots: int = KNOTS,
+        *,
+        linear: Collection[str] = (),
+        categorical: Collection[str] | None = None,
+        family: str = "auto",
+        noise: str = "auto",
+        subject: ArrayLike | str | None = None,
+    ) -> None:
+        if isinstance(inputs, Inputs):
+            if (categorical, family, noise) != (None, "auto", "auto") or subject is not None:
+                raise Refusal("With Inputs, choose_additive sets the family, noise and subjects.")
+            super().__init__(inputs, linear if y is None else y, knots)
+            return
+        if y is None:
+            raise Refusal("Give the response after the predictors, as in Additive(X, y).")
+        name, response = one_column(y, "y", inputs)
+        subjects = {} if subject is None else dict([one_column(subject, "subject", inputs)])
+        predictors = {
+            key: _values(key, column)
+            for key, column in columns_of(inputs, "x").items()
+            if key != name and key not in subjects
+        }
+        response = _values(name, response)
+        if categorical is None:
+            categorical = [key for key in _codes(predictors, response) if key not in linear]
+        predictors |= _as_groups(predictors, categorical)
+        prepared = Inputs(predictors, response, name, yes_no=family in ("auto", "binomial"))
+        super().__init__(prepared, linear, knots)
+        self._smoothness = choose_additive(self, family, noise, subjects=subjects)._smoothness
+
+    def predict(self, points: Table) -> Floats:
+        """Return the mean response of the automatic fit at new values of the predictors."""
+        return self.fit().predict(points)
+
+    def __repr__(self) -> str:
+        return str(self.fit())
+
+
+def _values(name: str, column: Any) -> Values:
+    return as_categories(column) or numbers(column, name)
+
+
+def _codes(predictors: Mapping[str, Values], response: Values) -> list[str]:
+    """The predictors whose numbers seem to name groups."""
+    numeric = {
+        name: column
+        for name, column in {**predictors, "": response}.items()
+        if isinstance(column, np.ndarray)
+    }
+    levels = [len(np.unique(column[~np.isnan(column)])) for column in numeric.values()]
+    return [
+        name
+        for (name, column), count in zip(numeric.items(), levels, strict=True)
+        if name in predictors and are_group_codes(name, column, levels.count(count))
+    ]
+
+
+def _as_groups(predictors: Mapping[str, Values], names: Collection[str]) -> dict[str, Values]:
+    if unknown := [name for name in names if name not in predictors]:
+        raise Refusal(f"{quoted(unknown[0])} is not a predictor; they are {quoted(*predictors)}.")
+    chosen = {name: predictors[name] for name in names}
+    return {name: categories(x) for name, x in chosen.items() if isinstance(x, np.ndarray)}
