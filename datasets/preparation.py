@@ -162,7 +162,7 @@ def _as_kind(column: Column | Text, kind: str, table: Table) -> Column | Text:
         text = column.as_text() if isinstance(column, Column) else column
         return replace(text, reason="it was declared so", question=None)
     if isinstance(column, Text):
-        cells = pa.array(column.cells.astype("str"), pa.string()).fill_null("")
+        cells = pa.array(column.cells.astype(object), pa.string(), from_pandas=True).fill_null("")
         for option in ("dates", "decimal") if kind == "dates" else ("decimal", "times"):
             if (values := values_of(cells, table.reading.dates, as_option=option)) and values.count:
                 reading = replace(table.reading, words="blank")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ Cells = Any
 
 _GLANCE, _MOST_RATIO = 400, 20
 _BLANKS = pa.array(sorted(spellings.BLANK_AMONG_VALUES))
+# pandas 2 reads only the years from 1677 to 2262.
+_REMOTE_YEAR = r"\b(?:1[0-6]|2[2-9])\d\d\b"
 _ORDERS = {"day-first": "%d %m %Y", "month-first": "%m %d %Y", "year-first": "%y %m %d"}
 _NO_HALF = pa.array([""])
 MARKS = ("below", "above", "flagged")
@@ -219,10 +222,21 @@ def _numbers_of_day(text: str) -> str:
 
 def parsed_days(texts: Any, form: str) -> Floats:
     """Days since 1970-01-01, or NaN where a text does not fit. A year may have two digits."""
-    days = as_floats(pd.to_datetime(pd.Series(texts), format=form, errors="coerce"))
+    texts = pd.Series(texts).reset_index(drop=True)
+    days = as_floats(pd.to_datetime(texts, format=form, errors="coerce"))
+    unread = texts[np.isnan(days)].dropna().astype(str)
+    remote = unread[unread.str.contains(_REMOTE_YEAR)]
+    days[remote.index] = remote.map({text: _one_day(text, form) for text in remote.unique()})
     if "%Y " in f"{form} " and np.isnan(days).any():
         return np.where(np.isnan(days), parsed_days(texts, form.replace("%Y", "%y")), days)
     return days
+
+
+def _one_day(text: str, form: str) -> float:
+    try:
+        return (datetime.strptime(text, form) - datetime(1970, 1, 1)).days
+    except ValueError:
+        return np.nan
 
 
 def _hours(clocks: Cells, halves: Cells) -> Floats:

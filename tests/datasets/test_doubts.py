@@ -206,7 +206,8 @@ def test_without_names_a_first_row_with_blanks_is_data():
 
 def days_in(cells, **options):
     text = "a,b\n" + "".join(f"{cell},1\n" for cell in cells.split())
-    return " ".join(read(text.encode(), **options).frame()["a"].astype(str).fillna("-"))
+    days = read(text.encode(), **options).frame()["a"]
+    return " ".join(days.astype(str).where(days.notna(), "-"))
 
 
 @pytest.mark.parametrize(
@@ -220,6 +221,7 @@ def days_in(cells, **options):
         ("24.03.01 24.03.02", "year-first", "2024-03-01 2024-03-02"),
         ("24-03-01 11-07-28", "year-first", "2024-03-01 2011-07-28"),
         ("01/02/10 01/02/20", "month-first", "2010-01-02 2020-01-02"),
+        ("15.01.1659 13.02.1700 16.05.2300", None, "1659-01-15 1700-02-13 2300-05-16"),
         ("09.2023 NA 12.2020", None, "2023-09-01 - 2020-12-01"),
     ],
 )

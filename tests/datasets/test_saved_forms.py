@@ -230,7 +230,8 @@ def test_the_far_rows_of_a_long_file_are_what_pandas_reads(word, end):
     rows[700:702] = "", "7.25,short"
     content = end.join(['\ufeff"x","word","n"', *rows]).encode()
     expected = pd.read_csv(io.BytesIO(content))
-    pd.testing.assert_frame_equal(read(content).frame().astype({"word": "str"}), expected)
+    frame = read(content).frame().astype({"word": expected["word"].dtype})
+    pd.testing.assert_frame_equal(frame, expected)
 
 
 def test_a_wrong_encoding_is_refused_far_down_too():

@@ -20,8 +20,9 @@ def test_a_bundled_table_is_whole_credited_and_shared_safely(name):
     table, frame = load(name), pd.read_csv(FOLDER / f"{name}.csv")
     assert table.credit and table.about and table.notices == () and not table.questions
     assert set(BUNDLED[name].units) <= set(table.columns)
-    for column, values in frame.select_dtypes("number").items():
-        assert_array_equal(table.column(column).values, values)
+    texts = pd.read_csv(FOLDER / f"{name}.csv", dtype=str)  # pandas 2 would round the last digit
+    for column in frame.select_dtypes("number"):
+        assert_array_equal(table.column(column).values, list(map(float, texts[column])))
         assert not table.column(column).values.flags.writeable
 
 
