@@ -48,6 +48,9 @@ function comparison(head, placeholder) {
   return [sign, value, h("datalist", { id: "levels" }, ...head.levels.map((level) => h("option", { value: level })))];
 }
 
+// Conditions are tested before the logarithm is taken, though the table shows the logarithms.
+const logWarning = ({ name, is_logged }) => (is_logged ? h("p", { className: "warning" }, `Give a value of “${name}” itself, not of its logarithm.`) : "");
+
 function askFilter(dialog, head) {
   const [sign, value, levels] = comparison(head, "");
   const groups = tickList("Groups", head.levels, [], () => {
@@ -59,6 +62,7 @@ function askFilter(dialog, head) {
     "Keep only the rows where",
     () => addStep("where", condition(head.name, sign.value, value.value)),
     h("div", {}, h("b", {}, head.name), sign, value, levels),
+    logWarning(head),
     ...(head.levels.length ? [groups.node] : []),
     h("p", {}, "With no value, ≠ keeps the rows that are not blank."),
   );
@@ -67,6 +71,7 @@ function askFilter(dialog, head) {
 function askMissing(dialog, head, names) {
   const [sign, value, levels] = comparison(head, head.kind === "as_number" ? "-999" : "");
   sign.value = "=";
+  value.required = true;
   const offered = names.includes(head.name) ? names : [head.name, ...names];
   const columns = tickList("In these columns", offered, [head.name]);
   function apply() {
@@ -75,7 +80,7 @@ function askMissing(dialog, head, names) {
     if (chosen.length) addStep("blank", condition(subject, sign.value, value.value));
   }
   const help = h("p", {}, "These cells become blanks in every lab. Write several codes as 98|99.");
-  showForm(dialog, "Count as missing the cells that are", apply, h("div", {}, sign, value, levels), columns.node, help);
+  showForm(dialog, "Count as missing the cells that are", apply, h("div", {}, sign, value, levels), logWarning(head), columns.node, help);
 }
 
 function askOrder(dialog, head) {
@@ -129,18 +134,20 @@ function columnHead(head, dialog, names) {
 }
 
 function pager(noun, [first, shown, all, size], go) {
-  if (shown === all) return [];
+  if (shown === all) return "";
   const step = (text, what, to, disabled) =>
     h("button", { className: "button", value: `${what} ${noun}`, "aria-label": `${what} ${noun}`, disabled, onclick: () => go(to) }, text);
   const [from, to, of] = [first + 1, first + shown, all].map((count) => count.toLocaleString("en"));
   const [atStart, atEnd] = [first === 0, first + shown === all];
-  return [
+  return h(
+    "div",
+    {},
     h("span", {}, `${noun[0].toUpperCase()}${noun.slice(1)} ${from} to ${to} of ${of}`),
     step("«", "First", 0, atStart),
     step("‹", "Previous", first - size, atStart),
     step("›", "Next", first + size, atEnd),
     step("»", "Last", all, atEnd),
-  ];
+  );
 }
 
 // A file's first lines, of which the user clicks the one that holds the names.
@@ -161,7 +168,7 @@ function dataTable() {
   const body = h("div", { className: "grid", tabIndex: 0, role: "region", "aria-label": "The table" });
   follow("table", ({ title, rows, columns, numbers, names, heads, cells }) => {
     const browse = (place) => ask({ kind: "browse", row: rows[0], column: columns[0], ...place });
-    const pagers = [...pager("columns", columns, (column) => browse({ column })), ...pager("rows", rows, (row) => browse({ row }))];
+    const pagers = [pager("columns", columns, (column) => browse({ column })), pager("rows", rows, (row) => browse({ row }))];
     refill(bar, h("h2", {}, title), ...pagers);
     const cell = (texts, row, column) => h("td", { className: texts[row] ? heads[column].kind || "as_text" : "blank" }, texts[row]);
     const line = (number, row) => h("tr", {}, h("th", { scope: "row" }, number), ...cells.map((texts, column) => cell(texts, row, column)));

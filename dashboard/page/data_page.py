@@ -4,8 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...datasets import Column, Text
+from ...datasets import Column, Table, Text
+from ...datasets.conditions import parts_of
 from ...datasets.scales import possible_items
+from ...engine.arrays import MS_A_DAY, Floats
 from ...engine.errors import counted
 from ..frame.caching import cached_on
 from ..frame.lab import Lab
@@ -63,7 +65,19 @@ def _summaries(_: Lab) -> dict[str, Plain]:
 
 @cached_on("table")
 def _items(lab: Lab) -> dict[str, list[str]]:
-    return possible_items(lab.table)
+    """Return the columns whose answers can be put in order, or in another order."""
+    coded = {
+        name: parts_of(scale) for scale in lab.ordinal or () for name in coded_by(scale, lab.table)
+    }
+    return possible_items(lab.table) | coded
+
+
+def coded_by(scale: str, table: Table) -> set[str]:
+    """Return the names of the columns that a step of `ordinal` has coded."""
+    answers = parts_of(scale)
+    return {
+        name for name, each in table.columns.items() if [*each.value_labels.values()] == answers
+    }
 
 
 def _page_start(wanted: int, count: int, size: int) -> int:
@@ -73,11 +87,22 @@ def _page_start(wanted: int, count: int, size: int) -> int:
 def _cells(column: Column | Text, rows: Any) -> list[str]:
     if isinstance(column, Text):
         texts = [shortened(str(word), _LONGEST_CELL) for word in column.cells[rows]]
-    elif column.is_date or column.value_labels:
+    elif column.is_date:
+        texts = _dates(column.values[rows])
+    elif column.value_labels:
         texts = column.spelled(column.values[rows])
     else:
         texts = _numerals(column.values[rows])
     return ["" if blank else text for text, blank in zip(texts, column.is_blank[rows], strict=True)]
+
+
+def _dates(days: Floats) -> list[str]:
+    """Return dates that all end in the same unit, the largest that loses nothing."""
+    moments = np.round(days * MS_A_DAY).astype("datetime64[ms]")
+    present = moments[~np.isnat(moments)]
+    units = (f"datetime64[{unit}]" for unit in ("D", "m", "s", "ms"))
+    unit = next(unit for unit in units if (present.astype(unit) == present).all())
+    return [str(moment).replace("T", " ") for moment in moments.astype(unit)]
 
 
 def _numerals(values: Any) -> list[str]:
@@ -123,11 +148,11 @@ def _of_values(column: Column) -> Plain:
     is_whole = span < 1e4 and bool((present == present.round()).all())
     width = np.ceil((span + 1) / _BINS) if is_whole else span / (_BINS - 1e-6)
     bins = np.minimum(present / width - low / width + 1e-9, _BINS - 1).astype(np.intp)
-    return kind | {
-        "bars": _shares(np.bincount(bins)),
-        "ends": [place(end, column, span) for end in (low, high)],
-        "levels": _levels(column),
-    }
+    if column.is_date and is_whole:
+        ends = _dates(np.array([low, high]))
+    else:
+        ends = [place(end, column, span) for end in (low, high)]
+    return kind | {"bars": _shares(np.bincount(bins)), "ends": ends, "levels": _levels(column)}
 
 
 def _levels(column: Column) -> list[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from ...datasets import Ambiguity, Source
+from ...datasets.conditions import parts_of
 from ...engine import Refusal
 from ..frame.caching import release
 from ..frame.column_settings import ColumnName, ColumnNames, OfColumns
@@ -14,6 +15,7 @@ from ..frame.lab import Fields, Lab, text_of
 from ..frame.link import Link, to_query
 from ..frame.table_settings import PREPARATION, READING, RESHAPING, TYPES
 from ..labs import FIRST_LAB, lab_named
+from .data_page import coded_by
 from .left_labs import LeftLabs, Place, upload_named
 from .opened_files import OpenedFiles, fingerprint_of
 
@@ -102,10 +104,13 @@ class Visit:
         return problems
 
     def add_steps(self, name: str, texts: Sequence[str]) -> list[str]:
-        """Add to one kind of step in the preparation. A column has only one declared type."""
-        held, rivals = _data_fields(self.lab), TYPES if name in TYPES else ()
-        fields = {kind: ["", *(t for t in held.get(kind, ()) if t not in texts)] for kind in rivals}
-        return self._change_table(fields | {name: [*held.get(name, ()), *texts]})
+        """Add to one kind of step in the preparation, and drop the steps that these replace."""
+        held, replaced = _data_fields(self.lab), self._replaced_by(name, texts)
+        fields = {
+            kind: ["", *(text for text in held.get(kind, ()) if text not in dropped)]
+            for kind, dropped in ({name: ()} | replaced).items()
+        }
+        return self._change_table(fields | {name: [*fields[name], *texts]})
 
     def remove_step(self, name: str, text: str) -> list[str]:
         held = _data_fields(self.lab).get(name, ())
@@ -218,8 +223,11 @@ class Visit:
         """Open a lab on a table, with the settings that it last had there, or elsewhere."""
         place, settings = Place.of(kind.key, data, fingerprint), kind.settings()
         of_the_table = {name for name, setting in settings.items() if "data" in setting.follows}
-        anywhere, here = self.left.latest(lab=kind.key), self.left.latest(**place._asdict())
-        held: Spelled = {k: v for k, v in anywhere.items() if k not in of_the_table}
+        here = self.left.latest(**place._asdict())
+        # The analysis of a visitor's file must not change with a lesson or a look at an example.
+        # Between the examples a method is carried along, so that it can be tried on each.
+        methods = here if here and fingerprint else self.left.latest(lab=kind.key)
+        held: Spelled = {k: v for k, v in methods.items() if k not in of_the_table}
         held |= {k: v for k, v in here.items() if k in of_the_table}
         self._enter(kind(held | {"data": data["data"]}, upload=source), fingerprint)
         self._awaited = {}
@@ -248,6 +256,17 @@ class Visit:
             self.other_table = OtherTable(text_of(other, "file"), steps, has_rows)
 
     # Within one lab and table.
+
+    def _replaced_by(self, name: str, texts: Sequence[str]) -> Spelled:
+        """A column has only one declared type, and a set of answers has only one order."""
+        replaced: Spelled = dict.fromkeys(TYPES if name in TYPES else (), texts)
+        scales = self.lab.ordinal or ()
+        if name == "ordinal":
+            answers = [set(parts_of(text)) for text in texts]
+            replaced[name] = [scale for scale in scales if set(parts_of(scale)) in answers]
+        if name == "as_text":
+            replaced["ordinal"] = [s for s in scales if coded_by(s, self.lab.table) == {*texts}]
+        return replaced
 
     def _change_table(self, fields: Fields) -> list[str]:
         """A change that would leave no table is turned down."""

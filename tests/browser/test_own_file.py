@@ -120,6 +120,11 @@ def test_the_data_page_prepares_one_table_for_every_lab(visitor):
     head(visitor, "Note").get_by_role("combobox").select_option("Text")
     expect(head(visitor, "Note")).to_contain_text("5 values")
     head(visitor, "Gewicht").get_by_role("button", name="Log").click()
+    expect(head(visitor, "Gewicht")).to_contain_text("log(Gewicht)")
+    head(visitor, "Gewicht").get_by_role("button", name="Missing").click()
+    visitor.press("Apply")  # without a code, the form stays open
+    expect(visitor.page.get_by_text("“Gewicht” itself, not of its logarithm")).to_be_visible()
+    visitor.press("Cancel")
     head(visitor, "Größe").get_by_role("button", name="Filter").click()
     visitor.page.get_by_label("Value").fill("99")
     visitor.press("Apply")
@@ -221,7 +226,12 @@ def test_a_survey_is_prepared_for_all_items_at_once(visitor):
     expect(visitor.notes).to_contain_text(f"{kept} rows used")
 
 
-def test_a_refused_file_is_explained_on_the_screen_of_a_phone(new_visitor):
+def test_a_refusal_and_a_question_about_a_column_are_on_the_screen_of_a_phone(new_visitor):
     visitor = new_visitor(viewport={"width": 390, "height": 720})
     visitor.open("lab=local").upload("f.pdf", b"%PDF-1.7\n\x80\x01\x02")
     expect(visitor.notes.get_by_text("is a PDF")).to_be_in_viewport()
+    visitor.upload("f.csv", (INPUTS / "below_limit.csv").read_bytes())
+    for answer in ("Use half the limit", "Leave them out"):
+        button = visitor.notes.get_by_role("button", name=answer)
+        expect(button).to_be_in_viewport(ratio=1)
+        assert button.bounding_box()["y"] < head(visitor, "sample").bounding_box()["y"]

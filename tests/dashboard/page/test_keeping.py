@@ -257,6 +257,36 @@ def test_a_look_at_a_bundled_table_loses_nothing_of_either():
     assert tab.set(data="faithful").lab.where == ("waiting > 60",)
 
 
+def test_a_lesson_or_another_table_does_not_change_the_analysis_of_a_file():
+    tab = prepared().set(degree="2")
+    left, mine = tab.address, tab.files["one.csv"]
+    assert tab.ask("lesson", place="local.1").lab.degree != 2
+    assert tab.ask("lesson", place="").set(data=mine).address == left
+    assert tab.open("two.csv", TWO).lab.degree == 2  # a new table starts with the method in use
+    assert tab.set(degree="0").reload().set(data=mine).address == left
+
+
+def test_an_order_of_answers_can_be_corrected_and_taken_back():
+    table = frame(1).assign(smoke=np.resize(["Heavy", "Light", "Nil"], 40))
+    tab = Tab("?lab=local&page=data").open("f.csv", table.to_csv(index=False).encode())
+    for order in ("Heavy|Light|Nil", "Nil|Light|Heavy"):
+        assert tab.ask("add", name="ordinal", texts=[order]).lab.ordinal == (order,)
+        assert tab.parts["table"]["heads"][-1]["answers"] == order.split("|")
+    assert tab.lab.table.column("smoke").values[:3].tolist() == [3, 2, 1]
+    tab.ask("add", name="as_text", texts=["smoke"])
+    assert tab.notes("problem") == [] and tab.lab.preparation == {"as_text": ("smoke",)}
+
+
+def test_the_dates_in_a_column_are_all_written_to_the_same_unit():
+    content = b"time,day\n2025-06-01 00:00,2025-06-01\n2025-06-01 00:30,\n,2025-06-03\n"
+    table = Tab("?page=data").open("f.csv", content).parts["table"]
+    assert table["cells"] == [
+        ["2025-06-01 00:00", "2025-06-01 00:30", ""],
+        ["2025-06-01", "", "2025-06-03"],
+    ]
+    assert table["heads"][1]["ends"] == ["2025-06-01", "2025-06-03"]
+
+
 def test_each_sheet_has_its_own_preparation():
     with pd.ExcelWriter(book := io.BytesIO()) as writer:
         frame(1).to_excel(writer, sheet_name="May", index=False)
