@@ -159,9 +159,13 @@ class Visit:
             return problems
         namesake = "" if source.is_pasted else self.files.named(source.name)
         other = waiting or (self.left.latest(data=upload_named(namesake)) if namesake else {})
+        if earlier or not other:
+            return self._go_to(kind, fields, source, fingerprint)
+        # An edited workbook opens on the sheet that was in use, whose preparation is offered.
+        if (sheet := text_of(other, "sheet")) in source.sheets:
+            fields["sheet"] = [sheet]
         problems = self._go_to(kind, fields, source, fingerprint)
-        if other and not earlier:
-            self._stand_in_for(other)
+        self._stand_in_for(other)
         return problems
 
     def start_afresh(self) -> list[str]:

@@ -229,7 +229,10 @@ def test_a_survey_is_prepared_for_all_items_at_once(visitor):
 def test_a_refusal_and_a_question_about_a_column_are_on_the_screen_of_a_phone(new_visitor):
     visitor = new_visitor(viewport={"width": 390, "height": 720})
     visitor.open("lab=local").upload("f.pdf", b"%PDF-1.7\n\x80\x01\x02")
-    expect(visitor.notes.get_by_text("is a PDF")).to_be_in_viewport()
+    problem = visitor.notes.get_by_text("is a PDF")
+    expect(problem).to_be_in_viewport(ratio=1)
+    box, controls = problem.bounding_box(), visitor.page.locator("aside").bounding_box()
+    assert box["y"] + box["height"] <= controls["y"]
     visitor.upload("f.csv", (INPUTS / "below_limit.csv").read_bytes())
     for answer in ("Use half the limit", "Leave them out"):
         button = visitor.notes.get_by_role("button", name=answer)

@@ -287,11 +287,23 @@ def test_the_dates_in_a_column_are_all_written_to_the_same_unit():
     assert table["heads"][1]["ends"] == ["2025-06-01", "2025-06-03"]
 
 
-def test_each_sheet_has_its_own_preparation():
+def workbook(**sheets):
     with pd.ExcelWriter(book := io.BytesIO()) as writer:
-        frame(1).to_excel(writer, sheet_name="May", index=False)
-        frame(2).to_excel(writer, sheet_name="June", index=False)
-    tab = Tab("?lab=local").open("book.xlsx", book.getvalue()).prepare().set(x="b")
+        for name, seed in sheets.items():
+            frame(seed).to_excel(writer, sheet_name=name, index=False)
+    return book.getvalue()
+
+
+def test_an_edited_workbook_opens_on_the_sheet_whose_preparation_it_is_offered():
+    tab = Tab("?lab=local").open("book.xlsx", workbook(May=1, June=2))
+    tab.set(sheet="June", where="a>2").open("book.xlsx", workbook(May=1, June=3))
+    tab.ask("same preparation")
+    np.testing.assert_array_equal(tab.lab.table.column("b").values, frame(3).query("a > 2").b)
+    assert tab.open("book.xlsx", workbook(July=4)).lab.given.rows == 40
+
+
+def test_each_sheet_has_its_own_preparation():
+    tab = Tab("?lab=local").open("book.xlsx", workbook(May=1, June=2)).prepare().set(x="b")
     assert tab.set(sheet="June").lab.preparation == {}
     tab.set(without="9").ask("lab", key="splines").reload()
     assert (tab.set(sheet="May").lab.preparation, tab.lab.x) == (STEPS, "b")
