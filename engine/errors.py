@@ -30,7 +30,7 @@ def quoted(*names: str) -> str:
     '“a”, “b” and “c”'
     """
     shown = [
-        f"“{name[:_LONGEST_NAME]}{'…' * (len(name) > _LONGEST_NAME)}”"
+        f"“{name}”" if len(name) <= _LONGEST_NAME else f"“{name[:_LONGEST_NAME]}…”"
         for name in names[:MOST_NAMES]
     ]
     if len(names) > MOST_NAMES:

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from .categories import Categories, categories
 from .errors import Refusal, quoted
 
+UNEVEN_ROWS = "The rows differ in length. Give each row one value for each column."
+
 Table = ArrayLike | Mapping[str, Any]
 """A data frame, a dictionary of columns, or an array with a row for each observation."""
 
@@ -38,7 +40,11 @@ def columns_of(data: Any, stem: str) -> dict[str, Any]:
         return {str(key): data[key] for key in keys}
     # Rows that mix numbers and words must not all become words.
     cells = np.asarray(data, dtype=object if isinstance(data, list | tuple) else None)
+    if cells.ndim == 0:
+        raise Refusal("Give a column or a table here, not a single value or a name.")
     if cells.ndim == 1:
+        if len(cells) and np.ndim(cells[0]):
+            raise Refusal(UNEVEN_ROWS)
         return {name_of(data, stem): data}
     if cells.ndim != 2:
         raise Refusal(f"A table has rows and columns, and this has the shape {cells.shape}.")

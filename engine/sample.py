@@ -16,7 +16,7 @@ from .response import Response
 from .rows import RowsUsed, complete_rows, numbers, numbers_and_ends, require_variation
 from .summation import SumTree
 
-_FAR_GRID_POINTS = 48
+_OUTLIER_GRID_POINTS = 48
 _GLANCED_AT, _MANY_ROWS = 4096, 65_536
 _LEAST_WEIGHT = 1e-100  # the square of a smaller one would be lost
 
@@ -303,8 +303,8 @@ class Sample:
             self.values[evenly_picked(len(self.values), size // 4)],
         ]
         if len(far := self.extent.outliers):
-            parts.append(np.linspace(*self.extent.whole, _FAR_GRID_POINTS))
-            parts.append(far[evenly_picked(len(far), _FAR_GRID_POINTS)])
+            parts.append(np.linspace(*self.extent.whole, _OUTLIER_GRID_POINTS))
+            parts.append(far[evenly_picked(len(far), _OUTLIER_GRID_POINTS)])
         return read_only(np.unique(np.concatenate(parts)))
 
 

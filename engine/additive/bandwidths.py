@@ -9,7 +9,7 @@ from ..arrays import Floats, Indices
 from ..progress import tracked
 from ..terms.inputs import Inputs
 from ..tuning import minimise
-from .kernel_regression import KernelRegression, most_leak
+from .kernel_regression import KernelRegression, max_bandwidth
 
 SEARCHED_ROWS = 400
 _NARROWEST, _WIDEST, _LEAST_LEAK = 0.004, 100, 1e-4
@@ -21,7 +21,7 @@ def scaled_bandwidths(
 ) -> dict[str, float]:
     """Those of numbers times the factor, and those of categories times its square."""
     return {
-        name: min(h * factor**2, most_leak(inputs[name])) if inputs[name].labels else h * factor
+        name: min(h * factor**2, max_bandwidth(inputs[name])) if inputs[name].labels else h * factor
         for name, h in bandwidths.items()
     }
 
@@ -40,7 +40,7 @@ def choose_bandwidths(
     With `folds`, one for each row, it leaves out whole folds.
     """
     rows, variables = inputs.sampled(SEARCHED_ROWS), list(inputs.predictors.values())
-    spreads = {v.name: most_leak(v) if v.labels else v.spread for v in variables}
+    spreads = {v.name: max_bandwidth(v) if v.labels else v.spread for v in variables}
     total = float(inputs.y[rows].var()) or 1.0
 
     def score(bandwidths: Mapping[str, float]) -> float:

@@ -179,7 +179,11 @@ class AdditiveFit(Result):
 
     def predict(self, points: Table) -> Floats:
         """The mean response, or the event's probability, from a column for each predictor."""
-        return self.at(self.inputs.placed(points))
+        matrix = self.inputs.placed(points)
+        known, means = ~np.isnan(matrix).any(axis=1), np.full(len(matrix), nan)
+        if known.any():
+            means[known] = self.at(matrix[known])
+        return means
 
     def at(self, matrix: Floats) -> Floats:
         """The same, for points in the form of `Inputs.matrix`."""

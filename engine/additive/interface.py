@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..categories import categories
 from ..errors import Refusal, quoted
-from ..frames import Table, as_categories, columns_of, one_column
+from ..frames import Table, as_categories, columns_of, name_of, one_column
 from ..rows import numbers
 from ..terms.codes import are_group_codes
 from ..terms.inputs import Inputs, Values
@@ -116,10 +116,12 @@ class Additive(AdditiveModel):
             raise Refusal("Give the response after the predictors, as in Additive(X, y).")
         name, response = one_column(y, "y", inputs)
         subjects = {} if subject is None else dict([one_column(subject, "subject", inputs)])
+        # A column that is the response or the subject is no predictor.
+        taken = [each if isinstance(each, str) else name_of(each, "") for each in (y, subject)]
         predictors = {
             key: _values(key, column)
             for key, column in columns_of(inputs, "x").items()
-            if key != name and key not in subjects
+            if key not in taken
         }
         response = _values(name, response)
         if categorical is None:

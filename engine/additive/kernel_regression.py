@@ -148,7 +148,7 @@ class KernelRegression:
         return level + ((self._regressors(matrix) - means) * slopes[..., 0]).sum(axis=1)
 
 
-def most_leak(variable: Variable) -> float:
+def max_bandwidth(variable: Variable) -> float:
     """The h at which categories stop mattering, as far as their kernel allows."""
     return 1.0 if variable.is_ordered else 1 - 1 / len(variable.labels)
 
@@ -158,8 +158,8 @@ def _checked(variable: Variable, bandwidths: Mapping[str, float]) -> float:
         raise Refusal(f"{quoted(name)} has no bandwidth.")
     if not variable.labels:
         require_positive(f"The bandwidth of {quoted(name)}", bandwidths[name])
-    elif not 0 <= bandwidths[name] <= most_leak(variable) + 1e-12:
+    elif not 0 <= bandwidths[name] <= max_bandwidth(variable) + 1e-12:
         raise Refusal(
-            f"The bandwidth of {quoted(name)} must be from 0 to {most_leak(variable):.3g}."
+            f"The bandwidth of {quoted(name)} must be from 0 to {max_bandwidth(variable):.3g}."
         )
     return float(bandwidths[name])

@@ -105,15 +105,15 @@ class AdditiveModel:
                 f"These terms have as many degrees of freedom as there are rows, {self.inputs.n}. "
                 "Lower their df, or choose fewer predictors."
             )
-        limits = (*self._few_values(df), *self._held_back(but=[*df, *given]))
+        limits = (*self._few_values(df), *self._df_limit_notices(but=[*df, *given]))
         by_name = self._by_name(found)
-        fixed = {*df, *given, *self._too_rough}
+        fixed = {*df, *given, *self._capped_names}
         automatic = tuple(name for name in by_name if name not in fixed)
         return AdditiveFit(found.scoring, by_name, found.solution, automatic, limits)
 
     @property
-    def _too_rough(self) -> list[str]:
-        return [list(self.bases)[term] for term in self._smoothness.held_back]
+    def _capped_names(self) -> list[str]:
+        return [list(self.bases)[term] for term in self._smoothness.capped_terms]
 
     def _place(self, name: str) -> int:
         return list(self.bases).index(self.inputs[name].name)
@@ -147,8 +147,8 @@ class AdditiveModel:
             )
             yield Notice("df_capped", message, tuple(few))
 
-    def _held_back(self, but: Collection[str]) -> Iterator[Notice]:
-        if names := [name for name in self._too_rough if name not in but]:
+    def _df_limit_notices(self, but: Collection[str]) -> Iterator[Notice]:
+        if names := [name for name in self._capped_names if name not in but]:
             message = (
                 f"The automatic smoothness stops at {MOST_AUTOMATIC_DF} degrees of freedom for a "
                 f"term, and REML would give more to {quoted(*names)}. To see finer detail, raise "

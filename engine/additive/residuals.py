@@ -113,7 +113,9 @@ def _size_axes(fit: AdditiveFit, pearson: Floats, *, is_asked: bool) -> list[str
     """
     inputs = fit.inputs
     rows = inputs.sampled(_MOST_SCREENED) if inputs.n > _MOST_SCREENED else slice(None)
-    axes: list[str | None] = [*inputs.predictors, *[None] * (len(inputs.predictors) > 1)]
+    axes: list[str | None] = [*inputs.predictors]
+    if len(axes) > 1:
+        axes.append(None)  # the fitted values
     sizes = np.abs(pearson[rows])
     sizes -= sizes.mean()
     variance = float(sizes.var()) or 1

@@ -49,10 +49,10 @@ class AutomaticSmoothness:
 
     @cached_property
     def chosen(self) -> Penalised:
-        return with_df(self._unlimited, dict.fromkeys(self.held_back, MOST_AUTOMATIC_DF))
+        return with_df(self._unlimited, dict.fromkeys(self.capped_terms, MOST_AUTOMATIC_DF))
 
     @cached_property
-    def held_back(self) -> list[int]:
+    def capped_terms(self) -> list[int]:
         """The smooth terms to which REML alone would give more than the limit."""
         terms = enumerate(zip(self.scoring.design.layout.bases, self._unlimited.dfs, strict=True))
         return [k for k, (basis, df) in terms if basis.kind == "smooth" and df > MOST_AUTOMATIC_DF]
@@ -89,7 +89,8 @@ def by_reml(scoring: Scoring) -> Penalised:
     """All λ chosen together. Beyond the Gaussian, each round chooses for the last working model."""
     design = scoring.design
     products = scoring.products(np.zeros(len(design.layout.roughness)))
-    (lams, bounds), rows = reml_range(design, products), design.inputs.n * scoring.has_dispersion
+    lams, bounds = reml_range(design, products)
+    rows = design.inputs.n if scoring.has_dispersion else 0
     if scoring.is_gaussian:
         return Penalised.at(scoring, reml(design.layout, products, bounds, lams, rows))
     found = Penalised.at(scoring, lams)

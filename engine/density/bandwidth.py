@@ -103,7 +103,7 @@ def _from_pairs(whole: Sample, rule: str, bounds: Support) -> Bandwidth:
         search = cross_validate(sample, CV_RULES[rule], support=bounds)
         runs_off = bool(search.notices) and search.best < search.grid[1] and sample.counts.max() > 1
         value = None if runs_off or search.best < rounding_step(sample) / 2 else search.best
-        notices += search.notices + _pulled_up(sample, search, rule)
+        notices += search.notices + _isolated_value_notices(sample, search, rule)
     else:
         value = sheather_jones(sample, bounds, direct=rule == "sheather-jones-direct")
         notices += _zero_iqr(sample)
@@ -141,7 +141,7 @@ def _without_heaps(sample: Sample, rule: str) -> tuple[Sample, tuple[Notice, ...
     return rest, (Notice("heap", message, (sample.name,)),)
 
 
-def _pulled_up(sample: Sample, search: GridSearch, rule: str) -> tuple[Notice, ...]:
+def _isolated_value_notices(sample: Sample, search: GridSearch, rule: str) -> tuple[Notice, ...]:
     if rule != "likelihood-cv" or search.best < 2 * oversmoothed(sample):
         return ()
     if isolation(sample) < search.best / 4:  # the data are flat between two bounds

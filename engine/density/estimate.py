@@ -340,8 +340,8 @@ def kde(
     if support is None:
         support = choose_support(sample, lower=lower, upper=upper) if adapts else UNBOUNDED
     support, chosen = support.with_bounds(lower, upper), None
-    if isinstance(bandwidth, str):
-        chosen = choose_bandwidth(sample, bandwidth, kernel, support=support)
+    if isinstance(bandwidth, str | None):
+        chosen = choose_bandwidth(sample, str(bandwidth), kernel, support=support)
         bandwidth = chosen.value
     scaled, bounds = support.scaled(sample)
     scaled.require_bandwidth(bandwidth)

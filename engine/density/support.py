@@ -221,7 +221,7 @@ class _Distances:
         # Values that crowd under a ceiling are no long tail, and wide bumps would blur them.
         at_the_end = sample.counts[:: self._direction] @ (self._all > (1 - TAIL) * self._all[-1])
         has_ceiling = at_the_end >= max(TAIL * sample.n, _FEWEST_AT_A_CEILING)
-        return not has_ceiling and self._room_to_narrow > _LEAST_NARROWING
+        return not has_ceiling and self._bandwidth_in_rounding_steps > _LEAST_NARROWING
 
     def log_scale(self) -> LogScale:
         """The one with the lowest knee that meets three needs. Bumps stop narrowing at the knee."""
@@ -230,7 +230,7 @@ class _Distances:
         if self._are_skewed:  # twice the shift with which log(x + shift) would have equal tails
             no_long_lower_tail = 2 * (median**2 - low * high) / (low + high - 2 * median)
         no_spike_at_the_least = max(sqrt(low**2 - least**2), low / 100)
-        ratio = max(self._room_to_narrow, _LEAST_NARROWING)
+        ratio = max(self._bandwidth_in_rounding_steps, _LEAST_NARROWING)
         rounded_values_merge = sqrt(max(median**2 - (ratio * least) ** 2, 0) / (ratio**2 - 1))
         knee = max(no_long_lower_tail, no_spike_at_the_least, rounded_values_merge)
         return LogScale(self._origin, knee, self._origin + self._direction * median)
@@ -242,7 +242,7 @@ class _Distances:
         return high - median > SKEW_RATIO * (median - low) and high > 2 * median
 
     @property
-    def _room_to_narrow(self) -> float:
+    def _bandwidth_in_rounding_steps(self) -> float:
         """How many steps of the rounding fit into Silverman's bandwidth."""
         silverman = 0.9 * spread(self._sample) * self._sample.effective_n**-0.2
         return float(min(silverman / self._sample.resolution, 1e30))

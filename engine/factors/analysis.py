@@ -63,7 +63,7 @@ def factor_analysis(
     >>> engine.factor_analysis(frame[["x1", "x2", "x3", "x4", "x5", "x6"]], 2)
     Factor analysis
       Observations: 301
-      Correlations: Pearson
+      Matrix:       Pearson correlations
       Extraction:   minres
       Rotation:     oblimin
       Factors:      2

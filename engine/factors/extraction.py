@@ -58,9 +58,11 @@ class FactorModel(Result):
         factors = str(self.loadings.factors)
         if self.parallel:
             factors += f" (parallel analysis finds {self.parallel.count})"
+        kind = "polychoric" if self.moments.is_polychoric else "Pearson"
+        is_standardized = bool((self.loadings.variances == 1).all())
         about = {
             "Observations": self.rows,
-            "Correlations": "polychoric" if self.moments.is_polychoric else "Pearson",
+            "Matrix": f"{kind} {'correlations' if is_standardized else 'covariances'}",
             "Extraction": self.method,
             "Rotation": self.rotation,
             "Factors": factors,
@@ -136,7 +138,7 @@ def extract_factors(
     loadings = Loadings(names, found, variances).arranged()
     _require_all_found(loadings)
     if method != "principal-component":
-        notices[:0] = _troubles(solution, names)
+        notices[:0] = _convergence_notices(solution, names)
     residuals = matrix - loadings.fitted
     fit = None
     if method == "ml" and (null := adequacy(moments).sphericity):
@@ -219,7 +221,7 @@ def _starting_shares(moments: Moments) -> Floats:
     return np.asarray(np.abs(moments.correlation - np.eye(len(moments.names))).max(axis=1))
 
 
-def _troubles(solution: solvers.Solution, names: tuple[str, ...]) -> list[Notice]:
+def _convergence_notices(solution: solvers.Solution, names: tuple[str, ...]) -> list[Notice]:
     notices = []
     if heywood := picked(names, solution.on_floor):
         message = (

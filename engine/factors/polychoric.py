@@ -63,7 +63,9 @@ def polychoric(
     correlation, (first, second) = np.eye(len(labels)), np.triu_indices(len(labels), 1)
     for block in blocks(len(first), _CELLS_AT_ONCE // cuts.shape[1] ** 2):
         i, j = first[block], second[block]
-        best = _most_likely(_corrected(tables[i, j]), cuts[i], cuts[j], pearson.correlation[i, j])
+        best = _most_likely(
+            _continuity_corrected(tables[i, j]), cuts[i], cuts[j], pearson.correlation[i, j]
+        )
         correlation[i, j] = correlation[j, i] = best
 
     heights = np.exp(-(cuts**2) / 2) / np.sqrt(2 * np.pi)
@@ -74,7 +76,7 @@ def polychoric(
     return replace(
         pearson,
         correlation=correlation,
-        notices=(*pearson.notices, *_at_the_bound(correlation, labels)),
+        notices=(*pearson.notices, *_extreme_correlation_notices(correlation, labels)),
         of_complete_rows=pearson.of_complete_rows if np.ptp(pearson.pairs) else pearson.correlation,
         ordinal=Ordinal(pearson.correlation, validities, efficiencies),
     )
@@ -94,7 +96,7 @@ def _cross_tables(answers: Floats, levels: Sequence[Floats]) -> Floats:
     return tables.reshape(count, widest, count, widest).transpose(0, 2, 1, 3)
 
 
-def _corrected(tables: Floats) -> Floats:
+def _continuity_corrected(tables: Floats) -> Floats:
     """Fill the empty cells of each table whose correlation would otherwise run to ±1.
 
     In such a table no two rows are in opposite order on the two items, or no two in the same
@@ -150,7 +152,7 @@ def _cells(h: Floats, k: Floats, rho: Floats) -> tuple[Floats, Floats]:
     return np.diff(np.diff(below, axis=1), axis=2), np.diff(np.diff(density, axis=1), axis=2)
 
 
-def _at_the_bound(correlation: Floats, names: Sequence[str]) -> list[Notice]:
+def _extreme_correlation_notices(correlation: Floats, names: Sequence[str]) -> list[Notice]:
     extreme = np.argwhere(np.triu(np.abs(correlation) > _LARGEST - 0.005, 1))
     if not len(extreme):
         return []

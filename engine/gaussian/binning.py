@@ -90,7 +90,7 @@ class Lattice:
     def _cells(self, points: Floats, mass: Floats) -> Floats:
         if len(self._shape) > 1:
             runs = blocks(len(mass), max(_POINTS_AT_ONCE, prod(self._shape) // 4))
-            parts = (_shared_out(self._place(points[run]), mass[run], self._shape) for run in runs)
+            parts = (_binned_mass(self._place(points[run]), mass[run], self._shape) for run in runs)
             return reduce(np.add, parts)
         # On a line the shares follow from three sums in each cell.
         sums = np.zeros((3, self._shape[0]))
@@ -136,7 +136,7 @@ def _reading(place: Floats, size: int) -> csr_array:
     return csr_array((weights.ravel(), cells.clip(0, size - 1).ravel(), rows), (len(place), size))
 
 
-def _shared_out(place: Floats, mass: Floats, shape: tuple[int, ...]) -> Floats:
+def _binned_mass(place: Floats, mass: Floats, shape: tuple[int, ...]) -> Floats:
     nearest, shares = _shares(place)
     cells, parts = np.zeros((1, len(mass)), np.intp), mass[None]
     for axis, size in enumerate(shape):  # the margin keeps every share on the lattice

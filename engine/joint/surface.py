@@ -17,7 +17,7 @@ from .estimate import JointDensity
 _POINTS_AN_SD, _FEWEST_POINTS, _MOST_POINTS = 3, 110, 360
 _VISIBLE_SDS = 3.8
 _COARSEST_CELL = 9  # in squared kernel sds
-_MOST_FAR_ROWS, _PROBES = 100, 16
+_MOST_OUTLIERS, _PROBES = 100, 16
 _FAINTEST, _WIDEST_MIRROR_REACH = 1e-12, 12.0
 
 
@@ -160,7 +160,7 @@ def _beyond(density: JointDensity, mesh: Mesh) -> tuple[Floats, float]:
     far = density.sphered.outlying_points
     if not len(far):
         return np.empty(0), 0.0
-    picked = far[evenly_picked(len(far), _MOST_FAR_ROWS)]
+    picked = far[evenly_picked(len(far), _MOST_OUTLIERS)]
     # A sunflower spiral, whose places each stand for an equal part of a standard normal.
     turn = np.arange(_PROBES) + 0.5
     spiral = np.sqrt(-2 * np.log(turn / _PROBES)) * np.exp(1j * pi * (3 - 5**0.5) * turn)

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, blocks, evenly_picked
 from ..frames import Table
 from ..rows import RowsUsed, complete_rows, require_variation
-from .matrix import FEWEST_ROWS, costly_blanks, named_columns, named_table
+from .matrix import FEWEST_ROWS, missing_value_notices, named_columns, named_table
 
 _CELLS_AT_ONCE, _FEWEST_AT_ONCE, _ROWS_FOR_A_CENTRE = 16_384, 256, 101
 # Sds between this and its reciprocal rule out blanks, constant columns and values too large to use.
@@ -31,7 +31,7 @@ class Deviations:
             )
             require_variation(list((complete := table[self.rows.kept]).T), self.names)
             self._add_up(complete)
-        self.notices = tuple(costly_blanks(list(table.T), self.names, self.rows))
+        self.notices = tuple(missing_value_notices(list(table.T), self.names, self.rows))
 
     @property
     def means(self) -> Floats:

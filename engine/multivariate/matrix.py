@@ -9,20 +9,23 @@ from scipy.linalg import solve_triangular
 
 from ..arrays import Floats, Mask
 from ..errors import MOST_NAMES, Notice, Refusal, counted, quoted
-from ..frames import Table, columns_of, is_frame, name_of
+from ..frames import UNEVEN_ROWS, Table, columns_of, is_frame, name_of
 from ..rows import RowsUsed, complete_rows, numbers, require_same_length, require_variation
 
 FEWEST_ROWS = 3
 DEPENDENT = 1e-10
 """An eigenvalue of a correlation matrix that counts as zero."""
-_SWAMPING = 1000
+_EXTREME_GAP = 1000
 
 
 def named_table(
     data: Table, names: Sequence[str] | None, least: int = 2, stem: str = "column "
 ) -> tuple[NDArray[Any], tuple[str, ...]]:
     """A table of rows, its cells unread, with the names given, a data frame's own, or numbers."""
-    table = np.asarray(data)
+    try:
+        table = np.asarray(data)
+    except ValueError:
+        raise Refusal(UNEVEN_ROWS) from None
     if is_frame(data) and table.dtype == object and (columns := columns_of(data, stem)):
         # Columns of different types, such as dates beside numbers, are converted one by one.
         converted = [numbers(column, name) for name, column in columns.items()]
@@ -71,7 +74,9 @@ def centred_complete(columns: Sequence[Floats], names: Sequence[str]) -> tuple[F
     return centred(kept), rows
 
 
-def costly_blanks(columns: Sequence[Floats], names: Sequence[str], rows: RowsUsed) -> list[Notice]:
+def missing_value_notices(
+    columns: Sequence[Floats], names: Sequence[str], rows: RowsUsed
+) -> list[Notice]:
     """Name the worst column, if blanks cost over a third of the rows used."""
     if rows.dropped <= rows.used / 3:
         return []
@@ -102,14 +107,16 @@ def is_singular(correlation: Floats) -> bool:
     return bool(np.abs(spectrum_of(correlation)).min() < DEPENDENT)
 
 
-def swamped(columns: Iterable[Floats], names: Sequence[str]) -> tuple[str, ...]:
+def with_extreme_values(columns: Iterable[Floats], names: Sequence[str]) -> tuple[str, ...]:
     """The columns with a value so far from the rest that it alone decides their correlations."""
 
-    def is_swamped(column: Floats) -> bool:
+    def has_extreme_value(column: Floats) -> bool:
         gaps = np.sort(np.diff(np.unique(column[~np.isnan(column)])))
-        return len(gaps) > 1 and bool(gaps[-1] > _SWAMPING * gaps[:-1].sum())
+        return len(gaps) > 1 and bool(gaps[-1] > _EXTREME_GAP * gaps[:-1].sum())
 
-    return tuple(name for name, column in zip(names, columns, strict=True) if is_swamped(column))
+    return tuple(
+        name for name, column in zip(names, columns, strict=True) if has_extreme_value(column)
+    )
 
 
 def require_independent(

@@ -20,7 +20,7 @@ from .matrix import (
     named_columns,
     require_independent,
     spectrum_of,
-    swamped,
+    with_extreme_values,
 )
 from .parallel import ParallelAnalysis, parallel_analysis
 
@@ -52,7 +52,7 @@ class Moments(Result):
     """Only polychoric correlations have it."""
     of_complete_rows: Floats | None = None
     """Pairwise and polychoric correlations hide a total. Pearson's of the complete rows show it."""
-    swamped: tuple[str, ...] = ()
+    with_extreme_values: tuple[str, ...] = ()
     """If the correlations are singular, the columns in which a huge value hides all the others."""
 
     @property
@@ -96,9 +96,11 @@ class Moments(Result):
                 f"{most:,.0f}. Add rows, or choose fewer columns."
             )
         if not self.is_definite:
-            require_independent(self.correlation, self.names, huge=lambda: self.swamped)
+            require_independent(self.correlation, self.names, huge=lambda: self.with_extreme_values)
         if self.of_complete_rows is not None:
-            require_independent(self.of_complete_rows, self.names, huge=lambda: self.swamped)
+            require_independent(
+                self.of_complete_rows, self.names, huge=lambda: self.with_extreme_values
+            )
 
 
 def moments(
@@ -111,7 +113,10 @@ def moments(
     found = _moments(data, names, pairwise)
     matrices = [each for each in (found.correlation, found.of_complete_rows) if each is not None]
     if found.rows.used > len(found.names) and any(map(is_singular, matrices)):
-        return replace(found, swamped=swamped(named_columns(data, names)[0], found.names))
+        return replace(
+            found,
+            with_extreme_values=with_extreme_values(named_columns(data, names)[0], found.names),
+        )
     return found
 
 

@@ -23,7 +23,7 @@ class Hashing:
 
     def __init__(self, data: ArrayLike, bits: int = 8, seed: int = 0) -> None:
         self.points = as_points(data)
-        shape = (MOST_TABLES, _counted("bits", bits, 60))
+        shape = (MOST_TABLES, _checked_count("bits", bits, 60))
         # Drawn bit by bit, so that one more bit keeps the planes there were.
         self.normals = (
             stream(seed, 0).standard_normal((*shape[::-1], self.points.shape[1])).swapaxes(0, 1)
@@ -34,7 +34,7 @@ class Hashing:
     def search(self, query: ArrayLike, k: int, effort: int) -> NeighbourSearch:
         walk = NeighbourSearch(self.points, query, k)
         own = self._hashed(walk.query[None])[0]
-        for table in range(_counted("tables", effort, MOST_TABLES)):
+        for table in range(_checked_count("tables", effort, MOST_TABLES)):
             rows = np.flatnonzero(self._buckets[:, table] == own[table])
             walk.take("bucket", table, rows, work=self.normals.shape[1])
         return walk
@@ -58,7 +58,7 @@ class SmallWorld:
     def __init__(self, data: ArrayLike, links: int = 4, seed: int = 0) -> None:
         self.points = as_points(data)
         self.joined: Indices = stream(seed, 0).permutation(count := len(self.points))
-        earlier = np.zeros((count, _counted("links", links, 64, least=2)), dtype=np.intp)
+        earlier = np.zeros((count, _checked_count("links", links, 64, least=2)), dtype=np.intp)
         ordered = self.points[self.joined]
         for block in blocks(count, _ROWS_AT_ONCE):
             own = np.arange(count)[block]
@@ -110,8 +110,10 @@ class Quantiser:
     def __init__(self, data: ArrayLike, pieces: int = 2, codes: int = 16, seed: int = 0) -> None:
         self.points = as_points(data)
         count, size = self.points.shape
-        self.pieces = np.array_split(np.arange(size), min(_counted("pieces", pieces, 10**4), size))
-        starts = stream(seed, 0).permutation(count)[: _counted("codes", codes, 256)]
+        self.pieces = np.array_split(
+            np.arange(size), min(_checked_count("pieces", pieces, 10**4), size)
+        )
+        starts = stream(seed, 0).permutation(count)[: _checked_count("codes", codes, 256)]
         self.centres = [_k_means(self.points[:, piece], starts) for piece in self.pieces]
         self._codes = [
             vq(self.points[:, p], c)[0] for p, c in zip(self.pieces, self.centres, strict=True)
@@ -139,7 +141,7 @@ def _k_means(points: Floats, starts: Indices) -> Floats:
     return centres
 
 
-def _counted(name: str, value: int, most: int, least: int = 1) -> int:
+def _checked_count(name: str, value: int, most: int, least: int = 1) -> int:
     if value not in range(least, most + 1):
         raise Refusal(f"{name} must be a whole number from {least} to {most:,}, not {value}.")
     return value

@@ -31,7 +31,7 @@ def estimate_noise(x: Column, y: ArrayLike, kind: str = "auto") -> Noise:
 def noise_in_rows(sample: Sample, y: Floats, kind: str = "auto", *, may_vary: bool = True) -> Noise:
     """The same for the y of the rows used. Unless it `may_vary`, `auto` keeps to one size."""
     require_choice("noise model", kind, ("auto", *NOISE_KINDS))
-    cells, off_line = sample.cells, _less_its_line(sample, y)
+    cells, off_line = sample.cells, _detrended(sample, y)
     is_auto, is_serial = kind == "auto", kind.startswith("serial")
     if is_serial and len(cells) < FEWEST_FOR_SERIAL:
         raise Refusal(
@@ -46,7 +46,7 @@ def noise_in_rows(sample: Sample, y: Floats, kind: str = "auto", *, may_vary: bo
     if len(cells) >= FEWEST_FOR_A_TREND and np.ptp(means) > 0:
         trend = Trend(cells, means)
         plain = trend.fit(Correlation.none(cells))
-        residuals, used = _left_by(trend, plain, sample, z), plain.df
+        residuals, used = _trend_residuals(trend, plain, sample, z), plain.df
     elif used >= sample.n:
         residuals, used = z, 2.0
 
@@ -72,13 +72,13 @@ def noise_in_rows(sample: Sample, y: Floats, kind: str = "auto", *, may_vary: bo
     return noise.scaled(scale**2)
 
 
-def _less_its_line(sample: Sample, y: Floats) -> Floats:
+def _detrended(sample: Sample, y: Floats) -> Floats:
     """So that a steep trend cannot make the noise look like rounding."""
     t, level = (v - np.average(v, weights=sample.weights) for v in (sample.x, y - np.median(y)))
     return level - t * (sample.weights * t @ level) / (sample.weights @ t**2)
 
 
-def _left_by(trend: Trend, fit: TrendFit, sample: Sample, z: Floats) -> Floats:
+def _trend_residuals(trend: Trend, fit: TrendFit, sample: Sample, z: Floats) -> Floats:
     return z - sample.at_rows(trend.predict(fit, sample.values))
 
 
@@ -93,7 +93,7 @@ def _resized(
     cells, before = sample.cells, fit.correlation.sizes
     if varies is False:
         return fit, 1
-    means = cells.sums(sample.weights * _left_by(trend, fit, sample, z)) / cells.mass
+    means = cells.sums(sample.weights * _trend_residuals(trend, fit, sample, z)) / cells.mass
     squares = (before * fit.correlation.whitened(means[:, None])[0][:, 0]) ** 2
     variances, count, is_better = fit_variance(
         squares, np.ones(len(cells)), local_kurtosis(squares)
@@ -108,7 +108,7 @@ def _serial(sample: Sample, z: Floats, trend: Trend, fit: TrendFit, varies: bool
     cells, sizes = sample.cells, fit.correlation.sizes
     covariance = fit.variance * fit.correlation.matrix()
     even = covariance / np.outer(sizes, sizes)
-    residuals = _left_by(trend, fit, sample, z) / sizes[cells.of_row]
+    residuals = _trend_residuals(trend, fit, sample, z) / sizes[cells.of_row]
     within = residuals - (cells.sums(sample.weights * residuals) / cells.mass)[cells.of_row]
     variance = (cells.mass @ even.diagonal() + sample.weights @ within**2) / sample.n
     if cells.sizes.max() > 1:

@@ -144,7 +144,7 @@ class CellData:
             gaps = np.diff(basis.knots)
             at = (basis.knots[:-1, None] + gaps[:, None] * _GAUSS_POINTS).ravel()
             weights = gaps.repeat(2) / 2 / np.interp(at, self._sample.cells.centres, bending)
-            root = np.sqrt(weights)[:, None] * basis.bends(at)[:, 1:] @ units
+            root = np.sqrt(weights)[:, None] * basis.second_derivatives(at)[:, 1:] @ units
             _, sizes, axes = np.linalg.svd(root, full_matrices=False)
             units = units @ axes.T / sizes
         return ReferenceCurve(basis, reml_posterior(evidence, units).moved_by(self._line))

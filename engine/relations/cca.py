@@ -11,10 +11,10 @@ from ..frames import Table
 from ..multivariate.matrix import (
     canonical_axes,
     centred_complete,
-    costly_blanks,
+    missing_value_notices,
     named_columns,
     require_independent,
-    swamped,
+    with_extreme_values,
 )
 from ..multivariate.orientation import signs
 from ..multivariate.significance import ChiSquare, FTest, f_columns, raos_f
@@ -152,7 +152,7 @@ def cca(
     sds = np.sqrt(np.einsum("ij,ij->i", z, z) / (n - 1))
     z /= sds[:, None]
     correlation = z @ z.T / (n - 1)
-    require_independent(correlation, names, huge=lambda: swamped(z, names))
+    require_independent(correlation, names, huge=lambda: with_extreme_values(z, names))
 
     r, x_weights, y_weights = canonical_axes(correlation, p)
     flips = signs(correlation[:p, :p] @ x_weights[:, : len(r)])
@@ -174,11 +174,11 @@ def cca(
         tuple(ChiSquare(-m * log, (p - i) * (q - i)) for i, log in enumerate(logs.tolist())),
         float(np.abs(correlation[:p, p:]).max()),
         rows,
-        (*costly_blanks([*x, *y], names, rows), *_few_rows(n, p + q)),
+        (*missing_value_notices([*x, *y], names, rows), *_few_rows_notices(n, p + q)),
     )
 
 
-def _few_rows(rows: int, columns: int) -> list[Notice]:
+def _few_rows_notices(rows: int, columns: int) -> list[Notice]:
     if rows >= _ROWS_A_COLUMN * columns:
         return []
     message = (

@@ -14,11 +14,11 @@ from ..multivariate.matrix import (
     as_correlation,
     centred,
     centred_complete,
-    costly_blanks,
+    missing_value_notices,
     named_columns,
     picked,
     require_independent,
-    swamped,
+    with_extreme_values,
 )
 from ..multivariate.significance import f_columns
 from ..rows import RowsUsed, complete_rows
@@ -60,7 +60,7 @@ class Manova(Result):
     def __str__(self) -> str:
         about = {
             "Observations": self.rows,
-            "Sums of squares": f"Type {'I' * self.kind}",
+            "Sums of squares": "Type II" if self.kind == 2 else "Type III",
             "Residual df": self.error_df,
             "Box's M": self.box_m.test.described() if self.box_m else "",
         }
@@ -257,7 +257,7 @@ def manova(
     notices = [
         *_gaps(design, [design.name(term) for term, basis in bases.items() if not basis.shape[1]]),
         *_unequal(equal),
-        *costly_blanks(everything, all_names, rows),
+        *missing_value_notices(everything, all_names, rows),
     ]
     means = np.array([column[rows.kept.argmax()] for column in columns]) - deviations[0]
     fits = cell_means - unmodelled / np.sqrt(design.counts)[:, None]
@@ -307,7 +307,9 @@ def _require_error(error: Floats, df: int, deviations: Floats, names: Sequence[s
             f"Leave {them} out of the responses."
         )
     correlation, where = as_correlation(error), " within the groups"
-    require_independent(correlation, names, where, huge=lambda: swamped(deviations.T, names))
+    require_independent(
+        correlation, names, where, huge=lambda: with_extreme_values(deviations.T, names)
+    )
 
 
 def _gaps(design: Design, untested: list[str]) -> list[Notice]:

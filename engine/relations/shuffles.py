@@ -12,7 +12,7 @@ from .cca import CanonicalCorrelations
 
 _FEWEST, _MOST = 99, 999
 _WORK = 1e9
-_MOST_ROWS_DEALT_AFRESH = 10_000
+_MOST_ROWS_PERMUTED_AFRESH = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +36,10 @@ def shuffles(result: CanonicalCorrelations, seed: int = 0) -> PermutationTest:
     order = lexical_order(np.round([result.right.variates[:, 0], result.left.variates[:, 0]], 6))
     (n, p), q = result.left.whitened.shape, result.right.whitened.shape[1]
     count = int(np.clip(_WORK // (p * q * (n + 10 * min(p, q)) + 40 * n), _FEWEST, _MOST))
-    if is_long := n > _MOST_ROWS_DEALT_AFRESH:
+    if is_long := n > _MOST_ROWS_PERMUTED_AFRESH:
         order = np.random.default_rng(seed).permutation(order)
     x, y = (side.whitened.take(order, axis=0) for side in (result.left, result.right))
-    shuffled = _cut(y, seed, count) if is_long else _dealt(y, seed)
+    shuffled = _cut(y, seed, count) if is_long else _row_permuter(y, seed)
 
     draws = tracked(range(count), "Shuffling the rows")
     found = np.array([np.linalg.svdvals(x.T @ shuffled(draw)) for draw in draws]) / (n - 1)
@@ -50,7 +50,7 @@ def shuffles(result: CanonicalCorrelations, seed: int = 0) -> PermutationTest:
     return PermutationTest(found, (beaten + 1) / (count + 1), example, float(found[typical, 0]))
 
 
-def _dealt(rows: Floats, seed: int) -> Callable[[int], Floats]:
+def _row_permuter(rows: Floats, seed: int) -> Callable[[int], Floats]:
     return lambda draw: rows[np.random.default_rng([seed, draw]).permutation(len(rows))]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,7 @@ from ..frames import Table, as_categories, is_date, one_column
 from ..rows import numbers, require_variation
 from ..sample import Sample
 from .fitted import RULES, FittedCurve
+from .linear import Fit
 from .local import LocalPolynomial, Loess
 from .local_smoother import LocalFamily
 from .model import Model, choose_model
@@ -236,10 +238,12 @@ def regression_spline(
     if degree is None:
         degree = 3 if basis == "natural" else min(3, len(pairs.sample.values) - 1)
     smoother, model = RegressionSpline(0, degree, basis), pairs.model(family, noise)
-    if isinstance(knots, str | int | float | np.number):
-        return _smoothed(pairs, "Regression spline", model, smoother, knots, df)
+    if np.ndim(knots) == 0:
+        return _smoothed(pairs, "Regression spline", model, smoother, cast(float | str, knots), df)
+    if df is not None:
+        raise _set_twice(smoother)
     placed = replace(smoother, knots=tuple(numbers(knots, "knots").tolist()))
-    return _smoothed(pairs, "Regression spline", model, placed, None, df)
+    return pairs.result("Regression spline", model, model.fit(placed))
 
 
 def smoothing_spline(
@@ -329,6 +333,13 @@ class _Pairs:
             self.sample, self.y, family, noise, subjects=self.subjects, name=self.y_name
         )
 
+    def result(
+        self, method: str, model: Model, fit: Fit, rule: str = "", notices: tuple[Notice, ...] = ()
+    ) -> FittedCurve:
+        return FittedCurve(
+            method, fit, model, rule, self.y_name, self.event, self.x_is_date, 0, notices
+        )
+
 
 def _response(y: ArrayLike, name: str) -> tuple[Floats, str]:
     """The numbers in y. Two words become 0 and 1, and the word for 1 is returned too."""
@@ -373,21 +384,20 @@ def _smoothed(
     method: str,
     model: Model,
     smoother: Tunable,
-    smoothness: float | np.number | str | None,
+    smoothness: float | str,
     df: float | None,
 ) -> FittedCurve:
-    """Fit with the parameter given, or chosen by a rule or by `df`. None keeps the smoother's."""
-    rule, notices = "", tuple[Notice, ...]()
+    """Fit with the smoother's parameter as given, or as a rule or `df` chooses it."""
     if df is not None:
         if smoothness != "auto":
-            raise Refusal(f"Give either {smoother.parameter} or df: each of them fixes the other.")
-        fit = model.fit_with_df(smoother, df)
-    elif isinstance(smoothness, str):
-        require_choice(f"A rule for {smoother.parameter}", smoothness, RULES)
-        tuning = model.tune(smoother, smoothness)
-        fit, rule, notices = model.fit(tuning.best), smoothness, tuning.notices
-    else:
-        fit = model.fit(smoother if smoothness is None else smoother.with_value(float(smoothness)))
-    return FittedCurve(
-        method, fit, model, rule, pairs.y_name, pairs.event, pairs.x_is_date, 0, notices
-    )
+            raise _set_twice(smoother)
+        return pairs.result(method, model, model.fit_with_df(smoother, df))
+    if isinstance(smoothness, int | float | np.number):
+        return pairs.result(method, model, model.fit(smoother.with_value(float(smoothness))))
+    require_choice(f"A rule for {smoother.parameter}", smoothness, RULES)
+    tuning = model.tune(smoother, smoothness)
+    return pairs.result(method, model, model.fit(tuning.best), smoothness, tuning.notices)
+
+
+def _set_twice(smoother: Tunable) -> Refusal:
+    return Refusal(f"Give either {smoother.parameter} or df: each of them fixes the other.")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result
-from ..errors import Notice, quoted
+from ..errors import Notice, Refusal, quoted
 from ..lazy import cached_property
 from ..rows import RowsUsed, numbers
 from ..summaries import aligned, facts, places, significant, summary, table
@@ -85,8 +85,11 @@ class FittedCurve(Result):
         return (self.fit.y if self.model.is_gaussian else self.model.y) - self.fitted
 
     def predict(self, at: ArrayLike) -> Floats:
-        """Return the curve at any values of x. It is NaN where too few observations are near."""
-        return self.fit.mean(numbers(at, self.x_name))
+        """Return the curve at any values of x. It is NaN where x is missing or data are too few."""
+        points = numbers(at, self.x_name)
+        known = ~np.isnan(points)
+        points[known] = self.fit.mean(points[known])
+        return points
 
     @cached_property
     def curve(self) -> CurveOnGrid:
@@ -99,6 +102,8 @@ class FittedCurve(Result):
         If a rule chose the smoothness, the bands include the smoothing bias.
         """
         points = self.curve.x if at is None else numbers(at, self.x_name)
+        if np.isnan(points).any():
+            raise Refusal(f"The points for the bands have a missing {quoted(self.x_name)}.")
         return self.model.bands(self.fit, points, level, with_bias=bool(self.rule))
 
     @property

@@ -66,10 +66,10 @@ class LoessBins(Bins):
         return self._runs(self._places)
 
     def _runs(self, at: Floats) -> Windows:
-        return _Runs(self._places, self._sags, at, self._widths(at))
+        return _Runs(self._places, self._interpolation_errors, at, self._widths(at))
 
     @cached_property
-    def _sags(self) -> Floats:
+    def _interpolation_errors(self) -> Floats:
         """At each knot, how far a chord lies above a curve of unit bend, on average over rows."""
         mass, first, second = self._sums_between_knots(self._sample.mass, 3)
         handed_on = first * self._per_gap

@@ -68,7 +68,7 @@ class RegressionSpline(Tunable):
 
     def free_parameters(self, knots: int) -> int:
         """The pieces' coefficients, less the constraints."""
-        ends = 2 * (self.basis == "natural")
+        ends = 2 if self.basis == "natural" else 0
         return (knots + 1) * (self.degree + 1) - knots * self.constraints_per_knot - ends
 
     def with_value(self, value: float) -> "RegressionSpline":
@@ -270,8 +270,9 @@ class SplineProjection(Smoother[RegressionSpline]):
             directions = directions @ null_space(ends / np.abs(ends).max(axis=1, keepdims=True))
         spectrum, axes = np.linalg.eigh(directions.T @ gram @ directions)
         if spectrum[0] < _DEPENDENT:
-            remedies = ["fewer knots"] * bool(len(self.knots))
-            remedies += ["a lower degree"] * (self._settings.basis != "natural")
+            remedies = ["fewer knots"] if len(self.knots) else []
+            if self._settings.basis != "natural":
+                remedies.append("a lower degree")
             raise Refusal(
                 f"The {len(self.sample.values):,} distinct values of {quoted(self.sample.name)} "
                 f"cannot determine {len(spectrum)} coefficients with these knots. "

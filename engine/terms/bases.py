@@ -113,7 +113,7 @@ class SplineBasis(Basis):
         beyond = t - (inside := t.clip(*ends))
         return spline(inside) + beyond * np.where(beyond < 0, *spline(ends, nu=1))
 
-    def bends(self, at: Floats) -> Floats:
+    def second_derivatives(self, at: Floats) -> Floats:
         """The second derivatives within the knots: points by functions."""
         return BSpline(self._sequence, self.mix, 3)(at - self._origin, nu=2)
 

@@ -12,7 +12,7 @@ from ..errors import Refusal, quoted
 from ..extent import Extent, extent_of
 from ..frames import Table, columns_of, is_frame
 from ..lazy import cached_property
-from ..multivariate.matrix import costly_blanks
+from ..multivariate.matrix import missing_value_notices
 from ..multivariate.ordering import lexical_order
 from ..rows import complete_rows, numbers, require_variation
 
@@ -96,7 +96,7 @@ class Inputs:
         given.append(_variable(name, y))
         columns, names = [each.values for each in given], [each.name for each in given]
         self.rows = complete_rows(columns, names, _FEWEST_ROWS)
-        self.notices = tuple(costly_blanks(columns, names, self.rows))
+        self.notices = tuple(missing_value_notices(columns, names, self.rows))
         *others, response = (_among(each, np.flatnonzero(self.rows.kept)) for each in given)
         require_variation([each.values for each in (*others, response)], names)
         if len(response.labels) > 2:

@@ -126,6 +126,7 @@ def test_other_results_print_briefly():
 @pytest.mark.parametrize(
     ("call", "words"),
     [
+        (lambda: engine.kde(FRAME.dose, None), "silverman"),
         (lambda: engine.kde(FRAME), "one column"),
         (lambda: engine.kde(FRAME.dose, "wide"), "silverman"),
         (lambda: engine.loess("dose", "puls", data=FRAME), "no column “puls”"),
@@ -135,6 +136,14 @@ def test_other_results_print_briefly():
         (lambda: engine.loess(FRAME.dose, FRAME.pulse, 0.5, df=4), "either span or df"),
         (lambda: engine.loess(FRAME.dose, FRAME.pulse, "best"), "gcv"),
         (lambda: engine.loess(FRAME.dose, FRAME.pulse > 0, robust=3), "Gaussian"),
+        (lambda: engine.loess(FRAME.dose, FRAME.pulse, None), "gcv"),
+        (
+            lambda: engine.regression_spline(FRAME.dose, FRAME.pulse, [0], df=6),
+            "either knots or df",
+        ),
+        (lambda: engine.kde([[1, 2], [3]]), "rows differ in length"),
+        (lambda: engine.pca([[1, 2], [3]]), "rows differ in length"),
+        (lambda: engine.manova(FRAME, "group"), "not a single value or a name"),
         (lambda: engine.Additive(FRAME), "response"),
         (lambda: engine.Additive(FRAME, "sleep", categorical=["x"]), "“x” is not a predictor"),
         (lambda: engine.Additive(FRAME[["dose", "dose"]], FRAME.sleep), "named “dose”"),
@@ -188,3 +197,20 @@ def test_neighbours_among_ties_are_those_of_a_full_search(k):
         assert found.indices[row].tolist() == expected.rows[others][:k].tolist()
         assert queried.indices[row].tolist() == expected.rows[: k + 1].tolist()
         np.testing.assert_allclose(found.distances[row], expected.distances[others][:k])
+
+
+def test_a_missing_point_gets_a_missing_prediction():
+    holed = FRAME.assign(dose=FRAME.dose.mask(FRAME.index == 1))
+    model = engine.Additive(FRAME, "sleep")
+    predictions = [(model.predict(holed), model.predict(FRAME))]
+    for method in (engine.loess, engine.regression_spline, engine.smoothing_spline):
+        fit = method(FRAME.dose, FRAME.pulse)
+        predictions.append((fit.predict(holed.dose), fit.fitted))
+        assert np.isnan(fit.predict(np.nan)).all()
+    for found, whole in predictions:
+        np.testing.assert_allclose(found, np.where(holed.dose.isna(), np.nan, whole), atol=1e-8)
+
+
+def test_a_predictor_named_y_is_kept_beside_an_unnamed_response():
+    model = engine.Additive({"x": FRAME.dose, "y": FRAME.pulse}, FRAME.sleep.to_numpy())
+    assert list(model.bases) == ["x", "y"]

@@ -155,7 +155,9 @@ def test_an_uneven_penalty_is_the_weighted_integral_of_the_squared_curvature():
     x = columns["x"]
     design = engine.Additive(engine.Inputs(columns, x)).design.stiffened("x", np.exp(3 * x))
     basis, at = design.bases["x"], np.linspace(0, 1, 20_001)
-    integrals = np.trapezoid(np.exp(3 * at)[:, None] * basis.bends(at)[:, 1:9] ** 2, at, axis=0)
+    integrals = np.trapezoid(
+        np.exp(3 * at)[:, None] * basis.second_derivatives(at)[:, 1:9] ** 2, at, axis=0
+    )
     assert_allclose(integrals, basis.roughness[1:9], rtol=0.01)
 
 
