@@ -9,13 +9,14 @@ from .arrays import Floats, Indices, Mask, evenly_picked, read_only, sorting
 from .cells import Cells
 from .errors import Refusal, quoted, require_positive
 from .extent import Extent, extent_of
+from .frames import is_date
 from .gaussian.bumps import Bumps
 from .lazy import cached_property
 from .response import Response
 from .rows import RowsUsed, complete_rows, numbers, numbers_and_ends, require_variation
 from .summation import SumTree
 
-_FAR_GRID_POINTS = 48
+_OUTLIER_GRID_POINTS = 48
 _GLANCED_AT, _MANY_ROWS = 4096, 65_536
 _LEAST_WEIGHT = 1e-100  # the square of a smaller one would be lost
 
@@ -51,7 +52,7 @@ class Sample:
                 )
             columns.append(np.where(given > _LEAST_WEIGHT, given, np.nan))
             names.append(weights_name)
-        self.name, self._quick = name, quick
+        self.name, self.is_date, self._quick = name, is_date(x), quick
         self.rows: RowsUsed = complete_rows(columns, names, least=2)
         self.x: Floats = self._used(column)
         """The values of the rows used, in the order given."""
@@ -302,8 +303,8 @@ class Sample:
             self.values[evenly_picked(len(self.values), size // 4)],
         ]
         if len(far := self.extent.outliers):
-            parts.append(np.linspace(*self.extent.whole, _FAR_GRID_POINTS))
-            parts.append(far[evenly_picked(len(far), _FAR_GRID_POINTS)])
+            parts.append(np.linspace(*self.extent.whole, _OUTLIER_GRID_POINTS))
+            parts.append(far[evenly_picked(len(far), _OUTLIER_GRID_POINTS)])
         return read_only(np.unique(np.concatenate(parts)))
 
 

@@ -1,11 +1,14 @@
 """The data page: a window on the prepared table, with a summary of each column."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...datasets import Column, Table, Text
+from ...datasets.conditions import parts_of
 from ...datasets.scales import possible_items
+from ...engine.arrays import MS_A_DAY, Floats
 from ...engine.errors import counted
 from ..core.formatting import format_place, format_significant
 from ..core.lab import Lab
@@ -43,7 +46,7 @@ def window_on(lab: Lab, window: Window) -> Plain:
     shown, known = names[first : first + COLUMNS_SHOWN], lab.source.stages.ask(_summaries)
     for name, column in shown:
         if name not in known:
-            answers = lab.source.stages.ask(possible_items).get(name)
+            answers = lab.source.stages.ask(_items).get(name)
             known[name] = _about(name, column) | {"answers": answers}
     return {
         "title": table.title,
@@ -61,6 +64,20 @@ def _summaries(table: Table) -> dict[str, Plain]:
     return {}
 
 
+def _items(table: Table, ordinal: Sequence[str] | None) -> dict[str, list[str]]:
+    """Return the columns whose answers can be put in order, or in another order."""
+    coded = {name: parts_of(scale) for scale in ordinal or () for name in coded_by(scale, table)}
+    return possible_items(table) | coded
+
+
+def coded_by(scale: str, table: Table) -> set[str]:
+    """Return the names of the columns that a step of `ordinal` has coded."""
+    answers = parts_of(scale)
+    return {
+        name for name, each in table.columns.items() if [*each.value_labels.values()] == answers
+    }
+
+
 def _page_start(wanted: int, count: int, size: int) -> int:
     return min(max(wanted, 0), count - 1) // size * size
 
@@ -68,11 +85,22 @@ def _page_start(wanted: int, count: int, size: int) -> int:
 def _cells(column: Column | Text, rows: Any) -> list[str]:
     if isinstance(column, Text):
         texts = [shortened(str(word), _LONGEST_CELL) for word in column.cells[rows]]
-    elif column.is_date or column.value_labels:
+    elif column.is_date:
+        texts = _dates(column.values[rows])
+    elif column.value_labels:
         texts = column.spelled(column.values[rows])
     else:
         texts = _numerals(column.values[rows])
     return ["" if blank else text for text, blank in zip(texts, column.is_blank[rows], strict=True)]
+
+
+def _dates(days: Floats) -> list[str]:
+    """Return dates that all end in the same unit, the largest that loses nothing."""
+    moments = np.round(days * MS_A_DAY).astype("datetime64[ms]")
+    present = moments[~np.isnat(moments)]
+    units = (f"datetime64[{unit}]" for unit in ("D", "m", "s", "ms"))
+    unit = next(unit for unit in units if (present.astype(unit) == present).all())
+    return [str(moment).replace("T", " ") for moment in moments.astype(unit)]
 
 
 def _numerals(values: Any) -> list[str]:
@@ -118,11 +146,11 @@ def _of_values(column: Column) -> Plain:
     is_whole = span < 1e4 and bool((present == present.round()).all())
     width = np.ceil((span + 1) / _BINS) if is_whole else span / (_BINS - 1e-6)
     bins = np.minimum(present / width - low / width + 1e-9, _BINS - 1).astype(np.intp)
-    return kind | {
-        "bars": _shares(np.bincount(bins)),
-        "ends": [format_place(end, column, span) for end in (low, high)],
-        "levels": _levels(column),
-    }
+    if column.is_date and is_whole:
+        ends = _dates(np.array([low, high]))
+    else:
+        ends = [format_place(end, column, span) for end in (low, high)]
+    return kind | {"bars": _shares(np.bincount(bins)), "ends": ends, "levels": _levels(column)}
 
 
 def _levels(column: Column) -> list[str]:

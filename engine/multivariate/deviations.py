@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..arrays import Floats, blocks, evenly_picked
+from ..frames import Table
 from ..rows import RowsUsed, complete_rows, require_variation
-from .matrix import FEWEST_ROWS, costly_blanks, named_columns, named_table
+from .matrix import FEWEST_ROWS, missing_value_notices, named_columns, named_table
 
 _CELLS_AT_ONCE, _FEWEST_AT_ONCE, _ROWS_FOR_A_CENTRE = 16_384, 256, 101
 # Sds between this and its reciprocal rule out blanks, constant columns and values too large to use.
@@ -20,7 +20,7 @@ class Deviations:
     scatter: Floats
     """The sums of squares and products about the means."""
 
-    def __init__(self, data: ArrayLike, names: Sequence[str] | None) -> None:
+    def __init__(self, data: Table, names: Sequence[str] | None) -> None:
         table, self.names = named_table(data, names)
         self.rows = RowsUsed(np.ones(len(table), dtype=bool))
         if not (table.dtype == np.float64 and self._add_up_if_ordinary(table)):
@@ -31,7 +31,7 @@ class Deviations:
             )
             require_variation(list((complete := table[self.rows.kept]).T), self.names)
             self._add_up(complete)
-        self.notices = tuple(costly_blanks(list(table.T), self.names, self.rows))
+        self.notices = tuple(missing_value_notices(list(table.T), self.names, self.rows))
 
     @property
     def means(self) -> Floats:

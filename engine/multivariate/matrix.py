@@ -1,7 +1,7 @@
 """A table of numbers with named columns."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,21 +9,31 @@ from scipy.linalg import solve_triangular
 
 from ..arrays import Floats, Mask
 from ..errors import MOST_NAMES, Notice, Refusal, counted, quoted
-from ..rows import RowsUsed, complete_rows, numbers, require_variation
+from ..frames import UNEVEN_ROWS, Table, columns_of, is_frame, name_of
+from ..rows import RowsUsed, complete_rows, numbers, require_same_length, require_variation
 
 FEWEST_ROWS = 3
 DEPENDENT = 1e-10
 """An eigenvalue of a correlation matrix that counts as zero."""
-_SWAMPING = 1000
+_EXTREME_GAP = 1000
 
 
 def named_table(
-    data: ArrayLike, names: Sequence[str] | None, least: int = 2, stem: str = "column "
+    data: Table, names: Sequence[str] | None, least: int = 2, stem: str = "column "
 ) -> tuple[NDArray[Any], tuple[str, ...]]:
     """A table of rows, its cells unread, with the names given, a data frame's own, or numbers."""
-    table = np.asarray(data)
+    try:
+        table = np.asarray(data)
+    except ValueError:
+        raise Refusal(UNEVEN_ROWS) from None
+    if is_frame(data) and table.dtype == object and (columns := columns_of(data, stem)):
+        # Columns of different types, such as dates beside numbers, are converted one by one.
+        converted = [numbers(column, name) for name, column in columns.items()]
+        require_same_length(converted, list(columns))
+        table, names = np.column_stack(converted), list(columns) if names is None else names
     if table.ndim == least == 1:
-        table = table[:, None]
+        names = [name_of(data, f"{stem}1")] if names is None else names
+        table = numbers(cast(ArrayLike, data), ", ".join(names))[:, None]
     if table.ndim != 2 or table.shape[1] < least:
         raise Refusal(
             "This method needs at least two columns of numbers. Choose more, or other data."
@@ -36,7 +46,7 @@ def named_table(
 
 
 def named_columns(
-    data: ArrayLike, names: Sequence[str] | None, least: int = 2, stem: str = "column "
+    data: Table, names: Sequence[str] | None, least: int = 2, stem: str = "column "
 ) -> tuple[list[Floats], tuple[str, ...]]:
     """The same, as a copy of each column in floats."""
     table, labels = named_table(data, names, least, stem)
@@ -64,7 +74,9 @@ def centred_complete(columns: Sequence[Floats], names: Sequence[str]) -> tuple[F
     return centred(kept), rows
 
 
-def costly_blanks(columns: Sequence[Floats], names: Sequence[str], rows: RowsUsed) -> list[Notice]:
+def missing_value_notices(
+    columns: Sequence[Floats], names: Sequence[str], rows: RowsUsed
+) -> list[Notice]:
     """Name the worst column, if blanks cost over a third of the rows used."""
     if rows.dropped <= rows.used / 3:
         return []
@@ -95,14 +107,16 @@ def is_singular(correlation: Floats) -> bool:
     return bool(np.abs(spectrum_of(correlation)).min() < DEPENDENT)
 
 
-def swamped(columns: Iterable[Floats], names: Sequence[str]) -> tuple[str, ...]:
+def with_extreme_values(columns: Iterable[Floats], names: Sequence[str]) -> tuple[str, ...]:
     """The columns with a value so far from the rest that it alone decides their correlations."""
 
-    def is_swamped(column: Floats) -> bool:
+    def has_extreme_value(column: Floats) -> bool:
         gaps = np.sort(np.diff(np.unique(column[~np.isnan(column)])))
-        return len(gaps) > 1 and bool(gaps[-1] > _SWAMPING * gaps[:-1].sum())
+        return len(gaps) > 1 and bool(gaps[-1] > _EXTREME_GAP * gaps[:-1].sum())
 
-    return tuple(name for name, column in zip(names, columns, strict=True) if is_swamped(column))
+    return tuple(
+        name for name, column in zip(names, columns, strict=True) if has_extreme_value(column)
+    )
 
 
 def require_independent(

@@ -10,8 +10,9 @@ from ..arrays import Floats, Indices, Result, read_only
 from ..categories import Categories, categories
 from ..errors import Refusal, quoted
 from ..extent import Extent, extent_of
+from ..frames import Table, columns_of, is_frame
 from ..lazy import cached_property
-from ..multivariate.matrix import costly_blanks
+from ..multivariate.matrix import missing_value_notices
 from ..multivariate.ordering import lexical_order
 from ..rows import complete_rows, numbers, require_variation
 
@@ -95,7 +96,7 @@ class Inputs:
         given.append(_variable(name, y))
         columns, names = [each.values for each in given], [each.name for each in given]
         self.rows = complete_rows(columns, names, _FEWEST_ROWS)
-        self.notices = tuple(costly_blanks(columns, names, self.rows))
+        self.notices = tuple(missing_value_notices(columns, names, self.rows))
         *others, response = (_among(each, np.flatnonzero(self.rows.kept)) for each in given)
         require_variation([each.values for each in (*others, response)], names)
         if len(response.labels) > 2:
@@ -130,11 +131,14 @@ class Inputs:
         """Rows used by predictors."""
         return read_only(np.column_stack([each.values for each in self.predictors.values()]))
 
-    def placed(self, points: Mapping[str, ArrayLike]) -> Floats:
-        """Points, given as a column for each predictor, in the form of `matrix`."""
-        if missing := [name for name in self.predictors if name not in points]:
+    def placed(self, points: Table) -> Floats:
+        """Put points in the form of `matrix`. An array has its columns in the same order."""
+        given = columns_of(points, "x")
+        if not is_frame(points) and len(given) == len(self.predictors):
+            given = dict(zip(self.predictors, given.values(), strict=True))
+        if missing := [name for name in self.predictors if name not in given]:
             raise Refusal(f"The points have no values for {quoted(*missing)}.")
-        columns = [each.placed(points[name]) for name, each in self.predictors.items()]
+        columns = [each.placed(given[name]) for name, each in self.predictors.items()]
         return np.column_stack(np.broadcast_arrays(*columns))
 
     def held(self, varied: Mapping[str, Floats]) -> Floats:

@@ -55,9 +55,9 @@ TEXTS = {
     "bracketed units": lambda f: under_names(text_of(f), "[date],[m/s],[k€],[1],[-]"),
     "empty rows": lambda f: "\n\n" + text_of(f).replace("tea\n", "tea\n\n,,,,\n") + "\n\n",
     "empty columns": lambda f: re.sub(r"(?m)^([^,\n]+),", r",\1,,", text_of(f)),
-    "trailing separator": lambda f: text_of(f, lineterminator=",\n"),
-    "trailing separator under the names": lambda f: text_of(f, lineterminator=",\n").replace(
-        ",\n", "\n", 1
+    "trailing separator": lambda f: text_of(f).replace("\n", ",\n"),
+    "trailing separator under the names": lambda f: (
+        text_of(f).replace("\n", ",\n").replace(",\n", "\n", 1)
     ),
     "stray spaces": lambda f: text_of(f).replace(",", " ,  ").replace("\n", "\xa0\n"),
     "names again": lambda f: text_of(f[:12]) + text_of(f[12:]),
@@ -230,7 +230,8 @@ def test_the_far_rows_of_a_long_file_are_what_pandas_reads(word, end):
     rows[700:702] = "", "7.25,short"
     content = end.join(['\ufeff"x","word","n"', *rows]).encode()
     expected = pd.read_csv(io.BytesIO(content))
-    pd.testing.assert_frame_equal(read(content).frame().astype({"word": "str"}), expected)
+    frame = read(content).frame().astype({"word": expected["word"].dtype})
+    pd.testing.assert_frame_equal(frame, expected)
 
 
 def test_a_wrong_encoding_is_refused_far_down_too():

@@ -20,8 +20,9 @@ def test_a_bundled_table_is_whole_credited_and_shared_safely(name):
     table, frame = load(name), pd.read_csv(FOLDER / f"{name}.csv")
     assert table.credit and table.about and table.notices == () and not table.questions
     assert set(BUNDLED[name].units) <= set(table.columns)
-    for column, values in frame.select_dtypes("number").items():
-        assert_array_equal(table.column(column).values, values)
+    texts = pd.read_csv(FOLDER / f"{name}.csv", dtype=str)  # pandas 2 would round the last digit
+    for column in frame.select_dtypes("number"):
+        assert_array_equal(table.column(column).values, list(map(float, texts[column])))
         assert not table.column(column).values.flags.writeable
 
 
@@ -51,6 +52,10 @@ def test_noise_is_what_separates_a_sample_from_its_truth():
         ("a,count", "count", "a", "a", ["a", "count"]),
         ("same,a,b", "a", "b", "a", ["a", "b"]),
         ("patient_id,a,b,sparse", "a", "b", "a", ["a", "b"]),
+        ("id,dose,a", "dose", "a", "a", ["dose", "a"]),
+        ("id,age,dose", "age", "dose", "age", ["age", "dose"]),
+        ("count,dose,a", "count", "a", "a", ["dose", "a"]),
+        ("id,code,a", "id", "a", "a", ["code", "a"]),
         ("a", "a", None, "a", ["a"]),
     ],
 )
@@ -62,8 +67,9 @@ def test_first_choices(header, x, y, single, together):
         "sparse": [*range(12), *[None] * 18],
         "count": range(1, 31),
         "code": [0, 1] * 15,
+        "dose": [1, 2, 4, 8, 16] * 6,
         "same": [7] * 30,
-        "day": np.datetime64("2024-01-01") + np.arange(30),
+        "day": np.arange("2024-01-01", "2024-01-31", dtype="datetime64[D]"),
     }
     frame = pd.DataFrame({name: special.get(name, random.random(30)) for name in header.split(",")})
     table = read(frame.to_csv(index=False).encode(), "f.csv")
