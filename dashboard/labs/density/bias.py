@@ -3,106 +3,117 @@
 import numpy as np
 
 from .... import engine
+from ....datasets import Column
+from ....engine import NormalMixture, Sample
 from ....engine.arrays import Floats
-from ...core.caching import cached_on
+from ....engine.demos import BestBandwidth, DensityRisk, IntegratedRisk
 from ...core.formatting import format_excess, format_significant
-from ...core.named_views import NamedView
+from ...core.record import ExportedTable
 from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Band, Levels, Line, Plot, from_zero, joined, limits
-from .core import DensityCore
-from .plots import density_axis, estimate_numbers, mise_plot, x_axis
-from .support import estimate_notices
+from .drawing import density_axis
+from .wording import format_length, need_for_a_truth
 
-CLOUD = 15
+TITLE = "Bias and variance"
+LEAD = "A wide kernel misses the truth alike on every sample; a narrow one, differently on each."
 _FORMULA = (
     r"\mathrm{bias} \approx \tfrac12 h^2 \mu_2 f''(x) \qquad "
     r"\mathrm{variance} \approx \dfrac{R f(x)}{nh} \qquad "
     r"\mathrm{AMISE} = \tfrac14 h^4 \mu_2^2 \displaystyle\int f''^{\,2} + \dfrac{R}{nh}"
 )
+_LAYOUT = '"samples right" 1fr "bias variance" 1fr / 1fr 1fr'
+_SAMPLES = 15
 
 
-@cached_on("truth", "sample", "seed")
-def _others(lab: DensityCore) -> list[engine.Sample]:
-    return list(engine.demos.repeated_samples(lab.known_truth, lab.sample.n, CLOUD, lab.seed))
+def requirement(is_real_data: bool) -> str:
+    return need_for_a_truth(TITLE) if is_real_data else ""
 
 
-@cached_on("truth", "sample", "kernel")
-def _at_best(lab: DensityCore) -> engine.demos.DensityRisk:
-    """The axes reach at least this far, so that a small error looks small."""
-    truth, h = lab.known_truth, lab.best.bandwidth
-    return engine.pointwise_risk(truth, lab.sample.n, h, lab.truth_grid, lab.kernel)
+def other_samples(truth: NormalMixture, sample: Sample, seed: int) -> list[Sample]:
+    return list(engine.demos.repeated_samples(truth, sample.n, _SAMPLES, seed))
 
 
-@cached_on("truth", "sample", "seed", "h", "kernel")
-def _cloud(lab: DensityCore) -> list[Floats]:
-    return [engine.kde(other, lab.h, lab.kernel)(lab.truth_grid) for other in _others(lab)]
+def other_curves(other_samples: list[Sample], h: float, kernel: str, grid: Floats) -> list[Floats]:
+    return [engine.kde(other, h, kernel)(grid) for other in other_samples]
 
 
-def _draw(lab: DensityCore) -> View:
-    (local, total), best, x = lab.risk, lab.best, x_axis(lab)
-    low, high = local.band
-    samples = [
-        Band(theme.SPREAD, local.at, np.maximum(low, 0), high, label="± 1 sd"),
-        Line(
-            theme.OTHER_SAMPLES,
-            *joined([(local.at, curve) for curve in _cloud(lab)]),
-            label=f"{CLOUD} samples",
-        ),
-        Line(theme.BIAS, local.at, local.mean, label="Mean"),
-        Line(theme.TRUTH, local.at, local.truth, label="Truth"),
-    ]
-    bias = [
-        Levels(theme.GUIDE, 0),
-        Band(theme.BIAS, local.at, 0, local.bias),
-        Line(theme.ASYMPTOTIC, local.at, local.asymptotic_bias, label="Asymptotic"),
-        Line(theme.BIAS, local.at, local.bias, label="Exact"),
-    ]
-    variance = [
-        Band(theme.VARIANCE, local.at, 0, local.variance),
-        Line(theme.ASYMPTOTIC, local.at, local.asymptotic_variance, label="Asymptotic"),
-        Line(theme.VARIANCE, local.at, local.variance, label="Exact"),
-    ]
-    usual = _at_best(lab)
-    biases = local.bias, usual.bias, _tamed(local.asymptotic_bias, local.bias)
-    variances = local.variance, usual.variance, _tamed(local.asymptotic_variance, local.variance)
-    bias_axis, variance_axis = (
-        Axis("Mean − truth", *limits(*biases)),
-        Axis("Variance", *from_zero(*variances)),
-    )
-    plots = [
-        Plot(
-            "samples",
-            "Over all samples",
-            x,
-            density_axis(lab, local.truth, high, *_cloud(lab)),
-            samples,
-        ),
-        mise_plot(lab),
-        Plot("bias", "Bias", x, bias_axis, bias),
-        Plot("variance", "Variance", x, variance_axis, variance),
-    ]
+def at_best(
+    truth: NormalMixture, sample: Sample, best: BestBandwidth, grid: Floats, kernel: str
+) -> DensityRisk:
+    """The axes reach at least as far as these errors, so that a small error looks small."""
+    return engine.pointwise_risk(truth, sample.n, best.bandwidth, grid, kernel)
+
+
+def view(
+    samples_plot: Plot,
+    mise_plot: Plot,
+    error_plots: list[Plot],
+    h: float,
+    risk: IntegratedRisk,
+    best: BestBandwidth,
+) -> View:
     reading = (
-        f"At h = {format_significant(lab.h)} the MISE is {format_significant(total.mise[0])}: "
-        f"{format_significant(total.squared_bias[0])} from bias, which flattens peaks and fills dips, and "
-        f"{format_significant(total.variance[0])} from variance. That is "
-        f"{format_excess(float(best.excess(total.mise)[0]))} above the least (●). The AMISE is its "
+        f"At h = {format_significant(h)} the MISE is {format_significant(risk.mise[0])}: "
+        f"{format_significant(risk.squared_bias[0])} from bias, which flattens peaks and fills "
+        f"dips, and {format_significant(risk.variance[0])} from variance. That is "
+        f"{format_excess(best.excess(risk.mise)[0])} above the least (●). The AMISE is its "
         "asymptotic form, for a large n, and is least at ◆."
     )
-    return View(plots, '"samples right" 1fr "bias variance" 1fr / 1fr 1fr', reading, _FORMULA)
+    return View([samples_plot, mise_plot, *error_plots], _LAYOUT, reading, _FORMULA)
 
 
-def _tamed(asymptotic: Floats, exact: Floats) -> Floats:
-    """Where an asymptotic form fails it may leave the plot, so that the exact one stays legible."""
+def samples_plot(
+    pointwise: DensityRisk, other_curves: list[Floats], column: Column, x_axis: Axis
+) -> Plot:
+    x, (low, high) = pointwise.at, pointwise.band
+    others = joined([(x, curve) for curve in other_curves])
+    marks = [
+        Band(theme.SPREAD, x, np.maximum(low, 0), high, label="± 1 sd"),
+        Line(theme.OTHER_SAMPLES, *others, label=f"{_SAMPLES} samples"),
+        Line(theme.BIAS, x, pointwise.mean, label="Mean"),
+        Line(theme.TRUTH, x, pointwise.truth, label="Truth"),
+    ]
+    y_axis = density_axis(column, pointwise.truth, high, *other_curves)
+    return Plot("samples", "Over all samples", x_axis, y_axis, marks)
+
+
+def error_plots(pointwise: DensityRisk, at_best: DensityRisk, x_axis: Axis) -> list[Plot]:
+    x = pointwise.at
+    bias, biases = _compared(theme.BIAS, x, pointwise.bias, pointwise.asymptotic_bias)
+    variance, variances = _compared(
+        theme.VARIANCE, x, pointwise.variance, pointwise.asymptotic_variance
+    )
+    bias_axis = Axis("Mean − truth", *limits(biases, at_best.bias))
+    variance_axis = Axis("Variance", *from_zero(variances, at_best.variance))
+    return [
+        Plot("bias", "Bias", x_axis, bias_axis, [Levels(theme.GUIDE, 0), *bias]),
+        Plot("variance", "Variance", x_axis, variance_axis, variance),
+    ]
+
+
+def _compared(
+    role: theme.Role, x: Floats, exact: Floats, asymptotic: Floats
+) -> tuple[list[Band | Line], Floats]:
+    """Return the marks of an error and of its asymptotic form, and the heights to keep in sight."""
+    marks: list[Band | Line] = [
+        Band(role, x, 0, exact),
+        Line(theme.ASYMPTOTIC, x, asymptotic, label="Asymptotic"),
+        Line(role, x, exact, label="Exact"),
+    ]
+    # Where the asymptotic form fails it may leave the plot, so that the exact one stays legible.
     most = 2.5 * np.abs(exact).max()
-    return np.clip(asymptotic, -most, most)
+    return marks, np.append(exact, asymptotic.clip(-most, most))
 
 
-VIEW = NamedView(
-    "Bias and variance",
-    "A wide kernel misses the truth alike on every sample; a narrow one, differently on each.",
-    ("bandwidth", "kernel"),
-    _draw,
-    estimate_numbers,
-    estimate_notices,
-)
+def methods(methods: str, risk_methods: str, best: BestBandwidth, column: Column) -> str:
+    return (
+        f"{methods} {risk_methods} With μ₂ = ∫u²K and R = ∫K², the asymptotic bias was h²μ₂f″ / 2 "
+        "and the asymptotic variance Rf / (nh). The asymptotic MISE was least at "
+        f"h = {format_length(best.asymptotic_bandwidth, column)}. Errors are those of a fixed h, "
+        f"and estimates from {_SAMPLES} further samples were drawn at the same h."
+    )
+
+
+def tables(risk_tables: list[ExportedTable]) -> list[ExportedTable]:
+    return risk_tables

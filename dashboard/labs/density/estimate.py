@@ -1,135 +1,204 @@
-"""The first view: the estimate, beside its exact error or beside what the data say of it."""
+"""The estimate, above its exact error, or above a comparison of rules and a QQ plot."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from .... import engine
-from ....engine import RULES, Density
+from ....datasets import Column
+from ....datasets.places import in_units
+from ....engine import RULES, Density, NormalMixture, Sample, Support
+from ....engine.demos import BestBandwidth, DensityRisk, IntegratedRisk
+from ....engine.density.estimate import PEAK_FALL
 from ....engine.errors import counted
-from ...core.caching import cached_on
-from ...core.formatting import format_significant
-from ...core.named_views import NamedView
+from ....engine.results import Bandwidth, NormalQuantiles
+from ...core.formatting import format_place, format_significant
+from ...core.graph import Variant, switch
+from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
-from ...plots.marks import Axis, Band, Line, Plot, Points, from_zero
-from . import groups
-from .core import ON_THE_SAMPLE, DensityCore
-from .plots import (
-    FORMULA,
-    density_axis,
-    estimate_numbers,
-    estimate_plot,
-    formula,
-    log_axis,
-    mise_plot,
-    peak,
-    x_axis,
-)
-from .quantiles import quantile_plot
-from .support import estimate_notices, h_said, support_said
+from ...plots.arranging import shortened
+from ...plots.marks import Axis, Band, Line, Plot, Points, from_zero, limits
+from ...shared.far_values import column_axis, stretch
+from .curves import Curves
+from .drawing import density_axis, top_of, with_mark
+from .groups import grouped_view
 
-COMPARED = ("sheather-jones", "silverman", "normal-reference")
+TITLE = "Estimate"
+LEAD = "Every row adds one small bump; the bandwidth decides how far each bump spreads."
 _RISK_FORMULA = r"\qquad \mathrm{MISE} = \displaystyle\int \mathrm{bias}^2 + \int \mathrm{variance}"
 _LAYOUT = '"estimate estimate" 6fr "left right" 5fr / '
+_COMPARED = ("sheather-jones", "silverman", "normal-reference")
 
 
-@cached_on("sample", "kernel", "support")
-def _rule_estimates(lab: DensityCore) -> list[Density]:
-    return [lab.estimate(lab.sample, lab.choice(rule).value) for rule in COMPARED]
+@switch
+def view(group: str | None, is_real_data: bool) -> Variant:
+    if group:
+        return grouped_view
+    return _view_of_data if is_real_data else _view_with_truth
 
 
-@cached_on("sample")
-def quantiles_of(lab: DensityCore) -> engine.results.NormalQuantiles:
-    return engine.normal_quantiles(lab.sample)
+def _view_of_data(
+    peak_plot: Plot, rules_plot: Plot, qq_plot: Plot, data_reading: str, formula: str
+) -> View:
+    return View([peak_plot, rules_plot, qq_plot], _LAYOUT + "3fr 2fr", data_reading, formula)
 
 
-def _draw(lab: DensityCore) -> View:
-    if lab.grouping:
-        return groups.draw(lab)
-    axis = x_axis(lab)
-    peaks = [mode for mode in lab.result.modes if axis.low <= mode <= axis.high]
-    if lab.kernel == "uniform":
-        peaks = []
-    dots = Points(theme.ESTIMATE, peaks, lab.result(peaks), size=7)
-    top = estimate_plot(lab, "The estimate over the data", [dots])
-    reading = f"With {h_said(lab, lab.h)} the estimate {_shape(lab, len(peaks))}."
-    if not lab.truth:
-        if isinstance(lab.bandwidth, str):
-            choice = lab.choice(lab.bandwidth)
-            reading += (
-                " That h is just wide enough to merge the rounded values."
-                if choice.is_raised
-                else f" {RULES[choice.rule]} chose that h."
-            )
-        reading += (
-            support_said(lab, lab.result) or " A smaller h shows more detail, and more noise."
-        )
-        if lab.sample.is_weighted:
-            count = format_significant(lab.sample.effective_n)
-            reading += f" The weighted observations count as {count} equal ones."
-        plots = [
-            top,
-            _rules_plot(lab),
-            quantile_plot(lab, "right", [(theme.DATA, quantiles_of(lab))]),
-        ]
-        return View(plots, _LAYOUT + "3fr 2fr", reading, formula(lab))
-    total, best = lab.risk[1], lab.best
-    reading += (
-        f" Over all samples of {lab.sample.n:,} its mean integrated squared error (MISE) is "
-        f"{format_significant(total.mise[0])}: {format_significant(total.squared_bias[0])} from bias and "
-        f"{format_significant(total.variance[0])} from variance. The least, {format_significant(best.mise)}, is at h = "
-        f"{format_significant(best.bandwidth)}."
+def _view_with_truth(
+    peak_plot: Plot, error_plot: Plot, mise_plot: Plot, risk_reading: str, formula: str
+) -> View:
+    plots = [peak_plot, error_plot, mise_plot]
+    return View(plots, _LAYOUT + "8fr 9fr", risk_reading, formula + _RISK_FORMULA)
+
+
+def peaks(density: Density, x_axis: Axis, kernel: str) -> list[float]:
+    """The modes that are marked. The steps of the uniform kernel's estimate are no peaks."""
+    if kernel == "uniform":
+        return []
+    return [mode for mode in density.modes if x_axis.low <= mode <= x_axis.high]
+
+
+def peak_plot(estimate_plot: Plot, density: Density, peaks: list[float]) -> Plot:
+    dots = Points(theme.ESTIMATE, peaks, density(peaks), size=7)
+    return with_mark(estimate_plot, "The estimate over the data", dots)
+
+
+def shape_reading(density: Density, peaks: list[float], kernel: str, h_text: str) -> str:
+    shape = f"has {counted(len(peaks), 'peak')}"
+    if kernel == "uniform":
+        shape = "is a staircase, with a step at both ends of each bump"
+    elif hidden := len(density.modes) - len(peaks):
+        shape += f", and {hidden:,} more off the plot"
+    return f"With {h_text} the estimate {shape}."
+
+
+def data_reading(
+    shape_reading: str, choice: Bandwidth | None, support_reading: str, sample: Sample
+) -> str:
+    sentences = [shape_reading]
+    if choice and choice.is_raised:
+        sentences.append("That h is just wide enough to merge the rounded values.")
+    elif choice:
+        sentences.append(f"{RULES[choice.rule]} chose that h.")
+    sentences.append(support_reading or "A smaller h shows more detail, and more noise.")
+    if sample.is_weighted:
+        count = format_significant(sample.effective_n)
+        sentences.append(f"The weighted observations count as {count} equal ones.")
+    return paragraph(*sentences)
+
+
+def risk_reading(
+    shape_reading: str, sample: Sample, risk: IntegratedRisk, best: BestBandwidth
+) -> str:
+    return (
+        f"{shape_reading} Over all samples of {sample.n:,} its mean integrated squared error "
+        f"(MISE) is {format_significant(risk.mise[0])}: {format_significant(risk.squared_bias[0])} "
+        f"from bias and {format_significant(risk.variance[0])} from variance. The least, "
+        f"{format_significant(best.mise)}, is at h = {format_significant(best.bandwidth)}."
     )
-    plots = [top, _error_plot(lab), mise_plot(lab)]
-    return View(plots, _LAYOUT + "8fr 9fr", reading, FORMULA + _RISK_FORMULA)
 
 
-def _shape(lab: DensityCore, shown: int) -> str:
-    if lab.kernel == "uniform":
-        return "is a staircase, with a step at both ends of each bump"
-    beyond = len(lab.result.modes) - shown
-    return f"has {counted(shown, 'peak')}" + (
-        f", and {beyond:,} more off the plot" if beyond else ""
-    )
-
-
-def _error_plot(lab: DensityCore) -> Plot:
-    local = lab.risk[0]
+def error_plot(pointwise: DensityRisk, x_axis: Axis) -> Plot:
+    x, bias, variance = pointwise.at, pointwise.squared_bias, pointwise.variance
     marks = [
-        Band(theme.BIAS, local.at, 0, local.squared_bias),
-        Band(theme.VARIANCE, local.at, 0, local.variance),
-        Line(theme.BIAS, local.at, local.squared_bias, label="Bias²"),
-        Line(theme.VARIANCE, local.at, local.variance, label="Variance"),
+        Band(theme.BIAS, x, 0, bias),
+        Band(theme.VARIANCE, x, 0, variance),
+        Line(theme.BIAS, x, bias, label="Bias²"),
+        Line(theme.VARIANCE, x, variance, label="Variance"),
     ]
-    y = Axis("Squared error", *from_zero(local.squared_bias, local.variance))
-    return Plot("left", "Exact error along x", x_axis(lab), y, marks)
+    y_axis = Axis("Squared error", *from_zero(bias, variance))
+    return Plot("left", "Exact error along x", x_axis, y_axis, marks)
 
 
-def _rules_plot(lab: DensityCore) -> Plot:
-    estimates, yours = [each.scaled for each in _rule_estimates(lab)], lab.result.scaled
+def compared(
+    sample: Sample, choices: dict[str, Bandwidth], kernel: str, support: Support
+) -> list[Density]:
+    """The estimates by three rules, on the scale on which the bumps are added up."""
+    return [engine.kde(sample, choices[r].value, kernel, support=support).scaled for r in _COMPARED]
+
+
+def scaled_axis(x_axis: Axis, column: Column, support: Support, default_density: Density) -> Axis:
+    """The axis of the estimate's own scale, with ticks at round values of the column."""
+    if not (log := support.log):
+        return x_axis
+    ends = log(default_density.sample.ends) + np.array([-1, 1]) * default_density.reach / 2
+    low, high = limits(ends.clip(*support.scaled_bounds))
+    ticks = tuple(
+        (float(log(value)), format_place(value, column, abs(value - log.origin) or 1))
+        for value in log.round_values(low, high)
+    )
+    return Axis(shortened(column.label, 40), low, high, ticks=ticks)
+
+
+def rules_plot(
+    compared: list[Density],
+    choices: dict[str, Bandwidth],
+    density: Density,
+    column: Column,
+    support: Support,
+    scaled_axis: Axis,
+) -> Plot:
     marks = [
         Line(role, estimate.grid, estimate.curve, label=RULES[rule])
-        for role, estimate, rule in zip(theme.AUTOMATIC, estimates, COMPARED, strict=True)
-        if lab.choice(rule).rule == rule
+        for role, estimate, rule in zip(theme.AUTOMATIC, compared, _COMPARED, strict=True)
+        if choices[rule].rule == rule
     ]
-    marks.append(Line(theme.ESTIMATE, yours.grid, yours.curve, label="Yours"))
-    y = density_axis(lab, *map(peak, estimates))
-    if scale := lab.support.log:
-        y = replace(y, ticks=())
-        return Plot("left", "Three rules, on the log scale", log_axis(lab, scale), y, marks)
-    return Plot("left", "Three rules", x_axis(lab), y, marks)
+    marks.append(Line(theme.ESTIMATE, density.scaled.grid, density.scaled.curve, label="Yours"))
+    title, y_axis = "Three rules", density_axis(column, *map(top_of, compared))
+    if support.log:
+        title, y_axis = "Three rules, on the log scale", replace(y_axis, ticks=())
+    return Plot("left", title, scaled_axis, y_axis, marks)
 
 
-def _numbers(lab: DensityCore) -> Mapping[str, object]:
-    numbers = estimate_numbers(lab) | {"quantiles": vars(quantiles_of(lab))}
-    return numbers | groups.numbers(lab) if lab.grouping else numbers
+def quantiles(sample: Sample) -> NormalQuantiles:
+    return engine.normal_quantiles(sample)
 
 
-VIEW = NamedView(
-    "Estimate",
-    "Every row adds one small bump; the bandwidth decides how far each bump spreads.",
-    (*ON_THE_SAMPLE, "group", "by_size"),
-    _draw,
-    _numbers,
-    lambda lab: groups.notices(lab) if lab.grouping else estimate_notices(lab),
-)
+def qq_plot(
+    qq_sets: list[NormalQuantiles], group: str | None, column: Column, sample: Sample, far: bool
+) -> Plot:
+    sets = [(theme.group(k) if group else theme.DATA, qq) for k, qq in enumerate(qq_sets)]
+    lines = [
+        Line(replace(role, width=1, dash=()), qq.normal[[0, -1]], qq.line[[0, -1]])
+        for role, qq in sets
+    ]
+    if len(sets) == 1:
+        lines = [replace(lines[0], role=theme.RIVAL, label="A normal")]
+    points = [Points(role, qq.normal, qq.observed, 5, 0.65) for role, qq in sets]
+    x = Axis("Standard normal quantile", *limits(*(qq.normal for qq in qq_sets)))
+    y = column_axis(column, stretch(sample.extent, far), most=24)
+    return Plot("left" if group else "right", "Normal QQ plot", x, y, [*lines, *points])
+
+
+def results(results: Results, quantiles: NormalQuantiles) -> Results:
+    return results | {"quantiles": vars(quantiles)}
+
+
+def methods(methods: str, group: str | None, risk_methods: str = "") -> str:
+    qq = "The line of a normal QQ plot was drawn through the quartiles."
+    return paragraph(
+        methods,
+        "A peak was a local maximum of the curve on its grid, with a fall on both sides of "
+        f"{PEAK_FALL:.0%} of the greatest height, apart from heaps.",
+        risk_methods if risk_methods and not group else qq,
+    )
+
+
+def tables(
+    tables: list[ExportedTable],
+    curves: Curves,
+    qq_sets: list[NormalQuantiles],
+    truth: NormalMixture | None = None,
+    risk_tables: list[ExportedTable] | None = None,
+) -> list[ExportedTable]:
+    heights = curves.heights([density.modes for density in curves.densities.values()], truth)
+    tables = [*tables, ExportedTable("peaks", "The peaks of the estimated density", heights)]
+    if risk_tables and not curves.group:
+        return tables + risk_tables
+    normal, observed, line = np.hstack([(qq.normal, qq.observed, qq.line) for qq in qq_sets])
+    columns = curves.label_column([qq.normal for qq in qq_sets]) + [
+        ("Standard normal quantile", normal),
+        (curves.column.name, in_units(curves.column, observed)),
+        ("Line through the quartiles", in_units(curves.column, line)),
+    ]
+    return [*tables, ExportedTable("quantiles", "The points of the normal QQ plot", columns)]

@@ -1,142 +1,252 @@
-"""The first view with a group column: one curve a group."""
+"""The first view with a group column: one curve for each group."""
 
-from collections.abc import Sequence
+import numpy as np
 
 from .... import engine
-from ....engine import Density, Notice
+from ....datasets import Column, Groups, Table
+from ....datasets.places import along
+from ....engine import RULES, Density, Notice, Sample, Support
+from ....engine.arrays import Floats
 from ....engine.errors import counted, quoted
-from ...core.caching import cached_on
+from ....engine.results import Bandwidth, NormalQuantiles
+from ...core.column_settings import GroupName
 from ...core.formatting import format_distance, format_percent, format_place
+from ...core.graph import Variant, switch
+from ...core.record import Results, RowValues, named, paragraph
+from ...core.settings import Flag
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import shortened
-from ...plots.marks import Band, Line, Mark, Plot
-from .core import DensityCore
-from .plots import curve_numbers, density_axis, formula, peak, x_axis
-from .quantiles import quantile_plot
-from .support import h_said, spill_notices, support_said
+from ...plots.marks import Axis, Band, Line, Mark, Plot
+from .curves import Curves
+from .drawing import density_axis, density_label, top_of
 
+SETTINGS = {
+    "group": GroupName(
+        "Groups",
+        "A column with 2 to 12 values: one curve for each.",
+        when=lambda table: table.groupings,
+    ),
+    "by_size": Flag(
+        "Scale groups by their size",
+        "Make the groups' areas add up to 1, in place of each being 1.",
+        default=False,
+        section="data",
+        refits=True,
+    ),
+}
+_LAYOUT = '"estimate estimate" 6fr "left table" 5fr / 1fr 1fr'
 _MOST_FILLED, _FEW_ROWS = 4, 10
 
 
-@cached_on("sample")
-def parts_of(lab: DensityCore) -> dict[str, engine.Sample | None]:
-    """Each group's rows, or None where they do not vary."""
-    assert lab.grouping
-    groups = lab.grouping.among(lab.sample.rows.kept)
-    return dict(zip(groups.labels, lab.sample.split(groups.codes), strict=True))
+def groups(table: Table, group: str) -> Groups:
+    return table.groups(group)
 
 
-def _samples(lab: DensityCore) -> dict[str, engine.Sample]:
-    if not (samples := {label: part for label, part in parts_of(lab).items() if part}):
+@switch
+def values(group: str | None) -> Variant:
+    return _values_in_groups if group else None
+
+
+def _values_in_groups(values: Floats, groups: Groups) -> Floats:
+    """Rows without a group are left out."""
+    return np.where(groups.codes < 0, np.nan, values)
+
+
+def samples(sample: Sample, groups: Groups, group: str) -> dict[str, Sample]:
+    """A group whose values do not vary has no sample."""
+    used = groups.among(sample.rows.kept)
+    parts = zip(used.labels, sample.split(used.codes), strict=True)
+    if not (samples := {label: part for label, part in parts if part}):
         raise engine.Refusal(
-            f"Within each group of {quoted(lab.group)}, {quoted(lab.x)} has one value. "
+            f"Within each group of {quoted(group)}, {quoted(sample.name)} has one value. "
             "Choose other groups."
         )
     return samples
 
 
-@cached_on("sample", "bandwidth", "kernel", "support")
-def choices_of(lab: DensityCore) -> dict[str, engine.results.Bandwidth]:
-    if not isinstance(rule := lab.bandwidth, str):
-        return {}
+def constant_groups(sample: Sample, groups: Groups, samples: dict[str, Sample]) -> list[str]:
+    return [label for label in groups.among(sample.rows.kept).labels if label not in samples]
+
+
+def group_choices(
+    samples: dict[str, Sample], bandwidth: float | str, kernel: str, support: Support
+) -> dict[str, Bandwidth]:
+    """A rule chooses a bandwidth for each group. A number holds for them all."""
     return {
-        label: engine.choose_bandwidth(part, rule, lab.kernel, support=lab.support)
-        for label, part in _samples(lab).items()
+        label: engine.choose_bandwidth(part, bandwidth, kernel, support=support)
+        for label, part in samples.items()
+        if isinstance(bandwidth, str)
     }
 
 
-@cached_on("sample", "bandwidth", "kernel", "support")
-def estimates_of(lab: DensityCore) -> dict[str, Density]:
-    chosen = choices_of(lab)
+def densities(
+    samples: dict[str, Sample],
+    group_choices: dict[str, Bandwidth],
+    h: float,
+    kernel: str,
+    support: Support,
+) -> dict[str, Density]:
+    widths = {label: each.value for label, each in group_choices.items()}
     return {
-        label: lab.estimate(part, chosen[label].value if chosen else lab.h)
-        for label, part in _samples(lab).items()
+        label: engine.kde(part, widths.get(label, h), kernel, support=support)
+        for label, part in samples.items()
     }
 
 
-@cached_on("sample")
-def quantiles_of(lab: DensityCore) -> list[engine.results.NormalQuantiles]:
-    return [engine.normal_quantiles(part) for part in _samples(lab).values()]
+@switch
+def qq_sets(group: str | None) -> Variant:
+    return _qq_by_group if group else _one_qq
 
 
-def draw(lab: DensityCore) -> View:
-    estimates, summaries, axis = estimates_of(lab), quantiles_of(lab), x_axis(lab)
+def _qq_by_group(samples: dict[str, Sample]) -> list[NormalQuantiles]:
+    return [engine.normal_quantiles(part) for part in samples.values()]
+
+
+def _one_qq(quantiles: NormalQuantiles) -> list[NormalQuantiles]:
+    return [quantiles]
+
+
+@switch
+def curves(group: str | None) -> Variant:
+    return _group_curves if group else None
+
+
+def _group_curves(
+    column: Column,
+    densities: dict[str, Density],
+    group_choices: dict[str, Bandwidth],
+    group: str,
+    sample: Sample,
+    by_size: bool,
+) -> Curves:
+    shares = {label: density.sample.share_of(sample) for label, density in densities.items()}
+    return Curves(column, densities, group_choices, group, shares if by_size else {})
+
+
+def grouped_view(
+    curves: Curves,
+    x_axis: Axis,
+    qq_plot: Plot,
+    group_table: ResultTable,
+    group_reading: str,
+    formula: str,
+) -> View:
     marks: list[Mark] = []
-    heights, rows = [], []
-    for index, (label, estimate) in enumerate(estimates.items()):
-        role, scale = theme.group(index), estimate.sample.share_of(lab.sample) if lab.by_size else 1
-        if len(estimates) <= _MOST_FILLED:
-            marks.insert(0, Band(role, estimate.grid, 0, scale * estimate.curve))
-        marks.append(Line(role, estimate.grid, scale * estimate.curve, label=shortened(label)))
-        heights.append(scale * peak(estimate))
-        rows.append(
-            [
-                Cell(shortened(label), hint=label, colour=role.colour),
-                Cell(f"{estimate.sample.n:,}"),
-                Cell(format_percent(estimate.sample.share_of(lab.sample))),
-                Cell(format_place(summaries[index].median, lab.x_column, axis.high - axis.low)),
-                Cell(format_distance(estimate.bandwidth, lab.x_column)),
-            ]
-        )
-    title = f"One curve a group, by {shortened(lab.group)}"
-    plots = [
-        Plot("estimate", title, axis, density_axis(lab, heights), marks),
-        quantile_plot(lab, "left", [(theme.group(i), qq) for i, qq in enumerate(summaries)]),
+    heights = []
+    for index, (label, density) in enumerate(curves.densities.items()):
+        role, area = theme.group(index), curves.areas.get(label, 1)
+        if len(curves.densities) <= _MOST_FILLED:
+            marks.insert(0, Band(role, density.grid, 0, area * density.curve))
+        marks.append(Line(role, density.grid, area * density.curve, label=shortened(label)))
+        heights.append(area * top_of(density))
+    title = f"One curve a group, by {shortened(curves.group)}"
+    plot = Plot("estimate", title, x_axis, density_axis(curves.column, heights), marks)
+    return View([plot, qq_plot], _LAYOUT, group_reading, formula, [group_table])
+
+
+def group_reading(curves: Curves, bandwidth: float | str, h_text: str, support_reading: str) -> str:
+    widths, areas = f"Every group has {h_text}.", "Each curve has an area of 1."
+    if isinstance(bandwidth, str):
+        widths = f"{RULES[bandwidth]} chooses h for each group; a number sets one for all."
+    if curves.areas:
+        areas = "The areas are the groups’ shares, and add up to 1."
+    count = f"{quoted(curves.group)} makes {counted(len(curves.densities), 'curve')}."
+    return paragraph(count, widths, areas, support_reading)
+
+
+def group_table(group_results: list[Results], column: Column, x_axis: Axis) -> ResultTable:
+    rows = [
+        [
+            Cell(shortened(each["group"]), hint=each["group"], colour=theme.group(index).colour),
+            Cell(f"{each['rows']:,}"),
+            Cell(format_percent(each["share"])),
+            Cell(format_place(each["median"], column, x_axis.high - x_axis.low)),
+            Cell(format_distance(each["bandwidth"], column)),
+        ]
+        for index, each in enumerate(group_results)
     ]
-    widths = f"Every group has {h_said(lab, lab.h)}."
-    if isinstance(lab.bandwidth, str):
-        widths = (
-            f"{engine.RULES[lab.bandwidth]} chooses h for each group; a number sets one for all."
-        )
-    areas = (
-        "The areas are the groups’ shares, and add up to 1."
-        if lab.by_size
-        else "Each curve has an area of 1."
-    )
     header = ["Group", "Rows", "Share", "Median", "h"]
     caption = "Each group’s size, median and bandwidth"
-    return View(
-        plots,
-        '"estimate estimate" 6fr "left table" 5fr / 1fr 1fr',
-        f"{quoted(lab.group)} makes {counted(len(estimates), 'curve')}. {widths} {areas}"
-        + support_said(lab, *estimates.values()),
-        formula(lab),
-        [ResultTable("table", "The groups", header, rows, caption=caption)],
-    )
+    return ResultTable("table", "The groups", header, rows, caption=caption)
 
 
-def notices(lab: DensityCore) -> Sequence[Notice]:
-    found = []
-    if flat := [label for label, part in parts_of(lab).items() if not part]:
-        message = f"There is no curve for {quoted(*flat)}, where {quoted(lab.x)} has one value."
-        found.append(Notice("constant_group", message, (lab.x, lab.group)))
-    choices = choices_of(lab).items()
+def group_results(
+    densities: dict[str, Density], qq_sets: list[NormalQuantiles], sample: Sample, column: Column
+) -> list[Results]:
+    return [
+        {
+            "group": label,
+            "rows": each.sample.n,
+            "share": each.sample.share_of(sample),
+            "median": qq.median,
+            "bandwidth": each.bandwidth,
+            "modes": each.modes,
+            "curve": along(column, each.grid) | {"density": each.curve},
+        }
+        for (label, each), qq in zip(densities.items(), qq_sets, strict=True)
+    ]
+
+
+@switch
+def results(group: str | None) -> Variant:
+    return _results if group else None
+
+
+def _results(results: Results, group_results: list[Results]) -> Results:
+    return results | {"groups": group_results}
+
+
+@switch
+def fit_notices(group: str | None) -> Variant:
+    return _notices if group else None
+
+
+def _notices(
+    curves: Curves, constant_groups: list[str], bandwidth: float | str, x: str
+) -> list[Notice]:
+    messages, choices, densities = {}, curves.choices.items(), curves.densities
+    if constant := constant_groups:
+        messages["constant_group"] = (
+            f"There is no curve for {quoted(*constant)}, where {quoted(x)} has one value."
+        )
     if raised := [label for label, choice in choices if choice.is_raised]:
-        message = f"For {quoted(*raised)}, h is raised until the bumps on rounded values merge."
-        found.append(Notice("raised", message, (lab.x, lab.group)))
-    if tied := [label for label, c in choices if c.rule != lab.bandwidth and not c.is_raised]:
-        message = f"Too many equal values leave Silverman's rule to choose h for {quoted(*tied)}."
-        found.append(Notice("group_fallback", message, (lab.x, lab.group)))
-    if few := [label for label, part in _samples(lab).items() if part.n < _FEW_ROWS]:
-        message = f"With under {_FEW_ROWS} rows, the shape of {quoted(*few)} is mostly chance."
-        found.append(Notice("small_group", message, (lab.x, lab.group)))
-    drawn = {n.code: n for estimate in estimates_of(lab).values() for n in estimate.notices}
-    return [*found, *drawn.values(), *spill_notices(lab, *estimates_of(lab).values())]
+        messages["raised"] = (
+            f"For {quoted(*raised)}, h is raised until the bumps on rounded values merge."
+        )
+    if tied := [label for label, c in choices if c.rule != bandwidth and not c.is_raised]:
+        messages["group_fallback"] = (
+            f"Too many equal values leave Silverman's rule to choose h for {quoted(*tied)}."
+        )
+    if small := [label for label, density in densities.items() if density.sample.n < _FEW_ROWS]:
+        messages["small_group"] = (
+            f"With under {_FEW_ROWS} rows, the shape of {quoted(*small)} is mostly chance."
+        )
+    of_groups = [Notice(code, message, (x, curves.group)) for code, message in messages.items()]
+    of_curves = {notice.code: notice for each in densities.values() for notice in each.notices}
+    return [*of_groups, *of_curves.values()]
 
 
-def numbers(lab: DensityCore) -> dict[str, object]:
-    return {
-        "groups": [
-            {
-                "group": label,
-                "rows": estimate.sample.n,
-                "share": estimate.sample.share_of(lab.sample),
-                "median": summary.median,
-            }
-            | curve_numbers(lab, estimate)
-            for (label, estimate), summary in zip(
-                estimates_of(lab).items(), quantiles_of(lab), strict=True
-            )
-        ]
-    }
+@switch
+def methods(group: str | None) -> Variant:
+    return _methods if group else None
+
+
+def _methods(methods: str, by_size: bool, constant_groups: list[str]) -> str:
+    area = "its group’s share of the whole" if by_size else "1"
+    sentences = [methods, f"The area under each curve was {area}."]
+    if labels := constant_groups:
+        sentences.append(f"No curve was estimated for {named(labels)}, whose values did not vary.")
+    return paragraph(*sentences)
+
+
+@switch
+def row_values(group: str | None) -> Variant:
+    return _row_values if group else None
+
+
+def _row_values(curves: Curves, groups: Groups, sample: Sample) -> RowValues:
+    codes, heights = groups.codes[sample.rows.kept], np.full(sample.n, np.nan)
+    for label, density in curves.densities.items():
+        heights[codes == groups.labels.index(label)] = density.at_rows
+    return {f"{density_label(curves.column)} within its group": heights}

@@ -1,116 +1,180 @@
-"""From the histogram to kernels: a row is a brick in its bin, or a bump where it lies."""
-
-from collections.abc import Callable, Mapping
+"""From the histogram to kernels: an observation is a box in its bin, or a bump where it lies."""
 
 import numpy as np
 
 from .... import engine
+from ....datasets import Column
+from ....datasets.places import in_units
+from ....engine import Density, Sample, Support
+from ....engine.density.histogram import FEWEST_USUAL_BINS, MOST_BINS
 from ....engine.errors import counted
 from ....engine.results import Histogram
-from ...core.caching import cached_on
 from ...core.formatting import format_distance
-from ...core.named_views import NamedView
+from ...core.record import Columns, ExportedTable, Results, paragraph
+from ...core.settings import Amount, Count, Positive
 from ...core.view import SliderRange, View
 from ...plots import theme
-from ...plots.marks import Bars, Line, Mark, Plot, Segments, joined
-from .core import MOST_SHOWN, ON_THE_SAMPLE, DensityCore
-from .plots import bar_peak, bars, density_axis, estimate_numbers, formula, peak, x_axis
-from .support import estimate_notices, h_said, support_said
+from ...plots.marks import Axis, Bars, Line, Plot, Segments, joined
+from .drawing import bars, density_axis, density_label, top_of
+from .wording import OUTLIERS, format_length
 
+TITLE = "Histogram"
+LEAD = "A histogram stacks each row in its bin; a kernel estimate leaves it where it is."
 _FORMULA = (
     r"\mathrm{histogram}(x) = \dfrac{\text{rows in the bin of } x}{n \cdot \mathrm{width}} \qquad "
 )
+_LAYOUT = '"bricks bumps" 1fr "whole whole" 1fr / 1fr 1fr'
+_MOST_SHOWN = 100
 
 
-@cached_on("sample", "bin_width")
-def width_of(lab: DensityCore) -> float:
-    return engine.usual_bin_width(lab.sample) if isinstance(lab.bin_width, str) else lab.bin_width
+def width_slider(sample: Sample, width: float, column: Column) -> SliderRange:
+    span, usual = np.ptp(sample.extent.bulk), engine.usual_bin_width(sample)
+    marks = {"freedman-diaconis": usual}
+    return SliderRange(span / 150, max(span / 2, usual), width, marks, column)
 
 
-@cached_on("sample", "bin_width", "shift", "support")
-def bins_of(lab: DensityCore) -> Histogram:
-    edges = engine.even_edges(lab.sample, width_of(lab), lab.shift)
-    return engine.histogram(lab.sample, edges, lower=lab.support.lower, upper=lab.support.upper)
+SETTINGS = {
+    "bin_width": Positive(
+        "Bin width",
+        "The width of the histogram's bins. For dates, in days.",
+        {"freedman-diaconis": "Freedman-Diaconis"},
+        default="freedman-diaconis",
+        follows=["data", "x"],
+        implies={"show": "histogram"},
+        slider=width_slider,
+    ),
+    "shift": Amount(
+        "Origin shift",
+        "How far the bins are moved, as a share of their width.",
+        0,
+        1,
+        default=0.0,
+        implies={"show": "histogram"},
+    ),
+    "shown": Count(
+        "Rows drawn one by one",
+        "How many rows the upper plots are made of.",
+        2,
+        _MOST_SHOWN,
+        default=20,
+        section="more",
+        implies={"show": "histogram"},
+        slider=lambda sample, subset: SliderRange(2, min(sample.n, _MOST_SHOWN), subset.n),
+    ),
+}
 
 
-def is_cut(lab: DensityCore) -> bool:
-    """Whether a bound has changed the width of a bin."""
-    return not np.allclose(np.diff(bins_of(lab).edges), width_of(lab), rtol=1e-3, atol=0)
+def width(sample: Sample, bin_width: float | str) -> float:
+    return engine.usual_bin_width(sample) if isinstance(bin_width, str) else bin_width
 
 
-@cached_on("sample", "shown")
-def _few(lab: DensityCore) -> engine.Sample:
-    return lab.sample.small_subset(lab.shown)
+def bins(sample: Sample, width: float, shift: float, support: Support) -> Histogram:
+    edges = engine.even_edges(sample, width, shift)
+    return engine.histogram(sample, edges, lower=support.lower, upper=support.upper)
 
 
-def _draw(lab: DensityCore) -> View:
-    few, bins, x = _few(lab), bins_of(lab), x_axis(lab)
-    stacked, summed = engine.histogram(few, bins.edges), lab.estimate(few, lab.h)
-    y = density_axis(lab, stacked.density, summed.curve)
+def subset(sample: Sample, shown: int) -> Sample:
+    return sample.small_subset(shown)
+
+
+def subset_density(subset: Sample, h: float, kernel: str, support: Support) -> Density:
+    return engine.kde(subset, h, kernel, support=support)
+
+
+def view(subset_plots: list[Plot], whole_plot: Plot, reading: str, formula: str) -> View:
+    return View([*subset_plots, whole_plot], _LAYOUT, reading, _FORMULA + formula)
+
+
+def subset_plots(
+    subset: Sample, subset_density: Density, bins: Histogram, column: Column, x_axis: Axis
+) -> list[Plot]:
+    stacked = engine.histogram(subset, bins.edges)
+    x, y = x_axis, density_axis(column, stacked.density, subset_density.curve)
     left, bottom, right, top = stacked.stacked_boxes()
     across, up = np.minimum((right - left) / 30, (x.high - x.low) / 600), (top - bottom) / 30
-    bricks = [
-        Bars(theme.PART, left + across, bottom + up, right - across, top - up, label="One row"),
-        Segments(theme.NOTE, few.x, 0, few.x, y.high / 25),
+    boxes = Bars(theme.PART, left + across, bottom + up, right - across, top - up, label="One row")
+    kernels = list(zip(*subset_density.kernel_curves(41), strict=True))
+    bumps = Line(theme.PART, *joined(kernels), label="One row")
+    total = Line(theme.ESTIMATE, subset_density.grid, subset_density.curve, label="Their sum")
+    rug = Segments(theme.NOTE, subset.x, 0, subset.x, y.high / 25)
+    return [
+        Plot("bricks", f"{subset.n} rows as bricks in their bins", x, y, [boxes, rug]),
+        Plot("bumps", "The same rows as bumps", x, y, [bumps, total, rug]),
     ]
-    bumps = [
-        Line(
-            theme.PART, *joined(list(zip(*summed.kernel_curves(41), strict=True))), label="One row"
-        ),
-        Line(theme.ESTIMATE, summed.grid, summed.curve, label="Their sum"),
-        Segments(theme.NOTE, few.x, 0, few.x, y.high / 25),
-    ]
-    whole: list[Mark] = [
-        bars(bins, "Histogram"),
-        Line(theme.ESTIMATE, lab.result.grid, lab.result.curve, label="Estimate"),
-    ]
-    if lab.truth:
-        whole.append(Line(theme.TRUTH, lab.truth_grid, lab.truth(lab.truth_grid), label="Truth"))
-    tall = [bar_peak(lab, bins) if len(lab.result.heaps[0]) else bins.density.max()]
-    tall += [lab.truth(lab.truth_grid).max()] if lab.truth else []
-    plots = [
-        Plot("bricks", f"{few.n} rows as bricks in their bins", x, y, bricks),
-        Plot("bumps", "The same rows as bumps", x, y, bumps),
-        Plot(
-            "whole",
-            f"All {lab.sample.n:,} rows, both ways",
-            x,
-            density_axis(lab, tall, peak(lab.result)),
-            whole,
-        ),
-    ]
-    reading = (
+
+
+def whole_plot(
+    bins: Histogram,
+    density: Density,
+    default_density: Density,
+    column: Column,
+    x_axis: Axis,
+    truth_line: Line | None = None,
+) -> Plot:
+    curve = Line(theme.ESTIMATE, density.grid, density.curve, label="Estimate")
+    marks = [bars(bins, "Histogram"), curve, *([truth_line] if truth_line else [])]
+    top = top_of(default_density, bins.density) if len(density.heaps[0]) else bins.density.max()
+    y_axis = density_axis(column, top, top_of(density), truth_line.y if truth_line else 0)
+    return Plot("whole", f"All {density.sample.n:,} rows, both ways", x_axis, y_axis, marks)
+
+
+def reading(
+    bins: Histogram, width: float, column: Column, h_text: str, support_reading: str
+) -> str:
+    exception = ", except at a bound" if _has_a_cut_bin(bins, width) else ""
+    return paragraph(
         f"The histogram has {counted(len(bins.density), 'bin')} of width "
-        f"{format_distance(width_of(lab), lab.x_column)}{', except at a bound' if is_cut(lab) else ''}, "
-        f"and the bumps have {h_said(lab, lab.h)}. An observation’s brick and its bump have the "
-        f"same area.{support_said(lab, lab.result) or ' All the bricks have a total area of 1.'}"
-    )
-    layout = '"bricks bumps" 1fr "whole whole" 1fr / 1fr 1fr'
-    return View(plots, layout, reading, _FORMULA + formula(lab))
-
-
-def _numbers(lab: DensityCore) -> Mapping[str, object]:
-    bins = bins_of(lab)
-    histogram = {"bin_width": width_of(lab), "edges": bins.edges, "density": bins.density}
-    return estimate_numbers(lab) | {"histogram": histogram}
-
-
-def _width_dial(lab: DensityCore) -> SliderRange:
-    span, usual = np.ptp(lab.sample.extent.bulk), engine.usual_bin_width(lab.sample)
-    return SliderRange(
-        span / 150, max(span / 2, usual), width_of(lab), {"freedman-diaconis": usual}, lab.x_column
+        f"{format_distance(width, column)}{exception}, and the bumps have {h_text}. An "
+        "observation’s brick and its bump have the same area.",
+        support_reading or "All the bricks have a total area of 1.",
     )
 
 
-DIALS: dict[str, Callable[[DensityCore], SliderRange]] = {
-    "bin_width": _width_dial,
-    "shown": lambda lab: SliderRange(2, min(lab.sample.n, MOST_SHOWN), _few(lab).n),
-}
-VIEW = NamedView(
-    "Histogram",
-    "A histogram stacks each row in its bin; a kernel estimate leaves it where it is.",
-    (*ON_THE_SAMPLE, "bin_width", "shift", "shown"),
-    _draw,
-    _numbers,
-    estimate_notices,
-)
+def _has_a_cut_bin(bins: Histogram, width: float) -> bool:
+    return not np.allclose(np.diff(bins.edges), width, rtol=1e-3, atol=0)
+
+
+def results(results: Results, bins: Histogram, width: float) -> Results:
+    histogram = {"bin_width": width, "edges": bins.edges, "density": bins.density}
+    return results | {"histogram": histogram}
+
+
+def methods(
+    methods: str,
+    bins: Histogram,
+    width: float,
+    bin_width: float | str,
+    shift: float,
+    sample: Sample,
+    column: Column,
+) -> str:
+    rule = (
+        "The width was Freedman and Diaconis’s 2 IQR n^(−1/3), limited to give about "
+        f"{FEWEST_USUAL_BINS} to {MOST_BINS} bins and rounded to whole steps of the data’s "
+        "resolution."
+    )
+    moved = f", and were then moved up by {shift:g} of a width" if shift else ""
+    cut = (
+        "A bin that crossed a bound was cut there, and joined its neighbour if under half was left."
+    )
+    outside = sample.n - int(bins.counts.sum())
+    return paragraph(
+        methods,
+        f"A histogram had {counted(len(bins.density), 'bin')} of width "
+        f"{format_length(width, column)}, closed on the left.",
+        rule if isinstance(bin_width, str) else "",
+        f"The bins started just under the least value that they covered{moved}.",
+        cut if _has_a_cut_bin(bins, width) else "",
+        "A bar’s height is its share of the whole divided by its width.",
+        f"The bins left out {counted(outside, 'far value')}, {OUTLIERS}." if outside else "",
+    )
+
+
+def tables(tables: list[ExportedTable], bins: Histogram, column: Column) -> list[ExportedTable]:
+    columns: Columns = [
+        ("From", in_units(column, bins.edges[:-1])),
+        ("To below", in_units(column, bins.edges[1:])),
+        ("Rows", bins.counts),
+        (density_label(column), bins.density),
+    ]
+    return [*tables, ExportedTable("bins", "The histogram’s bins", columns)]

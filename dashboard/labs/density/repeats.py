@@ -1,92 +1,110 @@
-"""How each rule's choice scatters over repeated samples."""
-
-from collections.abc import Mapping
+"""How the choice of each rule scatters over repeated samples."""
 
 import numpy as np
 
 from .... import engine
-from ....engine import RULES
-from ...core.caching import cached_on
+from ....engine import RULES, NormalMixture, Sample
+from ....engine.demos import BestBandwidth, IntegratedRisk, RuleComparison
 from ...core.formatting import format_excess, format_significant
-from ...core.named_views import NamedView
+from ...core.record import Columns, ExportedTable, Results, named, paragraph
+from ...core.settings import Count
 from ...core.view import Cell, ResultTable, SliderRange, View
 from ...plots import theme
 from ...plots.arranging import names_axis
 from ...plots.marks import Axis, Bars, Line, Plot, Points, Rules, Segments, limits
-from .core import MOST_REPEATS, DensityCore
+from .methods import RULE_NAMES
+from .wording import EXCESS, need_for_a_truth
 
-# A sample costs about as much as 10,000 more rows do. This keeps the whole within a few seconds.
-_ROWS_IN_ALL, _ROWS_A_SAMPLE = 1_600_000, 10_000
+TITLE = "Repeated samples"
+LEAD = "A rule’s choice is an estimate too: some are steady but off, some right only on average."
 _FORMULA = r"\mathrm{excess} = \dfrac{\mathrm{MISE}(\hat h)}{\min_h \mathrm{MISE}(h)} - 1"
+_LAYOUT = '"scatter table" auto "scatter cost" 1fr / 4fr 3fr'
+_FEWEST, _MOST = 5, 150
+
+SETTINGS = {
+    "repeats": Count(
+        "Samples",
+        "How many samples each rule chooses on. A large n allows fewer.",
+        _FEWEST,
+        _MOST,
+        default=40,
+        implies={"show": "repeats"},
+        slider=lambda affordable, count: SliderRange(_FEWEST, min(affordable, _MOST), count),
+    )
+}
 
 
-def dial(lab: DensityCore) -> SliderRange:
-    most = min(_ROWS_IN_ALL // (lab.sample.n + _ROWS_A_SAMPLE), MOST_REPEATS)
-    return SliderRange(5, most, min(lab.repeats, most))
+def requirement(is_real_data: bool) -> str:
+    return need_for_a_truth(TITLE) if is_real_data else ""
 
 
-@cached_on("truth", "sample", "seed", "repeats", "kernel")
-def scatter_of(lab: DensityCore) -> engine.demos.RuleComparison:
-    count = int(dial(lab).value or 0)
-    return engine.rule_scatter(lab.known_truth, lab.sample.n, count, lab.seed, lab.kernel)
+def affordable(sample: Sample) -> int:
+    """This many samples take a few seconds. Each costs as much as 10,000 more rows would."""
+    return 1_600_000 // (sample.n + 10_000)
 
 
-def _draw(lab: DensityCore) -> View:
-    scatter, best, titles = scatter_of(lab), lab.best, list(RULES.values())
-    (lower, median, upper), count = scatter.quartiles, scatter.bandwidths.shape[1]
-    rows = np.arange(1, len(RULES) + 1)
-    jittered = rows[:, None] + np.linspace(-0.22, 0.22, count)
-    marks = [
-        Bars(theme.DATA, lower, rows - 0.32, upper, rows + 0.32, label="Middle half"),
-        Points(
-            theme.AUTOMATIC[0],
-            scatter.bandwidths.ravel(),
-            jittered.ravel(),
-            6,
-            0.75,
-            label="One sample",
-        ),
-        Segments(theme.CRITERION, median, rows - 0.32, median, rows + 0.32),
-        Rules(theme.TRUTH, best.bandwidth, label="Least MISE"),
-    ]
-    x = Axis("Bandwidth h", *limits(scatter.bandwidths, best.bandwidth, log=True), "log")
-    plot = Plot("scatter", f"Choices on {count} samples", x, names_axis(titles), marks)
-    mean, nearest = scatter.mean_excess, int(scatter.mean_excess.argmin())
-    table = [
+def count(repeats: int, affordable: int) -> int:
+    return min(repeats, affordable)
+
+
+def scatter(
+    truth: NormalMixture, sample: Sample, count: int, seed: int, kernel: str
+) -> RuleComparison:
+    return engine.rule_scatter(truth, sample.n, count, seed, kernel)
+
+
+def view(
+    scatter: RuleComparison, best: BestBandwidth, sweep: IntegratedRisk, sample: Sample, count: int
+) -> View:
+    titles, mean = list(RULES.values()), scatter.mean_excess
+    reading = (
+        f"With {sample.n:,} rows the MISE is least at h = {format_significant(best.bandwidth)}. "
+        f"Over {count} samples, {titles[mean.argmin()]} comes nearest, with a mean excess of "
+        f"{format_excess(mean.min())}; {titles[mean.argmax()]} is farthest, with "
+        f"{format_excess(mean.max())}."
+    )
+    rows = [
         [
             Cell(title),
-            Cell(format_significant(median[k])),
-            Cell(format_excess(mean[k]), "strong" * (k == nearest)),
+            Cell(format_significant(scatter.quartiles[1, k])),
+            Cell(format_excess(mean[k]), "strong" if k == mean.argmin() else ""),
             Cell(format_excess(scatter.worst_excess[k])),
         ]
         for k, title in enumerate(titles)
     ]
-    reading = (
-        f"With {lab.sample.n:,} rows the MISE is least at h = {format_significant(best.bandwidth)}. Over "
-        f"{count} samples, {titles[nearest]} comes nearest, with a mean excess of "
-        f"{format_excess(mean[nearest])}; {titles[mean.argmax()]} is farthest, with {format_excess(mean.max())}."
-    )
     caption = f"Each rule’s median bandwidth, and its mean and worst excess MISE on {count} samples"
     header = ["Rule", "Median h", "Mean", "Worst"]
-    sheet = ResultTable("table", "Excess MISE", header, table, caption=caption)
-    layout = '"scatter table" auto "scatter cost" 1fr / 4fr 3fr'
-    return View([plot, _cost_plot(lab, x)], layout, reading, _FORMULA, [sheet])
+    table = ResultTable("table", "Excess MISE", header, rows, caption=caption)
+    return View(_plots(scatter, best, sweep, count), _LAYOUT, reading, _FORMULA, [table])
 
 
-def _cost_plot(lab: DensityCore, x: Axis) -> Plot:
-    scatter, sweep, best = scatter_of(lab), lab.risk_sweep, lab.best
-    marks = [
+def _plots(
+    scatter: RuleComparison, best: BestBandwidth, sweep: IntegratedRisk, count: int
+) -> list[Plot]:
+    (lower, median, upper), chosen = scatter.quartiles, scatter.bandwidths.ravel()
+    rows = np.arange(1, len(RULES) + 1)
+    jittered = rows[:, None] + np.linspace(-0.22, 0.22, count)
+    choices = [
+        Bars(theme.DATA, lower, rows - 0.32, upper, rows + 0.32, label="Middle half"),
+        Points(theme.AUTOMATIC[0], chosen, jittered.ravel(), 6, 0.75, label="One sample"),
+        Segments(theme.CRITERION, median, rows - 0.32, median, rows + 0.32),
+        Rules(theme.TRUTH, best.bandwidth, label="Least MISE"),
+    ]
+    costs = [
         Line(theme.CRITERION, sweep.bandwidths, best.excess(sweep.mise)),
-        Points(theme.AUTOMATIC[0], scatter.bandwidths.ravel(), scatter.excess.ravel(), 5, 0.5),
+        Points(theme.AUTOMATIC[0], chosen, scatter.excess.ravel(), 5, 0.5),
         Rules(theme.TRUTH, best.bandwidth),
     ]
+    x = Axis("Bandwidth h", *limits(chosen, best.bandwidth, log=True), "log")
     y = Axis("Excess MISE", *limits(0, scatter.excess), "percent")
-    return Plot("cost", "What each choice costs", x, y, marks)
+    return [
+        Plot("scatter", f"Choices on {count} samples", x, names_axis([*RULES.values()]), choices),
+        Plot("cost", "What each choice costs", x, y, costs),
+    ]
 
 
-def _numbers(lab: DensityCore) -> Mapping[str, object]:
-    scatter = scatter_of(lab)
-    rules = {
+def results(scatter: RuleComparison, best: BestBandwidth) -> Results:
+    by_rule = {
         rule: {
             "bandwidths": scatter.bandwidths[k],
             "median_bandwidth": scatter.quartiles[1, k],
@@ -95,13 +113,29 @@ def _numbers(lab: DensityCore) -> Mapping[str, object]:
         }
         for k, rule in enumerate(RULES)
     }
-    return {"best_bandwidth": lab.best.bandwidth, "repeats": rules}
+    return {"best_bandwidth": best.bandwidth, "repeats": by_rule}
 
 
-VIEW = NamedView(
-    "Repeated samples",
-    "A rule’s choice is an estimate too: some are steady but off, some right only on average.",
-    ("kernel", "repeats"),
-    _draw,
-    _numbers,
-)
+def methods(
+    sample: Sample, count: int, kernel_text: str, rescaling_methods: str, risk_methods: str
+) -> str:
+    return paragraph(
+        f"The density of {named([sample.name])} was known, and {count} independent samples of "
+        f"{sample.n:,} rows were drawn from it. On each, {len(RULES)} rules chose h: "
+        f"{'; '.join(RULE_NAMES.values())}. They chose it for {kernel_text}.",
+        rescaling_methods,
+        "The rules’ sums over the rows were approximated by binning.",
+        risk_methods,
+        EXCESS,
+    )
+
+
+def tables(scatter: RuleComparison, mise_table: ExportedTable) -> list[ExportedTable]:
+    rules, samples = np.indices(scatter.bandwidths.shape).reshape(2, -1)
+    columns: Columns = [
+        ("Rule", np.array(list(RULES.values()))[rules]),
+        ("Sample", samples + 1),
+        ("h", scatter.bandwidths.ravel()),
+        ("Excess MISE", scatter.excess.ravel()),
+    ]
+    return [ExportedTable("choices", "Each rule’s choice on each sample", columns), mise_table]

@@ -7,42 +7,12 @@ from scipy.spatial import KDTree
 from scipy.special import softmax
 from scipy.stats import gaussian_kde, multivariate_normal
 
-from smoothlab.dashboard.core.report import plain
+from helpers.labs import assert_script_repeats, exported_table, opened
 from smoothlab.dashboard.export import tables
-from smoothlab.dashboard.export.script import as_script
-from smoothlab.dashboard.labs import LABS
-from smoothlab.datasets import Source
-
-
-def opened(key, upload=None, **fields):
-    lab = LABS[key](upload=upload)
-    assert lab.apply({name: [str(value)] for name, value in fields.items()}) == []
-    return lab
-
-
-def own_table(lab, name):
-    return next(pd.DataFrame(dict(t.columns)) for t in lab.record.tables(lab) if t.name == name)
 
 
 def used_rows(lab):
     return pd.DataFrame(dict(tables.rows(lab).columns)).query("Used")
-
-
-def assert_within(part, whole):
-    if isinstance(part, dict):
-        for name in part:
-            assert_within(part[name], whole[name])
-    elif isinstance(part, list) and part != whole:
-        for one, other in zip(part, whole, strict=True):
-            assert_within(one, other)
-    else:
-        assert part == whole or part == pytest.approx(whole, rel=1e-9)
-
-
-def assert_script_repeats(lab):
-    scope = {}
-    exec(as_script(lab), scope)
-    assert_within(plain(scope["results"]), plain(lab.results()))
 
 
 @pytest.mark.parametrize(
@@ -66,9 +36,9 @@ def assert_script_repeats(lab):
 def test_scripts_and_methods_follow_real_tables(key, settings, said):
     lab = opened(key, **dict(setting.split("=") for setting in settings.split()))
     assert_script_repeats(lab)
-    assert said in lab.record.methods(lab)
+    assert said in lab.get("methods")
     assert len(used_rows(lab)) == lab.rows().used
-    assert all(len(own_table(lab, table.name)) for table in lab.record.tables(lab))
+    assert all(len(exported_table(lab, table.name)) for table in lab.get("tables"))
 
 
 def test_each_row_has_the_weighted_density_of_its_own_group():
@@ -82,7 +52,7 @@ def test_each_row_has_the_weighted_density_of_its_own_group():
 
 def test_scaled_groups_have_a_total_area_of_one():
     lab = opened("density", data="penguins", x="body_mass_g", group="species", by_size="true")
-    curves = own_table(lab, "density").groupby("species")
+    curves = exported_table(lab, "density").groupby("species")
     areas = [np.trapezoid(c["Times the group’s share"], c["body_mass_g"]) for _, c in curves]
     assert areas == pytest.approx(np.array([151, 68, 123]) / 342, abs=1e-4)
 
@@ -92,15 +62,15 @@ def test_a_group_that_does_not_vary_has_no_curve(tmp_path):
     pd.DataFrame({"x": x, "kind": np.repeat(["a", "b", "c"], 20)}).to_csv(
         path := tmp_path / "flat.csv", index=False
     )
-    lab = opened("density", Source.at(path), data="upload", x="x", group="kind")
+    lab = opened("density", "", path, x="x", group="kind")
     assert_script_repeats(lab)
-    assert "No curve was estimated for “a”" in lab.record.methods(lab)
+    assert "No curve was estimated for “a”" in lab.get("methods")
     assert used_rows(lab)["Density within its group"].isna().tolist() == [True] * 20 + [False] * 40
 
 
 def test_bins_of_dates_are_dates_and_count_every_row():
     lab = opened("density", data="co2_weekly", x="date", show="histogram", shift=0.4)
-    bins, dates = own_table(lab, "bins"), used_rows(lab)["date"]
+    bins, dates = exported_table(lab, "bins"), used_rows(lab)["date"]
     ends = zip(bins["From"], bins["To below"], strict=True)
     assert bins["Rows"].tolist() == [dates.between(*both, "left").sum() for both in ends]
     assert bins["Rows"].sum() == len(dates)
@@ -110,11 +80,11 @@ def test_the_joint_density_and_its_regions_match_scipy():
     lab = opened("density-2d", data="faithful", bandwidth="scott")
     rows, names = used_rows(lab), [lab.x, lab.y]
     peer = gaussian_kde(rows[names].T)
-    assert own_table(lab, "bandwidth")[names].to_numpy() == pytest.approx(peer.covariance)
-    for table in (rows, own_table(lab, "surface")[::37]):
+    assert exported_table(lab, "bandwidth")[names].to_numpy() == pytest.approx(peer.covariance)
+    for table in (rows, exported_table(lab, "surface")[::37]):
         assert table["Density"].to_numpy() == pytest.approx(peer(table[names].T), abs=1e-9)
-    outlines = own_table(lab, "contours")
-    for share, level, _ in own_table(lab, "levels").to_numpy():
+    outlines = exported_table(lab, "contours")
+    for share, level, _ in exported_table(lab, "levels").to_numpy():
         assert peer(outlines[outlines["Share"] == share][names].T) == pytest.approx(level, rel=0.02)
         assert ((rows["Innermost region"] <= share) == (rows["Density"] >= level)).all()
 
@@ -127,20 +97,20 @@ def test_posteriors_leave_their_own_row_out(tmp_path, n, h, within):
     points = np.random.default_rng(0).normal(size=(n, 2)) + kinds[:, None]
     frame = pd.DataFrame({"x": points[:, 0], "y": points[:, 1], "kind": kinds})
     frame.to_csv(path := tmp_path / "kinds.csv", index=False)
-    settings = {"data": "upload", "x": "x", "y": "y", "group": "kind", "bandwidth": h}
-    lab = opened("density-2d", Source.at(path), **settings)
-    logs = multivariate_normal(cov=lab.result.matrix).logpdf(points[:, None] - points)
+    settings = {"x": "x", "y": "y", "group": "kind", "bandwidth": h}
+    lab = opened("density-2d", "", path, **settings)
+    logs = multivariate_normal(cov=lab.get("density").matrix).logpdf(points[:, None] - points)
     np.fill_diagonal(logs, -np.inf)
     wanted, rows = softmax(logs, axis=1) @ np.eye(3)[kinds], used_rows(lab)
     assert np.abs(rows.filter(like="P(").to_numpy() - wanted).max() < within
-    confusion = own_table(lab, "confusion").filter(like="Chosen").to_numpy()
+    confusion = exported_table(lab, "confusion").filter(like="Chosen").to_numpy()
     assert rows["Missed"].sum() == n - confusion.trace()
 
 
 def test_rows_agree_with_the_modes_and_with_the_listed_anomalies():
     lab = opened("density-2d", show="modes")
     sizes = used_rows(lab)["Mode"].value_counts().sort_index()
-    assert sizes.tolist() == own_table(lab, "modes")["Rows"].tolist()
+    assert sizes.tolist() == exported_table(lab, "modes")["Rows"].tolist()
     lab = opened("density-2d", show="anomalies", without="1-20")
     lowest = used_rows(lab).nsmallest(10, "Rank from the lowest")
     assert lowest["Row"].tolist() == lab.results()["anomalies"]["row"].tolist()
@@ -154,7 +124,7 @@ def test_the_rows_found_are_scipys_nearest():
     found = rows.nsmallest(5, "Found as neighbour")
     assert found["Row"].tolist() == rows["Row"].iloc[nearest].tolist()
     assert found["Distance to the query"].to_numpy() == pytest.approx(distances)
-    assert rows["Measured at step"].count() == own_table(lab, "steps")["Work so far"].iloc[-1]
+    assert rows["Measured at step"].count() == exported_table(lab, "steps")["Work so far"].iloc[-1]
 
 
 def test_each_indexed_row_lies_in_its_cell_and_its_ball():
@@ -162,9 +132,9 @@ def test_each_indexed_row_lies_in_its_cell_and_its_ball():
     rows = used_rows(lab).dropna(subset="Cell")
     assert len(rows) == 2000 and rows["Indexed"].all()
     points = rows.filter(like=", in sds").to_numpy()
-    cells = own_table(lab, "cells").set_index("Cell").loc[rows["Cell"]]
+    cells = exported_table(lab, "cells").set_index("Cell").loc[rows["Cell"]]
     assert (cells.filter(like=", from").to_numpy() <= points).all()
     assert (cells.filter(like=", to").to_numpy() >= points).all()
-    balls = own_table(lab, "balls").set_index("Ball").loc[rows["Ball"]]
+    balls = exported_table(lab, "balls").set_index("Ball").loc[rows["Ball"]]
     away = np.linalg.norm(points - balls.filter(like=", centre").to_numpy(), axis=1)
     assert (away <= balls["Radius"].to_numpy() + 1e-12).all()

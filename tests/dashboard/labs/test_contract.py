@@ -23,7 +23,7 @@ from smoothlab.datasets import BUNDLED, SIMULATIONS, Source
 
 # The main slider, a value for it, and the costly stages that moving it must not compute again.
 MAIN = {
-    "density": ("bandwidth", "0.3", []),
+    "density": ("bandwidth", "0.3", ["sample", "choices", "sweep", "default_bins"]),
     #
     "density-2d": ("bandwidth", "0.3", []),
     #

@@ -1,25 +1,16 @@
 """What the two density labs do beyond the contract of all labs."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from helpers.labs import opened
 from smoothlab import engine
-from smoothlab.dashboard.core.link import from_query, to_query
+from smoothlab.dashboard.core.link import to_query
 from smoothlab.dashboard.core.report import report
-from smoothlab.dashboard.labs import LABS
-from smoothlab.datasets import Source
 
 RANDOM = np.random.default_rng(0)
 X, Y = RANDOM.normal(size=(2, 120))
-
-
-def opened(key, query, **columns):
-    table = Source("f", pd.DataFrame(columns)) if columns else None
-    lab = LABS[key](upload=table)
-    assert lab.apply(from_query(f"?{query}&data=upload" if columns else f"?{query}")) == []
-    return lab
 
 
 def codes(lab):
@@ -44,7 +35,9 @@ def test_a_setting_of_one_view_shows_that_view():
 
 @pytest.mark.parametrize("odd", [np.zeros(200), [99999.0]], ids=["heap", "far"])
 def test_a_heap_or_a_far_value_does_not_spoil_the_picture(odd):
-    plain, spoilt = (opened("density", "", x=x).view().plots[0] for x in (X, np.append(X, odd)))
+    plain, spoilt = (
+        opened("density", "", {"x": x}).view().plots[0] for x in (X, np.append(X, odd))
+    )
     share = len(X) / (len(X) + len(odd))
     assert spoilt.y.high < 2.2 * share * plain.y.high
     assert spoilt.x.high - spoilt.x.low == pytest.approx(plain.x.high - plain.x.low, rel=0.05)
@@ -65,19 +58,23 @@ def test_what_needs_care_is_said(query, code):
 
 
 def test_a_far_value_does_not_decide_the_held_out_scores():
-    scores = report(opened("density", "show=choosing", x=np.append(X, 9999)))["results"]["held_out"]
+    scores = report(opened("density", "show=choosing", {"x": np.append(X, 9999)}))["results"][
+        "held_out"
+    ]
     assert scores["rows"] == 120 and scores["sheather-jones"] > -1.6 > scores["normal"]
 
 
 def test_no_bar_lies_beyond_a_bound():
-    bins = opened("density", "data=california_housing&x=MedHouseVal&upper=5.00001").histogram
+    bins = opened("density", "data=california_housing&x=MedHouseVal&upper=5.00001").get(
+        "default_bins"
+    )
     assert bins.edges[-1] == pytest.approx(5.00001)
     assert bins.density @ np.diff(bins.edges) == pytest.approx(1)
 
 
 def test_groups_drop_blanks_and_name_a_group_that_has_no_curve():
     kinds = ["a"] * 70 + ["b"] * 45 + ["lone"] + [""] * 4
-    lab = opened("density", "x=x&group=kind&by_size=true", x=X, kind=kinds)
+    lab = opened("density", "x=x&group=kind&by_size=true", {"x": X, "kind": kinds})
     assert (lab.rows().dropped, codes(lab)) == (4, ["constant_group"])
     first, _ = report(lab)["results"]["groups"]
     assert first["bandwidth"] == engine.choose_bandwidth(X[:70]).value
@@ -91,22 +88,24 @@ def test_a_column_of_many_values_makes_no_groups():
 
 
 def test_a_weight_of_two_is_a_row_given_twice():
-    twice = opened("density", "bandwidth=0.3", x=np.append(X, X[:30])).result
+    twice = opened("density", "bandwidth=0.3", {"x": np.append(X, X[:30])}).get("density")
     weights = 1 + (np.arange(120) < 30)
-    weighted = opened("density", "x=x&bandwidth=0.3&weights=w", x=X, w=weights).result
+    weighted = opened("density", "x=x&bandwidth=0.3&weights=w", {"x": X, "w": weights}).get(
+        "density"
+    )
     assert_allclose(weighted.curve, twice.curve)
 
 
 def test_rows_keep_their_numbers_past_blanks():
     x = np.concatenate([[np.nan, np.nan], X[:-1], [9]])
-    lab = opened("density-2d", "show=anomalies", x=x, y=np.append([0, 0], Y))
+    lab = opened("density-2d", "show=anomalies", {"x": x, "y": np.append([0, 0], Y)})
     assert report(lab)["results"]["anomalies"]["row"][0] == 122
     lab.apply({"show": ["modes"]})
     assert report(lab)["results"]["mode_of_row"][:3] == [None, None, 1]
 
 
 def test_a_far_anomaly_comes_into_view_when_it_is_picked():
-    lab = opened("density-2d", "show=anomalies", x=np.append(X, 500), y=np.append(Y, 0))
+    lab = opened("density-2d", "show=anomalies", {"x": np.append(X, 500), "y": np.append(Y, 0)})
     assert lab.view().plots[0].x.high < 5 and codes(lab) == ["far_values"]
     lab.apply({"row": ["121"]})
     assert lab.view().plots[0].x.high > 500
@@ -114,16 +113,18 @@ def test_a_far_anomaly_comes_into_view_when_it_is_picked():
 
 def test_a_contour_with_a_hole_encloses_its_share():
     angles = RANDOM.uniform(0, 2 * np.pi, 400)
-    lab = opened("density-2d", "bandwidth=0.15", x=np.cos(angles), y=np.sin(angles))
-    region, surface = lab.view().plots[0].marks[0], lab.surface
+    lab = opened("density-2d", "bandwidth=0.15", {"x": np.cos(angles), "y": np.sin(angles)})
+    region, surface = lab.view().plots[0].marks[0], lab.get("surface")
     shoelace = abs(region.x @ np.roll(region.y, 1) - region.y @ np.roll(region.x, 1)) / 2
     cell = np.diff(surface.mesh.x[0])[0] * np.diff(surface.mesh.y[:, 0])[0]
     inside = surface.heights > surface.levels[0]
-    assert len(lab.contours[0]) == 2 and shoelace == pytest.approx(inside.sum() * cell, rel=0.02)
+    assert len(lab.get("contours")[0]) == 2 and shoelace == pytest.approx(
+        inside.sum() * cell, rel=0.02
+    )
     assert surface.heights[inside].sum() * cell == pytest.approx(0.95, abs=0.002)
 
 
 def test_a_class_without_a_complete_row_is_left_out():
     kinds, y = ["a", "b"] * 59 + ["c"] * 2, np.append(Y[:118], [np.nan] * 2)
-    results = report(opened("density-2d", "group=kind", x=X, y=y, kind=kinds))["results"]
+    results = report(opened("density-2d", "group=kind", {"x": X, "y": y, "kind": kinds}))["results"]
     assert results["classes"] == ["a", "b"] and np.sum(results["confusion"]) == 118

@@ -1,0 +1,131 @@
+"""The settings and the views of the density lab."""
+
+from ....datasets import Column
+from ....engine import KERNELS, RULES, NormalMixture, Sample, Support
+from ....engine.results import Bandwidth
+from ...core.column_settings import ColumnName, ExtraColumn
+from ...core.lab import Lab
+from ...core.settings import Bound, Choice, Fields, Positive, text_of
+from ...core.view import SliderRange
+from ...shared.far_values import far_switch
+from . import (
+    bias,
+    choosing,
+    convergence,
+    estimate,
+    groups,
+    histogram,
+    kernels,
+    methods,
+    plots,
+    repeats,
+    report,
+    risk,
+    simulation,
+    stages,
+)
+
+
+def is_real_data(truth: NormalMixture | None = None) -> bool:
+    """The exact errors of a known density are those of an estimate without weights or bounds."""
+    return truth is None
+
+
+def has_a_zero(is_real_data: bool, column: Column) -> bool:
+    return is_real_data and not column.is_date
+
+
+def is_non_negative(has_a_zero: bool, sample: Sample) -> bool:
+    return has_a_zero and sample.ends[0] >= 0
+
+
+def has_outliers(far: bool, sample: Sample | None = None) -> bool:
+    return len(sample.extent.outliers) > 0 if sample else far
+
+
+def bandwidth_slider(
+    h_range: tuple[float, float],
+    h: float,
+    bandwidth: float | str,
+    choices: dict[str, Bandwidth],
+    column: Column,
+) -> SliderRange:
+    marks = {rule: choice.value for rule, choice in choices.items()}
+    if isinstance(bandwidth, str):
+        marks[bandwidth] = h
+    return SliderRange(*h_range, h, marks, column)
+
+
+def along_with(
+    moved: Fields, bandwidth: float | str, kernel: str, support: Support | None = None
+) -> Fields:
+    """A new h keeps the log scale, and a new kernel gets the h that smooths as much."""
+    if "bandwidth" in moved:
+        is_number = text_of(moved, "bandwidth") not in RULES
+        return {"scale": ["log"]} if is_number and support and support.log else {}
+    if (new := KERNELS.get(text_of(moved, "kernel"))) and not isinstance(bandwidth, str):
+        return {"bandwidth": [f"{bandwidth * new.ratio_to(KERNELS[kernel]):.4g}"]}
+    return {}
+
+
+def _bound(side: str) -> Bound:
+    return Bound(
+        f"{side.capitalize()} bound",
+        f"Your own {side} limit, in place of the automatic one. The estimate is reflected there.",
+        section="more",
+        follows=["data", "x"],
+        slider=lambda sample, column: SliderRange(*sample.extent.bulk, column=column),
+        when=is_real_data,
+    )
+
+
+class DensityLab(Lab):
+    key = "density"
+    title = "Density"
+    example = "sim-mixture"
+    stages = [stages, plots, report, methods, risk]
+    views = {
+        "estimate": (groups, estimate),
+        "histogram": histogram,
+        "kernels": kernels,
+        "bias": bias,
+        "choosing": choosing,
+        "repeats": (simulation, repeats),
+        "price": (simulation, convergence),
+    }
+
+    x = ColumnName(
+        "Column", "The column whose density is estimated.", first=lambda table: table.first_single()
+    )
+    bandwidth = Positive(
+        "Bandwidth h",
+        "The Gaussian's standard deviation, or a compact kernel's half-width, in the column's "
+        "units. For dates, in days. On a log scale, it is that of a bump at the median.",
+        RULES,
+        default="sheather-jones",
+        follows=["data", "x"],
+        slider=bandwidth_slider,
+    )
+    kernel = Choice("Kernel", "The shape of each bump.", {k: k.capitalize() for k in KERNELS})
+    scale = Choice(
+        "Scale",
+        "The scale on which the bumps are added up. Automatic takes a log scale for a strongly "
+        "skewed column, if a rule chooses h. The plot keeps the column's own units.",
+        {"auto": "Automatic", "linear": "Linear", "log": "Log"},
+        follows=["data", "x"],
+        when=has_a_zero,
+    )
+    weights = ExtraColumn(
+        "Row weights", "A column that says how much each row counts.", "more", when=is_real_data
+    )
+    bounds = Choice(
+        "Bounds",
+        "Automatic stops the estimate at 0 if no value is negative, at 1 for shares, and at 100 "
+        "for percentages.",
+        {"auto": "Automatic", "none": "None"},
+        section="more",
+        follows=["data", "x"],
+        when=is_non_negative,
+    )
+    lower, upper = _bound("lower"), _bound("upper")
+    far = far_switch(when=has_outliers)

@@ -1,0 +1,56 @@
+"""The notices and the exported tables of the estimate."""
+
+from ....datasets import Column
+from ....engine import Density, NormalMixture, Notice, Sample
+from ....engine.errors import quoted
+from ....engine.results import Bandwidth
+from ...core.formatting import format_percent
+from ...core.record import ExportedTable, RowValues
+from ...shared.far_values import far_notices
+from .curves import Curves
+from .drawing import density_label
+
+_NOTABLE_SPILL = 0.015
+
+
+def curves(column: Column, density: Density, choice: Bandwidth | None) -> Curves:
+    return Curves(column, {"": density}, {"": choice} if choice else {})
+
+
+def fit_notices(density: Density, choice: Bandwidth | None) -> list[Notice]:
+    return [*(choice.notices if choice else ()), *density.notices]
+
+
+def spill_notices(
+    curves: Curves, x: str, is_non_negative: bool, lower: float | None
+) -> list[Notice]:
+    """A column without negative values can have an estimate that was not bounded at 0."""
+    shares = [density.share_below_zero for density in curves.densities.values()]
+    if max(shares) < _NOTABLE_SPILL or not is_non_negative or lower is not None:
+        return []
+    share = f"{'up to ' if len(shares) > 1 else ''}{format_percent(max(shares))}"
+    message = (
+        f"No value of {quoted(x)} is below 0, but {share} of the estimate is. "
+        "To stop it at 0, set Bounds to Automatic under More settings."
+    )
+    return [Notice("spills_below_zero", message, (x,))]
+
+
+def notices(
+    fit_notices: list[Notice],
+    spill_notices: list[Notice],
+    column: Column,
+    sample: Sample,
+    far: bool,
+) -> list[Notice]:
+    return [*fit_notices, *spill_notices, *far_notices(column, sample.extent, far)]
+
+
+def tables(curves: Curves, truth: NormalMixture | None = None) -> list[ExportedTable]:
+    grids = [density.grid for density in curves.densities.values()]
+    return [ExportedTable("density", "The estimated density", curves.heights(grids, truth))]
+
+
+def row_values(density: Density, column: Column, truth: NormalMixture | None = None) -> RowValues:
+    found: RowValues = {density_label(column): density.at_rows}
+    return found | {"True density": truth(density.sample.x)} if truth else found
