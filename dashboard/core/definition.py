@@ -48,7 +48,8 @@ class LabDefinition:
         shared = {**of_the_data, **_declared(modules), **own}
         of_views = {k: s for view in self.views.values() for k, s in view.settings.items()}
         show = {"show": Views({k: view.title for k, view in self.views.items()})} if views else {}
-        self.settings: Settings = {**shared, **of_views, **show}
+        every = {**shared, **of_views, **show}.items()
+        self.settings: Settings = dict(sorted(every, key=lambda each: each[1].precedence or 0))
         """All that a link can hold, in the order of the controls."""
         self._settings_in: dict[str | None, Settings] = {
             name: {k: self.settings[k] for k in (*shared, *view.settings, "show")}

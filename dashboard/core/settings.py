@@ -18,6 +18,8 @@ MOST_COMPONENTS, MOST_POSITIONS, LONGEST_NAME = 8, 60, 5000
 _Value = TypeVar("_Value")
 Section = Literal["main", "data", "more", "views", "plot", "reading", "preparation"]
 IN_THE_PANEL = ("main", "data", "more")
+LAST = 1
+"""The `precedence` of a setting whose control stands after those that a view declares."""
 
 Fields = Mapping[str, Sequence[str]]
 """Settings as a link spells them: each name with its texts."""
@@ -57,6 +59,7 @@ class Setting(param.Parameter[_Value]):
     ceiling: it returns the largest count that these data allow, or None. A larger value comes down
         to it, unless the user asks for that value outright.
     when: it returns False if the setting has no effect on these data, although a stage reads it.
+    dormant: it returns True while the value has no effect, but the control must stay.
     """
 
     # Each kind is also one of param's own, and two bases cannot both add slots.
@@ -78,10 +81,11 @@ class Setting(param.Parameter[_Value]):
         first: Function | None = None,
         ceiling: Function | None = None,
         when: Function | None = None,
+        dormant: Function | None = None,
         **for_param: Any,
     ) -> None:
         self.section, self.refits = section, refits
-        self.first, self.ceiling, self.when = first, ceiling, when
+        self.first, self.ceiling, self.when, self.dormant = first, ceiling, when, dormant
         self.follows, self.implies = tuple(follows), dict(implies or {})
         self.swaps, self.replaced_by = swaps, tuple(replaced_by)
         for_param["allow_None"] = optional or default is None

@@ -88,7 +88,12 @@ class LabState:
     @_until_a_change
     def idle(self) -> frozenset[str]:
         """Return the settings that have no effect on the present view."""
-        return frozenset(self.settings.keys() - self.offered()) | self.replaced()
+        dormant = {
+            name
+            for name in self.offered()
+            if (rule := self.settings[name].dormant) and self.stages.ask(rule)
+        }
+        return frozenset(self.settings.keys() - self.offered()) | self.replaced() | dormant
 
     @_until_a_change
     def used(self) -> dict[str, Any]:

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.parametrize("key", LABS)
 
 ASKED_FOR = {"view", "rows", "results", "notices", "methods", "tables", "row_values", "picked"}
 ASKED_FOR |= {"row_numbers", "requirement", "along_with", "in_step", "conflicts"}
+RULES = ("first", "when", "dormant", "slider", "ceiling", "menu")
 GIVEN = {"table", "settings", "moved", "named"}
 
 
@@ -22,7 +23,7 @@ def reachable(definition, view):
     graph, found = definition.graph(view), {}
     waiting = [graph.stages[name] for name in ASKED_FOR & graph.stages.keys()]
     for setting in definition.settings_in(view).values():
-        rules = (getattr(setting, n, None) for n in ("first", "when", "slider", "ceiling", "menu"))
+        rules = (getattr(setting, name, None) for name in RULES)
         waiting += [graph.stage_for(rule) for rule in rules if rule]
     waiting += [
         Stage("requirement", v.requirement) for v in definition.views.values() if v.requirement
