@@ -113,16 +113,16 @@ class PrincipalComponents(Result):
 
     def share_of(self, component: int) -> float:
         """That of one component, counted from 1."""
-        self._require(component)
+        self.require(component)
         return float(self.shares[component - 1])
 
     def scores_of(self, component: int) -> Floats:
         """The scores on one component, counted from 1."""
-        self._require(component)
+        self.require(component)
         return self.scores[:, component - 1]
 
     def keep(self, count: int) -> RetainedComponents:
-        self._require(count)
+        self.require(count)
         lost = (self.correlations[:, count:] ** 2).sum(axis=1) * (1 - 1 / self.rows.used)
         return RetainedComponents(
             count,
@@ -134,7 +134,7 @@ class PrincipalComponents(Result):
 
     def rebuilt(self, count: int, rows: Indices | slice = slice(None)) -> Floats:
         """Some of the rows used, from the first `count` components, in the columns' own units."""
-        self._require(count)
+        self.require(count)
         return np.asarray(self.means + self.profiles(rows, count) * self.sds)
 
     def profiles(self, rows: Indices | slice, count: int | None = None) -> Floats:
@@ -159,7 +159,7 @@ class PrincipalComponents(Result):
 
     def loadings(self, count: int) -> Loadings:
         """The first directions times their sds, which is what a rotation turns."""
-        self._require(count)
+        self.require(count)
         matrix = self.directions[:, :count] * np.sqrt(self.variances[:count])
         return Loadings(self.names, matrix, self.spreads**2)
 
@@ -169,7 +169,8 @@ class PrincipalComponents(Result):
         turn = self.directions[:, :count].T @ rotated.matrix
         return np.asarray(self.scores[:, :count] @ np.linalg.inv(turn).T)
 
-    def _require(self, component: int) -> None:
+    def require(self, component: int) -> None:
+        """Refuse a component, counted from 1, that these data do not have."""
         if component not in range(1, self.count + 1):
             raise Refusal(
                 f"These data have {counted(self.count, 'component')}, not {component}. "

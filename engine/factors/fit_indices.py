@@ -7,6 +7,8 @@ from scipy.special import chdtr, chndtrinc
 
 from ..multivariate.significance import ChiSquare
 
+RMSEA_CONFIDENCE = 0.9
+
 
 @dataclass(frozen=True)
 class FitIndices:
@@ -49,4 +51,5 @@ def fit_indices(
     # Tucker and Lewis give both models the same multiplier.
     without = null.statistic * (1 - 2 * factors / 3 / effective) / null.df
     tli = (without - statistic / df) / (without - 1) if without > 1 else nan
-    return FitIndices(objective, test, rmsea(statistic - df), (bound(0.95), bound(0.05)), tli, bic)
+    interval = bound((1 + RMSEA_CONFIDENCE) / 2), bound((1 - RMSEA_CONFIDENCE) / 2)
+    return FitIndices(objective, test, rmsea(statistic - df), interval, tli, bic)

@@ -13,6 +13,7 @@ from ..progress import tracked
 from .rotation import quartimax, random_turns, row_lengths, varimax
 
 ROTATIONS = ("none", "varimax", "quartimax", "promax", "oblimin")
+PROMAX_POWER = 4
 _STARTS = 6
 
 
@@ -55,7 +56,11 @@ def oblimin(loadings: Loadings, *, kaiser: bool = False) -> Loadings:
 
 
 def promax(
-    loadings: Loadings, *, kaiser: bool = True, power: int = 4, normalised_target: bool = False
+    loadings: Loadings,
+    *,
+    kaiser: bool = True,
+    power: int = PROMAX_POWER,
+    normalised_target: bool = False,
 ) -> Loadings:
     """Varimax, then the least-squares step towards those loadings raised to a power.
 

@@ -8,7 +8,7 @@ from ..arrays import Floats, Result
 from ..progress import tracked
 from .matrix import as_correlation, spectrum_of
 
-_QUANTILE = 0.95
+QUANTILE = 0.95
 _FEWEST_DRAWS, _MOST_DRAWS = 20, 200
 _CELLS_DRAWN = 1_000_000
 
@@ -53,5 +53,5 @@ def parallel_analysis(
         if efficiencies is not None:
             matrix = (matrix / np.sqrt(np.outer(efficiencies, efficiencies))).clip(-1, 1)
         spectra.append(spectrum_of(matrix if sds is None else matrix * np.outer(sds, sds)))
-    by_chance = np.quantile(np.array(spectra), _QUANTILE, axis=0)
+    by_chance = np.quantile(np.array(spectra), QUANTILE, axis=0)
     return ParallelAnalysis(eigenvalues, by_chance[: len(eigenvalues)], draws)

@@ -12,6 +12,8 @@ from ..arrays import Floats, Indices, Result
 from ..multivariate.orientation import signs
 from .criteria import Criterion, criteria
 
+LEVEL = 0.05
+"""The significance level of the critical root. `_TRACY_WIDOM_95` goes with it."""
 _LEAST_SPARE_DF = 3
 _TRACY_WIDOM_95 = 0.9793
 
@@ -96,7 +98,7 @@ def effect(
 def _critical_root(few: int, many: int, total_df: int) -> tuple[float, str]:
     """Exact for one root. For more, Roy's F rejects far too often; this is Johnstone's (2009)."""
     if few == 1:
-        return float(fdtri(many, total_df - many, 0.95)) * many / (total_df - many), "exact"
+        return float(fdtri(many, total_df - many, 1 - LEVEL)) * many / (total_df - many), "exact"
     if total_df - many - few < _LEAST_SPARE_DF:
         return _simulated_root(few, many, total_df), "simulation"
     small, large = (2 * asin(sqrt((count - 0.5) / (total_df - 1))) for count in (few, many))
@@ -109,7 +111,7 @@ def _simulated_root(few: int, many: int, total_df: int) -> float:
     draws = int(np.clip(10**7 // (few * total_df), 100, 4000))
     noise = np.random.default_rng(0).normal(size=(draws, total_df, few))
     shares = np.linalg.svd(np.linalg.qr(noise).Q[:, :many], compute_uv=False)[:, 0] ** 2
-    critical = float(np.quantile(shares, 0.95))
+    critical = float(np.quantile(shares, 1 - LEVEL))
     return critical / (1 - critical)
 
 

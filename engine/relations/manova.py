@@ -27,6 +27,8 @@ from .box_m import BoxM, box_m
 from .design import Design
 from .effect import Effect, effect
 
+CONFIDENCE = 0.95
+"""That of the intervals around the groups' means."""
 _UNEQUAL = 0.001
 _ROUNDING = 1e-26
 """The share of a sum of squares that rounding alone can leave over."""
@@ -124,7 +126,7 @@ class Manova(Result):
             variances = self.effects[term].offset_variances + 1 / self.rows.used
         else:
             variances = 1 / np.bincount(self.groups_of(term))
-        return np.asarray(stdtrit(self.error_df, 0.975) * np.sqrt(variances))
+        return np.asarray(stdtrit(self.error_df, (1 + CONFIDENCE) / 2) * np.sqrt(variances))
 
     @property
     def largest_correlation(self) -> float:
