@@ -8,8 +8,9 @@ from ...core.brush import Brush
 from ...core.column_settings import MOST_CHOSEN, ColumnNames, kept_apart
 from ...core.lab import Lab
 from ...core.settings import Count, Fields
+from ...shared.multivariate import stages as shared_stages
 from ...shared.multivariate.colouring import colour_setting
-from . import chance, linked, pair, scatter, stages, tables
+from . import linked, pair, permutations, scatter, stages, tables
 
 
 def _first_set(table: Table, side: int, taken: Sequence[str] | None) -> tuple[str, ...]:
@@ -37,12 +38,12 @@ class CcaLab(Lab):
     title = "Canonical correlation"
     short_title = "CCA"
     example = "sim-twosets"
-    stages = [stages]
+    stages = [shared_stages, stages]
     views = {
         "pair": (scatter, pair),
         "linked": (scatter, linked),
         "tables": tables,
-        "chance": chance,
+        "chance": permutations,
     }
 
     left = ColumnNames(

@@ -10,7 +10,7 @@ from ...core.record import Results
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import points_at
-from ...shared.multivariate.brushing import rows_sheet
+from ...shared.multivariate.brushing import rows_table
 from .scatter import Scatter
 
 TITLE = "Linked pairs"
@@ -46,7 +46,7 @@ def view(
     sides = {"Left": cca.left, "Right": cca.right}
     variates = {f"{name} {k}": sides[name].variates[:, k - 1] for k in pairs for name in sides}
     columns = [name for side in sides.values() for name in side.names[:_MOST_OF_A_SET]]
-    sheet = rows_sheet(table, cca.rows, scatter.picked, outermost, variates, columns)
+    listing = rows_table(table, cca.rows, scatter.picked, outermost, variates, columns)
     names = " ".join(plot.name for plot in plots)
     layout = f'"{names}" 2fr "{"rows " * len(plots)}" 1fr / {"1fr " * len(plots)}'
     reading = (
@@ -58,7 +58,7 @@ def view(
         reading += "Each pair’s variates are uncorrelated with those of the other pairs."
     else:
         reading += "A set of one column gives only one pair. Add columns to it for more."
-    return View(plots, layout, reading, _FORMULA, [sheet])
+    return View(plots, layout, reading, _FORMULA, [listing])
 
 
 def results(results: Results, row_numbers: Indices, picked: Mask) -> Results:

@@ -2,17 +2,16 @@
 
 import numpy as np
 
-from ....datasets import Table
 from ....engine import CanonicalCorrelations
+from ....engine.demos import Population
 from ....engine.results import VariableSet
 from ...core.formatting import format_decimal, format_percent, p_is
 from ...core.record import Results
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import names_axis, shortened
-from ...plots.marks import Axis, Bars, Levels, Plot, Segments
-from ...shared.multivariate.plots import count_axis, signed_bars
-from ...shared.multivariate.truth import population_of
+from ...plots.marks import Axis, Levels, Plot, Segments
+from ...shared.multivariate.plots import column_bars, count_axis, signed_bars
 from .scatter import Scatter
 
 TITLE = "A pair"
@@ -49,17 +48,17 @@ def view(cca: CanonicalCorrelations, pair_index: int, scatter: Scatter, sizes_pl
 
 
 def sizes_plot(
-    cca: CanonicalCorrelations, pair_index: int, table: Table, noise: float | None
+    cca: CanonicalCorrelations, pair_index: int, population: Population | None = None
 ) -> Plot:
     r, k = cca.correlations[: max(_MOST_BARS, pair_index + 1)], pair_index
     at = np.arange(1, len(r) + 1)
     marks = [
-        Bars(theme.GUIDE, at - 0.36, 0, at + 0.36, r),
-        Bars(theme.ESTIMATE, at[k] - 0.36, 0, at[k] + 0.36, r[k]),
+        column_bars(theme.GUIDE, at, r),
+        column_bars(theme.ESTIMATE, at[k], r[k]),
         Levels(theme.RIVAL, cca.largest_single, label="Best two columns"),
     ]
-    if truth := population_of(table, noise, [*cca.left.names, *cca.right.names]):
-        true = truth.canonical_correlations(len(cca.left.names))
+    if population:
+        true = population.canonical_correlations(len(cca.left.names))
         marks.append(Segments(theme.TRUTH, at - 0.46, true, at + 0.46, true, label="Truth"))
     x, y = count_axis("Pair (tap to show)", len(r)), Axis("r", -0.02, 1.03, fixed=True)
     return Plot("sizes", "Canonical correlations", x, y, marks, tap="pair")

@@ -6,18 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from .... import engine
-from ....datasets import Table
 from ....engine import CanonicalCorrelations
 from ....engine.arrays import Floats, Indices, Mask
 from ...core.brush import Box, box_mark, brushing, inside
 from ...core.formatting import format_decimal
+from ...core.graph import Variant, switch
 from ...core.record import RowValues, paragraph
 from ...plots import theme
-from ...plots.arranging import drawn_rows
 from ...plots.marks import Axis, Line, Mark, Plot
 from ...shared.multivariate.brushing import rings_around
-from ...shared.multivariate.colouring import Colouring, colouring
-from ...shared.multivariate.record import box_said
+from ...shared.multivariate.colouring import Colouring
+from ...shared.multivariate.record import describe_box
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +53,8 @@ class Scatter:
             *over,
             rings_around(places, self.picked[self.drawn], "Picked" if keyed else ""),
         ]
-        title, edits = (
-            f"Pair {pair}: r = {format_decimal(r, 3)}",
-            brushing((pair, pair), places, x, y),
-        )
+        title = f"Pair {pair}: r = {format_decimal(r, 3)}"
+        edits = brushing((pair, pair), places, x, y)
         return Plot(name, title, x, y, marks, square=True, edits=edits)
 
 
@@ -66,27 +63,26 @@ def box(cca: CanonicalCorrelations, brush: Box | None) -> Box | None:
     return brush if brush and max(brush[:2]) <= cca.count else None
 
 
-def picked(cca: CanonicalCorrelations, box: Box | None) -> Mask:
-    if box is None:
-        return np.zeros(cca.rows.used, dtype=bool)
+@switch
+def picked(box: Box | None) -> Variant:
+    return _in_the_box if box else None
+
+
+def _in_the_box(cca: CanonicalCorrelations, box: Box) -> Mask:
     return inside(box, cca.left.variates[:, box[0] - 1], cca.right.variates[:, box[1] - 1])
 
 
-def colours(table: Table, colour: str, cca: CanonicalCorrelations) -> Colouring:
-    return colouring(table, colour, cca.rows.kept)
-
-
 def scatter(
-    cca: CanonicalCorrelations, colours: Colouring, box: Box | None, picked: Mask
+    cca: CanonicalCorrelations, drawn: Indices, colours: Colouring, box: Box | None, picked: Mask
 ) -> Scatter:
-    return Scatter(cca, drawn_rows(cca.rows.used), colours, box, picked)
+    return Scatter(cca, drawn, colours, box, picked)
 
 
 def methods(methods: str, box: Box | None, picked: Mask) -> str:
     if box is None:
         return methods
     axes = f"left variate {box.across}", f"right variate {box.up}"
-    return paragraph(methods, box_said(box, picked, *axes))
+    return paragraph(methods, describe_box(box, picked, *axes))
 
 
 def row_values(row_values: RowValues, box: Box | None, picked: Mask) -> RowValues:

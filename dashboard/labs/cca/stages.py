@@ -25,6 +25,10 @@ def cca(table: Table, left: Sequence[str], right: Sequence[str]) -> CanonicalCor
     return engine.cca(table.observations(left), table.observations(right), left, right)
 
 
+def columns(left: Sequence[str], right: Sequence[str]) -> list[str]:
+    return [*left, *right]
+
+
 def rows(cca: CanonicalCorrelations) -> RowsUsed:
     return cca.rows
 
@@ -38,11 +42,9 @@ def pair_index(cca: CanonicalCorrelations, pair: int) -> int:
     return pair - 1
 
 
-def notices(
-    cca: CanonicalCorrelations, table: Table, left: Sequence[str], right: Sequence[str]
-) -> list[Notice]:
+def notices(cca: CanonicalCorrelations, table: Table, columns: Sequence[str]) -> list[Notice]:
     first_left, first_right = table.first_sets()
-    return [*cca.notices, *left_out(table, [*left, *right], [*first_left, *first_right])]
+    return [*cca.notices, *left_out(table, columns, [*first_left, *first_right])]
 
 
 def results(cca: CanonicalCorrelations) -> Results:
@@ -57,16 +59,14 @@ def results(cca: CanonicalCorrelations) -> Results:
     }
 
 
-def methods(
-    cca: CanonicalCorrelations, table: Table, left: Sequence[str], right: Sequence[str]
-) -> str:
+def methods(cca: CanonicalCorrelations, table: Table, columns: Sequence[str]) -> str:
     tested = "Each pair was tested together with all later ones,"
     if cca.count == 1:
         tested = "The correlation was tested"
     return paragraph(
-        f"Canonical correlation analysis related a left set, {named(left)}, to a right set, "
-        f"{named(right)}, which gave {counted(cca.count, 'pair')} of variates.",
-        dates_said(table, [*left, *right]),
+        f"Canonical correlation analysis related a left set, {named(cca.left.names)}, to a right "
+        f"set, {named(cca.right.names)}, which gave {counted(cca.count, 'pair')} of variates.",
+        dates_said(table, columns),
         "Each variate was scaled to a variance of 1 (divisor n − 1), and each pair was signed so "
         "that its largest left loading was positive. Loadings were the correlations of the columns "
         "with their own set’s variates, and cross-loadings those with the other set’s. Redundancy "

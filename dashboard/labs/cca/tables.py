@@ -15,9 +15,9 @@ from ...core.formatting import (
 from ...core.record import Results, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
-from ...plots.arranging import shortened
 from ...plots.marks import Axis, Bars, Plot, from_zero
 from ...shared.multivariate.plots import count_axis
+from ...shared.multivariate.tables import bold_if, name_cell
 
 TITLE = "Tests and weights"
 LEAD = (
@@ -39,45 +39,31 @@ def view(cca: CanonicalCorrelations, pair_index: int) -> View:
         f"{format_percent(cca.right.redundancy.sum())} of the right set’s variance, and the right "
         f"{format_percent(cca.left.redundancy.sum())} of the left’s."
     )
-    sheets = [_tests(cca, pair_index), _weights(cca, pair_index)]
-    return View([_redundancy(cca)], _LAYOUT, reading, _FORMULA, sheets)
+    shown = [_tests(cca, pair_index), _weights(cca, pair_index)]
+    return View([_redundancy(cca)], _LAYOUT, reading, _FORMULA, shown)
 
 
 def _tests(cca: CanonicalCorrelations, shown: int) -> ResultTable:
     rows = [
         [
             Cell(f"{k + 1}" if k + 1 == cca.count else f"{k + 1} to {cca.count}"),
-            Cell(format_decimal(r, 3)),
-            *map(
-                Cell,
-                [
-                    format_significant(rao.statistic),
-                    format_significant(rao.f),
-                    format_df(rao.df1),
-                    format_decimal(rao.df2, 1),
-                ],
-            ),
-            Cell(format_p(rao.p_value), "strong" if k < cca.significant(_LEVEL) else ""),
-            *map(
-                Cell, [format_significant(chi.statistic), format_df(chi.df), format_p(chi.p_value)]
-            ),
+            Cell(format_decimal(cca.correlations[k], 3)),
+            Cell(format_significant(rao.statistic)),
+            Cell(format_significant(rao.f)),
+            Cell(format_df(rao.df1)),
+            Cell(format_decimal(rao.df2, 1)),
+            bold_if(k < cca.significant(_LEVEL), format_p(rao.p_value)),
+            Cell(format_significant(bartlett.statistic)),
+            Cell(format_df(bartlett.df)),
+            Cell(format_p(bartlett.p_value)),
         ]
-        for k, (r, rao, chi) in enumerate(
-            zip(cca.correlations, cca.wilks, cca.bartlett, strict=True)
-        )
+        for k, (rao, bartlett) in enumerate(zip(cca.wilks, cca.bartlett, strict=True))
     ]
-    header = [
-        "Pairs",
-        "First r",
-        "Wilks’ Λ",
-        "Rao’s F",
-        "df 1",
-        "df 2",
-        "p",
-        "Bartlett’s χ²",
-        "df",
-        "p",
-    ]
+    of_wilks, of_bartlett = (
+        ["Wilks’ Λ", "Rao’s F", "df 1", "df 2", "p"],
+        ["Bartlett’s χ²", "df", "p"],
+    )
+    header = ["Pairs", "First r", *of_wilks, *of_bartlett]
     picks = [str(k + 1) for k in range(cca.count)]
     title = "Do these pairs correlate at all? Click a row for its weights"
     caption = "Tests that a canonical correlation and all later ones are zero"
@@ -87,13 +73,10 @@ def _tests(cca: CanonicalCorrelations, shown: int) -> ResultTable:
 def _weights(cca: CanonicalCorrelations, k: int) -> ResultTable:
     rows = [
         [
-            Cell(shortened(name), hint=name, colour=theme.group(index).colour),
+            name_cell(name, colour=theme.group(index).colour),
             Cell(format_significant(side.weights[j, k])),
             Cell(format_decimal(side.standardised_weights[j, k])),
-            Cell(
-                format_decimal(side.loadings[j, k]),
-                _tone(side.loadings[j, k]),
-            ),
+            Cell(format_decimal(side.loadings[j, k]), _tone(side.loadings[j, k])),
             Cell(format_decimal(side.cross_loadings[j, k])),
         ]
         for index, side in enumerate((cca.left, cca.right))
@@ -116,16 +99,10 @@ def _redundancy(cca: CanonicalCorrelations) -> Plot:
     at, marks = np.arange(1, cca.count + 1), []
     for index, (name, side) in enumerate((("Left", cca.left), ("Right", cca.right))):
         start = at - 0.37 + 0.38 * index
+        end, own = start + 0.36, "" if index else "By its own"
         marks += [
-            Bars(
-                theme.GUIDE,
-                start,
-                0,
-                start + 0.36,
-                side.shares,
-                label="" if index else "By its own",
-            ),
-            Bars(theme.group(index), start, 0, start + 0.36, side.redundancy, label=name),
+            Bars(theme.GUIDE, start, 0, end, side.shares, label=own),
+            Bars(theme.group(index), start, 0, end, side.redundancy, label=name),
         ]
     y = Axis("Of the set’s variance", *from_zero(cca.left.shares, cca.right.shares), "percent")
     title = "Explained by the other set"

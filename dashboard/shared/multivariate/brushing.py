@@ -13,22 +13,23 @@ from ...core.view import Cell, ResultTable
 from ...plots import theme
 from ...plots.arranging import point_look, points_at, shortened
 from ...plots.marks import Points
+from .tables import name_cell
 
 _MOST_LISTED, _MOST_COLUMNS = 60, 12
 
 
 def rings_around(places: Floats, picked: Mask, label: str = "") -> Points:
-    """For the rows that are drawn."""
+    """Return rings around the picked ones among the points that are drawn."""
     size = point_look(len(places))[0] + 3.5
     return points_at(theme.BRUSH, places[picked], size, label=label if picked.any() else "")
 
 
 def row_names(table: Table, rows: RowsUsed, used: Indices) -> list[str]:
-    """The names of some of the rows used, or else their numbers in the table."""
+    """Return the names of some of the rows used, or else their numbers in the table."""
     return table.row_names(np.flatnonzero(rows.kept)[used])
 
 
-def rows_sheet(
+def rows_table(
     table: Table,
     rows: RowsUsed,
     picked: Mask,
@@ -36,29 +37,29 @@ def rows_sheet(
     scores: Mapping[str, Floats],
     columns: Sequence[str],
 ) -> ResultTable:
-    """The picked rows and then the others, each in the order of `outermost`."""
+    """List the picked rows and then the others, each in the order of `outermost`."""
     listed = np.concatenate(
         [outermost[picked[outermost] == wanted][:_MOST_LISTED] for wanted in (True, False)]
     )[:_MOST_LISTED]
     given, shown = np.flatnonzero(rows.kept)[listed], map(table.column, columns[:_MOST_COLUMNS])
-    # Spelled together, so that all the scores have the same decimal places.
+    # The scores are formatted together, so that they all have the same decimal places.
     texts = format_aligned(np.concatenate([values[listed] for values in scores.values()]))
     header = ["Row", *scores]
     by_column = [texts[at : at + len(listed)] for at in range(0, len(texts), len(listed))]
     for column in shown:
         header.append(shortened(column.name, 12))
         by_column.append(format_aligned(column.values[given], column))
+    names, tones = row_names(table, rows, listed), np.where(picked[listed], "picked", "").tolist()
     body = [
-        [Cell(shortened(name), hint=name), *(Cell(text, "picked" * is_picked) for text in cells)]
-        for name, is_picked, *cells in zip(
-            row_names(table, rows, listed), picked[listed].tolist(), *by_column, strict=True
-        )
+        [name_cell(name), *(Cell(text, tone) for text in cells)]
+        for name, tone, *cells in zip(names, tones, *by_column, strict=True)
     ]
     title = "The outermost rows" if len(listed) < rows.used else "The rows, outermost first"
     caption = title
     if count := int(picked.sum()):
         title = f"{counted(count, 'row')} picked"
         title += f"; the outermost {_MOST_LISTED}" if count > _MOST_LISTED else ""
-        others = len(listed) - count
-        caption = title + f", and then {counted(others, 'other')}, outermost first" * (others > 0)
+        caption = title
+        if (others := len(listed) - count) > 0:
+            caption += f", and then {counted(others, 'other')}, outermost first"
     return ResultTable("rows", title, header, body, caption=caption)

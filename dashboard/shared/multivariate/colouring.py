@@ -11,6 +11,7 @@ from ....datasets.variables import is_bookkeeping
 from ....engine.arrays import Floats, Indices, Mask
 from ...core.column_settings import AnyColumn
 from ...core.formatting import format_place
+from ...core.settings import LAST
 from ...plots import theme
 from ...plots.arranging import point_look, points_at, rows_label, shortened
 from ...plots.marks import Points
@@ -27,7 +28,7 @@ class Colouring:
     codes: Indices
 
     def points(self, places: Floats, rows: Indices, *, keyed: bool = True) -> list[Points]:
-        """A layer for each colour. `places` has the x and y of the `rows` that are drawn."""
+        """Return a layer for each colour. `places` has the x and y of the drawn `rows`."""
         size, opacity = point_look(len(rows))
         if len(self.roles) > 1:
             size, opacity = size + 0.5, opacity + 0.2
@@ -39,10 +40,10 @@ class Colouring:
 
 def colour_setting() -> AnyColumn:
     doc = "A column whose groups, or whose fifths, colour the rows."
-    return AnyColumn("Colour by", doc, section="main", first=first_colour)
+    return AnyColumn("Colour by", doc, section="main", first=_first_colour, precedence=LAST)
 
 
-def first_colour(table: Table) -> str:
+def _first_colour(table: Table) -> str:
     texts = (name for name in table.text_groups if not is_bookkeeping(name))
     return next(iter(table.suggested.groups or texts), "")
 
@@ -54,7 +55,7 @@ def colouring(table: Table, name: str, kept: Mask) -> Colouring:
     groups = table.groupings.get(name)
     if groups and (name in table.text_groups or len(groups.labels) <= _MOST_OWN_COLOURS):
         return by_groups(groups.labels, groups.codes[kept])
-    return by_fifths(table.column(name), kept)
+    return _by_fifths(table.column(name), kept)
 
 
 def by_groups(labels: Sequence[str], codes: Indices) -> Colouring:
@@ -62,7 +63,7 @@ def by_groups(labels: Sequence[str], codes: Indices) -> Colouring:
     return _with_blanks(roles, [shortened(label, 18) for label in labels], codes)
 
 
-def by_fifths(column: Column, kept: Mask) -> Colouring:
+def _by_fifths(column: Column, kept: Mask) -> Colouring:
     values = column.values[kept]
     blank = np.isnan(values)
     edges = np.unique(np.quantile(0 if blank.all() else values[~blank], np.linspace(0, 1, 6)))

@@ -41,10 +41,10 @@ def circle_axis(label: str) -> Axis:
     return Axis(label, -CIRCLE_VIEW, CIRCLE_VIEW, fixed=True)
 
 
-def arrows(
+def named_arrows(
     role: theme.Role, tips: Floats, names: Sequence[str], scale: float = 1, room: float = 1
 ) -> tuple[Segments, Labels]:
-    """Named arrows from the origin to rows of x and y in the unit circle, drawn `scale` as long.
+    """Return arrows from the origin to tips in the unit circle, drawn `scale` times as long.
 
     Of many, only the longest are drawn. On a small plot, the names need more `room`.
     """
@@ -59,7 +59,7 @@ def arrows(
 
 
 def names_across(names: Sequence[str], most: int, room: int) -> Axis:
-    """An x axis of names, slanted if they need more than `room` characters."""
+    """Return an x axis of names, slanted if they need more than `room` characters."""
     ticks = named_ticks(cut_apart(names, 12), most)
     slanted = len(ticks) * (max(len(text) for _, text in ticks) + 1) > room
     return Axis("", 0.5, len(names) + 0.5, ticks=ticks, fixed=True, slanted=slanted)
@@ -68,7 +68,7 @@ def names_across(names: Sequence[str], most: int, room: int) -> Axis:
 def matrix_plot(
     name: str, title: str, values: Floats, names: Sequence[str], *, room: int, full: float = 1
 ) -> Plot:
-    """A square matrix over `room` characters' width. A value of `full` has the deepest colour."""
+    """Draw a square matrix that is `room` characters wide. `full` has the deepest colour."""
     count = len(names)
     marks: list[Mark] = [Picture(theme.ESTIMATE, values / full, *[(0.5, count + 0.5)] * 2)]
     if count <= _MOST_SQUARES:
@@ -86,9 +86,14 @@ def matrix_plot(
 
 
 def row_bars(role: theme.Role, start: ArrayLike, end: ArrayLike, label: str = "") -> Bars:
-    """One bar for each row of a `names_axis`."""
+    """Return one bar for each row of a `names_axis`."""
     at = np.arange(1, np.size(end) + 1)
     return Bars(role, start, at - 0.34, end, at + 0.34, label=label)
+
+
+def column_bars(role: theme.Role, at: ArrayLike, heights: ArrayLike) -> Bars:
+    """Return upright bars at whole numbers, as on a `count_axis`."""
+    return Bars(role, np.subtract(at, 0.36), 0, np.add(at, 0.36), heights)
 
 
 def signed_bars(values: Floats) -> list[Mark]:
@@ -100,7 +105,7 @@ def signed_bars(values: Floats) -> list[Mark]:
 
 
 def count_axis(label: str, count: int, start: int = 1) -> Axis:
-    """Whole numbers, with room for a bar at each."""
+    """Return an axis of whole numbers, with room for a bar at each."""
     step = -(-count // 13)
     ticks = tuple((k, str(k)) for k in range(start, count + 1, step))
     return Axis(label, start - 0.6, count + 0.6, ticks=ticks, fixed=True)
@@ -112,5 +117,5 @@ def angle_axis(label: str) -> Axis:
 
 
 def within_half_a_turn(degrees: float) -> float:
-    """What repeats every half turn has a twin on `angle_axis` for any angle."""
+    """Return the angle on `angle_axis` that gives the same line as this one."""
     return degrees if abs(degrees) <= 90 else float(degrees - np.copysign(180, degrees))

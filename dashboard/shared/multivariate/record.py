@@ -7,30 +7,32 @@ import numpy as np
 from ....engine import Loadings
 from ....engine.arrays import Floats, Mask
 from ....engine.errors import counted
+from ....engine.factors.oblique import PROMAX_POWER
+from ....engine.multivariate.parallel import QUANTILE
 from ....engine.results import ParallelAnalysis
 from ...core.brush import Box
 from ...core.record import Columns, ExportedTable
 
 
-def rotation_said(rotation: str, *, kaiser: bool) -> str:
-    """What follows "rotated by"."""
+def describe_rotation(rotation: str, *, kaiser: bool) -> str:
+    """Return the words that follow "rotated by" in a methods paragraph."""
     normalised = f"{'with' if kaiser else 'without'} Kaiser normalisation"
     if rotation == "promax":
-        return f"promax (oblique, power 4), from a varimax solution {normalised}"
+        return f"promax (oblique, power {PROMAX_POWER}), from a varimax solution {normalised}"
     kind = (
         "direct oblimin (oblique, γ = 0)" if rotation == "oblimin" else f"{rotation} (orthogonal)"
     )
     return f"{kind} {normalised}, as the best of several starts"
 
 
-def parallel_said(parallel: ParallelAnalysis) -> str:
+def describe_parallel_analysis(parallel: ParallelAnalysis) -> str:
     return (
-        "Horn’s parallel analysis, against the 95th percentile of each eigenvalue in "
-        f"{parallel.draws} simulated samples of independent normal columns,"
+        f"Horn’s parallel analysis, against the {100 * QUANTILE:g}th percentile of each eigenvalue "
+        f"in {parallel.draws} simulated samples of independent normal columns,"
     )
 
 
-def box_said(box: Box, picked: Mask, across: str, up: str) -> str:
+def describe_box(box: Box, picked: Mask, across: str, up: str) -> str:
     left, right, bottom, top = (f"{end:.10g}".replace("-", "−") for end in box[2:])
     return (
         f"A box from {left} to {right} on {across}, and from {bottom} to {top} on {up}, picked "
@@ -39,31 +41,36 @@ def box_said(box: Box, picked: Mask, across: str, up: str) -> str:
 
 
 def numbered(stem: str, matrix: Floats) -> Columns:
-    """A matrix's columns, each headed by `stem` with its number in place of {}."""
+    """Return a matrix's columns, each headed by `stem` with its number in place of {}."""
     return [(stem.format(k), values) for k, values in enumerate(matrix.T, start=1)]
 
 
 def fields_of(results: Iterable[object], **headings: str) -> Columns:
-    """A row for each result, and a column for each field that is given a heading."""
+    """Return a row for each result, and a column for each field that is given a heading."""
     rows = list(results)
     return [(title, [getattr(row, field) for row in rows]) for field, title in headings.items()]
 
 
+def by_column(name: str, title: str, names: Sequence[str], columns: Columns) -> ExportedTable:
+    """Return a table with a row for each of the named columns of the data."""
+    return ExportedTable(name, title, [("Column", names), *columns])
+
+
 def square_table(name: str, title: str, names: Sequence[str], matrix: Floats) -> ExportedTable:
-    return ExportedTable(name, title, [("Column", names), *zip(names, matrix.T, strict=True)])
+    return by_column(name, title, names, list(zip(names, matrix.T, strict=True)))
 
 
 def parallel_table(parallel: ParallelAnalysis) -> ExportedTable:
     columns: Columns = [
         ("Rank", np.arange(1, len(parallel.observed) + 1)),
         ("Eigenvalue", parallel.observed),
-        ("By chance, 95%", parallel.by_chance),
+        (f"By chance, {QUANTILE:.0%}", parallel.by_chance),
     ]
     return ExportedTable("parallel_analysis", "Parallel analysis", columns)
 
 
 def rotation_table(name: str, title: str, stem: str, loadings: Loadings) -> ExportedTable:
-    """A row for each factor or rotated component: its variance, and any correlations."""
+    """Tabulate the variance of each factor or rotated component, and any correlations."""
     columns: Columns = [
         ("Name", [stem.format(k + 1) for k in range(loadings.factors)]),
         ("Sum of squares", loadings.sums_of_squares),

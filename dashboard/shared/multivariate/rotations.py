@@ -15,12 +15,12 @@ MOST_IN_FULL = 6
 """Tables of more factors than this drop their leading zeros, in order to fit."""
 
 
-def correlations_sheet(loadings: Loadings, stem: str, title: str) -> ResultTable:
-    """The lower triangle, with the factors named `stem` and a number."""
+def correlations_table(loadings: Loadings, stem: str, title: str) -> ResultTable:
+    """Return the lower triangle, with the factors named `stem` and a number."""
     names = [f"{stem}{k + 1}" for k in range(loadings.factors)]
-    spell = format_decimal if loadings.factors <= MOST_IN_FULL else format_coefficient
+    format_r = format_decimal if loadings.factors <= MOST_IN_FULL else format_coefficient
     rows = [
-        [Cell(names[i]), *(Cell(spell(r) if j < i else "") for j, r in enumerate(row[:-1]))]
+        [Cell(names[i]), *(Cell(format_r(r) if j < i else "") for j, r in enumerate(row[:-1]))]
         for i, row in enumerate(loadings.phi)
     ]
     return ResultTable("phi", title, ["", *names[:-1]], rows[1:])

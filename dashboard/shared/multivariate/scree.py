@@ -3,6 +3,7 @@
 import numpy as np
 
 from ....engine.arrays import Floats
+from ....engine.multivariate.parallel import QUANTILE
 from ....engine.results import ParallelAnalysis
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Plot, Points, Rules, from_zero
@@ -14,12 +15,12 @@ MOST_SHOWN = 30
 def scree_plot(
     parallel: ParallelAnalysis, average: float, kept: int, setting: str, truth: Floats | None = None
 ) -> Plot:
-    """A tap sets the count named `setting`."""
+    """Return the scree plot. A tap on it sets the count named `setting`."""
     observed, by_chance = parallel.observed[:MOST_SHOWN], parallel.by_chance[:MOST_SHOWN]
     at = np.arange(1, len(observed) + 1)
     marks = [
         Levels(theme.AUTOMATIC[2], average, label="Kaiser’s rule"),
-        Line(theme.AUTOMATIC[0], at, by_chance, label="By chance, 95%"),
+        Line(theme.AUTOMATIC[0], at, by_chance, label=f"By chance, {QUANTILE:.0%}"),
         *([] if truth is None else [Line(theme.TRUTH, at, truth[: len(at)], label="Truth")]),
         Line(theme.ESTIMATE, at, observed, label="Observed"),
         Points(theme.ESTIMATE, at, observed),
