@@ -1,25 +1,61 @@
-"""Shapes that no flat projection can undo, with kernel PCA beside it."""
+"""Kernel PCA beside plain PCA, on the table. `shapes.py` does the same on simulated shapes."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from .... import engine
-from ....engine import Notice
+from ....engine import KernelSample, Notice, PrincipalComponents
 from ....engine.arrays import Floats, Indices
 from ....engine.components.kernel_pca import MOST_ROWS
 from ....engine.errors import counted
-from ....engine.results import RowsUsed
-from ...core.caching import cached_on
+from ....engine.results import KernelEmbedding, RowsUsed
 from ...core.formatting import format_percent
-from ...core.named_views import NamedView
+from ...core.graph import Variant, switch
+from ...core.record import Columns, ExportedTable, Results, RowValues, paragraph
+from ...core.settings import Amount, Choice, Count
 from ...core.view import View
-from ...plots import theme
-from ...plots.marks import Axis, Plot, limits
-from ...shared.multivariate.colouring import Colouring, by_groups
-from .core import WHOLE, PcaCore
+from ...plots.marks import Plot
+from ...shared.multivariate.colouring import Colouring
+from ...shared.multivariate.record import numbered
+from .plots import bulk_axes
+from .stages import EXAMPLE
 
+TITLE = "Where it fails"
+LEAD = (
+    "PCA finds flat structure only. A kernel measures nearness in another way, and can unbend it."
+)
+SETTINGS = {
+    "shape": Choice(
+        "Rows",
+        "A simulated shape, or the columns of the table.",
+        {"rings": "Rings", "roll": "Swiss roll", "table": "The table"},
+        default=None,
+        follows=["data"],
+        refits=True,
+        first=lambda data: "rings" if data == EXAMPLE else "table",
+    ),
+    "kernel": Choice(
+        "Kernel",
+        "By straight distances, or by distances along the graph of nearest rows.",
+        {"gaussian": "Gaussian", "geodesic": "Geodesic"},
+        default=None,
+        follows=["shape"],
+        refits=True,
+        first=lambda shape: "geodesic" if shape == "roll" else "gaussian",
+    ),
+    "width": Amount(
+        "Kernel width",
+        "The Gaussian's sd, as a multiple of the median distance between rows.",
+        0.05,
+        5,
+        log=True,
+        default=0.35,
+    ),
+    "neighbors": Count(
+        "Neighbours", "How many each row is linked to.", 2, 100, log=True, default=8
+    ),
+}
 _FORMULAS = {
     "gaussian": r"K_{ij} = \exp\!\big(-\lVert z_i - z_j \rVert^2 / 2w^2\big)",
     "geodesic": r"K_{ij} = -\tfrac12\, (\text{shortest path from } i \text{ to } j)^2",
@@ -28,146 +64,121 @@ _CENTRED = (
     r", \qquad (I - \tfrac1n \mathbf{1}\mathbf{1}^\top)\, K\, (I - \tfrac1n "
     r"\mathbf{1}\mathbf{1}^\top)\, a = \lambda a"
 )
-HIDDEN = {"rings": "which ring a row is on", "roll": "how far along the sheet a row lies"}
-SEED = 1
-_FROM_THE_SIDE = np.array([[1, 0], [0, 1], [0.55, 0.22]])
-_INPUTS = ("table", "columns", "standardize", "shape")
 
 
-@cached_on("shape")
-def simulated(lab: PcaCore) -> tuple[Floats, Floats]:
-    return (engine.rings if lab.shape == "rings" else engine.swiss_roll)(MOST_ROWS, SEED)
+def sample(pca: PrincipalComponents) -> KernelSample:
+    """A kernel has an entry for every two rows, so it takes only some of a long table."""
+    return engine.KernelSample(pca)
 
 
-@cached_on(*_INPUTS)
-def linear(lab: PcaCore) -> engine.PrincipalComponents:
-    return (
-        lab.decomposition
-        if lab.shape == "table"
-        else engine.pca(simulated(lab)[0], standardize=False)
-    )
+@switch
+def embedding(kernel: str) -> Variant:
+    return _gaussian if kernel == "gaussian" else _geodesic
 
 
-@cached_on(*_INPUTS)
-def sampled(lab: PcaCore) -> engine.KernelSample:
-    return engine.KernelSample(linear(lab))
+def _gaussian(sample: KernelSample, width: float) -> KernelEmbedding:
+    return sample.gaussian(width)
 
 
-@cached_on(*_INPUTS, "kernel", "width", "neighbors")
-def embedding(lab: PcaCore) -> engine.results.KernelEmbedding:
-    sample = sampled(lab)
-    return (
-        sample.gaussian(lab.width) if lab.kernel == "gaussian" else sample.geodesic(lab.neighbors)
-    )
+def _geodesic(sample: KernelSample, neighbors: int) -> KernelEmbedding:
+    return sample.geodesic(neighbors)
 
 
-def rows_used(lab: PcaCore) -> RowsUsed:
-    return linear(lab).rows
+def colours(colours: Colouring, colour: str) -> Colouring:
+    """The usual legend would count the rows of a scatterplot, and not those of the kernel."""
+    return colours if colour else replace(colours, labels=["Data"])
 
 
-def row_numbers(lab: PcaCore) -> Indices:
-    """Those of the rows in the embedding: in the table, or in the simulated shape."""
-    rows = sampled(lab).rows
-    return lab.row_numbers(rows) if lab.shape == "table" else rows + 1
+def plots(
+    pca: PrincipalComponents,
+    sample: KernelSample,
+    embedding: KernelEmbedding,
+    colours: Colouring,
+    shape: str,
+) -> list[Plot]:
+    def plot(name: str, title: str, stem: str, scores: Floats, shares: Floats) -> Plot:
+        labels = [f"{stem}{k + 1} ({format_percent(shares[k])})" for k in (0, 1)]
+        marks = colours.points(scores, sample.rows, keyed=shape == "table")
+        return Plot(name, title, *bulk_axes(labels, scores), marks)
 
-
-def unused(lab: PcaCore) -> list[str]:
-    other = "neighbors" if lab.kernel == "gaussian" else "width"
-    return [other, *([] if lab.shape == "table" else [*WHOLE, "colour", "n", "noise", "seed"])]
-
-
-def _colours(lab: PcaCore) -> Colouring:
-    if lab.shape == "table":
-        return lab.colours if lab.colour else replace(lab.colours, labels=["Data"])
-    hidden = simulated(lab)[1]
-    if lab.shape == "rings":
-        return by_groups(["Inner", "Outer"], hidden.astype(int))
-    return Colouring(theme.STEPS, ["Inner end", "", "", "", "Outer end"], (5 * hidden).astype(int))
-
-
-def _explained(lab: PcaCore) -> tuple[float, float]:
-    rows = sampled(lab).rows
-    hidden = simulated(lab)[1][rows]
-    return (
-        engine.explained(linear(lab).scores[rows], hidden),
-        engine.explained(embedding(lab).scores, hidden),
-    )
-
-
-def _draw(lab: PcaCore) -> View:
-    whole, curved, rows = linear(lab), embedding(lab), sampled(lab).rows
-
-    def plot(name: str, title: str, places: Floats, labels: Sequence[str]) -> Plot:
-        x, y = (
-            Axis(label, *limits(engine.extent_of(at).bulk))
-            for label, at in zip(labels, places.T, strict=True)
-        )
-        marks = _colours(lab).points(places, rows, keyed=name == "data" or lab.shape == "table")
-        return Plot(name, title, x, y, marks, square=name == "data")
-
-    plots = [
-        plot(
-            name, title, scores, [f"{stem}{k + 1} ({format_percent(shares[k])})" for k in range(2)]
-        )
-        for name, title, stem, scores, shares in (
-            ("linear", "PCA", "PC", whole.scores[rows, :2], whole.shares),
-            ("kernel", "Kernel PCA", "KPC", curved.scores, curved.shares),
-        )
+    return [
+        plot("linear", "PCA", "PC", pca.scores[sample.rows, :2], pca.shares),
+        plot("kernel", "Kernel PCA", "KPC", embedding.scores, embedding.shares),
     ]
-    formula = _FORMULAS[lab.kernel] + _CENTRED
-    if lab.shape == "table":
-        reading = (
-            "If the rows lie near a flat plane, the kernel only bends the same picture. A wide "
-            "Gaussian, or many neighbours, gives plain PCA back."
-        )
-        return View(plots, '"linear kernel" 1fr / 1fr 1fr', reading, formula)
-    given = simulated(lab)[0][rows]
-    if lab.shape == "roll":
-        data = plot(
-            "data",
-            "The roll, seen from one side",
-            given @ _FROM_THE_SIDE,
-            ["x + depth", "y + depth"],
+
+
+def view(plots: list[Plot], kernel: str) -> View:
+    reading = (
+        "If the rows lie near a flat plane, the kernel only bends the same picture. A wide "
+        "Gaussian, or many neighbours, gives plain PCA back."
+    )
+    return View(plots, '"linear kernel" 1fr / 1fr 1fr', reading, _FORMULAS[kernel] + _CENTRED)
+
+
+def notices(notices: list[Notice], pca: PrincipalComponents, sample: KernelSample) -> list[Notice]:
+    found = list(notices)
+    if pca.rows.used > MOST_ROWS:
+        message = f"Kernel PCA works on {MOST_ROWS} of the rows, spread evenly along PC1."
+        found.append(Notice("sampled", message))
+    if far := sum(len(engine.extent_of(each).outliers) for each in pca.scores[sample.rows, :2].T):
+        message = f"Off the PCA plot: {counted(far, 'far score')}. Both methods use those rows."
+        found.append(Notice("far_values", message))
+    return found
+
+
+def results(
+    pca: PrincipalComponents, sample: KernelSample, embedding: KernelEmbedding, row_numbers: Indices
+) -> Results:
+    return {
+        "rows": row_numbers[sample.rows],
+        "scores": embedding.scores,
+        "shares": embedding.shares,
+        "pca_shares": pca.shares,
+    }
+
+
+def kernel_methods(rows: RowsUsed, kernel: str, width: float, neighbors: int) -> str:
+    if kernel == "gaussian":
+        how = (
+            f"a Gaussian kernel, exp(−d² / 2w²), with w at {width:g} times the median distance "
+            "between distinct rows"
         )
     else:
-        data = plot("data", "The rings", given, "xy")
-    flat, bent = _explained(lab)
-    reading = (
-        f"PCA can only turn and flatten: its first component explains {format_percent(flat)} of "
-        f"{HIDDEN[lab.shape]}. The kernel’s first explains {format_percent(bent)}."
+        how = (
+            "the kernel −d² / 2, as in Isomap, where d was the shortest path through links from "
+            f"each row to its {min(neighbors, rows.used - 1)} nearest, and those of the minimum "
+            "spanning tree"
+        )
+    some = (
+        f"It took {MOST_ROWS} of the rows, evenly spaced in the order of their first linear score."
     )
-    return View([data, *plots], '"data linear" 1fr "data kernel" 1fr / 1fr 1fr', reading, formula)
+    return paragraph(
+        f"Kernel PCA of the same columns used {how}.",
+        some if rows.used > MOST_ROWS else "",
+        "The kernel matrix was doubly centred, and the scores were its first two eigenvectors, "
+        "each times the root of its eigenvalue.",
+    )
 
 
-def _numbers(lab: PcaCore) -> Mapping[str, object]:
-    numbers = {
-        "rows": row_numbers(lab),
-        "scores": embedding(lab).scores,
-        "shares": embedding(lab).shares,
-        "pca_shares": linear(lab).shares,
-    }
-    if lab.shape == "table":
-        return numbers
-    return {**numbers, "explained": dict(zip(["pca", "kernel"], _explained(lab), strict=True))}
+def methods(methods: str, kernel_methods: str) -> str:
+    return paragraph(methods, kernel_methods)
 
 
-def _notices(lab: PcaCore) -> Sequence[Notice]:
-    whole, rows = linear(lab), sampled(lab).rows
-    notices = list(whole.notices)
-    if whole.rows.used > MOST_ROWS:
-        message = f"Kernel PCA works on {MOST_ROWS} of the rows, spread evenly along PC1."
-        notices.append(Notice("sampled", message))
-    if far := sum(len(engine.extent_of(scores).outliers) for scores in whole.scores[rows, :2].T):
-        message = f"Off the PCA plot: {counted(far, 'far score')}. Both methods use those rows."
-        notices.append(Notice("far_values", message))
-    return notices
+def row_labels(row_numbers: Indices) -> Columns:
+    return [("Row", row_numbers)]
 
 
-VIEW = NamedView(
-    "Where it fails",
-    "PCA finds flat structure only. A kernel measures nearness in another way, and can unbend it.",
-    (*WHOLE, "shape", "kernel", "width", "neighbors", "colour"),
-    _draw,
-    _numbers,
-    _notices,
-)
+def tables(sample: KernelSample, row_labels: Columns, row_values: RowValues) -> list[ExportedTable]:
+    every, taken = [*row_labels, *row_values.items()], np.sort(sample.rows)
+    columns = [(heading, np.asarray(values)[taken]) for heading, values in every]
+    title = "The rows in the kernel, with both kinds of scores"
+    return [ExportedTable("kernel_scores", title, columns)]
+
+
+def row_values(
+    pca: PrincipalComponents, sample: KernelSample, embedding: KernelEmbedding
+) -> RowValues:
+    """Rows that the kernel did not take have none of its scores."""
+    scores = np.full((pca.rows.used, 2), np.nan)
+    scores[sample.rows] = embedding.scores
+    return dict(numbered("PC{}", pca.scores[:, :2]) + numbered("KPC{}", scores))

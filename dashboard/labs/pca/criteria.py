@@ -1,0 +1,189 @@
+"""Four rules for the number of components."""
+
+import numpy as np
+
+from .... import engine
+from ....engine import PrincipalComponents
+from ....engine.demos import Population
+from ....engine.errors import counted
+from ....engine.results import ParallelAnalysis, ReconstructionErrors, RetainedComponents
+from ...core.formatting import format_percent
+from ...core.record import Columns, ExportedTable, Results, paragraph
+from ...core.settings import Amount
+from ...core.view import Cell, ResultTable, View
+from ...plots import theme
+from ...plots.marks import Axis, Levels, Line, Plot, Points, Rules
+from ...shared.multivariate.plots import count_axis
+from ...shared.multivariate.record import describe_parallel_analysis, parallel_table
+from ...shared.multivariate.scree import MOST_SHOWN, scree_plot
+from ...shared.multivariate.tables import bold_if
+
+TITLE = "How many"
+LEAD = "Four rules: keep enough variance, beat an average column, beat chance, or predict best."
+SETTINGS = {
+    "threshold": Amount(
+        "Share to keep, %",
+        "The share of the variance that one rule asks for.",
+        50,
+        99,
+        default=80.0,
+    )
+}
+_FORMULA = (
+    r"\mathrm{error}_k = \sum_{i,\,j} \big(z_{ij} - v_j^\top V_{-j}^{+}\, z_{i,-j}\big)^2, \quad "
+    r"V \text{ fitted without row } i"
+)
+_LAYOUT = '"scree share" 1fr "cells table" 1fr / 1fr 1fr'
+
+
+def parallel(pca: PrincipalComponents) -> ParallelAnalysis:
+    sds = None if pca.is_standardized else pca.sds
+    return engine.parallel_analysis(pca.variances, pca.rows.used, len(pca.names), sds)
+
+
+def errors(pca: PrincipalComponents) -> ReconstructionErrors:
+    return engine.held_out_cells(pca)
+
+
+def counts(
+    pca: PrincipalComponents,
+    threshold: float,
+    parallel: ParallelAnalysis,
+    errors: ReconstructionErrors,
+) -> dict[str, int]:
+    """The number of components that each rule keeps."""
+    return {
+        "share": pca.needed_for(threshold / 100),
+        "kaiser": pca.above_average,
+        "parallel": parallel.count,
+        "held_out": errors.best,
+    }
+
+
+def view(
+    pca: PrincipalComponents,
+    kept: RetainedComponents,
+    threshold: float,
+    counts: dict[str, int],
+    errors: ReconstructionErrors,
+    scree: Plot,
+) -> View:
+    fewest, most = min(counts.values()), max(counts.values())
+    rules = (
+        f"All four rules keep {most}" if fewest == most else f"The rules keep {fewest} to {most}"
+    )
+    reading = (
+        f"{rules}. You keep {counted(kept.count, 'component')}, with "
+        f"{format_percent(kept.share)} of the variance. The error for whole rows cannot choose a "
+        "number: each value helps to predict itself, so that error always falls."
+    )
+    probe = Rules(theme.PROBE, kept.count + 0.5)
+    plots = [scree, _share_plot(pca, threshold, counts["share"], probe), _error_plot(errors, probe)]
+    return View(plots, _LAYOUT, reading, _FORMULA, [_table(pca, threshold, counts, kept.count)])
+
+
+def scree(
+    pca: PrincipalComponents,
+    parallel: ParallelAnalysis,
+    components: int,
+    population: Population | None = None,
+) -> Plot:
+    true = population.eigenvalues(standardize=pca.is_standardized) if population else None
+    return scree_plot(parallel, pca.mean_variance, components, "components", true)
+
+
+def _share_plot(pca: PrincipalComponents, threshold: float, needed: int, probe: Rules) -> Plot:
+    at, shares = np.arange(1, pca.count + 1), pca.cumulative_shares
+    marks = [
+        Levels(theme.AUTOMATIC[1], threshold / 100, label="Share to keep"),
+        Line(theme.ESTIMATE, at, shares),
+        Points(theme.ESTIMATE, at, shares, size=8 if pca.count <= MOST_SHOWN else 3),
+        Points(theme.AUTOMATIC[0], needed, shares[needed - 1], size=13),
+        probe,
+    ]
+    x, y = count_axis("Components", pca.count), Axis("Share of variance", 0, 1.06, "percent")
+    return Plot("share", "Cumulative share", x, y, marks, tap="components")
+
+
+def _error_plot(errors: ReconstructionErrors, probe: Rules) -> Plot:
+    at, best = np.arange(len(errors.held_out)), errors.best
+    marks = [
+        Line(theme.ASYMPTOTIC, at, errors.own_row, label="Whole rows"),
+        Line(theme.CRITERION, at, errors.held_out, label="Cells"),
+        Points(theme.CRITERION, at, errors.held_out, size=6),
+        Points(theme.AUTOMATIC[0], best, errors.held_out[best], size=13, label="Least"),
+        probe,
+    ]
+    x, y = count_axis("Components", len(at) - 1, start=0), Axis("Relative error", 0, 1.5, "percent")
+    return Plot("cells", "Held-out error", x, y, marks, tap="components")
+
+
+def _table(
+    pca: PrincipalComponents, threshold: float, counts: dict[str, int], chosen: int
+) -> ResultTable:
+    rules = {
+        "share": f"{threshold:g}% of the variance",
+        "kaiser": "Kaiser: above the mean",
+        "parallel": "Parallel: above chance",
+        "held_out": "Least held-out error",
+    }
+    shares = np.append(0, pca.cumulative_shares)
+    rows = [
+        [Cell(rules[rule]), bold_if(k == chosen, str(k)), Cell(format_percent(shares[k]))]
+        for rule, k in counts.items()
+    ]
+    header, picks = ["Rule", "Components", "Variance"], [str(k or "") for k in counts.values()]
+    title, caption = "What each rule keeps: click one", "The components that each rule keeps"
+    return ResultTable("table", title, header, rows, (), "components", picks, caption=caption)
+
+
+def results(
+    pca: PrincipalComponents,
+    kept: RetainedComponents,
+    counts: dict[str, int],
+    parallel: ParallelAnalysis,
+    errors: ReconstructionErrors,
+) -> Results:
+    return {
+        "counts": counts,
+        "eigenvalues": pca.variances,
+        "cumulative_shares": pca.cumulative_shares,
+        "kept_share": kept.share,
+        "by_chance": parallel.by_chance,
+        "held_out_errors": errors.held_out,
+        "whole_row_errors": errors.own_row,
+    }
+
+
+def methods(
+    methods: str,
+    standardize: bool,
+    threshold: float,
+    counts: dict[str, int],
+    parallel: ParallelAnalysis,
+    errors: ReconstructionErrors,
+) -> str:
+    kept = {rule: count or "none" for rule, count in counts.items()}
+    average = "1" if standardize else "the columns’ mean variance"
+    return paragraph(
+        methods,
+        f"Four rules for their number were compared. Reaching {threshold:g}% of the variance took "
+        f"{kept['share']}. Kaiser’s rule, of eigenvalues above {average}, kept {kept['kaiser']}. "
+        f"{describe_parallel_analysis(parallel)} kept {kept['parallel']}.",
+        "" if standardize else "Those columns were given the observed sds.",
+        f"Cross-validation in {errors.folds} folds, which predicted each cell of a held-out row "
+        f"from the row’s other cells (the eigenvector method), kept {kept['held_out']}; rows were "
+        "dealt to the folds in the order of their first score.",
+    )
+
+
+def tables(
+    tables: list[ExportedTable], parallel: ParallelAnalysis, errors: ReconstructionErrors
+) -> list[ExportedTable]:
+    columns: Columns = [
+        ("Components", np.arange(len(errors.held_out))),
+        ("Cells", errors.held_out),
+        ("Whole rows", errors.own_row),
+    ]
+    title = "Held-out squared error, against that with no components"
+    return [*tables, parallel_table(parallel), ExportedTable("held_out_errors", title, columns)]

@@ -1,0 +1,100 @@
+"""The components as the plots name them, and the two that are plotted against each other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....engine import Loadings, PrincipalComponents, Refusal
+from ....engine.arrays import Floats
+from ....engine.results import RetainedComponents
+from ...core.column_settings import MOST_CHOSEN
+from ...core.formatting import format_coefficient, format_percent
+from ...core.record import RowValues
+from ...core.settings import plane_settings
+from ...plots import theme
+from ...plots.arranging import MOST_NAMES, names_axis
+from ...plots.marks import Axis, Heatmap, Labels, Plot, Rules
+
+SHOWN_TOGETHER = 10
+Plane = tuple[int, int]
+
+
+def last_across(pca: PrincipalComponents, across: int, up: int) -> int:
+    """If both axes must come down, the lower one stops one short, so that they still differ."""
+    return pca.count - 1 if pca.count <= across < up else pca.count
+
+
+def last_up(pca: PrincipalComponents, across: int, up: int) -> int:
+    return pca.count - 1 if pca.count <= up <= across else pca.count
+
+
+_ACROSS, _UP = plane_settings("Component", MOST_CHOSEN, ["data"], (last_across, last_up))
+SETTINGS = {"across": _ACROSS, "up": _UP}
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """Any rotated components, and then the rest. Its methods count them from 1."""
+
+    pca: PrincipalComponents
+    rotated: Loadings | None = None
+
+    @property
+    def loadings(self) -> Floats:
+        if self.rotated is None:
+            return self.pca.correlations
+        rest = self.pca.correlations[:, self.rotated.factors :]
+        return np.hstack([self.rotated.standardised.matrix, rest])
+
+    def name(self, k: int) -> str:
+        return f"RC{k}" if self.rotated and k <= self.rotated.factors else f"PC{k}"
+
+    def label(self, k: int) -> str:
+        shares = self.pca.shares
+        if self.rotated and k <= self.rotated.factors:
+            shares = self.rotated.shares_of_total
+        return f"{self.name(k)} ({format_percent(shares[k - 1])})"
+
+
+def shown(pca: PrincipalComponents) -> Components:
+    return Components(pca)
+
+
+def scores(pca: PrincipalComponents) -> list[Floats]:
+    """The scores on each component."""
+    return list(pca.scores.T)
+
+
+def plane(pca: PrincipalComponents, across: int, up: int) -> Plane:
+    """The two plotted components, counted from 1."""
+    if across == up:
+        raise Refusal("Choose two different components to plot.")
+    pca.require(max(across, up))
+    return across, up
+
+
+def loadings_heatmap(shown: Components, kept: RetainedComponents) -> Plot:
+    """It shows one block of components: the block that holds the last kept one."""
+    total, count, names = shown.pca.count, kept.count, shown.pca.names
+    first = min((count - 1) // SHOWN_TOGETHER * SHOWN_TOGETHER, max(total - SHOWN_TOGETHER, 0))
+    block = shown.loadings[:, first : first + SHOWN_TOGETHER]
+    row, column = np.indices(block.shape).reshape(2, -1) + [[1], [first + 1]]
+    is_kept, values = column <= count, block.ravel()
+    printed = is_kept & (len(names) <= MOST_NAMES)
+    texts = [format_coefficient(value) for value in values[printed]]
+    role = theme.ESTIMATE if len(names) <= 2 * MOST_NAMES else theme.UNRULED
+    marks = [
+        Heatmap(role, column, row, values, np.where(is_kept, 1, 0.3)),
+        Labels(theme.NOTE, column[printed], row[printed], texts),
+        Rules(theme.PROBE, count + 0.5),
+    ]
+    ticks = tuple((k, str(k)) for k in range(1, total + 1))
+    x = Axis("Component", first + 0.5, column.max() + 0.5, ticks=ticks, fixed=True)
+    title = "Loadings, as correlations with the scores"
+    if shown.rotated and shown.rotated.oblique is not None:
+        title = "Loadings, as the pattern"
+    return Plot("loadings", title, x, names_axis(names, link="columns"), marks, tap="components")
+
+
+def row_values(row_values: RowValues, pca: PrincipalComponents, plane: Plane) -> RowValues:
+    return row_values | {f"PC{k}": pca.scores_of(k) for k in sorted(plane)}

@@ -1,0 +1,107 @@
+"""The table, rebuilt from the kept components."""
+
+import numpy as np
+
+from .... import engine
+from ....datasets import Table
+from ....engine import PrincipalComponents
+from ....engine.arrays import Floats, Indices, evenly_picked
+from ....engine.errors import counted
+from ....engine.results import RetainedComponents
+from ...core.formatting import format_distance, format_percent
+from ...core.record import Results, RowValues, in_units, paragraph
+from ...core.view import Cell, ResultTable, View
+from ...plots import theme
+from ...plots.arranging import names_axis, point_look, rows_label, shortened
+from ...plots.marks import Axis, Line, Picture, Plot, Points
+from ...shared.far_values import column_axis
+from ...shared.multivariate.tables import name_cell
+from .plots import shares_plot, short_names_axis
+
+TITLE = "Rebuilding"
+LEAD = "A few scores give most of the table back. Blue is above a column’s mean, and orange below."
+_FORMULA = (
+    r"\hat Z_k = Z V_k V_k^\top, \qquad \lVert Z - \hat Z_k \rVert^2 = (n - 1) "
+    r"\textstyle\sum_{j > k} \lambda_j"
+)
+_LAYOUT = '"data rebuilt kept column" 1fr "data rebuilt kept table" 1fr / 3fr 3fr 2.1fr 3.6fr'
+_MOST_STRIPES, _DEEPEST = 60, 2.5
+
+
+def stripes(pca: PrincipalComponents) -> Indices:
+    """The rows in the pictures of the table, evenly spaced along the first component."""
+    order = np.argsort(pca.scores[:, 0], kind="stable")
+    return order[evenly_picked(len(order), _MOST_STRIPES)]
+
+
+def view(
+    table: Table,
+    pca: PrincipalComponents,
+    kept: RetainedComponents,
+    focus: str,
+    stripes: Indices,
+    column_plot: Plot,
+) -> View:
+    names, lost, few = pca.names, 1 - kept.column_shares, counted(kept.count, "component")
+    given, rebuilt = pca.profiles(stripes), pca.profiles(stripes, kept.count)
+    plots = [
+        _picture("data", "The table, in sds", given, names_axis(names, link="columns")),
+        _picture("rebuilt", f"From {few}", rebuilt, short_names_axis(names)),
+        shares_plot("Variance lost", theme.LOST, lost, names),
+        column_plot,
+    ]
+    errors = list(map(format_distance, kept.column_errors, map(table.column, names)))
+    rows = [
+        [name_cell(name), Cell(error), Cell(format_percent(share))]
+        for name, error, share in zip(names, errors, lost, strict=True)
+    ]
+    header = ["Column", "RMS error", "Lost"]
+    title, caption = "Click a column", f"What each column loses when rebuilt from {few}"
+    losses = ResultTable("table", title, header, rows, (), "focus", names, focus, caption)
+    j = names.index(focus)
+    reading = (
+        f"With {kept.count} of {counted(pca.count, 'score')} a row, "
+        f"{format_percent(1 - kept.share)} of the variance is lost. {shortened(focus, 40)} loses "
+        f"{format_percent(lost[j])}, a root mean square error of {errors[j]}."
+    )
+    return View(plots, _LAYOUT, reading, _FORMULA, [losses])
+
+
+def _picture(name: str, title: str, rows: Floats, y: Axis) -> Plot:
+    marks = [Picture(theme.ESTIMATE, rows.T / _DEEPEST, (0, 1), (0.5, rows.shape[1] + 0.5))]
+    return Plot(
+        name, title, Axis(f"{len(rows)} rows, by PC1", 0, 1, ticks=(), fixed=True), y, marks
+    )
+
+
+def column_plot(
+    table: Table, pca: PrincipalComponents, components: int, focus: str, drawn: Indices
+) -> Plot:
+    given = table.column(focus).values[pca.rows.kept][drawn]
+    rebuilt = pca.rebuilt(components, drawn)[:, pca.names.index(focus)]
+    x = column_axis(table.column(focus), engine.extent_of(given).bulk)
+    label = rows_label(pca.rows.used).replace("Data", "Rows")
+    marks = [
+        Line(theme.TRUTH, [x.low, x.high], [x.low, x.high]),
+        Points(theme.ESTIMATE, given, rebuilt, *point_look(len(drawn)), label=label),
+    ]
+    return Plot("column", "One column", x, Axis("Rebuilt", x.low, x.high, x.scale), marks)
+
+
+def results(results: Results, pca: PrincipalComponents, kept: RetainedComponents) -> Results:
+    return results | {"column_errors": kept.column_errors, "rebuilt": pca.rebuilt(kept.count)}
+
+
+def methods(methods: str) -> str:
+    return paragraph(
+        methods,
+        "The columns were rebuilt from the kept components in their own units, and each one’s "
+        "error was the root mean square (divisor n) of its differences from the data.",
+    )
+
+
+def row_values(
+    row_values: RowValues, table: Table, pca: PrincipalComponents, components: int
+) -> RowValues:
+    rebuilt = zip(pca.names, pca.rebuilt(components).T, strict=True)
+    return row_values | {f"Rebuilt {n}": in_units(table.column(n), values) for n, values in rebuilt}

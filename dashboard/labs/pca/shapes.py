@@ -1,0 +1,142 @@
+"""Simulated shapes that no flat projection can undo. They take the table's place in `kernel.py`."""
+
+import numpy as np
+
+from .... import engine
+from ....engine import KernelSample, Notice, PrincipalComponents
+from ....engine.arrays import Floats, Indices
+from ....engine.components.kernel_pca import MOST_ROWS
+from ....engine.results import KernelEmbedding
+from ...core.formatting import format_percent
+from ...core.graph import Variant, switch
+from ...core.record import Columns, Results, paragraph
+from ...core.view import View
+from ...plots import theme
+from ...plots.marks import Plot
+from ...shared.multivariate.colouring import Colouring, by_groups
+from .plots import bulk_axes
+
+_SEED = 1
+_NAMES = {"rings": "two concentric rings", "roll": "a Swiss roll, a rolled sheet in three columns"}
+_HIDDEN = {"rings": "which ring a row is on", "roll": "how far along the sheet a row lies"}
+_FROM_THE_SIDE = np.array([[1, 0], [0, 1], [0.55, 0.22]])
+Simulation = tuple[Floats, Floats]
+
+
+def simulation(shape: str) -> Simulation:
+    """The points, and the hidden quantity that a first component should find."""
+    simulate = engine.rings if shape == "rings" else engine.swiss_roll
+    return simulate(MOST_ROWS, _SEED)
+
+
+@switch
+def pca(shape: str) -> Variant:
+    return None if shape == "table" else _pca
+
+
+def _pca(simulation: Simulation) -> PrincipalComponents:
+    return engine.pca(simulation[0], standardize=False)
+
+
+@switch
+def row_numbers(shape: str) -> Variant:
+    return None if shape == "table" else _row_numbers
+
+
+def _row_numbers() -> Indices:
+    return np.arange(1, MOST_ROWS + 1)
+
+
+@switch
+def unticked_notices(shape: str) -> Variant:
+    return None if shape == "table" else _no_notices
+
+
+def _no_notices() -> list[Notice]:
+    return []
+
+
+@switch
+def colours(shape: str) -> Variant:
+    return None if shape == "table" else _colours
+
+
+def _colours(shape: str, simulation: Simulation) -> Colouring:
+    hidden = simulation[1]
+    if shape == "rings":
+        return by_groups(["Inner", "Outer"], hidden.astype(int))
+    return Colouring(theme.STEPS, ["Inner end", "", "", "", "Outer end"], (5 * hidden).astype(int))
+
+
+def explained(
+    simulation: Simulation,
+    pca: PrincipalComponents,
+    sample: KernelSample,
+    embedding: KernelEmbedding,
+) -> dict[str, float]:
+    """The share of the hidden quantity's variance that each method's first score explains."""
+    hidden = simulation[1][sample.rows]
+    return {
+        "pca": engine.explained(pca.scores[sample.rows], hidden),
+        "kernel": engine.explained(embedding.scores, hidden),
+    }
+
+
+def shape_plot(
+    shape: str, simulation: Simulation, sample: KernelSample, colours: Colouring
+) -> Plot:
+    title, labels, places = "The rings", ["x", "y"], simulation[0][sample.rows]
+    if shape == "roll":
+        title, labels = "The roll, seen from one side", ["x + depth", "y + depth"]
+        places = places @ _FROM_THE_SIDE
+    marks = colours.points(places, sample.rows)
+    return Plot("data", title, *bulk_axes(labels, places), marks, square=True)
+
+
+@switch
+def view(shape: str, data: str) -> Variant:
+    """It reads `data` to keep that menu in sight, since a choice there brings back the table."""
+    return None if shape == "table" else _view
+
+
+def _view(view: View, shape: str, shape_plot: Plot, explained: dict[str, float]) -> View:
+    reading = (
+        "PCA can only turn and flatten: its first component explains "
+        f"{format_percent(explained['pca'])} of {_HIDDEN[shape]}. The kernel’s first explains "
+        f"{format_percent(explained['kernel'])}."
+    )
+    layout = '"data linear" 1fr "data kernel" 1fr / 1fr 1fr'
+    return View([shape_plot, *view.plots], layout, reading, view.formula)
+
+
+@switch
+def results(shape: str) -> Variant:
+    return None if shape == "table" else _results
+
+
+def _results(results: Results, explained: dict[str, float]) -> Results:
+    return results | {"explained": explained}
+
+
+@switch
+def methods(shape: str) -> Variant:
+    return None if shape == "table" else _methods
+
+
+def _methods(shape: str, kernel_methods: str) -> str:
+    return paragraph(
+        f"The {MOST_ROWS} rows were simulated, with a fixed seed, on {_NAMES[shape]}. Principal "
+        "components of their covariance matrix were found.",
+        kernel_methods,
+        f"Each method was judged by the squared correlation of its first score with "
+        f"{_HIDDEN[shape]}.",
+    )
+
+
+def row_labels(row_labels: Columns, shape: str, simulation: Simulation) -> Columns:
+    if shape == "table":
+        return row_labels
+    points, hidden = simulation
+    coordinates = zip(("x", "y", "depth"), points.T, strict=False)
+    heading = "Outer ring" if shape == "rings" else "Along the sheet"
+    return [*row_labels, *coordinates, (heading, hidden)]
