@@ -1,22 +1,24 @@
-"""Before the fit: is there anything to factor, and how much?"""
+"""Sampling adequacy: whether there is anything to factor, and how much."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from .... import engine
-from ....engine import Notice
-from ...core.caching import cached_on
+from ....engine import Moments, Notice, Refusal
+from ....engine.results import Adequacy, ParallelAnalysis
 from ...core.formatting import chi_square_is, format_decimal
-from ...core.named_views import NamedView
+from ...core.record import Columns, ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import shortened
-from ...plots.marks import Axis, Bars, Levels, Plot
-from ...shared.multivariate.plots import matrix_plot, names_across
+from ...plots.marks import Axis, Levels, Plot
+from ...shared.multivariate.plots import column_bars, matrix_plot, names_across
+from ...shared.multivariate.record import by_column, parallel_table
 from ...shared.multivariate.scree import scree_plot
-from .core import FactorCore
 
+TITLE = "Before the fit"
+LEAD = "Factors need blocks of columns that correlate, and eigenvalues that chance would not give."
 _FORMULA = (
     r"\mathrm{KMO} = \dfrac{\sum_{i \ne j} r_{ij}^2}{\sum_{i \ne j} r_{ij}^2 + \sum_{i \ne j} "
     r"\mathrm{partial}_{ij}^2}, \qquad \chi^2 = -\big(n - 1 - \tfrac{2p + 5}{6}\big) \log\det R"
@@ -25,77 +27,111 @@ _TOO_LOW = 0.5
 _GRADES = ((0.8, "good"), (0.7, "fair"), (0.6, "mediocre"), (_TOO_LOW, "poor"), (0, "too low"))
 
 
-@cached_on("moments")
-def measures_of(lab: FactorCore) -> engine.results.Adequacy | str:
-    """Or why there are none. The correlations and their eigenvalues are still worth seeing."""
+def adequacy(moments: Moments) -> Adequacy | str:
+    """KMO and Bartlett's test, or else the reason why these correlations have neither."""
     try:
-        return engine.adequacy(lab.moments.as_numbers())
-    except engine.Refusal as refusal:
+        return engine.adequacy(moments.as_numbers())
+    except Refusal as refusal:
         return str(refusal)
 
 
-def _draw(lab: FactorCore) -> View:
-    moments, measures = lab.moments, measures_of(lab)
+def view(
+    moments: Moments,
+    parallel: ParallelAnalysis,
+    adequacy: Adequacy | str,
+    factors: int,
+    parallel_reading: str,
+    matrix_reading: str,
+) -> View:
     title = "Polychoric correlations" if moments.is_polychoric else "Correlations"
     plots = [
         matrix_plot("matrix", title, moments.correlation, moments.names, room=64),
-        scree_plot(lab.parallel, 1, lab.factors, "factors"),
+        scree_plot(parallel, 1, factors, "factors"),
     ]
-    found = lab.count_said() + lab.choice_said()
-    if isinstance(measures, str):
-        return View(plots, '"matrix scree" 1fr / 1fr 1fr', f"{found} {measures}", _FORMULA)
-    grade = next(word for least, word in _GRADES if round(measures.kmo, 2) >= least)
-    lowest = int(measures.item_kmos.round(8).argmin())
-    reading = (
-        f"KMO is {format_decimal(measures.kmo)}, which is {grade}; {shortened(moments.names[lowest])} has "
-        f"the lowest, {format_decimal(measures.item_kmos[lowest])}. "
-    )
-    if test := measures.sphericity:
-        reading += f"Bartlett’s test that nothing correlates: {chi_square_is(test)}. "
-    if moments.is_polychoric:
-        reading += "Both use the Pearson correlations. "
+    if isinstance(adequacy, str):
+        reading = paragraph(parallel_reading, matrix_reading, adequacy)
+        return View(plots, '"matrix scree" 1fr / 1fr 1fr', reading, _FORMULA)
+    reading = paragraph(_reading(adequacy, moments), parallel_reading, matrix_reading)
     layout = '"matrix scree" 1fr "matrix kmo" 1fr / 1fr 1fr'
-    return View([*plots, _kmo_plot(measures, moments.names)], layout, reading + found, _FORMULA)
+    return View([*plots, _kmo_plot(adequacy, moments.names)], layout, reading, _FORMULA)
 
 
-def _kmo_plot(measures: engine.results.Adequacy, names: Sequence[str]) -> Plot:
-    at, kmos = np.arange(1, len(names) + 1), measures.item_kmos
+def _reading(adequacy: Adequacy, moments: Moments) -> str:
+    grade = next(word for least, word in _GRADES if round(adequacy.kmo, 2) >= least)
+    j, test = int(adequacy.item_kmos.round(8).argmin()), adequacy.sphericity
+    return paragraph(
+        f"KMO is {format_decimal(adequacy.kmo)}, which is {grade}; {shortened(moments.names[j])} "
+        f"has the lowest, {format_decimal(adequacy.item_kmos[j])}.",
+        f"Bartlett’s test that nothing correlates: {chi_square_is(test)}." if test else "",
+        "Both use the Pearson correlations." if moments.is_polychoric else "",
+    )
+
+
+def _kmo_plot(adequacy: Adequacy, names: Sequence[str]) -> Plot:
+    at, kmos = np.arange(1, len(names) + 1), adequacy.item_kmos
     low = kmos.round(2) < _TOO_LOW
     marks = [
-        Bars(theme.ESTIMATE, at[~low] - 0.36, 0, at[~low] + 0.36, kmos[~low]),
-        Bars(theme.LOST, at[low] - 0.36, 0, at[low] + 0.36, kmos[low]),
-        Levels(theme.TRUTH, measures.kmo, label="Overall"),
+        column_bars(theme.ESTIMATE, at[~low], kmos[~low]),
+        column_bars(theme.LOST, at[low], kmos[low]),
+        Levels(theme.TRUTH, adequacy.kmo, label="Overall"),
         Levels(theme.AUTOMATIC[0], _TOO_LOW, label="Too low"),
     ]
     y = Axis("KMO", 0, 1.03, fixed=True)
     return Plot("kmo", "Sampling adequacy", names_across(names, 26, 56), y, marks)
 
 
-def _numbers(lab: FactorCore) -> Mapping[str, object]:
-    moments, measures = lab.moments, measures_of(lab)
-    numbers: dict[str, object] = {
+def notices(moments: Moments, column_notices: list[Notice]) -> list[Notice]:
+    return [*moments.notices, *column_notices]
+
+
+def measures(adequacy: Adequacy | str) -> Results:
+    if isinstance(adequacy, str):
+        return {"kmo": None, "item_kmos": None, "bartlett": None, "why_no_kmo": adequacy}
+    bartlett = adequacy.sphericity and adequacy.sphericity.as_dict()
+    return {"kmo": adequacy.kmo, "item_kmos": adequacy.item_kmos, "bartlett": bartlett}
+
+
+def results(
+    moments: Moments, matrix_kind: str, factors: int, parallel: ParallelAnalysis, measures: Results
+) -> Results:
+    return {
         "columns": moments.names,
-        "matrix": lab.analysed,
-        "factors": lab.factors,
+        "matrix": matrix_kind,
+        "factors": factors,
         "correlations": moments.correlation,
         "n": moments.n,
-        "parallel": vars(lab.parallel) | {"factors": lab.parallel.count},
+        "parallel": vars(parallel) | {"factors": parallel.count},
+        **measures,
     }
-    if isinstance(measures, str):
-        return numbers | {"kmo": None, "item_kmos": None, "bartlett": None, "why_no_kmo": measures}
-    test = measures.sphericity and measures.sphericity.as_dict()
-    return numbers | {"kmo": measures.kmo, "item_kmos": measures.item_kmos, "bartlett": test}
 
 
-def _notices(lab: FactorCore) -> Sequence[Notice]:
-    return [*lab.moments.notices, *lab.ratings_notice()]
+def matrix_name(correlations_name: str) -> str:
+    """These checks use correlations, even if the factors will come from covariances."""
+    return correlations_name
 
 
-VIEW = NamedView(
-    "Before the fit",
-    "Factors need blocks of columns that correlate, and eigenvalues that chance would not give.",
-    (),
-    _draw,
-    _numbers,
-    _notices,
-)
+def methods(methods: str, moments: Moments, adequacy: Adequacy | str, parallel_methods: str) -> str:
+    basis = ", both on the Pearson correlations" if moments.is_polychoric else ""
+    judged = (
+        "Sampling adequacy was judged by the Kaiser-Meyer-Olkin measure, overall and for each "
+        f"column, and by Bartlett’s test of sphericity{basis}."
+    )
+    if isinstance(adequacy, str):
+        judged = "The Kaiser-Meyer-Olkin measure and Bartlett’s test of sphericity were undefined."
+    return paragraph(methods, judged, parallel_methods)
+
+
+def tables(
+    tables: list[ExportedTable],
+    moments: Moments,
+    adequacy: Adequacy | str,
+    parallel: ParallelAnalysis,
+) -> list[ExportedTable]:
+    if isinstance(adequacy, str):
+        return [*tables, parallel_table(parallel)]
+    columns: Columns = [
+        ("KMO", adequacy.item_kmos),
+        ("R² on the others", adequacy.multiple_correlations),
+    ]
+    kmos = by_column("adequacy", "Sampling adequacy by column", moments.names, columns)
+    return [*tables, kmos, parallel_table(parallel)]

@@ -1,147 +1,173 @@
 """What the model leaves unexplained, how the search went, and the fit with other counts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, partial
 
 import numpy as np
 
-from ....engine import FactorModel, Refusal
-from ...core.caching import cached_on
+from .... import engine
+from ....engine import FactorModel, Moments, Refusal
+from ....engine.errors import listed
+from ....engine.factors.fit_indices import RMSEA_CONFIDENCE
 from ...core.formatting import chi_square_is, format_decimal, format_p, format_percent
-from ...core.named_views import NamedView
+from ...core.record import Columns, ExportedTable, Results, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Line, Plot, Points, limits
 from ...shared.multivariate.plots import matrix_plot
-from .core import METHODS, MODEL, FactorCore
+from ...shared.multivariate.record import fields_of, square_table
+from ...shared.multivariate.tables import bold_if
+from .extraction import METHODS
 
-_DEEPEST, _FINEST = 0.15, 1e-12
-_ML = (
+TITLE = "Fit"
+LEAD = "If the factors suffice, the correlations that they leave are small and show no blocks."
+_FORMULA = r"\text{residuals} = R - L L^\top - \Psi"
+_ML_FORMULA = (
     r"\chi^2 = \big(n - 1 - \tfrac{2p + 5}{6} - \tfrac{2k}{3}\big) F_{\min}, \qquad "
     r"\mathrm{RMSEA} = \sqrt{\dfrac{\max(\chi^2 - \mathit{df},\, 0)}{\mathit{df}\,(n - 1)}}"
 )
-_OTHERS = r"\text{residuals} = R - L L^\top - \Psi"
 _LAYOUT = '"residuals table" fit-content(55%) "residuals trace" 1fr / 1fr 1.1fr'
-_FEWEST_TRIED = 4
+_DEEPEST, _FINEST = 0.15, 1e-12
+_FEWEST_COMPARED, _MOST_COMPARED = 4, 7
+Extractor = Callable[[int], FactorModel]
+Models = dict[int, FactorModel]
 
 
-@cached_on("moments", "analysed", "method")
-def _tried(lab: FactorCore) -> dict[int, FactorModel]:
-    """Filled as counts are asked for, so that a step of the slider fits one model more."""
-    return {}
+def extract(moments: Moments, method: str, standardize: bool) -> Extractor:
+    """A function from a number of factors to its model. It fits each model only once."""
+    return cache(partial(engine.factor_analysis, moments, method=method, standardize=standardize))
 
 
-def compared(lab: FactorCore) -> dict[int, FactorModel]:
-    last, tried = min(max(lab.factors + 2, _FEWEST_TRIED), lab.most_factors()), _tried(lab)
-    tried[lab.factors] = lab.model
-    counts = range(max(last - 6, 1), last + 1)
-    for count in counts:
-        if count not in tried:
-            with suppress(Refusal):
-                tried[count] = lab.extracted(count, lab.method)
-    return {count: tried[count] for count in counts if count in tried}
+def model(extract: Extractor, factors: int) -> FactorModel:
+    return extract(factors)
 
 
-def _draw(lab: FactorCore) -> View:
-    model, names = lab.model, lab.moments.names
-    first, second = model.worst_pair
+def models(extract: Extractor, factors: int, max_factors: int) -> Models:
+    """The models with nearby numbers of factors, as far as these columns can determine them."""
+    last = min(max(factors + 2, _FEWEST_COMPARED), max_factors)
+    models = {}
+    for count in range(1, last + 1)[-_MOST_COMPARED:]:
+        with suppress(Refusal):
+            models[count] = extract(count)
+    return models
+
+
+def view(moments: Moments, model: FactorModel, models: Models, method: str) -> View:
     title = f"Residual correlations; ±{_DEEPEST} is the deepest colour"
     plots = [
-        matrix_plot("residuals", title, model.residuals, names, room=62, full=_DEEPEST),
-        _trace(lab),
+        matrix_plot("residuals", title, model.residuals, moments.names, room=62, full=_DEEPEST),
+        _convergence_plot(model, method),
     ]
     reading = f"The residuals have an RMS of {format_decimal(model.rms_residual, 3)}"
-    if abs(worst := model.residuals[first, second]) >= 0.0005:
-        pair = " and ".join(shortened(names[j]) for j in (first, second))
+    if abs(worst := model.residuals[model.worst_pair]) >= 0.0005:
+        pair = " and ".join(shortened(moments.names[j]) for j in model.worst_pair)
         reading += f"; the largest is {format_decimal(worst, 3)}, for {pair}"
-    formula = _ML if model.fit else _OTHERS
-    return View(plots, _LAYOUT, f"{reading}. {_verdict(lab)}", formula, [_sheet(lab)])
+    reading += f". {_verdict(model, moments)}"
+    formula = _ML_FORMULA if model.fit else _FORMULA
+    return View(plots, _LAYOUT, reading, formula, [_table(model, models, method)])
 
 
-def _verdict(lab: FactorCore) -> str:
-    if not (fit := lab.model.fit):
-        if lab.moments.is_polychoric:
-            return "The usual chi-square does not hold for polychoric correlations."
+def _verdict(model: FactorModel, moments: Moments) -> str:
+    if moments.is_polychoric:
+        return "The usual chi-square does not hold for polychoric correlations."
+    if not (fit := model.fit):
         return "Choose maximum likelihood for chi-square, RMSEA, TLI and BIC."
     if not fit.test.df:
         return "This model has no degrees of freedom left, so it cannot be tested."
-    low, high = (format_decimal(end, 3) for end in fit.rmsea_interval)
+    rmsea, low, high, tli = (
+        format_decimal(v, 3) for v in (fit.rmsea, *fit.rmsea_interval, fit.tli)
+    )
     return (
-        f"{chi_square_is(fit.test)}. RMSEA is {format_decimal(fit.rmsea, 3)} (90% interval {low} to "
-        f"{high}), and TLI {format_decimal(fit.tli, 3)}."
+        f"{chi_square_is(fit.test)}. RMSEA is {rmsea} ({RMSEA_CONFIDENCE:.0%} interval {low} to "
+        f"{high}), and TLI {tli}."
     )
 
 
-def _sheet(lab: FactorCore) -> ResultTable:
-    models, rows = compared(lab), []
-    least = min((model.fit.bic for model in models.values() if model.fit), default=None)
+def _is_heywood(model: FactorModel) -> bool:
+    return any(notice.code == "heywood_case" for notice in model.notices)
+
+
+def _table(chosen: FactorModel, models: Models, method: str) -> ResultTable:
+    least, rows = min((model.fit.bic for model in models.values() if model.fit), default=None), []
     for count, model in models.items():
-        heywood = any(notice.code == "heywood_case" for notice in model.notices)
-        row = [Cell(f"{count}{', Heywood' * heywood}"), Cell(format_decimal(model.rms_residual, 3))]
+        name = f"{count}, Heywood" if _is_heywood(model) else str(count)
+        indices = [Cell(format_percent(model.loadings.common_share))]
         if fit := model.fit:
-            texts = [
-                format_decimal(fit.test.statistic, 1),
-                f"{fit.test.df:,}",
-                format_p(fit.test.p_value),
+            indices = [
+                Cell(format_decimal(fit.test.statistic, 1)),
+                Cell(f"{fit.test.df:,}"),
+                Cell(format_p(fit.test.p_value)),
+                Cell(format_decimal(fit.rmsea, 3)),
+                Cell(format_decimal(fit.tli, 3)),
+                bold_if(fit.bic == least, format_decimal(fit.bic, 1)),
             ]
-            row += map(Cell, [*texts, format_decimal(fit.rmsea, 3), format_decimal(fit.tli, 3)])
-            row.append(Cell(format_decimal(fit.bic, 1), "strong" * (fit.bic == least)))
-        else:
-            row.append(Cell(format_percent(model.loadings.common_share)))
-        rows.append(row)
-    tests = ["χ²", "df", "p", "RMSEA", "TLI", "BIC"] if lab.model.fit else ["Variance"]
-    title, picks = "By the number of factors: click one", [str(count) for count in models]
-    header, caption = (
-        ["Factors", "RMS", *tests],
-        f"{METHODS[lab.method]}: fit by the number of factors",
-    )
-    return ResultTable(
-        "table", title, header, rows, (), "factors", picks, str(lab.factors), caption
-    )
+        rows.append([Cell(name), Cell(format_decimal(model.rms_residual, 3)), *indices])
+    tests = ["χ²", "df", "p", "RMSEA", "TLI", "BIC"] if chosen.fit else ["Variance"]
+    title, header = "By the number of factors: click one", ["Factors", "RMS", *tests]
+    picks, picked = [str(count) for count in models], str(chosen.loadings.factors)
+    caption = f"{METHODS[method]}: fit by the number of factors"
+    return ResultTable("table", title, header, rows, (), "factors", picks, picked, caption)
 
 
-def _trace(lab: FactorCore) -> Plot:
-    changes = np.maximum(lab.model.changes, _FINEST)
-    at = np.arange(1, len(changes) + 1)
+def _convergence_plot(model: FactorModel, method: str) -> Plot:
+    at, changes = np.arange(1, model.passes + 1), np.maximum(model.changes, _FINEST)
     marks = [
         Line(theme.CRITERION, at, changes),
-        Points(theme.CRITERION, at, changes, size=5 if len(at) <= 60 else 1),
+        Points(theme.CRITERION, at, changes, size=5 if model.passes <= 60 else 1),
     ]
-    x, y = (
-        Axis("Pass", *limits(0, at, 5)),
-        Axis("Largest change", *limits(changes, 0.1, 1e-3, log=True), "log"),
-    )
-    return Plot("trace", f"{METHODS[lab.method]}: the communalities settle", x, y, marks)
+    x = Axis("Pass", *limits(0, at, 5))
+    y = Axis("Largest change", *limits(changes, 0.1, 1e-3, log=True), "log")
+    return Plot("trace", f"{METHODS[method]}: the communalities settle", x, y, marks)
 
 
-def _numbers(lab: FactorCore) -> Mapping[str, object]:
-    others = [
-        {
-            "factors": count,
-            "rms_residual": model.rms_residual,
-            "fit": model.fit and model.fit.as_dict(),
-        }
-        for count, model in compared(lab).items()
+def results(matrix_kind: str, model: FactorModel, models: Models) -> Results:
+    compared = [
+        {"factors": k, "rms_residual": each.rms_residual, "fit": each.fit and each.fit.as_dict()}
+        for k, each in models.items()
     ]
-    model = lab.model
     return {
-        "columns": lab.moments.names,
-        "matrix": lab.analysed,
-        "factors": lab.factors,
+        "columns": model.loadings.names,
+        "matrix": matrix_kind,
+        "factors": model.loadings.factors,
         "rms_residual": model.rms_residual,
         "fit": model.fit and model.fit.as_dict(),
         "residuals": model.residuals,
         "trace": model.trace,
-        "models": others,
+        "models": compared,
     }
 
 
-VIEW = NamedView(
-    "Fit",
-    "If the factors suffice, the correlations that they leave are small and show no blocks.",
-    MODEL,
-    _draw,
-    _numbers,
-    lambda lab: lab.model.notices,
-)
+def methods(methods: str, models: Models, fit_methods: str) -> str:
+    counts = listed([str(count) for count in models])
+    return paragraph(
+        methods,
+        "Residuals were the observed less the fitted correlations, and their root mean square was "
+        "over the cells off the diagonal.",
+        f"Models with {counts} factors were compared." if len(models) > 1 else "",
+        fit_methods,
+    )
+
+
+def tables(tables: list[ExportedTable], model: FactorModel, models: Models) -> list[ExportedTable]:
+    columns: Columns = [
+        ("Factors", list(models)),
+        ("Share of variance", [each.loadings.common_share for each in models.values()]),
+        *fields_of(models.values(), rms_residual="RMS residual"),
+    ]
+    if fits := [each.fit for each in models.values() if each.fit]:
+        low, high = np.transpose([fit.rmsea_interval for fit in fits])
+        columns += [
+            *fields_of((fit.test for fit in fits), statistic="χ²", df="df", p_value="p"),
+            *fields_of(fits, rmsea="RMSEA"),
+            (f"Lower, {RMSEA_CONFIDENCE:.0%}", low),
+            (f"Upper, {RMSEA_CONFIDENCE:.0%}", high),
+            *fields_of(fits, tli="TLI", bic="BIC"),
+        ]
+    columns.append(("Heywood case", [_is_heywood(each) for each in models.values()]))
+    return [
+        *tables,
+        square_table("residuals", "Residual correlations", model.loadings.names, model.residuals),
+        ExportedTable("models", "Fit by the number of factors", columns),
+    ]

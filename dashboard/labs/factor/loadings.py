@@ -1,119 +1,158 @@
-"""The table that goes in a paper."""
+"""The table of loadings that goes in a paper."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 
-from ....engine import Loadings
-from ....engine.arrays import Floats
+from ....engine import FactorModel, Loadings
+from ....engine.arrays import Floats, Indices
 from ....engine.errors import counted
 from ....engine.multivariate.loadings import SALIENT
 from ...core.formatting import (
     chi_square_is,
+    format_coefficient,
     format_decimal,
     format_percent,
+    format_significant,
 )
-from ...core.named_views import NamedView
+from ...core.record import paragraph
+from ...core.settings import Choice, Flag
 from ...core.view import Cell, ResultTable, View
-from ...shared.multivariate.rotations import MOST_IN_FULL, correlations_sheet
-from .core import ROTATED, FactorCore
+from ...shared.multivariate.rotations import MOST_IN_FULL, correlations_table
+from .extraction import METHODS
 from .plots import keyed_names, loadings_plot
+from .rotation import Plane, is_oblique
 
-_STRONG, _SHORT_TABLE = 0.5, 13
-_STACKED = '"table loadings" auto "phi loadings" 1fr'
-_BESIDE = '"table loadings" 1fr "table phi" fit-content(45%)'
-_ORTHOGONAL = (
+TITLE = "Loadings"
+LEAD = (
+    "A few hidden factors stand behind the correlations. The table says which columns measure "
+    "which."
+)
+SETTINGS = {
+    "coefficients": Choice(
+        "Table",
+        "The weights of the factors in each column, or its correlations with them.",
+        {"pattern": "Pattern", "structure": "Structure"},
+        when=is_oblique,
+    ),
+    "sort": Flag("Sort the table", "By factor, and then by loading.", default=True, section="more"),
+}
+_FORMULA = (
     r"R \approx L L^\top + \Psi, \qquad h_j^2 = \textstyle\sum_k l_{jk}^2, \qquad u_j^2 = 1 - h_j^2"
 )
-_OBLIQUE = (
+_OBLIQUE_FORMULA = (
     r"R \approx L \Phi L^\top + \Psi, \qquad \text{structure} = L \Phi, \qquad h_j^2 = (L \Phi "
     r"L^\top)_{jj}"
 )
+_STACKED = '"table loadings" auto "phi loadings" 1fr'
+_BESIDE = '"table loadings" 1fr "table phi" fit-content(45%)'
+_STRONG, _SHORT_TABLE = 0.5, 13
 
 
-def _draw(lab: FactorCore) -> View:
-    loadings, fit = lab.result, lab.model.fit
-    reading = (
-        f"{lab.described()}: {counted(loadings.factors, 'factor')} "
-        f"{'holds' if loadings.factors == 1 else 'hold'} {format_percent(loadings.common_share)} of the "
-        f"variance. {lab.count_said()}"
-    )
-    if fit and fit.test.df:
-        reading += f" {chi_square_is(fit.test)}; RMSEA {format_decimal(fit.rmsea, 3)}."
-    reading += lab.choice_said()
-    is_short = len(loadings.names) + loadings.factors <= _SHORT_TABLE
-    is_wide = loadings.factors > MOST_IN_FULL
-    room = 1.1 if is_short or not lab.is_oblique else 2 if is_wide else 1.4
-    plots, sheets = [loadings_plot(lab, room)], [_sheet(lab)]
+def view(
+    model: FactorModel,
+    loadings: Loadings,
+    plane: Plane | None,
+    loadings_table: ResultTable,
+    reading: str,
+) -> View:
     longest = min(max(map(len, loadings.names)), 30)
     # Past four factors the table outgrows half the page, until its wide form shortens the cells.
     crowding = np.clip(0.18 * (loadings.factors - 4), 0, 0.45)
-    share = 0.55 + loadings.factors / 9 + longest / 60 + crowding
-    widths = f"{np.clip(share, 1, 2.6):.2f}fr 1fr"
-    if not lab.is_oblique:
-        return View(plots, f'"table loadings" 1fr / {widths}', reading, _ORTHOGONAL, sheets)
-    sheets.append(correlations_sheet(loadings, "F", "Factor correlations"))
-    layout = _STACKED if is_short else _BESIDE
-    return View(plots, f"{layout} / {widths}", reading, _OBLIQUE, sheets)
+    widths = f"{np.clip(0.55 + loadings.factors / 9 + longest / 60 + crowding, 1, 2.6):.2f}fr 1fr"
+    areas, room, formula, shown = '"table loadings" 1fr', 1.1, _FORMULA, [loadings_table]
+    if loadings.oblique is not None:
+        areas, formula = _STACKED, _OBLIQUE_FORMULA
+        shown.append(correlations_table(loadings, "F", "Factor correlations"))
+        if len(loadings.names) + loadings.factors > _SHORT_TABLE:
+            areas, room = _BESIDE, 2 if loadings.factors > MOST_IN_FULL else 1.4
+    plot = loadings_plot(loadings, model.loadings, plane, room)
+    return View([plot], f"{areas} / {widths}", reading, formula, shown)
 
 
-def _sheet(lab: FactorCore) -> ResultTable:
-    loadings, is_structure = lab.result, lab.is_oblique and lab.coefficients == "structure"
-    is_wide = loadings.factors > MOST_IN_FULL
-    spell: Callable[[float], str] = (
-        figure if lab.matrix == "covariance" else coefficient if is_wide else decimal
+def description(method: str, matrix_name: str, rotation: str, can_rotate: bool) -> str:
+    """The method, as a paper would name it."""
+    how = {"none": "unrotated", "manual": "turned by hand"}.get(rotation, f"with {rotation}")
+    return f"{METHODS[method]} on {matrix_name}, {how if can_rotate else 'unrotated'}"
+
+
+def reading(
+    model: FactorModel, description: str, parallel_reading: str, matrix_reading: str
+) -> str:
+    count, share, test = model.loadings.factors, format_percent(model.loadings.common_share), ""
+    if model.fit and model.fit.test.df:
+        test = f"{chi_square_is(model.fit.test)}; RMSEA {format_decimal(model.fit.rmsea, 3)}."
+    hold = f"{counted(count, 'factor')} {'holds' if count == 1 else 'hold'}"
+    variance = f"{description}: {hold} {share} of the variance."
+    return paragraph(variance, parallel_reading, test, matrix_reading)
+
+
+def order(rotated: Loadings, sort: bool) -> Indices:
+    """A turn by hand keeps the order that it started from, so that rows do not jump."""
+    return rotated.order if sort else np.arange(len(rotated.names))
+
+
+def loadings_table(
+    model: FactorModel,
+    loadings: Loadings,
+    order: Indices,
+    coefficients: str,
+    standardize: bool,
+    description: str,
+) -> ResultTable:
+    kind = "Loadings" if loadings.oblique is None else coefficients.capitalize()
+    values, sizes = (
+        each.structure if kind == "Structure" else each.matrix
+        for each in (loadings, loadings.standardised)
     )
-    values, sizes = (_shown(each, is_structure) for each in (loadings, loadings.standardised))
-    heywood = {name for n in lab.model.notices if n.code == "heywood_case" for name in n.columns}
+    text: Callable[[float], str] = format_decimal
+    last = ["Common", "Unique", "Complexity"]
+    if loadings.factors > MOST_IN_FULL:
+        text, last = format_coefficient, ["h²", "u²", "Compl."]
+    if not standardize:
+        text = format_significant
+    names, keys = loadings.names, keyed_names(loadings, 30)
+    heywood = {name for n in model.notices if n.code == "heywood_case" for name in n.columns}
     ends = np.column_stack([loadings.communalities, loadings.uniquenesses, loadings.complexities])
-    # A turn by hand keeps the order that it started from, so that rows do not jump.
-    order, names = lab.base.order if lab.sort else range(len(values)), loadings.names
-    keys = keyed_names(lab, 30)
     rows = [
         [
             Cell(keys[j], hint=names[j]),
-            *(Cell(spell(v), _tone(size)) for v, size in zip(values[j], sizes[j], strict=True)),
-            *(Cell(spell(part), "flagged" * (names[j] in heywood)) for part in ends[j, :2]),
+            *(Cell(text(v), _tone(size)) for v, size in zip(values[j], sizes[j], strict=True)),
+            *(Cell(text(part), "flagged" if names[j] in heywood else "") for part in ends[j, :2]),
             Cell(format_decimal(ends[j, 2], 1)),
         ]
         for j in order
     ]
-
-    def total(title: str, parts: Iterable[float], spelling: Callable[[float], str]) -> list[Cell]:
-        return [
-            Cell(title),
-            *(Cell(spelling(part)) for part in (*parts, sum(parts))),
-            Cell(""),
-            Cell(""),
-        ]
-
     footer = [
-        total("Sum of squares", loadings.sums_of_squares, spell),
-        total("Of all variance", loadings.shares_of_total, percent),
-        total("Of the common", loadings.shares_of_common, percent),
+        _totals("Sum of squares", loadings.sums_of_squares, text),
+        _totals("Of all variance", loadings.shares_of_total, format_percent),
+        _totals("Of the common", loadings.shares_of_common, format_percent),
     ]
-    factors = [f"F{k + 1}" for k in range(loadings.factors)]
-    kind = lab.coefficients.capitalize() if lab.is_oblique else "Loadings"
-    last = ["h²", "u²", "Compl."] if is_wide else ["Common", "Unique", "Complexity"]
-    header = ["Column", *factors, *last]
-    caption = f"{kind} of {counted(loadings.factors, 'factor')}. {lab.described()}"
+    header = ["Column", *(f"F{k + 1}" for k in range(loadings.factors)), *last]
+    caption = f"{kind} of {counted(loadings.factors, 'factor')}. {description}"
     return ResultTable("table", f"{kind} by column", header, rows, footer, caption=caption)
 
 
-def _shown(loadings: Loadings, is_structure: bool) -> Floats:
-    return loadings.structure if is_structure else loadings.matrix
+def _totals(title: str, parts: Floats, text: Callable[[float], str]) -> list[Cell]:
+    return [Cell(each) for each in (title, *map(text, parts), text(parts.sum()), "", "")]
 
 
 def _tone(standardised: float) -> str:
-    return "strong" if abs(standardised) >= _STRONG else "faint" * bool(abs(standardised) < SALIENT)
+    if abs(standardised) >= _STRONG:
+        return "strong"
+    return "faint" if abs(standardised) < SALIENT else ""
 
 
-VIEW = NamedView(
-    "Loadings",
-    "A few hidden factors stand behind the correlations. The table says which columns measure "
-    "which.",
-    (*ROTATED, "coefficients", "sort"),
-    _draw,
-    FactorCore.model_numbers,
-    FactorCore.model_notices,
-)
+def methods(
+    methods: str, can_rotate: bool, is_oblique: bool, coefficients: str, standardize: bool
+) -> str:
+    given = "pattern coefficients"
+    if coefficients == "structure":
+        what = "correlations" if standardize else "covariances"
+        given = f"structure coefficients, the {what} of the columns with the factors"
+    table = (
+        f"The table gave {given}. A factor’s sum of squares was that of pattern times structure, "
+        "so that the sums added up to the common variance."
+    )
+    complexity = "Complexity was Hofmann’s index."
+    return paragraph(methods, table if is_oblique else "", complexity if can_rotate else "")

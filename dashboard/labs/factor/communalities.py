@@ -1,0 +1,108 @@
+"""Common against unique variance, and what principal components make of the same columns."""
+
+import numpy as np
+
+from .... import engine
+from ....engine import Loadings, Moments
+from ....engine.demos import Population
+from ....engine.errors import counted
+from ...core.formatting import format_decimal, format_percent
+from ...core.record import ExportedTable, Results, paragraph
+from ...core.view import View
+from ...plots import theme
+from ...plots.arranging import names_axis, shortened
+from ...plots.marks import Axis, Plot, Points, Rules, Segments
+from ...shared.multivariate.plots import row_bars
+from ...shared.multivariate.record import by_column, numbered
+
+TITLE = "Against PCA"
+LEAD = "Factors explain only what columns share. Components also take in what is each column’s own."
+_FORMULA = (
+    r"\text{factors: } R \approx L L^\top + \Psi \qquad\qquad "
+    r"\text{components: } R \approx L L^\top"
+)
+
+
+def components(moments: Moments, factors: int, standardize: bool) -> Loadings:
+    pca = engine.factor_analysis(moments, factors, "principal-component", standardize=standardize)
+    return pca.loadings
+
+
+def matched(components: Loadings, loadings: Loadings) -> Loadings:
+    """The components, rotated to match the factors."""
+    return engine.aligned(components, loadings)
+
+
+def view(
+    loadings: Loadings, matched: Loadings, reading: str, population: Population | None = None
+) -> View:
+    names, common = names_axis(loadings.names), loadings.standardised.communalities
+    at, size = np.arange(1, len(common) + 1), float(np.interp(len(common), [12, 40], [11, 6]))
+    split = [
+        row_bars(theme.GUIDE, common, np.ones_like(common), "Unique"),
+        row_bars(theme.ESTIMATE, 0, common, "Common"),
+        Points(theme.RIVAL, matched.standardised.communalities, at, size, label="PCA"),
+    ]
+    if population:
+        true = population.common_shares
+        split.append(Segments(theme.TRUTH, true, at - 0.44, true, at + 0.44, label="Truth"))
+    own, other = (each.at_largest_loadings_of(loadings) for each in (loadings, matched))
+    pairs = [
+        Rules(theme.GUIDE, 0),
+        Segments(theme.GUIDE, own, at, other, at),
+        Points(theme.RIVAL, other, at, size, label="Component"),
+        Points(theme.ESTIMATE, own, at, size, label="Factor"),
+    ]
+    share = Axis("Share of the column’s variance", 0, 1.06, "percent", fixed=True)
+    largest = Axis("Largest standardised loading, in size", -0.03, 1.1, fixed=True)
+    plots = [
+        Plot("split", "Common and unique", share, names, split),
+        Plot("pairs", "PCA’s loadings, turned to match", largest, names, pairs),
+    ]
+    return View(plots, '"split pairs" 1fr / 1fr 1fr', reading, _FORMULA)
+
+
+def reading(loadings: Loadings, components: Loadings, method: str) -> str:
+    count, common = loadings.factors, loadings.standardised.communalities
+    hold = "factor holds" if count == 1 else f"{count} factors hold"
+    contrast = (
+        f"With {counted(count, 'component')}, PCA keeps {format_percent(components.common_share)}, "
+        "since it includes unique variance too."
+    )
+    if method == "principal-component":
+        contrast = "This extraction is PCA itself, so the two agree."
+    j = int(common.round(8).argmin())
+    return (
+        f"The {hold} {format_percent(loadings.common_share)} of the variance. {contrast} "
+        f"{shortened(loadings.names[j])} has the lowest communality, {format_decimal(common[j])}."
+    )
+
+
+def results(results: Results, matched: Loadings, population: Population | None = None) -> Results:
+    contrast = {
+        "loadings": matched.matrix,
+        "communalities": matched.communalities,
+        "common_share": matched.common_share,
+    }
+    truth = {"true_common_shares": population.common_shares} if population else {}
+    return results | {"principal_components": contrast, **truth}
+
+
+def methods(methods: str) -> str:
+    return paragraph(
+        methods,
+        "For comparison, as many principal components were taken from the same matrix, and turned "
+        "to match the factors by a Procrustes rotation with the same factor correlations.",
+    )
+
+
+def tables(
+    tables: list[ExportedTable], loadings: Loadings, matched: Loadings
+) -> list[ExportedTable]:
+    columns = [
+        *numbered("Component {}", matched.matrix),
+        ("Kept by the components", matched.communalities),
+        ("Communality of the factors", loadings.communalities),
+    ]
+    title = "Principal components, turned to match the factors"
+    return [*tables, by_column("components", title, matched.names, columns)]

@@ -1,0 +1,95 @@
+"""The factor model, before any rotation."""
+
+from .... import engine
+from ....engine import FactorModel, Moments, Notice
+from ....engine.errors import counted
+from ....engine.factors.extraction import LEAST_EIGENVALUE
+from ....engine.factors.fit_indices import RMSEA_CONFIDENCE
+from ....engine.factors.solvers import LEAST_UNIQUE, SETTLED
+from ...core.formatting import format_percent, format_significant
+from ...core.record import named, paragraph
+from ...core.settings import LAST, Choice
+
+METHODS = {
+    "minres": "Minimum residual",
+    "ml": "Maximum likelihood",
+    "iterated-principal-factor": "Iterated principal factor",
+    "principal-factor": "Principal factor",
+    "principal-component": "Principal component",
+}
+SETTINGS = {
+    "method": Choice(
+        "Extraction", "How the factors are fitted.", METHODS, refits=True, precedence=LAST
+    )
+}
+_TROUBLES = {
+    "heywood_case": "The solution was improper (a Heywood case) for {}.",
+    "not_converged": "The communalities of {} did not converge.",
+}
+
+
+def standardize(matrix_kind: str) -> bool:
+    return matrix_kind != "covariance"
+
+
+def model(moments: Moments, factors: int, method: str, standardize: bool) -> FactorModel:
+    return engine.factor_analysis(moments, factors, method, standardize=standardize)
+
+
+def notices(model: FactorModel, column_notices: list[Notice]) -> list[Notice]:
+    return [*model.notices, *column_notices]
+
+
+def smoothing_methods(smoothing_methods: str, moments: Moments) -> str:
+    if not moments.is_polychoric:
+        return smoothing_methods
+    return (
+        "The matrix was not positive definite. For the extraction, its eigenvalues were raised to "
+        f"at least {LEAST_EIGENVALUE}, and it was scaled back to correlations."
+    )
+
+
+def methods(
+    methods: str, moments: Moments, model: FactorModel, method: str, standardize: bool
+) -> str:
+    start = "squared multiple correlations"
+    if not moments.is_definite:
+        start = "each column’s largest absolute correlation"
+    if not standardize:
+        start += " times the variances"
+    how = {
+        "minres": f"minimum residuals (unweighted least squares), starting from {start}",
+        "ml": (
+            f"maximum likelihood, with each uniqueness at least {LEAST_UNIQUE} of its column’s "
+            "variance"
+        ),
+        "iterated-principal-factor": (
+            f"iterated principal axes, starting from {start}, in {model.passes:,} "
+            f"{'pass' if model.passes == 1 else 'passes'} with a tolerance of "
+            f"{format_significant(SETTLED)} of each column’s variance"
+        ),
+        "principal-factor": f"principal axes without iteration, with {start} as communalities",
+        "principal-component": "principal components, each direction times its component’s sd",
+    }[method]
+    count, share = model.loadings.factors, format_percent(model.loadings.common_share)
+    were, they = ("was", "It") if count == 1 else ("were", "Together they")
+    return paragraph(
+        methods,
+        f"Then {counted(count, 'factor')} {were} extracted by {how}. {they} held {share} of the "
+        "total variance.",
+        *(_TROUBLES[n.code].format(named(n.columns)) for n in model.notices if n.code in _TROUBLES),
+    )
+
+
+def fit_methods(model: FactorModel, method: str) -> str:
+    if method != "ml":
+        return ""
+    if not model.fit:
+        return "No χ² was computed, since the test does not hold for polychoric correlations."
+    if not model.fit.test.df:
+        return "The model had no degrees of freedom left for a test."
+    return (
+        "Fit was judged by the likelihood-ratio χ² with Bartlett’s correction, RMSEA = "
+        f"√(max(χ² − df, 0) / (df (n − 1))) with a {RMSEA_CONFIDENCE:.0%} interval from the "
+        "noncentral χ², the Tucker-Lewis index, and BIC = χ² − df ln n."
+    )

@@ -1,0 +1,105 @@
+"""The settings and the views of factor analysis."""
+
+from collections.abc import Sequence
+
+from .... import engine
+from ....datasets import Table
+from ....engine.factors.polychoric import FEW_ANSWERS
+from ....engine.results import ParallelAnalysis
+from ...core.column_settings import MOST_CHOSEN, ColumnNames
+from ...core.graph import Variant, switch
+from ...core.lab import Lab
+from ...core.settings import Choice, Count, SampleSize
+from ...shared.multivariate import stages as shared_stages
+from ...shared.multivariate.colouring import colour_setting
+from . import (
+    adequacy,
+    communalities,
+    extraction,
+    fit,
+    loadings,
+    reliability,
+    rotation,
+    scores,
+    solution,
+    stages,
+    turn,
+)
+from .stages import MOST_FACTORS
+
+_ROTATED = (extraction, rotation, solution)
+
+
+def max_factors(columns: Sequence[str]) -> int:
+    return min(max(engine.max_factors(len(columns)), 1), MOST_FACTORS)
+
+
+@switch
+def first_count(table: Table) -> Variant:
+    """A bundled table can suggest its number of factors, which saves a parallel analysis."""
+    return _as_suggested if table.suggested.factors else _by_parallel_analysis
+
+
+def _as_suggested(table: Table, max_factors: int) -> int:
+    return min(table.suggested.factors or 1, max_factors)
+
+
+def _by_parallel_analysis(max_factors: int, parallel: ParallelAnalysis | None = None) -> int | None:
+    return min(max(parallel.count, 1), max_factors) if parallel else None
+
+
+class FactorLab(Lab):
+    key = "factor"
+    title = "Factor analysis"
+    short_title = "Factors"
+    example = "sim-twofactor"
+    stages = [shared_stages, stages]
+    views = {
+        "loadings": (*_ROTATED, loadings),
+        "adequacy": adequacy,
+        "turn": (*_ROTATED, turn),
+        "variance": (*_ROTATED, communalities),
+        "fit": (extraction, fit),
+        "scores": (*_ROTATED, scores),
+        "scales": (*_ROTATED, reliability),
+    }
+
+    columns = ColumnNames(
+        "Columns",
+        "The columns to analyse.",
+        first=lambda table: tuple(table.first_variables()[:MOST_CHOSEN]),
+    )
+    cases = SampleSize(
+        "Sample size n", "The number of rows behind a correlation matrix.", follows=["data"]
+    )
+    factors = Count(
+        "Factors",
+        "How many factors to extract.",
+        1,
+        MOST_FACTORS,
+        follows=["data"],
+        first=first_count,
+        ceiling=max_factors,
+    )
+    colour = colour_setting()
+    matrix = Choice(
+        "Analyse",
+        f"Auto takes polychoric correlations for items with up to {FEW_ANSWERS} answers, and "
+        "Pearson correlations for other columns.",
+        {
+            "auto": "Auto",
+            "pearson": "Pearson",
+            "polychoric": "Polychoric",
+            "covariance": "Covariance",
+        },
+        section="data",
+        follows=["data"],
+        refits=True,
+    )
+    missing = Choice(
+        "Blanks",
+        "Use each pair of columns’ own rows, or only the rows that are complete.",
+        {"pairwise": "Pair by pair", "listwise": "Complete rows"},
+        section="data",
+        when=lambda has_blanks: has_blanks,
+    )

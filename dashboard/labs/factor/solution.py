@@ -1,0 +1,110 @@
+"""What every view of the rotated factors reports and exports."""
+
+from collections.abc import Sequence
+
+from .... import engine
+from ....datasets import Table
+from ....engine import FactorModel, Loadings, Moments, Notice
+from ....engine.results import FactorScores, ParallelAnalysis
+from ...core.formatting import format_decimal
+from ...core.record import ExportedTable, Results, RowValues, paragraph
+from ...shared.multivariate.record import by_column, describe_rotation, numbered, rotation_table
+
+
+def notices(notices: list[Notice], rotated: Loadings, automatic_rotation: str) -> list[Notice]:
+    weak = [] if automatic_rotation == "none" else engine.weak_factor_notices(rotated)
+    return [*weak, *notices]
+
+
+def criterion(loadings: Loadings, kaiser: bool) -> float:
+    return engine.varimax_criterion(loadings, kaiser=kaiser)
+
+
+def results(
+    matrix_kind: str,
+    parallel: ParallelAnalysis,
+    model: FactorModel,
+    loadings: Loadings,
+    criterion: float,
+) -> Results:
+    return {
+        "columns": loadings.names,
+        "matrix": matrix_kind,
+        "factors": loadings.factors,
+        "loadings": loadings.matrix,
+        "structure": loadings.structure,
+        "factor_correlations": loadings.phi,
+        "communalities": loadings.communalities,
+        "uniquenesses": loadings.uniquenesses,
+        "complexities": loadings.complexities,
+        "sums_of_squares": loadings.sums_of_squares,
+        "shares_of_total": loadings.shares_of_total,
+        "shares_of_common": loadings.shares_of_common,
+        "common_share": loadings.common_share,
+        "varimax_criterion": criterion,
+        "unrotated_loadings": model.loadings.matrix,
+        "passes": model.passes,
+        "rms_residual": model.rms_residual,
+        "fit": model.fit and model.fit.as_dict(),
+        "parallel": {"factors": parallel.count},
+    }
+
+
+def rotation_methods(
+    can_rotate: bool, automatic_rotation: str, kaiser: bool, is_oblique: bool
+) -> str:
+    if not can_rotate:
+        return "The factor was signed so that the sum of its loadings was positive."
+    they, squared = "The unrotated factors", "pattern coefficients" if is_oblique else "loadings"
+    if automatic_rotation != "none":
+        how = describe_rotation(automatic_rotation, kaiser=kaiser)
+        they = f"The factors were rotated by {how}. They"
+    return (
+        f"{they} were ordered by their summed squared {squared}, and each was signed so that the "
+        "sum of its loadings was positive."
+    )
+
+
+def turn_methods(is_manual: bool, angle: float, across: int, up: int) -> str:
+    turn = f"turned by hand, by {format_decimal(angle, 1)}° anticlockwise"
+    return f"The axes of factors {across} and {up} were then {turn}." if is_manual else ""
+
+
+def methods(
+    methods: str, parallel_methods: str, rotation_methods: str, turn_methods: str, fit_methods: str
+) -> str:
+    return paragraph(methods, parallel_methods, rotation_methods, turn_methods, fit_methods)
+
+
+def tables(
+    tables: list[ExportedTable], model: FactorModel, loadings: Loadings, is_oblique: bool
+) -> list[ExportedTable]:
+    columns = numbered("Pattern F{}" if is_oblique else "F{}", loadings.matrix)
+    if is_oblique:
+        columns += numbered("Structure F{}", loadings.structure)
+    columns += [
+        ("Communality", loadings.communalities),
+        ("Uniqueness", loadings.uniquenesses),
+        ("Complexity", loadings.complexities),
+    ]
+    found = [
+        by_column("loadings", "All loadings, in the order of the columns", loadings.names, columns),
+        rotation_table("factors", "The factors", "F{}", loadings),
+    ]
+    if loadings is not model.loadings:
+        before = numbered("F{}", model.loadings.matrix)
+        found.append(by_column("unrotated_loadings", "Unrotated loadings", loadings.names, before))
+    return [*found, *tables]
+
+
+def regression_scores(
+    table: Table, columns: Sequence[str], moments: Moments, loadings: Loadings
+) -> FactorScores:
+    return engine.factor_scores(table.observations(columns), moments, loadings, "regression")
+
+
+def row_values(regression_scores: FactorScores | None = None) -> RowValues:
+    """A table that holds a matrix has no rows to score."""
+    if regression_scores is None:
+        return {}
+    return dict(numbered("Regression score F{}", regression_scores.values))

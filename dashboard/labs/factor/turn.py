@@ -1,0 +1,109 @@
+"""Two factors rotated by hand, beside all that a rotation leaves alone."""
+
+import numpy as np
+
+from .... import engine
+from ....engine import FactorModel, Loadings, Refusal
+from ....engine.arrays import Floats
+from ...core.formatting import format_decimal, format_percent
+from ...core.graph import Variant, switch
+from ...core.record import Results, paragraph
+from ...core.view import View
+from ...plots import theme
+from ...plots.arranging import names_axis
+from ...plots.marks import Axis, Line, Plot, Points, Rules, from_zero
+from ...shared.multivariate.plots import angle_axis, matrix_plot, row_bars, within_half_a_turn
+from .plots import circle_names, keyed_names, loadings_plot
+from .rotation import Plane
+
+TITLE = "Turning"
+LEAD = "Turn the factors: the loadings tell a new story, while the fit stays exactly the same."
+_FORMULA = r"R \approx L L^\top + \Psi = (LT)(LT)^\top + \Psi \quad \text{for every rotation } T"
+_LAYOUT = '"loadings criterion criterion" 4fr "loadings common fitted" 5fr / 5.4fr 3fr 3.4fr'
+_TALL = '"loadings common criterion" 3fr "loadings common fitted" 5fr / 4.4fr 3.6fr 4fr'
+_ANGLES = np.linspace(-90, 90, 121)
+_FEW_COLUMNS = 10
+
+
+def requirement(max_factors: int) -> str:
+    return "“Turning” needs two factors, and so five columns or more." if max_factors < 2 else ""
+
+
+def curve(origin_loadings: Loadings, plane: Plane | None, origin_kaiser: bool) -> Floats:
+    if plane is None:
+        raise Refusal("A single factor cannot be turned. Ask for two or more.")
+    return engine.demos.varimax_by_angle(origin_loadings, _ANGLES, plane, kaiser=origin_kaiser)
+
+
+def best_criterion(varimax: Loadings, kaiser: bool) -> float:
+    return engine.varimax_criterion(varimax, kaiser=kaiser)
+
+
+def view(
+    model: FactorModel, loadings: Loadings, plane: Plane, criterion_plot: Plot, reading: str
+) -> View:
+    fitted = loadings.standardised.fitted.round(9)
+    plots = [
+        loadings_plot(loadings, model.loadings, plane, room=1.2),
+        criterion_plot,
+        _communalities_plot(loadings.standardised, plane),
+        matrix_plot("fitted", "Fitted correlations", fitted, circle_names(loadings), room=32),
+    ]
+    return View(plots, _LAYOUT if len(fitted) <= _FEW_COLUMNS else _TALL, reading, _FORMULA)
+
+
+def reading(loadings: Loadings, rotation: str, criterion: float, best_criterion: float) -> str:
+    share = format_percent(loadings.common_share)
+    held = f"However they are turned, the factors hold {share} of the variance."
+    if loadings.oblique is not None:
+        return f"{held} That is true of {rotation} too. Move the angle to turn them from varimax."
+    now, best = format_decimal(criterion, 3), format_decimal(best_criterion, 3)
+    return f"{held} The varimax criterion is {now}; its best is {best}."
+
+
+def criterion_plot(
+    curve: Floats, criterion: float, turn: float, origin: str, is_oblique: bool
+) -> Plot:
+    at = [] if is_oblique else [within_half_a_turn(turn)]
+    marks = [
+        Line(theme.CRITERION, _ANGLES, curve),
+        Rules(theme.PROBE, at),
+        Points(theme.PROBE, at, criterion, size=10),
+    ]
+    zero = "the unrotated factors" if origin == "none" else origin
+    x, y = (
+        angle_axis(f"Angle from {zero} (tap to turn)"),
+        Axis("Criterion", *from_zero(1.05 * curve)),
+    )
+    return Plot("criterion", "The varimax criterion", x, y, marks, tap="angle")
+
+
+def _communalities_plot(loadings: Loadings, plane: Plane) -> Plot:
+    first, second = (loadings.matrix * loadings.structure)[:, plane].T
+    marks = [
+        row_bars(theme.GUIDE, 0, loadings.communalities, "Rest" if loadings.factors > 2 else ""),
+        row_bars(theme.group(0), 0, first, f"F{plane[0] + 1}"),
+        row_bars(theme.group(1), first, first + second, f"F{plane[1] + 1}"),
+    ]
+    x = Axis("Share", 0, 1.1, ticks=((0, "0"), (0.5, "50"), (1, "100%")), fixed=True)
+    return Plot("common", "Communality", x, names_axis(keyed_names(loadings, 18)), marks)
+
+
+@switch
+def results(can_rotate: bool, is_oblique: bool) -> Variant:
+    return _with_the_best if can_rotate and not is_oblique else None
+
+
+def _with_the_best(results: Results, best_criterion: float, varimax_angle: float) -> Results:
+    return results | {"best_varimax_criterion": best_criterion, "varimax_angle": varimax_angle}
+
+
+def methods(methods: str, origin_kaiser: bool, is_oblique: bool) -> str:
+    normalised = "with" if origin_kaiser else "without"
+    start = ", starting from varimax" if is_oblique else ""
+    return paragraph(
+        methods,
+        "The varimax criterion was the variance (divisor: the number of columns) of each factor’s "
+        f"squared loadings, {normalised} Kaiser normalisation, summed over the factors. It was "
+        f"traced as the two plotted factors were turned at right angles{start}.",
+    )
