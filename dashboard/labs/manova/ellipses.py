@@ -1,69 +1,77 @@
 """The hypothesis and the error as two ellipses."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from .... import engine
+from ....engine import Manova
 from ....engine.arrays import Floats
+from ....engine.relations.effect import LEVEL
+from ....engine.relations.ellipses import SHARE
+from ....engine.results import Effect
 from ...core.formatting import format_decimal, format_significant
-from ...core.named_views import NamedView
+from ...core.record import Columns, ExportedTable, Results, named, paragraph
+from ...core.settings import Choice
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import points_at, shortened
 from ...plots.marks import Axis, Line, Mark, Plot, Region, joined
-from .core import PAIR, ManovaCore
+from .drawing import Clouds, Pair, Responses
 
+TITLE = "H and E"
+LEAD = (
+    "The test in one picture: the spread of the means, against the spread of the rows around them."
+)
+SETTINGS = {
+    "scaling": Choice(
+        "Scale H by",
+        "By evidence, H leaves E in some direction when its largest root is significant at "
+        f"{LEVEL:.0%}.",
+        {"evidence": "Evidence", "effect": "Effect size"},
+        refits=True,
+    )
+}
 _FORMULA = (
     r"H = \sum_g n_g (\bar y_g - \bar y)(\bar y_g - \bar y)^\top, \qquad "
     r"E = \sum_i (y_i - \hat y_i)(y_i - \hat y_i)^\top"
 )
-_MEANS = {True: "and so are the means", False: "but the means are not"}
-_ADJUSTED = r"H = E_{\text{without the term}} - E_{\text{with the term}}"
+_FACTORIAL_FORMULA = r"H = E_{\text{without the term}} - E_{\text{with the term}}"
+_CRITICAL = {
+    "exact": "from its exact F distribution",
+    "johnstone": "by Johnstone’s Tracy-Widom approximation",
+    "simulation": "by simulation with a fixed seed",
+}
+Outlines = dict[str, tuple[Floats, Floats]]
 
 
-def _outlines(lab: ManovaCore, term: str) -> tuple[Floats, Floats]:
-    return engine.hypothesis_and_error(
-        lab.result, term, lab.plane, evidence=lab.scaling == "evidence"
-    )
+def outlines(manova: Manova, pair: Pair, scaling: str) -> Outlines:
+    """The ellipses of H and of E, for each term."""
+    return {
+        name: engine.hypothesis_and_error(manova, name, pair, evidence=scaling == "evidence")
+        for name in manova.effects
+    }
 
 
-def _draw(lab: ManovaCore) -> View:
-    (hypothesis, error), means = _outlines(lab, lab.term), lab.spreads.means
-    others = [_outlines(lab, term)[0] for term in lab.result.effects if term != lab.term]
-    every = np.vstack([hypothesis, error, means])
-    x, y = (lab.response_axis(j, values) for j, values in zip(lab.plane, every.T, strict=True))
+def view(
+    manova: Manova, effect: Effect, pair: Pair, is_factorial: bool, plot: Plot, reading: str
+) -> View:
+    formula, sums = _FACTORIAL_FORMULA if is_factorial else _FORMULA, _table(manova, effect, pair)
+    return View([plot], '"ellipses table" 1fr / 2fr 1fr', reading, formula, [sums])
+
+
+def plot(term: str, outlines: Outlines, responses: Responses, clouds: Clouds) -> Plot:
+    (hypothesis, error), means, colours = outlines[term], clouds.ellipses.means, clouds.colours
+    others = [outline for name, (outline, _) in outlines.items() if name != term]
+    x, y = (responses.axis(k, hypothesis[:, k], error[:, k], means[:, k]) for k in (0, 1))
+    of_others = joined([(outline[:, 0], outline[:, 1]) for outline in others])
     marks: list[Mark] = [
         Region(theme.DATA, *error.T),
         Line(theme.TRUTH, *error.T, label="Error, E"),
-        Line(
-            theme.RIVAL,
-            *joined([(x, y) for x, y in (o.T for o in others)]),
-            label=_others_label(others, x, y),
-        ),
+        Line(theme.RIVAL, *of_others, label=_others_label(others, x, y)),
         Line(theme.ESTIMATE, *hypothesis.T, label="Hypothesis, H"),
-        *(
-            points_at(role, mean, 13, label=label)
-            for role, label, mean in zip(lab.colours.roles, lab.colours.labels, means, strict=True)
-        ),
     ]
-    roy = lab.effect.tests["roy"]
-    if lab.scaling == "effect":
-        reading = "H is the variation that the term explains, on the same scale as the error, E."
-    elif roy.statistic > lab.effect.critical_root:
-        where = "" if len(lab.result.names) == 2 else " (not always in the plane shown)"
-        reading = f"H reaches outside E{where}. Chance alone does that one time in twenty."
-    else:
-        reading = "H stays inside E in every direction, as chance would have it."
-    reading += (
-        f" The largest root is {format_significant(roy.statistic)}, against a critical "
-        f"{format_significant(lab.effect.critical_root)}."
-    )
-    if len(lab.groups) > 1:
-        reading += f" H is adjusted for the other terms, {_MEANS[lab.is_adjusted]}."
-    plot = Plot("ellipses", f"For {shortened(lab.term, 30)}", x, y, marks)
-    formula = _FORMULA if len(lab.groups) == 1 else _ADJUSTED
-    return View([plot], '"ellipses table" 1fr / 2fr 1fr', reading, formula, [_sheet(lab)])
+    for role, label, mean in zip(colours.roles, colours.labels, means, strict=True):
+        marks.append(points_at(role, mean, 13, label=label))
+    return Plot("ellipses", f"For {shortened(term, 30)}", x, y, marks)
 
 
 def _others_label(outlines: list[Floats], x: Axis, y: Axis) -> str:
@@ -75,43 +83,70 @@ def _others_label(outlines: list[Floats], x: Axis, y: Axis) -> str:
     return "Other terms" if is_inside else "Other terms (reaching off the plot)"
 
 
-def _sheet(lab: ManovaCore) -> ResultTable:
-    (i, j), names = lab.plane, lab.result.names
-    matrices = lab.effect.hypothesis, lab.result.error
-    rows = [
-        [Cell(title), *(Cell(format_significant(matrix[at])) for matrix in matrices)]
-        for title, at in (
-            (shortened(names[i], 18), (i, i)),
-            (shortened(names[j], 18), (j, j)),
-            ("Their products", (i, j)),
-        )
-    ]
-    rows.append(
-        [
-            Cell("Correlation"),
-            *(Cell(format_decimal(r)) for r in lab.result.correlations(lab.term, (i, j))),
-        ]
+def reading(
+    manova: Manova, effect: Effect, scaling: str, is_factorial: bool, adjusted: bool
+) -> str:
+    root, critical = effect.tests["roy"].statistic, effect.critical_root
+    if scaling == "effect":
+        size = "H is the variation that the term explains, on the same scale as the error, E."
+    elif root > critical:
+        where = "" if len(manova.names) == 2 else " (not always in the plane shown)"
+        size = f"H reaches outside E{where}. Chance alone does that one time in twenty."
+    else:
+        size = "H stays inside E in every direction, as chance would have it."
+    means = "and so are the means" if adjusted else "but the means are not"
+    return paragraph(
+        f"{size} The largest root is {format_significant(root)}, against a critical "
+        f"{format_significant(critical)}.",
+        f"H is adjusted for the other terms, {means}." if is_factorial else "",
     )
-    dfs = [Cell("df"), Cell(str(lab.effect.df)), Cell(f"{lab.result.error_df:,}")]
+
+
+def _table(manova: Manova, effect: Effect, pair: Pair) -> ResultTable:
+    entries = [(shortened(manova.names[j], 18), (j, j)) for j in pair] + [("Their products", pair)]
+    rows = [
+        [Cell(name), *(Cell(format_significant(m[at])) for m in (effect.hypothesis, manova.error))]
+        for name, at in entries
+    ]
+    correlations = map(format_decimal, manova.correlations(effect.name, pair))
+    rows.append([Cell("Correlation"), *map(Cell, correlations)])
+    dfs = [Cell("df"), Cell(str(effect.df)), Cell(f"{manova.error_df:,}")]
     title = "Sums of squares and products"
-    caption = f"{title} for {lab.term} (H) and for the error (E)"
+    caption = f"{title} for {effect.name} (H) and for the error (E)"
     return ResultTable("table", title, ["", "H", "E"], rows, [dfs], caption=caption)
 
 
-def _numbers(lab: ManovaCore) -> Mapping[str, object]:
-    between, within = lab.result.correlations(lab.term, lab.plane)
-    hypothesis, error = _outlines(lab, lab.term)
-    return {
-        "critical_root": lab.effect.critical_root,
+def results(results: Results, manova: Manova, term: str, pair: Pair, outlines: Outlines) -> Results:
+    between, within = manova.correlations(term, pair)
+    hypothesis, error = outlines[term]
+    return results | {
+        "critical_root": manova.effects[term].critical_root,
         "correlations": {"hypothesis": between, "error": within},
         "ellipses": {"hypothesis": hypothesis, "error": error},
     }
 
 
-VIEW = NamedView(
-    "H and E",
-    "The test in one picture: the spread of the means, against the spread of the rows around them.",
-    ("term", *PAIR, "scaling", "adjusted"),
-    _draw,
-    _numbers,
-)
+def methods(methods: str, manova: Manova, effect: Effect, pair: Pair, scaling: str) -> str:
+    evidence = (
+        f"H was also divided by the {LEVEL:.0%} critical value of Roy’s largest root, "
+        f"{format_significant(effect.critical_root)}, found {_CRITICAL[effect.critical_by]}."
+    )
+    return paragraph(
+        methods,
+        f"The hypothesis matrix H of {named([effect.name])} and the error matrix E were divided by "
+        f"the error’s degrees of freedom, and drawn as {SHARE:.0%} ellipses on "
+        f"{named([manova.names[j] for j in pair])}.",
+        evidence if scaling == "evidence" else "",
+    )
+
+
+def tables(tables: list[ExportedTable], manova: Manova) -> list[ExportedTable]:
+    matrices = {f"H of {name}": effect.hypothesis for name, effect in manova.effects.items()}
+    matrices["E"] = manova.error
+    columns: Columns = [
+        ("Matrix", [name for name in matrices for _ in manova.names]),
+        ("Response", [*manova.names] * len(matrices)),
+        *zip(manova.names, np.vstack([*matrices.values()]).T, strict=True),
+    ]
+    title = "Sums of squares and products of every term"
+    return [*tables, ExportedTable("sums_of_squares", title, columns)]

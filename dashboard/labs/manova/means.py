@@ -1,87 +1,123 @@
-"""Each group's size, means and sds."""
+"""Each group's size, means and standard deviations."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from math import floor, log10
 
 import numpy as np
 
+from ....engine import Manova
+from ....engine.arrays import Floats
+from ....engine.relations.manova import CONFIDENCE
+from ....engine.results import Effect
 from ...core.formatting import format_decimal, format_significant, p_is
-from ...core.named_views import NamedView
+from ...core.graph import Variant, switch
+from ...core.record import Results, named, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Levels, Mark, Plot, Points, Rules, Segments, limits
-from .core import ManovaCore
+from ...shared.multivariate.colouring import Colouring
+from ...shared.multivariate.tables import name_cell
 
+TITLE = "Means"
+LEAD = "Compare the groups’ means on each response, in units of the error’s standard deviation."
 _FORMULA = (
     r"d_{gj} = (\bar y_{gj} - \bar y_j) \,/ \sqrt{E_{jj} / \mathit{df}_E} \quad \pm\, "
     r"t_{0.975} / \sqrt{n_g}"
 )
-_ADJUSTED = (
+_ADJUSTED_FORMULA = (
     r"d_{gj} = (\hat \mu_{gj} - \bar y_j) \,/ \sqrt{E_{jj} / \mathit{df}_E}, \qquad "
     r"\hat \mu_{gj} = \text{the adjusted mean}"
 )
-_FEW_GROUPS = 4
-_FEW_RESPONSES = 3
+_FEW_GROUPS, _FEW_RESPONSES = 4, 3
 
 
-def _draw(lab: ManovaCore) -> View:
-    result = lab.result
-    counts = result.group_means(lab.term)[0]
-    gaps = np.ptp(result.profiles(lab.term, adjusted=lab.is_adjusted), axis=0)
-    least, most, widest = counts.min(), counts.max(), int(gaps.round(8).argmax())
-    sizes = f"{most:,} rows each" if least == most else f"{least:,} to {most:,} rows"
-    reading = (
-        f"The {len(counts)} groups have {sizes}. Their means lie farthest apart on "
-        f"{shortened(result.names[widest])}, by {format_decimal(gaps[widest])} error sds "
-        f"(its ANOVA: {p_is(lab.effect.anovas.p_values[widest])}).{lab.adjustment_said()}"
-    )
+def observed(manova: Manova, term: str) -> Results:
+    counts, means = manova.group_means(term)
+    labels, sds = manova.effects[term].labels, manova.group_sds(term)
+    return {"labels": labels, "counts": counts, "means": means, "sds": sds}
+
+
+@switch
+def summary(is_adjusted: bool) -> Variant:
+    return _adjusted if is_adjusted else observed
+
+
+def _adjusted(manova: Manova, term: str, observed: Results) -> Results:
+    """The means that the test compares, with the other terms taken out."""
+    means, errors = manova.adjusted_means(term)
+    return observed | {
+        "means": means,
+        "standard_errors": errors,
+        "observed_means": observed["means"],
+    }
+
+
+def profiles(manova: Manova, term: str, is_adjusted: bool) -> Floats:
+    return manova.profiles(term, adjusted=is_adjusted)
+
+
+def view(
+    profiles: Floats, is_adjusted: bool, profiles_plot: Plot, means_table: ResultTable, reading: str
+) -> View:
+    groups, responses = profiles.shape
     layout = '"profiles table" 1fr / 1.2fr 1fr'
-    if len(result.names) > _FEW_RESPONSES or len(counts) <= _FEW_GROUPS:
+    if responses > _FEW_RESPONSES or groups <= _FEW_GROUPS:
         layout = '"table" fit-content(40%) "profiles" 1fr / 1fr'
-    formula = _ADJUSTED if lab.is_adjusted else _FORMULA
-    return View([_plot(lab)], layout, reading, formula, [_sheet(lab)])
+    formula = _ADJUSTED_FORMULA if is_adjusted else _FORMULA
+    return View([profiles_plot], layout, reading, formula, [means_table])
 
 
-def _plot(lab: ManovaCore) -> Plot:
-    result, roles, names = lab.result, lab.colours.roles, lab.result.names
-    profiles = result.profiles(lab.term, adjusted=lab.is_adjusted)
-    margins = result.profile_margins(lab.term, adjusted=lab.is_adjusted)[:, None]
-    rows, lows, highs = np.arange(1, len(names) + 1), profiles - margins, profiles + margins
-    steps = np.linspace(-0.4, 0.4, len(roles) + 2)[1:-1]
+def reading(
+    manova: Manova, effect: Effect, summary: Results, profiles: Floats, adjustment_reading: str
+) -> str:
+    least, most, gaps = summary["counts"].min(), summary["counts"].max(), np.ptp(profiles, axis=0)
+    sizes = f"{most:,} rows each" if least == most else f"{least:,} to {most:,} rows"
+    j = int(gaps.round(8).argmax())
+    return paragraph(
+        f"The {len(profiles)} groups have {sizes}. Their means lie farthest apart on "
+        f"{shortened(manova.names[j])}, by {format_decimal(gaps[j])} error sds (its ANOVA: "
+        f"{p_is(effect.anovas.p_values[j])}).",
+        adjustment_reading,
+    )
+
+
+def profiles_plot(
+    manova: Manova, term: str, is_adjusted: bool, profiles: Floats, colours: Colouring
+) -> Plot:
+    margins = manova.profile_margins(term, adjusted=is_adjusted)[:, None]
+    at, lows, highs = np.arange(1, len(manova.names) + 1), profiles - margins, profiles + margins
+    steps = np.linspace(-0.4, 0.4, len(profiles) + 2)[1:-1]
     size = float(np.interp(profiles.size, [12, 60], [11, 6]))
-    marks: list[Mark] = [Levels(theme.GUIDE, rows[1:] - 0.5), Rules(theme.GUIDE, 0)]
-    for g, (role, step) in enumerate(zip(roles, steps, strict=True)):
+    marks: list[Mark] = [Levels(theme.GUIDE, at[1:] - 0.5), Rules(theme.GUIDE, 0)]
+    for g, (role, step) in enumerate(zip(colours.roles, steps, strict=True)):
         marks += [
-            Segments(replace(role, dash=()), lows[g], rows + step, highs[g], rows + step),
-            Points(role, profiles[g], rows + step, size, label=lab.colours.labels[g]),
+            Segments(replace(role, dash=()), lows[g], at + step, highs[g], at + step),
+            Points(role, profiles[g], at + step, size, label=colours.labels[g]),
         ]
     x = Axis("Error sds from the overall mean", *limits(lows, highs))
-    title = f"{'Adjusted means' if lab.is_adjusted else 'Means'}, with 95% intervals"
-    return Plot("profiles", title, x, names_axis(names, 16), marks)
+    title = f"{'Adjusted means' if is_adjusted else 'Means'}, with {CONFIDENCE:.0%} intervals"
+    return Plot("profiles", title, x, names_axis(manova.names, 16), marks)
 
 
-def _sheet(lab: ManovaCore) -> ResultTable:
-    result, roles = lab.result, lab.colours.roles
-    (counts, means), sds = result.group_means(lab.term), result.group_sds(lab.term)
-    title, spread = "Mean (sd)", "sd"
-    if lab.is_adjusted:
-        title, spread = "Adjusted mean (standard error)", "se"
-        means, sds = result.adjusted_means(lab.term)
-    largest = np.fmax.reduce(sds)
+def means_table(
+    manova: Manova, term: str, is_adjusted: bool, summary: Results, colours: Colouring
+) -> ResultTable:
+    title, spread, spreads = "Mean (sd)", "sd", summary["sds"]
+    if is_adjusted:
+        title, spread, spreads = "Adjusted mean (standard error)", "se", summary["standard_errors"]
+    means, largest = summary["means"], np.fmax.reduce(spreads)
     rows = [
         [
-            Cell(shortened(label, 28), hint=label, colour=roles[g].colour),
-            Cell(f"{counts[g]:,}"),
-            *(_cell(*each, spread) for each in zip(means[g], sds[g], largest, strict=True)),
+            name_cell(label, 28, colours.roles[g].colour),
+            Cell(f"{summary['counts'][g]:,}"),
+            *(_cell(*each, spread) for each in zip(means[g], spreads[g], largest, strict=True)),
         ]
-        for g, label in enumerate(lab.effect.labels)
+        for g, label in enumerate(summary["labels"])
     ]
-    header = ["Group", "n", *(shortened(name, 18) for name in result.names)]
-    caption = f"{title} of each response, by {lab.term}"
-    return ResultTable("table", title, header, rows, caption=caption)
+    header = ["Group", "n", *(shortened(name, 18) for name in manova.names)]
+    return ResultTable("table", title, header, rows, caption=f"{title} of each response, by {term}")
 
 
 def _cell(mean: float, sd: float, largest_sd: float, spread: str) -> Cell:
@@ -93,21 +129,14 @@ def _cell(mean: float, sd: float, largest_sd: float, spread: str) -> Cell:
     return Cell(Abridged(f"{format_decimal(mean, places)} ({format_decimal(sd, places)})", exact))
 
 
-def _numbers(lab: ManovaCore) -> Mapping[str, object]:
-    (counts, means), sds = lab.result.group_means(lab.term), lab.result.group_sds(lab.term)
-    groups = {"labels": lab.effect.labels, "counts": counts, "means": means, "sds": sds}
-    if not lab.is_adjusted:
-        return {"groups": groups}
-    adjusted, errors = lab.result.adjusted_means(lab.term)
-    return {
-        "groups": groups | {"means": adjusted, "standard_errors": errors, "observed_means": means}
-    }
+def results(results: Results, summary: Results) -> Results:
+    return results | {"groups": summary}
 
 
-VIEW = NamedView(
-    "Means",
-    "Compare the groups’ means on each response, in units of the error’s standard deviation.",
-    ("term", "adjusted"),
-    _draw,
-    _numbers,
-)
+def methods(methods: str, term: str, is_adjusted: bool) -> str:
+    spreads = "standard errors" if is_adjusted else "sds (divisor n − 1)"
+    return paragraph(
+        methods,
+        f"The means of the groups of {named([term])} were given with their {spreads}, and drawn in "
+        f"residual sds from the overall mean, with {CONFIDENCE:.0%} intervals from Student’s t.",
+    )

@@ -1,0 +1,100 @@
+"""The tests of every term by every criterion, and then of one response at a time."""
+
+import numpy as np
+
+from ....engine import Manova
+from ....engine.relations.effect import LEVEL
+from ....engine.results import Effect
+from ...core.formatting import (
+    chi_square_is,
+    format_decimal,
+    format_df,
+    format_p,
+    format_significant,
+)
+from ...core.record import paragraph
+from ...core.view import Cell, ResultTable, View
+from ...plots import theme
+from ...plots.arranging import names_axis, shortened
+from ...plots.marks import Axis, Bars, Plot
+from ...shared.multivariate.plots import row_bars
+from ...shared.multivariate.tables import bold_if, name_cell
+
+TITLE = "Tests"
+LEAD = "Four ways to sum up the eigenvalues λ of hypothesis over error. With one df they agree."
+_FORMULA = (
+    r"V = \sum \dfrac{\lambda}{1 + \lambda}, \quad \Lambda = \prod \dfrac{1}{1 + \lambda}, \quad "
+    r"T = \sum \lambda, \quad \Theta = \lambda_1 \quad \text{of } E^{-1} H"
+)
+_MANY_TERMS = '"tests anovas" fit-content(55%) "tests sizes" 1fr / 1.2fr 1fr'
+_MANY_RESPONSES = '"tests sizes" auto "anovas sizes" 1fr / 1.3fr 1fr'
+_LAYOUT = '"tests anovas" auto "sizes sizes" 1fr / 1.2fr 1fr'
+_MOST_NAMES, _FEW_RESPONSES = 14, 5
+
+
+def view(manova: Manova, effect: Effect, test_reading: str, tests_table: ResultTable) -> View:
+    box_m = f"Box’s M is undefined. {manova.why_no_box_m}"
+    if box := manova.box_m:
+        found = f"M = {format_decimal(box.m, 1)}, {chi_square_is(box.test)}"
+        box_m = f"Box’s test of equal covariances: {found}."
+    roy = "Roy’s F is an upper bound, so its p is too small." if effect.df > 1 else ""
+    layout = _LAYOUT if len(manova.names) <= _FEW_RESPONSES else _MANY_RESPONSES
+    if len(manova.effects) > 1:
+        layout = _MANY_TERMS
+    reading, shown = paragraph(test_reading, box_m, roy), [tests_table, _anovas(manova, effect)]
+    return View([_effect_sizes(manova, effect)], layout, reading, _FORMULA, shown)
+
+
+def tests_table(manova: Manova, term: str, type: int, interactions: bool) -> ResultTable:
+    rows = [
+        [
+            Cell("" if k else shortened(name, 18), hint=name),
+            Cell(criterion.title()),
+            Cell(format_significant(test.statistic, 4)),
+            Cell(format_decimal(test.f)),
+            Cell(format_df(test.df1)),
+            Cell(format_df(test.df2)),
+            bold_if(test.p_value < LEVEL, format_p(test.p_value)),
+            Cell(format_decimal(test.partial_eta_squared, 3)),
+        ]
+        for name, effect in manova.effects.items()
+        for k, (criterion, test) in enumerate(effect.tests.items())
+    ]
+    header = ["Term", "Test", "Value", "F", "df 1", "df 2", "p", "Partial η²"]
+    title, caption, kind = "All responses together", "Multivariate tests", f"Type {'I' * type}"
+    if len(manova.effects) == 1:
+        rest = [row[1:] for row in rows]
+        return ResultTable("tests", title, header[1:], rest, caption=f"{caption} of {term}")
+    if interactions:
+        caption += f", with {kind} sums of squares"
+    title = f"{title}, {kind}: click a term"
+    picks = [row[0].hint if row[0].text else "" for row in rows]
+    return ResultTable("tests", title, header, rows, (), "term", picks, term, caption)
+
+
+def _anovas(manova: Manova, effect: Effect) -> ResultTable:
+    anovas = effect.anovas
+    rows = [
+        [
+            name_cell(name, 18),
+            Cell(format_decimal(anovas.f[j])),
+            Cell(format_p(anovas.p_values[j])),
+            bold_if(anovas.adjusted[j] < LEVEL, format_p(anovas.adjusted[j])),
+            Cell(format_decimal(anovas.partial_eta_squared[j], 3)),
+        ]
+        for j, name in enumerate(manova.names)
+    ]
+    header = ["Response", f"F({effect.df}, {manova.error_df:,})", "p", "Holm’s p", "Partial η²"]
+    title = f"One ANOVA a response, for {shortened(effect.name, 30)}"
+    return ResultTable("anovas", title, header, rows, caption=f"Univariate tests of {effect.name}")
+
+
+def _effect_sizes(manova: Manova, effect: Effect) -> Plot:
+    last, best = len(manova.names) + 1, effect.tests["roy"].partial_eta_squared
+    marks = [
+        row_bars(theme.GUIDE, 0, np.ones(last)),
+        row_bars(theme.ESTIMATE, 0, effect.anovas.partial_eta_squared, "Alone"),
+        Bars(theme.RIVAL, 0, last - 0.34, best, last + 0.34, label="Their best mix"),
+    ]
+    y = names_axis([*manova.names, "Best mix"], _MOST_NAMES)
+    return Plot("sizes", "Effect sizes", Axis("Partial η²", 0, 1.04, fixed=True), y, marks)
