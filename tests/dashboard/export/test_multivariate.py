@@ -9,23 +9,15 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from smoothlab.dashboard.core.report import plain, report
+from helpers.labs import assert_script_repeats, in_each_view, opened
+from smoothlab.dashboard.core.report import report
 from smoothlab.dashboard.export.files import files_of
 from smoothlab.dashboard.export.methods import paragraph
-from smoothlab.dashboard.export.script import as_script
-from smoothlab.dashboard.labs import LABS
 from smoothlab.datasets import Source, load
 
 CASES = Path(__file__).parents[2] / "reference" / "cases"
 TESTS = [f"x{k}" for k in range(1, 10)]
 SIZES = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
-
-
-def opened(key, upload=None, **fields):
-    lab = LABS[key](upload=upload)
-    fields |= {"data": "upload"} if upload else {}
-    assert lab.apply({name: [t] if isinstance(t, str) else t for name, t in fields.items()}) == []
-    return lab
 
 
 def saved(frame, folder, **options):
@@ -43,21 +35,7 @@ def from_r(file, case):
 
 
 def repeated(lab):
-    """The script's results, which must be those of the lab."""
-
-    def check(part, whole):
-        if isinstance(part, dict):
-            for name in part:
-                check(part[name], whole[name])
-        elif isinstance(part, list):
-            for one, other in zip(part, whole, strict=True):
-                check(one, other)
-        else:
-            assert part == (pytest.approx(whole) if isinstance(whole, float) else whole)
-
-    exec(as_script(lab), scope := {})
-    check(plain(scope["results"]), report(lab)["results"])
-    return scope["results"]
+    return assert_script_repeats(lab)["results"]
 
 
 def test_the_tables_of_pca_give_the_scores_of_the_rows():
@@ -119,14 +97,13 @@ def test_only_the_rows_in_the_kernel_have_its_scores():
 
 def test_a_matrix_gives_what_its_rows_would(tmp_path):
     matrix = load("holzinger_swineford").frame()[TESTS].corr().where(np.tri(9, dtype=bool))
-    lab = opened("factor", saved(matrix, tmp_path), cases="301", method="ml", rotation="none")
+    lab = opened("factor", "", saved(matrix, tmp_path), cases="301", method="ml", rotation="none")
     expected = from_r("factor.json", "ml-holzinger_swineford-k3")["loadings"]
     assert_allclose(exported(lab, "loadings")[["F1", "F2", "F3"]], expected, atol=1e-4)
     assert "n = 301" in paragraph(lab) and report(lab)["rows"] == {"used": 301, "dropped": 0}
 
     assert lab.apply({"columns": TESTS[:1:-1], "factors": ["2"]}) == []
-    for view in lab.views.keys() - lab.closed_views().keys():
-        assert lab.apply({"show": [view]}) == []
+    for _ in in_each_view(lab):
         repeated(lab)
         assert "rows.csv" not in [file.name for file in files_of(lab)]
 
@@ -152,8 +129,8 @@ def test_pattern_and_factor_correlations_give_the_structure():
 
 def test_correlations_without_an_inverse_are_still_exported(tmp_path):
     frame = load("holzinger_swineford").frame()[TESTS[:5]].eval("total = x1 + x2")
-    lab = opened("factor", saved(frame, tmp_path, index=False), show="adequacy")
-    assert "kmo" not in repeated(lab) and "were undefined" in paragraph(lab)
+    lab = opened("factor", "", saved(frame, tmp_path, index=False), show="adequacy")
+    assert repeated(lab)["kmo"] is None and "were undefined" in paragraph(lab)
     assert "exact combinations" in exported(lab, "summary", index_col=0)["Value"]["why_no_kmo"]
 
 
@@ -165,7 +142,7 @@ def test_a_model_without_degrees_of_freedom_claims_no_test():
 
 def test_alpha_without_an_item_does_not_depend_on_its_units(tmp_path):
     frame = load("holzinger_swineford").frame()[["x4", "x5", "x6"]]
-    lab = opened("factor", saved(frame * [1e10, 1, 1], tmp_path, index=False), show="scales")
+    lab = opened("factor", "", saved(frame * [1e10, 1, 1], tmp_path, index=False), show="scales")
     alpha = 2 * (1 - frame[["x5", "x6"]].var().sum() / (frame["x5"] + frame["x6"]).var())
     assert exported(lab, "table_items", index_col=0)["α without it"]["x4"] == pytest.approx(alpha)
 
@@ -204,7 +181,7 @@ def test_the_mean_of_dates_is_a_date(tmp_path):
     days = pd.date_range("2024-01-01", periods=7)
     frame = pd.DataFrame({"day": days, "y": [3.0, 1, 4, 1, 5, 9, 2], "kind": list("aaabbbc")})
     upload = saved(frame, tmp_path, index=False)
-    lab = opened("manova", upload, columns=["day", "y"], groups="kind", show="means")
+    lab = opened("manova", "", upload, columns=["day", "y"], groups="kind", show="means")
     means = exported(lab, "group_means")["Mean of day"]
     assert list(means) == ["2024-01-02", "2024-01-05", "2024-01-07"]
     assert repeated(lab)["box_m"] is None and "Box’s M was undefined" in paragraph(lab)

@@ -37,9 +37,9 @@ MAIN = {
     #
     "additive": ("df", "4", []),
     #
-    "pca": ("components", "1", []),
+    "pca": ("components", "1", ["pca", "scatter", "points"]),
     #
-    "factor": ("angle", "20", []),
+    "factor": ("angle", "20", ["moments", "parallel", "model", "rotated"]),
     #
     "cca": ("pair", "1", ["cca", "colours"]),
     #

@@ -1,29 +1,16 @@
 """What the labs of many columns open on, and whether their pictures show what they test."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from smoothlab.dashboard.core.link import from_query
-from smoothlab.dashboard.export.script import as_script
-from smoothlab.dashboard.labs import LABS
+from helpers.labs import INPUTS, assert_script_repeats, opened
 from smoothlab.dashboard.plots.marks import Points
-from smoothlab.datasets import Source, load
+from smoothlab.datasets import load
 
-INPUTS = Path(__file__).parents[2] / "inputs"
 ITEMS = load("bfi").first_variables()
 ISLANDS = "data=penguins&groups=species&groups=island&term=island"
-
-
-def opened(key, query="", given=None):
-    if isinstance(given, str):
-        given = (INPUTS / given).read_bytes()
-    lab = LABS[key](upload=None if given is None else Source("f.csv", given))
-    assert lab.apply(from_query(f"?{query}{'' if given is None else '&data=upload'}")) == []
-    return lab
 
 
 def codes(lab):
@@ -39,7 +26,7 @@ def questionnaire(gender="gender", education="education", age="age"):
 
 @pytest.mark.parametrize("query", ["", "matrix=polychoric", "method=ml"])
 def test_yes_no_items_open_on_their_one_factor(query):
-    lab = opened("factor", query, "binary_items.csv")
+    lab = opened("factor", query, INPUTS / "binary_items.csv")
     results = lab.results()
     assert (results["factors"], results["matrix"], codes(lab)) == (1, "polychoric", [])
     assert "polychoric correlations" in lab.view().reading
@@ -47,7 +34,7 @@ def test_yes_no_items_open_on_their_one_factor(query):
 
 def test_yes_no_items_have_the_adequacy_of_psych():
     """KMO(x) and cortest.bartlett(x) in psych 2.2.9."""
-    results = opened("factor", "show=adequacy", "binary_items.csv").results()
+    results = opened("factor", "show=adequacy", INPUTS / "binary_items.csv").results()
     assert results["kmo"] == pytest.approx(0.7890503, abs=1e-6)
     assert results["bartlett"]["statistic"] == pytest.approx(664.5087, abs=1e-3)
 
@@ -55,7 +42,7 @@ def test_yes_no_items_have_the_adequacy_of_psych():
 def test_a_count_that_cannot_be_fitted_is_explained():
     random = np.random.default_rng(0)
     pairs = random.normal(size=(200, 2)).repeat(2, axis=1) + random.normal(0, 0.5, (200, 4))
-    reading = opened("factor", given=pd.DataFrame(pairs, columns=list("abcd"))).view().reading
+    reading = opened("factor", "", pd.DataFrame(pairs, columns=list("abcd"))).view().reading
     assert "finds 2 factors, but these columns can determine at most 1." in reading
 
 
@@ -65,13 +52,13 @@ def test_uncorrelated_columns_have_no_first_component():
 
 
 def test_only_pearson_correlations_of_few_answers_get_advice():
-    assert codes(opened("factor", "matrix=pearson", "binary_items.csv")) == ["ratings"]
+    assert codes(opened("factor", "matrix=pearson", INPUTS / "binary_items.csv")) == ["ratings"]
     lab = opened("factor", "data=bfi")
     assert (lab.results()["matrix"], codes(lab)) == ("pearson", ["pairwise"])
 
 
 def test_a_survey_opens_on_its_items():
-    lab = opened("factor", given="survey_unfinished.csv")
+    lab = opened("factor", "", INPUTS / "survey_unfinished.csv")
     expected = [0.658, 0.516, 0.445, 0.349, 0.315, 0.525]
     assert_allclose(lab.results()["communalities"], expected, atol=5e-4)
 
@@ -79,7 +66,7 @@ def test_a_survey_opens_on_its_items():
 @pytest.mark.parametrize("key", ["factor", "pca", "manova"])
 @pytest.mark.parametrize("names", [("gender", "education", "age"), ("Sexe", "Bildung", "Alter")])
 def test_background_columns_are_no_items_and_are_named(key, names):
-    lab = opened(key, given=questionnaire(*names))
+    lab = opened(key, "", questionnaire(*names))
     assert list(lab.columns) == ITEMS
     [notice] = (each for each in lab.notices() if each.code == "not_variables")
     assert {*notice.columns, *getattr(lab, "groups", ())} == set(names)
@@ -88,7 +75,9 @@ def test_background_columns_are_no_items_and_are_named(key, names):
 
 
 def test_two_sets_and_a_plane_skip_a_surveys_bookkeeping():
-    sets, plane = (opened(key, given="survey_unfinished.csv") for key in ("cca", "neighbors"))
+    sets, plane = (
+        opened(key, "", INPUTS / "survey_unfinished.csv") for key in ("cca", "neighbors")
+    )
     assert [*sets.left, *sets.right] == [f"Q2_{k}" for k in range(1, 7)]
     assert (plane.x, plane.y) == ("Q2_1", "Q2_2")
 
@@ -113,13 +102,13 @@ def test_which_columns_are_variables(header, expected):
     special |= {"tree": np.arange(60) // 3 + 1, "flag": random.integers(0, 2, 60)}
     frame = pd.DataFrame({name: special.get(name, random.random(60)) for name in names})
     wanted = expected.split(",") if expected else names[:5]
-    assert list(opened("pca", given=frame).columns) == wanted
+    assert list(opened("pca", "", frame).columns) == wanted
 
 
 def test_manova_opens_on_groups_that_the_complete_rows_have():
     frame = load("penguins").frame()[["island", "species", "bill_length_mm", "body_mass_g"]]
     frame["island"] = np.where(frame["body_mass_g"].isna(), "lost", "found")
-    assert opened("manova", given=frame).groups == ("species",)
+    assert opened("manova", "", frame).groups == ["species"]
 
 
 @pytest.mark.parametrize(
@@ -148,6 +137,4 @@ def test_the_intervals_of_islands_that_do_not_differ_overlap():
 
 @pytest.mark.parametrize("adjusted", ["true", "false"])
 def test_the_script_adjusts_as_the_page_does(adjusted):
-    lab, names = opened("manova", f"{ISLANDS}&show=axes&adjusted={adjusted}"), {}
-    exec(as_script(lab), names)
-    assert_allclose(names["results"]["scores"], lab.results()["scores"])
+    assert_script_repeats(opened("manova", f"{ISLANDS}&show=axes&adjusted={adjusted}"))

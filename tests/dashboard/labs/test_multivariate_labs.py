@@ -5,20 +5,14 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
+from helpers.labs import opened
 from smoothlab.dashboard.core.captions import view_parts
-from smoothlab.dashboard.core.link import from_query
-from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.page.controls import describe
 from smoothlab.dashboard.plots.arranging import LETTER_WIDTH, LINE_HEIGHT
 from smoothlab.dashboard.plots.marks import Labels, Segments
 from smoothlab.dashboard.shared.multivariate.tips import tip_labels
-from smoothlab.datasets import Source, load
+from smoothlab.datasets import load
 from smoothlab.engine import Refusal
-
-
-def opened(key, query="", frame=None):
-    lab = LABS[key](upload=None if frame is None else Source("f", frame))
-    assert lab.apply(from_query(f"?{query}{'' if frame is None else '&data=upload'}")) == []
-    return lab
 
 
 def marks(lab, plot, kind):
@@ -37,7 +31,7 @@ def pupils():
 def test_a_mostly_blank_column_is_named_until_the_user_chooses(key, setting):
     frame = pupils()
     frame.loc[frame.index % 3 > 0, "x9"] = np.nan
-    lab = opened(key, frame=frame)
+    lab = opened(key, "", frame)
     assert [n.columns for n in lab.notices() if n.code == "mostly_blank"] == [("x9",)]
     assert lab.apply({setting: [*getattr(lab, setting), "x9"]}) == []
     assert "mostly_blank" not in [notice.code for notice in lab.notices()]
@@ -92,7 +86,7 @@ def test_bars_and_cells_are_described_by_their_names_and_values():
     lab = opened("pca", "data=usarrests&components=2")
     _, loadings, kept, _ = view_parts(lab.view())["descriptions"]
     assert "the deepest in row Assault and column 1" in loadings
-    assert f"4 bars of {lab.result.column_shares[0]:.3f} at Murder, " in kept
+    assert f"4 bars of {lab.get('kept').column_shares[0]:.3f} at Murder, " in kept
 
 
 def test_a_place_between_named_ticks_is_described_by_its_number():
@@ -107,3 +101,31 @@ def test_a_component_is_never_plotted_against_itself():
     assert (lab.across, lab.up) == (3, 2)
     with pytest.raises(Refusal, match="two different components"):
         opened("pca", "show=loadings&across=2&up=2").view()
+
+
+def test_the_angle_is_offered_before_it_has_an_effect():
+    lab = opened("factor", "show=turn")
+    assert "angle" in lab.offered() and "angle" not in lab.used()
+    before = lab.results()["communalities"]
+    lab.update(angle=20)
+    assert (lab.used()["rotation"], lab.used()["angle"]) == ("manual", 20)
+    assert_allclose(lab.results()["communalities"], before)
+
+
+def test_one_more_factor_fits_only_one_more_model():
+    lab = opened("factor", "data=holzinger_swineford&show=fit&factors=2")
+    before = lab.get("models")
+    lab.update(factors=3)
+    assert [k for k, model in lab.get("models").items() if model is not before.get(k)] == [5]
+    assert lab.get("model") is before[3]
+
+
+def test_a_component_that_the_data_lack_is_refused():
+    with pytest.raises(Refusal, match="10 components, not 11"):
+        opened("pca", "show=loadings&up=11").results()
+
+
+def test_a_views_own_slider_comes_before_the_labs_switches():
+    lab = opened("pca", "show=idea")
+    specs, _ = describe(lab, lab.sliders())
+    assert [spec["name"] for spec in specs if spec["section"] == "main"] == ["angle", "standardize"]
