@@ -1,7 +1,7 @@
 """The part of a mesh above a level, as an outline and as an area."""
 
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import contour_generator
 
 from ...engine.arrays import Floats
 
@@ -10,7 +10,7 @@ _MOST_CORNERS, _FEWEST_OF_A_RING = 850, 6
 
 def level_curves(x: Floats, y: Floats, heights: Floats, level: float) -> list[Floats]:
     """Curves as rows of x and y. They end at the mesh's edge, and where the heights are NaN."""
-    curves = contour_generator(x, y, heights, line_type=LineType.Separate).lines(level)
+    curves = contour_generator(x, y, heights, line_type="Separate").lines(level)
     return [np.asarray(curve) for curve in curves]
 
 
@@ -19,7 +19,7 @@ def rings(x: Floats, y: Floats, heights: Floats, *levels: float) -> list[list[Fl
     # A rim below the levels closes the curves that would run off the mesh.
     sunk = np.pad(heights, 1, constant_values=min(levels) - np.ptp(heights))
     rimmed = np.pad(x, 1, mode="edge"), np.pad(y, 1, mode="edge"), sunk
-    found = contour_generator(*rimmed, line_type=LineType.Separate).multi_lines(levels)
+    found = contour_generator(*rimmed, line_type="Separate").multi_lines(levels)
     return [[np.asarray(curve) for curve in curves] for curves in found]
 
 

@@ -1,118 +1,156 @@
-"""The rows to which the others give the least density."""
-
-from collections.abc import Mapping
+"""The observations to which the others give the least density."""
 
 import numpy as np
 
-from .... import engine
+from ....datasets import Table
+from ....engine import Cloud, JointDensity
 from ....engine.errors import counted
-from ...core.caching import cached_on
+from ....engine.results import Anomalies
 from ...core.formatting import format_significant, one_in
-from ...core.named_views import NamedView
+from ...core.record import Results, RowValues, paragraph
+from ...core.settings import Count
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import points_at, shortened
 from ...plots.marks import Axis, Line, Plot, Points, Targets, limits
-from .core import BESIDE_A_TABLE, JointCore
-from .support import scale_note, support_said
+from .plane import BESIDE_A_TABLE, Plane
 
-_DEEPEST_DRAWN = 40
-
+TITLE = "Anomalies"
+LEAD = "A row is odd where the others put little density, even if neither of its values is extreme."
+SETTINGS = {
+    "count": Count(
+        "Rows listed",
+        "How many of the lowest rows are listed.",
+        1,
+        100,
+        default=10,
+        implies={"show": "anomalies"},
+    ),
+    "row": Count(
+        "Row",
+        "The listed row that is picked out, counted from the first under the names.",
+        1,
+        10**7,
+        section="plot",
+        follows=["data", "x", "y"],
+    ),
+}
 _FORMULA = (
     r"\mathrm{score}_i = \log \dfrac{1}{n - 1} "
     r"\displaystyle\sum_{j \ne i} N(\mathbf{x}_i;\, \mathbf{x}_j, H)"
 )
+_DEEPEST_DRAWN = 40
 
 
-@cached_on("result", "count")
-def _lowest(lab: JointCore) -> engine.results.Anomalies:
-    return lab.result.anomalies(lab.count)
+def lowest(density: JointDensity, count: int) -> Anomalies:
+    return density.anomalies(count)
 
 
-def _draw(lab: JointCore) -> View:
-    lowest = _lowest(lab)
-    places, numbers = lab.cloud.values[lowest.used], lab.row_numbers(lowest.used).tolist()
-    names = lab.table.row_names(lowest.given)
-    picked = numbers.index(lab.row) if lab.row in numbers else 0
-    # A far row stretches the axes only once it is asked for.
-    x, y = lab.axes(*([places[picked]] if lab.row in numbers else []))
+def numbers(table: Table, lowest: Anomalies) -> list[int]:
+    return [int(number) for number in table.row_numbers(lowest.given)]
+
+
+def chosen(numbers: list[int], row: int | None) -> int:
+    """The place in the list of the row that is picked out."""
+    return numbers.index(row) if row in numbers else 0
+
+
+def view(
+    plane_plot: Plot, score_plot: Plot, anomaly_table: ResultTable, reading: str, plane: Plane
+) -> View:
+    plots = [plane_plot, score_plot]
+    return View(plots, BESIDE_A_TABLE, reading, plane.formula(_FORMULA), [anomaly_table])
+
+
+def plane_plot(
+    plane: Plane,
+    points: Points,
+    contour_lines: Line,
+    lowest: Anomalies,
+    numbers: list[int],
+    chosen: int,
+    row: int | None,
+) -> Plot:
+    places = plane.cloud.values[lowest.used]
+    # An outlier stretches the axes only once it is asked for.
+    x, y = plane.axes(places[chosen]) if row in numbers else plane.axes()
     edge = 0.025 * np.array([x.high - x.low, y.high - y.low])
     drawn = np.clip(places, (x.low, y.low) + edge, (x.high, y.high) - edge)
     off = (drawn != places).any(axis=1)
     marks = [
-        lab.points,
-        lab.contour_lines(),
+        points,
+        contour_lines,
         points_at(theme.NOTE, drawn[~off], size=5),
         points_at(theme.BEYOND, drawn[off], size=10, label="Off the plot" if off.any() else ""),
         points_at(theme.FLAGGED, drawn, size=12, label="Listed"),
-        points_at(theme.PICKED, drawn[picked], size=20),
+        points_at(theme.PICKED, drawn[chosen], size=20),
     ]
     targets = Targets(drawn[:, 0], drawn[:, 1], numbers)
-    plot = Plot("plane", "Tap a ring", x, y, marks, tap="row", targets=targets)
-    rows = [
-        [
-            Cell(shortened(name), hint=f"Row {row:,}"),
-            *map(Cell, place),
-            Cell(format_significant(score)),
-        ]
-        for row, name, place, score in zip(
-            numbers, names, lab.listed(places), lowest.log_density, strict=True
-        )
-    ]
-    picks = [str(row) for row in numbers]
-    title = f"The {counted(len(rows), 'lowest row')}: click one"
-    caption = "The rows of least leave-one-out density; the score is its natural logarithm"
-    header = ["Row", *lab.headings(), "Score"]
-    sheet = ResultTable("table", title, header, rows, (), "row", picks, picks[picked], caption)
-    name = shortened(names[picked], 40)
-    reading = (
-        f"{name if lab.table.naming else f'Row {name}'} lies at {lab.said(places[picked])}. "
-        f"The other rows give it {one_in(lowest.log_ratio[picked])} of the density that they give "
-        "the median row. Its own bump is left out, since it would hide how alone the row is."
-        f"{support_said(lab)}"
-    )
-    return View(
-        [plot, _score_plot(lab, picked)],
-        BESIDE_A_TABLE,
-        reading,
-        _FORMULA + scale_note(lab),
-        [sheet],
-    )
+    return Plot("plane", "Tap a ring", x, y, marks, tap="row", targets=targets)
 
 
-def _score_plot(lab: JointCore, picked: int) -> Plot:
-    (ranks, scores), listed = lab.result.ranked_scores, _lowest(lab).log_density
-    # One far row's score would flatten all the others, so such scores lie on the plot's floor.
-    scores, listed = (np.maximum(s, scores[-1] - _DEEPEST_DRAWN) for s in (scores, listed))
+def score_plot(density: JointDensity, lowest: Anomalies, chosen: int) -> Plot:
+    ranks, scores = density.ranked_scores
+    # One outlier's score would flatten all the others, so such scores lie on the plot's floor.
+    floor = scores[-1] - _DEEPEST_DRAWN
+    scores, listed = np.maximum(scores, floor), np.maximum(lowest.log_density, floor)
     marks = [
         Line(theme.CRITERION, ranks, scores),
         Points(theme.MISSED, np.arange(len(listed)) + 1, listed, size=7),
-        Points(theme.PICKED, picked + 1, listed[picked], size=13),
+        Points(theme.PICKED, chosen + 1, listed[chosen], size=13),
     ]
-    y = Axis("Score", *limits(scores, scores[-1] - 1))
     x = Axis("Rank", *limits(ranks, log=True), "log")
+    y = Axis("Score", *limits(scores, scores[-1] - 1))
     return Plot("corner", "All rows, lowest first", x, y, marks)
 
 
-def _numbers(lab: JointCore) -> Mapping[str, object]:
-    lowest = _lowest(lab)
-    x, y = lab.cloud.values[lowest.used].T
-    return {
-        "anomalies": {
-            "row": lab.row_numbers(lowest.used),
-            "x": x,
-            "y": y,
-            "log_density": lowest.log_density,
-            "log_ratio_to_median": lowest.log_ratio,
-        }
+def anomaly_table(
+    table: Table, lowest: Anomalies, numbers: list[int], chosen: int, plane: Plane
+) -> ResultTable:
+    names, places = table.row_names(lowest.given), plane.table_rows(plane.cloud.values[lowest.used])
+    scores = map(format_significant, lowest.log_density)
+    rows = [
+        [Cell(shortened(name), hint=f"Row {number:,}"), *map(Cell, place), Cell(score)]
+        for number, name, place, score in zip(numbers, names, places, scores, strict=True)
+    ]
+    title = f"The {counted(len(rows), 'lowest row')}: click one"
+    caption = "The rows of least leave-one-out density; the score is its natural logarithm"
+    header, picks = ["Row", *plane.headings(), "Score"], [str(number) for number in numbers]
+    return ResultTable("table", title, header, rows, (), "row", picks, picks[chosen], caption)
+
+
+def reading(
+    table: Table, lowest: Anomalies, chosen: int, plane: Plane, support_reading: str
+) -> str:
+    name = shortened(table.row_names(lowest.given)[chosen], 40)
+    place = plane.text(plane.cloud.values[lowest.used[chosen]])
+    return paragraph(
+        f"{name if table.naming else f'Row {name}'} lies at {place}. The other rows give it "
+        f"{one_in(lowest.log_ratio[chosen])} of the density that they give the median row. Its own "
+        "bump is left out, since it would hide how alone the row is.",
+        support_reading,
+    )
+
+
+def results(results: Results, cloud: Cloud, lowest: Anomalies, table: Table) -> Results:
+    anomalies = {
+        "row": table.row_numbers(lowest.given),
+        "x": cloud.values[lowest.used, 0],
+        "y": cloud.values[lowest.used, 1],
+        "log_density": lowest.log_density,
+        "log_ratio_to_median": lowest.log_ratio,
     }
+    return results | {"anomalies": anomalies}
 
 
-VIEW = NamedView(
-    "Anomalies",
-    "A row is odd where the others put little density, even if neither of its values is extreme.",
-    ("count", "row"),
-    _draw,
-    _numbers,
-    lambda lab: lab.surface.notices,
-)
+def methods(methods: str, numbers: list[int]) -> str:
+    return (
+        f"{methods} Each row was scored by the natural logarithm of the density that the other "
+        f"n − 1 rows gave it, with H unchanged. The list has the lowest {len(numbers):,}; no "
+        "threshold or test was applied."
+    )
+
+
+def row_values(density: JointDensity, cloud: Cloud) -> RowValues:
+    ranks = np.argsort(density.anomalies(cloud.n).used) + 1
+    return {"Leave-one-out log density": density.leave_one_out, "Rank from the lowest": ranks}

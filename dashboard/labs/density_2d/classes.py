@@ -1,152 +1,219 @@
 """A density for each class, and the regions in which Bayes' rule chooses each."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from .... import engine
-from ....engine.arrays import Floats
+from ....datasets import Groups, Table
+from ....datasets.groups import MOST_GROUPS
+from ....engine import JOINT_RULES, Classes, Classifier, Cloud, Notice, Sphered, Support
+from ....engine.arrays import Floats, Indices
 from ....engine.errors import quoted
-from ...core.caching import cached_on
+from ....engine.results import BandwidthFactor
+from ...core.column_settings import GroupName
 from ...core.formatting import format_percent
-from ...core.named_views import NamedView
+from ...core.record import ExportedTable, Results, RowValues, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import named_ticks, names_axis, point_look, points_at, shortened
 from ...plots.contours import area, level_curves, outline, rings
 from ...plots.marks import Axis, Heatmap, Labels, Line, Mark, Plot, Region
-from .core import BESIDE_A_TABLE, PROBE, JointCore
-from .support import support_said
+from .plane import BESIDE_A_TABLE, Plane
 
-_MOST_NAMED, _MOST_COUNTED = 4, 6
+TITLE = "Classes"
+LEAD = "Each class has a density; Bayes’ rule chooses the one whose prior times density is highest."
 _FORMULA = (
     r"P(k \mid \mathbf{x}) = \dfrac{\pi_k \hat f_k(\mathbf{x})}{\sum_j \pi_j \hat f_j(\mathbf{x})}"
     r"\qquad \pi_k = \dfrac{n_k}{n}"
 )
+_MOST_NAMED, _MOST_COUNTED = 4, 6
 
 
-@cached_on("sphered")
-def _classes(lab: JointCore) -> engine.Classes:
-    if len(lab.classes.labels) < 2:
+def first_group(table: Table, x: str | None, y: str | None) -> str | None:
+    return next((name for name in table.groupings if name not in (x, y)), None)
+
+
+def requirement(table: Table, x: str | None, y: str | None) -> str:
+    need = f"“{TITLE}” needs a third column that puts the rows in 2 to {MOST_GROUPS} groups."
+    return "" if first_group(table, x, y) else need
+
+
+SETTINGS = {
+    "group": GroupName(
+        "Classes",
+        "The column that puts the rows in classes.",
+        needed=True,
+        implies={"show": "classes"},
+        first=first_group,
+    )
+}
+
+
+def values(values: Floats, table: Table, group: str) -> Floats:
+    """Rows without a class are left out."""
+    return np.where(table.groups(group).codes[:, None] < 0, np.nan, values)
+
+
+def groups(table: Table, group: str, cloud: Cloud) -> Groups:
+    return table.groups(group).among(cloud.rows.kept)
+
+
+def shape(cloud: Cloud, supports: list[Support], form: str, groups: Groups) -> Floats:
+    """The kernel's covariance matrix is h² times this one, which is pooled within the classes."""
+    return cloud.scaled(supports).shape(form, groups.codes)
+
+
+def choices(sphered: Sphered, groups: Groups) -> dict[str, BandwidthFactor]:
+    return {name: engine.choose_factor(sphered, name, groups.codes) for name in JOINT_RULES}
+
+
+def classes(stretched: Sphered, groups: Groups, group: str, x: str, y: str) -> Classes:
+    if len(groups.labels) < 2:
         raise engine.Refusal(
-            f"The rows with both {quoted(lab.x, lab.y)} are all in one class of "
-            f"{quoted(lab.group)}. Choose other columns."
+            f"The rows with both {quoted(x, y)} are all in one class of {quoted(group)}. "
+            "Choose other columns."
         )
-    return engine.Classes(lab.sphered, lab.classes.codes)
+    return engine.Classes(stretched, groups.codes)
 
 
-@cached_on("sphered", "h")
-def classifier(lab: JointCore) -> engine.Classifier:
-    return engine.Classifier(_classes(lab), lab.h)
+def classifier(classes: Classes, h: float) -> Classifier:
+    return engine.Classifier(classes, h)
 
 
-@cached_on("sphered", "h", "far")
-def _marks(lab: JointCore) -> list[Mark]:
-    rule, regions, drawn = classifier(lab), classifier(lab).regions(), lab.drawn
-    mesh, values, codes = regions.mesh, lab.cloud.values[drawn], lab.classes.codes[drawn]
-    size, opacity = point_look(len(drawn))
+def posteriors(classifier: Classifier, probe: list[float]) -> Floats:
+    return np.ravel(classifier.posteriors(probe))
+
+
+def view(plane_plot: Plot, confusion_plot: Plot, class_table: ResultTable, reading: str) -> View:
+    return View([plane_plot, confusion_plot], BESIDE_A_TABLE, reading, _FORMULA, [class_table])
+
+
+def class_marks(classifier: Classifier, groups: Groups, cloud: Cloud, drawn: Indices) -> list[Mark]:
+    regions, places, codes = classifier.regions(), cloud.values[drawn], groups.codes[drawn]
+    x, y, (size, opacity) = regions.mesh.x, regions.mesh.y, point_look(len(drawn))
     areas: list[Mark] = []
     over: list[Mark] = []
-    for k, label in enumerate(lab.classes.labels):
-        role = theme.group(k)
-        areas.append(Region(role, *area(*rings(mesh.x, mesh.y, regions.margins[k], 0))))
-        [half] = rings(mesh.x, mesh.y, regions.densities[k], regions.median_levels[k])
-        over.append(
-            points_at(
-                role, values[codes == k], size + 0.5, opacity + 0.1, label=shortened(label, 14)
-            )
-        )
+    for k, label in enumerate(groups.labels):
+        role, name = theme.group(k), shortened(label, 14)
+        [half] = rings(x, y, regions.densities[k], regions.median_levels[k])
+        areas.append(Region(role, *area(*rings(x, y, regions.margins[k], 0))))
+        over.append(points_at(role, places[codes == k], size + 0.5, opacity + 0.1, label=name))
         over.append(Line(role, *outline(half)))
-    boundary = [
-        curve
-        for lead in regions.boundary_margins
-        for curve in level_curves(mesh.x, mesh.y, lead, 0)
-    ]
-    wrong = values[rule.leave_one_out[drawn] != codes]
-    return [
-        *areas,
-        *over,
-        Line(theme.NOTE, *outline(boundary), label="Boundary"),
-        points_at(theme.MISSED, wrong, size=size * 2, label="Missed"),
-    ]
+    borders = [curve for each in regions.boundary_margins for curve in level_curves(x, y, each, 0)]
+    missed = places[classifier.leave_one_out[drawn] != codes]
+    over.append(Line(theme.NOTE, *outline(borders), label="Boundary"))
+    return [*areas, *over, points_at(theme.MISSED, missed, size=size * 2, label="Missed")]
 
 
-def _posteriors(lab: JointCore) -> Floats:
-    posteriors: Floats = classifier(lab).posteriors(lab.probe)[0]
-    return posteriors
+def plane_plot(class_marks: list[Mark], probe: list[float], plane: Plane) -> Plot:
+    marks = [*class_marks, points_at(theme.PICKED, probe, size=15, label="Probe")]
+    return Plot("plane", "Tap to classify", *plane.axes(), marks, tap="probe_x", tap_y="probe_y")
 
 
-def _draw(lab: JointCore) -> View:
-    rule, labels, posteriors = classifier(lab), lab.classes.labels, _posteriors(lab)
-    marks = [*_marks(lab), points_at(theme.PICKED, lab.probe, size=15, label="Probe")]
-    plot = Plot("plane", "Tap to classify", *lab.axes(), marks, tap="probe_x", tap_y="probe_y")
-    chosen, classes = int(posteriors.argmax()), rule.classes
-    rows = [
-        [
-            Cell(shortened(label, 14), hint=label, colour=theme.group(k).colour),
-            Cell(format_percent(classes.priors[k])),
-            Cell(format_percent(posteriors[k]), "strong" * (k == chosen)),
-            Cell(format_percent(rule.class_errors[k])),
-        ]
-        for k, label in enumerate(labels)
-    ]
-    footer = [[Cell("All"), Cell(""), Cell(""), Cell(format_percent(rule.error))]]
-    reading = (
-        f"Each classified by the others, {rule.misclassified:,} of {lab.cloud.n:,} rows are "
-        f"missed: {format_percent(rule.error)}, against {format_percent(rule.baseline_error)} for guessing "
-        "the largest "
-        f"class. At {lab.said(lab.probe)} the choice is {quoted(labels[chosen])}. A coloured "
-        "contour holds half of its class. Far from every row, no class is drawn."
-        f"{support_said(lab)}"
-    )
-    caption = f"Each class’s prior, posterior at {lab.said(lab.probe)} and leave-one-out error"
-    header = ["Class", "Prior", "At the probe", "Missed"]
-    sheet = ResultTable("table", "The classes", header, rows, footer, caption=caption)
-    return View([plot, _confusion_plot(lab)], BESIDE_A_TABLE, reading, _FORMULA, [sheet])
-
-
-def _confusion_plot(lab: JointCore) -> Plot:
-    rule, count = classifier(lab), len(lab.classes.labels)
+def confusion_plot(classifier: Classifier, groups: Groups) -> Plot:
+    count, names = len(groups.labels), [shortened(label, 9) for label in groups.labels]
     own, chosen = np.indices((count, count)).reshape(2, -1) + 1
-    shade = rule.confusion_shares.ravel() * np.where(own == chosen, 1, -1)
-    cells = [f"{rows:,}" if count <= _MOST_COUNTED else "" for rows in rule.confusion.ravel()]
+    shade = classifier.confusion_shares.ravel() * np.where(own == chosen, 1, -1)
+    cells = [f"{n:,}" if count <= _MOST_COUNTED else "" for n in classifier.confusion.ravel()]
     marks = [Heatmap(theme.ESTIMATE, chosen, own, shade, 1), Labels(theme.NOTE, chosen, own, cells)]
-    names = [shortened(label, 9) for label in lab.classes.labels]
-    # Across, only a few names have room; the order is that of the rows.
-    ticks = named_ticks(names, count) if count <= _MOST_NAMED else ()
-    x = Axis(
-        "Chosen class" if ticks else "Chosen class, in the same order",
-        0.5,
-        count + 0.5,
-        ticks=ticks,
-        fixed=True,
-    )
+    x = Axis("Chosen class", 0.5, count + 0.5, ticks=named_ticks(names, count), fixed=True)
+    if count > _MOST_NAMED:
+        x = replace(x, label="Chosen class, in the same order", ticks=())
     y = replace(names_axis(names), label="True class")
     return Plot("corner", "Each row, left out", x, y, marks)
 
 
-def _numbers(lab: JointCore) -> Mapping[str, object]:
-    rule = classifier(lab)
-    return {
-        "classes": lab.classes.labels,
-        "priors": rule.classes.priors,
-        "leave_one_out_error": rule.error,
-        "class_errors": rule.class_errors,
-        "baseline_error": rule.baseline_error,
-        "confusion": rule.confusion,
-        "probe": {
-            "at": lab.probe,
-            "densities": rule.densities(lab.probe)[0],
-            "posteriors": _posteriors(lab),
-        },
+def probe_text(plane: Plane, probe: list[float]) -> str:
+    return plane.text(probe)
+
+
+def class_table(
+    classifier: Classifier, groups: Groups, posteriors: Floats, probe_text: str
+) -> ResultTable:
+    rows = [
+        [
+            Cell(shortened(label, 14), hint=label, colour=theme.group(k).colour),
+            Cell(format_percent(classifier.classes.priors[k])),
+            Cell(format_percent(posteriors[k]), "strong" if k == posteriors.argmax() else ""),
+            Cell(format_percent(classifier.class_errors[k])),
+        ]
+        for k, label in enumerate(groups.labels)
+    ]
+    header = ["Class", "Prior", "At the probe", "Missed"]
+    footer = [[Cell("All"), Cell(""), Cell(""), Cell(format_percent(classifier.error))]]
+    caption = f"Each class’s prior, posterior at {probe_text} and leave-one-out error"
+    return ResultTable("table", "The classes", header, rows, footer, caption=caption)
+
+
+def reading(
+    classifier: Classifier,
+    groups: Groups,
+    posteriors: Floats,
+    probe_text: str,
+    support_reading: str,
+) -> str:
+    return paragraph(
+        f"Each classified by the others, {classifier.misclassified:,} of {len(groups.codes):,} "
+        f"rows are missed: {format_percent(classifier.error)}, against "
+        f"{format_percent(classifier.baseline_error)} for guessing the largest class. At "
+        f"{probe_text} the choice is {quoted(groups.labels[posteriors.argmax()])}. A coloured "
+        "contour holds half of its class. Far from every row, no class is drawn.",
+        support_reading,
+    )
+
+
+def fit_notices() -> list[Notice]:
+    """This view does not draw the surface of all the classes together."""
+    return []
+
+
+def results(
+    results: Results, classifier: Classifier, groups: Groups, probe: list[float], posteriors: Floats
+) -> Results:
+    densities = classifier.densities(probe)[0]
+    return results | {
+        "classes": groups.labels,
+        "priors": classifier.classes.priors,
+        "leave_one_out_error": classifier.error,
+        "class_errors": classifier.class_errors,
+        "baseline_error": classifier.baseline_error,
+        "confusion": classifier.confusion,
+        "probe": {"at": probe, "densities": densities, "posteriors": posteriors},
     }
 
 
-VIEW = NamedView(
-    "Classes",
-    "Each class has a density; Bayes’ rule chooses the one whose prior times density is highest.",
-    ("group", *PROBE),
-    _draw,
-    _numbers,
-)
+def class_column(group: str) -> str:
+    return group
+
+
+def adjustment(rule: str | None) -> str:
+    centred = " and centred on their classes’ medians" if rule == "plug-in" else ""
+    return f"{centred}, and widened to suit a class of the mean size"
+
+
+def methods(methods: str, groups: Groups) -> str:
+    return (
+        f"{methods} The {len(groups.labels)} classes shared that kernel, and their priors were "
+        "their shares of the rows. By Bayes’ rule, a point went to the class with the greatest "
+        "prior times density. The error rates, the confusion matrix and each row’s posteriors were "
+        "by leave-one-out: the row was taken out of its class’s density and prior, but H was not "
+        "chosen again."
+    )
+
+
+def tables(
+    tables: list[ExportedTable], classifier: Classifier, groups: Groups, group: str
+) -> list[ExportedTable]:
+    chosen = zip([f"Chosen: {name}" for name in groups.labels], classifier.confusion.T, strict=True)
+    title = "Rows by their class and their leave-one-out class"
+    return [ExportedTable("confusion", title, [(group, list(groups.labels)), *chosen]), *tables]
+
+
+def row_values(classifier: Classifier, groups: Groups) -> RowValues:
+    by_class = zip(groups.labels, classifier.leave_one_out_posteriors.T, strict=True)
+    return {
+        "Leave-one-out class": np.array(groups.labels)[classifier.leave_one_out],
+        "Missed": classifier.leave_one_out != groups.codes,
+        **{f"Leave-one-out P({label})": values for label, values in by_class},
+    }

@@ -1,26 +1,39 @@
-"""The joint density as regions that hold stated shares, with its marginals."""
+"""The joint density as regions that hold stated shares, with its marginal densities."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from .... import engine
-from ....engine import Density
-from ....engine.errors import quoted
-from ...core.brush import XY, box_mark, boxing
-from ...core.caching import cached_on
+from ....datasets import Column
+from ....datasets.places import along, in_units
+from ....engine import Cloud, Density, JointDensity
+from ....engine.arrays import Floats, Mask
+from ....engine.errors import listed, quoted
+from ....engine.results import DensitySurface
+from ...core.brush import XY, Box, Brush, box_mark, boxing, inside
 from ...core.formatting import format_decimal, format_distance, format_percent
-from ...core.named_views import NamedView
-from ...core.report import along
+from ...core.record import Columns, ExportedTable, Results, RowValues, paragraph
+from ...core.settings import Amount
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.contours import area
-from ...plots.marks import Axis, Band, Edits, Line, Mark, Plot, Region, from_zero
-from .core import JointCore
-from .support import scale_note, support_said
+from ...plots.marks import Axis, Band, Edits, Line, Plot, Points, Region, from_zero
+from .plane import Plane
 
+TITLE = "Contours"
+LEAD = "In the plane each row adds a small hill, and their sum is read like a map."
+SETTINGS = {
+    "share": Amount(
+        "Outer contour, %",
+        "The share of the probability within the outer contour.",
+        80,
+        99.5,
+        default=95.0,
+    ),
+    "brush": Brush("The box whose rows are picked.", ["data", "x", "y"]),
+}
 _FORMULA = (
     r"\hat f(\mathbf{x}) = \dfrac1n \displaystyle\sum_i N(\mathbf{x};\, \mathbf{x}_i, H) "
     r"\qquad H = h^2 "
@@ -29,28 +42,27 @@ _SHAPES = {
     "full": r"\begin{pmatrix} s_x^2 & s_{xy} \\ s_{xy} & s_y^2 \end{pmatrix}",
     "product": r"\begin{pmatrix} s_x^2 & 0 \\ 0 & s_y^2 \end{pmatrix}",
 }
+_LAYOUT = '"top ." 2fr "joint side" 9fr / 13fr 2fr'
 
 
-@cached_on("result")
-def marginals_of(lab: JointCore) -> tuple[Density, Density]:
-    return lab.result.marginal(0), lab.result.marginal(1)
+def outer_share(share: float) -> float:
+    return share / 100
 
 
-def _draw(lab: JointCore) -> View:
-    estimate, (x, y), (across, up) = lab.result, lab.axes(), marginals_of(lab)
-    marks: list[Mark] = [
-        Region(role, *area(curves), label=f"{100 * share:g}%")
-        for role, curves, share in zip(theme.SHADES, lab.contours, lab.shares, strict=True)
-    ]
-    marks += [
-        box_mark(lab.brush, XY),
-        lab.points,
-        Line(
-            theme.PROBE,
-            *engine.kernel_ellipse(estimate, _corner(lab, x, y)).T,
-            label="One kernel, to 1 sd",
-        ),
-    ]
+def marginals(density: JointDensity) -> dict[str, Density]:
+    return {"x": density.marginal(0), "y": density.marginal(1)}
+
+
+def picked(cloud: Cloud, brush: Box | None) -> Mask:
+    if brush is None or max(brush[:2]) > cloud.dimensions:
+        return np.zeros(cloud.n, dtype=bool)
+    return inside(brush, cloud.values[:, brush.across - 1], cloud.values[:, brush.up - 1])
+
+
+def view(
+    joint_plot: Plot, marginals: dict[str, Density], plane: Plane, reading: str, form: str
+) -> View:
+    across, up = marginals.values()
     top = [
         Band(theme.ESTIMATE, across.grid, 0, across.curve),
         Line(theme.ESTIMATE, across.grid, across.curve),
@@ -60,89 +72,128 @@ def _draw(lab: JointCore) -> View:
         Region(theme.ESTIMATE, np.pad(up.curve, (1, 2)), up.grid[ends]),
         Line(theme.ESTIMATE, up.curve, up.grid),
     ]
+    x, y = (replace(axis, label="", ticks=()) for axis in plane.axes())
+    height, width = (Axis("Density", *from_zero(each.curve), ticks=()) for each in (across, up))
     plots = [
-        Plot(
-            "joint",
-            "Regions of highest density",
-            x,
-            y,
-            marks,
-            edits=Edits(brushed=boxing(XY, x, y)),
-        ),
-        Plot(
-            "top",
-            f"Marginal of {shortened(lab.x, 60)}",
-            _bare(x),
-            Axis("Density", *from_zero(across.curve), ticks=()),
-            top,
-        ),
-        Plot(
-            "side", "Marginal of y", Axis("Density", *from_zero(up.curve), ticks=()), _bare(y), side
-        ),
+        joint_plot,
+        Plot("top", f"Marginal of {shortened(plane.columns[0].name, 60)}", x, height, top),
+        Plot("side", "Marginal of y", width, y, side),
     ]
-    sds = (
-        f"{format_distance(sd, c)} in {quoted(c.name)}"
-        for sd, c in zip(estimate.sds, lab.columns, strict=True)
-    )
-    slant = (
-        f", with a correlation of {format_decimal(estimate.correlation[0, 1])}"
-        if lab.form == "full"
-        else ""
-    )
-    bump = "A bump at the median" if lab.logged else "Each observation’s bump"
-    reading = (
-        f"{bump} has an sd of {' and of '.join(sds)}{slant}. "
-        f"The shaded area holds {lab.share:g}% of the estimate’s probability"
-    )
-    far = lab.surface.outlier_shares[0]
-    reading += f", less {format_percent(far)} that lies around outliers." if far > 0.002 else "."
-    reading += support_said(lab)
-    return View(
-        plots,
-        '"top ." 2fr "joint side" 9fr / 13fr 2fr',
-        reading,
-        _FORMULA + _SHAPES[lab.form] + scale_note(lab),
-    )
+    return View(plots, _LAYOUT, reading, plane.formula(_FORMULA + _SHAPES[form]))
 
 
-def _bare(axis: Axis) -> Axis:
-    return replace(axis, label="", ticks=())
+def joint_plot(
+    contours: list[list[Floats]],
+    shares: tuple[float, ...],
+    plane: Plane,
+    points: Points,
+    kernel_outline: Line,
+    brush: Box | None,
+) -> Plot:
+    regions = [
+        Region(role, *area(curves), label=f"{100 * share:g}%")
+        for role, curves, share in zip(theme.SHADES, contours, shares, strict=True)
+    ]
+    marks, (x, y) = [*regions, box_mark(brush, XY), points, kernel_outline], plane.axes()
+    edits = Edits(brushed=boxing(XY, x, y))
+    return Plot("joint", "Regions of highest density", x, y, marks, edits=edits)
 
 
-def _corner(lab: JointCore, x: Axis, y: Axis) -> list[float]:
-    """A place for the kernel's picture: an upper corner, on the side that the rows slant from.
+def kernel_place(plane: Plane) -> list[float]:
+    """The kernel is drawn in the upper corner from which the observations slant away.
 
-    Along a log scale it is the median, since only there has the kernel the sd that is stated.
+    Along a log scale it lies at the median, since only there does it have the stated sd.
     """
-    share = 0.1 if _rises(lab) else 0.9
-    corner = x.low + share * (x.high - x.low), y.low + 0.85 * (y.high - y.low)
-    return [s.log.median if s.log else at for s, at in zip(lab.supports, corner, strict=True)]
+    (x, y), beyond = plane.axes(), plane.cloud.values > plane.cloud.centre
+    rises = (beyond[:, 0] == beyond[:, 1]).mean() >= 0.5
+    corner = x.low + (0.1 if rises else 0.9) * (x.high - x.low), y.low + 0.85 * (y.high - y.low)
+    return [s.log.median if s.log else at for s, at in zip(plane.supports, corner, strict=True)]
 
 
-@cached_on("cloud")
-def _rises(lab: JointCore) -> bool:
-    beyond = lab.cloud.values > lab.cloud.centre
-    return bool((beyond[:, 0] == beyond[:, 1]).mean() >= 0.5)
+def kernel_outline(density: JointDensity, kernel_place: list[float]) -> Line:
+    x, y = engine.kernel_ellipse(density, kernel_place).T
+    return Line(theme.PROBE, x, y, label="One kernel, to 1 sd")
 
 
-def _numbers(lab: JointCore) -> Mapping[str, object]:
-    surface = lab.surface
-    contours = [
-        {"share": share, "density": level, "curves": [{"x": c[:, 0], "y": c[:, 1]} for c in curves]}
-        for share, level, curves in zip(surface.shares, surface.levels, lab.contours, strict=True)
-    ]
-    marginals = {
-        axis: along(column, marginal.grid) | {"density": marginal.curve}
-        for axis, column, marginal in zip("xy", lab.columns, marginals_of(lab), strict=True)
+def reading(
+    density: JointDensity, surface: DensitySurface, plane: Plane, form: str, support_reading: str
+) -> str:
+    pairs = zip(density.sds, plane.columns, strict=True)
+    sds = " and of ".join(f"{format_distance(sd, c)} in {quoted(c.name)}" for sd, c in pairs)
+    if form == "full":
+        sds += f", with a correlation of {format_decimal(density.correlation[0, 1])}"
+    bump = "A bump at the median" if plane.logged else "Each observation’s bump"
+    lost = surface.outlier_shares[0]
+    less = f", less {format_percent(lost)} that lies around outliers" if lost > 0.002 else ""
+    return paragraph(
+        f"{bump} has an sd of {sds}.",
+        f"The shaded area holds {100 * surface.shares[0]:g}% of the estimate’s probability{less}.",
+        support_reading,
+    )
+
+
+def results(
+    results: Results,
+    surface: DensitySurface,
+    contours: list[list[Floats]],
+    marginals: dict[str, Density],
+    columns: list[Column],
+) -> Results:
+    return results | {
+        "contours": [
+            {"share": p, "density": level, "curves": [{"x": c[:, 0], "y": c[:, 1]} for c in curves]}
+            for p, level, curves in zip(surface.shares, surface.levels, contours, strict=True)
+        ],
+        "marginals": {
+            axis: along(column, marginal.grid) | {"density": marginal.curve}
+            for (axis, marginal), column in zip(marginals.items(), columns, strict=True)
+        },
     }
-    return {"contours": contours, "marginals": marginals}
 
 
-VIEW = NamedView(
-    "Contours",
-    "In the plane each row adds a small hill, and their sum is read like a map.",
-    ("share", "brush"),
-    _draw,
-    _numbers,
-    lambda lab: lab.surface.notices,
-)
+def methods(methods: str, surface: DensitySurface, shares: tuple[float, ...]) -> str:
+    held, (up, across) = listed([f"{100 * p:g}%" for p in shares[::-1]]), surface.heights.shape
+    return (
+        f"{methods} Contours enclosed the smallest regions that held {held} of the estimate’s "
+        f"probability, as summed on a mesh of {across} × {up} points. Each marginal density was "
+        "the estimate with the other column integrated out."
+    )
+
+
+def tables(
+    tables: list[ExportedTable],
+    surface: DensitySurface,
+    contours: list[list[Floats]],
+    marginals: dict[str, Density],
+    plane: Plane,
+) -> list[ExportedTable]:
+    levels: Columns = [
+        ("Share", surface.shares),
+        ("Density on the contour", surface.levels),
+        ("Share that lies around far rows", surface.outlier_shares),
+    ]
+    rings = [
+        np.column_stack([np.tile([share, number], (len(ring), 1)), ring])
+        for share, level in zip(surface.shares, contours, strict=True)
+        for number, ring in enumerate(level, start=1)
+    ]
+    rows = np.vstack([np.empty((0, 4)), *rings])
+    lines = [("Share", rows[:, 0]), ("Ring", rows[:, 1].astype(int)), *plane.exported(rows[:, 2:])]
+    heights = [*plane.exported(surface.mesh.places), ("Density", surface.heights.ravel())]
+    found = [
+        ExportedTable("levels", "The regions of highest density", levels),
+        ExportedTable("contours", "The points of each contour", lines),
+        ExportedTable("surface", "The estimated density on its mesh", heights),
+    ]
+    for (axis, marginal), column in zip(marginals.items(), plane.columns, strict=True):
+        curve = [(column.name, in_units(column, marginal.grid)), ("Density", marginal.curve)]
+        found.append(ExportedTable(f"marginal_{axis}", f"The marginal density of {axis}", curve))
+    return found + tables
+
+
+def row_values(
+    density: JointDensity, surface: DensitySurface, cloud: Cloud, brush: Box | None, picked: Mask
+) -> RowValues:
+    heights = density(cloud.values)
+    found: RowValues = {"Density": heights, "Innermost region": surface.innermost(heights)}
+    return found | {"In the box": picked} if brush else found

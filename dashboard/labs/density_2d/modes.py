@@ -1,166 +1,214 @@
-"""Mean shift: every point climbs to a mode, and the modes make clusters."""
-
-from collections.abc import Mapping
+"""Mean shift: every observation climbs to a mode, and the modes make clusters."""
 
 import numpy as np
 
 from .... import engine
-from ....engine import JOINT_RULES
-from ....engine.arrays import Floats
+from ....datasets import Table
+from ....engine import JOINT_RULES, Cloud, JointDensity, Notice, Sphered
+from ....engine.arrays import Floats, Indices
 from ....engine.errors import counted
-from ...core.caching import cached_on
+from ....engine.joint.mean_shift import _AT_REST, _SAME_MODE
+from ....engine.results import BandwidthFactor, Modes
 from ...core.formatting import format_percent, format_significant
-from ...core.named_views import NamedView
+from ...core.graph import Variant, switch
+from ...core.record import Columns, ExportedTable, Results, RowValues, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import point_look, points_at
 from ...plots.marks import Axis, Labels, Line, Members, Plot, Points, Segments, from_zero, limits
-from .core import BESIDE_A_TABLE, PROBE, JointCore
-from .support import scale_note, support_said
+from .plane import BESIDE_A_TABLE, Plane
 
-_MOST_CLIMBERS, _MOST_LISTED = 5000, 30
+TITLE = "Mean shift"
+LEAD = "A point that keeps moving to the weighted mean of its neighbours climbs to a mode."
 _FORMULA = (
     r"\mathbf{x} \leftarrow \dfrac{\sum_i N(\mathbf{x};\, \mathbf{x}_i, H)\, \mathbf{x}_i}"
     r"{\sum_i N(\mathbf{x};\, \mathbf{x}_i, H)}"
 )
+_MOST_CLIMBERS, _MOST_LISTED = 5000, 30
 
 
-def all_climb(lab: JointCore) -> bool:
-    return lab.cloud.n <= _MOST_CLIMBERS
+def choices(sphered: Sphered) -> dict[str, BandwidthFactor]:
+    return {name: engine.choose_factor(sphered, name, slope=True) for name in JOINT_RULES}
 
 
-@cached_on("result")
-def of_every_row(lab: JointCore) -> engine.results.Modes:
-    return engine.mean_shift(lab.result)
+def automatic_rule() -> str:
+    """The plug-in resolves so much detail that chance bumps would become modes."""
+    return "scott"
 
 
-@cached_on("result", "far")
-def _modes(lab: JointCore) -> engine.results.Modes:
-    return of_every_row(lab) if all_climb(lab) else engine.mean_shift(lab.result, lab.drawn)
+def density(density: JointDensity) -> JointDensity:
+    """Mean shift climbs the plain sum of the bumps."""
+    return density.plain
 
 
-@cached_on("result", "probe")
-def path_of(lab: JointCore) -> Floats:
-    return engine.climb(lab.result, lab.probe)
+def modes(density: JointDensity) -> Modes:
+    return engine.mean_shift(density)
 
 
-def _clusters(modes: engine.results.Modes) -> int:
-    """How many modes gather a cluster: a stray row or two is none."""
+def path(density: JointDensity, probe: list[float]) -> Floats:
+    return engine.climb(density, probe)
+
+
+def all_climb(cloud: Cloud) -> bool:
+    """Of many observations, only those that are drawn climb on the page. In the results, all do."""
+    return cloud.n <= _MOST_CLIMBERS
+
+
+@switch
+def shown_modes(all_climb: bool) -> Variant:
+    return modes if all_climb else _modes_of_drawn
+
+
+def _modes_of_drawn(density: JointDensity, drawn: Indices) -> Modes:
+    return engine.mean_shift(density, drawn)
+
+
+def _clusters(modes: Modes) -> int:
+    """Return how many modes gather a cluster. A stray observation or two are no cluster."""
     return max(int(((modes.sizes > 2) & (modes.shares >= 0.01)).sum()), 1)
 
 
-def _coloured(modes: engine.results.Modes) -> int:
-    """How many modes get a colour and a number."""
+def _coloured(modes: Modes) -> int:
     return min(_clusters(modes), len(theme.GROUP_COLOURS))
 
 
-def _modes_said(lab: JointCore) -> str:
-    modes = _modes(lab)
-    clusters, chosen = _clusters(modes), f" ({JOINT_RULES[lab.rule]})" if lab.rule else ""
-    climbers = "observations" if all_climb(lab) else f"{len(modes.labels):,} observations drawn"
-    said = f"With h = {format_significant(lab.h)}{chosen}, the {climbers} climb to "
-    said += counted(len(modes.sizes), "mode")
-    if len(small := modes.sizes[clusters:]):
-        said += (
-            f": {counted(clusters, 'cluster')}, and {counted(len(small), 'small mode')} with "
-            f"{counted(int(small.sum()), 'observation')} in all"
-        )
-    if clusters > _coloured(modes):
-        return f"{said}. The {_coloured(modes)} largest have colours."
-    return (
-        f"{said}. A {'larger h merges' if len(modes.sizes) > 1 else 'smaller h finds more'} modes."
-    )
+def view(
+    plane_plot: Plot, ascent_plot: Plot, mode_table: ResultTable, reading: str, plane: Plane
+) -> View:
+    plots = [plane_plot, ascent_plot]
+    return View(plots, BESIDE_A_TABLE, reading, plane.formula(_FORMULA), [mode_table])
 
 
-def _draw(lab: JointCore) -> View:
-    modes, (x, y), (across, up) = _modes(lab), path_of(lab).T, lab.axes()
-    labels = modes.labels[lab.drawn] if all_climb(lab) else modes.labels
-    coloured = modes.places[: _coloured(modes)]
-    labels = np.where(labels < len(coloured), labels, len(theme.GROUP_COLOURS))
+def members(shown_modes: Modes, all_climb: bool, drawn: Indices, points: Points) -> Members:
+    labels = shown_modes.labels[drawn] if all_climb else shown_modes.labels
+    labels = np.where(labels < _coloured(shown_modes), labels, len(theme.GROUP_COLOURS))
     size, opacity = point_look(len(labels))
+    return Members(theme.DATA, points.x, points.y, size + 0.5, opacity + 0.15, labels)
+
+
+def plane_plot(
+    plane: Plane, members: Members, contour_lines: Line, shown_modes: Modes, path: Floats
+) -> Plot:
+    (x, y), tops = path.T, shown_modes.places[: _coloured(shown_modes)]
     marks = [
-        Members(theme.DATA, lab.points.x, lab.points.y, size + 0.5, opacity + 0.15, labels),
-        lab.contour_lines(),
+        members,
+        contour_lines,
         Segments(theme.PROBE, x[:-1], y[:-1], x[1:], y[1:], revealed=True),
         Points(theme.PROBE, x, y, size=6, revealed=True),
         Points(theme.PICKED, x[0], y[0], size=13, label="Probe"),
-        points_at(theme.SUMMIT, coloured, size=16, opacity=0.85, label="Mode"),
-        Labels(
-            theme.ON_SUMMIT,
-            coloured[:, 0],
-            coloured[:, 1],
-            [str(k + 1) for k in range(len(coloured))],
-        ),
+        points_at(theme.SUMMIT, tops, size=16, opacity=0.85, label="Mode"),
+        Labels(theme.ON_SUMMIT, tops[:, 0], tops[:, 1], [str(k + 1) for k in range(len(tops))]),
     ]
-    plot = Plot(
-        "plane", "Tap anywhere to start a climb", across, up, marks, tap="probe_x", tap_y="probe_y"
-    )
-    reached = modes.position_of(path_of(lab)[-1], lab.result)
-    goal = "a mode that no observation climbs to" if reached is None else f"mode {reached + 1}"
-    reading = (
-        f"{_modes_said(lab)} From {lab.said(lab.probe)} the probe takes "
-        f"{counted(len(x) - 1, 'step')} to {goal}, at {lab.said(path_of(lab)[-1])}."
-        f"{support_said(lab)}"
-    )
-    return View(
-        [plot, _ascent_plot(lab)],
-        BESIDE_A_TABLE,
-        reading,
-        _FORMULA + scale_note(lab),
-        [_sheet(lab)],
-    )
+    title = "Tap anywhere to start a climb"
+    return Plot("plane", title, *plane.axes(), marks, tap="probe_x", tap_y="probe_y")
 
 
-def _ascent_plot(lab: JointCore) -> Plot:
-    heights = lab.result(path_of(lab))
-    steps = np.arange(len(heights))
+def ascent_plot(density: JointDensity, path: Floats, plane: Plane) -> Plot:
+    steps, heights = np.arange(len(path)), density(path)
     marks = [Line(theme.PROBE, steps, heights), Points(theme.PROBE, steps, heights, size=5)]
-    x = Axis("Step", *limits(steps, 5))
-    y = Axis("Density of the logs" if lab.logged else "Density", *from_zero(heights))
-    return Plot("corner", "Every step goes up", x, y, marks)
+    y = Axis("Density of the logs" if plane.logged else "Density", *from_zero(heights))
+    return Plot("corner", "Every step goes up", Axis("Step", *limits(steps, 5)), y, marks)
 
 
-def _sheet(lab: JointCore) -> ResultTable:
-    modes, colours = _modes(lab), theme.GROUP_COLOURS
+def mode_table(shown_modes: Modes, all_climb: bool, plane: Plane) -> ResultTable:
+    sizes, shares, coloured = shown_modes.sizes, shown_modes.shares, _coloured(shown_modes)
     rows = [
         [
-            Cell(str(k + 1), colour=colours[k] if k < _coloured(modes) else theme.DATA.colour),
-            *map(Cell, place),
-            Cell(f"{modes.sizes[k]:,}"),
-            Cell(format_percent(modes.shares[k])),
+            Cell(str(k + 1), colour=(theme.group(k) if k < coloured else theme.DATA).colour),
+            *map(Cell, [*place, f"{sizes[k]:,}", format_percent(shares[k])]),
         ]
-        for k, place in enumerate(lab.listed(modes.places[:_MOST_LISTED]))
+        for k, place in enumerate(plane.table_rows(shown_modes.places[:_MOST_LISTED]))
     ]
     footer = []
-    if len(rest := modes.sizes[_MOST_LISTED:]):
-        share = format_percent(modes.shares[_MOST_LISTED:].sum())
-        footer = [
-            [Cell(f"{len(rest):,} more"), Cell(""), Cell(""), Cell(f"{rest.sum():,}"), Cell(share)]
-        ]
-    climbers = "rows" if all_climb(lab) else f"{len(modes.labels):,} rows drawn"
+    if len(rest := sizes[_MOST_LISTED:]):
+        share = format_percent(shares[_MOST_LISTED:].sum())
+        footer.append([*map(Cell, [f"{len(rest):,} more", "", "", f"{rest.sum():,}", share])])
+    climbers = "rows" if all_climb else f"{len(shown_modes.labels):,} rows drawn"
     caption = f"The modes, and how many of the {climbers} climb to each"
-    header = ["Mode", *lab.headings(), "Rows", "Share"]
+    header = ["Mode", *plane.headings(), "Rows", "Share"]
     return ResultTable("table", "The modes", header, rows, footer, caption=caption)
 
 
-def _numbers(lab: JointCore) -> Mapping[str, object]:
-    """Here every row climbs, however many there are."""
-    modes, kept = of_every_row(lab), lab.rows().kept
-    by_row = np.full(len(kept), None)
-    by_row[kept] = modes.labels + 1
-    x, y = modes.places.T
-    return {
-        "modes": {"x": x, "y": y, "density": modes.heights, "rows": modes.sizes},
-        "mode_of_row": by_row,
-        "climb": dict(zip("xy", path_of(lab).T, strict=True)),
+def mode_reading(shown_modes: Modes, all_climb: bool, h: float, rule: str | None) -> str:
+    sizes, clusters, coloured = shown_modes.sizes, _clusters(shown_modes), _coloured(shown_modes)
+    chosen = format_significant(h) + (f" ({JOINT_RULES[rule]})" if rule else "")
+    climbers = "observations" if all_climb else f"{len(shown_modes.labels):,} observations drawn"
+    found = f"With h = {chosen}, the {climbers} climb to {counted(len(sizes), 'mode')}"
+    if len(small := sizes[clusters:]):
+        found += (
+            f": {counted(clusters, 'cluster')}, and {counted(len(small), 'small mode')} with "
+            f"{counted(int(small.sum()), 'observation')} in all"
+        )
+    if clusters > coloured:
+        return f"{found}. The {coloured} largest have colours."
+    return f"{found}. A {'larger h merges' if len(sizes) > 1 else 'smaller h finds more'} modes."
+
+
+def reading(
+    mode_reading: str,
+    shown_modes: Modes,
+    density: JointDensity,
+    probe: list[float],
+    path: Floats,
+    plane: Plane,
+    support_reading: str,
+) -> str:
+    reached = shown_modes.position_of(path[-1], density)
+    goal = "a mode that no observation climbs to" if reached is None else f"mode {reached + 1}"
+    climb = f"takes {counted(len(path) - 1, 'step')} to {goal}, at {plane.text(path[-1])}"
+    return paragraph(mode_reading, f"From {plane.text(probe)} the probe {climb}.", support_reading)
+
+
+def fit_notices(fit_notices: list[Notice], shown_modes: Modes) -> list[Notice]:
+    return [*fit_notices, *shown_modes.notices]
+
+
+def results(results: Results, modes: Modes, path: Floats, table: Table, cloud: Cloud) -> Results:
+    mode_of_row = np.full(table.rows, None)
+    mode_of_row[cloud.rows.kept] = modes.labels + 1
+    across, up = modes.places.T
+    return results | {
+        "modes": {"x": across, "y": up, "density": modes.heights, "rows": modes.sizes},
+        "mode_of_row": mode_of_row,
+        "climb": {"x": path[:, 0], "y": path[:, 1]},
     }
 
 
-VIEW = NamedView(
-    "Mean shift",
-    "A point that keeps moving to the weighted mean of its neighbours climbs to a mode.",
-    PROBE,
-    _draw,
-    _numbers,
-    lambda lab: [*lab.surface.notices, *_modes(lab).notices],
-)
+def adjustment() -> str:
+    return ", and widened by the ratio that a normal density’s gradient would need"
+
+
+def methods(methods: str, modes: Modes, all_climb: bool, drawn: Indices) -> str:
+    some = f"The plot and its table show the climbs of only {len(drawn):,} of the rows."
+    return paragraph(
+        methods,
+        "Every row climbed the estimate by mean shift, with steps lengthened on flat slopes, until "
+        f"the shift was under {format_significant(_AT_REST).removeprefix('1×')} of the kernel’s "
+        f"standard deviation. End points closer than {_SAME_MODE} of that standard deviation "
+        f"counted as one mode, which left {counted(len(modes.sizes), 'mode')}, numbered by falling "
+        "number of rows.",
+        "Some rows had not come to rest, so a mode may be counted twice." if modes.notices else "",
+        "" if all_climb else some,
+    )
+
+
+def tables(
+    tables: list[ExportedTable], modes: Modes, path: Floats, density: JointDensity, plane: Plane
+) -> list[ExportedTable]:
+    every: Columns = [
+        ("Mode", np.arange(len(modes.sizes)) + 1),
+        *plane.exported(modes.places),
+        ("Density", modes.heights),
+        ("Rows", modes.sizes),
+        ("Share", modes.shares),
+    ]
+    steps = [("Step", np.arange(len(path))), *plane.exported(path), ("Density", density(path))]
+    return [
+        ExportedTable("modes", "All the modes, with every row climbing", every),
+        ExportedTable("climb", "The climb from the probe", steps),
+        *tables,
+    ]
+
+
+def row_values(density: JointDensity, cloud: Cloud, modes: Modes) -> RowValues:
+    return {"Density": density(cloud.values), "Mode": modes.labels + 1}

@@ -25,7 +25,7 @@ from smoothlab.datasets import BUNDLED, SIMULATIONS, Source
 MAIN = {
     "density": ("bandwidth", "0.3", ["sample", "choices", "sweep", "default_bins"]),
     #
-    "density-2d": ("bandwidth", "0.3", []),
+    "density-2d": ("bandwidth", "0.3", ["stretched", "choices", "points"]),
     #
     "local": ("span", "0.4", []),
     #
