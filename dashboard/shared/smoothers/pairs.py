@@ -120,5 +120,5 @@ def pairs(
     return Pairs(predictor, outcome, sample, response_extent, far)
 
 
-def rows(fit: engine.Fit) -> RowsUsed:
-    return fit.rows
+def rows(sample: Sample) -> RowsUsed:
+    return sample.rows

@@ -1,19 +1,17 @@
-"""The exports of the smoother labs and of additive models, against outside values."""
+"""The exports of the smoother labs, against outside values."""
 
 import io
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 from scipy.interpolate import make_smoothing_spline
 
+from helpers.labs import assert_script_repeats, opened
 from smoothlab import engine
-from smoothlab.dashboard.core.report import plain
 from smoothlab.dashboard.export.files import files_of
 from smoothlab.dashboard.export.methods import paragraph
 from smoothlab.dashboard.export.script import as_script
-from smoothlab.dashboard.labs import LABS
 from smoothlab.datasets import Source
 
 SMOOTHERS = ("local", "splines", "smoothing-spline", "compare")
@@ -33,38 +31,14 @@ def own(tmp_path_factory):
     return Source.at(path)
 
 
-def opened(key, settings, upload=None):
-    lab, fields = LABS[key](upload=upload), {"data": ["upload"]} if upload else {}
-    for name, _, text in (each.partition("=") for each in settings.split()):
-        fields.setdefault(name, []).append(text)
-    assert lab.apply(fields) == []
-    return lab
-
-
 def exported(lab, name):
     file = next(file for file in files_of(lab) if file.name == f"{name}.csv")
     return pd.read_csv(io.BytesIO(file.content()))
 
 
-def assert_same(part, whole):
-    if isinstance(part, dict):
-        for name in part:
-            assert_same(part[name], whole[name])
-    elif isinstance(part, list) and part != whole:
-        for one, other in zip(part, whole, strict=True):
-            assert_same(one, other)
-    else:
-        assert part == whole or part == pytest.approx(whole, rel=1e-9, abs=1e-12)
-
-
-def assert_script_repeats(lab):
-    exec(as_script(lab), scope := {})
-    assert_same(plain(scope["results"]), plain(lab.results()))
-
-
 @pytest.mark.parametrize("key", SMOOTHERS)
 def test_weights_blanks_and_dates_reach_the_script_the_rows_and_the_curve(key, own):
-    lab = opened(key, "x=day y=y weights=w df=6", own)
+    lab = opened(key, "x=day&y=y&weights=w&df=6", own)
     assert_script_repeats(lab)
     rows, curve = exported(lab, "rows"), exported(lab, "curve")
     assert rows.Used.equals(rows.y.notna() & (rows.w > 0))
@@ -82,24 +56,15 @@ def test_weights_blanks_and_dates_reach_the_script_the_rows_and_the_curve(key, o
 @pytest.mark.parametrize(
     ("key", "settings"),
     [
-        ("local", "x=x y=y weights=w robust=2 span=auto noise_model=varying level=80"),
-        ("local", "x=day y=y bandwidth=kfold folds=4 fold_seed=3 show=choosing"),
-        ("local", "x=x y=y weights=w show=robustness moved=20 moved_to=9 without=2-4"),
-        ("local", "x=x y=y bandwidth=0.05 kernel=epanechnikov show=degrees"),
-        ("splines", "x=x y=y positions=3 positions=1.5 constraints=1 show=bases"),
-        ("splines", "x=far y=due far=true basis=natural show=beyond"),
-        ("smoothing-spline", "x=far y=y far=true knots=6 df=4 show=posterior"),
-        ("smoothing-spline", "x=day y=y lam=1e4 noise_model=serial"),
-        ("compare", "x=x y=y focus=knn df=7 show=slope"),
-        ("additive", "y=due columns=day columns=kind columns=far far=true show=surfaces"),
-        ("additive", "y=score columns=x columns=w family=poisson subject=kind show=effects"),
-        ("additive", "y=y columns=day columns=x noise_model=serial-varying terms=x:trace=4"),
-        ("additive", "y=y columns=kind family=gaussian-or-binomial noise_model=varying"),
-        (
-            "additive",
-            "y=y columns=x columns=w columns=score terms=w:ordered terms=score:categorical "
-            "terms=x:df=4 degree=0 widening=2 show=effects term=w",
-        ),
+        ("local", "x=x&y=y&weights=w&robust=2&span=auto&noise_model=varying&level=80"),
+        ("local", "x=day&y=y&bandwidth=kfold&folds=4&fold_seed=3&show=choosing"),
+        ("local", "x=x&y=y&weights=w&show=robustness&moved=20&moved_to=9&without=2-4"),
+        ("local", "x=x&y=y&bandwidth=0.05&kernel=epanechnikov&show=degrees"),
+        ("splines", "x=x&y=y&positions=3&positions=1.5&constraints=1&show=bases"),
+        ("splines", "x=far&y=due&far=true&basis=natural&show=beyond"),
+        ("smoothing-spline", "x=far&y=y&far=true&knots=6&df=4&show=posterior"),
+        ("smoothing-spline", "x=day&y=y&lam=1e4&noise_model=serial"),
+        ("compare", "x=x&y=y&focus=knn&df=7&show=slope"),
     ],
 )
 def test_the_script_follows_settings_that_go_together(key, settings, own):
@@ -109,13 +74,13 @@ def test_the_script_follows_settings_that_go_together(key, settings, own):
 
 
 def test_a_rule_chooses_again_on_other_data():
-    script = as_script(opened("smoothing-spline", "lam=gcv seed=1"))
+    script = as_script(opened("smoothing-spline", "lam=gcv&seed=1"))
     exec(script.replace("seed=1", "seed=2"), scope := {})
-    assert scope["results"]["lam"] == opened("smoothing-spline", "lam=gcv seed=2").results()["lam"]
+    assert scope["results"]["lam"] == opened("smoothing-spline", "lam=gcv&seed=2").results()["lam"]
 
 
 def test_the_stated_lambda_gives_the_curve_in_scipy(own):
-    lab = opened("smoothing-spline", "x=x y=y weights=w lam=0.25", own)
+    lab = opened("smoothing-spline", "x=x&y=y&weights=w&lam=0.25", own)
     assert "λ = 0.25" in paragraph(lab)
     rows, curve = exported(lab, "rows").query("Used").sort_values("x"), exported(lab, "curve")
     spline = make_smoothing_spline(rows.x, rows.y, rows.w.astype(float), lam=0.25)
@@ -123,7 +88,7 @@ def test_the_stated_lambda_gives_the_curve_in_scipy(own):
 
 
 def test_the_coefficients_and_knots_rebuild_the_curve():
-    lab = opened("splines", "data=mcycle basis=power degree=2 constraints=1 knots=3")
+    lab = opened("splines", "data=mcycle&basis=power&degree=2&constraints=1&knots=3")
     knots, curve = exported(lab, "knots").times, exported(lab, "curve")
     np.testing.assert_allclose(knots, exported(lab, "rows").times.quantile([0.25, 0.5, 0.75]))
     functions = {f"x^{power}": curve.times**power for power in range(3)}
@@ -136,7 +101,7 @@ def test_the_coefficients_and_knots_rebuild_the_curve():
 
 
 def test_the_weights_at_the_probe_give_the_fit_there():
-    lab = opened("local", "data=mcycle show=weights probe=20")
+    lab = opened("local", "data=mcycle&show=weights&probe=20")
     rows = exported(lab, "rows")
     fit = rows["Weight in the fit at 20"] @ rows.accel
     assert fit == pytest.approx(lab.results()["probe"]["fit"])
@@ -144,50 +109,13 @@ def test_the_weights_at_the_probe_give_the_fit_there():
 
 def test_the_paragraph_says_only_what_was_done():
     assert "tube formula" in paragraph(opened("local", "data=mcycle"))
-    assert "noise" not in paragraph(opened("local", "data=mcycle span=0.3 bands=false"))
+    assert "noise" not in paragraph(opened("local", "data=mcycle&span=0.3&bands=false"))
     assert "expected bias" in paragraph(opened("smoothing-spline", "data=mcycle"))
-    assert "expected bias" not in paragraph(opened("smoothing-spline", "data=mcycle df=8"))
-    assert "binomial" in paragraph(opened("splines", "data=kyphosis x=Age y=Kyphosis"))
+    assert "expected bias" not in paragraph(opened("smoothing-spline", "data=mcycle&df=8"))
+    assert "binomial" in paragraph(opened("splines", "data=kyphosis&x=Age&y=Kyphosis"))
     assert "2 robustness refits" in paragraph(opened("local", "robust=2"))
-    assert "No robustness refits" in paragraph(opened("local", "robust=2 show=degrees"))
-    assert "merged" in paragraph(opened("splines", "data=bfi x=A2 y=A1 knots=3 degree=1"))
-
-
-def test_additive_terms_add_up_to_the_fit_and_to_the_log_odds(own):
-    lab = opened("additive", "y=y columns=x columns=day columns=kind", own)
-    rows = exported(lab, "rows").query("Used")
-    added = lab.results()["intercept"] + rows.filter(like="Term: ").sum(axis=1)
-    np.testing.assert_allclose(added, rows.Fitted)
-    np.testing.assert_allclose(added + rows.Residual, rows.y)
-    terms = exported(lab, "terms").groupby("Term").first()
-    assert (terms.Category["kind"], terms.Value["x"]) == ("a", rows.x.min())
-    assert terms.Date["day"].startswith("2020-01-01")
-
-    lab = opened("additive", "data=kyphosis")
-    assert_script_repeats(lab)
-    rows = exported(lab, "rows")
-    added = lab.results()["intercept"] + rows.filter(like="Term: ").sum(axis=1)
-    np.testing.assert_allclose(added, rows["Log-odds"])
-    np.testing.assert_allclose(1 / (1 + np.exp(-added)), rows["Probability of present"])
-
-
-def test_additive_contrasts_are_those_of_least_squares(own):
-    lab = opened("additive", "y=y columns=x columns=kind terms=x:linear", own)
-    rows, found = exported(lab, "rows").query("Used"), exported(lab, "contrasts")
-    design = np.column_stack([np.ones(len(rows)), rows.x, rows.kind == "b", rows.kind == "c"])
-    (beta, (rss,), *_), left = np.linalg.lstsq(design, rows.y), len(rows) - 4
-    errors = np.sqrt(rss / left * np.linalg.inv(design.T @ design).diagonal())
-    assert list(found.Change) == ["Up by 1", "a to b", "a to c"]
-    np.testing.assert_allclose(found.Effect, beta[1:])
-    np.testing.assert_allclose(found["95% upper"], (beta + stats.t.ppf(0.975, left) * errors)[1:])
-    with pytest.raises(engine.Refusal, match="no one slope"):
-        opened("additive", "").result.contrasts("x1")
-
-
-def test_the_sheet_of_effects_keeps_every_digit():
-    lab = opened("additive", "data=airquality show=effects")
-    widths = exported(lab, "table_table").Bandwidth
-    np.testing.assert_allclose(widths, list(lab.results()["bandwidths"].values()), rtol=1e-13)
+    assert "No robustness refits" in paragraph(opened("local", "robust=2&show=degrees"))
+    assert "merged" in paragraph(opened("splines", "data=bfi&x=A2&y=A1&knots=3&degree=1"))
 
 
 def test_families_that_miss_the_df_are_left_out():

@@ -27,13 +27,13 @@ MAIN = {
     #
     "density-2d": ("bandwidth", "0.3", ["stretched", "choices", "points"]),
     #
-    "local": ("span", "0.4", []),
+    "local": ("span", "0.4", ["model", "by_auto", "df_range", "backdrop"]),
     #
-    "splines": ("knots", "3", []),
+    "splines": ("knots", "3", ["model", "by_auto", "df_range", "backdrop"]),
     #
-    "smoothing-spline": ("lam", "2", []),
+    "smoothing-spline": ("lam", "2", ["model", "by_auto", "df_range", "backdrop"]),
     #
-    "compare": ("df", "6", []),
+    "compare": ("df", "6", ["model", "by_auto", "matcher", "backdrop"]),
     #
     "additive": ("df", "4", []),
     #

@@ -6,20 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from smoothlab.dashboard.core.link import from_query
-from smoothlab.dashboard.labs import LABS
-from smoothlab.datasets import Source
+from helpers.labs import opened
 from smoothlab.engine import Refusal
 
 INPUTS = Path(__file__).parents[2] / "inputs"
 SMOOTHERS = ("local", "splines", "smoothing-spline", "compare")
 PATIENTS = pd.read_csv(INPUTS / "patients.csv")
-
-
-def opened(key, query="", frame=None):
-    lab = LABS[key](upload=None if frame is None else Source("f", frame))
-    assert lab.apply(from_query(f"?{query}{'' if frame is None else '&data=upload'}")) == []
-    return lab
 
 
 def error_at(lab, x):
@@ -50,7 +42,7 @@ def test_two_values_of_x_give_the_line_between_their_means(key):
 def test_the_opening_example_is_smoothed_almost_as_well_as_it_can_be(key, setting):
     def squared_error(query):
         lab = opened(key, query)
-        return np.mean((lab.result.fitted - lab.truth(lab.pairs.sample.x)) ** 2)
+        return np.mean((lab.get("fit").fitted - lab.get("truth")(lab.get("sample").x)) ** 2)
 
     tried = np.geomspace(0.05, 0.5, 12) if setting == "span" else range(6, 24)
     assert squared_error("") < 1.3 * min(squared_error(f"{setting}={value}") for value in tried)
@@ -133,7 +125,7 @@ def test_a_response_of_two_words_is_fitted_as_a_probability(key):
     assert found["family"] == "binomial" and "is “present”" in lab.view().reading
     assert found["curve"]["lower"].min() > 0 and found["curve"]["upper"].max() < 1
     assert "working response, on the log-odds scale" in lab.view().formula
-    assert lab.result.means.mean() == pytest.approx(17 / 81, abs=0.02)
+    assert lab.get("fit").means.mean() == pytest.approx(17 / 81, abs=0.02)
 
 
 @pytest.mark.parametrize("query", ["robust=1", "moved_to=1"])
@@ -186,10 +178,10 @@ def test_no_robustness_passes_means_none():
 
 def test_a_dragged_point_stays_moved_and_rejected_on_the_fit():
     lab = opened("local", "show=robustness&span=0.2&moved=50&moved_to=9")
-    before = opened("local", "span=0.2&robust=3").result.fitted[49]
-    lab.apply({"show": ["fit"], "probe": [str(lab.pairs.sample.x[49])]})
-    assert lab.result.y[49] == 9 and lab.result.smoother.trust[49] == 0
-    assert lab.result.fitted[49] == pytest.approx(before, abs=0.05)
+    before = opened("local", "span=0.2&robust=3").get("fit").fitted[49]
+    lab.apply({"show": ["fit"], "probe": [str(lab.get("sample").x[49])]})
+    assert lab.get("fit").y[49] == 9 and lab.get("fit").smoother.trust[49] == 0
+    assert lab.get("fit").fitted[49] == pytest.approx(before, abs=0.05)
     assert "row_moved" in [notice.code for notice in lab.notices()]
 
 

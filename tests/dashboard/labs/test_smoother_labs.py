@@ -4,17 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from smoothlab.dashboard.core.link import from_query
+from helpers.labs import opened
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.labs.additive.surfaces import surface_heights
 from smoothlab.dashboard.page.controls import describe
-from smoothlab.datasets import Source, load
-
-
-def opened(key, query, frame=None):
-    lab = LABS[key](upload=None if frame is None else Source("f", frame))
-    assert lab.apply(from_query(f"?{query}{'' if frame is None else '&data=upload'}")) == []
-    return lab
+from smoothlab.datasets import load
 
 
 def test_thinning_widens_the_kernel_by_the_fourth_root_and_only_where_rows_went():
@@ -71,10 +65,10 @@ def test_the_chosen_lam_has_the_same_digits_in_any_units():
 
 def test_a_df_gives_the_same_fit_after_a_rule_that_chose_it():
     lab = opened("compare", "n=40")
-    df = repr(lab.common_df)
+    df = repr(lab.get("common_df"))
     lab.results()
     lab.apply({"df": [df]})
-    assert lab.result.rss == opened("compare", f"n=40&df={df}").result.rss
+    assert lab.get("fit").rss == opened("compare", f"n=40&df={df}").get("fit").rss
 
 
 def test_the_kernel_views_of_an_additive_model_show_dates_as_dates():

@@ -3,6 +3,7 @@
 import types
 import typing
 from collections import abc
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -85,6 +86,17 @@ def test_every_public_function_of_a_labs_own_modules_is_used_as_a_stage(key):
     used = {stage.function for view in definition.views for stage in reachable(definition, view)}
     functions = {stage.function for graph in graphs for stage in graph.stages.values()}
     assert [f for f in functions - used if ".labs." in f.__module__] == []
+
+
+def test_no_stage_depends_on_itself_whatever_the_switches_choose(key):
+    definition = LABS[key].definition
+    for view in definition.views:
+        graph, needs = definition.graph(view), {}
+        for stage in reachable(definition, view):
+            sources = [graph.input_of(stage, name) for name in stage.inputs]
+            sources += graph.variants(stage) if stage.is_switch else []
+            needs[stage.function] = {source.function for source in sources if source}
+        assert len(list(TopologicalSorter(needs).static_order())) == len(needs)
 
 
 def test_no_stage_depends_on_the_name_of_the_view(key):

@@ -362,7 +362,7 @@ def test_an_answer_that_does_not_fit_leaves_the_step_open():
 
 def test_the_offline_page_and_the_drawn_csv_have_the_pinned_curve(tmp_path, capsys):
     tab = Tab("?lab=smoothing-spline&data=mcycle&df=4")
-    pinned = tab.lab.curve.y
+    pinned = tab.lab.get("curve").y
     tab.ask("pin").set(df="12").ask("export", names=["view.html", "drawn_fit.csv"])
     html, csv = tab.saved.values()
     assert b"fit/Pinned" in html and b"Pinned with" in html

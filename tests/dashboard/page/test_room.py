@@ -24,7 +24,7 @@ def ghost_of(room):
 @pytest.mark.parametrize("change", [{"df": ["12"]}, {"lam": ["900"]}, {"without": ["1-30"]}])
 def test_a_ghost_is_the_pinned_curve_and_its_link_gives_it_again(change):
     room = at("?lab=smoothing-spline&data=mcycle&lam=5")
-    before = room.visit.lab.curve.y
+    before = room.visit.lab.get("curve").y
     room.toggle_pin()
     room.visit.change(change)
     np.testing.assert_array_equal(ghost_of(room), before)
@@ -59,7 +59,7 @@ def test_every_view_takes_a_ghost_and_has_words_for_its_plots(key):
 
 def test_a_description_follows_the_curve():
     lab = LABS["smoothing-spline"](data="mcycle", df=12)
-    [words, *_], curve = view_parts(lab.view())["descriptions"], lab.curve
+    [words, *_], curve = view_parts(lab.view())["descriptions"], lab.get("curve")
     assert "Across: times (ms)" in words and "Data: 133 points" in words
     assert f"lowest −{-curve.y.min():.0f} at {curve.x[curve.y.argmin()]:.1f}." in words
 
