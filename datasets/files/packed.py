@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from io import BytesIO
 from typing import Any
@@ -49,13 +50,7 @@ def unpacked(content: bytes, form: str, name: str, sheet: str | None, limits: Li
         limits.require_unpacked(sum(member.file_size for member in members), name)
     request = json.dumps([form, sheet, vars(limits)]).encode() + b"\n"
     try:
-        done = subprocess.run(
-            [sys.executable, "-P", worker.__file__],
-            input=request + content,
-            capture_output=True,
-            timeout=_MOST_SECONDS,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        )
+        done = _run_worker(request + content)
     except subprocess.TimeoutExpired:
         raise Refusal(f"{quoted(name)} takes too long to unpack. Save it as CSV.") from None
     if re.search(rb"memory allocation|MemoryError|capacity overflow|Cell ?[Ll]imit", done.stderr):
@@ -77,6 +72,24 @@ def unpacked(content: bytes, form: str, name: str, sheet: str | None, limits: Li
     limits.require_shape(rows, columns, name)
     limits.require_unpacked(len(done.stdout), name)
     return found
+
+
+def _run_worker(request: bytes) -> subprocess.CompletedProcess[bytes]:
+    """Run `worker` in a new process, and end it if its result is no longer wanted."""
+    command, pipe = [sys.executable, "-P", worker.__file__], subprocess.PIPE
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    # Without `close_fds`, Python does not fork, which can crash on macOS after NumPy has run.
+    process = subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=pipe, env=env, close_fds=os.name == "nt"
+    )
+    with process, ThreadPoolExecutor(1) as pool:
+        try:
+            output = pool.submit(process.communicate, request, _MOST_SECONDS)
+            while wait([output], timeout=0.1).not_done:
+                checkpoint()
+            return subprocess.CompletedProcess(command, process.returncode, *output.result())
+        finally:
+            process.kill()
 
 
 def with_format(column: Column, form: str) -> Column:
