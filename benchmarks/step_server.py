@@ -11,7 +11,7 @@ from tornado.web import RequestHandler
 
 from smoothlab import assets
 from smoothlab.dashboard.page import page
-from smoothlab.dashboard.page.screen import Screen
+from smoothlab.dashboard.page.screen import SCRIPT, Screen
 from smoothlab.dashboard.plots.elements import to_holoviews
 from smoothlab.dashboard.plots.live import LiveFigures
 from smoothlab.dashboard.server import open_page
@@ -30,12 +30,14 @@ export function render({ model }) {
 
 class PanedScreen(Screen):
     panes, names = Children(), param.List()
-    _esm = (
-        Screen._esm.replace(assets.scripts("figures"), "").replace(
-            "export function render", "function renderScreen"
-        )
-        + PANES
+
+
+PanedScreen.use_script(
+    SCRIPT.replace(assets.scripts("figures"), "").replace(
+        "export function render", "function renderScreen"
     )
+    + PANES
+)
 
 
 class RedrawnFigures:

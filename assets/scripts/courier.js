@@ -1,6 +1,7 @@
 // Carries requests to the server, one at a time. A file goes in pieces.
 
-const CHUNK_BYTES = 2_000_000;
+// The first piece is small, so that a file which the server refuses is stopped at once.
+const [FIRST_CHUNK_BYTES, CHUNK_BYTES] = [64_000, 2_000_000];
 // Work that has run this long shows its progress, and gives way to a newer request.
 const SLOW_SECONDS = 0.4;
 
@@ -39,6 +40,7 @@ function startCourier(send) {
       setTravelling(true);
       return setTimeout(() => send({ kind: "poll", id: ++sent }), seconds < 1 ? 40 : 120);
     }
+    while (queue[0]?.kind === "file" && queue[0].upload === screen.parts.refused_upload) queue.shift();
     if (arriving && queue[0]?.kind !== "file") announce(null);
     setTravelling(queue.length > 0);
     if (!travelling) return document.dispatchEvent(new CustomEvent("smoothlab:idle"));
@@ -49,12 +51,13 @@ function startCourier(send) {
   }
 
   async function sendChunk(request) {
-    const { file, offset, pasted } = request;
-    const bytes = await file.slice(offset, offset + CHUNK_BYTES).arrayBuffer().catch(() => null);
-    const more = bytes && offset + CHUNK_BYTES < file.size && file.size <= screen.parts.most_bytes;
-    if (more) queue.unshift({ ...request, offset: offset + CHUNK_BYTES });
+    const { file, upload, offset, pasted } = request;
+    const end = offset ? offset - (offset % CHUNK_BYTES) + CHUNK_BYTES : FIRST_CHUNK_BYTES;
+    const bytes = await file.slice(offset, end).arrayBuffer().catch(() => null);
+    const more = bytes && end < file.size;
+    if (more) queue.unshift({ ...request, offset: end });
     announce({ name: file.name, share: offset / file.size, isSending: more });
-    send({ kind: "file", name: file.name, size: file.size, offset, bytes, pasted, id: ++sent });
+    send({ kind: "file", name: file.name, size: file.size, upload, offset, bytes, pasted, id: ++sent });
   }
 
   document.addEventListener("smoothlab:ask", ({ detail: request }) => {
@@ -91,7 +94,8 @@ function showProgress(card) {
 }
 
 function takeFiles(input) {
-  const take = (file, pasted = false) => file && ask({ kind: "file", file, offset: 0, pasted });
+  let uploads = 0;
+  const take = (file, pasted = false) => file && ask({ kind: "file", file, upload: ++uploads, offset: 0, pasted });
   // A spreadsheet puts a picture of the cells on the clipboard too, so the text goes first.
   addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");

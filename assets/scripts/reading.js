@@ -1,11 +1,13 @@
 // The footer: the result in words, the formula in use, and the notices.
 
-// Bokeh's own MathJax draws SVG and so needs no fonts. It is large, so the plots do not wait for it.
-function loadTypesetter() {
-  return new Promise((onload) => {
-    const script = h("script", { src: "static/js/bokeh-mathjax.min.js", onload });
-    (window.requestIdleCallback ?? setTimeout)(() => document.head.append(script));
-  });
+// Bokeh's own MathJax draws SVG and so needs no fonts. It is large, so it is fetched only after the first plots are drawn.
+async function loadTypesetter() {
+  await new Promise((resolve) => document.addEventListener("smoothlab:drawn", resolve, { once: true }));
+  const isDrawn = (figure) => Bokeh.index.get(figure)?.has_finished();
+  const figures = () => Bokeh.documents.at(-1).roots();
+  do await new Promise((resolve) => setTimeout(resolve, 50));
+  while (!figures().every(isDrawn));
+  await new Promise((onload) => document.head.append(h("script", { src: "static/js/bokeh-mathjax.min.js", onload })));
 }
 
 function fillFooter(loaded) {

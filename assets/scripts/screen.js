@@ -14,9 +14,15 @@ function hear({ news, arrays }) {
 }
 
 export function render({ model }) {
-  model.on("msg:custom", (message) => (message.news ? hear(message) : saveBytes(message)));
+  const send = (request) => model.send_msg(request);
+  const noteMessage = watchConnection(send);
+  model.on("msg:custom", (message) => {
+    noteMessage();
+    if (message.news) hear(message);
+    else saveBytes(message);
+  });
   const place = (selector) => document.querySelector(selector);
-  const saveAddress = keepAddress(startCourier((request) => model.send_msg(request)));
+  const saveAddress = keepAddress(startCourier(send));
   keepVisit();
   wireHeader();
   showBoard(place(".board").shadowRoot, followHand, dataTable());

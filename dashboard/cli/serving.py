@@ -71,9 +71,14 @@ def _main_parser() -> argparse.ArgumentParser:
     serve.add_argument("--course", type=Path, metavar="DIR", help="a folder of lessons and tables")
     for name, most in vars(Limits()).items():
         serve.add_argument(f"--max-{name}", metavar="N", help=f"of a file; {most:,} at most")
-    for name, default in capacity.DEFAULTS.items():
-        option = f"--max-{name.replace('_', '-')}"
-        serve.add_argument(option, metavar="N", help=f"of each worker (default: {default:,})")
+    serve.add_argument(
+        "--max-visitors", metavar="N", help=f"of each worker (default: {capacity.MOST_VISITORS})"
+    )
+    serve.add_argument(
+        "--max-held-mb",
+        metavar="N",
+        help="each worker's memory for files and results (default: from this machine's memory)",
+    )
     login = serve.add_argument_group(
         "login", "These are passed to Panel; see `panel serve --help`."
     )
@@ -99,18 +104,20 @@ def _opened(path: str) -> Source:
 def _serve(options: argparse.Namespace, file: Source | None = None, *, show: bool = False) -> None:
     given, port = vars(options), options.port
     # In the environment, they reach every worker as they would under `panel serve`.
-    for name in (*vars(Limits()), *capacity.DEFAULTS):
+    for name in (*vars(Limits()), "visitors", "held_mb"):
         if given[f"max_{name}"] is not None:
             os.environ[Limits.variable(name)] = given[f"max_{name}"]
     Limits.in_force()
-    for name in capacity.DEFAULTS:
-        capacity.most(name)
+    capacity.most_visitors()
     if options.course and (mistakes := open_course(options.course, played=False)):
         raise mistakes[0]
     if not 0 < port < 2**16:
         raise Refusal(f"--port must be from 1 to 65535, not {port}.")
-    if options.workers < 1 or (options.workers > 1 and not hasattr(os, "fork")):
+    if options.workers < 1 or (options.workers > 1 and os.name == "nt"):
         raise Refusal("--workers must be 1 or more, and only 1 on Windows.")
+    held_mb = capacity.most_held_mb(options.workers)
+    if options.workers > 1:  # a worker does not know how many others share the machine
+        os.environ[Limits.variable("held_mb")] = str(held_mb)
     names = (name.replace("-", "_") for name in (*_LOGIN, "oauth-extra-params", "use-xheaders"))
     login = {name: given[name] for name in names if given[name] is not None}
 

@@ -1,6 +1,6 @@
 """A lab's stages, each computed once for the settings that it reads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import Any, Generic, TypeVar, cast
 
@@ -81,6 +81,12 @@ def until_a_change(compute: Callable[[Any], _Result]) -> Callable[[Any], _Result
 def unsettle(lab: object) -> None:
     """After a change of any setting, each stage must check its inputs again."""
     vars(lab).pop(_CURRENT, None)
+
+
+def cached_values(lab: object) -> Iterator[object]:
+    """Yield all that a lab's stages keep, so that its memory can be measured."""
+    for store in (_LATEST, _CURRENT):
+        yield from list(vars(lab).get(store, {}).values())
 
 
 def release(lab: object) -> None:

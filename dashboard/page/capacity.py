@@ -1,21 +1,54 @@
-"""How many visitors, and how much of their data, one process holds at a time."""
+"""How many visitors, and how much of their data, one process holds at a time.
+
+Files cannot be recomputed, so a file that does not fit is refused. Cached results can be, so
+they are dropped to make room, starting with the visitor who has been inactive for longest.
+"""
 
 import gc
+from functools import cache
 from threading import RLock
+from typing import Protocol
 from weakref import WeakKeyDictionary, WeakSet
+
+import proclimits
+import psutil
 
 from ...datasets import Limits
 from ...engine import Refusal
+from .footprint import Footprint, total_bytes
 
-DEFAULTS = {"visitors": 100, "held_mb": 4000}
+MOST_VISITORS = 100
+_PROGRAM_MB = 350
+"""What a worker takes before it has any visitors."""
+_LEAST_HELD_MB = 100
+
+
+class Cache(Protocol):
+    def drop_results(self) -> Footprint | None:
+        """Free the results, and return what is still held. Return None if they are in use."""
+
 
 _seated: WeakSet[object] = WeakSet()
-_held: WeakKeyDictionary[object, int] = WeakKeyDictionary()
+_files: WeakKeyDictionary[object, Footprint] = WeakKeyDictionary()
+_results: WeakKeyDictionary[Cache, Footprint] = WeakKeyDictionary()
+"""In the order of their last use."""
 _lock = RLock()
 
 
-def most(name: str) -> int:
-    return Limits.setting(name, DEFAULTS[name])
+def most_visitors() -> int:
+    return Limits.setting("visitors", MOST_VISITORS)
+
+
+def most_held_mb(workers: int = 1) -> int:
+    """Return one worker's limit. By default, half of the memory stays free for computing."""
+    spare_mb = _memory_mb() // workers - _PROGRAM_MB
+    return Limits.setting("held_mb", max(spare_mb // 2, _LEAST_HELD_MB))
+
+
+@cache
+def _memory_mb() -> int:
+    container = proclimits.get_memory_budget()
+    return int(container.limit if container else psutil.virtual_memory().total) // 10**6
 
 
 def visitors() -> int:
@@ -24,16 +57,26 @@ def visitors() -> int:
 
 def seat(visitor: object) -> bool:
     """False if the process is full."""
-    if visitor not in _seated and visitors() < most("visitors"):
+    if visitor not in _seated and visitors() < most_visitors():
         _seated.add(visitor)
     return visitor in _seated
 
 
-def hold(owner: object, size: int) -> None:
-    """Count so many bytes for as long as the owner lives, or refuse."""
+def held_bytes() -> int:
+    with _lock:
+        return total_bytes([*_results.values(), *_files.values()])
+
+
+def hold_file(owner: object, held: Footprint, *, needs: int = 0) -> None:
+    """Count a file's memory for as long as the owner lives, or refuse the file.
+
+    `needs` is the room in bytes without which the file would be of no use, if that is more.
+    """
+    needs = max(needs, sum(held.values()))
 
     def fits() -> bool:
-        return sum(_held.values()) - _held.get(owner, 0) + size <= most("held_mb") * 10**6
+        others = total_bytes(each for key, each in _files.items() if key is not owner)
+        return others + needs <= most_held_mb() * 10**6
 
     with _lock:
         if not fits():
@@ -43,10 +86,36 @@ def hold(owner: object, size: int) -> None:
                 "The server has no memory left for a file of this size. Try a smaller one, try "
                 "again later, or run Smoothlab on your own computer."
             )
-        _held[owner] = size
+        _files[owner] = held
+        _make_room()
+
+
+def hold_results(owner: Cache, held: Footprint) -> None:
+    """Count the results of the visitor who was active last."""
+    with _lock:
+        _results.pop(owner, None)
+        _results[owner] = held
+        _make_room()
 
 
 def release(owner: object) -> None:
     with _lock:
         _seated.discard(owner)
-        _held.pop(owner, None)
+        _files.pop(owner, None)
+        _results.pop(owner, None)  # type: ignore[call-overload]
+
+
+def _make_room() -> None:
+    limit = most_held_mb() * 10**6
+    # This sum counts shared blocks twice, but it is quick enough for every step.
+    if sum(sum(each.values()) for each in [*_files.values(), *_results.values()]) <= limit:
+        return
+    before = now = held_bytes()
+    for owner in list(_results):
+        if now <= limit:
+            break
+        if (rest := owner.drop_results()) is not None:
+            _results[owner] = rest
+            now = held_bytes()
+    if now < before:
+        gc.collect()  # results can refer to each other in cycles

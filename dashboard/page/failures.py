@@ -21,8 +21,12 @@ def attempt(action: Callable[[], None]) -> Refusal | None:
     except Refusal as refusal:
         return refusal
     except Exception as error:
-        # The exception's own message can quote the data, so only its type and place are logged.
-        place = "".join(traceback.format_tb(error.__traceback__))
-        log.error("Unexpected %s at\n%s", type(error).__name__, place)
+        log.error("%s", type_and_place(error))
         return Refusal(UNEXPECTED)
     return None
+
+
+def type_and_place(error: BaseException) -> str:
+    """Describe an exception for the log. Its own message is left out, as it can quote the data."""
+    place = "".join(traceback.format_tb(error.__traceback__))
+    return f"Unexpected {type(error).__name__} at\n{place}"

@@ -6,7 +6,9 @@ from threading import Thread
 from time import monotonic
 from typing import Generic, TypeVar
 
+from ...engine import Refusal
 from ...engine.progress import Dropped, Progress, watched
+from .failures import attempt
 
 _Outcome = TypeVar("_Outcome")
 
@@ -16,6 +18,7 @@ class Job(Generic[_Outcome]):
 
     def __init__(self, work: Callable[[], _Outcome]) -> None:
         self.outcome: _Outcome | None = None
+        self.failure: Refusal | None = None
         self.seconds = 0.0
         """How long it took, once it has ended."""
         self._progress, self._start = Progress(), monotonic()
@@ -35,6 +38,9 @@ class Job(Generic[_Outcome]):
         return {"task": task, "share": share, "seconds": round(monotonic() - self._start, 2)}
 
     def _run(self, work: Callable[[], _Outcome]) -> None:
-        with watched(self._progress), suppress(Dropped):
+        def keep_outcome() -> None:
             self.outcome = work()
+
+        with watched(self._progress), suppress(Dropped):
+            self.failure = attempt(keep_outcome)
         self.seconds = monotonic() - self._start

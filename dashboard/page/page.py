@@ -5,12 +5,13 @@ from functools import partial
 
 import panel as pn
 
-from ...datasets import Limits, Source
+from ...datasets import Source
 from ..plots.live import LiveFigures
 from . import capacity
 from .failures import attempt
 from .job import Job
 from .requests import Request
+from .result_memory import ResultMemory
 from .room import Room
 from .screen import Screen
 from .shell import shell
@@ -33,8 +34,8 @@ class Page:
     ) -> None:
         self.screen, self.figures = Screen(self.receive), LiveFigures()
         self._upload, self._patience, self._was_slow = upload, patience, False
-        self._most_bytes = Limits.in_force().bytes
         self._stepper: Stepper | None = None
+        self._memory: ResultMemory | None = None
         self._job: Job[Step] | None = None
         self._waiting: deque[Request] = deque(maxlen=_MOST_WAITING)
         if link is not None:
@@ -50,37 +51,49 @@ class Page:
 
     def receive(self, request: Request) -> None:
         """Deal with one of the browser's requests, and tell it so whatever happens."""
+        if failure := attempt(lambda: self._answer(request)):
+            notes = [("problem", str(failure), [])]
+            self.screen.tell(notes=notes, working={}, answered=request.get("id"))
+
+    def close(self) -> None:
+        """Stop the visitor's work and let go of their data, whoever still holds the page."""
+        self._drop_work()
+        if self._stepper:
+            self._stepper.leave()
+            capacity.release(self._memory)
+        self._stepper = self._memory = self._job = None
+        self.figures, self.screen.parts = LiveFigures(), {}
+        self._waiting.clear()
+        capacity.release(self)
+
+    def _answer(self, request: Request) -> None:
         if not capacity.seat(self):
             return self.screen.tell(full=True, working={}, answered=request["id"])
         stepper = self._stepper = self._stepper or Stepper(self._upload)
+        memory = self._memory = self._memory or ResultMemory(stepper, self.figures)
         patience: float | None = 0
         if request.get("kind") != "poll":
             self._waiting.append(request)
             self._drop_work()
             patience = self._patience and self._patience * (_WHEN_SLOW if self._was_slow else 1)
-        parts = {"full": False, "most_bytes": self._most_bytes} | self._advance(stepper, patience)
+        parts = {"full": False} | self._advance(stepper, memory, patience)
         self.screen.tell(**parts, answered=request["id"])
-
-    def close(self) -> None:
-        """Let go of the visitor's data, whoever still holds the page."""
-        self._drop_work()
-        self._stepper = self._job = None
-        self.figures, self.screen.parts = LiveFigures(), {}
-        capacity.release(self)
 
     def _drop_work(self) -> None:
         if self._job:
             self._job.drop()
 
-    def _advance(self, stepper: Stepper, patience: float | None) -> Parts:
+    def _advance(self, stepper: Stepper, memory: ResultMemory, patience: float | None) -> Parts:
         if self._waiting and (not self._job or self._job.ends_within(patience)):
-            self._job = Job(partial(stepper.take, list(self._waiting)))
+            self._job = Job(partial(_take_step, stepper, memory, list(self._waiting)))
             self._waiting.clear()
         if not (job := self._job):
             return {}
         if self._waiting or not job.ends_within(patience):
             return {**stepper.meanwhile, "working": job.status()}
         self._job, self._was_slow = None, job.seconds > (self._patience or 0)
+        if job.failure:
+            raise job.failure
         return (self._draw(stepper, job.outcome) if job.outcome else {}) | {"working": {}}
 
     def _draw(self, stepper: Stepper, step: Step) -> Parts:
@@ -94,3 +107,8 @@ class Page:
             self.screen.hand_over(name, content)
         stepper.shown(step)
         return step.parts
+
+
+def _take_step(stepper: Stepper, memory: ResultMemory, requests: list[Request]) -> Step:
+    with memory.computing():
+        return stepper.take(requests)

@@ -22,7 +22,7 @@ class Requests:
     """It also holds what the requests since the last answer have left to be said."""
 
     def __init__(self, room: Room) -> None:
-        self._room, self._upload = room, Upload()
+        self._room, self.upload = room, Upload()
         self.dials: Mapping[str, Dial] = {}
         self.plots: Mapping[str, Plot] = {}
         """These two are what the visitor has before them."""
@@ -92,7 +92,7 @@ class Requests:
     def _prepare(self, request: Request) -> list[str]:
         visit = self._room.visit
         match request:
-            case {"kind": "file"} if source := self._upload.add(request):
+            case {"kind": "file"} if source := self.upload.add(request):
                 self.window = Window()
                 return self._room.take_upload(source)
             case {"kind": "add", "name": str(name), "texts": [*texts]} if name in PREPARATION:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...datasets import Source
 from ...engine import Refusal
-from ...engine.progress import watched
+from ...engine.progress import Progress, watched
 from ..frame.captions import heading, view_parts
 from ..frame.lab import Lab
 from ..frame.view import Dial
@@ -49,11 +49,20 @@ class Stepper:
         self._requests = Requests(self.room)
         self._framed: Lab | None = None
         self._jumps = 0
+        self._changing = Progress()
+
+    @property
+    def has_left(self) -> bool:
+        return self._changing.is_dropped
+
+    def leave(self) -> None:
+        """Stop even a change that is under way, such as the reading of a file."""
+        self._changing.is_dropped = True
 
     def take(self, requests: Sequence[Request]) -> Step:
-        """The computation can be dropped, but the changes are always made in full."""
+        """A newer request can drop the computation, but the changes are made in full."""
         self.meanwhile, room, asked = {}, self.room, self._requests
-        with watched(None):
+        with watched(self._changing):
             for request in requests:
                 self._noting_failure(partial(asked.carry_out, request))
         if room.visit.lab is not self._framed:
@@ -125,6 +134,7 @@ class Stepper:
     def _around(self) -> Parts:
         room, base = self.room, self._requests.shared_from
         return {
+            "refused_upload": self._requests.upload.refused,
             "lesson": room.sitting.panel() if room.sitting else {},
             "share": shared(room, base, self._requests.shared_zoom) if base else {},
         }

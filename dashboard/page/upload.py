@@ -1,38 +1,62 @@
 """A file that arrives in pieces. It is held in memory only, and never past the limits."""
 
-from collections.abc import Mapping
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from threading import Semaphore
 from typing import Any
 
 from ...datasets import Limits, Reading, Source, Table
 from ...engine import Refusal
 from ...engine.errors import quoted
+from ...engine.progress import checkpoint
 from . import capacity
+from .footprint import footprint
 
 _LONGEST_NAME = 255
-_HELD_BYTES_A_CELL = 32
-"""As it was read, as it is prepared, and in a lab's results."""
+_WORKING_BYTES_A_CELL = 32
+"""A table needs this much room to be of use: as read, as prepared, and in a lab's results."""
 _QUICKLY_READ_BYTES = 2_000_000
-# While it is read, a file takes many times its size.
+_GROWTH_WHILE_READ = 6
 _readers = Semaphore(2)
+
+
+def _bytes_to_read(size: int) -> int:
+    """Return the room that a file needs while it is read. A small file needs it too briefly."""
+    return size if size < _QUICKLY_READ_BYTES else _GROWTH_WHILE_READ * size
 
 
 class _Uploaded(Source):
     """However it is read, its table counts against the server's memory."""
 
     def read_anew(self, reading: Reading) -> Table:
-        is_quick = self.form == "text" and len(self.content) < _QUICKLY_READ_BYTES
-        with nullcontext() if is_quick else _readers:
+        with self._turn_to_read():
             table = super().read_anew(reading)
-        capacity.hold(self, len(self.content) + _HELD_BYTES_A_CELL * table.rows * len(table.every))
+        needs = len(self.content) + _WORKING_BYTES_A_CELL * table.rows * len(table.every)
+        capacity.hold_file(self, footprint([self.content, table]), needs=needs)
         return table
+
+    @contextmanager
+    def _turn_to_read(self) -> Iterator[None]:
+        if self.form == "text" and len(self.content) < _QUICKLY_READ_BYTES:
+            yield
+            return
+        while not _readers.acquire(timeout=0.1):
+            checkpoint()
+        try:
+            working = {object(): _bytes_to_read(len(self.content)) - len(self.content)}
+            capacity.hold_file(self, footprint([self.content]) | working)
+            try:
+                yield
+            finally:
+                capacity.hold_file(self, footprint([self.content]))
+        finally:
+            _readers.release()
 
 
 def uploaded(name: str, content: bytes, *, is_pasted: bool) -> Source:
     """Return a visitor's file, which counts against the server's memory while it lives."""
     source = _Uploaded(name[:_LONGEST_NAME], content, is_pasted=is_pasted)
-    capacity.hold(source, len(content))
+    capacity.hold_file(source, footprint([content]))
     return source
 
 
@@ -47,19 +71,39 @@ def unread(source: Source) -> Source:
 
 class Upload:
     def __init__(self) -> None:
+        self.refused: int | None = None
+        """The browser's number for the file that was refused last, so that it stops sending."""
         self._content = bytearray()
+        self._reasons: dict[tuple[str, str], str] = {}
+        """Why that file was refused, by its name and size."""
 
     def add(self, piece: Mapping[str, Any]) -> Source | None:
         """Take the next piece; the last one gives the file."""
+        file = str(piece["name"]), str(piece["size"])
+        if piece["offset"] and file in self._reasons:  # this piece was already on its way
+            raise Refusal(self._reasons[file])
+        try:
+            self._reasons = {}
+            return self._add(piece)
+        except Refusal as refusal:
+            self.refused, self._reasons = piece.get("upload"), {file: str(refusal)}
+            self._content = bytearray()
+            capacity.release(self)
+            raise
+
+    def _add(self, piece: Mapping[str, Any]) -> Source | None:
         name, size, data = str(piece["name"])[:_LONGEST_NAME], int(piece["size"]), piece["bytes"]
-        content, self._content = self._content if piece["offset"] else bytearray(), bytearray()
-        capacity.release(self)
         Limits.in_force().require_size(size, name)
-        if data is None or piece["offset"] != len(content) or len(content) + len(data) > size:
+        if not piece["offset"]:
+            self._content = bytearray()
+        received = len(self._content)
+        if data is None or piece["offset"] != received or received + len(data) > size:
             raise Refusal(f"{quoted(name)} could not be read to its end. Open it again.")
-        content += data
-        if len(content) < size:
-            capacity.hold(self, size)
-            self._content = content
+        if not received:
+            capacity.hold_file(self, {id(self._content): size}, needs=_bytes_to_read(size))
+        self._content += data
+        if len(self._content) < size:
             return None
-        return uploaded(name, bytes(content), is_pasted=piece.get("pasted") is True)
+        content, self._content = bytes(self._content), bytearray()
+        capacity.release(self)
+        return uploaded(name, content, is_pasted=piece.get("pasted") is True)

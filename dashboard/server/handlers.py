@@ -1,18 +1,10 @@
-"""What the server answers besides the page: its health, its scripts compressed, and a ticket."""
+"""What the server answers besides the page and its scripts."""
 
-import gzip
 import secrets
-from functools import cache
-from pathlib import Path
-from typing import Any
 
-from bokeh.settings import settings
-from panel.io.resources import DIST_DIR
 from tornado.web import HTTPError, RequestHandler
 
-from ..page.capacity import most, visitors
-
-_YEAR, _HOUR = 365 * 86_400, 3600
+from ..page import capacity
 
 
 class Health(RequestHandler):
@@ -20,33 +12,31 @@ class Health(RequestHandler):
 
     def get(self) -> None:
         self.set_header("Cache-Control", "no-store")
-        self.write({"status": "ok", "visitors": visitors(), "most_visitors": most("visitors")})
-
-    head = get
-
-
-class Script(RequestHandler):
-    """Each is compressed once. A class that arrives together would otherwise fill its Wi-Fi."""
-
-    def initialize(self, folder: Path) -> None:
-        self._folder = folder
-
-    def get(self, name: str) -> None:
-        if not (path := self._folder / name).is_file():
-            raise HTTPError(404)
-        self.set_header("Content-Type", "text/javascript")
-        self.set_header("Vary", "Accept-Encoding")
-        self.set_header(
-            "Cache-Control", f"max-age={_YEAR if 'v' in self.request.arguments else _HOUR}"
+        self.write(
+            {
+                "status": "ok",
+                "visitors": capacity.visitors(),
+                "most_visitors": capacity.most_visitors(),
+                "held_mb": round(capacity.held_bytes() / 10**6, 1),
+                "most_held_mb": capacity.most_held_mb(),
+            }
         )
-        if takes_gzip := "gzip" in self.request.headers.get("Accept-Encoding", ""):
-            self.set_header("Content-Encoding", "gzip")
-        self.write(_compressed(path) if takes_gzip else path.read_bytes())
 
     head = get
 
-    def compute_etag(self) -> None:
-        """It would hash megabytes for every request."""
+
+class UnknownHost(RequestHandler):
+    """Tells a visitor who came by another host name why they are refused."""
+
+    def prepare(self) -> None:
+        name = self.request.host_name
+        self.set_status(403)
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        self.finish(
+            f"This Smoothlab server does not answer to the name “{name}”.\n\n"
+            "Please use the address that you were given for it.\n\n"
+            f"If you run this server and the name is right, start it with --origin {name}\n"
+        )
 
 
 class Ticket:
@@ -65,20 +55,3 @@ class _Once(RequestHandler):
         if not self._ways:
             raise HTTPError(410)
         self.redirect(self._ways.pop())
-
-
-@cache
-def _compressed(path: Path) -> bytes:
-    return gzip.compress(path.read_bytes(), 6)
-
-
-def routes() -> list[Any]:
-    return [
-        ("/health", Health),
-        (
-            r"/static/js/(bokeh[\w-]*\.min\.js)",
-            Script,
-            {"folder": Path(settings.bokehjs_path(), "js")},
-        ),
-        (r"/static/extensions/panel/(panel\.min\.js)", Script, {"folder": DIST_DIR}),
-    ]

@@ -1,28 +1,30 @@
 """One visitor's session. All of this holds under plain `panel serve` too."""
 
 import gc
-import logging
-import re
 import sys
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import panel as pn
+from bokeh.document import Document
 from bokeh.events import ConnectionLost
 from bokeh.models import CustomJS
-from panel.io.resources import LOCAL_DIST
 from threadpoolctl import threadpool_limits
 from tornado import httputil
+from tornado.ioloop import PeriodicCallback
 
 from ...datasets import Source
+from ..page.internals import Connection, use_local_style_sheets
 from ..page.page import Page
 from ..page.room import HOME
+from .logs import keep_data_out_of_logs
 
 _PATIENCE = 0.12
 """The seconds for which the event loop waits on one visitor's step."""
 _MOST_FIELDS = 10_000
 _LOST = "document.dispatchEvent(new CustomEvent('smoothlab:lost'))"
+_BEAT_MS, _MOST_SILENT_BEATS = 4000, 5
+_UPLOADING_BYTES_A_BEAT = 10_000
 
 
 def open_page(file: Source | None = None) -> pn.Template:
@@ -34,35 +36,69 @@ def open_page(file: Source | None = None) -> pn.Template:
     prepare_process()
     page = Page(patience=_PATIENCE, upload=file)
     if document := pn.state.curdoc:
-        # Panel sets this only for a page whose HTML it renders. Another worker's page would take
-        # its style sheets from Panel's CDN.
-        document._template_variables["dist_url"] = LOCAL_DIST
+        use_local_style_sheets(document)
         document.js_on_event(ConnectionLost, CustomJS(code=_LOST))
         # A silent reconnection would meet a new session, with every setting back at its default.
         document.config.update(reconnect_session=False, notify_connection_status=False)
-        page.screen.receive = _for_one_browser(page, document)
-        document.on_session_destroyed(lambda _: page.close())
+        session = _Session(page, document)
+        page.screen.receive = session.receive
+        document.on_event(ConnectionLost, lambda _: session.end())
     return page.template("" if file or pn.state.session_args else HOME)
 
 
-def _for_one_browser(page: Page, document: Any) -> Callable[[Any], None]:
-    """Bokeh lets a second browser join a session by its id, and so see the first one's data."""
-    first: set[Any] = set()
+class _Session:
+    """Ties a page to one browser, and closes it when that browser leaves or falls silent."""
 
-    def receive(request: Any) -> None:
-        connections = set(document.session_context.session._subscribed_connections)
-        if not first and len(connections) == 1:
-            first.update(connections)
-            for connection in connections:
-                # Or TCP would hold back the small frames of a step for up to 40 ms.
-                connection._socket.set_nodelay(True)
-        if connections == first:
-            return page.receive(request)
-        page.close()
-        for connection in connections:
-            connection._socket.close()
+    def __init__(self, page: Page, document: Document) -> None:
+        self._page, self._document = page, document
+        self._browser: Connection | None = None
+        self._has_ended = False
+        self._beats = PeriodicCallback(self._beat, _BEAT_MS)
+        self._silent_beats = self._received_bytes = 0
 
-    return receive
+    def receive(self, request: Any) -> None:
+        connections = Connection.all_of(self._document)
+        if not self._browser and not self._has_ended and len(connections) == 1:
+            self._attach(*connections)
+        # Bokeh lets a second browser join a session by its id, and so see the first one's data.
+        if self._has_ended or connections != {self._browser}:
+            self.end()
+        elif request.get("kind") == "beat":
+            self._page.screen.tell()
+        else:
+            self._page.receive(request)
+
+    def end(self) -> None:
+        self._beats.stop()
+        for connection in Connection.all_of(self._document):
+            connection.close()
+        if not self._has_ended:
+            self._has_ended = True
+            self._page.close()
+            gc.collect()  # a lab is in a cycle, which would keep the visitor's file
+
+    def _attach(self, browser: Connection) -> None:
+        self._browser = browser
+        # Or TCP would hold back the small frames of a step for up to 40 ms.
+        browser.send_without_delay()
+        browser.on_traffic(self._note_traffic)
+        self._beats.start()
+
+    def _note_traffic(self, received_bytes: int) -> None:
+        self._silent_beats = 0
+        self._received_bytes += received_bytes
+
+    def _beat(self) -> None:
+        """Beats are counted instead of seconds, so that a busy server blames nobody."""
+        assert self._browser
+        self._silent_beats += 1
+        if self._silent_beats > _MOST_SILENT_BEATS:
+            return self.end()
+        self._browser.ping()  # a browser answers this even in a tab whose timers it has stopped
+        if self._received_bytes > _UPLOADING_BYTES_A_BEAT:
+            # The browser's own request for a sign of life is waiting behind its upload.
+            self._document.add_next_tick_callback(self._page.screen.tell)
+        self._received_bytes = 0
 
 
 @cache
@@ -71,19 +107,9 @@ def prepare_process() -> None:
     threadpool_limits(1)
     # Each time that a quick step lets go of Python's lock, a long one may keep it for this long.
     sys.setswitchinterval(0.0005)
-    # Panel collects garbage whenever a page closes; the libraries need not be searched each time.
+    # Garbage is collected whenever a page closes; the libraries need not be searched each time.
     gc.freeze()
-    # A visitor who leaves in mid-step is no news.
-    for name in ("bokeh.server.views.ws", "panel.io.document"):
-        logging.getLogger(name).addFilter(lambda record: "was closed" not in str(record.msg))
-    for name in ("tornado.access", "tornado.application", "tornado.general"):
-        logging.getLogger(name).addFilter(_without_queries)
+    keep_data_out_of_logs()
     # A link repeats a setting's name for each column of a list.
     fields = httputil.ParseUrlEncodedConfig(max_arguments=_MOST_FIELDS)
     httputil.set_parse_body_config(httputil.ParseBodyConfig(urlencoded=fields))
-
-
-def _without_queries(record: logging.LogRecord) -> bool:
-    """A link holds the names of files and columns, and the values in conditions."""
-    record.msg, record.args = re.sub(r"\?\S+", "", record.getMessage()), ()
-    return True

@@ -6,11 +6,8 @@ host but that server.
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -18,6 +15,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect, sync_playwright
+
+from ..serving import SERVE, free_port, running, wait_for
 
 # The headless shell opens a page in little over half the time.
 CHROMIUM_NAMES = (
@@ -27,51 +26,10 @@ CHROMIUM_NAMES = (
     "google-chrome",
     "chrome",
 )
-SERVE = [sys.executable, "-c", "from smoothlab.dashboard.cli import main; main()", "serve"]
 SETTLED = """!document.body.hasAttribute('data-waiting') && Bokeh.documents[1].roots().every(
     (figure) => Bokeh.index.get(figure)?.has_finished())"""
 DESKTOP = {"width": 1366, "height": 768}
 expect.set_options(timeout=20_000)
-
-
-class Server:
-    def __init__(self, process, port, log):
-        self.process, self.port, self._log, self._read = process, port, log, 0
-        self.url = f"http://localhost:{port}/"
-
-    def new_log(self):
-        text = self._log.read_text("utf-8")
-        fresh, self._read = text[self._read :], len(text)
-        return fresh
-
-
-def free_port():
-    with socket.create_server(("localhost", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def wait_for(port, process, log):
-    for _ in range(1200):
-        assert process.poll() is None, log.read_text("utf-8")
-        with suppress(OSError), socket.create_connection(("localhost", port)):
-            return
-        time.sleep(0.1)
-
-
-@contextmanager
-def running(command, folder):
-    port = free_port()
-    log = Path(folder, f"server-{port}.log")
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            [*command, "--port", str(port)], cwd=folder, stdout=output, stderr=subprocess.STDOUT
-        )
-    try:
-        wait_for(port, process, log)
-        yield Server(process, port, log)
-    finally:
-        process.terminate()
-        process.wait()
 
 
 def cannot_run(message):

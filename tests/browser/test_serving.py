@@ -1,6 +1,7 @@
 """The server under a class: limits, failures, and nginx before two of them."""
 
 import json
+import random
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +17,8 @@ from bokeh.util.token import get_session_id
 from playwright.sync_api import expect
 
 from smoothlab.dashboard.page import screen  # noqa: F401  (Bokeh's client needs Panel's models)
+
+from ..serving import Relay
 
 FILE = b"a,b\n" + b"".join(b"%d,%d\n" % (k, k * k % 17) for k in range(40))
 
@@ -52,7 +55,11 @@ def test_panel_serve_gives_the_same_app(start_server, new_visitor):
 
 def test_a_full_server_says_so_and_lets_the_next_one_in(start_server, new_visitor):
     with start_server(options=["--max-visitors", "1", "--max-held-mb", "1"]) as server:
-        first, second = new_visitor(server.url).open(), new_visitor(server.url)
+        relay = Relay(server)
+        first, second = new_visitor(relay.url).open(), new_visitor(server.url)
+        first.upload("huge.csv", random.Random(0).randbytes(5_000_000))
+        expect(first.notes).to_contain_text("no memory left")
+        assert relay.uploaded < 200_000
         first.upload("large.csv", b"a\n" + b"1.5\n2.5\n" * 30_000)
         expect(first.notes).to_contain_text("no memory left")
         second.page.goto(f"{server.url}?lab=density&data=faithful")

@@ -1,0 +1,93 @@
+"""Every use of a private part of Panel, Bokeh or Tornado. Check these when one of them changes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import panel as pn
+from bokeh.document import Document
+from panel.custom import JSComponent
+from panel.io.resources import LOCAL_DIST
+from panel.util import edit_readonly
+
+
+class Channel(JSComponent):
+    """A Panel component that only exchanges messages with its script in the browser."""
+
+    def __init__(self, receive: Callable[[Any], None]) -> None:
+        super().__init__()
+        self.receive = receive
+
+    @classmethod
+    def use_script(cls, source: str) -> None:
+        """Set the JavaScript module whose `render` function starts the browser's side."""
+        cls._esm = source
+
+    def send(self, message: dict[str, Any]) -> None:
+        self._send_msg(message)
+
+    def _process_bokeh_event(self, doc: Any, event: Any) -> None:
+        """Panel's own also keeps a busy indicator, which costs a millisecond and is not shown."""
+        if event.event_name == "data_event":
+            self.receive(event.data)
+
+
+@dataclass(frozen=True)
+class Connection:
+    """The websocket between one browser and its session."""
+
+    handler: Any
+
+    @classmethod
+    def all_of(cls, document: Document) -> set["Connection"]:
+        context: Any = document.session_context
+        return {cls(each._socket) for each in context.session._subscribed_connections}
+
+    def send_without_delay(self) -> None:
+        self.handler.set_nodelay(True)
+
+    def on_traffic(self, note: Callable[[int], None]) -> None:
+        """Report each transfer that shows the browser to be there, with the bytes received.
+
+        Tornado itself reports only whole messages, which can take minutes on a slow network.
+        """
+        stream = self.handler.ws_connection.stream
+        read, write, was_blocked = stream.read_from_fd, stream.write_to_fd, False
+
+        def noting_read(buffer: Any) -> Any:
+            if count := read(buffer):
+                note(count)
+            return count
+
+        def noting_write(data: memoryview) -> Any:
+            # The system accepts data even for a lost browser, but only until its buffer is full.
+            nonlocal was_blocked
+            try:
+                count = write(data)
+            except BlockingIOError:
+                was_blocked = True
+                raise
+            if was_blocked:
+                note(0)
+            was_blocked = False
+            return count
+
+        stream.read_from_fd, stream.write_to_fd = noting_read, noting_write
+
+    def ping(self) -> None:
+        if (protocol := self.handler.ws_connection) and not protocol.is_closing():
+            self.handler.ping(b"0")
+
+    def close(self) -> None:
+        self.handler.close()
+
+
+def use_local_style_sheets(document: Document) -> None:
+    """Panel does this only in the worker that renders the HTML. Any other would name its CDN."""
+    document._template_variables["dist_url"] = LOCAL_DIST
+
+
+def set_base_url(path: str) -> None:
+    """Panel builds the addresses of its login from this path, and ignores the server's prefix."""
+    with edit_readonly(pn.state):
+        pn.state.base_url = path
