@@ -38,6 +38,11 @@ def is_named_like_a_time(name: str) -> bool:
     return any(map(_TIMES.fullmatch, words_of(name)))
 
 
+def is_named_like_a_calendar_unit(name: str) -> bool:
+    """As Day and year are. Unlike time and age, these are hardly ever a response."""
+    return run_together(name) in ("year", "month", "week", "day", "hour")
+
+
 def words_of(name: str) -> list[str]:
     """The words and numbers in a name like bodyMass_2, in small letters."""
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)]

@@ -17,7 +17,12 @@ from ..engine.lazy import cached_property
 from ..engine.multivariate.moments import symmetric
 from .columns import UNNAMED_FIRST, Column, Text
 from .groups import MOST_GROUPS, Groups
-from .names import is_named_like_a_subject, is_named_like_a_time, is_named_like_an_id
+from .names import (
+    is_named_like_a_calendar_unit,
+    is_named_like_a_subject,
+    is_named_like_a_time,
+    is_named_like_an_id,
+)
 from .questions import Ambiguity, Question
 from .reading import Reading
 from .variables import is_bookkeeping, variables
@@ -199,7 +204,7 @@ class Table:
     def first_x(self, beside: str | None = None) -> str | None:
         """A predictor: time if there is any, or else the first measurement."""
         dates = [name for name, column in self.columns.items() if column.is_date]
-        measured = self._measurements()
+        measured = self._response_last()
         others = [name for name in self._ids_last() if name not in self._subjects]
         names = [self.suggested.x, *dates, *self._visits, *measured[:-1], *others, *self.columns]
         # A lone measurement is left for the response, unless it is something like age.
@@ -209,7 +214,7 @@ class Table:
 
     def first_y(self, beside: str | None = None) -> str | None:
         """A response: the last measurement, where tables usually keep it."""
-        names = [self.suggested.y, *self._measurements()[::-1], *self._ids_last(), *self.columns]
+        names = [self.suggested.y, *self._response_last()[::-1], *self._ids_last(), *self.columns]
         return next((name for name in names if name not in (None, beside)), None)
 
     def first_columns(self) -> list[str]:
@@ -292,6 +297,12 @@ class Table:
         """In a table of subjects, the columns that say when each row was measured."""
         times = filter(is_named_like_a_time, self._varying()) if self._subjects else ()
         return [name for name in times if self.columns[name].levels > 2]
+
+    def _response_last(self) -> list[str]:
+        """The measurements, with the last one that is not a unit of the calendar at the end."""
+        names = self._measurements()
+        last = [name for name in names if not is_named_like_a_calendar_unit(name)][-1:]
+        return [*(name for name in names if name not in last), *last]
 
     def _measurements(self) -> list[str]:
         """Columns of amounts. Those with only a few values, often codes, count if no others do."""

@@ -102,9 +102,9 @@ def _under_their_names(grid: Grid, name: str, rows: SplitText) -> Grid:
     row = min(int(filled.argmax()) for filled in beyond)
     cells = max(j for j, cell in enumerate(grid.row(row), start=1) if cell)
     raise Refusal(
-        f"In {quoted(name)}, row {grid.lines[row]:,} has {cells} cells, but the table has "
-        f"{counted(named, 'name')}. Put quotation marks around any cell that holds the separator, "
-        "or give the row of names with header=N (0 for none)."
+        f"In {quoted(name)}, row {grid.lines[row]:,} has {cells} cells, but row {layout.header} "
+        f"has {counted(named, 'name')}. If the names are in another row, give it with header=N (0 "
+        "for none). If a cell holds the separator, put quotation marks around that cell."
     )
 
 

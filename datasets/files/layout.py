@@ -209,7 +209,7 @@ def _names(head: Head, at: int) -> Row:
 
 def _passed_over(head: Head, start: int) -> tuple[str, ...]:
     count = sum(k < start for k in head.filled)
-    first = next(filter(None, head.rows[head.filled[0]]))
+    first = next(filter(None, head.rows[head.filled[0]])).replace("\t", " ")
     remark = f"Passed over {counted(count, 'row')} above the table, from {quoted(first)}."
     return (remark,) if count else ()
 

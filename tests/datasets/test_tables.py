@@ -85,3 +85,13 @@ def test_a_fixed_sample_fits_the_density_that_it_is_said_to_have(name):
         return stats.norm.cdf(x[:, None], truth.means, truth.sds) @ truth.weights
 
     assert stats.kstest(load(name).column("x").values, cdf).pvalue > 0.01
+
+
+@pytest.mark.parametrize(
+    ("names", "x", "y"),
+    [(["Ozone", "Temp", "Day"], "Ozone", "Temp"), (["rain", "Year"], "Year", "rain")],
+)
+def test_a_unit_of_the_calendar_is_not_the_first_response(names, x, y):
+    random = np.random.default_rng(0)
+    table = read(pd.DataFrame({name: random.integers(1, 31, 90) for name in names}))
+    assert (table.first_x(), table.first_y(beside=x)) == (x, y)
