@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import exp, sqrt
+from operator import itemgetter
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -39,25 +40,29 @@ def fit_serial(trend: Trend, cells: Cells, sizes: Floats) -> TrendFit:
     """
     own = cells.mass.mean() / cells.mass
 
-    def best_for(gaps: Floats, share: float) -> TrendFit:
-        fits = []
+    def best_for(gaps: Floats, share: float) -> tuple[float, Correlation]:
+        tried: list[tuple[float, Correlation]] = []
 
         def deviance(log_range: float) -> float:
             carried = np.exp(-np.minimum(gaps / exp(log_range), 100))
-            fits.append(trend.fit(Correlation(carried, 1 - share, share * own, sizes)))
-            return fits[-1].deviance
+            correlation = Correlation(carried, 1 - share, share * own, sizes)
+            tried.append((trend.deviance(correlation), correlation))
+            return tried[-1][0]
 
         # A correlation that lasts for over a tenth of the data is a trend by another name.
         bounds = (np.log(0.3), np.log(max(len(cells) / 10, 2)))
-        minimize_scalar(deviance, bounds=bounds, method="bounded", options={"xatol": 0.1})
-        return min(fits, key=lambda fit: fit.deviance)
+        if share == 1:  # nothing is left to fade
+            deviance(bounds[0])
+        else:
+            minimize_scalar(deviance, bounds=bounds, method="bounded", options={"xatol": 0.1})
+        return min(tried, key=itemgetter(0))
 
     clocks = list(_clocks(cells))
-    plain = min((best_for(gaps, 0) for gaps in clocks), key=lambda fit: fit.deviance)
+    plain_deviance, plain = min((best_for(gaps, 0) for gaps in clocks), key=itemgetter(0))
     # Within a cell of many rows the correlation can fade altogether.
     shares = _INDEPENDENT_SHARES + (_POOLED_SHARES if cells.sizes.max() > 1 else ())
-    mixed = min((best_for(clocks[-1], share) for share in shares), key=lambda fit: fit.deviance)
-    return mixed if mixed.deviance < plain.deviance - _WORTHWHILE else plain
+    mixed_deviance, mixed = min((best_for(clocks[-1], s) for s in shares), key=itemgetter(0))
+    return trend.fit(mixed if mixed_deviance < plain_deviance - _WORTHWHILE else plain)
 
 
 def _clocks(cells: Cells) -> Iterator[Floats]:

@@ -10,13 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.interpolate import BSpline
 from scipy.linalg import cholesky_banded, eigh
-from scipy.linalg.lapack import dtbtrs
+from scipy.linalg.lapack import dpotrf, dptsv, dpttrf, dsygst, dsytrd, dtbtrs, dtrtrs
 
 from ..arrays import Floats, Result, evenly_picked
 from ..cells import Cells
 
 _CELLS_A_KNOT, _FEWEST_KNOTS, _MOST_KNOTS = 5, 4, 80
 _PENALTIES = np.geomspace(1e-5, 1e7, 61)[:, None]
+# Without it, a whitened column fades to numbers so small that arithmetic is many times slower.
+_NEGLIGIBLE = 1e-40
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,17 +49,29 @@ class Correlation(Result):
 
     def whitened(self, columns: Floats) -> tuple[Floats, float]:
         """Columns with this correlation taken out, and its log determinant."""
-        # Subtracting what each cell carries to the next leaves a tridiagonal covariance.
+        band, fresh = self._differenced(columns)
+        root = cholesky_banded(band, lower=True, check_finite=False)
+        white = dtbtrs(root, fresh, "L", overwrite_b=True)[0]
+        return white, 2 * float(np.log(root[0] * self.sizes).sum())
+
+    def products(self, columns: Floats) -> tuple[Floats, float]:
+        """The sums of products of the whitened columns, and the log determinant."""
+        band, fresh = self._differenced(columns)
+        pivots, _, solved, _ = dptsv(band[0], band[1, :-1], fresh)
+        return fresh.T @ solved, float(np.log(pivots * self.sizes**2).sum())
+
+    def _differenced(self, columns: Floats) -> tuple[Floats, Floats]:
+        """Less what each cell carries to the next: a tridiagonal covariance, and the columns."""
         carried, own = np.append(0, self.carried), self.independent
         band = np.zeros((2, len(own)))
         band[0] = (
             self.fading * np.maximum(1 - carried**2, 1e-9) + own + carried**2 * np.roll(own, 1)
         )
         band[1, :-1] = -self.carried * own[:-1]
-        root = cholesky_banded(band, lower=True, check_finite=False)
-        even = columns / self.sizes[:, None]
-        fresh = even - carried[:, None] * np.roll(even, 1, axis=0)
-        return dtbtrs(root, fresh, "L")[0], 2 * float(np.log(root[0] * self.sizes).sum())
+        fresh = columns / self.sizes[:, None]
+        fresh[1:] -= self.carried[:, None] * fresh[:-1]
+        fresh += _NEGLIGIBLE
+        return band, fresh
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +93,8 @@ class Trend:
         t = (cells.centres - self._low) / self._span
         count = min(max(len(t) // _CELLS_A_KNOT, _FEWEST_KNOTS), _MOST_KNOTS)
         self._knots = np.pad(np.unique(t[evenly_picked(len(t), count)]), 3, "edge")
-        self._columns = np.column_stack([BSpline.design_matrix(t, self._knots, 3).toarray(), z])
+        design = BSpline.design_matrix(t, self._knots, 3).toarray()
+        self._columns = np.asfortranarray(np.column_stack([design, z]))  # the order of LAPACK
         # Changes of slope between coefficients, each measured over its own stretch of x, so that
         # the trend may bend as often as the rows allow, however unevenly they lie.
         gaps = np.diff(np.convolve(self._knots[1:-1], np.ones(3) / 3, "valid")).clip(1e-300)
@@ -90,25 +105,60 @@ class Trend:
     def fit(self, correlation: Correlation) -> TrendFit:
         """With the penalty that is most likely under this correlation."""
         white, log_determinant = correlation.whitened(self._columns)
-        products, count = white.T @ white, len(white) - 2
-        gram, size = products[:-1, :-1], len(self._penalty)
-        both = gram + self._penalty + 1e-12 * gram.trace() / size * np.eye(size)
+        products = white.T @ white
+        both = self._penalised(products)
         penalised, axes = eigh(self._penalty, both, check_finite=False)
         penalised, along = penalised.clip(0, 1), axes.T @ products[:-1, -1]
         shrunk = 1 - penalised + _PENALTIES * penalised
-        left = np.maximum(
-            products[-1, -1] - (along**2 / shrunk).sum(axis=1), 1e-14 * products[-1, -1]
-        )
-        deviances = count * np.log(left) + np.log(shrunk).sum(axis=1)
-        deviances -= (size - 2) * np.log(_PENALTIES[:, 0])
+        deviances, variances = self._scores(products, (along**2 / shrunk).sum(axis=1), shrunk)
         best = int(deviances.argmin())
         return TrendFit(
             correlation,
             float(deviances[best] + log_determinant + np.linalg.slogdet(both)[1]),
-            float(left[best] / count),
+            float(variances[best]),
             float(((1 - penalised) / shrunk[best]).sum()),
             axes @ (along / shrunk[best]),
         )
+
+    def deviance(self, correlation: Correlation) -> float:
+        """Return the deviance of `fit` alone, which a search can have in a third of the time.
+
+        It stops at the tridiagonal matrix, from which `fit` goes on to find the eigenvectors.
+        """
+        products, log_determinant = correlation.products(self._columns)
+        root, is_singular = dpotrf(self._penalised(products), lower=True)
+        # With the response as the first column, the reduction turns it onto the first axis.
+        bordered = np.zeros(products.shape)
+        bordered[1:, 0] = dtrtrs(root, products[:-1, -1], lower=True)[0]
+        bordered[1:, 1:] = dsygst(self._penalty, root, lower=True)[0]
+        _, diagonal, beside, _, _ = dsytrd(bordered, lower=True)
+        # The matrices of all penalties are factored as one, each from its last axis to its first.
+        pivots, _, is_indefinite = dpttrf(
+            (1 + (_PENALTIES - 1) * diagonal[:0:-1]).ravel(),
+            ((_PENALTIES - 1) * np.append(beside[:0:-1], 0)).ravel()[:-1],
+        )
+        if is_singular or is_indefinite:  # by rounding, which `fit` can correct
+            return self.fit(correlation).deviance
+        pivots = pivots.reshape(len(_PENALTIES), -1)
+        deviances, _ = self._scores(products, beside[0] ** 2 / pivots[:, -1], pivots)
+        return float(deviances.min() + log_determinant + 2 * np.log(root.diagonal()).sum())
+
+    def _penalised(self, products: Floats) -> Floats:
+        """The Gram matrix with a penalty of 1."""
+        gram, size = products[:-1, :-1], len(self._penalty)
+        return gram + self._penalty + 1e-12 * gram.trace() / size * np.eye(size)
+
+    def _scores(
+        self, products: Floats, explained: Floats, factors: Floats
+    ) -> tuple[Floats, Floats]:
+        """For each penalty, the part of the deviance that depends on it, and the variance.
+
+        Each row of `factors` multiplies to the determinant at a penalty, over that at 1.
+        """
+        total, count = products[-1, -1], len(self._columns) - 2
+        left = np.maximum(total - explained, 1e-14 * total)
+        deviances = count * np.log(left) + np.log(factors).sum(axis=1)
+        return deviances - (len(self._penalty) - 2) * np.log(_PENALTIES[:, 0]), left / count
 
     def predict(self, fit: TrendFit, at: Floats) -> Floats:
         t = np.clip((at - self._low) / self._span, 0, 1)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from .... import engine
+from ....engine.cells import MOST_CELLS
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Plot, from_zero, joined
 from ..caching import cached_on
@@ -16,6 +17,7 @@ from .lab import BANDED, TunedLab
 POINTS, _CURVES_DRAWN = 100, 12
 # Fewer samples where each takes longer: with many rows, or with a correlation to measure.
 _MOST_SAMPLES, _MOST_SERIAL_SAMPLES, _FEWEST_SAMPLES, _ROWS_IN_ALL = 100, 40, 20, 500_000
+_SERIAL_VARYING_SAMPLES = 12
 _FORMULA = (
     r"\text{band} = \hat f(x) \pm t \cdot \mathrm{se}(x) \qquad "
     r"\text{mean curve} = \mathrm{E}\,\hat f(x) = f(x) + \mathrm{bias}(x)"
@@ -24,6 +26,8 @@ _FORMULA = (
 
 def samples_drawn(lab: TunedLab) -> int:
     is_serial = lab.true_noise.is_serial or lab.noise_model.startswith("serial")
+    if is_serial and lab.pairs.sample.n > MOST_CELLS:  # pooled cells have more kinds to search
+        return _SERIAL_VARYING_SAMPLES if lab.noise_model == "serial-varying" else _FEWEST_SAMPLES
     most = _MOST_SERIAL_SAMPLES if is_serial else _MOST_SAMPLES
     return min(max(_ROWS_IN_ALL // lab.pairs.sample.n, _FEWEST_SAMPLES), most)
 
