@@ -7,6 +7,7 @@ from math import nan, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 
 from ..arrays import Floats, Indices, Mask, Result, read_only
 from ..distributions import Distribution
@@ -23,7 +24,7 @@ from .design import Design
 from .noise import AdditiveNoise
 from .scoring import Scoring
 from .separation import separation
-from .system import Products, Solution
+from .system import Products, Solution, grouped
 from .uncertainty import Uncertainty, uncertainty
 
 # A weight of exactly 0 would leave no estimate for a category that lies in a single fold.
@@ -280,14 +281,21 @@ class AdditiveFit(Result):
 
     def _without_folds(self, rows: Indices, dependence: Dependence) -> Floats:
         design, (residuals, weights) = self.design, self.working
-        folds, sums = dependence.folds[dependence.groups[rows]], np.empty(len(rows))
+        layout, response, of_row = design.layout, self.sums + residuals, dependence.groups
+        # The rows are passed over once, and each fit adds up the products of the folds.
+        parts = {
+            fold: Products.of(layout, design.raw[own], response[own], weights[own])
+            for fold in np.unique(dependence.folds).tolist()
+            for own in [np.flatnonzero(dependence.folds[of_row] == fold)]
+        }
+        by_group = grouped(design.raw, response, weights, of_row)
+        folds, sums = dependence.folds[of_row[rows]], np.empty(len(rows))
         for fold in tracked(np.unique(folds).tolist(), "Leaving out each fold in turn"):
             kept = dependence.folds != fold
-            products = Products.of(
-                design.layout,
-                design.raw,
-                self.sums + residuals,
-                weights * np.where(kept, 1, _LEFT_OUT)[dependence.groups],
+            shares = [_LEFT_OUT if other == fold else 1 for other in parts]
+            products = Products.total(list(parts.values()), shares).correlated(
+                layout,
+                csr_array(by_group * np.sqrt(np.where(kept, 1, _LEFT_OUT))[:, None]),
                 dependence.among(kept),
             )
             mixed = design.layout.mix @ Solution(products, self.solution.penalties).coefficients

@@ -85,7 +85,8 @@ class Scoring:
     def refitted(self, found: Solution) -> Self:
         """With the distribution's own parameter, if it has one, estimated around a solution."""
         linear = self.level + self.sums(found.coefficients)
-        return replace(self, distribution=self.distribution.refitted(self.design.inputs.y, linear))
+        refitted = self.distribution.refitted(self.design.inputs.y, linear)
+        return self if refitted is self.distribution else replace(self, distribution=refitted)
 
     def solve(self, penalties: Floats, start: Solution | None = None) -> Solution:
         """The last weighted fit."""
@@ -115,8 +116,11 @@ class Scoring:
             design.layout, design.raw, sums + residuals, weights, self.noise.dependence
         )
 
-    def _step(self, beta: Floats, penalties: Floats, kept: Mask) -> tuple[Floats, Solution]:
-        found = Solution(self.products(beta).of_some(kept), penalties[kept])
+    def _step(
+        self, beta: Floats, penalties: Floats, kept: Mask, last: Solution | None
+    ) -> tuple[Floats, Solution]:
+        like = last if isinstance(self.distribution, Gamma) else None
+        found = Solution(self.products(beta).of_some(kept), penalties[kept], like)
         step = np.zeros_like(beta)
         step[kept] = found.coefficients - beta[kept]
         return step, found
@@ -131,22 +135,25 @@ class Scoring:
         def objective(beta: Floats) -> float:
             return self.deviance(self.sums(beta), self.noise.weights) + float(penalties @ beta**2)
 
-        least = objective(beta)
+        least, found = objective(beta), None
         for _ in range(_MOST_STEPS):
-            step, found = self._step(beta, penalties, kept)
+            step, found = self._step(beta, penalties, kept, found)
             while (tried := objective(beta + step)) > least + 1e-9 * (1 + abs(least)):
                 step /= 2
             beta, gain, least = beta + step, least - tried, tried
             if gain < _SETTLED_GAIN * self.design.inputs.n:
                 break
+        assert found
         return beta, found
 
     def _settle(self, beta: Floats, penalties: Floats, kept: Mask) -> tuple[Floats, Solution]:
         """Correlated rows have estimating equations but no deviance, so steps are kept short."""
+        found = None
         for _ in range(_MOST_STEPS):
-            step, found = self._step(beta, penalties, kept)
+            step, found = self._step(beta, penalties, kept, found)
             move = float(np.abs(self.sums(step)).max())
             beta = beta + step / max(move / _LONGEST_MOVE, 1)
             if move < _SETTLED_MOVE:
                 break
+        assert found
         return beta, found

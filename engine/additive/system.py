@@ -33,6 +33,15 @@ class Layout:
     def raw(self, points: Floats) -> BandedDesign:
         return BandedDesign([basis.raw(at) for basis, at in zip(self.bases, points.T, strict=True)])
 
+    def mixed(self, matrix: Floats) -> Floats:
+        """Return mix' @ matrix @ mix, without the many products of the zeros in `mix`."""
+        mixes = [np.eye(1), *(basis.mix for basis in self.bases)]
+        edges = np.cumsum([len(mix) for mix in mixes[:-1]])
+        for _ in range(2):
+            parts = zip(np.split(matrix, edges), mixes, strict=True)
+            matrix = np.vstack([mix.T @ part for part, mix in parts]).T
+        return matrix
+
     def penalties(self, lams: Floats) -> Floats:
         return (lams @ self.members) * self.roughness
 
@@ -56,23 +65,35 @@ class Products(Result):
         """With a `dependence`, they are those of generalised least squares."""
         weighted, mix = y if weights is None else weights * y, layout.mix
         plain = Products(
-            mix.T @ raw.gram(weights) @ mix, raw.sums(weighted) @ mix, float(weighted @ y)
+            layout.mixed(raw.gram(weights)), raw.sums(weighted) @ mix, float(weighted @ y)
         )
         if dependence is None:
             return plain
         sums = grouped(raw, y, np.ones(len(y)) if weights is None else weights, dependence.groups)
         return plain.correlated(layout, sums, dependence)
 
+    @staticmethod
+    def total(parts: Sequence["Products"], shares: Sequence[float]) -> "Products":
+        """Those of several sets of independent rows, with each set's weights times its share."""
+        pairs = list(zip(parts, shares, strict=True))
+        return Products(
+            np.asarray(sum(share * part.gram for part, share in pairs)),
+            np.asarray(sum(share * part.with_y for part, share in pairs)),
+            sum(share * part.y_squares for part, share in pairs),
+        )
+
     def correlated(self, layout: Layout, sums: csr_array, dependence: Dependence) -> "Products":
         """From those of independent rows, and the sums that `grouped` gives."""
         shared, mix, within = dependence.shared_products(sums), layout.mix, dependence.within
         return Products(
-            (self.gram - mix.T @ shared[:-1, :-1] @ mix) / within,
+            (self.gram - layout.mixed(shared[:-1, :-1])) / within,
             (self.with_y - shared[-1, :-1] @ mix) / within,
             float(self.y_squares - shared[-1, -1]) / within,
         )
 
     def of_some(self, kept: Mask) -> "Products":
+        if kept.all():
+            return self
         return Products(self.gram[np.ix_(kept, kept)], self.with_y[kept], self.y_squares)
 
 
@@ -84,12 +105,16 @@ def grouped(raw: BandedDesign, y: Floats, weights: Floats, groups: Indices) -> c
 
 
 class Solution:
-    """For a penalty on each function."""
+    """For a penalty on each function.
 
-    def __init__(self, products: Products, penalties: Floats) -> None:
+    A solution `like` it has the same penalties and Gram matrix, which is then not factored again.
+    """
+
+    def __init__(
+        self, products: Products, penalties: Floats, like: "Solution | None" = None
+    ) -> None:
         self.products, self.penalties = products, penalties
-        diagonal = penalties + _ROUNDING * products.gram.diagonal()
-        self._factor = cholesky(products.gram + np.diag(diagonal), lower=True, check_finite=False)
+        self._factor: Floats = like._factor if like else _factored(products.gram, penalties)
         self.coefficients: Floats = read_only(cho_solve((self._factor, True), products.with_y))
 
     @cached_property
@@ -132,6 +157,11 @@ class Solution:
         """How coefficients change when a term is dropped and the others take up what they can."""
         own = np.linalg.solve(self.inverse[np.ix_(term, term)], coefficients[term])
         return -self.inverse[:, term] @ own
+
+
+def _factored(gram: Floats, penalties: Floats) -> Floats:
+    penalised = gram + np.diag(penalties + _ROUNDING * gram.diagonal())
+    return cholesky(penalised, lower=True, check_finite=False)
 
 
 def restricted_deviance(layout: Layout, products: Products, lams: Floats, rows: int) -> float:
