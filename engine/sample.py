@@ -18,6 +18,7 @@ from .summation import SumTree
 
 _OUTLIER_GRID_POINTS = 48
 _GLANCED_AT, _MANY_ROWS = 4096, 65_536
+_MOST_QUICK_ROWS_WITH_A_TREE = 20_000
 _LEAST_WEIGHT = 1e-100  # the square of a smaller one would be lost
 
 
@@ -295,6 +296,12 @@ class Sample:
     @cached_property
     def tree_masses(self) -> Floats:
         return read_only(self.tree.masses(self.mass))
+
+    def tree_and_masses(self) -> tuple[SumTree, Floats]:
+        """Return both. A large `quick` sample is one of many, so it does not keep them."""
+        if self._quick and self.n > _MOST_QUICK_ROWS_WITH_A_TREE:
+            return (tree := SumTree(self.values)), tree.masses(self.mass)
+        return self.tree, self.tree_masses
 
     def grid(self, size: int) -> Floats:
         """About `size` points for drawing a curve: even over the bulk, closer where rows crowd."""

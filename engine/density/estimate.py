@@ -76,7 +76,8 @@ class Density(Result):
             return sample.bumps.heights(at[:, None], h) / (sample.total * h * sqrt(2 * pi))
         # Binning would round off a compact kernel's corners.
         exact = len(at) * len(sample.values) <= _EXACT_TERMS
-        sums = sample.tree.sums(sample.tree_masses, at, h, self.kernel, exact=exact)
+        tree, masses = sample.tree_and_masses()
+        sums = tree.sums(masses, at, h, self.kernel, exact=exact)
         return np.maximum(sums, 0) / (sample.total * h)
 
     def _images(self, at: Floats) -> Floats:

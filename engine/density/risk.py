@@ -15,7 +15,7 @@ from numpy.polynomial.legendre import leggauss
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result, as_floats
-from ..errors import require_positive
+from ..errors import Refusal, require_positive
 from ..kernels import GAUSSIAN, Kernel, kernel_named
 from ..risk import PointwiseRisk
 from ..truths import NormalMixture
@@ -23,6 +23,7 @@ from ..tuning import minimise
 
 _NODES, _WEIGHTS = (np.array(leggauss(48)) + [[1], [0]]) / 2  # on [0, 1]
 _NORMAL_REACH = 8.0
+_MOST_RATIO = 1e30
 _HIGHEST_DEGREE = 19  # that of the tricube convolved with itself
 
 
@@ -68,7 +69,7 @@ def pointwise_risk(
     truth: NormalMixture, n: int, bandwidth: float, at: ArrayLike, kernel: str = "gaussian"
 ) -> DensityRisk:
     """The mean and variance of the estimate from n rows, at each point."""
-    require_positive("bandwidth", bandwidth)
+    _require_in_scale(truth, bandwidth)
     shape, points = kernel_named(kernel), as_floats(at)
     if shape is GAUSSIAN:
         mean = truth.blurred(bandwidth)(points)
@@ -93,7 +94,8 @@ def integrated_risk(
 ) -> IntegratedRisk:
     """The MISE of the estimate from n rows, in its two parts, at each bandwidth."""
     shape, widths, apart = kernel_named(kernel), as_floats(bandwidths), truth.differences()
-    require_positive("bandwidth", float(widths.min()))
+    _require_in_scale(truth, float(widths.min()))
+    _require_in_scale(truth, float(widths.max()))
     cross, square = _overlaps(apart, shape, widths)
     squared_bias = np.maximum(square - 2 * cross + apart(0), 0)
     leading = shape.roughness / (n * widths)
@@ -114,6 +116,17 @@ def best_bandwidth(truth: NormalMixture, n: int, kernel: str = "gaussian") -> Be
     )
     amise = 1.25 * shape.roughness / (n * guess)
     return BestBandwidth(search.best, search.best_score, guess, truth.curvature, amise)
+
+
+def _require_in_scale(truth: NormalMixture, bandwidth: float) -> None:
+    """Refuse a bandwidth whose powers would overflow."""
+    require_positive("bandwidth", bandwidth)
+    width = float(np.ptp(truth.support))
+    if not 1 / _MOST_RATIO <= bandwidth / width <= _MOST_RATIO:
+        raise Refusal(
+            f"A bandwidth of {bandwidth:g} is out of all scale with the true density, whose range "
+            f"is {width:.3g}. Choose one nearer to that."
+        )
 
 
 def _overlaps(apart: NormalMixture, kernel: Kernel, widths: Floats) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ from ..summation import EXACT_POINTS
 from .binning import Lattice
 from .direct import FEW_TERMS, Direct
 
-_MOST_LATTICES, _FEWEST_FOR_A_LATTICE = 16, 2048
+_FEWEST_FOR_A_LATTICE = 2048
 _KEPT_LEVELS, _POINTS_GLANCED_AT = 12, 4096
 # Under this share of one bump, a binned sum has too few digits for its logarithm.
 FAINT = 0.3
@@ -24,9 +24,10 @@ class _Fineness:
     cells_an_sd: int
     levels_an_octave: int
     most_cells_a_side: int
+    most_lattices: int
 
 
-_FINENESS = {1: _Fineness(32, 1, 2**17), 2: _Fineness(3, 2, 700)}
+_FINENESS = {1: _Fineness(32, 1, 2**17, 16), 2: _Fineness(3, 2, 700, 6)}
 
 _Parts = tuple[list[tuple[Lattice, Indices]], Direct]
 """Lattices, each with the later points that it reaches; and the points that are on none."""
@@ -82,8 +83,10 @@ class Bumps:
         lattices, loose = self._parts(sd, len(at))
         heights, slopes = loose.sums_and_slopes(at, sd)
         for lattice, _ in lattices:
-            heights += lattice.sums(at, sd)
-            slopes += np.transpose([lattice.sums(at, sd, along=a) for a in range(at.shape[1])])
+            near = np.flatnonzero(lattice.reaches(at))
+            heights[near] += lattice.sums(at[near], sd)
+            for axis in range(at.shape[1]):
+                slopes[near, axis] += lattice.sums(at[near], sd, along=axis)
         shifts = slopes / np.maximum(heights, FAINT * self._all.least_mass)[:, None]
         if (faint := heights < FAINT * self._all.least_mass).any():
             shifts[faint] = self._all.far_shifts(at[faint], sd)
@@ -132,7 +135,7 @@ class Bumps:
             return [(whole, np.arange(0))], Direct(points[:0], mass[:0])
         left = np.arange(len(mass))
         lattices: list[tuple[Lattice, Indices]] = []
-        while len(left) and len(lattices) < _MOST_LATTICES:
+        while len(left) and len(lattices) < fineness.most_lattices:
             inside = _fullest_window(points, step * fineness.most_cells_a_side)
             if lattices and inside.sum() < _FEWEST_FOR_A_LATTICE:
                 break

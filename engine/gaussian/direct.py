@@ -7,14 +7,15 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import eval_genlaguerre
 
-from ..arrays import Floats, blocks
+from ..arrays import Floats, Indices, blocks
 from ..lazy import cached_property
 from ..summation import EXACT_POINTS
 from .binning import REACH
-from .reach import TERMS_AT_ONCE, InSpace, OnLine, Pairs
+from .reach import TERMS_AT_ONCE, InSpace, InStrips, OnLine, Pairs
 
 FEW_TERMS = EXACT_POINTS**2
-_MESH_POINTS_AT_ONCE = 4096
+_POINTS_A_STRIP, _POINTS_A_PATCH = 8192, 1024
+_MOST_STRIPS = 1e6  # laid end to end, more would leave a place too few digits
 
 
 class Direct:
@@ -22,6 +23,7 @@ class Direct:
 
     def __init__(self, points: Floats, mass: Floats) -> None:
         self.points, self.mass = points, mass
+        self._strips: InStrips | None = None
 
     @cached_property
     def least_mass(self) -> float:
@@ -88,11 +90,14 @@ class Direct:
         sums = np.zeros((len(up), len(across)))
         low, high = np.array([[across[0], up[0]], [across[-1], up[-1]]])
         near = ((self.points > low - REACH * sd) & (self.points < high + REACH * sd)).all(axis=1)
-        points, mass = self.points[near], self.mass[near]
-        for rows in blocks(len(mass), _MESH_POINTS_AT_ONCE):
-            x, y = points[rows].T
-            wide, tall = (((a[:, None] - b) / sd) ** 2 for a, b in ((across, x), (up, y)))
-            sums += (self._bump(tall) * mass[rows]) @ self._bump(wide).T
+        for rows in _patches(self.points, np.flatnonzero(near)):
+            x, y = self.points[rows].T
+            columns, lines = (
+                slice(*np.searchsorted(axis, [at.min() - REACH * sd, at.max() + REACH * sd]))
+                for axis, at in ((across, x), (up, y))
+            )
+            wide, tall = (across[columns, None] - x) / sd, (up[lines, None] - y) / sd
+            sums[lines, columns] += (self._bump(tall**2) * self.mass[rows]) @ self._bump(wide**2).T
         return sums
 
     def _bump(self, z2: Floats, laplacians: int = 0) -> Floats:
@@ -118,7 +123,27 @@ class Direct:
         self, at: Floats, sd: float, beside: Floats | float
     ) -> Iterator[tuple[Pairs, Floats, Floats]]:
         """Pairs whose bumps count beside one at the distance `beside`, with their z and z²."""
-        radius = np.hypot(beside, np.full(len(at), REACH * sd)) * (1 + 1e-12)
-        for pairs in self._index.within(at, radius):
-            z = (self.points[pairs.point] - pairs.each(at[pairs.queries])) / sd
+        for pairs in self._within(at, REACH * sd, beside):
+            z = self.points.take(pairs.point, axis=0)
+            z -= pairs.each(at[pairs.queries])
+            z /= sd
             yield pairs, z, np.einsum("ij,ij->i", z, z)
+
+    def _within(self, at: Floats, reach: float, beside: Floats | float) -> Iterator[Pairs]:
+        if np.any(beside) or self.points.shape[1] != 2 or self._width > _MOST_STRIPS * reach:
+            return self._index.within(at, np.hypot(beside, np.full(len(at), reach)) * (1 + 1e-12))
+        if (strips := self._strips) is None or strips.radius != reach:
+            strips = self._strips = InStrips(self.points, reach)
+        return strips.within(at)
+
+    @cached_property
+    def _width(self) -> float:
+        return float(np.ptp(self.points, axis=0).max())
+
+
+def _patches(points: Floats, rows: Indices) -> Iterator[Indices]:
+    """Yield these rows in groups that lie close together, and so reach little of a mesh."""
+    rows = rows[np.argsort(points[rows, 1])]
+    for block in blocks(len(rows), _POINTS_A_STRIP):
+        strip = rows[block][np.argsort(points[rows[block], 0])]
+        yield from (strip[i : i + _POINTS_A_PATCH] for i in range(0, len(strip), _POINTS_A_PATCH))

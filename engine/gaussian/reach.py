@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from ..arrays import Floats, Indices
 
-TERMS_AT_ONCE = 2_000_000
+TERMS_AT_ONCE = 300_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +47,38 @@ class OnLine:
         first = np.searchsorted(self._sorted, at[:, 0] - radius)
         counts = np.searchsorted(self._sorted, at[:, 0] + radius, side="right") - first
         for queries in _batches(counts):
-            sizes = counts[queries]
-            ranks = np.arange(sizes.sum()) + np.repeat(
-                first[queries] - sizes.cumsum() + sizes, sizes
+            yield Pairs(
+                queries, counts[queries], self._order[_runs(first[queries], counts[queries])]
             )
-            yield Pairs(queries, sizes, self._order[ranks])
+
+
+class InStrips:
+    """Points in the plane, for queries of one radius. It is many times faster than a tree.
+
+    They are sorted along strips as high as the radius, so a query's points lie in three runs. Some
+    points of those runs lie a little beyond the radius.
+    """
+
+    def __init__(self, points: Floats, radius: float) -> None:
+        self.radius, self._low, self._high = radius, points.min(axis=0), points.max(axis=0)
+        self._length = (self._high[0] - self._low[0]) / radius + 8
+        places = self._places(points)
+        self._order = np.argsort(places)
+        self._sorted = places[self._order]
+
+    def within(self, at: Floats) -> Iterator[Pairs]:
+        near = at.clip(self._low - 2 * self.radius, self._high + 2 * self.radius)
+        middles = self._places(near)[:, None] + self._length * np.array([-1, 0, 1])
+        first = np.searchsorted(self._sorted, middles.T - 1).T
+        sizes = np.searchsorted(self._sorted, middles.T + 1, side="right").T - first
+        for queries in _batches(counts := sizes.sum(axis=1)):
+            ranks = _runs(first[queries].ravel(), sizes[queries].ravel())
+            yield Pairs(queries, counts[queries], self._order[ranks])
+
+    def _places(self, points: Floats) -> Floats:
+        """In radii, along the strips laid end to end."""
+        along, up = ((points - self._low) / self.radius).T
+        return np.asarray(np.floor(up) * self._length + along)
 
 
 class InSpace:
@@ -69,6 +96,11 @@ class InSpace:
             found = self._tree.query_ball_point(at[queries], radius[queries], return_sorted=False)
             point = np.fromiter(chain.from_iterable(found), np.intp, counts[queries].sum())
             yield Pairs(queries, counts[queries], point)
+
+
+def _runs(first: Indices, sizes: Indices) -> Indices:
+    """Runs of consecutive numbers, one after another."""
+    return np.arange(sizes.sum()) + np.repeat(first - sizes.cumsum() + sizes, sizes)
 
 
 def _batches(counts: Indices) -> Iterator[Indices]:

@@ -17,6 +17,7 @@ from .estimate import JointDensity
 # Lengths are in kernel sds.
 _AT_REST, _SAME_WALKER, _SAME_MODE, _LONGEST_STRIDE, _LAST_SHOWN_STEP = 1e-6, 0.02, 0.2, 0.25, 2e-3
 _MOST_STEPS, _MERGE_EVERY, _MOST_SHOWN_STEPS = 600, 4, 200
+_FEW_MOVING = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +96,8 @@ def _climbed(density: JointDensity, starts: Floats) -> tuple[Floats, Indices, bo
         gain[moving] = np.maximum(np.minimum(longer, _LONGEST_STRIDE / length.clip(1e-12)), 1)
         places[moving] += gain[moving, None] * shift
         last[moving], moving[moving] = shift, length > _AT_REST
-        if step % _MERGE_EVERY == 0 or not moving.any():
+        # Sorting all the walkers does not pay for a few that still move.
+        if (step % _MERGE_EVERY == 0 and moving.mean() > _FEW_MOVING) or not moving.any():
             kept, merged = distinct_rows(np.floor(places / (_SAME_WALKER * sd)), glance=False)
             places, last, gain, moving = places[kept], last[kept], gain[kept], moving[kept]
             walker = merged[walker]
