@@ -31,8 +31,13 @@ class Kernel:
     def __call__(self, u: ArrayLike) -> Floats:
         distance = np.abs(np.asarray(u, dtype=np.float64))
         # On a grid, rows lie on the window's edge, and rounding must not decide which side.
-        inner, outer = self.reach * (1 - _EDGE), self.reach * (1 + _EDGE)
+        inner, outer = self.reach * (1 - _EDGE), self.outer_reach
         return self.profile(np.where(distance > inner, self.reach, distance)) * (distance <= outer)
+
+    @property
+    def outer_reach(self) -> float:
+        """The greatest distance that counts as within reach, with an allowance for rounding."""
+        return self.reach * (1 + _EDGE)
 
     @property
     def sd(self) -> float:

@@ -19,8 +19,8 @@ _CHEBYSHEV = (1 - np.cos((np.arange(_ORDER) + 0.5) * np.pi / _ORDER)) / 2
 _TO_LAGRANGE = np.linalg.inv(np.vander(_CHEBYSHEV, increasing=True))
 # A node may stand in when it is at most this many kernel sds wide.
 _WIDEST_NODE = 0.5
-# Summing this many points directly is quicker than a walk down the tree.
-_FEW_TERMS = 12_000
+# Summing this many points directly, in all or in each window, is quicker than a walk down the tree.
+_FEW_TERMS, _FEW_TERMS_EACH = 12_000, 250
 _ROOT = 1
 
 EXACT_POINTS = 512
@@ -98,7 +98,8 @@ class SumTree:
         reach = kernel.reach * bandwidth * (1 + 1e-9) + 2 * np.spacing(np.abs(at))
         first = np.searchsorted(self.values, at - reach)
         stop = np.searchsorted(self.values, at + reach, side="right")
-        if exact or len(self.values) <= EXACT_POINTS or (stop - first).sum() <= _FEW_TERMS:
+        are_few = (stop - first).sum() <= max(_FEW_TERMS, _FEW_TERMS_EACH * len(at))
+        if exact or len(self.values) <= EXACT_POINTS or are_few:
             counts = np.where(stop > first, (stop - 1) // _ORDER - first // _ORDER + 1, 0)
             query = np.repeat(np.arange(len(at)), counts)
             node = np.arange(len(query)) + (first // _ORDER - counts.cumsum() + counts)[query]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from math import exp, inf, isfinite, log
 
 import numpy as np
@@ -17,6 +18,7 @@ _LOG_TOLERANCE = 1e-6
 # A score that needs a draft adds up so many rows that finer steps would only chase its rounding.
 _DRAFTED_TOLERANCE = 1e-4
 _MOST_NEWTON_STEPS, _LONGEST_STEP, _FLAT = 30, 3, 1e-4
+_TINY_STEP, _DISTINCT_STEP = 1.005, 1.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,7 @@ def minimise(
     2.0
     """
 
+    @cache
     def at_log(position: float, score: Callable[[float], float] = score) -> float:
         checkpoint()
         value = score(exp(position))
@@ -87,14 +90,16 @@ def minimise(
 
     position, least = grid[best], scores[best]
     ceiling = max(filter(isfinite, scores))
-    polished = minimize_scalar(
-        lambda shift: min(at_log(grid[best] + shift), ceiling),
-        bounds=(-step if best > 0 else 0.0, step if best < len(grid) - 1 else 0.0),
-        method="bounded",
-        options={"xatol": _DRAFTED_TOLERANCE if draft else _LOG_TOLERANCE},
-    )
-    if polished.fun < least:
-        position, least = grid[best] + float(polished.x), float(polished.fun)
+    # Polishing would creep up to the rough edge in twenty slow steps. One look tells as much.
+    if not (draft and best == 0 and at_log(position + step / 100) > least):
+        polished = minimize_scalar(
+            lambda shift: min(at_log(grid[best] + shift), ceiling),
+            bounds=(-step if best > 0 else 0.0, step if best < len(grid) - 1 else 0.0),
+            method="bounded",
+            options={"xatol": _DRAFTED_TOLERANCE if draft else _LOG_TOLERANCE},
+        )
+        if polished.fun < least:
+            position, least = grid[best] + float(polished.x), float(polished.fun)
 
     notices = []
     if min(position - grid[0], grid[-1] - position) < step / 100:
@@ -109,17 +114,21 @@ def on_edge(name: str, *, is_smallest: bool) -> Notice:
     return Notice("optimum_on_edge", message)
 
 
-def spread_among(count: int) -> Indices:
-    """Positions to try first: all of a few dozen, or else evenly spread on a log scale."""
-    if count <= 2 * _GRID_POINTS:
+def spread_among(values: Floats) -> Indices:
+    """Positions to try first: all of a few dozen values, or else evenly spread on a log scale."""
+    if (count := len(values)) <= 2 * _GRID_POINTS:
         return np.arange(count)
-    return np.unique(np.geomspace(1, count, _GRID_POINTS).round()).astype(np.intp) - 1
+    picked = np.unique(np.geomspace(1, count, _GRID_POINTS).round()).astype(np.intp) - 1
+    if values[1] > _TINY_STEP * values[0]:
+        return picked
+    # The steps are so small that many of the first picks would be the same fit, and the slowest.
+    return picked[(picked == 0) | (values[picked] > _DISTINCT_STEP * values[0])]
 
 
 def minimise_among(score: Callable[[float], float], values: Floats, *, name: str) -> GridSearch:
     """`minimise` for a parameter that takes only these rising values."""
     scores: dict[int, float] = {}
-    wanted = spread_among(len(values))
+    wanted = spread_among(values)
     for _ in range(_REFINEMENTS + 1):
         for index in tracked(set(wanted.tolist()) - scores.keys(), f"Choosing the {name}"):
             scores[index] = value if isfinite(value := score(float(values[index]))) else inf
@@ -138,21 +147,32 @@ def _no_choice(name: str) -> Refusal:
 
 
 def crossing(
-    function: Callable[[float], float], start: float, *, factor: float, steps: int
+    function: Callable[[float], float],
+    start: float,
+    *,
+    factor: float,
+    steps: int,
+    tolerance: float = 1e-10,
 ) -> float | None:
     """Where a falling function crosses zero, or None if it does not within reach.
 
-    From `start`, the search walks towards the crossing by `factor`, at most `steps` times.
+    From `start`, the search walks towards the crossing by `factor`, at most `steps` times. The
+    `tolerance` is a share of one such step.
     """
+    function = cache(function)  # the root finder starts with the last two steps again
     here, above = start, function(start) > 0
     for _ in range(steps):
         there = here * factor if above else here / factor
         if (function(there) > 0) != above:
-            ratio = there / here
-            share = brentq(lambda s: function(here * ratio**s), 0, 1, xtol=1e-10)  # noqa: B023
-            return float(here * ratio**share)
+            break
         here = there
-    return None
+    else:
+        return None
+
+    def between(share: float) -> float:
+        return there if share == 1 else float(here * (there / here) ** share)
+
+    return between(brentq(lambda share: function(between(share)), 0, 1, xtol=tolerance))
 
 
 Slopes = Callable[[], tuple[Floats, Floats]]

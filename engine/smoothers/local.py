@@ -12,9 +12,10 @@ from ..kernels import kernel_named
 from ..sample import Sample
 from ..summation import EXACT_POINTS
 from .gaussian_bins import MOST_BANDWIDTHS, GaussianBins
-from .local_smoother import LocalFamily, LocalSmoother, positive_widths
+from .local_smoother import MANY_VALUES, LocalDraft, LocalFamily, LocalSmoother, positive_widths
 from .loess_bins import LoessBins
 from .moments import Bins
+from .running_sums import RunningSums
 
 _LEAST_SEARCHED_SPAN = 0.005
 # Under these counts of distinct values, and of rows in a window, bins would save nothing.
@@ -49,11 +50,19 @@ class LocalPolynomial(LocalFamily):
         pays = len(sample.values) > (_FEWEST_FOR_A_LATTICE if self.degree < 2 else EXACT_POINTS)
         if pays and self.kernel == "gaussian" and 0.1 < sample.span / self.value < MOST_BANDWIDTHS:
             return GaussianBins(sample, self.value, exact=len(sample.values) <= EXACT_POINTS)
+        if self.kernel == "uniform" and len(sample.values) > EXACT_POINTS:
+            return RunningSums(sample, self.value)
         return None
 
     def bind(self, sample: Sample) -> LocalSmoother:
         sample.require_bandwidth(self.value)
         return super().bind(sample)
+
+    def draft(self, sample: Sample) -> LocalSmoother | None:
+        if len(sample.values) <= MANY_VALUES:
+            return None
+        sample.require_bandwidth(self.value)
+        return LocalDraft(self, sample)
 
     def with_value(self, value: float) -> "LocalPolynomial":
         return replace(self, bandwidth=value)

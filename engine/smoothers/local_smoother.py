@@ -2,13 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Indices, Result, as_floats, blocks, read_only
+from ..arrays import Floats, Indices, Result, as_floats, blocks, evenly_picked, read_only
 from ..errors import Notice, counted, quoted
 from ..kernels import Kernel, kernel_named
 from ..lazy import cached_property
@@ -30,7 +30,11 @@ _ROBUST_TOLERANCE = 8e-5
 _KNOT_TOLERANCE = 5e-4
 _WEIGHT_TOLERANCE = 0.05
 _VISIBLE_SDS = 3
-_MOST_KEPT_WINDOWS = 256
+_MOST_KEPT_WINDOWS, _MOST_KEPT_ANCHORS = 256, 2048
+_WINDOWS_AT_ONCE = 512  # few enough to stay in the processor's cache
+_MOST_DRAFT_ANCHORS = 4096
+MANY_VALUES = 5000
+"""With more distinct values than this, a search starts on drafts."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,19 +184,24 @@ class LocalSmoother(Smoother[LocalFamily]):
 
     @cached_property
     def leverages(self) -> Floats:
-        own = self._at_values(_OWN_WEIGHT, _weight_tolerance)
+        own = self._weights_at_values(_OWN_WEIGHT)
         return read_only(
             np.where(self._row_weights > 0, own[self.sample.place], 0) * self._row_weights
         )
 
     @cached_property
     def variance_df(self) -> float:
-        return float(self.sample.mass @ self._at_values(self._norms, _weight_tolerance))
+        return float(self.sample.mass @ self._weights_at_values(self._norms))
+
+    @property
+    def held_out(self) -> "LocalSmoother":
+        return self._widened or self
 
     @cached_property
-    def held_out(self) -> "LocalSmoother":
+    def _widened(self) -> "LocalSmoother | None":
+        # A smoother that kept itself here would hold its arrays until the next garbage collection.
         family = self.family.without_a_row(self.sample)
-        return self if family is self.family else type(self)(family, self.sample, self._trust)
+        return None if family is self.family else type(self)(family, self.sample, self._trust)
 
     def _reading(self, y: Floats) -> tuple[_Reading, Callable[[], Floats]]:
         """How the fit to y is read, and the sums on the tree. Each is made only if needed."""
@@ -235,10 +244,18 @@ class LocalSmoother(Smoother[LocalFamily]):
     def _anchors(self) -> Indices:
         values = self.sample.values
         # A kernel that ends in a jump makes the curve jump at every row, so each is solved.
-        if len(values) <= EXACT_POINTS or self._kernel(self._kernel.reach) >= 1e-9:
+        if len(values) <= EXACT_POINTS or self._has_jumps:
             return np.arange(len(values))
         if isinstance(self._bins, LoessBins):
             return self._bins.knots
+        return self._spaced_anchors()
+
+    @property
+    def _has_jumps(self) -> bool:
+        return bool(self._kernel(self._kernel.reach) >= 1e-9)
+
+    def _spaced_anchors(self) -> Indices:
+        values = self.sample.values
         widths = positive_widths(self.family.bandwidths(self.sample, values), self.sample)
         return spaced_anchors(values, widths * self._kernel.sd / _ANCHORS_PER_SD)
 
@@ -253,9 +270,17 @@ class LocalSmoother(Smoother[LocalFamily]):
         known, evaluate = self._at_anchors(read), partial(self._evaluate, read)
         return fill_between(self.sample.values, self._anchors, known, evaluate, tolerance)
 
+    def _weights_at_values(self, read: _Reading) -> Floats:
+        """The same for weights. They hardly jump, so anchors serve a large sample's in any case."""
+        values = self.sample.values
+        if not self._has_jumps or len(values) <= MANY_VALUES:
+            return self._at_values(read, _weight_tolerance)
+        anchors, evaluate = self._spaced_anchors(), partial(self._evaluate, read)
+        return fill_between(values, anchors, evaluate(values[anchors]), evaluate, _weight_tolerance)
+
     def _at_anchors(self, read: _Reading) -> Floats:
         at = self.sample.values[self._anchors]
-        if len(at) > QUERIES_AT_ONCE:
+        if len(at) > (QUERIES_AT_ONCE if read.from_moments and self._bins else _MOST_KEPT_ANCHORS):
             return self._evaluate(read, at)
         if read.from_moments and self._bins:
             return self._mended(read.from_moments(self._anchor_moments), read, at)
@@ -289,7 +314,7 @@ class LocalSmoother(Smoother[LocalFamily]):
         return np.concatenate([read.from_tree(system) for system, _ in self._systems(at)])
 
     def _systems(self, at: Floats) -> Iterator[tuple[LocalSystem, Floats]]:
-        return (self._system(at[block]) for block in blocks(len(at), QUERIES_AT_ONCE))
+        return (self._system(at[block]) for block in blocks(len(at), _WINDOWS_AT_ONCE))
 
     def _system(self, at: Floats) -> tuple[LocalSystem, Floats]:
         """A band asks thrice at the same points: for the fit, its variance and its weights."""
@@ -306,6 +331,32 @@ class LocalSmoother(Smoother[LocalFamily]):
         nearest = np.minimum(np.searchsorted(sample.values, at), len(sample.values) - 1)
         on_a_row = (sample.values[nearest] == at) & (self._mass[nearest] > 0)
         return LocalSystem(cover, self._kernel, self._masses, self.family.degree, on_a_row), widths
+
+
+class LocalDraft(LocalSmoother):
+    """A rough version for searches: solved at a few thousand anchors, and straight between."""
+
+    @cached_property
+    def _anchors(self) -> Indices:
+        anchors = self._spaced_anchors()
+        return anchors[evenly_picked(len(anchors), _MOST_DRAFT_ANCHORS)]
+
+    def curve(self, y: Floats) -> Curve:
+        exact, places = super().curve(y), self.sample.values[self._anchors]
+
+        def predict(at: Floats) -> Floats:
+            if len(at) <= max(len(places), _WINDOWS_AT_ONCE):
+                return exact.predict(at)
+            return np.interp(at, places, exact.predict(places))
+
+        return replace(exact, predict=predict)
+
+    def _weights_at_values(self, read: _Reading) -> Floats:
+        return self._at_values(read, _weight_tolerance)
+
+    def _at_values(self, read: _Reading, tolerance: Callable[[Floats], Floats | float]) -> Floats:
+        values = self.sample.values
+        return np.interp(values, values[self._anchors], self._at_anchors(read))
 
 
 def positive_widths(widths: Floats, sample: Sample) -> Floats:

@@ -16,7 +16,7 @@ from ..arrays import Floats, Indices, evenly_picked
 from ..kernels import KERNELS
 from ..lazy import cached_property
 from ..sample import Sample
-from .moments import Bins, Windows
+from .moments import Bins, Windows, shifted
 
 _TRICUBE = KERNELS["tricube"]
 _KNOTS_AN_SD, _FIRST_KNOTS, _MOST_PIECES = 11, 64, 16
@@ -47,7 +47,7 @@ class LoessBins(Bins):
         sums = self._sums_between_knots(loads, count + 1)
         handed_on = sums[1:] * self._per_gap
         moments = sums[:-1] - handed_on
-        moments[:, 1:] += _shifted(handed_on, -self._gaps)[:, :-1]
+        moments[:, 1:] += shifted(handed_on, -self._gaps)[:, :-1]
         return np.asarray(moments)
 
     def between(self, at_knots: Floats) -> Floats:
@@ -111,8 +111,8 @@ class _Runs(Windows):
     def moments(self, binned: Floats, count: int) -> Floats:
         if self._remoteness < _MOST_CANCELLED ** (1 / max(count - 1, 1)):
             # About one origin, each moment takes a single product.
-            shared = _shifted(binned, self._from_middle)
-            moments = _shifted(np.array([self._matrices[0] @ m for m in shared]), self._to_middle)
+            shared = shifted(binned, self._from_middle)
+            moments = shifted(np.array([self._matrices[0] @ m for m in shared]), self._to_middle)
         else:
             moments = np.array([self._about_each_point(binned, power) for power in range(count)])
         for power in range(1, count):
@@ -126,14 +126,6 @@ class _Runs(Windows):
             self._matrices.append(raised)
         terms = [comb(power, k) * (self._matrices[power - k] @ binned[k]) for k in range(power + 1)]
         return np.asarray(np.sum(terms, axis=0))
-
-
-def _shifted(moments: Floats, by: Floats) -> Floats:
-    """Moments of d, a row for each power, made into those of d + `by`."""
-    shifted = moments.copy()
-    for power in range(1, len(moments)):
-        shifted[power:] += by * shifted[power - 1 : -1]
-    return shifted
 
 
 def _tricube(distance: Floats, per_width: Floats, sags: Floats) -> Floats:

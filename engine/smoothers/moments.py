@@ -49,9 +49,10 @@ class MomentSystem:
         rows[:, :size], rows[0, size] = moments[np.add.outer(range(size), range(size))], 1
         for power in range(size):
             sound &= rows[power, power] > windows.least_pivot * total
-            row = rows[power] / np.where(sound, rows[power, power], np.nan)
-            rows -= rows[:, power, None] * row
-            rows[power] = row
+            rest = rows[:, power + 1 :]
+            row = rest[power] / np.where(sound, rows[power, power], np.nan)
+            rest -= rows[:, power, None] * row
+            rest[power] = row
         self._shares = rows[:, size]
 
     @property
@@ -63,3 +64,11 @@ class MomentSystem:
         """The fits, from the binned weight times y."""
         moments = self._windows.moments(sums, len(self._shares))
         return np.asarray((self._shares * moments).sum(axis=0))
+
+
+def shifted(moments: Floats, by: Floats) -> Floats:
+    """Moments of d, a row for each power, made into those of d + `by`."""
+    moved = moments.copy()
+    for power in range(1, len(moments)):
+        moved[power:] += by * moved[power - 1 : -1]
+    return moved

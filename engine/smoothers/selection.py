@@ -66,7 +66,7 @@ class Tunable(Family):
         steps = self.steps(sample)
         if steps is None:
             return np.geomspace(*self.search_range(sample), _SWEPT_VALUES)
-        return steps[spread_among(len(steps))]
+        return steps[spread_among(steps)]
 
     def with_df(self, x: Column, df: float) -> Self:
         """The same settings with the parameter that gives tr S = `df` on these x.
@@ -80,15 +80,44 @@ class Tunable(Family):
 
         if df > 0 and (steps := self.steps(sample)) is not None:
             return self.with_value(_nearest_step(excess, steps))
-        low, high = self.search_range(sample)
-        start, factor = sqrt(low) * sqrt(high), (high / low) ** 0.25
-        value = crossing(excess, start, factor=factor, steps=8) if df > 0 else None
+        value = None
+        if df > 0:
+            near = self.value_near_df(sample, df)
+            value = near and crossing(excess, near, factor=1.03, steps=6, tolerance=1e-4)
+            value = value or self._crossing_in_range(excess, sample, tolerance=1e-10)
         if value is None:
             raise Refusal(
                 f"No {self.label} gives {df:g} degrees of freedom on the "
                 f"{len(sample.values):,} distinct values of {quoted(sample.name)}."
             )
         return self.with_value(value)
+
+    def value_near_df(self, sample: Sample, df: float) -> float | None:
+        """Return the value at which the `draft` has that df, or None if there is no draft."""
+        if self.with_value(self.search_range(sample)[1]).draft(sample) is None:
+            return None
+
+        def excess(value: float) -> float:
+            return log(_Drafted(self.with_value(value)).bind(sample).df / df)
+
+        return self._crossing_in_range(excess, sample, tolerance=1e-3)
+
+    def _crossing_in_range(
+        self, excess: Callable[[float], float], sample: Sample, tolerance: float
+    ) -> float | None:
+        low, high = self.search_range(sample)
+        start, factor = sqrt(low) * sqrt(high), (high / low) ** 0.25
+        return crossing(excess, start, factor=factor, steps=8, tolerance=tolerance)
+
+
+@dataclass(frozen=True)
+class _Drafted(Family):
+    """Settings that give their draft on any sample that has one."""
+
+    family: Tunable
+
+    def bind(self, sample: Sample) -> Smoother[Family]:
+        return self.family.draft(sample) or self.family.bind(sample)
 
 
 def _nearest_step(excess: Callable[[float], float], steps: Floats) -> float:
@@ -159,11 +188,11 @@ def tune(
         reference = reference or fit_reference(sample, response, noise)
         expected_error = ExpectedError(sample, noise, reference)
 
-    def judge(fit: Fit) -> float:
+    def judge(fit: Fit, settings: Family) -> float:
         if expected_error:
             return expected_error(fit)
         if cv_folds:
-            return cv_folds.error(fit.smoother.family)
+            return cv_folds.error(settings)
         return fit.gcv if criterion == "gcv" else fit.loo
 
     # Scores this small are rounding; lifting them makes an exact fit choose the smoothest curve.
@@ -173,9 +202,11 @@ def tune(
     def score(value: float, *, roughly: bool = False) -> float:
         try:
             chosen = family.with_value(value)
-            fit = Fit((chosen.draft(sample) if roughly else None) or chosen.bind(sample), response)
+            settings = _Drafted(chosen) if roughly else chosen
+            # Cross-validation makes its own fits, and needs this one only for its df.
+            fit = Fit((_Drafted(chosen) if cv_folds else settings).bind(sample), response)
             df_at[value] = fit.df
-            return max(judge(fit), floor * fit.df)
+            return max(judge(fit, settings), floor * fit.df)
         except Refusal:  # such as more knots than a training set can determine
             return inf
 
@@ -184,13 +215,15 @@ def tune(
         # If even the simplest is refused, that says why.
         family.with_value(0 if steps[0] == 0 else steps[-1]).bind(sample)
     if steps is None:
-        has_draft = not cv_folds and family.with_value(high).draft(sample) is not None
+        has_draft = family.with_value(high).draft(sample) is not None
         draft = partial(score, roughly=True) if has_draft else None
         search = minimise(score, low, high, name=family.label, widen=within is None, draft=draft)
     else:
         search = minimise_among(score, steps[(steps >= low) & (steps <= high)], name=family.label)
     df = np.array([df_at.get(value, nan) for value in search.grid])
     best, best_df, notices = family.with_value(search.best), df_at[search.best], search.notices
+    if cv_folds and best.draft(sample):
+        best_df = best.bind(sample).df
     # Steps have nothing beyond their smooth end, nor beyond a fit that all but interpolates.
     if steps is not None and df[0] != df[-1] and 2 * best_df < len(sample.values):
         is_smallest = df[0] > df[-1]

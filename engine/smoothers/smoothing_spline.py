@@ -140,10 +140,11 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
         order = np.argsort(places, kind="stable")
         mass, slope_mass = (np.pad(m, (0, len(at)))[order] for m in (self._mass, self._slope_mass))
         slots = np.flatnonzero(order >= len(self._centres))
-        loads = np.zeros((2, len(places), len(at)))
-        loads[0, slots, np.arange(len(at))] = 1
-        solved = SplineFilter(np.diff(places[order]), mass, slope_mass, self._lam)
-        return solved.solve(loads)[0, slots]
+        reach = SplineReach(SplineFilter(np.diff(places[order]), mass, slope_mass, self._lam))
+        # Each load is on the value at one end of a piece: the left one, but for the last place.
+        left, shares = np.minimum(slots, len(places) - 2), np.zeros((2, 2, len(at)))
+        shares[slots - left, 0, np.arange(len(at))] = 1
+        return reach.between((left, shares), (left, shares))
 
     @cached_property
     def _reach(self) -> SplineReach:

@@ -15,10 +15,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg.lapack import dtbtrs
 
-from ..arrays import Floats
+from ..arrays import Floats, blocks
 from ..lazy import cached_property
 
 MIRROR = np.array([1.0, -1.0])[:, None, None]
+_GAPS_AT_ONCE = 4096  # few enough to stay in the processor's cache
 
 
 class SplineFilter:
@@ -31,7 +32,11 @@ class SplineFilter:
         # The pass from the right is the pass from the left in a mirror; both run as one batch.
         g = np.stack([gaps, gaps[::-1]])
         w, s = np.stack([mass, mass[::-1]]), np.stack([slope_mass, slope_mass[::-1]])
-        before = _running_products(_steps(g, w[:, :-1], s[:, :-1], lam))
+        before = np.zeros((5, *w.shape))
+        before[0] = 1  # nothing is known before the first point
+        for run in blocks(len(gaps), _GAPS_AT_ONCE):
+            steps = _steps(g[:, run], w[:, :-1][:, run], s[:, :-1][:, run], lam)
+            before[..., run.start : run.stop + 1] = _running_products(steps, before[..., run.start])
         _, a, b, c, determinant = before
         a, c, determinant = a + w, c + s, determinant + w * c + s * a + w * s
         self._crossing = g, a[:, :-1], b[:, :-1], c[:, :-1], determinant[:, :-1], lam
@@ -98,18 +103,18 @@ def _steps(g: Floats, w: Floats, s: Floats, lam: float) -> Floats:
     return steps
 
 
-def _running_products(steps: Floats) -> Floats:
-    """The state before each step and after the last, from no information, each up to a factor."""
+def _running_products(steps: Floats, first: Floats) -> Floats:
+    """The state before each step and after the last, from the `first`, each up to a factor."""
     count = steps.shape[-1]
     states = np.empty((5, 2, count + 1))
     if not count:
-        states[0], states[1:] = 1, 0
+        states[..., 0] = first
         return states
     # With the points along the last axis, and adjacent in memory, einsum is quicker than matmul.
     even, odd = steps[..., ::2].copy(), steps[..., 1::2].copy()
     pairs = np.einsum("ijdp,jkdp->ikdp", odd, even[..., : count // 2])
     pairs *= 1 / pairs[0, 0]
-    states[..., ::2] = known = _running_products(pairs)
+    states[..., ::2] = known = _running_products(pairs, first)
     between = np.einsum("ijdp,jdp->idp", even, known[..., : even.shape[-1]])
     np.divide(between, between[0], out=states[..., 1::2])
     return states

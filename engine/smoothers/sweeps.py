@@ -114,6 +114,10 @@ class DfCurve:
                 break
             shift, last_miss = -miss / min(max(slope, 1 / 3), 3), miss
             aim += shift
+        if near := self._family.value_near_df(self._sample, df):
+            smoother = self._family.with_value(near).bind(self._sample)
+            if abs(log(smoother.df / df)) < 0.01:
+                return smoother
         return self._family.with_df(self._sample, df).bind(self._sample)
 
     def _value_at(self, log_df: float) -> float:

@@ -1,6 +1,7 @@
 """The smoothing spline on a thinned basis: the same objective, with fewer knots."""
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,15 +13,24 @@ from ..sample import Sample
 from .linear import Family
 from .regression_spline import RegressionSpline, SplineProjection
 
+_latest = WeakKeyDictionary[Sample, tuple[int, dict[str, Any]]]()
+"""For each sample, its latest number of knots and all that λ does not affect, for a search to
+share. The sample itself is left out of that, or it would never be freed."""
+
 
 class ThinnedSpline(SplineProjection):
     """In a basis that makes both fit and roughness diagonal, the penalty shrinks each term."""
 
     def __init__(self, family: Family, sample: Sample, knots: int, lam: float) -> None:
-        places = sample.values[evenly_picked(len(sample.values), knots + 2)[1:-1]]
-        self._lam = lam / sample.span**3
-        super().__init__(RegressionSpline(tuple(places), 3, "natural"), sample)
+        latest = _latest.get(sample)
+        if latest is None or latest[0] != knots:
+            places = sample.values[evenly_picked(len(sample.values), knots + 2)[1:-1]]
+            super().__init__(RegressionSpline(tuple(places), 3, "natural"), sample)
+            latest = _latest[sample] = knots, vars(self) | {"sample": None}
+        vars(self).update(latest[1], sample=sample)
         self.family: Any = family
+        self._kept = 1 / (1 + lam / sample.span**3 * self._roughness)
+        self._inverse = (self._terms * self._kept) @ self._terms.T
 
     def weight_norms(self, at: ArrayLike) -> Floats:
         return (self._spline(self._terms * self._kept, as_floats(at)) ** 2).sum(axis=1)
@@ -41,7 +51,8 @@ class ThinnedSpline(SplineProjection):
         return float(self.sample.n - len(self._kept) + ((1 - self._kept) ** 4).sum())
 
     def _inverse_gram(self) -> Floats:
-        variances, axes = np.linalg.eigh(super()._inverse_gram())
+        """Without the penalty. On the way, this finds the terms and their roughness."""
+        variances, axes = np.linalg.eigh(inverse := super()._inverse_gram())
         size = len(self.knots) + 2
         orthonormal = axes[:, -size:] * np.sqrt(variances[-size:].clip(0))
         # The second derivative is straight between knots, so two Gauss points integrate its square.
@@ -50,6 +61,6 @@ class ThinnedSpline(SplineProjection):
         nodes = (breaks[:-1, None] + half * (1 + np.array([-1, 1]) / 3**0.5)).ravel()
         bends = BSpline(self._sequence, orthonormal, 3)(nodes, 2) * np.sqrt(half).repeat(2, axis=0)
         _, roots, turns = np.linalg.svd(bends)
-        roughness = np.append(roots[: size - 2] ** 2, [0, 0])  # a line has none
-        self._terms, self._kept = orthonormal @ turns.T, 1 / (1 + self._lam * roughness)
-        return (self._terms * self._kept) @ self._terms.T
+        self._roughness: Floats = np.append(roots[: size - 2] ** 2, [0, 0])  # a line has none
+        self._terms: Floats = orthonormal @ turns.T
+        return inverse
