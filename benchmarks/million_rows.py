@@ -75,7 +75,7 @@ def visit(key, frame, measure):
 
     costs = {OPEN: measure(partial(draw, data="upload"))}
     first_view, (slider, values) = lab.show, SLIDERS[key]
-    for name, view in lab.views.items():
+    for name, view in lab.definition.views.items():
         if name != first_view and name not in lab.closed_views():
             cost = measure(partial(draw, show=name))
             costs |= {view.title: cost} if lab.reads_table else {}

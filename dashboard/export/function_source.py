@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import re
 import textwrap
 from copy import deepcopy
 from dataclasses import dataclass
@@ -94,8 +93,20 @@ class Definition:
 
 @cache
 def definition_of(thing: Any) -> Definition:
-    """Return the source of a function or class, without the assertions for the type checker."""
-    source = re.sub(r"(?m)^ +assert .*[^(\n]\n", "", textwrap.dedent(inspect.getsource(thing)))
-    [node] = ast.parse(source).body
+    source = textwrap.dedent(inspect.getsource(thing))
+    [node] = ast.parse(source := _untyped(source) if inspect.isfunction(thing) else source).body
     assert isinstance(node, ast.FunctionDef | ast.ClassDef)
     return Definition(source.splitlines(), node)
+
+
+def _untyped(source: str) -> str:
+    """Return a function without the lines and the hints that only the type checker needs."""
+    lines, [function] = source.splitlines(keepends=True), ast.parse(source).body
+    for node in ast.walk(function):
+        if isinstance(node, ast.AnnAssign) and node.value:
+            hint = f": {ast.get_source_segment(source, node.annotation)}"
+            lines[node.lineno - 1] = lines[node.lineno - 1].replace(hint, "", 1)
+        elif isinstance(node, ast.Assert) and node.lineno == node.end_lineno:
+            is_needed = any(isinstance(each, ast.NamedExpr) for each in ast.walk(node))
+            lines[node.lineno - 1] = lines[node.lineno - 1] if is_needed else ""
+    return "".join(lines)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from helpers.labs import in_each_view
 from smoothlab.dashboard.core.link import Link
 from smoothlab.dashboard.export.tables import summary
 from smoothlab.dashboard.labs import LABS
@@ -37,10 +38,10 @@ def test_a_link_gives_the_numbers_that_it_gave(link):
 def test_a_short_link_means_what_it_meant(version, key):
     lab, kept = LABS[key](), DEFAULTS[key] | (CHANGED_IN_2[key] if version == 2 else {})
     assert lab.apply(Link.of(f"?v={version}&lab={key}").fields) == []
-    settings, now = lab.settings(), lab.param.values()
-    spelled = {
-        name: None if now[name] is None else settings[name].to_texts(now[name]) for name in kept
-    }
+    settings, now = lab.settings(), {name: lab.value(name) for name in kept}
+    for _ in in_each_view(lab):  # a setting that only some views have makes its first choice there
+        now |= {name: lab.value(name) for name in kept if now[name] is None is not kept[name]}
+    spelled = {name: v if v is None else settings[name].to_texts(v) for name, v in now.items()}
     assert spelled == kept
 
 

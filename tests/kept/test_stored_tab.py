@@ -19,7 +19,11 @@ def test_a_stored_visit_comes_back_with_its_tables():
     assert visit.switch_to("local") == [] and visit.lab.bandwidth == 2
     assert visit.files.labels == {"4514c3f992": "Pasted table", "4091764a92": "Größe.csv"}
     assert visit.change({"data": ["upload:4514c3f992"]}) == []
-    assert (visit.lab.source.opened_file.is_pasted, visit.lab.source.without, visit.lab.table.rows) == (True, (2,), 11)
+    assert (
+        visit.lab.source.opened_file.is_pasted,
+        visit.lab.source.without,
+        visit.lab.table.rows,
+    ) == (True, (2,), 11)
     assert room.go_to_step("kernels.2") == [] and room.sitting.answer == "1"
 
 

@@ -106,9 +106,19 @@ def curve(fit: Fit) -> CurveOnGrid:
     return engine.trace(fit)
 
 
-def allows_for_bias(rule: str) -> bool:
-    """A smoothness that the data chose gets bands for the true curve."""
-    return bool(rule)
+@switch
+def allows_for_bias(rule: str) -> Variant:
+    return _with_bias if rule else _without_bias
+
+
+def _with_bias() -> bool:
+    """The data chose the smoothness, so the bands are for the true curve."""
+    return True
+
+
+def _without_bias() -> bool:
+    """The smoothness was set by hand, so the bands are for the smoother's mean curve."""
+    return False
 
 
 def curve_bands(
