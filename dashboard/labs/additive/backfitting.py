@@ -1,22 +1,40 @@
-"""The terms found one at a time, each from what the others leave."""
+"""Backfitting, which smooths each term's partial residuals in turn."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from .... import engine
+from ....engine import AdditiveFit, Backfitting
+from ....engine.additive.backfitting import TOLERANCE
+from ....engine.arrays import Floats
 from ....engine.errors import counted
-from ...core.caching import cached_on
-from ...core.formatting import format_decimal
-from ...core.named_views import NamedView
+from ...core.formatting import format_decimal, format_significant
+from ...core.record import Results, paragraph
+from ...core.settings import StepCount
 from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.arranging import point_look, shortened
 from ...plots.marks import Axis, Levels, Line, Plot, Points, limits
-from . import plots
-from .core import AdditiveCore
-from .readings import assumptions
+from .plots import Display
+from .results import Curves
 
+TITLE = "Backfitting"
+LEAD = (
+    "Backfitting smooths each term’s partial residuals in turn. Correlated predictors slow it down."
+)
+SETTINGS = {
+    "step": StepCount(
+        "Updates",
+        "How many terms have been smoothed so far.",
+        0,
+        10_000,
+        default=1,
+        follows=["data"],
+        slider=lambda backfitting, updates: SliderRange(0, backfitting.updates, updates),
+    )
+}
 _FORMULA = (
     r"f_j \leftarrow S_j \big(y - \alpha - \textstyle\sum_{k \ne j} f_k\big), \quad "
     r"\text{then centred}"
@@ -24,100 +42,102 @@ _FORMULA = (
 _TOGETHER, _FEWEST_SWEEPS_SHOWN = 4, 10
 
 
-@cached_on("result")
-def backfitted(lab: AdditiveCore) -> engine.Backfitting:
-    return engine.Backfitting(lab.result)
+def backfitting(fit: AdditiveFit) -> Backfitting:
+    return engine.Backfitting(fit)
 
 
-def updates_done(lab: AdditiveCore) -> int:
-    return min(int(lab.step), backfitted(lab).updates)
+def updates(backfitting: Backfitting, step: int) -> int:
+    return min(step, backfitting.updates)
 
 
-def dial(lab: AdditiveCore) -> SliderRange:
-    return SliderRange(0, backfitted(lab).updates, updates_done(lab))
+def _last_update(backfitting: Backfitting, updates: int) -> tuple[int, str]:
+    """Return its sweep, counted from 1, and its term. Before any update, return the first."""
+    sweeps, turn = divmod(max(updates - 1, 0), len(backfitting.names))
+    return sweeps + 1, backfitting.names[turn]
 
 
-def _draw(lab: AdditiveCore) -> View:
-    passes, done, rows = backfitted(lab), updates_done(lab), plots.some_rows(lab)
-    sweep, turn = divmod(max(done - 1, 0), len(lab.columns))
-    active = lab.columns[turn]
-    left = passes.partial_residuals(active, rows, done)
-    ends = plots.shared_scale(lab, [passes.partial_residuals(active, rows, 0)])
-    shown = []
-    for index, name in enumerate(plots.page_with(lab, active, _TOGETHER)):
-        own, at = slice(None if name == active and done else 0), lab.grids[name]
-        before = passes.term(name, at, max(done - 1, 0))[own]
+def view(display: Display, term_plots: list[Plot], changes_plot: Plot, reading: str) -> View:
+    below = [changes_plot, *display.concurvity_plots()]
+    top = " ".join(f"{plot.name} " * (12 // len(term_plots)) for plot in term_plots)
+    layout = f'"{top}" 6fr "{"changes " * 7}{f"{below[-1].name} " * 5}" 5fr / {"1fr " * 12}'
+    return View([*term_plots, *below], layout, reading, _FORMULA)
+
+
+def reading(backfitting: Backfitting, updates: int, link: str, assumptions: str) -> str:
+    sweep, name = _last_update(backfitting, updates)
+    now = f"Sweep {sweep}: {shortened(name)} has just been refitted to its partial residuals."
+    if not updates:
+        now = (
+            "Every term starts at zero. The first update will smooth the response against "
+            f"{shortened(name)}."
+        )
+    end = "It settles in" if backfitting.has_settled else "It has not settled after"
+    end += f" {counted(len(backfitting.changes), 'sweep')}"
+    if backfitting.rate >= 0.005:
+        end += f"; each change is {format_decimal(backfitting.rate)} times the last"
+    scoring = "The residuals are those of local scoring’s last step." if link else ""
+    return paragraph(now, f"{end}.", scoring, assumptions)
+
+
+def term_plots(
+    backfitting: Backfitting, updates: int, display: Display, term_curves: Curves
+) -> list[Plot]:
+    _, active = _last_update(backfitting, updates)
+    at_the_start = backfitting.partial_residuals(active, display.rows, 0)
+    axis = display.effect_axis(term_curves, [at_the_start])
+    look, plots = point_look(3 * len(display.rows)), []
+    for index, name in enumerate(display.page_with(active, _TOGETHER)):
+        predictor, is_updated = display.predictors[name], name == active and updates > 0
+        rows = display.rows if is_updated else display.rows[:0]
+        residuals = backfitting.partial_residuals(name, rows, updates) if is_updated else []
+        before = backfitting.term(name, predictor.grid, updates - 1) if is_updated else None
         marks = [
             Levels(theme.GUIDE, 0),
-            Points(
-                theme.DATA,
-                plots.row_places(lab, name, rows)[own],
-                left[own],
-                *point_look(3 * len(rows)),
-            ),
-            *plots.true_line(lab, name, "" if index else "Truth"),
-            plots.term_line(
-                lab, name, theme.RIVAL, before, "Before" * (name == active and done > 0)
-            ),
-            plots.term_line(lab, name, theme.ESTIMATE, passes.term(name, at, done)),
+            Points(theme.DATA, predictor.positions(rows), residuals, *look),
+            *predictor.true_lines(keyed=index == 0),
+            predictor.line(theme.RIVAL, before, "Before"),
+            predictor.line(theme.ESTIMATE, backfitting.term(name, predictor.grid, updates)),
         ]
-        y = Axis("" if index else plots.effect_label(lab), *ends, link="effect")
-        shown.append(
-            Plot(f"term{index}", shortened(name, 14), plots.predictor_axis(lab, name), y, marks)
-        )
-    top = " ".join(f"{plot.name} " * (12 // len(shown)) for plot in shown)
-    below = [_changes(lab), *plots.concurvity_plots(lab)]
-    layout = f'"{top}" 6fr "{"changes " * 7}{f"{below[-1].name} " * 5}" 5fr / {"1fr " * 12}'
-    reading = (
-        "Every term starts at zero. The first update will smooth the response against "
-        f"{shortened(active)}. "
-    )
-    if done:
-        reading = (
-            f"Sweep {sweep + 1}: {shortened(active)} has just been refitted to its partial "
-            "residuals. "
-        )
-    count = counted(len(passes.changes), "sweep")
-    reading += (
-        f"It settles in {count}" if passes.has_settled else f"It has not settled after {count}"
-    )
-    reading += (
-        f"; each change is {format_decimal(passes.rate)} times the last."
-        if passes.rate >= 0.005
-        else "."
-    )
-    reading += " The residuals are those of local scoring’s last step." * bool(lab.link_name)
-    reading += f" {assumptions(lab)}"
-    return View([*shown, *below], layout, reading, _FORMULA)
+        y = replace(axis, label="") if index else axis
+        plots.append(Plot(f"term{index}", shortened(name, 14), predictor.axis(), y, marks))
+    return plots
 
 
-def _changes(lab: AdditiveCore) -> Plot:
-    changes = backfitted(lab).changes
-    changes = np.maximum(changes, 1e-12 * changes.max() or 1e-12)
-    at, done = np.arange(1, len(changes) + 1), updates_done(lab) // len(lab.columns)
+def changes_plot(backfitting: Backfitting, updates: int) -> Plot:
+    # A logarithmic axis cannot show a change of 0.
+    changes = np.maximum(backfitting.changes, 1e-12 * backfitting.changes.max() or 1e-12)
+    sweeps, done = np.arange(1, len(changes) + 1), updates // len(backfitting.names)
     marks = [
-        Line(theme.GUIDE, at, changes),
-        Points(theme.GUIDE, at, changes, size=6, label="To come"),
-        Line(theme.CRITERION, at[:done], changes[:done]),
-        Points(theme.PROBE, at[:done], changes[:done], size=8, label="Done"),
+        Line(theme.GUIDE, sweeps, changes),
+        Points(theme.GUIDE, sweeps, changes, size=6, label="To come"),
+        Line(theme.CRITERION, sweeps[:done], changes[:done]),
+        Points(theme.PROBE, sweeps[:done], changes[:done], size=8, label="Done"),
     ]
-    x = Axis("Sweep", *limits(0, at, _FEWEST_SWEEPS_SHOWN))
-    y = Axis("Largest change", *limits(changes, 1e-10 * changes.max(), log=True), "log")
+    x = Axis("Sweep", *limits(0, sweeps, _FEWEST_SWEEPS_SHOWN))
+    y = Axis("Largest change", *limits(changes, TOLERANCE * changes.max(), log=True), "log")
     return Plot("changes", "How much each sweep moves the terms", x, y, marks)
 
 
-def _numbers(lab: AdditiveCore) -> Mapping[str, object]:
-    passes = backfitted(lab)
-    terms = {name: passes.term(name, at, updates_done(lab)) for name, at in lab.grids.items()}
-    found = {"changes": passes.changes, "rate": passes.rate, "settled": passes.has_settled}
-    return {"backfitting": found | {"updates": updates_done(lab), "terms": terms}}
+def results(
+    results: Results, backfitting: Backfitting, updates: int, grids: Mapping[str, Floats]
+) -> Results:
+    progress = {
+        "changes": backfitting.changes,
+        "rate": backfitting.rate,
+        "settled": backfitting.has_settled,
+        "updates": updates,
+        "terms": {name: backfitting.term(name, at, updates) for name, at in grids.items()},
+    }
+    return results | {"backfitting": progress}
 
 
-VIEW = NamedView(
-    "Backfitting",
-    "Backfitting smooths each term’s partial residuals in turn. Correlated predictors slow it "
-    "down.",
-    ("step", "far"),
-    _draw,
-    _numbers,
-)
+def methods(methods: str, backfitting: Backfitting, updates: int, link: str) -> str:
+    on = " on the working response and weights of the last scoring step" if link else ""
+    end = "It settled in" if backfitting.has_settled else "It had not settled after"
+    return paragraph(
+        methods,
+        f"Beside this joint solution, backfitting was run{on}, from terms of zero, until no term "
+        f"moved by {format_significant(TOLERANCE).removeprefix('1×')} of the response’s sd.",
+        f"{end} {counted(len(backfitting.changes), 'sweep')}.",
+        f"The terms were shown after {counted(updates, 'update')}, each of one term.",
+    )

@@ -6,6 +6,7 @@ from ....engine.terms.inputs import MOST_PREDICTORS
 from ...core.settings import Several, serialize
 
 KINDS = {"smooth": "Smooth", "linear": "Linear", "categorical": "Groups", "ordered": "Ordered"}
+GROUPED, SMOOTHNESS = ("categorical", "ordered"), ("df", "trace", "lam")
 MOST_DF = 60
 _AMOUNTS = {"df": (1, MOST_DF), "trace": (2, MOST_DF), "lam": (1e-250, 1e250)}
 
@@ -13,7 +14,7 @@ _AMOUNTS = {"df": (1, MOST_DF), "trace": (2, MOST_DF), "lam": (1e-250, 1e250)}
 class TermChoice(NamedTuple):
     name: str
     how: str
-    """One of `KINDS`; or "df", "trace" or "lam", with the `amount`, for a smooth term."""
+    """One of `KINDS`. For a smooth term it can be one of `SMOOTHNESS`, with an `amount`."""
     amount: float | None = None
 
 

@@ -1,113 +1,148 @@
-"""The kernel fit along one predictor, its bandwidths, and both fits' mean effects."""
+"""The kernel fit along one predictor, its bandwidths, and both fits' marginal effects."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
 from .... import engine
+from ....engine import AdditiveFit, Inputs, KernelRegression
+from ....engine.additive.effects import EFFECT_ROWS
 from ....engine.arrays import Floats
 from ....engine.results import MarginalEffect
-from ...core.caching import cached_on
 from ...core.formatting import format_significant
-from ...core.named_views import NamedView
-from ...core.record import paragraph
+from ...core.record import ExportedTable, Results, named, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import point_look, shortened
 from ...plots.marks import Axis, Plot, Points, limits
 from ...shared.far_values import column_axis
-from . import kernel_fit, plots
-from .core import KERNEL, AdditiveCore
-from .readings import assumptions
+from .kernel import HELD
+from .plots import Display, Predictor
+from .term_controls import TermControls
+
+TITLE = "Kernel effects"
+LEAD = "A kernel fit has no terms to read, so move one predictor and watch the fit follow."
+_LAYOUT = '"slice" 1fr "table" fit-content(45%) / 1fr'
+Effects = dict[str, list[MarginalEffect]]
 
 
-@cached_on("result", *KERNEL)
-def _effects(lab: AdditiveCore) -> dict[str, list[MarginalEffect]]:
-    fits = {"kernel": kernel_fit.kernel_fit(lab).at, "additive": lab.result.at}
-    return {name: engine.marginal_effects(lab.inputs, at) for name, at in fits.items()}
+def curve_term(term: str) -> str:
+    return term
 
 
-@cached_on("result", "term", "grids", *KERNEL)
-def fit_slices(lab: AdditiveCore) -> dict[str, Floats]:
-    points = lab.inputs.held({lab.term: lab.grids[lab.term]})
-    return {"kernel": kernel_fit.kernel_fit(lab).at(points), "additive": lab.result.at(points)}
+def offers_smoothness() -> bool:
+    """The sliders of this view are for the kernel fit."""
+    return False
 
 
-def _draw(lab: AdditiveCore) -> View:
-    name, rows, slices, inputs = lab.term, plots.some_rows(lab), fit_slices(lab), lab.inputs
+def effects(inputs: Inputs, kernel_fit: KernelRegression, fit: AdditiveFit) -> Effects:
+    return {
+        "kernel": engine.marginal_effects(inputs, kernel_fit.at),
+        "additive": engine.marginal_effects(inputs, fit.at),
+    }
+
+
+def slices(
+    kernel_fit: KernelRegression, fit: AdditiveFit, term: str, grids: Mapping[str, Floats]
+) -> dict[str, Floats]:
+    """Both fits along one predictor, with the others at their usual values."""
+    points = fit.inputs.held({term: grids[term]})
+    return {"kernel": kernel_fit.at(points), "additive": fit.at(points)}
+
+
+def view(slice_plot: Plot, effects_table: ResultTable, reading: str, formula: str) -> View:
+    return View([slice_plot], _LAYOUT, reading, formula, [effects_table])
+
+
+def slice_plot(display: Display, term: str, slices: Mapping[str, Floats]) -> Plot:
+    inputs, predictor, rows = display.fit.inputs, display.predictors[term], display.rows
+    look = point_look(2 * len(rows))
     marks = [
-        Points(
-            theme.DATA,
-            plots.row_places(lab, name, rows),
-            inputs.y[rows],
-            *point_look(2 * len(rows)),
-            label="Data",
-        ),
-        plots.term_line(lab, name, theme.RIVAL, slices["additive"], "Additive"),
-        plots.term_line(lab, name, theme.ESTIMATE, slices["kernel"], "Kernel"),
+        Points(theme.DATA, predictor.positions(rows), inputs.y[rows], *look, label="Data"),
+        predictor.line(theme.RIVAL, slices["additive"], "Additive"),
+        predictor.line(theme.ESTIMATE, slices["kernel"], "Kernel"),
     ]
     ends = np.quantile(inputs.y, [0.001, 0.999])
     if inputs.event:
-        y = Axis(f"Probability of {plots.event_label(lab, 24)}", *limits(ends))
+        y = Axis(f"Probability of {display.event_label(24)}", *limits(ends))
     else:
-        y = column_axis(lab.table.column(lab.y), ends)
-    plot = Plot("slice", f"Along {shortened(name)}", plots.predictor_axis(lab, name, 60), y, marks)
-    errors = kernel_fit.errors(lab)
-    reading = paragraph(
-        f"The {kernel_fit.error_name(lab)} is {format_significant(errors['kernel'])} for the kernel fit and "
+        y = column_axis(display.response, ends)
+    return Plot("slice", f"Along {shortened(term)}", predictor.axis(60), y, marks)
+
+
+def reading(
+    kernel_fit: KernelRegression,
+    errors: Mapping[str, float],
+    error_name: str,
+    folds_reading: str,
+    assumptions: str,
+) -> str:
+    has_others = len(kernel_fit.bandwidths) > 1
+    return paragraph(
+        f"The {error_name} is {format_significant(errors['kernel'])} for the kernel fit and "
         f"{format_significant(errors['additive'])} for the additive one.",
-        kernel_fit.folds_reading(lab),
-        "The curves hold the other predictors at their usual values." * (len(lab.columns) > 1),
-        f"A very wide bandwidth makes a predictor {'linear' if lab.degree else 'drop out'}.",
-        assumptions(lab),
+        folds_reading,
+        "The curves hold the other predictors at their usual values." if has_others else "",
+        f"A very wide bandwidth makes a predictor {'linear' if kernel_fit.degree else 'drop out'}.",
+        assumptions,
     )
-    layout = '"slice" 1fr "table" fit-content(45%) / 1fr'
-    return View([plot], layout, reading, kernel_fit.FORMULA, [_sheet(lab)])
 
 
-def _sheet(lab: AdditiveCore) -> ResultTable:
+def effects_table(
+    effects: Effects,
+    display: Display,
+    bandwidth_texts: Mapping[str, str],
+    term_controls: TermControls,
+) -> ResultTable:
+    """A predictor has a row for each category after its first. Only its first row is named."""
     rows, picks = [], list[str]()
-    for kernel, additive in zip(*_effects(lab).values(), strict=True):
-        name = kernel.name
-        labels, is_first = lab.inputs[name].labels, name not in picks
-        step = f"Up by 1{' day' * lab.is_date(name)}"
-        ends = (*labels[:1], kernel.level)
-        short = " to ".join(shortened(text, 10) for text in ends)
-        change = Abridged(short, " to ".join(ends)) if labels else step
-        cells = [
-            shortened(name, 16) if is_first else "",
-            kernel_fit.bandwidth_said(lab, name) if is_first else "",
-            change,
-            format_significant(kernel.size),
-            format_significant(additive.size),
-        ]
-        rows.append([Cell(cells[0], hint=name), *map(Cell, cells[1:])])
-        picks.append(name * is_first)
-    header = ["Predictor", "Bandwidth", "Change", "Kernel", "Additive"]
+    for kernel, additive in zip(effects["kernel"], effects["additive"], strict=True):
+        name, is_first = kernel.name, kernel.name not in picks
+        width = bandwidth_texts[name] if is_first else ""
+        change = _change(display.predictors[name], kernel.level)
+        texts = width, change, format_significant(kernel.size), format_significant(additive.size)
+        rows.append([Cell(shortened(name, 16) if is_first else "", hint=name), *map(Cell, texts)])
+        picks.append(name if is_first else "")
     return ResultTable(
         "table",
         "Mean effects: click a predictor",
-        header,
+        ["Predictor", "Bandwidth", "Change", "Kernel", "Additive"],
         rows,
-        (),
-        "term",
-        picks,
-        lab.term,
+        setting="term",
+        picks=picks,
+        picked=term_controls.term,
         caption="Bandwidths and mean marginal effects",
     )
 
 
-def _numbers(lab: AdditiveCore) -> Mapping[str, object]:
-    effects = {fit: [vars(effect) for effect in found] for fit, found in _effects(lab).items()}
-    return {**kernel_fit.numbers(lab), "marginal_effects": effects, "slices": fit_slices(lab)}
+def _change(predictor: Predictor, level: str) -> str:
+    if not predictor.labels:
+        return predictor.unit_step
+    first = predictor.labels[0]
+    return Abridged(f"{shortened(first, 10)} to {shortened(level, 10)}", f"{first} to {level}")
 
 
-VIEW = NamedView(
-    "Kernel effects",
-    "A kernel fit has no terms to read, so move one predictor and watch the fit follow.",
-    ("term", "kind", "far", *KERNEL),
-    _draw,
-    _numbers,
-    kernel_fit.notices,
-)
+def results(results: Results, effects: Effects, slices: Mapping[str, Floats]) -> Results:
+    as_dicts = {name: [vars(effect) for effect in each] for name, each in effects.items()}
+    return results | {"marginal_effects": as_dicts, "slices": slices}
+
+
+def methods(methods: str, inputs: Inputs, term: str) -> str:
+    fitted = "probability" if inputs.event else "mean"
+    rows = f"{EFFECT_ROWS} random rows" if inputs.n > EFFECT_ROWS else "all rows"
+    return paragraph(
+        methods,
+        f"Both were drawn along {named([term])}{HELD if len(inputs.predictors) > 1 else ''}.",
+        f"A marginal effect was the slope of the fitted {fitted}, or its change from the first "
+        f"category, averaged over {rows}.",
+    )
+
+
+def tables(
+    tables: list[ExportedTable], display: Display, term: str, slices: Mapping[str, Floats]
+) -> list[ExportedTable]:
+    predictor = display.predictors[term]
+    columns = [(term, predictor.in_units(predictor.grid))]
+    columns += [(name.capitalize(), display.in_units(each)) for name, each in slices.items()]
+    return [*tables, ExportedTable("slices", "Each fit along one predictor", columns)]

@@ -1,146 +1,197 @@
-"""The plots and marks that several views of additive models hold."""
+"""How the views of additive models show the predictors, the response and the fit."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ....datasets import Column, Table
+from ....engine import AdditiveFit, Inputs
 from ....engine.arrays import Floats, Indices, evenly_picked
-from ...core.caching import cached_on
+from ....engine.results import TermCurve, Variable
+from ...core.record import in_units
 from ...plots import theme
 from ...plots.arranging import drawn_rows, names_axis, point_look, rows_label, shortened
-from ...plots.marks import Axis, Line, Mark, Plot, Points, Rules, limits
+from ...plots.marks import Axis, Band, Bars, Line, Plot, Points, Rules, limits
 from ...shared.far_values import column_axis
 from ...shared.multivariate.plots import names_across, row_bars
-from .core import AdditiveCore
 
-_POINTS_IN_ALL, _JITTER = 4000, 0.25
-_WIDE_LINK = 4.0
-
-
-@cached_on("inputs")
-def some_rows(lab: AdditiveCore) -> Indices:
-    """Those whose partial residuals are drawn."""
-    rows = drawn_rows(lab.inputs.n)
-    return rows[evenly_picked(len(rows), _POINTS_IN_ALL // min(max(len(lab.columns), 4), 8))]
+_POINTS_IN_ALL, _JITTER, _WIDE_LINK = 4000, 0.25, 4.0
+_LEFT, _RIGHT = 0.66, 1.34
+"""The ends of the first category's mark. On an axis, categories count from 1."""
 
 
-def page_with(lab: AdditiveCore, name: str, size: int) -> Sequence[str]:
-    """The predictors that are shown together with this one."""
-    start = min(lab.columns.index(name) // size * size, max(len(lab.columns) - size, 0))
-    return list(lab.columns[start : start + size])
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    variable: Variable
+    column: Column | None
+    """It is None if the predictor is fitted as categories."""
+    grid: Floats
+    truth: Floats | None
+    """The true term on the grid, if it is known."""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.variable.labels
+
+    @property
+    def is_date(self) -> bool:
+        return self.column is not None and self.column.is_date
+
+    @property
+    def unit_step(self) -> str:
+        return "Up by 1 day" if self.is_date else "Up by 1"
+
+    def in_units(self, at: Floats) -> ArrayLike:
+        """Return values of the predictor as numbers, dates or labels."""
+        return in_units(self.column, at) if self.column else [self.labels[int(k)] for k in at]
+
+    def axis(self, room: int = 30) -> Axis:
+        if not (column := self.column):
+            return names_across(self.labels, 12, room)
+        label = column.label if len(column.label) <= room else shortened(column.name, room)
+        return replace(column_axis(column, self.grid), label=label, is_short=room < 30)
+
+    def positions(self, rows: Indices) -> Floats:
+        """Return where these rows lie on the axis. Those of a category are spread out a little."""
+        values = self.variable.values[rows]
+        return _jittered(values + 1) if self.labels else values
+
+    def line(self, role: theme.Role, values: Floats | None, label: str = "") -> Line:
+        """Return a curve, or a dash for each category. None gives an empty layer."""
+        if values is None:
+            return Line(role, np.empty(0), np.empty(0))
+        if not self.labels:
+            return Line(role, self.grid, values, label=label)
+        dashes = self.grid[:, None] + [_LEFT, _RIGHT, np.nan]
+        return Line(role, dashes.ravel(), values.repeat(3), label=label)
+
+    def true_lines(self, *, keyed: bool) -> list[Line]:
+        label = "Truth" if keyed else ""
+        return [] if self.truth is None else [self.line(theme.TRUTH, self.truth, label)]
+
+    def band(self, curve: TermCurve) -> Band | Bars:
+        if self.labels:
+            return Bars(
+                theme.VISITED, curve.at + _LEFT, curve.lower, curve.at + _RIGHT, curve.upper
+            )
+        return Band(theme.BAND, curve.at, curve.lower, curve.upper)
 
 
-def predictor_axis(lab: AdditiveCore, name: str, room: int = 30) -> Axis:
-    if labels := lab.inputs[name].labels:
-        return names_across(labels, 12, room)
-    column = lab.table.column(name)
-    axis = column_axis(column, lab.grids[name])
-    label = column.label if len(column.label) <= room else shortened(name, room)
-    return replace(axis, label=label, is_short=room < 30)
+@dataclass(frozen=True, eq=False)
+class Display:
+    """A fit, with all that is needed to draw it and to label it."""
+
+    fit: AdditiveFit
+    response: Column
+    predictors: Mapping[str, Predictor]
+    rows: Indices
+    """The rows that are drawn in the plot of each predictor."""
+
+    def in_units(self, fitted: Floats) -> ArrayLike:
+        return fitted if self.fit.inputs.event else in_units(self.response, fitted)
+
+    def event_label(self, room: int) -> str:
+        """Return the outcome whose probability is fitted. A bare number would not explain it."""
+        event = self.fit.inputs.event
+        if event.lstrip("-").replace(".", "").isdigit():
+            return f"{shortened(self.response.name, max(room - len(event) - 3, 4))} = {event}"
+        return shortened(event, room)
+
+    def page_with(self, name: str, size: int) -> Sequence[str]:
+        """Return the predictors that are shown together with this one."""
+        names = list(self.predictors)
+        start = min(names.index(name) // size * size, max(len(names) - size, 0))
+        return names[start : start + size]
+
+    def effect_axis(self, curves: Mapping[str, TermCurve], residuals: Iterable[Floats]) -> Axis:
+        label = f"Effect on {shortened(self.response.name, 14)}"
+        if self.fit.inputs.event:
+            label = f"Log-odds of {self.event_label(12)}"
+        elif self.fit.distribution.link_name:
+            label = f"Effect on log {shortened(self.response.name, 10)}"
+        return Axis(label, *_shared_scale(self.fit, curves, residuals), link="effect")
+
+    def fitted_plot(self) -> Plot:
+        inputs, rows = self.fit.inputs, drawn_rows(self.fit.inputs.n)
+        fitted, observed = self.fit.fitted[rows], inputs.y[rows]
+        label = rows_label(inputs.n) if len(rows) < inputs.n else ""
+        heights = _jittered(observed) if inputs.event else observed
+        points = Points(theme.DATA, fitted, heights, *point_look(len(rows)), label=label)
+        if inputs.event:
+            x = Axis(f"Probability of {self.event_label(16)}", -0.03, 1.03, "percent", fixed=True)
+            outcomes = (0, shortened(inputs.non_event, 12)), (1, shortened(inputs.event, 12))
+            y = Axis("", -0.5, 1.5, ticks=outcomes, fixed=True)
+            return Plot("fitted", "Fitted probabilities", x, y, [Rules(theme.GUIDE, 0.5), points])
+        axis = column_axis(self.response, np.quantile([fitted, observed], [0.001, 0.999]))
+        x, y = replace(axis, label="Fitted"), replace(axis, label=shortened(inputs.name, 20))
+        diagonal = Line(theme.TRUTH, [x.low, x.high], [y.low, y.high])
+        return Plot("fitted", "Observed against fitted", x, y, [points, diagonal])
+
+    def shares_plot(
+        self, name: str, title: str, label: str, shares: Iterable[float], most: float
+    ) -> Plot:
+        """Return a bar for each term."""
+        x = Axis(label, 0, 1.08 * most, "percent", is_short=True)
+        bars = row_bars(theme.ESTIMATE, 0, np.maximum([*shares], 0))
+        return Plot(name, title, x, names_axis(list(self.predictors), 12), [bars])
+
+    def concurvity_plots(self) -> list[Plot]:
+        """Return one plot, or none for a single term, which has no others to be compared with."""
+        if len(self.predictors) == 1:
+            return []
+        label, shares = "R² of a term on the others", self.fit.concurvity.values()
+        return [self.shares_plot("concurvity", "Concurvity", label, shares, 1)]
 
 
-def on_axis(lab: AdditiveCore, name: str, values: Floats) -> Floats:
-    return values + bool(lab.inputs[name].labels)
+def plotted_rows(inputs: Inputs) -> Indices:
+    rows, plots = drawn_rows(inputs.n), min(max(len(inputs.predictors), 4), 8)
+    return rows[evenly_picked(len(rows), _POINTS_IN_ALL // plots)]
 
 
-def row_places(lab: AdditiveCore, name: str, rows: Indices) -> Floats:
-    """Rows of a category are spread out a little."""
-    variable = lab.inputs[name]
-    return on_axis(lab, name, variable.values[rows]) + bool(variable.labels) * jitter(len(rows))
+def predictors(
+    table: Table, inputs: Inputs, grids: dict[str, Floats], true_terms: dict[str, Floats]
+) -> dict[str, Predictor]:
+    return {
+        name: Predictor(
+            x, None if x.labels else table.column(name), grids[name], true_terms.get(name)
+        )
+        for name, x in inputs.predictors.items()
+    }
 
 
-def jitter(count: int) -> Floats:
-    return np.random.default_rng(0).uniform(-_JITTER, _JITTER, count)
+def response(table: Table, y: str) -> Column:
+    return table.response(y)
 
 
-def term_line(
-    lab: AdditiveCore, name: str, role: theme.Role, values: Floats, label: str = ""
-) -> Line:
-    """A curve over the term's grid; for categories, a dash at each. It may be empty."""
-    at = lab.grids[name][: len(values)]
-    if not lab.inputs[name].labels:
-        return Line(role, at, values, label=label)
-    return Line(role, (at[:, None] + [0.66, 1.34, np.nan]).ravel(), values.repeat(3), label=label)
+def display(
+    fit: AdditiveFit, response: Column, predictors: dict[str, Predictor], plotted_rows: Indices
+) -> Display:
+    return Display(fit, response, predictors, plotted_rows)
 
 
-def true_line(lab: AdditiveCore, name: str, label: str) -> list[Mark]:
-    return [term_line(lab, name, theme.TRUTH, lab.true_term(name), label)] if lab.truth else []
+def _jittered(positions: Floats) -> Floats:
+    return positions + np.random.default_rng(0).uniform(-_JITTER, _JITTER, len(positions))
 
 
-def shared_scale(lab: AdditiveCore, residuals: Sequence[Floats]) -> tuple[float, float]:
-    """For all the terms. The widest stretches of a band, and the outermost rows, may leave it.
+def _shared_scale(
+    fit: AdditiveFit, curves: Mapping[str, TermCurve], residuals: Iterable[Floats]
+) -> tuple[float, float]:
+    """Return the ends of the y axis that all terms share.
 
-    So may a term that separates the outcomes, whose size means nothing.
+    The widest stretches of a band and the outermost partial residuals may leave it. So may a term
+    that separates the outcomes, whose size means nothing.
     """
-    notices = [notice for notice in lab.result.notices if notice.code == "separation"]
-    runaway = {name for notice in notices for name in notice.columns}
-    curves = [curve for name, curve in lab.curves.items() if name not in runaway]
-    least = [np.array([-_WIDE_LINK, _WIDE_LINK])] if runaway else []
-    ends = [np.quantile([c.lower, c.upper], [0.1, 0.9]) for c in curves]
-    values = [np.quantile(c.values, [0.02, 0.98]) * 1.15 for c in curves]
-    # On the scale of a link, the residuals of rare outcomes are very large.
-    tail = 0.05 if lab.link_name else 0.004
-    has_rows = not (lab.inputs.event or runaway)
-    rows = [np.quantile(each, [tail, 1 - tail]) for each in residuals if has_rows]
-    most = 3 * np.abs([*values, *rows, *least]).max()
-    return limits(*values, *rows, *least, *np.clip(ends, -most, most))
-
-
-def event_label(lab: AdditiveCore, room: int) -> str:
-    """The outcome whose probability is fitted. A bare number would not say what it is."""
-    event = lab.inputs.event
-    if event.lstrip("-").replace(".", "").isdigit():
-        return f"{shortened(lab.y, max(room - len(event) - 3, 4))} = {event}"
-    return shortened(event, room)
-
-
-def effect_label(lab: AdditiveCore) -> str:
-    if lab.inputs.event:
-        return f"Log-odds of {event_label(lab, 12)}"
-    return (
-        f"Effect on log {shortened(lab.y, 10)}"
-        if lab.link_name
-        else f"Effect on {shortened(lab.y, 14)}"
-    )
-
-
-def fitted_plot(lab: AdditiveCore) -> Plot:
-    inputs, rows = lab.inputs, drawn_rows(lab.inputs.n)
-    fitted, y, look = lab.result.fitted[rows], inputs.y[rows], point_look(len(rows))
-    label = rows_label(inputs.n) if len(rows) < inputs.n else ""
-    if not inputs.event:
-        axis = column_axis(lab.table.column(lab.y), np.quantile([fitted, y], [0.001, 0.999]))
-        axis = replace(axis, label=shortened(lab.y, 20))
-        ends = [axis.low, axis.high]
-        marks = [Points(theme.DATA, fitted, y, *look, label=label), Line(theme.TRUTH, ends, ends)]
-        return Plot("fitted", "Observed against fitted", replace(axis, label="Fitted"), axis, marks)
-    marks = [
-        Rules(theme.GUIDE, 0.5),
-        Points(theme.DATA, fitted, y + jitter(len(y)), *look, label=label),
-    ]
-    x = Axis(f"Probability of {event_label(lab, 16)}", -0.03, 1.03, "percent", fixed=True)
-    outcome = Axis(
-        "",
-        -0.5,
-        1.5,
-        ticks=((0, shortened(inputs.non_event, 12)), (1, shortened(inputs.event, 12))),
-        fixed=True,
-    )
-    return Plot("fitted", "Fitted probabilities", x, outcome, marks)
-
-
-def shares_plot(
-    name: str, title: str, label: str, shares: Mapping[str, float], most: float
-) -> Plot:
-    x = Axis(label, 0, 1.08 * most, "percent", is_short=True)
-    bars = row_bars(theme.ESTIMATE, 0, np.maximum([*shares.values()], 0))
-    return Plot(name, title, x, names_axis(list(shares), 12), [bars])
-
-
-def concurvity_plots(lab: AdditiveCore) -> list[Plot]:
-    """One plot, or none for a single term, which has no others to be compared with."""
-    if len(lab.columns) == 1:
-        return []
-    label = "R² of a term on the others"
-    return [shares_plot("concurvity", "Concurvity", label, lab.result.concurvity, 1)]
+    separating = {name for n in fit.notices if n.code == "separation" for name in n.columns}
+    others = [curve for name, curve in curves.items() if name not in separating]
+    needed = [np.quantile(curve.values, [0.02, 0.98]) * 1.15 for curve in others]
+    if separating:
+        needed.append(np.array([-_WIDE_LINK, _WIDE_LINK]))
+    elif not fit.inputs.event:
+        # On the scale of a link, the residuals of rare outcomes are very large.
+        tail = 0.05 if fit.distribution.link_name else 0.004
+        needed += [np.quantile(each, [tail, 1 - tail]) for each in residuals]
+    bands = [np.quantile([curve.lower, curve.upper], [0.1, 0.9]) for curve in others]
+    most = 3 * np.abs(needed).max()
+    return limits(*needed, *np.clip(bands, -most, most))

@@ -1,15 +1,19 @@
 """The additive fit and the kernel fit over two predictors."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from ....datasets import Table
+from ....engine import AdditiveFit, Inputs, KernelRegression
 from ....engine.arrays import Floats
-from ...core.caching import cached_on
+from ....engine.demos import KnownSurface
 from ...core.formatting import format_decimal, format_percent, format_place, format_significant
-from ...core.named_views import NamedView
-from ...core.record import paragraph
+from ...core.graph import Variant, switch
+from ...core.record import ExportedTable, Results, named, paragraph
+from ...core.settings import Pick
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.abridged import Abridged
@@ -17,157 +21,206 @@ from ...plots.arranging import named_ticks, shortened
 from ...plots.contours import level_curves, outline
 from ...plots.marks import Axis, Line, Mark, Picture, Plot, Points
 from ...shared.multivariate.plots import names_across
-from . import kernel_fit
-from .core import KERNEL, AdditiveCore
-from .plots import event_label, row_places, some_rows
-from .readings import assumptions
+from .kernel import HELD
+from .plots import Display, Predictor
+from .term_controls import term_names
 
-_FINE, _COARSE, _FEW_ROWS = 64, 36, 2000
-_LEVELS = np.linspace(-0.9, 0.9, 10)
-_CLEARLY = 0.05
-
-
-def surface_pair(lab: AdditiveCore) -> tuple[str, str]:
-    return (lab.columns[0], lab.columns[1]) if len(lab.columns) == 2 else (lab.across, lab.up)
-
-
-def mesh_size(lab: AdditiveCore) -> int:
-    return _FINE if lab.inputs.n <= _FEW_ROWS else _COARSE
-
-
-@cached_on("inputs", "across", "up", "far")
-def surface_mesh(lab: AdditiveCore) -> tuple[list[Floats], Floats]:
-    """The two predictors' values, and the points that they make, row by row from the bottom."""
-    sides = [lab.inputs[name].grid(mesh_size(lab), whole=lab.far) for name in surface_pair(lab)]
-    columns = (values.ravel() for values in np.meshgrid(*sides))
-    return sides, lab.inputs.held(dict(zip(surface_pair(lab), columns, strict=True)))
+TITLE = "Surfaces"
+LEAD = (
+    "An additive surface has the same shape along every line. A kernel fit assumes no such thing."
+)
+_MENU: dict[str, Any] = {"menu": term_names, "follows": ["data"], "refits": True}
+SETTINGS = {
+    "across": Pick("Across", "The predictor on the x axis.", swaps="up", **_MENU),
+    "up": Pick("Up", "The predictor on the y axis.", swaps="across", **_MENU),
+}
+FINE_MESH, COARSE_MESH, FEW_ROWS = 64, 36, 2000
+_CONTOURS = np.linspace(-0.9, 0.9, 10)
+_CLEAR_GAIN = 0.05
+Surfaces = dict[str, Floats]
 
 
-@cached_on("result", "across", "up", "far", *KERNEL)
-def surface_heights(lab: AdditiveCore) -> dict[str, Floats]:
-    (x, y), points = surface_mesh(lab)
-    fits: dict[str, Callable[[Floats], Floats]] = {
-        "additive": lab.result.at,
-        "kernel": kernel_fit.kernel_fit(lab).at,
-    }
-    fits |= {"truth": lab.true_surface} if lab.truth else {}
-    return {name: at(points).reshape(len(y), len(x)) for name, at in fits.items()}
+def requirement(term_names: Sequence[str]) -> str:
+    return "“Surfaces” needs two predictors. Tick another." if len(term_names) < 2 else ""
 
 
-def _draw(lab: AdditiveCore) -> View:
-    heights, errors = surface_heights(lab), kernel_fit.errors(lab)
-    # Where there are no rows a fit can run wild, and must not wash out the rest.
-    bounds = lab.inputs.y.min(), lab.inputs.y.max()
-    low, high = np.quantile(np.clip([*heights.values()], *bounds), [0.01, 0.99])
-    middle, reach = (low + high) / 2, (high - low) / 2 or 1
-    shown = [
-        _surface(lab, name, name.capitalize(), (values - middle) / reach)
-        for name, values in heights.items()
-    ]
+@switch
+def pair(term_names: Sequence[str]) -> Variant:
+    return _picked_pair if len(term_names) > 2 else _only_pair
+
+
+def _picked_pair(across: str, up: str) -> Sequence[str]:
+    return across, up
+
+
+def _only_pair(columns: Sequence[str]) -> Sequence[str]:
+    return columns
+
+
+def sides(inputs: Inputs, pair: Sequence[str], far: bool) -> list[Floats]:
+    size = FINE_MESH if inputs.n <= FEW_ROWS else COARSE_MESH
+    return [inputs[name].grid(size, whole=far) for name in pair]
+
+
+def mesh(inputs: Inputs, pair: Sequence[str], sides: Sequence[Floats]) -> Floats:
+    """Every combination of the two predictors, with the others at their usual values."""
+    return inputs.held({name: x.ravel() for name, x in zip(pair, np.meshgrid(*sides), strict=True)})
+
+
+def fitted_surfaces(fit: AdditiveFit, kernel_fit: KernelRegression, mesh: Floats) -> Surfaces:
+    return {"additive": fit.at(mesh), "kernel": kernel_fit.at(mesh)}
+
+
+@switch
+def surfaces(is_simulated: bool) -> Variant:
+    return _with_true_surface if is_simulated else fitted_surfaces
+
+
+def _with_true_surface(
+    fitted_surfaces: Surfaces,
+    truth: KnownSurface | None,
+    table: Table,
+    inputs: Inputs,
+    mesh: Floats,
+) -> Surfaces:
+    """The truth takes the predictors in the table's order, which may not be the model's."""
+    order = [[*inputs.predictors].index(name) for name in table.columns if name != inputs.name]
+    return fitted_surfaces | ({"truth": truth(mesh[:, order])} if truth else {})
+
+
+def heights(surfaces: Surfaces, sides: Sequence[Floats]) -> Surfaces:
+    return {name: each.reshape(-1, len(sides[0])) for name, each in surfaces.items()}
+
+
+def colour_range(inputs: Inputs, heights: Surfaces) -> tuple[float, float]:
+    """Far from the data a fit can be extreme, and that must not use up the colours."""
+    plausible = np.clip([*heights.values()], inputs.y.min(), inputs.y.max())
+    low, high = np.quantile(plausible, [0.01, 0.99])
+    return low, high
+
+
+def view(surface_plots: list[Plot], errors_table: ResultTable, reading: str, formula: str) -> View:
+    names, count = " ".join(plot.name for plot in surface_plots), len(surface_plots)
+    layout = f'"{names}" 1fr "{"table " * count}" auto / {"1fr " * count}'
+    return View(surface_plots, layout, reading, formula, [errors_table])
+
+
+def surface_plots(
+    display: Display,
+    pair: Sequence[str],
+    sides: Sequence[Floats],
+    heights: Surfaces,
+    colour_range: tuple[float, float],
+) -> list[Plot]:
+    across, up = (display.predictors[name] for name in pair)
+    (x, x_ends), (y, y_ends) = _cells(across, sides[0]), _cells(up, sides[1])
+    x_axis, y_axis = _axis(across, x_ends), _axis(up, y_ends)
+    if across.labels:
+        x_axis = replace(names_across(across.labels, 12, 40), label=x_axis.label)
+    x_data, y_data = (_in_years(each, each.positions(display.rows)) for each in (across, up))
+    levels = [] if across.labels or up.labels else _CONTOURS
+    (low, high), plots = colour_range, []
+    for name, values in heights.items():
+        shades = (values - (low + high) / 2) / ((high - low) / 2 or 1)
+        contours = [curve for level in levels for curve in level_curves(x, y, shades, level)]
+        marks: list[Mark] = [
+            Picture(theme.ESTIMATE, 0.8 * shades.clip(-1.1, 1.1), x_ends, y_ends),
+            Line(theme.CONTOUR, *outline(contours)),
+            Points(theme.SUMMIT, x_data, y_data, 2.5, 0.35),
+        ]
+        plots.append(Plot(name, name.capitalize(), x_axis, y_axis, marks, square=len(heights) < 3))
+    return plots
+
+
+def _in_years(predictor: Predictor, values: Floats) -> Floats:
+    """An image cannot lie on a date axis, so dates count in years. Other values are kept."""
+    return 1970 + values / 365.2425 if predictor.is_date else values
+
+
+def _cells(predictor: Predictor, side: Floats) -> tuple[Floats, tuple[float, float]]:
+    """Return the centres of the image's cells along one axis, and the image's two edges."""
+    centres = side + 1 if predictor.labels else _in_years(predictor, side)
+    half = (centres[1] - centres[0]) / 2
+    return centres, (centres[0] - half, centres[-1] + half)
+
+
+def _axis(predictor: Predictor, ends: tuple[float, float]) -> Axis:
+    name, column = predictor.variable.name, predictor.column
+    if not column:
+        return Axis(shortened(name, 36), *ends, ticks=named_ticks(predictor.labels, 20), fixed=True)
+    label = f"{name} (year)" if column.is_date else column.label
+    return Axis(shortened(label, 36), *ends, fixed=True)
+
+
+def reading(verdict: str, colours_reading: str, folds_reading: str, assumptions: str) -> str:
+    return paragraph(verdict, colours_reading, folds_reading, assumptions)
+
+
+def verdict(errors: Mapping[str, float], error_name: str) -> str:
     gain = 1 - errors["kernel"] / (errors["additive"] or 1)
-    error, verdict = kernel_fit.error_name(lab), "The two fits predict about equally well."
-    if gain > _CLEARLY:
-        verdict = (
-            f"The kernel fit’s {error} is {format_percent(gain)} lower, which suggests that "
-            "the effects do not simply add."
-        )
-    elif gain < -_CLEARLY:
-        verdict = (
-            f"The kernel fit’s {error} is {format_percent(-gain)} higher, so its extra "
-            "flexibility does not help here."
-        )
-    reading = f"{verdict} Orange to blue is {_scale_said(lab, low, high)}"
-    reading += ", with other predictors at their usual values." if len(lab.columns) > 2 else "."
-    if lab.truth and not lab.truth.interaction:
-        reading += " Try the data “Two effects that interact”."
-    reading = paragraph(reading, kernel_fit.folds_reading(lab), assumptions(lab))
-    layout = f'"{" ".join(heights)}" 1fr "{"table " * len(heights)}" auto / {"1fr " * len(heights)}'
-    return View(shown, layout, reading, kernel_fit.FORMULA, [_sheet(lab)])
+    opening = f"The kernel fit’s {error_name} is {format_percent(abs(gain))}"
+    if gain > _CLEAR_GAIN:
+        return f"{opening} lower, which suggests that the effects do not simply add."
+    if gain < -_CLEAR_GAIN:
+        return f"{opening} higher, so its extra flexibility does not help here."
+    return "The two fits predict about equally well."
 
 
-def _scale_said(lab: AdditiveCore, low: float, high: float) -> str:
-    what, ends = shortened(lab.y), [format_significant(low), format_significant(high)]
-    if lab.inputs.event:
-        what = f"the probability of {event_label(lab, 24)}"
-    elif (column := lab.table.column(lab.y)).is_date:
-        ends = [format_place(end, column, high - low) for end in (low, high)]
-    return f"{what} from {ends[0]} to {ends[1]}"
+def colours_reading(
+    display: Display, colour_range: tuple[float, float], truth: KnownSurface | None
+) -> str:
+    response, (low, high) = display.response, colour_range
+    what, ends = shortened(response.name), [format_significant(low), format_significant(high)]
+    if display.fit.inputs.event:
+        what = f"the probability of {display.event_label(24)}"
+    elif response.is_date:
+        ends = [format_place(end, response, high - low) for end in colour_range]
+    held = ", with other predictors at their usual values" if len(display.predictors) > 2 else ""
+    hint = " Try the data “Two effects that interact”." if truth and not truth.interaction else ""
+    return f"Orange to blue is {what} from {ends[0]} to {ends[1]}{held}.{hint}"
 
 
-def _sheet(lab: AdditiveCore) -> ResultTable:
-    errors, widths = kernel_fit.errors(lab), kernel_fit.kernel_fit(lab).bandwidths
+def errors_table(
+    fit: AdditiveFit,
+    kernel_fit: KernelRegression,
+    pair: Sequence[str],
+    bandwidth_texts: Mapping[str, str],
+    errors: Mapping[str, float],
+    error_name: str,
+) -> ResultTable:
+    dfs, widths = map(fit.df_of, pair), kernel_fit.bandwidths
     smoothness = {
-        "additive": [
-            Abridged(f"{format_decimal(df, 1)} df", {"df": df})
-            for df in map(lab.result.df_of, surface_pair(lab))
-        ],
-        "kernel": [
-            Abridged(f"h = {kernel_fit.bandwidth_said(lab, name)}", {"h": widths[name]})
-            for name in surface_pair(lab)
-        ],
+        "additive": [Abridged(f"{format_decimal(df, 1)} df", {"df": df}) for df in dfs],
+        "kernel": [Abridged(f"h = {bandwidth_texts[name]}", {"h": widths[name]}) for name in pair],
     }
     rows = [
         [
             *map(Cell, [name.capitalize(), *smoothness[name]]),
-            Cell(format_significant(error), "strong" * (error == min(errors.values()))),
+            Cell(format_significant(error), "strong" if error == min(errors.values()) else ""),
         ]
         for name, error in errors.items()
     ]
-    header = ["Fit", *map(shortened, surface_pair(lab)), kernel_fit.error_name(lab).capitalize()]
+    header = ["Fit", *map(shortened, pair), error_name.capitalize()]
     return ResultTable("table", "How smooth each is, and how well it predicts", header, rows)
 
 
-def _surface(lab: AdditiveCore, name: str, title: str, shades: Floats) -> Plot:
-    names, rows, sides = surface_pair(lab), some_rows(lab), surface_mesh(lab)[0]
-    at = [
-        _shown(lab, each, side + bool(lab.inputs[each].labels))
-        for each, side in zip(names, sides, strict=True)
-    ]
-    ends = [(side[0] - (half := (side[1] - side[0]) / 2), side[-1] + half) for side in at]
-    x, y = (
-        _axis(lab, each, end, across=each == names[0])
-        for each, end in zip(names, ends, strict=True)
-    )
-    is_smooth = not any(lab.inputs[each].labels for each in names)
-    curves = [
-        c for level in _LEVELS if is_smooth for c in level_curves(at[0], at[1], shades, level)
-    ]
-    places = [_shown(lab, each, row_places(lab, each, rows)) for each in names]
-    marks: list[Mark] = [
-        Picture(theme.ESTIMATE, 0.8 * shades.clip(-1.1, 1.1), ends[0], ends[1]),
-        Line(theme.CONTOUR, *outline(curves)),
-        Points(theme.SUMMIT, places[0], places[1], 2.5, 0.35),
-    ]
-    return Plot(name, title, x, y, marks, square=len(surface_heights(lab)) < 3)
+def results(results: Results, sides: Sequence[Floats], heights: Surfaces) -> Results:
+    return results | {"surfaces": {"across": sides[0], "up": sides[1], **heights}}
 
 
-def _shown(lab: AdditiveCore, name: str, values: Floats) -> Floats:
-    """An image cannot lie on a date axis, so dates count in years."""
-    return 1970 + values / 365.2425 if lab.is_date(name) else values
+def methods(methods: str, pair: Sequence[str], columns: Sequence[str]) -> str:
+    held = HELD if len(columns) > 2 else ""
+    return paragraph(methods, f"Both were drawn over {named(pair)}{held}.")
 
 
-def _axis(lab: AdditiveCore, name: str, ends: tuple[float, float], *, across: bool) -> Axis:
-    if labels := lab.inputs[name].labels:
-        if across:
-            return replace(names_across(labels, 12, 40), label=shortened(name, 36))
-        return Axis(shortened(name, 36), *ends, ticks=named_ticks(labels, 20), fixed=True)
-    label = f"{name} (year)" if lab.is_date(name) else lab.table.column(name).label
-    return Axis(shortened(label, 36), *ends, fixed=True)
-
-
-def _numbers(lab: AdditiveCore) -> Mapping[str, object]:
-    across, up = surface_mesh(lab)[0]
-    return {
-        **kernel_fit.numbers(lab),
-        "surfaces": {"across": across, "up": up, **surface_heights(lab)},
-    }
-
-
-VIEW = NamedView(
-    "Surfaces",
-    "An additive surface has the same shape along every line. A kernel fit assumes no such thing.",
-    ("across", "up", "far", *KERNEL),
-    _draw,
-    _numbers,
-    kernel_fit.notices,
-)
+def tables(
+    tables: list[ExportedTable],
+    display: Display,
+    pair: Sequence[str],
+    sides: Sequence[Floats],
+    surfaces: Surfaces,
+) -> list[ExportedTable]:
+    places = zip(pair, np.meshgrid(*sides), strict=True)
+    columns = [(name, display.predictors[name].in_units(x.ravel())) for name, x in places]
+    columns += [(name.capitalize(), display.in_units(each)) for name, each in surfaces.items()]
+    return [*tables, ExportedTable("surfaces", "Each fit over two predictors", columns)]

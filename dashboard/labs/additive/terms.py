@@ -1,108 +1,124 @@
 """Each term with its band and its partial residuals, on one scale."""
 
-from ....engine.arrays import Floats
-from ...core.caching import cached_on
+from collections.abc import Sequence
+from dataclasses import replace
+from math import isinf
+
+from ....engine import AdditiveFit
+from ....engine.additive.uncertainty import LEVEL
+from ....engine.errors import quoted
 from ...core.formatting import format_decimal, format_percent
-from ...core.named_views import NamedView
-from ...core.record import paragraph
+from ...core.record import RowValues, paragraph
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import point_look, shortened
-from ...plots.marks import Axis, Band, Bars, Edits, Levels, Mark, Plot, Points
-from . import plots, readings
-from .core import ONE_TERM, AdditiveCore
+from ...plots.marks import Edits, Levels, Plot, Points
+from ...shared.model_settings import subject_reading
+from .plots import Display
+from .results import Curves
+from .term_controls import TermControls
 
+TITLE = "Terms"
+LEAD = (
+    "The model adds up one curve for each predictor. Each shows that predictor’s effect while the "
+    "others stay fixed."
+)
 _TOGETHER = 8
-_SUM = r" = \alpha + \sum_j f_j(x_j)"
 
 
-def formula(lab: AdditiveCore) -> str:
-    noise, model, misfit = lab.result.noise, rf"y{_SUM} + \varepsilon", r"\mathrm{RSS}"
-    if lab.link_name:
-        link = r"\log \frac{p}{1 - p}" if lab.inputs.event else r"\log \mathrm{E}(y)"
-        model, misfit = link + _SUM, r"\mathrm{deviance}"
-    if noise.dependence:
-        misfit = r"\text{generalised RSS}"
-    elif noise.weights is not None:
-        misfit = rf"\text{{weighted }}{misfit}"
-    weight = "w_j " if noise.stiffened_term else ""
-    penalty = rf" + \sum_j \lambda_j \int {weight}f_j''^2" if lab.result.lams else ""
-    return rf"{model} \qquad \min\ {misfit}{penalty}"
+def curve_term(term: str) -> str:
+    return term
 
 
-@cached_on("result")
-def _residuals(lab: AdditiveCore) -> dict[str, Floats]:
-    return {name: lab.result.partial_residuals(name, plots.some_rows(lab)) for name in lab.columns}
-
-
-def _draw(lab: AdditiveCore) -> View:
-    ends = plots.shared_scale(lab, list(_residuals(lab).values()))
-    names = plots.page_with(lab, lab.term, _TOGETHER)
+def view(
+    display: Display, term_curves: Curves, term_controls: TermControls, reading: str, formula: str
+) -> View:
+    fit, rows, term = display.fit, display.rows, term_controls.term
+    residuals = {name: fit.partial_residuals(name, rows) for name in fit.bases}
+    axis = display.effect_axis(term_curves, residuals.values())
+    names = display.page_with(term, _TOGETHER)
     across = max((len(names) + 1) // 2, 2)
-    shown = [
-        _term(
-            lab,
-            name,
-            k,
-            Axis("" if k % across else plots.effect_label(lab), *ends, link="effect"),
-            across,
-        )
-        for k, name in enumerate(names)
-    ]
-    shown += [plots.fitted_plot(lab)] if len(shown) % across else []
-    rows = [
-        " ".join(plot.name for plot in shown[k : k + across]) for k in range(0, len(shown), across)
-    ]
+    look, plots = point_look(len(rows) * across), []
+    for index, name in enumerate(names):
+        predictor, curve = display.predictors[name], term_curves[name]
+        is_picked = name == term and len(names) > 1
+        marks = [
+            Levels(theme.GUIDE, 0),
+            Points(theme.DATA, predictor.positions(rows), residuals[name], *look),
+            predictor.band(curve),
+            predictor.line(theme.ESTIMATE, None if is_picked else curve.values),
+            predictor.line(theme.LOCAL_FIT, curve.values if is_picked else None, "Picked"),
+            *predictor.true_lines(keyed=index == 0),
+        ]
+        title = f"{shortened(name, 60 // across)}: {_flexibility(fit, name)}"
+        x, y = predictor.axis(110 // across), replace(axis, label="") if index % across else axis
+        plots.append(Plot(f"term{index}", title, x, y, marks, edits=_picking(name)))
+    if len(plots) % across:
+        plots.append(display.fitted_plot())
+    return View(plots, _layout([plot.name for plot in plots], across), reading, formula)
+
+
+def _flexibility(fit: AdditiveFit, name: str) -> str:
+    kind = fit.bases[name].kind
+    return f"{format_decimal(fit.df_of(name), 1)} df" if kind == "smooth" else kind
+
+
+def _picking(name: str) -> Edits:
+    return Edits(tapped=lambda *_: {"term": [name]})
+
+
+def _layout(names: Sequence[str], across: int) -> str:
+    """The first plot of a row is wider, since it has the label of the y axis."""
+    rows = (" ".join(names[k : k + across]) for k in range(0, len(names), across))
     widths = f"1.{4 * across:02}fr" + " 1fr" * (across - 1)
-    layout = " ".join(f'"{row}" 1fr' for row in rows) + f" / {widths}"
-    return View(shown, layout, _reading(lab, is_paged=len(names) < len(lab.columns)), formula(lab))
+    return " ".join(f'"{row}" 1fr' for row in rows) + f" / {widths}"
 
 
-def _reading(lab: AdditiveCore, *, is_paged: bool) -> str:
-    fit, drawn = lab.result, len(plots.some_rows(lab))
-    left = "deviance" if lab.link_name else "variance"
-    some = f", for {drawn:,} of the observations" if drawn < lab.inputs.n else ""
+def reading(display: Display, link: str, assumptions: str, guessed_groups: Sequence[str]) -> str:
+    fit, drawn = display.fit, len(display.rows)
+    some = f", for {drawn:,} of the observations" if drawn < fit.inputs.n else ""
     return paragraph(
         f"With {format_decimal(fit.df, 1)} degrees of freedom, the model explains "
-        f"{format_percent(fit.explained)} of the {left}.",
-        readings.assumptions(lab),
-        readings.codes_reading(lab),
-        f"The bands are 95% confidence bands (each x), and the points are partial residuals{some}.",
-        "Pick another term to see the rest." if is_paged else "",
+        f"{format_percent(fit.explained)} of the {'deviance' if link else 'variance'}.",
+        assumptions,
+        _codes_reading(guessed_groups) if guessed_groups else "",
+        f"The bands are {LEVEL:.0%} confidence bands (each x), and the points are partial "
+        f"residuals{some}.",
+        "Pick another term to see the rest." if len(fit.bases) > _TOGETHER else "",
     )
 
 
-def _term(lab: AdditiveCore, name: str, index: int, y: Axis, across: int) -> Plot:
-    curve, rows, kind = lab.curves[name], plots.some_rows(lab), lab.model.bases[name].kind
-    band: Mark = Band(theme.BAND, curve.at, curve.lower, curve.upper)
-    if kind == "categorical":
-        band = Bars(theme.VISITED, curve.at + 0.66, curve.lower, curve.at + 1.34, curve.upper)
-    size, opacity = point_look(len(rows) * across)
-    is_picked = name == lab.term and len(lab.columns) > 1
-    marks = [
-        Levels(theme.GUIDE, 0),
-        Points(theme.DATA, plots.row_places(lab, name, rows), _residuals(lab)[name], size, opacity),
-        band,
-        plots.term_line(lab, name, theme.ESTIMATE, curve.values[: 0 if is_picked else None]),
-        plots.term_line(
-            lab,
-            name,
-            theme.LOCAL_FIT,
-            curve.values[: None if is_picked else 0],
-            "Picked" * is_picked,
-        ),
-        *plots.true_line(lab, name, "" if index else "Truth"),
-    ]
-    how = f"{format_decimal(lab.result.df_of(name), 1)} df" if kind == "smooth" else kind
-    title = f"{shortened(name, 60 // across)}: {how}"
-    x = plots.predictor_axis(lab, name, 110 // across)
-    return Plot(f"term{index}", title, x, y, marks, edits=Edits(tapped=lambda *_: {"term": [name]}))
+def _codes_reading(names: Sequence[str]) -> str:
+    seem = "seems to hold codes, so it is" if len(names) == 1 else "seem to hold codes, so they are"
+    return f"{quoted(*names)} {seem} fitted as groups. You can change that under Kind."
 
 
-VIEW = NamedView(
-    "Terms",
-    "The model adds up one curve for each predictor. Each shows that predictor’s effect while the "
-    "others stay fixed.",
-    (*ONE_TERM, "far"),
-    _draw,
-)
+def noise_reading(noise_reading: str, fit: AdditiveFit) -> str:
+    """Beside the bands, which the subjects widen, the subjects get a fuller sentence."""
+    subjects = fit.noise.subjects
+    return subject_reading(subjects.name, len(subjects)) if subjects else noise_reading
+
+
+def methods(methods: str, fit: AdditiveFit, link: str) -> str:
+    df = fit.uncertainty.df
+    quantile = "the normal quantile" if isinf(df) else f"Student’s t on {format_decimal(df, 1)} df"
+    source, assumed = "the posterior covariance of the coefficients", "the noise model above"
+    if fit.noise.subjects:
+        assumed = "independent subjects"
+        source = (
+            "a sandwich covariance by subject, corrected for the subjects’ number and leverage, "
+            "plus the posterior’s allowance for smoothing bias"
+        )
+    elif fit.noise.kind == "constant":
+        assumed = "independent rows" if link else "independent noise of one size"
+    bands = f"Pointwise {LEVEL:.0%} bands came from {source}, with {quantile}."
+    allowance = (
+        "Where REML chose a term’s λ, its band also allowed for the uncertainty of that λ, under a "
+        "prior that was flat in the df."
+    )
+    return paragraph(methods, bands, f"They assumed {assumed}.", allowance if fit.automatic else "")
+
+
+def row_values(row_values: RowValues, fit: AdditiveFit) -> RowValues:
+    residuals = {f"Partial residual: {name}": fit.partial_residuals(name) for name in fit.bases}
+    return {**row_values, **residuals}

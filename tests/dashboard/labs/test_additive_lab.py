@@ -1,22 +1,14 @@
 """What the additive lab finds in a table by default, and how it says so."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 
-from smoothlab.dashboard.core.link import from_query
-from smoothlab.dashboard.labs import LABS
-from smoothlab.datasets import Source
+from helpers.labs import INPUTS, opened
+from smoothlab.datasets import load
+from smoothlab.engine import Refusal
 
-PATIENTS = Path(__file__).parents[2] / "inputs" / "patients.csv"
-
-
-def opened(query, frame=None):
-    lab = LABS["additive"](upload=None if frame is None else Source("f", frame))
-    assert lab.apply(from_query(f"?{query}{'' if frame is None else '&data=upload'}")) == []
-    return lab
+PATIENTS = INPUTS / "patients.csv"
 
 
 def births():
@@ -34,9 +26,9 @@ def births():
 
 def test_subjects_are_found_and_widen_the_band():
     frame = pd.read_csv(PATIENTS)
-    lab = opened("", frame)
+    lab = opened("additive", "", frame)
     found, curve = lab.results(), lab.results()["curve"]
-    assert (lab.columns, found["subject"]) == (("hour",), "patient_id")
+    assert (lab.columns, found["subject"]) == (["hour"], "patient_id")
     assert found["noise"]["kind"] == "subjects" and "12 subjects" in lab.view().reading
     # The standard error of the mean of the patients who were measured then.
     error = frame.outcome[frame.hour == 7].sem()
@@ -45,18 +37,25 @@ def test_subjects_are_found_and_widen_the_band():
 
 @pytest.mark.parametrize("query", ["subject=none", "noise_model=constant"])
 def test_subjects_are_not_sought_against_the_settings(query):
-    assert opened(query, pd.read_csv(PATIENTS)).results()["subject"] is None
+    assert opened("additive", query, pd.read_csv(PATIENTS)).results()["subject"] is None
+
+
+def test_the_response_cannot_name_the_subjects():
+    lab = opened("additive", "data=airquality&y=Ozone&subject=Ozone")
+    with pytest.raises(Refusal, match="cannot also name the subjects"):
+        lab.view()
+    assert {"y", "columns", "subject"} <= lab.offered()
 
 
 def test_settings_are_idle_where_they_would_do_nothing():
     frame = pd.read_csv(PATIENTS)
-    assert "noise_model" in opened("subject=patient_id", frame).unused()
-    assert "subject" in opened("", frame[["hour", "outcome"]]).unused()
-    assert not {"subject", "noise_model"} & {*opened("", frame).unused()}
+    assert "noise_model" in opened("additive", "subject=patient_id", frame).idle()
+    assert "subject" in opened("additive", "", frame[["hour", "outcome"]]).idle()
+    assert not {"subject", "noise_model"} & {*opened("additive", "", frame).idle()}
 
 
 def test_a_code_opens_as_groups_but_a_dose_or_a_count_does_not():
-    lab = opened("y=low", births())
+    lab = opened("additive", "y=low", births())
     kinds = {name: term["kind"] for name, term in lab.results()["terms"].items()}
     assert kinds == {
         "weight": "smooth",
@@ -72,7 +71,7 @@ def test_a_code_opens_as_groups_but_a_dose_or_a_count_does_not():
 def test_the_curve_of_a_yes_no_response_is_a_probability_over_the_whole_range():
     frame = births()
     frame.loc[0, "weight"] = 2000
-    found = opened("y=low&columns=weight", frame).results()
+    found = opened("additive", "y=low&columns=weight", frame).results()
     curve = found["curve"]
     assert found["family"] == "binomial"
     assert (curve["x"][0], curve["x"][-1]) == (frame.weight.min(), 2000)
@@ -81,14 +80,14 @@ def test_the_curve_of_a_yes_no_response_is_a_probability_over_the_whole_range():
 
 
 def test_a_term_that_separates_does_not_flatten_the_other_plots():
-    lab = opened("data=kyphosis&terms=Number:df=7")
+    lab = opened("additive", "data=kyphosis&terms=Number:df=7")
     assert "separation" in [notice.code for notice in lab.notices()]
     axis = lab.view().plots[0].y
     assert np.ptp(lab.results()["terms"]["Start"]["values"]) > (axis.high - axis.low) / 2
 
 
 def test_the_df_that_is_set_is_the_df_that_is_shown():
-    lab = opened("data=airquality&term=Wind&df=6")
+    lab = opened("additive", "data=airquality&term=Wind&df=6")
     assert lab.view().plots[1].title == "Wind: 6.0 df"
     assert lab.sliders()["df"].value == pytest.approx(6, abs=0.002)
 
@@ -96,6 +95,50 @@ def test_the_df_that_is_set_is_the_df_that_is_shown():
 def test_a_trace_under_the_plain_model_gives_the_fit_of_version_1():
     """The deviance that `terms=Wind:df=4` gave while df meant the trace."""
     plain = "family=gaussian-or-binomial&noise_model=constant"
-    lab = opened(f"data=airquality&{plain}&terms=Wind:trace=4")
-    assert lab.result.deviance == pytest.approx(31816.1, rel=1e-4)
-    assert opened(f"data=kyphosis&{plain}").results()["family"] == "binomial"
+    lab = opened("additive", f"data=airquality&{plain}&terms=Wind:trace=4")
+    assert lab.get("fit").deviance == pytest.approx(31816.1, rel=1e-4)
+    assert opened("additive", f"data=kyphosis&{plain}").results()["family"] == "binomial"
+
+
+@pytest.mark.parametrize(("query", "is_told"), [("", False), ("&terms=Number:df=12", True)])
+def test_a_cap_on_df_is_told_only_when_a_term_nears_it(query, is_told):
+    notices = opened("additive", f"data=kyphosis{query}").notices()
+    assert ("df_capped" in [notice.code for notice in notices]) == is_told
+
+
+def test_a_simulated_term_comes_with_its_truth():
+    term = opened("additive", "n=5000").results()["terms"]["x1"]
+    assert np.ptp(term["truth"] - np.sin(np.pi * term["x"])) < 1e-12
+    assert np.abs(term["truth"] - term["values"]).max() < 0.1
+
+
+def test_the_true_surface_does_not_depend_on_the_order_of_the_predictors():
+    first, second = (
+        opened("additive", f"data=sim-interaction&n=60&show=surfaces&{order}").get("heights")
+        for order in ("columns=x1&columns=x2", "columns=x2&columns=x1")
+    )
+    np.testing.assert_array_equal(first["truth"], second["truth"].T)
+
+
+def test_the_kernel_views_of_an_additive_model_show_dates_as_dates():
+    frame = (
+        load("mcycle").frame()[:40].assign(day=pd.date_range("2020-01-06", periods=40, freq="W"))
+    )
+
+    def view(query):
+        return opened("additive", query, frame).view()
+
+    of_dates, on_dates = "y=day&columns=times&columns=accel", "y=accel&columns=day&columns=times"
+    assert "day from 2020-" in view(f"{of_dates}&show=surfaces").reading
+    assert view(f"{of_dates}&show=effects").plots[0].y.scale == "date"
+    _, width, change, *_ = view(f"{on_dates}&show=effects").sheets[0].rows[0]
+    assert change.text == "Up by 1 day" and width.text.endswith((" hours", " days"))
+    assert view(f"{on_dates}&show=surfaces").sheets[0].rows[1][1].text == f"h = {width.text}"
+
+
+def test_a_step_of_the_bandwidths_does_not_search_for_them_again():
+    lab = opened("additive", "n=60&show=effects")
+    kept = [lab.get(stage) for stage in ("fit", "bandwidths", "additive_error")]
+    lab.apply({"widening": ["2"]})
+    for stage, old in zip(("fit", "bandwidths", "additive_error"), kept, strict=True):
+        assert lab.get(stage) is old

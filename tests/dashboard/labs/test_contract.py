@@ -35,7 +35,7 @@ MAIN = {
     #
     "compare": ("df", "6", ["model", "by_auto", "matcher", "backdrop"]),
     #
-    "additive": ("df", "4", []),
+    "additive": ("df", "4", ["inputs", "model", "predictors", "plotted_rows"]),
     #
     "pca": ("components", "1", ["pca", "scatter", "points"]),
     #

@@ -1,0 +1,181 @@
+"""The kernel regression that two views compare with the additive model."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from .... import engine
+from ....engine import AdditiveFit, Inputs, KernelRegression, Notice
+from ....engine.additive.bandwidths import SEARCHED_ROWS
+from ....engine.additive.dependence import MOST_SUBJECT_FOLDS, SERIAL_FOLDS
+from ....engine.arrays import Indices
+from ....engine.errors import listed, quoted
+from ....engine.results import AdditiveNoise
+from ...core.formatting import format_distance, format_significant
+from ...core.record import Results, named, paragraph
+from ...core.settings import LAST, Amount, Choice, serialize
+from .plots import Display
+
+SETTINGS = {
+    "degree": Choice(
+        "Kernel fit",
+        "What is fitted in each window.",
+        {0: "Local constant", 1: "Local linear"},
+        default=1,
+        precedence=LAST,
+    ),
+    "widening": Amount(
+        "Bandwidths, times",
+        "A factor on all the bandwidths that leave-one-out chose.",
+        0.2,
+        5,
+        log=True,
+        default=1.0,
+        follows=["data"],
+        precedence=LAST,
+    ),
+}
+MOST_ROWS, MOST_SCORED = 25_000, 1000
+HELD = ", with other predictors at their median or commonest category"
+
+
+def folds(noise_estimate: AdditiveNoise) -> Indices | None:
+    """Cross-validation leaves out correlated observations together."""
+    return noise_estimate.folds
+
+
+def bandwidths(inputs: Inputs, degree: int, folds: Indices | None) -> dict[str, float]:
+    return engine.choose_bandwidths(inputs, degree, n=min(inputs.n, MOST_ROWS), folds=folds)
+
+
+def kernel_fit(
+    inputs: Inputs,
+    bandwidths: Mapping[str, float],
+    widening: float,
+    degree: int,
+    folds: Indices | None,
+    link: str,
+) -> KernelRegression:
+    return engine.KernelRegression(
+        inputs,
+        engine.scaled_bandwidths(inputs, bandwidths, widening),
+        degree,
+        inputs.sampled(MOST_ROWS),
+        bounds=(0.0 if link else -np.inf, np.inf),
+        folds=folds,
+    )
+
+
+def scored_rows(inputs: Inputs) -> Indices:
+    """Both fits are scored on these rows, which are the first of the kernel fit's."""
+    return inputs.sampled(MOST_SCORED)
+
+
+def additive_error(inputs: Inputs, fit: AdditiveFit, scored_rows: Indices) -> float:
+    return inputs.squared_error(scored_rows, fit.held_out(scored_rows))
+
+
+def kernel_error(inputs: Inputs, kernel_fit: KernelRegression, scored_rows: Indices) -> float:
+    return inputs.squared_error(scored_rows, kernel_fit.held_out(np.arange(len(scored_rows))))
+
+
+def errors(additive_error: float, kernel_error: float) -> dict[str, float]:
+    return {"additive": additive_error, "kernel": kernel_error}
+
+
+def results(results: Results, kernel_fit: KernelRegression, errors: Mapping[str, float]) -> Results:
+    return results | {"bandwidths": kernel_fit.bandwidths, "loo": errors}
+
+
+def formula() -> str:
+    return (
+        r"w_i = \prod_j K_j(x_j, x_{ij};\, h_j) \qquad "
+        r"\hat f(x) = \text{a weighted mean, or a weighted plane, at } x"
+    )
+
+
+def error_name(noise_estimate: AdditiveNoise) -> str:
+    return "cross-validation error" if noise_estimate.dependence else "leave-one-out error"
+
+
+def folds_reading(noise_estimate: AdditiveNoise) -> str:
+    if along := noise_estimate.serial_along:
+        return f"Cross-validation leaves out whole stretches of {quoted(along)}."
+    return "Cross-validation leaves out whole subjects." if noise_estimate.subjects else ""
+
+
+def bandwidth_texts(kernel_fit: KernelRegression, display: Display) -> dict[str, str]:
+    texts = {}
+    for name, h in kernel_fit.bandwidths.items():
+        column = display.predictors[name].column
+        texts[name] = format_distance(h, column) if column else format_significant(h, 2)
+    return texts
+
+
+def fit_notices(fit_notices: list[Notice], inputs: Inputs) -> list[Notice]:
+    if inputs.n <= 2 * SEARCHED_ROWS:
+        return fit_notices
+    message = paragraph(
+        f"The bandwidths are searched on {SEARCHED_ROWS} rows, and scaled.",
+        f"The errors are of {MOST_SCORED:,} rows." if inputs.n > MOST_SCORED else "",
+        f"The kernel fit uses {MOST_ROWS:,}." if inputs.n > MOST_ROWS else "",
+    )
+    return [*fit_notices, Notice("sampled", message)]
+
+
+def methods(
+    methods: str, display: Display, kernel_fit: KernelRegression, widening: float, error_name: str
+) -> str:
+    inputs, link = display.fit.inputs, display.fit.distribution.link_name
+    local = "linear" if kernel_fit.degree else "constant"
+    outcome = " of the outcome as 0 or 1" if inputs.event else ""
+    some = f" on {MOST_ROWS:,} random rows" if inputs.n > MOST_ROWS else ""
+    units = {name: " days" if x.is_date else "" for name, x in display.predictors.items()}
+    widths = [
+        f"{format_significant(h, 4)}{units[name]} for {named([name])}"
+        for name, h in kernel_fit.bandwidths.items()
+    ]
+    scored = f"the same {MOST_SCORED:,} random rows" if inputs.n > MOST_SCORED else "all rows"
+    scoring = ", and for the additive model by one step of scoring" if link else ""
+    return paragraph(
+        methods,
+        f"The model was compared with a local {local} regression{outcome}{some}, under a product "
+        f"kernel: {_kernels(inputs)}.",
+        "It was cut off at the limits of the response." if link else "",
+        f"Its bandwidths were chosen by {error_name}{_scaling(inputs, widening)}.",
+        f"They were {listed(widths)}. Both fits were scored by their mean squared {error_name} on "
+        f"{scored}, with the smoothness held{scoring}.",
+        _folds(display.fit.noise),
+    )
+
+
+def _kernels(inputs: Inputs) -> str:
+    variables = inputs.predictors.values()
+    is_used = {
+        "a Gaussian of sd h for numbers": any(not each.labels for each in variables),
+        "Aitchison and Aitken’s for unordered categories": any(
+            each.labels and not each.is_ordered for each in variables
+        ),
+        "Wang and van Ryzin’s for ordered categories": any(each.is_ordered for each in variables),
+    }
+    return listed([kernel for kernel in is_used if is_used[kernel]])
+
+
+def _scaling(inputs: Inputs, widening: float) -> str:
+    text = ""
+    if inputs.n > SEARCHED_ROWS:
+        text = f" on {SEARCHED_ROWS} random rows"
+        text += ", and scaled as n^(−1/(4 + d)) for d numeric predictors"
+    if widening != 1:
+        text += f", and then multiplied by {serialize(widening)}"
+    if text and any(each.labels for each in inputs.predictors.values()):
+        text += " (those of categories by the square of that, up to their limit)"
+    return text
+
+
+def _folds(noise: AdditiveNoise) -> str:
+    if noise.subjects:
+        return f"Each of {min(len(noise.subjects), MOST_SUBJECT_FOLDS)} folds held whole subjects."
+    if noise.serial_along:
+        return f"Each of {SERIAL_FOLDS} folds held stretches of {named([noise.serial_along])}."
+    return ""
