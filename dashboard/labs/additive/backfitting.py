@@ -15,7 +15,7 @@ from ...core.record import Results, paragraph
 from ...core.settings import StepCount
 from ...core.view import SliderRange, View
 from ...plots import theme
-from ...plots.arranging import point_look, shortened
+from ...plots.arranging import shortened
 from ...plots.marks import Axis, Levels, Line, Plot, Points, limits
 from .plots import Display
 from .results import Curves
@@ -85,15 +85,15 @@ def term_plots(
     _, active = _last_update(backfitting, updates)
     at_the_start = backfitting.partial_residuals(active, display.rows, 0)
     axis = display.effect_axis(term_curves, [at_the_start])
-    look, plots = point_look(3 * len(display.rows)), []
+    plots = []
     for index, name in enumerate(display.page_with(active, _TOGETHER)):
         predictor, is_updated = display.predictors[name], name == active and updates > 0
         rows = display.rows if is_updated else display.rows[:0]
-        residuals = backfitting.partial_residuals(name, rows, updates) if is_updated else []
+        points = predictor.positions(rows), backfitting.partial_residuals(name, rows, updates)
         before = backfitting.term(name, predictor.grid, updates - 1) if is_updated else None
         marks = [
             Levels(theme.GUIDE, 0),
-            Points(theme.DATA, predictor.positions(rows), residuals, *look),
+            *display.residual_points(*points, axis, 3, keyed=is_updated),
             *predictor.true_lines(keyed=index == 0),
             predictor.line(theme.RIVAL, before, "Before"),
             predictor.line(theme.ESTIMATE, backfitting.term(name, predictor.grid, updates)),

@@ -18,6 +18,8 @@ from ...shared.far_values import column_axis
 from ...shared.multivariate.plots import names_across, row_bars
 
 _POINTS_IN_ALL, _JITTER, _WIDE_LINK = 4000, 0.25, 4.0
+_WIDEST_LOG_ODDS = 12.0
+"""An axis that went further for the sake of residuals would flatten the terms."""
 _LEFT, _RIGHT = 0.66, 1.34
 """The ends of the first category's mark. On an axis, categories count from 1."""
 
@@ -111,7 +113,57 @@ class Display:
             label = f"Log-odds of {self.event_label(12)}"
         elif self.fit.distribution.link_name:
             label = f"Effect on log {shortened(self.response.name, 10)}"
-        return Axis(label, *_shared_scale(self.fit, curves, residuals), link="effect")
+        return Axis(label, *self._shared_scale(curves, residuals), link="effect")
+
+    def _shared_scale(
+        self, curves: Mapping[str, TermCurve], residuals: Iterable[Floats]
+    ) -> tuple[float, float]:
+        """Return the ends of the y axis that all terms share.
+
+        The widest stretches of a band and the outermost partial residuals may leave it. So may a
+        term that separates the outcomes, whose size means nothing.
+        """
+        separating = {
+            name for n in self.fit.notices if n.code == "separation" for name in n.columns
+        }
+        others = [curve for name, curve in curves.items() if name not in separating]
+        needed = [np.quantile(curve.values, [0.02, 0.98]) * 1.15 for curve in others]
+        if separating:
+            needed.append(np.array([-_WIDE_LINK, _WIDE_LINK]))
+        else:
+            needed += [ends for each in residuals for ends in self._bulks(each)]
+        bands = [np.quantile([curve.lower, curve.upper], [0.1, 0.9]) for curve in others]
+        most = 3 * np.abs(needed).max()
+        return limits(*needed, *np.clip(bands, -most, most))
+
+    def _bulks(self, residuals: Floats) -> list[Floats]:
+        """Return the ranges that hold most of one term's partial residuals."""
+        # On the scale of a link, the residuals of unlikely outcomes are very large.
+        tail = 0.05 if self.fit.distribution.link_name else 0.004
+        if not self.fit.inputs.event:
+            return [np.quantile(residuals, [tail, 1 - tail])]
+        # Each outcome has its own cloud of points. That of a very rare one is out of reach.
+        outcomes = self.fit.inputs.y[self.rows]
+        clouds = (residuals[outcomes == each] for each in np.unique(outcomes))
+        return [
+            np.quantile(cloud, [tail, 1 - tail]).clip(-_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS)
+            for cloud in clouds
+            if abs(np.median(cloud)) < _WIDEST_LOG_ODDS
+        ]
+
+    def residual_points(
+        self, x: Floats, residuals: Floats, axis: Axis, plots: int, *, keyed: bool
+    ) -> list[Points]:
+        """In a logistic fit, any that lie beyond the axis are marked at its edge."""
+        look = point_look(len(self.rows) * plots)
+        points = Points(theme.DATA, x, residuals, *look)
+        if not self.fit.inputs.event:
+            return [points]
+        is_beyond = (residuals < axis.low) | (residuals > axis.high)
+        inset = 0.02 * (axis.high - axis.low)
+        edges = residuals[is_beyond].clip(axis.low + inset, axis.high - inset)
+        label = "Off scale" if keyed else ""
+        return [points, Points(theme.BEYOND, x[is_beyond], edges, 7, look[1], label=label)]
 
     def fitted_plot(self) -> Plot:
         inputs, rows = self.fit.inputs, drawn_rows(self.fit.inputs.n)
@@ -173,25 +225,3 @@ def display(
 
 def _jittered(positions: Floats) -> Floats:
     return positions + np.random.default_rng(0).uniform(-_JITTER, _JITTER, len(positions))
-
-
-def _shared_scale(
-    fit: AdditiveFit, curves: Mapping[str, TermCurve], residuals: Iterable[Floats]
-) -> tuple[float, float]:
-    """Return the ends of the y axis that all terms share.
-
-    The widest stretches of a band and the outermost partial residuals may leave it. So may a term
-    that separates the outcomes, whose size means nothing.
-    """
-    separating = {name for n in fit.notices if n.code == "separation" for name in n.columns}
-    others = [curve for name, curve in curves.items() if name not in separating]
-    needed = [np.quantile(curve.values, [0.02, 0.98]) * 1.15 for curve in others]
-    if separating:
-        needed.append(np.array([-_WIDE_LINK, _WIDE_LINK]))
-    elif not fit.inputs.event:
-        # On the scale of a link, the residuals of rare outcomes are very large.
-        tail = 0.05 if fit.distribution.link_name else 0.004
-        needed += [np.quantile(each, [tail, 1 - tail]) for each in residuals]
-    bands = [np.quantile([curve.lower, curve.upper], [0.1, 0.9]) for curve in others]
-    most = 3 * np.abs(needed).max()
-    return limits(*needed, *np.clip(bands, -most, most))

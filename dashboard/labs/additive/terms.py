@@ -11,8 +11,8 @@ from ...core.formatting import format_decimal, format_percent
 from ...core.record import RowValues, paragraph
 from ...core.view import View
 from ...plots import theme
-from ...plots.arranging import point_look, shortened
-from ...plots.marks import Edits, Levels, Plot, Points
+from ...plots.arranging import shortened
+from ...plots.marks import Edits, Levels, Plot
 from ...shared.model_settings import subject_reading
 from .plots import Display
 from .results import Curves
@@ -38,13 +38,14 @@ def view(
     axis = display.effect_axis(term_curves, residuals.values())
     names = display.page_with(term, _TOGETHER)
     across = max((len(names) + 1) // 2, 2)
-    look, plots = point_look(len(rows) * across), []
+    plots = []
     for index, name in enumerate(names):
         predictor, curve = display.predictors[name], term_curves[name]
         is_picked = name == term and len(names) > 1
+        points = predictor.positions(rows), residuals[name]
         marks = [
             Levels(theme.GUIDE, 0),
-            Points(theme.DATA, predictor.positions(rows), residuals[name], *look),
+            *display.residual_points(*points, axis, across, keyed=name == names[-1]),
             predictor.band(curve),
             predictor.line(theme.ESTIMATE, None if is_picked else curve.values),
             predictor.line(theme.LOCAL_FIT, curve.values if is_picked else None, "Picked"),

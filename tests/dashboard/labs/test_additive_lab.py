@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from helpers.labs import INPUTS, opened
+from smoothlab.dashboard.plots import theme
 from smoothlab.datasets import load
 from smoothlab.engine import Refusal
 
@@ -84,6 +85,31 @@ def test_a_term_that_separates_does_not_flatten_the_other_plots():
     assert "separation" in [notice.code for notice in lab.notices()]
     axis = lab.view().plots[0].y
     assert np.ptp(lab.results()["terms"]["Start"]["values"]) > (axis.high - axis.low) / 2
+
+
+def outcomes_with_a_weak_effect(share):
+    random = np.random.default_rng(0)
+    x = random.uniform(-1, 1, 400)
+    return pd.DataFrame({"x": x, "y": random.binomial(1, share * (1 + 0.2 * x))})
+
+
+@pytest.mark.parametrize("view", ["terms", "backfitting"])
+@pytest.mark.parametrize("share", [0.15, 0.5, 0.72])
+def test_a_logistic_fit_shows_the_partial_residuals_of_both_outcomes(view, share):
+    lab = opened("additive", "y=y", outcomes_with_a_weak_effect(share), show=view)
+    plot, outcomes = lab.view().plots[0], lab.get("inputs").y[lab.get("plotted_rows")]
+    [residuals] = [mark.y for mark in plot.marks if mark.role is theme.DATA]
+    is_shown = (plot.y.low < residuals) & (residuals < plot.y.high)
+    assert min(is_shown[outcomes == 0].mean(), is_shown[outcomes == 1].mean()) >= 0.9
+
+
+def test_the_residuals_of_a_rare_outcome_are_marked_at_the_edge_and_leave_the_term_its_room():
+    frame = outcomes_with_a_weak_effect(0.03)
+    plot = opened("additive", "y=y&terms=x:linear", frame).view().plots[0]
+    [marked] = [mark for mark in plot.marks if mark.role is theme.BEYOND]
+    assert sorted(marked.x) == sorted(frame.x[frame.y == 1])
+    assert (plot.y.share(marked.y) > 0.95).all() and (marked.y < plot.y.high).all()
+    assert plot.y.high - plot.y.low < 5
 
 
 def test_the_df_that_is_set_is_the_df_that_is_shown():
