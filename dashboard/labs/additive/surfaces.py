@@ -118,7 +118,7 @@ def surface_plots(
     if across.labels:
         x_axis = replace(names_across(across.labels, 12, 40), label=x_axis.label)
     x_data, y_data = (_in_years(each, each.positions(display.rows)) for each in (across, up))
-    levels = [] if across.labels or up.labels else _CONTOURS
+    levels = np.empty(0) if across.labels or up.labels else _CONTOURS
     (low, high), plots = colour_range, []
     for name, values in heights.items():
         shades = (values - (low + high) / 2) / ((high - low) / 2 or 1)
