@@ -48,11 +48,12 @@ class LabDefinition:
         shared = {**of_the_data, **_declared(modules), **own}
         of_views = {k: s for view in self.views.values() for k, s in view.settings.items()}
         show = {"show": Views({k: view.title for k, view in self.views.items()})} if views else {}
-        every = {**shared, **of_views, **show}.items()
-        self.settings: Settings = dict(sorted(every, key=lambda each: each[1].precedence or 0))
-        """All that a link can hold, in the order of the controls."""
+        self.settings: Settings = _in_order({**shared, **of_views}) | show
+        """All that a link can hold."""
+        self.aliases = {s.read_as: name for name, s in self.settings.items() if s.read_as}
+        """For each setting that stages read by another name, its own name."""
         self._settings_in: dict[str | None, Settings] = {
-            name: {k: self.settings[k] for k in (*shared, *view.settings, "show")}
+            name: _in_order({k: self.settings[k] for k in (*shared, *view.settings)}) | show
             for name, view in self.views.items()
         }
         for view in self.views or [None]:
@@ -62,12 +63,18 @@ class LabDefinition:
         return self.views[view].graph if view else self._only_graph
 
     def settings_in(self, view: str | None) -> Settings:
+        """Return the settings of a view, in the order of its controls."""
         return self._settings_in.get(view, self.settings)
 
     @staticmethod
     def _require_distinct_names(graph: Graph, settings: Settings, of_the_data: Settings) -> None:
-        if both := sorted(graph.stages.keys() & {*settings.keys() - of_the_data.keys(), "table"}):
+        own = {s.read_as or name for name, s in settings.items() if name not in of_the_data}
+        if both := sorted(graph.stages.keys() & {*own, "table"}):
             raise TypeError(f"The stage {both[0]} has the name of a setting. Rename the stage.")
+
+
+def _in_order(settings: Settings) -> dict[str, Setting[Any]]:
+    return dict(sorted(settings.items(), key=lambda each: each[1].precedence or 0))
 
 
 def _declared(modules: Sequence[ModuleType]) -> dict[str, Setting[Any]]:

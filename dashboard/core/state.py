@@ -1,6 +1,6 @@
 """The values of a lab's settings, and the stages that follow from them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, KeysView, Mapping
 from contextlib import suppress
 from functools import wraps
 from typing import Any, TypeVar
@@ -65,11 +65,12 @@ class LabState:
     @_until_a_change
     def dependencies(self) -> frozenset[str]:
         """Return the settings that the present view reads, and "table" if it reads that."""
-        return frozenset(self.stages.settings_behind(_ON_THE_PAGE))
+        names = self.stages.settings_behind(_ON_THE_PAGE)
+        return frozenset(self.definition.aliases.get(name, name) for name in names)
 
     @_until_a_change
-    def offered(self) -> frozenset[str]:
-        """Return the settings that have an effect now, and those for which another stands in."""
+    def offered(self) -> KeysView[str]:
+        """Return the settings that have an effect or a stand-in, in the order of the controls."""
         read = self.dependencies()
         of_the_data = self.source.parameters().keys()
         own = (
@@ -78,7 +79,8 @@ class LabState:
             if name not in of_the_data and (name in read or name == "show" or self._yields(setting))
             if self._has_a_use(setting)
         )
-        return frozenset((*own, *(self.source.in_use() if "table" in read else of_the_data & read)))
+        found = {*own, *(self.source.in_use() if "table" in read else of_the_data & read)}
+        return dict.fromkeys(name for name in self.of_this_view() if name in found).keys()
 
     @_until_a_change
     def replaced(self) -> frozenset[str]:
@@ -118,7 +120,9 @@ class LabState:
     def _read(self, name: str) -> Any:
         if name == "table":
             return self.source.table
-        return self.settings if name == "settings" else self.values[name]
+        if name == "settings":
+            return self.settings
+        return self.values[self.definition.aliases.get(name, name)]
 
     def _yields(self, setting: Setting[Any]) -> bool:
         return any(self.values[other] is not None for other in setting.replaced_by)

@@ -50,8 +50,7 @@ def describe(
     lab: Lab, dials: Mapping[str, SliderRange], only: Collection[str] = ()
 ) -> tuple[list[Plain], dict[str, Plain]]:
     """The controls' specs, which seldom change, and their states, which do on every step."""
-    offered = lab.offered()
-    shown = {name: s for name, s in lab.settings().items() if name in offered}
+    shown = {name: lab.settings()[name] for name in lab.offered()}
     shown = {name: s for name, s in shown.items() if name != "file" and s.section in IN_THE_PANEL}
     shown = {name: s for name, s in shown.items() if name in only or not only}
     with suppress(Refusal):

@@ -13,7 +13,7 @@ from ..arrays import Floats, as_floats
 from ..terms.inputs import Inputs
 
 NOISE, SAMPLES = 0.3, 2
-_TEST_ROWS, _KNOTS = 500, 12
+TEST_ROWS, KNOTS = 500, 12
 
 
 def error_rate(n: ArrayLike, dimensions: ArrayLike) -> Floats:
@@ -50,13 +50,13 @@ def measured_error(n: int, dimensions: int) -> MeasuredError:
     The kernel fit is local linear, with one bandwidth by leave-one-out.
     """
     truth, errors, scale = KnownSurface((wave,) * dimensions), np.zeros(3), np.sqrt(dimensions)
-    points, wanted = truth.draw(_TEST_ROWS, 0, seed=0)
+    points, wanted = truth.draw(TEST_ROWS, 0, seed=0)
     for seed in range(1, SAMPLES + 1):
         x, y = truth.draw(n, NOISE * scale, seed)
         inputs = Inputs({f"x{j}": column for j, column in enumerate(x.T)}, y)
         fits = (
             KernelRegression(inputs, choose_bandwidths(inputs, each=False)),
-            AdditiveModel(inputs, knots=_KNOTS).fit(),
+            AdditiveModel(inputs, knots=KNOTS).fit(),
             AdditiveModel(inputs, linear=inputs.predictors).fit(),
         )
         errors += [np.mean((fit.at(points) - wanted) ** 2) for fit in fits]

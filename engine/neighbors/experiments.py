@@ -13,7 +13,7 @@ from .trees import BallTree, KdTree
 from .walk import brute_force
 
 Approximate = Hashing | SmallWorld | Quantiser
-_BINS = 60
+LEAF_SIZE, BINNED_ROWS, _BINS = 16, 2000, 60
 
 
 def uniform_cloud(
@@ -46,10 +46,10 @@ class TreeCost(Result):
     """The histogram of all the distances."""
 
 
-def tree_cost(points: Floats, queries: Floats, leaf_size: int = 16) -> TreeCost:
+def tree_cost(points: Floats, queries: Floats, leaf_size: int = LEAF_SIZE) -> TreeCost:
     distances, kd = cdist(points, queries).T, KdTree(points, leaf_size)
     nearest, mean = distances.min(axis=1), distances.mean(axis=1)
-    counts, edges = np.histogram(distances[:, :2000] / mean[:, None], _BINS, (0, 3))
+    counts, edges = np.histogram(distances[:, :BINNED_ROWS] / mean[:, None], _BINS, (0, 3))
     return TreeCost(
         float(kd.examined(queries, distances).mean() / len(points)),
         float(BallTree(points, leaf_size).examined(queries, distances).mean() / len(points)),

@@ -5,7 +5,7 @@ from ....engine import KERNELS, RULES, NormalMixture, Sample, Support
 from ....engine.results import Bandwidth
 from ...core.column_settings import ColumnName, ExtraColumn
 from ...core.lab import Lab
-from ...core.settings import Bound, Choice, Fields, Positive, text_of
+from ...core.settings import LAST, Bound, Choice, Fields, Positive, text_of
 from ...core.view import SliderRange
 from ...shared.far_values import far_switch
 from . import (
@@ -105,8 +105,11 @@ class DensityLab(Lab):
         default="sheather-jones",
         follows=["data", "x"],
         slider=bandwidth_slider,
+        precedence=LAST,
     )
-    kernel = Choice("Kernel", "The shape of each bump.", {k: k.capitalize() for k in KERNELS})
+    kernel = Choice(
+        "Kernel", "The shape of each bump.", {k: k.capitalize() for k in KERNELS}, precedence=LAST
+    )
     scale = Choice(
         "Scale",
         "The scale on which the bumps are added up. Automatic takes a log scale for a strongly "
@@ -114,6 +117,7 @@ class DensityLab(Lab):
         {"auto": "Automatic", "linear": "Linear", "log": "Log"},
         follows=["data", "x"],
         when=has_a_zero,
+        precedence=LAST,
     )
     weights = ExtraColumn(
         "Row weights", "A column that says how much each row counts.", "more", when=is_real_data

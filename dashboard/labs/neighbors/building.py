@@ -1,75 +1,107 @@
 """Both trees, level by level."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
-from ....engine.arrays import Floats
+from ....engine import BallTree, KdTree
+from ....engine.arrays import Floats, Indices
 from ....engine.errors import counted
-from ...core.named_views import NamedView
+from ...core.record import Columns, ExportedTable, Results, RowValues
+from ...core.settings import StepCount
 from ...core.view import SliderRange, View
 from ...plots import theme
-from ...plots.marks import Line, Plot, Segments
-from .core import PLANE, NeighborsCore
+from ...plots.marks import Axis, Line, Plot, Points, Segments
+from .common import BALL_TREE, KD_TREE, LEAF
+from .shapes import balls, cuts
 
+TITLE = "Building"
+LEAD = (
+    "Halve the rows, and halve the halves: at the median of each column in turn, or along their "
+    "spread."
+)
+SETTINGS = {
+    "level": StepCount(
+        "Level",
+        "How many times the rows have been halved.",
+        0,
+        12,
+        default=3,
+        slider=lambda kd_tree, halvings: SliderRange(0, kd_tree.depth, halvings),
+    ),
+    "leaf": LEAF,
+}
 _FORMULA = r"\text{depth} = \lceil \log_2 (n / \text{leaf size}) \rceil"
 
 
-def level_of(lab: NeighborsCore) -> int:
-    return min(int(lab.level), lab.kd_tree.depth)
+def halvings(level: int, kd_tree: KdTree) -> int:
+    return min(level, kd_tree.depth)
 
 
-def dials(lab: NeighborsCore) -> Mapping[str, SliderRange]:
-    return {"level": SliderRange(0, lab.kd_tree.depth, level_of(lab))}
+def nodes(halvings: int) -> Indices:
+    """The root is node 1, and the children of node i are 2i and 2i + 1."""
+    return np.arange(2**halvings, 2 ** (halvings + 1))
 
 
-def _draw(lab: NeighborsCore) -> View:
-    level, (x, y) = level_of(lab), lab.axes()
-    count, parents = 2**level, np.arange(max(2**level // 2, 1), 2**level)
-    cells = [
-        lab.backdrop,
-        Segments(theme.ARROW, *lab.cuts(np.arange(1, count // 2)), label="Earlier cuts"),
-        Segments(theme.ESTIMATE, *lab.cuts(parents), label="This level’s cuts"),
-    ]
-    balls = [
-        lab.backdrop,
-        Line(theme.SKIPPED, *lab.balls(parents), label="Their parents"),
-        Line(theme.BASIS, *lab.balls(np.arange(count, 2 * count)), label="This level’s balls"),
-    ]
-    plots = [
-        Plot("cells", "k-d tree", x, y, cells, square=True),
-        Plot("balls", "Ball tree", x, y, balls, square=True),
-    ]
+def cells(kd_tree: KdTree, points: Floats, nodes: Indices) -> Floats:
+    """The outer cells end at the range of the rows."""
+    return kd_tree.boxes(points.min(axis=0), points.max(axis=0))[nodes]
+
+
+def view(tree_plots: list[Plot], kd_tree: KdTree, halvings: int, nodes: Indices) -> View:
     reading = (
-        f"At level {level} of {lab.kd_tree.depth}, each tree has {counted(count, 'node')} of up to "
-        f"{counted(len(lab.kd_tree.rows_in(count)), 'row')}. Cells never overlap, but take in "
-        "empty space. Balls can overlap, but follow the rows in any direction."
+        f"At level {halvings} of {kd_tree.depth}, each tree has {counted(len(nodes), 'node')} of "
+        f"up to {counted(len(kd_tree.rows_in(len(nodes))), 'row')}. Cells never overlap, but take "
+        "in empty space. Balls can overlap, but follow the rows in any direction."
     )
-    return View(plots, '"cells balls" 1fr / 1fr 1fr', reading, _FORMULA)
+    return View(tree_plots, '"cells balls" 1fr / 1fr 1fr', reading, _FORMULA)
 
 
-def nodes_of(lab: NeighborsCore) -> slice:
-    return slice(2 ** level_of(lab), 2 ** (level_of(lab) + 1))
+def tree_plots(
+    boxes: Floats, ball_tree: BallTree, nodes: Indices, backdrop: Points, axes: list[Axis]
+) -> list[Plot]:
+    (x, y), (earlier, parents) = axes, np.split(np.arange(1, nodes[0]), [nodes[0] // 2 - 1])
+    of_cells = [
+        Segments(theme.ARROW, *cuts(boxes, earlier), label="Earlier cuts"),
+        Segments(theme.ESTIMATE, *cuts(boxes, parents), label="This level’s cuts"),
+    ]
+    of_balls = [
+        Line(theme.SKIPPED, *balls(ball_tree, parents), label="Their parents"),
+        Line(theme.BASIS, *balls(ball_tree, nodes), label="This level’s balls"),
+    ]
+    return [
+        Plot("cells", "k-d tree", x, y, [backdrop, *of_cells], square=True),
+        Plot("balls", "Ball tree", x, y, [backdrop, *of_balls], square=True),
+    ]
 
 
-def cells_of(lab: NeighborsCore) -> Floats:
-    """The outer ones end at the rows' range, whatever the plot shows."""
-    points = lab.plane.points
-    return lab.kd_tree.boxes(points.min(axis=0), points.max(axis=0))[nodes_of(lab)]
+def results(cells: Floats, ball_tree: BallTree, halvings: int, nodes: Indices) -> Results:
+    shapes = {"cells": cells, "centres": ball_tree.centres[nodes], "radii": ball_tree.radii[nodes]}
+    return {"depth": ball_tree.depth, "level": halvings, **shapes}
 
 
-def _numbers(lab: NeighborsCore) -> Mapping[str, object]:
-    nodes, balls = nodes_of(lab), lab.ball_tree
-    found = {"cells": cells_of(lab), "centres": balls.centres[nodes], "radii": balls.radii[nodes]}
-    return {"depth": balls.depth, "level": level_of(lab), **found}
+def methods(methods: str, kd_tree: KdTree, leaf: int, halvings: int) -> str:
+    return (
+        f"{methods} Two indexes were built: a {KD_TREE}; and a {BALL_TREE}. Both had a depth of "
+        f"{kd_tree.depth}, the least at which no leaf held over {leaf} rows. Their nodes are given "
+        f"at level {halvings}, where the root is level 0. The outer cells end at the range of the "
+        "indexed rows."
+    )
 
 
-VIEW = NamedView(
-    "Building",
-    "Halve the rows, and halve the halves: at the median of each column in turn, or along their "
-    "spread.",
-    (*PLANE, "level", "leaf"),
-    _draw,
-    _numbers,
-    NeighborsCore.plane_notices,
-)
+def tables(results: Results, kd_tree: KdTree, halvings: int, x: str, y: str) -> list[ExportedTable]:
+    sizes = np.diff(kd_tree.edges[halvings])  # both trees halve the rows alike
+    cells: Columns = [("Cell", np.arange(len(sizes)) + 1), ("Rows", sizes)]
+    spheres: Columns = [("Ball", np.arange(len(sizes)) + 1), ("Rows", sizes)]
+    for axis, name in enumerate((x, y)):
+        low, high = results["cells"][:, :, axis].T
+        cells += [(f"{name}, from", low), (f"{name}, to", high)]
+        spheres.append((f"{name}, centre", results["centres"][:, axis]))
+    spheres.append(("Radius", results["radii"]))
+    where = "at this level, in sds from the means"
+    return [
+        ExportedTable("cells", f"The k-d tree’s cells {where}", cells),
+        ExportedTable("balls", f"The ball tree’s balls {where}", spheres),
+    ]
+
+
+def point_values(kd_tree: KdTree, ball_tree: BallTree, halvings: int) -> RowValues:
+    return {"Cell": kd_tree.nodes_at(halvings) + 1, "Ball": ball_tree.nodes_at(halvings) + 1}

@@ -1,92 +1,102 @@
 """The curse of dimension, by its formulas."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from .... import engine
+from ....engine.results import RowsUsed
 from ...core.formatting import format_percent, format_significant
-from ...core.named_views import NamedView
+from ...core.record import Columns, ExportedTable, Results
+from ...core.settings import Amount
 from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Labels, Line, Plot, Points, joined, limits
-from .axes import dimension_axis
-from .core import NeighborsCore
+from . import common
 
+TITLE = "The curse"
+LEAD = "In many dimensions a neighbourhood is either empty or not local, and more rows barely help."
+SETTINGS = {
+    "dimensions": common.DIMENSIONS,
+    "size": common.SIZE,
+    "error": Amount(
+        "Wanted error, %", "The root mean squared error to reach.", 1, 50, log=True, default=10.0
+    ),
+    "share": Amount(
+        "Share to hold, %", "Of the rows, in one neighbourhood.", 0.01, 50, log=True, default=1.0
+    ),
+}
 _FORMULA = (
     r"\mathrm{MSE} \propto n^{-4/(4+d)}, \qquad n = \mathrm{error}^{-(4+d)/2}, \qquad "
     r"\mathrm{edge} = \mathrm{share}^{1/d}"
 )
+_LAYOUT = '"rates rows" 1fr "rates edges" 1fr / 1.1fr 1fr'
 _SIZES, _OTHERS = np.geomspace(1, 1e6, 25), (2, 5, 10, 20)
-_NAMED_AT = np.full(len(_OTHERS), 5e6)
 
 
-def _numbers(lab: NeighborsCore) -> Mapping[str, float]:
-    d = lab.dimensions
+def rows(size: int) -> RowsUsed:
+    return common.simulated_rows(size)
+
+
+def results(dimensions: int, size: int, error: float, share: float) -> Results:
+    """The error and the share are percentages."""
     return {
-        "error_rate": float(engine.error_rate(lab.size, d)[0]),
-        "rows_needed": float(engine.rows_needed(lab.error / 100, d)[0]),
-        "edge": float(engine.edge_needed(lab.share / 100, d)[0]),
+        "error_rate": engine.error_rate(size, dimensions)[0],
+        "rows_needed": engine.rows_needed(error / 100, dimensions)[0],
+        "edge": engine.edge_needed(share / 100, dimensions)[0],
     }
 
 
-def _draw(lab: NeighborsCore) -> View:
-    d, now = lab.dimensions, _numbers(lab)
-    at = np.linspace(1, max(d, 20), 96)
-    x, needed = dimension_axis(int(at[-1])), engine.rows_needed(lab.error / 100, at)
-    others = joined([(_SIZES, engine.error_rate(_SIZES, other)) for other in _OTHERS])
-    ends = engine.error_rate(_SIZES[-1], _OTHERS)
-    rates = [
-        Line(theme.SKIPPED, *others),
-        Labels(theme.ROW_NAME, _NAMED_AT, ends, [f"d = {other}" for other in _OTHERS]),
-        Line(theme.RIVAL, _SIZES, engine.error_rate(_SIZES, 1), label="d = 1, or additive"),
-        Line(theme.ESTIMATE, _SIZES, engine.error_rate(_SIZES, d), label=f"d = {d}"),
-        Points(theme.PROBE, lab.size, now["error_rate"], size=10),
-    ]
-    rows = [Line(theme.ESTIMATE, at, needed), Points(theme.PROBE, d, now["rows_needed"], size=10)]
-    edges = [
-        Line(theme.ESTIMATE, at, engine.edge_needed(lab.share / 100, at)),
-        Points(theme.PROBE, d, now["edge"], size=10),
-    ]
-    plots = [
-        Plot(
-            "rates",
-            "The best possible rate",
-            Axis("Rows n", 0.8, 2.5e7, "log"),
-            Axis("Squared error", 1e-5, 1.4, "log"),
-            rates,
-        ),
-        Plot(
-            "rows",
-            f"Rows for an error of {lab.error:g}%",
-            x,
-            Axis("Rows", *limits(needed, log=True), "log"),
-            rows,
-            "dimensions",
-        ),
-        Plot(
-            "edges",
-            f"A cube that holds {lab.share:g}% of the rows",
-            x,
-            Axis("Its edge", 0, 1.04, "percent", fixed=True),
-            edges,
-            "dimensions",
-        ),
-    ]
-    against = f", against {format_significant(needed[0])} at d = 1" * (d > 1)
-    reading = (
-        f"At d = {d}, a root mean squared error of {lab.error:g}% takes "
-        f"{format_significant(now['rows_needed'])} rows, "
-        f"constants aside{against}. To hold {lab.share:g}% of the "
-        f"rows, a neighbourhood must span {format_percent(now['edge'])} of each column’s range."
+def view(results: Results, rate_plot: Plot, dimensions: int, error: float, share: float) -> View:
+    at = np.linspace(1, max(dimensions, *_OTHERS), 96)
+    needed, edges = engine.rows_needed(error / 100, at), engine.edge_needed(share / 100, at)
+    of_rows, of_edges = (
+        [Line(theme.ESTIMATE, at, curve), Points(theme.PROBE, dimensions, now, size=10)]
+        for curve, now in ((needed, results["rows_needed"]), (edges, results["edge"]))
     )
-    return View(plots, '"rates rows" 1fr "rates edges" 1fr / 1.1fr 1fr', reading, _FORMULA)
+    x, y = common.dimension_axis(int(at[-1])), Axis("Rows", *limits(needed, log=True), "log")
+    rows_plot = Plot("rows", f"Rows for an error of {error:g}%", x, y, of_rows, "dimensions")
+    y = Axis("Its edge", 0, 1.04, "percent", fixed=True)
+    title = f"A cube that holds {share:g}% of the rows"
+    edge_plot = Plot("edges", title, x, y, of_edges, "dimensions")
+    against = f", against {format_significant(needed[0])} at d = 1" if dimensions > 1 else ""
+    reading = (
+        f"At d = {dimensions}, a root mean squared error of {error:g}% takes "
+        f"{format_significant(results['rows_needed'])} rows, constants aside{against}. To hold "
+        f"{share:g}% of the rows, a neighbourhood must span {format_percent(results['edge'])} of "
+        "each column’s range."
+    )
+    return View([rate_plot, rows_plot, edge_plot], _LAYOUT, reading, _FORMULA)
 
 
-VIEW = NamedView(
-    "The curse",
-    "In many dimensions a neighbourhood is either empty or not local, and more rows barely help.",
-    ("dimensions", "size", "error", "share"),
-    _draw,
-    _numbers,
-)
+def rate_plot(results: Results, dimensions: int, size: int) -> Plot:
+    rates = {d: engine.error_rate(_SIZES, d) for d in (1, dimensions, *_OTHERS)}
+    names, ends = [f"d = {d}" for d in _OTHERS], [rates[d][-1] for d in _OTHERS]
+    marks = [
+        Line(theme.SKIPPED, *joined([(_SIZES, rates[d]) for d in _OTHERS])),
+        Labels(theme.ROW_NAME, np.full(len(names), 5e6), ends, names),
+        Line(theme.RIVAL, _SIZES, rates[1], label="d = 1, or additive"),
+        Line(theme.ESTIMATE, _SIZES, rates[dimensions], label=f"d = {dimensions}"),
+        Points(theme.PROBE, size, results["error_rate"], size=10),
+    ]
+    x, y = Axis("Rows n", 0.8, 2.5e7, "log"), Axis("Squared error", 1e-5, 1.4, "log")
+    return Plot("rates", "The best possible rate", x, y, marks)
+
+
+def methods(dimensions: int, size: int, error: float, share: float) -> str:
+    return (
+        "These figures came from formulas, with their constants set to 1. For a function with two "
+        f"derivatives in d = {dimensions}, the best rate of the mean squared error, "
+        f"n^(−4/(4 + d)), was evaluated at n = {size}. The rows needed for a root mean squared "
+        f"error of ε = {error / 100:g} were ε^(−(4 + d)/2). The edge of a cube that holds a share "
+        f"p = {share / 100:g} of the uniform rows of a unit cube was p^(1/d)."
+    )
+
+
+def tables(dimensions: int, size: int, error: float, share: float) -> list[ExportedTable]:
+    d = np.arange(max(dimensions, *_OTHERS)) + 1
+    columns: Columns = [
+        ("Dimensions", d),
+        (f"Squared error at n = {size}", engine.error_rate(size, d)),
+        (f"Rows for an error of {error:g}%", engine.rows_needed(error / 100, d)),
+        (f"Edge that holds {share:g}%", engine.edge_needed(share / 100, d)),
+    ]
+    return [ExportedTable("curse", "The curse by dimension, constants aside", columns)]

@@ -1,119 +1,127 @@
 """Why trees stop helping: the same search, in ever more dimensions."""
 
-from collections.abc import Mapping
 from functools import lru_cache
-
-import numpy as np
 
 from .... import engine
 from ....engine.demos import TreeCost
+from ....engine.neighbors.experiments import BINNED_ROWS, LEAF_SIZE
 from ....engine.progress import tracked
+from ....engine.results import RowsUsed
 from ...core.formatting import format_decimal, format_percent
-from ...core.named_views import NamedView
+from ...core.record import ExportedTable, Results
 from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Bars, Line, Mark, Plot, Points, Rules, from_zero
-from .axes import dimension_axis
-from .core import NeighborsCore
+from . import common
 
-ROWS, QUERIES = 20_000, 100
-FIELDS = {
+TITLE = "Dimension"
+LEAD = (
+    "As dimensions are added, the ball around a query crosses most cuts, and little is ruled out."
+)
+SETTINGS = {"dimensions": common.DIMENSIONS, "intrinsic": common.INTRINSIC}
+_FORMULA = (
+    r"\dfrac{\text{farthest} - \text{nearest}}{\text{nearest}} \to 0 \quad \text{as } d \to \infty"
+)
+_LAYOUT = '"examined planes" 1fr "ends distances" 1fr / 1fr 1fr'
+_ROWS, _QUERIES = 20_000, 100
+_MEASURES = {
     "kd_share": "Share measured, k-d tree",
     "ball_share": "Share measured, ball tree",
     "crossed": "Share of cuts crossed",
     "nearest": "Nearest over mean distance",
     "farthest": "Farthest over mean distance",
 }
-_SWEPT = (1, 2, 3, 5, 7, 10, 14, 20)
-_FORMULA = (
-    r"\dfrac{\text{farthest} - \text{nearest}}{\text{nearest}} \to 0 \quad \text{as } d \to \infty"
-)
-_LAYOUT = '"examined planes" 1fr "ends distances" 1fr / 1fr 1fr'
 
 
-@lru_cache(maxsize=512)
-def _cost(dimensions: int, intrinsic: int) -> TreeCost:
-    """It depends on nobody's data, so all visitors share it."""
-    return engine.tree_cost(*engine.uniform_cloud(ROWS, QUERIES, dimensions, intrinsic))
+def rows() -> RowsUsed:
+    return common.simulated_rows(_ROWS)
 
 
-def costs_of(lab: NeighborsCore) -> dict[int, TreeCost]:
-    wanted = tracked(sorted({*_SWEPT, lab.dimensions}), "Searching in each dimension")
-    return {d: _cost(d, min(d, lab.intrinsic)) for d in wanted}
+@lru_cache(maxsize=512)  # it depends on nobody's data, so all visitors share it
+def _tree_cost(dimensions: int, intrinsic: int) -> TreeCost:
+    return engine.tree_cost(*engine.uniform_cloud(_ROWS, _QUERIES, dimensions, intrinsic))
 
 
-def _draw(lab: NeighborsCore) -> View:
-    costs = costs_of(lab)
-    now, at = costs[lab.dimensions], list(costs)
+def costs(dimensions: int, intrinsic: int) -> dict[int, TreeCost]:
+    every = tracked(sorted({1, 2, 3, 5, 7, 10, 14, 20, dimensions}), "Searching in each dimension")
+    return {d: _tree_cost(d, min(d, intrinsic)) for d in every}
 
-    def against(name: str, title: str, y: Axis, *lines: tuple[theme.Role, str, str]) -> Plot:
-        marks: list[Mark] = [Rules(theme.PROBE, lab.dimensions)]
-        for role, field, label in lines:
-            heights = [getattr(cost, field) for cost in costs.values()]
-            marks += [Line(role, at, heights, label=label), Points(role, at, heights, size=6)]
-        return Plot(name, title, dimension_axis(at[-1]), y, marks, "dimensions")
 
-    def shares(label: str) -> Axis:
-        return Axis(label, -0.03, 1.05, "percent", fixed=True)
+def cost(costs: dict[int, TreeCost], dimensions: int) -> TreeCost:
+    return costs[dimensions]
 
-    first, second = theme.group(0), theme.group(1)
-    bars = Bars(theme.SHUFFLED, now.edges[:-1], 0, now.edges[1:], now.shares)
-    plots = [
-        against(
-            "examined",
-            "Rows measured",
-            shares("Of all rows"),
-            (first, "kd_share", "k-d tree"),
-            (second, "ball_share", "Ball tree"),
-        ),
-        against(
-            "planes",
-            "Cuts whose far side must be searched",
-            shares("Of the cuts passed"),
-            (first, "crossed", ""),
-        ),
-        against(
-            "ends",
-            "The distances close in",
-            Axis("Times the mean", -0.05, 2.5, fixed=True),
-            (theme.RIVAL, "farthest", "Farthest"),
-            (theme.ESTIMATE, "nearest", "Nearest"),
-        ),
-        Plot(
-            "distances",
-            f"All distances, at d = {lab.dimensions}",
-            Axis("Times the mean distance", 0, 3, fixed=True),
-            Axis("Share", *from_zero(now.shares), "percent"),
-            [
-                bars,
-                Rules(theme.ESTIMATE, now.nearest, label="Nearest"),
-                Rules(theme.RIVAL, now.farthest, label="Farthest"),
-            ],
-        ),
+
+def curve(costs: dict[int, TreeCost]) -> dict[str, list[float]]:
+    measures = {name: [getattr(each, name) for each in costs.values()] for name in _MEASURES}
+    return {"dimensions": list(costs), **measures}
+
+
+def view(curve_plots: list[Plot], cost: TreeCost, dimensions: int, intrinsic: int) -> View:
+    marks = [
+        Bars(theme.SHUFFLED, cost.edges[:-1], 0, cost.edges[1:], cost.shares),
+        Rules(theme.ESTIMATE, cost.nearest, label="Nearest"),
+        Rules(theme.RIVAL, cost.farthest, label="Farthest"),
     ]
+    x = Axis("Times the mean distance", 0, 3, fixed=True)
+    y = Axis("Share", *from_zero(cost.shares), "percent")
+    histogram = Plot("distances", f"All distances, at d = {dimensions}", x, y, marks)
+    filled = "every dimension"
+    if intrinsic < dimensions:
+        filled = f"only {intrinsic} of the dimensions, and that is what counts"
     reading = (
-        f"At d = {lab.dimensions}, to find the nearest row the k-d tree measures "
-        f"{format_percent(now.kd_share)} of the rows and the ball tree {format_percent(now.ball_share)}. The "
-        f"nearest lies at {format_decimal(now.nearest)} of the mean distance. "
+        f"At d = {dimensions}, to find the nearest row the k-d tree measures "
+        f"{format_percent(cost.kd_share)} of the rows and the ball tree "
+        f"{format_percent(cost.ball_share)}. The nearest lies at {format_decimal(cost.nearest)} of "
+        f"the mean distance. The rows fill {filled}."
     )
-    if lab.intrinsic < lab.dimensions:
-        reading += f"The rows fill only {lab.intrinsic} of the dimensions, and that is what counts."
-    else:
-        reading += "The rows fill every dimension."
-    return View(plots, _LAYOUT, reading, _FORMULA)
+    return View([*curve_plots, histogram], _LAYOUT, reading, _FORMULA)
 
 
-def _numbers(lab: NeighborsCore) -> Mapping[str, object]:
-    costs = costs_of(lab)
-    curve = {field: np.array([getattr(cost, field) for cost in costs.values()]) for field in FIELDS}
-    now = {field: getattr(costs[lab.dimensions], field) for field in FIELDS}
-    return {**now, "curve": {"dimensions": list(costs), **curve}}
+def curve_plots(curve: dict[str, list[float]], dimensions: int) -> list[Plot]:
+    at = curve["dimensions"]
+
+    def plot(name: str, title: str, y: Axis, **lines: tuple[theme.Role, str]) -> Plot:
+        marks: list[Mark] = [Rules(theme.PROBE, dimensions)]
+        for measure, (role, label) in lines.items():
+            marks.append(Line(role, at, curve[measure], label=label))
+            marks.append(Points(role, at, curve[measure], size=6))
+        return Plot(name, title, common.dimension_axis(int(at[-1])), y, marks, "dimensions")
+
+    of_rows = Axis("Of all rows", -0.03, 1.05, "percent", fixed=True)
+    of_cuts = Axis("Of the cuts passed", -0.03, 1.05, "percent", fixed=True)
+    ratios = Axis("Times the mean", -0.05, 2.5, fixed=True)
+    kd, ball = (theme.group(0), "k-d tree"), (theme.group(1), "Ball tree")
+    farthest, nearest = (theme.RIVAL, "Farthest"), (theme.ESTIMATE, "Nearest")
+    return [
+        plot("examined", "Rows measured", of_rows, kd_share=kd, ball_share=ball),
+        plot("planes", "Cuts whose far side must be searched", of_cuts, crossed=(kd[0], "")),
+        plot("ends", "The distances close in", ratios, farthest=farthest, nearest=nearest),
+    ]
 
 
-VIEW = NamedView(
-    "Dimension",
-    "As dimensions are added, the ball around a query crosses most cuts, and little is ruled out.",
-    ("dimensions", "intrinsic"),
-    _draw,
-    _numbers,
-)
+def results(cost: TreeCost, curve: dict[str, list[float]]) -> Results:
+    return {name: getattr(cost, name) for name in _MEASURES} | {"curve": curve}
+
+
+def methods(costs: dict[int, TreeCost], intrinsic: int) -> str:
+    return (
+        f"{common.describe_cube(_ROWS, _QUERIES, list(costs), intrinsic)} Each query’s nearest "
+        f"row, by Euclidean distance, was sought in a {common.KD_TREE}, and in a "
+        f"{common.BALL_TREE}. Leaves held at most {LEAF_SIZE} rows. A row was measured if its "
+        "distance had to be computed, and a cut on the k-d tree’s way down was crossed if it was "
+        "nearer than the nearest row. Distances were divided by the query’s mean distance to all "
+        "rows, and all figures are means over the queries."
+    )
+
+
+def tables(curve: dict[str, list[float]], cost: TreeCost, dimensions: int) -> list[ExportedTable]:
+    by_dimension = list(zip(["Dimensions", *_MEASURES.values()], curve.values(), strict=True))
+    bins = [("From", cost.edges[:-1]), ("To", cost.edges[1:]), ("Share", cost.shares)]
+    title = (
+        f"Distances to {BINNED_ROWS:,} of the rows, in mean distances up to {cost.edges[-1]:g}, "
+        f"at d = {dimensions}"
+    )
+    return [
+        ExportedTable("costs", "The search for the nearest row, by dimension", by_dimension),
+        ExportedTable("distances", title, bins),
+    ]

@@ -1,111 +1,140 @@
-"""What the approximate methods trade: the share of true neighbours found, against the work."""
+"""The approximate methods: the share of the true neighbours that they find, against their work."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
 from .... import engine
 from ....engine.demos import RecallCurve
+from ....engine.neighbors.experiments import Approximate
 from ....engine.progress import tracked
+from ....engine.results import RowsUsed
 from ...core.formatting import format_percent
-from ...core.named_views import NamedView
+from ...core.record import Columns, ExportedTable, Results
+from ...core.settings import Count
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Mark, Plot, Points, Rules, limits
-from .core import NeighborsCore
+from . import common
 
-ROWS, QUERIES, _WANTED = 4000, 25, 0.9
-METHODS = {
-    "hashing": ("Hashing", "tables", engine.Hashing, (1, 2, 4, 8, 16, 32, 64)),
-    "graph": ("Graph", "in the beam", engine.SmallWorld, (1, 8, 16, 32, 64, 128)),
-    "quantisation": (
-        "Quantisation",
-        "on the shortlist",
-        engine.Quantiser,
-        (1, 16, 64, 256, 1024, 2048),
+TITLE = "Recall"
+LEAD = (
+    "Recall is the share of the true neighbours found. Give up a little, and much of the work goes."
+)
+SETTINGS = {
+    "dimensions": common.DIMENSIONS,
+    "intrinsic": common.INTRINSIC,
+    "k": common.K,
+    "bits": common.BITS,
+    "links": common.LINKS,
+    "pieces": Count(
+        "Quantiser pieces", "The runs of columns that are rounded apart.", 1, 16, default=2
     ),
+    "codes": common.CODES,
 }
 _FORMULA = r"\text{recall} = \dfrac{\text{true neighbours among the } k \text{ found}}{k}"
+_UNITS = {"hashing": "tables", "graph": "in the beam", "quantisation": "on the shortlist"}
+_ROWS, _QUERIES, _WANTED = 4000, 25, 0.9
 
 
-@lru_cache(maxsize=256)
-def _trade(
-    method: str, dimensions: int, intrinsic: int, k: int, shape: tuple[int, ...]
+def rows() -> RowsUsed:
+    return common.simulated_rows(_ROWS)
+
+
+@lru_cache(maxsize=256)  # it depends on nobody's data, so all visitors share it
+def _recall_curve(
+    cube: tuple[int, int],
+    k: int,
+    index: Callable[..., Approximate],
+    options: tuple[int, ...],
+    efforts: tuple[int, ...],
 ) -> RecallCurve:
-    """It depends on nobody's data, so all visitors share it."""
-    points, queries = engine.uniform_cloud(ROWS, QUERIES, dimensions, intrinsic)
-    return engine.trade(METHODS[method][2](points, *shape), queries, k, efforts_of(method, k))
+    points, queries = engine.uniform_cloud(_ROWS, _QUERIES, *cube)
+    return engine.trade(index(points, *options), queries, k, efforts)
 
 
-def efforts_of(method: str, k: int) -> list[int]:
-    least = 1 if method == "hashing" else k
-    return sorted({max(effort, least) for effort in METHODS[method][3]})
-
-
-def trades_of(lab: NeighborsCore) -> dict[str, RecallCurve]:
-    shapes = {
-        "hashing": (lab.bits,),
-        "graph": (lab.links,),
-        "quantisation": (lab.pieces, lab.codes),
+def curves(
+    dimensions: int, intrinsic: int, k: int, bits: int, links: int, pieces: int, codes: int
+) -> dict[str, RecallCurve]:
+    """Each index has its options, and the efforts to try. A beam or a shortlist holds k or more."""
+    beams = (k, *(size for size in (8, 16, 32, 64, 128) if size > k))
+    shortlists = (k, *(size for size in (16, 64, 256, 1024, 2048) if size > k))
+    trials = {
+        "hashing": (engine.Hashing, (bits,), (1, 2, 4, 8, 16, 32, 64)),
+        "graph": (engine.SmallWorld, (links,), beams),
+        "quantisation": (engine.Quantiser, (pieces, codes), shortlists),
     }
-    cloud = lab.dimensions, min(lab.dimensions, lab.intrinsic), lab.k
-    return {
-        name: _trade(name, *cloud, shapes[name]) for name in tracked(shapes, "Trying each method")
-    }
+    cube, names = (dimensions, min(dimensions, intrinsic)), tracked(trials, "Trying each method")
+    return {name: _recall_curve(cube, k, *trials[name]) for name in names}
 
 
-def _draw(lab: NeighborsCore) -> View:
-    trades, rows, costs = trades_of(lab), [], dict[str, float]()
-    marks: list[Mark] = [Levels(theme.GUIDE, _WANTED), Rules(theme.RIVAL, 1, label="Brute force")]
-    for index, (name, trade) in enumerate(trades.items()):
-        (title, unit, *_), role = METHODS[name], theme.group(index)
-        marks += [
-            Line(role, trade.work, trade.recall, label=title),
-            Points(role, trade.work, trade.recall),
-        ]
-        at = int(np.argmax(trade.recall >= min(_WANTED, trade.recall.max())))
-        texts = (
-            f"{trade.efforts[at]:,.0f} {unit}",
-            format_percent(trade.recall[at]),
-            format_percent(trade.work[at]),
+def view(curves: dict[str, RecallCurve], recall_plot: Plot) -> View:
+    rows, costs = [], {}
+    for index, (name, curve) in enumerate(curves.items()):
+        at = np.argmax(curve.recall >= min(_WANTED, curve.recall.max()))
+        rows.append(
+            [
+                Cell(name.capitalize(), colour=theme.group(index).colour),
+                Cell(f"{curve.efforts[at]:,.0f} {_UNITS[name]}"),
+                Cell(format_percent(curve.recall[at])),
+                Cell(format_percent(curve.work[at])),
+            ]
         )
-        rows.append([Cell(title, colour=role.colour), *map(Cell, texts)])
-        costs |= {title: trade.work[at]} if trade.recall[at] >= _WANTED else {}
-    ends = limits(*(trade.work for trade in trades.values()), 0.01, 1, log=True)
-    x = Axis("Work, as a share of brute force’s", *ends, "log")
-    plot = Plot(
-        "recall",
-        "Recall against work",
-        x,
-        Axis("Recall", -0.02, 1.04, "percent", fixed=True),
-        marks,
-    )
+        if curve.recall[at] >= _WANTED:
+            costs[name] = curve.work[at]
     caption = f"The least effort tried that reaches a recall of {_WANTED:.0%}, or comes nearest"
     header = ["Method", "Effort", "Recall", "Work"]
-    sheet = ResultTable("table", f"To reach {_WANTED:.0%}", header, rows, caption=caption)
-    reading = f"No method finds {_WANTED:.0%} of the true neighbours with these settings. "
+    table = ResultTable("table", f"To reach {_WANTED:.0%}", header, rows, caption=caption)
+    verdict = f"No method finds {_WANTED:.0%} of the true neighbours with these settings."
     if costs:
         best = min(costs, key=costs.__getitem__)
-        reading = (
-            f"{best} finds at least {_WANTED:.0%} of the true neighbours with the least work: "
-            f"{format_percent(costs[best])} of brute force’s. "
+        verdict = (
+            f"{best.capitalize()} finds at least {_WANTED:.0%} of the true neighbours with the "
+            f"least work: {format_percent(costs[best])} of brute force’s."
         )
-    reading += (
-        "The effort rises along each curve. Work counts hashes and lookups, but not the building."
+    reading = (
+        f"{verdict} The effort rises along each curve. Work counts hashes and lookups, but not the "
+        "building."
     )
-    return View([plot], '"recall" 1fr "table" auto / 1fr', reading, _FORMULA, [sheet])
+    return View([recall_plot], '"recall" 1fr "table" auto / 1fr', reading, _FORMULA, [table])
 
 
-def _numbers(lab: NeighborsCore) -> Mapping[str, object]:
-    return {name: vars(trade) for name, trade in trades_of(lab).items()}
+def recall_plot(curves: dict[str, RecallCurve]) -> Plot:
+    marks: list[Mark] = [Levels(theme.GUIDE, _WANTED), Rules(theme.RIVAL, 1, label="Brute force")]
+    for index, (name, curve) in enumerate(curves.items()):
+        marks.append(Line(theme.group(index), curve.work, curve.recall, label=name.capitalize()))
+        marks.append(Points(theme.group(index), curve.work, curve.recall))
+    ends = limits(*(curve.work for curve in curves.values()), 0.01, 1, log=True)
+    x = Axis("Work, as a share of brute force’s", *ends, "log")
+    y = Axis("Recall", -0.02, 1.04, "percent", fixed=True)
+    return Plot("recall", "Recall against work", x, y, marks)
 
 
-VIEW = NamedView(
-    "Recall",
-    "Recall is the share of the true neighbours found. Give up a little, and much of the work "
-    "goes.",
-    ("dimensions", "intrinsic", "k", "bits", "links", "pieces", "codes"),
-    _draw,
-    _numbers,
-)
+def results(curves: dict[str, RecallCurve]) -> Results:
+    return {name: vars(curve) for name, curve in curves.items()}
+
+
+def methods(
+    dimensions: int, intrinsic: int, k: int, bits: int, links: int, pieces: int, codes: int
+) -> str:
+    indexes = common.describe_indexes(bits, links, min(pieces, dimensions), codes)
+    return (
+        f"{common.describe_cube(_ROWS, _QUERIES, [dimensions], intrinsic)} Each query’s nearest "
+        f"rows by Euclidean distance, with k = {k}, were sought in three ways: "
+        f"{'; '.join(indexes.values())}. Their efforts were varied: the number of tables, the "
+        "width of the beam, and the length of the shortlist that was measured exactly. "
+        f"{common.describe_measures(indexes)} Work is given as a share of that of measuring every "
+        "row, and all figures are means over the queries."
+    )
+
+
+def tables(curves: dict[str, RecallCurve]) -> list[ExportedTable]:
+    efforts, found, work = np.hstack([(c.efforts, c.recall, c.work) for c in curves.values()])
+    columns: Columns = [
+        ("Method", [name.capitalize() for name, curve in curves.items() for _ in curve.efforts]),
+        ("Effort", efforts.astype(int)),
+        ("Recall", found),
+        ("Work, as a share of brute force’s", work),
+    ]
+    return [ExportedTable("recall", "Recall and work at every effort", columns)]

@@ -138,3 +138,16 @@ def test_each_indexed_row_lies_in_its_cell_and_its_ball():
     balls = exported_table(lab, "balls").set_index("Ball").loc[rows["Ball"]]
     away = np.linalg.norm(points - balls.filter(like=", centre").to_numpy(), axis=1)
     assert (away <= balls["Radius"].to_numpy() + 1e-12).all()
+
+
+def test_asking_for_dimensions_leaves_the_plane_and_no_other_view():
+    assert opened("neighbors", dimensions=3).show == "dimension"
+    lab = opened("neighbors", show="curse")
+    lab.dimensions = 3
+    assert lab.show == "curse"
+
+
+def test_the_setting_tables_reaches_the_search_although_a_stage_has_its_name():
+    lab = opened("neighbors", method="hashing", tables=5)
+    assert [step["action"] for step in lab.results()["steps"]] == ["bucket"] * 5
+    assert "tables" in lab.offered() and assert_script_repeats(lab)["hash_tables"] == 5

@@ -45,7 +45,7 @@ MAIN = {
     #
     "manova": ("separation", "1", []),
     #
-    "neighbors": ("k", "3", []),
+    "neighbors": ("k", "3", ["plane", "kd_tree", "boxes"]),
 }
 
 pytestmark = pytest.mark.parametrize("key", LABS)

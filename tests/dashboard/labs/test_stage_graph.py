@@ -67,7 +67,8 @@ def fits(given, wanted):
 def test_every_parameter_names_a_setting_or_a_stage_of_its_type(key):
     definition = LABS[key].definition
     for view in definition.views:
-        graph, known = definition.graph(view), {*definition.settings_in(view), *GIVEN}
+        graph = definition.graph(view)
+        known = GIVEN | {s.read_as or name for name, s in definition.settings_in(view).items()}
         for stage in reachable(definition, view):
             hints = typing.get_type_hints(stage.function)
             for name in stage.inputs:
