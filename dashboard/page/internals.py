@@ -8,7 +8,7 @@ import panel as pn
 from bokeh.document import Document
 from panel.custom import JSComponent
 from panel.io.resources import LOCAL_DIST
-from panel.util import edit_readonly
+from panel.util.parameters import edit_readonly
 
 
 class Channel(JSComponent):

@@ -52,7 +52,7 @@ class Page:
     def receive(self, request: Request) -> None:
         """Deal with one of the browser's requests, and tell it so whatever happens."""
         if failure := attempt(lambda: self._answer(request)):
-            notes = [("problem", str(failure), [])]
+            notes: list[object] = [("problem", str(failure), [])]
             self.screen.tell(notes=notes, working={}, answered=request.get("id"))
 
     def close(self) -> None:

@@ -49,7 +49,7 @@ class Application(BokehTornado):
             "application_context": self.applications[path],
             "bokeh_websocket_path": f"{self.prefix}{path.rstrip('/')}/ws",
         }
-        routes = [
+        routes: list[Any] = [
             (f"{path.rstrip('/')}/?", PageHandler, page),
             ("/health", Health),
             *script_routes(),
@@ -57,7 +57,7 @@ class Application(BokehTornado):
         ]
         # These come before Bokeh's own routes, which its `extra_patterns` do not.
         start = re.escape(self.prefix)
-        self.add_handlers(".*", [(start + pattern, *rest) for pattern, *rest in routes])
+        self.add_handlers(".*", [[start + pattern, *rest] for pattern, *rest in routes])
 
     def find_handler(self, request: HTTPServerRequest, **kwargs: Any) -> Any:
         # A load balancer asks for the health under whatever name it has for this server.

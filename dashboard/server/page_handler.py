@@ -31,7 +31,7 @@ class PageHandler(DocHandler):
         if not query and (kept := self._kept_link()):
             self._keep_link("")
             return self.redirect(f"{prefix}/?{kept}")
-        await super().get(*args, **kwargs)
+        await super().get(*args, **kwargs)  # type: ignore[misc]
 
     def _is_answer_of_oauth_provider(self) -> bool:
         fields = self.request.query_arguments
