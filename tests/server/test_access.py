@@ -173,7 +173,7 @@ def test_a_class_on_the_local_network(tmp_path):
         events = re.findall(r"process: (\S+)", "".join([*log, server.new_log()]))
         assert "os.fork" not in events and events.count("os.posix_spawn") == 4
         parent.kill()
-        eventually(lambda: all(map(has_ended, workers)))
+        eventually(lambda: all(map(has_ended, workers)) and is_free(port))
 
     # A restart keeps the class logged in, also with the password in Panel's variable.
     again = [*SERVE, "--prefix=lab"]
@@ -181,6 +181,12 @@ def test_a_class_on_the_local_network(tmp_path):
         assert is_the_lab(browser.get(url))
         assert "logged out" in browser.get(f"{url}logout").text
         assert not is_the_lab(browser.get(url))
+
+
+def is_free(port):
+    """A process closes its sockets a moment after it is reported to have ended."""
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) != 0
 
 
 def has_ended(process):
