@@ -15,7 +15,7 @@ from ..progress import checkpoint
 from .estimate import JointDensity
 
 # Lengths are in kernel sds.
-_AT_REST, _SAME_WALKER, _SAME_MODE, _LONGEST_STRIDE, _LAST_SHOWN_STEP = 1e-6, 0.02, 0.2, 0.25, 2e-3
+AT_REST, _SAME_WALKER, SAME_MODE, _LONGEST_STRIDE, _LAST_SHOWN_STEP = 1e-6, 0.02, 0.2, 0.25, 2e-3
 _MOST_STEPS, _MERGE_EVERY, _MOST_SHOWN_STEPS = 600, 4, 200
 _FEW_MOVING = 0.02
 
@@ -39,7 +39,7 @@ class Modes(Result):
         """Which of these modes the end of a climb is, if any."""
         apart = density.sphered.into(self.places) - density.sphered.into(summit)
         distances = np.linalg.norm(apart, axis=1) / density.factor
-        return int(distances.argmin()) if distances.min() < _SAME_MODE else None
+        return int(distances.argmin()) if distances.min() < SAME_MODE else None
 
 
 def mean_shift(density: JointDensity, rows: Indices | None = None) -> Modes:
@@ -52,7 +52,7 @@ def mean_shift(density: JointDensity, rows: Indices | None = None) -> Modes:
     ends, walker, settled = _climbed(
         density, sphered.points if rows is None else sphered.points[rows]
     )
-    near = KDTree(ends).query_pairs(_SAME_MODE * density.factor, output_type="ndarray")
+    near = KDTree(ends).query_pairs(SAME_MODE * density.factor, output_type="ndarray")
     graph = coo_array((np.ones(len(near)), tuple(near.T)), shape=(len(ends), len(ends)))
     _, mode = connected_components(graph, directed=False)
     places = sphered.back(ends[np.unique(mode, return_index=True)[1]])
@@ -95,7 +95,7 @@ def _climbed(density: JointDensity, starts: Floats) -> tuple[Floats, Indices, bo
         longer = np.where(onward, 1.6 * gain[moving], gain[moving] / 3)
         gain[moving] = np.maximum(np.minimum(longer, _LONGEST_STRIDE / length.clip(1e-12)), 1)
         places[moving] += gain[moving, None] * shift
-        last[moving], moving[moving] = shift, length > _AT_REST
+        last[moving], moving[moving] = shift, length > AT_REST
         # Sorting all the walkers does not pay for a few that still move.
         if (step % _MERGE_EVERY == 0 and moving.mean() > _FEW_MOVING) or not moving.any():
             kept, merged = distinct_rows(np.floor(places / (_SAME_WALKER * sd)), glance=False)

@@ -56,6 +56,10 @@ def bandwidth_slider(
     return SliderRange(*h_range, h, marks, column)
 
 
+def bound_slider(sample: Sample, column: Column) -> SliderRange:
+    return SliderRange(*sample.extent.bulk, column=column)
+
+
 def along_with(
     moved: Fields, bandwidth: float | str, kernel: str, support: Support | None = None
 ) -> Fields:
@@ -74,7 +78,7 @@ def _bound(side: str) -> Bound:
         f"Your own {side} limit, in place of the automatic one. The estimate is reflected there.",
         section="more",
         follows=["data", "x"],
-        slider=lambda sample, column: SliderRange(*sample.extent.bulk, column=column),
+        slider=bound_slider,
         when=is_real_data,
     )
 

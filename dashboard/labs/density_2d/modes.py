@@ -7,7 +7,7 @@ from ....datasets import Table
 from ....engine import JOINT_RULES, Cloud, JointDensity, Notice, Sphered
 from ....engine.arrays import Floats, Indices
 from ....engine.errors import counted
-from ....engine.joint.mean_shift import _AT_REST, _SAME_MODE
+from ....engine.joint.mean_shift import AT_REST, SAME_MODE
 from ....engine.results import BandwidthFactor, Modes
 from ...core.formatting import format_percent, format_significant
 from ...core.graph import Variant, switch
@@ -183,8 +183,8 @@ def methods(methods: str, modes: Modes, all_climb: bool, drawn: Indices) -> str:
     return paragraph(
         methods,
         "Every row climbed the estimate by mean shift, with steps lengthened on flat slopes, until "
-        f"the shift was under {format_significant(_AT_REST).removeprefix('1×')} of the kernel’s "
-        f"standard deviation. End points closer than {_SAME_MODE} of that standard deviation "
+        f"the shift was under {format_significant(AT_REST).removeprefix('1×')} of the kernel’s "
+        f"standard deviation. End points closer than {SAME_MODE} of that standard deviation "
         f"counted as one mode, which left {counted(len(modes.sizes), 'mode')}, numbered by falling "
         "number of rows.",
         "Some rows had not come to rest, so a mode may be counted twice." if modes.notices else "",

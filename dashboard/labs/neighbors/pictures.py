@@ -17,8 +17,14 @@ _BEYOND_THE_PLOT = 300
 
 @switch
 def picture(method: str) -> Variant:
-    trees = {"kd-tree": _cells, "ball-tree": _balls}
-    return {**trees, "hashing": _planes, "graph": _links, "quantisation": _grid}[method]
+    pictures: dict[str, Variant] = {
+        "kd-tree": _cells,
+        "ball-tree": _balls,
+        "hashing": _planes,
+        "graph": _links,
+        "quantisation": _grid,
+    }
+    return pictures[method]
 
 
 def _nodes(steps: Sequence[Step], action: str) -> Indices:

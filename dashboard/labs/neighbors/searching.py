@@ -130,8 +130,14 @@ def quantiser(points: Floats, codes: int) -> Quantiser:
 
 @switch
 def search(method: str) -> Variant:
-    trees = {"kd-tree": _by_cells, "ball-tree": _by_balls}
-    return {**trees, "hashing": _by_hashes, "graph": _by_links, "quantisation": _by_codes}[method]
+    searches: dict[str, Variant] = {
+        "kd-tree": _by_cells,
+        "ball-tree": _by_balls,
+        "hashing": _by_hashes,
+        "graph": _by_links,
+        "quantisation": _by_codes,
+    }
+    return searches[method]
 
 
 def _by_cells(kd_tree: KdTree, query: list[float], k: int) -> NeighbourSearch:
