@@ -30,9 +30,9 @@ def main():
                 ours, theirs = (f"{float(f'{1000 * s:.3g}'):,g}" for s in result.seconds)
                 print(
                     f"| {result.work} | {result.peer} | {ours} | {theirs} "
-                    f"| {float(f'{result.ratio:.3g}'):,g}{' (missed)' * is_slow} | "
+                    f"| {float(f'{result.ratio:.3g}'):,g}{' (missed)' if is_slow else ''} | "
                     f"{result.target:g} "
-                    f"| {result.error:.0e}{' (too large)' * is_off} |",
+                    f"| {result.error:.0e}{' (too large)' if is_off else ''} |",
                     flush=True,
                 )
     return int(failed)

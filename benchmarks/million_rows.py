@@ -126,7 +126,10 @@ def main():
             for (few, many), unit in ((times, 1e-3), (peaks, 1e6)):
                 growth = many[work] / few[work]
                 failed |= (is_missed := growth > MOST_GROWTH)
-                cells += [f"{many[work] / unit:,.0f}", f"{growth:.1f}{' (missed)' * is_missed}"]
+                cells += [
+                    f"{many[work] / unit:,.0f}",
+                    f"{growth:.1f}{' (missed)' if is_missed else ''}",
+                ]
             print(f"| {' | '.join(cells)} |", flush=True)
     return int(failed)
 

@@ -184,7 +184,9 @@ def main():
                     (f"{flickers}", flickers > 0),
                 ]
                 missed |= any(is_missed for _, is_missed in cells)
-                row = " | ".join(text + ", missed" * is_missed for text, is_missed in cells)
+                row = " | ".join(
+                    f"{text}, missed" if is_missed else text for text, is_missed in cells
+                )
                 print(f"| `{lab}` | {table} | {row} |", flush=True)
     return int(missed)
 

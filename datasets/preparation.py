@@ -90,9 +90,9 @@ def prepare(
         kept &= ~_numbered(without, table)
         if not kept.any():
             raise Refusal("Every row is left out. Bring some back.")
-        numbers = [f"{row:,}" for row in without[:8]] + [f"{len(without) - 8:,} more"] * (
-            len(without) > 8
-        )
+        numbers = [f"{row:,}" for row in without[:8]]
+        if len(without) > 8:
+            numbers.append(f"{len(without) - 8:,} more")
         said.append(f"Left out {'row' if len(without) == 1 else 'rows'} {listed(numbers)}.")
     if not kept.all():
         every = {name: each.among(kept) for name, each in every.items()}

@@ -130,8 +130,8 @@ def _haunted(plot: Plot, then: Plot | None) -> Plot:
     dots = [np.broadcast_arrays(*np.atleast_1d(m.x, m.y)) for m in marks if isinstance(m, Points)]
     x, y = (np.concatenate([np.empty(0), *(pair[axis] for pair in dots)]) for axis in (0, 1))
     ghosts = [
-        Line(theme.GHOST, *joined(outlines), label="Pinned" * bool(outlines)),
-        Points(theme.GHOST_POINTS, x, y, size=6, label="Pinned" * bool(len(x) and not outlines)),
+        Line(theme.GHOST, *joined(outlines), label="Pinned" if outlines else ""),
+        Points(theme.GHOST_POINTS, x, y, size=6, label="Pinned" if len(x) and not outlines else ""),
     ]
     # Over the areas that open a plot, which would hide them, and under its lines.
     first = next(

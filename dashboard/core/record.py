@@ -7,8 +7,6 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from ...datasets import Table
-from ...datasets.places import along as along
-from ...datasets.places import in_units as in_units
 from ...engine.errors import listed
 
 _MOST_NAMED = 40

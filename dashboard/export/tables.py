@@ -9,8 +9,9 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ...datasets import Column
+from ...datasets.places import in_units
 from ..core.lab import Lab
-from ..core.record import ExportedTable, in_units
+from ..core.record import ExportedTable
 from ..core.view import ResultTable
 from ..plots import theme
 from ..plots.abridged import whole

@@ -69,17 +69,19 @@ def as_latex(sheet: ResultTable) -> str:
     ]
     for k, (block, piece) in enumerate(product(blocks, pieces)):
         parts = [[header], body[piece], footer if piece == pieces[-1] else []]
-        caption = latex(sheet.caption or sheet.title) + " (continued)" * (k > 0)
+        caption = latex(sheet.caption or sheet.title)
+        lines += [r"\begin{table}", r"  \centering"]
+        if k > 0:
+            caption += " (continued)"
+            lines.append(r"  \addtocounter{table}{-1}")
         lines += [
-            r"\begin{table}",
-            r"  \centering",
-            *[r"  \addtocounter{table}{-1}"] * (k > 0),
             rf"  \caption{{{caption}}}",
             rf"  \smallskip{size}",
             *_tabular([[[row[j] for j in block] for row in rows] for rows in parts if rows]),
             r"\end{table}",
-            *[r"\clearpage"] * ((k + 1) % _MOST_FLOATS == 0),
         ]
+        if (k + 1) % _MOST_FLOATS == 0:
+            lines.append(r"\clearpage")
     return "\n".join(lines) + "\n"
 
 

@@ -62,7 +62,8 @@ def _options_for(lab: Lab, special: list[str], *, has_sheets: bool) -> list[str]
         return []
     of_text = ["separator", "encoding"] if lab.source.opened_file.form == "text" else []
     of_cells = ["header", "totals"] if lab.source.opened_file.form in ("text", "workbook") else []
-    return [*["sheet"] * has_sheets, *of_text, *of_cells, "decimal", "dates", "words", *special]
+    of_books = ["sheet"] if has_sheets else []
+    return [*of_books, *of_text, *of_cells, "decimal", "dates", "words", *special]
 
 
 def _special_options(table: Table) -> set[str]:

@@ -91,7 +91,7 @@ class Sitting:
             "text": staged.prose(*step.every("text")),
             "question": staged.prose(*step.every("ask"), *step.every("task")),
             "choices": [
-                [staged.prose(choice), "right" if k == right else "wrong" * (k == self._chosen)]
+                [staged.prose(choice), {self._chosen: "wrong", right: "right"}.get(k, "")]
                 for k, (choice, _) in enumerate(step.choices)
             ],
             "verdict": [self._verdict, _VERDICTS.get(self._verdict, "")],

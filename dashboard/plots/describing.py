@@ -25,9 +25,9 @@ def described(plot: Plot, spell: Spell) -> str:
 def _axis(axis: Axis, spell: Spell) -> str:
     if axis.ticks is None:
         return f"{axis.label or 'values'}, from {spell(axis.low, axis)} to {spell(axis.high, axis)}"
-    names = [name for _, name in axis.ticks[:_MOST_NAMES]] + ["and more"] * (
-        len(axis.ticks) > _MOST_NAMES
-    )
+    names = [name for _, name in axis.ticks[:_MOST_NAMES]]
+    if len(axis.ticks) > _MOST_NAMES:
+        names.append("and more")
     return ", ".join(filter(None, [axis.label, *names])) or "no scale"
 
 

@@ -124,7 +124,8 @@ def with_shared_questions(columns: Mapping[str, Column | Text]) -> dict[str, Col
     for first, *others in asking.values():
         assert first.question
         names = [text.name for text in others]
-        message = first.question.message + f" The same goes for {quoted(*names)}." * bool(names)
+        message = first.question.message
+        message += f" The same goes for {quoted(*names)}." if names else ""
         odd = [text.altered["words"] for text in (first, *others) if "words" in text.altered]
         if sum(map(len, odd)) > 1:  # the answer reaches them all, so each kind is shown
             cells = pa.concat_arrays(odd)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....datasets import Column, Table
+from ....datasets.places import in_units
 from ....engine import AdditiveFit, Inputs
 from ....engine.arrays import Floats, Indices, evenly_picked
 from ....engine.results import TermCurve, Variable
-from ...core.record import in_units
 from ...plots import theme
 from ...plots.arranging import drawn_rows, names_axis, point_look, rows_label, shortened
 from ...plots.marks import Axis, Band, Bars, Line, Plot, Points, Rules, limits

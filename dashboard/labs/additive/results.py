@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from ....datasets import Table
+from ....datasets.places import along
 from ....engine import AdditiveFit, Inputs, NegativeBinomial
 from ....engine.arrays import Floats
 from ....engine.demos import KnownSurface
 from ....engine.results import TermCurve, Variable
 from ...core.graph import Variant, switch
-from ...core.record import Results, along
+from ...core.record import Results
 
 CURVE_POINTS = 120
 Curves = dict[str, TermCurve]

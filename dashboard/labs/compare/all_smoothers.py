@@ -6,13 +6,14 @@ import numpy as np
 
 from .... import engine
 from ....datasets import Column
+from ....datasets.places import along
 from ....engine import DfMatcher, Fit, Folds, Model, Noise, Notice, Refusal, Sample, Tunable
 from ....engine.arrays import Floats
 from ....engine.demos import KnownCurve
 from ....engine.errors import listed
 from ....engine.progress import tracked
 from ...core.formatting import format_df, format_percent, format_significant
-from ...core.record import ExportedTable, Results, RowValues, along, paragraph
+from ...core.record import ExportedTable, Results, RowValues, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Mark, Plot, Rules, limits

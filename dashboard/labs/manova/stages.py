@@ -7,21 +7,13 @@ import numpy as np
 from .... import engine
 from ....datasets import Table
 from ....datasets.groups import MOST_GROUPS
+from ....datasets.places import in_units
 from ....engine import Manova, Notice, Refusal
 from ....engine.arrays import Floats
 from ....engine.errors import quoted
 from ....engine.results import Effect, RowsUsed
 from ...core.formatting import format_df, format_significant, p_is
-from ...core.record import (
-    Columns,
-    ExportedTable,
-    Results,
-    RowValues,
-    dates_said,
-    in_units,
-    named,
-    paragraph,
-)
+from ...core.record import Columns, ExportedTable, Results, RowValues, dates_said, named, paragraph
 from ...plots.arranging import shortened
 from ...shared.multivariate.record import fields_of, numbered
 from ...shared.multivariate.unticked import left_out

@@ -4,12 +4,13 @@ import numpy as np
 
 from .... import engine
 from ....datasets import Table
+from ....datasets.places import in_units
 from ....engine import PrincipalComponents
 from ....engine.arrays import Floats, Indices, evenly_picked
 from ....engine.errors import counted
 from ....engine.results import RetainedComponents
 from ...core.formatting import format_distance, format_percent
-from ...core.record import Results, RowValues, in_units, paragraph
+from ...core.record import Results, RowValues, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import names_axis, point_look, rows_label, shortened

@@ -6,11 +6,12 @@ import numpy as np
 
 from .... import engine
 from ....datasets import Column
+from ....datasets.places import along
 from ....engine import Fit, Model, Sample, Tunable
 from ....engine.arrays import Floats
 from ....engine.demos import Posterior
 from ...core.formatting import format_significant
-from ...core.record import ExportedTable, Results, along, paragraph
+from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Band, Levels, Line, Mark, Plot, joined, limits

@@ -4,11 +4,12 @@ from contextlib import suppress
 
 from .... import engine
 from ....datasets import Column
+from ....datasets.places import along
 from ....engine import Fit, Model, Refusal, Sample
 from ....engine.arrays import Floats
 from ....engine.errors import listed
 from ...core.formatting import format_significant
-from ...core.record import ExportedTable, Results, along, paragraph
+from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Line, Mark, Plot, Rules, limits

@@ -4,12 +4,13 @@ from typing import Any
 
 from .... import engine
 from ....datasets import Column
+from ....datasets.places import along
 from ....engine import ConfidenceBands, Fit, Folds, Model, Sample, Tunable
 from ....engine.arrays import Floats
 from ....engine.demos import KnownCurve
 from ....engine.results import CurveOnGrid, ScoredFit, Tuning
 from ...core.graph import Variant, switch
-from ...core.record import Columns, ExportedTable, Results, RowValues, along
+from ...core.record import Columns, ExportedTable, Results, RowValues
 from ...core.settings import serialize
 from .pairs import Pairs
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from .... import engine
 from ....datasets import Column, Table
+from ....datasets.places import in_units
 from ....engine import Sample
 from ....engine.arrays import Floats
 from ....engine.demos import KnownCurve
@@ -14,7 +15,6 @@ from ....engine.results import Extent, RowsUsed
 from ....engine.rows import require_variation
 from ...core.formatting import format_place
 from ...core.graph import Variant, switch
-from ...core.record import in_units
 from ..far_values import stretch
 
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ....datasets import Column
+from ....datasets.places import along
 from ....engine import Fit, Notice
 from ....engine.arrays import Floats
 from ....engine.errors import quoted
 from ....engine.results import EquivalentKernel
-from ...core.record import Results, RowValues, along
+from ...core.record import Results, RowValues
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Mark, Plot, Points, Rules, Segments, limits
 from .pairs import Pairs

@@ -4,13 +4,14 @@ import numpy as np
 
 from .... import engine
 from ....datasets import Column
+from ....datasets.places import along
 from ....engine import Fit, Sample, Tunable
 from ....engine.arrays import Floats
 from ....engine.demos import KnownCurve
 from ....engine.results import CurveOnGrid
 from ....engine.smoothers.local_smoother import LocalFamily
 from ...core.formatting import format_percent, format_significant
-from ...core.record import ExportedTable, Results, along, paragraph
+from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Mark, Plot, limits
