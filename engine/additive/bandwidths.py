@@ -14,6 +14,8 @@ from .kernel_regression import KernelRegression, max_bandwidth
 SEARCHED_ROWS = 400
 _NARROWEST, _WIDEST, _LEAST_LEAK = 0.004, 100, 1e-4
 _MOST_STEPS = 25
+# A gradient by finite differences takes one more fit for each predictor.
+_MOST_FOR_DIFFERENCES = 8
 
 
 def scaled_bandwidths(
@@ -64,13 +66,20 @@ def choose_bandwidths(
         def named(logs: Floats) -> dict[str, float]:
             return dict(zip(spreads, (np.exp(logs) * units).tolist(), strict=True))
 
+        def with_gradient(logs: Floats) -> tuple[float, Floats]:
+            fit = KernelRegression(inputs, named(logs), degree, rows, folds=folds)
+            error, gradient = fit.loo_and_gradient()
+            return float(np.log(error / total + 1e-12)), gradient / (error + 1e-12 * total)
+
+        has_gradient = len(variables) > _MOST_FOR_DIFFERENCES
         # From a bandwidth far wider than the data, the score has no slope to follow.
         start = np.log(np.minimum(np.array([*found.values()]) / units, 2))
         steps = tracked(range(_MOST_STEPS + 1), "Choosing each bandwidth")
         best = minimize(  # type: ignore[call-overload]
-            lambda logs: score(named(logs)),
+            with_gradient if has_gradient else lambda logs: score(named(logs)),
             start.clip(*bounds.T),
             method="L-BFGS-B",
+            jac=has_gradient or None,
             bounds=bounds,
             callback=lambda _: next(steps, None),
             options={"maxiter": _MOST_STEPS, "ftol": 1e-6, "eps": 1e-4},

@@ -63,14 +63,7 @@ class KernelRegression:
         """For points in the form of `Inputs.matrix`, each `without` one row's fold if given."""
         found = np.empty(len(matrix))
         for block in tracked(list(blocks(len(matrix), _CELLS_AT_ONCE // len(self._y))), "Fitting"):
-            logs = self._log_weights(matrix[block])
-            if without is not None:
-                left_out = self._folds[without[block], None] == self._folds
-                logs[left_out] = -np.inf
-            logs -= logs.max(axis=1, keepdims=True)
-            weights = np.exp(logs.clip(-200, out=logs), out=logs)
-            if without is not None:
-                weights[left_out] = 0
+            weights = self._weights(matrix[block], None if without is None else without[block])
             found[block] = self._solved(weights, matrix[block])
         return (self._level + found).clip(*self._bounds)
 
@@ -82,6 +75,44 @@ class KernelRegression:
     def loo(self) -> float:
         """The mean squared leave-one-out error. It takes time in proportion to n²."""
         return float(np.mean((self.held_out(np.arange(len(self._y))) - self._level - self._y) ** 2))
+
+    def loo_and_gradient(self) -> tuple[float, Floats]:
+        """Return `loo` and its slope in the logarithm of each bandwidth, from n × n matrices."""
+        matrix, y = self._matrix, self._y
+        weights = self._weights(matrix, np.arange(len(y)))
+        weights /= weights.sum(axis=1, keepdims=True)
+        level, means, spread, slopes = self._local_fits(weights)
+        fits, residuals = level, y - level[:, None]
+        if self.degree:
+            x = self._regressors(matrix)
+            fits = level + ((x - means) * slopes).sum(axis=1)
+            tilts = np.linalg.solve(spread, (x - means)[..., None])[..., 0]
+            weights *= 1 + tilts @ x.T - (tilts * means).sum(axis=1, keepdims=True)
+            residuals -= slopes @ x.T - (slopes * means).sum(axis=1, keepdims=True)
+        held_out = (self._level + fits).clip(*self._bounds)
+        misses, is_free = held_out - self._level - y, held_out == self._level + fits
+        # A row's log weight moves a fit by the row's share in that fit, times its local residual.
+        pulls = weights * residuals * (2 * misses * is_free / len(y))[:, None]
+        gradient = []
+        for each, values in zip(self.inputs.predictors.values(), matrix.T, strict=True):
+            apart, h = np.abs(values[:, None] - values), self.bandwidths[each.name]
+            if not each.labels:
+                apart = (apart / h) ** 2
+            elif not each.is_ordered:
+                apart = (apart > 0) / (1 - h)
+            gradient.append(np.vdot(pulls, apart))
+        return float(np.mean(misses**2)), np.array(gradient)
+
+    def _weights(self, matrix: Floats, without: Indices | None) -> Floats:
+        logs = self._log_weights(matrix)
+        if without is not None:
+            left_out = self._folds[without, None] == self._folds
+            logs[left_out] = -np.inf
+        logs -= logs.max(axis=1, keepdims=True)
+        weights = np.exp(logs.clip(-200, out=logs), out=logs)
+        if without is not None:
+            weights[left_out] = 0
+        return weights
 
     def _log_weights(self, matrix: Floats) -> Floats:
         variables, widths = (
@@ -136,16 +167,21 @@ class KernelRegression:
         return design[:, first] * design[:, second], slots
 
     def _solved(self, weights: Floats, matrix: Floats) -> Floats:
+        level, means, _, slopes = self._local_fits(weights)
+        if not self.degree:
+            return level
+        return level + ((self._regressors(matrix) - means) * slopes).sum(axis=1)
+
+    def _local_fits(self, weights: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """In each window: the mean of y, the regressors' means and covariances, and the slopes."""
         products, slots = self._products
         moments = (weights @ products)[:, slots]
         moments /= moments[:, :1, :1].copy()
         means, level = moments[:, 0, 1:-1], moments[:, 0, -1]
-        if not self.degree:
-            return level
         spread = moments[:, 1:-1, 1:-1] - means[:, :, None] * means[:, None, :]
         spread += (_OF_THE_WINDOW + _OF_THE_OFFSET * means[:, None] ** 2) * np.eye(means.shape[1])
         slopes = np.linalg.solve(spread, (moments[:, 1:-1, -1] - means * level[:, None])[..., None])
-        return level + ((self._regressors(matrix) - means) * slopes[..., 0]).sum(axis=1)
+        return level, means, spread, slopes[..., 0]
 
 
 def max_bandwidth(variable: Variable) -> float:

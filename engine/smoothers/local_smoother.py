@@ -60,7 +60,7 @@ class _Reading:
     from_moments: Callable[[MomentSystem], Floats] | None = None
 
 
-_OWN_WEIGHT = _Reading(lambda system: system.own_weight, lambda system: system.own_weight)
+OWN_WEIGHT = _Reading(lambda system: system.own_weight, lambda system: system.own_weight)
 
 
 class LocalFamily(Tunable):
@@ -96,7 +96,7 @@ class LocalSmoother(Smoother[LocalFamily]):
 
     def trusting(self, trust: Floats) -> "LocalSmoother":
         """The same windows, with this trust in each row."""
-        other = LocalSmoother(self.family, self.sample, trust)
+        other = type(self)(self.family, self.sample, trust)
         other._bins, other._anchors = self._bins, self._anchors
         return other
 
@@ -184,10 +184,11 @@ class LocalSmoother(Smoother[LocalFamily]):
 
     @cached_property
     def leverages(self) -> Floats:
-        own = self._weights_at_values(_OWN_WEIGHT)
-        return read_only(
-            np.where(self._row_weights > 0, own[self.sample.place], 0) * self._row_weights
-        )
+        own = self._own_weights()[self.sample.place]
+        return read_only(np.where(self._row_weights > 0, own, 0) * self._row_weights)
+
+    def _own_weights(self) -> Floats:
+        return self._weights_at_values(OWN_WEIGHT)
 
     @cached_property
     def variance_df(self) -> float:

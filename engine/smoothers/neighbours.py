@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Indices, as_floats, read_only
+from ..arrays import Floats, Indices, as_floats
 from ..errors import Refusal, quoted
 from ..lazy import cached_property
 from ..sample import Sample
 from .linear import Curve
 from .local import kth_distance
-from .local_smoother import LocalFamily, LocalSmoother
+from .local_smoother import OWN_WEIGHT, LocalFamily, LocalSmoother
+
+_FAINT = 1e-8
 
 
 @dataclass(frozen=True)
@@ -66,24 +68,32 @@ class NeighbourMean(LocalSmoother):
     """Each window is a run of the sorted values, so running totals give its mean at once."""
 
     def curve(self, y: Floats) -> Curve:
-        totals = np.append(0, self.sample.pool(self.sample.weights * y).cumsum())
+        totals, read = self._running(self._row_weights * y), self._reading(y)[0]
 
-        def mean(first: Indices, stop: Indices) -> Floats:
-            return (totals[stop] - totals[first]) / self._masses_in(first, stop)
+        def mean(at: Floats) -> Floats:
+            first, stop = self._own_runs if at is self.sample.values else self._runs(at)
+            means = (totals[stop] - totals[first]) / self._masses_in(first, stop)
+            return self._mended(means, read, at)
 
-        return Curve(lambda: mean(*self._own_runs), lambda at: mean(*self._runs(at)), np.zeros_like)
+        return Curve(lambda: mean(self.sample.values), mean, np.zeros_like)
 
     def weight_norms(self, at: ArrayLike) -> Floats:
-        return 1 / self._masses_in(*self._runs(as_floats(at)))
+        first, stop = self._runs(points := as_floats(at))
+        if not self.is_robust:
+            return 1 / self._masses_in(first, stop)
+        squares = self._running(self._row_weights * self.trust)
+        sums = squares[stop] - squares[first]
+        norms = np.where(sums > _FAINT * squares[-1], sums, np.nan)
+        return self._mended(norms / self._masses_in(first, stop) ** 2, self._norms, points)
 
-    @cached_property
-    def leverages(self) -> Floats:
-        own = 1 / self._masses_in(*self._own_runs)
-        return read_only(own[self.sample.place] * self.sample.weights)
+    def _own_weights(self) -> Floats:
+        return self._mended(1 / self._masses_in(*self._own_runs), OWN_WEIGHT, self.sample.values)
 
     @cached_property
     def variance_df(self) -> float:
-        return self.df
+        if not self.is_robust:
+            return self.df
+        return float(self.sample.mass @ self.weight_norms(self.sample.values))
 
     @cached_property
     def _own_runs(self) -> tuple[Indices, Indices]:
@@ -93,5 +103,16 @@ class NeighbourMean(LocalSmoother):
         values, reach = self.sample.values, self.family.bandwidths(self.sample, at)
         return np.searchsorted(values, at - reach), np.searchsorted(values, at + reach, "right")
 
+    def _running(self, by_row: Floats) -> Floats:
+        return np.append(0, self.sample.pool(by_row).cumsum())
+
+    @cached_property
+    def _mass_below(self) -> Floats:
+        return self._running(self._row_weights) if self.is_robust else self.sample.mass_below
+
     def _masses_in(self, first: Indices, stop: Indices) -> Floats:
-        return self.sample.mass_below[stop] - self.sample.mass_below[first]
+        """NaN where robustness leaves a window too little weight for running totals to measure."""
+        masses = self._mass_below[stop] - self._mass_below[first]
+        if not self.is_robust:
+            return masses
+        return np.where(masses > _FAINT * self._mass_below[-1], masses, np.nan)

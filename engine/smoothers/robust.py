@@ -32,7 +32,7 @@ def robust_fit(family: LocalFamily, x: Column, y: ArrayLike, passes: int) -> Fit
     assert isinstance(fit.smoother, LocalSmoother)
     if not fit.smoother.is_robust:
         return Fit(family.bind(sample), response)
-    smoother = LocalSmoother(family, sample, _by_row(fit.smoother.trust, sample))
+    smoother = type(fit.smoother)(family, sample, _by_row(fit.smoother.trust, sample))
     return _Rearranged(smoother, response, fit)
 
 

@@ -16,6 +16,7 @@ from smoothlab.engine.density.risk import integrated_risk, pointwise_risk
 from smoothlab.engine.gaussian.direct import Direct
 from smoothlab.engine.noise.trend import Correlation, Trend
 from smoothlab.engine.smoothers import local, local_smoother, spline_filter
+from smoothlab.engine.smoothers.local_smoother import LocalSmoother
 from smoothlab.engine.terms.inputs import Inputs
 from smoothlab.engine.truths import NormalMixture
 from smoothlab.engine.tuning import minimise, minimise_among
@@ -198,3 +199,36 @@ def test_products_added_up_over_folds_give_the_refit_without_a_fold():
     products = Products.of(design.layout, design.raw, y, weights, dependence.among(kept))
     refit = Solution(products, fit.solution.penalties).coefficients
     assert_allclose(fit.held_out(rows), design.raw[rows] @ (design.layout.mix @ refit), atol=1e-6)
+
+
+@pytest.mark.parametrize("k", [2, 40])
+def test_a_robust_neighbour_mean_equals_the_local_constant(awkward_x, k):
+    random, x = np.random.default_rng(1), awkward_x[-300:]
+    sample, y = Sample(x, random.uniform(0.1, 3, 300)), random.normal(size=300)
+    trust, family = random.choice([0, 1e-12, 0.4, 1], 300), engine.NearestNeighbours(k)
+
+    def answers(smoother):
+        fit, at = engine.Fit(smoother, y), sample.grid(40)
+        return fit.fitted, fit.predict(at), smoother.leverages, smoother.weight_norms(at)
+
+    fast = answers(family.bind(sample).trusting(trust))
+    for got, wanted in zip(fast, answers(LocalSmoother(family, sample, trust)), strict=True):
+        assert_allclose(got, wanted, rtol=1e-7, atol=1e-9)
+
+
+@pytest.mark.parametrize("degree", [0, 1])
+def test_the_gradient_of_a_kernel_regressions_error_equals_its_differences(degree):
+    random = np.random.default_rng(0)
+    columns = {"x": random.random(80), "rank": random.integers(4, size=80)}
+    columns |= {"kind": random.choice(["a", "b", "c"], 80)}
+    y = np.sin(6 * columns["x"]) + columns["rank"] + random.normal(size=80)
+    columns["rank"] = engine.categories(columns["rank"], ordered=True)
+    inputs, widths = Inputs(columns, y), {"x": 0.2, "rank": 0.3, "kind": 0.4}
+
+    def fit(**changed):
+        return engine.KernelRegression(inputs, widths | changed, degree, bounds=(0, 3))
+
+    error, gradient = fit().loo_and_gradient()
+    assert error == pytest.approx(fit().loo)
+    steps = [(fit(**{name: h * (1 + 1e-6)}).loo - error) / 1e-6 for name, h in widths.items()]
+    assert_allclose(gradient, steps, rtol=1e-3)
