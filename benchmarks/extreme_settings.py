@@ -114,6 +114,8 @@ KNOWN_TO_BE_COSTLY = {
         f"{LARGEST}sine&kernel=uniform",
         f"{LARGEST}sine&kernel=uniform&degree=3&show=choosing",
         f"{LARGEST}sine&kernel=triweight&degree=3&df=5000&robust=5",
+        f"{LARGEST}jump&design=even&noise=0&k=kfold&robust=5",
+        f"{CURVES[7]}&kernel=triweight&df=5000&show=degrees",
     ],
     "splines": ["n=640&data=sim-sine&noise_model=serial-varying&show=coverage"],
     "smoothing-spline": [
@@ -121,7 +123,10 @@ KNOWN_TO_BE_COSTLY = {
         f"{HOUSING}&x=AveRooms&y=MedInc&knots=200&folds=20&show=choosing",
     ],
     "compare": [f"{LARGEST}sine&df=5000"],
-    "additive": [f"{TABLES['additive'][2]}&noise_model=serial-varying&show=effects"],
+    "additive": [
+        f"{TABLES['additive'][2]}&noise_model=serial-varying&show=effects",
+        TABLES["additive"][6],
+    ],
     "factor": ["data=bfi&factors=18&matrix=polychoric&method=ml&show=fit"],
 }
 

@@ -13,6 +13,7 @@ from .noise import AdditiveNoise
 from .system import Products, Solution
 
 _MOST_STEPS, _SETTLED_GAIN, _SETTLED_MOVE, _LONGEST_MOVE = 40, 1e-10, 1e-5, 2.0
+_NEAR_MOVE, _REMEMBERED_STEPS = 0.5, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,12 +149,29 @@ class Scoring:
 
     def _settle(self, beta: Floats, penalties: Floats, kept: Mask) -> tuple[Floats, Solution]:
         """Correlated rows have estimating equations but no deviance, so steps are kept short."""
-        found = None
+        found, recent = None, list[tuple[Floats, Floats]]()
         for _ in range(_MOST_STEPS):
             step, found = self._step(beta, penalties, kept, found)
-            move = float(np.abs(self.sums(step)).max())
-            beta = beta + step / max(move / _LONGEST_MOVE, 1)
-            if move < _SETTLED_MOVE:
-                break
+            if (move := self._move(step)) < _SETTLED_MOVE:
+                return beta + step, found
+            recent = [*recent[-_REMEMBERED_STEPS:], (beta, step)] if move < _NEAR_MOVE else []
+            if len(recent) > 1:
+                step = _extrapolated(recent)
+            beta = beta + step / max(self._move(step) / _LONGEST_MOVE, 1)
         assert found
         return beta, found
+
+    def _move(self, step: Floats) -> float:
+        """The most that a step changes any row's linear predictor."""
+        return float(np.abs(self.sums(step)).max())
+
+
+def _extrapolated(recent: list[tuple[Floats, Floats]]) -> Floats:
+    """Return a step to where the recent places and their steps lead (Anderson acceleration).
+
+    Near the solution, plain steps can shrink by as little as a tenth each time.
+    """
+    places, steps = np.swapaxes(recent, 0, 1)
+    moves, changes = np.diff(places, axis=0).T, np.diff(steps, axis=0).T
+    shares = np.linalg.lstsq(changes, steps[-1], rcond=1e-8)[0]
+    return np.asarray(steps[-1] - (moves + changes) @ shares)

@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 
 from smoothlab import engine
 from smoothlab.engine import LocalPolynomial, Refusal, Sample, SmoothingSpline, tune
+from smoothlab.engine.additive import scoring
 from smoothlab.engine.additive.system import Products, Solution
 from smoothlab.engine.density.risk import integrated_risk, pointwise_risk
 from smoothlab.engine.gaussian.direct import Direct
@@ -232,3 +233,17 @@ def test_the_gradient_of_a_kernel_regressions_error_equals_its_differences(degre
     assert error == pytest.approx(fit().loo)
     steps = [(fit(**{name: h * (1 + 1e-6)}).loo - error) / 1e-6 for name, h in widths.items()]
     assert_allclose(gradient, steps, rtol=1e-3)
+
+
+def test_extrapolated_scoring_steps_end_at_the_same_fit(monkeypatch):
+    random = np.random.default_rng(0)
+    x, subject = random.random(400), np.arange(400) % 20
+    y = random.poisson(np.exp(1 + np.sin(6 * x) + random.normal(size=20)[subject]))
+
+    def fitted():
+        model = engine.Additive(Inputs({"x": x}, y))
+        return engine.choose_additive(model, "poisson", subjects={"id": subject}).fit().fitted
+
+    fast = fitted()
+    monkeypatch.setattr(scoring, "_NEAR_MOVE", 0)
+    assert_allclose(fast, fitted(), rtol=1e-4)
