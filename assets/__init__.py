@@ -1,9 +1,14 @@
 """The page's templates, style sheets and scripts."""
 
+import json
+import re
+from collections.abc import Mapping
+from graphlib import TopologicalSorter
 from importlib.resources import files
 
-OF_A_VIEW = ("shared", "swatch", "board", "figures", "reading")
-"""The scripts that draw a view, on the page and in an exported file."""
+# scripts/load_modules.js looks for the same form of import.
+_IMPORTED = re.compile(r' from "\./(\w+\.js)";$', re.MULTILINE)
+_COMMENT_LINES = re.compile(r"^ *(//.*|/\*\*(?:[^*]|\*(?!/))*\*/)$", re.MULTILINE)
 
 
 def read(*paths: str) -> str:
@@ -11,9 +16,39 @@ def read(*paths: str) -> str:
     return "\n".join((files(__package__) / path).read_text("utf-8") for path in paths)
 
 
-def scripts(*names: str) -> str:
-    return read(*(f"scripts/{name}.js" for name in names))
-
-
 def styles(*names: str) -> str:
     return read(*(f"styles/{name}.css" for name in names))
+
+
+def script(name: str) -> str:
+    """A script's source with its lines of comment left blank, so that it loads sooner."""
+    return _COMMENT_LINES.sub(lambda found: "\n" * found[0].count("\n"), read(f"scripts/{name}.js"))
+
+
+def callback(name: str, call: str) -> str:
+    """The code for a Bokeh callback that makes a `call` to the function that a script exports."""
+    return f"{script(name).replace('export function', 'function')}return {call};"
+
+
+def modules_of(entry: str) -> dict[str, str]:
+    """The source of a module and of all that it imports, by file name, with imports first."""
+    sources, wanted = dict[str, str](), [f"{entry}.js"]
+    while wanted:
+        if (name := wanted.pop()) not in sources:
+            sources[name] = script(name.removesuffix(".js"))
+            wanted += _IMPORTED.findall(sources[name])
+    imports = {name: _IMPORTED.findall(source) for name, source in sources.items()}
+    return {name: sources[name] for name in TopologicalSorter(imports).static_order()}
+
+
+def bundle(modules: Mapping[str, str]) -> str:
+    """One JavaScript module that carries the others, and exports the last one's `render`.
+
+    One file can be cached, sent through a websocket or put in an offline page. The browser still
+    runs each module by itself, in a scope of its own.
+    """
+    sources = json.dumps(modules, ensure_ascii=False).replace("<", "\\u003c")  # as in </script>
+    return (
+        f"{script('load_modules')}const loaded = loadModules({sources});\n"
+        "export const render = async (context) => (await loaded).render(context);\n"
+    )

@@ -11,33 +11,32 @@ from tornado.web import RequestHandler
 
 from smoothlab import assets
 from smoothlab.dashboard.page import page
-from smoothlab.dashboard.page.screen import SCRIPT, Screen
+from smoothlab.dashboard.page.screen import Screen
 from smoothlab.dashboard.plots.elements import to_holoviews
 from smoothlab.dashboard.plots.live import LiveFigures
 from smoothlab.dashboard.server import open_page
 
 # Panel's own panes go into the board's frames.
-PANES = """
-let frameOf, started;
-function showFigures(given) { frameOf = given; }
+PANES = {
+    "figures.js": "export let frameOf; export const showFigures = (given) => (frameOf = given);",
+    "panes.js": """
+import { frameOf } from "./figures.js";
+import { render as renderPage } from "./main.js";
+let started;
 export function render({ model }) {
-  const node = (started ??= renderScreen({ model }));
+  const node = (started ??= renderPage({ model }));
   model.get_child("panes").forEach((pane, index) => frameOf(model.names[index]).append(pane));
   return node;
 }
-"""
+""",
+}
 
 
 class PanedScreen(Screen):
     panes, names = Children(), param.List()
 
 
-PanedScreen.use_script(
-    SCRIPT.replace(assets.scripts("figures"), "").replace(
-        "export function render", "function renderScreen"
-    )
-    + PANES
-)
+PanedScreen.use_script(assets.bundle(assets.modules_of("main") | PANES))
 
 
 class RedrawnFigures:

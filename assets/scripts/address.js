@@ -1,21 +1,27 @@
 // Keeps the address bar in step with the page, and the page in step with Back and Forward.
 
+import { isLinkQueued, sentGesture } from "./request_queue.js";
+import { ask } from "./requests.js";
+import { parts, watch } from "./state.js";
+import { store } from "./storage.js";
+import { forgetWantedZoom, wantZoom, watchZoom, withoutZoom, zoomFields } from "./zoom.js";
+
 const ADDRESS_PAUSE_MS = 350; // Safari allows 100 history writes in 30 seconds
 
-// Returns a function that writes any change that is still held back.
-function keepAddress(queue) {
+/** Returns a function that writes any change that is still held back. */
+export function syncAddress() {
   let lastCause = "";
-  let lastGesture = null;
-  let gesture = null;
+  let [gesture, lastGesture] = [-1, -1];
   let isUnwritten = false;
-  let resting = null;
-  let pending = false;
-  let held = false;
+  let isHeldBack = false;
+  let isPressed = false;
+  /** @type {number | undefined} */
+  let pause;
 
   // One gesture's changes of one setting share a history entry, so Back undoes a whole drag, or one tap.
   function write() {
-    const { query, cause, title } = screen.parts.address;
-    const isHome = screen.parts.room.page === "home";
+    const { query, cause, title } = parts.address;
+    const isHome = parts.room.page === "home";
     // A change of the zoom alone gets no entry.
     const isChange = isUnwritten && query !== withoutZoom(location.search);
     const isNew = isChange && cause !== "" && (cause !== lastCause || gesture !== lastGesture || cause === "step");
@@ -26,38 +32,42 @@ function keepAddress(queue) {
     if (!isHome) store("address", whole);
     isUnwritten = false;
     document.title = title;
-    pending = false;
-    clearTimeout(resting);
-    resting = setTimeout(() => {
-      resting = null;
-      if (pending) write();
+    isHeldBack = false;
+    clearTimeout(pause);
+    pause = setTimeout(() => {
+      pause = undefined;
+      writeHeldBack();
     }, ADDRESS_PAUSE_MS);
   }
 
-  const isBehind = () => queue.some(({ kind }) => kind === "link" || kind === "resume");
+  function writeHeldBack() {
+    if (isHeldBack) write();
+  }
 
   // Only a drag, a held key or a playing slider is thinned out. Its end is written at once, in case a reload follows.
-  follow("address", ({ cause }) => {
+  watch("address", ({ cause }) => {
     // After another Back, this answer belongs to an entry that is no longer the current one.
-    if (isBehind()) return;
-    [gesture, isUnwritten] = [answeredGesture, true];
-    const isMoving = held || document.querySelector(".sweep[aria-pressed=true]") !== null;
-    pending = isMoving && resting !== null && cause === lastCause && gesture === lastGesture;
-    if (!pending) write();
+    if (isLinkQueued()) return;
+    [gesture, isUnwritten] = [sentGesture, true];
+    const isMoving = isPressed || document.querySelector(".sweep[aria-pressed=true]") !== null;
+    isHeldBack = isMoving && pause !== undefined && cause === lastCause && gesture === lastGesture;
+    if (!isHeldBack) write();
   });
-  followZoom(() => pending || isBehind() || write());
-  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (held = true));
+  watchZoom(() => {
+    if (!isHeldBack && !isLinkQueued()) write();
+  });
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (isPressed = true));
   for (const type of ["pointerup", "pointercancel", "keyup"]) {
     addEventListener(type, () => {
-      held = false;
-      if (pending) write();
+      isPressed = false;
+      writeHeldBack();
     });
   }
   addEventListener("popstate", () => {
     lastCause = "";
-    pending = false;
+    isHeldBack = false;
     wantZoom(location.search);
     ask({ kind: "link", query: location.search });
   });
-  return () => pending && write();
+  return writeHeldBack;
 }

@@ -1,165 +1,196 @@
-// The side panel. `specs` says which controls there are, and `states` where each one stands.
+// The simple kinds of control, and the pieces that they share with sliders.
 
-const name = (spec) => h("span", { className: "name" }, spec.label);
-const option = ([value, label]) => h("option", { value }, label);
+/** @import { ControlBuilder, Option } from "./messages" */
+import { html } from "./dom.js";
+import { ask, chooseFile } from "./requests.js";
 
-function menu(spec, set) {
-  const select = h("select", { onchange: () => set(select.value) }, ...spec.options.map(option));
-  return {
-    node: h("label", {}, name(spec), select),
-    update: (state, waiting) => waiting || (select.value = state.text),
+/** @param {{ label: string }} spec */
+export const nameOf = ({ label }) => html("span", { className: "name" }, label);
+
+/** @param {Option} option */
+const option = ([value, label]) => html("option", { value }, label);
+
+/**
+ * The box beside a slider. The server's value does not replace what the visitor is typing.
+ * @param {string} label
+ * @param {(text: string) => void} onchange
+ */
+export function numberBox(label, onchange) {
+  const box = html("input", { type: "text", "aria-label": `${label}, typed`, spellcheck: false });
+  let isTyping = false;
+  box.oninput = () => (isTyping = true);
+  box.onblur = () => (isTyping = false);
+  box.onchange = () => {
+    isTyping = false;
+    onchange(box.value);
   };
+  return { box, isTyping: () => isTyping };
 }
 
-function segments(spec, set) {
-  const radios = spec.options.map(([value]) =>
-    h("input", { type: "radio", name: spec.name, value, onchange: () => set(value) }),
-  );
-  const labels = radios.map((radio, index) => h("label", {}, radio, spec.options[index][1]));
-  const group = h("div", { className: "segments", role: "radiogroup", "aria-label": spec.label }, ...labels);
+/**
+ * How far along its track a slider stands, from 0 to 1.
+ * @param {HTMLInputElement} range
+ */
+export const shareOfTrack = ({ min, max, valueAsNumber }) =>
+  (valueAsNumber - Number(min)) / (Number(max) - Number(min) || Infinity);
+
+/**
+ * Colours a slider's track up to its value.
+ * @param {HTMLInputElement} range
+ */
+export const fillTrack = (range) => range.style.setProperty("--filled", `${100 * shareOfTrack(range)}%`);
+
+/**
+ * The buttons that tick or clear every box of a list.
+ * @type {(boxes: HTMLInputElement[], onchange: () => void) => HTMLElement[]}
+ */
+export function allAndClear(boxes, onchange) {
+  return ["All", "Clear"].map((label) => {
+    function onclick() {
+      for (const box of boxes) box.checked = label === "All";
+      onchange();
+    }
+    return html("button", { className: "plain", type: "button", onclick }, label);
+  });
+}
+
+/** @param {HTMLInputElement[]} boxes */
+export const tickedValues = (boxes) => boxes.filter((box) => box.checked).map((box) => box.value);
+
+/** @type {ControlBuilder<"menu">} */
+export const menu = (spec, set) => {
+  const select = html("select", {}, ...spec.options.map(option));
+  select.onchange = () => set(select.value);
   return {
-    node: h("div", {}, name(spec), group),
+    node: html("label", {}, nameOf(spec), select),
+    update(state, waiting) {
+      if (!waiting) select.value = state.text;
+    },
+  };
+};
+
+/** @type {ControlBuilder<"segments">} */
+export const segments = (spec, set) => {
+  const radios = spec.options.map(([value]) =>
+    html("input", { type: "radio", name: spec.name, value, onchange: () => set(value) }),
+  );
+  const labels = radios.map((radio, index) => html("label", {}, radio, spec.options[index][1]));
+  const group = html("div", { className: "segments", role: "radiogroup", "aria-label": spec.label }, ...labels);
+  return {
+    node: html("div", {}, nameOf(spec), group),
     update(state, waiting) {
       if (!waiting) for (const radio of radios) radio.checked = radio.value === state.text;
     },
   };
-}
+};
 
-function flag(spec, set) {
-  const box = h("input", { type: "checkbox", onchange: () => set(String(box.checked)) });
+/** @type {ControlBuilder<"flag">} */
+export const flag = (spec, set) => {
+  const input = html("input", { type: "checkbox" });
+  input.onchange = () => set(String(input.checked));
   return {
-    node: h("div", {}, h("label", { className: "tick" }, box, spec.label)),
-    update: (state, waiting) => waiting || (box.checked = state.text === "true"),
+    node: html("div", {}, html("label", { className: "tick" }, input, spec.label)),
+    update(state, waiting) {
+      if (!waiting) input.checked = state.text === "true";
+    },
   };
-}
+};
 
-function box(spec, set) {
-  const input = h("input", { type: "text", className: "bare", placeholder: spec.placeholder ?? "None", onchange: () => set(input.value) });
+/** @type {ControlBuilder<"box">} */
+export const box = (spec, set) => {
+  const input = html("input", { type: "text", className: "bare", placeholder: spec.placeholder ?? "None" });
+  input.onchange = () => set(input.value);
   return {
-    node: h("label", {}, name(spec), input),
-    update: (state, waiting) => waiting || (input.value = state.text),
+    node: html("label", {}, nameOf(spec), input),
+    update(state, waiting) {
+      if (!waiting) input.value = state.text;
+    },
   };
-}
+};
 
-function checklist(spec, set) {
-  const send = () => set("", ...boxes.filter((box) => box.checked).map((box) => box.value));
-  const boxes = spec.options.map(([value]) => h("input", { type: "checkbox", value, onchange: send }));
-  const every = (label, checked) => {
-    const onclick = () => (boxes.forEach((box) => (box.checked = checked)), send());
-    return h("button", { className: "plain", onclick }, label);
-  };
-  const list = h(
+/** @type {ControlBuilder<"checklist">} */
+export const checklist = (spec, set) => {
+  const send = () => set("", ...tickedValues(boxes));
+  /** @type {HTMLInputElement[]} */
+  const boxes = spec.options.map(([value]) => html("input", { type: "checkbox", value, onchange: send }));
+  const list = html(
     "div",
     { className: "checklist", role: "group", "aria-label": spec.label },
     ...spec.options.map(([title, label], index) =>
-      h("label", { className: "tick", title }, boxes[index], h("span", {}, label)),
+      html("label", { className: "tick", title }, boxes[index], html("span", {}, label)),
     ),
   );
   const longest = Math.max(0, ...boxes.map((box) => box.value.length));
   list.style.setProperty("--item", `${Math.max(22 + 7.5 * longest, 42)}px`);
-  const head = h("div", { className: "head" }, name(spec), every("All", true), every("Clear", false));
   return {
-    node: h("div", {}, head, list),
+    node: html("div", {}, html("div", { className: "head" }, nameOf(spec), ...allAndClear(boxes, send)), list),
     update(state, waiting) {
       const chosen = new Set(state.chosen);
       if (!waiting) for (const box of boxes) box.checked = chosen.has(box.value);
     },
   };
-}
+};
 
-function seed(spec, set) {
+/** @type {ControlBuilder<"seed">} */
+export const seed = (_, set) => {
   let current = 0;
-  const box = h("input", { type: "text", "aria-label": "Seed", onchange: () => set(box.value) });
-  const next = h("button", { className: "button", onclick: () => set(String(++current)) }, "New sample");
-  const label = h("span", { className: "hint" }, "Seed");
+  const input = html("input", { type: "text", "aria-label": "Seed" });
+  input.onchange = () => set(input.value);
+  const next = html("button", { className: "button", onclick: () => set(String(++current)) }, "New sample");
+  const label = html("span", { className: "hint" }, "Seed");
   label.style.marginLeft = "auto";
   return {
-    node: h("div", {}, h("div", { className: "head" }, next, label, box)),
-    update: (state, waiting) => waiting || (box.value = current = Number(state.text)),
+    node: html("div", {}, html("div", { className: "head" }, next, label, input)),
+    update(state, waiting) {
+      if (waiting) return;
+      current = Number(state.text);
+      input.value = String(current);
+    },
   };
-}
+};
 
-function data(spec, set) {
-  const groups = spec.groups.map(([label, options]) => h("optgroup", { label }, ...options.map(option)));
-  const select = h("select", { "aria-label": spec.label, onchange: () => set(select.value) }, ...groups);
-  const open = h("button", { className: "plain", title: "Or drop one on the page, or paste a table.", onclick: chooseFile }, "Open a file…");
-  const about = h("p", { className: "hint" });
+/** @type {ControlBuilder<"data">} */
+export const data = (spec, set) => {
+  const groups = spec.groups.map(([label, options]) => html("optgroup", { label }, ...options.map(option)));
+  const select = html("select", { "aria-label": spec.label }, ...groups);
+  select.onchange = () => set(select.value);
+  const title = "Or drop one on the page, or paste a table.";
+  const open = html("button", { className: "plain", title, onclick: chooseFile }, "Open a file…");
+  const about = html("p", { className: "hint" });
   return {
-    node: h("div", {}, h("div", { className: "head" }, name(spec), open), select, about),
+    node: html("div", {}, html("div", { className: "head" }, nameOf(spec), open), select, about),
     update(state, waiting) {
       if (!waiting) select.value = state.text;
       about.textContent = state.about;
     },
   };
-}
+};
 
-function steps(spec) {
-  const list = h("ul", { className: "steps" });
-  const hint = h("p", { className: "hint" }, "None yet. At the head of a column, change its type, filter the rows, declare a missing code or take a log.");
-  const item = ([words, name, text]) => {
-    const onclick = () => ask({ kind: "remove", name, text });
-    return h("li", {}, words, h("button", { className: "plain", "aria-label": `Undo: ${words}`, onclick }, "×"));
-  };
+/** @type {ControlBuilder<"steps">} */
+export const steps = (spec) => {
+  const list = html("ul", { className: "steps" });
+  const hint = html(
+    "p",
+    { className: "hint" },
+    "None yet. At the head of a column, change its type, filter the rows, declare a missing code or take a log.",
+  );
   let shown = "";
   return {
-    node: h("div", {}, name(spec), list, hint),
+    node: html("div", {}, nameOf(spec), list, hint),
     update(state) {
+      if (shown === JSON.stringify(state)) return;
+      shown = JSON.stringify(state);
       hint.hidden = state.steps.length > 0;
-      if (shown !== (shown = JSON.stringify(state))) list.replaceChildren(...state.steps.map(item));
+      const items = state.steps.map(([words, name, text]) => {
+        const onclick = () => ask({ kind: "remove", name, text });
+        return html(
+          "li",
+          {},
+          words,
+          html("button", { className: "plain", "aria-label": `Undo: ${words}`, onclick }, "×"),
+        );
+      });
+      list.replaceChildren(...items);
     },
   };
-}
-
-const KINDS = { steps, slider, menu, segments, flag, box, mixture, checklist, seed, data };
-
-function controlPanel() {
-  const sections = { main: h("section"), data: h("section"), more: h("section") };
-  const more = h("details", {}, h("summary", {}, "More settings"), sections.more);
-  let controls = new Map();
-  let unfolded = false;
-
-  function build(spec) {
-    const set = (...texts) => ask({ kind: "set", lab: screen.parts.lab, name: spec.name, texts });
-    const control = KINDS[spec.kind](spec, set);
-    control.node.className = spec.half ? "control half" : "control";
-    control.node.title = spec.help ?? "";
-    control.node.dataset.setting = spec.name;
-    return { ...control, spec };
-  }
-
-  // A control whose spec is unchanged stays in place, and so keeps its focus and its drag.
-  function arrange() {
-    const before = controls;
-    controls = new Map();
-    for (const spec of screen.parts.specs) {
-      const key = JSON.stringify(spec);
-      controls.set(key, before.get(key) ?? build(spec));
-    }
-    for (const [key, control] of before) if (!controls.has(key)) control.node.remove();
-    const placed = { main: 0, data: 0, more: 0 };
-    for (const { node, spec } of controls.values()) {
-      const section = sections[spec.section];
-      const there = section.children[placed[spec.section]++];
-      if (there !== node) section.insertBefore(node, there ?? null);
-    }
-    more.hidden = placed.more === 0;
-    update();
-  }
-
-  // While requests are under way, the hand is ahead of the server and is not pulled back.
-  function update() {
-    const waiting = document.body.hasAttribute("data-waiting");
-    for (const { spec, update } of controls.values()) {
-      update(screen.parts.states[spec.name], waiting);
-      if (spec.section === "more" && screen.parts.states[spec.name].unfold && !unfolded && !screen.parts.lesson?.name) {
-        more.open = unfolded = true;
-      }
-    }
-  }
-
-  document.addEventListener("smoothlab:idle", update);
-  addEventListener("pointerup", update);
-  follow("specs", arrange);
-  follow("states", update);
-  return [sections.main, sections.data, more];
-}
+};

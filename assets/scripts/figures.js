@@ -1,93 +1,108 @@
-// Bokeh's figures. The server sends each one's blueprint once, and after that only what changed.
+// Keeps the figures up to date. The server sends each one's blueprint once, and after that only what changed.
 
-const bokeh = (module) => Bokeh.require(module);
-const plainText = (text) => new (Bokeh.Models.get("PlainText"))({ text }); // or $$ would start mathematics
+/** @import { Axis, Figure, Range } from "./bokeh_models" */
+/** @import { AxisPatch, FigurePatch, PackedColumn } from "./messages" */
+import {
+  buildModel,
+  isOnPage,
+  ndarray,
+  plainText,
+  removeFigure,
+  replaceColumns,
+  showFigure,
+  shownFigures,
+} from "./bokeh_internals.js";
+import { emit } from "./events.js";
+import { arrays, watch } from "./state.js";
 
-function built(json) {
-  const { Deserializer } = bokeh("core/serialization/deserializer");
-  return new Deserializer(bokeh("base").default_resolver).decode(JSON.parse(json));
-}
-
-function unpacked(values) {
-  if (Array.isArray(values)) return values.map(unpacked);
+/** @type {(values: PackedColumn) => unknown} */
+function unpack(values) {
+  if (Array.isArray(values)) return values.map(unpack);
   if (typeof values === "string") return values;
-  const { ndarray } = bokeh("core/util/ndarray");
-  const bytes = screen.arrays.slice(...values.bytes);
+  const bytes = arrays.slice(...values.bytes);
   if (!values.returns) return ndarray(bytes, values);
   const half = [...ndarray(bytes, { dtype: values.dtype })];
-  return ndarray([...half, ...half.reverse()], values);
+  return ndarray([...half, ...half.toReversed()], values);
 }
 
-function writeAxis(axis, range, { range: [start, end], label, ticks, names }) {
+/** @type {(axis: Axis, range: Range, patch: AxisPatch) => void} */
+function patchAxis(axis, range, { range: [start, end], label, ticks, names = [] }) {
   // A zoom outlasts a step, unless the axis itself has to move.
-  if (range.reset_start !== start || range.reset_end !== end) range.setv({ start, end, reset_start: start, reset_end: end });
+  if (range.reset_start !== start || range.reset_end !== end)
+    range.setv({ start, end, reset_start: start, reset_end: end });
   if ((axis.axis_label?.text ?? "") !== label) axis.axis_label = label ? plainText(label) : null;
   if (ticks) axis.ticker.ticks = ticks;
   const before = [...axis.major_label_overrides].map(([at, { text }]) => [at, text]);
-  const wanted = names?.map((name, index) => [ticks[index], name]) ?? [];
-  if (JSON.stringify(before) !== JSON.stringify(wanted)) axis.major_label_overrides = new Map(wanted.map(([at, name]) => [at, plainText(name)]));
+  const wanted = ticks ? names.map((name, index) => /** @type {const} */ ([ticks[index], name])) : [];
+  if (JSON.stringify(before) !== JSON.stringify(wanted)) {
+    axis.major_label_overrides = new Map(wanted.map(([at, name]) => [at, plainText(name)]));
+  }
 }
 
-function write(figure, { frame, layers }) {
+/** @type {(figure: Figure, patch: FigurePatch) => void} */
+function patchFigure(figure, { frame, layers }) {
   if (frame) {
     const [across, up] = [figure.below[0], figure.left[0]];
-    writeAxis(across, figure.x_range, frame.axes[0]);
-    writeAxis(up, figure.y_range, frame.axes[1]);
+    patchAxis(across, figure.x_range, frame.axes[0]);
+    patchAxis(up, figure.y_range, frame.axes[1]);
     if (across.type === "LinearAxis") across.ticker.desired_num_ticks = frame.most_ticks;
     figure.min_border_left = frame.margin;
   }
   for (const [index, { data, name, glyph }] of Object.entries(layers)) {
-    const layer = figure.renderers[index];
-    const source = layer.data_source;
+    const layer = figure.renderers[Number(index)];
     if (name) layer.name = name;
     if (glyph) layer.glyph.setv(glyph);
-    const changed = Object.entries(data).map(([column, values]) => [column, unpacked(values)]);
-    const held = bokeh("core/util/object").entries(source.data);
-    if (changed.length) source.setv({ data: Object.fromEntries([...held, ...changed]) }, { check_eq: false });
+    const changed = Object.entries(data);
+    if (changed.length)
+      replaceColumns(
+        layer.data_source,
+        changed.map(([column, values]) => [column, unpack(values)]),
+      );
   }
 }
 
-// `frameOf` gives the element that holds the plot of a name.
-function showFigures(frameOf) {
-  const owner = new (bokeh("document").Document)();
-  const [shown, ranges] = [new Map(), new Map()];
+/** @type {Map<string, Range>} */
+const sharedRanges = new Map();
 
-  function figureFrom({ name, blueprint: [frame, ...layers], links }) {
-    const figure = built(frame);
-    figure.setv({ name, renderers: layers.map(built) });
-    for (const grid of figure.center) grid.axis = (grid.dimension ? figure.left : figure.below)[0];
-    links.forEach((link, index) => {
-      const range = index ? "y_range" : "x_range";
-      if (link) figure[range] = ranges.get(link) ?? ranges.set(link, figure[range]).get(link);
-    });
-    return figure;
-  }
+/** @type {(link: string | undefined, own: Range) => Range} */
+function sharedRange(link, own) {
+  if (!link) return own;
+  const range = sharedRanges.get(link) ?? own;
+  sharedRanges.set(link, range);
+  return range;
+}
 
-  async function mount(entry, frame) {
-    owner.add_root(entry.figure);
-    const view = await bokeh("core/build_views").build_view(entry.figure, { parent: null, owner: Bokeh.index });
-    if (shown.get(entry.figure.name) !== entry) return view.remove();
-    entry.view = view;
-    view.build(frame);
-    view.canvas_view.events_el.style.outline = "none"; // the frame shows the keyboard's focus
-    Bokeh.index.add(view);
-  }
+/** @param {FigurePatch} patch */
+function buildFigure({ name, blueprint: [frame, ...layers] = [], links }) {
+  const figure = /** @type {Figure} */ (buildModel(frame));
+  figure.setv({ name, renderers: layers.map(buildModel) });
+  for (const grid of figure.center) grid.axis = (grid.dimension ? figure.left : figure.below)[0];
+  figure.x_range = sharedRange(links?.[0], figure.x_range);
+  figure.y_range = sharedRange(links?.[1], figure.y_range);
+  return figure;
+}
 
-  const keyOf = ({ blueprint, links }) => JSON.stringify([blueprint, links]);
-  follow("ink", (inks) => {
-    for (const [name, { figure, view, key }] of shown) {
-      const ink = inks.find((each) => each.name === name);
-      if (ink && (!ink.blueprint || (keyOf(ink) === key && view?.el.isConnected))) continue;
+/** @param {FigurePatch} patch */
+const structureOf = ({ blueprint, links }) => JSON.stringify([blueprint, links]);
+
+/** @param {(name: string) => HTMLElement} frameOf Gives the element that holds the plot of a name. */
+export function showFigures(frameOf) {
+  /** @type {Map<string, { figure: Figure, structure: string }>} */
+  const shown = new Map();
+  watch("ink", (patches) => {
+    for (const [name, { figure, structure }] of shown) {
+      const patch = patches.find((each) => each.name === name);
+      if (patch && (!patch.blueprint || (structureOf(patch) === structure && isOnPage(figure)))) continue;
       shown.delete(name);
-      if (view) (Bokeh.index.delete(view), view.remove());
-      owner.remove_root(figure);
+      removeFigure(figure);
     }
-    for (const ink of inks) {
-      const isNew = !shown.has(ink.name);
-      if (isNew) shown.set(ink.name, { figure: figureFrom(ink), key: keyOf(ink) });
-      write(shown.get(ink.name).figure, ink);
-      if (isNew) mount(shown.get(ink.name), frameOf(ink.name));
+    for (const patch of patches) {
+      const figure = shown.get(patch.name)?.figure ?? buildFigure(patch);
+      patchFigure(figure, patch);
+      if (shown.has(patch.name)) continue;
+      shown.set(patch.name, { figure, structure: structureOf(patch) });
+      showFigure(figure, frameOf(patch.name));
     }
-    document.dispatchEvent(new CustomEvent("smoothlab:drawn", { detail: owner.roots() }));
+    emit("drawn", shownFigures());
   });
 }

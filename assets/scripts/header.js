@@ -1,11 +1,21 @@
-// The header, and the links on the front door. Those are real links, which work before this runs.
+// The header, and the links on the home page. Those are real links, which work before this runs.
 
-function wireHeader() {
-  const one = (selector) => document.querySelector(selector);
-  const menu = one("nav select");
-  const requestOf = ({ dataset: { key, lesson } }) =>
-    key ? { kind: "lab", key } : lesson ? { kind: "lesson", place: lesson } : { kind: "page", page: "home" };
-  for (const link of document.querySelectorAll(".brand, a[data-key], a[data-lesson]")) {
+/** @import { Request } from "./messages" */
+import { find } from "./dom.js";
+import { ask } from "./requests.js";
+import { parts, watch } from "./state.js";
+
+/** @type {(link: HTMLElement) => Request} */
+function requestOf({ dataset: { key, lesson } }) {
+  if (key) return { kind: "lab", key };
+  return lesson ? { kind: "lesson", place: lesson } : { kind: "page", page: "home" };
+}
+
+export function connectHeader() {
+  const [shell, menu] = [find(".shell"), find("nav select", HTMLSelectElement)];
+  const [data, pin, present] = [find("#data"), find("#pin"), find("#present")];
+  for (const link of document.querySelectorAll("a")) {
+    if (!link.matches(".brand, [data-key], [data-lesson]")) continue;
     link.onclick = (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
@@ -13,19 +23,22 @@ function wireHeader() {
     };
   }
   menu.onchange = () => ask({ kind: "lab", key: menu.value });
-  one("#data").onclick = () => ask(screen.parts.room.page === "data" ? { kind: "lab", key: screen.parts.lab } : { kind: "page", page: "data" });
-  one("#pin").onclick = () => ask({ kind: "pin" });
-  one("#present").onclick = () => ask({ kind: "present" });
+  data.onclick = () =>
+    ask(parts.room.page === "data" ? { kind: "lab", key: parts.lab } : { kind: "page", page: "data" });
+  pin.onclick = () => ask({ kind: "pin" });
+  present.onclick = () => ask({ kind: "present" });
 
-  function mark() {
-    const { lab, room } = screen.parts;
-    if (one(".shell").dataset.page !== room.page) scrollTo(0, 0);
-    Object.assign(one(".shell").dataset, { page: room.page, mode: room.mode });
+  function markCurrent() {
+    const { lab, room } = parts;
+    if (shell.dataset.page !== room.page) scrollTo(0, 0);
+    Object.assign(shell.dataset, { page: room.page, mode: room.mode });
     menu.value = room.page ? "" : lab;
-    for (const link of one("nav").querySelectorAll("a")) link.ariaCurrent = link.dataset.key === menu.value ? "page" : null;
-    one("#data").ariaPressed = room.page === "data";
-    one("#pin").ariaPressed = room.is_pinned;
-    one("#present").ariaPressed = room.mode === "present";
+    for (const link of find("nav").querySelectorAll("a"))
+      link.ariaCurrent = link.dataset.key === menu.value ? "page" : null;
+    data.ariaPressed = String(room.page === "data");
+    pin.ariaPressed = String(room.is_pinned);
+    present.ariaPressed = String(room.mode === "present");
   }
-  for (const part of ["lab", "room"]) follow(part, mark);
+  watch("lab", markCurrent);
+  watch("room", markCurrent);
 }

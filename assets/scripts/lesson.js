@@ -1,56 +1,107 @@
 // The lesson beside the lab.
 
-const runs = (paragraph) => paragraph.map(([style, text]) => (style ? h(style, {}, text) : text));
-const paragraphs = (prose) => prose.map((paragraph) => h("p", {}, ...runs(paragraph)));
+/** @import { Properties } from "./dom.js" */
+/** @import { Lesson, Paragraph, Request } from "./messages" */
+import { html, refill } from "./dom.js";
+import { ask } from "./requests.js";
+import { watch } from "./state.js";
 
-function lessonPanel(panel) {
-  const top = h("div", { className: "top" });
-  const text = h("div");
-  const outcome = h("div", { className: "outcome", "aria-live": "polite" });
-  const body = h("div", { className: "body scrolls", tabIndex: 0 }, text, outcome);
-  const turn = h("div", { className: "turn" });
+/** @param {Paragraph} paragraph */
+const styled = (paragraph) => paragraph.map(([tag, text]) => (tag ? html(tag, {}, text) : text));
+
+/** @param {Paragraph[]} prose */
+const paragraphs = (prose = []) => prose.map((paragraph) => html("p", {}, ...styled(paragraph)));
+
+/** @type {(label: string, request: Request, more?: Properties<HTMLButtonElement>) => HTMLElement} */
+const button = (label, request, more) =>
+  html("button", { className: "button", value: label, onclick: () => ask(request), ...more }, label);
+
+/** @type {(lesson: Lesson, index: number) => Request} */
+const toStep = ({ name }, index) => ({ kind: "lesson", place: `${name}.${index + 1}` });
+
+/** @param {Lesson} lesson */
+function titleAndSteps(lesson) {
+  const close = button(
+    "×",
+    { kind: "lesson", place: "" },
+    { className: "plain close", "aria-label": "Close the lesson" },
+  );
+  const dots = lesson.steps.map((title, index) => {
+    const about = {
+      title,
+      "aria-label": `Step ${index + 1}: ${title}`,
+      ariaCurrent: index === lesson.index ? "step" : null,
+    };
+    return button(String(index + 1), toStep(lesson, index), { className: "dot", ...about });
+  });
+  return [
+    html("div", { className: "head" }, html("span", { className: "name" }, lesson.title), close),
+    html("div", { className: "dots" }, ...dots),
+  ];
+}
+
+/** @param {Lesson} lesson */
+function questionBox({ question, choices = [], is_task, is_open }) {
+  if (!question?.length) return "";
+  const answers = choices.map(([words, mark], index) => {
+    const onclick = () => ask({ kind: "choose", index });
+    return html("button", { className: `choice ${mark}`, disabled: !is_open, onclick }, ...styled(words.flat()));
+  });
+  const attempts = html("div", { className: "head" });
+  if (is_task && is_open)
+    attempts.append(
+      button("Check", { kind: "check" }, { className: "button main" }),
+      button("Show me", { kind: "solution" }),
+    );
+  return html("div", { className: "asking" }, ...paragraphs(question), ...answers, attempts);
+}
+
+/** @param {Lesson} lesson */
+function onwardButton(lesson) {
+  const { index, steps, next, is_open } = lesson;
+  const look = { className: is_open ? "button" : "button main", value: "onward", title: next[1] ?? "" };
+  if (index + 1 < steps.length) return button("Next", toStep(lesson, index + 1), look);
+  if (next.length) return button("Next lesson", { kind: "lesson", place: next[0] }, look);
+  return button("Finish", { kind: "page", page: "home" }, look);
+}
+
+/** @param {HTMLElement} panel */
+export function fillLessonPanel(panel) {
+  const top = html("div", { className: "top" });
+  const text = html("div");
+  const outcome = html("div", { className: "outcome", "aria-live": "polite" });
+  const body = html("div", { className: "body scrolls", tabIndex: 0 }, text, outcome);
+  const turn = html("div", { className: "turn" });
   panel.append(top, body, turn);
-  const button = (label, request, more = {}) => h("button", { className: "button", value: label, onclick: () => ask(request), ...more }, label);
-  let shown = "";
+  let shownStep = "";
 
-  follow("lesson", (lesson) => {
+  watch("lesson", (lesson) => {
     panel.hidden = !lesson.name;
-    if (panel.hidden) return (shown = "");
-    const { name, title, steps, index, next, mistake, choices = [], is_task, is_open, verdict = [] } = lesson;
-    const to = (step) => ({ kind: "lesson", place: `${name}.${step + 1}` });
+    if (!lesson.name) {
+      shownStep = "";
+      return;
+    }
+    const { name, steps, index, mistake, verdict: [verdict, verdictWords] = ["", ""] } = lesson;
     const hadFocus = panel.contains(document.activeElement);
-    const dot = (about, step) =>
-      button(String(step + 1), to(step), { className: "dot", title: about, "aria-label": `Step ${step + 1}: ${about}`, ariaCurrent: step === index ? "step" : null });
-    refill(
-      top,
-      h("div", { className: "head" }, h("span", { className: "name" }, title), button("×", { kind: "lesson", place: "" }, { className: "plain close", "aria-label": "Close the lesson" })),
-      h("div", { className: "dots" }, ...steps.map(dot)),
-    );
+    refill(top, ...titleAndSteps(lesson));
+    const words = mistake ? [html("p", { className: "problem" }, mistake)] : paragraphs(lesson.text);
+    refill(text, html("h2", {}, steps[index]), ...words, questionBox(lesson));
 
-    const choice = ([words, mark], index) =>
-      h("button", { className: `choice ${mark}`, disabled: !is_open, onclick: () => ask({ kind: "choose", index }) }, ...runs(words.flat()));
-    const attempts = is_task && is_open ? [button("Check", { kind: "check" }, { className: "button main" }), button("Show me", { kind: "solution" })] : [];
-    refill(
-      text,
-      h("h2", {}, steps[index]),
-      ...(mistake ? [h("p", { className: "problem" }, mistake)] : paragraphs(lesson.text)),
-      ...(lesson.question?.length ? [h("div", { className: "asking" }, ...paragraphs(lesson.question), ...choices.map(choice), h("div", { className: "head" }, ...attempts))] : []),
-    );
-    outcome.dataset.verdict = verdict[0] ?? "";
-    outcome.replaceChildren(...paragraphs(lesson.explanation ?? []));
-    if (verdict[1]) (outcome.firstChild ?? outcome.appendChild(h("p"))).prepend(h("strong", { className: "verdict" }, verdict[1]), " ");
+    outcome.dataset.verdict = verdict;
+    outcome.replaceChildren(...paragraphs(lesson.explanation));
+    if (verdictWords) {
+      const first = outcome.firstElementChild ?? outcome.appendChild(html("p"));
+      first.prepend(html("strong", { className: "verdict" }, verdictWords), " ");
+    }
 
-    const onward = index + 1 < steps.length ? ["Next", to(index + 1)] : next.length ? ["Next lesson", { kind: "lesson", place: next[0] }] : ["Finish", { kind: "page", page: "home" }];
-    refill(
-      turn,
-      button("Back", to(index - 1), { disabled: index === 0 }),
-      button("Reset step", to(index), { className: "plain" }),
-      button(...onward, { className: is_open ? "button" : "button main", value: "onward", title: next[1] ?? "" }),
-    );
-    if (shown !== (shown = `${name}.${index}`)) {
+    const onward = onwardButton(lesson);
+    const back = button("Back", toStep(lesson, index - 1), { disabled: index === 0 });
+    refill(turn, back, button("Reset step", toStep(lesson, index), { className: "plain" }), onward);
+    if (shownStep !== `${name}.${index}`) {
+      shownStep = `${name}.${index}`;
       body.scrollTop = 0;
       scrollTo(0, 0);
-    } else if (verdict[0]) outcome.scrollIntoView({ block: "nearest" });
-    if (hadFocus && !panel.contains(document.activeElement)) turn.lastChild.focus({ preventScroll: true });
+    } else if (verdict) outcome.scrollIntoView({ block: "nearest" });
+    if (hadFocus && !panel.contains(document.activeElement)) onward.focus({ preventScroll: true });
   });
 }

@@ -1,55 +1,62 @@
 // A table of normal components, each with a slider for its weight, its mean and its sd.
 
-const MIXTURE_COLUMNS = [
-  { label: "Weight", min: 0.05, max: 1, step: 0.05 },
-  { label: "Mean", min: -4, max: 4, step: 0.1 },
-  { label: "sd", min: 0.05, max: 2, step: 0.05 },
+/** @import { ControlBuilder } from "./messages" */
+import { fillTrack, nameOf, numberBox } from "./controls.js";
+import { html } from "./dom.js";
+
+const COLUMNS = [
+  { label: "Weight", min: "0.05", max: "1", step: "0.05" },
+  { label: "Mean", min: "-4", max: "4", step: "0.1" },
+  { label: "sd", min: "0.05", max: "2", step: "0.05" },
 ];
 
-function mixture(spec, set) {
+/**
+ * @param {(typeof COLUMNS)[number]} column
+ * @param {number} index The component's row.
+ * @param {() => void} onchange
+ */
+function cell({ label, ...bounds }, index, onchange) {
+  const about = `${label} of component ${index + 1}`;
+  const { box, isTyping } = numberBox(about, onchange);
+  const range = html("input", { type: "range", "aria-label": about, ...bounds });
+  range.oninput = () => {
+    box.value = range.value;
+    fillTrack(range);
+    onchange();
+  };
+  /** @param {string} value */
+  function show(value) {
+    if (isTyping()) return;
+    range.value = box.value = value;
+    fillTrack(range);
+  }
+  return { node: html("div", { className: "track" }, box, range), box, show };
+}
+
+/** @type {ControlBuilder<"mixture">} */
+export const mixture = (spec, set) => {
+  /** @type {{ cells: ReturnType<typeof cell>[], remove: HTMLButtonElement }[]} */
   let rows = [];
   const texts = () => rows.map(({ cells }) => cells.map(({ box }) => box.value).join(","));
 
-  function cell({ label, ...bounds }, index) {
-    const about = `${label} of component ${index + 1}`;
-    const box = h("input", { type: "text", "aria-label": `${about}, typed` });
-    const range = h("input", { type: "range", "aria-label": about, ...bounds });
-    const place = (value) => {
-      range.value = value;
-      const share = (range.value - bounds.min) / (bounds.max - bounds.min);
-      range.style.setProperty("--filled", `${100 * share}%`);
-    };
-    range.oninput = () => {
-      place((box.value = range.value));
-      set(...texts());
-    };
-    box.oninput = () => (box.dataset.typing = "");
-    box.onblur = () => delete box.dataset.typing;
-    box.onchange = () => {
-      delete box.dataset.typing;
-      set(...texts());
-    };
-    const show = (value) => "typing" in box.dataset || place((box.value = value));
-    return { node: h("div", { className: "track" }, box, range), box, show };
-  }
-
+  /** @param {number} index */
   function row(index) {
-    const cells = MIXTURE_COLUMNS.map((column) => cell(column, index));
+    const cells = COLUMNS.map((column) => cell(column, index, () => set(...texts())));
     const onclick = () => set(...texts().toSpliced(index, 1));
-    const remove = h("button", { className: "plain", "aria-label": `Remove component ${index + 1}`, onclick }, "×");
+    const remove = html("button", { className: "plain", "aria-label": `Remove component ${index + 1}`, onclick }, "×");
     return { cells, remove };
   }
 
-  const add = h("button", { className: "plain", onclick: () => set(...texts(), "0.2,0,0.2") }, "Add a component");
-  const grid = h("div", { className: "mixture" });
+  const add = html("button", { className: "plain", onclick: () => set(...texts(), "0.2,0,0.2") }, "Add a component");
+  const grid = html("div", { className: "mixture" });
   return {
-    node: h("div", {}, h("div", { className: "head" }, name(spec), add), grid),
+    node: html("div", {}, html("div", { className: "head" }, nameOf(spec), add), grid),
     update({ components }, waiting) {
       if (waiting) return;
       if (components.length !== rows.length) {
         rows = components.map((_, index) => row(index));
         grid.replaceChildren(
-          ...[...MIXTURE_COLUMNS, { label: "" }].map(({ label }) => h("span", { className: "hint" }, label, " ")),
+          ...[...COLUMNS, { label: "" }].map(({ label }) => html("span", { className: "hint" }, label, " ")),
           ...rows.flatMap(({ cells, remove }) => [...cells.map(({ node }) => node), remove]),
         );
       }
@@ -60,4 +67,4 @@ function mixture(spec, set) {
       });
     },
   };
-}
+};

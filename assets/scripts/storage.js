@@ -1,9 +1,20 @@
-// Keeps the visit and its tables in the tab's own storage, which ends with the tab. The server writes and reads the texts.
+// Keeps the visit and its tables in the tab's own storage, which ends with the tab.
+// The server writes and reads the texts.
 
-// Another Smoothlab at the same host must not be sent this one's tables.
+/** @import { StoredVisit } from "./messages" */
+import { watch } from "./state.js";
+
+/**
+ * Another Smoothlab at the same host must not be sent this one's tables.
+ * @param {string} name
+ */
 const storageKey = (name) => `smoothlab ${location.pathname} ${name}`;
 
-// Storage can be full or switched off. The address then still holds the present lab.
+/**
+ * Storage can be full or switched off. The address then still holds the present lab.
+ * @template Result
+ * @param {(storage: Storage) => Result} action
+ */
 function withStorage(action) {
   try {
     return action(sessionStorage);
@@ -12,22 +23,28 @@ function withStorage(action) {
   }
 }
 
+/** @param {string} name */
 const stored = (name) => withStorage((storage) => storage.getItem(storageKey(name))) ?? "";
-const store = (name, text) => withStorage((storage) => storage.setItem(storageKey(name), text));
+
+/** @type {(name: string, text: string) => void} */
+export const store = (name, text) => withStorage((storage) => storage.setItem(storageKey(name), text));
+
 const storedTables = () => stored("tables").split(" ").filter(Boolean);
 
-function storedVisit() {
+/** @returns {StoredVisit} */
+export function storedVisit() {
   const tables = storedTables().map((fingerprint) => stored(`table ${fingerprint}`));
   return { visit: stored("visit"), address: stored("address"), tables };
 }
 
-function keepVisit() {
-  follow("visit", (visit) => store("visit", JSON.stringify(visit)));
+export function keepVisitStored() {
+  watch("visit", (visit) => store("visit", JSON.stringify(visit)));
   // A table's text is blank if the tab has it already.
-  follow("tables", (tables) => {
+  watch("tables", (tables) => {
     const wanted = tables.map(([fingerprint]) => fingerprint);
     for (const fingerprint of storedTables()) {
-      if (!wanted.includes(fingerprint)) withStorage((storage) => storage.removeItem(storageKey(`table ${fingerprint}`)));
+      if (!wanted.includes(fingerprint))
+        withStorage((storage) => storage.removeItem(storageKey(`table ${fingerprint}`)));
     }
     store("tables", wanted.join(" "));
     for (const [fingerprint, text] of tables) if (text) store(`table ${fingerprint}`, text);

@@ -1,53 +1,89 @@
 // A plot's zoom, as a link's field zoom=PLOT,LEFT,RIGHT,BOTTOM,TOP. An axis that is not zoomed has blanks.
 
-let drawnFigures = [];
-// The zoom fields of a link whose plots are not drawn yet.
-let wantedZoom = null;
+/** @import { Figure, Model, Range } from "./bokeh_models" */
+import { on } from "./events.js";
+import { parts } from "./state.js";
 
 const ZOOM_FIELD = /&zoom=[^&]*/g;
-const withoutZoom = (query) => query.replace(ZOOM_FIELD, "");
-const wantZoom = (query) => (wantedZoom = (query.match(ZOOM_FIELD) ?? []).join(""));
-const forgetWantedZoom = () => (wantedZoom = null);
 
-function zoomFields() {
-  const ends = ({ start, end, reset_start, reset_end }) => (start === reset_start && end === reset_end ? "," : `${start},${end}`);
-  const zooms = drawnFigures.map(({ name, x_range, y_range }) => `&zoom=${name},${ends(x_range)},${ends(y_range)}`.replaceAll("+", ""));
-  return wantedZoom ?? (screen.parts.room.page ? "" : zooms.filter((zoom) => !zoom.endsWith(",,,,")).join(""));
+/** @type {Figure[]} */
+let drawnFigures = [];
+
+/**
+ * The zoom fields of a link whose plots are not drawn yet.
+ * @type {string | null}
+ */
+let wantedZoom = null;
+
+/** @param {string} query */
+export const withoutZoom = (query) => query.replace(ZOOM_FIELD, "");
+
+/** @param {string} query */
+export const wantZoom = (query) => (wantedZoom = (query.match(ZOOM_FIELD) ?? []).join(""));
+
+export function forgetWantedZoom() {
+  wantedZoom = null;
 }
 
+const drawnRanges = () => drawnFigures.flatMap(({ x_range, y_range }) => [x_range, y_range]);
+
+/** The fields to add to the page's link. */
+export function zoomFields() {
+  /** @param {Range} range */
+  const ends = ({ start, end, reset_start, reset_end }) =>
+    start === reset_start && end === reset_end ? "," : `${start},${end}`;
+  const zooms = drawnFigures.map(({ name, x_range, y_range }) =>
+    `&zoom=${name},${ends(x_range)},${ends(y_range)}`.replaceAll("+", ""),
+  );
+  return wantedZoom ?? (parts.room.page ? "" : zooms.filter((zoom) => !zoom.endsWith(",,,,")).join(""));
+}
+
+/** @type {(range: Range, scale: Model, start: number, end: number) => void} */
+function zoomAxis(range, scale, start, end) {
+  const fitsScale = scale.type !== "LogScale" || Math.min(start, end) > 0;
+  if (Number.isFinite(end - start) && start !== end && fitsScale) range.setv({ start, end });
+}
+
+/** @param {string} fields */
 function showZoom(fields) {
-  const zooms = new URLSearchParams(fields).getAll("zoom").map((text) => text.split(","));
-  for (const figure of drawnFigures) for (const range of [figure.x_range, figure.y_range]) range.reset();
-  for (const [name, ...texts] of zooms) {
+  for (const range of drawnRanges()) range.reset();
+  for (const field of new URLSearchParams(fields).getAll("zoom")) {
+    const [name, ...texts] = field.split(",");
     const figure = drawnFigures.find((each) => each.name === name);
-    for (const [axis, at] of figure ? Object.entries({ x: 0, y: 2 }) : []) {
-      const [start, end, range] = [parseFloat(texts[at]), parseFloat(texts[at + 1]), figure[`${axis}_range`]];
-      const fitsScale = figure[`${axis}_scale`].type !== "LogScale" || Math.min(start, end) > 0;
-      if (Number.isFinite(end - start) && start !== end && fitsScale) range.setv({ start, end });
-    }
+    if (!figure) continue;
+    const [left, right, bottom, top] = texts.map(parseFloat);
+    zoomAxis(figure.x_range, figure.x_scale, left, right);
+    zoomAxis(figure.y_range, figure.y_scale, bottom, top);
   }
 }
 
-// Calls `onchange` whenever the zoom has changed.
-function followZoom(onchange) {
+/**
+ * Applies the zoom of each link that is opened, and calls `onchange` whenever the zoom has changed.
+ * @param {() => void} onchange
+ */
+export function watchZoom(onchange) {
   const watched = new WeakSet();
   let last = wantZoom(location.search);
   // A zoom moves several ranges, so the comparison waits for the last of them.
-  const compare = () => queueMicrotask(() => last !== (last = zoomFields()) && onchange());
-  document.addEventListener("smoothlab:drawn", ({ detail: figures }) => {
+  const compare = () =>
+    queueMicrotask(() => {
+      const before = last;
+      last = zoomFields();
+      if (last !== before) onchange();
+    });
+  on("drawn", (figures) => {
     drawnFigures = figures;
-    for (const range of figures.flatMap(({ x_range, y_range }) => [x_range, y_range])) {
+    for (const range of drawnRanges()) {
       if (!watched.has(range)) range.change.connect(compare);
       watched.add(range);
     }
     compare();
   });
   // A refusal, such as the wish for a file, has no plots yet to take the zoom.
-  document.addEventListener("smoothlab:idle", () => {
-    if (wantedZoom === null || screen.parts.full || screen.parts.refusal?.message) return;
-    const fields = wantedZoom;
-    [last, wantedZoom] = [fields, null];
-    showZoom(fields);
+  on("idle", () => {
+    if (wantedZoom === null || parts.full || parts.refusal?.message) return;
+    [last, wantedZoom] = [wantedZoom, null];
+    showZoom(last);
     compare();
   });
 }

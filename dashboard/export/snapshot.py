@@ -38,6 +38,6 @@ def as_html(lab: Lab, ghost: Ghost | None = None) -> str:
         # Bokeh's own markup would also link the scripts of whatever Panel models are loaded.
         bokeh=Resources("inline", components=["bokeh", "bokeh-mathjax"], log_level="warn").js_raw,
         styles=theme.CSS + assets.styles("colours", "base", "page", "board", "footer", "snapshot"),
-        scripts=assets.scripts(*assets.OF_A_VIEW, "snapshot"),
+        scripts=assets.bundle(assets.modules_of("snapshot")),
     )
     return html

@@ -8,12 +8,7 @@ from ... import assets
 from ..plots.live import packed
 from .internals import Channel
 
-SCRIPT = assets.scripts(
-    *assets.OF_A_VIEW,
-    *("courier", "storage", "zoom", "address", "recovery"),
-    *("header", "slider", "player", "mixture", "controls"),
-    *("hand", "data_table", "lesson", "dialogs", "share", "pictures", "exports", "screen"),
-)
+SCRIPT = assets.bundle(assets.modules_of("main"))
 _LARGE_MESSAGE_BYTES = 500_000
 
 

@@ -18,8 +18,8 @@ _FIXED = {
     "styles": theme.CSS + assets.styles(*_SHEETS),
     "board_styles": assets.styles("base", "board", "data"),
     "icon": assets.read("icon.svg"),
-    "browser_check": assets.scripts("browser_check"),
-    "theme_script": assets.scripts("theme"),
+    "browser_check": assets.script("browser_check"),
+    "theme_script": assets.script("theme"),
     "labs": {key: lab.short_title or lab.title for key, lab in LABS.items()},
 }
 _QUESTIONS = tomllib.loads(assets.read("questions.toml"))["question"]

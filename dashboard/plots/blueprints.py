@@ -21,7 +21,7 @@ from .elements import columns, element
 from .marks import Axis, Mark, Picture, Plot
 from .styling import Frame, frame_of, framed
 
-_REVEAL = assets.scripts("reveal")
+_REVEAL = assets.callback("reveal", "reveal(cb_obj, x, y)")
 _REVEALED = (
     "return Array.from({ length: source.get_length() }, (_, row) => !(row >= source.revealed));"
 )

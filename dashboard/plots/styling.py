@@ -14,7 +14,7 @@ from .marks import Axis, Heatmap, Labels, Mark, Plot, Points
 _LEFT, _BOTTOM, _EDGE = 66, 52, 8
 _TITLE, _CHARACTER = 32, 7
 
-_TICK_LABEL = assets.read("scripts/tick_label.js")
+_TICK_LABEL = assets.callback("tick_label", "tickLabel(tick, ticks, log)")
 _MOST_LOG_TICKS = 7
 _SLANT = 1.1
 _BOLD, _THICKER, _BOLD_TEXT, _MOST_BOLD_NAMES = 1.36, 1.7, 14, 12

@@ -120,7 +120,7 @@ class Visitor:
     def wait_for_page(self):
         self.page.wait_for_function("window.Bokeh?.documents[0]?.is_idle", timeout=60_000)
         expect(self.page.locator("h1:visible")).to_have_count(1)
-        self.page.wait_for_function("window.smoothlab.parts.lab")
+        self.page.wait_for_function("window.smoothlab?.parts.lab")
         self.settle()
 
     def settle(self):

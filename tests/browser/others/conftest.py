@@ -19,7 +19,7 @@ import pytest
 WATCH_ERRORS = """window.errors = [];
 addEventListener("error", (event) => errors.push(event.message));
 addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));"""
-SETTLED = """window.smoothlab?.parts?.lab && !document.body.hasAttribute("data-waiting")
+SETTLED = """window.smoothlab?.parts.captions && !document.body.hasAttribute("data-waiting")
     && Bokeh.documents.at(-1).roots().every((figure) => Bokeh.index.get(figure)?.has_finished())"""
 PLACE = """const [name, x, y] = arguments;
 const view = [...Bokeh.index.all_views()].find(({ model }) => model.name === name && model.toolbar);

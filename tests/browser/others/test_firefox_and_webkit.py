@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from smoothlab import engine
+from smoothlab.dashboard.cli import main
 from smoothlab.datasets import load
 
 FIT = """const layers = [...Bokeh.index.all_views()].map(({ model }) => model);
@@ -27,7 +28,7 @@ def changed_setting(window, name, before=None):
     return float(parse_qs(window.value("location.search")[1:])[name][0])
 
 
-def test_a_visit(window, server):
+def test_a_visit(window, server, tmp_path):
     window.open(f"{server.url}?lab=local&data=mcycle&span=0.2")
     window.settle()
     a_slider_moves_the_fit(window)
@@ -36,6 +37,7 @@ def test_a_visit(window, server):
     a_click_outside_closes_a_dialog(window)
     window.wait_for(f"{one('footer .formula svg')} !== null")
     assert window.value("errors") == []
+    an_exported_page_opens_from_a_file(window, tmp_path)
 
 
 def a_slider_moves_the_fit(window):
@@ -71,3 +73,11 @@ def a_click_outside_closes_a_dialog(window):
     assert window.value(f"{dialog}.open")
     window.drag((5, 400))
     assert not window.value(f"{dialog}.open")
+
+
+def an_exported_page_opens_from_a_file(window, folder):
+    assert main(["run", "local", "data=mcycle", "span=0.2", "--out", str(folder / "out")]) == 0
+    window.open((folder / "out/view.html").as_uri())
+    window.wait_for(f"{one('footer .formula svg')} !== null")
+    window.settle()
+    assert len(window.run(FIT)[0]) > 100

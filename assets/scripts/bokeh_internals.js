@@ -1,0 +1,183 @@
+// Every use of a private part of Bokeh or Panel: Bokeh's inner modules, its views, and the elements that they draw.
+// The other scripts touch only the public properties of models. tsc checks this file against the installed Bokeh.
+
+/** @import { DataSource, Figure, PlainText } from "./bokeh_models" */
+/** @import { PackedArray, Point } from "./messages" */
+/** @import { Plot, PlotView } from "bokehjs/models/plots/plot" */
+/** @import { SVGRenderingContext2D } from "bokehjs/core/util/svg" */
+import { sleep } from "./utilities.js";
+
+/**
+ * @typedef {{
+ *   "base": typeof import("bokehjs/base"),
+ *   "core/build_views": typeof import("bokehjs/core/build_views"),
+ *   "core/serialization/deserializer": typeof import("bokehjs/core/serialization/deserializer"),
+ *   "core/util/ndarray": typeof import("bokehjs/core/util/ndarray"),
+ *   "core/util/object": typeof import("bokehjs/core/util/object"),
+ *   "document": typeof import("bokehjs/document/index"),
+ *   "models/text/plain_text": typeof import("bokehjs/models/text/plain_text"),
+ *   "models/text/mathjax/index": typeof import("bokehjs/models/text/mathjax/index"),
+ * }} Modules
+ */
+
+/** @type {{ index: typeof import("bokehjs/index").index, require<Name extends keyof Modules>(name: Name): Modules[Name] }} */
+const Bokeh = Reflect.get(window, "Bokeh");
+
+/** @type {(figure: Figure) => Plot} */
+const asPlot = (figure) => /** @type {any} */ (figure);
+
+/** @type {(plot: import("bokehjs/core/has_props").HasProps) => Figure} */
+const asFigure = (plot) => /** @type {any} */ (plot);
+
+// Models
+
+/**
+ * Builds a new model from one of the server's blueprints.
+ * @param {string} json
+ */
+export function buildModel(json) {
+  const { Deserializer } = Bokeh.require("core/serialization/deserializer");
+  return new Deserializer(Bokeh.require("base").default_resolver).decode(JSON.parse(json));
+}
+
+/**
+ * A label in which $$ does not start mathematics.
+ * @param {string} text
+ * @returns {PlainText}
+ */
+export function plainText(text) {
+  const { PlainText } = Bokeh.require("models/text/plain_text");
+  return new PlainText({ text });
+}
+
+/**
+ * Bokeh's typed array, which also knows its shape.
+ * @param {ArrayBuffer | number[]} values
+ * @param {{ dtype: PackedArray["dtype"], shape?: number[] }} layout
+ */
+export function ndarray(values, layout) {
+  const array = Bokeh.require("core/util/ndarray").ndarray(values, layout);
+  return /** @type {Iterable<number>} */ (array);
+}
+
+/**
+ * Replaces some of a source's columns, without Bokeh's slow comparison of the old values with the new.
+ * @param {DataSource} source
+ * @param {[name: string, values: unknown][]} columns
+ */
+export function replaceColumns(source, columns) {
+  const held = Bokeh.require("core/util/object").entries(source.data);
+  source.setv({ data: Object.fromEntries([...held, ...columns]) }, { check_eq: false });
+}
+
+// Views
+
+/** The figures belong to a document of their own, so that Bokeh does not send their changes to the server. */
+const figureDocument = new (Bokeh.require("document").Document)();
+
+export const shownFigures = () => figureDocument.roots().map(asFigure);
+
+/** @param {Figure} figure */
+const viewOf = (figure) => /** @type {PlotView | null} */ (Bokeh.index.get(asPlot(figure)));
+
+/**
+ * @param {Figure} figure
+ * @param {HTMLElement} holder
+ */
+export async function showFigure(figure, holder) {
+  const plot = asPlot(figure);
+  figureDocument.add_root(plot);
+  const view = await Bokeh.require("core/build_views").build_view(plot, { parent: null, owner: Bokeh.index });
+  if (!shownFigures().includes(figure)) return view.remove(); // it was removed in the meantime
+  view.build(holder);
+  view.canvas_view.events_el.style.outline = "none"; // the holder shows the keyboard's focus
+  Bokeh.index.add(view);
+}
+
+/** @param {Figure} figure */
+export function removeFigure(figure) {
+  const view = viewOf(figure);
+  if (view) {
+    Bokeh.index.delete(view);
+    view.remove();
+  }
+  figureDocument.remove_root(asPlot(figure));
+}
+
+/** @param {Figure} figure */
+export const isOnPage = (figure) => viewOf(figure)?.el.isConnected ?? false;
+
+export async function whenFiguresAreDrawn() {
+  do await sleep(50);
+  while (!shownFigures().every((figure) => viewOf(figure)?.has_finished()));
+}
+
+/**
+ * Whether an event began on a plot itself, and not on one of its tools.
+ * @param {Event} event
+ */
+export function isOnCanvas(event) {
+  const [target] = event.composedPath();
+  return target instanceof Element && target.matches(".bk-events");
+}
+
+/**
+ * Where a figure is drawn. Pixels are counted from the figure's top left corner.
+ * @typedef {object} PlotGeometry
+ * @property {Figure} figure
+ * @property {DOMRect} outer The whole figure, in the window.
+ * @property {DOMRect} inner The area between the axes, in pixels.
+ * @property {(point: Point) => Point} toPixels
+ * @property {(pixels: Point) => Point} toData
+ */
+
+/**
+ * @param {string} name
+ * @returns {PlotGeometry | null} Null if no figure of that name is drawn yet.
+ */
+export function geometryOf(name) {
+  const figure = shownFigures().find((each) => each.name === name);
+  const view = figure && viewOf(figure);
+  if (!figure || !view) return null;
+  const { bbox, x_scale, y_scale } = view.frame;
+  return {
+    figure,
+    outer: view.el.getBoundingClientRect(),
+    inner: new DOMRect(bbox.left, bbox.top, bbox.width, bbox.height),
+    toPixels: ([x, y]) => [x_scale.compute(x), y_scale.compute(y)],
+    toData: ([across, down]) => [x_scale.invert(across), y_scale.invert(down)],
+  };
+}
+
+/**
+ * The page draws on canvases, so this draws a second view of a figure in vectors, and returns its SVG.
+ * @param {Figure} figure
+ * @param {HTMLElement} holder It gives the size, and must be in the page.
+ */
+export async function drawAsSvg(figure, holder) {
+  const plot = asPlot(figure);
+  plot.setv({ output_backend: "svg" }, { silent: true });
+  const view = await Bokeh.require("core/build_views").build_view(plot, { parent: null });
+  plot.setv({ output_backend: "canvas" }, { silent: true });
+  try {
+    view.build(holder);
+    while (!view.has_finished()) await sleep(20);
+    const context = /** @type {SVGRenderingContext2D} */ (/** @type {unknown} */ (view.export("svg", false).ctx));
+    return context.get_serialized_svg(true);
+  } finally {
+    view.remove();
+  }
+}
+
+// Formulas
+
+/** The address of the MathJax that Bokeh ships. It draws SVG, and so needs no fonts. */
+export const MATHJAX_SCRIPT = "static/js/bokeh-mathjax.min.js";
+
+/**
+ * Draws a formula. MathJax must be loaded.
+ * @param {string} tex
+ */
+export function typeset(tex) {
+  return Bokeh.require("models/text/mathjax/index").tex2svg(tex, { display: true }).children[0];
+}

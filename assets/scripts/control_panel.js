@@ -1,0 +1,69 @@
+// The side panel. The part `specs` says which controls there are, and `states` where each one stands.
+
+/** @import { Control, ControlBuilder, ControlKind, ControlSpec } from "./messages" */
+import { box, checklist, data, flag, menu, seed, segments, steps } from "./controls.js";
+import { html } from "./dom.js";
+import { on } from "./events.js";
+import { mixture } from "./mixture.js";
+import { changeSetting, isWaiting } from "./requests.js";
+import { slider } from "./slider.js";
+import { parts, watch } from "./state.js";
+
+/** @type {{ [Kind in ControlKind]: ControlBuilder<Kind> }} */
+const BUILDERS = { box, checklist, data, flag, menu, mixture, seed, segments, slider, steps };
+
+/**
+ * @template {ControlKind} Kind
+ * @param {ControlSpec<Kind>} spec
+ */
+function build(spec) {
+  /** @type {ControlBuilder<Kind>} */
+  const builder = BUILDERS[spec.kind];
+  const control = builder(spec, (...texts) => changeSetting(spec.name, ...texts));
+  control.node.className = spec.half ? "control half" : "control";
+  control.node.title = spec.help ?? "";
+  control.node.dataset.setting = spec.name;
+  return { ...control, spec };
+}
+
+export function controlPanel() {
+  const sections = { main: html("section"), data: html("section"), more: html("section") };
+  const more = html("details", {}, html("summary", {}, "More settings"), sections.more);
+  /** @type {Map<string, Control & { spec: ControlSpec }>} */
+  let controls = new Map();
+  let hasUnfolded = false;
+
+  // A control whose spec is unchanged stays in place, and so keeps its focus and its drag.
+  function arrange() {
+    const before = controls;
+    controls = new Map();
+    for (const spec of parts.specs) {
+      const key = JSON.stringify(spec);
+      controls.set(key, before.get(key) ?? build(spec));
+    }
+    for (const [key, control] of before) if (!controls.has(key)) control.node.remove();
+    const placed = { main: 0, data: 0, more: 0 };
+    for (const { node, spec } of controls.values()) {
+      const section = sections[spec.section];
+      const there = section.children[placed[spec.section]++];
+      if (there !== node) section.insertBefore(node, there ?? null);
+    }
+    more.hidden = placed.more === 0;
+    update();
+  }
+
+  function update() {
+    for (const { spec, update } of controls.values()) {
+      const state = parts.states[spec.name];
+      update(state, isWaiting());
+      if (spec.section === "more" && state.unfold && !hasUnfolded && !parts.lesson?.name)
+        more.open = hasUnfolded = true;
+    }
+  }
+
+  on("idle", update);
+  addEventListener("pointerup", update);
+  watch("specs", arrange);
+  watch("states", update);
+  return [sections.main, sections.data, more];
+}

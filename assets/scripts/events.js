@@ -1,0 +1,36 @@
+// The page's own events. They are sent to the document as "smoothlab:NAME".
+
+/** @import { Figure } from "./bokeh_models" */
+/** @import { Request } from "./messages" */
+
+/**
+ * @typedef {object} Events
+ * @property {Request} ask Something wants a request sent.
+ * @property {void} idle Every request has been answered.
+ * @property {void} upload A file's upload has started, advanced or ended.
+ * @property {Figure[]} drawn The figures have been given new data.
+ * @property {void} lost The connection to the server is gone.
+ */
+
+/**
+ * @template {keyof Events} Name
+ * @param {Name} name
+ * @param {Events[Name]} [detail]
+ */
+export function emit(name, detail) {
+  document.dispatchEvent(new CustomEvent(`smoothlab:${name}`, { detail }));
+}
+
+/**
+ * @template {keyof Events} Name
+ * @param {Name} name
+ * @param {(detail: Events[Name]) => void} listener
+ * @param {AddEventListenerOptions} [options]
+ */
+export function on(name, listener, options) {
+  document.addEventListener(
+    `smoothlab:${name}`,
+    (event) => listener(/** @type {CustomEvent} */ (event).detail),
+    options,
+  );
+}

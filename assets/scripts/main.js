@@ -1,0 +1,56 @@
+// Starts the served page: puts each part in its place in the template, and passes the server's messages on.
+
+/** @import { ServerMessage } from "./messages" */
+import { syncAddress } from "./address.js";
+import { openVisit, reloadAfterLoss, watchConnection } from "./connection.js";
+import { controlPanel } from "./control_panel.js";
+import { dataTable } from "./data_table.js";
+import { find, html } from "./dom.js";
+import { addExportDialog, saveDownload } from "./export_dialog.js";
+import { acceptFiles } from "./file_input.js";
+import { fillFooter, loadTypesetter } from "./footer.js";
+import { connectHeader } from "./header.js";
+import { fillLessonPanel } from "./lesson.js";
+import { addGestures } from "./plot_gestures.js";
+import { showProgress } from "./progress.js";
+import { startRequestQueue } from "./request_queue.js";
+import { showResults } from "./results.js";
+import { addShareDialog } from "./share_dialog.js";
+import { updateParts } from "./state.js";
+import { keepVisitStored } from "./storage.js";
+
+/**
+ * The browser's side of the page's Panel component.
+ * @typedef {object} PanelModel
+ * @property {(message: object) => void} send_msg
+ * @property {(event: "msg:custom", listener: (message: ServerMessage) => void) => void} on
+ */
+
+/**
+ * Panel calls this once its connection is open.
+ * @param {{ model: PanelModel }} context
+ */
+export function render({ model }) {
+  /** @param {object} message */
+  const send = (message) => model.send_msg(message);
+  const noteMessage = watchConnection(send);
+  model.on("msg:custom", (message) => {
+    noteMessage();
+    if ("news" in message) updateParts(JSON.parse(message.news), message.arrays);
+    else saveDownload(message);
+  });
+  startRequestQueue(send);
+  reloadAfterLoss(syncAddress());
+  keepVisitStored();
+  connectHeader();
+  showResults(/** @type {ShadowRoot} */ (find(".board").shadowRoot), addGestures, dataTable());
+  fillLessonPanel(find(".lesson"));
+  addShareDialog(find("#share"));
+  find("aside").replaceChildren(...controlPanel());
+  fillFooter(loadTypesetter());
+  addExportDialog(find("#export"));
+  showProgress();
+  openVisit();
+  acceptFiles();
+  return html("div");
+}

@@ -1,0 +1,255 @@
+// What the browser and the server say to each other. Only the type checker reads this file.
+
+/** The browser's requests. dashboard/page/requests.py carries them out. */
+export type Request =
+  | { kind: "set"; lab: string; name: string; texts: string[] }
+  | (PlotAction & { lab: string; name: string; x: number; y: number })
+  | { kind: "link"; query: string }
+  | ({ kind: "resume"; query: string } & StoredVisit)
+  | { kind: "lab"; key: string }
+  | { kind: "page"; page: "home" | "data" }
+  | { kind: "lesson"; place: string }
+  | { kind: "choose"; index: number }
+  | { kind: "browse"; row: number; column: number }
+  | { kind: "add"; name: string; texts: string[] }
+  | { kind: "remove"; name: string; text: string }
+  | { kind: "export"; names: string[] }
+  | { kind: "share"; base: string; zoom: string }
+  | { kind: "afresh" | "pin" | "present" | "check" | "solution" | "poll" }
+  | FileRequest;
+
+/** A drag moves the handle in row `index`, or draws a box from `start`. */
+export type PlotAction = { kind: "tap" } | { kind: "drag"; index: number } | { kind: "drag"; start: Point };
+export type Point = [x: number, y: number];
+export type FileRequest = { kind: "file"; file: File; upload: number; offset: number; pasted: boolean };
+export type StoredVisit = { visit: string; address: string; tables: string[] };
+
+/** The server sends the parts that changed as JSON, with their arrays of numbers as bytes, or else a file to save. */
+export type ServerMessage = { news: string; arrays?: ArrayBuffer } | Download;
+export type Download = { name: string; content: ArrayBuffer };
+
+/** The parts of the page, each of which the server sends again when it changes. */
+export interface Parts {
+  /** The id of the request that was answered last. */
+  answered: number;
+  /** It is empty unless the server is still computing. */
+  working: { seconds?: number; task?: string; share?: number };
+  /** Whether the server has no place for this visitor. */
+  full: boolean;
+  bytes_coming: number;
+  refused_upload: number;
+
+  lab: string;
+  room: { page: "" | "home" | "data"; mode: "" | "present"; is_pinned: boolean };
+  /** Changes with one `cause` share an entry in the browser's history. */
+  address: { query: string; cause: string; title: string };
+  visit: unknown;
+  tables: [fingerprint: string, text: string][];
+
+  specs: ControlSpec[];
+  states: Record<string, ControlStates[ControlKind] & { unfold?: boolean }>;
+
+  heading: Heading;
+  /** A value for the CSS property `grid-template`. */
+  grid: string;
+  captions: Caption[];
+  descriptions: string[];
+  ink: FigurePatch[];
+  sheets: ResultTable[];
+  refusal: { message?: string; wants_file?: boolean; answers?: Offer[]; lines?: FileLine[] };
+  reading: string;
+  formula: string;
+  notes: [tone: string, text: string, offers: Offer[]][];
+
+  table: DataWindow;
+  lesson: Lesson | { name?: undefined };
+  exports: ExportList | { files?: undefined; problem?: string };
+  share: { link: string; code: string[] | null; lacks_file: boolean; step: string } | { link?: undefined };
+}
+
+/** A button that the server proposes. */
+export type Offer = [label: string, request: Request];
+export type FileLine = [number: number, cells: string[]];
+
+// The controls
+
+export type Option = [value: string, label: string];
+
+interface ControlDetails {
+  menu: { options: Option[] };
+  segments: { options: Option[] };
+  checklist: { options: Option[] };
+  data: { groups: [label: string, options: Option[]][] };
+  box: { placeholder?: string };
+  mixture: { most: number };
+  slider: { log: boolean; whole: boolean; plays: boolean; rules: Option[] };
+  flag: {};
+  seed: {};
+  steps: {};
+}
+
+export interface ControlStates {
+  menu: { text: string };
+  segments: { text: string };
+  checklist: { chosen: string[] };
+  data: { text: string; about: string };
+  box: { text: string };
+  mixture: { components: string[][] };
+  slider: { text: string; rule: string; unit: string; dial: SliderRange | null };
+  flag: { text: string };
+  seed: { text: string };
+  steps: { steps: [words: string, name: string, text: string][] };
+}
+
+export type ControlKind = keyof ControlDetails;
+
+export type ControlSpec<Kind extends ControlKind = ControlKind> = ControlDetails[Kind] & {
+  kind: Kind;
+  name: string;
+  label: string;
+  help?: string;
+  section: "main" | "data" | "more";
+  half?: boolean;
+};
+
+/** Makes one kind of control. `set` asks the server to give the setting these values. */
+export type ControlBuilder<Kind extends ControlKind> = (
+  spec: ControlSpec<Kind>,
+  set: (...texts: string[]) => void,
+) => Control<Kind>;
+
+export interface Control<Kind extends ControlKind = ControlKind> {
+  node: HTMLElement;
+  /** While `waiting`, the visitor is ahead of the server, and the control must not jump back. */
+  update(state: ControlStates[Kind], waiting: boolean): void;
+}
+
+export type SliderRange = { low: number; high: number; step: number; value: number; marks: [string, number][] };
+
+// The results
+
+export interface Heading {
+  title: string;
+  lead: string;
+  /** A view that cannot be shown has a `need`, which says why. */
+  tabs: [view: string, title: string, need: string][];
+  setting?: string;
+  shown?: string;
+  back?: [lab: string, title: string];
+}
+
+export interface Caption {
+  name: string;
+  title: string;
+  keys: LegendKey[];
+  square: boolean;
+  /** How many names run down the side. */
+  names: number;
+  taps: boolean;
+  slides: boolean;
+  drags: boolean;
+  brushes: boolean;
+}
+
+export interface Swatch {
+  shape: "line" | "rule" | "circle" | "ring" | "triangle" | "inverted_triangle" | "square" | "diamond" | "area";
+  colour: string;
+  opacity: number;
+  width?: number;
+  dash?: number[];
+}
+
+export type LegendKey = Swatch & { label: string };
+export type Cell = [text: string, tone: string, hint: string, colour: string];
+
+export interface ResultTable {
+  name: string;
+  title: string;
+  header: string[];
+  rows: Cell[][];
+  footer: Cell[][];
+  /** A click on a row gives this setting the row's value in `picks`. */
+  setting: string;
+  picks: string[];
+  picked: string;
+}
+
+/** What changed in one figure. A new figure also has its `blueprint`: the frame, and then each layer. */
+export interface FigurePatch {
+  name: string;
+  blueprint?: string[];
+  /** Figures share an axis's range if they give it the same name here. */
+  links?: [x: string, y: string];
+  frame?: { axes: [AxisPatch, AxisPatch]; margin: number; most_ticks: number };
+  layers: Record<number, { data: Record<string, PackedColumn>; name?: string; glyph?: object }>;
+}
+
+export type AxisPatch = { range: [number, number]; label: string; ticks?: number[]; names?: string[] };
+export type PackedColumn = PackedArray | string | PackedColumn[];
+
+/** Where an array lies among a message's bytes. If it `returns`, its second half is the first in reverse. */
+export interface PackedArray {
+  dtype: "float32" | "float64" | "int8" | "uint8";
+  shape: number[];
+  bytes: [start: number, end: number];
+  returns?: boolean;
+}
+
+// The data page
+
+export type Paging = [first: number, shown: number, all: number, pageSize: number];
+
+export interface DataWindow {
+  title: string;
+  rows: Paging;
+  columns: Paging;
+  numbers: string[];
+  names: string[];
+  heads: ColumnSummary[];
+  /** One list for each column. */
+  cells: string[][];
+}
+
+export interface ColumnSummary {
+  name: string;
+  title: string;
+  label: string;
+  /** It is blank while the type is in doubt. */
+  kind: "" | "as_number" | "as_date" | "as_text";
+  blanks: string;
+  is_logged: boolean;
+  bars: number[];
+  ends: string[];
+  levels: string[];
+  /** A questionnaire's answers, if the column could be put in their order. */
+  answers: string[] | null;
+}
+
+// Lessons and exports
+
+export type Paragraph = [tag: "" | keyof HTMLElementTagNameMap, text: string][];
+
+export interface Lesson {
+  name: string;
+  title: string;
+  steps: string[];
+  index: number;
+  next: [] | [name: string, title: string];
+  /** A step with a mistake in its file has none of the fields below. */
+  mistake?: string;
+  text?: Paragraph[];
+  question?: Paragraph[];
+  choices?: [words: Paragraph[], mark: string][];
+  is_task?: boolean;
+  is_open?: boolean;
+  verdict?: [code: string, words: string];
+  explanation?: Paragraph[];
+}
+
+export interface ExportList {
+  files: [section: string, title: string, form: string, name: string][];
+  prefix: string;
+  /** Words that ask for a gesture, and what a picture says in their place. */
+  rewordings: [string, string][];
+  methods: string;
+}

@@ -1,0 +1,112 @@
+// Sends requests to the server, one at a time. A file goes in pieces.
+
+/** @import { FileRequest, Request } from "./messages" */
+import { emit, on } from "./events.js";
+import { parts, watch } from "./state.js";
+
+// The first piece is small, so that a file which the server refuses is stopped at once.
+const [FIRST_CHUNK_BYTES, CHUNK_BYTES] = [64_000, 2_000_000];
+
+/** Work that has run this long shows its progress, and gives way to a newer request. */
+export const SLOW_SECONDS = 0.4;
+
+/**
+ * The file that is on its way, or that the server is still reading.
+ * @type {{ name: string, share: number, isSending: boolean } | null}
+ */
+export let currentUpload = null;
+
+/** Counts the presses of a pointer, Enter or Space, so that Back can undo one gesture at a time. */
+let gestures = 0;
+
+/** The gesture that made the request which was sent last. */
+export let sentGesture = 0;
+
+/** @type {{ request: Request, gesture: number }[]} */
+const queue = [];
+
+/** Whether a request to open another link is still to be sent. */
+export const isLinkQueued = () => queue.some(({ request }) => request.kind === "link" || request.kind === "resume");
+
+/** @param {typeof currentUpload} upload */
+function setUpload(upload) {
+  currentUpload = upload;
+  emit("upload");
+}
+
+/**
+ * Names the setting or the handle that a request moves, if a later request for the same makes it pointless.
+ * @param {Request} request
+ */
+function movedBy(request) {
+  if (request.kind !== "set" && request.kind !== "drag") return null;
+  return JSON.stringify([request.kind, request.name, "index" in request && request.index]);
+}
+
+/** @param {Request} [request] */
+const isRefusedUpload = (request) => request?.kind === "file" && request.upload === parts.refused_upload;
+
+/** @param {(message: object) => void} send */
+export function startRequestQueue(send) {
+  let sent = 0;
+  let waiting = false;
+  let slowTimer = 0;
+
+  /** @param {boolean} isWaiting */
+  function setWaiting(isWaiting) {
+    if (isWaiting !== waiting) {
+      clearTimeout(slowTimer);
+      if (isWaiting)
+        slowTimer = setTimeout(() => document.body.toggleAttribute("data-slow", true), 1000 * SLOW_SECONDS);
+      else document.body.removeAttribute("data-slow");
+    }
+    waiting = document.body.toggleAttribute("data-waiting", isWaiting);
+  }
+
+  function sendNext() {
+    const { seconds } = parts.working;
+    if (seconds !== undefined && !(queue.length && seconds >= SLOW_SECONDS)) {
+      setWaiting(true);
+      setTimeout(() => send({ kind: "poll", id: ++sent }), seconds < 1 ? 40 : 120);
+      return;
+    }
+    while (isRefusedUpload(queue[0]?.request)) queue.shift();
+    if (currentUpload && queue[0]?.request.kind !== "file") setUpload(null);
+    const next = queue.shift();
+    setWaiting(next !== undefined);
+    if (!next) return emit("idle");
+    sentGesture = next.gesture;
+    if (next.request.kind === "file") sendChunk(next.request, next.gesture);
+    else send({ ...next.request, id: ++sent });
+  }
+
+  /**
+   * @param {FileRequest} request
+   * @param {number} gesture
+   */
+  async function sendChunk(request, gesture) {
+    const { file, upload, offset, pasted } = request;
+    const end = offset ? offset - (offset % CHUNK_BYTES) + CHUNK_BYTES : FIRST_CHUNK_BYTES;
+    const chunk = file.slice(offset, end);
+    const bytes = await chunk.arrayBuffer().catch(() => null);
+    const hasMore = bytes !== null && end < file.size;
+    if (hasMore) queue.unshift({ request: { ...request, offset: end }, gesture });
+    setUpload({ name: file.name, share: offset / file.size, isSending: hasMore });
+    send({ kind: "file", name: file.name, size: file.size, upload, offset, bytes, pasted, id: ++sent });
+  }
+
+  on("ask", (request) => {
+    // While one value travels, only the newest of those behind it is worth sending.
+    const last = queue.at(-1)?.request;
+    if (last && movedBy(last) && movedBy(last) === movedBy(request)) queue.pop();
+    queue.push({ request, gesture: gestures });
+    if (!waiting) sendNext();
+  });
+  addEventListener("pointerdown", () => gestures++, { capture: true });
+  addEventListener("keydown", ({ key, repeat }) => ["Enter", " "].includes(key) && !repeat && gestures++, {
+    capture: true,
+  });
+
+  // Waiting for a frame lets the answer be painted before the next one is asked for.
+  watch("answered", () => (document.hidden ? setTimeout(sendNext) : requestAnimationFrame(sendNext)));
+}
