@@ -160,17 +160,16 @@ class Lab(SettingParameters, metaclass=_LabType):
 
     def sliders(self) -> dict[str, SliderRange]:
         """Return the range of each offered slider that depends on the data, if they allow one."""
-        state, offered = self._state, self.offered()
+        ask = self._state.stages.ask
         found = self.source.sliders() if self.reads_table else {}
-        for name, setting in state.of_this_view().items():
-            if name in offered and isinstance(setting, Ranged):
-                with suppress(Refusal):
-                    if setting.slider and (stretch := state.stages.ask(setting.slider)):
-                        found[name] = stretch
-                    elif (
-                        setting.ceiling and (most := state.stages.ask(setting.ceiling)) is not None
-                    ):
-                        found[name] = SliderRange(setting.low, most)
+        for name in self.offered():
+            if not isinstance(setting := self.settings()[name], Ranged):
+                continue
+            with suppress(Refusal):
+                if setting.ceiling and (most := ask(setting.ceiling)) is not None:
+                    found[name] = SliderRange(setting.low, most)
+                if setting.slider and (stretch := ask(setting.slider)):
+                    found[name] = stretch
         return found
 
     def closed_views(self) -> Mapping[str, str]:
