@@ -12,7 +12,7 @@ import pytest
 
 from smoothlab.dashboard.cli import main
 from smoothlab.dashboard.core.link import Link, to_query
-from smoothlab.dashboard.core.settings import Choice, Ranged, serialize
+from smoothlab.dashboard.core.settings import Choice, Flag, Ranged, serialize
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.page import opened_files
 from smoothlab.dashboard.page.page import Page
@@ -106,7 +106,7 @@ def test_a_brush_a_dragged_point_and_a_filter_are_in_the_link_of_every_tab(query
         lab.apply({"show": [view]})
         fresh = type(lab)()
         assert fresh.apply(Link.of(to_query(lab)).fields) == []
-        assert getattr(fresh, name) == lab.value(name) is not None
+        assert fresh.value(name) == lab.value(name) is not None
 
 
 @pytest.mark.parametrize("key", LABS)
@@ -118,7 +118,7 @@ def test_after_any_changes_a_link_gives_every_setting_back(key):
         if setting.section in ("main", "more", "views", "plot")
         for value in (
             setting.options
-            if isinstance(setting, Choice)
+            if isinstance(setting, Choice | Flag)
             else [n for n in (0.4, 3, 5) if isinstance(setting, Ranged) and setting.accepts(n)]
         )
     ]
@@ -126,8 +126,8 @@ def test_after_any_changes_a_link_gives_every_setting_back(key):
         lab.apply({name: [text]})
         fresh = LABS[key]()
         assert fresh.apply(Link.of(to_query(lab)).fields) == []
-        names = lab.settings().keys() - {*lab.overridden(), "mixture"}
-        assert {k: getattr(fresh, k) for k in names} == {k: getattr(lab, k) for k in names}
+        names = lab.settings().keys() - {*lab._state.replaced(), "mixture"}
+        assert {k: fresh.value(k) for k in names} == {k: lab.value(k) for k in names}
 
 
 @pytest.mark.parametrize("field", ["utm_source=mail", "fbclid=Iw1", "gclid=1", "_ga=2", "mc_cid=3"])

@@ -64,7 +64,7 @@ def test_an_old_angle_is_measured_from_the_axes_that_it_had():
     room = Room()
     room.open_link("?v=1&lab=factor&data=bfi&factors=2&rotation=manual&angle=30")
     room.open_link(room.query)
-    assert room.visit.lab.result.matrix[1] == pytest.approx([-0.25, 0.46], abs=0.005)
+    assert room.visit.lab.get("loadings").matrix[1] == pytest.approx([-0.25, 0.46], abs=0.005)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,8 @@ def test_an_old_angle_is_measured_from_the_axes_that_it_had():
 def test_a_lesson_keeps_its_defaults_through_its_changes(link, change, then):
     text = f"version: 1\ntitle: Old\n## One\nlink: ?{link}\n## Two\nset: {change}\n"
     step = Staged(read_lesson(text.encode(), "old.lesson"), 1)
-    assert then.items() <= step.lab(step.start).param.values().items()
+    lab = step.lab(step.start)
+    assert {name: lab.value(name) for name in then} == then
 
 
 def test_the_df_of_an_old_term_still_counts_its_constant():

@@ -42,7 +42,7 @@ def test_each_lab_opens_on_its_own_example_until_data_are_chosen():
 def test_a_chosen_sample_stays_whole():
     visit = at("lab=local&data=sim-x2cos&n=77&noise=1.5&seed=9")
     visit.switch_to("splines")
-    assert [getattr(visit.lab, name) for name in ("data", "n", "noise", "seed")] == [
+    assert [visit.lab.value(name) for name in ("data", "n", "noise", "seed")] == [
         "sim-x2cos",
         77,
         1.5,
@@ -94,9 +94,9 @@ def test_after_going_back_to_an_example_no_lab_keeps_the_data_chosen_since():
 )
 def test_nothing_flips_when_the_hand_takes_over_a_rotation(link):
     page = Page(f"?lab=factor&data=bfi&show=turn&{link}")
-    before = page.room.visit.lab.result.matrix
+    before = page.room.visit.lab.get("loadings").matrix
     page.receive({"id": 1, "kind": "set", "lab": "factor", "name": "angle", "texts": ["1"]})
-    assert 0 < abs(page.room.visit.lab.result.matrix - before).max() < 0.02
+    assert 0 < abs(page.room.visit.lab.get("loadings").matrix - before).max() < 0.02
 
 
 def test_a_lab_is_found_as_it_was_left():
