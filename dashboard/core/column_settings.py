@@ -76,7 +76,7 @@ class ColumnNames(OfColumns[Sequence[str]], param.ListSelector):
         super().__init__(label, doc, check_on_set=True, **rest)
 
     def for_param(self, value: Any) -> Any:
-        return None if value is None else list(value)
+        return list(value or ())
 
     @property
     def expects(self) -> str:

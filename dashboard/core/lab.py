@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from types import ModuleType
 from typing import Any, ClassVar
 from weakref import ref
@@ -18,7 +19,7 @@ from . import rules
 from .column_settings import OfColumns
 from .definition import LabDefinition, ViewModules
 from .evaluator import Evaluator
-from .parameters import SettingParameters
+from .parameters import SettingParameters, Undo, Way
 from .record import Results
 from .settings import Fields, Ranged, Setting, asked_for
 from .source import DATA_SETTINGS, DataSource, data_settings
@@ -69,17 +70,16 @@ class Lab(SettingParameters, metaclass=_LabType):
     definition: ClassVar[LabDefinition]
 
     source: DataSource = param.ClassSelector(  # type: ignore[assignment]
-        class_=DataSource, precedence=-1, doc="The settings that choose and prepare the data."
+        class_=DataSource,
+        constant=True,
+        precedence=-1,
+        doc="The settings that choose and prepare the data.",
     )
 
     def __init__(self, held: Fields | None = None, *, upload: Source | None = None) -> None:
         """`held` is what the lab held earlier. It reads no table then, until the next `apply`."""
         super().__init__(source=DataSource(upload, self._assign))
         self._state = LabState(self.definition, self.source)
-        self._assigned: list[str] = []
-        """The settings of one `param.update`, which are assigned one by one but count together."""
-        for holder in (self, self.source):
-            holder.param.watch(self._end_batch, list(holder.parameters()), onlychanged=False)
         if held is None:
             rules.settle(self._state, {}, named=())
         else:
@@ -99,7 +99,7 @@ class Lab(SettingParameters, metaclass=_LabType):
 
     def update(self, **values: Any) -> None:
         """Change several settings together, those of the data too. A bad value changes nothing."""
-        self._update(values, named=values)
+        self._change(self._checked(values))
 
     def apply(self, fields: Fields) -> list[str]:
         """Take every good value of a link's fields, and return a sentence on each bad one."""
@@ -239,25 +239,29 @@ class Lab(SettingParameters, metaclass=_LabType):
             raise AttributeError(f"{name} is a setting of the data. Set lab.source.{name} instead.")
         super().__setattr__(name, value)
 
-    def _assign(self, name: str, value: Any) -> None:
-        self._update({name: value}, named=[*self._assigned, name], assigned=name)
+    def _assign(self, values: Mapping[str, Any], way: Way) -> Undo:
+        changes = self._checked(values)
+        if way == "trigger":  # a value that stays as it is implies nothing
+            for_param = {name: self._setting(name).for_param(self.value(name)) for name in values}
+            changes = {
+                name: new for name, new in changes.items() if values[name] != for_param[name]
+            }
+        return self._change(changes, also=values)
 
-    def _update(self, given: Mapping[str, Any], named: Collection[str], assigned: str = "") -> None:
-        values = {name: self._setting(name).from_value(value) for name, value in given.items()}
+    def _checked(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: self._setting(name).from_value(value) for name, value in values.items()}
+
+    def _change(self, values: Mapping[str, Any], also: Collection[str] = ()) -> Undo:
         before = self.saved()
-        if problems := rules.settle(self._state, values, named):
+        if problems := rules.settle(self._state, values, named=values):
             self.restore(before)
             raise Refusal(problems[0])
-        if assigned:
-            self._assigned.append(assigned)
-        self._publish(also=assigned)
+        self._publish(also)
+        return partial(self.restore, before)
 
-    def _end_batch(self, *_: param.parameterized.Event) -> None:
-        self._assigned.clear()
-
-    def _publish(self, also: str = "") -> None:
+    def _publish(self, also: Collection[str] = ()) -> None:
+        self._before_publishing()
         with batch_call_watchers(self), batch_call_watchers(self.source):
-            self._before_publishing()
             self.source.publish(self._state.values, also)
             self.publish(self._state.values, also)
 

@@ -216,6 +216,10 @@ class Flag(_OneOf[bool], param.Boolean[bool]):
         self.options = {True: "On", False: "Off"}
         super().__init__(label, doc, default=default, **rest)
 
+    def for_param(self, value: Any) -> Any:
+        """A checkbox cannot show None, which the flag holds until a view chooses for it."""
+        return bool(value)
+
 
 class Views(Choice[str]):
     """Which of a lab's views is shown."""

@@ -11,7 +11,7 @@ from ...engine.demos import GroupShift, KnownCurve, KnownSurface
 from . import source_stages
 from .evaluator import Evaluator
 from .graph import Graph
-from .parameters import SettingParameters
+from .parameters import SettingParameters, Undo, Way
 from .settings import Amount, Choice, Count, NormalComponents, Seed, Setting, Text
 from .table_settings import (
     PREPARATION,
@@ -199,7 +199,7 @@ class DataSource(SettingParameters):
         section="data",
     )
 
-    def __init__(self, upload: Source | None, assign: Callable[[str, Any], None]) -> None:
+    def __init__(self, upload: Source | None, assign: Callable[..., Undo]) -> None:
         """`assign` takes a change to the lab, whose own settings may follow it."""
         super().__init__()
         self.upload, self._tell_the_lab = upload, assign
@@ -282,8 +282,8 @@ class DataSource(SettingParameters):
     def settings_changed(self) -> None:
         self.stages.settings_changed()
 
-    def _assign(self, name: str, value: Any) -> None:
-        self._tell_the_lab(name, value)
+    def _assign(self, values: Mapping[str, Any], way: Way) -> Undo:
+        return self._tell_the_lab(values, way)
 
     def _read(self, name: str) -> Any:
         return self.values[name] if name in self.values else getattr(self, name)
