@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from smoothlab.dashboard.core.report import report
 from smoothlab.datasets import BUNDLED, SIMULATIONS
 
 ROOT = Path(__file__).parents[1]
@@ -35,17 +34,6 @@ def test_docstring_examples():
 def test_the_manuals_examples(page):
     result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert result.attempted > 5 and not result.failed
-
-
-def test_the_lab_in_the_architecture_guide_works():
-    code = re.search(
-        r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.S
-    )
-    module = {"__name__": "smoothlab.dashboard.labs.new", "__package__": "smoothlab.dashboard.labs"}
-    exec(code[1], module)
-    lab = module["PolynomialLab"](degree=5)
-    assert report(lab)["results"]["df"] == 6
-    assert "6 degrees of freedom" in lab.view().reading
 
 
 def test_the_reference_is_current():

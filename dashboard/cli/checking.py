@@ -7,9 +7,10 @@ from pathlib import Path
 from ...datasets import Ambiguity, Reading, course, course_tables
 from ...engine import Refusal
 from ...engine.errors import counted
+from ..catalogue import offer_labs
 from ..lessons.checking import mistakes_in
 from ..lessons.library import files_in, misnamed_in
-from .parser import Parser
+from .parser import Parser, add_lab_option
 
 
 def check(words: list[str]) -> int:
@@ -18,7 +19,10 @@ def check(words: list[str]) -> int:
         description="Play a course's lessons against the engine, and name each mistake's line.",
     )
     parser.add_argument("folder", type=Path, metavar="DIR")
-    folder = parser.parse_args(words).folder
+    add_lab_option(parser)
+    options = parser.parse_args(words)
+    offer_labs(options.lab_files)
+    folder = options.folder
     mistakes = open_course(folder, played=True)
     for mistake in mistakes:
         print(f"{folder}{os.sep}{mistake}")

@@ -1,6 +1,7 @@
 """Mistakes on the command line are refusals like any other."""
 
 import argparse
+from pathlib import Path
 from typing import NoReturn
 
 from ...engine import Refusal
@@ -9,3 +10,15 @@ from ...engine import Refusal
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise Refusal(f"{message} (see {self.prog} --help)")
+
+
+def add_lab_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--lab",
+        type=Path,
+        action="append",
+        default=[],
+        dest="lab_files",
+        metavar="FILE",
+        help="a Python file with a lab of your own; repeat it for more",
+    )

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...datasets import Ambiguity, Source
 from ...engine import Refusal
 from ...engine.errors import listed, quoted
+from ..catalogue import lab_named, offer_labs
 from ..core.column_settings import ExtraColumn, OfColumns
 from ..core.lab import Lab
 from ..core.link import Link
@@ -17,11 +18,11 @@ from ..core.settings import serialize
 from ..core.source import UPLOAD
 from ..core.table_settings import RESHAPING
 from ..export.files import write_all
-from ..labs import FIRST_LAB, LABS, lab_named
+from ..labs import FIRST_LAB, LABS
 from ..lessons.library import place_named
 from ..lessons.staging import Staged
 from .checking import open_course
-from .parser import Parser
+from .parser import Parser, add_lab_option
 
 
 def run(words: list[str]) -> None:
@@ -39,6 +40,7 @@ def run(words: list[str]) -> None:
         "--out", type=Path, metavar="DIR", help="also write the exports there, all but the pictures"
     )
     parser.add_argument("--course", type=Path, metavar="DIR", help="as for `smoothlab serve`")
+    add_lab_option(parser)
     parser.add_argument(
         "-h", "--help", action="store_true", help="after LAB, list that lab's settings"
     )
@@ -46,6 +48,7 @@ def run(words: list[str]) -> None:
     if options.lab is None:
         return parser.print_help() if options.help else parser.error("name a lab or give a link")
 
+    offer_labs(options.lab_files)
     if options.course:
         open_course(options.course, played=False)
     link = Link.of(options.lab) if "=" in options.lab else Link({}, options.lab)

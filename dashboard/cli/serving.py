@@ -10,9 +10,10 @@ from pathlib import Path
 
 from ...datasets import Ambiguity, Limits, Reading, Source
 from ...engine import Refusal
+from ..catalogue import offer_labs
 from ..page import capacity
 from .checking import open_course
-from .parser import Parser
+from .parser import Parser, add_lab_option
 
 DEFAULT_PORT = 5006
 _LOGIN = (
@@ -69,6 +70,7 @@ def _main_parser() -> argparse.ArgumentParser:
     )
     serve.add_argument("--prefix", default="", metavar="PATH", help="serve under this path")
     serve.add_argument("--course", type=Path, metavar="DIR", help="a folder of lessons and tables")
+    add_lab_option(serve)
     for name, most in vars(Limits()).items():
         serve.add_argument(f"--max-{name}", metavar="N", help=f"of a file; {most:,} at most")
     serve.add_argument(
@@ -109,6 +111,7 @@ def _serve(options: argparse.Namespace, file: Source | None = None, *, show: boo
             os.environ[Limits.variable(name)] = given[f"max_{name}"]
     Limits.in_force()
     capacity.most_visitors()
+    offer_labs(options.lab_files)
     if options.course and (mistakes := open_course(options.course, played=False)):
         raise mistakes[0]
     if not 0 < port < 2**16:

@@ -93,6 +93,8 @@ class Definition:
 
 @cache
 def definition_of(thing: Any) -> Definition:
+    if thing.__name__ == "<lambda>":
+        raise TypeError("A lambda outside a function has no source of its own. Write it with def.")
     source = textwrap.dedent(inspect.getsource(thing))
     [node] = ast.parse(source := _untyped(source) if inspect.isfunction(thing) else source).body
     assert isinstance(node, ast.FunctionDef | ast.ClassDef)

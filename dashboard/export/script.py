@@ -45,7 +45,12 @@ def _prose(text: str) -> str:
 
 
 def _cells(lab: Lab) -> list[str]:
-    program = Program(lab)
+    try:
+        program = Program(lab)
+    except (TypeError, OSError) as error:  # a lab of the user's own can use what has no source
+        return [
+            f"# This lab's stages cannot be written as a script.\n# {' '.join(str(error).split())}"
+        ]
     imports = {"pprint": {"pprint"}, "": {"numpy as np"}}
     if program.reads_table:
         imports["smoothlab"] = {"datasets"}

@@ -2,8 +2,6 @@
 
 from types import MappingProxyType
 
-from ...engine import Refusal
-from ...engine.errors import listed, quoted
 from ..core.lab import Lab
 
 _ORDER = "density density_2d local splines smoothing_spline compare additive pca factor cca manova neighbors"
@@ -22,9 +20,3 @@ LABS = MappingProxyType(
     }
 )
 FIRST_LAB = next(iter(LABS))
-
-
-def lab_named(key: str) -> type[Lab]:
-    if key.lower() not in LABS:
-        raise Refusal(f"There is no lab {quoted(key)}; there are {listed(list(LABS))}.")
-    return LABS[key.lower()]

@@ -10,12 +10,12 @@ import numpy as np
 
 from ...engine import Refusal
 from ...engine.errors import quoted
+from ..catalogue import lab_named
 from ..core.formatting import format_decimal, format_significant
 from ..core.lab import Lab
 from ..core.link import Link, from_query, to_query, version_of
 from ..core.migrations import migrated_change
 from ..core.source import DATA_SETTINGS
-from ..labs import lab_named
 from .expressions import evaluate, holds
 from .reading import Entry, Lesson, Mistake
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..catalogue import all_labs
 from ..core.settings import Fields
 from ..core.table_settings import PREPARATION
 from ..core.view import SliderRange
-from ..labs import LABS
 from ..plots.marks import Plot
 from .controls import by_hand
 from .data_page import Window
@@ -78,7 +78,7 @@ class Requests:
     def _move(self, request: Request) -> list[str]:
         room = self._room
         match request:
-            case {"kind": "lab", "key": str(key)} if key in LABS:
+            case {"kind": "lab", "key": str(key)} if key in all_labs():
                 room.page = ""
                 return room.visit.switch_to(key)
             case {"kind": "page", "page": page} if page in (HOME, DATA_PAGE):

@@ -1,12 +1,14 @@
 """The template that holds the page's parts, and the front door, which needs no script to show."""
 
 import tomllib
+from html import escape
 
 import panel as pn
 from panel.io.resources import get_env
 from panel.viewable import Viewable
 
 from ... import assets
+from ..catalogue import all_labs
 from ..labs import LABS
 from ..lessons.library import on_offer
 from ..plots import theme
@@ -20,7 +22,6 @@ _FIXED = {
     "icon": assets.read("icon.svg"),
     "browser_check": assets.script("browser_check"),
     "theme_script": assets.script("theme"),
-    "labs": {key: lab.short_title or lab.title for key, lab in LABS.items()},
 }
 _QUESTIONS = tomllib.loads(assets.read("questions.toml"))["question"]
 _PICTURES = {key: assets.read(f"pictures/{key}.svg") for key in LABS}
@@ -29,7 +30,8 @@ _PICTURES = {key: assets.read(f"pictures/{key}.svg") for key in LABS}
 def shell(page: str, **parts: Viewable) -> pn.Template:
     """A plain template. Panel's own ones fetch fonts from other hosts."""
     template = pn.Template(_TEMPLATE, items=parts)
-    for name, value in {**_FIXED, "page": page, "home": _home()}.items():
+    labs = {key: escape(lab.short_title or lab.title) for key, lab in all_labs().items()}
+    for name, value in {**_FIXED, "labs": labs, "page": page, "home": _home()}.items():
         template.add_variable(name, value)
     return template
 
@@ -39,6 +41,7 @@ def _home() -> str:
     html: str = _HOME.render(
         questions=_QUESTIONS,
         labs=LABS,
+        own_labs=[lab for key, lab in all_labs().items() if key not in LABS],
         pictures=_PICTURES,
         courses={
             "This course": [lesson for lesson, is_own in lessons if is_own],

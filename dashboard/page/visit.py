@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from ...datasets import Ambiguity, Source
 from ...datasets.conditions import parts_of
 from ...engine import Refusal
+from ..catalogue import lab_named
 from ..core.column_settings import ColumnName, ColumnNames, OfColumns
 from ..core.lab import Lab
 from ..core.link import Link, to_query
@@ -15,7 +16,7 @@ from ..core.settings import Fields, text_of
 from ..core.source import DATA_SETTINGS, UPLOAD
 from ..core.source_stages import MissingFile
 from ..core.table_settings import PREPARATION, READING, RESHAPING, TYPES
-from ..labs import FIRST_LAB, lab_named
+from ..labs import FIRST_LAB
 from .data_page import coded_by
 from .left_labs import LeftLabs, Place, upload_named
 from .opened_files import OpenedFiles, fingerprint_of

@@ -3,7 +3,9 @@
 This is the one place that knows HoloViews' column layout. A test compares it with a fresh render.
 """
 
+import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import holoviews as hv
@@ -33,69 +35,52 @@ from .marks import (
     Rules,
     Segments,
 )
+from .styling import dress_figure
 
 Columns = dict[str, Any]
 
 _HEAT = interp_palette(theme.DIVERGING, 101)
 _DEEP_HEAT = interp_palette((theme.VERMILION, "#ffffff", theme.BLUE), 255)
 _SHADES = 127
+_WORD_JOINER = "\u2060"
 _ON_X = {"x", "x0", "x1", "left", "right"}
 _ON_Y = {"y", "y0", "y1", "bottom", "top"}
 
 
-def to_holoviews(plot: Plot, *, captioned: bool = True) -> hv.Overlay:
-    """A fresh HoloViews object. Unless `captioned` it has no title or legend, as on the page."""
-    layers = [
-        _with_date_ranges(element(mark, plot.x, plot.y, captioned), plot) for mark in plot.marks
-    ]
-    title = plot.title.replace("{", "{{").replace("}", "}}")
-    return hv.Overlay(layers).opts(
-        backend="bokeh",
-        title=title if captioned else "",
-        show_legend=captioned,
-        legend_position="top",
-        xlabel=plot.x.label,
-        ylabel=plot.y.label,
-        xlim=tuple(_placed([plot.x.low, plot.x.high], plot.x)),
-        ylim=tuple(_placed([plot.y.low, plot.y.high], plot.y)),
-        xticks=_ticks(plot.x, captioned),
-        yticks=_ticks(plot.y, captioned),
-        logx=plot.x.scale == "log",
-        logy=plot.y.scale == "log",
-        shared_axes=False,
-        responsive=True,
-        hooks=[_finish] if captioned else [],
-    )
+def to_holoviews(plot: Plot, *, captioned: bool = True, **options: Any) -> hv.Overlay:
+    """Return a fresh HoloViews object. Unless `captioned` it has no title or legend.
 
-
-def _with_date_ranges(layer: hv.Element, plot: Plot) -> hv.Element:
-    """Give a layer's dates the limits of their axis, so that HoloViews does not compute any.
-
-    It would pad them in nanoseconds, which overflow when the dates span more than 292 years.
+    `options` are further options of HoloViews, for the whole figure. The last mark must take them.
     """
-    axes = dict.fromkeys(_ON_X, plot.x) | dict.fromkeys([*_ON_Y, "y2"], plot.y)
-    ranges = {
-        name: tuple(_placed([axes[name].low, axes[name].high], axes[name]))
-        for name in layer.dimensions(label="name")
-        if name in axes and axes[name].scale == "date"
+    title = _without_math(plot.title).replace("{", "{{").replace("}", "}}")
+    of_the_figure = {
+        "title": title if captioned else "",
+        "xlabel": _without_math(plot.x.label),
+        "ylabel": _without_math(plot.y.label),
+        "xlim": tuple(_placed([plot.x.low, plot.x.high], plot.x)),
+        "ylim": tuple(_placed([plot.y.low, plot.y.high], plot.y)),
+        "logx": plot.x.scale == "log",
+        "logy": plot.y.scale == "log",
+        "responsive": True,
+        "show_grid": True,
+        **options,
     }
-    return layer.redim.range(**ranges) if ranges else layer
+    layers = [element(mark, plot.x, plot.y, captioned) for mark in plot.marks]
+    # The operator * drops an overlay's own options, and takes those of its layers.
+    layers[-1].opts(backend="bokeh", hooks=[partial(dress_figure, plot.x, plot.y)], **of_the_figure)
+    return hv.Overlay(layers).opts(backend="bokeh", hooks=[_as_plain_text], **of_the_figure)
 
 
-def _finish(built: Any, _: object) -> None:
-    """Names must not be read as mathematics."""
+def _without_math(text: str) -> str:
+    """Break the delimiters of TeX with an invisible character, for where no hook can run."""
+    return re.sub(r"(\$(?=\$)|\\(?=[(\[]))", rf"\1{_WORD_JOINER}", text)
+
+
+def _as_plain_text(built: Any, _: object) -> None:
     figure = built.state
-    figure.output_backend = "canvas"
     for holder, text in ((figure.title, "text"), *((axis, "axis_label") for axis in figure.axis)):
         if isinstance(words := getattr(holder, text), str) and words:
-            setattr(holder, text, PlainText(text=words))
-    for axis in figure.axis:
-        named = axis.major_label_overrides.items()
-        axis.major_label_overrides = {at: PlainText(text=name) for at, name in named}
-
-
-def _ticks(axis: Axis, captioned: bool) -> object:
-    return (list(axis.ticks) or 0) if captioned and axis.ticks is not None else None
+            setattr(holder, text, PlainText(text=words.replace(_WORD_JOINER, "")))
 
 
 def columns(mark: Mark, x: Axis, y: Axis) -> Columns:

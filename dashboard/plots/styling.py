@@ -18,6 +18,29 @@ _TICK_LABEL = assets.callback("tick_label", "tickLabel(tick, ticks, log)")
 _MOST_LOG_TICKS = 7
 _SLANT = 1.1
 _BOLD, _THICKER, _BOLD_TEXT, _MOST_BOLD_NAMES = 1.36, 1.7, 14, 12
+_AXIS_LOOK: dict[str, Any] = {
+    "axis_label_text_font": theme.FONT,
+    "axis_label_text_font_style": "normal",
+    "axis_label_text_color": theme.INK,
+    "axis_line_color": theme.RULE,
+    "major_label_text_font": theme.FONT,
+    "major_label_text_color": theme.MUTED,
+    "major_tick_line_color": theme.RULE,
+    "major_tick_in": 0,
+    "major_tick_out": 4,
+    "minor_tick_line_color": None,
+}
+_LEGEND_LOOK: dict[str, Any] = {
+    "border_line_color": None,
+    "label_text_font": theme.FONT,
+    "label_text_font_size": "11.5px",
+    "label_text_color": theme.MUTED,
+    "glyph_height": 14,
+    "label_height": 14,
+    "padding": 4,
+    "margin": 0,
+    "spacing": 6,
+}
 
 
 def label_length(axis: Axis) -> int:
@@ -144,17 +167,45 @@ def _drawn_axis(side: Side, scale: float, gap: int) -> Any:
         ticking["major_label_policy"] = models.NoOverlap(min_distance=gap)
     tick_size = 11.5 * (1 if side.is_crowded else scale)  # rows of names have no room to grow
     return kinds.get(side.scale, models.LinearAxis)(
-        axis_label_text_font=theme.FONT,
         axis_label_text_font_size=f"{12.5 * scale:g}px",
-        axis_label_text_font_style="normal",
-        axis_label_text_color=theme.INK,
-        axis_line_color=theme.RULE,
-        major_label_text_font=theme.FONT,
         major_label_text_font_size=f"{tick_size:g}px",
-        major_label_text_color=theme.MUTED,
-        major_tick_line_color=theme.RULE,
-        major_tick_in=0,
-        major_tick_out=4,
-        minor_tick_line_color=None,
+        **_AXIS_LOOK,
         **ticking,
     )
+
+
+def dress_figure(x: Axis, y: Axis, built: Any, _: object) -> None:
+    """Give a figure of HoloViews the page's look. It is a hook, which runs on every update."""
+    figure = built.state
+    figure.update(output_backend="canvas", outline_line_color=None)
+    figure.min_border_left = _LEFT if y.label else _EDGE  # stacked plots then line up
+    figure.toolbar.update(logo=None, autohide=True)
+    figure.title.update(text_font=theme.FONT, text_color=theme.INK)
+    for ends in (figure.x_range, figure.y_range):
+        # HoloViews and Panel link axes whose dimensions have one name, and all ours are x and y.
+        ends.tags = [((ends.id, None),), *ends.tags[1:]]
+    for legend in figure.legend:
+        legend.update(**_LEGEND_LOOK)
+    for tool in figure.select(models.BoxSelectTool):
+        tool.renderers = []  # the lab marks what a box picks, so Bokeh need not fade the rest
+    for axis, drawn, grid in ((x, figure.xaxis, figure.xgrid), (y, figure.yaxis, figure.ygrid)):
+        grid[0].grid_line_color = theme.GRID if axis.ticks is None else None
+        if drawn and drawn[0].tags != (state := [repr(axis)]):
+            drawn[0].update(tags=state, **_AXIS_LOOK, **_ticking(axis, drawn[0]))
+
+
+def _ticking(axis: Axis, drawn: Any) -> dict[str, Any]:
+    names = {at: models.PlainText(text=name) for at, name in axis.ticks or ()}
+    ticking: dict[str, Any] = {"major_label_overrides": names}
+    if axis.ticks is not None:
+        slant = _SLANT if axis.slanted else "horizontal"
+        return ticking | {"ticker": list(names), "major_label_orientation": slant}
+    ticking["major_label_policy"] = models.NoOverlap()
+    if axis.scale == "log":
+        formatter = models.CustomJSTickFormatter(code=_TICK_LABEL, args={"log": True})
+        return ticking | {"ticker": log_ticks(axis.low, axis.high), "formatter": formatter}
+    if axis.scale == "percent":
+        return ticking | {"formatter": models.NumeralTickFormatter(format="0[.]0%")}
+    if drawn.major_label_overrides:  # it had names until now
+        return ticking | {"ticker": models.BasicTicker(), "major_label_orientation": "horizontal"}
+    return ticking

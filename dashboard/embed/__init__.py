@@ -1,0 +1,1 @@
+"""The Panel and HoloViews face of a lab, for notebooks and for dashboards of one's own."""
