@@ -60,7 +60,7 @@ class Student:
         spec = next(spec for spec in self.parts["specs"] if spec["name"] == setting)
         end = time.monotonic() + seconds
         while (start := time.monotonic()) < end:
-            low, high = (self.parts["states"][setting]["dial"][side] for side in ("low", "high"))
+            low, high = (self.parts["states"][setting]["bounds"][side] for side in ("low", "high"))
             share = place(start)
             value = low * (high / low) ** share if spec["log"] else low + share * (high - low)
             text = str(round(value)) if spec["whole"] else f"{value:.4g}"

@@ -21,7 +21,7 @@ export function syncAddress() {
   // One gesture's changes of one setting share a history entry, so Back undoes a whole drag, or one tap.
   function write() {
     const { query, cause, title } = parts.address;
-    const isHome = parts.room.page === "home";
+    const isHome = parts.display.page === "home";
     // A change of the zoom alone gets no entry.
     const isChange = isUnwritten && query !== withoutZoom(location.search);
     const isNew = isChange && cause !== "" && (cause !== lastCause || gesture !== lastGesture || cause === "step");

@@ -89,7 +89,7 @@ const structureOf = ({ blueprint, links }) => JSON.stringify([blueprint, links])
 export function showFigures(frameOf) {
   /** @type {Map<string, { figure: Figure, structure: string }>} */
   const shown = new Map();
-  watch("ink", (patches) => {
+  watch("patches", (patches) => {
     for (const [name, { figure, structure }] of shown) {
       const patch = patches.find((each) => each.name === name);
       if (patch && (!patch.blueprint || (structureOf(patch) === structure && isOnPage(figure)))) continue;

@@ -33,7 +33,7 @@ export function fillFooter(typesetterLoaded) {
     const items = () =>
       list.map(([tone, text, offers]) => html("li", { className: tone }, text, ...offers.map(offerButton)));
     refill(notes, ...items());
-    document.querySelector(".home .notes")?.replaceChildren(...(parts.room.page === "home" ? items() : []));
+    document.querySelector(".home .notes")?.replaceChildren(...(parts.display.page === "home" ? items() : []));
     // On a phone the footer lies below the screen, where a refusal would go unseen.
     const problems = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".notes .problem"));
     [...problems].find((each) => each.offsetParent)?.scrollIntoView({ block: "nearest" });

@@ -24,21 +24,21 @@ export function connectHeader() {
   }
   menu.onchange = () => ask({ kind: "lab", key: menu.value });
   data.onclick = () =>
-    ask(parts.room.page === "data" ? { kind: "lab", key: parts.lab } : { kind: "page", page: "data" });
+    ask(parts.display.page === "data" ? { kind: "lab", key: parts.lab } : { kind: "page", page: "data" });
   pin.onclick = () => ask({ kind: "pin" });
   present.onclick = () => ask({ kind: "present" });
 
   function markCurrent() {
-    const { lab, room } = parts;
-    if (shell.dataset.page !== room.page) scrollTo(0, 0);
-    Object.assign(shell.dataset, { page: room.page, mode: room.mode });
-    menu.value = room.page ? "" : lab;
+    const { lab, display } = parts;
+    if (shell.dataset.page !== display.page) scrollTo(0, 0);
+    Object.assign(shell.dataset, { page: display.page, mode: display.mode });
+    menu.value = display.page ? "" : lab;
     for (const link of find("nav").querySelectorAll("a"))
       link.ariaCurrent = link.dataset.key === menu.value ? "page" : null;
-    data.ariaPressed = String(room.page === "data");
-    pin.ariaPressed = String(room.is_pinned);
-    present.ariaPressed = String(room.mode === "present");
+    data.ariaPressed = String(display.page === "data");
+    pin.ariaPressed = String(display.is_pinned);
+    present.ariaPressed = String(display.mode === "present");
   }
   watch("lab", markCurrent);
-  watch("room", markCurrent);
+  watch("display", markCurrent);
 }

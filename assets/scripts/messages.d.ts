@@ -40,7 +40,7 @@ export interface Parts {
   refused_upload: number;
 
   lab: string;
-  room: { page: "" | "home" | "data"; mode: "" | "present"; is_pinned: boolean };
+  display: { page: "" | "home" | "data"; mode: "" | "present"; is_pinned: boolean };
   /** Changes with one `cause` share an entry in the browser's history. */
   address: { query: string; cause: string; title: string };
   visit: unknown;
@@ -54,7 +54,7 @@ export interface Parts {
   grid: string;
   captions: Caption[];
   descriptions: string[];
-  ink: FigurePatch[];
+  patches: FigurePatch[];
   sheets: ResultTable[];
   refusal: { message?: string; wants_file?: boolean; answers?: Offer[]; lines?: FileLine[] };
   reading: string;
@@ -95,7 +95,7 @@ export interface ControlStates {
   data: { text: string; about: string };
   box: { text: string };
   mixture: { components: string[][] };
-  slider: { text: string; rule: string; unit: string; dial: SliderRange | null };
+  slider: { text: string; rule: string; unit: string; bounds: SliderRange | null };
   flag: { text: string };
   seed: { text: string };
   steps: { steps: [words: string, name: string, text: string][] };

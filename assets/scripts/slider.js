@@ -74,7 +74,7 @@ export const slider = (spec, set) => {
   };
 
   /** @type {(state: ControlStates["slider"], waiting: boolean) => void} */
-  function update({ text, rule, unit: unitName, dial }, waiting) {
+  function update({ text, rule, unit: unitName, bounds }, waiting) {
     if (!isTyping()) box.value = text;
     box.style.minWidth = `${Math.min(text.length, 23) + 2}ch`;
     range.ariaValueText = text;
@@ -83,17 +83,17 @@ export const slider = (spec, set) => {
     if (isHeld || waiting) return;
 
     // Many stops can give one fit, as with a spline's df. A key goes on until the fit changes.
-    if (nudge && dial?.value === nudge.from && stepOn(nudge.direction)) return send();
+    if (nudge && bounds?.value === nudge.from && stepOn(nudge.direction)) return send();
     nudge = null;
 
-    range.disabled = !dial || dial.high <= dial.low;
+    range.disabled = !bounds || bounds.high <= bounds.low;
     marks.replaceChildren();
-    if (dial) {
-      limits = dial;
-      const { low, high, step } = spec.log ? { low: 0, high: LOG_STOPS, step: 1 } : dial;
+    if (bounds) {
+      limits = bounds;
+      const { low, high, step } = spec.log ? { low: 0, high: LOG_STOPS, step: 1 } : bounds;
       Object.assign(range, { min: low, max: high, step });
-      range.value = String(spec.log ? shareOf(dial.value) * LOG_STOPS : dial.value);
-      for (const [label, value] of dial.marks) {
+      range.value = String(spec.log ? shareOf(bounds.value) * LOG_STOPS : bounds.value);
+      for (const [label, value] of bounds.marks) {
         const mark = html("span", { className: "mark", title: label });
         mark.style.setProperty("--share", String(shareOf(value)));
         marks.append(mark);

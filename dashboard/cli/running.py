@@ -70,7 +70,9 @@ def run(words: list[str]) -> None:
     answers = {name: texts for name, texts in given.items() if name in RESHAPING}
     try:
         problems = lab.apply(fields | answers)
-        ghost = None if link.ghost is None else PinnedResult.of(lab, link.ghost)
+        pinned_result = (
+            None if link.pinned_result is None else PinnedResult.of(lab, link.pinned_result)
+        )
         if problems := problems + lab.apply(given):
             raise Refusal(problems[0])
         if lab.source.awaits_file:
@@ -80,7 +82,9 @@ def run(words: list[str]) -> None:
     except Refusal as refusal:
         raise Refusal(" ".join([str(refusal), *_remedies(lab)])) from None
     if options.out:
-        write_all(lab, options.out, ghost if ghost and ghost.fits(lab) else None)
+        write_all(
+            lab, options.out, pinned_result if pinned_result and pinned_result.fits(lab) else None
+        )
     print(numbers, flush=True)
 
 

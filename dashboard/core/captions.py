@@ -21,7 +21,7 @@ def view_parts(view: View) -> dict[str, Any]:
         "grid": view.layout,
         "captions": [_caption(plot) for plot in view.plots],
         "descriptions": [described(plot, _spelled) for plot in view.plots],
-        "sheets": [_sheet(table) for table in view.sheets],
+        "sheets": [_sheet(table) for table in view.tables],
         "reading": view.reading,
         "formula": view.formula,
     }

@@ -33,7 +33,7 @@ def methods() -> str:
     return ""
 
 
-def tables() -> list[ExportedTable]:
+def exports() -> list[ExportedTable]:
     """Tables for export, besides those on the screen."""
     return []
 

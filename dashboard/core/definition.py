@@ -50,8 +50,6 @@ class LabDefinition:
         show = {"show": Views({k: view.title for k, view in self.views.items()})} if views else {}
         self.settings: Settings = _in_order({**shared, **of_views}) | show
         """All that a link can hold."""
-        self.aliases = {s.read_as: name for name, s in self.settings.items() if s.read_as}
-        """For each setting that stages read by another name, its own name."""
         self._settings_in: dict[str | None, Settings] = {
             name: _in_order({k: self.settings[k] for k in (*shared, *view.settings)}) | show
             for name, view in self.views.items()
@@ -68,8 +66,7 @@ class LabDefinition:
 
     @staticmethod
     def _require_distinct_names(graph: Graph, settings: Settings, of_the_data: Settings) -> None:
-        own = {s.read_as or name for name, s in settings.items() if name not in of_the_data}
-        if both := sorted(graph.stages.keys() & {*own, "table"}):
+        if both := sorted(graph.stages.keys() & {*settings.keys() - of_the_data.keys(), "table"}):
             raise TypeError(f"The stage {both[0]} has the name of a setting. Rename the stage.")
 
 

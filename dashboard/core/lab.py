@@ -76,15 +76,20 @@ class Lab(SettingParameters, metaclass=_LabType):
         doc="The settings that choose and prepare the data.",
     )
 
-    def __init__(self, held: Fields | None = None, *, upload: Source | None = None) -> None:
-        """`held` is what the lab held earlier. It reads no table then, until the next `apply`."""
+    def __init__(
+        self, held: Fields | None = None, /, upload: Source | None = None, **values: Any
+    ) -> None:
+        """Open the lab with the `values` of some settings, and perhaps with a user's own table.
+
+        Or give it the fields that it `held` earlier. It then reads no table until its next change.
+        """
         super().__init__(source=DataSource(upload, self._assign))
         self._state = LabState(self.definition, self.source)
         if held is None:
-            rules.settle(self._state, {}, named=())
+            self.update(**values)
         else:
             self._state.set(self._parsed(held)[0])
-        self._publish()
+            self._publish()
 
     # Settings.
 

@@ -36,7 +36,7 @@ class Link:
     """How the lesson's step was answered."""
     fingerprint: str = ""
     """It tells the user's file from another of the same name."""
-    ghost: dict[str, list[str]] | None = None
+    pinned_result: dict[str, list[str]] | None = None
     """How a pinned result differs. A setting that it lacks has no texts."""
 
     @classmethod
@@ -51,12 +51,14 @@ class Link:
             if not _NOT_FOR_A_LAB.fullmatch(name)
         }
         around = {name: fields.pop(name, [""])[-1] for name in _AROUND}
-        pin, ghost = fields.pop("ghost", None), None
+        pin, pinned_result = fields.pop("ghost", None), None
         own = migrated(version, around["lab"], fields)
         if pin is not None:
-            pinned = migrated(version, around["lab"], fields | _ghost_differences(pin))
-            ghost = {k: pinned.get(k, []) for k in pinned | own if pinned.get(k) != own.get(k)}
-        return cls(own, ghost=ghost, **around)
+            pinned = migrated(version, around["lab"], fields | _pinned_differences(pin))
+            pinned_result = {
+                k: pinned.get(k, []) for k in pinned | own if pinned.get(k) != own.get(k)
+            }
+        return cls(own, pinned_result=pinned_result, **around)
 
 
 def version_of(link: str, assumed: int = VERSION) -> int:
@@ -70,7 +72,7 @@ def version_of(link: str, assumed: int = VERSION) -> int:
     return int(stated)
 
 
-def _ghost_differences(texts: Sequence[str]) -> dict[str, list[str]]:
+def _pinned_differences(texts: Sequence[str]) -> dict[str, list[str]]:
     """The fields that a link spells as `ghost=NAME=VALUE`, or as a bare `ghost=NAME`."""
     differences: dict[str, list[str]] = {}
     for name, equals, text in (each.partition("=") for each in texts if each):

@@ -17,7 +17,7 @@ from .settings import Fields, serialize
 from .view import View
 
 _NOT_ITS_OWN = ("show", "brush")
-_CONTEXT = {theme.DATA.colour, theme.RULE, theme.GHOST.colour}
+_CONTEXT = {theme.DATA.colour, theme.RULE, theme.PINNED.colour}
 _MOST_SAID = 4
 
 
@@ -78,7 +78,7 @@ class PinnedResult:
 
     def under(self, plots: Sequence[Plot], lab: Lab) -> list[Plot]:
         pinned = {plot.name: plot for plot in self._view(lab).plots}
-        return [_haunted(plot, pinned.get(plot.name)) for plot in plots]
+        return [_with_pinned(plot, pinned.get(plot.name)) for plot in plots]
 
     def _view(self, lab: Lab) -> View:
         """Only its marks are kept, and not the results behind them, which can be large."""
@@ -116,7 +116,7 @@ def _subject(lab: Lab) -> dict[str, object]:
     return {"data": lab.source.data, **axes}
 
 
-def _haunted(plot: Plot, then: Plot | None) -> Plot:
+def _with_pinned(plot: Plot, then: Plot | None) -> Plot:
     """Always with two more layers, so that the figure stays the same as they fill."""
     marks: list[Mark] = []
     if then and all(
@@ -129,16 +129,18 @@ def _haunted(plot: Plot, then: Plot | None) -> Plot:
     outlines = [outline for mark in marks for outline in _outlines(mark)]
     dots = [np.broadcast_arrays(*np.atleast_1d(m.x, m.y)) for m in marks if isinstance(m, Points)]
     x, y = (np.concatenate([np.empty(0), *(pair[axis] for pair in dots)]) for axis in (0, 1))
-    ghosts = [
-        Line(theme.GHOST, *joined(outlines), label="Pinned" if outlines else ""),
-        Points(theme.GHOST_POINTS, x, y, size=6, label="Pinned" if len(x) and not outlines else ""),
+    layers = [
+        Line(theme.PINNED, *joined(outlines), label="Pinned" if outlines else ""),
+        Points(
+            theme.PINNED_POINTS, x, y, size=6, label="Pinned" if len(x) and not outlines else ""
+        ),
     ]
     # Over the areas that open a plot, which would hide them, and under its lines.
     first = next(
         (k for k, m in enumerate(plot.marks) if isinstance(m, Line | Points | Segments)),
         len(plot.marks),
     )
-    return replace(plot, marks=[*plot.marks[:first], *ghosts, *plot.marks[first:]])
+    return replace(plot, marks=[*plot.marks[:first], *layers, *plot.marks[first:]])
 
 
 def _tells(old: Mark, new: Mark | None) -> bool:

@@ -45,7 +45,6 @@ class Setting(param.Parameter[_Value]):
     section: where the page shows its control. "plot" is for one that only a tap or a click sets,
         and the data page has those of "reading" and "preparation".
     refits: it changes what is plotted, and not just the fit, so the axes start afresh.
-    read_as: the name by which stages read it, if one of the page's stages has its own name.
 
     These rules tie it to other settings. Values that are set in the same change win over them.
 
@@ -75,7 +74,6 @@ class Setting(param.Parameter[_Value]):
         optional: bool = False,
         section: Section = "main",
         refits: bool = False,
-        read_as: str = "",
         follows: Sequence[str] = (),
         implies: Mapping[str, object] | None = None,
         swaps: str = "",
@@ -86,7 +84,7 @@ class Setting(param.Parameter[_Value]):
         dormant: Function | None = None,
         **for_param: Any,
     ) -> None:
-        self.section, self.refits, self.read_as = section, refits, read_as
+        self.section, self.refits = section, refits
         self.first, self.ceiling, self.when, self.dormant = first, ceiling, when, dormant
         self.follows, self.implies = tuple(follows), dict(implies or {})
         self.swaps, self.replaced_by = swaps, tuple(replaced_by)

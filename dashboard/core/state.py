@@ -65,8 +65,7 @@ class LabState:
     @_until_a_change
     def dependencies(self) -> frozenset[str]:
         """Return the settings that the present view reads, and "table" if it reads that."""
-        names = self.stages.settings_behind(_ON_THE_PAGE)
-        return frozenset(self.definition.aliases.get(name, name) for name in names)
+        return frozenset(self.stages.settings_behind(_ON_THE_PAGE))
 
     @_until_a_change
     def offered(self) -> KeysView[str]:
@@ -120,9 +119,7 @@ class LabState:
     def _read(self, name: str) -> Any:
         if name == "table":
             return self.source.table
-        if name == "settings":
-            return self.settings
-        return self.values[self.definition.aliases.get(name, name)]
+        return self.settings if name == "settings" else self.values[name]
 
     def _yields(self, setting: Setting[Any]) -> bool:
         return any(self.values[other] is not None for other in setting.replaced_by)

@@ -66,8 +66,8 @@ class View:
 
     plots: Sequence[Plot]
     layout: str
-    """A CSS `grid-template` whose areas are the names of the plots and of the sheets."""
+    """A CSS `grid-template` whose areas are the names of the plots and of the tables."""
     reading: str
     formula: str
     """In TeX. It never holds a user's text."""
-    sheets: Sequence[ResultTable] = ()
+    tables: Sequence[ResultTable] = ()

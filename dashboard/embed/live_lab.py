@@ -37,8 +37,7 @@ class LiveLab(Lab):
 
     def __init__(self, upload: Source | None, settings: Mapping[str, Any]) -> None:
         self._is_open = False
-        super().__init__(upload=upload)
-        self.update(**settings)
+        super().__init__(upload=upload, **settings)
         self._changes = Counter()
         self._followed: object = None
         """The settings that the sliders and the plots last saw."""

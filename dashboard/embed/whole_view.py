@@ -87,14 +87,14 @@ class WholeView:
         structure = (
             view.layout,
             *((plot.name, scales_of(plot), plot.takes_a_brush, plot.square) for plot in view.plots),
-            *(table.name for table in view.sheets),
+            *(table.name for table in view.tables),
         )
         if structure != self._structure:
             self._build(view)
             self._structure = structure
         for plot, caption in zip(view.plots, view_parts(view)["captions"], strict=True):
             self._figures[plot.name].show(plot, caption)
-        for table in view.sheets:
+        for table in view.tables:
             self._tables[table.name].object = _table(table)
         rows = f'<span class="rows">{escape(rows_note(lab)[1])}</span>' if lab.reads_table else ""
         notices = (f'<p class="notice">{escape(str(notice))}</p>' for notice in lab.notices())
@@ -102,7 +102,7 @@ class WholeView:
 
     def _build(self, view: View) -> None:
         self._figures = {plot.name: _Figure(self._lab, plot) for plot in view.plots}
-        self._tables = {table.name: _html("table") for table in view.sheets}
+        self._tables = {table.name: _html("table") for table in view.tables}
         cells = {name: figure.layout for name, figure in self._figures.items()} | self._tables
         for name, cell in cells.items():
             cell.styles = {"--area": name}

@@ -52,20 +52,20 @@ class File:
         return made.encode(errors="replace") if isinstance(made, str) else made
 
 
-def files_of(lab: Lab, ghost: PinnedResult | None = None) -> Sequence[File]:
+def files_of(lab: Lab, pinned_result: PinnedResult | None = None) -> Sequence[File]:
     title = "The analysis, in Python"
     return [
-        File("view.html", "Figures", "The whole view, offline", partial(_html, lab, ghost)),
-        *_numbers(lab, ghost),
+        File("view.html", "Figures", "The whole view, offline", partial(_html, lab, pinned_result)),
+        *_numbers(lab, pinned_result),
         File("analysis.py", "Code", title, partial(as_script, lab)),
         File("analysis.ipynb", "Code", title, partial(as_notebook, lab)),
         File("methods.txt", "Methods", "The paragraph", lambda: paragraph(lab) + "\n"),
     ]
 
 
-def write_all(lab: Lab, folder: Path, ghost: PinnedResult | None = None) -> None:
+def write_all(lab: Lab, folder: Path, pinned_result: PinnedResult | None = None) -> None:
     """Files of the same names are replaced, but never the data's own file."""
-    contents = {folder / file.name: file.content() for file in files_of(lab, ghost)}
+    contents = {folder / file.name: file.content() for file in files_of(lab, pinned_result)}
     opened = lab.source.opened_file
     source = opened.path if opened else None
     if opened and lab.source.data != UPLOAD and (course := course_folder()):
@@ -80,18 +80,18 @@ def write_all(lab: Lab, folder: Path, ghost: PinnedResult | None = None) -> None
         raise Refusal(f"Cannot write to “{folder}”: {error.strerror}.") from None
 
 
-def _html(lab: Lab, ghost: PinnedResult | None) -> str:
+def _html(lab: Lab, pinned_result: PinnedResult | None) -> str:
     from .snapshot import (
         as_html,  # HoloViews takes a second to import, which the rest can do without
     )
 
-    return as_html(lab, ghost)
+    return as_html(lab, pinned_result)
 
 
-def _numbers(lab: Lab, ghost: PinnedResult | None) -> Iterator[File]:
-    view = on_paper(lab, ghost)
-    on_screen = [(tables.of_sheet(sheet), sheet) for sheet in view.sheets]
-    own = [(table, _printable(table)) for table in lab.get("tables")]
+def _numbers(lab: Lab, pinned_result: PinnedResult | None) -> Iterator[File]:
+    view = on_paper(lab, pinned_result)
+    on_screen = [(tables.of_sheet(sheet), sheet) for sheet in view.tables]
+    own = [(table, _printable(table)) for table in lab.get("exports")]
     curves = list(filter(None, map(tables.drawn, view.plots)))
     summary, rows = cache(partial(tables.summary, lab)), partial(tables.rows, lab)
     has_rows = lab.reads_table and not lab.table.is_matrix

@@ -29,10 +29,10 @@ def rewordings(lab: Lab, view: View) -> dict[str, str]:
     return found
 
 
-def on_paper(lab: Lab, ghost: PinnedResult | None = None) -> View:
+def on_paper(lab: Lab, pinned_result: PinnedResult | None = None) -> View:
     view = lab.view()
     with suppress(Refusal):  # the page does without a pinned result that is refused, too
-        view = ghost.drawn_in(view, lab) if ghost else view
+        view = pinned_result.drawn_in(view, lab) if pinned_result else view
     words = rewordings(lab, view)
 
     def axis(given: Axis) -> Axis:
@@ -43,5 +43,5 @@ def on_paper(lab: Lab, ghost: PinnedResult | None = None) -> View:
         title = words.get(given.title, given.title)
         return replace(given, title=title, x=axis(given.x), y=axis(given.y), marks=marks)
 
-    sheets = [replace(sheet, title=sheet.caption or sheet.title) for sheet in view.sheets]
-    return replace(view, plots=list(map(plot, view.plots)), sheets=sheets)
+    sheets = [replace(sheet, title=sheet.caption or sheet.title) for sheet in view.tables]
+    return replace(view, plots=list(map(plot, view.plots)), tables=sheets)

@@ -38,8 +38,7 @@ class Program:
             self._bring_names(definition_of(stage.function), stage.function.__globals__)
         read = self._variables - self._stages.graph.stages.keys()
         self.reads_table = "table" in read
-        values = {s.read_as or name: lab.value(name) for name, s in lab.settings().items()}
-        self.settings = [f"{n} = {literal(value)}" for n, value in values.items() if n in read]
+        self.settings = [f"{n} = {literal(lab.value(n))}" for n in lab.settings() if n in read]
         self.steps = [each if isinstance(each, str) else self._code(each) for each in self._order]
 
     def _add(self, asked: Stage) -> None:

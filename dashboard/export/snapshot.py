@@ -18,14 +18,14 @@ from .methods import paragraph
 from .paper import on_paper
 
 
-def as_html(lab: Lab, ghost: PinnedResult | None = None) -> str:
-    view = on_paper(lab, ghost)
+def as_html(lab: Lab, pinned_result: PinnedResult | None = None) -> str:
+    view = on_paper(lab, pinned_result)
     notes = [("notice", notice.message) for notice in lab.notices()]
-    if ghost and ghost.differences(lab):
+    if pinned_result and pinned_result.differences(lab):
         with suppress(Refusal):
-            notes.insert(0, ("pinned", ghost.said(lab)))
+            notes.insert(0, ("pinned", pinned_result.said(lab)))
     parts: dict[str, object] = view_parts(view) | {
-        "ink": LiveFigures().show(view.plots),
+        "patches": LiveFigures().show(view.plots),
         "heading": heading(lab) | {"tabs": []},
         "notes": [(tone, text, []) for tone, text in notes],
     }

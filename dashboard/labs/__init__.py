@@ -3,20 +3,32 @@
 from types import MappingProxyType
 
 from ..core.lab import Lab
+from .additive.lab import AdditiveLab
+from .cca.lab import CcaLab
+from .compare.lab import CompareLab
+from .density.lab import DensityLab
+from .density_2d.lab import Density2dLab
+from .factor.lab import FactorLab
+from .local.lab import LocalLab
+from .manova.lab import ManovaLab
+from .neighbors.lab import NeighborsLab
+from .pca.lab import PcaLab
+from .smoothing_spline.lab import SmoothingSplineLab
+from .splines.lab import SplinesLab
 
-_ORDER = "density density_2d local splines smoothing_spline compare additive pca factor cca manova neighbors"
-# TEMPORARY, while the labs are rewritten: it lists those that have a lab.py.
-_MODULES = [
-    __import__(f"{__name__}.{n}.lab", fromlist=["x"])
-    for n in _ORDER.split()
-    if __import__("os").path.exists(f"{__path__[0]}/{n}/lab.py")
+_IN_ORDER: list[type[Lab]] = [
+    DensityLab,
+    Density2dLab,
+    LocalLab,
+    SplinesLab,
+    SmoothingSplineLab,
+    CompareLab,
+    AdditiveLab,
+    PcaLab,
+    FactorLab,
+    CcaLab,
+    ManovaLab,
+    NeighborsLab,
 ]
-LABS = MappingProxyType(
-    {
-        v.key: v
-        for m in _MODULES
-        for v in vars(m).values()
-        if isinstance(v, type) and issubclass(v, Lab) and v.__module__ == m.__name__
-    }
-)
+LABS = MappingProxyType({lab.key: lab for lab in _IN_ORDER})
 FIRST_LAB = next(iter(LABS))

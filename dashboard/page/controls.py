@@ -47,7 +47,7 @@ _SIMULATION_LAST = {
 
 
 def describe(
-    lab: Lab, dials: Mapping[str, SliderRange], only: Collection[str] = ()
+    lab: Lab, sliders: Mapping[str, SliderRange], only: Collection[str] = ()
 ) -> tuple[list[Plain], dict[str, Plain]]:
     """The controls' specs, which seldom change, and their states, which do on every step."""
     shown = {name: lab.settings()[name] for name in lab.offered()}
@@ -59,7 +59,7 @@ def describe(
     order = sorted(shown, key=lambda name: _SIMULATION_LAST.get(name, 0))
     specs = [_spec(lab, shown[name]) for name in order]
     values = lab.used()
-    states = {n: _state(lab, s, values.get(n), dials.get(n)) for n, s in shown.items()}
+    states = {n: _state(lab, s, values.get(n), sliders.get(n)) for n, s in shown.items()}
     for name, setting in shown.items():
         if isinstance(setting, Bound | ExtraColumn) and name in values:
             states[name]["unfold"] = True  # these change the result, and have no default to expect
@@ -76,21 +76,21 @@ def for_a_lesson(specs: Sequence[Plain], wanted: Collection[str]) -> list[Plain]
     ]
 
 
-def by_hand(lab: Lab, fields: Fields, dials: Mapping[str, SliderRange]) -> Fields:
+def by_hand(lab: Lab, fields: Fields, sliders: Mapping[str, SliderRange]) -> Fields:
     """A control's change, with those of other settings that go along with it."""
-    moved = (dials[name] for name in fields if name in dials)
-    also = {name: texts for dial in moved for name, texts in dial.also.items()}
+    moved = (sliders[name] for name in fields if name in sliders)
+    also = {name: texts for slider in moved for name, texts in slider.also.items()}
     return {**also, **lab.along_with(fields), **fields}
 
 
-def nearest(setting: Setting[Any], dial: SliderRange | None, position: float) -> str:
+def nearest(setting: Setting[Any], slider: SliderRange | None, position: float) -> str:
     """The value that a tap at `position` means: a round one, within the slider's stretch."""
     assert isinstance(setting, Ranged)
-    dial = dial or SliderRange(setting.low, setting.high)
-    value = min(max(position, dial.low), dial.high)
+    slider = slider or SliderRange(setting.low, setting.high)
+    value = min(max(position, slider.low), slider.high)
     if isinstance(setting, Count):
         return str(round(value))
-    return f"{value:.3g}" if setting.log else serialize(round(value, dial.decimals))
+    return f"{value:.3g}" if setting.log else serialize(round(value, slider.decimals))
 
 
 def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
@@ -162,7 +162,7 @@ def _data_groups() -> list[list[Any]]:
     return [[label, options] for label, options in groups.items() if options]
 
 
-def _state(lab: Lab, setting: Setting[Any], value: Any, dial: SliderRange | None) -> Plain:
+def _state(lab: Lab, setting: Setting[Any], value: Any, slider: SliderRange | None) -> Plain:
     if isinstance(setting, ColumnNames):
         return {"chosen": list(value or ())}
     if isinstance(setting, NormalComponents):
@@ -173,10 +173,10 @@ def _state(lab: Lab, setting: Setting[Any], value: Any, dial: SliderRange | None
         with suppress(Refusal):
             state["about"] = f"{lab.table.about} {lab.table.credit}".strip()
     elif isinstance(setting, Bound):
-        if value is not None and dial and dial.column and dial.column.is_date:
-            state["text"] = format_place(value, dial.column, dial.high - dial.low)
+        if value is not None and slider and slider.column and slider.column.is_date:
+            state["text"] = format_place(value, slider.column, slider.high - slider.low)
     elif isinstance(setting, Ranged):
-        state |= _slider_state(setting, value, dial)
+        state |= _slider_state(setting, value, slider)
     return state
 
 
@@ -189,33 +189,33 @@ def _typeable(number: float, *, exact: bool) -> str:
     return re.sub(r"e\+?(-?)0*", r"e\1", text)
 
 
-def _slider_state(setting: Ranged[Any], value: Any, dial: SliderRange | None) -> Plain:
-    state: Plain = {"rule": value if isinstance(value, str) else "", "unit": "", "dial": None}
-    if dial is None and (setting.rules or isinstance(setting, Position)):
+def _slider_state(setting: Ranged[Any], value: Any, slider: SliderRange | None) -> Plain:
+    state: Plain = {"rule": value if isinstance(value, str) else "", "unit": "", "bounds": None}
+    if slider is None and (setting.rules or isinstance(setting, Position)):
         return state
-    dial = dial or SliderRange(setting.low, setting.high)
-    number = value if dial.value is None else dial.value
+    slider = slider or SliderRange(setting.low, setting.high)
+    number = value if slider.value is None else slider.value
     if not isinstance(number, int | float):
-        number = dial.low if setting.log else (dial.low + dial.high) / 2
-    elif dial.column and dial.column.is_date and isinstance(setting, Position):
-        state["text"] = format_place(number, dial.column, dial.high - dial.low)
+        number = slider.low if setting.log else (slider.low + slider.high) / 2
+    elif slider.column and slider.column.is_date and isinstance(setting, Position):
+        state["text"] = format_place(number, slider.column, slider.high - slider.low)
     elif isinstance(setting, Count):
         state["text"] = str(round(number))
     else:
         state["text"] = _typeable(number, exact=number == value)
-    if dial.column and dial.column.is_date and isinstance(setting, Positive):
+    if slider.column and slider.column.is_date and isinstance(setting, Positive):
         state["unit"] = "days"
 
-    low, high, step = float(dial.low), float(dial.high), 1.0
+    low, high, step = float(slider.low), float(slider.high), 1.0
     if setting.log and not isinstance(setting, Count):
         low, high = (float(f"{end:.3g}") for end in (low, high))
     elif not isinstance(setting, Count):
-        step = 10.0**-dial.decimals
+        step = 10.0**-slider.decimals
         low, high = (
-            round(end * step, dial.decimals)
+            round(end * step, slider.decimals)
             for end in (ceil(low / step - 1e-6), floor(high / step + 1e-6))
         )
-    marks = [[setting.rules.get(name, name), float(at)] for name, at in dial.marks.items()]
+    marks = [[setting.rules.get(name, name), float(at)] for name, at in slider.marks.items()]
     return state | {
-        "dial": {"low": low, "high": high, "step": step, "value": float(number), "marks": marks}
+        "bounds": {"low": low, "high": high, "step": step, "value": float(number), "marks": marks}
     }

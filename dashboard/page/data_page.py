@@ -19,7 +19,7 @@ ROWS_SHOWN, COLUMNS_SHOWN = 100, 40
 _BINS, _LEVELS_DRAWN, _LEVELS_OFFERED, _LONGEST_CELL, _NAMES_OFFERED = 24, 12, 200, 60, 500
 
 
-class Window(NamedTuple):
+class TableWindow(NamedTuple):
     """The first row and column in view, counted from 0."""
 
     row: int = 0
@@ -37,7 +37,7 @@ def summary(lab: Lab) -> str:
     return " ".join([size, *table.remarks])
 
 
-def window_on(lab: Lab, window: Window) -> Plain:
+def window_on(lab: Lab, window: TableWindow) -> Plain:
     table = lab.table
     row = _page_start(window.row, table.rows, ROWS_SHOWN)
     first = _page_start(window.column, len(table.every), COLUMNS_SHOWN)

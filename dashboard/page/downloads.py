@@ -16,9 +16,9 @@ _LONGEST_STEM = 60
 
 
 def exported(
-    lab: Lab, ghost: PinnedResult | None, wanted: Collection[str]
+    lab: Lab, pinned_result: PinnedResult | None, wanted: Collection[str]
 ) -> tuple[dict[str, Any], list[tuple[str, bytes]]]:
-    files, prefix = list(files_of(lab, ghost)), _prefix(lab)
+    files, prefix = list(files_of(lab, pinned_result)), _prefix(lab)
     saved_as = {file.name: prefix + file.name for file in files}
     # The script reads a file, which the visitor lacks if it was pasted or is the course's.
     if (source := lab.source.opened_file) and (source.is_pasted or lab.source.data != UPLOAD):

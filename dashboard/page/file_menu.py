@@ -2,16 +2,16 @@
 
 from ..core.source import UPLOAD
 from .controls import Plain
+from .lab_session import LabSession
 from .left_labs import upload_named
 from .opened_files import title_of
-from .visit import Visit
 
 
 def with_files(
-    specs: list[Plain], states: dict[str, Plain], visit: Visit
+    specs: list[Plain], states: dict[str, Plain], session: LabSession
 ) -> tuple[list[Plain], dict[str, Plain]]:
     """Return the controls, with the files in the Data menu and a word on how long one is kept."""
-    lab, labels = visit.lab, visit.files.labels
+    lab, labels = session.lab, session.files.labels
     options = [[upload_named(key), labels[key]] for key in sorted(labels, key=labels.__getitem__)]
     if lab.source.awaits_file:
         options.append([UPLOAD, f"{title_of(lab.source.file or 'Your file')} (not open)"])
@@ -27,9 +27,9 @@ def with_files(
         return specs, states
     if lab.source.opened_file.path:
         kept = ""
-    elif visit.fingerprint in dict(visit.files.to_store()):
+    elif session.fingerprint in dict(session.files.to_store()):
         kept = "This browser tab keeps the table until you close it."
     else:
         kept = "This table is too large for the browser tab, so a reload will ask for it again."
     about = f"{states['data']['about']} {kept}".strip()
-    return specs, states | {"data": {"text": upload_named(visit.fingerprint), "about": about}}
+    return specs, states | {"data": {"text": upload_named(session.fingerprint), "about": about}}

@@ -9,8 +9,8 @@ from ...engine.errors import counted, quoted
 from ..core.lab import Lab
 from ..core.source_stages import MissingFile
 from ..plots.arranging import shortened
+from .lab_session import LabSession
 from .opened_files import PASTED_NAME
-from .visit import Visit
 
 Offer = tuple[str, dict[str, Any]]
 """A button's label, and the request that it makes."""
@@ -44,9 +44,9 @@ def notice_note(lab: Lab, notice: Notice) -> Note:
     return "notice", notice.message, _offers(lab, notice)
 
 
-def preparation_notes(visit: Visit) -> list[Note]:
+def preparation_notes(session: LabSession) -> list[Note]:
     """Say so if a file may be taken for another one, whose preparation it did not get."""
-    if not (other := visit.other_table) or visit.lab.source.preparation:
+    if not (other := session.other_table) or session.lab.source.preparation:
         return []
     name = "the pasted table" if other.file == PASTED_NAME else f"the earlier {quoted(other.file)}"
     said = f"This table differs from {name}, so it starts without that table’s preparation."

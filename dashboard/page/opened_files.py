@@ -75,10 +75,10 @@ class OpenedFiles:
 
     def to_store(self) -> list[tuple[str, str]]:
         """Return the files that fit in the tab, latest first, with the texts that it lacks."""
-        fitting, room = [], _TAB_CHARACTERS
+        fitting, page_state = [], _TAB_CHARACTERS
         for fingerprint, file in reversed(self._files.items()):
-            if 0 < len(file.text) <= room:
-                room -= len(file.text)
+            if 0 < len(file.text) <= page_state:
+                page_state -= len(file.text)
                 fitting.append((fingerprint, "" if fingerprint in self.in_tab else file.text))
         return fitting
 

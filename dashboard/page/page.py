@@ -10,9 +10,9 @@ from ..plots.live import LiveFigures
 from . import capacity
 from .failures import attempt
 from .job import Job
+from .page_state import PageState
 from .requests import Request
 from .result_memory import ResultMemory
-from .room import Room
 from .screen import Screen
 from .shell import shell
 from .steps import Parts, Step, Stepper
@@ -23,7 +23,7 @@ _WHEN_SLOW = 0.1
 
 
 class Page:
-    """The screen and the figures, kept in step with a room.
+    """The screen and the figures, kept in step with a `PageState`.
 
     A step that outlasts `patience` seconds goes on in the background. The browser then polls for
     it, or sends a newer request, which drops it. With no patience given, every step is awaited.
@@ -42,9 +42,9 @@ class Page:
             self.receive({"kind": "link", "query": link, "id": 0})
 
     @property
-    def room(self) -> Room:
+    def page_state(self) -> PageState:
         assert self._stepper
-        return self._stepper.room
+        return self._stepper.page_state
 
     def template(self, page: str) -> pn.Template:
         return shell(page, screen=self.screen)
@@ -97,11 +97,11 @@ class Page:
         return (self._draw(stepper, job.outcome) if job.outcome else {}) | {"working": {}}
 
     def _draw(self, stepper: Stepper, step: Step) -> Parts:
-        def ink() -> None:
+        def patch() -> None:
             if step.plots is not None:
-                step.parts["ink"] = self.figures.show(step.plots, step.scene)
+                step.parts["patches"] = self.figures.show(step.plots, step.scene)
 
-        if failure := attempt(ink):
+        if failure := attempt(patch):
             stepper.refuse(step, failure)
         for name, content in step.downloads:
             self.screen.hand_over(name, content)

@@ -12,7 +12,7 @@ from .controls import nearest
 
 
 def pointed(
-    request: Mapping[str, Any], plot: Plot, lab: Lab, dials: Mapping[str, SliderRange]
+    request: Mapping[str, Any], plot: Plot, lab: Lab, sliders: Mapping[str, SliderRange]
 ) -> Fields:
     if not (place := _place([request.get("x"), request.get("y")], plot)):
         return {}
@@ -24,7 +24,9 @@ def pointed(
         return edits.dragged(index, x, y) if edits.dragged and isinstance(index, int) else {}
     settings = lab.settings()
     return {
-        name: [nearest(settings[name], dials.get(name), at)] if isinstance(at, int | float) else at
+        name: [nearest(settings[name], sliders.get(name), at)]
+        if isinstance(at, int | float)
+        else at
         for name, at in plot.tapped(x, y).items()
         if name in settings
     }

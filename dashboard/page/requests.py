@@ -1,4 +1,4 @@
-"""What each of the browser's requests does to the room."""
+"""What each of the browser's requests does to the state of the page."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,9 +9,9 @@ from ..core.table_settings import PREPARATION
 from ..core.view import SliderRange
 from ..plots.marks import Plot
 from .controls import by_hand
-from .data_page import Window
+from .data_page import TableWindow
+from .page_state import DATA_PAGE, HOME, PRESENT, PageState
 from .pointer import pointed
-from .room import DATA_PAGE, HOME, PRESENT, Room
 from .tab_storage import resume
 from .upload import Upload
 
@@ -21,12 +21,12 @@ Request = Mapping[str, Any]
 class Requests:
     """It also holds what the requests since the last answer have left to be said."""
 
-    def __init__(self, room: Room) -> None:
-        self._room, self.upload = room, Upload()
-        self.dials: Mapping[str, SliderRange] = {}
+    def __init__(self, page_state: PageState) -> None:
+        self._page_state, self.upload = page_state, Upload()
+        self.sliders: Mapping[str, SliderRange] = {}
         self.plots: Mapping[str, Plot] = {}
         """These two are what the visitor has before them."""
-        self.window = Window()
+        self.window = TableWindow()
         self.answered()
 
     def answered(self) -> None:
@@ -41,27 +41,27 @@ class Requests:
         self.shared_from = self.shared_zoom = ""
 
     def carry_out(self, request: Request) -> None:
-        visit = self._room.visit
+        session = self._page_state.session
         match request:
-            case {"kind": "set", "lab": visit.lab.key, "name": str(name), "texts": [_, *_]}:
+            case {"kind": "set", "lab": session.lab.key, "name": str(name), "texts": [_, *_]}:
                 self._set({name: request["texts"]})
-            case {"kind": "tap" | "drag", "lab": visit.lab.key, "name": str(name)}:
+            case {"kind": "tap" | "drag", "lab": session.lab.key, "name": str(name)}:
                 plot = self.plots.get(name)
-                if plot and (fields := pointed(request, plot, visit.lab, self.dials)):
+                if plot and (fields := pointed(request, plot, session.lab, self.sliders)):
                     self._set(fields)
             case {"kind": "link", "query": str(query)}:
                 self.cause = ""
-                self.problems += self._room.open_link(query)
+                self.problems += self._page_state.open_link(query)
             case {"kind": "resume", "query": str(query)}:
                 self.cause = ""
-                self.problems += resume(self._room, request, query)
-            case {"kind": "check"} if self._room.sitting:
+                self.problems += resume(self._page_state, request, query)
+            case {"kind": "check"} if self._page_state.lesson_progress:
                 self.cause = ""  # Back undoes the attempt, and its verdict with it
-                self._room.sitting.check(visit.lab)
+                self._page_state.lesson_progress.check(session.lab)
             case {"kind": "browse", "row": int(row), "column": int(column)}:
-                self.window = Window(row, column)
+                self.window = TableWindow(row, column)
             case {"kind": "export", "names": [*names]}:
-                self.exports, self._room.page = [*(self.exports or ()), *names], ""
+                self.exports, self._page_state.page = [*(self.exports or ()), *names], ""
             case {"kind": "share", "base": str(base)}:
                 self.shared_from, self.shared_zoom = base, str(request.get("zoom", ""))
             case _:
@@ -71,53 +71,53 @@ class Requests:
                 )
 
     def _set(self, fields: Fields) -> None:
-        visit = self._room.visit
+        session = self._page_state.session
         self.cause = "step" if "data" in fields else f"setting {next(iter(fields))}"
-        self.problems += visit.change(by_hand(visit.lab, fields, self.dials))
+        self.problems += session.change(by_hand(session.lab, fields, self.sliders))
 
     def _move(self, request: Request) -> list[str]:
-        room = self._room
+        page_state = self._page_state
         match request:
             case {"kind": "lab", "key": str(key)} if key in all_labs():
-                room.page = ""
-                return room.visit.switch_to(key)
+                page_state.page = ""
+                return page_state.session.switch_to(key)
             case {"kind": "page", "page": page} if page in (HOME, DATA_PAGE):
-                room.page, room.unopened = page, ""
+                page_state.page, page_state.unopened = page, ""
                 if page == HOME:
-                    room.leave_lesson()
+                    page_state.leave_lesson()
             case {"kind": "afresh"}:
-                return room.visit.start_afresh()
+                return page_state.session.start_afresh()
         return []
 
     def _prepare(self, request: Request) -> list[str]:
-        visit = self._room.visit
+        session = self._page_state.session
         match request:
             case {"kind": "file"} if source := self.upload.add(request):
-                self.window = Window()
-                return self._room.take_upload(source)
+                self.window = TableWindow()
+                return self._page_state.take_upload(source)
             case {"kind": "add", "name": str(name), "texts": [*texts]} if name in PREPARATION:
-                return visit.add_steps(name, texts)
+                return session.add_steps(name, texts)
             case {"kind": "remove", "name": str(name), "text": str(text)} if name in PREPARATION:
-                return visit.remove_step(name, text)
+                return session.remove_step(name, text)
             case {"kind": "same preparation"}:
-                return visit.take_offered_steps()
+                return session.take_offered_steps()
             case {"kind": "leave out"}:
-                return visit.leave_out_picked()
+                return session.leave_out_picked()
         return []
 
     def _teach(self, request: Request) -> list[str]:
-        room = self._room
+        page_state = self._page_state
         match request:
             case {"kind": "pin"}:
-                room.toggle_pin()
+                page_state.toggle_pin()
             case {"kind": "present"}:
-                room.mode = "" if room.mode else PRESENT
+                page_state.mode = "" if page_state.mode else PRESENT
             case {"kind": "lesson", "place": ""}:
-                room.leave_lesson()
+                page_state.leave_lesson()
             case {"kind": "lesson", "place": str(place)}:
-                return room.go_to_step(place)
+                return page_state.go_to_step(place)
             case {"kind": "choose", "index": int(index)}:
-                return room.choose(index)
+                return page_state.choose(index)
             case {"kind": "solution"}:
-                return room.show_solution()
+                return page_state.show_solution()
         return []

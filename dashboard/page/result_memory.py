@@ -42,7 +42,7 @@ class ResultMemory:
             return None
         try:
             if self._has_results:
-                self._stepper.room.visit.lab.release()
+                self._stepper.page_state.session.lab.release()
                 self._held, self._has_results = self._measure(), False
                 self._measured_at = float("-inf")
             return self._held
@@ -50,5 +50,5 @@ class ResultMemory:
             self._in_use.release()
 
     def _measure(self) -> Footprint:
-        lab = self._stepper.room.visit.lab
+        lab = self._stepper.page_state.session.lab
         return footprint([self._stepper, self._figures, *lab.cached_values()])

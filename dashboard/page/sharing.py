@@ -8,21 +8,21 @@ import segno
 from ..core.link import to_query
 from ..core.source import UPLOAD
 from ..core.table_settings import PREPARATION
-from .room import Room
+from .page_state import PageState
 
 _LONGEST_IN_A_CODE = 1200
 """Beyond this a phone cannot read the code from a screen."""
 
 
-def shared(room: Room, base: str, zoom: str) -> dict[str, Any]:
+def shared(page_state: PageState, base: str, zoom: str) -> dict[str, Any]:
     """`base` is the page's address as the visitor's browser has it, and `zoom` its fields."""
-    lab, link = room.visit.lab, base + room.shared_query + zoom
-    is_lab = not room.page
+    lab, link = page_state.session.lab, base + page_state.shared_query + zoom
+    is_lab = not page_state.page
     return {
         "link": link,
         "code": _code(link) if len(link) <= _LONGEST_IN_A_CODE else None,
-        "lacks_file": lab.source.data == UPLOAD and bool(room.query),
-        "step": _as_step(room) if is_lab else "",
+        "lacks_file": lab.source.data == UPLOAD and bool(page_state.query),
+        "step": _as_step(page_state) if is_lab else "",
     }
 
 
@@ -32,13 +32,13 @@ def _code(link: str) -> list[str]:
     return ["".join("01"[bool(dark)] for dark in row) for row in rows]
 
 
-def _as_step(room: Room) -> str:
-    lab = room.visit.lab
+def _as_step(page_state: PageState) -> str:
+    lab = page_state.session.lab
     lines = [f"## {lab.title}", f"link: {to_query(lab)}"]
-    if room.ghost:
+    if page_state.pinned_result:
         pairs = [
             text.partition("=")[::2]
-            for text in room.ghost.to_texts(lab)
+            for text in page_state.pinned_result.to_texts(lab)
             if "=" in text or text in PREPARATION
         ]
         lines.append(f"pin: {urlencode(pairs)}".strip())

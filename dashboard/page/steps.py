@@ -20,8 +20,8 @@ from .downloads import exported
 from .failures import attempt
 from .file_menu import with_files
 from .notes import notice_note, preparation_notes, refusal_card, rows_note
+from .page_state import DATA_PAGE, HOME, PRESENT, PageState
 from .requests import Request, Requests
-from .room import DATA_PAGE, HOME, PRESENT, Room
 from .sharing import shared
 from .tab_storage import to_store
 
@@ -40,13 +40,13 @@ class Step:
 
 
 class Stepper:
-    """A room, and what of it is on the screen. One thread at a time may use it."""
+    """The state of a page, and what of it is on the screen. One thread at a time may use it."""
 
     def __init__(self, upload: Source | None = None) -> None:
-        self.room = Room(upload)
+        self.page_state = PageState(upload)
         self.meanwhile: Parts = {}
         """The frame of a lab that was just entered, to show while its first result is awaited."""
-        self._requests = Requests(self.room)
+        self._requests = Requests(self.page_state)
         self._framed: Lab | None = None
         self._jumps = 0
         self._changing = Progress()
@@ -61,36 +61,36 @@ class Stepper:
 
     def take(self, requests: Sequence[Request]) -> Step:
         """A newer request can drop the computation, but the changes are made in full."""
-        self.meanwhile, room, asked = {}, self.room, self._requests
+        self.meanwhile, page_state, asked = {}, self.page_state, self._requests
         with watched(self._changing):
             for request in requests:
                 self._noting_failure(partial(asked.carry_out, request))
-        if room.visit.lab is not self._framed:
-            self._framed, asked.dials, asked.plots = room.visit.lab, {}, {}
+        if page_state.session.lab is not self._framed:
+            self._framed, asked.sliders, asked.plots = page_state.session.lab, {}, {}
             attempt(lambda: setattr(self, "meanwhile", self._frame({})))
 
         step = Step({"reading": "", "formula": "", "notes": [], "refusal": {}, "exports": {}})
-        dials: dict[str, SliderRange] = {}
-        add = self._add_table if room.page == DATA_PAGE else self._add_result
-        if room.page != HOME and (failure := attempt(lambda: add(step, dials))):
+        sliders: dict[str, SliderRange] = {}
+        add = self._add_table if page_state.page == DATA_PAGE else self._add_result
+        if page_state.page != HOME and (failure := attempt(lambda: add(step, sliders))):
             self.refuse(step, failure)
         if asked.exports is not None and (failure := attempt(lambda: self._export(step))):
             step.parts["exports"] = {"problem": str(failure)}
-        self._noting_failure(lambda: step.parts.update(self._frame(dials), **self._around()))
+        self._noting_failure(lambda: step.parts.update(self._frame(sliders), **self._around()))
         problems = asked.problems[:_MOST_PROBLEMS]
-        offer = preparation_notes(room.visit) if room.page != HOME else []
+        offer = preparation_notes(page_state.session) if page_state.page != HOME else []
         step.parts["notes"][:0] = [*(("problem", problem, []) for problem in problems), *offer]
-        asked.dials = dials
+        asked.sliders = sliders
         return step
 
     def refuse(self, step: Step, refusal: Refusal) -> None:
-        step.parts["refusal"] = refusal_card(self.room.visit.lab, refusal)
+        step.parts["refusal"] = refusal_card(self.page_state.session.lab, refusal)
 
     def shown(self, step: Step) -> None:
         """After a refusal the plots from before still take drags, so one can leave its cause."""
         self._requests.answered()
         if "tables" in step.parts:
-            self.room.visit.files.in_tab = {key for key, _ in step.parts["tables"]}
+            self.page_state.session.files.in_tab = {key for key, _ in step.parts["tables"]}
         if step.plots is not None:
             self._requests.plots = {plot.name: plot for plot in step.plots}
 
@@ -98,29 +98,31 @@ class Stepper:
         if failure := attempt(action):
             self._requests.problems.append(str(failure))
 
-    def _add_result(self, step: Step, dials: dict[str, SliderRange]) -> None:
-        lab = self.room.visit.lab
+    def _add_result(self, step: Step, sliders: dict[str, SliderRange]) -> None:
+        lab = self.page_state.session.lab
         # An open question may be why the lab has too few columns, so it shows beside a refusal too.
         doubts = [*lab.table.questions, *lab.source.remedies]
         step.parts["notes"] = [notice_note(lab, doubt) for doubt in doubts]
-        dials.update(lab.sliders())
+        sliders.update(lab.sliders())
         view = lab.view()
         notes = [rows_note(lab)] if lab.reads_table else []
         notes += [notice_note(lab, notice) for notice in lab.notices()]
-        if ghost := self.room.ghost:
+        if pinned_result := self.page_state.pinned_result:
             try:
-                view = ghost.drawn_in(view, lab)
-                notes.insert(1, ("pinned", ghost.said(lab), []))
+                view = pinned_result.drawn_in(view, lab)
+                notes.insert(1, ("pinned", pinned_result.said(lab), []))
             except Refusal as refusal:
                 notes.insert(1, ("notice", str(refusal), []))
         step.parts |= view_parts(view) | {"notes": notes}
-        step.plots = list(map(emboldened, view.plots)) if self.room.mode == PRESENT else view.plots
+        step.plots = (
+            list(map(emboldened, view.plots)) if self.page_state.mode == PRESENT else view.plots
+        )
         # A jump, as to a lesson's next state, is no drag: the axes need not hold still for it.
         self._jumps += self._requests.cause == "step"
         step.scene = lab.scene(), self._jumps
 
     def _add_table(self, step: Step, _: dict[str, SliderRange]) -> None:
-        lab = self.room.visit.lab
+        lab = self.page_state.session.lab
         step.parts |= {
             "table": data_page.window_on(lab, self._requests.window),
             "reading": data_page.summary(lab),
@@ -128,36 +130,42 @@ class Stepper:
         }
 
     def _export(self, step: Step) -> None:
-        room, wanted = self.room, self._requests.exports or ()
-        step.parts["exports"], step.downloads = exported(room.visit.lab, room.ghost, wanted)
+        page_state, wanted = self.page_state, self._requests.exports or ()
+        step.parts["exports"], step.downloads = exported(
+            page_state.session.lab, page_state.pinned_result, wanted
+        )
 
     def _around(self) -> Parts:
-        room, base = self.room, self._requests.shared_from
+        page_state, base = self.page_state, self._requests.shared_from
         return {
             "refused_upload": self._requests.upload.refused,
-            "lesson": room.sitting.panel() if room.sitting else {},
-            "share": shared(room, base, self._requests.shared_zoom) if base else {},
+            "lesson": page_state.lesson_progress.panel() if page_state.lesson_progress else {},
+            "share": shared(page_state, base, self._requests.shared_zoom) if base else {},
         }
 
-    def _frame(self, dials: Mapping[str, SliderRange]) -> Parts:
-        room, lab = self.room, self.room.visit.lab
-        title = {HOME: "", DATA_PAGE: "Data · "}.get(room.page, f"{lab.title} · ")
+    def _frame(self, sliders: Mapping[str, SliderRange]) -> Parts:
+        page_state, lab = self.page_state, self.page_state.session.lab
+        title = {HOME: "", DATA_PAGE: "Data · "}.get(page_state.page, f"{lab.title} · ")
         parts = {
             "lab": lab.key,
-            "room": {"page": room.page, "mode": room.mode, "is_pinned": bool(room.ghost)},
+            "display": {
+                "page": page_state.page,
+                "mode": page_state.mode,
+                "is_pinned": bool(page_state.pinned_result),
+            },
             "address": {
-                "query": room.query,
+                "query": page_state.query,
                 "cause": self._requests.cause,
                 "title": f"{title}Smoothlab",
             },
-            **to_store(room),
+            **to_store(page_state),
         }
-        if room.page == DATA_PAGE:
-            specs, states = with_files(*describe_data(lab), room.visit)
+        if page_state.page == DATA_PAGE:
+            specs, states = with_files(*describe_data(lab), page_state.session)
             return parts | {"heading": data_page.heading(lab), "specs": specs, "states": states}
-        if room.page == HOME:
+        if page_state.page == HOME:
             return parts | {"specs": [], "states": {}}
-        specs, states = with_files(*describe(lab, dials), room.visit)
-        if room.sitting:
-            specs = for_a_lesson(specs, room.sitting.staged.controls)
+        specs, states = with_files(*describe(lab, sliders), page_state.session)
+        if page_state.lesson_progress:
+            specs = for_a_lesson(specs, page_state.lesson_progress.staged.controls)
         return parts | {"heading": heading(lab), "specs": specs, "states": states}

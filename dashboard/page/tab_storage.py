@@ -10,34 +10,34 @@ from typing import Any
 
 from ...engine import Refusal
 from .opened_files import MOST_FILES
-from .room import Room
+from .page_state import PageState
 
 _VERSION = 1
 """Of the stored visit. The links in it have their own, and are migrated like any other."""
 
 
-def to_store(room: Room) -> dict[str, Any]:
+def to_store(page_state: PageState) -> dict[str, Any]:
     """Return the parts that `storage.js` stores."""
-    visit = room.visit
+    session = page_state.session
     stored = {
         "version": _VERSION,
-        "links": visit.left.links,
-        "is_data_chosen": visit.is_data_chosen,
-        "columns": dict(visit.columns_chosen),
-        "answered_steps": dict(room.answered_steps),
+        "links": session.left.links,
+        "is_data_chosen": session.is_data_chosen,
+        "columns": dict(session.columns_chosen),
+        "answered_steps": dict(page_state.answered_steps),
     }
-    return {"visit": stored, "tables": visit.files.to_store()}
+    return {"visit": stored, "tables": session.files.to_store()}
 
 
-def resume(room: Room, stored: Mapping[str, Any], query: str) -> list[str]:
+def resume(page_state: PageState, stored: Mapping[str, Any], query: str) -> list[str]:
     """Take back what the tab stored, and open the address. What is damaged is passed over."""
     for text in stored.get("tables", [])[:MOST_FILES][::-1]:
         with suppress(ValueError):
-            room.visit.files.restore(text)
-    visit = None
+            page_state.session.files.restore(text)
+    session = None
     with suppress(ValueError):
-        visit = json.loads(stored.get("visit") or "null")
-    match visit, stored.get("address"):
+        session = json.loads(stored.get("visit") or "null")
+    match session, stored.get("address"):
         case {
             "version": 1,
             "links": [*links],
@@ -45,16 +45,16 @@ def resume(room: Room, stored: Mapping[str, Any], query: str) -> list[str]:
             "columns": dict(columns),
             "answered_steps": {**steps},
         }, str(address) if _is_texts([*links, *steps.values()]) and _is_columns(columns):
-            room.visit.left.restore(links)
-            room.answered_steps = {str(place): str(link) for place, link in steps.items()}
+            page_state.session.left.restore(links)
+            page_state.answered_steps = {str(place): str(link) for place, link in steps.items()}
             # The tab's last lab is the present one, even if the address now leads elsewhere.
             with suppress(Refusal):
-                problems = room.open_link(address)
-                room.visit.is_data_chosen = is_data_chosen
-                room.visit.columns_chosen = columns
+                problems = page_state.open_link(address)
+                page_state.session.is_data_chosen = is_data_chosen
+                page_state.session.columns_chosen = columns
                 if address == query:
                     return problems
-    return room.open_link(query)
+    return page_state.open_link(query)
 
 
 def _is_texts(value: object) -> bool:

@@ -12,7 +12,7 @@ from .elements import Columns, columns
 from .marks import Axis, Mark, Plot, Points
 from .styling import label_length, left_margin, log_ticks
 
-Ink = dict[str, Any]
+FigurePatch = dict[str, Any]
 """What the page's script writes to one figure."""
 
 _LONG_LABEL = 8
@@ -67,14 +67,16 @@ class LivePlot:
             links.setdefault(axis.link, LiveAxis(axis)) if axis.link else LiveAxis(axis)
             for axis in (plot.x, plot.y)
         ]
-        self._frame: Ink = {}
-        self._layers: list[tuple[Mark | None, Columns, Ink]] = [(None, {}, {})] * len(plot.marks)
+        self._frame: FigurePatch = {}
+        self._layers: list[tuple[Mark | None, Columns, FigurePatch]] = [(None, {}, {})] * len(
+            plot.marks
+        )
 
-    def ink(self, plot: Plot, margin: int, *, refit: bool) -> Ink:
-        axes = [_axis_ink(*pair) for pair in zip((plot.x, plot.y), self.axes, strict=True)]
+    def patch(self, plot: Plot, margin: int, *, refit: bool) -> FigurePatch:
+        axes = [_axis_patch(*pair) for pair in zip((plot.x, plot.y), self.axes, strict=True)]
         is_short = plot.x.is_short or label_length(plot.x) >= _LONG_LABEL
         frame = {"axes": axes, "margin": margin, "most_ticks": 3 if is_short else 6}
-        ink: Ink = {"layers": {}} | ({} if frame == self._frame else {"frame": frame})
+        patch: FigurePatch = {"layers": {}} | ({} if frame == self._frame else {"frame": frame})
         self._frame = frame
         for index, (mark, (old, sent, looked)) in enumerate(
             zip(plot.marks, self._layers, strict=True)
@@ -84,9 +86,9 @@ class LivePlot:
             data, look = columns(mark, plot.x, plot.y), _look(plot, mark)
             changed = {k: v for k, v in data.items() if k not in sent or not _same(v, sent[k])}
             if changed or look != looked:
-                ink["layers"][index] = {"data": changed} | ({} if look == looked else look)
+                patch["layers"][index] = {"data": changed} | ({} if look == looked else look)
             self._layers[index] = mark, data, look
-        return ink
+        return patch
 
 
 class LiveFigures:
@@ -97,7 +99,7 @@ class LiveFigures:
         self._structure: list[object] = []
         self._scene: Hashable = None
 
-    def show(self, plots: Sequence[Plot], scene: Hashable = None) -> list[Ink]:
+    def show(self, plots: Sequence[Plot], scene: Hashable = None) -> list[FigurePatch]:
         """The axes start afresh when the `scene`, the data in view, changes."""
         wanted, links = [structure(plot) for plot in plots], dict[str, LiveAxis]()
         # If this fails half way, the browser has been sent nothing, and the next step starts anew.
@@ -108,29 +110,34 @@ class LiveFigures:
         for live, plot in pairs:
             for held, axis in zip(live.axes, (plot.x, plot.y), strict=True):
                 held.show(axis, refit=refit)
-        inks = []
+        patches = []
         for live, plot in pairs:
             linked = [other for other in plots if plot.x.link and other.x.link == plot.x.link]
-            ink = {"name": plot.name} | live.ink(plot, left_margin(linked or [plot]), refit=refit)
+            patch = {"name": plot.name} | live.patch(
+                plot, left_margin(linked or [plot]), refit=refit
+            )
             if is_new:
-                ink |= {"blueprint": blueprint(plot), "links": [plot.x.link, plot.y.link]}
-            inks.append(ink)
+                patch |= {"blueprint": blueprint(plot), "links": [plot.x.link, plot.y.link]}
+            patches.append(patch)
         self._structure, self._scene = wanted, scene
-        return inks
+        return patches
 
 
-def _axis_ink(axis: Axis, held: LiveAxis) -> Ink:
-    ink: Ink = {"range": [float(end * axis.per_unit) for end in held.limits], "label": axis.label}
+def _axis_patch(axis: Axis, held: LiveAxis) -> FigurePatch:
+    patch: FigurePatch = {
+        "range": [float(end * axis.per_unit) for end in held.limits],
+        "label": axis.label,
+    }
     if axis.ticks is not None:
-        return ink | {
+        return patch | {
             "ticks": [float(at) for at, _ in axis.ticks],
             "names": [name for _, name in axis.ticks],
         }
-    return ink | {"ticks": log_ticks(*held.limits)} if axis.scale == "log" else ink
+    return patch | {"ticks": log_ticks(*held.limits)} if axis.scale == "log" else patch
 
 
-def _look(plot: Plot, mark: Mark) -> Ink:
-    look: Ink = {"name": _layer_name(plot, mark)}
+def _look(plot: Plot, mark: Mark) -> FigurePatch:
+    look: FigurePatch = {"name": _layer_name(plot, mark)}
     if isinstance(mark, Points):
         look["glyph"] = {"size": float(mark.size), "fill_alpha": float(mark.opacity)}
     return look

@@ -16,7 +16,7 @@ from tornado.ioloop import PeriodicCallback
 from ...datasets import Source
 from ..page.internals import Connection, use_local_style_sheets
 from ..page.page import Page
-from ..page.room import HOME
+from ..page.page_state import HOME
 from .logs import keep_data_out_of_logs
 
 _PATIENCE = 0.12

@@ -15,8 +15,9 @@ PASTE = """(text) => {
     document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}))
 }"""
 SHOWN = """() => {
-    const {heading, states, reading, notes, sheets, lesson, refusal, room, table} = smoothlab.parts
-    const result = room.page ? [table] : [sheets, lesson]
+    const {heading, states, reading, notes, sheets, lesson, refusal, display, table} =
+        smoothlab.parts
+    const result = display.page ? [table] : [sheets, lesson]
     return [location.search, heading, states, reading, notes, refusal, ...result]
 }"""
 RANGES = """() => {

@@ -64,8 +64,8 @@ def moves(lab):
             yield from ((name, serialize(value)) for value in setting.options)
         if isinstance(setting, Ranged):
             yield from ((name, rule) for rule in setting.rules)
-        if isinstance(setting, Ranged) and (dial := states[name].get("dial")):
-            yield from ((name, serialize(dial[end])) for end in ("low", "high"))
+        if isinstance(setting, Ranged) and (slider := states[name].get("bounds")):
+            yield from ((name, serialize(slider[end])) for end in ("low", "high"))
 
 
 def rendered(lab):
@@ -76,7 +76,7 @@ def rendered(lab):
         assert plot.name in view.layout and plot.title
         for axis in (plot.x, plot.y):
             assert np.isfinite([axis.low, axis.high]).all() and axis.low != axis.high
-    for sheet in view.sheets:
+    for sheet in view.tables:
         assert sheet.name in view.layout
         assert {len(row) for row in (*sheet.rows, *sheet.footer)} <= {len(sheet.header)}
     marks = [
@@ -88,11 +88,11 @@ def rendered(lab):
         for mark in plot.marks
     ]
     assert "nan" not in view.reading.lower().split()
-    return controls, view.reading, repr(marks), view.sheets, lab.notices()
+    return controls, view.reading, repr(marks), view.tables, lab.notices()
 
 
 def exported_table(lab, name):
-    [table] = [table for table in lab.get("tables") if table.name == name]
+    [table] = [table for table in lab.get("exports") if table.name == name]
     return pd.DataFrame(dict(table.columns))
 
 

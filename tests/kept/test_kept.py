@@ -12,7 +12,7 @@ from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.lessons.checking import mistakes_in
 from smoothlab.dashboard.lessons.library import place_named
 from smoothlab.dashboard.lessons.staging import Staged
-from smoothlab.dashboard.page.room import Room
+from smoothlab.dashboard.page.page_state import PageState
 
 FOLDER = Path(__file__).parent
 LINKS, DEFAULTS, CHANGED_IN_2 = (
@@ -23,13 +23,13 @@ LINKS, DEFAULTS, CHANGED_IN_2 = (
 
 @pytest.mark.parametrize("link", LINKS)
 def test_a_link_gives_the_numbers_that_it_gave(link):
-    room = Room()
-    assert room.open_link(link) == []
-    (_, names), (_, values) = summary(room.visit.lab).columns
+    page_state = PageState()
+    assert page_state.open_link(link) == []
+    (_, names), (_, values) = summary(page_state.session.lab).columns
     found = dict(zip(names, values, strict=True))
     for name, kept in LINKS[link].items():
         assert found[name] == (kept if isinstance(kept, str) else pytest.approx(kept, rel=2e-3))
-    asked, opened = vars(Link.of(link)), vars(Link.of(room.query))
+    asked, opened = vars(Link.of(link)), vars(Link.of(page_state.query))
     assert all(opened[part] == asked[part] for part in asked if asked[part] and part != "fields")
 
 
@@ -47,7 +47,7 @@ def test_a_short_link_means_what_it_meant(version, key):
 
 def test_a_link_from_a_later_release_says_so():
     with pytest.raises(ValueError, match="of version “99”.*Use a newer release"):
-        Room().open_link("?v=99&lab=density")
+        PageState().open_link("?v=99&lab=density")
 
 
 def test_the_lesson(monkeypatch):

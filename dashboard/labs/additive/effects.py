@@ -139,10 +139,10 @@ def methods(methods: str, inputs: Inputs, term: str) -> str:
     )
 
 
-def tables(
-    tables: list[ExportedTable], display: Display, term: str, slices: Mapping[str, Floats]
+def exports(
+    exports: list[ExportedTable], display: Display, term: str, slices: Mapping[str, Floats]
 ) -> list[ExportedTable]:
     predictor = display.predictors[term]
     columns = [(term, predictor.in_units(predictor.grid))]
     columns += [(name.capitalize(), display.in_units(each)) for name, each in slices.items()]
-    return [*tables, ExportedTable("slices", "Each fit along one predictor", columns)]
+    return [*exports, ExportedTable("slices", "Each fit along one predictor", columns)]

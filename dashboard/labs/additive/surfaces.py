@@ -213,8 +213,8 @@ def methods(methods: str, pair: Sequence[str], columns: Sequence[str]) -> str:
     return paragraph(methods, f"Both were drawn over {named(pair)}{held}.")
 
 
-def tables(
-    tables: list[ExportedTable],
+def exports(
+    exports: list[ExportedTable],
     display: Display,
     pair: Sequence[str],
     sides: Sequence[Floats],
@@ -223,4 +223,4 @@ def tables(
     places = zip(pair, np.meshgrid(*sides), strict=True)
     columns = [(name, display.predictors[name].in_units(x.ravel())) for name, x in places]
     columns += [(name.capitalize(), display.in_units(each)) for name, each in surfaces.items()]
-    return [*tables, ExportedTable("surfaces", "Each fit over two predictors", columns)]
+    return [*exports, ExportedTable("surfaces", "Each fit over two predictors", columns)]

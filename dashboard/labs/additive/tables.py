@@ -15,7 +15,7 @@ _LOWER, _UPPER = f"{LEVEL:.0%} lower", f"{LEVEL:.0%} upper"
 _BLANKS = {"Value": np.nan, "Date": np.datetime64("NaT", "ms"), "Category": None}
 
 
-def tables(
+def exports(
     display: Display, term_curves: Curves, curve_term: str, curve: TermCurve, contrasts: Curves
 ) -> list[ExportedTable]:
     found = [_terms_table(display, term_curves), _curve_table(display, curve_term, curve)]

@@ -94,8 +94,8 @@ def methods(methods: str, null: PermutationTest) -> str:
     )
 
 
-def tables(
-    tables: list[ExportedTable], cca: CanonicalCorrelations, null: PermutationTest
+def exports(
+    exports: list[ExportedTable], cca: CanonicalCorrelations, null: PermutationTest
 ) -> list[ExportedTable]:
     beside: Columns = [
         ("Pair", np.arange(1, cca.count + 1)),
@@ -108,7 +108,7 @@ def tables(
     ]
     title = "Canonical correlations beside percentiles of shuffled rows"
     return [
-        *tables,
+        *exports,
         ExportedTable("by_chance", title, beside),
         ExportedTable("shuffles", "Canonical correlations in each shuffle", each),
     ]

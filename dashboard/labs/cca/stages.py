@@ -75,7 +75,7 @@ def methods(cca: CanonicalCorrelations, table: Table, columns: Sequence[str]) ->
     )
 
 
-def tables(cca: CanonicalCorrelations) -> list[ExportedTable]:
+def exports(cca: CanonicalCorrelations) -> list[ExportedTable]:
     left, right = cca.left, cca.right
     labels: Columns = [
         ("Column", [*left.names, *right.names]),

@@ -230,7 +230,7 @@ def notices(notices: list[Notice], left_out: str, x: str) -> list[Notice]:
 
 
 def compared(fits: Fits, scores: Scores, curves: Curves, kernels: Curves) -> Results:
-    compared = {}
+    compared: Results = {}
     for name, each in fits.items():
         matched = each.smoother.family
         assert isinstance(matched, Tunable)
@@ -286,11 +286,11 @@ def _described(pairs: Pairs, fit: Fit) -> str:
     return f"{words[0].upper()}{words[1:]}: {parameter_words(pairs, family)}"
 
 
-def tables(
-    tables: list[ExportedTable], pairs: Pairs, grid: Floats, curves: Curves
+def exports(
+    exports: list[ExportedTable], pairs: Pairs, grid: Floats, curves: Curves
 ) -> list[ExportedTable]:
     columns = [pairs.x_column(grid), *((NAMES[name], pairs.as_y(y)) for name, y in curves.items())]
-    return [*tables, ExportedTable("families", "The curve of each family", columns)]
+    return [*exports, ExportedTable("families", "The curve of each family", columns)]
 
 
 def row_values(row_values: RowValues, pairs: Pairs, model: Model, fits: Fits) -> RowValues:

@@ -115,5 +115,5 @@ def methods(methods: str, risk_methods: str, best: BestBandwidth, column: Column
     )
 
 
-def tables(risk_tables: list[ExportedTable]) -> list[ExportedTable]:
+def exports(risk_tables: list[ExportedTable]) -> list[ExportedTable]:
     return risk_tables

@@ -265,8 +265,8 @@ def methods(
     return paragraph(methods, *sentences, risk_methods, "" if is_real_data else EXCESS)
 
 
-def tables(
-    tables: list[ExportedTable], searches: dict[str, GridSearch], column: Column
+def exports(
+    exports: list[ExportedTable], searches: dict[str, GridSearch], column: Column
 ) -> list[ExportedTable]:
     grid, scores = np.hstack([(search.grid, search.scores) for search in searches.values()])
     columns: Columns = [
@@ -274,4 +274,4 @@ def tables(
         ("h in days" if column.is_date else "h", grid),
         ("Score", scores),
     ]
-    return [*tables, ExportedTable("criteria", "The cross-validation criteria against h", columns)]
+    return [*exports, ExportedTable("criteria", "The cross-validation criteria against h", columns)]

@@ -120,7 +120,7 @@ def methods(rates: ConvergenceRates, x: str, kernel_text: str, integration_text:
     )
 
 
-def tables(normal_rates: ConvergenceRates, rates: ConvergenceRates) -> list[ExportedTable]:
+def exports(normal_rates: ConvergenceRates, rates: ConvergenceRates) -> list[ExportedTable]:
     columns: Columns = [("n", rates.sizes)]
     for name, each in (("Normal truth", normal_rates), ("This truth", rates)):
         columns += [(f"{name}, kernel", each.kde), (f"{name}, fitted normal", each.normal)]

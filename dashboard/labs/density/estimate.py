@@ -184,21 +184,21 @@ def methods(methods: str, group: str | None, risk_methods: str = "") -> str:
     )
 
 
-def tables(
-    tables: list[ExportedTable],
+def exports(
+    exports: list[ExportedTable],
     curves: Curves,
     qq_sets: list[NormalQuantiles],
     truth: NormalMixture | None = None,
     risk_tables: list[ExportedTable] | None = None,
 ) -> list[ExportedTable]:
     heights = curves.heights([density.modes for density in curves.densities.values()], truth)
-    tables = [*tables, ExportedTable("peaks", "The peaks of the estimated density", heights)]
+    exports = [*exports, ExportedTable("peaks", "The peaks of the estimated density", heights)]
     if risk_tables and not curves.group:
-        return tables + risk_tables
+        return exports + risk_tables
     normal, observed, line = np.hstack([(qq.normal, qq.observed, qq.line) for qq in qq_sets])
     columns = curves.label_column([qq.normal for qq in qq_sets]) + [
         ("Standard normal quantile", normal),
         (curves.column.name, in_units(curves.column, observed)),
         ("Line through the quartiles", in_units(curves.column, line)),
     ]
-    return [*tables, ExportedTable("quantiles", "The points of the normal QQ plot", columns)]
+    return [*exports, ExportedTable("quantiles", "The points of the normal QQ plot", columns)]

@@ -170,11 +170,11 @@ def methods(
     )
 
 
-def tables(tables: list[ExportedTable], bins: Histogram, column: Column) -> list[ExportedTable]:
+def exports(exports: list[ExportedTable], bins: Histogram, column: Column) -> list[ExportedTable]:
     columns: Columns = [
         ("From", in_units(column, bins.edges[:-1])),
         ("To below", in_units(column, bins.edges[1:])),
         ("Rows", bins.counts),
         (density_label(column), bins.density),
     ]
-    return [*tables, ExportedTable("bins", "The histogram’s bins", columns)]
+    return [*exports, ExportedTable("bins", "The histogram’s bins", columns)]

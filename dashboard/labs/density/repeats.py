@@ -130,7 +130,7 @@ def methods(
     )
 
 
-def tables(scatter: RuleComparison, mise_table: ExportedTable) -> list[ExportedTable]:
+def exports(scatter: RuleComparison, mise_table: ExportedTable) -> list[ExportedTable]:
     rules, samples = np.indices(scatter.bandwidths.shape).reshape(2, -1)
     columns: Columns = [
         ("Rule", np.array(list(RULES.values()))[rules]),

@@ -46,7 +46,7 @@ def notices(
     return [*fit_notices, *spill_notices, *far_notices(column, sample.extent, far)]
 
 
-def tables(curves: Curves, truth: NormalMixture | None = None) -> list[ExportedTable]:
+def exports(curves: Curves, truth: NormalMixture | None = None) -> list[ExportedTable]:
     grids = [density.grid for density in curves.densities.values()]
     return [ExportedTable("density", "The estimated density", curves.heights(grids, truth))]
 

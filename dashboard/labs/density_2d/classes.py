@@ -202,12 +202,12 @@ def methods(methods: str, groups: Groups) -> str:
     )
 
 
-def tables(
-    tables: list[ExportedTable], classifier: Classifier, groups: Groups, group: str
+def exports(
+    exports: list[ExportedTable], classifier: Classifier, groups: Groups, group: str
 ) -> list[ExportedTable]:
     chosen = zip([f"Chosen: {name}" for name in groups.labels], classifier.confusion.T, strict=True)
     title = "Rows by their class and their leave-one-out class"
-    return [ExportedTable("confusion", title, [(group, list(groups.labels)), *chosen]), *tables]
+    return [ExportedTable("confusion", title, [(group, list(groups.labels)), *chosen]), *exports]
 
 
 def row_values(classifier: Classifier, groups: Groups) -> RowValues:

@@ -160,8 +160,8 @@ def methods(methods: str, surface: DensitySurface, shares: tuple[float, ...]) ->
     )
 
 
-def tables(
-    tables: list[ExportedTable],
+def exports(
+    exports: list[ExportedTable],
     surface: DensitySurface,
     contours: list[list[Floats]],
     marginals: dict[str, Density],
@@ -188,7 +188,7 @@ def tables(
     for (axis, marginal), column in zip(marginals.items(), plane.columns, strict=True):
         curve = [(column.name, in_units(column, marginal.grid)), ("Density", marginal.curve)]
         found.append(ExportedTable(f"marginal_{axis}", f"The marginal density of {axis}", curve))
-    return found + tables
+    return found + exports
 
 
 def row_values(

@@ -192,8 +192,8 @@ def methods(methods: str, modes: Modes, all_climb: bool, drawn: Indices) -> str:
     )
 
 
-def tables(
-    tables: list[ExportedTable], modes: Modes, path: Floats, density: JointDensity, plane: Plane
+def exports(
+    exports: list[ExportedTable], modes: Modes, path: Floats, density: JointDensity, plane: Plane
 ) -> list[ExportedTable]:
     every: Columns = [
         ("Mode", np.arange(len(modes.sizes)) + 1),
@@ -206,7 +206,7 @@ def tables(
     return [
         ExportedTable("modes", "All the modes, with every row climbing", every),
         ExportedTable("climb", "The climb from the probe", steps),
-        *tables,
+        *exports,
     ]
 
 

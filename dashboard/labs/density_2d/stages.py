@@ -131,5 +131,5 @@ def results(density: JointDensity, rules: dict[str, float], supports: list[Suppo
     }
 
 
-def tables(density: JointDensity, x: str, y: str) -> list[ExportedTable]:
+def exports(density: JointDensity, x: str, y: str) -> list[ExportedTable]:
     return [square_table("bandwidth", "The bandwidth matrix H", [x, y], density.matrix)]

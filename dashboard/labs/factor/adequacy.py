@@ -121,17 +121,17 @@ def methods(methods: str, moments: Moments, adequacy: Adequacy | str, parallel_m
     return paragraph(methods, judged, parallel_methods)
 
 
-def tables(
-    tables: list[ExportedTable],
+def exports(
+    exports: list[ExportedTable],
     moments: Moments,
     adequacy: Adequacy | str,
     parallel: ParallelAnalysis,
 ) -> list[ExportedTable]:
     if isinstance(adequacy, str):
-        return [*tables, parallel_table(parallel)]
+        return [*exports, parallel_table(parallel)]
     columns: Columns = [
         ("KMO", adequacy.item_kmos),
         ("R² on the others", adequacy.multiple_correlations),
     ]
     kmos = by_column("adequacy", "Sampling adequacy by column", moments.names, columns)
-    return [*tables, kmos, parallel_table(parallel)]
+    return [*exports, kmos, parallel_table(parallel)]

@@ -96,8 +96,8 @@ def methods(methods: str) -> str:
     )
 
 
-def tables(
-    tables: list[ExportedTable], loadings: Loadings, matched: Loadings
+def exports(
+    exports: list[ExportedTable], loadings: Loadings, matched: Loadings
 ) -> list[ExportedTable]:
     columns = [
         *numbered("Component {}", matched.matrix),
@@ -105,4 +105,4 @@ def tables(
         ("Communality of the factors", loadings.communalities),
     ]
     title = "Principal components, turned to match the factors"
-    return [*tables, by_column("components", title, matched.names, columns)]
+    return [*exports, by_column("components", title, matched.names, columns)]

@@ -150,7 +150,9 @@ def methods(methods: str, models: Models, fit_methods: str) -> str:
     )
 
 
-def tables(tables: list[ExportedTable], model: FactorModel, models: Models) -> list[ExportedTable]:
+def exports(
+    exports: list[ExportedTable], model: FactorModel, models: Models
+) -> list[ExportedTable]:
     columns: Columns = [
         ("Factors", list(models)),
         ("Share of variance", [each.loadings.common_share for each in models.values()]),
@@ -167,7 +169,7 @@ def tables(tables: list[ExportedTable], model: FactorModel, models: Models) -> l
         ]
     columns.append(("Heywood case", [_is_heywood(each) for each in models.values()]))
     return [
-        *tables,
+        *exports,
         square_table("residuals", "Residual correlations", model.loadings.names, model.residuals),
         ExportedTable("models", "Fit by the number of factors", columns),
     ]

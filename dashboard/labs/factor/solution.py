@@ -76,8 +76,8 @@ def methods(
     return paragraph(methods, parallel_methods, rotation_methods, turn_methods, fit_methods)
 
 
-def tables(
-    tables: list[ExportedTable], model: FactorModel, loadings: Loadings, is_oblique: bool
+def exports(
+    exports: list[ExportedTable], model: FactorModel, loadings: Loadings, is_oblique: bool
 ) -> list[ExportedTable]:
     columns = numbered("Pattern F{}" if is_oblique else "F{}", loadings.matrix)
     if is_oblique:
@@ -94,7 +94,7 @@ def tables(
     if loadings is not model.loadings:
         before = numbered("F{}", model.loadings.matrix)
         found.append(by_column("unrotated_loadings", "Unrotated loadings", loadings.names, before))
-    return [*found, *tables]
+    return [*found, *exports]
 
 
 def regression_scores(

@@ -160,7 +160,7 @@ def parallel_methods(parallel: ParallelAnalysis, moments: Moments, correlations_
     )
 
 
-def tables(moments: Moments, matrix: str, is_pairwise: bool) -> list[ExportedTable]:
+def exports(moments: Moments, matrix: str, is_pairwise: bool) -> list[ExportedTable]:
     names, title = (
         moments.names,
         "Polychoric correlations" if moments.is_polychoric else "Correlations",

@@ -128,8 +128,8 @@ def methods(methods: str, curves: ByDegree, biases: ByDegree) -> str:
     )
 
 
-def tables(
-    tables: list[ExportedTable],
+def exports(
+    exports: list[ExportedTable],
     pairs: Pairs,
     curve: CurveOnGrid,
     curves: ByDegree,
@@ -142,4 +142,4 @@ def tables(
         columns.append((f"{NAMES[degree]}: bias on a line", first_moments[degree]))
         if biases:
             columns.append((f"{NAMES[degree]}: bias", biases[degree]))
-    return [*tables, ExportedTable("degrees", "The fit and the bias of each degree", columns)]
+    return [*exports, ExportedTable("degrees", "The fit and the bias of each degree", columns)]

@@ -23,7 +23,9 @@ _BELOW, _ABOVE = 1 / 3, 1
 
 @switch
 def smoother(method: str) -> Variant:
-    return {"loess": _loess, "kernel": _local_polynomial, "knn": _nearest_neighbours}[method]
+    if method == "knn":
+        return _nearest_neighbours
+    return _loess if method == "loess" else _local_polynomial
 
 
 def _loess(degree: int) -> Tunable:

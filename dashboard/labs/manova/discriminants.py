@@ -110,7 +110,7 @@ def methods(methods: str, term: str) -> str:
     )
 
 
-def tables(tables: list[ExportedTable], manova: Manova, term: str) -> list[ExportedTable]:
+def exports(exports: list[ExportedTable], manova: Manova, term: str) -> list[ExportedTable]:
     axes = manova.effects[term].discriminants
     by_axis: Columns = [
         ("Axis", np.arange(1, len(axes.roots) + 1)),
@@ -126,7 +126,7 @@ def tables(tables: list[ExportedTable], manova: Manova, term: str) -> list[Expor
     ]
     title = f"Discriminant weights and structure for {term}"
     return [
-        *tables,
+        *exports,
         ExportedTable("discriminants", f"Discriminant axes for {term}", by_axis),
         ExportedTable("discriminant_weights", title, by_response),
     ]

@@ -140,7 +140,7 @@ def methods(methods: str, manova: Manova, effect: Effect, pair: Pair, scaling: s
     )
 
 
-def tables(tables: list[ExportedTable], manova: Manova) -> list[ExportedTable]:
+def exports(exports: list[ExportedTable], manova: Manova) -> list[ExportedTable]:
     matrices = {f"H of {name}": effect.hypothesis for name, effect in manova.effects.items()}
     matrices["E"] = manova.error
     columns: Columns = [
@@ -149,4 +149,4 @@ def tables(tables: list[ExportedTable], manova: Manova) -> list[ExportedTable]:
         *zip(manova.names, np.vstack([*matrices.values()]).T, strict=True),
     ]
     title = "Sums of squares and products of every term"
-    return [*tables, ExportedTable("sums_of_squares", title, columns)]
+    return [*exports, ExportedTable("sums_of_squares", title, columns)]

@@ -146,7 +146,7 @@ def methods(manova: Manova, table: Table, design_methods: str, is_factorial: boo
     )
 
 
-def tables(manova: Manova, table: Table, term: str, is_adjusted: bool) -> list[ExportedTable]:
+def exports(manova: Manova, table: Table, term: str, is_adjusted: bool) -> list[ExportedTable]:
     (counts, means), sds = manova.group_means(term), manova.group_sds(term)
     columns: Columns = [("Group", manova.effects[term].labels), ("n", counts)]
     summaries = [("Mean of", means, "Sd of", sds)]

@@ -87,7 +87,9 @@ def methods(methods: str, kd_tree: KdTree, leaf: int, halvings: int) -> str:
     )
 
 
-def tables(results: Results, kd_tree: KdTree, halvings: int, x: str, y: str) -> list[ExportedTable]:
+def exports(
+    results: Results, kd_tree: KdTree, halvings: int, x: str, y: str
+) -> list[ExportedTable]:
     sizes = np.diff(kd_tree.edges[halvings])  # both trees halve the rows alike
     cells: Columns = [("Cell", np.arange(len(sizes)) + 1), ("Rows", sizes)]
     spheres: Columns = [("Ball", np.arange(len(sizes)) + 1), ("Rows", sizes)]

@@ -91,7 +91,7 @@ def methods(dimensions: int, size: int, error: float, share: float) -> str:
     )
 
 
-def tables(dimensions: int, size: int, error: float, share: float) -> list[ExportedTable]:
+def exports(dimensions: int, size: int, error: float, share: float) -> list[ExportedTable]:
     d = np.arange(max(dimensions, *_OTHERS)) + 1
     columns: Columns = [
         ("Dimensions", d),

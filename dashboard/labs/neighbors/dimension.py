@@ -114,7 +114,7 @@ def methods(costs: dict[int, TreeCost], intrinsic: int) -> str:
     )
 
 
-def tables(curve: dict[str, list[float]], cost: TreeCost, dimensions: int) -> list[ExportedTable]:
+def exports(curve: dict[str, list[float]], cost: TreeCost, dimensions: int) -> list[ExportedTable]:
     by_dimension = list(zip(["Dimensions", *_MEASURES.values()], curve.values(), strict=True))
     bins = [("From", cost.edges[:-1]), ("To", cost.edges[1:]), ("Share", cost.shares)]
     title = (

@@ -129,7 +129,7 @@ def methods(
     )
 
 
-def tables(curves: dict[str, RecallCurve]) -> list[ExportedTable]:
+def exports(curves: dict[str, RecallCurve]) -> list[ExportedTable]:
     efforts, found, work = np.hstack([(c.efforts, c.recall, c.work) for c in curves.values()])
     columns: Columns = [
         ("Method", [name.capitalize() for name, curve in curves.items() for _ in curve.efforts]),

@@ -92,7 +92,6 @@ SETTINGS = {
         MOST_TABLES,
         log=True,
         default=3,
-        read_as="hash_tables",
     ),
     "links": common.LINKS,
     "beam": Count(
@@ -148,8 +147,8 @@ def _by_balls(ball_tree: BallTree, query: list[float], k: int) -> NeighbourSearc
     return ball_tree.search(query, k)
 
 
-def _by_hashes(hashing: Hashing, query: list[float], k: int, hash_tables: int) -> NeighbourSearch:
-    return hashing.search(query, k, hash_tables)
+def _by_hashes(hashing: Hashing, query: list[float], k: int, tables: int) -> NeighbourSearch:
+    return hashing.search(query, k, tables)
 
 
 def _by_links(graph: SmallWorld, query: list[float], k: int, beam: int) -> NeighbourSearch:
@@ -273,9 +272,9 @@ def results(
     }
 
 
-def effort_text(method: str, k: int, hash_tables: int, beam: int, shortlist: int) -> str:
+def effort_text(method: str, k: int, tables: int, beam: int, shortlist: int) -> str:
     return {
-        "hashing": f"used {counted(hash_tables, 'table')}",
+        "hashing": f"used {counted(tables, 'table')}",
         "graph": f"kept a beam of {counted(max(beam, k), 'candidate')}",
         "quantisation": f"measured a shortlist of up to {max(shortlist, k)} exactly",
     }.get(method, "")
@@ -306,7 +305,7 @@ def methods(
     )
 
 
-def tables(search: NeighbourSearch, exact: NeighbourSearch) -> list[ExportedTable]:
+def exports(search: NeighbourSearch, exact: NeighbourSearch) -> list[ExportedTable]:
     numbers = range(len(search.steps))
     columns: Columns = [
         ("Step", numbers),

@@ -114,5 +114,5 @@ def methods(table: Table, focus: str, offset: float, rows: RowsUsed) -> str:
     )
 
 
-def tables() -> list[ExportedTable]:
+def exports() -> list[ExportedTable]:
     return []

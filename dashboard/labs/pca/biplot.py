@@ -20,7 +20,7 @@ from ...shared.multivariate.brushing import rings_around, row_names, rows_table
 from ...shared.multivariate.colouring import Colouring
 from ...shared.multivariate.plots import cross, named_arrows, names_across
 from ...shared.multivariate.record import describe_box
-from .plane import Components
+from .plane import ShownComponents
 from .scatter import Scatter
 
 TITLE = "Scores"
@@ -94,7 +94,7 @@ def reading(pca: PrincipalComponents, picked: Mask, mean_profile: Floats) -> str
 
 
 def picked_table(
-    table: Table, shown: Components, scatter: Scatter, picked: Mask, outermost: Indices
+    table: Table, shown: ShownComponents, scatter: Scatter, picked: Mask, outermost: Indices
 ) -> ResultTable:
     scores = dict(zip(map(shown.name, scatter.plane), scatter.places.T, strict=True))
     return rows_table(table, shown.pca.rows, picked, outermost, scores, shown.pca.names)
@@ -109,7 +109,9 @@ def points(scatter: Scatter, colours: Colouring) -> list[Points]:
     return colours.points(scatter.places[scatter.drawn], scatter.drawn)
 
 
-def column_arrows(shown: Components, scatter: Scatter, reach: float, arrows: bool) -> Arrows | None:
+def column_arrows(
+    shown: ShownComponents, scatter: Scatter, reach: float, arrows: bool
+) -> Arrows | None:
     if not arrows:
         return None
     weights = shown.pca.weights(shown.rotated)[:, np.subtract(scatter.plane, 1)]
@@ -188,7 +190,9 @@ def results(results: Results, row_numbers: Indices, picked: Mask, mean_profile: 
     return results | {"picked_rows": row_numbers[picked], **profile}
 
 
-def methods(methods: str, shown: Components, arrows: bool, box: Box | None, picked: Mask) -> str:
+def methods(
+    methods: str, shown: ShownComponents, arrows: bool, box: Box | None, picked: Mask
+) -> str:
     tips = "the unit directions"
     if shown.rotated:
         tips = "the weights that rebuild the columns from them"

@@ -177,8 +177,8 @@ def methods(
     )
 
 
-def tables(
-    tables: list[ExportedTable], parallel: ParallelAnalysis, errors: ReconstructionErrors
+def exports(
+    exports: list[ExportedTable], parallel: ParallelAnalysis, errors: ReconstructionErrors
 ) -> list[ExportedTable]:
     columns: Columns = [
         ("Components", np.arange(len(errors.held_out))),
@@ -186,4 +186,4 @@ def tables(
         ("Whole rows", errors.own_row),
     ]
     title = "Held-out squared error, against that with no components"
-    return [*tables, parallel_table(parallel), ExportedTable("held_out_errors", title, columns)]
+    return [*exports, parallel_table(parallel), ExportedTable("held_out_errors", title, columns)]

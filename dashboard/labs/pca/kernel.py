@@ -168,7 +168,9 @@ def row_labels(row_numbers: Indices) -> Columns:
     return [("Row", row_numbers)]
 
 
-def tables(sample: KernelSample, row_labels: Columns, row_values: RowValues) -> list[ExportedTable]:
+def exports(
+    sample: KernelSample, row_labels: Columns, row_values: RowValues
+) -> list[ExportedTable]:
     every, taken = [*row_labels, *row_values.items()], np.sort(sample.rows)
     columns = [(heading, np.asarray(values)[taken]) for heading, values in every]
     title = "The rows in the kernel, with both kinds of scores"

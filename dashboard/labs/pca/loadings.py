@@ -13,7 +13,7 @@ from ...plots.marks import Plot
 from ...shared.multivariate.plots import circle_axis, named_arrows, unit_circle
 from ...shared.multivariate.rotations import correlations_table
 from ...shared.multivariate.tables import list_largest
-from .plane import Components, Plane
+from .plane import Plane, ShownComponents
 
 TITLE = "Loadings"
 LEAD = (
@@ -29,7 +29,7 @@ _OBLIQUE_LAYOUT = '"arrows loadings" 1fr "phi loadings" fit-content(30%) / 1fr 1
 _MOST_NAMED = 3
 
 
-def view(shown: Components, plane: Plane, reading: str, loadings_heatmap: Plot) -> View:
+def view(shown: ShownComponents, plane: Plane, reading: str, loadings_heatmap: Plot) -> View:
     tips = shown.loadings[:, np.subtract(plane, 1)]
     marks = [*unit_circle(), *named_arrows(theme.POSITIVE, tips, shown.pca.names)]
     x, y = (circle_axis(shown.label(k)) for k in plane)
@@ -40,7 +40,7 @@ def view(shown: Components, plane: Plane, reading: str, loadings_heatmap: Plot) 
     return View(plots, _OBLIQUE_LAYOUT, reading, _FORMULA, [phi])
 
 
-def reading(shown: Components, plane: Plane, kept: RetainedComponents) -> str:
+def reading(shown: ShownComponents, plane: Plane, kept: RetainedComponents) -> str:
     pca, text = shown.pca, ""
     for k in plane:
         largest = list_largest(pca.names, shown.loadings[:, k - 1], _MOST_NAMED)

@@ -33,7 +33,7 @@ SETTINGS = {"across": _ACROSS, "up": _UP}
 
 
 @dataclass(frozen=True, eq=False)
-class Components:
+class ShownComponents:
     """Any rotated components, and then the rest. Its methods count them from 1."""
 
     pca: PrincipalComponents
@@ -56,8 +56,8 @@ class Components:
         return f"{self.name(k)} ({format_percent(shares[k - 1])})"
 
 
-def shown(pca: PrincipalComponents) -> Components:
-    return Components(pca)
+def shown(pca: PrincipalComponents) -> ShownComponents:
+    return ShownComponents(pca)
 
 
 def scores(pca: PrincipalComponents) -> list[Floats]:
@@ -73,7 +73,7 @@ def plane(pca: PrincipalComponents, across: int, up: int) -> Plane:
     return across, up
 
 
-def loadings_heatmap(shown: Components, kept: RetainedComponents) -> Plot:
+def loadings_heatmap(shown: ShownComponents, kept: RetainedComponents) -> Plot:
     """It shows one block of components: the block that holds the last kept one."""
     total, count, names = shown.pca.count, kept.count, shown.pca.names
     first = min((count - 1) // SHOWN_TOGETHER * SHOWN_TOGETHER, max(total - SHOWN_TOGETHER, 0))

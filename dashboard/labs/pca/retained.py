@@ -52,8 +52,8 @@ def methods(methods: str, pca: PrincipalComponents, kept: RetainedComponents) ->
     )
 
 
-def tables(
-    tables: list[ExportedTable], pca: PrincipalComponents, kept: RetainedComponents
+def exports(
+    exports: list[ExportedTable], pca: PrincipalComponents, kept: RetainedComponents
 ) -> list[ExportedTable]:
     columns: Columns = [
         ("Mean", pca.means),
@@ -62,7 +62,7 @@ def tables(
         ("RMS error", kept.column_errors),
     ]
     title = "The columns, and what the kept components hold of each"
-    return [*tables, by_column("columns", title, pca.names, columns)]
+    return [*exports, by_column("columns", title, pca.names, columns)]
 
 
 def row_values(pca: PrincipalComponents, kept: RetainedComponents) -> RowValues:

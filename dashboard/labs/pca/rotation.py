@@ -9,7 +9,7 @@ from ...core.record import ExportedTable, Results, RowValues, paragraph
 from ...core.settings import Choice
 from ...shared.multivariate.record import by_column, describe_rotation, numbered, rotation_table
 from ...shared.multivariate.rotations import ROTATIONS
-from .plane import Components
+from .plane import ShownComponents
 
 SETTINGS = {"rotation": Choice("Rotation", "It turns the kept components.", ROTATIONS, refits=True)}
 _MOST_ROTATED = 20
@@ -31,8 +31,8 @@ def rotated_scores(pca: PrincipalComponents, rotated: Loadings) -> Floats:
     return pca.rotated_scores(rotated)
 
 
-def shown(pca: PrincipalComponents, rotated: Loadings | None) -> Components:
-    return Components(pca, rotated)
+def shown(pca: PrincipalComponents, rotated: Loadings | None) -> ShownComponents:
+    return ShownComponents(pca, rotated)
 
 
 @switch
@@ -74,15 +74,15 @@ def methods(methods: str, rotated: Loadings | None, rotation: str) -> str:
     )
 
 
-def tables(tables: list[ExportedTable], rotated: Loadings | None) -> list[ExportedTable]:
+def exports(exports: list[ExportedTable], rotated: Loadings | None) -> list[ExportedTable]:
     if rotated is None:
-        return tables
+        return exports
     title, columns = "Rotated loadings", numbered("RC{}", rotated.standardised.matrix)
     if rotated.oblique is not None:
         title = "Rotated pattern, and correlations with the rotated components"
         columns += numbered("r with RC{}", rotated.standardised.structure)
     return [
-        *tables,
+        *exports,
         by_column("rotated_loadings", title, rotated.names, columns),
         rotation_table("rotated_components", "The rotated components", "RC{}", rotated),
     ]

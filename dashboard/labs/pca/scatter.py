@@ -11,7 +11,7 @@ from ....engine.errors import counted, listed
 from ....engine.results import Extent
 from ...plots.arranging import scattered_rows
 from ...shared.far_values import far_switch, stretch
-from .plane import Components, Plane
+from .plane import Plane, ShownComponents
 
 
 def has_far_scores(far: bool, extents: list[Extent] | None = None) -> bool:
@@ -41,7 +41,7 @@ def extents(places: Floats) -> list[Extent]:
 
 
 def scatter(
-    shown: Components, plane: Plane, places: Floats, extents: list[Extent], far: bool
+    shown: ShownComponents, plane: Plane, places: Floats, extents: list[Extent], far: bool
 ) -> Scatter:
     drawn = scattered_rows(places[:, 0], places[:, 1], extents, far=far)
     ends = [stretch(extent, far) for extent in extents]
@@ -49,7 +49,7 @@ def scatter(
 
 
 def notices(
-    notices: list[Notice], shown: Components, plane: Plane, extents: list[Extent], far: bool
+    notices: list[Notice], shown: ShownComponents, plane: Plane, extents: list[Extent], far: bool
 ) -> list[Notice]:
     counts = [
         f"{counted(len(extent.outliers), 'far score')} on {shown.name(k)}"

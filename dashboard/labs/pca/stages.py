@@ -37,7 +37,7 @@ def methods(pca: PrincipalComponents, table: Table, standardize: bool) -> str:
     )
 
 
-def tables(pca: PrincipalComponents) -> list[ExportedTable]:
+def exports(pca: PrincipalComponents) -> list[ExportedTable]:
     variances: Columns = [
         ("Component", np.arange(1, pca.count + 1)),
         ("Eigenvalue", pca.variances),

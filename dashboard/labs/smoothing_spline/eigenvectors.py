@@ -83,8 +83,8 @@ def methods(methods: str, sample: Sample, eigenvalues: Floats) -> str:
     )
 
 
-def tables(
-    tables: list[ExportedTable], pairs: Pairs, eigenbasis: Eigenbasis, eigenvalues: Floats
+def exports(
+    exports: list[ExportedTable], pairs: Pairs, eigenbasis: Eigenbasis, eigenvalues: Floats
 ) -> list[ExportedTable]:
     values = [
         ("Eigenvector", np.arange(1, len(eigenvalues) + 1)),
@@ -94,7 +94,7 @@ def tables(
     vectors = [pairs.x_column(eigenbasis.x)]
     vectors += [(f"Eigenvector {k}", each) for k, each in enumerate(eigenbasis.vectors, start=1)]
     return [
-        *tables,
+        *exports,
         ExportedTable("eigenvalues", "Eigenvalues of the smoother matrix", values),
         ExportedTable("eigenvectors", "Eigenvectors, each with a mean square of 1", vectors),
     ]

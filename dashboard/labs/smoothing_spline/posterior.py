@@ -97,10 +97,13 @@ def methods(methods: str) -> str:
     )
 
 
-def tables(
-    tables: list[ExportedTable], pairs: Pairs, posterior: Posterior, link_scale: str
+def exports(
+    exports: list[ExportedTable], pairs: Pairs, posterior: Posterior, link_scale: str
 ) -> list[ExportedTable]:
     columns = [pairs.x_column(posterior.at), ("Mean", pairs.as_y(posterior.mean))]
     columns.append(("sd", posterior.sd))
     columns += [(f"Draw {k}", pairs.as_y(draw)) for k, draw in enumerate(posterior.draws, start=1)]
-    return [*tables, ExportedTable("posterior", f"The posterior of the curve{link_scale}", columns)]
+    return [
+        *exports,
+        ExportedTable("posterior", f"The posterior of the curve{link_scale}", columns),
+    ]

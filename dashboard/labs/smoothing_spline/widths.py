@@ -120,8 +120,8 @@ def methods(methods: str, has_weights: bool, thinned: KernelWidths | None = None
     )
 
 
-def tables(
-    tables: list[ExportedTable],
+def exports(
+    exports: list[ExportedTable],
     pairs: Pairs,
     widths: KernelWidths,
     thinned: KernelWidths | None = None,
@@ -131,4 +131,4 @@ def tables(
     if thinned:
         columns.append(("With the right half thinned", thinned.measured))
     title = f"Half-widths of the equivalent kernel{', in days' if pairs.x.is_date else ''}"
-    return [*tables, ExportedTable("half_widths", title, columns)]
+    return [*exports, ExportedTable("half_widths", title, columns)]

@@ -99,11 +99,11 @@ def methods(methods: str, rivals: dict[str, Fit]) -> str:
     )
 
 
-def tables(
-    tables: list[ExportedTable], pairs: Pairs, grid: Floats, curves: Curves
+def exports(
+    exports: list[ExportedTable], pairs: Pairs, grid: Floats, curves: Curves
 ) -> list[ExportedTable]:
     columns = [pairs.x_column(grid)]
     for name, each in curves.items():
         columns += [(f"{name}: fit", pairs.as_y(each["fit"]))]
         columns += [(f"{name}: sd in σ", each["sd_in_sigmas"])]
-    return [*tables, ExportedTable("beyond", "Each fit past the ends of the data", columns)]
+    return [*exports, ExportedTable("beyond", "Each fit past the ends of the data", columns)]

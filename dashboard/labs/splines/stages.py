@@ -113,8 +113,8 @@ def fit_details(
     return paragraph(*sentences)
 
 
-def tables(
-    tables: list[ExportedTable],
+def exports(
+    exports: list[ExportedTable],
     pairs: Pairs,
     tuned: RegressionSpline,
     spline: SplineProjection,
@@ -123,11 +123,11 @@ def tables(
     count = len(spline.knots)
     columns: Columns = [("Function", _function_names(tuned, count)), ("Coefficient", coefficients)]
     title = "The coefficients of the basis functions"
-    tables = [*tables, ExportedTable("coefficients", title, columns)]
+    exports = [*exports, ExportedTable("coefficients", title, columns)]
     if count:
         places = [("Knot", np.arange(1, count + 1)), pairs.x_column(spline.knots)]
-        tables.append(ExportedTable("knots", "The interior knots", places))
-    return tables
+        exports.append(ExportedTable("knots", "The interior knots", places))
+    return exports
 
 
 def _function_names(family: RegressionSpline, knots: int) -> list[str]:

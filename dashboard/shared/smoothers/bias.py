@@ -138,8 +138,8 @@ def methods(methods: str, sample: Sample) -> str:
     return paragraph(methods, risk_words(sample))
 
 
-def tables(
-    tables: list[ExportedTable],
+def exports(
+    exports: list[ExportedTable],
     pairs: Pairs,
     risk: PointwiseRisk,
     sweep: RiskSweep,
@@ -150,7 +150,7 @@ def tables(
     against = {smoother.label: sweep.values, "df": sweep.df, "Bias²": sweep.squared_bias}
     against |= {"Variance": sweep.variance, "MSE": sweep.mse}
     return [
-        *tables,
+        *exports,
         ExportedTable("risk", "Exact error along x", [pairs.x_column(risk.at), *along.items()]),
         ExportedTable("mean_risk", "Mean error against the smoothness", [*against.items()]),
     ]

@@ -133,20 +133,20 @@ def methods(methods: str, tunings: Tunings, criterion_words: dict[str, str]) -> 
     )
 
 
-def tables(
-    tables: list[ExportedTable], tunings: Tunings, searched: Tunable, predictor: Column
+def exports(
+    exports: list[ExportedTable], tunings: Tunings, searched: Tunable, predictor: Column
 ) -> list[ExportedTable]:
     is_in_days = searched.parameter == "bandwidth" and predictor.is_date
     label, searches = searched.label + (" in days" if is_in_days else ""), tunings.values()
     columns: Columns = [("Criterion", [RULES[name] for name, t in tunings.items() for _ in t.grid])]
     for heading, field in ((label, "grid"), ("df", "df"), ("Error", "scores")):
         columns.append((heading, np.concatenate([getattr(each, field) for each in searches])))
-    tables = [*tables, ExportedTable("criteria", "Each criterion along its search", columns)]
+    exports = [*exports, ExportedTable("criteria", "Each criterion along its search", columns)]
     if is_in_days:  # the table on the screen gives each duration in words
         best: Columns = [
             ("Criterion", [RULES[name] for name in tunings]),
             (label, [each.best.value for each in searches]),
             ("df", [each.best_df for each in searches]),
         ]
-        tables.append(ExportedTable("choices", "Each choice, in days", best))
-    return tables
+        exports.append(ExportedTable("choices", "Each choice, in days", best))
+    return exports

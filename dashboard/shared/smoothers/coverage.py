@@ -20,7 +20,7 @@ LEAD = "The band misses the truth where the fit is biased, and everywhere if it 
 
 _POINTS, _CURVES_DRAWN = 100, 12
 _MOST_SAMPLES, _MOST_SERIAL_SAMPLES, _FEWEST_SAMPLES, _ROWS_IN_ALL = 100, 40, 20, 500_000
-_SERIAL_VARYING_SAMPLES = 12
+_SERIAL_VARYING_SAMPLES, _SERIAL_VARYING_ROWS = 12, 300
 _FORMULA = (
     r"\text{band} = \hat f(x) \pm t \cdot \mathrm{se}(x) \qquad "
     r"\text{mean curve} = \mathrm{E}\,\hat f(x) = f(x) + \mathrm{bias}(x)"
@@ -34,8 +34,10 @@ def requirement(truth: KnownCurve | None, family: str) -> str:
 def sample_count(sample: Sample, true_noise: Noise, noise_model: str) -> int:
     """There are fewer samples where each takes longer: with many rows, or with serial noise."""
     is_serial = true_noise.is_serial or noise_model.startswith("serial")
+    if noise_model == "serial-varying" and sample.n > _SERIAL_VARYING_ROWS:
+        return _SERIAL_VARYING_SAMPLES
     if is_serial and sample.n > MOST_CELLS:  # pooled cells have more kinds of noise to search
-        return _SERIAL_VARYING_SAMPLES if noise_model == "serial-varying" else _FEWEST_SAMPLES
+        return _FEWEST_SAMPLES
     most = _MOST_SERIAL_SAMPLES if is_serial else _MOST_SAMPLES
     return min(max(_ROWS_IN_ALL // sample.n, _FEWEST_SAMPLES), most)
 

@@ -52,7 +52,8 @@ def by_kfold(model: Model, searched: Tunable, cv_folds: Folds) -> Tuning[Any]:
 @switch
 def tuning(rule: str) -> Variant:
     """The search of the `rule`, or the automatic one if the user has set the smoothness."""
-    return {"gcv": by_gcv, "loo": by_loo, "kfold": by_kfold}.get(rule, by_auto)
+    searches: dict[str, Variant] = {"gcv": by_gcv, "loo": by_loo, "kfold": by_kfold}
+    return searches.get(rule, by_auto)
 
 
 @switch
@@ -183,7 +184,7 @@ def results(
     return results
 
 
-def tables(
+def exports(
     pairs: Pairs,
     curve: CurveOnGrid,
     curve_bands: ConfidenceBands,

@@ -146,10 +146,10 @@ def methods(
     )
 
 
-def tables(
-    tables: list[ExportedTable], autocorrelation: Autocorrelation | None = None
+def exports(
+    exports: list[ExportedTable], autocorrelation: Autocorrelation | None = None
 ) -> list[ExportedTable]:
     if not autocorrelation:
-        return tables
+        return exports
     columns = [("Lag", autocorrelation.lags), ("Correlation", autocorrelation.values)]
-    return [*tables, ExportedTable("autocorrelation", "Autocorrelation of the residuals", columns)]
+    return [*exports, ExportedTable("autocorrelation", "Autocorrelation of the residuals", columns)]

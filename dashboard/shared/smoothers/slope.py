@@ -103,8 +103,8 @@ def methods(methods: str, tuned: Tunable) -> str:
     )
 
 
-def tables(
-    tables: list[ExportedTable], pairs: Pairs, curve: CurveOnGrid, slopes: Floats
+def exports(
+    exports: list[ExportedTable], pairs: Pairs, curve: CurveOnGrid, slopes: Floats
 ) -> list[ExportedTable]:
     columns = [pairs.x_column(curve.x), ("Slope a day" if pairs.x.is_date else "Slope", slopes)]
-    return [*tables, ExportedTable("slope", "The slope of the curve", columns)]
+    return [*exports, ExportedTable("slope", "The slope of the curve", columns)]

@@ -38,7 +38,7 @@ def test_scripts_and_methods_follow_real_tables(key, settings, said):
     assert_script_repeats(lab)
     assert said in lab.get("methods")
     assert len(used_rows(lab)) == lab.rows().used
-    assert all(len(exported_table(lab, table.name)) for table in lab.get("tables"))
+    assert all(len(exported_table(lab, table.name)) for table in lab.get("exports"))
 
 
 def test_each_row_has_the_weighted_density_of_its_own_group():
@@ -150,4 +150,4 @@ def test_asking_for_dimensions_leaves_the_plane_and_no_other_view():
 def test_the_setting_tables_reaches_the_search_although_a_stage_has_its_name():
     lab = opened("neighbors", method="hashing", tables=5)
     assert [step["action"] for step in lab.results()["steps"]] == ["bucket"] * 5
-    assert "tables" in lab.offered() and assert_script_repeats(lab)["hash_tables"] == 5
+    assert "tables" in lab.offered() and assert_script_repeats(lab)["tables"] == 5

@@ -43,7 +43,7 @@ def test_each_views_script_gives_its_numbers_and_its_paper_asks_for_no_tap(key):
     for lab in in_each_view(opened(key)):
         assert_script_repeats(lab)
         view = on_paper(lab)
-        words = [part.title for part in (*view.plots, *view.sheets)]
+        words = [part.title for part in (*view.plots, *view.tables)]
         words += [part.label for plot in view.plots for part in (plot.x, plot.y, *plot.marks)]
         assert not [text for text in words if re.search(r"(?i)\b(tap|click|drag)\b", text)]
 
@@ -58,8 +58,8 @@ def test_the_script_follows_every_choice(key):
             setting, texts = lab.settings()[name], []
             if isinstance(setting, Choice | Flag):
                 texts = [serialize(value) for value in setting.options if value != start[name]]
-            elif isinstance(setting, Ranged) and (dial := states[name].get("dial")):
-                nearby = dial["value"] + 0.1 * (dial["high"] - dial["value"])
+            elif isinstance(setting, Ranged) and (slider := states[name].get("bounds")):
+                nearby = slider["value"] + 0.1 * (slider["high"] - slider["value"])
                 texts = [
                     *setting.rules,
                     str(np.ceil(nearby) if isinstance(setting, Count) else nearby),

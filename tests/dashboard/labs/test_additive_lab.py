@@ -157,9 +157,9 @@ def test_the_kernel_views_of_an_additive_model_show_dates_as_dates():
     of_dates, on_dates = "y=day&columns=times&columns=accel", "y=accel&columns=day&columns=times"
     assert "day from 2020-" in view(f"{of_dates}&show=surfaces").reading
     assert view(f"{of_dates}&show=effects").plots[0].y.scale == "date"
-    _, width, change, *_ = view(f"{on_dates}&show=effects").sheets[0].rows[0]
+    _, width, change, *_ = view(f"{on_dates}&show=effects").tables[0].rows[0]
     assert change.text == "Up by 1 day" and width.text.endswith((" hours", " days"))
-    assert view(f"{on_dates}&show=surfaces").sheets[0].rows[1][1].text == f"h = {width.text}"
+    assert view(f"{on_dates}&show=surfaces").tables[0].rows[1][1].text == f"h = {width.text}"
 
 
 def test_a_step_of_the_bandwidths_does_not_search_for_them_again():

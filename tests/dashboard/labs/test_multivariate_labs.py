@@ -46,7 +46,7 @@ def test_the_circle_names_only_the_columns_that_load_in_its_plane():
 def test_long_names_go_by_numbers_that_the_table_repeats():
     frame = pupils().rename(columns=lambda name: f"{name}: the score on this test")
     lab = opened("factor", "factors=3", frame)
-    [tips], rows = marks(lab, "loadings", Labels), lab.view().sheets[0].rows
+    [tips], rows = marks(lab, "loadings", Labels), lab.view().tables[0].rows
     assert {"4", "5", "6"} <= set(tips.text)
     assert all(row[0].text.startswith(f"{row[0].hint[1]}. x") for row in rows)
 

@@ -18,7 +18,7 @@ def test_thinning_widens_the_kernel_by_the_fourth_root_and_only_where_rows_went(
 
 def test_the_table_of_families_gives_the_share_of_bias():
     lab = opened("compare", "df=6")
-    spline, [sheet] = lab.results()["families"]["smoothing-spline"], lab.view().sheets
+    spline, [sheet] = lab.results()["families"]["smoothing-spline"], lab.view().tables
     assert sheet.rows[0][-1].text.whole == pytest.approx(1 - spline["variance"] / spline["mse"])
 
 
@@ -34,7 +34,7 @@ def test_a_box_shows_a_number_as_one_would_type_it(lam, text):
 def test_the_chosen_lam_has_the_same_digits_in_any_units():
     def shown(scale):
         frame = load("mcycle").frame() * [scale, 1]
-        [sheet] = opened("smoothing-spline", "show=choosing", frame).view().sheets
+        [sheet] = opened("smoothing-spline", "show=choosing", frame).view().tables
         return sheet.rows[1][1].text
 
     assert shown(1e6) == f"{float(shown(1)) / 10:.3g}×10¹⁹"

@@ -13,7 +13,7 @@ from smoothlab.dashboard.labs import LABS
 
 pytestmark = pytest.mark.parametrize("key", LABS)
 
-ASKED_FOR = {"view", "rows", "results", "notices", "methods", "tables", "row_values", "picked"}
+ASKED_FOR = {"view", "rows", "results", "notices", "methods", "exports", "row_values", "picked"}
 ASKED_FOR |= {"row_numbers", "requirement", "along_with", "in_step", "conflicts"}
 RULES = ("first", "when", "dormant", "slider", "ceiling", "menu")
 GIVEN = {"table", "settings", "moved", "named"}
@@ -68,7 +68,7 @@ def test_every_parameter_names_a_setting_or_a_stage_of_its_type(key):
     definition = LABS[key].definition
     for view in definition.views:
         graph = definition.graph(view)
-        known = GIVEN | {s.read_as or name for name, s in definition.settings_in(view).items()}
+        known = {*GIVEN, *definition.settings_in(view)}
         for stage in reachable(definition, view):
             hints = typing.get_type_hints(stage.function)
             for name in stage.inputs:
@@ -102,5 +102,5 @@ def test_no_stage_depends_on_itself_whatever_the_switches_choose(key):
 
 def test_no_stage_depends_on_the_name_of_the_view(key):
     for lab in in_each_view(opened(key)):
-        roots = ["view", "results", "notices", "methods", "tables", "row_values"]
+        roots = ["view", "results", "notices", "methods", "exports", "row_values"]
         assert "show" not in lab.evaluator.settings_behind(roots)

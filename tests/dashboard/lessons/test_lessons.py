@@ -9,7 +9,7 @@ from smoothlab.dashboard.lessons.checking import mistakes_of
 from smoothlab.dashboard.lessons.expressions import evaluate
 from smoothlab.dashboard.lessons.library import BUILT_IN, files_in, lesson_at, on_offer
 from smoothlab.dashboard.lessons.reading import read_lesson
-from smoothlab.dashboard.page.room import Room
+from smoothlab.dashboard.page.page_state import PageState
 from smoothlab.engine import Refusal
 
 HEAD = "version: 1\ntitle: T\n\n## One\nlink: ?lab=density&data=faithful&bandwidth=0.3\n"
@@ -113,22 +113,22 @@ def test_a_course_comes_first_and_an_edit_shows_at_once(course):
         ("kernels", False),
     ]
     path.write_text(HEAD + "\nNew words\n")
-    room = Room()
-    assert room.open_link("?lesson=zebra-stripes") == []
-    assert room.sitting.panel()["text"] == [[("", "New words")]]
+    page_state = PageState()
+    assert page_state.open_link("?lesson=zebra-stripes") == []
+    assert page_state.lesson_progress.panel()["text"] == [[("", "New words")]]
 
 
 def test_a_task_is_not_met_on_other_data():
-    room = Room()
-    room.open_link("?lesson=kernels.5")
+    page_state = PageState()
+    page_state.open_link("?lesson=kernels.5")
     for fields, verdict in [
         ({}, "missed"),
         ({"bandwidth": ["1"]}, "met"),
         ({"data": ["sim-normal"]}, "elsewhere"),
     ]:
-        assert not fields or room.visit.change(fields) == []
-        room.sitting.check(room.visit.lab)
-        assert room.sitting.panel()["verdict"][0] == verdict
+        assert not fields or page_state.session.change(fields) == []
+        page_state.lesson_progress.check(page_state.session.lab)
+        assert page_state.lesson_progress.panel()["verdict"][0] == verdict
 
 
 def test_run_takes_the_link_of_a_step(capsys):

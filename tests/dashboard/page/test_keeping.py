@@ -48,14 +48,14 @@ class Tab:
         self.parts = self.page.screen.parts
         self.address = self.parts["address"]["query"]
         self.stored["visit"] = json.dumps(self.parts["visit"])
-        if self.parts["room"]["page"] != "home":
+        if self.parts["display"]["page"] != "home":
             self.stored["address"] = self.address
         self.tables = {key: text or self.tables[key] for key, text in self.parts["tables"]}
         return self
 
     @property
     def lab(self):
-        return self.page.room.visit.lab
+        return self.page.page_state.session.lab
 
     @property
     def files(self):
@@ -88,7 +88,7 @@ def prepared():
 
 def test_a_link_holds_the_settings_of_the_other_tabs():
     tab = Tab("?lab=factor&data=twofactor").set(method="ml", rotation="promax", show="adequacy")
-    other = Tab(tab.ask("share", base="").page.room.shared_query).set(show="loadings")
+    other = Tab(tab.ask("share", base="").page.page_state.shared_query).set(show="loadings")
     assert (other.lab.method, other.lab.rotation) == ("ml", "promax")
 
 
@@ -134,7 +134,7 @@ def test_after_any_changes_a_link_gives_every_setting_back(key):
 def test_a_tracking_field_is_ignored(field):
     tab = Tab(f"?lab=density&data=faithful&{field}")
     assert tab.notes("problem") == [] and tab.address == Tab("?data=faithful").address
-    assert Tab(f"?{field}").parts["room"]["page"] == "home"
+    assert Tab(f"?{field}").parts["display"]["page"] == "home"
 
 
 def test_no_setting_is_taken_for_a_tracking_field_and_a_misspelt_one_is_still_named():
@@ -214,7 +214,7 @@ def test_a_stored_table_is_held_to_the_servers_limit(monkeypatch):
     monkeypatch.setenv("SMOOTHLAB_MAX_MB", "1")
     tab = Tab()
     tab.tables = {"large": packed(zlib.compress(b"a\n" + b"1\n" * 600_000))}
-    assert tab.reload().page.room.visit.files.labels == {}
+    assert tab.reload().page.page_state.session.files.labels == {}
 
 
 # Preparation stays with its table.
@@ -344,7 +344,7 @@ def test_an_answered_step_comes_back_answered(place, request_):
     tab = Tab(f"?lesson={place}")
     unanswered, answered = shown(tab), shown(tab.ask(**request_))
     assert unanswered[0]["is_open"] and not answered[0]["is_open"]
-    assert shown(Tab(tab.page.room.shared_query)) == shown(tab.reload()) == answered
+    assert shown(Tab(tab.page.page_state.shared_query)) == shown(tab.reload()) == answered
     assert shown(tab.ask("lesson", place="kernels.3").ask("link", query=answered[1])) == answered
     assert (
         shown(tab.ask("lesson", place="kernels.3").reload().ask("lesson", place=place)) == answered
@@ -374,4 +374,4 @@ def test_the_offline_page_and_the_drawn_csv_have_the_pinned_curve(tmp_path, caps
 
 def test_a_pin_holds_the_settings_of_the_other_tabs():
     tab = Tab("?lab=factor&data=twofactor&method=ml&show=adequacy").ask("pin").set(show="loadings")
-    assert "method" not in tab.page.room.ghost.differences(tab.lab)
+    assert "method" not in tab.page.page_state.pinned_result.differences(tab.lab)

@@ -5,14 +5,14 @@ import pytest
 from smoothlab.dashboard.core.link import Link
 from smoothlab.dashboard.lessons.reading import read_lesson
 from smoothlab.dashboard.lessons.staging import Staged
-from smoothlab.dashboard.page.room import Room
+from smoothlab.dashboard.page.page_state import PageState
 from smoothlab.datasets import Reading, Source
 
 
 def used(link):
-    room = Room()
-    assert room.open_link(link) == []
-    return room.visit.lab.used()
+    page_state = PageState()
+    assert page_state.open_link(link) == []
+    return page_state.session.lab.used()
 
 
 @pytest.mark.parametrize(
@@ -61,10 +61,12 @@ def test_an_old_default_gives_way_to_a_small_table():
 
 
 def test_an_old_angle_is_measured_from_the_axes_that_it_had():
-    room = Room()
-    room.open_link("?v=1&lab=factor&data=bfi&factors=2&rotation=manual&angle=30")
-    room.open_link(room.query)
-    assert room.visit.lab.get("loadings").matrix[1] == pytest.approx([-0.25, 0.46], abs=0.005)
+    page_state = PageState()
+    page_state.open_link("?v=1&lab=factor&data=bfi&factors=2&rotation=manual&angle=30")
+    page_state.open_link(page_state.query)
+    assert page_state.session.lab.get("loadings").matrix[1] == pytest.approx(
+        [-0.25, 0.46], abs=0.005
+    )
 
 
 @pytest.mark.parametrize(
@@ -85,22 +87,24 @@ def test_a_lesson_keeps_its_defaults_through_its_changes(link, change, then):
 
 
 def test_the_df_of_an_old_term_still_counts_its_constant():
-    room = Room()
-    room.open_link("?v=1&lab=additive&data=airquality&terms=Wind:df=4&term=Temp&df=3&ghost=df%3D6")
-    choices = {choice.name: choice for choice in room.visit.lab.terms}
+    page_state = PageState()
+    page_state.open_link(
+        "?v=1&lab=additive&data=airquality&terms=Wind:df=4&term=Temp&df=3&ghost=df%3D6"
+    )
+    choices = {choice.name: choice for choice in page_state.session.lab.terms}
     assert (choices["Wind"], choices["Temp"]) == (("Wind", "trace", 4), ("Temp", "trace", 3))
-    assert "trace=6" in room.ghost.to_texts(room.visit.lab)
+    assert "trace=6" in page_state.pinned_result.to_texts(page_state.session.lab)
 
 
 def test_an_old_pinned_result_is_restated_too():
     link = Link.of("?v=1&lab=local&show=robustness&robust=1&ghost=robust%3D0")
-    assert link.ghost == {"robust": ["3"]}
+    assert link.pinned_result == {"robust": ["3"]}
 
 
 def test_an_old_pinned_result_may_lack_a_column_that_another_tab_names():
-    room, pinned = Room(), "ghost=columns%3Dx2&ghost=columns%3Dx3&ghost=term%3Dx2"
-    assert room.open_link(f"?v=1&lab=additive&{pinned}") == []
-    assert room.ghost.said(room.visit.lab).startswith("Pinned with")
+    page_state, pinned = PageState(), "ghost=columns%3Dx2&ghost=columns%3Dx3&ghost=term%3Dx2"
+    assert page_state.open_link(f"?v=1&lab=additive&{pinned}") == []
+    assert page_state.pinned_result.said(page_state.session.lab).startswith("Pinned with")
 
 
 GERMAN = "x;y;flagged;lap;region;answer\n" + "".join(
@@ -122,24 +126,24 @@ def on_german_file(request, tmp_path, monkeypatch):
     monkeypatch.setenv("SMOOTHLAB_COURSE", str(tmp_path))
 
     def lab(query):
-        room, is_upload = Room(), request.param == "upload"
+        page_state, is_upload = PageState(), request.param == "upload"
         file = "&file=german.csv" if is_upload else ""
-        assert room.open_link(f"?lab=density&data={request.param}{file}&x=y&{query}") == []
+        assert page_state.open_link(f"?lab=density&data={request.param}{file}&x=y&{query}") == []
         if is_upload:
-            assert room.take_upload(Source("german.csv", GERMAN.encode())) == []
-        room.open_link(room.query)  # today's link must say the same
-        return room.visit.lab
+            assert page_state.take_upload(Source("german.csv", GERMAN.encode())) == []
+        page_state.open_link(page_state.query)  # today's link must say the same
+        return page_state.session.lab
 
     return lab
 
 
 def test_an_old_link_reads_its_file_as_it_did(on_german_file):
     old, new = on_german_file("v=1"), on_german_file("v=2")
-    assert old.reading == Reading(
+    assert old.source.reading == Reading(
         flags="words", times="text", na="blank", likert="words", censored="blank"
     )
     assert list(old.table.columns) == ["x", "y"] and old.table.texts["region"].is_blank.sum() == 2
-    assert new.reading == Reading() and list(new.table.texts) == ["region"]
+    assert new.source.reading == Reading() and list(new.table.texts) == ["region"]
 
 
 def test_a_point_in_an_old_condition_is_a_decimal_point(on_german_file):

@@ -45,7 +45,7 @@ def as_sent(values):
 def test_a_step_equals_a_fresh_render(key, start, change):
     lab, figures = LABS[key](**start), LiveFigures()
     first = figures.show(lab.view().plots)
-    lab.param.update(change)
+    lab.update(**change)
     plots = lab.view().plots
     for opening, step, plot in zip(first, figures.show(plots), plots, strict=True):
         frame, *layers = (json.loads(part)["attributes"] for part in opening["blueprint"])
@@ -82,8 +82,8 @@ def test_only_changed_columns_are_sent():
     figures = LiveFigures()
     figures.show([line([0, 1], 1)])
     assert figures.show([line([0, 1], 1)]) == [{"name": "p", "layers": {}}]
-    [ink] = figures.show([line([0, 0.5], 1)])
-    assert list(ink["layers"][0]["data"]) == ["y"]
+    [patch] = figures.show([line([0, 0.5], 1)])
+    assert list(patch["layers"][0]["data"]) == ["y"]
 
 
 def test_a_grid_is_sent_once_for_a_curve_and_its_band():
@@ -125,8 +125,8 @@ def test_a_fresh_object_carries_its_title_literally():
 def test_what_visitors_share_holds_none_of_their_names():
     named = Axis("secret", 0, 1, ticks=((0.5, "secret"),))
     mark = Labels(theme.NOTE, [0], [0], ["secret"], label="secret")
-    [ink] = LiveFigures().show([Plot("p", "secret", named, named, [mark])])
-    assert "secret" in str(ink) and "secret" not in str(ink["blueprint"])
+    [patch] = LiveFigures().show([Plot("p", "secret", named, named, [mark])])
+    assert "secret" in str(patch) and "secret" not in str(patch["blueprint"])
 
 
 @pytest.mark.parametrize(("low", "high"), [(1.9, 130), (0.011, 2.2), (3e-6, 4e15), (0.9, 6)])

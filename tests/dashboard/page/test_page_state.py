@@ -5,52 +5,56 @@ import pytest
 
 from smoothlab.dashboard.core.captions import view_parts
 from smoothlab.dashboard.labs import LABS
-from smoothlab.dashboard.page.room import Room
+from smoothlab.dashboard.page.page_state import PageState
 from smoothlab.dashboard.plots import theme
 
 
 def at(link):
-    room = Room()
-    assert room.open_link(link) == []
-    return room
+    page_state = PageState()
+    assert page_state.open_link(link) == []
+    return page_state
 
 
-def ghost_of(room):
-    lab = room.visit.lab
-    [line] = [m for m in room.ghost.under(lab.view().plots, lab)[0].marks if m.role == theme.GHOST]
+def ghost_of(page_state):
+    lab = page_state.session.lab
+    [line] = [
+        m
+        for m in page_state.pinned_result.under(lab.view().plots, lab)[0].marks
+        if m.role == theme.PINNED
+    ]
     return line.y[~np.isnan(line.y)]
 
 
 @pytest.mark.parametrize("change", [{"df": ["12"]}, {"lam": ["900"]}, {"without": ["1-30"]}])
 def test_a_ghost_is_the_pinned_curve_and_its_link_gives_it_again(change):
-    room = at("?lab=smoothing-spline&data=mcycle&lam=5")
-    before = room.visit.lab.get("curve").y
-    room.toggle_pin()
-    room.visit.change(change)
-    np.testing.assert_array_equal(ghost_of(room), before)
-    np.testing.assert_array_equal(ghost_of(at(room.query)), before)
+    page_state = at("?lab=smoothing-spline&data=mcycle&lam=5")
+    before = page_state.session.lab.get("curve").y
+    page_state.toggle_pin()
+    page_state.session.change(change)
+    np.testing.assert_array_equal(ghost_of(page_state), before)
+    np.testing.assert_array_equal(ghost_of(at(page_state.query)), before)
 
 
 @pytest.mark.parametrize("change", [{"data": ["faithful"]}, {"y": ["times"]}, {"log": ["times"]}])
 def test_a_ghost_goes_with_its_axes(change):
-    room = at("?lab=splines&data=mcycle&ghost=")
-    assert room.ghost
-    room.visit.change(change)
-    assert room.ghost is None and "ghost" not in room.query
+    page_state = at("?lab=splines&data=mcycle&ghost=")
+    assert page_state.pinned_result
+    page_state.session.change(change)
+    assert page_state.pinned_result is None and "ghost" not in page_state.query
 
 
 @pytest.mark.parametrize("key", LABS)
 def test_every_view_takes_a_ghost_and_has_words_for_its_plots(key):
-    room = at(f"?lab={key}&ghost=seed%3D2")
-    lab = room.visit.lab
+    page_state = at(f"?lab={key}&ghost=seed%3D2")
+    lab = page_state.session.lab
     for view in (
         lab.settings()["show"].options.keys() - lab.closed_views()
         if "show" in lab.settings()
         else [None]
     ):
-        room.visit.change({"show": [view]} if view else {"seed": ["1"]})
+        page_state.session.change({"show": [view]} if view else {"seed": ["1"]})
         plots = lab.view().plots
-        assert [len(plot.marks) - 2 for plot in room.ghost.under(plots, lab)] == [
+        assert [len(plot.marks) - 2 for plot in page_state.pinned_result.under(plots, lab)] == [
             len(plot.marks) for plot in plots
         ]
         for plot, words in zip(plots, view_parts(lab.view())["descriptions"], strict=True):
@@ -65,8 +69,12 @@ def test_a_description_follows_the_curve():
 
 
 def test_the_shared_link_leaves_out_the_mode_and_is_short_for_an_untouched_step():
-    room = at("?lesson=kernels.4&mode=present")
-    assert "mode=present" in room.query and room.shared_query == "?v=2&lesson=kernels.4"
-    room.visit.change({"bandwidth": ["0.7"]})
-    other = at(room.shared_query)
-    assert (other.mode, other.sitting.place, other.visit.lab.bandwidth) == ("", "kernels.4", 0.7)
+    page_state = at("?lesson=kernels.4&mode=present")
+    assert "mode=present" in page_state.query and page_state.shared_query == "?v=2&lesson=kernels.4"
+    page_state.session.change({"bandwidth": ["0.7"]})
+    other = at(page_state.shared_query)
+    assert (other.mode, other.lesson_progress.place, other.session.lab.bandwidth) == (
+        "",
+        "kernels.4",
+        0.7,
+    )

@@ -18,7 +18,7 @@ _VERDICTS = {
 _TASK_ENDS = ("met", "shown")
 
 
-class Sitting:
+class LessonProgress:
     def __init__(self, staged: Staged) -> None:
         self.staged = staged
         self._chosen: int | None = None

@@ -34,7 +34,7 @@ class OtherTable(NamedTuple):
     has_rows_left_out: bool
 
 
-class Visit:
+class LabSession:
     """Each method that changes the state returns a sentence on every value that it turned down.
 
     Data and columns that the visitor chose go with them to the next lab. Until they choose, each

@@ -1,4 +1,4 @@
-"""The front door, and what a class needs in the room."""
+"""The home page, and what a class needs."""
 
 import io
 

@@ -1,0 +1,169 @@
+"""All that a link holds: a lab, and the page, lesson, pinned result and mode around it."""
+
+from urllib.parse import urlencode
+
+from ...datasets import Source
+from ...engine import Refusal
+from ..core.link import Link
+from ..core.migrations import VERSION
+from ..core.pinned import PinnedResult
+from ..core.source import UPLOAD
+from ..lessons.library import place_named
+from ..lessons.staging import Staged, State
+from .lab_session import LabSession
+from .lesson_progress import LessonProgress
+
+HOME, DATA_PAGE, PRESENT = "home", "data", "present"
+
+
+class PageState:
+    """Each method that changes the state returns a sentence on every value that it turned down."""
+
+    def __init__(self, upload: Source | None = None) -> None:
+        self.session = LabSession(upload)
+        self.page = ""
+        """What stands in the place of the lab, if anything does."""
+        self.mode = ""
+        self.unopened = ""
+        """A link that was refused. It stays in the address bar, to be copied elsewhere."""
+        self._opens_on_a_file = upload is not None
+        self.lesson_progress: LessonProgress | None = None
+        self.answered_steps: dict[str, str] = {}
+        """For each step of a lesson that was answered and then left, its link at that time."""
+        self._pinned_result: PinnedResult | None = None
+
+    @property
+    def pinned_result(self) -> PinnedResult | None:
+        if self._pinned_result and not self._pinned_result.fits(self.session.lab):
+            self._pinned_result = None
+        return self._pinned_result
+
+    @property
+    def query(self) -> str:
+        return self.unopened if self.page == HOME else self._query(self.mode)
+
+    @property
+    def shared_query(self) -> str:
+        """Without the mode, which is for a projector. A step as it was set has a short link."""
+        if (lesson_progress := self.lesson_progress) and not self.page:
+            staged = lesson_progress.staged
+            lab, pinned_result, own = (
+                self.session.lab,
+                self.pinned_result,
+                self._pinned_result_of(staged),
+            )
+            is_pinned_so = (pinned_result and pinned_result.to_texts(lab)) == (
+                own and own.to_texts(lab)
+            )
+            if is_pinned_so and staged.lab(_state_of(lesson_progress)).fields() == lab.fields():
+                answer = {"answer": lesson_progress.answer} if lesson_progress.answer else {}
+                return "?" + urlencode({"v": VERSION, "lesson": lesson_progress.place} | answer)
+        return "" if self.page == HOME else self._query("")
+
+    def open_link(self, text: str) -> list[str]:
+        self.leave_lesson()
+        self.page, self.mode, self._pinned_result = HOME, "", None
+        self.unopened = text
+        link = Link.of(text)
+        if self._opens_on_a_file and link == Link({}):
+            link = Link({"data": [UPLOAD]}, page=DATA_PAGE)
+        self._opens_on_a_file, self.unopened = False, ""
+        if not (link.lab or link.fields or link.lesson or link.page == DATA_PAGE):
+            return []
+        self.mode = PRESENT if link.mode == PRESENT else ""
+        if link.lesson and not link.lab:
+            return self._start_step(Staged(*place_named(link.lesson)), link.answer)
+        self.page = DATA_PAGE if link.page == DATA_PAGE else ""
+        problems = self.session.open_link(link)
+        self._pinned_result = (
+            None
+            if link.pinned_result is None
+            else PinnedResult.of(self.session.lab, link.pinned_result)
+        )
+        try:
+            if link.lesson:
+                self.lesson_progress = LessonProgress(Staged(*place_named(link.lesson)))
+                self.lesson_progress.take_answer(link.answer)
+        except Refusal as refusal:
+            problems.append(str(refusal))
+        return problems
+
+    def take_upload(self, source: Source) -> list[str]:
+        """A file that leaves columns in doubt, or that comes with no lab open, shows as a table."""
+        lab, pinned = self.session.lab, self._pinned_result
+        differences = pinned.differences(lab) if pinned and self.session.awaits(source) else None
+        problems = self.session.take_upload(source)
+        if differences is not None:
+            self._pinned_result = PinnedResult.of(self.session.lab, differences)
+        try:
+            in_doubt = bool(self.session.lab.source.given.questions)
+        except Refusal:
+            in_doubt = False
+        self.page = DATA_PAGE if in_doubt or self.page else ""
+        return problems
+
+    def toggle_pin(self) -> None:
+        self._pinned_result = None if self.pinned_result else PinnedResult.of(self.session.lab)
+
+    def go_to_step(self, place: str) -> list[str]:
+        """An answered step is found as it was left. Going to the present step resets it."""
+        staged, mode = Staged(*place_named(place)), self.mode
+        place = LessonProgress(staged).place
+        is_reset = self.lesson_progress and self.lesson_progress.place == place
+        self.leave_lesson()
+        if is_reset or place not in self.answered_steps:
+            return self._start_step(staged)
+        problems = self.open_link(self.answered_steps[place])
+        self.page, self.mode = "", mode
+        return problems
+
+    def leave_lesson(self) -> None:
+        if (lesson_progress := self.lesson_progress) and lesson_progress.answer:
+            self.answered_steps[lesson_progress.place] = self._query("")
+        elif lesson_progress:
+            self.answered_steps.pop(lesson_progress.place, None)
+        self.lesson_progress = None
+
+    def choose(self, index: int) -> list[str]:
+        if not (self.lesson_progress and self.lesson_progress.choose(index)):
+            return []
+        staged = self.lesson_progress.staged
+        return self._stage(staged, staged.end) if staged.step.get("then") else []
+
+    def show_solution(self) -> list[str]:
+        if not (self.lesson_progress and self.lesson_progress.staged.step.get("solution")):
+            return []
+        self.lesson_progress.give_up()
+        return self._stage(self.lesson_progress.staged, self.lesson_progress.staged.end)
+
+    def _start_step(self, staged: Staged, answer: str = "") -> list[str]:
+        self.lesson_progress, self.page = LessonProgress(staged), ""
+        self.lesson_progress.take_answer(answer)
+        return self._stage(staged, _state_of(self.lesson_progress))
+
+    def _stage(self, staged: Staged, state: State) -> list[str]:
+        self.page = ""
+        problems = self.session.open_link(staged.link(state))
+        self._pinned_result = self._pinned_result_of(staged)
+        return problems
+
+    def _pinned_result_of(self, staged: Staged) -> PinnedResult | None:
+        pinned = staged.pinned
+        return PinnedResult(self.session.lab, staged.lab(pinned).fields()) if pinned else None
+
+    def _query(self, mode: str) -> str:
+        lab, lesson_progress = self.session.lab, self.lesson_progress
+        around = {
+            "ghost": self.pinned_result and self.pinned_result.to_texts(lab),
+            "lesson": lesson_progress and lesson_progress.place,
+            "answer": lesson_progress and lesson_progress.answer,
+            "page": self.page,
+            "mode": mode,
+        }
+        rest = urlencode({name: value for name, value in around.items() if value}, doseq=True)
+        return self.session.query + (f"&{rest}" if rest else "")
+
+
+def _state_of(lesson_progress: LessonProgress) -> State:
+    """Return the state that the lesson itself gives the step, before or after its answer."""
+    return lesson_progress.staged.end if lesson_progress.answer else lesson_progress.staged.start
