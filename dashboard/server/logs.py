@@ -24,6 +24,9 @@ def keep_data_out_of_logs() -> None:
     # A visitor who leaves in mid-step is no news.
     for name in ("bokeh.server.views.ws", "panel.io.document"):
         logging.getLogger(name).addFilter(lambda record: "was closed" not in str(record.msg))
+    logging.getLogger("asyncio").addFilter(
+        lambda record: "WebSocketClosedError" not in str(record.msg)
+    )
 
 
 def _safe_text(record: logging.LogRecord) -> str:
