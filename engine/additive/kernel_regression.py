@@ -181,7 +181,7 @@ class KernelRegression:
         spread = moments[:, 1:-1, 1:-1] - means[:, :, None] * means[:, None, :]
         spread += (_OF_THE_WINDOW + _OF_THE_OFFSET * means[:, None] ** 2) * np.eye(means.shape[1])
         slopes = np.linalg.solve(spread, (moments[:, 1:-1, -1] - means * level[:, None])[..., None])
-        return level, means, spread, np.asarray(slopes[..., 0])
+        return level, means, spread, np.asarray(slopes[..., 0], dtype=float)
 
 
 def max_bandwidth(variable: Variable) -> float:
