@@ -28,7 +28,7 @@ _ON_ITS_OWN: dict[str, Any] = {
     "min_width": 300,
     "min_height": 220,
     "legend_position": "top",
-    "legend_cols": 4,
+    "legend_cols": 3,
 }
 _NEW_SCALE = (
     "This plot now needs another kind of axis, which HoloViews cannot change. "

@@ -41,7 +41,7 @@ def test_the_manuals_dashboard(start_server, new_visitor, tmp_path):
         span = float(page.get_by_text("Span:").locator("b").inner_text())
         x, y = datasets.load("faithful").matrix(["eruptions", "waiting"]).T
         df = engine.Loess(span=span, degree=1).fit(x, y).df
-        expect(page.get_by_text(f"The fit has {df:.1f} degrees of freedom.")).to_be_visible()
+        expect(page.get_by_text(f"The fit has {df:.1f} df.")).to_be_visible()
 
         page.mouse.click(*place(page, 2.5, 80))
         page.wait_for_function(HAS_A_RULE_AT, arg=2.5)
@@ -73,7 +73,7 @@ def test_the_manuals_lab(start_server, new_visitor, tmp_path, monkeypatch, host)
         visitor.open("")
         page.get_by_role("link", name="One polynomial is fitted").click()
         expect(visitor.reading).to_contain_text("The root mean squared error is")
-        expect(page.locator("nav a[aria-current=page]")).to_have_text("Polynomial")
+        expect(page.locator("nav select:visible")).to_have_value("polynomial")
 
         visitor.open("lab=polynomial&data=mcycle&degree=0")
         accel = datasets.load("mcycle").column("accel").values
