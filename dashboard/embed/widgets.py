@@ -31,6 +31,7 @@ from ..core.settings import (
 from ..core.source import DATA_SETTINGS, UPLOAD, DataName
 from ..core.view import SliderRange
 from ..page.controls import menu_of
+from ..page.internals import OptionalSelect
 from .slider import SettingSlider, SliderState
 
 _ORDER = ("views", *IN_THE_PANEL)
@@ -156,14 +157,7 @@ def _slider_for(parameter: Any) -> Any:
     return type("SettingSlider", (SettingSlider,), {"_find_state": lambda _: state()})
 
 
-class _OptionalSelect(pn.widgets.Select):
-    """Panel does not send a first value of None to the browser, whose menu would be blank."""
-
-    def _init_params(self) -> dict[str, Any]:
-        return super()._init_params() | {"value": self.value}
-
-
-pn.Param.mapping[ExtraColumn] = _OptionalSelect
+pn.Param.mapping[ExtraColumn] = OptionalSelect
 pn.Param.mapping[Ranged] = _slider_for
 # These are known exactly or not at all, so they are typed, as on the page.
 pn.Param.mapping[Bound] = pn.widgets.FloatInput

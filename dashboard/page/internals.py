@@ -32,6 +32,13 @@ class Channel(JSComponent):
             self.receive(event.data)
 
 
+class OptionalSelect(pn.widgets.Select):
+    """Panel does not send a first value of None to the browser, whose menu would be blank."""
+
+    def _init_params(self) -> dict[str, Any]:
+        return super()._init_params() | {"value": self.value}
+
+
 @dataclass(frozen=True)
 class Connection:
     """The websocket between one browser and its session."""

@@ -29,7 +29,9 @@ def private_names(text):
 
 def test_only_one_module_of_the_page_and_the_server_uses_private_parts():
     paths = [
-        path for folder in ("page", "plots", "server") for path in (ROOT / folder).glob("*.py")
+        path
+        for folder in ("page", "plots", "server", "embed", "export")
+        for path in (ROOT / folder).glob("*.py")
     ]
     users = [path.name for path in paths if any(private_names(path.read_text("utf-8")))]
     assert users == ["internals.py"]
