@@ -19,7 +19,9 @@ def private_names(text):
     inherited = set(dir(JSComponent)) if "panel" in text or "internals" in text else set()
     for node in ast.walk(ast.parse(text)):
         match node:
-            case ast.Attribute(ast.Name("self" | "cls"), name) | ast.FunctionDef(name):
+            case ast.Attribute(
+                ast.Name("self" | "cls") | ast.Call(ast.Name("super")), name
+            ) | ast.FunctionDef(name):
                 yield from filter(is_private, {name} & inherited)
             case ast.Attribute(_, name):
                 yield from filter(is_private, {name} - PUBLIC_IN_PYTHON)
