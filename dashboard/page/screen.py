@@ -20,12 +20,12 @@ class Screen(Channel):
         self.parts: dict[str, Any] = {}
         """What the browser has been told to show, by the name that its scripts follow."""
 
-    def tell(self, patch: object = None, **parts: Any) -> None:
-        """Send the parts that changed, and any `patch`, which holds only changes itself."""
+    def tell(self, patches: object = None, **parts: Any) -> None:
+        """Send the parts that changed, and any `patches`, which hold only changes."""
         news = {name: part for name, part in parts.items() if self.parts.get(name) != part}
         self.parts |= news
-        if patch is not None:
-            news["patches"] = patch
+        if patches is not None:
+            news["patches"] = patches
         # One string, because Panel and Bokeh would each search every nested value.
         text, arrays = packed(news)
         self._warn_if_large(len(text) + len(arrays))
