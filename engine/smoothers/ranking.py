@@ -11,6 +11,8 @@ from .folds import Folds
 from .linear import Fit
 from .model import Model
 
+TIE_LEVEL = 0.05
+"""The level of the two-sided test that tells a fit from the best one."""
 _SERIAL_STRETCHES, _ROUNDING = 20, 1e-9
 
 
@@ -40,7 +42,7 @@ def as_good_as_the_best(errors: Mapping[str, Floats]) -> list[str]:
     if all(len(parts) < 2 for parts in defined.values()):  # one part cannot show what chance does
         return list(defined)
     best = min(defined.values(), key=np.mean)
-    multiple = stdtrit(len(best) - 1, 0.975) / np.sqrt(len(best) - 1)
+    multiple = stdtrit(len(best) - 1, 1 - TIE_LEVEL / 2) / np.sqrt(len(best) - 1)
 
     def is_close(name: str) -> bool:
         excess = defined[name] - best

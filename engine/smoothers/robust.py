@@ -18,6 +18,9 @@ from .linear import Curve, Fit
 from .local_smoother import LocalFamily, LocalSmoother
 from .model import Model
 
+BISQUARE_CUTOFF = 6
+"""A residual of so many times the median absolute residual gets no weight."""
+
 
 def robust_fit(family: LocalFamily, x: Column, y: ArrayLike, passes: int) -> Fit:
     """Refit `passes` times, each time trusting a row by bisquare(residual / 6 median |residual|).
@@ -129,6 +132,6 @@ def _median(values: Floats) -> float:
 
 
 def _bisquare(misses: Floats, scale: Floats | float) -> Floats:
-    trust = misses / (6 * scale)
+    trust = misses / (BISQUARE_CUTOFF * scale)
     np.square(np.minimum(trust, 1, out=trust), out=trust)
     return np.square(np.subtract(1, trust, out=trust), out=trust)

@@ -17,7 +17,7 @@ from .thinned_spline import ThinnedSpline
 
 MOST_DESIGN_ROWS, _MOST_EIGENVALUES = 3000, 60
 # Where Silverman's (1984) kernel, exp(-|u| / √2) sin(|u| / √2 + π / 4) / 2, falls to half its peak.
-_HALF_HEIGHT = 1.4334
+HALF_HEIGHT = 1.4334
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +145,7 @@ def kernel_widths(smoother: Smoother[Family], at: ArrayLike) -> KernelWidths:
     shapes = kernels / kernels[np.arange(len(points)), np.searchsorted(grid, points), None]
     density = kde(sample, choose_bandwidth(sample, "silverman").value)(points)
     predicted = (
-        _HALF_HEIGHT
+        HALF_HEIGHT
         * (_spline(smoother).family.value / (sample.total * density.clip(1e-300))) ** 0.25
     )
     return KernelWidths(points, grid, shapes, measured, predicted)

@@ -16,6 +16,8 @@ from .selection import Tunable
 
 RISK_POINTS, _MOST_CURVE_ROWS, _MOST_CORRECTIONS = 150, 4000, 4
 _FINER_VALUES = 9
+DF_TOLERANCE = 0.01
+"""The share by which a matched smoother may miss the wanted df."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +108,7 @@ class DfCurve:
         aim, shift, last_miss = log(df), 0.0, inf
         for _ in range(_MOST_CORRECTIONS):
             smoother = self._family.with_value(self._value_at(aim)).bind(self._sample)
-            if abs(miss := log(smoother.df / df)) < 0.01:
+            if abs(miss := log(smoother.df / df)) < DF_TOLERANCE:
                 return smoother
             # By the secant, since the few rows' tails can give their curve another slope.
             slope = (miss - last_miss) / shift if shift else 1
@@ -116,7 +118,7 @@ class DfCurve:
             aim += shift
         if near := self._family.value_near_df(self._sample, df):
             smoother = self._family.with_value(near).bind(self._sample)
-            if abs(log(smoother.df / df)) < 0.01:
+            if abs(log(smoother.df / df)) < DF_TOLERANCE:
                 return smoother
         return self._family.with_df(self._sample, df).bind(self._sample)
 

@@ -28,8 +28,8 @@ class TermChoices(Several[TermChoice]):
     @property
     def expects(self) -> str:
         return (
-            "a column, a colon, and smooth, linear, categorical, ordered, df=NUMBER (1 to 60), "
-            "trace=NUMBER (2 to 60) or lam=NUMBER, like Wind:df=4"
+            "a column, a colon, and smooth, linear, categorical, ordered, df=NUMBER (1 to "
+            f"{MOST_DF}), trace=NUMBER (2 to {MOST_DF}) or lam=NUMBER, like Wind:df=4"
         )
 
     def accepts(self, value: Any) -> bool:

@@ -12,6 +12,8 @@ from ....engine.arrays import Floats
 from ....engine.demos import KnownCurve
 from ....engine.errors import listed
 from ....engine.progress import tracked
+from ....engine.smoothers.ranking import TIE_LEVEL
+from ....engine.smoothers.sweeps import DF_TOLERANCE
 from ...core.formatting import format_df, format_percent, format_significant
 from ...core.record import ExportedTable, Results, RowValues, paragraph
 from ...core.view import Cell, ResultTable, View
@@ -270,9 +272,10 @@ def methods(
     )
     return paragraph(
         methods,
-        "Each of these smoothers was brought to the same df, to within 1% or to its nearest step, "
-        f"and scored by its mean squared {error}. In order of that error, they counted as "
-        "tied with the best up to the first that a paired t test found worse, at the 5% level.",
+        f"Each of these smoothers was brought to the same df, to within {DF_TOLERANCE:.0%} or to "
+        f"its nearest step, and scored by its mean squared {error}. In order of that error, they "
+        "counted as tied with the best up to the first that a paired t test found worse, at the "
+        f"{TIE_LEVEL:.0%} level.",
         "" if model.is_gaussian else one_step,
         *(f"({k}) {_described(pairs, fit)}." for k, fit in enumerate(fits.values(), start=1)),
         f"Left out, since they could not come near that df: {left_out}." if left_out else "",

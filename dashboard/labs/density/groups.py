@@ -4,6 +4,7 @@ import numpy as np
 
 from .... import engine
 from ....datasets import Column, Groups, Table
+from ....datasets.groups import MOST_GROUPS
 from ....datasets.places import along
 from ....engine import RULES, Density, Notice, Sample, Support
 from ....engine.arrays import Floats
@@ -24,7 +25,7 @@ from .drawing import density_axis, density_label, top_of
 SETTINGS = {
     "group": GroupName(
         "Groups",
-        "A column with 2 to 12 values: one curve for each.",
+        f"A column with 2 to {MOST_GROUPS} values: one curve for each.",
         when=lambda table: table.groupings,
     ),
     "by_size": Flag(

@@ -8,6 +8,7 @@ from ....engine.arrays import Floats, Indices
 from ....engine.errors import counted
 from ....engine.results import CurveOnGrid
 from ....engine.smoothers.local_smoother import LocalFamily, LocalSmoother
+from ....engine.smoothers.robust import BISQUARE_CUTOFF
 from ...core.formatting import format_decimal, format_significant
 from ...core.record import Results, RowValues, paragraph
 from ...core.settings import Fields, serialize
@@ -23,7 +24,7 @@ LEAD = "Least squares chases a stray row; refits that distrust large residuals l
 
 _FORMULA = (
     r"w_i \leftarrow w_i \big(1 - u_i^2\big)_+^2, \quad "
-    r"u_i = \dfrac{r_i}{6 \operatorname{median} |r|}"
+    rf"u_i = \dfrac{{r_i}}{{{BISQUARE_CUTOFF} \operatorname{{median}} |r|}}"
 )
 
 

@@ -10,7 +10,8 @@ from ....engine.arrays import Floats, Indices
 from ....engine.distributions import has_two_values
 from ....engine.errors import counted
 from ....engine.results import Extent
-from ...core.formatting import format_distance
+from ....engine.smoothers.robust import BISQUARE_CUTOFF
+from ...core.formatting import format_distance, in_words
 from ...core.graph import Variant, switch
 from ...core.view import SliderRange, slider_decimals
 from ...plots.arranging import drawn_rows
@@ -142,5 +143,6 @@ def move_methods(
 def refit_words(passes: int) -> str:
     return (
         f"{counted(passes, 'robustness refit')}, in which a row’s weight was multiplied by the "
-        "bisquare of its last residual over six times the median absolute residual"
+        f"bisquare of its last residual over {in_words(BISQUARE_CUTOFF)} times the median absolute "
+        "residual"
     )

@@ -7,6 +7,7 @@ import numpy as np
 from .... import engine
 from ....engine import Fit, Sample, Tunable
 from ....engine.demos import KernelWidths
+from ....engine.smoothers.spline_anatomy import HALF_HEIGHT
 from ...core.formatting import format_distance
 from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import View
@@ -113,7 +114,7 @@ def methods(methods: str, has_weights: bool, thinned: KernelWidths | None = None
     return paragraph(
         methods,
         f"At {_POINTS} evenly spaced points, the equivalent kernel’s half-width was measured at "
-        "half its height there. It was compared with Silverman’s 1.43 (λ / "
+        f"half its height there. It was compared with Silverman’s {HALF_HEIGHT:.2f} (λ / "
         f"({'Σw' if has_weights else 'n'} p(x)))^(1/4), where p was a Gaussian kernel estimate of "
         "the density of x, with Silverman’s bandwidth.",
         again if thinned else "",
