@@ -37,7 +37,7 @@ def named(names: Sequence[str]) -> str:
     return listed(shown)
 
 
-def dates_said(table: Table, names: Sequence[str]) -> str:
+def describe_dates(table: Table, names: Sequence[str]) -> str:
     """For a methods paragraph; nothing if none of the columns holds dates."""
     dates = [name for name in names if name in table.columns and table.columns[name].is_date]
     return f"The dates of {named(dates)} entered as days since 1970-01-01." if dates else ""

@@ -9,7 +9,7 @@ from ....engine.additive.smoothness import MOST_AUTOMATIC_DF
 from ....engine.errors import listed, quoted
 from ....engine.results import AdditiveNoise
 from ...core.formatting import format_decimal, format_percent, format_significant
-from ...core.record import dates_said, named, paragraph
+from ...core.record import describe_dates, named, paragraph
 from ...core.settings import serialize
 from ...shared.model_settings import family_reading
 from .model import Smoothness
@@ -66,7 +66,7 @@ def methods(
     return paragraph(
         f"{_model(fit)}, with {', and with '.join(_terms(fit))}.",
         "Each term was centred on the rows, beside an intercept.",
-        dates_said(table, [fit.inputs.name, *fit.bases]),
+        describe_dates(table, [fit.inputs.name, *fit.bases]),
         *_noise(fit.noise),
         f"The data were used to choose {listed(chosen_from_data)}." if chosen_from_data else "",
         *(_penalties(fit, smoothness) if fit.lams else [f"The fit minimised {_misfit(fit)}."]),

@@ -9,7 +9,15 @@ from ....datasets import Table
 from ....engine import CanonicalCorrelations, Notice
 from ....engine.errors import counted
 from ....engine.results import RowsUsed
-from ...core.record import Columns, ExportedTable, Results, RowValues, dates_said, named, paragraph
+from ...core.record import (
+    Columns,
+    ExportedTable,
+    Results,
+    RowValues,
+    describe_dates,
+    named,
+    paragraph,
+)
 from ...shared.multivariate.record import fields_of, numbered
 from ...shared.multivariate.unticked import left_out
 
@@ -66,7 +74,7 @@ def methods(cca: CanonicalCorrelations, table: Table, columns: Sequence[str]) ->
     return paragraph(
         f"Canonical correlation analysis related a left set, {named(cca.left.names)}, to a right "
         f"set, {named(cca.right.names)}, which gave {counted(cca.count, 'pair')} of variates.",
-        dates_said(table, columns),
+        describe_dates(table, columns),
         "Each variate was scaled to a variance of 1 (divisor n − 1), and each pair was signed so "
         "that its largest left loading was positive. Loadings were the correlations of the columns "
         "with their own set’s variates, and cross-loadings those with the other set’s. Redundancy "

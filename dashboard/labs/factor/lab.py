@@ -30,8 +30,8 @@ from .stages import MOST_FACTORS
 _ROTATED = (extraction, rotation, solution)
 
 
-def max_factors(columns: Sequence[str]) -> int:
-    return min(max(engine.max_factors(len(columns)), 1), MOST_FACTORS)
+def max_factors(columns: Sequence[str] | None) -> int:
+    return min(max(engine.max_factors(len(columns or ())), 1), MOST_FACTORS)
 
 
 @switch

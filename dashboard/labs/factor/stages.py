@@ -11,7 +11,7 @@ from ....engine.errors import counted, quoted
 from ....engine.factors.polychoric import EMPTY_CELL, FEW_ANSWERS, needs_polychoric
 from ....engine.results import ParallelAnalysis, RowsUsed
 from ...core.graph import Variant, switch
-from ...core.record import ExportedTable, dates_said, named, paragraph
+from ...core.record import ExportedTable, describe_dates, named, paragraph
 from ...shared.multivariate.record import describe_parallel_analysis, square_table
 
 MOST_FACTORS = 20
@@ -130,7 +130,7 @@ def methods(
     sentences = [
         f"Exploratory factor analysis was based on the {matrix_name} of "
         f"{named(moments.names)}{source}.",
-        dates_said(table, moments.names),
+        describe_dates(table, moments.names),
     ]
     if moments.is_polychoric:
         chosen = f"They were chosen because the median item had at most {FEW_ANSWERS} answers."

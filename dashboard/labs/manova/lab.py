@@ -31,7 +31,7 @@ def _response(label: str, axis: str, other: str) -> Pick:
     return Pick(
         label,
         f"The response on the {axis} axis.",
-        menu=lambda columns: columns,
+        menu=lambda columns: columns or (),
         swaps=other,
         follows=["data"],
         refits=True,

@@ -13,7 +13,15 @@ from ....engine.arrays import Floats
 from ....engine.errors import quoted
 from ....engine.results import Effect, RowsUsed
 from ...core.formatting import format_df, format_significant, p_is
-from ...core.record import Columns, ExportedTable, Results, RowValues, dates_said, named, paragraph
+from ...core.record import (
+    Columns,
+    ExportedTable,
+    Results,
+    RowValues,
+    describe_dates,
+    named,
+    paragraph,
+)
 from ...plots.arranging import shortened
 from ...shared.multivariate.record import fields_of, numbered
 from ...shared.multivariate.unticked import left_out
@@ -136,7 +144,7 @@ def methods(manova: Manova, table: Table, design_methods: str, is_factorial: boo
     roy = "With more than one root, Roy’s F is an upper bound, so its p is too small."
     return paragraph(
         design_methods,
-        dates_said(table, manova.names),
+        describe_dates(table, manova.names),
         "The tests were Pillai’s trace, Wilks’ Λ (with Rao’s F), the Hotelling-Lawley trace and "
         "Roy’s largest root, each with the F approximation of R’s summary.manova.",
         roy if any(effect.df > 1 for effect in manova.effects.values()) else "",

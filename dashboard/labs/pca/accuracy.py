@@ -12,7 +12,7 @@ from ....engine.components.digits import ALL_DIGITS
 from ....engine.demos import NumericalAccuracy
 from ....engine.results import RowsUsed
 from ...core.formatting import format_decimal, format_significant
-from ...core.record import ExportedTable, Results, dates_said, named, paragraph
+from ...core.record import ExportedTable, Results, describe_dates, named, paragraph
 from ...core.settings import Amount
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
@@ -105,7 +105,7 @@ def methods(table: Table, focus: str, offset: float, rows: RowsUsed) -> str:
     those = "those" if rows.used <= _MOST_ROWS else f"the first {_MOST_ROWS} of those"
     return paragraph(
         f"An offset of {format_significant(offset)} was added to {named([focus])} in {those} rows.",
-        dates_said(table, [focus]),
+        describe_dates(table, [focus]),
         "Its variance (divisor n − 1) was computed in double precision in three ways: from raw "
         "sums and sums of squares (naive), from those sums after the first value was subtracted "
         "(shifted), and from deviations about the mean (two-pass). Correct digits were −log₁₀ of "

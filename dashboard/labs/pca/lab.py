@@ -48,7 +48,7 @@ class PcaLab(Lab):
     focus = Pick(
         "Column",
         "The column that is looked at closely.",
-        menu=lambda columns: columns,
+        menu=lambda columns: columns or (),
         follows=["data"],
         refits=True,
         precedence=LAST,

@@ -23,6 +23,11 @@ _FROM_THE_SIDE = np.array([[1, 0], [0, 1], [0.55, 0.22]])
 Simulation = tuple[Floats, Floats]
 
 
+def is_simulated(shape: str | None, kernel: str | None) -> bool:
+    """Neither setting gets its first value while the table is refused. The view then says why."""
+    return shape in _NAMES and kernel is not None
+
+
 def simulation(shape: str) -> Simulation:
     """The points, and the hidden quantity that a first component should find."""
     simulate = engine.rings if shape == "rings" else engine.swiss_roll
@@ -30,8 +35,8 @@ def simulation(shape: str) -> Simulation:
 
 
 @switch
-def pca(shape: str) -> Variant:
-    return None if shape == "table" else _pca
+def pca(is_simulated: bool) -> Variant:
+    return _pca if is_simulated else None
 
 
 def _pca(simulation: Simulation) -> PrincipalComponents:
@@ -39,8 +44,8 @@ def _pca(simulation: Simulation) -> PrincipalComponents:
 
 
 @switch
-def row_numbers(shape: str) -> Variant:
-    return None if shape == "table" else _row_numbers
+def row_numbers(is_simulated: bool) -> Variant:
+    return _row_numbers if is_simulated else None
 
 
 def _row_numbers() -> Indices:
@@ -48,8 +53,8 @@ def _row_numbers() -> Indices:
 
 
 @switch
-def unticked_notices(shape: str) -> Variant:
-    return None if shape == "table" else _no_notices
+def unticked_notices(is_simulated: bool) -> Variant:
+    return _no_notices if is_simulated else None
 
 
 def _no_notices() -> list[Notice]:
@@ -57,8 +62,8 @@ def _no_notices() -> list[Notice]:
 
 
 @switch
-def colours(shape: str) -> Variant:
-    return None if shape == "table" else _colours
+def colours(is_simulated: bool) -> Variant:
+    return _colours if is_simulated else None
 
 
 def _colours(shape: str, simulation: Simulation) -> Colouring:
@@ -94,9 +99,9 @@ def shape_plot(
 
 
 @switch
-def view(shape: str, data: str) -> Variant:
+def view(is_simulated: bool, data: str) -> Variant:
     """It reads `data` to keep that menu in sight, since a choice there brings back the table."""
-    return None if shape == "table" else _view
+    return _view if is_simulated else None
 
 
 def _view(view: View, shape: str, shape_plot: Plot, explained: dict[str, float]) -> View:
@@ -110,8 +115,8 @@ def _view(view: View, shape: str, shape_plot: Plot, explained: dict[str, float])
 
 
 @switch
-def results(shape: str) -> Variant:
-    return None if shape == "table" else _results
+def results(is_simulated: bool) -> Variant:
+    return _results if is_simulated else None
 
 
 def _results(results: Results, explained: dict[str, float]) -> Results:
@@ -119,8 +124,8 @@ def _results(results: Results, explained: dict[str, float]) -> Results:
 
 
 @switch
-def methods(shape: str) -> Variant:
-    return None if shape == "table" else _methods
+def methods(is_simulated: bool) -> Variant:
+    return _methods if is_simulated else None
 
 
 def _methods(shape: str, kernel_methods: str) -> str:

@@ -8,7 +8,7 @@ from .... import engine
 from ....datasets import Table
 from ....engine import Notice, PrincipalComponents
 from ....engine.results import RowsUsed
-from ...core.record import Columns, ExportedTable, dates_said, named, paragraph
+from ...core.record import Columns, ExportedTable, describe_dates, named, paragraph
 from ...shared.multivariate.record import by_column, numbered
 
 EXAMPLE = "sim-lowrank"
@@ -31,7 +31,7 @@ def methods(pca: PrincipalComponents, table: Table, standardize: bool) -> str:
     return paragraph(
         f"Principal components of the {matrix} matrix of {named(pca.names)} were found by the "
         f"singular value decomposition of the {scale} columns.",
-        dates_said(table, pca.names),
+        describe_dates(table, pca.names),
         "Variances had the divisor n − 1. Components were ordered by variance, and each was signed "
         "so that the largest entry of its unit direction was positive.",
     )

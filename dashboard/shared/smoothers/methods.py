@@ -20,7 +20,7 @@ from ....engine.smoothers.folds import MOST_TESTED
 from ....engine.smoothers.model import MOST_SUBJECT_FOLDS
 from ...core.formatting import format_decimal, format_df, format_significant
 from ...core.graph import Variant, switch
-from ...core.record import dates_said, named, paragraph
+from ...core.record import describe_dates, named, paragraph
 from ...core.settings import serialize
 from .pairs import Pairs
 from .wording import family_words, parameter_words
@@ -55,7 +55,7 @@ def smoother_methods(
     x, y = (named([name]) + ("" if name == k else f" ({k})") for k, name in names.items())
     sentences = [
         f"The response {y} was smoothed against {x} by {family_words(tuned, pairs.sample)}.",
-        dates_said(table, list(names.values())),
+        describe_dates(table, list(names.values())),
         "" if model.is_gaussian else _distribution_methods(model),
     ]
     if has_weights:

@@ -13,11 +13,14 @@ from helpers.labs import by_hand, moves, open_views, opened, rendered
 from smoothlab import engine
 from smoothlab.dashboard.cli import main
 from smoothlab.dashboard.core import evaluator
+from smoothlab.dashboard.core.captions import heading
 from smoothlab.dashboard.core.column_settings import ColumnName
 from smoothlab.dashboard.core.link import Link, to_query
 from smoothlab.dashboard.core.report import report
 from smoothlab.dashboard.core.settings import Ranged, serialize
+from smoothlab.dashboard.core.source_stages import MissingFile
 from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.page.controls import describe
 from smoothlab.dashboard.plots.live import structure
 from smoothlab.datasets import BUNDLED, SIMULATIONS, Source
 
@@ -188,6 +191,18 @@ def test_one_change_computes_only_what_depends_on_it_and_keeps_the_figures(key, 
     computed.clear()
     rendered(lab)
     assert computed == []
+
+
+def test_without_its_file_every_view_has_its_tabs_and_controls_and_asks_for_the_file(key):
+    for view in LABS[key].views:
+        lab = opened(key, data="upload", file="mine.csv", show=view)
+        assert heading(lab)["shown"] == view
+        describe(lab, lab.sliders())
+        if lab.reads_table:
+            with pytest.raises(MissingFile):
+                lab.view()
+        else:
+            assert key == "neighbors"
 
 
 def test_two_visitors_stay_independent(key):
