@@ -67,3 +67,11 @@ def test_a_newer_request_drops_the_work_but_not_the_changes_before_it(slow):
     query = settled(page)["address"]["query"]
     assert "bandwidth=0.2" in query and "kernel=epanechnikov" in query
     assert page.screen.parts["captions"] and not slow["finished"].is_set()
+
+
+def test_each_step_of_a_drag_sends_its_curves(monkeypatch):
+    page, sent = Page("?lab=density"), []
+    monkeypatch.setattr(page.screen, "send", sent.append)
+    for bandwidth in ("0.2", "0.3", "0.4"):
+        move(page, bandwidth)
+    assert [bool(message.get("arrays")) for message in sent] == [True] * 3
