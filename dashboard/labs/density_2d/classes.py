@@ -124,12 +124,8 @@ def confusion_plot(classifier: Classifier, groups: Groups) -> Plot:
     return Plot("corner", "Each row, left out", x, y, marks)
 
 
-def probe_text(plane: Plane, probe: list[float]) -> str:
-    return plane.text(probe)
-
-
 def class_table(
-    classifier: Classifier, groups: Groups, posteriors: Floats, probe_text: str
+    classifier: Classifier, groups: Groups, posteriors: Floats, plane: Plane, probe: list[float]
 ) -> ResultTable:
     rows = [
         [
@@ -142,7 +138,7 @@ def class_table(
     ]
     header = ["Class", "Prior", "At the probe", "Missed"]
     footer = [[Cell("All"), Cell(""), Cell(""), Cell(format_percent(classifier.error))]]
-    caption = f"Each class’s prior, posterior at {probe_text} and leave-one-out error"
+    caption = f"Each class’s prior, posterior at {plane.text(probe)} and leave-one-out error"
     return ResultTable("table", "The classes", header, rows, footer, caption=caption)
 
 
@@ -150,15 +146,16 @@ def reading(
     classifier: Classifier,
     groups: Groups,
     posteriors: Floats,
-    probe_text: str,
+    plane: Plane,
+    probe: list[float],
     support_reading: str,
 ) -> str:
     return paragraph(
         f"Each classified by the others, {classifier.misclassified:,} of {len(groups.codes):,} "
         f"rows are missed: {format_percent(classifier.error)}, against "
         f"{format_percent(classifier.baseline_error)} for guessing the largest class. At "
-        f"{probe_text} the choice is {quoted(groups.labels[posteriors.argmax()])}. A coloured "
-        "contour holds half of its class. Far from every row, no class is drawn.",
+        f"{plane.text(probe)} the choice is {quoted(groups.labels[posteriors.argmax()])}. A "
+        "coloured contour holds half of its class. Far from every row, no class is drawn.",
         support_reading,
     )
 

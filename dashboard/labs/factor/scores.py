@@ -1,7 +1,5 @@
 """Factor scores: where each observation stands on the factors."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from .... import engine
@@ -46,10 +44,8 @@ def requirement(table: Table) -> str:
     return "“Scores” needs the rows, and this table is their matrix." if table.is_matrix else ""
 
 
-def bartlett_scores(
-    table: Table, columns: Sequence[str], moments: Moments, loadings: Loadings
-) -> FactorScores:
-    return engine.factor_scores(table.observations(columns), moments, loadings, "bartlett")
+def bartlett_scores(observations: Floats, moments: Moments, loadings: Loadings) -> FactorScores:
+    return engine.factor_scores(observations, moments, loadings, "bartlett")
 
 
 @switch

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from .... import engine
 from ....datasets import Table
 from ....engine import FactorModel, Loadings, Moments, Notice
+from ....engine.arrays import Floats
 from ....engine.results import FactorScores, ParallelAnalysis
 from ...core.formatting import format_decimal
 from ...core.record import ExportedTable, Results, RowValues, paragraph
@@ -97,10 +98,12 @@ def exports(
     return [*found, *exports]
 
 
-def regression_scores(
-    table: Table, columns: Sequence[str], moments: Moments, loadings: Loadings
-) -> FactorScores:
-    return engine.factor_scores(table.observations(columns), moments, loadings, "regression")
+def observations(table: Table, columns: Sequence[str]) -> Floats:
+    return table.observations(columns)
+
+
+def regression_scores(observations: Floats, moments: Moments, loadings: Loadings) -> FactorScores:
+    return engine.factor_scores(observations, moments, loadings, "regression")
 
 
 def row_values(regression_scores: FactorScores | None = None) -> RowValues:

@@ -161,10 +161,8 @@ def parallel_methods(parallel: ParallelAnalysis, moments: Moments, correlations_
 
 
 def exports(moments: Moments, matrix: str, is_pairwise: bool) -> list[ExportedTable]:
-    names, title = (
-        moments.names,
-        "Polychoric correlations" if moments.is_polychoric else "Correlations",
-    )
+    names = moments.names
+    title = "Polychoric correlations" if moments.is_polychoric else "Correlations"
     found = [square_table("correlations", title, names, moments.correlation)]
     if matrix == "covariance":
         found.append(square_table("covariances", "Covariances", names, moments.covariance))

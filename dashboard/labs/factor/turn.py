@@ -71,10 +71,8 @@ def criterion_plot(
         Points(theme.PROBE, at, criterion, size=10),
     ]
     zero = "the unrotated factors" if origin == "none" else origin
-    x, y = (
-        angle_axis(f"Angle from {zero} (tap to turn)"),
-        Axis("Criterion", *from_zero(1.05 * curve)),
-    )
+    x = angle_axis(f"Angle from {zero} (tap to turn)")
+    y = Axis("Criterion", *from_zero(1.05 * curve))
     return Plot("criterion", "The varimax criterion", x, y, marks, tap="angle")
 
 

@@ -7,7 +7,7 @@ from ....engine.smoothers.local_smoother import LocalFamily, LocalSmoother
 from ...core.graph import Variant, switch
 from ...core.record import RowValues, paragraph
 from ...shared.smoothers.pairs import Pairs
-from .stages import USUAL_PASSES
+from .stages import USUAL_PASSES, moved_response
 
 
 def shows_a_move(moved_to: float | str | None, can_be_robust: bool) -> bool:
@@ -62,11 +62,7 @@ def _robust_model(model: Model, smoother: LocalFamily, passes: int, noise_model:
 
 @switch
 def drawn_response(shows_a_move: bool) -> Variant:
-    return _with_the_move if shows_a_move else None
-
-
-def _with_the_move(moved_response: Floats) -> Floats:
-    return moved_response
+    return moved_response if shows_a_move else None
 
 
 @switch

@@ -36,10 +36,8 @@ def eigenvalues(eigenbasis: Eigenbasis, tuned: Tunable) -> Floats:
 
 
 def vectors_plot(eigenbasis: Eigenbasis, eigenvalues: Floats, x_axis: Axis) -> Plot:
-    drawn, step = (
-        [k for k in _DRAWN if k <= len(eigenvalues)],
-        ceil(len(eigenbasis.x) / _MOST_POINTS),
-    )
+    drawn = [k for k in _DRAWN if k <= len(eigenvalues)]
+    step = ceil(len(eigenbasis.x) / _MOST_POINTS)
     x, whole, shrunk = eigenbasis.x[::step], [], []
     for row, k in enumerate(drawn, start=1):
         wave = eigenbasis.vectors[k - 1, ::step]

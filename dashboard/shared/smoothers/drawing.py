@@ -97,8 +97,6 @@ class SmoothnessAxis:
 def smoothness_axis(
     settings: Mapping[str, Ranged[Any]], smoothness_setting: str, fit: Fit, tuned: Tunable
 ) -> SmoothnessAxis:
-    setting, now = (
-        settings[smoothness_setting],
-        fit.df if smoothness_setting == "df" else tuned.value,
-    )
+    setting = settings[smoothness_setting]
+    now = fit.df if smoothness_setting == "df" else tuned.value
     return SmoothnessAxis(smoothness_setting, str(setting.label), setting.log, now)

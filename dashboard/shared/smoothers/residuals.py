@@ -77,10 +77,8 @@ def view(
     model_reading: str,
     autocorrelation: Autocorrelation | None = None,
 ) -> View:
-    plots, reading = (
-        [fit_plot, *residual_plots],
-        f"The curve has R² = {format_percent(fit.r_squared)}",
-    )
+    plots = [fit_plot, *residual_plots]
+    reading = f"The curve has R² = {format_percent(fit.r_squared)}"
     if model.is_gaussian:
         reading += f" and leaves σ = {format_significant(fit.sigma)}."
         formula = _FORMULA if model.sample.is_weighted else _FORMULA.replace("w_i ", "")
