@@ -67,7 +67,7 @@ class AdditiveFit(Result):
         terms = {
             "Kind": [basis.kind for basis in self.bases.values()],
             "df": fixed([self.df_of(name) for name in names], 2),
-            "Explained by it alone": [f"{self.explained_alone[name]:z.1%}" for name in names],
+            "Deviance lost if dropped": [f"{self.explained_alone[name]:z.1%}" for name in names],
         }
         return summary(
             facts(f"Additive model of {quoted(self.inputs.name)}", about),

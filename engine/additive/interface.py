@@ -71,9 +71,9 @@ class Additive(AdditiveModel):
       Degrees of freedom: 10.12
       Deviance explained: 69.5%
     <BLANKLINE>
-    Term    Kind    df  Explained by it alone
-    Wind  smooth  4.55                  14.0%
-    Temp  smooth  4.58                  26.2%
+    Term    Kind    df  Deviance lost if dropped
+    Wind  smooth  4.55                     14.0%
+    Temp  smooth  4.58                     26.2%
     >>> model.predict({"Wind": 10, "Temp": [70, 90]}).round(1)
     array([16.1, 63.5])
     """
