@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import settings
@@ -41,8 +43,21 @@ def awkward_x(request):
     return AWKWARD[request.param](np.random.default_rng(0), 4000)
 
 
+SLOW = (
+    "browser/",
+    "server/",
+    "dashboard/labs/test_contract.py",
+    "dashboard/export/test_every_lab.py",
+)
+"""The tests that `pytest -m "not slow"` leaves out."""
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Browser tests are slow and often wait, so they are spread among the others."""
+    for item in items:
+        if item.path.relative_to(Path(__file__).parent).as_posix().startswith(SLOW):
+            item.add_marker("slow")
+    # Browser tests often wait, so they are spread among the others.
     slow, quick = (
         [item for item in items if ("browser" in item.path.parts) == side] for side in (True, False)
     )

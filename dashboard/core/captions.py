@@ -21,7 +21,7 @@ def view_parts(view: View) -> dict[str, Any]:
         "grid": view.layout,
         "captions": [_caption(plot) for plot in view.plots],
         "descriptions": [described(plot, _spelled) for plot in view.plots],
-        "sheets": [_sheet(table) for table in view.tables],
+        "sheets": [_result_table(table) for table in view.tables],
         "reading": view.reading,
         "formula": view.formula,
     }
@@ -63,7 +63,7 @@ def heading(lab: Lab) -> dict[str, Any]:
     return parts | {"lead": views[shown].lead, "setting": "show", "shown": shown, "tabs": tabs}
 
 
-def _sheet(table: ResultTable) -> dict[str, Any]:
+def _result_table(table: ResultTable) -> dict[str, Any]:
     def cells(rows: Sequence[Sequence[Cell]]) -> list[list[list[str]]]:
         return [[[cell.text, cell.tone, cell.hint, cell.colour] for cell in row] for row in rows]
 

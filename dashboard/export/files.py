@@ -90,7 +90,9 @@ def _html(lab: Lab, pinned_result: PinnedResult | None) -> str:
 
 def _numbers(lab: Lab, pinned_result: PinnedResult | None) -> Iterator[File]:
     view = on_paper(lab, pinned_result)
-    on_screen = [(tables.of_sheet(sheet), sheet) for sheet in view.tables]
+    on_screen = [
+        (tables.of_result_table(result_table), result_table) for result_table in view.tables
+    ]
     own = [(table, _printable(table)) for table in lab.get("exports")]
     curves = list(filter(None, map(tables.drawn, view.plots)))
     summary, rows = cache(partial(tables.summary, lab)), partial(tables.rows, lab)
@@ -102,11 +104,13 @@ def _numbers(lab: Lab, pinned_result: PinnedResult | None) -> Iterator[File]:
         return as_xlsx(every, [lab.title, paragraph(lab), view.reading])
 
     yield File("numbers.xlsx", "Numbers", "All of these, in one workbook", workbook)
-    for table, sheet in (*on_screen, *own):
+    for table, result_table in (*on_screen, *own):
         yield File(f"{table.name}.csv", "Numbers", table.title, partial(as_csv, table))
-        if sheet:
-            yield File(f"{table.name}.tex", "Numbers", table.title, partial(as_latex, sheet))
-            yield File(f"{table.name}.md", "Numbers", table.title, partial(as_markdown, sheet))
+        if result_table:
+            yield File(f"{table.name}.tex", "Numbers", table.title, partial(as_latex, result_table))
+            yield File(
+                f"{table.name}.md", "Numbers", table.title, partial(as_markdown, result_table)
+            )
     yield File("summary.csv", "Numbers", "Summary", lambda: as_csv(summary()))
     yield File("summary.tex", "Numbers", "Summary", lambda: as_latex(rounded(summary())))
     yield File("summary.md", "Numbers", "Summary", lambda: as_markdown(rounded(summary())))

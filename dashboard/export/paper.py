@@ -43,5 +43,8 @@ def on_paper(lab: Lab, pinned_result: PinnedResult | None = None) -> View:
         title = words.get(given.title, given.title)
         return replace(given, title=title, x=axis(given.x), y=axis(given.y), marks=marks)
 
-    sheets = [replace(sheet, title=sheet.caption or sheet.title) for sheet in view.tables]
-    return replace(view, plots=list(map(plot, view.plots)), tables=sheets)
+    result_tables = [
+        replace(result_table, title=result_table.caption or result_table.title)
+        for result_table in view.tables
+    ]
+    return replace(view, plots=list(map(plot, view.plots)), tables=result_tables)

@@ -22,7 +22,7 @@ _COUNT = re.compile(r"\d{1,3}(,?\d{3})*")
 _BLANKS, _FEW = ("", "–"), 12
 
 
-def of_sheet(sheet: ResultTable) -> ExportedTable:
+def of_result_table(result_table: ResultTable) -> ExportedTable:
     """With every digit and whole names."""
 
     def value(text: str, is_name: bool) -> object:
@@ -36,11 +36,13 @@ def of_sheet(sheet: ResultTable) -> ExportedTable:
             )
         return whole(text)
 
-    rows = [*sheet.rows, *sheet.footer]
+    rows = [*result_table.rows, *result_table.footer]
     columns: list[tuple[str, Any]] = []
-    for j, heading in enumerate(sheet.header):
+    for j, heading in enumerate(result_table.header):
         columns += _apart(str(whole(heading)), [value(row[j].text, j == 0) for row in rows])
-    return ExportedTable(f"table_{sheet.name}", sheet.caption or sheet.title, columns)
+    return ExportedTable(
+        f"table_{result_table.name}", result_table.caption or result_table.title, columns
+    )
 
 
 def _apart(heading: str, cells: list[Any]) -> list[tuple[str, Any]]:

@@ -56,20 +56,20 @@ def _digits(values: Sequence[float]) -> int:
     return 4 + max(floor(log10(size / span)), 0) if span > 1e-10 * size and isfinite(span) else 4
 
 
-def as_latex(sheet: ResultTable) -> str:
+def as_latex(result_table: ResultTable) -> str:
     """A table that is too wide or too long for a page goes on in further ones."""
-    header, body, footer = _texts(sheet, str, "{}")
+    header, body, footer = _texts(result_table, str, "{}")
     headings, blocks = paging.across(header, [*body, *footer])
     size = "" if paging.fits([header, *body, *footer]) else paging.SMALL
     header = [_stacked(lines) for lines in headings]
-    _, body, footer = _texts(sheet, latex, r"\textbf{{{}}}")
+    _, body, footer = _texts(result_table, latex, r"\textbf{{{}}}")
     pieces = paging.down(len(body), spare=len(footer) + max(map(len, headings)))
     lines = [
         r"% Needs \usepackage{booktabs}, and XeLaTeX or LuaLaTeX for other scripts than Latin."
     ]
     for k, (block, piece) in enumerate(product(blocks, pieces)):
         parts = [[header], body[piece], footer if piece == pieces[-1] else []]
-        caption = latex(sheet.caption or sheet.title)
+        caption = latex(result_table.caption or result_table.title)
         lines += [r"\begin{table}", r"  \centering"]
         if k > 0:
             caption += " (continued)"
@@ -98,11 +98,11 @@ def _tabular(parts: Sequence[Sequence[Sequence[str]]]) -> Iterator[str]:
     yield from (r"    \bottomrule", r"  \end{tabular}")
 
 
-def as_markdown(sheet: ResultTable) -> str:
-    header, body, footer = _texts(sheet, markdown, "**{}**")
+def as_markdown(result_table: ResultTable) -> str:
+    header, body, footer = _texts(result_table, markdown, "**{}**")
     rule = [":--", *["--:"] * (len(header) - 1)]
     lines = (f"| {' | '.join(row)} |\n" for row in (header, rule, *body, *footer))
-    return f"{markdown(sheet.caption or sheet.title)}\n\n{''.join(lines)}"
+    return f"{markdown(result_table.caption or result_table.title)}\n\n{''.join(lines)}"
 
 
 def latex(text: str) -> str:
@@ -134,7 +134,7 @@ def markdown(text: str) -> str:
 
 
 def _texts(
-    sheet: ResultTable, escaped: Callable[[str], str], strong: str
+    result_table: ResultTable, escaped: Callable[[str], str], strong: str
 ) -> tuple[list[str], list[list[str]], list[list[str]]]:
     def spelled(text: str, tone: str = "") -> str:
         # A name is given whole, and a number as it was rounded.
@@ -143,6 +143,6 @@ def _texts(
 
     body, footer = (
         [[spelled(cell.text, cell.tone) for cell in row] for row in rows]
-        for rows in (sheet.rows, sheet.footer)
+        for rows in (result_table.rows, result_table.footer)
     )
-    return [spelled(heading) for heading in sheet.header], body, footer
+    return [spelled(heading) for heading in result_table.header], body, footer
