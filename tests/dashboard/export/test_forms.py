@@ -138,7 +138,7 @@ def test_a_large_latex_table_has_each_cell_once_in_pieces_that_fit_a_page():
 def test_a_cell_of_several_numbers_makes_a_column_for_each():
     cell = Cell(Abridged("3.14 (2.72)", {"mean": np.pi, "sd": np.e}))
     sheet = ResultTable("t", "", ["Group", "y"], [[Cell("a"), cell]])
-    assert tables.of_sheet(sheet).columns[1:] == [("y: mean", [np.pi]), ("y: sd", [np.e])]
+    assert tables.of_result_table(sheet).columns[1:] == [("y: mean", [np.pi]), ("y: sd", [np.e])]
     assert "| a | 3.14 (2.72) |" in as_markdown(sheet)
 
 
