@@ -71,3 +71,5 @@ class View:
     formula: str
     """In TeX. It never holds a user's text."""
     tables: Sequence[ResultTable] = ()
+    main: str = ""
+    """The plot or table that presentation mode shows first. By default it is the first plot."""
