@@ -22,7 +22,7 @@ def test_terms_their_summary_and_backfitting(visitor):
     visitor.tap("term1/Band", 10)
     visitor.type("df", "8")
     fit = model.fit(df={"Wind": 8})
-    visitor.assert_curve("term1/Picked", lambda x: fit.term("Wind", x).values)
+    visitor.assert_curve("term1/Selected term", lambda x: fit.term("Wind", x).values)
 
     visitor.show("Summary")
     expect(visitor.row("Wind")).to_contain_text(f"{fit.concurvity['Wind']:.1%}")
@@ -34,7 +34,7 @@ def test_terms_their_summary_and_backfitting(visitor):
     visitor.page.get_by_role("button", name="Play", exact=True).click()
     expect(visitor.reading).to_contain_text("Sweep 3")
     visitor.press("Pause")
-    changes = visitor.plotted("changes/Done")["y"]
+    changes = visitor.plotted("changes/Completed sweeps")["y"]
     assert_allclose(changes, engine.Backfitting(fit).changes[: len(changes)], rtol=1e-4)
 
 
@@ -46,14 +46,14 @@ def test_a_two_valued_response_gives_probabilities(visitor):
 
 def test_the_kernel_fit_beside_the_additive_one(visitor):
     visitor.open("lab=additive&data=sim-interaction&show=surfaces")
-    expect(visitor.reading).to_contain_text("the effects do not simply add")
+    expect(visitor.reading).to_contain_text("suggests an interaction")
     visitor.choose("data", "airquality")
     given = inputs("airquality", ["Solar.R", "Wind", "Temp"], "Ozone")
     kernel = engine.KernelRegression(given, engine.choose_bandwidths(given))
-    expect(visitor.row("Kernel")).to_contain_text(f"{kernel.loo:.0f}")
-    visitor.show("Kernel effects")
+    expect(visitor.row("Kernel regression")).to_contain_text(f"{kernel.loo:.0f}")
+    visitor.show("Marginal effects")
     visitor.pick("Temp")
-    visitor.assert_curve("slice/Kernel", lambda x: kernel.at(given.held({"Temp": x})))
+    visitor.assert_curve("slice/Kernel regression", lambda x: kernel.at(given.held({"Temp": x})))
 
 
 def test_a_tapped_query_is_searched_by_every_method(visitor):

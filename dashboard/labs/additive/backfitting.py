@@ -22,12 +22,14 @@ from .results import Curves
 
 TITLE = "Backfitting"
 LEAD = (
-    "Backfitting smooths each term’s partial residuals in turn. Correlated predictors slow it down."
+    "Backfitting fits an additive model one term at a time. It smooths each term’s partial "
+    "residuals in turn, until the terms stop changing."
 )
 SETTINGS = {
     "step": StepCount(
-        "Updates",
-        "How many terms have been smoothed so far.",
+        "Number of updates",
+        "The number of updates so far. An update refits one term, and a sweep updates every term "
+        "once.",
         0,
         10_000,
         default=1,
@@ -65,17 +67,23 @@ def view(display: Display, term_plots: list[Plot], changes_plot: Plot, reading: 
 
 def reading(backfitting: Backfitting, updates: int, link: str, assumptions: str) -> str:
     sweep, name = _last_update(backfitting, updates)
-    now = f"Sweep {sweep}: {shortened(name)} has just been refitted to its partial residuals."
+    now = (
+        f"Sweep {sweep}: {shortened(name)} has just been refitted to its partial residuals, which "
+        "are the points."
+    )
     if not updates:
         now = (
             "Every term starts at zero. The first update will smooth the response against "
             f"{shortened(name)}."
         )
-    end = "It settles in" if backfitting.has_settled else "It has not settled after"
-    end += f" {counted(len(backfitting.changes), 'sweep')}"
+    verb = "converges in" if backfitting.has_settled else "has not converged after"
+    end = f"Backfitting {verb} {counted(len(backfitting.changes), 'sweep')}"
     if backfitting.rate >= 0.005:
-        end += f"; each change is {format_decimal(backfitting.rate)} times the last"
-    scoring = "The residuals are those of local scoring’s last step." if link else ""
+        end += (
+            f". Near the end, each sweep’s change is {format_decimal(backfitting.rate)} times the "
+            "one before"
+        )
+    scoring = "The residuals come from the last step of local scoring." if link else ""
     return paragraph(now, f"{end}.", scoring, assumptions)
 
 
@@ -95,7 +103,7 @@ def term_plots(
             Levels(theme.GUIDE, 0),
             *display.residual_points(*points, axis, 3, keyed=is_updated),
             *predictor.true_lines(keyed=index == 0),
-            predictor.line(theme.RIVAL, before, "Before"),
+            predictor.line(theme.RIVAL, before, "Before this update"),
             predictor.line(theme.ESTIMATE, backfitting.term(name, predictor.grid, updates)),
         ]
         y = replace(axis, label="") if index else axis
@@ -109,13 +117,13 @@ def changes_plot(backfitting: Backfitting, updates: int) -> Plot:
     sweeps, done = np.arange(1, len(changes) + 1), updates // len(backfitting.names)
     marks = [
         Line(theme.GUIDE, sweeps, changes),
-        Points(theme.GUIDE, sweeps, changes, size=6, label="To come"),
+        Points(theme.GUIDE, sweeps, changes, size=6, label="Later sweeps"),
         Line(theme.CRITERION, sweeps[:done], changes[:done]),
-        Points(theme.PROBE, sweeps[:done], changes[:done], size=8, label="Done"),
+        Points(theme.PROBE, sweeps[:done], changes[:done], size=8, label="Completed sweeps"),
     ]
     x = Axis("Sweep", *limits(0, sweeps, _FEWEST_SWEEPS_SHOWN))
     y = Axis("Largest change", *limits(changes, TOLERANCE * changes.max(), log=True), "log")
-    return Plot("changes", "How much each sweep moves the terms", x, y, marks)
+    return Plot("changes", "Convergence of the terms", x, y, marks)
 
 
 def results(
@@ -133,11 +141,13 @@ def results(
 
 def methods(methods: str, backfitting: Backfitting, updates: int, link: str) -> str:
     on = " on the working response and weights of the last scoring step" if link else ""
-    end = "It settled in" if backfitting.has_settled else "It had not settled after"
+    end = "It converged in" if backfitting.has_settled else "It had not converged after"
     return paragraph(
         methods,
-        f"Beside this joint solution, backfitting was run{on}, from terms of zero, until no term "
-        f"moved by {format_significant(TOLERANCE).removeprefix('1×')} of the response’s sd.",
+        f"For comparison with this joint solution, backfitting was run{on}. It started with every "
+        "term at zero, and stopped when no term changed by more than "
+        f"{format_significant(TOLERANCE).removeprefix('1×')} of the response’s standard deviation.",
         f"{end} {counted(len(backfitting.changes), 'sweep')}.",
-        f"The terms were shown after {counted(updates, 'update')}, each of one term.",
+        f"The plots show the terms after {counted(updates, 'update')}, where an update refits one "
+        "term.",
     )

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from ....engine.terms.inputs import MOST_PREDICTORS
 from ...core.settings import Several, serialize
 
-KINDS = {"smooth": "Smooth", "linear": "Linear", "categorical": "Groups", "ordered": "Ordered"}
+KINDS = {"smooth": "Smooth", "linear": "Linear", "categorical": "Categorical", "ordered": "Ordered"}
 GROUPED, SMOOTHNESS = ("categorical", "ordered"), ("df", "trace", "lam")
 MOST_DF = 60
 _AMOUNTS = {"df": (1, MOST_DF), "trace": (2, MOST_DF), "lam": (1e-250, 1e250)}
@@ -22,14 +22,14 @@ class TermChoices(Several[TermChoice]):
     most = MOST_PREDICTORS
 
     def __init__(self) -> None:
-        doc = "The terms whose kind or smoothness is not automatic."
+        doc = "The type or the smoothness of each term that you set by hand."
         super().__init__("Terms", doc, section="plot", follows=["data"])
 
     @property
     def expects(self) -> str:
         return (
-            "a column, a colon, and smooth, linear, categorical, ordered, df=NUMBER (1 to "
-            f"{MOST_DF}), trace=NUMBER (2 to {MOST_DF}) or lam=NUMBER, like Wind:df=4"
+            "a column name, a colon and one of smooth, linear, categorical, ordered, df=NUMBER (1 "
+            f"to {MOST_DF}), trace=NUMBER (2 to {MOST_DF}) or lam=NUMBER, such as Wind:df=4"
         )
 
     def accepts(self, value: Any) -> bool:

@@ -1,4 +1,4 @@
-"""What the additive lab makes of a table's columns until it is told otherwise."""
+"""The default predictors of the additive lab, and the columns that it treats as categorical."""
 
 import numpy as np
 

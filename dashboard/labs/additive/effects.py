@@ -17,12 +17,15 @@ from ...plots.abridged import Abridged
 from ...plots.arranging import point_look, shortened
 from ...plots.marks import Axis, Plot, Points, limits
 from ...shared.far_values import column_axis
-from .kernel import HELD
+from .kernel import HELD, HELD_READING
 from .plots import Display, Predictor
 from .term_controls import TermControls
 
-TITLE = "Kernel effects"
-LEAD = "A kernel fit has no terms to read, so move one predictor and watch the fit follow."
+TITLE = "Marginal effects"
+LEAD = (
+    "A marginal effect is the change in the fitted response when one predictor changes and the "
+    "others stay fixed."
+)
 _LAYOUT = '"slice" 1fr "table" fit-content(45%) / 1fr'
 Effects = dict[str, list[MarginalEffect]]
 
@@ -59,16 +62,16 @@ def slice_plot(display: Display, term: str, slices: Mapping[str, Floats]) -> Plo
     inputs, predictor, rows = display.fit.inputs, display.predictors[term], display.rows
     look = point_look(2 * len(rows))
     marks = [
-        Points(theme.DATA, predictor.positions(rows), inputs.y[rows], *look, label="Data"),
-        predictor.line(theme.RIVAL, slices["additive"], "Additive"),
-        predictor.line(theme.ESTIMATE, slices["kernel"], "Kernel"),
+        Points(theme.DATA, predictor.positions(rows), inputs.y[rows], *look, label="Observations"),
+        predictor.line(theme.RIVAL, slices["additive"], "Additive model"),
+        predictor.line(theme.ESTIMATE, slices["kernel"], "Kernel regression"),
     ]
     ends = np.quantile(inputs.y, [0.001, 0.999])
     if inputs.event:
         y = Axis(f"Probability of {display.event_label(24)}", *limits(ends))
     else:
         y = column_axis(display.response, ends)
-    return Plot("slice", f"Along {shortened(term)}", predictor.axis(60), y, marks)
+    return Plot("slice", f"Fitted response against {shortened(term)}", predictor.axis(60), y, marks)
 
 
 def reading(
@@ -79,12 +82,13 @@ def reading(
     assumptions: str,
 ) -> str:
     has_others = len(kernel_fit.bandwidths) > 1
+    if_wide = "a linear effect" if kernel_fit.degree else "no effect"
     return paragraph(
-        f"The {error_name} is {format_significant(errors['kernel'])} for the kernel fit and "
-        f"{format_significant(errors['additive'])} for the additive one.",
+        f"The mean squared {error_name} is {format_significant(errors['kernel'])} for kernel "
+        f"regression and {format_significant(errors['additive'])} for the additive model.",
         folds_reading,
-        "The curves hold the other predictors at their usual values." if has_others else "",
-        f"A very wide bandwidth makes a predictor {'linear' if kernel_fit.degree else 'drop out'}.",
+        f"The curves {HELD_READING}." if has_others else "",
+        f"In kernel regression, a predictor with a very large bandwidth has {if_wide}.",
         assumptions,
     )
 
@@ -106,13 +110,13 @@ def effects_table(
         picks.append(name if is_first else "")
     return ResultTable(
         "table",
-        "Mean effects: click a predictor",
-        ["Predictor", "Bandwidth", "Change", "Kernel", "Additive"],
+        "Average marginal effects (select a row to plot it)",
+        ["Predictor", "Bandwidth", "Change", "Kernel effect", "Additive effect"],
         rows,
         setting="term",
         picks=picks,
         picked=term_controls.term,
-        caption="Bandwidths and mean marginal effects",
+        caption="Bandwidths and average marginal effects",
     )
 
 
@@ -130,12 +134,14 @@ def results(results: Results, effects: Effects, slices: Mapping[str, Floats]) ->
 
 def methods(methods: str, inputs: Inputs, term: str) -> str:
     fitted = "probability" if inputs.event else "mean"
-    rows = f"{EFFECT_ROWS} random rows" if inputs.n > EFFECT_ROWS else "all rows"
+    which = f"{EFFECT_ROWS} random" if inputs.n > EFFECT_ROWS else "all"
     return paragraph(
         methods,
-        f"Both were drawn along {named([term])}{HELD if len(inputs.predictors) > 1 else ''}.",
-        f"A marginal effect was the slope of the fitted {fitted}, or its change from the first "
-        f"category, averaged over {rows}.",
+        "Both fits were plotted against "
+        f"{named([term])}{HELD if len(inputs.predictors) > 1 else ''}.",
+        f"The marginal effect of a numeric predictor was the slope of the fitted {fitted}, and "
+        "that of a category was the difference from the first category. The effects were averaged "
+        f"over {which} observations.",
     )
 
 
@@ -145,4 +151,4 @@ def exports(
     predictor = display.predictors[term]
     columns = [(term, predictor.in_units(predictor.grid))]
     columns += [(name.capitalize(), display.in_units(each)) for name, each in slices.items()]
-    return [*exports, ExportedTable("slices", "Each fit along one predictor", columns)]
+    return [*exports, ExportedTable("slices", "Both fits against one predictor", columns)]

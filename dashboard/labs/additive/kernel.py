@@ -18,15 +18,17 @@ from .plots import Display
 
 SETTINGS = {
     "degree": Choice(
-        "Kernel fit",
-        "What is fitted in each window.",
+        "Kernel regression",
+        "The model that is fitted near each point: a weighted mean, or a weighted linear "
+        "regression.",
         {0: "Local constant", 1: "Local linear"},
         default=1,
         precedence=LAST,
     ),
     "widening": Amount(
-        "Bandwidths, times",
-        "A factor on all the bandwidths that leave-one-out chose.",
+        "Bandwidth multiplier",
+        "Multiplies all the bandwidths that cross-validation chose. A larger value gives a "
+        "smoother fit.",
         0.2,
         5,
         log=True,
@@ -36,7 +38,8 @@ SETTINGS = {
     ),
 }
 MOST_ROWS, MOST_SCORED = 25_000, 1000
-HELD = ", with other predictors at their median or commonest category"
+HELD = ", with each other predictor fixed at its median or its most common category"
+HELD_READING = "hold each other predictor at its median or its most common category"
 
 
 def folds(noise_estimate: AdditiveNoise) -> Indices | None:
@@ -90,7 +93,7 @@ def results(results: Results, kernel_fit: KernelRegression, errors: Mapping[str,
 def formula() -> str:
     return (
         r"w_i = \prod_j K_j(x_j, x_{ij};\, h_j) \qquad "
-        r"\hat f(x) = \text{a weighted mean, or a weighted plane, at } x"
+        r"\hat f(x) = \text{the weighted least-squares fit at } x"
     )
 
 
@@ -100,7 +103,10 @@ def error_name(noise_estimate: AdditiveNoise) -> str:
 
 def folds_reading(noise_estimate: AdditiveNoise) -> str:
     if along := noise_estimate.serial_along:
-        return f"Cross-validation leaves out whole stretches of {quoted(along)}."
+        return (
+            f"Cross-validation leaves out whole intervals of {quoted(along)}, because the noise is "
+            "serially correlated."
+        )
     return "Cross-validation leaves out whole subjects." if noise_estimate.subjects else ""
 
 
@@ -116,9 +122,12 @@ def fit_notices(fit_notices: list[Notice], inputs: Inputs) -> list[Notice]:
     if inputs.n <= 2 * SEARCHED_ROWS:
         return fit_notices
     message = paragraph(
-        f"The bandwidths are searched on {SEARCHED_ROWS} rows, and scaled.",
-        f"The errors are of {MOST_SCORED:,} rows." if inputs.n > MOST_SCORED else "",
-        f"The kernel fit uses {MOST_ROWS:,}." if inputs.n > MOST_ROWS else "",
+        f"To save time, the bandwidths were chosen on {SEARCHED_ROWS} observations and then "
+        "rescaled.",
+        f"The errors are measured on {MOST_SCORED:,} observations."
+        if inputs.n > MOST_SCORED
+        else "",
+        f"Kernel regression uses {MOST_ROWS:,} observations." if inputs.n > MOST_ROWS else "",
     )
     return [*fit_notices, Notice("sampled", message)]
 
@@ -129,22 +138,30 @@ def methods(
     inputs, link = display.fit.inputs, display.fit.distribution.link_name
     local = "linear" if kernel_fit.degree else "constant"
     outcome = " of the outcome as 0 or 1" if inputs.event else ""
-    some = f" on {MOST_ROWS:,} random rows" if inputs.n > MOST_ROWS else ""
+    some = f" on {MOST_ROWS:,} random observations" if inputs.n > MOST_ROWS else ""
     units = {name: " days" if x.is_date else "" for name, x in display.predictors.items()}
     widths = [
         f"{format_significant(h, 4)}{units[name]} for {named([name])}"
         for name, h in kernel_fit.bandwidths.items()
     ]
-    scored = f"the same {MOST_SCORED:,} random rows" if inputs.n > MOST_SCORED else "all rows"
-    scoring = ", and for the additive model by one step of scoring" if link else ""
+    scored = (
+        f"the same {MOST_SCORED:,} random observations"
+        if inputs.n > MOST_SCORED
+        else "all observations"
+    )
+    scoring = (
+        " For the additive model, each refit was approximated by one step of local scoring."
+        if link
+        else ""
+    )
     return paragraph(
         methods,
-        f"The model was compared with a local {local} regression{outcome}{some}, under a product "
-        f"kernel: {_kernels(inputs)}.",
-        "It was cut off at the limits of the response." if link else "",
+        f"The model was compared with a local {local} kernel regression{outcome}{some}. Its "
+        f"product kernel used {_kernels(inputs)}.",
+        "Its fitted values were limited to the possible range of the response." if link else "",
         f"Its bandwidths were chosen by {error_name}{_scaling(inputs, widening)}.",
-        f"They were {listed(widths)}. Both fits were scored by their mean squared {error_name} on "
-        f"{scored}, with the smoothness held{scoring}.",
+        f"They were {listed(widths)}. The two fits were compared by their mean squared "
+        f"{error_name} on {scored}, with the smoothness held fixed.{scoring}",
         _folds(display.fit.noise),
     )
 
@@ -152,11 +169,15 @@ def methods(
 def _kernels(inputs: Inputs) -> str:
     variables = inputs.predictors.values()
     is_used = {
-        "a Gaussian of sd h for numbers": any(not each.labels for each in variables),
-        "Aitchison and Aitken’s for unordered categories": any(
+        "a Gaussian kernel with standard deviation h for numeric predictors": any(
+            not each.labels for each in variables
+        ),
+        "Aitchison and Aitken’s kernel for unordered categories": any(
             each.labels and not each.is_ordered for each in variables
         ),
-        "Wang and van Ryzin’s for ordered categories": any(each.is_ordered for each in variables),
+        "Wang and van Ryzin’s kernel for ordered categories": any(
+            each.is_ordered for each in variables
+        ),
     }
     return listed([kernel for kernel in is_used if is_used[kernel]])
 
@@ -164,12 +185,17 @@ def _kernels(inputs: Inputs) -> str:
 def _scaling(inputs: Inputs, widening: float) -> str:
     text = ""
     if inputs.n > SEARCHED_ROWS:
-        text = f" on {SEARCHED_ROWS} random rows"
-        text += ", and scaled as n^(−1/(4 + d)) for d numeric predictors"
+        text = f" on {SEARCHED_ROWS} random observations"
+        text += (
+            ", rescaled to the full sample in proportion to n^(−1/(4 + d)) for d numeric predictors"
+        )
     if widening != 1:
         text += f", and then multiplied by {serialize(widening)}"
     if text and any(each.labels for each in inputs.predictors.values()):
-        text += " (those of categories by the square of that, up to their limit)"
+        text += (
+            " (the bandwidths of categorical predictors were multiplied by the square of that "
+            "factor, up to their maximum)"
+        )
     return text
 
 
@@ -177,5 +203,7 @@ def _folds(noise: AdditiveNoise) -> str:
     if noise.subjects:
         return f"Each of {min(len(noise.subjects), MOST_SUBJECT_FOLDS)} folds held whole subjects."
     if noise.serial_along:
-        return f"Each of {SERIAL_FOLDS} folds held stretches of {named([noise.serial_along])}."
+        return (
+            f"Each of {SERIAL_FOLDS} folds held whole intervals of {named([noise.serial_along])}."
+        )
     return ""

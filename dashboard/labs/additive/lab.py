@@ -54,11 +54,14 @@ class AdditiveLab(Lab):
 
     y = ResponseName(
         "Response",
-        "What the model predicts: amounts, counts, or two outcomes.",
+        "The variable that the model predicts. It can hold measurements, counts or two outcomes.",
         first=lambda table: table.suggested.response or table.first_y(),
     )
     columns = PredictorNames(
-        "Predictors", "Rows with a blank in any are dropped.", first=first_predictors
+        "Predictors",
+        "The variables that the model uses to predict the response. A row is left out if any of "
+        "them is missing.",
+        first=first_predictors,
     )
     far = far_switch(model.has_far_values)
     family = family_setting({model.TWO_FAMILIES: "Gaussian, or binomial for two values"})

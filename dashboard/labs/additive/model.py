@@ -59,11 +59,14 @@ def yes_no(family: str) -> bool:
 def settings_problem(y: str, columns: Sequence[str] | None, subject: str) -> str:
     """A sentence on why these columns cannot make a model, or nothing."""
     if not columns:
-        return "This lab needs two columns or more: tick a predictor beside the response."
+        return (
+            "An additive model needs a response and at least one predictor. Tick a column under "
+            "Predictors."
+        )
     if subject == y and subject not in SubjectName.rules:
         return (
-            f"{quoted(y)} is the response, so it cannot also name the subjects. Choose another "
-            "column, or no subject."
+            f"{quoted(y)} is the response, so it cannot also identify the subjects. Under Subject, "
+            "choose another column or None."
         )
     return ""
 
@@ -178,5 +181,8 @@ def has_far_values(far: bool, far_predictors: list[str] | None = None) -> bool:
 def notices(fit_notices: list[Notice], far_predictors: list[str], far: bool) -> list[Notice]:
     if far or not far_predictors:
         return fit_notices
-    off = f"Far values of {quoted(*far_predictors)} are off the plots. The results use every row."
+    off = (
+        f"Outliers of {quoted(*far_predictors)} lie outside the plots. The model still uses every "
+        "observation."
+    )
     return [*fit_notices, Notice("far_values", off, tuple(far_predictors))]

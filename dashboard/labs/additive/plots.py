@@ -43,7 +43,7 @@ class Predictor:
 
     @property
     def unit_step(self) -> str:
-        return "Up by 1 day" if self.is_date else "Up by 1"
+        return "Increase of 1 day" if self.is_date else "Increase of 1"
 
     def in_units(self, at: Floats) -> ArrayLike:
         """Return values of the predictor as numbers, dates or labels."""
@@ -70,7 +70,7 @@ class Predictor:
         return Line(role, dashes.ravel(), values.repeat(3), label=label)
 
     def true_lines(self, *, keyed: bool) -> list[Line]:
-        label = "Truth" if keyed else ""
+        label = "True term" if keyed else ""
         return [] if self.truth is None else [self.line(theme.TRUTH, self.truth, label)]
 
     def band(self, curve: TermCurve) -> Band | Bars:
@@ -120,7 +120,7 @@ class Display:
     ) -> tuple[float, float]:
         """Return the ends of the y axis that all terms share.
 
-        The widest stretches of a band and the outermost partial residuals may leave it. So may a
+        The widest parts of a band and the most extreme partial residuals may lie outside. So may a
         term that separates the outcomes, whose size means nothing.
         """
         separating = {
@@ -142,7 +142,7 @@ class Display:
         tail = 0.05 if self.fit.distribution.link_name else 0.004
         if not self.fit.inputs.event:
             return [np.quantile(residuals, [tail, 1 - tail])]
-        # Each outcome has its own cloud of points. That of a very rare one is out of reach.
+        # Each outcome has its own cloud of points. A very rare outcome's is too far away to show.
         outcomes = self.fit.inputs.y[self.rows]
         clouds = (residuals[outcomes == each] for each in np.unique(outcomes))
         return [
@@ -162,7 +162,7 @@ class Display:
         is_beyond = (residuals < axis.low) | (residuals > axis.high)
         inset = 0.02 * (axis.high - axis.low)
         edges = residuals[is_beyond].clip(axis.low + inset, axis.high - inset)
-        label = "Off scale" if keyed else ""
+        label = "Outside the axis" if keyed else ""
         return [points, Points(theme.BEYOND, x[is_beyond], edges, 7, look[1], label=label)]
 
     def fitted_plot(self) -> Plot:
@@ -177,7 +177,7 @@ class Display:
             y = Axis("", -0.5, 1.5, ticks=outcomes, fixed=True)
             return Plot("fitted", "Fitted probabilities", x, y, [Rules(theme.GUIDE, 0.5), points])
         axis = column_axis(self.response, np.quantile([fitted, observed], [0.001, 0.999]))
-        x, y = replace(axis, label="Fitted"), replace(axis, label=shortened(inputs.name, 20))
+        x, y = replace(axis, label="Fitted value"), replace(axis, label=shortened(inputs.name, 20))
         diagonal = Line(theme.TRUTH, [x.low, x.high], [y.low, y.high])
         return Plot("fitted", "Observed against fitted", x, y, [points, diagonal])
 
@@ -193,7 +193,7 @@ class Display:
         """Return one plot, or none for a single term, which has no others to be compared with."""
         if len(self.predictors) == 1:
             return []
-        label, shares = "R² of a term on the others", self.fit.concurvity.values()
+        label, shares = "R² on the other terms", self.fit.concurvity.values()
         return [self.shares_plot("concurvity", "Concurvity", label, shares, 1)]
 
 

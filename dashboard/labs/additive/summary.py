@@ -1,4 +1,4 @@
-"""What each term costs and gives, and how far the others could stand in for it."""
+"""Each term's degrees of freedom, its share of the deviance and its concurvity."""
 
 from collections.abc import Mapping
 
@@ -12,8 +12,8 @@ from .term_controls import TermControls
 
 TITLE = "Summary"
 LEAD = (
-    "A term counts for what it explains beyond the others. Terms that can mimic each other add "
-    "little."
+    "The summary shows how much each term explains beyond the other terms, and how strongly it "
+    "depends on them (concurvity)."
 )
 _LAYOUT = '"table table table" fit-content(57%) "alone {} fitted" 1fr / 1fr 1fr 1.15fr'
 _HIGH_CONCURVITY = 0.8
@@ -31,7 +31,7 @@ def far_predictors() -> list[str]:
 def view(display: Display, term_controls: TermControls, assumptions: str, formula: str) -> View:
     fit, shares = display.fit, display.fit.explained_alone.values()
     most = max(*shares, 0.01)
-    alone = display.shares_plot("alone", "Lost if it is dropped", "Of the deviance", shares, most)
+    alone = display.shares_plot("alone", "Unique contribution", "Deviance explained", shares, most)
     plots = [alone, *display.concurvity_plots(), display.fitted_plot()]
     reading, table = paragraph(_reading(fit), assumptions), _table(fit, term_controls.term)
     return View(plots, _LAYOUT.format(plots[1].name), reading, formula, [table])
@@ -39,15 +39,22 @@ def view(display: Display, term_controls: TermControls, assumptions: str, formul
 
 def _reading(fit: AdditiveFit) -> str:
     name, share = _largest(fit.explained_alone)
-    beyond = "Beyond the others, " if len(fit.bases) > 1 else ""
-    reading = f"{beyond}{shortened(name)} explains {format_percent(share)} of the deviance."
+    reading = f"The term for {shortened(name)} explains {format_percent(share)} of the deviance."
+    if len(fit.bases) > 1:
+        reading = (
+            f"The term for {shortened(name)} contributes most: without it, the deviance explained "
+            f"falls by {format_decimal(100 * share, 1)} percentage points."
+        )
     name, share = _largest(fit.concurvity)
     if share > _HIGH_CONCURVITY:
         reading += (
-            f" The others can mimic {format_percent(share)} of {shortened(name)}, so its shape is "
-            "uncertain."
+            f" The other terms can reproduce {format_percent(share)} of the term for "
+            f"{shortened(name)}, so its shape is uncertain."
         )
-    return f"{reading} The df of the terms and the intercept add up to the model’s."
+    return (
+        f"{reading} The model’s degrees of freedom (df) are the sum of those of its terms and its "
+        "intercept."
+    )
 
 
 def _largest(shares: Mapping[str, float]) -> tuple[str, float]:
@@ -68,17 +75,17 @@ def _table(fit: AdditiveFit, term: str) -> ResultTable:
         for name, concurvity in fit.concurvity.items()
     ]
     intercept = "Intercept", "", format_decimal(1, 1), "", "", ""
-    whole = "Model", "", format_decimal(fit.df, 1), "", format_percent(fit.explained), ""
+    whole = "Whole model", "", format_decimal(fit.df, 1), "", format_percent(fit.explained), ""
     return ResultTable(
         "table",
-        "Each term, beyond the others: click one",
-        ["Term", "Kind", "df", "λ", "Explains", "Concurvity"],
+        "Terms of the model (select a row to edit it)",
+        ["Term", "Type", "df", "λ", "Deviance explained", "Concurvity"],
         rows,
         footer=[[*map(Cell, intercept)], [*map(Cell, whole)]],
         setting="term",
         picks=list(fit.bases),
         picked=term,
-        caption="Each term, and the deviance that it explains beyond the others",
+        caption="Each term, with the deviance that it explains beyond the other terms",
     )
 
 
@@ -90,7 +97,8 @@ def results(results: Results, fit: AdditiveFit) -> Results:
 def methods(methods: str) -> str:
     return paragraph(
         methods,
-        "A term’s share was the part of the null deviance that was lost when it was dropped and "
-        "the others were refitted, with any λ unchanged. Its concurvity was the R² of the fitted "
-        "term on the other terms, without weights.",
+        "A term’s unique contribution was the increase in deviance when that term was dropped and "
+        "the others were refitted with the same λ, as a share of the null deviance. Its "
+        "concurvity was the R² from an unweighted regression of the fitted term on the other "
+        "terms.",
     )

@@ -21,27 +21,31 @@ from ...plots.arranging import named_ticks, shortened
 from ...plots.contours import level_curves, outline
 from ...plots.marks import Axis, Line, Mark, Picture, Plot, Points
 from ...shared.multivariate.plots import names_across
-from .kernel import HELD
+from .kernel import HELD, HELD_READING
 from .plots import Display, Predictor
 from .term_controls import term_names
 
-TITLE = "Surfaces"
+TITLE = "Interaction"
 LEAD = (
-    "An additive surface has the same shape along every line. A kernel fit assumes no such thing."
+    "Two predictors interact if the effect of one depends on the other. Kernel regression can fit "
+    "an interaction, but an additive model cannot."
 )
 _MENU: dict[str, Any] = {"menu": term_names, "follows": ["data"], "refits": True}
 SETTINGS = {
-    "across": Pick("Across", "The predictor on the x axis.", swaps="up", **_MENU),
-    "up": Pick("Up", "The predictor on the y axis.", swaps="across", **_MENU),
+    "across": Pick("Horizontal axis", "The predictor on the horizontal axis.", swaps="up", **_MENU),
+    "up": Pick("Vertical axis", "The predictor on the vertical axis.", swaps="across", **_MENU),
 }
 FINE_MESH, COARSE_MESH, FEW_ROWS = 64, 36, 2000
 _CONTOURS = np.linspace(-0.9, 0.9, 10)
 _CLEAR_GAIN = 0.05
+_TITLES = {"additive": "Additive model", "kernel": "Kernel regression", "truth": "True surface"}
 Surfaces = dict[str, Floats]
 
 
 def requirement(term_names: Sequence[str]) -> str:
-    return "“Surfaces” needs two predictors. Tick another." if len(term_names) < 2 else ""
+    if len(term_names) < 2:
+        return "An interaction needs two predictors. Tick another column under Predictors."
+    return ""
 
 
 @switch
@@ -128,7 +132,7 @@ def surface_plots(
             Line(theme.CONTOUR, *outline(contours)),
             Points(theme.SUMMIT, x_data, y_data, 2.5, 0.35),
         ]
-        plots.append(Plot(name, name.capitalize(), x_axis, y_axis, marks, square=len(heights) < 3))
+        plots.append(Plot(name, _TITLES[name], x_axis, y_axis, marks, square=len(heights) < 3))
     return plots
 
 
@@ -158,12 +162,15 @@ def reading(verdict: str, colours_reading: str, folds_reading: str, assumptions:
 
 def verdict(errors: Mapping[str, float], error_name: str) -> str:
     gain = 1 - errors["kernel"] / (errors["additive"] or 1)
-    opening = f"The kernel fit’s {error_name} is {format_percent(abs(gain))}"
+    opening = f"The {error_name} of kernel regression is {format_percent(abs(gain))}"
     if gain > _CLEAR_GAIN:
-        return f"{opening} lower, which suggests that the effects do not simply add."
+        return f"{opening} lower than the additive model’s, which suggests an interaction."
     if gain < -_CLEAR_GAIN:
-        return f"{opening} higher, so its extra flexibility does not help here."
-    return "The two fits predict about equally well."
+        return (
+            f"{opening} higher than the additive model’s, so allowing interactions does not help "
+            "here."
+        )
+    return "The two models predict about equally well, so they give no sign of an interaction."
 
 
 def colours_reading(
@@ -175,9 +182,12 @@ def colours_reading(
         what = f"the probability of {display.event_label(24)}"
     elif response.is_date:
         ends = [format_place(end, response, high - low) for end in colour_range]
-    held = ", with other predictors at their usual values" if len(display.predictors) > 2 else ""
-    hint = " Try the data “Two effects that interact”." if truth and not truth.interaction else ""
-    return f"Orange to blue is {what} from {ends[0]} to {ends[1]}{held}.{hint}"
+    example = "To see an interaction, choose the data “Two effects that interact”."
+    return paragraph(
+        example if truth and not truth.interaction else "",
+        f"The colour shows {what}, from {ends[0]} (orange) to {ends[1]} (blue).",
+        f"The plots {HELD_READING}." if len(display.predictors) > 2 else "",
+    )
 
 
 def errors_table(
@@ -195,13 +205,13 @@ def errors_table(
     }
     rows = [
         [
-            *map(Cell, [name.capitalize(), *smoothness[name]]),
+            *map(Cell, [_TITLES[name], *smoothness[name]]),
             Cell(format_significant(error), "strong" if error == min(errors.values()) else ""),
         ]
         for name, error in errors.items()
     ]
-    header = ["Fit", *map(shortened, pair), error_name.capitalize()]
-    return ResultTable("table", "How smooth each is, and how well it predicts", header, rows)
+    header = ["Model", *map(shortened, pair), error_name.capitalize()]
+    return ResultTable("table", "Smoothness and mean squared prediction error", header, rows)
 
 
 def results(results: Results, sides: Sequence[Floats], heights: Surfaces) -> Results:
@@ -210,7 +220,7 @@ def results(results: Results, sides: Sequence[Floats], heights: Surfaces) -> Res
 
 def methods(methods: str, pair: Sequence[str], columns: Sequence[str]) -> str:
     held = HELD if len(columns) > 2 else ""
-    return paragraph(methods, f"Both were drawn over {named(pair)}{held}.")
+    return paragraph(methods, f"Both fits were plotted over {named(pair)}{held}.")
 
 
 def exports(
@@ -223,4 +233,4 @@ def exports(
     places = zip(pair, np.meshgrid(*sides), strict=True)
     columns = [(name, display.predictors[name].in_units(x.ravel())) for name, x in places]
     columns += [(name.capitalize(), display.in_units(each)) for name, each in surfaces.items()]
-    return [*exports, ExportedTable("surfaces", "Each fit over two predictors", columns)]
+    return [*exports, ExportedTable("surfaces", "Both fits over two predictors", columns)]

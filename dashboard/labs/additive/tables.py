@@ -31,7 +31,7 @@ def _terms_table(display: Display, curves: Curves) -> ExportedTable:
         column = places.setdefault(heading, np.full(len(names), _BLANKS[heading]))
         column[names == name] = predictor.in_units(predictor.grid)
     columns = [("Term", names), *places.items(), *_effects(display, curves)]
-    return ExportedTable("terms", "Each term, with its pointwise band", columns)
+    return ExportedTable("terms", "Each term, with its pointwise confidence band", columns)
 
 
 def _curve_table(display: Display, name: str, curve: TermCurve) -> ExportedTable:
@@ -42,7 +42,9 @@ def _curve_table(display: Display, name: str, curve: TermCurve) -> ExportedTable
         (_LOWER, display.in_units(curve.lower)),
         (_UPPER, display.in_units(curve.upper)),
     ]
-    return ExportedTable("curve", "The mean response along one predictor, with its band", columns)
+    return ExportedTable(
+        "curve", "The mean response against one predictor, with its confidence band", columns
+    )
 
 
 def _contrasts_table(display: Display, contrasts: Curves) -> ExportedTable:
@@ -53,7 +55,9 @@ def _contrasts_table(display: Display, contrasts: Curves) -> ExportedTable:
         names += [name] * len(steps)
         changes += steps
     columns: Columns = [("Term", names), ("Change", changes), *_effects(display, contrasts)]
-    return ExportedTable("contrasts", "The linear and categorical terms", columns)
+    return ExportedTable(
+        "contrasts", "The coefficients of the linear and categorical terms", columns
+    )
 
 
 def _effects(display: Display, curves: Curves) -> Columns:

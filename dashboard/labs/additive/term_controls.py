@@ -120,17 +120,19 @@ def lam_slider(
 SETTINGS = {
     "term": Pick(
         "Term",
-        "The predictor that the next controls are for. A tap on a plot picks it.",
+        "The term that the controls below change. You can also tap a term’s plot to select it.",
         term_names,
     ),
     "kind": Choice(
-        "Kind",
-        "Groups give each value its own level. Only the kernel fit tells ordered ones from others.",
+        "Term type",
+        "A smooth term is a curve, and a linear term is a straight line. A categorical term has "
+        "one level for each value. Only kernel regression uses the order of ordered categories.",
         KINDS,
     ),
     "df": Amount(
         "Degrees of freedom",
-        "How flexible this term is, in effective degrees of freedom. A straight line has 1.",
+        "The flexibility of this term, in effective degrees of freedom. A straight line has 1, "
+        "and a larger value allows more curvature.",
         1,
         MOST_DF,
         log=True,
@@ -141,8 +143,9 @@ SETTINGS = {
         when=offers_smoothness,
     ),
     "trace": Amount(
-        "Trace",
-        "The trace of this term's smoother by itself, with its constant. A straight line has 2.",
+        "Smoother trace",
+        "Another measure of this term’s flexibility: the trace of its smoother matrix, which "
+        "includes the constant. A straight line has 2.",
         2,
         MOST_DF,
         log=True,
@@ -151,7 +154,8 @@ SETTINGS = {
     ),
     "lam": Positive(
         "Penalty λ",
-        "The same as a weight on roughness, in the predictor's units.",
+        "λ penalises the curvature of this term. A small λ follows the noise, and a large λ gives "
+        "a straight line. Its size depends on the predictor’s units.",
         {},
         section="more",
         slider=lam_slider,

@@ -20,8 +20,8 @@ from .term_controls import TermControls
 
 TITLE = "Terms"
 LEAD = (
-    "The model adds up one curve for each predictor. Each shows that predictor’s effect while the "
-    "others stay fixed."
+    "An additive model adds up one term for each predictor. Each term shows that predictor’s "
+    "effect while the others stay fixed."
 )
 _TOGETHER = 8
 
@@ -48,7 +48,7 @@ def view(
             *display.residual_points(*points, axis, across, keyed=name == names[-1]),
             predictor.band(curve),
             predictor.line(theme.ESTIMATE, None if is_picked else curve.values),
-            predictor.line(theme.LOCAL_FIT, curve.values if is_picked else None, "Picked"),
+            predictor.line(theme.LOCAL_FIT, curve.values if is_picked else None, "Selected term"),
             *predictor.true_lines(keyed=index == 0),
         ]
         title = f"{shortened(name, 60 // across)}: {_flexibility(fit, name)}"
@@ -85,13 +85,15 @@ def reading(display: Display, link: str, assumptions: str, guessed_groups: Seque
         _codes_reading(guessed_groups) if guessed_groups else "",
         f"The bands are {LEVEL:.0%} confidence bands (each x), and the points are partial "
         f"residuals{some}.",
-        "Pick another term to see the rest." if len(fit.bases) > _TOGETHER else "",
+        f"The plots show {_TOGETHER} terms at a time. Choose another under Term to see the rest."
+        if len(fit.bases) > _TOGETHER
+        else "",
     )
 
 
 def _codes_reading(names: Sequence[str]) -> str:
     seem = "seems to hold codes, so it is" if len(names) == 1 else "seem to hold codes, so they are"
-    return f"{quoted(*names)} {seem} fitted as groups. You can change that under Kind."
+    return f"{quoted(*names)} {seem} fitted as categorical. You can change that under Term type."
 
 
 def noise_reading(noise_reading: str, fit: AdditiveFit) -> str:
@@ -107,15 +109,16 @@ def methods(methods: str, fit: AdditiveFit, link: str) -> str:
     if fit.noise.subjects:
         assumed = "independent subjects"
         source = (
-            "a sandwich covariance by subject, corrected for the subjects’ number and leverage, "
-            "plus the posterior’s allowance for smoothing bias"
+            "a sandwich covariance matrix clustered by subject, which was corrected for the number "
+            "and the leverage of the subjects and included the posterior allowance for smoothing "
+            "bias"
         )
     elif fit.noise.kind == "constant":
-        assumed = "independent rows" if link else "independent noise of one size"
-    bands = f"Pointwise {LEVEL:.0%} bands came from {source}, with {quantile}."
+        assumed = "independent observations" if link else "independent noise with constant variance"
+    bands = f"Pointwise {LEVEL:.0%} confidence bands were computed from {source}, with {quantile}."
     allowance = (
-        "Where REML chose a term’s λ, its band also allowed for the uncertainty of that λ, under a "
-        "prior that was flat in the df."
+        "Where REML chose a term’s λ, the band also allowed for the uncertainty in that λ, with a "
+        "uniform prior on the degrees of freedom."
     )
     return paragraph(methods, bands, f"They assumed {assumed}.", allowance if fit.automatic else "")
 

@@ -42,20 +42,24 @@ def assumptions(fit: AdditiveFit, noise_reading: str) -> str:
 def noise_reading(fit: AdditiveFit, link: str, noise_model: str) -> str:
     noise, kinds = fit.noise, []
     if subjects := noise.subjects:
-        return f"The model allows for {len(subjects):,} subjects, in {quoted(subjects.name)}."
-    how = "The noise seems" if noise_model == "auto" else "The noise is taken to be"
+        return (
+            f"The model allows for repeated observations of {len(subjects):,} subjects, identified "
+            f"by {quoted(subjects.name)}."
+        )
+    how = "The noise seems to" if noise_model == "auto" else "The noise is assumed to"
     if noise.kind == "constant":
-        return "" if link else f"{how} constant (sd {format_significant(fit.sigma)})."
+        sd = format_significant(fit.sigma)
+        return "" if link else f"{how} have a constant standard deviation of {sd}."
     if noise.serial_along:
         kinds.append(
-            f"serially correlated along {quoted(noise.serial_along)} "
-            f"({format_decimal(noise.correlation)} between neighbours)"
+            f"be serially correlated along {quoted(noise.serial_along)} (correlation "
+            f"{format_decimal(noise.correlation)} between neighbours)"
         )
     if noise.weights is not None:
         axis = quoted(noise.varies_with) if noise.varies_with else "the fitted value"
         kinds.append(
-            f"of varying size (its sd changes with {axis}, by a factor of "
-            f"{format_significant(noise.sd_ratio, 2)})"
+            f"have a standard deviation that changes with {axis}, by a factor of "
+            f"{format_significant(noise.sd_ratio, 2)}"
         )
     return f"{how} {' and '.join(kinds)}."
 
@@ -65,7 +69,7 @@ def methods(
 ) -> str:
     return paragraph(
         f"{_model(fit)}, with {', and with '.join(_terms(fit))}.",
-        "Each term was centred on the rows, beside an intercept.",
+        "The model had an intercept, and each term was centred to have a mean of zero.",
         describe_dates(table, [fit.inputs.name, *fit.bases]),
         *_noise(fit.noise),
         f"The data were used to choose {listed(chosen_from_data)}." if chosen_from_data else "",
@@ -109,27 +113,28 @@ def _terms(fit: AdditiveFit) -> Iterator[str]:
 def _noise(noise: AdditiveNoise) -> Iterator[str]:
     if noise.subjects:
         yield (
-            f"The rows came from {len(noise.subjects):,} subjects, named by "
-            f"{named([noise.subjects.name])}. Any two rows of one subject were given a working "
-            f"correlation of {format_decimal(noise.correlation)}, estimated by REML."
+            f"The observations came from {len(noise.subjects):,} subjects, identified by "
+            f"{named([noise.subjects.name])}. Any two observations of one subject were given a "
+            f"working correlation of {format_decimal(noise.correlation)}, estimated by REML."
         )
     if noise.serial_along:
         yield (
             f"The noise was serially correlated along {named([noise.serial_along])}, with a "
             f"correlation of {format_decimal(noise.correlation)} between neighbouring values. It "
-            "was modelled as AR(1), with an independent part where that improved the likelihood."
+            "was modelled as AR(1), with an added independent component if that improved the "
+            "likelihood."
         )
     if noise.weights is not None:
         axis = named([noise.varies_with]) if noise.varies_with else "the fitted value"
         yield (
-            f"The variance of the noise was estimated as a function of {axis}, and the rows were "
-            "weighted by its inverse."
+            f"The variance of the noise was estimated as a function of {axis}, and each "
+            "observation was weighted by the inverse of its variance."
         )
     if noise.stiffened_term:
         weight = "weight squared" if noise.penalty_power == 2 else "weight"
         yield (
-            f"In the penalty of {named([noise.stiffened_term])}, f″² was multiplied by that "
-            f"{weight}, which REML preferred to an even penalty."
+            f"In the penalty for {named([noise.stiffened_term])}, f″² was multiplied by that "
+            f"{weight}, because this gave a better REML score than an unweighted penalty."
         )
 
 
@@ -144,9 +149,9 @@ def _misfit(fit: AdditiveFit) -> str:
 
 def _penalties(fit: AdditiveFit, smoothness: Smoothness) -> Iterator[str]:
     yield (
-        "A smooth term was a natural cubic spline with a knot at each distinct value, or at up to "
-        f"{KNOTS} of them. The fit minimised {_misfit(fit)} plus each such term’s λ ∫ f″², in its "
-        "predictor’s units."
+        "Each smooth term was a natural cubic spline with a knot at each distinct value of its "
+        f"predictor, up to {KNOTS} knots. The fit minimised {_misfit(fit)} plus a penalty λ ∫ f″² "
+        "for each smooth term, in the units of its predictor."
     )
     by_hand = [
         f"{_SYMBOLS[how]} = {serialize(amount)} for {named([name])}"
@@ -157,17 +162,20 @@ def _penalties(fit: AdditiveFit, smoothness: Smoothness) -> Iterator[str]:
         yield f"The smoothness was set to {listed(by_hand)}."
     else:
         chosen = "All λ were chosen together" if len(fit.lams) > 1 else "λ was chosen"
-        on = " on the working model of each round" if fit.distribution.link_name else ""
+        on = " on the working model of each iteration" if fit.distribution.link_name else ""
         yield f"{chosen} by REML{on}, with at most {MOST_AUTOMATIC_DF} df for a term."
         if by_hand:
             yield f"The smoothness was then set to {listed(by_hand)}, and the other λ were kept."
     if capped := [name for name, df in smoothness["df"].items() if fit.df_of(name) < df - 0.05]:
-        yield f"The data allowed fewer df for {named(capped)}."
+        yield f"The data allowed fewer df than were requested for {named(capped)}."
     found = [
         f"{format_decimal(fit.df_of(name))} for {named([name])} (λ = {format_significant(lam, 4)})"
         for name, lam in fit.lams.items()
     ]
-    yield f"A term’s effective df, without the constant (1 for a line), was {listed(found)}."
+    yield (
+        "The effective degrees of freedom (df), which exclude the constant so that a straight line "
+        f"has 1, were {listed(found)}."
+    )
 
 
 def _outcome(fit: AdditiveFit) -> Iterator[str]:
@@ -177,6 +185,12 @@ def _outcome(fit: AdditiveFit) -> Iterator[str]:
         yield f"{explained} deviance."
     else:
         sigma = format_significant(fit.sigma, 4)
-        yield f"{explained} variance, and left σ = {sigma}, with the divisor n − df."
+        yield (
+            f"{explained} variance. The residual standard deviation was σ = {sigma}, with the "
+            "divisor n − df."
+        )
     if any(notice.code == "separation" for notice in fit.notices):
-        yield "There was separation in some rows, so the data set no limit to some effects."
+        yield (
+            "Some observations were predicted perfectly (separation), so some effects had no "
+            "finite estimate."
+        )

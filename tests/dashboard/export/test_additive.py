@@ -73,7 +73,7 @@ def test_the_contrasts_are_those_of_least_squares(own):
     design = np.column_stack([np.ones(len(rows)), rows.x, rows.kind == "b", rows.kind == "c"])
     (beta, (rss,), *_), left = np.linalg.lstsq(design, rows.y), len(rows) - 4
     errors = np.sqrt(rss / left * np.linalg.inv(design.T @ design).diagonal())
-    assert list(found.Change) == ["Up by 1", "a to b", "a to c"]
+    assert list(found.Change) == ["Increase of 1", "a to b", "a to c"]
     np.testing.assert_allclose(found.Effect, beta[1:])
     np.testing.assert_allclose(found["95% upper"], (beta + stats.t.ppf(0.975, left) * errors)[1:])
     with pytest.raises(engine.Refusal, match="no one slope"):

@@ -43,7 +43,7 @@ def test_subjects_are_not_sought_against_the_settings(query):
 
 def test_the_response_cannot_name_the_subjects():
     lab = opened("additive", "data=airquality&y=Ozone&subject=Ozone")
-    with pytest.raises(Refusal, match="cannot also name the subjects"):
+    with pytest.raises(Refusal, match="cannot also identify the subjects"):
         lab.view()
     assert {"y", "columns", "subject"} <= lab.offered()
 
@@ -155,10 +155,10 @@ def test_the_kernel_views_of_an_additive_model_show_dates_as_dates():
         return opened("additive", query, frame).view()
 
     of_dates, on_dates = "y=day&columns=times&columns=accel", "y=accel&columns=day&columns=times"
-    assert "day from 2020-" in view(f"{of_dates}&show=surfaces").reading
+    assert "day, from 2020-" in view(f"{of_dates}&show=surfaces").reading
     assert view(f"{of_dates}&show=effects").plots[0].y.scale == "date"
     _, width, change, *_ = view(f"{on_dates}&show=effects").tables[0].rows[0]
-    assert change.text == "Up by 1 day" and width.text.endswith((" hours", " days"))
+    assert change.text == "Increase of 1 day" and width.text.endswith((" hours", " days"))
     assert view(f"{on_dates}&show=surfaces").tables[0].rows[1][1].text == f"h = {width.text}"
 
 
