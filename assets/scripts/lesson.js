@@ -88,7 +88,7 @@ export function fillLessonPanel(panel) {
     refill(text, html("h2", {}, steps[index]), ...words, questionBox(lesson));
 
     outcome.dataset.verdict = verdict;
-    outcome.replaceChildren(...paragraphs(lesson.explanation));
+    outcome.replaceChildren(...paragraphs(lesson.feedback), ...paragraphs(lesson.explanation));
     if (verdictWords) {
       const first = outcome.firstElementChild ?? outcome.appendChild(html("p"));
       first.prepend(html("strong", { className: "verdict" }, verdictWords), " ");

@@ -243,6 +243,7 @@ export interface Lesson {
   is_task?: boolean;
   is_open?: boolean;
   verdict?: [code: string, words: string];
+  feedback?: Paragraph[];
   explanation?: Paragraph[];
 }
 

@@ -73,3 +73,9 @@ class View:
     tables: Sequence[ResultTable] = ()
     main: str = ""
     """The plot or table that presentation mode shows first. By default it is the first plot."""
+
+    @property
+    def names(self) -> list[str]:
+        """The names of the plots and the tables, with the main one first."""
+        names = [plot.name for plot in self.plots] + [table.name for table in self.tables]
+        return sorted(names, key=lambda name: name != self.main)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from importlib.resources.abc import Traversable
+from itertools import chain
 from typing import Any
 
 from ...engine.errors import listed, quoted
@@ -11,7 +12,7 @@ from ..core.link import to_query
 from ..core.settings import IN_THE_PANEL
 from .library import files_in, lesson_at, misnamed_in
 from .reading import Entry, Lesson, Mistake, name_of
-from .staging import Staged, State, blamed_on, results_of
+from .staging import Staged, State, blamed_on, recap_of, results_of
 
 
 def mistakes_in(folder: Traversable, *, played: bool = True) -> Iterator[Mistake]:
@@ -54,12 +55,12 @@ class _Rehearsed(Staged):
 def mistakes_of(lesson: Lesson) -> list[Mistake]:
     found = {str(mistake): mistake for mistake in lesson.near_misses}
     labs: dict[str, Lab] = {}
-    for index in range(len(lesson.steps)):
-        for check in _checks(_Rehearsed(lesson, index, labs)):
-            try:
-                check()
-            except Mistake as mistake:
-                found.setdefault(str(mistake), mistake)
+    steps = (_Rehearsed(lesson, index, labs) for index in range(len(lesson.steps)))
+    for check in chain([partial(recap_of, lesson)], *map(_checks, steps)):
+        try:
+            check()
+        except Mistake as mistake:
+            found.setdefault(str(mistake), mistake)
     return list(found.values())
 
 
@@ -68,7 +69,7 @@ def _checks(staged: Staged) -> Iterator[Callable[[], object]]:
     for state in dict.fromkeys(filter(None, (staged.start, staged.end, staged.pinned))):
         yield partial(_shows, staged, state)
     for entry in step.entries:
-        if entry.key in ("text", "ask", "choice", "task", "explain"):
+        if entry.key in ("text", "ask", "choice", "feedback", "task", "explain"):
             yield partial(staged.prose, entry)
         if check := _OF_A_KEY.get(entry.key):
             yield partial(check, staged, entry)
@@ -110,6 +111,28 @@ def _controls(staged: Staged, entry: Entry) -> None:
         raise Mistake(staged.lesson.file, entry.line, problem)
 
 
+def _plot(staged: Staged, entry: Entry) -> None:
+    names, changes_state = staged.plots, staged.end != staged.start
+    if not (len(names) == 1 or (len(names) == 2 and changes_state)):
+        problem = "Name one plot. A second name is only for the state after “then” or “solution”."
+        raise Mistake(staged.lesson.file, entry.line, problem)
+    for name, state, which in (
+        (names[0], staged.start, "The step’s view"),
+        (names[-1], staged.end, "After the answer, the view"),
+    ):
+        with blamed_on(staged.lesson.file, state[-1].line):
+            known = staged.lab(state).view().names
+        if name not in known:
+            problem = f"{which} has no plot {quoted(name)}. It has: {', '.join(known)}."
+            raise Mistake(staged.lesson.file, entry.line, problem)
+
+
+def _feedback(staged: Staged, entry: Entry) -> None:
+    if staged.step.choices[staged.right_choice()].feedback is entry:
+        problem = "This choice is the right one, so its “feedback” is never shown. Use “explain”."
+        raise Mistake(staged.lesson.file, entry.line, problem)
+
+
 def _let(staged: Staged, entry: Entry) -> None:
     staged.lab((*staged.start, entry))
 
@@ -120,5 +143,7 @@ _OF_A_KEY = {
     "goal": _goal,
     "hint": _hint,
     "controls": _controls,
+    "plot": _plot,
+    "feedback": _feedback,
     "let": _let,
 }

@@ -1,22 +1,24 @@
-"""A lesson file, read into its steps. Every part keeps its line, for the sake of mistakes."""
+"""Reads a lesson file into steps. Each entry keeps its line number, for reports of mistakes."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from ...engine import Refusal
-from ...engine.errors import listed, quoted
+from ...engine.errors import quoted
 
-VERSION = 1
+VERSION = 2
 MOST_BYTES, _MOST_STEPS = 200_000, 100
-_OF_THE_HEAD = ("version", "title", "about")
-_PROSE = ("text", "about", "ask", "choice", "task", "hint", "explain")
-_REPEATED = ("choice", "when", "claim", "let")
+_OF_THE_HEAD = ("version", "title", "about", "recap")
 _OF_A_STEP = (
-    *("link", "set", "pin", "controls", "let", "claim"),
-    *("ask", "choice", "when", "then", "task", "goal", "solution", "hint", "explain"),
+    *("link", "set", "plot", "pin", "controls", "let", "claim"),
+    *("ask", "choice", "when", "feedback", "then", "task", "goal", "solution", "hint", "explain"),
 )
+_ADDED_IN = {"recap": 2, "plot": 2, "feedback": 2}
+"""The version that brought each newer key. In an older file, the word is not a key."""
+_PROSE = ("text", "about", "recap", "ask", "choice", "feedback", "task", "hint", "explain")
+_REPEATED = ("recap", "choice", "when", "feedback", "claim", "let")
 _NEEDS = {
     "ask": ("choice", "explain"),
     "choice": ("ask",),
@@ -26,8 +28,13 @@ _NEEDS = {
     "solution": ("task",),
     "hint": ("task",),
 }
+_FOLLOWS = {"when": ("choice",), "feedback": ("choice", "when")}
 _KEY = re.compile(r"(?:(let) +(\w+)|([a-z]+)):(?: +|$)(.*)")
 _LIKE_A_KEY = re.compile(r"([A-Za-z]+)( +\w+)? *:")
+_HOW_TO_START = (
+    f"A lesson starts with “version: {VERSION}” and a “title:”. Its text goes under a line like "
+    "“## Title”."
+)
 
 
 class Mistake(Refusal):
@@ -43,7 +50,15 @@ class Entry:
     text: str
     line: int
     name: str = ""
-    """That which a `let` gives."""
+    """The name that a `let` defines."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    words: Entry
+    when: Entry | None = None
+    """The condition under which this choice is right."""
+    feedback: Entry | None = None
 
 
 @dataclass(frozen=True)
@@ -59,14 +74,16 @@ class Step:
         return [entry for entry in self.entries if entry.key == key]
 
     @property
-    def choices(self) -> list[tuple[Entry, Entry | None]]:
-        """Each with the condition under which it is right, if it has one."""
-        following = [*self.entries[1:], None]
-        return [
-            (entry, after if after and after.key == "when" else None)
-            for entry, after in zip(self.entries, following, strict=True)
-            if entry.key == "choice"
-        ]
+    def choices(self) -> list[Choice]:
+        choices: list[Choice] = []
+        for entry in self.entries:
+            if entry.key == "choice":
+                choices.append(Choice(entry))
+            elif entry.key == "when":
+                choices[-1] = replace(choices[-1], when=entry)
+            elif entry.key == "feedback":
+                choices[-1] = replace(choices[-1], feedback=entry)
+        return choices
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +93,7 @@ class Lesson:
     file: str
     title: str
     about: str
+    recap: Sequence[Entry]
     steps: Sequence[Step]
     near_misses: Sequence[Mistake]
     """Lines that were read as text, although they look like keys."""
@@ -99,9 +117,10 @@ def read_lesson(content: bytes, file: str) -> Lesson:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise Mistake(file, line, "This is not UTF-8. Save the file in that encoding.") from None
-    head, *steps = _sections(text, file)
-    given = {entry.key: entry for entry in head.entries}
-    _check_head(given, file)
+    version = _version_of(text, file)
+    head, *steps = _sections(text, file, version)
+    if not (title := head.get("title")):
+        raise Mistake(file, 1, _HOW_TO_START)
     if not 0 < len(steps) <= _MOST_STEPS:
         raise Mistake(
             file, 1, f"A lesson has 1 to {_MOST_STEPS} steps, each under a line like “## Title”."
@@ -110,21 +129,47 @@ def read_lesson(content: bytes, file: str) -> Lesson:
         _check_step(step, file)
     if not steps[0].get("link"):
         raise Mistake(file, steps[0].line, "The first step needs a “link:”.")
-    about = " ".join(given["about"].text.split()) if "about" in given else ""
-    return Lesson(
-        name_of(file), file, given["title"].text, about, steps, list(_near_misses(text, file))
-    )
+    about = " ".join(word for entry in head.every("about") for word in entry.text.split())
+    near_misses = list(_near_misses(text, file, version))
+    return Lesson(name_of(file), file, title.text, about, head.every("recap"), steps, near_misses)
 
 
 def _numbered(text: str) -> Iterator[tuple[int, str]]:
     return enumerate(map(str.rstrip, re.split(r"\r\n?|\n", text)), start=1)
 
 
-def _near_misses(text: str, file: str) -> Iterator[Mistake]:
+def _version_of(text: str, file: str) -> int:
+    """Return the version that the file's head states. It decides which words are keys."""
     for number, line in _numbered(text):
-        if _KEY.fullmatch(line) or not (found := _LIKE_A_KEY.match(line)):
+        if line.startswith("##"):
+            break
+        if (found := _KEY.fullmatch(line)) and found[3] == "version":
+            if found[4] in map(str, range(1, VERSION + 1)):
+                return int(found[4])
+            problem = (
+                f"This Smoothlab reads lessons up to version {VERSION}, not {quoted(found[4])}."
+            )
+            raise Mistake(file, number, problem)
+    raise Mistake(file, 1, _HOW_TO_START)
+
+
+def _is_too_new(key: str, version: int) -> bool:
+    return _ADDED_IN.get(key, 1) > version
+
+
+def _needs_version(key: str) -> str:
+    return f"To use the key {quoted(key)}, start the file with “version: {_ADDED_IN[key]}”."
+
+
+def _near_misses(text: str, file: str, version: int) -> Iterator[Mistake]:
+    keys = [key for key in _OF_THE_HEAD + _OF_A_STEP if not _is_too_new(key, version)]
+    for number, line in _numbered(text):
+        if (exact := _KEY.fullmatch(line)) and _is_too_new(exact[3], version):
+            problem = f"This line is shown as text. {_needs_version(exact[3])}"
+            yield Mistake(file, number, f"{problem} If it is text, put a space before it.")
+        if exact or not (found := _LIKE_A_KEY.match(line)):
             continue
-        for key in get_close_matches(found[1].lower(), _OF_THE_HEAD + _OF_A_STEP, 1, cutoff=0.8):
+        for key in get_close_matches(found[1].lower(), keys, 1, cutoff=0.8):
             if key == "let" or not found[2]:
                 meant = "let NAME: " if key == "let" else f"{key}: "
                 yield Mistake(
@@ -136,8 +181,8 @@ def _near_misses(text: str, file: str) -> Iterator[Mistake]:
                 )
 
 
-def _sections(text: str, file: str) -> Iterator[Step]:
-    """The head, and then the steps."""
+def _sections(text: str, file: str, version: int) -> Iterator[Step]:
+    """Yield the head, and then each step."""
     title, start, entries = "", 0, list[Entry]()
     for number, line in _numbered(text):
         if line.startswith("##"):
@@ -145,15 +190,16 @@ def _sections(text: str, file: str) -> Iterator[Step]:
             title, start, entries = line.lstrip("#").strip(), number, []
         elif line.startswith("%"):
             continue
-        elif found := _KEY.fullmatch(line):
-            key, known = found[1] or found[3], _OF_A_STEP if start else _OF_THE_HEAD
+        elif (found := _KEY.fullmatch(line)) and not _is_too_new(found[3], version):
+            key, here = found[1] or found[3], _OF_A_STEP if start else _OF_THE_HEAD
+            known = [each for each in here if not _is_too_new(each, version)]
             if key not in known or (key == "let" and not found[2]):
-                keys = listed([each.replace("let", "let NAME") for each in known])
+                keys = ", ".join("let NAME" if each == "let" else each for each in known)
                 raise Mistake(
                     file,
                     number,
-                    f"There is no key {quoted(key)} here, only {keys}. If this is text, put a "
-                    "space before it.",
+                    f"There is no key {quoted(key)} here. The keys are: {keys}. If this line is "
+                    "text, put a space before it.",
                 )
             if key not in _REPEATED and any(entry.key == key for entry in entries):
                 raise Mistake(file, number, f"{quoted(key)} is given twice.")
@@ -165,25 +211,10 @@ def _sections(text: str, file: str) -> Iterator[Step]:
                 Entry(last.key, last.text + gap + line.strip(), last.line) if line else last
             )
         elif line and not start:
-            raise Mistake(
-                file,
-                number,
-                f"A lesson starts with “version: {VERSION}” and “title:”, and its text goes under "
-                "a line like “## Title”.",
-            )
+            raise Mistake(file, number, _needs_version(found[3]) if found else _HOW_TO_START)
         elif line:
             entries.append(Entry("text", line.strip(), number))
     yield Step(title, start, entries)
-
-
-def _check_head(given: Mapping[str, Entry], file: str) -> None:
-    if "version" not in given or "title" not in given:
-        raise Mistake(file, 1, f"A lesson starts with “version: {VERSION}” and a “title:”.")
-    if (version := given["version"]).text != str(VERSION):
-        problem = (
-            f"This Smoothlab reads lessons up to version {VERSION}, not {quoted(version.text)}."
-        )
-        raise Mistake(file, version.line, problem)
 
 
 def _check_step(step: Step, file: str) -> None:
@@ -194,8 +225,13 @@ def _check_step(step: Step, file: str) -> None:
             raise Mistake(
                 file, entry.line, f"{quoted(entry.key)} needs {quoted(*lacking)} in its step."
             )
-        if entry.key == "when" and not (before and before.key == "choice"):
-            raise Mistake(file, entry.line, "“when” belongs right under its “choice”.")
+        if entry.key in _FOLLOWS and not (before and before.key in _FOLLOWS[entry.key]):
+            raise Mistake(
+                file,
+                entry.line,
+                f"{quoted(entry.key)} is out of place. Directly under a “choice” come first its "
+                "“when” and then its “feedback”, once each.",
+            )
     for one, other in (("link", "set"), ("ask", "task")):
         if step.get(one) and (second := step.get(other)):
             raise Mistake(

@@ -66,7 +66,8 @@ class Staged:
             return holds(condition.text, self._names(now))
 
     def right_choice(self) -> int:
-        right = [k for k, (_, when) in enumerate(self.step.choices) if when and self.is_true(when)]
+        conditions = [choice.when for choice in self.step.choices]
+        right = [k for k, when in enumerate(conditions) if when and self.is_true(when)]
         if len(right) != 1:
             [ask] = self.step.every("ask")
             problem = f"Exactly one choice must be right, and {len(right)} are."
@@ -85,28 +86,20 @@ class Staged:
 
     @property
     def controls(self) -> list[str]:
-        entry = self.step.get("controls")
+        return self._names_after("controls")
+
+    @property
+    def plots(self) -> list[str]:
+        """The plot that the step is about, and then any other that it is about once answered."""
+        return self._names_after("plot")
+
+    def _names_after(self, key: str) -> list[str]:
+        entry = self.step.get(key)
         return entry.text.replace(",", " ").split() if entry else []
 
     def prose(self, *entries: Entry, now: Lab | None = None) -> list[Paragraph]:
         names = self._names(now)
-        return [paragraph for entry in entries for paragraph in self._filled(entry, names)]
-
-    def _filled(self, entry: Entry, names: Mapping[str, Any]) -> list[Paragraph]:
-        paragraphs: list[Paragraph] = [[]]
-        line, style = entry.line, ""
-        for piece in _PIECES.split(entry.text):
-            with blamed_on(self.lesson.file, line):
-                if piece.startswith("\n\n"):
-                    paragraphs.append([])
-                elif piece in _STYLES:
-                    style = "" if style else _STYLES[piece]
-                elif piece:
-                    paragraphs[-1].append((style, _spelled(piece, names)))
-            line += piece.count("\n")
-        if style:
-            raise Mistake(self.lesson.file, line, "A * is never closed. For “times”, write ×.")
-        return [paragraph for paragraph in paragraphs if paragraph]
+        return [part for entry in entries for part in _filled(self.lesson.file, entry, names)]
 
     def _names(self, now: Lab | None) -> Mapping[str, Any]:
         states = {entry.name: (*self.start, entry) for entry in self.step.every("let")}
@@ -147,6 +140,15 @@ def blamed_on(file: str, line: int) -> Iterator[None]:
         raise Mistake(file, line, refusal) from None
 
 
+def recap_of(lesson: Lesson) -> list[Paragraph]:
+    """Return the sentences of the recap. It belongs to no step, so it has no results to quote."""
+    for entry in lesson.recap:
+        if re.search(r"[{}]", re.sub(r"\{\{|\}\}", "", entry.text)):
+            problem = "A recap cannot hold an {expression}. For a brace itself, write two."
+            raise Mistake(lesson.file, entry.line, problem)
+    return [part for entry in lesson.recap for part in _filled(lesson.file, entry, {})]
+
+
 def results_of(lab: Lab) -> Mapping[str, Any]:
     around = {"settings": lab.used(), "n": lab.rows().used}
     return {**around, "notices": [notice.code for notice in lab.get("notices")], **lab.results()}
@@ -185,6 +187,23 @@ def _lab(file: str, state: State) -> Lab:
                 "give its name as data=NAME.",
             )
     return lab
+
+
+def _filled(file: str, entry: Entry, names: Mapping[str, Any]) -> list[Paragraph]:
+    paragraphs: list[Paragraph] = [[]]
+    line, style = entry.line, ""
+    for piece in _PIECES.split(entry.text):
+        with blamed_on(file, line):
+            if piece.startswith("\n\n"):
+                paragraphs.append([])
+            elif piece in _STYLES:
+                style = "" if style else _STYLES[piece]
+            elif piece:
+                paragraphs[-1].append((style, _spelled(piece, names)))
+        line += piece.count("\n")
+    if style:
+        raise Mistake(file, line, "A * is never closed. For “times”, write ×.")
+    return [paragraph for paragraph in paragraphs if paragraph]
 
 
 def _spelled(piece: str, names: Mapping[str, Any]) -> str:

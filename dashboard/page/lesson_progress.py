@@ -87,12 +87,14 @@ class LessonProgress:
         right = None if self._chosen is None else staged.right_choice()
         is_settled = self._verdict not in ("", "missed", "elsewhere")
         is_explained = is_settled or not (step.get("ask") or step.get("task"))
+        feedback = None if self._chosen in (None, right) else step.choices[self._chosen].feedback
         return {
+            "feedback": staged.prose(feedback) if feedback else [],
             "text": staged.prose(*step.every("text")),
             "question": staged.prose(*step.every("ask"), *step.every("task")),
             "choices": [
-                [staged.prose(choice), {self._chosen: "wrong", right: "right"}.get(k, "")]
-                for k, (choice, _) in enumerate(step.choices)
+                [staged.prose(choice.words), {self._chosen: "wrong", right: "right"}.get(k, "")]
+                for k, choice in enumerate(step.choices)
             ],
             "verdict": [self._verdict, _VERDICTS.get(self._verdict, "")],
             "is_open": not is_explained,

@@ -1,10 +1,12 @@
 """The share dialog: a link, its QR code, and the state as a step for a lesson."""
 
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
 import segno
 
+from ...engine import Refusal
 from ..core.link import to_query
 from ..core.source import UPLOAD
 from ..core.table_settings import PREPARATION
@@ -35,6 +37,11 @@ def _code(link: str) -> list[str]:
 def _as_step(page_state: PageState) -> str:
     lab = page_state.session.lab
     lines = [f"## {lab.title}", f"link: {to_query(lab)}"]
+    with suppress(Refusal):
+        main, *others = lab.view().names
+        lines.append(f"plot: {main}")
+        if others:
+            lines.append(f"% This view also has: {', '.join(others)}")
     if page_state.pinned_result:
         pairs = [
             text.partition("=")[::2]

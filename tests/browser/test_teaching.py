@@ -53,8 +53,8 @@ def test_the_qr_code_and_the_copied_step_give_the_same_view(new_visitor):
 
     teacher.press("Copy this state as a step")
     step = teacher.page.evaluate("navigator.clipboard.readText()")
-    assert "span=0.1" in step and "pin: span=auto" in step
-    assert mistakes_of(read_lesson(f"version: 1\ntitle: T\n{step}".encode(), "f")) == []
+    assert "span=0.1" in step and "pin: span=auto" in step and "plot: fit\n" in step
+    assert mistakes_of(read_lesson(f"version: 2\ntitle: T\n{step}".encode(), "f")) == []
 
 
 def test_presenting_has_thicker_lines_and_fewer_controls(visitor):

@@ -11,7 +11,7 @@ from smoothlab.dashboard.export.tables import summary
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.lessons.checking import mistakes_in
 from smoothlab.dashboard.lessons.library import place_named
-from smoothlab.dashboard.lessons.staging import Staged
+from smoothlab.dashboard.lessons.staging import Staged, recap_of
 from smoothlab.dashboard.page.page_state import PageState
 
 FOLDER = Path(__file__).parent
@@ -60,3 +60,18 @@ def test_the_lesson(monkeypatch):
         "The flow of 12 rivers, as <b>text</b> in {braces}, peaks near 12. note: this line is text "
         "too, and Silverman gives 2.80."
     )
+
+
+def test_the_lesson_of_version_2(monkeypatch):
+    monkeypatch.setenv("SMOOTHLAB_COURSE", str(FOLDER / "course-2"))
+    assert list(mistakes_in(FOLDER / "course-2")) == []
+    staged = Staged(*place_named("span.1"))
+    assert recap_of(staged.lesson) == [
+        [("", "A small "), ("strong", "span"), ("", " follows the noise.")],
+        [("", "A large span flattens peaks, and gives a biased fit.")],
+    ]
+    assert staged.plots == ["fit"] and len(Staged(staged.lesson, 1).plots) == 2
+    assert [staged.prose(choice.feedback) for choice in staged.step.choices[1:]] == [
+        [[("", "A span of "), ("", "0.1"), ("", " puts fewer observations in each window.")]],
+        [[("", "The degrees of freedom describe the fit, and not the data.")]],
+    ]

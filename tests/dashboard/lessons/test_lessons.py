@@ -13,6 +13,8 @@ from smoothlab.dashboard.page.page_state import PageState
 from smoothlab.engine import Refusal
 
 HEAD = "version: 1\ntitle: T\n\n## One\nlink: ?lab=density&data=faithful&bandwidth=0.3\n"
+HEAD_2 = HEAD.replace("version: 1", "version: 2")
+QUESTION = HEAD_2 + "ask: ?\nexplain: x\nchoice: a\nchoice: b\nwhen: true\n"
 
 
 @pytest.fixture
@@ -39,8 +41,18 @@ def test_the_lesson_in_the_guide_has_no_mistake():
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
-        ("title: T\n## One\n", 1, "starts with “version: 1”"),
-        ("version: 2\ntitle: T\n", 1, "up to version 1"),
+        ("title: T\n## One\n", 1, "starts with “version: 2”"),
+        ("version: 3\ntitle: T\n", 1, "up to version 2"),
+        ("version: 1\ntitle: T\nrecap: R\n", 3, "start the file with “version: 2”"),
+        (HEAD + "plot: estimate\n", 6, "start the file with “version: 2”"),
+        (HEAD_2.replace("T\n", "T\nrecap: Of {n}\n"), 3, "cannot hold an {expression}"),
+        (HEAD_2 + "plot: fit\n", 6, "no plot “fit”. It has: estimate"),
+        (HEAD_2 + "plot: estimate estimate\n", 6, "Name one plot"),
+        (HEAD_2 + "Plot: estimate\n", 6, "start it with “plot: ”"),
+        (QUESTION + "feedback: f\n", 11, "is never shown"),
+        (QUESTION + "choice: c\nfeedback: {m}\n", 12, "no “m” here"),
+        (QUESTION + "choice: c\nfeedback: f\nwhen: false\n", 13, "out of place"),
+        (QUESTION + "then: show=histogram\nplot: estimate\n", 12, "After the answer"),
         ("version: 1\ntitle: T\n## One\nText\n", 3, "needs a “link:”"),
         (HEAD + "exlpain: x\n", 6, "no key “exlpain”"),
         (HEAD + "ask: Why?\n", 6, "needs “choice” and “explain”"),
@@ -69,6 +81,13 @@ def test_check_names_the_file_and_the_line(course, capsys, text, line, cause):
     mistake, total = capsys.readouterr().out.splitlines()
     assert mistake.startswith(f"{course / 'a.lesson'}:{line}: ") and cause in mistake
     assert total == "1 mistake in 1 lesson and 0 tables."
+
+
+def test_in_version_1_the_newer_keys_are_text():
+    lesson = read_lesson(f"{HEAD}plot: one\n plot: two\nPlot: three\n".encode(), "f")
+    [text] = lesson.steps[0].every("text")
+    assert text.text == "plot: one\nplot: two\nPlot: three"
+    assert [str(mistake)[:4] for mistake in lesson.near_misses] == ["f:6:"]
 
 
 def test_a_lesson_as_windows_saves_it_reads_the_same():
