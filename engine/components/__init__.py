@@ -1,1 +1,1 @@
-"""Principal components, and what surrounds them."""
+"""Principal component analysis, its cross-validation, and kernel PCA."""

@@ -1,4 +1,4 @@
-"""Three ways to a covariance, and how many digits each keeps when the data sit far from zero."""
+"""Three algorithms for a covariance, and their accuracy when the data lie far from zero."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ def _two_pass(table: Floats) -> Floats:
 COVARIANCE_ALGORITHMS: Mapping[str, Callable[[Floats], Floats]] = MappingProxyType(
     {"naive": _naive, "shifted": lambda table: _naive(table - table[0]), "two-pass": _two_pass}
 )
-"""From complete rows to their covariance matrix. They are here to be watched; see `moments`."""
+"""Each returns the covariance matrix of complete rows. They are for teaching; see `moments`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +34,14 @@ class NumericalAccuracy(Result):
     """A column's variance after an offset is added to every value."""
 
     exact: float
-    """That of the numbers as they are stored, in rational arithmetic."""
+    """The variance of the numbers as they are stored, in rational arithmetic."""
     found: Mapping[str, float]
     correct: Mapping[str, float]
     """The number of leading digits that are right, from 0 to 16."""
 
 
 def digits_kept(values: ArrayLike, offset: float) -> NumericalAccuracy:
+    """Compute the variance of `values` plus `offset` by each algorithm, with its accuracy."""
     moved = as_floats(values) + offset
     stored = [Fraction(value) for value in moved]
     mean = sum(stored, Fraction()) / len(stored)

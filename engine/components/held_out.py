@@ -1,4 +1,4 @@
-"""How many components predict a cell that the fit has not seen."""
+"""Cross-validation of the number of principal components."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ class ReconstructionErrors(Result):
     held_out: Floats
     """Each cell predicted from the rest of its row."""
     own_row: Floats
-    """Held-out rows projected whole. This falls for ever, since each cell helps predict itself."""
+    """Held-out rows projected whole. This always falls, since each cell helps predict itself."""
     folds: int
 
     @property
@@ -32,12 +32,14 @@ def held_out_cells(whole: PrincipalComponents) -> ReconstructionErrors:
     """Ten-fold cross-validation over rows, and within each held-out row over its cells.
 
     A cell is predicted by least squares of its row's other cells on the directions (the
-    eigenvector method of Bro and others, 2008). Rows are dealt to the folds in the order of their
-    first score, so that their order in the table does not matter.
+    eigenvector method of Bro and others, 2008). Rows are assigned to the folds in the order of
+    their first score, so that their order in the table does not matter.
     """
     n = whole.rows.used
     if n < _FEWEST_ROWS:
-        raise Refusal(f"Cross-validation needs at least {_FEWEST_ROWS} rows, and has {n}.")
+        raise Refusal(
+            f"Cross-validation needs at least {_FEWEST_ROWS} observations, but there are only {n}."
+        )
     folds, order = min(_FOLDS, n), lexical_order([whole.scores_of(1)])
     most = min(len(whole.names) - 1, whole.rank, n - -(-n // folds) - 1, _MOST_TRIED)
     held_out, own_row = np.zeros(most + 1), np.zeros(most + 1)

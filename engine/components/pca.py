@@ -99,7 +99,7 @@ class PrincipalComponents(Result):
 
     @property
     def mean_variance(self) -> float:
-        """That of one column: the bar of Kaiser's rule, which is 1 for correlations."""
+        """The columns' mean variance: the threshold of Kaiser's rule, and 1 for correlations."""
         return float((self.spreads**2).mean())
 
     @property
@@ -112,7 +112,7 @@ class PrincipalComponents(Result):
         return min(int(np.searchsorted(self.cumulative_shares, share - 1e-12)) + 1, self.count)
 
     def share_of(self, component: int) -> float:
-        """That of one component, counted from 1."""
+        """The proportion of variance that one component explains. They are counted from 1."""
         self.require(component)
         return float(self.shares[component - 1])
 
@@ -152,13 +152,13 @@ class PrincipalComponents(Result):
         return float(np.abs(np.triu(misses, 1)).max())
 
     def weights(self, rotated: Loadings | None = None) -> Floats:
-        """What the scores are multiplied by to rebuild the table: the arrows of a biplot."""
+        """Return the weights that reconstruct the data from the scores: a biplot's arrows."""
         if rotated is None:
             return self.directions
         return np.hstack([rotated.matrix, self.directions[:, rotated.factors :]])
 
     def loadings(self, count: int) -> Loadings:
-        """The first directions times their sds, which is what a rotation turns."""
+        """Return the first eigenvectors times their components' sds, ready for a rotation."""
         self.require(count)
         matrix = self.directions[:, :count] * np.sqrt(self.variances[:count])
         return Loadings(self.names, matrix, self.spreads**2)
@@ -173,8 +173,8 @@ class PrincipalComponents(Result):
         """Refuse a component, counted from 1, that these data do not have."""
         if component not in range(1, self.count + 1):
             raise Refusal(
-                f"These data have {counted(self.count, 'component')}, not {component}. "
-                "Ask for fewer, or choose more columns."
+                f"These data have {counted(self.count, 'component')}, not {component}. Choose "
+                "fewer components, or more variables."
             )
 
 
@@ -185,7 +185,7 @@ def pca(
     standardize: bool = True,
     method: str = "svd",
 ) -> PrincipalComponents:
-    """Find the uncorrelated combinations of the columns that hold the most variance.
+    """Find the uncorrelated combinations of the columns that explain the most variance.
 
     Rows with a missing value are left out. The columns may be dependent, or outnumber the rows.
 
@@ -279,7 +279,8 @@ def _dominant(variances: Floats, names: Sequence[str]) -> list[Notice]:
         return []
     name = names[int(variances.argmax())]
     message = (
-        f"{quoted(name)} alone has over {_DOMINANT_SHARE:.0%} of the variance, so the first "
-        "component is little more than that column. Standardise if the units differ."
+        f"{quoted(name)} has over {_DOMINANT_SHARE:.0%} of the total variance, so the first "
+        "component is almost the same as that variable. Standardise the variables if their units "
+        "differ."
     )
     return [Notice("dominant_column", message, (name,))]

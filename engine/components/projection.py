@@ -1,4 +1,4 @@
-"""Two columns projected on a direction of one's own choosing."""
+"""The projection of two variables onto a line at any angle."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ class Projection(Result):
 
 
 def projection(pair: PrincipalComponents, degrees: ArrayLike) -> Projection:
-    """The angles are anticlockwise from the first column's axis."""
+    """Split the variance at each angle, measured anticlockwise from the first column's axis."""
     cosines = _unit(degrees) @ pair.directions
     along = cosines**2 @ pair.variances
     return Projection(along, np.maximum(pair.variances.sum() - along, 0))

@@ -1,4 +1,4 @@
-"""Before the fit: do these columns share enough for factors?"""
+"""Sampling adequacy: the KMO measure and Bartlett's test of sphericity."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,9 @@ from ..multivariate.matrix import as_correlation, inverse
 from ..multivariate.moments import Moments
 from ..multivariate.significance import ChiSquare
 
-CONTRADICTORY = "These correlations contradict each other (their matrix is not positive definite)"
+CONTRADICTORY = (
+    "The correlation matrix is not positive definite (its correlations contradict each other)"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Adequacy(Result):
 
 
 def adequacy(moments: Moments) -> Adequacy:
+    """Compute the KMO measure, overall and by variable, and Bartlett's test of sphericity."""
     require_definite(moments, "KMO and Bartlett’s test are")
     precision, count = inverse(moments.correlation), len(moments.names)
     plain, partial = (
@@ -48,9 +51,9 @@ def require_definite(moments: Moments, subject: str) -> None:
 
 
 def remedy(moments: Moments) -> str:
-    """The way to a positive definite matrix."""
+    """Return advice on how to get a positive definite matrix."""
     if moments.is_polychoric:
-        return "Use those of the answers as numbers, or leave out items with rare answers."
+        return "Use Pearson correlations, or leave out items with rarely chosen categories."
     if np.ptp(moments.pairs):
-        return "Try complete rows only, or leave out the columns with the most blanks."
-    return "Check the matrix for a slip, or give it with more digits."
+        return "Try listwise deletion, or leave out the variables with the most missing values."
+    return "Check the matrix for a typing error, or enter it with more digits."

@@ -113,12 +113,14 @@ def _moments(data: Table, matrix: str, missing: str, n: int | None) -> Moments:
     table, pairwise = np.transpose(columns), missing == "pairwise"
     if n is not None:
         if matrix == "polychoric":
-            raise Refusal("Polychoric correlations need the answers themselves, not a matrix.")
+            raise Refusal(
+                "Polychoric correlations need the individual answers, but these data are a matrix."
+            )
         return given_moments(table, n, names)
     if symmetric(table) is not None:
         raise Refusal(
             "These data are a correlation or covariance matrix. Give the number of observations "
-            "behind it as n."
+            "that it was computed from as n."
         )
     if matrix == "auto":
         answers = [len(np.unique(column[~np.isnan(column)])) for column in columns]

@@ -21,7 +21,7 @@ from .scores import factor_scores
 
 METHODS = ("minres", "ml", "iterated-principal-factor", "principal-factor", "principal-component")
 LEAST_EIGENVALUE = 0.01
-"""That of polychoric correlations, once they are smoothed."""
+"""The smallest eigenvalue that a smoothed polychoric matrix may have."""
 _MOST_VARIANCE_RATIO = 10_000
 
 
@@ -32,7 +32,7 @@ class FactorModel(Result):
     loadings: Loadings
     """After the `rotation`."""
     trace: Floats
-    """Passes by columns: the share of the variance that is common, from the starting values on."""
+    """The standardised communalities at the start and after each iteration, one row for each."""
     residuals: Floats
     """The correlations less those that the model implies."""
     fit: FitIndices | None
@@ -79,7 +79,7 @@ class FactorModel(Result):
 
     @property
     def changes(self) -> Floats:
-        """The largest change of a communality in each pass, as a share of its variance."""
+        """The largest change of a communality in each iteration, as a share of its variance."""
         return np.asarray(np.abs(np.diff(self.trace, axis=0)).max(axis=1))
 
     @property
@@ -120,7 +120,7 @@ def extract_factors(
         matrix = matrix * np.outer(sds, sds) if moments.is_polychoric else moments.covariance
 
     if method in ("minres", "iterated-principal-factor"):
-        _require_alike(variances, names)
+        _require_similar_variances(variances, names)
     if method == "ml":
         require_definite(moments, "maximum likelihood is")
     shares = np.ones(len(names)) if method == "principal-component" else _starting_shares(moments)
@@ -163,8 +163,9 @@ def weak_factor_notices(loadings: Loadings) -> list[Notice]:
     alone = picked(loadings.names, salient[:, thin].sum(axis=1) > 0)
     which = listed([f"F{k + 1}" for k in thin])
     message = (
-        f"Probably too many factors: no column {f'but {quoted(*alone)} ' if alone else ''}"
-        f"loads by {SALIENT} or more on {which}. Try fewer."
+        "There are probably too many factors: no variable "
+        f"{f'except {quoted(*alone)} ' if alone else ''}has a loading of {SALIENT} or more on "
+        f"{which}. Try fewer factors."
     )
     return [Notice("too_many_factors", message, alone)]
 
@@ -172,32 +173,38 @@ def weak_factor_notices(loadings: Loadings) -> list[Notice]:
 def _require_identified(columns: int, factors: int) -> None:
     most = max_factors(columns)
     if most < 1:
-        raise Refusal("Factor analysis needs at least three columns. Choose more, or other data.")
+        raise Refusal(
+            "Factor analysis needs at least three columns of numbers. Choose more variables, or "
+            "other data."
+        )
     if factors not in range(1, most + 1):
         raise Refusal(
-            f"{columns} columns can determine at most {counted(most, 'factor')}, not {factors}. "
-            "Ask for fewer, or choose more columns."
+            f"{columns} variables can identify at most {counted(most, 'factor')}, not {factors}. "
+            "Choose fewer factors, or more variables."
         )
 
 
-def _require_alike(variances: Floats, names: tuple[str, ...]) -> None:
-    """Least squares on covariances cannot see the small columns beside the large."""
+def _require_similar_variances(variances: Floats, names: tuple[str, ...]) -> None:
+    """Refuse variances so unequal that least squares would ignore the smaller ones."""
     if variances.max() > _MOST_VARIANCE_RATIO * variances.min():
         raise Refusal(
             f"{quoted(names[variances.argmax()])} has over {_MOST_VARIANCE_RATIO:,} times the "
-            f"variance of {quoted(names[variances.argmin()])}, so this search cannot fit both. "
-            "Analyse correlations, or use maximum likelihood."
+            f"variance of {quoted(names[variances.argmin()])}, so this extraction method cannot "
+            "fit both. Analyse correlations, or use maximum likelihood."
         )
 
 
 def _require_all_found(loadings: Loadings) -> None:
     found = int(np.count_nonzero(loadings.standardised.sums_of_squares > DEPENDENT))
     if not found:
-        raise Refusal("These columns do not correlate, so they have no factor. Choose others.")
+        raise Refusal(
+            "These variables do not correlate, so they have no common factor. Choose other "
+            "variables."
+        )
     if found < loadings.factors:
         raise Refusal(
-            f"These columns share enough variance for {counted(found, 'factor')}, not "
-            f"{loadings.factors}. Ask for fewer, or choose columns that are more closely related."
+            f"These variables share enough variance for {counted(found, 'factor')}, not "
+            f"{loadings.factors}. Choose fewer factors, or variables that are more closely related."
         )
 
 
@@ -206,8 +213,8 @@ def _smoothed(moments: Moments) -> Moments:
     spectrum, axes = np.linalg.eigh(moments.correlation)
     correlation = as_correlation(axes * np.maximum(spectrum, LEAST_EIGENVALUE) @ axes.T)
     message = (
-        "The polychoric matrix was not positive definite, so it was smoothed before the fit. "
-        "That is common when some answers are rare."
+        "The polychoric correlation matrix was not positive definite, so it was smoothed before "
+        "the extraction. This is common when some response categories are rare."
     )
     notices = (*moments.notices, Notice("smoothed", message))
     return replace(moments, correlation=correlation, notices=notices)
@@ -225,14 +232,15 @@ def _convergence_notices(solution: solvers.Solution, names: tuple[str, ...]) -> 
     notices = []
     if heywood := picked(names, solution.on_floor):
         message = (
-            f"Heywood case: the factors claim all the variance of {quoted(*heywood)}, or more. "
-            "Do not trust this solution: try other columns, or another number of factors."
+            f"Heywood case: the estimated uniqueness of {quoted(*heywood)} is zero, or at its "
+            "lower limit. Do not trust this solution. Try other variables, or another number of "
+            "factors."
         )
         notices.append(Notice("heywood_case", message, heywood))
     if unsettled := picked(names, solution.unsettled):
         message = (
-            f"After {len(solution.trace) - 1:,} passes the communalities of {quoted(*unsettled)} "
-            "had not settled, so the loadings are approximate."
+            f"The communalities of {quoted(*unsettled)} did not converge in "
+            f"{len(solution.trace) - 1:,} iterations, so the loadings are approximate."
         )
         notices.append(Notice("not_converged", message, unsettled))
     return notices

@@ -10,7 +10,7 @@ _MOST_STEPS, _LONGEST_STEP, _ROUNDING = 20, 1.0, 1e-12
 
 
 class Likelihood:
-    """At some logarithms of the uniquenesses."""
+    """The discrepancy function and its derivatives, at given logarithms of the uniquenesses."""
 
     def __init__(self, correlation: Floats, factors: int, logs: Floats) -> None:
         self.logs, self._factors, scale = logs, factors, np.exp(-logs / 2)
@@ -18,8 +18,8 @@ class Likelihood:
         # The factors take up the largest eigenvalues, if those are above 1. The rest are misfit.
         self._left = max(len(logs) - factors, int(self._values.searchsorted(1)))
         rest = self._values[: self._left]
-        self.misfit = float((rest - np.log(rest) - 1).sum())
-        self.slopes: Floats = self._axes[:, : self._left] ** 2 @ (1 - rest)
+        self.discrepancy = float((rest - np.log(rest) - 1).sum())
+        self.gradient: Floats = self._axes[:, : self._left] ** 2 @ (1 - rest)
 
     @property
     def loadings(self) -> Floats:
@@ -30,7 +30,7 @@ class Likelihood:
 
     @property
     def curvature(self) -> Floats:
-        """The misfit's second derivatives, from the perturbation of the eigenvectors."""
+        """The discrepancy's second derivatives, from the perturbation of the eigenvectors."""
         rest, left = self._values[: self._left], self._axes[:, : self._left]
         total = ((left * rest) @ left.T) * (left @ left.T)
         for value, axis in zip(self._values[self._left :], self._axes.T[self._left :], strict=True):
@@ -42,7 +42,7 @@ class Likelihood:
 def newton_steps(
     correlation: Floats, factors: int, start: Floats, floor: Floats, flat: float
 ) -> list[Likelihood]:
-    """The points passed until no slope is above `flat`.
+    """Return Newton's iterates, until no entry of the gradient is above `flat`.
 
     There are none unless the way is convex, downhill and above the floor, as it is for a model that
     the data determine well. Other models need a search that takes more care.
@@ -51,13 +51,13 @@ def newton_steps(
     while len(steps) <= _MOST_STEPS and (steps[-1].logs > floor).all():
         checkpoint()
         here = steps[-1]
-        if len(steps) > 1 and np.abs(here.slopes).max() < flat:
+        if len(steps) > 1 and np.abs(here.gradient).max() < flat:
             return steps
-        _, step, is_not_convex = dposv(here.curvature, here.slopes)
+        _, step, is_not_convex = dposv(here.curvature, here.gradient)
         if is_not_convex:
             break
         step /= max(np.abs(step).max() / _LONGEST_STEP, 1)
         steps.append(Likelihood(correlation, factors, here.logs - step))
-        if steps[-1].misfit > here.misfit + _ROUNDING:
+        if steps[-1].discrepancy > here.discrepancy + _ROUNDING:
             break
     return []

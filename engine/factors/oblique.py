@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..errors import Refusal, require_choice
 from ..multivariate.loadings import Loadings
 from ..progress import tracked
-from .rotation import quartimax, random_turns, row_lengths, varimax
+from .rotation import quartimax, random_rotations, row_lengths, varimax
 
 ROTATIONS = ("none", "varimax", "quartimax", "promax", "oblimin")
 PROMAX_POWER = 4
@@ -18,7 +18,7 @@ _STARTS = 6
 
 
 def rotated(loadings: Loadings, rotation: str, *, kaiser: bool | None = None) -> Loadings:
-    """By one of `ROTATIONS`. Kaiser normalisation is on for all but oblimin, unless given."""
+    """Rotate by one of `ROTATIONS`. By default, all but oblimin use Kaiser normalisation."""
     require_choice("rotation", rotation, ROTATIONS)
     if rotation == "none" or loadings.factors == 1:
         return loadings
@@ -48,8 +48,8 @@ def oblimin(loadings: Loadings, *, kaiser: bool = False) -> Loadings:
 
     options = {"ftol": 1e-16, "gtol": 1e-9, "maxiter": 2000}
     found = [
-        minimize(criterion, turn.ravel(), jac=True, method="L-BFGS-B", options=options)  # type: ignore[call-overload]
-        for turn in tracked(random_turns(size, _STARTS), "Rotating")
+        minimize(criterion, initial.ravel(), jac=True, method=("L-BFGS-B"), options=options)  # type: ignore[call-overload]
+        for initial in tracked(random_rotations(size, _STARTS), "Rotating")
     ]
     axes = min(found, key=lambda result: round(result.fun, 9)).x.reshape(size, size)
     return _on_axes(start, axes)
@@ -77,8 +77,8 @@ def promax(
 def aligned(loadings: Loadings, target: Loadings) -> Loadings:
     """The rotation with the target's factor correlations that comes closest to it (Procrustes)."""
     own, wanted = (each.uncorrelated() for each in (loadings, target))
-    turn = orthogonal_procrustes(own.standardised.matrix, wanted.standardised.matrix)[0]
-    matrix = own.matrix @ turn @ np.linalg.inv(np.linalg.cholesky(target.phi))
+    rotation = orthogonal_procrustes(own.standardised.matrix, wanted.standardised.matrix)[0]
+    matrix = own.matrix @ rotation @ np.linalg.inv(np.linalg.cholesky(target.phi))
     return replace(loadings, matrix=matrix, oblique=target.oblique)
 
 
@@ -86,6 +86,8 @@ def _on_axes(start: Loadings, axes: Floats) -> Loadings:
     """The pattern for factors that point along the columns of `axes`."""
     unit = axes / np.linalg.norm(axes, axis=0)
     if np.linalg.cond(unit) > 1e6:
-        raise Refusal("This rotation makes two factors the same. Ask for fewer, or for varimax.")
+        raise Refusal(
+            "This rotation makes two factors identical. Choose fewer factors, or varimax rotation."
+        )
     matrix = np.linalg.solve(unit, start.matrix.T).T
     return replace(start, matrix=matrix, oblique=unit.T @ unit).arranged()

@@ -27,9 +27,12 @@ def best_angle(points: NDArray[np.complex128], gamma: float = 1) -> Floats:
     return np.where(is_flat, 0.0, np.arctan2(pull.imag, pull.real) / 4)
 
 
-def best_turn(rows: Floats, starts: Floats, gamma: float) -> Floats:
-    """Sweeps over the planes bring each start near a peak, and Newton's method finishes."""
-    # The rotations ride along under the loadings, so that one turn moves both.
+def best_rotation(rows: Floats, starts: Floats, gamma: float) -> Floats:
+    """Return the rotation matrix with the highest criterion.
+
+    Sweeps over the planes bring each start near a maximum, and Newton's method finishes.
+    """
+    # Each rotation matrix is stacked under its loadings, so that one step updates both.
     stacked = np.concatenate([rows @ starts, starts], axis=1)
     (count, size), largest = rows.shape, np.inf
     rounds = _rounds(size)
@@ -38,14 +41,14 @@ def best_turn(rows: Floats, starts: Floats, gamma: float) -> Floats:
             cayley = np.linalg.solve(np.eye(size) - skew / 2, np.eye(size) + skew / 2)
             stacked, largest = stacked @ cayley, np.abs(skew).max()
         else:
-            largest = max(_turn_planes(stacked, count, planes, gamma) for planes in rounds)
+            largest = max(_rotate_planes(stacked, count, planes, gamma) for planes in rounds)
         if largest < _SETTLED:
             break
     return np.asarray(stacked[np.argmax(criterion(stacked[:, :count], gamma).round(10)), count:])
 
 
 def _rounds(size: int) -> list[tuple[Indices, Indices]]:
-    """Every plane once, as in a round robin. Those of a round share no factor, so turn together."""
+    """Group all planes into rounds. Those of a round share no factor, so they rotate together."""
     seats = size - 1 + size % 2
     away = np.arange(size % 2, (seats + 1) // 2)
     return [
@@ -54,10 +57,10 @@ def _rounds(size: int) -> list[tuple[Indices, Indices]]:
     ]
 
 
-def _turn_planes(
+def _rotate_planes(
     stacked: Floats, count: int, planes: tuple[Indices, Indices], gamma: float
 ) -> float:
-    """Turn each to its exact optimum, in place, and give the largest angle."""
+    """Rotate each plane to its exact optimum, in place, and return the largest angle."""
     by_factor, (firsts, seconds) = stacked.transpose(2, 0, 1), planes
     points = by_factor[firsts] + 1j * by_factor[seconds]
     angles = best_angle(points[..., :count], gamma)

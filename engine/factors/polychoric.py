@@ -51,8 +51,8 @@ def polychoric(
     levels = [np.unique(column[~np.isnan(column)]) for column in answers]
     if many := [name for name, own in zip(labels, levels, strict=True) if len(own) > MOST_ANSWERS]:
         raise Refusal(
-            f"Polychoric correlations are for ratings of up to {MOST_ANSWERS} values, and there "
-            f"are more in {quoted(*many)}. Choose other columns, or Pearson correlations."
+            f"Polychoric correlations are for ratings with up to {MOST_ANSWERS} categories, but "
+            f"there are more in {quoted(*many)}. Choose other variables, or Pearson correlations."
         )
     tables = _cross_tables(answers, levels)
     counts = np.einsum("jjaa->ja", tables)
@@ -159,6 +159,6 @@ def _extreme_correlation_notices(correlation: Floats, names: Sequence[str]) -> l
     involved = tuple(names[j] for j in np.unique(extreme))
     message = (
         f"Among {quoted(*involved)}, some polychoric correlations are nearly ±1, so the answer to "
-        "one item all but decides another. Leave out one item of each such pair."
+        "one item almost determines the answer to another. Leave out one item of each such pair."
     )
     return [Notice("polychoric_at_bound", message, involved)]

@@ -29,18 +29,18 @@ class ScaleReliability(Result):
     For polychoric ones it is the ordinal omega.
     """
     rest_correlations: Floats
-    """That of each item with the sum of the others."""
+    """The correlation of each item with the sum of the others."""
     alpha_without: Floats
 
 
 def scales(moments: Moments, loadings: Loadings) -> tuple[ScaleReliability, ...]:
-    """One scale a factor, of the columns whose largest loading is there and is 0.3 or more.
+    """Return a scale for each factor, of the items whose main loading is on it and is salient.
 
     Items with a negative loading are reversed, so that the sum rises with the factor.
     """
-    order, homes, found = loadings.order, loadings.main_factors, []
+    order, main_factors, found = loadings.order, loadings.main_factors, []
     for factor in range(loadings.factors):
-        items = order[homes[order] == factor]
+        items = order[main_factors[order] == factor]
         found.append(_scale(moments, items, np.sign(loadings.matrix[items, factor])))
     return tuple(found)
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..arrays import Floats, as_floats
 from ..errors import Refusal, counted
 from ..multivariate.loadings import Loadings
-from .orthomax import best_angle, best_turn, criterion
+from .orthomax import best_angle, best_rotation, criterion
 
 _STARTS = 8
 
@@ -17,9 +17,12 @@ Plane = tuple[int, int]
 
 
 def turned(loadings: Loadings, degrees: float, plane: Plane = (0, 1)) -> Loadings:
-    """Turn two factors' axes anticlockwise. Order and signs are left alone, so nothing flips."""
+    """Rotate the axes of two factors anticlockwise, keeping their order and their signs."""
     if loadings.oblique is not None:
-        raise Refusal("Only uncorrelated factors can be turned. Start from varimax, or from none.")
+        raise Refusal(
+            "Only uncorrelated factors can be rotated manually. Start from varimax, or from the "
+            "unrotated factors."
+        )
     matrix = loadings.matrix.copy()
     point = _in_plane(matrix, plane) * np.exp(-1j * np.radians(degrees))
     matrix[:, plane[0]], matrix[:, plane[1]] = point.real, point.imag
@@ -39,11 +42,11 @@ def quartimax(loadings: Loadings, *, kaiser: bool = True) -> Loadings:
     return _orthomax(loadings.uncorrelated(), kaiser, gamma=0)
 
 
-def random_turns(size: int, count: int) -> Floats:
-    """Rotations to start a search from, always the same. The first turns nothing."""
-    turns = np.linalg.qr(np.random.RandomState(0).standard_normal((count, size, size))).Q
-    turns[0] = np.eye(size)
-    return turns
+def random_rotations(size: int, count: int) -> Floats:
+    """Return reproducible rotations to start a search from. The first is the identity."""
+    rotations = np.linalg.qr(np.random.RandomState(0).standard_normal((count, size, size))).Q
+    rotations[0] = np.eye(size)
+    return rotations
 
 
 def row_lengths(loadings: Loadings, kaiser: bool) -> Floats:
@@ -54,8 +57,10 @@ def row_lengths(loadings: Loadings, kaiser: bool) -> Floats:
 
 def _orthomax(loadings: Loadings, kaiser: bool, gamma: float) -> Loadings:
     rows = _weighted(loadings, kaiser)
-    turn = best_turn(rows / np.abs(rows).max(), random_turns(loadings.factors, _STARTS), gamma)
-    return replace(loadings, matrix=loadings.matrix @ turn).arranged()
+    rotation = best_rotation(
+        rows / np.abs(rows).max(), random_rotations(loadings.factors, _STARTS), gamma
+    )
+    return replace(loadings, matrix=loadings.matrix @ rotation).arranged()
 
 
 def varimax_criterion(loadings: Loadings, *, kaiser: bool = True) -> float:
@@ -66,16 +71,16 @@ def varimax_criterion(loadings: Loadings, *, kaiser: bool = True) -> float:
 def varimax_by_angle(
     loadings: Loadings, degrees: ArrayLike, plane: Plane = (0, 1), *, kaiser: bool = True
 ) -> Floats:
-    """The varimax criterion after turning one plane by each angle."""
+    """The varimax criterion after rotating one plane by each angle."""
     return np.array(
         [varimax_criterion(turned(loadings, d, plane), kaiser=kaiser) for d in as_floats(degrees)]
     )
 
 
 def varimax_angle(loadings: Loadings, plane: Plane = (0, 1), *, kaiser: bool = True) -> float:
-    """The turn of one plane, between -90 and 90 degrees, with the highest varimax criterion.
+    """The angle in one plane, between -90 and 90 degrees, with the highest varimax criterion.
 
-    Two such turns lie a right angle apart. This is the one that leaves more on the first axis.
+    Two such angles lie a right angle apart. This is the one that leaves more on the first axis.
     """
     degrees = float(np.degrees(best_angle(_in_plane(_weighted(loadings, kaiser), plane))))
     squares = turned(loadings, degrees, plane).sums_of_squares
@@ -86,7 +91,8 @@ def _in_plane(matrix: Floats, plane: Plane) -> NDArray[np.complex128]:
     size = matrix.shape[1]
     if plane[0] == plane[1] or not all(0 <= axis < size for axis in plane):
         raise Refusal(
-            f"A turn needs two different factors, and the model has {counted(size, 'factor')}."
+            "A manual rotation needs two different factors, and the model has "
+            f"{counted(size, 'factor')}."
         )
     return matrix[:, plane[0]] + 1j * matrix[:, plane[1]]
 

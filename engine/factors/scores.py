@@ -1,4 +1,4 @@
-"""Each row's estimated standing on the factors."""
+"""Factor scores: estimates of each observation's values on the factors."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,13 +16,14 @@ from .solvers import LEAST_UNIQUE
 
 SCORE_METHODS = ("regression", "bartlett")
 _CELLS_AT_ONCE, _ROWS_AT_ONCE = 2_000_000, 8192
-_MOST_INFLATED = 9
+MAX_ERROR_INFLATION = 3
+"""A Bartlett score is NaN if missing values multiply its standard error by more than this."""
 
 
 @dataclass(frozen=True, eq=False)
 class FactorScores(Result):
     values: Floats
-    """Rows used by factors. A Bartlett score is NaN where blanks triple its standard error."""
+    """One row for each observation used. A Bartlett score is NaN if too many values are missing."""
     weights: Floats
     """What a complete row's standardised columns are multiplied by."""
     determinacy: Floats
@@ -34,7 +35,7 @@ def factor_scores(
 ) -> FactorScores:
     """Thurstone's regression scores, or Bartlett's unbiased ones, for the data of `moments`.
 
-    A row with blanks is scored by the same method from the columns that it has. Polychoric
+    A row with missing values is scored by the same method from its other values. Polychoric
     loadings belong to the normal variables behind the answers. Scores are sums of the answers
     themselves, so they use the answers' own, smaller loadings and their Pearson correlations.
     """
@@ -84,7 +85,7 @@ def _standardised(data: ArrayLike, moments: Moments) -> Iterator[Floats]:
 
 
 def _filled(z: Floats, blank: Mask, precision: Floats) -> Floats:
-    """With each blank, now 0, at its regression on the rest of its row.
+    """Replace each missing value, now 0, by its regression on the rest of its row.
 
     Full weights on such a row give what weights for its own columns would.
     """
@@ -110,5 +111,5 @@ def _bartlett(z: Floats, blank: Mask, pattern: Floats, weighted: Floats) -> Floa
         variance = np.linalg.inv((~blank[block] @ each).reshape(-1, size, size) + 1e-10 * whole)
         scores = np.einsum("ikl,il->ik", variance, z[block] @ weighted)
         inflation = np.einsum("ikk->ik", variance) / np.linalg.inv(whole).diagonal()
-        values[block] = np.where(inflation > _MOST_INFLATED, np.nan, scores)
+        values[block] = np.where(inflation > MAX_ERROR_INFLATION**2, np.nan, scores)
     return values

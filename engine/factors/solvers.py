@@ -17,7 +17,7 @@ SETTLED = 1e-9
 _FLAT = 1e-5
 _RESTARTS = 4
 
-_Misfit = Callable[[Floats], tuple[float, Floats]]
+_Objective = Callable[[Floats], tuple[float, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +48,16 @@ def least_squares(matrix: Floats, factors: int, common: Floats) -> Solution:
     scaled = matrix / unit
     variances = scaled.diagonal()
 
-    def misfit(unique: Floats) -> tuple[float, Floats]:
+    def objective(unique: Floats) -> tuple[float, Floats]:
         reduced = scaled - np.diag(unique)
         loadings = _leading(reduced, factors)
         residuals = reduced - loadings @ loadings.T
         return float((residuals**2).sum() / 2), -residuals.diagonal()
 
-    path, slopes, least = _descend(misfit, variances - common / unit, 0 * variances, variances)
+    path, gradient, least = _descend(objective, variances - common / unit, 0 * variances, variances)
     loadings = _leading(scaled - np.diag(path[-1]), factors) * np.sqrt(unit)
     shares = 1 - path / variances
-    return Solution(loadings, shares, slopes > _FLAT * variances, shares[-1] >= 1 - 1e-6, least)
+    return Solution(loadings, shares, gradient > _FLAT * variances, shares[-1] >= 1 - 1e-6, least)
 
 
 def maximum_likelihood(correlation: Floats, factors: int, common: Floats) -> Solution:
@@ -65,23 +65,27 @@ def maximum_likelihood(correlation: Floats, factors: int, common: Floats) -> Sol
     count = len(correlation)
     floor, ceiling = np.full(count, np.log(LEAST_UNIQUE)), np.zeros(count)
 
-    def misfit(logs: Floats) -> tuple[float, Floats]:
+    def objective(logs: Floats) -> tuple[float, Floats]:
         here = Likelihood(correlation, factors, logs)
-        return here.misfit, here.slopes
+        return here.discrepancy, here.gradient
 
     start = np.log((1 - factors / (2 * count)) * (1 - common))
     if steps := newton_steps(correlation, factors, start, floor, SETTLED):
-        path, slopes, last = np.array([s.logs for s in steps]), np.abs(steps[-1].slopes), steps[-1]
+        path, gradient, last = (
+            np.array([s.logs for s in steps]),
+            np.abs(steps[-1].gradient),
+            steps[-1],
+        )
     else:
-        found = [_descend(misfit, start, floor, ceiling)]
+        found = [_descend(objective, start, floor, ceiling)]
         # A uniqueness on the floor is where this likelihood has its local optima.
         if (found[0][0][-1] <= floor).any():
             starts = np.log(np.random.RandomState(0).uniform(0.1, 0.9, (_RESTARTS, count)))
-            found += [_descend(misfit, other, floor, ceiling) for other in starts]
-        path, slopes, _ = min(found, key=lambda result: round(result[2], 8))
+            found += [_descend(objective, other, floor, ceiling) for other in starts]
+        path, gradient, _ = min(found, key=lambda result: round(result[2], 8))
         last = Likelihood(correlation, factors, path[-1])
     on_floor = path[-1] < floor + 1e-3
-    return Solution(last.loadings, 1 - np.exp(path), slopes > _FLAT, on_floor, last.misfit)
+    return Solution(last.loadings, 1 - np.exp(path), gradient > _FLAT, on_floor, last.discrepancy)
 
 
 def _leading(matrix: Floats, factors: int) -> Floats:
@@ -90,12 +94,12 @@ def _leading(matrix: Floats, factors: int) -> Floats:
 
 
 def _descend(
-    misfit: _Misfit, start: Floats, low: Floats, high: Floats
+    objective: _Objective, start: Floats, low: Floats, high: Floats
 ) -> tuple[Floats, Floats, float]:
-    """The points passed, the size of the slopes that are left at the last, and its misfit."""
+    """Minimise within bounds. Return the iterates, the final gradient's size and the minimum."""
     path = [start.clip(low, high)]
     found = minimize(
-        misfit,
+        objective,
         path[0],
         jac=True,
         method="L-BFGS-B",

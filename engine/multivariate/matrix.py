@@ -36,7 +36,8 @@ def named_table(
         table = numbers(cast(ArrayLike, data), ", ".join(names))[:, None]
     if table.ndim != 2 or table.shape[1] < least:
         raise Refusal(
-            "This method needs at least two columns of numbers. Choose more, or other data."
+            "This method needs at least two columns of numbers. Choose more variables, or other "
+            "data."
         )
     if names is None:
         names = getattr(data, "columns", [f"{stem}{j + 1}" for j in range(table.shape[1])])
@@ -77,14 +78,15 @@ def centred_complete(columns: Sequence[Floats], names: Sequence[str]) -> tuple[F
 def missing_value_notices(
     columns: Sequence[Floats], names: Sequence[str], rows: RowsUsed
 ) -> list[Notice]:
-    """Name the worst column, if blanks cost over a third of the rows used."""
+    """Name the column with the most missing values, if over a quarter of the rows are left out."""
     if rows.dropped <= rows.used / 3:
         return []
     blanks = [int(np.isnan(column).sum()) for column in columns]
     name = names[blanks.index(max(blanks))]
     message = (
-        f"Blanks leave only {rows.used:,} of the {len(rows.kept):,} rows. {quoted(name)} has "
-        f"the most, {max(blanks):,}; leave it out to use more rows."
+        f"Only {rows.used:,} of the {len(rows.kept):,} observations have no missing values. "
+        f"{quoted(name)} has the most missing values ({max(blanks):,}). Leave it out to use more "
+        "observations."
     )
     return [Notice("many_blanks", message, (name,))]
 
@@ -126,7 +128,7 @@ def require_independent(
     *,
     huge: Callable[[], Sequence[str]] = tuple,
 ) -> None:
-    """Refuse columns that are exact combinations of each other.
+    """Refuse columns that are exact linear combinations of each other.
 
     Huge values in one row make columns look so too. `huge` names the columns that have one.
     """
@@ -139,12 +141,12 @@ def require_independent(
         involved = dict.fromkeys(names[j] for j in order.tolist())
         if len(hidden := [name for name in huge() if name in involved]) > 1:
             raise Refusal(
-                f"{quoted(*hidden)} share a row whose values are so far from the rest that the "
-                "other rows are lost in rounding. Correct that row, or count its values as blank."
+                f"One row has such extreme values of {quoted(*hidden)} that the other rows are "
+                "lost in rounding. Correct that row, or mark its values as missing."
             )
         raise Refusal(
-            f"{quoted(*involved)} are exact combinations of each other{where}. "
-            "Leave one of them out."
+            f"{quoted(*involved)} are exact linear combinations of each other{where}. Leave one of "
+            "them out."
         )
 
 

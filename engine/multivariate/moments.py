@@ -1,4 +1,4 @@
-"""Covariances and correlations: of complete rows, pair by pair, or as someone gave them."""
+"""Covariances and correlations: with listwise or pairwise deletion, or from a given matrix."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -92,8 +92,9 @@ class Moments(Result):
         """Refuse too few rows, and columns that are exact combinations of others."""
         if (most := self.pairs.max()) <= len(self.names):
             raise Refusal(
-                f"Factor analysis of {len(self.names)} columns needs more rows than that, and has "
-                f"{most:,.0f}. Add rows, or choose fewer columns."
+                "Factor analysis needs more observations than variables, but there are "
+                f"{most:,.0f} observations of {len(self.names)} variables. Add observations, or "
+                "choose fewer variables."
             )
         if not self.is_definite:
             require_independent(self.correlation, self.names, huge=lambda: self.with_extreme_values)
@@ -160,14 +161,14 @@ def given_moments(matrix: ArrayLike, n: int, names: Sequence[str] | None = None)
         pair = np.unravel_index(np.abs(correlation).argmax(), correlation.shape)
         raise Refusal(
             f"The correlation of {quoted(*(labels[j] for j in pair))} is {correlation[pair]:.3g}, "
-            "which is beyond 1. Correct that cell."
+            "but it must lie between −1 and 1. Correct that cell."
         )
     rows = RowsUsed(np.broadcast_to(True, n))
     return Moments(labels, covariance, correlation, rows, np.full_like(covariance, n))
 
 
 def symmetric(square: Floats) -> Floats | None:
-    """The symmetric matrix with a positive diagonal that a table spells, if it spells one."""
+    """The symmetric matrix with a positive diagonal that a table represents, or else None."""
     if square.shape[0] != square.shape[1]:
         return None
     filled = np.where(np.isnan(square), square.T, square)
@@ -189,12 +190,12 @@ def _pairwise(columns: Sequence[Floats], names: tuple[str, ...]) -> Moments:
     def refuse(where: Floats, reason: str) -> Refusal:
         first, second = np.unravel_index(np.argmin(where), where.shape)
         return Refusal(
-            f"{quoted(names[first], names[second])} {reason}, so they have no correlation. "
-            "Leave one of them out."
+            f"{quoted(names[first], names[second])} {reason}, so they have no correlation. Leave "
+            "one of them out."
         )
 
     if pairs.min() < FEWEST_ROWS:
-        raise refuse(pairs, f"are filled together in fewer than {FEWEST_ROWS} rows")
+        raise refuse(pairs, f"are both present in fewer than {FEWEST_ROWS} rows")
     sums, raw_squares = values @ present.T, values**2 @ present.T
     squares = raw_squares - sums**2 / pairs
     if (margin := squares - 1e-12 * raw_squares).min() <= 0:
@@ -212,7 +213,7 @@ def _pairwise(columns: Sequence[Floats], names: tuple[str, ...]) -> Moments:
         of_complete_rows=np.corrcoef(complete) if is_enough else None,
     )
     message = (
-        f"Blanks are handled pair by pair: each correlation uses at least {pairs.min():,.0f} rows, "
-        f"and tests take n = {found.n:,.0f}."
+        f"Missing values are deleted pairwise. Each correlation uses at least {pairs.min():,.0f} "
+        f"observations, and tests use n = {found.n:,.0f}."
     )
     return replace(found, notices=(Notice("pairwise", message),))

@@ -24,7 +24,7 @@ class ParallelAnalysis(Result):
 
     @property
     def count(self) -> int:
-        """How many eigenvalues beat chance before the first that does not."""
+        """The number of leading eigenvalues that exceed their thresholds."""
         return int(np.cumprod(self.observed > self.by_chance).sum())
 
 
@@ -36,8 +36,9 @@ def parallel_analysis(
     *,
     efficiencies: Floats | None = None,
 ) -> ParallelAnalysis:
-    """For the eigenvalues of a correlation matrix or, given the columns' `sds`, of covariances.
+    """Compare eigenvalues with those of simulated independent variables.
 
+    They are those of a correlation matrix or, given the columns' `sds`, of a covariance matrix.
     Polychoric correlations vary more by chance. Between unrelated items with the `efficiencies`
     a and b, their variance is 1 / (n a b) in place of 1 / n, and the draws are widened to match.
     The draws have a fixed seed, and cost the same for any number of rows.
@@ -45,7 +46,7 @@ def parallel_analysis(
     random, df = np.random.RandomState(0), max(round(rows) - 1, 1)
     draws = int(np.clip(_CELLS_DRAWN // columns**2, _FEWEST_DRAWS, _MOST_DRAWS))
     spectra = []
-    for _ in tracked(range(draws), "Drawing unrelated columns"):
+    for _ in tracked(range(draws), "Running the parallel analysis"):
         # Bartlett's decomposition: the triangular factor of df normal rows, drawn directly.
         factor = np.triu(random.standard_normal((min(df, columns), columns)), 1)
         np.fill_diagonal(factor, np.sqrt(random.chisquare(df - np.arange(len(factor)))))

@@ -27,7 +27,7 @@ class FactorStructure:
         return np.asarray(scores @ np.transpose(self.loadings) + noise * errors)
 
     def population(self, noise: float, columns: Sequence[int]) -> "Population":
-        """What endless rows of some of the columns would show."""
+        """Return the population from which some of the columns are drawn."""
         loadings = np.array(self.loadings)[list(columns)]
         return Population(loadings @ loadings.T + noise**2 * np.eye(len(columns)), noise)
 

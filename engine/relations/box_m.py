@@ -23,20 +23,20 @@ class BoxM:
 def box_m(
     scatters: Sequence[Floats], dfs: Indices, labels: Sequence[str], names: Sequence[str]
 ) -> BoxM | str:
-    """From each group's sums of squares and products. If one is singular, a sentence on why."""
+    """Compute Box's M from each group's scatter matrix, or say why one of them is singular."""
     count = len(names)
     if small := picked(labels, dfs < count):
         return (
-            f"It needs more rows than the {count} responses in every group, and {quoted(*small)} "
-            f"{'has' if len(small) == 1 else 'have'} too few."
+            f"It needs more observations than the {count} responses in every group, and "
+            f"{quoted(*small)} {'has' if len(small) == 1 else 'have'} too few."
         )
     for label, scatter in zip(labels, scatters, strict=True):
         if flat := picked(names, scatter.diagonal() == 0):
-            return f"In {quoted(label)}, every row has the same value of {quoted(*flat)}."
+            return f"In {quoted(label)}, every observation has the same value of {quoted(*flat)}."
         if is_singular(as_correlation(scatter)):
             return (
-                f"In {quoted(label)}, the responses are perfectly correlated: one is a combination "
-                "of others, or a huge value in several hides the rest."
+                f"In {quoted(label)}, the responses are perfectly correlated: either one is a "
+                "linear combination of others, or one observation has extreme values in several."
             )
     # Each matrix is scaled by its own sds, so that a huge value in one group harms no other.
     matrices = np.array([*scatters, np.sum(scatters, axis=0)])

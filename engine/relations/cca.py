@@ -1,4 +1,4 @@
-"""Canonical correlation: the weighted sums of two sets of columns that agree the most."""
+"""Canonical correlation: the weighted sums of two sets of variables that correlate most."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class VariableSet(Result):
     loadings: Floats
     """The correlations of the columns with their own set's variates."""
     cross_loadings: Floats
-    """Those with the other set's."""
+    """The correlations of the columns with the other set's variates."""
     whitened: Floats
     """Rows used by uncorrelated combinations of the columns: the variates, and then the rest."""
 
@@ -141,13 +141,15 @@ def cca(
     x, x_names = named_columns(left, left_names, least=1, stem="left ")
     y, y_names = named_columns(right, right_names, least=1, stem="right ")
     if both := [name for name in x_names if name in y_names]:
-        raise Refusal(f"A column can be in one set only. Take {quoted(*both)} out of one.")
+        raise Refusal(
+            f"A variable can be in one set only. Remove {quoted(*both)} from one of the sets."
+        )
     names, p, q = x_names + y_names, len(x), len(y)
     z, rows = centred_complete([*x, *y], names)
     if (n := rows.used) <= p + q:
         raise Refusal(
-            f"With {p + q} columns and only {n} complete rows, any data have a canonical "
-            "correlation of 1. Add rows, or choose fewer columns."
+            f"With {p + q} variables and only {n} complete observations, any data have a canonical "
+            "correlation of 1. Add observations, or choose fewer variables."
         )
     sds = np.sqrt(np.einsum("ij,ij->i", z, z) / (n - 1))
     z /= sds[:, None]
@@ -182,7 +184,7 @@ def _few_rows_notices(rows: int, columns: int) -> list[Notice]:
     if rows >= _ROWS_A_COLUMN * columns:
         return []
     message = (
-        f"With {rows:,} rows for {columns} columns, the correlations are much inflated and the "
-        "weights unstable. Compare them with what shuffled rows give."
+        f"With only {rows:,} observations of {columns} variables, the canonical correlations are "
+        "overestimated and the weights are unstable. Check them with the permutation test."
     )
     return [Notice("few_rows", message)]

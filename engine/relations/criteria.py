@@ -1,4 +1,4 @@
-"""The four ways to sum up the eigenvalues of E⁻¹H, each with R's approximate F."""
+"""MANOVA's four test statistics, from the eigenvalues of E⁻¹H, each with R's approximate F."""
 
 from dataclasses import dataclass
 from math import expm1, nan
@@ -17,7 +17,7 @@ class Criterion(FTest):
 
 
 def criteria(roots: Floats, responses: int, df: int, error_df: int) -> dict[str, Criterion]:
-    """By the names in `CRITERIA`. Roy's F is an upper bound, so its p is too small."""
+    """Return the tests by their names in `CRITERIA`. Roy's F is an upper bound."""
     s, wide = min(responses, df), max(responses, df)
     spare = error_df - responses
 

@@ -31,8 +31,9 @@ class Design:
         self.names, self.labels, self._shape = names, labels, [len(own) for own in labels]
         if len(names) > MOST_FACTORS or prod(self._shape) > MOST_CELLS:
             raise Refusal(
-                f"{quoted(*names)} make {prod(self._shape):,} combinations. A design can have "
-                f"{MOST_FACTORS} grouping columns and {MOST_CELLS} combinations; choose fewer."
+                f"{quoted(*names)} make {prod(self._shape):,} combinations. A design can have at "
+                f"most {MOST_FACTORS} grouping variables and {MOST_CELLS} combinations. Choose "
+                "fewer grouping variables."
             )
         self._filled, self.cell_of, self.counts = np.unique(
             np.ravel_multi_index(tuple(codes), self._shape), return_inverse=True, return_counts=True

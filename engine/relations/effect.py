@@ -1,4 +1,4 @@
-"""One term of a MANOVA: its tests, one response at a time, and the axes along which it acts."""
+"""One term of a MANOVA: its multivariate tests, univariate ANOVAs and discriminant functions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ class Effect(Result):
     anovas: Anovas
     discriminants: Discriminants
     critical_root: float
-    """The largest root that chance exceeds one time in twenty."""
+    """The critical value of Roy's largest root, at the significance level `LEVEL`."""
     critical_by: str
     """How that was found: "exact", "johnstone" or "simulation"."""
     labels: tuple[str, ...]
@@ -96,7 +96,10 @@ def effect(
 
 
 def _critical_root(few: int, many: int, total_df: int) -> tuple[float, str]:
-    """Exact for one root. For more, Roy's F rejects far too often; this is Johnstone's (2009)."""
+    """Return the critical value of Roy's largest root, and how it was found.
+
+    With several roots, Roy's F rejects far too often, so Johnstone's (2009) approximation is used.
+    """
     if few == 1:
         return float(fdtri(many, total_df - many, 1 - LEVEL)) * many / (total_df - many), "exact"
     if total_df - many - few < _LEAST_SPARE_DF:
@@ -107,7 +110,7 @@ def _critical_root(few: int, many: int, total_df: int) -> tuple[float, str]:
 
 
 def _simulated_root(few: int, many: int, total_df: int) -> float:
-    """Where the error has hardly more df than there are responses, that approximation fails."""
+    """Simulate the critical root, for when the error has too few df for the approximation."""
     draws = int(np.clip(10**7 // (few * total_df), 100, 4000))
     noise = np.random.default_rng(0).normal(size=(draws, total_df, few))
     shares = np.linalg.svd(np.linalg.qr(noise).Q[:, :many], compute_uv=False)[:, 0] ** 2

@@ -28,8 +28,8 @@ from .design import Design
 from .effect import Effect, effect
 
 CONFIDENCE = 0.95
-"""That of the intervals around the groups' means."""
-_UNEQUAL = 0.001
+"""The confidence level of the intervals around the groups' means."""
+_BOX_M_LEVEL = 0.001
 _ROUNDING = 1e-26
 """The share of a sum of squares that rounding alone can leave over."""
 
@@ -130,11 +130,11 @@ class Manova(Result):
 
     @property
     def largest_correlation(self) -> float:
-        """In size, of two responses within the groups."""
+        """The largest absolute correlation of two responses within the groups."""
         return float(np.abs(as_correlation(self.error) - np.eye(len(self.names))).max())
 
     def correlations(self, term: str, pair: tuple[int, int]) -> tuple[float, float]:
-        """That of two responses in H, between the groups, and in E, within them."""
+        """Return the correlation of two responses between the groups (H) and within them (E)."""
         h, e = (m[np.ix_(pair, pair)] for m in (self.effects[term].hypothesis, self.error))
         between = as_correlation(h)[0, 1] if h.diagonal().all() else np.nan
         return float(between), float(as_correlation(e)[0, 1])
@@ -207,14 +207,14 @@ def manova(
     sex           1  0.5547  203.02    2  326  <0.0001
     species:sex   2  0.0149    1.22    4  654   0.2994
     <BLANKLINE>
-    Note: The groups’ covariances differ (Box’s M, p < 0.001). Pillai’s trace suffers least
-      from that; with unequal groups, distrust a p near your threshold.
+    Note: The groups’ covariance matrices differ (Box’s M, p < 0.001). Pillai’s trace is the
+      most robust test. If group sizes differ, treat a borderline p-value with caution.
     """
     require_choice("kind", kind, (2, 3))
     columns, names = named_columns(responses, names)
     grouping = columns_of(groups, "group")
     if not (factors := list(grouping)):
-        raise Refusal("This method needs a column that puts the rows in groups. Choose one.")
+        raise Refusal("MANOVA needs a grouping column. Choose one.")
     coded = [categories(grouping[name], labels[name] if labels else None) for name in factors]
     everything, all_names = [*columns, *(each.codes for each in coded)], [*names, *factors]
     rows = complete_rows(everything, all_names, least=3)
@@ -236,8 +236,8 @@ def manova(
 
     if kind == 3 and interactions and (empty := design.empty_cells()):
         raise Refusal(
-            f"Type III needs rows in every combination of groups, and there are none in "
-            f"{quoted(*empty)}. Choose Type II, or leave out the interactions."
+            "Type III sums of squares need observations in every combination of groups, but there "
+            f"are none in {quoted(*empty)}. Choose Type II, or leave out the interactions."
         )
     bases = {term: design.hypothesis(term, kind) for term in design.terms}
     effects = {
@@ -253,12 +253,14 @@ def manova(
         if basis.shape[1]
     }
     if not effects:
-        raise Refusal(f"{quoted(*factors)} make the same groups. Leave one of them out.")
+        raise Refusal(f"{quoted(*factors)} define the same groups. Leave one of them out.")
     found = box_m(scatters, design.counts - 1, design.cell_labels(), names)
     equal, why_not = (None, found) if isinstance(found, str) else (found, "")
     notices = [
-        *_gaps(design, [design.name(term) for term, basis in bases.items() if not basis.shape[1]]),
-        *_unequal(equal),
+        *_design_notices(
+            design, [design.name(term) for term, basis in bases.items() if not basis.shape[1]]
+        ),
+        *_box_m_notices(equal),
         *missing_value_notices(everything, all_names, rows),
     ]
     means = np.array([column[rows.kept.argmax()] for column in columns]) - deviations[0]
@@ -288,7 +290,8 @@ def _design(
         found, among = np.unique(each.codes[rows.kept].astype(int), return_inverse=True)
         if len(found) < 2:
             raise Refusal(
-                f"The complete rows are all in one group of {quoted(name)}. Choose other columns."
+                f"The complete observations are all in one group of {quoted(name)}. Choose other "
+                "variables."
             )
         labels.append([each.labels[position] for position in found])
         codes.append(among)
@@ -298,15 +301,16 @@ def _design(
 def _require_error(error: Floats, df: int, deviations: Floats, names: Sequence[str]) -> None:
     if df < len(names):
         raise Refusal(
-            f"{len(names)} responses need at least {len(deviations) - df + len(names):,} rows in "
-            f"these groups, and there are {len(deviations):,}. Add rows, or choose fewer columns."
+            f"{len(names)} responses need at least {len(deviations) - df + len(names):,} "
+            f"observations in these groups, but there are {len(deviations):,}. Add observations, "
+            "or choose fewer responses."
         )
     total = np.einsum("ij,ij->j", deviations, deviations)
     if flat := picked(names, error.diagonal() <= _ROUNDING * total):
         them = "it" if len(flat) == 1 else "them"
         raise Refusal(
-            f"Within each group, the value of {quoted(*flat)} never varies. "
-            f"Leave {them} out of the responses."
+            f"Within each group, the value of {quoted(*flat)} never varies. Leave {them} out of "
+            "the responses."
         )
     correlation, where = as_correlation(error), " within the groups"
     require_independent(
@@ -314,25 +318,36 @@ def _require_error(error: Floats, df: int, deviations: Floats, names: Sequence[s
     )
 
 
-def _gaps(design: Design, untested: list[str]) -> list[Notice]:
+def _design_notices(design: Design, untested: list[str]) -> list[Notice]:
     notices = []
     if untested:
-        message = f"{quoted(*untested)} cannot be told apart from the other terms, so has no test."
+        message = (
+            f"{quoted(*untested)} cannot be tested, because of confounding with the other terms."
+        )
         notices.append(Notice("confounded", message, tuple(untested)))
     if empty := design.empty_cells():
-        message = f"{counted(len(empty), 'combination')} of groups without rows: {quoted(*empty)}."
+        message = (
+            f"There are no observations in {counted(len(empty), 'combination')} of groups: "
+            f"{quoted(*empty)}."
+        )
         notices.append(Notice("empty_cells", message))
     labels, group_of_cell = design.groups(max(design.terms, key=len))
     if lone := picked(labels, np.bincount(group_of_cell, design.counts) == 1):
-        notices.append(Notice("lone_rows", f"Only one row stands for {quoted(*lone)}."))
+        notices.append(
+            Notice(
+                "lone_rows",
+                "There is only one observation in "
+                f"{'each of ' if len(lone) > 1 else ''}{quoted(*lone)}.",
+            )
+        )
     return notices
 
 
-def _unequal(equal: BoxM | None) -> list[Notice]:
-    if equal is None or equal.test.p_value >= _UNEQUAL:
+def _box_m_notices(equal: BoxM | None) -> list[Notice]:
+    if equal is None or equal.test.p_value >= _BOX_M_LEVEL:
         return []
     message = (
-        f"The groups’ covariances differ (Box’s M, p < {_UNEQUAL}). Pillai’s trace suffers least "
-        "from that; with unequal groups, distrust a p near your threshold."
+        f"The groups’ covariance matrices differ (Box’s M, p < {_BOX_M_LEVEL}). Pillai’s trace is "
+        "the most robust test. If group sizes differ, treat a borderline p-value with caution."
     )
     return [Notice("unequal_covariances", message)]

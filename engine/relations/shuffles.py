@@ -1,4 +1,4 @@
-"""How large canonical correlations get when the two sets have nothing to do with each other."""
+"""The permutation test of the first canonical correlation."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -32,32 +32,36 @@ class PermutationTest(Result):
 
 
 def shuffles(result: CanonicalCorrelations, seed: int = 0) -> PermutationTest:
-    """999 shuffles, or as few as 99 for a large table. The table's order does not matter."""
+    """Test the first canonical correlation by permuting the rows of the right set.
+
+    It uses 999 permutations, or as few as 99 for a large table. The order of the table's rows
+    does not matter.
+    """
     order = lexical_order(np.round([result.right.variates[:, 0], result.left.variates[:, 0]], 6))
     (n, p), q = result.left.whitened.shape, result.right.whitened.shape[1]
     count = int(np.clip(_WORK // (p * q * (n + 10 * min(p, q)) + 40 * n), _FEWEST, _MOST))
     if is_long := n > _MOST_ROWS_PERMUTED_AFRESH:
         order = np.random.default_rng(seed).permutation(order)
     x, y = (side.whitened.take(order, axis=0) for side in (result.left, result.right))
-    shuffled = _cut(y, seed, count) if is_long else _row_permuter(y, seed)
+    shuffled = _cyclic_shifter(y, seed, count) if is_long else _row_permuter(y, seed)
 
-    draws = tracked(range(count), "Shuffling the rows")
+    draws = tracked(range(count), "Running the permutation test")
     found = np.array([np.linalg.svdvals(x.T @ shuffled(draw)) for draw in draws]) / (n - 1)
-    beaten = int(np.count_nonzero(found[:, 0] >= result.correlations[0] - 1e-12))
+    as_large = int(np.count_nonzero(found[:, 0] >= result.correlations[0] - 1e-12))
     typical = int(np.argsort(found[:, 0])[count // 2])
     x_axes, _, y_axes = np.linalg.svd(x.T @ shuffled(typical))
     example = np.column_stack([x @ x_axes[:, 0], shuffled(typical) @ y_axes[0]])
-    return PermutationTest(found, (beaten + 1) / (count + 1), example, float(found[typical, 0]))
+    return PermutationTest(found, (as_large + 1) / (count + 1), example, float(found[typical, 0]))
 
 
 def _row_permuter(rows: Floats, seed: int) -> Callable[[int], Floats]:
     return lambda draw: rows[np.random.default_rng([seed, draw]).permutation(len(rows))]
 
 
-def _cut(rows: Floats, seed: int, count: int) -> Callable[[int], Floats]:
-    """Rows that are already in a random order, cut like a pack of cards, so that none is moved.
+def _cyclic_shifter(rows: Floats, seed: int, count: int) -> Callable[[int], Floats]:
+    """Return a function that shifts randomly ordered rows cyclically, without copying them.
 
-    The cuts form a group, with the real pairing as its identity, so the test stays exact.
+    The shifts form a group, with the observed pairing as its identity, so the test stays exact.
     """
     places = 1 + np.random.default_rng([seed, 1]).choice(len(rows) - 1, count, replace=False)
     twice = np.vstack([rows, rows])

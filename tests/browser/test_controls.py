@@ -109,7 +109,7 @@ def test_components(visitor):
 
     visitor.tap("scree/Kept", 1.2)
     expect(visitor.box("components")).to_have_value("1")
-    assert not visitor.plotted("scores/As kept")["y"].any()
+    assert not visitor.plotted("scores/Using only the kept components")["y"].any()
 
 
 def test_rotation(visitor):

@@ -69,7 +69,7 @@ def test_every_kind_of_missing_value_is_handled_and_reported(name):
     call, numbers = CALLS[name]
     blank = FRAME.assign(dose=FRAME.dose.mask(FRAME.index < 2))
     result = call(blank)
-    assert re.search("2 rows with missing values|pair by pair", str(result))
+    assert re.search("2 rows with missing values|deleted pairwise", str(result))
     for data in (blank.astype("Int64"), blank.astype(object).where(blank.notna(), None)):
         np.testing.assert_allclose(numbers(call(data)), numbers(result), rtol=1e-8, atol=1e-10)
 

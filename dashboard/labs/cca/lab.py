@@ -47,16 +47,19 @@ class CcaLab(Lab):
     }
 
     left = ColumnNames(
-        "Left set", "One set of columns.", first=lambda table, right: _first_set(table, 0, right)
+        "Left set",
+        "The first set of variables. A variable can be in only one set.",
+        first=lambda table, right: _first_set(table, 0, right),
     )
     right = ColumnNames(
         "Right set",
-        "The other set. Rows with a blank in either are dropped.",
+        "The second set of variables. An observation with a missing value in either set is left "
+        "out.",
         first=lambda table, left: _first_set(table, 1, left),
     )
     pair = Count(
-        "Pair",
-        "Which pair of variates is shown.",
+        "Canonical pair",
+        "The pair of canonical variates to show. The first pair has the largest correlation.",
         1,
         MOST_CHOSEN,
         default=1,
@@ -66,5 +69,5 @@ class CcaLab(Lab):
     )
     colour = colour_setting()
     brush = Brush(
-        "The box, on one pair’s variates, whose rows are picked.", ["data", "left", "right"]
+        "The box, on the plot of one pair, that selects observations.", ["data", "left", "right"]
     )

@@ -1,4 +1,4 @@
-"""One pair of variates, and the columns that make it."""
+"""One pair of variates, and the loadings of the variables on them."""
 
 import numpy as np
 
@@ -14,10 +14,10 @@ from ...plots.marks import Axis, Levels, Plot, Segments
 from ...shared.multivariate.plots import column_bars, count_axis, signed_bars
 from .scatter import Scatter
 
-TITLE = "A pair"
+TITLE = "Canonical variates"
 LEAD = (
-    "Weight each set’s columns so that the two sums agree as well as they can, and then do it "
-    "again."
+    "CCA finds a weighted sum of each set of variables, called a variate, so that the two sums "
+    "correlate as highly as possible."
 )
 _FORMULA = (
     r"r_k = \max_{a,\,b}\ \mathrm{cor}(Xa,\, Yb), \quad "
@@ -35,14 +35,15 @@ def view(cca: CanonicalCorrelations, pair_index: int, scatter: Scatter, sizes_pl
         _loadings("left", cca.left, k),
         _loadings("right", cca.right, k),
     ]
-    test = cca.wilks[k]
+    test = p_is(cca.wilks[k].p_value)
+    if k < cca.count - 1:
+        test += ", tested together with the later pairs"
     reading = (
-        f"Pair {k + 1} has r = {format_decimal(cca.correlations[k], 3)} "
-        f"({p_is(test.p_value)}{'' if k == cca.count - 1 else ', tested with the later pairs'}). "
-        "Single columns of the two sets correlate by at most "
-        f"{format_decimal(cca.largest_single, 3)}. The right variate explains "
+        f"The canonical correlation of pair {k + 1} is {format_decimal(cca.correlations[k], 3)} "
+        f"({test}). The strongest correlation between one variable from each set is "
+        f"{format_decimal(cca.largest_single, 3)} in size. The right variate explains "
         f"{format_percent(cca.left.redundancy[k])} of the left set’s variance, and the left "
-        f"variate {format_percent(cca.right.redundancy[k])} of the right set’s."
+        f"variate explains {format_percent(cca.right.redundancy[k])} of the right set’s."
     )
     return View(plots, _LAYOUT, reading, _FORMULA)
 
@@ -55,18 +56,18 @@ def sizes_plot(
     marks = [
         column_bars(theme.GUIDE, at, r),
         column_bars(theme.ESTIMATE, at[k], r[k]),
-        Levels(theme.RIVAL, cca.largest_single, label="Best two columns"),
+        Levels(theme.RIVAL, cca.largest_single, label="Best two single variables"),
     ]
     if population:
         true = population.canonical_correlations(len(cca.left.names))
-        marks.append(Segments(theme.TRUTH, at - 0.46, true, at + 0.46, true, label="Truth"))
-    x, y = count_axis("Pair (tap to show)", len(r)), Axis("r", -0.02, 1.03, fixed=True)
+        marks.append(Segments(theme.TRUTH, at - 0.46, true, at + 0.46, true, label="True value"))
+    x, y = count_axis("Pair (tap to show)", len(r)), Axis("Correlation", -0.02, 1.03, fixed=True)
     return Plot("sizes", "Canonical correlations", x, y, marks, tap="pair")
 
 
 def _loadings(name: str, side: VariableSet, k: int) -> Plot:
     y = names_axis([shortened(column, 14) for column in side.names], _MOST_NAMES)
-    x = Axis("r with its variate", -1.1, 1.1, ticks=((-1, "−1"), (0, "0"), (1, "1")), fixed=True)
+    x = Axis("Loading", -1.1, 1.1, ticks=((-1, "−1"), (0, "0"), (1, "1")), fixed=True)
     return Plot(name, f"{name.capitalize()} loadings", x, y, signed_bars(side.loadings[:, k]))
 
 

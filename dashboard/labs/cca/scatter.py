@@ -1,4 +1,4 @@
-"""The scatterplot of a pair of variates, on which a box picks rows. Two views draw it."""
+"""The scatterplot of a pair of variates, on which a box selects points. Two views draw it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ class Scatter:
             *self.colours.points(places, self.drawn, keyed=keyed),
             Line(theme.ESTIMATE, [-reach, reach], [-r * reach, r * reach]),
             *over,
-            rings_around(places, self.picked[self.drawn], "Picked" if keyed else ""),
+            rings_around(places, self.picked[self.drawn], "Selected" if keyed else ""),
         ]
         title = f"Pair {pair}: r = {format_decimal(r, 3)}"
         edits = brushing((pair, pair), places, x, y)

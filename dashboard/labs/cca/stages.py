@@ -22,8 +22,8 @@ from ...shared.multivariate.record import fields_of, numbered
 from ...shared.multivariate.unticked import left_out
 
 _BY_COLUMN = {
-    "weights": "Weights of the centred columns",
-    "standardised_weights": "Weights of the standardised columns",
+    "weights": "Raw canonical weights, for the centred variables",
+    "standardised_weights": "Standardised canonical weights",
     "loadings": "Loadings: correlations with the set’s own variates",
     "cross_loadings": "Cross-loadings: correlations with the other set’s variates",
 }
@@ -45,7 +45,7 @@ def pair_index(cca: CanonicalCorrelations, pair: int) -> int:
     """The pair that is shown, counted from 0."""
     if pair > cca.count:
         raise engine.Refusal(
-            f"These sets have {counted(cca.count, 'pair')}, not {pair}. Ask for an earlier one."
+            f"These sets have {counted(cca.count, 'pair')}, not {pair}. Choose a lower number."
         )
     return pair - 1
 
@@ -76,9 +76,10 @@ def methods(cca: CanonicalCorrelations, table: Table, columns: Sequence[str]) ->
         f"set, {named(cca.right.names)}, which gave {counted(cca.count, 'pair')} of variates.",
         describe_dates(table, columns),
         "Each variate was scaled to a variance of 1 (divisor n − 1), and each pair was signed so "
-        "that its largest left loading was positive. Loadings were the correlations of the columns "
-        "with their own set’s variates, and cross-loadings those with the other set’s. Redundancy "
-        "was Stewart and Love’s index, a set’s mean squared cross-loading.",
+        "that its largest left loading was positive. Loadings were the correlations of the "
+        "variables with their own set’s variates, and cross-loadings were their correlations with "
+        "the other set’s. Redundancy was Stewart and Love’s index, a set’s mean squared "
+        "cross-loading.",
         f"{tested} by Wilks’ Λ with Rao’s F approximation and by Bartlett’s χ².",
     )
 

@@ -21,8 +21,8 @@ from ...shared.multivariate.tables import bold_if, name_cell
 
 TITLE = "Tests and weights"
 LEAD = (
-    "A high correlation can link two small corners of the sets. Redundancy says how much it "
-    "explains."
+    "The tests show how many canonical correlations differ from zero. Redundancy shows how much "
+    "variance they explain."
 )
 _FORMULA = (
     r"\Lambda_k = \textstyle\prod_{j \ge k} (1 - r_j^2), \qquad "
@@ -34,13 +34,15 @@ _LAYOUT = '"tests tests" fit-content(40%) "weights redundancy" 1fr / 1.25fr 1fr'
 
 def view(cca: CanonicalCorrelations, pair_index: int) -> View:
     reading = (
-        f"At the {_LEVEL:.0%} level, the tests find a correlation in {cca.significant(_LEVEL)} of "
-        f"{counted(cca.count, 'pair')}. In all, the left set explains "
-        f"{format_percent(cca.right.redundancy.sum())} of the right set’s variance, and the right "
-        f"{format_percent(cca.left.redundancy.sum())} of the left’s."
+        f"At the {_LEVEL:.0%} level, {cca.significant(_LEVEL)} of "
+        f"{counted(cca.count, 'canonical correlation')} "
+        f"{'is' if cca.significant(_LEVEL) == 1 else 'are'} significant. Over all pairs, the left "
+        f"set explains {format_percent(cca.right.redundancy.sum())} of the right set’s variance, "
+        f"and the right set explains {format_percent(cca.left.redundancy.sum())} of the left "
+        "set’s. These percentages are the total redundancies."
     )
     shown = [_tests(cca, pair_index), _weights(cca, pair_index)]
-    return View([_redundancy(cca)], _LAYOUT, reading, _FORMULA, shown)
+    return View([_redundancy(cca)], _LAYOUT, reading, _FORMULA, shown, main="tests")
 
 
 def _tests(cca: CanonicalCorrelations, shown: int) -> ResultTable:
@@ -61,9 +63,9 @@ def _tests(cca: CanonicalCorrelations, shown: int) -> ResultTable:
     ]
     of_wilks = ["Wilks’ Λ", "Rao’s F", "df 1", "df 2", "p"]
     of_bartlett = ["Bartlett’s χ²", "df", "p"]
-    header = ["Pairs", "First r", *of_wilks, *of_bartlett]
+    header = ["Pairs", "Largest r", *of_wilks, *of_bartlett]
     picks = [str(k + 1) for k in range(cca.count)]
-    title = "Do these pairs correlate at all? Click a row for its weights"
+    title = "Tests that the correlations are zero (click a row to see its weights)"
     caption = "Tests that a canonical correlation and all later ones are zero"
     return ResultTable("tests", title, header, rows, (), "pair", picks, picks[shown], caption)
 
@@ -80,11 +82,11 @@ def _weights(cca: CanonicalCorrelations, k: int) -> ResultTable:
         for index, side in enumerate((cca.left, cca.right))
         for j, name in enumerate(side.names)
     ]
-    header = ["Column", "Weight", "Standardised", "Loading", "Cross-loading"]
-    title = f"Pair {k + 1}: the left set, and then the right"
+    header = ["Variable", "Raw weight", "Std. weight", "Loading", "Cross-loading"]
+    title = f"Weights and loadings of pair {k + 1} (left set, then right set)"
     caption = (
         f"Weights and loadings of canonical pair {k + 1}, for the left set "
-        f"({counted(len(cca.left.names), 'column')}) and then the right"
+        f"({counted(len(cca.left.names), 'variable')}) and then the right"
     )
     return ResultTable("weights", title, header, rows, caption=caption)
 
@@ -97,13 +99,13 @@ def _redundancy(cca: CanonicalCorrelations) -> Plot:
     at, marks = np.arange(1, cca.count + 1), []
     for index, (name, side) in enumerate((("Left", cca.left), ("Right", cca.right))):
         start = at - 0.37 + 0.38 * index
-        end, own = start + 0.36, "" if index else "By its own"
+        end, own = start + 0.36, "" if index else "Explained by own variate"
         marks += [
             Bars(theme.GUIDE, start, 0, end, side.shares, label=own),
-            Bars(theme.group(index), start, 0, end, side.redundancy, label=name),
+            Bars(theme.group(index), start, 0, end, side.redundancy, label=f"{name} set"),
         ]
-    y = Axis("Of the set’s variance", *from_zero(cca.left.shares, cca.right.shares), "percent")
-    title = "Explained by the other set"
+    y = Axis("Variance explained", *from_zero(cca.left.shares, cca.right.shares), "percent")
+    title = "Redundancy: variance explained by the other set"
     return Plot("redundancy", title, count_axis("Pair", cca.count), y, marks, tap="pair")
 
 
@@ -113,7 +115,7 @@ def results(results: Results, cca: CanonicalCorrelations) -> Results:
 
 def methods(methods: str, cca: CanonicalCorrelations) -> str:
     counting = (
-        f"Pairs counted as significant until the first whose F was not, at the {_LEVEL:.0%} level; "
-        f"this left {cca.significant(_LEVEL) or 'none'}."
+        f"The pairs were tested in order at the {_LEVEL:.0%} level, stopping at the first "
+        f"non-significant F. The number of significant pairs was {cca.significant(_LEVEL)}."
     )
     return paragraph(methods, counting) if cca.count > 1 else methods

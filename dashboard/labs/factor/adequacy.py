@@ -17,14 +17,17 @@ from ...shared.multivariate.plots import column_bars, matrix_plot, names_across
 from ...shared.multivariate.record import by_column, parallel_table
 from ...shared.multivariate.scree import scree_plot
 
-TITLE = "Before the fit"
-LEAD = "Factors need blocks of columns that correlate, and eigenvalues that chance would not give."
+TITLE = "Adequacy"
+LEAD = (
+    "Check whether the variables correlate enough for a factor analysis, and how many factors to "
+    "extract."
+)
 _FORMULA = (
     r"\mathrm{KMO} = \dfrac{\sum_{i \ne j} r_{ij}^2}{\sum_{i \ne j} r_{ij}^2 + \sum_{i \ne j} "
     r"\mathrm{partial}_{ij}^2}, \qquad \chi^2 = -\big(n - 1 - \tfrac{2p + 5}{6}\big) \log\det R"
 )
 _TOO_LOW = 0.5
-_GRADES = ((0.8, "good"), (0.7, "fair"), (0.6, "mediocre"), (_TOO_LOW, "poor"), (0, "too low"))
+_GRADES = ((0.8, "good"), (0.7, "fair"), (0.6, "mediocre"), (_TOO_LOW, "poor"), (0, "unacceptable"))
 
 
 def adequacy(moments: Moments) -> Adequacy | str:
@@ -43,7 +46,7 @@ def view(
     parallel_reading: str,
     matrix_reading: str,
 ) -> View:
-    title = "Polychoric correlations" if moments.is_polychoric else "Correlations"
+    title = "Polychoric correlations" if moments.is_polychoric else "Correlation matrix"
     plots = [
         matrix_plot("matrix", title, moments.correlation, moments.names, room=64),
         scree_plot(parallel, 1, factors, "factors"),
@@ -60,9 +63,12 @@ def _reading(adequacy: Adequacy, moments: Moments) -> str:
     grade = next(word for least, word in _GRADES if round(adequacy.kmo, 2) >= least)
     j, test = int(adequacy.item_kmos.round(8).argmin()), adequacy.sphericity
     return paragraph(
-        f"KMO is {format_decimal(adequacy.kmo)}, which is {grade}; {shortened(moments.names[j])} "
-        f"has the lowest, {format_decimal(adequacy.item_kmos[j])}.",
-        f"Bartlett’s test that nothing correlates: {chi_square_is(test)}." if test else "",
+        f"The KMO measure is {format_decimal(adequacy.kmo)}, which is {grade}. It is lowest for "
+        f"{shortened(moments.names[j])} ({format_decimal(adequacy.item_kmos[j])}).",
+        "Bartlett’s test of sphericity (that all correlations are zero) gives "
+        f"{chi_square_is(test)}."
+        if test
+        else "",
         "Both use the Pearson correlations." if moments.is_polychoric else "",
     )
 
@@ -74,10 +80,10 @@ def _kmo_plot(adequacy: Adequacy, names: Sequence[str]) -> Plot:
         column_bars(theme.ESTIMATE, at[~low], kmos[~low]),
         column_bars(theme.LOST, at[low], kmos[low]),
         Levels(theme.TRUTH, adequacy.kmo, label="Overall"),
-        Levels(theme.AUTOMATIC[0], _TOO_LOW, label="Too low"),
+        Levels(theme.AUTOMATIC[0], _TOO_LOW, label="Acceptable minimum"),
     ]
     y = Axis("KMO", 0, 1.03, fixed=True)
-    return Plot("kmo", "Sampling adequacy", names_across(names, 26, 56), y, marks)
+    return Plot("kmo", "Sampling adequacy of each variable", names_across(names, 26, 56), y, marks)
 
 
 def notices(moments: Moments, column_notices: list[Notice]) -> list[Notice]:
@@ -113,8 +119,8 @@ def matrix_name(correlations_name: str) -> str:
 def methods(methods: str, moments: Moments, adequacy: Adequacy | str, parallel_methods: str) -> str:
     basis = ", both on the Pearson correlations" if moments.is_polychoric else ""
     judged = (
-        "Sampling adequacy was judged by the Kaiser-Meyer-Olkin measure, overall and for each "
-        f"column, and by Bartlett’s test of sphericity{basis}."
+        "Sampling adequacy was assessed by the Kaiser-Meyer-Olkin measure, overall and for each "
+        f"variable, and by Bartlett’s test of sphericity{basis}."
     )
     if isinstance(adequacy, str):
         judged = "The Kaiser-Meyer-Olkin measure and Bartlett’s test of sphericity were undefined."
@@ -133,5 +139,5 @@ def exports(
         ("KMO", adequacy.item_kmos),
         ("R² on the others", adequacy.multiple_correlations),
     ]
-    kmos = by_column("adequacy", "Sampling adequacy by column", moments.names, columns)
+    kmos = by_column("adequacy", "Sampling adequacy of each variable", moments.names, columns)
     return [*exports, kmos, parallel_table(parallel)]

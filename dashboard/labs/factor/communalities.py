@@ -1,4 +1,4 @@
-"""Common against unique variance, and what principal components make of the same columns."""
+"""Communalities and uniquenesses, compared with principal components of the same variables."""
 
 import numpy as np
 
@@ -15,8 +15,11 @@ from ...plots.marks import Axis, Plot, Points, Rules, Segments
 from ...shared.multivariate.plots import row_bars
 from ...shared.multivariate.record import by_column, numbered
 
-TITLE = "Against PCA"
-LEAD = "Factors explain only what columns share. Components also take in what is each column’s own."
+TITLE = "Communalities"
+LEAD = (
+    "Factors explain only the variance that variables share. Principal components also include "
+    "unique variance."
+)
 _FORMULA = (
     r"\text{factors: } R \approx L L^\top + \Psi \qquad\qquad "
     r"\text{components: } R \approx L L^\top"
@@ -39,41 +42,41 @@ def view(
     names, common = names_axis(loadings.names), loadings.standardised.communalities
     at, size = np.arange(1, len(common) + 1), float(np.interp(len(common), [12, 40], [11, 6]))
     split = [
-        row_bars(theme.GUIDE, common, np.ones_like(common), "Unique"),
-        row_bars(theme.ESTIMATE, 0, common, "Common"),
+        row_bars(theme.GUIDE, common, np.ones_like(common), "Uniqueness"),
+        row_bars(theme.ESTIMATE, 0, common, "Communality"),
         Points(theme.RIVAL, matched.standardised.communalities, at, size, label="PCA"),
     ]
     if population:
         true = population.common_shares
-        split.append(Segments(theme.TRUTH, true, at - 0.44, true, at + 0.44, label="Truth"))
+        split.append(Segments(theme.TRUTH, true, at - 0.44, true, at + 0.44, label="True value"))
     own, other = (each.at_largest_loadings_of(loadings) for each in (loadings, matched))
     pairs = [
         Rules(theme.GUIDE, 0),
         Segments(theme.GUIDE, own, at, other, at),
-        Points(theme.RIVAL, other, at, size, label="Component"),
-        Points(theme.ESTIMATE, own, at, size, label="Factor"),
+        Points(theme.RIVAL, other, at, size, label="PCA"),
+        Points(theme.ESTIMATE, own, at, size, label="Factor analysis"),
     ]
-    share = Axis("Share of the column’s variance", 0, 1.06, "percent", fixed=True)
-    largest = Axis("Largest standardised loading, in size", -0.03, 1.1, fixed=True)
+    share = Axis("Proportion of the variable’s variance", 0, 1.06, "percent", fixed=True)
+    largest = Axis("Size of the standardised loading", -0.03, 1.1, fixed=True)
     plots = [
-        Plot("split", "Common and unique", share, names, split),
-        Plot("pairs", "PCA’s loadings, turned to match", largest, names, pairs),
+        Plot("split", "Communality and uniqueness", share, names, split),
+        Plot("pairs", "Each variable’s main loading, by both methods", largest, names, pairs),
     ]
     return View(plots, '"split pairs" 1fr / 1fr 1fr', reading, _FORMULA)
 
 
 def reading(loadings: Loadings, components: Loadings, method: str) -> str:
     count, common = loadings.factors, loadings.standardised.communalities
-    hold = "factor holds" if count == 1 else f"{count} factors hold"
+    subject = "The factor explains" if count == 1 else f"The {count} factors explain"
     contrast = (
-        f"With {counted(count, 'component')}, PCA keeps {format_percent(components.common_share)}, "
-        "since it includes unique variance too."
+        f"PCA with {counted(count, 'component')} explains "
+        f"{format_percent(components.common_share)}, because it includes unique variance too."
     )
     if method == "principal-component":
-        contrast = "This extraction is PCA itself, so the two agree."
+        contrast = "The chosen extraction method is PCA, so the two results are the same."
     j = int(common.round(8).argmin())
     return (
-        f"The {hold} {format_percent(loadings.common_share)} of the variance. {contrast} "
+        f"{subject} {format_percent(loadings.common_share)} of the variance. {contrast} "
         f"{shortened(loadings.names[j])} has the lowest communality, {format_decimal(common[j])}."
     )
 
@@ -91,8 +94,9 @@ def results(results: Results, matched: Loadings, population: Population | None =
 def methods(methods: str) -> str:
     return paragraph(
         methods,
-        "For comparison, as many principal components were taken from the same matrix, and turned "
-        "to match the factors by a Procrustes rotation with the same factor correlations.",
+        "For comparison, the same number of principal components was extracted from the same "
+        "matrix. They were matched to the factors by a Procrustes rotation with the same factor "
+        "correlations.",
     )
 
 
@@ -104,5 +108,5 @@ def exports(
         ("Kept by the components", matched.communalities),
         ("Communality of the factors", loadings.communalities),
     ]
-    title = "Principal components, turned to match the factors"
+    title = "Principal components, rotated to match the factors"
     return [*exports, by_column("components", title, matched.names, columns)]

@@ -13,16 +13,20 @@ from ...core.settings import LAST, Choice
 METHODS = {
     "minres": "Minimum residual",
     "ml": "Maximum likelihood",
-    "iterated-principal-factor": "Iterated principal factor",
-    "principal-factor": "Principal factor",
-    "principal-component": "Principal component",
+    "iterated-principal-factor": "Principal axis (iterated)",
+    "principal-factor": "Principal axis (one step)",
+    "principal-component": "Principal components",
 }
 SETTINGS = {
     "method": Choice(
-        "Extraction", "How the factors are fitted.", METHODS, refits=True, precedence=LAST
+        "Extraction",
+        "The method that estimates the loadings. Only maximum likelihood gives a test of fit.",
+        METHODS,
+        refits=True,
+        precedence=LAST,
     )
 }
-_TROUBLES = {
+_PROBLEM_SENTENCES = {
     "heywood_case": "The solution was improper (a Heywood case) for {}.",
     "not_converged": "The communalities of {} did not converge.",
 }
@@ -54,30 +58,39 @@ def methods(
 ) -> str:
     start = "squared multiple correlations"
     if not moments.is_definite:
-        start = "each column’s largest absolute correlation"
+        start = "each variable’s largest absolute correlation"
     if not standardize:
-        start += " times the variances"
+        start += " multiplied by the variances"
     how = {
         "minres": f"minimum residuals (unweighted least squares), starting from {start}",
         "ml": (
-            f"maximum likelihood, with each uniqueness at least {LEAST_UNIQUE} of its column’s "
+            f"maximum likelihood, with each uniqueness at least {LEAST_UNIQUE} of its variable’s "
             "variance"
         ),
         "iterated-principal-factor": (
-            f"iterated principal axes, starting from {start}, in {model.passes:,} "
-            f"{'pass' if model.passes == 1 else 'passes'} with a tolerance of "
-            f"{format_significant(SETTLED)} of each column’s variance"
+            f"iterated principal axis factoring, starting from {start}, in "
+            f"{counted(model.passes, 'iteration')} with a tolerance of "
+            f"{format_significant(SETTLED)} of each variable’s variance"
         ),
-        "principal-factor": f"principal axes without iteration, with {start} as communalities",
-        "principal-component": "principal components, each direction times its component’s sd",
+        "principal-factor": (
+            f"principal axis factoring without iteration, with {start} as communalities"
+        ),
+        "principal-component": (
+            "principal components, with each eigenvector multiplied by the square root of its "
+            "eigenvalue"
+        ),
     }[method]
     count, share = model.loadings.factors, format_percent(model.loadings.common_share)
     were, they = ("was", "It") if count == 1 else ("were", "Together they")
     return paragraph(
         methods,
-        f"Then {counted(count, 'factor')} {were} extracted by {how}. {they} held {share} of the "
-        "total variance.",
-        *(_TROUBLES[n.code].format(named(n.columns)) for n in model.notices if n.code in _TROUBLES),
+        f"Then {counted(count, 'factor')} {were} extracted by {how}. {they} explained {share} of "
+        "the total variance.",
+        *(
+            _PROBLEM_SENTENCES[n.code].format(named(n.columns))
+            for n in model.notices
+            if n.code in _PROBLEM_SENTENCES
+        ),
     )
 
 
@@ -89,7 +102,7 @@ def fit_methods(model: FactorModel, method: str) -> str:
     if not model.fit.test.df:
         return "The model had no degrees of freedom left for a test."
     return (
-        "Fit was judged by the likelihood-ratio χ² with Bartlett’s correction, RMSEA = "
-        f"√(max(χ² − df, 0) / (df (n − 1))) with a {RMSEA_CONFIDENCE:.0%} interval from the "
+        "Fit was assessed by the likelihood-ratio χ² with Bartlett’s correction, RMSEA = √(max(χ² "
+        f"− df, 0) / (df (n − 1))) with a {RMSEA_CONFIDENCE:.0%} confidence interval from the "
         "noncentral χ², the Tucker-Lewis index, and BIC = χ² − df ln n."
     )

@@ -1,4 +1,4 @@
-"""What the model leaves unexplained, how the search went, and the fit with other counts."""
+"""The residual correlations, the convergence, and the fit with other numbers of factors."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,8 +21,11 @@ from ...shared.multivariate.record import fields_of, square_table
 from ...shared.multivariate.tables import bold_if
 from .extraction import METHODS
 
-TITLE = "Fit"
-LEAD = "If the factors suffice, the correlations that they leave are small and show no blocks."
+TITLE = "Model fit"
+LEAD = (
+    "With enough factors, the residual correlations (observed minus fitted) are small and show no "
+    "pattern."
+)
 _FORMULA = r"\text{residuals} = R - L L^\top - \Psi"
 _ML_FORMULA = (
     r"\chi^2 = \big(n - 1 - \tfrac{2p + 5}{6} - \tfrac{2k}{3}\big) F_{\min}, \qquad "
@@ -55,15 +58,15 @@ def models(extract: Extractor, factors: int, max_factors: int) -> Models:
 
 
 def view(moments: Moments, model: FactorModel, models: Models, method: str) -> View:
-    title = f"Residual correlations; ±{_DEEPEST} is the deepest colour"
+    title = f"Residual correlations (darkest at ±{_DEEPEST})"
     plots = [
         matrix_plot("residuals", title, model.residuals, moments.names, room=62, full=_DEEPEST),
-        _convergence_plot(model, method),
+        _convergence_plot(model),
     ]
-    reading = f"The residuals have an RMS of {format_decimal(model.rms_residual, 3)}"
+    reading = f"The root mean square residual (RMSR) is {format_decimal(model.rms_residual, 3)}"
     if abs(worst := model.residuals[model.worst_pair]) >= 0.0005:
         pair = " and ".join(shortened(moments.names[j]) for j in model.worst_pair)
-        reading += f"; the largest is {format_decimal(worst, 3)}, for {pair}"
+        reading += f". The largest residual is {format_decimal(worst, 3)}, between {pair}"
     reading += f". {_verdict(model, moments)}"
     formula = _ML_FORMULA if model.fit else _FORMULA
     return View(plots, _LAYOUT, reading, formula, [_table(model, models, method)])
@@ -71,17 +74,17 @@ def view(moments: Moments, model: FactorModel, models: Models, method: str) -> V
 
 def _verdict(model: FactorModel, moments: Moments) -> str:
     if moments.is_polychoric:
-        return "The usual chi-square does not hold for polychoric correlations."
+        return "The χ² test of fit is not valid for polychoric correlations."
     if not (fit := model.fit):
-        return "Choose maximum likelihood for chi-square, RMSEA, TLI and BIC."
+        return "Choose maximum likelihood extraction to get a χ² test, RMSEA, TLI and BIC."
     if not fit.test.df:
         return "This model has no degrees of freedom left, so it cannot be tested."
     rmsea, low, high, tli = (
         format_decimal(v, 3) for v in (fit.rmsea, *fit.rmsea_interval, fit.tli)
     )
     return (
-        f"{chi_square_is(fit.test)}. RMSEA is {rmsea} ({RMSEA_CONFIDENCE:.0%} interval {low} to "
-        f"{high}), and TLI {tli}."
+        f"The test of fit gives {chi_square_is(fit.test)}. RMSEA is {rmsea} "
+        f"({RMSEA_CONFIDENCE:.0%} confidence interval {low} to {high}), and TLI is {tli}."
     )
 
 
@@ -92,7 +95,7 @@ def _is_heywood(model: FactorModel) -> bool:
 def _table(chosen: FactorModel, models: Models, method: str) -> ResultTable:
     least, rows = min((model.fit.bic for model in models.values() if model.fit), default=None), []
     for count, model in models.items():
-        name = f"{count}, Heywood" if _is_heywood(model) else str(count)
+        name = f"{count} (Heywood)" if _is_heywood(model) else str(count)
         indices = [Cell(format_percent(model.loadings.common_share))]
         if fit := model.fit:
             indices = [
@@ -104,22 +107,22 @@ def _table(chosen: FactorModel, models: Models, method: str) -> ResultTable:
                 bold_if(fit.bic == least, format_decimal(fit.bic, 1)),
             ]
         rows.append([Cell(name), Cell(format_decimal(model.rms_residual, 3)), *indices])
-    tests = ["χ²", "df", "p", "RMSEA", "TLI", "BIC"] if chosen.fit else ["Variance"]
-    title, header = "By the number of factors: click one", ["Factors", "RMS", *tests]
+    tests = ["χ²", "df", "p", "RMSEA", "TLI", "BIC"] if chosen.fit else ["Variance explained"]
+    title, header = "Fit by number of factors (click a row to use it)", ["Factors", "RMSR", *tests]
     picks, picked = [str(count) for count in models], str(chosen.loadings.factors)
     caption = f"{METHODS[method]}: fit by the number of factors"
     return ResultTable("table", title, header, rows, (), "factors", picks, picked, caption)
 
 
-def _convergence_plot(model: FactorModel, method: str) -> Plot:
+def _convergence_plot(model: FactorModel) -> Plot:
     at, changes = np.arange(1, model.passes + 1), np.maximum(model.changes, _FINEST)
     marks = [
         Line(theme.CRITERION, at, changes),
         Points(theme.CRITERION, at, changes, size=5 if model.passes <= 60 else 1),
     ]
-    x = Axis("Pass", *limits(0, at, 5))
+    x = Axis("Iteration", *limits(0, at, 5))
     y = Axis("Largest change", *limits(changes, 0.1, 1e-3, log=True), "log")
-    return Plot("trace", f"{METHODS[method]}: the communalities settle", x, y, marks)
+    return Plot("trace", "Convergence of the communalities", x, y, marks)
 
 
 def results(matrix_kind: str, model: FactorModel, models: Models) -> Results:
@@ -143,8 +146,8 @@ def methods(methods: str, models: Models, fit_methods: str) -> str:
     counts = listed([str(count) for count in models])
     return paragraph(
         methods,
-        "Residuals were the observed less the fitted correlations, and their root mean square was "
-        "over the cells off the diagonal.",
+        "Residuals were the observed minus the fitted correlations. Their root mean square was "
+        "computed over the off-diagonal entries.",
         f"Models with {counts} factors were compared." if len(models) > 1 else "",
         fit_methods,
     )

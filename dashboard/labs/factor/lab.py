@@ -65,16 +65,18 @@ class FactorLab(Lab):
     }
 
     columns = ColumnNames(
-        "Columns",
-        "The columns to analyse.",
+        "Variables",
+        "The variables to analyse, such as the items of a questionnaire.",
         first=lambda table: tuple(table.first_variables()[:MOST_CHOSEN]),
     )
     cases = SampleSize(
-        "Sample size n", "The number of rows behind a correlation matrix.", follows=["data"]
+        "Sample size n",
+        "The number of observations from which the correlation matrix was computed.",
+        follows=["data"],
     )
     factors = Count(
         "Factors",
-        "How many factors to extract.",
+        "The number of factors to extract.",
         1,
         MOST_FACTORS,
         follows=["data"],
@@ -83,9 +85,9 @@ class FactorLab(Lab):
     )
     colour = colour_setting()
     matrix = Choice(
-        "Analyse",
-        f"Auto takes polychoric correlations for items with up to {FEW_ANSWERS} answers, and "
-        "Pearson correlations for other columns.",
+        "Matrix",
+        "The matrix to analyse. Auto uses polychoric correlations if the items typically have up "
+        f"to {FEW_ANSWERS} response categories, and Pearson correlations otherwise.",
         {
             "auto": "Auto",
             "pearson": "Pearson",
@@ -97,9 +99,10 @@ class FactorLab(Lab):
         refits=True,
     )
     missing = Choice(
-        "Blanks",
-        "Use each pair of columns’ own rows, or only the rows that are complete.",
-        {"pairwise": "Pair by pair", "listwise": "Complete rows"},
+        "Missing values",
+        "Pairwise computes each correlation from all observations that have both values. Listwise "
+        "uses only the observations with no missing values.",
+        {"pairwise": "Pairwise", "listwise": "Listwise"},
         section="data",
-        when=lambda has_blanks: has_blanks,
+        when=lambda has_missing_values: has_missing_values,
     )

@@ -25,17 +25,23 @@ from .rotation import Plane, is_oblique
 
 TITLE = "Loadings"
 LEAD = (
-    "A few hidden factors stand behind the correlations. The table says which columns measure "
-    "which."
+    "Factor analysis explains correlations by a few unobserved factors. Loadings show which "
+    "variables measure each factor."
 )
 SETTINGS = {
     "coefficients": Choice(
-        "Table",
-        "The weights of the factors in each column, or its correlations with them.",
+        "Coefficients",
+        "The pattern matrix has the regression weights of each variable on the factors. The "
+        "structure matrix has its correlations with them.",
         {"pattern": "Pattern", "structure": "Structure"},
         when=is_oblique,
     ),
-    "sort": Flag("Sort the table", "By factor, and then by loading.", default=True, section="more"),
+    "sort": Flag(
+        "Sort by loading",
+        "Groups the variables by their main factor, with the largest loadings first.",
+        default=True,
+        section="more",
+    ),
 }
 _FORMULA = (
     r"R \approx L L^\top + \Psi, \qquad h_j^2 = \textstyle\sum_k l_{jk}^2, \qquad u_j^2 = 1 - h_j^2"
@@ -67,13 +73,13 @@ def view(
         if len(loadings.names) + loadings.factors > _SHORT_TABLE:
             areas, room = _BESIDE, 2 if loadings.factors > MOST_IN_FULL else 1.4
     plot = loadings_plot(loadings, model.loadings, plane, room)
-    return View([plot], f"{areas} / {widths}", reading, formula, shown)
+    return View([plot], f"{areas} / {widths}", reading, formula, shown, main="table")
 
 
 def description(method: str, matrix_name: str, rotation: str, can_rotate: bool) -> str:
     """The method, as a paper would name it."""
-    how = {"none": "unrotated", "manual": "turned by hand"}.get(rotation, f"with {rotation}")
-    return f"{METHODS[method]} on {matrix_name}, {how if can_rotate else 'unrotated'}"
+    how = "no" if rotation == "none" or not can_rotate else rotation
+    return f"{METHODS[method]} extraction from {matrix_name}, with {how} rotation"
 
 
 def reading(
@@ -81,14 +87,16 @@ def reading(
 ) -> str:
     count, share, test = model.loadings.factors, format_percent(model.loadings.common_share), ""
     if model.fit and model.fit.test.df:
-        test = f"{chi_square_is(model.fit.test)}; RMSEA {format_decimal(model.fit.rmsea, 3)}."
-    hold = f"{counted(count, 'factor')} {'holds' if count == 1 else 'hold'}"
-    variance = f"{description}: {hold} {share} of the variance."
-    return paragraph(variance, parallel_reading, test, matrix_reading)
+        rmsea = format_decimal(model.fit.rmsea, 3)
+        test = f"The test of fit gives {chi_square_is(model.fit.test)}, and RMSEA is {rmsea}."
+    subject = "The factor explains" if count == 1 else f"The {count} factors explain"
+    method = f"The method is {description[0].lower()}{description[1:]}."
+    variance = f"{subject} {share} of the variance."
+    return paragraph(variance, parallel_reading, test, method, matrix_reading)
 
 
 def order(rotated: Loadings, sort: bool) -> Indices:
-    """A turn by hand keeps the order that it started from, so that rows do not jump."""
+    """The order of the table's rows. A manual rotation keeps it, so that the rows do not jump."""
     return rotated.order if sort else np.arange(len(rotated.names))
 
 
@@ -106,7 +114,7 @@ def loadings_table(
         for each in (loadings, loadings.standardised)
     )
     text: Callable[[float], str] = format_decimal
-    last = ["Common", "Unique", "Complexity"]
+    last = ["Communality", "Uniqueness", "Complexity"]
     if loadings.factors > MOST_IN_FULL:
         text, last = format_coefficient, ["h²", "u²", "Compl."]
     if not standardize:
@@ -124,13 +132,18 @@ def loadings_table(
         for j in order
     ]
     footer = [
-        _totals("Sum of squares", loadings.sums_of_squares, text),
-        _totals("Of all variance", loadings.shares_of_total, format_percent),
-        _totals("Of the common", loadings.shares_of_common, format_percent),
+        _totals("SS loadings", loadings.sums_of_squares, text),
+        _totals("% of variance", loadings.shares_of_total, format_percent),
+        _totals("% of common", loadings.shares_of_common, format_percent),
     ]
-    header = ["Column", *(f"F{k + 1}" for k in range(loadings.factors)), *last]
+    header = ["Variable", *(f"F{k + 1}" for k in range(loadings.factors)), *last]
     caption = f"{kind} of {counted(loadings.factors, 'factor')}. {description}"
-    return ResultTable("table", f"{kind} by column", header, rows, footer, caption=caption)
+    title = (
+        "Factor loadings"
+        if loadings.oblique is None
+        else f"Factor loadings ({coefficients} matrix)"
+    )
+    return ResultTable("table", title, header, rows, footer, caption=caption)
 
 
 def _totals(title: str, parts: Floats, text: Callable[[float], str]) -> list[Cell]:
@@ -149,10 +162,11 @@ def methods(
     given = "pattern coefficients"
     if coefficients == "structure":
         what = "correlations" if standardize else "covariances"
-        given = f"structure coefficients, the {what} of the columns with the factors"
+        given = f"structure coefficients, the {what} of the variables with the factors"
     table = (
-        f"The table gave {given}. A factor’s sum of squares was that of pattern times structure, "
-        "so that the sums added up to the common variance."
+        f"The table reported {given}. Each factor’s sum of squared loadings was computed as the "
+        "sum of pattern times structure coefficients, so that these sums added up to the common "
+        "variance."
     )
     complexity = "Complexity was Hofmann’s index."
     return paragraph(methods, table if is_oblique else "", complexity if can_rotate else "")

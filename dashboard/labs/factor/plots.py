@@ -39,7 +39,10 @@ def loadings_plot(
 ) -> Plot:
     """Draw standardised loadings, so that those of covariances fit in the circle too."""
     if plane is None:
-        x, bars = Axis("Factor 1", -1.1, 1.1, fixed=True), loadings.standardised.matrix[:, 0]
+        x, bars = (
+            Axis("Loading on factor 1", -1.1, 1.1, fixed=True),
+            loadings.standardised.matrix[:, 0],
+        )
         return Plot("loadings", "Loadings", x, names_axis(loadings.names), signed_bars(bars))
     size = float(np.interp(len(loadings.names), [12, 40], [9, 6]))
     tips = loadings.standardised.matrix[:, plane]
@@ -47,7 +50,7 @@ def loadings_plot(
     of_before, of_tips = "Unrotated", "Rotated"
     if loadings is unrotated:
         before, of_before, of_tips = before[:0], "", "Unrotated"
-    # Columns that load on neither factor huddle at the centre, and go without names.
+    # Variables that load on neither factor lie close together at the centre, and get no labels.
     least = min(SALIENT, np.hypot(*tips.T).max() / 2)
     marks = [
         *unit_circle(),
@@ -57,5 +60,5 @@ def loadings_plot(
         tip_labels(tips, circle_names(loadings), room, least),
     ]
     x, y = (circle_axis(f"Factor {k + 1}") for k in plane)
-    title = "Loadings" if loadings.oblique is None else "Pattern"
+    title = "Loading plot" if loadings.oblique is None else "Loading plot (pattern)"
     return Plot("loadings", title, x, y, marks, square=True)

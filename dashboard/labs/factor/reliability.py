@@ -20,8 +20,8 @@ from ...shared.multivariate.tables import bold_if
 
 TITLE = "Reliability"
 LEAD = (
-    "Add up each factor’s items, with the reverse-keyed ones turned round: how much of the sum is "
-    "signal?"
+    "Each factor’s items are added up to form a scale. Cronbach’s α and McDonald’s ω estimate its "
+    "reliability."
 )
 _FORMULA = (
     r"\alpha = \dfrac{m}{m - 1} \Big(1 - \dfrac{\sum_j s_j^2}{s_{\text{sum}}^2}\Big), \qquad "
@@ -29,7 +29,7 @@ _FORMULA = (
 )
 _LAYOUT = '"scales items" fit-content(50%) "bars items" 1fr / 1fr 1.1fr'
 _STACKED = '"scales bars" auto "items bars" 1fr / 1.1fr 1fr'
-_MOST_STACKED, _USUAL_AIM = 15, 0.7
+_MOST_STACKED, _ACCEPTABLE = 15, 0.7
 Scales = tuple[ScaleReliability, ...]
 
 
@@ -46,29 +46,34 @@ def view(scales: Scales, loadings: Loadings, moments: Moments) -> View:
 
 
 def _reading(scales: Scales, loadings: Loadings, is_ordinal: bool) -> str:
-    reversal = "None needs reversing."
+    alphas = sorted(scale.alpha for scale in scales if not np.isnan(scale.alpha))
+    finding = "No scale has the two items that Cronbach’s α needs."
+    if alphas:
+        low, high = format_decimal(alphas[0]), format_decimal(alphas[-1])
+        values = f"is {low}" if low == high else f"ranges from {low} to {high}"
+        finding = f"Cronbach’s α {values}; {_ACCEPTABLE} is often taken as acceptable."
+    reversal = ""
     if count := sum(int(scale.reversed.sum()) for scale in scales):
-        reversal = (
-            f"Items with a negative loading ({count} here) are reversed, so that each scale rises "
-            "with its factor."
-        )
+        reversal = f"Items with a negative loading ({count} here) are reverse-scored."
     unassigned = picked(loadings.names, loadings.main_factors < 0)
-    ordinal = "The ordinal values describe the traits behind the answers; α is for their sum."
+    ordinal = "The ordinal α and ω refer to the continuous variables assumed behind the answers."
     return paragraph(
-        f"Each item joins the factor on which it loads most, if that is by {SALIENT} or more.",
+        finding,
+        f"Each item belongs to the factor with its largest loading, if that is at least {SALIENT} "
+        "in size.",
         reversal,
-        f"In no scale: {quoted(*unassigned)}." if unassigned else "",
+        f"No scale includes {quoted(*unassigned)}." if unassigned else "",
         ordinal if is_ordinal else "",
     )
 
 
 def _bars(scales: Scales, is_ordinal: bool) -> Plot:
-    at, omega = np.arange(1, len(scales) + 1), "Ordinal omega" if is_ordinal else "Omega"
+    at, omega = np.arange(1, len(scales) + 1), "Ordinal ω" if is_ordinal else "McDonald’s ω"
     alphas, omegas = np.array([[scale.alpha, scale.omega] for scale in scales]).T
     marks = [
-        Bars(theme.ESTIMATE, at - 0.32, 0, at - 0.01, alphas, label="Alpha"),
+        Bars(theme.ESTIMATE, at - 0.32, 0, at - 0.01, alphas, label="Cronbach’s α"),
         Bars(theme.group(1), at + 0.01, 0, at + 0.32, omegas, label=omega),
-        Levels(theme.AUTOMATIC[1], _USUAL_AIM, label="Usual aim"),
+        Levels(theme.AUTOMATIC[1], _ACCEPTABLE, label="Acceptable"),
     ]
     x = Axis(
         "Scale", 0.4, len(at) + 0.6, ticks=tuple((k, f"F{k}") for k in at.tolist()), fixed=True
@@ -88,7 +93,7 @@ def _scales_table(scales: Scales, is_ordinal: bool) -> ResultTable:
     others = ["Ordinal α", "Ordinal ω"] if is_ordinal else ["Standardised α", "ω"]
     header = ["Factor", "Items", "Reversed", "α", *others]
     caption = "Reliability of each factor’s scale"
-    return ResultTable("scales", "The scales", header, rows, caption=caption)
+    return ResultTable("scales", "Scale statistics", header, rows, caption=caption)
 
 
 def _items_table(scales: Scales, loadings: Loadings) -> ResultTable:
@@ -103,9 +108,9 @@ def _items_table(scales: Scales, loadings: Loadings) -> ResultTable:
         for k, scale in enumerate(scales)
         for i, j in enumerate(scale.items)
     ]
-    header = ["Item", "Scale", "Loading", "r with the rest", "α without it"]
-    title = "The items; bold where a scale is better without"
-    caption = "The items of each scale; bold where α is higher without the item"
+    header = ["Item", "Scale", "Loading", "Item-rest r", "α if deleted"]
+    title = "Item statistics (bold if deleting the item raises α)"
+    caption = "Item statistics of each scale (bold if deleting the item raises α)"
     return ResultTable("items", title, header, rows, caption=caption)
 
 
@@ -130,8 +135,9 @@ def methods(methods: str, table: Table, moments: Moments, is_oblique: bool) -> s
     source = "matrix as given" if table.is_matrix else "covariances"
     return paragraph(
         methods,
-        f"Each item joined the scale of the factor with its largest standardised {loading}, if "
-        f"that was at least {SALIENT} in size, and items with a negative loading were reversed. "
-        f"Cronbach’s α was computed from the {source}, and {alpha} correlations. {omega} came from "
-        "one minimum-residual factor of those correlations, for scales of three items or more.",
+        "Each item was assigned to the scale of the factor with its largest standardised "
+        f"{loading}, if that was at least {SALIENT} in size. Items with a negative loading were "
+        f"reverse-scored. Cronbach’s α was computed from the {source}, and {alpha} correlations. "
+        f"{omega} was computed from a one-factor minimum residual model of those correlations, "
+        "for scales of three items or more.",
     )

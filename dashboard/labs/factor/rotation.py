@@ -1,4 +1,4 @@
-"""The rotation of the factors: automatic, or a turn by hand that starts from an automatic one."""
+"""The rotation of the factors: automatic, or manual from an automatic starting point."""
 
 from .... import engine
 from ....engine import FactorModel, Loadings, Refusal
@@ -33,15 +33,16 @@ _ACROSS, _UP = plane_settings(
 SETTINGS = {
     "rotation": Choice(
         "Rotation",
-        "Each seeks loadings that are large or near zero. The oblique ones let factors correlate.",
-        ROTATIONS | {"manual": "By hand"},
+        "A rotation makes each loading large or near zero, so that the factors are easier to "
+        "interpret. Oblique rotations let the factors correlate.",
+        ROTATIONS | {"manual": "Manual"},
         default="oblimin",
         follows=["data"],
         when=can_rotate,
     ),
     "angle": Amount(
-        "Angle",
-        "Degrees by which the two plotted factors are turned, anticlockwise.",
+        "Angle, °",
+        "Rotates the axes of the two plotted factors anticlockwise by this angle.",
         -180,
         180,
         default=0.0,
@@ -49,28 +50,29 @@ SETTINGS = {
         implies={"rotation": "manual"},
         when=can_rotate,
         dormant=lambda is_manual: not is_manual,
-        slider=lambda turn, varimax_angle, handover: SliderRange(
-            -90, 90, turn, {"varimax": varimax_angle}, also=handover
+        slider=lambda manual_angle, varimax_angle, manual_start: SliderRange(
+            -90, 90, manual_angle, {"varimax": varimax_angle}, also=manual_start
         ),
     ),
     "signs": Choice(
         "Signs",
-        "What is positive in each factor before a turn by hand: the sum of its loadings, or the "
-        "largest one.",
+        "Sets each factor’s sign before a manual rotation, so that either the sum of its loadings "
+        "or its largest loading is positive.",
         {"sum": "Sum", "largest": "Largest"},
         section="plot",
         follows=["data"],
     ),
     "start": Choice(
-        "Turn from",
-        "The loadings that a turn by hand starts from.",
+        "Starting rotation",
+        "The rotation from which the manual angle is measured.",
         {"none": "Unrotated", "varimax": "Varimax", "quartimax": "Quartimax"},
         section="more",
         when=is_manual,
     ),
     "kaiser": Flag(
         "Kaiser normalisation",
-        "Let every column count equally in a rotation. It starts on, but for oblimin.",
+        "Gives every variable the same weight in the rotation, whatever its communality. It is on "
+        "by default, except for oblimin.",
         default=None,
         section="more",
         follows=["rotation"],
@@ -100,10 +102,10 @@ def _no_plane() -> None:
 
 @switch
 def rotated(can_rotate: bool, is_manual: bool) -> Variant:
-    """The loadings before any turn by hand."""
+    """The loadings before any manual rotation."""
     if not can_rotate:
         return _unrotated
-    return _start_of_the_turn if is_manual else _automatic
+    return _before_manual_rotation if is_manual else _automatic
 
 
 def _unrotated(model: FactorModel) -> Loadings:
@@ -114,21 +116,21 @@ def _automatic(model: FactorModel, rotation: str, kaiser: bool) -> Loadings:
     return engine.rotated(model.loadings, rotation, kaiser=kaiser)
 
 
-def _start_of_the_turn(model: FactorModel, start: str, kaiser: bool, signs: str) -> Loadings:
+def _before_manual_rotation(model: FactorModel, start: str, kaiser: bool, signs: str) -> Loadings:
     rotated = engine.rotated(model.loadings, start, kaiser=kaiser)
     return rotated.with_largest_positive() if signs == "largest" else rotated
 
 
 @switch
 def loadings(is_manual: bool) -> Variant:
-    return _turned if is_manual else rotated
+    return _manually_rotated if is_manual else rotated
 
 
-def _turned(rotated: Loadings, angle: float, plane: Plane) -> Loadings:
+def _manually_rotated(rotated: Loadings, angle: float, plane: Plane) -> Loadings:
     return engine.turned(rotated, angle, plane)
 
 
-def turn(is_manual: bool, angle: float) -> float:
+def manual_angle(is_manual: bool, angle: float) -> float:
     return angle if is_manual else 0.0
 
 
@@ -136,7 +138,7 @@ def automatic_rotation(rotation: str, start: str) -> str:
     return start if rotation == "manual" else rotation
 
 
-# A turn by hand keeps the factors at right angles. After an oblique rotation, it starts from
+# A manual rotation keeps the factors uncorrelated. After an oblique rotation, it starts from
 # varimax with Kaiser normalisation.
 
 
@@ -162,11 +164,11 @@ def varimax_angle(origin_loadings: Loadings, plane: Plane, origin_kaiser: bool) 
     return engine.varimax_angle(origin_loadings, plane, kaiser=origin_kaiser)
 
 
-def handover(origin: str, origin_kaiser: bool) -> Fields:
-    """The settings with which a turn by hand begins, so that nothing jumps or flips."""
+def manual_start(origin: str, origin_kaiser: bool) -> Fields:
+    """The settings with which a manual rotation begins, so that the loadings do not jump."""
     return {"start": [origin], "kaiser": [str(origin_kaiser)]}
 
 
-def along_with(moved: Fields, rotation: str, handover: Fields) -> Fields:
+def along_with(moved: Fields, rotation: str, manual_start: Fields) -> Fields:
     begins = moved.get("rotation") == ["manual"] and rotation != "manual"
-    return {**handover, "angle": ["0"]} if begins else {}
+    return {**manual_start, "angle": ["0"]} if begins else {}

@@ -7,6 +7,7 @@ from ....datasets import Table
 from ....engine import Loadings, Moments, Notice
 from ....engine.arrays import Floats, Indices
 from ....engine.errors import counted, listed
+from ....engine.factors.scores import MAX_ERROR_INFLATION
 from ....engine.results import FactorScores
 from ...core.formatting import format_decimal
 from ...core.graph import Variant, switch
@@ -23,12 +24,15 @@ from ...shared.multivariate.tables import name_cell
 from .rotation import Plane
 from .solution import regression_scores
 
-TITLE = "Scores"
-LEAD = "Where each row stands on the factors, as well as its columns can tell."
+TITLE = "Factor scores"
+LEAD = (
+    "A factor score estimates one observation’s value on a factor, from the variables that were "
+    "measured."
+)
 SETTINGS = {
     "scoring": Choice(
-        "Scores",
-        "Regression scores have the least error, and Bartlett’s have no bias.",
+        "Score method",
+        "Regression scores have the smallest mean squared error. Bartlett scores are unbiased.",
         {"regression": "Regression", "bartlett": "Bartlett"},
     )
 }
@@ -41,7 +45,12 @@ _ONE_FACTOR_LAYOUT = '"methods table" 1fr / 1fr 1fr'
 
 
 def requirement(table: Table) -> str:
-    return "“Scores” needs the rows, and this table is their matrix." if table.is_matrix else ""
+    return (
+        "“Factor scores” needs the individual observations, but this table is a correlation or "
+        "covariance matrix."
+        if table.is_matrix
+        else ""
+    )
 
 
 def bartlett_scores(observations: Floats, moments: Moments, loadings: Loadings) -> FactorScores:
@@ -62,12 +71,13 @@ def view(
 ) -> View:
     is_single = len(scores.determinacy) == 1
     reading = (
-        "A factor cannot be observed, only estimated. Under the model, these scores correlate with "
-        f"their {'factor' if is_single else 'factors'} by "
-        f"{listed([format_decimal(r) for r in scores.determinacy])}."
+        f"Under the model, these scores have {'a correlation' if is_single else 'correlations'} of "
+        f"{listed([format_decimal(r) for r in scores.determinacy])} with the "
+        f"{'factor' if is_single else 'factors'} that they estimate. Regression scores tend to lie "
+        "closer to zero than Bartlett scores."
     )
     if is_pairwise:
-        reading += " A row with blanks is scored from the columns that it has."
+        reading += " An observation with missing values is scored from the values that it has."
     layout = _ONE_FACTOR_LAYOUT if is_single else _LAYOUT
     return View(plots, layout, reading, _FORMULAS[scoring], [weights_table])
 
@@ -96,11 +106,13 @@ def plots(
     low, high = limits(engine.extent_of(plotted[~np.isnan(plotted)]).bulk)
     reach, first = max(-low, high, 3), plane[0] + 1 if plane else 1
     x, y = (Axis(f"{name}, factor {first}", -reach, reach) for name in ("Bartlett", "Regression"))
-    equal = Line(theme.TRUTH, [-reach, reach], [-reach, reach], label="Equal")
+    equal = Line(theme.TRUTH, [-reach, reach], [-reach, reach], label="Equal scores")
     # The colours go to the main plot, which for a single factor is this one.
     grey = [points_at(theme.DATA, both_scores, *point_look(len(drawn)))]
     points = grey if plane else colours.points(both_scores, drawn)
-    comparison = Plot("methods", "Regression scores shrink", x, y, [equal, *points])
+    comparison = Plot(
+        "methods", "Regression scores against Bartlett scores", x, y, [equal, *points]
+    )
     if plane is None:
         return [comparison]
     x, y = (Axis(f"Factor {k + 1}", -reach, reach) for k in plane)
@@ -113,17 +125,17 @@ def weights_table(scores: FactorScores, scoring: str, rotated: Loadings) -> Resu
         [name_cell(rotated.names[j]), *(Cell(format_decimal(w)) for w in scores.weights[j])]
         for j in rotated.order
     ]
-    header = ["Column", *(f"F{k + 1}" for k in range(rotated.factors))]
-    title = "Weights of the standardised columns"
-    caption = f"{scoring.capitalize()} factor scores: weights of the standardised columns"
+    header = ["Variable", *(f"F{k + 1}" for k in range(rotated.factors))]
+    title = "Factor score coefficients"
+    caption = f"{scoring.capitalize()} factor scores: coefficients of the standardised variables"
     return ResultTable("table", title, header, rows, caption=caption)
 
 
 def notices(notices: list[Notice], scores: FactorScores) -> list[Notice]:
     if not (count := int(np.isnan(scores.values).any(axis=1).sum())):
         return notices
-    rows = counted(count, "row")
-    message = f"In {rows}, too many blanks leave a factor without a Bartlett score."
+    some = counted(count, "observation")
+    message = f"For {some}, too many values are missing to give a Bartlett score on every factor."
     return [Notice("unscored", message), *notices]
 
 
@@ -140,20 +152,23 @@ def methods(methods: str, scoring: str, moments: Moments, is_pairwise: bool) -> 
     method, unless = "Thurstone’s regression", ""
     if scoring == "bartlett":
         method = "Bartlett’s weighted least-squares"
-        unless = ", unless the blanks more than tripled a score’s standard error"
+        unless = (
+            ", unless the missing values multiplied a score’s standard error by more than "
+            f"{MAX_ERROR_INFLATION}"
+        )
     answers = (
-        "The scores were sums of the answers as numbers. So the weights used their Pearson "
-        "correlations, and each loading times the correlation of its item’s answers with the "
-        "normal variable behind them."
+        "The scores were weighted sums of the numeric answers. The weights therefore used the "
+        "Pearson correlations, and each loading was multiplied by the correlation between the "
+        "item’s answers and its underlying normal variable."
     )
     is_implied = scoring == "regression" and not moments.as_numbers().is_definite
-    blanks = f"A row with blanks was scored from the columns that it had{unless}."
+    missing = f"An observation with missing values was scored from its available values{unless}."
     return paragraph(
         methods,
-        f"Factor scores were computed from the standardised columns by {method} method.",
+        f"Factor scores were computed from the standardised variables by {method} method.",
         answers if moments.is_polychoric else "",
         "The weights used the correlations that the model implied." if is_implied else "",
-        blanks if is_pairwise else "",
+        missing if is_pairwise else "",
         "Determinacy was the correlation of each factor with its score under the model.",
     )
 

@@ -61,20 +61,26 @@ def rotation_methods(
         how = describe_rotation(automatic_rotation, kaiser=kaiser)
         they = f"The factors were rotated by {how}. They"
     return (
-        f"{they} were ordered by their summed squared {squared}, and each was signed so that the "
+        f"{they} were ordered by their sums of squared {squared}, and each was signed so that the "
         "sum of its loadings was positive."
     )
 
 
-def turn_methods(is_manual: bool, angle: float, across: int, up: int) -> str:
-    turn = f"turned by hand, by {format_decimal(angle, 1)}° anticlockwise"
-    return f"The axes of factors {across} and {up} were then {turn}." if is_manual else ""
+def manual_rotation_methods(is_manual: bool, angle: float, across: int, up: int) -> str:
+    how = f"rotated manually by {format_decimal(angle, 1)}° anticlockwise"
+    return f"The axes of factors {across} and {up} were then {how}." if is_manual else ""
 
 
 def methods(
-    methods: str, parallel_methods: str, rotation_methods: str, turn_methods: str, fit_methods: str
+    methods: str,
+    parallel_methods: str,
+    rotation_methods: str,
+    manual_rotation_methods: str,
+    fit_methods: str,
 ) -> str:
-    return paragraph(methods, parallel_methods, rotation_methods, turn_methods, fit_methods)
+    return paragraph(
+        methods, parallel_methods, rotation_methods, manual_rotation_methods, fit_methods
+    )
 
 
 def exports(
@@ -89,8 +95,13 @@ def exports(
         ("Complexity", loadings.complexities),
     ]
     found = [
-        by_column("loadings", "All loadings, in the order of the columns", loadings.names, columns),
-        rotation_table("factors", "The factors", "F{}", loadings),
+        by_column(
+            "loadings",
+            "All loadings, in the original order of the variables",
+            loadings.names,
+            columns,
+        ),
+        rotation_table("factors", "Variance explained by each factor", "F{}", loadings),
     ]
     if loadings is not model.loadings:
         before = numbered("F{}", model.loadings.matrix)

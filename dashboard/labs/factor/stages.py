@@ -17,16 +17,16 @@ from ...shared.multivariate.record import describe_parallel_analysis, square_tab
 MOST_FACTORS = 20
 
 
-def has_blanks(table: Table, columns: Sequence[str]) -> bool:
+def has_missing_values(table: Table, columns: Sequence[str]) -> bool:
     return not table.is_matrix and any(np.isnan(table.column(n).values).any() for n in columns)
 
 
-def is_pairwise(missing: str, has_blanks: bool) -> bool:
-    """Whether some rows with blanks may be in use."""
-    return missing == "pairwise" and has_blanks
+def is_pairwise(missing: str, has_missing_values: bool) -> bool:
+    """Whether observations with missing values may be in use."""
+    return missing == "pairwise" and has_missing_values
 
 
-def has_few_answers(table: Table, columns: Sequence[str]) -> bool:
+def has_few_categories(table: Table, columns: Sequence[str]) -> bool:
     answers = [table.column(name).levels for name in columns]
     return not table.is_matrix and needs_polychoric(answers, table.rows)
 
@@ -36,8 +36,8 @@ def matrix_kind(matrix: str) -> Variant:
     return _automatic_kind if matrix == "auto" else _chosen_kind
 
 
-def _automatic_kind(has_few_answers: bool) -> str:
-    return "polychoric" if has_few_answers else "pearson"
+def _automatic_kind(has_few_categories: bool) -> str:
+    return "polychoric" if has_few_categories else "pearson"
 
 
 def _chosen_kind(matrix: str) -> str:
@@ -62,8 +62,8 @@ def _polychoric(table: Table, columns: Sequence[str], missing: str) -> Moments:
 def _given_matrix(table: Table, columns: Sequence[str], cases: int | None) -> Moments:
     if cases is None:
         raise Refusal(
-            f"{quoted(table.title)} is a correlation or covariance matrix. Give the number of rows "
-            "behind it under “Sample size n”, or as cases=N."
+            f"{quoted(table.title)} is a correlation or covariance matrix. Enter the number of "
+            "observations that it was computed from under “Sample size n”, or as cases=N."
         )
     positions = [list(table.columns).index(name) for name in columns]
     return engine.given_moments(table.matrix(columns)[positions], cases, columns)
@@ -78,30 +78,32 @@ def parallel(moments: Moments) -> ParallelAnalysis:
 
 
 def parallel_reading(parallel: ParallelAnalysis, max_factors: int) -> str:
-    found = f"Parallel analysis finds {counted(parallel.count, 'factor')}"
+    found = f"Parallel analysis suggests {counted(parallel.count, 'factor')}"
     if parallel.count == 0:
-        return f"{found}: unrelated columns can correlate this much by chance."
+        return f"{found}, because independent variables can correlate this much by chance."
     if parallel.count <= max_factors:
         return f"{found}."
-    limit = "this lab fits" if max_factors == MOST_FACTORS else "these columns can determine"
+    limit = (
+        "this lab fits" if max_factors == MOST_FACTORS else "this number of variables can identify"
+    )
     return f"{found}, but {limit} at most {max_factors}."
 
 
 def matrix_reading(matrix: str, moments: Moments) -> str:
     """A sentence on the automatic choice of matrix, if that was not the usual one."""
     if matrix == "auto" and moments.is_polychoric:
-        return "Polychoric correlations were chosen because the items have few answers."
+        return "Polychoric correlations were chosen because the items have few response categories."
     return ""
 
 
 def column_notices(
-    moments: Moments, has_few_answers: bool, unticked_notices: list[Notice]
+    moments: Moments, has_few_categories: bool, unticked_notices: list[Notice]
 ) -> list[Notice]:
-    if moments.is_polychoric or not has_few_answers:
+    if moments.is_polychoric or not has_few_categories:
         return unticked_notices
     message = (
-        "These items have few answers. Their Pearson correlations are too low, and can give "
-        "factors that are not real. Choose Polychoric under “Analyse”."
+        "These items have few response categories, so Pearson correlations understate their "
+        "relationships and can produce spurious factors. Choose Polychoric under “Matrix”."
     )
     return [Notice("ratings", message), *unticked_notices]
 
@@ -133,17 +135,20 @@ def methods(
         describe_dates(table, moments.names),
     ]
     if moments.is_polychoric:
-        chosen = f"They were chosen because the median item had at most {FEW_ANSWERS} answers."
+        chosen = (
+            f"They were chosen because the median item had at most {FEW_ANSWERS} response "
+            "categories."
+        )
         sentences += [
             chosen if matrix == "auto" else "",
-            "They were Olsson’s two-step estimates. Where empty cells would have driven one to ±1, "
-            f"each such cell was given a count of {EMPTY_CELL}, times its expected count under "
-            "independence if that was below 1.",
+            "They were Olsson’s two-step estimates. Where empty cells would have driven one to "
+            f"±1, each such cell was given a count of {EMPTY_CELL}, multiplied by its expected "
+            "count under independence if that was below 1.",
         ]
     if (fewest := int(moments.pairs.min())) < moments.rows.used:
         sentences.append(
-            f"Each pair of columns used the rows that had both (at least {fewest:,}), and tests "
-            f"took the harmonic mean of these counts, {moments.n:,.1f}, as n."
+            f"Missing values were deleted pairwise, so each correlation used at least {fewest:,} "
+            f"observations. Tests used the harmonic mean of these counts, {moments.n:,.1f}, as n."
         )
     return paragraph(*sentences, "" if moments.is_definite else smoothing_methods)
 
@@ -154,8 +159,8 @@ def parallel_methods(parallel: ParallelAnalysis, moments: Moments, correlations_
         "polychoric correlation of its two items has under independence."
     )
     return paragraph(
-        f"{describe_parallel_analysis(parallel)} suggested {counted(parallel.count, 'factor')}; it "
-        f"used the {correlations_name}, with ones on the diagonal.",
+        f"{describe_parallel_analysis(parallel)} suggested {counted(parallel.count, 'factor')}; "
+        f"it used the {correlations_name}, with ones on the diagonal.",
         widened if moments.is_polychoric else "",
     )
 
@@ -167,5 +172,12 @@ def exports(moments: Moments, matrix: str, is_pairwise: bool) -> list[ExportedTa
     if matrix == "covariance":
         found.append(square_table("covariances", "Covariances", names, moments.covariance))
     if is_pairwise:
-        found.append(square_table("pairwise_n", "The rows behind each pair", names, moments.pairs))
+        found.append(
+            square_table(
+                "pairwise_n",
+                "The number of observations for each pair of variables",
+                names,
+                moments.pairs,
+            )
+        )
     return found

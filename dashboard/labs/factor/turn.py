@@ -1,4 +1,4 @@
-"""Two factors rotated by hand, beside all that a rotation leaves alone."""
+"""A manual rotation of two factors, beside the quantities that no rotation changes."""
 
 import numpy as np
 
@@ -12,12 +12,15 @@ from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import names_axis
 from ...plots.marks import Axis, Line, Plot, Points, Rules, from_zero
-from ...shared.multivariate.plots import angle_axis, matrix_plot, row_bars, within_half_a_turn
+from ...shared.multivariate.plots import angle_axis, matrix_plot, row_bars, wrap_angle
 from .plots import circle_names, keyed_names, loadings_plot
 from .rotation import Plane
 
-TITLE = "Turning"
-LEAD = "Turn the factors: the loadings tell a new story, while the fit stays exactly the same."
+TITLE = "Rotation"
+LEAD = (
+    "Rotation changes the loadings to make them easier to interpret. It does not change how well "
+    "the model fits."
+)
 _FORMULA = r"R \approx L L^\top + \Psi = (LT)(LT)^\top + \Psi \quad \text{for every rotation } T"
 _LAYOUT = '"loadings criterion criterion" 4fr "loadings common fitted" 5fr / 5.4fr 3fr 3.4fr'
 _TALL = '"loadings common criterion" 3fr "loadings common fitted" 5fr / 4.4fr 3.6fr 4fr'
@@ -26,12 +29,16 @@ _FEW_COLUMNS = 10
 
 
 def requirement(max_factors: int) -> str:
-    return "“Turning” needs two factors, and so five columns or more." if max_factors < 2 else ""
+    return (
+        "“Rotation” needs at least two factors, which requires five variables or more."
+        if max_factors < 2
+        else ""
+    )
 
 
 def curve(origin_loadings: Loadings, plane: Plane | None, origin_kaiser: bool) -> Floats:
     if plane is None:
-        raise Refusal("A single factor cannot be turned. Ask for two or more.")
+        raise Refusal("A single factor cannot be rotated. Extract two factors or more.")
     return engine.demos.varimax_by_angle(origin_loadings, _ANGLES, plane, kaiser=origin_kaiser)
 
 
@@ -54,36 +61,45 @@ def view(
 
 def reading(loadings: Loadings, rotation: str, criterion: float, best_criterion: float) -> str:
     share = format_percent(loadings.common_share)
-    held = f"However they are turned, the factors hold {share} of the variance."
+    explained = (
+        f"The factors explain {share} of the variance at every angle, and the communalities and "
+        "fitted correlations stay the same."
+    )
     if loadings.oblique is not None:
-        return f"{held} That is true of {rotation} too. Move the angle to turn them from varimax."
+        return (
+            f"{explained} This also holds for the oblique {rotation} rotation shown here. Move the "
+            "angle to rotate the factors yourself, starting from varimax."
+        )
     now, best = format_decimal(criterion, 3), format_decimal(best_criterion, 3)
-    return f"{held} The varimax criterion is {now}; its best is {best}."
+    return (
+        f"{explained} The varimax criterion, which is higher for simpler loadings, is now {now}. "
+        f"Its maximum is {best}."
+    )
 
 
 def criterion_plot(
-    curve: Floats, criterion: float, turn: float, origin: str, is_oblique: bool
+    curve: Floats, criterion: float, manual_angle: float, origin: str, is_oblique: bool
 ) -> Plot:
-    at = [] if is_oblique else [within_half_a_turn(turn)]
+    at = [] if is_oblique else [wrap_angle(manual_angle)]
     marks = [
         Line(theme.CRITERION, _ANGLES, curve),
         Rules(theme.PROBE, at),
         Points(theme.PROBE, at, criterion, size=10),
     ]
-    zero = "the unrotated factors" if origin == "none" else origin
-    x = angle_axis(f"Angle from {zero} (tap to turn)")
+    zero = "unrotated" if origin == "none" else origin
+    x = angle_axis(f"Angle from {zero} (tap to set)")
     y = Axis("Criterion", *from_zero(1.05 * curve))
-    return Plot("criterion", "The varimax criterion", x, y, marks, tap="angle")
+    return Plot("criterion", "Varimax criterion at each angle", x, y, marks, tap="angle")
 
 
 def _communalities_plot(loadings: Loadings, plane: Plane) -> Plot:
     first, second = (loadings.matrix * loadings.structure)[:, plane].T
     marks = [
-        row_bars(theme.GUIDE, 0, loadings.communalities, "Rest" if loadings.factors > 2 else ""),
+        row_bars(theme.GUIDE, 0, loadings.communalities, "Others" if loadings.factors > 2 else ""),
         row_bars(theme.group(0), 0, first, f"F{plane[0] + 1}"),
         row_bars(theme.group(1), first, first + second, f"F{plane[1] + 1}"),
     ]
-    x = Axis("Share", 0, 1.1, ticks=((0, "0"), (0.5, "50"), (1, "100%")), fixed=True)
+    x = Axis("Variance", 0, 1.1, ticks=((0, "0"), (0.5, "50"), (1, "100%")), fixed=True)
     return Plot("common", "Communality", x, names_axis(keyed_names(loadings, 18)), marks)
 
 
@@ -101,7 +117,8 @@ def methods(methods: str, origin_kaiser: bool, is_oblique: bool) -> str:
     start = ", starting from varimax" if is_oblique else ""
     return paragraph(
         methods,
-        "The varimax criterion was the variance (divisor: the number of columns) of each factor’s "
-        f"squared loadings, {normalised} Kaiser normalisation, summed over the factors. It was "
-        f"traced as the two plotted factors were turned at right angles{start}.",
+        "The varimax criterion was the variance of each factor’s squared loadings (with the "
+        f"number of variables as divisor), {normalised} Kaiser normalisation, summed over the "
+        "factors. It was computed for each angle of an orthogonal rotation of the two plotted "
+        f"factors{start}.",
     )

@@ -1,4 +1,4 @@
-"""The weighted sums of the responses that tell the groups apart."""
+"""The weighted sums of the responses that separate the groups best."""
 
 import numpy as np
 
@@ -15,11 +15,11 @@ from ...shared.multivariate.colouring import Colouring
 from ...shared.multivariate.plots import circle_axis, cross, named_arrows, signed_bars, unit_circle
 from ...shared.multivariate.record import numbered
 from ...shared.multivariate.tables import list_largest, name_cell
-from .drawing import Clouds
+from .drawing import GroupedPoints
 
 TITLE = "Discriminants"
 LEAD = (
-    "Mix the responses so that the groups lie as far apart as they can, for the spread within them."
+    "A discriminant function is the weighted sum of the responses that best separates the groups."
 )
 _FORMULA = (
     r"E^{-1} H\, w_k = \lambda_k w_k, \qquad \lambda_1 = \max_w \dfrac{w^\top H w}{w^\top E w}"
@@ -30,11 +30,14 @@ _MOST_AXES = 4
 
 def view(manova: Manova, effect: Effect, scores_plot: Plot, adjustment_reading: str) -> View:
     axes = effect.discriminants
-    holds = f"The first discriminant holds {format_percent(axes.shares[0])} of the separation"
+    finding = (
+        f"The first discriminant function accounts for {format_percent(axes.shares[0])} of the "
+        "between-group variance"
+    )
     if len(axes.roots) == 1:
-        holds = "A term with one degree of freedom has one discriminant"
+        finding = "There is one discriminant function, because the term has one degree of freedom"
     reading = paragraph(
-        f"{holds}. Its canonical correlation with {shortened(effect.name, 40)} is "
+        f"{finding}. Its canonical correlation with {shortened(effect.name, 40)} is "
         f"{format_decimal(axes.correlations[0])} (test of the term: "
         f"{p_is(effect.tests['pillai'].p_value)}). Within the groups, it correlates most with "
         f"{list_largest(manova.names, axes.structure[:, 0], most=2)}.",
@@ -47,33 +50,34 @@ def view(manova: Manova, effect: Effect, scores_plot: Plot, adjustment_reading: 
 def scores_plot(
     effect: Effect, scores: Floats, is_adjusted: bool, drawn: Indices, colours: Colouring
 ) -> Plot:
-    title = f"{'Adjusted scores' if is_adjusted else 'Scores'}, in error sds"
+    title = f"{'Adjusted discriminant' if is_adjusted else 'Discriminant'} scores"
     shares = effect.discriminants.shares[:2]
     labels = [f"Discriminant {k + 1} ({format_percent(each)})" for k, each in enumerate(shares)]
     if len(labels) == 2:
-        clouds = Clouds.of(scores[:, :2], drawn, colours)
-        reach = 1.06 * np.abs([clouds.bulk(0), clouds.bulk(1), *clouds.ellipses.means]).max()
+        points = GroupedPoints.of(scores[:, :2], drawn, colours)
+        reach = 1.06 * np.abs([points.bulk(0), points.bulk(1), *points.ellipses.means]).max()
         x, y = (Axis(label, -reach, reach) for label in labels)
-        return Plot("scores", title, x, y, [*cross(), *clouds.marks()], square=True)
+        return Plot("scores", title, x, y, [*cross(), *points.marks()], square=True)
     # With only one axis, each group gets a strip of its own.
     jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(scores))
-    clouds = Clouds.of(np.column_stack([scores, colours.codes + 1 + jitter]), drawn, colours)
-    means = np.column_stack([clouds.ellipses.means[:, 0], np.arange(1, len(effect.labels) + 1)])
+    points = GroupedPoints.of(np.column_stack([scores, colours.codes + 1 + jitter]), drawn, colours)
+    means = np.column_stack([points.ellipses.means[:, 0], np.arange(1, len(effect.labels) + 1)])
     marks = [
-        *colours.points(clouds.places, drawn, keyed=False),
+        *colours.points(points.places, drawn, keyed=False),
         points_at(theme.ON_SUMMIT, means, 15),
-        points_at(theme.SUMMIT, means, 11, label="Mean"),
+        points_at(theme.SUMMIT, means, 11, label="Group mean"),
     ]
-    x = Axis(labels[0], *limits(clouds.bulk(0), means[:, 0]))
+    x = Axis(labels[0], *limits(points.bulk(0), means[:, 0]))
     return Plot("scores", title, x, names_axis(effect.labels), marks)
 
 
 def _structure_plot(manova: Manova, structure: Floats) -> Plot:
-    title = "The responses, within the groups"
+    title = "Structure coefficients"
     if structure.shape[1] == 1:
-        x, y = Axis("r with the discriminant", -1.1, 1.1, fixed=True), names_axis(manova.names, 16)
+        x = Axis("Within-group correlation with the discriminant", -1.1, 1.1, fixed=True)
+        y = names_axis(manova.names, 16)
         return Plot("structure", title, x, y, signed_bars(structure[:, 0]))
-    x, y = (circle_axis(f"r with discriminant {k}") for k in (1, 2))
+    x, y = (circle_axis(f"Discriminant {k}") for k in (1, 2))
     arrows = named_arrows(theme.POSITIVE, structure[:, :2], manova.names, room=2)
     return Plot("structure", title, x, y, [*unit_circle(), *arrows], square=True)
 
@@ -85,10 +89,10 @@ def _weights_table(manova: Manova, effect: Effect) -> ResultTable:
         [name_cell(name), *(Cell(format_decimal(weight)) for weight in weights[j])]
         for j, name in enumerate(manova.names)
     ]
-    header = ["Response", *(f"Axis {k + 1}" for k in range(len(roots)))]
+    header = ["Response", *(f"Function {k + 1}" for k in range(len(roots)))]
     footer = [[Cell("Eigenvalue"), *roots]]
-    caption = f"Standardised discriminant weights for {effect.name}"
-    return ResultTable("table", "Standardised weights", header, rows, footer, caption=caption)
+    caption = f"Standardised discriminant function coefficients for {effect.name}"
+    return ResultTable("table", "Standardised coefficients", header, rows, footer, caption=caption)
 
 
 def results(results: Results, effect: Effect, scores: Floats) -> Results:
@@ -102,11 +106,12 @@ def results(results: Results, effect: Effect, scores: Floats) -> Results:
 def methods(methods: str, term: str) -> str:
     return paragraph(
         methods,
-        f"The discriminant axes of {named([term])} were the eigenvectors of E⁻¹H, for its "
-        "hypothesis matrix H and the error matrix E, scaled to scores with a residual variance of "
-        "1. Standardised weights were for responses with a residual variance of 1. Structure "
-        "coefficients were the residual correlations of the responses with the scores, and each "
-        "axis was signed so that its largest was positive.",
+        f"The discriminant functions of {named([term])} were the eigenvectors of E⁻¹H, where H "
+        "was its hypothesis matrix and E the error matrix. They were scaled so that the scores "
+        "had a residual variance of 1. Standardised coefficients were those for responses with a "
+        "residual variance of 1. Structure coefficients were the residual correlations of the "
+        "responses with the scores, and each function was signed so that its largest structure "
+        "coefficient was positive.",
     )
 
 
@@ -124,9 +129,9 @@ def exports(exports: list[ExportedTable], manova: Manova, term: str) -> list[Exp
         *numbered("Standardised {}", axes.standardised_weights),
         *numbered("Structure {}", axes.structure),
     ]
-    title = f"Discriminant weights and structure for {term}"
+    title = f"Discriminant function coefficients and structure coefficients for {term}"
     return [
         *exports,
-        ExportedTable("discriminants", f"Discriminant axes for {term}", by_axis),
+        ExportedTable("discriminants", f"Discriminant functions for {term}", by_axis),
         ExportedTable("discriminant_weights", title, by_response),
     ]

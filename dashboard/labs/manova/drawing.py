@@ -34,8 +34,8 @@ class Responses:
 
 
 @dataclass(frozen=True, eq=False)
-class Clouds:
-    """The groups in a plane."""
+class GroupedPoints:
+    """The observations in a plane, with each group's colour, mean and ellipse."""
 
     places: Floats
     """The x and y of the `drawn` rows."""
@@ -44,7 +44,7 @@ class Clouds:
     ellipses: GroupEllipses
 
     @classmethod
-    def of(cls, places: Floats, drawn: Indices, colours: Colouring) -> "Clouds":
+    def of(cls, places: Floats, drawn: Indices, colours: Colouring) -> "GroupedPoints":
         """The means and the ellipses come from all the `places`, and not only the drawn ones."""
         return cls(places[drawn], drawn, colours, engine.group_ellipses(places, colours.codes))
 
@@ -75,22 +75,22 @@ def responses(manova: Manova, table: Table, pair: Pair, is_adjusted: bool) -> Re
     return Responses([table.column(manova.names[j]) for j in pair], is_adjusted)
 
 
-def clouds(
+def grouped(
     manova: Manova, term: str, pair: Pair, is_adjusted: bool, drawn: Indices, colours: Colouring
-) -> Clouds:
-    return Clouds.of(manova.responses(term, pair, adjusted=is_adjusted), drawn, colours)
+) -> GroupedPoints:
+    return GroupedPoints.of(manova.responses(term, pair, adjusted=is_adjusted), drawn, colours)
 
 
 def adjustment_reading(groups: Sequence[str], term: str, adjusted: bool) -> str:
-    """A sentence on how the plots stand to the test, if there are other terms."""
+    """A sentence that says whether the plots are adjusted for the other terms, if there are any."""
     if len(groups) == 1:
         return ""
     if not adjusted:
-        return "The test is adjusted for the other terms, but this picture is not."
+        return "The test is adjusted for the other terms, but the plots are not."
     if term not in groups:
-        return "The picture shows the interaction alone, with the other terms taken out."
+        return "The plots show only the interaction, with the effects of the other terms removed."
     others = listed([shortened(name) for name in groups if name != term])
-    return f"Like the test, the picture is adjusted for {others}."
+    return f"Like the test, the plots are adjusted for {others}."
 
 
 def methods(methods: str, is_factorial: bool, adjusted: bool) -> str:

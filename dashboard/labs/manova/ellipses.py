@@ -15,18 +15,19 @@ from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import points_at, shortened
 from ...plots.marks import Axis, Line, Mark, Plot, Region, joined
-from .drawing import Clouds, Pair, Responses
+from .drawing import GroupedPoints, Pair, Responses
 
-TITLE = "H and E"
+TITLE = "HE plot"
 LEAD = (
-    "The test in one picture: the spread of the means, against the spread of the rows around them."
+    "An HE plot compares the variation between the group means (hypothesis, H) with the variation "
+    "within groups (error, E)."
 )
 SETTINGS = {
     "scaling": Choice(
-        "Scale H by",
-        "By evidence, H leaves E in some direction when its largest root is significant at "
-        f"{LEVEL:.0%}.",
-        {"evidence": "Evidence", "effect": "Effect size"},
+        "Scaling of H",
+        "With significance scaling, H extends outside E when Roy’s test is significant at the "
+        f"{LEVEL:.0%} level. With effect size scaling, H and E are on the same scale.",
+        {"evidence": "Significance", "effect": "Effect size"},
         refits=True,
     )
 }
@@ -58,8 +59,8 @@ def view(
     return View([plot], '"ellipses table" 1fr / 2fr 1fr', reading, formula, [sums])
 
 
-def plot(term: str, outlines: Outlines, responses: Responses, clouds: Clouds) -> Plot:
-    (hypothesis, error), means, colours = outlines[term], clouds.ellipses.means, clouds.colours
+def plot(term: str, outlines: Outlines, responses: Responses, grouped: GroupedPoints) -> Plot:
+    (hypothesis, error), means, colours = outlines[term], grouped.ellipses.means, grouped.colours
     others = [outline for name, (outline, _) in outlines.items() if name != term]
     x, y = (responses.axis(k, hypothesis[:, k], error[:, k], means[:, k]) for k in (0, 1))
     of_others = joined([(outline[:, 0], outline[:, 1]) for outline in others])
@@ -71,7 +72,7 @@ def plot(term: str, outlines: Outlines, responses: Responses, clouds: Clouds) ->
     ]
     for role, label, mean in zip(colours.roles, colours.labels, means, strict=True):
         marks.append(points_at(role, mean, 13, label=label))
-    return Plot("ellipses", f"For {shortened(term, 30)}", x, y, marks)
+    return Plot("ellipses", f"Hypothesis and error ellipses for {shortened(term, 30)}", x, y, marks)
 
 
 def _others_label(outlines: list[Floats], x: Axis, y: Axis) -> str:
@@ -80,7 +81,7 @@ def _others_label(outlines: list[Floats], x: Axis, y: Axis) -> str:
         return ""
     points = np.vstack(outlines)
     is_inside = ((points > [x.low, y.low]) & (points < [x.high, y.high])).all()
-    return "Other terms" if is_inside else "Other terms (reaching off the plot)"
+    return "Other terms" if is_inside else "Other terms (partly outside the plot)"
 
 
 def reading(
@@ -88,22 +89,28 @@ def reading(
 ) -> str:
     root, critical = effect.tests["roy"].statistic, effect.critical_root
     if scaling == "effect":
-        size = "H is the variation that the term explains, on the same scale as the error, E."
+        size = (
+            "H shows the variation that the term explains, on the same scale as the error "
+            "variation, E."
+        )
     elif root > critical:
-        where = "" if len(manova.names) == 2 else " (not always in the plane shown)"
-        size = f"H reaches outside E{where}. Chance alone does that one time in twenty."
+        where = "" if len(manova.names) == 2 else " (though perhaps not for these two responses)"
+        size = f"H extends outside E{where}, so the effect is significant at the {LEVEL:.0%} level."
     else:
-        size = "H stays inside E in every direction, as chance would have it."
+        size = (
+            "H lies inside E in every direction, so the effect is not significant at the "
+            f"{LEVEL:.0%} level."
+        )
     means = "and so are the means" if adjusted else "but the means are not"
     return paragraph(
-        f"{size} The largest root is {format_significant(root)}, against a critical "
+        f"{size} Roy’s largest root is {format_significant(root)}, and its critical value is "
         f"{format_significant(critical)}.",
         f"H is adjusted for the other terms, {means}." if is_factorial else "",
     )
 
 
 def _table(manova: Manova, effect: Effect, pair: Pair) -> ResultTable:
-    entries = [(shortened(manova.names[j], 18), (j, j)) for j in pair] + [("Their products", pair)]
+    entries = [(shortened(manova.names[j], 18), (j, j)) for j in pair] + [("Cross-product", pair)]
     rows = [
         [Cell(name), *(Cell(format_significant(m[at])) for m in (effect.hypothesis, manova.error))]
         for name, at in entries
@@ -111,7 +118,7 @@ def _table(manova: Manova, effect: Effect, pair: Pair) -> ResultTable:
     correlations = map(format_decimal, manova.correlations(effect.name, pair))
     rows.append([Cell("Correlation"), *map(Cell, correlations)])
     dfs = [Cell("df"), Cell(str(effect.df)), Cell(f"{manova.error_df:,}")]
-    title = "Sums of squares and products"
+    title = "Sums of squares and cross-products"
     caption = f"{title} for {effect.name} (H) and for the error (E)"
     return ResultTable("table", title, ["", "H", "E"], rows, [dfs], caption=caption)
 
@@ -133,8 +140,8 @@ def methods(methods: str, manova: Manova, effect: Effect, pair: Pair, scaling: s
     )
     return paragraph(
         methods,
-        f"The hypothesis matrix H of {named([effect.name])} and the error matrix E were divided by "
-        f"the error’s degrees of freedom, and drawn as {SHARE:.0%} ellipses on "
+        f"The hypothesis matrix H of {named([effect.name])} and the error matrix E were divided "
+        f"by the error degrees of freedom, and drawn as {SHARE:.0%} ellipses on "
         f"{named([manova.names[j] for j in pair])}.",
         evidence if scaling == "evidence" else "",
     )
@@ -148,5 +155,5 @@ def exports(exports: list[ExportedTable], manova: Manova) -> list[ExportedTable]
         ("Response", [*manova.names] * len(matrices)),
         *zip(manova.names, np.vstack([*matrices.values()]).T, strict=True),
     ]
-    title = "Sums of squares and products of every term"
+    title = "Sums of squares and cross-products of every term"
     return [*exports, ExportedTable("sums_of_squares", title, columns)]

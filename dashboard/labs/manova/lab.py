@@ -54,34 +54,42 @@ class ManovaLab(Lab):
     }
 
     columns = ColumnNames(
-        "Responses", "Rows with a blank in any, or in a group, are dropped.", first=first_responses
+        "Responses",
+        "The dependent variables, whose means are compared. An observation with a missing "
+        "response or group is left out.",
+        first=first_responses,
     )
     groups = GroupNames(
-        "Groups", f"Columns with 2 to {MOST_GROUPS} values. They are crossed.", first=first_groups
+        "Groups",
+        f"The grouping variables (factors), each with 2 to {MOST_GROUPS} levels. Choose several "
+        "for a factorial design.",
+        first=first_groups,
     )
     term = Pick(
         "Term",
-        "The grouping column, or the interaction, that is shown.",
+        "The main effect or interaction to show.",
         menu=lambda manova: list(manova.effects),
         refits=True,
         when=is_factorial,
     )
-    across, up = _response("Across", "x", "up"), _response("Up", "y", "across")
+    across, up = _response("Horizontal axis", "x", "up"), _response("Vertical axis", "y", "across")
     type = Choice(
         "Sums of squares",
-        "Type II tests a term after those that do not contain it, and Type III after all others.",
+        "Type II adjusts each term for the terms that do not contain it. Type III adjusts it for "
+        "all other terms, as SPSS does.",
         {2: "Type II", 3: "Type III"},
         when=lambda is_factorial, interactions: is_factorial and interactions,
     )
     interactions = Flag(
         "Interactions",
-        "Cross the grouping columns in the model.",
+        "Includes the interactions of the grouping variables in the model.",
         default=True,
         when=is_factorial,
     )
     adjusted = Flag(
         "Adjust for the other terms",
-        "Draw what the test compares. If off, the observations are drawn as they were recorded.",
+        "If on, the plots remove the effects of the other terms, as the test does. If off, they "
+        "show the observations as recorded.",
         default=True,
         refits=True,
         when=is_factorial,

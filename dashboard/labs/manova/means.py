@@ -7,6 +7,7 @@ import numpy as np
 
 from ....engine import Manova
 from ....engine.arrays import Floats
+from ....engine.errors import counted
 from ....engine.relations.manova import CONFIDENCE
 from ....engine.results import Effect
 from ...core.formatting import format_decimal, format_significant, p_is
@@ -21,10 +22,13 @@ from ...shared.multivariate.colouring import Colouring
 from ...shared.multivariate.tables import name_cell
 
 TITLE = "Means"
-LEAD = "Compare the groups’ means on each response, in units of the error’s standard deviation."
+LEAD = (
+    "Compare the group means on each response. The plot uses the pooled within-group standard "
+    "deviation (SD) as its unit."
+)
 _FORMULA = (
     r"d_{gj} = (\bar y_{gj} - \bar y_j) \,/ \sqrt{E_{jj} / \mathit{df}_E} \quad \pm\, "
-    r"t_{0.975} / \sqrt{n_g}"
+    rf"t_{{{(1 + CONFIDENCE) / 2:g}}} / \sqrt{{n_g}}"
 )
 _ADJUSTED_FORMULA = (
     r"d_{gj} = (\hat \mu_{gj} - \bar y_j) \,/ \sqrt{E_{jj} / \mathit{df}_E}, \qquad "
@@ -73,12 +77,16 @@ def reading(
     manova: Manova, effect: Effect, summary: Results, profiles: Floats, adjustment_reading: str
 ) -> str:
     least, most, gaps = summary["counts"].min(), summary["counts"].max(), np.ptp(profiles, axis=0)
-    sizes = f"{most:,} rows each" if least == most else f"{least:,} to {most:,} rows"
+    sizes = (
+        f"{counted(int(most), 'observation')} each"
+        if least == most
+        else f"{least:,} to {most:,} observations"
+    )
     j = int(gaps.round(8).argmax())
     return paragraph(
-        f"The {len(profiles)} groups have {sizes}. Their means lie farthest apart on "
-        f"{shortened(manova.names[j])}, by {format_decimal(gaps[j])} error sds (its ANOVA: "
-        f"{p_is(effect.anovas.p_values[j])}).",
+        f"The group means differ most on {shortened(manova.names[j])}, by "
+        f"{format_decimal(gaps[j])} within-group SDs (univariate ANOVA: "
+        f"{p_is(effect.anovas.p_values[j])}). The {len(profiles)} groups have {sizes}.",
         adjustment_reading,
     )
 
@@ -96,15 +104,16 @@ def profiles_plot(
             Segments(replace(role, dash=()), lows[g], at + step, highs[g], at + step),
             Points(role, profiles[g], at + step, size, label=colours.labels[g]),
         ]
-    x = Axis("Error sds from the overall mean", *limits(lows, highs))
-    title = f"{'Adjusted means' if is_adjusted else 'Means'}, with {CONFIDENCE:.0%} intervals"
+    x = Axis("Difference from the overall mean, in within-group SDs", *limits(lows, highs))
+    means = "Adjusted means" if is_adjusted else "Group means"
+    title = f"{means}, with {CONFIDENCE:.0%} confidence intervals"
     return Plot("profiles", title, x, names_axis(manova.names, 16), marks)
 
 
 def means_table(
     manova: Manova, term: str, is_adjusted: bool, summary: Results, colours: Colouring
 ) -> ResultTable:
-    title, spread, spreads = "Mean (sd)", "sd", summary["sds"]
+    title, spread, spreads = "Mean (SD)", "sd", summary["sds"]
     if is_adjusted:
         title, spread, spreads = "Adjusted mean (standard error)", "se", summary["standard_errors"]
     means, largest = summary["means"], np.fmax.reduce(spreads)
@@ -134,9 +143,10 @@ def results(results: Results, summary: Results) -> Results:
 
 
 def methods(methods: str, term: str, is_adjusted: bool) -> str:
-    spreads = "standard errors" if is_adjusted else "sds (divisor n − 1)"
+    spreads = "standard errors" if is_adjusted else "standard deviations (divisor n − 1)"
     return paragraph(
         methods,
-        f"The means of the groups of {named([term])} were given with their {spreads}, and drawn in "
-        f"residual sds from the overall mean, with {CONFIDENCE:.0%} intervals from Student’s t.",
+        f"The means of the groups of {named([term])} were reported with their {spreads}. They "
+        "were plotted as differences from the overall mean, in residual standard deviations, with "
+        f"{CONFIDENCE:.0%} confidence intervals from Student’s t.",
     )

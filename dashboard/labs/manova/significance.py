@@ -21,28 +21,28 @@ from ...shared.multivariate.plots import row_bars
 from ...shared.multivariate.tables import bold_if, name_cell
 
 TITLE = "Tests"
-LEAD = "Four ways to sum up the eigenvalues λ of hypothesis over error. With one df they agree."
+LEAD = (
+    "Four multivariate tests ask whether the group means differ. Univariate ANOVAs then test each "
+    "response separately."
+)
 _FORMULA = (
     r"V = \sum \dfrac{\lambda}{1 + \lambda}, \quad \Lambda = \prod \dfrac{1}{1 + \lambda}, \quad "
     r"T = \sum \lambda, \quad \Theta = \lambda_1 \quad \text{of } E^{-1} H"
 )
-_MANY_TERMS = '"tests anovas" fit-content(55%) "tests sizes" 1fr / 1.2fr 1fr'
-_MANY_RESPONSES = '"tests sizes" auto "anovas sizes" 1fr / 1.3fr 1fr'
-_LAYOUT = '"tests anovas" auto "sizes sizes" 1fr / 1.2fr 1fr'
-_MOST_NAMES, _FEW_RESPONSES = 14, 5
+_MANY_TERMS = '"tests anovas" fit-content(55%) "tests sizes" 1fr / 1.45fr 1fr'
+_ONE_TERM = '"tests sizes" auto "anovas sizes" 1fr / 1.5fr 1fr'
+_MOST_NAMES = 14
 
 
 def view(manova: Manova, effect: Effect, test_reading: str, tests_table: ResultTable) -> View:
     box_m = f"Box’s M is undefined. {manova.why_no_box_m}"
     if box := manova.box_m:
         found = f"M = {format_decimal(box.m, 1)}, {chi_square_is(box.test)}"
-        box_m = f"Box’s test of equal covariances: {found}."
-    roy = "Roy’s F is an upper bound, so its p is too small." if effect.df > 1 else ""
-    layout = _LAYOUT if len(manova.names) <= _FEW_RESPONSES else _MANY_RESPONSES
-    if len(manova.effects) > 1:
-        layout = _MANY_TERMS
+        box_m = f"Box’s test of equal covariance matrices gives {found}."
+    roy = "Roy’s F is an upper bound, so its p-value can be too small." if effect.df > 1 else ""
+    layout = _MANY_TERMS if len(manova.effects) > 1 else _ONE_TERM
     reading, shown = paragraph(test_reading, box_m, roy), [tests_table, _anovas(manova, effect)]
-    return View([_effect_sizes(manova, effect)], layout, reading, _FORMULA, shown)
+    return View([_effect_sizes(manova, effect)], layout, reading, _FORMULA, shown, main="tests")
 
 
 def tests_table(manova: Manova, term: str, type: int, interactions: bool) -> ResultTable:
@@ -61,13 +61,14 @@ def tests_table(manova: Manova, term: str, type: int, interactions: bool) -> Res
         for k, (criterion, test) in enumerate(effect.tests.items())
     ]
     header = ["Term", "Test", "Value", "F", "df 1", "df 2", "p", "Partial η²"]
-    title, caption, kind = "All responses together", "Multivariate tests", f"Type {'I' * type}"
+    title = caption = "Multivariate tests"
+    kind = f"Type {'I' * type}"
     if len(manova.effects) == 1:
         rest = [row[1:] for row in rows]
         return ResultTable("tests", title, header[1:], rest, caption=f"{caption} of {term}")
     if interactions:
         caption += f", with {kind} sums of squares"
-    title = f"{title}, {kind}: click a term"
+    title = f"{title}, {kind} (click a term to show it)"
     picks = [row[0].hint if row[0].text else "" for row in rows]
     return ResultTable("tests", title, header, rows, (), "term", picks, term, caption)
 
@@ -85,7 +86,7 @@ def _anovas(manova: Manova, effect: Effect) -> ResultTable:
         for j, name in enumerate(manova.names)
     ]
     header = ["Response", f"F({effect.df}, {manova.error_df:,})", "p", "Holm’s p", "Partial η²"]
-    title = f"One ANOVA a response, for {shortened(effect.name, 30)}"
+    title = f"Univariate ANOVAs for {shortened(effect.name, 30)}"
     return ResultTable("anovas", title, header, rows, caption=f"Univariate tests of {effect.name}")
 
 
@@ -93,8 +94,8 @@ def _effect_sizes(manova: Manova, effect: Effect) -> Plot:
     last, best = len(manova.names) + 1, effect.tests["roy"].partial_eta_squared
     marks = [
         row_bars(theme.GUIDE, 0, np.ones(last)),
-        row_bars(theme.ESTIMATE, 0, effect.anovas.partial_eta_squared, "Alone"),
-        Bars(theme.RIVAL, 0, last - 0.34, best, last + 0.34, label="Their best mix"),
+        row_bars(theme.ESTIMATE, 0, effect.anovas.partial_eta_squared, "One response"),
+        Bars(theme.RIVAL, 0, last - 0.34, best, last + 0.34, label="Best weighted sum"),
     ]
-    y = names_axis([*manova.names, "Best mix"], _MOST_NAMES)
+    y = names_axis([*manova.names, "Discriminant 1"], _MOST_NAMES)
     return Plot("sizes", "Effect sizes", Axis("Partial η²", 0, 1.04, fixed=True), y, marks)

@@ -33,10 +33,13 @@ CRITERIA = {
     "roy": "Roy’s largest root",
 }
 _TYPES = {
-    2: "Sums of squares were of Type II: each term was tested after all that do not contain it.",
+    2: (
+        "Type II sums of squares were used: each term was adjusted for all terms that did not "
+        "contain it."
+    ),
     3: (
-        "Sums of squares were of Type III, with sum-to-zero contrasts: each term was tested after "
-        "all the others."
+        "Type III sums of squares were used, with sum-to-zero contrasts: each term was adjusted "
+        "for all other terms."
     ),
 }
 
@@ -47,7 +50,7 @@ def manova(
     responses = table.observations(columns)
     if not table.groupings:
         raise Refusal(
-            f"This lab needs a column that puts the rows in 2 to {MOST_GROUPS} groups, and "
+            f"MANOVA needs a grouping column with 2 to {MOST_GROUPS} different values, and "
             f"{quoted(table.title)} has none. Choose other data, such as the penguins."
         )
     codes = {name: table.groups(name).codes for name in groups}
@@ -121,12 +124,12 @@ def design_methods(manova: Manova, groups: Sequence[str], type: int, interaction
     if len(groups) == 1:
         count = len(manova.effects[groups[0]].labels)
         return f"A one-way {compared} the {count} groups of {named(groups)}."
-    model = "main effects only. Each was tested after all the others."
+    model = "main effects only. Each was adjusted for all the others."
     if interactions:
         crossed = "their interaction" if len(groups) == 2 else "all their interactions"
         model = f"{crossed}. {_TYPES[type]}"
     untested = [
-        f"{named(notice.columns)} could not be told apart from the other terms, and had no test."
+        f"{named(notice.columns)} could not be tested, because of confounding with the other terms."
         for notice in manova.notices
         if notice.code == "confounded"
     ]
@@ -141,15 +144,18 @@ def methods(manova: Manova, table: Table, design_methods: str, is_factorial: boo
     )
     if not manova.box_m:
         box_m = f"Box’s M was undefined, since a {cell} had a singular covariance matrix."
-    roy = "With more than one root, Roy’s F is an upper bound, so its p is too small."
+    roy = (
+        "With more than one non-zero eigenvalue, Roy’s F is an upper bound, so its p-value is a "
+        "lower bound."
+    )
     return paragraph(
         design_methods,
         describe_dates(table, manova.names),
         "The tests were Pillai’s trace, Wilks’ Λ (with Rao’s F), the Hotelling-Lawley trace and "
         "Roy’s largest root, each with the F approximation of R’s summary.manova.",
         roy if any(effect.df > 1 for effect in manova.effects.values()) else "",
-        "Each response was also tested by itself in the same model, with p adjusted over the "
-        "responses by Holm’s method. Partial η² was F df₁ / (F df₁ + df₂).",
+        "Each response was also tested in a univariate ANOVA with the same model, and these "
+        "p-values were adjusted by Holm’s method. Partial η² was F df₁ / (F df₁ + df₂).",
         box_m,
     )
 
@@ -165,7 +171,7 @@ def exports(manova: Manova, table: Table, term: str, is_adjusted: bool) -> list[
         for j, name in enumerate(manova.names):
             columns.append((f"{centre} {name}", in_units(table.column(name), centres[:, j])))
             columns.append((f"{spread} {name}", spreads[:, j]))
-    by_group = ExportedTable("group_means", f"Means and sds by {term}", columns)
+    by_group = ExportedTable("group_means", f"Means and standard deviations by {term}", columns)
     return [_multivariate_tests(manova), _univariate_tests(manova), by_group]
 
 

@@ -19,10 +19,21 @@ from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Line, Plot, Points, Rules
 
-TITLE = "Lost digits"
-LEAD = "Three formulas that are equal on paper. Move the data away from zero, as a timestamp does."
+TITLE = "Numerical accuracy"
+LEAD = (
+    "Three formulas for the variance are equal in algebra, but a computer’s rounding affects them "
+    "differently."
+)
 SETTINGS = {
-    "offset": Amount("Offset", "It is added to every value.", 1, 1e14, log=True, default=1e7)
+    "offset": Amount(
+        "Offset",
+        "A constant that is added to every value. In exact arithmetic, it would not change the "
+        "variance.",
+        1,
+        1e14,
+        log=True,
+        default=1e7,
+    )
 }
 _FORMULA = (
     r"\underbrace{\textstyle\sum x^2 - (\sum x)^2/n}_{\text{naive}} = \underbrace{\textstyle"
@@ -62,12 +73,13 @@ def view(
     marks = [*curves, Rules(theme.PROBE, offset), now]
     x = Axis("Offset added to every value (tap to set)", 0.6, 1.7e14, "log")
     y = Axis("Correct digits", -0.5, ALL_DIGITS + 0.7, fixed=True)
-    plot = Plot("digits", "What the offset costs", x, y, marks, tap="offset")
+    plot = Plot("digits", "Accuracy of three formulas for the variance", x, y, marks, tap="offset")
     reading = (
-        f"At an offset of {format_significant(offset)}, the naive formula keeps "
-        f"{format_decimal(accuracy.correct['naive'], 1)} of {ALL_DIGITS:g} digits. It subtracts "
-        "two nearly equal sums, and so loses digits once those sums are rounded. Smoothlab centres "
-        "the data twice instead."
+        f"With {format_significant(offset)} added to every value, the naive formula gets "
+        f"{format_decimal(accuracy.correct['naive'], 1)} of {ALL_DIGITS:g} digits right. It "
+        "subtracts two sums that become nearly equal when the data are far from zero, as "
+        "timestamps are. The other formulas avoid this by first subtracting one of the values "
+        "(shifted) or the mean (two-pass)."
     )
     return View([plot], '"digits" 1fr "table" auto / 1fr', reading, _FORMULA, [variances_table])
 
@@ -87,7 +99,10 @@ def variances_table(
         for name, digits in accuracy.correct.items()
     ]
     exact = [Cell("Exact"), Cell(format_significant(accuracy.exact, 15)), Cell("")]
-    header, where = ["Algorithm", "Result", "Correct digits"], f"in its first {len(values)} rows"
+    header, where = (
+        ["Formula", "Variance", "Correct digits"],
+        f"in the first {len(values)} observations",
+    )
     title = f"The variance of {shortened(focus)} {where}"
     caption = f"The variance of {focus} {where}, after an offset of {format_significant(offset)}"
     return ResultTable("table", title, header, rows, [exact], caption=caption)
@@ -104,13 +119,14 @@ def results(accuracy: NumericalAccuracy) -> Results:
 def methods(table: Table, focus: str, offset: float, rows: RowsUsed) -> str:
     those = "those" if rows.used <= _MOST_ROWS else f"the first {_MOST_ROWS} of those"
     return paragraph(
-        f"An offset of {format_significant(offset)} was added to {named([focus])} in {those} rows.",
+        f"An offset of {format_significant(offset)} was added to {named([focus])} in {those} "
+        "observations.",
         describe_dates(table, [focus]),
         "Its variance (divisor n − 1) was computed in double precision in three ways: from raw "
         "sums and sums of squares (naive), from those sums after the first value was subtracted "
-        "(shifted), and from deviations about the mean (two-pass). Correct digits were −log₁₀ of "
-        f"the relative error, from 0 to {ALL_DIGITS:g}, against the variance of the stored values "
-        "in exact rational arithmetic.",
+        "(shifted), and from deviations about the mean (two-pass). The number of correct digits "
+        f"was −log₁₀ of the relative error, limited to between 0 and {ALL_DIGITS:g}. The "
+        "reference value was the variance of the stored values in exact rational arithmetic.",
     )
 
 

@@ -1,11 +1,11 @@
-"""The biplot, on which a box picks rows, and those rows column by column."""
+"""The biplot, on which a box selects observations, and the profiles of those observations."""
 
 import numpy as np
 
 from ....datasets import Table
 from ....engine import PrincipalComponents
 from ....engine.arrays import Floats, Indices, Mask, evenly_picked
-from ....engine.errors import counted, listed
+from ....engine.errors import listed
 from ....engine.results import RowsUsed
 from ...core.brush import Box, Brush, box_mark, brushing, inside
 from ...core.formatting import format_decimal
@@ -23,21 +23,27 @@ from ...shared.multivariate.record import describe_box
 from .plane import ShownComponents
 from .scatter import Scatter
 
-TITLE = "Scores"
+TITLE = "Biplot"
 LEAD = (
-    "Each row as a point, each column as an arrow. Drag a box to follow some rows into the table."
+    "A biplot shows each observation as a point at its component scores, and each variable as an "
+    "arrow."
 )
 SETTINGS = {
-    "arrows": Flag("Arrows for the columns", "Make the scores a biplot.", default=True),
+    "arrows": Flag(
+        "Variable arrows",
+        "Draws an arrow for each variable, which makes the plot of scores a biplot.",
+        default=True,
+    ),
     "labels": Flag(
-        "Name the rows",
-        "As many as fit, the picked ones first.",
+        "Point labels",
+        "Labels as many points as there is room for, starting with the selected ones.",
         default=None,
         follows=["data"],
         first=lambda table: bool(table.naming),
     ),
     "brush": Brush(
-        "The box of scores whose rows are picked.", ["data", "columns", "standardize", "rotation"]
+        "The box on the biplot that selects observations.",
+        ["data", "columns", "standardize", "rotation"],
     ),
 }
 _FORMULA = (
@@ -64,11 +70,11 @@ def _in_the_box(scores: list[Floats], box: Box) -> Mask:
 
 
 def mean_profile(pca: PrincipalComponents, picked: Mask) -> Floats:
-    """The mean of the picked rows, in standard deviations from the mean of all."""
+    """The mean of the selected observations, in standard deviations from the overall mean."""
     return pca.mean_profile(picked) if picked.any() else np.empty(0)
 
 
-def outermost(places: Floats) -> Indices:
+def by_distance(places: Floats) -> Indices:
     return np.argsort(-np.hypot(*places.T), kind="stable")
 
 
@@ -79,25 +85,25 @@ def view(biplot: Plot, profiles_plot: Plot, picked_table: ResultTable, reading: 
 def reading(pca: PrincipalComponents, picked: Mask, mean_profile: Floats) -> str:
     if not (count := int(picked.sum())):
         return (
-            "Drag a box around some rows, or tap one, to see what sets them apart. A row that lies "
-            "far along an arrow is high in that column, as far as this plane can tell."
+            "A point that lies far in the direction of an arrow tends to have a high value of that "
+            "variable. Drag a box around some points, or tap one, to see how they differ from the "
+            "rest."
         )
     parts = []
     for j in np.argsort(-np.abs(mean_profile))[:_MOST_NAMED]:
         sds, side = abs(mean_profile[j]), "above" if mean_profile[j] > 0 else "below"
-        parts.append(f"{format_decimal(sds, 1)} sd {side} in {shortened(pca.names[j])}")
-    lie = "lies" if count == 1 else "lie, on average,"
-    return (
-        f"Against the mean, the {counted(count, 'picked row')} {lie} {listed(parts)}. Tap a gap to "
-        "let go."
-    )
+        parts.append(f"{format_decimal(sds, 1)} SD {side} the mean in {shortened(pca.names[j])}")
+    subject = "The selected observation is"
+    if count > 1:
+        subject = f"On average, the {count:,} selected observations are"
+    return f"{subject} {listed(parts)}. Tap an empty part of the biplot to clear the selection."
 
 
 def picked_table(
-    table: Table, shown: ShownComponents, scatter: Scatter, picked: Mask, outermost: Indices
+    table: Table, shown: ShownComponents, scatter: Scatter, picked: Mask, by_distance: Indices
 ) -> ResultTable:
     scores = dict(zip(map(shown.name, scatter.plane), scatter.places.T, strict=True))
-    return rows_table(table, shown.pca.rows, picked, outermost, scores, shown.pca.names)
+    return rows_table(table, shown.pca.rows, picked, by_distance, scores, shown.pca.names)
 
 
 def reach(scatter: Scatter) -> float:
@@ -119,11 +125,11 @@ def column_arrows(
     return named_arrows(theme.ARROW, tips, shown.pca.names, reach / CIRCLE_VIEW)
 
 
-def labelled(scatter: Scatter, outermost: Indices, picked: Mask, labels: bool) -> Indices | None:
-    """The rows whose names are tried: the picked ones, and then the outermost."""
+def labelled(scatter: Scatter, by_distance: Indices, picked: Mask, labels: bool) -> Indices | None:
+    """The observations to label if there is room: the selected ones, then the most extreme."""
     if not labels:
         return None
-    drawn = outermost[np.isin(outermost, scatter.drawn)]
+    drawn = by_distance[np.isin(by_distance, scatter.drawn)]
     return drawn[np.argsort(~picked[drawn], kind="stable")][:_MOST_LABELS]
 
 
@@ -135,7 +141,7 @@ def annotations(
     column_arrows: Arrows | None,
     labelled: Indices | None,
 ) -> list[Mark]:
-    """The arrows of the columns, and those names of rows that keep clear of them."""
+    """The arrows of the variables, and those point labels that keep clear of them."""
     marks: list[Mark] = list(column_arrows or ())
     if labelled is not None:
         names, taken = row_names(table, rows, labelled), column_arrows[1] if column_arrows else None
@@ -153,7 +159,7 @@ def biplot(
 ) -> Plot:
     places = scatter.places[scatter.drawn]
     x, y = (Axis(label, -reach, reach, fixed=True) for label in scatter.labels)
-    rings = rings_around(places, picked[scatter.drawn], "Picked")
+    rings = rings_around(places, picked[scatter.drawn], "Selected")
     marks = [*cross(), box_mark(box, scatter.plane), *points, rings, *annotations]
     title = "Biplot" if any(isinstance(mark, Segments) for mark in annotations) else "Scores"
     edits = brushing(scatter.plane, places, x, y)
@@ -167,13 +173,13 @@ def _profile_lines(pca: PrincipalComponents, rows: Indices) -> tuple[Floats, Flo
 
 
 def backdrop(pca: PrincipalComponents, scatter: Scatter) -> Line:
-    return Line(theme.BACKDROP, *_profile_lines(pca, scatter.drawn), label="Rows")
+    return Line(theme.BACKDROP, *_profile_lines(pca, scatter.drawn), label="Observations")
 
 
 def profiles_plot(
     pca: PrincipalComponents, backdrop: Line, picked: Mask, mean_profile: Floats
 ) -> Plot:
-    of_each, of_mean = ("Picked", "Their mean") if picked.any() else ("", "")
+    of_each, of_mean = ("Selected", "Mean of selected") if picked.any() else ("", "")
     marks = [
         backdrop,
         Levels(theme.GUIDE, 0),
@@ -181,8 +187,8 @@ def profiles_plot(
         Line(theme.LOCAL_FIT, np.arange(1, len(mean_profile) + 1), mean_profile, label=of_mean),
     ]
     x = names_across(pca.names, 26, 60)
-    y = Axis("Sds from the mean", *limits(-3, 3, 1.2 * mean_profile))
-    return Plot("profiles", "The same rows, column by column", x, y, marks)
+    y = Axis("z-score", *limits(-3, 3, 1.2 * mean_profile))
+    return Plot("profiles", "Profiles: one line for each observation", x, y, marks)
 
 
 def results(results: Results, row_numbers: Indices, picked: Mask, mean_profile: Floats) -> Results:
@@ -193,10 +199,13 @@ def results(results: Results, row_numbers: Indices, picked: Mask, mean_profile: 
 def methods(
     methods: str, shown: ShownComponents, arrows: bool, box: Box | None, picked: Mask
 ) -> str:
-    tips = "the unit directions"
+    tips = "the eigenvectors"
     if shown.rotated:
-        tips = "the weights that rebuild the columns from them"
-    drawing = f"The biplot showed the scores as points, and {tips} as arrows, all stretched alike."
+        tips = "the weights that reconstruct the variables from the scores"
+    drawing = (
+        f"The biplot showed the scores as points and {tips} as arrows, with one scale factor for "
+        "all arrows."
+    )
     return paragraph(
         methods,
         drawing if arrows else "",

@@ -18,12 +18,12 @@ from ...shared.multivariate.record import describe_parallel_analysis, parallel_t
 from ...shared.multivariate.scree import MOST_SHOWN, scree_plot
 from ...shared.multivariate.tables import bold_if
 
-TITLE = "How many"
-LEAD = "Four rules: keep enough variance, beat an average column, beat chance, or predict best."
+TITLE = "Number of components"
+LEAD = "Compare four common rules for deciding how many components to keep."
 SETTINGS = {
     "threshold": Amount(
-        "Share to keep, %",
-        "The share of the variance that one rule asks for.",
+        "Variance target, %",
+        "The first rule keeps the fewest components that explain this percentage of the variance.",
         50,
         99,
         default=80.0,
@@ -31,7 +31,7 @@ SETTINGS = {
 }
 _FORMULA = (
     r"\mathrm{error}_k = \sum_{i,\,j} \big(z_{ij} - v_j^\top V_{-j}^{+}\, z_{i,-j}\big)^2, \quad "
-    r"V \text{ fitted without row } i"
+    r"V \text{ fitted without observation } i"
 )
 _LAYOUT = '"scree share" 1fr "cells table" 1fr / 1fr 1fr'
 
@@ -70,12 +70,14 @@ def view(
 ) -> View:
     fewest, most = min(counts.values()), max(counts.values())
     rules = (
-        f"All four rules keep {most}" if fewest == most else f"The rules keep {fewest} to {most}"
+        f"All four rules suggest {counted(most, 'component')}"
+        if fewest == most
+        else f"The four rules suggest between {fewest} and {most} components"
     )
     reading = (
-        f"{rules}. You keep {counted(kept.count, 'component')}, with "
-        f"{format_percent(kept.share)} of the variance. The error for whole rows cannot choose a "
-        "number: each value helps to predict itself, so that error always falls."
+        f"{rules}. You have kept {kept.count}, explaining {format_percent(kept.share)} of the "
+        "variance. Cross-validation predicts each value from the observation’s other values. If "
+        "the value itself is used too, the error always falls, and so cannot choose a number."
     )
     probe = Rules(theme.PROBE, kept.count + 0.5)
     plots = [scree, _share_plot(pca, threshold, counts["share"], probe), _error_plot(errors, probe)]
@@ -95,27 +97,33 @@ def scree(
 def _share_plot(pca: PrincipalComponents, threshold: float, needed: int, probe: Rules) -> Plot:
     at, shares = np.arange(1, pca.count + 1), pca.cumulative_shares
     marks = [
-        Levels(theme.AUTOMATIC[1], threshold / 100, label="Share to keep"),
+        Levels(theme.AUTOMATIC[1], threshold / 100, label="Target"),
         Line(theme.ESTIMATE, at, shares),
         Points(theme.ESTIMATE, at, shares, size=8 if pca.count <= MOST_SHOWN else 3),
         Points(theme.AUTOMATIC[0], needed, shares[needed - 1], size=13),
         probe,
     ]
-    x, y = count_axis("Components", pca.count), Axis("Share of variance", 0, 1.06, "percent")
-    return Plot("share", "Cumulative share", x, y, marks, tap="components")
+    x, y = (
+        count_axis("Number of components", pca.count),
+        Axis("Variance explained", 0, 1.06, "percent"),
+    )
+    return Plot("share", "Cumulative variance explained", x, y, marks, tap="components")
 
 
 def _error_plot(errors: ReconstructionErrors, probe: Rules) -> Plot:
     at, best = np.arange(len(errors.held_out)), errors.best
     marks = [
-        Line(theme.ASYMPTOTIC, at, errors.own_row, label="Whole rows"),
-        Line(theme.CRITERION, at, errors.held_out, label="Cells"),
+        Line(theme.ASYMPTOTIC, at, errors.own_row, label="Value included"),
+        Line(theme.CRITERION, at, errors.held_out, label="Value left out"),
         Points(theme.CRITERION, at, errors.held_out, size=6),
-        Points(theme.AUTOMATIC[0], best, errors.held_out[best], size=13, label="Least"),
+        Points(theme.AUTOMATIC[0], best, errors.held_out[best], size=13, label="Minimum"),
         probe,
     ]
-    x, y = count_axis("Components", len(at) - 1, start=0), Axis("Relative error", 0, 1.5, "percent")
-    return Plot("cells", "Held-out error", x, y, marks, tap="components")
+    x, y = (
+        count_axis("Number of components", len(at) - 1, start=0),
+        Axis("Relative error", 0, 1.5, "percent"),
+    )
+    return Plot("cells", "Cross-validation error", x, y, marks, tap="components")
 
 
 def _table(
@@ -123,17 +131,20 @@ def _table(
 ) -> ResultTable:
     rules = {
         "share": f"{threshold:g}% of the variance",
-        "kaiser": "Kaiser: above the mean",
-        "parallel": "Parallel: above chance",
-        "held_out": "Least held-out error",
+        "kaiser": "Kaiser’s rule",
+        "parallel": "Parallel analysis",
+        "held_out": "Cross-validation",
     }
     shares = np.append(0, pca.cumulative_shares)
     rows = [
         [Cell(rules[rule]), bold_if(k == chosen, str(k)), Cell(format_percent(shares[k]))]
         for rule, k in counts.items()
     ]
-    header, picks = ["Rule", "Components", "Variance"], [str(k or "") for k in counts.values()]
-    title, caption = "What each rule keeps: click one", "The components that each rule keeps"
+    header, picks = ["Rule", "Components", "Explained"], [str(k or "") for k in counts.values()]
+    title, caption = (
+        "Suggested numbers (click a rule to use it)",
+        "The number of components that each rule suggests",
+    )
     return ResultTable("table", title, header, rows, (), "components", picks, caption=caption)
 
 
@@ -164,16 +175,17 @@ def methods(
     errors: ReconstructionErrors,
 ) -> str:
     kept = {rule: count or "none" for rule, count in counts.items()}
-    average = "1" if standardize else "the columns’ mean variance"
+    average = "1" if standardize else "the mean variance of the variables"
     return paragraph(
         methods,
-        f"Four rules for their number were compared. Reaching {threshold:g}% of the variance took "
-        f"{kept['share']}. Kaiser’s rule, of eigenvalues above {average}, kept {kept['kaiser']}. "
-        f"{describe_parallel_analysis(parallel)} kept {kept['parallel']}.",
-        "" if standardize else "Those columns were given the observed sds.",
-        f"Cross-validation in {errors.folds} folds, which predicted each cell of a held-out row "
-        f"from the row’s other cells (the eigenvector method), kept {kept['held_out']}; rows were "
-        "dealt to the folds in the order of their first score.",
+        f"Four rules for the number of components were compared. Explaining {threshold:g}% of the "
+        f"variance required {kept['share']}. Kaiser’s rule (eigenvalues above {average}) retained "
+        f"{kept['kaiser']}. {describe_parallel_analysis(parallel)} retained {kept['parallel']}.",
+        "" if standardize else "The simulated variables had the observed standard deviations.",
+        f"Cross-validation with {errors.folds} folds, which predicted each value of a held-out "
+        "observation from its other values (the eigenvector method), retained "
+        f"{kept['held_out']}. Observations were assigned to the folds in turn, in the order of "
+        "their scores on the first component.",
     )
 
 
@@ -185,5 +197,5 @@ def exports(
         ("Cells", errors.held_out),
         ("Whole rows", errors.own_row),
     ]
-    title = "Held-out squared error, against that with no components"
+    title = "Cross-validated squared error, relative to the error with no components"
     return [*exports, parallel_table(parallel), ExportedTable("held_out_errors", title, columns)]

@@ -21,15 +21,13 @@ from ...shared.multivariate.record import numbered
 from .plots import bulk_axes
 from .stages import EXAMPLE
 
-TITLE = "Where it fails"
-LEAD = (
-    "PCA finds flat structure only. A kernel measures nearness in another way, and can unbend it."
-)
+TITLE = "Kernel PCA"
+LEAD = "Ordinary PCA finds only linear patterns. Kernel PCA can also find curved ones."
 SETTINGS = {
     "shape": Choice(
-        "Rows",
-        "A simulated shape, or the columns of the table.",
-        {"rings": "Rings", "roll": "Swiss roll", "table": "The table"},
+        "Example",
+        "Choose a simulated curved shape, or the variables of the current table.",
+        {"rings": "Rings", "roll": "Swiss roll", "table": "Current table"},
         default=None,
         follows=["data"],
         refits=True,
@@ -37,7 +35,8 @@ SETTINGS = {
     ),
     "kernel": Choice(
         "Kernel",
-        "By straight distances, or by distances along the graph of nearest rows.",
+        "The Gaussian kernel uses straight-line distances. The geodesic kernel uses the shortest "
+        "path through neighbouring points, as Isomap does.",
         {"gaussian": "Gaussian", "geodesic": "Geodesic"},
         default=None,
         follows=["shape"],
@@ -46,14 +45,20 @@ SETTINGS = {
     ),
     "width": Amount(
         "Kernel width",
-        "The Gaussian's sd, as a multiple of the median distance between rows.",
+        "The standard deviation of the Gaussian kernel, as a multiple of the median distance "
+        "between observations.",
         0.05,
         5,
         log=True,
         default=0.35,
     ),
     "neighbors": Count(
-        "Neighbours", "How many each row is linked to.", 2, 100, log=True, default=8
+        "Neighbours",
+        "The number of nearest neighbours to which each observation is linked.",
+        2,
+        100,
+        log=True,
+        default=8,
     ),
 }
 _FORMULAS = {
@@ -67,7 +72,7 @@ _CENTRED = (
 
 
 def sample(pca: PrincipalComponents) -> KernelSample:
-    """A kernel has an entry for every two rows, so it takes only some of a long table."""
+    """The observations for the kernel matrix. It has n² entries, so a long table is sampled."""
     return engine.KernelSample(pca)
 
 
@@ -102,26 +107,32 @@ def plots(
         return Plot(name, title, *bulk_axes(labels, scores), marks)
 
     return [
-        plot("linear", "PCA", "PC", pca.scores[sample.rows, :2], pca.shares),
+        plot("linear", "Ordinary PCA", "PC", pca.scores[sample.rows, :2], pca.shares),
         plot("kernel", "Kernel PCA", "KPC", embedding.scores, embedding.shares),
     ]
 
 
 def view(plots: list[Plot], kernel: str) -> View:
     reading = (
-        "If the rows lie near a flat plane, the kernel only bends the same picture. A wide "
-        "Gaussian, or many neighbours, gives plain PCA back."
+        "Each plot shows the scores on the first two components of one method. If kernel PCA only "
+        "bends the picture of ordinary PCA, it has found no further structure. With a wide "
+        "Gaussian kernel, or many neighbours, the two methods become alike."
     )
-    return View(plots, '"linear kernel" 1fr / 1fr 1fr', reading, _FORMULAS[kernel] + _CENTRED)
+    return View(
+        plots, '"linear kernel" 1fr / 1fr 1fr', reading, _FORMULAS[kernel] + _CENTRED, main="kernel"
+    )
 
 
 def notices(notices: list[Notice], pca: PrincipalComponents, sample: KernelSample) -> list[Notice]:
     found = list(notices)
     if pca.rows.used > MOST_ROWS:
-        message = f"Kernel PCA works on {MOST_ROWS} of the rows, spread evenly along PC1."
+        message = f"Kernel PCA uses {MOST_ROWS} of the observations, spread evenly along PC1."
         found.append(Notice("sampled", message))
     if far := sum(len(engine.extent_of(each).outliers) for each in pca.scores[sample.rows, :2].T):
-        message = f"Off the PCA plot: {counted(far, 'far score')}. Both methods use those rows."
+        message = (
+            f"The plot of ordinary PCA does not show {counted(far, 'outlying score')}. Both "
+            "methods still use those observations."
+        )
         found.append(Notice("far_values", message))
     return found
 
@@ -141,22 +152,23 @@ def kernel_methods(rows: RowsUsed, kernel: str, width: float, neighbors: int) ->
     if kernel == "gaussian":
         how = (
             f"a Gaussian kernel, exp(−d² / 2w²), with w at {width:g} times the median distance "
-            "between distinct rows"
+            "between distinct observations"
         )
     else:
         how = (
-            "the kernel −d² / 2, as in Isomap, where d was the shortest path through links from "
-            f"each row to its {min(neighbors, rows.used - 1)} nearest, and those of the minimum "
-            "spanning tree"
+            "the kernel −d² / 2, as in Isomap, where d was the length of the shortest path in a "
+            f"graph that linked each observation to its {min(neighbors, rows.used - 1)} nearest "
+            "neighbours and included the minimum spanning tree"
         )
     some = (
-        f"It took {MOST_ROWS} of the rows, evenly spaced in the order of their first linear score."
+        f"It used {MOST_ROWS} of the observations, evenly spaced in the order of their scores on "
+        "the first principal component."
     )
     return paragraph(
-        f"Kernel PCA of the same columns used {how}.",
+        f"Kernel PCA of the same variables used {how}.",
         some if rows.used > MOST_ROWS else "",
         "The kernel matrix was doubly centred, and the scores were its first two eigenvectors, "
-        "each times the root of its eigenvalue.",
+        "each multiplied by the square root of its eigenvalue.",
     )
 
 
@@ -173,7 +185,7 @@ def exports(
 ) -> list[ExportedTable]:
     every, taken = [*row_labels, *row_values.items()], np.sort(sample.rows)
     columns = [(heading, np.asarray(values)[taken]) for heading, values in every]
-    title = "The rows in the kernel, with both kinds of scores"
+    title = "Scores from ordinary PCA and from kernel PCA"
     return [ExportedTable("kernel_scores", title, columns)]
 
 

@@ -41,13 +41,13 @@ class PcaLab(Lab):
     }
 
     columns = ColumnNames(
-        "Columns",
-        "The columns to analyse. Rows with a blank in any are dropped.",
+        "Variables",
+        "The variables to analyse. An observation with a missing value in any of them is left out.",
         first=lambda table: tuple(table.first_variables()[:MOST_CHOSEN]),
     )
     focus = Pick(
-        "Column",
-        "The column that is looked at closely.",
+        "Variable shown",
+        "The variable that this view shows in detail.",
         menu=lambda columns: columns or (),
         follows=["data"],
         refits=True,
@@ -55,8 +55,9 @@ class PcaLab(Lab):
     )
     colour = colour_setting()
     standardize = Flag(
-        "Standardise the columns",
-        "Analyse correlations; if off, covariances, which follow the units.",
+        "Standardise the variables",
+        "If on, PCA uses the correlation matrix. If off, it uses the covariance matrix, so the "
+        "result depends on the units.",
         default=True,
         refits=True,
         precedence=LAST,

@@ -17,8 +17,8 @@ from .plane import Plane, ShownComponents
 
 TITLE = "Loadings"
 LEAD = (
-    "A long arrow is a column that this plane shows well. A rotation gives each its own few "
-    "columns."
+    "Loadings show which variables each component represents. A rotation can make them easier to "
+    "interpret."
 )
 _FORMULA = (
     r"\mathrm{cor}(z_j, \mathrm{PC}_k) = v_{jk} \sqrt{\lambda_k} \,/\, s_j, \qquad "
@@ -33,7 +33,7 @@ def view(shown: ShownComponents, plane: Plane, reading: str, loadings_heatmap: P
     tips = shown.loadings[:, np.subtract(plane, 1)]
     marks = [*unit_circle(), *named_arrows(theme.POSITIVE, tips, shown.pca.names)]
     x, y = (circle_axis(shown.label(k)) for k in plane)
-    plots = [Plot("arrows", "The columns as arrows", x, y, marks, square=True), loadings_heatmap]
+    plots = [Plot("arrows", "Loading plot", x, y, marks, square=True), loadings_heatmap]
     if shown.rotated is None or shown.rotated.oblique is None:
         return View(plots, _LAYOUT, reading, _FORMULA)
     phi = correlations_table(shown.rotated, "RC", "Correlations of the rotated components")
@@ -44,13 +44,16 @@ def reading(shown: ShownComponents, plane: Plane, kept: RetainedComponents) -> s
     pca, text = shown.pca, ""
     for k in plane:
         largest = list_largest(pca.names, shown.loadings[:, k - 1], _MOST_NAMED)
-        text += f"{shown.name(k)} loads most on {largest}. "
+        text += f"{shown.name(k)} is mainly related to {largest}. "
     if shown.rotated:
-        return f"{text}Rotation shares out the same {format_percent(kept.share)} anew."
+        return (
+            f"{text}Rotation does not change the total: the kept components still explain "
+            f"{format_percent(kept.share)} of the variance."
+        )
     return (
-        f"{text}This plane holds {format_percent(sum(map(pca.share_of, plane)))} of the variance, "
-        "and the cosines between arrows miss the correlations by up to "
-        f"{format_decimal(pca.cosine_gap(*plane))}."
+        f"{text}Together they explain {format_percent(sum(map(pca.share_of, plane)))} of the "
+        "variance. The cosine of the angle between two arrows approximates the variables’ "
+        f"correlation, here with errors of up to {format_decimal(pca.cosine_gap(*plane))}."
     )
 
 

@@ -8,7 +8,7 @@ from ....engine.results import RetainedComponents
 from ...core.formatting import format_decimal, format_percent
 from ...core.view import View
 from ...plots import theme
-from ...plots.arranging import point_look, points_at, rows_label
+from ...plots.arranging import point_look, points_at, rows_label, shortened
 from ...plots.marks import Axis, Bars, Labels, Plot, Points, Rules, limits
 from ...shared.multivariate.plots import count_axis, cross
 from .plane import SHOWN_TOGETHER
@@ -16,10 +16,13 @@ from .plots import shares_plot
 from .scatter import Scatter
 
 TITLE = "Overview"
-LEAD = "A few directions hold most of a table’s variance; see what each further one adds."
+LEAD = (
+    "PCA summarises many correlated variables by a few components that explain most of their "
+    "variance."
+)
 _FORMULA = (
     r"Z = U D V^\top, \quad \hat Z_k = Z V_k V_k^\top, \quad "
-    r"\text{share}_j = d_j^2 \,/ \textstyle\sum_l d_l^2"
+    r"\text{proportion}_j = d_j^2 \,/ \textstyle\sum_l d_l^2"
 )
 _LAYOUT = '"scree loadings kept" 1fr "scores loadings kept" 1fr / 8.6fr 8.8fr 3.8fr'
 _MOST_LISTED = 5
@@ -28,23 +31,28 @@ _MOST_LISTED = 5
 def view(
     pca: PrincipalComponents, kept: RetainedComponents, loadings_heatmap: Plot, scores_plot: Plot
 ) -> View:
-    shares = shares_plot("Variance kept", theme.ESTIMATE, kept.column_shares, pca.names)
+    shares = shares_plot("Explained", theme.ESTIMATE, kept.column_shares, pca.names)
     plots = [_scree(pca, kept.count), loadings_heatmap, shares, scores_plot]
     return View(plots, _LAYOUT, _reading(pca, kept), _FORMULA)
 
 
 def _reading(pca: PrincipalComponents, kept: RetainedComponents) -> str:
-    keep, share = "keeps" if kept.count == 1 else "keep", format_percent(kept.share)
-    reading = f"{kept.count} of the {pca.count} components {keep} {share} of the variance"
-    if 1 < kept.count <= _MOST_LISTED:
-        reading += f": {listed([format_percent(each) for each in pca.shares[: kept.count]])}"
     if kept.count == pca.count:
-        return f"{reading}. Nothing is lost."
+        return (
+            f"All {pca.count} components together explain all of the variance. Keep fewer to get a "
+            "summary of the data."
+        )
+    subject = f"The first {kept.count} of the {pca.count} components explain"
+    if kept.count == 1:
+        subject = f"The first of the {pca.count} components explains"
+    reading = f"{subject} {format_percent(kept.share)} of the variance"
+    if 1 < kept.count <= _MOST_LISTED:
+        reading += f" ({listed([format_percent(each) for each in pca.shares[: kept.count]])})"
     worst = int(np.argmin(kept.column_shares))
     return (
-        f"{reading}. {pca.names[worst]} is kept least well, at "
-        f"{format_percent(kept.column_shares[worst])}. The next component would add "
-        f"{format_percent(pca.shares[kept.count])}."
+        f"{reading}. The next would add {format_percent(pca.shares[kept.count])}. The variable "
+        f"that is explained least is {shortened(pca.names[worst], 40)}, at "
+        f"{format_percent(kept.column_shares[worst])}."
     )
 
 
@@ -53,14 +61,14 @@ def _scree(pca: PrincipalComponents, count: int) -> Plot:
     labelled = shares[: pca.count if pca.count <= SHOWN_TOGETHER else 0]
     texts = [format_decimal(100 * share, 1) for share in labelled]
     marks = [
-        Bars(theme.GUIDE, at[count:] - 0.4, 0, at[count:] + 0.4, shares[count:], label="Left out"),
+        Bars(theme.GUIDE, at[count:] - 0.4, 0, at[count:] + 0.4, shares[count:], label="Not kept"),
         Bars(theme.ESTIMATE, at[:count] - 0.4, 0, at[:count] + 0.4, shares[:count], label="Kept"),
         Rules(theme.PROBE, count + 0.5),
         Labels(theme.NOTE, at[: len(texts)], labelled + shares[0] / 50, texts, "bottom"),
     ]
-    x = count_axis("Component (tap to keep up to it)", pca.count)
-    y = Axis("Share of variance", 0, 1.15 * shares[0], "percent")
-    return Plot("scree", "Scree", x, y, marks, tap="components")
+    x = count_axis("Component (tap to set how many to keep)", pca.count)
+    y = Axis("Variance explained", 0, 1.15 * shares[0], "percent")
+    return Plot("scree", "Scree plot", x, y, marks, tap="components")
 
 
 def points(scatter: Scatter) -> Points:
@@ -72,7 +80,7 @@ def scores_plot(scatter: Scatter, points: Points, components: int) -> Plot:
     """To drop a component is to set its scores to zero, and the plot shows that too."""
     is_kept = np.less_equal(scatter.plane, components)
     flattened = np.empty(0) if is_kept.all() else scatter.places[scatter.drawn] * is_kept
-    label = "" if is_kept.all() else "As kept"
+    label = "" if is_kept.all() else "Using only the kept components"
     as_kept = points_at(theme.ESTIMATE, flattened, points.size, points.opacity, label)
     x, y = (Axis(scatter.labels[k], *limits(scatter.ends[k])) for k in (0, 1))
-    return Plot("scores", "Scores", x, y, [*cross(), points, as_kept])
+    return Plot("scores", "Component scores", x, y, [*cross(), points, as_kept])

@@ -74,7 +74,7 @@ def plane(pca: PrincipalComponents, across: int, up: int) -> Plane:
 
 
 def loadings_heatmap(shown: ShownComponents, kept: RetainedComponents) -> Plot:
-    """It shows one block of components: the block that holds the last kept one."""
+    """A heatmap of the loadings, for the block of components that includes the last kept one."""
     total, count, names = shown.pca.count, kept.count, shown.pca.names
     first = min((count - 1) // SHOWN_TOGETHER * SHOWN_TOGETHER, max(total - SHOWN_TOGETHER, 0))
     block = shown.loadings[:, first : first + SHOWN_TOGETHER]
@@ -90,9 +90,9 @@ def loadings_heatmap(shown: ShownComponents, kept: RetainedComponents) -> Plot:
     ]
     ticks = tuple((k, str(k)) for k in range(1, total + 1))
     x = Axis("Component", first + 0.5, column.max() + 0.5, ticks=ticks, fixed=True)
-    title = "Loadings, as correlations with the scores"
+    title = "Loadings (correlations of variables with components)"
     if shown.rotated and shown.rotated.oblique is not None:
-        title = "Loadings, as the pattern"
+        title = "Loadings (pattern matrix)"
     return Plot("loadings", title, x, names_axis(names, link="columns"), marks, tap="components")
 
 

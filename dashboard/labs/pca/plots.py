@@ -15,7 +15,7 @@ _LONGEST_SHORT_NAME = 10
 
 
 def bulk_axes(labels: Sequence[str], places: Floats) -> tuple[Axis, Axis]:
-    """Return axes around the bulk of some points, which leave out any far ones."""
+    """Return axes around the bulk of some points, which leave out any outliers."""
     x, y = (Axis(labels[k], *limits(engine.extent_of(places[:, k]).bulk)) for k in (0, 1))
     return x, y
 
@@ -27,5 +27,5 @@ def short_names_axis(names: Sequence[str]) -> Axis:
 
 def shares_plot(title: str, role: theme.Role, shares: Floats, names: Sequence[str]) -> Plot:
     marks = [row_bars(theme.GUIDE, 0, np.ones_like(shares)), row_bars(role, 0, shares)]
-    x = Axis("Share", 0, 1.2, ticks=((0, "0"), (1, "100%")), fixed=True)
+    x = Axis("Variance", 0, 1.2, ticks=((0, "0"), (1, "100%")), fixed=True)
     return Plot("kept", title, x, short_names_axis(names), marks)

@@ -1,4 +1,4 @@
-"""Two columns, projected on a direction that the user turns."""
+"""Two variables, projected onto a line that the user rotates."""
 
 from collections.abc import Sequence
 from math import atan2, degrees
@@ -18,7 +18,7 @@ from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.arranging import point_look, points_at, shortened
 from ...plots.marks import Axis, Bars, Edits, Levels, Line, Plot, Points, Rules, Segments, Texts
-from ...shared.multivariate.plots import angle_axis, within_half_a_turn
+from ...shared.multivariate.plots import angle_axis, wrap_angle
 from ...shared.multivariate.record import numbered
 
 
@@ -26,16 +26,17 @@ def free_column(table: Table, columns: Sequence[str], x: str | None, y: str | No
     return next((name for name in (*columns, *table.columns) if name not in (x, y)), None)
 
 
-TITLE = "The idea"
-LEAD = "Turn a line through the mean: the most variance along it is also the least distance to it."
+TITLE = "Projection"
+LEAD = (
+    "The first principal component is the line along which the projected points have the largest "
+    "variance."
+)
 SETTINGS = {
-    "x": ColumnName(
-        "x", "The column across, for turning a direction.", swaps="y", first=free_column
-    ),
-    "y": ColumnName("y", "The column up, for turning a direction.", swaps="x", first=free_column),
+    "x": ColumnName("x", "The variable on the horizontal axis.", swaps="y", first=free_column),
+    "y": ColumnName("y", "The variable on the vertical axis.", swaps="x", first=free_column),
     "angle": Amount(
-        "Direction, °",
-        "Anticlockwise from the x axis.",
+        "Angle, °",
+        "The angle of the line, measured anticlockwise from the horizontal axis.",
         -180,
         180,
         default=-20.0,
@@ -44,7 +45,7 @@ SETTINGS = {
     ),
 }
 _FORMULA = (
-    r"\underbrace{u^\top S u}_{\text{along}} + \underbrace{\textstyle\frac{1}{n-1}\sum_i "
+    r"\underbrace{u^\top S u}_{\text{projected}} + \underbrace{\textstyle\frac{1}{n-1}\sum_i "
     r"\lVert z_i - u u^\top z_i \rVert^2}_{\text{residual}} = \operatorname{tr} S"
 )
 _ANGLES = np.linspace(-90, 90, 91)
@@ -78,16 +79,21 @@ def view(
 ) -> View:
     along, total = float(split.along[0]), float(pca.variances.sum())
     reading = (
-        f"At {format_decimal(angle, 0)}°, the rows have a variance of {format_significant(along)} "
-        f"along the line, {format_percent(along / total)} of the whole, and "
-        f"{format_significant(split.across[0])} off it. "
+        f"At {format_decimal(angle, 0)}°, the projected points have a variance of "
+        f"{format_significant(along)}, which is {format_percent(along / total)} of the total. The "
+        f"residual variance is {format_significant(split.across[0])}. "
     )
     if np.isclose(*pca.shares):
-        reading += "Every direction holds half, so no direction is the first component."
+        reading += (
+            "Every direction explains half of the variance, so the first component is not unique."
+        )
     else:
         best, share = format_decimal(first_angle, 1), format_percent(pca.shares[0])
-        reading += f"The first component lies at {best}° and holds {share}."
-    plots = [plane_plot, _split_plot(pca, within_half_a_turn(angle), first_angle, split)]
+        reading += (
+            f"The first component (PC1) lies at {best}° and explains {share}. It also has the "
+            "smallest residual variance."
+        )
+    plots = [plane_plot, _split_plot(pca, wrap_angle(angle), first_angle, split)]
     return View(plots, '"plane curves" 1fr / 1fr 1fr', reading, _FORMULA)
 
 
@@ -104,11 +110,13 @@ def plane_plot(pca: PrincipalComponents, angle: float, drawn: Indices, reach: fl
     ]
     scale = "standardised" if pca.is_standardized else "centred"
     x, y = (Axis(f"{shortened(n, 30)}, {scale}", -reach, reach, fixed=True) for n in pca.names)
-    edits = Edits(lambda _, x, y: _turn_towards(x, y), _turn_towards)
-    return Plot("plane", "Drag an end of the line", x, y, marks, square=True, edits=edits)
+    edits = Edits(lambda _, x, y: _point_towards(x, y), _point_towards)
+    return Plot(
+        "plane", "Projection onto a line (drag either end)", x, y, marks, square=True, edits=edits
+    )
 
 
-def _turn_towards(x: float, y: float) -> Texts:
+def _point_towards(x: float, y: float) -> Texts:
     return {"angle": [str(round((degrees(atan2(y, x)) + 90) % 180 - 90))]}
 
 
@@ -117,14 +125,14 @@ def _split_plot(pca: PrincipalComponents, at: float, first_angle: float, split: 
     marks = [
         Bars(theme.PART, at - _HALF_BAR, 0, at + _HALF_BAR, split.along),
         Bars(theme.LOST, at - _HALF_BAR, split.along, at + _HALF_BAR, total),
-        Levels(theme.TRUTH, total, label="Their sum"),
+        Levels(theme.TRUTH, total, label="Total"),
         Rules(theme.AUTOMATIC[0], first_angle, label="PC1"),
-        Line(theme.ESTIMATE, _ANGLES, every.along, label="Along"),
+        Line(theme.ESTIMATE, _ANGLES, every.along, label="Projected"),
         Line(theme.BIAS, _ANGLES, every.across, label="Residual"),
         Points(theme.PROBE, at, split.along, size=12),
     ]
-    x, y = angle_axis("Direction (tap to turn)"), Axis("Variance", 0, 1.06 * total)
-    return Plot("curves", "The split", x, y, marks, tap="angle")
+    x, y = angle_axis("Angle of the line (tap to set)"), Axis("Variance", 0, 1.06 * total)
+    return Plot("curves", "Projected and residual variance at each angle", x, y, marks, tap="angle")
 
 
 def notices(pca: PrincipalComponents) -> list[Notice]:
@@ -143,9 +151,9 @@ def results(pca: PrincipalComponents, split: Projection, first_angle: float) -> 
 def methods(methods: str, x: str, angle: float) -> str:
     return paragraph(
         methods,
-        f"The rows were also projected on a line through their mean, {format_decimal(angle, 1)}° "
-        f"anticlockwise from the axis of {named([x])}, which split their variance into a part "
-        "along the line and a residual.",
+        "The observations were also projected onto a line through their mean, at "
+        f"{format_decimal(angle, 1)}° anticlockwise from the axis of {named([x])}. This split the "
+        "total variance into the variance along the line and the residual variance.",
     )
 
 

@@ -1,4 +1,4 @@
-"""The table, rebuilt from the kept components."""
+"""The data, reconstructed from the kept components."""
 
 import numpy as np
 
@@ -19,8 +19,8 @@ from ...shared.far_values import column_axis
 from ...shared.multivariate.tables import name_cell
 from .plots import shares_plot, short_names_axis
 
-TITLE = "Rebuilding"
-LEAD = "A few scores give most of the table back. Blue is above a column’s mean, and orange below."
+TITLE = "Reconstruction"
+LEAD = "See how closely the original data can be reconstructed from a few components."
 _FORMULA = (
     r"\hat Z_k = Z V_k V_k^\top, \qquad \lVert Z - \hat Z_k \rVert^2 = (n - 1) "
     r"\textstyle\sum_{j > k} \lambda_j"
@@ -30,7 +30,7 @@ _MOST_STRIPES, _DEEPEST = 60, 2.5
 
 
 def stripes(pca: PrincipalComponents) -> Indices:
-    """The rows in the pictures of the table, evenly spaced along the first component."""
+    """The observations in the heatmaps, evenly spaced along the first component."""
     order = np.argsort(pca.scores[:, 0], kind="stable")
     return order[evenly_picked(len(order), _MOST_STRIPES)]
 
@@ -46,9 +46,9 @@ def view(
     names, lost, few = pca.names, 1 - kept.column_shares, counted(kept.count, "component")
     given, rebuilt = pca.profiles(stripes), pca.profiles(stripes, kept.count)
     plots = [
-        _picture("data", "The table, in sds", given, names_axis(names, link="columns")),
+        _picture("data", "Original z-scores", given, names_axis(names, link="columns")),
         _picture("rebuilt", f"From {few}", rebuilt, short_names_axis(names)),
-        shares_plot("Variance lost", theme.LOST, lost, names),
+        shares_plot("Lost", theme.LOST, lost, names),
         column_plot,
     ]
     errors = list(map(format_distance, kept.column_errors, map(table.column, names)))
@@ -56,23 +56,26 @@ def view(
         [name_cell(name), Cell(error), Cell(format_percent(share))]
         for name, error, share in zip(names, errors, lost, strict=True)
     ]
-    header = ["Column", "RMS error", "Lost"]
-    title, caption = "Click a column", f"What each column loses when rebuilt from {few}"
+    header = ["Variable", "RMSE", "Lost"]
+    title, caption = (
+        "Errors (click a variable to plot it)",
+        f"The error in each variable when it is reconstructed from {few}",
+    )
     losses = ResultTable("table", title, header, rows, (), "focus", names, focus, caption)
     j = names.index(focus)
     reading = (
-        f"With {kept.count} of {counted(pca.count, 'score')} a row, "
-        f"{format_percent(1 - kept.share)} of the variance is lost. {shortened(focus, 40)} loses "
-        f"{format_percent(lost[j])}, a root mean square error of {errors[j]}."
+        f"A reconstruction from {kept.count} of the {counted(pca.count, 'component')} loses "
+        f"{format_percent(1 - kept.share)} of the variance. For {shortened(focus, 40)} it loses "
+        f"{format_percent(lost[j])}, with a root mean square error (RMSE) of {errors[j]}. In the "
+        "heatmaps, each vertical stripe is one observation: blue is above the variable’s mean, and "
+        "orange is below."
     )
-    return View(plots, _LAYOUT, reading, _FORMULA, [losses])
+    return View(plots, _LAYOUT, reading, _FORMULA, [losses], main="rebuilt")
 
 
 def _picture(name: str, title: str, rows: Floats, y: Axis) -> Plot:
     marks = [Picture(theme.ESTIMATE, rows.T / _DEEPEST, (0, 1), (0.5, rows.shape[1] + 0.5))]
-    return Plot(
-        name, title, Axis(f"{len(rows)} rows, by PC1", 0, 1, ticks=(), fixed=True), y, marks
-    )
+    return Plot(name, title, Axis("Sorted by PC1", 0, 1, ticks=(), fixed=True), y, marks)
 
 
 def column_plot(
@@ -81,12 +84,18 @@ def column_plot(
     given = table.column(focus).values[pca.rows.kept][drawn]
     rebuilt = pca.rebuilt(components, drawn)[:, pca.names.index(focus)]
     x = column_axis(table.column(focus), engine.extent_of(given).bulk)
-    label = rows_label(pca.rows.used).replace("Data", "Rows")
+    label = rows_label(pca.rows.used)
     marks = [
         Line(theme.TRUTH, [x.low, x.high], [x.low, x.high]),
         Points(theme.ESTIMATE, given, rebuilt, *point_look(len(drawn)), label=label),
     ]
-    return Plot("column", "One column", x, Axis("Rebuilt", x.low, x.high, x.scale), marks)
+    return Plot(
+        "column",
+        "Reconstructed against original values",
+        x,
+        Axis("Reconstructed", x.low, x.high, x.scale),
+        marks,
+    )
 
 
 def results(results: Results, pca: PrincipalComponents, kept: RetainedComponents) -> Results:
@@ -96,8 +105,9 @@ def results(results: Results, pca: PrincipalComponents, kept: RetainedComponents
 def methods(methods: str) -> str:
     return paragraph(
         methods,
-        "The columns were rebuilt from the kept components in their own units, and each one’s "
-        "error was the root mean square (divisor n) of its differences from the data.",
+        "The variables were reconstructed from the retained components, in their original units. "
+        "Each variable’s error was the root mean square (divisor n) of its differences from the "
+        "data.",
     )
 
 

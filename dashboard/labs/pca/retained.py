@@ -1,4 +1,4 @@
-"""The first few components, and what they keep of the table."""
+"""The first few components, and the variance that they explain."""
 
 from ....engine import PrincipalComponents
 from ....engine.errors import counted
@@ -12,7 +12,7 @@ from ...shared.multivariate.record import by_column, numbered
 SETTINGS = {
     "components": Count(
         "Components",
-        "How many components to keep.",
+        "The number of principal components to keep.",
         1,
         MOST_CHOSEN,
         follows=["data"],
@@ -45,10 +45,10 @@ def methods(methods: str, pca: PrincipalComponents, kept: RetainedComponents) ->
     were = "was" if kept.count == 1 else "were"
     return paragraph(
         methods,
-        f"Of the {counted(pca.count, 'component')}, {kept.count} {were} kept, with "
+        f"Of the {counted(pca.count, 'component')}, {kept.count} {were} retained, explaining "
         f"{format_percent(kept.share)} of the total variance. Loadings were the correlations of "
-        "the columns with the scores, and each component’s scores had its eigenvalue as their "
-        "variance.",
+        "the variables with the scores, and the variance of each component’s scores was its "
+        "eigenvalue.",
     )
 
 
@@ -61,7 +61,10 @@ def exports(
         ("Share kept", kept.column_shares),
         ("RMS error", kept.column_errors),
     ]
-    title = "The columns, and what the kept components hold of each"
+    title = (
+        "The variables, and the proportion of each one’s variance that the retained components "
+        "explain"
+    )
     return [*exports, by_column("columns", title, pca.names, columns)]
 
 

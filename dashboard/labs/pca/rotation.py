@@ -11,7 +11,15 @@ from ...shared.multivariate.record import by_column, describe_rotation, numbered
 from ...shared.multivariate.rotations import ROTATIONS
 from .plane import ShownComponents
 
-SETTINGS = {"rotation": Choice("Rotation", "It turns the kept components.", ROTATIONS, refits=True)}
+SETTINGS = {
+    "rotation": Choice(
+        "Rotation",
+        "Rotates the kept components, so that each variable loads mainly on one of them. Oblique "
+        "rotations let the components correlate.",
+        ROTATIONS,
+        refits=True,
+    )
+}
 _MOST_ROTATED = 20
 
 
@@ -19,7 +27,7 @@ def rotated_count(pca: PrincipalComponents, kept: RetainedComponents, rotation: 
     """A rotation needs two or more components that have some variance."""
     count = 0 if rotation == "none" else min(kept.count, pca.rank)
     if count > _MOST_ROTATED:
-        raise Refusal(f"At most {_MOST_ROTATED} components can be rotated. Keep fewer.")
+        raise Refusal(f"At most {_MOST_ROTATED} components can be rotated. Keep fewer components.")
     return count if count > 1 else 0
 
 
@@ -67,10 +75,10 @@ def methods(methods: str, rotated: Loadings | None, rotation: str) -> str:
     given = "loadings" if rotated.oblique is None else "pattern coefficients"
     return paragraph(
         methods,
-        f"The first {rotated.factors} directions, each times its component’s sd, were then rotated "
-        f"by {how}. They were ordered by their summed squares, each with a positive sum of "
-        f"loadings. Their {given} were given for standardised columns, and their scores had a "
-        "variance of 1.",
+        f"The first {rotated.factors} eigenvectors, each multiplied by the square root of its "
+        f"eigenvalue, were then rotated by {how}. The rotated components were ordered by their "
+        "sums of squared loadings, and signed so that their loadings had a positive sum. Their "
+        f"{given} were reported for standardised variables, and their scores had a variance of 1.",
     )
 
 

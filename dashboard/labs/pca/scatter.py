@@ -52,11 +52,11 @@ def notices(
     notices: list[Notice], shown: ShownComponents, plane: Plane, extents: list[Extent], far: bool
 ) -> list[Notice]:
     counts = [
-        f"{counted(len(extent.outliers), 'far score')} on {shown.name(k)}"
+        f"{counted(len(extent.outliers), 'outlier')} on {shown.name(k)}"
         for k, extent in zip(plane, extents, strict=True)
         if len(extent.outliers)
     ]
     if far or not counts:
         return notices
-    message = f"Off the plot: {listed(counts)}. The results use every row."
+    message = f"The plot does not show {listed(counts)}. The analysis still uses every observation."
     return [*notices, Notice("far_values", message)]

@@ -1,4 +1,4 @@
-"""Simulated shapes that no flat projection can undo. They take the table's place in `kernel.py`."""
+"""Simulated curved shapes, on which linear PCA fails. They replace the table in `kernel.py`."""
 
 import numpy as np
 
@@ -17,8 +17,8 @@ from ...shared.multivariate.colouring import Colouring, by_groups
 from .plots import bulk_axes
 
 _SEED = 1
-_NAMES = {"rings": "two concentric rings", "roll": "a Swiss roll, a rolled sheet in three columns"}
-_HIDDEN = {"rings": "which ring a row is on", "roll": "how far along the sheet a row lies"}
+_NAMES = {"rings": "two concentric rings", "roll": "a Swiss roll (a rolled sheet in 3 dimensions)"}
+_HIDDEN = {"rings": "ring membership", "roll": "position along the sheet"}
 _FROM_THE_SIDE = np.array([[1, 0], [0, 1], [0.55, 0.22]])
 Simulation = tuple[Floats, Floats]
 
@@ -90,9 +90,9 @@ def explained(
 def shape_plot(
     shape: str, simulation: Simulation, sample: KernelSample, colours: Colouring
 ) -> Plot:
-    title, labels, places = "The rings", ["x", "y"], simulation[0][sample.rows]
+    title, labels, places = "Data: two rings", ["x", "y"], simulation[0][sample.rows]
     if shape == "roll":
-        title, labels = "The roll, seen from one side", ["x + depth", "y + depth"]
+        title, labels = "Data: a rolled sheet, seen from one side", ["x + depth", "y + depth"]
         places = places @ _FROM_THE_SIDE
     marks = colours.points(places, sample.rows)
     return Plot("data", title, *bulk_axes(labels, places), marks, square=True)
@@ -106,12 +106,13 @@ def view(is_simulated: bool, data: str) -> Variant:
 
 def _view(view: View, shape: str, shape_plot: Plot, explained: dict[str, float]) -> View:
     reading = (
-        "PCA can only turn and flatten: its first component explains "
-        f"{format_percent(explained['pca'])} of {_HIDDEN[shape]}. The kernel’s first explains "
-        f"{format_percent(explained['kernel'])}."
+        f"The first component of ordinary PCA explains {format_percent(explained['pca'])} of the "
+        f"variance in {_HIDDEN[shape]}, which the colours show. The first component of kernel PCA "
+        f"explains {format_percent(explained['kernel'])}. Ordinary PCA can only rotate and project "
+        "the data, so it cannot follow a curve."
     )
     layout = '"data linear" 1fr "data kernel" 1fr / 1fr 1fr'
-    return View([shape_plot, *view.plots], layout, reading, view.formula)
+    return View([shape_plot, *view.plots], layout, reading, view.formula, main="kernel")
 
 
 @switch
@@ -130,10 +131,10 @@ def methods(is_simulated: bool) -> Variant:
 
 def _methods(shape: str, kernel_methods: str) -> str:
     return paragraph(
-        f"The {MOST_ROWS} rows were simulated, with a fixed seed, on {_NAMES[shape]}. Principal "
-        "components of their covariance matrix were found.",
+        f"The {MOST_ROWS} observations were simulated, with a fixed seed, on {_NAMES[shape]}. The "
+        "principal components of their covariance matrix were computed.",
         kernel_methods,
-        f"Each method was judged by the squared correlation of its first score with "
+        "Each method was judged by the squared correlation of its first component with "
         f"{_HIDDEN[shape]}.",
     )
 

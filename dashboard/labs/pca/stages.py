@@ -30,10 +30,10 @@ def methods(pca: PrincipalComponents, table: Table, standardize: bool) -> str:
     matrix, scale = ("correlation", "standardised") if standardize else ("covariance", "centred")
     return paragraph(
         f"Principal components of the {matrix} matrix of {named(pca.names)} were found by the "
-        f"singular value decomposition of the {scale} columns.",
+        f"singular value decomposition of the {scale} variables.",
         describe_dates(table, pca.names),
-        "Variances had the divisor n − 1. Components were ordered by variance, and each was signed "
-        "so that the largest entry of its unit direction was positive.",
+        "Variances used the divisor n − 1. The components were ordered by variance, and the sign "
+        "of each was chosen so that the largest entry of its eigenvector was positive.",
     )
 
 
@@ -45,9 +45,9 @@ def exports(pca: PrincipalComponents) -> list[ExportedTable]:
         ("Cumulative share", pca.cumulative_shares),
     ]
     loadings, directions = numbered("PC{}", pca.correlations), numbered("PC{}", pca.directions)
-    title = "Loadings: correlations of the columns with the scores"
+    title = "Loadings: correlations of the variables with the component scores"
     return [
-        ExportedTable("eigenvalues", "The variance of each component", variances),
+        ExportedTable("eigenvalues", "Variance explained by each component", variances),
         by_column("loadings", title, pca.names, loadings),
-        by_column("directions", "Unit directions (eigenvectors)", pca.names, directions),
+        by_column("directions", "Eigenvectors", pca.names, directions),
     ]

@@ -1,1 +1,1 @@
-"""What the labs of many columns share."""
+"""Stages, plots and tables that PCA, factor analysis, CCA and MANOVA share."""

@@ -1,4 +1,4 @@
-"""Rows picked by a box on one plot, and shown on the others and in a table."""
+"""Observations that a box selects on one plot, shown on the other plots and in a table."""
 
 from collections.abc import Mapping, Sequence
 
@@ -19,7 +19,7 @@ _MOST_LISTED, _MOST_COLUMNS = 60, 12
 
 
 def rings_around(places: Floats, picked: Mask, label: str = "") -> Points:
-    """Return rings around the picked ones among the points that are drawn."""
+    """Return rings around the selected points."""
     size = point_look(len(places))[0] + 3.5
     return points_at(theme.BRUSH, places[picked], size, label=label if picked.any() else "")
 
@@ -33,13 +33,13 @@ def rows_table(
     table: Table,
     rows: RowsUsed,
     picked: Mask,
-    outermost: Indices,
+    by_distance: Indices,
     scores: Mapping[str, Floats],
     columns: Sequence[str],
 ) -> ResultTable:
-    """List the picked rows and then the others, each in the order of `outermost`."""
+    """Return a table of the selected observations and then the others, the most extreme first."""
     listed = np.concatenate(
-        [outermost[picked[outermost] == wanted][:_MOST_LISTED] for wanted in (True, False)]
+        [by_distance[picked[by_distance] == wanted][:_MOST_LISTED] for wanted in (True, False)]
     )[:_MOST_LISTED]
     given, shown = np.flatnonzero(rows.kept)[listed], map(table.column, columns[:_MOST_COLUMNS])
     # The scores are formatted together, so that they all have the same decimal places.
@@ -54,12 +54,16 @@ def rows_table(
         [name_cell(name), *(Cell(text, tone) for text in cells)]
         for name, tone, *cells in zip(names, tones, *by_column, strict=True)
     ]
-    title = "The outermost rows" if len(listed) < rows.used else "The rows, outermost first"
+    title = "Observations, farthest from the centre first"
     caption = title
     if count := int(picked.sum()):
-        title = f"{counted(count, 'row')} picked"
-        title += f"; the outermost {_MOST_LISTED}" if count > _MOST_LISTED else ""
+        title = f"{counted(count, 'observation')} selected"
+        title += (
+            f" (the {_MOST_LISTED} farthest from the centre are listed)"
+            if count > _MOST_LISTED
+            else ""
+        )
         caption = title
         if (others := len(listed) - count) > 0:
-            caption += f", and then {counted(others, 'other')}, outermost first"
+            caption += f", followed by {counted(others, 'other')}, farthest from the centre first"
     return ResultTable("rows", title, header, body, caption=caption)

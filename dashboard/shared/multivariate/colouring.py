@@ -1,4 +1,4 @@
-"""Rows in the colours of a column: of its groups, or of its fifths."""
+"""Colours for the observations, from the groups or the quintiles of a column."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _MOST_OWN_COLOURS = 8
 
 @dataclass(frozen=True, eq=False)
 class Colouring:
-    """For each row used, its position among the roles and their labels."""
+    """The colours and their labels. `codes` gives each observation's position among them."""
 
     roles: Sequence[theme.Role]
     labels: Sequence[str]
@@ -39,7 +39,10 @@ class Colouring:
 
 
 def colour_setting() -> AnyColumn:
-    doc = "A column whose groups, or whose fifths, colour the rows."
+    doc = (
+        "Colours the points by group. A numeric column is split into five groups of about equal "
+        "size."
+    )
     return AnyColumn("Colour by", doc, section="main", first=_first_colour, precedence=LAST)
 
 
@@ -55,29 +58,29 @@ def colouring(table: Table, name: str, kept: Mask) -> Colouring:
     groups = table.groupings.get(name)
     if groups and (name in table.text_groups or len(groups.labels) <= _MOST_OWN_COLOURS):
         return by_groups(groups.labels, groups.codes[kept])
-    return _by_fifths(table.column(name), kept)
+    return _by_quintiles(table.column(name), kept)
 
 
 def by_groups(labels: Sequence[str], codes: Indices) -> Colouring:
     roles = [theme.group(k) for k in range(len(labels))]
-    return _with_blanks(roles, [shortened(label, 18) for label in labels], codes)
+    return _with_missing(roles, [shortened(label, 18) for label in labels], codes)
 
 
-def _by_fifths(column: Column, kept: Mask) -> Colouring:
+def _by_quintiles(column: Column, kept: Mask) -> Colouring:
     values = column.values[kept]
     blank = np.isnan(values)
     edges = np.unique(np.quantile(0 if blank.all() else values[~blank], np.linspace(0, 1, 6)))
     if len(edges) < 2:
-        return _with_blanks([theme.STEPS[0]], ["All alike"], -blank.astype(int))
+        return _with_missing([theme.STEPS[0]], ["Constant"], -blank.astype(int))
     span = 12 * float(np.median(np.diff(edges)))
     labels = [
         " to ".join(format_place(end, column, span) for end in ends) for ends in pairwise(edges)
     ]
     codes = np.where(blank, -1, np.searchsorted(edges[1:-1], values))
-    return _with_blanks(list(theme.STEPS[: len(labels)]), labels, codes)
+    return _with_missing(list(theme.STEPS[: len(labels)]), labels, codes)
 
 
-def _with_blanks(roles: list[theme.Role], labels: list[str], codes: Indices) -> Colouring:
+def _with_missing(roles: list[theme.Role], labels: list[str], codes: Indices) -> Colouring:
     if codes.min() >= 0:
         return Colouring(roles, labels, codes)
-    return Colouring([*roles, theme.DATA], [*labels, "Blank"], codes % (len(roles) + 1))
+    return Colouring([*roles, theme.DATA], [*labels, "Missing"], codes % (len(roles) + 1))

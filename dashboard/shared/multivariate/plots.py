@@ -1,4 +1,4 @@
-"""Matrices, arrows and bars by column."""
+"""Heatmaps, arrows, bars and axes for plots of many variables."""
 
 from collections.abc import Sequence
 
@@ -116,6 +116,6 @@ def angle_axis(label: str) -> Axis:
     return Axis(label, -95, 95, ticks=ticks, fixed=True)
 
 
-def within_half_a_turn(degrees: float) -> float:
+def wrap_angle(degrees: float) -> float:
     """Return the angle on `angle_axis` that gives the same line as this one."""
     return degrees if abs(degrees) <= 90 else float(degrees - np.copysign(180, degrees))

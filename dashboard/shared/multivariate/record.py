@@ -22,21 +22,21 @@ def describe_rotation(rotation: str, *, kaiser: bool) -> str:
     kind = (
         "direct oblimin (oblique, γ = 0)" if rotation == "oblimin" else f"{rotation} (orthogonal)"
     )
-    return f"{kind} {normalised}, as the best of several starts"
+    return f"{kind} {normalised}, using the best of several starting values"
 
 
 def describe_parallel_analysis(parallel: ParallelAnalysis) -> str:
     return (
-        f"Horn’s parallel analysis, against the {100 * QUANTILE:g}th percentile of each eigenvalue "
-        f"in {parallel.draws} simulated samples of independent normal columns,"
+        f"Horn’s parallel analysis, which compared each eigenvalue with its {100 * QUANTILE:g}th "
+        f"percentile in {parallel.draws} simulated samples of independent normal variables,"
     )
 
 
 def describe_box(box: Box, picked: Mask, across: str, up: str) -> str:
     left, right, bottom, top = (f"{end:.10g}".replace("-", "−") for end in box[2:])
     return (
-        f"A box from {left} to {right} on {across}, and from {bottom} to {top} on {up}, picked "
-        f"{counted(int(picked.sum()), 'row')}."
+        f"A box from {left} to {right} on {across}, and from {bottom} to {top} on {up}, selected "
+        f"{counted(int(picked.sum()), 'observation')}."
     )
 
 

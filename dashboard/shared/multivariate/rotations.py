@@ -1,4 +1,4 @@
-"""The rotations by name, and the table of the correlations that some give."""
+"""The names of the rotations, and the table of factor correlations after an oblique one."""
 
 from ....engine import Loadings
 from ...core.formatting import format_coefficient, format_decimal

@@ -1,9 +1,8 @@
-"""Eigenvalues beside what chance and Kaiser's rule expect of them."""
+"""The scree plot, with the thresholds of parallel analysis and of Kaiser's rule."""
 
 import numpy as np
 
 from ....engine.arrays import Floats
-from ....engine.multivariate.parallel import QUANTILE
 from ....engine.results import ParallelAnalysis
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Plot, Points, Rules, from_zero
@@ -20,12 +19,12 @@ def scree_plot(
     at = np.arange(1, len(observed) + 1)
     marks = [
         Levels(theme.AUTOMATIC[2], average, label="Kaiser’s rule"),
-        Line(theme.AUTOMATIC[0], at, by_chance, label=f"By chance, {QUANTILE:.0%}"),
-        *([] if truth is None else [Line(theme.TRUTH, at, truth[: len(at)], label="Truth")]),
+        Line(theme.AUTOMATIC[0], at, by_chance, label="Parallel analysis"),
+        *([] if truth is None else [Line(theme.TRUTH, at, truth[: len(at)], label="Population")]),
         Line(theme.ESTIMATE, at, observed, label="Observed"),
         Points(theme.ESTIMATE, at, observed),
         Rules(theme.PROBE, kept + 0.5),
     ]
-    x = count_axis(f"Rank (tap to set the {setting})", len(at))
+    x = count_axis(f"Number of {setting} (tap to set)", len(at))
     y = Axis("Eigenvalue", *from_zero(1.03 * observed, by_chance, [] if truth is None else truth))
-    return Plot("scree", "Scree", x, y, marks, tap=setting)
+    return Plot("scree", "Scree plot", x, y, marks, tap=setting)

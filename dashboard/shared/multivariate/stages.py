@@ -1,4 +1,4 @@
-"""Stages that any lab of many columns can list. They read its `columns` and its `rows`."""
+"""Stages that any multivariate lab can list. They read its `columns` and its `rows`."""
 
 from collections.abc import Sequence
 
@@ -28,5 +28,5 @@ def unticked_notices(table: Table, columns: Sequence[str]) -> list[Notice]:
 def population(table: Table, noise: float | None, columns: Sequence[str]) -> Population:
     """The model from which these columns were simulated."""
     if not isinstance(table.truth, FactorStructure) or noise is None:
-        raise Refusal("These columns were not simulated from factors.")
+        raise Refusal("These variables were not simulated from a factor model.")
     return table.truth.population(noise, [list(table.columns).index(name) for name in columns])

@@ -1,4 +1,4 @@
-"""Cells and phrases that name the columns of a table of loadings."""
+"""Cells and phrases that name the variables of a table of loadings."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,7 @@ def bold_if(is_notable: bool | np.bool_, text: str) -> Cell:
 
 
 def list_largest(names: Sequence[str], loadings: Floats, most: int) -> str:
-    """List the columns with the largest loadings, without any below half of the very largest."""
+    """List the variables with the largest loadings, without any below half of the very largest."""
     sizes = np.abs(loadings)
     largest = np.argsort(-sizes.round(8), kind="stable")[:most]
     largest = largest[sizes[largest] >= sizes.max() / 2]

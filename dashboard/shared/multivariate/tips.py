@@ -1,4 +1,4 @@
-"""Names at the tips of spokes in a unit circle, clear of each other and of the spokes."""
+"""Labels at the tips of arrows in a unit circle, clear of each other and of the arrows."""
 
 from collections.abc import Sequence
 
@@ -10,17 +10,17 @@ from ...plots.arranging import CIRCLE_VIEW, LETTER_WIDTH, LINE_HEIGHT, cut_apart
 from ...plots.marks import Labels
 
 _MOST_TIPS, _MOST_LONG_NAMES, _MOST_AVOIDED, _GAP = 12, 7, 40, 0.035
-# Where a name can stand: a turn away from its spoke's direction, and a number of gaps off the tip.
-_TURNS, _STEPS = (
+# A label's possible places: an angle from its arrow's direction, and a distance from the tip.
+_ANGLES, _STEPS = (
     grid.ravel() for grid in np.meshgrid(np.radians([0, 35, -35, 70, -70, 110, -110]), [1, 2.5])
 )
-_AWKWARDNESS = np.abs(_TURNS) / 4 + (_STEPS - 1) / 3
-_OVER_A_NAME = 8
-"""As bad as lying over so many spokes."""
+_PLACE_COSTS = np.abs(_ANGLES) / 4 + (_STEPS - 1) / 3
+_OVERLAP_COST = 8
+"""The cost of covering another label. Covering an arrow costs 1."""
 
 
 def tip_labels(tips: Floats, names: Sequence[str], room: float = 1, least: float = 0) -> Labels:
-    """For the longest of the spokes to rows of x and y, if they are `least` long or more.
+    """Return labels for the longest arrows, if they are at least `least` long.
 
     The longest chooses its place first. On a small plot, the names need more `room`.
     """
@@ -32,20 +32,20 @@ def tip_labels(tips: Floats, names: Sequence[str], room: float = 1, least: float
     half_y = room * LINE_HEIGHT / 2
     x, y = _places(tips[named], half_x, half_y, room * _GAP)
     avoided = tips[order[:_MOST_AVOIDED]]
-    costs = _AWKWARDNESS + _spokes_under(x, y, half_x, half_y, avoided, room * _GAP / 2)
+    costs = _PLACE_COSTS + _arrows_covered(x, y, half_x, half_y, avoided, room * _GAP / 2)
     across, up = np.empty((2, len(named)))
     for k in range(len(named)):
         best = costs[k].argmin()
         across[k], up[k] = x[k, best], y[k, best]
         is_over = (np.abs(x - across[k]) < half_x + half_x[k]) & (np.abs(y - up[k]) < 2 * half_y)
-        costs += _OVER_A_NAME * is_over
+        costs += _OVERLAP_COST * is_over
     return Labels(theme.NOTE, across, up, texts)
 
 
 def _places(tips: Floats, half_x: Floats, half_y: float, gap: float) -> tuple[Floats, Floats]:
-    """Tips by places: the centres of a name's box. One that would run off the plot slides back."""
+    """Return the possible centres of each label, moved inwards where it would leave the plot."""
     tip_x, tip_y = tips.T[:, :, None]
-    angles = np.arctan2(tip_y, tip_x) + _TURNS
+    angles = np.arctan2(tip_y, tip_x) + _ANGLES
     cos, sin = np.cos(angles), np.sin(angles)
     x = tip_x + gap * _STEPS * cos + half_x * (2 * cos).clip(-1, 1)
     y = tip_y + gap * _STEPS * sin + half_y * (1.2 * sin).clip(-1, 1)
@@ -53,16 +53,16 @@ def _places(tips: Floats, half_x: Floats, half_y: float, gap: float) -> tuple[Fl
     return x.clip(-wide, wide), y.clip(-high, high)
 
 
-def _spokes_under(
+def _arrows_covered(
     x: Floats, y: Floats, half_x: Floats, half_y: float, tips: Floats, margin: float
 ) -> Floats:
-    """How many spokes pass through each box, and how many end by it or nearer than its own.
+    """Count the arrows that cross each box, or that end nearer to it than its own arrow does.
 
     The boxes of row k belong to tip k.
     """
     x, y, half_x = x[..., None], y[..., None], half_x[..., None]
     tip_x, tip_y = tips.T
-    # A spoke misses a box if they lie apart along x, along y, or at right angles to the spoke.
+    # An arrow misses a box if they lie apart along x, along y, or at right angles to the arrow.
     crosses = (
         (np.abs(x - tip_x / 2) < half_x + np.abs(tip_x) / 2)
         & (np.abs(y - tip_y / 2) < half_y + np.abs(tip_y) / 2)

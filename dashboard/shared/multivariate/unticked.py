@@ -8,7 +8,7 @@ from ....engine.errors import quoted
 
 
 def left_out(table: Table, chosen: Iterable[str], first: Iterable[str]) -> list[Notice]:
-    """Name them only while the `chosen` columns are the lab's `first`, and so not the user's."""
+    """Return notices of the columns left out, until the user changes the lab's `first` choice."""
     if (ticked := set(chosen)) != set(first):
         return []
     return [*_not_variables(table, ticked), *_mostly_blank(table, ticked)]
@@ -18,9 +18,14 @@ def _not_variables(table: Table, ticked: set[str]) -> list[Notice]:
     wanted = {*ticked, *table.first_variables()}
     if not (names := tuple(name for name in table.first_columns() if name not in wanted)):
         return []
-    what = "is left out, since it looks like a code or background information. You can tick it."
+    what = (
+        "is left out, because it looks like a code or a background variable. Tick it to include it."
+    )
     if len(names) > 1:
-        what = "are left out, since they look like codes or background. You can tick them."
+        what = (
+            "are left out, because they look like codes or background variables. Tick them to "
+            "include them."
+        )
     return [Notice("not_variables", f"{quoted(*names)} {what}", names)]
 
 
@@ -37,6 +42,7 @@ def _mostly_blank(table: Table, ticked: set[str]) -> list[Notice]:
         return []
     verb, them = ("is", "it") if len(names) == 1 else ("are", "them")
     message = (
-        f"{quoted(*names)} {verb} blank in most rows, and left out. Tick {them} to use {them}."
+        f"{quoted(*names)} {verb} left out, because most values are missing. Tick {them} to "
+        f"include {them}."
     )
     return [Notice("mostly_blank", message, names)]

@@ -90,7 +90,7 @@ def test_a_table_on_the_screen_is_exported_with_every_digit():
     lab = LABS["cca"](data="lifecyclesavings", show="tables")
     files = {file.name: file for file in files_of(lab)}
     tests = pd.read_csv(io.BytesIO(files["table_tests.csv"].content()))
-    assert tests["First r"].tolist() == lab.get("cca").correlations.tolist()
+    assert tests["Largest r"].tolist() == lab.get("cca").correlations.tolist()
     assert "| 0.825 |" in files["table_tests.md"].make()
 
 

@@ -70,7 +70,7 @@ def test_a_box_picks_the_same_rows_everywhere(key, fields, axes):
     inside = rows[axes[0]].between(-1, 1) & rows[axes[1]].between(0, 2)
     assert inside.any() and list(inside) == list(rows["Picked"])
     assert list(repeated(lab)["picked_rows"]) == list(rows["Row"][inside])
-    assert f"picked {inside.sum()} rows" in paragraph(lab)
+    assert f"selected {inside.sum()} observations" in paragraph(lab)
 
 
 def test_the_parts_along_and_off_a_line_have_the_variances_shown():
@@ -84,7 +84,7 @@ def test_a_simulated_shape_leaves_the_table_unused():
     lab = opened("pca", show="kernel", shape="roll", without="2-30")
     assert repeated(lab)["explained"]["kernel"] > 0.9
     assert "rows.csv" not in [file.name for file in files_of(lab)]
-    assert paragraph(lab).startswith("The 500 rows were simulated")
+    assert paragraph(lab).startswith("The 500 observations were simulated")
     assert list(exported(lab, "kernel_scores")["Row"]) == list(range(1, 501))
 
 
@@ -131,7 +131,9 @@ def test_correlations_without_an_inverse_are_still_exported(tmp_path):
     frame = load("holzinger_swineford").frame()[TESTS[:5]].eval("total = x1 + x2")
     lab = opened("factor", "", saved(frame, tmp_path, index=False), show="adequacy")
     assert repeated(lab)["kmo"] is None and "were undefined" in paragraph(lab)
-    assert "exact combinations" in exported(lab, "summary", index_col=0)["Value"]["why_no_kmo"]
+    assert (
+        "exact linear combinations" in exported(lab, "summary", index_col=0)["Value"]["why_no_kmo"]
+    )
 
 
 def test_a_model_without_degrees_of_freedom_claims_no_test():
@@ -144,7 +146,7 @@ def test_alpha_without_an_item_does_not_depend_on_its_units(tmp_path):
     frame = load("holzinger_swineford").frame()[["x4", "x5", "x6"]]
     lab = opened("factor", "", saved(frame * [1e10, 1, 1], tmp_path, index=False), show="scales")
     alpha = 2 * (1 - frame[["x5", "x6"]].var().sum() / (frame["x5"] + frame["x6"]).var())
-    assert exported(lab, "table_items", index_col=0)["α without it"]["x4"] == pytest.approx(alpha)
+    assert exported(lab, "table_items", index_col=0)["α if deleted"]["x4"] == pytest.approx(alpha)
 
 
 def test_the_canonical_tests_are_those_of_r():

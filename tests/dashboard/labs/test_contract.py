@@ -63,7 +63,7 @@ def test_it_opens_on_every_table_that_has_columns_enough(key):
     for data in (*SIMULATIONS, *BUNDLED):
         lab = opened(key, data=data)
         if key == "manova" and not lab.table.groupings:
-            with pytest.raises(engine.Refusal, match="needs a column that puts the rows in"):
+            with pytest.raises(engine.Refusal, match="needs a grouping column"):
                 lab.view()
         elif len(lab.table.first_columns()) < {"density": 1, "factor": 3}.get(key, 2):
             with pytest.raises(engine.Refusal, match="needs (at least )?(two|three) columns"):
@@ -76,7 +76,7 @@ def test_it_opens_on_every_table_that_has_columns_enough(key):
 @pytest.mark.parametrize("data", [None, "holzinger_swineford"])
 def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
     table, tried = {"data": data} if data else {}, set()
-    refused = {(lab, "noise", "0"): "exact combinations" for lab in ("factor", "cca")}
+    refused = {(lab, "noise", "0"): "exact linear combinations" for lab in ("factor", "cca")}
     refused |= {
         ("manova", "noise", "0"): "never varies",
         ("factor", "matrix", "polychoric"): "ratings",

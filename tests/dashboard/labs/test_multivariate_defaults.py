@@ -43,12 +43,12 @@ def test_a_count_that_cannot_be_fitted_is_explained():
     random = np.random.default_rng(0)
     pairs = random.normal(size=(200, 2)).repeat(2, axis=1) + random.normal(0, 0.5, (200, 4))
     reading = opened("factor", "", pd.DataFrame(pairs, columns=list("abcd"))).view().reading
-    assert "finds 2 factors, but these columns can determine at most 1." in reading
+    assert "suggests 2 factors, but this number of variables can identify at most 1." in reading
 
 
 def test_uncorrelated_columns_have_no_first_component():
     grid = pd.DataFrame({"a": np.repeat([1, 2, 4], 3), "b": np.tile([1, 5, 6], 3)})
-    assert "Every direction holds half" in opened("pca", "show=idea", grid).view().reading
+    assert "Every direction explains half" in opened("pca", "show=idea", grid).view().reading
 
 
 def test_only_pearson_correlations_of_few_answers_get_advice():

@@ -93,5 +93,5 @@ def test_a_response_that_varies_little_beside_its_groups_distance_is_tested():
 def test_a_row_of_huge_values_is_not_called_a_combination_of_columns(analyse):
     bodies = BODIES.copy()
     bodies[0] = 999_999_999
-    with pytest.raises(engine.Refusal, match="so far from the rest"):
+    with pytest.raises(engine.Refusal, match="such extreme values"):
         analyse(bodies)

@@ -175,10 +175,10 @@ def factor(table, factors=1):
     [
         (lambda: factor(TESTS[:, :2]), "at least three columns"),
         (lambda: factor(TESTS * (np.arange(9) != 2)), "“c” has the same value"),
-        (lambda: engine.polychoric(TESTS, NAMES), "ratings of up to 12 values"),
+        (lambda: engine.polychoric(TESTS, NAMES), "ratings with up to 12 categories"),
         (lambda: engine.given_moments([[1, 0.3], [0.4, 1]], 50), "both 0.4 and 0.3"),
         (lambda: engine.given_moments([[1, 3], [3, 1]], 50, "ab"), "“a” and “b” is 3"),
-        (lambda: factor(WITH_TOTAL), "“i”, .* are exact combinations"),
+        (lambda: factor(WITH_TOTAL), "“i”, .* are exact linear combinations"),
         (
             lambda: engine.factor_analysis(
                 engine.moments(TESTS * np.geomspace(1, 1e3, 9)), 3, standardize=False
@@ -186,16 +186,16 @@ def factor(table, factors=1):
             "10,000 times the variance",
         ),
         (lambda: factor(TESTS, 6), "at most 5 factors, not 6"),
-        (lambda: factor(TESTS[:8]), "needs more rows"),
+        (lambda: factor(TESTS[:8]), "needs more observations"),
         (
             lambda: factor(np.column_stack([TESTS[:, :4], TESTS[:, 1] - TESTS[:, 3]])),
-            "“b”, “d” and “e” are exact combinations",
+            "“b”, “d” and “e” are exact linear combinations",
         ),
         (
             lambda: factor(
                 np.where(np.arange(301)[:, None] % 2 == [0, 1, 2], np.nan, TESTS[:, :3])
             ),
-            "“a” and “b” are filled together in fewer than 3 rows",
+            "“a” and “b” are both present in fewer than 3 rows",
         ),
     ],
 )

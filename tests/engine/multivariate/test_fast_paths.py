@@ -75,7 +75,7 @@ def test_the_curvature_is_the_derivative_of_the_slopes():
     def at(shift):
         return Likelihood(BFI.correlation, 5, np.linspace(-1, -0.2, 25) + shift)
 
-    differences = [(at(step).slopes - at(-step).slopes) / 2e-6 for step in 1e-6 * np.eye(25)]
+    differences = [(at(step).gradient - at(-step).gradient) / 2e-6 for step in 1e-6 * np.eye(25)]
     assert_allclose(at(0).curvature, differences, atol=1e-6)
 
 

@@ -97,5 +97,5 @@ def test_a_polychoric_matrix_that_is_not_definite_is_smoothed(method):
 
 
 def test_a_repeated_item_is_refused_with_polychoric_correlations_too():
-    with pytest.raises(engine.Refusal, match="exact combinations"):
+    with pytest.raises(engine.Refusal, match="exact linear combinations"):
         engine.factor_analysis(engine.polychoric(BINARY[:, [0, 1, 2, 3, 0]]), 1)

@@ -88,11 +88,11 @@ ISLAND = PENGUINS.groups("island").codes[SEXED]
     [
         (lambda: engine.cca(BODIES[:, 0], 0 * SEX + 0.1, "a", "b"), "“b” has the same value"),
         (lambda: engine.cca(SUMMED, BODIES[:, 3], "abc", "d"), "“a”, “b” and “c” are exact"),
-        (lambda: engine.cca(BODIES[:4, :2], BODIES[:4, 2:]), "only 4 complete rows"),
+        (lambda: engine.cca(BODIES[:4, :2], BODIES[:4, 2:]), "only 4 complete observations"),
         (lambda: engine.cca(BODIES[:, :2], BODIES[:, 1:], "ab", "bcd"), "one set only"),
         (lambda: engine.manova(BODIES * [1, 0, 1, 1], {"g": SEX}, "abcd"), "“b” has the same"),
         (lambda: engine.manova(SUMMED, {"g": SEX}, "abc"), "“a”, “b” and “c” are exact"),
-        (lambda: engine.manova(BODIES[:5], {"g": SEX[:5]}), "need at least 6 rows"),
+        (lambda: engine.manova(BODIES[:5], {"g": SEX[:5]}), "need at least 6 observations"),
         (lambda: engine.manova(BODIES[:9], {"g": SPECIES[:9]}), "all in one group of “g”"),
         (lambda: engine.manova(np.c_[SEX, BODIES[:, 0]], {"g": SEX}, "ab"), "“a” never varies"),
         (lambda: engine.manova(BODIES, {"s": SPECIES, "i": ISLAND}, kind=3), "every combination"),
