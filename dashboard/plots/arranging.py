@@ -31,7 +31,7 @@ def drawn_rows(count: int) -> Indices:
 
 def rows_label(count: int) -> str:
     """The legend entry that goes with `drawn_rows`."""
-    return "Data" if count <= MOST_POINTS else f"Data ({MOST_POINTS:,} of {count:,} rows drawn)"
+    return "Data" if count <= MOST_POINTS else f"Data ({MOST_POINTS:,} of {count:,} points shown)"
 
 
 def scatter(x: Floats, y: Floats, extents: Sequence[Extent], *, far: bool) -> Points:

@@ -1,4 +1,4 @@
-"""A plot in words, for those who cannot see it."""
+"""A plot in whole sentences, for a screen reader."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,105 +8,117 @@ import numpy as np
 from . import theme
 from .marks import Axis, Band, Bars, Heatmap, Line, Mark, Plot, Points, Rules
 
-Spell = Callable[[float, Axis], str]
+Format = Callable[[float, Axis], str]
+"""Writes a place on an axis as text."""
 _MOST_MARKS, _MOST_NAMES, _FEW = 6, 8, 3
 
 
-def described(plot: Plot, spell: Spell) -> str:
-    """Its axes, and the course of each mark that has a name or carries the result."""
-    axes = (f"{side}: {_axis(axis, spell)}." for side, axis in (("Across", plot.x), ("Up", plot.y)))
+def described(plot: Plot, write: Format) -> str:
+    """Return the title, the axes, and what each mark shows that has a name or holds the result."""
     marks = [mark for mark in plot.marks if mark.label or mark.role.colour != theme.RULE]
-    telling = sorted(marks, key=lambda mark: not mark.label)[:_MOST_MARKS]
-    return " ".join(
-        [f"{plot.title}.", *axes, *filter(None, (_mark(m, plot, spell) for m in telling))]
-    )
+    main_marks = sorted(marks, key=lambda mark: not mark.label)[:_MOST_MARKS]
+    sentences = [
+        plot.title and f"{plot.title}.",
+        _axis("horizontal", plot.x, write),
+        _axis("vertical", plot.y, write),
+        *(_mark(mark, plot, write) for mark in main_marks),
+    ]
+    return " ".join(filter(None, sentences))
 
 
-def _axis(axis: Axis, spell: Spell) -> str:
+def _axis(side: str, axis: Axis, write: Format) -> str:
+    start = f"The {side} axis shows {axis.label}, and" if axis.label else f"The {side} axis"
     if axis.ticks is None:
-        return f"{axis.label or 'values'}, from {spell(axis.low, axis)} to {spell(axis.high, axis)}"
+        return f"{start} runs from {write(axis.low, axis)} to {write(axis.high, axis)}."
     names = [name for _, name in axis.ticks[:_MOST_NAMES]]
     if len(axis.ticks) > _MOST_NAMES:
         names.append("and more")
-    return ", ".join(filter(None, [axis.label, *names])) or "no scale"
+    return f"{start} is marked {', '.join(names)}." if names else f"{start} has no scale."
 
 
-def _mark(mark: Mark, plot: Plot, spell: Spell) -> str:
-    def at(x: float, y: float) -> str:
-        return f"{_speller(plot.y, spell)(y)} at {_speller(plot.x, spell)(x)}"
+def _mark(mark: Mark, plot: Plot, write: Format) -> str:
+    if words := _drawing(mark, plot, write):
+        return f"“{mark.label}” is drawn as {words}." if mark.label else f"The plot has {words}."
+    return f"The legend lists “{mark.label}”." if mark.label else ""
 
-    words = ""
+
+def _drawing(mark: Mark, plot: Plot, write: Format) -> str:
+    """Return a noun phrase for a mark. It is empty if the mark only guides the eye."""
     match mark:
         case Line():
-            x, y = np.broadcast_arrays(np.asarray(mark.x, float), np.asarray(mark.y, float))
-            known = np.flatnonzero(np.isfinite(x + y))
-            if (
-                len(known) > _FEW
-                and known[-1] - known[0] < len(known)
-                and (np.diff(x[known]) >= 0).all()
-            ):
-                ends = known[[0, -1]]
-                turns = {"highest": known[y[known].argmax()], "lowest": known[y[known].argmin()]}
-                words = "a curve from {} to {}".format(*(at(x[k], y[k]) for k in ends))
-                words += "".join(
-                    f", {how} {at(x[k], y[k])}" for how, k in turns.items() if k not in ends
-                )
-            elif len(known):
-                words = "lines"
-        case Points() if count := np.size(mark.x):
-            words = (
-                f"{count:,} points"
-                if count > 1
-                else f"a point, {at(np.ravel(mark.x)[0], np.ravel(mark.y)[0])}"
-            )
-        case Rules() if count := np.size(mark.x):
-            words = "at " + ", ".join(map(_speller(plot.x, spell), np.ravel(mark.x)[:_MOST_NAMES]))
+            return _curve(mark, plot, write)
+        case Points() if (count := np.size(mark.x)) > 1:
+            return f"{count:,} points"
+        case Points() if np.size(mark.x):
+            return f"a point at {_point(np.ravel(mark.x)[0], np.ravel(mark.y)[0], plot, write)}"
+        case Rules() if mark.label and (count := np.size(mark.x)):
+            places = ", ".join(map(_namer(plot.x, write), np.ravel(mark.x)[:_MOST_NAMES]))
+            return f"{'vertical lines' if count > 1 else 'a vertical line'} at {places}"
         case Bars():
-            words = _bars(mark, plot, spell)
+            return _bars(mark, plot, write)
         case Heatmap() if np.size(mark.value):
-            words = _cells(mark, plot, spell)
-        case Band():
-            words = "a band"
-    if mark.label:
-        return f"{mark.label}: {words}." if words else f"{mark.label}."
-    is_telling = words not in ("", "lines") and not isinstance(mark, Rules | Band)
-    return f"{words[0].upper()}{words[1:]}." if is_telling else ""
+            return _cells(mark, plot, write)
+        case Band() if mark.label:
+            return "a band"
+    return ""
 
 
-def _speller(axis: Axis, spell: Spell) -> Callable[[float], str]:
-    """A place by its name if the axis has one for it, and otherwise by its number."""
+def _point(x: float, y: float, plot: Plot, write: Format) -> str:
+    return f"({_namer(plot.x, write)(x)}, {_namer(plot.y, write)(y)})"
+
+
+def _curve(line: Line, plot: Plot, write: Format) -> str:
+    """Return the ends and the extremes of a line, if it is one curve from left to right."""
+    x, y = np.broadcast_arrays(np.asarray(line.x, float), np.asarray(line.y, float))
+    known = np.flatnonzero(np.isfinite(x + y))
+    is_unbroken = len(known) > _FEW and known[-1] - known[0] < len(known)
+    if not is_unbroken or (np.diff(x[known]) < 0).any():
+        return "lines" if line.label and len(known) else ""
+    ends = known[[0, -1]]
+    start, end = (_point(x[k], y[k], plot, write) for k in ends)
+    extremes = {"maximum": known[y[known].argmax()], "minimum": known[y[known].argmin()]}
+    inside = " and ".join(
+        f"its {name} at {_point(x[k], y[k], plot, write)}"
+        for name, k in extremes.items()
+        if k not in ends
+    )
+    return f"a curve from {start} to {end}" + (f", with {inside}" if inside else "")
+
+
+def _namer(axis: Axis, write: Format) -> Callable[[float], str]:
+    """Return a function that gives a place's name on the axis, or else its number."""
     if not axis.ticks:
-        return lambda value: spell(value, axis)
+        return lambda value: write(value, axis)
     names, plain = dict(axis.ticks), replace(axis, ticks=None)
-    return lambda value: names.get(round(float(value), 6)) or spell(value, plain)
+    return lambda value: names.get(round(float(value), 6)) or write(value, plain)
 
 
-def _bars(bars: Bars, plot: Plot, spell: Spell) -> str:
-    """Of bars that start from zero: each one if they are few and have names, or the longest."""
+def _bars(bars: Bars, plot: Plot, write: Format) -> str:
+    """Count the bars. If they start from zero, give the lengths of a few, or of the longest."""
     sides = np.broadcast_arrays(*map(np.atleast_1d, (bars.left, bars.right, bars.bottom, bars.top)))
-    is_lying = bool(plot.y.ticks)
-    low, high, start, end = sides if is_lying else (*sides[2:], *sides[:2])
-    along, across = (plot.x, plot.y) if is_lying else (plot.y, plot.x)
+    is_horizontal = bool(plot.y.ticks)
+    low, high, start, end = sides if is_horizontal else (*sides[2:], *sides[:2])
+    along, across = (plot.x, plot.y) if is_horizontal else (plot.y, plot.x)
     if not len(shown := np.flatnonzero(np.abs(high - low) > 0)):
         return ""
     count = f"{len(shown):,} bars" if len(shown) > 1 else "a bar"
     if (low * high)[shown].any():
         return count
     lengths, middles = (low + high)[shown], (start + end)[shown] / 2
-    told = np.arange(len(shown))
-    if not across.ticks or len(shown) > _MOST_NAMES:
-        count, told = f"{count}, the longest", np.abs(lengths).argmax(keepdims=True)
-    length, place = _speller(along, spell), _speller(across, spell)
+    told, opening = np.arange(len(shown)), f"{count}:"
+    if len(shown) > 1 and (not across.ticks or len(shown) > _MOST_NAMES):
+        told, opening = np.abs(lengths).argmax(keepdims=True), f"{count}, of which the longest is"
+    length, place = _namer(along, write), _namer(across, write)
     places = middles.round() if across.ticks else middles
     pairs = zip(lengths[told].tolist(), places[told].tolist(), strict=True)
-    return f"{count} of " + ", ".join(f"{length(size)} at {place(at)}" for size, at in pairs)
+    return f"{opening} " + ", ".join(f"{length(size)} at {place(at)}" for size, at in pairs)
 
 
-def _cells(cells: Heatmap, plot: Plot, spell: Spell) -> str:
-    """Faded cells, such as a diagonal, are not the point."""
-    depths = np.fmax(np.abs(np.ravel(cells.value)), 0) * (np.ravel(cells.opacity) == 1)
+def _cells(cells: Heatmap, plot: Plot, write: Format) -> str:
+    """Name the strongest cell of a heat map. Faded cells, such as a diagonal, do not count."""
+    sizes = np.fmax(np.abs(np.ravel(cells.value)), 0) * (np.ravel(cells.opacity) == 1)
     row, column = (
-        _speller(axis, spell)(float(np.ravel(places)[depths.argmax()]))
+        _namer(axis, write)(float(np.ravel(places)[sizes.argmax()]))
         for axis, places in ((plot.y, cells.y), (plot.x, cells.x))
     )
-    return f"{len(depths):,} coloured cells, the deepest in row {row} and column {column}"
+    return f"{len(sizes):,} coloured cells, with the strongest in row {row} and column {column}"

@@ -58,14 +58,15 @@ def test_every_view_takes_a_ghost_and_has_words_for_its_plots(key):
             len(plot.marks) for plot in plots
         ]
         for plot, words in zip(plots, view_parts(lab.view())["descriptions"], strict=True):
-            assert words.startswith(plot.title) and "Across: " in words and "undefined" not in words
+            assert words.startswith(plot.title) and "The horizontal axis" in words
+            assert "undefined" not in words
 
 
 def test_a_description_follows_the_curve():
     lab = LABS["smoothing-spline"](data="mcycle", df=12)
     [words, *_], curve = view_parts(lab.view())["descriptions"], lab.get("curve")
-    assert "Across: times (ms)" in words and "Data: 133 points" in words
-    assert f"lowest −{-curve.y.min():.0f} at {curve.x[curve.y.argmin()]:.1f}." in words
+    assert "horizontal axis shows times (ms)" in words and "“Data” is drawn as 133 points" in words
+    assert f"its minimum at ({curve.x[curve.y.argmin()]:.1f}, −{-curve.y.min():.0f})" in words
 
 
 def test_the_shared_link_leaves_out_the_mode_and_is_short_for_an_untouched_step():
