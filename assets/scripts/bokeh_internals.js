@@ -1,7 +1,7 @@
 // Every use of a private part of Bokeh or Panel: Bokeh's inner modules, its views, and the elements that they draw.
 // The other scripts touch only the public properties of models. tsc checks this file against the installed Bokeh.
 
-/** @import { DataSource, Figure, PlainText } from "./bokeh_models" */
+/** @import { DataSource, Figure, Model, PlainText } from "./bokeh_models" */
 /** @import { PackedArray, Point } from "./messages" */
 /** @import { Plot, PlotView } from "bokehjs/models/plots/plot" */
 /** @import { SVGRenderingContext2D } from "bokehjs/core/util/svg" */
@@ -12,9 +12,11 @@ import { sleep } from "./utilities.js";
  *   "base": typeof import("bokehjs/base"),
  *   "core/build_views": typeof import("bokehjs/core/build_views"),
  *   "core/serialization/deserializer": typeof import("bokehjs/core/serialization/deserializer"),
+ *   "core/util/color": typeof import("bokehjs/core/util/color"),
  *   "core/util/ndarray": typeof import("bokehjs/core/util/ndarray"),
  *   "core/util/object": typeof import("bokehjs/core/util/object"),
  *   "document": typeof import("bokehjs/document/index"),
+ *   "models/glyphs/text": typeof import("bokehjs/models/glyphs/text"),
  *   "models/text/plain_text": typeof import("bokehjs/models/text/plain_text"),
  *   "models/text/mathjax/index": typeof import("bokehjs/models/text/mathjax/index"),
  * }} Modules
@@ -70,6 +72,23 @@ export function replaceColumns(source, columns) {
   source.setv({ data: Object.fromEntries([...held, ...columns]) }, { check_eq: false });
 }
 
+/**
+ * The red, green and blue of a colour in any form that Bokeh takes, from 0 to 255.
+ * @param {string} colour
+ */
+export const rgbOf = (colour) => Bokeh.require("core/util/color").color2rgba(colour).slice(0, 3);
+
+/**
+ * Each model of a figure, with the colours and palettes that its blueprint set.
+ * @type {(figure: Figure) => [Model, Record<string, unknown>][]}
+ */
+export function colourProperties(figure) {
+  return [...asPlot(figure).references()].map((model) => {
+    const colours = [...model].filter(({ attr, dirty }) => dirty && /(_color|^palette)$/.test(attr));
+    return [asFigure(model), Object.fromEntries(colours.map((property) => [property.attr, property.get_value()]))];
+  });
+}
+
 // Views
 
 /** The figures belong to a document of their own, so that Bokeh does not send their changes to the server. */
@@ -106,6 +125,51 @@ export function removeFigure(figure) {
 
 /** @param {Figure} figure */
 export const isOnPage = (figure) => viewOf(figure)?.el.isConnected ?? false;
+
+/**
+ * The element that takes the keyboard's focus for the figure in a holder, if it holds one.
+ * @param {HTMLElement} holder
+ */
+export const focusTargetIn = (holder) =>
+  shownFigures()
+    .map(viewOf)
+    .find((view) => view?.el.parentElement === holder)?.canvas_view.events_el;
+
+/** @typedef {{ text: string, x: number, y: number }} Label */
+
+/**
+ * @typedef {object} LabelLayer
+ * @property {Label[]} labels Their places are in pixels.
+ * @property {DOMRect} frame The area between the axes.
+ * @property {number} size
+ * @property {string} font
+ * @property {string} colour
+ * @property {boolean} standsAbove Whether a label stands on its place, and is not centred on it.
+ * @property {boolean} areCells Whether the labels are the numbers of a heat map.
+ */
+
+/**
+ * Replaces the way in which Bokeh paints a layer of text, which lets labels overlap and cuts them at the frame.
+ * @param {(context: CanvasRenderingContext2D, layer: LabelLayer) => void} paint
+ */
+export function paintLabelsWith(paint) {
+  /** @type {(this: import("bokehjs/models/glyphs/text").TextView, context: CanvasRenderingContext2D, rows: number[]) => void} */
+  function paintLayer(context, rows) {
+    if (!rows.length) return;
+    const { font, font_size, color, baseline } = this.visuals.text.values(rows[0]);
+    const { model, frame } = this.renderer.plot_view;
+    paint(context, {
+      labels: Array.from(rows, (row) => ({ text: this.text.get(row) ?? "", x: this.sx[row], y: this.sy[row] })),
+      frame: new DOMRect(frame.bbox.left, frame.bbox.top, frame.bbox.width, frame.bbox.height),
+      size: parseFloat(font_size),
+      font,
+      colour: Bokeh.require("core/util/color").color2css(color),
+      standsAbove: baseline === "bottom",
+      areCells: model.renderers.some(({ tags }) => tags.includes("cells")),
+    });
+  }
+  Reflect.set(Bokeh.require("models/glyphs/text").TextView.prototype, "_paint", paintLayer);
+}
 
 export async function whenFiguresAreDrawn() {
   do await sleep(50);

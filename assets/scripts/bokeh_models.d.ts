@@ -17,7 +17,6 @@ export interface Figure extends Model {
   left: Axis[];
   center: { dimension: 0 | 1; axis: Axis }[];
   renderers: Layer[];
-  min_border_left: number;
   toolbar: { tools: { active: boolean }[] };
 }
 
@@ -31,6 +30,7 @@ export interface Range extends Model {
 
 export interface Axis extends Model {
   axis_label: PlainText | null;
+  major_label_text_font_size: string;
   major_label_overrides: Map<number, PlainText>;
   ticker: Model & { ticks: number[]; desired_num_ticks: number };
 }

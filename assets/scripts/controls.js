@@ -2,6 +2,7 @@
 
 /** @import { ControlBuilder, Option } from "./messages" */
 import { html } from "./dom.js";
+import { dropDown } from "./drop_down.js";
 import { ask, chooseFile } from "./requests.js";
 
 /** @param {{ label: string }} spec */
@@ -59,12 +60,11 @@ export const tickedValues = (boxes) => boxes.filter((box) => box.checked).map((b
 
 /** @type {ControlBuilder<"menu">} */
 export const menu = (spec, set) => {
-  const select = html("select", {}, ...spec.options.map(option));
-  select.onchange = () => set(select.value);
+  const { node, show } = dropDown(spec.label, spec.options.map(option), set);
   return {
-    node: html("label", {}, nameOf(spec), select),
+    node: html("label", {}, nameOf(spec), node),
     update(state, waiting) {
-      if (!waiting) select.value = state.text;
+      if (!waiting) show(state.text);
     },
   };
 };
@@ -121,7 +121,7 @@ export const checklist = (spec, set) => {
     ),
   );
   const longest = Math.max(0, ...boxes.map((box) => box.value.length));
-  list.style.setProperty("--item", `${Math.max(22 + 7.5 * longest, 42)}px`);
+  list.style.setProperty("--item", `${Math.max(24 + 8 * longest, 42)}px`);
   return {
     node: html("div", {}, html("div", { className: "head" }, nameOf(spec), ...allAndClear(boxes, send)), list),
     update(state, waiting) {
@@ -152,15 +152,14 @@ export const seed = (_, set) => {
 /** @type {ControlBuilder<"data">} */
 export const data = (spec, set) => {
   const groups = spec.groups.map(([label, options]) => html("optgroup", { label }, ...options.map(option)));
-  const select = html("select", { "aria-label": spec.label }, ...groups);
-  select.onchange = () => set(select.value);
-  const title = "Or drop one on the page, or paste a table.";
+  const { node, show } = dropDown(spec.label, groups, set);
+  const title = "You can also drop a file on the page, or paste a table.";
   const open = html("button", { className: "plain", title, onclick: chooseFile }, "Open a file…");
   const about = html("p", { className: "hint" });
   return {
-    node: html("div", {}, html("div", { className: "head" }, nameOf(spec), open), select, about),
+    node: html("div", {}, html("div", { className: "head" }, nameOf(spec), open), node, about),
     update(state, waiting) {
-      if (!waiting) select.value = state.text;
+      if (!waiting) show(state.text);
       about.textContent = state.about;
     },
   };
@@ -172,7 +171,7 @@ export const steps = (spec) => {
   const hint = html(
     "p",
     { className: "hint" },
-    "None yet. At the head of a column, change its type, filter the rows, declare a missing code or take a log.",
+    "You have not changed the table. Use the buttons above a column to change its type, filter the rows, mark a code as missing or take logarithms.",
   );
   let shown = "";
   return {

@@ -3,8 +3,9 @@
 /** @import { Figure, Model } from "./bokeh_models" */
 /** @import { Caption } from "./messages" */
 import { drawAsSvg, geometryOf, plainText, shownFigures } from "./bokeh_internals.js";
+import { isDark, setColours } from "./dark_colours.js";
 import { html, svg } from "./dom.js";
-import { swatch } from "./swatch.js";
+import { swatchShape } from "./swatch.js";
 
 /**
  * @typedef {object} ImageOptions
@@ -66,7 +67,8 @@ function changesForImage(figure, neighbour, { reworded, withHandles }) {
   /** @type {Change[]} */
   const changes = [];
   for (const axis of [...figure.below, ...figure.left]) {
-    if (axis.axis_label) changes.push([axis, { axis_label: plainText(reworded(axis.axis_label.text)) }]);
+    const title = axis.axis_label?.text.replaceAll("\n", " ") ?? "";
+    if (reworded(title) !== title) changes.push([axis, { axis_label: plainText(reworded(title)) }]);
   }
   for (const layer of withHandles ? [] : figure.renderers) {
     const { line_color, fill_color, text_color } = layer.glyph;
@@ -74,8 +76,11 @@ function changesForImage(figure, neighbour, { reworded, withHandles }) {
     if (isMovable(layer.name.slice(figure.name.length + 1), ...colours)) changes.push([layer, { visible: false }]);
   }
   if (neighbour) {
-    const { ticker, major_label_overrides } = neighbour.left[0];
-    changes.push([figure.left[0].ticker, { ticks: ticker.ticks }], [figure.left[0], { major_label_overrides }]);
+    const { ticker, major_label_overrides, major_label_text_font_size } = neighbour.left[0];
+    changes.push(
+      [figure.left[0].ticker, { ticks: ticker.ticks }],
+      [figure.left[0], { major_label_overrides, major_label_text_font_size }],
+    );
   }
   return changes;
 }
@@ -91,6 +96,7 @@ async function drawFigure(name, options) {
   const neighbour = neighbourWithNames(plot.figure);
   const width = Math.round(plot.outer.width) + (neighbour?.inner.left ?? 0);
   const height = Math.round(plot.outer.height);
+  setColours(plot.figure, false); // a picture is for paper
   const undo = apply(changesForImage(plot.figure, neighbour?.figure, options));
   const holder = document.body.appendChild(html("div"));
   holder.style.cssText = `position: fixed; top: 0; left: 0; width: ${width}px; height: ${height}px; opacity: 0`;
@@ -100,6 +106,7 @@ async function drawFigure(name, options) {
   } finally {
     holder.remove();
     undo();
+    setColours(plot.figure, isDark());
   }
 }
 
@@ -137,7 +144,7 @@ async function drawWithCaption(caption, options) {
   for (const key of keys) {
     const length = 26 + widthOf(key.label, "12px");
     if (x + length > MARGIN + widest) [x, y] = [MARGIN, y + LINE];
-    const mark = svg("g", { transform: `translate(${x} ${y + 2})` }, ...swatch(key).children);
+    const mark = svg("g", { transform: `translate(${x} ${y + 2})` }, swatchShape(key));
     heading.push(
       mark,
       svg("text", { x: x + 26, y: y + 12, fill: pageColour("--plot-muted"), "font-size": 12 }, key.label),

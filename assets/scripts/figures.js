@@ -1,18 +1,21 @@
 // Keeps the figures up to date. The server sends each one's blueprint once, and after that only what changed.
 
-/** @import { Axis, Figure, Range } from "./bokeh_models" */
-/** @import { AxisPatch, FigurePatch, PackedColumn } from "./messages" */
+/** @import { Figure, Range } from "./bokeh_models" */
+/** @import { AxisPatch, FigurePatch, FramePatch, PackedColumn } from "./messages" */
+import { fitAxes } from "./axis_text.js";
 import {
   buildModel,
   isOnPage,
   ndarray,
-  plainText,
+  paintLabelsWith,
   removeFigure,
   replaceColumns,
   showFigure,
   shownFigures,
 } from "./bokeh_internals.js";
+import { isDark, onThemeChange, setColours } from "./dark_colours.js";
 import { emit } from "./events.js";
+import { paintLabels } from "./plot_labels.js";
 import { arrays, watch } from "./state.js";
 
 /** @type {(values: PackedColumn) => unknown} */
@@ -25,28 +28,18 @@ function unpack(values) {
   return ndarray([...half, ...half.toReversed()], values);
 }
 
-/** @type {(axis: Axis, range: Range, patch: AxisPatch) => void} */
-function patchAxis(axis, range, { range: [start, end], label, ticks, names = [] }) {
+/** @type {(range: Range, patch: AxisPatch) => void} */
+function patchRange(range, { range: [start, end] }) {
   // A zoom outlasts a step, unless the axis itself has to move.
   if (range.reset_start !== start || range.reset_end !== end)
     range.setv({ start, end, reset_start: start, reset_end: end });
-  if ((axis.axis_label?.text ?? "") !== label) axis.axis_label = label ? plainText(label) : null;
-  if (ticks) axis.ticker.ticks = ticks;
-  const before = [...axis.major_label_overrides].map(([at, { text }]) => [at, text]);
-  const wanted = ticks ? names.map((name, index) => /** @type {const} */ ([ticks[index], name])) : [];
-  if (JSON.stringify(before) !== JSON.stringify(wanted)) {
-    axis.major_label_overrides = new Map(wanted.map(([at, name]) => [at, plainText(name)]));
-  }
 }
 
 /** @type {(figure: Figure, patch: FigurePatch) => void} */
 function patchFigure(figure, { frame, layers }) {
   if (frame) {
-    const [across, up] = [figure.below[0], figure.left[0]];
-    patchAxis(across, figure.x_range, frame.axes[0]);
-    patchAxis(up, figure.y_range, frame.axes[1]);
-    if (across.type === "LinearAxis") across.ticker.desired_num_ticks = frame.most_ticks;
-    figure.min_border_left = frame.margin;
+    patchRange(figure.x_range, frame.axes[0]);
+    patchRange(figure.y_range, frame.axes[1]);
   }
   for (const [index, { data, name, glyph }] of Object.entries(layers)) {
     const layer = figure.renderers[Number(index)];
@@ -79,29 +72,70 @@ function buildFigure({ name, blueprint: [frame, ...layers] = [], links }) {
   for (const grid of figure.center) grid.axis = (grid.dimension ? figure.left : figure.below)[0];
   figure.x_range = sharedRange(links?.[0], figure.x_range);
   figure.y_range = sharedRange(links?.[1], figure.y_range);
+  setColours(figure, isDark());
   return figure;
 }
 
 /** @param {FigurePatch} patch */
 const structureOf = ({ blueprint, links }) => JSON.stringify([blueprint, links]);
 
+/**
+ * @typedef {object} ShownFigure
+ * @property {Figure} figure
+ * @property {string} structure
+ * @property {HTMLElement} holder
+ * @property {FramePatch} [frame] The latest that the server has sent.
+ * @property {DOMRectReadOnly} box The holder's size, kept so that a step need not wait for the page's layout.
+ */
+
+/** @param {ShownFigure[]} shown */
+function fitToHolders(shown) {
+  const sized = shown.flatMap(({ figure, frame, box: { width, height } }) => {
+    if (!frame || !width || !height) return [];
+    const side = Math.min(width, height);
+    return { figure, frame, ...(frame.square ? { width: side, height: side } : { width, height }) };
+  });
+  fitAxes(sized);
+}
+
 /** @param {(name: string) => HTMLElement} frameOf Gives the element that holds the plot of a name. */
 export function showFigures(frameOf) {
-  /** @type {Map<string, { figure: Figure, structure: string }>} */
+  /** @type {Map<string, ShownFigure>} */
   const shown = new Map();
+  const resizing = new ResizeObserver((entries) => {
+    for (const each of shown.values())
+      each.box = entries.find(({ target }) => target === each.holder)?.contentRect ?? each.box;
+    fitToHolders([...shown.values()]);
+  });
+  paintLabelsWith(paintLabels);
+  onThemeChange(() => shown.forEach(({ figure }) => setColours(figure, isDark())));
+
+  /** @type {(patch: FigurePatch) => ShownFigure} */
+  function create(patch) {
+    const holder = frameOf(patch.name);
+    return { figure: buildFigure(patch), structure: structureOf(patch), holder, box: holder.getBoundingClientRect() };
+  }
+
   watch("patches", (patches) => {
-    for (const [name, { figure, structure }] of shown) {
+    for (const [name, { figure, structure, holder }] of shown) {
       const patch = patches.find((each) => each.name === name);
       if (patch && (!patch.blueprint || (structureOf(patch) === structure && isOnPage(figure)))) continue;
       shown.delete(name);
+      resizing.unobserve(holder);
       removeFigure(figure);
     }
+    const added = [];
     for (const patch of patches) {
-      const figure = shown.get(patch.name)?.figure ?? buildFigure(patch);
-      patchFigure(figure, patch);
-      if (shown.has(patch.name)) continue;
-      shown.set(patch.name, { figure, structure: structureOf(patch) });
-      showFigure(figure, frameOf(patch.name));
+      const each = shown.get(patch.name) ?? create(patch);
+      if (!shown.has(patch.name)) added.push(each);
+      shown.set(patch.name, each);
+      each.frame = patch.frame ?? each.frame;
+      patchFigure(each.figure, patch);
+    }
+    if (patches.some(({ frame }) => frame)) fitToHolders([...shown.values()]);
+    for (const { figure, holder } of added) {
+      showFigure(figure, holder);
+      resizing.observe(holder);
     }
     emit("drawn", shownFigures());
   });

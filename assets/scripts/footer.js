@@ -1,8 +1,9 @@
 // The footer: the result in words, the formula in use, and the notices.
 
-import { MATHJAX_SCRIPT, typeset, whenFiguresAreDrawn } from "./bokeh_internals.js";
+import { MATHJAX_SCRIPT, whenFiguresAreDrawn } from "./bokeh_internals.js";
 import { find, html, refill } from "./dom.js";
 import { on } from "./events.js";
+import { equations } from "./formula.js";
 import { offerButton } from "./requests.js";
 import { parts, watch } from "./state.js";
 
@@ -13,6 +14,22 @@ export async function loadTypesetter() {
   await new Promise((onload) => document.head.append(html("script", { src: MATHJAX_SCRIPT, onload })));
 }
 
+/**
+ * The reading keeps the most lines that it has needed in this view, so that a step does not shake the plots.
+ * @param {HTMLElement} words
+ */
+function holdHeight(words) {
+  let place = "";
+  const hold = () => {
+    const now = JSON.stringify([parts.lab, parts.heading?.shown, parts.display, innerWidth]);
+    if (now !== place) words.style.minHeight = "";
+    words.style.minHeight = `${words.offsetHeight}px`;
+    place = now;
+  };
+  addEventListener("resize", hold);
+  return () => requestAnimationFrame(hold);
+}
+
 /** @param {Promise<void>} typesetterLoaded */
 export function fillFooter(typesetterLoaded) {
   const footer = find("main footer");
@@ -20,14 +37,12 @@ export function fillFooter(typesetterLoaded) {
   // The footer grows with its notices, but not in mid-drag, where that would shake the plots.
   addEventListener("pointerdown", () => (footer.style.height = `${footer.offsetHeight}px`));
   for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (footer.style.height = ""));
+  on("drawn", holdHeight(words));
   watch("reading", (reading) => (words.textContent = reading));
   watch("formula", async (tex) => {
     await typesetterLoaded;
     formula.ariaLabel = tex;
-    // Each piece is drawn alone, so that a narrow screen can wrap them.
-    const pieces = tex.split(/\\qquad/).filter((piece) => piece.trim());
-    formula.replaceChildren(...pieces.map(typeset));
-    for (const piece of formula.children) piece.ariaHidden = "true";
+    formula.replaceChildren(...equations(tex));
   });
   watch("notes", (list) => {
     const items = () =>

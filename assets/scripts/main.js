@@ -12,10 +12,12 @@ import { fillFooter, loadTypesetter } from "./footer.js";
 import { connectHeader } from "./header.js";
 import { fillLessonPanel } from "./lesson.js";
 import { addGestures } from "./plot_gestures.js";
+import { plotPicker } from "./plot_picker.js";
 import { showProgress } from "./progress.js";
 import { startRequestQueue } from "./request_queue.js";
 import { showResults } from "./results.js";
 import { addShareDialog } from "./share_dialog.js";
+import { addSkipKeys } from "./skip_keys.js";
 import { updateParts } from "./state.js";
 import { keepVisitStored } from "./storage.js";
 
@@ -43,10 +45,12 @@ export function render({ model }) {
   reloadAfterLoss(syncAddress());
   keepVisitStored();
   connectHeader();
-  showResults(/** @type {ShadowRoot} */ (find(".board").shadowRoot), addGestures, dataTable());
+  const board = /** @type {ShadowRoot} */ (find(".board").shadowRoot);
+  showResults(board, addGestures, dataTable());
   fillLessonPanel(find(".lesson"));
   addShareDialog(find("#share"));
-  find("aside").replaceChildren(...controlPanel());
+  find("aside").replaceChildren(...controlPanel(), plotPicker(board));
+  addSkipKeys(board);
   fillFooter(loadTypesetter());
   addExportDialog(find("#export"));
   showProgress();

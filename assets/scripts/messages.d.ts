@@ -52,6 +52,8 @@ export interface Parts {
   heading: Heading;
   /** A value for the CSS property `grid-template`. */
   grid: string;
+  /** The name of the plot or table that the view is about. */
+  main_plot: string;
   captions: Caption[];
   descriptions: string[];
   patches: FigurePatch[];
@@ -180,8 +182,19 @@ export interface FigurePatch {
   blueprint?: string[];
   /** Figures share an axis's range if they give it the same name here. */
   links?: [x: string, y: string];
-  frame?: { axes: [AxisPatch, AxisPatch]; margin: number; most_ticks: number };
+  frame?: FramePatch;
   layers: Record<number, { data: Record<string, PackedColumn>; name?: string; glyph?: object }>;
+}
+
+export interface FramePatch {
+  axes: [x: AxisPatch, y: AxisPatch];
+  /** The least margins, in pixels. */
+  left: number;
+  bottom: number;
+  most_ticks: number;
+  square: boolean;
+  /** Whether the figure is drawn for presentation mode. */
+  bold: boolean;
 }
 
 export type AxisPatch = { range: [number, number]; label: string; ticks?: number[]; names?: string[] };
@@ -241,6 +254,7 @@ export interface Lesson {
   question?: Paragraph[];
   choices?: [words: Paragraph[], mark: string][];
   is_task?: boolean;
+  plot?: string;
   is_open?: boolean;
   verdict?: [code: string, words: string];
   feedback?: Paragraph[];

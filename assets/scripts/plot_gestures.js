@@ -128,9 +128,11 @@ const captionOf = (name) => parts.captions.find((caption) => caption.name === na
 function keyHelp(caption) {
   if (!caption) return "";
   const { taps, slides, drags, brushes } = caption;
-  if (slides) return "← and → move the marker; with Shift, faster.";
-  const space = drags ? "Space picks up the nearest handle, and lets go" : brushes && "Space starts and ends a box";
-  return [(taps || space) && "Arrows move the cross", taps && "Enter taps", space].filter(Boolean).join("; ");
+  if (slides) return "← and → move the marker. Hold Shift for larger steps.";
+  const space = drags ? "Space picks up or drops the nearest handle" : brushes && "Space starts and ends a box";
+  return [(taps || space) && "The arrow keys move the cross", taps && "Enter clicks there", space]
+    .filter(Boolean)
+    .join("; ");
 }
 
 /**

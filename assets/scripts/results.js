@@ -2,6 +2,8 @@
 
 /** @import { Caption, FileLine, Heading } from "./messages" */
 import { html, refill } from "./dom.js";
+import { dropDown } from "./drop_down.js";
+import { on } from "./events.js";
 import { showFigures } from "./figures.js";
 import { changeSetting, chooseFile, offerButton } from "./requests.js";
 import { showResultTables } from "./result_tables.js";
@@ -9,6 +11,8 @@ import { parts, watch } from "./state.js";
 import { swatch } from "./swatch.js";
 
 /** @typedef {(frame: HTMLElement, name: string) => void} FrameHook */
+
+const MOST_TABS_WITHOUT_MENU = 3;
 
 /**
  * A closed view's tab can still be pressed, and is then answered with what the view needs.
@@ -20,15 +24,20 @@ function tabList({ setting, shown, tabs }) {
     const look = { title: need, className: need ? "closed" : "", ariaSelected: String(view === shown) };
     return html("button", { role: "tab", value: view, ...look, onclick: () => changeSetting(setting, view) }, title);
   });
-  return html("div", { role: "tablist", className: "scrolls", "aria-label": "Views" }, ...buttons);
+  return html("div", { role: "tablist", "aria-label": "Views" }, ...buttons);
 }
 
 /**
- * On a phone the tabs scroll sideways.
- * @param {HTMLElement | null} tab
+ * On a phone and in presentation mode, this menu takes the place of a long row of tabs.
+ * @param {Heading} heading
  */
-function centreTab(tab) {
-  tab?.parentElement?.scrollTo(tab.offsetLeft - (tab.parentElement.clientWidth - tab.offsetWidth) / 2, 0);
+function viewMenu({ setting, shown = "", tabs }) {
+  if (!setting || tabs.length <= MOST_TABS_WITHOUT_MENU) return "";
+  const options = tabs.map(([value, title]) => html("option", { value }, title));
+  const { node, show } = dropDown("View", options, (view) => changeSetting(setting, view));
+  show(shown);
+  node.dataset.place = `View ${tabs.findIndex(([view]) => view === shown) + 1} of ${tabs.length}`;
+  return node;
 }
 
 /** @type {(lead: HTMLElement, stage: HTMLElement) => void} */
@@ -37,8 +46,8 @@ function showHeading(lead, stage) {
     const { back } = heading;
     stage.classList.toggle("on-data", Boolean(back));
     const backButton = back ? offerButton([`Back to ${back[1]}`, { kind: "lab", key: back[0] }]) : "";
-    refill(lead, html("h1", {}, heading.title), tabList(heading), html("p", {}, heading.lead), backButton);
-    requestAnimationFrame(() => centreTab(lead.querySelector("[aria-selected=true]")));
+    const title = html("h1", {}, heading.title);
+    refill(lead, title, viewMenu(heading), tabList(heading), html("p", {}, heading.lead), backButton);
   });
 }
 
@@ -94,6 +103,15 @@ function showPlotCards(cards, onFrame) {
 }
 
 /**
+ * On a phone, the plot or table that the view is about comes first.
+ * @param {HTMLElement} cards
+ */
+function markMainCard(cards) {
+  for (const card of cards.querySelectorAll("figure"))
+    card.classList.toggle("main", (card.dataset.plot ?? card.dataset.sheet) === parts.main_plot);
+}
+
+/**
  * A file's first lines, of which the visitor clicks the one that holds the names.
  * @param {FileLine[]} lines
  */
@@ -137,6 +155,7 @@ export function showResults(host, onFrame = () => {}, dataPage = "") {
   watch("grid", (grid) => cards.style.setProperty("--layout", grid));
   const frameOf = showPlotCards(cards, onFrame);
   showResultTables(cards);
+  on("drawn", () => queueMicrotask(() => markMainCard(cards))); // the tables' cards come later in the message
   showRefusal(refusal, stage);
   host.append(stage);
   showFigures(frameOf);

@@ -1,10 +1,14 @@
 // The small picture of a mark, in a legend or a table.
 
 /** @import { Swatch } from "./messages" */
+import { darkPartner } from "./dark_colours.js";
 import { svg } from "./dom.js";
 
-/** @param {Swatch} swatch */
-export function swatch({ shape, colour, width, dash, opacity }) {
+/**
+ * The shape alone, in a box of 22 by 12.
+ * @param {Swatch} swatch
+ */
+export function swatchShape({ shape, colour, width, dash, opacity }) {
   const stroke = { stroke: colour, "stroke-width": width, "stroke-dasharray": dash };
   /** @param {string} d */
   const solid = (d) => svg("path", { d, fill: colour, opacity });
@@ -19,5 +23,21 @@ export function swatch({ shape, colour, width, dash, opacity }) {
     diamond: () => solid("M17 1L21 6L17 11L13 6Z"),
     area: () => svg("rect", { x: 10, y: 1, width: 12, height: 10, fill: colour, opacity }),
   };
-  return svg("svg", { viewBox: "0 0 22 12", "aria-hidden": true, "data-shape": shape }, shapes[shape]());
+  return shapes[shape]();
+}
+
+/**
+ * It holds the colours of both themes, and the style sheet picks one.
+ * @param {Swatch} look
+ */
+export function swatch(look) {
+  const shape = swatchShape({ ...look, colour: "currentColor" });
+  const node = svg(
+    "svg",
+    { class: "swatch", viewBox: "0 0 22 12", "aria-hidden": true, "data-shape": look.shape },
+    shape,
+  );
+  node.style.setProperty("--light", look.colour);
+  node.style.setProperty("--dark", darkPartner(look.colour));
+  return node;
 }

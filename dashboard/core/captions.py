@@ -19,6 +19,7 @@ def view_parts(view: View) -> dict[str, Any]:
     """All of a view but its figures, by the names that the scripts follow."""
     return {
         "grid": view.layout,
+        "main_plot": view.main or [*view.plots, *view.tables][0].name,
         "captions": [_caption(plot) for plot in view.plots],
         "descriptions": [described(plot, _spelled) for plot in view.plots],
         "sheets": [_result_table(table) for table in view.tables],

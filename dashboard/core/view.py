@@ -72,7 +72,7 @@ class View:
     """In TeX. It never holds a user's text."""
     tables: Sequence[ResultTable] = ()
     main: str = ""
-    """The plot or table that presentation mode shows first. By default it is the first plot."""
+    """The plot or table that a phone and presentation mode show first, if not the first plot."""
 
     @property
     def names(self) -> list[str]:

@@ -15,7 +15,18 @@ from ..plots import theme
 
 _TEMPLATE = get_env().from_string(assets.read("page.html"))
 _HOME = get_env().overlay(autoescape=True).from_string(assets.read("home.html"))
-_SHEETS = ("colours", "base", "page", "header", "controls", "footer", "dialogs", "home", "lesson")
+_SHEETS = (
+    "colours",
+    "base",
+    "page",
+    "header",
+    "controls",
+    "footer",
+    "present",
+    "dialogs",
+    "home",
+    "lesson",
+)
 _FIXED = {
     "styles": theme.CSS + assets.styles(*_SHEETS),
     "board_styles": assets.styles("base", "board", "data"),

@@ -40,7 +40,7 @@ from .styling import dress_figure
 Columns = dict[str, Any]
 
 _HEAT = interp_palette(theme.DIVERGING, 101)
-_DEEP_HEAT = interp_palette((theme.VERMILION, "#ffffff", theme.BLUE), 255)
+_DEEP_HEAT = interp_palette((theme.VERMILION, theme.PAPER, theme.BLUE), 255)
 _SHADES = 127
 _WORD_JOINER = "\u2060"
 _ON_X = {"x", "x0", "x1", "left", "right"}
@@ -214,7 +214,7 @@ def element(mark: Mark, x: Axis, y: Axis, captioned: bool) -> hv.Element:
                 "alpha": "opacity",
                 "cmap": _HEAT,
                 "clim": (-1, 1),
-                "line_color": "white" if role.width else None,
+                "line_color": theme.PAPER if role.width else None,
             }
         case Labels():
             layer = hv.Labels(data, vdims="text", label=label)

@@ -10,7 +10,7 @@ import numpy as np
 from .blueprints import blueprint
 from .elements import Columns, columns
 from .marks import Axis, Mark, Plot, Points
-from .styling import label_length, left_margin, log_ticks
+from .styling import bottom_margin, label_length, left_margin, log_ticks
 
 FigurePatch = dict[str, Any]
 """What the page's script writes to one figure."""
@@ -75,7 +75,14 @@ class LivePlot:
     def patch(self, plot: Plot, margin: int, *, refit: bool) -> FigurePatch:
         axes = [_axis_patch(*pair) for pair in zip((plot.x, plot.y), self.axes, strict=True)]
         is_short = plot.x.is_short or label_length(plot.x) >= _LONG_LABEL
-        frame = {"axes": axes, "margin": margin, "most_ticks": 3 if is_short else 6}
+        frame = {
+            "axes": axes,
+            "left": margin,
+            "bottom": bottom_margin(plot),
+            "most_ticks": 3 if is_short else 6,
+            "square": plot.square,
+            "bold": plot.bold,
+        }
         patch: FigurePatch = {"layers": {}} | ({} if frame == self._frame else {"frame": frame})
         self._frame = frame
         for index, (mark, (old, sent, looked)) in enumerate(

@@ -9,15 +9,15 @@ from bokeh import models
 
 from ... import assets
 from . import theme
-from .marks import Axis, Heatmap, Labels, Mark, Plot, Points
+from .marks import Axis, Labels, Mark, Plot, Points
 
-_LEFT, _BOTTOM, _EDGE = 66, 52, 8
+_LEFT, _BOTTOM, _EDGE = 66, 47, 8
 _TITLE, _CHARACTER = 32, 7
 
 _TICK_LABEL = assets.callback("tick_label", "tickLabel(tick, ticks, log)")
 _MOST_LOG_TICKS = 7
 _SLANT = 1.1
-_BOLD, _THICKER, _BOLD_TEXT, _MOST_BOLD_NAMES = 1.36, 1.7, 14, 12
+_LARGER, _THICKER, _BOLD_TEXT = 1.45, 1.7, 17
 _AXIS_LOOK: dict[str, Any] = {
     "axis_label_text_font": theme.FONT,
     "axis_label_text_font_style": "normal",
@@ -57,10 +57,14 @@ def left_margin(plots: Sequence[Plot]) -> int:
     if all(plot.y.ticks == () for plot in plots):
         return _EDGE
     numbers = _CHARACTER * max(label_length(plot.y) for plot in plots)
-    scale = _BOLD if plots[0].bold else 1
     if not any(plot.y.label or plot.y.ticks for plot in plots):
-        return round(scale * (_EDGE + numbers))
-    return round(scale * max(_LEFT, _TITLE + numbers))
+        return _EDGE + numbers
+    return max(_LEFT, _TITLE + numbers)
+
+
+def bottom_margin(plot: Plot) -> int:
+    """The least room under a plot. The browser adds what a long title or slanted names need."""
+    return _EDGE if plot.x.ticks == () and not plot.x.label else _BOTTOM
 
 
 def log_ticks(low: float, high: float) -> list[float]:
@@ -74,14 +78,13 @@ def log_ticks(low: float, high: float) -> list[float]:
 
 
 def emboldened(plot: Plot) -> Plot:
-    """For the back of a room: thicker lines, larger points and larger type."""
-    has_cells = any(isinstance(mark, Heatmap) for mark in plot.marks)  # their numbers fill them
+    """Return the plot for presentation mode, with thicker lines and larger points and labels."""
 
     def bold(mark: Mark) -> Mark:
         mark = replace(mark, role=replace(mark.role, width=_THICKER * mark.role.width))
-        if isinstance(mark, Labels) and not has_cells:
+        if isinstance(mark, Labels):
             return replace(mark, role=replace(mark.role, text_size=_BOLD_TEXT))
-        return replace(mark, size=_BOLD * mark.size) if isinstance(mark, Points) else mark
+        return replace(mark, size=_LARGER * mark.size) if isinstance(mark, Points) else mark
 
     return replace(plot, marks=[bold(mark) for mark in plot.marks], bold=True)
 
@@ -91,33 +94,22 @@ class Side(NamedTuple):
 
     scale: str
     has_names: bool
-    is_crowded: bool
-    is_slanted: bool
 
 
 class Frame(NamedTuple):
     x: Side
     y: Side
-    bottom: int
     zooms: bool
-    bold: bool
 
 
 def frame_of(plot: Plot) -> Frame:
-    x, y = (
-        Side(a.scale, a.ticks is not None, len(a.ticks or ()) > _MOST_BOLD_NAMES, a.slanted)
-        for a in (plot.x, plot.y)
-    )
-    bottom = _EDGE if plot.x.ticks == () and not plot.x.label else _BOTTOM
-    if plot.square:
-        bottom = round(_LEFT * (_BOLD if plot.bold else 1))
-    return Frame(x, y, bottom, not plot.x.fixed, plot.bold)
+    x, y = (Side(axis.scale, axis.ticks is not None) for axis in (plot.x, plot.y))
+    return Frame(x, y, not plot.x.fixed)
 
 
 def framed(frame: Frame) -> models.Plot:
-    """A figure without layers. Its paper is the page's, in either theme."""
-    scale = _BOLD if frame.bold else 1
-    across, up = _drawn_axis(frame.x, scale, gap=5), _drawn_axis(frame.y, scale, gap=0)
+    """Return a figure without layers or a background. scripts/axis_text.js sizes its text."""
+    across, up = _drawn_axis(frame.x, gap=5), _drawn_axis(frame.y, gap=2)
     grids: list[Any] = [
         models.Grid(dimension=1 if index else 0, grid_line_color=theme.GRID)
         for index, side in enumerate(frame[:2])
@@ -142,21 +134,17 @@ def framed(frame: Frame) -> models.Plot:
         outline_line_color=None,
         background_fill_color=None,
         border_fill_color=None,
-        min_border_bottom=frame.bottom,
         min_border_top=_EDGE,
         min_border_right=_EDGE,
         title=None,
     )
 
 
-def _drawn_axis(side: Side, scale: float, gap: int) -> Any:
+def _drawn_axis(side: Side, gap: int) -> Any:
     kinds = {"date": models.DatetimeAxis, "log": models.LogAxis}
     ticking: dict[str, Any] = {}
     if side.has_names:
-        ticking = {
-            "ticker": models.FixedTicker(),
-            "major_label_orientation": _SLANT if side.is_slanted else "horizontal",
-        }
+        ticking = {"ticker": models.FixedTicker()}
     elif side.scale == "percent":
         ticking = {"formatter": models.NumeralTickFormatter(format="0[.]0%")}
     elif side.scale != "date":
@@ -165,10 +153,9 @@ def _drawn_axis(side: Side, scale: float, gap: int) -> Any:
         ticking |= {"ticker": models.FixedTicker()} if log else {}
     if not side.has_names:  # a narrow plot leaves out the numbers that would touch
         ticking["major_label_policy"] = models.NoOverlap(min_distance=gap)
-    tick_size = 11.5 * (1 if side.is_crowded else scale)  # rows of names have no room to grow
     return kinds.get(side.scale, models.LinearAxis)(
-        axis_label_text_font_size=f"{12.5 * scale:g}px",
-        major_label_text_font_size=f"{tick_size:g}px",
+        axis_label_text_line_height=1,
+        major_label_text_line_height=1,
         **_AXIS_LOOK,
         **ticking,
     )

@@ -1,17 +1,14 @@
 """What each colour means. Hues are near Okabe and Ito's, and each is backed by a line style."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 FONT = "Inter, system-ui, sans-serif"
-INK, MUTED, RULE, GRID = "#1c2430", "#566173", "#b9c1cc", "#eef1f4"
+PAPER, INK, MUTED, RULE, GRID = "#ffffff", "#1c2430", "#566173", "#b9c1cc", "#eef1f4"
 BLUE, VERMILION, GREEN, PURPLE, OCHRE = "#0868b8", "#d55e00", "#00875f", "#b0459a", "#b57d00"
+SLATE, GREY = "#66758a", "#8792a2"
 # Light at both ends, so that dark text stays legible on any cell.
-DIVERGING = ("#ee9554", "#ffffff", "#5aa7e0")
-CSS = (
-    f":root {{ --font: {FONT}; --plot-ink: {INK}; --plot-muted: {MUTED}; --plot-rule: {RULE}; "
-    f"--plot-blue: {BLUE}; --plot-ochre: {OCHRE}; --plot-purple: {PURPLE}; }}\n"
-)
-"""The light page takes its colours from here, so that it cannot drift apart from the plots."""
+DIVERGING = ("#ee9554", PAPER, "#5aa7e0")
 
 _DASHED, _DOTTED, _DASH_DOT = (7, 4), (2, 3), (8, 3, 2, 3)
 
@@ -33,15 +30,15 @@ class Role:
     text_size: int = 12
 
 
-DATA = Role("#66758a", width=1, solid=0.24)
+DATA = Role(SLATE, width=1, solid=0.24)
 ESTIMATE = Role(BLUE, width=2.75, fill=0.1)
 UNRULED = Role(BLUE, width=0)
 """For a heatmap whose cells are too thin for lines between them."""
 TRUTH = Role(INK, dash=_DASHED)
 BIAS = Role(VERMILION, width=2, dash=_DASH_DOT)
 VARIANCE = Role(GREEN, width=2, dash=_DOTTED)
-PINNED = Role("#8792a2", width=4.5, opacity=0.55)
-PINNED_POINTS = Role("#8792a2", width=1.25, marker="ring")
+PINNED = Role(GREY, width=4.5, opacity=0.55)
+PINNED_POINTS = Role(GREY, width=1.25, marker="ring")
 """A result that is pinned, to compare against."""
 CRITERION = Role(INK, width=2)
 PROBE = Role(PURPLE, width=1.75)
@@ -78,14 +75,14 @@ HANDLE = Role(PURPLE, width=1.5, dash=_DOTTED)
 """A line that the hand can drag."""
 CONTOUR = Role(MUTED, width=1, opacity=0.6)
 MISSED = Role(INK, width=1, marker="ring")
-SUMMIT, ON_SUMMIT = Role(INK), Role("#ffffff")
+SUMMIT, ON_SUMMIT = Role(INK), Role(PAPER)
 PICKED = Role(PURPLE, width=2.5, marker="ring")
 BRUSH = Role(PURPLE, width=1.25, fill=0.08, marker="ring")
 """Rows that the hand has picked, and the box around them."""
 BRUSHED = Role(PURPLE, width=1, opacity=0.35)
-SHUFFLED = Role("#66758a", solid=0.45)
+SHUFFLED = Role(SLATE, solid=0.45)
 ROW_NAME = Role(MUTED)
-BACKDROP = Role("#66758a", width=1, opacity=0.16)
+BACKDROP = Role(SLATE, width=1, opacity=0.16)
 ARROW = Role(INK, width=1.25)
 LOST = Role(VERMILION, width=1, opacity=0.45, solid=0.75)
 """What a projection leaves out."""
@@ -109,6 +106,60 @@ GROUP_COLOURS = (
     "#e08a2e",
 )
 _GROUP_MARKERS = ("circle", "triangle", "square", "diamond", "inverted_triangle")
+
+
+def _paired(light: Iterable[str], *dark: str) -> dict[str, str]:
+    return dict(zip(light, dark, strict=True))
+
+
+DARK = {
+    PAPER: "#15161a",
+    INK: "#e3e8f0",
+    MUTED: "#a3adbd",
+    RULE: "#586272",
+    GRID: "#24272e",
+    SLATE: "#98a6ba",
+    GREY: "#8a94a3",
+    BLUE: "#56aefc",
+    VERMILION: "#f5743a",
+    GREEN: "#45d6ad",
+    PURPLE: "#dc6fbe",
+    OCHRE: "#ecc548",
+    # Dark at both ends, so that light text stays legible on any cell.
+    **_paired(DIVERGING[::2], "#a34a12", "#1a63ad"),
+    **_paired((r.colour for r in STEPS), "#f7dc4f", "#82cd6d", "#2cb3a4", "#5786c6", "#864eca"),
+    **_paired((r.colour for r in SHADES), "#1a2635", "#1f3852", "#254c75", "#2d6199"),
+    **_paired(GROUP_COLOURS[:4], "#8378f2", "#3fcfba", "#f5798c", "#e2e951"),
+    **_paired(GROUP_COLOURS[4:], "#a6dbff", "#b8487f", "#3a9150", "#ea9f3b"),
+}
+"""The partner of each colour in the dark theme. It keeps the hue, so that words stay true."""
+
+_NAMED = {
+    "paper": PAPER,
+    "ink": INK,
+    "muted": MUTED,
+    "rule": RULE,
+    "blue": BLUE,
+    "ochre": OCHRE,
+    "purple": PURPLE,
+}
+_IN_THE_DARK = '[data-theme="dark"]'
+CSS = "\n".join(
+    [
+        f":root {{ --font: {FONT};",
+        *(f"--plot-{name}: {c}; --dark-{name}: {DARK[c]};" for name, c in _NAMED.items()),
+        *(f"--dark-{light[1:]}: {dark};" for light, dark in DARK.items()),
+        "}",
+        # These recolour the pictures on the home page.
+        *(
+            f'{_IN_THE_DARK} [{paint}="{light}"] {{ {paint}: {dark}; }}'
+            for light, dark in DARK.items()
+            for paint in ("fill", "stroke")
+        ),
+        "",
+    ]
+)
+"""The page and its scripts take their colours from here, so that they match the plots."""
 
 
 def group(index: int, width: float = 2.25) -> Role:

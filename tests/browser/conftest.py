@@ -153,7 +153,13 @@ class Visitor:
         self.settle()
 
     def show(self, title):
-        self.page.get_by_role("tab", name=title, exact=True).click()
+        """Go to a view by its tab, or by the menu that takes the place of many tabs."""
+        tab = self.page.get_by_role("tab", name=title, exact=True)
+        way = tab.or_(self.page.get_by_role("combobox", name="View", exact=True))
+        if way.get_attribute("role") == "tab":
+            tab.click()
+        else:
+            way.select_option(label=title)
         self.settle()
 
     def row(self, first):

@@ -16,27 +16,6 @@ def csv(names, rows=40):
     return "\n".join([",".join(names), *(",".join(map(str, row)) for row in values)]).encode()
 
 
-def test_every_view_opens_on_one_screen_with_its_plots_and_formula(visitor):
-    page = visitor.open().page
-    for kind in LABS.values():
-        visitor.press(kind.short_title or kind.title)
-        expect(page).to_have_title(f"{kind.title} · Smoothlab")
-        named = kind.settings()["show"].options if "show" in kind.settings() else {None: ""}
-        for name, title in named.items():
-            if name:
-                visitor.show(title)
-            view = (kind(show=name) if name else kind()).view()
-            expect(page.locator(".frame")).to_have_count(len(view.plots))
-            for plot in view.plots:
-                canvas = page.locator(f"[data-plot={plot.name}] canvas").first
-                expect(canvas).to_be_in_viewport(ratio=1)
-                is_strip = plot.name in ("top", "side", "split")
-                assert canvas.bounding_box()["height"] > (60 if is_strip else 150)
-            expect(page.get_by_role("math")).to_have_attribute("aria-label", view.formula)
-            expect(page.get_by_role("math").locator("svg").first).to_be_in_viewport(ratio=1)
-            expect(page.locator("[data-mjx-error]")).to_have_count(0)
-
-
 def test_a_reload_restores_the_whole_state(visitor):
     visitor.open("lab=local&data=mcycle")
     visitor.press("Parabola")

@@ -1,0 +1,56 @@
+// Draws the labels inside a plot, so that they stay within its frame and clear of each other at any size or zoom.
+
+/** @import { Label, LabelLayer } from "./bokeh_internals.js" */
+import { sizesFrom, textWidth } from "./text_size.js";
+import { clamp } from "./utilities.js";
+
+const GAP = 2;
+/** Where a label may go, in lines below its own place. */
+const SHIFTS = [0, -0.5, 0.5, -1, 1];
+
+/**
+ * The labels that find room at this size, with their centres. The earlier ones choose first.
+ * @type {(layer: LabelLayer, labels: (Label & { width: number })[], size: number) => Label[]}
+ */
+function placed({ frame, standsAbove, areCells }, labels, size) {
+  /** @type {(Label & { half: number })[]} */
+  const taken = [];
+  for (const { text, width, ...wanted } of labels) {
+    const half = (width * size) / 2;
+    const x = clamp(wanted.x, frame.left + half, frame.right - half);
+    const middle = standsAbove ? wanted.y - 0.6 * size : wanted.y;
+    const y = (areCells ? [0] : SHIFTS)
+      .filter((shift) => shift <= 0 || !standsAbove)
+      .map((shift) => clamp(middle + shift * (size + 1), frame.top + size / 2, frame.bottom - size / 2))
+      .find((y) =>
+        taken.every((other) => Math.abs(y - other.y) >= size || Math.abs(x - other.x) >= half + other.half + GAP),
+      );
+    if (y !== undefined && 2 * half <= frame.width) taken.push({ text, x, y, half });
+  }
+  return taken;
+}
+
+/**
+ * The type shrinks until every label has room. If that fails, some are left out, and of a heat map's numbers all.
+ * @type {(context: CanvasRenderingContext2D, layer: LabelLayer) => void}
+ */
+export function paintLabels(context, layer) {
+  const { left, right, top, bottom } = layer.frame;
+  const labels = layer.labels
+    .filter(({ text, x, y }) => text && left - GAP <= x && x <= right + GAP && top - GAP <= y && y <= bottom + GAP)
+    .map((label) => ({ ...label, width: textWidth(label.text, 1) }));
+  let best = { size: layer.size, labels: /** @type {Label[]} */ ([]) };
+  for (const size of sizesFrom(layer.size)) {
+    const found = placed(layer, labels, size);
+    if (found.length > best.labels.length) best = { size, labels: found };
+    if (found.length === labels.length) break;
+  }
+  if (layer.areCells && best.labels.length < labels.length) return;
+  Object.assign(context, {
+    font: `${best.size}px ${layer.font}`,
+    fillStyle: layer.colour,
+    textAlign: "center",
+    textBaseline: "alphabetic",
+  });
+  for (const { text, x, y } of best.labels) context.fillText(text, x, y + 0.33 * best.size);
+}
