@@ -27,10 +27,10 @@ from .components.pca import PrincipalComponents, pca
 from .components.projection import first_angle, projection
 from .density.bandwidth import CV_RULES, RULES, choose_bandwidth
 from .density.comparison import HeldOut, rule_scatter
+from .density.convergence import normal_mise, price_of_freedom
 from .density.cross_validation import cross_validate, cv_scores
 from .density.estimate import Density, kde
 from .density.histogram import even_edges, histogram, usual_bin_width
-from .density.price import normal_mise, price_of_freedom
 from .density.qq import normal_quantiles
 from .density.risk import best_bandwidth, integrated_risk, pointwise_risk
 from .density.support import LogScale, Support, choose_support, natural_bounds

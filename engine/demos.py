@@ -4,7 +4,7 @@ from .additive.truths import KnownSurface
 from .components.digits import COVARIANCE_ALGORITHMS, NumericalAccuracy
 from .components.projection import Projection, projected_coordinates, projected_points
 from .density.comparison import RuleComparison, repeated_samples
-from .density.price import ConvergenceRates
+from .density.convergence import ConvergenceRates
 from .density.risk import BestBandwidth, DensityRisk, IntegratedRisk
 from .factors.rotation import varimax_by_angle
 from .multivariate.truths import FactorStructure, GroupShift, Population

@@ -1,4 +1,4 @@
-"""Plots open on the bulk of the data. Far values are pointed out, and one switch shows them."""
+"""Axes that leave out extreme outliers, the notice that says so, and the switch that shows them."""
 
 from typing import Any
 
@@ -19,12 +19,16 @@ from ..plots.marks import Axis, limits
 
 def far_switch(when: Function) -> Flag:
     """Return the setting `far`. `when` says whether there is anything for it to show."""
-    doc = "Stretch the axes to the far values. The results use them either way."
+    doc = (
+        "Extend the axes to include the outliers. The results use them whether or not they are "
+        "shown."
+    )
     rules: dict[str, Any] = {"section": "data", "follows": ["data"], "refits": True}
-    return Flag("Show far values", doc, default=False, when=when, **rules)
+    return Flag("Show outliers", doc, default=False, when=when, **rules)
 
 
 def stretch(extent: Extent, far: bool) -> tuple[float, float]:
+    """Return the range to plot, which includes the outliers only if `far` is set."""
     return extent.whole if far else extent.bulk
 
 
@@ -35,7 +39,7 @@ def wider_grid(extent: Extent, far: bool, share: float, points: int) -> Floats:
 
 
 def column_axis(column: Column, *values: ArrayLike, link: str = "", most: int = 0) -> Axis:
-    """An axis for a column, around the given values. `most` limits its label's length."""
+    """Return an axis for a column, around the given values. `most` limits its label's length."""
     label = shortened(column.label, most or (60 if link else 40))
     return Axis(label, *limits(*values), "date" if column.is_date else "linear", link=link)
 
@@ -46,7 +50,8 @@ def far_notices(column: Column, extent: Extent, far: bool) -> list[Notice]:
     low, high = extent.bulk
     farthest = max(extent.whole, key=lambda end: abs(end - (low + high) / 2))
     message = (
-        f"{quoted(column.name)} has {counted(len(extent.outliers), 'far value')} off the plot, out "
-        f"to {format_place(farthest, column, high - low)}. The results use every row."
+        f"{quoted(column.name)} has {counted(len(extent.outliers), 'outlier')} outside the plot, "
+        f"as far as {format_place(farthest, column, high - low)}. The results use every "
+        "observation."
     )
     return [Notice("far_values", message, (column.name,))]

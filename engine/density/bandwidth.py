@@ -75,10 +75,10 @@ def choose_bandwidth(
     - `sheather-jones`, `sheather-jones-direct`: solve-the-equation, and the direct plug-in
     - `likelihood-cv`, `least-squares-cv`: see `cross_validate`
 
-    The last four look past a heap of equal values, and give way to Silverman's rule where ties
-    leave them no solution. Their choice is at least wide enough to merge rounded values. Under
-    weights, n is the effective count. The rules are made for the Gaussian; other kernels get the
-    bandwidth that smooths as much.
+    The last four ignore heaped values, and are replaced by Silverman's rule where ties leave them
+    no solution. Their choice is at least wide enough to smooth over rounded values. With weights, n
+    is the effective sample size. The rules are made for the Gaussian kernel, and other kernels get
+    the equivalent bandwidth.
 
     Every rule works on the scale of `support`, and the last four allow for its bounds.
     """
@@ -112,8 +112,8 @@ def _from_pairs(whole: Sample, rule: str, bounds: Support) -> Bandwidth:
 
     fallback = _rule_of_thumb(whole, "silverman")
     message = (
-        f"{RULES[rule]} has no solution for {quoted(whole.name)}, which has too many equal or "
-        "nearly equal values, so Silverman's rule is used."
+        f"The {RULES[rule]} rule has no solution, because {quoted(whole.name)} has too many tied "
+        "or nearly tied values. Silverman's rule is used instead."
     )
     notice = Notice(f"no_{rule.replace('-', '_')}", message, (whole.name,))
     return replace(fallback, notices=(notice, *fallback.notices), search=search)
@@ -123,7 +123,10 @@ def _merging_rounded_values(choice: Bandwidth, sample: Sample) -> Bandwidth:
     least = MERGING_STEPS * rounding_step(sample)
     if least <= choice.value:
         return choice
-    message = f"{quoted(sample.name)} takes few values, so h is raised until their bumps merge."
+    message = (
+        f"{quoted(sample.name)} has few different values, so h was increased until they no longer "
+        "make separate peaks."
+    )
     # That Silverman's rule stood in is no longer worth saying, since its choice is not used either.
     kept = (notice for notice in choice.notices if not notice.code.startswith("no_"))
     return replace(choice, value=least, notices=(*kept, Notice("raised", message, (sample.name,))))
@@ -135,8 +138,8 @@ def _without_heaps(sample: Sample, rule: str) -> tuple[Sample, tuple[Notice, ...
         return sample, ()
     rest = sample.subset(~np.isin(sample.place, heaped))
     message = (
-        f"{RULES[rule]} looks past {sample.n - rest.n:,} heaped equal values of "
-        f"{quoted(sample.name)} in choosing h. The estimate uses every row."
+        f"{quoted(sample.name)} has {sample.n - rest.n:,} observations on heaped values. The "
+        f"{RULES[rule]} rule ignores them when it chooses h, but the estimate includes them."
     )
     return rest, (Notice("heap", message, (sample.name,)),)
 
@@ -147,8 +150,8 @@ def _isolated_value_notices(sample: Sample, search: GridSearch, rule: str) -> tu
     if isolation(sample) < search.best / 4:  # the data are flat between two bounds
         return ()
     message = (
-        f"Isolated values of {quoted(sample.name)} pull likelihood CV up to a large h. "
-        "Sheather-Jones is not swayed by them."
+        f"Isolated values of {quoted(sample.name)} make likelihood CV choose a large h. The "
+        "Sheather-Jones rule is less sensitive to them."
     )
     return (Notice("pulled_up", message, (sample.name,)),)
 

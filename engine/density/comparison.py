@@ -64,8 +64,8 @@ class HeldOut:
                 splits.append(_Split(training, sample.x[tested], sample.weights[tested]))
         if not splits:
             raise Refusal(
-                f"{quoted(sample.name)} has too few values to hold some out; that takes "
-                f"{_FEWEST_ROWS} rows. Choose another column or view."
+                f"Held-out scores need at least {_FEWEST_ROWS} observations that vary, and "
+                f"{quoted(sample.name)} has too few. Choose another column or view."
             )
         return HeldOut(tuple(splits), support)
 

@@ -120,7 +120,7 @@ class Density(Result):
 
     @cached_property
     def grid(self) -> Floats:
-        """Points that resolve the bulk, and each far value's bump beside it."""
+        """Points that resolve the bulk, and the kernel of each outlier."""
         extent = self.sample.extent
         low = max(extent.bulk[0] - self.reach, self.lower)
         high = min(extent.bulk[1] + self.reach, self.upper)
@@ -223,9 +223,9 @@ class Density(Result):
         step = rounding_step(self.sample) * self.kernel.gaussian_ratio
         if self.bandwidth < step / 2:
             message = (
-                f"{quoted(name)} takes only {len(self.sample.values):,} values, and at this h "
-                "single values make peaks of their own. They merge from about "
-                f"h = {MERGING_STEPS * step:.2g}."
+                f"{quoted(name)} has only {len(self.sample.values):,} different values, and at "
+                "this bandwidth single values make their own peaks. These peaks disappear above "
+                f"about h = {MERGING_STEPS * step:.2g}."
             )
             found.append(Notice("rounded", message, (name,)))
         return tuple(found)
@@ -281,7 +281,7 @@ class LogDensity(Density):
 
 
 def too_fine_to_draw(*names: str) -> Notice:
-    message = "The bumps are too narrow to draw faithfully. Raise the bandwidth."
+    message = "The kernels are too narrow to be drawn accurately. Increase the bandwidth."
     return Notice("too_fine_to_draw", message, names)
 
 
@@ -350,7 +350,9 @@ def kde(
     scaled.require_bandwidth(bandwidth)
     shape = kernel_named(kernel)
     if bandwidth * shape.sd > _WIDEST_BETWEEN_BOUNDS * (bounds.upper - bounds.lower):
-        raise Refusal("The bandwidth is many times the distance between the bounds. Lower it.")
+        raise Refusal(
+            "The bandwidth is far larger than the distance between the bounds. Reduce it."
+        )
     parts = sample, float(bandwidth), shape, support.lower, support.upper, chosen
     if not support.log:
         return Density(*parts)
@@ -361,7 +363,9 @@ def kde(
 def _sample_of(x: Column, weights: ArrayLike | None) -> Sample:
     if isinstance(x, Sample):
         if weights is not None:
-            raise Refusal("A Sample holds its own weights. Give them when you make it.")
+            raise Refusal(
+                "A Sample holds its own weights. Pass the weights when you create the Sample."
+            )
         return x
     name, values = one_column(x, "x")
     return Sample(values, weights, name=name, weights_name=name_of(weights, "weights"))

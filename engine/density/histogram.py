@@ -75,8 +75,9 @@ def even_edges(x: Column, width: float, shift: float = 0.0) -> Floats:
     low, high = sample.extent.bulk
     if not 1e-6 < (high - low) / width <= _MOST_BINS_ASKED_FOR:
         raise Refusal(
-            f"Bins of width {width:g} do not suit {quoted(sample.name)}, whose bulk spans "
-            f"{high - low:.3g}. Choose a width that gives at most {_MOST_BINS_ASKED_FOR:,} bins."
+            f"A bin width of {width:g} does not suit {quoted(sample.name)}, whose range without "
+            f"outliers is {high - low:.3g}. Choose a width that gives between 1 and "
+            f"{_MOST_BINS_ASKED_FOR:,} bins."
         )
     start = shift * width - min(max(sample.resolution, width / 1000), width) / 2
     first, last = floor(-start / width), ceil((high - low - start) / width + 1e-9)

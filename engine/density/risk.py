@@ -124,8 +124,8 @@ def _require_in_scale(truth: NormalMixture, bandwidth: float) -> None:
     width = float(np.ptp(truth.support))
     if not 1 / _MOST_RATIO <= bandwidth / width <= _MOST_RATIO:
         raise Refusal(
-            f"A bandwidth of {bandwidth:g} is out of all scale with the true density, whose range "
-            f"is {width:.3g}. Choose one nearer to that."
+            f"A bandwidth of {bandwidth:g} is far too large or too small for the true density, "
+            f"whose range is {width:.3g}. Choose a bandwidth nearer to that range."
         )
 
 

@@ -37,6 +37,6 @@ def iqr(sample: Sample) -> float:
 
 
 def spread(sample: Sample, normal_iqr: float = NORMAL_IQR) -> float:
-    """The sd, or less if the quartiles say so: far values hardly move it."""
+    """The sd, or less if the quartiles say so: outliers hardly move it."""
     _, sd = mean_and_sd(sample)
     return min(sd, iqr(sample) / normal_iqr) or sd

@@ -65,7 +65,7 @@ class LogScale:
     def require_bandwidth(self, sd: float) -> None:
         """Refuse bumps so wide that their tails would overflow in the column's units."""
         if sd > _WIDEST_IN_LOGS * self.unit:
-            raise Refusal("The bandwidth is too large for a log scale. Lower it.")
+            raise Refusal("The bandwidth is too large for a log scale. Reduce it.")
 
     def applied(self, sample: Sample) -> Sample:
         """The sample on this scale. It is kept, so that it is sorted and binned only once."""
@@ -111,7 +111,8 @@ class Support:
             beyond = sample.x < self.lower if side == "lower" else sample.x > self.upper
             raise Refusal(
                 f"{quoted(sample.name)} has {counted(int(beyond.sum()), 'value')} beyond the "
-                f"{side} bound; it runs from {least:g} to {most:g}. Move that bound, or clear it."
+                f"{side} bound. Its values run from {least:g} to {most:g}. Move that bound, or "
+                "clear it."
             )
 
     def scaled(self, sample: Sample) -> tuple[Sample, "Support"]:

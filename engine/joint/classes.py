@@ -25,10 +25,10 @@ class Classes:
     def __init__(self, sphered: Sphered, codes: ArrayLike) -> None:
         self.sphered, self.codes = sphered, read_only(np.array(codes, dtype=np.intp))
         if self.codes.shape != (sphered.cloud.n,) or self.codes.min() < 0:
-            raise Refusal("Give each row used the number of its class, from 0.")
+            raise Refusal("Each row used needs a class number, and class numbers start at 0.")
         self.sizes: Indices = read_only(np.bincount(self.codes))
         if len(self.sizes) < 2 or not self.sizes.all():
-            raise Refusal("Bayes' rule needs at least two classes, each with a row.")
+            raise Refusal("Bayes' rule needs at least two classes, each with an observation.")
         self.bumps = [
             Bumps.of_rows(sphered.points[self.codes == k]) for k in range(len(self.sizes))
         ]

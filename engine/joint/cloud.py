@@ -47,7 +47,7 @@ class Cloud:
 
     @cached_property
     def in_bulk(self) -> Mask:
-        """The rows with no far value; all rows if those would not vary."""
+        """The rows with no outlier; all rows if those would not vary."""
         low, high = np.transpose([extent.bulk for extent in self.extents])
         near = ((self.values >= low) & (self.values <= high)).all(axis=1)
         vary = near.sum() > self.dimensions and np.ptp(self.values[near], axis=0).all()
@@ -74,7 +74,7 @@ class Cloud:
         return self._scaled[logs]
 
     def shape(self, form: str = "full", groups: Indices | None = None) -> Floats:
-        """The covariance matrix, or for `product` its diagonal, without the rows that lie far.
+        """The covariance matrix, or for `product` its diagonal, without the outliers.
 
         With a group number for each row, it is the covariance within the groups.
         """
@@ -87,14 +87,15 @@ class Cloud:
         least = _FLATTEST * np.array([np.ptp(extent.bulk) for extent in self.extents])
         if flat := [self.names[column] for column in np.flatnonzero(sds <= least)]:
             raise Refusal(
-                f"Within each group, {quoted(*flat)} has one value. Choose other columns or groups."
+                f"{quoted(*flat)} does not vary within any group. Choose other columns or groups."
             )
         if form == "product":
             return np.diag(covariance.diagonal())
         if np.linalg.eigvalsh(covariance / np.outer(sds, sds))[0] < _FLATTEST:
             raise Refusal(
-                f"{quoted(*self.names)} are exact combinations of each other, so a full bandwidth "
-                "matrix would be flat. Choose other columns, or a product kernel."
+                f"{quoted(*self.names)} are exact linear combinations of each other, so a full "
+                "bandwidth matrix would be singular. Choose other columns, or a diagonal bandwidth "
+                "matrix (a product kernel)."
             )
         return covariance
 
@@ -135,7 +136,8 @@ class Sphered:
                 raise np.linalg.LinAlgError
         except np.linalg.LinAlgError:
             raise Refusal(
-                f"For {size} columns, give {size} sds above 0, or a symmetric, positive definite "
+                f"For {size} columns, give {size} standard deviations above 0, or a symmetric, "
+                "positive definite "
                 f"{size} × {size} bandwidth matrix."
             ) from None
         self._inverse = np.linalg.inv(self.root / scales[:, None]) / scales
@@ -175,7 +177,7 @@ class Sphered:
 
     @cached_property
     def bulk_box(self) -> tuple[Floats, Floats]:
-        """The least and the greatest coordinates of the rows with no far value."""
+        """The least and the greatest coordinates of the rows with no outlier."""
         near = self.points[self.scaled.in_bulk]
         return near.min(axis=0), near.max(axis=0)
 

@@ -54,13 +54,14 @@ class JointDensity(Result):
     def __post_init__(self) -> None:
         if not _FACTORS[0] <= self.factor <= _FACTORS[1]:
             raise Refusal(
-                f"A bandwidth of {self.factor:g} sds is out of all scale. Choose one nearer to 1."
+                f"A bandwidth of {self.factor:g} standard deviations is far too large or too "
+                "small. Choose one nearer to 1."
             )
         for support, sd in zip(self.sphered.supports, self.sds, strict=True):
             lower, upper = support.scaled_bounds
             if sd > _WIDEST_BETWEEN_BOUNDS * (upper - lower):
                 raise Refusal(
-                    "The bandwidth is many times the distance between the bounds. Lower it."
+                    "The bandwidth is far larger than the distance between the bounds. Reduce it."
                 )
             if support.log:
                 support.log.require_bandwidth(sd)

@@ -58,7 +58,10 @@ def mean_shift(density: JointDensity, rows: Indices | None = None) -> Modes:
     places = sphered.back(ends[np.unique(mode, return_index=True)[1]])
     sizes, heights = np.bincount(mode[walker]), density.plain(places)
     order = np.lexsort((-heights, -sizes))
-    message = "Some rows were still climbing a very flat slope, so a mode may be counted twice."
+    message = (
+        "Mean shift did not converge for some observations, where the density is nearly flat. A "
+        "mode may be counted twice."
+    )
     notices = () if settled else (Notice("not_converged", message, density.cloud.names),)
     labels = np.argsort(order)[mode[walker]]
     return Modes(places[order], heights[order], sizes[order], labels, notices)

@@ -38,7 +38,7 @@ def choose_factor(
     (n, size), points, count = sphered.points.shape, sphered.points, 1
     if groups is not None:
         if np.shape(groups) != (n,):
-            raise Refusal("Give each row used the number of its group.")
+            raise Refusal("Each row used needs a group number.")
         found, codes = np.unique(groups, return_inverse=True)
         centres = np.array([np.median(points[groups == group], axis=0) for group in found])
         points, count = points - centres[codes], len(found)
@@ -56,8 +56,8 @@ def choose_factor(
     if _FEWEST_BESIDE_HEAPS <= len(rest := points[~heaped.any(axis=0)]) < n:
         names = tuple(s.name for s, rows in zip(samples, heaped, strict=True) if rows.any())
         message = (
-            f"The plug-in looks past {n - len(rest):,} rows on heaped equal values of "
-            f"{quoted(*names)} in choosing h. The estimate uses every row."
+            f"There are {n - len(rest):,} observations on heaped values of {quoted(*names)}. The "
+            "plug-in rule ignores them when it chooses h, but the estimate includes them."
         )
         points = rest
         notices.append(Notice("heap", message, names))
@@ -74,7 +74,10 @@ def _merging_rounded_values(factor: BandwidthFactor, sphered: Sphered) -> Bandwi
     if floors.max() <= factor.value:
         return factor
     name = samples[floors.argmax()].name
-    message = f"{quoted(name)} takes few values, so h is raised until their bumps merge."
+    message = (
+        f"{quoted(name)} has few different values, so h was increased until they no longer make "
+        "separate peaks."
+    )
     return BandwidthFactor(
         float(floors.max()), (*factor.notices, Notice("rounded", message, (name,)))
     )

@@ -118,7 +118,7 @@ class DensitySurface(Result):
     shares: Floats
     levels: Floats
     outlier_shares: Floats
-    """The part of each share that lies around far rows, off the mesh."""
+    """The part of each share that lies around outliers, off the mesh."""
     notices: tuple[Notice, ...]
 
     def innermost(self, heights: ArrayLike) -> Floats:
@@ -156,7 +156,7 @@ def kernel_ellipse(density: JointDensity, centre: ArrayLike) -> Floats:
 
 
 def _beyond(density: JointDensity, mesh: Mesh) -> tuple[Floats, float]:
-    """Heights at places off the mesh that stand for the far rows' bumps, and the rows in each."""
+    """Heights at places off the mesh that stand for the outliers' kernels, and the rows in each."""
     far = density.sphered.outlying_points
     if not len(far):
         return np.empty(0), 0.0

@@ -18,7 +18,7 @@ class Tree(ABC):
 
     def __init__(self, data: ArrayLike, leaf_size: int = 16) -> None:
         if leaf_size < 2:
-            raise Refusal(f"A leaf must hold at least 2 rows, not {leaf_size}.")
+            raise Refusal(f"The leaf size must be at least 2, not {leaf_size}.")
         self.points = as_points(data)
         self.depth = max(ceil(log2(len(self.points) / leaf_size)), 0)
         self.order: Indices = np.arange(len(self.points))

@@ -74,7 +74,7 @@ def as_points(data: ArrayLike) -> Floats:
     points = as_floats(data)
     points = points[:, None] if points.ndim == 1 else points
     if points.ndim != 2 or not points.size or not np.isfinite(points).all():
-        raise Refusal("A search needs rows of numbers without blanks.")
+        raise Refusal("A search needs rows of numbers with no missing values.")
     return points
 
 

@@ -12,7 +12,7 @@ FAITHFUL = load("faithful").matrix(["eruptions", "waiting"])
 
 
 def test_contours_and_marginals(visitor):
-    visitor.open("lab=density-2d&data=faithful").press("Product")
+    visitor.open("lab=density-2d&data=faithful").press("Diagonal")
     for h in visitor.drag("bandwidth", 0.4, 0.7):
         density = engine.joint_kde(FAITHFUL, h, "product", supports=[engine.Support(lower=0)] * 2)
         half = visitor.plotted("joint/50%")
@@ -32,7 +32,7 @@ def test_a_tap_climbs_step_by_step_and_rows_take_their_modes(visitor):
         window.seen = new Set()
         setInterval(() => seen.add(dots.model.view.indices.count), 10)
     }""")
-    visitor.tap("plane/Probe", 2.9, 58)
+    visitor.tap("plane/Starting point", 2.9, 58)
     start = [float(visitor.link[name][0]) for name in ("probe_x", "probe_y")]
     assert start == pytest.approx([2.9, 58], rel=0.01)
     path, drawn = engine.climb(density, start), visitor.plotted("plane/Points")
@@ -49,7 +49,7 @@ def test_the_table_of_anomalies_and_the_plot_pick_each_other(visitor):
     visitor.pick(table.naming.cells[lowest[2]])
     picked = visitor.plotted("plane/Points", last=True)
     assert [*picked["x"], *picked["y"]] == pytest.approx(rows[lowest[2]])
-    visitor.tap("plane/Listed", *rows[lowest[5]])
+    visitor.tap("plane/Anomaly", *rows[lowest[5]])
     expect(visitor.page.locator("tbody [aria-pressed=true]")).to_have_text(
         table.naming.cells[lowest[5]]
     )
@@ -60,10 +60,10 @@ def test_classes_of_a_file_whose_labels_stay_text(visitor):
     rows = random.normal(size=(80, 2)) + 3 * (np.arange(80) % 2)[:, None]
     lines = [f"{x},{y},{'b' if row % 2 else label}" for row, (x, y) in enumerate(rows)]
     visitor.open("lab=density-2d&show=classes")
-    expect(visitor.reading).to_contain_text("14 of 342 rows are missed")
+    expect(visitor.reading).to_contain_text("14 of 342 observations are misclassified")
     visitor.upload("two.csv", "\n".join(["u,v,kind", *lines]).encode())
-    visitor.tap("plane/Probe", -0.5, -0.5)
-    expect(visitor.reading).to_contain_text(f"the choice is “{label}”")
-    boundary = visitor.plotted("plane/Boundary")
+    visitor.tap("plane/Selected point", -0.5, -0.5)
+    expect(visitor.reading).to_contain_text(f"the predicted class is “{label}”")
+    boundary = visitor.plotted("plane/Decision boundary")
     assert np.nanmin(np.hypot(boundary["x"] - 1.5, boundary["y"] - 1.5)) < 0.5
     expect(visitor.page.locator("main b")).to_have_count(0)

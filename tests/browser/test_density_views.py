@@ -20,8 +20,8 @@ def test_histogram_and_kernels(visitor):
         bars, edges = visitor.plotted("whole/Histogram"), engine.even_edges(X, 0.5, shift)
         assert_allclose(bars["top"], np.histogram(X, edges, density=True)[0], atol=1e-6)
         lefts.add(bars["left"][0])
-    assert len(lefts) == 2 and len(visitor.plotted("bricks/One row")["top"]) == 20
-    assert np.isnan(visitor.plotted("bumps/One row")["y"]).sum() == 20
+    assert len(lefts) == 2 and len(visitor.plotted("bricks/One observation")["top"]) == 20
+    assert np.isnan(visitor.plotted("bumps/One observation")["y"]).sum() == 20
 
     visitor.show("Kernels")
     expect(visitor.control("shift")).to_have_count(0)
@@ -43,13 +43,13 @@ def test_bias_and_variance(visitor):
     h = float(visitor.link["bandwidth"][0])
     assert h == pytest.approx(0.5, rel=0.03)
     risk = engine.pointwise_risk(PEAK_AND_HILL, 200, h, visitor.plotted("bias/Exact")["x"])
-    visitor.assert_curve("samples/Mean", PEAK_AND_HILL.blurred(h))
+    visitor.assert_curve("samples/Mean estimate", PEAK_AND_HILL.blurred(h))
     visitor.assert_curve("bias/Asymptotic", lambda _: risk.asymptotic_bias)
     visitor.assert_curve("variance/Exact", lambda _: risk.variance)
     assert np.isnan(visitor.plotted("samples/15 samples")["y"]).sum() == 15
     total = engine.integrated_risk(PEAK_AND_HILL, 200, h)
     above = engine.best_bandwidth(PEAK_AND_HILL, 200).excess(total.mise)[0]
-    expect(visitor.reading).to_contain_text(f"{above:.0%} above the least")
+    expect(visitor.reading).to_contain_text(f"{above:.0%} above its minimum")
 
 
 def test_choosing_and_repeated_samples(visitor):
@@ -58,7 +58,7 @@ def test_choosing_and_repeated_samples(visitor):
     search = engine.cross_validate(X, "least-squares")
     visitor.assert_curve("estimate/Estimate", engine.kde(X, search.best))
     assert_allclose(visitor.plotted("least-squares-cv/Line")["y"], search.scores, rtol=1e-5)
-    expect(visitor.row("A single normal")).to_contain_text("−1.5")
+    expect(visitor.row("Fitted normal")).to_contain_text("−1.5")
 
     visitor.show("Repeated samples")
     visitor.type("repeats", "8")
@@ -68,11 +68,11 @@ def test_choosing_and_repeated_samples(visitor):
 
 def test_the_price(visitor):
     visitor.open("lab=density&show=price")
-    visitor.tap("normal/Kernel", 3000)
+    visitor.tap("normal/Equal MISE", 3000)
     n = int(visitor.link["n"][0])
     assert n == pytest.approx(3000, rel=0.06)
     needed = engine.price_of_freedom(STANDARD_NORMAL).matching_size(n)
-    assert visitor.plotted("normal/Caught up")["x"] == pytest.approx([needed])
+    assert visitor.plotted("normal/Equal MISE")["x"] == pytest.approx([needed])
     expect(visitor.page.locator("[data-plot=normal]")).to_contain_text("slope −1.0")
     expect(visitor.page.locator("[data-plot=here]")).to_be_visible()
 
@@ -88,7 +88,7 @@ def test_a_mixture_is_edited_and_outlives_a_reload(visitor):
     visitor.settle()
     visitor.press("Add a component")
     truth = engine.NormalMixture.of((0.5, -1.5, 0.5), (0.3, 0.6, 1), (0.2, 0, 0.2))
-    visitor.assert_curve("estimate/Truth", truth)
+    visitor.assert_curve("estimate/True density", truth)
 
     box = visitor.page.get_by_label("sd of component 1, typed")
     box.fill("-1")
@@ -97,13 +97,13 @@ def test_a_mixture_is_edited_and_outlives_a_reload(visitor):
     expect(box).to_have_value("0.5")
     visitor.page.reload()
     visitor.wait_for_page()
-    visitor.assert_curve("estimate/Truth", truth)
+    visitor.assert_curve("estimate/True density", truth)
 
 
 def test_groups_weights_and_a_bound_on_a_real_column(visitor):
     table = load("penguins")
     flipper, mass = table.matrix(["flipper_length_mm", "body_mass_g"]).T
-    visitor.open("lab=density&data=penguins&bandwidth=3").show("The price")
+    visitor.open("lab=density&data=penguins&bandwidth=3").show("Convergence rate")
     expect(visitor.notes).to_contain_text("needs a known density")
     assert visitor.plotted("right/Points")["y"].tolist() == np.sort(flipper)[:342].tolist()
 

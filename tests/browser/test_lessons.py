@@ -62,4 +62,4 @@ def test_a_task_is_solved_by_hand_and_back_returns_to_the_step_before(visitor):
     expect(visitor.page.locator(".verdict")).to_have_text("That does it.")
     for _ in range(2):
         visitor.page.go_back()
-    expect(visitor.page.locator(".lesson h2")).to_have_text("Too small")
+    expect(visitor.page.locator(".lesson h2")).to_have_text("A bandwidth that is too small")

@@ -74,31 +74,31 @@ def test_a_tapped_query_is_searched_by_every_method(visitor):
         assert_allclose(places("Nearest")[:count], nearest[:count])
     visitor.press("Reset")
     visitor.press("Step")
-    assert len(places("Measured")) in (7, 8)
+    assert len(places("Examined")) in (7, 8)
 
-    visitor.show("Building")
+    visitor.show("Trees")
     visitor.press("Step")
-    assert len(visitor.plotted("cells/This level’s cuts")["x0"]) == 8
+    assert len(visitor.plotted("cells/Splits at this level")["x0"]) == 8
 
 
 def test_dimension_recall_and_the_curse(visitor):
     visitor.open("lab=neighbors&show=dimension")
-    expect(visitor.reading).to_contain_text("k-d tree measures 20.5%")
+    expect(visitor.reading).to_contain_text("k-d tree examines 20.5%")
     visitor.tap("examined/k-d tree", 5)
-    expect(visitor.reading).to_contain_text("k-d tree measures 0.8%")
+    expect(visitor.reading).to_contain_text("k-d tree examines 0.8%")
 
     visitor.show("Recall")
     for method in ("Hashing", "Graph", "Quantisation"):
         assert visitor.plotted(f"recall/{method}")["y"][-1] > 0.99
 
-    visitor.show("The curse")
+    visitor.show("Curse of dimensionality")
     visitor.type("dimensions", "10")
     expect(visitor.reading).to_contain_text("must span 63.1%")
 
 
 def test_slow_work_shows_progress_and_yields_to_a_newer_request(visitor):
     visitor.open("lab=neighbors&show=curse&size=800")
-    visitor.page.get_by_role("tab", name="Measured").click()
+    visitor.page.get_by_role("tab", name="Prediction error").click()
     expect(visitor.page.locator(".working")).to_contain_text("Fitting in each dimension")
     visitor.type("size", "60")
     expect(visitor.page.locator(".working")).to_be_hidden()

@@ -1,4 +1,4 @@
-"""Bias and variance: what the estimator does over all samples from a known truth."""
+"""The bias and the variance of the estimator, over all samples from a known density."""
 
 import numpy as np
 
@@ -13,10 +13,13 @@ from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Band, Levels, Line, Plot, from_zero, joined, limits
 from .drawing import density_axis
-from .wording import format_length, need_for_a_truth
+from .wording import format_length, truth_required_message
 
 TITLE = "Bias and variance"
-LEAD = "A wide kernel misses the truth alike on every sample; a narrow one, differently on each."
+LEAD = (
+    "A large bandwidth flattens the peaks in every sample (bias). A small one makes the estimates "
+    "vary (variance)."
+)
 _FORMULA = (
     r"\mathrm{bias} \approx \tfrac12 h^2 \mu_2 f''(x) \qquad "
     r"\mathrm{variance} \approx \dfrac{R f(x)}{nh} \qquad "
@@ -27,7 +30,7 @@ _SAMPLES = 15
 
 
 def requirement(is_real_data: bool) -> str:
-    return need_for_a_truth(TITLE) if is_real_data else ""
+    return truth_required_message(TITLE) if is_real_data else ""
 
 
 def other_samples(truth: NormalMixture, sample: Sample, seed: int) -> list[Sample]:
@@ -38,7 +41,7 @@ def other_curves(other_samples: list[Sample], h: float, kernel: str, grid: Float
     return [engine.kde(other, h, kernel)(grid) for other in other_samples]
 
 
-def at_best(
+def risk_at_best(
     truth: NormalMixture, sample: Sample, best: BestBandwidth, grid: Floats, kernel: str
 ) -> DensityRisk:
     """The axes reach at least as far as these errors, so that a small error looks small."""
@@ -54,11 +57,11 @@ def view(
     best: BestBandwidth,
 ) -> View:
     reading = (
-        f"At h = {format_significant(h)} the MISE is {format_significant(risk.mise[0])}: "
-        f"{format_significant(risk.squared_bias[0])} from bias, which flattens peaks and fills "
-        f"dips, and {format_significant(risk.variance[0])} from variance. That is "
-        f"{format_excess(best.excess(risk.mise)[0])} above the least (●). The AMISE is its "
-        "asymptotic form, for a large n, and is least at ◆."
+        f"At h = {format_significant(h)} the MISE is {format_significant(risk.mise[0])}, which is "
+        f"{format_excess(best.excess(risk.mise)[0])} above its minimum (●). Squared bias "
+        f"contributes {format_significant(risk.squared_bias[0])}, and variance contributes "
+        f"{format_significant(risk.variance[0])}. The AMISE approximates the MISE for a large "
+        "sample, and has its minimum at ◆."
     )
     return View([samples_plot, mise_plot, *error_plots], _LAYOUT, reading, _FORMULA)
 
@@ -69,30 +72,30 @@ def samples_plot(
     x, (low, high) = pointwise.at, pointwise.band
     others = joined([(x, curve) for curve in other_curves])
     marks = [
-        Band(theme.SPREAD, x, np.maximum(low, 0), high, label="± 1 sd"),
+        Band(theme.SPREAD, x, np.maximum(low, 0), high, label="Mean ± 1 SD"),
         Line(theme.OTHER_SAMPLES, *others, label=f"{_SAMPLES} samples"),
-        Line(theme.BIAS, x, pointwise.mean, label="Mean"),
-        Line(theme.TRUTH, x, pointwise.truth, label="Truth"),
+        Line(theme.BIAS, x, pointwise.mean, label="Mean estimate"),
+        Line(theme.TRUTH, x, pointwise.truth, label="True density"),
     ]
     y_axis = density_axis(column, pointwise.truth, high, *other_curves)
-    return Plot("samples", "Over all samples", x_axis, y_axis, marks)
+    return Plot("samples", "Estimates from repeated samples", x_axis, y_axis, marks)
 
 
-def error_plots(pointwise: DensityRisk, at_best: DensityRisk, x_axis: Axis) -> list[Plot]:
+def error_plots(pointwise: DensityRisk, risk_at_best: DensityRisk, x_axis: Axis) -> list[Plot]:
     x = pointwise.at
-    bias, biases = _compared(theme.BIAS, x, pointwise.bias, pointwise.asymptotic_bias)
-    variance, variances = _compared(
+    bias, biases = _exact_and_asymptotic(theme.BIAS, x, pointwise.bias, pointwise.asymptotic_bias)
+    variance, variances = _exact_and_asymptotic(
         theme.VARIANCE, x, pointwise.variance, pointwise.asymptotic_variance
     )
-    bias_axis = Axis("Mean − truth", *limits(biases, at_best.bias))
-    variance_axis = Axis("Variance", *from_zero(variances, at_best.variance))
+    bias_axis = Axis("Bias", *limits(biases, risk_at_best.bias))
+    variance_axis = Axis("Variance", *from_zero(variances, risk_at_best.variance))
     return [
-        Plot("bias", "Bias", x_axis, bias_axis, [Levels(theme.GUIDE, 0), *bias]),
-        Plot("variance", "Variance", x_axis, variance_axis, variance),
+        Plot("bias", "Bias at each x", x_axis, bias_axis, [Levels(theme.GUIDE, 0), *bias]),
+        Plot("variance", "Variance at each x", x_axis, variance_axis, variance),
     ]
 
 
-def _compared(
+def _exact_and_asymptotic(
     role: theme.Role, x: Floats, exact: Floats, asymptotic: Floats
 ) -> tuple[list[Band | Line], Floats]:
     """Return the marks of an error and of its asymptotic form, and the heights to keep in sight."""
@@ -109,9 +112,9 @@ def _compared(
 def methods(methods: str, risk_methods: str, best: BestBandwidth, column: Column) -> str:
     return (
         f"{methods} {risk_methods} With μ₂ = ∫u²K and R = ∫K², the asymptotic bias was h²μ₂f″ / 2 "
-        "and the asymptotic variance Rf / (nh). The asymptotic MISE was least at "
-        f"h = {format_length(best.asymptotic_bandwidth, column)}. Errors are those of a fixed h, "
-        f"and estimates from {_SAMPLES} further samples were drawn at the same h."
+        "and the asymptotic variance was Rf / (nh). The asymptotic MISE had its minimum at h = "
+        f"{format_length(best.asymptotic_bandwidth, column)}. All errors were computed for a fixed "
+        f"h, and the same h was used for the estimates from {_SAMPLES} further samples."
     )
 
 

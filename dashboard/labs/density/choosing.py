@@ -1,4 +1,4 @@
-"""Choosing h: the criteria, the choice of each rule, and how well that choice does."""
+"""Bandwidth selection: the criteria, the choice of each rule, and its held-out score."""
 
 from collections.abc import Collection
 
@@ -27,8 +27,11 @@ from .drawing import h_axis
 from .stages import Chooser
 from .wording import EXCESS, OUTLIERS
 
-TITLE = "Choosing h"
-LEAD = "Seven rules choose h from the data alone; unseen observations show how well each did."
+TITLE = "Bandwidth rules"
+LEAD = (
+    "Seven rules choose the bandwidth from the data. Each rule is scored on observations that it "
+    "did not use."
+)
 _FORMULA = (
     r"\mathrm{likelihood} = \displaystyle\sum_i \log \hat f_{-i}(x_i) \qquad "
     r"\text{least squares} = \int \hat f^{\,2} - \dfrac2n \sum_i \hat f_{-i}(x_i)"
@@ -91,13 +94,13 @@ def score(
 def excess(
     truth: NormalMixture, sample: Sample, rules: dict[str, float], kernel: str, best: BestBandwidth
 ) -> dict[str, float]:
-    """The share by which the MISE of each rule, and of a fitted normal, exceeds the least."""
+    """The proportion by which each rule's MISE, and a fitted normal's, exceeds the minimum."""
     mise = engine.integrated_risk(truth, sample.n, list(rules.values()), kernel).mise
     shares = best.excess([*mise, engine.normal_mise(truth, sample.n)])
     return dict(zip([*rules, "normal"], shares, strict=True))
 
 
-def is_swayed(held_out: HeldOut, choose: Chooser) -> bool:
+def is_dominated_by_outliers(held_out: HeldOut, choose: Chooser) -> bool:
     return held_out.is_dominated_by_outliers(choose("sheather-jones").value)
 
 
@@ -105,11 +108,14 @@ def is_rounded(choose: Chooser) -> bool:
     return choose("sheather-jones").is_raised
 
 
-def winners(
-    scores: dict[str, float], choices: dict[str, Bandwidth], is_swayed: bool, is_rounded: bool
+def best_rules(
+    scores: dict[str, float],
+    choices: dict[str, Bandwidth],
+    is_dominated_by_outliers: bool,
+    is_rounded: bool,
 ) -> list[str]:
-    """The names whose scores print as the best one does, unless the scores are misleading."""
-    if is_swayed or is_rounded:
+    """The rules whose rounded scores equal the best one; none, if the scores are misleading."""
+    if is_dominated_by_outliers or is_rounded:
         return []
     solved = [rule for rule, choice in choices.items() if choice.rule == rule]
     best = _format_score(max(scores[name] for name in (*solved, "normal")))
@@ -129,8 +135,8 @@ def reading(
     support_reading: str,
     excess_reading: str = "",
 ) -> str:
-    rounded = "On rounded values it rewards a peak on each value, so no rule is marked best."
-    gaussian = "Likelihoods and criteria are those of the Gaussian that smooths as much."
+    rounded = "On rounded data this score rewards a peak at every value, so no rule is marked best."
+    gaussian = "The scores and the criteria use a Gaussian kernel of equivalent bandwidth."
     caveats = rounded if is_rounded else "", gaussian if kernel != "gaussian" else ""
     return paragraph(score_reading, excess_reading, *caveats, support_reading)
 
@@ -143,20 +149,23 @@ def score_reading(
     h_text: str,
     is_real_data: bool,
 ) -> str:
-    judges = "observations held out in turn" if is_real_data else "fresh observations"
+    tested = "held-out observations" if is_real_data else "new observations"
+    estimate = f"The estimate with {h_text}"
     if choice and is_real_data:
-        chooser = "the raised h" if choice.is_raised else RULES[choice.rule]
-        h_text = f"{chooser}, worked out afresh without them,"
+        rule = "The increased bandwidth" if choice.is_raised else RULES[choice.rule]
+        estimate = f"{rule}, refitted in each fold,"
     return (
-        f"On {held_out.count:,} {judges}, {h_text} scores {_format_score(score)}, and a single "
-        f"normal {_format_score(scores['normal'])}. The score is a mean log-likelihood, so higher "
-        "is better."
+        f"{estimate} has a mean log-likelihood of {_format_score(score)} on {held_out.count:,} "
+        f"{tested}, and a fitted normal has {_format_score(scores['normal'])}. Higher is better."
     )
 
 
 def excess_reading(risk: IntegratedRisk, best: BestBandwidth) -> str:
     above = format_excess(best.excess(risk.mise)[0])
-    return f"This h has {above} more MISE than the best, {format_significant(best.bandwidth)}."
+    return (
+        f"The MISE is {above} above its minimum, which is at h = "
+        f"{format_significant(best.bandwidth)}."
+    )
 
 
 def criterion_plots(
@@ -168,8 +177,8 @@ def criterion_plots(
         optimum = [(search.best, search.best_score)] if choice.rule == rule else []
         marks = [
             Line(theme.CRITERION, search.grid, search.scores),
-            points_at(theme.AUTOMATIC[0], optimum, size=10, label="Choice" if optimum else ""),
-            Rules(theme.PROBE, h, label="h"),
+            points_at(theme.AUTOMATIC[0], optimum, size=10, label="Optimum" if optimum else ""),
+            Rules(theme.PROBE, h, label="Current h"),
         ]
         # Both criteria run far off at a small h, which would flatten the part that matters.
         near = np.abs(np.log(search.grid / choice.value)) < np.log(4)
@@ -182,14 +191,14 @@ def criterion_plots(
 def rule_table(
     choices: dict[str, Bandwidth],
     scores: dict[str, float],
-    winners: Collection[str],
+    best_rules: Collection[str],
     bandwidth: float | str,
     column: Column,
     excess: dict[str, float] | None = None,
 ) -> ResultTable:
     header, rows = ["Rule", "h", "Held-out score"], {}
-    for name, title in {**RULES, "normal": "A single normal"}.items():
-        score = Cell(_format_score(scores[name]), "strong" if name in winners else "")
+    for name, title in {**RULES, "normal": "Fitted normal"}.items():
+        score = Cell(_format_score(scores[name]), "strong" if name in best_rules else "")
         if not (choice := choices.get(name)):
             rows[name] = [Cell(title), Cell(""), score]
         elif choice.rule == name or choice.is_raised:
@@ -203,8 +212,11 @@ def rule_table(
         for name, share in excess.items():
             rows[name].append(Cell(format_excess(share), "strong" if share == least else ""))
     *body, footer = rows.values()
-    title, picked = "Click a rule to use it", bandwidth if isinstance(bandwidth, str) else ""
-    caption = "Each rule’s bandwidth, and how well it does; the score is a mean log-likelihood"
+    title, picked = (
+        "Rules (click one to use it)",
+        bandwidth if isinstance(bandwidth, str) else "",
+    )
+    caption = "Each rule’s bandwidth and held-out score, which is a mean log-likelihood"
     return ResultTable(
         "table", title, header, body, [footer], "bandwidth", list(RULES), picked, caption
     )
@@ -214,12 +226,12 @@ def _format_score(score: float) -> str:
     return format_decimal(score, 4) if abs(score) < 1000 else format_significant(score)
 
 
-def notices(notices: list[Notice], is_swayed: bool, x: str) -> list[Notice]:
+def notices(notices: list[Notice], is_dominated_by_outliers: bool, x: str) -> list[Notice]:
     message = (
-        "A few isolated observations decide the likelihoods, and favour a large h. Judge by the "
-        "picture, or by least squares."
+        "A few isolated observations dominate the likelihood scores and favour a large h. Judge "
+        "the bandwidth from the plot, or use least-squares CV."
     )
-    return [Notice("swayed", message, (x,)), *notices] if is_swayed else notices
+    return [Notice("swayed", message, (x,)), *notices] if is_dominated_by_outliers else notices
 
 
 def results(
@@ -245,23 +257,23 @@ def methods(
     has_unscored_values: bool,
     risk_methods: str = "",
 ) -> str:
-    judges, count = "fresh draws from the known density", len(held_out.splits)
+    tested, count = "new draws from the known density", len(held_out.splits)
     if is_real_data:
         folds = f"{in_words(count)} fixed random {'folds' if count > 1 else 'fold'}"
-        judges = f"rows held out in {folds}, with h chosen afresh without them"
+        tested = f"observations held out in {folds}, with h chosen again without them"
     sentences = [
-        f"In all, {len(RULES)} rules for h were compared, by the mean natural logarithm of the "
-        f"density on {held_out.count:,} {judges}. These scores used a Gaussian kernel with the "
-        "same bounds and scale, and were set beside that of a single normal fitted by maximum "
-        "likelihood."
+        f"In all, {len(RULES)} bandwidth rules were compared by the mean log density of "
+        f"{held_out.count:,} {tested}. The scores used a Gaussian kernel with the same bounds and "
+        "scale as the estimate. They were compared with the score of a normal distribution fitted "
+        "by maximum likelihood."
     ]
     if is_real_data and has_unscored_values:
         sentences.append(
-            f"Far values, {OUTLIERS}, were fitted but not scored, here or by likelihood "
-            "cross-validation."
+            f"Outliers, {OUTLIERS}, were included in the estimate but were not scored, either here "
+            "or in likelihood cross-validation."
         )
     if failed := [RULES[rule] for rule, choice in choices.items() if choice.rule != rule]:
-        sentences.append(f"On all the rows, ties left {listed(failed)} without a solution.")
+        sentences.append(f"On the whole sample, {listed(failed)} had no solution because of ties.")
     return paragraph(methods, *sentences, risk_methods, "" if is_real_data else EXCESS)
 
 

@@ -4,17 +4,20 @@ from .... import engine
 from ....datasets import SIMULATIONS
 from ....engine import NormalMixture, Sample
 from ....engine.demos import ConvergenceRates
-from ....engine.density.price import BANDWIDTHS_TRIED, SIMULATED_SAMPLES
+from ....engine.density.convergence import BANDWIDTHS_TRIED, SIMULATED_SAMPLES
 from ....engine.truths import STANDARD_NORMAL
 from ...core.formatting import format_decimal, format_significant, in_words
 from ...core.record import Columns, ExportedTable, Results, named
 from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Line, Mark, Plot, Points, Rules, Segments, limits
-from .wording import MISE, need_for_a_truth
+from .wording import MISE, truth_required_message
 
-TITLE = "The price"
-LEAD = "Assuming nothing costs rows when a simple model is right, and pays when it is wrong."
+TITLE = "Convergence rate"
+LEAD = (
+    "A kernel estimate needs more data than a correct parametric model, but it keeps improving "
+    "when that model is wrong."
+)
 _FORMULA = (
     r"\mathrm{MISE}_{\mathrm{kernel}} \propto n^{-4/5} \qquad "
     r"\mathrm{MISE}_{\mathrm{normal}} \approx \mathrm{bias}^2 + c\,n^{-1}"
@@ -22,7 +25,7 @@ _FORMULA = (
 
 
 def requirement(is_real_data: bool) -> str:
-    return need_for_a_truth(TITLE) if is_real_data else ""
+    return truth_required_message(TITLE) if is_real_data else ""
 
 
 def normal_rates(kernel: str) -> ConvergenceRates:
@@ -42,31 +45,38 @@ def view(
 ) -> View:
     n, tap = sample.n, "n" if data in SIMULATIONS else ""
     matching, level = normal_rates.matching_size(n), normal_rates.at(n)[1]
-    reading, marks = "If the truth is normal, the kernel estimate at its best h ", list[Mark]()
+    reading, marks = "If the true density is normal, the kernel estimate ", list[Mark]()
     if matching > n:
-        marks = [Segments(theme.PROBE, n, level, matching, level), _caught_up(matching, level)]
+        marks = [
+            Segments(theme.PROBE, n, level, matching, level),
+            _equal_error_point(matching, level),
+        ]
         reading += (
-            f"needs about {_roughly(matching)} rows to catch up with a normal fitted to {n:,}: "
-            f"{format_decimal(matching / n, 1)} times as many."
+            f"needs about {_format_rounded(matching)} observations to be as accurate as a normal "
+            f"distribution fitted to {n:,}. That is {format_decimal(matching / n, 1)} times as "
+            "many, even with the best bandwidth."
         )
     else:
-        reading += f"is ahead with only {n} rows, but only since that h is taken from the truth."
-    first = _plot("normal", "A normal truth", normal_rates, n, tap, marks)
+        reading += (
+            f"beats a fitted normal at n = {n}, but only because its bandwidth was chosen with "
+            "knowledge of the true density."
+        )
+    first = _plot("normal", "If the true density is normal", normal_rates, n, tap, marks)
     if truth == STANDARD_NORMAL:  # a second plot would be the same
         return View([first], '"normal" 1fr / 1fr', reading, _FORMULA)
 
-    marks, ahead = [], "at every n"
-    if (turn := rates.catches_up_at) is None:
-        reading += " For this truth too, the fitted normal pulls away as n grows."
+    marks, sizes = [], "at every sample size"
+    if (crossing := rates.catches_up_at) is None:
+        reading += " For the selected density too, the fitted normal is better in large samples."
     else:
-        if turn > rates.sizes[0]:
-            marks = [_caught_up(turn, rates.at(turn)[0])]
-            ahead = f"from about {_roughly(turn)} rows on"
+        if crossing > rates.sizes[0]:
+            marks = [_equal_error_point(crossing, rates.at(crossing)[0])]
+            sizes = f"above about {_format_rounded(crossing)} observations"
         reading += (
-            f" For this truth the normal’s error stalls at {format_significant(rates.normal[-1])}, "
-            f"and the kernel is ahead {ahead}."
+            " For the selected density, the fitted normal’s MISE stops falling at "
+            f"{format_significant(rates.normal[-1])}, and the kernel estimate is better {sizes}."
         )
-    second = _plot("here", "This truth", rates, n, tap, marks)
+    second = _plot("here", "For the selected density", rates, n, tap, marks)
     return View([first, second], '"normal here" 1fr / 1fr 1fr', reading, _FORMULA)
 
 
@@ -75,21 +85,22 @@ def _plot(
 ) -> Plot:
     kde, normal = (format_decimal(slope, 1) for slope in rates.slopes)
     marks = [
-        Line(theme.RIVAL, rates.sizes, rates.normal, label=f"Normal (slope {normal})"),
-        Line(theme.ESTIMATE, rates.sizes, rates.kde, label=f"Kernel ({kde})"),
+        Line(theme.RIVAL, rates.sizes, rates.normal, label=f"Fitted normal (slope {normal})"),
+        Line(theme.ESTIMATE, rates.sizes, rates.kde, label=f"Kernel (slope {kde})"),
         Rules(theme.KNOT, n),
         Points(theme.PROBE, n, rates.at(n), size=8),
     ]
-    x = Axis("Rows n (tap to set)" if tap else "Rows n", *limits(rates.sizes, log=True), "log")
+    label = "Sample size n (tap to set)" if tap else "Sample size n"
+    x = Axis(label, *limits(rates.sizes, log=True), "log")
     y = Axis("MISE", *limits(rates.kde, rates.normal, log=True), "log")
     return Plot(name, title, x, y, [*marks, *over], tap=tap)
 
 
-def _caught_up(n: float, error: float) -> Points:
-    return Points(theme.PICKED, n, error, size=11, label="Caught up")
+def _equal_error_point(n: float, error: float) -> Points:
+    return Points(theme.PICKED, n, error, size=11, label="Equal MISE")
 
 
-def _roughly(count: float) -> str:
+def _format_rounded(count: float) -> str:
     return f"{float(f'{count:.2g}'):,.0f}"
 
 
@@ -109,19 +120,20 @@ def results(normal_rates: ConvergenceRates, rates: ConvergenceRates, sample: Sam
 def methods(rates: ConvergenceRates, x: str, kernel_text: str, integration_text: str) -> str:
     sizes = f"{rates.sizes[0]:.0f} to {in_words(round(rates.sizes[-1] / 1e6))} million"
     return (
-        f"For a standard normal density and for the known density of {named([x])}, a kernel "
-        f"estimate was compared with a normal fitted by maximum likelihood, by the {MISE} at "
-        f"sample sizes from {sizes}. The estimate had {kernel_text}. At each size it was given the "
-        f"best of {BANDWIDTHS_TRIED} bandwidths, by its MISE computed {integration_text}; that "
-        "takes knowledge of the truth, and so flatters it. The normal’s MISE was exact for a "
-        f"normal truth, and otherwise the mean exact error of {SIMULATED_SAMPLES:,} seeded "
-        "samples. Between sizes, errors were interpolated on logarithmic scales, and slopes are "
-        "those between the two largest."
+        "A kernel estimate was compared with a normal distribution fitted by maximum likelihood, "
+        f"for a standard normal density and for the known density of {named([x])}. The measure was "
+        f"the {MISE}, at sample sizes from {sizes}. The estimate used {kernel_text}. At each size "
+        f"it was given the best of {BANDWIDTHS_TRIED} bandwidths, according to the MISE computed "
+        f"{integration_text}. That choice uses the true density, and so favours the kernel "
+        "estimate. The MISE of the fitted normal was exact when the true density was normal. "
+        f"Otherwise it was the mean of the exact errors in {SIMULATED_SAMPLES:,} seeded samples. "
+        "Errors between sample sizes were interpolated on logarithmic scales, and slopes were "
+        "measured between the two largest sizes."
     )
 
 
 def exports(normal_rates: ConvergenceRates, rates: ConvergenceRates) -> list[ExportedTable]:
     columns: Columns = [("n", rates.sizes)]
-    for name, each in (("Normal truth", normal_rates), ("This truth", rates)):
+    for name, each in (("Normal density", normal_rates), ("Selected density", rates)):
         columns += [(f"{name}, kernel", each.kde), (f"{name}, fitted normal", each.normal)]
     return [ExportedTable("mise_by_n", "The MISE against n", columns)]

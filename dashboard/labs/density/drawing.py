@@ -30,7 +30,7 @@ def h_axis(column: Column, *bandwidths: ArrayLike) -> Axis:
 def top_of(density: Density, heights: ArrayLike | None = None) -> float:
     """Return the height that a plot needs for this curve, or for other heights beside it.
 
-    The spike on a heap of equal values may leave the plot.
+    The spike on a heaped value may extend above the plot.
     """
     highest = np.max(density.curve if heights is None else heights)
     return float(min(highest, _TALLEST_SPIKE * density.curve_without_heaps.max()))

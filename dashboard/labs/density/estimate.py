@@ -25,7 +25,10 @@ from .drawing import density_axis, top_of, with_mark
 from .groups import grouped_view
 
 TITLE = "Estimate"
-LEAD = "Every row adds one small bump; the bandwidth decides how far each bump spreads."
+LEAD = (
+    "A kernel density estimate shows the shape of a distribution as a smooth curve. The bandwidth "
+    "h sets how smooth it is."
+)
 _RISK_FORMULA = r"\qquad \mathrm{MISE} = \displaystyle\int \mathrm{bias}^2 + \int \mathrm{variance}"
 _LAYOUT = '"estimate estimate" 6fr "left right" 5fr / '
 _COMPARED = ("sheather-jones", "silverman", "normal-reference")
@@ -52,7 +55,7 @@ def _view_with_truth(
 
 
 def peaks(density: Density, x_axis: Axis, kernel: str) -> list[float]:
-    """The modes that are marked. The steps of the uniform kernel's estimate are no peaks."""
+    """The modes to mark. The uniform kernel gives a step function, so none are marked for it."""
     if kernel == "uniform":
         return []
     return [mode for mode in density.modes if x_axis.low <= mode <= x_axis.high]
@@ -60,15 +63,15 @@ def peaks(density: Density, x_axis: Axis, kernel: str) -> list[float]:
 
 def peak_plot(estimate_plot: Plot, density: Density, peaks: list[float]) -> Plot:
     dots = Points(theme.ESTIMATE, peaks, density(peaks), size=7)
-    return with_mark(estimate_plot, "The estimate over the data", dots)
+    return with_mark(estimate_plot, "Density estimate, with its peaks marked", dots)
 
 
 def shape_reading(density: Density, peaks: list[float], kernel: str, h_text: str) -> str:
     shape = f"has {counted(len(peaks), 'peak')}"
     if kernel == "uniform":
-        shape = "is a staircase, with a step at both ends of each bump"
+        shape = "is a step function, because the uniform kernel is a rectangle"
     elif hidden := len(density.modes) - len(peaks):
-        shape += f", and {hidden:,} more off the plot"
+        shape += f", and {hidden:,} more outside the plot"
     return f"With {h_text} the estimate {shape}."
 
 
@@ -77,13 +80,13 @@ def data_reading(
 ) -> str:
     sentences = [shape_reading]
     if choice and choice.is_raised:
-        sentences.append("That h is just wide enough to merge the rounded values.")
+        sentences.append("That h is just large enough to smooth over the rounding of the data.")
     elif choice:
-        sentences.append(f"{RULES[choice.rule]} chose that h.")
-    sentences.append(support_reading or "A smaller h shows more detail, and more noise.")
+        sentences.append(f"That h comes from the {RULES[choice.rule]} rule.")
+    sentences.append(support_reading or "A smaller h shows more detail, but also more noise.")
     if sample.is_weighted:
         count = format_significant(sample.effective_n)
-        sentences.append(f"The weighted observations count as {count} equal ones.")
+        sentences.append(f"With these weights, the effective sample size is {count}.")
     return paragraph(*sentences)
 
 
@@ -91,10 +94,11 @@ def risk_reading(
     shape_reading: str, sample: Sample, risk: IntegratedRisk, best: BestBandwidth
 ) -> str:
     return (
-        f"{shape_reading} Over all samples of {sample.n:,} its mean integrated squared error "
-        f"(MISE) is {format_significant(risk.mise[0])}: {format_significant(risk.squared_bias[0])} "
-        f"from bias and {format_significant(risk.variance[0])} from variance. The least, "
-        f"{format_significant(best.mise)}, is at h = {format_significant(best.bandwidth)}."
+        f"{shape_reading} Its mean integrated squared error (MISE) for samples of {sample.n:,} is "
+        f"{format_significant(risk.mise[0])}: {format_significant(risk.squared_bias[0])} from "
+        f"squared bias and {format_significant(risk.variance[0])} from variance. The smallest "
+        f"possible MISE is {format_significant(best.mise)}, at h = "
+        f"{format_significant(best.bandwidth)}."
     )
 
 
@@ -107,13 +111,13 @@ def error_plot(pointwise: DensityRisk, x_axis: Axis) -> Plot:
         Line(theme.VARIANCE, x, variance, label="Variance"),
     ]
     y_axis = Axis("Squared error", *from_zero(bias, variance))
-    return Plot("left", "Exact error along x", x_axis, y_axis, marks)
+    return Plot("left", "Error at each x", x_axis, y_axis, marks)
 
 
 def compared(
     sample: Sample, choices: dict[str, Bandwidth], kernel: str, support: Support
 ) -> list[Density]:
-    """The estimates by three rules, on the scale on which the bumps are added up."""
+    """The estimates by three rules, on the scale on which the kernels are summed."""
     return [engine.kde(sample, choices[r].value, kernel, support=support).scaled for r in _COMPARED]
 
 
@@ -143,10 +147,10 @@ def rules_plot(
         for role, estimate, rule in zip(theme.AUTOMATIC, compared, _COMPARED, strict=True)
         if choices[rule].rule == rule
     ]
-    marks.append(Line(theme.ESTIMATE, density.scaled.grid, density.scaled.curve, label="Yours"))
-    title, y_axis = "Three rules", density_axis(column, *map(top_of, compared))
+    marks.append(Line(theme.ESTIMATE, density.scaled.grid, density.scaled.curve, label="Current h"))
+    title, y_axis = "Three bandwidth rules", density_axis(column, *map(top_of, compared))
     if support.log:
-        title, y_axis = "Three rules, on the log scale", replace(y_axis, ticks=())
+        title, y_axis = "Three bandwidth rules (log scale)", replace(y_axis, ticks=())
     return Plot("left", title, scaled_axis, y_axis, marks)
 
 
@@ -163,7 +167,7 @@ def qq_plot(
         for role, qq in sets
     ]
     if len(sets) == 1:
-        lines = [replace(lines[0], role=theme.RIVAL, label="A normal")]
+        lines = [replace(lines[0], role=theme.RIVAL, label="Normal distribution")]
     points = [Points(role, qq.normal, qq.observed, 5, 0.65) for role, qq in sets]
     x = Axis("Standard normal quantile", *limits(*(qq.normal for qq in qq_sets)))
     y = column_axis(column, stretch(sample.extent, far), most=24)
@@ -175,11 +179,12 @@ def results(results: Results, quantiles: NormalQuantiles) -> Results:
 
 
 def methods(methods: str, group: str | None, risk_methods: str = "") -> str:
-    qq = "The line of a normal QQ plot was drawn through the quartiles."
+    qq = "The reference line of the normal QQ plot was drawn through the quartiles."
     return paragraph(
         methods,
-        "A peak was a local maximum of the curve on its grid, with a fall on both sides of "
-        f"{PEAK_FALL:.0%} of the greatest height, apart from heaps.",
+        "A peak was defined as a local maximum of the curve on its grid, from which the curve fell "
+        f"on both sides by at least {PEAK_FALL:.0%} of its greatest height. Spikes on heaped "
+        "values did not count towards that height.",
         risk_methods if risk_methods and not group else qq,
     )
 

@@ -25,12 +25,14 @@ from .drawing import density_axis, density_label, top_of
 SETTINGS = {
     "group": GroupName(
         "Groups",
-        f"A column with 2 to {MOST_GROUPS} values: one curve for each.",
+        "Compare the distributions of groups, with one curve for each. The column must have 2 to "
+        f"{MOST_GROUPS} different values.",
         when=lambda table: table.groupings,
     ),
     "by_size": Flag(
-        "Scale groups by their size",
-        "Make the groups' areas add up to 1, in place of each being 1.",
+        "Scale by group size",
+        "Make the area under each curve equal to its group's share of the observations. Otherwise "
+        "each curve has an area of 1.",
         default=False,
         section="data",
         refits=True,
@@ -60,8 +62,8 @@ def samples(sample: Sample, groups: Groups, group: str) -> dict[str, Sample]:
     parts = zip(used.labels, sample.split(used.codes), strict=True)
     if not (samples := {label: part for label, part in parts if part}):
         raise engine.Refusal(
-            f"Within each group of {quoted(group)}, {quoted(sample.name)} has one value. "
-            "Choose other groups."
+            f"{quoted(sample.name)} does not vary within any group of {quoted(group)}, so there is "
+            "no density to estimate. Choose other groups."
         )
     return samples
 
@@ -141,7 +143,7 @@ def grouped_view(
             marks.insert(0, Band(role, density.grid, 0, area * density.curve))
         marks.append(Line(role, density.grid, area * density.curve, label=shortened(label)))
         heights.append(area * top_of(density))
-    title = f"One curve a group, by {shortened(curves.group)}"
+    title = f"Density estimates by {shortened(curves.group)}"
     plot = Plot("estimate", title, x_axis, density_axis(curves.column, heights), marks)
     return View([plot, qq_plot], _LAYOUT, group_reading, formula, [group_table])
 
@@ -149,10 +151,11 @@ def grouped_view(
 def group_reading(curves: Curves, bandwidth: float | str, h_text: str, support_reading: str) -> str:
     widths, areas = f"Every group has {h_text}.", "Each curve has an area of 1."
     if isinstance(bandwidth, str):
-        widths = f"{RULES[bandwidth]} chooses h for each group; a number sets one for all."
+        widths = f"The {RULES[bandwidth]} rule chooses a separate bandwidth for each group."
     if curves.areas:
-        areas = "The areas are the groups’ shares, and add up to 1."
-    count = f"{quoted(curves.group)} makes {counted(len(curves.densities), 'curve')}."
+        areas = "The area under each curve is its group’s share of the observations."
+    estimates = counted(len(curves.densities), "density estimate")
+    count = f"The plot shows {estimates}, for the groups of {quoted(curves.group)}."
     return paragraph(count, widths, areas, support_reading)
 
 
@@ -167,9 +170,9 @@ def group_table(group_results: list[Results], column: Column, x_axis: Axis) -> R
         ]
         for index, each in enumerate(group_results)
     ]
-    header = ["Group", "Rows", "Share", "Median", "h"]
+    header = ["Group", "n", "Share", "Median", "h"]
     caption = "Each group’s size, median and bandwidth"
-    return ResultTable("table", "The groups", header, rows, caption=caption)
+    return ResultTable("table", "Group summary", header, rows, caption=caption)
 
 
 def group_results(
@@ -209,19 +212,22 @@ def _notices(
     messages, choices, densities = {}, curves.choices.items(), curves.densities
     if constant := constant_groups:
         messages["constant_group"] = (
-            f"There is no curve for {quoted(*constant)}, where {quoted(x)} has one value."
+            f"There is no curve for {quoted(*constant)}, because {quoted(x)} does not vary there."
         )
     if raised := [label for label, choice in choices if choice.is_raised]:
         messages["raised"] = (
-            f"For {quoted(*raised)}, h is raised until the bumps on rounded values merge."
+            f"For {quoted(*raised)}, h was increased so that each rounded value does not make its "
+            "own peak."
         )
     if tied := [label for label, c in choices if c.rule != bandwidth and not c.is_raised]:
         messages["group_fallback"] = (
-            f"Too many equal values leave Silverman's rule to choose h for {quoted(*tied)}."
+            f"The chosen rule has no solution for {quoted(*tied)} because of tied values, so "
+            "Silverman's rule is used there."
         )
     if small := [label for label, density in densities.items() if density.sample.n < _FEW_ROWS]:
         messages["small_group"] = (
-            f"With under {_FEW_ROWS} rows, the shape of {quoted(*small)} is mostly chance."
+            f"The curve for {quoted(*small)} is based on fewer than {_FEW_ROWS} observations, so "
+            "its shape is unreliable."
         )
     of_groups = [Notice(code, message, (x, curves.group)) for code, message in messages.items()]
     of_curves = {notice.code: notice for each in densities.values() for notice in each.notices}
@@ -234,7 +240,7 @@ def methods(group: str | None) -> Variant:
 
 
 def _methods(methods: str, by_size: bool, constant_groups: list[str]) -> str:
-    area = "its group’s share of the whole" if by_size else "1"
+    area = "its group’s share of the sample" if by_size else "1"
     sentences = [methods, f"The area under each curve was {area}."]
     if labels := constant_groups:
         sentences.append(f"No curve was estimated for {named(labels)}, whose values did not vary.")

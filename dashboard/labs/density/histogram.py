@@ -1,4 +1,4 @@
-"""From the histogram to kernels: an observation is a box in its bin, or a bump where it lies."""
+"""The histogram beside the kernel estimate, each built up from single observations."""
 
 import numpy as np
 
@@ -19,9 +19,12 @@ from .drawing import bars, density_axis, density_label, top_of
 from .wording import OUTLIERS, format_length
 
 TITLE = "Histogram"
-LEAD = "A histogram stacks each row in its bin; a kernel estimate leaves it where it is."
+LEAD = (
+    "A histogram counts the observations in fixed bins. A kernel estimate centres a small curve, "
+    "the kernel, on each observation."
+)
 _FORMULA = (
-    r"\mathrm{histogram}(x) = \dfrac{\text{rows in the bin of } x}{n \cdot \mathrm{width}} \qquad "
+    r"\mathrm{histogram}(x) = \dfrac{\text{count in the bin of } x}{n \cdot \mathrm{width}} \qquad "
 )
 _LAYOUT = '"bricks bumps" 1fr "whole whole" 1fr / 1fr 1fr'
 _MOST_SHOWN = 100
@@ -36,7 +39,7 @@ def width_slider(sample: Sample, width: float, column: Column) -> SliderRange:
 SETTINGS = {
     "bin_width": Positive(
         "Bin width",
-        "The width of the histogram's bins. For dates, in days.",
+        "The width of the histogram's bins. For dates, it is in days.",
         {"freedman-diaconis": "Freedman-Diaconis"},
         default="freedman-diaconis",
         follows=["data", "x"],
@@ -44,16 +47,16 @@ SETTINGS = {
         slider=width_slider,
     ),
     "shift": Amount(
-        "Origin shift",
-        "How far the bins are moved, as a share of their width.",
+        "Bin origin",
+        "Shifts all the bin edges to the right, by this fraction of the bin width.",
         0,
         1,
         default=0.0,
         implies={"show": "histogram"},
     ),
     "shown": Count(
-        "Rows drawn one by one",
-        "How many rows the upper plots are made of.",
+        "Subsample size",
+        "The number of observations that are drawn one by one in the two small plots.",
         2,
         _MOST_SHOWN,
         default=20,
@@ -92,14 +95,18 @@ def subset_plots(
     x, y = x_axis, density_axis(column, stacked.density, subset_density.curve)
     left, bottom, right, top = stacked.stacked_boxes()
     across, up = np.minimum((right - left) / 30, (x.high - x.low) / 600), (top - bottom) / 30
-    boxes = Bars(theme.PART, left + across, bottom + up, right - across, top - up, label="One row")
+    boxes = Bars(
+        theme.PART, left + across, bottom + up, right - across, top - up, label="One observation"
+    )
     kernels = list(zip(*subset_density.kernel_curves(41), strict=True))
-    bumps = Line(theme.PART, *joined(kernels), label="One row")
-    total = Line(theme.ESTIMATE, subset_density.grid, subset_density.curve, label="Their sum")
+    parts = Line(theme.PART, *joined(kernels), label="One observation")
+    total = Line(
+        theme.ESTIMATE, subset_density.grid, subset_density.curve, label="Sum of the kernels"
+    )
     rug = Segments(theme.NOTE, subset.x, 0, subset.x, y.high / 25)
     return [
-        Plot("bricks", f"{subset.n} rows as bricks in their bins", x, y, [boxes, rug]),
-        Plot("bumps", "The same rows as bumps", x, y, [bumps, total, rug]),
+        Plot("bricks", f"Histogram of {subset.n} observations", x, y, [boxes, rug]),
+        Plot("bumps", f"Kernel estimate of the same {subset.n}", x, y, [parts, total, rug]),
     ]
 
 
@@ -111,11 +118,11 @@ def whole_plot(
     x_axis: Axis,
     truth_line: Line | None = None,
 ) -> Plot:
-    curve = Line(theme.ESTIMATE, density.grid, density.curve, label="Estimate")
+    curve = Line(theme.ESTIMATE, density.grid, density.curve, label="Kernel estimate")
     marks = [bars(bins, "Histogram"), curve, *([truth_line] if truth_line else [])]
     top = top_of(default_density, bins.density) if len(density.heaps[0]) else bins.density.max()
     y_axis = density_axis(column, top, top_of(density), truth_line.y if truth_line else 0)
-    return Plot("whole", f"All {density.sample.n:,} rows, both ways", x_axis, y_axis, marks)
+    return Plot("whole", f"All {density.sample.n:,} observations", x_axis, y_axis, marks)
 
 
 def reading(
@@ -124,9 +131,10 @@ def reading(
     exception = ", except at a bound" if _has_a_cut_bin(bins, width) else ""
     return paragraph(
         f"The histogram has {counted(len(bins.density), 'bin')} of width "
-        f"{format_distance(width, column)}{exception}, and the bumps have {h_text}. An "
-        "observation’s brick and its bump have the same area.",
-        support_reading or "All the bricks have a total area of 1.",
+        f"{format_distance(width, column)}{exception}, and the kernel estimate has {h_text}. Each "
+        "observation adds the same area to both: a rectangle to the histogram, and a kernel to the "
+        "estimate.",
+        support_reading or "The total area of each is 1.",
     )
 
 
@@ -149,13 +157,14 @@ def methods(
     column: Column,
 ) -> str:
     rule = (
-        "The width was Freedman and Diaconis’s 2 IQR n^(−1/3), limited to give about "
-        f"{FEWEST_USUAL_BINS} to {MOST_BINS} bins and rounded to whole steps of the data’s "
+        "The width came from the Freedman-Diaconis rule, 2 IQR n^(−1/3). It was limited to give "
+        f"about {FEWEST_USUAL_BINS} to {MOST_BINS} bins, and rounded to a multiple of the data’s "
         "resolution."
     )
-    moved = f", and were then moved up by {shift:g} of a width" if shift else ""
+    moved = f", and were then shifted up by {shift:g} of a bin width" if shift else ""
     cut = (
-        "A bin that crossed a bound was cut there, and joined its neighbour if under half was left."
+        "A bin that crossed a bound was cut there, and was merged with its neighbour if less than "
+        "half of it remained."
     )
     outside = sample.n - int(bins.counts.sum())
     return paragraph(
@@ -163,10 +172,10 @@ def methods(
         f"A histogram had {counted(len(bins.density), 'bin')} of width "
         f"{format_length(width, column)}, closed on the left.",
         rule if isinstance(bin_width, str) else "",
-        f"The bins started just under the least value that they covered{moved}.",
+        f"The bins started just below the smallest value that they covered{moved}.",
         cut if _has_a_cut_bin(bins, width) else "",
-        "A bar’s height is its share of the whole divided by its width.",
-        f"The bins left out {counted(outside, 'far value')}, {OUTLIERS}." if outside else "",
+        "The height of each bar was its share of the sample divided by its width.",
+        f"The bins left out {counted(outside, 'outlier')}, {OUTLIERS}." if outside else "",
     )
 
 

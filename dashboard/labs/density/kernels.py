@@ -11,7 +11,10 @@ from ...plots.marks import Axis, Band, Line, Plot, joined, limits
 from .drawing import density_axis, with_mark
 
 TITLE = "Kernels"
-LEAD = "Scaled to smooth alike, eight shapes of bump give nearly the same estimate."
+LEAD = (
+    "The shape of the kernel matters little. At equivalent bandwidths, all eight kernels give "
+    "nearly the same estimate."
+)
 _FORMULA = (
     r"\text{variance } \mu_2 = \displaystyle\int u^2 K \qquad "
     r"\text{roughness } R = \int K^2 \qquad "
@@ -21,7 +24,7 @@ _LAYOUT = '"shapes table" 1fr "estimate estimate" 1fr / 1fr 1fr'
 
 
 def equivalents(density: Density) -> dict[str, Density]:
-    """For each kernel, the estimate that smooths as much."""
+    """For each kernel, the estimate at the equivalent bandwidth."""
     return {name: density.with_kernel(name) for name in KERNELS}
 
 
@@ -34,20 +37,23 @@ def view(
     support_reading: str,
 ) -> View:
     name = "epanechnikov" if kernel == "gaussian" else "gaussian"
-    own, rival = equivalents[kernel], equivalents[name]
-    line = Line(theme.RIVAL, rival.grid, rival.curve, label=f"With the {name.capitalize()}")
+    own, other = equivalents[kernel], equivalents[name]
+    line = Line(theme.RIVAL, other.grid, other.curve, label=f"{name.capitalize()} kernel")
     plots = [
         _shapes_plot(equivalents, kernel, column, support),
-        with_mark(estimate_plot, "The estimate with two kernels", line),
+        with_mark(estimate_plot, "Estimates with two different kernels", line),
     ]
     share = format_percent(KERNELS[kernel].efficiency)
-    worth = f"does as well as the Epanechnikov would with {share} of the rows"
+    efficiency = (
+        f"has an efficiency of {share}: the Epanechnikov kernel is as accurate with {share} as "
+        "many observations"
+    )
     if kernel == "epanechnikov":
-        worth = "is the most efficient of all"
+        efficiency = "is the most efficient kernel: it gives the smallest AMISE"
     reading = paragraph(
-        f"The {kernel.capitalize()} kernel {worth}. Its h of "
-        f"{format_distance(own.bandwidth, column)} smooths as much as the {name.capitalize()}’s "
-        f"{format_distance(rival.bandwidth, column)}, and each bump is drawn at such an h.",
+        f"The {kernel.capitalize()} kernel {efficiency}. Its bandwidth of "
+        f"{format_distance(own.bandwidth, column)} is equivalent to "
+        f"{format_distance(other.bandwidth, column)} for the {name.capitalize()} kernel.",
         support_reading,
     )
     return View(plots, _LAYOUT, reading, _FORMULA, [_kernel_table(equivalents, kernel, column)])
@@ -59,17 +65,19 @@ def _shapes_plot(
     others = joined([each.scaled_kernel for name, each in equivalents.items() if name != kernel])
     distances, heights = equivalents[kernel].scaled_kernel
     marks = [
-        Line(theme.GUIDE, *others, label="The other seven"),
+        Line(theme.GUIDE, *others, label="Other kernels"),
         Band(theme.ESTIMATE, distances, 0, heights),
         Line(theme.ESTIMATE, distances, heights, label=kernel.capitalize()),
     ]
-    label = f"Distance from the row in {shortened(column.name)}"
+    label = f"Distance from the observation ({shortened(column.name)})"
     if support.log:
         label = "Distance on the log scale"
     elif column.is_date:
-        label = "Days from the row"
+        label = "Days from the observation"
     x = Axis(label, *limits(equivalents["triweight"].scaled_kernel[0]), fixed=True)
-    return Plot("shapes", "One row’s bump", x, density_axis(column, others[1], heights), marks)
+    return Plot(
+        "shapes", "Kernels at equivalent h", x, density_axis(column, others[1], heights), marks
+    )
 
 
 def _kernel_table(equivalents: dict[str, Density], kernel: str, column: Column) -> ResultTable:
@@ -83,8 +91,9 @@ def _kernel_table(equivalents: dict[str, Density], kernel: str, column: Column) 
         ]
         for name, shape in KERNELS.items()
     ]
-    title, header = "Click a kernel to use it", ["Kernel", "μ₂", "R", "Efficiency", "Equivalent h"]
-    caption = "Each kernel’s variance μ₂ and roughness R, and bandwidths that smooth alike"
+    title = "Kernels (click one to use it)"
+    header = ["Kernel", "μ₂", "R", "Efficiency", "Equivalent h"]
+    caption = "Each kernel’s variance μ₂, roughness R, efficiency and equivalent bandwidth"
     return ResultTable("table", title, header, rows, (), "kernel", list(KERNELS), kernel, caption)
 
 
@@ -103,7 +112,7 @@ def results(results: Results, equivalents: dict[str, Density]) -> Results:
 
 def methods(methods: str) -> str:
     return (
-        f"{methods} With μ₂ = ∫u²K and R = ∫K², the {len(KERNELS)} kernels were compared at "
-        "bandwidths in proportion to (R / μ₂²)^(1/5), at which they smooth alike. A kernel’s "
-        "efficiency is the Epanechnikov’s R√μ₂ over its own."
+        f"{methods} The {len(KERNELS)} kernels were compared at equivalent bandwidths, "
+        "proportional to (R / μ₂²)^(1/5), where μ₂ = ∫u²K and R = ∫K². A kernel’s efficiency was "
+        "R√μ₂ for the Epanechnikov kernel, divided by its own R√μ₂."
     )

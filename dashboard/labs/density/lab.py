@@ -27,7 +27,7 @@ from . import (
 
 
 def is_real_data(truth: NormalMixture | None = None) -> bool:
-    """The exact errors of a known density are those of an estimate without weights or bounds."""
+    """Whether the true density is unknown. Only then are weights and bounds offered."""
     return truth is None
 
 
@@ -63,7 +63,7 @@ def bound_slider(sample: Sample, column: Column) -> SliderRange:
 def along_with(
     moved: Fields, bandwidth: float | str, kernel: str, support: Support | None = None
 ) -> Fields:
-    """A new h keeps the log scale, and a new kernel gets the h that smooths as much."""
+    """A new h keeps the log scale, and a new kernel gets the equivalent bandwidth."""
     if "bandwidth" in moved:
         is_number = text_of(moved, "bandwidth") not in RULES
         return {"scale": ["log"]} if is_number and support and support.log else {}
@@ -75,7 +75,8 @@ def along_with(
 def _bound(side: str) -> Bound:
     return Bound(
         f"{side.capitalize()} bound",
-        f"Your own {side} limit, in place of the automatic one. The estimate is reflected there.",
+        f"A {side} limit that the values cannot pass. It replaces the automatic bound, and the "
+        "estimate is reflected there.",
         section="more",
         follows=["data", "x"],
         slider=bound_slider,
@@ -103,8 +104,9 @@ class DensityLab(Lab):
     )
     bandwidth = Positive(
         "Bandwidth h",
-        "The Gaussian's standard deviation, or a compact kernel's half-width, in the column's "
-        "units. For dates, in days. On a log scale, it is that of a bump at the median.",
+        "The width of the kernel: a larger h gives a smoother curve. It is the standard deviation "
+        "of the Gaussian kernel, or half the width of any other, in the column's units (days, for "
+        "dates). On a log scale, it is the width at the median.",
         RULES,
         default="sheather-jones",
         follows=["data", "x"],
@@ -112,24 +114,28 @@ class DensityLab(Lab):
         precedence=LAST,
     )
     kernel = Choice(
-        "Kernel", "The shape of each bump.", {k: k.capitalize() for k in KERNELS}, precedence=LAST
+        "Kernel",
+        "The shape of the small curve that is centred on each observation.",
+        {k: k.capitalize() for k in KERNELS},
+        precedence=LAST,
     )
     scale = Choice(
         "Scale",
-        "The scale on which the bumps are added up. Automatic takes a log scale for a strongly "
-        "skewed column, if a rule chooses h. The plot keeps the column's own units.",
+        "A log scale suits a strongly skewed column, because it smooths more in the long tail. "
+        "Automatic uses it for such a column if a rule chooses h. The plot keeps the column's own "
+        "units.",
         {"auto": "Automatic", "linear": "Linear", "log": "Log"},
         follows=["data", "x"],
         when=has_a_zero,
         precedence=LAST,
     )
     weights = ExtraColumn(
-        "Row weights", "A column that says how much each row counts.", "more", when=is_real_data
+        "Weights", "A column that says how much each observation counts.", "more", when=is_real_data
     )
     bounds = Choice(
         "Bounds",
-        "Automatic stops the estimate at 0 if no value is negative, at 1 for shares, and at 100 "
-        "for percentages.",
+        "Bounds keep the estimate away from impossible values. Automatic stops it at 0 if no value "
+        "is negative, at 1 for proportions, and at 100 for percentages.",
         {"auto": "Automatic", "none": "None"},
         section="more",
         follows=["data", "x"],

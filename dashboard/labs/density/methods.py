@@ -24,10 +24,10 @@ RULE_NAMES = {
     "least-squares-cv": "leave-one-out least-squares cross-validation",
 }
 _CAVEATS = {
-    "heap": "Heaps of equal values were left out in choosing h{}, but not from the estimate.",
-    "raised": "The rule’s own h was smaller{}, and was raised until rounded values merged.",
-    "zero_iqr": "The IQR was 0{}, so the standard deviation s stood in for it.",
-    "optimum_on_edge": "The optimum lay on an edge of the range searched{}.",
+    "heap": "Heaped values were left out when h was chosen{}, but were included in the estimate.",
+    "raised": "The rule gave a smaller h{}, which was raised to smooth over the rounded values.",
+    "zero_iqr": "The IQR was 0{}, so the standard deviation s was used in its place.",
+    "optimum_on_edge": "The optimum lay at one end of the range searched{}.",
 }
 
 
@@ -41,7 +41,7 @@ def methods(
     sample: Sample,
 ) -> str:
     within = f" within each group of {named([curves.group])}" if curves.group else ""
-    pooled = "Large sums over the rows were approximated by pooling nearby values."
+    pooled = "Large sums over the observations were approximated by pooling nearby values."
     return paragraph(
         f"The density of {named([sample.name])} was estimated{within} with {kernel_text}.",
         "Densities are per day." if curves.column.is_date else "",
@@ -60,7 +60,7 @@ def kernel_text(kernel: str) -> str:
 
 
 def has_unscored_values(sample: Sample, support: Support) -> bool:
-    """The likelihood does not score the outliers on the estimate's scale."""
+    """Whether there are outliers on the estimate's scale, which the likelihood does not score."""
     return len(support.scaled(sample)[0].extent.outliers) > 0
 
 
@@ -74,14 +74,14 @@ def bandwidth_methods(
     sentences = [f"The bandwidth was chosen by {RULE_NAMES[bandwidth]}, which gave h = {values}."]
     if failed := [label for label, choice in choices if choice.rule != bandwidth]:
         sentences = [
-            f"The rule asked for, {RULE_NAMES[bandwidth]}, had no solution"
-            f"{curves.for_groups(failed)} because of ties, and gave way to "
-            f"{RULE_NAMES['silverman']}. The bandwidth was then h = {values}."
+            f"The requested rule, {RULE_NAMES[bandwidth]}, had no "
+            f"solution{curves.for_groups(failed)} because of ties. It was replaced by "
+            f"{RULE_NAMES['silverman']}, and the bandwidth was h = {values}."
         ]
     if bandwidth in CV_RULES and len(failed) < len(choices):
-        sentences.append("Of any local optima, the one at the largest h was taken.")
+        sentences.append("If there were several local optima, the one with the largest h was used.")
     if bandwidth == "likelihood-cv" and has_unscored_values:
-        sentences.append(f"Far values, {OUTLIERS}, were not scored by the likelihood.")
+        sentences.append(f"Outliers, {OUTLIERS}, were not scored by the likelihood.")
     sentences.append(rescaling_methods)
     for code, caveat in _CAVEATS.items():
         if labels := [label for label, c in choices if any(n.code == code for n in c.notices)]:
@@ -93,9 +93,9 @@ def rescaling_methods(kernel: str) -> str:
     if kernel == "gaussian":
         return ""
     return (
-        "Rules were worked out for a Gaussian kernel, and their h multiplied by "
-        f"{format_significant(KERNELS[kernel].gaussian_ratio, 4)} so that this kernel smoothed as "
-        "much."
+        "Each rule was computed for a Gaussian kernel, and its h was multiplied by "
+        f"{format_significant(KERNELS[kernel].gaussian_ratio, 4)} to give the equivalent bandwidth "
+        "for this kernel."
     )
 
 
@@ -103,9 +103,10 @@ def weight_methods(sample: Sample, weights: str | None, is_real_data: bool) -> s
     if not (weights and is_real_data):
         return ""
     return (
-        f"Rows were weighted by {named([weights])}, and a weight of 0 counted as a blank. "
-        "Moments and quantiles were weighted too, and bandwidth rules took Kish’s effective n, "
-        f"(Σw)² / Σw², which was {format_significant(sample.effective_n, 4)} over all the rows."
+        f"Observations were weighted by {named([weights])}, and those with a weight of 0 were left "
+        "out. Moments and quantiles were also weighted. Bandwidth rules used Kish’s effective "
+        f"sample size, (Σw)² / Σw², which was {format_significant(sample.effective_n, 4)} for the "
+        "whole sample."
     )
 
 
@@ -113,15 +114,16 @@ def scale_methods(support: Support, scale: str) -> str:
     if not (log := support.log):
         return ""
     reason = (
-        f"That scale was chosen because, of the {TAIL:.0%} and {1 - TAIL:.0%} quantiles, one lay "
-        f"over {SKEW_RATIO:g} times as far from the median as the other."
+        f"That scale was chosen because the data were strongly skewed: one of the {TAIL:.0%} and "
+        f"{1 - TAIL:.0%} quantiles was more than {SKEW_RATIO:g} times as far from the median as "
+        "the other."
     )
     return paragraph(
         f"The estimate was made on the scale {logarithm(log)}, which is logarithmic except near "
         "its origin, and was transformed back to a density of x.",
         reason if scale == "auto" else "",
-        f"Each h is the width of a bump at x = {format_significant(log.median, 4)}; divided by "
-        f"{format_significant(log.unit, 4)}, it is the bandwidth on the log scale.",
+        f"Each h is the width of the kernel at x = {format_significant(log.median, 4)}. Dividing "
+        f"it by {format_significant(log.unit, 4)} gives the bandwidth on the log scale.",
     )
 
 

@@ -64,7 +64,7 @@ def estimate_plot(
     sample, top = density.sample, top_of(default_density, default_bins.density)
     rug = np.union1d(sample.x[drawn_rows(sample.n)], sample.extent.whole)
     marks: list[Mark] = [
-        bars(default_bins, "Data"),
+        bars(default_bins, "Histogram"),
         Segments(theme.DATA, rug, 0, rug, top / 40),
         Line(theme.ESTIMATE, density.grid, density.curve, label="Estimate"),
     ]
@@ -73,10 +73,10 @@ def estimate_plot(
     heaps, shares = density.heaps
     if len(heaps):
         where = format_place(heaps[0], column, np.ptp(sample.extent.bulk))
-        label = f"Heap ({format_percent(shares[0])} at {where})" if len(heaps) == 1 else "Heaps"
-        marks.append(Rules(theme.KNOT, heaps, label=label))
+        label = f"Heaped value ({format_percent(shares[0])} at {where})"
+        marks.append(Rules(theme.KNOT, heaps, label=label if len(heaps) == 1 else "Heaped values"))
     y_axis = density_axis(column, top, top_of(density), truth_line.y if truth_line else 0)
-    return Plot("estimate", "The estimate", x_axis, y_axis, [*marks, *bound_marks])
+    return Plot("estimate", "Density estimate", x_axis, y_axis, [*marks, *bound_marks])
 
 
 def formula(sample: Sample, support: Support) -> str:
@@ -90,7 +90,7 @@ def formula(sample: Sample, support: Support) -> str:
 
 
 def h_text(h: float, column: Column, support: Support) -> str:
-    """The bandwidth in a sentence. On a log scale, a bump has that width only at the median."""
+    """The bandwidth in a sentence. On a log scale, a kernel has that width only at the median."""
     return f"h = {format_distance(h, column)}{' at the median' if support.log else ''}"
 
 
@@ -99,9 +99,9 @@ def support_reading(curves: Curves, sample: Sample, support: Support, scale: str
     sentences, name = [], quoted(shortened(sample.name, 30))
     if log := support.log:
         start = f"{name} is strongly skewed, so the" if scale == "auto" else "The"
-        end = "grow" if log.median > log.origin else "fall"
+        values = "larger" if log.median > log.origin else "smaller"
         sentences.append(
-            f"{start} estimate is made on a log scale, where bumps widen as the values {end}."
+            f"{start} estimate uses a log scale, which smooths more at {values} values."
         )
     if bounds := sorted(curves.bounds_reached):
         places = listed([format_place(at, curves.column, sample.span) for at in bounds])

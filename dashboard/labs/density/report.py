@@ -10,7 +10,7 @@ from ...shared.far_values import far_notices
 from .curves import Curves
 from .drawing import density_label
 
-_NOTABLE_SPILL = 0.015
+_NOTABLE_SHARE = 0.015
 
 
 def curves(column: Column, density: Density, choice: Bandwidth | None) -> Curves:
@@ -21,29 +21,29 @@ def fit_notices(density: Density, choice: Bandwidth | None) -> list[Notice]:
     return [*(choice.notices if choice else ()), *density.notices]
 
 
-def spill_notices(
+def below_zero_notices(
     curves: Curves, x: str, is_non_negative: bool, lower: float | None
 ) -> list[Notice]:
-    """A column without negative values can have an estimate that was not bounded at 0."""
+    """A notice if a column has no negative values, but its estimate has area below 0."""
     shares = [density.share_below_zero for density in curves.densities.values()]
-    if max(shares) < _NOTABLE_SPILL or not is_non_negative or lower is not None:
+    if max(shares) < _NOTABLE_SHARE or not is_non_negative or lower is not None:
         return []
     share = f"{'up to ' if len(shares) > 1 else ''}{format_percent(max(shares))}"
     message = (
-        f"No value of {quoted(x)} is below 0, but {share} of the estimate is. "
-        "To stop it at 0, set Bounds to Automatic under More settings."
+        f"{quoted(x)} has no negative values, but {share} of the estimate lies below 0. To stop "
+        "the curve at 0, set Bounds to Automatic under More settings."
     )
     return [Notice("spills_below_zero", message, (x,))]
 
 
 def notices(
     fit_notices: list[Notice],
-    spill_notices: list[Notice],
+    below_zero_notices: list[Notice],
     column: Column,
     sample: Sample,
     far: bool,
 ) -> list[Notice]:
-    return [*fit_notices, *spill_notices, *far_notices(column, sample.extent, far)]
+    return [*fit_notices, *below_zero_notices, *far_notices(column, sample.extent, far)]
 
 
 def exports(curves: Curves, truth: NormalMixture | None = None) -> list[ExportedTable]:

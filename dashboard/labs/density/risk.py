@@ -24,7 +24,7 @@ def grid(truth: NormalMixture) -> Floats:
 
 
 def truth_line(truth: NormalMixture, grid: Floats) -> Line:
-    return Line(theme.TRUTH, grid, truth(grid), label="Truth")
+    return Line(theme.TRUTH, grid, truth(grid), label="True density")
 
 
 def best(truth: NormalMixture, sample: Sample, kernel: str) -> BestBandwidth:
@@ -57,12 +57,12 @@ def mise_plot(
         Line(theme.CRITERION, sweep.bandwidths, sweep.mise, label="MISE"),
         Points(theme.ASYMPTOTIC, best.asymptotic_bandwidth, best.amise, size=12),
         Points(theme.CRITERION, best.bandwidth, best.mise),
-        Rules(theme.PROBE, h, label="h"),
+        Rules(theme.PROBE, h, label="Current h"),
         Points(theme.PICKED, h, risk.mise, size=11),
     ]
     x = h_axis(column, sweep.bandwidths, h)
     y = Axis("Integrated error", *limits(best.mise / 12, best.amise, sweep.mise, log=True), "log")
-    return Plot("right", "Error against h", x, y, marks, tap="bandwidth")
+    return Plot("right", "Error against bandwidth", x, y, marks, tap="bandwidth")
 
 
 @switch
@@ -99,7 +99,7 @@ def integration_text(kernel: str) -> str:
 def risk_methods(best: BestBandwidth, integration_text: str, column: Column) -> str:
     return (
         f"The estimator’s bias, variance and {MISE} over all samples of this size were computed "
-        f"from the known normal mixture, {integration_text}. The MISE was least at "
+        f"from the known normal mixture, {integration_text}. The MISE had its minimum at "
         f"h = {format_length(best.bandwidth, column)}."
     )
 
@@ -120,8 +120,8 @@ def risk_tables(pointwise: DensityRisk, mise_table: ExportedTable, x: str) -> li
         (x, pointwise.at),
         ("True density", pointwise.truth),
         ("Mean of the estimate", pointwise.mean),
-        ("Mean less 1 sd", pointwise.band[0]),
-        ("Mean plus 1 sd", pointwise.band[1]),
+        ("Mean minus 1 SD", pointwise.band[0]),
+        ("Mean plus 1 SD", pointwise.band[1]),
         ("Bias", pointwise.bias),
         ("Variance", pointwise.variance),
         ("Mean squared error", pointwise.mse),

@@ -108,7 +108,7 @@ def h_range(
     truth: NormalMixture | None = None,
     best: BestBandwidth | None = None,
 ) -> tuple[float, float]:
-    """The bandwidths that are worth a look."""
+    """The smallest and the largest bandwidth of the slider."""
     ends = truth.support if truth else support.scaled(sample)[0].extent.bulk
     width = np.ptp(ends) * KERNELS[kernel].gaussian_ratio
     least = min(choices["sheather-jones"].value, choices["silverman"].value)

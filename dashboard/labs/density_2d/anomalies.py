@@ -1,10 +1,9 @@
-"""The observations to which the others give the least density."""
+"""Anomalies: the observations with the lowest leave-one-out density."""
 
 import numpy as np
 
 from ....datasets import Table
 from ....engine import Cloud, JointDensity
-from ....engine.errors import counted
 from ....engine.results import Anomalies
 from ...core.formatting import format_significant, one_in
 from ...core.record import Results, RowValues, paragraph
@@ -16,19 +15,22 @@ from ...plots.marks import Axis, Line, Plot, Points, Targets, limits
 from .plane import BESIDE_A_TABLE, Plane
 
 TITLE = "Anomalies"
-LEAD = "A row is odd where the others put little density, even if neither of its values is extreme."
+LEAD = (
+    "An anomaly is an observation in a region of low density. It can be unusual even if neither of "
+    "its two values is extreme."
+)
 SETTINGS = {
     "count": Count(
-        "Rows listed",
-        "How many of the lowest rows are listed.",
+        "Anomalies",
+        "The number of observations to list, starting from the one with the lowest density.",
         1,
         100,
         default=10,
         implies={"show": "anomalies"},
     ),
     "row": Count(
-        "Row",
-        "The listed row that is picked out, counted from the first under the names.",
+        "Selected row",
+        "The row number of the selected anomaly. Row 1 is the first row under the column names.",
         1,
         10**7,
         section="plot",
@@ -50,8 +52,8 @@ def numbers(table: Table, lowest: Anomalies) -> list[int]:
     return [int(number) for number in table.row_numbers(lowest.given)]
 
 
-def chosen(numbers: list[int], row: int | None) -> int:
-    """The place in the list of the row that is picked out."""
+def selected(numbers: list[int], row: int | None) -> int:
+    """The position of the selected row in the list."""
     return numbers.index(row) if row in numbers else 0
 
 
@@ -68,12 +70,12 @@ def plane_plot(
     contour_lines: Line,
     lowest: Anomalies,
     numbers: list[int],
-    chosen: int,
+    selected: int,
     row: int | None,
 ) -> Plot:
     places = plane.cloud.values[lowest.used]
     # An outlier stretches the axes only once it is asked for.
-    x, y = plane.axes(places[chosen]) if row in numbers else plane.axes()
+    x, y = plane.axes(places[selected]) if row in numbers else plane.axes()
     edge = 0.025 * np.array([x.high - x.low, y.high - y.low])
     drawn = np.clip(places, (x.low, y.low) + edge, (x.high, y.high) - edge)
     off = (drawn != places).any(axis=1)
@@ -81,15 +83,17 @@ def plane_plot(
         points,
         contour_lines,
         points_at(theme.NOTE, drawn[~off], size=5),
-        points_at(theme.BEYOND, drawn[off], size=10, label="Off the plot" if off.any() else ""),
-        points_at(theme.FLAGGED, drawn, size=12, label="Listed"),
-        points_at(theme.PICKED, drawn[chosen], size=20),
+        points_at(theme.BEYOND, drawn[off], size=10, label="Outside the plot" if off.any() else ""),
+        points_at(theme.FLAGGED, drawn, size=12, label="Anomaly"),
+        points_at(theme.PICKED, drawn[selected], size=20),
     ]
     targets = Targets(drawn[:, 0], drawn[:, 1], numbers)
-    return Plot("plane", "Tap a ring", x, y, marks, tap="row", targets=targets)
+    return Plot(
+        "plane", "Anomalies (tap one to select it)", x, y, marks, tap="row", targets=targets
+    )
 
 
-def score_plot(density: JointDensity, lowest: Anomalies, chosen: int) -> Plot:
+def score_plot(density: JointDensity, lowest: Anomalies, selected: int) -> Plot:
     ranks, scores = density.ranked_scores
     # One outlier's score would flatten all the others, so such scores lie on the plot's floor.
     floor = scores[-1] - _DEEPEST_DRAWN
@@ -97,15 +101,15 @@ def score_plot(density: JointDensity, lowest: Anomalies, chosen: int) -> Plot:
     marks = [
         Line(theme.CRITERION, ranks, scores),
         Points(theme.MISSED, np.arange(len(listed)) + 1, listed, size=7),
-        Points(theme.PICKED, chosen + 1, listed[chosen], size=13),
+        Points(theme.PICKED, selected + 1, listed[selected], size=13),
     ]
-    x = Axis("Rank", *limits(ranks, log=True), "log")
-    y = Axis("Score", *limits(scores, scores[-1] - 1))
-    return Plot("corner", "All rows, lowest first", x, y, marks)
+    x = Axis("Rank (1 is the lowest)", *limits(ranks, log=True), "log")
+    y = Axis("Log density", *limits(scores, scores[-1] - 1))
+    return Plot("corner", "Scores of all observations", x, y, marks)
 
 
 def anomaly_table(
-    table: Table, lowest: Anomalies, numbers: list[int], chosen: int, plane: Plane
+    table: Table, lowest: Anomalies, numbers: list[int], selected: int, plane: Plane
 ) -> ResultTable:
     names, places = table.row_names(lowest.given), plane.table_rows(plane.cloud.values[lowest.used])
     scores = map(format_significant, lowest.log_density)
@@ -113,21 +117,22 @@ def anomaly_table(
         [Cell(shortened(name), hint=f"Row {number:,}"), *map(Cell, place), Cell(score)]
         for number, name, place, score in zip(numbers, names, places, scores, strict=True)
     ]
-    title = f"The {counted(len(rows), 'lowest row')}: click one"
-    caption = "The rows of least leave-one-out density; the score is its natural logarithm"
+    title = "Lowest scores (click a row)"
+    caption = "The observations with the lowest leave-one-out density; the score is its logarithm"
     header, picks = ["Row", *plane.headings(), "Score"], [str(number) for number in numbers]
-    return ResultTable("table", title, header, rows, (), "row", picks, picks[chosen], caption)
+    return ResultTable("table", title, header, rows, (), "row", picks, picks[selected], caption)
 
 
 def reading(
-    table: Table, lowest: Anomalies, chosen: int, plane: Plane, support_reading: str
+    table: Table, lowest: Anomalies, selected: int, plane: Plane, support_reading: str
 ) -> str:
-    name = shortened(table.row_names(lowest.given)[chosen], 40)
-    place = plane.text(plane.cloud.values[lowest.used[chosen]])
+    name = shortened(table.row_names(lowest.given)[selected], 40)
+    place = plane.text(plane.cloud.values[lowest.used[selected]])
     return paragraph(
-        f"{name if table.naming else f'Row {name}'} lies at {place}. The other rows give it "
-        f"{one_in(lowest.log_ratio[chosen])} of the density that they give the median row. Its own "
-        "bump is left out, since it would hide how alone the row is.",
+        f"{name if table.naming else f'Row {name}'} lies at {place}, where the density is "
+        f"{one_in(lowest.log_ratio[selected])} of the median density of the observations. Its "
+        "score is the log of the density estimated from all the other observations, so a low score "
+        "means that it is isolated.",
         support_reading,
     )
 
@@ -145,8 +150,8 @@ def results(results: Results, cloud: Cloud, lowest: Anomalies, table: Table) -> 
 
 def methods(methods: str, numbers: list[int]) -> str:
     return (
-        f"{methods} Each row was scored by the natural logarithm of the density that the other "
-        f"n − 1 rows gave it, with H unchanged. The list has the lowest {len(numbers):,}; no "
+        f"{methods} Each observation was scored by the natural logarithm of its leave-one-out "
+        f"density, with H unchanged. The lowest {len(numbers):,} scores were listed, and no "
         "threshold or test was applied."
     )
 

@@ -21,8 +21,11 @@ from ...plots.contours import area, level_curves, outline, rings
 from ...plots.marks import Axis, Heatmap, Labels, Line, Mark, Plot, Region
 from .plane import BESIDE_A_TABLE, Plane
 
-TITLE = "Classes"
-LEAD = "Each class has a density; Bayes’ rule chooses the one whose prior times density is highest."
+TITLE = "Classification"
+LEAD = (
+    "Each class gets its own density estimate. Bayes’ rule assigns a point to the class with the "
+    "highest prior probability × density."
+)
 _FORMULA = (
     r"P(k \mid \mathbf{x}) = \dfrac{\pi_k \hat f_k(\mathbf{x})}{\sum_j \pi_j \hat f_j(\mathbf{x})}"
     r"\qquad \pi_k = \dfrac{n_k}{n}"
@@ -42,7 +45,7 @@ def requirement(table: Table, x: str | None, y: str | None) -> str:
 SETTINGS = {
     "group": GroupName(
         "Classes",
-        "The column that puts the rows in classes.",
+        "The column that gives the class of each observation.",
         needed=True,
         implies={"show": "classes"},
         first=first_group,
@@ -71,8 +74,8 @@ def choices(sphered: Sphered, groups: Groups) -> dict[str, BandwidthFactor]:
 def classes(stretched: Sphered, groups: Groups, group: str, x: str, y: str) -> Classes:
     if len(groups.labels) < 2:
         raise engine.Refusal(
-            f"The rows with both {quoted(x, y)} are all in one class of {quoted(group)}. "
-            "Choose other columns."
+            f"All the observations with values of {quoted(x, y)} belong to one class of "
+            f"{quoted(group)}, and classification needs at least two. Choose other columns."
         )
     return engine.Classes(stretched, groups.codes)
 
@@ -102,13 +105,20 @@ def class_marks(classifier: Classifier, groups: Groups, cloud: Cloud, drawn: Ind
         over.append(Line(role, *outline(half)))
     borders = [curve for each in regions.boundary_margins for curve in level_curves(x, y, each, 0)]
     missed = places[classifier.leave_one_out[drawn] != codes]
-    over.append(Line(theme.NOTE, *outline(borders), label="Boundary"))
-    return [*areas, *over, points_at(theme.MISSED, missed, size=size * 2, label="Missed")]
+    over.append(Line(theme.NOTE, *outline(borders), label="Decision boundary"))
+    return [*areas, *over, points_at(theme.MISSED, missed, size=size * 2, label="Misclassified")]
 
 
 def plane_plot(class_marks: list[Mark], probe: list[float], plane: Plane) -> Plot:
-    marks = [*class_marks, points_at(theme.PICKED, probe, size=15, label="Probe")]
-    return Plot("plane", "Tap to classify", *plane.axes(), marks, tap="probe_x", tap_y="probe_y")
+    marks = [*class_marks, points_at(theme.PICKED, probe, size=15, label="Selected point")]
+    return Plot(
+        "plane",
+        "Class regions (tap to classify a point)",
+        *plane.axes(),
+        marks,
+        tap="probe_x",
+        tap_y="probe_y",
+    )
 
 
 def confusion_plot(classifier: Classifier, groups: Groups) -> Plot:
@@ -117,11 +127,11 @@ def confusion_plot(classifier: Classifier, groups: Groups) -> Plot:
     shade = classifier.confusion_shares.ravel() * np.where(own == chosen, 1, -1)
     cells = [f"{n:,}" if count <= _MOST_COUNTED else "" for n in classifier.confusion.ravel()]
     marks = [Heatmap(theme.ESTIMATE, chosen, own, shade, 1), Labels(theme.NOTE, chosen, own, cells)]
-    x = Axis("Chosen class", 0.5, count + 0.5, ticks=named_ticks(names, count), fixed=True)
+    x = Axis("Predicted class", 0.5, count + 0.5, ticks=named_ticks(names, count), fixed=True)
     if count > _MOST_NAMED:
-        x = replace(x, label="Chosen class, in the same order", ticks=())
+        x = replace(x, label="Predicted class, in the same order", ticks=())
     y = replace(names_axis(names), label="True class")
-    return Plot("corner", "Each row, left out", x, y, marks)
+    return Plot("corner", "Confusion matrix", x, y, marks)
 
 
 def class_table(
@@ -136,10 +146,12 @@ def class_table(
         ]
         for k, label in enumerate(groups.labels)
     ]
-    header = ["Class", "Prior", "At the probe", "Missed"]
+    header = ["Class", "Prior", "Posterior", "Error rate"]
     footer = [[Cell("All"), Cell(""), Cell(""), Cell(format_percent(classifier.error))]]
     caption = f"Each class’s prior, posterior at {plane.text(probe)} and leave-one-out error"
-    return ResultTable("table", "The classes", header, rows, footer, caption=caption)
+    return ResultTable(
+        "table", "Class probabilities and errors", header, rows, footer, caption=caption
+    )
 
 
 def reading(
@@ -151,11 +163,12 @@ def reading(
     support_reading: str,
 ) -> str:
     return paragraph(
-        f"Each classified by the others, {classifier.misclassified:,} of {len(groups.codes):,} "
-        f"rows are missed: {format_percent(classifier.error)}, against "
-        f"{format_percent(classifier.baseline_error)} for guessing the largest class. At "
-        f"{plane.text(probe)} the choice is {quoted(groups.labels[posteriors.argmax()])}. A "
-        "coloured contour holds half of its class. Far from every row, no class is drawn.",
+        f"In leave-one-out cross-validation, {classifier.misclassified:,} of {len(groups.codes):,} "
+        f"observations are misclassified ({format_percent(classifier.error)}), against "
+        f"{format_percent(classifier.baseline_error)} if the largest class is always predicted. At "
+        f"the selected point {plane.text(probe)}, the predicted class is "
+        f"{quoted(groups.labels[posteriors.argmax()])}. Each coloured contour encloses half of its "
+        "class’s probability. Regions far from all the data are left blank.",
         support_reading,
     )
 
@@ -191,19 +204,22 @@ def adjustment(rule: str | None) -> str:
 
 def methods(methods: str, groups: Groups) -> str:
     return (
-        f"{methods} The {len(groups.labels)} classes shared that kernel, and their priors were "
-        "their shares of the rows. By Bayes’ rule, a point went to the class with the greatest "
-        "prior times density. The error rates, the confusion matrix and each row’s posteriors were "
-        "by leave-one-out: the row was taken out of its class’s density and prior, but H was not "
-        "chosen again."
+        f"{methods} The {len(groups.labels)} classes shared that kernel, and their prior "
+        "probabilities were their shares of the sample. By Bayes’ rule, each point was assigned to "
+        "the class with the greatest product of prior and density. The error rates, the confusion "
+        "matrix and each observation’s posterior probabilities came from leave-one-out "
+        "cross-validation: the observation was removed from its class’s density and prior, but H "
+        "was not chosen again."
     )
 
 
 def exports(
     exports: list[ExportedTable], classifier: Classifier, groups: Groups, group: str
 ) -> list[ExportedTable]:
-    chosen = zip([f"Chosen: {name}" for name in groups.labels], classifier.confusion.T, strict=True)
-    title = "Rows by their class and their leave-one-out class"
+    chosen = zip(
+        [f"Predicted: {name}" for name in groups.labels], classifier.confusion.T, strict=True
+    )
+    title = "The confusion matrix, by leave-one-out cross-validation"
     return [ExportedTable("confusion", title, [(group, list(groups.labels)), *chosen]), *exports]
 
 
@@ -211,6 +227,6 @@ def row_values(classifier: Classifier, groups: Groups) -> RowValues:
     by_class = zip(groups.labels, classifier.leave_one_out_posteriors.T, strict=True)
     return {
         "Leave-one-out class": np.array(groups.labels)[classifier.leave_one_out],
-        "Missed": classifier.leave_one_out != groups.codes,
+        "Misclassified": classifier.leave_one_out != groups.codes,
         **{f"Leave-one-out P({label})": values for label, values in by_class},
     }

@@ -23,16 +23,21 @@ from ...plots.marks import Axis, Band, Edits, Line, Plot, Points, Region, from_z
 from .plane import Plane
 
 TITLE = "Contours"
-LEAD = "In the plane each row adds a small hill, and their sum is read like a map."
+LEAD = (
+    "The joint density shows which combinations of two variables are common. Each contour encloses "
+    "a stated share of the probability."
+)
 SETTINGS = {
     "share": Amount(
         "Outer contour, %",
-        "The share of the probability within the outer contour.",
+        "The percentage of the estimated probability that lies inside the outer contour.",
         80,
         99.5,
         default=95.0,
     ),
-    "brush": Brush("The box whose rows are picked.", ["data", "x", "y"]),
+    "brush": Brush(
+        "A box on the plot that selects the observations inside it.", ["data", "x", "y"]
+    ),
 }
 _FORMULA = (
     r"\hat f(\mathbf{x}) = \dfrac1n \displaystyle\sum_i N(\mathbf{x};\, \mathbf{x}_i, H) "
@@ -76,7 +81,7 @@ def view(
     height, width = (Axis("Density", *from_zero(each.curve), ticks=()) for each in (across, up))
     plots = [
         joint_plot,
-        Plot("top", f"Marginal of {shortened(plane.columns[0].name, 60)}", x, height, top),
+        Plot("top", f"Marginal density of {shortened(plane.columns[0].name, 60)}", x, height, top),
         Plot("side", "Marginal of y", width, y, side),
     ]
     return View(plots, _LAYOUT, reading, plane.formula(_FORMULA + _SHAPES[form]))
@@ -96,7 +101,7 @@ def joint_plot(
     ]
     marks, (x, y) = [*regions, box_mark(brush, XY), points, kernel_outline], plane.axes()
     edits = Edits(brushed=boxing(XY, x, y))
-    return Plot("joint", "Regions of highest density", x, y, marks, edits=edits)
+    return Plot("joint", "Highest-density regions", x, y, marks, edits=edits)
 
 
 def kernel_place(plane: Plane) -> list[float]:
@@ -112,7 +117,7 @@ def kernel_place(plane: Plane) -> list[float]:
 
 def kernel_outline(density: JointDensity, kernel_place: list[float]) -> Line:
     x, y = engine.kernel_ellipse(density, kernel_place).T
-    return Line(theme.PROBE, x, y, label="One kernel, to 1 sd")
+    return Line(theme.PROBE, x, y, label="One kernel (1 SD)")
 
 
 def reading(
@@ -122,12 +127,13 @@ def reading(
     sds = " and of ".join(f"{format_distance(sd, c)} in {quoted(c.name)}" for sd, c in pairs)
     if form == "full":
         sds += f", with a correlation of {format_decimal(density.correlation[0, 1])}"
-    bump = "A bump at the median" if plane.logged else "Each observation’s bump"
-    lost = surface.outlier_shares[0]
-    less = f", less {format_percent(lost)} that lies around outliers" if lost > 0.002 else ""
+    kernel = "At the median, the kernel" if plane.logged else "The kernel"
+    outside = surface.outlier_shares[0]
+    rest = f", apart from {format_percent(outside)} that lies around outliers"
     return paragraph(
-        f"{bump} has an sd of {sds}.",
-        f"The shaded area holds {100 * surface.shares[0]:g}% of the estimate’s probability{less}.",
+        f"The shaded area holds {100 * surface.shares[0]:g}% of the estimated "
+        f"probability{rest if outside > 0.002 else ''}. The inner regions have a higher density.",
+        f"{kernel} has a standard deviation of {sds}.",
         support_reading,
     )
 
@@ -170,7 +176,7 @@ def exports(
     levels: Columns = [
         ("Share", surface.shares),
         ("Density on the contour", surface.levels),
-        ("Share that lies around far rows", surface.outlier_shares),
+        ("Share that lies around outliers", surface.outlier_shares),
     ]
     rings = [
         np.column_stack([np.tile([share, number], (len(ring), 1)), ring])

@@ -48,25 +48,28 @@ class Density2dLab(Lab):
         "classes": (probe, classes),
     }
 
-    x = ColumnName("x", "The column across.", swaps="y", first=first_x)
-    y = ColumnName("y", "The column up.", swaps="x", first=first_y)
+    x = ColumnName("x", "The column on the horizontal axis.", swaps="y", first=first_x)
+    y = ColumnName("y", "The column on the vertical axis.", swaps="x", first=first_y)
     bandwidth = Positive(
         "Bandwidth h",
-        "The kernel's sd along each column, as a share of that column's sd. Automatic is the "
-        "plug-in, except for mean shift, which needs the smoother estimate of Scott's rule.",
+        "The width of the kernel: a larger h gives a smoother estimate. Along each column, the "
+        "kernel's standard deviation is h times that of the column. Automatic uses the plug-in "
+        "rule, or Scott's rule for mean shift, which needs a smoother estimate.",
         {"auto": "Automatic", **JOINT_RULES},
         default="auto",
         follows=_COLUMNS,
         slider=bandwidth_slider,
     )
     form = Choice(
-        "Kernel",
-        "A full matrix slants with the data; a product of two kernels lies along the axes.",
-        {"full": "Full matrix", "product": "Product"},
+        "Bandwidth matrix",
+        "A full matrix tilts the kernel to follow the correlation of the data. A diagonal matrix "
+        "gives a product kernel, which is parallel to the axes.",
+        {"full": "Full", "product": "Diagonal"},
     )
     stretch = Amount(
-        "Stretch",
-        "Widens the kernel across and narrows it up, or the other way, at the same area.",
+        "Kernel aspect ratio",
+        "A value above 1 makes the kernel wider along x and narrower along y. A value below 1 does "
+        "the opposite. The kernel's area stays the same.",
         0.2,
         5,
         log=True,
@@ -75,8 +78,8 @@ class Density2dLab(Lab):
     )
     scale = Choice(
         "Scale",
-        "The scale on which the bumps are added up. Automatic takes a log scale for a strongly "
-        "skewed column. The plot keeps the columns' own units.",
+        "A log scale suits a strongly skewed column, because it smooths more in the long tail. "
+        "Automatic uses it for such a column. The plot keeps the columns' own units.",
         {"auto": "Automatic", "linear": "Linear", "log": "Log"},
         section="more",
         follows=_COLUMNS,
@@ -84,8 +87,8 @@ class Density2dLab(Lab):
     )
     bounds = Choice(
         "Bounds",
-        "Automatic stops the estimate at 0 along a column with no negative value, at 1 for "
-        "shares, and at 100 for percentages.",
+        "Bounds keep the estimate away from impossible values. Automatic stops it at 0 for a "
+        "column with no negative value, at 1 for proportions, and at 100 for percentages.",
         {"auto": "Automatic", "none": "None"},
         section="more",
         follows=_COLUMNS,

@@ -10,7 +10,7 @@ from ...core.record import named, paragraph
 from .plane import Plane
 
 _RULE_NAMES = {
-    "plug-in": "a two-stage direct plug-in, on the rows sphered by S",
+    "plug-in": "a two-stage direct plug-in, on the data sphered by S",
     "scott": "Scott’s rule, n^(−1/6)",
 }
 
@@ -18,7 +18,7 @@ _RULE_NAMES = {
 def methods(
     shape_methods: str, factor_methods: str, kernel_methods: str, bound_methods: str, cloud: Cloud
 ) -> str:
-    binned = "Large sums over the rows were approximated by binning."
+    binned = "Large sums over the observations were approximated by binning."
     sums = binned if cloud.n > EXACT_POINTS else ""
     return paragraph(shape_methods, factor_methods, kernel_methods, sums, bound_methods)
 
@@ -39,7 +39,7 @@ def shape_methods(density: JointDensity, plane: Plane, form: str, class_column: 
         f"{matrix}."
     ]
     sentences += [
-        f"{named([name])} was taken on the scale {logarithm(log)}, stretched to keep its units at "
+        f"{named([name])} was transformed to {logarithm(log)}, rescaled to keep its units at "
         f"{format_significant(log.median, 4)}."
         for name, support in zip(plane.cloud.names, plane.supports, strict=True)
         if (log := support.log)
@@ -47,7 +47,7 @@ def shape_methods(density: JointDensity, plane: Plane, form: str, class_column: 
     if plane.logged:
         sentences += [
             "S, H and the kernel’s standard deviations are on these scales.",
-            "Modes and densities are those on these scales."
+            "Modes and densities also refer to these scales."
             if density.is_plain
             else "Densities were transformed back to the columns’ own units.",
         ]
@@ -55,8 +55,9 @@ def shape_methods(density: JointDensity, plane: Plane, form: str, class_column: 
         sentences.append("Dates were counted in days.")
     if outliers := plane.cloud.n - int(density.sphered.scaled.in_bulk.sum()):
         sentences.append(
-            f"S, but not the estimate, left out {counted(outliers, 'row')} with a far value, over "
-            f"{in_words(FENCE)} widths of a column’s central {1 - 2 * CORE_TAILS[0]:.0%} beyond it."
+            f"S was computed without {counted(outliers, 'outlier')}, defined as lying outside a "
+            f"column’s central {1 - 2 * CORE_TAILS[0]:.0%} by more than {in_words(FENCE)} times "
+            "its width. The estimate included every observation."
         )
     return paragraph(*sentences)
 
@@ -70,10 +71,9 @@ def factor_methods(h: float, rule: str | None, adjustment: str, rule_notices: li
     if not rule:
         return f"The factor was set to h = {h:.12g}."
     caveats = [
-        f"Rows on heaps of equal values of {named(notice.columns)} were left out of that choice."
+        f"Observations with heaped values of {named(notice.columns)} were left out of that choice."
         if notice.code == "heap"
-        else "It was then raised until the bumps on the rounded values of "
-        f"{named(notice.columns)} merged."
+        else f"It was then raised to smooth over the rounded values of {named(notice.columns)}."
         for notice in rule_notices
     ]
     chosen = f"The factor h was chosen by {_RULE_NAMES[rule]}{adjustment}."
@@ -86,8 +86,8 @@ def kernel_methods(density: JointDensity, columns: list[Column], form: str, stre
         for sd, column in zip(density.sds, columns, strict=True)
     ]
     stretched = (
-        f"The kernel was then stretched, at the same area, to {stretch:g} times the ratio of its "
-        "first standard deviation to its second."
+        "The ratio of the kernel’s first standard deviation to its second was then multiplied by "
+        f"{stretch:g}, with their product unchanged."
     )
     slant = f", with a correlation of {format_decimal(density.correlation[0, 1], 3)}"
     return paragraph(

@@ -1,4 +1,4 @@
-"""Mean shift: every observation climbs to a mode, and the modes make clusters."""
+"""Mean shift: every observation moves uphill to a mode, and each mode defines a cluster."""
 
 import numpy as np
 
@@ -19,12 +19,15 @@ from ...plots.marks import Axis, Labels, Line, Members, Plot, Points, Segments, 
 from .plane import BESIDE_A_TABLE, Plane
 
 TITLE = "Mean shift"
-LEAD = "A point that keeps moving to the weighted mean of its neighbours climbs to a mode."
+LEAD = (
+    "Mean shift finds clusters. It moves each observation uphill on the density, and groups those "
+    "that reach the same mode."
+)
 _FORMULA = (
     r"\mathbf{x} \leftarrow \dfrac{\sum_i N(\mathbf{x};\, \mathbf{x}_i, H)\, \mathbf{x}_i}"
     r"{\sum_i N(\mathbf{x};\, \mathbf{x}_i, H)}"
 )
-_MOST_CLIMBERS, _MOST_LISTED = 5000, 30
+_MOST_SHIFTED, _MOST_LISTED = 5000, 30
 
 
 def choices(sphered: Sphered) -> dict[str, BandwidthFactor]:
@@ -32,12 +35,12 @@ def choices(sphered: Sphered) -> dict[str, BandwidthFactor]:
 
 
 def automatic_rule() -> str:
-    """The plug-in resolves so much detail that chance bumps would become modes."""
+    """Scott's rule, because the plug-in shows so much detail that noise would create modes."""
     return "scott"
 
 
 def density(density: JointDensity) -> JointDensity:
-    """Mean shift climbs the plain sum of the bumps."""
+    """The sum of the kernels without reflection, which is what mean shift follows."""
     return density.plain
 
 
@@ -49,14 +52,14 @@ def path(density: JointDensity, probe: list[float]) -> Floats:
     return engine.climb(density, probe)
 
 
-def all_climb(cloud: Cloud) -> bool:
-    """Of many observations, only those that are drawn climb on the page. In the results, all do."""
-    return cloud.n <= _MOST_CLIMBERS
+def shifts_all_rows(cloud: Cloud) -> bool:
+    """Whether the page moves every observation, or only those drawn. The results move them all."""
+    return cloud.n <= _MOST_SHIFTED
 
 
 @switch
-def shown_modes(all_climb: bool) -> Variant:
-    return modes if all_climb else _modes_of_drawn
+def shown_modes(shifts_all_rows: bool) -> Variant:
+    return modes if shifts_all_rows else _modes_of_drawn
 
 
 def _modes_of_drawn(density: JointDensity, drawn: Indices) -> Modes:
@@ -79,8 +82,8 @@ def view(
     return View(plots, BESIDE_A_TABLE, reading, plane.formula(_FORMULA), [mode_table])
 
 
-def members(shown_modes: Modes, all_climb: bool, drawn: Indices, points: Points) -> Members:
-    labels = shown_modes.labels[drawn] if all_climb else shown_modes.labels
+def members(shown_modes: Modes, shifts_all_rows: bool, drawn: Indices, points: Points) -> Members:
+    labels = shown_modes.labels[drawn] if shifts_all_rows else shown_modes.labels
     labels = np.where(labels < _coloured(shown_modes), labels, len(theme.GROUP_COLOURS))
     size, opacity = point_look(len(labels))
     return Members(theme.DATA, points.x, points.y, size + 0.5, opacity + 0.15, labels)
@@ -95,22 +98,22 @@ def plane_plot(
         contour_lines,
         Segments(theme.PROBE, x[:-1], y[:-1], x[1:], y[1:], revealed=True),
         Points(theme.PROBE, x, y, size=6, revealed=True),
-        Points(theme.PICKED, x[0], y[0], size=13, label="Probe"),
+        Points(theme.PICKED, x[0], y[0], size=13, label="Starting point"),
         points_at(theme.SUMMIT, tops, size=16, opacity=0.85, label="Mode"),
         Labels(theme.ON_SUMMIT, tops[:, 0], tops[:, 1], [str(k + 1) for k in range(len(tops))]),
     ]
-    title = "Tap anywhere to start a climb"
+    title = "Clusters (tap to choose a starting point)"
     return Plot("plane", title, *plane.axes(), marks, tap="probe_x", tap_y="probe_y")
 
 
 def ascent_plot(density: JointDensity, path: Floats, plane: Plane) -> Plot:
     steps, heights = np.arange(len(path)), density(path)
     marks = [Line(theme.PROBE, steps, heights), Points(theme.PROBE, steps, heights, size=5)]
-    y = Axis("Density of the logs" if plane.logged else "Density", *from_zero(heights))
-    return Plot("corner", "Every step goes up", Axis("Step", *limits(steps, 5)), y, marks)
+    y = Axis("Density (log-scale data)" if plane.logged else "Density", *from_zero(heights))
+    return Plot("corner", "Density along the path", Axis("Step", *limits(steps, 5)), y, marks)
 
 
-def mode_table(shown_modes: Modes, all_climb: bool, plane: Plane) -> ResultTable:
+def mode_table(shown_modes: Modes, shifts_all_rows: bool, plane: Plane) -> ResultTable:
     sizes, shares, coloured = shown_modes.sizes, shown_modes.shares, _coloured(shown_modes)
     rows = [
         [
@@ -123,25 +126,27 @@ def mode_table(shown_modes: Modes, all_climb: bool, plane: Plane) -> ResultTable
     if len(rest := sizes[_MOST_LISTED:]):
         share = format_percent(shares[_MOST_LISTED:].sum())
         footer.append([*map(Cell, [f"{len(rest):,} more", "", "", f"{rest.sum():,}", share])])
-    climbers = "rows" if all_climb else f"{len(shown_modes.labels):,} rows drawn"
-    caption = f"The modes, and how many of the {climbers} climb to each"
-    header = ["Mode", *plane.headings(), "Rows", "Share"]
-    return ResultTable("table", "The modes", header, rows, footer, caption=caption)
+    moved = "observations" if shifts_all_rows else f"{len(shown_modes.labels):,} points drawn"
+    caption = f"The modes, and the number of the {moved} that reach each one"
+    header = ["Mode", *plane.headings(), "n", "Share"]
+    return ResultTable("table", "Modes and cluster sizes", header, rows, footer, caption=caption)
 
 
-def mode_reading(shown_modes: Modes, all_climb: bool, h: float, rule: str | None) -> str:
+def mode_reading(shown_modes: Modes, shifts_all_rows: bool, h: float, rule: str | None) -> str:
     sizes, clusters, coloured = shown_modes.sizes, _clusters(shown_modes), _coloured(shown_modes)
     chosen = format_significant(h) + (f" ({JOINT_RULES[rule]})" if rule else "")
-    climbers = "observations" if all_climb else f"{len(shown_modes.labels):,} observations drawn"
-    found = f"With h = {chosen}, the {climbers} climb to {counted(len(sizes), 'mode')}"
+    moved = "observations" if shifts_all_rows else f"{len(shown_modes.labels):,} points drawn"
+    found = f"With h = {chosen}, the {moved} reach {counted(len(sizes), 'mode')}"
     if len(small := sizes[clusters:]):
         found += (
             f": {counted(clusters, 'cluster')}, and {counted(len(small), 'small mode')} with "
             f"{counted(int(small.sum()), 'observation')} in all"
         )
     if clusters > coloured:
-        return f"{found}. The {coloured} largest have colours."
-    return f"{found}. A {'larger h merges' if len(sizes) > 1 else 'smaller h finds more'} modes."
+        return f"{found}. The {coloured} largest clusters are coloured."
+    return (
+        f"{found}. A {'larger h gives fewer' if len(sizes) > 1 else 'smaller h gives more'} modes."
+    )
 
 
 def reading(
@@ -154,9 +159,13 @@ def reading(
     support_reading: str,
 ) -> str:
     reached = shown_modes.position_of(path[-1], density)
-    goal = "a mode that no observation climbs to" if reached is None else f"mode {reached + 1}"
-    climb = f"takes {counted(len(path) - 1, 'step')} to {goal}, at {plane.text(path[-1])}"
-    return paragraph(mode_reading, f"From {plane.text(probe)} the probe {climb}.", support_reading)
+    end = "a mode that no observation reaches" if reached is None else f"mode {reached + 1}"
+    return paragraph(
+        mode_reading,
+        f"The path from {plane.text(probe)} takes {counted(len(path) - 1, 'step')} to {end}, at "
+        f"{plane.text(path[-1])}.",
+        support_reading,
+    )
 
 
 def fit_notices(fit_notices: list[Notice], shown_modes: Modes) -> list[Notice]:
@@ -175,20 +184,21 @@ def results(results: Results, modes: Modes, path: Floats, table: Table, cloud: C
 
 
 def adjustment() -> str:
-    return ", and widened by the ratio that a normal density’s gradient would need"
+    return ", and widened by the ratio that is optimal for the gradient of a normal density"
 
 
-def methods(methods: str, modes: Modes, all_climb: bool, drawn: Indices) -> str:
-    some = f"The plot and its table show the climbs of only {len(drawn):,} of the rows."
+def methods(methods: str, modes: Modes, shifts_all_rows: bool, drawn: Indices) -> str:
+    some = f"The plot and its table show the clusters of only {len(drawn):,} observations."
+    unsettled = "Some paths had not converged, so a mode may have been counted twice."
     return paragraph(
         methods,
-        "Every row climbed the estimate by mean shift, with steps lengthened on flat slopes, until "
-        f"the shift was under {format_significant(AT_REST).removeprefix('1×')} of the kernel’s "
+        "Every observation was moved uphill by mean shift, with longer steps on flat slopes, until "
+        f"the shift was less than {format_significant(AT_REST).removeprefix('1×')} of the kernel’s "
         f"standard deviation. End points closer than {SAME_MODE} of that standard deviation "
-        f"counted as one mode, which left {counted(len(modes.sizes), 'mode')}, numbered by falling "
-        "number of rows.",
-        "Some rows had not come to rest, so a mode may be counted twice." if modes.notices else "",
-        "" if all_climb else some,
+        f"counted as one mode. This gave {counted(len(modes.sizes), 'mode')}, numbered by "
+        "decreasing cluster size.",
+        unsettled if modes.notices else "",
+        "" if shifts_all_rows else some,
     )
 
 
@@ -204,8 +214,8 @@ def exports(
     ]
     steps = [("Step", np.arange(len(path))), *plane.exported(path), ("Density", density(path))]
     return [
-        ExportedTable("modes", "All the modes, with every row climbing", every),
-        ExportedTable("climb", "The climb from the probe", steps),
+        ExportedTable("modes", "All the modes, and the size of each cluster", every),
+        ExportedTable("climb", "The path from the starting point", steps),
         *exports,
     ]
 

@@ -140,8 +140,10 @@ def support_reading(plane: Plane, reflections: dict[str, str], scale: str) -> st
     short = {name: quoted(shortened(name, 30)) for name in plane.cloud.names}
     sentences = []
     if logged := [short[name] for name in plane.logged]:
-        reason = ", because of strong skew" if scale == "auto" else ""
-        sentences.append(f"The estimate is made on a log scale in {listed(logged)}{reason}.")
+        reason = ", to allow for strong skew" if scale == "auto" else ""
+        sentences.append(f"The estimate uses a log scale for {listed(logged)}{reason}.")
     if bounds := ", and at ".join(f"{at} in {short[name]}" for name, at in reflections.items()):
-        sentences.append(f"{'It' if logged else 'The estimate'} is reflected at {bounds}.")
+        sentences.append(
+            f"{'It' if logged else 'The estimate'} is reflected at the bound {bounds}."
+        )
     return paragraph(*sentences)

@@ -13,32 +13,32 @@ from ...plots.marks import Axis, Line, Plot, Points, Segments
 from .common import BALL_TREE, KD_TREE, LEAF
 from .shapes import balls, cuts
 
-TITLE = "Building"
+TITLE = "Trees"
 LEAD = (
-    "Halve the rows, and halve the halves: at the median of each column in turn, or along their "
-    "spread."
+    "A tree speeds up later searches by splitting the points in half again and again, into cells "
+    "or into balls."
 )
 SETTINGS = {
     "level": StepCount(
-        "Level",
-        "How many times the rows have been halved.",
+        "Tree level",
+        "The number of times that the points have been split in half.",
         0,
         12,
         default=3,
-        slider=lambda kd_tree, halvings: SliderRange(0, kd_tree.depth, halvings),
+        slider=lambda kd_tree, shown_level: SliderRange(0, kd_tree.depth, shown_level),
     ),
     "leaf": LEAF,
 }
 _FORMULA = r"\text{depth} = \lceil \log_2 (n / \text{leaf size}) \rceil"
 
 
-def halvings(level: int, kd_tree: KdTree) -> int:
+def shown_level(level: int, kd_tree: KdTree) -> int:
     return min(level, kd_tree.depth)
 
 
-def nodes(halvings: int) -> Indices:
+def nodes(shown_level: int) -> Indices:
     """The root is node 1, and the children of node i are 2i and 2i + 1."""
-    return np.arange(2**halvings, 2 ** (halvings + 1))
+    return np.arange(2**shown_level, 2 ** (shown_level + 1))
 
 
 def cells(kd_tree: KdTree, points: Floats, nodes: Indices) -> Floats:
@@ -46,11 +46,13 @@ def cells(kd_tree: KdTree, points: Floats, nodes: Indices) -> Floats:
     return kd_tree.boxes(points.min(axis=0), points.max(axis=0))[nodes]
 
 
-def view(tree_plots: list[Plot], kd_tree: KdTree, halvings: int, nodes: Indices) -> View:
+def view(tree_plots: list[Plot], kd_tree: KdTree, shown_level: int, nodes: Indices) -> View:
     reading = (
-        f"At level {halvings} of {kd_tree.depth}, each tree has {counted(len(nodes), 'node')} of "
-        f"up to {counted(len(kd_tree.rows_in(len(nodes))), 'row')}. Cells never overlap, but take "
-        "in empty space. Balls can overlap, but follow the rows in any direction."
+        f"At level {shown_level} of {kd_tree.depth}, each tree has {counted(len(nodes), 'node')} "
+        "of "
+        f"up to {counted(len(kd_tree.rows_in(len(nodes))), 'point')}. The cells of the k-d tree "
+        "never overlap, but they include empty space. The balls can overlap, but their splits can "
+        "follow the data in any direction."
     )
     return View(tree_plots, '"cells balls" 1fr / 1fr 1fr', reading, _FORMULA)
 
@@ -60,12 +62,12 @@ def tree_plots(
 ) -> list[Plot]:
     (x, y), (earlier, parents) = axes, np.split(np.arange(1, nodes[0]), [nodes[0] // 2 - 1])
     of_cells = [
-        Segments(theme.ARROW, *cuts(boxes, earlier), label="Earlier cuts"),
-        Segments(theme.ESTIMATE, *cuts(boxes, parents), label="This level’s cuts"),
+        Segments(theme.ARROW, *cuts(boxes, earlier), label="Earlier splits"),
+        Segments(theme.ESTIMATE, *cuts(boxes, parents), label="Splits at this level"),
     ]
     of_balls = [
-        Line(theme.SKIPPED, *balls(ball_tree, parents), label="Their parents"),
-        Line(theme.BASIS, *balls(ball_tree, nodes), label="This level’s balls"),
+        Line(theme.SKIPPED, *balls(ball_tree, parents), label="Previous level"),
+        Line(theme.BASIS, *balls(ball_tree, nodes), label="Balls at this level"),
     ]
     return [
         Plot("cells", "k-d tree", x, y, [backdrop, *of_cells], square=True),
@@ -73,24 +75,24 @@ def tree_plots(
     ]
 
 
-def results(cells: Floats, ball_tree: BallTree, halvings: int, nodes: Indices) -> Results:
+def results(cells: Floats, ball_tree: BallTree, shown_level: int, nodes: Indices) -> Results:
     shapes = {"cells": cells, "centres": ball_tree.centres[nodes], "radii": ball_tree.radii[nodes]}
-    return {"depth": ball_tree.depth, "level": halvings, **shapes}
+    return {"depth": ball_tree.depth, "level": shown_level, **shapes}
 
 
-def methods(methods: str, kd_tree: KdTree, leaf: int, halvings: int) -> str:
+def methods(methods: str, kd_tree: KdTree, leaf: int, shown_level: int) -> str:
     return (
         f"{methods} Two indexes were built: a {KD_TREE}; and a {BALL_TREE}. Both had a depth of "
-        f"{kd_tree.depth}, the least at which no leaf held over {leaf} rows. Their nodes are given "
-        f"at level {halvings}, where the root is level 0. The outer cells end at the range of the "
-        "indexed rows."
+        f"{kd_tree.depth}, the smallest at which no leaf held more than {leaf} points. Their nodes "
+        f"are reported at level {shown_level}, where the root is level 0. The outer cells end at "
+        "the range of the indexed points."
     )
 
 
 def exports(
-    results: Results, kd_tree: KdTree, halvings: int, x: str, y: str
+    results: Results, kd_tree: KdTree, shown_level: int, x: str, y: str
 ) -> list[ExportedTable]:
-    sizes = np.diff(kd_tree.edges[halvings])  # both trees halve the rows alike
+    sizes = np.diff(kd_tree.edges[shown_level])  # both trees halve the rows alike
     cells: Columns = [("Cell", np.arange(len(sizes)) + 1), ("Rows", sizes)]
     spheres: Columns = [("Ball", np.arange(len(sizes)) + 1), ("Rows", sizes)]
     for axis, name in enumerate((x, y)):
@@ -98,12 +100,12 @@ def exports(
         cells += [(f"{name}, from", low), (f"{name}, to", high)]
         spheres.append((f"{name}, centre", results["centres"][:, axis]))
     spheres.append(("Radius", results["radii"]))
-    where = "at this level, in sds from the means"
+    where = "at this level, in standardised units"
     return [
         ExportedTable("cells", f"The k-d tree’s cells {where}", cells),
         ExportedTable("balls", f"The ball tree’s balls {where}", spheres),
     ]
 
 
-def point_values(kd_tree: KdTree, ball_tree: BallTree, halvings: int) -> RowValues:
-    return {"Cell": kd_tree.nodes_at(halvings) + 1, "Ball": ball_tree.nodes_at(halvings) + 1}
+def point_values(kd_tree: KdTree, ball_tree: BallTree, shown_level: int) -> RowValues:
+    return {"Cell": kd_tree.nodes_at(shown_level) + 1, "Ball": ball_tree.nodes_at(shown_level) + 1}

@@ -1,4 +1,4 @@
-"""The curse of dimension, by its formulas."""
+"""The curse of dimensionality, computed from formulas."""
 
 import numpy as np
 
@@ -12,16 +12,29 @@ from ...plots import theme
 from ...plots.marks import Axis, Labels, Line, Plot, Points, joined, limits
 from . import common
 
-TITLE = "The curse"
-LEAD = "In many dimensions a neighbourhood is either empty or not local, and more rows barely help."
+TITLE = "Curse of dimensionality"
+LEAD = (
+    "In many dimensions, a neighbourhood that holds enough observations is no longer local. "
+    "Smoothing then needs enormous samples."
+)
 SETTINGS = {
     "dimensions": common.DIMENSIONS,
     "size": common.SIZE,
     "error": Amount(
-        "Wanted error, %", "The root mean squared error to reach.", 1, 50, log=True, default=10.0
+        "Target error, %",
+        "The root mean squared error that the estimate should reach.",
+        1,
+        50,
+        log=True,
+        default=10.0,
     ),
     "share": Amount(
-        "Share to hold, %", "Of the rows, in one neighbourhood.", 0.01, 50, log=True, default=1.0
+        "Neighbourhood size, %",
+        "The percentage of the observations that one neighbourhood must contain.",
+        0.01,
+        50,
+        log=True,
+        default=1.0,
     ),
 }
 _FORMULA = (
@@ -52,17 +65,17 @@ def view(results: Results, rate_plot: Plot, dimensions: int, error: float, share
         [Line(theme.ESTIMATE, at, curve), Points(theme.PROBE, dimensions, now, size=10)]
         for curve, now in ((needed, results["rows_needed"]), (edges, results["edge"]))
     )
-    x, y = common.dimension_axis(int(at[-1])), Axis("Rows", *limits(needed, log=True), "log")
-    rows_plot = Plot("rows", f"Rows for an error of {error:g}%", x, y, of_rows, "dimensions")
-    y = Axis("Its edge", 0, 1.04, "percent", fixed=True)
-    title = f"A cube that holds {share:g}% of the rows"
+    x, y = common.dimension_axis(int(at[-1])), Axis("Sample size", *limits(needed, log=True), "log")
+    rows_plot = Plot("rows", f"Sample size for an error of {error:g}%", x, y, of_rows, "dimensions")
+    y = Axis("Edge length", 0, 1.04, "percent", fixed=True)
+    title = f"Cube that holds {share:g}% of the data"
     edge_plot = Plot("edges", title, x, y, of_edges, "dimensions")
     against = f", against {format_significant(needed[0])} at d = 1" if dimensions > 1 else ""
     reading = (
-        f"At d = {dimensions}, a root mean squared error of {error:g}% takes "
-        f"{format_significant(results['rows_needed'])} rows, constants aside{against}. To hold "
-        f"{share:g}% of the rows, a neighbourhood must span {format_percent(results['edge'])} of "
-        "each column’s range."
+        f"At d = {dimensions}, a root mean squared error of {error:g}% needs a sample of "
+        f"{format_significant(results['rows_needed'])}{against}. These sizes ignore constant "
+        f"factors. To contain {share:g}% of the observations, a neighbourhood must span "
+        f"{format_percent(results['edge'])} of each column’s range."
     )
     return View([rate_plot, rows_plot, edge_plot], _LAYOUT, reading, _FORMULA)
 
@@ -77,17 +90,18 @@ def rate_plot(results: Results, dimensions: int, size: int) -> Plot:
         Line(theme.ESTIMATE, _SIZES, rates[dimensions], label=f"d = {dimensions}"),
         Points(theme.PROBE, size, results["error_rate"], size=10),
     ]
-    x, y = Axis("Rows n", 0.8, 2.5e7, "log"), Axis("Squared error", 1e-5, 1.4, "log")
-    return Plot("rates", "The best possible rate", x, y, marks)
+    x, y = Axis("Sample size n", 0.8, 2.5e7, "log"), Axis("Mean squared error", 1e-5, 1.4, "log")
+    return Plot("rates", "Best possible convergence rate", x, y, marks)
 
 
 def methods(dimensions: int, size: int, error: float, share: float) -> str:
     return (
-        "These figures came from formulas, with their constants set to 1. For a function with two "
-        f"derivatives in d = {dimensions}, the best rate of the mean squared error, "
-        f"n^(−4/(4 + d)), was evaluated at n = {size}. The rows needed for a root mean squared "
-        f"error of ε = {error / 100:g} were ε^(−(4 + d)/2). The edge of a cube that holds a share "
-        f"p = {share / 100:g} of the uniform rows of a unit cube was p^(1/d)."
+        "These figures came from formulas whose constants were set to 1. For a function with two "
+        f"derivatives in d = {dimensions}, the best possible rate of the mean squared error, "
+        f"n^(−4/(4 + d)), was evaluated at n = {size}. The sample size needed for a root mean "
+        f"squared error of ε = {error / 100:g} was ε^(−(4 + d)/2). For points uniform in a unit "
+        f"cube, the edge of a smaller cube that contains a proportion p = {share / 100:g} of them "
+        "was p^(1/d)."
     )
 
 
@@ -96,7 +110,11 @@ def exports(dimensions: int, size: int, error: float, share: float) -> list[Expo
     columns: Columns = [
         ("Dimensions", d),
         (f"Squared error at n = {size}", engine.error_rate(size, d)),
-        (f"Rows for an error of {error:g}%", engine.rows_needed(error / 100, d)),
+        (f"Sample size for an error of {error:g}%", engine.rows_needed(error / 100, d)),
         (f"Edge that holds {share:g}%", engine.edge_needed(share / 100, d)),
     ]
-    return [ExportedTable("curse", "The curse by dimension, constants aside", columns)]
+    return [
+        ExportedTable(
+            "curse", "Error, sample size and edge length by dimension, ignoring constants", columns
+        )
+    ]

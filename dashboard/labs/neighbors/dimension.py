@@ -14,9 +14,10 @@ from ...plots import theme
 from ...plots.marks import Axis, Bars, Line, Mark, Plot, Points, Rules, from_zero
 from . import common
 
-TITLE = "Dimension"
+TITLE = "Search cost"
 LEAD = (
-    "As dimensions are added, the ball around a query crosses most cuts, and little is ruled out."
+    "Trees stop helping in many dimensions. Even the nearest point is then far from the query, so "
+    "few cells can be pruned."
 )
 SETTINGS = {"dimensions": common.DIMENSIONS, "intrinsic": common.INTRINSIC}
 _FORMULA = (
@@ -25,9 +26,9 @@ _FORMULA = (
 _LAYOUT = '"examined planes" 1fr "ends distances" 1fr / 1fr 1fr'
 _ROWS, _QUERIES = 20_000, 100
 _MEASURES = {
-    "kd_share": "Share measured, k-d tree",
-    "ball_share": "Share measured, ball tree",
-    "crossed": "Share of cuts crossed",
+    "kd_share": "Share examined, k-d tree",
+    "ball_share": "Share examined, ball tree",
+    "crossed": "Share of splits crossed",
     "nearest": "Nearest over mean distance",
     "farthest": "Farthest over mean distance",
 }
@@ -62,17 +63,17 @@ def view(curve_plots: list[Plot], cost: TreeCost, dimensions: int, intrinsic: in
         Rules(theme.ESTIMATE, cost.nearest, label="Nearest"),
         Rules(theme.RIVAL, cost.farthest, label="Farthest"),
     ]
-    x = Axis("Times the mean distance", 0, 3, fixed=True)
-    y = Axis("Share", *from_zero(cost.shares), "percent")
-    histogram = Plot("distances", f"All distances, at d = {dimensions}", x, y, marks)
-    filled = "every dimension"
+    x = Axis("Distance ÷ mean distance", 0, 3, fixed=True)
+    y = Axis("Share of points", *from_zero(cost.shares), "percent")
+    histogram = Plot("distances", f"Distances from the query at d = {dimensions}", x, y, marks)
+    filled = "The points fill every dimension."
     if intrinsic < dimensions:
-        filled = f"only {intrinsic} of the dimensions, and that is what counts"
+        filled = f"The cost depends mainly on the intrinsic dimension, which is {intrinsic}."
     reading = (
-        f"At d = {dimensions}, to find the nearest row the k-d tree measures "
-        f"{format_percent(cost.kd_share)} of the rows and the ball tree "
-        f"{format_percent(cost.ball_share)}. The nearest lies at {format_decimal(cost.nearest)} of "
-        f"the mean distance. The rows fill {filled}."
+        f"At d = {dimensions}, the k-d tree examines {format_percent(cost.kd_share)} of the "
+        f"{_ROWS:,} points to find the nearest one, and the ball tree examines "
+        f"{format_percent(cost.ball_share)}. The nearest point lies at "
+        f"{format_decimal(cost.nearest)} times the mean distance from the query. {filled}"
     )
     return View([*curve_plots, histogram], _LAYOUT, reading, _FORMULA)
 
@@ -87,15 +88,15 @@ def curve_plots(curve: dict[str, list[float]], dimensions: int) -> list[Plot]:
             marks.append(Points(role, at, curve[measure], size=6))
         return Plot(name, title, common.dimension_axis(int(at[-1])), y, marks, "dimensions")
 
-    of_rows = Axis("Of all rows", -0.03, 1.05, "percent", fixed=True)
-    of_cuts = Axis("Of the cuts passed", -0.03, 1.05, "percent", fixed=True)
-    ratios = Axis("Times the mean", -0.05, 2.5, fixed=True)
+    of_rows = Axis("Share of points", -0.03, 1.05, "percent", fixed=True)
+    of_cuts = Axis("Share of splits", -0.03, 1.05, "percent", fixed=True)
+    ratios = Axis("Distance ÷ mean", -0.05, 2.5, fixed=True)
     kd, ball = (theme.group(0), "k-d tree"), (theme.group(1), "Ball tree")
     farthest, nearest = (theme.RIVAL, "Farthest"), (theme.ESTIMATE, "Nearest")
     return [
-        plot("examined", "Rows measured", of_rows, kd_share=kd, ball_share=ball),
-        plot("planes", "Cuts whose far side must be searched", of_cuts, crossed=(kd[0], "")),
-        plot("ends", "The distances close in", ratios, farthest=farthest, nearest=nearest),
+        plot("examined", "Points examined", of_rows, kd_share=kd, ball_share=ball),
+        plot("planes", "Splits with both sides searched (k-d tree)", of_cuts, crossed=(kd[0], "")),
+        plot("ends", "Nearest and farthest point", ratios, farthest=farthest, nearest=nearest),
     ]
 
 
@@ -106,11 +107,11 @@ def results(cost: TreeCost, curve: dict[str, list[float]]) -> Results:
 def methods(costs: dict[int, TreeCost], intrinsic: int) -> str:
     return (
         f"{common.describe_cube(_ROWS, _QUERIES, list(costs), intrinsic)} Each query’s nearest "
-        f"row, by Euclidean distance, was sought in a {common.KD_TREE}, and in a "
-        f"{common.BALL_TREE}. Leaves held at most {LEAF_SIZE} rows. A row was measured if its "
-        "distance had to be computed, and a cut on the k-d tree’s way down was crossed if it was "
-        "nearer than the nearest row. Distances were divided by the query’s mean distance to all "
-        "rows, and all figures are means over the queries."
+        f"point, by Euclidean distance, was found with a {common.KD_TREE}, and with a "
+        f"{common.BALL_TREE}. Leaves held at most {LEAF_SIZE} points. A point counted as examined "
+        "if its distance was computed. A split on the path to the query’s leaf in the k-d tree "
+        "counted as crossed if it was nearer than the nearest point. Distances were divided by the "
+        "query’s mean distance to all points, and all figures are means over the queries."
     )
 
 
@@ -118,10 +119,10 @@ def exports(curve: dict[str, list[float]], cost: TreeCost, dimensions: int) -> l
     by_dimension = list(zip(["Dimensions", *_MEASURES.values()], curve.values(), strict=True))
     bins = [("From", cost.edges[:-1]), ("To", cost.edges[1:]), ("Share", cost.shares)]
     title = (
-        f"Distances to {BINNED_ROWS:,} of the rows, in mean distances up to {cost.edges[-1]:g}, "
+        f"Distances to {BINNED_ROWS:,} of the points, in mean distances up to {cost.edges[-1]:g}, "
         f"at d = {dimensions}"
     )
     return [
-        ExportedTable("costs", "The search for the nearest row, by dimension", by_dimension),
+        ExportedTable("costs", "The search for the nearest point, by dimension", by_dimension),
         ExportedTable("distances", title, bins),
     ]

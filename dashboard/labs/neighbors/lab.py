@@ -25,6 +25,14 @@ class NeighborsLab(Lab):
     }
 
     x = ColumnName(
-        "x", "The column across.", swaps="y", first=lambda table, y: _first_column(table, y)
+        "x",
+        "The column on the horizontal axis.",
+        swaps="y",
+        first=lambda table, y: _first_column(table, y),
     )
-    y = ColumnName("y", "The column up.", swaps="x", first=lambda table, x: _first_column(table, x))
+    y = ColumnName(
+        "y",
+        "The column on the vertical axis.",
+        swaps="x",
+        first=lambda table, x: _first_column(table, x),
+    )

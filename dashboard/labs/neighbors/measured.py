@@ -1,4 +1,4 @@
-"""The curse, measured: a kernel fit beside an additive one, as columns are added."""
+"""The prediction errors of kernel, additive and linear fits, as predictors are added."""
 
 from functools import lru_cache
 
@@ -16,11 +16,14 @@ from ...plots import theme
 from ...plots.marks import Axis, Line, Mark, Plot, Points, limits
 from . import common
 
-TITLE = "Measured"
-LEAD = "The way out is to assume something: with the same rows, an additive fit escapes the curse."
+TITLE = "Prediction error"
+LEAD = (
+    "Kernel regression gets much worse as predictors are added. An additive model suffers far "
+    "less, because it assumes more."
+)
 SETTINGS = {"size": common.SIZE}
 _FORMULA = (
-    rf"y = \dfrac{{1}}{{\sqrt d}} \textstyle\sum_j \sin \pi x_j + \text{{noise of sd }} {NOISE}"
+    rf"y = \dfrac{{1}}{{\sqrt d}} \textstyle\sum_j \sin \pi x_j + \text{{noise with SD }} {NOISE}"
 )
 _DIMENSIONS = (1, 2, 3, 4, 6, 8, 10)
 _ROLES = {"kernel": theme.group(0), "additive": theme.group(1), "linear": theme.RIVAL}
@@ -44,22 +47,28 @@ def view(errors: dict[int, MeasuredError]) -> View:
         marks.append(Line(role, _DIMENSIONS, heights[fit], label=fit.capitalize()))
         marks.append(Points(role, _DIMENSIONS, heights[fit]))
     y = Axis("Relative squared error", *limits(*heights.values(), 0.002, 1, log=True), "log")
-    plot = Plot("errors", "Error at new points", Axis("Dimensions", *limits(_DIMENSIONS)), y, marks)
+    plot = Plot(
+        "errors",
+        "Prediction error at new points",
+        Axis("Number of predictors d", *limits(_DIMENSIONS)),
+        y,
+        marks,
+    )
     rows = [
         [Cell(str(d)), *(Cell(format_percent(getattr(error, fit))) for fit in _ROLES)]
         for d, error in errors.items()
     ]
-    caption = "Squared error at new points, as a share of the truth’s variance"
+    caption = "Squared error at new points, as a percentage of the variance of the true function"
     header = ["d", *(fit.capitalize() for fit in _ROLES)]
-    table = ResultTable(
-        "table", "As a share of the truth’s variance", header, rows, caption=caption
-    )
+    table = ResultTable("table", "Relative squared error", header, rows, caption=caption)
     first, *_, last = errors.values()
     reading = (
-        f"From 1 to {max(errors)} dimensions, the kernel fit’s error goes from "
-        f"{format_percent(first.kernel)} to {format_percent(last.kernel)}, beside "
-        f"{format_percent(last.linear)} for a plane. The additive fit’s goes to "
-        f"{format_percent(last.additive)}: it is spared because this truth is additive."
+        f"From 1 to {max(errors)} predictors, the error of kernel regression goes from "
+        f"{format_percent(first.kernel)} to {format_percent(last.kernel)} of the true function’s "
+        f"variance. With {max(errors)} predictors, linear regression has an error of "
+        f"{format_percent(last.linear)}, and the additive model has "
+        f"{format_percent(last.additive)}. The additive model’s assumption is correct here, "
+        "because the true function is a sum of one curve for each predictor."
     )
     return View([plot], '"errors table" 1fr / 2fr 1fr', reading, _FORMULA, [table])
 
@@ -70,13 +79,14 @@ def results(errors: dict[int, MeasuredError]) -> Results:
 
 def methods(size: int) -> str:
     return (
-        f"For d = {listed([str(d) for d in _DIMENSIONS])}, samples of {size} rows were simulated "
-        f"with fixed seeds, {SAMPLES} for each d. The d predictors were independent and uniform on "
-        "(−1, 1), and the response was, but for a constant and a scale, Σ sin(πx) / √d plus normal "
-        f"noise of standard deviation {NOISE}. Three models were fitted to each: a local linear "
-        "regression with a Gaussian product kernel, whose one bandwidth factor was chosen by "
-        f"leave-one-out on at most {SEARCHED_ROWS} rows; an additive model of natural cubic "
-        f"splines with {KNOTS} knots each, penalised by REML; and a linear model. Each error is "
+        f"For each of d = {listed([str(d) for d in _DIMENSIONS])}, {SAMPLES} samples of {size} "
+        "observations were simulated with fixed seeds. The d predictors were independent and "
+        "uniform on (−1, 1). Apart from a constant and a scale factor, the response was Σ sin(πx) "
+        f"/ √d plus normal noise with standard deviation {NOISE}. Three models were fitted to each "
+        "sample. The first was a local linear regression with a Gaussian product kernel, whose "
+        "single bandwidth factor was chosen by leave-one-out cross-validation on at most "
+        f"{SEARCHED_ROWS} observations. The second was an additive model of natural cubic splines "
+        f"with {KNOTS} knots each, penalised by REML. The third was a linear model. Each error is "
         f"the mean squared difference from the true function at {TEST_ROWS} new points, averaged "
-        "over the samples and divided by that function’s variance there."
+        "over the samples and divided by the variance of that function at those points."
     )

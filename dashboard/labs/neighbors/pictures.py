@@ -51,7 +51,7 @@ def _planes(hashing: Hashing, steps: Sequence[Step]) -> list[Mark]:
     along = hashing.normals[table, :, ::-1] * [1, -1]
     along *= _BEYOND_THE_PLOT / np.linalg.norm(along, axis=1, keepdims=True)
     ends = np.hstack([hashing.anchors[table] - along, hashing.anchors[table] + along])
-    return [Segments(theme.SKIPPED, *ends.T, label=f"Table {table + 1}")]
+    return [Segments(theme.SKIPPED, *ends.T, label=f"Hash table {table + 1}")]
 
 
 def _links(points: Floats, steps: Sequence[Step]) -> list[Mark]:
@@ -59,13 +59,13 @@ def _links(points: Floats, steps: Sequence[Step]) -> list[Mark]:
     walk = points[[step.rows[0] for step in steps[1:]]]
     return [
         Segments(theme.SKIPPED, *points[tried].reshape(-1, 4).T, label="Links tried"),
-        Line(theme.ESTIMATE, *walk.reshape(-1, 2).T, label="Walk"),
+        Line(theme.ESTIMATE, *walk.reshape(-1, 2).T, label="Search path"),
     ]
 
 
 def _grid(quantiser: Quantiser) -> list[Mark]:
     x, y = (np.sort(centres.ravel()) for centres in quantiser.centres)
     return [
-        Rules(theme.SKIPPED, (x[1:] + x[:-1]) / 2, label="Cells"),
+        Rules(theme.SKIPPED, (x[1:] + x[:-1]) / 2, label="Quantisation cells"),
         Levels(theme.SKIPPED, (y[1:] + y[:-1]) / 2),
     ]

@@ -49,7 +49,7 @@ def ends(points: Floats) -> tuple[float, float]:
 
 
 def axes(ends: tuple[float, float], x: str, y: str) -> list[Axis]:
-    return [Axis(f"{shortened(name)}, in sds", *ends, fixed=True) for name in (x, y)]
+    return [Axis(f"{shortened(name)} (standardised)", *ends, fixed=True) for name in (x, y)]
 
 
 def boxes(kd_tree: KdTree, ends: tuple[float, float]) -> Floats:
@@ -62,13 +62,15 @@ def backdrop(points: Floats) -> Points:
 
 
 def notices(rows: RowsUsed) -> list[Notice]:
-    message = f"The indexes are built on {_MOST_ROWS:,} of the rows, so that they can be watched."
+    message = (
+        f"The search uses only {_MOST_ROWS:,} of the observations, so that each step can be drawn."
+    )
     return [Notice("sampled", message)] if rows.used > _MOST_ROWS else []
 
 
 def methods(points: Floats, rows: RowsUsed, x: str, y: str) -> str:
     some = (
-        f"Only {len(points):,} of the rows were indexed, evenly spaced in the order of "
+        f"Only {len(points):,} of the observations were indexed, evenly spaced in the order of "
         f"{named([y])}."
     )
     return paragraph(
@@ -81,8 +83,8 @@ def methods(points: Floats, rows: RowsUsed, x: str, y: str) -> str:
 def row_values(plane: Standardised, point_values: RowValues, x: str, y: str) -> RowValues:
     """Each view gives `point_values`, which are blank for the rows that were not indexed."""
     columns: RowValues = {
-        f"{x}, in sds": plane.values[:, 0],
-        f"{y}, in sds": plane.values[:, 1],
+        f"{x}, standardised": plane.values[:, 0],
+        f"{y}, standardised": plane.values[:, 1],
         "Indexed": np.isin(np.arange(plane.rows.used), plane.used),
     }
     for name, values in point_values.items():

@@ -20,7 +20,8 @@ from . import common
 
 TITLE = "Recall"
 LEAD = (
-    "Recall is the share of the true neighbours found. Give up a little, and much of the work goes."
+    "An approximate search saves work by accepting some misses. Its recall is the share of the "
+    "true nearest neighbours that it finds."
 )
 SETTINGS = {
     "dimensions": common.DIMENSIONS,
@@ -29,12 +30,17 @@ SETTINGS = {
     "bits": common.BITS,
     "links": common.LINKS,
     "pieces": Count(
-        "Quantiser pieces", "The runs of columns that are rounded apart.", 1, 16, default=2
+        "Subvectors",
+        "Product quantisation divides the columns into this many groups, and rounds each group "
+        "separately.",
+        1,
+        16,
+        default=2,
     ),
     "codes": common.CODES,
 }
 _FORMULA = r"\text{recall} = \dfrac{\text{true neighbours among the } k \text{ found}}{k}"
-_UNITS = {"hashing": "tables", "graph": "in the beam", "quantisation": "on the shortlist"}
+_EFFORTS = {"hashing": "Hash tables", "graph": "Beam width", "quantisation": "Shortlist size"}
 _ROWS, _QUERIES, _WANTED = 4000, 25, 0.9
 
 
@@ -76,26 +82,28 @@ def view(curves: dict[str, RecallCurve], recall_plot: Plot) -> View:
         rows.append(
             [
                 Cell(name.capitalize(), colour=theme.group(index).colour),
-                Cell(f"{curve.efforts[at]:,.0f} {_UNITS[name]}"),
+                Cell(f"{_EFFORTS[name]}: {curve.efforts[at]:,.0f}"),
                 Cell(format_percent(curve.recall[at])),
                 Cell(format_percent(curve.work[at])),
             ]
         )
         if curve.recall[at] >= _WANTED:
             costs[name] = curve.work[at]
-    caption = f"The least effort tried that reaches a recall of {_WANTED:.0%}, or comes nearest"
-    header = ["Method", "Effort", "Recall", "Work"]
-    table = ResultTable("table", f"To reach {_WANTED:.0%}", header, rows, caption=caption)
+    caption = f"The smallest setting tried that reaches a recall of {_WANTED:.0%}, or comes nearest"
+    header = ["Method", "Setting", "Recall", "Work"]
+    table = ResultTable(
+        "table", f"Work needed for a recall of {_WANTED:.0%}", header, rows, caption=caption
+    )
     verdict = f"No method finds {_WANTED:.0%} of the true neighbours with these settings."
     if costs:
         best = min(costs, key=costs.__getitem__)
         verdict = (
-            f"{best.capitalize()} finds at least {_WANTED:.0%} of the true neighbours with the "
-            f"least work: {format_percent(costs[best])} of brute force’s."
+            f"The {best} method needs the least work to find {_WANTED:.0%} of the true neighbours: "
+            f"{format_percent(costs[best])} of the work of a brute-force search."
         )
     reading = (
-        f"{verdict} The effort rises along each curve. Work counts hashes and lookups, but not the "
-        "building."
+        f"{verdict} Along each curve, the search uses more hash tables, a wider beam or a longer "
+        "shortlist. Work counts distances, hashes and lookups, but not the building of the index."
     )
     return View([recall_plot], '"recall" 1fr "table" auto / 1fr', reading, _FORMULA, [table])
 
@@ -106,7 +114,7 @@ def recall_plot(curves: dict[str, RecallCurve]) -> Plot:
         marks.append(Line(theme.group(index), curve.work, curve.recall, label=name.capitalize()))
         marks.append(Points(theme.group(index), curve.work, curve.recall))
     ends = limits(*(curve.work for curve in curves.values()), 0.01, 1, log=True)
-    x = Axis("Work, as a share of brute force’s", *ends, "log")
+    x = Axis("Work relative to brute force", *ends, "log")
     y = Axis("Recall", -0.02, 1.04, "percent", fixed=True)
     return Plot("recall", "Recall against work", x, y, marks)
 
@@ -121,11 +129,11 @@ def methods(
     indexes = common.describe_indexes(bits, links, min(pieces, dimensions), codes)
     return (
         f"{common.describe_cube(_ROWS, _QUERIES, [dimensions], intrinsic)} Each query’s nearest "
-        f"rows by Euclidean distance, with k = {k}, were sought in three ways: "
-        f"{'; '.join(indexes.values())}. Their efforts were varied: the number of tables, the "
-        "width of the beam, and the length of the shortlist that was measured exactly. "
-        f"{common.describe_measures(indexes)} Work is given as a share of that of measuring every "
-        "row, and all figures are means over the queries."
+        f"points by Euclidean distance, with k = {k}, were found by three methods: "
+        f"{'; '.join(indexes.values())}. One setting of each was varied: the number of hash "
+        "tables, the beam width, and the size of the shortlist whose exact distances were "
+        f"computed. {common.describe_measures(indexes)} Work is reported relative to a brute-force "
+        "search, and all figures are means over the queries."
     )
 
 
@@ -133,8 +141,8 @@ def exports(curves: dict[str, RecallCurve]) -> list[ExportedTable]:
     efforts, found, work = np.hstack([(c.efforts, c.recall, c.work) for c in curves.values()])
     columns: Columns = [
         ("Method", [name.capitalize() for name, curve in curves.items() for _ in curve.efforts]),
-        ("Effort", efforts.astype(int)),
+        ("Tables, beam width or shortlist size", efforts.astype(int)),
         ("Recall", found),
-        ("Work, as a share of brute force’s", work),
+        ("Work relative to brute force", work),
     ]
-    return [ExportedTable("recall", "Recall and work at every effort", columns)]
+    return [ExportedTable("recall", "Recall and work at every setting tried", columns)]

@@ -23,27 +23,30 @@ from ...plots.marks import Axis, Levels, Line, Mark, Plot, Points, from_zero, li
 from . import common
 from .shapes import circles
 
-TITLE = "A search"
-LEAD = "To find the nearest rows, an index measures a few and rules out the rest."
+TITLE = "Search"
+LEAD = (
+    "A nearest-neighbour search finds the k points closest to a query. A search index does this "
+    "without computing every distance."
+)
 _FORMULAS = {
     "kd-tree": r"\text{prune a cell if } |q_j - \text{plane}| > r, \quad r = \text{the } "
     r"k\text{-th distance so far}",
     "ball-tree": r"\text{prune a ball if } \lVert q - \text{centre} \rVert - \text{radius} > r",
     "hashing": r"\text{bucket}(x) = \big(\operatorname{sign}\, a_b^\top (x - c_b)\big)_{b = 1, "
     r"\dots, \text{bits}}",
-    "graph": r"\text{go to the linked row that is nearest to } q, \text{ until none is nearer}",
+    "graph": r"\text{go to the linked point that is nearest to } q, \text{ until none is nearer}",
     "quantisation": r"\lVert q - x \rVert^2 \approx \textstyle\sum_m \lVert q_m - c_m(x) \rVert^2",
 }
 _ACTIONS = {
-    "start": "nothing is measured yet",
-    "visit": "it measures the rows of a leaf",
-    "prune": "it prunes a node that lies wholly outside the circle",
-    "bucket": "it measures the rows that share the query’s bucket",
-    "enter": "it enters the graph at the top layer",
-    "hop": "it tries a row’s long links",
-    "expand": "it tries a candidate’s links in the lowest layer",
-    "rank": "it ranks all the rows by their cells’ centres",
-    "measure": "it measures the best of those exactly",
+    "start": "has not examined any points",
+    "visit": "examines the points in one leaf",
+    "prune": "prunes a node that lies entirely outside the circle",
+    "bucket": "examines the points in the same bucket as the query",
+    "enter": "enters the graph at its top layer",
+    "hop": "follows the long links of one point",
+    "expand": "follows the links of one candidate in the lowest layer",
+    "rank": "ranks all the points by the centres of their cells",
+    "measure": "computes exact distances for points on the shortlist",
 }
 _LAYOUT = '"plane work" 1fr "plane table" fit-content(50%) / 3fr 2fr'
 _PIECES = 2
@@ -52,7 +55,8 @@ _PIECES = 2
 def _query_setting(axis: str, default: float) -> Amount:
     return Amount(
         f"Query {axis}",
-        f"The query's {axis}, in sds from the mean. A tap on the plot sets it.",
+        f"The {axis} coordinate of the query, in standard deviations from the mean. You can also "
+        "tap the plot to set it.",
         -100,
         100,
         default=default,
@@ -65,7 +69,8 @@ def _query_setting(axis: str, default: float) -> Amount:
 SETTINGS = {
     "method": Choice(
         "Method",
-        "The two trees are exact. The others may miss a neighbour.",
+        "The two trees always find the true nearest neighbours. The approximate methods may miss "
+        "some.",
         {
             "kd-tree": "k-d tree",
             "ball-tree": "Ball tree",
@@ -75,8 +80,8 @@ SETTINGS = {
         },
     ),
     "step": StepCount(
-        "Steps",
-        "How far the search has come.",
+        "Search step",
+        "The number of steps of the search that are shown.",
         0,
         10**5,
         follows=["data", "method", "query_x", "query_y"],
@@ -87,7 +92,8 @@ SETTINGS = {
     "bits": common.BITS,
     "tables": Count(
         "Hash tables",
-        "Each gives another chance.",
+        "The number of independent hash tables. More tables find more of the true neighbours, but "
+        "take more work.",
         1,
         MOST_TABLES,
         log=True,
@@ -95,11 +101,21 @@ SETTINGS = {
     ),
     "links": common.LINKS,
     "beam": Count(
-        "Beam", "The candidates that the search keeps; at least k.", 1, 128, log=True, default=8
+        "Beam width",
+        "The number of candidates that the graph search keeps. It always keeps at least k.",
+        1,
+        128,
+        log=True,
+        default=8,
     ),
     "codes": common.CODES,
     "shortlist": Count(
-        "Shortlist", "The rows that are measured exactly; at least k.", 1, 512, log=True, default=12
+        "Shortlist size",
+        "The number of points whose exact distances are computed. It is always at least k.",
+        1,
+        512,
+        log=True,
+        default=12,
     ),
     "query_x": _query_setting("x", 0.35),
     "query_y": _query_setting("y", 0.3),
@@ -190,8 +206,8 @@ def search_marks(points: Floats, steps: Sequence[Step], query: list[float], k: i
     # The circle through the k-th nearest appears once there are k.
     radii = now.distances[k - 1 :]
     return [
-        points_at(theme.ESTIMATE, points[measured], 5.5, label="Measured"),
-        Line(theme.PROBE, *circles(np.tile(query, (len(radii), 1)), radii)),
+        points_at(theme.ESTIMATE, points[measured], 5.5, label="Examined"),
+        Line(theme.PROBE, *circles(np.tile(query, (len(radii), 1)), radii), label="Search radius"),
         points_at(theme.FLAGGED, points[now.rows], 10, label="Nearest"),
         points_at(theme.PROBE, query, 11, label="Query"),
     ]
@@ -201,7 +217,16 @@ def plane_plot(
     picture: list[Mark], backdrop: Points, search_marks: list[Mark], axes: list[Axis]
 ) -> Plot:
     (x, y), marks = axes, [*picture, backdrop, *search_marks]
-    return Plot("plane", "Tap a query", x, y, marks, "query_x", square=True, tap_y="query_y")
+    return Plot(
+        "plane",
+        "The search (tap to move the query)",
+        x,
+        y,
+        marks,
+        "query_x",
+        square=True,
+        tap_y="query_y",
+    )
 
 
 def work_plot(search: NeighbourSearch, done: int, points: Floats) -> Plot:
@@ -211,8 +236,8 @@ def work_plot(search: NeighbourSearch, done: int, points: Floats) -> Plot:
         Line(theme.CRITERION, np.arange(len(work)), work),
         Points(theme.PROBE, done, work[done], size=10),
     ]
-    x = Axis("Step (tap to go there)", *limits(0, max(len(work) - 1, 5)))
-    y = Axis("Work, in distances", *from_zero(work, len(points)))
+    x = Axis("Step (tap to set)", *limits(0, max(len(work) - 1, 5)))
+    y = Axis("Distances computed", *from_zero(work, len(points)))
     return Plot("work", "Work so far", x, y, marks, "step")
 
 
@@ -229,9 +254,9 @@ def nearest_table(
         for name, distance, rank in zip(names, distances, exact.ranks_of(distances), strict=True)
     ]
     rows += [[Cell("–")] * 3] * (k - len(rows))
-    caption = f"The nearest rows found in {counted(len(steps) - 1, 'step')}, with distances in sds"
+    caption = f"The nearest points after {counted(len(steps) - 1, 'step')}, in standardised units"
     header = ["Row", "Distance", "True rank"]
-    return ResultTable("table", "The nearest so far", header, rows, caption=caption)
+    return ResultTable("table", "Nearest points so far", header, rows, caption=caption)
 
 
 def reading(
@@ -239,16 +264,21 @@ def reading(
 ) -> str:
     done, now, measured = len(steps) - 1, steps[-1], sum(len(step.measured) for step in steps)
     sentences = [
-        "The search is over." if done == last else f"Step {done}: {_ACTIONS[now.action]}.",
-        f"It has measured {counted(measured, 'row')}, where brute force measures {len(points):,}, "
-        f"and has found {round(k * recall)} of the {k} truly nearest.",
+        "" if done == last else f"At step {done}, the search {_ACTIONS[now.action]}.",
+        f"{'The search' if done == last else 'It'} has found {round(k * recall)} of the "
+        f"{counted(k, 'true nearest neighbour')} by examining {counted(measured, 'point')}. A "
+        f"brute-force search examines all {len(points):,}.",
     ]
     if method == "hashing" and done:
-        sentences.append(f"Each line costs as much as a distance, so the work is {now.work:,.0f}.")
+        sentences.append(
+            f"Each random line counts as one more distance, so the work is {now.work:,.0f}."
+        )
     if method == "quantisation" and done == last:
-        sentences.append("Its lookups are cheap only when a piece has many columns: see Recall.")
+        sentences.append(
+            "Ranking the rounded points saves work only with many columns, as the Recall tab shows."
+        )
     elif done == last:
-        sentences.append("Press Play to watch it.")
+        sentences.append("Press Play to watch each step.")
     return paragraph(*sentences)
 
 
@@ -276,7 +306,7 @@ def effort_text(method: str, k: int, tables: int, beam: int, shortlist: int) -> 
     return {
         "hashing": f"used {counted(tables, 'table')}",
         "graph": f"kept a beam of {counted(max(beam, k), 'candidate')}",
-        "quantisation": f"measured a shortlist of up to {max(shortlist, k)} exactly",
+        "quantisation": f"computed exact distances for a shortlist of up to {max(shortlist, k)}",
     }.get(method, "")
 
 
@@ -285,8 +315,8 @@ def index_text(method: str, leaf: int, bits: int, links: int, codes: int, effort
         return f"by {index}. This approximate search {effort_text}, and its index had a fixed seed"
     return (
         f"in a {common.KD_TREE if method == 'kd-tree' else common.BALL_TREE}, down to leaves of at "
-        f"most {leaf} rows. This exact search went depth first, the nearer side first, and skipped "
-        "nodes that could hold no nearer row"
+        f"most {leaf} points. This exact search was depth-first. It visited the nearer side of "
+        "each split first, and pruned nodes that could not contain a nearer point"
     )
 
 
@@ -296,11 +326,12 @@ def methods(
     point = f"({query[0]:g}, {query[1]:g})".replace("-", "−")
     return paragraph(
         methods,
-        f"The query was the point {point} on that scale, and its nearest rows, with k = {k}, were "
-        f"sought {index_text}.",
+        f"The query was the point {point} on that scale, and its nearest points, with k = {k}, "
+        "were "
+        f"found {index_text}.",
         f"It was stopped after {done:,} of its {counted(last, 'step')}." if done < last else "",
-        "Of equally near rows, the earlier won. The result was checked against a search of every "
-        "indexed row.",
+        "Ties in distance were broken in favour of the earlier row. The result was checked against "
+        "a brute-force search of the indexed points.",
         common.describe_measures([method]),
     )
 
@@ -310,7 +341,7 @@ def exports(search: NeighbourSearch, exact: NeighbourSearch) -> list[ExportedTab
     columns: Columns = [
         ("Step", numbers),
         ("Action", [step.action for step in search.steps]),
-        ("Rows measured", [len(step.measured) for step in search.steps]),
+        ("Points examined", [len(step.measured) for step in search.steps]),
         ("Work so far", [step.work for step in search.steps]),
         ("Recall so far", [search.recall(exact, number) for number in numbers]),
     ]
@@ -325,6 +356,6 @@ def point_values(steps: Sequence[Step], exact: NeighbourSearch) -> RowValues:
     return {
         "Distance to the query": exact.known,
         "True rank": exact.ranks_of(exact.known),
-        "Measured at step": measured,
+        "Examined at step": measured,
         "Found as neighbour": found,
     }

@@ -23,13 +23,13 @@ def used_rows(lab):
         ("density", "data=co2_weekly x=date lower=1958-01-01", "lower bound 1958-01-01,"),
         ("density", "data=airquality x=Ozone weights=Wind lower=0 show=choosing", "five fixed"),
         ("density", "data=kyphosis x=Number bandwidth=least-squares-cv", "had no solution"),
-        ("density", "data=california_housing x=HouseAge", "Heaps of equal values"),
-        ("density", "data=bimodal show=choosing bandwidth=0.4 kernel=biweight", "fresh draws"),
+        ("density", "data=california_housing x=HouseAge", "Heaped values were left out"),
+        ("density", "data=bimodal show=choosing bandwidth=0.4 kernel=biweight", "new draws"),
         ("density-2d", "data=co2_weekly form=product stretch=2", "days in “date”"),
-        ("density-2d", "data=airquality show=anomalies where=Month>5", "the lowest 10"),
+        ("density-2d", "data=airquality show=anomalies where=Month>5", "The lowest 10"),
         ("density-2d", "data=penguins show=classes group=sex", "each class of “sex”"),
         ("density-2d", "data=bfi x=A1 y=A2 show=modes", "rounded values of “A2”"),
-        ("neighbors", "data=co2_weekly method=graph step=3", "Only 2,000 of the rows"),
+        ("neighbors", "data=co2_weekly method=graph step=3", "Only 2,000 of the observations"),
         ("neighbors", "data=airquality method=hashing where=Month>5", "used 3 tables"),
     ],
 )
@@ -103,8 +103,8 @@ def test_posteriors_leave_their_own_row_out(tmp_path, n, h, within):
     np.fill_diagonal(logs, -np.inf)
     wanted, rows = softmax(logs, axis=1) @ np.eye(3)[kinds], used_rows(lab)
     assert np.abs(rows.filter(like="P(").to_numpy() - wanted).max() < within
-    confusion = exported_table(lab, "confusion").filter(like="Chosen").to_numpy()
-    assert rows["Missed"].sum() == n - confusion.trace()
+    confusion = exported_table(lab, "confusion").filter(like="Predicted").to_numpy()
+    assert rows["Misclassified"].sum() == n - confusion.trace()
 
 
 def test_rows_agree_with_the_modes_and_with_the_listed_anomalies():
@@ -124,14 +124,14 @@ def test_the_rows_found_are_scipys_nearest():
     found = rows.nsmallest(5, "Found as neighbour")
     assert found["Row"].tolist() == rows["Row"].iloc[nearest].tolist()
     assert found["Distance to the query"].to_numpy() == pytest.approx(distances)
-    assert rows["Measured at step"].count() == exported_table(lab, "steps")["Work so far"].iloc[-1]
+    assert rows["Examined at step"].count() == exported_table(lab, "steps")["Work so far"].iloc[-1]
 
 
 def test_each_indexed_row_lies_in_its_cell_and_its_ball():
     lab = opened("neighbors", data="co2_weekly", show="build")
     rows = used_rows(lab).dropna(subset="Cell")
     assert len(rows) == 2000 and rows["Indexed"].all()
-    points = rows.filter(like=", in sds").to_numpy()
+    points = rows.filter(like=", standardised").to_numpy()
     cells = exported_table(lab, "cells").set_index("Cell").loc[rows["Cell"]]
     assert (cells.filter(like=", from").to_numpy() <= points).all()
     assert (cells.filter(like=", to").to_numpy() >= points).all()

@@ -91,7 +91,7 @@ def test_nothing_is_drawn_at_an_impossible_place(show):
 def test_a_skewed_column_of_two_gets_a_log_scale_on_the_page_and_in_the_script(show):
     lab = opened("density-2d", f"{OZONE}&y=Temp&show={show}")
     assert lab.results()["scales"] == {"x": "log", "y": "linear"}
-    assert "log scale in “Ozone”" in lab.view().reading and "asinh" in lab.get("methods")
+    assert "log scale for “Ozone”" in lab.view().reading and "asinh" in lab.get("methods")
     scope = assert_script_repeats(lab)
     assert_allclose(scope["results"]["bandwidth_matrix"], lab.get("density").matrix)
     assert_allclose(scope["density"]([30, 80]), lab.get("density")([30, 80]))
@@ -99,10 +99,10 @@ def test_a_skewed_column_of_two_gets_a_log_scale_on_the_page_and_in_the_script(s
 
 def test_the_reading_does_not_credit_a_rule_with_a_raised_bandwidth():
     lab = opened("density", "data=bfi")
-    assert lab.get("h") == 0.6 and "merge the rounded values" in lab.view().reading
+    assert lab.get("h") == 0.6 and "smooth over the rounding" in lab.view().reading
     assert "was raised" in lab.get("methods")
     view = opened("density", "data=bfi&show=choosing").view()
-    assert "the raised h" in view.reading and view.tables[0].rows[0][1].text == "raised to 0.600"
+    assert "The increased bandwidth" in view.reading and view.tables[0].rows[0][1].text == "raised to 0.600"
 
 
 def test_mean_shift_finds_the_two_modes_of_old_faithful():

@@ -202,14 +202,14 @@ def test_the_error_nears_the_bayes_error_of_two_normals():
 @pytest.mark.parametrize(
     ("rows", "bandwidth", "cause"),
     [
-        ([[1, 2], [2, 4], [3, 6], [5, 10]], "scott", "exact combinations"),
+        ([[1, 2], [2, 4], [3, 6], [5, 10]], "scott", "exact linear combinations"),
         ([[1, 2], [1, 4], [1, 6]], "scott", "same value in every row"),
         ([[1, 2], [2, 1]], "scott", "at least 3 rows"),
-        (FAITHFUL, [1, -1], "2 sds above 0"),
+        (FAITHFUL, [1, -1], "2 standard deviations above 0"),
         (FAITHFUL, [[1, 2], [2, 1]], "positive definite"),
         (FAITHFUL, [[1, 0.5], [0, 1]], "symmetric"),
         (FAITHFUL, "silverman", "plug-in or scott"),
-        (FAITHFUL, 0, "out of all scale"),
+        (FAITHFUL, 0, "far too large or too small"),
     ],
 )
 def test_what_cannot_be_estimated_is_refused(rows, bandwidth, cause):

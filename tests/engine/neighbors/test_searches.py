@@ -94,7 +94,7 @@ def test_the_curse_by_formula_and_measured():
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: engine.KdTree([[0, np.nan]]), "without blanks"),
+        (lambda: engine.KdTree([[0, np.nan]]), "no missing values"),
         (lambda: engine.KdTree([1, 2, 3]).search(2, k=4), "from 1 to 3"),
         (lambda: engine.BallTree(np.eye(3)).search([1, 2]), "each of 3 columns"),
         (lambda: engine.Hashing(np.eye(3), bits=0), "bits must be"),

@@ -1,4 +1,4 @@
-"""The price of assuming nothing: the kernel estimate's MISE against n, beside a fitted normal's."""
+"""Rates of convergence: the kernel estimate's MISE against n, beside a fitted normal's."""
 
 from dataclasses import dataclass
 from math import pi, sqrt
