@@ -183,9 +183,9 @@ def test_a_large_repeated_sample_keeps_no_tree():
 @pytest.mark.parametrize("bandwidth", [1e-250, 1e250])
 def test_the_risk_of_an_absurd_bandwidth_is_refused(bandwidth):
     truth = NormalMixture((1.0,), (0.0,), (1.0,))
-    with pytest.raises(Refusal, match="out of all scale"):
+    with pytest.raises(Refusal, match="far too large or too small"):
         pointwise_risk(truth, 100, bandwidth, [0], "cosine")
-    with pytest.raises(Refusal, match="out of all scale"):
+    with pytest.raises(Refusal, match="far too large or too small"):
         integrated_risk(truth, 100, [1, bandwidth])
 
 
