@@ -102,7 +102,10 @@ def test_the_reading_does_not_credit_a_rule_with_a_raised_bandwidth():
     assert lab.get("h") == 0.6 and "smooth over the rounding" in lab.view().reading
     assert "was raised" in lab.get("methods")
     view = opened("density", "data=bfi&show=choosing").view()
-    assert "The increased bandwidth" in view.reading and view.tables[0].rows[0][1].text == "raised to 0.600"
+    assert (
+        "The increased bandwidth" in view.reading
+        and view.tables[0].rows[0][1].text == "raised to 0.600"
+    )
 
 
 def test_mean_shift_finds_the_two_modes_of_old_faithful():
