@@ -96,12 +96,19 @@ class Evaluator:
                 try:
                     latest = inputs, function(**inputs)
                 except Refusal as refusal:
-                    latest = inputs, refusal
+                    latest = inputs, _without_traceback(refusal)
                 self._latest[function] = latest
             self._checked.add(function)
         if isinstance(latest[1], Refusal):
-            raise latest[1].with_traceback(None)
+            raise _without_traceback(latest[1])
         return latest[1]
+
+
+def _without_traceback(refusal: Refusal) -> Refusal:
+    """Return a copy. One that was raised would keep all its callers' variables in memory."""
+    fresh = Refusal.__new__(type(refusal), *refusal.args)
+    vars(fresh).update(vars(refusal))
+    return fresh
 
 
 def _same(old: Any, new: Any) -> bool:
