@@ -23,7 +23,7 @@ def error_at(lab, x):
 @pytest.mark.parametrize("name", ["five_doses", "seven_rows", "doubling_doses"])
 def test_a_few_values_of_x_give_a_whole_curve(key, name):
     frame = pd.read_csv(INPUTS / f"{name}.csv")
-    curve, (x, y) = opened(key, frame=frame).results()["curve"], frame.to_numpy().T
+    curve, (x, y) = opened(key, "", frame).results()["curve"], frame.to_numpy().T
     assert (curve["x"][0], curve["x"][-1]) == (x.min(), x.max())
     assert (np.abs(curve["fit"] - y.mean()) < np.ptp(y)).all()
     assert (curve["lower"] < curve["upper"]).all()
@@ -60,7 +60,7 @@ def test_close_pairs_and_outliers_do_not_draw_the_curve_into_the_noise(key):
 
 @pytest.mark.parametrize("key", SMOOTHERS)
 def test_subjects_are_found_and_widen_the_band(key):
-    lab = opened(key, frame=PATIENTS)
+    lab = opened(key, "", PATIENTS)
     of_the_mean = PATIENTS.query("hour == 7")["outcome"].sem()
     assert lab.results()["subject"] == "patient_id" and "12 subjects" in lab.view().reading
     assert error_at(lab, 7) == pytest.approx(of_the_mean, rel=0.05)
@@ -77,7 +77,7 @@ def test_subjects_are_found_whatever_their_column_is_called(labels):
     frame = PATIENTS.assign(**{name: relabel(PATIENTS["patient_id"])}).drop(columns="patient_id")
     lab = opened("smoothing-spline", "x=hour&y=outcome", frame.sample(frac=1, random_state=0))
     assert lab.results()["subject"] == name
-    assert error_at(lab, 7) == pytest.approx(error_at(opened(lab.key, frame=PATIENTS), 7))
+    assert error_at(lab, 7) == pytest.approx(error_at(opened(lab.key, "", PATIENTS), 7))
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_subjects_are_found_when_their_visits_are_irregular(name, relabel):
 def test_a_table_of_subjects_opens_on_its_measurement_against_time(key):
     chicks = PATIENTS["patient_id"].str[1:].astype(int)
     frame = pd.DataFrame({"weight": PATIENTS["outcome"], "Time": PATIENTS["hour"], "Chick": chicks})
-    lab = opened(key, frame=frame)
+    lab = opened(key, "", frame)
     assert (lab.columns if key == "additive" else (lab.x,), lab.y) == (("Time",), "weight")
     assert lab.results()["subject"] == "Chick"
 
