@@ -18,10 +18,11 @@ results. The [building blocks](#building-blocks), the [other results](#other-res
 shows a whole docstring. `docs/reference.py` writes this page.
 """
 # ruff: noqa: SIM905
-MAIN_METHODS = """kde multivariate_kde loess local_regression regression_spline smoothing_spline
-    Additive pca factor_analysis cca manova find_neighbours""".split()
-MAIN_RESULTS = """Density JointDensity FittedCurve ConfidenceBands AdditiveFit PrincipalComponents
-    FactorModel Loadings CanonicalCorrelations Manova Neighbours Refusal Notice""".split()
+MAIN_METHODS = """kde multivariate_kde trend loess local_regression regression_spline
+    smoothing_spline Additive pca factor_analysis cca manova find_neighbours""".split()
+MAIN_RESULTS = """Density JointDensity Trend FittedCurve ConfidenceBands AdditiveFit
+    PrincipalComponents FactorModel Loadings CanonicalCorrelations Manova Neighbours
+    Refusal Notice""".split()
 DEMONSTRATIONS = """Backfitting MARRON_WAND NormalMixture Objective basis_quality best_bandwidth
     coverage digits_kept edge_needed eigenbasis error_rate first_angle integrated_risk kernel_widths
     known_noise mean_risk measured_error normal_mise objective pointwise_risk posterior
@@ -32,6 +33,7 @@ CHAPTERS = {
     "Densities": ("density", "kernels"),
     "Densities in several dimensions": ("joint", "gaussian"),
     "Smoothers, noise and bands": ("smoothers", "noise", "risk", "tuning"),
+    "Trends, seasons and centiles": ("trends",),
     "Several predictors": ("additive",),
     "Components and factors": ("components", "factors", "multivariate"),
     "Two sets, or several groups": ("relations",),

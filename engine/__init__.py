@@ -3,6 +3,7 @@
 Each main method takes arrays or a data frame in one call, and its result prints a summary:
 
 - densities: `kde`, `multivariate_kde`
+- trends, with groups and seasons: `trend`
 - curves: `loess`, `local_regression`, `regression_spline`, `smoothing_spline`
 - several predictors: `Additive`
 - many columns: `pca`, `factor_analysis`, `cca`, `manova`, `find_neighbours`
@@ -15,10 +16,13 @@ from . import demos, results
 from .additive.assumptions import choose_additive
 from .additive.backfitting import Backfitting
 from .additive.bandwidths import choose_bandwidths, scaled_bandwidths
+from .additive.checks import basis_checks, residual_autocorrelation, residual_checks
+from .additive.comparison import compare_fits
 from .additive.effects import marginal_effects
 from .additive.fit import AdditiveFit
 from .additive.interface import Additive
 from .additive.kernel_regression import KernelRegression
+from .additive.predictions import blank_predictions, predictions, predictions_at
 from .categories import categories
 from .components.digits import digits_kept
 from .components.held_out import held_out_cells
@@ -100,6 +104,13 @@ from .smoothers.spline_anatomy import (
 from .smoothers.sweeps import mean_risk, risk_sweep
 from .smoothers.tracing import band_grid, trace
 from .terms.inputs import Inputs
+from .trends.analysis import Trend, trend
+from .trends.centiles import CentileModel, Centiles
+from .trends.change import trend_change
+from .trends.differences import curve_difference, curve_differences
+from .trends.fit import TrendFit
+from .trends.model import TrendModel, choose_trend
+from .trends.periods import find_periods
 from .truths import MARRON_WAND, NormalMixture
 
 __all__ = [
@@ -176,6 +187,24 @@ __all__ = [
     "categories",
     "cca",
     "choose_additive",
+    "Trend",
+    "trend",
+    "CentileModel",
+    "Centiles",
+    "trend_change",
+    "curve_difference",
+    "curve_differences",
+    "TrendFit",
+    "TrendModel",
+    "choose_trend",
+    "find_periods",
+    "basis_checks",
+    "residual_autocorrelation",
+    "residual_checks",
+    "compare_fits",
+    "blank_predictions",
+    "predictions",
+    "predictions_at",
     "choose_bandwidth",
     "choose_bandwidths",
     "choose_factor",

@@ -3,21 +3,20 @@
 A curve is fitted on the scale of the link. Its value there, the linear predictor, is `linear`.
 """
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import exp, inf, log, pi
-from typing import ClassVar, Protocol, Self
+from math import exp, inf, log, nan, pi
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize_scalar
-from scipy.special import betainc, expit, gammaln, logit, xlogy
+from scipy.special import betainc, expit, gammainc, gammaincc, gammaln, logit, ndtr, xlogy
 
 from .arrays import Floats
 from .density.support import natural_bounds
-from .errors import Refusal, quoted, require_choice
+from .errors import quoted
 from .sample import Sample
 
 DISTRIBUTIONS = ("gaussian", "binomial", "poisson", "negative-binomial", "gamma")
@@ -61,6 +60,17 @@ class Distribution(ABC):
     def start(self, y: Floats) -> Floats:
         """A linear predictor for each observation, from which Fisher scoring can begin."""
 
+    @abstractmethod
+    def log_likelihood(self, y: Floats, linear: Floats, weights: Floats | None = None) -> float:
+        """The log likelihood, with the dispersion and the weights taken as R's `glm` takes them."""
+
+    @abstractmethod
+    def chances_below(self, y: Floats, linear: Floats, precisions: Floats) -> tuple[Floats, Floats]:
+        """The probability of a value below y, and that of a value up to y.
+
+        A row's precision is its weight over the dispersion. The two differ only for whole numbers.
+        """
+
     def described(self, event: str = "") -> str:
         """Name the family and its link. `event` is the outcome whose probability is modelled."""
         scale = f" on the {self.link_name} scale" if self.link_name else ""
@@ -79,7 +89,7 @@ class Distribution(ABC):
         """An interval that is symmetric on the scale of the link, put on the scale of y."""
         return self.mean(linear - half_width), self.mean(linear + half_width)
 
-    def refitted(self, y: Floats, linear: Floats) -> Self:
+    def refitted(self, y: Floats, linear: Floats, weights: Floats | None = None) -> Self:
         """The same distribution, with any parameter of its own estimated around these means."""
         return self
 
@@ -116,6 +126,15 @@ class Gaussian(Distribution):
 
     def start(self, y: Floats) -> Floats:
         return y
+
+    def log_likelihood(self, y: Floats, linear: Floats, weights: Floats | None = None) -> float:
+        variance = max(_total((y - linear) ** 2, weights) / len(y), 1e-300)
+        sizes = 0 if weights is None else float(np.log(weights).sum())
+        return (sizes - len(y) * (log(2 * pi * variance) + 1)) / 2
+
+    def chances_below(self, y: Floats, linear: Floats, precisions: Floats) -> tuple[Floats, Floats]:
+        below = ndtr((y - linear) * np.sqrt(precisions))
+        return below, below
 
     def working(self, y: Floats, linear: Floats) -> tuple[Floats, Floats]:
         return y, np.ones_like(y)
@@ -157,11 +176,51 @@ class Binomial(Distribution):
     def start(self, y: Floats) -> Floats:
         return np.full(len(y), self.link(y.mean()))
 
+    def log_likelihood(self, y: Floats, linear: Floats, weights: Floats | None = None) -> float:
+        return -_total(self.deviances(y, linear), weights) / 2
+
+    def chances_below(self, y: Floats, linear: Floats, precisions: Floats) -> tuple[Floats, Floats]:
+        is_high, of_low = y == self.high, expit(-linear)
+        return np.where(is_high, of_low, 0), np.where(is_high, 1, of_low)
+
     def reach(self, y: Floats) -> tuple[float, float]:
         return -_FARTHEST_LINK, _FARTHEST_LINK
 
     def _share(self, mean: ArrayLike) -> Floats:
         return (np.asarray(mean, dtype=float) - self.low) / (self.high - self.low)
+
+
+@dataclass(frozen=True)
+class Proportions(Binomial):
+    """Successes as a proportion of some trials. The number of trials is each row's weight."""
+
+    def deviances(self, y: Floats, linear: Floats) -> Floats:
+        return 2 * (xlogy(y, y) + xlogy(1 - y, 1 - y) - y * linear + np.logaddexp(0, linear))
+
+    def log_likelihood(self, y: Floats, linear: Floats, weights: Floats | None = None) -> float:
+        trials = np.ones(len(y)) if weights is None else weights
+        ways = gammaln(trials + 1) - gammaln(trials * y + 1) - gammaln(trials * (1 - y) + 1)
+        return float(ways.sum() + trials @ (y * linear - np.logaddexp(0, linear)))
+
+    def chances_below(self, y: Floats, linear: Floats, precisions: Floats) -> tuple[Floats, Floats]:
+        successes, failures, of_failure = precisions * y, precisions * (1 - y), expit(-linear)
+        below = betainc(failures + 1, np.maximum(successes, 1e-300), of_failure)
+        up_to = betainc(np.maximum(failures, 1e-300), successes + 1, of_failure)
+        return np.where(y > 0, below, 0), np.where(y < 1, up_to, 1)
+
+
+@dataclass(frozen=True)
+class OverdispersedProportions(Proportions):
+    """Proportions that vary more than independent trials would make them: R's quasi-binomial."""
+
+    has_dispersion = True
+
+    def described(self, event: str = "") -> str:
+        return f"quasi-{super().described(event)}"
+
+    def log_likelihood(self, y: Floats, linear: Floats, weights: Floats | None = None) -> float:
+        """It states only a mean and a variance, so it has no likelihood."""
+        return nan
 
 
 class _LogLinked(Distribution):
@@ -195,8 +254,12 @@ class Poisson(_LogLinked):
     def deviances(self, y: Floats, linear: Floats) -> Floats:
         return 2 * (xlogy(y, y) - y * linear - y + self.mean(linear))
 
-    def log_likelihood(self, y: Floats, linear: Floats) -> float:
-        return float((y * linear - self.mean(linear) - gammaln(y + 1)).sum())
+    def log_likelihood(self, y: Floats, linear: Floats, weights: Floats | None = None) -> float:
+        return _total(y * linear - self.mean(linear) - gammaln(y + 1), weights)
+
+    def chances_below(self, y: Floats, linear: Floats, precisions: Floats) -> tuple[Floats, Floats]:
+        mean = self.mean(linear)
+        return np.where(y > 0, gammaincc(y.clip(1), mean), 0), gammaincc(y + 1, mean)
 
 
 @dataclass(frozen=True)
@@ -216,11 +279,15 @@ class NegativeBinomial(_LogLinked):
         shared = (y + self.theta) * np.log1p((y - mean) / (mean + self.theta))
         return 2 * (xlogy(y, y) - y * linear - shared)
 
-    def log_likelihood(self, y: Floats, linear: Floats) -> float:
-        return self._likelihood(y, linear)(self.theta)
+    def log_likelihood(self, y: Floats, linear: Floats, weights: Floats | None = None) -> float:
+        return self._likelihood(y, linear, weights)(self.theta)
 
-    def refitted(self, y: Floats, linear: Floats) -> Self:
-        likelihood = self._likelihood(y, linear)
+    def chances_below(self, y: Floats, linear: Floats, precisions: Floats) -> tuple[Floats, Floats]:
+        from_y = np.where(y > 0, self.chance_above(y.clip(1) - 1, linear), 1)
+        return 1 - from_y, 1 - self.chance_above(y, linear)
+
+    def refitted(self, y: Floats, linear: Floats, weights: Floats | None = None) -> Self:
+        likelihood = self._likelihood(y, linear, weights)
         found = minimize_scalar(
             lambda position: -likelihood(exp(position)),
             bounds=(log(_THETA_RANGE[0]), log(_THETA_RANGE[1])),
@@ -229,18 +296,21 @@ class NegativeBinomial(_LogLinked):
         )
         return type(self)(exp(found.x))
 
-    def chance_above(self, count: float, linear: Floats) -> Floats:
+    def chance_above(self, count: Floats | float, linear: Floats) -> Floats:
         mean = self.mean(linear)
         return betainc(count + 1, self.theta, mean / (mean + self.theta))
 
-    def _likelihood(self, y: Floats, linear: Floats) -> Callable[[float], float]:
+    def _likelihood(
+        self, y: Floats, linear: Floats, weights: Floats | None
+    ) -> Callable[[float], float]:
         """The log likelihood as a function of θ."""
-        (values, times), mean = np.unique(y, return_counts=True), self.mean(linear)
-        fixed = y @ linear - times @ gammaln(values + 1)
+        (values, places), mean = np.unique(y, return_inverse=True), self.mean(linear)
+        times = np.bincount(places, weights)
+        fixed = _total(y * linear, weights) - times @ gammaln(values + 1)
 
         def at(theta: float) -> float:
             ways = times @ (gammaln(values + theta) - gammaln(theta) - values * log(theta))
-            return float(fixed + ways - (y + theta) @ np.log1p(mean / theta))
+            return float(fixed + ways - _total((y + theta) * np.log1p(mean / theta), weights))
 
         return at
 
@@ -257,122 +327,19 @@ class Gamma(_LogLinked):
     def deviances(self, y: Floats, linear: Floats) -> Floats:
         return 2 * (y / self.mean(linear) - 1 - np.log(y) + linear)
 
-    def log_likelihood(self, y: Floats, linear: Floats) -> float:
-        """With the dispersion taken as the mean deviance, as in R."""
-        shape = 1 / max(float(self.deviances(y, linear).mean()), 1e-12)
+    def log_likelihood(self, y: Floats, linear: Floats, weights: Floats | None = None) -> float:
+        shape = 1 / max(float(np.average(self.deviances(y, linear), weights=weights)), 1e-12)
         scaled = shape * y / self.mean(linear)
-        return float((shape * np.log(scaled) - scaled - np.log(y) - gammaln(shape)).sum())
+        return _total(shape * np.log(scaled) - scaled - np.log(y) - gammaln(shape), weights)
 
-
-def distribution_named(name: str, y: Floats, y_name: str = "y") -> Distribution:
-    """One of `DISTRIBUTIONS`, or a refusal if `y` holds values that it cannot give."""
-    require_choice("family", name, DISTRIBUTIONS)
-    least, most = float(y.min()), float(y.max())
-    if name == "gaussian":
-        return Gaussian()
-    if name == "binomial":
-        if has_two_values(y):
-            return Binomial(least, most)
-        need, found = "a response with two values", f"has {len(np.unique(y)):,}"
-    elif name == "gamma":
-        if least > 0:
-            return Gamma()
-        need, found = "values above 0", f"holds {least:g}"
-    elif _may_be_counts(y):
-        return Poisson() if name == "poisson" else NegativeBinomial()
-    else:
-        odd = least if least < 0 else y[y != y.round()][0]
-        need, found = "counts, which are whole numbers from 0", f"holds {odd:g}"
-    raise Refusal(
-        f"The {name} family needs {need}, and {quoted(y_name)} {found}. Choose another family."
-    )
-
-
-class MeanFit(Protocol):
-    """Any model of the mean of y, fitted under some distribution."""
-
-    @property
-    def distribution(self) -> Distribution:
-        """With any parameter of its own `refitted`."""
-
-    @property
-    def linear(self) -> Floats:
-        """The linear predictor of each observation."""
-
-    @property
-    def df(self) -> float: ...
-
-
-_NAMED_LIKE_A_COUNT = re.compile(
-    r"(?i)(^|[^a-z])(counts?|cases|deaths|events|number|num|abundance)($|[^a-z])|^n[_ .]"
-)
-_FEWEST_TO_JUDGE = 10
-# In log likelihood: half the 90% point of chi-square, for a one-sided test at 5%.
-_OVERDISPERSED = 1.35
-_CLEAR_GAIN = 3.0
-_IMPOSSIBLE_SHARE = 0.005
-
-
-def choose_distribution(
-    y: Floats, y_name: str, fit: Callable[[Distribution], MeanFit], asked: str = "auto"
-) -> Distribution:
-    """The distribution that is `asked` for by name, or else the one that suits `y`.
-
-    `fit` fits the caller's own model, at its automatic smoothness, under a distribution.
-
-    Two values are binomial. Whole numbers are counts only on evidence, since ratings, ages and
-    rounded measurements are whole too. Other positive values are gamma where a Gaussian fit would
-    predict negative ones. All the rest is Gaussian.
-    """
-    if asked != "auto":
-        return distribution_named(asked, y, y_name)
-    if has_two_values(y):
-        return Binomial(float(y.min()), float(y.max()))
-    gaussian = Gaussian.within_bounds_of(y, y_name)
-    if y.min() < 0 or len(y) < _FEWEST_TO_JUDGE:
-        return gaussian
-    if _may_be_counts(y):
-        return _as_counts(y, y_name, fit(gaussian), fit) or gaussian
-    if y.min() > 0 and np.mean((plain := fit(gaussian)).linear < 0) > _IMPOSSIBLE_SHARE:
-        skewed = fit(gamma := Gamma())
-        if gamma.log_likelihood(y, skewed.linear) - skewed.df > _gaussian_score(y, plain):
-            return gamma
-    return gaussian
-
-
-def _as_counts(
-    y: Floats, y_name: str, plain: MeanFit, fit: Callable[[Distribution], MeanFit]
-) -> Distribution | None:
-    """The distribution of counts that fits `y`, unless the Gaussian fits better.
-
-    Zeros or the column's name make counts likely. Without them, only a variance that equals the
-    mean tells a count from a measurement, whose unit is arbitrary.
-    """
-    is_likely = y.min() == 0 or bool(_NAMED_LIKE_A_COUNT.search(y_name))
-    dispersion = ((y - plain.linear) ** 2).sum() / y.sum()
-    if not (is_likely or 0.5 < dispersion < 2):
-        return None
-    counts = fit(NegativeBinomial())
-    assert isinstance(spread := counts.distribution, NegativeBinomial)
-    poisson = Poisson().log_likelihood(y, counts.linear)
-    best = max(poisson, spread.log_likelihood(y, counts.linear) - _OVERDISPERSED)
-    gain = best - counts.df - _gaussian_score(y, plain)
-    # A rating scale has a top mark that many rows reach, while counts thin out.
-    at_top, expected_above = (y == y.max()).sum(), spread.chance_above(y.max(), counts.linear).sum()
-    if (at_top >= 3 and expected_above > 5) or gain < (0 if is_likely else _CLEAR_GAIN):
-        return None
-    return Poisson() if best == poisson else spread
-
-
-def _gaussian_score(y: Floats, fit: MeanFit) -> float:
-    """The log likelihood less the number of parameters, as in AIC."""
-    variance = max(float(np.mean((y - fit.linear) ** 2)), 1e-300)
-    return -len(y) / 2 * (log(2 * pi * variance) + 1) - fit.df - 1
+    def chances_below(self, y: Floats, linear: Floats, precisions: Floats) -> tuple[Floats, Floats]:
+        below = gammainc(precisions, precisions * y / self.mean(linear))
+        return below, below
 
 
 def has_two_values(y: Floats) -> bool:
     return bool(y.min() < y.max() and ((y == y.min()) | (y == y.max())).all())
 
 
-def _may_be_counts(y: Floats) -> bool:
-    return bool(y.min() >= 0 and (y == y.round()).all())
+def _total(each: Floats, weights: Floats | None) -> float:
+    return float(each.sum() if weights is None else each @ weights)

@@ -3,9 +3,13 @@
 The results of the main methods, such as `Fit` and `Density`, are at the top level of the engine.
 """
 
+from .additive.checks import BasisCheck, ResidualChecks
+from .additive.coefficients import Coefficient
+from .additive.comparison import ModelComparison
 from .additive.effects import MarginalEffect
 from .additive.fit import TermCurve
 from .additive.noise import AdditiveNoise
+from .additive.predictions import Predictions
 from .categories import Categories
 from .components.held_out import ReconstructionErrors
 from .components.kernel_pca import KernelEmbedding
@@ -41,6 +45,10 @@ from .smoothers.selection import Tuning
 from .smoothers.sweeps import DfCurve
 from .smoothers.tracing import CurveOnGrid
 from .terms.inputs import Variable
+from .trends.change import TrendChange, TurningPoint
+from .trends.differences import CurveDifference
+from .trends.estimate import CurveEstimate
+from .trends.fit import Crossing, SeasonalParts
 from .tuning import GridSearch
 
 __all__ = [
@@ -51,6 +59,17 @@ __all__ = [
     "Bandwidth",
     "BandwidthFactor",
     "Categories",
+    "TrendChange",
+    "TurningPoint",
+    "CurveDifference",
+    "CurveEstimate",
+    "Crossing",
+    "SeasonalParts",
+    "BasisCheck",
+    "ResidualChecks",
+    "Coefficient",
+    "ModelComparison",
+    "Predictions",
     "ChiSquare",
     "CurveOnGrid",
     "DecisionRegions",

@@ -17,7 +17,7 @@ _MOST_WIDENING_STEPS, _REFINEMENTS = 8, 2
 _LOG_TOLERANCE = 1e-6
 # A score that needs a draft adds up so many rows that finer steps would only chase its rounding.
 _DRAFTED_TOLERANCE = 1e-4
-_MOST_NEWTON_STEPS, _LONGEST_STEP, _FLAT = 30, 3, 1e-4
+_MOST_NEWTON_STEPS, _LONGEST_STEP, FLAT = 30, 3, 1e-4
 _TINY_STEP, _DISTINCT_STEP = 1.005, 1.3
 
 
@@ -180,15 +180,22 @@ Slopes = Callable[[], tuple[Floats, Floats]]
 
 
 def descend(
-    score: Callable[[Floats], tuple[float, Slopes]], start: Floats, bounds: Floats, task: str
+    score: Callable[[Floats], tuple[float, Slopes]],
+    start: Floats,
+    bounds: Floats,
+    task: str,
+    flat: float = FLAT,
 ) -> Floats:
-    """The same for several logarithms at once, by Newton's method. `bounds` has two rows."""
+    """The same for several logarithms at once, by Newton's method. `bounds` has two rows.
+
+    It stops where no slope is steeper than `flat`.
+    """
     here = start.clip(*bounds)
     least, slopes = score(here)
     for _ in tracked(range(_MOST_NEWTON_STEPS), task):
         gradient, curvature = slopes()
         free = np.where(gradient > 0, here > bounds[0], here < bounds[1])
-        if np.abs(gradient[free]).max(initial=0) < _FLAT:
+        if np.abs(gradient[free]).max(initial=0) < flat:
             break
         # Taking each curvature's size makes the step go downhill even where the score is concave.
         sizes, axes = np.linalg.eigh(curvature[np.ix_(free, free)])

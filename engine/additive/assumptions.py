@@ -1,21 +1,33 @@
 """Choosing an additive model's family, subjects and noise from the data."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import TypeVar
 
-import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize_scalar
-from scipy.special import expit
+from scipy.special import chdtrc, expit
 
-from ..distributions import Distribution, choose_distribution
-from ..errors import require_choice
+from ..distributions import (
+    Distribution,
+    Gamma,
+    NegativeBinomial,
+    OverdispersedProportions,
+    Proportions,
+)
+from ..errors import Refusal, quoted, require_choice
+from ..family_choice import (
+    choose_distribution,
+    distribution_named,
+    may_be_counts,
+    poisson_or_overdispersed,
+)
 from ..noise.model import NOISE_KINDS
 from ..noise.reference import BENDING_POWERS
 from ..noise.repeated import CONVINCING_GAIN
 from ..subjects import FEWEST_SUBJECTS, Subjects
+from ..terms.inputs import Inputs
 from .dependence import SubjectLevels
 from .fit import AdditiveFit
 from .model import AdditiveModel
@@ -24,34 +36,39 @@ from .residuals import noise_in_residuals
 from .smoothness import reml_range
 from .system import Products, grouped, reml, restricted_deviance
 
-_LOG_ODDS_RANGE, _SUBJECT_ROUNDS = (-7.0, 9.0), 3
+_LOG_ODDS_RANGE, _SUBJECT_ROUNDS, _LEVEL = (-7.0, 9.0), 3, 0.05
 
+_Fitter = Callable[[Distribution], AdditiveFit]
 _Model = TypeVar("_Model", bound=AdditiveModel)
 
 
 def choose_additive(
     model: _Model,
-    family: str = "auto",
+    family: str | Distribution = "auto",
     noise: str = "auto",
     *,
     subjects: Mapping[str, ArrayLike] | None = None,
     test_subjects: bool = False,
+    series: str | None = None,
 ) -> _Model:
     """The same terms, with `family` and `noise` as named, or else chosen from the data.
 
     `subjects` has the name of a column that labels the subjects, and its values. With
     `test_subjects` it may have several, and the one whose rows go together most is taken, if any
     do. Subjects take the place of `noise`: the bands then allow for any noise within a subject.
+    `series` names a predictor such as time, along which serial noise is to be expected.
     """
     require_choice("noise model", noise, ("auto", *NOISE_KINDS))
     independent = _with_family(model, family)
     fit, rows = independent.fit(), model.inputs.rows
     candidates = [Subjects(labels, rows, name) for name, labels in (subjects or {}).items()]
     if levels := _chosen_levels(fit, candidates, is_tested=test_subjects):
-        found = AdditiveNoise(dependence=levels, correlation=levels.correlation)
+        found = AdditiveNoise(dependence=levels, correlation=levels.correlation, parameters=1)
         return model.assuming(fit.distribution, found)
-    if (found := noise_in_residuals(fit, noise)).kind == "constant":
+    if (found := noise_in_residuals(fit, noise, series)).kind == "constant":
         return independent
+    if found.weights is None and fit.scoring.is_gaussian and len(fit.lams) < 2:
+        return model.assuming(fit.distribution, found)  # it was estimated together with the curve
     # The first fit followed some of the noise, so it is measured again around a better one.
     better = _likeliest_fit(model, fit.distribution, found)
     again = noise_in_residuals(better, found.kind, like=found)
@@ -68,7 +85,9 @@ def _likeliest_fit(
     A real curve often bends most where its noise is largest, as amounts do at their peak. Under an
     even penalty, the small weights there would cut the peak off.
     """
-    may_follow = noise.varies_with is not None and model.is_smooth(noise.varies_with)
+    may_follow = (
+        noise.varies_with in model.bases and model.bases[noise.varies_with].kind == "smooth"
+    )
     fits = [
         model.assuming(distribution, replace(noise, penalty_power=power)).fit()
         for power in (BENDING_POWERS if may_follow else (0,))
@@ -77,19 +96,56 @@ def _likeliest_fit(
 
 
 def _restricted_deviance(fit: AdditiveFit) -> float:
-    lams = np.array([fit.lams.get(name, 1) for name in fit.bases])
-    layout, rows = fit.design.layout, fit.inputs.n
-    return restricted_deviance(layout, fit.solution.products, lams, rows)
+    roughness, rows = fit.design.layout.roughness, fit.inputs.n
+    return restricted_deviance(roughness, fit.solution.products, fit.every_lam, rows)
 
 
-def _with_family(model: _Model, asked: str) -> _Model:
+def _with_family(model: _Model, asked: str | Distribution) -> _Model:
+    if isinstance(asked, Distribution):
+        return model.assuming(asked)
     assuming = cache(model.assuming)
 
     @cache
     def fit(distribution: Distribution) -> AdditiveFit:
         return assuming(distribution).fit()
 
-    return assuming(choose_distribution(model.inputs.y, model.inputs.name, fit, asked))
+    inputs, sizes = model.inputs, model.inputs.sizes
+    if sizes.trials is not None:
+        return assuming(_for_proportions(inputs, fit, asked))
+    if sizes.exposure is not None:
+        return assuming(_for_rates(inputs, fit, asked))
+    return assuming(choose_distribution(inputs.y, inputs.name, fit, asked, sizes.weights))
+
+
+def _for_proportions(inputs: Inputs, fit: _Fitter, asked: str) -> Distribution:
+    """The binomial family. `auto` lets it be overdispersed, if Pearson's test says that it is."""
+    if asked not in ("auto", "binomial"):
+        raise Refusal(
+            f"Successes out of {quoted(inputs.sizes.names['trials'])} need the binomial family. "
+            "Choose that family, or no trials."
+        )
+    residuals, weights = (plain := fit(Proportions())).working
+    is_overdispersed = chdtrc(inputs.n - plain.df, weights @ residuals**2) < _LEVEL
+    return OverdispersedProportions() if asked == "auto" and is_overdispersed else Proportions()
+
+
+def _for_rates(inputs: Inputs, fit: _Fitter, asked: str) -> Distribution:
+    """A family with a log link, to which the log of the exposure can be added."""
+    if asked in ("gaussian", "binomial"):
+        raise Refusal(
+            f"The exposure {quoted(inputs.sizes.names['exposure'])} needs a family with a log "
+            "link: Poisson, negative binomial or gamma. Choose one of them, or no exposure."
+        )
+    if asked != "auto":
+        return distribution_named(asked, inputs.y, inputs.name)
+    if may_be_counts(inputs.y):
+        return poisson_or_overdispersed(inputs.y, fit(NegativeBinomial()), inputs.sizes.weights)[0]
+    if inputs.y.min() > 0:
+        return Gamma()
+    raise Refusal(
+        f"With an exposure, {quoted(inputs.name)} must hold counts or amounts above 0. If it is a "
+        "rate already, choose no exposure."
+    )
 
 
 def _chosen_levels(
@@ -108,21 +164,21 @@ def _subject_levels(fit: AdditiveFit, subjects: Subjects) -> tuple[SubjectLevels
     """The correlation within subjects by REML, and the gain in deviance from allowing for it."""
     design, (residuals, weights) = fit.design, fit.working
     layout, rows, response = design.layout, design.inputs.n, fit.sums + residuals
-    plain = Products.of(layout, design.raw, response, weights)
+    plain, rough = Products.of(layout, design.raw, response, weights), layout.roughness
     sums = grouped(design.raw, response, weights, subjects.of_row)
 
     def deviance(log_odds: float) -> float:
         levels = SubjectLevels(subjects, float(expit(log_odds)))
         products = plain.correlated(layout, sums, levels)
-        return restricted_deviance(layout, products, lams, rows) + levels.log_determinant
+        return restricted_deviance(rough, products, lams, rows) + levels.log_determinant
 
     # The search starts from smooth terms, since rough ones may have taken up the subjects' levels.
     lams, bounds = reml_range(design, plain)
-    independent = restricted_deviance(layout, plain, reml(layout, plain, bounds, lams, rows), rows)
+    independent = restricted_deviance(rough, plain, reml(rough, plain, bounds, lams, rows), rows)
     for _ in range(_SUBJECT_ROUNDS):
         best = minimize_scalar(
             deviance, bounds=_LOG_ODDS_RANGE, method="bounded", options={"xatol": 0.02}
         ).x
         levels = SubjectLevels(subjects, float(expit(best)))
-        lams = reml(layout, plain.correlated(layout, sums, levels), bounds, lams, rows)
+        lams = reml(rough, plain.correlated(layout, sums, levels), bounds, lams, rows)
     return levels, independent - deviance(best)

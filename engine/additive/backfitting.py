@@ -28,7 +28,7 @@ class Backfitting:
         watched = [
             basis.functions(values[evenly_picked(len(values), _MOST_WATCHED)])
             for basis in fit.bases.values()
-            for values in basis.variable.distinct[:1]
+            for values in [basis.values if basis.values.ndim > 1 else basis.variable.distinct[0]]
         ]
         states = [np.eye(len(system))[0] * products.with_y[0] / system[0, 0]]
         changes: list[float] = []
@@ -59,8 +59,7 @@ class Backfitting:
     def term(self, name: str, at: Floats, updates: int) -> Floats:
         """After so many updates. Categories go by their positions."""
         own = self._states[updates, self.fit.members(name)]
-        basis = self.fit.bases[name]
-        return basis.raw(at) @ (basis.mix @ own)
+        return self.fit.bases[name].curve(own, at)
 
     def partial_residuals(self, name: str, rows: Indices, updates: int) -> Floats:
         """What the other terms leave of some rows, after so many updates."""

@@ -12,13 +12,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Indices, Mask, blocks
-from ..lazy import cached_property
+from ..noise.trend import Correlation
 from ..subjects import Subjects
 
 MOST_SUBJECT_FOLDS, SERIAL_FOLDS, SERIAL_STRETCHES = 20, 10, 50
 _GROUPS_AT_ONCE = 10_000
-# Few rows may share a group. Their variance is then drawn towards that of all rows.
-_PRIOR_ROWS = 3
+_EVEN_GAP, _MOSTLY = 0.2, 0.5
+# A variance so large that a cell's mean says nothing about its neighbours.
+_UNSEEN = 1e7
 
 
 class Dependence(ABC):
@@ -30,6 +31,11 @@ class Dependence(ABC):
     """The number of rows in each group."""
     within: float
     """The share of the variance that is a row's own."""
+
+    @property
+    @abstractmethod
+    def log_determinant(self) -> float:
+        """That of the correlation matrix."""
 
     @abstractmethod
     def shared(self, sums: Floats) -> Floats:
@@ -66,7 +72,6 @@ class SubjectLevels(Dependence):
 
     @property
     def log_determinant(self) -> float:
-        """That of the correlation matrix."""
         own = (len(self.groups) - len(self.sizes)) * np.log(self.within)
         return float(own + np.log(self.sizes / self.mean_precisions).sum())
 
@@ -84,27 +89,85 @@ class SubjectLevels(Dependence):
         return self
 
 
+class SeriesCells:
+    """The distinct values of a predictor in each series, in order. Very many are pooled."""
+
+    def __init__(self, x: Floats, series: Indices | None = None, most: int | None = None) -> None:
+        series = np.zeros(len(x), dtype=np.intp) if series is None else series
+        order = np.lexsort((x, series))
+        is_first = np.diff(series[order], prepend=-1) > 0
+        distinct = (is_first | (np.diff(x[order], prepend=np.inf) != 0)).cumsum()
+        self.distinct = int(distinct[-1])
+        pooled = -(-self.distinct // (most or len(x)))
+        self.of_row: Indices = np.empty(len(x), dtype=np.intp)
+        self.of_row[order] = (is_first | (np.diff(distinct // pooled, prepend=0) > 0)).cumsum() - 1
+        self.sizes: Indices = np.bincount(self.of_row)
+        self.is_pooled, self.is_shared = pooled > 1, len(self.sizes) < len(x)
+        self.has_ties = self.is_shared and not self.is_pooled
+        starts = self.of_row[order[is_first]]
+        self.longest = int(np.diff(starts, append=len(self)).max())
+        """The number of cells in the longest series."""
+        self.clocks = _clocks(np.diff(np.bincount(self.of_row, x) / self.sizes), starts)
+        """The distance from each cell to the next, in typical gaps: by x, and by order."""
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+
+def _clocks(gaps: Floats, starts: Indices) -> list[Floats]:
+    gaps[starts[1:] - 1] = np.inf
+    is_inside = np.isfinite(gaps)
+    by_x = gaps / (np.median(gaps[is_inside]) if is_inside.any() else 1)
+    is_even = np.count_nonzero(np.abs(by_x - 1) < _EVEN_GAP) >= _MOSTLY * is_inside.sum()
+    return [by_x] if is_even else [by_x, np.where(is_inside, 1.0, np.inf)]
+
+
 class SerialCells(Dependence):
-    """Cells along one predictor, whose means have a `covariance` that fades with distance."""
+    """AR(1) noise from cell to cell, and an independent part with the share `within`."""
 
-    def __init__(self, cells: Indices, covariance: Floats, kept: Mask | None = None) -> None:
-        self.groups, self.sizes, self._covariance = cells, np.bincount(cells), covariance
-        self._kept = np.ones(len(self.sizes), dtype=bool) if kept is None else kept
-        own_squares = max(len(cells) - float(self.sizes @ covariance.diagonal()), 0)
-        self.within = (own_squares + _PRIOR_ROWS) / (len(cells) - len(self.sizes) + _PRIOR_ROWS)
+    def __init__(
+        self, cells: SeriesCells, carried: Floats, within: float, kept: Mask | None = None
+    ) -> None:
+        """`carried` is the AR(1) part's correlation between each cell and the next."""
+        self.cells, self.groups, self.sizes, self.within = cells, cells.of_row, cells.sizes, within
+        own = within / self.sizes if kept is None else np.where(kept, within / self.sizes, _UNSEEN)
+        self._means = Correlation(carried, 1 - within, own, np.ones(len(cells)))
 
-    @cached_property
-    def _matrix(self) -> Floats:
-        precision, kept = np.zeros_like(self._covariance), np.ix_(self._kept, self._kept)
-        precision[kept] = np.linalg.inv(self._covariance[kept])
-        return np.diag(1 / self.sizes) - self.within * precision / np.outer(self.sizes, self.sizes)
+    @property
+    def log_determinant(self) -> float:
+        of_means = self._means.whitened(np.zeros((len(self.sizes), 1)))[1]
+        of_rest = (len(self.groups) - len(self.sizes)) * np.log(self.within)
+        return float(of_means + of_rest + np.log(self.sizes).sum())
+
+    @property
+    def lag_one(self) -> float:
+        """The correlation between the means of neighbouring cells."""
+        fading = self._means.fading
+        typical = np.median(self._means.carried) * fading
+        return float(typical / (fading + self._means.independent.mean()))
+
+    @property
+    def independent_cells(self) -> float:
+        """How many independent cells would tell as much about the variance of a long mean."""
+        carried = self._means.carried
+        return 1 + float(((1 - carried**2) / (1 + carried**2)).sum())
 
     def shared(self, sums: Floats) -> Floats:
-        return self._matrix @ sums
+        return (sums - self.within * self._means.solved(sums / self.sizes)) / self.sizes
 
     def shared_products(self, sums: csr_array) -> Floats:
-        dense = sums.toarray()
-        return np.asarray(dense.T @ self._matrix @ dense)
+        return self.dense_products(sums.toarray())
+
+    def dense_products(self, sums: Floats) -> Floats:
+        """`shared_products` for sums that are not sparse."""
+        means = sums / self.sizes[:, None]
+        return sums.T @ means - self.within * self._means.products(means)[0]
+
+    def innovations(self, by_row: Floats) -> Floats:
+        """The part of each row's noise that the earlier rows do not predict, scaled to sd 1."""
+        means = np.bincount(self.groups, by_row) / self.sizes
+        fresh = self._means.whitened(means[:, None])[0][:, 0] / np.sqrt(self.sizes)
+        return (by_row - means[self.groups]) / np.sqrt(self.within) + fresh[self.groups]
 
     @property
     def folds(self) -> Indices:
@@ -112,7 +175,7 @@ class SerialCells(Dependence):
         return np.arange(count) * min(SERIAL_STRETCHES, count) // count % SERIAL_FOLDS
 
     def among(self, kept: Mask) -> Self:
-        return type(self)(self.groups, self._covariance, kept)
+        return type(self)(self.cells, self._means.carried, self.within, kept)
 
 
 def weighted_products(sums: csr_array, weights: Floats) -> Floats:

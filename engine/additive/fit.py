@@ -1,34 +1,34 @@
 """A fitted additive model, and what each of its terms contributes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
-from math import nan, sqrt
+from math import isnan, nan, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
 
 from ..arrays import Floats, Indices, Mask, Result, read_only
-from ..distributions import Distribution
+from ..distributions import Distribution, NegativeBinomial
 from ..errors import Notice, Refusal, quoted
 from ..frames import Table
 from ..lazy import cached_property
+from ..multivariate.significance import FTest
 from ..progress import tracked
 from ..rows import RowsUsed
-from ..summaries import facts, fixed, significant, summary, table
-from ..terms.bases import Basis
+from ..summaries import facts, fixed, p_values, significant, summary, table
+from ..terms.bases import SplineBasis
 from ..terms.inputs import Inputs
-from .dependence import Dependence
+from ..terms.term import TermBasis
+from .coefficients import Coefficient, coefficient_table, coefficients, contrast_rows
 from .design import Design
+from .held_out import held_out_sums
 from .noise import AdditiveNoise
 from .scoring import Scoring
 from .separation import separation
-from .system import Products, Solution, grouped
+from .system import Solution
+from .term_tests import variance_test, wald_test
 from .uncertainty import Uncertainty, uncertainty
-
-# A weight of exactly 0 would leave no estimate for a category that lies in a single fold.
-_LEFT_OUT = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class AdditiveFit(Result):
     """Each term has a mean of 0 over the rows, and is on the scale of the family's link."""
 
     scoring: Scoring
-    lams: Mapping[str, float]
+    every_lam: Floats
     solution: Solution
     automatic: tuple[str, ...]
     """The terms whose λ was chosen by REML."""
@@ -55,48 +55,49 @@ class AdditiveFit(Result):
     """The notices about terms whose df are held down."""
 
     def __str__(self) -> str:
-        names, noise = list(self.bases), self.noise
         about = {
             "Observations": self.rows,
             "Family": self.distribution.described(self.inputs.event),
-            "Noise": noise.subjects.described() if noise.subjects else noise.kind,
+            "Noise": self.noise.subjects.described() if self.noise.subjects else self.noise.kind,
             "Intercept": significant(self.intercept),
             "Degrees of freedom": f"{self.df:.2f}",
             "Deviance explained": f"{self.explained:.1%}",
+            "AIC": "" if isnan(self.aic) else f"{self.aic:.1f}",
         }
+        names = list(self.bases)
         terms = {
             "Kind": [basis.kind for basis in self.bases.values()],
             "df": fixed([self.df_of(name) for name in names], 2),
+            "p-value": p_values([self.test(name).p_value for name in names]),
             "Deviance lost if dropped": [f"{self.explained_alone[name]:z.1%}" for name in names],
         }
         return summary(
             facts(f"Additive model of {quoted(self.inputs.name)}", about),
             table("Term", names, terms),
-            self._coefficient_table(),
+            coefficient_table(self.coefficients()[1:]),
             notices=self.notices,
         )
 
-    def _coefficient_table(self) -> str:
-        """The slopes of the linear terms, and each category's difference from the first."""
-        labels, found = [], []
-        for name in (name for name in self.bases if name not in self.lams):
-            first, *later = self.inputs[name].labels or ("",)
-            labels += [f"{name}: {label} - {first}" for label in later] or [name]
-            found.append(self.contrasts(name))
-        columns = {
-            "Estimate": [value for each in found for value in each.values],
-            "Std. error": [value for each in found for value in each.standard_errors],
-            "Lower 95%": [value for each in found for value in each.lower],
-            "Upper 95%": [value for each in found for value in each.upper],
-        }
-        written = {heading: list(map(significant, values)) for heading, values in columns.items()}
-        return table("Coefficient", labels, written) if found else ""
-
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        smooth_errors = {name: partial(self._standard_errors, name) for name in self.lams}
+        curves = (name for name in self.lams if isinstance(self.bases[name], SplineBasis))
+        smooth_errors = {name: partial(self._standard_errors, name) for name in curves}
         separated = separation(self.scoring, self.solution, self.fitted, smooth_errors)
         return (*separated, *self.inputs.notices, *self.limits)
+
+    @cached_property
+    def lams(self) -> Mapping[str, float]:
+        """The λ of each penalised term. Where a term has several, it is their geometric mean."""
+        own = {name: self.lams_of(name) for name in self.bases}
+        return {
+            name: float(each[0] * np.exp(np.log(each / each[0]).mean()))
+            for name, each in own.items()
+            if len(each)
+        }
+
+    def lams_of(self, name: str) -> Floats:
+        """All of a term's λ: one for each group's curve, or for each direction of a surface."""
+        return self.every_lam[self.design.layout.lams_of[name]]
 
     @property
     def design(self) -> Design:
@@ -107,7 +108,7 @@ class AdditiveFit(Result):
         return self.design.inputs
 
     @property
-    def bases(self) -> Mapping[str, Basis]:
+    def bases(self) -> Mapping[str, TermBasis]:
         return self.design.bases
 
     @property
@@ -131,43 +132,90 @@ class AdditiveFit(Result):
         """The trace of the whole model's hat matrix: the terms' df, and 1 for the intercept."""
         return self.solution.df
 
-    def df_of(self, name: str) -> float:
-        """A term's effective degrees of freedom, as mgcv reports them. A line has 1."""
-        return float(self.solution.df_shares[self.members(name)].sum())
+    def df_of(self, name: str, group: str | None = None) -> float:
+        """The effective degrees of freedom of a term, or of one group's curve. A line has 1."""
+        return float(self.solution.df_shares[self.members(name, group)].sum())
 
-    def term(self, name: str, at: ArrayLike) -> TermCurve:
-        """At values of a predictor, or labels of its categories."""
-        return self.term_at(name, self.inputs[name].placed(at))
+    def test(self, name: str, group: str | None = None) -> FTest:
+        """The approximate test that a term, or one group's curve in it, is 0 everywhere."""
+        own, is_random = self.members(name, group), self.bases[name].kind == "random"
+        if is_random:
+            return variance_test(self.solution, own, self.uncertainty)
+        return wald_test(
+            self.solution, own, self.uncertainty, is_sandwich=bool(self.noise.subjects)
+        )
+
+    def coefficients(self, references: Mapping[str, str] | None = None) -> list[Coefficient]:
+        """The intercept, the slopes, and each category's difference from its reference category.
+
+        `references` names that category for any predictor. It is otherwise the first.
+        """
+        return coefficients(self.scoring, self.solution, self.uncertainty, references or {})
+
+    def random_sd(self, name: str) -> float:
+        """The estimated standard deviation of a random effect, on the scale of the link."""
+        return sqrt(self.uncertainty.dispersion / self.lams[name])
+
+    def term(self, name: str, at: ArrayLike, second: ArrayLike | None = None) -> TermCurve:
+        """At values of a predictor, or labels of its categories.
+
+        A surface also takes the values of its `second` predictor, and curves by group the group.
+        """
+        variables = self.bases[self.inputs[name].name].variables
+        if len(variables) != 1 + (second is not None):
+            names = quoted(*(each.name for each in variables))
+            raise Refusal(f"The term of {quoted(name)} takes values of {names}.")
+        if second is None:
+            return self.term_at(name, variables[0].placed(at))
+        columns = np.broadcast_arrays(variables[0].placed(at), variables[1].placed(second))
+        return self.term_at(name, np.column_stack(columns))
 
     def term_at(self, name: str, at: Floats) -> TermCurve:
-        """The same, with categories as positions."""
+        """The same, with categories as positions, and with two predictors as two columns."""
         return self._banded(at, self.bases[name].functions(at), self.members(name))
+
+    def term_values(self, name: str, at: Floats) -> Floats:
+        """The same without a band, which is far quicker for the many points of a map."""
+        return self.bases[name].curve(self.solution.coefficients[self.members(name)], at)
 
     def contrasts(self, name: str) -> TermCurve:
         """A linear term's slope, or each later category less the first, with 95% intervals."""
-        basis = self.bases[self.inputs[name].name]
-        if basis.kind == "smooth":
+        if self.inputs[name].name not in self.bases or name in self.lams:
             raise Refusal(f"{quoted(name)} has a smooth term, which has no one slope.")
-        at = basis.variable.grid(2, whole=True)
-        functions, step = basis.functions(at), at[1] - at[0]
-        return self._banded(at[1:], (functions[1:] - functions[0]) / step, self.members(name))
+        rows = np.array([*contrast_rows(self.bases[name], None).values()])
+        at = self.inputs[name].grid(2, whole=True)[1:]
+        return self._banded(np.resize(at, len(rows)), rows, self.members(name))
 
-    def curve(self, name: str, at: Floats) -> TermCurve:
-        """The mean response along one predictor, with the others at their usual values.
+    def curve(self, name: str, at: Floats, held: Mapping[str, float] | None = None) -> TermCurve:
+        """The mean response along one predictor, with the others as `held` or at usual values.
 
         It is on the scale of y, and its band includes the uncertainty of the intercept.
         """
-        layout, distribution = self.design.layout, self.distribution
-        functions = layout.raw(self.inputs.held({name: at})) @ layout.mix
-        found = self._banded(at, functions, np.ones(len(layout.roughness), dtype=bool))
+        return replace(self.means(self.inputs.held({**(held or {}), name: at})), at=at)
+
+    def means(self, points: Floats, without: Collection[str] = ()) -> TermCurve:
+        """The mean response with its band, for one unit of any exposure.
+
+        The points are in the form of `Inputs.matrix`. The terms named in `without` count as 0.
+        """
+        everything, distribution = np.ones(len(self.solution.penalties), bool), self.distribution
+        found = self._banded(points, self.functions(points, without), everything)
         linear = self.scoring.level + found.values
         lower, upper = distribution.interval(linear, found.upper - found.values)
         errors = distribution.slope(linear) * found.standard_errors
-        return TermCurve(at, distribution.mean(linear), lower, upper, errors)
+        return TermCurve(points, distribution.mean(linear), lower, upper, errors)
+
+    def functions(self, points: Floats, without: Collection[str] = ()) -> Floats:
+        """The linear map from the coefficients to the linear predictor, less its `level`."""
+        functions = self.design.raw_at(points) @ self.design.layout.mix
+        for name in without:
+            functions[:, self.members(name)] = 0
+        return functions
 
     @cached_property
     def uncertainty(self) -> Uncertainty:
-        automatic = map(self.members, self.automatic)
+        parts = (part for part in self.design.layout.parts if part.name in self.automatic)
+        automatic = (part.functions for part in parts if part.basis.kind != "random")
         return uncertainty(self.scoring, self.solution, *self.working, automatic)
 
     def _banded(self, at: Floats, functions: Floats, own: Mask) -> TermCurve:
@@ -179,7 +227,10 @@ class AdditiveFit(Result):
         return TermCurve(at, values, values - reach, values + reach, errors)
 
     def predict(self, points: Table) -> Floats:
-        """The mean response, or the event's probability, from a column for each predictor."""
+        """The mean response, or the event's probability, from a column for each predictor.
+
+        With an exposure, it is the rate for one unit.
+        """
         matrix = self.inputs.placed(points)
         known, means = ~np.isnan(matrix).any(axis=1), np.full(len(matrix), nan)
         if known.any():
@@ -188,21 +239,21 @@ class AdditiveFit(Result):
 
     def at(self, matrix: Floats) -> Floats:
         """The same, for points in the form of `Inputs.matrix`."""
-        layout = self.design.layout
-        return self._mean(layout.raw(matrix) @ (layout.mix @ self.solution.coefficients))
+        mixed = self.design.layout.mix @ self.solution.coefficients
+        return self.distribution.mean(self.scoring.level + self.design.raw_at(matrix) @ mixed)
 
     @cached_property
     def fitted(self) -> Floats:
-        return read_only(self._mean(self.sums))
+        return read_only(self.distribution.mean(self.linear))
 
     @property
     def linear(self) -> Floats:
-        """For each row, the terms and the intercept added up."""
-        return self.scoring.level + self.sums
+        """For each row, the terms, the intercept and the log of any exposure added up."""
+        return self.scoring.linear(self.sums)
 
     @cached_property
     def sums(self) -> Floats:
-        """The same, less the `level` of a model without terms."""
+        """The same, less the exposure and the `level` of a model without terms."""
         return read_only(self.scoring.sums(self.solution.coefficients))
 
     @cached_property
@@ -210,11 +261,17 @@ class AdditiveFit(Result):
         """The residuals on the scale of the terms, and their weights."""
         return self.scoring.working(self.sums)
 
+    @property
+    def own_weights(self) -> Floats:
+        """Those weights without the noise model's."""
+        weights = self.working[1]
+        return weights if self.noise.weights is None else weights / self.noise.weights
+
     def term_in_rows(self, name: str, rows: Indices | slice = slice(None)) -> Floats:
         """What a term adds to each row used, or to some."""
         basis = self.bases[name]
         mixed = basis.mix @ self.solution.coefficients[self.members(name)]
-        return basis.raw(basis.variable.values[rows]) @ mixed
+        return basis.raw(basis.values[rows]) @ mixed
 
     def partial_residuals(self, name: str, rows: Indices | slice = slice(None)) -> Floats:
         """What the other terms leave of those rows."""
@@ -222,13 +279,13 @@ class AdditiveFit(Result):
 
     @cached_property
     def deviance(self) -> float:
-        """The family's deviance, without weights. For the Gaussian, the residual sum of squares."""
+        """The family's deviance. For the Gaussian, it is the residual sum of squares."""
         return self.scoring.deviance(self.sums)
 
     @property
     def explained(self) -> float:
         """The share of the deviance that the terms take away."""
-        return 1 - self.deviance / self._null_deviance
+        return 1 - self.deviance / self.scoring.null_deviance
 
     @property
     def sigma(self) -> float:
@@ -246,7 +303,7 @@ class AdditiveFit(Result):
             else:
                 rise = self.scoring.deviance(self.scoring.sums(rest)) - self.deviance
             # A refit with weights can have more deviance than the plain mean, which is the limit.
-            lost[name] = min(rise / self._null_deviance, self.explained)
+            lost[name] = min(rise / self.scoring.null_deviance, self.explained)
         return lost
 
     @cached_property
@@ -266,54 +323,35 @@ class AdditiveFit(Result):
             shares[name] = float(np.clip(1 - unexplained, 0, 1))
         return shares
 
+    @cached_property
+    def log_likelihood(self) -> float:
+        """It allows for the noise model: exactly for the Gaussian family, and else roughly."""
+        found = self.distribution.log_likelihood(
+            self.inputs.y, self.linear, self.inputs.sizes.weights
+        )
+        return found + self.noise.gain_in_likelihood(np.sqrt(self.own_weights) * self.working[0])
+
+    @property
+    def aic(self) -> float:
+        """Akaike's criterion, with the effective degrees of freedom as the number of parameters."""
+        has_own = self.scoring.has_dispersion + isinstance(self.distribution, NegativeBinomial)
+        return -2 * self.log_likelihood + 2 * (self.df + has_own + self.noise.parameters)
+
     def held_out(self, rows: Indices) -> Floats:
         """Some rows predicted without them, at the same λ, by one step of scoring.
 
         Where rows are correlated, each is left out together with the rest of its fold.
         """
-        design = self.design
-        if self.noise.dependence:
-            return self._mean(self._without_folds(rows, self.noise.dependence))
-        functions = design.raw[rows] @ design.layout.mix
-        residuals, weights = (part[rows] for part in self.working)
-        leverages = weights * ((functions @ self.solution.inverse) * functions).sum(axis=1)
-        return self._mean(self.sums[rows] - residuals * leverages / np.maximum(1 - leverages, 1e-9))
+        sums = self.sums.copy()
+        sums[rows] = held_out_sums(self.scoring, self.solution, self.sums, rows)
+        return self.distribution.mean(self.scoring.linear(sums)[rows])
 
-    def _without_folds(self, rows: Indices, dependence: Dependence) -> Floats:
-        design, (residuals, weights) = self.design, self.working
-        layout, response, of_row = design.layout, self.sums + residuals, dependence.groups
-        # The rows are passed over once, and each fit adds up the products of the folds.
-        parts = {
-            fold: Products.of(layout, design.raw[own], response[own], weights[own])
-            for fold in np.unique(dependence.folds).tolist()
-            for own in [np.flatnonzero(dependence.folds[of_row] == fold)]
-        }
-        by_group = grouped(design.raw, response, weights, of_row)
-        folds, sums = dependence.folds[of_row[rows]], np.empty(len(rows))
-        for fold in tracked(np.unique(folds).tolist(), "Leaving out each fold in turn"):
-            kept = dependence.folds != fold
-            shares = [_LEFT_OUT if other == fold else 1 for other in parts]
-            products = Products.total(list(parts.values()), shares).correlated(
-                layout,
-                csr_array(by_group * np.sqrt(np.where(kept, 1, _LEFT_OUT))[:, None]),
-                dependence.among(kept),
-            )
-            mixed = design.layout.mix @ Solution(products, self.solution.penalties).coefficients
-            sums[folds == fold] = design.raw[rows[folds == fold]] @ mixed
-        return sums
-
-    def members(self, name: str) -> Mask:
-        """The term's place among the coefficients."""
-        return self.design.layout.members[list(self.bases).index(name)]
-
-    @cached_property
-    def _null_deviance(self) -> float:
-        if self.scoring.is_gaussian:
-            return self.design.products.y_squares
-        return self.scoring.deviance(np.zeros(len(self.sums)))
+    def members(self, name: str, group: str | None = None) -> Mask:
+        """The place among the coefficients of a term, or of one group's curve in it."""
+        layout = self.design.layout
+        if group is None:
+            return layout.members[name]
+        return next(p.functions for p in layout.parts if (p.name, p.label) == (name, group))
 
     def _standard_errors(self, name: str, at: Floats) -> Floats:
         return self.term_at(name, at).standard_errors
-
-    def _mean(self, sums: Floats) -> Floats:
-        return self.distribution.mean(self.scoring.level + sums)

@@ -1,7 +1,8 @@
 """An additive model made from a table in one call."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, overload
+from itertools import chain
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,12 +10,11 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..categories import categories
 from ..errors import Refusal, quoted
-from ..frames import Table, as_categories, columns_of, name_of, one_column
-from ..rows import numbers
+from ..frames import Table, columns_of, name_of, one_column
+from ..terms.bases import KNOTS
 from ..terms.codes import are_group_codes
-from ..terms.inputs import Inputs, Values
+from ..terms.inputs import Inputs, Values, as_values
 from .assumptions import choose_additive
-from .design import KNOTS
 from .model import AdditiveModel
 
 
@@ -38,12 +38,24 @@ class Additive(AdditiveModel):
     categorical : list of str, optional
         The columns of numbers that name groups. By default, these are the columns that hold a few
         codes such as 1, 2 and 3.
+    cyclic : dict
+        The period of each predictor that repeats, such as {"month": 12}. With None as the period,
+        the predictor's range is one cycle.
+    by : dict
+        Predictors that get a curve for each group of another, such as {"time": "diet"}.
+    surfaces : dict
+        Pairs of predictors that share a smooth surface, such as {"longitude": "latitude"}.
+    random : list of str
+        The predictors that label subjects, and get a random effect.
     family : str
         "auto", "gaussian", "binomial", "poisson", "negative-binomial" or "gamma".
     noise : str
         "auto", "constant", "varying", "serial" or "serial-varying".
     subject : array or str, optional
         For repeated measures, the subject of each row, or the name of that column in `inputs`.
+    exposure, trials, weights : array or str, optional
+        What each count was counted over, the number of trials behind each number of successes, and
+        the weight of each row.
 
     Returns
     -------
@@ -78,57 +90,52 @@ class Additive(AdditiveModel):
     array([16.1, 63.5])
     """
 
-    @overload
-    def __init__(self, inputs: Inputs, linear: Collection[str] = (), knots: int = KNOTS): ...
-
-    @overload
     def __init__(
         self,
-        inputs: Table,
-        y: Values | str,
-        knots: int = KNOTS,
-        *,
-        linear: Collection[str] = (),
-        categorical: Collection[str] | None = None,
-        family: str = "auto",
-        noise: str = "auto",
-        subject: ArrayLike | str | None = None,
-    ): ...
-
-    def __init__(  # type: ignore[misc]  # the second argument has two meanings
-        self,
         inputs: Inputs | Table,
-        y: Any = None,
+        y: Values | str | Collection[str] | None = None,
         knots: int = KNOTS,
         *,
         linear: Collection[str] = (),
         categorical: Collection[str] | None = None,
+        cyclic: Mapping[str, float | None] | None = None,
+        by: Mapping[str, str] | None = None,
+        surfaces: Mapping[str, str] | None = None,
+        random: Collection[str] = (),
         family: str = "auto",
         noise: str = "auto",
         subject: ArrayLike | str | None = None,
+        exposure: ArrayLike | str | None = None,
+        trials: ArrayLike | str | None = None,
+        weights: ArrayLike | str | None = None,
     ) -> None:
+        extras = {"subject": subject, "exposure": exposure, "trials": trials, "weights": weights}
+        given = {role: each for role, each in extras.items() if each is not None}
         if isinstance(inputs, Inputs):
-            if (categorical, family, noise) != (None, "auto", "auto") or subject is not None:
+            if given or random or (categorical, family, noise) != (None, "auto", "auto"):
                 raise Refusal("With Inputs, choose_additive sets the family, noise and subjects.")
-            super().__init__(inputs, linear if y is None else y, knots)
+            linear = linear if y is None else cast(Collection[str], y)
+            super().__init__(inputs, linear, knots, cyclic=cyclic, by=by, surfaces=surfaces)
             return
         if y is None:
             raise Refusal("Give the response after the predictors, as in Additive(X, y).")
         name, response = one_column(y, "y", inputs)
-        subjects = {} if subject is None else dict([one_column(subject, "subject", inputs)])
-        # A column that is the response or the subject is no predictor.
-        taken = [each if isinstance(each, str) else name_of(each, "") for each in (y, subject)]
+        named = {role: dict([one_column(each, role, inputs)]) for role, each in given.items()}
+        # A column that has another role is no predictor.
+        taken = [c if isinstance(c, str) else name_of(c, "") for c in (y, *given.values())]
         predictors = {
-            key: _values(key, column)
+            key: as_values(key, column)
             for key, column in columns_of(inputs, "x").items()
             if key not in taken
         }
-        response = _values(name, response)
+        response = as_values(name, response)
         if categorical is None:
-            categorical = [key for key in _codes(predictors, response) if key not in linear]
-        predictors |= _as_groups(predictors, categorical)
-        prepared = Inputs(predictors, response, name, yes_no=family in ("auto", "binomial"))
-        super().__init__(prepared, linear, knots)
+            numeric = {*linear, *(cyclic or ()), *(by or ()), *chain(*(surfaces or {}).items())}
+            categorical = [key for key in _codes(predictors, response) if key not in numeric]
+        predictors |= _as_groups(predictors, [*categorical, *random, *(by or {}).values()])
+        subjects, yes_no = named.pop("subject", None), family in ("auto", "binomial")
+        prepared = Inputs(predictors, response, name, yes_no=yes_no, random=random, **named)
+        super().__init__(prepared, linear, knots, cyclic=cyclic, by=by, surfaces=surfaces)
         self._smoothness = choose_additive(self, family, noise, subjects=subjects)._smoothness
 
     def predict(self, points: Table) -> Floats:
@@ -137,10 +144,6 @@ class Additive(AdditiveModel):
 
     def __repr__(self) -> str:
         return str(self.fit())
-
-
-def _values(name: str, column: Any) -> Values:
-    return as_categories(column) or numbers(column, name)
 
 
 def _codes(predictors: Mapping[str, Values], response: Values) -> list[str]:

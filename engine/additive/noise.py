@@ -1,7 +1,9 @@
 """What an additive model assumes of its noise."""
 
 from dataclasses import dataclass
-from math import inf
+from math import inf, log
+
+import numpy as np
 
 from ..arrays import Floats, Indices, Result
 from ..subjects import Subjects
@@ -25,6 +27,8 @@ class AdditiveNoise(Result):
     """That of neighbouring values of this predictor, or of two rows of one subject."""
     df: float = inf
     """About how many independent rows the estimate of the noise is worth."""
+    parameters: int = 0
+    """How many numbers were estimated for it, beyond one variance."""
 
     @property
     def kind(self) -> str:
@@ -59,6 +63,16 @@ class AdditiveNoise(Result):
     def decorrelated(self, by_row: Floats) -> Floats:
         """The inverse of the rows' correlation matrix, times a vector."""
         return self.dependence.inverse_times(by_row) if self.dependence else by_row
+
+    def gain_in_likelihood(self, pearson: Floats) -> float:
+        """How much likelier normal residuals are under this noise than under constant noise."""
+        if self.kind == "constant":
+            return 0.0
+        weights = np.ones(len(pearson)) if self.weights is None else self.weights
+        scaled = pearson * np.sqrt(weights)
+        ratio = float(scaled @ self.decorrelated(scaled) / (pearson @ pearson))
+        of_correlation = self.dependence.log_determinant if self.dependence else 0
+        return (float(np.log(weights).sum()) - of_correlation - len(pearson) * log(ratio)) / 2
 
     def summary(self) -> dict[str, object]:
         """The kind, and the numbers and names that belong to it."""

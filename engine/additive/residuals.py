@@ -1,8 +1,9 @@
-"""Finding varying and serial noise in an additive model's residuals.
+"""Finding varying and serial noise around an additive fit.
 
-Quick tests pick the predictor that the noise follows. `engine.noise` then measures it along that
-one, as it does for a smoother.
+Quick tests pick the predictor that the noise follows, and it is then measured along that one.
 """
+
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import chdtrc
@@ -10,15 +11,20 @@ from scipy.special import chdtrc
 from ..arrays import Floats, Indices
 from ..distributions import Gaussian
 from ..errors import Refusal
-from ..noise.estimation import FEWEST_FOR_SERIAL, noise_in_rows
+from ..noise.estimation import FEWEST_FOR_SERIAL
 from ..noise.varying import FEWEST_TO_CHOOSE, independent_noise
 from ..sample import Sample
 from ..terms.inputs import Variable
 from .dependence import SerialCells
 from .fit import AdditiveFit
 from .noise import AdditiveNoise
+from .serial import SerialSearch, lag_one, series_of
 
-_MOST_NEIGHBOURS, _LEAST_LAG_ONE, _LEAST_Z = 5000, 0.05, 1.0
+_LEAST_LAG_ONE, _LEAST_Z = 0.05, 1.0
+# The gain in deviance at which serial noise is believed. In one series it is to be expected, and
+# to miss it would make false trends, so the test is at 5% there. Elsewhere it is at 0.05%.
+_CONVINCING_IN_A_SERIES, _CONVINCING = 2.7, 10.8
+_MOSTLY_DISTINCT = 0.9
 _MOST_SCREENED, _SIZE_CLASSES, _LEVEL = 50_000, 4, 0.01
 # The least variance of a row, as a share of the mean. It keeps a few rows from deciding the fit.
 _QUIETEST = 0.005
@@ -27,82 +33,87 @@ _NO_NOISE = 1e-6
 
 
 def noise_in_residuals(
-    fit: AdditiveFit, kind: str, like: AdditiveNoise | None = None
+    fit: AdditiveFit, kind: str, series: str | None = None, like: AdditiveNoise | None = None
 ) -> AdditiveNoise:
     """The noise around a fit, as `auto` or one of `NOISE_KINDS`.
 
-    With `like`, it follows the same predictors as that earlier estimate.
+    `series` names a predictor along which the rows form a series, if one does. With `like`, the
+    noise follows the same predictors as that earlier estimate.
     """
     is_auto = kind == "auto"
     is_hopeless = fit.inputs.n < FEWEST_TO_CHOOSE or fit.explained > 1 - _NO_NOISE
     if kind == "constant" or (is_auto and is_hopeless) or not fit.deviance:
         return AdditiveNoise()
-    residuals, weights = fit.working
-    weights = weights if fit.noise.weights is None else weights / fit.noise.weights
-    pearson = np.sqrt(weights) * residuals
+    pearson = np.sqrt(fit.own_weights) * fit.working[0]
 
-    # The other families say themselves how the variance follows the mean.
-    may_vary = isinstance(fit.distribution, Gaussian) or not is_auto
-    if is_auto or kind.startswith("serial"):
-        along = like.serial_along if like else _serial_predictor(fit, pearson, is_asked=not is_auto)
-        if along and (found := _serial(fit, along, pearson, weights, kind, may_vary=may_vary)):
-            return found
-    if may_vary and kind in ("auto", "varying"):
-        axes = [like.varies_with] if like else _size_axes(fit, pearson, is_asked=not is_auto)
-        if axes:
-            return _varying(fit, pearson, axes[0], is_asked=not is_auto)
-    return AdditiveNoise()
+    def sized(residuals: Floats) -> AdditiveNoise:
+        # The other families say themselves how the variance follows the mean.
+        if not (isinstance(fit.distribution, Gaussian) if is_auto else kind.endswith("varying")):
+            return AdditiveNoise()
+        axes = [like.varies_with] if like else _size_axes(fit, residuals, is_asked=not is_auto)
+        return _varying(fit, residuals, axes[0], is_asked=not is_auto) if axes else AdditiveNoise()
+
+    independent = sized(pearson)
+    if kind == "varying":
+        return independent
+    along = like.serial_along if like else _serial_predictor(fit, pearson, series, not is_auto)
+    if not along:
+        return independent
+    search = SerialSearch(fit, along, independent.weights)
+    is_series = along == series and search.cells.distinct > _MOSTLY_DISTINCT * fit.inputs.n
+    gain = _CONVINCING_IN_A_SERIES if is_series else _CONVINCING
+    to_beat = search.independent() - gain if is_auto else np.inf
+    if (found := search.best(to_beat)).deviance > to_beat:
+        return independent
+    # Runs of large residuals look like a change in size, so the size is judged again without them.
+    root = 1.0 if independent.weights is None else np.sqrt(independent.weights)
+    size = sized(found.dependence.innovations(pearson * root) / root)
+    if "varying" in (size.kind, independent.kind):
+        found = SerialSearch(fit, along, size.weights).best()
+    return _with_correlation(size, found.dependence, fit, along, pearson)
 
 
-def _serial(
-    fit: AdditiveFit, along: str, pearson: Floats, weights: Floats, kind: str, *, may_vary: bool
-) -> AdditiveNoise | None:
-    """Serial noise along a predictor, whose size may follow it too; or None, if it is not there."""
-    # The term goes back in, since it may have taken up part of the noise.
-    partial = pearson + np.sqrt(weights.mean()) * fit.term_in_rows(along)
-    sample = Sample(fit.inputs[along].values, name=along)
-    found = noise_in_rows(sample, partial, kind, may_vary=may_vary)
-    if found.covariance is None:
-        return None
-    cells, sds = sample.cells.of_row, np.sqrt(found.variance)
-    varies = found.kind == "serial-varying"
-    return AdditiveNoise(
-        weights=_as_weights(found.variance[cells]) if varies else None,
-        varies_with=along if varies else None,
-        dependence=SerialCells(cells, found.covariance / np.outer(sds, sds)),
+def _with_correlation(
+    size: AdditiveNoise, dependence: SerialCells, fit: AdditiveFit, along: str, pearson: Floats
+) -> AdditiveNoise:
+    correlation = dependence.lag_one
+    if dependence.cells.is_pooled:
+        correlation = lag_one(fit.inputs[along], pearson, series_of(fit, along))[0]
+    # The error of a long mean is known less well than a row's: the correlation has to be measured.
+    df = min(max(dependence.independent_cells / 3, 3.0), size.df)
+    return replace(
+        size,
+        dependence=dependence,
         serial_along=along,
-        correlation=found.lag_one,
-        df=found.df,
+        correlation=correlation,
+        df=df,
+        parameters=size.parameters + (2 if dependence.within > 1e-3 else 1),
     )
 
 
-def _serial_predictor(fit: AdditiveFit, pearson: Floats, *, is_asked: bool) -> str | None:
+def _serial_predictor(
+    fit: AdditiveFit, pearson: Floats, series: str | None, is_asked: bool
+) -> str | None:
     """The predictor along which neighbouring residuals go together most clearly, if any do."""
-    found = []
-    for name, variable in fit.inputs.predictors.items():
-        if not variable.labels and len(variable.distinct[0]) >= FEWEST_FOR_SERIAL:
-            lag_one, count = _lag_one(variable, pearson)
-            found.append((lag_one * np.sqrt(count), name, lag_one))
-    if is_asked and not found:
+    cyclic = [name for name, basis in fit.bases.items() if basis.kind == "cyclic"]
+    possible = [
+        name
+        for name, each in fit.inputs.predictors.items()
+        if not (each.labels or name in cyclic) and len(each.distinct[0]) >= FEWEST_FOR_SERIAL
+    ]
+    if is_asked and not possible:
         raise Refusal(
             f"Serial noise needs a predictor with at least {FEWEST_FOR_SERIAL} distinct numbers "
             "or dates to run along. Choose another noise model."
         )
-    z, name, lag_one = max(found, default=(0.0, "", 0.0))
-    return name if is_asked or (z > _LEAST_Z and lag_one > _LEAST_LAG_ONE) else None
-
-
-def _lag_one(variable: Variable, pearson: Floats) -> tuple[float, int]:
-    """The correlation of neighbouring values' residuals, and the number of values that it is of."""
-    values, counts = variable.distinct
-    first = max(len(values) - _MOST_NEIGHBOURS, 0) // 2
-    middle = slice(first, first + _MOST_NEIGHBOURS)
-    values, counts = values[middle], counts[middle]
-    rows = (variable.values >= values[0]) & (variable.values <= values[-1])
-    sums = np.bincount(np.searchsorted(values, variable.values[rows]), pearson[rows])
-    scaled = sums / np.sqrt(counts)
-    scaled -= scaled.mean()
-    return float(scaled[1:] @ scaled[:-1]) / (float(scaled @ scaled) or 1), len(values)
+    if series in possible:
+        return series
+    found = []
+    for name in possible:
+        correlation, count = lag_one(fit.inputs[name], pearson, series_of(fit, name))
+        found.append((correlation * np.sqrt(count), name, correlation))
+    z, name, correlation = max(found, default=(0.0, "", 0.0))
+    return name if is_asked or (z > _LEAST_Z and correlation > _LEAST_LAG_ONE) else None
 
 
 def _size_axes(fit: AdditiveFit, pearson: Floats, *, is_asked: bool) -> list[str | None]:
@@ -113,8 +124,8 @@ def _size_axes(fit: AdditiveFit, pearson: Floats, *, is_asked: bool) -> list[str
     """
     inputs = fit.inputs
     rows = inputs.sampled(_MOST_SCREENED) if inputs.n > _MOST_SCREENED else slice(None)
-    axes: list[str | None] = [*inputs.predictors]
-    if len(axes) > 1:
+    axes: list[str | None] = [name for name in inputs.predictors if not inputs[name].is_random]
+    if len(inputs.predictors) > 1:
         axes.append(None)  # the fitted values
     sizes = np.abs(pearson[rows])
     sizes -= sizes.mean()
@@ -152,14 +163,16 @@ def _varying(
         codes, counts = variable.values.astype(np.intp), variable.distinct[1]
         squares = np.bincount(codes, pearson**2) + _PRIOR_ROWS * np.mean(pearson**2)
         variances = squares / (counts + _PRIOR_ROWS)
-        return AdditiveNoise(_as_weights(variances[codes]), axis, df=len(codes) / len(counts))
+        weights, df = _as_weights(variances[codes]), len(codes) / len(counts)
+        return AdditiveNoise(weights, axis, df=df, parameters=len(counts) - 1)
     if not np.ptp(variable.values):
         return AdditiveNoise()
     sample = Sample(variable.values, name=variable.name)
     found = independent_noise(sample, pearson, fit.df, varies=is_asked or None)
     if found.kind == "constant":
         return AdditiveNoise()
-    return AdditiveNoise(_as_weights(found.variance[sample.cells.of_row]), axis, df=found.df)
+    weights, count = found.variance[sample.cells.of_row], round((sample.n - fit.df) / found.df)
+    return AdditiveNoise(_as_weights(weights), axis, df=found.df, parameters=max(count - 1, 1))
 
 
 def _as_weights(variances: Floats) -> Floats:

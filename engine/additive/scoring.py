@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats, Mask
 from ..distributions import Binomial, Distribution, Gamma, Gaussian
 from ..lazy import cached_property
+from ..terms.row_sizes import RowSizes
 from .design import Design
 from .noise import AdditiveNoise
 from .system import Products, Solution
@@ -20,12 +21,22 @@ _NEAR_MOVE, _REMEMBERED_STEPS = 0.5, 5
 class Scoring:
     """Solves for any penalties. A Gaussian model takes a single step.
 
-    `sums` are the terms and the intercept added up in each row, less the `level`.
+    `sums` are the terms and the intercept added up in each row, less the `level` and any offset.
     """
 
     design: Design
     distribution: Distribution
     noise: AdditiveNoise
+
+    def differs_from(self, other: "Scoring") -> bool:
+        """Whether it may give another fit. If not, that fit need not be made again."""
+        is_plain = self.noise.kind == other.noise.kind == "constant"
+        is_alike = self.distribution == other.distribution and self.design is other.design
+        return not (is_plain and is_alike)
+
+    @property
+    def sizes(self) -> RowSizes:
+        return self.design.inputs.sizes
 
     @property
     def is_gaussian(self) -> bool:
@@ -35,38 +46,65 @@ class Scoring:
     def has_dispersion(self) -> bool:
         """Whether the size of the noise is estimated. Otherwise the mean fixes it."""
         is_free = self.distribution.has_dispersion or self.noise.kind != "constant"
-        return is_free and not isinstance(self.distribution, Binomial)
+        is_yes_no = isinstance(self.distribution, Binomial) and self.sizes.trials is None
+        return is_free and not is_yes_no
 
     @cached_property
     def level(self) -> float:
         """The linear predictor without terms. Taking it off spares a large offset's digits."""
-        return float(self.distribution.link(self.design.inputs.y.mean()))
+        exposure = self.sizes.exposure
+        usual = 1 if exposure is None else np.average(exposure, weights=self.sizes.weights)
+        return float(self.distribution.link(self.design.mean / usual))
 
     @cached_property
     def usual_weight(self) -> float:
-        """The weight of a row in a model without terms."""
-        return float(self.distribution.working(np.zeros(1), np.array([self.level]))[1][0])
+        """The mean weight of a row in a model without terms."""
+        return float(self.own_working(np.zeros(self.design.inputs.n))[1].mean())
+
+    @cached_property
+    def null_deviance(self) -> float:
+        """That of the model with only an intercept, and any exposure."""
+        sums = np.zeros(self.design.inputs.n)
+        for _ in range(0 if self.sizes.exposure is None else _MOST_STEPS):
+            residuals, weights = self.own_working(sums)
+            sums += (step := np.clip(np.average(residuals, weights=weights), -1, 1))
+            if abs(step) < _SETTLED_MOVE:
+                break
+        return self.deviance(sums)
 
     def sums(self, coefficients: Floats) -> Floats:
         return self.design.raw @ (self.design.layout.mix @ coefficients)
 
-    def deviance(self, sums: Floats, weights: Floats | None = None) -> float:
+    def linear(self, sums: Floats) -> Floats:
+        return self.level + self.sizes.offset + sums
+
+    def deviances(self, sums: Floats) -> Floats:
+        """Each row's part of the deviance, times its own weight."""
         y = self.design.inputs.y
         if self.is_gaussian:
             each = (y - self.level - sums) ** 2
         else:
-            each = self.distribution.deviances(y, self.level + sums)
+            each = self.distribution.deviances(y, self.linear(sums))
+        return each if self.sizes.weights is None else each * self.sizes.weights
+
+    def deviance(self, sums: Floats, weights: Floats | None = None) -> float:
+        each = self.deviances(sums)
         return float(each.sum() if weights is None else each @ weights)
 
-    def working(self, sums: Floats) -> tuple[Floats, Floats]:
-        """The working residuals, and their weights."""
+    def own_working(self, sums: Floats) -> tuple[Floats, Floats]:
+        """The working residuals, and their weights without those of the noise model."""
         y = self.design.inputs.y
         if self.is_gaussian:
             residuals, weights = y - self.level - sums, np.ones(len(y))
         else:
-            linear = (self.level + sums).clip(*self._reach)
+            linear = self.linear(sums).clip(*self._reach)
             response, weights = self.distribution.working(y, linear)
             residuals = response - linear
+        return residuals, weights if self.sizes.weights is None else weights * self.sizes.weights
+
+    def working(self, sums: Floats) -> tuple[Floats, Floats]:
+        """The working residuals, and their weights."""
+        residuals, weights = self.own_working(sums)
         return residuals, weights if self.noise.weights is None else weights * self.noise.weights
 
     def products(self, coefficients: Floats) -> Products:
@@ -85,8 +123,8 @@ class Scoring:
 
     def refitted(self, found: Solution) -> Self:
         """With the distribution's own parameter, if it has one, estimated around a solution."""
-        linear = self.level + self.sums(found.coefficients)
-        refitted = self.distribution.refitted(self.design.inputs.y, linear)
+        linear = self.linear(self.sums(found.coefficients))
+        refitted = self.distribution.refitted(self.design.inputs.y, linear, self.sizes.weights)
         return self if refitted is self.distribution else replace(self, distribution=refitted)
 
     def solve(self, penalties: Floats, start: Solution | None = None) -> Solution:

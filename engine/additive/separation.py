@@ -29,11 +29,11 @@ def separation(
     inputs, is_binomial = scoring.design.inputs, isinstance(scoring.distribution, Binomial)
     if not (is_binomial or isinstance(scoring.distribution, Poisson | NegativeBinomial)):
         return
-    at_edge = (inputs.y == 0) | is_binomial
+    at_edge = (inputs.y == 0) | (is_binomial & (inputs.y == 1))
     certain = at_edge & (np.abs(inputs.y - fitted) < _CERTAIN)
     if not certain.any():
         return
-    variables = inputs.predictors.items()
+    variables = [(name, each) for name, each in inputs.predictors.items() if not each.is_random]
     if names := [name for name, each in variables if _splits(each, inputs.y, is_binomial)]:
         who, advice = quoted(*names), "Merge rare categories, or leave the predictor out."
     elif names := [
@@ -63,7 +63,7 @@ def _splits(variable: Variable, y: np.ndarray, is_binomial: bool) -> bool:
         return bool(((totals == 0) | (is_binomial & (totals == sizes))).any())
     if not is_binomial:
         return False
-    without, within = variable.values[y == 0], variable.values[y == 1]
+    without, within = variable.values[y < 1], variable.values[y > 0]
     return bool(without.max() <= within.min() or within.max() <= without.min())
 
 

@@ -4,46 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import block_diag, cho_solve, cholesky
+from scipy.linalg import cho_solve, cholesky
 from scipy.linalg.lapack import dpotri
 from scipy.sparse import csr_array, hstack
 
 from ..arrays import Floats, Indices, Mask, Result, read_only
 from ..lazy import cached_property
 from ..terms.banded import BandedDesign
-from ..terms.bases import Basis
-from ..tuning import Slopes, descend
+from ..tuning import FLAT, Slopes, descend
 from .dependence import Dependence
+from .layout import Layout
 
 # Added to the unit diagonal, so that terms which repeat each other can still be factored.
 _ROUNDING = 1e-13
-
-
-class Layout:
-    """The intercept, and then each term's functions."""
-
-    def __init__(self, bases: Sequence[Basis]) -> None:
-        self.bases = bases
-        self.mix: Floats = block_diag(np.eye(1), *[basis.mix for basis in bases])
-        self.roughness: Floats = np.concatenate([[0], *(basis.roughness for basis in bases)])
-        self.term_of = np.repeat(np.arange(-1, len(bases)), [1, *(b.size for b in bases)])
-        self.members: Mask = self.term_of == np.arange(len(bases))[:, None]
-        """Terms by functions."""
-
-    def raw(self, points: Floats) -> BandedDesign:
-        return BandedDesign([basis.raw(at) for basis, at in zip(self.bases, points.T, strict=True)])
-
-    def mixed(self, matrix: Floats) -> Floats:
-        """Return mix' @ matrix @ mix, without the many products of the zeros in `mix`."""
-        mixes = [np.eye(1), *(basis.mix for basis in self.bases)]
-        edges = np.cumsum([len(mix) for mix in mixes[:-1]])
-        for _ in range(2):
-            parts = zip(np.split(matrix, edges), mixes, strict=True)
-            matrix = np.vstack([mix.T @ part for part, mix in parts]).T
-        return matrix
-
-    def penalties(self, lams: Floats) -> Floats:
-        return (lams @ self.members) * self.roughness
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +104,11 @@ class Solution:
         return 1 - self.penalties * self.inverse.diagonal()
 
     @property
+    def reference_df_shares(self) -> Floats:
+        """The same, allowing for the smoothing bias. Their sum is mgcv's "Ref.df", for tests."""
+        return 1 - self.penalties * (self.inverse**2 @ self.penalties)
+
+    @property
     def df(self) -> float:
         return float(self.df_shares.sum())
 
@@ -164,36 +142,46 @@ def _factored(gram: Floats, penalties: Floats) -> Floats:
     return cholesky(penalised, lower=True, check_finite=False)
 
 
-def restricted_deviance(layout: Layout, products: Products, lams: Floats, rows: int) -> float:
+def restricted_deviance(roughness: Floats, products: Products, lams: Floats, rows: int) -> float:
     """Minus twice the restricted log-likelihood, which `reml` minimises, up to a constant."""
-    return _deviance(layout, Solution(products, layout.penalties(lams)), rows)
+    return _deviance(Solution(products, lams @ roughness), rows)
 
 
-def _deviance(layout: Layout, found: Solution, rows: int) -> float:
-    is_rough = layout.roughness > 0
+def _deviance(found: Solution, rows: int) -> float:
+    is_rough = found.penalties > 0
     fit = (rows - np.count_nonzero(~is_rough)) * np.log(found.misfit) if rows else found.misfit
     return float(fit + found.log_determinant - np.log(found.penalties[is_rough]).sum())
 
 
-def reml(layout: Layout, products: Products, bounds: Floats, start: Floats, rows: int) -> Floats:
-    """Each term's λ, by restricted maximum likelihood. With `rows` 0, the noise's variance is 1."""
-    free = rows - int(np.count_nonzero(layout.roughness == 0))
-    members = layout.members * 1.0
-    ranks = members @ (layout.roughness > 0)
+def reml(
+    roughness: Floats,
+    products: Products,
+    bounds: Floats,
+    start: Floats,
+    rows: int,
+    flat: float = FLAT,
+) -> Floats:
+    """Each λ, by restricted maximum likelihood. With `rows` 0, the noise's variance is 1.
+
+    `roughness` is that of a `Layout`.
+    """
+    free = rows - int(np.count_nonzero(~roughness.any(axis=0)))
 
     def score(logs: Floats) -> tuple[float, Slopes]:
-        found = Solution(products, layout.penalties(np.exp(logs)))
-        beta, penalties, misfit = found.coefficients, found.penalties, found.misfit
+        each = np.exp(logs)[:, None] * roughness
+        found = Solution(products, penalties := each.sum(axis=0))
+        beta, misfit = found.coefficients, found.misfit
         precision = free / misfit if rows else 1.0
 
         def slopes() -> tuple[Floats, Floats]:
-            pulls, each = members * (penalties * beta), members * penalties
-            rough, lost = pulls @ beta, each @ found.inverse.diagonal()
-            curvature = np.diag(precision * rough + lost) - each @ found.inverse**2 @ each.T
+            pulls, shares = each * beta, each / np.where(penalties > 0, penalties, 1)
+            rough = pulls @ beta
+            gradient = precision * rough + each @ found.inverse.diagonal() - shares.sum(axis=1)
+            curvature = np.diag(gradient) + shares @ shares.T - each @ found.inverse**2 @ each.T
             curvature -= 2 * precision * pulls @ found.inverse @ pulls.T
             curvature -= np.outer(rough, rough) * (precision / misfit if rows else 0)
-            return precision * rough + lost - ranks, curvature
+            return gradient, curvature
 
-        return _deviance(layout, found, rows), slopes
+        return _deviance(found, rows), slopes
 
-    return np.exp(descend(score, np.log(start), np.log(bounds), "Choosing the smoothness"))
+    return np.exp(descend(score, np.log(start), np.log(bounds), "Choosing the smoothness", flat))

@@ -23,6 +23,10 @@ class Uncertainty(Result):
 
     covariance: Floats
     df: float
+    given_lams: Floats
+    """The covariance without the allowance for estimating the λ, as mgcv's `Vp` is."""
+    dispersion: float
+    """The variance of a row of weight 1, over what the family implies."""
 
     @property
     def multiplier(self) -> float:
@@ -50,9 +54,10 @@ def uncertainty(
     else:
         covariance = dispersion * solution.inverse
         df = min(left if scoring.has_dispersion else inf, noise.df)
+    given_lams = covariance.copy()
     for term in automatic:
         covariance[np.ix_(term, term)] += _from_unknown_lam(solution, term, dispersion)
-    return Uncertainty(covariance, df)
+    return Uncertainty(covariance, df, given_lams, dispersion)
 
 
 def _from_unknown_lam(solution: Solution, term: Mask, dispersion: float) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import exp, expm1, nan, sqrt
+from math import exp, expm1, isinf, nan, sqrt
 
 from scipy.special import chdtrc, fdtrc
 
@@ -37,6 +37,8 @@ class FTest:
 
     @property
     def p_value(self) -> float:
+        if isinf(self.df2):  # the variance is known, and this is a chi-square test
+            return float(chdtrc(self.df1, self.df1 * max(self.f, 0)))
         return float(fdtrc(self.df1, self.df2, max(self.f, 0)))
 
     def as_dict(self) -> dict[str, float]:

@@ -60,6 +60,12 @@ class Correlation(Result):
         pivots, _, solved, _ = dptsv(band[0], band[1, :-1], fresh)
         return fresh.T @ solved, float(np.log(pivots * self.sizes**2).sum())
 
+    def solved(self, column: Floats) -> Floats:
+        """The inverse of the correlation matrix, times a vector."""
+        band, fresh = self._differenced(column[:, None])
+        solved: Floats = dptsv(band[0], band[1, :-1], fresh)[2][:, 0]
+        return (solved - np.append(self.carried * solved[1:], 0)) / self.sizes
+
     def _differenced(self, columns: Floats) -> tuple[Floats, Floats]:
         """Less what each cell carries to the next: a tridiagonal covariance, and the columns."""
         carried, own = np.append(0, self.carried), self.independent

@@ -1,17 +1,16 @@
 """Pointwise and simultaneous bands for a smoother's curve, under a noise model."""
 
 from dataclasses import dataclass, replace
-from math import pi
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtrit
 
 from ..arrays import Floats, Result
 from ..distributions import Distribution, Gaussian
 from ..errors import Refusal
 from ..noise.model import Noise
 from ..noise.reference import ReferenceCurve
+from ..tube import tube_multiple
 from .spread import FitVariance
 
 
@@ -77,15 +76,5 @@ def bands_from(
     squared_bias = spread.squared_bias(reference) if reference else 0
     error, df = np.sqrt(spread.variance(noise) + squared_bias), noise.df
     pointwise = float(stdtrit(df, (1 + level) / 2))
-    whole = _tube_multiple(spread.tube_length(noise), df, level, pointwise)
+    whole = tube_multiple(spread.tube_length(noise), df, level)
     return ConfidenceBands(spread.at, curve, error, pointwise, whole, noise)
-
-
-def _tube_multiple(length: float, df: float, level: float, pointwise: float) -> float:
-    """Sun and Loader's (1994) bound: the chance of a miss at one end or of leaving later."""
-
-    def excess(c: float) -> float:
-        crossing = np.exp(-c * c / 2 if np.isinf(df) else -df / 2 * np.log1p(c * c / df))
-        return float(2 * stdtr(df, -c) + length / pi * crossing - (1 - level))
-
-    return float(brentq(excess, 0.99 * pointwise, 1e9))

@@ -32,8 +32,14 @@ def autocorrelation(fit: Fit) -> Autocorrelation:
             f"An autocorrelation needs {FEWEST_FOR_AUTOCORRELATION} distinct values of "
             f"{quoted(sample.name)}, and there are {len(sample.values)}."
         )
-    series = sample.means(fit.residuals) * np.sqrt(sample.mass / sample.counts)
-    series -= series.mean()
+    return series_autocorrelation(
+        sample.means(fit.residuals) * np.sqrt(sample.mass / sample.counts)
+    )
+
+
+def series_autocorrelation(series: Floats) -> Autocorrelation:
+    """That of values which are already in order."""
+    series = series - series.mean()
     lags = np.arange(1, min(_MOST_LAGS, max(len(series) // 3, 1)) + 1)
     products = np.array([series[lag:] @ series[:-lag] for lag in lags])
     size = series @ series

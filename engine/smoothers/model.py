@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result
-from ..distributions import Distribution, Gaussian, choose_distribution
+from ..distributions import Distribution, Gaussian
+from ..family_choice import choose_distribution
 from ..lazy import cached_property
 from ..noise.estimation import noise_in_rows
 from ..noise.model import Noise

@@ -1,6 +1,7 @@
-"""Sparse rows made of bands. In a band, each row fills the same number of neighbouring columns.
+"""Sparse rows made of bands. In a band, each row fills the same pattern of columns.
 
-A cubic spline's band is four wide, a line's two, and a category's one.
+A cubic spline's band is four wide, a line's two, and a category's one. A surface has four runs of
+four.
 """
 
 from collections.abc import Sequence
@@ -23,13 +24,14 @@ def products(left: csr_array, right: csr_array, weights: Floats | None = None) -
     """`left.T @ diag(weights) @ right`, several times as fast as a product of sparse arrays."""
     (count, size), values = left.shape, right.data.reshape(right.shape[0], -1)
     width = values.shape[1]
-    places = right.shape[1] - width + 1
+    shifts = right.indices[:width] - right.indices[0]
+    places = right.shape[1] - int(shifts[-1])
     # Once rows are told apart by where it starts, the right band is a dense array of few columns.
     cells = np.repeat(size * right.indices[::width], left.nnz // count) + left.indices
     by_place = csc_array((left.data, cells, left.indptr), shape=(places * size, count))
     sums = by_place @ (values if weights is None else values * weights[:, None])
     found = np.zeros((right.shape[1], size))
-    for shift, part in enumerate(sums.T):
+    for shift, part in zip(shifts, sums.T, strict=True):
         found[shift : shift + places] += part.reshape(places, size)
     return found.T
 

@@ -1,38 +1,72 @@
-"""A term's functions: centred, orthonormal on the rows, and each with its own roughness.
-
-They are held as a sparse raw basis and a small matrix that mixes it, so that no step needs a dense
-array of rows by functions.
-"""
+"""The functions of one predictor: centred, orthonormal on the rows, each with its roughness."""
 
 from math import log
+from typing import Self
 
 import numpy as np
 from scipy.interpolate import BSpline
 from scipy.sparse import csr_array
 
-from ..arrays import Floats
+from ..arrays import Floats, Mask
 from ..tuning import crossing
 from .banded import band, products
 from .inputs import Variable
+from .term import TermBasis
 
+KNOTS, MOST_AUTOMATIC_DF = 60, 25
+"""The usual number of knots, and the most df that REML may then give to a curve."""
+_STARTING_BENDS, _LINE_BENDS = 3, 0.001
 # Smaller singular values are rounding.
 _NEGLIGIBLE = 1e-13
 
 
-class Basis:
-    """The functions of a linear or categorical term, none of which is rough."""
+class Basis(TermBasis):
+    """A linear or categorical term. Its subclasses are the other terms of one predictor."""
 
     kind = "linear"
-    mix: Floats
-    """Raw functions by the term's own."""
     roughness: Floats
-    """The integral of each function's squared second derivative. The unpenalised come first."""
+    """What λ multiplies in each function's penalty. The unpenalised come first."""
 
     def __init__(self, variable: Variable) -> None:
-        self.variable, self.kind = variable, "categorical" if variable.labels else self.kind
-        self.in_rows = self.raw(variable.values)
+        self.variables = (variable,)
+        if variable.labels and self.kind == "linear":
+            self.kind = "categorical"
+        self.mix, self.roughness = self._functions()
+        self.penalties = self.roughness[None] if self.roughness.any() else np.empty((0, self.size))
+
+    def raw(self, at: Floats) -> csr_array:
+        if count := len(self.variable.labels):
+            return band(np.ones((len(at), 1)), at.astype(np.intp), count)
+        low, high = self.variable.extent.whole
+        values = np.column_stack([high - at, at - low]) / (high - low)
+        return band(values, np.tile([0, 1], len(at)), 2)
+
+    def lams_for(self, bends: float) -> Floats:
+        """Where the basis cannot have so many or so few df, it is the nearest λ that serves."""
+        if not len(rough := self.roughness[self.roughness > 0]):
+            return np.empty(0)
+        wanted = min(max(bends, 1e-6), len(rough) - 1e-6)
+
+        def excess(lam: float) -> float:
+            return log((1 / (1 + lam * rough)).sum() / wanted)
+
+        return np.array([crossing(excess, 1 / rough[int(wanted)], factor=100, steps=20)], float)
+
+    def search_range(self, most_bends: float) -> Floats:
+        most = min(most_bends, np.count_nonzero(self.roughness) - 0.01)
+        return np.array([self.lams_for(bends) for bends in (_STARTING_BENDS, most, _LINE_BENDS)])
+
+    def covers(self, at: Floats) -> Mask:
+        low, high = self.variable.extent.whole
+        return (at >= low) & (at <= high)
+
+    def stiffened(self, stiffness: Floats) -> Self:
+        return self
+
+    def _functions(self) -> tuple[Floats, Floats]:
+        """The `mix` and the `roughness`."""
         gram = products(self.in_rows, self.in_rows)
-        self._mean = gram.sum(axis=0) / len(variable.values)
+        self._mean = gram.sum(axis=0) / len(self.values)
         # `root` acts on coefficients as the centred rows would, but is small and square.
         sizes = np.sqrt(gram.diagonal()) + (gram.diagonal() == 0)
         spectrum, axes = np.linalg.eigh(gram / np.outer(sizes, sizes))
@@ -44,31 +78,8 @@ class Basis:
         rough = rough - free @ (orthonormal.T @ (root @ rough))
         _, singular, turns = np.linalg.svd(root @ rough, full_matrices=False)
         kept = singular > _NEGLIGIBLE * singular.max(initial=0)
-        self.mix = np.hstack([free, rough @ turns[kept].T / singular[kept]])
-        self.roughness = np.append(np.zeros(free.shape[1]), singular[kept] ** -2)
-
-    @property
-    def size(self) -> int:
-        return len(self.roughness)
-
-    def raw(self, at: Floats) -> csr_array:
-        """Points by raw functions. Each row adds up to 1, so a constant is easily taken off."""
-        if count := len(self.variable.labels):
-            return band(np.ones((len(at), 1)), at.astype(np.intp), count)
-        low, high = self.variable.extent.whole
-        values = np.column_stack([high - at, at - low]) / (high - low)
-        return band(values, np.tile([0, 1], len(at)), 2)
-
-    def functions(self, at: Floats) -> Floats:
-        return self.raw(at) @ self.mix
-
-    def curve(self, coefficients: Floats, at: Floats) -> Floats:
-        """One combination of the functions, at these points."""
-        return self.raw(at) @ (self.mix @ coefficients)
-
-    def df(self, lam: float) -> float:
-        """The trace of the term's own smoother, its constant included."""
-        return float(1 + (1 / (1 + lam * self.roughness)).sum())
+        mix = np.hstack([free, rough @ turns[kept].T / singular[kept]])
+        return mix, np.append(np.zeros(free.shape[1]), singular[kept] ** -2)
 
     def _candidates(self) -> tuple[Floats, Floats]:
         """The raw coefficients of functions without roughness, and of others with 1 each."""
@@ -79,7 +90,7 @@ class Basis:
 class SplineBasis(Basis):
     """Natural cubic splines, with a knot at each distinct value or at `most_knots` of them.
 
-    With a `stiffness` at each row, roughness is the integral of that times the squared curvature.
+    Roughness is the integral of f''². With a `stiffness` at each row, it is weighted by that.
     """
 
     kind = "smooth"
@@ -88,6 +99,7 @@ class SplineBasis(Basis):
         self, variable: Variable, most_knots: int, stiffness: Floats | None = None
     ) -> None:
         self.most_knots, self.knots = most_knots, _knots(variable, most_knots)
+        self.most_automatic_df = MOST_AUTOMATIC_DF * max(most_knots / KNOTS, 1)
         self._gap_weights = np.ones(len(self.knots) - 1)
         if stiffness is not None:
             values, first = np.unique(variable.values, return_index=True)
@@ -117,13 +129,8 @@ class SplineBasis(Basis):
         """The second derivatives within the knots: points by functions."""
         return BSpline(self._sequence, self.mix, 3)(at - self._origin, nu=2)
 
-    def lam_for(self, df: float) -> float:
-        """For a df above 2 and below that of the whole basis; beyond, the nearest that serves."""
-        wanted = min(max(df, 2 + 1e-6), self.size + 1 - 1e-6)
-        start = 1 / self.roughness[min(int(wanted) - 1, self.size - 1)]
-        found = crossing(lambda lam: log(self.df(lam) / wanted), start, factor=100, steps=20)
-        assert found
-        return found
+    def stiffened(self, stiffness: Floats) -> Self:
+        return type(self)(self.variable, self.most_knots, stiffness)
 
     def _candidates(self) -> tuple[Floats, Floats]:
         # Second derivatives are straight between knots. Integrating them never divides by a gap.

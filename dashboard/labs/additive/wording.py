@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from ....datasets import Table
 from ....engine import AdditiveFit, NegativeBinomial
-from ....engine.additive.design import KNOTS
-from ....engine.additive.smoothness import MOST_AUTOMATIC_DF
 from ....engine.errors import listed, quoted
 from ....engine.results import AdditiveNoise
+from ....engine.terms.bases import KNOTS, MOST_AUTOMATIC_DF
 from ...core.formatting import format_decimal, format_percent, format_significant
 from ...core.record import describe_dates, named, paragraph
 from ...core.settings import serialize

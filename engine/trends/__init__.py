@@ -1,0 +1,1 @@
+"""How y changes with x: curves by group, their differences and slopes, seasons and centiles."""

@@ -1,0 +1,212 @@
+"""A fitted trend: its curves, its seasons, and where it reaches a value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..additive.fit import AdditiveFit
+from ..additive.model import AdditiveModel
+from ..arrays import Floats, Mask, Result, as_floats
+from ..distributions import Binomial
+from ..errors import Refusal, quoted
+from ..lazy import cached_property
+from .estimate import CurveEstimate, positive_ranges, zero_crossings
+
+_EVEN_POINTS, _CROWDED_POINTS = 160, 40
+_POINTS_A_CYCLE, _MOST_SEASONAL_POINTS = 24, 4000
+
+
+@dataclass(frozen=True, eq=False)
+class TrendTerms:
+    """The names of a trend's terms in its additive model."""
+
+    x: str
+    group: str | None
+    seasons: Mapping[str, float]
+    """The period of each cyclic term."""
+
+    def phases(self, x: Floats) -> dict[str, Floats]:
+        return {name: x % period for name, period in self.seasons.items()}
+
+    def smoothness(self, model: AdditiveModel, df: float | None) -> dict[str, float]:
+        return {self.x: df} if df is not None and model.is_smooth(self.x) else {}
+
+
+@dataclass(frozen=True, eq=False)
+class SeasonalParts(Result):
+    """For each observation, three parts that add up to its working response, on the link scale."""
+
+    trend: Floats
+    season: Floats
+    remainder: Floats
+
+    @property
+    def strength(self) -> float:
+        """The season's share of the variation around the trend."""
+        return max(1 - float(self.remainder.var() / (self.season + self.remainder).var()), 0)
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """An x at which a trend reaches a value, with a 95% confidence interval.
+
+    An end of the interval is None if the band holds the value all the way to the end of the data.
+    """
+
+    x: float
+    lower: float | None
+    upper: float | None
+    is_rising: bool
+
+
+@dataclass(frozen=True, eq=False)
+class TrendFit(Result):
+    """A group goes by its label. Without groups there is one, whose label is the empty string."""
+
+    additive: AdditiveFit
+    terms: TrendTerms
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return self.additive.inputs[self.terms.group].labels if self.terms.group else ("",)
+
+    @property
+    def x(self) -> Floats:
+        """In the rows used."""
+        return self.additive.inputs[self.terms.x].values
+
+    @cached_property
+    def periods(self) -> list[float]:
+        """The period of each season, starting with the season that varies most."""
+        seasons, fit = self.terms.seasons, self.additive
+        return [seasons[k] for k in sorted(seasons, key=lambda k: -fit.term_in_rows(k).var())]
+
+    def df_of(self, group: str = "") -> float:
+        """The degrees of freedom of a group's curve. A line has 1."""
+        return self.additive.df_of(self.terms.x, self._known(group))
+
+    def rows_of(self, group: str = "") -> Mask:
+        if not self.terms.group:
+            return np.ones(len(self.x), dtype=bool)
+        return self.additive.inputs[self.terms.group].values == self._code(group)
+
+    def range_of(self, group: str = "", *, whole: bool = True) -> tuple[float, float]:
+        """The least and the greatest x of a group; unless `whole`, without any outliers of x."""
+        low, high = self._ranges[self._known(group)]
+        least, most = self.additive.inputs[self.terms.x].extent.bulk
+        is_cut = not whole and low < most and high > least
+        return (max(low, least), min(high, most)) if is_cut else (low, high)
+
+    def grid(self, low: float, high: float, *, with_season: bool = False) -> Floats:
+        """Even points over a range, with more where the data crowd or a season needs them."""
+        if with_season and self.terms.seasons:
+            wanted = _POINTS_A_CYCLE * (high - low) / min(self.terms.seasons.values())
+            return np.linspace(low, high, int(np.clip(wanted, _EVEN_POINTS, _MOST_SEASONAL_POINTS)))
+        even, step = np.linspace(low, high, _EVEN_POINTS, retstep=True)
+        crowded = self._quantiles[1:][np.diff(self._quantiles) < 2 * step]
+        crowded = crowded[(crowded > low) & (crowded < high)]
+        is_apart = np.abs((crowded - low) / step % 1 - 0.5) < 0.49
+        return np.union1d(even, crowded[is_apart])
+
+    def curve(
+        self, group: str = "", at: ArrayLike | None = None, *, with_season: bool = False
+    ) -> CurveEstimate:
+        """A group's trend on the scale of y, by default over its own range of x."""
+        fit = self.additive
+        if at is None:
+            at = self.grid(*self.range_of(group, whole=False), with_season=with_season)
+        functions = self.functions(at := as_floats(at), group, with_season=with_season)
+        found = CurveEstimate.of(fit, at, functions, self.error_df(group))
+        return replace(
+            found, linear=fit.scoring.level + found.linear, distribution=fit.distribution
+        )
+
+    def season(self, period: float, group: str = "") -> CurveEstimate:
+        """One cycle of a season on the scale of the link, from a whole multiple of its period."""
+        (name,) = (name for name, each in self.terms.seasons.items() if each == period)
+        at = np.linspace(0, period, _EVEN_POINTS + 1)
+        functions = self.functions(at, group, with_season=True) * self.additive.members(name)
+        return CurveEstimate.of(self.additive, at, functions, self.error_df(group))
+
+    def parts(self) -> SeasonalParts:
+        fit, nothing = self.additive, np.zeros(len(self.x))
+        season = sum(map(fit.term_in_rows, self.terms.seasons), nothing)
+        return SeasonalParts(fit.scoring.level + fit.sums - season, season, fit.working[0])
+
+    def is_extrapolated(self, at: ArrayLike, group: str = "") -> Mask:
+        low, high = self.range_of(group)
+        return (as_floats(at) < low) | (as_floats(at) > high)
+
+    def reaching(self, value: float, group: str = "") -> list[Crossing]:
+        """Each x at which a group's trend reaches a value of y, within the range of its data.
+
+        The interval is the stretch around it in which the pointwise band holds that value.
+        """
+        curve = self.curve(group, self.grid(*self.range_of(group)))
+        if not _is_possible_mean(self.additive, value):
+            return []
+        gaps = curve.linear - curve.distribution.link(value)
+        half_widths, ends = curve.pointwise_multiple * curve.errors, curve.at[[0, -1]]
+        outside = [*positive_ranges(curve.at, gaps - half_widths)]
+        outside += positive_ranges(curve.at, -gaps - half_widths)
+        is_rising = gaps[np.flatnonzero(np.diff(gaps > 0))] <= 0
+        return [
+            Crossing(
+                x,
+                max((end for _, end in outside if ends[0] <= end <= x), default=None),
+                min((start for start, _ in outside if x <= start), default=None),
+                rises,
+            )
+            for x, rises in zip(
+                zero_crossings(curve.at, gaps).tolist(), is_rising.tolist(), strict=True
+            )
+        ]
+
+    def points(self, at: Floats, group: str = "") -> Floats:
+        """Values of x in a group, as points of the additive model."""
+        held = {self.terms.group: self._code(group)} if self.terms.group else {}
+        return self.additive.inputs.held({self.terms.x: at, **self.terms.phases(at), **held})
+
+    def functions(self, at: Floats, group: str = "", *, with_season: bool = False) -> Floats:
+        """The linear map from the coefficients to a group's curve, less the fit's `level`."""
+        without = () if with_season else self.terms.seasons
+        return self.additive.functions(self.points(at, group), without)
+
+    def error_df(self, group: str = "") -> float:
+        """The df of Student's t for a group's curve, which rests on that group's subjects alone."""
+        fit = self.additive
+        if not (fit.noise.subjects and self.terms.group):
+            return fit.uncertainty.df
+        return min(max(self._subject_counts[self._known(group)] - 1, 1), fit.uncertainty.df)
+
+    @cached_property
+    def _subject_counts(self) -> dict[str, int]:
+        assert (subjects := self.additive.noise.subjects)
+        return {each: len(np.unique(subjects.of_row[self.rows_of(each)])) for each in self.groups}
+
+    @cached_property
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        own = {each: self.x[self.rows_of(each)] for each in self.groups}
+        return {each: (float(x.min()), float(x.max())) for each, x in own.items()}
+
+    @cached_property
+    def _quantiles(self) -> Floats:
+        values = self.additive.inputs[self.terms.x].distinct[0]
+        return values[:: max(len(values) // _CROWDED_POINTS, 1)]
+
+    def _code(self, group: str) -> int:
+        return self.groups.index(self._known(group))
+
+    def _known(self, group: str) -> str:
+        if group not in self.groups:
+            choices = f"Choose one of {quoted(*self.groups)}" if self.terms.group else "It has none"
+            raise Refusal(f"This trend has no group {quoted(group)}. {choices}.")
+        return group
+
+
+def _is_possible_mean(fit: AdditiveFit, value: float) -> bool:
+    if isinstance(fit.distribution, Binomial):
+        return fit.distribution.low < value < fit.distribution.high
+    return value > 0 or not fit.distribution.link_name
