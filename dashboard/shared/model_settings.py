@@ -18,10 +18,10 @@ FAMILIES = {
     "gamma": "Gamma (positive amounts)",
 }
 NOISE_MODELS = {
-    "constant": "Constant",
-    "varying": "Varying in size",
-    "serial": "Serially correlated",
-    "serial-varying": "Serial and varying",
+    "constant": "Constant variance",
+    "varying": "Non-constant variance",
+    "serial": "Serial correlation",
+    "serial-varying": "Serial, non-constant variance",
 }
 
 
@@ -40,8 +40,8 @@ class SubjectName(MenuName):
 def family_setting(more_options: Mapping[str, str] | None = None) -> Choice[str]:
     return Choice(
         "Family",
-        "The distribution of y around the curve. It keeps a probability between 0 and 1, and a "
-        "mean count above 0.",
+        "The distribution of y around the curve. The binomial family keeps a probability between 0 "
+        "and 1, and the families for counts keep the mean above 0.",
         {"auto": "Automatic", **FAMILIES, **(more_options or {})},
         section="more",
         follows=["data", "y"],
@@ -52,8 +52,8 @@ def family_setting(more_options: Mapping[str, str] | None = None) -> Choice[str]
 def subject_setting() -> SubjectName:
     return SubjectName(
         "Subject",
-        "The column that says which person, animal or site each row was measured on. Observations "
-        "of one subject are not independent, so they say less than as many subjects would.",
+        "The column that identifies the person, animal or site that each observation comes from. "
+        "Observations of one subject are not independent, and the confidence bands allow for that.",
         default="auto",
         section="more",
         follows=["data"],
@@ -64,7 +64,9 @@ def subject_setting() -> SubjectName:
 def noise_model_setting() -> Choice[str]:
     return Choice(
         "Noise model",
-        "What the confidence bands and the automatic smoothness assume of the noise.",
+        "The assumptions about the noise: whether its variance is constant, and whether "
+        "neighbouring observations are correlated. They affect the confidence bands and the "
+        "automatic smoothness.",
         {"auto": "Automatic", **NOISE_MODELS},
         section="more",
         when=lambda subject: subject in SubjectName.rules,  # a named subject replaces the model
@@ -74,7 +76,7 @@ def noise_model_setting() -> Choice[str]:
 def subject_candidates(
     table: Table, subject: str, noise_model: str, predictors: Sequence[str], used: Collection[str]
 ) -> dict[str, Floats]:
-    """The labels of the column that `subject` names, or else of those that `auto` should test."""
+    """Return the labels in the `subject` column, or in each column that `auto` should test."""
     names = [] if subject in ("auto", "none") else [subject]
     if subject == "auto" and noise_model == "auto":
         names = possible_subjects(table, predictors, used)
@@ -82,7 +84,7 @@ def subject_candidates(
 
 
 def family_reading(distribution: Distribution, y: str, event: str = "") -> str:
-    """A sentence that names the family, unless it is Gaussian. `event` is the label of a yes."""
+    """Return a sentence that names a non-Gaussian family. `event` is the label of a yes."""
     if isinstance(distribution, Binomial):
         event = quoted(event) if event else f"{distribution.high:z.15g}"
         if not distribution.is_a_share:
@@ -103,5 +105,6 @@ def family_reading(distribution: Distribution, y: str, event: str = "") -> str:
 
 def subject_reading(subject: str, count: int) -> str:
     return (
-        f"The model allows for repeated observations of {count:,} subjects, in {quoted(subject)}."
+        f"The model allows for repeated observations of {count:,} subjects, which "
+        f"{quoted(subject)} identifies."
     )

@@ -35,8 +35,8 @@ def noise_in_rows(sample: Sample, y: Floats, kind: str = "auto", *, may_vary: bo
     is_auto, is_serial = kind == "auto", kind.startswith("serial")
     if is_serial and len(cells) < FEWEST_FOR_SERIAL:
         raise Refusal(
-            f"Serial noise takes {FEWEST_FOR_SERIAL} distinct values of {quoted(sample.name)} to "
-            "measure. Choose another noise model."
+            f"Serial correlation can be estimated only from {FEWEST_FOR_SERIAL} or more distinct "
+            f"values of {quoted(sample.name)}. Choose another noise model."
         )
     scale = float(np.std(off_line)) or 1.0
     z = off_line / scale

@@ -348,8 +348,8 @@ def _response(y: ArrayLike, name: str) -> tuple[Floats, str]:
     found = np.unique(words.codes[~np.isnan(words.codes)])
     if len(found) != 2:
         raise Refusal(
-            f"The response must hold numbers or two categories, and {quoted(name)} holds text "
-            f"with {len(found):,}. Choose another column."
+            f"The response must hold numbers or two categories, but {quoted(name)} holds text "
+            f"with {len(found):,} different values. Choose another column."
         )
     return (words.codes - found[0]) / (found[1] - found[0]), words.labels[int(found[1])]
 
@@ -365,12 +365,12 @@ def _local(
     passes: int,
 ) -> FittedCurve:
     if passes not in range(100):
-        raise Refusal(f"robust must be a whole number of passes, such as 3, not {passes}.")
+        raise Refusal(f"robust must be a whole number of iterations, such as 3, not {passes}.")
     if not passes:
         return _smoothed(pairs, method, pairs.model(family, noise), smoother, smoothness, df)
     used = pairs.y[pairs.sample.rows.kept]
     if family != "gaussian" and (family != "auto" or has_two_values(used)):
-        raise Refusal('Robustness passes need a Gaussian fit. Give family="gaussian" or robust=0.')
+        raise Refusal('A robust fit must be Gaussian. Give family="gaussian" or robust=0.')
     gaussian = Gaussian.within_bounds_of(used, pairs.y_name) if family == "auto" else family
     model = robust_model(pairs.model(gaussian, noise), smoother, passes, noise)
     plain = _smoothed(pairs, method, model, smoother, smoothness, df)
@@ -400,4 +400,4 @@ def _smoothed(
 
 
 def _set_twice(smoother: Tunable) -> Refusal:
-    return Refusal(f"Give either {smoother.parameter} or df: each of them fixes the other.")
+    return Refusal(f"Give either {smoother.parameter} or df, because each determines the other.")

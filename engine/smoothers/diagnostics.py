@@ -1,4 +1,4 @@
-"""What a fit leaves behind, and where its x leave it without support."""
+"""Diagnostics of a fit: the autocorrelation of its residuals, and long gaps in its x."""
 
 from dataclasses import dataclass
 from math import log, sqrt
@@ -29,7 +29,7 @@ def autocorrelation(fit: Fit) -> Autocorrelation:
     sample = fit.smoother.sample
     if len(sample.values) < FEWEST_FOR_AUTOCORRELATION:
         raise Refusal(
-            f"An autocorrelation needs {FEWEST_FOR_AUTOCORRELATION} distinct values of "
+            f"An autocorrelation needs at least {FEWEST_FOR_AUTOCORRELATION} distinct values of "
             f"{quoted(sample.name)}, and there are {len(sample.values)}."
         )
     return series_autocorrelation(

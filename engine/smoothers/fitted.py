@@ -103,7 +103,9 @@ class FittedCurve(Result):
         """
         points = self.curve.x if at is None else numbers(at, self.x_name)
         if np.isnan(points).any():
-            raise Refusal(f"The points for the bands have a missing {quoted(self.x_name)}.")
+            raise Refusal(
+                f"The bands cannot be computed at a missing value of {quoted(self.x_name)}."
+            )
         return self.model.bands(self.fit, points, level, with_bias=bool(self.rule))
 
     @property
@@ -125,7 +127,7 @@ class FittedCurve(Result):
             "Noise": noise.subjects.described() if noise.subjects else noise.kind,
             _LABELS[settings.parameter]: f"{significant(settings.value)}{how}",
             "Degree": getattr(settings, "degree", ""),
-            "Robustness passes": self.robust_passes or "",
+            "Robustness iterations": self.robust_passes or "",
             "Degrees of freedom": f"{self.df:.2f}",
             "R-squared": f"{self.r_squared:.3f}",
         }

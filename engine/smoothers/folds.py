@@ -35,7 +35,7 @@ class Folds:
         sample, response = Sample.of(x).paired_with(y)
         if isinstance(folds, int):
             if folds < 2:
-                raise Refusal(f"Cross-validation takes at least 2 folds, not {folds}.")
+                raise Refusal(f"Cross-validation needs at least 2 folds, not {folds}.")
             order = np.lexsort((response, sample.weights, sample.x))
             random = np.random.RandomState(seed)
             shuffled = order[random.permutation(sample.n)]

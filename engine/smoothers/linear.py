@@ -351,8 +351,8 @@ class Fit(Result):
     def _noise(self, divisor: float) -> float:
         if divisor < len(self.y) * (1 - _FULL_LEVERAGE):
             raise Refusal(
-                f"The curve in {quoted(self.smoother.sample.name)} passes through every row, so "
-                "the noise cannot be measured. Smooth more."
+                f"The curve fitted on {quoted(self.smoother.sample.name)} passes through every "
+                "observation, so the noise cannot be estimated. Increase the smoothing."
             )
         return float(np.sqrt(self.rss / divisor))
 

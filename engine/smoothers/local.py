@@ -90,7 +90,7 @@ class Loess(LocalFamily):
             raise Refusal("LOESS has no cubic fit. Lower the degree, or choose the kernel method.")
         require_choice("degree", self.degree, range(3))
         if not 0 < self.span <= 1:
-            raise Refusal(f"span must lie above 0 and not above 1, not {self.span:g}.")
+            raise Refusal(f"span must be greater than 0 and at most 1, not {self.span:g}.")
 
     def with_value(self, value: float) -> "Loess":
         return replace(self, span=value)
@@ -114,11 +114,11 @@ class Loess(LocalFamily):
     def bind(self, sample: Sample) -> LocalSmoother:
         least = self.degree + 2
         if self.neighbours(sample.n) < least:
-            remedy = "Widen the span" if sample.n >= least else "Add rows"
+            remedy = "Increase the span" if sample.n >= least else "Add observations"
+            window = counted(self.neighbours(sample.n), "observation")
             raise Refusal(
-                f"A span of {self.span:g} reaches {counted(self.neighbours(sample.n), 'row')} of "
-                f"{quoted(sample.name)}, and degree {self.degree} needs {least}. "
-                f"{remedy} or lower the degree."
+                f"A span of {self.span:g} puts {window} of {quoted(sample.name)} in each window, "
+                f"but degree {self.degree} needs at least {least}. {remedy} or lower the degree."
             )
         return super().bind(sample)
 

@@ -113,8 +113,8 @@ class LocalSmoother(Smoother[LocalFamily]):
         sample = self.sample
         ties = np.count_nonzero(self.family.bandwidths(sample, sample.values) == 0)
         message = (
-            f"At {counted(int(ties), 'value')} of {quoted(sample.name)}, tied rows fill "
-            "the whole window, so the fit there is their mean. Widen the span to smooth more."
+            f"At {counted(int(ties), 'value')} of {quoted(sample.name)}, the window contains only "
+            "tied observations, so the fit there is their mean. Increase the span to smooth more."
         )
         return (Notice("zero_width_window", message, (sample.name,)),) if ties else ()
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result
 from ..distributions import Distribution, Gaussian
+from ..errors import Notice
 from ..family_choice import choose_distribution
 from ..lazy import cached_property
 from ..noise.estimation import noise_in_rows
@@ -27,6 +28,8 @@ from .selection import Tunable, Tuning, tune
 
 MOST_SUBJECT_FOLDS = 40
 _MOST_STEPS, _SETTLED = 15, 0.01
+_POLYNOMIALS = {1: "a constant", 2: "a straight line", 3: "a quadratic", 4: "a cubic"}
+"""The polynomial that has each number of degrees of freedom."""
 
 _Tunable = TypeVar("_Tunable", bound=Tunable)
 
@@ -82,8 +85,11 @@ class Model(Result):
         elif criterion == "loo" and self.noise.subjects:
             criterion, folds = "kfold", self.folds(MOST_SUBJECT_FOLDS)
         y = sample.as_given(response)
-        return tune(
+        tuning = tune(
             family, sample, y, criterion, noise=self.noise, folds=folds, reference=self.reference
+        )
+        return replace(
+            tuning, notices=tuple(self._explained(each, tuning) for each in tuning.notices)
         )
 
     def fit(self, family: Family) -> Fit:
@@ -113,6 +119,15 @@ class Model(Result):
         """For the true curve; or, without bias, for the mean of this smoother's curves."""
         noise = self.noise.reweighted(fit.smoother.sample.cells)
         return bands(fit, at, noise, level, reference=self.reference if with_bias else None)
+
+    def _explained(self, notice: Notice, tuning: Tuning[_Tunable]) -> Notice:
+        """Name the polynomial that a search ends on, since no smoother fit lies beyond it."""
+        df = round(tuning.best_df)
+        is_smoothest = tuning.best.value == tuning.grid[-1] and abs(tuning.best_df - df) < 0.05
+        if notice.code != "optimum_on_edge" or not is_smoothest or df not in _POLYNOMIALS:
+            return notice
+        scale = f" on the {link} scale" if (link := self.distribution.link_name) else ""
+        return replace(notice, message=f"The data support {_POLYNOMIALS[df]}{scale}.")
 
     def _fit(self, family_for: Callable[[Sample], Family]) -> Fit:
         if self.is_gaussian:

@@ -31,7 +31,7 @@ class NearestNeighbours(LocalFamily):
 
     def __post_init__(self) -> None:
         if self.k is not None and not (self.k >= 1 and self.k == int(self.k)):
-            raise Refusal(f"k must be a whole number from 1, not {self.k}.")
+            raise Refusal(f"k must be a whole number of at least 1, not {self.k}.")
 
     def with_value(self, value: float) -> "NearestNeighbours":
         return replace(self, k=max(round(value), 1))
@@ -48,7 +48,8 @@ class NearestNeighbours(LocalFamily):
     def bind(self, sample: Sample) -> "NeighbourMean":
         if self.value > sample.n:
             raise Refusal(
-                f"k is {self.k:,}, but {quoted(sample.name)} has {sample.n:,} rows. Lower k."
+                f"k is {self.k:,}, but {quoted(sample.name)} has only {sample.n:,} observations. "
+                "Lower k."
             )
         return NeighbourMean(self, sample)
 

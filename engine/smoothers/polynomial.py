@@ -122,6 +122,6 @@ class PolynomialProjection(Smoother[GlobalPolynomial]):
 
     def _undetermined(self) -> Refusal:
         return Refusal(
-            f"The values of {quoted(self.sample.name)} cannot determine a polynomial of degree "
-            f"{self.family.degree}. Lower the degrees of freedom."
+            f"{quoted(self.sample.name)} has too few well-separated values to determine a "
+            f"polynomial of degree {self.family.degree}. Lower the degrees of freedom."
         )

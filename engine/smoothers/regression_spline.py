@@ -50,7 +50,10 @@ class RegressionSpline(Tunable):
         require_choice("spacing", self.spacing, SPACINGS)
         require_choice("constraints", self.constraints_per_knot, range(self.degree + 1))
         if self.basis == "natural" and self.constraints_per_knot != self.degree:
-            raise Refusal("A natural spline has all three constraints. Use B-splines for fewer.")
+            raise Refusal(
+                "A natural spline has three constraints at each knot. To use fewer, choose "
+                "B-splines."
+            )
         if self.basis == "natural" and self.degree != 3:
             raise Refusal("A natural spline is cubic. Set the degree to 3, or use B-splines.")
         count = self.knots if np.isscalar(self.knots) else np.size(self.knots)
@@ -224,8 +227,8 @@ class SplineProjection(Smoother[RegressionSpline]):
         knots = knots[(knots > low) & (knots < high)]
         if len(knots) < count:
             message = (
-                f"Ties in {quoted(sample.name)} put some quantiles on the same value, which leaves "
-                f"{len(knots)} of the {counted(count, 'knot')}."
+                f"Some knots fall on the same tied value of {quoted(sample.name)}, or at an end of "
+                f"its range, so the fit uses {len(knots)} of the {counted(count, 'knot')}."
             )
             self.notices = (Notice("knots_merged", message, (sample.name,)),)
         return knots

@@ -75,7 +75,7 @@ def _refitted(plain: LocalSmoother, y: Floats, passes: int) -> Fit:
         fit = Fit(smoother := plain.trusting(trust), y)
         return fit, fit.residuals if is_last else smoother.draft_residuals(y)
 
-    for number in tracked(range(passes), "Refitting without stray rows"):
+    for number in tracked(range(passes), "Refitting with less weight on outliers"):
         misses, is_last = np.abs(residuals), number == passes - 1
         # When most rows are fitted exactly the median is 0, and would reject a spike's neighbours.
         scale = median if (median := _median(misses)) > rounding else misses.mean()

@@ -78,8 +78,9 @@ def local_scoring(
     if linear.min() > reach[0] and linear.max() < reach[1]:
         return fit
     message = (
-        f"Over part of {quoted(sample.name)} the response never changes, so the fit runs to the "
-        "edge of its range there, and its band says little. A smoother fit may avoid this."
+        f"The response is constant over part of the range of {quoted(sample.name)} (separation). "
+        "The fit reaches its limit there, and the confidence band is unreliable. A smoother fit "
+        "may avoid this."
     )
     notices = (Notice("separation", message, (sample.name,)),)
     return ScoredFit(smoother, working, y, sample.weights, notices, distribution=distribution)

@@ -82,7 +82,10 @@ class SmoothingSpline(Tunable):
         if df == 2:
             return self.with_value(1e9 * self.search_range(sample)[1])
         if self.knots is not None and df >= self.knots + 2:
-            raise Refusal(f"With {self.knots} knots, df must be under {self.knots + 2}. Add knots.")
+            raise Refusal(
+                f"With {self.knots} knots, df must be less than {self.knots + 2}. Add knots or "
+                "lower df."
+            )
         if not 2 < df < len(sample.values):
             raise Refusal(
                 f"df must be at least 2, which is a straight line, and less than "

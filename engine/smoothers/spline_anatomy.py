@@ -174,5 +174,5 @@ def posterior(fit: Fit, at: ArrayLike, draws: int = 0, seed: int = 0) -> Posteri
 
 def _spline(smoother: Smoother[Family]) -> PenalisedSpline | ThinnedSpline:
     if not isinstance(smoother, PenalisedSpline | ThinnedSpline):
-        raise Refusal("This needs the fit of a SmoothingSpline.")
+        raise Refusal("This function needs a fit that was made by a SmoothingSpline.")
     return smoother

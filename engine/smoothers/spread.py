@@ -108,5 +108,8 @@ def optimism(smoother: LinearMap, noise: Noise) -> float:
 def _cells_of(smoother: LinearMap, noise: Noise) -> Cells:
     cells = smoother.sample.cells
     if cells is not noise.cells and not np.array_equal(cells.centres, noise.cells.centres):
-        raise Refusal("This noise model was made on other rows. Estimate it on the same x and y.")
+        raise Refusal(
+            "This noise model was estimated from other rows. Estimate it from the same x and y as "
+            "the fit."
+        )
     return cells

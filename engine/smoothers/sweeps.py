@@ -75,7 +75,7 @@ def risk_sweep(
         except Refusal:
             return nan, (nan, nan)
 
-    found = [measured(value) for value in tracked(values, "Finding the exact errors")]
+    found = [measured(value) for value in tracked(values, "Computing the bias and the variance")]
     df, risks = zip(*found, strict=True)
     sweep = RiskSweep(values, np.array(df), *np.transpose(risks))
     low, high = values[max(sweep.best - 1, 0)], values[min(sweep.best + 1, len(values) - 1)]

@@ -52,7 +52,7 @@ def trace(fit: Fit, corners: Floats | None = None) -> CurveOnGrid:
     if not np.isnan(y[(x >= low) & (x <= high)]).any():
         return CurveOnGrid(x, y, (), linear)
     message = (
-        f"The curve has gaps where too few distinct values of {quoted(sample.name)} lie in the "
-        "window. Widen the window or lower the degree to close them."
+        "The curve has gaps where the window contains too few distinct values of "
+        f"{quoted(sample.name)}. To close the gaps, widen the window or lower the degree."
     )
     return CurveOnGrid(x, y, (Notice("gaps", message, (sample.name,)),), linear)

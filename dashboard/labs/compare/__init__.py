@@ -1,1 +1,1 @@
-"""Every smoother at the same df on the same data: the choice matters less than the df."""
+"""A comparison of smoothers that have the same degrees of freedom, on the same data."""

@@ -24,13 +24,16 @@ from ...shared.smoothers.pairs import Pairs
 from ...shared.smoothers.wording import family_words, parameter_words, risk_words
 
 TITLE = "All smoothers"
-LEAD = "Given the same degrees of freedom, very different recipes make nearly the same weights."
+LEAD = (
+    "Different smoothers are given the same degrees of freedom, so that their curves, weights and "
+    "errors can be compared."
+)
 NAMES = {
     "smoothing-spline": "Smoothing spline",
     "natural": "Natural spline",
     "bspline": "Cubic spline",
     "loess": "LOESS",
-    "local-linear": "Local line",
+    "local-linear": "Local linear",
     "nadaraya-watson": "Local constant",
     "knn": "k-NN",
     "polynomial": "Polynomial",
@@ -48,7 +51,7 @@ Scores = dict[str, dict[str, float]]
 
 
 def fits(model: Model, matcher: DfMatcher, families: dict[str, Tunable], common_df: float) -> Fits:
-    """A smoother that cannot reach this df on these x is left out."""
+    """Return the fit of each smoother that can reach this df on these x."""
     matched = matcher.smoothers(families, common_df)
     return {name: model.smooth_working_response(each) for name, each in matched.items()}
 
@@ -58,13 +61,13 @@ def subject_folds(model: Model) -> Folds | None:
 
 
 def held_out(model: Model, fits: Fits, subject_folds: Folds | None) -> Curves:
-    """The errors on data that each fit did not see."""
-    names = tracked(fits, "Fitting the families")
+    """Return each fit's errors on observations that were left out of it."""
+    names = tracked(fits, "Fitting the smoothers")
     return {name: engine.held_out_errors(model, fits[name], subject_folds) for name in names}
 
 
 def best(held_out: Curves) -> list[str]:
-    """The smoother that predicts best, and those that these data cannot tell from it."""
+    """Return the smoother that predicts best, and those that are not significantly worse."""
     return engine.as_good_as_the_best(held_out)
 
 
@@ -87,7 +90,7 @@ def curves(fits: Fits, grid: Floats) -> Curves:
 
 
 def kernel_grid(sample: Sample, probe: float, common_df: float) -> Floats:
-    """It covers a few times the width that a kernel of this df has."""
+    """Return points around the probe, over a few times the width of a kernel of this df."""
     ranks = np.searchsorted(sample.ordered, probe) + np.array([-4, 4]) * sample.n / common_df
     low, high = sample.ordered[ranks.clip(0, sample.n - 1).astype(int)].clip(*sample.extent.bulk)
     ends: tuple[float, float] = (low, high) if low < high else sample.extent.bulk
@@ -100,7 +103,7 @@ def kernels(fits: Fits, probe: float, kernel_grid: Floats) -> Curves:
 
 
 def _lines(x: Floats, curves: Curves, *, keyed: bool) -> list[Line]:
-    """A smoother that is left out keeps an empty line, so that the figures last through a drag."""
+    """Return a line for each smoother. An empty one for a missing fit avoids a rebuilt figure."""
     return [
         Line(role, x, curves[name], label=NAMES[name] if keyed else "")
         if name in curves
@@ -117,32 +120,35 @@ def fit_plot(
     x_axis: Axis,
     y_axis: Axis,
 ) -> Plot:
-    marks = [*backdrop, *_lines(grid, curves, keyed=True), Rules(theme.PROBE, probe)]
-    return Plot("fit", "The fits", x_axis, y_axis, marks, "probe")
+    marks = [*backdrop, *_lines(grid, curves, keyed=True), Rules(theme.PROBE, probe, label="Probe")]
+    return Plot("fit", "Fitted curves", x_axis, y_axis, marks, "probe")
 
 
 def kernel_plot(
     predictor: Column, kernel_grid: Floats, kernels: Curves, probe: float, common_df: float
 ) -> Plot:
     if not kernels:
-        raise Refusal(f"No smoother reaches {format_df(common_df)} df on these x. Lower the df.")
-    # One wild smoother, as a polynomial can be, may leave the plot.
+        raise Refusal(
+            f"No smoother can have {format_df(common_df)} degrees of freedom on these data. Lower "
+            "the degrees of freedom."
+        )
+    # One extreme kernel, such as a polynomial's, may lie outside the plot.
     usual = np.median([np.abs(limits(kernel)).max() for kernel in kernels.values()])
     x = column_axis(predictor, kernel_grid)
-    y = Axis("Weight of a row", *limits(0, np.clip([*kernels.values()], -usual, 2 * usual)))
+    y = Axis("Weight", *limits(0, np.clip([*kernels.values()], -usual, 2 * usual)))
     lines = _lines(kernel_grid, kernels, keyed=False)
     marks = [Levels(theme.GUIDE, 0), *lines, Rules(theme.PROBE, probe)]
-    return Plot("kernels", "Their equivalent kernels (tap to move)", x, y, marks, "probe")
+    return Plot("kernels", "Equivalent kernels (tap to move the probe)", x, y, marks, "probe")
 
 
 def least_mse(scores: Scores) -> list[str]:
-    """Two smoothers can be one and the same curve, and then differ only by rounding."""
+    """Return the smoothers with the lowest MSE. Identical curves differ only by rounding."""
     errors = {name: each["mse"] for name, each in scores.items() if each.get("mse", -1) >= 0}
     return [name for name, mse in errors.items() if mse <= min(errors.values()) * (1 + 1e-6)]
 
 
 def errors(scores: Scores) -> Floats:
-    """A row for each smoother: its held-out error, and its exact MSE or else its GCV."""
+    """Return a row for each smoother: its held-out error, and its exact MSE or else its GCV."""
     pairs = [[each["held_out"], each.get("mse", each["gcv"])] for each in scores.values()]
     return np.where(np.isnan(pairs), np.inf, pairs)
 
@@ -171,7 +177,7 @@ def scores_table(
     ]
     header = ["Smoother", "df", "CV" if subject_folds else "LOO"]
     header += ["MSE", "Bias²"] if is_exact else ["GCV"]
-    title = "Click a smoother for the other views"
+    title = "Errors (click a smoother to use it in the other tabs)"
     caption = f"Each smoother at {format_df(common_df)} degrees of freedom"
     return ResultTable("table", title, header, rows, (), "focus", list(scores), focus, caption)
 
@@ -189,15 +195,22 @@ def reading(
     model_reading: str,
 ) -> str:
     has_subjects = bool(model.noise.subjects)
-    error = "error on subjects left out (CV)" if has_subjects else "leave-one-out error (LOO)"
+    error = (
+        "cross-validation error by subject (CV)" if has_subjects else "leave-one-out error (LOO)"
+    )
     reading = f"At {format_df(common_df)} degrees of freedom, {_ranking(best, len(errors), error)}"
     if least_mse:
         verb = "have" if len(least_mse) > 1 else "has"
-        reading += f" {_named(least_mse)} {verb} the least exact MSE. Bias² is a share of it."
+        reading += (
+            f" {_named(least_mse)} {verb} the lowest mean squared error (MSE) against the true "
+            "curve. The column Bias² gives the squared bias as a percentage of the MSE."
+        )
     elif not model.is_gaussian or has_subjects:
         reading += f" {model_reading}"
     if np.isinf(errors).any():
-        reading += " An error is undefined where a fit cannot predict some row from the others."
+        reading += (
+            " An error is undefined if the smoother cannot predict an observation that is left out."
+        )
     return reading
 
 
@@ -205,10 +218,10 @@ def _ranking(best: Sequence[str], count: int, error: str) -> str:
     if not best:
         return f"no smoother has a {error}."
     if len(best) == count > 1:
-        return f"the smoothers cannot be told apart by their {error}."
+        return f"the smoothers do not differ significantly in their {error}."
     if len(best) == 1:
-        return f"{_named(best)} has the least {error}."
-    return f"{_named(best)} have the least {error}, and these data cannot tell them apart."
+        return f"{_named(best)} has the lowest {error}."
+    return f"{_named(best)} have the lowest {error}, and do not differ significantly."
 
 
 def _named(names: Sequence[str]) -> str:
@@ -227,7 +240,10 @@ def left_out(fits: Fits) -> str:
 
 
 def notices(notices: list[Notice], left_out: str, x: str) -> list[Notice]:
-    message = f"Not every smoother can reach this df on these x. Left out: {left_out}."
+    message = (
+        "Some smoothers cannot have these degrees of freedom on these data, and are left out: "
+        f"{left_out}."
+    )
     return [Notice("families_left_out", message, (x,)), *notices] if left_out else notices
 
 
@@ -262,23 +278,21 @@ def methods(
     left_out: str,
     truth: KnownCurve | None,
 ) -> str:
-    error = "leave-one-out error, with any knots held"
+    error = "leave-one-out error, with any knots held fixed"
     if folds := subject_folds:
         error = f"error in {folds.count}-fold cross-validation by subject"
         if folds.scored < folds.count:
-            error += f", of which {folds.scored} were scored"
-    one_step = (
-        "All of them smoothed one working response, that of a smoothing spline fitted by REML."
-    )
+            error += f" ({folds.scored} of the folds evaluated)"
+    one_step = "All were applied to the working response of a smoothing spline fitted by REML."
     return paragraph(
         methods,
-        f"Each of these smoothers was brought to the same df, to within {DF_TOLERANCE:.0%} or to "
-        f"its nearest step, and scored by its mean squared {error}. In order of that error, they "
-        "counted as tied with the best up to the first that a paired t test found worse, at the "
-        f"{TIE_LEVEL:.0%} level.",
+        f"The smoothers below were given the same degrees of freedom, to within {DF_TOLERANCE:.0%} "
+        "or as nearly as a whole-number parameter allowed. Each was scored by its mean squared "
+        f"{error}. They were then compared with the best one in order of that error, and counted "
+        f"as tied with it until a paired t test found one worse at the {TIE_LEVEL:.0%} level.",
         "" if model.is_gaussian else one_step,
         *(f"({k}) {_described(pairs, fit)}." for k, fit in enumerate(fits.values(), start=1)),
-        f"Left out, since they could not come near that df: {left_out}." if left_out else "",
+        f"These could not reach that df, and were left out: {left_out}." if left_out else "",
         risk_words(pairs.sample) if truth else "",
     )
 
@@ -293,7 +307,7 @@ def exports(
     exports: list[ExportedTable], pairs: Pairs, grid: Floats, curves: Curves
 ) -> list[ExportedTable]:
     columns = [pairs.x_column(grid), *((NAMES[name], pairs.as_y(y)) for name, y in curves.items())]
-    return [*exports, ExportedTable("families", "The curve of each family", columns)]
+    return [*exports, ExportedTable("families", "The curve of each smoother", columns)]
 
 
 def row_values(row_values: RowValues, pairs: Pairs, model: Model, fits: Fits) -> RowValues:

@@ -37,7 +37,7 @@ def smoother(families: dict[str, Tunable], focus: str) -> Tunable:
 
 
 def searched() -> Tunable:
-    """One smoother sets the df for all, whichever is in focus."""
+    """Return the smoother whose search sets the df for all, whichever one is in focus."""
     return engine.SmoothingSpline()
 
 
@@ -72,7 +72,7 @@ def matcher(model: Model) -> DfMatcher:
 
 @switch
 def fit(rule: str, focus: str) -> Variant:
-    """All the smoothers smooth one working response, so that their errors can be compared."""
+    """Select the fit. All smoothers use one working response, so their errors are comparable."""
     return _chosen_spline if rule and focus == "smoothing-spline" else _matched
 
 
@@ -96,9 +96,10 @@ def df_slider(sample: Sample, tunings: Tunings, common_df: float) -> SliderRange
 
 class CompareLab(Lab):
     key = "compare"
-    title = "Compare"
+    title = "Smoother comparison"
+    short_title = "Compare"
     stages = smoothers.STAGES
     views = {"all": (probe, all_smoothers), **smoothers.VIEWS}
 
     df = DegreesOfFreedom(rules=RULES, default="auto")
-    focus = Choice("Smoother", "The smoother that the other views show.", NAMES)
+    focus = Choice("Smoother", "The smoother that is shown in the other tabs.", NAMES)

@@ -1,1 +1,1 @@
-"""Local regression: every fitted value is a weighted mean of the rows nearby."""
+"""Local regression: every fitted value is a weighted sum of the nearby observations."""

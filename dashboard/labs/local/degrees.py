@@ -18,13 +18,13 @@ from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Mark, Plot, limits
 from ...shared.far_values import column_axis
 from ...shared.smoothers.pairs import Pairs
+from ...shared.smoothers.wording import DEGREE_NAMES
 
-TITLE = "Degrees"
+TITLE = "Boundary bias"
 LEAD = (
-    "In the same window, a local constant goes flat at the ends of the data; higher degrees keep "
-    "a slope."
+    "Polynomials of each degree are fitted in the same windows. They differ most at the two ends "
+    "of the data."
 )
-NAMES = {0: "Constant", 1: "Line", 2: "Parabola", 3: "Cubic"}
 
 _END = 0.12
 _FORMULA = (
@@ -35,14 +35,14 @@ ByDegree = dict[int, Floats]
 
 
 def requirement(method: str) -> str:
-    need = f"“{TITLE}” needs a polynomial. Under Window, choose LOESS or Kernel."
+    need = f"“{TITLE}” compares local polynomials. Under Method, choose LOESS or Kernel."
     return need if method == "knn" else ""
 
 
 def fits(model: Model, tuned: Any) -> dict[int, Fit]:
-    """There is a fit for each degree that the window allows."""
+    """Return a fit for each degree that the window allows."""
     fits = {}
-    for each in NAMES:
+    for each in DEGREE_NAMES:
         with suppress(Refusal):
             fits[each] = model.fit(replace(tuned, degree=each))
     return fits
@@ -63,14 +63,14 @@ def biases(fits: dict[int, Fit], curve: CurveOnGrid, truth: KnownCurve | None) -
 def fit_plot(
     curves: ByDegree, curve: CurveOnGrid, backdrop: list[Mark], x_axis: Axis, y_axis: Axis
 ) -> Plot:
-    lines = [Line(theme.group(d), curve.x, y, label=NAMES[d]) for d, y in curves.items()]
-    return Plot("fit", "Each degree", x_axis, y_axis, [*backdrop, *lines])
+    lines = [Line(theme.group(d), curve.x, y, label=DEGREE_NAMES[d]) for d, y in curves.items()]
+    return Plot("fit", "Fit of each degree", x_axis, y_axis, [*backdrop, *lines])
 
 
 def close_ups(
     fit_plot: Plot, pairs: Pairs, response: Floats, curve: CurveOnGrid, curves: ByDegree
 ) -> list[Plot]:
-    """The ends, where the degrees part. The middle plot's legend serves them too."""
+    """Plot the two ends, where the degrees differ. They share the middle plot's legend."""
     (low, high), marks = pairs.x_range, [replace(mark, label="") for mark in fit_plot.marks]
     width, plots = _END * (high - low), []
     for name, start, end in (("left", low, low + width), ("right", high - width, high)):
@@ -79,7 +79,7 @@ def close_ups(
         heights = np.concatenate([rows, *(each[near] for each in curves.values())])
         x = replace(column_axis(pairs.x, (start, end)), is_short=True)
         y = column_axis(pairs.y, heights.clip(fit_plot.y.low, fit_plot.y.high))
-        plots.append(Plot(name, f"The {name} end", x, y, marks))
+        plots.append(Plot(name, f"{name.capitalize()} end", x, y, marks))
     return plots
 
 
@@ -97,19 +97,20 @@ def view(
     def bias_plot(name: str, title: str, values: ByDegree) -> Plot:
         marks = [Line(theme.group(degree), curve.x, bias) for degree, bias in values.items()]
         seen = [bias[is_seen] for degree, bias in values.items() if degree < 2]
-        y = Axis(f"Mean − truth{link_scale}", *limits(0, *seen))
+        y = Axis(f"Bias{link_scale}", *limits(0, *seen))
         return Plot(name, title, fit_plot.x, y, [Levels(theme.GUIDE, 0), *marks])
 
     plots = [fit_plot, *close_ups]
-    plots.append(bias_plot("line", "Bias if the truth were a line of slope 1", first_moments))
+    plots.append(bias_plot("line", "Bias if the true curve were a line of slope 1", first_moments))
     if biases:
-        plots.append(bias_plot("truth", "Bias for this truth", biases))
+        plots.append(bias_plot("truth", "Bias for this true curve", biases))
     last = plots[-1].name
     layout = f'"left fit fit right" 7fr "line line {last} {last}" 5fr / 1fr 1fr 1fr 1fr'
     left, right = map(format_significant, first_moments[0][is_seen][[0, -1]])
     reading = (
-        f"On a line of slope 1, the constant is off by {left} and {right} at the ends. Higher "
-        "degrees have no such bias, and from the parabola on they follow peaks too."
+        f"If the true curve were a line of slope 1, the local constant would have a bias of {left} "
+        f"at the left end and {right} at the right end. Higher degrees have no bias on a line. A "
+        "quadratic or cubic fit also has less bias at peaks and valleys, but it has more variance."
     )
     return View(plots, layout, reading, _FORMULA + link_note)
 
@@ -122,8 +123,8 @@ def results(results: Results, curves: ByDegree, first_moments: ByDegree) -> Resu
 def methods(methods: str, curves: ByDegree, biases: ByDegree) -> str:
     return paragraph(
         methods,
-        f"The same window was fitted with the degrees {listed(list(map(str, curves)))}. Each one’s "
-        "bias was computed from its weights, for a line of slope 1"
+        f"Polynomials of degree {listed(list(map(str, curves)))} were fitted in the same windows. "
+        "The bias of each was computed from its weights, for a line of slope 1"
         f"{' and for the true curve' if biases else ''}.",
     )
 
@@ -138,8 +139,8 @@ def exports(
 ) -> list[ExportedTable]:
     columns = [pairs.x_column(curve.x)]
     for degree, heights in curves.items():
-        columns.append((f"{NAMES[degree]}: fit", pairs.as_y(heights)))
-        columns.append((f"{NAMES[degree]}: bias on a line", first_moments[degree]))
+        columns.append((f"{DEGREE_NAMES[degree]}: fit", pairs.as_y(heights)))
+        columns.append((f"{DEGREE_NAMES[degree]}: bias on a line", first_moments[degree]))
         if biases:
-            columns.append((f"{NAMES[degree]}: bias", biases[degree]))
+            columns.append((f"{DEGREE_NAMES[degree]}: bias", biases[degree]))
     return [*exports, ExportedTable("degrees", "The fit and the bias of each degree", columns)]

@@ -13,13 +13,14 @@ from ...shared import smoothers
 from ...shared.smoothers import bands, box, probe
 from ...shared.smoothers.fitting import RULES
 from ...shared.smoothers.settings import FOLLOWED, DegreesOfFreedom, smoothness_slider
+from ...shared.smoothers.wording import DEGREE_NAMES
 from . import degrees, robust, robustness, stages, window
 
 _MOST_PASSES = 5
 
 
 def _span_slider(smoothness_slider: SliderRange) -> SliderRange:
-    """The smallest spans are for a search, or for typing."""
+    """Return a slider that omits the smallest spans. A search or a typed value can reach them."""
     low = min([max(smoothness_slider.low, 0.02), 0.9, *smoothness_slider.marks.values()])
     return replace(smoothness_slider, low=low)
 
@@ -31,7 +32,10 @@ def _bandwidth_slider(smoothness_slider: SliderRange, predictor: Column) -> Slid
 def along_with(
     moved: Fields, degree: int, kernel: str, smoothness: float | str, df: float
 ) -> Fields:
-    """LOESS goes up to degree 2, and another kernel should smooth as much as the last one."""
+    """Return the settings that follow a change.
+
+    LOESS goes only up to degree 2, and a new kernel should smooth as much as the previous one.
+    """
     if text_of(moved, "degree") == "3":
         return {"method": ["kernel"]}
     if text_of(moved, "method") == "loess" and degree == 3:
@@ -43,7 +47,7 @@ def along_with(
 
 
 def in_step(named: Collection[str], method: str, sample: Sample) -> Mapping[str, object]:
-    """LOESS gives the farthest x no weight, so between only two of them it draws nothing."""
+    """Switch to the kernel method if x has two values, where LOESS would be undefined."""
     is_asked_for = "method" in named or "span" in named
     is_empty = method == "loess" and len(sample.values) == 2
     return {"method": "kernel"} if is_empty and not is_asked_for else {}
@@ -54,7 +58,7 @@ class LocalLab(Lab):
     title = "Local regression"
     short_title = "Local"
     stages = [*smoothers.STAGES, stages]
-    # The views without `robust` rest on weights that have not seen y, or make their own robust fit.
+    # The views without `robust` need weights that do not depend on y, or make their own robust fit.
     views = {
         "fit": (robust, probe, bands, box, window),
         "degrees": degrees,
@@ -64,14 +68,14 @@ class LocalLab(Lab):
     }
 
     method = Choice(
-        "Window",
-        "LOESS takes a share of the rows, a kernel has one width everywhere, and k-NN takes k "
-        "rows.",
+        "Method",
+        "How the window around each x is chosen. LOESS uses a fixed fraction of the observations, "
+        "Kernel uses a fixed width, and k-NN averages the k nearest observations.",
         {"loess": "LOESS", "kernel": "Kernel", "knn": "k-NN"},
     )
     span = Amount(
         "Span",
-        "The share of the rows in each window.",
+        "The fraction of the observations in each window. A larger span gives a smoother curve.",
         0.001,
         1,
         log=True,
@@ -84,7 +88,8 @@ class LocalLab(Lab):
     )
     bandwidth = Positive(
         "Bandwidth h",
-        "The Gaussian's standard deviation, or a compact kernel's half-width. For dates, in days.",
+        "The width of the window. A larger h gives a smoother curve. It is the standard deviation "
+        "of a Gaussian kernel, or the half-width of any other. For dates, it is in days.",
         RULES,
         default="auto",
         follows=FOLLOWED,
@@ -95,7 +100,8 @@ class LocalLab(Lab):
     )
     k = Count(
         "Neighbours k",
-        "The rows in each mean. Any others as near as the k-th count too.",
+        "The number of nearest observations that are averaged, including any tied with the k-th. A "
+        "larger k gives a smoother curve.",
         1,
         5_000_000,
         log=True,
@@ -109,23 +115,24 @@ class LocalLab(Lab):
     )
     df = DegreesOfFreedom()
     degree = Choice(
-        "Degree",
-        "The polynomial fitted in each window. A constant under a kernel is Nadaraya-Watson. "
-        "LOESS has no cubic, so that takes the kernel's window.",
-        degrees.NAMES,
+        "Polynomial degree",
+        "The degree of the polynomial that is fitted in each window. A constant with the Kernel "
+        "method is the Nadaraya-Watson estimator. LOESS has no cubic fit, so Cubic switches to "
+        "Kernel.",
+        DEGREE_NAMES,
         default=1,
     )
     kernel = Choice(
         "Kernel",
-        "How the weight falls with distance.",
+        "The function that gives less weight to observations that are further away.",
         {name: name.capitalize() for name in engine.KERNELS},
         section="more",
         implies={"method": "kernel"},
     )
     robust = Count(
-        "Robustness passes",
-        "Refits that give less weight to observations with large residuals. The automatic choice "
-        "is none, or three to resist a point that has been dragged away.",
+        "Robustness iterations",
+        "The number of refits that give less weight to outliers. Automatic uses none, except that "
+        "it uses three in the Robustness tab and while a point is moved.",
         0,
         _MOST_PASSES,
         rules={"auto": "Automatic"},
@@ -135,8 +142,8 @@ class LocalLab(Lab):
         slider=lambda passes: SliderRange(0, _MOST_PASSES, passes),
     )
     moved = Count(
-        "Moved row",
-        "The row that is dragged away.",
+        "Moved point",
+        "The row number of the observation that is moved to make an outlier.",
         1,
         10**7,
         section="plot",
@@ -144,9 +151,9 @@ class LocalLab(Lab):
         when=lambda shows_a_move: shows_a_move,
     )
     moved_to = Position(
-        "Moved to",
-        "The y that the dragged row gets.",
-        rules={"back": "Put back"},
+        "y of the moved point",
+        "The new y value of the observation that is moved to make an outlier.",
+        rules={"back": "Original value"},
         follows=FOLLOWED,
         when=lambda shows_a_move: shows_a_move,
         slider=lambda moved_slider: moved_slider,

@@ -1,8 +1,9 @@
-"""Robustness passes and a dragged row, for the views whose own fit takes them."""
+"""Robustness iterations and a moved point, for the views whose main fit uses them."""
 
 from .... import engine
 from ....engine import Fit, Model, Notice, Sample
 from ....engine.arrays import Floats, Indices
+from ....engine.errors import counted
 from ....engine.smoothers.local_smoother import LocalFamily, LocalSmoother
 from ...core.graph import Variant, switch
 from ...core.record import RowValues, paragraph
@@ -38,7 +39,7 @@ def is_robust(passes: int, shows_a_move: bool) -> bool:
 
 
 def has_robust_model(robust: int | str, passes: int) -> bool:
-    """A dragged row is no part of the model, so the passes that it alone causes do not count."""
+    """Return whether the user asked for iterations. Those that a moved point causes don't count."""
     return robust != "auto" and passes > 0
 
 
@@ -84,7 +85,7 @@ def heights_of_rows(
 
 
 def fit_title(fit_title: str, passes: int) -> str:
-    return f"{fit_title}, robustness passes: {passes}" if passes else fit_title
+    return f"{fit_title}, {counted(passes, 'robustness iteration')}" if passes else fit_title
 
 
 @switch
@@ -101,8 +102,9 @@ def _with_a_notice_of_the_move(
     moved_to: float,
 ) -> list[Notice]:
     message = (
-        f"Row {row_numbers[moved_row]:,} has been moved from {pairs.format_y(response[moved_row])} "
-        f"to {pairs.format_y(moved_to)}. To use its true value, choose “Put back” under “Moved to”."
+        f"The point in row {row_numbers[moved_row]:,} has been moved from y = "
+        f"{pairs.format_y(response[moved_row])} to {pairs.format_y(moved_to)}. To undo this, "
+        "choose “Original value” under “y of the moved point”."
     )
     return [Notice("row_moved", message, (pairs.y.name,)), *notices]
 
@@ -116,12 +118,12 @@ def fit_details(
     has_robust_model: bool,
 ) -> str:
     refits = (
-        f"The plain fit was followed by {refit_words}. The df and bands took the last weights as "
-        "given."
+        f"The ordinary fit was followed by {refit_words}. The degrees of freedom and the bands "
+        "treated the final weights as fixed."
     )
     replaced = (
-        "To measure the noise and choose any automatic smoothness, each rejected value was "
-        "replaced by the robust fit."
+        "To estimate the noise and to choose any automatic smoothness, each rejected outlier was "
+        "replaced by its robust fitted value."
     )
     return paragraph(
         move_methods if shows_a_move else "",

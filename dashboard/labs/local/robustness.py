@@ -1,4 +1,4 @@
-"""One row is dragged away. The plain fit follows it, and the robust fit does not."""
+"""One point is moved to make an outlier. It pulls the ordinary fit, but not the robust fit."""
 
 from dataclasses import replace
 
@@ -20,7 +20,10 @@ from ...shared.smoothers.pairs import Pairs
 from .stages import USUAL_PASSES
 
 TITLE = "Robustness"
-LEAD = "Least squares chases a stray row; refits that distrust large residuals let it go."
+LEAD = (
+    "An outlier pulls an ordinary fit towards it. A robust fit gives less weight to points with "
+    "large residuals."
+)
 
 _FORMULA = (
     r"w_i \leftarrow w_i \big(1 - u_i^2\big)_+^2, \quad "
@@ -29,7 +32,7 @@ _FORMULA = (
 
 
 def requirement(can_be_robust: bool) -> str:
-    return "" if can_be_robust else f"“{TITLE}” needs a Gaussian fit. Set Family to Gaussian."
+    return "" if can_be_robust else f"“{TITLE}” needs a Gaussian fit. Set Family to “Gaussian”."
 
 
 def asked_family(family: str) -> str:
@@ -70,7 +73,7 @@ def move(
     robustness_weights: Floats,
     moved_row: int,
 ) -> Results:
-    """The two curves after the move, and how far each has followed the row."""
+    """Return the two curves after the move, and how much each changed at the moved point."""
     return {
         "plain": plain_after.predict(curve.x),
         "robust": robust_after.predict(curve.x),
@@ -93,9 +96,9 @@ def fit_marks(
     return [
         Segments(theme.KNOT, x, response[moved_row], x, y),
         Points(theme.DATA, *points, label=rows_label(sample.n), draggable=True),
-        Line(theme.RIVAL, curve.x, move["plain"], label="Plain"),
-        Line(theme.ESTIMATE, curve.x, move["robust"], label="Robust"),
-        Points(theme.PICKED, x, y, size=15),
+        Line(theme.RIVAL, curve.x, move["plain"], label="Ordinary fit"),
+        Line(theme.ESTIMATE, curve.x, move["robust"], label="Robust fit"),
+        Points(theme.PICKED, x, y, size=15, label="Moved point"),
     ]
 
 
@@ -108,14 +111,16 @@ def fit_plot(fit_plot: Plot, moved_range: SliderRange, row_numbers: Indices) -> 
         return {"moved_to": [serialize(to)], "moved": [str(row)]}
 
     y = replace(fit_plot.y, low=low, high=high + 0.04 * (high - low), fixed=True)
-    return replace(fit_plot, title="Drag any point up or down", y=y, edits=Edits(dragged))
+    return replace(
+        fit_plot, title="Both fits (drag any point up or down)", y=y, edits=Edits(dragged)
+    )
 
 
 def change_plot(curve: CurveOnGrid, move: Results, robust_before: Fit, x_axis: Axis) -> Plot:
     plain, robust = move["plain"] - curve.y, move["robust"] - robust_before.predict(curve.x)
     marks = [Line(theme.RIVAL, curve.x, plain), Line(theme.ESTIMATE, curve.x, robust)]
     y = Axis("Change", *limits(0, plain, robust))
-    return Plot("pull", "What the move changes", x_axis, y, marks)
+    return Plot("pull", "Change in each fit caused by the move", x_axis, y, marks)
 
 
 def weights_plot(sample: Sample, robustness_weights: Floats, moved_row: int, x_axis: Axis) -> Plot:
@@ -125,23 +130,23 @@ def weights_plot(sample: Sample, robustness_weights: Floats, moved_row: int, x_a
         Points(theme.PICKED, sample.x[moved_row], robustness_weights[moved_row], size=13),
     ]
     y = Axis("Weight", -0.1, 1.1, fixed=True)
-    return Plot("trust", "How much the robust fit trusts each row", x_axis, y, marks)
+    return Plot("trust", "Robustness weight of each point", x_axis, y, marks)
 
 
 def reading(
     response: Floats, row_numbers: Indices, moved_row: int, new_y: float, move: Results, passes: int
 ) -> str:
     plain = (
-        f"Moving row {row_numbers[moved_row]:,} by "
-        f"{format_significant(new_y - response[moved_row])} moves the plain fit there by "
+        f"Moving the circled point (row {row_numbers[moved_row]:,}) by "
+        f"{format_significant(new_y - response[moved_row])} changes the ordinary fit at that x by "
         f"{format_significant(move['plain_change'])}."
     )
     if not passes:
-        return f"{plain} With no robustness passes, the robust fit is the plain one."
+        return f"{plain} With no robustness iterations, the two fits are the same."
     return (
-        f"{plain} After {counted(passes, 'robustness refit')} the row has a weight of "
-        f"{format_decimal(move['trust'])}, and the robust fit moves by "
-        f"{format_significant(move['robust_change'], 2)}."
+        f"{plain} The robust fit changes by {format_significant(move['robust_change'], 2)}. After "
+        f"{counted(passes, 'robustness iteration')}, it gives the point a weight of "
+        f"{format_decimal(move['trust'])}."
     )
 
 
@@ -159,7 +164,10 @@ def fit_details() -> str:
 
 
 def methods(methods: str, move_methods: str, refit_words: str) -> str:
-    repeated = f"The fit was repeated in the same window, both plainly and with {refit_words}."
+    repeated = (
+        "The fit was repeated in the same windows, once by ordinary least squares and once with "
+        f"{refit_words}."
+    )
     return paragraph(methods, move_methods, repeated)
 
 

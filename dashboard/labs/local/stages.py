@@ -1,4 +1,4 @@
-"""The local smoother that the settings make, and the row that the user can drag away."""
+"""The local smoother that the settings make, and the point that the user can move."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ from ...shared.smoothers.pairs import Pairs
 
 USUAL_PASSES = 3
 _BELOW, _ABOVE = 1 / 3, 1
-"""The room to drag a row into, as shares of the range of y."""
+"""How far a point can be dragged below and above the data, as fractions of the range of y."""
 
 
 @switch
@@ -64,20 +64,20 @@ def _k(k: int | str) -> float | str:
 
 def fit_title(pairs: Pairs, tuned: Tunable) -> str:
     if isinstance(tuned, Loess):
-        return f"LOESS, windows of {counted(tuned.neighbours(pairs.sample.n), 'row')}"
+        return f"LOESS, {counted(tuned.neighbours(pairs.sample.n), 'point')} per window"
     if isinstance(tuned, NearestNeighbours):
-        return f"The mean of {counted(int(tuned.value), 'neighbour')}"
+        return f"Mean of the {counted(int(tuned.value), 'nearest neighbour')}"
     assert isinstance(tuned, engine.LocalPolynomial)
-    name = "Kernel fit" if tuned.degree else "Nadaraya-Watson"
+    name = "Kernel regression" if tuned.degree else "Nadaraya-Watson"
     return f"{name}, h = {format_distance(tuned.value, pairs.x)}"
 
 
 def fit_details() -> str:
-    return "No robustness refits were made."
+    return "No robustness iterations were used."
 
 
 def can_be_robust(family: str, response: Floats | None = None) -> bool:
-    """Robustness weights are made for the residuals of a Gaussian fit."""
+    """Return whether the fit can be Gaussian, which robustness weights require."""
     if family == "auto":
         return response is None or not has_two_values(response)
     return family == "gaussian"
@@ -92,7 +92,7 @@ def shows_a_move() -> bool:
 
 
 def moved_row(sample: Sample, row_numbers: Indices, moved: int | None) -> int:
-    """The dragged row's position among the rows used. At first it is a third of the way along."""
+    """Return the index of the moved observation. By default it is a third of the way along x."""
     if len(found := np.flatnonzero(row_numbers == moved)):
         return int(found[0])
     drawn = drawn_rows(sample.n)
@@ -114,7 +114,7 @@ def new_y(moved_to: float | str | None) -> Variant:
 
 
 def _far_above(response_extent: Extent) -> float:
-    """Until a point is dragged, it stands at a round number far above the others."""
+    """Return the outlier's first y: a round number far above the other observations."""
     low, high = response_extent.bulk
     return round(high + 0.85 * (high - low), slider_decimals((1 + _BELOW + _ABOVE) * (high - low)))
 
@@ -137,12 +137,12 @@ def move_methods(
     pairs: Pairs, response: Floats, row_numbers: Indices, moved_row: int, new_y: float
 ) -> str:
     start, end = pairs.format_y(response[moved_row]), pairs.format_y(new_y)
-    return f"The y of row {row_numbers[moved_row]:,} was then moved from {start} to {end}."
+    return f"The y value in row {row_numbers[moved_row]:,} was then moved from {start} to {end}."
 
 
 def refit_words(passes: int) -> str:
     return (
-        f"{counted(passes, 'robustness refit')}, in which a row’s weight was multiplied by the "
-        f"bisquare of its last residual over {in_words(BISQUARE_CUTOFF)} times the median absolute "
-        "residual"
+        f"{counted(passes, 'robustness iteration')}, in which each observation’s weight was "
+        "multiplied by the bisquare function of its latest residual, scaled by "
+        f"{in_words(BISQUARE_CUTOFF)} times the median absolute residual"
     )

@@ -1,4 +1,4 @@
-"""The fit at the probe: its window, the weight of each row in it, and the local polynomial."""
+"""The fit at the probe: its window, the weight of each observation, and the local polynomial."""
 
 import numpy as np
 
@@ -6,23 +6,27 @@ from ....engine import Fit, Model, Sample
 from ....engine.arrays import Floats
 from ....engine.results import EquivalentKernel, LocalWindow
 from ....engine.smoothers.local_smoother import LocalSmoother
-from ...core.formatting import format_significant
 from ...core.graph import Variant, switch
+from ...core.record import paragraph
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import drawn_rows
 from ...plots.marks import Bubbles, Line, Mark, Plot, Points, Rules
 from ...shared.smoothers.pairs import Pairs
+from ...shared.smoothers.wording import precision_words, undefined_at
 
 TITLE = "Fit"
-LEAD = "Each point of the curve comes from its own small fit, in which the nearest rows count most."
+LEAD = (
+    "Local regression estimates the trend at each x from the observations nearby. Larger purple "
+    "points have more weight."
+)
 
 _MOST_BUBBLES = 300
 _FIT = r"\min_p \sum_i w_i (y_i - p(x_i))^2 \qquad "
 _FORMULAS = {
     "loess": _FIT + r"w_i = (1 - |x_i - x|^3 / d^3)_+^3, \quad d = \text{half the window}",
     "kernel": _FIT + r"w_i = K((x_i - x) / h)",
-    "knn": r"\hat f(x) = \text{the mean } y \text{ of the } k \text{ rows nearest to } x",
+    "knn": r"\hat f(x) = \text{the mean } y \text{ of the } k \text{ observations nearest to } x",
 }
 
 
@@ -70,16 +74,17 @@ def overlay(
 def probe_reading(
     pairs: Pairs, probe: float, fit_at_probe: float, equivalent_kernel: EquivalentKernel | None
 ) -> str:
+    where = pairs.format_x(probe)
     if equivalent_kernel is None:
-        return f"At {pairs.format_x(probe)} there are too few rows for a fit."
+        return undefined_at(where)
     return (
-        f"At {pairs.format_x(probe)} it is {pairs.format_y(fit_at_probe)}, from weights worth "
-        f"{format_significant(equivalent_kernel.effective_rows)} equal rows."
+        f"At x = {where} the fit is {pairs.format_y(fit_at_probe)}, and is "
+        f"{precision_words(equivalent_kernel)}."
     )
 
 
-def reading(fit_reading: str, probe_reading: str, model_reading: str) -> str:
-    return f"{fit_reading} {probe_reading} {model_reading}"
+def reading(fit_reading: str, probe_reading: str, model_reading: str, band_reading: str) -> str:
+    return paragraph(fit_reading, probe_reading, model_reading, band_reading)
 
 
 def view(fit_plot: Plot, kernel_plot: Plot, reading: str, method: str, link_note: str) -> View:

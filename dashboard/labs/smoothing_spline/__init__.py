@@ -1,1 +1,1 @@
-"""The smoothing spline: the fit to the data, against a penalty on curvature."""
+"""The smoothing spline: least squares with a penalty on curvature."""

@@ -1,4 +1,4 @@
-"""The smoother's eigenvectors, ever more wavy, and the share of each that it keeps."""
+"""The eigenvectors of the smoother matrix, and the eigenvalue that shrinks each of them."""
 
 from math import ceil
 
@@ -15,8 +15,11 @@ from ...plots import theme
 from ...plots.marks import Axis, Bars, Line, Plot, joined
 from ...shared.smoothers.pairs import Pairs
 
-TITLE = "Eigen"
-LEAD = "The spline splits y into waves, keeps the slow ones and shrinks the fast; λ moves the cut."
+TITLE = "Shrinkage"
+LEAD = (
+    "The spline splits y into eigenvectors, from smooth to rough. It keeps the smooth ones and "
+    "shrinks the rough ones."
+)
 
 _DRAWN = (1, 2, 3, 4, 6, 9, 13, 18, 25)
 _MOST_POINTS = 320
@@ -45,25 +48,29 @@ def vectors_plot(eigenbasis: Eigenbasis, eigenvalues: Floats, x_axis: Axis) -> P
         whole.append((x, row - wave))
         shrunk.append((x, row - eigenvalues[k - 1] * wave))
     marks = [
-        Line(theme.GUIDE, *joined(whole), label="Whole"),
-        Line(theme.BASIS, *joined(shrunk), label="Shrunk"),
+        Line(theme.GUIDE, *joined(whole), label="Original"),
+        Line(theme.BASIS, *joined(shrunk), label="Multiplied by its eigenvalue"),
     ]
     ticks = tuple(enumerate(map(str, drawn), start=1))
     y = Axis("Eigenvector", len(drawn) + 0.5, 0.5, ticks=ticks, fixed=True)
-    return Plot("vectors", "Eigenvectors", x_axis, y, marks)
+    return Plot("vectors", "Selected eigenvectors", x_axis, y, marks)
 
 
 def view(vectors_plot: Plot, fit_plot: Plot, fit: Fit, eigenvalues: Floats, link_note: str) -> View:
     at = np.arange(1, len(eigenvalues) + 1)
     bars = [Bars(theme.ESTIMATE, at - 0.4, 0, at + 0.4, eigenvalues)]
-    x, y = Axis("Eigenvector", 0, len(at) + 1), Axis("Share kept", 0, 1.05, fixed=True)
+    x, y = Axis("Eigenvector", 0, len(at) + 1), Axis("Eigenvalue", 0, 1.05, fixed=True)
     reading = (
-        f"The constant and the line are kept whole, and {np.count_nonzero(eigenvalues > 0.5)} "
-        "waves in all keep over half their size. The shares of all the waves add up to the "
-        f"{format_df(fit.df)} degrees of freedom; these {len(at)} give "
+        f"Of the {len(at)} eigenvalues shown, {np.count_nonzero(eigenvalues > 0.5)} are above 0.5. "
+        "The first two equal 1, so a constant and a straight line are never shrunk. The sum of all "
+        f"the eigenvalues is the degrees of freedom, {format_df(fit.df)}, and those shown sum to "
         f"{format_significant(eigenvalues.sum())}."
     )
-    plots = [fit_plot, Plot("values", "Eigenvalues", x, y, bars), vectors_plot]
+    plots = [
+        fit_plot,
+        Plot("values", "Eigenvalues: the fraction that is kept", x, y, bars),
+        vectors_plot,
+    ]
     return View(plots, _LAYOUT, reading, _FORMULA + link_note)
 
 
@@ -73,11 +80,11 @@ def results(results: Results, eigenbasis: Eigenbasis, eigenvalues: Floats) -> Re
 
 def methods(methods: str, sample: Sample, eigenvalues: Floats) -> str:
     cells = len(sample.cells)
-    pooled = f", with x pooled into {cells:,} cells" if cells < len(sample.values) else ""
+    pooled = f", with x grouped into {cells:,} bins" if cells < len(sample.values) else ""
     return paragraph(
         methods,
         f"The {len(eigenvalues)} smoothest eigenvectors of S (the Demmler-Reinsch basis) were "
-        f"found{pooled}. Each had the eigenvalue 1 / (1 + λ d), where d was its roughness.",
+        f"computed{pooled}. Each had the eigenvalue 1 / (1 + λ d), where d was its roughness.",
     )
 
 

@@ -4,13 +4,16 @@ from typing import Any
 
 from ....engine.results import Tuning
 from ...core.formatting import format_df
-from ...core.record import Results
+from ...core.record import Results, paragraph
 from ...core.view import View
 from ...plots.marks import Plot
 from ...shared.smoothers.fitting import Tunings
 
 TITLE = "Fit"
-LEAD = "λ is the price of bending: cheap, and the curve chases every row; dear, and it is a line."
+LEAD = (
+    "A smoothing spline fits the trend with a penalty λ on curvature. A small λ follows the noise, "
+    "and a large λ gives a line."
+)
 FORMULA = r"\min_f \displaystyle\sum_i w_i \big(y_i - f(x_i)\big)^2 + \lambda \int f''^2"
 
 
@@ -18,9 +21,11 @@ def compared(rule: str, tuning: Tuning[Any]) -> Tunings:
     return {rule or "auto": tuning}
 
 
-def reading(fit_reading: str, model_reading: str, rule: str, tuning: Tuning[Any]) -> str:
-    automatic = f" The automatic choice has {format_df(tuning.best_df)} degrees of freedom."
-    return f"{fit_reading} {model_reading}{'' if rule else automatic}"
+def reading(
+    fit_reading: str, model_reading: str, band_reading: str, rule: str, tuning: Tuning[Any]
+) -> str:
+    automatic = f"The automatic choice would have {format_df(tuning.best_df)} degrees of freedom."
+    return paragraph(fit_reading, "" if rule else automatic, model_reading, band_reading)
 
 
 def view(criteria_plot: Plot, fit_plot: Plot, df_plot: Plot, reading: str, link_note: str) -> View:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from .... import engine
 from ....engine import Model, Refusal, Sample, SmoothingSpline, Tunable
+from ....engine.errors import counted
 from ...core.formatting import format_significant
 from ...core.lab import Lab
 from ...core.settings import Count, Positive
@@ -32,7 +33,7 @@ def smoothness(lam: float | str) -> float | str:
 def search_range(
     search_range: tuple[float, float], model: Model, smoother: SmoothingSpline
 ) -> tuple[float, float]:
-    """The slider goes on to near interpolation, where there are few enough x to see it."""
+    """Extend the range of λ almost to interpolation, if x has few enough values to show it."""
     (low, high), sample = search_range, model.working[0]
     if smoother.knots is None and len(sample.values) <= _MOST_INTERPOLATED:
         with suppress(Refusal):
@@ -41,8 +42,8 @@ def search_range(
 
 
 def fit_title(tuned: Tunable, knots: int | str) -> str:
-    thinned = "" if knots == "all" else f" on {knots} knots"
-    return f"The fit at λ = {format_significant(tuned.value)}{thinned}"
+    thinned = "" if knots == "all" else f", with {counted(int(knots), 'knot')}"
+    return f"Smoothing spline, λ = {format_significant(tuned.value)}{thinned}"
 
 
 def _knots_slider(sample: Sample, knots: int | str) -> SliderRange:
@@ -65,7 +66,8 @@ class SmoothingSplineLab(Lab):
 
     lam = Positive(
         "Penalty λ",
-        "The weight of the roughness, in the units of x. For dates, x is in days.",
+        "How strongly curvature is penalised. A larger λ gives a smoother curve. Its value depends "
+        "on the units of x, which are days for dates.",
         RULES,
         default="auto",
         follows=FOLLOWED,
@@ -76,7 +78,8 @@ class SmoothingSplineLab(Lab):
     df = DegreesOfFreedom()
     knots = Count(
         "Knots",
-        "One at every distinct x, or a thinned basis with so many interior ones.",
+        "The number of interior knots. The usual smoothing spline has a knot at every distinct x, "
+        "and fewer knots give an approximation to it.",
         1,
         _MOST_KNOTS,
         log=True,

@@ -1,4 +1,4 @@
-"""The two parts of the objective: how far the curve is from the rows, and how much it bends."""
+"""The two parts of the objective: the residual sum of squares and the roughness penalty."""
 
 import numpy as np
 
@@ -14,8 +14,11 @@ from ...plots.marks import Axis, Bubbles, Line, Mark, Plot, Points, Rules, Targe
 from ...shared.smoothers.drawing import SmoothnessAxis
 from .fit import FORMULA
 
-TITLE = "Objective"
-LEAD = "The curve is the best bargain between missing the rows and bending, at the rate λ."
+TITLE = "Penalty"
+LEAD = (
+    "The spline minimises the residual sum of squares (RSS) plus a penalty, which is λ times the "
+    "roughness of the curve."
+)
 
 
 def objective(fit: Fit) -> Objective:
@@ -30,13 +33,13 @@ def sweep(model: Model, smoother: SmoothingSpline) -> Objective:
 
 
 def pooled_means(sample: Sample, response: Floats) -> list[Mark]:
-    """With ties or weights, the spline sees one weighted mean at each distinct x."""
+    """Mark the weighted mean at each distinct x, if ties or weights make them count unequally."""
     if not np.ptp(sample.mass):
         return []
     shown = drawn_rows(len(sample.values))
     x, y = sample.values[shown], sample.means(response)[shown]
     sizes = 16 * np.sqrt(sample.mass[shown] / sample.mass.max())
-    return [Bubbles(theme.ESTIMATE, x, y, sizes, label="Mean, by weight")]
+    return [Bubbles(theme.ESTIMATE, x, y, sizes, label="Mean at each x (area shows weight)")]
 
 
 def underlay(underlay: list[Mark], pooled_means: list[Mark]) -> list[Mark]:
@@ -45,14 +48,14 @@ def underlay(underlay: list[Mark], pooled_means: list[Mark]) -> list[Mark]:
 
 def parts_plot(sweep: Objective, smoothness_axis: SmoothnessAxis) -> Plot:
     marks = [
-        Line(theme.BIAS, sweep.lam, sweep.rss, label="Misfit"),
+        Line(theme.BIAS, sweep.lam, sweep.rss, label="RSS"),
         Line(theme.VARIANCE, sweep.lam, sweep.penalty, label="Penalty"),
         Line(theme.CRITERION, sweep.lam, sweep.total, label="Sum"),
         Rules(theme.PROBE, smoothness_axis.now),
     ]
     sizes = limits(sweep.total, sweep.total.min() / 10, sweep.penalty.max() / 30, log=True)
-    x, y = smoothness_axis.around(sweep.lam), Axis("Size", *sizes, "log")
-    return Plot("parts", "The objective", x, y, marks, "lam")
+    x, y = smoothness_axis.around(sweep.lam), Axis("Value", *sizes, "log")
+    return Plot("parts", "RSS and penalty against λ", x, y, marks, "lam")
 
 
 def trade_off_plot(sweep: Objective, objective: Objective) -> Plot:
@@ -61,22 +64,25 @@ def trade_off_plot(sweep: Objective, objective: Objective) -> Plot:
         Points(theme.PICKED, objective.roughness, objective.rss, size=11),
     ]
     x = Axis("Roughness (tap to set)", *limits(sweep.roughness, log=True), "log")
-    y = Axis("Misfit", *limits(sweep.rss, log=True), "log")
+    y = Axis("RSS", *limits(sweep.rss, log=True), "log")
     targets = Targets(sweep.roughness, sweep.rss, sweep.lam)
-    return Plot("trade", "Misfit against roughness", x, y, marks, "lam", targets=targets)
+    return Plot("trade", "RSS against roughness", x, y, marks, "lam", targets=targets)
 
 
 def reading(model: Model, objective: Objective) -> str:
     parts, sample = (objective.rss, objective.roughness, objective.penalty), model.sample
-    misfit, roughness, penalty = (format_significant(part[0]) for part in parts)
+    rss, roughness, penalty = (format_significant(part[0]) for part in parts)
     reading = (
-        f"The misfit, Σ w (y − f)², is {misfit}. The roughness, ∫ f″², is {roughness}, which λ "
-        f"makes a penalty of {penalty}."
+        f"The RSS is {rss} and the penalty is {penalty}. The penalty is λ times the roughness ∫ "
+        f"f″², which is {roughness}."
     )
     if (count := len(sample.values)) < sample.n:
-        reading += f" The {sample.n:,} rows act as {count:,} weighted means, one at each x."
+        reading += (
+            f" Some x values are tied, so the {sample.n:,} observations act as {count:,} weighted "
+            "means."
+        )
     if link := model.distribution.link_name:
-        reading += f" Here y is the working response, and f the fit on the {link} scale."
+        reading += f" Here y is the working response, and f is the fit on the {link} scale."
     return reading
 
 
@@ -96,4 +102,6 @@ def results(results: Results, objective: Objective, sweep: Objective) -> Results
 
 
 def methods(methods: str) -> str:
-    return paragraph(methods, "The misfit and the penalty were each traced across the range of λ.")
+    return paragraph(
+        methods, "The residual sum of squares and the penalty were computed over a range of λ."
+    )

@@ -21,8 +21,8 @@ from ...shared.smoothers.pairs import Pairs
 
 TITLE = "Posterior"
 LEAD = (
-    "If the slope wanders like Brownian motion, the spline is the mean of all curves that could "
-    "be true."
+    "In a Bayesian model, the spline is the posterior mean. The thin curves are other curves that "
+    "could explain the data."
 )
 
 _DRAWS, _POINTS, _BEYOND, _SDS = 12, 160, 0.07, 2
@@ -47,17 +47,21 @@ def fit_plot(
 ) -> Plot:
     at, mean, y = posterior.at, model.distribution.mean, y_axis
     lower, upper = (mean(posterior.mean + sds * posterior.sd) for sds in (-_SDS, _SDS))
-    # Beyond the data a band can grow without limit, which must not flatten them.
+    # Beyond the data the band grows without limit, so the axis does not follow it all the way.
     low, high = max(lower.min(), 2 * y.low - y.high), min(upper.max(), 2 * y.high - y.low)
     y = replace(y, low=min(y.low, low), high=max(y.high, high))
     marks = [
         *shaded_gaps(gaps, y),
-        Band(theme.BAND, at, lower, upper, label=f"± {_SDS} posterior sd"),
+        Band(theme.BAND, at, lower, upper, label=f"± {_SDS} posterior SD"),
         *backdrop,
-        Line(theme.PART, *joined([(at, mean(draw)) for draw in posterior.draws]), label="Draws"),
-        Line(theme.ESTIMATE, at, mean(posterior.mean), label="Mean"),
+        Line(
+            theme.PART,
+            *joined([(at, mean(draw)) for draw in posterior.draws]),
+            label="Posterior draws",
+        ),
+        Line(theme.ESTIMATE, at, mean(posterior.mean), label="Posterior mean"),
     ]
-    title = f"The posterior at λ = {format_significant(tuned.value)}"
+    title = f"Posterior distribution of the curve, λ = {format_significant(tuned.value)}"
     return Plot("fit", title, column_axis(predictor, at, link="x"), y, marks)
 
 
@@ -73,13 +77,13 @@ def view(
     height = min(1.3 * reach.max(), 14 * usual)
     y = Axis(f"Difference{link_scale}", *limits(-height, height))
     reading = (
-        f"The posterior sd is typically {format_significant(usual)}, and grows in gaps and beyond "
-        "the data. It counts doubt about the curve’s bends as well as noise, which it takes to be "
-        "independent and of one size."
+        f"The posterior standard deviation (SD) is typically {format_significant(usual)}, and it "
+        "grows in gaps and beyond the data. It includes uncertainty about the shape of the curve, "
+        "as well as the noise. It assumes independent noise with constant variance."
     )
     if model.noise.kind != "constant":
-        reading += " These data do not seem to be so. The bands in Fit allow for that."
-    plots = [fit_plot, Plot("around", "The draws less their mean", fit_plot.x, y, marks)]
+        reading += " The noise model for these data is different, so use the bands in the Fit tab."
+    plots = [fit_plot, Plot("around", "Each draw minus the posterior mean", fit_plot.x, y, marks)]
     return View(plots, '"fit" 8fr "around" 5fr / 1fr', reading, _FORMULA + link_note)
 
 
@@ -91,9 +95,10 @@ def results(results: Results, predictor: Column, posterior: Posterior) -> Result
 def methods(methods: str) -> str:
     return paragraph(
         methods,
-        "The fit was read as a posterior mean, under a prior of any line plus integrated Brownian "
-        "motion with variance σ² / λ, and independent noise with σ² = RSS / (n − df). The band was "
-        f"± {_SDS} posterior sd, and {_DRAWS} curves were drawn from the posterior.",
+        "The fit was interpreted as a posterior mean. The prior was any straight line plus "
+        "integrated Brownian motion with variance σ² / λ, and the noise was independent with σ² = "
+        f"RSS / (n − df). The band was ± {_SDS} posterior standard deviations, and {_DRAWS} curves "
+        "were drawn from the posterior.",
     )
 
 

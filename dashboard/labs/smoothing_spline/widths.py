@@ -1,4 +1,4 @@
-"""One λ, but many widths: the equivalent kernel spreads where the rows thin out."""
+"""The width of the equivalent kernel, which grows where the observations are sparse."""
 
 from dataclasses import replace
 
@@ -16,8 +16,11 @@ from ...plots.arranging import drawn_rows
 from ...plots.marks import Axis, Levels, Line, Plot, Points, Segments, from_zero, joined
 from ...shared.smoothers.pairs import Pairs
 
-TITLE = "Widths"
-LEAD = "With one λ, the spline still reaches further where the rows are few."
+TITLE = "Kernel width"
+LEAD = (
+    "The spline acts like a kernel smoother whose kernel becomes wider where the observations are "
+    "sparse."
+)
 
 _POINTS, _KEPT_ONE_IN, _DRAWN = 41, 8, slice(4, None, 8)
 _THINNED = replace(theme.RIVAL, marker="triangle")
@@ -32,7 +35,7 @@ def widths(fit: Fit, sample: Sample) -> KernelWidths:
 
 
 def thinned_sample(fitted_sample: Sample) -> Sample:
-    """Evenly spread rows give one width everywhere, so most rows on the right are dropped."""
+    """Drop most observations on the right, since an even spread gives one width everywhere."""
     left, right = np.split(fitted_sample.order, [fitted_sample.n // 2])
     return fitted_sample.subset(np.append(left, right[::-_KEPT_ONE_IN]))
 
@@ -42,7 +45,7 @@ def thinned(tuned: Tunable, thinned_sample: Sample, widths: KernelWidths) -> Ker
 
 
 def thinned_plot(thinned: KernelWidths, thinned_sample: Sample, x_axis: Axis) -> Plot:
-    title = f"The same λ, with 1 row in {_KEPT_ONE_IN} on the right"
+    title = f"Thinned data: the right half keeps 1 point in {_KEPT_ONE_IN}"
     return _kernels_plot("thinned", title, thinned, thinned_sample, x_axis, theme.RIVAL)
 
 
@@ -54,35 +57,37 @@ def view(
     thinned: KernelWidths | None = None,
     thinned_plot: Plot | None = None,
 ) -> View:
-    title = "Five equivalent kernels"
+    title = "Equivalent kernels at five values of x"
     plots = [_kernels_plot("kernels", title, widths, pairs.sample, x_axis, theme.BASIS)]
     marks = [
-        Line(theme.ASYMPTOTIC, widths.at, widths.predicted, label="Formula"),
-        Points(theme.ESTIMATE, widths.at, widths.measured, size=6, label="Measured"),
+        Line(theme.ASYMPTOTIC, widths.at, widths.predicted, label="Theory"),
+        Points(theme.ESTIMATE, widths.at, widths.measured, size=6, label="All data"),
     ]
     heights = [widths.measured, np.minimum(widths.predicted, 8 * np.median(widths.predicted))]
     if thinned and thinned_plot:
         plots.append(thinned_plot)
-        marks.insert(1, Points(_THINNED, thinned.at, thinned.measured, size=7, label="Thinned"))
+        marks.insert(
+            1, Points(_THINNED, thinned.at, thinned.measured, size=7, label="Thinned data")
+        )
         heights.append(thinned.measured)
     unit = " (days)" if pairs.x.is_date else ""
     y = Axis(f"Half-width at half height{unit}", *from_zero(*heights))
     layout = f'"kernels widths" 1fr "{plots[-1].name} widths" 1fr / 4fr 3fr'
-    plots.append(Plot("widths", "Half-widths", x_axis, y, marks))
+    plots.append(Plot("widths", "Kernel width at each x", x_axis, y, marks))
     return View(plots, layout, _reading(pairs, widths, thinned), _FORMULA + link_note)
 
 
 def _reading(pairs: Pairs, widths: KernelWidths, thinned: KernelWidths | None) -> str:
     if not len(known := widths.measured[~np.isnan(widths.measured)]):
-        return "The kernels are as wide as the data. Lower λ to see them change."
+        return "The kernels are as wide as the range of the data. Lower λ to see their widths vary."
     narrow, wide = (format_distance(width, pairs.x) for width in (known.min(), known.max()))
-    reading = f"The half-width runs from {narrow} to {wide}"
+    reading = f"The half-width of the kernel ranges from {narrow} to {wide}."
     if thinned and not np.isnan(thinned.measured).all():
         most = format_distance(np.nanmax(thinned.measured), pairs.x)
-        reading += f", and reaches {most} once rows are dropped"
+        reading += f" In the thinned data, with the same λ, it reaches {most}."
     return (
-        f"{reading}. It takes 16 times the rows to halve it, so the spline lies between a fixed "
-        "bandwidth and k nearest neighbours."
+        f"{reading} In theory, the width halves where the observations are 16 times as dense. So "
+        "the spline adapts more than a fixed bandwidth, but less than k nearest neighbours."
     )
 
 
@@ -93,7 +98,7 @@ def _kernels_plot(
     rug = sample.x[drawn_rows(sample.n)]
     marks = [
         Levels(theme.GUIDE, 0),
-        Segments(theme.DATA, rug, -0.3, rug, -0.2, label="Rows"),
+        Segments(theme.DATA, rug, -0.3, rug, -0.2, label="Observations"),
         Line(role, *kernels),
     ]
     return Plot(name, title, x_axis, Axis("Relative weight", -0.32, 1.3, fixed=True), marks)
@@ -108,13 +113,13 @@ def results(results: Results, widths: KernelWidths, thinned: KernelWidths | None
 
 def methods(methods: str, has_weights: bool, thinned: KernelWidths | None = None) -> str:
     again = (
-        f"It was measured again at the same λ, with one row in {_KEPT_ONE_IN} kept of the half "
-        "with the larger x."
+        "The half-width was measured again at the same λ, after keeping only one observation in "
+        f"{_KEPT_ONE_IN} from the half with the larger x."
     )
     return paragraph(
         methods,
         f"At {_POINTS} evenly spaced points, the equivalent kernel’s half-width was measured at "
-        f"half its height there. It was compared with Silverman’s {HALF_HEIGHT:.2f} (λ / "
+        f"half its height. It was compared with Silverman’s formula {HALF_HEIGHT:.2f} (λ / "
         f"({'Σw' if has_weights else 'n'} p(x)))^(1/4), where p was a Gaussian kernel estimate of "
         "the density of x, with Silverman’s bandwidth.",
         again if thinned else "",

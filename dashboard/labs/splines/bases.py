@@ -1,4 +1,4 @@
-"""The basis functions, raw and times their coefficients, and how well each basis behaves."""
+"""The basis functions, the terms of the fit, and the numerical stability of each basis."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -16,8 +16,11 @@ from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Line, Picture, Plot, joined, limits
 
-TITLE = "Bases"
-LEAD = "Many bases span the same splines, but some are far easier to compute with than others."
+TITLE = "Basis functions"
+LEAD = (
+    "A spline is a weighted sum of basis functions. Different bases can give the same curve, but "
+    "some are more stable."
+)
 NAMES = {"bspline": "B-splines", "power": "Powers", "natural": "Natural"}
 
 _LAYOUT = '"basis table" auto "basis heat" 1fr "scaled heat" 2fr / 3fr 2fr'
@@ -29,7 +32,7 @@ _FORMULAS = {
 
 
 def qualities(tuned: RegressionSpline, spline: SplineProjection) -> dict[str, BasisQuality]:
-    """Each basis that these knots and pieces allow is judged by its design matrix."""
+    """Measure the design matrix of each basis that these knots and this degree allow."""
     qualities = {}
     for name in NAMES:
         with suppress(Refusal):
@@ -51,10 +54,10 @@ def terms_plot(
     marks = [
         Levels(theme.GUIDE, 0),
         Line(theme.PART, x, y, label="One term"),
-        Line(theme.ESTIMATE, curve.x, curve.linear, label="Their sum"),
+        Line(theme.ESTIMATE, curve.x, curve.linear, label="Sum of the terms (the fit)"),
     ]
     heights = Axis(f"Term{link_scale}", *limits(0, y, curve.linear))
-    return Plot("scaled", "Times their coefficients", x_axis, heights, marks)
+    return Plot("scaled", "Basis functions × coefficients", x_axis, heights, marks)
 
 
 def view(
@@ -68,11 +71,12 @@ def view(
     ends = (0.5, len(quality.correlations) + 0.5)
     axis = Axis("Basis function", *ends, fixed=True)
     marks = [Picture(theme.ESTIMATE, quality.correlations, ends, ends)]
-    heat = Plot("heat", "Correlations: blue is 1, orange is −1", axis, axis, marks, square=True)
+    heat = Plot("heat", "Correlations (blue is 1, orange is −1)", axis, axis, marks, square=True)
     reading = (
-        f"This basis has a condition number of {format_significant(quality.condition, 2)}, and its "
-        f"design matrix is {format_percent(quality.zeros)} zeros. Truncated powers give the "
-        "B-splines’ curve as a small difference of large terms."
+        f"This basis has a condition number of {format_significant(quality.condition, 2)}. The "
+        "larger that number is, the more rounding errors affect the coefficients. In the design "
+        f"matrix, {format_percent(quality.zeros)} of the entries are zero. Truncated powers give "
+        "the same curve as B-splines, but they are usually much more strongly correlated."
     )
     plots, formula = [basis_plot, terms_plot, heat], _FORMULAS[basis] + link_note
     return View(plots, _LAYOUT, reading, formula, [_table(qualities, basis)])
@@ -89,7 +93,7 @@ def _table(qualities: dict[str, BasisQuality], basis: str) -> ResultTable:
         for name, each in qualities.items()
     ]
     header = ["Basis", "Condition", "Zeros", "Largest |r|"]
-    title, caption = "Click a basis to use it", "The design matrix of each basis"
+    title, caption = "Design matrix of each basis (click to use)", "The design matrix of each basis"
     return ResultTable("table", title, header, rows, (), "basis", list(qualities), basis, caption)
 
 
@@ -102,10 +106,11 @@ def results(results: Results, qualities: dict[str, BasisQuality]) -> Results:
 
 
 def methods(methods: str, sample: Sample) -> str:
-    some = f", on {MOST_DESIGN_ROWS:,} rows evenly spaced in rank"
+    some = f", on {MOST_DESIGN_ROWS:,} observations evenly spaced in rank"
     return paragraph(
         methods,
-        "Each basis on these knots was judged by its design matrix"
-        f"{some if sample.n > MOST_DESIGN_ROWS else ''}: by its condition number, with columns "
-        "scaled to a length of 1, its share of zeros, and the correlations between its columns.",
+        "The design matrix of each basis was computed for these "
+        f"knots{some if sample.n > MOST_DESIGN_ROWS else ''}. The bases were compared by the "
+        "condition number (with columns scaled to a length of 1), the proportion of zeros, and the "
+        "correlations between the columns.",
     )

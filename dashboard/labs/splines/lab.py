@@ -7,13 +7,14 @@ from ...shared import smoothers
 from ...shared.smoothers import bands, box
 from ...shared.smoothers.fitting import RULES
 from ...shared.smoothers.settings import DegreesOfFreedom, smoothness_slider
+from ...shared.smoothers.wording import DEGREE_NAMES
 from . import bases, extrapolation, pieces, stages
-from .stages import PIECES
 
 
 class SplinesLab(Lab):
     key = "splines"
-    title = "Splines"
+    title = "Regression splines"
+    short_title = "Splines"
     stages = [*smoothers.STAGES, stages]
     views = {
         "fit": (bands, box, pieces),
@@ -24,7 +25,8 @@ class SplinesLab(Lab):
 
     knots = Count(
         "Knots",
-        "The number of interior knots.",
+        "The number of places where two polynomial pieces join. More knots give a more flexible "
+        "curve.",
         0,
         MOST_SEARCHED_KNOTS,
         rules=RULES,
@@ -35,23 +37,24 @@ class SplinesLab(Lab):
         slider=smoothness_slider,
     )
     positions = Positions(
-        "Knots by hand",
-        "Where the knots lie, in place of their number.",
+        "Knot positions",
+        "The x value of each knot. These replace the number of knots and their spacing.",
         section="plot",
         follows=["data", "x"],
         implies={"df": None},
     )
     df = DegreesOfFreedom(implies={"positions": None}, replaced_by=["positions"], section="more")
     degree = Choice(
-        "Pieces",
-        "The degree of the polynomial between two knots.",
-        PIECES,
+        "Polynomial degree",
+        "The degree of the polynomial piece between two knots.",
+        DEGREE_NAMES,
         default=3,
         ceiling=lambda sample: len(sample.values) - 1,
     )
     constraints = Count(
-        "Constraints at a knot",
-        "What must agree there: 0 is nothing, 1 the value, 2 the slope too, 3 the curvature too.",
+        "Constraints per knot",
+        "How smoothly the pieces join. With 0 they need not meet. With 1 they have the same value "
+        "at the knot, with 2 also the same slope, and with 3 also the same curvature.",
         0,
         3,
         default=3,
@@ -60,14 +63,15 @@ class SplinesLab(Lab):
     )
     basis = Choice(
         "Basis",
-        "B-splines and truncated powers give one curve. A natural spline is cubic, and straight "
-        "at the ends.",
+        "The functions from which the spline is built. B-splines and truncated powers give the "
+        "same curve. A natural spline is cubic, and continues as a straight line beyond the data.",
         bases.NAMES,
     )
     spacing = Choice(
-        "Knots lie at",
-        "Evenly spaced quantiles of x, or evenly spaced values.",
-        {"quantiles": "Quantiles", "even": "Even steps"},
+        "Knot spacing",
+        "Quantiles put about the same number of observations between each pair of knots. Equal "
+        "spacing puts the same distance between them.",
+        {"quantiles": "Quantiles", "even": "Equal"},
         section="more",
         implies={"positions": None},
     )

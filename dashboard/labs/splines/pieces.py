@@ -1,4 +1,4 @@
-"""From separate pieces to a spline, over its basis, with knots that the user can move."""
+"""The fitted spline above its basis functions, with knots that the user can move."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +9,7 @@ from ....engine import Fit, RegressionSpline, Sample
 from ....engine.errors import counted, listed
 from ....engine.smoothers.regression_spline import SplineProjection
 from ...core.formatting import format_percent
+from ...core.record import paragraph
 from ...core.settings import MOST_POSITIONS, Fields, serialize
 from ...core.view import SliderRange, View
 from ...plots import theme
@@ -17,7 +18,8 @@ from ...shared.smoothers.wording import AGREED
 
 TITLE = "Fit"
 LEAD = (
-    "A spline is separate polynomials made to agree at the knots; a tap adds a knot or removes one."
+    "A regression spline fits the trend with polynomial pieces that join at knots. Drag a knot, or "
+    "tap to add or remove one."
 )
 
 _NEAR_A_KNOT = 0.012
@@ -28,12 +30,12 @@ _FORMULA = (
 
 
 def handles(positions: Sequence[float] | None, spline: SplineProjection) -> list[float]:
-    """Knots by hand keep their order, so that the one being dragged can pass another."""
+    """Return the knots to draw. Given knots keep their order, so that one can pass another."""
     return list(positions or spline.knots.tolist())
 
 
 def underlay(underlay: list[Mark], handles: list[float]) -> list[Mark]:
-    return [*underlay, Rules(theme.HANDLE, handles, label="Knots (drag, or tap)", draggable=True)]
+    return [*underlay, Rules(theme.HANDLE, handles, label="Knots", draggable=True)]
 
 
 def fit_plot(
@@ -62,19 +64,34 @@ def fit_plot(
     )
 
 
-def reading(fit: Fit, tuned: RegressionSpline, spline: SplineProjection, model_reading: str) -> str:
-    knots, less = len(spline.knots), []
-    count = f"{counted(knots + 1, 'piece')} of {counted(tuned.degree + 1, 'coefficient')}"
-    if knots and (each := tuned.constraints_per_knot):
-        less.append(f"{knots} × {each} to match the {listed(AGREED[:each])} at each knot")
+def parameter_reading(tuned: RegressionSpline, spline: SplineProjection) -> str:
+    """Explain how the pieces and the constraints give the number of free parameters."""
+    knots, constraints = len(spline.knots), []
+    coefficients = counted(tuned.degree + 1, "coefficient")
+    pieces = f"Its {knots + 1} pieces have {coefficients} each"
+    if not knots:
+        pieces = f"Its single piece has {coefficients}"
+    elif each := tuned.constraints_per_knot:
+        constraints.append(
+            f"matching the {listed(AGREED[:each])} at the knots removes {knots * each}"
+        )
     if tuned.basis == "natural":
-        less.append("2 for straight ends")
-    count += f", less {listed(less)}," if less else ""
-    return (
-        f"{count} {'make' if knots else 'makes'} "
-        f"{counted(tuned.free_parameters(knots), 'free parameter')}, with R² = "
-        f"{format_percent(fit.r_squared)}. {model_reading}"
-    )
+        constraints.append("making the ends linear removes 2")
+    *first, last = pieces, *constraints
+    return f"{', '.join(first)}, and {last}." if first else f"{last}."
+
+
+def reading(
+    fit: Fit,
+    tuned: RegressionSpline,
+    spline: SplineProjection,
+    parameter_reading: str,
+    model_reading: str,
+    band_reading: str,
+) -> str:
+    parameters = counted(tuned.free_parameters(len(spline.knots)), "free parameter")
+    finding = f"The fit has {parameters}, and R² = {format_percent(fit.r_squared)}."
+    return paragraph(finding, parameter_reading, model_reading, band_reading)
 
 
 def view(fit_plot: Plot, basis_plot: Plot, reading: str, link_note: str) -> View:

@@ -16,8 +16,8 @@ from ...core.record import Columns, ExportedTable, Results, paragraph
 from ...plots import theme
 from ...plots.marks import Axis, Line, Plot, Rules, joined, limits
 from ...shared.smoothers.pairs import Pairs
+from ...shared.smoothers.wording import DEGREE_NAMES
 
-PIECES = {0: "Steps", 1: "Lines", 2: "Quadratic", 3: "Cubic"}
 _MOST_KNOTS_NAMED = 12
 
 
@@ -76,8 +76,11 @@ def curve(fit: Fit, spline: SplineProjection) -> CurveOnGrid:
 
 
 def fit_title(tuned: RegressionSpline, spline: SplineProjection) -> str:
-    kind = "Natural spline" if tuned.basis == "natural" else PIECES[tuned.degree]
-    return f"{kind}, in {counted(len(spline.knots) + 1, 'piece')}"
+    degree = DEGREE_NAMES[tuned.degree]
+    kind = f"Piecewise {degree.lower()} fit"
+    if tuned.degree and tuned.constraints_per_knot == tuned.degree:
+        kind = "Natural cubic spline" if tuned.basis == "natural" else f"{degree} spline"
+    return f"{kind} with {counted(len(spline.knots), 'knot')}"
 
 
 def basis_plot(tuned: RegressionSpline, spline: SplineProjection, x_axis: Axis) -> Plot:
@@ -85,12 +88,12 @@ def basis_plot(tuned: RegressionSpline, spline: SplineProjection, x_axis: Axis) 
     title = f"The {counted(len(curves), 'basis function')}"
     if tuned.basis == "power":
         curves = [(x, y / np.abs(y).max()) for x, y in curves]
-        title += ", each scaled to 1"
+        title += ", each scaled to a height of 1"
     elif not tuned.degree:  # without their sides, the steps would merge into one line
         curves = [(np.pad(x, 1, "edge"), np.pad(y, 1)) for x, y in curves]
     x, y = joined(curves)
     marks = [Rules(theme.KNOT, spline.knots), Line(theme.BASIS, x, y)]
-    return Plot("basis", title, x_axis, Axis("Height", *limits(0, 1, y)), marks)
+    return Plot("basis", title, x_axis, Axis("Value", *limits(0, 1, y)), marks)
 
 
 def results(results: Results, spline: SplineProjection, coefficients: Floats) -> Results:

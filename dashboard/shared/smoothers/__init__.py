@@ -1,4 +1,4 @@
-"""What the labs that smooth y against x share.
+"""The stages and views that are shared by the labs that smooth y against x.
 
 Such a lab lists `STAGES`, and adds the stages `smoother`, `smoothness`, `smoothness_setting` and
 `fit_title`. Each of the `VIEWS` is written once, for any linear smoother.

@@ -19,7 +19,7 @@ def draws_bands() -> bool:
 def drawn_bands(
     model: Model, fit: Fit, curve: CurveOnGrid, level: float, allows_for_bias: bool
 ) -> ConfidenceBands:
-    """Their standard errors are interpolated, which is quicker than `curve_bands`."""
+    """Return bands with interpolated standard errors, which is quicker than `curve_bands`."""
     grid = engine.band_grid(fit.smoother)
     coarse = model.bands(fit, grid, level / 100, with_bias=allows_for_bias)
     return coarse.around(curve.x, curve.linear)
@@ -36,15 +36,18 @@ def _with_bands(
     drawn_bands: ConfidenceBands,
     y_axis: Axis,
     level: float,
-    allows_for_bias: bool,
 ) -> list[Mark]:
     wide, narrow = np.clip([drawn_bands.simultaneous, drawn_bands.pointwise], *far_beyond(y_axis))
-    name = "confidence band" if allows_for_bias else "band for the mean curve"
+    name = f"{level:g}% confidence band"
     return [
         *underlay,
-        Band(theme.WIDE_BAND, *closed_band(curve.x, *wide), label=f"{level:g}% band (whole curve)"),
-        Band(theme.BAND, *closed_band(curve.x, *narrow), label=f"{level:g}% {name} (each x)"),
+        Band(theme.WIDE_BAND, *closed_band(curve.x, *wide), label=f"{name} (whole curve)"),
+        Band(theme.BAND, *closed_band(curve.x, *narrow), label=f"{name} (each x)"),
     ]
+
+
+def band_reading(bands: bool, allows_for_bias: bool) -> str:
+    return "The bands do not allow for smoothing bias." if bands and not allows_for_bias else ""
 
 
 def assumptions(assumptions: str, bands: bool, noise_methods: str, band_methods: str) -> str:

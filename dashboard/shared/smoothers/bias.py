@@ -15,8 +15,11 @@ from .drawing import SmoothnessAxis
 from .pairs import Pairs
 from .wording import need_of_a_truth, risk_words
 
-TITLE = "Bias"
-LEAD = "Smoothing more cuts the variance and raises the bias; with the truth known, both are exact."
+TITLE = "Bias and variance"
+LEAD = (
+    "More smoothing lowers the variance and raises the bias. The true curve is known here, so both "
+    "can be computed."
+)
 
 _POINTS = 200
 _LAYOUT = '"fit fit" 6fr "along against" 5fr / 1fr 1fr'
@@ -36,7 +39,7 @@ def risk(fit: Fit, sample: Sample, truth: KnownCurve, true_noise: Noise) -> Poin
 
 
 def mean_risk(fit: Fit, truth: KnownCurve, true_noise: Noise) -> tuple[float, float]:
-    """The squared bias and the variance, each averaged over the rows."""
+    """Return the squared bias and the variance, each averaged over the observations."""
     return engine.mean_risk(fit.smoother, truth, true_noise)
 
 
@@ -53,16 +56,17 @@ def sweep(
     fit: Fit,
     mean_risk: tuple[float, float],
 ) -> RiskSweep:
-    """The present fit joins the sweep, so that the least error is never above its own."""
+    """Add the current fit to the sweep, so that the lowest error is never above that fit's."""
     return risk_sweep.including(tuned.value, fit.df, mean_risk) if is_on_the_sweep else risk_sweep
 
 
 def underlay(underlay: list[Mark], risk: PointwiseRisk) -> list[Mark]:
-    return [*underlay, Band(theme.SPREAD, *closed_band(risk.at, *risk.band), label="± 1 sd")]
+    spread = closed_band(risk.at, *risk.band)
+    return [*underlay, Band(theme.SPREAD, *spread, label="Expected fit ± 1 SD")]
 
 
 def overlay(risk: PointwiseRisk) -> list[Mark]:
-    return [Line(theme.BIAS, risk.at, risk.mean, label="Mean over all noise")]
+    return [Line(theme.BIAS, risk.at, risk.mean, label="Expected fit")]
 
 
 def view(
@@ -76,21 +80,21 @@ def view(
         Line(theme.VARIANCE, risk.at, risk.variance, label="Variance"),
     ]
     y = Axis("Squared error", *from_zero(risk.mse, 2 * sweep.mse[sweep.best]))
-    along = Plot("along", "Exact error along x", fit_plot.x, y, marks)
+    along = Plot("along", "Error at each x", fit_plot.x, y, marks)
     return View([fit_plot, along, sweep_plot], _LAYOUT, reading, _FORMULA)
 
 
 def reading(mean_risk: tuple[float, float], sweep: RiskSweep, is_on_the_sweep: bool) -> str:
-    own = "The fit is undefined at some x, so it has no mean error."
+    own = "The fit is undefined at some x, so its mean squared error (MSE) cannot be computed."
     if np.isfinite(mean_risk[0]):
         mse, squared_bias, variance = map(format_significant, (sum(mean_risk), *mean_risk))
         own = (
-            f"Averaged over these x, the MSE is {mse}: {squared_bias} from bias and {variance} "
-            "from variance."
+            f"The mean squared error (MSE) of this fit is {mse}, averaged over the observations. "
+            f"It is the sum of the squared bias, {squared_bias}, and the variance, {variance}."
         )
-    least = "The least" if is_on_the_sweep else "With knots placed by rule, the least"
+    lowest = "The lowest" if is_on_the_sweep else "With automatically placed knots, the lowest"
     return (
-        f"{own} {least}, {format_significant(sweep.mse[sweep.best])}, is at "
+        f"{own} {lowest} MSE is {format_significant(sweep.mse[sweep.best])}, at "
         f"{format_df(sweep.df[sweep.best])} degrees of freedom."
     )
 
@@ -112,7 +116,7 @@ def sweep_plot(
         Points(theme.PICKED, now, max(sum(mean_risk), floor), size=11),
     ]
     x = smoothness_axis.around(places)
-    y = Axis("Mean error", *limits(least / 15, np.minimum(mse, 1e4 * least), log=True), "log")
+    y = Axis("Average error", *limits(least / 15, np.minimum(mse, 1e4 * least), log=True), "log")
     return Plot("against", "Error against smoothness", x, y, marks, smoothness_axis.setting)
 
 
@@ -151,6 +155,6 @@ def exports(
     against |= {"Variance": sweep.variance, "MSE": sweep.mse}
     return [
         *exports,
-        ExportedTable("risk", "Exact error along x", [pairs.x_column(risk.at), *along.items()]),
-        ExportedTable("mean_risk", "Mean error against the smoothness", [*against.items()]),
+        ExportedTable("risk", "Error at each x", [pairs.x_column(risk.at), *along.items()]),
+        ExportedTable("mean_risk", "Average error against smoothness", [*against.items()]),
     ]

@@ -1,4 +1,4 @@
-"""A box on the plot of the fit, which picks rows, for the views that offer one."""
+"""A box on the plot of the fit that selects observations, for the views that offer one."""
 
 from dataclasses import replace
 

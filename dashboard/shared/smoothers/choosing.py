@@ -1,4 +1,4 @@
-"""Choosing the smoothness: estimates of the error in prediction, against the parameter."""
+"""Choosing the smoothness: estimates of the prediction error, against the smoothing parameter."""
 
 from math import isfinite
 from typing import Any
@@ -14,10 +14,10 @@ from ...core.view import Cell, ResultTable, View
 from ...plots.marks import Plot
 from .fitting import RULES, Tunings
 
-TITLE = "Choosing"
+TITLE = "Cross-validation"
 LEAD = (
-    "A rougher curve always fits these rows better; the criteria estimate how it would fit new "
-    "ones."
+    "Each criterion estimates how well the fit would predict new observations, and chooses the "
+    "smoothness that does best."
 )
 
 _HEADINGS = {"k": "k", "lam": "λ"}
@@ -34,13 +34,13 @@ def tunings(
     by_loo: Tuning[Any] | None = None,
     by_kfold: Tuning[Any] | None = None,
 ) -> Tunings:
-    """The criteria that have a solution on these data."""
+    """Return the search of each criterion that has a solution on these data."""
     searches = {"auto": by_auto, "gcv": by_gcv, "loo": by_loo, "kfold": by_kfold}
     return {name: search for name, search in searches.items() if search}
 
 
 def compared(by_auto: Tuning[Any], tunings: Tunings) -> Tunings:
-    """Asking for `by_auto` too gives its refusal, if no criterion can choose."""
+    """Return the searches to plot. Naming `by_auto` raises its refusal if all of them failed."""
     return tunings
 
 
@@ -77,7 +77,7 @@ def choices_table(
     ]
     return ResultTable(
         "table",
-        "Click a criterion to use it",
+        "Each criterion’s choice (click to use)",
         ["Criterion", _HEADINGS.get(parameter, parameter.capitalize()), "df", "Error"],
         [list(map(Cell, row)) for row in rows],
         setting=smoothness_setting,
@@ -88,26 +88,26 @@ def choices_table(
 
 
 def reading(model: Model, fit: Fit, model_reading: str, caveats: str) -> str:
-    error = "squared error" if model.is_gaussian else "weighted squared error"
-    own = f"This fit’s {error} is {format_significant(fit.rss / model.sample.n, 4)} on its own rows"
+    error = "mean squared error" if model.is_gaussian else "weighted mean squared error"
+    own = f"This fit has a training error of {format_significant(fit.rss / model.sample.n, 4)}"
     if isfinite(fit.loo) and not model.noise.subjects:
-        own += f", and {format_significant(fit.loo, 4)} on rows left out"
-    criteria = "The automatic choice is the fit closest to the spline that REML chooses."
+        own += f" and a leave-one-out error of {format_significant(fit.loo, 4)}"
+    criteria = "“Automatic” chooses the fit that is closest to a smoothing spline tuned by REML."
     if model.noise.subjects:
-        criteria += " Cross-validation leaves out whole subjects, and GCV ignores them."
+        criteria += " Cross-validation leaves out whole subjects, but GCV ignores the subjects."
     elif model.noise.is_serial:
-        criteria += " The other criteria take correlated noise for signal."
-    return f"{own}. {criteria} {model_reading}{caveats}"
+        criteria += " The other criteria assume independent noise, so they can smooth too little."
+    return f"{own} ({error}). {criteria} {model_reading}{caveats}"
 
 
 def caveats(smoother: Tunable, searched: Tunable, is_on_the_sweep: bool, cv_folds: Folds) -> str:
     text = ""
     if searched != smoother:
-        text += " The criteria are those of the smoothing spline, whose df all families share."
+        text += " The criteria are computed for the smoothing spline, which sets the df for all."
     if not is_on_the_sweep:
-        text += " The curves are for knots placed by rule, and not for yours."
+        text += " The criteria are computed for automatically placed knots, and not for your knots."
     if cv_folds.scored < cv_folds.count:
-        text += f" Of so many rows, k-fold scores {cv_folds.scored} of its {cv_folds.count} folds."
+        text += f" To save time, k-fold uses only {cv_folds.scored} of its {cv_folds.count} folds."
     return text
 
 
@@ -128,9 +128,7 @@ def assumptions(noise_methods: str) -> str:
 
 def methods(methods: str, tunings: Tunings, criterion_words: dict[str, str]) -> str:
     criteria = "; ".join(criterion_words[rule] for rule in tunings)
-    return paragraph(
-        methods, f"From rough fits to smooth ones, these criteria were compared: {criteria}."
-    )
+    return paragraph(methods, f"These criteria for the smoothness were compared: {criteria}.")
 
 
 def exports(
@@ -141,12 +139,17 @@ def exports(
     columns: Columns = [("Criterion", [RULES[name] for name, t in tunings.items() for _ in t.grid])]
     for heading, field in ((label, "grid"), ("df", "df"), ("Error", "scores")):
         columns.append((heading, np.concatenate([getattr(each, field) for each in searches])))
-    exports = [*exports, ExportedTable("criteria", "Each criterion along its search", columns)]
+    exports = [
+        *exports,
+        ExportedTable("criteria", "Each criterion at every value searched", columns),
+    ]
     if is_in_days:  # the table on the screen gives each duration in words
         best: Columns = [
             ("Criterion", [RULES[name] for name in tunings]),
             (label, [each.best.value for each in searches]),
             ("df", [each.best_df for each in searches]),
         ]
-        exports.append(ExportedTable("choices", "Each choice, in days", best))
+        exports.append(
+            ExportedTable("choices", "The bandwidth that each criterion chooses, in days", best)
+        )
     return exports

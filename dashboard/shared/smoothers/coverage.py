@@ -1,4 +1,4 @@
-"""The coverage experiment: how often the band holds the truth, and why it misses."""
+"""The coverage experiment: how often the band contains the true curve, and why it misses."""
 
 import numpy as np
 
@@ -16,14 +16,17 @@ from ...plots.marks import Axis, Levels, Line, Mark, Plot, from_zero, joined
 from .wording import need_of_a_truth
 
 TITLE = "Coverage"
-LEAD = "The band misses the truth where the fit is biased, and everywhere if it mistakes the noise."
+LEAD = (
+    "The confidence band is tested on many simulated samples. Its coverage is how often it "
+    "contains the true curve."
+)
 
 _POINTS, _CURVES_DRAWN = 100, 12
 _MOST_SAMPLES, _MOST_SERIAL_SAMPLES, _FEWEST_SAMPLES, _ROWS_IN_ALL = 100, 40, 20, 500_000
 _SERIAL_VARYING_SAMPLES, _SERIAL_VARYING_ROWS = 12, 300
 _FORMULA = (
     r"\text{band} = \hat f(x) \pm t \cdot \mathrm{se}(x) \qquad "
-    r"\text{mean curve} = \mathrm{E}\,\hat f(x) = f(x) + \mathrm{bias}(x)"
+    r"\text{expected fit} = \mathrm{E}\,\hat f(x) = f(x) + \mathrm{bias}(x)"
 )
 
 
@@ -32,7 +35,7 @@ def requirement(truth: KnownCurve | None, family: str) -> str:
 
 
 def sample_count(sample: Sample, true_noise: Noise, noise_model: str) -> int:
-    """There are fewer samples where each takes longer: with many rows, or with serial noise."""
+    """Return how many samples to draw. Large n and serial noise are slow, so they get fewer."""
     is_serial = true_noise.is_serial or noise_model.startswith("serial")
     if noise_model == "serial-varying" and sample.n > _SERIAL_VARYING_ROWS:
         return _SERIAL_VARYING_SAMPLES
@@ -58,36 +61,37 @@ def coverage(
 
 def underlay(underlay: list[Mark], coverage: Coverage) -> list[Mark]:
     others = joined([(coverage.risk.at, curve) for curve in coverage.curves[:_CURVES_DRAWN]])
-    return [*underlay, Line(theme.OTHER_SAMPLES, *others, label="Other samples")]
+    return [*underlay, Line(theme.OTHER_SAMPLES, *others, label="Fits to other samples")]
 
 
 def view(fit_plot: Plot, coverage: Coverage, level: float, allows_for_bias: bool) -> View:
     at = coverage.risk.at
     held = [
         Levels(theme.GUIDE, level / 100),
-        Line(theme.BIAS, at, coverage.of_mean, label="The mean curve"),
-        Line(theme.CRITERION, at, coverage.of_truth, label="The truth"),
+        Line(theme.BIAS, at, coverage.of_mean, label="Of the expected fit"),
+        Line(theme.CRITERION, at, coverage.of_truth, label="Of the true curve"),
     ]
     why = [
         Levels(theme.GUIDE, 1),
-        Line(theme.VARIANCE, at, coverage.claimed_sd, label="Claimed se"),
-        Line(theme.BIAS, at, coverage.bias_in_sds, label="Size of the bias"),
+        Line(theme.VARIANCE, at, coverage.claimed_sd, label="Standard error"),
+        Line(theme.BIAS, at, coverage.bias_in_sds, label="Absolute bias"),
     ]
     shares = Axis("Coverage", 0, 1.03, "percent", fixed=True)
-    sds = Axis("In the fit’s sds", *from_zero(2, coverage.claimed_sd, coverage.bias_in_sds))
+    sds = Axis("Ratio to SD", *from_zero(2, coverage.claimed_sd, coverage.bias_in_sds))
     plots = [
         fit_plot,
-        Plot("held", "How often the band holds", fit_plot.x, shares, held),
-        Plot("why", "Why it misses", fit_plot.x, sds, why),
+        Plot("held", "Coverage at each x", fit_plot.x, shares, held),
+        Plot("why", "Bias and standard error, relative to the fit’s true SD", fit_plot.x, sds, why),
     ]
     reading = (
-        f"In {len(coverage.curves)} new samples, the pointwise band holds the mean curve at "
-        f"{format_percent(coverage.mean_held)} of points and the truth at "
-        f"{format_percent(coverage.truth_held)}. The simultaneous band holds them whole in "
-        f"{coverage.whole_mean:.0%} and {coverage.whole_truth:.0%} of samples."
+        f"In {len(coverage.curves)} new samples, the band for each x contains the true curve "
+        f"{format_percent(coverage.truth_held)} of the time, and the expected fit "
+        f"{format_percent(coverage.mean_held)} of the time. The band for the whole curve contains "
+        f"all of the true curve in {coverage.whole_truth:.0%} of the samples, and all of the "
+        f"expected fit in {coverage.whole_mean:.0%}."
     )
     if allows_for_bias:
-        reading += " At an automatic smoothness, the standard error includes the expected bias."
+        reading += " A criterion chose the smoothness, so the standard error includes the bias."
     return View(plots, '"fit fit" 6fr "held why" 5fr / 1fr 1fr', reading, _FORMULA)
 
 
@@ -116,5 +120,5 @@ def methods(methods: str, sample_count: int, seed: int) -> str:
         methods,
         f"Coverage was measured at {_POINTS} evenly spaced points, in "
         f"{counted(sample_count, 'new sample')} of noise on the same x (seed {seed}). Each was "
-        "fitted with the same smoothness, and had its noise estimated afresh.",
+        "fitted with the same smoothness, and the noise was estimated separately in each.",
     )

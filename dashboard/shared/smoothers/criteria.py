@@ -34,7 +34,7 @@ def criteria_plot(
     model: Model,
     smoothness_axis: SmoothnessAxis,
 ) -> Plot:
-    """Estimates of the error in predicting y, each with its least marked."""
+    """Plot each estimate of the prediction error, and mark its minimum."""
     axis, searches = smoothness_axis, compared.values()
     marks: list[Mark] = []
     for rule, tuning in compared.items():
@@ -46,17 +46,17 @@ def criteria_plot(
         ]
     x = axis.around(np.concatenate([axis.places(each.grid, each.df) for each in searches]))
     least, most = (pick(each.score for each in searches) for pick in (min, max))
-    # Near interpolation the scores shoot up, so the axis ends a little above their dips.
+    # Near interpolation the scores are huge, so the axis ends a little above their minima.
     highest = max(each.scores[np.isfinite(each.scores)].max() for each in searches)
     heights = limits(least, min(highest, 1.6 * most), log=(log := 0 < 10 * least < most))
     label = "Squared error" if model.is_gaussian else "Weighted squared error"
     y = Axis(label, *heights, "log" if log else "linear")
     marks.append(Rules(theme.PROBE, axis.now))
-    return Plot("criteria", "Estimated error", x, y, marks, axis.setting)
+    return Plot("criteria", "Estimated prediction error", x, y, marks, axis.setting)
 
 
 def df_plot(compared: Tunings, fit: Fit, tuned: Tunable, smoothness_axis: SmoothnessAxis) -> Plot:
-    """The curve that joins the searched smoother's own parameter to df."""
+    """Plot the degrees of freedom against the searched smoother's own parameter."""
     tuning: Tuning[Any] = next(iter(compared.values()))
     value = tuned.value
     if type(tuning.best) is not type(tuned):

@@ -33,7 +33,7 @@ def heights_of_rows(pairs: Pairs) -> tuple[float, float]:
 
 
 def y_axis(pairs: Pairs, heights_of_rows: tuple[float, float], heights_in_view: Floats) -> Axis:
-    """A wild stretch of the fit may leave the plot, so that the data are not flattened."""
+    """Return a y axis that fits the data. An extreme part of the curve may lie outside it."""
     low, high = heights_of_rows
     reach = np.clip(heights_in_view, low - (high - low) / 3, high + (high - low) / 3)
     is_mostly_off = 2 * np.count_nonzero(reach != heights_in_view) > len(reach)
@@ -45,7 +45,7 @@ def backdrop(pairs: Pairs, drawn_response: Floats, truth: KnownCurve | None) -> 
     if not truth:
         return [points]
     grid = np.linspace(*pairs.sample.extent.whole, 300)
-    return [points, Line(theme.TRUTH, grid, truth(grid), label="Truth")]
+    return [points, Line(theme.TRUTH, grid, truth(grid), label="True curve")]
 
 
 def underlay(gaps: Floats, y_axis: Axis) -> list[Mark]:
@@ -70,14 +70,14 @@ def fit_plot(fit_title: str, x_axis: Axis, y_axis: Axis, fit_marks: list[Mark]) 
 
 def fit_reading(fit: Fit) -> str:
     return (
-        f"The curve has {format_df(fit.df)} degrees of freedom and R² = "
+        f"The fit has {format_df(fit.df)} degrees of freedom, and R² = "
         f"{format_percent(fit.r_squared)}."
     )
 
 
 @dataclass(frozen=True)
 class SmoothnessAxis:
-    """The x axis of plots against the lab's own control of the smoothness. A tap sets that."""
+    """The x axis of a plot against the lab's smoothing parameter. A tap sets that parameter."""
 
     setting: str
     label: str
@@ -85,7 +85,7 @@ class SmoothnessAxis:
     now: float
 
     def places(self, values: Any, df: Any) -> Any:
-        """Return whichever of the two lies along this axis."""
+        """Return `df` if this axis shows degrees of freedom, and otherwise `values`."""
         return df if self.setting == "df" else values
 
     def around(self, places: Floats) -> Axis:

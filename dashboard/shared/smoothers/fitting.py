@@ -21,7 +21,7 @@ Tunings = dict[str, Tuning[Any]]
 
 
 def rule(smoothness: float | str, df: float | None) -> str:
-    """The criterion that chooses the smoothness, or "" if the user has set it."""
+    """Return the criterion that chooses the smoothness, or "" if the user has set it."""
     return smoothness if isinstance(smoothness, str) and df is None else ""
 
 
@@ -51,14 +51,14 @@ def by_kfold(model: Model, searched: Tunable, cv_folds: Folds) -> Tuning[Any]:
 
 @switch
 def tuning(rule: str) -> Variant:
-    """The search of the `rule`, or the automatic one if the user has set the smoothness."""
+    """Select the search of the `rule`, or the automatic one if the user has set the smoothness."""
     searches: dict[str, Variant] = {"gcv": by_gcv, "loo": by_loo, "kfold": by_kfold}
     return searches.get(rule, by_auto)
 
 
 @switch
 def tunings(rule: str, sample: Sample) -> Variant:
-    """The searches that the sliders mark: those that are made anyway, or that cost little."""
+    """Select the searches to mark on the sliders: those that are made anyway, or are cheap."""
     return _one_tuning if rule or sample.n <= _MOST_ROWS_MARKED else _no_tunings
 
 
@@ -88,19 +88,19 @@ def _fit_with_df(model: Model, smoother: Tunable, df: float) -> Fit:
 
 
 def tuned(fit: Fit) -> Tunable:
-    """The smoother, with its parameter at the value in use."""
+    """Return the smoother, with its parameter at the value in use."""
     tuned = fit.smoother.family
     assert isinstance(tuned, Tunable)
     return tuned
 
 
 def fitted_sample(fit: Fit) -> Sample:
-    """The rows with the weights that the fit gave them."""
+    """Return the observations, with the weights that the fit gave them."""
     return fit.smoother.sample
 
 
 def is_on_the_sweep(smoother: Tunable, tuned: Tunable) -> bool:
-    """Knots that were placed by hand are not among those that a search tries."""
+    """Return whether a search could find this smoother. It never tries knots placed by hand."""
     return smoother.with_value(tuned.value) == tuned
 
 
@@ -119,7 +119,7 @@ def _with_bias() -> bool:
 
 
 def _without_bias() -> bool:
-    """The smoothness was set by hand, so the bands are for the smoother's mean curve."""
+    """The smoothness was set by hand, so the bands are for the expected value of the fit."""
     return False
 
 
@@ -203,7 +203,7 @@ def exports(
     columns.append(("Noise sd", curve_bands.noise_sd))
     if truth:
         columns.append(("Truth", truth(curve.x)))
-    return [ExportedTable("curve", "The curve, with its bands", columns)]
+    return [ExportedTable("curve", "The fitted curve and its confidence bands", columns)]
 
 
 def row_values(pairs: Pairs, fit: Fit, has_weights: bool) -> RowValues:

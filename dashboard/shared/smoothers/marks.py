@@ -6,11 +6,11 @@ from ...plots.marks import Axis, Bars, Mark
 
 
 def far_beyond(axis: Axis) -> tuple[float, float]:
-    """Return places that stay off a plot while its axis holds still."""
+    """Return a value far below the axis and a value far above it."""
     return 4 * axis.low - 3 * axis.high, 4 * axis.high - 3 * axis.low
 
 
 def shaded_gaps(gaps: Floats, y_axis: Axis) -> list[Mark]:
     floor, ceiling = far_beyond(y_axis)
-    shades = Bars(theme.GAP, gaps[:, 0], floor, gaps[:, 1], ceiling, label="Gap")
+    shades = Bars(theme.GAP, gaps[:, 0], floor, gaps[:, 1], ceiling, label="Gap in the data")
     return [shades] if len(gaps) else []

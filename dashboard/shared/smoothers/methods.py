@@ -43,7 +43,7 @@ def fit_details() -> str:
 
 
 def assumptions(rule: str, noise_methods: str) -> str:
-    """The noise model is described only where the view depends on it."""
+    """Describe the noise model, but only if the view depends on it."""
     return noise_methods if rule == "auto" else ""
 
 
@@ -60,9 +60,10 @@ def smoother_methods(
     ]
     if has_weights:
         sentences.append(
-            f"Rows had the weights w in {named([weights])}, taken as inverse variances up to a "
-            "factor. These entered every sum of squares, but moved no window or knot. A weight of "
-            "0 counted as a blank."
+            f"The observations had the weights w in {named([weights])}, which were taken to be "
+            "proportional to inverse variances. The weights entered every sum of squares, but did "
+            "not affect the position of any window or knot. Observations with a weight of 0 were "
+            "left out."
         )
     if is_penalised := isinstance(tuned, SmoothingSpline):
         squares = "Σ w (y − f)²" if has_weights else "Σ (y − f)²"
@@ -70,10 +71,10 @@ def smoother_methods(
         sentences.append(f"The spline minimised {misfit} + λ ∫ f″², in the units of x.")
     if fit.smoother.shares_work:
         sentences.append(
-            "For speed, values of x far closer than the curve could bend shared a knot."
+            "For speed, values of x that were very close together shared one knot."
             if is_penalised
-            else "For speed, the rows’ fitted values and leverages were solved at anchor points "
-            "and interpolated."
+            else "For speed, the fitted values and leverages were computed at a subset of the x "
+            "values, and interpolated between them."
         )
     return paragraph(*sentences)
 
@@ -85,8 +86,8 @@ def _distribution_methods(model: Model) -> str:
         family += f" (θ = {format_significant(distribution.theta)}, by maximum likelihood)"
     return (
         f"The distribution of y was taken to be {family}, so the curve was fitted on the "
-        f"{distribution.link_name} scale, by local scoring. Criteria of smoothness were computed "
-        "on the working response."
+        f"{distribution.link_name} scale, by local scoring. The criteria for the smoothness were "
+        "computed on the working response."
     )
 
 
@@ -100,7 +101,10 @@ def _chosen_smoothness(
 ) -> str:
     criterion, found = criterion_words[rule], parameter_words(pairs, tuned)
     if type(tuning.best) is not type(tuned):
-        spline = f"The df was that of the smoothing spline which minimised {criterion}."
+        spline = (
+            "The degrees of freedom were taken from the smoothing spline that minimised "
+            f"{criterion}."
+        )
         return f"{spline} That gave {found}."
     if any(notice.code == "optimum_on_edge" for notice in tuning.notices):
         found += ", at the edge of the range searched"
@@ -111,20 +115,23 @@ def _given_smoothness(pairs: Pairs, tuned: Tunable, df: float | None) -> str:
     if df is None:
         return f"The smoothness was fixed, with {parameter_words(pairs, tuned, is_given=True)}."
     found = parameter_words(pairs, tuned)
-    return f"The smoothness was set to come nearest to df = {serialize(df)}, which gave {found}."
+    return (
+        f"The smoothness was set to give as nearly as possible {serialize(df)} degrees of freedom, "
+        f"which required {found}."
+    )
 
 
 def criterion_words(
     model: Model, searched: Tunable, fold_seed: int, cv_folds: Folds | None = None
 ) -> dict[str, str]:
-    """What each criterion minimises."""
+    """Describe what each criterion minimises."""
     loo = "the mean squared leave-one-out error"
     if subjects := model.noise.subjects:
         many = f"each of {MOST_SUBJECT_FOLDS} sets of subjects"
         left_out = many if len(subjects) > MOST_SUBJECT_FOLDS else "each subject"
         loo = f"the mean squared error on {left_out}, left out in turn"
     elif searched.parameter == "knots" or getattr(searched, "knots", None):
-        loo += ", with the knots held"
+        loo += ", with the knots held fixed"
     return {
         "auto": "the mean squared distance from a cubic smoothing spline whose λ was chosen by "
         "restricted maximum likelihood (REML)",
@@ -135,23 +142,26 @@ def criterion_words(
 
 
 def _folds_words(model: Model, folds: Folds, seed: int) -> str:
-    units = "whole subjects" if model.noise.subjects else "rows"
+    units = "whole subjects" if model.noise.subjects else "observations"
     how = f"{units} assigned at random with seed {seed}"
     if folds.scored < folds.count:
-        how += f"; {counted(folds.scored, 'fold')} scored"
+        how += f"; {counted(folds.scored, 'fold')} evaluated"
     if model.sample.n > MOST_TESTED * folds.count:
-        how += f"; {MOST_TESTED:,} rows tested in a fold"
+        how += f"; {MOST_TESTED:,} observations tested in each fold"
     return f"the mean squared error in {folds.count}-fold cross-validation ({how})"
 
 
 def outcome_methods(fit: Fit, curve: CurveOnGrid, cut_off_at: str) -> str:
     return paragraph(
-        f"The fit had df = {format_df(fit.df)} (the trace of the smoother matrix S, constant "
-        f"included) and R² = {format_decimal(fit.r_squared, 3)}.",
-        f"The curve was cut off at {cut_off_at}, which y never passed. Its residuals were not."
+        f"The fit had {format_df(fit.df)} degrees of freedom (df, the trace of the smoother "
+        f"matrix S, including the constant) and R² = {format_decimal(fit.r_squared, 3)}.",
+        f"The curve was cut off at {cut_off_at}, because no value of y lay beyond that. The "
+        "residuals were computed before the curve was cut off."
         if cut_off_at
         else "",
-        "It was undefined where a window held too few distinct x." if curve.notices else "",
+        "The fit was undefined where a window contained too few distinct values of x."
+        if curve.notices
+        else "",
     )
 
 
@@ -160,27 +170,29 @@ def noise_methods(
 ) -> str:
     noise, sample = model.noise, pairs.sample
     if subjects := noise.subjects:
-        tested = ", which a likelihood ratio test showed to differ" if subject == "auto" else ""
+        tested = " A likelihood ratio test showed that the subjects differed."
         return (
-            f"The rows were repeated observations of the {len(subjects):,} subjects in "
-            f"{named([subjects.name])}{tested}. REML allowed for a random intercept in each. "
-            "Standard errors came from a sandwich estimator by subject, corrected for each "
-            f"subject’s leverage, with {format_df(noise.df)} degrees of freedom."
+            f"The data were repeated observations of the {len(subjects):,} subjects in "
+            f"{named([subjects.name])}.{tested if subject == 'auto' else ''} REML allowed for a "
+            "random intercept for each subject. Standard errors came from a sandwich estimator "
+            "clustered by subject and corrected for each subject’s leverage, with "
+            f"{format_df(noise.df)} degrees of freedom."
         )
     if noise.kind == "constant" and not model.distribution.has_dispersion:
         return "The observations were taken to be independent."
     sds, unit = noise.sd(noise.cells.centres), " at a weight of 1" if has_weights else ""
-    size = f"of one size (sd {format_significant(sds[0])}{unit})"
+    size = f"of constant variance (SD {format_significant(sds[0])}{unit})"
     if noise.kind.endswith("varying"):
         size = (
-            "of varying size, with a log variance that was a spline in the rank of x (sd "
-            f"{format_significant(sds.min())} to {format_significant(sds.max())}{unit})"
+            "of non-constant variance (SD "
+            f"{format_significant(sds.min())} to {format_significant(sds.max())}{unit}), "
+            "with the log variance modelled as a spline in the rank of x"
         )
     kind = "independent"
     if noise.is_serial:
         kind = (
-            "serially correlated (AR(1), with an independent part if that fitted better, and a "
-            f"correlation of {format_decimal(noise.lag_one)} between neighbouring x)"
+            "serially correlated (AR(1), plus an independent component if that fitted better, "
+            f"with a correlation of {format_decimal(noise.lag_one)} between neighbouring x)"
         )
     what = "noise" if model.is_gaussian else "noise in the Pearson residuals"
     how = f"The {what} was taken to be"
@@ -195,16 +207,16 @@ def noise_methods(
 def band_methods(
     model: Model, curve_bands: ConfidenceBands, level: float, allows_for_bias: bool
 ) -> str:
-    link = model.distribution.link_name
+    scale = f", on the {link} scale" if (link := model.distribution.link_name) else ""
     is_cut = model.is_gaussian and (curve_bands.simultaneous[0] == 0).any()
     return paragraph(
-        f"The {serialize(level)}% bands were the fit ± "
+        f"The {serialize(level)}% confidence bands were the fit ± "
         f"{format_decimal(curve_bands.pointwise_multiple)} standard errors (pointwise) and ± "
-        f"{format_decimal(curve_bands.simultaneous_multiple)} (simultaneous, by Sun and Loader’s "
-        f"tube formula){f', on the {link} scale' if link else ''}.",
+        f"{format_decimal(curve_bands.simultaneous_multiple)} standard errors (simultaneous, by "
+        f"Sun and Loader’s tube formula){scale}.",
         "They were cut off at 0, since no observation was negative." if is_cut else "",
         "The standard error included the smoother’s expected bias, taken from the posterior of a "
         "smoothing spline fitted by REML, so the bands are for the true curve."
         if allows_for_bias
-        else "They are for the smoother’s mean curve, and do not allow for bias.",
+        else "The bands are for the expected value of the fit, and do not allow for bias.",
     )

@@ -66,18 +66,18 @@ def model(
 
 
 def link_note(model: Model) -> str:
-    """The formulas are those of least squares, which local scoring applies to another y."""
+    """Return the TeX that tells the reader that y in a formula is the working response."""
     link = model.distribution.link_name
     return rf" \qquad y = \text{{the working response, on the {link} scale}}" if link else ""
 
 
 def link_scale(model: Model) -> str:
-    """What follows the label of something that is measured on the scale of the link."""
+    """Return the suffix for the label of a quantity that is on the scale of the link."""
     return f", {link} scale" if (link := model.distribution.link_name) else ""
 
 
 def cut_off_at(model: Model, curve: CurveOnGrid) -> str:
-    """The bounds that the smoother passes and the curve does not, in words; or nothing."""
+    """List the bounds of y at which the curve is cut off. It is empty if there are none."""
     passed = curve.y[(curve.linear < curve.y) | (curve.linear > curve.y)]
     return listed([f"{bound:g}" for bound in np.unique(passed)]) if model.is_gaussian else ""
 
@@ -86,9 +86,12 @@ def model_reading(model: Model, pairs: Pairs, cut_off_at: str, noise_model: str)
     event = pairs.y.value_labels.get(pairs.response_extent.whole[1], "")
     family = family_reading(model.distribution, pairs.y.name, event)
     if cut_off_at:
-        family = f"The curve is cut off at {cut_off_at}, which {quoted(pairs.y.name)} never passes."
+        family = (
+            f"The curve is cut off at {cut_off_at}, because no value of {quoted(pairs.y.name)} "
+            "lies beyond that."
+        )
     elif isinstance(two := model.distribution, engine.Binomial) and not two.is_a_share:
-        family += f" The curve is the mean, between {two.low:z.15g} and {two.high:z.15g}."
+        family += f" The curve shows the mean of y, between {two.low:z.15g} and {two.high:z.15g}."
     return " ".join(filter(None, [family, _noise_reading(model, noise_model)]))
 
 
@@ -96,14 +99,15 @@ def _noise_reading(model: Model, noise_model: str) -> str:
     noise = model.noise
     if noise.subjects:
         return subject_reading(noise.subjects.name, len(noise.subjects))
-    how = "The noise seems" if noise_model == "auto" else "The noise is taken to be"
+    if noise.kind == "constant" and not model.is_gaussian:
+        return ""
     sds = noise.sd(noise.cells.centres)
-    if noise.kind == "constant":
-        return f"{how} constant (sd {format_significant(sds[0])})." if model.is_gaussian else ""
-    kinds = []
-    if noise.is_serial:
-        kinds.append(f"serially correlated ({format_decimal(noise.lag_one)} between neighbours)")
+    variance, size = "constant", format_significant(sds[0])
     if noise.kind.endswith("varying"):
-        sizes = f" (sd {format_significant(sds.min(), 2)} to {format_significant(sds.max(), 2)})"
-        kinds.append(f"of varying size{sizes if model.is_gaussian else ''}")
-    return f"{how} {' and '.join(kinds)}."
+        variance = "non-constant"
+        size = f"{format_significant(sds.min(), 2)} to {format_significant(sds.max(), 2)}"
+    kind = f"to have {variance} variance" + (f" (SD {size})" if model.is_gaussian else "")
+    if noise.is_serial:
+        serial = f"to be serially correlated ({format_decimal(noise.lag_one)} between neighbours)"
+        kind = f"{serial} and {kind}" if noise.kind.endswith("varying") else serial
+    return f"The noise {'appears' if noise_model == 'auto' else 'is assumed'} {kind}."

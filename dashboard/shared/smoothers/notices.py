@@ -1,4 +1,4 @@
-"""What a smoother lab warns of."""
+"""The notices of a smoother lab."""
 
 from typing import Any
 
@@ -28,21 +28,25 @@ def _no_search() -> list[Notice]:
 def _of_the_search(
     rule: str, tuning: Tuning[Any], model: Model, truth: KnownCurve | None, y: str
 ) -> list[Notice]:
-    """The data alone cannot tell short waves in the curve from runs in the noise."""
+    """Add a notice for serial noise, which the data cannot distinguish from short cycles."""
     if not model.noise.is_serial or (truth and rule == "auto"):
         return list(tuning.notices)
-    message = "Short waves, such as seasons, count as noise here. GCV would follow them."
+    message = (
+        "The automatic fit treats short cycles, such as seasons, as correlated noise. To fit them "
+        "as part of the curve, choose GCV."
+    )
     if rule != "auto":
         message = (
-            f"The rows run in short waves, which {RULES[rule]} takes for signal. If they are, set "
-            "the noise model to Constant; if not, choose Automatic."
+            f"The data have short cycles or runs, which {RULES[rule]} fits as part of the curve. "
+            "If they are real, set the noise model to “Constant variance”. If they are noise, "
+            f"choose “Automatic” in place of {RULES[rule]}."
         )
     return [*tuning.notices, Notice("correlated_noise", message, (y,))]
 
 
 def weight_notices(table: Table, weights: str, has_weights: bool) -> list[Notice]:
     count = int(np.count_nonzero(table.column(weights).values == 0)) if has_weights else 0
-    message = f"A weight of 0 counts as a blank, which leaves out {counted(count, 'row')}."
+    message = f"The fit leaves out {counted(count, 'observation')} with a weight of 0."
     return [Notice("zero_weights", message, (weights,))] if count else []
 
 
@@ -72,7 +76,7 @@ def _pull_of_outliers(pairs: Pairs, heights: Floats) -> list[Notice]:
     if not len(extent.outliers) or (abs(heights - (low + high) / 2) < high - low).all():
         return []
     message = (
-        f"Far values of {quoted(name)} pull the fit away from the other rows. If they are codes "
-        "for missing, leave those cells blank."
+        f"Outliers in {quoted(name)} pull the fit away from the other observations. If they are "
+        "codes for missing values, make those cells blank."
     )
     return [Notice("pulled_by_far_values", message, (name,))]

@@ -41,7 +41,7 @@ class Pairs:
         return stretch(self.response_extent, self.shows_outliers)
 
     def format_x(self, x: float, *, finely: bool = False) -> str:
-        """For export, a number is written `finely`: with two more digits than on the screen."""
+        """Format a value of x. With `finely`, for export, it has two more digits."""
         span = float(np.ptp(self.sample.extent.bulk))
         return format_place(x, self.x, span / 100 if finely and not self.x.is_date else span)
 
@@ -91,7 +91,7 @@ def _weighted(table: Table, predictor: Column, weights: str) -> Sample:
 
 
 def sample(every_x: Sample, outcome: Column) -> Sample:
-    """Rows with a blank in x or in y are left out."""
+    """Return the observations that have both an x and a y."""
     sample, observed = every_x.paired_with(outcome.values, outcome.name)
     require_variation([observed], [outcome.name])
     return sample
@@ -102,7 +102,7 @@ def response(outcome: Column, sample: Sample) -> Floats:
 
 
 def drawn_response(response: Floats) -> Floats:
-    """The y that the fit was given. A view can move a point."""
+    """Return the y that the fit was given. A view can replace this, to move a point."""
     return response
 
 

@@ -1,4 +1,4 @@
-"""The fit at the probe and the weight that each row has in it, for the views that show them."""
+"""The fit at the probe and each observation's weight in it, for the views that show them."""
 
 from dataclasses import replace
 
@@ -38,14 +38,14 @@ def fit_plot(fit_plot: Plot) -> Plot:
 
 
 def kernel_plot(equivalent_kernel: EquivalentKernel | None, probe: float, x_axis: Axis) -> Plot:
-    label = "Weight of a row"
+    label = "Weight of an observation"
     x = weights = np.empty(0)
     if kernel := equivalent_kernel:
         # Crowded stems are thinned to what their share of the axis has room for.
         room = _MOST_STEMS * min(np.ptp(kernel.window) / (x_axis.high - x_axis.low), 1)
         is_crowded = kernel.rows_weighted > _MOST_STEMS
         x, weights = kernel.outline(max(int(room), _FEWEST_STEMS) if is_crowded else None)
-        label += f" ({len(x)} of {kernel.rows_weighted:,})" if is_crowded else ""
+        label += f" ({len(x)} of {kernel.rows_weighted:,} drawn)" if is_crowded else ""
     up, down = weights > 0, weights < 0
     negative = "Negative weight" if down.any() else ""
     marks = [
@@ -57,16 +57,20 @@ def kernel_plot(equivalent_kernel: EquivalentKernel | None, probe: float, x_axis
         Rules(theme.PROBE, probe),
     ]
     y = Axis("Weight", *limits(0, weights))
-    return Plot("kernel", "The equivalent kernel (tap to move)", x_axis, y, marks, "probe")
+    return Plot("kernel", "Equivalent kernel (tap to move the probe)", x_axis, y, marks, "probe")
 
 
 def notices(notices: list[Notice], pairs: Pairs, gaps: Floats, probe: float) -> list[Notice]:
     (low, high), x = pairs.sample.extent.whole, pairs.x.name
     if not low <= probe <= high:
-        message = "The probe lies beyond the data, so the fit there is an extrapolation."
+        message = (
+            "The probe is outside the range of the data, so the fit there is an extrapolation."
+        )
         return [Notice("extrapolation", message, (x,)), *notices]
     if ((gaps[:, 0] < probe) & (probe < gaps[:, 1])).any():
-        message = f"The probe lies in a long gap in {quoted(x)}, where no row tests the fit."
+        message = (
+            f"The probe is in a long gap in {quoted(x)}, so no observations support the fit there."
+        )
         return [Notice("in_a_gap", message, (x,)), *notices]
     return notices
 

@@ -1,4 +1,4 @@
-"""What the fit leaves: residuals against x, their distribution and their autocorrelation."""
+"""The residuals of the fit: their plot against x, their distribution and their autocorrelation."""
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from .pairs import Pairs
 
 TITLE = "Residuals"
 LEAD = (
-    "What the fit leaves should show no trend; its spread and its runs tell what the noise is like."
+    "The residuals check the model. Look for a trend, a changing spread, non-normality or "
+    "correlation between neighbours."
 )
 
 _FORMULA = (
@@ -30,14 +31,20 @@ _PEARSON = (
 
 def weighted_residuals(fit: Fit) -> Sample:
     if np.isnan(fit.residuals).any():
-        raise Refusal("The fit is undefined at some rows, so they have no residual. Smooth more.")
+        raise Refusal(
+            "The fit is undefined at some observations, so they have no residual. Increase the "
+            "smoothing."
+        )
     if np.ptp(fit.residuals) <= 1e-9 * np.ptp(fit.y):
-        raise Refusal("The curve passes through every row, and leaves no residuals. Smooth more.")
+        raise Refusal(
+            "The curve passes through every observation, so all the residuals are 0. Increase the "
+            "smoothing."
+        )
     return Sample(fit.weighted_residuals, name="residuals")
 
 
 def autocorrelation(fit: Fit) -> Autocorrelation:
-    """It refuses if x has too few values to measure it."""
+    """Return the autocorrelation of the residuals, or refuse if x has too few values."""
     return engine.autocorrelation(fit)
 
 
@@ -53,18 +60,23 @@ def residual_plots(
         *limits(shown, np.negative(shown) / 2, np.minimum(reach, np.ptp(shown)) * [[-1], [1]]),
     )
     along = [
-        Band(theme.VARIANCE, grid, -reach, reach, label="± 2 sd of the noise model"),
+        Band(theme.VARIANCE, grid, -reach, reach, label="± 2 SD of the noise"),
         Levels(theme.GUIDE, 0),
         scatter(sample.x, residuals.x, (sample.extent, residuals.extent), far=far),
     ]
     quantiles = engine.normal_quantiles(residuals)
     shape = [
-        Line(theme.RIVAL, quantiles.normal[[0, -1]], quantiles.line[[0, -1]], label="A normal"),
+        Line(
+            theme.RIVAL,
+            quantiles.normal[[0, -1]],
+            quantiles.line[[0, -1]],
+            label="Normal distribution",
+        ),
         Points(theme.DATA, quantiles.normal, quantiles.observed, 5, 0.65),
     ]
     normal = Axis("Normal quantile", *limits(quantiles.normal))
     return [
-        Plot("along", "Residuals", x_axis, y, along),
+        Plot("along", "Residuals against x", x_axis, y, along),
         Plot("shape", "Normal QQ plot", normal, y, shape),
     ]
 
@@ -78,12 +90,12 @@ def view(
     autocorrelation: Autocorrelation | None = None,
 ) -> View:
     plots = [fit_plot, *residual_plots]
-    reading = f"The curve has R² = {format_percent(fit.r_squared)}"
+    reading = f"The fit has R² = {format_percent(fit.r_squared)}"
     if model.is_gaussian:
-        reading += f" and leaves σ = {format_significant(fit.sigma)}."
+        reading += f" and a residual standard deviation of {format_significant(fit.sigma)}."
         formula = _FORMULA if model.sample.is_weighted else _FORMULA.replace("w_i ", "")
     else:
-        reading += ". In this family, the residuals need not look normal."
+        reading += ". The family is not Gaussian, so the residuals need not look normal."
         formula = _PEARSON
     if autocorrelation:
         plots.append(_autocorrelation_plot(autocorrelation))
@@ -94,9 +106,10 @@ def view(
 
 
 def _autocorrelation_plot(serial: Autocorrelation) -> Plot:
-    lags = Axis("Lag, in values of x", 0.3, serial.lags[-1] + 0.7)
+    lags = Axis("Lag (in order of x)", 0.3, serial.lags[-1] + 0.7)
+    chance = "95% range if independent"
     stems = [
-        Band(theme.VARIANCE, [lags.low, lags.high], -serial.bound, serial.bound, label="Chance"),
+        Band(theme.VARIANCE, [lags.low, lags.high], -serial.bound, serial.bound, label=chance),
         Bars(theme.ESTIMATE, serial.lags - 0.3, 0, serial.lags + 0.3, serial.values),
     ]
     heights = Axis("Correlation", *limits(serial.values, -2 * serial.bound, 2 * serial.bound))
@@ -130,17 +143,18 @@ def methods(
 ) -> str:
     plotted = "The Pearson residuals were plotted"
     if model.is_gaussian:
-        size = "no σ" if sigma is None else f"σ = {format_significant(sigma, 4)}"
+        size = "undefined" if sigma is None else format_significant(sigma, 4)
+        scaled = "multiplied by the square roots of their weights, and " if has_weights else ""
         plotted = (
-            f"The fit’s own residuals gave {size}, with the divisor n − 2 tr S + tr S′S. They were "
-            f"plotted{', times the root of their weights,' if has_weights else ''}"
+            f"The residual standard deviation was {size}, with the divisor n − 2 tr S + tr S′S. "
+            f"The residuals were {scaled}plotted"
         )
     has_ties = len(model.sample.values) < model.sample.n
-    tied = ", with those of tied rows averaged" if has_ties else ""
+    tied = ", after averaging the residuals at each tied x" if has_ties else ""
     return paragraph(
         methods,
         f"{plotted} against x and against normal quantiles.",
-        f"Their autocorrelation was taken in order of x{tied}." if autocorrelation else "",
+        f"Their autocorrelation was computed in order of x{tied}." if autocorrelation else "",
     )
 
 

@@ -14,7 +14,7 @@ from .fitting import Tunings
 from .pairs import Pairs
 
 FOLLOWED = ("data", "x", "y")
-"""A smoothness in the units of the data starts afresh when one of these changes."""
+"""A smoothing parameter in the units of the data is reset when one of these changes."""
 
 
 def has_far_values(far: bool, pairs: Pairs | None = None) -> bool:
@@ -57,7 +57,7 @@ def df_slider(
 
 def conflicts(named: Collection[str], smoothness_setting: str) -> list[str]:
     if smoothness_setting != "df" and {smoothness_setting, "df"} <= {*named}:
-        return [f"Give either {smoothness_setting} or df: each of them fixes the other."]
+        return [f"Give either {smoothness_setting} or df, because each determines the other."]
     return []
 
 
@@ -66,16 +66,23 @@ def _first_probe(sample: Sample, probe_slider: SliderRange) -> float:
 
 
 SETTINGS = {
-    "x": ColumnName("x", "The predictor.", swaps="y", first=lambda table, y: table.first_x(y)),
+    "x": ColumnName(
+        "x",
+        "The predictor, on the horizontal axis.",
+        swaps="y",
+        first=lambda table, y: table.first_x(y),
+    ),
     "y": ResponseName(
         "y",
-        "The response: numbers, or two values such as yes and no.",
+        "The response, on the vertical axis. It can hold numbers, or two categories such as yes "
+        "and no.",
         swaps="x",
         first=lambda table, x: table.first_y(x),
     ),
     "weights": ExtraColumn(
-        "Row weights",
-        "A column of weights: a row's noise has a variance of one over its weight.",
+        "Observation weights",
+        "A column that says how precise each observation is. An observation with twice the weight "
+        "is assumed to have half the variance.",
         "more",
         when=lambda truth: not truth,
     ),
@@ -85,15 +92,15 @@ SETTINGS = {
     "noise_model": noise_model_setting(),
     "probe": Position(
         "Probe",
-        "The x at which the weights are shown.",
+        "The value of x at which the fit and its weights are shown. You can also tap the plot.",
         section="more",
         follows=["data", "x"],
         first=_first_probe,
         slider=probe_slider,
     ),
     "level": Amount(
-        "Band level, %",
-        "How often a band is to hold.",
+        "Confidence level (%)",
+        "The percentage of samples in which a confidence band should contain the curve.",
         50,
         99.9,
         default=95.0,
@@ -101,13 +108,29 @@ SETTINGS = {
         when=draws_bands,
     ),
     "bands": Flag(
-        "Draw the bands", "Pointwise, and simultaneous around it.", default=True, section="more"
+        "Confidence bands",
+        "Show the uncertainty of the fit. The inner band is for each x separately (pointwise), and "
+        "the outer band is for the whole curve at once (simultaneous).",
+        default=True,
+        section="more",
     ),
-    "folds": Count("Folds", "For k-fold cross-validation.", 2, 20, default=10, section="more"),
+    "folds": Count(
+        "Folds",
+        "The number of groups into which k-fold cross-validation divides the observations.",
+        2,
+        20,
+        default=10,
+        section="more",
+    ),
     "fold_seed": Count(
-        "Seed of the folds", "It deals the rows.", 0, 100, default=0, section="more"
+        "Seed for the folds",
+        "The seed that assigns observations to folds.",
+        0,
+        100,
+        default=0,
+        section="more",
     ),
-    "brush": Brush("The box whose rows are picked.", FOLLOWED),
+    "brush": Brush("The box on the plot that selects observations.", FOLLOWED),
 }
 
 
@@ -115,6 +138,9 @@ class DegreesOfFreedom(Amount):
     """The setting `df`. Each lab places it among its own controls."""
 
     def __init__(self, **rules: Any) -> None:
-        doc = "The trace of the smoother matrix: another way to set how much is smoothed."
+        doc = (
+            "The flexibility of the fit, as an effective number of parameters. A straight line has "
+            "2, and more degrees of freedom give a rougher curve."
+        )
         rules |= {"log": True, "follows": FOLLOWED, "slider": df_slider}
         super().__init__("Degrees of freedom", doc, 1, 5000, **rules)

@@ -1,4 +1,4 @@
-"""The fit's derivative, beside the one slope of the least-squares line."""
+"""The derivative of the fit, compared with the slope of the least-squares line."""
 
 import numpy as np
 
@@ -19,7 +19,8 @@ from .pairs import Pairs
 
 TITLE = "Slope"
 LEAD = (
-    "A straight line has one slope; the curve has one at every x, and it is noisier than the curve."
+    "The slope of the fit shows how fast y changes at each x. A least-squares line has the same "
+    "slope everywhere."
 )
 
 _FORMULA = r"\hat f{}'(x) = \displaystyle\sum_i \ell_i'(x)\, y_i"
@@ -51,35 +52,42 @@ def view(
 ) -> View:
     per, unit = 1.0, ""
     if pairs.x.is_date:
-        per, unit = (_DAYS_A_YEAR, " a year") if pairs.sample.span > _YEARLY_FROM else (1, " a day")
+        per, unit = (
+            (_DAYS_A_YEAR, " per year") if pairs.sample.span > _YEARLY_FROM else (1, " per day")
+        )
     x, slopes, straight = curve.x, per * slopes, per * float(line.derivative(curve.x[0])[0])
-    marks: list[Mark] = [Levels(theme.GUIDE, 0), Levels(theme.RIVAL, straight, label="Line")]
+    marks: list[Mark] = [
+        Levels(theme.GUIDE, 0),
+        Levels(theme.RIVAL, straight, label="Least-squares line"),
+    ]
     seen = slopes[fit_plot.x.holds(x) & ~np.isnan(slopes)]
     heights = limits(0, straight, seen)
     if truth:
-        marks.append(Line(theme.TRUTH, x, truth.slope(x), label="Truth"))
+        marks.append(Line(theme.TRUTH, x, truth.slope(x), label="True curve"))
         heights = limits(0, straight, seen, np.quantile(truth.slope(x), [0.01, 0.99]))
     marks.append(Line(theme.ESTIMATE, x, slopes, label="Fit"))
     is_local = isinstance(fit.smoother.family, LocalFamily)
-    title = "The slope of each local polynomial" if is_local else "The derivative"
+    title = (
+        "Slope of the local polynomial at each x" if is_local else "Slope (derivative) at each x"
+    )
     plots = [fit_plot, Plot("slope", title, fit_plot.x, Axis(f"Slope{unit}", *heights), marks)]
     reading = (
-        f"The line has the slope {format_significant(straight)}{unit} and R² = "
-        f"{format_percent(line.r_squared)}; the curve has R² = {format_percent(fit.r_squared)}. "
-        f"{_slopes_reading(fit, seen)}"
+        f"{_slopes_reading(fit, seen, unit)} The least-squares line has a slope of "
+        f"{format_significant(straight)}{unit}. R² is {format_percent(fit.r_squared)} for the fit "
+        f"and {format_percent(line.r_squared)} for the line."
     )
     return View(plots, '"fit" 7fr "slope" 5fr / 1fr', reading, _FORMULA + link_note)
 
 
-def _slopes_reading(fit: Fit, seen: Floats) -> str:
+def _slopes_reading(fit: Fit, seen: Floats, unit: str) -> str:
     if getattr(fit.smoother.family, "degree", None) == 0:
-        return "It is fitted from constants, which have no slope. A fit of lines has one."
+        return "This fit is made of constants, whose slope is 0, so a slope needs a higher degree."
     if not len(seen):
-        return "No window holds enough distinct values of x to give a slope."
+        return "No window contains enough distinct values of x to give a slope."
     least, most = format_significant(seen.min()), format_significant(seen.max())
     if least == most:
-        return f"Its slope is {least} wherever it is defined."
-    return f"Its slope runs from {least} to {most}, and needs more smoothing than the curve does."
+        return f"The slope of the fit is {least}{unit} wherever it is defined."
+    return f"The slope of the fit ranges from {least} to {most}{unit}."
 
 
 def results(
@@ -97,9 +105,11 @@ def results(
 
 def methods(methods: str, tuned: Tunable) -> str:
     is_local = isinstance(tuned, LocalFamily)
-    slope = "that of the local polynomial" if is_local else "the derivative of the curve"
+    slope = "the slope of the local polynomial" if is_local else "the derivative of the curve"
     return paragraph(
-        methods, f"The slope at each x was {slope}, and was compared with the least-squares line’s."
+        methods,
+        f"The slope at each x was estimated by {slope}, and compared with the slope of the "
+        "least-squares line.",
     )
 
 

@@ -5,15 +5,19 @@ import numpy as np
 from ....engine import Fit, Model, Sample
 from ....engine.arrays import Floats, Indices
 from ....engine.results import EquivalentKernel
-from ...core.formatting import format_decimal, format_df, format_significant
+from ...core.formatting import format_decimal, format_significant
 from ...core.record import paragraph
 from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Picture, Plot, Targets
 from .pairs import Pairs
+from .wording import precision_words, undefined_at
 
 TITLE = "Weights"
-LEAD = "Every fitted value is a weighted sum of the y, with weights that depend only on the x."
+LEAD = (
+    "Each fitted value is a weighted sum of the observed y values. The plots show how much each "
+    "observation counts."
+)
 
 _MOST_CELLS = 120
 _FORMULA = (
@@ -38,28 +42,27 @@ def reading(
     pairs: Pairs, model: Model, probe: float, equivalent_kernel: EquivalentKernel | None
 ) -> str:
     where = pairs.format_x(probe)
-    reading = f"At {where} there are too few rows for a fit."
+    reading = undefined_at(where)
     if kernel := equivalent_kernel:
         is_biased = abs(kernel.first_moment) > 1e-9 * pairs.sample.span
         moment = format_significant(kernel.first_moment) if is_biased else "0"
         sums = format_decimal(kernel.total, 3)
         if kernel.negative_total < -5e-4:
-            sums += f", and the negative ones alone to {format_decimal(kernel.negative_total, 3)}"
+            sums += f", of which the negative ones give {format_decimal(kernel.negative_total, 3)}"
         reading = (
-            f"At {where} the weights sum to {sums}. Their first moment, the bias on a line, is "
-            f"{moment}. Their sum of squares is {format_significant(kernel.sum_of_squares)}, that "
-            f"of a plain mean of {format_significant(kernel.effective_rows)} rows."
+            f"The fit at x = {where} is {precision_words(kernel)}, because the squares of its "
+            f"weights sum to {format_significant(kernel.sum_of_squares)}. The weights themselves "
+            f"sum to {sums}. If the true curve were a line of slope 1, the bias here would be "
+            f"{moment}."
         )
     if link := model.distribution.link_name:
-        reading += f" These weights act on the working response, which is on the {link} scale."
+        reading += f" The weights apply to the working response, on the {link} scale."
     return reading
 
 
-def matrix_plot(
-    sample: Sample, fit: Fit, smoother_matrix: tuple[Indices, Floats], probe: float
-) -> Plot:
+def matrix_plot(sample: Sample, smoother_matrix: tuple[Indices, Floats], probe: float) -> Plot:
     ranks, matrix = smoother_matrix
-    # The root lifts the small weights, and so the negative ones, out of the white.
+    # The square root makes small weights visible, and the negative weights are small.
     usual = np.nanmedian(np.abs(matrix).max(axis=1)) or 1
     shades = np.sign(matrix) * np.sqrt(np.abs(matrix) / (1.5 * usual))
     ends, row = (0.5, sample.n + 0.5), np.interp(probe, sample.ordered[ranks], ranks + 1)
@@ -67,12 +70,12 @@ def matrix_plot(
         Picture(theme.ESTIMATE, np.where(np.isnan(shades), 0, shades), ends, ends),
         Levels(theme.PROBE, row, label="Probe"),
     ]
-    some = f" ({len(ranks)} rows drawn)" if len(ranks) < sample.n else ""
+    some = f" ({len(ranks)} of its rows)" if len(ranks) < sample.n else ""
     return Plot(
         "matrix",
-        f"The matrix S{some}, with trace {format_df(fit.df)}",
-        Axis("Row that is weighted, in order of x", *ends, fixed=True),
-        Axis("Row that is fitted (tap one)", *ends, fixed=True),
+        f"Smoother matrix S{some}: blue is positive, orange is negative",
+        Axis("Observation (in order of x)", *ends, fixed=True),
+        Axis("Fitted value (tap to choose)", *ends, fixed=True),
         marks,
         tap="probe",
         square=True,
@@ -85,11 +88,11 @@ def methods(
 ) -> str:
     where = pairs.format_x(probe, finely=True)
     if not equivalent_kernel:
-        return paragraph(methods, f"At x = {where} there were too few rows for a fit.")
+        return paragraph(methods, f"There were too few observations for a fit at x = {where}.")
     return paragraph(
         methods,
-        "The equivalent kernel, the weight ℓ of each row’s y in the fit, was taken at x = "
-        f"{where}.",
-        f"It was worth 1 / Σ ℓ² = {format_significant(equivalent_kernel.effective_rows)} equal "
-        "rows.",
+        "The equivalent kernel, which is the weight ℓ of each observation in the fit, was computed "
+        f"at x = {where}.",
+        "Its effective sample size was 1 / Σ ℓ² = "
+        f"{format_significant(equivalent_kernel.effective_rows)}.",
     )
