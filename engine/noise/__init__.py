@@ -1,1 +1,1 @@
-"""What the noise around a curve is like: constant, varying, serial, or shared by subjects."""
+"""Models of the noise around a curve: constant, non-constant, serial, or shared by subjects."""

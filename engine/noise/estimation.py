@@ -20,7 +20,7 @@ _NO_NOISE = 1e-6
 
 
 def estimate_noise(x: Column, y: ArrayLike, kind: str = "auto") -> Noise:
-    """The noise of y around a smooth trend in x, as one of `NOISE_KINDS`.
+    """Estimate the noise of y around a smooth trend in x, as one of `NOISE_KINDS`.
 
     With `auto` the noise is serial if neighbours' residuals go together and the likelihood agrees,
     and it varies in size if BIC prefers that. It can be both.
@@ -29,7 +29,7 @@ def estimate_noise(x: Column, y: ArrayLike, kind: str = "auto") -> Noise:
 
 
 def noise_in_rows(sample: Sample, y: Floats, kind: str = "auto", *, may_vary: bool = True) -> Noise:
-    """The same for the y of the rows used. Unless it `may_vary`, `auto` keeps to one size."""
+    """Estimate the noise in the rows used. Unless it `may_vary`, `auto` has constant variance."""
     require_choice("noise model", kind, ("auto", *NOISE_KINDS))
     cells, off_line = sample.cells, _detrended(sample, y)
     is_auto, is_serial = kind == "auto", kind.startswith("serial")
@@ -73,7 +73,7 @@ def noise_in_rows(sample: Sample, y: Floats, kind: str = "auto", *, may_vary: bo
 
 
 def _detrended(sample: Sample, y: Floats) -> Floats:
-    """So that a steep trend cannot make the noise look like rounding."""
+    """Remove a linear trend, which could make the noise look as small as rounding error."""
     t, level = (v - np.average(v, weights=sample.weights) for v in (sample.x, y - np.median(y)))
     return level - t * (sample.weights * t @ level) / (sample.weights @ t**2)
 
@@ -85,7 +85,7 @@ def _trend_residuals(trend: Trend, fit: TrendFit, sample: Sample, z: Floats) -> 
 def _resized(
     sample: Sample, z: Floats, trend: Trend, fit: TrendFit, varies: bool | None
 ) -> tuple[TrendFit, int]:
-    """The serial fit with the noise's size judged anew, and the number of parameters of that size.
+    """Return the serial fit with its variance estimated again, and that variance's parameter count.
 
     Runs of large residuals look like a change in size, so it is judged by the innovations: the part
     of each residual that the one before does not predict.

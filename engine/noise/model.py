@@ -36,7 +36,7 @@ class Noise(Result):
 
     @staticmethod
     def of_size(variance: float, cells: Cells, df: float = inf) -> "Noise":
-        """Independent noise of one size."""
+        """Return independent noise with a constant variance."""
         return Noise("constant", cells, np.full(len(cells), variance), df)
 
     @property
@@ -44,22 +44,22 @@ class Noise(Result):
         return self.kind in ("serial", "serial-varying")
 
     def sd(self, at: ArrayLike) -> Floats:
-        """Of a row of weight 1, at any points."""
+        """Return the standard deviation of an observation of weight 1, at any points."""
         return np.sqrt(np.interp(as_floats(at), self.cells.centres, self.variance))
 
     def times(self, weights: Floats) -> Floats:
-        """Rows of weights on the cells, times the covariance matrix of the cells' means."""
+        """Multiply rows of weights on the cells by the covariance matrix of the cells' means."""
         if self.covariance is None:
             return weights * (self.variance / self.cells.mass)
         return weights @ self.covariance
 
     def scaled(self, factor: float) -> Self:
-        """The same noise, with `factor` times the variance."""
+        """Return the same noise with `factor` times the variance."""
         covariance = None if self.covariance is None else factor * self.covariance
         return replace(self, variance=factor * self.variance, covariance=covariance)
 
     def reweighted(self, cells: Cells) -> Self:
-        """The same noise in the same rows under other weights, whose `cells` these are."""
+        """Return the same noise for the same rows under other weights, which give these `cells`."""
         if cells is self.cells or self.covariance is None:
             return replace(self, cells=cells)
         sizes = np.sqrt(self.cells.mass / cells.mass)
@@ -67,7 +67,7 @@ class Noise(Result):
 
 
 def known_noise(sample: Sample, known: KnownNoise) -> Noise:
-    """The noise of a simulation, on its x."""
+    """Return the true noise of a simulation, on its x."""
     cells = sample.cells
     variance = known.sds(cells.centres) ** 2
     if known.kind != "serial" or not known.rho:

@@ -43,23 +43,23 @@ class ReferenceCurve(Result):
         return level + self.basis.curve(rest, as_floats(at))
 
     def functions(self, at: Floats) -> Floats:
-        """The constant and the basis functions: points by functions."""
+        """Return the constant and the basis functions, with a row for each point."""
         return _functions(self.basis, at)
 
     def variance_of(self, combinations: Floats) -> Floats:
-        """The posterior variance of each row's combination of the functions."""
+        """Return the posterior variance of each row's combination of the functions."""
         return ((combinations @ self.posterior.spread) ** 2).sum(axis=1)
 
 
 def reference_curve(x: Column, y: ArrayLike, noise: Noise) -> ReferenceCurve:
-    """The spline of y on x that REML chooses under this noise."""
+    """Fit the spline of y on x whose λ REML chooses under this noise model."""
     return fit_reference(*Sample.of(x).paired_with(y), noise)
 
 
 def fit_reference(
     sample: Sample, y: Floats, noise: Noise, basis: Basis | None = None
 ) -> ReferenceCurve:
-    """The same for the y of the rows used. A `basis` from an earlier fit on these x saves time."""
+    """Fit the reference curve to the rows used. A `basis` from an earlier fit saves time."""
     while True:
         basis = basis or reference_basis(sample, KNOTS[0])
         data = CellData(sample, y, basis)
@@ -100,7 +100,7 @@ class CellData:
         self._rounding = 1e-24 * float(np.average(means**2, weights=cells.mass))
 
     def under(self, noise: Noise) -> ReferenceCurve:
-        """For independent or serial noise. Its size is estimated afresh, unless it is known."""
+        """Fit under independent or serial noise, whose variance is estimated unless it is known."""
         sample, cells = self._sample, self._sample.cells
         variance = noise.variance if noise.variance.all() else np.ones(len(cells))
         if noise.covariance is not None and noise.variance.all():
@@ -122,7 +122,7 @@ class CellData:
         return min(fits, key=lambda fit: fit.posterior.deviance)
 
     def with_subjects(self, subjects: Subjects, between: float) -> ReferenceCurve:
-        """For a random level in each subject, with `between` times the variance of the noise."""
+        """Fit with a random intercept per subject, of `between` times the noise variance."""
         sample, columns = self._sample, self._columns
         products = columns.T @ (sample.cells.mass[:, None] * columns)
         products[-1, -1] += sample.weights @ self._within**2
@@ -138,7 +138,7 @@ class CellData:
         return self._fitted(Evidence(products, sample.n, rounding, False, log_determinant))
 
     def _fitted(self, evidence: Evidence, bending: Floats | None = None) -> ReferenceCurve:
-        """`bending` is the prior variance of the second derivative in each cell, up to a factor."""
+        """Fit by REML. `bending` is the relative prior variance of f″ in each cell."""
         basis, units = self._basis, np.diag(self._basis.roughness[1:] ** -0.5)
         if isinstance(basis, SplineBasis) and bending is not None and np.ptp(bending):
             gaps = np.diff(basis.knots)

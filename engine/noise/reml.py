@@ -32,7 +32,7 @@ class Evidence(Result):
 
 @dataclass(frozen=True, eq=False)
 class SplinePosterior(Result):
-    """What the data say about the coefficients."""
+    """The posterior distribution of a spline's coefficients."""
 
     mean: Floats
     """At the most likely λ."""
@@ -49,7 +49,7 @@ class SplinePosterior(Result):
 
 
 def reml_posterior(evidence: Evidence, units: Floats) -> SplinePosterior:
-    """`units` has combinations of the rough functions, in which the penalty is a sum of squares."""
+    """Return the posterior at REML's λ. In the basis `units`, the penalty is a sum of squares."""
     products, free = evidence.products, max(evidence.count - _LINE, 1)
     of_line = np.linalg.inv(products[:_LINE, :_LINE])
     on_line = of_line @ products[:_LINE, _LINE:]
@@ -67,7 +67,7 @@ def reml_posterior(evidence: Evidence, units: Floats) -> SplinePosterior:
 
     lams = _grid(sizes, most_df=free / 2)
     scores = deviances(lams)
-    best = _least(lams, scores)
+    best = _best_lam(lams, scores)
     variance = 1.0 if evidence.is_size_known else float(misfits(best)[0]) / free
 
     # Each λ counts by its likelihood, under a prior that is flat in the degrees of freedom.
@@ -98,21 +98,21 @@ def reml_posterior(evidence: Evidence, units: Floats) -> SplinePosterior:
 
 
 def _diagonalised(gram: Floats, units: Floats) -> tuple[Floats, Floats]:
-    """Combinations of roughness 1 that are orthogonal on the data, and their squared sizes."""
+    """Return combinations of roughness 1, orthogonal on the data, and their squared norms."""
     # Singular values keep twice the digits of the small sizes, which a far x would take.
     axes, roots, _ = np.linalg.svd(units.T @ _root(gram))
     return units @ axes, np.maximum(roots, 1e-15 * roots.max(initial=0)) ** 2
 
 
 def _root(matrix: Floats) -> Floats:
-    """A matrix whose product with its own transpose is this one."""
+    """Return a matrix whose product with its own transpose is this one."""
     sizes = np.sqrt(matrix.diagonal().clip(1e-300))
     spectrum, axes = np.linalg.eigh(matrix / np.outer(sizes, sizes))
     return sizes[:, None] * axes * np.sqrt(spectrum.clip(0))
 
 
 def _grid(sizes: Floats, most_df: float) -> Floats:
-    """A column of λ from smooth to rough, as far as leaves some observations for the noise."""
+    """Return a column of λ from smooth to rough, which leaves some df for the noise."""
     if not len(sizes):
         return np.ones((1, 1))
     ends = np.log(sizes.max()) + _BEYOND_THE_SMOOTHEST, np.log(sizes.min()) - _BEYOND_THE_ROUGHEST
@@ -120,8 +120,8 @@ def _grid(sizes: Floats, most_df: float) -> Floats:
     return lams[(sizes / (sizes + lams)).sum(axis=1) <= most_df]
 
 
-def _least(lams: Floats, scores: Floats) -> Floats:
-    """The λ of the least score, between the grid's steps by a parabola."""
+def _best_lam(lams: Floats, scores: Floats) -> Floats:
+    """Return the λ with the lowest score, interpolated between grid values by a parabola."""
     best = int(scores.argmin())
     if not 0 < best < len(scores) - 1:
         return lams[[best]]

@@ -24,7 +24,7 @@ _MOST_LEVERAGE, _SUMS_AT_ONCE = 0.9, 50_000
 
 
 def subject_levels(sample: Sample, y: Floats, subjects: Subjects) -> tuple[float, float]:
-    """How much the subjects' levels vary, and the gain in deviance from allowing for that.
+    """Return the variance of the subjects' intercepts, and the fall in deviance that they give.
 
     The first is a ratio to the variance of the noise in a row of weight 1, chosen by REML.
     """
@@ -44,7 +44,7 @@ def subject_levels(sample: Sample, y: Floats, subjects: Subjects) -> tuple[float
 
 
 def subject_noise(sample: Sample, y: Floats, subjects: Subjects) -> Noise:
-    """The noise in the y of the rows used, where rows of one subject may go together in any way."""
+    """Estimate the noise in the rows used, allowing any correlation within a subject."""
     subjects.require_enough()
     cells, between = sample.cells, subject_levels(sample, y, subjects)[0]
     guide = replace(Noise.of_size(1, cells), subjects=subjects, between_subjects=between)
@@ -72,7 +72,7 @@ def _own_shares(
     subject: np.ndarray,
     cell: np.ndarray,
 ) -> Floats:
-    """For pairs of a subject and a cell, that subject's whole weight in the curve at that cell."""
+    """Return for each pair of a subject and a cell that subject's total weight in the fit there."""
     functions = reference.functions(sample.cells.centres)
     masses = subjects.sums(sample.weights, sample.cells)
     pulls, totals = functions @ reference.posterior.inverse, masses.sum(axis=1)

@@ -19,7 +19,7 @@ _MOST_PAIRS, _LEAST_CORRELATION, _LEAST_Z = 20_000, 0.1, 1.5
 
 
 def seems_serial(residuals: Floats) -> bool:
-    """Whether neighbours go together, both as they are and by their ranks.
+    """Return whether neighbours are correlated, both in their values and in their ranks.
 
     Ranks keep a missed jump from counting much. But alone they mislead for a response with few
     values, where neighbours with the same value have almost the same residual.
@@ -34,7 +34,7 @@ def seems_serial(residuals: Floats) -> bool:
 
 
 def fit_serial(trend: Trend, cells: Cells, sizes: Floats) -> TrendFit:
-    """The most likely correlation, for noise of these relative `sizes` in the cells.
+    """Return the most likely correlation, for noise of these relative `sizes` in the cells.
 
     The independent part must earn its place.
     """
@@ -57,16 +57,16 @@ def fit_serial(trend: Trend, cells: Cells, sizes: Floats) -> TrendFit:
             minimize_scalar(deviance, bounds=bounds, method="bounded", options={"xatol": 0.1})
         return min(tried, key=itemgetter(0))
 
-    clocks = list(_clocks(cells))
-    plain_deviance, plain = min((best_for(gaps, 0) for gaps in clocks), key=itemgetter(0))
+    distances = list(_cell_distances(cells))
+    plain_deviance, plain = min((best_for(gaps, 0) for gaps in distances), key=itemgetter(0))
     # Within a cell of many rows the correlation can fade altogether.
     shares = _INDEPENDENT_SHARES + (_POOLED_SHARES if cells.sizes.max() > 1 else ())
-    mixed_deviance, mixed = min((best_for(clocks[-1], s) for s in shares), key=itemgetter(0))
+    mixed_deviance, mixed = min((best_for(distances[-1], s) for s in shares), key=itemgetter(0))
     return trend.fit(mixed if mixed_deviance < plain_deviance - _WORTHWHILE else plain)
 
 
-def _clocks(cells: Cells) -> Iterator[Floats]:
-    """The distance from each cell to the next: by order if that differs, and by x."""
+def _cell_distances(cells: Cells) -> Iterator[Floats]:
+    """Return the distances between cells: in rank, if that differs from x, and in x."""
     by_x, by_order = np.diff(cells.centres), (cells.sizes[1:] + cells.sizes[:-1]) / 2
     by_x, by_order = by_x / np.median(by_x), by_order / np.median(by_order)
     if not np.allclose(by_x, by_order, rtol=0.2):

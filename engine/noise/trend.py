@@ -23,7 +23,7 @@ _NEGLIGIBLE = 1e-40
 
 @dataclass(frozen=True, eq=False)
 class Correlation(Result):
-    """Between the cells' means: a part that fades from cell to cell, and an independent one."""
+    """The correlation of the cells' means: an AR(1) component and an independent component."""
 
     carried: Floats
     """The fading part's correlation between each cell and the next."""
@@ -36,7 +36,7 @@ class Correlation(Result):
 
     @staticmethod
     def none(cells: Cells, sizes: Floats | None = None) -> "Correlation":
-        """That of independent rows."""
+        """Return the correlation of independent observations."""
         own = cells.mass.mean() / cells.mass
         sizes = np.ones(len(own)) if sizes is None else sizes
         return Correlation(np.zeros(len(own) - 1), 0.0, own, sizes)
@@ -48,14 +48,14 @@ class Correlation(Result):
         return even * np.outer(self.sizes, self.sizes)
 
     def whitened(self, columns: Floats) -> tuple[Floats, float]:
-        """Columns with this correlation taken out, and its log determinant."""
+        """Return the columns with this correlation removed, and its log determinant."""
         band, fresh = self._differenced(columns)
         root = cholesky_banded(band, lower=True, check_finite=False)
         white = dtbtrs(root, fresh, "L", overwrite_b=True)[0]
         return white, 2 * float(np.log(root[0] * self.sizes).sum())
 
     def products(self, columns: Floats) -> tuple[Floats, float]:
-        """The sums of products of the whitened columns, and the log determinant."""
+        """Return the sums of products of the whitened columns, and the log determinant."""
         band, fresh = self._differenced(columns)
         pivots, _, solved, _ = dptsv(band[0], band[1, :-1], fresh)
         return fresh.T @ solved, float(np.log(pivots * self.sizes**2).sum())
@@ -67,7 +67,7 @@ class Correlation(Result):
         return (solved - np.append(self.carried * solved[1:], 0)) / self.sizes
 
     def _differenced(self, columns: Floats) -> tuple[Floats, Floats]:
-        """Less what each cell carries to the next: a tridiagonal covariance, and the columns."""
+        """Remove the AR(1) term, and return the tridiagonal covariance and the new columns."""
         carried, own = np.append(0, self.carried), self.independent
         band = np.zeros((2, len(own)))
         band[0] = (
@@ -109,7 +109,7 @@ class Trend:
         self._penalty = bends.T @ bends
 
     def fit(self, correlation: Correlation) -> TrendFit:
-        """With the penalty that is most likely under this correlation."""
+        """Fit the trend with the penalty that is most likely under this correlation."""
         white, log_determinant = correlation.whitened(self._columns)
         products = white.T @ white
         both = self._penalised(products)
@@ -157,7 +157,7 @@ class Trend:
     def _scores(
         self, products: Floats, explained: Floats, factors: Floats
     ) -> tuple[Floats, Floats]:
-        """For each penalty, the part of the deviance that depends on it, and the variance.
+        """Return for each penalty the part of the deviance that depends on it, and the variance.
 
         Each row of `factors` multiplies to the determinant at a penalty, over that at 1.
         """

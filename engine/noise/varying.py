@@ -1,4 +1,4 @@
-"""Noise whose size varies with x: a spline for the log variance, over the ranks of x."""
+"""Noise with non-constant variance: a spline for the log variance, over the ranks of x."""
 
 from math import log
 
@@ -19,7 +19,7 @@ _QUIETEST = 1e-6
 def independent_noise(
     sample: Sample, residuals: Floats, used_df: float, *, varies: bool | None = None
 ) -> Noise:
-    """From the residuals of a fit with `used_df`. Unless `varies` says, BIC decides if it does."""
+    """Estimate the noise from a fit's residuals. Unless `varies` is given, BIC decides that."""
     cells, squares = sample.cells, sample.weights * residuals**2
     df = max(sample.n - used_df, 1.0)
     constant = Noise.of_size(float(squares.sum() / df), cells, df)
@@ -34,7 +34,7 @@ def independent_noise(
 
 
 def _along_x(sample: Sample, residuals: Floats) -> Indices:
-    """Tied rows come in a random order, which is the same however the table was sorted."""
+    """Order by x, with ties in a random order that does not depend on how the table was sorted."""
     if len(sample.values) == sample.n:
         return sample.order
     shuffled = np.lexsort((residuals, sample.weights, sample.x))[
@@ -44,13 +44,13 @@ def _along_x(sample: Sample, residuals: Floats) -> Indices:
 
 
 def local_kurtosis(squares: Floats) -> float:
-    """Each squared residual against its neighbour's, so that a changing size is no heavy tail."""
+    """Estimate kurtosis from neighbouring residuals, so that a changing variance adds none."""
     beside = max(float(np.mean(squares[1:] * squares[:-1])), 1e-300)
     return min(float(np.mean(squares**2)) / beside, len(squares))
 
 
 def fit_variance(squares: Floats, rows: Floats, kurtosis: float) -> tuple[Floats, int, bool]:
-    """From each cell's mean squared residual and its number of rows.
+    """Fit the variance function to each cell's mean squared residual and number of rows.
 
     Gives the variances by the spline of least BIC, its number of parameters, and whether it beats
     a constant. Heavy tails, by their `kurtosis`, raise the bar.
@@ -68,7 +68,7 @@ def fit_variance(squares: Floats, rows: Floats, kurtosis: float) -> tuple[Floats
 
 
 def _log_variance(squares: Floats, rows: Floats, ranks: Floats, size: int) -> Floats:
-    """A gamma regression with a log link, by Fisher scoring, whose weights never change."""
+    """Fit a gamma regression with a log link by Fisher scoring, whose weights are constant."""
     knots = np.linspace(ranks[0], ranks[-1], size)
     basis = CubicSpline(knots, np.eye(size), bc_type="natural")(ranks)
     root = np.sqrt(rows)

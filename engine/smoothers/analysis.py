@@ -342,7 +342,7 @@ class _Pairs:
 
 
 def _response(y: ArrayLike, name: str) -> tuple[Floats, str]:
-    """The numbers in y. Two words become 0 and 1, and the word for 1 is returned too."""
+    """Return y as numbers. Two categories become 0 and 1, and the label of 1 is returned too."""
     if not (words := as_categories(y)):
         return numbers(y, name), ""
     found = np.unique(words.codes[~np.isnan(words.codes)])

@@ -1,4 +1,4 @@
-"""A smooth function at very many points, from its values at few of them."""
+"""Interpolation of a smooth function at many points, from its values at a few (the anchors)."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ _SUSPECT = 3
 
 
 def spaced_anchors(points: Floats, spacing: Floats) -> Indices:
-    """Positions among sorted points, about `spacing` apart, with both sides of every wider gap."""
+    """Return indices of sorted points about `spacing` apart, and of both sides of wider gaps."""
     steps = np.minimum(np.diff(points) / np.minimum(spacing[1:], spacing[:-1]), 1)
     anchored = np.ones(len(points), dtype=bool)
     anchored[1:-1] = (np.diff(np.floor(steps.cumsum()), prepend=0) > 0)[:-1] | (steps[1:] == 1)
@@ -30,7 +30,7 @@ def fill_between(
     evaluate: Callable[[Floats], Floats],
     tolerance: Callable[[Floats], Floats | float],
 ) -> Floats:
-    """Interpolate between anchors, after adding anchors wherever straight lines will not do.
+    """Interpolate between anchors, and add anchors where linear interpolation is too inexact.
 
     An anchor that misses the line through its neighbours by more than the tolerance has the
     intervals around it split, until it passes or no point is left between them.

@@ -16,7 +16,7 @@ from .spread import FitVariance
 
 @dataclass(frozen=True, eq=False)
 class ConfidenceBands(Result):
-    """The fit, less and plus multiples of its standard error, on the scale of the link.
+    """The fit plus and minus multiples of its standard error, on the scale of the link.
 
     They are for the true curve if that error includes the bias, and otherwise for the mean of the
     smoother's curves over many samples.
@@ -38,27 +38,27 @@ class ConfidenceBands(Result):
 
     @property
     def standard_error(self) -> Floats:
-        """On the scale of y, by the delta method."""
+        """The standard error on the scale of y, by the delta method."""
         return self.linear_error * self.distribution.slope(self.linear)
 
     @property
     def noise_sd(self) -> Floats:
-        """That of one observation of weight 1, on the scale of y."""
+        """The standard deviation of one observation of weight 1, on the scale of y."""
         return self.noise.sd(self.at) * np.sqrt(self.distribution.variance(self.linear))
 
     @property
     def pointwise(self) -> tuple[Floats, Floats]:
-        """Holds the curve at each point by itself."""
+        """The lower and upper limits of the band for each point separately."""
         return self.distribution.interval(self.linear, self.pointwise_multiple * self.linear_error)
 
     @property
     def simultaneous(self) -> tuple[Floats, Floats]:
-        """Holds the curve from the least of the points to the greatest."""
+        """The lower and upper limits of the band for the whole range of the points at once."""
         half_width = self.simultaneous_multiple * self.linear_error
         return self.distribution.interval(self.linear, half_width)
 
     def around(self, at: Floats, linear: Floats) -> "ConfidenceBands":
-        """On a finer grid of the same fit, with the standard error interpolated."""
+        """Return the bands on a finer grid of the same fit, with interpolated standard errors."""
         error = np.interp(at, self.at, self.linear_error)
         return replace(self, at=at, linear=linear, linear_error=error)
 
@@ -70,7 +70,7 @@ def bands_from(
     level: float,
     reference: ReferenceCurve | None = None,
 ) -> ConfidenceBands:
-    """Both bands around a fitted curve. Many fits of one smoother can share one `spread`."""
+    """Return both bands around a fitted curve. Fits of one smoother can share one `spread`."""
     if not 0 < level < 1:
         raise Refusal(f"level must lie between 0 and 1, not {level:g}.")
     squared_bias = spread.squared_bias(reference) if reference else 0

@@ -1,4 +1,4 @@
-"""The automatic criterion: a fit's error if the reference curve's posterior is believed."""
+"""The automatic criterion: a fit's expected error under the reference curve's posterior."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ _GAP_FACTOR = 1000
 class ExpectedError:
     """The expected squared error of a fit in predicting a new y. Call it with the fit.
 
-    It is the fit's squared distance from the reference curve, plus the doubt about that curve, plus
+    It is the fit's squared distance from the reference curve, plus that curve's variance, plus
     the noise. A degree of freedom beyond the reference's own is charged the variance that it adds,
     so that a few outlying points cannot draw the whole curve into the noise.
     """
@@ -30,9 +30,9 @@ class ExpectedError:
         self._shares = np.diff([0, *below, sample.total]) / sample.n
         self._in_bulk = (at >= sample.extent.bulk[0]) & (at <= sample.extent.bulk[1])
         self._reference = reference(at)
-        doubt = self._shares @ reference.variance_of(reference.functions(at))
+        uncertainty = self._shares @ reference.variance_of(reference.functions(at))
         variance = float(noise.variance[noise.cells.of_row].mean())
-        self._least = float(doubt) + variance
+        self._least = float(uncertainty) + variance
         self._free_df, self._charge = reference.df, variance / sample.n
 
     def __call__(self, fit: Fit) -> float:

@@ -1,4 +1,4 @@
-"""A coverage experiment: new noise on the same x, and the whole band made afresh each time."""
+"""A coverage experiment, which draws new noise on the same x and recomputes the band each time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from .spread import FitVariance
 
 @dataclass(frozen=True, eq=False)
 class SimulatedResponses(Result):
-    """Responses from one truth on one x, each with the noise model estimated from it."""
+    """Responses from one true curve on one x, each with its own estimated noise model."""
 
     truth: KnownCurve
     noise: Noise
@@ -43,7 +43,7 @@ class SimulatedResponses(Result):
 def redraw(
     sample: Sample, truth: KnownCurve, noise: KnownNoise, count: int, seed: int, model: str = "auto"
 ) -> SimulatedResponses:
-    """`count` new responses. `model` is the kind of noise that the bands will assume."""
+    """Simulate `count` new responses. `model` is the kind of noise that the bands will assume."""
     responses = truth(sample.x) + [noise.draw(sample.x, seed, r) for r in range(1, count + 1)]
     each = tracked(responses, "Drawing new samples")
     models = [estimate_noise(sample, sample.as_given(y), model) for y in each]
@@ -52,7 +52,7 @@ def redraw(
 
 @dataclass(frozen=True, eq=False)
 class Coverage(Result):
-    """What the bands did, with a row for each sample and a column for each point."""
+    """The results of the experiment, with a row for each sample and a column for each point."""
 
     risk: PointwiseRisk
     curves: Floats
@@ -62,17 +62,17 @@ class Coverage(Result):
 
     @property
     def of_truth(self) -> Floats:
-        """At each point, the share of pointwise bands that hold the truth."""
-        return self._along(self._holds(self.risk.truth, self.pointwise_multiples))
+        """At each point, the proportion of pointwise bands that contain the true curve."""
+        return self._along(self._contains(self.risk.truth, self.pointwise_multiples))
 
     @property
     def of_mean(self) -> Floats:
-        """The same for the smoother's mean curve, which a band without bias is for."""
-        return self._along(self._holds(self.risk.mean, self.pointwise_multiples))
+        """At each point, the proportion of pointwise bands that contain the expected fit."""
+        return self._along(self._contains(self.risk.mean, self.pointwise_multiples))
 
     @property
     def truth_held(self) -> float:
-        """`of_truth` over all points."""
+        """The mean of `of_truth` over all points."""
         return float(np.nanmean(self.of_truth))
 
     @property
@@ -81,29 +81,31 @@ class Coverage(Result):
 
     @property
     def whole_truth(self) -> float:
-        """The share of simultaneous bands that hold all of the truth."""
-        return float(self._holds(self.risk.truth, self.simultaneous_multiples).all(axis=1).mean())
+        """The proportion of simultaneous bands that contain the whole true curve."""
+        return float(
+            self._contains(self.risk.truth, self.simultaneous_multiples).all(axis=1).mean()
+        )
 
     @property
     def whole_mean(self) -> float:
-        return float(self._holds(self.risk.mean, self.simultaneous_multiples).all(axis=1).mean())
+        return float(self._contains(self.risk.mean, self.simultaneous_multiples).all(axis=1).mean())
 
     @property
     def bias_in_sds(self) -> Floats:
-        """One reason for a miss: how far the mean curve lies from the truth, in sds of the fit."""
+        """The absolute bias at each point, divided by the standard deviation of the fit."""
         return self._in_sds(np.abs(self.risk.bias))
 
     @property
     def claimed_sd(self) -> Floats:
-        """The other: the band's mean standard error, in the same unit. It should be 1."""
+        """The mean standard error, divided by the standard deviation of the fit. It should be 1."""
         return self._in_sds(self.standard_errors.mean(axis=0))
 
     def _in_sds(self, lengths: Floats) -> Floats:
         sd = np.sqrt(self.risk.variance)
         return np.divide(lengths, sd, out=np.full(len(sd), np.nan), where=sd > 0)
 
-    def _holds(self, curve: Floats, multiples: Floats) -> Mask:
-        """Where the fit has a gap, nothing is missed."""
+    def _contains(self, curve: Floats, multiples: Floats) -> Mask:
+        """Return where each band contains `curve`. A gap in the fit does not count as a miss."""
         return ~(np.abs(self.curves - curve) > multiples[:, None] * self.standard_errors)
 
     def _along(self, holds: Mask) -> Floats:
@@ -118,7 +120,7 @@ def coverage(
     *,
     with_bias: bool = False,
 ) -> Coverage:
-    """Fit each response with the same smoother, and hold its bands against the known curves."""
+    """Fit each response with the same smoother, and measure the coverage of its bands."""
     references = redraws.references if with_bias else [None] * len(redraws.models)
     spread = FitVariance(smoother, as_floats(at))
     curves = smoother.apply(redraws.responses, spread.at)

@@ -16,7 +16,7 @@ _NEARBY_GAPS, _GAP_OVER_USUAL, _LEAST_GAP_SHARE, _MOST_GAPS = 25, 5, 0.002, 20
 
 @dataclass(frozen=True, eq=False)
 class Autocorrelation(Result):
-    """Of the residuals in order of x, with those of tied rows averaged."""
+    """The autocorrelation of the residuals in order of x, after averaging those at a tied x."""
 
     lags: Floats
     values: Floats
@@ -25,7 +25,10 @@ class Autocorrelation(Result):
 
 
 def autocorrelation(fit: Fit) -> Autocorrelation:
-    """That of a fit's residuals. Of very few x it would be negative whatever the noise."""
+    """Return the autocorrelation of a fit's residuals.
+
+    It refuses very few distinct x, for which the result would be negative whatever the noise.
+    """
     sample = fit.smoother.sample
     if len(sample.values) < FEWEST_FOR_AUTOCORRELATION:
         raise Refusal(
@@ -49,7 +52,7 @@ def series_autocorrelation(series: Floats) -> Autocorrelation:
 
 
 def long_gaps(sample: Sample) -> Floats:
-    """Stretches without x, as rows of start and end: the longest 20 at most.
+    """Return the start and end of each long gap in x, for the longest 20 at most.
 
     A long gap is five times as long as nine in ten of the 50 around it, and a 500th of the bulk.
     Where those vary, it is longer still, by as much as the longest of many random gaps would be.

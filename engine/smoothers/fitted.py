@@ -81,7 +81,7 @@ class FittedCurve(Result):
 
     @property
     def residuals(self) -> Floats:
-        """y less the curve, for each row used."""
+        """y minus the curve, for each row used."""
         return (self.fit.y if self.model.is_gaussian else self.model.y) - self.fitted
 
     def predict(self, at: ArrayLike) -> Floats:

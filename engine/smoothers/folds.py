@@ -1,4 +1,4 @@
-"""k-fold cross-validation, by real refits."""
+"""k-fold cross-validation, which refits the smoother for each fold."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,7 @@ _ROWS_IN_ALL_FOLDS, MOST_TESTED = 60_000, 4000
 
 
 class Folds:
-    """The rows dealt into `folds` folds by `seed`, or by a fold's number for each row given.
+    """An assignment of the rows to folds: at random by `seed`, or by a fold number for each row.
 
     A seeded deal does not depend on the order of the rows, and keeps the rows of each of the
     `subjects` together. Of a large sample only as many folds are scored as refit 60,000 rows in
@@ -59,21 +59,21 @@ class Folds:
         return len(self._tested)
 
     def errors(self, family: Family | Callable[[Sample], Family]) -> Floats:
-        """Each fold's mean squared error, for a family, or one chosen anew on each training set."""
-        return np.array([squares.mean() for squares in self._squared_misses(family)])
+        """Return each fold's mean squared error, for fixed settings or ones chosen in each fold."""
+        return np.array([squares.mean() for squares in self._squared_errors(family)])
 
     def mean_rmse(self, family: Family | Callable[[Sample], Family]) -> float:
-        """The mean of the folds' root mean squared errors, which is in the units of y."""
+        """Return the mean of the folds' root mean squared errors, which is in the units of y."""
         return float(np.sqrt(self.errors(family)).mean())
 
     def errors_by_subject(self, family: Family, subjects: Subjects) -> Floats:
-        """Each scored subject's sum of squared errors, scaled so that their mean is `error`."""
-        squares = np.concatenate(self._squared_misses(family))
+        """Return each scored subject's sum of squared errors, scaled to a mean of `error`."""
+        squares = np.concatenate(self._squared_errors(family))
         owners = np.unique(subjects.of_row[np.concatenate(self._tested)], return_inverse=True)[1]
         sums = np.bincount(owners, squares)
         return sums * len(sums) / len(squares)
 
-    def _squared_misses(self, family: Family | Callable[[Sample], Family]) -> list[Floats]:
+    def _squared_errors(self, family: Family | Callable[[Sample], Family]) -> list[Floats]:
         squares = []
         for (training, y), rows in zip(self._training, self._tested, strict=True):
             chosen = family if isinstance(family, Family) else family(training)
@@ -82,5 +82,5 @@ class Folds:
         return squares
 
     def error(self, family: Family) -> float:
-        """The mean squared error over all rows scored; NaN if the fit has a gap at one."""
+        """Return the mean squared error over all rows scored, or NaN if the fit misses one."""
         return float(np.average(self.errors(family), weights=[len(rows) for rows in self._tested]))

@@ -1,4 +1,4 @@
-"""Gaussian windows by way of a lattice, at 31 terms a point whatever the bandwidth.
+"""Gaussian kernel sums on a lattice, which need 31 terms per point for any bandwidth.
 
 A Gaussian is the convolution of two narrower ones. For so smooth an integrand, a sum over an even
 lattice gives the integral to all digits. So the rows are spread on the lattice with one of the two,
@@ -25,7 +25,7 @@ MOST_BANDWIDTHS = 2000
 
 
 class GaussianBins(Bins):
-    """Unless `exact`, the tree's stand-ins are spread in place of the values themselves."""
+    """A sample binned on a lattice. Unless `exact`, the tree's summary points are binned."""
 
     def __init__(self, sample: Sample, bandwidth: float, *, exact: bool) -> None:
         self._sample, self._bandwidth = sample, bandwidth

@@ -42,7 +42,7 @@ class Family(ABC):
         """Make the smoother for a prepared sample."""
 
     def on(self, x: Column) -> "Smoother[Family]":
-        """The linear map that these settings make on `x`."""
+        """Return the linear map that these settings make on `x`."""
         return self.bind(Sample.of(x))
 
     def fit(self, x: Column, y: ArrayLike) -> "Fit":
@@ -61,7 +61,7 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class EquivalentKernel(Result):
-    """The weight that the fit at one point gives to the rows."""
+    """The weight that the fit at one point gives to each observation."""
 
     at: float
     x: Floats
@@ -70,12 +70,12 @@ class EquivalentKernel(Result):
 
     @property
     def rows_weighted(self) -> int:
-        """How many rows get at least a thousandth of the largest weight."""
+        """The number of observations with at least a thousandth of the largest weight."""
         return len(self._weighted)
 
     @property
     def total(self) -> float:
-        """1, if the smoother keeps a constant."""
+        """The sum of the weights. It is 1 if the smoother reproduces a constant."""
         return float(self.weights.sum())
 
     @property
@@ -94,17 +94,17 @@ class EquivalentKernel(Result):
 
     @property
     def effective_rows(self) -> float:
-        """The number of rows whose plain mean would have the same variance."""
+        """The number of observations whose unweighted mean would have the same variance."""
         return 1 / self.sum_of_squares
 
     @property
     def window(self) -> tuple[float, float]:
-        """The range of the weighted rows."""
+        """The range of x among the observations that have weight."""
         x = self.x[self._weighted]
         return float(x.min()), float(x.max())
 
     def outline(self, most: int | None = None) -> tuple[Floats, Floats]:
-        """The x and the weight of the weighted rows in order; or of `most`, spread over x."""
+        """Return the x and the weight of the weighted observations, thinned to `most`, in order."""
         rows = self._weighted[np.argsort(self.x[self._weighted])]
         if most is not None and len(rows) > most:
             rows = rows[np.unique(np.searchsorted(self.x[rows], np.linspace(*self.window, most)))]
@@ -117,7 +117,7 @@ class EquivalentKernel(Result):
 
 
 class Smoother(ABC, Generic[_Family]):
-    """A linear map from y to a curve. It has never seen y."""
+    """A linear map from y to a curve. It depends only on x."""
 
     notices: tuple[Notice, ...] = ()
     shares_work = False
@@ -129,7 +129,7 @@ class Smoother(ABC, Generic[_Family]):
 
     @abstractmethod
     def weights(self, at: ArrayLike) -> Floats:
-        """The equivalent kernels: one row for each point, one column for each row used.
+        """Return the equivalent kernels, with a row for each point and a column for each row used.
 
         A point with too little data gets a row of NaN.
         """
@@ -147,28 +147,28 @@ class Smoother(ABC, Generic[_Family]):
         return Curve(lambda: predict(self.sample.values), predict, derivative)
 
     def unit_weights(self, at: Floats, places: Floats) -> Floats:
-        """The weight that a row of weight 1 has at each place: one row for each point of `at`."""
+        """Return the weight that an observation at each place has in the fit at each of `at`."""
         sample = self.sample
         above = np.searchsorted(sample.ordered, places).clip(0, sample.n - 1)
         rows = sample.order[above]
         return np.vstack([w[:, rows] for _, w in self._weight_blocks(at)]) / sample.weights[rows]
 
     def cell_weights(self, at: Floats) -> Floats:
-        """The weight of each of the sample's cells as a whole."""
+        """Return the total weight of each of the sample's cells."""
         return self.unit_weights(at, self.sample.cells.centres) * self.sample.cells.mass
 
     def apply(self, responses: Floats, at: Floats) -> Floats:
-        """Many curves at once: one row for each row of `responses`."""
+        """Return a fitted curve for each row of `responses`."""
         return np.hstack([responses @ weights.T for _, weights in self._weight_blocks(at)])
 
     def matrix(self, most: int) -> tuple[Indices, Floats]:
-        """S with its rows and columns in order of x; of a larger one, `most` of each, by rank."""
+        """Return ranks, and S at those ranks of x. A large S is thinned to `most` rows."""
         ranks = evenly_picked(self.sample.n, most)
         x, rows = self.sample.ordered[ranks], self.sample.order[ranks]
         return ranks, self.unit_weights(x, x) * self.sample.weights[rows]
 
     def weight_norms(self, at: ArrayLike) -> Floats:
-        """The variance of the fit at each point, for noise of variance 1 over each row's weight."""
+        """Return the variance of the fit at each point, for noise of variance 1 / weight."""
         spread = 1 / self.sample.weights
         return np.concatenate([w**2 @ spread for _, w in self._weight_blocks(as_floats(at))])
 
@@ -180,17 +180,17 @@ class Smoother(ABC, Generic[_Family]):
 
     @cached_property
     def df(self) -> float:
-        """Degrees of freedom: tr S."""
+        """The degrees of freedom, tr S."""
         return float(self.leverages.sum())
 
     @cached_property
     def variance_df(self) -> float:
-        """tr S'S."""
+        """The degrees of freedom for the variance, tr S'S."""
         return float(self.sample.mass @ self.weight_norms(self.sample.values))
 
     @property
     def residual_df(self) -> float:
-        """n - 2 tr S + tr S'S: what the residual sum of squares is expected to be, in variances."""
+        """The residual degrees of freedom, n - 2 tr S + tr S'S."""
         return self.sample.n - 2 * self.df + self.variance_df
 
     @cached_property
@@ -202,11 +202,11 @@ class Smoother(ABC, Generic[_Family]):
 
     @property
     def held_out(self) -> "Smoother[Family]":
-        """The smoother whose fit at a row, less that row's share, is the refit without the row."""
+        """The smoother on which the leave-one-out shortcut equals a real refit without the row."""
         return self
 
     def equivalent_kernel(self, at: float) -> EquivalentKernel | None:
-        """The weights at one point, or None where there are too few rows for a fit."""
+        """Return the weights at one point, or None if too few observations are near it."""
         weights = self.weights(at)[0]
         return None if np.isnan(weights).any() else EquivalentKernel(at, self.sample.x, weights)
 
@@ -218,19 +218,19 @@ class Smoother(ABC, Generic[_Family]):
     def risk(
         self, truth: Callable[[Floats], Floats], noise: Noise | float, at: ArrayLike
     ) -> PointwiseRisk:
-        """Exact mean and variance on these x, when y is the truth plus noise: a model, or an sd."""
+        """Return the exact mean and variance of the fit. `noise` is a noise model or an SD."""
         points = as_floats(at)
         mean, spread = self.curve(truth(self.sample.x)).predict(points), FitVariance(self, points)
         variance = spread.variance(noise) if isinstance(noise, Noise) else noise**2 * spread.norms
         return PointwiseRisk(points, truth(points), mean, variance)
 
     def bias(self, truth: Callable[[Floats], Floats], at: ArrayLike) -> Floats:
-        """How far the mean curve lies from the truth at each point."""
+        """Return the expected fit minus the true curve at each point."""
         points = as_floats(at)
         return self.curve(truth(self.sample.x)).predict(points) - truth(points)
 
     def first_moments(self, at: ArrayLike) -> Floats:
-        """The bias on a line of slope 1."""
+        """Return the bias at each point if the true curve is a line of slope 1."""
         return self.bias(lambda x: x - self.sample.median, at)
 
     def _weight_blocks(self, at: Floats) -> Iterator[tuple[slice, Floats]]:
@@ -267,15 +267,15 @@ class Fit(Result):
         return self.smoother.df
 
     def predict(self, at: ArrayLike) -> Floats:
-        """The curve at any points; NaN where there are too few rows for a fit."""
+        """Return the curve at any points. It is NaN where too few observations are near."""
         return self._level + self._curve.predict(as_floats(at))
 
     def mean(self, at: ArrayLike) -> Floats:
-        """The same on the scale of y. It differs for a link, or where it is cut off."""
+        """Return the curve on the scale of y, after the inverse link and any bounds."""
         return self.distribution.mean(self.predict(at))
 
     def derivative(self, at: ArrayLike) -> Floats:
-        """The slope of `mean`; for a local fit, that of the local polynomial."""
+        """Return the slope of `mean`, or for a local fit the slope of the local polynomial."""
         slopes = self._curve.derivative(as_floats(at))
         if isinstance(self.distribution, Gaussian):
             linear = self.predict(at)
@@ -293,7 +293,7 @@ class Fit(Result):
 
     @property
     def weighted_residuals(self) -> Floats:
-        """Times the root of each row's weight, which gives them all one variance."""
+        """The residuals times the square roots of their weights, which equalises their variance."""
         return self.residuals * np.sqrt(self.smoother.sample.weights)
 
     @cached_property
@@ -303,7 +303,7 @@ class Fit(Result):
 
     @property
     def r_squared(self) -> float:
-        """1 - var(residual) / var(y)."""
+        """The proportion of variance explained, 1 - var(residual) / var(y)."""
         weights = self.smoother.sample.weights
         if np.ptp(self.y) == 0:
             return np.nan
@@ -312,7 +312,7 @@ class Fit(Result):
 
     @property
     def gcv(self) -> float:
-        """n RSS / (n - df)²; infinite when the curve passes through every row."""
+        """The GCV score, n RSS / (n - df)². It is infinite if the curve interpolates the data."""
         n = len(self.y)
         return n * self.rss / (n - self.df) ** 2 if self.df < n * _FULL_LEVERAGE else np.inf
 
@@ -332,20 +332,20 @@ class Fit(Result):
 
     @property
     def sigma(self) -> float:
-        """The noise sd, with the divisor n - 2 tr S + tr S'S."""
+        """The residual standard deviation, with the divisor n - 2 tr S + tr S'S."""
         return self._noise(self.smoother.residual_df)
 
     @property
     def sigma_by_df(self) -> float:
-        """The noise sd, with the divisor n - tr S."""
+        """The residual standard deviation, with the divisor n - tr S."""
         return self._noise(len(self.y) - self.df)
 
     def standard_error(self, at: ArrayLike, sigma: float | None = None) -> Floats:
-        """The sd of the fit at each point, as R gives it: for independent noise of one size."""
+        """Return the standard error as R gives it, for independent noise of constant variance."""
         return (self.sigma if sigma is None else sigma) * np.sqrt(self.smoother.weight_norms(at))
 
     def band(self, at: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
-        """The pointwise band of `bands`, under the noise model that the data suggest."""
+        """Return the pointwise confidence band, under the noise model that the data suggest."""
         return bands(self, at, level=level).pointwise
 
     def _noise(self, divisor: float) -> float:
@@ -381,7 +381,7 @@ def bands(
     *,
     reference: ReferenceCurve | None = None,
 ) -> ConfidenceBands:
-    """Both bands, on points that should lie close enough to draw the curve.
+    """Return pointwise and simultaneous bands, at points close enough together to draw the curve.
 
     Without `noise`, its model is chosen from the data. Its size is not taken from this fit's
     residuals, which a smooth fit's bias would inflate. With a `reference` curve, the standard error

@@ -104,11 +104,11 @@ class Loess(LocalFamily):
         )
 
     def neighbours(self, n: int) -> int:
-        """How many of n rows each window reaches."""
+        """Return how many of n observations each window contains."""
         return int(n * self.span + 1e-7)  # 0.29 * 100 falls just short of 29
 
     def smallest_span(self, n: int) -> float:
-        """Below this, a window has too few weighted rows for the degree: its edges weigh 0."""
+        """Return the smallest span that gives enough observations a weight for this degree."""
         return (self.degree + 3) / n
 
     def bind(self, sample: Sample) -> LocalSmoother:
@@ -136,12 +136,12 @@ class Loess(LocalFamily):
 
 
 def kth_distance(sample: Sample, count: int, at: Floats) -> Floats:
-    """From each point to its `count`-th nearest row."""
+    """Return the distance from each point to its `count`-th nearest observation."""
     return distance_to_kth(sample, count)(at)
 
 
 def distance_to_kth(sample: Sample, count: int) -> Callable[[Floats], Floats]:
-    """The same as a function, to be asked many times."""
+    """Return `kth_distance` as a function of the points, for repeated use."""
     x = sample.ordered
     # The nearest rows are a run of the sorted x, which moves on as `at` passes each midpoint.
     twice_midpoints = x[:-count] + x[count:]

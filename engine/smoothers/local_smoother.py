@@ -1,4 +1,4 @@
-"""A local family on its x: which sums serve each window, and what is read off its fit."""
+"""A local regression bound to its x: the sums for each window, and the results from them."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
@@ -39,7 +39,7 @@ MANY_VALUES = 5000
 
 @dataclass(frozen=True, eq=False)
 class LocalWindow(Result):
-    """The local fit at one point: its reach, its polynomial, and the kernel's say over rows."""
+    """The local fit at one point: its window, its polynomial and its kernel weights."""
 
     at: float
     bandwidth: float
@@ -48,19 +48,19 @@ class LocalWindow(Result):
     polynomial: Floats
 
     def relative_weights(self, x: Floats) -> Floats:
-        """The kernel at each x, as a share of its peak."""
+        """Return the kernel at each x, as a fraction of its peak."""
         return self.kernel((x - self.at) / self.bandwidth) / self.kernel(0.0)
 
 
 @dataclass(frozen=True)
-class _Reading:
-    """How a quantity is read off the local fits: the sure way, and any quicker one."""
+class _Quantity:
+    """The ways to compute a quantity from the local fits: an exact one, and any quicker one."""
 
     from_tree: Callable[[LocalSystem], Floats]
     from_moments: Callable[[MomentSystem], Floats] | None = None
 
 
-OWN_WEIGHT = _Reading(lambda system: system.own_weight, lambda system: system.own_weight)
+OWN_WEIGHT = _Quantity(lambda system: system.own_weight, lambda system: system.own_weight)
 
 
 class LocalFamily(Tunable):
@@ -71,14 +71,14 @@ class LocalFamily(Tunable):
 
     @abstractmethod
     def bandwidths(self, sample: Sample, at: Floats) -> Floats:
-        """The bandwidth at each point. Zero means that only rows at the point itself count."""
+        """Return the bandwidth at each point. With 0, only observations at the point count."""
 
     def without_a_row(self, sample: Sample) -> "LocalFamily":
-        """Settings whose window at a row is the one that a refit without that row would use."""
+        """Return settings whose window at a row is that of a refit without the row."""
         return self
 
     def bins(self, sample: Sample) -> Bins | None:
-        """A quicker way than the tree to the sums in well-filled windows, if there is one."""
+        """Return bins that give the sums in well-filled windows faster than the tree, if any do."""
         return None
 
     def bind(self, sample: Sample) -> "LocalSmoother":
@@ -86,7 +86,7 @@ class LocalFamily(Tunable):
 
 
 class LocalSmoother(Smoother[LocalFamily]):
-    """A local family on its x. `trust` scales each row's weight, but not the windows."""
+    """A local regression on its x. `trust` holds robustness weights, which move no window."""
 
     def __init__(self, family: LocalFamily, sample: Sample, trust: Floats | None = None) -> None:
         super().__init__(family, sample)
@@ -95,17 +95,17 @@ class LocalSmoother(Smoother[LocalFamily]):
         self._latest: tuple[Floats, tuple[LocalSystem, Floats]] | None = None
 
     def trusting(self, trust: Floats) -> "LocalSmoother":
-        """The same windows, with this trust in each row."""
+        """Return a smoother with the same windows and these robustness weights."""
         other = type(self)(self.family, self.sample, trust)
         other._bins, other._anchors = self._bins, self._anchors
         return other
 
     def draft_residuals(self, y: Floats) -> Floats:
-        """Good enough to weigh the rows by: close knots serve as they are, with none added."""
+        """Return approximate residuals, which are accurate enough for robustness weights."""
         if not isinstance(self._bins, LoessBins):
             return Fit(self, y).residuals
         sample, centred = self.sample, self.sample.response(y).centred
-        curve = sample.at_rows(self._bins.between(self._at_anchors(self._reading(centred)[0])))
+        curve = sample.at_rows(self._bins.between(self._at_anchors(self._fit_quantity(centred)[0])))
         return np.subtract(centred, curve, out=curve)
 
     @cached_property
@@ -153,7 +153,7 @@ class LocalSmoother(Smoother[LocalFamily]):
         return ranks, matrix * self.trust[self.sample.order[ranks]]
 
     def window(self, y: Floats, at: float) -> LocalWindow:
-        """The local fit to the y of the rows used, across as much of its window as has weight."""
+        """Return the local polynomial at one point, over the part of its window that has weight."""
         system, widths = self._system(as_floats(at))
         reach = min(self._kernel.reach, _VISIBLE_SDS * self._kernel.sd)
         u, level = np.linspace(-reach, reach, 41), float(y[0])
@@ -162,7 +162,7 @@ class LocalSmoother(Smoother[LocalFamily]):
         return LocalWindow(at, float(widths[0]), self._kernel, at + widths[0] * u, polynomial)
 
     def curve(self, y: Floats) -> Curve:
-        read, sums = self._reading(y)
+        read, sums = self._fit_quantity(y)
 
         def tolerance(known: Floats) -> float:
             share = _CURVE_TOLERANCE if self._trust is None else _ROBUST_TOLERANCE
@@ -204,16 +204,16 @@ class LocalSmoother(Smoother[LocalFamily]):
         family = self.family.without_a_row(self.sample)
         return None if family is self.family else type(self)(family, self.sample, self._trust)
 
-    def _reading(self, y: Floats) -> tuple[_Reading, Callable[[], Floats]]:
-        """How the fit to y is read, and the sums on the tree. Each is made only if needed."""
+    def _fit_quantity(self, y: Floats) -> tuple[_Quantity, Callable[[], Floats]]:
+        """Return the ways to compute the fit to y, and the tree's sums. Each is computed lazily."""
         trusted = y if self._trust is None else self._trust * y
         sums = cache(lambda: self.sample.tree_sums(trusted))
         binned = cache(lambda bins: bins.binned(trusted, self.family.degree + 1))
-        return _Reading(lambda s: s.values(sums()), lambda s: s.values(binned(self._bins))), sums
+        return _Quantity(lambda s: s.values(sums()), lambda s: s.values(binned(self._bins))), sums
 
     @property
-    def _norms(self) -> _Reading:
-        return _Reading(lambda system: system.norms(self._noise_masses))
+    def _norms(self) -> _Quantity:
+        return _Quantity(lambda system: system.norms(self._noise_masses))
 
     @cached_property
     def _row_weights(self) -> Floats:
@@ -266,25 +266,25 @@ class LocalSmoother(Smoother[LocalFamily]):
             return self._masses
         return self.sample.tree.masses(self.sample.pool(self._row_weights**2 / self.sample.weights))
 
-    def _at_values(self, read: _Reading, tolerance: Callable[[Floats], Floats | float]) -> Floats:
-        """A quantity at every distinct x: solved at the anchors, and interpolated between."""
+    def _at_values(self, read: _Quantity, tolerance: Callable[[Floats], Floats | float]) -> Floats:
+        """Return a quantity at every distinct x, interpolated from its values at the anchors."""
         known, evaluate = self._at_anchors(read), partial(self._evaluate, read)
         return fill_between(self.sample.values, self._anchors, known, evaluate, tolerance)
 
-    def _weights_at_values(self, read: _Reading) -> Floats:
-        """The same for weights. They hardly jump, so anchors serve a large sample's in any case."""
+    def _weights_at_values(self, read: _Quantity) -> Floats:
+        """Do `_at_values` for weights, which can be interpolated in any large sample."""
         values = self.sample.values
         if not self._has_jumps or len(values) <= MANY_VALUES:
             return self._at_values(read, _weight_tolerance)
         anchors, evaluate = self._spaced_anchors(), partial(self._evaluate, read)
         return fill_between(values, anchors, evaluate(values[anchors]), evaluate, _weight_tolerance)
 
-    def _at_anchors(self, read: _Reading) -> Floats:
+    def _at_anchors(self, read: _Quantity) -> Floats:
         at = self.sample.values[self._anchors]
         if len(at) > (QUERIES_AT_ONCE if read.from_moments and self._bins else _MOST_KEPT_ANCHORS):
             return self._evaluate(read, at)
         if read.from_moments and self._bins:
-            return self._mended(read.from_moments(self._anchor_moments), read, at)
+            return self._refined_by_tree(read.from_moments(self._anchor_moments), read, at)
         return read.from_tree(self._anchor_system)
 
     @cached_property
@@ -299,26 +299,26 @@ class LocalSmoother(Smoother[LocalFamily]):
         assert self._bins
         return MomentSystem(self._bins.windows(at), self._binned_masses, self.family.degree)
 
-    def _evaluate(self, read: _Reading, at: Floats) -> Floats:
+    def _evaluate(self, read: _Quantity, at: Floats) -> Floats:
         if not (read.from_moments and self._bins):
             return self._from_tree(read, at)
         parts = [read.from_moments(self._moments(at[b])) for b in blocks(len(at), QUERIES_AT_ONCE)]
-        return self._mended(np.concatenate(parts), read, at)
+        return self._refined_by_tree(np.concatenate(parts), read, at)
 
-    def _mended(self, found: Floats, read: _Reading, at: Floats) -> Floats:
-        """The tree answers for the windows whose moments would not do."""
+    def _refined_by_tree(self, found: Floats, read: _Quantity, at: Floats) -> Floats:
+        """Recompute from the tree the windows whose moments were too inaccurate."""
         if (unsound := np.isnan(found)).any():
             found[unsound] = self._from_tree(read, at[unsound])
         return found
 
-    def _from_tree(self, read: _Reading, at: Floats) -> Floats:
+    def _from_tree(self, read: _Quantity, at: Floats) -> Floats:
         return np.concatenate([read.from_tree(system) for system, _ in self._systems(at)])
 
     def _systems(self, at: Floats) -> Iterator[tuple[LocalSystem, Floats]]:
         return (self._system(at[block]) for block in blocks(len(at), _WINDOWS_AT_ONCE))
 
     def _system(self, at: Floats) -> tuple[LocalSystem, Floats]:
-        """A band asks thrice at the same points: for the fit, its variance and its weights."""
+        """Return the solved system. It is cached, since a band needs it three times."""
         if (latest := self._latest) and np.array_equal(latest[0], at):
             return latest[1]
         solved = self._solved(at)
@@ -335,7 +335,7 @@ class LocalSmoother(Smoother[LocalFamily]):
 
 
 class LocalDraft(LocalSmoother):
-    """A rough version for searches: solved at a few thousand anchors, and straight between."""
+    """An approximation for searches, interpolated linearly between a few thousand anchors."""
 
     @cached_property
     def _anchors(self) -> Indices:
@@ -352,16 +352,16 @@ class LocalDraft(LocalSmoother):
 
         return replace(exact, predict=predict)
 
-    def _weights_at_values(self, read: _Reading) -> Floats:
+    def _weights_at_values(self, read: _Quantity) -> Floats:
         return self._at_values(read, _weight_tolerance)
 
-    def _at_values(self, read: _Reading, tolerance: Callable[[Floats], Floats | float]) -> Floats:
+    def _at_values(self, read: _Quantity, tolerance: Callable[[Floats], Floats | float]) -> Floats:
         values = self.sample.values
         return np.interp(values, values[self._anchors], self._at_anchors(read))
 
 
 def positive_widths(widths: Floats, sample: Sample) -> Floats:
-    """Swap zero widths for one that still reaches no other value."""
+    """Replace zero widths by a positive width that is too small to reach another value."""
     return widths if widths.all() else np.where(widths > 0, widths, sample.resolution / 2)
 
 

@@ -70,21 +70,21 @@ class LocalSystem:
         """The weight that a row of mass 1 gets at each point of the cover."""
 
     def values(self, sums: Floats) -> Floats:
-        """The fits, from the tree's masses of weight times y."""
+        """Return the fitted values, from the tree's sums of weight times y."""
         return self.cover.total(self.unit_weights, self.cover.gather(sums)) + self._gap
 
     def slopes(self, sums: Floats) -> Floats:
-        """The local polynomials' slopes, per bandwidth."""
+        """Return the slopes of the local polynomials, per bandwidth."""
         weights = self._height * sum(p * slope[self.cover.query] for p, _, slope in self._terms)
         return self.cover.total(weights, self.cover.gather(sums)) + self._slope_gap
 
     def weights_at(self, u: Floats) -> Floats:
-        """`unit_weights` at other distances, in bandwidths: a row of them for each query."""
+        """Return `unit_weights` at other distances, in bandwidths, with a row for each query."""
         inside = np.clip(u, -self._kernel.reach, self._kernel.reach)
         return self._kernel(u) * self._combined([level for _, level, _ in self._terms], inside)
 
     def polynomials_at(self, sums: Floats, u: Floats) -> Floats:
-        """The local polynomials themselves: a row of distances for each query."""
+        """Evaluate the local polynomials, at a row of distances for each query."""
         loads = self._height * self.cover.gather(sums)
         pairs = zip(self._terms, self._inverses, strict=True)
         return self._combined(
@@ -92,7 +92,7 @@ class LocalSystem:
         )
 
     def _combined(self, coefficients: list[Floats], u: Floats) -> Floats:
-        """A combination of each query's orthogonal polynomials, by Clenshaw's recurrence."""
+        """Combine each query's orthogonal polynomials, by Clenshaw's recurrence."""
         total, later = coefficients[-1][:, None] + self._gap[:, None], np.zeros((1, 1))
         falls = [*(fall for _, fall in self._recurrence[1:]), np.zeros(1)]
         for coefficient, (centre, _), fall in list(

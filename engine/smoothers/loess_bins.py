@@ -1,4 +1,4 @@
-"""LOESS windows whose kernel is taken as straight between knots, eleven or more to its sd.
+"""LOESS sums with a piecewise linear kernel, which has at least 11 knots per standard deviation.
 
 Only the kernel is approximated. Distances stay exact, so each fit is still one of weighted least
 squares, and keeps every polynomial of its degree.
@@ -26,7 +26,7 @@ _VALUES_AT_ONCE = 32_768  # few enough to stay in the processor's cache
 
 
 class LoessBins(Bins):
-    """`widths` gives the window's half-width, which must change no faster than x does."""
+    """A sample binned for LOESS. `widths` gives half-widths, which change no faster than x does."""
 
     def __init__(self, sample: Sample, span: float, widths: Callable[[Floats], Floats]) -> None:
         self._sample, self._widths, values = sample, widths, sample.values
@@ -42,7 +42,7 @@ class LoessBins(Bins):
         self._firsts = np.flatnonzero(np.diff(self.knots // _VALUES_AT_ONCE, prepend=-1)).tolist()
 
     def binned(self, by_row: Floats | None, count: int) -> Floats:
-        """Each value is shared between the knots beside it, as moments about those."""
+        """Return moments about the knots, with each value shared between the two beside it."""
         loads = self._sample.mass if by_row is None else self._sample.sums(by_row)
         sums = self._sums_between_knots(loads, count + 1)
         handed_on = sums[1:] * self._per_gap
@@ -51,7 +51,7 @@ class LoessBins(Bins):
         return np.asarray(moments)
 
     def between(self, at_knots: Floats) -> Floats:
-        """Straight lines through these heights, at every distinct value."""
+        """Interpolate these heights linearly, at every distinct value."""
         slopes = np.append(at_knots[1:] - at_knots[:-1], 0) * self._per_gap
         lines = slopes.repeat(self._sizes)
         lines *= self._beyond
@@ -70,7 +70,7 @@ class LoessBins(Bins):
 
     @cached_property
     def _interpolation_errors(self) -> Floats:
-        """At each knot, how far a chord lies above a curve of unit bend, on average over rows."""
+        """Return the mean error of linear interpolation at each knot, per unit of curvature."""
         mass, first, second = self._sums_between_knots(self._sample.mass, 3)
         handed_on = first * self._per_gap
         half = (first * self._gaps - second) / 4
@@ -129,7 +129,7 @@ class _Runs(Windows):
 
 
 def _tricube(distance: Floats, per_width: Floats, sags: Floats) -> Floats:
-    """The kernel, less what straight lines between the knots would add to it.
+    """Return the kernel, corrected for the error of linear interpolation between the knots.
 
     It works in the space of `per_width` and `sags`.
     """
@@ -144,7 +144,7 @@ def _tricube(distance: Floats, per_width: Floats, sags: Floats) -> Floats:
 
 
 def _knots(values: Floats, spacing: Callable[[Floats], Floats]) -> Indices:
-    """Positions among the values, with none left between two that are over `spacing` apart."""
+    """Return indices of knots, with no value between two that are more than `spacing` apart."""
     knots = evenly_picked(len(values), _FIRST_KNOTS)
     while True:
         places = values[knots]

@@ -1,4 +1,4 @@
-"""Different families brought to one df, so that they can be compared."""
+"""Different smoothers matched to the same degrees of freedom, so that they can be compared."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -28,7 +28,7 @@ class DfMatcher:
         self._latest: dict[Tunable, tuple[float, Smoother[Family]]] = {}
 
     def smoother(self, family: Tunable, df: float) -> Smoother[Family]:
-        """Within 1% of that df, or as near as the family's steps allow."""
+        """Return the smoother within 1% of that df, or as near as the family's steps allow."""
         asked, smoother = self._latest.get(family, (None, None))
         if smoother and asked == df:
             return smoother
@@ -45,7 +45,7 @@ class DfMatcher:
         return smoother
 
     def smoothers(self, families: Mapping[str, Tunable], df: float) -> dict[str, Smoother[Family]]:
-        """Those that these x allow, and that come within 1 or within 10% of the df."""
+        """Return the smoothers that these x allow and that come within 1 or 10% of the df."""
         found = {}
         for name in tracked(families, "Matching the degrees of freedom"):
             with suppress(Refusal):

@@ -53,7 +53,7 @@ class Model(Result):
 
     @property
     def df(self) -> float:
-        """That of the reference curve."""
+        """The degrees of freedom of the reference curve."""
         return self.reference.df
 
     @cached_property
@@ -71,14 +71,14 @@ class Model(Result):
         return self.sample.reweighted(weights), response
 
     def folds(self, count: int = 10, seed: int = 0) -> Folds:
-        """For cross-validation. The rows of one subject stay together."""
+        """Return folds for cross-validation. The observations of one subject share a fold."""
         sample, response = self.working
         return Folds(sample, sample.as_given(response), count, seed, subjects=self.noise.subjects)
 
     def tune(
         self, family: _Tunable, criterion: str = "auto", folds: Folds | None = None
     ) -> Tuning[_Tunable]:
-        """As `tune`, on the working response. With subjects, `loo` leaves out one at a time."""
+        """Choose the smoothness on the working response. `loo` leaves out whole subjects."""
         sample, response = self.working
         if criterion == "kfold":
             folds = folds or self.folds()
@@ -93,30 +93,30 @@ class Model(Result):
         )
 
     def fit(self, family: Family) -> Fit:
-        """With these settings; by local scoring, unless the response is Gaussian."""
+        """Fit the smoother with these settings, by local scoring unless y is Gaussian."""
         return self._fit(lambda _: family)
 
     def fit_with_df(self, family: Tunable, df: float) -> Fit:
-        """The same, with the family's parameter at the value that gives `df`."""
+        """Fit the smoother with its parameter at the value that gives `df`."""
         if self.is_gaussian or family.steps(self.sample) is not None:
             return self.fit(family.with_df(self.working[0], df))
         return self._fit(lambda sample: family.with_df(sample, df))
 
     def smooth_working_response(self, smoother: Smoother[Family]) -> Fit:
-        """The `working` response smoothed once, by a smoother that is bound to its sample."""
+        """Smooth the `working` response once, with a smoother that is bound to its sample."""
         if self.is_gaussian:
             return Fit(smoother, self.y, distribution=self.distribution)
         response, weights = self.working[1], self.sample.weights
         return ScoredFit(smoother, response, self.y, weights, distribution=self.distribution)
 
     def with_limits(self, fit: Fit) -> Fit:
-        """A Gaussian fit made elsewhere, such as a robust one, under this model's limits."""
+        """Apply this model's bounds to a Gaussian fit made elsewhere, such as a robust fit."""
         return replace(fit, distribution=self.distribution)
 
     def bands(
         self, fit: Fit, at: ArrayLike, level: float = 0.95, *, with_bias: bool = True
     ) -> ConfidenceBands:
-        """For the true curve; or, without bias, for the mean of this smoother's curves."""
+        """Return confidence bands for the true curve, or without bias for the expected fit."""
         noise = self.noise.reweighted(fit.smoother.sample.cells)
         return bands(fit, at, noise, level, reference=self.reference if with_bias else None)
 
@@ -145,7 +145,7 @@ def choose_model(
     test_subjects: bool = False,
     name: str = "y",
 ) -> Model:
-    """The model of y on x, with `family` and `noise` as named, or else chosen from the data.
+    """Return the model of y on x, with `family` and `noise` as named or chosen from the data.
 
     `subjects` has the name of a column that labels the subjects, and its values. With
     `test_subjects` it may have several, and the one whose rows go together most is taken, if any
@@ -199,7 +199,7 @@ def _estimated(
 
 
 def _independent(sample: Sample, y: Floats, distribution: Distribution) -> Model:
-    """The model with independent noise, whose size only the distribution makes vary."""
+    """Return the model with independent noise, whose variance depends only on the family."""
     if isinstance(distribution, Gaussian):
         noise = Noise.of_size(1, sample.cells, sample.n)
         return Model(sample, y, distribution, noise, fit_reference(sample, y, noise))
@@ -212,7 +212,7 @@ def _independent(sample: Sample, y: Floats, distribution: Distribution) -> Model
 
 
 def _scored(model: Model) -> Model:
-    """Fisher scoring for the reference curve, with λ chosen anew for each working response."""
+    """Fit the reference curve by Fisher scoring, and choose λ again for each working response."""
     y, linear = model.y, model.linear
     distribution, reference, reach = (
         model.distribution,

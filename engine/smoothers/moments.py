@@ -18,19 +18,19 @@ class Windows(ABC):
 
     @abstractmethod
     def moments(self, binned: Floats, count: int) -> Floats:
-        """The first `count` moments, a row for each. The kernel's peak counts as 1."""
+        """Return the first `count` moments, with a row for each. The kernel's peak counts as 1."""
 
     def are_filled(self, total: Floats, binned: Floats) -> Mask:
-        """Which windows hold enough weight for their moments to be trusted."""
+        """Return which windows have enough weight for their moments to be accurate."""
         return total > 0
 
 
 class Bins(ABC):
-    """A few places that stand in for all of a sample's values, under one family's kernel."""
+    """A few points that summarise all of a sample's values, for one family's kernel."""
 
     @abstractmethod
     def binned(self, by_row: Floats | None, count: int) -> Floats:
-        """Weight times `by_row`, or the weight alone, summed up for `count` moments."""
+        """Sum the weight times `by_row`, or the weight alone, for `count` moments."""
 
     @abstractmethod
     def windows(self, at: Floats) -> Windows: ...
@@ -61,13 +61,13 @@ class MomentSystem:
         return np.array(self._shares[0])
 
     def values(self, sums: Floats) -> Floats:
-        """The fits, from the binned weight times y."""
+        """Return the fitted values, from the binned weight times y."""
         moments = self._windows.moments(sums, len(self._shares))
         return np.asarray((self._shares * moments).sum(axis=0))
 
 
 def shifted(moments: Floats, by: Floats) -> Floats:
-    """Moments of d, a row for each power, made into those of d + `by`."""
+    """Convert moments of d, with a row for each power, to moments of d + `by`."""
     moved = moments.copy()
     for power in range(1, len(moments)):
         moved[power:] += by * moved[power - 1 : -1]

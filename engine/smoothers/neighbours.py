@@ -1,4 +1,4 @@
-"""k-nearest-neighbour regression: a plain mean, in a window as wide as it must be."""
+"""k-nearest-neighbour regression: the unweighted mean of the nearest observations."""
 
 from dataclasses import dataclass, replace
 
@@ -66,15 +66,15 @@ class NearestNeighbours(LocalFamily):
 
 
 class NeighbourMean(LocalSmoother):
-    """Each window is a run of the sorted values, so running totals give its mean at once."""
+    """The k-NN smoother. Each window is a run of sorted values, so running totals give its mean."""
 
     def curve(self, y: Floats) -> Curve:
-        totals, read = self._running(self._row_weights * y), self._reading(y)[0]
+        totals, read = self._running(self._row_weights * y), self._fit_quantity(y)[0]
 
         def mean(at: Floats) -> Floats:
             first, stop = self._own_runs if at is self.sample.values else self._runs(at)
             means = (totals[stop] - totals[first]) / self._masses_in(first, stop)
-            return self._mended(means, read, at)
+            return self._refined_by_tree(means, read, at)
 
         return Curve(lambda: mean(self.sample.values), mean, np.zeros_like)
 
@@ -85,10 +85,12 @@ class NeighbourMean(LocalSmoother):
         squares = self._running(self._row_weights * self.trust)
         sums = squares[stop] - squares[first]
         norms = np.where(sums > _FAINT * squares[-1], sums, np.nan)
-        return self._mended(norms / self._masses_in(first, stop) ** 2, self._norms, points)
+        return self._refined_by_tree(norms / self._masses_in(first, stop) ** 2, self._norms, points)
 
     def _own_weights(self) -> Floats:
-        return self._mended(1 / self._masses_in(*self._own_runs), OWN_WEIGHT, self.sample.values)
+        return self._refined_by_tree(
+            1 / self._masses_in(*self._own_runs), OWN_WEIGHT, self.sample.values
+        )
 
     @cached_property
     def variance_df(self) -> float:
@@ -112,7 +114,7 @@ class NeighbourMean(LocalSmoother):
         return self._running(self._row_weights) if self.is_robust else self.sample.mass_below
 
     def _masses_in(self, first: Indices, stop: Indices) -> Floats:
-        """NaN where robustness leaves a window too little weight for running totals to measure."""
+        """Return each window's weight, or NaN if it is too small for running totals to measure."""
         masses = self._mass_below[stop] - self._mass_below[first]
         if not self.is_robust:
             return masses

@@ -46,7 +46,7 @@ class GlobalPolynomial(Tunable):
 
 
 class PolynomialProjection(Smoother[GlobalPolynomial]):
-    """Solved in polynomials that are orthonormal on these x, built by Arnoldi's method."""
+    """A polynomial fit, in a basis that Arnoldi's method makes orthonormal on these x."""
 
     def __init__(self, family: GlobalPolynomial, sample: Sample) -> None:
         super().__init__(family, sample)
@@ -108,7 +108,7 @@ class PolynomialProjection(Smoother[GlobalPolynomial]):
         return np.clip((x - self.sample.median) / self.sample.span, -1e3, 1e3)  # or powers overflow
 
     def _at(self, at: Floats) -> Floats:
-        """The terms, one to a row."""
+        """Return the basis polynomials at these points, one in each row."""
         t, values = self._scaled(at), np.full((len(self._steps), len(at)), self.sample.total**-0.5)
         for j, step in enumerate(self._steps[1:], 1):
             values[j] = (t * values[j - 1] - step[:j] @ values[:j]) / step[j]

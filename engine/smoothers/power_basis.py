@@ -13,21 +13,21 @@ from ..arrays import Floats
 
 
 def truncated_powers(x: Floats, knots: Floats, degree: int, joins: int) -> Floats:
-    """One column for each function. Each knot has the powers from `joins` to `degree`."""
+    """Return the basis, a column for each function. A knot has the powers `joins` to `degree`."""
     beyond = (x[:, None] - knots)[..., None]
     truncated = (beyond >= 0) * beyond ** np.arange(joins, degree + 1)
     return np.hstack([x[:, None] ** np.arange(degree + 1), truncated.reshape(len(x), -1)])
 
 
 def power_coefficients(spline: BSpline, breaks: Floats, joins: int) -> Floats:
-    """For a spline on [0, 1] whose pieces lie between these `breaks` in x."""
+    """Return the coefficients in this basis of a spline on [0, 1] with these `breaks` in x."""
     orders, span = np.arange(spline.k + 1), breaks[-1] - breaks[0]
     middles = (breaks[:-1] + breaks[1:]) / 2
     t = (middles - breaks[0]) / span
     pieces = np.transpose([spline(t, int(order)) / factorial(order) for order in orders])
 
     def about(piece: int, origin: float) -> Floats:
-        """A piece's coefficients in the powers of x - origin."""
+        """Return a piece's coefficients in the powers of x - origin."""
         moved = Polynomial(pieces[piece])(Polynomial([(origin - middles[piece]) / span, 1])).coef
         return np.pad(moved, (0, len(orders) - len(moved))) / span**orders
 

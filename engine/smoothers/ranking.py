@@ -1,4 +1,4 @@
-"""Which of several fits to the same data predict so alike that the data cannot rank them."""
+"""A test of which fits to the same data predict significantly worse than the best."""
 
 from collections.abc import Mapping
 from itertools import takewhile
@@ -17,7 +17,7 @@ _SERIAL_STRETCHES, _ROUNDING = 20, 1e-9
 
 
 def held_out_errors(model: Model, fit: Fit, folds: Folds | None = None) -> Floats:
-    """A fit's squared error on data that it did not see, in parts that are nearly independent.
+    """Return a fit's squared errors on left-out data, in parts that are nearly independent.
 
     The parts are single rows; stretches of x under serial noise; or subjects, left out in `folds`.
     Their mean is the cross-validation error.
@@ -31,7 +31,7 @@ def held_out_errors(model: Model, fit: Fit, folds: Folds | None = None) -> Float
 
 
 def as_good_as_the_best(errors: Mapping[str, Floats]) -> list[str]:
-    """The fit with the least mean error, and those that a paired t test at 5% cannot tell from it.
+    """Return the fit with the lowest error, and those no worse by a paired t test at 5%.
 
     The fits are taken in order of their error, up to the first one that is worse by that test.
 

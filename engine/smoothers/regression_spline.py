@@ -62,7 +62,7 @@ class RegressionSpline(Tunable):
 
     @property
     def constraints_per_knot(self) -> int:
-        """The constraints at each knot."""
+        """The number of constraints at each knot."""
         return self.degree if self.constraints is None else self.constraints
 
     @property
@@ -70,7 +70,7 @@ class RegressionSpline(Tunable):
         return int(np.asarray(self.knots)) if np.isscalar(self.knots) else np.size(self.knots)
 
     def free_parameters(self, knots: int) -> int:
-        """The pieces' coefficients, less the constraints."""
+        """Return the number of the pieces' coefficients minus the number of constraints."""
         ends = 2 if self.basis == "natural" else 0
         return (knots + 1) * (self.degree + 1) - knots * self.constraints_per_knot - ends
 
@@ -124,7 +124,7 @@ class SplineProjection(Smoother[RegressionSpline]):
         self._inverse = self._inverse_gram()
 
     def basis(self, at: ArrayLike) -> Floats:
-        """The basis functions at each point, one to a column."""
+        """Return the basis functions at each point, one in each column."""
         if self._settings.basis == "power":
             return truncated_powers(
                 as_floats(at),
@@ -135,7 +135,7 @@ class SplineProjection(Smoother[RegressionSpline]):
         return self._spline(self._to_bsplines, as_floats(at))
 
     def coefficients(self, y: Floats) -> Floats:
-        """Of the basis functions, in the fit to the y of the rows used."""
+        """Return the coefficients of the basis functions, for the y of the rows used."""
         family, solved = self._settings, self._solved(y)
         if family.basis != "power":
             return solved[1:-1] if family.basis == "natural" else solved
@@ -143,7 +143,7 @@ class SplineProjection(Smoother[RegressionSpline]):
         return power_coefficients(spline, self._breaks, family.constraints_per_knot)
 
     def basis_curves(self) -> list[tuple[Floats, Floats]]:
-        """Each basis function over the pieces where it is not zero, for drawing."""
+        """Return each basis function over the pieces where it is not zero, for drawing."""
         steps = np.linspace(0, 1 - 1e-9, max(_DRAWN_POINTS // len(self._breaks), 7))
         grid = self._breaks[:-1, None] + np.diff(self._breaks)[:, None] * steps
         values = self.basis(grid.ravel()).T.reshape(-1, *grid.shape)
@@ -234,7 +234,7 @@ class SplineProjection(Smoother[RegressionSpline]):
         return knots
 
     def _end_curvatures(self) -> Floats:
-        """Each cubic B-spline's second derivative at the two ends."""
+        """Return each cubic B-spline's second derivative at the two ends."""
         return BSpline(self._sequence, np.eye(len(self.knots) + 4), 3)([0.0, 1.0], 2)
 
     def _combinations(self) -> Floats:

@@ -1,4 +1,4 @@
-"""Robustness passes for local fits."""
+"""Robustness iterations for local fits."""
 
 from dataclasses import dataclass, replace
 
@@ -23,7 +23,7 @@ BISQUARE_CUTOFF = 6
 
 
 def robust_fit(family: LocalFamily, x: Column, y: ArrayLike, passes: int) -> Fit:
-    """Refit `passes` times, each time trusting a row by bisquare(residual / 6 median |residual|).
+    """Refit `passes` times, weighting each row by bisquare(residual / 6 median |residual|).
 
     The result is not linear in y. Its df and weights are those of the last pass, with the trust
     in each row taken as given.
@@ -92,13 +92,13 @@ def _refitted(plain: LocalSmoother, y: Floats, passes: int) -> Fit:
 
 
 def robust_noise(fit: Fit, kind: str = "auto") -> Noise:
-    """The noise in the rows that a robust fit has not rejected."""
+    """Estimate the noise from the observations that a robust fit has not rejected."""
     cleaned, share = _without_outliers(fit)
     return noise_in_rows(fit.smoother.sample, cleaned, kind).scaled(1 / share)
 
 
 def robust_model(model: Model, family: LocalFamily, passes: int, kind: str = "auto") -> Model:
-    """A Gaussian model made anew, with each outlier replaced by the robust fit at its x.
+    """Estimate a Gaussian model again, with each outlier replaced by the robust fit at its x.
 
     So outliers decide neither the smoothness nor the bands. `kind` is that of the noise.
     """
@@ -117,14 +117,14 @@ def robust_model(model: Model, family: LocalFamily, passes: int, kind: str = "au
 
 
 def _without_outliers(fit: Fit) -> tuple[Floats, float]:
-    """The response with the fit in place of each rejected row, and the share that is kept."""
+    """Return the response with outliers replaced by the fit, and the proportion that is kept."""
     assert isinstance(fit.smoother, LocalSmoother)
     kept = fit.smoother.trust > 0
     return np.where(kept, fit.y, fit.fitted), float(kept.mean())
 
 
 def _median(values: Floats) -> float:
-    """NumPy's partitions at several places, which is three times slower than at one."""
+    """Return the median by one partition. NumPy's uses several, and is three times slower."""
     half = len(values) // 2
     parted = np.partition(values, half)
     upper = parted[half:].min()  # NaN if any value is

@@ -20,7 +20,7 @@ _FAINT = 1e-5
 
 
 class RunningSums(Bins):
-    """Every value lies in one even and one odd tile, so the sums run over the values twice."""
+    """Running sums within tiles of x. Every value is in one even tile and one odd tile."""
 
     def __init__(self, sample: Sample, bandwidth: float) -> None:
         self._sample, self._bandwidth = sample, bandwidth

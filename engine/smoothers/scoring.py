@@ -1,4 +1,4 @@
-"""Local scoring: any smoother that takes row weights, made to fit counts, shares and amounts."""
+"""Local scoring, which lets any weighted smoother fit counts, proportions and positive amounts."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class ScoredFit(Fit):
 
     @property
     def r_squared(self) -> float:
-        """1 - var(y - mean) / var(y), on the scale of y."""
+        """The proportion of variance explained on the scale of y, 1 - var(y - mean) / var(y)."""
         left, whole = (
             np.cov(values, aweights=self.prior_weights)
             for values in (self.observed - self.means, self.observed)
@@ -49,7 +49,7 @@ class ScoredFit(Fit):
 
 
 def scoring_step(linear: Floats, proposed: Floats, reach: tuple[float, float]) -> Floats:
-    """The next linear predictor. Steps are kept short, since a long one can overshoot."""
+    """Return the next linear predictor. The step is limited, since a long one can overshoot."""
     step = np.nan_to_num(proposed - linear).clip(-_LONGEST_STEP, _LONGEST_STEP)
     return (linear + step).clip(*reach)
 
@@ -61,7 +61,7 @@ def local_scoring(
     distribution: Distribution,
     linear: Floats,
 ) -> ScoredFit:
-    """Smooth the working response again and again, from `linear`, until the fit stops changing.
+    """Smooth the working response repeatedly, starting from `linear`, until the fit converges.
 
     `family_for` gives the settings for each step's weights.
     """

@@ -36,22 +36,22 @@ class Tunable(Family):
 
     @abstractmethod
     def with_value(self, value: float) -> Self:
-        """The same settings with the parameter at `value`."""
+        """Return the same settings with the parameter at `value`."""
 
     @abstractmethod
     def search_range(self, sample: Sample) -> tuple[float, float]:
-        """The least and the greatest value worth trying, in the units of these x."""
+        """Return the smallest and largest values worth trying, in the units of these x."""
 
     def steps(self, sample: Sample) -> Floats | None:
-        """All the values in that range that differ in effect, if the parameter moves in steps."""
+        """Return the values in that range that give different fits, if they are discrete."""
         return None
 
     def draft(self, sample: Sample) -> Smoother[Family] | None:
-        """A quicker smoother that scores almost as `bind`'s does, for a search's first sweep."""
+        """Return a quick approximation to `bind`'s smoother, for the first pass of a search."""
         return None
 
     def grows_by(self, sample: Sample, part: Sample) -> float:
-        """The parameter for a sample, over that which gives an evenly thinned part the same df."""
+        """Return the ratio of parameters that give a sample and a thinned part the same df."""
         return 1.0
 
     @property
@@ -62,14 +62,14 @@ class Tunable(Family):
         return value
 
     def swept(self, sample: Sample) -> Floats:
-        """A few dozen values that span the search range."""
+        """Return a few dozen values that span the search range."""
         steps = self.steps(sample)
         if steps is None:
             return np.geomspace(*self.search_range(sample), _SWEPT_VALUES)
         return steps[spread_among(steps)]
 
     def with_df(self, x: Column, df: float) -> Self:
-        """The same settings with the parameter that gives tr S = `df` on these x.
+        """Return the same settings with the parameter that gives tr S = `df` on these x.
 
         A parameter that moves in steps gets the step that comes nearest.
         """
@@ -121,7 +121,7 @@ class _Drafted(Family):
 
 
 def _nearest_step(excess: Callable[[float], float], steps: Floats) -> float:
-    """For an excess that falls about as the logarithm of the step does: by false position."""
+    """Find the step where `excess` is nearest 0, by false position on a log scale."""
     low, high = 0, len(steps) - 1
     above, below = excess(steps[low]), excess(steps[high])
     while above > 0 > below and high - low > 1 and min(above, -below) > 1e-3:
@@ -152,7 +152,7 @@ class Tuning(Result, Generic[_Tunable]):
 
 
 def prediction_error(fit: Fit, noise: Noise) -> float:
-    """The mean squared error in predicting new y, allowing for the noise's kind.
+    """Estimate the mean squared error in predicting new y, under this noise model.
 
     It is GCV under constant noise, and otherwise Mallows' (RSS + 2 tr SC) / n.
     """

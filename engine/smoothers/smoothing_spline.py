@@ -137,7 +137,7 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
         return self._reach.norms(loads, self._mass, self._slope_mass)
 
     def posterior_covariance(self, at: Floats) -> Floats:
-        """Of the curve at these rising points, under its prior, for noise of variance 1."""
+        """Return the curve's posterior covariance at increasing points, for noise variance 1."""
         # The points join the cells as places that carry no information of their own.
         places = np.concatenate([self._centres, scaled(self.sample, at)])
         order = np.argsort(places, kind="stable")
@@ -199,7 +199,7 @@ class PenalisedSpline(Smoother[SmoothingSpline]):
         return np.asarray(value + self._cells.offsets[:, None] * slope)
 
     def _hermite(self, at: Floats, order: int) -> tuple[Indices, Floats]:
-        """Each point's piece, and the shares of the value and slope at that piece's two ends."""
+        """Return each point's piece, and the weights of the value and slope at its two ends."""
         t, centres = scaled(self.sample, at), self._centres
         inside = np.clip(t, centres[0], centres[-1])
         left = np.maximum(np.searchsorted(centres, inside) - 1, 0)

@@ -1,4 +1,4 @@
-"""Ways to look inside a spline: its basis, its objective, its eigenvectors and its posterior."""
+"""The parts of a spline for teaching: its basis, objective, eigenvectors and posterior."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,7 @@ HALF_HEIGHT = 1.4334
 
 @dataclass(frozen=True, eq=False)
 class BasisQuality(Result):
-    """Of the design matrix, which has a column for each basis function."""
+    """The numerical properties of a design matrix, which has a column for each basis function."""
 
     condition: float
     """With each column scaled to a length of 1."""
@@ -37,7 +37,7 @@ class BasisQuality(Result):
 
 
 def basis_quality(smoother: SplineProjection) -> BasisQuality:
-    """On the rows used; of more than 3,000, on so many by rank."""
+    """Measure a spline's design matrix, on at most 3,000 rows that are evenly spaced in rank."""
     sample = smoother.sample
     design = smoother.basis(sample.ordered[evenly_picked(sample.n, MOST_DESIGN_ROWS)])
     design = design / np.abs(design).max(axis=0).clip(1e-300)
@@ -61,7 +61,7 @@ class Objective(Result):
 
     @staticmethod
     def of(fit: Fit) -> "Objective":
-        """At one fit's λ. At the optimum, λ ∫ f″² equals Σ w f (y - f)."""
+        """Return the objective of one fit. At the optimum, λ ∫ f″² equals Σ w f (y - f)."""
         weights = fit.smoother.sample.weights
         fitted = fit.fitted - np.average(fit.fitted, weights=weights)
         penalty = max(float(weights @ (fitted * fit.residuals)), 0.0)
@@ -71,7 +71,7 @@ class Objective(Result):
 
     @property
     def roughness(self) -> Floats:
-        """∫ f″²."""
+        """The integral of the squared second derivative, ∫ f″²."""
         return self.penalty / self.lam
 
     @property
@@ -101,7 +101,7 @@ class Eigenbasis(Result):
 
 
 def eigenbasis(family: SmoothingSpline, x: Column) -> Eigenbasis:
-    """The first 60, from S on the sample's cells at a moderate λ."""
+    """Return the 60 smoothest eigenvectors of S, computed on the sample's cells at a moderate λ."""
     sample = Sample.of(x)
     cells, most = sample.cells, min(len(sample.cells), (family.knots or sample.n) + 2)
     chosen = family.with_df(sample, min(2 + (most - 2) / 2, 12))
@@ -162,7 +162,7 @@ class Posterior(Result):
 
 
 def posterior(fit: Fit, at: ArrayLike, draws: int = 0, seed: int = 0) -> Posterior:
-    """A smoothing spline's fit as a posterior (Wahba 1978), with σ² = RSS / (n - df)."""
+    """Return a smoothing spline's fit as a posterior (Wahba 1978), with σ² = RSS / (n - df)."""
     points = np.unique(as_floats(at))
     covariance = fit.sigma_by_df**2 * _spline(fit.smoother).posterior_covariance(points)
     variances, axes = np.linalg.eigh((covariance + covariance.T) / 2)

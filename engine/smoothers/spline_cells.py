@@ -14,7 +14,7 @@ _WIDEST_CELL = 1 / 12
 
 
 class SplineCells:
-    """Cells on x scaled to a range of 1. Each speaks through the value and slope at its centre."""
+    """Cells on x scaled to a range of 1. The value and slope at its centre represent each cell."""
 
     def __init__(self, t: Floats, mass: Floats, starts: Indices) -> None:
         self.starts, self.sizes = starts, np.diff(starts, append=len(t))
@@ -35,7 +35,7 @@ def scaled(sample: Sample, x: Floats) -> Floats:
 
 
 def shared_cells(sample: Sample, lam: float, coarseness: int) -> SplineCells:
-    """Cells for a scaled `lam`. They are `coarseness` times as wide as a faithful curve needs."""
+    """Return cells for a scaled `lam`, `coarseness` times as wide as an accurate curve needs."""
     # The same cells serve a whole octave of the kernel's width, which keeps scores smooth in lam.
     limit = 16.0 ** floor(log2(lam) / 4) * (coarseness * _WIDEST_CELL) ** 4
     key, latest = (limit, _FEWEST_CELLS // coarseness**2), _latest.get(sample)
@@ -47,7 +47,7 @@ def shared_cells(sample: Sample, lam: float, coarseness: int) -> SplineCells:
 
 
 def _starts(t: Floats, mass_below: Floats, limit: float, fewest: int) -> Indices:
-    """The first value of each cell. Cells are halved until mass * width³ is within the limit."""
+    """Return each cell's first value. Cells are halved until mass * width³ is within the limit."""
     opens = np.zeros(len(t) + 1, dtype=bool)
     opens[np.searchsorted(t, np.arange(fewest) / fewest)] = True
     opens[np.arange(fewest + 1) * len(t) // fewest] = True

@@ -55,7 +55,7 @@ class SplineFilter:
         return _carriers(*self._crossing).reshape(2, 2, -1)
 
     def solve(self, loads: Floats) -> Floats:
-        """Values and slopes from loads on them. Both have the shape (2, points, right sides)."""
+        """Return values and slopes from loads on them, each of shape (2, points, right sides)."""
         both = np.concatenate([loads, (MIRROR * loads)[:, ::-1]], axis=1)
         passed = np.zeros(both.shape[::-1])
         for part, (on_value, on_slope) in enumerate(self.carry[..., :-1, None]):
@@ -71,7 +71,7 @@ class SplineFilter:
 
 
 def chained(maps: Floats | Sequence[Sequence[Floats]], inputs: Floats) -> Floats:
-    """The states x[k + 1] = maps[:, :, k] @ x[k] + inputs[k + 1], for each of many `inputs`."""
+    """Return the states x[k + 1] = maps[:, :, k] @ x[k] + inputs[k + 1], for many `inputs`."""
     sides, count, size = inputs.shape
     band = np.zeros((count, size, 2 * size))
     for i, j in np.ndindex(size, size):
@@ -81,7 +81,7 @@ def chained(maps: Floats | Sequence[Sequence[Floats]], inputs: Floats) -> Floats
 
 
 def _steps(g: Floats, w: Floats, s: Floats, lam: float) -> Floats:
-    """For each gap, the matrix that takes in a point's information and carries it across."""
+    """Return for each gap the matrix that adds a point's information and carries it across."""
     q1 = g / lam
     q2 = q1 * g
     q3 = q2 * g / 3
@@ -104,7 +104,7 @@ def _steps(g: Floats, w: Floats, s: Floats, lam: float) -> Floats:
 
 
 def _running_products(steps: Floats, first: Floats) -> Floats:
-    """The state before each step and after the last, from the `first`, each up to a factor."""
+    """Return the state before each step and after the last, each up to a factor."""
     count = steps.shape[-1]
     states = np.empty((5, 2, count + 1))
     if not count:
@@ -123,7 +123,7 @@ def _running_products(steps: Floats, first: Floats) -> Floats:
 def _carriers(
     g: Floats, a: Floats, b: Floats, c: Floats, determinant: Floats, lam: float
 ) -> Floats:
-    """The maps across each gap. Nothing is carried on from a pass's last point."""
+    """Return the maps across each gap. Nothing is carried on from the last point of a pass."""
     q1 = g / lam
     q2 = q1 * g / 2
     q3 = q2 * g * 2 / 3

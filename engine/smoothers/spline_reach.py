@@ -1,4 +1,4 @@
-"""How a unit load anywhere on the smoothing spline spreads, without a solve for each load.
+"""The smoothing spline's response to a unit load at any point, without a solve for each load.
 
 Once past its own piece, a load is carried from knot to knot by maps that all loads share. So the
 work grows with the knots plus the points, not with their product.
@@ -28,7 +28,7 @@ class SplineReach:
         )
 
     def norms(self, loads: Loads, mass: Floats, slope_mass: Floats) -> Floats:
-        """For each load, the sum over the knots of mass times the response squared."""
+        """Return for each load the sum over the knots of mass times the squared response."""
         value, slope = self._covariance
         upper = [0, 0, 1], [0, 1, 1]
         own = sum(
@@ -45,7 +45,7 @@ class SplineReach:
         return (each_way + on_slope**2 * slope_square).sum(axis=0)
 
     def between(self, loads: Loads, places: Loads) -> Floats:
-        """The response at each place, with one row for each load."""
+        """Return the response at each place, with one row for each load."""
         count, others = len(loads[0]), len(places[0])
         if count > others:
             return self.between(places, loads).T
@@ -73,14 +73,14 @@ class SplineReach:
         return (taking @ at_stops.T).T
 
     def _both_ways(self, loads: Loads) -> tuple[Indices, Floats]:
-        """The two ends of each piece in each half of the chain, and their shares."""
+        """Return the two ends of each piece in each half of the chain, and their weights."""
         left, shares = loads
         first = np.stack([left, self._carry.shape[-1] - 2 - left])
         mirrored = MIRROR[..., 0] * shares[::-1]
         return np.stack([first, first + 1]), np.stack([shares, mirrored], axis=2)
 
     def _sent(self, loads: Loads) -> tuple[Indices, Floats]:
-        """The knot at which each load leaves its piece, in each half, and what it is there."""
+        """Return the knot where each load leaves its piece, in each half, and its value there."""
         (first, second), (near, far) = self._both_ways(loads)
         return second, np.einsum("ijwp,jwp->iwp", self._carry[..., first], near) + far
 

@@ -1,4 +1,4 @@
-"""How noise of any kind passes through a smoother's weights."""
+"""The variance and expected bias of a linear smoother's fit, under any noise model."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -31,7 +31,7 @@ class LinearMap(Protocol):
 
 
 class FitVariance:
-    """A smoother at some points. The work that no noise model changes is done once.
+    """The variance of a fit at some points. Work that all noise models share is done once.
 
     The variance under independent noise is exact. What another noise multiplies it by comes from
     the weights on the sample's cells, and so is exact unless those pool several values of x.
@@ -53,7 +53,7 @@ class FitVariance:
         return weights
 
     def variance(self, noise: Noise) -> Floats:
-        """Of the fit at each point."""
+        """Return the variance of the fit at each point."""
         if noise.kind == "constant":
             return noise.variance[0] * self.norms
         weights = self._weights
@@ -67,7 +67,7 @@ class FitVariance:
         return self.norms * np.interp(self.at, self._picked, factor)
 
     def squared_bias(self, reference: ReferenceCurve) -> Floats:
-        """Its mean at each point, if the true curve is a draw from the reference's posterior."""
+        """Return the expected squared bias, if the true curve follows the reference posterior."""
         weights, at = self._weights, self._picked
         smoothed = weights @ reference.functions(self.smoother.sample.cells.centres)
         misses = smoothed - weights.sum(axis=1, keepdims=True) * reference.functions(at)
@@ -75,7 +75,7 @@ class FitVariance:
         return self.smoother.bias(reference, self.at) ** 2 + doubt
 
     def tube_length(self, noise: Noise) -> float:
-        """How far the fit's standardised error turns over the points, in radians."""
+        """Return the length of the path of the standardised error, for the tube formula."""
         weights = self._weights
         # Only its shape matters, and noise of size 0 has that of a constant.
         through = noise.times(weights) if noise.variance.any() else weights / noise.cells.mass
@@ -90,7 +90,7 @@ def _row_products(first: Floats, second: Floats) -> Floats:
 
 
 def optimism(smoother: LinearMap, noise: Noise) -> float:
-    """tr SC, for the noise's covariance C: the sum of each row's covariance with its own fit."""
+    """Return tr SC for the noise covariance C: the sum of each y's covariance with its fit."""
     cells = _cells_of(smoother, noise)
     if noise.covariance is None:
         return float(smoother.leverages @ noise.variance[cells.of_row])

@@ -1,4 +1,4 @@
-"""What happens to a smoother across the range of its parameter: its df, and its exact error."""
+"""A smoother's degrees of freedom and exact error, across the range of its parameter."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -35,11 +35,11 @@ class RiskSweep(Result):
 
     @property
     def best(self) -> int:
-        """The position of the least MSE."""
+        """The index of the lowest MSE."""
         return int(np.argmin(np.where(np.isnan(self.mse), np.inf, self.mse)))
 
     def including(self, value: float, df: float, risk: tuple[float, float]) -> "RiskSweep":
-        """With one more value of the parameter, whose `mean_risk` is known."""
+        """Return the sweep with one more value of the parameter, whose `mean_risk` is known."""
         if value in self.values:
             return self
         place = np.searchsorted(self.values, value)
@@ -51,7 +51,7 @@ class RiskSweep(Result):
 def mean_risk(
     smoother: Smoother[Family], truth: Callable[[Floats], Floats], noise: Noise | float
 ) -> tuple[float, float]:
-    """The squared bias and the variance, averaged over the rows; of many, over 150 by rank."""
+    """Return the squared bias and the variance, averaged over at most 150 of the observed x."""
     sample = smoother.sample
     rows = evenly_picked(2 * sample.n + 1, 2 * RISK_POINTS + 1)[1::2] // 2
     risk = smoother.risk(truth, noise, sample.ordered[rows])
@@ -61,7 +61,7 @@ def mean_risk(
 def risk_sweep(
     family: Tunable, x: Column, truth: Callable[[Floats], Floats], noise: Noise | float
 ) -> RiskSweep:
-    """`mean_risk` across the family's range, and more finely around the least.
+    """Compute `mean_risk` across the family's range, and more finely around its minimum.
 
     It is NaN where these x allow no fit.
     """
@@ -104,7 +104,7 @@ class DfCurve:
         self._log_values: list[float] = []
 
     def smoother(self, df: float) -> Smoother[Family]:
-        """Within 1% of that df, or as near as the family's steps allow."""
+        """Return the smoother within 1% of that df, or as near as the family's steps allow."""
         aim, shift, last_miss = log(df), 0.0, inf
         for _ in range(_MOST_CORRECTIONS):
             smoother = self._family.with_value(self._value_at(aim)).bind(self._sample)

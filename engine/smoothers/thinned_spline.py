@@ -19,7 +19,7 @@ share. The sample itself is left out of that, or it would never be freed."""
 
 
 class ThinnedSpline(SplineProjection):
-    """In a basis that makes both fit and roughness diagonal, the penalty shrinks each term."""
+    """A spline in a basis that diagonalises both fit and roughness, so each term shrinks alone."""
 
     def __init__(self, family: Family, sample: Sample, knots: int, lam: float) -> None:
         latest = _latest.get(sample)
@@ -51,7 +51,7 @@ class ThinnedSpline(SplineProjection):
         return float(self.sample.n - len(self._kept) + ((1 - self._kept) ** 4).sum())
 
     def _inverse_gram(self) -> Floats:
-        """Without the penalty. On the way, this finds the terms and their roughness."""
+        """The inverse of the unpenalised Gram matrix. This also finds the terms' roughness."""
         variances, axes = np.linalg.eigh(inverse := super()._inverse_gram())
         size = len(self.knots) + 2
         orthonormal = axes[:, -size:] * np.sqrt(variances[-size:].clip(0))

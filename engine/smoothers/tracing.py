@@ -1,4 +1,4 @@
-"""A fit as points to draw."""
+"""A fitted curve evaluated on a grid, for drawing."""
 
 from dataclasses import dataclass
 from math import ceil, log2
@@ -32,12 +32,12 @@ class CurveOnGrid(Result):
 
 
 def band_grid(smoother: Smoother[Family]) -> Floats:
-    """Points enough for a standard error, which is smoother than the fit, and dearer."""
+    """Return a coarse grid for standard errors, which are smoother than the fit and cost more."""
     return smoother.sample.grid(_in_doublings(smoother.df, _FEWEST_BAND_POINTS, _MOST_BAND_POINTS))
 
 
 def _in_doublings(df: float, fewest: int, most: int) -> int:
-    """A grid's size moves in doublings, so that it mostly stays put while a parameter moves."""
+    """Round a grid's size to a doubling, so that it rarely changes while a parameter moves."""
     return int(min(max(2 ** ceil(log2(_POINTS_PER_DF * max(df, 1))), fewest), most))
 
 
