@@ -54,12 +54,12 @@ def test_span_degree_probe_and_kernel_bandwidth(visitor):
     for span in dragged(visitor, "span"):
         visitor.assert_curve("fit/Fit", engine.Loess(span, 1).fit(x, y).predict)
 
-    visitor.press("Parabola")
+    visitor.press("Quadratic")
     visitor.tap("fit/Fit", 2)
     probe = float(visitor.link["probe"][0])
     assert probe == pytest.approx(2, abs=0.05)
     weights = engine.Loess(span, 2).on(x).weights(probe)[0]
-    for layer, sign in (("kernel/Weight of a row", 1), ("kernel/Negative weight", -1)):
+    for layer, sign in (("kernel/Weight of an observation", 1), ("kernel/Negative weight", -1)):
         drawn = visitor.plotted(layer)
         rows = np.abs(x - drawn["x"][:, None]).argmin(axis=1)
         assert len(rows) > 3 and (sign * drawn["y"] > 0).all()

@@ -18,7 +18,7 @@ def csv(names, rows=40):
 
 def test_a_reload_restores_the_whole_state(visitor):
     visitor.open("lab=local&data=mcycle")
-    visitor.press("Parabola")
+    visitor.press("Quadratic")
     list(visitor.drag("span", 0.3, 0.6))
     link, curve = visitor.link, visitor.plotted("fit/Fit")
     visitor.page.reload()

@@ -18,16 +18,20 @@ def test_the_shared_views(visitor):
     visitor.tap("matrix/Picture", 100, 50)
     probe = float(visitor.link["probe"][0])
     assert probe == pytest.approx(np.sort(X)[49], abs=0.25)
-    assert_allclose(visitor.plotted("kernel/Weight of a row")["y"], np.full(15, 1 / 15), rtol=1e-6)
-    expect(visitor.reading).to_contain_text("sum of squares is 0.0667")
+    assert_allclose(
+        visitor.plotted("kernel/Weight of an observation")["y"], np.full(15, 1 / 15), rtol=1e-6
+    )
+    expect(visitor.reading).to_contain_text(
+        "as precise as a mean of 15 observations, because the squares of its weights sum to 0.0667"
+    )
 
-    visitor.show("Choosing")
+    visitor.show("Cross-validation")
     visitor.pick("k-fold")
     tuning = engine.tune(engine.NearestNeighbours(), X, Y, "kfold")
     expect(visitor.box("k")).to_have_value(str(tuning.best.k))
     assert_allclose(visitor.plotted("criteria/10-fold")["y"][:9], tuning.scores[:9], rtol=1e-5)
 
-    visitor.show("Bias")
+    visitor.show("Bias and variance")
     visitor.tap("against/MSE", 30)
     smoother = engine.NearestNeighbours(int(visitor.link["k"][0])).on(X)
     assert smoother.family.k == pytest.approx(30, abs=1)
@@ -45,10 +49,10 @@ def test_the_shared_views(visitor):
 
 def test_coverage_falls_when_the_noise_model_is_overridden(visitor):
     visitor.open("lab=splines&knots=8&n=100&noise_kind=serial&show=coverage")
-    assert visitor.plotted("held/The mean curve")["y"].mean() > 0.8
+    assert visitor.plotted("held/Of the expected fit")["y"].mean() > 0.8
     visitor.page.get_by_text("More settings").click()
     visitor.choose("noise_model", "constant")
-    assert visitor.plotted("held/The mean curve")["y"].mean() < 0.65
+    assert visitor.plotted("held/Of the expected fit")["y"].mean() < 0.65
 
 
 def test_the_window_the_degrees_and_a_dragged_point(visitor):
@@ -58,7 +62,7 @@ def test_the_window_the_degrees_and_a_dragged_point(visitor):
     bubbles = visitor.plotted("fit/Bubbles")
     assert_allclose(bubbles["size"], 15 * window.relative_weights(bubbles["x"]) ** 0.5, atol=1e-3)
 
-    visitor.show("Degrees")
+    visitor.show("Boundary bias")
     visitor.assert_curve("fit/Constant", engine.Loess(0.3, 0).fit(X, Y).predict)
 
     visitor.show("Robustness")
@@ -67,7 +71,9 @@ def test_the_window_the_degrees_and_a_dragged_point(visitor):
     assert int(visitor.link["moved"][0]) == row + 1
     moved = np.where(np.arange(200) == row, float(visitor.link["moved_to"][0]), Y)
     assert moved[row] == pytest.approx(3, abs=0.1)
-    visitor.assert_curve("fit/Robust", engine.robust_fit(engine.Loess(0.3, 2), X, moved, 3).predict)
+    visitor.assert_curve(
+        "fit/Robust fit", engine.robust_fit(engine.Loess(0.3, 2), X, moved, 3).predict
+    )
     expect(visitor.reading).to_contain_text("a weight of 0.00")
 
 
@@ -81,12 +87,13 @@ def test_knots_by_hand_the_bases_and_beyond(visitor):
     visitor.tap("fit/Knots", knots[1])
     assert visitor.link["positions"] == [str(knots[0]).removesuffix(".0")]
     visitor.type("constraints", "1")
-    expect(visitor.reading).to_contain_text("to match the value at each knot, make 7 free")
+    expect(visitor.reading).to_contain_text("has 7 free parameters")
+    expect(visitor.reading).to_contain_text("matching the value at the knots removes 1.")
 
-    visitor.show("Bases")
+    visitor.show("Basis functions")
     visitor.pick("Powers")
     expect(visitor.page.locator("[data-plot=basis]")).to_contain_text("7 basis functions, each")
-    visitor.show("Beyond")
+    visitor.show("Extrapolation")
     visitor.assert_curve("fit/Polynomial of degree 6", engine.GlobalPolynomial(6).fit(X, Y).predict)
 
 
@@ -105,25 +112,25 @@ def test_inside_the_smoothing_spline(visitor):
     family = SmoothingSpline(float(visitor.link["lam"][0]))
     fit = family.fit(X, Y)
     assert visitor.plotted("trade/Points")["y"] == pytest.approx([fit.rss])
-    visitor.show("Eigen")
+    visitor.show("Shrinkage")
     assert visitor.plotted("values/Bars")["top"].sum() == pytest.approx(fit.df, abs=0.01)
-    visitor.show("Widths")
-    widths = visitor.plotted("widths/Measured")
+    visitor.show("Kernel width")
+    widths = visitor.plotted("widths/All data")
     assert_allclose(
         widths["y"][8:-8], engine.kernel_widths(fit.smoother, widths["x"]).measured[8:-8], rtol=1e-3
     )
     visitor.show("Posterior")
-    visitor.assert_curve("fit/Mean", fit.predict)
-    assert np.isnan(visitor.plotted("fit/Draws")["y"]).sum() == 12
+    visitor.assert_curve("fit/Posterior mean", fit.predict)
+    assert np.isnan(visitor.plotted("fit/Posterior draws")["y"]).sum() == 12
 
 
 def test_weekly_co2_has_dates_gaps_and_serial_noise(visitor):
     visitor.open("lab=smoothing-spline&data=co2_weekly")
     expect(visitor.reading).to_contain_text("serially correlated")
-    gaps = visitor.plotted("fit/Gap")
+    gaps = visitor.plotted("fit/Gap in the data")
     assert (gaps["right"] - gaps["left"]).max() == pytest.approx(133 * 86_400_000, rel=1e-3)
     visitor.press("GCV")
-    expect(visitor.notes).to_contain_text("takes for signal")
+    expect(visitor.notes).to_contain_text("fits as part of the curve")
 
 
 def test_all_families_at_one_df(visitor):

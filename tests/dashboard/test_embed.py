@@ -196,7 +196,7 @@ def test_a_watcher_may_assign(lab):
 
 def test_a_lab_describes_itself(lab):
     assert repr(lab).startswith("LocalLab(data='upload'") and "span='auto'" in repr(lab)
-    assert "The share of the rows" in lab.param._repr_html_()
+    assert "The fraction of the observations" in lab.param._repr_html_()
     with pytest.raises(AttributeError, match=r"lab\.source\.n"):
         lab.n = 5
 

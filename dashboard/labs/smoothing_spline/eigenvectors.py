@@ -71,7 +71,7 @@ def view(vectors_plot: Plot, fit_plot: Plot, fit: Fit, eigenvalues: Floats, link
         Plot("values", "Eigenvalues: the fraction that is kept", x, y, bars),
         vectors_plot,
     ]
-    return View(plots, _LAYOUT, reading, _FORMULA + link_note)
+    return View(plots, _LAYOUT, reading, _FORMULA + link_note, main="values")
 
 
 def results(results: Results, eigenbasis: Eigenbasis, eigenvalues: Floats) -> Results:

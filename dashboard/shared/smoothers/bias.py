@@ -81,7 +81,7 @@ def view(
     ]
     y = Axis("Squared error", *from_zero(risk.mse, 2 * sweep.mse[sweep.best]))
     along = Plot("along", "Error at each x", fit_plot.x, y, marks)
-    return View([fit_plot, along, sweep_plot], _LAYOUT, reading, _FORMULA)
+    return View([fit_plot, along, sweep_plot], _LAYOUT, reading, _FORMULA, main="against")
 
 
 def reading(mean_risk: tuple[float, float], sweep: RiskSweep, is_on_the_sweep: bool) -> str:

@@ -57,7 +57,7 @@ def view(
     link_note: str,
 ) -> View:
     plots = [fit_plot, criteria_plot, df_plot]
-    return View(plots, _LAYOUT, reading, _FORMULA + link_note, [choices_table])
+    return View(plots, _LAYOUT, reading, _FORMULA + link_note, [choices_table], main="criteria")
 
 
 def choices_table(

@@ -77,11 +77,11 @@ def view(fit_plot: Plot, coverage: Coverage, level: float, allows_for_bias: bool
         Line(theme.BIAS, at, coverage.bias_in_sds, label="Absolute bias"),
     ]
     shares = Axis("Coverage", 0, 1.03, "percent", fixed=True)
-    sds = Axis("Ratio to SD", *from_zero(2, coverage.claimed_sd, coverage.bias_in_sds))
+    sds = Axis("÷ true SD of fit", *from_zero(2, coverage.claimed_sd, coverage.bias_in_sds))
     plots = [
         fit_plot,
         Plot("held", "Coverage at each x", fit_plot.x, shares, held),
-        Plot("why", "Bias and standard error, relative to the fit’s true SD", fit_plot.x, sds, why),
+        Plot("why", "Bias and standard error", fit_plot.x, sds, why),
     ]
     reading = (
         f"In {len(coverage.curves)} new samples, the band for each x contains the true curve "
@@ -92,7 +92,7 @@ def view(fit_plot: Plot, coverage: Coverage, level: float, allows_for_bias: bool
     )
     if allows_for_bias:
         reading += " A criterion chose the smoothness, so the standard error includes the bias."
-    return View(plots, '"fit fit" 6fr "held why" 5fr / 1fr 1fr', reading, _FORMULA)
+    return View(plots, '"fit fit" 6fr "held why" 5fr / 1fr 1fr', reading, _FORMULA, main="held")
 
 
 def results(results: Results, coverage: Coverage) -> Results:

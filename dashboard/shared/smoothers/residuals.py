@@ -102,7 +102,7 @@ def view(
         lag_one = format_decimal(autocorrelation.values[0])
         reading += f" Neighbouring residuals have a correlation of {lag_one}."
     layout = f'"fit shape" 1fr "along {plots[-1].name}" 1fr / 3fr 2fr'
-    return View(plots, layout, f"{reading} {model_reading}", formula)
+    return View(plots, layout, f"{reading} {model_reading}", formula, main="along")
 
 
 def _autocorrelation_plot(serial: Autocorrelation) -> Plot:

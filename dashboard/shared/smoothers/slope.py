@@ -76,7 +76,7 @@ def view(
         f"{format_significant(straight)}{unit}. R² is {format_percent(fit.r_squared)} for the fit "
         f"and {format_percent(line.r_squared)} for the line."
     )
-    return View(plots, '"fit" 7fr "slope" 5fr / 1fr', reading, _FORMULA + link_note)
+    return View(plots, '"fit" 7fr "slope" 5fr / 1fr', reading, _FORMULA + link_note, main="slope")
 
 
 def _slopes_reading(fit: Fit, seen: Floats, unit: str) -> str:

@@ -35,7 +35,9 @@ def view(
     fit_plot: Plot, kernel_plot: Plot, matrix_plot: Plot, reading: str, link_note: str
 ) -> View:
     layout = '"fit matrix" 1fr "kernel matrix" 1fr / 8fr 7fr'
-    return View([fit_plot, kernel_plot, matrix_plot], layout, reading, _FORMULA + link_note)
+    return View(
+        [fit_plot, kernel_plot, matrix_plot], layout, reading, _FORMULA + link_note, main="kernel"
+    )
 
 
 def reading(

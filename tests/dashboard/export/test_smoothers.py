@@ -113,8 +113,8 @@ def test_the_paragraph_says_only_what_was_done():
     assert "expected bias" in paragraph(opened("smoothing-spline", "data=mcycle"))
     assert "expected bias" not in paragraph(opened("smoothing-spline", "data=mcycle&df=8"))
     assert "binomial" in paragraph(opened("splines", "data=kyphosis&x=Age&y=Kyphosis"))
-    assert "2 robustness refits" in paragraph(opened("local", "robust=2"))
-    assert "No robustness refits" in paragraph(opened("local", "robust=2&show=degrees"))
+    assert "2 robustness iterations" in paragraph(opened("local", "robust=2"))
+    assert "No robustness iterations" in paragraph(opened("local", "robust=2&show=degrees"))
     assert "merged" in paragraph(opened("splines", "data=bfi&x=A2&y=A1&knots=3&degree=1"))
 
 

@@ -155,7 +155,7 @@ def test_compare_ties_alike_fits_when_only_one_fold_of_subjects_is_scored():
 def test_compare_names_no_winner_between_fits_that_are_the_same():
     lab = opened("compare", "data=co2_weekly&df=4")
     assert {"bspline", "polynomial"} <= set(lab.results()["best"])
-    assert "cannot" in lab.view().reading
+    assert "do not differ significantly" in lab.view().reading
 
 
 def test_compare_ties_no_family_with_the_best_while_a_better_one_loses():
@@ -169,6 +169,18 @@ def test_a_click_on_a_family_leaves_the_comparison_as_it_is():
     assert first["best"] == second["best"]
     for name, family in first["families"].items():
         assert family["df"] == second["families"][name]["df"]
+
+
+@pytest.mark.parametrize(
+    ("key", "query", "polynomial"),
+    [
+        ("local", "data=airquality&x=Wind&y=Temp&bandwidth=loo", "a straight line"),
+        ("smoothing-spline", "data=airquality&x=Wind&y=Temp&lam=loo", "a straight line"),
+    ],
+)
+def test_a_search_that_ends_on_a_polynomial_names_it(key, query, polynomial):
+    messages = {notice.code: notice.message for notice in opened(key, query).notices()}
+    assert messages["optimum_on_edge"] == f"The data support {polynomial}."
 
 
 def test_no_robustness_passes_means_none():

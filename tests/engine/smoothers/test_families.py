@@ -106,7 +106,7 @@ def test_b_splines_add_up_to_one_and_are_drawn_whole():
     ("attempt", "cause"),
     [
         (lambda: Loess(0.05, 2).on(X), "reaches 2 rows of “x”, and degree 2 needs 4"),
-        (lambda: Loess(1.5), "span must lie"),
+        (lambda: Loess(1.5), "span must be greater"),
         (lambda: LocalPolynomial(-1), "bandwidth must be a number above 0"),
         (lambda: LocalPolynomial(1e-40).on(X), "out of all scale"),
         (lambda: LocalPolynomial(1, kernel="box"), "kernel must be gaussian, .* not “box”"),
@@ -119,7 +119,7 @@ def test_b_splines_add_up_to_one_and_are_drawn_whole():
         (lambda: RegressionSpline(38).on(X), "cannot determine 42 coefficients"),
         (lambda: RegressionSpline((-1.0,)).on(X), "inside the range"),
         (lambda: RegressionSpline(3, 2, "natural"), "natural spline is cubic"),
-        (lambda: SmoothingSpline(1e-200).fit(X, Y).sigma, "passes through every row"),
+        (lambda: SmoothingSpline(1e-200).fit(X, Y).sigma, "passes through every observation"),
     ],
 )
 def test_refusals(attempt, cause):
