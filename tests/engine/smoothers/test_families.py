@@ -105,7 +105,7 @@ def test_b_splines_add_up_to_one_and_are_drawn_whole():
 @pytest.mark.parametrize(
     ("attempt", "cause"),
     [
-        (lambda: Loess(0.05, 2).on(X), "reaches 2 rows of “x”, and degree 2 needs 4"),
+        (lambda: Loess(0.05, 2).on(X), "2 observations of “x” .* needs at least 4"),
         (lambda: Loess(1.5), "span must be greater"),
         (lambda: LocalPolynomial(-1), "bandwidth must be a number above 0"),
         (lambda: LocalPolynomial(1e-40).on(X), "out of all scale"),
