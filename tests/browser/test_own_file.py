@@ -55,7 +55,7 @@ def test_from_a_german_file_to_a_figure_a_table_and_a_script(visitor, tmp_path):
     assert set(texts_of(svg)) - set(texts_of(bare)) == {"Window", "Local fit", "Probe"}
     purple = re.compile(rb"#b0459a|176, ?69, ?154")
     assert len(purple.findall(svg)) > 30 and not purple.search(bare)
-    assert "The equivalent kernel" in texts_of(visitor.download("The equivalent kernel", "SVG")[1])
+    assert "Equivalent kernel" in texts_of(visitor.download("Equivalent kernel", "SVG")[1])
 
     rows = pd.read_csv(io.BytesIO(visitor.download("The rows, each with its results", "CSV")[1]))
     assert_allclose(rows["Fitted"], fit.fitted)

@@ -31,7 +31,7 @@ def test_the_shared_views(visitor):
     expect(visitor.box("k")).to_have_value(str(tuning.best.k))
     assert_allclose(visitor.plotted("criteria/10-fold")["y"][:9], tuning.scores[:9], rtol=1e-5)
 
-    visitor.show("Bias and variance")
+    visitor.show("Bias–variance")
     visitor.tap("against/MSE", 30)
     smoother = engine.NearestNeighbours(int(visitor.link["k"][0])).on(X)
     assert smoother.family.k == pytest.approx(30, abs=1)

@@ -59,7 +59,9 @@ def test_a_date_can_be_the_response():
 
 def test_a_control_changes_the_numbers():
     cell = show("local", FRAME, x="$$x$$", y=3, span=0.5)
-    [degree] = [w for w in cell.__panel__().select(pn.widgets.Select) if w.label == "Degree"]
+    [degree] = [
+        w for w in cell.__panel__().select(pn.widgets.Select) if w.label == "Polynomial degree"
+    ]
     degree.value = 2
     expected = engine.Loess(span=0.5, degree=2).fit(FRAME["$$x$$"], FRAME[3].tolist())
     assert cell.numbers["results"]["df"] == pytest.approx(expected.df)

@@ -14,7 +14,7 @@ from ....engine.errors import listed
 from ....engine.progress import tracked
 from ....engine.smoothers.ranking import TIE_LEVEL
 from ....engine.smoothers.sweeps import DF_TOLERANCE
-from ...core.formatting import format_df, format_percent, format_significant
+from ...core.formatting import format_df, format_percent, format_significant, in_words
 from ...core.record import ExportedTable, Results, RowValues, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
@@ -176,7 +176,7 @@ def scores_table(
         for (name, each), (held_out, other) in zip(scores.items(), errors, strict=True)
     ]
     header = ["Smoother", "df", "CV" if subject_folds else "LOO"]
-    header += ["MSE", "Bias²"] if is_exact else ["GCV"]
+    header += ["MSE", "Bias²/MSE"] if is_exact else ["GCV"]
     title = "Errors (click a smoother to use it in the other tabs)"
     caption = f"Each smoother at {format_df(common_df)} degrees of freedom"
     return ResultTable("table", title, header, rows, (), "focus", list(scores), focus, caption)
@@ -203,7 +203,7 @@ def reading(
         verb = "have" if len(least_mse) > 1 else "has"
         reading += (
             f" {_named(least_mse)} {verb} the lowest mean squared error (MSE) against the true "
-            "curve. The column Bias² gives the squared bias as a percentage of the MSE."
+            "curve."
         )
     elif not model.is_gaussian or has_subjects:
         reading += f" {model_reading}"
@@ -221,7 +221,8 @@ def _ranking(best: Sequence[str], count: int, error: str) -> str:
         return f"the smoothers do not differ significantly in their {error}."
     if len(best) == 1:
         return f"{_named(best)} has the lowest {error}."
-    return f"{_named(best)} have the lowest {error}, and do not differ significantly."
+    tied = _named(best) if len(best) == 2 else f"the {in_words(len(best))} highlighted smoothers"
+    return f"{tied} have the lowest {error}, and do not differ significantly."
 
 
 def _named(names: Sequence[str]) -> str:

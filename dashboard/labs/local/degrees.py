@@ -22,8 +22,8 @@ from ...shared.smoothers.wording import DEGREE_NAMES
 
 TITLE = "Boundary bias"
 LEAD = (
-    "Polynomials of each degree are fitted in the same windows. They differ most at the two ends "
-    "of the data."
+    "A local constant is biased if the curve slopes at an end of the data. The plots compare it "
+    "with higher degrees."
 )
 
 _END = 0.12

@@ -151,7 +151,7 @@ class LocalLab(Lab):
         when=lambda shows_a_move: shows_a_move,
     )
     moved_to = Position(
-        "y of the moved point",
+        "Moved y value",
         "The new y value of the observation that is moved to make an outlier.",
         rules={"back": "Original value"},
         follows=FOLLOWED,

@@ -104,7 +104,7 @@ def _with_a_notice_of_the_move(
     message = (
         f"The point in row {row_numbers[moved_row]:,} has been moved from y = "
         f"{pairs.format_y(response[moved_row])} to {pairs.format_y(moved_to)}. To undo this, "
-        "choose “Original value” under “y of the moved point”."
+        "choose “Original value” under “Moved y value”."
     )
     return [Notice("row_moved", message, (pairs.y.name,)), *notices]
 

@@ -21,8 +21,8 @@ from .stages import USUAL_PASSES
 
 TITLE = "Robustness"
 LEAD = (
-    "An outlier pulls an ordinary fit towards it. A robust fit gives less weight to points with "
-    "large residuals."
+    "An outlier pulls an ordinary fit towards it, but a robust fit gives it little weight. Drag "
+    "any point up or down."
 )
 
 _FORMULA = (
@@ -111,9 +111,7 @@ def fit_plot(fit_plot: Plot, moved_range: SliderRange, row_numbers: Indices) -> 
         return {"moved_to": [serialize(to)], "moved": [str(row)]}
 
     y = replace(fit_plot.y, low=low, high=high + 0.04 * (high - low), fixed=True)
-    return replace(
-        fit_plot, title="Both fits (drag any point up or down)", y=y, edits=Edits(dragged)
-    )
+    return replace(fit_plot, title="Ordinary and robust fits", y=y, edits=Edits(dragged))
 
 
 def change_plot(curve: CurveOnGrid, move: Results, robust_before: Fit, x_axis: Axis) -> Plot:

@@ -62,10 +62,11 @@ def view(vectors_plot: Plot, fit_plot: Plot, fit: Fit, eigenvalues: Floats, link
     x, y = Axis("Eigenvector", 0, len(at) + 1), Axis("Eigenvalue", 0, 1.05, fixed=True)
     reading = (
         f"Of the {len(at)} eigenvalues shown, {np.count_nonzero(eigenvalues > 0.5)} are above 0.5. "
-        "The first two equal 1, so a constant and a straight line are never shrunk. The sum of all "
-        f"the eigenvalues is the degrees of freedom, {format_df(fit.df)}, and those shown sum to "
-        f"{format_significant(eigenvalues.sum())}."
+        "The first two equal 1, so a constant and a straight line are never shrunk. All the "
+        f"eigenvalues sum to the {format_df(fit.df)} degrees of freedom."
     )
+    if eigenvalues.sum() < 0.99 * fit.df:
+        reading += f" Those shown sum to {format_significant(eigenvalues.sum())}."
     plots = [
         fit_plot,
         Plot("values", "Eigenvalues: the fraction that is kept", x, y, bars),

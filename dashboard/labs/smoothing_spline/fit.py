@@ -11,8 +11,8 @@ from ...shared.smoothers.fitting import Tunings
 
 TITLE = "Fit"
 LEAD = (
-    "A smoothing spline fits the trend with a penalty λ on curvature. A small λ follows the noise, "
-    "and a large λ gives a line."
+    "A smoothing spline fits the trend, and λ penalises its curvature. A small λ follows the "
+    "noise, and a large λ gives a line."
 )
 FORMULA = r"\min_f \displaystyle\sum_i w_i \big(y_i - f(x_i)\big)^2 + \lambda \int f''^2"
 

@@ -65,7 +65,7 @@ class SmoothingSplineLab(Lab):
     }
 
     lam = Positive(
-        "Penalty λ",
+        "Smoothing λ",
         "How strongly curvature is penalised. A larger λ gives a smoother curve. Its value depends "
         "on the units of x, which are days for dates.",
         RULES,

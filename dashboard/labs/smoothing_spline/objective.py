@@ -51,7 +51,7 @@ def parts_plot(sweep: Objective, smoothness_axis: SmoothnessAxis) -> Plot:
         Line(theme.BIAS, sweep.lam, sweep.rss, label="RSS"),
         Line(theme.VARIANCE, sweep.lam, sweep.penalty, label="Penalty"),
         Line(theme.CRITERION, sweep.lam, sweep.total, label="Sum"),
-        Rules(theme.PROBE, smoothness_axis.now),
+        Rules(theme.PROBE, smoothness_axis.now, label="Current"),
     ]
     sizes = limits(sweep.total, sweep.total.min() / 10, sweep.penalty.max() / 30, log=True)
     x, y = smoothness_axis.around(sweep.lam), Axis("Value", *sizes, "log")

@@ -52,7 +52,7 @@ class SplinesLab(Lab):
         ceiling=lambda sample: len(sample.values) - 1,
     )
     constraints = Count(
-        "Constraints per knot",
+        "Constraints",
         "How smoothly the pieces join. With 0 they need not meet. With 1 they have the same value "
         "at the knot, with 2 also the same slope, and with 3 also the same curvature.",
         0,

@@ -15,7 +15,7 @@ from .drawing import SmoothnessAxis
 from .pairs import Pairs
 from .wording import need_of_a_truth, risk_words
 
-TITLE = "Bias and variance"
+TITLE = "Bias–variance"
 LEAD = (
     "More smoothing lowers the variance and raises the bias. The true curve is known here, so both "
     "can be computed."
@@ -26,7 +26,8 @@ _LAYOUT = '"fit fit" 6fr "along against" 5fr / 1fr 1fr'
 _FORMULA = (
     r"\mathrm{bias} = \sum_i \ell_i(x) f(x_i) - f(x) \qquad "
     r"\mathrm{MSE} = \mathrm{bias}^2 + \mathrm{variance} = "
-    r"\mathrm{bias}^2 + \boldsymbol\ell^{\top} C\, \boldsymbol\ell"
+    r"\mathrm{bias}^2 + \boldsymbol\ell^{\top} C\, \boldsymbol\ell, \quad "
+    r"C = \text{the covariance of the noise}"
 )
 
 
@@ -112,7 +113,7 @@ def sweep_plot(
         Line(theme.VARIANCE, places, variance, label="Variance"),
         Line(theme.CRITERION, places, mse, label="MSE"),
         Points(theme.CRITERION, places[sweep.best], least),
-        Rules(theme.PROBE, now),
+        Rules(theme.PROBE, now, label="Current"),
         Points(theme.PICKED, now, max(sum(mean_risk), floor), size=11),
     ]
     x = smoothness_axis.around(places)

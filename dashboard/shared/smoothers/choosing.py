@@ -88,16 +88,16 @@ def choices_table(
 
 
 def reading(model: Model, fit: Fit, model_reading: str, caveats: str) -> str:
-    error = "mean squared error" if model.is_gaussian else "weighted mean squared error"
-    own = f"This fit has a training error of {format_significant(fit.rss / model.sample.n, 4)}"
+    error = "training error" if model.is_gaussian else "weighted training error"
+    own = f"The {error} of this fit is {format_significant(fit.rss / model.sample.n, 4)}"
     if isfinite(fit.loo) and not model.noise.subjects:
-        own += f" and a leave-one-out error of {format_significant(fit.loo, 4)}"
+        own += f", and its leave-one-out error is {format_significant(fit.loo, 4)}"
     criteria = "“Automatic” chooses the fit that is closest to a smoothing spline tuned by REML."
     if model.noise.subjects:
         criteria += " Cross-validation leaves out whole subjects, but GCV ignores the subjects."
     elif model.noise.is_serial:
         criteria += " The other criteria assume independent noise, so they can smooth too little."
-    return f"{own} ({error}). {criteria} {model_reading}{caveats}"
+    return f"{own}. {criteria} {model_reading}{caveats}"
 
 
 def caveats(smoother: Tunable, searched: Tunable, is_on_the_sweep: bool, cv_folds: Folds) -> str:

@@ -77,7 +77,7 @@ def view(fit_plot: Plot, coverage: Coverage, level: float, allows_for_bias: bool
         Line(theme.BIAS, at, coverage.bias_in_sds, label="Absolute bias"),
     ]
     shares = Axis("Coverage", 0, 1.03, "percent", fixed=True)
-    sds = Axis("÷ true SD of fit", *from_zero(2, coverage.claimed_sd, coverage.bias_in_sds))
+    sds = Axis("Ratio to true SD", *from_zero(2, coverage.claimed_sd, coverage.bias_in_sds))
     plots = [
         fit_plot,
         Plot("held", "Coverage at each x", fit_plot.x, shares, held),

@@ -51,7 +51,7 @@ def criteria_plot(
     heights = limits(least, min(highest, 1.6 * most), log=(log := 0 < 10 * least < most))
     label = "Squared error" if model.is_gaussian else "Weighted squared error"
     y = Axis(label, *heights, "log" if log else "linear")
-    marks.append(Rules(theme.PROBE, axis.now))
+    marks.append(Rules(theme.PROBE, axis.now, label="Current"))
     return Plot("criteria", "Estimated prediction error", x, y, marks, axis.setting)
 
 

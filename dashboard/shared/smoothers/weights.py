@@ -72,11 +72,11 @@ def matrix_plot(sample: Sample, smoother_matrix: tuple[Indices, Floats], probe: 
         Picture(theme.ESTIMATE, np.where(np.isnan(shades), 0, shades), ends, ends),
         Levels(theme.PROBE, row, label="Probe"),
     ]
-    some = f" ({len(ranks)} of its rows)" if len(ranks) < sample.n else ""
+    some = f" ({len(ranks)} drawn)" if len(ranks) < sample.n else ""
     return Plot(
         "matrix",
-        f"Smoother matrix S{some}: blue is positive, orange is negative",
-        Axis("Observation (in order of x)", *ends, fixed=True),
+        "Smoother matrix S (orange is negative)",
+        Axis(f"Observation, in order of x{some}", *ends, fixed=True),
         Axis("Fitted value (tap to choose)", *ends, fixed=True),
         marks,
         tap="probe",

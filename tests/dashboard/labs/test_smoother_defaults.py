@@ -102,7 +102,7 @@ def test_a_table_of_subjects_opens_on_its_measurement_against_time(key):
     chicks = PATIENTS["patient_id"].str[1:].astype(int)
     frame = pd.DataFrame({"weight": PATIENTS["outcome"], "Time": PATIENTS["hour"], "Chick": chicks})
     lab = opened(key, "", frame)
-    assert (lab.columns if key == "additive" else (lab.x,), lab.y) == (("Time",), "weight")
+    assert (tuple(lab.columns) if key == "additive" else (lab.x,), lab.y) == (("Time",), "weight")
     assert lab.results()["subject"] == "Chick"
 
 
