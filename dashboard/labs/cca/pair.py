@@ -43,7 +43,8 @@ def view(cca: CanonicalCorrelations, pair_index: int, scatter: Scatter, sizes_pl
         f"({test}). The strongest correlation between one variable from each set is "
         f"{format_decimal(cca.largest_single, 3)} in size. The right variate explains "
         f"{format_percent(cca.left.redundancy[k])} of the left set’s variance, and the left "
-        f"variate explains {format_percent(cca.right.redundancy[k])} of the right set’s."
+        f"variate explains {format_percent(cca.right.redundancy[k])} of the right set’s (the "
+        "redundancies)."
     )
     return View(plots, _LAYOUT, reading, _FORMULA)
 

@@ -61,7 +61,7 @@ def _tests(cca: CanonicalCorrelations, shown: int) -> ResultTable:
         ]
         for k, (rao, bartlett) in enumerate(zip(cca.wilks, cca.bartlett, strict=True))
     ]
-    of_wilks = ["Wilks’ Λ", "Rao’s F", "df 1", "df 2", "p"]
+    of_wilks = ["Wilks’ Λ", "Rao’s F", "df1", "df2", "p"]
     of_bartlett = ["Bartlett’s χ²", "df", "p"]
     header = ["Pairs", "Largest r", *of_wilks, *of_bartlett]
     picks = [str(k + 1) for k in range(cca.count)]

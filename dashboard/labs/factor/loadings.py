@@ -52,7 +52,9 @@ _OBLIQUE_FORMULA = (
 )
 _STACKED = '"table loadings" auto "phi loadings" 1fr'
 _BESIDE = '"table loadings" 1fr "table phi" fit-content(45%)'
-_STRONG, _SHORT_TABLE = 0.5, 13
+_STRONG, _SHORT_TABLE, _MOST_WITH_FULL_HEADINGS = 0.5, 13, 4
+_LONGEST_NAME, _PAGE_WIDTH = 30, 125
+"""In characters. The width is that of the view on a small laptop."""
 
 
 def view(
@@ -62,10 +64,8 @@ def view(
     loadings_table: ResultTable,
     reading: str,
 ) -> View:
-    longest = min(max(map(len, loadings.names)), 30)
-    # Past four factors the table outgrows half the page, until its wide form shortens the cells.
-    crowding = np.clip(0.18 * (loadings.factors - 4), 0, 0.45)
-    widths = f"{np.clip(0.55 + loadings.factors / 9 + longest / 60 + crowding, 1, 2.6):.2f}fr 1fr"
+    share = np.clip(_width(loadings_table) / _PAGE_WIDTH, 0.5, 0.72)
+    widths = f"{share / (1 - share):.2f}fr 1fr"
     areas, room, formula, shown = '"table loadings" 1fr', 1.1, _FORMULA, [loadings_table]
     if loadings.oblique is not None:
         areas, formula = _STACKED, _OBLIQUE_FORMULA
@@ -74,6 +74,15 @@ def view(
             areas, room = _BESIDE, 2 if loadings.factors > MOST_IN_FULL else 1.4
     plot = loadings_plot(loadings, model.loadings, plane, room)
     return View([plot], f"{areas} / {widths}", reading, formula, shown, main="table")
+
+
+def _width(table: ResultTable) -> int:
+    """Return the number of characters that a table needs, with a gap after each column."""
+    cells = zip(*table.rows, *table.footer, strict=True)
+    return sum(
+        max(len(heading), *(len(cell.text) for cell in column)) + 2
+        for heading, column in zip(table.header, cells, strict=True)
+    )
 
 
 def description(method: str, matrix_name: str, rotation: str, can_rotate: bool) -> str:
@@ -92,7 +101,11 @@ def reading(
     subject = "The factor explains" if count == 1 else f"The {count} factors explain"
     method = f"The method is {description[0].lower()}{description[1:]}."
     variance = f"{subject} {share} of the variance."
-    return paragraph(variance, parallel_reading, test, method, matrix_reading)
+    key = "In the table, h² is the communality and u² is the uniqueness."
+    is_abbreviated = count > _MOST_WITH_FULL_HEADINGS
+    return paragraph(
+        variance, parallel_reading, test, method, matrix_reading, key if is_abbreviated else ""
+    )
 
 
 def order(rotated: Loadings, sort: bool) -> Indices:
@@ -115,11 +128,13 @@ def loadings_table(
     )
     text: Callable[[float], str] = format_decimal
     last = ["Communality", "Uniqueness", "Complexity"]
+    if loadings.factors > _MOST_WITH_FULL_HEADINGS:
+        last = ["h²", "u²", "Compl."]
     if loadings.factors > MOST_IN_FULL:
-        text, last = format_coefficient, ["h²", "u²", "Compl."]
+        text = format_coefficient
     if not standardize:
         text = format_significant
-    names, keys = loadings.names, keyed_names(loadings, 30)
+    names, keys = loadings.names, keyed_names(loadings, _LONGEST_NAME)
     heywood = {name for n in model.notices if n.code == "heywood_case" for name in n.columns}
     ends = np.column_stack([loadings.communalities, loadings.uniquenesses, loadings.complexities])
     rows = [

@@ -29,7 +29,7 @@ _FORMULA = (
 )
 _LAYOUT = '"scales items" fit-content(50%) "bars items" 1fr / 1fr 1.1fr'
 _STACKED = '"scales bars" auto "items bars" 1fr / 1.1fr 1fr'
-_MOST_STACKED, _ACCEPTABLE = 15, 0.7
+_MOST_STACKED, _ACCEPTABLE, _NOTABLE_GAP = 15, 0.7, 0.15
 Scales = tuple[ScaleReliability, ...]
 
 
@@ -52,6 +52,8 @@ def _reading(scales: Scales, loadings: Loadings, is_ordinal: bool) -> str:
         low, high = format_decimal(alphas[0]), format_decimal(alphas[-1])
         values = f"is {low}" if low == high else f"ranges from {low} to {high}"
         finding = f"Cronbach’s α {values}; {_ACCEPTABLE} is often taken as acceptable."
+    if not is_ordinal and any(s.standardised_alpha - s.alpha > _NOTABLE_GAP for s in scales):
+        finding += " Unequal item variances lower α here, so compare the standardised α."
     reversal = ""
     if count := sum(int(scale.reversed.sum()) for scale in scales):
         reversal = f"Items with a negative loading ({count} here) are reverse-scored."

@@ -67,8 +67,8 @@ def reading(loadings: Loadings, rotation: str, criterion: float, best_criterion:
     )
     if loadings.oblique is not None:
         return (
-            f"{explained} This also holds for the oblique {rotation} rotation shown here. Move the "
-            "angle to rotate the factors yourself, starting from varimax."
+            f"{explained} This also holds for {rotation}, the oblique rotation shown here. Move "
+            "the angle to rotate the factors yourself, starting from varimax."
         )
     now, best = format_decimal(criterion, 3), format_decimal(best_criterion, 3)
     return (

@@ -92,9 +92,12 @@ def reading(
     if effect.name not in groups:
         singly = "This tests whether the effect of one grouping variable depends on another."
     elif effect.tests["pillai"].p_value < LEVEL and not alone:
-        why = "MANOVA combines their small differences"
+        why = "Together they do, because their small differences add up"
         if manova.largest_correlation > _CORRELATED:
-            why = "The means differ in a direction with little variation within groups"
+            why = (
+                "Together they do, because the means differ in a direction with little variation "
+                "within groups"
+            )
         singly = f"No single response differs significantly at the {LEVEL:.0%} level. {why}."
     else:
         some = f"{alone} of {counted(len(manova.names), 'response')}"

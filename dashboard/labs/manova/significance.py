@@ -60,7 +60,7 @@ def tests_table(manova: Manova, term: str, type: int, interactions: bool) -> Res
         for name, effect in manova.effects.items()
         for k, (criterion, test) in enumerate(effect.tests.items())
     ]
-    header = ["Term", "Test", "Value", "F", "df 1", "df 2", "p", "Partial η²"]
+    header = ["Term", "Test", "Value", "F", "df1", "df2", "p", "Partial η²"]
     title = caption = "Multivariate tests"
     kind = f"Type {'I' * type}"
     if len(manova.effects) == 1:

@@ -78,8 +78,8 @@ def view(
         f"With {format_significant(offset)} added to every value, the naive formula gets "
         f"{format_decimal(accuracy.correct['naive'], 1)} of {ALL_DIGITS:g} digits right. It "
         "subtracts two sums that become nearly equal when the data are far from zero, as "
-        "timestamps are. The other formulas avoid this by first subtracting one of the values "
-        "(shifted) or the mean (two-pass)."
+        "timestamps are. The other formulas are less affected, because they first subtract one of "
+        "the values (shifted) or the mean (two-pass)."
     )
     return View([plot], '"digits" 1fr "table" auto / 1fr', reading, _FORMULA, [variances_table])
 

@@ -77,7 +77,8 @@ def view(
     reading = (
         f"{rules}. You have kept {kept.count}, explaining {format_percent(kept.share)} of the "
         "variance. Cross-validation predicts each value from the observation’s other values. If "
-        "the value itself is used too, the error always falls, and so cannot choose a number."
+        "the value itself is used too, the error always falls, so that curve cannot choose a "
+        "number."
     )
     probe = Rules(theme.PROBE, kept.count + 0.5)
     plots = [scree, _share_plot(pca, threshold, counts["share"], probe), _error_plot(errors, probe)]

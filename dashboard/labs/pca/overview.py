@@ -31,7 +31,7 @@ _MOST_LISTED = 5
 def view(
     pca: PrincipalComponents, kept: RetainedComponents, loadings_heatmap: Plot, scores_plot: Plot
 ) -> View:
-    shares = shares_plot("Explained", theme.ESTIMATE, kept.column_shares, pca.names)
+    shares = shares_plot("Variance explained", theme.ESTIMATE, kept.column_shares, pca.names)
     plots = [_scree(pca, kept.count), loadings_heatmap, shares, scores_plot]
     return View(plots, _LAYOUT, _reading(pca, kept), _FORMULA)
 

@@ -90,7 +90,7 @@ def loadings_heatmap(shown: ShownComponents, kept: RetainedComponents) -> Plot:
     ]
     ticks = tuple((k, str(k)) for k in range(1, total + 1))
     x = Axis("Component", first + 0.5, column.max() + 0.5, ticks=ticks, fixed=True)
-    title = "Loadings (correlations of variables with components)"
+    title = "Loadings (correlations)"
     if shown.rotated and shown.rotated.oblique is not None:
         title = "Loadings (pattern matrix)"
     return Plot("loadings", title, x, names_axis(names, link="columns"), marks, tap="components")

@@ -27,5 +27,5 @@ def short_names_axis(names: Sequence[str]) -> Axis:
 
 def shares_plot(title: str, role: theme.Role, shares: Floats, names: Sequence[str]) -> Plot:
     marks = [row_bars(theme.GUIDE, 0, np.ones_like(shares)), row_bars(role, 0, shares)]
-    x = Axis("Variance", 0, 1.2, ticks=((0, "0"), (1, "100%")), fixed=True)
+    x = Axis("Proportion", 0, 1.2, ticks=((0, "0"), (1, "100%")), fixed=True)
     return Plot("kept", title, x, short_names_axis(names), marks)

@@ -25,7 +25,7 @@ _FORMULA = (
     r"\hat Z_k = Z V_k V_k^\top, \qquad \lVert Z - \hat Z_k \rVert^2 = (n - 1) "
     r"\textstyle\sum_{j > k} \lambda_j"
 )
-_LAYOUT = '"data rebuilt kept column" 1fr "data rebuilt kept table" 1fr / 3fr 3fr 2.1fr 3.6fr'
+_LAYOUT = '"data rebuilt kept column" 1fr "data rebuilt kept table" 1fr / 3fr 3fr 2.2fr 3.6fr'
 _MOST_STRIPES, _DEEPEST = 60, 2.5
 
 
@@ -48,7 +48,7 @@ def view(
     plots = [
         _picture("data", "Original z-scores", given, names_axis(names, link="columns")),
         _picture("rebuilt", f"From {few}", rebuilt, short_names_axis(names)),
-        shares_plot("Lost", theme.LOST, lost, names),
+        shares_plot("Variance lost", theme.LOST, lost, names),
         column_plot,
     ]
     errors = list(map(format_distance, kept.column_errors, map(table.column, names)))
@@ -91,7 +91,7 @@ def column_plot(
     ]
     return Plot(
         "column",
-        "Reconstructed against original values",
+        "One variable",
         x,
         Axis("Reconstructed", x.low, x.high, x.scale),
         marks,

@@ -23,7 +23,7 @@ def scree_plot(
         *([] if truth is None else [Line(theme.TRUTH, at, truth[: len(at)], label="Population")]),
         Line(theme.ESTIMATE, at, observed, label="Observed"),
         Points(theme.ESTIMATE, at, observed),
-        Rules(theme.PROBE, kept + 0.5),
+        Rules(theme.PROBE, kept + 0.5, label="Your choice"),
     ]
     x = count_axis(f"Number of {setting} (tap to set)", len(at))
     y = Axis("Eigenvalue", *from_zero(1.03 * observed, by_chance, [] if truth is None else truth))

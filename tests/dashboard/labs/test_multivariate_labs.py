@@ -51,6 +51,13 @@ def test_long_names_go_by_numbers_that_the_table_repeats():
     assert all(row[0].text.startswith(f"{row[0].hint[1]}. x") for row in rows)
 
 
+def test_an_alpha_that_the_units_lower_is_explained():
+    frame = pupils()[["x4", "x5", "x6"]]
+    alike, unlike = (opened("factor", "show=scales", frame * [k, 1, 1]) for k in (1, 100))
+    assert "Unequal item variances" in unlike.view().reading
+    assert "Unequal item variances" not in alike.view().reading
+
+
 def test_the_intervals_of_means_are_those_of_a_one_way_anova():
     lab = opened("manova", "data=penguins&groups=species&show=means")
     rows = load("penguins").frame().dropna(subset=list(lab.columns))
