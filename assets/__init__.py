@@ -41,14 +41,19 @@ def modules_of(entry: str) -> dict[str, str]:
     return {name: sources[name] for name in TopologicalSorter(imports).static_order()}
 
 
-def bundle(modules: Mapping[str, str]) -> str:
+def bundle(modules: Mapping[str, str], **data: object) -> str:
     """One JavaScript module that carries the others, and exports the last one's `render`.
 
     One file can be cached, sent through a websocket or put in an offline page. The browser still
-    runs each module by itself, in a scope of its own.
+    runs each module by itself, in a scope of its own. The `data` are added to the context that
+    `render` is given.
     """
-    sources = json.dumps(modules, ensure_ascii=False).replace("<", "\\u003c")  # as in </script>
     return (
-        f"{script('load_modules')}const loaded = loadModules({sources});\n"
-        "export const render = async (context) => (await loaded).render(context);\n"
+        f"{script('load_modules')}const loaded = loadModules({_literal(modules)});\n"
+        f"const data = {_literal(data)};\n"
+        "export const render = async (context) => (await loaded).render({ ...context, ...data });\n"
     )
+
+
+def _literal(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False).replace("<", "\\u003c")  # as in </script>

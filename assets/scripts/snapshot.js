@@ -1,13 +1,17 @@
 // Starts an exported page, which draws a view from the parts that it was saved with. No server answers it.
 
+/** @import { GlossaryEntry } from "./messages" */
+import { explainTerms } from "./definitions.js";
 import { find } from "./dom.js";
 import { fillFooter } from "./footer.js";
 import { showResults } from "./results.js";
 import { updateParts } from "./state.js";
 
-export function render() {
+/** @param {{ glossary: GlossaryEntry[] }} context */
+export function render({ glossary }) {
   const saved = JSON.parse(find("#saved-view").textContent);
   updateParts(saved.parts, Uint8Array.from(atob(saved.arrays), (byte) => byte.charCodeAt(0)).buffer);
   showResults(find(".board"));
   fillFooter(Promise.resolve());
+  explainTerms([find(".board"), find("footer")], glossary);
 }

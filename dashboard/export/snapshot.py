@@ -10,12 +10,15 @@ from jinja2 import Template
 from ... import assets
 from ...engine import Refusal
 from ..core.captions import heading, view_parts
+from ..core.glossary import entries, names_in
 from ..core.lab import Lab
 from ..core.pinned import PinnedResult
 from ..plots import theme
 from ..plots.live import LiveFigures, packed
 from .methods import paragraph
 from .paper import on_paper
+
+_SHEETS = ("colours", "base", "page", "board", "footer", "glossary", "snapshot")
 
 
 def as_html(lab: Lab, pinned_result: PinnedResult | None = None) -> str:
@@ -26,6 +29,7 @@ def as_html(lab: Lab, pinned_result: PinnedResult | None = None) -> str:
             notes.insert(0, ("pinned", pinned_result.said(lab)))
     parts: dict[str, object] = view_parts(view) | {
         "patches": LiveFigures().show(view.plots),
+        "names": names_in(lab.table) if lab.reads_table else [],
         "heading": heading(lab) | {"tabs": []},
         "notes": [(tone, text, []) for tone, text in notes],
     }
@@ -37,7 +41,7 @@ def as_html(lab: Lab, pinned_result: PinnedResult | None = None) -> str:
         arrays=b64encode(arrays).decode(),
         # Bokeh's own markup would also link the scripts of whatever Panel models are loaded.
         bokeh=Resources("inline", components=["bokeh", "bokeh-mathjax"], log_level="warn").js_raw,
-        styles=theme.CSS + assets.styles("colours", "base", "page", "board", "footer", "snapshot"),
-        scripts=assets.bundle(assets.modules_of("snapshot")),
+        styles=theme.CSS + assets.styles(*_SHEETS),
+        scripts=assets.bundle(assets.modules_of("snapshot"), glossary=entries()),
     )
     return html

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from ... import assets
+from ..core.glossary import entries
 from ..plots.live import packed
 from .internals import Channel
 
-SCRIPT = assets.bundle(assets.modules_of("main"))
+SCRIPT = assets.bundle(assets.modules_of("main"), glossary=entries())
 _LARGE_MESSAGE_BYTES = 500_000
 
 
