@@ -1,30 +1,16 @@
-"""Redraw the front door's pictures from the labs' own marks: `python docs/thumbnails.py`."""
+"""Redraw the home page's pictures from the labs' own marks: `python docs/thumbnails.py`."""
 
 from pathlib import Path
 
 import numpy as np
 
-from smoothlab.dashboard.core.link import from_query
+from smoothlab.dashboard.core.link import Link
 from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.page.contents import QUESTIONS
 from smoothlab.dashboard.plots import marks, theme
 
 WIDTH, HEIGHT, MOST_POINTS = 320, 190, 150
 FOLDER = Path(__file__).parents[1] / "assets" / "pictures"
-# Each lab's settings, and which of the view's plots is drawn.
-SCENES = {
-    "density": ("data=sim-mixture&n=30&bandwidth=0.28", 0),
-    "density-2d": ("data=faithful", 0),
-    "local": ("data=mcycle&span=0.25&probe=27&bands=false", 0),
-    "splines": ("data=sim-sine&n=90&knots=6", 1),
-    "smoothing-spline": ("data=mcycle", 0),
-    "compare": ("data=sim-spike&n=90", 0),
-    "additive": ("data=sim-additive&n=150", 1),
-    "pca": ("data=usarrests&show=scores&labels=false", 0),
-    "factor": ("data=holzinger_swineford&show=turn", 0),
-    "cca": ("data=sim-twosets", 0),
-    "manova": ("data=sim-groups&separation=2", 0),
-    "neighbors": ("", 0),
-}
 
 
 def pixels(plot, x, y):
@@ -99,12 +85,23 @@ def drawn(plot, mark):
     return ""
 
 
-for key, (query, index) in SCENES.items():
-    lab = LABS[key]()
-    assert not lab.apply(from_query(query)), key
+def scenes():
+    """Yield each picture's name, its link and the number of its plot."""
+    for group in QUESTIONS["group"]:
+        for key, entry in group["labs"].items():
+            if picture := entry.get("picture"):
+                yield key, f"lab={key}&{picture['link']}", picture["plot"]
+    for name, example in QUESTIONS["example"].items():
+        yield f"example-{name}", example["link"], example["plot"]
+
+
+for name, query, index in scenes():
+    link = Link.of(query)
+    lab = LABS[link.lab]()
+    assert not lab.apply(link.fields), name
     plot = lab.view().plots[index]
     layers = "\n".join(filter(None, (drawn(plot, mark) for mark in plot.marks)))
     look = 'fill="none" stroke-linecap="round" stroke-linejoin="round" aria-hidden="true"'
     start = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" {look}>'
     FOLDER.mkdir(exist_ok=True)
-    (FOLDER / f"{key}.svg").write_text(f"{start}\n{layers}\n</svg>\n")
+    (FOLDER / f"{name}.svg").write_text(f"{start}\n{layers}\n</svg>\n")

@@ -8,6 +8,15 @@ import { forgetWantedZoom, wantZoom, watchZoom, withoutZoom, zoomFields } from "
 
 const ADDRESS_PAUSE_MS = 350; // Safari allows 100 history writes in 30 seconds
 
+/**
+ * Opens a link as a new entry in the history, without loading the page again.
+ * @param {string} query
+ */
+export function followLink(query) {
+  history.pushState(null, "", query);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
 /** Returns a function that writes any change that is still held back. */
 export function syncAddress() {
   let lastCause = "";

@@ -1,15 +1,18 @@
 // Starts the served page: puts each part in its place in the template, and passes the server's messages on.
 
-/** @import { ServerMessage } from "./messages" */
+/** @import { GlossaryEntry, ServerMessage } from "./messages" */
 import { syncAddress } from "./address.js";
 import { openVisit, reloadAfterLoss, watchConnection } from "./connection.js";
 import { controlPanel } from "./control_panel.js";
 import { dataTable } from "./data_table.js";
+import { explainTerms } from "./definitions.js";
 import { find, html } from "./dom.js";
 import { addExportDialog, saveDownload } from "./export_dialog.js";
 import { acceptFiles } from "./file_input.js";
 import { fillFooter, loadTypesetter } from "./footer.js";
+import { addGlossaryDialog } from "./glossary_dialog.js";
 import { connectHeader } from "./header.js";
+import { connectLinks, showSuggestions } from "./home.js";
 import { fillLessonPanel } from "./lesson.js";
 import { addGestures } from "./plot_gestures.js";
 import { plotPicker } from "./plot_picker.js";
@@ -30,9 +33,9 @@ import { keepVisitStored } from "./storage.js";
 
 /**
  * Panel calls this once its connection is open.
- * @param {{ model: PanelModel }} context
+ * @param {{ model: PanelModel, glossary: GlossaryEntry[] }} context
  */
-export function render({ model }) {
+export function render({ model, glossary }) {
   /** @param {object} message */
   const send = (message) => model.send_msg(message);
   const noteMessage = watchConnection(send);
@@ -45,6 +48,8 @@ export function render({ model }) {
   reloadAfterLoss(syncAddress());
   keepVisitStored();
   connectHeader();
+  connectLinks();
+  showSuggestions();
   const board = /** @type {ShadowRoot} */ (find(".board").shadowRoot);
   showResults(board, addGestures, dataTable());
   fillLessonPanel(find(".lesson"));
@@ -53,6 +58,7 @@ export function render({ model }) {
   addSkipKeys(board);
   fillFooter(loadTypesetter());
   addExportDialog(find("#export"));
+  explainTerms([find(".lesson"), find("aside"), board, find("footer")], glossary, addGlossaryDialog(glossary));
   showProgress();
   openVisit();
   acceptFiles();

@@ -62,7 +62,11 @@ export interface Parts {
   reading: string;
   formula: string;
   notes: [tone: string, text: string, offers: Offer[]][];
+  /** Those of the table's columns and groups, which are not terms of the glossary. */
+  names: string[];
 
+  open_file: { title: string; about: string; link: string; labs: Suggestion[] | null } | null;
+  suggestions: Suggestion[] | null;
   table: DataWindow;
   lesson: Lesson | { name?: undefined };
   exports: ExportList | { files?: undefined; problem?: string };
@@ -71,6 +75,8 @@ export interface Parts {
 
 /** A button that the server proposes. */
 export type Offer = [label: string, request: Request];
+export type Suggestion = { title: string; reason: string; link: string };
+export type GlossaryEntry = [term: string, means: string, also: string[]];
 export type FileLine = [number: number, cells: string[]];
 
 // The controls

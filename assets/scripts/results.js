@@ -44,7 +44,7 @@ function viewMenu({ setting, shown = "", tabs }) {
 function showHeading(lead, stage) {
   watch("heading", (heading) => {
     const { back } = heading;
-    stage.classList.toggle("on-data", Boolean(back));
+    stage.classList.toggle("on-data", parts.display?.page === "data");
     const backButton = back ? offerButton([`Back to ${back[1]}`, { kind: "lab", key: back[0] }]) : "";
     const title = html("h1", {}, heading.title);
     refill(lead, title, viewMenu(heading), tabList(heading), html("p", {}, heading.lead), backButton);

@@ -1,4 +1,4 @@
-"""The data page: a window on the prepared table, with a summary of each column."""
+"""The data page: a part of the prepared table, with a summary of each column."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -26,15 +26,19 @@ class TableWindow(NamedTuple):
     column: int = 0
 
 
-def heading(lab: Lab) -> Plain:
-    lead = "Every lab uses the table as it stands here."
-    return {"title": "Data", "lead": lead, "tabs": [], "back": [lab.key, lab.title]}
+def heading(lab: Lab, came_from: str) -> Plain:
+    """Return the heading. It leads back to the lab only if the visitor came from that lab."""
+    lead = "Check and prepare the table here. Your changes apply in every lab."
+    back = {"back": [lab.key, lab.title]} if came_from == lab.key else {}
+    return {"title": "Data", "lead": lead, "tabs": [], **back}
+
+
+def size_of(table: Table) -> str:
+    return f"{counted(table.rows, 'row')} and {counted(len(table.every), 'column')}"
 
 
 def summary(lab: Lab) -> str:
-    table = lab.table
-    size = f"{counted(table.rows, 'row')} and {counted(len(table.every), 'column')}."
-    return " ".join([size, *table.remarks])
+    return " ".join([f"The table has {size_of(lab.table)}.", *lab.table.remarks])
 
 
 def window_on(lab: Lab, window: TableWindow) -> Plain:
@@ -60,7 +64,7 @@ def window_on(lab: Lab, window: TableWindow) -> Plain:
 
 
 def _summaries(table: Table) -> dict[str, Plain]:
-    """One dict for each table, which is filled as the columns come into view."""
+    """Return an empty store for the summaries, which is filled as the columns come into view."""
     return {}
 
 
@@ -104,7 +108,7 @@ def _dates(days: Floats) -> list[str]:
 
 
 def _numerals(values: Any) -> list[str]:
-    """With the same decimal places, as many as were given if those are few."""
+    """Return the numbers with equally many decimal places: those of the file, if they are few."""
     present = values[np.isfinite(values)]
     if len(present) and not 1e-4 < (size := np.abs(present).max()) < 1e15 and size:
         return [format_significant(value, 5) for value in values]
@@ -120,7 +124,7 @@ def _about(given_name: str, column: Column | Text) -> Plain:
         "name": given_name,
         "title": column.name,
         "label": column.label if isinstance(column, Column) else column.about or column.name,
-        "blanks": f"{blanks:,} blank" if blanks else "no blanks",
+        "blanks": f"{blanks:,} missing" if blanks else "none missing",
         "is_logged": column.name != given_name,
     } | (_of_words(column) if isinstance(column, Text) else _of_values(column))
 
@@ -130,7 +134,7 @@ def _of_words(text: Text) -> Plain:
     return {
         "kind": "" if text.question else "as_text",
         "bars": _shares(np.sort(counts)[::-1][:_BINS] if len(counts) > _LEVELS_DRAWN else counts),
-        "ends": [counted(text.levels, "value"), ""],
+        "ends": [counted(text.levels, "distinct value"), ""],
         "levels": list(text.cells.categories[:_LEVELS_OFFERED]),
     }
 
@@ -142,7 +146,7 @@ def _of_values(column: Column) -> Plain:
         return kind | {"bars": [], "ends": ["", ""], "levels": []}
     low, high = float(present.min()), float(present.max())
     span = min(high - low, 1e300) or abs(high) or 1.0
-    # Whole numbers get whole bins, or the bars would come out like a comb.
+    # Whole numbers get whole bins, or some bins would always be empty.
     is_whole = span < 1e4 and bool((present == present.round()).all())
     width = np.ceil((span + 1) / _BINS) if is_whole else span / (_BINS - 1e-6)
     bins = np.minimum(present / width - low / width + 1e-9, _BINS - 1).astype(np.intp)
@@ -154,13 +158,13 @@ def _of_values(column: Column) -> Plain:
 
 
 def _levels(column: Column) -> list[str]:
-    """The values that a condition is likely to name."""
+    """Return the values that a filter is likely to name."""
     if column.groups and not column.is_date:
         return list(column.groups.labels)
     return list(column.value_labels.values())[:_LEVELS_OFFERED]
 
 
 def _shares(counts: Any) -> list[float]:
-    """Of the highest bar. A lone far value must still show."""
+    """Return each count as a share of the largest, raised so that one outlier still shows."""
     shares = np.maximum(counts / max(counts.max(), 1), 0.06 * (counts > 0))
     return [round(float(share), 3) for share in shares]

@@ -53,6 +53,8 @@ class LabSession:
         self.fingerprint = ""
         """That of the lab's file, even while it is awaited. Not every link gives one."""
         self.other_table: OtherTable | None = None
+        self.came_from = ""
+        """The key of the lab that was shown last. It is blank if the home page came after it."""
         self._awaited: Spelled = {}
         """The fields of a link that names no file, until a file fits them."""
         self._first_lab: Lab | None = self.lab
@@ -177,6 +179,21 @@ class LabSession:
     def start_afresh(self) -> list[str]:
         """Return this lab to its example and its defaults. An uploaded file stays on offer."""
         return self.open_link(Link({}, self.lab.key))
+
+    def note_home_page(self) -> None:
+        """From the home page each lab opens on its own example, unless a file is in use."""
+        self.came_from = ""
+        if self.lab.source.data != UPLOAD and not self.lab.source.opened_file:
+            self.is_data_chosen = False
+
+    def on_latest_file(self) -> Lab | None:
+        """Return a lab that has the latest file as the visitor left it, if there is a file."""
+        if not (source := self.files.source(latest := self.files.latest)):
+            return None
+        if self.fingerprint == latest and self.lab.source.opened_file:
+            return self.lab
+        fields = self._as_left(upload_named(latest)) | {"data": [UPLOAD], "file": [source.name]}
+        return type(self.lab)(fields, upload=source)
 
     # From one lab or table to another.
 

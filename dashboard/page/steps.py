@@ -9,6 +9,7 @@ from ...datasets import Source
 from ...engine import Refusal
 from ...engine.progress import Progress, watched
 from ..core.captions import heading, view_parts
+from ..core.glossary import names_in
 from ..core.lab import Lab
 from ..core.view import SliderRange
 from ..plots.marks import Plot
@@ -23,6 +24,7 @@ from .notes import notice_note, preparation_notes, refusal_card, rows_note
 from .page_state import DATA_PAGE, HOME, PRESENT, PageState
 from .requests import Request, Requests
 from .sharing import shared
+from .suggested_links import open_file, suggested_links
 from .tab_storage import to_store
 
 Parts = dict[str, Any]
@@ -65,6 +67,7 @@ class Stepper:
         with watched(self._changing):
             for request in requests:
                 self._noting_failure(partial(asked.carry_out, request))
+                self._note_page()
         if page_state.session.lab is not self._framed:
             self._framed, asked.sliders, asked.plots = page_state.session.lab, {}, {}
             attempt(lambda: setattr(self, "meanwhile", self._frame({})))
@@ -74,6 +77,7 @@ class Stepper:
         add = self._add_table if page_state.page == DATA_PAGE else self._add_result
         if page_state.page != HOME and (failure := attempt(lambda: add(step, sliders))):
             self.refuse(step, failure)
+        self._noting_failure(lambda: self._add_suggestions(step))
         if asked.exports is not None and (failure := attempt(lambda: self._export(step))):
             step.parts["exports"] = {"problem": str(failure)}
         self._noting_failure(lambda: step.parts.update(self._frame(sliders), **self._around()))
@@ -98,11 +102,19 @@ class Stepper:
         if failure := attempt(action):
             self._requests.problems.append(str(failure))
 
+    def _note_page(self) -> None:
+        session = self.page_state.session
+        if self.page_state.page == HOME:
+            session.note_home_page()
+        elif not self.page_state.page:
+            session.came_from = session.lab.key
+
     def _add_result(self, step: Step, sliders: dict[str, SliderRange]) -> None:
         lab = self.page_state.session.lab
         # An open question may be why the lab has too few columns, so it shows beside a refusal too.
         doubts = [*lab.table.questions, *lab.source.remedies]
         step.parts["notes"] = [notice_note(lab, doubt) for doubt in doubts]
+        step.parts["names"] = lab.source.stages.ask(names_in)
         sliders.update(lab.sliders())
         view = lab.view()
         notes = [rows_note(lab)] if lab.reads_table else []
@@ -124,10 +136,19 @@ class Stepper:
     def _add_table(self, step: Step, _: dict[str, SliderRange]) -> None:
         lab = self.page_state.session.lab
         step.parts |= {
+            "names": lab.source.stages.ask(names_in),
             "table": data_page.window_on(lab, self._requests.window),
             "reading": data_page.summary(lab),
             "notes": [notice_note(lab, doubt) for doubt in lab.source.doubts],
         }
+
+    def _add_suggestions(self, step: Step) -> None:
+        page, session = self.page_state.page, self.page_state.session
+        step.parts |= {"open_file": None, "suggestions": None}
+        if page == HOME:
+            step.parts["open_file"] = open_file(session)
+        elif page == DATA_PAGE and not step.parts["refusal"]:
+            step.parts["suggestions"] = suggested_links(session.lab, session.fingerprint)
 
     def _export(self, step: Step) -> None:
         page_state, wanted = self.page_state, self._requests.exports or ()
@@ -162,7 +183,8 @@ class Stepper:
         }
         if page_state.page == DATA_PAGE:
             specs, states = with_files(*describe_data(lab), page_state.session)
-            return parts | {"heading": data_page.heading(lab), "specs": specs, "states": states}
+            title_and_lead = data_page.heading(lab, page_state.session.came_from)
+            return parts | {"heading": title_and_lead, "specs": specs, "states": states}
         if page_state.page == HOME:
             return parts | {"specs": [], "states": {}}
         specs, states = with_files(*describe(lab, sliders), page_state.session)

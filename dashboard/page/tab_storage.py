@@ -23,6 +23,7 @@ def to_store(page_state: PageState) -> dict[str, Any]:
         "version": _VERSION,
         "links": session.left.links,
         "is_data_chosen": session.is_data_chosen,
+        "came_from": session.came_from,
         "columns": dict(session.columns_chosen),
         "answered_steps": dict(page_state.answered_steps),
     }
@@ -53,6 +54,7 @@ def resume(page_state: PageState, stored: Mapping[str, Any], query: str) -> list
                 page_state.session.is_data_chosen = is_data_chosen
                 page_state.session.columns_chosen = columns
                 if address == query:
+                    page_state.session.came_from = str(session.get("came_from", ""))
                     return problems
     return page_state.open_link(query)
 

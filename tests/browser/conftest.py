@@ -152,6 +152,14 @@ class Visitor:
         ).click()
         self.settle()
 
+    def go_to(self, key):
+        """Choose a lab in the header's menus, on a screen of any width."""
+        link = self.page.locator(f"a[data-key={key}]")
+        menu = self.page.locator("nav details:visible", has=link)
+        menu.locator("summary").click()
+        menu.locator(link).click()
+        self.settle()
+
     def show(self, title):
         """Go to a view by its tab, or by the menu that takes the place of many tabs."""
         tab = self.page.get_by_role("tab", name=title, exact=True)

@@ -149,7 +149,7 @@ def test_california_housing(visitor, uploaded):
     expect(visitor.reading).to_contain_text("25.3%, 23.5% and 15.9%")
     expect(visitor.notes).to_contain_text("20,640 rows used")
 
-    visitor.press("Local")
+    visitor.go_to("local")
     assert (visitor.link["x"], visitor.link["y"]) == (["MedInc"], ["MedHouseVal"])
     x, y = load("california_housing").matrix(["MedInc", "MedHouseVal"]).T
     for span in dragged(visitor, "span"):

@@ -30,7 +30,7 @@ def test_a_reload_restores_the_whole_state(visitor):
 def test_back_undoes_a_whole_drag_and_then_a_change_of_lab(visitor):
     page = visitor.open("lab=density&data=faithful").page
     entries = page.evaluate("history.length")
-    visitor.press("Splines")
+    visitor.go_to("splines")
     first = visitor.box("knots").input_value()
     *_, knots = visitor.drag("knots", 0.2, 0.4, 0.6)
     assert page.evaluate("history.length") == entries + 2
@@ -77,7 +77,7 @@ def test_a_refusal_takes_the_place_of_the_plots_until_it_is_mended(visitor):
 
 def test_data_that_cannot_serve_a_lab_stay_chosen_with_a_way_out(visitor):
     visitor.open("lab=density&data=galaxies")
-    visitor.press("Splines")
+    visitor.go_to("splines")
     expect(visitor.refusal).to_contain_text("needs two columns")
     assert visitor.link["data"] == ["galaxies"]
     visitor.press("Back to this lab’s example")
@@ -145,7 +145,7 @@ def test_odd_names_stay_text_in_every_lab(visitor):
     visitor.upload("<i>f</i>.csv", b"\n".join(lines))
     visitor.choose("x", "$$x$$")
     for lab in LABS.values():
-        visitor.press(lab.short_title or lab.title)
+        visitor.go_to(lab.key)
         expect(visitor.refusal).to_be_hidden()
         expect(page.locator("b, i")).to_have_count(0)
         kinds = page.evaluate(
@@ -154,7 +154,7 @@ def test_odd_names_stay_text_in_every_lab(visitor):
                 .filter(Boolean).map((label) => label.type)"""
         )
         assert set(kinds) == {"PlainText"}
-    visitor.press("Factors")
+    visitor.go_to("factor")
     assert sorted(page.locator("[data-sheet=table] tbody th").all_inner_texts()) == sorted(
         ODD_NAMES
     )

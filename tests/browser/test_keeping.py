@@ -54,7 +54,7 @@ def test_a_prepared_upload_goes_through_labs_and_tabs_with_a_reload_at_each(visi
     visitor.press("Apply")
     reloaded(visitor)
 
-    visitor.press("Splines")
+    visitor.go_to("splines")
     visitor.choose("y", "b")
     visitor.type("knots", "2")
     visitor.pull("fit/Data", (12.2, 12), (11.5, 9))
@@ -62,7 +62,7 @@ def test_a_prepared_upload_goes_through_labs_and_tabs_with_a_reload_at_each(visi
     left["Splines"] = reloaded(visitor)
     prepared = {name: visitor.link[name] for name in ("blank", "where", "without")}
 
-    visitor.press("Factors")
+    visitor.go_to("factor")
     visitor.choose("method", "ml")
     visitor.choose("rotation", "promax")
     left["Factors"], first_tab = reloaded(visitor), page.get_by_role("tab").first.inner_text()
@@ -70,7 +70,7 @@ def test_a_prepared_upload_goes_through_labs_and_tabs_with_a_reload_at_each(visi
     reloaded(visitor)
     visitor.show(first_tab)
 
-    visitor.press("PCA")
+    visitor.go_to("pca")
     visitor.show("Scores")
 
     drag(page, middle_of(visitor), 80)
@@ -120,7 +120,7 @@ def test_a_zoom_is_in_the_address_and_in_the_shared_link(new_visitor):
     visitor.press("Share")
     other = new_visitor().open(page.locator(".share .paragraph").inner_text().partition("?")[2])
     assert other.page.evaluate(RANGES) == zoomed
-    other.press("Density")
+    other.go_to("density")
     assert "zoom" not in other.link
     back(other)
     assert other.page.evaluate(RANGES) == zoomed

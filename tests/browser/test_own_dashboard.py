@@ -73,7 +73,7 @@ def test_the_manuals_lab(start_server, new_visitor, tmp_path, monkeypatch, host)
         visitor.open("")
         page.get_by_role("link", name="One polynomial is fitted").click()
         expect(visitor.reading).to_contain_text("The root mean squared error is")
-        expect(page.locator("nav select:visible")).to_have_value("polynomial")
+        expect(page.locator("nav summary[aria-current]:visible")).to_have_text("More labs")
 
         visitor.open("lab=polynomial&data=mcycle&degree=0")
         accel = datasets.load("mcycle").column("accel").values

@@ -87,11 +87,13 @@ def test_odd_names_stay_text_in_pictures_and_in_the_offline_view(visitor, browse
     expect(page.locator(".words")).to_have_text(visitor.reading.inner_text())
     expect(page.locator(".methods")).to_contain_text(f"“{ODD[0]}”, “</script><!--” and “{ODD[1]}”")
     expect(page.get_by_role("math").locator("svg").first).to_be_visible()
+    page.get_by_role("term").first.click()
+    expect(page.get_by_role("tooltip")).to_be_visible()
     assert faults == [] and page.locator("b, i").count() == 0
     page.close()
 
     visitor.page.keyboard.press("Escape")
-    visitor.press("Splines")
+    visitor.go_to("splines")
     visitor.press("Export")
     title = visitor.page.locator("[data-plot=fit] h2").inner_text()
     assert set(ODD) <= set(texts_of(visitor.download(title, "SVG")[1]))
@@ -114,11 +116,11 @@ def test_the_data_page_prepares_one_table_for_every_lab(visitor):
     content = german(Note=np.where(np.arange(120) == 7, -999, random.integers(1, 6, 120)))
     visitor.open("lab=local").upload("f.csv", content)
     visitor.press("Data")
-    expect(head(visitor, "Note")).to_contain_text("no blanks")
+    expect(head(visitor, "Note")).to_contain_text("none missing")
     visitor.press("Count it as blank")
-    expect(head(visitor, "Note")).to_contain_text("1 blank")
+    expect(head(visitor, "Note")).to_contain_text("1 missing")
     head(visitor, "Note").get_by_role("combobox").select_option("Text")
-    expect(head(visitor, "Note")).to_contain_text("5 values")
+    expect(head(visitor, "Note")).to_contain_text("5 distinct values")
     head(visitor, "Gewicht").get_by_role("button", name="Log").click()
     expect(head(visitor, "Gewicht")).to_contain_text("log(Gewicht)")
     head(visitor, "Gewicht").get_by_role("button", name="Missing").click()
@@ -133,7 +135,7 @@ def test_the_data_page_prepares_one_table_for_every_lab(visitor):
     visitor.page.get_by_label("Value").fill("2,5")
     visitor.press("Apply")
 
-    visitor.press("Smoothing spline")
+    visitor.go_to("smoothing-spline")
     kept = X >= 2.5
     expect(visitor.notes).to_contain_text(f"{kept.sum()} rows used; {(~kept).sum()} filtered out.")
     assert_allclose(visitor.plotted("fit/Data")["y"], np.log(Y[kept]), atol=1e-6)
@@ -152,7 +154,7 @@ def test_brushed_rows_are_left_out_and_brought_back(visitor):
     count = int((drawn["x"] >= 46).sum())
     visitor.press(f"Leave out {count} picked rows")
     assert visitor.plotted("fit/Data")["x"].max() < 46
-    visitor.press("Density")
+    visitor.go_to("density")
     expect(visitor.notes).to_contain_text(f"{133 - count} rows used; {count} left out by hand.")
     visitor.press(f"Bring back {count} rows")
     expect(visitor.notes).to_contain_text("133 rows used.")

@@ -1,4 +1,4 @@
-"""The home page, and what a class needs."""
+"""What a class needs."""
 
 import io
 
@@ -16,27 +16,6 @@ PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobil
 SERIOUS = """async () => (await axe.run()).violations
     .filter(({impact}) => ["serious", "critical"].includes(impact))
     .map(({id, nodes}) => `${id}: ${nodes.map(({target}) => target).join("; ")}`)"""
-
-
-def test_the_front_door_shows_without_any_script(browser, server):
-    page = browser.new_page(java_script_enabled=False)
-    page.goto(server.url)
-    expect(page.get_by_role("heading", name="What do you want to know?")).to_be_visible()
-    cards = page.locator(".home a:has(svg path)")
-    assert [card.get_attribute("href") for card in cards.all()] == [f"?lab={key}" for key in LABS]
-    html = page.content()
-    assert html.index("What do you want") < html.index("bokeh.min.js")
-    page.close()
-
-
-def test_the_front_door_takes_a_file_and_leads_to_a_lab(visitor):
-    visitor.open("").upload("bad.csv", b"")
-    expect(visitor.page.locator(".home .notes")).to_contain_text("is empty")
-    visitor.upload("mine.csv", b"a,b\n" + b"".join(b"%d,%d\n" % (k, k * k % 17) for k in range(40)))
-    expect(visitor.page.get_by_role("heading", name="mine.csv")).to_be_visible()
-    visitor.page.get_by_role("link", name="Smoothlab: home").click()
-    visitor.page.get_by_role("link", name="Local regression").click()
-    expect(visitor.notes).to_contain_text("40 rows used")
 
 
 def test_the_qr_code_and_the_copied_step_give_the_same_view(new_visitor):
@@ -126,7 +105,7 @@ def test_on_a_phone_a_finger_works_a_slider_a_knot_and_the_probe(new_visitor):
     swipe(visitor.place("fit/Knots", 21), visitor.place("fit/Knots", 40))
     assert visitor.plotted("fit/Knots")["x"] == pytest.approx([40], abs=1)
 
-    page.get_by_role("combobox", name="Lab").select_option("local")
+    visitor.go_to("local")
     page.touchscreen.tap(*visitor.place("fit/Local fit", 45))
     page.wait_for_function("location.search.includes('probe=4')")
     slider = visitor.control("span").get_by_role("slider")
@@ -153,8 +132,8 @@ def test_axe_finds_nothing_serious(new_visitor, axe, theme):
     for label in ("Next", "Two"):
         visitor.press(label)
     look("lesson")
-    for key, lab in LABS.items():
-        visitor.press(lab.short_title or lab.title)
+    for key in LABS:
+        visitor.go_to(key)
         page.locator("aside details").evaluate("(details) => (details.open = true)")
         look(key)
     for label in ("Data", "Export", "Share"):

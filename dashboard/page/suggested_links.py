@@ -1,0 +1,43 @@
+"""The links from a table to the labs that suit it, for the home page and the data page."""
+
+from urllib.parse import urlencode
+
+from ...engine import Refusal
+from ..core.lab import Lab
+from ..core.migrations import VERSION
+from ..core.settings import Fields
+from ..core.source import DATA_SETTINGS
+from .controls import Plain
+from .data_page import size_of
+from .lab_session import LabSession
+from .suggestions import suggestions
+
+
+def suggested_links(lab: Lab, fingerprint: str) -> list[Plain]:
+    """Return a link to each suggested lab, on the table as this lab reads and prepares it."""
+    return [
+        {"title": title, "reason": reason, "link": _link(lab, fingerprint, key, columns)}
+        for key, title, reason, columns in lab.source.stages.ask(suggestions)
+    ]
+
+
+def open_file(session: LabSession) -> Plain | None:
+    """Return what the home page says of the visitor's latest file, if they have opened one."""
+    if not (lab := session.on_latest_file()):
+        return None
+    fingerprint = session.files.latest
+    card = {
+        "title": session.files.labels[fingerprint],
+        "link": _link(lab, fingerprint, lab.key, {"page": ["data"]}),
+    }
+    try:
+        about = f"Your open table has {size_of(lab.table)}."
+    except Refusal:
+        return card | {"about": "Smoothlab needs your help to read this file.", "labs": None}
+    return card | {"about": about, "labs": suggested_links(lab, fingerprint)}
+
+
+def _link(lab: Lab, fingerprint: str, key: str, more: Fields) -> str:
+    data = {name: texts for name, texts in lab.fields().items() if name in DATA_SETTINGS}
+    file = {"fingerprint": fingerprint} if fingerprint else {}
+    return "?" + urlencode({"v": VERSION, "lab": key, **data, **more, **file}, doseq=True)
