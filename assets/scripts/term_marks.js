@@ -8,7 +8,8 @@ import { termFinders } from "./term_finder.js";
 export const TERM = "glossary-term";
 
 /** A term is marked at its first use in each of these. */
-const BLOCKS = ".lead p, figcaption, figure table, .refusal p, .words, .notes li, .control .name, .lesson .body";
+const BLOCKS = `.lead p, figcaption, figure table, .refusal p, .words, .notes li, .control .name,
+  .lesson .body > div, .recap li`;
 /** A tap on one of these already does something, or its text is not prose. */
 const UNMARKED = `${TERM}, a, button, summary, select, label:has([type=checkbox], [type=radio]), tr:has(button), td, code`;
 

@@ -1,4 +1,4 @@
-"""The labs, in the order of the page's navigation."""
+"""The built-in labs. assets/questions.toml arranges them on the page."""
 
 from types import MappingProxyType
 
