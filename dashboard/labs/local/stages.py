@@ -66,7 +66,7 @@ def fit_title(pairs: Pairs, tuned: Tunable) -> str:
     if isinstance(tuned, Loess):
         return f"LOESS, {counted(tuned.neighbours(pairs.sample.n), 'point')} per window"
     if isinstance(tuned, NearestNeighbours):
-        return f"Mean of the {counted(int(tuned.value), 'nearest neighbour')}"
+        return f"k nearest neighbours, k = {tuned.value:,.0f}"
     assert isinstance(tuned, engine.LocalPolynomial)
     name = "Kernel regression" if tuned.degree else "Nadaraya-Watson"
     return f"{name}, h = {format_distance(tuned.value, pairs.x)}"

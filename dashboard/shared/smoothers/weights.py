@@ -50,7 +50,10 @@ def reading(
         moment = format_significant(kernel.first_moment) if is_biased else "0"
         sums = format_decimal(kernel.total, 3)
         if kernel.negative_total < -5e-4:
-            sums += f", of which the negative ones give {format_decimal(kernel.negative_total, 3)}"
+            sums += (
+                ", and the negative weights alone sum to "
+                f"{format_decimal(kernel.negative_total, 3)}"
+            )
         reading = (
             f"The fit at x = {where} is {precision_words(kernel)}, because the squares of its "
             f"weights sum to {format_significant(kernel.sum_of_squares)}. The weights themselves "
