@@ -24,9 +24,9 @@ margin <- function(term, knots) smoothCon(term, d, knots, scale.penalty = FALSE)
 first <- margin(s(u, bs = "cr", k = 8), list(u = sort(unique(d$u))))
 second <- margin(s(v, bs = "cr", k = 7), list(v = sort(unique(d$v))))
 d$surface <- tensor.prod.model.matrix(list(first$X, second$X))
-surface <- list(surface = list(
+penalties <- list(
   kronecker(first$S[[1]], crossprod(second$X) / n), kronecker(crossprod(first$X) / n, second$S[[1]])
-))
+)
 
 families <- list(
   gaussian = list("amount ~", gaussian(), d$w), binomial = list("event ~", binomial(), NULL),
@@ -41,10 +41,12 @@ terms <- list(
 )
 control <- gam.control(scalePenalty = FALSE, scale.est = "pearson", epsilon = 1e-12)
 knots <- list(x = sort(unique(d$x)), month = 1:13)
-fitted_by <- function(family, term, ...) {
+fitted_by <- function(family, term, sp = NULL, ...) {
+  is_surface <- startsWith(term, "surface")
   d$weight <- if (is.null(family[[3]])) 1 else family[[3]]
   gam(as.formula(paste(family[[1]], "z +", term)), family[[2]], d, weights = weight, knots = knots,
-    control = control, paraPen = if (startsWith(term, "surface")) surface, ...)
+    control = control, sp = if (!is_surface) sp,
+    paraPen = if (is_surface) list(surface = c(penalties, list(sp = sp))), ...)
 }
 equal_penalties <- lapply(families, function(family) lapply(terms, function(term) {
   fit <- fitted_by(family, term[[1]], sp = term[[2]])
