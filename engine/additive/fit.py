@@ -138,12 +138,11 @@ class AdditiveFit(Result):
 
     def test(self, name: str, group: str | None = None) -> FTest:
         """The approximate test that a term, or one group's curve in it, is 0 everywhere."""
-        own, is_random = self.members(name, group), self.bases[name].kind == "random"
-        if is_random:
+        own, is_sandwich = self.members(name, group), bool(self.noise.subjects)
+        is_all_penalised = self.design.layout.is_rough[own].all()
+        if self.bases[name].kind == "random" or (is_all_penalised and not is_sandwich):
             return variance_test(self.solution, own, self.uncertainty)
-        return wald_test(
-            self.solution, own, self.uncertainty, is_sandwich=bool(self.noise.subjects)
-        )
+        return wald_test(self.solution, own, self.uncertainty, is_sandwich=is_sandwich)
 
     def coefficients(self, references: Mapping[str, str] | None = None) -> list[Coefficient]:
         """The intercept, the slopes, and each category's difference from its reference category.

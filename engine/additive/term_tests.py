@@ -37,7 +37,7 @@ def wald_test(found: Solution, own: Mask, uncertainty: Uncertainty, *, is_sandwi
 
 
 def variance_test(found: Solution, own: Mask, uncertainty: Uncertainty) -> FTest:
-    """Test that a random effect has no variance.
+    """Test that a random effect has no variance. A cyclic term, all penalised, is one too.
 
     Its statistic is then a weighted sum of chi-squares, which Satterthwaite's rule approximates.
     """
