@@ -27,13 +27,9 @@ class CyclicBasis(Basis):
     kind = "cyclic"
 
     def __init__(self, variable: Variable, period: float, most_knots: int) -> None:
-        require_positive(f"The period of {quoted(variable.name)}", period)
+        require_cycle(variable, period)
         self.period, self.start = period, variable.extent.whole[0]
-        if (count := count_phases(variable.distinct[0], period)) < FEWEST_PHASES:
-            raise Refusal(
-                f"With a period of {period:g}, the values of {quoted(variable.name)} fall on "
-                f"fewer than {FEWEST_PHASES} different points of the cycle. Choose another period."
-            )
+        count = count_phases(variable.distinct[0], period)
         self.knots = self.start + np.linspace(0, period, min(count, most_knots) + 1)
         super().__init__(variable)
 
@@ -58,6 +54,16 @@ class CyclicBasis(Basis):
         curvatures = (2 - 2 * np.cos(angles)) * (count / self.period) ** 2
         roughness = self.period * curvatures**2 / (at_knots * rows)
         return mix - self.in_rows.mean(axis=0) @ mix, roughness
+
+
+def require_cycle(variable: Variable, period: float) -> None:
+    """Refuse a period whose cycle the values cannot show."""
+    require_positive(f"The period of {quoted(variable.name)}", period)
+    if count_phases(variable.distinct[0], period) < FEWEST_PHASES:
+        raise Refusal(
+            f"With a period of {period:g}, the values of {quoted(variable.name)} fall on fewer "
+            f"than {FEWEST_PHASES} different points of the cycle. Choose another period."
+        )
 
 
 def count_phases(values: Floats, period: float) -> int:

@@ -16,6 +16,7 @@ from ..errors import Refusal, quoted
 from ..frames import Table, as_categories, is_date, one_column
 from ..rows import numbers
 from ..terms.bases import KNOTS
+from ..terms.cyclic import require_cycle
 from ..terms.inputs import Inputs, Values, as_values
 from .fit import TrendFit, TrendTerms
 from .periods import find_periods
@@ -120,6 +121,7 @@ def _periods(inputs: Inputs, asked: Periods, dates: bool) -> list[float]:
                 f"is {span:g}{' days' if dates else ''}, and {period:g} is not. A season can only "
                 "be told from a trend if it repeats."
             )
+        require_cycle(x, period)
     return periods
 
 
