@@ -97,8 +97,7 @@ class SeriesCells:
         order = np.lexsort((x, series))
         is_first = np.diff(series[order], prepend=-1) > 0
         distinct = (is_first | (np.diff(x[order], prepend=np.inf) != 0)).cumsum()
-        self.distinct = int(distinct[-1])
-        pooled = -(-self.distinct // (most or len(x)))
+        pooled = -(-int(distinct[-1]) // (most or len(x)))
         self.of_row: Indices = np.empty(len(x), dtype=np.intp)
         self.of_row[order] = (is_first | (np.diff(distinct // pooled, prepend=0) > 0)).cumsum() - 1
         self.sizes: Indices = np.bincount(self.of_row)

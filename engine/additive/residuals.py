@@ -24,7 +24,6 @@ _LEAST_LAG_ONE, _LEAST_Z = 0.05, 1.0
 # The gain in deviance at which serial noise is believed. In one series it is to be expected, and
 # to miss it would make false trends, so the test is at 5% there. Elsewhere it is at 0.05%.
 _CONVINCING_IN_A_SERIES, _CONVINCING = 2.7, 10.8
-_MOSTLY_DISTINCT = 0.9
 _MOST_SCREENED, _SIZE_CLASSES, _LEVEL = 50_000, 4, 0.01
 # The least variance of a row, as a share of the mean. It keeps a few rows from deciding the fit.
 _QUIETEST = 0.005
@@ -60,8 +59,7 @@ def noise_in_residuals(
     if not along:
         return independent
     search = SerialSearch(fit, along, independent.weights)
-    is_series = along == series and search.cells.distinct > _MOSTLY_DISTINCT * fit.inputs.n
-    gain = _CONVINCING_IN_A_SERIES if is_series else _CONVINCING
+    gain = _CONVINCING_IN_A_SERIES if along == series else _CONVINCING
     to_beat = search.independent() - gain if is_auto else np.inf
     if (found := search.best(to_beat)).deviance > to_beat:
         return independent

@@ -10,7 +10,7 @@ from ..arrays import Floats, Result
 from .estimate import CurveEstimate, Range, positive_ranges, zero_crossings
 from .fit import TrendFit
 
-BIAS_SHARE = 0.25
+BIAS_SHARE = 0.2
 _STEP = 0.01
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..additive.assumptions import choose_additive
+from ..additive.dependence import SeriesCells
 from ..additive.model import AdditiveModel
 from ..arrays import Floats
 from ..categories import categories
@@ -24,6 +25,8 @@ from .periods import find_periods
 # A season is tried on the log scale where the level changes by this factor. It must gain in AIC.
 _GROWING, _CLEAR_GAIN = 1.5, 4.0
 _WIDE_RANGE = 3.0
+# The gaps between random times have a standard deviation equal to their mean.
+_MOSTLY_DISTINCT, _MOST_UNEVEN = 0.9, 1.3
 
 Periods = str | float | Sequence[float]
 
@@ -87,7 +90,8 @@ def choose_trend(
         return Inputs({**columns, **seasons}, response, y_name, yes_no=yes_no, random=(), **sizes)
 
     plain = inputs_with({})
-    periods = _periods(plain, period, is_date(x_column) if dates is None else dates)
+    dates = is_date(x_column) if dates is None else dates
+    periods = _periods(plain, period, dates)
     terms = TrendTerms(x_name, group_name, {f"{x_name} (period {p:g})": p for p in periods})
     by = dict.fromkeys([x_name, *terms.seasons], group_name) if group_name else {}
     inputs = inputs_with(terms.phases(numbers(x_column, x_name))) if periods else plain
@@ -96,10 +100,24 @@ def choose_trend(
     chosen: str | Distribution = family
     if periods and family == "auto":
         model, chosen = _on_its_best_scale(model, terms)
+    series = x_name if dates or _is_spaced_like_a_series(plain) else None
     model = choose_additive(
-        model, chosen, noise, subjects=subjects, test_subjects=test_subjects, series=x_name
+        model, chosen, noise, subjects=subjects, test_subjects=test_subjects, series=series
     )
     return TrendModel(model, terms)
+
+
+def _is_spaced_like_a_series(inputs: Inputs) -> bool:
+    """Whether each group has one observation at each x, at even steps or at random times.
+
+    A measured x, such as an income, crowds and thins out, and its neighbours are not related.
+    """
+    x, *groups = (each.values for each in inputs.predictors.values())
+    cells = SeriesCells(x, groups[0].astype(np.intp) if groups else None)
+    gaps = cells.clocks[0][np.isfinite(cells.clocks[0])]
+    if len(cells) < _MOSTLY_DISTINCT * inputs.n or not len(gaps):
+        return False
+    return len(cells.clocks) == 1 or bool(gaps.std() < _MOST_UNEVEN * gaps.mean())
 
 
 def _periods(inputs: Inputs, asked: Periods, dates: bool) -> list[float]:

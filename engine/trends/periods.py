@@ -30,7 +30,7 @@ _HARMONICS, _MOST_PROPOSALS, _SHORTEST_IN_STEPS = 4, 2, 2.5
 _FINER, _MOST_SLOTS, _BAND_ORDINATES, _BAND_GROWTH = 4, 2**19, 16, 1.5
 # A round period is taken if it drifts by less than this share of a cycle, or fits nearly as well.
 _HARMLESS_DRIFT, _CUSTOMARY_DRIFT, _NEARLY_AS_GOOD = 0.05, 0.3, 4.0
-_LEAST_RATIO_OF_PERIODS = 1.5
+_LEAST_RATIO_OF_PERIODS, _FEWEST_IN_A_CYCLE = 1.5, 2.9
 
 
 def find_periods(x: Floats, y: Floats, *, is_date: bool = False) -> list[float]:
@@ -143,7 +143,8 @@ def _proposals(
     for frequency in _peaks(spectrum, tried + _WORTH_A_SEARCHED_TEST):
         period = _rounded(spectrum, _polished(spectrum, _fundamental(spectrum, frequency)))
         is_new = not any(_repeats(period, each, spectrum.span) for each in (*found, *calendar))
-        if is_new and _can_show(spectrum, period):
+        is_dense = len(spectrum.times) * period / spectrum.span > _FEWEST_IN_A_CYCLE
+        if is_new and is_dense and _can_show(spectrum, period):
             yield period, 2 * tried + _SEARCHED_GAIN
 
 
