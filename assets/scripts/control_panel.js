@@ -1,7 +1,7 @@
 // The side panel. The part `specs` says which controls there are, and `states` where each one stands.
 
 /** @import { Control, ControlBuilder, ControlKind, ControlSpec } from "./messages" */
-import { box, checklist, data, flag, menu, seed, segments, steps } from "./controls.js";
+import { area, box, checklist, data, flag, menu, seed, segments, steps } from "./controls.js";
 import { html } from "./dom.js";
 import { on } from "./events.js";
 import { mixture } from "./mixture.js";
@@ -10,7 +10,7 @@ import { slider } from "./slider.js";
 import { parts, watch } from "./state.js";
 
 /** @type {{ [Kind in ControlKind]: ControlBuilder<Kind> }} */
-const BUILDERS = { box, checklist, data, flag, menu, mixture, seed, segments, slider, steps };
+const BUILDERS = { area, box, checklist, data, flag, menu, mixture, seed, segments, slider, steps };
 
 /**
  * @template {ControlKind} Kind

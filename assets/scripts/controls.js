@@ -108,6 +108,20 @@ export const box = (spec, set) => {
   };
 };
 
+/** @type {ControlBuilder<"area">} */
+export const area = (spec, set) => {
+  const input = html("textarea", { rows: 6, wrap: "off", spellcheck: false, "aria-label": spec.label });
+  input.onchange = () => set(input.value);
+  // Leaving the box sends its text. Safari gives a button no focus, so the button leaves the box itself.
+  const apply = html("button", { className: "plain", type: "button", onclick: () => input.blur() }, "Apply");
+  return {
+    node: html("div", {}, html("div", { className: "head" }, nameOf(spec), apply), input),
+    update(state, waiting) {
+      if (!waiting && document.activeElement !== input) input.value = state.text;
+    },
+  };
+};
+
 /** @type {ControlBuilder<"checklist">} */
 export const checklist = (spec, set) => {
   const send = () => set("", ...tickedValues(boxes));

@@ -91,6 +91,7 @@ interface ControlDetails {
   box: { placeholder?: string };
   mixture: { most: number };
   slider: { log: boolean; whole: boolean; plays: boolean; rules: Option[] };
+  area: {};
   flag: {};
   seed: {};
   steps: {};
@@ -102,6 +103,7 @@ export interface ControlStates {
   checklist: { chosen: string[] };
   data: { text: string; about: string };
   box: { text: string };
+  area: { text: string };
   mixture: { components: string[][] };
   slider: { text: string; rule: string; unit: string; bounds: SliderRange | null };
   flag: { text: string };

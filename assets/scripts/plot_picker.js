@@ -17,7 +17,7 @@ export function plotPicker(board) {
   /** @param {string} name */
   function show(name) {
     for (const card of board.querySelectorAll("figure"))
-      card.classList.toggle("picked", (card.dataset.plot ?? card.dataset.sheet) === name);
+      card.classList.toggle("alone", (card.dataset.plot ?? card.dataset.sheet) === name);
     for (const radio of list.querySelectorAll("input")) radio.checked = radio.value === name;
   }
 

@@ -6,13 +6,21 @@ import { changeSetting } from "./requests.js";
 import { watch } from "./state.js";
 import { swatch } from "./swatch.js";
 
-/** @typedef {[start: number, end?: number]} Block The columns that one part of a table shows, after the rows' names. */
+/**
+ * One part of a table. It shows the first `names` columns, which name the rows, and then those from `start` to `end`.
+ * @typedef {{ names: number, start: number, end?: number }} Block
+ */
 
 /** @type {Block[]} */
-const WHOLE = [[1]];
+const WHOLE = [{ names: 1, start: 1 }];
+
+/** @param {Cell} cell */
+const holdsWords = ([text]) => /\p{L}{3}/u.test(text);
 
 /** @type {(content: ResultTable, block: Block) => HTMLElement} */
-function table({ header, rows, footer, setting, picks, picked }, [start, end]) {
+function table({ header, rows, footer, setting, picks, picked }, { names, start, end }) {
+  /** @type {<Item>(line: Item[]) => Item[]} */
+  const inBlock = (line) => [...line.slice(0, names), ...line.slice(start, end)];
   /** @type {(cells: Cell[], pick?: string) => HTMLElement} */
   function row(cells, pick) {
     const [first, , hint, colour] = cells[0];
@@ -23,14 +31,14 @@ function table({ header, rows, footer, setting, picks, picked }, [start, end]) {
       "tr",
       pick ? { onclick: () => changeSetting(setting, pick) } : {},
       html("th", { scope: "row", title: hint }, dot, label),
-      ...cells.slice(start, end).map(([text, tone]) => {
-        const cell = html("td", { className: tone }, text);
-        cell.toggleAttribute("data-words", /\p{L}{3}/u.test(text));
-        return cell;
-      }),
+      ...inBlock(cells)
+        .slice(1)
+        .map((cell) =>
+          html("td", { className: cell[1], "data-holds": holdsWords(cell) ? "words" : "number" }, cell[0]),
+        ),
     );
   }
-  const heads = [...header.slice(0, 1), ...header.slice(start, end)];
+  const heads = inBlock(header);
   return html(
     "table",
     {},
@@ -41,18 +49,21 @@ function table({ header, rows, footer, setting, picks, picked }, [start, end]) {
 }
 
 /**
- * Divides the columns among the fewest blocks that fit, as evenly as it can. Each block repeats the first column.
- * @type {(widths: number[], room: number) => Block[]}
+ * Fills each block with as many columns as fit. A second column of words belongs to the rows' names.
+ * @type {(content: ResultTable, widths: number[], room: number) => Block[]}
  */
-function blocksOf(widths, room) {
-  const columns = widths.length - 1;
-  /** @param {Block} block */
-  const fits = (block) => widths.slice(...block).reduce((sum, width) => sum + width, widths[0]) <= room;
-  for (let count = 2; ; count++) {
-    const edge = (/** @type {number} */ index) => 1 + Math.round((index * columns) / count);
-    const blocks = Array.from({ length: count }, (_, index) => /** @type {Block} */ ([edge(index), edge(index + 1)]));
-    if (count >= columns || blocks.every(fits)) return columns > 1 ? blocks : WHOLE;
+function blocksOf({ rows }, widths, room) {
+  const names = widths.length > 3 && rows.every((cells) => cells[1] && holdsWords(cells[1])) ? 2 : 1;
+  /** @type {(start: number, end: number) => number} */
+  const widthOf = (start, end) => widths.slice(start, end).reduce((sum, width) => sum + width, 0);
+  /** @type {Block[]} */
+  const blocks = [];
+  for (let start = names, end; start < widths.length; start = end) {
+    end = start + 1;
+    while (end < widths.length && widthOf(0, names) + widthOf(start, end + 1) <= room) end++;
+    blocks.push({ names, start, end });
   }
+  return blocks.length > 1 ? blocks : WHOLE;
 }
 
 /**
@@ -85,7 +96,7 @@ function tableCard(content, parent) {
     if (overflows()) body.classList.add("wrapped");
     if (overflows()) {
       const widths = [...(body.querySelector("tr")?.cells ?? [])].map((cell) => cell.offsetWidth + 1);
-      blocks = blocksOf(widths, body.clientWidth - 12); // a scroll bar may yet appear
+      blocks = blocksOf(content, widths, body.clientWidth - 12); // a scroll bar may yet appear
       draw();
     }
     fittedWidth = body.offsetWidth;

@@ -26,7 +26,7 @@ export function addSkipKeys(board) {
   }
 
   function toControls() {
-    const controls = shownIn(aside, ":is(input, select, button, summary):not(:disabled, .skip)");
+    const controls = shownIn(aside, ":is(input, select, textarea, button, summary):not(:disabled, .skip)");
     (controls.find((each) => each === last.control) ?? controls.find((each) => each.matches("input, select")))?.focus();
   }
 

@@ -56,7 +56,8 @@ def view(
         plots.append(Plot(f"term{index}", title, x, y, marks, edits=_picking(name)))
     if len(plots) % across:
         plots.append(display.fitted_plot())
-    return View(plots, _layout([plot.name for plot in plots], across), reading, formula)
+    layout = _layout([plot.name for plot in plots], across)
+    return View(plots, layout, reading, formula, main=plots[names.index(term)].name)
 
 
 def _flexibility(fit: AdditiveFit, name: str) -> str:

@@ -58,7 +58,7 @@ def models(extract: Extractor, factors: int, max_factors: int) -> Models:
 
 
 def view(moments: Moments, model: FactorModel, models: Models, method: str) -> View:
-    title = f"Residual correlations (darkest at ±{_DEEPEST})"
+    title = f"Residual correlations (full colour at ±{_DEEPEST})"
     plots = [
         matrix_plot("residuals", title, model.residuals, moments.names, room=62, full=_DEEPEST),
         _convergence_plot(model),

@@ -26,7 +26,7 @@ LEAD = (
 _EQUAL = r"H_0:\ \mu_1 = \dots = \mu_g"
 _ADDITIVE = r"H_0:\ \text{no interaction}"
 _PILLAI = r", \qquad V = \operatorname{tr}\, H (H + E)^{-1}"
-_LAYOUT = '"plane across" 1fr "plane up" 1fr "plane mix" 1fr / 1.25fr 1fr'
+_LAYOUT = '"plane across up" 1fr "plane mix mix" 1fr / 1.8fr 1fr 1fr'
 _CORRELATED, _TALLEST = 0.5, 3
 
 
