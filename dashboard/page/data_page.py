@@ -124,7 +124,7 @@ def _about(given_name: str, column: Column | Text) -> Plain:
         "name": given_name,
         "title": column.name,
         "label": column.label if isinstance(column, Column) else column.about or column.name,
-        "blanks": f"{blanks:,} missing" if blanks else "none missing",
+        "blanks": f"{blanks:,} missing",
         "is_logged": column.name != given_name,
     } | (_of_words(column) if isinstance(column, Text) else _of_values(column))
 

@@ -116,7 +116,7 @@ def test_the_data_page_prepares_one_table_for_every_lab(visitor):
     content = german(Note=np.where(np.arange(120) == 7, -999, random.integers(1, 6, 120)))
     visitor.open("lab=local").upload("f.csv", content)
     visitor.press("Data")
-    expect(head(visitor, "Note")).to_contain_text("none missing")
+    expect(head(visitor, "Note")).to_contain_text("0 missing")
     visitor.press("Count it as blank")
     expect(head(visitor, "Note")).to_contain_text("1 missing")
     head(visitor, "Note").get_by_role("combobox").select_option("Text")
