@@ -76,7 +76,7 @@ export interface Parts {
 /** A button that the server proposes. */
 export type Offer = [label: string, request: Request];
 export type Suggestion = { title: string; reason: string; link: string };
-export type GlossaryEntry = [term: string, means: string, also: string[]];
+export type GlossaryEntry = [term: string, means: string, also: string[], unless: string[]];
 export type FileLine = [number: number, cells: string[]];
 
 // The controls

@@ -6,22 +6,16 @@
 
 /** Each of these characters stands for any other in its set. */
 const ALIKE = [" \u00a0\n", "-–‑", "'’"];
+/** What follows a hyphen, as in "non-normal", does not count as a word. */
+const WORD = /(?<!\p{L}-|[\p{L}\p{N}_])[\p{L}\p{N}_]+/gu;
+const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 const QUOTED = "“[^”]*”";
 
 /** @param {string} text */
 const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /**
- * Gives all the ways to write one spelling the same key. Greek capitals stay, since Λ is not λ.
- * @param {string} text
- */
-function keyOf(text) {
-  const usual = (/** @type {string} */ letter) => ALIKE.find((set) => set.includes(letter))?.[0] ?? letter;
-  return text.replace(/[A-Z]/g, (capital) => capital.toLowerCase()).replace(/\W/gu, usual);
-}
-
-/**
- * A letter may have either case, except for a capital that does not begin a word, as in AIC or F test.
+ * A Latin letter may have either case, except for a capital that does not begin a word, as in AIC or F test.
  * @param {string} spelling
  */
 function patternOf(spelling) {
@@ -31,11 +25,20 @@ function patternOf(spelling) {
   });
 }
 
-/** @param {string[]} texts */
-const longestFirst = (texts) => texts.sort((one, other) => other.length - one.length);
-
-/** @param {string[]} patterns */
-const wholeWords = (patterns) => `(?<![\\p{L}\\p{N}_]|\\p{L}-)(?:${patterns.join("|")})(?![\\p{L}\\p{N}_])`;
+/**
+ * Returns the spellings by their first word, the longest first. One pattern of them all is much slower.
+ * @param {GlossaryEntry[]} entries
+ */
+function byFirstWord(entries) {
+  const spellings = entries.flatMap((entry) => [entry[0], ...entry[2]].map((text) => ({ text, entry })));
+  /** @type {Map<string, { text: string, entry: GlossaryEntry, pattern?: RegExp }[]>} */
+  const index = new Map();
+  for (const spelling of spellings.sort((one, other) => other.text.length - one.text.length)) {
+    const word = spelling.text.match(WORD)?.[0].toLowerCase() ?? "";
+    index.set(word, [...(index.get(word) ?? []), spelling]);
+  }
+  return index;
+}
 
 /**
  * Returns a function that takes the names in a user's table, and gives the finder for that table.
@@ -44,17 +47,31 @@ const wholeWords = (patterns) => `(?<![\\p{L}\\p{N}_]|\\p{L}-)(?:${patterns.join
  * @returns {(names: string[]) => TermFinder}
  */
 export function termFinders(entries) {
-  const spellings = entries.flatMap((entry) => [entry[0], ...entry[2]].map((text) => ({ text, entry })));
-  const entryOf = new Map(spellings.map(({ text, entry }) => [keyOf(text), entry]));
-  const terms = new RegExp(wholeWords(longestFirst(spellings.map(({ text }) => text)).map(patternOf)), "gu");
+  const index = byFirstWord(entries);
+
+  /** @type {TermFinder} */
+  function findAll(text) {
+    const found = [];
+    let end = 0;
+    for (const { 0: word, index: start } of text.matchAll(WORD)) {
+      for (const spelling of index.get(word.toLowerCase()) ?? []) {
+        const pattern = (spelling.pattern ??= new RegExp(patternOf(spelling.text), "y"));
+        pattern.lastIndex = start;
+        if (start < end || !pattern.test(text) || WORD_CHARACTER.test(text.charAt(pattern.lastIndex))) continue;
+        end = pattern.lastIndex;
+        found.push({ start, end, entry: spelling.entry });
+      }
+    }
+    return found;
+  }
 
   return (names) => {
-    const likeTerms = longestFirst(names.filter((name) => name.search(terms) >= 0)).map(escaped);
-    const usersText = new RegExp(likeTerms.length ? `${QUOTED}|${wholeWords(likeTerms)}` : QUOTED, "gu");
-    return (text) =>
-      [...text.replace(usersText, (own) => "·".repeat(own.length)).matchAll(terms)].flatMap((found) => {
-        const entry = entryOf.get(keyOf(found[0]));
-        return entry ? [{ start: found.index, end: found.index + found[0].length, entry }] : [];
-      });
+    const phrases = [...names.filter((name) => findAll(name).length), ...entries.flatMap((entry) => entry[3])];
+    const anyPhrase = phrases
+      .sort((one, other) => other.length - one.length)
+      .map(escaped)
+      .join("|");
+    const passedOver = new RegExp(anyPhrase ? `${QUOTED}|(?<!\\w)(?:${anyPhrase})(?!\\w)` : QUOTED, "g");
+    return (text) => findAll(text.replace(passedOver, (phrase) => "·".repeat(phrase.length)));
   };
 }

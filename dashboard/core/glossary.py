@@ -17,6 +17,8 @@ class Entry(NamedTuple):
     means: str
     also: Sequence[str] = ()
     """Other spellings, plurals and abbreviations."""
+    unless: Sequence[str] = ()
+    """Phrases in which the word has its everyday meaning, and is not marked."""
 
 
 @cache

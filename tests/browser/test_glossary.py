@@ -6,7 +6,7 @@ from itertools import pairwise
 from playwright.sync_api import expect
 
 from smoothlab import assets
-from smoothlab.dashboard.core.glossary import entries
+from smoothlab.dashboard.core.glossary import Entry, entries
 
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 MEANS = {entry.term: entry.means for entry in entries()}
@@ -24,20 +24,17 @@ NOTE_EACH_PAINTED_READING = """() => {
 
 def test_which_words_are_terms(desktop):
     glossary = [
-        ("residual", "", ["residuals"]),
-        ("partial residual", "", []),
-        ("AIC", "", []),
-        ("Wilks’ Λ", "", []),
-        ("λ", "", []),
-        ("F test", "", []),
-        ("cross-validation", "", []),
+        Entry("residual", "", also=["residuals"]),
+        Entry("span", "", unless=["must span"]),
+        *(Entry(term, "") for term in ("residual sum", "AIC", "Wilks’ Λ", "λ", "F test", "k-NN")),
     ]
     cases = {
-        "A partial residual. Residuals!": ["partial residual", "Residuals"],
+        "A residual sum. Residuals!": ["residual sum", "Residuals"],
+        "It must span the span": ["span"],
         "AIC, aic, AICc and mosaic": ["AIC"],
         "wilks' Λ, Λ and λ": ["wilks' Λ", "λ"],
         "an f test, an F Test": ["F Test"],
-        "Cross–validation of a non-residual": ["Cross–validation"],
+        "K–NN of a non-residual": ["K–NN"],
         "“the residual” and residual_2": [],
         "The residual (mg) has a residual": ["residual"],
     }
