@@ -298,7 +298,7 @@ class NegativeBinomial(_LogLinked):
 
     def chance_above(self, count: Floats | float, linear: Floats) -> Floats:
         mean = self.mean(linear)
-        return betainc(count + 1, self.theta, mean / (mean + self.theta))
+        return np.asarray(betainc(count + 1, self.theta, mean / (mean + self.theta)))
 
     def _likelihood(
         self, y: Floats, linear: Floats, weights: Floats | None

@@ -28,7 +28,7 @@ from ..noise.reference import BENDING_POWERS
 from ..noise.repeated import CONVINCING_GAIN
 from ..subjects import FEWEST_SUBJECTS, Subjects
 from ..terms.inputs import Inputs
-from .dependence import SubjectLevels
+from .dependence import SerialCells, SubjectLevels
 from .fit import AdditiveFit
 from .model import AdditiveModel
 from .noise import AdditiveNoise
@@ -37,6 +37,7 @@ from .smoothness import reml_range
 from .system import Products, grouped, reml, restricted_deviance
 
 _LOG_ODDS_RANGE, _SUBJECT_ROUNDS, _LEVEL = (-7.0, 9.0), 3, 0.05
+_CLEAR_LOSS = 0.05
 
 _Fitter = Callable[[Distribution], AdditiveFit]
 _Model = TypeVar("_Model", bound=AdditiveModel)
@@ -65,7 +66,10 @@ def choose_additive(
     if levels := _chosen_levels(fit, candidates, is_tested=test_subjects):
         found = AdditiveNoise(dependence=levels, correlation=levels.correlation, parameters=1)
         return model.assuming(fit.distribution, found)
-    if (found := noise_in_residuals(fit, noise, series)).kind == "constant":
+    found = noise_in_residuals(fit, noise, series)
+    if noise == "auto" and _spoils_the_fit(model, fit, found):
+        found = noise_in_residuals(fit, noise, may_be_serial=False)
+    if found.kind == "constant":
         return independent
     if found.weights is None and fit.scoring.is_gaussian and len(fit.lams) < 2:
         return model.assuming(fit.distribution, found)  # it was estimated together with the curve
@@ -77,6 +81,19 @@ def choose_additive(
     )
 
 
+def _spoils_the_fit(model: AdditiveModel, independent: AdditiveFit, noise: AdditiveNoise) -> bool:
+    """Whether serial noise that tied rows share makes the fit worse than dropping its predictor.
+
+    The other terms are then estimated within the ties. If the model is right, that changes them
+    little (Hausman 1978). Otherwise the "noise" is an effect that the model lacks, as on a map.
+    """
+    is_shared = isinstance(noise.dependence, SerialCells) and noise.dependence.cells.has_ties
+    if not (is_shared and noise.serial_along) or len(model.bases) < 2:
+        return False
+    without = independent.explained - independent.explained_alone[noise.serial_along]
+    return model.assuming(independent.distribution, noise).fit().explained < without - _CLEAR_LOSS
+
+
 def _likeliest_fit(
     model: AdditiveModel, distribution: Distribution, noise: AdditiveNoise
 ) -> AdditiveFit:
@@ -85,8 +102,8 @@ def _likeliest_fit(
     A real curve often bends most where its noise is largest, as amounts do at their peak. Under an
     even penalty, the small weights there would cut the peak off.
     """
-    may_follow = (
-        noise.varies_with in model.bases and model.bases[noise.varies_with].kind == "smooth"
+    may_follow = any(
+        name == noise.varies_with and basis.kind == "smooth" for name, basis in model.bases.items()
     )
     fits = [
         model.assuming(distribution, replace(noise, penalty_power=power)).fit()

@@ -102,7 +102,7 @@ def _basis_check(fit: AdditiveFit, part: Part, residuals: Floats, rows: Indices)
         rows = rows[group.values[rows] == group.labels.index(part.label)]
     if basis.kind == "surface":
         points = basis.values[rows] / [each.spread for each in basis.variables]
-        nearest = KDTree(points).query(points, k=2)[1]
+        nearest = np.asarray(KDTree(points).query(points, k=2)[1])
         # Among tied points, a row need not be the first that is found.
         others = np.where(nearest[:, 0] == np.arange(len(rows)), nearest[:, 1], nearest[:, 0])
         pairs, count = residuals[[rows, rows[others]]], len(rows) * 0.62  # many pairs are mutual

@@ -32,7 +32,7 @@ class Layout:
         self.mix: Floats = block_diag(np.eye(1), *[basis.mix for basis in self.bases])
         self.roughness: Floats = block_diag(np.empty((0, 1)), *[b.penalties for b in self.bases])
         """Each λ by the functions. A function's penalty is its column times the λ."""
-        self.is_rough: Mask = self.roughness.any(axis=0)
+        self.is_rough: Mask = self.roughness.sum(axis=0) > 0
         self.term_of = np.repeat(np.arange(-1, len(bases)), [1, *(b.size for b in self.bases)])
         self.members = {name: self.term_of == k for k, name in enumerate(bases)}
         """The functions of each term."""
@@ -56,7 +56,7 @@ class Layout:
         return lams @ self.roughness
 
     def _lams_of(self, functions: Mask) -> Mask:
-        return self.roughness[:, functions].any(axis=1)
+        return self.roughness @ functions > 0
 
     def _part(self, name: str, label: str, basis: TermBasis, own: Mask) -> Part:
         functions = self.members[name].copy()

@@ -28,11 +28,18 @@ _MOST_SCREENED, _SIZE_CLASSES, _LEVEL = 50_000, 4, 0.01
 # The least variance of a row, as a share of the mean. It keeps a few rows from deciding the fit.
 _QUIETEST = 0.005
 _PRIOR_ROWS = 3
+# Of the largest sd to the smallest. Very many rows can prove a change too slight to matter.
+_SLIGHT_RATIO = 1.2
 _NO_NOISE = 1e-6
 
 
 def noise_in_residuals(
-    fit: AdditiveFit, kind: str, series: str | None = None, like: AdditiveNoise | None = None
+    fit: AdditiveFit,
+    kind: str,
+    series: str | None = None,
+    like: AdditiveNoise | None = None,
+    *,
+    may_be_serial: bool = True,
 ) -> AdditiveNoise:
     """The noise around a fit, as `auto` or one of `NOISE_KINDS`.
 
@@ -53,7 +60,7 @@ def noise_in_residuals(
         return _varying(fit, residuals, axes[0], is_asked=not is_auto) if axes else AdditiveNoise()
 
     independent = sized(pearson)
-    if kind == "varying":
+    if kind == "varying" or not may_be_serial:
         return independent
     along = like.serial_along if like else _serial_predictor(fit, pearson, series, not is_auto)
     if not along:
@@ -93,11 +100,11 @@ def _serial_predictor(
     fit: AdditiveFit, pearson: Floats, series: str | None, is_asked: bool
 ) -> str | None:
     """The predictor along which neighbouring residuals go together most clearly, if any do."""
-    cyclic = [name for name, basis in fit.bases.items() if basis.kind == "cyclic"]
     possible = [
         name
-        for name, each in fit.inputs.predictors.items()
-        if not (each.labels or name in cyclic) and len(each.distinct[0]) >= FEWEST_FOR_SERIAL
+        for name, basis in fit.bases.items()
+        if basis.kind in ("linear", "smooth") or (is_asked and basis.kind == "surface")
+        if len(basis.variable.distinct[0]) >= FEWEST_FOR_SERIAL
     ]
     if is_asked and not possible:
         raise Refusal(
@@ -167,7 +174,8 @@ def _varying(
         return AdditiveNoise()
     sample = Sample(variable.values, name=variable.name)
     found = independent_noise(sample, pearson, fit.df, varies=is_asked or None)
-    if found.kind == "constant":
+    is_slight = not is_asked and found.variance.max() < _SLIGHT_RATIO**2 * found.variance.min()
+    if found.kind == "constant" or is_slight:
         return AdditiveNoise()
     weights, count = found.variance[sample.cells.of_row], round((sample.n - fit.df) / found.df)
     return AdditiveNoise(_as_weights(weights), axis, df=found.df, parameters=max(count - 1, 1))

@@ -96,8 +96,8 @@ class SerialSearch:
         clock, *start = best_of(is_pure=False)
         corners = np.array(start) + [[0, 0], [-0.6, 0], [0, -0.8]]
         minimize(
-            lambda place: deviance(clock, *place),
-            start,
+            lambda place: deviance(clock, place[0], place[1]),
+            np.array(start),
             method="Nelder-Mead",
             bounds=[ranges, (_NONE_OWN / 2, _ALL_OWN)],
             options={"initial_simplex": corners, "xatol": 0.2, "fatol": 0.1, "maxfev": 40},

@@ -1,6 +1,7 @@
 """Terms of two predictors: a curve for each group, and a smooth surface."""
 
 import numpy as np
+from scipy.linalg import block_diag
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
@@ -27,8 +28,8 @@ class CurvesByGroup(TermBasis):
         self.each, self.variables = each, (each.variable, group)
         self.kind, self.most_automatic_df = each.kind, each.most_automatic_df
         count, codes = len(group.labels), group.values.astype(np.intp)
-        self.mix = np.kron(np.eye(count), each.mix)
-        self.penalties = np.kron(np.eye(count), each.penalties)
+        self.mix = block_diag(*[each.mix] * count)
+        self.penalties = block_diag(*[each.penalties] * count)
         self.ranges = np.full((count, 2), [np.inf, -np.inf])
         """For each group, the least and the greatest value of the predictor."""
         np.minimum.at(self.ranges[:, 0], codes, each.values)

@@ -21,7 +21,7 @@ class RandomLevels(Basis):
     def raw(self, at: Floats) -> csr_array:
         """The position −1 is an average subject, whose level is 0."""
         count = len(self.variable.labels)
-        return band((at >= 0)[:, None] * 1.0, at.clip(0).astype(np.intp), count)
+        return band((at >= 0)[:, None].astype(float), at.clip(0).astype(np.intp), count)
 
     def covers(self, at: Floats) -> Mask:
         return np.ones(len(at), dtype=bool)

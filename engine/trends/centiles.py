@@ -151,7 +151,7 @@ class Centiles:
     def of_observations(self) -> Floats:
         """The centile of each observation, from 0 to 100."""
         if not self.model.spread:
-            return 100 * np.asarray(stdtr(self._residual_df, self.scores))
+            return np.asarray(100 * stdtr(self._residual_df, self.scores), dtype=float)
         local, pooled = self._score_quantiles(self.location.x), self._pooled_quantiles
         # Each score moves to where it would lie if the centiles had the same shape at every x.
         step = ((local < self.scores[:, None]).sum(axis=1) - 1).clip(0, len(CENTILES) - 2)

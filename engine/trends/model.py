@@ -41,7 +41,9 @@ class TrendModel:
     @property
     def df_range(self) -> tuple[int, int]:
         """The least and the most degrees of freedom that one curve can have. A line has 1."""
-        return self.additive.df_range(self.terms.x)
+        least, most = self.additive.df_range(self.terms.x)
+        curves = len(self.additive.bases[self.terms.x].parts)
+        return least, max(min(most, (self.additive.inputs.n - 2) // curves - 1), least)
 
     @property
     def automatic_df(self) -> float:

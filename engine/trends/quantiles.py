@@ -11,7 +11,7 @@ def quantile_regression(columns: Floats, y: Floats, share: float, weights: Float
 
     They are the multipliers of the dual linear programme, which has one constraint for each column.
     """
-    bounds = np.column_stack([(share - 1) * weights, share * weights])
+    bounds = [((share - 1) * each, share * each) for each in weights.tolist()]
     found = linprog(-y, A_eq=columns.T, b_eq=np.zeros(columns.shape[1]), bounds=bounds)
     return -np.asarray(found.eqlin.marginals)
 
