@@ -36,7 +36,7 @@ CHAPTERS = {
     "Trends, seasons and centiles": ("trends",),
     "Several predictors": ("additive",),
     "Components and factors": ("components", "factors", "multivariate"),
-    "Two sets, or several groups": ("relations",),
+    "Canonical correlation and MANOVA": ("relations",),
     "Neighbours": ("neighbors",),
     "Shared": (),
 }
