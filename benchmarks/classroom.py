@@ -120,7 +120,7 @@ def beyond():
 
 def stalls():
     """Five students share one worker with a visitor whose work is slow."""
-    print("| Beside | Step, median | Step, p95 | Longest step |\n|---|--:|--:|--:|")
+    print("| The sixth student runs | Step, median | Step, p95 | Longest step |\n|---|--:|--:|--:|")
     met = True
 
     async def beside(port, query):

@@ -19,7 +19,7 @@ def main():
     races = {}
     for found in pkgutil.iter_modules(peers.__path__, "peers."):
         races |= getattr(importlib.import_module(found.name), "RACES", {})
-    print("| Work | Peer | Ours, ms | Peer, ms | Times as fast | Target | Our error |")
+    print("| Task | Peer | Smoothlab, ms | Peer, ms | Times as fast | Target | Smoothlab's error |")
     print("|---|---|--:|--:|--:|--:|--:|")
     failed = False
     with running_r() as r:

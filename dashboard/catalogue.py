@@ -25,7 +25,7 @@ def all_labs() -> Mapping[str, type[Lab]]:
 
 def lab_named(key: str) -> type[Lab]:
     if key.lower() not in (labs := all_labs()):
-        raise Refusal(f"There is no lab {quoted(key)}; there are {listed(list(labs))}.")
+        raise Refusal(f"There is no lab {quoted(key)}. The labs are {listed(list(labs))}.")
     return labs[key.lower()]
 
 
@@ -60,13 +60,13 @@ def _labs_in(path: Path) -> list[type[Lab]]:
     classes = (each for each in vars(module).values() if isinstance(each, type))
     labs = [each for each in classes if issubclass(each, Lab) and each.__module__ == name]
     if not (labs := [lab for lab in labs if "key" in vars(lab)]):
-        raise Refusal(f"“{path.name}” holds no lab. A lab is a subclass of Lab that has a key.")
+        raise Refusal(f"“{path.name}” defines no lab. A lab is a subclass of Lab that has a key.")
     return labs
 
 
 def _problem_of(lab: type[Lab], others: Mapping[str, type[Lab]]) -> str:
     if not re.fullmatch(r"[a-z][a-z0-9-]*", lab.key):
-        return f"has the key {quoted(lab.key)}. Use small letters, digits and hyphens."
+        return f"has the key {quoted(lab.key)}. Use only lower-case letters, digits and hyphens."
     if lab.key in others:
         return f"has the key {quoted(lab.key)}, which another lab has too. Choose another."
     if missing := [name for name in ("title", "lead") if not hasattr(lab, name)]:
@@ -82,6 +82,7 @@ def _problem_of(lab: type[Lab], others: Mapping[str, type[Lab]]) -> str:
             if unknown := [name for name in stage.inputs if name not in known]:
                 return (
                     f"has a stage {quoted(stage.name)} that reads {quoted(unknown[0])}, which is "
-                    "neither a setting nor a stage. A helper's name must start with _."
+                    "neither a setting nor a stage. If this function is only a helper, start its "
+                    "name with _."
                 )
     return ""

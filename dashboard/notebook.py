@@ -30,7 +30,7 @@ class LabCell(Viewer):
 
 
 def load_scripts() -> None:
-    """They add 6 MB to a cell's output, so only the first cell holds them, whenever it is run."""
+    """Load Panel's scripts. They add 6 MB to a cell's output, so only the first cell has them."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     cell = getattr(shell, "parent_header", {}).get("metadata", {}).get("cellId")
     if not cell or _FIRST.setdefault("cell", cell) == cell:

@@ -1,4 +1,4 @@
-"""Tables to work on: bundled ones, seeded simulations, and users' own files."""
+"""The tables that the labs analyse: bundled tables, seeded simulations and users' own files."""
 
 from .bundled import BUNDLED, load
 from .columns import Column, Text

@@ -1,4 +1,4 @@
-"""What the reader did to cells that are not plain values: the sentences, and the other choices."""
+"""Describes how the reader treated cells that are not plain values, and offers the alternatives."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,35 +17,43 @@ _UNDETECTED = f"(?i)^({'|'.join(map(re.escape, NOT_DETECTED))})$"
 
 
 def remarks(columns: Iterable[Column | Text], reading: Reading) -> list[str]:
-    """A sentence on each kind of change, for the data page and the methods paragraph."""
-    numbers, said = [column for column in columns if isinstance(column, Column)], []
+    """Return a sentence on each kind of change, for the data page and the methods paragraph."""
+    numbers, sentences = [column for column in columns if isinstance(column, Column)], []
 
-    def say(option: str, pattern: str, sentence: str) -> None:
+    def add_sentence(option: str, pattern: str, sentence: str) -> None:
         found = {c.name: c.altered[option] for c in numbers if option in c.altered}
         found = {name: c.filter(pc.match_substring_regex(c, pattern)) for name, c in found.items()}
         if found := {name: cells for name, cells in found.items() if len(cells)}:
             cells = pa.concat_arrays(found.values())
             examples = quoted(*cells.unique()[:3].to_pylist())
             values = f"{counted(len(cells), 'cell')} of {quoted(*found)}, such as {examples}"
-            said.append(sentence.format(values))
+            sentences.append(sentence.format(values))
 
     if substitute := _SUBSTITUTES.get(reading.censored or ""):
-        say("censored", "^[^>≥]", f"Used {substitute} for values below a limit, in {{}}.")
+        add_sentence(
+            "censored", "^[^>≥]", f"Values below a limit were replaced by {substitute}, in {{}}."
+        )
         if reading.censored != "zero":
-            smallest = "Took the column’s smallest positive value or limit as the limit in {}."
-            say("censored", _UNDETECTED, smallest)
-        say("censored", "^[>≥]", "Used the limit for values above a limit, in {}.")
+            smallest = (
+                "The limit was taken to be the column’s smallest positive value or limit, in {}."
+            )
+            add_sentence("censored", _UNDETECTED, smallest)
+        add_sentence(
+            "censored", "^[>≥]", "Values above a limit were replaced by that limit, in {}."
+        )
     else:
-        say("censored", "", "Counted values beyond a limit as blanks, in {}.")
-    say("flags", "", "Used the number without its flag in {}.")
-    say("words", "", "Counted stray words as blanks, in {}.")
+        add_sentence("censored", "", "Censored values were treated as missing, in {}.")
+    add_sentence("flags", "", "The flag after the number was ignored in {}.")
+    add_sentence("words", "", "Text among numbers was treated as missing, in {}.")
     if times := [column.name for column in numbers if column.is_time]:
-        said.append(f"Read the times in {quoted(*times)} as decimal numbers, so that 1:30 is 1.5.")
-    return said
+        sentences.append(
+            f"The times in {quoted(*times)} were read as decimal numbers, so 1:30 became 1.5."
+        )
+    return sentences
 
 
 def other_choices(columns: Iterable[Column | Text], reading: Reading) -> Iterator[Question]:
-    """Where the reader's choice may be the wrong one, a notice that offers the others."""
+    """Yield a question wherever the reader's choice may be wrong, with the alternatives."""
     censored: list[str] = []
     with_na: dict[bool, list[str]] = {}
     for column in columns:
@@ -59,11 +67,13 @@ def other_choices(columns: Iterable[Column | Text], reading: Reading) -> Iterato
             censored += [column.name] if has_limits else []
     if censored and not reading.censored:
         message = (
-            f"In {quoted(*censored)}, values beyond a limit count as blanks, which biases the "
-            "results."
+            f"In {quoted(*censored)}, censored values (those beyond a limit) are treated as "
+            "missing. This biases the results."
         )
         yield Question("censored", message, tuple(censored), "censored", CENSORED)
     for is_word, names in with_na.items():
-        message = f"In {quoted(*names)}, “NA” is read as {'a word' if is_word else 'a blank'}."
-        answers = {"blank": "count it as a blank"} if is_word else {"word": "read it as a word"}
+        message = (
+            f"In {quoted(*names)}, “NA” is read as {'text' if is_word else 'a missing value'}."
+        )
+        answers = {"blank": "treat it as missing"} if is_word else {"word": "read it as text"}
         yield Question("na", message, tuple(names), "na", answers)

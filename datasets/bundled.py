@@ -20,7 +20,7 @@ _FOLDER = files(__package__)
 
 @dataclass(frozen=True)
 class Entry:
-    """What the catalogue says of a table."""
+    """The description of a bundled table in the catalogue."""
 
     title: str
     about: str
@@ -30,7 +30,7 @@ class Entry:
     units: Mapping[str, str] = field(default_factory=dict)
     suggested: Suggestion = Suggestion()
     truth: str | None = None
-    """The simulation whose truth it was drawn from."""
+    """The name of the simulation from which it was drawn, if any."""
 
 
 BUNDLED = MappingProxyType(
@@ -43,7 +43,7 @@ BUNDLED = MappingProxyType(
 
 @cache
 def load(name: str) -> Table:
-    """A bundled table, by its file's stem. It is read once, and cannot be changed.
+    """Return the bundled table with this name. It is read once, and cannot be changed.
 
     >>> load("faithful").column("waiting").label
     'waiting (minutes)'

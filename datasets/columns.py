@@ -14,7 +14,7 @@ from .groups import MOST_GROUPS, Groups
 from .names import is_named_like_an_id
 from .questions import Question
 
-_ROWS_GLANCED_AT = 5000
+_ROWS_SAMPLED = 5000
 UNNAMED_FIRST = "column 1"
 _MOST_UNEVENNESS = 0.3
 
@@ -28,7 +28,7 @@ class Column(Result):
     is_date: bool = False
     unit: str = ""
     about: str = ""
-    """What the file says of it, such as an SPSS variable's label."""
+    """The file's description of the column, such as an SPSS variable's label."""
     value_labels: Mapping[float, str] = field(default_factory=dict)
     words: "Text | None" = None
     """The cells as they were written, if they may be keys like 01230 or 1.10."""
@@ -50,10 +50,10 @@ class Column(Result):
 
     @cached_property
     def levels(self) -> int:
-        """The number of distinct values, as far as a spread-out glance can tell."""
+        """The number of distinct values, counted on an evenly spaced sample of a long column."""
         present = self.values[~self.is_blank]
-        glance = np.unique(present[:: len(present) // _ROWS_GLANCED_AT + 1])
-        return len(glance) if len(glance) != 1 else 1 + int(present.min() < present.max())
+        sample = np.unique(present[:: len(present) // _ROWS_SAMPLED + 1])
+        return len(sample) if len(sample) != 1 else 1 + int(present.min() < present.max())
 
     @cached_property
     def groups(self) -> Groups | None:
@@ -87,9 +87,9 @@ class Column(Result):
         return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
     def spelled(self, values: Floats) -> list[str]:
-        """Some of its values in full, or by their labels."""
+        """Return values of this column as text: their labels, or else all their digits."""
         if self.is_date:
-            return np.datetime_as_string(_moments(values), unit="auto").tolist()  # type: ignore[no-any-return]
+            return np.datetime_as_string(_as_datetimes(values), unit="auto").tolist()  # type: ignore[no-any-return]
         return [self.value_labels.get(value) or f"{value:z.15g}" for value in values.tolist()]
 
     def as_text(self) -> "Text":
@@ -98,10 +98,10 @@ class Column(Result):
         codes, values = pd.factorize(self.values, sort=True)
         same, labels = pd.factorize(pd.Index(self.spelled(values), dtype="str"))
         cells = pd.Categorical.from_codes(np.append(same, -1)[codes], labels)
-        return Text(self.name, cells, "it was declared so", about=self.about)
+        return Text(self.name, cells, "its type was set to text", about=self.about)
 
     def for_pandas(self) -> NDArray[Any]:
-        return _moments(self.values) if self.is_date else self.values
+        return _as_datetimes(self.values) if self.is_date else self.values
 
     def for_export(self) -> Any:
         """Whole numbers that may be keys keep their zeros and their digits."""
@@ -116,7 +116,7 @@ class Column(Result):
 
 @dataclass(frozen=True, eq=False)
 class Text:
-    """Words, in the order that their groups take."""
+    """A column of text. Its categories are in the order in which groups are shown."""
 
     name: str
     cells: pd.Categorical
@@ -124,7 +124,7 @@ class Text:
     """Why it counts as text."""
     about: str = ""
     question: Question | None = None
-    """It may be numbers or dates, once this is answered."""
+    """If the column is ambiguous, the question whose answer can make it numbers or dates."""
     altered: Mapping[str, Any] = field(default_factory=dict)
     """For each option of the reader, the cells that it decides about."""
 
@@ -149,5 +149,5 @@ class Text:
         return replace(self, cells=self.cells[rows].remove_unused_categories())
 
 
-def _moments(days: Floats) -> NDArray[np.datetime64]:
+def _as_datetimes(days: Floats) -> NDArray[np.datetime64]:
     return np.round(days * MS_A_DAY).astype("datetime64[ms]")

@@ -33,7 +33,7 @@ _CONDITION = re.compile(rf'(?:\s*"((?:[^"]|"")*)"\s*|({_BARE_NAME}))(<=|>=|!=|==
 
 
 def parts_of(text: str, known: Collection[str] = ()) -> list[str]:
-    """The parts of a list like A|B, unless the whole text is a `known` word.
+    """Split a list like A|B, unless the whole text is a `known` word.
 
     >>> parts_of('low | "a|b"'), parts_of("a|b", known=["a|b"])
     (['low', 'a|b'], ['a|b'])
@@ -49,7 +49,7 @@ def parts_of(text: str, known: Collection[str] = ()) -> list[str]:
 
 
 def as_list(parts: Sequence[str]) -> str:
-    """The text that `parts_of` takes apart."""
+    """Join the parts into a list like A|B. This is the inverse of `parts_of`."""
     csv.writer(text := StringIO(), delimiter="|", lineterminator="").writerow(parts)
     return text.getvalue() if len(parts) > 1 else parts[0]
 
@@ -58,17 +58,20 @@ class Condition(NamedTuple):
     column: str
     sign: str
     value: str
-    """Against an empty value, = finds the blanks and != the rest. A|B lists several values."""
+    """With an empty value, = finds the missing cells and != the others. A|B is a list."""
 
     @staticmethod
     def of(text: str) -> "Condition":
-        """A name that holds one of the signs stands in quotation marks, and doubles its own.
+        """Parse a condition. A name that contains a sign is quoted as it would be in CSV.
 
         >>> Condition.of("body mass>=3.5"), str(Condition("a=b", "=", "<c>"))
         (Condition(column='body mass', sign='>=', value='3.5'), '"a=b" = <c>')
         """
         if not (found := _CONDITION.fullmatch(text)):
-            raise Refusal(f"A condition is written like age>=18 or sex=female, not {quoted(text)}.")
+            raise Refusal(
+                f"{quoted(text)} is not a condition. Write a column, a sign and a value, such as "
+                "age>=18 or sex=female."
+            )
         name = found[2].strip() if found[2] else found[1].replace('""', '"')
         return Condition(name, found[3].replace("==", "="), found[4].strip())
 
@@ -78,19 +81,19 @@ class Condition(NamedTuple):
         return f"{name} {self.sign} {self.value}".strip()
 
     def said(self, known: Collection[str] = ()) -> str:
-        """In words. `known` are the names and the values that are not lists, whatever they hold."""
+        """Return the condition in words. The `known` names and values are never split at |."""
         names = parts_of(self.column, known)
         subject = quoted(*names) if len(names) == 1 else f"any of {quoted(*names)}"
         if self.column == EVERY_COLUMN and self.column not in known:
             subject = "any column"
         if not self.value:
-            return f"{subject} is {'blank' if self.sign == '=' else 'not blank'}"
+            return f"{subject} is {'missing' if self.sign == '=' else 'not missing'}"
         sign = {"<=": "≤", ">=": "≥", "!=": "≠"}.get(self.sign, self.sign)
         values = listed(parts_of(self.value, known), "and" if self.sign == "!=" else "or")
         return f"{subject} {sign} {values}"
 
     def holds(self, column: Column | Text, reading: Reading | None = None) -> Mask:
-        """For each row. A blank is unequal to any value, and neither less nor greater.
+        """Return which rows meet the condition. A missing cell is unequal to every value.
 
         A number or a date is understood as the `reading` of the column's file understands it.
         """
@@ -99,15 +102,23 @@ class Condition(NamedTuple):
             numbers = [number_of(text, column, reading or Reading()) for text in texts]
             if len(numbers) == 1:
                 return np.asarray(SIGNS[self.sign](column.values, numbers[0]))
-            found, why = np.isin(column.values, numbers), " against several values"
+            found, why = np.isin(column.values, numbers), " with a list of values"
         elif self.value and isinstance(column, Text):
             words = parts_of(self.value, column.cells.categories)
             found, why = np.asarray(column.cells.isin(words)), ", which is text"
         else:
-            found, why = column.is_blank, " for blanks"
+            found, why = column.is_blank, " with an empty value"
         if self.sign not in ("=", "!="):
-            raise Refusal(f"Only = and != can test {quoted(column.name)}{why}.")
+            raise Refusal(f"Only = and != can be used to compare {quoted(column.name)}{why}.")
         return found if self.sign == "=" else ~found
+
+    def require_value(self) -> None:
+        """Refuse a missing-value code without a value, such as "score =" alone."""
+        if not self.value:
+            raise Refusal(
+                f"The missing-value code {quoted(str(self))} has no value after its sign. Add the "
+                "value that means “missing”, as in score=-999."
+            )
 
     def require_words(self, *columns: Column | Text) -> None:
         """Refuse a word that none of the columns has, since it is probably misspelt."""
@@ -116,11 +127,14 @@ class Condition(NamedTuple):
             known = dict.fromkeys(word for text in texts for word in text.cells.categories)
             if unknown := [word for word in parts_of(self.value, known) if word not in known]:
                 name, levels = quoted(texts[0].name), quoted(*texts[0].cells.categories[:50])
-                raise Refusal(f"{name} has no {quoted(unknown[0])}; it has {levels}.")
+                raise Refusal(
+                    f"{name} does not contain the value {quoted(unknown[0])}. Its values are "
+                    f"{levels}."
+                )
 
 
 def number_of(text: str, column: Column, reading: Reading) -> float:
-    """The value that a text stands for in a column: a label's code, a number, a date or a time."""
+    """Parse a text as a value of the column: a label's code, a number, a date or a time."""
     for value, label in column.value_labels.items():
         if label == text:
             return value
@@ -140,4 +154,4 @@ def number_of(text: str, column: Column, reading: Reading) -> float:
         if (way := getattr(reading, option) or usual) in worth:
             return worth[way]
     example = "a date like 2024-03-31" if column.is_date else "a number like 1234.5"
-    raise Refusal(f"{quoted(column.name)} needs {example}, not {quoted(text)}.")
+    raise Refusal(f"The value for {quoted(column.name)} must be {example}, not {quoted(text)}.")

@@ -16,12 +16,12 @@ _ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".sav", ".zsav"
 
 
 def course_folder() -> Path | None:
-    """It is named in the environment, so that every worker and `panel serve` find it."""
+    """Return the course's folder. It is an environment variable, so that every worker finds it."""
     return Path(folder) if (folder := os.environ.get(VARIABLE)) else None
 
 
 def course_tables() -> Mapping[str, Source]:
-    """Each by its file's stem, in lower case. They are those that were there at the start."""
+    """Return the tables that the course's folder held at the start, by their lower-case stems."""
     return _tables_in(folder) if (folder := course_folder()) else {}
 
 
@@ -30,13 +30,14 @@ def _tables_in(folder: Path) -> Mapping[str, Source]:
     try:
         paths = sorted(path for path in folder.iterdir() if path.suffix.lower() in _ENDINGS)
     except OSError as error:
-        raise Refusal(f"Cannot read the folder “{folder}”: {error.strerror}.") from None
+        raise Refusal(f"Smoothlab cannot read the folder “{folder}”: {error.strerror}.") from None
     tables: dict[str, Source] = {}
     for path in (path for path in paths if not path.name.startswith((".", "~$"))):
         if (name := path.stem.lower().strip()) in (*tables, *BUNDLED, *SIMULATIONS, "upload"):
             raise Refusal(
-                f"{path.name}: other data already have the name {quoted(name)}. Rename it."
+                f"{path.name}: Another table or simulation is already called {quoted(name)}. "
+                "Rename this file."
             )
-        # Its path is the server's own business, so a visitor's script must not get it.
+        # The path is left out, so that a visitor's exported script cannot reveal it.
         tables[name] = Source(path.name, Source.at(path).content)
     return tables

@@ -1,4 +1,4 @@
-"""A column with a few values, as the groups that it puts the rows in."""
+"""A grouping of the rows by a column that has few distinct values."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,6 @@ class Groups(Result):
     codes: Indices
 
     def among(self, rows: Mask) -> "Groups":
-        """For some rows that are not blank, without the groups that none of them is in."""
+        """Return the groups of some rows that are not missing, without any empty group."""
         found, codes = np.unique(self.codes[rows], return_inverse=True)
         return Groups(self.name, tuple(self.labels[code] for code in found), codes)

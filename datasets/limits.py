@@ -7,12 +7,12 @@ from ..engine import Refusal
 from ..engine.errors import quoted
 
 _UNPACKED_BYTES_A_CELL = 10
-_REMEDY = "Keep only the columns or rows that you need."
+_REMEDY = "Save a copy with only the columns and rows that you need."
 
 
 @dataclass(frozen=True)
 class Limits:
-    """Whoever serves can lower each, through an environment variable like SMOOTHLAB_MAX_ROWS."""
+    """The limits on one file. An environment variable like SMOOTHLAB_MAX_ROWS lowers each."""
 
     mb: int = 200
     rows: int = 5_000_000
@@ -25,7 +25,7 @@ class Limits:
 
     @classmethod
     def setting(cls, name: str, default: int, most: int | None = None) -> int:
-        """A limit from its environment variable."""
+        """Return a limit from its environment variable."""
         text = os.environ.get(cls.variable(name), str(default))
         if not (text.isdecimal() and 1 <= int(text) <= (most or int(text))):
             bounds = f"from 1 to {most:,}" if most else "above 0"
@@ -45,7 +45,7 @@ class Limits:
 
     @property
     def unpacked_bytes(self) -> int:
-        """What a compressed file may grow to."""
+        """The largest size that a compressed file may have once it is unpacked."""
         return max(self.cells * _UNPACKED_BYTES_A_CELL, self.bytes)
 
     def require_size(self, size: int, name: str) -> None:

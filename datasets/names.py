@@ -1,4 +1,4 @@
-"""What a column's name suggests about its part in a study."""
+"""Guesses a column's role in a study from its name."""
 
 import re
 
@@ -17,18 +17,18 @@ _TIMES = re.compile(
 
 
 def is_named_like_an_id(name: str) -> bool:
-    """As patient_id, SUBJID and index are."""
+    """Whether the name suggests an identifier, as patient_id, SUBJID and index do."""
     is_key = run_together(name) in ("index", "row", "zipcode")
     return is_key or bool(_ID.fullmatch(run_together(name))) or words_of(name)[-1:] == ["id"]
 
 
 def is_named_like_a_serial_number(name: str) -> bool:
-    """As Subject, case_no and SUBJID are, and site_id is not."""
+    """Whether the name suggests a case number, as Subject and case_no do, but not site_id."""
     return any(pattern.fullmatch(run_together(name)) for pattern in (_SERIAL, _ID))
 
 
 def is_named_like_a_subject(name: str) -> bool:
-    """As patient_id, PatientNo and Chick are, and plant_height is not."""
+    """Whether the name suggests subjects, as patient_id and Chick do, but not plant_height."""
     words = [word for word in words_of(name) if word.isalpha() and word not in _LABELS]
     are_units = all(_UNITS.fullmatch(word) or _ID.fullmatch(word) for word in words)
     return "id" in words or (bool(words) and are_units)
@@ -39,15 +39,15 @@ def is_named_like_a_time(name: str) -> bool:
 
 
 def is_named_like_a_calendar_unit(name: str) -> bool:
-    """As Day and year are. Unlike time and age, these are hardly ever a response."""
+    """Whether the name is like Day or year. Unlike time and age, these are rarely a response."""
     return run_together(name) in ("year", "month", "week", "day", "hour")
 
 
 def words_of(name: str) -> list[str]:
-    """The words and numbers in a name like bodyMass_2, in small letters."""
+    """Split a name like bodyMass_2 into lower-case words and numbers."""
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)]
 
 
 def run_together(name: str) -> str:
-    """A name in small letters, without spaces or signs."""
+    """Return the name in lower case, without spaces or signs."""
     return re.sub(r"[\W_]", "", name.lower())

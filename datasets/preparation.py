@@ -1,4 +1,4 @@
-"""From a table as it was read to the one that is analysed."""
+"""Prepares a table for analysis: types, missing values, filters and logarithms."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -36,7 +36,7 @@ def prepare(
     without: Sequence[int] = (),
     log: Sequence[str] = (),
 ) -> Table:
-    """Change types, blank out codes, code answers, filter and leave out rows, and take logs.
+    """Change types, set codes to missing, code answers, drop rows, and take logarithms.
 
     The steps are taken in that order. `blank` and `where` hold conditions, `ordinal` lists of
     answers like "Bad|Fair|Good", and `without` the numbers of rows, counted from 1.
@@ -48,7 +48,7 @@ def prepare(
     """
     if not any(map(len, (as_number, as_date, as_text, blank, ordinal, where, without, log))):
         return table
-    every, said = dict(table.every), []
+    every, remarks = dict(table.every), []
 
     def column(name: str) -> Column | Text:
         if name not in every:
@@ -57,58 +57,67 @@ def prepare(
 
     for kind, names in (("numbers", as_number), ("dates", as_date), ("text", as_text)):
         every |= {name: _as_kind(column(name), kind, table) for name in names}
-        said += [f"Read {quoted(*names)} as {kind}."] if names else []
+        remarks += [f"The values of {quoted(*names)} were read as {kind}."] if names else []
     retyped = [every[name] for name in (*as_number, *as_date) if name in table.texts]
-    said += alterations.remarks(retyped, table.reading)
+    remarks += alterations.remarks(retyped, table.reading)
     for code in _conditions(blank):
+        code.require_value()
         if code.column == EVERY_COLUMN and code.column not in every:
-            found = _wherever_it_holds(code, every, table)
+            found = _matching_cells(code, every, table)
         else:
-            named = [_sure(column(name)) for name in parts_of(code.column, every)]
+            named = [_unambiguous(column(name)) for name in parts_of(code.column, every)]
             code.require_words(*named)
             found = {each.name: code.holds(each, table.reading) for each in named}
         count = sum(int((cells & ~every[name].is_blank).sum()) for name, cells in found.items())
-        wording = _said(code, every[next(iter(found))], table)
-        said.append(f"Counted {counted(count, 'cell')} with {wording} as blank.")
+        wording = _describe(code, every[next(iter(found))], table)
+        remarks.append(
+            f"Values were treated as missing where {wording} ({counted(count, 'cell')})."
+        )
         every |= {name: _blanked(every[name], cells) for name, cells in found.items()}
     for scale in ordinal:
         items = [each for name, each in every.items() if name not in as_text]
         coded, remark = on_scale(items, parts_of(scale))
         every |= coded
-        said.append(remark)
+        remarks.append(remark)
 
     kept = np.ones(table.rows, dtype=bool)
     for condition in (conditions := _conditions(where)):
-        condition.require_words(tested := _sure(column(condition.column)))
+        condition.require_words(tested := _unambiguous(column(condition.column)))
         kept &= condition.holds(tested, table.reading)
     if conditions:
-        wanted = listed([_said(each, every[each.column], table) for each in conditions])
+        wanted = listed([_describe(each, every[each.column], table) for each in conditions])
         if not kept.any():
-            raise Refusal(f"There is no row where {wanted}. Remove a filter.")
-        said.append(f"Kept the {counted(int(kept.sum()), 'row')} where {wanted}.")
+            raise Refusal(f"There is no row where {wanted}. Change or remove a filter.")
+        remarks.append(f"A filter kept the {counted(int(kept.sum()), 'row')} where {wanted}.")
     if len(without):
-        kept &= ~_numbered(without, table)
+        kept &= ~_rows_mask(without, table)
         if not kept.any():
-            raise Refusal("Every row is left out. Bring some back.")
+            raise Refusal("You have left out every row. Restore some rows to continue.")
         numbers = [f"{row:,}" for row in without[:8]]
         if len(without) > 8:
             numbers.append(f"{len(without) - 8:,} more")
-        said.append(f"Left out {'row' if len(without) == 1 else 'rows'} {listed(numbers)}.")
+        noun, verb = ("Row", "was") if len(without) == 1 else ("Rows", "were")
+        remarks.append(f"{noun} {listed(numbers)} {verb} left out.")
     if not kept.all():
         every = {name: each.among(kept) for name, each in every.items()}
 
-    every |= {name: _logged(_sure(column(name))) for name in log}
-    said += [f"Took the natural logarithm of {quoted(*log)}."] if log else []
+    every |= {name: _logged(_unambiguous(column(name))) for name in log}
+    remarks += (
+        [f"The values of {quoted(*log)} were replaced by their natural logarithms."] if log else []
+    )
     ready = {each.name: each for each in every.values()}
     if len(ready) < len(every):
-        raise Refusal("The table already has a column with the name that a logarithm would get.")
+        raise Refusal(
+            "The logarithm would have the same name as an existing column. Rename that column in "
+            "your file."
+        )
     return replace(
         table,
         rows=int(kept.sum()),
         every=ready,
         origins=None if kept.all() else np.flatnonzero(kept),
-        remarks=(*table.remarks, *said),
-        suggested=_still_there(table.suggested, every, table),
+        remarks=(*table.remarks, *remarks),
+        suggested=_renamed_suggestion(table.suggested, every, table),
         # A simulation's truth is that of the sample as it was drawn.
         truth=None,
         noise=None,
@@ -119,22 +128,22 @@ def _conditions(given: Sequence[str | Condition]) -> list[Condition]:
     return [Condition.of(each) if isinstance(each, str) else each for each in given]
 
 
-def _wherever_it_holds(
+def _matching_cells(
     code: Condition, every: Mapping[str, Column | Text], table: Table
 ) -> dict[str, Mask]:
-    """The cells that meet a condition, in each column that it can test and that has some."""
+    """Return the cells that meet the condition, for each column that has any."""
     found = {}
     for name, column in every.items():
         with suppress(Refusal):
-            if (cells := code.holds(_sure(column), table.reading)).any():
+            if (cells := code.holds(_unambiguous(column), table.reading)).any():
                 found[name] = cells
     if not found:
         raise Refusal(f"There is no cell where {code.said()}.")
     return found
 
 
-def _said(condition: Condition, column: Column | Text, table: Table) -> str:
-    """A condition in words, with a value like 1.000 or 01.02.2024 as it was understood."""
+def _describe(condition: Condition, column: Column | Text, table: Table) -> str:
+    """Return a condition in words, showing how a value like 1.000 or 01.02.2024 was parsed."""
     words = column.cells.categories if isinstance(column, Text) else column.value_labels.values()
     value = condition.value
     if isinstance(column, Column) and re.fullmatch(r"[-\d]+([.,/]\d+)+", value):
@@ -142,17 +151,17 @@ def _said(condition: Condition, column: Column | Text, table: Table) -> str:
     return condition._replace(value=value).said({*table.every, *words})
 
 
-def _sure(column: Column | Text) -> Column | Text:
+def _unambiguous(column: Column | Text) -> Column | Text:
     if isinstance(column, Text) and column.question:
         raise Ambiguity(column.question)
     return column
 
 
-def _numbered(rows: Sequence[int], table: Table) -> Mask:
+def _rows_mask(rows: Sequence[int], table: Table) -> Mask:
     if min(rows) < 1 or max(rows) > table.rows:
         wrong = max(rows) if max(rows) > table.rows else min(rows)
         raise Refusal(
-            f"{quoted(table.title)} has {counted(table.rows, 'row')}, and no row {wrong:,}."
+            f"{quoted(table.title)} has {counted(table.rows, 'row')}, so there is no row {wrong:,}."
         )
     return np.isin(np.arange(1, table.rows + 1), rows)
 
@@ -160,7 +169,7 @@ def _numbered(rows: Sequence[int], table: Table) -> Mask:
 def _as_kind(column: Column | Text, kind: str, table: Table) -> Column | Text:
     if kind == "text":
         text = column.as_text() if isinstance(column, Column) else column
-        return replace(text, reason="it was declared so", question=None)
+        return replace(text, reason="its type was set to text", question=None)
     if isinstance(column, Text):
         cells = pa.array(column.cells.astype(object), pa.string(), from_pandas=True).fill_null("")
         for option in ("dates", "decimal") if kind == "dates" else ("decimal", "times"):
@@ -169,10 +178,10 @@ def _as_kind(column: Column | Text, kind: str, table: Table) -> Column | Text:
                 if reading.times == "text":
                     reading = replace(reading, times=None)
                 parsed = settled(Raw(column.name, cells, values), reading, insist=True)
-                return _as_kind(replace(_sure(parsed), about=column.about), kind, table)
+                return _as_kind(replace(_unambiguous(parsed), about=column.about), kind, table)
         if kind == "numbers" and column.cells.ordered:
             return on_scale([column], list(column.cells.categories))[0][column.name]
-        raise Refusal(f"{quoted(column.name)} holds no {kind}, so it stays text.")
+        raise Refusal(f"{quoted(column.name)} contains no {kind}, so its type remains text.")
     if kind == "numbers" or column.is_date:
         return replace(column, is_date=kind == "dates")
     if dates := compact_dates(column):
@@ -182,8 +191,8 @@ def _as_kind(column: Column | Text, kind: str, table: Table) -> Column | Text:
         return replace(column, values=parsed_days(years, "%Y"), is_date=True)
     if not 0 < np.nanmin(column.values) <= np.nanmax(column.values) <= _LAST_EXCEL_DAY:
         raise Refusal(
-            f"The numbers in {quoted(column.name)} are neither a spreadsheet’s days since 1900 nor "
-            "dates like 20240331."
+            f"The numbers in {quoted(column.name)} cannot be read as dates. They must be years, "
+            "numbers like 20240331, or a spreadsheet’s days since 1900."
         )
     return Column(column.name, column.values - _EXCEL_DAYS_TO_1970, True, about=column.about)
 
@@ -197,21 +206,21 @@ def _blanked(column: Column | Text, cells: Mask) -> Column | Text:
 
 
 def _logged(column: Column | Text) -> Column:
-    """With zeros, that of 1 + x, which its name then says."""
+    """Return log(x), or log(1 + x) if the column contains zeros. The new name says which."""
     if isinstance(column, Text) or column.is_date:
         raise Refusal(f"{quoted(column.name)} is not a column of numbers, so it has no logarithm.")
     if below := int((column.values < 0).sum()):
         raise Refusal(
-            f"{quoted(column.name)} has {counted(below, 'value')} below 0, which can have no "
-            "logarithm. Filter out those rows first."
+            f"{quoted(column.name)} has {counted(below, 'negative value')}, and a negative number "
+            "has no logarithm. Filter out those rows first."
         )
     has_zeros = bool((column.values == 0).any())
     values = np.log1p(column.values) if has_zeros else np.log(column.values)
     return Column(LOG_NAMES[has_zeros].format(column.name), values, about=column.about)
 
 
-def _still_there(old: Suggestion, now: dict[str, Column | Text], table: Table) -> Suggestion:
-    """The suggested columns under their new names, but for those that changed their kind."""
+def _renamed_suggestion(old: Suggestion, now: dict[str, Column | Text], table: Table) -> Suggestion:
+    """Return the suggested columns under their new names, without those whose type changed."""
     names = {name: each.name for name, each in now.items() if type(each) is type(table.every[name])}
 
     def renamed(value: object) -> object:

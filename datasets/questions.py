@@ -1,4 +1,4 @@
-"""What a file leaves open, and the answers that settle it."""
+"""Questions about an ambiguous file, and the settings that answer them."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from ..engine.errors import MOST_NAMES, listed
 
 @dataclass(frozen=True)
 class Question(Notice):
-    """A notice that one value of an option settles."""
+    """A notice that the user answers by choosing one value of a reading option."""
 
     option: str = ""
     answers: Mapping[str, str] = field(default_factory=dict, hash=False)
@@ -23,7 +23,7 @@ class Question(Notice):
             f"{shlex.quote(f'{self.option}={value}')} ({meaning})"
             for value, meaning in self.answers.items()
         ]
-        return f"{self.message} Give {listed(ways, 'or')}."
+        return f"{self.message} Add the setting {listed(ways, 'or')}."
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,13 @@ class Hint(Notice):
 
     def __str__(self) -> str:
         words = shlex.join(f"{self.option}={value}" for value in self.values[:MOST_NAMES])
-        return f"{self.message} To {self.meaning}, give {words}."
+        return f"{self.message} To {self.meaning}, add {words}."
 
 
 class Ambiguity(Refusal):
     """The file can be read in more than one way, and nothing in it says which is right."""
 
     def __init__(self, question: Question, *others: Question) -> None:
-        """An answer to one of the `others`, such as another sheet, also ends the doubt."""
+        """Answering one of the `others`, such as by choosing another sheet, also resolves it."""
         super().__init__(" ".join(map(str, (question, *others))))
         self.question, self.others = question, others

@@ -27,19 +27,24 @@ CENSORED = {
     "half": "use half the limit",
     "limit": "use the limit",
     "zero": "use zero",
-    "blank": "leave them out",
+    "blank": "treat them as missing",
 }
 CHOICES = {
     "encoding": ENCODINGS,
     "separator": {name: name.capitalize() for name in SEPARATORS},
     "decimal": {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"},
     "dates": {"day-first": "Day first", "month-first": "Month first", "year-first": "Year first"},
-    "words": {"blank": "Count as blanks", "text": "Make the column text"},
+    "words": {"blank": "Missing values", "text": "Text column"},
     "totals": {"drop": "Leave out", "keep": "Keep as data"},
-    "censored": {"half": "Half the limit", "limit": "The limit", "zero": "Zero", "blank": "Blanks"},
-    "flags": {"ignore": "Use the number", "words": "Stray words"},
+    "censored": {
+        "half": "Half the limit",
+        "limit": "The limit",
+        "zero": "Zero",
+        "blank": "Missing",
+    },
+    "flags": {"ignore": "Ignore the flag", "words": "Treat as text"},
     "times": {"hours": "h:mm", "minutes": "m:ss", "text": "Text"},
-    "na": {"blank": "A blank", "word": "A word"},
+    "na": {"blank": "Missing value", "word": "Text"},
     "likert": {"numbers": "Numbers", "words": "Text"},
 }
 
@@ -50,21 +55,21 @@ class Reading:
     encoding: str | None = None
     separator: str | None = None
     header: int | None = None
-    """The row of names, counted from 1. With 0 there is none."""
+    """The header row, counted from 1. With 0 there is none."""
     decimal: str | None = None
     dates: str | None = None
     words: str | None = None
-    """What a few words in a column of numbers or dates do."""
+    """Whether a few text cells among numbers or dates are missing, or make the column text."""
     totals: str | None = None
-    """What becomes of rows that look like a summary of the others."""
+    """Whether to drop or keep rows that look like a summary of the others."""
     censored: str | None = None
-    """What stands for a value below a limit, such as <0.5. One above a limit becomes the limit."""
+    """What replaces a value below a limit, such as <0.5. A value above one becomes the limit."""
     flags: str | None = None
-    """Whether a number with a flag, such as “55.1 e”, is that number or a stray word."""
+    """Whether a number with a flag, such as “55.1 e”, is read as that number or as text."""
     times: str | None = None
     """The first unit of a time like 1:30, or "text" to leave all times as text."""
     na: str | None = None
-    """What NA is in a column of text."""
+    """Whether NA in a column of text is a missing value or a word."""
     likert: str | None = None
     """Whether answers like “Strongly agree” are coded as numbers."""
 

@@ -75,7 +75,7 @@ _USUAL = sorted(
 
 
 def with_usual_scales(table: Table) -> Table:
-    """The table with the columns coded whose words all belong to one of the usual scales."""
+    """Return the table with numeric codes for each column that uses a common answer scale."""
     if table.reading.likert == "words":
         return table
     fitting: dict[str, list[Scale]] = {}
@@ -108,12 +108,12 @@ def with_usual_scales(table: Table) -> Table:
 def on_scale(
     columns: Collection[Column | Text], scale: Sequence[str]
 ) -> tuple[dict[str, Column], str]:
-    """The columns whose answers all belong to a user's scale, coded, and a sentence on that."""
+    """Code the columns whose answers are all on a user's scale. Return them and a remark."""
     codes = {word.casefold(): code for code, word in enumerate(scale, start=1)}
     if not 1 < len(codes) == len(scale):
         raise Refusal(
-            "ordinal needs two or more different answers from the lowest to the highest, like "
-            f"Bad|Fair|Good, not {quoted('|'.join(scale))}."
+            "ordinal must list at least two different answers from the lowest to the highest, "
+            f"such as Bad|Fair|Good, not {quoted('|'.join(scale))}."
         )
     texts, strays = [], []
     for column in columns:
@@ -133,7 +133,7 @@ def on_scale(
 
 
 def possible_items(table: Table) -> dict[str, list[str]]:
-    """The text columns that could be ordered, each with its answers and those of items like it."""
+    """Return the text columns that could be ordered, with their answers and similar items'."""
     answers = {
         name: words
         for name, text in table.texts.items()
@@ -193,5 +193,7 @@ def _coded(text: Text, codes: Mapping[str, int]) -> Column:
 def _remark(texts: Sequence[Text], codes: Mapping[str, int]) -> str:
     coding = listed([f"{code:.0f} = {quoted(word)}" for code, word in _labels(codes).items()])
     others = dict.fromkeys(w for text in texts for w in text.cells.categories if w not in codes)
-    blanks = f", with {quoted(*others)} as blank" if others else ""
-    return f"Coded the answers in {quoted(*(text.name for text in texts))} as {coding}{blanks}."
+    blanks = f", with {quoted(*others)} treated as missing" if others else ""
+    return (
+        f"The answers in {quoted(*(text.name for text in texts))} were coded as {coding}{blanks}."
+    )

@@ -17,7 +17,7 @@ from .table import Suggestion, Table, Truth
 
 @dataclass(frozen=True)
 class Simulation:
-    """A truth, with the sample size and the noise that it opens on."""
+    """A true distribution or model, with its default sample size and noise level."""
 
     title: str
     about: str
@@ -28,7 +28,7 @@ class Simulation:
     kind: str = "Simulations"
     """Its heading in a list of data."""
     names: tuple[str, ...] = ()
-    """Those of a factor structure's columns, if not v1, v2 and so on."""
+    """The names of a factor structure's columns, if they are not v1, v2 and so on."""
 
     def draw(
         self,
@@ -39,7 +39,7 @@ class Simulation:
         noise_kind: str = "constant",
         rho: float = 0.7,
     ) -> Table:
-        """The same arguments always give the same table. The last three are for a curve."""
+        """Draw a sample, always the same for the same arguments. The last three are for curves."""
         truth, suggested, known = self.truth, Suggestion(), None
         groups = {}
         match truth:
@@ -80,11 +80,11 @@ OWN_COMPONENTS = ((0.5, -1.5, 0.5), (0.3, 0.5, 1.0), (0.2, 2.0, 0.25))
 
 
 def _marron_wand() -> dict[str, Simulation]:
-    """All but the first, which is sim-normal."""
+    """Return Marron and Wand's test densities, except the first, which is sim-normal."""
     return {
         f"sim-{name}": Simulation(
             name.replace("-", " ").capitalize(),
-            f"Density {number} of Marron and Wand (1992).",
+            f"This is test density {number} of Marron and Wand (1992).",
             truth,
             1000 if name.endswith(("claw", "comb")) else 300,
             0,
@@ -99,20 +99,33 @@ def _marron_wand() -> dict[str, Simulation]:
 SIMULATIONS = MappingProxyType(
     {
         "sim-mixture": Simulation(
-            "A peak and a hill",
-            "0.35 N(−1, 0.35²) + 0.65 N(1, 0.7²).",
+            "Narrow and wide peaks",
+            "The true density is the normal mixture 0.35 N(−1, 0.35²) + 0.65 N(1, 0.7²).",
             truths.PEAK_AND_HILL,
             200,
             0,
             2,
         ),
         "sim-bimodal": Simulation(
-            "Two modes", "0.6 N(−2, 0.8²) + 0.4 N(2, 1.2²).", truths.TWO_MODES, 500, 0, 2
+            "Two modes",
+            "The true density is the normal mixture 0.6 N(−2, 0.8²) + 0.4 N(2, 1.2²).",
+            truths.TWO_MODES,
+            500,
+            0,
+            2,
         ),
-        "sim-normal": Simulation("One normal", "N(0, 1).", truths.STANDARD_NORMAL, 100, 0, 2),
+        "sim-normal": Simulation(
+            "Standard normal",
+            "The true density is the standard normal, N(0, 1).",
+            truths.STANDARD_NORMAL,
+            100,
+            0,
+            2,
+        ),
         OWN_MIXTURE: Simulation(
             "Your own mixture",
-            "The weights are scaled to add up to 1.",
+            "The true density is a mixture of normal components. Their weights are scaled to add "
+            "up to 1.",
             NormalMixture.of(*OWN_COMPONENTS),
             200,
             0,
@@ -130,13 +143,18 @@ SIMULATIONS = MappingProxyType(
         ),
         "sim-steep": Simulation("Steep ends", "y = tan x + noise.", truths.STEEP_ENDS, 200, 0.3, 2),
         "sim-jump": Simulation(
-            "A jump", "y = sin 2πx + 1.5 beyond x = 0.6, + noise.", truths.JUMP, 300, 0.25, 2
+            "A jump",
+            "y = sin 2πx + noise, with a jump of 1.5 at x = 0.6.",
+            truths.JUMP,
+            300,
+            0.25,
+            2,
         ),
         "sim-spike": Simulation(
             "A narrow peak", "y = sin 2x + 2 exp(−16x²) + noise.", truths.SPIKE, 300, 0.3, 2
         ),
         "sim-additive": Simulation(
-            "Three added effects",
+            "Three additive effects",
             "y = 1 + sin πx1 + 1.5 (x2² − 1/3) + 0.8 x3 + noise.",
             THREE_TERMS,
             500,
@@ -152,8 +170,9 @@ SIMULATIONS = MappingProxyType(
             2,
         ),
         "sim-lowrank": Simulation(
-            "Three patterns",
-            "Ten columns mixed from three hidden ones, plus noise.",
+            "Three factors, ten variables",
+            "Each of ten variables is a linear combination of three unobserved factors, plus "
+            "noise.",
             THREE_PATTERNS,
             200,
             0.5,
@@ -161,15 +180,17 @@ SIMULATIONS = MappingProxyType(
         ),
         "sim-twofactor": Simulation(
             "Two factors",
-            "v1 to v3 mostly measure one factor, and v4 to v6 another.",
+            "The variables v1 to v3 mostly measure one factor, and v4 to v6 mostly measure "
+            "another.",
             TWO_FACTORS,
             200,
             0.6,
             2,
         ),
         "sim-twosets": Simulation(
-            "Two links between two sets",
-            "a1 to a3 and b1 to b4 share two hidden factors, and each set has a third of its own.",
+            "Two correlated sets of variables",
+            "The variables a1 to a3 and b1 to b4 share two unobserved factors. Each set also has "
+            "a factor of its own.",
             TWO_LINKS,
             120,
             0.6,
@@ -177,8 +198,8 @@ SIMULATIONS = MappingProxyType(
             names=("a1", "a2", "a3", "b1", "b2", "b3", "b4"),
         ),
         "sim-groups": Simulation(
-            "Three close groups",
-            "Two correlated responses, whose means differ a little by group.",
+            "Three overlapping groups",
+            "The means of two correlated responses differ slightly among three groups.",
             GroupShift(),
             60,
             1,
@@ -203,7 +224,7 @@ def simulate(
     correlation: float = GroupShift.correlation,
     dependence: float = 0,
 ) -> Table:
-    """A sample from a simulation, by the settings of a link. Those of other truths are ignored.
+    """Draw a sample from a simulation. Settings that this simulation does not have are ignored.
 
     >>> simulate("sim-sine", n=50, seed=3).rows
     50

@@ -17,11 +17,11 @@ _MOST_REPEATS = 0.02
 
 
 def subject_codes(table: Table, name: str) -> Floats:
-    """A number for each row that is the same for rows of one subject, and NaN for a blank."""
+    """Return a code for each row's subject, or NaN where the subject is missing."""
     if name not in table.every:
         raise Refusal(
-            f"{quoted(table.title)} has no column {quoted(name)} to take the subjects from. It has "
-            f"{quoted(*table.every)}."
+            f"{quoted(table.title)} has no column {quoted(name)} to identify the subjects. Its "
+            f"columns are {quoted(*table.every)}."
         )
     if isinstance(column := table.every[name], Text):
         return np.where(column.is_blank, np.nan, column.cells.codes)

@@ -34,7 +34,7 @@ LOG_NAMES = ("log({})", "log(1 + {})")
 
 @dataclass(frozen=True)
 class Suggestion:
-    """The columns worth opening on."""
+    """The columns that the labs choose by default."""
 
     x: str | None = None
     y: str | None = None
@@ -47,7 +47,7 @@ class Suggestion:
     right: Sequence[str] = ()
     groups: Sequence[str] = ()
     response: str | None = None
-    """That of a model, if it is not `y`."""
+    """The response of a model, if it is not `y`."""
     predictors: Sequence[str] = ()
 
 
@@ -65,11 +65,11 @@ class Table:
     truth: Truth | None = None
     notices: tuple[Notice, ...] = ()
     noise: KnownNoise | None = None
-    """That around a known curve."""
+    """The true noise around a simulated curve."""
     reading: Reading = Reading()
     """The options that read its file in this way, those that were not given included."""
     sheets: Sequence[str] = ()
-    """Those of its workbook."""
+    """The names of its workbook's sheets."""
     remarks: Sequence[str] = ()
     """A sentence on each part of the file that is not data, and on each step of preparation."""
     origins: Indices | None = None
@@ -77,7 +77,7 @@ class Table:
 
     @cached_property
     def columns(self) -> Mapping[str, Column]:
-        """Those of numbers or dates."""
+        """The columns of numbers or dates."""
         return {name: c for name, c in self.every.items() if isinstance(c, Column)}
 
     @cached_property
@@ -91,12 +91,12 @@ class Table:
 
     @cached_property
     def naming(self) -> Text | None:
-        """The first text column that tells every row from the others."""
+        """The first text column that has a different value in every row."""
         names = (text for text in self.texts.values() if not text.question)
         return next((text for text in names if text.levels == self.rows), None)
 
     def row_numbers(self, rows: Indices) -> Indices:
-        """Counted from 1 in the file's table, whatever was filtered or left out since."""
+        """Return the rows' numbers in the file's table, from 1, whatever has been left out."""
         return 1 + (rows if self.origins is None else self.origins[rows])
 
     def row_names(self, rows: Indices) -> list[str]:
@@ -124,13 +124,15 @@ class Table:
         return pd.DataFrame({name: column.for_pandas() for name, column in self.every.items()})
 
     def refusal(self, name: str) -> Refusal:
-        """Why a name is not among the columns of numbers or dates."""
+        """Return a refusal that says why this is not a column of numbers or dates."""
         if text := self.texts.get(name):
             if text.question:
                 return Ambiguity(text.question)
             return Refusal(f"{quoted(name)} is read as text, because {text.reason}.")
         known = quoted(*(self.columns or self.every))
-        return Refusal(f"{quoted(self.title)} has no column {quoted(name)}; it has {known}.")
+        return Refusal(
+            f"{quoted(self.title)} has no column {quoted(name)}. You can choose {known}."
+        )
 
     def column(self, name: str | None) -> Column:
         """A column of numbers or dates, or a refusal that says why there is none.
@@ -162,7 +164,8 @@ class Table:
         if name not in self.every or (name in self.texts and self.texts[name].question):
             return self.refusal(name)
         return Refusal(
-            f"To make groups, {quoted(name)} must have 2 to {MOST_GROUPS} different values."
+            f"{quoted(name)} cannot define groups. A grouping column must have 2 to {MOST_GROUPS} "
+            "different values."
         )
 
     def two_columns(self, x: str | None, y: str | None) -> tuple[Column, Column]:
@@ -176,8 +179,9 @@ class Table:
         """Return the named columns side by side, if the table holds rows of data."""
         if self.is_matrix:
             raise Refusal(
-                f"{quoted(self.title)} is a correlation or covariance matrix, and this needs the "
-                "rows behind it. The factor lab takes a matrix, for principal components too."
+                f"{quoted(self.title)} is a correlation or covariance matrix, but this lab needs "
+                "the original observations. The factor analysis lab accepts a matrix, and it can "
+                "also extract principal components."
             )
         return self.matrix(names)
 
@@ -226,7 +230,7 @@ class Table:
         return self.suggested.single or next(iter(self._measurements()), None) or self.first_x()
 
     def first_x(self, beside: str | None = None) -> str | None:
-        """A predictor: time if there is any, or else the first measurement."""
+        """Return the default predictor: time if there is any, or else the first measurement."""
         dates = [name for name, column in self.columns.items() if column.is_date]
         measured = self._response_last()
         others = [name for name in self._ids_last() if name not in self._subjects]
@@ -237,7 +241,7 @@ class Table:
         return next((name for name in names if name not in (None, beside)), None)
 
     def first_y(self, beside: str | None = None) -> str | None:
-        """A response: the last measurement, where tables usually keep it."""
+        """Return the default response: the last measurement, where tables usually keep it."""
         names = [self.suggested.y, *self._response_last()[::-1], *self._ids_last(), *self.columns]
         return next((name for name in names if name not in (None, beside)), None)
 
@@ -272,7 +276,7 @@ class Table:
         return [name for name in dict.fromkeys(names) if name != response]
 
     def first_sets(self) -> tuple[Sequence[str], Sequence[str]]:
-        """Two sets of columns: the first two families like a1, a2 and b1, b2, or else halves."""
+        """Return two default sets of columns: families like a1, a2 and b1, b2, or else halves."""
         if self.suggested.left:
             return self.suggested.left, self.suggested.right
         names = self.first_variables()
@@ -287,7 +291,7 @@ class Table:
         return [name for name in self.first_variables() if name not in groups], groups
 
     def _varying(self) -> list[str]:
-        """Columns that vary. Mostly blank ones would cost most rows, and count if no others do."""
+        """Return the columns that vary. Mostly missing ones count only if there are no others."""
         varying = [name for name, column in self.columns.items() if column.levels > 1]
         filled = [name for name in varying if not self.columns[name].is_mostly_blank]
         return filled if len(filled) > 1 else varying

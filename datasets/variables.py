@@ -31,7 +31,7 @@ _CLEAR_MAJORITY, _FEWEST_ITEMS = 2 / 3, 5
 def variables(columns: Sequence[Column]) -> list[Column]:
     """The columns to analyse together: a questionnaire's items, or else the measurements.
 
-    A kind of column stays if the analysis would have too few without it.
+    A kind of column is kept if the analysis would have too few without it.
     """
     kept = _without(list(columns), lambda c: is_bookkeeping(c.name) or _numbers_subjects(c))
     kept = _without(kept, _is_code)

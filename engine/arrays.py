@@ -64,7 +64,7 @@ def _briefly(value: object) -> str:
 
 
 def as_floats(values: ArrayLike) -> Floats:
-    """A float copy with at least one dimension. Dates become days since 1970-01-01."""
+    """Return a float copy with at least one dimension. Dates become days since 1970-01-01."""
     array = np.asarray(values)
     if array.dtype == object:
         # pandas converts its dates with a time zone, and its NA, only if it is told the type.
@@ -78,7 +78,7 @@ def as_floats(values: ArrayLike) -> Floats:
 
 
 def blocks(count: int, size: int) -> Iterator[slice]:
-    """Slices that cover `count` items, `size` at a time; one empty slice if there are none."""
+    """Split `count` items into slices of `size`. No items give one empty slice."""
     size = max(size, 1)
     for start in range(0, max(count, 1), size):
         checkpoint()
@@ -86,12 +86,12 @@ def blocks(count: int, size: int) -> Iterator[slice]:
 
 
 def evenly_picked(count: int, most: int) -> Indices:
-    """At most `most` positions spread evenly over `count`, the first and the last among them."""
+    """Return at most `most` evenly spread indices of `count`, with the first and the last."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
 def sorting(values: Floats) -> Indices:
-    """`argsort` of finite values. Of very many it is twice as quick, by way of a plain sort."""
+    """Return the `argsort` of finite values. For large arrays it is twice as fast as NumPy's."""
     if len(values) < _WORTH_PACKING:
         return np.argsort(values)
     # Each value carries its position in place of its last digits.

@@ -1,4 +1,4 @@
-"""A column whose values are names."""
+"""Categorical columns, as labels and codes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from .arrays import Floats, Result
 
 @dataclass(frozen=True, eq=False)
 class Categories(Result):
-    """For each row, its position among the `labels`, or NaN for a blank."""
+    """For each row, its position among the `labels`, or NaN if it is missing."""
 
     labels: tuple[str, ...]
     codes: Floats
@@ -21,7 +21,9 @@ class Categories(Result):
 def categories(
     values: ArrayLike, labels: Sequence[str] | None = None, *, ordered: bool = False
 ) -> Categories:
-    """From values, with None or NaN for a blank; or from positions among `labels`, with -1.
+    """Make a categorical column from values, or from positions among `labels`.
+
+    A missing value is None or NaN, and a missing position is -1.
 
     Without `labels`, numbers are in their own order and words in that of the alphabet.
 

@@ -1,4 +1,4 @@
-"""The two ways in which the engine speaks up: it refuses, or it attaches a notice."""
+"""Refusals, notices, and helpers for writing their messages."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ class Refusal(ValueError):
 
 @dataclass(frozen=True)
 class Notice:
-    """Something that was computed but needs care. Programs test `code`; people read `message`."""
+    """A warning about a result. Programs test its `code`, and people read its `message`."""
 
     code: str
     message: str
@@ -24,7 +24,7 @@ class Notice:
 
 
 def quoted(*names: str) -> str:
-    """Names as they stand in a sentence.
+    """Return names in quotation marks, listed as in a sentence.
 
     >>> quoted("a", "b", "c")
     '“a”, “b” and “c”'
@@ -39,12 +39,12 @@ def quoted(*names: str) -> str:
 
 
 def listed(words: Sequence[str], joint: str = "and") -> str:
-    """Words joined with commas and a last `joint`."""
+    """Join words with commas and a last `joint`."""
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def counted(count: int, noun: str) -> str:
-    """A count with its noun, in the plural where needed."""
+    """Return a count with its noun, in the plural where needed."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

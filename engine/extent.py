@@ -1,4 +1,4 @@
-"""Where the bulk of a column lies, so that one far value cannot flatten a picture."""
+"""Separates a column's outliers from its other values, so that they cannot flatten a plot."""
 
 from dataclasses import dataclass
 
@@ -22,10 +22,10 @@ class Extent(Result):
 
 
 def extent_of(values: Floats, ends: tuple[float, float] | None = None) -> Extent:
-    """Split far values from the bulk. `ends` are the least and the greatest, if they are known.
+    """Split outliers from the bulk. `ends` are the least and the greatest, if they are known.
 
-    A value is far when it lies more than four widths of the central 80% beyond that part, and
-    leaving such values out at least halves the range. Under a heap of ties the central part widens.
+    An outlier lies more than four widths of the central 80% beyond that part, and
+    leaving such values out at least halves the range. With many ties the central part widens.
 
     >>> extent_of(np.array([1.0, 2, 3, 4, 5, 6, 7, 8, 9, 9999])).bulk
     (1.0, 9.0)
@@ -47,7 +47,7 @@ def extent_of(values: Floats, ends: tuple[float, float] | None = None) -> Extent
 
 
 def _is_within_fences(values: Floats, least: float, most: float) -> bool:
-    """Whether counting alone shows that no value is far. That spares a sort."""
+    """Whether counting alone shows that there are no outliers. That avoids a sort."""
     glance = np.sort(values[:: len(values) // _GLANCED_AT])
     low, high = glance[len(glance) // 7], glance[-len(glance) // 7]
     beyond = min(np.count_nonzero(values <= low), np.count_nonzero(values >= high))

@@ -47,7 +47,9 @@ def columns_of(data: Any, stem: str) -> dict[str, Any]:
             raise Refusal(UNEVEN_ROWS)
         return {name_of(data, stem): data}
     if cells.ndim != 2:
-        raise Refusal(f"A table has rows and columns, and this has the shape {cells.shape}.")
+        raise Refusal(
+            f"A table must have two dimensions, but this array has the shape {cells.shape}."
+        )
     return {f"{stem}{j}": column for j, column in enumerate(cells.T, 1)}
 
 
@@ -55,16 +57,21 @@ def one_column(given: Any, default_name: str, data: Table | None = None) -> tupl
     """Return the name and the values of a column that is given directly, or by name in `data`."""
     if isinstance(given, str):
         if data is None:
-            raise Refusal(f"{quoted(given)} is only a name. Give the column, or its table as data.")
+            raise Refusal(
+                f"{quoted(given)} is a name, but no table was given. Pass the column itself, or "
+                "pass its table as data."
+            )
         columns = columns_of(data, "x")
         if given not in columns:
-            raise Refusal(f"The data have no column {quoted(given)}, only {quoted(*columns)}.")
+            raise Refusal(
+                f"The data have no column {quoted(given)}. Their columns are {quoted(*columns)}."
+            )
         return given, columns[given]
     if isinstance(given, Categories):
         return default_name, given
     columns = columns_of(given, default_name)
     if len(columns) != 1:
-        raise Refusal(f"{default_name} must be one column, and it has {len(columns)}. Choose one.")
+        raise Refusal(f"{default_name} must be one column, but it has {len(columns)}. Choose one.")
     ((name, values),) = columns.items()
     return name if is_frame(given) else name_of(given, default_name), values
 

@@ -1,4 +1,4 @@
-"""Kernels as values. A bandwidth is the Gaussian's sd, or a compact kernel's half-width."""
+"""The kernels. A bandwidth is the Gaussian's standard deviation, or another's half-width."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _EDGE = 1e-11
 
 @dataclass(frozen=True)
 class Kernel:
-    """A symmetric density, smooth but for its centre and the ends of its reach."""
+    """A symmetric density, smooth except at its centre and the ends of its support."""
 
     name: str
     profile: Callable[[Floats], Floats]
@@ -45,7 +45,7 @@ class Kernel:
 
     @property
     def efficiency(self) -> float:
-        """The share of its rows with which the Epanechnikov kernel would do as well."""
+        """The asymptotic efficiency, relative to the Epanechnikov kernel."""
         best = KERNELS["epanechnikov"]
         return best.sd * best.roughness / (self.sd * self.roughness)
 
@@ -55,7 +55,7 @@ class Kernel:
         return float((self.roughness / self.variance**2 / GAUSSIAN.roughness) ** 0.2)
 
     def ratio_to(self, other: "Kernel") -> float:
-        """The same against any other kernel."""
+        """Return this kernel's bandwidth that smooths as much as the other's bandwidth of 1."""
         return self.gaussian_ratio / other.gaussian_ratio
 
 

@@ -1,6 +1,6 @@
-"""Long work says how far it has come, and stops when whoever watches it loses interest.
+"""Reports the progress of long computations, and lets their caller cancel them.
 
-Unwatched, as in a script, these calls do nothing.
+Outside `watched`, as in a script, these calls do nothing.
 """
 
 from collections.abc import Collection, Iterator

@@ -34,7 +34,7 @@ class RowsUsed(Result):
 
 
 def numbers(values: ArrayLike, name: str) -> Floats:
-    """One column as floats, with NaN for its blanks."""
+    """Return one column as floats, with NaN for missing values."""
     return numbers_and_ends(values, name)[0]
 
 
@@ -50,8 +50,8 @@ def numbers_and_ends(values: ArrayLike, name: str) -> tuple[Floats, tuple[float,
     if max(most, -least) > _LARGEST_VALUE:
         huge = np.flatnonzero(np.abs(column) > _LARGEST_VALUE)
         raise Refusal(
-            f"{quoted(name)} holds {column[huge[0]]:g} in row {huge[0] + 1:,}, which is too large "
-            "to compute with. Correct that cell or leave it blank."
+            f"{quoted(name)} contains {column[huge[0]]:g} in row {huge[0] + 1:,}, which is too "
+            "large to compute with. Correct that cell or leave it empty."
         )
     return column, (float(least), float(most))
 
@@ -59,11 +59,13 @@ def numbers_and_ends(values: ArrayLike, name: str) -> tuple[Floats, tuple[float,
 def require_same_length(columns: Sequence[Floats], names: Sequence[str]) -> None:
     if len({len(column) for column in columns}) > 1:
         lengths = ", ".join(f"{len(column):,}" for column in columns)
-        raise Refusal(f"{quoted(*names)} differ in length ({lengths}). Give one value a row.")
+        raise Refusal(
+            f"{quoted(*names)} differ in length ({lengths}). Give one value for each row."
+        )
 
 
 def complete_rows(columns: Sequence[Floats], names: Sequence[str], least: int) -> RowsUsed:
-    """The rows with a value in every column, of which there must be `least`."""
+    """Return the rows with a value in every column. Refuse if there are fewer than `least`."""
     require_same_length(columns, names)
     blanks = [np.isnan(column) for column in columns]
     empty = [name for name, blank in zip(names, blanks, strict=True) if blank.all()]
@@ -72,8 +74,9 @@ def complete_rows(columns: Sequence[Floats], names: Sequence[str], least: int) -
     rows = RowsUsed(~reduce(np.logical_or, blanks))
     if rows.used < least:
         raise Refusal(
-            f"This needs at least {least} rows with a value in {quoted(*names)}, and finds "
-            f"{counted(rows.used, 'such row')}. Add rows, or choose columns with fewer blanks."
+            f"This method needs at least {least} rows with a value in {quoted(*names)}, but the "
+            f"data have {counted(rows.used, 'such row')}. Add rows, or choose columns with fewer "
+            "missing values."
         )
     return rows
 

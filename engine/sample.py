@@ -1,4 +1,4 @@
-"""One column, prepared once: blanks dropped, values sorted and ties pooled."""
+"""One column, prepared once: missing values dropped, values sorted and ties pooled."""
 
 from functools import partial
 
@@ -48,7 +48,7 @@ class Sample:
             given = numbers(weights, weights_name)
             if (given < 0).any():
                 raise Refusal(
-                    f"Weights cannot be negative, and {quoted(weights_name)} holds "
+                    f"Weights cannot be negative, but {quoted(weights_name)} contains "
                     f"{np.nanmin(given):g}. Choose other weights."
                 )
             columns.append(np.where(given > _LEAST_WEIGHT, given, np.nan))
@@ -115,7 +115,7 @@ class Sample:
         if len(response) != len(self.rows.kept):
             raise Refusal(
                 f"{quoted(self.name, name)} differ in length ({len(self.rows.kept):,} and "
-                f"{len(response):,}). Give one value a row."
+                f"{len(response):,}). Give one value for each row."
             )
         kept = self._used(response)
         if not np.isnan(kept).any():
@@ -182,8 +182,9 @@ class Sample:
         low, high = 1e-12 * (self.extent.bulk[1] - self.extent.bulk[0]), 1e9 * self.span
         if not low <= bandwidth <= high:
             raise Refusal(
-                f"A bandwidth of {bandwidth:g} is out of all scale with {quoted(self.name)}, whose "
-                f"range is {self.span:.3g}. Choose one nearer to that."
+                f"A bandwidth of {bandwidth:g} is far too "
+                f"{'large' if bandwidth > self.span else 'small'} for {quoted(self.name)}, whose "
+                f"range is {self.span:.3g}. Choose a bandwidth closer to that range."
             )
 
     def pool(self, by_row: Floats) -> Floats:
@@ -200,7 +201,7 @@ class Sample:
         return latest.sums
 
     def tree_sums(self, by_row: Floats) -> Floats:
-        """Those sums, handed up the tree."""
+        """Return the same sums, accumulated over the nodes of the tree."""
         latest = self._latest
         if not (latest and latest.is_centred_in(by_row)):
             return self.tree.masses(self.sums(by_row))
@@ -255,7 +256,7 @@ class Sample:
 
     @cached_property
     def effective_n(self) -> float:
-        """Kish's count: as many equal rows would give a mean as precise."""
+        """Kish's effective sample size: this many equal weights give an equally precise mean."""
         return 1 / float(np.sum((self.weights / self.total) ** 2)) if self.is_weighted else self.n
 
     @cached_property

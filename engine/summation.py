@@ -4,7 +4,7 @@ The sorted points are the leaves of a binary tree, six to a leaf. Every higher n
 Chebyshev points that stand in for all the points below it: give them the right masses, and they
 sum any polynomial of degree five exactly as those points would. A window then needs only a few
 dozen nodes: wide ones where the kernel is smooth, and the real points at its centre and its ends.
-Nothing is laid on a grid, so skew, ties and far values cost no accuracy.
+Nothing is laid on a grid, so skew, ties and outliers cost no accuracy.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Known truths to simulate from: densities and curves."""
+"""True densities and regression curves to simulate from."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,13 +27,18 @@ class NormalMixture:
 
     def __post_init__(self) -> None:
         if not len(self.weights) == len(self.means) == len(self.sds) > 0:
-            raise Refusal("A mixture needs one weight, one mean and one sd for each component.")
+            raise Refusal(
+                "A mixture needs one weight, one mean and one standard deviation for each "
+                "component."
+            )
         if min(self.sds) <= 0 or min(self.weights) < 0 or abs(sum(self.weights) - 1) > 1e-9:
-            raise Refusal("A mixture's sds must be above 0, and its weights must add up to 1.")
+            raise Refusal(
+                "A mixture's standard deviations must be above 0, and its weights must add up to 1."
+            )
 
     @staticmethod
     def of(*components: tuple[float, float, float]) -> "NormalMixture":
-        """From each component's weight, mean and sd. The weights are scaled to add up to 1."""
+        """Make a mixture from (weight, mean, sd) triples. The weights are scaled to add up to 1."""
         weights, means, sds = zip(*components, strict=True)
         if not sum(weights) > 0:
             raise Refusal("A mixture needs a component with a weight above 0.")

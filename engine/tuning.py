@@ -1,4 +1,4 @@
-"""The one search for a positive parameter: bounded, on a log scale, polished past its grid."""
+"""Finds the best value of a positive parameter: a grid search on a log scale, then refinement."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -110,7 +110,10 @@ def minimise(
 
 def on_edge(name: str, *, is_smallest: bool) -> Notice:
     side = "smallest" if is_smallest else "largest"
-    message = f"The best {name} is the {side} one searched, so the true optimum may lie beyond."
+    message = (
+        f"The best {name} found is the {side} value that the search tried, so an even more extreme "
+        "value may fit better."
+    )
     return Notice("optimum_on_edge", message)
 
 
@@ -143,7 +146,7 @@ def minimise_among(score: Callable[[float], float], values: Floats, *, name: str
 
 
 def _no_choice(name: str) -> Refusal:
-    return Refusal(f"No {name} can be chosen automatically for these data. Give it a number.")
+    return Refusal(f"The {name} cannot be chosen automatically for these data. Set it to a number.")
 
 
 def crossing(
@@ -186,7 +189,7 @@ def descend(
     task: str,
     flat: float = FLAT,
 ) -> Floats:
-    """The same for several logarithms at once, by Newton's method. `bounds` has two rows.
+    """Minimise a score over several log parameters, by Newton's method. `bounds` has two rows.
 
     It stops where no slope is steeper than `flat`.
     """

@@ -94,7 +94,7 @@ export function showFilterForm(dialog, column) {
     html("div", {}, html("b", {}, column.name), sign, value, levels),
     logWarning(column),
     column.levels.length ? groups.node : "",
-    html("p", {}, "With no value, ≠ keeps the rows that are not blank."),
+    html("p", {}, "To keep only the rows where this column is not missing, choose ≠ and leave the value empty."),
   );
 }
 
@@ -112,12 +112,12 @@ export function showMissingForm(dialog, column, names) {
   }
   showForm(
     dialog,
-    "Count as missing the cells that are",
+    "Treat a value as missing if it is",
     apply,
     html("div", {}, sign, value, levels),
     logWarning(column),
     columns.node,
-    html("p", {}, "These cells become blanks in every lab. Write several codes as 98|99."),
+    html("p", {}, "Every lab treats these cells as missing values. Separate several codes with a bar, as in 98|99."),
   );
 }
 
@@ -142,6 +142,6 @@ export function showOrderForm(dialog, answers) {
     refill(list, ...items);
   }
   draw();
-  const help = html("p", {}, "Every column that holds these answers is coded with these numbers.");
-  showForm(dialog, "Put the answers in order, from the lowest", () => addStep("ordinal", asList(words)), list, help);
+  const help = html("p", {}, "Every column that contains these answers is coded with these numbers.");
+  showForm(dialog, "Order the answers from lowest to highest", () => addStep("ordinal", asList(words)), list, help);
 }

@@ -72,7 +72,7 @@ export function addExportDialog(opener) {
   const body = html("div", { className: "exports" });
   const dialog = addDialog("Export", body);
   const withHandles = html("input", { type: "checkbox", checked: true });
-  const handlesOption = html("li", {}, html("label", {}, withHandles, "With the probe and handles"));
+  const handlesOption = html("li", {}, html("label", {}, withHandles, "Include the interactive markers"));
 
   watch("exports", (list) => {
     if (!list.files) {
@@ -91,7 +91,7 @@ export function addExportDialog(opener) {
     const paragraph = html("p", { className: "paragraph", tabIndex: 0 }, list.methods);
     refill(
       body,
-      html("div", {}, section("Figures", figures), section("Numbers", fileLines(list, "Numbers"))),
+      html("div", {}, section("Figures", figures), section("Tables", fileLines(list, "Tables"))),
       list.methods && html("div", {}, section("Code", fileLines(list, "Code")), section("Methods", methods, paragraph)),
     );
   });

@@ -38,21 +38,21 @@ export function addShareDialog(opener) {
     const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
     const cautions = [
       !code && "This link is too long for a QR code.",
-      lacks_file && "The link does not hold your file. Whoever opens it is asked for that.",
-      isLocal && "Only this computer can open a localhost link. For a class, serve with --address and --origin.",
+      lacks_file && "The link does not contain your data. Anyone who opens it needs their own copy of your file.",
+      isLocal && "This link works only on this computer. For a class, run “smoothlab serve --address 0.0.0.0”.",
     ];
     body.replaceChildren(
       code ? qrCode(code) : "",
       html(
         "div",
         {},
-        html("p", {}, "Whoever opens this link sees what you see, on the same sample."),
+        html("p", {}, "This link opens the same view, with the same settings and the same sample."),
         html("p", { className: "paragraph", tabIndex: 0 }, link),
         html(
           "div",
           { className: "head" },
           copyButton("Copy the link", link),
-          step && copyButton("Copy this state as a step", step),
+          step && copyButton("Copy as a lesson step", step),
         ),
         ...cautions.map((caution) => (caution ? html("p", { className: "notice" }, caution) : "")),
       ),

@@ -20,5 +20,5 @@ def add_lab_option(parser: argparse.ArgumentParser) -> None:
         default=[],
         dest="lab_files",
         metavar="FILE",
-        help="a Python file with a lab of your own; repeat it for more",
+        help="load a Python file that defines your own lab; repeat the option for several files",
     )

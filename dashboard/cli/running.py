@@ -27,26 +27,46 @@ from .parser import Parser, add_lab_option
 
 def run(words: list[str]) -> None:
     parser = Parser(
-        prog="smoothlab run", description="Print a lab's numbers as JSON.", add_help=False
+        prog="smoothlab run",
+        description="Run a lab's analysis without the dashboard, and print its results as JSON.",
+        add_help=False,
     )
     parser.add_argument(
-        "lab", nargs="?", metavar="LAB", help=f"{listed(list(LABS), 'or')}; or a whole link"
+        "lab",
+        nargs="?",
+        metavar="LAB",
+        help=f"a lab's name ({listed(list(LABS), 'or')}), or a link copied from the dashboard",
     )
     parser.add_argument(
-        "settings", nargs="*", metavar="NAME=VALUE", help="as in a link; repeat a name for a list"
+        "settings",
+        nargs="*",
+        metavar="NAME=VALUE",
+        help="a setting of the lab, as in a link; repeat the name to give a list",
     )
-    parser.add_argument("--data", type=Path, metavar="FILE", help="a table of your own")
+    parser.add_argument("--data", type=Path, metavar="FILE", help="analyse your own data file")
     parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="also write the exports there, all but the pictures"
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="also write the exported files to this folder, except the PNG and SVG figures",
     )
-    parser.add_argument("--course", type=Path, metavar="DIR", help="as for `smoothlab serve`")
+    parser.add_argument(
+        "--course", type=Path, metavar="DIR", help="use the lessons and tables in this folder"
+    )
     add_lab_option(parser)
     parser.add_argument(
-        "-h", "--help", action="store_true", help="after LAB, list that lab's settings"
+        "-h",
+        "--help",
+        action="store_true",
+        help="show this help; after LAB, list that lab's settings",
     )
     options = parser.parse_intermixed_args(words)
     if options.lab is None:
-        return parser.print_help() if options.help else parser.error("name a lab or give a link")
+        return (
+            parser.print_help()
+            if options.help
+            else parser.error("give the name of a lab, or a link")
+        )
 
     offer_labs(options.lab_files)
     if options.course:
@@ -76,7 +96,9 @@ def run(words: list[str]) -> None:
         if problems := problems + lab.apply(given):
             raise Refusal(problems[0])
         if lab.source.awaits_file:
-            raise Refusal("These settings are for a file of your own. Give it with --data FILE.")
+            raise Refusal(
+                "These settings refer to your own data file. Give that file with --data FILE."
+            )
         _require_answers(lab, named=[*fields, *given])
         numbers = json.dumps(report(lab, asked=given), allow_nan=False)
     except Refusal as refusal:
@@ -93,7 +115,7 @@ def _settings(words: Sequence[str]) -> dict[str, list[str]]:
     for word in words:
         name, equals, text = word.partition("=")
         if not equals:
-            raise Refusal(f"A setting is written NAME=VALUE, and {quoted(word)} has no value.")
+            raise Refusal(f"{quoted(word)} has no value. Write each setting as NAME=VALUE.")
         fields.setdefault(name, []).append(text)
     return fields
 
@@ -106,7 +128,7 @@ def _remedies(lab: Lab) -> list[str]:
 
 
 def _require_answers(lab: Lab, named: Collection[str]) -> None:
-    """Columns in doubt stay out of a lab's own choice of columns, which would then be a guess."""
+    """Refuse to choose default columns while some are ambiguous, as the choice would be a guess."""
     settings, idle = lab.settings(), lab.idle()
     chooses = any(
         isinstance(setting, OfColumns) and not isinstance(setting, ExtraColumn)
@@ -120,8 +142,9 @@ def _require_answers(lab: Lab, named: Collection[str]) -> None:
 def _settings_help(lab: type[Lab]) -> str:
     lines = [f"{lab.title}. {lab.lead}", "", "settings:"]
     for name, setting in lab.settings().items():
-        default = "chosen from the data" if setting.default is None else serialize(setting.default)
-        text = f"{setting.doc} Takes {setting.expects}. Default: {default}."
+        unset = "none" if setting.section == "preparation" else "chosen from the data"
+        default = unset if setting.default is None else serialize(setting.default)
+        text = f"{setting.doc} Values: {setting.expects}. Default: {default}."
         lines += textwrap.wrap(
             text,
             100,

@@ -24,10 +24,10 @@ _LOGIN = (
 
 
 def serve(words: list[str]) -> None:
-    file = _opened(words.pop(0)) if words and _is_a_file(words[0]) else None
+    file = _open_file(words.pop(0)) if words and _is_a_file(words[0]) else None
     parser = _main_parser()
     if file and words:
-        parser.error("a file takes no options")
+        parser.error("`smoothlab FILE` takes no options")
     if (options := parser.parse_args(words)).command:
         return _serve(options)
     _serve(parser.parse_args(["serve", "--port", str(_free_port())]), file, show=True)
@@ -36,28 +36,38 @@ def serve(words: list[str]) -> None:
 def _main_parser() -> argparse.ArgumentParser:
     parser = Parser(
         prog="smoothlab",
-        usage="%(prog)s [FILE] | %(prog)s serve ... | %(prog)s run ... | %(prog)s check DIR",
-        description="With no command, serve on localhost and open the browser, on FILE if given.",
+        usage="%(prog)s [FILE] | %(prog)s serve ... | %(prog)s run ... | %(prog)s check PATH",
+        description=(
+            "Without a command, Smoothlab starts the dashboard on this computer and opens it in "
+            "your browser. If you give a FILE, the dashboard opens with its data."
+        ),
     )
     commands = parser.add_subparsers(dest="command", prog="smoothlab")
-    commands.add_parser("run", help="print a lab's numbers as JSON")
-    commands.add_parser("check", help="find the mistakes in a course's lessons")
-    serve = commands.add_parser("serve", help="serve the dashboard")
+    commands.add_parser("run", help="print a lab's results as JSON")
+    commands.add_parser("check", help="find the mistakes in a lesson or a course")
+    serve = commands.add_parser("serve", help="serve the dashboard, for example to a class")
     serve.add_argument(
-        "--port", type=int, default=DEFAULT_PORT, metavar="N", help="default: %(default)s"
+        "--port",
+        type=int,
+        default=DEFAULT_PORT,
+        metavar="N",
+        help="the port to listen on (default: %(default)s)",
     )
     serve.add_argument(
         "--workers",
         type=int,
         default=1,
         metavar="N",
-        help="processes to serve from (not on Windows)",
+        help="the number of server processes; Windows allows only 1 (default: %(default)s)",
     )
     serve.add_argument(
         "--address",
         default="localhost",
         metavar="A",
-        help="where to listen; 0.0.0.0 is every interface (default: %(default)s)",
+        help=(
+            "the address to listen on; 0.0.0.0 accepts visitors from every network (default: "
+            "%(default)s)"
+        ),
     )
     serve.add_argument(
         "--origin",
@@ -65,24 +75,38 @@ def _main_parser() -> argparse.ArgumentParser:
         default=[],
         metavar="HOST",
         help=(
-            "a name that visitors have in their address bar, if not this machine's; may be repeated"
+            "a host name that visitors use to reach the server, if it is not this machine's name; "
+            "repeat the option for several names"
         ),
     )
-    serve.add_argument("--prefix", default="", metavar="PATH", help="serve under this path")
-    serve.add_argument("--course", type=Path, metavar="DIR", help="a folder of lessons and tables")
+    serve.add_argument(
+        "--prefix", default="", metavar="PATH", help="serve the dashboard under this URL path"
+    )
+    serve.add_argument(
+        "--course", type=Path, metavar="DIR", help="add the lessons and tables in this folder"
+    )
     add_lab_option(serve)
     for name, most in vars(Limits()).items():
-        serve.add_argument(f"--max-{name}", metavar="N", help=f"of a file; {most:,} at most")
+        unit = "megabytes" if name == "mb" else name
+        limit = f"the most {unit} that one file may have (default and maximum: {most:,})"
+        serve.add_argument(f"--max-{name}", metavar="N", help=limit)
     serve.add_argument(
-        "--max-visitors", metavar="N", help=f"of each worker (default: {capacity.MOST_VISITORS})"
+        "--max-visitors",
+        metavar="N",
+        help=f"the most open pages for each worker (default: {capacity.MOST_VISITORS})",
     )
     serve.add_argument(
         "--max-held-mb",
         metavar="N",
-        help="each worker's memory for files and results (default: from this machine's memory)",
+        help=(
+            "the megabytes that each worker may use for files and results (default: computed from "
+            "this machine's memory)"
+        ),
     )
     login = serve.add_argument_group(
-        "login", "These are passed to Panel; see `panel serve --help`."
+        "login",
+        "These options add a login. They are passed to Panel, and `panel serve --help` explains "
+        "them.",
     )
     for name in _LOGIN:
         login.add_argument(f"--{name}", metavar="X")
@@ -95,8 +119,8 @@ def _is_a_file(word: str) -> bool:
     return word != "serve" and not word.startswith("-") and ("." in word or Path(word).exists())
 
 
-def _opened(path: str) -> Source:
-    """A file that cannot be read is refused here. Its questions are left for the page."""
+def _open_file(path: str) -> Source:
+    """Read the file, or refuse it. Questions about an ambiguous file are left for the page."""
     source = Source.at(path)
     with suppress(Ambiguity):
         source.table(Reading())
@@ -130,14 +154,14 @@ def _serve(options: argparse.Namespace, file: Source | None = None, *, show: boo
     try:
         server.serve(server.Options(port, *address, show, file, login))
     except OSError as error:
-        remedy = " Choose another with --port." if error.errno == errno.EADDRINUSE else ""
+        remedy = " Choose another port with --port." if error.errno == errno.EADDRINUSE else ""
         raise Refusal(
-            f"Cannot listen on {options.address}:{port}: {error.strerror}.{remedy}"
+            f"Smoothlab cannot listen on {options.address}:{port}: {error.strerror}.{remedy}"
         ) from None
 
 
 def _free_port() -> int:
-    """The usual port, or any free one if that is taken."""
+    """Return the default port, or any free one if that is taken."""
     try:
         listener = socket.create_server(("localhost", DEFAULT_PORT))
     except OSError:

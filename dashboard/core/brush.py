@@ -29,17 +29,20 @@ class Box(NamedTuple):
 
 
 class Brush(Setting[Box]):
-    """The box, as ACROSS,UP,LEFT,RIGHT,BOTTOM,TOP. A blank spells none."""
+    """The box, as ACROSS,UP,LEFT,RIGHT,BOTTOM,TOP. An empty text means no box."""
 
     def __init__(self, doc: str, follows: Sequence[str], **rest: Any) -> None:
-        super().__init__("Brush", doc, section="plot", follows=[*follows, *PREPARATION], **rest)
+        super().__init__("Selection", doc, section="plot", follows=[*follows, *PREPARATION], **rest)
 
     def from_value(self, value: Any) -> Any:
         return super().from_value(value if value is None else serialize(value))
 
     @property
     def expects(self) -> str:
-        return "two axes and the left, right, bottom and top of a box, like 1,2,-0.5,0.5,0,2"
+        return (
+            "six numbers, which are the two axes and the left, right, bottom and top of a box, "
+            "such as 1,2,-0.5,0.5,0,2"
+        )
 
     def accepts(self, value: Any) -> bool:
         return min(value[:2]) >= 1 and bool(np.isfinite(value[2:]).all())
@@ -61,7 +64,7 @@ def inside(box: Sequence[float], x: Floats, y: Floats) -> Mask:
 def boxing(
     plane: tuple[int, int], x: Axis, y: Axis
 ) -> Callable[[float, float, float, float], Texts]:
-    """From two corners to the setting's text, as precise as the axes can show."""
+    """Return a function that turns two corners into the setting's text, rounded to the axes."""
 
     def brushed(x0: float, y0: float, x1: float, y1: float) -> Texts:
         ends = [

@@ -42,7 +42,7 @@ class ColumnName(OfColumns[str], MenuName):
 
 
 class ExtraColumn(OfColumns[str], MenuName):
-    """A column that a lab can do without. A blank spells none."""
+    """An optional column. An empty text means none."""
 
     def parse(self, texts: Sequence[str]) -> Any:
         return texts[-1] or None
@@ -57,7 +57,7 @@ class GroupName(OfGroups[str], ExtraColumn):
 
 
 class AnyColumn(ExtraColumn):
-    """A grouping column, or one of numbers. Here a blank is a choice, which the lab leaves be."""
+    """A grouping or numeric column. An empty text means none, and gets no default column."""
 
     def offered(self, table: Table) -> Collection[str]:
         return {**table.text_groups, **table.columns}
@@ -89,7 +89,7 @@ class ColumnNames(OfColumns[Sequence[str]], param.ListSelector):
     def parse(self, texts: Sequence[str]) -> Any:
         names = tuple(dict.fromkeys(text for text in texts if text))
         if not self.accepts(names):
-            raise Refusal(f"At most {MOST_CHOSEN} columns can be chosen, not {len(names):,}.")
+            raise Refusal(f"You can choose at most {MOST_CHOSEN} columns, not {len(names):,}.")
         return names
 
     def to_texts(self, value: Any) -> list[str]:

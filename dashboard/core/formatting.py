@@ -1,4 +1,4 @@
-"""Numbers as people read them."""
+"""Formats numbers for display."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -21,20 +21,20 @@ _Rest = ParamSpec("_Rest")
 
 
 def _abridging(
-    spell: Callable[Concatenate[float, _Rest], str],
+    format_value: Callable[Concatenate[float, _Rest], str],
 ) -> Callable[Concatenate[float, _Rest], str]:
-    """The words keep the exact number, for export."""
+    """Make a formatter return an `Abridged` string, which keeps the exact number for export."""
 
-    @wraps(spell)
+    @wraps(format_value)
     def abridged(value: float, /, *args: _Rest.args, **options: _Rest.kwargs) -> str:
-        return Abridged(spell(value, *args, **options), float(value))
+        return Abridged(format_value(value, *args, **options), float(value))
 
     return abridged
 
 
 @_abridging
 def format_significant(value: float, digits: int = 3) -> str:
-    """A number to a few significant digits.
+    """Format a number to a few significant digits.
 
     >>> format_significant(0.0123456), format_significant(-12345.6), format_significant(2.5e-9)
     ('0.0123', '−12,346', '2.5×10⁻⁹')
@@ -52,25 +52,25 @@ def format_significant(value: float, digits: int = 3) -> str:
 
 @_abridging
 def format_decimal(value: float, places: int = 2) -> str:
-    """A number to fixed places, with a true minus and never a negative zero. NaN is a dash."""
+    """Format a number to fixed places, with a true minus and no negative zero. NaN is a dash."""
     return "–" if isnan(value) else f"{value:z,.{places}f}".replace("-", "−")
 
 
 @_abridging
 def format_percent(share: float) -> str:
-    """A share to one decimal place, or to two where one would make it look like none or all."""
+    """Format a percentage to one decimal place, or to two if it would round to 0 or 100."""
     return f"{format_decimal(100 * share, 2 if 0.00005 <= min(share, 1 - share) <= 0.0005 else 1)}%"
 
 
 @_abridging
 def format_df(df: float) -> str:
-    """Degrees of freedom, without decimals if they are whole."""
+    """Format degrees of freedom, without decimals if they are whole."""
     return f"{df:,.0f}" if float(df).is_integer() else format_significant(df)
 
 
 @_abridging
 def format_coefficient(value: float, places: int = 2) -> str:
-    """A correlation or a loading where room is short: without its leading zero.
+    """Format a correlation or a loading without its leading zero.
 
     >>> format_coefficient(-0.456), format_coefficient(1), format_coefficient(float("nan"))
     ('−.46', '1.00', '–')
@@ -94,7 +94,7 @@ def in_words(count: int) -> str:
 
 
 def p_is(p: float) -> str:
-    """The same in a sentence."""
+    """Format a p-value for a sentence, as in "p = 0.012" or "p < 0.001"."""
     return f"p {'' if p < 0.001 else '= '}{format_p(p)}"
 
 
@@ -104,12 +104,12 @@ def chi_square_is(test: ChiSquare) -> str:
 
 @_abridging
 def format_excess(share: float) -> str:
-    """By how much something exceeds another, as a percentage that may be huge."""
+    """Format a relative difference as a percentage, which may be very large."""
     return format_percent(share) if abs(share) < 1 else f"{format_significant(100 * share)}%"
 
 
 def one_in(log_ratio: float) -> str:
-    """A ratio from its natural logarithm, however small.
+    """Format a ratio from its natural logarithm, however small.
 
     >>> one_in(-0.7), one_in(-9), one_in(-50)
     ('49.7%', '1/8,103', '10⁻²²')
@@ -119,11 +119,11 @@ def one_in(log_ratio: float) -> str:
     if log_ratio > -14:
         return f"1/{format_significant(exp(-log_ratio))}"
     power = round(log_ratio / log(10))
-    return f"10{str(power).translate(_SUPERSCRIPTS)}" if power > -100 else "next to none"
+    return f"10{str(power).translate(_SUPERSCRIPTS)}" if power > -100 else "almost 0"
 
 
 def format_distance(value: float, column: Column) -> str:
-    """A length along a column; for dates, a duration."""
+    """Format a distance along a column. For dates, it is a duration."""
     if not column.is_date:
         return format_significant(value)
     unit, days = next(((u, d) for u, d in _DURATIONS if value >= 2 * d), ("seconds", 1 / 86400))
@@ -131,7 +131,7 @@ def format_distance(value: float, column: Column) -> str:
 
 
 def format_place(value: float, column: Column, span: float) -> str:
-    """A place along a column, as precisely as tells it apart within `span`.
+    """Format a value of a column, with enough digits to locate it in a range of width `span`.
 
     >>> year = Column("year", np.empty(0))
     >>> format_place(2006.54, year, span=30), format_place(99999, year, span=4)
@@ -149,7 +149,7 @@ def format_place(value: float, column: Column, span: float) -> str:
 
 
 def format_aligned(values: Floats, column: Column | None = None) -> list[str]:
-    """A column of a table, with the same decimal places all the way down.
+    """Format a column of a table, with the same decimal places all the way down.
 
     >>> format_aligned(np.array([12.5, -0.004, 3])), format_aligned(np.array([1990.0, 2001]))
     (['12.5', '0.0', '3.0'], ['1990', '2001'])
@@ -165,7 +165,7 @@ def moment(days: float) -> np.datetime64:
 
 
 def logarithm(scale: LogScale) -> str:
-    """The formula of a density's log scale.
+    """Return the formula of a density's log scale.
 
     >>> logarithm(LogScale(origin=-2, knee=0.5, median=3))
     'asinh((x + 2) / 0.5000)'

@@ -276,7 +276,9 @@ class Lab(SettingParameters, metaclass=_LabType):
     def _setting(self, name: str) -> Setting[Any]:
         if name not in (settings := self.settings()):
             known = listed(list(settings))
-            raise Refusal(f"The {self.key} lab has no setting {quoted(name)}. It has {known}.")
+            raise Refusal(
+                f"The {self.key} lab has no setting {quoted(name)}. Its settings are {known}."
+            )
         return settings[name]
 
     def _parsed(self, fields: Fields) -> tuple[dict[str, Any], list[str]]:

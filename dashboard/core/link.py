@@ -41,9 +41,11 @@ class Link:
 
     @classmethod
     def of(cls, text: str, assumed_version: int = VERSION) -> Self:
-        """From a whole link, or its query alone, with its fields as today's version spells them."""
+        """Parse a whole link or its query, and migrate its fields to the current version."""
         if len(text) > LONGEST_LINK:
-            raise Refusal(f"A link can have up to {LONGEST_LINK:,} characters.")
+            raise Refusal(
+                f"This link is too long. A link can have up to {LONGEST_LINK:,} characters."
+            )
         version = version_of(text, assumed_version)
         fields = {
             name: texts
@@ -66,8 +68,8 @@ def version_of(link: str, assumed: int = VERSION) -> int:
     stated = from_query(link).get("v", [str(assumed)])[-1]
     if stated not in map(str, range(1, VERSION + 1)):
         raise Refusal(
-            f"This link is of version {quoted(stated)}, and this Smoothlab opens those up to "
-            f"{VERSION}. Use a newer release."
+            f"This link has version {quoted(stated)}, but this release of Smoothlab opens only "
+            f"versions 1 to {VERSION}. Use a newer release."
         )
     return int(stated)
 

@@ -16,61 +16,66 @@ from .lab import Lab
 from .settings import Fields, serialize
 from .view import View
 
-_NOT_ITS_OWN = ("show", "brush")
+_NOT_PINNED = ("show", "brush")
 _CONTEXT = {theme.DATA.colour, theme.RULE, theme.PINNED.colour}
-_MOST_SAID = 4
+_MOST_LISTED = 4
 
 
 class PinnedResult:
     """The settings of a lab as they were pinned. It follows the lab from view to view."""
 
     def __init__(self, lab: Lab, fields: Fields) -> None:
-        self._kind, self._upload, self._columns = type(lab), lab.source.upload, _subject(lab)
-        self._fields = {name: list(fields[name]) for name in fields if name not in _NOT_ITS_OWN}
+        self._kind, self._upload, self._columns = type(lab), lab.source.upload, _plotted_data(lab)
+        self._fields = {name: list(fields[name]) for name in fields if name not in _NOT_PINNED}
         self._latest: tuple[Sequence[str], View | Refusal] | None = None
         self._idle: Collection[str] = ()
         """The settings that had no effect on the latest view."""
 
     @classmethod
     def of(cls, lab: Lab, differences: Fields | None = None) -> Self:
-        """The lab's present state, but for these `differences`."""
+        """Pin the lab's present state, changed by any `differences`."""
         fields = {**lab.fields(), **(differences or {})}
         return cls(lab, {name: texts for name, texts in fields.items() if texts})
 
     def differences(self, lab: Lab) -> dict[str, list[str]]:
         """The settings in which it differs from the lab. One that it lacks has no texts."""
-        now = {name: texts for name, texts in lab.fields().items() if name not in _NOT_ITS_OWN}
+        now = {name: texts for name, texts in lab.fields().items() if name not in _NOT_PINNED}
         differing = {name: texts for name, texts in self._fields.items() if texts != now.get(name)}
         return differing | {name: [] for name in now if name not in self._fields}
 
     def to_texts(self, lab: Lab) -> list[str]:
-        """The same for a link: NAME=VALUE, or a bare NAME."""
+        """Return the differences as a link states them: NAME=VALUE, or a bare NAME."""
         differences = self.differences(lab)
         texts = [f"{name}={text}" for name in differences for text in differences[name]]
         return [*texts, *(name for name in differences if not differences[name])] or [""]
 
     def fits(self, lab: Lab) -> bool:
-        """Another lab, table or column has other axes."""
+        """Whether it can be drawn in this lab. Another lab, table or column has other axes."""
         return (
             type(lab) is self._kind
             and lab.source.upload is self._upload
             and all(
-                self._columns.get(name, value) == value for name, value in _subject(lab).items()
+                self._columns.get(name, value) == value
+                for name, value in _plotted_data(lab).items()
             )
         )
 
     def said(self, lab: Lab) -> str:
         if not self.differences(lab):
-            return "Pinned. Change a setting to compare."
+            return "This result is pinned. Change a setting to compare the new result with it."
         settings, now, view = lab.settings(), lab.fields(), self._view(lab)
         differences = [
             f"{settings[name].label} = "
-            f"{shortened(', '.join(_worded(settings[name], text) for text in texts), 24)}"
+            f"{shortened(', '.join(_label_of(settings[name], text) for text in texts), 24)}"
             for name, texts in self._fields.items()
             if name in settings and name not in self._idle and texts != now.get(name)
             if name in now or settings[name].section in ("main", "preparation")
         ]
-        head = f"Pinned with {listed(differences[:_MOST_SAID])}:" if differences else "Pinned:"
+        head = (
+            f"Pinned result, with {listed(differences[:_MOST_LISTED])}:"
+            if differences
+            else "Pinned result:"
+        )
         return f"{head} {view.reading.partition('. ')[0].removesuffix('.')}."
 
     def drawn_in(self, view: View, lab: Lab) -> View:
@@ -105,27 +110,27 @@ class PinnedResult:
         return then
 
 
-def _worded(setting: object, text: str) -> str:
-    """A rule or a choice goes by its label."""
+def _label_of(setting: object, text: str) -> str:
+    """Return the label of a rule or a choice, or else the text itself."""
     labels = getattr(setting, "rules", None) or getattr(setting, "options", {})
     return str(next((label for value, label in labels.items() if serialize(value) == text), text))
 
 
-def _subject(lab: Lab) -> dict[str, object]:
+def _plotted_data(lab: Lab) -> dict[str, object]:
     axes = {name: value for name, value in lab.column_settings().items() if name in ("x", "y")}
     return {"data": lab.source.data, **axes}
 
 
 def _with_pinned(plot: Plot, then: Plot | None) -> Plot:
-    """Always with two more layers, so that the figure stays the same as they fill."""
+    """Add the pinned marks to a plot. Two layers are always added, so the figure is reused."""
     marks: list[Mark] = []
     if then and all(
         (a.ticks, a.scale) == (b.ticks, b.scale) for a, b in ((plot.x, then.x), (plot.y, then.y))
     ):
         now = [*plot.marks, *[None] * len(then.marks)]
-        marks = [old for old, new in zip(then.marks, now, strict=False) if _tells(old, new)]
+        marks = [old for old, new in zip(then.marks, now, strict=False) if _has_changed(old, new)]
         if marks:
-            plot = replace(plot, x=_holding(plot.x, then.x), y=_holding(plot.y, then.y))
+            plot = replace(plot, x=_widened_to(plot.x, then.x), y=_widened_to(plot.y, then.y))
     outlines = [outline for mark in marks for outline in _outlines(mark)]
     dots = [np.broadcast_arrays(*np.atleast_1d(m.x, m.y)) for m in marks if isinstance(m, Points)]
     x, y = (np.concatenate([np.empty(0), *(pair[axis] for pair in dots)]) for axis in (0, 1))
@@ -143,7 +148,7 @@ def _with_pinned(plot: Plot, then: Plot | None) -> Plot:
     return replace(plot, marks=[*plot.marks[:first], *layers, *plot.marks[first:]])
 
 
-def _tells(old: Mark, new: Mark | None) -> bool:
+def _has_changed(old: Mark, new: Mark | None) -> bool:
     """Whether a mark is part of the result, and has moved since."""
     if old.role.opacity < 0.5 or old.role.colour in _CONTEXT:
         return False
@@ -181,7 +186,7 @@ def _outlines(mark: Mark) -> Iterator[tuple[ArrayLike, ArrayLike]]:
         )
 
 
-def _holding(axis: Axis, other: Axis) -> Axis:
+def _widened_to(axis: Axis, other: Axis) -> Axis:
     if axis.fixed or axis.low > axis.high:
         return axis
     return replace(axis, low=min(axis.low, other.low), high=max(axis.high, other.high))

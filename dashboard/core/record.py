@@ -30,7 +30,7 @@ def paragraph(*sentences: str) -> str:
 
 
 def named(names: Sequence[str]) -> str:
-    """Columns in a methods paragraph, where each is given in full."""
+    """List column names for a methods paragraph, without shortening any."""
     shown = [f"“{name}”" for name in names[:_MOST_NAMED]]
     if len(names) > _MOST_NAMED:
         shown.append(f"{len(names) - _MOST_NAMED:,} more")
@@ -38,6 +38,6 @@ def named(names: Sequence[str]) -> str:
 
 
 def describe_dates(table: Table, names: Sequence[str]) -> str:
-    """For a methods paragraph; nothing if none of the columns holds dates."""
+    """Return a methods sentence on the columns that hold dates, or "" if there are none."""
     dates = [name for name in names if name in table.columns and table.columns[name].is_date]
-    return f"The dates of {named(dates)} entered as days since 1970-01-01." if dates else ""
+    return f"The dates of {named(dates)} were converted to days since 1970-01-01." if dates else ""

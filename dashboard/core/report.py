@@ -13,13 +13,16 @@ from .link import to_query
 
 
 def report(lab: Lab, asked: Collection[str] = ()) -> Any:
-    """The settings used, the rows used and dropped, the notices and the results."""
+    """Return the settings used, the rows used and dropped, the notices and the results."""
     results, rows = lab.results(), lab.rows()
     left_out = lab.source.given.rows - lab.table.rows
     notices = lab.notices()
     if idle := [name for name in asked if name in lab.idle()]:
         notices.append(
-            Notice("no_effect", f"With the other settings, {listed(idle)} had no effect.")
+            Notice(
+                "no_effect",
+                f"Setting {listed(idle)} had no effect, given the other settings and this view.",
+            )
         )
     return plain(
         {
@@ -38,7 +41,7 @@ def report(lab: Lab, asked: Collection[str] = ()) -> Any:
 
 
 def plain(value: Any) -> Any:
-    """Arrays become lists, and what is not finite None."""
+    """Convert a value for JSON: arrays become lists, and numbers that are not finite None."""
     match value:
         case np.ndarray() | np.generic():
             return plain(value.tolist())

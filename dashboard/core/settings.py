@@ -104,7 +104,7 @@ class Setting(param.Parameter[_Value]):
         raise NotImplementedError
 
     def from_text(self, text: str) -> Any:
-        """The value that a text spells; ValueError if it spells none."""
+        """Parse one text, or raise ValueError."""
         return text
 
     def parse(self, texts: Sequence[str]) -> Any:
@@ -150,7 +150,7 @@ class Setting(param.Parameter[_Value]):
 
 
 def serialize(value: object) -> str:
-    """One value as it stands in a link."""
+    """Return one value as a link states it."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, tuple | list):
@@ -159,7 +159,7 @@ def serialize(value: object) -> str:
 
 
 def _number(text: str) -> float:
-    """Also in the forms that the page prints.
+    """Parse a number, including the forms that the page prints.
 
     >>> _number("−1,500.5"), _number("3.5×10⁻⁴")
     (-1500.5, 0.00035)
@@ -223,7 +223,9 @@ class Views(Choice[str]):
     """Which of a lab's views is shown."""
 
     def __init__(self, titles: Mapping[str, str]) -> None:
-        super().__init__("View", "The view that is shown.", titles, section="views", refits=True)
+        super().__init__(
+            "View", "The tab of the lab that is shown.", titles, section="views", refits=True
+        )
 
 
 class Ranged(Setting[_Value], param.Number[_Value]):
@@ -294,18 +296,25 @@ def plane_settings(
 ) -> tuple[Count, Count]:
     """The settings `across` and `up`: which two of several axes a plot shows."""
 
-    def count(label: str, axis: str, default: int, other: str) -> Count:
-        doc = f"The {noun.lower()} on the {axis} axis."
+    def count(axis: str, default: int, other: str) -> Count:
+        doc = f"The {noun.lower()} to plot on the {axis} axis."
         rules: dict[str, Any] = {
             "follows": follows,
             "swaps": other,
             "ceiling": ceilings[default - 1],
         }
         return Count(
-            f"{noun} {label}", doc, 1, high, default=default, section="more", refits=True, **rules
+            f"{noun} on {axis} axis",
+            doc,
+            1,
+            high,
+            default=default,
+            section="more",
+            refits=True,
+            **rules,
         )
 
-    return count("across", "x", 1, "up"), count("up", "y", 2, "across")
+    return count("x", 1, "up"), count("y", 2, "across")
 
 
 class StepCount(Count):
@@ -351,7 +360,7 @@ class Bound(Position):
 
 
 class SampleSize(Bound):
-    """A number of rows that only the user can know."""
+    """A sample size that the user must give, because the table does not show it."""
 
     def __init__(self, label: str, doc: str, **rest: Any) -> None:
         super().__init__(label, doc, 3, 10**8, **rest)
@@ -412,8 +421,8 @@ class NormalComponents(Several[tuple[float, float, float]]):
     @property
     def expects(self) -> str:
         return (
-            f"up to {MOST_COMPONENTS} components, each a weight from 0.001 to 1,000, a mean from "
-            "-100 to 100 and an sd from 0.01 to 100, like 0.5,-1,0.4"
+            f"up to {MOST_COMPONENTS} components, each with a weight from 0.001 to 1,000, a mean "
+            "from -100 to 100 and a standard deviation from 0.01 to 100, such as 0.5,-1,0.4"
         )
 
     def accepts(self, value: Any) -> bool:

@@ -18,6 +18,7 @@ from .table_settings import (
     READING,
     Conditions,
     HeaderRow,
+    MissingCodes,
     Option,
     RowNumbers,
     Scales,
@@ -51,7 +52,10 @@ class DataName(Choice[str]):
     def __init__(self, default: str) -> None:
         titles = {name: simulation.title for name, simulation in SIMULATIONS.items()}
         titles |= {name: entry.title for name, entry in BUNDLED.items()}
-        doc = "A simulation, a bundled table, or your own file."
+        doc = (
+            "The data to analyse: a simulation, a table that comes with Smoothlab, or your own "
+            "file."
+        )
         super().__init__(
             "Data",
             doc,
@@ -86,56 +90,110 @@ class DataSource(SettingParameters):
     """
 
     sheet = SheetName(
-        "Sheet", "The workbook’s sheet.", section="reading", follows=["data"], refits=True
+        "Sheet",
+        "The sheet of the workbook to read.",
+        section="reading",
+        follows=["data"],
+        refits=True,
     )
-    encoding = Option("Encoding", "How the file’s text is stored.", "encoding")
-    separator = Option("Separator", "What stands between two cells.", "separator")
+    encoding = Option(
+        "Encoding",
+        "The character encoding of the file. Change it if letters look wrong.",
+        "encoding",
+    )
+    separator = Option(
+        "Separator", "The character that separates the columns in the file.", "separator"
+    )
     header = HeaderRow(
-        "Row of names",
-        "The row that holds the columns’ names, or 0 if none does.",
+        "Header row",
+        "The number of the line that contains the column names, or 0 if there are no names.",
         0,
         1000,
         section="reading",
         follows=["data", "sheet"],
         refits=True,
     )
-    decimal = Option("Decimal mark", "It settles numbers like 1,234.", "decimal")
-    dates = Option("Dates", "It settles dates like 03/04/2024.", "dates")
-    words = Option("Stray words", "What a few words in a column of numbers do.", "words")
-    totals = Option("Rows of totals", "What becomes of rows that sum up the others.", "totals")
+    decimal = Option(
+        "Decimal mark",
+        "The decimal mark decides whether 1,234 is about one or about a thousand.",
+        "decimal",
+    )
+    dates = Option(
+        "Date order", "The order decides whether 03/04/2024 is in April or in March.", "dates"
+    )
+    words = Option(
+        "Text in numbers",
+        "A few text cells in a column of numbers can be treated as missing values, or the whole "
+        "column can be read as text.",
+        "words",
+    )
+    totals = Option(
+        "Rows of totals",
+        "Rows that contain totals or means of the other rows can be left out or kept as data.",
+        "totals",
+    )
     censored = Option(
-        "Below a limit",
-        "What stands for a value like <0.5. A value like >100 becomes its limit.",
+        "Censored values",
+        "The number that replaces a value below a limit, such as <0.5. A value above a limit, "
+        "such as >100, is replaced by the limit.",
         "censored",
     )
-    flags = Option("Flagged numbers", "What a number with a flag, like 55.1 e, is.", "flags")
-    times = Option("Times", "It settles times like 1:30.", "times")
-    na = Option("NA in text", "What NA is in a column of text.", "na")
-    likert = Option("Likert answers", "What becomes of answers like Strongly agree.", "likert")
+    flags = Option(
+        "Flagged numbers",
+        "A number with a flag after it, such as 55.1 e, can be read as that number or as text.",
+        "flags",
+    )
+    times = Option(
+        "Time format",
+        "The format decides whether 1:30 is hours and minutes, minutes and seconds, or text.",
+        "times",
+    )
+    na = Option(
+        "NA in text",
+        "In a column of text, NA can be a missing value or a name, such as North America.",
+        "na",
+    )
+    likert = Option(
+        "Likert answers",
+        "Answers such as “Strongly agree” can be coded as 1, 2, 3 and so on, or kept as text.",
+        "likert",
+    )
 
-    as_number = StepList("As numbers", "Columns to read as numbers; other cells become blanks.")
-    as_date = StepList("As dates", "Columns to read as dates.")
-    as_text = StepList("As text", "Columns to read as text.")
-    blank = Conditions("Missing", "Cells that count as blanks: score=-999, Q1|Q2=99 or *=99.")
-    ordinal = Scales("Order of answers", "The columns that hold these answers are coded 1, 2, 3…")
-    where = Conditions("Filter", "Only rows that meet all of these are kept. g=A|B means A or B.")
+    as_number = StepList(
+        "As numbers",
+        "The columns to read as numbers. Cells that are not numbers become missing values.",
+    )
+    as_date = StepList("As dates", "The columns to read as dates.")
+    as_text = StepList("As text", "The columns to read as text.")
+    blank = MissingCodes(
+        "Missing values",
+        "The codes that mean a missing value, such as score=-999, Q1|Q2=99 or *=99 (every column).",
+    )
+    ordinal = Scales(
+        "Order of answers",
+        "Every column that contains these answers is coded as 1, 2, 3 and so on, in this order.",
+    )
+    where = Conditions(
+        "Filter",
+        "Only the rows that meet all of these conditions are kept. g=A|B means that g is A or B.",
+    )
     without = RowNumbers(
-        "Left out",
-        "Rows that are left out, counted from the first under the names.",
+        "Rows left out",
+        "The numbers of the rows to leave out. Row 1 is the first row below the column names.",
         ["header", "totals", "n", "seed", "design"],
     )
-    log = StepList("Logarithm", "Columns to replace by their natural logarithm.")
+    log = StepList("Logarithm", "The columns to replace by their natural logarithm.")
 
     data = DataName("sim-mixture")
     file = Text("File", "The name of your file, so that a link can ask for it.", follows=["data"])
     mixture = _Mixture(
         "Mixture",
-        f"The normal components of {OWN_MIXTURE}.",
+        "The weight, mean and standard deviation of each normal component in your own mixture.",
         section="data",
     )
     n = Count(
-        "Rows n",
-        "How many rows to simulate.",
+        "Sample size n",
+        "The number of observations to simulate.",
         10,
         100_000,
         log=True,
@@ -143,24 +201,30 @@ class DataSource(SettingParameters):
         follows=["data"],
     )
     noise = Amount(
-        "Noise", "The sd of the simulated noise.", 0, 100, section="data", follows=["data"]
+        "Noise level",
+        "The standard deviation of the random noise that is added to the simulated data.",
+        0,
+        100,
+        section="data",
+        follows=["data"],
     )
     design = Choice(
         "Design",
-        "How x is spread.",
+        "The distribution of the simulated x values: uniform, evenly spaced or normal.",
         {"uniform": "Uniform", "even": "Even", "normal": "Normal"},
         section="data",
         refits=True,
     )
     noise_kind = Choice(
-        "Simulated noise",
-        "Of one size, growing with x, or correlated along it.",
+        "Noise type",
+        "The simulated noise can have a constant variance, a variance that grows with x, or "
+        "serial correlation (AR(1)).",
         {"constant": "Constant", "varying": "Varying", "serial": "AR(1)"},
         section="data",
     )
     rho = Amount(
         "AR(1) ρ",
-        "That of AR(1) noise from each row to the next.",
+        "The correlation between the noise of neighbouring observations.",
         0,
         0.95,
         default=0.7,
@@ -168,7 +232,7 @@ class DataSource(SettingParameters):
     )
     separation = Amount(
         "Separation",
-        "The distance between any two simulated groups’ means.",
+        "The distance between the true means of any two groups.",
         0,
         3,
         default=GroupShift.separation,
@@ -176,7 +240,7 @@ class DataSource(SettingParameters):
     )
     correlation = Amount(
         "Correlation",
-        "That of the two simulated responses within a group.",
+        "The true correlation between the two responses within each group.",
         -0.98,
         0.98,
         default=GroupShift.correlation,
@@ -184,15 +248,15 @@ class DataSource(SettingParameters):
     )
     dependence = Amount(
         "Correlation of predictors",
-        "The correlation of any two simulated predictors.",
+        "The true correlation between each pair of simulated predictors.",
         0,
         0.99,
         default=0.0,
         section="data",
     )
     seed = Seed(
-        "Sample",
-        "The same seed always gives the same sample.",
+        "Seed",
+        "The seed selects the random sample. The same seed always gives the same sample.",
         0,
         2**32 - 1,
         default=1,
@@ -220,7 +284,7 @@ class DataSource(SettingParameters):
 
     @property
     def doubts(self) -> Sequence[Notice]:
-        """What a user's file leaves open, and what looks odd in it."""
+        """The questions about a user's file, and its likely problems."""
         return list(self.stages.get("doubts"))
 
     @property

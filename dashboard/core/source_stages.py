@@ -24,8 +24,8 @@ def given(
         return simulate(data, **simulation)
     if awaits_file:
         raise MissingFile(
-            f"This view was made on {quoted(file) if file else 'a file of your own'}, which this "
-            "browser tab does not hold. Open that file again to get the view back."
+            f"This view uses {quoted(file) if file else 'a file of your own'}, which is not open "
+            "in this browser tab. Open that file to restore the view."
         )
     return opened_file.table(reading) if opened_file else load(data)
 

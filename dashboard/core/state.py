@@ -75,8 +75,9 @@ class LabState:
         own = (
             name
             for name, setting in self.of_this_view().items()
-            if name not in of_the_data and (name in read or name == "show" or self._yields(setting))
-            if self._has_a_use(setting)
+            if name not in of_the_data
+            and (name in read or name == "show" or self._is_replaced(setting))
+            if self._has_an_effect(setting)
         )
         found = {*own, *(self.source.in_use() if "table" in read else of_the_data & read)}
         return dict.fromkeys(name for name in self.of_this_view() if name in found).keys()
@@ -84,7 +85,7 @@ class LabState:
     @_until_a_change
     def replaced(self) -> frozenset[str]:
         """Return the offered settings whose values do not count, since another stands in."""
-        return frozenset(name for name in self.offered() if self._yields(self.settings[name]))
+        return frozenset(name for name in self.offered() if self._is_replaced(self.settings[name]))
 
     @_until_a_change
     def idle(self) -> frozenset[str]:
@@ -121,10 +122,10 @@ class LabState:
             return self.source.table
         return self.settings if name == "settings" else self.values[name]
 
-    def _yields(self, setting: Setting[Any]) -> bool:
+    def _is_replaced(self, setting: Setting[Any]) -> bool:
         return any(self.values[other] is not None for other in setting.replaced_by)
 
-    def _has_a_use(self, setting: Setting[Any]) -> bool:
+    def _has_an_effect(self, setting: Setting[Any]) -> bool:
         with suppress(Refusal):
             return setting.when is None or bool(self.stages.ask(setting.when))
         return True

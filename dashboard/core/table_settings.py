@@ -18,25 +18,25 @@ RESHAPING = (*READING, *TYPES, "ordinal")
 MOST_LEFT_OUT, _MOST_STEPS = 5000, 500
 
 
-class _Unsaid(Setting[Any]):
-    """A blank takes back what was said."""
+class _Clearable(Setting[Any]):
+    """An empty text resets the setting to None."""
 
     def parse(self, texts: Sequence[str]) -> Any:
         return super().parse(texts) if texts[-1] else None
 
 
-class Option(_Unsaid, Choice[Any]):
+class Option(_Clearable, Choice[Any]):
     def __init__(self, label: str, doc: str, name: str) -> None:
         rules: dict[str, Any] = {"section": "reading", "follows": ["data"], "refits": True}
         super().__init__(label, doc, CHOICES[name], default=None, **rules)
 
 
-class SheetName(_Unsaid, Text):
+class SheetName(_Clearable, Text):
     """One sheet of a workbook."""
 
 
-class HeaderRow(_Unsaid, Count):
-    """The row of names."""
+class HeaderRow(_Clearable, Count):
+    """The number of the header row."""
 
 
 class StepList(Setting[Sequence[Any]]):
@@ -71,6 +71,16 @@ class Conditions(StepList):
         return str(Condition.of(text))
 
 
+class MissingCodes(Conditions):
+    @property
+    def expects(self) -> str:
+        return "a column and a value like score=-999, with the setting repeated for each"
+
+    def from_text(self, text: str) -> Any:
+        Condition.of(text).require_value()
+        return super().from_text(text)
+
+
 class Scales(StepList):
     @property
     def expects(self) -> str:
@@ -82,7 +92,7 @@ class RowNumbers(StepList):
 
     @property
     def expects(self) -> str:
-        return f"up to {MOST_LEFT_OUT:,} rows’ numbers, like 3,7-9"
+        return f"up to {MOST_LEFT_OUT:,} row numbers, such as 3,7-9"
 
     def accepts(self, value: Any) -> bool:
         return len(value) <= MOST_LEFT_OUT and all(isinstance(row, int) for row in value)
@@ -98,7 +108,8 @@ class RowNumbers(StepList):
                 raise self._refusal(text)
             if len(rows) > MOST_LEFT_OUT:
                 raise Refusal(
-                    f"Up to {MOST_LEFT_OUT:,} rows can be left out by hand. Use a filter for more."
+                    f"You can leave out up to {MOST_LEFT_OUT:,} rows by hand. To leave out more, "
+                    "use a filter."
                 )
         return tuple(sorted(rows)) or None
 

@@ -10,7 +10,7 @@ from ..plots.marks import Plot
 
 @dataclass(frozen=True)
 class SliderRange:
-    """The stretch that a slider covers on these data, and where it stands."""
+    """The range of a slider on these data, and its current position."""
 
     low: float
     high: float
@@ -40,7 +40,7 @@ class Cell:
     """How it stands out: "strong", "faint", "flagged", or not at all. "picked" tints its row."""
     hint: str = ""
     colour: str = ""
-    """That of a dot before the text, which ties a row to its marks."""
+    """The colour of a dot before the text, which ties a row to its marks."""
 
 
 @dataclass(frozen=True)

@@ -31,8 +31,8 @@ _ON_ITS_OWN: dict[str, Any] = {
     "legend_cols": 3,
 }
 _NEW_SCALE = (
-    "This plot now needs another kind of axis, which HoloViews cannot change. "
-    "Call lab.plot again to get a new one."
+    "This plot now needs another kind of axis, and HoloViews cannot change an axis. Call lab.plot "
+    "again to get a new plot."
 )
 
 

@@ -12,7 +12,7 @@ from ..core.settings import Count, Position, Ranged
 from ..core.view import SliderRange
 from ..page.controls import nearest
 
-_BY_HAND, _LOG_STOPS = "By hand", 200
+_BY_HAND, _LOG_STOPS = "Manual", 200
 
 
 class SliderState(param.Parameterized):

@@ -53,18 +53,23 @@ class File:
 
 
 def files_of(lab: Lab, pinned_result: PinnedResult | None = None) -> Sequence[File]:
-    title = "The analysis, in Python"
+    title = "Python code that repeats the analysis"
     return [
-        File("view.html", "Figures", "The whole view, offline", partial(_html, lab, pinned_result)),
+        File(
+            "view.html",
+            "Figures",
+            "The whole view, as an offline page",
+            partial(_html, lab, pinned_result),
+        ),
         *_numbers(lab, pinned_result),
         File("analysis.py", "Code", title, partial(as_script, lab)),
         File("analysis.ipynb", "Code", title, partial(as_notebook, lab)),
-        File("methods.txt", "Methods", "The paragraph", lambda: paragraph(lab) + "\n"),
+        File("methods.txt", "Methods", "Methods paragraph", lambda: paragraph(lab) + "\n"),
     ]
 
 
 def write_all(lab: Lab, folder: Path, pinned_result: PinnedResult | None = None) -> None:
-    """Files of the same names are replaced, but never the data's own file."""
+    """Write every export to the folder. Existing files are replaced, except the data file."""
     contents = {folder / file.name: file.content() for file in files_of(lab, pinned_result)}
     opened = lab.source.opened_file
     source = opened.path if opened else None
@@ -72,12 +77,14 @@ def write_all(lab: Lab, folder: Path, pinned_result: PinnedResult | None = None)
         source = course / opened.name
     try:
         if source and any(path.exists() and path.samefile(source) for path in contents):
-            raise Refusal(f"An export would replace “{source.name}”. Choose another folder.")
+            raise Refusal(
+                f"The export would overwrite your data file “{source.name}”. Choose another folder."
+            )
         folder.mkdir(parents=True, exist_ok=True)
         for path, content in contents.items():
             path.write_bytes(content)
     except OSError as error:
-        raise Refusal(f"Cannot write to “{folder}”: {error.strerror}.") from None
+        raise Refusal(f"Smoothlab cannot write to “{folder}”: {error.strerror}.") from None
 
 
 def _html(lab: Lab, pinned_result: PinnedResult | None) -> str:
@@ -103,21 +110,21 @@ def _numbers(lab: Lab, pinned_result: PinnedResult | None) -> Iterator[File]:
         every = [summary(), *(table for table, _ in (*on_screen, *own)), *by_row, *curves]
         return as_xlsx(every, [lab.title, paragraph(lab), view.reading])
 
-    yield File("numbers.xlsx", "Numbers", "All of these, in one workbook", workbook)
+    yield File("numbers.xlsx", "Tables", "All tables in one workbook", workbook)
     for table, result_table in (*on_screen, *own):
-        yield File(f"{table.name}.csv", "Numbers", table.title, partial(as_csv, table))
+        yield File(f"{table.name}.csv", "Tables", table.title, partial(as_csv, table))
         if result_table:
-            yield File(f"{table.name}.tex", "Numbers", table.title, partial(as_latex, result_table))
+            yield File(f"{table.name}.tex", "Tables", table.title, partial(as_latex, result_table))
             yield File(
-                f"{table.name}.md", "Numbers", table.title, partial(as_markdown, result_table)
+                f"{table.name}.md", "Tables", table.title, partial(as_markdown, result_table)
             )
-    yield File("summary.csv", "Numbers", "Summary", lambda: as_csv(summary()))
-    yield File("summary.tex", "Numbers", "Summary", lambda: as_latex(rounded(summary())))
-    yield File("summary.md", "Numbers", "Summary", lambda: as_markdown(rounded(summary())))
+    yield File("summary.csv", "Tables", "Summary", lambda: as_csv(summary()))
+    yield File("summary.tex", "Tables", "Summary", lambda: as_latex(rounded(summary())))
+    yield File("summary.md", "Tables", "Summary", lambda: as_markdown(rounded(summary())))
     if has_rows:
-        yield File("rows.csv", "Numbers", tables.ROWS_TITLE, lambda: as_csv(rows()))
+        yield File("rows.csv", "Tables", tables.ROWS_TITLE, lambda: as_csv(rows()))
     for table in curves:
-        yield File(f"{table.name}.csv", "Numbers", table.title, partial(as_csv, table))
+        yield File(f"{table.name}.csv", "Tables", table.title, partial(as_csv, table))
 
 
 def _printable(table: ExportedTable) -> ResultTable | None:

@@ -31,7 +31,7 @@ def literal(value: object) -> str:
             return bracketed("(", [literal(item) for item in value], ")")
         case list():
             return bracketed("[", [literal(item) for item in value], "]")
-    raise TypeError(f"A {type(value).__name__} has no literal.")
+    raise TypeError(f"A {type(value).__name__} cannot be written as Python source.")
 
 
 def keywords(options: Mapping[str, object]) -> list[str]:

@@ -9,7 +9,7 @@ from ..core.source import SIMULATION
 
 
 def paragraph(lab: Lab) -> str:
-    software = f"All was computed with Smoothlab {version('smoothlab')}."
+    software = f"All results were computed with Smoothlab {version('smoothlab')}."
     data = [_data(lab), *lab.table.remarks, _rows(lab)] if lab.reads_table else []
     return " ".join(filter(None, [*data, lab.get("methods"), software]))
 
@@ -18,13 +18,14 @@ def _data(lab: Lab) -> str:
     table = lab.source.given
     if lab.source.data in SIMULATIONS:
         used, settings = lab.used(), lab.settings()
-        said = [
+        values = [
             f"{name} = {'; '.join(settings[name].to_texts(used[name]))}"
             for name in SIMULATION
             if name in used
         ]
         return (
-            f"The data were simulated as {quoted(table.title)}, with {listed(said)}. {table.about}"
+            f"The data came from the simulation {quoted(table.title)}, with {listed(values)}. "
+            f"{table.about}"
         )
     size = counted(table.rows, "row")
     if not lab.source.opened_file:
@@ -40,6 +41,10 @@ def _data(lab: Lab) -> str:
 def _rows(lab: Lab) -> str:
     rows = lab.rows()
     if lab.table.is_matrix:
-        return "They were taken as a matrix of correlations or covariances."
-    dropped = f", after {rows.dropped:,} with blanks were left out" if rows.dropped else ""
-    return f"The analysis used n = {counted(rows.used, 'row')}{dropped}."
+        return "The table was read as a correlation or covariance matrix."
+    dropped = (
+        f", after leaving out {counted(rows.dropped, 'row')} with missing values"
+        if rows.dropped
+        else ""
+    )
+    return f"The analysis used n = {counted(rows.used, 'observation')}{dropped}."

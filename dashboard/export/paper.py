@@ -1,4 +1,4 @@
-"""A view as it stands on paper, where nothing can be tapped and a plot may be seen alone."""
+"""Prepares a view for print, by removing the prompts to tap or drag."""
 
 import re
 from contextlib import suppress

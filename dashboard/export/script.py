@@ -18,7 +18,7 @@ _PRINT = """with np.printoptions(threshold=40, precision=5, suppress=True):
 
 
 def as_script(lab: Lab) -> str:
-    head = f'"""{lab.title}, as in Smoothlab. The numbers end up in `results`."""'
+    head = f'"""{lab.title}: repeats a Smoothlab analysis, and stores its numbers in `results`."""'
     return _spaced("\n\n".join([head, *_cells(lab)])) + "\n"
 
 
@@ -92,7 +92,13 @@ def _table(source: DataSource) -> list[str]:
     if source.data in SIMULATIONS:
         lines = [table("simulate", literal(source.data), source.simulation)]
     elif file := source.opened_file:
-        lines = [] if file.path else ["# Put the file beside this one, or give its path."]
+        lines = (
+            []
+            if file.path
+            else [
+                "# Put your data file in the folder where you run this code, or give its full path."
+            ]
+        )
         lines.append(f"FILE = {literal(str(file.path or file.name))}")
         # Only what the user answered: the reader works out the rest again.
         lines.append(table("read", "FILE", vars(source.reading)))

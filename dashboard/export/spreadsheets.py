@@ -17,14 +17,14 @@ from ...engine.progress import tracked
 from ..core.record import ExportedTable
 
 MOST_CELLS = 2_000_000
-"""Of one sheet. More would take minutes to write, and belong in a CSV file."""
+"""The limit for one sheet. More would take minutes to write, and belong in a CSV file."""
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TAB = 1_048_575, 16_384, 31
 _FIRST_EXCEL_YEAR = 1901
 
 
 def as_csv(table: ExportedTable) -> bytes:
-    """UTF-8, with the mark that Excel needs to know that."""
-    names = _defused(pa.array([str(name) for name, _ in table.columns])).to_pylist()
+    """Return the table as UTF-8 CSV, with the byte order mark that Excel needs."""
+    names = _escape_formulas(pa.array([str(name) for name, _ in table.columns])).to_pylist()
     file = BytesIO()
     file.write("\ufeff".encode())
     pyarrow.csv.write_csv(pa.table([_for_csv(values) for _, values in table.columns], names), file)
@@ -40,12 +40,12 @@ def _for_csv(values: Any) -> Any:
         return pa.array(cells)
     words = pa.array(cells.astype(object).map(str, na_action="ignore"), pa.string())
     if cells.dtype != object:
-        return _defused(words)
-    return pc.if_else([isinstance(cell, str) for cell in cells], _defused(words), words)
+        return _escape_formulas(words)
+    return pc.if_else([isinstance(cell, str) for cell in cells], _escape_formulas(words), words)
 
 
-def _defused(words: Any) -> Any:
-    """CSV cannot mark a cell as text, but a spreadsheet does not compute one that starts with '."""
+def _escape_formulas(words: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would otherwise compute as a formula."""
     is_harmless = pc.match_substring_regex(words, r"^([-+]+|[-+][0-9.]+)$")  # codes like + and -1
     return pc.if_else(
         is_harmless, words, pc.replace_substring_regex(words, r"^([-=+@\t\r])", r"'\1")
@@ -53,7 +53,7 @@ def _defused(words: Any) -> Any:
 
 
 def as_xlsx(tables: Sequence[ExportedTable], about: Sequence[str]) -> bytes:
-    """A first sheet of words, and then one for each table."""
+    """Return a workbook with a first sheet of notes, and then one sheet for each table."""
     file = BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:  # or it would use the disk
         styles = {
@@ -66,10 +66,12 @@ def as_xlsx(tables: Sequence[ExportedTable], about: Sequence[str]) -> bytes:
         for table in tables:
             rows, columns = len(pd.Series(table.columns[0][1])), len(table.columns)
             if rows > _MOST_ROWS or columns > _MOST_COLUMNS or rows * columns > MOST_CELLS:
-                lines.append(f"{table.title}: too large for a workbook. Export it as CSV.")
+                lines.append(
+                    f"The table “{table.title}” is too large for a workbook. Export it as CSV."
+                )
             else:
                 _fill(book.add_worksheet(table.name[:_LONGEST_TAB]), table, styles)
-                lines.append(f"Sheet {table.name[:_LONGEST_TAB]}. {table.title}.")
+                lines.append(f"Sheet “{table.name[:_LONGEST_TAB]}”: {table.title}.")
         first.set_column(0, 0, 120, styles["wrapped"])
         for row, line in enumerate(lines):
             first.write_string(row, 0, line, styles["wrapped"])

@@ -17,13 +17,13 @@ from ..plots import theme
 from ..plots.abridged import whole
 from ..plots.marks import Axis, Band, Line, Plot
 
-ROWS_TITLE = "The rows, each with its results"
+ROWS_TITLE = "The data, with the results for each row"
 _COUNT = re.compile(r"\d{1,3}(,?\d{3})*")
 _BLANKS, _FEW = ("", "–"), 12
 
 
 def of_result_table(result_table: ResultTable) -> ExportedTable:
-    """With every digit and whole names."""
+    """Return a table from the screen with unrounded numbers and full names."""
 
     def value(text: str, is_name: bool) -> object:
         if not is_name and whole(text) is text:
@@ -39,13 +39,13 @@ def of_result_table(result_table: ResultTable) -> ExportedTable:
     rows = [*result_table.rows, *result_table.footer]
     columns: list[tuple[str, Any]] = []
     for j, heading in enumerate(result_table.header):
-        columns += _apart(str(whole(heading)), [value(row[j].text, j == 0) for row in rows])
+        columns += _split_columns(str(whole(heading)), [value(row[j].text, j == 0) for row in rows])
     return ExportedTable(
         f"table_{result_table.name}", result_table.caption or result_table.title, columns
     )
 
 
-def _apart(heading: str, cells: list[Any]) -> list[tuple[str, Any]]:
+def _split_columns(heading: str, cells: list[Any]) -> list[tuple[str, Any]]:
     """Cells that stand for named numbers, such as a mean and an sd, make a column for each."""
     if not cells or not all(isinstance(cell, Mapping) for cell in cells):
         return [(heading, cells)]
@@ -54,7 +54,7 @@ def _apart(heading: str, cells: list[Any]) -> list[tuple[str, Any]]:
 
 
 def summary(lab: Lab) -> ExportedTable:
-    """The single numbers and words, and the short lists, among the lab's results."""
+    """Return the single numbers and words, and the short lists, among the lab's results."""
     found = dict(_scalars({"rows_used": lab.rows().used, **lab.results()}))
     values: Any = list(found.values())
     return ExportedTable("summary", "Summary", [("Result", list(found)), ("Value", values)])
@@ -76,7 +76,7 @@ def rows(lab: Lab) -> ExportedTable:
     table, kept = lab.table, lab.rows().kept
     own = {"Used": kept}
     for name, values in lab.get("row_values").items():
-        own[name] = _spread(values, kept)
+        own[name] = _over_all_rows(values, kept)
 
     def free(name: str) -> str:
         return free(f"{name} (Smoothlab)") if name in table.every else name
@@ -89,7 +89,7 @@ def rows(lab: Lab) -> ExportedTable:
     return ExportedTable("rows", ROWS_TITLE, columns + [(free(name), v) for name, v in own.items()])
 
 
-def _spread(values: ArrayLike, kept: NDArray[np.bool_]) -> Any:
+def _over_all_rows(values: ArrayLike, kept: NDArray[np.bool_]) -> Any:
     return pd.Series(np.asarray(values), np.flatnonzero(kept)).reindex(range(len(kept))).to_numpy()
 
 
@@ -114,7 +114,7 @@ def drawn(plot: Plot) -> ExportedTable | None:
         if name in joined:
             heading = str(whole(axis.label)) or name if name in "xy" else name
             columns.append((heading, _along(axis, joined[name].to_numpy())))
-    return ExportedTable(f"drawn_{plot.name}", f"As drawn: {plot.title}", columns)
+    return ExportedTable(f"drawn_{plot.name}", f"Plotted curves: {plot.title}", columns)
 
 
 def _along(axis: Axis, values: Any) -> ArrayLike:

@@ -65,7 +65,7 @@ def as_latex(result_table: ResultTable) -> str:
     _, body, footer = _texts(result_table, latex, r"\textbf{{{}}}")
     pieces = paging.down(len(body), spare=len(footer) + max(map(len, headings)))
     lines = [
-        r"% Needs \usepackage{booktabs}, and XeLaTeX or LuaLaTeX for other scripts than Latin."
+        r"% This table needs \usepackage{booktabs}. For non-Latin text, use XeLaTeX or LuaLaTeX."
     ]
     for k, (block, piece) in enumerate(product(blocks, pieces)):
         parts = [[header], body[piece], footer if piece == pieces[-1] else []]

@@ -28,7 +28,7 @@ class Cache(Protocol):
         """Free the results, and return what is still held. Return None if they are in use."""
 
 
-_seated: WeakSet[object] = WeakSet()
+_admitted: WeakSet[object] = WeakSet()
 _files: WeakKeyDictionary[object, Footprint] = WeakKeyDictionary()
 _results: WeakKeyDictionary[Cache, Footprint] = WeakKeyDictionary()
 """In the order of their last use."""
@@ -52,14 +52,14 @@ def _memory_mb() -> int:
 
 
 def visitors() -> int:
-    return len(_seated)
+    return len(_admitted)
 
 
 def seat(visitor: object) -> bool:
-    """False if the process is full."""
-    if visitor not in _seated and visitors() < most_visitors():
-        _seated.add(visitor)
-    return visitor in _seated
+    """Admit a visitor, and return whether there was room for them."""
+    if visitor not in _admitted and visitors() < most_visitors():
+        _admitted.add(visitor)
+    return visitor in _admitted
 
 
 def held_bytes() -> int:
@@ -83,7 +83,7 @@ def hold_file(owner: object, held: Footprint, *, needs: int = 0) -> None:
             gc.collect()  # a file that was refused lives on in its own traceback
         if not fits():
             raise Refusal(
-                "The server has no memory left for a file of this size. Try a smaller one, try "
+                "The server has no memory left for a file of this size. Try a smaller file, try "
                 "again later, or run Smoothlab on your own computer."
             )
         _files[owner] = held
@@ -100,7 +100,7 @@ def hold_results(owner: Cache, held: Footprint) -> None:
 
 def release(owner: object) -> None:
     with _lock:
-        _seated.discard(owner)
+        _admitted.discard(owner)
         _files.pop(owner, None)
         _results.pop(owner, None)  # type: ignore[call-overload]
 

@@ -49,7 +49,7 @@ _SIMULATION_LAST = {
 def describe(
     lab: Lab, sliders: Mapping[str, SliderRange], only: Collection[str] = ()
 ) -> tuple[list[Plain], dict[str, Plain]]:
-    """The controls' specs, which seldom change, and their states, which do on every step."""
+    """Return the controls' specs, which seldom change, and their states, which do on every step."""
     shown = {name: lab.settings()[name] for name in lab.offered()}
     shown = {name: s for name, s in shown.items() if name != "file" and s.section in IN_THE_PANEL}
     shown = {name: s for name, s in shown.items() if name in only or not only}
@@ -67,7 +67,7 @@ def describe(
 
 
 def for_a_lesson(specs: Sequence[Plain], wanted: Collection[str]) -> list[Plain]:
-    """Only a step's own controls are in sight, or else the lab's main ones."""
+    """Return the specs with only a step's controls visible, or else the lab's main ones."""
     shown = wanted or [spec["name"] for spec in specs if spec["section"] == "main"]
     return [
         spec
@@ -153,7 +153,7 @@ def _data_groups() -> list[list[Any]]:
         "This course": [[name, source.name] for name, source in course_tables().items()],
         "Simulations": [],
         "Real data": [[name, entry.title] for name, entry in BUNDLED.items() if entry.terms],
-        "Fixed samples": [
+        "Fixed simulated samples": [
             [name, entry.title] for name, entry in BUNDLED.items() if not entry.terms
         ],
     }
@@ -171,7 +171,8 @@ def _state(lab: Lab, setting: Setting[Any], value: Any, slider: SliderRange | No
     if isinstance(setting, DataName):
         state["about"] = ""
         with suppress(Refusal):
-            state["about"] = f"{lab.table.about} {lab.table.credit}".strip()
+            credit = lab.table.credit and f"Source: {lab.table.credit}"
+            state["about"] = f"{lab.table.about} {credit}".strip()
     elif isinstance(setting, Bound):
         if value is not None and slider and slider.column and slider.column.is_date:
             state["text"] = format_place(value, slider.column, slider.high - slider.low)

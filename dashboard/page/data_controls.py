@@ -16,7 +16,7 @@ _WORDING = {
     "as_number": "{} as numbers",
     "as_date": "{} as dates",
     "as_text": "{} as text",
-    "blank": "Missing: {}",
+    "blank": "Missing if {}",
     "ordinal": "Order of answers: {}",
     "where": "Only rows where {}",
     "log": "Logarithm of {}",
@@ -26,7 +26,7 @@ _SPECIAL = ("censored", "flags", "times", "na", "likert")
 
 
 def describe_data(lab: Lab) -> tuple[list[Plain], dict[str, Plain]]:
-    """As `describe` does for a lab."""
+    """Return the specs and the states of the data page's controls."""
     specs, states = describe(lab, lab.source.sliders(), only=("data", *SIMULATION))
     specs = [spec | {"section": "main"} for spec in specs]
     specs.append({"name": "steps", "label": "Preparation", "kind": "steps", "section": "data"})
@@ -45,8 +45,8 @@ def describe_data(lab: Lab) -> tuple[list[Plain], dict[str, Plain]]:
             spec |= {"kind": "menu", "options": options}
         elif isinstance(setting, Choice):
             usual = setting.options.get(None if value else getattr(found, name))
-            unsaid = "Auto" if name in ("flags", "na", "times") else "Ask if unclear"
-            options = [["", "Auto: " + usual.partition(":")[0] if usual else unsaid]]
+            default_label = "Auto" if name in ("flags", "na", "times") else "Ask if unclear"
+            options = [["", "Auto: " + usual.partition(":")[0] if usual else default_label]]
             options += [[*option] for option in setting.options.items()]
             spec |= {"kind": "menu", "options": options, "half": True}
         else:
@@ -74,7 +74,7 @@ def _special_options(table: Table) -> set[str]:
 
 
 def _steps(lab: Lab) -> list[list[str]]:
-    """Each in words, with the setting and the text that make it."""
+    """Return each step of the preparation as its description, its setting and its value."""
     steps = []
     for name, values in lab.source.preparation.items():
         if name == "without":

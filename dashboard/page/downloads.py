@@ -24,7 +24,7 @@ def exported(
     if (source := lab.source.opened_file) and (source.is_pasted or lab.source.data != UPLOAD):
         content, saved_as["table"] = source.content, source.name
         assert isinstance(content, bytes)
-        files.append(File("table", "Code", "The table that it reads", lambda: content))
+        files.append(File("table", "Code", "The data file that the code reads", lambda: content))
     listing = {
         "prefix": prefix,
         "files": [[file.section, file.title, file.form, file.name] for file in files],

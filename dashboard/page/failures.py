@@ -9,8 +9,8 @@ from ...engine import Refusal
 log = logging.getLogger("smoothlab")
 
 UNEXPECTED = (
-    "Something went wrong in Smoothlab itself, not in your data. Nothing is lost: change a setting "
-    "or go back. The server's log has the details for a bug report."
+    "Smoothlab had an internal error. Your data are not the cause, and nothing is lost. Change a "
+    "setting or go back to continue. The server’s log has the details for a bug report."
 )
 
 

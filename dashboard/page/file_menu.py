@@ -30,6 +30,9 @@ def with_files(
     elif session.fingerprint in dict(session.files.to_store()):
         kept = "This browser tab keeps the table until you close it."
     else:
-        kept = "This table is too large for the browser tab, so a reload will ask for it again."
+        kept = (
+            "This table is too large for the browser tab to keep, so you must open it again after "
+            "a reload."
+        )
     about = f"{states['data']['about']} {kept}".strip()
     return specs, states | {"data": {"text": upload_named(session.fingerprint), "about": about}}

@@ -1,4 +1,4 @@
-"""One visitor's way through the labs and tables, and what they carry from one to the next."""
+"""One visitor's labs and tables, and the settings that are carried from one to the next."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -35,7 +35,7 @@ class OtherTable(NamedTuple):
 
 
 class LabSession:
-    """Each method that changes the state returns a sentence on every value that it turned down.
+    """Each method that changes the state returns a sentence on every value that it rejected.
 
     Data and columns that the visitor chose go with them to the next lab. Until they choose, each
     lab opens on its own example. The preparation, and any setting that follows the data, stays
@@ -162,7 +162,7 @@ class LabSession:
         self.is_data_chosen = True
         if awaited:
             self._enter(kind(upload=source), fingerprint)
-            if not (problems := self._restore(fields)) and not _fault(self.lab):
+            if not (problems := self._restore(fields)) and not _table_error(self.lab):
                 self._awaited = {}
             return problems
         namesake = "" if source.is_pasted else self.files.named(source.name)
@@ -239,8 +239,10 @@ class LabSession:
         }
         fields = _data_only(self.left.latest(data=place.data, sheet=sheet)) or of_the_file
         fields |= {"sheet": [sheet]}
-        if not _fault(lab) and (fault := _fault(type(lab)(fields, upload=lab.source.upload))):
-            return [fault]
+        if not _table_error(lab) and (
+            error := _table_error(type(lab)(fields, upload=lab.source.upload))
+        ):
+            return [error]
         self.is_data_chosen = True
         return self._go_to(type(lab), fields, lab.source.upload, self.fingerprint)
 
@@ -296,12 +298,12 @@ class LabSession:
         return replaced
 
     def _change_table(self, fields: Fields) -> list[str]:
-        """A change that would leave no table is turned down."""
-        lab, before, had_table = self.lab, self.lab.saved(), not _fault(self.lab)
+        """A change that would leave no table is rejected. The settings then stay as they were."""
+        lab, before, had_table = self.lab, self.lab.saved(), not _table_error(self.lab)
         problems = lab.apply(fields)
-        if had_table and (fault := _fault(lab)):
+        if had_table and (error := _table_error(lab)):
             lab.restore(before)
-            return [fault]
+            return [error]
         self.is_data_chosen = True
         if fields.keys() & {"header", "separator", "encoding"}:
             self.columns_chosen.pop(self._place.table, None)
@@ -337,8 +339,8 @@ class LabSession:
             self.columns_chosen[table] = self.columns_chosen.get(table, {}) | moved
 
 
-def _fault(lab: Lab) -> str:
-    """Why there is no table, unless an answer or the file would mend that."""
+def _table_error(lab: Lab) -> str:
+    """Return why the lab has no table, or "" if it has one or only awaits an answer or a file."""
     try:
         lab.table  # noqa: B018
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""Under the plots: the count of rows, and notices with the buttons that settle them."""
+"""Under the plots: the count of rows, and notices with the buttons that resolve them."""
 
 from dataclasses import replace
 from typing import Any
@@ -22,22 +22,22 @@ _CELLS_SHOWN, _LONGEST_CELL = 12, 24
 def rows_note(lab: Lab) -> Note:
     rows, by_hand = lab.rows(), len(lab.source.without or ())
     counts = {
-        "with blanks left out": rows.dropped,
+        "left out for missing values": rows.dropped,
         "filtered out": lab.source.given.rows - lab.table.rows - by_hand,
         "left out by hand": by_hand,
     }
-    said = [
+    words = [
         f"{counted(rows.used, 'row')} used",
         *(f"{n:,} {how}" for how, n in counts.items() if n),
     ]
     offers: list[Offer] = []
     if "brush" in lab.used():
         if picked := int(lab.get("picked").sum()):
-            offers.append((f"Leave out {counted(picked, 'picked row')}", {"kind": "leave out"}))
-        offers.append(("Clear the box", _set(lab, "brush", "")))
+            offers.append((f"Leave out {counted(picked, 'selected row')}", {"kind": "leave out"}))
+        offers.append(("Clear the selection", _set(lab, "brush", "")))
     if by_hand:
-        offers.append((f"Bring back {counted(by_hand, 'row')}", _set(lab, "without", "")))
-    return "rows", f"{'; '.join(said)}.", offers
+        offers.append((f"Restore {counted(by_hand, 'row')}", _set(lab, "without", "")))
+    return "rows", f"{'; '.join(words)}.", offers
 
 
 def notice_note(lab: Lab, notice: Notice) -> Note:
@@ -49,11 +49,14 @@ def preparation_notes(session: LabSession) -> list[Note]:
     if not (other := session.other_table) or session.lab.source.preparation:
         return []
     name = "the pasted table" if other.file == PASTED_NAME else f"the earlier {quoted(other.file)}"
-    said = f"This table differs from {name}, so it starts without that table’s preparation."
+    words = (
+        f"This table differs from {name}, so that table’s filters and other preparation were not "
+        "applied."
+    )
     if other.has_rows_left_out:
-        said += " Rows that were left out by hand must be picked again."
+        words += " Rows that were left out by hand must be selected again."
     offers: list[Offer] = [("Prepare it in the same way", {"kind": "same preparation"})]
-    return [("notice", said, offers if other.steps else [])]
+    return [("notice", words, offers if other.steps else [])]
 
 
 def refusal_card(lab: Lab, refusal: Refusal) -> dict[str, Any]:
@@ -61,8 +64,8 @@ def refusal_card(lab: Lab, refusal: Refusal) -> dict[str, Any]:
         return _question_card(lab, refusal)
     if isinstance(refusal, MissingFile) and lab.source.file == PASTED_NAME:
         message = (
-            "This view was made on a pasted table, which this browser tab does not hold. "
-            "Paste that table again to get the view back."
+            "This view uses a pasted table, which is not open in this browser tab. Paste that "
+            "table again to restore the view."
         )
         return {"message": message, "wants_file": False}
     return {"message": str(refusal), "wants_file": isinstance(refusal, MissingFile)}
@@ -76,8 +79,8 @@ def _question_card(lab: Lab, doubt: Ambiguity) -> dict[str, Any]:
         for number, cells in question.lines.items()
     ]
     if lines:
-        message = f"{question.message} Click the line that holds the names, if one does."
-        question = replace(question, message=message, answers={"0": "there are no names"})
+        message = f"{question.message} Click the line that contains the column names."
+        question = replace(question, message=message, answers={"0": "there are no column names"})
     asked = (question, *doubt.others)
     return {
         "message": " ".join(each.message for each in asked),

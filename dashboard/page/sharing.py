@@ -49,4 +49,4 @@ def _as_step(page_state: PageState) -> str:
             if "=" in text or text in PREPARATION
         ]
         lines.append(f"pin: {urlencode(pairs)}".strip())
-    return "\n".join([*lines, "", "Say here what to look at.", ""])
+    return "\n".join([*lines, "", "Write here what the students should look at.", ""])

@@ -98,7 +98,7 @@ class Upload:
             self._content = bytearray()
         received = len(self._content)
         if data is None or piece["offset"] != received or received + len(data) > size:
-            raise Refusal(f"{quoted(name)} could not be read to its end. Open it again.")
+            raise Refusal(f"{quoted(name)} did not arrive completely. Open it again.")
         if not received:
             capacity.hold_file(self, {id(self._content): size}, needs=_bytes_to_read(size))
         self._content += data

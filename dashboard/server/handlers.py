@@ -33,8 +33,8 @@ class UnknownHost(RequestHandler):
         self.set_status(403)
         self.set_header("Content-Type", "text/plain; charset=utf-8")
         self.finish(
-            f"This Smoothlab server does not answer to the name “{name}”.\n\n"
-            "Please use the address that you were given for it.\n\n"
+            f"This Smoothlab server does not accept the host name “{name}”.\n\n"
+            "Please use the address that your instructor or administrator gave you.\n\n"
             f"If you run this server and the name is right, start it with --origin {name}\n"
         )
 

@@ -36,12 +36,15 @@ def login_options(given: Mapping[str, Any]) -> dict[str, Any]:
         if value == "":
             raise Refusal(f"{_option(name)} is empty. Give it a value, or leave it out.")
         if name in _TEMPLATES and not os.path.isfile(value):
-            raise Refusal(f"{_option(name)} must be a file, and there is none at “{value}”.")
+            raise Refusal(f"{_option(name)} must be a file, but “{value}” is not one.")
     oauth = [name for name in found if name.startswith("oauth_")]
     if oauth and "basic_auth" in found:
         raise Refusal(f"Give either --basic-auth or {_option(oauth[0])}, not both.")
     if oauth and "oauth_provider" not in found:
-        raise Refusal(f"{_option(oauth[0])} needs --oauth-provider, or nobody is asked to log in.")
+        raise Refusal(
+            f"{_option(oauth[0])} needs --oauth-provider. Without it, nobody would be asked to "
+            "log in."
+        )
     if oauth and found["oauth_provider"].lower() not in AUTH_PROVIDERS:
         known, provider = ", ".join(AUTH_PROVIDERS), quoted(found["oauth_provider"])
         raise Refusal(f"--oauth-provider must be one of {known}, not {provider}.")
@@ -105,9 +108,13 @@ def _token_cipher(key: str) -> Any:
 
         return Fernet(key)
     except ImportError:
-        raise Refusal("--oauth-encryption-key needs `pip install cryptography`.") from None
+        raise Refusal(
+            "--oauth-encryption-key needs the cryptography package. Run `pip install cryptography`."
+        ) from None
     except ValueError:
-        raise Refusal("--oauth-encryption-key is no key. `panel oauth-secret` makes one.") from None
+        raise Refusal(
+            "--oauth-encryption-key is not a valid key. Run `panel oauth-secret` to make one."
+        ) from None
 
 
 def _option(name: str) -> str:

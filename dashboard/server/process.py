@@ -82,7 +82,7 @@ async def _listen(
     first, *others = (url + application.prefix for url in hosts.urls())
     if is_first:
         also = f"; also at {' and '.join(url + path for url in others)}" if others else ""
-        print(f"Smoothlab is at {first}{path} (Ctrl+C stops it){also}", flush=True)
+        print(f"Smoothlab is at {first}{path} (press Ctrl+C to stop it){also}", flush=True)
     if options.show:
         webbrowser.open_new_tab(first + (ticket.path if ticket else path))
     await asyncio.Event().wait()

@@ -89,7 +89,7 @@ class _Session:
         self._received_bytes += received_bytes
 
     def _beat(self) -> None:
-        """Beats are counted instead of seconds, so that a busy server blames nobody."""
+        """Beats are counted instead of seconds, so a busy server disconnects nobody."""
         assert self._browser
         self._silent_beats += 1
         if self._silent_beats > _MOST_SILENT_BEATS:

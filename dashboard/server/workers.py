@@ -33,8 +33,8 @@ def run_workers(count: int, function: Work, sockets: Sequence[socket.socket]) ->
                 if (status := worker.poll()) is None:
                     continue
                 if status >= 0:
-                    raise Refusal("A worker stopped by itself, so the server stops too.")
-                log.warning("A worker was ended by signal %d, and is started again.", -status)
+                    raise Refusal("A worker exited unexpectedly, so the server is stopping.")
+                log.warning("A worker was ended by signal %d, so it is being restarted.", -status)
                 workers[number] = _start(function, sockets, is_first=False)
     finally:
         for worker in workers:

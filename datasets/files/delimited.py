@@ -21,7 +21,7 @@ from .values import Cells, matches
 _SAMPLE_BYTES, _SAMPLE_LINES, _LONGEST_LINE, _HEAD_CELLS = 1_000_000, 300, 4_000_000, 200_000
 # Among more code pages, a few accents in a table of numbers are too little to tell by.
 _USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_UNSEEN = " \t\r\n\0\x1a\xa0\u200b\u202f\u3000\ufeff"
+_INVISIBLE = " \t\r\n\0\x1a\xa0\u200b\u202f\u3000\ufeff"
 
 
 def encoding_of(content: bytes) -> str:
@@ -36,14 +36,15 @@ def as_utf8(content: bytes, encoding: str, name: str) -> bytes:
     start, codec = content[:4000].decode(encoding, "replace"), encoding
     if start.startswith(("%PDF", "{\\rtf")) or re.search("\x01|\0\0", start.rstrip("\0")):
         raise Refusal(
-            f"{quoted(name)} is {'a PDF' if start.startswith('%PDF') else 'not text'}, and cannot "
-            "be read as a table. Save the table as CSV, xlsx, ods, Parquet, SPSS or Stata."
+            f"{quoted(name)} is {'a PDF' if start.startswith('%PDF') else 'not a text file'}, so "
+            "Smoothlab cannot read it as a table. Save the table as CSV, xlsx, ods, Parquet, SPSS "
+            "or Stata."
         )
     for at in range(0, len(content) - _LONGEST_LINE, _LONGEST_LINE):
         if all(content.find(end, at, at + _LONGEST_LINE + 1) < 0 for end in b"\r\n"):
             raise Refusal(
-                f"{quoted(name)} has a line of more than {_LONGEST_LINE // 10**6} MB. Give each "
-                f"row a line of its own, within the limit of {Limits.in_force().columns:,} columns."
+                f"{quoted(name)} has a line of more than {_LONGEST_LINE // 10**6} MB. Put each "
+                f"row on its own line, with at most {Limits.in_force().columns:,} columns."
             )
     if codec == "utf-16" and not content.startswith((codecs.BOM_LE, codecs.BOM_BE)):
         # Digits and separators have a zero byte, whose place shows the byte order.
@@ -53,14 +54,14 @@ def as_utf8(content: bytes, encoding: str, name: str) -> bytes:
         text = content.decode(codec, "replace" if encoding == "cp1252" else "strict")
     except UnicodeError:
         raise Refusal(
-            f"{quoted(name)} is not {ENCODINGS[encoding]} text. Give another encoding, such as "
+            f"{quoted(name)} is not {ENCODINGS[encoding]} text. Choose another encoding, such as "
             f"encoding={'utf-8' if encoding == 'utf-16' else 'cp1252'}."
         ) from None
     return (content if encoding == "utf-8" else text.encode()).removeprefix(codecs.BOM_UTF8)
 
 
 def separator_of(text: bytes, name: str) -> str:
-    """The first one, from the least likely to stand within a cell, that gives a table of values."""
+    """Detect the separator: the first that gives a table of values, trying the rarest first."""
     for word, separator in SEPARATORS.items():
         if text.startswith((f"sep={separator}".encode(), f'"sep={separator}'.encode())):
             return word
@@ -85,7 +86,10 @@ def _is_one_column(lines: Head, name: str) -> bool:
         return False
     if is_clear_unit(is_prose[1]) or not all("," in line for line in rest):
         return True
-    message = f"In {quoted(name)}, the comma in {quoted(rest[0])} may be a decimal mark."
+    message = (
+        f"In {quoted(name)}, the comma in {quoted(rest[0])} may be a decimal mark, or it may "
+        "separate two columns."
+    )
     answers = {"none": "it is one number", "comma": "it is two numbers"}
     raise Ambiguity(Question("separator", message, option="separator", answers=answers))
 
@@ -136,11 +140,14 @@ def rows_of(text: bytes, separator: str, name: str, limits: Limits) -> "SplitTex
     limits.require_shape(1, int(rows.lengths.max(initial=0)) - 1, name)
     if rows.ends_in_quotation:
         last = len(rows.lengths) + 1
-        raise Refusal(f"In {quoted(name)}, a quotation mark in row {last:,} is never closed.")
-    if b'"' in text and (cell := rows.swallowed()):
         raise Refusal(
-            f"In {quoted(name)}, the quotation mark before {quoted(cell.splitlines()[0])} takes in "
-            "the rows under it. Remove it, or save the file from a spreadsheet."
+            f"In {quoted(name)}, a quotation mark in row {last:,} is never closed. Remove it, or "
+            "add the closing mark."
+        )
+    if b'"' in text and (cell := rows.multirow_cell()):
+        raise Refusal(
+            f"In {quoted(name)}, the quotation mark before {quoted(cell.splitlines()[0])} joins "
+            "several rows into one cell. Remove it, or save the file again from a spreadsheet."
         )
     return rows
 
@@ -154,7 +161,7 @@ class SplitText:
     def __init__(self, text: bytes, separator: str, width: int) -> None:
         self.separator, self._odd = SEPARATORS[separator], list[csv.InvalidRow]()
         self.is_quoted = text.startswith(b'"')
-        # A quotation that stays open swallows the empty row that is added here.
+        # A quotation that stays open includes the empty row that is added here.
         self._even = self._split(text + b"\r\n\r\n", width)
         self._is_odd = np.zeros(len(self._even) + len(self._odd), dtype=bool)
         self._is_odd[[row.number - 1 for row in self._odd]] = True
@@ -189,16 +196,18 @@ class SplitText:
     def columns(self, start: int) -> list[Cells]:
         """The cells from this row on, with empty ones at the end of a short row."""
         columns = self._between(start, len(self.lengths)).columns
-        return [pc.utf8_trim(cells.combine_chunks(), _UNSEEN).fill_null("") for cells in columns]
+        return [pc.utf8_trim(cells.combine_chunks(), _INVISIBLE).fill_null("") for cells in columns]
 
     def first(self, count: int, at_least: int = 0) -> list[list[str]]:
         """Up to `count` rows, and fewer of a wide table."""
         count = min(count, _HEAD_CELLS // int(self.lengths[:count].max(initial=1)) + 1)
         lengths = self.lengths[: max(count, at_least)]
         rows = zip(*self._between(0, len(lengths)).to_pydict().values(), strict=True)
-        return [[c.strip(_UNSEEN) for c in row[:n]] for row, n in zip(rows, lengths, strict=True)]
+        return [
+            [c.strip(_INVISIBLE) for c in row[:n]] for row, n in zip(rows, lengths, strict=True)
+        ]
 
-    def swallowed(self) -> str | None:
+    def multirow_cell(self) -> str | None:
         """A cell that is really whole rows between two stray quotation marks."""
         for cells in self._even.columns if self._even.num_columns > 1 else ():
             for cell in cells.filter(matches(cells, r"[\r\n].")).to_pylist():

@@ -63,14 +63,15 @@ def grid_of(text: bytes, separator: str, name: str, header: int | None, limits: 
     if separator == "space" and len(short := np.flatnonzero(lengths < most)):
         raise Refusal(
             f"In {quoted(name)}, row {grid.lines[short[0]]:,} has {lengths[short[0]]} of {most} "
-            "cells. Spaces do not tell which is missing, so write NA there. If the names hold "
-            "spaces, put each in quotation marks, or leave the columns unnamed with header=0."
+            "cells. Spaces separate the columns, so Smoothlab cannot tell which cell is missing. "
+            "Write NA in its place. If a column name contains a space, put it in quotation marks, "
+            "or read the file without names by setting header=0."
         )
     return grid
 
 
 def _without_notes(grid: Grid, filled: Indices, head: Head) -> Grid:
-    """Lines of words under the table, such as its source."""
+    """Drop lines of text below the table, such as a note on its source."""
     end = count = len(grid.lines)
     start = count
     while start > max(count - _MOST_NOTES, 1) and filled[start - 1] <= max(1, head.usual // 3):
@@ -84,7 +85,10 @@ def _without_notes(grid: Grid, filled: Indices, head: Head) -> Grid:
     if end == count:
         return grid
     first = next(filter(None, grid.row(end)))
-    remark = f"Passed over {counted(count - end, 'row')} under the table, from {quoted(first)}."
+    remark = (
+        f"Smoothlab skipped {counted(count - end, 'row')} below the table, starting at "
+        f"{quoted(first)}."
+    )
     return grid.among(np.arange(count) < end, remark)
 
 
@@ -102,9 +106,10 @@ def _under_their_names(grid: Grid, name: str, rows: SplitText) -> Grid:
     row = min(int(filled.argmax()) for filled in beyond)
     cells = max(j for j, cell in enumerate(grid.row(row), start=1) if cell)
     raise Refusal(
-        f"In {quoted(name)}, row {grid.lines[row]:,} has {cells} cells, but row {layout.header} "
-        f"has {counted(named, 'name')}. If the names are in another row, give it with header=N (0 "
-        "for none). If a cell holds the separator, put quotation marks around that cell."
+        f"In {quoted(name)}, row {grid.lines[row]:,} has {cells} cells, but the header in row "
+        f"{layout.header} has {counted(named, 'name')}. If the column names are in another row, "
+        "set header=N to its number (0 if there are no names). If a cell contains the separator, "
+        "put quotation marks around that cell."
     )
 
 
@@ -125,7 +130,7 @@ def _join_as_numbers(columns: Sequence[Cells]) -> bool:
 
 
 def _without_repeated_names(grid: Grid) -> Grid:
-    """Files that were joined end to end keep each one's names."""
+    """Drop repeated header rows, which are left when files are joined end to end."""
     if not any(map(is_word, grid.layout.names)):
         return grid
     repeats = np.arange(len(grid.lines))
@@ -133,5 +138,5 @@ def _without_repeated_names(grid: Grid) -> Grid:
         repeats = repeats[to_mask(pc.equal(cells.take(repeats), name))]
     if not 0 < len(repeats) < len(grid.lines):
         return grid
-    remark = f"Passed over {counted(len(repeats), 'row')} in which the names come again."
+    remark = f"Smoothlab skipped {counted(len(repeats), 'row')} that repeated the column names."
     return grid.among(~np.isin(np.arange(len(grid.lines)), repeats), remark)

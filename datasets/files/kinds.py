@@ -17,13 +17,13 @@ from ..reading import CENSORED, Reading
 from .spellings import BLANK_ANYWHERE, DOTTED_DATE, NOT_DETECTED
 from .values import EITHER_UNIT, MARKS, Cells, Values, matches, parsed_days, to_mask
 
-_MOST_SORTED, _GLANCE = 1000, 400
+_MOST_SORTED, _SAMPLE_SIZE = 1000, 400
 NAMED_LIKE_A_DATE = re.compile(r"(?i)date|datum|fecha|\bday\b|^(dob|time(stamp)?)$")
 
 
 @dataclass(frozen=True, eq=False)
 class Raw:
-    """A column's cells, and what they may be worth."""
+    """A column's cells, and their possible values as numbers, dates or times."""
 
     name: str
     cells: Cells
@@ -43,7 +43,7 @@ def conventions(raws: Sequence[Raw], reading: Reading) -> Reading:
 def settled(
     raw: Raw, reading: Reading, lines: Indices | None = None, *, insist: bool = False
 ) -> Column | Text:
-    """A column whose kind is in doubt stays text, and holds the question.
+    """Return the column with its final type. An ambiguous one stays text, with a question.
 
     `lines` are the numbers of the rows in the file.
     """
@@ -51,12 +51,14 @@ def settled(
     if not (values and (insist or _is_mostly_values(values))):
         return text_of(raw.name, raw.cells)
     if values.option == "times" and reading.times == "text":
-        return text_of(raw.name, raw.cells, "times are read as text")
+        return text_of(raw.name, raw.cells, "the setting for times is “text”")
     ways, row = values.best_ways(), values.first_difference()
     if len(ways) > 1 and row is not None:
         given = getattr(reading, values.option)
-        if not (way := given if given in values.ways else _usual_way(raw, values, row, reading)):
-            return _in_doubt(raw, _which_way(raw, values, row))
+        if not (
+            way := given if given in values.ways else _default_format(raw, values, row, reading)
+        ):
+            return _as_ambiguous(raw, _format_question(raw, values, row))
         ways = [way]
     column = _with_odd_cells_settled(raw, values, values.ways[ways[0]], reading, lines)
     if isinstance(column, Text):
@@ -75,7 +77,7 @@ def settled(
 def _with_odd_cells_settled(
     raw: Raw, values: Values, numbers: Floats, reading: Reading, lines: Indices | None
 ) -> Column | Text:
-    """The column once censored values, flagged numbers and stray words have been dealt with."""
+    """Return the column after handling censored values, flagged numbers and text cells."""
     below, above, flagged = (values.marks.get(mark, False) & ~np.isnan(numbers) for mark in MARKS)
     if values.option == "decimal" and not values.is_filled.all() and not np.isnan(numbers).all():
         undetected = to_mask(pc.is_in(pc.ascii_lower(raw.cells), pa.array(NOT_DETECTED)))
@@ -83,10 +85,11 @@ def _with_odd_cells_settled(
         numbers, below = np.where(undetected, limit, numbers), below | undetected
     if (censored := below | above).any() and not (reading.censored or reading.words):
         message = (
-            f"{quoted(raw.name)} has {counted(int(censored.sum()), 'value')} beyond a limit, such "
-            f"as {_first(raw, censored, lines)}. Leaving such values out would bias the results."
+            f"{quoted(raw.name)} has {counted(int(censored.sum()), 'censored value')}, such as "
+            f"{_first(raw, censored, lines)}. A censored value is known only to lie beyond a "
+            "limit. Leaving such values out would bias the results."
         )
-        return _in_doubt(raw, Question("censored", message, (raw.name,), "censored", CENSORED))
+        return _as_ambiguous(raw, Question("censored", message, (raw.name,), "censored", CENSORED))
     odd = values.is_filled & np.isnan(numbers)
     odd |= (censored & (not reading.censored)) | (flagged & (reading.flags == "words"))
     changed = {"words": odd, "censored": censored & ~odd, "flags": flagged & ~odd}
@@ -96,10 +99,10 @@ def _with_odd_cells_settled(
         reason = f"{_first(raw, odd, lines)} is not a {kind}"
         if reading.words == "text":
             return text_of(raw.name, raw.cells, reason)
-        answers = {"blank": "count such cells as blanks", "text": "read the column as text"}
-        message = f"{quoted(raw.name)} holds {kind}s, but {reason}."
+        answers = {"blank": "treat such cells as missing", "text": "read the column as text"}
+        message = f"{quoted(raw.name)} contains mostly {kind}s, but {reason}."
         question = Question("words", message, (raw.name,), "words", answers)
-        return replace(_in_doubt(raw, question), altered=altered)
+        return replace(_as_ambiguous(raw, question), altered=altered)
     numbers = np.where(odd | (censored & (reading.censored == "blank")), np.nan, numbers)
     if reading.censored in ("half", "zero"):
         numbers = np.where(below & ~odd, numbers / 2 if reading.censored == "half" else 0, numbers)
@@ -115,7 +118,7 @@ def _first(raw: Raw, cells: Mask, lines: Indices | None) -> str:
 
 
 def with_shared_questions(columns: Mapping[str, Column | Text]) -> dict[str, Column | Text]:
-    """One answer settles all the columns that ask the same, so they ask it once."""
+    """Merge the columns' questions about the same option, since one answer applies to all."""
     asking: dict[str, list[Text]] = {}
     for column in columns.values():
         if isinstance(column, Text) and column.question:
@@ -125,7 +128,7 @@ def with_shared_questions(columns: Mapping[str, Column | Text]) -> dict[str, Col
         assert first.question
         names = [text.name for text in others]
         message = first.question.message
-        message += f" The same goes for {quoted(*names)}." if names else ""
+        message += f" The same question applies to {quoted(*names)}." if names else ""
         odd = [text.altered["words"] for text in (first, *others) if "words" in text.altered]
         if sum(map(len, odd)) > 1:  # the answer reaches them all, so each kind is shown
             cells = pa.concat_arrays(odd)
@@ -149,7 +152,7 @@ def text_of(name: str, cells: Cells, reason: str = Text.reason, *, keeps_na: boo
 
 
 def compact_dates(column: Column) -> Column | None:
-    """If every value is a date like 20240331."""
+    """Return the column as dates if every value is like 20240331, or else None."""
     present = column.values[~column.is_blank]
     if column.is_date or not (len(present) and present.min() > 1e7 and present.max() < 2.3e7):
         return None
@@ -168,8 +171,8 @@ def _may_be_keys(cells: Cells, numbers: Floats) -> bool:
 
 
 def _dotted_months(cells: Cells, column: Column) -> Column | None:
-    """If every value is a month like 03.2024, whose zero no number would have."""
-    if not matches(cells[:_GLANCE], r"^0[1-9]\.\d{4}$").any():
+    """Return the column as dates if every value is a month like 03.2024, or else None."""
+    if not matches(cells[:_SAMPLE_SIZE], r"^0[1-9]\.\d{4}$").any():
         return None
     if not (matches(cells, r"^(0[1-9]|1[0-2])\.(19|20)\d\d$") | column.is_blank).all():
         return None
@@ -187,7 +190,7 @@ def _is_mostly_values(values: Values) -> bool:
     return 2 * values.count > int(values.is_filled.sum()) or not values.is_filled.any()
 
 
-def _usual_way(raw: Raw, values: Values, row: int, reading: Reading) -> str | None:
+def _default_format(raw: Raw, values: Values, row: int, reading: Reading) -> str | None:
     """03.04.2024 is in April. 1.234 is a decimal, unless points may stand between thousands."""
     if values.option == "dates":
         return "day-first" if re.search(DOTTED_DATE, raw.cells[row].as_py()) else None
@@ -199,7 +202,7 @@ def _usual_way(raw: Raw, values: Values, row: int, reading: Reading) -> str | No
     return "point" if reading.separator == "comma" or not in_doubt else None
 
 
-def _which_way(raw: Raw, values: Values, row: int) -> Question:
+def _format_question(raw: Raw, values: Values, row: int) -> Question:
     is_date = values.option == "dates"
     example = Column(raw.name, np.empty(0), is_date)
     answers = {
@@ -207,20 +210,20 @@ def _which_way(raw: Raw, values: Values, row: int) -> Question:
         for way, worth in values.ways.items()
         if not np.isnan(worth[row])
     }
-    doubt = "which part of a date comes first" if is_date else "which mark is the decimal one"
+    doubt = "the order of day, month and year" if is_date else "which decimal mark it uses"
     if values.option == "times":
-        doubt = "what its two parts are"
+        doubt = "the units of this time"
         answers = {"hours": "hours and minutes", "minutes": "minutes and seconds"}
     message = (
-        f"{quoted(raw.name)} holds {quoted(raw.cells[row].as_py())}, and nothing in the file "
-        f"shows {doubt}."
+        f"{quoted(raw.name)} contains {quoted(raw.cells[row].as_py())}, and the file does not show "
+        f"{doubt}."
     )
-    others = {way: "it is not a value" for way in values.ways if way not in answers}
+    others = {way: "it is not a valid value" for way in values.ways if way not in answers}
     return Question(values.option, message, (raw.name,), values.option, answers | others)
 
 
-def _in_doubt(raw: Raw, question: Question) -> Text:
-    return replace(text_of(raw.name, raw.cells, "its reading is in doubt"), question=question)
+def _as_ambiguous(raw: Raw, question: Question) -> Text:
+    return replace(text_of(raw.name, raw.cells, "its format is ambiguous"), question=question)
 
 
 def _by_text_and_number(label: str) -> list[str]:

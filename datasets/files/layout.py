@@ -15,15 +15,15 @@ from .spellings import is_blank, is_clear_unit, is_number, is_unit, is_value, is
 
 Row = Sequence[str]
 MOST_ABOVE = 200
-"""The rows in which the names are sought."""
-_LONGEST_UNIT, _COLUMNS_GLANCED_AT, _ROWS_COMPARED, _ROWS_SHOWN = 16, 200, 50, 10
+"""The number of rows that are searched for the header."""
+_LONGEST_UNIT, _COLUMNS_SAMPLED, _ROWS_COMPARED, _ROWS_SHOWN = 16, 200, 50, 10
 _PROSE = re.compile(r"(?i)(#\s)?(the|of|in|by|for|from|and|is|at|on|with|.*[.:,])")
 
 
 @dataclass(frozen=True)
 class Layout:
     header: int
-    """The row of names, counted from 1; 0 if there is none."""
+    """The header row, counted from 1; 0 if there is none."""
     start: int
     """How many rows lie above the data."""
     names: Row = ()
@@ -43,12 +43,12 @@ class Head:
         self.usual = median(map(_width, body)) if body else 0
         self.valued = [
             j
-            for j in range(min(self.length, _COLUMNS_GLANCED_AT))
+            for j in range(min(self.length, _COLUMNS_SAMPLED))
             if 2 * sum(map(is_value, cells := _cells(body, j))) >= max(len(cells), 1)
         ]
 
     def cells(self, k: int) -> list[str]:
-        """Those of a row that stand in columns of values."""
+        """Return the cells of a row that are in columns of values."""
         row = self.rows[k]
         return [row[j] for j in self.valued if j < len(row) and row[j]]
 
@@ -71,7 +71,7 @@ class Head:
 
     def labels(self, k: int) -> list[tuple[int, str]]:
         """The cells of a row that stand in columns of text, with their positions."""
-        row = self.rows[k][:_COLUMNS_GLANCED_AT]
+        row = self.rows[k][:_COLUMNS_SAMPLED]
         return [(j, cell) for j, cell in enumerate(row) if cell and j not in self.valued]
 
     def is_full(self, k: int) -> bool:
@@ -121,18 +121,18 @@ class Head:
 
 
 def find_layout(head: Head, name: str, header: int | None) -> Layout:
-    """From a file's first rows. `header` is the row of names, if it has been given."""
+    """Find the layout from a file's first rows. `header` is the header row, if it is given."""
     rows = head.rows
     if not head.filled:
         raise Refusal(f"{quoted(name)} is empty.")
     if header == 0:
         bare = [k for k in head.filled if head.values(k) and not any(map(is_word, rows[k]))]
         start = min([next(filter(head.is_data, head.filled), 0), *bare])
-        return Layout(0, start, remarks=_passed_over(head, start))
+        return Layout(0, start, remarks=_skipped_rows_remark(head, start))
     if header is not None and header - 1 not in head.filled:
-        raise Refusal(f"Line {header} of {quoted(name)} is empty, so it cannot hold the names.")
+        raise Refusal(f"Line {header} of {quoted(name)} is empty, so it cannot be the header row.")
     at = _row_of_names(head, name) if header is None else header - 1
-    start, remarks = at + 1, _passed_over(head, at)
+    start, remarks = at + 1, _skipped_rows_remark(head, at)
     units: Row = ()
     abouts: Row = ()
     for k in (k for k in head.filled[:-1] if k > at):
@@ -144,10 +144,10 @@ def find_layout(head: Head, name: str, header: int | None) -> Layout:
             break
         if role == "units" and not units and len(rows[k]) == len(rows[at]):
             units = ["" if is_blank(cell) else cell.strip("[]()# \t") for cell in rows[k]]
-            remarks += (f"Line {k + 1} gives the units.",)
+            remarks += (f"Line {k + 1} was read as the units of the columns.",)
         elif role != "rule":
             abouts = abouts or (rows[k] if role == "about" else ())
-            remarks += (f"Line {k + 1} describes the columns.",)
+            remarks += (f"Line {k + 1} was read as descriptions of the columns.",)
         start = k + 1
     return Layout(at + 1, start, _names(head, at), units, abouts, remarks)
 
@@ -207,10 +207,12 @@ def _names(head: Head, at: int) -> Row:
     return names
 
 
-def _passed_over(head: Head, start: int) -> tuple[str, ...]:
+def _skipped_rows_remark(head: Head, start: int) -> tuple[str, ...]:
     count = sum(k < start for k in head.filled)
     first = next(filter(None, head.rows[head.filled[0]])).replace("\t", " ")
-    remark = f"Passed over {counted(count, 'row')} above the table, from {quoted(first)}."
+    remark = (
+        f"Smoothlab skipped {counted(count, 'row')} above the table, starting at {quoted(first)}."
+    )
     return (remark,) if count else ()
 
 
@@ -220,11 +222,11 @@ def _question(head: Head, name: str, likely: Sequence[int], first: int) -> Ambig
     def shown(k: int) -> str:
         return quoted(", ".join(filter(None, head.rows[k][:4])))
 
-    message = f"More than one line of {quoted(name)} could hold the names of the columns."
+    message = f"More than one line of {quoted(name)} could contain the column names."
     answers = {str(k + 1): f"the names are {shown(k)}" for k in likely[:4]}
     if first in likely:
-        message = f"Line {first + 1} of {quoted(name)} holds values where names are expected."
-        answers = {"0": "there are no names"} | answers
+        message = f"Line {first + 1} of {quoted(name)} contains values instead of column names."
+        answers = {"0": "there are no column names"} | answers
     numbers = [k for k in head.filled if k <= max(first, *likely) + 3][-_ROWS_SHOWN:]
     lines = {k + 1: head.rows[k] for k in sorted({*numbers, *likely[:4]})}
     return Ambiguity(Question("header", message, option="header", answers=answers, lines=lines))

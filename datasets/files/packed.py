@@ -30,13 +30,18 @@ _SIGNATURES = {
     "spss": rb"\$FL[23]",
     "stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
 }
-_FORMS = {"workbook": "a workbook", "parquet": "Parquet", "spss": "SPSS", "stata": "Stata"}
+_FORMS = {
+    "workbook": "a workbook",
+    "parquet": "a Parquet file",
+    "spss": "an SPSS file",
+    "stata": "a Stata file",
+}
 _MOST_SECONDS, _ROWS_AT_ONCE = 300, 20_000
 _SPSS_EPOCH, _STATA_EPOCH = -141_428, -3653  # 1582-10-14 and 1960-01-01, in days since 1970
 
 
 def form_of(content: bytes) -> str:
-    """By its first bytes, since a file's ending is often wrong."""
+    """Detect a file's format from its first bytes, since its extension is often wrong."""
     return next((form for form, start in _SIGNATURES.items() if re.match(start, content)), "text")
 
 
@@ -55,15 +60,17 @@ def unpacked(content: bytes, form: str, name: str, sheet: str | None, limits: Li
         raise Refusal(f"{quoted(name)} takes too long to unpack. Save it as CSV.") from None
     if re.search(rb"memory allocation|MemoryError|capacity overflow|Cell ?[Ll]imit", done.stderr):
         raise Refusal(
-            f"{quoted(name)} spans more than the limit of {limits.cells:,} cells. Delete any stray "
-            "cells far from the table, or keep only the columns or rows that you need."
+            f"{quoted(name)} spans more than the limit of {limits.cells:,} cells. Delete any "
+            "cells that lie far outside the table, or keep only the columns and rows that you "
+            "need."
         )
     if b"PasswordError" in done.stderr:
         raise Refusal(f"{quoted(name)} is locked with a password. Save a copy without one.")
     if done.returncode and b"opendocument" in content[:100]:  # its reader does not say which
         raise Refusal(
-            f"{quoted(name)} is damaged, locked with a password, or spans more than the limit of "
-            f"{limits.cells:,} cells. Save the table alone again, or as CSV."
+            f"{quoted(name)} is damaged, is locked with a password, or spans more than the limit "
+            f"of {limits.cells:,} cells. Copy the table to a new file without a password, or save "
+            "it as CSV."
         )
     if done.returncode:
         raise _damaged(name, form)
@@ -149,6 +156,6 @@ def _unpacked_size(cells: Any) -> int:
 
 def _damaged(name: str, form: str) -> Refusal:
     return Refusal(
-        f"{quoted(name)} begins like {_FORMS[form]} but cannot be read as that. It may be damaged "
-        "or cut short: save it again, or as CSV."
+        f"{quoted(name)} looks like {_FORMS[form]}, but Smoothlab cannot read it. It may be "
+        "damaged or incomplete. Save it again, or save it as CSV."
     )

@@ -1,4 +1,4 @@
-"""The one reader: a file or a DataFrame in, a table out."""
+"""Reads a file or a DataFrame as a table. Every way of opening data goes through here."""
 
 import re
 import unicodedata
@@ -51,7 +51,7 @@ class Source:
         self.name, self.content, self.path, self.is_pasted = name, content, path, is_pasted
         self.form = packed.form_of(content) if isinstance(content, bytes) else "frame"
         self.sheets: Sequence[str] = ()
-        """Those of a workbook, once it has been read, even if its table was refused."""
+        """The sheets of a workbook, once it has been read, even if its table was refused."""
         self._limits = limits or Limits.in_force()
         self._latest: tuple[Reading, Table | Refusal] | None = None
 
@@ -61,7 +61,7 @@ class Source:
             with (path := Path(path)).open("rb") as file:
                 return cls(path.name, file.read(Limits.in_force().bytes + 1), path=path.absolute())
         except OSError as error:
-            raise Refusal(f"Cannot read “{path}”: {error.strerror}.") from None
+            raise Refusal(f"Smoothlab cannot read “{path}”: {error.strerror}.") from None
 
     def table(self, reading: Reading) -> Table:
         if not ((latest := self._latest) and latest[0] == reading):
@@ -95,7 +95,7 @@ def read(
 ) -> Table:
     """Read a file by its path or from its bytes, or take a DataFrame. See `Reading` for `options`.
 
-    Where the file leaves something open, `Ambiguity` names the option that settles it. If that
+    If the file is ambiguous, `Ambiguity` names the option that resolves it. If the ambiguity
     concerns only some columns, it is raised when one of those is asked for.
 
     >>> table = read("Trial 7\\n\\ndose;effect\\n0,5;12 %\\n1,25;n/a\\n".encode("cp1252"))
@@ -118,10 +118,14 @@ def _from_workbook(found: Mapping[str, Any], name: str, reading: Reading, limits
     sheets = found["sheets"]
     if "csv" not in found:
         raise Refusal(
-            f"{quoted(name)} has no sheet {quoted(str(reading.sheet))}; it has {quoted(*sheets)}."
+            f"{quoted(name)} has no sheet {quoted(str(reading.sheet))}. Its sheets are "
+            f"{quoted(*sheets)}."
         )
     others = {sheet: f"read {quoted(sheet)}" for sheet in sheets if sheet != found["sheet"]}
-    message = f"Of the {len(sheets)} sheets, {quoted(found['sheet'] or '')} is read."
+    message = (
+        f"The workbook has {len(sheets)} sheets, and Smoothlab is reading "
+        f"{quoted(found['sheet'] or '')}."
+    )
     offer = Question("sheets", message, (), "sheet", dict([*others.items()][:_MOST_SHEETS_OFFERED]))
     try:
         grid = grid_of(found["csv"], "comma", name, reading.header, limits)
@@ -156,7 +160,7 @@ def _from_grid(
         grid, [raw.values for raw in found], name, conventions(found, reading)
     )
     if is_summary.any():
-        remark = f"Left out {counted(int(is_summary.sum()), 'row')} of totals."
+        remark = f"Smoothlab left out {counted(int(is_summary.sum()), 'row')} of totals."
         grid = grid.among(~is_summary, remark)
         found = list(raws())
     reading = replace(conventions(found, reading), header=layout.header)
@@ -174,7 +178,7 @@ def _from_grid(
 def _settled(
     found: list[Any], reading: Reading, lines: Indices | None, *, is_typed: bool
 ) -> Columns:
-    """Settle each raw column, and let its cells go at once.
+    """Give each raw column its final type, and free its cells at once.
 
     Among words, NA may be North America. It is a blank if the file's numbers use it so. Otherwise
     it is a word in a file that stores types, and in a text file among codes like EU and APAC.
@@ -200,14 +204,14 @@ def _table(name: str, columns: Columns, header: Row, reading: Reading, *remarks:
     kept = {c.name: c for c in columns if c.name in names_of_rows or not c.is_blank.all()}
     # A column with a name may be empty by mistake, as when formulas were never computed.
     if empty := [column.name for column in compress(columns, header) if column.name not in kept]:
-        remarks += (f"Passed over {quoted(*empty)}, with no values.",)
+        remarks += (f"Smoothlab skipped {counted(len(empty), 'empty column')}: {quoted(*empty)}.",)
     remarks += (*alterations.remarks(kept.values(), reading),)
     rows, every = len(columns[0].is_blank), with_shared_questions(kept)
     table = scales.with_usual_scales(Table(name, rows, every, reading=reading, remarks=remarks))
     if table.columns or table.questions or scales.possible_items(table):
         return table
-    words = f": there are words in {quoted(*table.texts)}" if table.texts else ""
-    raise Refusal(f"{quoted(table.title)} has no column of numbers or dates{words}.")
+    words = f" It has text in {quoted(*table.texts)}." if table.texts else ""
+    raise Refusal(f"{quoted(table.title)} has no column of numbers or dates.{words}")
 
 
 def _from_frame(frame: pd.DataFrame, name: str, reading: Reading) -> Table:

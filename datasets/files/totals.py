@@ -1,4 +1,4 @@
-"""Rows that sum up the others."""
+"""Finds rows of totals, means and other summaries in a table."""
 
 import math
 import re
@@ -30,7 +30,7 @@ _MOST_AT_THE_END, _LEAST_SUMMED = 6, 4
 
 
 def summary_rows(grid: Grid, parsed: Sequence[Values | None], name: str, reading: Reading) -> Mask:
-    """The rows to leave out. They are never left out, or kept, without the user's word."""
+    """Return the summary rows to leave out. The user is asked before any is dropped or kept."""
     found = np.zeros(count := len(grid.lines), dtype=bool)
     if reading.totals == "keep":
         return found
@@ -42,23 +42,23 @@ def summary_rows(grid: Grid, parsed: Sequence[Values | None], name: str, reading
         del labels[0]
     statistic = _ALSO_NAMES.get(labels[0].lower()) if len(labels) == 1 else None
     if labels and (not statistic or _ends_in(statistic, numbers)):
-        found[-len(labels) :], seen = True, f"is marked {quoted(labels[0])}"
+        found[-len(labels) :], seen = True, f"is labelled {quoted(labels[0])}"
     elif _adds_up(numbers):
-        found[-1], seen = True, "holds the sums or the means of the rows above it"
+        found[-1], seen = True, "contains the sums or the means of the rows above it"
     for cells, values in zip(grid.columns[:3], parsed, strict=False):
         if values and values.count == values.is_filled.sum():  # it has no words to search
             continue
         marked = matches(cells, _SUBTOTAL)
         if (marked & ~found).any() and marked.mean() < 0.5:
             found |= marked
-            seen = f"is marked {quoted(cells[int(marked.argmax())].as_py())}"
+            seen = f"is labelled {quoted(cells[int(marked.argmax())].as_py())}"
     if reading.totals == "drop" or not seen:
         return found
     others = int(found.sum()) - 1
     row = int(found.argmax())
     place = f"Row {row + 1:,} of {quoted(name)} (line {grid.lines[row]:,} of the file)"
     message = f"{place} {seen}, so it looks like a total"
-    message += f", as do {counted(others, 'later row')}." if others else "."
+    message += f", and the same is true of {counted(others, 'later row')}." if others else "."
     them = "them" if others else "it"
     answers = {"drop": f"leave {them} out", "keep": f"keep {them} as data"}
     raise Ambiguity(Question("totals", message, option="totals", answers=answers))

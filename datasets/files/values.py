@@ -18,7 +18,7 @@ from . import spellings
 Cells = Any
 """An Arrow array of strings."""
 
-_GLANCE, _MOST_RATIO = 400, 20
+_SAMPLE_SIZE, _MOST_RATIO = 400, 20
 _BLANKS = pa.array(sorted(spellings.BLANK_AMONG_VALUES))
 # pandas 2 reads only the years from 1677 to 2262.
 _REMOTE_YEAR = r"\b(?:1[0-6]|2[2-9])\d\d\b"
@@ -31,7 +31,7 @@ EITHER_UNIT = "hours or minutes"
 
 @dataclass(frozen=True, eq=False)
 class Values:
-    """What the cells are worth, with NaN where one is blank or is no such value."""
+    """The parsed values of a column's cells, with NaN where one is missing or cannot be parsed."""
 
     option: str
     """The reader's option that chooses among the `ways`: "decimal", "dates" or "times"."""
@@ -43,7 +43,7 @@ class Values:
 
     @property
     def count(self) -> int:
-        """The most cells that one way makes sense of."""
+        """The largest number of cells that any one format can parse."""
         return int(max(np.count_nonzero(~np.isnan(values)) for values in self.ways.values()))
 
     def best_ways(self) -> list[str]:
@@ -55,7 +55,7 @@ class Values:
         return self.ways[preferred if preferred in best else best[0]]
 
     def first_difference(self) -> int | None:
-        """The first row that is worth something else under the other way."""
+        """Return the first row whose value differs between the two formats."""
         one, other = self.ways.values()
         differs = (one != other) & ~(np.isnan(one) & np.isnan(other))
         return int(differs.argmax()) if differs.any() else None
@@ -64,13 +64,13 @@ class Values:
 def values_of(
     cells: Cells, order: str | None = None, *, as_option: str | None = None
 ) -> Values | None:
-    """None if a glance shows mostly words. `as_option` insists on one kind of value.
+    """Parse cells, or return None if most are text. `as_option` forces one kind of value.
 
     `order` is that of dates, if the user has given it.
     """
     is_filled = ~to_mask(pc.is_in(pc.ascii_lower(cells), _BLANKS))
     filled = np.flatnonzero(is_filled)
-    some = cells.take(filled[:: len(filled) // _GLANCE + 1])
+    some = cells.take(filled[:: len(filled) // _SAMPLE_SIZE + 1])
     cells = cells if is_filled.all() else pc.if_else(is_filled, cells, None)
     if as_option in (None, "decimal") and (plain := _plain_numbers(cells, some)):
         return Values("decimal", plain, is_filled)
@@ -115,19 +115,19 @@ def _on_one_scale(values: Values, has_unit: Mask) -> Values:
     return replace(values, ways=ways, unit=values.unit if len(marked) > len(bare) else "")
 
 
-def _likeliest_option(glance: Sequence[str]) -> str | None:
-    values = list(filter(spellings.is_value, glance))
+def _likeliest_option(sample: Sequence[str]) -> str | None:
+    values = list(filter(spellings.is_value, sample))
     dates, times = (list(filter(test, values)) for test in (spellings.is_date, spellings.is_time))
     are_ratios = all(re.fullmatch(r"1:\d+", cell) for cell in times)  # dilutions like 1:10, 1:20
     # Without any measurement beside them, “<5” and “>65” are classes, and “1 b” is a label.
     is_measured = any(spellings.is_number(c) or re.match(r"-?\d*[.,]\d", c) for c in values)
     counts = {
         "decimal": len(values) - len(dates) - len(times) if is_measured else 0,
-        "dates": 0 if _are_seasons(glance) else len(dates),
+        "dates": 0 if _are_seasons(sample) else len(dates),
         "times": 0 if are_ratios else len(times),
     }
     option = max(counts, key=counts.__getitem__)
-    return option if counts[option] >= len(glance) / 3 else None
+    return option if counts[option] >= len(sample) / 3 else None
 
 
 def _are_seasons(texts: Sequence[str]) -> bool:
@@ -136,15 +136,15 @@ def _are_seasons(texts: Sequence[str]) -> bool:
     return len(found) > 1 and all(m and (int(m[1]) + 1) % 100 == int(m[2]) for m in found)
 
 
-def _plain_numbers(cells: Cells, glance: Cells) -> dict[str, Floats] | None:
-    """The quick way, for bare numbers whose glance leaves no doubt of the decimal mark."""
-    way, mark = ("comma", ",") if matches(glance, ",").any() else ("point", ".")
+def _plain_numbers(cells: Cells, sample: Cells) -> dict[str, Floats] | None:
+    """Parse plain numbers quickly, if the sample shows their decimal mark. Else return None."""
+    way, mark = ("comma", ",") if matches(sample, ",").any() else ("point", ".")
     is_marked = to_mask(pc.match_substring(cells, mark))
     cannot_group = rf"^[-+0]*[{mark}]|[{mark}](\d{{0,2}}|\d{{4,}})$|[{mark}].*[eE]"
     is_mixed = way == "comma" and pc.match_substring(cells, ".").true_count
-    if not is_mixed and (not is_marked.any() or matches(glance, cannot_group).any()):
+    if not is_mixed and (not is_marked.any() or matches(sample, cannot_group).any()):
         with suppress(pa.ArrowInvalid):
-            _floats(pc.replace_substring(glance, ",", "."))  # to fail early
+            _floats(pc.replace_substring(sample, ",", "."))  # to fail early
             values = _floats(pc.replace_substring(cells, ",", ".") if way == "comma" else cells)
             unmarked = np.where(is_marked, np.nan, values)
             return {"point": unmarked, "comma": unmarked} | {way: values}

@@ -18,7 +18,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 _BASE_BYTES, _BYTES_A_CELL = 1_500_000_000, 40
-_ROWS_GLANCED_AT, _LEAST_ROWS = 300, 3
+_ROWS_SAMPLED, _LEAST_ROWS = 300, 3
 _EPOCH, _DAY, _HOUR = datetime(1970, 1, 1), timedelta(days=1), timedelta(hours=1)
 
 
@@ -37,9 +37,9 @@ def workbook(file: io.BytesIO, sheet: str | None, limits: dict[str, int]) -> dic
         return found
     chosen, most = None, -1
     for candidate in map(book.get_sheet_by_name, names if sheet is None else [sheet]):
-        if not _fits(candidate.height - _ROWS_GLANCED_AT, candidate.width, limits):
+        if not _fits(candidate.height - _ROWS_SAMPLED, candidate.width, limits):
             return found | {"shape": (candidate.height, candidate.width)}
-        top = candidate.to_python(nrows=_ROWS_GLANCED_AT)
+        top = candidate.to_python(nrows=_ROWS_SAMPLED)
         count = sum(map(_has_numbers, top))
         chosen, most = (candidate, count) if count > most else (chosen, most)
         if count >= _LEAST_ROWS:
@@ -104,14 +104,14 @@ def labelled(
     found = {"abouts": about.column_names_to_labels, "value_labels": about.variable_value_labels}
     found["formats"] = about.original_variable_types
     if encoding:
-        found, frame = _mended(found), frame.map(_mended).rename(columns=_mended)
+        found, frame = _as_utf8(found), frame.map(_as_utf8).rename(columns=_as_utf8)
     return {"shape": frame.shape, "frame": frame} | found
 
 
-def _mended(item: Any) -> Any:
+def _as_utf8(item: Any) -> Any:
     """Text that was read byte for byte, as UTF-8 if any of its letters are that."""
     if isinstance(item, dict):
-        return {_mended(key): _mended(value) for key, value in item.items()}
+        return {_as_utf8(key): _as_utf8(value) for key, value in item.items()}
     if not isinstance(item, str):
         return item
     text = item.encode("latin-1").decode("utf-8", "replace")

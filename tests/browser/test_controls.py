@@ -205,4 +205,4 @@ def test_a_tap_on_a_date_axis_gives_a_date(visitor):
     visitor.page.get_by_text("More settings").click()
     visitor.type("probe", "1990-03-04")
     expect(visitor.reading).to_contain_text("At 1990-03-04")
-    expect(visitor.notes).to_contain_text("2,225 rows used; 59 with blanks left out")
+    expect(visitor.notes).to_contain_text("2,225 rows used; 59 left out for missing values")

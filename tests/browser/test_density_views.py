@@ -93,7 +93,7 @@ def test_a_mixture_is_edited_and_outlives_a_reload(visitor):
     box = visitor.page.get_by_label("sd of component 1, typed")
     box.fill("-1")
     box.press("Enter")
-    expect(visitor.notes).to_contain_text("an sd from 0.01 to 100")
+    expect(visitor.notes).to_contain_text("a standard deviation from 0.01 to 100")
     expect(box).to_have_value("0.5")
     visitor.page.reload()
     visitor.wait_for_page()

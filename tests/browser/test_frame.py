@@ -114,7 +114,7 @@ def test_a_link_on_an_upload_asks_for_the_file_and_restores_the_view(new_visitor
     owner.type("knots", "3")
 
     other.open(owner.page.url.partition("?")[2])
-    expect(other.refusal).to_contain_text("“mine.csv”, which this browser tab does not hold")
+    expect(other.refusal).to_contain_text("“mine.csv”, which is not open in this browser tab")
     other.upload("mine.csv", csv(["a", "b", "c"]))
     assert other.link == owner.link
     np.testing.assert_array_equal(other.plotted("fit/Fit")["y"], owner.plotted("fit/Fit")["y"])
@@ -175,7 +175,7 @@ main()
 """
     with start_server([sys.executable, "-c", faulty, "serve"]) as server:
         visitor = new_visitor(server.url).open("data=galaxies&bandwidth=0.5")
-        expect(visitor.refusal).to_contain_text("Something went wrong")
+        expect(visitor.refusal).to_contain_text("had an internal error")
         visitor.type("bandwidth", "900")
         expect(visitor.reading).to_contain_text("With h = 900")
         log = server.new_log()

@@ -48,7 +48,7 @@ def test_a_prepared_upload_goes_through_labs_and_tabs_with_a_reload_at_each(visi
     page, left = visitor.page, {}
     visitor.open("lab=splines").upload("survey.csv", FILE)
     visitor.press("Data")
-    visitor.press("Count it as blank")
+    visitor.press("Treat it as missing")
     page.locator("th[data-column=c]").get_by_role("button", name="Filter").click()
     page.get_by_label("Value").fill("8")
     visitor.press("Apply")
@@ -174,6 +174,6 @@ def test_without_the_tabs_storage_a_reload_asks_for_the_file(visitor):
     link = visitor.link
     visitor.page.reload()
     visitor.wait_for_page()
-    expect(visitor.refusal).to_contain_text("made on “survey.csv”")
+    expect(visitor.refusal).to_contain_text("uses “survey.csv”")
     visitor.upload("survey.csv", FILE)
     assert visitor.link == link

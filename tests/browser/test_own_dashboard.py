@@ -37,7 +37,7 @@ def test_the_manuals_dashboard(start_server, new_visitor, tmp_path):
         track = page.locator(".noUi-base").first
         track.click(position={"x": track.bounding_box()["width"] / 2, "y": 4})
         rules = page.locator("select").first
-        expect(rules).to_have_value("By hand")
+        expect(rules).to_have_value("Manual")
         span = float(page.get_by_text("Span:").locator("b").inner_text())
         x, y = datasets.load("faithful").matrix(["eruptions", "waiting"]).T
         df = engine.Loess(span=span, degree=1).fit(x, y).df
@@ -80,7 +80,7 @@ def test_the_manuals_lab(start_server, new_visitor, tmp_path, monkeypatch, host)
         expect(visitor.reading).to_contain_text(f"is {accel.std():.3g}.")
         visitor.type("degree", "7")
         visitor.press("Export")
-        script = visitor.download("The analysis, in Python", "Script")[1].decode()
+        script = visitor.download("Python code that repeats the analysis", "Script")[1].decode()
         assert "degree = 7" in script and "Polynomial.fit" in script
         assert "Traceback" not in server.new_log()
         page.goto("about:blank")

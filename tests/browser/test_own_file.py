@@ -50,17 +50,22 @@ def test_from_a_german_file_to_a_figure_a_table_and_a_script(visitor, tmp_path):
     assert (np.asarray(picture) == (0x08, 0x68, 0xB8)).all(axis=2).sum() > 10_000  # the curve
     _, svg = visitor.download(title, "SVG")
     assert {title, "Größe", "Gewicht", "Fit"} <= set(texts_of(svg)) and b"<image" not in svg
-    visitor.page.get_by_label("With the probe and handles").uncheck()
+    visitor.page.get_by_label("Include the interactive markers").uncheck()
     _, bare = visitor.download(title, "SVG")
     assert set(texts_of(svg)) - set(texts_of(bare)) == {"Window", "Local fit", "Probe"}
     purple = re.compile(rb"#b0459a|176, ?69, ?154")
     assert len(purple.findall(svg)) > 30 and not purple.search(bare)
     assert "Equivalent kernel" in texts_of(visitor.download("Equivalent kernel", "SVG")[1])
 
-    rows = pd.read_csv(io.BytesIO(visitor.download("The rows, each with its results", "CSV")[1]))
+    rows = pd.read_csv(
+        io.BytesIO(visitor.download("The data, with the results for each row", "CSV")[1])
+    )
     assert_allclose(rows["Fitted"], fit.fitted)
     (tmp_path / "Messung März.csv").write_bytes(german())
-    script = visitor.download("The analysis, in Python", "Script")[1] + b"print(results['df'])"
+    script = (
+        visitor.download("Python code that repeats the analysis", "Script")[1]
+        + b"print(results['df'])"
+    )
     done = subprocess.run([sys.executable, "-"], input=script, cwd=tmp_path, capture_output=True)
     assert_allclose(float(done.stdout.split()[-1]), fit.df)
 
@@ -69,7 +74,7 @@ def test_odd_names_stay_text_in_pictures_and_in_the_offline_view(visitor, browse
     frame = pd.DataFrame({ODD[0]: X, "</script><!--": X**2, ODD[1]: Y})
     visitor.open("lab=pca&show=scores").upload("a{b} <i>.csv", frame.to_csv(index=False).encode())
     visitor.press("Export")
-    name, html = visitor.download("The whole view, offline", "HTML")
+    name, html = visitor.download("The whole view, as an offline page", "HTML")
     assert name == "a{b} _i_-pca-view.html"
     (saved := tmp_path / "view.html").write_bytes(html)
 
@@ -103,10 +108,10 @@ def test_questions_are_settled_with_one_click_each(visitor):
     days = [f"{k % 12 + 1:02}/{k // 12 + 1:02}/2024" for k in range(120)]
     visitor.open("lab=local").upload("f.csv", german(Tag=days) + b"Summe;;1\r\n")
     expect(visitor.refusal).to_contain_text(
-        "Row 121 of “f.csv” (line 124 of the file) is marked “Summe”"
+        "Row 121 of “f.csv” (line 124 of the file) is labelled “Summe”"
     )
     visitor.press("Leave it out")
-    expect(visitor.notes).to_contain_text("“Tag” holds “02/01/2024”")
+    expect(visitor.notes).to_contain_text("“Tag” contains “02/01/2024”")
     visitor.press("It is 2024-02-01")
     assert visitor.link["x"] == ["Tag"] and visitor.link["dates"] == ["month-first"]
     expect(visitor.notes).not_to_contain_text("holds")
@@ -117,7 +122,7 @@ def test_the_data_page_prepares_one_table_for_every_lab(visitor):
     visitor.open("lab=local").upload("f.csv", content)
     visitor.press("Data")
     expect(head(visitor, "Note")).to_contain_text("0 missing")
-    visitor.press("Count it as blank")
+    visitor.press("Treat it as missing")
     expect(head(visitor, "Note")).to_contain_text("1 missing")
     head(visitor, "Note").get_by_role("combobox").select_option("Text")
     expect(head(visitor, "Note")).to_contain_text("5 distinct values")
@@ -152,11 +157,11 @@ def test_brushed_rows_are_left_out_and_brought_back(visitor):
     drawn = visitor.plotted("fit/Data")
     visitor.pull("fit/Data", (46, 60), (58.5, -60))
     count = int((drawn["x"] >= 46).sum())
-    visitor.press(f"Leave out {count} picked rows")
+    visitor.press(f"Leave out {count} selected rows")
     assert visitor.plotted("fit/Data")["x"].max() < 46
     visitor.go_to("density")
     expect(visitor.notes).to_contain_text(f"{133 - count} rows used; {count} left out by hand.")
-    visitor.press(f"Bring back {count} rows")
+    visitor.press(f"Restore {count} rows")
     expect(visitor.notes).to_contain_text("133 rows used.")
 
 
@@ -170,7 +175,7 @@ def test_a_pasted_table_and_then_a_large_file_with_its_progress(visitor):
     visitor.open("lab=splines").page.evaluate(paste, text)
     expect(visitor.notes).to_contain_text("120 rows used")
     visitor.press("Export")
-    assert visitor.download("The table that it reads", "File") == (
+    assert visitor.download("The data file that the code reads", "File") == (
         "pasted.txt",
         text.encode(),
     )
@@ -191,7 +196,7 @@ def test_a_pasted_table_and_then_a_large_file_with_its_progress(visitor):
 def test_the_row_of_names_is_picked_with_a_click(visitor):
     content = (INPUTS / "full_width_title.csv").read_bytes()
     visitor.open("lab=local").upload("f.csv", content)
-    expect(visitor.refusal).to_contain_text("Click the line that holds the names")
+    expect(visitor.refusal).to_contain_text("Click the line that contains the column names")
     visitor.refusal.get_by_role("cell", name="Dosis").click()
     expect(visitor.notes).to_contain_text("39 rows used")
     assert visitor.link["header"] == ["2"]
@@ -206,7 +211,7 @@ def test_a_survey_is_prepared_for_all_items_at_once(visitor):
     visitor.press("Data")
     page, site_type = visitor.page, head(visitor, "site").get_by_role("combobox")
     site_type.select_option("Date")
-    expect(visitor.notes).to_contain_text("“site” holds no dates")
+    expect(visitor.notes).to_contain_text("“site” contains no dates")
     expect(site_type).to_have_value("as_text")
 
     head(visitor, "q0").get_by_role("button", name="Missing").click()

@@ -30,7 +30,7 @@ def test_the_qr_code_and_the_copied_step_give_the_same_view(new_visitor):
     for layer in ("fit/Data", "fit/Fit", "fit/Pinned"):
         np.testing.assert_array_equal(student.plotted(layer)["y"], teacher.plotted(layer)["y"])
 
-    teacher.press("Copy this state as a step")
+    teacher.press("Copy as a lesson step")
     step = teacher.page.evaluate("navigator.clipboard.readText()")
     assert "span=0.1" in step and "pin: span=auto" in step and "plot: fit\n" in step
     assert mistakes_of(read_lesson(f"version: 2\ntitle: T\n{step}".encode(), "f")) == []

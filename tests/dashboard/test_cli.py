@@ -66,7 +66,7 @@ def test_the_methods_and_the_script_carry_the_choice_for_censored_values(
     written = "".join(
         path.read_text("utf-8") for path in tmp_path.iterdir() if path.suffix in (".txt", ".py")
     )
-    assert f"Used {said} for values below a limit, in 14 cells" in written
+    assert f"Values below a limit were replaced by {said}, in 14 cells" in written
     assert re.search(f"censored=.{choice}", written)
 
 
@@ -83,7 +83,7 @@ def test_a_table_of_words_is_refused_with_the_setting_that_orders_them(key, tmp_
 
 def test_a_refusal_on_one_sheet_names_the_others(capsys):
     assert main(["run", "density", "--data", str(INPUTS / "codebook_first.xlsx"), "x=Coding"]) == 2
-    assert "Give sheet=Codebook" in capsys.readouterr().err
+    assert "Add the setting sheet=Codebook" in capsys.readouterr().err
 
 
 def test_the_script_repeats_an_order_of_answers_and_lists_in_conditions(run, tmp_path):
@@ -94,7 +94,11 @@ def test_the_script_repeats_an_order_of_answers_and_lists_in_conditions(run, tmp
     exec(next(out.glob("*.py")).read_text("utf-8"), names := {})
     assert names["results"]["shares"] == pytest.approx(output["results"]["shares"])
     methods = next(out.glob("*methods.txt")).read_text("utf-8")
-    assert "3 = “Top”" in methods and "“d” = Bad or Top" in methods and "= Skip as" in methods
+    assert (
+        "3 = “Top”" in methods
+        and "“d” = Bad or Top" in methods
+        and "missing where any column = Skip" in methods
+    )
 
 
 def test_a_survey_in_words(run):
@@ -143,7 +147,9 @@ def test_settings(run, words, name, value):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["run"], "name a lab"),
+        (["run"], "give the name of a lab"),
+        (["run", "local", "blank=x="], "has no value after its sign"),
+        (["check", __file__], "is not a lesson"),
         (["run", "nope"], "no lab “nope”"),
         (["run", "density", "bandwidth=-1"], "bandwidth must be a number above 0"),
         (["run", "density", "bandwidth=a\nb"], "bandwidth must be"),
@@ -151,7 +157,7 @@ def test_settings(run, words, name, value):
         (["run", "density", "faithful"], "NAME=VALUE"),
         (["run", "density", "data=penguins", "x=species"], "“species” is read as text"),
         (["run", "density", "data=upload"], "--data FILE"),
-        (["run", "density", "--data", "absent.csv"], "Cannot read “absent.csv”"),
+        (["run", "density", "--data", "absent.csv"], "cannot read “absent.csv”"),
         (["run", "smoothing-spline", "lam=1", "df=5"], "either lam or df"),
         (["run", "splines", "knots=2.5"], "a whole number"),
         (["run", "pca", "components=11"], "10 components, not 11"),
@@ -187,7 +193,7 @@ def test_serving_is_on_localhost_unless_told_otherwise(monkeypatch, words, show)
 def test_a_port_in_use_is_named(capsys):
     with socket.create_server(("localhost", 0)) as taken:
         assert main(["serve", "--port", str(taken.getsockname()[1])]) == 2
-    assert "Choose another with --port" in capsys.readouterr().err
+    assert "Choose another port with --port" in capsys.readouterr().err
 
 
 def test_a_doubt_is_refused_with_the_option_that_settles_it(run, capsys, tmp_path):
@@ -207,7 +213,7 @@ def test_out_writes_the_exports_but_never_over_the_data(run, capsys, tmp_path):
     assert (
         main(["run", "density", "--data", str(tmp_path / "rows.csv"), "--out", str(tmp_path)]) == 2
     )
-    assert "would replace “rows.csv”" in capsys.readouterr().err
+    assert "would overwrite your data file “rows.csv”" in capsys.readouterr().err
     assert (tmp_path / "rows.csv").read_bytes() == before
 
 

@@ -67,4 +67,4 @@ def test_the_address_of_a_server(redirected, monkeypatch):
 
 def test_a_file_name_that_is_not_text_is_escaped(redirected):
     status, text = redirected("run", "density", "--data", "absent\udcff.csv")
-    assert status == 2 and "Cannot read" in text
+    assert status == 2 and "cannot read" in text

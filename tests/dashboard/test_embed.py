@@ -255,10 +255,10 @@ def test_a_slider_stands_where_the_rule_puts_it_and_moves_on_a_log_scale(lab):
     assert 10**handle.value == pytest.approx(chosen)
 
     handle.value = np.log10(0.5)
-    assert batches == [{"span": 0.5}] and menu.value == "By hand"
+    assert batches == [{"span": 0.5}] and menu.value == "Manual"
     menu.value = "gcv"
     assert lab.span == "gcv" and 10**handle.value == pytest.approx(lab.sliders()["span"].value)
-    menu.value = "By hand"
+    menu.value = "Manual"
     assert lab.span == pytest.approx(10**handle.value, rel=0.01)
     lab.span = 0.25
     assert slider.value == 0.25 and 10**handle.value == pytest.approx(0.25) and len(batches) == 4
@@ -267,7 +267,7 @@ def test_a_slider_stands_where_the_rule_puts_it_and_moves_on_a_log_scale(lab):
 def test_a_rule_takes_over_from_the_degrees_of_freedom(lab):
     menu = parts_of(widgets_of(lab)["Span"])[1]
     lab.df = 6
-    assert (lab.span, menu.value) == ("auto", "By hand")
+    assert (lab.span, menu.value) == ("auto", "Manual")
     menu.value = "auto"
     assert lab.df is None
 

@@ -83,9 +83,9 @@ def test_a_script_that_cannot_be_written_says_so(file, helper):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('key = "polynomial"', "", "holds no lab"),
+        ('key = "polynomial"', "", "defines no lab"),
         ('key = "polynomial"', 'key = "local"', "another lab has too"),
-        ('key = "polynomial"', 'key = "My lab"', "small letters"),
+        ('key = "polynomial"', 'key = "My lab"', "lower-case letters"),
         ('title = "Polynomial"', "", "needs a title"),
         ("def view(", "def _view(", "needs the stage “view”"),
         ("polynomial(points, degree)", "polynomial(points, order)", "reads “order”"),

@@ -64,7 +64,7 @@ ROWS = "id,a\n" + "".join(f"r{k},{k * k % 7 + 2}\n" for k in range(1, 7))
     ],
 )
 def test_each_answer_gives_its_reading(text, seen, option, answers):
-    with pytest.raises(Ambiguity, match=f"{seen}.*Give {option}=") as asked:
+    with pytest.raises(Ambiguity, match=f"{seen}.*Add the setting {option}=") as asked:
         read(text.encode()).column("a")
     assert answers.keys() <= asked.value.question.answers.keys()
     for answer, values in answers.items():
@@ -73,7 +73,7 @@ def test_each_answer_gives_its_reading(text, seen, option, answers):
 
 @pytest.mark.parametrize("text", ["1.5,2\n3,4\n", "1.5,3.5,setosa\n3,3.0,setosa\n", "1.5\n3\n"])
 def test_a_file_without_names_asks(text):
-    with pytest.raises(Ambiguity, match="holds values where names are expected. Give header=0"):
+    with pytest.raises(Ambiguity, match="values instead of column names. Add the setting header=0"):
         read(text.encode())
     assert read(text.encode(), header=0).column("column 1").values.tolist() == [1.5, 3]
     assert read(text.encode(), header=1).column("1.5").values.tolist() == [3]
@@ -102,7 +102,7 @@ def test_a_lone_code_for_missing_is_pointed_out():
         (b"a,b\n1,2\n3,4,5\n6,7\n", "row 3 has 3 cells"),
         (b'a,b\n1,"2\n3,4\n', "never closed"),
         (b"a,b\nx,y\n", "no column of numbers"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01", "is not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01", "is not a text file"),
         (b"PK\x03\x04 and no more", "may be damaged"),
         (b"PAR1\x15 and no more", "may be damaged"),
         (b"$FL2 and no more", "may be damaged"),
@@ -179,8 +179,8 @@ def test_a_damaged_file_gives_a_table_or_a_refusal(write, clean):
         ("a,b\n" + "".join(f"24-03-{day:02},1\n" for day in range(1, 21)), "dates=year-first"),
         ("a,b\n11,1\n12¹,2\n13,3\n", "“12¹” in row 2"),
         ("site,a,b\nA,<0.5,<0.1\nB,1,2\nC,3,4\nD,5,6\n", "“<0.5” in row 1"),
-        ("id,a\nTotal,9\nx,4\ny,5\nz,0\n", "marked “Total”"),
-        ('a,note\n1,x\n2,"big one\n3,x\n4,y"\n5,x\n', "takes in the rows under it"),
+        ("id,a\nTotal,9\nx,4\ny,5\nz,0\n", "labelled “Total”"),
+        ('a,note\n1,x\n2,"big one\n3,x\n4,y"\n5,x\n', "joins several rows into one cell"),
     ],
 )
 def test_what_would_be_misread_is_not_read_in_silence(text, cause):
@@ -258,7 +258,7 @@ def test_bare_thousands_commas_are_not_taken_for_the_row_names_of_r():
 
 
 def test_a_named_column_without_values_is_said_to_be_passed_over():
-    assert read(b"a,sum,\n1,,\n2,,\n").remarks == ("Passed over “sum”, with no values.",)
+    assert read(b"a,sum,\n1,,\n2,,\n").remarks == ("Smoothlab skipped 1 empty column: “sum”.",)
 
 
 def test_a_short_row_between_spaces_is_refused_wherever_it_stands():

@@ -153,7 +153,7 @@ def test_no_kind_of_value_is_taken_for_a_name(first):
 
 @pytest.mark.parametrize("names", ["Time (s)   Temp (C)", "id   Body mass"])
 def test_names_with_spaces_do_not_land_on_the_wrong_columns(names):
-    with pytest.raises(Refusal, match="put each in quotation marks"):
+    with pytest.raises(Refusal, match="put it in quotation marks"):
         read(f"{names}\n1   2.5\n2   4.5\n3   3.5\n".encode())
 
 
@@ -250,7 +250,7 @@ def test_na_in_a_text_file(text, is_word, is_pointed_out):
 def test_flagged_numbers_are_numbers(options):
     table = read(INPUTS / "flagged_values.tsv", **options)
     assert len(table.frame().dropna()) == 30 and table.column("2021").values[0] == 55.1
-    assert "without its flag in 19 cells" in " ".join(table.remarks)
+    assert "number was ignored in 19 cells" in " ".join(table.remarks)
 
 
 def test_flagged_numbers_can_be_stray_words():
@@ -494,7 +494,9 @@ def test_a_pdf_is_refused_in_one_plain_sentence():
     content = b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\nstream\n" + np.random.default_rng(0).bytes(
         5000
     )
-    with pytest.raises(Refusal, match="^“f” is a PDF, and cannot be read as a table. [ -~]{1,80}$"):
+    with pytest.raises(
+        Refusal, match="^“f” is a PDF, so Smoothlab cannot read it as a table. [ -~]{1,80}$"
+    ):
         read(content, "f")
 
 

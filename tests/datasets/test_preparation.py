@@ -50,12 +50,15 @@ def test_a_condition_keeps_any_name(name):
     ("steps", "cause"),
     [
         ({"where": ["year > 3000"]}, "no row where “year” > 3000"),
-        ({"where": ["species = adelie"]}, "has no “adelie”; it has “Adelie”"),
-        ({"where": ["body_mass_g > heavy"]}, "needs a number like 1234.5"),
-        ({"where": ["mass"]}, "written like"),
+        (
+            {"where": ["species = adelie"]},
+            "does not contain the value “adelie”. Its values are “Adelie”",
+        ),
+        ({"where": ["body_mass_g > heavy"]}, "must be a number like 1234.5"),
+        ({"where": ["mass"]}, "is not a condition"),
         ({"without": [345]}, "no row 345"),
         ({"log": ["species"]}, "no logarithm"),
-        ({"as_number": ["island"]}, "holds no numbers"),
+        ({"as_number": ["island"]}, "contains no numbers"),
         ({"blank": ["nope = 1"]}, "no column “nope”"),
     ],
 )
@@ -87,7 +90,7 @@ def test_months_as_excel_shows_them_can_be_declared_dates():
 def test_a_condition_may_hold_any_number_of_spaces():
     spaces = " " * 100_000
     assert Condition.of(f"{spaces}a b{spaces}>{spaces}1") == ("a b", ">", "1")
-    with pytest.raises(Refusal, match="A condition is written like"):
+    with pytest.raises(Refusal, match="is not a condition"):
         Condition.of(spaces)
 
 
@@ -126,4 +129,10 @@ def test_a_filter_keeps_several_groups():
 def test_a_missing_code_holds_for_several_columns(code, blanks):
     ready = prepare(read(b"who,age,q1,q2\na,99,1,99\nb,30,99,98\nc,41,2,3\n"), blank=[code])
     assert ready.frame().isna().sum().tolist() == blanks
-    assert ready.remarks[-1].startswith("Counted 3 cells")
+    assert ready.remarks[-1].endswith("(3 cells).")
+
+
+@pytest.mark.parametrize("code", ["x=", "x = ", "x!=", "*="])
+def test_a_missing_code_needs_a_value(code):
+    with pytest.raises(Refusal, match="has no value after its sign"):
+        prepare(read(b"x,y\n1,2\n,3\n4,5\n"), blank=[code])

@@ -130,7 +130,7 @@ def test_other_results_print_briefly():
         (lambda: engine.kde(FRAME), "one column"),
         (lambda: engine.kde(FRAME.dose, "wide"), "silverman"),
         (lambda: engine.loess("dose", "puls", data=FRAME), "no column “puls”"),
-        (lambda: engine.loess("dose", "pulse"), "only a name"),
+        (lambda: engine.loess("dose", "pulse"), "no table was given"),
         (lambda: engine.loess(FRAME.dose, FRAME.pulse[:9]), "“dose” and “pulse” differ in length"),
         (lambda: engine.loess(FRAME.dose, GROUPS), "two categories"),
         (lambda: engine.loess(FRAME.dose, FRAME.pulse, 0.5, df=4), "either span or df"),

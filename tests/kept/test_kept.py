@@ -46,7 +46,7 @@ def test_a_short_link_means_what_it_meant(version, key):
 
 
 def test_a_link_from_a_later_release_says_so():
-    with pytest.raises(ValueError, match="of version “99”.*Use a newer release"):
+    with pytest.raises(ValueError, match="has version “99”.*Use a newer release"):
         PageState().open_link("?v=99&lab=density")
 
 

@@ -94,7 +94,7 @@ def test_an_origin_can_be_written_as_in_an_address_bar(origin, url, host):
         (["--oauth-provider=nobody"], "must be one of"),
         (["--basic-auth=a", "--oauth-provider=generic"], "not both"),
         (["--basic-auth=a", "--login-template=missing.html"], "must be a file"),
-        (["--oauth-provider=generic", "--oauth-encryption-key=short"], "is no key"),
+        (["--oauth-provider=generic", "--oauth-encryption-key=short"], "is not a valid key"),
         (["--origin=lab.test:eighty"], "must be a host name"),
         (["--origin=ftp://lab.test"], "must be a host name"),
     ],

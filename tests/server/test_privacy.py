@@ -26,7 +26,7 @@ def test_a_file_stays_with_its_visitor_and_is_freed_when_they_leave(server):
         owner.open("lab=local").upload("secret.xlsx", book.getvalue()).upload("secret.csv", SECRET)
         link = owner.parts["address"]["query"]
         assert "secret.csv" in link and "secret_dose" in link and "987654" not in link
-        assert "Open that file again" in other.open(link[1:]).parts["refusal"]["message"]
+        assert "Open that file to restore" in other.open(link[1:]).parts["refusal"]["message"]
         assert other.upload("secret.csv", SECRET).parts["reading"] == owner.parts["reading"]
         assert server.health()["visitors"] == 2
     eventually(lambda: server.health()["visitors"] == server.health()["held_mb"] == 0)
@@ -37,7 +37,7 @@ def test_a_file_stays_with_its_visitor_and_is_freed_when_they_leave(server):
 def test_a_failure_in_smoothlab_is_logged_without_the_file_and_the_visitor_is_told(server):
     with Client(server.url) as client:
         client.open("lab=density").ask(**PIECE | {"size": "secret"})
-        assert "Something went wrong" in client.problems
+        assert "had an internal error" in client.problems
         client.open("lab=density").send(PIECE)  # it has no id, so its answer fails
         while not client.problems:
             client.receive()

@@ -84,7 +84,9 @@ def test_groups_drop_blanks_and_name_a_group_that_has_no_curve():
 
 def test_a_column_of_many_values_makes_no_groups():
     problems = opened("density", "data=usarrests").apply({"group": ["state"]})
-    assert problems == ["To make groups, “state” must have 2 to 12 different values."]
+    assert problems == [
+        "“state” cannot define groups. A grouping column must have 2 to 12 different values."
+    ]
 
 
 def test_a_weight_of_two_is_a_row_given_twice():

@@ -177,6 +177,19 @@ def test_a_near_miss_of_a_key_is_told_from_text(line, is_named):
     assert bool(read_lesson(f"{HEAD}{line}\n".encode(), "f").near_misses) == is_named
 
 
+def test_check_takes_one_lesson_with_the_tables_beside_it(course, capsys, monkeypatch):
+    monkeypatch.delenv("SMOOTHLAB_COURSE")
+    (course / "rivers.csv").write_text("flow\n1\n4\n2\n")
+    (course / "good.lesson").write_text(HEAD.replace("faithful", "rivers") + "claim: n == 3\n")
+    (course / "false.lesson").write_text(HEAD + "claim: n == 3\n")
+    (course / "unread.lesson").write_text("title: T\n")
+    assert main(["check", str(course / "good.lesson")]) == 0
+    assert capsys.readouterr().out == "0 mistakes in 1 lesson.\n"
+    for name, line in (("false.lesson", 6), ("unread.lesson", 1)):
+        assert main(["check", str(course / name)]) == 1
+        assert capsys.readouterr().out.startswith(f"{course / name}:{line}: ")
+
+
 def test_check_names_a_misnamed_file_and_offers_the_tables_of_the_course(course, capsys):
     (course / "x.lesson.txt").write_text(HEAD)
     (course / "y.lesson").write_text(HEAD.replace("faithful", "river"))

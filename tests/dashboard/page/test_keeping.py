@@ -313,7 +313,7 @@ def test_the_offline_page_and_the_drawn_csv_have_the_pinned_curve(tmp_path, caps
     pinned = tab.lab.get("curve").y
     tab.ask("pin").set(df="12").ask("export", names=["view.html", "drawn_fit.csv"])
     html, csv = tab.saved.values()
-    assert b"fit/Pinned" in html and b"Pinned with" in html
+    assert b"fit/Pinned" in html and b"Pinned result, with" in html
     drawn = pd.read_csv(io.BytesIO(csv)).query("Curve == 'Pinned'")
     np.testing.assert_allclose(drawn.iloc[:, 2].dropna(), pinned)
     assert main(["run", tab.address, "--out", str(tmp_path)]) == 0

@@ -187,9 +187,9 @@ def test_an_upload_is_checked_on_the_server():
     upload, piece = Upload(), {"name": "f.csv", "size": len(FILE), "offset": 0, "bytes": FILE[:50]}
     with pytest.raises(Refusal, match="larger than the limit"):
         upload.add(piece | {"size": Limits().bytes + 1})
-    with pytest.raises(Refusal, match="could not be read to its end"):
+    with pytest.raises(Refusal, match="did not arrive completely"):
         upload.add(piece | {"offset": 50})
-    with pytest.raises(Refusal, match="could not be read to its end"):
+    with pytest.raises(Refusal, match="did not arrive completely"):
         upload.add(piece | {"size": -1})
     assert upload.add(piece) is None
     assert upload.add(piece | {"offset": 50, "bytes": FILE[50:]}).content == FILE

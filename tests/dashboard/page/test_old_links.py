@@ -104,7 +104,7 @@ def test_an_old_pinned_result_is_restated_too():
 def test_an_old_pinned_result_may_lack_a_column_that_another_tab_names():
     page_state, pinned = PageState(), "ghost=columns%3Dx2&ghost=columns%3Dx3&ghost=term%3Dx2"
     assert page_state.open_link(f"?v=1&lab=additive&{pinned}") == []
-    assert page_state.pinned_result.said(page_state.session.lab).startswith("Pinned with")
+    assert page_state.pinned_result.said(page_state.session.lab).startswith("Pinned result, with")
 
 
 GERMAN = "x;y;flagged;lap;region;answer\n" + "".join(

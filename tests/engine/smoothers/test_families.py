@@ -108,7 +108,7 @@ def test_b_splines_add_up_to_one_and_are_drawn_whole():
         (lambda: Loess(0.05, 2).on(X), "2 observations of “x” .* needs at least 4"),
         (lambda: Loess(1.5), "span must be greater"),
         (lambda: LocalPolynomial(-1), "bandwidth must be a number above 0"),
-        (lambda: LocalPolynomial(1e-40).on(X), "out of all scale"),
+        (lambda: LocalPolynomial(1e-40).on(X), "is far too small"),
         (lambda: LocalPolynomial(1, kernel="box"), "kernel must be gaussian, .* not “box”"),
         (lambda: SmoothingSpline().on(X), "Give lam a value"),
         (lambda: SmoothingSpline(1).on([0, 1, 1]), "only two distinct values"),
