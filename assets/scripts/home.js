@@ -43,6 +43,12 @@ function suggestionCards(labs) {
   return html("ul", { className: "suggested" }, ...cards);
 }
 
+export function showPictures() {
+  watch("pictures", (pictures) => {
+    for (const [name, svg] of Object.entries(pictures)) find(`[data-picture="${name}"]`).innerHTML = svg;
+  });
+}
+
 export function showSuggestions() {
   const [onHomePage, onDataPage] = [find(".open-file"), find(".suggestions")];
   watch("open_file", (file) => {

@@ -12,7 +12,7 @@ import { acceptFiles } from "./file_input.js";
 import { fillFooter, loadTypesetter } from "./footer.js";
 import { addGlossaryDialog } from "./glossary_dialog.js";
 import { connectHeader } from "./header.js";
-import { connectLinks, showSuggestions } from "./home.js";
+import { connectLinks, showPictures, showSuggestions } from "./home.js";
 import { fillLessonPanel } from "./lesson.js";
 import { addGestures } from "./plot_gestures.js";
 import { plotPicker } from "./plot_picker.js";
@@ -49,6 +49,7 @@ export function render({ model, glossary }) {
   keepVisitStored();
   connectHeader();
   connectLinks();
+  showPictures();
   showSuggestions();
   const board = /** @type {ShadowRoot} */ (find(".board").shadowRoot);
   showResults(board, addGestures, dataTable());

@@ -65,6 +65,8 @@ export interface Parts {
   /** Those of the table's columns and groups, which are not terms of the glossary. */
   names: string[];
 
+  /** The SVG of the home page's pictures. It is sent only if the HTML came without them. */
+  pictures: Record<string, string>;
   open_file: { title: string; about: string; link: string; labs: Suggestion[] | null } | null;
   suggestions: Suggestion[] | null;
   table: DataWindow;

@@ -11,6 +11,7 @@ from ..catalogue import all_labs
 from ..core.lab import Lab
 from ..core.link import Link
 from ..core.migrations import VERSION
+from ..labs import LABS
 
 QUESTIONS = tomllib.loads(assets.read("questions.toml"))
 
@@ -18,7 +19,6 @@ QUESTIONS = tomllib.loads(assets.read("questions.toml"))
 class LabEntry(NamedTuple):
     lab: type[Lab]
     asks: str
-    picture: str
     reasons: Mapping[str, str]
     """The sentence that suggests the lab, for each pattern of columns that suits it."""
 
@@ -33,6 +33,7 @@ class Example(NamedTuple):
     lab: type[Lab]
     asks: str
     picture: str
+    """Its name among the `pictures`."""
     link: str
 
 
@@ -47,20 +48,26 @@ def lab_groups() -> list[LabGroup]:
     return groups
 
 
-def examples() -> list[Example]:
+@cache
+def examples() -> Sequence[Example]:
     return [
         Example(
-            all_labs()[Link.of(stated["link"]).lab],
+            LABS[Link.of(stated["link"]).lab],
             stated["asks"],
-            _picture(f"example-{name}"),
+            f"example-{name}",
             f"?v={VERSION}&{stated['link']}",
         )
         for name, stated in QUESTIONS["example"].items()
     ]
 
 
+def pictures() -> dict[str, str]:
+    """Return the SVG of each lab's picture by the lab's key, and that of each example."""
+    return {name: _picture(name) for name in (*all_labs(), *(each.picture for each in examples()))}
+
+
 def _entry(lab: type[Lab], stated: Mapping[str, Any]) -> LabEntry:
-    return LabEntry(lab, stated["asks"], _picture(lab.key), stated.get("suggest", {}))
+    return LabEntry(lab, stated["asks"], stated.get("suggest", {}))
 
 
 @cache

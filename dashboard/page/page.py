@@ -8,9 +8,10 @@ import panel as pn
 from ...datasets import Source
 from ..plots.live import LiveFigures
 from . import capacity
+from .contents import pictures
 from .failures import attempt
 from .job import Job
-from .page_state import PageState
+from .page_state import HOME, PageState
 from .requests import Request
 from .result_memory import ResultMemory
 from .screen import Screen
@@ -47,6 +48,8 @@ class Page:
         return self._stepper.page_state
 
     def template(self, page: str) -> pn.Template:
+        if page == HOME:
+            self.screen.parts["pictures"] = pictures()  # they come with the HTML
         return shell(page, screen=self.screen)
 
     def receive(self, request: Request) -> None:

@@ -7,7 +7,8 @@ from panel.viewable import Viewable
 from ... import assets
 from ..lessons.library import on_offer
 from ..plots import theme
-from .contents import examples, lab_groups
+from .contents import examples, lab_groups, pictures
+from .page_state import HOME
 
 _TEMPLATE = get_env().from_string(assets.read("page.html"))
 _ESCAPING = get_env().overlay(autoescape=True, trim_blocks=True, lstrip_blocks=True)
@@ -38,16 +39,18 @@ def shell(page: str, **parts: Viewable) -> pn.Template:
     """A plain template. Panel's own ones fetch fonts from other hosts."""
     template = pn.Template(_TEMPLATE, items=parts)
     menus = _MENUS.render(groups=lab_groups())
-    for name, value in {**_FIXED, "menus": menus, "page": page, "home": _home()}.items():
+    for name, value in {**_FIXED, "menus": menus, "page": page, "home": _home(page)}.items():
         template.add_variable(name, value)
     return template
 
 
-def _home() -> str:
+def _home(page: str) -> str:
+    """Return the home page. A link to a lab gets it without the pictures, which can follow."""
     lessons = list(on_offer())
     html: str = _HOME.render(
         groups=lab_groups(),
         examples=examples(),
+        pictures=pictures() if page == HOME else {},
         first_lesson=lessons[0][0],
         courses={
             "This course": [lesson for lesson, is_own in lessons if is_own],

@@ -15,6 +15,7 @@ from ..core.view import SliderRange
 from ..plots.marks import Plot
 from ..plots.styling import emboldened
 from . import data_page
+from .contents import pictures
 from .controls import describe, for_a_lesson
 from .data_controls import describe_data
 from .downloads import exported
@@ -77,7 +78,7 @@ class Stepper:
         add = self._add_table if page_state.page == DATA_PAGE else self._add_result
         if page_state.page != HOME and (failure := attempt(lambda: add(step, sliders))):
             self.refuse(step, failure)
-        self._noting_failure(lambda: self._add_suggestions(step))
+        self._noting_failure(lambda: self._add_ways_onward(step))
         if asked.exports is not None and (failure := attempt(lambda: self._export(step))):
             step.parts["exports"] = {"problem": str(failure)}
         self._noting_failure(lambda: step.parts.update(self._frame(sliders), **self._around()))
@@ -142,10 +143,11 @@ class Stepper:
             "notes": [notice_note(lab, doubt) for doubt in lab.source.doubts],
         }
 
-    def _add_suggestions(self, step: Step) -> None:
+    def _add_ways_onward(self, step: Step) -> None:
         page, session = self.page_state.page, self.page_state.session
         step.parts |= {"open_file": None, "suggestions": None}
         if page == HOME:
+            step.parts["pictures"] = pictures()
             step.parts["open_file"] = open_file(session)
         elif page == DATA_PAGE and not step.parts["refusal"]:
             step.parts["suggestions"] = suggested_links(session.lab, session.fingerprint)

@@ -41,7 +41,7 @@ def suggestions(table: Table) -> list[Suggestion]:
     entries = [entry for group in lab_groups() for entry in group.entries]
     found: dict[str, Suggestion] = {}
     for pattern in (matrix,) if table.is_matrix else PATTERNS:
-        lab, _, _, reasons = next(each for each in entries if pattern.__name__ in each.reasons)
+        lab, _, reasons = next(each for each in entries if pattern.__name__ in each.reasons)
         if lab.key not in found and (columns := pattern(table)):
             words = {setting: _in_words(names) for setting, names in columns.items()}
             reason = reasons[pattern.__name__].format(**words)

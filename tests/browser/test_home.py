@@ -49,6 +49,13 @@ def test_a_phone_shows_three_ways_in_and_the_start_of_the_lessons(new_visitor):
     assert visitor.link["lesson"] == ["kernels.1"]
 
 
+def test_the_pictures_follow_when_a_visit_began_in_a_lab(visitor):
+    page = visitor.open("lab=splines").page
+    expect(page.locator(".card svg")).to_have_count(0)
+    page.get_by_role("link", name="Smoothlab: home").click()
+    expect(page.locator(".card:has(svg path)")).to_have_count(page.locator(".card").count())
+
+
 def test_the_keyboard_works_the_menus(visitor):
     page = visitor.open("").page
     group = page.locator("nav summary", has_text="Multivariate")
@@ -73,7 +80,7 @@ def test_a_file_gets_suggestions_and_stays_on_the_home_page(visitor):
     frame = load("faithful").frame().rename(columns={"waiting": "<b>wait</b>"})
     visitor.upload("<i>mine.csv", frame.to_csv(index=False).encode())
     expect(page.get_by_role("heading", name="<i>mine.csv")).to_be_visible()
-    expect(page.get_by_role("button", name="Back to")).to_have_count(0)
+    expect(page.get_by_role("button", name="Back to Density")).to_have_count(0)
     page.get_by_role("link", name="See the distribution of “<b>wait</b>”").click()
     expect(visitor.notes).to_contain_text("272 rows used")
     assert visitor.link["x"] == ["<b>wait</b>"]

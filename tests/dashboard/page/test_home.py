@@ -42,7 +42,7 @@ def test_a_new_lab_needs_only_an_entry(monkeypatch):
     monkeypatch.setitem(contents.QUESTIONS, "group", groups)
     monkeypatch.setattr(contents, "all_labs", lambda: {**LABS, "new": new})
     [shown] = contents.lab_groups()[0].entries
-    assert shown.asks == "Why?" and shown.picture.startswith("<svg")
+    assert shown.asks == "Why?" and contents.pictures()["new"].startswith("<svg")
     assert [each.reason for each in suggestions(load("galaxies"))] == ["Look at “velocity”."]
 
 
