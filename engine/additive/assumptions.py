@@ -66,32 +66,36 @@ def choose_additive(
     if levels := _chosen_levels(fit, candidates, is_tested=test_subjects):
         found = AdditiveNoise(dependence=levels, correlation=levels.correlation, parameters=1)
         return model.assuming(fit.distribution, found)
-    found = noise_in_residuals(fit, noise, series)
-    if noise == "auto" and _spoils_the_fit(model, fit, found):
-        found = noise_in_residuals(fit, noise, may_be_serial=False)
-    if found.kind == "constant":
-        return independent
-    if found.weights is None and fit.scoring.is_gaussian and len(fit.lams) < 2:
-        return model.assuming(fit.distribution, found)  # it was estimated together with the curve
+    chosen = _with_noise(independent, noise_in_residuals(fit, noise, series))
+    if noise == "auto" and _is_spoiled_by_ties(chosen.fit(), fit):
+        return _with_noise(independent, noise_in_residuals(fit, noise, may_be_serial=False))
+    return chosen
+
+
+def _with_noise(independent: _Model, found: AdditiveNoise) -> _Model:
+    fit = independent.fit()
+    is_with_its_curve = found.weights is None and fit.scoring.is_gaussian and len(fit.lams) < 2
+    if found.kind == "constant" or is_with_its_curve:
+        return independent.assuming(fit.distribution, found)
     # The first fit followed some of the noise, so it is measured again around a better one.
-    better = _likeliest_fit(model, fit.distribution, found)
+    better = _likeliest_fit(independent, fit.distribution, found)
     again = noise_in_residuals(better, found.kind, like=found)
-    return model.assuming(
+    return independent.assuming(
         fit.distribution, replace(again, penalty_power=better.noise.penalty_power)
     )
 
 
-def _spoils_the_fit(model: AdditiveModel, independent: AdditiveFit, noise: AdditiveNoise) -> bool:
+def _is_spoiled_by_ties(fit: AdditiveFit, independent: AdditiveFit) -> bool:
     """Whether serial noise that tied rows share makes the fit worse than dropping its predictor.
 
     The other terms are then estimated within the ties. If the model is right, that changes them
     little (Hausman 1978). Otherwise the "noise" is an effect that the model lacks, as on a map.
     """
-    is_shared = isinstance(noise.dependence, SerialCells) and noise.dependence.cells.has_ties
-    if not (is_shared and noise.serial_along) or len(model.bases) < 2:
+    dependence, along = fit.noise.dependence, fit.noise.serial_along
+    if not (along and isinstance(dependence, SerialCells) and dependence.cells.has_ties):
         return False
-    without = independent.explained - independent.explained_alone[noise.serial_along]
-    return model.assuming(independent.distribution, noise).fit().explained < without - _CLEAR_LOSS
+    without = independent.explained - independent.explained_alone[along]
+    return len(fit.bases) > 1 and fit.explained < without - _CLEAR_LOSS
 
 
 def _likeliest_fit(

@@ -102,7 +102,7 @@ class SeriesCells:
         self.of_row[order] = (is_first | (np.diff(distinct // pooled, prepend=0) > 0)).cumsum() - 1
         self.sizes: Indices = np.bincount(self.of_row)
         self.is_pooled, self.is_shared = pooled > 1, len(self.sizes) < len(x)
-        self.has_ties = self.is_shared and not self.is_pooled
+        self.has_ties = bool(distinct[-1] < len(x))
         starts = self.of_row[order[is_first]]
         self.longest = int(np.diff(starts, append=len(self)).max())
         """The number of cells in the longest series."""

@@ -63,7 +63,7 @@ class SerialSearch:
     def independent(self) -> float:
         """The deviance without correlation. Tied rows may still share a level of their own."""
         plain = self._deviance(self._plain)
-        if not self.cells.has_ties:
+        if self.cells.is_pooled or not self.cells.has_ties:
             return plain
         gaps = np.full(len(self.cells) - 1, np.inf)
         found = minimize_scalar(
@@ -94,7 +94,7 @@ class SerialSearch:
         if (first := min(tried.values(), key=_deviance_of)).deviance > to_beat + _WITHIN_REACH:
             return first
         clock, *start = best_of(is_pure=False)
-        corners = np.array(start) + [[0, 0], [-0.6, 0], [0, -0.8]]
+        corners: Floats = np.array(start) + [[0, 0], [-0.6, 0], [0, -0.8]]
         minimize(
             lambda place: deviance(clock, place[0], place[1]),
             np.array(start),

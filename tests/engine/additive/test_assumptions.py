@@ -141,6 +141,12 @@ def test_the_band_holds_a_faint_curve_that_is_often_fitted_as_a_line():
     assert lines >= 5 and np.mean(held) > 0.9
 
 
+def test_an_effect_that_the_model_lacks_is_not_taken_for_serial_noise():
+    """House values need a surface. As noise along the longitude, it made the fit worthless."""
+    fit = engine.Additive(load("california_housing").frame(), "MedHouseVal").fit()
+    assert fit.noise.dependence is None and fit.explained > 0.7
+
+
 def test_a_noisy_peak_is_not_cut_off_by_its_small_weights():
     random, time = np.random.RandomState(0), np.tile(np.geomspace(0.25, 8, 11), 6)
     mean = 3 * np.exp(-2 * time) + 0.4 * np.exp(-time / 4)
