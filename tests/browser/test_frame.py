@@ -67,7 +67,7 @@ def test_a_bad_value_is_named_and_the_good_ones_stay(visitor):
 def test_a_refusal_takes_the_place_of_the_plots_until_it_is_mended(visitor):
     page = visitor.open("lab=local&data=mcycle").page
     visitor.type("span", "0.01")
-    expect(visitor.refusal).to_contain_text("reaches 1 row of “times”")
+    expect(visitor.refusal).to_contain_text("puts 1 observation of “times”")
     expect(page.locator(".frame").first).to_be_hidden()
     expect(visitor.reading).to_be_empty()
     list(visitor.drag("span", 0.5))
@@ -81,7 +81,7 @@ def test_data_that_cannot_serve_a_lab_stay_chosen_with_a_way_out(visitor):
     expect(visitor.refusal).to_contain_text("needs two columns")
     assert visitor.link["data"] == ["galaxies"]
     visitor.press("Back to this lab’s example")
-    expect(visitor.reading).to_contain_text("free parameters, with R² = 85")
+    expect(visitor.reading).to_contain_text("free parameters, and R² = 85")
 
 
 def test_a_failed_upload_keeps_the_data_and_the_settings(visitor):
