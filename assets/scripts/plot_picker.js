@@ -12,7 +12,12 @@ export function plotPicker(board) {
   const withFormula = html("input", { type: "checkbox" });
   withFormula.onchange = () => find(".shell").toggleAttribute("data-with-formula", withFormula.checked);
   const node = html("div", { className: "picker", hidden: true }, list, html("label", {}, withFormula, "Formula"));
-  let [picked, subject] = [ALL, ""];
+  /**
+   * Until the presenter picks one, the view says which plot is shown.
+   * @type {string | undefined}
+   */
+  let picked;
+  let subject = "";
 
   /** @param {string} name */
   function show(name) {
@@ -44,13 +49,13 @@ export function plotPicker(board) {
     const cards = [...captions, ...sheets];
     /** @param {string} [name] */
     const has = (name) => cards.some((card) => card.name === name);
-    const main = [lesson?.name && lesson.plot, main_plot].find(has) ?? ALL;
-    // The presenter's choice lasts for as long as the view does.
-    const now = JSON.stringify([lab, heading.shown, main]);
-    if (now !== subject || (picked !== ALL && !has(picked))) [picked, subject] = [main, now];
+    const ofTheStep = lesson?.name && lesson.plot;
+    // The presenter's choice lasts for as long as the view, or the lesson's step, does.
+    const now = JSON.stringify([lab, heading.shown, ofTheStep, lesson?.name && lesson.index]);
+    if (now !== subject || (picked !== ALL && !has(picked))) [picked, subject] = [undefined, now];
     const titled = cards.filter(({ title }) => title);
     listEntries(cards.length > 1 ? [...titled, { name: ALL, title: "All together" }] : []);
-    show(picked);
+    show(picked ?? [ofTheStep, main_plot].find(has) ?? ALL);
   }
 
   // The tables' cards are made later in the same message.

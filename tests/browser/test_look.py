@@ -28,12 +28,23 @@ def test_long_names_of_a_users_columns_fit(visitor):
     assert clipped_text(visitor.page) == []
 
 
+def test_wide_tables_and_formulas_fit_beside_a_notice(visitor):
+    page = visitor.open("lab=manova&data=penguins&show=tests").page
+    expect(visitor.notes.locator(".notice")).to_have_count(1)
+    expect(page.get_by_role("math").locator("svg").first).to_be_visible()
+    for size in ({"width": 1280, "height": 720}, PHONE):
+        page.set_viewport_size(size)
+        assert clipped_text(page) == []
+    # Each block of a split table says which test a row belongs to.
+    expect(page.locator("[data-sheet=tests] table", has_text="Wilks")).to_have_count(2)
+
+
 def test_a_wide_table_is_split_on_a_phone_and_keeps_every_cell(visitor):
     table = visitor.open("lab=factor&data=bfi&factors=10").page.locator("[data-sheet=table]")
     cells, blocks = sorted(table.locator("td").all_inner_texts()), table.locator("table")
     visitor.page.set_viewport_size(PHONE)
     expect(blocks).not_to_have_count(1)
-    assert [fault for fault in clipped_text(visitor.page) if "sheet" in fault] == []
+    assert clipped_text(visitor.page) == []
     assert [*filter(None, sorted(table.locator("td").all_inner_texts()))] == [*filter(None, cells)]
     visitor.page.set_viewport_size({"width": 1366, "height": 768})
     expect(blocks).to_have_count(1)

@@ -58,11 +58,20 @@ def _last_update(backfitting: Backfitting, updates: int) -> tuple[int, str]:
     return sweeps + 1, backfitting.names[turn]
 
 
-def view(display: Display, term_plots: list[Plot], changes_plot: Plot, reading: str) -> View:
+def view(
+    backfitting: Backfitting,
+    updates: int,
+    display: Display,
+    term_plots: list[Plot],
+    changes_plot: Plot,
+    reading: str,
+) -> View:
+    _, active = _last_update(backfitting, updates)
+    main = term_plots[display.page_with(active, _TOGETHER).index(active)]
     below = [changes_plot, *display.concurvity_plots()]
     top = " ".join(f"{plot.name} " * (12 // len(term_plots)) for plot in term_plots)
     layout = f'"{top}" 6fr "{"changes " * 7}{f"{below[-1].name} " * 5}" 5fr / {"1fr " * 12}'
-    return View([*term_plots, *below], layout, reading, _FORMULA)
+    return View([*term_plots, *below], layout, reading, _FORMULA, main=main.name)
 
 
 def reading(backfitting: Backfitting, updates: int, link: str, assumptions: str) -> str:
