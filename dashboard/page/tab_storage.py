@@ -45,6 +45,7 @@ def resume(page_state: PageState, stored: Mapping[str, Any], query: str) -> list
             "is_data_chosen": bool(is_data_chosen),
             "columns": dict(columns),
             "answered_steps": {**steps},
+            **optional,
         }, str(address) if _is_texts([*links, *steps.values()]) and _is_columns(columns):
             page_state.session.left.restore(links)
             page_state.answered_steps = {str(place): str(link) for place, link in steps.items()}
@@ -54,7 +55,7 @@ def resume(page_state: PageState, stored: Mapping[str, Any], query: str) -> list
                 page_state.session.is_data_chosen = is_data_chosen
                 page_state.session.columns_chosen = columns
                 if address == query:
-                    page_state.session.came_from = str(session.get("came_from", ""))
+                    page_state.session.came_from = str(optional.get("came_from", ""))
                     return problems
     return page_state.open_link(query)
 
