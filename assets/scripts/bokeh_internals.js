@@ -214,6 +214,16 @@ export function geometryOf(name) {
 }
 
 /**
+ * Copies a figure as it is drawn now onto a new canvas.
+ * @param {string} name
+ */
+export function pictureOf(name) {
+  const figure = shownFigures().find((each) => each.name === name);
+  const view = figure && viewOf(figure);
+  return view?.has_finished() ? view.export("png").canvas : null;
+}
+
+/**
  * The page draws on canvases, so this draws a second view of a figure in vectors, and returns its SVG.
  * @param {Figure} figure
  * @param {HTMLElement} holder It gives the size, and must be in the page.

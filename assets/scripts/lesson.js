@@ -1,107 +1,176 @@
-// The lesson beside the lab.
+// The panel of a lesson's step: its progress bar, its text and question, and the buttons that lead on.
 
-/** @import { Properties } from "./dom.js" */
-/** @import { Lesson, Paragraph, Request } from "./messages" */
-import { html, refill } from "./dom.js";
+/** @import { Lesson, Request } from "./messages" */
+import { find, html, refill } from "./dom.js";
+import { button, paragraphs, styled, toStep } from "./lesson_elements.js";
+import { stepPlot } from "./lesson_plot.js";
+import { recapPage } from "./lesson_recap.js";
+import { RESULTS, answersTo, recordVisit } from "./lesson_record.js";
 import { ask } from "./requests.js";
-import { watch } from "./state.js";
+import { parts, watch } from "./state.js";
 
-/** @param {Paragraph} paragraph */
-const styled = (paragraph) => paragraph.map(([tag, text]) => (tag ? html(tag, {}, text) : text));
-
-/** @param {Paragraph[]} prose */
-const paragraphs = (prose = []) => prose.map((paragraph) => html("p", {}, ...styled(paragraph)));
-
-/** @type {(label: string, request: Request, more?: Properties<HTMLButtonElement>) => HTMLElement} */
-const button = (label, request, more) =>
-  html("button", { className: "button", value: label, onclick: () => ask(request), ...more }, label);
-
-/** @type {(lesson: Lesson, index: number) => Request} */
-const toStep = ({ name }, index) => ({ kind: "lesson", place: `${name}.${index + 1}` });
+/** @typedef {(request: Request) => void} Answering Sends the student's own answer to the step. */
 
 /** @param {Lesson} lesson */
-function titleAndSteps(lesson) {
-  const close = button(
-    "×",
-    { kind: "lesson", place: "" },
-    { className: "plain close", "aria-label": "Close the lesson" },
-  );
-  const dots = lesson.steps.map((title, index) => {
-    const about = {
+function progressBar(lesson) {
+  const answers = answersTo(lesson);
+  const steps = lesson.steps.map(({ title }, index) => {
+    const result = answers[index]?.result;
+    const isCurrent = index === lesson.index;
+    const dot = html("button", {
+      className: "dot",
+      value: `step ${index}`,
       title,
-      "aria-label": `Step ${index + 1}: ${title}`,
-      ariaCurrent: index === lesson.index ? "step" : null,
-    };
-    return button(String(index + 1), toStep(lesson, index), { className: "dot", ...about });
+      ariaLabel: `Step ${index + 1}: ${title}${result ? `. ${RESULTS[result].words}` : ""}`,
+      ariaCurrent: isCurrent ? "step" : null,
+      "data-result": result ?? "",
+    });
+    if (!isCurrent) dot.onclick = () => ask(toStep(lesson, index));
+    return dot;
   });
-  return [
-    html("div", { className: "head" }, html("span", { className: "name" }, lesson.title), close),
-    html("div", { className: "dots" }, ...dots),
-  ];
+  const count = html("span", { className: "count" }, `Step ${lesson.index + 1} of ${steps.length}`);
+  return [html("span", { className: "name" }, lesson.title), count, html("div", { className: "dots" }, ...steps)];
 }
 
-/** @param {Lesson} lesson */
-function questionBox({ question, choices = [], is_task, is_open }) {
+/** @type {(lesson: Lesson, answer: Answering) => HTMLElement | ""} */
+function questionBox({ question, choices = [], is_open }, answer) {
   if (!question?.length) return "";
-  const answers = choices.map(([words, mark], index) => {
-    const onclick = () => ask({ kind: "choose", index });
+  const buttons = choices.map(([words, mark], index) => {
+    const onclick = () => answer({ kind: "choose", index });
     return html("button", { className: `choice ${mark}`, disabled: !is_open, onclick }, ...styled(words.flat()));
   });
-  const attempts = html("div", { className: "head" });
-  if (is_task && is_open)
-    attempts.append(
-      button("Check", { kind: "check" }, { className: "button main" }),
-      button("Show me", { kind: "solution" }),
-    );
-  return html("div", { className: "asking" }, ...paragraphs(question), ...answers, attempts);
+  return html("div", { className: "asking" }, ...paragraphs(question), ...buttons);
 }
 
-/** @param {Lesson} lesson */
-function onwardButton(lesson) {
-  const { index, steps, next, is_open } = lesson;
-  const look = { className: is_open ? "button" : "button main", value: "onward", title: next[1] ?? "" };
-  if (index + 1 < steps.length) return button("Next", toStep(lesson, index + 1), look);
-  if (next.length) return button("Next lesson", { kind: "lesson", place: next[0] }, look);
-  return button("Finish", { kind: "page", page: "home" }, look);
+/**
+ * The verdict, then any feedback on a wrong answer, and then the explanation.
+ * @param {Lesson} lesson
+ */
+function outcomeOf({ verdict: [, verdict] = ["", ""], feedback, explanation }) {
+  const [response, explained] = [paragraphs(feedback), paragraphs(explanation)];
+  for (const paragraph of response) paragraph.className = "feedback";
+  const [first = html("p"), ...rest] = [...response, ...explained];
+  if (verdict) first.prepend(html("strong", { className: "verdict" }, verdict), " ");
+  return first.hasChildNodes() ? [first, ...rest] : [];
+}
+
+/** @type {(lesson: Lesson, answer: Answering) => HTMLElement[]} */
+function turnButtons(lesson, answer) {
+  const { index, steps, is_open } = lesson;
+  const back = [
+    button("Back", toStep(lesson, index - 1), { disabled: index === 0 }),
+    button("Reset step", toStep(lesson, index), { className: "plain" }),
+  ];
+  if (is_open && steps[index].kind === "task") {
+    const [solve, check] = [() => answer({ kind: "solution" }), () => answer({ kind: "check" })];
+    return [
+      ...back,
+      html("button", { className: "button", onclick: solve }, "Show me"),
+      html("button", { className: "button main", value: "onward", onclick: check }, "Check"),
+    ];
+  }
+  const onward = index + 1 < steps.length ? "Next" : "Recap";
+  const look = { className: is_open ? "button" : "button main", value: "onward" };
+  return [...back, button(is_open ? "Skip" : onward, toStep(lesson, index + 1), look)];
+}
+
+/**
+ * A button that shows while some of the step's text lies below the visible part, and scrolls to it.
+ * @param {HTMLElement} body
+ */
+function moreButton(body) {
+  const onclick = () => body.scrollBy({ top: 0.8 * body.clientHeight, behavior: "smooth" });
+  const more = html("button", { className: "button more", hidden: true, tabIndex: -1, onclick }, "More");
+  const update = () => (more.hidden = body.scrollHeight - body.scrollTop - body.clientHeight < 16);
+  body.onscroll = update;
+  const resizes = new ResizeObserver(update);
+  for (const part of [body, ...body.children]) resizes.observe(part);
+  return more;
 }
 
 /** @param {HTMLElement} panel */
-export function fillLessonPanel(panel) {
-  const top = html("div", { className: "top" });
+export function showLessons(panel) {
+  const [shell, board] = [find(".shell"), find(".board")];
+  const plot = stepPlot(board);
+  const progress = html("div", { className: "steps-done" });
+  const wholeLab = html("button", { className: "button whole-lab", onclick: toggleWholeLab });
+  const close = button("×", { kind: "lesson", place: "" }, { className: "close", ariaLabel: "Close the lesson" });
   const text = html("div");
   const outcome = html("div", { className: "outcome", "aria-live": "polite" });
   const body = html("div", { className: "body scrolls", tabIndex: 0 }, text, outcome);
   const turn = html("div", { className: "turn" });
-  panel.append(top, body, turn);
+  const recap = html("div", { className: "recap", role: "main", hidden: true });
+  panel.append(html("div", { className: "top" }, progress, wholeLab, close), body, moreButton(body), turn);
+  panel.after(recap);
   let shownStep = "";
+  /** The step to which the student has just sent an answer. */
+  let answeredStep = "";
 
-  watch("lesson", (lesson) => {
-    panel.hidden = !lesson.name;
-    if (!lesson.name) {
-      shownStep = "";
-      return;
+  /**
+   * The style sheets lay the page out by this. Only on a phone do "step" and "lab" differ.
+   * @param {"" | "step" | "lab"} layout
+   */
+  function layOut(layout) {
+    for (const { dataset } of [shell, board]) {
+      if (layout) dataset.lessonLayout = layout;
+      else delete dataset.lessonLayout;
     }
-    const { name, steps, index, mistake, verdict: [verdict, verdictWords] = ["", ""] } = lesson;
-    const hadFocus = panel.contains(document.activeElement);
-    refill(top, ...titleAndSteps(lesson));
+    wholeLab.textContent = layout === "lab" ? "Back to the step" : "Whole lab";
+    scrollTo(0, 0);
+  }
+
+  function toggleWholeLab() {
+    if (parts.display.page === "data") ask({ kind: "lab", key: parts.lab });
+    layOut(shell.dataset.lessonLayout === "lab" ? "step" : "lab");
+  }
+
+  /** Scrolls to the verdict, and leaves as much of the question in sight as fits above it. */
+  function showOutcome() {
+    if (outcome.dataset.verdict) outcome.scrollIntoView({ block: "nearest" });
+  }
+
+  // The room for the text changes when a phone is turned, and when a plot's legend grows.
+  new ResizeObserver(showOutcome).observe(body);
+
+  /** @type {Answering} */
+  function answer(request) {
+    answeredStep = shownStep;
+    if (request.kind !== "check") plot.fadeIntoNextResult();
+    ask(request);
+  }
+
+  /** @type {(lesson: Lesson, isNewStep: boolean) => void} */
+  function showStep(lesson, isNewStep) {
+    const { steps, index, mistake, verdict: [verdict] = [""] } = lesson;
+    const hadFocus = panel.contains(document.activeElement) || recap.contains(document.activeElement);
     const words = mistake ? [html("p", { className: "problem" }, mistake)] : paragraphs(lesson.text);
-    refill(text, html("h2", {}, steps[index]), ...words, questionBox(lesson));
-
+    refill(progress, ...progressBar(lesson));
+    refill(text, html("h2", {}, steps[index].title), ...words, questionBox(lesson, answer));
     outcome.dataset.verdict = verdict;
-    outcome.replaceChildren(...paragraphs(lesson.feedback), ...paragraphs(lesson.explanation));
-    if (verdictWords) {
-      const first = outcome.firstElementChild ?? outcome.appendChild(html("p"));
-      first.prepend(html("strong", { className: "verdict" }, verdictWords), " ");
-    }
+    outcome.replaceChildren(...outcomeOf(lesson));
+    refill(turn, ...turnButtons(lesson, answer));
+    board.toggleAttribute("data-needs-tabs", Boolean(lesson.needs_tabs));
+    if (isNewStep) layOut(parts.display.page === "data" ? "lab" : "step");
+    body.scrollTop = 0;
+    showOutcome();
+    if (hadFocus && !panel.contains(document.activeElement))
+      (verdict ? find(".turn [value=onward]") : body).focus({ preventScroll: true });
+  }
 
-    const onward = onwardButton(lesson);
-    const back = button("Back", toStep(lesson, index - 1), { disabled: index === 0 });
-    refill(turn, back, button("Reset step", toStep(lesson, index), { className: "plain" }), onward);
-    if (shownStep !== `${name}.${index}`) {
-      shownStep = `${name}.${index}`;
-      body.scrollTop = 0;
-      scrollTo(0, 0);
-    } else if (verdict) outcome.scrollIntoView({ block: "nearest" });
-    if (hadFocus && !panel.contains(document.activeElement)) onward.focus({ preventScroll: true });
+  watch("lesson", (part) => {
+    const lesson = part.name === undefined ? null : part;
+    const isRecap = lesson !== null && lesson.index === lesson.steps.length;
+    const step = lesson && !isRecap ? `${lesson.name}.${lesson.index}` : "";
+    const isNewStep = step !== shownStep;
+    if (lesson) recordVisit(lesson, step === answeredStep);
+    [shownStep, answeredStep] = [step, ""];
+
+    panel.hidden = !step;
+    plot.show(step ? (lesson?.plot ?? "") : null);
+    if (lesson && step) showStep(lesson, isNewStep);
+    else if (isNewStep) layOut("");
+    recap.hidden = !isRecap;
+    recap.replaceChildren(...(isRecap ? recapPage(lesson) : []));
+    recap.querySelector("h1")?.focus();
   });
 }

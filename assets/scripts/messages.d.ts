@@ -9,6 +9,7 @@ export type Request =
   | { kind: "lab"; key: string }
   | { kind: "page"; page: "home" | "data" }
   | { kind: "lesson"; place: string }
+  | { kind: "forget"; lesson: string }
   | { kind: "choose"; index: number }
   | { kind: "browse"; row: number; column: number }
   | { kind: "add"; name: string; texts: string[] }
@@ -40,7 +41,7 @@ export interface Parts {
   refused_upload: number;
 
   lab: string;
-  display: { page: "" | "home" | "data"; mode: "" | "present"; is_pinned: boolean };
+  display: { page: "" | "home" | "data" | "recap"; mode: "" | "present"; is_pinned: boolean };
   /** Changes with one `cause` share an entry in the browser's history. */
   address: { query: string; cause: string; title: string };
   visit: unknown;
@@ -255,20 +256,26 @@ export type Paragraph = [tag: "" | keyof HTMLElementTagNameMap, text: string][];
 export interface Lesson {
   name: string;
   title: string;
-  steps: string[];
+  steps: { title: string; kind: "" | "ask" | "task" }[];
+  /** On the recap page it is the number of steps. */
   index: number;
-  next: [] | [name: string, title: string];
-  /** A step with a mistake in its file has none of the fields below. */
+  /** The name of the plot or table that the step is about. A blank name means the view's main plot. */
+  plot?: string;
+  /** Whether the step's task is solved in another view. */
+  needs_tabs?: boolean;
+  /** A mistake in the lesson's file. It takes the place of the text. */
   mistake?: string;
   text?: Paragraph[];
   question?: Paragraph[];
   choices?: [words: Paragraph[], mark: string][];
-  is_task?: boolean;
-  plot?: string;
   is_open?: boolean;
   verdict?: [code: string, words: string];
+  /** What a wrong choice or a missed goal is told. */
   feedback?: Paragraph[];
   explanation?: Paragraph[];
+  /** These two belong to the recap page. */
+  recap?: Paragraph[];
+  next?: [] | [name: string, title: string];
 }
 
 export interface ExportList {

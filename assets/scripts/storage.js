@@ -8,7 +8,7 @@ import { watch } from "./state.js";
  * Another Smoothlab at the same host must not be sent this one's tables.
  * @param {string} name
  */
-const storageKey = (name) => `smoothlab ${location.pathname} ${name}`;
+export const storageKey = (name) => `smoothlab ${location.pathname} ${name}`;
 
 /**
  * Storage can be full or switched off. The address then still holds the present lab.

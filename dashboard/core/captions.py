@@ -19,7 +19,7 @@ def view_parts(view: View) -> dict[str, Any]:
     """All of a view but its figures, by the names that the scripts follow."""
     return {
         "grid": view.layout,
-        "main_plot": view.main or [*view.plots, *view.tables][0].name,
+        "main_plot": view.names[0],
         "captions": [_caption(plot) for plot in view.plots],
         "descriptions": [described(plot, _format_on_axis) for plot in view.plots],
         "sheets": [_result_table(table) for table in view.tables],

@@ -1,4 +1,4 @@
-"""Playing a lesson against the engine, to find its mistakes before a class does."""
+"""Plays a lesson against the engine, to find its mistakes before a class does."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -6,7 +6,7 @@ from importlib.resources.abc import Traversable
 from itertools import chain
 from typing import Any
 
-from ...engine.errors import listed, quoted
+from ...engine.errors import quoted
 from ..core.lab import Lab
 from ..core.link import to_query
 from ..core.settings import IN_THE_PANEL
@@ -16,14 +16,14 @@ from .staging import Staged, State, blamed_on, recap_of, results_of
 
 
 def mistakes_in(folder: Traversable, *, played: bool = True) -> Iterator[Mistake]:
-    """Unless they are `played`, the lessons are only read, which takes no time."""
+    """Yield the mistakes in a folder's lessons. Unless `played`, they are only read, for speed."""
     names: dict[str, str] = {}
     for name in misnamed_in(folder) if played else ():
-        yield Mistake(name, 1, "It is not read, since its name must end in .lesson. Rename it.")
+        yield Mistake(name, 1, "This file is not read. Rename it so that it ends in .lesson.")
     for path in files_in(folder):
         if (first := names.setdefault(name_of(path.name), path.name)) != path.name:
             yield Mistake(
-                path.name, 1, f"In a link it would have the same name as {quoted(first)}."
+                path.name, 1, f"In a link, this lesson has the same name as {quoted(first)}."
             )
         try:
             lesson = lesson_at(path)
@@ -84,7 +84,7 @@ def _shows(staged: Staged, state: State) -> None:
 
 def _claim(staged: Staged, claim: Entry) -> None:
     if not staged.is_true(claim):
-        raise Mistake(staged.lesson.file, claim.line, f"The engine finds this false: {claim.text}")
+        raise Mistake(staged.lesson.file, claim.line, f"This claim is false: {claim.text}")
 
 
 def _ask(staged: Staged, ask: Entry) -> None:
@@ -94,7 +94,9 @@ def _ask(staged: Staged, ask: Entry) -> None:
 
 def _goal(staged: Staged, goal: Entry) -> None:
     if staged.is_true(goal, staged.lab(staged.start)):
-        raise Mistake(staged.lesson.file, goal.line, "The goal is met before anything is done.")
+        raise Mistake(
+            staged.lesson.file, goal.line, "The goal is already met when the step starts."
+        )
     if not staged.is_true(goal, staged.lab(staged.end)):
         raise Mistake(staged.lesson.file, goal.line, "The solution does not meet the goal.")
 
@@ -107,7 +109,7 @@ def _controls(staged: Staged, entry: Entry) -> None:
     settings = staged.lab(staged.start).settings()
     known = [name for name, setting in settings.items() if setting.section in IN_THE_PANEL]
     if unknown := [name for name in staged.controls if name not in known]:
-        problem = f"This lab has no control {quoted(unknown[0])}, only {listed(known)}."
+        problem = f"This lab has no control {quoted(unknown[0])}. It has: {', '.join(known)}."
         raise Mistake(staged.lesson.file, entry.line, problem)
 
 
@@ -128,7 +130,7 @@ def _plot(staged: Staged, entry: Entry) -> None:
 
 
 def _feedback(staged: Staged, entry: Entry) -> None:
-    if staged.step.choices[staged.right_choice()].feedback is entry:
+    if staged.step.choices[staged.right_choice()].feedback == entry:
         problem = "This choice is the right one, so its “feedback” is never shown. Use “explain”."
         raise Mistake(staged.lesson.file, entry.line, problem)
 

@@ -70,14 +70,14 @@ def evaluate(text: str, names: Mapping[str, Any]) -> Any:
     except Refusal:
         raise
     except (SyntaxError, RecursionError, MemoryError):
-        raise Refusal(f"{quoted(text)} is not an expression.") from None
+        raise Refusal(f"{quoted(text)} is not a valid expression.") from None
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-        raise Refusal(f"{quoted(text)} cannot be worked out: {error}.") from None
+        raise Refusal(f"{quoted(text)} cannot be computed: {error}.") from None
 
 
 def holds(text: str, names: Mapping[str, Any]) -> bool:
     if not isinstance(truth := evaluate(text, names), bool | np.bool_):
-        raise Refusal(f"{quoted(text)} is not a single condition, like mise < 0.01.")
+        raise Refusal(f"{quoted(text)} is not a single condition, such as mise < 0.01.")
     return bool(truth)
 
 
@@ -125,8 +125,8 @@ def _value(node: ast.expr, names: Mapping[str, Any]) -> Any:
             return _OF_SEVERAL[name](list(map(of, arguments)))
         case ast.Call(ast.Name(name)) if name not in _OF_ONE:
             known = listed([*_OF_ONE, *_OF_SEVERAL])
-            raise Refusal(f"There is no function {quoted(name)}; there are {known}.")
-    raise Refusal(f"{quoted(ast.unparse(node))} is more than a lesson may do.")
+            raise Refusal(f"There is no function {quoted(name)}. The functions are {known}.")
+    raise Refusal(f"{quoted(ast.unparse(node))} is not allowed in an expression.")
 
 
 def _part(owner: Any, name: str) -> Any:
@@ -134,9 +134,11 @@ def _part(owner: Any, name: str) -> Any:
     if isinstance(owner, Sequence) and owner and all(isinstance(each, Mapping) for each in owner):
         return _arrayed([_part(each, name) for each in owner])
     if not isinstance(owner, Mapping):
-        raise Refusal(f"What stands before {quoted(name)} has no named parts.")
+        raise Refusal(f"The value before {quoted(name)} has no named parts.")
     if name not in owner:
-        raise Refusal(f"There is no {quoted(name)} here, only {listed([*map(str, owner)])}.")
+        raise Refusal(
+            f"There is no {quoted(name)} here. The names are {listed([*map(str, owner)])}."
+        )
     return _arrayed(owner[name])
 
 
@@ -151,8 +153,8 @@ def _item(owner: Any, index: Any) -> Any:
 def _index(position: Any, items: Any) -> int:
     if not (float(position).is_integer() and 1 <= abs(position) <= len(items)):
         raise Refusal(
-            f"A list of {len(items):,} counts from 1, or from -1 at its end, and has no item "
-            f"{position:g}."
+            f"This list of {len(items):,} items has no item {position:g}. Lists count from 1, or "
+            "from -1 at the end."
         )
     return int(position - 1 if position > 0 else len(items) + position)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+from itertools import pairwise
 
 from ... import assets
 from ...datasets import course_folder
@@ -49,12 +50,22 @@ def on_offer() -> Iterator[tuple[Lesson, bool]]:
             yield lesson_at(path), path not in _built_in().values()
 
 
-def place_named(place: str) -> tuple[Lesson, int]:
-    """From NAME or NAME.STEP, a lesson and the position of one of its steps."""
-    name, _, number = place.partition(".")
+def lesson_after(lesson: Lesson) -> Lesson | None:
+    """Return the lesson that follows this one on the home page."""
+    pairs = pairwise(each for each, _ in on_offer())
+    return next((after for before, after in pairs if before.name == lesson.name), None)
+
+
+def lesson_named(name: str) -> Lesson:
     if not (path := _paths().get(name.lower())):
         raise Refusal(f"There is no lesson {quoted(name)} here.")
-    lesson = lesson_at(path)
+    return lesson_at(path)
+
+
+def place_named(place: str) -> tuple[Lesson, int]:
+    """Return the lesson and the index of the step that NAME or NAME.STEP stands for."""
+    name, _, number = place.partition(".")
+    lesson = lesson_named(name)
     if number not in ["", *map(str, range(1, len(lesson.steps) + 1))]:
         raise Refusal(
             f"{quoted(lesson.title)} has the steps 1 to {len(lesson.steps)}, not {quoted(number)}."

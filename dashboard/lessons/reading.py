@@ -116,7 +116,7 @@ def read_lesson(content: bytes, file: str) -> Lesson:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise Mistake(file, line, "This is not UTF-8. Save the file in that encoding.") from None
+        raise Mistake(file, line, "This file is not UTF-8. Save it in that encoding.") from None
     version = _version_of(text, file)
     head, *steps = _sections(text, file, version)
     if not (title := head.get("title")):

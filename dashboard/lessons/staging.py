@@ -70,7 +70,7 @@ class Staged:
         right = [k for k, when in enumerate(conditions) if when and self.is_true(when)]
         if len(right) != 1:
             [ask] = self.step.every("ask")
-            problem = f"Exactly one choice must be right, and {len(right)} are."
+            problem = f"Exactly one choice must have a true “when”, but {len(right)} have."
             raise Mistake(self.lesson.file, ask.line, problem)
         return right[0]
 
@@ -92,6 +92,10 @@ class Staged:
     def plots(self) -> list[str]:
         """The plot that the step is about, and then any other that it is about once answered."""
         return self._names_after("plot")
+
+    @property
+    def solution_changes_view(self) -> bool:
+        return any("show" in from_query(entry.text) for entry in self.step.every("solution"))
 
     def _names_after(self, key: str) -> list[str]:
         entry = self.step.get(key)
@@ -144,7 +148,7 @@ def recap_of(lesson: Lesson) -> list[Paragraph]:
     """Return the sentences of the recap. It belongs to no step, so it has no results to quote."""
     for entry in lesson.recap:
         if re.search(r"[{}]", re.sub(r"\{\{|\}\}", "", entry.text)):
-            problem = "A recap cannot hold an {expression}. For a brace itself, write two."
+            problem = "A recap cannot hold an {expression}. To show a brace, write it twice."
             raise Mistake(lesson.file, entry.line, problem)
     return [part for entry in lesson.recap for part in _filled(lesson.file, entry, {})]
 
@@ -211,7 +215,7 @@ def _spelled(piece: str, names: Mapping[str, Any]) -> str:
         return piece[0]
     if not (piece.startswith("{") and piece.endswith("}")):
         if {*piece} & {*"{}"}:
-            raise Refusal("A brace has no partner. For a brace itself, write two.")
+            raise Refusal("A brace is not matched. To show a brace, write it twice.")
         return piece.replace("\n", " ")
     expression, _, form = piece[1:-1].partition("|")
     value = evaluate(expression, names)
@@ -220,7 +224,7 @@ def _spelled(piece: str, names: Mapping[str, Any]) -> str:
     if not isinstance(value, int | float | np.number) or not np.isfinite(value):
         raise Refusal(f"{quoted(expression.strip())} is not one number or word.")
     if not (found := re.fullmatch(r"\s*(\d?)(%?)\s*", form)):
-        raise Refusal(f"After | come the decimal places, a % or both, not {quoted(form)}.")
+        raise Refusal(f"After |, write the decimal places, a % or both, not {quoted(form)}.")
     number, (places, sign) = float(value), found.groups()
     if sign or places:
         return format_decimal(number * (100 if sign else 1), int(places or 0)) + sign

@@ -1,19 +1,20 @@
-"""One visitor's way through a lesson, and the panel that shows it."""
+"""A student's answer to one step of a lesson, and what the page shows of a step or a recap."""
 
 from typing import Any
 
 from ...engine import Refusal
 from ..core.lab import Lab
-from ..lessons.library import on_offer
-from ..lessons.staging import Paragraph, Staged
+from ..lessons.library import lesson_after
+from ..lessons.reading import Lesson, Step
+from ..lessons.staging import Paragraph, Staged, recap_of
 
 _VERDICTS = {
-    "right": "Right.",
-    "wrong": "Not so.",
-    "met": "That does it.",
+    "right": "Correct.",
+    "wrong": "Not correct.",
+    "met": "Solved.",
     "missed": "Not yet.",
-    "shown": "Here it is.",
-    "elsewhere": "This task is about the step’s own data and view. Reset the step, and try again.",
+    "shown": "Here is a solution.",
+    "elsewhere": "This task uses the step’s own data and view. Choose “Reset step”, and try again.",
 }
 _TASK_ENDS = ("met", "shown")
 
@@ -46,7 +47,7 @@ class LessonProgress:
             self._verdict = answer
 
     def choose(self, index: int) -> bool:
-        """False if the question is not open."""
+        """Take a choice as the answer. Return False if the question is not open."""
         if self._chosen is not None or index not in range(len(self.staged.step.choices)):
             return False
         self._verdict = "right" if index == self.staged.right_choice() else "wrong"
@@ -69,27 +70,27 @@ class LessonProgress:
         self._verdict, self._hint = "shown", []
 
     def panel(self) -> dict[str, Any]:
-        lesson, step = self.staged.lesson, self.staged.step
-        frame = {
-            "name": lesson.name,
-            "title": lesson.title,
-            "steps": [each.title for each in lesson.steps],
-            "index": self.staged.index,
-            "next": self._next_lesson(),
+        """Return what the browser shows of the step, and nothing that is still to be revealed."""
+        staged = self.staged
+        first, *others = staged.plots or [""]
+        frame = _outline(staged.lesson) | {
+            "index": staged.index,
+            "plot": others[-1] if others and self.answer else first,
+            "needs_tabs": staged.solution_changes_view,
         }
         try:
-            return frame | self._words() | {"is_task": bool(step.get("task"))}
+            return frame | self._words()
         except Refusal as mistake:
             return frame | {"mistake": str(mistake)}
 
     def _words(self) -> dict[str, Any]:
         staged, step = self.staged, self.staged.step
-        right = None if self._chosen is None else staged.right_choice()
-        is_settled = self._verdict not in ("", "missed", "elsewhere")
-        is_explained = is_settled or not (step.get("ask") or step.get("task"))
-        feedback = None if self._chosen in (None, right) else step.choices[self._chosen].feedback
+        right, feedback = None, None
+        if self._chosen is not None:
+            right = staged.right_choice()
+            feedback = step.choices[self._chosen].feedback if self._chosen != right else None
+        is_open = bool(_kind_of(step)) and not self.answer
         return {
-            "feedback": staged.prose(feedback) if feedback else [],
             "text": staged.prose(*step.every("text")),
             "question": staged.prose(*step.every("ask"), *step.every("task")),
             "choices": [
@@ -97,14 +98,29 @@ class LessonProgress:
                 for k, choice in enumerate(step.choices)
             ],
             "verdict": [self._verdict, _VERDICTS.get(self._verdict, "")],
-            "is_open": not is_explained,
-            "explanation": staged.prose(*step.every("explain")) if is_explained else self._hint,
+            "is_open": is_open,
+            "feedback": staged.prose(feedback) if feedback else self._hint,
+            "explanation": [] if is_open else staged.prose(*step.every("explain")),
         }
 
-    def _next_lesson(self) -> list[str]:
-        lesson = self.staged.lesson
-        if self.staged.index + 1 < len(lesson.steps):
-            return []
-        every = [each for each, _ in on_offer()]
-        after = (b for a, b in zip(every, every[1:], strict=False) if a.name == lesson.name)
-        return next(([each.name, each.title] for each in after), [])
+
+def recap_panel(lesson: Lesson) -> dict[str, Any]:
+    """Return what the browser shows on a recap page. It adds the student's results itself."""
+    after = lesson_after(lesson)
+    frame = _outline(lesson) | {
+        "index": len(lesson.steps),
+        "next": [after.name, after.title] if after else [],
+    }
+    try:
+        return frame | {"recap": recap_of(lesson)}
+    except Refusal as mistake:
+        return frame | {"mistake": str(mistake)}
+
+
+def _outline(lesson: Lesson) -> dict[str, Any]:
+    steps = [{"title": step.title, "kind": _kind_of(step)} for step in lesson.steps]
+    return {"name": lesson.name, "title": lesson.title, "steps": steps}
+
+
+def _kind_of(step: Step) -> str:
+    return next((key for key in ("ask", "task") if step.get(key)), "")

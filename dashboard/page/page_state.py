@@ -1,5 +1,6 @@
 """All that a link holds: a lab, and the page, lesson, pinned result and mode around it."""
 
+from typing import Any
 from urllib.parse import urlencode
 
 from ...datasets import Source
@@ -8,12 +9,13 @@ from ..core.link import Link
 from ..core.migrations import VERSION
 from ..core.pinned import PinnedResult
 from ..core.source import UPLOAD
-from ..lessons.library import place_named
+from ..lessons.library import lesson_named, place_named
+from ..lessons.reading import Lesson
 from ..lessons.staging import Staged, State
 from .lab_session import LabSession
-from .lesson_progress import LessonProgress
+from .lesson_progress import LessonProgress, recap_panel
 
-HOME, DATA_PAGE, PRESENT = "home", "data", "present"
+HOME, DATA_PAGE, RECAP, PRESENT = "home", "data", "recap", "present"
 
 
 class PageState:
@@ -30,6 +32,8 @@ class PageState:
         self.lesson_progress: LessonProgress | None = None
         self.answered_steps: dict[str, str] = {}
         """For each step of a lesson that was answered and then left, its link at that time."""
+        self._recapped: Lesson | None = None
+        """The lesson that the recap page is about."""
         self._pinned_result: PinnedResult | None = None
 
     @property
@@ -37,6 +41,16 @@ class PageState:
         if self._pinned_result and not self._pinned_result.fits(self.session.lab):
             self._pinned_result = None
         return self._pinned_result
+
+    @property
+    def has_lab(self) -> bool:
+        """Whether the page shows the lab or its table."""
+        return self.page not in (HOME, RECAP)
+
+    def lesson_panel(self) -> dict[str, Any]:
+        if self.page == RECAP and self._recapped:
+            return recap_panel(self._recapped)
+        return self.lesson_progress.panel() if self.lesson_progress else {}
 
     @property
     def query(self) -> str:
@@ -71,6 +85,8 @@ class PageState:
         if not (link.lab or link.fields or link.lesson or link.page == DATA_PAGE):
             return []
         self.mode = PRESENT if link.mode == PRESENT else ""
+        if self._open_recap(link.lesson):
+            return []
         if link.lesson and not link.lab:
             return self._start_step(Staged(*place_named(link.lesson)), link.answer)
         self.page = DATA_PAGE if link.page == DATA_PAGE else ""
@@ -107,6 +123,8 @@ class PageState:
 
     def go_to_step(self, place: str) -> list[str]:
         """An answered step is found as it was left. Going to the present step resets it."""
+        if self._open_recap(place):
+            return []
         staged, mode = Staged(*place_named(place)), self.mode
         place = LessonProgress(staged).place
         is_reset = self.lesson_progress and self.lesson_progress.place == place
@@ -124,6 +142,21 @@ class PageState:
             self.answered_steps.pop(lesson_progress.place, None)
         self.lesson_progress = None
 
+    def forget_answers(self, lesson: str) -> None:
+        """Open the answered steps of one lesson again, or with a blank name those of all."""
+        self.answered_steps = {
+            place: link
+            for place, link in self.answered_steps.items()
+            if lesson not in ("", place.partition(".")[0])
+        }
+
+    def switch_lab(self, key: str) -> list[str]:
+        """Show a lab. A lesson's step is about one lab, so going to another leaves the lesson."""
+        if key != self.session.lab.key:
+            self.leave_lesson()
+        self.page = ""
+        return self.session.switch_to(key)
+
     def choose(self, index: int) -> list[str]:
         if not (self.lesson_progress and self.lesson_progress.choose(index)):
             return []
@@ -135,6 +168,15 @@ class PageState:
             return []
         self.lesson_progress.give_up()
         return self._stage(self.lesson_progress.staged, self.lesson_progress.staged.end)
+
+    def _open_recap(self, place: str) -> bool:
+        """Show the recap page if the place is NAME.recap, and return whether it is."""
+        name, _, step = place.partition(".")
+        if step == RECAP:
+            self._recapped = lesson_named(name)
+            self.leave_lesson()
+            self.page = RECAP
+        return step == RECAP
 
     def _start_step(self, staged: Staged, answer: str = "") -> list[str]:
         self.lesson_progress, self.page = LessonProgress(staged), ""
@@ -152,6 +194,9 @@ class PageState:
         return PinnedResult(self.session.lab, staged.lab(pinned).fields()) if pinned else None
 
     def _query(self, mode: str) -> str:
+        if self.page == RECAP and self._recapped:
+            fields = {"v": VERSION, "lesson": f"{self._recapped.name}.{RECAP}", "mode": mode}
+            return "?" + urlencode({name: value for name, value in fields.items() if value})
         lab, lesson_progress = self.session.lab, self.lesson_progress
         around = {
             "ghost": self.pinned_result and self.pinned_result.to_texts(lab),

@@ -79,8 +79,7 @@ class Requests:
         page_state = self._page_state
         match request:
             case {"kind": "lab", "key": str(key)} if key in all_labs():
-                page_state.page = ""
-                return page_state.session.switch_to(key)
+                return page_state.switch_lab(key)
             case {"kind": "page", "page": page} if page in (HOME, DATA_PAGE):
                 page_state.page, page_state.unopened = page, ""
                 if page == HOME:
@@ -116,6 +115,8 @@ class Requests:
                 page_state.leave_lesson()
             case {"kind": "lesson", "place": str(place)}:
                 return page_state.go_to_step(place)
+            case {"kind": "forget", "lesson": str(lesson)}:
+                page_state.forget_answers(lesson)
             case {"kind": "choose", "index": int(index)}:
                 return page_state.choose(index)
             case {"kind": "solution"}:

@@ -23,7 +23,7 @@ def shared(page_state: PageState, base: str, zoom: str) -> dict[str, Any]:
     return {
         "link": link,
         "code": _code(link) if len(link) <= _LONGEST_IN_A_CODE else None,
-        "lacks_file": lab.source.data == UPLOAD and bool(page_state.query),
+        "lacks_file": lab.source.data == UPLOAD and page_state.has_lab,
         "step": _as_step(page_state) if is_lab else "",
     }
 

@@ -22,7 +22,7 @@ from .downloads import exported
 from .failures import attempt
 from .file_menu import with_files
 from .notes import notice_note, preparation_notes, refusal_card, rows_note
-from .page_state import DATA_PAGE, HOME, PRESENT, PageState
+from .page_state import DATA_PAGE, HOME, PRESENT, RECAP, PageState
 from .requests import Request, Requests
 from .sharing import shared
 from .suggested_links import open_file, suggested_links
@@ -76,14 +76,14 @@ class Stepper:
         step = Step({"reading": "", "formula": "", "notes": [], "refusal": {}, "exports": {}})
         sliders: dict[str, SliderRange] = {}
         add = self._add_table if page_state.page == DATA_PAGE else self._add_result
-        if page_state.page != HOME and (failure := attempt(lambda: add(step, sliders))):
+        if page_state.has_lab and (failure := attempt(lambda: add(step, sliders))):
             self.refuse(step, failure)
         self._noting_failure(lambda: self._add_ways_onward(step))
         if asked.exports is not None and (failure := attempt(lambda: self._export(step))):
             step.parts["exports"] = {"problem": str(failure)}
         self._noting_failure(lambda: step.parts.update(self._frame(sliders), **self._around()))
         problems = asked.problems[:_MOST_PROBLEMS]
-        offer = preparation_notes(page_state.session) if page_state.page != HOME else []
+        offer = preparation_notes(page_state.session) if page_state.has_lab else []
         step.parts["notes"][:0] = [*(("problem", problem, []) for problem in problems), *offer]
         asked.sliders = sliders
         return step
@@ -162,13 +162,14 @@ class Stepper:
         page_state, base = self.page_state, self._requests.shared_from
         return {
             "refused_upload": self._requests.upload.refused,
-            "lesson": page_state.lesson_progress.panel() if page_state.lesson_progress else {},
+            "lesson": page_state.lesson_panel(),
             "share": shared(page_state, base, self._requests.shared_zoom) if base else {},
         }
 
     def _frame(self, sliders: Mapping[str, SliderRange]) -> Parts:
         page_state, lab = self.page_state, self.page_state.session.lab
-        title = {HOME: "", DATA_PAGE: "Data · "}.get(page_state.page, f"{lab.title} · ")
+        titles = {HOME: "", DATA_PAGE: "Data · ", RECAP: "Recap · "}
+        title = titles.get(page_state.page, f"{lab.title} · ")
         parts = {
             "lab": lab.key,
             "display": {
@@ -187,7 +188,7 @@ class Stepper:
             specs, states = with_files(*describe_data(lab), page_state.session)
             title_and_lead = data_page.heading(lab, page_state.session.came_from)
             return parts | {"heading": title_and_lead, "specs": specs, "states": states}
-        if page_state.page == HOME:
+        if not page_state.has_lab:
             return parts | {"specs": [], "states": {}}
         specs, states = with_files(*describe(lab, sliders), page_state.session)
         if page_state.lesson_progress:

@@ -260,6 +260,9 @@ def new_visitor(browser, desktop, server):
     def make(url=server.url, **device):
         context = browser.new_context(**{"viewport": DESKTOP} | device) if device else desktop
         visitors.append(Visitor(context, url))
+        if not device:  # no test finds the progress in lessons that another test has left
+            storage = {"origin": url.rstrip("/"), "storageTypes": "local_storage"}
+            context.new_cdp_session(visitors[-1].page).send("Storage.clearDataForOrigin", storage)
         return visitors[-1]
 
     yield make

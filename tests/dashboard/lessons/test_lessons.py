@@ -34,7 +34,7 @@ def test_every_claim_of_a_built_in_lesson_holds(path):
 
 def test_the_lesson_in_the_guide_has_no_mistake():
     guide = (Path(__file__).parents[3] / "docs/teaching.md").read_text("utf-8")
-    lesson = read_lesson(re.search(r"```\n(version: 1.*?)```", guide, re.S)[1].encode(), "f")
+    lesson = read_lesson(re.search(r"```\n(version: 2.*?)```", guide, re.S)[1].encode(), "f")
     assert len(lesson.steps) == 2 and mistakes_of(lesson) == []
 
 
@@ -59,14 +59,14 @@ def test_the_lesson_in_the_guide_has_no_mistake():
         (HEAD + "\nOne\n\n\nand {bandwith}\n", 10, "no “bandwith” here"),
         (HEAD + "\nA {curve.x} list\n", 7, "not one number"),
         (HEAD + "\n2 * 3\n", 7, "never closed"),
-        (HEAD + "claim: bandwidth > 1\n", 6, "finds this false"),
+        (HEAD + "claim: bandwidth > 1\n", 6, "claim is false"),
         (HEAD + "claim: bandwidth\n", 6, "not a single condition"),
         (HEAD + "controls: span\n", 6, "no control “span”"),
         (HEAD + "## Two\nset: bandwidth=-1\n", 7, "bandwidth must be"),
         (HEAD + "## Two\nset: data=upload\n", 7, "cannot use an uploaded file"),
         (HEAD + "## Two\nlink: ?lab=pca&components=11\n", 7, "10 components"),
         (HEAD + "ask: ?\nchoice: a\nchoice: b\nexplain: x\n", 6, "Exactly one choice"),
-        (HEAD + "task: x\ngoal: now.n > 1\nsolution: bandwidth=1\nexplain: x\n", 7, "met before"),
+        (HEAD + "task: x\ngoal: now.n > 1\nsolution: bandwidth=1\nexplain: x\n", 7, "already met"),
         (
             HEAD + "task: x\ngoal: now.n < 1\nsolution: bandwidth=1\nexplain: x\n",
             7,
@@ -196,4 +196,4 @@ def test_check_names_a_misnamed_file_and_offers_the_tables_of_the_course(course,
     (course / "rivers.csv").write_text("flow\n1\n4\n2\n")
     assert main(["check", str(course)]) == 1
     printed = capsys.readouterr().out
-    assert "x.lesson.txt:1: It is not read" in printed and "must be rivers, " in printed
+    assert "x.lesson.txt:1: This file is not read" in printed and "must be rivers, " in printed

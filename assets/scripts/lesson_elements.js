@@ -1,0 +1,25 @@
+// Small elements that a lesson's steps and its recap share.
+
+/** @import { Properties } from "./dom.js" */
+/** @import { Lesson, Paragraph, Request } from "./messages" */
+import { html } from "./dom.js";
+import { ask } from "./requests.js";
+
+/** @param {Paragraph} paragraph */
+export const styled = (paragraph) => paragraph.map(([tag, text]) => (tag ? html(tag, {}, text) : text));
+
+/** @param {Paragraph[]} prose */
+export const paragraphs = (prose = []) => prose.map((paragraph) => html("p", {}, ...styled(paragraph)));
+
+/** @type {(label: string, request: Request, more?: Properties<HTMLButtonElement>) => HTMLElement} */
+export const button = (label, request, more) =>
+  html("button", { className: "button", value: label, onclick: () => ask(request), ...more }, label);
+
+/**
+ * The request that opens a step. After the last step comes the recap.
+ * @type {(lesson: Lesson, index: number) => Request}
+ */
+export const toStep = ({ name, steps }, index) => ({
+  kind: "lesson",
+  place: `${name}.${index < steps.length ? index + 1 : "recap"}`,
+});
