@@ -3,8 +3,15 @@
 
 {
   const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+  /** @type {Record<string, string>} */
+  let chosen = {};
+  try {
+    chosen = localStorage;
+  } catch {
+    // The browser blocks storage, so a choice lasts only while the page is open.
+  }
   const showTheme = () => {
-    const isDark = localStorage.smoothlabTheme ? localStorage.smoothlabTheme === "dark" : systemIsDark.matches;
+    const isDark = chosen.smoothlabTheme ? chosen.smoothlabTheme === "dark" : systemIsDark.matches;
     document.documentElement.dataset.theme = isDark ? "dark" : "light";
     document.getElementById("theme")?.setAttribute("aria-pressed", String(isDark));
   };
@@ -14,7 +21,7 @@
   addEventListener("DOMContentLoaded", showTheme);
   addEventListener("click", ({ target }) => {
     if (!(target instanceof Element && target.closest("#theme"))) return;
-    localStorage.smoothlabTheme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+    chosen.smoothlabTheme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
     showTheme();
   });
 }
