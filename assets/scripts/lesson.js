@@ -124,9 +124,11 @@ export function showLessons(panel) {
     layOut(shell.dataset.lessonLayout === "lab" ? "step" : "lab");
   }
 
-  /** Scrolls to the verdict, and leaves as much of the question in sight as fits above it. */
+  /** Scrolls the outcome into sight. If not all fits, the question comes before it, and the verdict before both. */
   function showOutcome() {
-    if (outcome.dataset.verdict) outcome.scrollIntoView({ block: "nearest" });
+    if (!outcome.dataset.verdict) return;
+    for (const part of [".outcome", ".asking", ".verdict"])
+      body.querySelector(part)?.scrollIntoView({ block: "nearest" });
   }
 
   // The room for the text changes when a phone is turned, and when a plot's legend grows.

@@ -20,7 +20,11 @@ function meterAndWords({ questions, answers, has_reached_recap }) {
 function resumeLink({ name, title, step }) {
   return html(
     "a",
-    { className: "resume", href: `?${new URLSearchParams({ lesson: `${name}.${step}` })}`, "data-start": `${name}.${step}` },
+    {
+      className: "resume",
+      href: `?${new URLSearchParams({ lesson: `${name}.${step}` })}`,
+      "data-start": `${name}.${step}`,
+    },
     html("strong", {}, "Continue where you stopped"),
     " ",
     html("span", {}, `${title}, step ${step}`),

@@ -51,7 +51,8 @@ def faults_of_an_answered_step(visitor, staged):
         faults.append(f"only {height} px of “{name}” are in sight")
     beside = {"Next": page.locator(".turn .main")}
     if staged.step.get("ask") or staged.step.get("task"):
-        beside["the verdict"] = page.locator(".verdict")
+        beside["the question"] = page.locator(".asking p").last
+        beside["the explanation"] = page.locator(".outcome")
     if (control := page.locator("aside > section > .control").first).count():
         beside["the first control"] = control
     return faults + [f"{what} is hidden" for what, it in beside.items() if height_in_sight(it) < 14]
