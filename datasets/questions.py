@@ -28,7 +28,7 @@ class Question(Notice):
 
 @dataclass(frozen=True)
 class Hint(Notice):
-    """A notice that goes away if these `values` are added to one step of the preparation."""
+    """A notice that goes away if these `values` are added to a setting that holds a list."""
 
     option: str = ""
     values: tuple[str, ...] = ()

@@ -17,6 +17,7 @@ from ...engine.arrays import Indices, Mask
 from ...engine.results import RowsUsed
 from .record import ExportedTable, Results, RowValues
 from .settings import Fields
+from .view import Comparison
 
 
 def results() -> Results:
@@ -51,6 +52,16 @@ def row_numbers(table: Table, rows: RowsUsed) -> Indices:
 def picked(rows: RowsUsed) -> Mask:
     """Which of the rows used lie within the setting `brush`."""
     return np.zeros(rows.used, dtype=bool)
+
+
+def kept_when_pinned() -> object:
+    """What `against_pinned` needs to know of a pinned result."""
+    return None
+
+
+def against_pinned(pinned: object) -> Comparison | None:
+    """A comparison with the `pinned` result, beyond the grey marks in the plots."""
+    return None
 
 
 def along_with(moved: Fields) -> Fields:

@@ -21,6 +21,7 @@ Variant = Function | None
 """What a `switch` returns."""
 
 _Switch = TypeVar("_Switch", bound=Callable[..., Variant])
+_Function = TypeVar("_Function", bound=Function)
 
 
 def switch(function: _Switch) -> _Switch:
@@ -37,6 +38,12 @@ def switch(function: _Switch) -> _Switch:
     return function
 
 
+def as_literal(function: _Function) -> _Function:
+    """Mark a stage that only restates settings. A script has its value, and not its source."""
+    vars(function)["is_literal"] = True
+    return function
+
+
 @dataclass(frozen=True, eq=False)
 class Stage:
     name: str
@@ -46,6 +53,10 @@ class Stage:
     @property
     def is_switch(self) -> bool:
         return "is_switch" in vars(self.function)
+
+    @property
+    def is_literal(self) -> bool:
+        return "is_literal" in vars(self.function)
 
     @property
     def inputs(self) -> Mapping[str, Any]:

@@ -1,6 +1,7 @@
 """A pinned result, drawn in grey under the present one."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
@@ -14,7 +15,7 @@ from ..plots.arranging import shortened
 from ..plots.marks import Axis, Bars, Line, Mark, Plot, Points, Region, Segments, joined
 from .lab import Lab
 from .settings import Fields, serialize
-from .view import View
+from .view import Comparison, View
 
 _NOT_PINNED = ("show", "brush")
 _CONTEXT = {theme.DATA.colour, theme.RULE, theme.PINNED.colour}
@@ -30,6 +31,7 @@ class PinnedResult:
         self._latest: tuple[Sequence[str], View | Refusal] | None = None
         self._idle: Collection[str] = ()
         """The settings that had no effect on the latest view."""
+        self._kept: object = None
 
     @classmethod
     def of(cls, lab: Lab, differences: Fields | None = None) -> Self:
@@ -76,22 +78,37 @@ class PinnedResult:
             if differences
             else "Pinned result:"
         )
+        if comparison := self.comparison(lab):
+            return f"{head} {comparison.reading}"
         return f"{head} {view.reading.partition('. ')[0].removesuffix('.')}."
 
-    def drawn_in(self, view: View, lab: Lab) -> View:
-        return replace(view, plots=self.under(view.plots, lab))
+    def comparison(self, lab: Lab) -> Comparison | None:
+        """Return the lab's own comparison with the pinned result, if it makes one."""
+        with suppress(Refusal):
+            self._view(lab)
+            if self.differences(lab):
+                found: Comparison | None = lab.evaluator.call("against_pinned", pinned=self._kept)
+                return found
+        return None
 
-    def under(self, plots: Sequence[Plot], lab: Lab) -> list[Plot]:
-        pinned = {plot.name: plot for plot in self._view(lab).plots}
-        return [_with_pinned(plot, pinned.get(plot.name)) for plot in plots]
+    def drawn_in(self, view: View, lab: Lab) -> View:
+        return replace(view, plots=self.under(view.plots, lab, view.subjects))
+
+    def under(
+        self, plots: Sequence[Plot], lab: Lab, subjects: Mapping[str, str] | None = None
+    ) -> list[Plot]:
+        then, subjects = self._view(lab), subjects or {}
+        pinned = {then.subjects.get(plot.name, plot.name): plot for plot in then.plots}
+        return [_with_pinned(p, pinned.get(subjects.get(p.name, p.name))) for p in plots]
 
     def _view(self, lab: Lab) -> View:
-        """Only its marks are kept, and not the results behind them, which can be large."""
+        """Its marks are kept, but of the results behind them only what the lab asks for."""
         shown = lab.fields().get("show", [])
         if not self._latest or self._latest[0] != shown:
             try:
                 then = self._lab_for(self._fields | ({"show": shown} if shown else {}))
                 view, self._idle = then.view(), then.idle()
+                self._kept = then.get("kept_when_pinned")
                 plots = [replace(plot, edits=None, targets=None) for plot in view.plots]
                 self._latest = shown, replace(view, plots=plots)
             except Refusal as refusal:

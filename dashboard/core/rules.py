@@ -39,6 +39,7 @@ def settle(state: LabState, values: Mapping[str, Any], named: Collection[str]) -
         problems += _leave_closed_view(state, named)
         problems += _keep_to_menus(state, named)
         state.set(state.stages.call("in_step", named=named))
+        _keep_to_menus(state, named=())
         _lower_to_ceilings(state, named)
     return problems + list(state.stages.call("conflicts", named=named))
 

@@ -452,6 +452,26 @@ class Text(AnyName, param.String[str]):
     """Any name."""
 
 
+class TextBlock(Text):
+    """Some lines that the user types or pastes.
+
+    example: a function, like `first`, that returns what the control shows until then.
+    """
+
+    def __init__(self, label: str, doc: str, example: Function, **rest: Any) -> None:
+        self.example = example
+        super().__init__(label, doc, **rest)
+
+    @property
+    def expects(self) -> str:
+        return f"a text of up to {LONGEST_NAME:,} characters"
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        """A link or a command can also repeat the setting for each line."""
+        text = "\n".join(texts)
+        return super().parse([text]) if text.strip() else None
+
+
 class MenuName(AnyName, param.Selector[str]):
     """One of some names that depend on the data. `Lab.menu` lists them."""
 

@@ -73,9 +73,20 @@ class View:
     tables: Sequence[ResultTable] = ()
     main: str = ""
     """The plot or table that a phone and presentation mode show first, if not the first plot."""
+    subjects: Mapping[str, str] = field(default_factory=dict)
+    """What a plot is about, where its name is only a place. A pinned plot goes by this."""
 
     @property
     def names(self) -> list[str]:
         """The names of the plots and the tables, with the main one first."""
         names = [plot.name for plot in self.plots] + [table.name for table in self.tables]
         return sorted(names, key=lambda name: name != self.main)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The present result against a pinned one, for the page, the tables and the methods."""
+
+    reading: str
+    table: ResultTable | None = None
+    methods: str = ""

@@ -64,7 +64,12 @@ def files_of(lab: Lab, pinned_result: PinnedResult | None = None) -> Sequence[Fi
         *_numbers(lab, pinned_result),
         File("analysis.py", "Code", title, partial(as_script, lab)),
         File("analysis.ipynb", "Code", title, partial(as_notebook, lab)),
-        File("methods.txt", "Methods", "Methods paragraph", lambda: paragraph(lab) + "\n"),
+        File(
+            "methods.txt",
+            "Methods",
+            "Methods paragraph",
+            lambda: paragraph(lab, pinned_result) + "\n",
+        ),
     ]
 
 
@@ -97,9 +102,9 @@ def _html(lab: Lab, pinned_result: PinnedResult | None) -> str:
 
 def _numbers(lab: Lab, pinned_result: PinnedResult | None) -> Iterator[File]:
     view = on_paper(lab, pinned_result)
-    on_screen = [
-        (tables.of_result_table(result_table), result_table) for result_table in view.tables
-    ]
+    comparison = pinned_result.comparison(lab) if pinned_result else None
+    result_tables = filter(None, [*view.tables, comparison.table if comparison else None])
+    on_screen = [(tables.of_result_table(each), each) for each in result_tables]
     own = [(table, _printable(table)) for table in lab.get("exports")]
     curves = list(filter(None, map(tables.drawn, view.plots)))
     summary, rows = cache(partial(tables.summary, lab)), partial(tables.rows, lab)
@@ -108,7 +113,7 @@ def _numbers(lab: Lab, pinned_result: PinnedResult | None) -> Iterator[File]:
     def workbook() -> bytes:
         by_row = [rows()] if has_rows else []
         every = [summary(), *(table for table, _ in (*on_screen, *own)), *by_row, *curves]
-        return as_xlsx(every, [lab.title, paragraph(lab), view.reading])
+        return as_xlsx(every, [lab.title, paragraph(lab, pinned_result), view.reading])
 
     yield File("numbers.xlsx", "Tables", "All tables in one workbook", workbook)
     for table, result_table in (*on_screen, *own):

@@ -5,13 +5,16 @@ from importlib.metadata import version
 from ...datasets import SIMULATIONS
 from ...engine.errors import counted, listed, quoted
 from ..core.lab import Lab
+from ..core.pinned import PinnedResult
 from ..core.source import SIMULATION
 
 
-def paragraph(lab: Lab) -> str:
+def paragraph(lab: Lab, pinned_result: PinnedResult | None = None) -> str:
     software = f"All results were computed with Smoothlab {version('smoothlab')}."
     data = [_data(lab), *lab.table.remarks, _rows(lab)] if lab.reads_table else []
-    return " ".join(filter(None, [*data, lab.get("methods"), software]))
+    comparison = pinned_result.comparison(lab) if pinned_result else None
+    own = [lab.get("methods"), comparison.methods if comparison else ""]
+    return " ".join(filter(None, [*data, *own, software]))
 
 
 def _data(lab: Lab) -> str:

@@ -27,6 +27,7 @@ class Program:
         self._stages = lab.evaluator
         self._order: list[Stage | str] = []
         """The stages, each after its inputs, and any plain assignments between them."""
+        self._literals: list[str] = []
         self._seen: set[Function] = set()
         self._variables: set[str] = set()
         self._globals: dict[str, object] = {}
@@ -39,6 +40,7 @@ class Program:
         read = self._variables - self._stages.graph.stages.keys()
         self.reads_table = "table" in read
         self.settings = [f"{n} = {literal(lab.value(n))}" for n in lab.settings() if n in read]
+        self.settings += self._literals
         self.steps = [each if isinstance(each, str) else self._code(each) for each in self._order]
 
     def _add(self, asked: Stage) -> None:
@@ -51,6 +53,8 @@ class Program:
             if stage.name != asked.name:
                 self._order.append(f"{asked.name} = {stage.name}")
             return
+        if stage.is_literal:
+            return self._literals.append(f"{stage.name} = {literal(self._stages.value(stage))}")
         for name, default in stage.inputs.items():
             self._variables.add(name)
             if source := self._stages.graph.input_of(stage, name):

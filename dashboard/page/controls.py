@@ -28,6 +28,7 @@ from ..core.settings import (
     Seed,
     Setting,
     StepCount,
+    TextBlock,
     serialize,
 )
 from ..core.source import DataName
@@ -111,6 +112,8 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
             return spec | {"kind": kind, "options": options}
         case Seed():
             return spec | {"kind": "seed"}
+        case TextBlock():
+            return spec | {"kind": "area"}
         case Bound():
             return spec | {"kind": "box", "half": not isinstance(setting, SampleSize)}
         case NormalComponents():
@@ -173,6 +176,9 @@ def _state(lab: Lab, setting: Setting[Any], value: Any, slider: SliderRange | No
         with suppress(Refusal):
             credit = lab.table.credit and f"Source: {lab.table.credit}"
             state["about"] = f"{lab.table.about} {credit}".strip()
+    elif isinstance(setting, TextBlock) and value is None:
+        with suppress(Refusal):
+            state["text"] = lab.evaluator.ask(setting.example)
     elif isinstance(setting, Bound):
         if value is not None and slider and slider.column and slider.column.is_date:
             state["text"] = format_place(value, slider.column, slider.high - slider.low)

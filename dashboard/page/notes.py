@@ -8,6 +8,7 @@ from ...engine import Notice, Refusal
 from ...engine.errors import counted, quoted
 from ..core.lab import Lab
 from ..core.source_stages import MissingFile
+from ..core.table_settings import PREPARATION
 from ..plots.arranging import shortened
 from .lab_session import LabSession
 from .opened_files import PASTED_NAME
@@ -92,6 +93,8 @@ def _question_card(lab: Lab, doubt: Ambiguity) -> dict[str, Any]:
 def _offers(lab: Lab, notice: Notice) -> list[Offer]:
     if isinstance(notice, Hint):
         request = {"kind": "add", "name": notice.option, "texts": notice.values}
+        if notice.option not in PREPARATION:
+            request = _set(lab, notice.option, *lab.fields().get(notice.option, ()), *notice.values)
         return [(_label(notice.meaning), request)]
     if isinstance(notice, Question):
         answers = notice.answers.items()
@@ -103,5 +106,5 @@ def _label(meaning: str) -> str:
     return shortened(meaning[:1].upper() + meaning[1:], 70)
 
 
-def _set(lab: Lab, name: str, text: str) -> dict[str, Any]:
-    return {"kind": "set", "lab": lab.key, "name": name, "texts": [text]}
+def _set(lab: Lab, name: str, *texts: str) -> dict[str, Any]:
+    return {"kind": "set", "lab": lab.key, "name": name, "texts": list(texts)}

@@ -15,8 +15,9 @@ pytestmark = pytest.mark.parametrize("key", LABS)
 
 ASKED_FOR = {"view", "rows", "results", "notices", "methods", "exports", "row_values", "picked"}
 ASKED_FOR |= {"row_numbers", "requirement", "along_with", "in_step", "conflicts"}
-RULES = ("first", "when", "dormant", "slider", "ceiling", "menu")
-GIVEN = {"table", "settings", "moved", "named"}
+ASKED_FOR |= {"kept_when_pinned", "against_pinned"}
+RULES = ("first", "when", "dormant", "slider", "ceiling", "menu", "example")
+GIVEN = {"table", "settings", "moved", "named", "pinned"}
 
 
 def reachable(definition, view):
