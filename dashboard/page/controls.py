@@ -62,7 +62,7 @@ def describe(
     values = lab.used()
     states = {n: _state(lab, s, values.get(n), sliders.get(n)) for n, s in shown.items()}
     for name, setting in shown.items():
-        if isinstance(setting, Bound | ExtraColumn) and name in values:
+        if isinstance(setting, Bound | ExtraColumn) and values.get(name, "") != "":
             states[name]["unfold"] = True  # these change the result, and have no default to expect
     return specs, states
 

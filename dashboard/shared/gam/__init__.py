@@ -1,0 +1,1 @@
+"""Settings, views and sentences for the labs that fit an additive model."""

@@ -1,0 +1,79 @@
+"""Sentences on the family, the sizes and the noise of an additive fit. These are not stages."""
+
+from collections.abc import Iterator
+
+from ....datasets import Question
+from ....engine import AdditiveFit, NegativeBinomial, Notice
+from ....engine.results import AdditiveNoise
+from ...core.formatting import format_decimal, format_significant
+from ...core.record import named
+from .sizes import MOST_KNOTS
+
+_NAMES = {"gaussian": "Gaussian", "poisson": "Poisson", "negative-binomial": "negative binomial"}
+_LINKS = {"": "the identity link", "log": "a log link", "log-odds": "a logit link"}
+
+
+def family_name(fit: AdditiveFit) -> str:
+    """Return the family as it stands within a sentence."""
+    family = fit.distribution
+    if family.name == "binomial" and family.has_dispersion:
+        return "quasi-binomial"
+    return _NAMES.get(family.name, family.name)
+
+
+def family_methods(fit: AdditiveFit) -> Iterator[str]:
+    family, inputs, sizes = fit.distribution, fit.inputs, fit.inputs.sizes.names
+    theta = ""
+    if isinstance(family, NegativeBinomial):
+        theta = f" (θ = {format_significant(family.theta, 4)})"
+    yield f"The model used the {family_name(fit)} family{theta} with {_LINKS[family.link_name]}."
+    if inputs.event:
+        yield f"It described the probability that {named([inputs.name])} was {inputs.event}."
+    if "trials" in sizes:
+        yield (
+            f"It described the probability of a success, with {named([sizes['trials']])} as the "
+            "number of trials."
+        )
+    if "exposure" in sizes:
+        yield f"It described a rate, with the log of {named([sizes['exposure']])} as an offset."
+    if "weights" in sizes:
+        yield f"The observations were weighted by {named([sizes['weights']])}."
+
+
+def noise_methods(noise: AdditiveNoise) -> Iterator[str]:
+    if noise.kind == "constant":
+        yield "The observations were treated as independent."
+    if noise.subjects:
+        yield (
+            f"The observations came from {len(noise.subjects):,} subjects, identified by "
+            f"{named([noise.subjects.name])}. Any two observations of one subject were given a "
+            f"working correlation of {format_decimal(noise.correlation)}, estimated by REML. "
+            "Standard errors came from a sandwich estimator that was clustered by subject."
+        )
+    if noise.serial_along:
+        yield (
+            f"The noise was serially correlated along {named([noise.serial_along])}, with a "
+            f"correlation of {format_decimal(noise.correlation)} between neighbouring values. It "
+            "was modelled as AR(1), with an added independent component if that improved the "
+            "likelihood."
+        )
+    if noise.weights is not None:
+        axis = named([noise.varies_with]) if noise.varies_with else "the fitted value"
+        yield (
+            f"The variance of the noise was estimated as a function of {axis}, and each "
+            "observation was weighted by the inverse of its variance."
+        )
+    if noise.stiffened_term:
+        weight = "weight squared" if noise.penalty_power == 2 else "weight"
+        yield (
+            f"In the penalty for {named([noise.stiffened_term])}, f″² was multiplied by that "
+            f"{weight}, because this gave a better REML score than an unweighted penalty."
+        )
+
+
+def with_more_knots(notice: Notice, knots: int) -> Notice:
+    """Return the notice with a button that doubles the knots, unless they are at their limit."""
+    if (more := min(2 * knots, MOST_KNOTS)) <= knots:
+        return notice
+    answers = {str(more): f"use {more} knots"}
+    return Question(notice.code, notice.message, notice.columns, "knots", answers)
