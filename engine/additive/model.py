@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -21,6 +22,8 @@ from .scoring import Scoring
 from .smoothness import AutomaticSmoothness, Penalised, with_df, within_limits
 
 _FEW_VALUES = 10
+# A surface that uses more than this share of its possible df gets more knots.
+_ROOMY = 0.35
 
 Lams = Mapping[str, float | Sequence[float]]
 
@@ -50,10 +53,19 @@ class AdditiveModel:
         by: Mapping[str, str] | None = None,
         surfaces: Mapping[str, str] | None = None,
     ) -> None:
-        bases = term_bases(inputs, knots, linear, cyclic or {}, by or {}, surfaces or {})
+        bases = partial(term_bases, inputs, knots, linear, cyclic or {}, by or {}, surfaces or {})
+        self._prepare(inputs, bases(), _simplest_distribution(inputs))
+        if fine := [name for name in surfaces or () if self._needs_more_knots(name)]:
+            self._prepare(inputs, bases(fine), _simplest_distribution(inputs))
+
+    def _prepare(
+        self, inputs: Inputs, bases: Mapping[str, TermBasis], distribution: Distribution
+    ) -> None:
         self.inputs, self._design = inputs, Design(inputs, bases)
-        scoring = Scoring(self._design, _simplest_distribution(inputs), AdditiveNoise())
-        self._smoothness = AutomaticSmoothness(scoring)
+        self._smoothness = AutomaticSmoothness(Scoring(self._design, distribution, AdditiveNoise()))
+
+    def _needs_more_knots(self, name: str) -> bool:
+        return self.automatic_df(name) > _ROOMY * self.bases[name].size
 
     def assuming(self, distribution: Distribution, noise: AdditiveNoise | None = None) -> Self:
         """The same terms, for another distribution of y or another noise."""
@@ -67,9 +79,7 @@ class AdditiveModel:
     def for_response(self, y: Floats) -> "AdditiveModel":
         """The same terms for another response in the rows used, which is taken as Gaussian."""
         other = copy(self)
-        other.inputs = self.inputs.for_response(y)
-        other._design = Design(other.inputs, self._design.bases)
-        other._smoothness = AutomaticSmoothness(Scoring(other._design, Gaussian(), AdditiveNoise()))
+        other._prepare(self.inputs.for_response(y), self._design.bases, Gaussian())
         return other
 
     @property

@@ -94,10 +94,14 @@ class SerialSearch:
         if (first := min(tried.values(), key=_deviance_of)).deviance > to_beat + _WITHIN_REACH:
             return first
         clock, *start = best_of(is_pure=False)
-        corners: Floats = np.array(start) + [[0, 0], [-0.6, 0], [0, -0.8]]
+        corners = np.array(start) + np.array([[0, 0], [-0.6, 0], [0, -0.8]])
+
+        def at_place(place: Floats) -> float:
+            return deviance(clock, float(place[0]), float(place[1]))
+
         minimize(
-            lambda place: deviance(clock, place[0], place[1]),
-            np.array(start),
+            at_place,
+            corners[0].tolist(),
             method="Nelder-Mead",
             bounds=[ranges, (_NONE_OWN / 2, _ALL_OWN)],
             options={"initial_simplex": corners, "xatol": 0.2, "fatol": 0.1, "maxfev": 40},

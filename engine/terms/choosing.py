@@ -14,7 +14,7 @@ from .term import TermBasis
 MOST_KNOTS = 1000
 # Shared among the groups, since the work grows with the cube of the number of functions.
 _GROUPS_WITH_ALL_KNOTS, _FEWEST_KNOTS = 6, 5
-_MOST_SURFACE_KNOTS, _ROWS_A_SURFACE_FUNCTION = 32, 3
+_FIRST_SURFACE_KNOTS, _MOST_SURFACE_KNOTS, _ROWS_A_SURFACE_FUNCTION = 10, 32, 3
 
 
 def term_bases(
@@ -24,8 +24,12 @@ def term_bases(
     cyclic: Mapping[str, float | None],
     by: Mapping[str, str],
     surfaces: Mapping[str, str],
+    fine: Collection[str] = (),
 ) -> dict[str, TermBasis]:
-    """Each term goes by the name of its predictor. A surface goes by that of its first."""
+    """Each term goes by the name of its predictor. A surface goes by that of its first.
+
+    A surface has few knots unless it is named in `fine`, since its work grows so fast with them.
+    """
     if knots not in range(3, MOST_KNOTS + 1):
         raise Refusal(f"knots must be a whole number from 3 to {MOST_KNOTS:,}, not {knots}.")
     paired = [*surfaces, *surfaces.values()]
@@ -49,7 +53,8 @@ def term_bases(
             return CurvesByGroup(of_one(name, min(max(shared, _FEWEST_KNOTS), knots)), group)
         if name in surfaces:
             carried = isqrt(inputs.n // _ROWS_A_SURFACE_FUNCTION)
-            each = max(min(carried, knots // 3, _MOST_SURFACE_KNOTS), min(knots, _FEWEST_KNOTS))
+            most = _MOST_SURFACE_KNOTS if name in fine else _FIRST_SURFACE_KNOTS
+            each = max(min(carried, knots // 3, most), min(knots, _FEWEST_KNOTS))
             return SurfaceBasis(of_one(name, each), of_one(surfaces[name], each))
         return of_one(name, knots)
 
