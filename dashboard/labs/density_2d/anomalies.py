@@ -88,9 +88,7 @@ def plane_plot(
         points_at(theme.PICKED, drawn[selected], size=20),
     ]
     targets = Targets(drawn[:, 0], drawn[:, 1], numbers)
-    return Plot(
-        "plane", "Anomalies (tap one to select it)", x, y, marks, tap="row", targets=targets
-    )
+    return Plot("plane", "Anomalies (tap to select one)", x, y, marks, tap="row", targets=targets)
 
 
 def score_plot(density: JointDensity, lowest: Anomalies, selected: int) -> Plot:

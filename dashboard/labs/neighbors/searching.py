@@ -263,11 +263,13 @@ def reading(
     steps: Sequence[Step], last: int, recall: float, points: Floats, k: int, method: str
 ) -> str:
     done, now, measured = len(steps) - 1, steps[-1], sum(len(step.measured) for step in steps)
+    found = f"{round(k * recall)} of the {k} true nearest neighbours"
+    if k == 1:
+        found = "the true nearest neighbour" if recall else "no true nearest neighbour"
     sentences = [
         "" if done == last else f"At step {done}, the search {_ACTIONS[now.action]}.",
-        f"{'The search' if done == last else 'It'} has found {round(k * recall)} of the "
-        f"{counted(k, 'true nearest neighbour')} by examining {counted(measured, 'point')}. A "
-        f"brute-force search examines all {len(points):,}.",
+        f"{'The search' if done == last else 'It'} has found {found} by examining "
+        f"{counted(measured, 'point')}. A brute-force search examines all {len(points):,}.",
     ]
     if method == "hashing" and done:
         sentences.append(
