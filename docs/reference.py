@@ -30,7 +30,7 @@ DEMONSTRATIONS = """Backfitting MARRON_WAND NormalMixture Objective basis_qualit
     tree_cost turned uniform_cloud varimax_angle""".split()
 """Those at the top level. The others are in `engine.demos`."""
 CHAPTERS = {
-    "Densities": ("density", "kernels"),
+    "Densities": ("density", "kernels", "sizer"),
     "Densities in several dimensions": ("joint", "gaussian"),
     "Smoothers, noise and bands": ("smoothers", "noise", "risk", "tuning"),
     "Trends, seasons and centiles": ("trends",),

@@ -37,6 +37,7 @@ from .density.estimate import Density, kde
 from .density.histogram import even_edges, histogram, usual_bin_width
 from .density.qq import normal_quantiles
 from .density.risk import best_bandwidth, integrated_risk, pointwise_risk
+from .density.sizer import density_sizer
 from .density.support import LogScale, Support, choose_support, natural_bounds
 from .distributions import Binomial, Distribution, Gamma, Gaussian, NegativeBinomial, Poisson
 from .errors import Notice, Refusal
@@ -92,6 +93,7 @@ from .smoothers.ranking import as_good_as_the_best, held_out_errors
 from .smoothers.regression_spline import RegressionSpline
 from .smoothers.robust import robust_fit, robust_model, robust_noise
 from .smoothers.selection import Tunable, prediction_error, tune
+from .smoothers.sizer import regression_sizer
 from .smoothers.smoothing_spline import SmoothingSpline
 from .smoothers.spline_anatomy import (
     Objective,
@@ -262,6 +264,8 @@ __all__ = [
     "posterior",
     "prediction_error",
     "price_of_freedom",
+    "density_sizer",
+    "regression_sizer",
     "projection",
     "promax",
     "quartimax",

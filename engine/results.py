@@ -37,6 +37,7 @@ from .relations.effect import Effect
 from .relations.ellipses import GroupEllipses
 from .relations.shuffles import PermutationTest
 from .rows import RowsUsed
+from .sizer import SizerMap
 from .smoothers.diagnostics import Autocorrelation
 from .smoothers.linear import EquivalentKernel
 from .smoothers.local_smoother import LocalWindow
@@ -98,6 +99,7 @@ __all__ = [
     "RowsUsed",
     "ScaleReliability",
     "ScoredFit",
+    "SizerMap",
     "Standardised",
     "TermCurve",
     "Tuning",
