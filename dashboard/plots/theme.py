@@ -45,6 +45,12 @@ PROBE = Role(PURPLE, width=1.75)
 """Whatever the hand moves: the probe, and the marker of the current setting."""
 POSITIVE = Role(BLUE, width=1.25)
 NEGATIVE = Role(VERMILION, width=1.25)
+DOUBTFUL = Role(BLUE, marker="ring")
+"""A peak that is not significant."""
+# Their faint lines are never drawn, but keep a pinned result from outlining every cell of a map.
+RISING, FALLING = Role(BLUE, solid=0.7, opacity=0.4), Role(VERMILION, solid=0.7, opacity=0.4)
+NOT_SIGNIFICANT, NOT_TESTED = Role(MUTED, solid=0.32, opacity=0.4), Role(RULE, solid=0.2)
+MAP_PROBE = Role(PURPLE, width=3)
 BASIS = Role(BLUE)
 KNOT = Role(MUTED, width=1, dash=_DOTTED)
 GUIDE = Role(RULE, width=1, solid=0.55)

@@ -121,3 +121,13 @@ def test_groups_weights_and_a_bound_on_a_real_column(visitor):
     gentoo = flipper[table.groups("species").codes == 2]
     visitor.assert_curve("estimate/Gentoo", engine.kde(gentoo, 3))
     expect(visitor.row("Gentoo")).to_contain_text("123")
+
+
+def test_a_tap_on_the_sizer_map_sets_the_bandwidth(visitor):
+    visitor.open("lab=density&data=faithful").show("SiZer")
+    visitor.tap("map/Rising", 3, 0.3)
+    visitor.settle()
+    h = float(visitor.link["bandwidth"][0])
+    assert h == pytest.approx(0.3, rel=0.06)
+    assert visitor.plotted("map/Current smoothness")["y"] == pytest.approx([h])
+    expect(visitor.reading).to_contain_text("Both are statistically significant")

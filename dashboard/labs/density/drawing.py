@@ -42,7 +42,7 @@ def bars(bins: Histogram, label: str) -> Bars:
     return Bars(theme.DATA, left, 0, right, bins.density, label=label)
 
 
-def with_mark(estimate_plot: Plot, title: str, mark: Mark) -> Plot:
-    """Return the plot with one more mark, between its bars and rug and its curves."""
+def with_marks(estimate_plot: Plot, title: str, *marks: Mark) -> Plot:
+    """Return the plot with more marks, between its bars and rug and its curves."""
     histogram, rug, *curves = estimate_plot.marks
-    return replace(estimate_plot, title=title, marks=[histogram, rug, mark, *curves])
+    return replace(estimate_plot, title=title, marks=[histogram, rug, *marks, *curves])

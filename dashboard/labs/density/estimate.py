@@ -7,10 +7,8 @@ import numpy as np
 from .... import engine
 from ....datasets import Column
 from ....datasets.places import in_units
-from ....engine import RULES, Density, NormalMixture, Sample, Support
+from ....engine import RULES, Density, Sample, Support
 from ....engine.demos import BestBandwidth, DensityRisk, IntegratedRisk
-from ....engine.density.estimate import PEAK_FALL
-from ....engine.errors import counted
 from ....engine.results import Bandwidth, NormalQuantiles
 from ...core.formatting import format_place, format_significant
 from ...core.graph import Variant, switch
@@ -21,7 +19,7 @@ from ...plots.arranging import shortened
 from ...plots.marks import Axis, Band, Line, Plot, Points, from_zero, limits
 from ...shared.far_values import column_axis, stretch
 from .curves import Curves
-from .drawing import density_axis, top_of, with_mark
+from .drawing import density_axis, top_of
 from .groups import grouped_view
 
 TITLE = "Estimate"
@@ -52,27 +50,6 @@ def _view_with_truth(
 ) -> View:
     plots = [peak_plot, error_plot, mise_plot]
     return View(plots, _LAYOUT + "8fr 9fr", risk_reading, formula + _RISK_FORMULA)
-
-
-def peaks(density: Density, x_axis: Axis, kernel: str) -> list[float]:
-    """The modes to mark. The uniform kernel gives a step function, so none are marked for it."""
-    if kernel == "uniform":
-        return []
-    return [mode for mode in density.modes if x_axis.low <= mode <= x_axis.high]
-
-
-def peak_plot(estimate_plot: Plot, density: Density, peaks: list[float]) -> Plot:
-    dots = Points(theme.ESTIMATE, peaks, density(peaks), size=7)
-    return with_mark(estimate_plot, "Density estimate, with its peaks marked", dots)
-
-
-def shape_reading(density: Density, peaks: list[float], kernel: str, h_text: str) -> str:
-    shape = f"has {counted(len(peaks), 'peak')}"
-    if kernel == "uniform":
-        shape = "is a step function, because the uniform kernel is a rectangle"
-    elif hidden := len(density.modes) - len(peaks):
-        shape += f", and {hidden:,} more outside the plot"
-    return f"With {h_text} the estimate {shape}."
 
 
 def data_reading(
@@ -178,26 +155,27 @@ def results(results: Results, quantiles: NormalQuantiles) -> Results:
     return results | {"quantiles": vars(quantiles)}
 
 
-def methods(methods: str, group: str | None, risk_methods: str = "") -> str:
+def methods(
+    methods: str,
+    group: str | None,
+    peak_methods: str,
+    significance_methods: str,
+    risk_methods: str = "",
+) -> str:
     qq = "The reference line of the normal QQ plot was drawn through the quartiles."
-    return paragraph(
-        methods,
-        "A peak was defined as a local maximum of the curve on its grid, from which the curve fell "
-        f"on both sides by at least {PEAK_FALL:.0%} of its greatest height. Spikes on heaped "
-        "values did not count towards that height.",
-        risk_methods if risk_methods and not group else qq,
-    )
+    if group:
+        return paragraph(methods, peak_methods, qq)
+    return paragraph(methods, peak_methods, significance_methods, risk_methods or qq)
 
 
 def exports(
     exports: list[ExportedTable],
     curves: Curves,
     qq_sets: list[NormalQuantiles],
-    truth: NormalMixture | None = None,
+    peak_table: ExportedTable,
     risk_tables: list[ExportedTable] | None = None,
 ) -> list[ExportedTable]:
-    heights = curves.heights([density.modes for density in curves.densities.values()], truth)
-    exports = [*exports, ExportedTable("peaks", "The peaks of the estimated density", heights)]
+    exports = [*exports, peak_table]
     if risk_tables and not curves.group:
         return exports + risk_tables
     normal, observed, line = np.hstack([(qq.normal, qq.observed, qq.line) for qq in qq_sets])

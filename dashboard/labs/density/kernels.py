@@ -8,7 +8,7 @@ from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Band, Line, Plot, joined, limits
-from .drawing import density_axis, with_mark
+from .drawing import density_axis, with_marks
 
 TITLE = "Kernels"
 LEAD = (
@@ -41,7 +41,7 @@ def view(
     line = Line(theme.RIVAL, other.grid, other.curve, label=f"{name.capitalize()} kernel")
     plots = [
         _shapes_plot(equivalents, kernel, column, support),
-        with_mark(estimate_plot, "Estimates with two different kernels", line),
+        with_marks(estimate_plot, "Estimates with two different kernels", line),
     ]
     share = format_percent(KERNELS[kernel].efficiency)
     efficiency = (

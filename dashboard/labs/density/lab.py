@@ -17,11 +17,13 @@ from . import (
     histogram,
     kernels,
     methods,
+    peaks,
     plots,
     repeats,
     report,
     risk,
     simulation,
+    sizer,
     stages,
 )
 
@@ -90,11 +92,12 @@ class DensityLab(Lab):
     example = "sim-mixture"
     stages = [stages, plots, report, methods, risk]
     views = {
-        "estimate": (groups, estimate),
+        "estimate": (groups, peaks, estimate),
         "histogram": histogram,
         "kernels": kernels,
         "bias": bias,
         "choosing": choosing,
+        "sizer": (peaks, sizer),
         "repeats": (simulation, repeats),
         "price": (simulation, convergence),
     }

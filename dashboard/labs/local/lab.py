@@ -14,7 +14,7 @@ from ...shared.smoothers import bands, box, probe
 from ...shared.smoothers.fitting import RULES
 from ...shared.smoothers.settings import FOLLOWED, DegreesOfFreedom, smoothness_slider
 from ...shared.smoothers.wording import DEGREE_NAMES
-from . import degrees, robust, robustness, stages, window
+from . import degrees, robust, robustness, sizer, stages, window
 
 _MOST_PASSES = 5
 
@@ -65,6 +65,7 @@ class LocalLab(Lab):
         "robustness": robustness,
         **smoothers.VIEWS,
         **{name: (robust, *smoothers.VIEWS[name]) for name in ("weights", "residuals", "slope")},
+        "sizer": sizer,
     }
 
     method = Choice(
