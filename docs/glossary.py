@@ -27,18 +27,9 @@ def initial(entry):
 
 
 def paragraph(entry):
-    """Abbreviations and other names are listed, but not plurals or other forms of the term."""
-    names = [entry.term]
-    for name in entry.also:
-        if not any(is_form_of(name, earlier) for earlier in names):
-            names.append(name)
-    also = f" (also {', '.join(names[1:])})" if names[1:] else ""
-    return f"**{escaped(entry.term)}**{escaped(also)}. {escaped(entry.means)}"
-
-
-def is_form_of(name, other):
-    first, second = (re.sub(r"\W", "", each.lower()) for each in (name, other))
-    return first.startswith(second[: max(len(second) - 3, 3)])
+    abbreviations = [name for name in entry.also if name.isalpha() and name.isupper()]
+    also = f" ({', '.join(abbreviations)})" if abbreviations else ""
+    return f"**{escaped(entry.term)}**{also}. {escaped(entry.means)}"
 
 
 def page():

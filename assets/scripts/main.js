@@ -61,7 +61,11 @@ export function render({ model, glossary }) {
   addSkipKeys(board);
   fillFooter(loadTypesetter());
   addExportDialog(find("#export"));
-  explainTerms([find(".lesson"), find("aside"), board, find("footer")], glossary, addGlossaryDialog(glossary));
+  explainTerms(
+    [find(".lesson"), find(".recap"), find("aside"), board, find("footer")],
+    glossary,
+    addGlossaryDialog(glossary),
+  );
   showProgress();
   openVisit();
   acceptFiles();
