@@ -35,7 +35,7 @@ function columnHead(column, dialog, names) {
   /** @param {string} what */
   const about = (what) => ({ "aria-label": `${what}: ${name}`, "data-key": `${what} ${name}` });
   const kinds = Object.entries({
-    ...(kind ? {} : { "": "Ambiguous" }),
+    ...(kind ? {} : { "": "Unclear" }),
     ...TYPES,
     ...(answers ? { ordinal: "Ordered…" } : {}),
   });
