@@ -112,7 +112,7 @@ export function showMissingForm(dialog, column, names) {
   }
   showForm(
     dialog,
-    "Treat a value as missing if it is",
+    "Treat a cell as missing if it is",
     apply,
     html("div", {}, sign, value, levels),
     logWarning(column),

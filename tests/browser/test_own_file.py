@@ -41,7 +41,7 @@ def test_from_a_german_file_to_a_figure_a_table_and_a_script(visitor, tmp_path):
     fit = engine.Loess(span=0.4).fit(X, Y)
     visitor.assert_curve("fit/Fit", fit.predict)
     visitor.press("Export")
-    expect(visitor.page.locator(".paragraph")).to_contain_text("n = 120 rows")
+    expect(visitor.page.locator(".paragraph")).to_contain_text("n = 120 observations")
 
     title = visitor.page.locator("[data-plot=fit] h2").inner_text()
     name, png = visitor.download(title, "PNG")
@@ -241,7 +241,7 @@ def test_a_refusal_and_a_question_about_a_column_are_on_the_screen_of_a_phone(ne
     box, controls = problem.bounding_box(), visitor.page.locator("aside").bounding_box()
     assert box["y"] + box["height"] <= controls["y"]
     visitor.upload("f.csv", (INPUTS / "below_limit.csv").read_bytes())
-    for answer in ("Use half the limit", "Leave them out"):
+    for answer in ("Use half the limit", "Treat them as missing"):
         button = visitor.notes.get_by_role("button", name=answer)
         expect(button).to_be_in_viewport(ratio=1)
         assert button.bounding_box()["y"] < head(visitor, "sample").bounding_box()["y"]

@@ -147,7 +147,7 @@ def test_a_name_is_not_taken_for_a_prompt(name):
     frame = pd.DataFrame({name: np.arange(30), "y": np.sin(np.arange(30))})
     lab = LABS["local"](upload=Source("t", frame), data="upload", x=name)
     _, kernel = on_paper(lab).plots
-    assert (kernel.title, kernel.x.label) == ("The equivalent kernel", name)
+    assert (kernel.title, kernel.x.label) == ("Equivalent kernel", name)
 
 
 def test_a_notebooks_paragraph_leaves_jupyter_no_mathematics():
