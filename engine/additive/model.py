@@ -23,7 +23,7 @@ from .smoothness import AutomaticSmoothness, Penalised, with_df, within_limits
 
 _FEW_VALUES = 10
 # A surface that uses more than this share of its possible df gets more knots.
-_ROOMY = 0.35
+_ROOMY = 0.5
 
 Lams = Mapping[str, float | Sequence[float]]
 
