@@ -82,10 +82,11 @@ class Additive(AdditiveModel):
       Intercept:          41.22
       Degrees of freedom: 10.12
       Deviance explained: 69.5%
+      AIC:                969.3
     <BLANKLINE>
-    Term    Kind    df  Deviance lost if dropped
-    Wind  smooth  4.55                     14.0%
-    Temp  smooth  4.58                     26.2%
+    Term    Kind    df  p-value  Deviance lost if dropped
+    Wind  smooth  4.55   0.0011                     14.0%
+    Temp  smooth  4.58  <0.0001                     26.2%
     >>> model.predict({"Wind": 10, "Temp": [70, 90]}).round(1)
     array([16.1, 63.5])
     """

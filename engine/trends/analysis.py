@@ -124,7 +124,20 @@ def trend(
     Examples
     --------
     >>> from smoothlab import datasets, engine
-    >>> engine.trend("times", "accel", data=datasets.load("mcycle").frame())
+    >>> frame = datasets.load("orthodont").frame()
+    >>> engine.trend("age", "distance", "Sex", subject="Subject", data=frame)
+    Trend of “distance” along “age”
+      Observations:       108
+      Family:             gaussian
+      Noise:              correlated within the 27 subjects of “Subject”
+      Deviance explained: 42.4%
+    <BLANKLINE>
+    Curve     df          Rises    Falls
+    Female     1  8.00 to 14.00  nowhere
+    Male    1.26  8.00 to 14.00  nowhere
+    <BLANKLINE>
+    Difference            Higher    Lower  p-value
+    Male - Female  9.62 to 14.00  nowhere   0.0035
     """
 
     def named(given: Any, role: str) -> dict[str, Any] | None:
