@@ -11,7 +11,7 @@ from ..core.pinned import PinnedResult
 from ..core.view import View
 from ..plots.marks import Axis, Plot
 
-_ASIDE = re.compile(r" \((tap (one )?to [a-z ]+|drag either end)\)$")
+_ASIDE = re.compile(r" \((tap|drag) [a-z ]+\)$")
 _INVITATION = re.compile(r"^(Tap|Drag) (an?|any|anywhere|to) [a-z ]+$")
 
 
