@@ -15,10 +15,11 @@ function takePasted(event) {
   // A spreadsheet puts a picture of the cells on the clipboard too, so the text goes first.
   const text = event.clipboardData?.getData("text/plain") ?? "";
   const [target] = event.composedPath();
+  if (target instanceof HTMLTextAreaElement) return;
   if (/[\r\n]/.test(text.trim())) {
     event.preventDefault();
     upload(new File([text], "pasted.txt"), true);
-  } else if (!(target instanceof Element && target.matches("input, textarea"))) {
+  } else if (!(target instanceof HTMLInputElement)) {
     upload(event.clipboardData?.files[0]);
   }
 }

@@ -17,6 +17,12 @@ const WHOLE = [{ names: 1, start: 1 }];
 /** @param {Cell} cell */
 const holdsWords = ([text]) => /\p{L}{3}/u.test(text);
 
+/**
+ * Lets a name such as body_mass_g wrap after its underscores.
+ * @param {string} text
+ */
+const breakable = (text) => text.split(/(?<=_)/).flatMap((part, index) => (index ? [html("wbr"), part] : [part]));
+
 /** @type {(content: ResultTable, block: Block) => HTMLElement} */
 function table({ header, rows, footer, setting, picks, picked }, { names, start, end }) {
   /** @type {<Item>(line: Item[]) => Item[]} */
@@ -42,7 +48,11 @@ function table({ header, rows, footer, setting, picks, picked }, { names, start,
   return html(
     "table",
     {},
-    html("thead", {}, html("tr", {}, ...heads.map((text) => (text ? html("th", { scope: "col" }, text) : html("td"))))),
+    html(
+      "thead",
+      {},
+      html("tr", {}, ...heads.map((text) => (text ? html("th", { scope: "col" }, ...breakable(text)) : html("td")))),
+    ),
     html("tbody", {}, ...rows.map((cells, index) => row(cells, picks[index]))),
     html("tfoot", {}, ...footer.map((cells) => row(cells))),
   );

@@ -8,11 +8,15 @@ import numpy as np
 
 from ...datasets import Column
 from ...engine import Refusal
+from ..plots.abridged import whole
+from ..plots.arranging import shortened
 from ..plots.describing import described
 from ..plots.marks import Axis, Band, Bars, Bubbles, Mark, Members, Plot, Points, Region, Rules
 from .formatting import format_percent, format_place, format_significant
 from .lab import Lab
 from .view import Cell, ResultTable, View
+
+_LONGEST_HEADING = 36
 
 
 def view_parts(view: View) -> dict[str, Any]:
@@ -68,7 +72,18 @@ def _result_table(table: ResultTable) -> dict[str, Any]:
     def cells(rows: Sequence[Sequence[Cell]]) -> list[list[list[str]]]:
         return [[[cell.text, cell.tone, cell.hint, cell.colour] for cell in row] for row in rows]
 
-    return vars(table) | {"rows": cells(table.rows), "footer": cells(table.footer)}
+    header = [_heading_in_full(text) for text in table.header]
+    return vars(table) | {
+        "header": header,
+        "rows": cells(table.rows),
+        "footer": cells(table.footer),
+    }
+
+
+def _heading_in_full(text: str) -> str:
+    """On the page a column's heading can wrap, so only a very long name is shortened."""
+    name = whole(text)
+    return shortened(name, _LONGEST_HEADING) if isinstance(name, str) and name != text else text
 
 
 def _key(mark: Mark) -> dict[str, Any]:
