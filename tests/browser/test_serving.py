@@ -75,7 +75,7 @@ def test_a_second_browser_cannot_join_a_session(new_visitor):
     session = get_session_id(re.search(r'"token":"([^"]+)"', owner.page.content())[1])
     with owner.page.expect_event("load", timeout=60_000):
         other.page.goto(f"{other.url}?bokeh-session-id={session}&lab=density&data=upload")
-    expect(other.refusal).to_contain_text("made on a file of your own")
+    expect(other.refusal).to_contain_text("uses a file of your own")
     assert "secret" not in other.page.evaluate("JSON.stringify(smoothlab.parts)")
     # The owner's session is ended, and their tab starts another with the table that it stored.
     expect(owner.notes).to_contain_text("40 rows used")
