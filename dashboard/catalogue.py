@@ -77,7 +77,7 @@ def _problem_of(lab: type[Lab], others: Mapping[str, type[Lab]]) -> str:
         graph = lab.definition.graph(view)
         if missing := [name for name in ("rows", "view") if name not in graph.stages]:
             return f"needs the stage {quoted(missing[0])}. Define it above the class."
-        known = {*graph.stages, *lab.settings(), "table", "settings", "moved", "named"}
+        known = {*graph.stages, *lab.settings(), "table", "settings", "moved", "named", "pinned"}
         for stage in graph.stages.values():
             if unknown := [name for name in stage.inputs if name not in known]:
                 return (
