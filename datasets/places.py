@@ -23,3 +23,9 @@ def along(column: Column, x: Floats) -> dict[str, Any]:
         return {"x": x}
     dates = np.asarray(in_units(column, x))
     return {"x": x, "date": [None if np.isnat(date) else str(date) for date in dates]}
+
+
+def interval_dates(column: Column, *estimate_and_ends: float | None) -> dict[str, Any]:
+    """Return a place and the ends of its interval spelled out, if the column holds dates."""
+    dates = along(column, np.array(estimate_and_ends, dtype=float)).get("date", ())
+    return dict(zip(("date", "lower_date", "upper_date"), dates, strict=False))

@@ -49,7 +49,7 @@ from .terms.inputs import Variable
 from .trends.change import TrendChange, TurningPoint
 from .trends.differences import CurveDifference
 from .trends.estimate import CurveEstimate
-from .trends.fit import Crossing, SeasonalParts
+from .trends.fit import Crossing, Decomposition, SeasonalParts
 from .tuning import GridSearch
 
 __all__ = [
@@ -66,6 +66,7 @@ __all__ = [
     "CurveEstimate",
     "Crossing",
     "SeasonalParts",
+    "Decomposition",
     "BasisCheck",
     "ResidualChecks",
     "Coefficient",

@@ -413,6 +413,26 @@ class Positions(Several[float]):
         return [serialize(float(at)) for at in value]
 
 
+class TypedPositions(Positions):
+    """Places on the x axis that the user types, with commas or spaces between them.
+
+    typed: a function, like `first`, that returns the text which the control shows.
+    """
+
+    def __init__(self, label: str, doc: str, typed: Function, **rest: Any) -> None:
+        self.typed = typed
+        super().__init__(label, doc, **rest)
+
+    @property
+    def expects(self) -> str:
+        return f"up to {MOST_POSITIONS} numbers or dates such as 2024-03-31, separated by commas"
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        # A space before a time of day is part of a date.
+        parts = re.split(r"[,;]|\s(?!\d\d:)", ",".join(texts))
+        return super().parse([part for part in parts if part.strip()]) or None
+
+
 class NormalComponents(Several[tuple[float, float, float]]):
     """Normal components, each as WEIGHT,MEAN,SD."""
 

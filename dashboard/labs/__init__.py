@@ -15,10 +15,12 @@ from .neighbors.lab import NeighborsLab
 from .pca.lab import PcaLab
 from .smoothing_spline.lab import SmoothingSplineLab
 from .splines.lab import SplinesLab
+from .trend.lab import TrendLab
 
 _IN_ORDER: list[type[Lab]] = [
     DensityLab,
     Density2dLab,
+    TrendLab,
     LocalLab,
     SplinesLab,
     SmoothingSplineLab,

@@ -29,6 +29,7 @@ from ..core.settings import (
     Setting,
     StepCount,
     TextBlock,
+    TypedPositions,
     serialize,
 )
 from ..core.source import DataName
@@ -114,6 +115,8 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
             return spec | {"kind": "seed"}
         case TextBlock():
             return spec | {"kind": "area"}
+        case TypedPositions():
+            return spec | {"kind": "box"}
         case Bound():
             return spec | {"kind": "box", "half": not isinstance(setting, SampleSize)}
         case NormalComponents():
@@ -179,6 +182,9 @@ def _state(lab: Lab, setting: Setting[Any], value: Any, slider: SliderRange | No
     elif isinstance(setting, TextBlock) and value is None:
         with suppress(Refusal):
             state["text"] = lab.evaluator.ask(setting.example)
+    elif isinstance(setting, TypedPositions):
+        with suppress(Refusal):
+            state["text"] = lab.evaluator.ask(setting.typed)
     elif isinstance(setting, Bound):
         if value is not None and slider and slider.column and slider.column.is_date:
             state["text"] = format_place(value, slider.column, slider.high - slider.low)

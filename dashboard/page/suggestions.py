@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...datasets import Table
+from ...datasets import Table, roles
 from ...datasets.groups import MOST_GROUPS
-from ...datasets.names import is_named_like_a_subject, is_named_like_a_time
+from ...datasets.names import is_named_like_a_time
 from ...datasets.variables import is_bookkeeping
 from ...engine.errors import listed, quoted
 from ..core.column_settings import MOST_CHOSEN
@@ -26,7 +26,7 @@ MOST_SUGGESTIONS = 4
 _NAMES_IN_A_REASON, _LONGEST_NAME = 3, 24
 _FEWEST_VALUES, _FEWEST_X_VALUES, _FEWEST_ITEMS = 10, 5, 5
 _FEWEST_IN_A_GROUP, _ROWS_FOR_A_PREDICTOR, _ROWS_FOR_A_SURFACE = 5, 10, 100
-_MOST_PREDICTORS = 6
+_MOST_PREDICTORS, _FEWEST_VISITS = 6, 4
 
 
 class Suggestion(NamedTuple):
@@ -78,10 +78,22 @@ def two_sets(table: Table) -> Columns:
     return {"left": left, "right": right} if _complete_rows(table, both) > 3 * len(both) else {}
 
 
+def curves_in_groups(table: Table) -> Columns:
+    pair = _pair(table, _FEWEST_VISITS)
+    group = roles.first_group(table, *pair["x"], *pair["y"]) if pair else None
+    return {**pair, "group": [group]} if group else {}
+
+
 def response_and_predictor(table: Table) -> Columns:
-    x = table.first_x()
-    y = _response(table, beside=x)
-    if not (x and y) or table.columns[x].levels < _FEWEST_X_VALUES or is_bookkeeping(x):
+    return _pair(table, _FEWEST_X_VALUES)
+
+
+def _pair(table: Table, fewest_x_values: int) -> Columns:
+    x = roles.first_x(table)
+    y = roles.first_y(table, x)
+    if not (x and y and _is_measurement(table, y)):
+        return {}
+    if table.columns[x].levels < fewest_x_values or is_bookkeeping(x):
         return {}
     has_enough = _complete_rows(table, [x, y]) >= _ROWS_FOR_A_PREDICTOR
     return {"x": [x], "y": [y]} if has_enough and not items(table) else {}
@@ -107,7 +119,9 @@ def measurement_in_groups(table: Table) -> Columns:
 def response_and_predictors(table: Table) -> Columns:
     if not (y := _response(table, beside=table.first_x())) or items(table):
         return {}
-    names = [name for name in table.first_predictors(y) if not _is_label(name)][:_MOST_PREDICTORS]
+    names = [name for name in table.first_predictors(y) if not roles.is_label(name)][
+        :_MOST_PREDICTORS
+    ]
     names = names[: _complete_rows(table, [y, *names]) // _ROWS_FOR_A_PREDICTOR]
     has_curve = any(_is_measurement(table, name) for name in names)
     return {"y": [y], "columns": names} if len(names) > 1 and has_curve else {}
@@ -128,6 +142,7 @@ def two_measurements(table: Table) -> Columns:
 PATTERNS = (
     items,
     two_sets,
+    curves_in_groups,
     response_and_predictor,
     variables_in_groups,
     many_variables,
@@ -147,15 +162,11 @@ def _variables(table: Table) -> Sequence[str]:
     return [name for name in names if _is_measurement(table, name)][:MOST_CHOSEN]
 
 
-def _is_label(name: str) -> bool:
-    return is_bookkeeping(name) or is_named_like_a_subject(name)
-
-
 def _is_measurement(table: Table, name: str) -> bool:
     """Whether a column holds amounts, with enough different values to have a distribution."""
     if not (column := table.columns.get(name)) or column.is_date or column.is_counter:
         return False
-    return column.levels >= _FEWEST_VALUES and not _is_label(name)
+    return column.levels >= _FEWEST_VALUES and not roles.is_label(name)
 
 
 def _response(table: Table, beside: str | None) -> str | None:
@@ -167,7 +178,7 @@ def _grouping(table: Table) -> str | None:
     """Return the likeliest column of groups that is no variable or time, and has no tiny group."""
     variables = _variables(table)
     for name in (*table.first_design()[1], *table.groupings):
-        if name in variables or _is_label(name) or is_named_like_a_time(name):
+        if name in variables or roles.is_label(name) or is_named_like_a_time(name):
             continue
         codes = table.groups(name).codes
         if np.bincount(codes[codes >= 0]).min() >= _FEWEST_IN_A_GROUP:

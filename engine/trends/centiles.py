@@ -15,7 +15,7 @@ from scipy.special import stdtr, stdtrit
 from ..additive.fit import AdditiveFit
 from ..additive.model import AdditiveModel
 from ..additive.noise import AdditiveNoise
-from ..arrays import Floats, as_floats
+from ..arrays import Floats, Indices, as_floats
 from ..distributions import Gamma, Gaussian, has_two_values
 from ..errors import Refusal, quoted
 from ..lazy import cached_property
@@ -79,6 +79,11 @@ class CentileModel:
             noise = AdditiveNoise(weights, dependence=noise.dependence)
             self._location = self._location.assuming(Gaussian(), noise)
             self.spread = self._spread_around(self._location.fit())
+
+    @property
+    def automatic_df(self) -> float:
+        """The degrees of freedom that REML gives to one curve of the location, on average."""
+        return self._location.automatic_df(self.trend.terms.x)
 
     def fit(self, df: float | None = None) -> "Centiles":
         """With these degrees of freedom for the location, or else with those that REML chooses."""
@@ -159,6 +164,10 @@ class Centiles:
         inside = self.scores.clip(low, high)
         moved = pooled[step] + np.diff(pooled)[step] * (inside - low) / (high - low).clip(1e-12)
         return 100 * shares_below(moved + self.scores - inside, self._weights)
+
+    def adjusted(self, rows: Indices) -> Floats:
+        """Some observations without their seasons, to go with curves that have none."""
+        return self._on_y(self.location.decomposition(rows).adjusted)
 
     def shares_below(self) -> dict[float, float]:
         """The share of the observations that lie below each centile's curve."""

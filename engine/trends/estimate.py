@@ -1,6 +1,6 @@
 """A curve that is a linear map of a fit's coefficients: a trend, a difference or a slope."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import stdtrit
@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 from ..additive.fit import AdditiveFit
 from ..additive.uncertainty import LEVEL
 from ..arrays import Floats, Result
-from ..distributions import Distribution, Gaussian
+from ..distributions import Distribution, Gamma, Gaussian
 from ..lazy import cached_property
 from ..tube import chance_beyond, tube_multiple
 
@@ -46,6 +46,11 @@ class CurveEstimate(Result):
     @property
     def fit(self) -> Floats:
         return self.distribution.mean(self.linear)
+
+    @property
+    def as_ratio(self) -> "CurveEstimate":
+        """The same estimates exponentiated, which turns a difference of logs into a ratio."""
+        return replace(self, distribution=Gamma())
 
     @property
     def standard_errors(self) -> Floats:

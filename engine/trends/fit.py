@@ -8,10 +8,12 @@ from numpy.typing import ArrayLike
 
 from ..additive.fit import AdditiveFit
 from ..additive.model import AdditiveModel
-from ..arrays import Floats, Mask, Result, as_floats
+from ..arrays import Floats, Indices, Mask, Result, as_floats
 from ..distributions import Binomial
 from ..errors import Refusal, quoted
 from ..lazy import cached_property
+from ..terms.bases import SplineBasis
+from ..terms.combined import CurvesByGroup
 from .estimate import CurveEstimate, positive_ranges, zero_crossings
 
 _EVEN_POINTS, _CROWDED_POINTS = 160, 40
@@ -48,6 +50,22 @@ class SeasonalParts(Result):
         return max(1 - float(self.remainder.var() / (self.season + self.remainder).var()), 0)
 
 
+@dataclass(frozen=True, eq=False)
+class Decomposition(Result):
+    """The parts of some observations as people read them.
+
+    Under a log link they are relative: 0.2 means 20% above, and y = trend (1 + season) (1 +
+    remainder). Otherwise they are on the scale of the link, and add up.
+    """
+
+    adjusted: Floats
+    """The observations without their seasons, on the scale of y. Proportions keep theirs."""
+    season: Floats
+    remainder: Floats
+    detrended: Mapping[float, Floats]
+    """For each period, the observations without the trend and without any other season."""
+
+
 @dataclass(frozen=True)
 class Crossing:
     """An x at which a trend reaches a value, with a 95% confidence interval.
@@ -76,6 +94,13 @@ class TrendFit(Result):
     def x(self) -> Floats:
         """In the rows used."""
         return self.additive.inputs[self.terms.x].values
+
+    @property
+    def knots(self) -> int:
+        """The number of knots of each curve. A straight line has none."""
+        basis = self.additive.bases[self.terms.x]
+        each = basis.each if isinstance(basis, CurvesByGroup) else basis
+        return len(each.knots) if isinstance(each, SplineBasis) else 0
 
     @cached_property
     def periods(self) -> list[float]:
@@ -123,10 +148,10 @@ class TrendFit(Result):
             found, linear=fit.scoring.level + found.linear, distribution=fit.distribution
         )
 
-    def season(self, period: float, group: str = "") -> CurveEstimate:
-        """One cycle of a season on the scale of the link, from a whole multiple of its period."""
+    def season(self, period: float, group: str = "", start: float = 0) -> CurveEstimate:
+        """One cycle of a season on the scale of the link, from x = `start`."""
         (name,) = (name for name, each in self.terms.seasons.items() if each == period)
-        at = np.linspace(0, period, _EVEN_POINTS + 1)
+        at = np.linspace(start, start + period, _EVEN_POINTS + 1)
         functions = self.functions(at, group, with_season=True) * self.additive.members(name)
         return CurveEstimate.of(self.additive, at, functions, self.error_df(group))
 
@@ -134,6 +159,17 @@ class TrendFit(Result):
         fit, nothing = self.additive, np.zeros(len(self.x))
         season = sum(map(fit.term_in_rows, self.terms.seasons), nothing)
         return SeasonalParts(fit.scoring.level + fit.sums - season, season, fit.working[0])
+
+    def decomposition(self, rows: Indices | slice = slice(None)) -> Decomposition:
+        fit, link = self.additive, self.additive.distribution.link_name
+        observed, remainder = fit.inputs.observed[rows], fit.working[0][rows]
+        each = {period: fit.term_in_rows(name, rows) for name, period in self.terms.seasons.items()}
+        season = sum(each.values(), np.zeros(len(observed)))
+        if link == "log":
+            detrended = {period: np.exp(own) * (1 + remainder) - 1 for period, own in each.items()}
+            return Decomposition(observed / np.exp(season), np.expm1(season), remainder, detrended)
+        detrended = {period: own + remainder for period, own in each.items()}
+        return Decomposition(observed if link else observed - season, season, remainder, detrended)
 
     def is_extrapolated(self, at: ArrayLike, group: str = "") -> Mask:
         low, high = self.range_of(group)

@@ -49,6 +49,16 @@ def find_periods(x: Floats, y: Floats, *, is_date: bool = False) -> list[float]:
     return found
 
 
+def possible_periods(x: Floats, periods: Sequence[float]) -> list[float]:
+    """Return those of the periods whose season these times could show."""
+    times = np.unique(x)
+    if len(times) < FEWEST_POINTS:
+        return []
+    shortest, longest = 2 * np.quantile(np.diff(times), 0.1), np.ptp(times) / 1.5
+    within = (period for period in periods if shortest < period < longest)
+    return [period for period in within if count_phases(times, period) >= FEWEST_PHASES]
+
+
 class _Series:
     """Distinct times from 0, with a value at each. Models are tested on a sample of a long one."""
 

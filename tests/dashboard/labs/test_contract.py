@@ -30,6 +30,8 @@ MAIN = {
     #
     "density-2d": ("bandwidth", "0.3", ["stretched", "choices", "points"]),
     #
+    "trend": ("df", "3", ["model", "display", "periods"]),
+    #
     "local": ("span", "0.4", ["model", "by_auto", "df_range", "backdrop"]),
     #
     "splines": ("knots", "3", ["model", "by_auto", "df_range", "backdrop"]),
@@ -83,6 +85,8 @@ def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
     }
     refused |= {("additive", "kind", how): "can have 50" for how in ("categorical", "ordered")}
     unsuited = ["binomial", "poisson", "negative-binomial", *([] if data else ["gamma"])]
+    if key == "trend" and not data:  # its example holds positive whole numbers
+        unsuited = ["binomial"]
     refused |= {(key, "family", family): "family needs" for family in unsuited}
     for view in open_views(opened(key, **table)):
         lab = opened(key, **table, show=view)

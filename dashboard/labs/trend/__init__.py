@@ -1,0 +1,1 @@
+"""The lab of trends: how y changes with x, by group and by season."""

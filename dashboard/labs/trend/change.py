@@ -1,0 +1,218 @@
+"""The slope of a trend, the ranges where it really rises or falls, and its turning points."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .... import engine
+from ....datasets import Column
+from ....datasets.places import along, interval_dates
+from ....engine import TrendFit
+from ....engine.arrays import Floats
+from ....engine.results import TrendChange, TurningPoint
+from ...core.formatting import format_significant, in_words
+from ...core.record import ExportedTable, Results, paragraph
+from ...core.view import Cell, ResultTable, View
+from ...plots import theme
+from ...plots.marks import Axis, Band, Levels, Line, Mark, Plot, Points, Segments, joined, limits
+from .display import SIMULTANEOUS, Display, stacked
+from .units import slope_step
+
+TITLE = "Change"
+LEAD = (
+    "The trend rises or falls significantly wherever the confidence band of its slope excludes 0."
+)
+
+_LAYOUT = '"trend features" 1fr "slope features" 1fr / 2fr 1fr'
+_FORMULA = (
+    r"\text{rising where } \hat f'(x) - c\, \mathrm{se}(x) > 0 \qquad "
+    r"\text{falling where } \hat f'(x) + c\, \mathrm{se}(x) < 0"
+)
+_RISING = replace(theme.POSITIVE, width=4)
+_FALLING = replace(theme.NEGATIVE, width=4, dash=(9, 3))
+_UNCLEAR = replace(theme.CRITERION, width=1.5, dash=theme.KNOT.dash)
+_TURN = replace(theme.NOTE, width=2, marker="diamond")
+_BAND = replace(theme.DATA, fill=0.16)
+
+
+def change(fit: TrendFit, shown_group: str) -> TrendChange:
+    return engine.trend_change(fit, shown_group)
+
+
+def step(display: Display) -> tuple[str, float]:
+    return slope_step(display.x, display.span)
+
+
+def _within(x: Floats, y: Floats, ranges: Sequence[tuple[float, float]]) -> tuple[Floats, Floats]:
+    """Return the pieces of a curve that lie in some ranges of x, as one line with gaps."""
+    pieces = [np.concatenate([[a], x[(x > a) & (x < b)], [b]]) for a, b in ranges]
+    return joined([(piece, np.interp(piece, x, y)) for piece in pieces])
+
+
+def _coloured(change: TrendChange, heights: Floats, *, labelled: bool) -> list[Mark]:
+    x = change.curve.at
+    ends = [x[0], *np.ravel(sorted([*change.rising, *change.falling])), x[-1]]
+    unclear = [(a, b) for a, b in zip(ends[::2], ends[1::2], strict=True) if a < b]
+    kinds = [
+        (_RISING, change.rising, "Rising"),
+        (_FALLING, change.falling, "Falling"),
+        (_UNCLEAR, unclear, "No significant change"),
+    ]
+    return [
+        Line(role, *_within(x, heights, ranges), label=label if labelled else "")
+        for role, ranges, label in kinds
+    ]
+
+
+def trend_plot(
+    fit: TrendFit, display: Display, change: TrendChange, shown_group: str, link: str
+) -> Plot:
+    adjusted = fit.decomposition(display.rows_of(shown_group)).adjusted
+    is_adjusted = display.periods and link != "log-odds"
+    name = "Observations without the season" if is_adjusted else "Observations"
+    turns = [[t.x, t.lower, t.upper, t.height] for t in change.turning_points]
+    x, lower, upper, height = np.reshape(turns, (-1, 4)).T
+    marks = [
+        display.points(shown_group, adjusted, name),
+        *_coloured(change, change.curve.fit, labelled=True),
+        Segments(_TURN, lower, height, upper, height),
+        Points(_TURN, x, height, 11, label="Peak or trough" if turns else ""),
+    ]
+    y = display.y_axis(change.curve.fit, observed=adjusted if len(adjusted) else None)
+    return Plot("trend", f"Trend{display.of(shown_group)}", display.x_axis, y, marks)
+
+
+def slope_plot(display: Display, change: TrendChange, step: tuple[str, float]) -> Plot:
+    slope, lower, upper = step[1] * np.array(change.slope_in_y)
+    marks = [
+        Band(_BAND, change.curve.at, lower, upper, label=SIMULTANEOUS),
+        Levels(theme.TRUTH, 0, label="No change"),
+        *_coloured(change, slope, labelled=False),
+    ]
+    # A band that flares at one end must not flatten the slope.
+    reach = np.ptp([*slope, 0]) + 2 * np.median(upper - lower)
+    band = np.clip([lower, upper], slope.min() - reach, slope.max() + reach)
+    y = Axis(f"Change per {step[0]}", *limits(band, slope, 0))
+    return Plot("slope", "Slope of the trend", display.x_axis, y, marks)
+
+
+def _kind(turn: TurningPoint) -> str:
+    return "peak" if turn.is_peak else "trough"
+
+
+def features_table(display: Display, change: TrendChange) -> ResultTable:
+    stretches = [
+        (start, Cell(name, colour=role.colour), start, end, "")
+        for name, role, ranges in (
+            ("Rise", _RISING, change.rising),
+            ("Fall", _FALLING, change.falling),
+        )
+        for start, end in ranges
+    ]
+    turns = [
+        (t.x, Cell(_kind(t).capitalize(), colour=_TURN.colour), t.lower, t.upper, t.x)
+        for t in change.turning_points
+    ]
+    header = ["Feature", "From", "To", "At"] if turns else ["Feature", "From", "To"]
+    rows = [
+        [name, *(Cell("" if isinstance(x, str) else display.format_x(x)) for x in places)][
+            : len(header)
+        ]
+        for _, name, *places in sorted([*stretches, *turns], key=lambda each: each[0])
+    ]
+    return ResultTable(
+        "features",
+        "Significant features",
+        header,
+        rows or [[Cell("None"), Cell(""), Cell("")]],
+        caption="Significant rises and falls, and turning points with 95% confidence intervals",
+    )
+
+
+def _directions(display: Display, change: TrendChange, label: str) -> str:
+    sides = {"rises": change.rising, "falls": change.falling}
+    verbs = sorted(filter(sides.get, sides), key=sides.__getitem__)
+    found = [(verb, display.format_ranges(sides[verb])) for verb in verbs]
+    subject = f"The trend{display.of(label)}"
+    if not found:
+        return f"{subject} has no significant rise or fall. A small change may still be present."
+    rest = "".join(f", and {verb} {ranges}" for verb, ranges in found[1:])
+    return f"{subject} {found[0][0]} significantly {found[0][1]}{rest}."
+
+
+def _detail(display: Display, change: TrendChange, step: tuple[str, float]) -> str:
+    if turns := change.turning_points:
+        peaks = [each for each in turns if each.is_peak]
+        turn = max(peaks, key=lambda each: each.height) if peaks else turns[0]
+        which = f"The {_kind(turn)}"
+        if len(peaks) > 1:
+            which = f"The highest of {in_words(len(peaks))} peaks"
+        at, lower, upper = map(display.format_x, (turn.x, turn.lower, turn.upper))
+        return f"{which} is at {at} (95% confidence interval {lower} to {upper})."
+    slope, lower, upper = change.slope_in_y
+    if not (is_significant := (lower > 0) | (upper < 0)).any():
+        return ""
+    steepest = np.abs(np.where(is_significant, slope, 0)).argmax()
+    size = f"{format_significant(step[1] * slope[steepest])} per {step[0]}"
+    if np.ptp(slope) < 0.02 * abs(slope[steepest]):
+        return f"The slope is about {size} throughout."
+    where = display.format_x(change.curve.at[steepest])
+    return f"The steepest significant slope is {size}, at {where}."
+
+
+def view(
+    display: Display,
+    change: TrendChange,
+    shown_group: str,
+    step: tuple[str, float],
+    trend_plot: Plot,
+    slope_plot: Plot,
+    features_table: ResultTable,
+    assumptions: str,
+) -> View:
+    findings = _directions(display, change, shown_group), _detail(display, change, step)
+    reading = paragraph(*findings, assumptions)
+    return View([trend_plot, slope_plot], _LAYOUT, reading, _FORMULA, [features_table])
+
+
+def results(results: Results, change: TrendChange, x_column: Column) -> Results:
+    """The slope is for one unit of x, or for one day."""
+    slope, lower, upper = change.slope_in_y
+    return results | {
+        "slope": along(x_column, change.curve.at)
+        | {"slope": slope, "lower": lower, "upper": upper},
+        "turning_points": [
+            vars(each) | interval_dates(x_column, each.x, each.lower, each.upper)
+            for each in change.turning_points
+        ],
+    }
+
+
+def methods(methods: str, display: Display) -> str:
+    return paragraph(
+        methods,
+        f"The trend{', without the season,' if display.periods else ''} was said to rise or fall "
+        "where the simultaneous 95% confidence band of its first derivative excluded zero. That "
+        "band came from the volume-of-tube formula"
+        f"{', for each group separately' if display.group else ''}.",
+        "A peak or a trough was reported between a significant rise and a significant fall. Its "
+        "95% confidence interval was the range there in which the pointwise band of the derivative "
+        "included zero.",
+    )
+
+
+def exports(
+    exports: list[ExportedTable],
+    display: Display,
+    changes: Mapping[str, TrendChange],
+    step: tuple[str, float],
+) -> list[ExportedTable]:
+    headings = f"Change per {step[0]}", "95% lower", "95% upper"
+    parts = {
+        label: {display.x.name: display.in_x(each.curve.at)}
+        | dict(zip(headings, step[1] * np.array(each.slope_in_y), strict=True))
+        for label, each in changes.items()
+    }
+    title = "The slope of the trend, with its simultaneous confidence band"
+    return [*exports, ExportedTable("slope", title, stacked(display.group, parts))]

@@ -1,0 +1,140 @@
+"""Periods, cycles and rates of change in the units that people use. These are not stages."""
+
+from calendar import day_name, month_name
+from collections.abc import Sequence
+from datetime import date, timedelta
+from itertools import accumulate
+from math import floor, log10
+
+import numpy as np
+
+from ....datasets import Column
+from ....datasets.names import words_of
+from ....engine.arrays import MS_A_DAY, as_floats
+from ....engine.errors import listed
+from ....engine.terms.cyclic import DAY, WEEK, YEAR
+from ...core.formatting import format_distance, format_place, moment
+from ...core.settings import serialize
+from ...plots.arranging import shortened
+from ...plots.marks import Axis
+
+CALENDAR = {DAY: "day", WEEK: "week", YEAR: "year"}
+ADJECTIVES = {DAY: "daily", WEEK: "weekly", YEAR: "yearly"}
+
+_USUAL_PERIODS = {
+    "year": (1.0,),
+    "quarter": (4.0,),
+    "month": (12.0,),
+    "week": (YEAR / WEEK,),
+    "day": (WEEK, YEAR),
+    "hour": (24.0, 168.0),
+}
+_STEPS = {"year": YEAR, "month": YEAR / 12, "day": DAY, "hour": 1 / 24, "minute": 1 / 1440}
+_TIME_UNITS = ("years", "months", "weeks", "days", "hours", "minutes", "seconds")
+_MONTH_STARTS = tuple(accumulate((0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30)))
+_FIRST_MONDAY = 4.0  # 1970-01-01 was a Thursday
+_CYCLE_STARTS = {DAY: 0.0, WEEK: _FIRST_MONDAY, YEAR: -1.0}  # leap years move 1 January a little
+_MOST_ROUND_PLACES = 7
+
+
+def period_in_words(period: float, x: Column) -> str:
+    if x.is_date:
+        return f"one {CALENDAR[period]}" if period in CALENDAR else format_distance(period, x)
+    return f"{period:.4g}{f' {x.unit}' if x.unit else ''}"
+
+
+def seasons_in_words(periods: Sequence[float], x: Column) -> str:
+    """Return a phrase such as "a yearly season" or "a season with a period of 12"."""
+    if x.is_date and CALENDAR.keys() >= {*periods}:
+        kinds = listed([ADJECTIVES[each] for each in sorted(periods)])
+        return f"{kinds} seasons" if periods[1:] else f"a {kinds} season"
+    lengths = listed([period_in_words(each, x) for each in sorted(periods)])
+    return f"{'seasons with periods' if periods[1:] else 'a season with a period'} of {lengths}"
+
+
+def usual_periods(x: Column) -> Sequence[float]:
+    """Return the calendar's periods in the units of x, as far as its name or its unit tells."""
+    if x.is_date:
+        return [*CALENDAR]
+    words = (word.removesuffix("s") for word in words_of(f"{x.unit} {x.name}"))
+    return next(filter(None, map(_USUAL_PERIODS.get, words)), ())
+
+
+def slope_step(x: Column, span: float) -> tuple[str, float]:
+    """Return the name and the length of the step in x for which a slope is easiest to read."""
+    if x.is_date:
+        fitting = ((name, days) for name, days in _STEPS.items() if span >= 3 * days)
+        return next(fitting, ("second", 1 / 86400))
+    return x.unit[:-1] if x.unit in _TIME_UNITS else f"unit of {shortened(x.name, 16)}", 1.0
+
+
+def cycle_start(period: float, x: Column) -> float:
+    """Return the x at which a plot of one cycle begins."""
+    return _CYCLE_STARTS.get(period, 0.0) if x.is_date else 0.0
+
+
+def cycle_axis(period: float, x: Column) -> Axis:
+    start = cycle_start(period, x)
+    ends = start - 0.03 * period, start + 1.03 * period
+    if not (x.is_date and period in CALENDAR):
+        unit = "days" if x.is_date else x.unit or f"units of {shortened(x.name, 16)}"
+        return Axis(f"Position in the cycle ({unit})", *ends)
+    label, ticks = {
+        DAY: ("Time of day", [(hour / 24, f"{hour:02}:00") for hour in range(0, 25, 6)]),
+        WEEK: ("Day of the week", [(start + k, name[:3]) for k, name in enumerate(day_name)]),
+        YEAR: ("Month", [(day, month_name[k][:3]) for k, day in enumerate(_MONTH_STARTS, 1)]),
+    }[period]
+    return Axis(label, *ends, ticks=tuple(ticks))
+
+
+def moment_in_cycle(position: float, period: float, x: Column) -> str:
+    """Return a phrase such as "near 19 July" or "on Monday"."""
+    if not (x.is_date and period in CALENDAR):
+        return f"at {format_place(position, Column('', np.empty(0)), period)} in the cycle"
+    if period == DAY:
+        halves = round(48 * position) % 48
+        return f"near {halves // 2:02}:{30 * (halves % 2):02}"
+    if period == WEEK:
+        has_hours = (np.floor(x.values) < x.values).any()
+        return f"on {day_name[(floor if has_hours else round)(position - _FIRST_MONDAY) % 7]}"
+    day = date(2001, 1, 1) + timedelta(round(position))
+    return f"near {day.day} {month_name[day.month]}"
+
+
+def typed_place(place: float, x: Column) -> str:
+    """Return a value of x in a form that the user could have typed."""
+    if not x.is_date or abs(place) > 7e5:
+        return serialize(float(place))
+    return str(np.datetime_as_string(moment(place), unit="auto")).replace("T", " ")
+
+
+def rounded_place(place: float, x: Column, span: float) -> float:
+    """Return the round value of x that a tap on a plot of this width means."""
+    if x.is_date:
+        steps = 1 if span > 100 else 24 if span > 4 else 1440 if span > 0.1 else MS_A_DAY
+        return round(place * steps) / steps
+    return round(place, -floor(log10(span / 15)))
+
+
+def round_places(low: float, high: float, x: Column) -> tuple[float, ...]:
+    """Return a few evenly spaced round values between two ends.
+
+    >>> round_places(0, 21, Column("day", np.empty(0)))
+    (0.0, 5.0, 10.0, 15.0, 20.0)
+    """
+    unit = {"year": "Y", "month": "M", "day": "D", "hour": "h", "minute": "m", "second": "s"}[
+        slope_step(x, high - low)[0] if x.is_date else "day"
+    ]
+    offset = 1970 if unit == "Y" else 0
+    first, last = low, high
+    if x.is_date:
+        first, last = (moment(e).astype(f"M8[{unit}]").astype(int) + offset for e in (low, high))
+    power = 10.0 ** floor(log10(max(last - first, 1e-300) / _MOST_ROUND_PLACES))
+    step = next(
+        k * power for k in (1, 2, 5, 10, 20) if k * power * _MOST_ROUND_PLACES > last - first
+    )
+    found = step * (floor(first / step) + np.arange(_MOST_ROUND_PLACES + 2))
+    if x.is_date:
+        found = as_floats((np.unique(found.astype(int)) - offset).astype(f"M8[{unit}]"))
+    found = [float(f"{each:.15g}") for each in found]
+    return tuple(each for each in dict.fromkeys(found) if low <= each <= high) or (low, high)
