@@ -1,7 +1,6 @@
 """The slope of a trend, the ranges where it really rises or falls, and its turning points."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -9,14 +8,13 @@ from .... import engine
 from ....datasets import Column
 from ....datasets.places import along, interval_dates
 from ....engine import TrendFit
-from ....engine.arrays import Floats
 from ....engine.results import TrendChange, TurningPoint
 from ...core.formatting import format_significant, in_words
 from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import Cell, ResultTable, View
-from ...plots import theme
-from ...plots.marks import Axis, Band, Levels, Line, Mark, Plot, Points, Segments, joined, limits
+from ...plots.marks import Axis, Band, Levels, Plot, Points, Segments, limits
 from .display import SIMULTANEOUS, Display, stacked
+from .significance import ABOVE, BELOW, ESTIMATE_AT, NEUTRAL_BAND, NO_EFFECT, by_significance
 from .units import slope_step
 
 TITLE = "Change"
@@ -24,16 +22,12 @@ LEAD = (
     "The trend rises or falls significantly wherever the confidence band of its slope excludes 0."
 )
 
-_LAYOUT = '"trend features" 1fr "slope features" 1fr / 2fr 1fr'
+_LAYOUT = '"trend features" 1fr "slope features" 1fr / {} 1fr'
 _FORMULA = (
     r"\text{rising where } \hat f'(x) - c\, \mathrm{se}(x) > 0 \qquad "
     r"\text{falling where } \hat f'(x) + c\, \mathrm{se}(x) < 0"
 )
-_RISING = replace(theme.POSITIVE, width=4)
-_FALLING = replace(theme.NEGATIVE, width=4, dash=(9, 3))
-_UNCLEAR = replace(theme.CRITERION, width=1.5, dash=theme.KNOT.dash)
-_TURN = replace(theme.NOTE, width=2, marker="diamond")
-_BAND = replace(theme.DATA, fill=0.16)
+_KEYS = "Rising", "Falling", "No significant change"
 
 
 def change(fit: TrendFit, shown_group: str) -> TrendChange:
@@ -42,27 +36,6 @@ def change(fit: TrendFit, shown_group: str) -> TrendChange:
 
 def step(display: Display) -> tuple[str, float]:
     return slope_step(display.x, display.span)
-
-
-def _within(x: Floats, y: Floats, ranges: Sequence[tuple[float, float]]) -> tuple[Floats, Floats]:
-    """Return the pieces of a curve that lie in some ranges of x, as one line with gaps."""
-    pieces = [np.concatenate([[a], x[(x > a) & (x < b)], [b]]) for a, b in ranges]
-    return joined([(piece, np.interp(piece, x, y)) for piece in pieces])
-
-
-def _coloured(change: TrendChange, heights: Floats, *, labelled: bool) -> list[Mark]:
-    x = change.curve.at
-    ends = [x[0], *np.ravel(sorted([*change.rising, *change.falling])), x[-1]]
-    unclear = [(a, b) for a, b in zip(ends[::2], ends[1::2], strict=True) if a < b]
-    kinds = [
-        (_RISING, change.rising, "Rising"),
-        (_FALLING, change.falling, "Falling"),
-        (_UNCLEAR, unclear, "No significant change"),
-    ]
-    return [
-        Line(role, *_within(x, heights, ranges), label=label if labelled else "")
-        for role, ranges, label in kinds
-    ]
 
 
 def trend_plot(
@@ -75,9 +48,9 @@ def trend_plot(
     x, lower, upper, height = np.reshape(turns, (-1, 4)).T
     marks = [
         display.points(shown_group, adjusted, name),
-        *_coloured(change, change.curve.fit, labelled=True),
-        Segments(_TURN, lower, height, upper, height),
-        Points(_TURN, x, height, 11, label="Peak or trough" if turns else ""),
+        *by_significance(change.slope, change.curve.fit, _KEYS),
+        Segments(ESTIMATE_AT, lower, height, upper, height),
+        Points(ESTIMATE_AT, x, height, 11, label="Peak or trough" if turns else ""),
     ]
     y = display.y_axis(change.curve.fit, observed=adjusted if len(adjusted) else None)
     return Plot("trend", f"Trend{display.of(shown_group)}", display.x_axis, y, marks)
@@ -86,9 +59,9 @@ def trend_plot(
 def slope_plot(display: Display, change: TrendChange, step: tuple[str, float]) -> Plot:
     slope, lower, upper = step[1] * np.array(change.slope_in_y)
     marks = [
-        Band(_BAND, change.curve.at, lower, upper, label=SIMULTANEOUS),
-        Levels(theme.TRUTH, 0, label="No change"),
-        *_coloured(change, slope, labelled=False),
+        Band(NEUTRAL_BAND, change.curve.at, lower, upper, label=SIMULTANEOUS),
+        Levels(NO_EFFECT, 0),
+        *by_significance(change.slope, slope),
     ]
     # A band that flares at one end must not flatten the slope.
     reach = np.ptp([*slope, 0]) + 2 * np.median(upper - lower)
@@ -105,13 +78,13 @@ def features_table(display: Display, change: TrendChange) -> ResultTable:
     stretches = [
         (start, Cell(name, colour=role.colour), start, end, "")
         for name, role, ranges in (
-            ("Rise", _RISING, change.rising),
-            ("Fall", _FALLING, change.falling),
+            ("Rise", ABOVE, change.rising),
+            ("Fall", BELOW, change.falling),
         )
         for start, end in ranges
     ]
     turns = [
-        (t.x, Cell(_kind(t).capitalize(), colour=_TURN.colour), t.lower, t.upper, t.x)
+        (t.x, Cell(_kind(t).capitalize(), colour=ESTIMATE_AT.colour), t.lower, t.upper, t.x)
         for t in change.turning_points
     ]
     header = ["Feature", "From", "To", "At"] if turns else ["Feature", "From", "To"]
@@ -173,7 +146,8 @@ def view(
 ) -> View:
     findings = _directions(display, change, shown_group), _detail(display, change, step)
     reading = paragraph(*findings, assumptions)
-    return View([trend_plot, slope_plot], _LAYOUT, reading, _FORMULA, [features_table])
+    layout = _LAYOUT.format("2fr" if display.x.is_date else "3fr")
+    return View([trend_plot, slope_plot], layout, reading, _FORMULA, [features_table])
 
 
 def results(results: Results, change: TrendChange, x_column: Column) -> Results:

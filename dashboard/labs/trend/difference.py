@@ -1,7 +1,6 @@
 """The difference between the trends of two groups, and a test for every pair."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -18,19 +17,17 @@ from ...core.graph import Variant, as_literal, switch
 from ...core.record import ExportedTable, Results, paragraph
 from ...core.settings import Flag, Pick
 from ...core.view import Cell, ResultTable, View
-from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import shortened
-from ...plots.marks import Axis, Band, Bars, Levels, Line, Mark, Plot, limits
-from ...shared.smoothers.marks import far_beyond
+from ...plots.marks import Axis, Band, Levels, Mark, Plot, limits
 from .display import SIMULTANEOUS, Display, stacked
 from .model import Curves
+from .significance import NEUTRAL_BAND, NO_EFFECT, by_significance
 
 TITLE = "Difference"
-LEAD = "Two groups differ significantly wherever the confidence band excludes “no difference”."
+LEAD = "Two groups differ significantly where the confidence band excludes 0, or 1 for a ratio."
 
 _LAYOUT = '"difference fit" 1fr "difference pairs" fit-content(58%) / 4fr 3fr'
-_SIGNIFICANT = replace(theme.GAP, opacity=0.4)
 _LEVEL, _WIDEST_RATIO, _MOST_OFFERS = 0.05, 100.0, 3
 _CLEAREST = "Most significant pair"
 
@@ -98,13 +95,10 @@ def _difference_plot(
         unit = "days" if display.y.is_date else display.y.unit
         label = f"Difference in {shortened(display.y.name)}{f' ({unit})' if unit else ''}"
         y = Axis(label, *limits(lower, upper, 0))
-    floor, ceiling = (y.low / 1e3, y.high * 1e3) if is_ratio else far_beyond(y)
-    starts, ends = np.reshape([*contrast.above, *contrast.below], (-1, 2)).T
     marks = [
-        Bars(_SIGNIFICANT, starts, floor, ends, ceiling, label="Significant"),
-        Band(theme.BAND, contrast.at, lower, upper, label=SIMULTANEOUS),
-        Levels(theme.TRUTH, 1 if is_ratio else 0, label="No difference"),
-        Line(theme.ESTIMATE, contrast.at, estimate, label=measure.capitalize()),
+        Band(NEUTRAL_BAND, contrast.at, lower, upper, label=SIMULTANEOUS),
+        Levels(NO_EFFECT, 1 if is_ratio else 0),
+        *by_significance(contrast, estimate, ("Higher", "Lower", "Not significant")),
     ]
     title = f"{first} {'divided by' if is_ratio else 'minus'} {second}"
     return Plot("difference", title, display.x_axis, y, marks)

@@ -134,15 +134,17 @@ class Display:
         if self.inputs.n > MOST_POINTS:
             name = f"{name} ({len(rows):,} shown)"
         x = self.inputs[self.x.name].values[rows]
-        return Points(theme.DATA, x, y, *point_look(2 * len(rows)), label=name)
+        return Points(theme.DATA, x, y, *point_look(len(rows)), label=name)
 
     def all_points(self, labels: Sequence[str]) -> list[Mark]:
         """Return the observations of some groups, each in its own colour."""
         if not self.group:
             return [self.points("")]
-        size, opacity = point_look(2 * len(self.rows))
+        size, opacity = point_look(len(self.rows))
         return [
-            replace(self.points(each), role=self.role(each), size=size, opacity=opacity, label="")
+            replace(
+                self.points(each), role=self.role(each), size=size, opacity=0.7 * opacity, label=""
+            )
             for each in labels
         ]
 

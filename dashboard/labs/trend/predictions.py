@@ -21,6 +21,7 @@ from ...plots.marks import Band, Edits, Levels, Line, Mark, Plot, Points, Segmen
 from ...shared.far_values import column_axis
 from .display import Display
 from .model import Curves
+from .significance import ESTIMATE_AT, NO_EFFECT
 
 TITLE = "Predictions"
 LEAD = (
@@ -36,7 +37,6 @@ SETTINGS = {
 _LAYOUT = '"predictions values" 1fr / 3fr 2fr'
 _WITH_TARGET = '"predictions crossings" fit-content(45%) "predictions values" 1fr / 3fr 2fr'
 _PREDICTION = replace(theme.PROBE, width=2)
-_CROSSING = replace(theme.NOTE, width=2, marker="diamond")
 _FARTHEST_IN_SPANS = 3
 
 Crossings = dict[str, list[Crossing]]
@@ -96,9 +96,9 @@ def target_marks(crossings: Crossings, trends: Curves, reach: float | None) -> l
     ]
     x, lower, upper = np.reshape(found, (-1, 3)).T
     return [
-        Levels(replace(theme.TRUTH, width=1), reach),
-        Segments(replace(_CROSSING, width=3), lower, reach, upper, reach),
-        Points(_CROSSING, x, np.full(len(x), reach), 11, label="Target reached"),
+        Levels(NO_EFFECT, reach),
+        Segments(ESTIMATE_AT, lower, reach, upper, reach),
+        Points(ESTIMATE_AT, x, np.full(len(x), reach), 11, label="Target reached"),
     ]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ....datasets import Column
 from ....datasets.names import words_of
-from ....engine.arrays import MS_A_DAY, as_floats
+from ....engine.arrays import MS_A_DAY, Floats, as_floats
 from ....engine.errors import listed
 from ....engine.terms.cyclic import DAY, WEEK, YEAR
 from ...core.formatting import format_distance, format_place, moment
@@ -30,7 +30,8 @@ _USUAL_PERIODS = {
     "hour": (24.0, 168.0),
 }
 _STEPS = {"year": YEAR, "month": YEAR / 12, "day": DAY, "hour": 1 / 24, "minute": 1 / 1440}
-_TIME_UNITS = ("years", "months", "weeks", "days", "hours", "minutes", "seconds")
+_TIME_UNITS = {f"{unit}s": unit for unit in (*_STEPS, "week", "second")} | {"ms": "ms"}
+_NUMPY_UNITS = dict(zip((*_STEPS, "second"), "YMDhms", strict=True))
 _MONTH_STARTS = tuple(accumulate((0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30)))
 _FIRST_MONDAY = 4.0  # 1970-01-01 was a Thursday
 _CYCLE_STARTS = {DAY: 0.0, WEEK: _FIRST_MONDAY, YEAR: -1.0}  # leap years move 1 January a little
@@ -65,7 +66,7 @@ def slope_step(x: Column, span: float) -> tuple[str, float]:
     if x.is_date:
         fitting = ((name, days) for name, days in _STEPS.items() if span >= 3 * days)
         return next(fitting, ("second", 1 / 86400))
-    return x.unit[:-1] if x.unit in _TIME_UNITS else f"unit of {shortened(x.name, 16)}", 1.0
+    return _TIME_UNITS.get(x.unit, f"unit of {shortened(x.name, 16)}"), 1.0
 
 
 def cycle_start(period: float, x: Column) -> float:
@@ -122,19 +123,19 @@ def round_places(low: float, high: float, x: Column) -> tuple[float, ...]:
     >>> round_places(0, 21, Column("day", np.empty(0)))
     (0.0, 5.0, 10.0, 15.0, 20.0)
     """
-    unit = {"year": "Y", "month": "M", "day": "D", "hour": "h", "minute": "m", "second": "s"}[
-        slope_step(x, high - low)[0] if x.is_date else "day"
-    ]
-    offset = 1970 if unit == "Y" else 0
-    first, last = low, high
-    if x.is_date:
-        first, last = (moment(e).astype(f"M8[{unit}]").astype(int) + offset for e in (low, high))
-    power = 10.0 ** floor(log10(max(last - first, 1e-300) / _MOST_ROUND_PLACES))
-    step = next(
-        k * power for k in (1, 2, 5, 10, 20) if k * power * _MOST_ROUND_PLACES > last - first
-    )
-    found = step * (floor(first / step) + np.arange(_MOST_ROUND_PLACES + 2))
-    if x.is_date:
-        found = as_floats((np.unique(found.astype(int)) - offset).astype(f"M8[{unit}]"))
-    found = [float(f"{each:.15g}") for each in found]
-    return tuple(each for each in dict.fromkeys(found) if low <= each <= high) or (low, high)
+    if not x.is_date:
+        found = _multiples(low, high)
+    else:
+        unit = _NUMPY_UNITS[slope_step(x, high - low)[0]]
+        origin = 1970 if unit == "Y" else 0
+        ends = (origin + moment(end).astype(f"M8[{unit}]").astype(int) for end in (low, high))
+        found = as_floats((_multiples(*ends).astype(int) - origin).astype(f"M8[{unit}]"))
+    inside = sorted({float(f"{each:.15g}") for each in found if low <= each <= high})
+    return tuple(inside or sorted({low, high}))
+
+
+def _multiples(low: float, high: float) -> Floats:
+    """Return multiples of 1, 2 or 5 times a power of ten that cover a range."""
+    least = max(high - low, 1e-15 * abs(high), 1e-100) / _MOST_ROUND_PLACES
+    step = next(s for k in (1, 2, 5, 10, 20) if (s := k * 10.0 ** floor(log10(least))) > least)
+    return step * (np.floor(low / step) + np.arange(_MOST_ROUND_PLACES + 2))

@@ -85,8 +85,9 @@ def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
     }
     refused |= {("additive", "kind", how): "can have 50" for how in ("categorical", "ordered")}
     unsuited = ["binomial", "poisson", "negative-binomial", *([] if data else ["gamma"])]
-    if key == "trend" and not data:  # its example holds positive whole numbers
+    if key == "trend" and not data:  # its example holds positive whole numbers, at 12 times
         unsuited = ["binomial"]
+        refused |= {(key, "noise_model", k): "15 distinct" for k in ("serial", "serial-varying")}
     refused |= {(key, "family", family): "family needs" for family in unsuited}
     for view in open_views(opened(key, **table)):
         lab = opened(key, **table, show=view)
