@@ -77,6 +77,12 @@ TABLES = {
         f"{HOUSING}&x=Longitude&y=Latitude",
         "data=bfi&x=A1&y=A2&group=A3",
     ),
+    "trend": (
+        *CURVES,
+        f"{LARGEST}groups&group=group",
+        "data=bfi&x=age&y=A1&group=A2",
+        "data=seatbelts&y=DriversKilled&exposure=kms",
+    ),
     "local": CURVES,
     "splines": CURVES,
     "smoothing-spline": CURVES,
