@@ -14,6 +14,7 @@ from .reading import Reading
 from .simulations import SIMULATIONS, Simulation, simulate
 from .subjects import possible_subjects, subject_codes
 from .table import Table
+from .typed import typed_rows
 
 __all__ = [
     "Ambiguity",
@@ -39,4 +40,5 @@ __all__ = [
     "read",
     "simulate",
     "subject_codes",
+    "typed_rows",
 ]

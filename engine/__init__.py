@@ -22,7 +22,12 @@ from .additive.effects import marginal_effects
 from .additive.fit import AdditiveFit
 from .additive.interface import Additive
 from .additive.kernel_regression import KernelRegression
-from .additive.predictions import blank_predictions, predictions, predictions_at
+from .additive.predictions import (
+    blank_predictions,
+    new_and_blank_predictions,
+    predictions,
+    predictions_at,
+)
 from .categories import categories
 from .components.digits import digits_kept
 from .components.held_out import held_out_cells
@@ -205,6 +210,7 @@ __all__ = [
     "residual_checks",
     "compare_fits",
     "blank_predictions",
+    "new_and_blank_predictions",
     "predictions",
     "predictions_at",
     "choose_bandwidth",

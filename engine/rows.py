@@ -19,6 +19,8 @@ class RowsUsed(Result):
     """For each row given, whether it was kept."""
 
     kept: Mask
+    empty: int = 0
+    """How many were dropped for an exposure, trials or weight of 0, and not for missing values."""
 
     @property
     def used(self) -> int:
@@ -28,8 +30,14 @@ class RowsUsed(Result):
     def dropped(self) -> int:
         return len(self.kept) - self.used
 
+    @property
+    def fault(self) -> str:
+        """What the dropped rows had."""
+        causes = {"missing values": self.dropped > self.empty, "a size of 0": self.empty}
+        return " or ".join(cause for cause in causes if causes[cause])
+
     def __str__(self) -> str:
-        left_out = f" ({counted(self.dropped, 'row')} with missing values left out)"
+        left_out = f" ({counted(self.dropped, 'row')} with {self.fault} left out)"
         return f"{self.used:,}{left_out if self.dropped else ''}"
 
 

@@ -46,7 +46,7 @@ def _rows(lab: Lab) -> str:
     if lab.table.is_matrix:
         return "The table was read as a correlation or covariance matrix."
     dropped = (
-        f", after leaving out {counted(rows.dropped, 'row')} with missing values"
+        f", after leaving out {counted(rows.dropped, 'row')} with {rows.fault}"
         if rows.dropped
         else ""
     )

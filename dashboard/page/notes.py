@@ -23,7 +23,7 @@ _CELLS_SHOWN, _LONGEST_CELL = 12, 24
 def rows_note(lab: Lab) -> Note:
     rows, by_hand = lab.rows(), len(lab.source.without or ())
     counts = {
-        "left out for missing values": rows.dropped,
+        f"left out for {rows.fault}": rows.dropped,
         "filtered out": lab.source.given.rows - lab.table.rows - by_hand,
         "left out by hand": by_hand,
     }

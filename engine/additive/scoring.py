@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Mask
 from ..distributions import Binomial, Distribution, Gamma, Gaussian
+from ..errors import Refusal, quoted
 from ..lazy import cached_property
 from ..terms.row_sizes import RowSizes
 from .design import Design
@@ -70,7 +71,12 @@ class Scoring:
             sums += (step := np.clip(np.average(residuals, weights=weights), -1, 1))
             if abs(step) < _SETTLED_MOVE:
                 break
-        return self.deviance(sums)
+        if not (deviance := self.deviance(sums)) > 0:
+            raise Refusal(
+                f"{quoted(self.design.inputs.name)} varies too little for the "
+                f"{self.distribution.name} family to fit it. Choose another family or response."
+            )
+        return deviance
 
     def sums(self, coefficients: Floats) -> Floats:
         return self.design.raw @ (self.design.layout.mix @ coefficients)

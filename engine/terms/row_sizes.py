@@ -83,7 +83,7 @@ class RowSizes:
                     f"This needs at least {least} rows where {quoted(name)} is above 0. Choose "
                     "another column."
                 )
-        return RowsUsed(kept), notices
+        return RowsUsed(kept, complete.used - int(np.count_nonzero(kept))), notices
 
     def response(self, y: Floats) -> Floats:
         """Return y as it is modelled: with trials, the proportion of successes."""
