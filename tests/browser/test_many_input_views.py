@@ -1,6 +1,9 @@
 """Each view of the additive and the neighbours lab is worked, and holds the engine's numbers."""
 
+import io
+
 import numpy as np
+import pandas as pd
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 from scipy.spatial import KDTree
@@ -36,6 +39,39 @@ def test_terms_their_summary_and_backfitting(visitor):
     visitor.press("Pause")
     changes = visitor.plotted("changes/Completed sweeps")["y"]
     assert_allclose(changes, engine.Backfitting(fit).changes[: len(changes)], rtol=1e-4)
+
+
+def test_seatbelts_goes_from_a_file_to_a_rate_ratio_a_figure_a_table_and_a_paragraph(visitor):
+    frame = load("seatbelts").frame()
+    visitor.open("lab=additive").upload("Seatbelts.csv", frame.to_csv(index=False).encode())
+    visitor.choose("y", "DriversKilled")
+    visitor.control("columns").get_by_role("button", name="Clear").click()
+    for name in ("date", "month", "law"):
+        visitor.settle()
+        visitor.control("columns").get_by_label(name, exact=True).check()
+    visitor.press("Make “month” cyclic")
+    expect(visitor.page.locator("[data-plot=term1] h2")).to_contain_text("month: period 12")
+
+    visitor.show("Summary")
+    expect(visitor.reading).to_contain_text("rate ratio for “law” = 1 against 0 is 0.80")
+    visitor.press("Pin")
+    visitor.control("columns").get_by_label("law", exact=True).uncheck()
+    expect(visitor.notes).to_contain_text("AIC")
+    visitor.control("columns").get_by_label("law", exact=True).check()
+    visitor.settle()
+
+    visitor.press("Export")
+    expect(visitor.page.locator(".paragraph")).to_contain_text("cyclic term with a period of 12")
+    assert b"Rate ratio" in visitor.download("95% confidence intervals", "SVG")[1]
+    title = "Coefficients, with standard errors (SE) and confidence intervals (CI)"
+    law = pd.read_csv(io.BytesIO(visitor.download(title, "CSV")[1])).iloc[1]
+    assert law["95% CI: lower"] < 0.77 < law["95% CI: upper"] < 1  # mgcv's estimate
+    visitor.page.keyboard.press("Escape")
+
+    visitor.show("Predictions")
+    visitor.control("new_rows").locator("textarea").fill("date, month, law\n1990-01-01, 1, 1")
+    visitor.press("Apply")
+    expect(visitor.reading).to_contain_text("1 row lies outside the data")
 
 
 def test_a_two_valued_response_gives_probabilities(visitor):

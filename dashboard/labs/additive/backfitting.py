@@ -17,8 +17,9 @@ from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Levels, Line, Plot, Points, limits
+from .estimates import Curves
+from .figures import Figures, Map
 from .plots import Display
-from .results import Curves
 
 TITLE = "Backfitting"
 LEAD = (
@@ -71,7 +72,8 @@ def view(
     below = [changes_plot, *display.concurvity_plots()]
     top = " ".join(f"{plot.name} " * (12 // len(term_plots)) for plot in term_plots)
     layout = f'"{top}" 6fr "{"changes " * 7}{f"{below[-1].name} " * 5}" 5fr / {"1fr " * 12}'
-    return View([*term_plots, *below], layout, reading, _FORMULA, main=main.name)
+    subjects = {plot.name: plot.title for plot in term_plots}
+    return View([*term_plots, *below], layout, reading, _FORMULA, main=main.name, subjects=subjects)
 
 
 def reading(backfitting: Backfitting, updates: int, link: str, assumptions: str) -> str:
@@ -80,6 +82,8 @@ def reading(backfitting: Backfitting, updates: int, link: str, assumptions: str)
         f"Sweep {sweep}: {shortened(name)} has just been refitted to its partial residuals, which "
         "are the points."
     )
+    if backfitting.fit.bases[name].kind == "surface":
+        now = f"Sweep {sweep}: the surface has just been refitted to its partial residuals."
     if not updates:
         now = (
             "Every term starts at zero. The first update will smooth the response against "
@@ -97,26 +101,38 @@ def reading(backfitting: Backfitting, updates: int, link: str, assumptions: str)
 
 
 def term_plots(
-    backfitting: Backfitting, updates: int, display: Display, term_curves: Curves
+    backfitting: Backfitting,
+    updates: int,
+    display: Display,
+    figures: Figures,
+    drawn_curves: Curves,
 ) -> list[Plot]:
     _, active = _last_update(backfitting, updates)
     at_the_start = backfitting.partial_residuals(active, display.rows, 0)
-    axis = display.effect_axis(term_curves, [at_the_start])
+    axis = display.effect_axis(drawn_curves, [at_the_start])
     plots = []
     for index, name in enumerate(display.page_with(active, _TOGETHER)):
-        predictor, is_updated = display.predictors[name], name == active and updates > 0
+        figure, is_updated = figures[name], name == active and updates > 0
         rows = display.rows if is_updated else display.rows[:0]
-        points = predictor.positions(rows), backfitting.partial_residuals(name, rows, updates)
-        before = backfitting.term(name, predictor.grid, updates - 1) if is_updated else None
+        place, title = f"term{index}", shortened(name, 14)
+        values = backfitting.term(name, figure.points, updates)
+        if isinstance(figure, Map):
+            final = figure.colour_range(display.fit.term_values(name, figure.points), centred=True)
+            plots.append(figure.plot(place, figure.name(14), values, final, rows[:0]))
+            continue
+        residuals = backfitting.partial_residuals(name, rows, updates)
+        points = figure.observations(rows, residuals, 3 * len(display.rows))
+        before = backfitting.term(name, figure.points, updates - 1) if is_updated else None
         marks = [
             Levels(theme.GUIDE, 0),
-            *display.residual_points(*points, axis, 3, keyed=is_updated),
-            *predictor.true_lines(keyed=index == 0),
-            predictor.line(theme.RIVAL, before, "Before this update"),
-            predictor.line(theme.ESTIMATE, backfitting.term(name, predictor.grid, updates)),
+            points,
+            *display.points_beyond(points, axis, keyed=is_updated),
+            *figure.true_lines(keyed=index == 0),
+            figure.line(theme.RIVAL, before, "Before this update"),
+            *figure.estimate(values),
         ]
         y = replace(axis, label="") if index else axis
-        plots.append(Plot(f"term{index}", shortened(name, 14), predictor.axis(), y, marks))
+        plots.append(Plot(place, title, figure.axis(30), y, marks))
     return plots
 
 
@@ -136,14 +152,14 @@ def changes_plot(backfitting: Backfitting, updates: int) -> Plot:
 
 
 def results(
-    results: Results, backfitting: Backfitting, updates: int, grids: Mapping[str, Floats]
+    results: Results, backfitting: Backfitting, updates: int, term_grids: Mapping[str, Floats]
 ) -> Results:
     progress = {
         "changes": backfitting.changes,
         "rate": backfitting.rate,
         "settled": backfitting.has_settled,
         "updates": updates,
-        "terms": {name: backfitting.term(name, at, updates) for name, at in grids.items()},
+        "terms": {name: backfitting.term(name, at, updates) for name, at in term_grids.items()},
     }
     return results | {"backfitting": progress}
 

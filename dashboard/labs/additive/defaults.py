@@ -1,11 +1,63 @@
-"""The default predictors of the additive lab, and the columns that it treats as categorical."""
+"""The predictors that the additive lab offers and starts with, and the term that suits each."""
 
 import numpy as np
 
-from ....datasets import Table, possible_subjects
+from ....datasets import Column, Table, possible_subjects
+from ....datasets.names import run_together, words_of
 from ....engine.terms.codes import are_group_codes
+from ....engine.terms.cyclic import YEAR, natural_period
+from ....engine.terms.inputs import MOST_RANDOM_LEVELS
 
 FIRST_PREDICTORS = 8
+_MOST_OF_A_CYCLE = 0.7
+_DAYS_OF_THE_YEAR = ("doy", "yday", "dayofyear", "dayoftheyear", "julian", "julianday", "jday")
+
+
+def possible_predictors(table: Table) -> list[str]:
+    """Return the columns of numbers, and those of text whose values repeat."""
+    most = min(table.rows // 2, MOST_RANDOM_LEVELS)
+    labels = (n for n, text in table.texts.items() if not text.question and 1 < text.levels <= most)
+    return list(dict.fromkeys([*table.columns, *table.text_groups, *labels]))
+
+
+def default_kind(table: Table, name: str) -> str:
+    if name not in table.columns:
+        return "categorical" if name in table.text_groups else "random"
+    if is_code(table, name):
+        return "categorical"
+    return "smooth" if table.column(name).levels > 2 else "linear"
+
+
+def usual_period(column: Column) -> float:
+    """Return a year for dates, the length of a calendar's cycle, or else the column's range."""
+    if column.is_date:
+        return YEAR
+    unit = _calendar_unit(column)
+    return unit[1] if unit else natural_period(column.values[~column.is_blank])
+
+
+def plain_cycle(column: Column) -> str:
+    """Return what a column holds, if it is plainly most of a cycle of the calendar or the clock."""
+    if not (unit := _calendar_unit(column)):
+        return ""
+    covered = np.nanmax(column.values) - np.nanmin(column.values)
+    return unit[0] if covered >= _MOST_OF_A_CYCLE * unit[1] else ""
+
+
+def _calendar_unit(column: Column) -> tuple[str, float] | None:
+    """A plural such as “months”, or “hour” from 0 to 8, is more likely to measure a duration."""
+    words = set(words_of(column.name))
+    if column.is_date or column.levels < 3:
+        return None
+    low, high = np.nanmin(column.values), np.nanmax(column.values)
+    if words & {"month", "mon", "mnth"} and column.is_whole and low >= 1 and high <= 12:
+        return "the month of the year", 12.0
+    if words & {"hour", "hr"} and low >= 0 and high <= 24:
+        return "the hour of the day", 24.0
+    is_named_so = run_together(column.name) in _DAYS_OF_THE_YEAR
+    if is_named_so and low >= 0 and high <= 366:
+        return "the day of the year", 366.0 if high - low > 364 else 365.0
+    return None
 
 
 def is_code(table: Table, name: str) -> bool:

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from .... import engine
 from ....engine import AdditiveFit, Inputs, KernelRegression
 from ....engine.additive.effects import EFFECT_ROWS
@@ -15,8 +13,7 @@ from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import point_look, shortened
-from ...plots.marks import Axis, Plot, Points, limits
-from ...shared.far_values import column_axis
+from ...plots.marks import Plot, Points
 from .kernel import HELD, HELD_READING
 from .plots import Display, Predictor
 from .term_controls import TermControls
@@ -28,6 +25,10 @@ LEAD = (
 )
 _LAYOUT = '"slice" 1fr "table" fit-content(45%) / 1fr'
 Effects = dict[str, list[MarginalEffect]]
+
+
+def requirement(kernel_obstacle: str) -> str:
+    return kernel_obstacle
 
 
 def curve_term(term: str) -> str:
@@ -66,11 +67,7 @@ def slice_plot(display: Display, term: str, slices: Mapping[str, Floats]) -> Plo
         predictor.line(theme.RIVAL, slices["additive"], "Additive model"),
         predictor.line(theme.ESTIMATE, slices["kernel"], "Kernel regression"),
     ]
-    ends = np.quantile(inputs.y, [0.001, 0.999])
-    if inputs.event:
-        y = Axis(f"Probability of {display.event_label(24)}", *limits(ends))
-    else:
-        y = column_axis(display.response, ends)
+    y = display.mean_axis(room=24)
     return Plot("slice", f"Fitted response against {shortened(term)}", predictor.axis(60), y, marks)
 
 

@@ -136,6 +136,7 @@ def methods(
     methods: str, display: Display, kernel_fit: KernelRegression, widening: float, error_name: str
 ) -> str:
     inputs, link = display.fit.inputs, display.fit.distribution.link_name
+    has_cycle = any(basis.kind == "cyclic" for basis in display.fit.bases.values())
     local = "linear" if kernel_fit.degree else "constant"
     outcome = " of the outcome as 0 or 1" if inputs.event else ""
     some = f" on {MOST_ROWS:,} random observations" if inputs.n > MOST_ROWS else ""
@@ -158,6 +159,7 @@ def methods(
         methods,
         f"The model was compared with a local {local} kernel regression{outcome}{some}. Its "
         f"product kernel used {_kernels(inputs)}.",
+        "It treated every cyclic predictor as an ordinary number." if has_cycle else "",
         "Its fitted values were limited to the possible range of the response." if link else "",
         f"Its bandwidths were chosen by {error_name}{_scaling(inputs, widening)}.",
         f"They were {listed(widths)}. The two fits were compared by their mean squared "

@@ -12,7 +12,14 @@ from ....engine import AdditiveFit, Inputs
 from ....engine.arrays import Floats, Indices, evenly_picked
 from ....engine.results import TermCurve, Variable
 from ...plots import theme
-from ...plots.arranging import drawn_rows, names_axis, point_look, rows_label, shortened
+from ...plots.arranging import (
+    drawn_rows,
+    named_ticks,
+    names_axis,
+    point_look,
+    rows_label,
+    shortened,
+)
 from ...plots.marks import Axis, Band, Bars, Line, Plot, Points, Rules, limits
 from ...shared.far_values import column_axis
 from ...shared.multivariate.plots import names_across, row_bars
@@ -30,8 +37,6 @@ class Predictor:
     column: Column | None
     """It is None if the predictor is fitted as categories."""
     grid: Floats
-    truth: Floats | None
-    """The true term on the grid, if it is known."""
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -47,7 +52,9 @@ class Predictor:
 
     def in_units(self, at: Floats) -> ArrayLike:
         """Return values of the predictor as numbers, dates or labels."""
-        return in_units(self.column, at) if self.column else [self.labels[int(k)] for k in at]
+        if self.column:
+            return in_units(self.column, at)
+        return [self.labels[int(k)] if k >= 0 else "(average)" for k in at]
 
     def axis(self, room: int = 30) -> Axis:
         if not (column := self.column):
@@ -55,23 +62,32 @@ class Predictor:
         label = column.label if len(column.label) <= room else shortened(column.name, room)
         return replace(column_axis(column, self.grid), label=label, is_short=room < 30)
 
+    def image_places(self, values: Floats) -> Floats:
+        """An image cannot lie on a date axis, so dates count in years. Other values are kept."""
+        return 1970 + values / 365.2425 if self.is_date else values
+
+    def image_axis(self, side: Floats, room: int = 36) -> tuple[Floats, Axis]:
+        """Return the centres of an image's cells along this predictor, and an axis to its edges."""
+        centres = side + 1 if self.labels else self.image_places(side)
+        half = (centres[1] - centres[0]) / 2
+        ends, name = (centres[0] - half, centres[-1] + half), self.variable.name
+        if not self.column:
+            ticks = named_ticks(self.labels, 20)
+            return centres, Axis(shortened(name, room), *ends, ticks=ticks, fixed=True)
+        label = f"{name} (year)" if self.is_date else self.column.label
+        return centres, Axis(shortened(label, room), *ends, fixed=True)
+
     def positions(self, rows: Indices) -> Floats:
         """Return where these rows lie on the axis. Those of a category are spread out a little."""
         values = self.variable.values[rows]
         return _jittered(values + 1) if self.labels else values
 
-    def line(self, role: theme.Role, values: Floats | None, label: str = "") -> Line:
-        """Return a curve, or a dash for each category. None gives an empty layer."""
-        if values is None:
-            return Line(role, np.empty(0), np.empty(0))
+    def line(self, role: theme.Role, values: Floats, label: str = "") -> Line:
+        """Return a curve over the grid, or a dash for each category."""
         if not self.labels:
             return Line(role, self.grid, values, label=label)
         dashes = self.grid[:, None] + [_LEFT, _RIGHT, np.nan]
         return Line(role, dashes.ravel(), values.repeat(3), label=label)
-
-    def true_lines(self, *, keyed: bool) -> list[Line]:
-        label = "True term" if keyed else ""
-        return [] if self.truth is None else [self.line(theme.TRUTH, self.truth, label)]
 
     def band(self, curve: TermCurve) -> Band | Bars:
         if self.labels:
@@ -101,9 +117,29 @@ class Display:
             return f"{shortened(self.response.name, max(room - len(event) - 3, 4))} = {event}"
         return shortened(event, room)
 
+    def mean_label(self, room: int) -> str:
+        """Return the name of the mean response, as plots and tables show it."""
+        inputs, name = self.fit.inputs, shortened(self.response.name, room)
+        if inputs.event:
+            return f"Probability of {self.event_label(room)}"
+        if inputs.sizes.trials is not None:
+            return f"Proportion: {name}"
+        if exposure := inputs.sizes.names.get("exposure"):
+            return f"{name} per {shortened(exposure, room)}"
+        return self.response.label if len(self.response.label) <= room + 10 else name
+
+    def mean_axis(self, *values: ArrayLike, room: int, link: str = "") -> Axis:
+        """Return an axis for the mean response, which holds these values and most observations."""
+        ends = np.quantile(self.fit.inputs.observed, [0.001, 0.999])
+        axis = column_axis(self.response, ends, *values, link=link)
+        is_a_share = self.fit.distribution.link_name == "log-odds"
+        return replace(
+            axis, label=self.mean_label(room), scale="linear" if is_a_share else axis.scale
+        )
+
     def page_with(self, name: str, size: int) -> Sequence[str]:
-        """Return the predictors that are shown together with this one."""
-        names = list(self.predictors)
+        """Return the terms that are shown together with this one."""
+        names = list(self.fit.bases)
         start = min(names.index(name) // size * size, max(len(names) - size, 0))
         return names[start : start + size]
 
@@ -111,6 +147,8 @@ class Display:
         label = f"Effect on {shortened(self.response.name, 14)}"
         if self.fit.inputs.event:
             label = f"Log-odds of {self.event_label(12)}"
+        elif self.fit.distribution.link_name == "log-odds":
+            label = f"Log-odds of {shortened(self.response.name, 12)}"
         elif self.fit.distribution.link_name:
             label = f"Effect on log {shortened(self.response.name, 10)}"
         return Axis(label, *self._shared_scale(curves, residuals), link="effect")
@@ -132,6 +170,8 @@ class Display:
             needed.append(np.array([-_WIDE_LINK, _WIDE_LINK]))
         else:
             needed += [ends for each in residuals for ends in self._bulks(each)]
+        if not needed:  # a map has no use for the axis
+            return -1, 1
         bands = [np.quantile([curve.lower, curve.upper], [0.1, 0.9]) for curve in others]
         most = 3 * np.abs(needed).max()
         return limits(*needed, *np.clip(bands, -most, most))
@@ -151,19 +191,16 @@ class Display:
             if abs(np.median(cloud)) < _WIDEST_LOG_ODDS
         ]
 
-    def residual_points(
-        self, x: Floats, residuals: Floats, axis: Axis, plots: int, *, keyed: bool
-    ) -> list[Points]:
-        """In a logistic fit, any that lie beyond the axis are marked at its edge."""
-        look = point_look(len(self.rows) * plots)
-        points = Points(theme.DATA, x, residuals, *look)
+    def points_beyond(self, points: Points, axis: Axis, *, keyed: bool) -> list[Points]:
+        """In a logistic fit, the residuals that lie beyond the axis are marked at its edge."""
         if not self.fit.inputs.event:
-            return [points]
+            return []
+        x, residuals = np.asarray(points.x), np.asarray(points.y)
         is_beyond = (residuals < axis.low) | (residuals > axis.high)
         inset = 0.02 * (axis.high - axis.low)
         edges = residuals[is_beyond].clip(axis.low + inset, axis.high - inset)
         label = "Outside the axis" if keyed else ""
-        return [points, Points(theme.BEYOND, x[is_beyond], edges, 7, look[1], label=label)]
+        return [Points(theme.BEYOND, x[is_beyond], edges, 7, points.opacity, label=label)]
 
     def fitted_plot(self) -> Plot:
         inputs, rows = self.fit.inputs, drawn_rows(self.fit.inputs.n)
@@ -178,6 +215,8 @@ class Display:
             return Plot("fitted", "Fitted probabilities", x, y, [Rules(theme.GUIDE, 0.5), points])
         axis = column_axis(self.response, np.quantile([fitted, observed], [0.001, 0.999]))
         x, y = replace(axis, label="Fitted value"), replace(axis, label=shortened(inputs.name, 20))
+        if inputs.sizes.trials is not None:
+            y = replace(y, label="Observed proportion")
         diagonal = Line(theme.TRUTH, [x.low, x.high], [y.low, y.high])
         return Plot("fitted", "Observed against fitted", x, y, [points, diagonal])
 
@@ -187,11 +226,11 @@ class Display:
         """Return a bar for each term."""
         x = Axis(label, 0, 1.08 * most, "percent", is_short=True)
         bars = row_bars(theme.ESTIMATE, 0, np.maximum([*shares], 0))
-        return Plot(name, title, x, names_axis(list(self.predictors), 12), [bars])
+        return Plot(name, title, x, names_axis(list(self.fit.bases), 12), [bars])
 
     def concurvity_plots(self) -> list[Plot]:
         """Return one plot, or none for a single term, which has no others to be compared with."""
-        if len(self.predictors) == 1:
+        if len(self.fit.bases) == 1:
             return []
         label, shares = "R² on the other terms", self.fit.concurvity.values()
         return [self.shares_plot("concurvity", "Concurvity", label, shares, 1)]
@@ -202,13 +241,9 @@ def plotted_rows(inputs: Inputs) -> Indices:
     return rows[evenly_picked(len(rows), _POINTS_IN_ALL // plots)]
 
 
-def predictors(
-    table: Table, inputs: Inputs, grids: dict[str, Floats], true_terms: dict[str, Floats]
-) -> dict[str, Predictor]:
+def predictors(table: Table, inputs: Inputs, grids: dict[str, Floats]) -> dict[str, Predictor]:
     return {
-        name: Predictor(
-            x, None if x.labels else table.column(name), grids[name], true_terms.get(name)
-        )
+        name: Predictor(x, None if x.labels else table.column(name), grids[name])
         for name, x in inputs.predictors.items()
     }
 

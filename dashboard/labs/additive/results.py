@@ -3,24 +3,33 @@
 from collections.abc import Mapping, Sequence
 
 from ....datasets import Table
-from ....datasets.places import along
-from ....engine import AdditiveFit, Inputs, NegativeBinomial
+from ....engine import Additive, AdditiveFit, Inputs, NegativeBinomial
 from ....engine.arrays import Floats
 from ....engine.demos import KnownSurface
-from ....engine.results import TermCurve, Variable
+from ....engine.results import Coefficient, TermCurve
+from ....engine.terms.grids import term_grid
 from ...core.graph import Variant, switch
 from ...core.record import Results
+from .estimates import Curves, places, term_contrasts, term_estimates, term_summary
 
-CURVE_POINTS = 120
-Curves = dict[str, TermCurve]
+CURVE_POINTS, SURFACE_POINTS = 120, 40
 
 
 def grids(inputs: Inputs, far: bool) -> dict[str, Floats]:
     return {name: each.grid(CURVE_POINTS, whole=far) for name, each in inputs.predictors.items()}
 
 
-def term_curves(fit: AdditiveFit, grids: Mapping[str, Floats]) -> Curves:
-    return {name: fit.term_at(name, at) for name, at in grids.items()}
+def term_grids(model: Additive, far: bool) -> dict[str, Floats]:
+    return {
+        name: term_grid(
+            basis, SURFACE_POINTS if basis.kind == "surface" else CURVE_POINTS, whole=far
+        )
+        for name, basis in model.bases.items()
+    }
+
+
+def term_curves(fit: AdditiveFit, term_grids: Mapping[str, Floats]) -> Curves:
+    return {name: fit.term_at(name, at) for name, at in term_grids.items()}
 
 
 def curve_term(columns: Sequence[str]) -> str:
@@ -32,38 +41,19 @@ def curve(fit: AdditiveFit, curve_term: str) -> TermCurve:
     return fit.curve(curve_term, fit.inputs[curve_term].covering_grid(CURVE_POINTS))
 
 
-def contrasts(fit: AdditiveFit) -> Curves:
-    """The slope of each linear term, and each category's difference from the first."""
-    return {name: fit.contrasts(name) for name in fit.bases if name not in fit.lams}
+def coefficients(fit: AdditiveFit, reference_levels: Mapping[str, str]) -> list[Coefficient]:
+    return fit.coefficients(reference_levels)
 
 
-def _places(table: Table, x: Variable, at: Floats) -> Results:
-    return {"levels": x.labels} if x.labels else along(table.column(x.name), at)
-
-
-def _estimate(found: TermCurve, key: str) -> Results:
-    interval = {"lower": found.lower, "upper": found.upper}
-    return {key: found.values, "standard_error": found.standard_errors, **interval}
-
-
-def estimates(table: Table, fit: AdditiveFit, term_curves: Curves, contrasts: Curves) -> Results:
-    estimates = {
-        name: {
-            "kind": fit.bases[name].kind,
-            "df": fit.df_of(name),
-            "lam": fit.lams.get(name),
-            **_places(table, fit.inputs[name], each.at),
-            "values": each.values,
-            "lower": each.lower,
-            "upper": each.upper,
-        }
-        for name, each in term_curves.items()
+def estimates(
+    table: Table, fit: AdditiveFit, term_curves: Curves, coefficients: Sequence[Coefficient]
+) -> Results:
+    return {
+        name: term_summary(fit, name)
+        | term_estimates(table, fit.bases[name], curve)
+        | term_contrasts([each for each in coefficients[1:] if each.term == name])
+        for name, curve in term_curves.items()
     }
-    for name, contrast in contrasts.items():
-        labels = fit.inputs[name].labels
-        levels = {"reference": labels[0], "levels": labels[1:]} if labels else {}
-        estimates[name]["contrasts"] = levels | _estimate(contrast, "estimate")
-    return estimates
 
 
 def is_simulated(table: Table, y: str, columns: Sequence[str], grouped: Mapping[str, str]) -> bool:
@@ -87,12 +77,12 @@ def _no_truth() -> None:
 
 
 def true_terms(
-    truth: KnownSurface | None, table: Table, inputs: Inputs, grids: Mapping[str, Floats]
+    truth: KnownSurface | None, table: Table, inputs: Inputs, term_grids: Mapping[str, Floats]
 ) -> dict[str, Floats]:
     return {
         name: truth.term(list(table.columns).index(name), at, inputs[name].values)
-        for name, at in grids.items()
-        if truth
+        for name, at in term_grids.items()
+        if truth and at.ndim == 1
     }
 
 
@@ -106,9 +96,14 @@ def _with_true_terms(estimates: Results, true_terms: Mapping[str, Floats]) -> Re
 
 
 def results(
-    table: Table, fit: AdditiveFit, term_results: Results, curve_term: str, curve: TermCurve
+    table: Table,
+    fit: AdditiveFit,
+    term_results: Results,
+    coefficients: Sequence[Coefficient],
+    curve_term: str,
+    curve: TermCurve,
 ) -> Results:
-    places = _places(table, fit.inputs[curve_term], curve.at)
+    ratios = ["ratio", "ratio_lower", "ratio_upper"] if fit.distribution.link_name else []
     theta = fit.distribution.theta if isinstance(fit.distribution, NegativeBinomial) else None
     return {
         "event": fit.inputs.event or None,
@@ -119,8 +114,20 @@ def results(
         "intercept": fit.intercept,
         "df": fit.df,
         "deviance": fit.deviance,
+        "aic": fit.aic,
         "explained": fit.explained,
         "sigma": fit.sigma,
         "terms": term_results,
-        "curve": {"term": curve_term, **places, **_estimate(curve, "fit")},
+        "coefficients": [
+            {"name": each.label, **vars(each), **dict(zip(ratios, each.ratios, strict=False))}
+            for each in coefficients
+        ],
+        "curve": {
+            "term": curve_term,
+            **places(table, fit.inputs[curve_term], curve.at),
+            "fit": curve.values,
+            "standard_error": curve.standard_errors,
+            "lower": curve.lower,
+            "upper": curve.upper,
+        },
     }

@@ -17,18 +17,19 @@ from ...core.settings import Pick
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.abridged import Abridged
-from ...plots.arranging import named_ticks, shortened
+from ...plots.arranging import shortened
 from ...plots.contours import level_curves, outline
-from ...plots.marks import Axis, Line, Mark, Picture, Plot, Points
+from ...plots.marks import Line, Mark, Picture, Plot, Points
 from ...shared.multivariate.plots import names_across
 from .kernel import HELD, HELD_READING
-from .plots import Display, Predictor
+from .plots import Display
+from .specification import Specification
 from .term_controls import term_names
 
 TITLE = "Interaction"
 LEAD = (
     "Two predictors interact if the effect of one depends on the other. Kernel regression can fit "
-    "an interaction, but an additive model cannot."
+    "any interaction, but a sum of separate curves cannot."
 )
 _MENU: dict[str, Any] = {"menu": term_names, "follows": ["data"], "refits": True}
 SETTINGS = {
@@ -42,10 +43,10 @@ _TITLES = {"additive": "Additive model", "kernel": "Kernel regression", "truth":
 Surfaces = dict[str, Floats]
 
 
-def requirement(term_names: Sequence[str]) -> str:
+def requirement(term_names: Sequence[str], kernel_obstacle: str) -> str:
     if len(term_names) < 2:
         return "An interaction needs two predictors. Tick another column under Predictors."
-    return ""
+    return kernel_obstacle
 
 
 @switch
@@ -117,11 +118,11 @@ def surface_plots(
     colour_range: tuple[float, float],
 ) -> list[Plot]:
     across, up = (display.predictors[name] for name in pair)
-    (x, x_ends), (y, y_ends) = _cells(across, sides[0]), _cells(up, sides[1])
-    x_axis, y_axis = _axis(across, x_ends), _axis(up, y_ends)
+    (x, x_axis), (y, y_axis) = across.image_axis(sides[0]), up.image_axis(sides[1])
+    x_ends, y_ends = (x_axis.low, x_axis.high), (y_axis.low, y_axis.high)
     if across.labels:
         x_axis = replace(names_across(across.labels, 12, 40), label=x_axis.label)
-    x_data, y_data = (_in_years(each, each.positions(display.rows)) for each in (across, up))
+    x_data, y_data = (each.image_places(each.positions(display.rows)) for each in (across, up))
     levels = np.empty(0) if across.labels or up.labels else _CONTOURS
     (low, high), plots = colour_range, []
     for name, values in heights.items():
@@ -136,41 +137,20 @@ def surface_plots(
     return plots
 
 
-def _in_years(predictor: Predictor, values: Floats) -> Floats:
-    """An image cannot lie on a date axis, so dates count in years. Other values are kept."""
-    return 1970 + values / 365.2425 if predictor.is_date else values
-
-
-def _cells(predictor: Predictor, side: Floats) -> tuple[Floats, tuple[float, float]]:
-    """Return the centres of the image's cells along one axis, and the image's two edges."""
-    centres = side + 1 if predictor.labels else _in_years(predictor, side)
-    half = (centres[1] - centres[0]) / 2
-    return centres, (centres[0] - half, centres[-1] + half)
-
-
-def _axis(predictor: Predictor, ends: tuple[float, float]) -> Axis:
-    name, column = predictor.variable.name, predictor.column
-    if not column:
-        return Axis(shortened(name, 36), *ends, ticks=named_ticks(predictor.labels, 20), fixed=True)
-    label = f"{name} (year)" if column.is_date else column.label
-    return Axis(shortened(label, 36), *ends, fixed=True)
-
-
 def reading(verdict: str, colours_reading: str, folds_reading: str, assumptions: str) -> str:
     return paragraph(verdict, colours_reading, folds_reading, assumptions)
 
 
-def verdict(errors: Mapping[str, float], error_name: str) -> str:
+def verdict(errors: Mapping[str, float], error_name: str, fit: AdditiveFit) -> str:
+    has_one = any(len(basis.variables) > 1 for basis in fit.bases.values())
+    interaction = "a further interaction" if has_one else "an interaction"
     gain = 1 - errors["kernel"] / (errors["additive"] or 1)
     opening = f"The {error_name} of kernel regression is {format_percent(abs(gain))}"
     if gain > _CLEAR_GAIN:
-        return f"{opening} lower than the additive model’s, which suggests an interaction."
+        return f"{opening} lower than the additive model’s, which suggests {interaction}."
     if gain < -_CLEAR_GAIN:
-        return (
-            f"{opening} higher than the additive model’s, so allowing interactions does not help "
-            "here."
-        )
-    return "The two models predict about equally well, so they give no sign of an interaction."
+        return f"{opening} higher than the additive model’s, so it gives no sign of {interaction}."
+    return f"The two models predict about equally well, so they give no sign of {interaction}."
 
 
 def colours_reading(
@@ -194,11 +174,12 @@ def errors_table(
     fit: AdditiveFit,
     kernel_fit: KernelRegression,
     pair: Sequence[str],
+    specification: Specification,
     bandwidth_texts: Mapping[str, str],
     errors: Mapping[str, float],
     error_name: str,
 ) -> ResultTable:
-    dfs, widths = map(fit.df_of, pair), kernel_fit.bandwidths
+    dfs, widths = [fit.df_of(specification.owner(name)) for name in pair], kernel_fit.bandwidths
     smoothness = {
         "additive": [Abridged(f"{format_decimal(df, 1)} df", {"df": df}) for df in dfs],
         "kernel": [Abridged(f"h = {bandwidth_texts[name]}", {"h": widths[name]}) for name in pair],

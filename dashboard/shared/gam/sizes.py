@@ -69,7 +69,7 @@ def _with_chosen(names: Sequence[str], chosen: str | None) -> list[str]:
     return [*names, chosen] if chosen and chosen not in names else [*names]
 
 
-def _first_trials(table: Table, y: str, exposure: str | None, spare_columns: Sequence[str]) -> str:
+def first_trials(table: Table, y: str, exposure: str | None, spare_columns: Sequence[str]) -> str:
     name = roles.first_trials(table, y)
     return name if name and name in spare_columns and not exposure else ""
 
@@ -102,7 +102,7 @@ SETTINGS = {
         "The number of trials in each row, where the response is the number or the proportion of "
         "successes. The model is then for the probability of a success.",
         possible_trials,
-        first=_first_trials,
+        first=first_trials,
     ),
     "weights": SizeColumn(
         "Row weights",

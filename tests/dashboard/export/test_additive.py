@@ -68,7 +68,7 @@ def test_the_terms_add_up_to_the_fit_and_to_the_log_odds(own):
 
 
 def test_the_contrasts_are_those_of_least_squares(own):
-    lab = opened("additive", "y=y&columns=x&columns=kind&terms=x:linear", own)
+    lab = opened("additive", "y=y&columns=x&columns=kind&terms=x:linear&noise_model=constant", own)
     rows, found = exported(lab, "rows").query("Used"), exported(lab, "contrasts")
     design = np.column_stack([np.ones(len(rows)), rows.x, rows.kind == "b", rows.kind == "c"])
     (beta, (rss,), *_), left = np.linalg.lstsq(design, rows.y), len(rows) - 4
