@@ -46,7 +46,7 @@ def density_sizer(
     ratio, (low, high) = kernel_named(kernel).gaussian_ratio, scaled.extent.bulk
     least, most = bandwidths or ((high - low) * ratio / 500, (high - low) * ratio / 3)
     require_positive("bandwidth", min(least, most))
-    rows = np.geomspace(*sorted((least, most)), BANDWIDTHS)
+    rows = np.geomspace(min(least, most), max(least, most), BANDWIDTHS)
 
     edges = np.linspace(low, high, _COLUMNS + 1)
     at, step = (edges[1:] + edges[:-1]) / 2, rounding_step(sample)
