@@ -81,7 +81,9 @@ function turnButtons(lesson, answer) {
 function moreButton(body) {
   const onclick = () => body.scrollBy({ top: 0.8 * body.clientHeight, behavior: "smooth" });
   const more = html("button", { className: "button more", hidden: true, tabIndex: -1, onclick }, "More");
-  const update = () => (more.hidden = body.scrollHeight - body.scrollTop - body.clientHeight < 16);
+  /** @param {Element} part */
+  const isAbove = (part) => part.getBoundingClientRect().bottom <= body.getBoundingClientRect().bottom + 3;
+  const update = () => (more.hidden = [...body.children].every(isAbove));
   body.onscroll = update;
   const resizes = new ResizeObserver(update);
   for (const part of [body, ...body.children]) resizes.observe(part);

@@ -27,7 +27,7 @@ function resumeLink({ name, title, step }) {
     },
     html("strong", {}, "Continue where you stopped"),
     " ",
-    html("span", {}, `${title}, step ${step}`),
+    html("span", {}, `${title}, step\u00a0${step}`),
   );
 }
 

@@ -60,7 +60,8 @@ function waysOnward({ next = [] }) {
   const [name, title] = next;
   const main = { className: "button main" };
   const toHome = button("All lessons", { kind: "page", page: "home" }, name ? {} : main);
-  const toNext = name ? button(`Next lesson: ${title}`, { kind: "lesson", place: name }, main) : "";
+  const toNext = name ? button("Next lesson", { kind: "lesson", place: name }, main) : "";
+  if (toNext) toNext.append(" ", html("span", {}, title ?? ""));
   return html("div", { className: "onward" }, toHome, toNext);
 }
 
