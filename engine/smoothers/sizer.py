@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Floats
+from ..errors import Refusal
 from ..kernels import kernel_named
 from ..noise.model import Noise
 from ..progress import tracked
@@ -36,6 +37,11 @@ def regression_sizer(model: Model, smoother: LocalFamily) -> SizerMap:
     1
     """
     sample, y = model.working
+    if sample.n <= FEWEST_OBSERVATIONS:
+        raise Refusal(
+            f"A SiZer map needs more than {FEWEST_OBSERVATIONS} observations, and there are "
+            f"only {sample.n}. Choose another view, or a larger table."
+        )
     cells, noise = sample.cells, model.noise.reweighted(sample.cells)
     means = cells.sums(sample.weights * (y - np.average(y, weights=sample.weights))) / cells.mass
     counts, kernel = np.bincount(cells.of_row), kernel_named(smoother.kernel)

@@ -138,6 +138,11 @@ def test_a_step_without_noise_rises_and_never_falls(smoother):
     assert (sizer.verdicts == 1).any() and not (sizer.verdicts == -1).any()
 
 
+def test_a_regression_on_five_observations_is_refused():
+    with pytest.raises(engine.Refusal, match="more than 5 observations"):
+        engine.regression_sizer(engine.choose_model(X[:5], [1.5, 3, 2, 5, 4]), engine.Loess())
+
+
 def test_turns_and_ranges_are_read_from_a_row():
     scores = np.array([[9, 9, 0, -9, np.nan, -9, 9, 0], [0, 0, 0, 0, 0, 0, 0, 0]])
     edges = np.arange(9.0)
