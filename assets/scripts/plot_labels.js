@@ -1,12 +1,13 @@
 // Draws the labels inside a plot, so that they stay within its frame and clear of each other at any size or zoom.
 
 /** @import { Label, LabelLayer } from "./bokeh_internals.js" */
-import { sizesFrom, textWidth } from "./text_size.js";
+import { SMALLEST_TYPE, sizesFrom, textWidth } from "./text_size.js";
 import { clamp } from "./utilities.js";
 
 const GAP = 2;
-/** Where a label may go, in lines below its own place. */
-const SHIFTS = [0, -0.5, 0.5, -1, 1];
+/** Where a label may go, in lines below its own place. The far places are a last resort, in the smallest type. */
+const NEAR = [0, -0.5, 0.5, -1, 1];
+const FAR = [...NEAR, -1.5, 1.5, -2, 2];
 
 /**
  * The labels that find room at this size, with their centres. The earlier ones choose first.
@@ -19,7 +20,7 @@ function placed({ frame, standsAbove, areCells }, labels, size) {
     const half = (width * size) / 2;
     const x = clamp(wanted.x, frame.left + half, frame.right - half);
     const middle = standsAbove ? wanted.y - 0.6 * size : wanted.y;
-    const y = (areCells ? [0] : SHIFTS)
+    const y = (areCells ? [0] : size > SMALLEST_TYPE ? NEAR : FAR)
       .filter((shift) => shift <= 0 || !standsAbove)
       .map((shift) => clamp(middle + shift * (size + 1), frame.top + size / 2, frame.bottom - size / 2))
       .find((y) =>
