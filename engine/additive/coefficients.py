@@ -80,7 +80,7 @@ def coefficients(
 
     def estimated(key: tuple[str, str, str], row: Floats) -> Coefficient:
         estimate = float(row @ found.coefficients) + (scoring.level if row is intercept else 0)
-        error = sqrt(max(float(row @ uncertainty.covariance @ row), 1e-300))
+        error = sqrt(max(float(row @ uncertainty.given_lams @ row), 1e-300))
         reach, p_value = (
             uncertainty.multiplier * error,
             2 * stdtr(uncertainty.df, -abs(estimate) / error),

@@ -136,6 +136,17 @@ class AdditiveFit(Result):
         """The effective degrees of freedom of a term, or of one group's curve. A line has 1."""
         return float(self.solution.df_shares[self.members(name, group)].sum())
 
+    def residual_dfs(self, name: str) -> Floats:
+        """For each category of a predictor, its number of rows less the df that it uses.
+
+        A category uses its level, its own curves, and its share of all the other terms.
+        """
+        variable, parts = self.inputs[name], self.design.layout.parts
+        counts, own = variable.distinct[1], np.ones(len(variable.labels))
+        for part in (part for part in parts if part.basis.group is variable):
+            own[variable.labels.index(part.label)] += self.solution.df_shares[part.functions].sum()
+        return (counts - own - (self.df - own.sum()) * counts / self.inputs.n).clip(0)
+
     def test(self, name: str, group: str | None = None) -> FTest:
         """The approximate test that a term, or one group's curve in it, is 0 everywhere."""
         own, is_sandwich = self.members(name, group), bool(self.noise.subjects)
@@ -183,7 +194,8 @@ class AdditiveFit(Result):
             raise Refusal(f"{quoted(name)} has a smooth term, which has no one slope.")
         rows = np.array([*contrast_rows(self.bases[name], None).values()])
         at = self.inputs[name].grid(2, whole=True)[1:]
-        return self._banded(np.resize(at, len(rows)), rows, self.members(name))
+        covariance = self.uncertainty.given_lams  # as in `coefficients` and `test`
+        return self._banded(np.resize(at, len(rows)), rows, self.members(name), covariance)
 
     def curve(self, name: str, at: Floats, held: Mapping[str, float] | None = None) -> TermCurve:
         """The mean response along one predictor, with the others as `held` or at usual values.
@@ -217,10 +229,13 @@ class AdditiveFit(Result):
         automatic = (part.functions for part in parts if part.basis.kind != "random")
         return uncertainty(self.scoring, self.solution, *self.working, automatic)
 
-    def _banded(self, at: Floats, functions: Floats, own: Mask) -> TermCurve:
+    def _banded(
+        self, at: Floats, functions: Floats, own: Mask, covariance: Floats | None = None
+    ) -> TermCurve:
         """For combinations of some of the coefficients."""
         values = functions @ self.solution.coefficients[own]
-        covariance = self.uncertainty.covariance[np.ix_(own, own)]
+        whole = self.uncertainty.covariance if covariance is None else covariance
+        covariance = whole[np.ix_(own, own)]
         errors = np.sqrt(((functions @ covariance) * functions).sum(axis=1).clip(0))
         reach = self.uncertainty.multiplier * errors
         return TermCurve(at, values, values - reach, values + reach, errors)

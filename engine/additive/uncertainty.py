@@ -56,15 +56,16 @@ def uncertainty(
         df = min(left if scoring.has_dispersion else inf, noise.df)
     given_lams = covariance.copy()
     for term in automatic:
-        covariance[np.ix_(term, term)] += _from_unknown_lam(solution, term, dispersion)
+        covariance += _from_unknown_lam(solution, term, dispersion)
     return Uncertainty(covariance, df, given_lams, dispersion)
 
 
 def _from_unknown_lam(solution: Solution, term: Mask, dispersion: float) -> Floats:
-    """What a term's own covariance gains when it is averaged over its λ.
+    """What the covariance gains when it is averaged over one term's λ.
 
     REML often makes a faint curve a straight line, whose band would then be too narrow. Each λ
     counts by its restricted likelihood, under a prior that is flat in the degrees of freedom.
+    The other coefficients move with the term: a group's level makes up for much of its curve.
     """
     rough = term & (solution.penalties > 0)
     root = np.sqrt(solution.penalties[rough])
@@ -77,7 +78,7 @@ def _from_unknown_lam(solution: Solution, term: Mask, dispersion: float) -> Floa
     df_slopes = (_LAM_FACTORS * lost * (1 - lost) / scales**2).sum(axis=1)
     chances = np.exp((deviances.min() - deviances) / 2) * df_slopes
     chances /= chances.sum()
-    moves, directions = changes * along, (solution.inverse[np.ix_(term, rough)] * root) @ axes
+    moves, directions = changes * along, (solution.inverse[:, rough] * root) @ axes
     widening = (-chances @ changes).clip(0)  # no band gets narrower than at the chosen λ
     middle = (moves.T * chances) @ moves + np.diag(dispersion * widening)
     return np.asarray(directions @ middle @ directions.T)
