@@ -7,10 +7,17 @@ import numpy as np
 
 from ..errors import Refusal
 from ..multivariate.significance import FTest
+from ..terms.combined import SurfaceBasis
+from ..terms.term import TermBasis
 from .fit import AdditiveFit
 
 # Penalised fits whose df differ by less than this have no test.
 _LEAST_EXTRA_DF = 0.5
+_WIDER_KINDS = {
+    "linear": ("smooth", "categorical"),
+    "cyclic": ("smooth", "categorical"),
+    "smooth": ("categorical",),
+}
 
 
 @dataclass(frozen=True)
@@ -43,12 +50,27 @@ def _is_within(smaller: AdditiveFit, larger: AdditiveFit) -> bool:
     def assumed(fit: AdditiveFit) -> object:
         return type(fit.distribution), fit.noise.kind, fit.inputs.sizes.names
 
-    def terms(fit: AdditiveFit) -> list[set[str]]:
-        return [{each.name for each in basis.variables} for basis in fit.bases.values()]
-
-    has_terms = all(any(term <= other for other in terms(larger)) for term in terms(smaller))
+    has_terms = all(
+        any(_can_take_its_shape(other, term) for other in larger.bases.values())
+        for term in smaller.bases.values()
+    )
     is_larger = larger.df - smaller.df >= _LEAST_EXTRA_DF
     return has_terms and is_larger and assumed(smaller) == assumed(larger)
+
+
+def _can_take_its_shape(term: TermBasis, other: TermBasis) -> bool:
+    """Whether a term reads all the predictors of another, and is at least as flexible in each."""
+    own = _kinds(term)
+    return all(
+        own.get(name) in (kind, *_WIDER_KINDS.get(kind, ())) for name, kind in _kinds(other).items()
+    )
+
+
+def _kinds(term: TermBasis) -> dict[str, str]:
+    """The kind of function that a term has of each of its predictors."""
+    if isinstance(term, SurfaceBasis):
+        return {each.variable.name: each.kind for each in term.margins}
+    return {term.variable.name: term.kind} | ({term.group.name: "group"} if term.group else {})
 
 
 def _nested_test(smaller: AdditiveFit, larger: AdditiveFit) -> FTest | None:

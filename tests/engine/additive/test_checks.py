@@ -159,3 +159,16 @@ def test_each_groups_curve_takes_the_df_that_it_is_given():
     model = engine.Additive({"x": x, "group": group}, y, by={"x": "group"})
     assert model.fit().df_of("x", "q") < 3 < 6 < model.fit().df_of("x", "p")
     assert_allclose([model.fit(df={"x": 5}).df_of("x", each) for each in "pq"], 5, atol=0.002)
+
+
+def test_only_a_fit_that_can_take_the_shape_of_another_is_tested_against_it():
+    random, x, _ = sample()
+    z = random.uniform(size=len(x))
+    y = np.sin(4 * x) + np.sin(12 * z) + random.normal(size=len(x)) / 2
+    curve = engine.Additive({"x": x}, y, noise="constant").fit()
+    both, with_a_line = (
+        engine.Additive({"x": x, "z": z}, y, linear=linear, noise="constant").fit()
+        for linear in ([], ["x"])
+    )
+    assert with_a_line.df > curve.df + 1 and engine.compare_fits(with_a_line, curve).test is None
+    assert all(engine.compare_fits(both, each).test.p_value < 1e-6 for each in (curve, with_a_line))
