@@ -24,10 +24,15 @@ _LEAST_LAG_ONE, _LEAST_Z = 0.05, 1.0
 # The gain in deviance at which serial noise is believed. In one series it is to be expected, and
 # to miss it would make false trends, so the test is at 5% there. Elsewhere it is at 0.05%.
 _CONVINCING_IN_A_SERIES, _CONVINCING = 2.7, 10.8
+# A short series can seldom pass that test, and is the most misled by a miss. It needs less.
+_CONVINCING_PER_POINT = 0.03
 _MOST_SCREENED, _SIZE_CLASSES, _LEVEL = 50_000, 4, 0.01
+# A group with its own curve follows its own noise, which hides how large that is. To miss unequal
+# variances there makes false differences, while to allow for them needlessly costs little.
+_LEVEL_WITH_OWN_CURVES = 0.1
 # The least variance of a row, as a share of the mean. It keeps a few rows from deciding the fit.
 _QUIETEST = 0.005
-_PRIOR_ROWS = 3
+_PRIOR_ROWS = 1
 # Of the largest sd to the smallest. Very many rows can prove a change too slight to matter.
 _SLIGHT_RATIO = 1.2
 _NO_NOISE = 1e-6
@@ -47,14 +52,16 @@ def noise_in_residuals(
     noise follows the same predictors as that earlier estimate.
     """
     is_auto = kind == "auto"
-    is_hopeless = fit.inputs.n < FEWEST_TO_CHOOSE or fit.explained > 1 - _NO_NOISE
+    is_short = fit.inputs.n < FEWEST_TO_CHOOSE
+    is_hopeless = (is_short and not series) or fit.explained > 1 - _NO_NOISE
     if kind == "constant" or (is_auto and is_hopeless) or not fit.deviance:
         return AdditiveNoise()
     pearson = np.sqrt(fit.own_weights) * fit.working[0]
 
     def sized(residuals: Floats) -> AdditiveNoise:
         # The other families say themselves how the variance follows the mean.
-        if not (isinstance(fit.distribution, Gaussian) if is_auto else kind.endswith("varying")):
+        may_vary = isinstance(fit.distribution, Gaussian) and not is_short
+        if not (may_vary if is_auto else kind.endswith("varying")):
             return AdditiveNoise()
         axes = [like.varies_with] if like else _size_axes(fit, residuals, is_asked=not is_auto)
         return _varying(fit, residuals, axes[0], is_asked=not is_auto) if axes else AdditiveNoise()
@@ -66,7 +73,8 @@ def noise_in_residuals(
     if not along:
         return independent
     search = SerialSearch(fit, along, independent.weights)
-    gain = _CONVINCING_IN_A_SERIES if along == series else _CONVINCING
+    in_a_series = min(_CONVINCING_PER_POINT * len(search.cells), _CONVINCING_IN_A_SERIES)
+    gain = in_a_series if along == series else _CONVINCING
     to_beat = search.independent() - gain if is_auto else np.inf
     if (found := search.best(to_beat)).deviance > to_beat:
         return independent
@@ -132,15 +140,18 @@ def _size_axes(fit: AdditiveFit, pearson: Floats, *, is_asked: bool) -> list[str
     axes: list[str | None] = [name for name in inputs.predictors if not inputs[name].is_random]
     if len(inputs.predictors) > 1:
         axes.append(None)  # the fitted values
-    sizes = np.abs(pearson[rows])
-    sizes -= sizes.mean()
-    variance = float(sizes.var()) or 1
+    with_own_curves = {basis.group.name for basis in fit.bases.values() if basis.group}
     evidence = {}
     for axis in axes:
-        classes = _classes(_variable(fit, axis), rows)
-        counts = np.bincount(classes)
-        statistic = float((np.bincount(classes, sizes) ** 2 / counts).sum()) / variance
-        if is_asked or chdtrc(len(counts) - 1, statistic) < _LEVEL / len(axes):
+        variable, sizes, level = _variable(fit, axis), np.abs(pearson[rows]), _LEVEL / len(axes)
+        if axis in with_own_curves:
+            shrunk = fit.residual_dfs(variable.name).clip(1) / variable.distinct[1]
+            sizes /= np.sqrt(shrunk)[variable.values[rows].astype(np.intp)]
+            level = _LEVEL_WITH_OWN_CURVES
+        counts = np.bincount(classes := _classes(variable, rows))
+        sums = np.bincount(classes, sizes - sizes.mean())
+        statistic = float((sums**2 / counts).sum()) / (float(sizes.var()) or 1)
+        if is_asked or chdtrc(len(counts) - 1, statistic) < level:
             evidence[axis] = statistic - 2 * len(counts)
     return sorted(evidence, key=evidence.__getitem__, reverse=True)
 
@@ -165,11 +176,11 @@ def _varying(
     """Independent noise whose size follows the `axis`; or constant noise, if BIC prefers it."""
     variable = _variable(fit, axis)
     if variable.labels:
-        codes, counts = variable.values.astype(np.intp), variable.distinct[1]
-        squares = np.bincount(codes, pearson**2) + _PRIOR_ROWS * np.mean(pearson**2)
-        variances = squares / (counts + _PRIOR_ROWS)
-        weights, df = _as_weights(variances[codes]), len(codes) / len(counts)
-        return AdditiveNoise(weights, axis, df=df, parameters=len(counts) - 1)
+        codes, left = variable.values.astype(np.intp), fit.residual_dfs(variable.name)
+        squares = np.bincount(codes, pearson**2)
+        variances = (squares + _PRIOR_ROWS * squares.sum() / left.sum()) / (left + _PRIOR_ROWS)
+        weights, df = _as_weights(variances[codes]), len(codes) / len(left)
+        return AdditiveNoise(weights, axis, df=df, parameters=len(left) - 1)
     if not np.ptp(variable.values):
         return AdditiveNoise()
     sample = Sample(variable.values, name=variable.name)

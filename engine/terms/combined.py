@@ -61,7 +61,11 @@ class CurvesByGroup(TermBasis):
         return np.tile(self.each.lams_for(bends), len(self.group.labels))
 
     def search_range(self, most_bends: float) -> Floats:
-        return np.tile(self.each.search_range(most_bends), len(self.group.labels))
+        """A curve may use half of its own group's spare rows, so that residuals remain there."""
+        # The df of `each` are spread over the whole range, of which a group may cover only a part.
+        shares = np.ptp(self.ranges, axis=1) / np.ptp(self.ranges)
+        own = (self.group.distinct[1] - 2) / 2 / shares
+        return np.hstack([self.each.search_range(min(bends, most_bends)) for bends in own])
 
     def covers(self, at: Floats) -> Mask:
         low, high = self.ranges[at[:, 1].astype(np.intp)].T

@@ -15,7 +15,7 @@ from scipy.special import stdtr, stdtrit
 from ..additive.fit import AdditiveFit
 from ..additive.model import AdditiveModel
 from ..additive.noise import AdditiveNoise
-from ..arrays import Floats, Indices, as_floats
+from ..arrays import Floats, Indices
 from ..distributions import Gamma, Gaussian, has_two_values
 from ..errors import Refusal, quoted
 from ..lazy import cached_property
@@ -135,7 +135,8 @@ class Centiles:
         self, at: ArrayLike, group: str = "", *, with_season: bool = True
     ) -> dict[float, Floats]:
         """Each centile on the scale of y."""
-        middle, _, spread = self._location_and_spread(at := as_floats(at), group, with_season)
+        at = self.location.placed(at)
+        middle, _, spread = self._location_and_spread(at, group, with_season)
         found = self._on_y(middle[:, None] + spread[:, None] * self._score_quantiles(at))
         return dict(zip(CENTILES, found.T, strict=True))
 
@@ -143,8 +144,8 @@ class Centiles:
         self, at: ArrayLike, group: str = "", *, with_season: bool = True
     ) -> tuple[Floats, Floats]:
         """Where 95% of new observations will fall. It allows for the error of the curve too."""
-        fit = self.location.additive
-        middle, error, spread = self._location_and_spread(at := as_floats(at), group, with_season)
+        fit, at = self.location.additive, self.location.placed(at)
+        middle, error, spread = self._location_and_spread(at, group, with_season)
         reach = spread[:, None] * self._score_quantiles(at)[:, [0, -1]]
         if self.model.spread:  # residuals are smaller than the errors of new observations
             reach *= sqrt(fit.inputs.n / (fit.inputs.n - fit.df))

@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 
 from ..additive.uncertainty import LEVEL
-from ..arrays import Result
+from ..arrays import Floats, Result
 from ..errors import Refusal, quoted
 from ..progress import tracked
 from .estimate import CurveEstimate
@@ -42,10 +42,9 @@ def curve_difference(fit: TrendFit, first: str, second: str) -> CurveDifference:
             "so their curves cannot be compared. Choose other groups."
         )
     at, count = fit.grid(low, high), comb(len(fit.groups), 2)
-    functions = fit.functions(at, first) - fit.functions(at, second)
-    # The λ are taken as known: if the groups are equal, no curve in the difference was missed.
-    covariance, df = fit.additive.uncertainty.given_lams, _welch_df(fit, first, second)
-    curve = CurveEstimate.of(fit.additive, at, functions, df, covariance)
+    own = {group: fit.functions(at, group) for group in (first, second)}
+    # The band allows for the unknown λ, since a small group often gets a line for a shared curve.
+    curve = CurveEstimate.of(fit.additive, at, own[first] - own[second], _welch_df(fit, own))
     return CurveDifference((first, second), replace(curve, level=1 - (1 - LEVEL) / count), count)
 
 
@@ -64,11 +63,11 @@ def _shared_range(fit: TrendFit, *groups: str) -> tuple[float, float]:
     return max(lows), min(highs)
 
 
-def _welch_df(fit: TrendFit, *groups: str) -> float:
-    """Welch's df for groups of subjects that vary alike. It is never more than the model's."""
-    whole = fit.additive.uncertainty.df
-    if not fit.additive.noise.subjects:
-        return whole
-    dfs = np.array([fit.error_df(each) for each in groups])
-    variances = 1 / (dfs + 1)
-    return min(float(variances.sum() ** 2 / (variances**2 / dfs).sum()), whole)
+def _welch_df(fit: TrendFit, functions: dict[str, Floats]) -> float:
+    """Welch's df, from the `functions` of each group's curve. It is never more than the model's."""
+    found = fit.additive.uncertainty
+    if fit.own_dfs is None:
+        return found.df
+    variances = np.array([np.vdot(each @ found.given_lams, each) for each in functions.values()])
+    shares, dfs = variances / variances.sum(), [fit.error_df(group) for group in functions]
+    return min(1 / float((shares**2 / dfs).sum()), found.df)

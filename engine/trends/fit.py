@@ -142,7 +142,7 @@ class TrendFit(Result):
         fit = self.additive
         if at is None:
             at = self.grid(*self.range_of(group, whole=False), with_season=with_season)
-        functions = self.functions(at := as_floats(at), group, with_season=with_season)
+        functions = self.functions(at := self.placed(at), group, with_season=with_season)
         found = CurveEstimate.of(fit, at, functions, self.error_df(group))
         return replace(
             found, linear=fit.scoring.level + found.linear, distribution=fit.distribution
@@ -200,6 +200,12 @@ class TrendFit(Result):
             )
         ]
 
+    def placed(self, at: ArrayLike) -> Floats:
+        """New values of x as numbers. Dates become days."""
+        if np.isnan(values := self.additive.inputs[self.terms.x].placed(at)).any():
+            raise Refusal(f"{quoted(self.terms.x)} has a blank among the points to predict.")
+        return values
+
     def points(self, at: Floats, group: str = "") -> Floats:
         """Values of x in a group, as points of the additive model."""
         held = {self.terms.group: self._code(group)} if self.terms.group else {}
@@ -211,16 +217,22 @@ class TrendFit(Result):
         return self.additive.functions(self.points(at, group), without)
 
     def error_df(self, group: str = "") -> float:
-        """The df of Student's t for a group's curve, which rests on that group's subjects alone."""
-        fit = self.additive
-        if not (fit.noise.subjects and self.terms.group):
-            return fit.uncertainty.df
-        return min(max(self._subject_counts[self._known(group)] - 1, 1), fit.uncertainty.df)
+        """The df of Student's t for a group's curve."""
+        whole = self.additive.uncertainty.df
+        if self.own_dfs is None:
+            return whole
+        return min(float(self.own_dfs[self._code(group)]), whole)
 
     @cached_property
-    def _subject_counts(self) -> dict[str, int]:
-        assert (subjects := self.additive.noise.subjects)
-        return {each: len(np.unique(subjects.of_row[self.rows_of(each)])) for each in self.groups}
+    def own_dfs(self) -> Floats | None:
+        """Where each group's error is estimated from that group alone, the df of that estimate."""
+        noise, group = self.additive.noise, self.terms.group
+        if group and noise.subjects:
+            subjects = (np.unique(noise.subjects.of_row[self.rows_of(g)]) for g in self.groups)
+            return as_floats([len(each) - 1 for each in subjects]).clip(1)
+        if group and noise.varies_with == group:
+            return self.additive.residual_dfs(group).clip(1)
+        return None
 
     @cached_property
     def _ranges(self) -> dict[str, tuple[float, float]]:
@@ -236,7 +248,7 @@ class TrendFit(Result):
         return self.groups.index(self._known(group))
 
     def _known(self, group: str) -> str:
-        if group not in self.groups:
+        if (group := str(group)) not in self.groups:  # groups are often numbered
             choices = f"Choose one of {quoted(*self.groups)}" if self.terms.group else "It has none"
             raise Refusal(f"This trend has no group {quoted(group)}. {choices}.")
         return group

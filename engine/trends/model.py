@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..additive.assumptions import choose_additive
 from ..additive.dependence import SeriesCells
+from ..additive.fit import AdditiveFit
 from ..additive.model import AdditiveModel
 from ..arrays import Floats
 from ..categories import categories
@@ -124,15 +125,17 @@ def _is_spaced_like_a_series(inputs: Inputs) -> bool:
 
 def _periods(inputs: Inputs, asked: Periods, dates: bool) -> list[float]:
     x, *groups = inputs.predictors.values()
-    if isinstance(asked, str):
+    if np.asarray(asked).dtype.kind not in "iuf":
         if asked not in ("auto", "none"):
-            raise Refusal(f"period must be auto, none or a number, not {quoted(asked)}.")
+            raise Refusal(f"period must be auto, none or a number, not {quoted(str(asked))}.")
+        if asked == "none":
+            return []
         # Groups need not share their seasons, so they are not pooled: the largest one decides.
         rows = groups[0].values == groups[0].usual if groups else np.ones(inputs.n, dtype=bool)
         low, high = x.extent.bulk
         rows &= (x.values >= low) & (x.values <= high)
         evened = _evened(inputs.observed[rows])
-        return find_periods(x.values[rows], evened, is_date=dates) if asked == "auto" else []
+        return find_periods(x.values[rows], evened, is_date=dates)
     periods, span = sorted({*np.ravel(asked).tolist()}), float(np.ptp(x.values))
     for period in periods:
         if not (isfinite(period) and 0 < period < span):
@@ -162,6 +165,14 @@ def _on_its_best_scale(
     is_growing = model.inputs.y.min() > 0 and level.max() > _GROWING * level.min()
     if is_growing and not isinstance(fit.distribution, Binomial):
         on_logs = model.assuming(Gamma())
-        if on_logs.fit().aic < fit.aic - _CLEAR_GAIN:
+        if _comparable_aic(on_logs.fit()) < _comparable_aic(fit) - _CLEAR_GAIN:
             return on_logs, Gamma()
     return usual, fit.distribution
+
+
+def _comparable_aic(fit: AdditiveFit) -> float:
+    """AIC with weights whose mean is 1, since only the Gaussian family ignores their unit."""
+    if (weights := fit.inputs.sizes.weights) is None:
+        return fit.aic
+    scaled = fit.distribution.log_likelihood(fit.inputs.y, fit.linear, weights / weights.mean())
+    return fit.aic + 2 * (fit.log_likelihood - scaled)

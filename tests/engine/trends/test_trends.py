@@ -42,6 +42,58 @@ def test_equal_groups_of_subjects_are_seldom_called_different():
     assert np.mean(np.less(p_values, 0.05)) <= 0.08
 
 
+@pytest.mark.parametrize(("sizes", "spread", "curve"), [((100, 15), 3, 2), ((300, 30), 1, 1)])
+def test_a_small_group_is_seldom_called_different_from_an_equal_one(sizes, spread, curve):
+    """Its curve follows its noise if that is large, and is a line if the true curve is faint."""
+    p_values, group = [], np.repeat([0, 1], sizes)
+    for random in map(np.random.default_rng, range(50)):
+        x = random.uniform(size=len(group)).round(2)
+        y = curve * np.sin(5 * x) + random.normal(size=len(x)) * np.where(group, spread, 1)
+        p_values.append(engine.trend(x, y, group, period="none").differences[0].p_value)
+    assert np.mean(np.less(p_values, 0.05)) <= 0.08
+
+
+def test_lines_with_unequal_spread_are_compared_as_welch_would():
+    x, group = np.append(np.arange(100) % 10, np.arange(10)), np.repeat([0, 1], [100, 10])
+    y = np.random.default_rng(0).normal(size=110) * np.where(group, 5, 1)
+    (found,) = engine.trend(x, y, group, df=1).differences
+    at_zero = [stats.linregress(x[group == k], y[group == k]).intercept_stderr for k in (0, 1)]
+    assert found.curve.errors[0] == pytest.approx(np.hypot(*at_zero), rel=0.06)
+    assert found.curve.df == pytest.approx(8, abs=0.3)
+
+
+def test_a_group_with_a_narrow_range_of_x_has_about_the_band_of_its_own_regression():
+    random = np.random.default_rng(0)
+    x, group = np.linspace(0, 9, 45), np.arange(3).repeat(15)
+    y = x + random.normal(size=45)
+    fit = engine.trend(x, y, group, noise="constant").fit
+    for label, middle in zip(fit.groups, x[7::15], strict=True):
+        assert 0.7 < fit.curve(label, middle).errors[0] * np.sqrt(15) < 2
+
+
+def test_a_short_series_is_tested_for_serial_noise():
+    noises = (ar1(np.random.default_rng(seed), 25, 0.6) for seed in range(20))
+    kinds = [engine.trend(np.arange(25), y, period="none").fit.additive.noise.kind for y in noises]
+    assert kinds.count("serial") >= 14
+
+
+def test_the_unit_of_the_weights_does_not_choose_the_scale_of_a_season():
+    x = np.arange(96.0)
+    y = np.exp(x / 40 + np.sin(np.pi * x / 6) / 3 + np.random.default_rng(0).normal(size=96) / 20)
+    for unit in (1e-3, 1e3):
+        fit = engine.trend(x, y, weights=unit * (1 + x % 2), period=12, noise="constant").fit
+        assert fit.additive.distribution.name == "gamma"
+
+
+def test_predictions_take_numbered_groups_and_refuse_blanks_and_text():
+    found = engine.trend(**panel(0))
+    assert found.predict(3, 1).fit == found.predict(3, "1").fit
+    for at, cause in (([1, np.nan], "has a blank"), (["soon"], "holds text")):
+        for predict in (found.predict, found.centiles.curves, found.centiles.prediction_band):
+            with pytest.raises(engine.Refusal, match=cause):
+                predict(at, "1")
+
+
 def test_with_straight_lines_the_change_is_the_t_test_of_the_slope():
     x = np.linspace(0, 1, 25)
     y = x + np.random.default_rng(0).normal(size=25)
@@ -171,6 +223,7 @@ def test_with_few_observations_the_prediction_band_is_that_of_a_regression():
         ({"period": 9}, "shorter than the range"),
         ({"period": 1}, "fewer than 3 different points"),
         ({"period": "yearly"}, "auto, none or a number"),
+        ({"period": None}, "auto, none or a number"),
         ({"group": np.tile([0, 1, 1, 1, 1, 1, 1, 1], 20)}, "only one where"),
         ({"weights": np.arange(160) - 1.0}, "holds -1 in row 1"),
         ({"trials": np.full(160, 2)}, "number of successes"),
