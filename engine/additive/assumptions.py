@@ -51,6 +51,7 @@ def choose_additive(
     subjects: Mapping[str, ArrayLike] | None = None,
     test_subjects: bool = False,
     series: str | None = None,
+    may_fan_out: bool = False,
 ) -> _Model:
     """The same terms, with `family` and `noise` as named, or else chosen from the data.
 
@@ -58,18 +59,33 @@ def choose_additive(
     `test_subjects` it may have several, and the one whose rows go together most is taken, if any
     do. Subjects take the place of `noise`: the bands then allow for any noise within a subject.
     `series` names a predictor such as time, along which serial noise is to be expected.
+    If the subjects `may_fan_out`, their rows are also weighted by the size of their noise.
     """
     require_choice("noise model", noise, ("auto", *NOISE_KINDS))
     independent = _with_family(model, family)
     fit, rows = independent.fit(), model.inputs.rows
     candidates = [Subjects(labels, rows, name) for name, labels in (subjects or {}).items()]
     if levels := _chosen_levels(fit, candidates, is_tested=test_subjects):
-        found = AdditiveNoise(dependence=levels, correlation=levels.correlation, parameters=1)
-        return model.assuming(fit.distribution, found)
+        return _with_subjects(independent, levels, may_fan_out)
     chosen = _with_noise(independent, noise_in_residuals(fit, noise, series))
     if noise == "auto" and _is_spoiled_by_ties(chosen.fit(), fit):
         return _with_noise(independent, noise_in_residuals(fit, noise, may_be_serial=False))
     return chosen
+
+
+def _with_subjects(independent: _Model, levels: SubjectLevels, may_fan_out: bool) -> _Model:
+    """As subjects grow, they spread out. Unweighted, that late noise would blur the early curve."""
+    fit, noise = independent.fit(), AdditiveNoise()
+    if may_fan_out:
+        noise = noise_in_residuals(fit, "auto", may_be_serial=False)
+    if noise.weights is not None:
+        weighted = independent.assuming(fit.distribution, noise).fit()
+        levels = _subject_levels(weighted, levels.subjects)[0]
+    parameters = noise.parameters + 1
+    noise = replace(noise, dependence=levels, correlation=levels.correlation, parameters=parameters)
+    if noise.weights is not None:
+        noise = _likeliest_fit(independent, fit.distribution, noise).noise
+    return independent.assuming(fit.distribution, noise)
 
 
 def _with_noise(independent: _Model, found: AdditiveNoise) -> _Model:

@@ -11,7 +11,7 @@ from scipy.special import chdtrc
 from ..arrays import Floats, Indices
 from ..distributions import Gaussian
 from ..errors import Refusal
-from ..noise.estimation import FEWEST_FOR_SERIAL
+from ..noise.estimation import FEWEST_FOR_SERIAL, noise_in_rows
 from ..noise.varying import FEWEST_TO_CHOOSE, independent_noise
 from ..sample import Sample
 from ..terms.inputs import Variable
@@ -126,7 +126,13 @@ def _serial_predictor(
         correlation, count = lag_one(fit.inputs[name], pearson, series_of(fit, name))
         found.append((correlation * np.sqrt(count), name, correlation))
     z, name, correlation = max(found, default=(0.0, "", 0.0))
-    return name if is_asked or (z > _LEAST_Z and correlation > _LEAST_LAG_ONE) else None
+    if is_asked or z <= _LEAST_Z or correlation <= _LEAST_LAG_ONE:
+        return name if is_asked else None
+    if fit.bases[name].kind == "smooth":
+        return name
+    # A curve that a linear term misses is no noise, so the test is made around a flexible trend.
+    around_a_trend = noise_in_rows(Sample(fit.inputs[name].values, name=name), pearson)
+    return name if around_a_trend.is_serial else None
 
 
 def _size_axes(fit: AdditiveFit, pearson: Floats, *, is_asked: bool) -> list[str | None]:

@@ -105,7 +105,13 @@ def choose_trend(
         model, chosen = _on_its_best_scale(model, terms)
     series = x_name if dates or _is_spaced_like_a_series(plain) else None
     model = choose_additive(
-        model, chosen, noise, subjects=subjects, test_subjects=test_subjects, series=series
+        model,
+        chosen,
+        noise,
+        subjects=subjects,
+        test_subjects=test_subjects,
+        series=series,
+        may_fan_out=True,
     )
     return TrendModel(model, terms)
 

@@ -141,6 +141,12 @@ def test_the_band_holds_a_faint_curve_that_is_often_fitted_as_a_line():
     assert lines >= 5 and np.mean(held) > 0.9
 
 
+def test_a_curve_that_a_linear_term_misses_is_not_taken_for_serial_noise():
+    random, columns = predictors(0)
+    fit = chosen(columns, wave(columns["z"]) + 0.3 * random.normal(size=300), ["x", "z"]).fit()
+    assert fit.noise.dependence is None
+
+
 def test_an_effect_that_the_model_lacks_is_not_taken_for_serial_noise():
     """House values need a surface. As noise along the longitude, it made the fit worthless."""
     fit = engine.Additive(load("california_housing").frame(), "MedHouseVal").fit()

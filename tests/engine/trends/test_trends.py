@@ -37,6 +37,18 @@ def test_groups_differ_where_they_really_do_and_the_band_agrees_with_the_test():
         assert (found.p_value < 0.05) == bool(found.curve.above or found.curve.below)
 
 
+def test_subjects_that_fan_out_do_not_blur_the_early_difference():
+    """Welch's test of diets 4 and 1 has p < 0.0001 on day 6, and all chicks start within 4 g."""
+    found = engine.trend(
+        "Time", "weight", "Diet", subject="Chick", data=load("chick_weight").frame()
+    )
+    curve = found.differences[2].curve
+    ((start, end),) = curve.above
+    assert (
+        found.differences[2].groups == ("4", "1") and 0 < start < 6 < end and curve.errors[0] < 1.5
+    )
+
+
 def test_equal_groups_of_subjects_are_seldom_called_different():
     p_values = [engine.trend(**panel(seed)).differences[0].p_value for seed in range(100)]
     assert np.mean(np.less(p_values, 0.05)) <= 0.08
