@@ -56,7 +56,8 @@ def mistakes_of(lesson: Lesson) -> list[Mistake]:
     found = {str(mistake): mistake for mistake in lesson.near_misses}
     labs: dict[str, Lab] = {}
     steps = (_Rehearsed(lesson, index, labs) for index in range(len(lesson.steps)))
-    for check in chain([partial(recap_of, lesson)], *map(_checks, steps)):
+    of_the_head: list[Callable[[], object]] = [partial(recap_of, lesson)]
+    for check in chain(of_the_head, chain.from_iterable(map(_checks, steps))):
         try:
             check()
         except Mistake as mistake:

@@ -124,6 +124,7 @@ def test_a_lesson_of_version_1_from_an_outside_folder(start_server, new_visitor,
         visitor.page.locator("a[data-lesson=window]").click()
         visitor.settle()
         play(visitor, lesson_at(KEPT / "course" / "01-window.lesson"), [PHONE, LAPTOP])
+        use_screen(visitor, LAPTOP)
         visitor.page.locator(".results li button").last.click()
         expect(visitor.page.get_by_role("region", name="Lesson")).to_contain_text("<b>text</b>")
         expect(visitor.notes).to_contain_text("12 rows used")
