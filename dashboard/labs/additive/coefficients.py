@@ -1,7 +1,6 @@
 """The coefficients as a table, as a plot of intervals and as a sentence."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -24,14 +23,15 @@ def coefficients_table(display: Display, coefficients: Sequence[Coefficient]) ->
     """Under a link, the interval is that of the ratio. The intercept is no ratio."""
     ratio, (intercept, *others) = ratio_name(display.fit.distribution), coefficients
 
-    def row(name: str, each: Coefficient, *interval: str) -> list[Cell]:
-        numbers = format_significant(each.estimate), format_significant(each.standard_error)
-        texts = *numbers, *interval[0 if ratio else 1 :], format_p(each.p_value)
-        return [Cell(shortened(name, 26), hint=name), *map(Cell, texts)]
+    def row(name: str, each: Coefficient) -> list[Cell]:
+        (shown, interval), error = _spelled(display, each), format_significant(each.standard_error)
+        texts = [shown, error, interval]
+        if ratio:
+            as_ratio = ["", Abridged("", {})] if each is intercept else [shown, interval]
+            texts = [format_significant(each.estimate), error, *as_ratio]
+        return [Cell(shortened(name, 26), hint=name), *map(Cell, (*texts, format_p(each.p_value)))]
 
-    own = ("", Abridged("", {})) if ratio else with_interval(*_numbers(display, intercept))
-    rows = [row("Intercept", intercept, *own)]
-    rows += [row(_name(display, c), c, *with_interval(*_numbers(display, c))) for c in others]
+    rows = [row("Intercept", intercept), *(row(_name(display, each), each) for each in others)]
     header = ["Coefficient", "Estimate", "SE", *filter(None, [ratio]), f"{LEVEL:.0%} CI", "p-value"]
     has_references = any(each.reference for each in others)
     return ResultTable(
@@ -60,13 +60,13 @@ def coefficients_plot(display: Display, coefficients: Sequence[Coefficient]) -> 
     ]
     y = names_axis([shortened(_name(display, each), 20) for each in coefficients], 16)
     title = f"{LEVEL:.0%} confidence intervals"
-    return Plot("intervals", title, replace(x, is_short=True), y, marks)
+    return Plot("intervals", title, x, y, marks)
 
 
 def finding(display: Display, each: Coefficient) -> str:
     """Return one coefficient as a sentence."""
     predictor, ratio = display.predictors[each.term], ratio_name(display.fit.distribution)
-    estimate, interval = with_interval(*_numbers(display, each))
+    estimate, interval = _spelled(display, each)
     change = f"an {predictor.unit_step.lower()} in {quoted(each.term)}"
     if each.reference:
         change = (
@@ -92,6 +92,12 @@ def _numbers(display: Display, each: Coefficient) -> Sequence[float]:
     if display.fit.distribution.link_name:
         return list(each.ratios)
     return each.estimate, each.lower, each.upper
+
+
+def _spelled(display: Display, each: Coefficient) -> tuple[str, str]:
+    return with_interval(
+        *_numbers(display, each), is_ratio=bool(display.fit.distribution.link_name)
+    )
 
 
 def _name(display: Display, each: Coefficient) -> str:

@@ -8,6 +8,7 @@ from math import isqrt
 import numpy as np
 
 from ....engine.arrays import Floats, Indices, Mask
+from ....engine.lazy import cached_property
 from ....engine.results import TermCurve
 from ....engine.terms.cyclic import YEAR
 from ...plots import theme
@@ -168,15 +169,23 @@ class Map:
     points: Floats
     is_covered: Mask
 
+    @cached_property
+    def is_occupied(self) -> Mask:
+        """Whether each cell is the nearest to some observation."""
+        size, ends = isqrt(len(self.points)), self.points[[0, -1]].T
+        column, row = (
+            np.interp(each.variable.values, span, [0, size - 1]).round().astype(np.intp)
+            for each, span in zip((self.first, self.second), ends, strict=True)
+        )
+        return np.bincount(row * size + column, minlength=size**2) > 0
+
     def name(self, room: int) -> str:
         names = (each.variable.name for each in (self.first, self.second))
         return " × ".join(shortened(name, max(room // 2, 10)) for name in names)
 
     def colour_range(self, values: Floats, *, centred: bool) -> tuple[float, float]:
-        """Return the values that get the deepest colours. A few extremes must not use them up."""
-        low, high = np.quantile(
-            values[self.is_covered] if self.is_covered.any() else values, [0.02, 0.98]
-        )
+        """Return the values that get the deepest colours, from cells that hold observations."""
+        low, high = np.quantile(values[self.is_occupied], [0.02, 0.98])
         return (-max(-low, high), max(-low, high)) if centred else (low, high)
 
     def plot(

@@ -47,14 +47,18 @@ def averaged_over(fit: AdditiveFit, group: str) -> list[str]:
     return [name for name, basis in fit.bases.items() if basis.group and basis.group.name == group]
 
 
-def with_interval(estimate: float, lower: float, upper: float) -> tuple[str, str]:
+def with_interval(
+    estimate: float, lower: float, upper: float, *, is_ratio: bool = False
+) -> tuple[str, str]:
     """Return an estimate and its interval, with the decimal places that the interval supports.
 
-    >>> with_interval(0.8012, 0.7049, 0.9107), with_interval(1.00021, 1.00012, 1.0003)
-    (('0.80', '0.70 to 0.91'), ('1.00021', '1.00012 to 1.00030'))
+    >>> with_interval(17.52, -4.87, 39.91), with_interval(0.8012, 0.7049, 0.9107, is_ratio=True)
+    (('17.5', '−4.9 to 39.9'), ('0.80', '0.70 to 0.91'))
     """
     numbers, half = (estimate, lower, upper), min(upper - estimate, estimate - lower)
-    places = 1 - floor(log10(2 * half)) if half > 0 and isfinite(half) else _MOST_PLACES + 1
+    places = 2 - floor(log10(2 * half)) if half > 0 and isfinite(half) else 2 * _MOST_PLACES
+    if is_ratio:
+        places = max(places - 1, 2)
     texts = [format_significant(each) for each in numbers]
     if places <= _MOST_PLACES and max(map(abs, numbers)) < 1e7:
         texts = [format_decimal(each, max(places, 0)) for each in numbers]

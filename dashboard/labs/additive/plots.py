@@ -150,7 +150,8 @@ class Display:
         elif self.fit.distribution.link_name == "log-odds":
             label = f"Log-odds of {shortened(self.response.name, 12)}"
         elif self.fit.distribution.link_name:
-            label = f"Effect on log {shortened(self.response.name, 10)}"
+            has_exposure = self.fit.inputs.sizes.exposure is not None
+            label = f"Effect on log {'rate' if has_exposure else 'mean'}"
         return Axis(label, *self._shared_scale(curves, residuals), link="effect")
 
     def _shared_scale(
@@ -179,7 +180,7 @@ class Display:
     def _bulks(self, residuals: Floats) -> list[Floats]:
         """Return the ranges that hold most of one term's partial residuals."""
         # On the scale of a link, the residuals of unlikely outcomes are very large.
-        tail = 0.05 if self.fit.distribution.link_name else 0.004
+        tail = 0.05 if self.fit.inputs.event else 0.01 if self.fit.distribution.link_name else 0.004
         if not self.fit.inputs.event:
             return [np.quantile(residuals, [tail, 1 - tail])]
         # Each outcome has its own cloud of points. A very rare outcome's is too far away to show.

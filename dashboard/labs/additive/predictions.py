@@ -174,7 +174,7 @@ def predictions_table(
         values = [*map(_spelled, display.predictors.values(), predictions.points[k])]
         if predictions.exposure is not None:
             values.append(Abridged(f"{predictions.exposure[k]:,.6g}", predictions.exposure[k]))
-        result = [Cell(estimate, "flagged" if is_beyond else "strong"), Cell(interval)]
+        result = [Cell(estimate, "flagged" if is_beyond else ""), Cell(interval)]
         rows.append(
             [
                 Cell(label),

@@ -222,6 +222,7 @@ def codes_reading(table: Table, specification: Specification) -> str:
         name
         for name, term in specification.terms.items()
         if name in table.columns and term.kind == specification.defaults[name] == "categorical"
+        if name not in specification.by.values()
     ]
     if not names:
         return ""

@@ -43,7 +43,7 @@ def test_rate_ratios_against_a_chosen_reference_are_those_of_glm():
     assert (found["aic"], found["deviance"]) == pytest.approx((154.561543, 38.695052))
     assert found["terms"]["period"]["p_value"] == pytest.approx(1.15122e-3, rel=1e-3)
     row = cells(lab.view().tables[1], "type: A vs B")
-    assert (row["Rate ratio"], row["95% CI"]) == ("1.7", "1.2 to 2.4")
+    assert (row["Rate ratio"], row["95% CI"]) == ("1.72", "1.22 to 2.44")
     assert exported_table(lab, "contrasts")["Rate ratio"][0] == pytest.approx(np.exp(0.543344))
     for words in ("6 rows with a size of 0", "“service” was an offset", "of “type” was “B”"):
         assert words in paragraph(lab)
@@ -105,7 +105,7 @@ def test_menarche_goes_from_a_file_to_a_figure_a_table_and_a_paragraph():
     assert at_13 == pytest.approx([0.4972984, 0.4664253, 0.5281922], abs=1e-4)
 
     tab.set(show="summary")
-    assert "odds ratio for an increase of 1 in “Age” is 5.1" in tab.parts["reading"]
+    assert "odds ratio for an increase of 1 in “Age” is 5.11" in tab.parts["reading"]
     tab.ask("export", names=["table_coefficients.csv", "methods.txt"])
     table, methods = tab.saved.values()
     age = pd.read_csv(io.BytesIO(table)).iloc[1]
