@@ -90,3 +90,5 @@ class Comparison:
     reading: str
     table: ResultTable | None = None
     methods: str = ""
+    remedy: tuple[str, str, str] | None = None
+    """A button that would allow a fuller comparison: its label, a setting and that one's text."""

@@ -7,6 +7,7 @@ from ...datasets import Ambiguity, Hint, Question
 from ...engine import Notice, Refusal
 from ...engine.errors import counted, quoted
 from ..core.lab import Lab
+from ..core.pinned import PinnedResult
 from ..core.source_stages import MissingFile
 from ..core.table_settings import PREPARATION
 from ..plots.arranging import shortened
@@ -43,6 +44,14 @@ def rows_note(lab: Lab) -> Note:
 
 def notice_note(lab: Lab, notice: Notice) -> Note:
     return "notice", notice.message, _offers(lab, notice)
+
+
+def pinned_note(lab: Lab, pinned_result: PinnedResult) -> Note:
+    comparison, offers = pinned_result.comparison(lab), []
+    if comparison and comparison.remedy:
+        label, name, text = comparison.remedy
+        offers.append((label, _set(lab, name, text)))
+    return "pinned", pinned_result.said(lab), offers
 
 
 def preparation_notes(session: LabSession) -> list[Note]:

@@ -21,7 +21,7 @@ from .data_controls import describe_data
 from .downloads import exported
 from .failures import attempt
 from .file_menu import with_files
-from .notes import notice_note, preparation_notes, refusal_card, rows_note
+from .notes import notice_note, pinned_note, preparation_notes, refusal_card, rows_note
 from .page_state import DATA_PAGE, HOME, PRESENT, RECAP, PageState
 from .requests import Request, Requests
 from .sharing import shared
@@ -123,7 +123,7 @@ class Stepper:
         if pinned_result := self.page_state.pinned_result:
             try:
                 view = pinned_result.drawn_in(view, lab)
-                notes.insert(1, ("pinned", pinned_result.said(lab), []))
+                notes.insert(1, pinned_note(lab, pinned_result))
             except Refusal as refusal:
                 notes.insert(1, ("notice", str(refusal), []))
         step.parts |= view_parts(view) | {"notes": notes}

@@ -17,9 +17,9 @@ from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Levels, Line, Plot, Points, limits
-from .estimates import Curves
 from .figures import Figures, Map
 from .plots import Display
+from .results import Curves
 
 TITLE = "Backfitting"
 LEAD = (
@@ -110,15 +110,15 @@ def term_plots(
     _, active = _last_update(backfitting, updates)
     at_the_start = backfitting.partial_residuals(active, display.rows, 0)
     axis = display.effect_axis(drawn_curves, [at_the_start])
-    plots = []
+    plots: list[Plot] = []
     for index, name in enumerate(display.page_with(active, _TOGETHER)):
         figure, is_updated = figures[name], name == active and updates > 0
         rows = display.rows if is_updated else display.rows[:0]
-        place, title = f"term{index}", shortened(name, 14)
+        place, title = f"term{index}", figure.name(14)
         values = backfitting.term(name, figure.points, updates)
         if isinstance(figure, Map):
             final = figure.colour_range(display.fit.term_values(name, figure.points), centred=True)
-            plots.append(figure.plot(place, figure.name(14), values, final, rows[:0]))
+            plots.append(figure.plot(place, title, values, final, rows[:0]))
             continue
         residuals = backfitting.partial_residuals(name, rows, updates)
         points = figure.observations(rows, residuals, 3 * len(display.rows))
@@ -131,7 +131,7 @@ def term_plots(
             figure.line(theme.RIVAL, before, "Before this update"),
             *figure.estimate(values),
         ]
-        y = replace(axis, label="") if index else axis
+        y = replace(axis, label="") if any(each.y.link for each in plots) else axis
         plots.append(Plot(place, title, figure.axis(30), y, marks))
     return plots
 

@@ -16,7 +16,7 @@ from ...plots.marks import Axis, Plot, Points, Rules, Segments, limits
 from .phrases import averaged_over, ratio_name, with_interval
 from .plots import Display
 
-_WIDEST_RATIO = 1000
+_WIDEST_RATIO, _LONGEST_LABEL = 1000, 22
 
 
 def coefficients_table(display: Display, coefficients: Sequence[Coefficient]) -> ResultTable:
@@ -29,7 +29,7 @@ def coefficients_table(display: Display, coefficients: Sequence[Coefficient]) ->
         if ratio:
             as_ratio = ["", Abridged("", {})] if each is intercept else [shown, interval]
             texts = [format_significant(each.estimate), error, *as_ratio]
-        return [Cell(shortened(name, 26), hint=name), *map(Cell, (*texts, format_p(each.p_value)))]
+        return [Cell(shortened(name, 36), hint=name), *map(Cell, (*texts, format_p(each.p_value)))]
 
     rows = [row("Intercept", intercept), *(row(_name(display, each), each) for each in others)]
     header = ["Coefficient", "Estimate", "SE", *filter(None, [ratio]), f"{LEVEL:.0%} CI", "p-value"]
@@ -58,7 +58,7 @@ def coefficients_plot(display: Display, coefficients: Sequence[Coefficient]) -> 
         Segments(theme.ESTIMATE, numbers[1], at, numbers[2], at),
         Points(theme.ESTIMATE, numbers[0], at, 9),
     ]
-    y = names_axis([shortened(_name(display, each), 20) for each in coefficients], 16)
+    y = names_axis([_short_name(display, each) for each in coefficients], 16)
     title = f"{LEVEL:.0%} confidence intervals"
     return Plot("intervals", title, x, y, marks)
 
@@ -98,6 +98,13 @@ def _spelled(display: Display, each: Coefficient) -> tuple[str, str]:
     return with_interval(
         *_numbers(display, each), is_ratio=bool(display.fit.distribution.link_name)
     )
+
+
+def _short_name(display: Display, each: Coefficient) -> str:
+    """Long categories do without the name of their predictor."""
+    if len(name := _name(display, each)) <= _LONGEST_LABEL or not each.reference:
+        return name
+    return f"{shortened(each.level, 9)} vs {shortened(each.reference, 9)}"
 
 
 def _name(display: Display, each: Coefficient) -> str:

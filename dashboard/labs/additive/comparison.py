@@ -1,6 +1,7 @@
 """The present model against a pinned one: the difference in AIC, and a test if one is nested."""
 
-from math import isinf, isnan
+from dataclasses import replace
+from math import isinf, isnan, nan
 
 from .... import engine
 from ....engine import AdditiveFit, Refusal
@@ -9,6 +10,8 @@ from ....engine.results import ModelComparison
 from ...core.formatting import format_decimal, format_df, format_p, format_significant
 from ...core.record import paragraph
 from ...core.view import Cell, Comparison, ResultTable
+from ...shared.gam.wording import family_name
+from ...shared.model_settings import NOISE_MODELS
 from .phrases import statistic_is, statistic_of, term_name
 
 _CLEAR_AIC = 2
@@ -23,8 +26,9 @@ def against_pinned(pinned: AdditiveFit, fit: AdditiveFit) -> Comparison:
         found = engine.compare_fits(fit, pinned)
     except Refusal as refusal:
         return Comparison(str(refusal))
-    reading = paragraph(_aic_reading(found), _test_reading(found, fit, pinned))
-    return Comparison(reading, _table(found, fit, pinned), _methods(found, pinned))
+    test_reading, remedy = _test_reading(found, fit, pinned)
+    reading = paragraph(_aic_reading(found), test_reading)
+    return Comparison(reading, _table(found, fit, pinned), _methods(found, pinned), remedy)
 
 
 def _aic_reading(found: ModelComparison) -> str:
@@ -37,16 +41,23 @@ def _aic_reading(found: ModelComparison) -> str:
     return f"The present model’s AIC is {size} {side}, so AIC prefers the {better} model."
 
 
-def _test_reading(found: ModelComparison, fit: AdditiveFit, pinned: AdditiveFit) -> str:
+def _test_reading(
+    found: ModelComparison, fit: AdditiveFit, pinned: AdditiveFit
+) -> tuple[str, tuple[str, str, str] | None]:
+    """Return a sentence on the test. Where automatic choices differ, a button aligns them."""
     if found.test:
-        return f"The test of the simpler model against the larger gives {statistic_is(found.test)}."
-    for setting, one, other in (
-        ("Family", type(fit.distribution), type(pinned.distribution)),
-        ("Noise model", fit.noise.kind, pinned.noise.kind),
-    ):
-        if one != other:
-            return f"A test needs the same {setting.lower()} in both, so set it under {setting}."
-    return "There is no test, because neither model is clearly a simpler form of the other."
+        return f"The test between the two models gives {statistic_is(found.test)}.", None
+    if (family := family_name(pinned)) != family_name(fit):
+        name, reason = pinned.distribution.name, "A test needs the same family in both models"
+        remedy = (
+            None if family == "quasi-binomial" else (f"Use the {family} family", "family", name)
+        )
+        return f"{reason}, but the present one is {family_name(fit)}.", remedy
+    if (noise := pinned.noise.kind) != fit.noise.kind:
+        remedy = "Use the pinned noise model", "noise_model", noise
+        can_be_set = noise in NOISE_MODELS and fit.noise.kind in NOISE_MODELS
+        return "A test needs the same noise model in both models.", remedy if can_be_set else None
+    return "There is no test, because neither model is clearly a simpler form of the other.", None
 
 
 def _terms(fit: AdditiveFit) -> list[str]:
@@ -55,7 +66,10 @@ def _terms(fit: AdditiveFit) -> list[str]:
 
 def _table(found: ModelComparison, fit: AdditiveFit, pinned: AdditiveFit) -> ResultTable:
     def row(name: str, terms: str, each: AdditiveFit | ModelComparison, *test: str) -> list[Cell]:
-        numbers = format_decimal(each.df, 1), format_significant(each.deviance, 4)
+        numbers = (
+            format_decimal(each.df, 1),
+            "" if isnan(each.deviance) else format_significant(each.deviance, 4),
+        )
         return [*map(Cell, (name, terms, *numbers, format_decimal(each.aic, 1), *test))]
 
     header, test, blanks = ["Model", "Terms", "df", "Deviance", "AIC"], [], []
@@ -68,12 +82,14 @@ def _table(found: ModelComparison, fit: AdditiveFit, pinned: AdditiveFit) -> Res
         row(name, " + ".join(_terms(each)), each, *blanks)
         for name, each in (("Pinned", pinned), ("Present", fit))
     ]
+    if family_name(fit) != family_name(pinned):  # their deviances are on different scales
+        found = replace(found, deviance=nan)
     difference = row("Difference", "", found, *test)
     return ResultTable("comparison", "Comparison with the pinned model", header, rows, [difference])
 
 
 def _methods(found: ModelComparison, pinned: AdditiveFit) -> str:
-    family = pinned.distribution.described()
+    family = family_name(pinned)
     return paragraph(
         f"The model was compared with a second model ({family} family), whose terms were "
         f"{listed(_terms(pinned))}.",

@@ -95,7 +95,7 @@ class GroupCurves(Curve):
     group: Predictor
 
     def name(self, room: int) -> str:
-        return f"{super().name(room * 2 // 3)} by {shortened(self.group.variable.name, room // 2)}"
+        return f"{super().name(max(room // 2, 10))} by {shortened(self.group.variable.name, 10)}"
 
     def observations(self, rows: Indices, heights: Floats, crowd: int) -> Points:
         size, opacity = point_look(2 * crowd)

@@ -209,10 +209,14 @@ def link(fit: AdditiveFit) -> str:
 
 
 def fit_notices(fit: AdditiveFit, smoothness: Smoothness) -> list[Notice]:
-    """A limit on the df is worth a notice only if a term was set by hand to about that limit."""
+    """A limit on the df is worth a notice only if a term was set by hand to about that limit.
+
+    The response cannot be left out, however many of its values are missing.
+    """
     by_hand = (name for amounts in smoothness.values() for name in amounts)
     at_limit = {name for name in by_hand if fit.df_of(name) > fit.bases[name].size - 0.5}
-    return [n for n in fit.notices if n.code != "df_capped" or at_limit.intersection(n.columns)]
+    notices = (n for n in fit.notices if (n.code, n.columns) != ("many_blanks", (fit.inputs.name,)))
+    return [n for n in notices if n.code != "df_capped" or at_limit.intersection(n.columns)]
 
 
 def kernel_obstacle(random: Sequence[str], size_columns: Mapping[str, str]) -> str:

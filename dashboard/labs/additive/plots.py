@@ -23,6 +23,7 @@ from ...plots.arranging import (
 from ...plots.marks import Axis, Band, Bars, Line, Plot, Points, Rules, limits
 from ...shared.far_values import column_axis
 from ...shared.multivariate.plots import names_across, row_bars
+from .phrases import term_name
 
 _POINTS_IN_ALL, _JITTER, _WIDE_LINK = 4000, 0.25, 4.0
 _WIDEST_LOG_ODDS = 12.0
@@ -227,7 +228,9 @@ class Display:
         """Return a bar for each term."""
         x = Axis(label, 0, 1.08 * most, "percent", is_short=True)
         bars = row_bars(theme.ESTIMATE, 0, np.maximum([*shares], 0))
-        return Plot(name, title, x, names_axis(list(self.fit.bases), 12), [bars])
+        return Plot(
+            name, title, x, names_axis([*map(term_name, self.fit.bases.values())], 12), [bars]
+        )
 
     def concurvity_plots(self) -> list[Plot]:
         """Return one plot, or none for a single term, which has no others to be compared with."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ....datasets import Table
+from ....datasets.term_reports import places, term_reports
 from ....engine import Additive, AdditiveFit, Inputs, NegativeBinomial
 from ....engine.arrays import Floats
 from ....engine.demos import KnownSurface
@@ -10,9 +11,9 @@ from ....engine.results import Coefficient, TermCurve
 from ....engine.terms.grids import term_grid
 from ...core.graph import Variant, switch
 from ...core.record import Results
-from .estimates import Curves, places, term_contrasts, term_estimates, term_summary
 
 CURVE_POINTS, SURFACE_POINTS = 120, 40
+Curves = dict[str, TermCurve]
 
 
 def grids(inputs: Inputs, far: bool) -> dict[str, Floats]:
@@ -48,12 +49,7 @@ def coefficients(fit: AdditiveFit, reference_levels: Mapping[str, str]) -> list[
 def estimates(
     table: Table, fit: AdditiveFit, term_curves: Curves, coefficients: Sequence[Coefficient]
 ) -> Results:
-    return {
-        name: term_summary(fit, name)
-        | term_estimates(table, fit.bases[name], curve)
-        | term_contrasts([each for each in coefficients[1:] if each.term == name])
-        for name, curve in term_curves.items()
-    }
+    return term_reports(table, fit, term_curves, coefficients)
 
 
 def is_simulated(table: Table, y: str, columns: Sequence[str], grouped: Mapping[str, str]) -> bool:

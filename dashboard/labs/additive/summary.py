@@ -129,7 +129,7 @@ def terms_table(fit: AdditiveFit, selected: str) -> ResultTable:
         picks.append(name)
         if basis.group and name in fit.lams:
             for label, lam in zip(basis.group.labels, fit.lams_of(name), strict=True):
-                title = f"{name} for {basis.group.name} {label}"
+                title = f"{name}: {label}"
                 cells = (
                     Cell(shortened(title, 24), "faint", title),
                     Cell(""),
@@ -137,14 +137,22 @@ def terms_table(fit: AdditiveFit, selected: str) -> ResultTable:
                 )
                 rows.append([*cells, Cell(format_significant(lam)), Cell(""), Cell("")])
                 picks.append("")
-    whole = "Whole model", "With intercept", format_decimal(fit.df, 1), "", "", ""
+    intercept = "Intercept", "", format_decimal(1, 1), *[""] * 5
+    whole = (
+        "Whole model",
+        "",
+        format_decimal(fit.df, 1),
+        *[""] * 3,
+        format_percent(fit.explained),
+        "",
+    )
     statistic = "χ²" if isinf(fit.uncertainty.df) else "F"
     return ResultTable(
         "table",
         "Terms of the model (select a row to edit it)",
         ["Term", "Type", "df", statistic, "p-value", "λ", "Deviance explained", "Concurvity"],
         rows,
-        footer=[[*map(Cell, (*whole, format_percent(fit.explained), ""))]],
+        footer=[[*map(Cell, intercept)], [*map(Cell, whole)]],
         setting="term",
         picks=picks,
         picked=selected,

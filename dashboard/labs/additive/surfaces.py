@@ -29,7 +29,7 @@ from .term_controls import term_names
 TITLE = "Interaction"
 LEAD = (
     "Two predictors interact if the effect of one depends on the other. Kernel regression can fit "
-    "any interaction, but a sum of separate curves cannot."
+    "any interaction, but separate curves cannot."
 )
 _MENU: dict[str, Any] = {"menu": term_names, "follows": ["data"], "refits": True}
 SETTINGS = {

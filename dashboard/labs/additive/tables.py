@@ -6,9 +6,9 @@ import numpy as np
 
 from ....engine.results import Coefficient, TermCurve
 from ...core.record import Columns, ExportedTable, RowValues
-from .estimates import Curves
 from .phrases import ratio_name
 from .plots import Display
+from .results import Curves
 from .term_tables import LOWER, UPPER, terms_columns
 
 _EFFECT_HEADINGS = {"log-odds": "Effect on the log-odds", "log": "Effect on the log of the mean"}

@@ -271,13 +271,6 @@ SETTINGS = {
         HUGE,
         when=lambda kind: kind == "cyclic",
     ),
-    "partner": _PartnerName(
-        "Interaction with",
-        "A categorical predictor gives this term a curve for each of its groups. A numeric "
-        "predictor gives one smooth surface over both, such as a map.",
-        partners,
-        when=offers_partner,
-    ),
     "reference": _CategoryName(
         "Reference category",
         "The category with which the coefficients compare the other categories. It does not "
@@ -297,6 +290,13 @@ SETTINGS = {
         optional=True,
         slider=df_slider,
         when=offers_smoothness,
+    ),
+    "partner": _PartnerName(
+        "Interaction with",
+        "A categorical predictor gives this term a curve for each of its groups. A numeric "
+        "predictor gives one smooth surface over both, such as a map.",
+        partners,
+        when=offers_partner,
     ),
     "trace": Amount(
         "Smoother trace",

@@ -8,9 +8,9 @@ import numpy as np
 from ....engine import Additive, AdditiveFit
 from ....engine.arrays import Floats
 from ....engine.terms.grids import period_of, repeats, term_grid
-from .estimates import Curves
 from .figures import Curve, Figures, GroupCurves, Map, SubjectLevels
 from .plots import Predictor
+from .results import Curves
 
 _MAP_CELLS = 128
 

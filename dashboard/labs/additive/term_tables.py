@@ -6,8 +6,8 @@ import numpy as np
 
 from ....engine.additive.uncertainty import LEVEL
 from ...core.record import Columns
-from .estimates import Curves
 from .plots import Display
+from .results import Curves
 
 LOWER, UPPER = f"{LEVEL:.0%} lower", f"{LEVEL:.0%} upper"
 _BLANKS = {"Value": np.nan, "Date": np.datetime64("NaT", "ms"), "Category": None}

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ....datasets import Table
+from ....datasets.term_reports import term_estimates
 from ....engine import AdditiveFit
 from ....engine.additive.uncertainty import LEVEL
 from ....engine.arrays import Floats
@@ -17,10 +18,10 @@ from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Edits, Levels, Mark, Plot
 from ...shared.model_settings import subject_reading
-from .estimates import Curves, term_estimates
 from .figures import Curve, Figures, Map
 from .phrases import held_values, interval_methods, period_words
 from .plots import Display
+from .results import Curves
 from .specification import Specification
 from .term_controls import TermControls
 from .term_tables import terms_columns

@@ -172,3 +172,14 @@ def test_the_methods_say_how_serial_noise_was_estimated():
     assert lab.results()["coefficients"][1]["ratio"] == pytest.approx(0.77, abs=0.04)
     assert "AR(1) process plus an independent part" in paragraph(lab)
     assert "together with the smoothness of the curves for “date” and “month”" in paragraph(lab)
+
+
+def test_buttons_give_both_models_the_assumptions_that_a_test_needs():
+    tab = Tab("?lab=additive&data=seatbelts&y=DriversKilled&terms=month:cyclic").ask("pin")
+    tab.set(family="poisson", noise_model="constant")
+    tab.ask("set", lab="additive", name="columns", texts=["date", "month"])
+    for label in ("Use the negative binomial family", "Use the pinned noise model"):
+        [(offered, request)] = [offer for *_, offers in tab.parts["notes"] for offer in offers]
+        assert offered == label
+        tab.ask(**request)
+    assert "prefers the pinned model. The test between the two" in tab.notes("pinned")[0]

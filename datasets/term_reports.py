@@ -1,30 +1,45 @@
-"""One term's numbers, in the form that `smoothlab run` prints."""
+"""The terms of an additive fit as plain values, in the units of a table's columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import isqrt
+from typing import Any
 
 import numpy as np
 
-from ....datasets import Table
-from ....datasets.places import along
-from ....engine import AdditiveFit
-from ....engine.arrays import Floats
-from ....engine.results import Coefficient, TermCurve, Variable
-from ....engine.terms.grids import period_of
-from ....engine.terms.term import TermBasis
-from ...core.record import Results
+from ..engine import AdditiveFit
+from ..engine.arrays import Floats
+from ..engine.results import Coefficient, TermCurve, Variable
+from ..engine.terms.grids import period_of
+from ..engine.terms.term import TermBasis
+from .places import along
+from .table import Table
 
-Curves = dict[str, TermCurve]
+Report = dict[str, Any]
 
 
-def places(table: Table, x: Variable, at: Floats) -> Results:
+def term_reports(
+    table: Table,
+    fit: AdditiveFit,
+    curves: Mapping[str, TermCurve],
+    coefficients: Sequence[Coefficient],
+) -> Report:
+    """Return each term's flexibility, test, values and coefficients."""
+    return {
+        name: _summary(fit, name)
+        | term_estimates(table, fit.bases[name], curve)
+        | _contrasts([each for each in coefficients[1:] if each.term == name])
+        for name, curve in curves.items()
+    }
+
+
+def places(table: Table, x: Variable, at: Floats) -> Report:
     return {"levels": x.labels} if x.labels else along(table.column(x.name), at)
 
 
-def term_summary(fit: AdditiveFit, name: str) -> Results:
+def _summary(fit: AdditiveFit, name: str) -> Report:
     """Return a term's kind, its flexibility and its test."""
     basis = fit.bases[name]
-    found = {"kind": basis.kind, "df": fit.df_of(name), "lam": fit.lams.get(name)}
+    found: Report = {"kind": basis.kind, "df": fit.df_of(name), "lam": fit.lams.get(name)}
     found["p_value"] = fit.test(name).p_value
     if period := period_of(basis):
         found["period"] = period
@@ -38,7 +53,7 @@ def term_summary(fit: AdditiveFit, name: str) -> Results:
     return found
 
 
-def term_estimates(table: Table, basis: TermBasis, curve: TermCurve) -> Results:
+def term_estimates(table: Table, basis: TermBasis, curve: TermCurve) -> Report:
     """Return a term's values and band. Those of a surface are NaN where it has no data."""
     estimates = {"values": curve.values, "lower": curve.lower, "upper": curve.upper}
     if basis.group:
@@ -51,7 +66,7 @@ def term_estimates(table: Table, basis: TermBasis, curve: TermCurve) -> Results:
         return {"by": basis.group.name, "curves": curves}
     if basis.kind == "surface":
         size, known = isqrt(len(curve.at)), np.where(basis.covers(curve.at), 1, np.nan)
-        sides = {
+        sides: Report = {
             "with": basis.variables[1].name,
             "x": curve.at[:size, 0],
             "up": curve.at[::size, 1],
@@ -60,11 +75,11 @@ def term_estimates(table: Table, basis: TermBasis, curve: TermCurve) -> Results:
     return places(table, basis.variable, curve.at) | estimates
 
 
-def term_contrasts(own: Sequence[Coefficient]) -> Results:
+def _contrasts(own: Sequence[Coefficient]) -> Report:
     """Return the slope of a linear term, or each category's difference from the reference."""
     if not own:
         return {}
-    contrasts: Results = {"reference": own[0].reference} if own[0].reference else {}
+    contrasts: Report = {"reference": own[0].reference} if own[0].reference else {}
     if own[0].level:
         contrasts["levels"] = [each.level for each in own]
     for key in ("estimate", "standard_error", "lower", "upper"):
