@@ -82,7 +82,8 @@ quantiles <- lapply(c(`0.05` = 0.05, `0.5` = 0.5, `0.9` = 0.9), function(share) 
 gag <- MASS::GAGurine
 ages <- c(0.5, 1, 2, 5, 10, 14)
 centiles <- lapply(c(`5` = 0.05, `50` = 0.5, `95` = 0.95), function(share) {
-  fit <- rq(log(GAG) ~ splines::ns(sqrt(Age), 3), share, gag)
+  fits <- lapply(1:8, function(df) rq(log(GAG) ~ splines::ns(sqrt(Age), df), share, gag))
+  fit <- fits[[which.min(sapply(fits, AIC))]]
   found <- predict(fit, data.frame(Age = ages), interval = "confidence", se = "nid")
   list(at = ages, lower = exp(unname(found[, "lower"])), upper = exp(unname(found[, "higher"])))
 })
