@@ -9,7 +9,7 @@ from .groups import Groups
 from .hints import hints
 from .limits import Limits
 from .preparation import prepare
-from .questions import Ambiguity, Hint, Question
+from .questions import Ambiguity, Hint, Question, Referral
 from .reading import Reading
 from .simulations import SIMULATIONS, Simulation, simulate
 from .subjects import possible_subjects, subject_codes
@@ -26,6 +26,7 @@ __all__ = [
     "Limits",
     "Question",
     "Reading",
+    "Referral",
     "SIMULATIONS",
     "Simulation",
     "Source",

@@ -39,6 +39,18 @@ class Hint(Notice):
         return f"{self.message} To {self.meaning}, add {words}."
 
 
+@dataclass(frozen=True)
+class Referral(Notice):
+    """A notice that another `lab` suits these data better, with the columns to open it on."""
+
+    lab: str = ""
+    meaning: str = ""
+    settings: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def __str__(self) -> str:
+        return f"{self.message} To {self.meaning}, use the {self.lab} lab."
+
+
 class Ambiguity(Refusal):
     """The file can be read in more than one way, and nothing in it says which is right."""
 

@@ -11,6 +11,8 @@ from .table import Table
 from .variables import is_bookkeeping
 
 _TRIALS = re.compile(r"(n|no|num|number)?(of)?(totals?|trials|tested|examined|exposed)|n|size")
+_NUISANCES = {"fold", "split", "rep", "replicate", "block"}
+"""They group the rows, but nobody wants a curve for each."""
 _FEWEST_TIMES, _MOST_FIRST_GROUPS, _FEWEST_IN_A_GROUP, _FEWEST_VALUES = 10, 6, 10, 3
 _MOST_BLANK = 0.1
 
@@ -48,7 +50,8 @@ def first_group(table: Table, x: str | None, y: str | None) -> str | None:
 def first_trials(table: Table, y: str | None) -> str | None:
     """Return the column, named like Total, out of which `y` counts successes."""
     named = (name for name in table.columns if _TRIALS.fullmatch(run_together(name)))
-    return next((name for name in named if could_be_trials(table, name, y)), None)
+    possible = (name for name in named if could_be_trials(table, name, y))
+    return next((name for name in possible if _gives_whole_successes(table, name, str(y))), None)
 
 
 def could_be_trials(table: Table, name: str, y: str | None) -> bool:
@@ -73,9 +76,18 @@ def is_label(name: str) -> bool:
     return is_bookkeeping(name) or is_named_like_a_subject(name)
 
 
+def _gives_whole_successes(table: Table, name: str, y: str) -> bool:
+    """A proportion may have been rounded to two decimal places."""
+    trials = table.columns[name].values
+    successes = table.columns[y].values * trials
+    return not (np.abs(successes - successes.round()) > 0.0051 * trials).any()
+
+
 def _names_groups(table: Table, name: str) -> bool:
     count = len(table.groups(name).labels)
     if is_label(name) or is_named_like_a_time(name) or count > _MOST_FIRST_GROUPS:
+        return False
+    if _NUISANCES.intersection(words_of(name)):
         return False
     if not (column := table.columns.get(name)):
         return True

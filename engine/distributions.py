@@ -325,7 +325,8 @@ class Gamma(_LogLinked):
         return self.mean(linear) ** 2
 
     def deviances(self, y: Floats, linear: Floats) -> Floats:
-        return 2 * (y / self.mean(linear) - 1 - np.log(y) + linear)
+        log_ratios = np.log(y) - linear
+        return np.asarray(2 * (np.expm1(log_ratios) - log_ratios))
 
     def log_likelihood(self, y: Floats, linear: Floats, weights: Floats | None = None) -> float:
         shape = 1 / max(float(np.average(self.deviances(y, linear), weights=weights)), 1e-12)

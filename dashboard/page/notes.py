@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ...datasets import Ambiguity, Hint, Question
+from ...datasets import Ambiguity, Hint, Question, Referral
 from ...engine import Notice, Refusal
 from ...engine.errors import counted, quoted
 from ..core.lab import Lab
@@ -13,6 +13,7 @@ from ..core.table_settings import PREPARATION
 from ..plots.arranging import shortened
 from .lab_session import LabSession
 from .opened_files import PASTED_NAME
+from .suggested_links import link_to_lab
 
 Offer = tuple[str, dict[str, Any]]
 """A button's label, and the request that it makes."""
@@ -42,7 +43,11 @@ def rows_note(lab: Lab) -> Note:
     return "rows", f"{'; '.join(words)}.", offers
 
 
-def notice_note(lab: Lab, notice: Notice) -> Note:
+def notice_note(lab: Lab, notice: Notice, fingerprint: str = "") -> Note:
+    if isinstance(notice, Referral):
+        fields = {name: [text] for name, text in notice.settings.items()}
+        request = {"kind": "link", "query": link_to_lab(lab, fingerprint, notice.lab, fields)}
+        return "notice", notice.message, [(_label(notice.meaning), request)]
     return "notice", notice.message, _offers(lab, notice)
 
 

@@ -111,7 +111,7 @@ class Stepper:
             session.came_from = session.lab.key
 
     def _add_result(self, step: Step, sliders: dict[str, SliderRange]) -> None:
-        lab = self.page_state.session.lab
+        lab, fingerprint = self.page_state.session.lab, self.page_state.session.fingerprint
         # An open question may be why the lab has too few columns, so it shows beside a refusal too.
         doubts = [*lab.table.questions, *lab.source.remedies]
         step.parts["notes"] = [notice_note(lab, doubt) for doubt in doubts]
@@ -119,7 +119,7 @@ class Stepper:
         sliders.update(lab.sliders())
         view = lab.view()
         notes = [rows_note(lab)] if lab.reads_table else []
-        notes += [notice_note(lab, notice) for notice in lab.notices()]
+        notes += [notice_note(lab, notice, fingerprint) for notice in lab.notices()]
         if pinned_result := self.page_state.pinned_result:
             try:
                 view = pinned_result.drawn_in(view, lab)

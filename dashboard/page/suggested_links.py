@@ -16,7 +16,7 @@ from .suggestions import suggestions
 def suggested_links(lab: Lab, fingerprint: str) -> list[Plain]:
     """Return a link to each suggested lab, on the table as this lab reads and prepares it."""
     return [
-        {"title": title, "reason": reason, "link": _link(lab, fingerprint, key, columns)}
+        {"title": title, "reason": reason, "link": link_to_lab(lab, fingerprint, key, columns)}
         for key, title, reason, columns in lab.source.stages.ask(suggestions)
     ]
 
@@ -28,7 +28,7 @@ def open_file(session: LabSession) -> Plain | None:
     fingerprint = session.files.latest
     card = {
         "title": session.files.labels[fingerprint],
-        "link": _link(lab, fingerprint, lab.key, {"page": ["data"]}),
+        "link": link_to_lab(lab, fingerprint, lab.key, {"page": ["data"]}),
     }
     try:
         about = f"Your open table has {size_of(lab.table)}."
@@ -37,7 +37,8 @@ def open_file(session: LabSession) -> Plain | None:
     return card | {"about": about, "labs": suggested_links(lab, fingerprint)}
 
 
-def _link(lab: Lab, fingerprint: str, key: str, more: Fields) -> str:
+def link_to_lab(lab: Lab, fingerprint: str, key: str, more: Fields) -> str:
+    """Return a link to the lab `key`, on the table as `lab` reads and prepares it."""
     data = {name: texts for name, texts in lab.fields().items() if name in DATA_SETTINGS}
     file = {"fingerprint": fingerprint} if fingerprint else {}
     return "?" + urlencode({"v": VERSION, "lab": key, **data, **more, **file}, doseq=True)

@@ -32,7 +32,8 @@ _DRAWN = {5: _OUTER, 25: _INNER, 50: theme.ESTIMATE, 75: _INNER, 95: _OUTER}
 _KEYS = {50: "Median", 75: "25th and 75th", 95: "5th and 95th"}
 _TABULATED = (5, 50, 95)
 _SCALES = {1.0: "", 0.5: "square root", 0.0: "logarithm"}
-_ROOM_FOR_LABELS = 0.07
+_ROOM_FOR_LABELS, _LABEL_HEIGHT = 0.1, 0.06
+"""As shares of the axes."""
 
 
 def centile_model(model: TrendModel) -> CentileModel:
@@ -70,22 +71,25 @@ def centiles_plot(
     adjusted = None
     if display.periods and not draws_season:
         adjusted = centiles.adjusted(display.rows_of(shown_group))
+    y = display.y_axis(*band)
+    gaps = np.diff([curves[k][-1] for k in drawn]) / (y.high - y.low)
+    named_curves = [*drawn] if gaps.min() > _LABEL_HEIGHT else _TABULATED
     marks: list[Mark] = [
         Band(theme.WIDE_BAND, at, *band, label="95% prediction band"),
         display.points(shown_group, adjusted),
         *(Line(role, at, curves[k], label=_KEYS.get(k, "")) for k, role in drawn.items()),
         Labels(
             theme.ESTIMATE,
-            np.full(len(drawn), at[-1] + room / 2),
-            [curves[k][-1] for k in drawn],
-            [f"{k}th" for k in drawn],
+            np.full(len(named_curves), at[-1] + room / 2),
+            [curves[k][-1] for k in named_curves],
+            [f"{k}th" for k in named_curves],
         ),
     ]
     title = (
         f"Centiles{display.of(shown_group)}{', without the season' if adjusted is not None else ''}"
     )
     x = replace(x, high=max(x.high, at[-1] + room))
-    return Plot("centiles", title, x, display.y_axis(*band), marks, edits=adding_a_place)
+    return Plot("centiles", title, x, y, marks, edits=adding_a_place)
 
 
 def values_table(

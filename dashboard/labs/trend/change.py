@@ -121,8 +121,8 @@ def _detail(display: Display, change: TrendChange, step: tuple[str, float]) -> s
         which = f"The {_kind(turn)}"
         if len(peaks) > 1:
             which = f"The highest of {in_words(len(peaks))} peaks"
-        at, lower, upper = map(display.format_x, (turn.x, turn.lower, turn.upper))
-        return f"{which} is at {at} (95% confidence interval {lower} to {upper})."
+        lower, upper = display.format_x(turn.lower), display.format_x(turn.upper)
+        return f"{which} is {display.at(turn.x)} (95% confidence interval {lower} to {upper})."
     slope, lower, upper = change.slope_in_y
     if not (is_significant := (lower > 0) | (upper < 0)).any():
         return ""
@@ -130,8 +130,7 @@ def _detail(display: Display, change: TrendChange, step: tuple[str, float]) -> s
     size = f"{format_significant(step[1] * slope[steepest])} per {step[0]}"
     if np.ptp(slope) < 0.02 * abs(slope[steepest]):
         return f"The slope is about {size} throughout."
-    where = display.format_x(change.curve.at[steepest])
-    return f"The steepest significant slope is {size}, at {where}."
+    return f"The steepest significant slope is {size}, {display.at(change.curve.at[steepest])}."
 
 
 def view(

@@ -86,7 +86,7 @@ def _difference_plot(
     display: Display, difference: CurveDifference, contrast: CurveEstimate, measure: str
 ) -> Plot:
     (lower, upper), estimate = contrast.simultaneous, contrast.fit
-    first, second = map(display.name, difference.groups)
+    first, second = (display.name(each, 20) for each in difference.groups)
     if is_ratio := measure != "difference":
         shown = np.clip([lower, upper], 1 / _WIDEST_RATIO, _WIDEST_RATIO)
         lower, upper, estimate = np.clip([lower, upper, estimate], 1e-12, 1e12)
@@ -120,7 +120,8 @@ def pairs_table(
 ) -> ResultTable:
     def where(each: CurveDifference) -> str:
         sides = {"Higher": each.curve.above, "Lower": each.curve.below}
-        found = [f"{side} {display.format_ranges(own)}" for side, own in sides.items() if own]
+        spelled = {k: display.format_ranges(v, names_x=False) for k, v in sides.items() if v}
+        found = [f"{side} {ranges}" for side, ranges in spelled.items()]
         return "; ".join(found).capitalize() or "Nowhere"
 
     names = {groups: name for name, groups in pairs.items()}
@@ -151,9 +152,10 @@ def _reading(
     sides = {"higher": contrast.above, "lower": contrast.below}
     if found := [(side, display.format_ranges(own)) for side, own in sides.items() if own]:
         rest = "".join(f", and {side} {ranges}" for side, ranges in found[1:])
-        verdict = f"{first} is significantly {found[0][0]} than {second} {found[0][1]}{rest}"
+        side, ranges = found[0]
+        verdict = f"The trend for {first} is significantly {side} than for {second} {ranges}{rest}"
     else:
-        verdict = f"{first} and {second} do not differ significantly anywhere"
+        verdict = f"The trends for {first} and {second} do not differ significantly anywhere"
     (lower, upper), clearest = (
         contrast.simultaneous,
         np.abs(contrast.linear / contrast.errors).argmax(),
@@ -161,7 +163,7 @@ def _reading(
     estimate, low, high = (format_significant(v[clearest]) for v in (contrast.fit, lower, upper))
     return paragraph(
         f"{verdict} ({p_is(difference.p_value)}).",
-        f"The evidence is strongest at {display.format_x(contrast.at[clearest])}, where the "
+        f"The evidence is strongest {display.at(contrast.at[clearest])}, where the "
         f"{measure} is {estimate} ({low} to {high}).",
         f"The band and the p-value are adjusted for {in_words(difference.comparisons)} comparisons."
         if difference.comparisons > 1

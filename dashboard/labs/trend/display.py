@@ -65,7 +65,7 @@ class Display:
 
     # Words.
 
-    def name(self, label: str, most: int = 20) -> str:
+    def name(self, label: str, most: int = 40) -> str:
         """Return a group's label, after the column's name if it is only a code."""
         is_code = len(label) < 3 or re.fullmatch(r"[-\d.]+", label)
         name = f"{shortened(self.group, 14)} {label}" if is_code else label
@@ -76,20 +76,33 @@ class Display:
         return f" for {self.name(label)}" if self.group else ""
 
     def cell(self, label: str) -> Cell:
-        return Cell(self.name(label), hint=label, colour=self.role(label).colour)
+        return Cell(self.name(label, 14), hint=label, colour=self.role(label).colour)
 
     def format_x(self, x: float) -> str:
         return format_place(x, self.x, self.span)
 
     def format_y(self, y: float) -> str:
-        low, high = self.extents[1].bulk
-        is_offset = self.y.is_date or abs(low) > 10 * (high - low)
-        return format_place(y, self.y, high - low) if is_offset else format_significant(y)
+        """Return three significant digits, or more where y varies little around a large value."""
+        span = float(np.ptp(self.extents[1].bulk))
+        if self.y.is_date:
+            return format_place(y, self.y, span)
+        return format_significant(y, 3 + int(np.log10(np.clip(3 * abs(y) / span, 1, 1e12))))
 
-    def format_ranges(self, ranges: Sequence[tuple[float, float]]) -> str:
-        """Return a phrase such as "from 2 to 5 and from 8 to 9"."""
-        spelled = [f"from {self.format_x(a)} to {self.format_x(b)}" for a, b in ranges]
-        return listed(spelled) if len(ranges) <= _MOST_RANGES else f"in {len(ranges)} ranges"
+    def at(self, x: float) -> str:
+        """Return a phrase such as "at age = 12" or "on 2024-03-31"."""
+        return f"{'on' if self.x.is_date else 'at'} {self._x_equals}{self.format_x(x)}"
+
+    def format_ranges(self, ranges: Sequence[tuple[float, float]], *, names_x: bool = True) -> str:
+        """Return a phrase such as "from age = 2 to 5 and from 8 to 9"."""
+        if len(ranges) > _MOST_RANGES:
+            return f"in {len(ranges)} ranges"
+        spelled = [f"{self.format_x(start)} to {self.format_x(end)}" for start, end in ranges]
+        spelled[0] = self._x_equals + spelled[0] if names_x else spelled[0]
+        return listed([f"from {each}" for each in spelled])
+
+    @property
+    def _x_equals(self) -> str:
+        return "" if self.x.is_date else f"{shortened(self.x.name)} = "
 
     def in_x(self, values: ArrayLike) -> ArrayLike:
         return in_units(self.x, values)
@@ -154,7 +167,7 @@ class Display:
         return Band(replace(self.role(label), fill=0.13), curve.at, *curve.pointwise)
 
     def line(self, label: str, curve: CurveEstimate) -> Line:
-        name = self.name(label) if self.group else "Trend"
+        name = self.name(label, 20) if self.group else "Trend"
         return Line(self.role(label), curve.at, curve.fit, label=name)
 
 

@@ -61,14 +61,15 @@ def underlay(
 
 
 def _noise_rows(noise: AdditiveNoise) -> dict[str, str]:
+    rows = {
+        "Serial correlation": format_decimal(noise.correlation) if noise.serial_along else "None"
+    }
     if subjects := noise.subjects:
-        return {
+        rows = {
             "Subjects": f"{len(subjects):,} ({shortened(subjects.name, 12)})",
             "Correlation within a subject": format_decimal(noise.correlation),
         }
-    serial = format_decimal(noise.correlation) if noise.serial_along else "None"
-    varies = {"Variance": "Non-constant"} if noise.weights is not None else {}
-    return {"Serial correlation": serial, **varies}
+    return rows if noise.weights is None else rows | {"Variance": "Non-constant"}
 
 
 def model_table(fit: TrendFit, display: Display, link: str, is_a_series: bool) -> ResultTable:
@@ -97,8 +98,7 @@ def _one_finding(display: Display, changes: Mapping[str, TrendChange]) -> str:
     change = changes[""]
     curve, turns = change.curve, change.turning_points
     first, last = (
-        f"{display.format_y(curve.fit[end])} at {display.format_x(curve.at[end])}"
-        for end in (0, -1)
+        f"{display.format_y(curve.fit[end])} {display.at(curve.at[end])}" for end in (0, -1)
     )
     finding = f"The trend goes from {first} to {last}"
     if not (change.rising or change.falling):
@@ -108,7 +108,7 @@ def _one_finding(display: Display, changes: Mapping[str, TrendChange]) -> str:
     turn = max(turns, key=lambda each: abs(each.height - curve.fit[[0, -1]].mean()))
     return (
         f"{finding}, with a {'peak' if turn.is_peak else 'trough'} of "
-        f"{display.format_y(turn.height)} near {display.format_x(turn.x)}."
+        f"{display.format_y(turn.height)} {display.at(turn.x)}."
     )
 
 

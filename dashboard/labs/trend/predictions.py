@@ -106,7 +106,7 @@ def blank_marks(fit: TrendFit) -> list[Mark]:
     points = fit.additive.inputs.blanks.points
     if not len(points := points[drawn_rows(len(points))]):
         return []
-    return [Points(theme.MISSED, points[:, 0], fit.additive.at(points), 7, label="Missing y")]
+    return [Points(theme.MISSED, points[:, 0], fit.additive.at(points), 5, label="Missing y")]
 
 
 def predictions_plot(
@@ -122,7 +122,7 @@ def predictions_plot(
     every = np.hstack([[each.at, each.fit, *each.pointwise] for each in predicted.values()])
     x, y, lower, upper = every[:, np.isin(every[0], plotted_places)]
     marks = [
-        *fit_plot.marks,
+        *(replace(m, label="") if isinstance(m, Band | Points) else m for m in fit_plot.marks),
         *extension_marks,
         *blank_marks,
         *target_marks,
@@ -213,8 +213,11 @@ def view(
     assumptions: str,
     formula: str,
 ) -> View:
+    if missing := len(display.inputs.blanks.rows):
+        rows = counted(missing, "row")
+        assumptions = f"The export has a prediction for the {rows} with no y. {assumptions}"
     if reach is None:
-        caution = "A single new observation will vary more than the mean."
+        caution = "A single new observation can lie far outside this interval."
         reading = paragraph(_prediction_reading(display, predicted), caution, assumptions)
         return View([predictions_plot], _LAYOUT, reading, formula, [values_table])
     reading = paragraph(_target_reading(display, crossings, reach), assumptions)
@@ -225,23 +228,17 @@ def view(
 def notices(
     notices: list[Notice], fit: TrendFit, display: Display, places: Sequence[float]
 ) -> list[Notice]:
-    found, x = [], display.x.name
-    if count := int(np.any([fit.is_extrapolated(places, each) for each in fit.groups], 0).sum()):
-        which = "One value lies" if count == 1 else f"{in_words(count).capitalize()} values lie"
-        whose, link = "a group’s" if display.group else "the", fit.additive.distribution.link_name
-        message = (
-            f"{which} outside {whose} observed range of {quoted(x)}. There the trend continues as "
-            f"a straight line{f' on the {link} scale' if link else ''}, and the intervals do not "
-            "allow for any later bend."
-        )
-        found.append(Notice("extrapolation", message, (x,)))
-    if missing := len(display.inputs.blanks.rows):
-        message = (
-            f"{quoted(display.y.name)} is missing in {counted(missing, 'row')}. The export has a "
-            "table of their predictions."
-        )
-        found.append(Notice("blank_responses", message, (display.y.name,)))
-    return [*found, *notices]
+    count = int(np.any([fit.is_extrapolated(places, each) for each in fit.groups], axis=0).sum())
+    if not count:
+        return notices
+    which = "One value lies" if count == 1 else f"{in_words(count).capitalize()} values lie"
+    whose, link = "a group’s" if display.group else "the", fit.additive.distribution.link_name
+    message = (
+        f"{which} outside {whose} observed range of {quoted(display.x.name)}. There the trend "
+        f"continues as a straight line{f' on the {link} scale' if link else ''}, which may be "
+        "wrong."
+    )
+    return [Notice("extrapolation", message, (display.x.name,)), *notices]
 
 
 def results(

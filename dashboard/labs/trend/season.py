@@ -23,11 +23,11 @@ from ...shared.far_values import stretch
 from .display import POINTWISE, Display, stacked
 from .model import Curves
 from .units import (
-    ADJECTIVES,
     cycle_axis,
     cycle_start,
     moment_in_cycle,
     period_in_words,
+    season_name,
     usual_periods,
 )
 
@@ -114,11 +114,6 @@ def season_plot(
     return Plot("season", "Season", display.x_axis, y, [Levels(theme.GUIDE, 0), mark])
 
 
-def _season_name(period: float, display: Display) -> str:
-    is_calendar = display.x.is_date and period in ADJECTIVES
-    return f"{ADJECTIVES[period]} season" if is_calendar else "season"
-
-
 def cycle_plots(
     display: Display, cycles: Cycles, parts: Decomposition, shown_group: str, link: str
 ) -> list[Plot]:
@@ -148,7 +143,7 @@ def _cycle_reading(display: Display, period: float, cycle: CurveEstimate, link: 
         return f"{format_significant(abs(height))} {link or display.y.unit}".strip()
 
     highest, lowest = cycle.linear.argmax(), cycle.linear.argmin()
-    name = _season_name(period, display)
+    name = season_name(period, display.x)
     if not (cycle.above or cycle.below):
         return f"The {name} does not differ significantly from zero."
     return (

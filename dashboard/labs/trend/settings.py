@@ -88,8 +88,12 @@ def _typed_places(places: Sequence[float], x_column: Column) -> str:
     return ", ".join(typed_place(each, x_column) for each in places)
 
 
-def has_outliers(x_column: Column, y_column: Column) -> bool:
-    filled = (each.values[~each.is_blank] for each in (x_column, y_column))
+def has_outliers(
+    x_column: Column, y_column: Column, exposure: str | None, trials: str | None
+) -> bool:
+    """A quick guess that needs no fit. The notice on outliers has its own button."""
+    plotted = [x_column] if exposure or trials else [x_column, y_column]
+    filled = (each.values[~each.is_blank] for each in plotted)
     return any(len(values) and len(engine.extent_of(values).outliers) for values in filled)
 
 

@@ -8,7 +8,7 @@ from math import floor, log10
 
 import numpy as np
 
-from ....datasets import Column
+from ....datasets import Column, roles
 from ....datasets.names import words_of
 from ....engine.arrays import MS_A_DAY, Floats, as_floats
 from ....engine.errors import listed
@@ -19,7 +19,8 @@ from ...plots.arranging import shortened
 from ...plots.marks import Axis
 
 CALENDAR = {DAY: "day", WEEK: "week", YEAR: "year"}
-ADJECTIVES = {DAY: "daily", WEEK: "weekly", YEAR: "yearly"}
+
+_ADJECTIVES = {DAY: "daily", WEEK: "weekly", YEAR: "yearly"}
 
 _USUAL_PERIODS = {
     "year": (1.0,),
@@ -35,28 +36,45 @@ _NUMPY_UNITS = dict(zip((*_STEPS, "second"), "YMDhms", strict=True))
 _MONTH_STARTS = tuple(accumulate((0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30)))
 _FIRST_MONDAY = 4.0  # 1970-01-01 was a Thursday
 _CYCLE_STARTS = {DAY: 0.0, WEEK: _FIRST_MONDAY, YEAR: -1.0}  # leap years move 1 January a little
-_MOST_ROUND_PLACES = 7
+_FIRST_YEAR, _LAST_YEAR, _MOST_ROUND_PLACES = 1500, 2200, 7
+
+
+def is_in_years(x: Column) -> bool:
+    """Return whether x holds years with fractions, as the times of R's series do."""
+    if x.is_date or not roles.is_time(x):
+        return False
+    return bool(np.nanmin(x.values) >= _FIRST_YEAR and np.nanmax(x.values) <= _LAST_YEAR)
+
+
+def on_the_calendar(period: float, x: Column) -> float | None:
+    """Return DAY, WEEK or YEAR if the period is one of them."""
+    if x.is_date:
+        return period if period in CALENDAR else None
+    return YEAR if period == 1 and is_in_years(x) else None
 
 
 def period_in_words(period: float, x: Column) -> str:
-    if x.is_date:
-        return f"one {CALENDAR[period]}" if period in CALENDAR else format_distance(period, x)
-    return f"{period:.4g}{f' {x.unit}' if x.unit else ''}"
+    if days := on_the_calendar(period, x):
+        return f"one {CALENDAR[days]}"
+    return format_distance(period, x) if x.is_date else f"{period:.4g} {x.unit}".strip()
+
+
+def season_name(period: float, x: Column) -> str:
+    days = on_the_calendar(period, x)
+    return (
+        f"{_ADJECTIVES[days]} season" if days else f"season of period {period_in_words(period, x)}"
+    )
 
 
 def seasons_in_words(periods: Sequence[float], x: Column) -> str:
-    """Return a phrase such as "a yearly season" or "a season with a period of 12"."""
-    if x.is_date and CALENDAR.keys() >= {*periods}:
-        kinds = listed([ADJECTIVES[each] for each in sorted(periods)])
-        return f"{kinds} seasons" if periods[1:] else f"a {kinds} season"
-    lengths = listed([period_in_words(each, x) for each in sorted(periods)])
-    return f"{'seasons with periods' if periods[1:] else 'a season with a period'} of {lengths}"
+    """Return a phrase such as "a yearly season" or "a season of period 12"."""
+    return listed([f"a {season_name(each, x)}" for each in sorted(periods)])
 
 
 def usual_periods(x: Column) -> Sequence[float]:
     """Return the calendar's periods in the units of x, as far as its name or its unit tells."""
-    if x.is_date:
-        return [*CALENDAR]
+    if x.is_date or is_in_years(x):
+        return [*CALENDAR] if x.is_date else [1.0]
     words = (word.removesuffix("s") for word in words_of(f"{x.unit} {x.name}"))
     return next(filter(None, map(_USUAL_PERIODS.get, words)), ())
 
@@ -66,6 +84,8 @@ def slope_step(x: Column, span: float) -> tuple[str, float]:
     if x.is_date:
         fitting = ((name, days) for name, days in _STEPS.items() if span >= 3 * days)
         return next(fitting, ("second", 1 / 86400))
+    if is_in_years(x):
+        return "year", 1.0
     return _TIME_UNITS.get(x.unit, f"unit of {shortened(x.name, 16)}"), 1.0
 
 
@@ -77,28 +97,28 @@ def cycle_start(period: float, x: Column) -> float:
 def cycle_axis(period: float, x: Column) -> Axis:
     start = cycle_start(period, x)
     ends = start - 0.03 * period, start + 1.03 * period
-    if not (x.is_date and period in CALENDAR):
+    if not (days := on_the_calendar(period, x)):
         unit = "days" if x.is_date else x.unit or f"units of {shortened(x.name, 16)}"
         return Axis(f"Position in the cycle ({unit})", *ends)
     label, ticks = {
         DAY: ("Time of day", [(hour / 24, f"{hour:02}:00") for hour in range(0, 25, 6)]),
         WEEK: ("Day of the week", [(start + k, name[:3]) for k, name in enumerate(day_name)]),
         YEAR: ("Month", [(day, month_name[k][:3]) for k, day in enumerate(_MONTH_STARTS, 1)]),
-    }[period]
-    return Axis(label, *ends, ticks=tuple(ticks))
+    }[days]
+    return Axis(label, *ends, ticks=tuple((day * period / days, name) for day, name in ticks))
 
 
 def moment_in_cycle(position: float, period: float, x: Column) -> str:
     """Return a phrase such as "near 19 July" or "on Monday"."""
-    if not (x.is_date and period in CALENDAR):
+    if not (days := on_the_calendar(period, x)):
         return f"at {format_place(position, Column('', np.empty(0)), period)} in the cycle"
-    if period == DAY:
+    if days == DAY:
         halves = round(48 * position) % 48
         return f"near {halves // 2:02}:{30 * (halves % 2):02}"
-    if period == WEEK:
+    if days == WEEK:
         has_hours = (np.floor(x.values) < x.values).any()
         return f"on {day_name[(floor if has_hours else round)(position - _FIRST_MONDAY) % 7]}"
-    day = date(2001, 1, 1) + timedelta(round(position))
+    day = date(2001, 1, 1) + timedelta(round(position / period * YEAR))
     return f"near {day.day} {month_name[day.month]}"
 
 

@@ -11,7 +11,7 @@ from ...core.formatting import format_decimal, format_percent, format_significan
 from ...core.record import describe_dates, named, paragraph
 from ...core.settings import serialize
 from ...shared.far_values import far_notices
-from ...shared.gam.wording import family_methods, family_name, noise_methods, with_more_knots
+from ...shared.gam.wording import family_methods, family_name, noise_methods
 from .display import Display
 from .units import seasons_in_words
 
@@ -48,12 +48,10 @@ def assumptions(fit: TrendFit, display: Display, link: str, noise_estimate: Addi
     return f"The model uses {family}, and allows for {listed(allowed)}."
 
 
-def notices(fit: TrendFit, display: Display, knots: int) -> list[Notice]:
-    found = [
-        with_more_knots(each, knots) if each.code == "automatic_df_limit" else each
-        for each in fit.additive.notices
-        if each.code != "df_capped"  # the slider ends at that limit
-    ]
+def notices(fit: TrendFit, display: Display) -> list[Notice]:
+    """The slider and the Checks view show the limits on the degrees of freedom."""
+    on_df = "df_capped", "automatic_df_limit"
+    found = [each for each in fit.additive.notices if each.code not in on_df]
     for column, extent in zip((display.x, display.y), display.extents, strict=True):
         found += [
             Question(each.code, each.message, each.columns, "far", {"true": "show the outliers"})
@@ -84,7 +82,7 @@ def methods(
         describe_dates(table, [x, y]),
         *family_methods(additive),
         *_curves(fit, display, df),
-        *noise_methods(additive.noise),
+        *noise_methods(additive),
         f"The data were used to choose {listed(chosen_from_data)}." if chosen_from_data else "",
         f"The model explained {format_percent(additive.explained)} of the deviance{aic}.",
         "The 95% confidence bands included an allowance for smoothing bias.",

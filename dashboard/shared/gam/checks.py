@@ -209,15 +209,19 @@ def view(
     return View(plots, layout, reading, _FORMULA, [basis_table])
 
 
-def notices(notices: list[Notice], basis_sizes: Sequence[BasisCheck], knots: int) -> list[Notice]:
-    if not (names := tuple({each.name: None for each in basis_sizes if each.is_too_small})):
-        return notices
-    message = (
-        f"The basis for {quoted(*names)} may be too small. The curve uses most of the degrees of "
-        "freedom that it can have, and a pattern remains in the residuals."
-    )
+def notices(
+    notices: list[Notice], additive_fit: AdditiveFit, basis_sizes: Sequence[BasisCheck], knots: int
+) -> list[Notice]:
+    """More knots also raise the limit on the automatic degrees of freedom."""
+    on_size = [each for each in additive_fit.notices if each.code == "automatic_df_limit"]
+    if names := tuple({each.name: None for each in basis_sizes if each.is_too_small}):
+        message = (
+            f"The basis for {quoted(*names)} may be too small. The curve uses most of the degrees "
+            "of freedom that it can have, and a pattern remains in the residuals."
+        )
+        on_size = [Notice("basis_too_small", message, names)]
     others = [each for each in notices if each.code != "automatic_df_limit"]
-    return [*others, with_more_knots(Notice("basis_too_small", message, names), knots)]
+    return [*others, *(with_more_knots(each, knots) for each in on_size)]
 
 
 def results(

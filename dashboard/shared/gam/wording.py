@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from ....datasets import Question
 from ....engine import AdditiveFit, NegativeBinomial, Notice
-from ....engine.results import AdditiveNoise
-from ...core.formatting import format_decimal, format_significant
+from ...core.formatting import format_decimal, format_percent, format_significant
 from ...core.record import named
 from .sizes import MOST_KNOTS
 
@@ -40,7 +39,8 @@ def family_methods(fit: AdditiveFit) -> Iterator[str]:
         yield f"The observations were weighted by {named([sizes['weights']])}."
 
 
-def noise_methods(noise: AdditiveNoise) -> Iterator[str]:
+def noise_methods(fit: AdditiveFit) -> Iterator[str]:
+    noise = fit.noise
     if noise.kind == "constant":
         yield "The observations were treated as independent."
     if noise.subjects:
@@ -51,12 +51,7 @@ def noise_methods(noise: AdditiveNoise) -> Iterator[str]:
             "Standard errors came from a sandwich estimator that was clustered by subject."
         )
     if noise.serial_along:
-        yield (
-            f"The noise was serially correlated along {named([noise.serial_along])}, with a "
-            f"correlation of {format_decimal(noise.correlation)} between neighbouring values. It "
-            "was modelled as AR(1), with an added independent component if that improved the "
-            "likelihood."
-        )
+        yield from _serial_noise(fit, noise.serial_along)
     if noise.weights is not None:
         axis = named([noise.varies_with]) if noise.varies_with else "the fitted value"
         yield (
@@ -69,6 +64,29 @@ def noise_methods(noise: AdditiveNoise) -> Iterator[str]:
             f"In the penalty for {named([noise.stiffened_term])}, f″² was multiplied by that "
             f"{weight}, because this gave a better REML score than an unweighted penalty."
         )
+
+
+def _serial_noise(fit: AdditiveFit, along: str) -> Iterator[str]:
+    group = fit.bases[along].group if along in fit.bases else None
+    series = f", with a separate series for each group of {named([group.name])}" if group else ""
+    yield (
+        f"The noise was serially correlated along {named([along])}{series}, and neighbouring "
+        f"values had a correlation of {format_decimal(fit.noise.correlation)}."
+    )
+    share = fit.noise.dependence.within if fit.noise.dependence else 0
+    own = format_percent(share) if share > 1e-3 else "none"
+    yield (
+        "It was modelled as an AR(1) process plus an independent part, and that part was estimated "
+        f"to hold {own} of the variance."
+    )
+    competing = [
+        name
+        for name, basis in fit.bases.items()
+        if basis.kind == "cyclic" or (name == along and basis.kind == "smooth")
+    ]
+    curves = "curves" if competing[1:] else "curve"
+    together = f", together with the smoothness of the {curves} for {named(competing)}"
+    yield f"The noise’s parameters were estimated by REML{together if competing else ''}."
 
 
 def with_more_knots(notice: Notice, knots: int) -> Notice:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ....datasets import Table
+from ....datasets import Referral, Table
 from ....engine import Fit, Model, Notice
 from ....engine.arrays import Floats
 from ....engine.demos import KnownCurve
@@ -26,22 +26,19 @@ def _no_search() -> list[Notice]:
 
 
 def _of_the_search(
-    rule: str, tuning: Tuning[Any], model: Model, truth: KnownCurve | None, y: str
+    rule: str, tuning: Tuning[Any], model: Model, truth: KnownCurve | None, x: str, y: str
 ) -> list[Notice]:
     """Add a notice for serial noise, which the data cannot distinguish from short cycles."""
     if not model.noise.is_serial or (truth and rule == "auto"):
         return list(tuning.notices)
-    message = (
-        "The automatic fit treats short cycles, such as seasons, as correlated noise. To fit them "
-        "as part of the curve, choose GCV."
-    )
+    message = "The automatic fit treats short cycles, such as seasons, as correlated noise."
     if rule != "auto":
         message = (
             f"The data have short cycles or runs, which {RULES[rule]} fits as part of the curve. "
-            "If they are real, set the noise model to “Constant variance”. If they are noise, "
-            f"choose “Automatic” in place of {RULES[rule]}."
+            "They may be a season, or only correlated noise."
         )
-    return [*tuning.notices, Notice("correlated_noise", message, (y,))]
+    action, settings = "test for a season", {"x": x, "y": y, "show": "season"}
+    return [*tuning.notices, Referral("correlated_noise", message, (y,), "trend", action, settings)]
 
 
 def weight_notices(table: Table, weights: str, has_weights: bool) -> list[Notice]:
