@@ -1,6 +1,7 @@
 """Guesses a column's role in a study from its name."""
 
 import re
+from collections.abc import Container
 
 _PEOPLE = "subject|subj|patient|participant|person|respondent"
 _UNITS = re.compile(
@@ -32,6 +33,13 @@ def is_named_like_a_subject(name: str) -> bool:
     words = [word for word in words_of(name) if word.isalpha() and word not in _LABELS]
     are_units = all(_UNITS.fullmatch(word) or _ID.fullmatch(word) for word in words)
     return "id" in words or (bool(words) and are_units)
+
+
+def is_named_like_a_response(name: str, others: Container[str]) -> bool:
+    """Whether the name is like outcome or y. Beside a column z, y is only a coordinate."""
+    if run_together(name) == "y":
+        return "z" not in others and "Z" not in others
+    return run_together(name) in ("response", "outcome", "target")
 
 
 def is_named_like_a_time(name: str) -> bool:

@@ -9,10 +9,11 @@ from string import digits
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ...datasets import Table, roles
 from ...datasets.groups import MOST_GROUPS
-from ...datasets.names import is_named_like_a_time
+from ...datasets.names import is_named_like_a_response, is_named_like_a_time
 from ...datasets.variables import is_bookkeeping
 from ...engine.errors import listed, quoted
 from ..core.column_settings import MOST_CHOSEN
@@ -27,6 +28,7 @@ _NAMES_IN_A_REASON, _LONGEST_NAME = 3, 24
 _FEWEST_VALUES, _FEWEST_X_VALUES, _FEWEST_ITEMS = 10, 5, 5
 _FEWEST_IN_A_GROUP, _ROWS_FOR_A_PREDICTOR, _ROWS_FOR_A_SURFACE = 5, 10, 100
 _MOST_PREDICTORS, _FEWEST_VISITS = 6, 4
+_CLEARLY_STRONGER, _MOST_ROWS_COMPARED = 1.5, 2000
 
 
 class Suggestion(NamedTuple):
@@ -89,9 +91,8 @@ def response_and_predictor(table: Table) -> Columns:
 
 
 def _pair(table: Table, fewest_x_values: int) -> Columns:
-    x = roles.first_x(table)
-    y = roles.first_y(table, x)
-    if not (x and y and _is_measurement(table, y)):
+    y = _response(table)
+    if not (y and (x := roles.first_x(table, y))):
         return {}
     if table.columns[x].levels < fewest_x_values or is_bookkeeping(x):
         return {}
@@ -117,7 +118,7 @@ def measurement_in_groups(table: Table) -> Columns:
 
 
 def response_and_predictors(table: Table) -> Columns:
-    if not (y := _response(table, beside=table.first_x())) or items(table):
+    if not (y := _response(table)) or items(table):
         return {}
     names = [name for name in table.first_predictors(y) if not roles.is_label(name)][
         :_MOST_PREDICTORS
@@ -128,7 +129,7 @@ def response_and_predictors(table: Table) -> Columns:
 
 
 def measurement(table: Table) -> Columns:
-    names = [table.suggested.single, _response(table, beside=table.first_x()), table.first_single()]
+    names = [table.suggested.single, _response(table), table.first_y(), table.first_single()]
     return next(({"x": [name]} for name in names if name and _is_measurement(table, name)), {})
 
 
@@ -169,9 +170,29 @@ def _is_measurement(table: Table, name: str) -> bool:
     return column.levels >= _FEWEST_VALUES and not roles.is_label(name)
 
 
-def _response(table: Table, beside: str | None) -> str | None:
-    name = table.first_y(beside)
-    return name if name and _is_measurement(table, name) else None
+def _response(table: Table) -> str | None:
+    """Return the column that is named like a response, or else the first or last measurement.
+
+    A lab's own default is always the last, because links that name no response depend on that.
+    """
+    named = [n for n in table.responses if is_named_like_a_response(n, table.columns)]
+    if named and not table.suggested.y:
+        return named[0]
+    x = roles.first_x(table)
+    usual = roles.first_y(table, x)
+    if not (usual and _is_measurement(table, usual)):
+        return None
+    names = _variables(table)
+    is_open = not table.suggested.y and len(names) > 3 and (names[0], names[-1]) == (x, usual)
+    return x if is_open and _first_is_more_related(table, names) else usual
+
+
+def _first_is_more_related(table: Table, names: Sequence[str]) -> bool:
+    """Whether the columns in between correlate clearly more with the first than with the last."""
+    step = 1 + table.rows // _MOST_ROWS_COMPARED
+    frame = pd.DataFrame({name: table.columns[name].values[::step] for name in names})
+    first, last = frame.corr().abs().iloc[1:-1, [0, -1]].mean()
+    return bool(first > _CLEARLY_STRONGER * last)
 
 
 def _grouping(table: Table) -> str | None:

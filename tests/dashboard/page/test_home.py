@@ -79,6 +79,24 @@ def test_the_suggestions_follow_the_kind_of_table():
     assert suggested(feeds[["id", "feed"]]) == {}
 
 
+@pytest.mark.parametrize(
+    ("names", "response"),
+    [
+        ("first a b last", "first"),
+        ("first y b last", "y"),
+        ("first a Outcome last", "Outcome"),
+        ("x y b z", "x"),
+        ("last a b first", "first"),
+    ],
+)
+def test_the_suggested_response_is_named_so_or_is_the_end_that_the_rest_explain(names, response):
+    a, b, noise, unrelated = np.random.default_rng(1).normal(size=(4, 200))
+    ends = [a + b + noise, unrelated][:: -1 if names.startswith("last") else 1]
+    frame = pd.DataFrame(dict(zip(names.split(), [ends[0], a, b, ends[1]], strict=True)))
+    found = suggested(frame)
+    assert found["trend"]["y"] == found["additive"]["y"] == [response] != found["trend"]["x"]
+
+
 def test_the_home_page_shows_the_latest_file_as_it_was_prepared():
     tab = Tab()
     assert tab.parts.get("open_file") is None
