@@ -24,7 +24,7 @@ RULES = {
     "loo": "chosen by leave-one-out cross-validation",
     "kfold": "chosen by 10-fold cross-validation",
 }
-_LABELS = {"span": "Span", "bandwidth": "Bandwidth", "knots": "Knots", "lam": "Penalty λ"}
+_LABELS = {"span": "Span", "bandwidth": "Bandwidth", "knots": "Knots", "lam": "Smoothing λ"}
 _SHOWN_POINTS = 5
 
 

@@ -15,7 +15,7 @@ from ...plots.marks import Axis, Band, Levels, Line, Plot, from_zero, joined, li
 from .drawing import density_axis
 from .wording import format_length, truth_required_message
 
-TITLE = "Bias and variance"
+TITLE = "Bias–variance"
 LEAD = (
     "A large bandwidth flattens the peaks in every sample (bias). A small one makes the estimates "
     "vary (variance)."

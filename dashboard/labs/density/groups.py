@@ -31,7 +31,7 @@ SETTINGS = {
     ),
     "by_size": Flag(
         "Scale by group size",
-        "Make the area under each curve equal to its group's share of the observations. Otherwise "
+        "Make the area under each curve equal to its group’s share of the observations. Otherwise "
         "each curve has an area of 1.",
         default=False,
         section="data",
@@ -222,7 +222,7 @@ def _notices(
     if tied := [label for label, c in choices if c.rule != bandwidth and not c.is_raised]:
         messages["group_fallback"] = (
             f"The chosen rule has no solution for {quoted(*tied)} because of tied values, so "
-            "Silverman's rule is used there."
+            "Silverman’s rule is used there."
         )
     if small := [label for label, density in densities.items() if density.sample.n < _FEW_ROWS]:
         messages["small_group"] = (

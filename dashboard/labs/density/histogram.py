@@ -39,7 +39,7 @@ def width_slider(sample: Sample, width: float, column: Column) -> SliderRange:
 SETTINGS = {
     "bin_width": Positive(
         "Bin width",
-        "The width of the histogram's bins. For dates, it is in days.",
+        "The width of the histogram’s bins. For dates, it is in days.",
         {"freedman-diaconis": "Freedman-Diaconis"},
         default="freedman-diaconis",
         follows=["data", "x"],

@@ -77,7 +77,7 @@ def along_with(
 def _bound(side: str) -> Bound:
     return Bound(
         f"{side.capitalize()} bound",
-        f"A {side} limit that the values cannot pass. It replaces the automatic bound, and the "
+        f"The {side} limit, which the values cannot pass. It replaces the automatic bound, and the "
         "estimate is reflected there.",
         section="more",
         follows=["data", "x"],
@@ -108,7 +108,7 @@ class DensityLab(Lab):
     bandwidth = Positive(
         "Bandwidth h",
         "The width of the kernel: a larger h gives a smoother curve. It is the standard deviation "
-        "of the Gaussian kernel, or half the width of any other, in the column's units (days, for "
+        "of the Gaussian kernel, or half the width of any other, in the column’s units (days, for "
         "dates). On a log scale, it is the width at the median.",
         RULES,
         default="sheather-jones",
@@ -125,7 +125,7 @@ class DensityLab(Lab):
     scale = Choice(
         "Scale",
         "A log scale suits a strongly skewed column, because it smooths more in the long tail. "
-        "Automatic uses it for such a column if a rule chooses h. The plot keeps the column's own "
+        "Automatic uses it for such a column if a rule chooses h. The plot keeps the column’s own "
         "units.",
         {"auto": "Automatic", "linear": "Linear", "log": "Log"},
         follows=["data", "x"],

@@ -53,8 +53,8 @@ class Density2dLab(Lab):
     bandwidth = Positive(
         "Bandwidth h",
         "The width of the kernel: a larger h gives a smoother estimate. Along each column, the "
-        "kernel's standard deviation is h times that of the column. Automatic uses the plug-in "
-        "rule, or Scott's rule for mean shift, which needs a smoother estimate.",
+        "kernel’s standard deviation is h times that of the column. Automatic uses the plug-in "
+        "rule, or Scott’s rule for mean shift, which needs a smoother estimate.",
         {"auto": "Automatic", **JOINT_RULES},
         default="auto",
         follows=_COLUMNS,
@@ -69,7 +69,7 @@ class Density2dLab(Lab):
     stretch = Amount(
         "Kernel aspect ratio",
         "A value above 1 makes the kernel wider along x and narrower along y. A value below 1 does "
-        "the opposite. The kernel's area stays the same.",
+        "the opposite. The kernel’s area stays the same.",
         0.2,
         5,
         log=True,

@@ -140,7 +140,7 @@ def mode_reading(shown_modes: Modes, shifts_all_rows: bool, h: float, rule: str 
     if len(small := sizes[clusters:]):
         found += (
             f": {counted(clusters, 'cluster')}, and {counted(len(small), 'small mode')} with "
-            f"{counted(int(small.sum()), 'observation')} in all"
+            f"only {counted(int(small.sum()), 'observation')}"
         )
     if clusters > coloured:
         return f"{found}. The {coloured} largest clusters are coloured."

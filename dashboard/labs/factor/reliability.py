@@ -51,7 +51,7 @@ def _reading(scales: Scales, loadings: Loadings, is_ordinal: bool) -> str:
     if alphas:
         low, high = format_decimal(alphas[0]), format_decimal(alphas[-1])
         values = f"is {low}" if low == high else f"ranges from {low} to {high}"
-        finding = f"Cronbach’s α {values}; {_ACCEPTABLE} is often taken as acceptable."
+        finding = f"Cronbach’s α {values}. A common minimum for a scale is {_ACCEPTABLE}."
     if not is_ordinal and any(s.standardised_alpha - s.alpha > _NOTABLE_GAP for s in scales):
         finding += " Unequal item variances lower α here, so compare the standardised α."
     reversal = ""

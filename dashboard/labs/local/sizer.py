@@ -76,7 +76,7 @@ def slope_reading(sizer: SizerMap, map_row: int, pairs: Pairs) -> str:
         if len(ranges := sizer.ranges(map_row, verdict))
     ]
     if findings:
-        return f"At this smoothness the curve {', and '.join(findings)}."
+        return f"At this smoothness the curve {'. It '.join(findings)}."
     return "No slope is significant at this smoothness."
 
 
@@ -101,7 +101,8 @@ def map_reading(sizer: SizerMap, map_row: int, tuned: Tunable, pairs: Pairs) -> 
 def _describe(ranges: Floats, pairs: Pairs) -> str:
     if len(ranges) > _MOST_LISTED:
         return f"in {counted(len(ranges), 'interval')}"
-    return listed([f"between {pairs.format_x(a)} and {pairs.format_x(b)}" for a, b in ranges])
+    ends = [(pairs.format_x(a), pairs.format_x(b)) for a, b in ranges]
+    return listed([f"near {a}" if a == b else f"from {a} to {b}" for a, b in ends])
 
 
 def reading(slope_reading: str, map_reading: str, sizer: SizerMap, model_reading: str) -> str:

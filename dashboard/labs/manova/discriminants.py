@@ -89,7 +89,7 @@ def _weights_table(manova: Manova, effect: Effect) -> ResultTable:
         [name_cell(name), *(Cell(format_decimal(weight)) for weight in weights[j])]
         for j, name in enumerate(manova.names)
     ]
-    header = ["Response", *(f"Function {k + 1}" for k in range(len(roots)))]
+    header = ["Response", *(f"Discriminant {k + 1}" for k in range(len(roots)))]
     footer = [[Cell("Eigenvalue"), *roots]]
     caption = f"Standardised discriminant function coefficients for {effect.name}"
     return ResultTable("table", "Standardised coefficients", header, rows, footer, caption=caption)

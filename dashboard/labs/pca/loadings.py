@@ -52,8 +52,8 @@ def reading(shown: ShownComponents, plane: Plane, kept: RetainedComponents) -> s
         )
     return (
         f"{text}Together they explain {format_percent(sum(map(pca.share_of, plane)))} of the "
-        "variance. The cosine of the angle between two long arrows approximates their correlation. "
-        f"Over all pairs of arrows, its largest error is {format_decimal(pca.cosine_gap(*plane))}."
+        "variance. The cosine of the angle between two arrows is close to their correlation only "
+        f"if both are long. Here the two differ by up to {format_decimal(pca.cosine_gap(*plane))}."
     )
 
 
