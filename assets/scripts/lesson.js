@@ -83,7 +83,10 @@ function moreButton(body) {
   const more = html("button", { className: "button more", hidden: true, tabIndex: -1, onclick }, "More");
   /** @param {Element} part */
   const isAbove = (part) => part.getBoundingClientRect().bottom <= body.getBoundingClientRect().bottom + 3;
-  const update = () => (more.hidden = [...body.children].every(isAbove));
+  const update = () => {
+    more.hidden = [...body.children].every(isAbove);
+    more.textContent = body.querySelector(".choice:enabled") ? "More choices" : "More";
+  };
   body.onscroll = update;
   const resizes = new ResizeObserver(update);
   for (const part of [body, ...body.children]) resizes.observe(part);

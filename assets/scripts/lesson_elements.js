@@ -5,8 +5,15 @@
 import { html } from "./dom.js";
 import { ask } from "./requests.js";
 
+/**
+ * Keeps a phrase such as "h = 0.02" or "± 2" on one line.
+ * @param {string} text
+ */
+const unbroken = (text) => text.replaceAll(" = ", "\u00a0=\u00a0").replaceAll("± ", "±\u00a0");
+
 /** @param {Paragraph} paragraph */
-export const styled = (paragraph) => paragraph.map(([tag, text]) => (tag ? html(tag, {}, text) : text));
+export const styled = (paragraph) =>
+  paragraph.map(([tag, text]) => (tag ? html(tag, {}, unbroken(text)) : unbroken(text)));
 
 /** @param {Paragraph[]} prose */
 export const paragraphs = (prose = []) => prose.map((paragraph) => html("p", {}, ...styled(paragraph)));
