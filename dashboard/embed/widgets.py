@@ -26,6 +26,7 @@ from ..core.settings import (
     SampleSize,
     Seed,
     Setting,
+    TextBlock,
     Views,
 )
 from ..core.source import DATA_SETTINGS, UPLOAD, DataName
@@ -158,6 +159,7 @@ def _slider_for(parameter: Any) -> Any:
 
 
 pn.Param.mapping[ExtraColumn] = OptionalSelect
+pn.Param.mapping[TextBlock] = pn.widgets.TextAreaInput
 pn.Param.mapping[Ranged] = _slider_for
 # These are known exactly or not at all, so they are typed, as on the page.
 pn.Param.mapping[Bound] = pn.widgets.FloatInput

@@ -157,7 +157,7 @@ class SubjectLevels(Curve):
 
     @property
     def _ranks(self) -> Floats:
-        return self.order.argsort() + 1.0
+        return self.order.argsort().astype(float) + 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,13 +207,13 @@ class Map:
         (x, x_axis), (y, y_axis) = (each.image_axis(side) for each, side in sides)
         contours = [curve for level in _CONTOURS for curve in level_curves(x, y, shades, level)]
         [coast] = rings(x, y, 1.0 * ~np.isnan(shades), 0.5)
-        places = (each.image_places(each.positions(rows)) for each, _ in sides)
+        across, up = (each.image_places(each.positions(rows)) for each, _ in sides)
         image = _DEEPEST * np.nan_to_num(shades).clip(-1.15, 1.15)
         marks: list[Mark] = [
             Picture(theme.ESTIMATE, image, (x_axis.low, x_axis.high), (y_axis.low, y_axis.high)),
             Line(theme.CONTOUR, *outline(contours)),
             Line(theme.ARROW, *outline(coast)),
-            Points(theme.SUMMIT, *places, 2.5, 0.3),
+            Points(theme.SUMMIT, across, up, 2.5, 0.3),
         ]
         for role, key in zip((theme.NEGATIVE, theme.POSITIVE), keys, strict=False):
             marks.append(Bars(role, *np.empty((4, 0)), label=key))

@@ -40,11 +40,15 @@ def along_with(
 ) -> Fields:
     """A predictor that becomes the response changes places with it.
 
-    A column that becomes the response or a predictor loses any other role.
+    A column that becomes the response or a predictor loses any other role. An exposure and
+    trials replace each other.
     """
     changes, new_y = {}, text_of(moved, "y")
     if columns and new_y in columns:
         changes["columns"] = [y if name == new_y else name for name in columns]
+    for chosen, other in (("exposure", "trials"), ("trials", "exposure")):
+        if text_of(moved, chosen) and other in size_columns:
+            changes[other] = [""]
     in_the_model = (new_y, *moved.get("columns", ()))
     if subject in in_the_model:
         changes["subject"] = ["auto"]

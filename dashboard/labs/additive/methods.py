@@ -13,6 +13,7 @@ from ....engine.terms.grids import period_of
 from ...core.formatting import format_decimal, format_percent, format_significant
 from ...core.record import describe_dates, named, paragraph
 from ...core.settings import serialize
+from ...shared.gam.wording import noise_methods
 from .model import Smoothness
 from .phrases import period_words, term_name
 
@@ -29,7 +30,7 @@ def methods(
         *_sizes(fit),
         _centring(fit),
         describe_dates(table, [fit.inputs.name, *fit.inputs.predictors]),
-        *_noise(fit),
+        *(() if fit.noise.kind == "constant" else noise_methods(fit)),
         f"The data were used to choose {listed(chosen_from_data)}." if chosen_from_data else "",
         *_bases(fit, knots),
         *(_penalties(fit, smoothness) if fit.lams else [f"The fit minimised {_misfit(fit)}."]),
@@ -153,53 +154,6 @@ def _knots(basis: Basis) -> str:
     if isinstance(basis, CyclicBasis):
         return f"{len(basis.knots) - 1} knots on a cycle of {basis.period:g}"
     return f"{len(basis.knots)} knots" if isinstance(basis, SplineBasis) else "a straight line"
-
-
-def _noise(fit: AdditiveFit) -> Iterator[str]:
-    noise = fit.noise
-    if noise.subjects:
-        yield (
-            f"The observations came from {len(noise.subjects):,} subjects, identified by "
-            f"{named([noise.subjects.name])}. Any two observations of one subject were given a "
-            f"working correlation of {format_decimal(noise.correlation)}, estimated by REML."
-        )
-    if noise.serial_along:
-        yield from _serial_noise(fit, noise.serial_along)
-    if noise.weights is not None:
-        axis = named([noise.varies_with]) if noise.varies_with else "the fitted value"
-        yield (
-            f"The variance of the noise was estimated as a function of {axis}, and each "
-            "observation was weighted by the inverse of its variance."
-        )
-    if noise.stiffened_term:
-        weight = "weight squared" if noise.penalty_power == 2 else "weight"
-        yield (
-            f"In the penalty for {named([noise.stiffened_term])}, f″² was multiplied by that "
-            f"{weight}, because this gave a better REML score than an unweighted penalty."
-        )
-
-
-def _serial_noise(fit: AdditiveFit, along: str) -> Iterator[str]:
-    group = fit.bases[along].group if along in fit.bases else None
-    series = f", with a separate series for each group of {named([group.name])}" if group else ""
-    yield (
-        f"The noise was serially correlated along {named([along])}{series}, and neighbouring "
-        f"values had a correlation of {format_decimal(fit.noise.correlation)}."
-    )
-    share = fit.noise.dependence.within if fit.noise.dependence else 0
-    own = format_percent(share) if share > 1e-3 else "none"
-    yield (
-        "It was modelled as an AR(1) process plus an independent part, and that part was estimated "
-        f"to hold {own} of the variance."
-    )
-    competing = [
-        name
-        for name, basis in fit.bases.items()
-        if basis.kind == "cyclic" or (name == along and basis.kind == "smooth")
-    ]
-    curves = "curves" if competing[1:] else "curve"
-    together = f", together with the smoothness of the {curves} for {named(competing)}"
-    yield f"The noise’s parameters were estimated by REML{together if competing else ''}."
 
 
 def _misfit(fit: AdditiveFit) -> str:

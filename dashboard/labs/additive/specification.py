@@ -102,7 +102,7 @@ class Specification:
         """A partner with groups, or with two values, gets a curve for each of them."""
         if partner == self.partner(name) or self.terms[name].kind not in NUMERIC:
             return self
-        if partner not in self.terms:
+        if partner is None or partner not in self.terms:
             return self._without_pairs(name)
         is_by = self.terms[partner].kind not in NUMERIC or table.column(partner).levels <= 2
         return self._with_pair(name, partner, table, is_by=is_by)

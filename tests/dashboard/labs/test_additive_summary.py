@@ -58,6 +58,8 @@ def test_a_column_has_one_role_and_the_kernel_views_say_why_they_close():
     ticked = {"columns": ["type", "service"]}
     assert lab.apply({**lab.along_with(ticked), **ticked}) == []
     assert lab.columns == ["type", "service"] and not lab.exposure
+    lab = opened("additive", "data=menarche")
+    assert by_hand(lab, "exposure", "Total") == [] and (lab.exposure, lab.trials) == ("Total", "")
 
 
 def test_a_weight_of_two_gives_the_fit_of_a_repeated_row():
