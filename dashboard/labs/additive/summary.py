@@ -137,22 +137,14 @@ def terms_table(fit: AdditiveFit, selected: str) -> ResultTable:
                 )
                 rows.append([*cells, Cell(format_significant(lam)), Cell(""), Cell("")])
                 picks.append("")
-    intercept = "Intercept", "", format_decimal(1, 1), *[""] * 5
-    whole = (
-        "Whole model",
-        "",
-        format_decimal(fit.df, 1),
-        *[""] * 3,
-        format_percent(fit.explained),
-        "",
-    )
+    whole = "Whole model", "With intercept", format_decimal(fit.df, 1), "", "", ""
     statistic = "χ²" if isinf(fit.uncertainty.df) else "F"
     return ResultTable(
         "table",
         "Terms of the model (select a row to edit it)",
         ["Term", "Type", "df", statistic, "p-value", "λ", "Deviance explained", "Concurvity"],
         rows,
-        footer=[[*map(Cell, intercept)], [*map(Cell, whole)]],
+        footer=[[*map(Cell, (*whole, format_percent(fit.explained), ""))]],
         setting="term",
         picks=picks,
         picked=selected,
