@@ -157,7 +157,7 @@ class SubjectLevels(Curve):
 
     @property
     def _ranks(self) -> Floats:
-        return self.order.argsort().astype(float) + 1
+        return np.asarray(self.order.argsort() + 1, dtype=float)
 
 
 @dataclass(frozen=True, eq=False)
