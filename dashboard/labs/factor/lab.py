@@ -86,10 +86,10 @@ class FactorLab(Lab):
     colour = colour_setting()
     matrix = Choice(
         "Matrix",
-        "The matrix to analyse. Automatic uses polychoric correlations if items typically have up "
+        "The matrix to analyse. Auto uses polychoric correlations if the items typically have up "
         f"to {FEW_ANSWERS} response categories, and Pearson correlations otherwise.",
         {
-            "auto": "Automatic",
+            "auto": "Auto",
             "pearson": "Pearson",
             "polychoric": "Polychoric",
             "covariance": "Covariance",
