@@ -18,6 +18,15 @@ def colours_in(png):
     return {"#{:02x}{:02x}{:02x}".format(*rgb) for _, rgb in pixels.getcolors(2**24)}
 
 
+def test_the_controls_stand_beside_the_plots_on_a_phone_on_its_side(visitor):
+    visitor.page.set_viewport_size({"width": 664, "height": 390})
+    page = visitor.open("lab=local").page
+    header, plots, controls = (page.locator(s).bounding_box() for s in ("header", "main", "aside"))
+    assert controls["x"] >= plots["x"] + plots["width"]
+    assert controls["y"] >= header["y"] + header["height"]
+    assert clipped_text(page) == []
+
+
 def test_long_names_of_a_users_columns_fit(visitor):
     names = [f"Mean daily concentration of {gas} at the station" for gas in ("ozone", "radon")]
     values = np.random.default_rng(0).normal(size=(40, 2)).cumsum(axis=1)

@@ -92,12 +92,13 @@ def test_every_plot_by_column_tells_long_names_apart():
 def test_bars_and_cells_are_described_by_their_names_and_values():
     lab = opened("pca", "data=usarrests&components=2")
     _, loadings, kept, _ = view_parts(lab.view())["descriptions"]
-    assert "the deepest in row Assault and column 1" in loadings
-    assert f"4 bars of {lab.get('kept').column_shares[0]:.3f} at Murder, " in kept
+    assert "the strongest in row Assault and column 1" in loadings
+    assert f"4 bars: {lab.get('kept').column_shares[0]:.3f} at Murder, " in kept
 
 
 def test_a_place_between_named_ticks_is_described_by_its_number():
-    assert "PC1: at 45.0." in view_parts(opened("pca", "show=idea").view())["descriptions"][1]
+    description = view_parts(opened("pca", "show=idea").view())["descriptions"][1]
+    assert "“PC1” is drawn as a vertical line at 45.0." in description
 
 
 def test_a_component_is_never_plotted_against_itself():
