@@ -60,7 +60,7 @@ class MeanFit(Protocol):
 
 
 _NAMED_LIKE_A_COUNT = re.compile(
-    r"(?i)(^|[^a-z])(counts?|cases|deaths|events|number|num|abundance)($|[^a-z])|^n[_ .]"
+    r"(?i)(^|[^a-z])(counts?|cases|deaths|events|number|num|abundance)($|[^a-z])|^n[_ .]|killed"
 )
 _FEWEST_TO_JUDGE = 10
 # In log likelihood: half the 90% point of chi-square, for a one-sided test at 5%.

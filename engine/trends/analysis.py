@@ -136,8 +136,8 @@ def trend(
     Female     1  8.00 to 14.00  nowhere
     Male    1.26  8.00 to 14.00  nowhere
     <BLANKLINE>
-    Difference            Higher    Lower  p-value
-    Male - Female  9.62 to 14.00  nowhere   0.0035
+    Difference             Higher    Lower  p-value
+    Male - Female  10.54 to 14.00  nowhere   0.0062
     """
 
     def named(given: Any, role: str) -> dict[str, Any] | None:
