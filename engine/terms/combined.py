@@ -15,7 +15,8 @@ from .term import TermBasis
 
 _MOST_MAPPED_ROWS = 50_000
 # As shares of the predictors' ranges. Few rows leave wider gaps between them.
-_NEAR, _GAPS_BRIDGED = 0.03, 1.5
+_NEAR, _NEAR_IF_CROWDED, _GAPS_BRIDGED = 0.03, 0.008, 1.5
+_CROWD = 20
 
 
 class CurvesByGroup(TermBasis):
@@ -109,9 +110,18 @@ class SurfaceBasis(TermBasis):
         return np.hstack([each.search_range(most_bends) for each in self.margins])
 
     def covers(self, at: Floats) -> Mask:
-        """Whether an observation lies near. A rectangle would include the sea on a map."""
-        reach = max(_NEAR, _GAPS_BRIDGED / np.sqrt(len(self.values)))
-        return np.asarray(self._tree.query(at / self._widths)[0] <= reach)
+        """Whether an observation lies near. A rectangle would include the sea on a map.
+
+        Crowded observations reach less far, because the surface can be steep among them, and it
+        continues that slope beyond them.
+        """
+        distances, nearest = self._tree.query(at / self._widths)
+        rows, row_of = np.unique(nearest, return_inverse=True)
+        spacings = np.ravel(self._tree.query(self._tree.data[rows], [_CROWD])[0])[row_of]
+        steps = [np.median(np.diff(each.distinct[0])) for each in self.variables] / self._widths
+        farthest = max(_NEAR, _GAPS_BRIDGED / np.sqrt(len(self.values)))
+        reach = spacings.clip(max(_NEAR_IF_CROWDED, *steps), farthest)
+        return np.asarray(distances <= reach)
 
     @property
     def _widths(self) -> Floats:

@@ -152,6 +152,19 @@ def test_a_surface_does_not_depend_on_units_and_knows_where_the_data_are():
     ]
 
 
+def test_a_surface_ends_close_to_a_crowded_edge_and_bridges_the_steps_of_a_coarse_predictor():
+    random = np.random.default_rng(0)
+    a, b = random.uniform(size=(2, 6000))
+    a[:5000], b[:5000] = 0.45 + 0.05 * a[:5000], 0.45 + 0.1 * b[:5000]
+    a[(a > 0.5) & (a < 0.9)] -= 0.4
+    hour = random.integers(24, size=6000) * 1.0
+    model = engine.Additive({"a": a, "b": b}, random.normal(size=6000), surfaces={"a": "b"})
+    beside_the_crowd = np.array([[0.503, 0.5], [0.52, 0.5]])
+    assert list(model.bases["a"].covers(beside_the_crowd)) == [True, False]
+    model = engine.Additive({"hour": hour, "b": b}, a, surfaces={"hour": "b"})
+    assert model.bases["hour"].covers(np.column_stack([np.arange(23) + 0.5, [0.5] * 23])).all()
+
+
 def test_each_groups_curve_takes_the_df_that_it_is_given():
     random, x, labels = sample()
     group = np.where(labels > 8, "p", "q")
