@@ -38,7 +38,7 @@ from ..plots.arranging import shortened
 from ..shared.model_settings import SubjectName
 
 Plain = dict[str, Any]
-_MOST_SEGMENTS = 4
+_MOST_SEGMENTS, _LONGEST_IN_A_BOX = 4, 30
 _LONGEST_OPTION, _LONGEST_HALF_OPTION = 34, 13
 _SIMULATION_LAST = {
     name: rank
@@ -116,7 +116,9 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
         case TextBlock():
             return spec | {"kind": "area"}
         case TypedPositions():
-            return spec | {"kind": "box"}
+            return spec | {
+                "kind": "area" if len(_typed(lab, setting)) > _LONGEST_IN_A_BOX else "box"
+            }
         case Bound():
             return spec | {"kind": "box", "half": not isinstance(setting, SampleSize)}
         case NormalComponents():
@@ -183,14 +185,19 @@ def _state(lab: Lab, setting: Setting[Any], value: Any, slider: SliderRange | No
         with suppress(Refusal):
             state["text"] = lab.evaluator.ask(setting.example)
     elif isinstance(setting, TypedPositions):
-        with suppress(Refusal):
-            state["text"] = lab.evaluator.ask(setting.typed)
+        state["text"] = _typed(lab, setting)
     elif isinstance(setting, Bound):
         if value is not None and slider and slider.column and slider.column.is_date:
             state["text"] = format_place(value, slider.column, slider.high - slider.low)
     elif isinstance(setting, Ranged):
         state |= _slider_state(setting, value, slider)
     return state
+
+
+def _typed(lab: Lab, setting: TypedPositions) -> str:
+    with suppress(Refusal):
+        return str(lab.evaluator.ask(setting.typed))
+    return ""
 
 
 def _typeable(number: float, *, exact: bool) -> str:

@@ -91,6 +91,21 @@ class CentileModel:
         location = self._location.fit(df=terms.smoothness(self._location, df))
         return Centiles(self, TrendFit(location, terms))
 
+    def shape_columns(self, at: Floats) -> Floats:
+        """A constant and the smoothest functions of x, each with a mean square of 1."""
+        basis, n = self._shape_basis, self.trend.additive.inputs.n
+        within = at.clip(*basis.variable.extent.whole)
+        functions = basis.raw(within) @ basis.mix[:, :_MOST_FUNCTIONS]
+        return np.column_stack([np.ones(len(at)), sqrt(n) * functions])
+
+    @cached_property
+    def shape_in_rows(self) -> Floats:
+        return self.shape_columns(self._shape_basis.variable.values)
+
+    @cached_property
+    def _shape_basis(self) -> SplineBasis:
+        return SplineBasis(self.trend.additive.inputs[self.trend.terms.x], _SHAPE_KNOTS)
+
     def model_of(self, response: Floats) -> AdditiveModel:
         return self.trend.additive.for_response(response).assuming(Gaussian(), self._noise)
 
@@ -121,7 +136,6 @@ class Centiles:
         self._weights = np.ones(fit.inputs.n) if own is None else own / own.mean()
         self.scores: Floats = fit.working[0] / (model.spread.fitted if model.spread else self._sd)
         """Each observation's residual on the transformed scale, over the spread at its x."""
-        self._basis = SplineBasis(fit.inputs[location.terms.x], _SHAPE_KNOTS)
         self._shapes = [
             self._shape(share) for share in tracked(_SHARES.tolist(), "Fitting centiles")
         ]
@@ -158,7 +172,7 @@ class Centiles:
         """The centile of each observation, from 0 to 100."""
         if not self.model.spread:
             return np.asarray(100 * stdtr(self._residual_df, self.scores), dtype=float)
-        local, pooled = self._score_quantiles(self.location.x), self._pooled_quantiles
+        local, pooled = self._score_quantiles(), self._pooled_quantiles
         # Each score moves to where it would lie if the centiles had the same shape at every x.
         step = ((local < self.scores[:, None]).sum(axis=1) - 1).clip(0, len(CENTILES) - 2)
         low, high = np.take_along_axis(local, np.column_stack([step, step + 1]), axis=1).T
@@ -172,15 +186,13 @@ class Centiles:
 
     def shares_below(self) -> dict[float, float]:
         """The share of the observations that lie below each centile's curve."""
-        is_below = self.scores[:, None] < self._score_quantiles(self.location.x)
-        shares = np.average(is_below, axis=0, weights=self._weights)
-        return dict(zip(CENTILES, shares.tolist(), strict=True))
+        return dict(zip(CENTILES, self._shares_below.tolist(), strict=True))
 
     @property
     def _residual_df(self) -> float:
         return self.location.additive.inputs.n - self.location.additive.df
 
-    @property
+    @cached_property
     def _sd(self) -> float:
         residuals = self.location.additive.working[0]
         return sqrt(self._weights @ residuals**2 / self._residual_df) or 1e-300
@@ -204,25 +216,19 @@ class Centiles:
     def _on_y(self, values: Floats) -> Floats:
         return self.model.bounds.mean(self.model.scale.inverse(values))
 
-    def _columns(self, at: Floats) -> Floats:
-        """A constant and the smoothest functions of x, each with a mean square of 1."""
-        basis, n = self._basis, len(self.scores)
-        functions = (
-            basis.raw(at.clip(*basis.variable.extent.whole)) @ basis.mix[:, :_MOST_FUNCTIONS]
-        )
-        return np.column_stack([np.ones(len(at)), sqrt(n) * functions])
-
-    def _score_quantiles(self, at: Floats) -> Floats:
-        """Points by centiles. Sorting them keeps the curves from crossing."""
-        return np.sort(self._columns(at) @ np.transpose(self._shapes), axis=1)
+    def _score_quantiles(self, at: Floats | None = None) -> Floats:
+        """Points, or else the rows, by centiles. Sorting them keeps the curves from crossing."""
+        columns = self.model.shape_in_rows if at is None else self.model.shape_columns(at)
+        return np.sort(columns @ np.transpose(self._shapes), axis=1)
 
     @cached_property
-    def _in_rows(self) -> Floats:
-        return self._columns(self.location.x)
+    def _shares_below(self) -> Floats:
+        is_below = self.scores[:, None] < self._score_quantiles()
+        return np.array([self._weights @ each for each in is_below.T]) / self._weights.sum()
 
     def _shape(self, share: float) -> Floats:
         """The coefficients of one quantile of the scores."""
-        columns, found = self._in_rows, np.zeros(self._in_rows.shape[1])
+        found = np.zeros((columns := self.model.shape_in_rows).shape[1])
         if not self.model.spread:
             found[0] = stdtrit(self._residual_df, share)
         elif used := self._functions_needed(share):
@@ -241,7 +247,7 @@ class Centiles:
         signs = weights * (share - (self.scores < self._pooled_quantiles[share == _SHARES]))
         # Correlated observations say less than their number suggests.
         independent = fit.inputs.n / _design_effect(self.model.trend.fit().additive.noise)
-        tests = np.mean(self._in_rows[:, 1:] * signs[:, None], axis=0) ** 2 / (signs.var() or 1)
+        tests = (signs @ self.model.shape_in_rows / len(signs))[1:] ** 2 / (signs.var() or 1)
         gains = np.append(0, (independent * tests - log(fit.inputs.n)).cumsum())
         most = int(independent * min(share, 1 - share) / _BEYOND_A_FUNCTION)
         return int(gains[: most + 1].argmax())

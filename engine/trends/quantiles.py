@@ -19,7 +19,7 @@ def quantile_regression(columns: Floats, y: Floats, share: float, weights: Float
 def weighted_quantiles(y: Floats, shares: Floats | float, weights: Floats) -> Floats:
     """Interpolate between the sorted values, each of which stands at the middle of its weight."""
     order = y.argsort()
-    return np.asarray(np.interp(shares, shares_below(y, weights)[order], y[order]))
+    return np.asarray(np.interp(shares, shares_below(y[order], weights[order]), y[order]))
 
 
 def shares_below(y: Floats, weights: Floats) -> Floats:

@@ -188,9 +188,12 @@ def _target_reading(display: Display, crossings: Crossings, reach: float) -> str
         f"the {name} of the data" if end is None else display.format_x(end)
         for name, end in (("start", first.lower), ("end", first.upper))
     )
+    verb = "first reaches" if crossings[label][1:] else "reaches"
+    if sum(map(bool, crossings.values())) > 1:
+        verb = "is the first to reach"
     return (
-        f"The trend{display.of(label)} {'first ' if found[1:] else ''}reaches {target} where {x} "
-        f"is {display.format_x(first.x)} (95% confidence interval {lower} to {upper})."
+        f"The trend{display.of(label)} {verb} {target} {display.at(first.x)} (95% confidence "
+        f"interval {lower} to {upper})."
     )
 
 
