@@ -41,7 +41,7 @@ def first_y(table: Table, x: str | None = None) -> str | None:
 
 def first_group(table: Table, x: str | None, y: str | None) -> str | None:
     """Return a column of a few large groups that were observed over the same range of x."""
-    if x not in table.columns or y not in table.every:
+    if not (x and y) or x not in table.columns or y not in table.every:
         return None
     names = (name for name in (*table.suggested.groups, *table.groupings) if name not in (x, y))
     return next((n for n in names if _names_groups(table, n) and _overlap(table, n, x, y)), None)
@@ -56,7 +56,7 @@ def first_trials(table: Table, y: str | None) -> str | None:
 
 def could_be_trials(table: Table, name: str, y: str | None) -> bool:
     """Whether `y` could be the number, or the proportion, of successes out of this column."""
-    if y not in table.columns or name == y:
+    if not y or y not in table.columns or name == y:
         return False
     trials, successes = table.columns[name], table.columns[y]
     most = trials.values if successes.is_whole else 1

@@ -416,7 +416,7 @@ class Positions(Several[float]):
 class TypedPositions(Positions):
     """Places on the x axis that the user types, with commas or spaces between them.
 
-    typed: a function, like `first`, that returns the text which the control shows.
+    typed: a function, like `first`, that returns the values as the control spells them.
     """
 
     def __init__(self, label: str, doc: str, typed: Function, **rest: Any) -> None:

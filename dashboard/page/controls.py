@@ -116,9 +116,7 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
         case TextBlock():
             return spec | {"kind": "area"}
         case TypedPositions():
-            return spec | {
-                "kind": "area" if len(_typed(lab, setting)) > _LONGEST_IN_A_BOX else "box"
-            }
+            return spec | {"kind": "area" if "\n" in _typed(lab, setting) else "box"}
         case Bound():
             return spec | {"kind": "box", "half": not isinstance(setting, SampleSize)}
         case NormalComponents():
@@ -195,8 +193,10 @@ def _state(lab: Lab, setting: Setting[Any], value: Any, slider: SliderRange | No
 
 
 def _typed(lab: Lab, setting: TypedPositions) -> str:
+    """Return the values on one line, or each on its own if they would not fit."""
     with suppress(Refusal):
-        return str(lab.evaluator.ask(setting.typed))
+        values = lab.evaluator.ask(setting.typed)
+        return ("\n" if len(", ".join(values)) > _LONGEST_IN_A_BOX else ", ").join(values)
     return ""
 
 

@@ -75,24 +75,22 @@ def _kind(turn: TurningPoint) -> str:
 
 
 def features_table(display: Display, change: TrendChange) -> ResultTable:
-    stretches = [
-        (start, Cell(name, colour=role.colour), start, end, "")
-        for name, role, ranges in (
-            ("Rise", ABOVE, change.rising),
-            ("Fall", BELOW, change.falling),
-        )
-        for start, end in ranges
+    turns, kinds = (
+        change.turning_points,
+        {"Rise": (ABOVE, change.rising), "Fall": (BELOW, change.falling)},
+    )
+    found: list[tuple[float, Cell, tuple[float, ...]]] = [
+        (ends[0], Cell(name, colour=role.colour), ends)
+        for name, (role, ranges) in kinds.items()
+        for ends in ranges
     ]
-    turns = [
-        (t.x, Cell(_kind(t).capitalize(), colour=ESTIMATE_AT.colour), t.lower, t.upper, t.x)
-        for t in change.turning_points
-    ]
+    for turn in turns:
+        name = Cell(_kind(turn).capitalize(), colour=ESTIMATE_AT.colour)
+        found.append((turn.x, name, (turn.lower, turn.upper, turn.x)))
     header = ["Feature", "From", "To", "At"] if turns else ["Feature", "From", "To"]
     rows = [
-        [name, *(Cell("" if isinstance(x, str) else display.format_x(x)) for x in places)][
-            : len(header)
-        ]
-        for _, name, *places in sorted([*stretches, *turns], key=lambda each: each[0])
+        [name, *(Cell(display.format_x(x)) for x in places), Cell("")][: len(header)]
+        for _, name, places in sorted(found, key=lambda each: each[0])
     ]
     return ResultTable(
         "features",
@@ -121,8 +119,8 @@ def _detail(display: Display, change: TrendChange, step: tuple[str, float]) -> s
         which = f"The {_kind(turn)}"
         if len(peaks) > 1:
             which = f"The highest of {in_words(len(peaks))} peaks"
-        lower, upper = display.format_x(turn.lower), display.format_x(turn.upper)
-        return f"{which} is {display.at(turn.x)} (95% confidence interval {lower} to {upper})."
+        interval = f"{display.format_x(turn.lower)} to {display.format_x(turn.upper)}"
+        return f"{which} is {display.at(turn.x)} (95% confidence interval {interval})."
     slope, lower, upper = change.slope_in_y
     if not (is_significant := (lower > 0) | (upper < 0)).any():
         return ""

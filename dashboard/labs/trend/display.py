@@ -61,7 +61,8 @@ class Display:
         """Return those of one group that the plots draw."""
         if not self.group:
             return self.rows
-        return self.rows[self.inputs[self.group].values[self.rows] == self.labels.index(label)]
+        codes = self.inputs[self.group].values[self.rows]
+        return self.rows.compress(codes == self.labels.index(label))
 
     # Words.
 

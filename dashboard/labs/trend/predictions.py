@@ -261,7 +261,7 @@ def results(
         for label, own in crossings.items()
         for each in own
     ]
-    missing = {"row": table.row_numbers(fit.additive.inputs.blanks.rows)}
+    missing: Results = {"row": table.row_numbers(fit.additive.inputs.blanks.rows)}
     missing |= along(x_column, blanks.points[:, 0])
     missing |= {"fit": blanks.fit, "lower": blanks.lower, "upper": blanks.upper}
     return results | {"reached": reached, "missing": missing}

@@ -84,8 +84,8 @@ def places(at: Sequence[float] | None) -> Sequence[float]:
     return at or ()
 
 
-def _typed_places(places: Sequence[float], x_column: Column) -> str:
-    return ", ".join(typed_place(each, x_column) for each in places)
+def _typed_places(places: Sequence[float], x_column: Column) -> list[str]:
+    return [typed_place(each, x_column) for each in places]
 
 
 def has_outliers(

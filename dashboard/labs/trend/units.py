@@ -100,11 +100,12 @@ def cycle_axis(period: float, x: Column) -> Axis:
     if not (days := on_the_calendar(period, x)):
         unit = "days" if x.is_date else x.unit or f"units of {shortened(x.name, 16)}"
         return Axis(f"Position in the cycle ({unit})", *ends)
-    label, ticks = {
+    names: dict[float, tuple[str, Sequence[tuple[float, str]]]] = {
         DAY: ("Time of day", [(hour / 24, f"{hour:02}:00") for hour in range(0, 25, 6)]),
         WEEK: ("Day of the week", [(start + k, name[:3]) for k, name in enumerate(day_name)]),
         YEAR: ("Month", [(day, month_name[k][:3]) for k, day in enumerate(_MONTH_STARTS, 1)]),
-    }[days]
+    }
+    label, ticks = names[days]
     return Axis(label, *ends, ticks=tuple((day * period / days, name) for day, name in ticks))
 
 
@@ -158,4 +159,4 @@ def _multiples(low: float, high: float) -> Floats:
     """Return multiples of 1, 2 or 5 times a power of ten that cover a range."""
     least = max(high - low, 1e-15 * abs(high), 1e-100) / _MOST_ROUND_PLACES
     step = next(s for k in (1, 2, 5, 10, 20) if (s := k * 10.0 ** floor(log10(least))) > least)
-    return step * (np.floor(low / step) + np.arange(_MOST_ROUND_PLACES + 2))
+    return as_floats(step * (np.floor(low / step) + np.arange(_MOST_ROUND_PLACES + 2)))
