@@ -27,12 +27,13 @@ from ..core.settings import (
     Seed,
     Setting,
     TextBlock,
+    TypedPositions,
     Views,
 )
 from ..core.source import DATA_SETTINGS, UPLOAD, DataName
 from ..core.view import SliderRange
 from ..page.controls import menu_of
-from ..page.internals import OptionalSelect
+from ..page.internals import OptionalSelect, PositionsInput
 from .slider import SettingSlider, SliderState
 
 _ORDER = ("views", *IN_THE_PANEL)
@@ -46,7 +47,7 @@ def parameter_of(lab: Lab, name: str) -> Any:
 
 
 def has_a_widget(setting: Setting[Any]) -> bool:
-    kinds = (Ranged, Choice, Flag, MenuName, ColumnNames, param.String)
+    kinds = (Ranged, Choice, Flag, MenuName, ColumnNames, TypedPositions, param.String)
     return setting.section in _ORDER and isinstance(setting, kinds) and setting.name != "file"
 
 
@@ -164,3 +165,4 @@ pn.Param.mapping[Ranged] = _slider_for
 # These are known exactly or not at all, so they are typed, as on the page.
 pn.Param.mapping[Bound] = pn.widgets.FloatInput
 pn.Param.mapping[SampleSize] = pn.widgets.IntInput
+pn.Param.mapping[TypedPositions] = PositionsInput

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import panel as pn
+import param
 from bokeh.document import Document
 from panel.custom import JSComponent
 from panel.io.resources import LOCAL_DIST
@@ -37,6 +38,17 @@ class OptionalSelect(pn.widgets.Select):
 
     def _init_params(self) -> dict[str, Any]:
         return super()._init_params() | {"value": self.value}
+
+
+class PositionsInput(pn.widgets.TextAreaInput):
+    """It sends its text, which the setting reads, and it shows the numbers that come back."""
+
+    value: Any = param.Parameter()
+
+    def _process_param_change(self, params: dict[str, Any]) -> dict[str, Any]:
+        if not isinstance(value := params.get("value", ""), str):
+            params = params | {"value": ", ".join(f"{each:.15g}" for each in value or ())}
+        return super()._process_param_change(params)
 
 
 @dataclass(frozen=True)

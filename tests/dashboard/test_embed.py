@@ -217,6 +217,16 @@ def test_every_setting_has_a_proper_widget(key):
         )
 
 
+def test_values_of_x_are_typed_as_on_the_page():
+    lab = open_lab("trend", show="predictions")
+    widget = pn.Param(lab, parameters=["at"], show_name=False).layout[0]
+    drawn = widget.get_root()
+    widget.value = "10 15"
+    assert lab.at == (10, 15)
+    lab.at = [3, 4.5]
+    assert drawn.value == "3, 4.5"
+
+
 @pytest.mark.parametrize("key", LABS)
 def test_widgets_do_what_the_pages_controls_do(key):
     """Each main menu goes through its options, and each main slider to its middle."""
