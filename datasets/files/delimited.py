@@ -44,7 +44,8 @@ def as_utf8(content: bytes, encoding: str, name: str) -> bytes:
         if all(content.find(end, at, at + _LONGEST_LINE + 1) < 0 for end in b"\r\n"):
             raise Refusal(
                 f"{quoted(name)} has a line of more than {_LONGEST_LINE // 10**6} MB. Put each "
-                f"row on its own line, with at most {Limits.in_force().columns:,} columns."
+                f"row on its own line, and keep to the limit of {Limits.in_force().columns:,} "
+                "columns."
             )
     if codec == "utf-16" and not content.startswith((codecs.BOM_LE, codecs.BOM_BE)):
         # Digits and separators have a zero byte, whose place shows the byte order.
