@@ -12,6 +12,10 @@ _UNITS = re.compile(
 _ID = re.compile(f"({_PEOPLE}|usubj|pat|pt|p|case|record|user|hh)?id")
 _SERIAL = re.compile(f"({_PEOPLE}|case|record|serial)(no|nr|num|number)?")
 _LABELS = {"no", "nr", "num", "number", "code", "name", "key", "label", "index"}
+_EXPOSURES = re.compile(
+    "(pop|population)(size|n)?|(person|patient|p)(years|yrs|time|days)|(pop|population|n)?atrisk"
+    "|exposure|effort"
+)
 _TIMES = re.compile(
     "(year|yr|month|week|day|date|hour|minute|time|age|visit|wave|period|quarter|season|trial)s?"
 )
@@ -40,6 +44,11 @@ def is_named_like_a_response(name: str, others: Container[str]) -> bool:
     if run_together(name) == "y":
         return "z" not in others and "Z" not in others
     return run_together(name) in ("response", "outcome", "target")
+
+
+def is_named_like_an_exposure(name: str) -> bool:
+    """Whether the name is like population or person_years, but not like pop_density."""
+    return bool(_EXPOSURES.fullmatch(run_together(name)))
 
 
 def is_named_like_a_time(name: str) -> bool:

@@ -17,6 +17,9 @@ _Value = TypeVar("_Value")
 class OfColumns(Setting[_Value]):
     """Columns of numbers or dates, unless a subclass offers others."""
 
+    is_carried = False
+    """Whether the visitor's choice goes with them to another lab that has this setting."""
+
     def __init__(self, label: str, doc: str, section: Section = "data", **rest: Any) -> None:
         super().__init__(label, doc, section=section, follows=["data"], refits=True, **rest)
 
@@ -39,6 +42,8 @@ class OfGroups(OfColumns[_Value]):
 
 class ColumnName(OfColumns[str], MenuName):
     """One column of the table."""
+
+    is_carried = True
 
 
 class ExtraColumn(OfColumns[str], MenuName):
@@ -71,6 +76,8 @@ class AnyColumn(ExtraColumn):
 
 class ColumnNames(OfColumns[Sequence[str]], param.ListSelector):
     """Several columns. A link repeats the setting's name for each, and gives "" for none."""
+
+    is_carried = True
 
     def __init__(self, label: str, doc: str, **rest: Any) -> None:
         super().__init__(label, doc, check_on_set=True, **rest)

@@ -9,7 +9,7 @@ from ...datasets import Ambiguity, Source
 from ...datasets.conditions import parts_of
 from ...engine import Refusal
 from ..catalogue import lab_named
-from ..core.column_settings import ColumnName, ColumnNames, OfColumns
+from ..core.column_settings import OfColumns
 from ..core.lab import Lab
 from ..core.link import Link, to_query
 from ..core.settings import Fields, text_of
@@ -360,5 +360,5 @@ def _column_fields(lab: Lab) -> Spelled:
     return {
         name: setting.to_texts(lab.value(name))
         for name, setting in lab.settings().items()
-        if isinstance(setting, ColumnName | ColumnNames) and lab.value(name) is not None
+        if isinstance(setting, OfColumns) and setting.is_carried and lab.value(name) is not None
     }

@@ -12,6 +12,7 @@ from ....engine.results import AdditiveNoise, RowsUsed
 from ....engine.terms.inputs import Values
 from ...core.graph import Variant, as_literal, switch
 from ...shared.gam.sizes import RowSizes
+from ...shared.gam.wording import exposure_advice
 from ...shared.model_settings import SubjectName, subject_candidates
 from .defaults import plain_cycle, usual_period
 from .specification import NUMERIC, Specification
@@ -260,13 +261,19 @@ def cycle_advice(table: Table, specification: Specification) -> list[Notice]:
     ]
 
 
+def advice(
+    fit: AdditiveFit, possible_exposures: Sequence[str], cycle_advice: list[Notice]
+) -> list[Notice]:
+    return [*exposure_advice(fit, possible_exposures), *cycle_advice]
+
+
 def notices(
-    fit_notices: list[Notice], cycle_advice: list[Notice], far_predictors: list[str], far: bool
+    fit_notices: list[Notice], advice: list[Notice], far_predictors: list[str], far: bool
 ) -> list[Notice]:
     if far or not far_predictors:
-        return [*fit_notices, *cycle_advice]
+        return [*fit_notices, *advice]
     off = (
         f"Outliers of {quoted(*far_predictors)} lie outside the plots. The model still uses every "
         "observation."
     )
-    return [*fit_notices, *cycle_advice, Notice("far_values", off, tuple(far_predictors))]
+    return [*fit_notices, *advice, Notice("far_values", off, tuple(far_predictors))]

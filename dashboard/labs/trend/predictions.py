@@ -288,11 +288,14 @@ def exports(
     columns: Columns = [("Row", table.row_numbers(rows))]
     if display.group:
         columns.append((display.group, np.array(display.labels)[blanks.points[:, 1].astype(int)]))
+    if exposure := display.inputs.sizes.names.get("exposure"):
+        columns.append((exposure, display.inputs.blanks.exposure))
     heights = {"Fit": blanks.fit, "95% lower": blanks.lower, "95% upper": blanks.upper}
     columns += [
         (display.x.name, display.in_x(blanks.points[:, 0])),
         *((heading, display.in_y(y)) for heading, y in heights.items()),
         ("Extrapolated", blanks.is_extrapolated),
     ]
-    title = "Predictions for the rows whose response is missing"
+    what = "Expected counts" if exposure else "Predictions"
+    title = f"{what} for the rows whose response is missing"
     return [*exports, ExportedTable("missing", title, columns)]

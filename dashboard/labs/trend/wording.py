@@ -1,9 +1,9 @@
 """What the model of a trend assumes: as a formula, a sentence, notices and a methods paragraph."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import isnan
 
-from ....datasets import Question, Table
+from ....datasets import Column, Question, Table
 from ....engine import Notice, TrendFit
 from ....engine.errors import listed, quoted
 from ....engine.results import AdditiveNoise
@@ -11,7 +11,7 @@ from ...core.formatting import format_decimal, format_percent, format_significan
 from ...core.record import describe_dates, named, paragraph
 from ...core.settings import serialize
 from ...shared.far_values import far_notices
-from ...shared.gam.wording import family_methods, family_name, noise_methods
+from ...shared.gam.wording import exposure_advice, family_methods, family_name, noise_methods
 from .display import Display
 from .units import seasons_in_words
 
@@ -48,11 +48,15 @@ def assumptions(fit: TrendFit, display: Display, link: str, noise_estimate: Addi
     return f"The model uses {family}, and allows for {listed(allowed)}."
 
 
-def notices(fit: TrendFit, display: Display) -> list[Notice]:
+def notices(fit: TrendFit, display: Display, possible_exposures: Sequence[str]) -> list[Notice]:
     """The slider and the Checks view show the limits on the degrees of freedom."""
     on_df = "df_capped", "automatic_df_limit"
     found = [each for each in fit.additive.notices if each.code not in on_df]
-    for column, extent in zip((display.x, display.y), display.extents, strict=True):
+    found += exposure_advice(fit.additive, possible_exposures)
+    plotted_y, sizes = display.y, display.inputs.sizes.names
+    if divisor := sizes.get("exposure") or sizes.get("trials"):
+        plotted_y = Column(f"{display.y.name} / {divisor}", display.inputs.observed)
+    for column, extent in zip((display.x, plotted_y), display.extents, strict=True):
         found += [
             Question(each.code, each.message, each.columns, "far", {"true": "show the outliers"})
             for each in far_notices(column, extent, display.shows_outliers)

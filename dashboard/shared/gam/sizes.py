@@ -38,6 +38,10 @@ class SizeColumn(AnyColumn):
         return bool(value)
 
 
+class _Exposure(SizeColumn):
+    is_carried = True
+
+
 def spare_columns(table: Table, y: str) -> list[str]:
     """The columns that could be sizes. A lab can extend this stage to leave out more of them."""
     amounts = (c for c in table.columns.values() if not (c.is_date or (c.values < 0).any()))
@@ -91,7 +95,7 @@ def _no_sizes() -> RowSizes:
 
 
 SETTINGS = {
-    "exposure": SizeColumn(
+    "exposure": _Exposure(
         "Exposure",
         "The population, time or area over which each count was made. The model is then for the "
         "rate, which is the count for one unit of exposure.",

@@ -1,9 +1,11 @@
 """Sentences on the family, the sizes and the noise of an additive fit. These are not stages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ....datasets import Question
+from ....datasets.names import is_named_like_an_exposure
 from ....engine import AdditiveFit, NegativeBinomial, Notice
+from ....engine.errors import quoted
 from ...core.formatting import format_decimal, format_percent, format_significant
 from ...core.record import named
 from .sizes import MOST_KNOTS
@@ -87,6 +89,19 @@ def _serial_noise(fit: AdditiveFit, along: str) -> Iterator[str]:
     curves = "curves" if competing[1:] else "curve"
     together = f", together with the smoothness of the {curves} for {named(competing)}"
     yield f"The noise’s parameters were estimated by REML{together if competing else ''}."
+
+
+def exposure_advice(fit: AdditiveFit, possible_exposures: Sequence[str]) -> list[Notice]:
+    """Return the offer of a rate, if counts are fitted beside a column such as a population."""
+    are_counts = fit.distribution.name in ("poisson", "negative-binomial")
+    name = next(filter(is_named_like_an_exposure, possible_exposures), None)
+    if not (are_counts and name) or "exposure" in fit.inputs.sizes.names:
+        return []
+    message = (
+        f"The model compares counts, and not rates. If {quoted(name)} is the population or the "
+        "time behind each count, it should be the exposure."
+    )
+    return [Question("possible_exposure", message, (name,), "exposure", {name: "fit rates"})]
 
 
 def with_more_knots(notice: Notice, knots: int) -> Notice:

@@ -132,7 +132,31 @@ def test_a_blank_response_is_predicted_for_its_own_exposure(rates):
     [row], given = exported(lab, "missing.csv").to_dict("records"), rates.loc[7]
     truth = 0.01 * given.people * (0.5 if given.region == "south" else 1)
     assert (row["Row"], row["region"]) == (8, given.region)
-    assert row["Fit"] == pytest.approx(truth, rel=0.12)
+    assert row["Fit"] == pytest.approx(truth, rel=0.12) and row["people"] == given.people
+
+
+@pytest.mark.parametrize("key", ["trend", "additive"])
+def test_a_population_beside_counts_is_offered_as_the_exposure(rates, key):
+    lab = opened(key, "y=cases", rates.rename(columns={"people": "Person years"}))
+    press_the_button(lab, "possible_exposure")
+    assert lab.exposure == "Person years" and lab.notices() == []
+    assert "as an offset" in exported(lab, "methods.txt")
+
+
+def test_the_exposure_goes_along_to_the_additive_lab(rates):
+    session = PageState().session
+    session.switch_to("trend")
+    session.take_upload(Source("rates.csv", rates.to_csv(index=False).encode()))
+    assert session.change({"exposure": ["people"]}) == session.switch_to("additive") == []
+    assert session.lab.exposure == "people"
+    assert [*session.lab.results()["terms"]] == ["date", "region"]
+
+
+def test_an_outlying_rate_is_not_called_a_count(rates):
+    spoiled = rates.assign(people=rates.people.where(rates.index != 3, 10))
+    lab = opened("trend", "exposure=people&family=poisson&period=none", spoiled)
+    [notice] = [each for each in lab.notices() if each.code == "far_values"]
+    assert notice.message.startswith("“cases / people” has 1 outlier")
 
 
 def test_a_row_of_the_table_of_pairs_plots_that_pair():
