@@ -135,8 +135,11 @@ def _serial_plot(serial: Autocorrelation, against: str) -> Plot:
 
 
 def _curve_name(check: BasisCheck) -> str:
-    whole = f"{check.name}: {check.group}" if check.group else check.name
-    return Abridged(shortened(whole, 26), whole)
+    """The name and the group are cut apart, so that the end of each stays."""
+    if not check.group:
+        return shortened(check.name, 32)
+    short = f"{shortened(check.name, 32)}: {shortened(check.group, 12)}"
+    return Abridged(short, f"{check.name}: {check.group}")
 
 
 def basis_table(basis_sizes: Sequence[BasisCheck]) -> ResultTable:
