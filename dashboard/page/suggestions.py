@@ -120,9 +120,9 @@ def measurement_in_groups(table: Table) -> Columns:
 def response_and_predictors(table: Table) -> Columns:
     if not (y := _response(table)) or items(table):
         return {}
-    names = [name for name in table.first_predictors(y) if not roles.is_label(name)][
-        :_MOST_PREDICTORS
-    ]
+    trials = roles.first_trials(table, y)
+    names = [name for name in table.first_predictors(y) if name != trials]
+    names = [name for name in names if not roles.is_label(name)][:_MOST_PREDICTORS]
     names = names[: _complete_rows(table, [y, *names]) // _ROWS_FOR_A_PREDICTOR]
     has_curve = any(_is_measurement(table, name) for name in names)
     return {"y": [y], "columns": names} if len(names) > 1 and has_curve else {}

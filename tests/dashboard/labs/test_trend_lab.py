@@ -152,6 +152,13 @@ def test_the_exposure_goes_along_to_the_additive_lab(rates):
     assert [*session.lab.results()["terms"]] == ["date", "region"]
 
 
+def test_the_trials_are_not_suggested_as_a_predictor(rates):
+    frame = rates.rename(columns={"people": "Total", "date": "age"})
+    table = opened("trend", "", frame.assign(age=np.arange(len(frame)) % 50 / 2)).table
+    [additive] = [each for each in suggestions(table) if each.key == "additive"]
+    assert additive.columns == {"y": ["cases"], "columns": ["age", "region"]}
+
+
 def test_an_outlying_rate_is_not_called_a_count(rates):
     spoiled = rates.assign(people=rates.people.where(rates.index != 3, 10))
     lab = opened("trend", "exposure=people&family=poisson&period=none", spoiled)
