@@ -289,7 +289,7 @@ def exports(
     if display.group:
         columns.append((display.group, np.array(display.labels)[blanks.points[:, 1].astype(int)]))
     if exposure := display.inputs.sizes.names.get("exposure"):
-        columns.append((exposure, display.inputs.blanks.exposure))
+        columns.append((exposure, np.asarray(display.inputs.blanks.exposure)))
     heights = {"Fit": blanks.fit, "95% lower": blanks.lower, "95% upper": blanks.upper}
     columns += [
         (display.x.name, display.in_x(blanks.points[:, 0])),
