@@ -309,7 +309,7 @@ SETTINGS = {
         when=lambda offers_smoothness, trace: offers_smoothness and trace is not None,
     ),
     "lam": Positive(
-        "Penalty λ",
+        "Smoothing λ",
         "λ penalises the curvature of this term. A small λ follows the noise, and a large λ gives "
         "a straight line. Its size depends on the predictor’s units.",
         {},

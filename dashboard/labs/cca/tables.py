@@ -65,7 +65,7 @@ def _tests(cca: CanonicalCorrelations, shown: int) -> ResultTable:
     of_bartlett = ["Bartlett’s χ²", "df", "p"]
     header = ["Pairs", "Largest r", *of_wilks, *of_bartlett]
     picks = [str(k + 1) for k in range(cca.count)]
-    title = "Tests that the correlations are zero (click a row to see its weights)"
+    title = "Tests that the correlations are zero (select a row to see its weights)"
     caption = "Tests that a canonical correlation and all later ones are zero"
     return ResultTable("tests", title, header, rows, (), "pair", picks, picks[shown], caption)
 

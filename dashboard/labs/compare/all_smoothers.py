@@ -177,7 +177,7 @@ def scores_table(
     ]
     header = ["Smoother", "df", "CV" if subject_folds else "LOO"]
     header += ["MSE", "Bias²/MSE"] if is_exact else ["GCV"]
-    title = "Errors (click a smoother to use it in the other tabs)"
+    title = "Errors (select a smoother to use it in the other tabs)"
     caption = f"Each smoother at {format_df(common_df)} degrees of freedom"
     return ResultTable("table", title, header, rows, (), "focus", list(scores), focus, caption)
 

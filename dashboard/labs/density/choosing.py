@@ -213,7 +213,7 @@ def rule_table(
             rows[name].append(Cell(format_excess(share), "strong" if share == least else ""))
     *body, footer = rows.values()
     title, picked = (
-        "Rules (click one to use it)",
+        "Rules (select one to use it)",
         bandwidth if isinstance(bandwidth, str) else "",
     )
     caption = "Each rule’s bandwidth and held-out score, which is a mean log-likelihood"

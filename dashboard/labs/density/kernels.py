@@ -91,7 +91,7 @@ def _kernel_table(equivalents: dict[str, Density], kernel: str, column: Column) 
         ]
         for name, shape in KERNELS.items()
     ]
-    title = "Kernels (click one to use it)"
+    title = "Kernels (select one to use it)"
     header = ["Kernel", "μ₂", "R", "Efficiency", "Equivalent h"]
     caption = "Each kernel’s variance μ₂, roughness R, efficiency and equivalent bandwidth"
     return ResultTable("table", title, header, rows, (), "kernel", list(KERNELS), kernel, caption)

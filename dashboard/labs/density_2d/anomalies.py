@@ -115,7 +115,7 @@ def anomaly_table(
         [Cell(shortened(name), hint=f"Row {number:,}"), *map(Cell, place), Cell(score)]
         for number, name, place, score in zip(numbers, names, places, scores, strict=True)
     ]
-    title = "Lowest scores (click a row)"
+    title = "Lowest scores (select a row)"
     caption = "The observations with the lowest leave-one-out density; the score is its logarithm"
     header, picks = ["Row", *plane.headings(), "Score"], [str(number) for number in numbers]
     return ResultTable("table", title, header, rows, (), "row", picks, picks[selected], caption)

@@ -108,7 +108,7 @@ def _table(chosen: FactorModel, models: Models, method: str) -> ResultTable:
             ]
         rows.append([Cell(name), Cell(format_decimal(model.rms_residual, 3)), *indices])
     tests = ["χ²", "df", "p", "RMSEA", "TLI", "BIC"] if chosen.fit else ["Variance explained"]
-    title, header = "Fit by number of factors (click a row to use it)", ["Factors", "RMSR", *tests]
+    title, header = "Fit by number of factors (select a row to use it)", ["Factors", "RMSR", *tests]
     picks, picked = [str(count) for count in models], str(chosen.loadings.factors)
     caption = f"{METHODS[method]}: fit by the number of factors"
     return ResultTable("table", title, header, rows, (), "factors", picks, picked, caption)

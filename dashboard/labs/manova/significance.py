@@ -68,7 +68,7 @@ def tests_table(manova: Manova, term: str, type: int, interactions: bool) -> Res
         return ResultTable("tests", title, header[1:], rest, caption=f"{caption} of {term}")
     if interactions:
         caption += f", with {kind} sums of squares"
-    title = f"{title}, {kind} (click a term to show it)"
+    title = f"{title}, {kind} (select a term to show it)"
     picks = [row[0].hint if row[0].text else "" for row in rows]
     return ResultTable("tests", title, header, rows, (), "term", picks, term, caption)
 

@@ -143,7 +143,7 @@ def _table(
     ]
     header, picks = ["Rule", "Components", "Explained"], [str(k or "") for k in counts.values()]
     title, caption = (
-        "Suggested numbers (click a rule to use it)",
+        "Suggested numbers (select a rule to use it)",
         "The number of components that each rule suggests",
     )
     return ResultTable("table", title, header, rows, (), "components", picks, caption=caption)

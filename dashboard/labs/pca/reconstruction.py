@@ -58,7 +58,7 @@ def view(
     ]
     header = ["Variable", "RMSE", "Lost"]
     title, caption = (
-        "Errors (click a variable to plot it)",
+        "Errors (select a variable to plot it)",
         f"The error in each variable when it is reconstructed from {few}",
     )
     losses = ResultTable("table", title, header, rows, (), "focus", names, focus, caption)

@@ -93,7 +93,10 @@ def _table(qualities: dict[str, BasisQuality], basis: str) -> ResultTable:
         for name, each in qualities.items()
     ]
     header = ["Basis", "Condition", "Zeros", "Largest |r|"]
-    title, caption = "Design matrix of each basis (click to use)", "The design matrix of each basis"
+    title, caption = (
+        "Design matrix of each basis (select to use)",
+        "The design matrix of each basis",
+    )
     return ResultTable("table", title, header, rows, (), "basis", list(qualities), basis, caption)
 
 

@@ -77,7 +77,7 @@ def choices_table(
     ]
     return ResultTable(
         "table",
-        "Each criterion’s choice (click to use)",
+        "Each criterion’s choice (select to use)",
         ["Criterion", _HEADINGS.get(parameter, parameter.capitalize()), "df", "Error"],
         [list(map(Cell, row)) for row in rows],
         setting=smoothness_setting,
