@@ -85,6 +85,7 @@ CLAIMS = {
         is_changing,
         {
             "100 points, independent": series(100, 0),
+            "20 points, AR(1) 0.5": series(20, 0.5),
             "60 points, AR(1) 0.4": series(60, 0.4),
             "200 points, AR(1) 0.7": series(200, 0.7),
             "20 subjects": subjects(20, 0),
