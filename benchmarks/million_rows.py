@@ -25,6 +25,7 @@ OPEN, STEP = "open", "step"
 SLIDERS = {
     "density": ("bandwidth", (0.03, 0.05, 0.1, 0.2, 0.3)),
     "density-2d": ("bandwidth", (0.1, 0.13, 0.17, 0.23, 0.3)),
+    "trend": ("df", range(6, 11)),
     "local": ("span", (0.1, 0.22, 0.5)),
     "splines": ("knots", range(5, 10)),
     "smoothing-spline": ("lam", (10, 100, 1000)),

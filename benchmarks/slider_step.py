@@ -20,6 +20,7 @@ from playwright.sync_api import sync_playwright
 SLIDERS = {
     "density": "bandwidth",
     "density-2d": "bandwidth",
+    "trend": "df",
     "local": "span",
     "splines": "knots",
     "smoothing-spline": "lam",
