@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 from unicodedata import normalize
 
 import numpy as np
@@ -13,7 +13,7 @@ from ...engine.arrays import as_floats
 from ...engine.errors import listed, quoted
 from .graph import Function
 
-MOST_COMPONENTS, MOST_POSITIONS, LONGEST_NAME = 8, 60, 5000
+LONGEST_NAME = 5000
 
 _Value = TypeVar("_Value")
 Section = Literal["main", "data", "more", "views", "plot", "reading", "preparation"]
@@ -158,10 +158,10 @@ def serialize(value: object) -> str:
     return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def _number(text: str) -> float:
+def parse_number(text: str) -> float:
     """Parse a number, including the forms that the page prints.
 
-    >>> _number("−1,500.5"), _number("3.5×10⁻⁴")
+    >>> parse_number("−1,500.5"), parse_number("3.5×10⁻⁴")
     (-1500.5, 0.00035)
     """
     with_exponent = re.sub("×10(?=[⁻⁰¹²³⁴-⁹])", "e", text.strip())
@@ -171,14 +171,14 @@ def _number(text: str) -> float:
 
 
 def _whole(text: str) -> float:
-    value = _number(text)
+    value = parse_number(text)
     return int(value) if value.is_integer() else value
 
 
-def _place(text: str) -> float:
+def parse_place(text: str) -> float:
     if re.fullmatch(r"\d{4}-\d\d(-\d\d([ T][\d:.]+)?)?", text.strip()):
         return float(as_floats(np.datetime64(text.strip(), "ms"))[0])
-    return _number(text)
+    return parse_number(text)
 
 
 class _OneOf(Setting[_Value]):
@@ -270,7 +270,7 @@ class Ranged(Setting[_Value], param.Number[_Value]):
         return rule if (rule := text.strip().lower()) in self.rules else self.number_from(text)
 
     def number_from(self, text: str) -> Any:
-        return _number(text)
+        return parse_number(text)
 
 
 class Amount(Ranged[Any]):
@@ -349,7 +349,7 @@ class Position(Amount):
         return "a number, or a date like 2024-03-31"
 
     def number_from(self, text: str) -> Any:
-        return _place(text)
+        return parse_place(text)
 
 
 class Bound(Position):
@@ -374,89 +374,6 @@ class SampleSize(Bound):
 
     def number_from(self, text: str) -> Any:
         return _whole(text)
-
-
-class Several(Setting[Sequence[_Value]]):
-    """Up to `most` values. A link repeats the setting's name for each.
-
-    `from_text` gives a sequence of one.
-    """
-
-    most: ClassVar[int]
-
-    def from_value(self, value: Any) -> Any:
-        is_empty = isinstance(value, list | tuple) and not value
-        return super().from_value(None if is_empty else value)
-
-    def parse(self, texts: Sequence[str]) -> Any:
-        if len(texts) > self.most:
-            raise Refusal(f"{self.name} takes up to {self.most} values, not {len(texts):,}.")
-        return tuple(Setting.parse(self, [text])[0] for text in texts)
-
-
-class Positions(Several[float]):
-    """Places on the x axis."""
-
-    most = MOST_POSITIONS
-
-    @property
-    def expects(self) -> str:
-        return f"up to {MOST_POSITIONS} numbers or dates, with the setting repeated for each"
-
-    def accepts(self, value: Any) -> bool:
-        return 0 < len(value) <= MOST_POSITIONS and all(abs(at) <= 1e60 for at in value)
-
-    def from_text(self, text: str) -> Any:
-        return (_place(text),)
-
-    def to_texts(self, value: Any) -> list[str]:
-        return [serialize(float(at)) for at in value]
-
-
-class TypedPositions(Positions):
-    """Places on the x axis that the user types, with commas or spaces between them.
-
-    typed: a function, like `first`, that returns the values as the control spells them.
-    """
-
-    def __init__(self, label: str, doc: str, typed: Function, **rest: Any) -> None:
-        self.typed = typed
-        super().__init__(label, doc, **rest)
-
-    @property
-    def expects(self) -> str:
-        return f"up to {MOST_POSITIONS} numbers or dates such as 2024-03-31, separated by commas"
-
-    def parse(self, texts: Sequence[str]) -> Any:
-        # A space before a time of day is part of a date.
-        parts = re.split(r"[,;]|\s(?!\d\d:)", ",".join(texts))
-        return super().parse([part for part in parts if part.strip()]) or None
-
-
-class NormalComponents(Several[tuple[float, float, float]]):
-    """Normal components, each as WEIGHT,MEAN,SD."""
-
-    most = MOST_COMPONENTS
-
-    @property
-    def expects(self) -> str:
-        return (
-            f"up to {MOST_COMPONENTS} components, each with a weight from 0.001 to 1,000, a mean "
-            "from -100 to 100 and a standard deviation from 0.01 to 100, such as 0.5,-1,0.4"
-        )
-
-    def accepts(self, value: Any) -> bool:
-        return 0 < len(value) <= MOST_COMPONENTS and all(
-            1e-3 <= weight <= 1e3 and abs(mean) <= 100 and 0.01 <= sd <= 100
-            for weight, mean, sd in value
-        )
-
-    def from_text(self, text: str) -> Any:
-        weight, mean, sd = map(_number, text.split(","))
-        return ((weight, mean, sd),)
-
-    def to_texts(self, value: Any) -> list[str]:
-        return [serialize(component) for component in value]
 
 
 class AnyName(Setting[str]):

@@ -11,8 +11,9 @@ from ...engine.demos import GroupShift, KnownCurve, KnownSurface
 from . import source_stages
 from .evaluator import Evaluator
 from .graph import Graph
+from .list_settings import NormalComponents
 from .parameters import SettingParameters, Undo, Way
-from .settings import Amount, Choice, Count, NormalComponents, Seed, Setting, Text
+from .settings import Amount, Choice, Count, Seed, Setting, Text
 from .table_settings import (
     PREPARATION,
     READING,

@@ -13,6 +13,7 @@ from ...engine import Refusal
 from ..core.column_settings import AnyColumn, ColumnNames, ExtraColumn, GroupName
 from ..core.formatting import format_place, format_significant
 from ..core.lab import Lab
+from ..core.list_settings import TypedPositions
 from ..core.settings import (
     IN_THE_PANEL,
     Bound,
@@ -27,7 +28,6 @@ from ..core.settings import (
     Seed,
     Setting,
     TextBlock,
-    TypedPositions,
     Views,
 )
 from ..core.source import DATA_SETTINGS, UPLOAD, DataName

@@ -12,6 +12,7 @@ from ...engine import Refusal
 from ..core.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName
 from ..core.formatting import format_place
 from ..core.lab import Lab
+from ..core.list_settings import NormalComponents, TypedPositions
 from ..core.settings import (
     IN_THE_PANEL,
     MOST_COMPONENTS,
@@ -20,7 +21,6 @@ from ..core.settings import (
     Count,
     Fields,
     Flag,
-    NormalComponents,
     Position,
     Positive,
     Ranged,
@@ -29,7 +29,6 @@ from ..core.settings import (
     Setting,
     StepCount,
     TextBlock,
-    TypedPositions,
     serialize,
 )
 from ..core.source import DataName

@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ....engine.terms.inputs import MOST_PREDICTORS
-from ...core.settings import Several, serialize
+from ...core.list_settings import Several
+from ...core.settings import serialize
 
 KINDS = {
     "smooth": "Smooth",

@@ -2,7 +2,8 @@
 
 from ....engine.smoothers.regression_spline import MOST_SEARCHED_KNOTS
 from ...core.lab import Lab
-from ...core.settings import Choice, Count, Positions
+from ...core.list_settings import Positions
+from ...core.settings import Choice, Count
 from ...shared import smoothers
 from ...shared.smoothers import bands, box
 from ...shared.smoothers.fitting import RULES

@@ -9,8 +9,9 @@ from ....engine import Fit, RegressionSpline, Sample
 from ....engine.errors import counted, listed
 from ....engine.smoothers.regression_spline import SplineProjection
 from ...core.formatting import format_percent
+from ...core.list_settings import MOST_POSITIONS
 from ...core.record import paragraph
-from ...core.settings import MOST_POSITIONS, Fields, serialize
+from ...core.settings import Fields, serialize
 from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.marks import Edits, Mark, Plot, Rules

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from .... import engine
 from ....datasets import Column
 from ...core.graph import as_literal
-from ...core.settings import MOST_POSITIONS, serialize
+from ...core.list_settings import MOST_POSITIONS
+from ...core.settings import serialize
 from ...plots.marks import Edits, Texts
 from .display import Display
 from .units import round_places, rounded_place

@@ -12,7 +12,8 @@ from ....engine import TrendModel
 from ....engine.trends.periods import FEWEST_POINTS
 from ...core.column_settings import AnyColumn, ColumnName, ResponseName
 from ...core.graph import Function
-from ...core.settings import Amount, Positive, TypedPositions
+from ...core.list_settings import TypedPositions
+from ...core.settings import Amount, Positive
 from ...core.view import SliderRange
 from ...shared.far_values import far_switch
 from ...shared.gam.sizes import MOST_KNOTS
