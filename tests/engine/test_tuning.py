@@ -31,7 +31,7 @@ def test_the_deeper_of_two_minima_wins():
 def test_undefined_scores_are_passed_over():
     search = minimise(lambda v: np.nan if v < 9.5 else bowl(10)(v), 1, 100, name="h")
     assert search.best == pytest.approx(10, rel=1e-5)
-    with pytest.raises(Refusal, match="No h can be chosen"):
+    with pytest.raises(Refusal, match="The h cannot be chosen"):
         minimise(lambda v: np.nan, 1, 100, name="h")
 
 
