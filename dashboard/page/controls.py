@@ -12,10 +12,9 @@ from ...engine import Refusal
 from ..core.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName
 from ..core.formatting import format_place
 from ..core.lab import Lab
-from ..core.list_settings import NormalComponents, TypedPositions
+from ..core.list_settings import MOST_COMPONENTS, NormalComponents, TypedPositions
 from ..core.settings import (
     IN_THE_PANEL,
-    MOST_COMPONENTS,
     Bound,
     Choice,
     Count,

@@ -100,6 +100,11 @@ class Connection:
     def close(self) -> None:
         self.handler.close()
 
+    def abort(self) -> None:
+        """Close without the wait for an answer, during which Bokeh's own ping logs an error."""
+        if protocol := self.handler.ws_connection:
+            protocol.stream.close()
+
 
 def use_local_style_sheets(document: Document) -> None:
     """Panel does this only in the worker that renders the HTML. Any other would name its CDN."""

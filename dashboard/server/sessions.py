@@ -93,6 +93,7 @@ class _Session:
         assert self._browser
         self._silent_beats += 1
         if self._silent_beats > _MOST_SILENT_BEATS:
+            self._browser.abort()
             return self.end()
         self._browser.ping()  # a browser answers this even in a tab whose timers it has stopped
         if self._received_bytes > _UPLOADING_BYTES_A_BEAT:

@@ -36,7 +36,7 @@ def test_bandwidth(visitor):
         risk = engine.pointwise_risk(table.truth, 200, h, visitor.plotted("left/Bias²")["x"])
         visitor.assert_curve("left/Bias²", lambda _, risk=risk: risk.squared_bias)
         visitor.assert_curve("left/Variance", lambda _, risk=risk: risk.variance)
-        assert visitor.plotted("right/h")["x"] == pytest.approx([h])
+        assert visitor.plotted("right/Current h")["x"] == pytest.approx([h])
 
     visitor.press("Silverman")
     visitor.choose("kernel", "epanechnikov")
@@ -204,5 +204,5 @@ def test_a_tap_on_a_date_axis_gives_a_date(visitor):
     assert visitor.box("probe").input_value()[:6] == "1970-0"
     visitor.page.get_by_text("More settings").click()
     visitor.type("probe", "1990-03-04")
-    expect(visitor.reading).to_contain_text("At 1990-03-04")
+    expect(visitor.reading).to_contain_text("At x = 1990-03-04")
     expect(visitor.notes).to_contain_text("2,225 rows used; 59 left out for missing values")

@@ -50,7 +50,7 @@ def test_a_prepared_upload_goes_through_labs_and_tabs_with_a_reload_at_each(visi
     visitor.press("Data")
     visitor.press("Treat it as missing")
     page.locator("th[data-column=c]").get_by_role("button", name="Filter").click()
-    page.get_by_label("Value").fill("8")
+    page.get_by_label("Value", exact=True).fill("8")
     visitor.press("Apply")
     reloaded(visitor)
 

@@ -133,11 +133,11 @@ def test_the_data_page_prepares_one_table_for_every_lab(visitor):
     expect(visitor.page.get_by_text("“Gewicht” itself, not of its logarithm")).to_be_visible()
     visitor.press("Cancel")
     head(visitor, "Größe").get_by_role("button", name="Filter").click()
-    visitor.page.get_by_label("Value").fill("99")
+    visitor.page.get_by_label("Value", exact=True).fill("99")
     visitor.press("Apply")
     expect(visitor.notes).to_contain_text("There is no row where “Größe” ≥ 99")
     head(visitor, "Größe").get_by_role("button", name="Filter").click()
-    visitor.page.get_by_label("Value").fill("2,5")
+    visitor.page.get_by_label("Value", exact=True).fill("2,5")
     visitor.press("Apply")
 
     visitor.go_to("smoothing-spline")
@@ -215,7 +215,7 @@ def test_a_survey_is_prepared_for_all_items_at_once(visitor):
     expect(site_type).to_have_value("as_text")
 
     head(visitor, "q0").get_by_role("button", name="Missing").click()
-    page.get_by_label("Value").fill("Skipped")
+    page.get_by_label("Value", exact=True).fill("Skipped")
     visitor.press("All")
     visitor.press("Apply")
     head(visitor, "q1").get_by_role("combobox").select_option("Ordered…")
