@@ -59,34 +59,34 @@ def test_a_prepared_upload_goes_through_labs_and_tabs_with_a_reload_at_each(visi
     visitor.type("knots", "2")
     visitor.pull("fit/Data", (12.2, 12), (11.5, 9))
     page.get_by_role("button", name="Leave out").click()
-    left["Splines"] = reloaded(visitor)
+    left["splines"] = reloaded(visitor)
     prepared = {name: visitor.link[name] for name in ("blank", "where", "without")}
 
     visitor.go_to("factor")
     visitor.choose("method", "ml")
     visitor.choose("rotation", "promax")
-    left["Factors"], first_tab = reloaded(visitor), page.get_by_role("tab").first.inner_text()
+    left["factor"], first_tab = reloaded(visitor), page.get_by_role("tab").first.inner_text()
     page.locator("[role=tab][value=adequacy]").click()
     reloaded(visitor)
     visitor.show(first_tab)
 
     visitor.go_to("pca")
-    visitor.show("Scores")
+    visitor.show("Biplot")
 
     drag(page, middle_of(visitor), 80)
     visitor.settle()
-    left["PCA"] = reloaded(visitor)
+    left["pca"] = reloaded(visitor)
     assert "brush" in visitor.link
     page.get_by_role("tab").first.click()
     reloaded(visitor)
-    visitor.show("Scores")
+    visitor.show("Biplot")
 
     visitor.choose("data", "penguins")
     reloaded(visitor)
     visitor.control("data").locator("select").select_option(label="survey.csv")
     visitor.settle()
-    for title, shown in left.items():
-        visitor.press(title)
+    for key, shown in left.items():
+        visitor.go_to(key)
         assert page.evaluate(SHOWN) == shown
         assert prepared.items() <= visitor.link.items()
 
