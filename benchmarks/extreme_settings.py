@@ -123,6 +123,7 @@ KNOWN_TO_BE_COSTLY = {
         f"{LARGEST}jump&design=even&noise=0&k=kfold&robust=5",
         f"{CURVES[7]}&kernel=triweight&df=5000&show=degrees",
     ],
+    "trend": [f"{LARGEST}groups&group=group&df=6&period=0.0001&knots=240&show=change"],
     "splines": ["n=640&data=sim-sine&noise_model=serial-varying&show=coverage"],
     "smoothing-spline": [
         f"{LARGEST}sine&df=5000&show=posterior",
@@ -132,6 +133,8 @@ KNOWN_TO_BE_COSTLY = {
     "additive": [
         f"{TABLES['additive'][2]}&noise_model=serial-varying&show=effects",
         TABLES["additive"][6],
+        f"{TABLES['additive'][2]}&knots=80&noise_model=serial&show=summary",
+        f"{HOUSING}&y=MedHouseVal&columns=Longitude&terms=Longitude:with=Latitude&knots=240",
     ],
     "factor": ["data=bfi&factors=18&matrix=polychoric&method=ml&show=fit"],
 }

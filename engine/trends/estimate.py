@@ -38,8 +38,8 @@ class CurveEstimate(Result):
         Their `covariance` is by default that of the fit's own bands.
         """
         spread = functions @ (fit.uncertainty.covariance if covariance is None else covariance)
-        errors = np.sqrt((spread * functions).sum(axis=1).clip(1e-300))
-        neighbours = (spread[1:] * functions[:-1]).sum(axis=1) / (errors[1:] * errors[:-1])
+        errors = np.sqrt(np.vecdot(spread, functions).clip(1e-300))
+        neighbours = np.vecdot(spread[1:], functions[:-1]) / (errors[1:] * errors[:-1])
         length = float(np.arccos(neighbours.clip(-1, 1)).sum())
         return CurveEstimate(at, functions @ fit.solution.coefficients, errors, df, length)
 

@@ -9,6 +9,7 @@ from ....engine import Additive, AdditiveFit, Inputs, Notice, Refusal
 from ....engine.arrays import Floats
 from ....engine.errors import quoted
 from ....engine.results import AdditiveNoise, RowsUsed
+from ....engine.terms.bases import KNOTS
 from ....engine.terms.inputs import Values
 from ...core.graph import Variant, as_literal, switch
 from ...shared.gam.sizes import RowSizes
@@ -17,6 +18,7 @@ from ...shared.model_settings import SubjectName, subject_candidates
 from .defaults import plain_cycle, usual_period
 from .specification import NUMERIC, Specification
 
+_SHARED_KNOTS = 12 * KNOTS
 TWO_FAMILIES = "gaussian-or-binomial"
 """A family that keeps a response Gaussian unless it has two values."""
 
@@ -85,7 +87,14 @@ def yes_no(family: str) -> bool:
     return family in ("auto", "binomial", TWO_FAMILIES)
 
 
-def settings_problem(y: str, columns: Sequence[str] | None, subject: str) -> str:
+def most_knots(most_knots: int, columns: Sequence[str] | None) -> int:
+    """The work grows with the square of all the knots together, so many predictors share them."""
+    return min(max(_SHARED_KNOTS // max(len(columns or ()), 1), KNOTS), most_knots)
+
+
+def settings_problem(
+    y: str, columns: Sequence[str] | None, subject: str, knots: int, most_knots: int
+) -> str:
     """A sentence on why these columns cannot make a model, or nothing."""
     if not columns:
         return (
@@ -96,6 +105,11 @@ def settings_problem(y: str, columns: Sequence[str] | None, subject: str) -> str
         return (
             f"{quoted(y)} is the response, so it cannot also identify the subjects. Under Subject, "
             "choose another column or None."
+        )
+    if knots > most_knots:
+        return (
+            f"With {len(columns)} predictors, a curve can have at most {most_knots} knots. Lower "
+            "Knots under More settings, or choose fewer predictors."
         )
     return ""
 

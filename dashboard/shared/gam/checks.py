@@ -213,7 +213,11 @@ def view(
 
 
 def notices(
-    notices: list[Notice], additive_fit: AdditiveFit, basis_sizes: Sequence[BasisCheck], knots: int
+    notices: list[Notice],
+    additive_fit: AdditiveFit,
+    basis_sizes: Sequence[BasisCheck],
+    knots: int,
+    most_knots: int,
 ) -> list[Notice]:
     """More knots also raise the limit on the automatic degrees of freedom."""
     on_size = [each for each in additive_fit.notices if each.code == "automatic_df_limit"]
@@ -224,7 +228,7 @@ def notices(
         )
         on_size = [Notice("basis_too_small", message, names)]
     others = [each for each in notices if each.code != "automatic_df_limit"]
-    return [*others, *(with_more_knots(each, knots) for each in on_size)]
+    return [*others, *(with_more_knots(each, knots, most_knots) for each in on_size)]
 
 
 def results(

@@ -42,6 +42,10 @@ class _Exposure(SizeColumn):
     is_carried = True
 
 
+def most_knots() -> int:
+    return MOST_KNOTS
+
+
 def spare_columns(table: Table, y: str) -> list[str]:
     """The columns that could be sizes. A lab can extend this stage to leave out more of them."""
     amounts = (c for c in table.columns.values() if not (c.is_date or (c.values < 0).any()))

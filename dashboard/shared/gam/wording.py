@@ -8,7 +8,6 @@ from ....engine import AdditiveFit, NegativeBinomial, Notice
 from ....engine.errors import quoted
 from ...core.formatting import format_decimal, format_percent, format_significant
 from ...core.record import named
-from .sizes import MOST_KNOTS
 
 _NAMES = {"gaussian": "Gaussian", "poisson": "Poisson", "negative-binomial": "negative binomial"}
 _LINKS = {"": "the identity link", "log": "a log link", "log-odds": "a logit link"}
@@ -104,9 +103,9 @@ def exposure_advice(fit: AdditiveFit, possible_exposures: Sequence[str]) -> list
     return [Question("possible_exposure", message, (name,), "exposure", {name: "fit rates"})]
 
 
-def with_more_knots(notice: Notice, knots: int) -> Notice:
+def with_more_knots(notice: Notice, knots: int, most: int) -> Notice:
     """Return the notice with a button that doubles the knots, unless they are at their limit."""
-    if (more := min(2 * knots, MOST_KNOTS)) <= knots:
+    if (more := min(2 * knots, most)) <= knots:
         return notice
     answers = {str(more): f"use {more} knots"}
     return Question(notice.code, notice.message, notice.columns, "knots", answers)

@@ -202,3 +202,12 @@ def test_california_goes_from_a_file_to_a_map_a_table_and_a_paragraph():
     table, methods = (content.decode() for content in tab.saved.values())
     assert "Latitude × Longitude" in table and "40.0" in table
     assert "a smooth surface over “Latitude” and “Longitude”" in methods
+
+
+def test_many_predictors_share_their_knots():
+    lab = opened("additive", "data=california_housing&knots=91")
+    with pytest.raises(
+        engine.Refusal, match="With 8 predictors, a curve can have at most 90 knots"
+    ):
+        lab.view()
+    assert "knots" in lab.used()
