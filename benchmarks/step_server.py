@@ -10,6 +10,7 @@ from panel.viewable import Children
 from tornado.web import RequestHandler
 
 from smoothlab import assets
+from smoothlab.dashboard.core.glossary import entries
 from smoothlab.dashboard.page import page
 from smoothlab.dashboard.page.screen import Screen
 from smoothlab.dashboard.plots.elements import to_holoviews
@@ -20,12 +21,14 @@ from smoothlab.dashboard.server import open_page
 PANES = {
     "figures.js": "export let frameOf; export const showFigures = (given) => (frameOf = given);",
     "panes.js": """
+import { emit } from "./events.js";
 import { frameOf } from "./figures.js";
 import { render as renderPage } from "./main.js";
 let started;
-export function render({ model }) {
-  const node = (started ??= renderPage({ model }));
+export function render({ model, glossary }) {
+  const node = (started ??= renderPage({ model, glossary }));
   model.get_child("panes").forEach((pane, index) => frameOf(model.names[index]).append(pane));
+  if (model.names.length) emit("drawn", []);
   return node;
 }
 """,
@@ -36,7 +39,7 @@ class PanedScreen(Screen):
     panes, names = Children(), param.List()
 
 
-PanedScreen.use_script(assets.bundle(assets.modules_of("main") | PANES))
+PanedScreen.use_script(assets.bundle(assets.modules_of("main") | PANES, glossary=entries()))
 
 
 class RedrawnFigures:
