@@ -13,6 +13,7 @@ from ....engine.terms.bases import KNOTS
 from ...core.column_settings import AnyColumn
 from ...core.graph import Function, Variant, switch
 from ...core.settings import Count
+from ...core.view import SliderRange
 
 MOST_KNOTS = 4 * KNOTS
 
@@ -124,6 +125,7 @@ SETTINGS = {
         3,
         MOST_KNOTS,
         default=KNOTS,
+        slider=lambda most_knots: SliderRange(3, most_knots),
         log=True,
         section="more",
         follows=["data"],
