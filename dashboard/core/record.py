@@ -23,6 +23,8 @@ class ExportedTable:
     title: str
     columns: Sequence[tuple[str, ArrayLike]]
     """Each heading, with numbers, dates or text. NaN and None are blanks."""
+    note: str = ""
+    """Sentences that are printed under it on paper: n, the method, and any correction."""
 
 
 def paragraph(*sentences: str) -> str:

@@ -58,6 +58,8 @@ class ResultTable:
     picked: str = ""
     caption: str = ""
     """Its title on paper, if the one on the screen asks for a click."""
+    note: str = ""
+    """Sentences that are printed under it on paper: n, the method, and what bold means."""
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,11 @@ def down(rows: int, spare: int) -> list[slice]:
     return [slice(rows * k // pages, rows * (k + 1) // pages) for k in range(pages)]
 
 
+def lines_of(note: str) -> int:
+    """Return about how many lines a note under a table takes."""
+    return len(textwrap.wrap(note, _SMALL_WIDTH))
+
+
 def _wrapped(heading: str, room: float) -> list[str]:
     most = max(int(room), _LEAST_WRAPPED)
     return textwrap.wrap(heading, most, break_long_words=False, break_on_hyphens=False) or [""]

@@ -72,6 +72,7 @@ def as_xlsx(tables: Sequence[ExportedTable], about: Sequence[str]) -> bytes:
             else:
                 _fill(book.add_worksheet(table.name[:_LONGEST_TAB]), table, styles)
                 lines.append(f"Sheet “{table.name[:_LONGEST_TAB]}”: {table.title}.")
+                lines[-1] += f" Note. {table.note}" if table.note else ""
         first.set_column(0, 0, 120, styles["wrapped"])
         for row, line in enumerate(lines):
             first.write_string(row, 0, line, styles["wrapped"])

@@ -40,9 +40,8 @@ def of_result_table(result_table: ResultTable) -> ExportedTable:
     columns: list[tuple[str, Any]] = []
     for j, heading in enumerate(result_table.header):
         columns += _split_columns(str(whole(heading)), [value(row[j].text, j == 0) for row in rows])
-    return ExportedTable(
-        f"table_{result_table.name}", result_table.caption or result_table.title, columns
-    )
+    title = result_table.caption or result_table.title
+    return ExportedTable(f"table_{result_table.name}", title, columns, result_table.note)
 
 
 def _split_columns(heading: str, cells: list[Any]) -> list[tuple[str, Any]]:

@@ -47,7 +47,8 @@ def rounded(table: ExportedTable) -> ResultTable:
         digits = _digits([cell for cell in cells if isinstance(cell, float) and isfinite(cell)])
         columns.append([text(cell, digits) for cell in cells])
     rows = [[Cell(cell) for cell in row] for row in zip(*columns, strict=True)]
-    return ResultTable(table.name, table.title, [heading for heading, _ in table.columns], rows)
+    header = [heading for heading, _ in table.columns]
+    return ResultTable(table.name, table.title, header, rows, note=table.note)
 
 
 def _digits(values: Sequence[float]) -> int:
@@ -63,7 +64,8 @@ def as_latex(result_table: ResultTable) -> str:
     size = "" if paging.fits([header, *body, *footer]) else paging.SMALL
     header = [_stacked(lines) for lines in headings]
     _, body, footer = _texts(result_table, latex, r"\textbf{{{}}}")
-    pieces = paging.down(len(body), spare=len(footer) + max(map(len, headings)))
+    spare = len(footer) + max(map(len, headings)) + paging.lines_of(result_table.note)
+    pieces = paging.down(len(body), spare)
     lines = [
         r"% This table needs \usepackage{booktabs}. For non-Latin text, use XeLaTeX or LuaLaTeX."
     ]
@@ -78,8 +80,11 @@ def as_latex(result_table: ResultTable) -> str:
             rf"  \caption{{{caption}}}",
             rf"  \smallskip{size}",
             *_tabular([[[row[j] for j in block] for row in rows] for rows in parts if rows]),
-            r"\end{table}",
         ]
+        if result_table.note and (block, piece) == (blocks[-1], pieces[-1]):
+            note = rf"\emph{{Note.}} {latex(result_table.note)}"
+            lines.append(rf"  \par\smallskip\parbox{{\linewidth}}{{\footnotesize{note}}}")
+        lines.append(r"\end{table}")
         if (k + 1) % _MOST_FLOATS == 0:
             lines.append(r"\clearpage")
     return "\n".join(lines) + "\n"
@@ -102,7 +107,8 @@ def as_markdown(result_table: ResultTable) -> str:
     header, body, footer = _texts(result_table, markdown, "**{}**")
     rule = [":--", *["--:"] * (len(header) - 1)]
     lines = (f"| {' | '.join(row)} |\n" for row in (header, rule, *body, *footer))
-    return f"{markdown(result_table.caption or result_table.title)}\n\n{''.join(lines)}"
+    note = f"\n*Note.* {markdown(result_table.note)}\n" if result_table.note else ""
+    return f"{markdown(result_table.caption or result_table.title)}\n\n{''.join(lines)}{note}"
 
 
 def latex(text: str) -> str:
