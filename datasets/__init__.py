@@ -11,6 +11,7 @@ from .limits import Limits
 from .preparation import prepare
 from .questions import Ambiguity, Hint, Question, Referral
 from .reading import Reading
+from .row_sets import RowSet
 from .simulations import SIMULATIONS, Simulation, simulate
 from .subjects import possible_subjects, subject_codes
 from .table import Table
@@ -27,6 +28,7 @@ __all__ = [
     "Question",
     "Reading",
     "Referral",
+    "RowSet",
     "SIMULATIONS",
     "Simulation",
     "Source",
