@@ -161,6 +161,8 @@ export interface Caption {
   taps: boolean;
   slides: boolean;
   drags: boolean;
+  /** Whether some of its marks draw rows of the table. */
+  observes: boolean;
   brushes: boolean;
 }
 

@@ -44,6 +44,7 @@ def _caption(plot: Plot) -> dict[str, Any]:
         "slides": bool(plot.tap and not plot.tap_y and not plot.targets and has_probe),
         "brushes": plot.takes_a_brush,
         "drags": any(mark.draggable for mark in plot.marks),
+        "observes": any(mark.observations for mark in plot.marks),
     }
 
 

@@ -14,6 +14,7 @@ from .marks import Axis, Labels, Points
 from .theme import DATA, ROW_NAME, Role
 
 MOST_POINTS = 2500
+_MOST_RARE, _CELLS_PER_UNIT, _LAST_CELL = 125, 16, 127
 _LONGEST_NAME = 22
 MOST_NAMES = 32
 CIRCLE_VIEW = 1.25
@@ -27,6 +28,37 @@ def drawn_rows(count: int) -> Indices:
     if count <= MOST_POINTS:
         return read_only(np.arange(count))
     return read_only(np.sort(np.random.default_rng(0).choice(count, MOST_POINTS, replace=False)))
+
+
+def drawn_points(x: Floats, y: Floats) -> Indices:
+    """Return the positions of at most `MOST_POINTS` points to draw. Outliers are among them.
+
+    The others are a random sample. It reads every point, so call it in a stage of its own.
+    """
+    sample = drawn_rows(len(x))
+    if len(x) <= MOST_POINTS:
+        return sample
+    across, up = _grid_cells(x, sample), _grid_cells(y, sample)
+    cells = (across + _LAST_CELL) * (2 * _LAST_CELL + 1) + up + _LAST_CELL
+    counts, nearness = np.bincount(cells), 1 / (2 + np.abs(across) + np.abs(up))
+    isolated = np.argpartition(counts[cells] + nearness, _MOST_RARE)[:_MOST_RARE]
+    # A small cluster is not isolated, so each cell without a drawn point also gives one.
+    one_in_cell = np.full(len(counts), -1)
+    one_in_cell[cells] = np.arange(len(x))
+    one_in_cell[cells[sample]] = one_in_cell[cells[isolated]] = -1
+    unseen = one_in_cell[one_in_cell >= 0]
+    rare = np.union1d(isolated, unseen[np.argsort(nearness[unseen])[:_MOST_RARE]])
+    others = np.random.default_rng(0).permutation(np.setdiff1d(sample, rare))
+    return read_only(np.union1d(rare, others[: MOST_POINTS - len(rare)]))
+
+
+def _grid_cells(values: Floats, sample: Indices) -> Indices:
+    """Return each value's cell on a grid whose cells grow with the distance from the median."""
+    low, middle, high = np.quantile(np.nan_to_num(values[sample]), (0.02, 0.5, 0.98))
+    with np.errstate(over="ignore", invalid="ignore"):
+        distance = np.arcsinh((values - middle) * (2 / (high - low or abs(middle) or 1)))
+    cells = np.clip(np.nan_to_num(_CELLS_PER_UNIT * distance), -_LAST_CELL, _LAST_CELL)
+    return np.asarray(np.rint(cells), dtype=np.intp)
 
 
 def rows_label(count: int) -> str:
@@ -57,7 +89,7 @@ def point_look(count: int) -> tuple[float, float]:
 
 
 def scattered_rows(x: Floats, y: Floats, extents: Sequence[Extent], *, far: bool) -> Indices:
-    rows = drawn_rows(len(x))
+    rows = drawn_points(x, y)
     if far:
         always = np.flatnonzero(np.isin(x, extents[0].outliers) | np.isin(y, extents[1].outliers))
         rows = np.union1d(rows, always[drawn_rows(len(always))])

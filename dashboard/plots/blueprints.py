@@ -5,7 +5,7 @@ of any visitor's, so all visitors share them.
 """
 
 import json
-from dataclasses import fields
+from dataclasses import MISSING, fields
 from functools import cache
 from typing import Any
 
@@ -50,7 +50,7 @@ def _layer(kind: Any, role: theme.Role, anchor: str, revealed: bool, draggable: 
     given: dict[str, Any] = {"role": role, "anchor": anchor, "text": [*"abc"], "group": (0, 1, 2)}
     if kind is Picture:
         given |= {"values": [[0, 1], [1, 0]], "x": (0, 1), "y": (0, 1)}
-    wanted = (f for f in fields(kind) if f.name in given or not isinstance(f.default, int | str))
+    wanted = (f for f in fields(kind) if f.name in given or f.default is MISSING)
     specimen = kind(**{field.name: given.get(field.name, _VALUES) for field in wanted})
     built = BokehRenderer.instance(theme=None).get_plot(element(specimen, _AXIS, _AXIS, False))
 

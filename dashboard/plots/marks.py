@@ -7,10 +7,39 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...engine.arrays import MS_A_DAY, Floats, Mask
+from ...engine.arrays import MS_A_DAY, Floats, Indices, Mask
 from .theme import PROBE, Role
 
 _PADDING = 0.04
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """The rows of the table that a mark stands for. `observations.observed` makes one."""
+
+    row_numbers: Indices
+    """The number in the file of each observation, whether it is drawn or not."""
+    drawn: Indices
+    """The positions among `row_numbers` of the points that the mark holds, in its order."""
+    draw: Callable[[Indices], "Mark"]
+    """Returns the mark for the observations at any positions."""
+    members: Indices | None = None
+    """The positions that belong to this mark, if other marks draw the rest."""
+
+    @property
+    def numbers(self) -> Indices:
+        """The number in the file of each drawn point."""
+        return self.row_numbers[self.drawn]
+
+    @property
+    def count(self) -> int:
+        """How many observations the mark stands for."""
+        return len(self.row_numbers if self.members is None else self.members)
+
+    @property
+    def positions(self) -> Indices:
+        """The positions of all the observations that the mark stands for."""
+        return np.arange(self.count) if self.members is None else self.members
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +53,8 @@ class Mark:
     """Points or segments that appear one by one, whenever the first of them moves."""
     draggable: bool = False
     """Points or rules that the pointer can grip, for the plot's `edits`."""
+    observations: Observations | None = None
+    """Which rows of the table it draws. Tooltips, the zoom and the selection work from this."""
 
     @property
     def is_probe(self) -> bool:

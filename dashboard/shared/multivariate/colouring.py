@@ -1,6 +1,6 @@
 """Colours for the observations, from the groups or the quintiles of a column."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,12 +9,14 @@ import numpy as np
 from ....datasets import Column, Table
 from ....datasets.variables import is_bookkeeping
 from ....engine.arrays import Floats, Indices, Mask
+from ....engine.lazy import cached_property
 from ...core.column_settings import AnyColumn
 from ...core.formatting import format_place
 from ...core.settings import LAST
 from ...plots import theme
 from ...plots.arranging import point_look, points_at, rows_label, shortened
 from ...plots.marks import Points
+from ...plots.observations import observed_by
 
 _MOST_OWN_COLOURS = 8
 
@@ -26,6 +28,39 @@ class Colouring:
     roles: Sequence[theme.Role]
     labels: Sequence[str]
     codes: Indices
+
+    @cached_property
+    def _members(self) -> list[Indices]:
+        return [np.flatnonzero(self.codes == k) for k in range(len(self.roles))]
+
+    def observed(
+        self,
+        places: Floats | Callable[[Indices], Floats],
+        row_numbers: Indices,
+        drawn: Indices,
+        *,
+        keyed: bool = True,
+    ) -> list[Points]:
+        """Return a layer of observations for each colour.
+
+        `places` has the x and y of all the rows used, or is a function that gives them for some
+        positions. `drawn` has the positions of those to draw.
+        """
+        size, opacity = point_look(len(drawn))
+        if len(self.roles) > 1:
+            size, opacity = size + 0.5, opacity + 0.2
+        locate = places if callable(places) else places.__getitem__
+
+        def layer(k: int) -> Points:
+            role, label = self.roles[k], self.labels[k] if keyed else ""
+            return observed_by(
+                lambda rows: points_at(role, locate(rows), size, opacity, label),
+                row_numbers,
+                drawn[self.codes[drawn] == k],
+                self._members[k],
+            )
+
+        return [layer(k) for k in range(len(self.roles))]
 
     def points(self, places: Floats, rows: Indices, *, keyed: bool = True) -> list[Points]:
         """Return a layer for each colour. `places` has the x and y of the drawn `rows`."""
