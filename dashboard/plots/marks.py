@@ -25,11 +25,17 @@ class Observations:
     """Returns the mark for the observations at any positions."""
     members: Indices | None = None
     """The positions that belong to this mark, if other marks draw the rest."""
+    copies: int = 1
+    """A mark that spans several panels holds all its `drawn` points once for each panel."""
+    panel_at: Callable[[float, float], "Mark"] | None = None
+    """For such a mark, it returns the mark of the one panel that is nearest to a place."""
+    columns: tuple[str, ...] = ()
+    """The columns of the table that a tooltip shows, if x and y are only places in a panel."""
 
     @property
     def numbers(self) -> Indices:
         """The number in the file of each drawn point."""
-        return self.row_numbers[self.drawn]
+        return np.tile(self.row_numbers[self.drawn], self.copies)
 
     @property
     def count(self) -> int:

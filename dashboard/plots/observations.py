@@ -70,8 +70,14 @@ def drawn_places(mark: Mark) -> Places:
     return Places(mark.observations.numbers, *_coordinates(mark))
 
 
-def all_places(mark: Mark) -> Places:
-    """Return the places of all the observations that a mark stands for, in order of position."""
+def all_places(mark: Mark, near: tuple[float, float] | None = None) -> Places:
+    """Return the places of all the observations that a mark stands for, in order of position.
+
+    Of a mark that spans several panels, they are those in the panel `near` a place.
+    """
+    assert mark.observations
+    if near and mark.observations.panel_at:
+        mark = mark.observations.panel_at(*near)
     assert mark.observations
     return drawn_places(redrawn(mark, mark.observations.positions))
 
