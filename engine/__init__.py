@@ -77,6 +77,8 @@ from .neighbors.walk import brute_force
 from .noise.estimation import estimate_noise
 from .noise.model import Noise, known_noise
 from .noise.reference import reference_curve
+from .overview.missing import missing_patterns
+from .overview.ranking import rank_curves
 from .relations.cca import CanonicalCorrelations, cca
 from .relations.ellipses import group_ellipses, hypothesis_and_error
 from .relations.manova import Manova, manova
@@ -121,6 +123,8 @@ from .trends.periods import find_periods
 from .truths import MARRON_WAND, NormalMixture
 
 __all__ = [
+    "missing_patterns",
+    "rank_curves",
     "Additive",
     "AdditiveFit",
     "Backfitting",

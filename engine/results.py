@@ -32,6 +32,9 @@ from .multivariate.significance import ChiSquare, FTest
 from .neighbors.points import Standardised
 from .neighbors.walk import NeighbourSearch
 from .noise.reference import ReferenceCurve
+from .overview.missing import MissingPatterns
+from .overview.ranking import CurveRanking, RankedPair
+from .overview.scales import ColumnScale
 from .relations.cca import VariableSet
 from .relations.effect import Effect
 from .relations.ellipses import GroupEllipses
@@ -53,6 +56,10 @@ from .trends.fit import Crossing, Decomposition, SeasonalParts
 from .tuning import GridSearch
 
 __all__ = [
+    "MissingPatterns",
+    "CurveRanking",
+    "RankedPair",
+    "ColumnScale",
     "AdditiveNoise",
     "Adequacy",
     "Anomalies",
