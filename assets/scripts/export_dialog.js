@@ -91,7 +91,13 @@ export function addExportDialog(opener) {
     const paragraph = html("p", { className: "paragraph", tabIndex: 0 }, list.methods);
     refill(
       body,
-      html("div", {}, section("Figures", figures), section("Tables", fileLines(list, "Tables"))),
+      html(
+        "div",
+        {},
+        section("Report", fileLines(list, "Report")),
+        section("Figures", figures),
+        section("Tables", fileLines(list, "Tables")),
+      ),
       list.methods && html("div", {}, section("Code", fileLines(list, "Code")), section("Methods", methods, paragraph)),
     );
   });

@@ -5,24 +5,22 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-import pandas as pd
-
 from ...datasets import course_folder
 from ...engine import Refusal
 from ..core.lab import Lab
 from ..core.pinned import PinnedResult
-from ..core.record import ExportedTable
 from ..core.source import UPLOAD
-from ..core.view import ResultTable
+from ..core.view import View
 from . import tables
 from .methods import paragraph
 from .paper import on_paper
+from .report import as_report, for_print, screen_tables
 from .script import as_notebook, as_script
 from .spreadsheets import as_csv, as_xlsx
 from .typeset import as_latex, as_markdown, rounded
 
-_MOST_ROWS_TYPESET = 100
 _FORMS = {
+    "docx": "Word",
     "csv": "CSV",
     "xlsx": "Excel",
     "tex": "LaTeX",
@@ -54,14 +52,16 @@ class File:
 
 def files_of(lab: Lab, pinned_result: PinnedResult | None = None) -> Sequence[File]:
     title = "Python code that repeats the analysis"
+    view = on_paper(lab, pinned_result)
     return [
+        File("report.docx", "Report", "Report", partial(as_report, lab, view, pinned_result)),
         File(
             "view.html",
             "Figures",
             "The whole view, as an offline page",
             partial(_html, lab, pinned_result),
         ),
-        *_numbers(lab, pinned_result),
+        *_numbers(lab, view, pinned_result),
         File("analysis.py", "Code", title, partial(as_script, lab)),
         File("analysis.ipynb", "Code", title, partial(as_notebook, lab)),
         File(
@@ -100,12 +100,10 @@ def _html(lab: Lab, pinned_result: PinnedResult | None) -> str:
     return as_html(lab, pinned_result)
 
 
-def _numbers(lab: Lab, pinned_result: PinnedResult | None) -> Iterator[File]:
-    view = on_paper(lab, pinned_result)
-    comparison = pinned_result.comparison(lab) if pinned_result else None
-    result_tables = filter(None, [*view.tables, comparison.table if comparison else None])
+def _numbers(lab: Lab, view: View, pinned_result: PinnedResult | None) -> Iterator[File]:
+    result_tables = screen_tables(lab, view, pinned_result)
     on_screen = [(tables.of_result_table(each), each) for each in result_tables]
-    own = [(table, _printable(table)) for table in lab.get("exports")]
+    own = [(table, for_print(table)) for table in lab.get("exports")]
     curves = list(filter(None, map(tables.drawn, view.plots)))
     summary, rows = cache(partial(tables.summary, lab)), partial(tables.rows, lab)
     has_rows = lab.reads_table and not lab.table.is_matrix
@@ -130,7 +128,3 @@ def _numbers(lab: Lab, pinned_result: PinnedResult | None) -> Iterator[File]:
         yield File("rows.csv", "Tables", tables.ROWS_TITLE, lambda: as_csv(rows()))
     for table in curves:
         yield File(f"{table.name}.csv", "Tables", table.title, partial(as_csv, table))
-
-
-def _printable(table: ExportedTable) -> ResultTable | None:
-    return rounded(table) if len(pd.Series(table.columns[0][1])) <= _MOST_ROWS_TYPESET else None

@@ -1,0 +1,63 @@
+"""What goes into the Word report, and under which numbers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from ..core.captions import heading
+from ..core.lab import Lab
+from ..core.pinned import PinnedResult
+from ..core.record import ExportedTable
+from ..core.view import ResultTable, View
+from . import apa
+from .apa import ApaTable
+from .methods import paragraph
+from .typeset import rounded
+
+_MOST_ROWS_TYPESET = 100
+
+
+def screen_tables(lab: Lab, view: View, pinned_result: PinnedResult | None) -> list[ResultTable]:
+    comparison = pinned_result.comparison(lab) if pinned_result else None
+    return [*view.tables, *([comparison.table] if comparison and comparison.table else [])]
+
+
+def for_print(table: ExportedTable) -> ResultTable | None:
+    """Return the table rounded, or None if it has too many rows to be typeset."""
+    return rounded(table) if len(pd.Series(table.columns[0][1])) <= _MOST_ROWS_TYPESET else None
+
+
+def apa_tables(lab: Lab, view: View, pinned_result: PinnedResult | None) -> dict[str, ApaTable]:
+    """Return the report's tables by the names of their files: the screen's, then the lab's own."""
+    names = lab.table.every if lab.reads_table else {}
+    on_screen = {f"table_{each.name}": each for each in screen_tables(lab, view, pinned_result)}
+    own = {each.name: each for each in map(for_print, lab.get("exports")) if each}
+    return {
+        name: apa.in_apa_style(table, names, round_again=name in own)
+        for name, table in (on_screen | own).items()
+        if 0 < apa.cell_count(table) <= apa.MOST_CELLS
+    }
+
+
+def as_report(lab: Lab, view: View, pinned_result: PinnedResult | None) -> bytes:
+    from .word import as_docx  # python-docx is slow to import
+
+    tables = apa_tables(lab, view, pinned_result)
+    own = {table.name for table in lab.get("exports")}
+    main = [table for name, table in tables.items() if name not in own]
+    further = [table for name, table in tables.items() if name in own]
+    too_large = [
+        f"The table “{table.title}” is too large for this report. Export it as CSV."
+        for table in view.tables
+        if apa.cell_count(table) > apa.MOST_CELLS
+    ]
+    figures: Sequence[Any] = []
+    return as_docx(_title(lab), paragraph(lab, pinned_result), main, figures, further, too_large)
+
+
+def _title(lab: Lab) -> str:
+    parts = heading(lab)
+    return ": ".join(
+        [lab.title, *(title for key, title, _ in parts["tabs"] if key == parts["shown"])]
+    )
