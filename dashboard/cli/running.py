@@ -142,7 +142,11 @@ def _require_answers(lab: Lab, named: Collection[str]) -> None:
 def _settings_help(lab: type[Lab]) -> str:
     lines = [f"{lab.title}. {lab.lead}", "", "settings:"]
     for name, setting in lab.settings().items():
-        unset = "none" if setting.section == "preparation" else "chosen from the data"
+        unset = (
+            "none"
+            if setting.section == "preparation" or name == "selected"
+            else "chosen from the data"
+        )
         default = unset if setting.default is None else serialize(setting.default)
         text = f"{setting.doc} Values: {setting.expects}. Default: {default}."
         lines += textwrap.wrap(

@@ -1,24 +1,27 @@
-"""A box drawn on a plot, which picks the rows within it."""
+"""The setting `brush`, with which a link, a lesson or a program selects the rows within a box.
 
-from collections.abc import Callable, Sequence
+The page never writes a box, because the rows within one change when the plot changes. A box is
+therefore turned into the setting `selected` at once, and it is forgotten at the next change.
+"""
+
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...engine.arrays import Floats, Mask
-from ..plots import theme
-from ..plots.marks import Axis, Edits, Region, Texts
+from ...datasets import RowSet
+from ...engine.arrays import Floats
 from .settings import Setting, serialize
+from .state import LabState
 from .table_settings import PREPARATION
-from .view import SliderRange
 
-XY = (1, 2)
-"""The plane of a lab that plots one column against another."""
-_TAP_REACH = 0.025
+BrushAxes = tuple[Sequence[Floats], Sequence[Floats]]
+"""What the stage `brush_axes` returns: the values of the rows used along each axis that a box can
+have across, and along each that it can have up."""
 
 
 class Box(NamedTuple):
-    """A rectangle in the plane of two numbered axes."""
+    """A rectangle in the plane of two axes, which are counted from 1."""
 
     across: int
     up: int
@@ -55,45 +58,24 @@ class Brush(Setting[Box]):
         return super().parse(texts) if texts[-1].strip() else None
 
 
-def inside(box: Sequence[float], x: Floats, y: Floats) -> Mask:
-    """Return which points lie in a box. Its first two numbers only name the plot's axes."""
-    left, right, bottom, top = box[2:]
-    return (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
+def forget_brush(state: LabState, given: Collection[str], changed: Collection[str]) -> None:
+    """Drop a box that has made its selection. Or, if the box itself has changed, that selection."""
+    is_outdated = "selected" in given or (state.values["selected"] and {*changed} - {"show"})
+    if "brush" in changed and "selected" not in given:
+        state.set({"selected": None})
+    elif is_outdated and state.values.get("brush") and "brush" not in given:
+        state.set({"brush": None})
 
 
-def boxing(
-    plane: tuple[int, int], x: Axis, y: Axis
-) -> Callable[[float, float, float, float], Texts]:
-    """Return a function that turns two corners into the setting's text, rounded to the axes."""
-
-    def brushed(x0: float, y0: float, x1: float, y1: float) -> Texts:
-        ends = [
-            serialize(round(end, SliderRange(axis.low, axis.high).decimals + 1))
-            for axis, pair in ((x, (x0, x1)), (y, (y0, y1)))
-            for end in sorted(pair)
-        ]
-        return {"brush": [",".join([*map(str, plane), *ends])]}
-
-    return brushed
-
-
-def brushing(plane: tuple[int, int], places: Floats, x: Axis, y: Axis) -> Edits:
-    """A drag draws the box. A tap picks the row under it, or else clears the box."""
-    brushed = boxing(plane, x, y)
-
-    def tapped(at_x: float, at_y: float) -> Texts:
-        away = np.hypot(*((places - (at_x, at_y)) / (x.high - x.low, y.high - y.low)).T)
-        if away.min() > _TAP_REACH:
-            return {"brush": [""]}
-        row = places[away.argmin()]
-        margin = 1e-3 * np.array([x.high - x.low, y.high - y.low])
-        return brushed(*(row - margin), *(row + margin))
-
-    return Edits(tapped=tapped, brushed=brushed)
-
-
-def box_mark(box: Box | None, plane: tuple[int, int]) -> Region:
-    if box is None or box[:2] != plane:
-        return Region(theme.BRUSH, [], [])
-    x = [box.left, box.right, box.right, box.left, box.left]
-    return Region(theme.BRUSH, x, [box.bottom, box.bottom, box.top, box.top, box.bottom])
+def apply_brush(state: LabState) -> None:
+    """Select the rows within a new box. It waits for a view that has the stage `brush_axes`."""
+    box, stages = state.values.get("brush"), state.stages
+    if not box or state.values["selected"] or "brush_axes" not in stages.graph.stages:
+        return
+    across, up = stages.get("brush_axes")
+    rows = RowSet()
+    if box.across <= len(across) and box.up <= len(up):
+        x, y = across[box.across - 1], up[box.up - 1]
+        inside = (box.left <= x) & (x <= box.right) & (box.bottom <= y) & (y <= box.top)
+        rows = RowSet(stages.get("row_numbers")[inside])
+    state.set({"selected": rows} if rows else {"brush": None})

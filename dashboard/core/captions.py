@@ -11,7 +11,8 @@ from ...engine import Refusal
 from ..plots.abridged import whole
 from ..plots.arranging import shortened
 from ..plots.describing import described
-from ..plots.marks import Axis, Band, Bars, Bubbles, Mark, Members, Plot, Points, Region, Rules
+from ..plots.marks import Axis, Band, Bars, Bubbles, Mark, Plot, Points, Region, Rules
+from ..plots.selecting import selects_along
 from .formatting import format_percent, format_place, format_significant
 from .lab import Lab
 from .view import Cell, ResultTable, View
@@ -42,7 +43,7 @@ def _caption(plot: Plot) -> dict[str, Any]:
         "keys": [_key(mark) for mark in plot.marks if mark.label],
         "taps": plot.takes_taps,
         "slides": bool(plot.tap and not plot.tap_y and not plot.targets and has_probe),
-        "brushes": plot.takes_a_brush,
+        "selects": selects_along(plot),
         "drags": any(mark.draggable for mark in plot.marks),
         "observes": any(mark.observations for mark in plot.marks),
     }
@@ -92,12 +93,12 @@ def _key(mark: Mark) -> dict[str, Any]:
     shapes = {
         Points: (role.marker, 0.9),
         Bubbles: ("circle", 0.5),
-        Members: (role.marker, 0.9),
         Region: ("area", min(2 * role.fill, 1)),
         Rules: ("rule", 1),
         Bars: ("area", role.solid),
         Band: ("area", 2 * role.fill),
     }
-    shape, opacity = shapes.get(type(mark), ("line", max(role.opacity, 0.4)))
+    kind = Points if isinstance(mark, Points) else type(mark)
+    shape, opacity = shapes.get(kind, ("line", max(role.opacity, 0.4)))
     stroke = {"colour": role.colour, "width": role.width, "dash": role.dash}
     return {"label": mark.label, "shape": shape, "opacity": opacity} | stroke

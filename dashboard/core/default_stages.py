@@ -11,7 +11,7 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from ...datasets import Table
+from ...datasets import RowSet, Table
 from ...engine import Notice
 from ...engine.arrays import Indices, Mask
 from ...engine.results import RowsUsed
@@ -49,9 +49,9 @@ def row_numbers(table: Table, rows: RowsUsed) -> Indices:
     return table.row_numbers(np.flatnonzero(rows.kept))
 
 
-def picked(rows: RowsUsed) -> Mask:
-    """Which of the rows used lie within the setting `brush`."""
-    return np.zeros(rows.used, dtype=bool)
+def picked(row_numbers: Indices, selected: RowSet | None) -> Mask:
+    """Which of the rows used are selected."""
+    return selected.holds(row_numbers) if selected else np.zeros(len(row_numbers), dtype=bool)
 
 
 def kept_when_pinned() -> object:

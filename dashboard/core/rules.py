@@ -6,6 +6,7 @@ from typing import Any
 
 from ...engine import Refusal
 from ...engine.errors import quoted
+from .brush import apply_brush, forget_brush
 from .column_settings import OfColumns
 from .settings import Pick
 from .source import DATA_SETTINGS
@@ -25,6 +26,7 @@ def settle(state: LabState, values: Mapping[str, Any], named: Collection[str]) -
     lowered, state.lowered = state.lowered, {}
     state.set({name: n for name, n in lowered.items() if name not in {*named, *changed}})
     _reset_followers(state, changed, but=given)
+    forget_brush(state, given, changed)
     if changed & set(RESHAPING):
         _reset_followers(state, {"data"}, but={*given, *DATA_SETTINGS})
     _imply(state, named)
@@ -41,6 +43,7 @@ def settle(state: LabState, values: Mapping[str, Any], named: Collection[str]) -
         state.set(state.stages.call("in_step", named=named))
         _keep_to_menus(state, named=())
         _lower_to_ceilings(state, named)
+        apply_brush(state)
     return problems + list(state.stages.call("conflicts", named=named))
 
 

@@ -13,6 +13,7 @@ from .evaluator import Evaluator
 from .graph import Graph
 from .list_settings import NormalComponents
 from .parameters import SettingParameters, Undo, Way
+from .selection import Selection
 from .settings import Amount, Choice, Count, Seed, Setting, Text
 from .table_settings import (
     PREPARATION,
@@ -43,7 +44,9 @@ SIMULATION = (
     *_OF_A_TRUTH[GroupShift],
     "dependence",
 )
-DATA_SETTINGS = ("data", "file", *SIMULATION, *READING, *PREPARATION)
+_OF_THE_DRAW = ("n", "seed", "design", "noise_kind", "mixture")
+"""A change of these draws new observations. The other settings move those that were drawn."""
+DATA_SETTINGS = ("data", "file", *SIMULATION, *READING, *PREPARATION, "selected")
 _GRAPH = Graph([source_stages])
 
 
@@ -184,6 +187,12 @@ class DataSource(SettingParameters):
         ["header", "totals", "n", "seed", "design"],
     )
     log = StepList("Logarithm", "The columns to replace by their natural logarithm.")
+    selected = Selection(
+        "Selected rows",
+        "The numbers of the rows that are marked in every plot. They change no fit.",
+        section="plot",
+        follows=["data", "file", "sheet", "separator", "header", "totals", *_OF_THE_DRAW],
+    )
 
     data = DataName("sim-mixture")
     file = Text("File", "The name of your file, so that a link can ask for it.", follows=["data"])
@@ -322,7 +331,7 @@ class DataSource(SettingParameters):
 
     def in_use(self) -> set[str]:
         """Return the settings that this kind of data has."""
-        data, names = self.values["data"], {"data", *PREPARATION}
+        data, names = self.values["data"], {"data", "selected", *PREPARATION}
         if data == UPLOAD:
             return {*names, "file", *READING}
         if data not in SIMULATIONS:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import replace
 from math import sqrt
 from typing import Any
@@ -14,11 +15,12 @@ from ...engine import Refusal
 from ..core.lab import Lab
 from ..page.controls import by_hand
 from ..page.failures import attempt
-from ..page.pointer import pointed
+from ..page.pointer import outline_of, pointed
 from ..plots import theme
 from ..plots.elements import to_holoviews
 from ..plots.live import LiveAxis
 from ..plots.marks import Axis, Labels, Plot, Points
+from ..plots.selecting import rows_within, selects_along, with_selection
 
 _BLANK = Plot("", "", Axis("", 0, 1), Axis("", 0, 1), [])
 _CARRIER = Points(theme.GUIDE, [], [])
@@ -67,7 +69,7 @@ class DynamicPlot:
         self._tap, self._box = Tap(rename={"x": None, "y": None}), BoundsXY(rename={"bounds": None})
         self._tap.add_subscriber(self._on_tap)
         self._box.add_subscriber(self._on_box)
-        self._takes_a_box = self._shown.takes_a_brush
+        self._takes_a_box = bool(selects_along(self._shown))
         streams = [changes, self._tap, *([self._box] if self._takes_a_box else [])]
         self.map = hv.DynamicMap(self._draw, streams=streams)
 
@@ -98,6 +100,7 @@ class DynamicPlot:
         plot, user = self._find()
         if scales_of(plot) != scales_of(self._shown):
             raise Refusal(_NEW_SCALE)
+        [plot] = with_selection([plot], user.source.selected)
         refit, self._scene = user.scene() != self._scene, user.scene()
         held = []
         for live, axis in zip(self._axes, (plot.x, plot.y), strict=True):
@@ -110,8 +113,11 @@ class DynamicPlot:
 
     def _on_box(self, **_: object) -> None:
         if self._box.bounds:
-            *start, x, y = map(_number, self._box.bounds)
-            self._point({"kind": "drag", "start": start, "x": x, "y": y})
+            left, bottom, right, top = map(_number, self._box.bounds)
+            with suppress(Refusal):  # there is no plot to select in
+                plot = self._find()[0]
+                if (box := outline_of([[left, bottom], [right, top]], plot)) is not None:
+                    self._lab.update(selected=rows_within(plot, box))
 
     def _point(self, request: dict[str, Any]) -> None:
         try:

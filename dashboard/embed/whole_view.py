@@ -18,6 +18,7 @@ from ..page.failures import attempt
 from ..page.notes import rows_note
 from ..plots import theme
 from ..plots.marks import Plot
+from ..plots.selecting import selects_along
 from .dynamic_plot import DynamicPlot, scales_of
 from .widgets import has_a_widget, parameter_of
 
@@ -86,7 +87,10 @@ class WholeView:
         lab, view = self._lab, self._lab.view()
         structure = (
             view.layout,
-            *((plot.name, scales_of(plot), plot.takes_a_brush, plot.square) for plot in view.plots),
+            *(
+                (plot.name, scales_of(plot), selects_along(plot), plot.square)
+                for plot in view.plots
+            ),
             *(table.name for table in view.tables),
         )
         if structure != self._structure:

@@ -5,6 +5,8 @@ from math import isfinite
 
 import numpy as np
 
+from ...datasets import RowSet
+
 _WIDTH = 76
 
 
@@ -17,6 +19,8 @@ def literal(value: object) -> str:
     match value:
         case np.generic():
             return literal(value.item())
+        case RowSet():
+            return f"datasets.{value!r}"
         case str():
             return repr(str(value))
         case float() if not isfinite(value):

@@ -10,6 +10,7 @@ from ..core.lab import Lab
 from ..core.pinned import PinnedResult
 from ..core.view import View
 from ..plots.marks import Axis, Plot
+from ..plots.selecting import with_selection
 
 _ASIDE = re.compile(r" \((tap|drag) [a-z ]+\)$")
 _INVITATION = re.compile(r"^(Tap|Drag) (an?|any|anywhere|to) [a-z ]+$")
@@ -33,6 +34,8 @@ def on_paper(lab: Lab, pinned_result: PinnedResult | None = None) -> View:
     view = lab.view()
     with suppress(Refusal):  # the page does without a pinned result that is refused, too
         view = pinned_result.drawn_in(view, lab) if pinned_result else view
+    if selected := lab.source.selected:
+        view = replace(view, plots=with_selection(view.plots, selected))
     words = rewordings(lab, view)
 
     def axis(given: Axis) -> Axis:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from ...datasets import Ambiguity, Source
+from ...datasets import Ambiguity, RowSet, Source
 from ...datasets.conditions import parts_of
 from ...engine import Refusal
 from ..catalogue import lab_named
@@ -19,10 +19,11 @@ from ..core.table_settings import PREPARATION, READING, RESHAPING, TYPES
 from ..labs import FIRST_LAB
 from .data_page import coded_by
 from .left_labs import LeftLabs, Place, upload_named
+from .long_row_sets import LongRowSets
 from .opened_files import OpenedFiles, fingerprint_of
 
 Spelled = dict[str, Sequence[str]]
-_OF_THE_TABLE = (*READING, *PREPARATION)
+_OF_THE_TABLE = (*READING, *PREPARATION, "selected")
 
 
 class OtherTable(NamedTuple):
@@ -38,12 +39,13 @@ class LabSession:
     """Each method that changes the state returns a sentence on every value that it rejected.
 
     Data and columns that the visitor chose go with them to the next lab. Until they choose, each
-    lab opens on its own example. The preparation, and any setting that follows the data, stays
-    with its table, and is found there again.
+    lab opens on its own example. The preparation, the selection, and any setting that follows the
+    data stay with their table, and are found there again.
     """
 
     def __init__(self, upload: Source | None = None) -> None:
-        self.files, self.left = OpenedFiles(), LeftLabs()
+        self.files, self.row_sets = OpenedFiles(), LongRowSets()
+        self.left = LeftLabs(self.row_sets)
         if upload:
             self.files.use(fingerprint_of(upload), upload)
         self.is_data_chosen = False
@@ -62,11 +64,11 @@ class LabSession:
     @property
     def query(self) -> str:
         file = "&" + urlencode({"fingerprint": self.fingerprint}) if self.fingerprint else ""
-        return to_query(self.lab) + file
+        return self.row_sets.shortened(to_query(self.lab)) + file
 
     def open_link(self, link: Link) -> list[str]:
-        fields: Spelled = dict(link.fields)
-        problems = []
+        fields: Spelled = dict(self.row_sets.restored(link.fields))
+        problems = self.row_sets.losses(link.fields)
         try:
             kind = lab_named(link.lab or FIRST_LAB)
         except Refusal as refusal:
@@ -84,7 +86,7 @@ class LabSession:
         self._enter(kind(upload=source), fingerprint)
         problems += self._restore(fields)
         self.is_data_chosen = self.lab.source.data != kind.example or bool(
-            self.lab.source.preparation
+            self.lab.source.preparation or self.lab.source.selected
         )
         self._awaited = (
             dict(fields) if self.lab.source.awaits_file and not self.lab.source.file else {}
@@ -124,9 +126,10 @@ class LabSession:
         held = _data_fields(self.lab).get(name, ())
         return self._change_table({name: ["", *(each for each in held if each != text)]})
 
-    def leave_out_picked(self) -> list[str]:
-        rows = self.lab.get("row_numbers")[self.lab.get("picked")]
-        return self.add_steps("without", [",".join(map(str, rows))])
+    def select(self, rows: RowSet) -> None:
+        """Replace the selection. Its table then goes with the visitor to the next lab."""
+        self.lab.update(selected=rows)
+        self.is_data_chosen |= bool(rows)
 
     def take_offered_steps(self) -> list[str]:
         other, self.other_table = self.other_table, None

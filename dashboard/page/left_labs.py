@@ -9,6 +9,7 @@ from ...engine import Refusal
 from ..core.link import Link
 from ..core.settings import Fields, text_of
 from ..core.source import UPLOAD
+from .long_row_sets import LongRowSets
 
 _MOST_LINKS, _MOST_CHARACTERS = 200, 600_000
 
@@ -41,13 +42,19 @@ def upload_named(fingerprint: str) -> str:
 
 
 class LeftLabs:
-    def __init__(self) -> None:
+    def __init__(self, row_sets: LongRowSets) -> None:
+        self._row_sets = row_sets
         self._links: dict[Place, str] = {}
         """The latest comes last."""
 
     @property
     def links(self) -> list[str]:
         return list(self._links.values())
+
+    @property
+    def latest_on_each_table(self) -> list[str]:
+        """The links that hold each table's preparation and selection as they were left."""
+        return list({place.table: link for place, link in self._links.items()}.values())
 
     def add(self, link: str) -> None:
         with suppress(Refusal):  # it is too long, or from a later release
@@ -66,7 +73,7 @@ class LeftLabs:
         """Return the fields of the latest link whose `Place` has these parts, or no fields."""
         for place, link in reversed(self._links.items()):
             if place.has(wanted):
-                return Link.of(link).fields
+                return self._row_sets.restored(Link.of(link).fields)
         return {}
 
     def add_field(self, name: str, text: str, **wanted: str) -> None:

@@ -34,10 +34,6 @@ def rows_note(lab: Lab) -> Note:
         *(f"{n:,} {how}" for how, n in counts.items() if n),
     ]
     offers: list[Offer] = []
-    if "brush" in lab.used():
-        if picked := int(lab.get("picked").sum()):
-            offers.append((f"Leave out {counted(picked, 'selected row')}", {"kind": "leave out"}))
-        offers.append(("Clear the selection", _set(lab, "brush", "")))
     if by_hand:
         offers.append((f"Restore {counted(by_hand, 'row')}", _set(lab, "without", "")))
     return "rows", f"{'; '.join(words)}.", offers

@@ -94,7 +94,9 @@ class PageState:
         self._pinned_result = (
             None
             if link.pinned_result is None
-            else PinnedResult.of(self.session.lab, link.pinned_result)
+            else PinnedResult.of(
+                self.session.lab, self.session.row_sets.restored(link.pinned_result)
+            )
         )
         try:
             if link.lesson:
@@ -206,7 +208,7 @@ class PageState:
             "mode": mode,
         }
         rest = urlencode({name: value for name, value in around.items() if value}, doseq=True)
-        return self.session.query + (f"&{rest}" if rest else "")
+        return self.session.query + (f"&{self.session.row_sets.shortened(rest)}" if rest else "")
 
 
 def _state_of(lesson_progress: LessonProgress) -> State:

@@ -4,11 +4,16 @@ from collections.abc import Mapping
 from math import isfinite
 from typing import Any
 
+import numpy as np
+
+from ...engine.arrays import Floats
 from ..core.lab import Lab
 from ..core.settings import Fields
 from ..core.view import SliderRange
 from ..plots.marks import Edits, Plot
 from .controls import nearest
+
+_MOST_CORNERS = 1000
 
 
 def pointed(
@@ -18,8 +23,6 @@ def pointed(
         return {}
     (x, y), edits = place, plot.edits or Edits()
     if request["kind"] == "drag":
-        if edits.brushed and (start := _place(request.get("start"), plot)):
-            return edits.brushed(*start, x, y)
         index = request.get("index")
         return edits.dragged(index, x, y) if edits.dragged and isinstance(index, int) else {}
     settings = lab.settings()
@@ -30,6 +33,14 @@ def pointed(
         for name, at in plot.tapped(x, y).items()
         if name in settings
     }
+
+
+def outline_of(corners: object, plot: Plot) -> Floats | None:
+    """Return the corners of a box or a lasso in the units of the plot, if they are all sound."""
+    if not isinstance(corners, list) or not 2 <= len(corners) <= _MOST_CORNERS:
+        return None
+    places = [_place(corner, plot) for corner in corners]
+    return None if None in places else np.array(places)
 
 
 def _place(pair: object, plot: Plot) -> tuple[float, float] | None:

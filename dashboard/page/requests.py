@@ -12,6 +12,7 @@ from .controls import by_hand
 from .data_page import TableWindow
 from .page_state import DATA_PAGE, HOME, PRESENT, PageState
 from .pointer import pointed
+from .selection import Selecting, use_selection
 from .tab_storage import resume
 from .upload import Upload
 
@@ -27,6 +28,7 @@ class Requests:
         self.plots: Mapping[str, Plot] = {}
         """These two are what the visitor has before them."""
         self.window = TableWindow()
+        self._selecting = Selecting(page_state.session)
         self.answered()
 
     def answered(self) -> None:
@@ -39,6 +41,7 @@ class Requests:
         self.exports: list[str] | None = None
         """The files that are asked for. With none, only their names are."""
         self.shared_from = self.shared_zoom = ""
+        self.wants_comparison = False
 
     def carry_out(self, request: Request) -> None:
         session = self._page_state.session
@@ -49,6 +52,15 @@ class Requests:
                 plot = self.plots.get(name)
                 if plot and (fields := pointed(request, plot, session.lab, self.sliders)):
                     self._set(fields)
+            case {"kind": "select", "lab": session.lab.key, "name": str(name)}:
+                if plot := self.plots.get(name):
+                    self.cause = "selection"
+                    self._selecting.in_plot(request, plot)
+            case {"kind": "select", "rows": str()}:
+                self.cause = "selection"
+                self._selecting.in_table(request)
+            case {"kind": "compare"}:
+                self.wants_comparison = True
             case {"kind": "link", "query": str(query)}:
                 self.cause = ""
                 self.problems += self._page_state.open_link(query)
@@ -100,8 +112,8 @@ class Requests:
                 return session.remove_step(name, text)
             case {"kind": "same preparation"}:
                 return session.take_offered_steps()
-            case {"kind": "leave out"}:
-                return session.leave_out_picked()
+            case {"kind": "use selection", "step": str(step), "group": str(group)}:
+                return use_selection(session, step, group)
         return []
 
     def _teach(self, request: Request) -> list[str]:

@@ -1,7 +1,7 @@
 """From the browser's requests to all that is to be shown. Nothing here touches Panel or Bokeh."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -13,6 +13,7 @@ from ..core.glossary import names_in
 from ..core.lab import Lab
 from ..core.view import SliderRange
 from ..plots.marks import Plot
+from ..plots.selecting import with_selection
 from ..plots.styling import emboldened
 from . import data_page
 from .contents import pictures
@@ -24,6 +25,7 @@ from .file_menu import with_files
 from .notes import notice_note, pinned_note, preparation_notes, refusal_card, rows_note
 from .page_state import DATA_PAGE, HOME, PRESENT, RECAP, PageState
 from .requests import Request, Requests
+from .selection import selection_bar
 from .sharing import shared
 from .suggested_links import open_file, suggested_links
 from .tab_storage import to_store
@@ -79,6 +81,7 @@ class Stepper:
         if page_state.has_lab and (failure := attempt(lambda: add(step, sliders))):
             self.refuse(step, failure)
         self._noting_failure(lambda: self._add_ways_onward(step))
+        self._noting_failure(lambda: self._add_selection(step))
         if asked.exports is not None and (failure := attempt(lambda: self._export(step))):
             step.parts["exports"] = {"problem": str(failure)}
         self._noting_failure(lambda: step.parts.update(self._frame(sliders), **self._around()))
@@ -126,6 +129,7 @@ class Stepper:
                 notes.insert(1, pinned_note(lab, pinned_result))
             except Refusal as refusal:
                 notes.insert(1, ("notice", str(refusal), []))
+        view = replace(view, plots=with_selection(view.plots, lab.source.selected))
         step.parts |= view_parts(view) | {"notes": notes}
         step.plots = (
             list(map(emboldened, view.plots)) if self.page_state.mode == PRESENT else view.plots
@@ -151,6 +155,13 @@ class Stepper:
             step.parts["open_file"] = open_file(session)
         elif page == DATA_PAGE and not step.parts["refusal"]:
             step.parts["suggestions"] = suggested_links(session.lab, session.fingerprint)
+
+    def _add_selection(self, step: Step) -> None:
+        page_state, lab = self.page_state, self.page_state.session.lab
+        step.parts["selection"] = {}
+        if page_state.has_lab:
+            is_analysed = not (page_state.page or step.parts["refusal"])
+            step.parts["selection"] = selection_bar(lab, is_analysed=is_analysed)
 
     def _export(self, step: Step) -> None:
         page_state, wanted = self.page_state, self._requests.exports or ()

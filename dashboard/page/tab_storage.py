@@ -26,6 +26,9 @@ def to_store(page_state: PageState) -> dict[str, Any]:
         "came_from": session.came_from,
         "columns": dict(session.columns_chosen),
         "answered_steps": dict(page_state.answered_steps),
+        "row_sets": session.row_sets.used_by(
+            [page_state.query, *session.left.latest_on_each_table]
+        ),
     }
     return {"visit": stored, "tables": session.files.to_store()}
 
@@ -48,6 +51,8 @@ def resume(page_state: PageState, stored: Mapping[str, Any], query: str) -> list
             **optional,
         }, str(address) if _is_texts([*links, *steps.values()]) and _is_columns(columns):
             page_state.session.left.restore(links)
+            for text in optional["row_sets"] if _is_texts(optional.get("row_sets")) else ():
+                page_state.session.row_sets.add(text)
             page_state.answered_steps = {str(place): str(link) for place, link in steps.items()}
             # The tab's last lab is the present one, even if the address now leads elsewhere.
             with suppress(Refusal):

@@ -99,6 +99,11 @@ class Members(Points):
 
 
 @dataclass(frozen=True, eq=False)
+class Selected(Points):
+    """Rings around the selected observations. The page adds them, so no view has to."""
+
+
+@dataclass(frozen=True, eq=False)
 class Bubbles(Mark):
     """Points, each with a size of its own."""
 
@@ -227,8 +232,6 @@ class Edits:
     dragged: Callable[[int, float, float], Texts] | None = None
     """From the position of the draggable mark's row, and where it now is."""
     tapped: Callable[[float, float], Texts] | None = None
-    brushed: Callable[[float, float, float, float], Texts] | None = None
-    """From the x and y at which a drag began, and those where it now is."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -253,10 +256,6 @@ class Plot:
     @property
     def takes_taps(self) -> bool:
         return bool(self.tap or self.tap_y or (self.edits and self.edits.tapped))
-
-    @property
-    def takes_a_brush(self) -> bool:
-        return bool(self.edits and self.edits.brushed)
 
     def tapped(self, x: float, y: float) -> Mapping[str, float | Sequence[str]]:
         """Where a tap at this place moves each setting, or the texts that it gives them."""

@@ -83,8 +83,8 @@ CONTOUR = Role(MUTED, width=1, opacity=0.6)
 MISSED = Role(INK, width=1, marker="ring")
 SUMMIT, ON_SUMMIT = Role(INK), Role(PAPER)
 PICKED = Role(PURPLE, width=2.5, marker="ring")
-BRUSH = Role(PURPLE, width=1.25, fill=0.08, marker="ring")
-"""Rows that the hand has picked, and the box around them."""
+SELECTED = Role(PURPLE, width=1.25, marker="ring")
+"""The observations that the user has selected."""
 BRUSHED = Role(PURPLE, width=1, opacity=0.35)
 SHUFFLED = Role(SLATE, solid=0.45)
 ROW_NAME = Role(MUTED)

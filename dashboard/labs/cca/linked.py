@@ -57,12 +57,11 @@ def view(
     names = " ".join(plot.name for plot in plots)
     layout = f'"{names}" 2fr "{"rows " * len(plots)}" 1fr / {"1fr " * len(plots)}'
     reading = (
-        f"You have selected {counted(count, 'observation')}. Tap an empty part of a plot to clear "
-        "the selection. "
+        f"You have selected {counted(count, 'observation')}. "
         if count
         else (
-            "Rings mark the observations that are most extreme in pair 1. Drag a box, or tap a "
-            "point, to follow other observations. "
+            "Rings mark the observations that are most extreme in pair 1. Drag a box around some "
+            "points to follow other observations. "
         )
     )
     if len(plots) > 1:

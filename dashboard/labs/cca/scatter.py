@@ -8,15 +8,13 @@ import numpy as np
 from .... import engine
 from ....engine import CanonicalCorrelations
 from ....engine.arrays import Floats, Indices, Mask
-from ...core.brush import Box, box_mark, brushing, inside
+from ...core.brush import BrushAxes
 from ...core.formatting import format_decimal
-from ...core.graph import Variant, switch
 from ...core.record import RowValues, paragraph
 from ...plots import theme
 from ...plots.marks import Axis, Line, Mark, Plot
-from ...shared.multivariate.brushing import rings_around
 from ...shared.multivariate.colouring import Colouring
-from ...shared.multivariate.record import describe_box
+from ...shared.multivariate.record import describe_selection
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +24,6 @@ class Scatter:
     cca: CanonicalCorrelations
     drawn: Indices
     colours: Colouring
-    box: Box | None
     picked: Mask
 
     def variates(self, pair: int, rows: Indices) -> Floats:
@@ -47,43 +44,27 @@ class Scatter:
             Axis(f"{side} variate {pair}", -reach, reach, fixed=True) for side in ("Left", "Right")
         )
         marks = [
-            box_mark(self.box, (pair, pair)),
             *self.colours.points(places, self.drawn, keyed=keyed),
             Line(theme.ESTIMATE, [-reach, reach], [-r * reach, r * reach]),
             *over,
-            rings_around(places, self.picked[self.drawn], "Selected" if keyed else ""),
         ]
         title = f"Pair {pair}: r = {format_decimal(r, 3)}"
-        edits = brushing((pair, pair), places, x, y)
-        return Plot(name, title, x, y, marks, square=True, edits=edits)
+        return Plot(name, title, x, y, marks, square=True)
 
 
-def box(cca: CanonicalCorrelations, brush: Box | None) -> Box | None:
-    """The box is (left variate, right variate, left, right, bottom, top)."""
-    return brush if brush and max(brush[:2]) <= cca.count else None
-
-
-@switch
-def picked(box: Box | None) -> Variant:
-    return _in_the_box if box else None
-
-
-def _in_the_box(cca: CanonicalCorrelations, box: Box) -> Mask:
-    return inside(box, cca.left.variates[:, box[0] - 1], cca.right.variates[:, box[1] - 1])
+def brush_axes(cca: CanonicalCorrelations) -> BrushAxes:
+    return list(cca.left.variates.T), list(cca.right.variates.T)
 
 
 def scatter(
-    cca: CanonicalCorrelations, drawn: Indices, colours: Colouring, box: Box | None, picked: Mask
+    cca: CanonicalCorrelations, drawn: Indices, colours: Colouring, picked: Mask
 ) -> Scatter:
-    return Scatter(cca, drawn, colours, box, picked)
+    return Scatter(cca, drawn, colours, picked)
 
 
-def methods(methods: str, box: Box | None, picked: Mask) -> str:
-    if box is None:
-        return methods
-    axes = f"left variate {box.across}", f"right variate {box.up}"
-    return paragraph(methods, describe_box(box, picked, *axes))
+def methods(methods: str, picked: Mask) -> str:
+    return paragraph(methods, describe_selection(picked))
 
 
-def row_values(row_values: RowValues, box: Box | None, picked: Mask) -> RowValues:
-    return row_values | {"Picked": picked} if box else row_values
+def row_values(row_values: RowValues, picked: Mask) -> RowValues:
+    return row_values | {"Picked": picked} if picked.any() else row_values

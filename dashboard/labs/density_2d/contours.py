@@ -11,7 +11,7 @@ from ....engine import Cloud, Density, JointDensity
 from ....engine.arrays import Floats, Mask
 from ....engine.errors import listed, quoted
 from ....engine.results import DensitySurface
-from ...core.brush import XY, Box, Brush, box_mark, boxing, inside
+from ...core.brush import Brush, BrushAxes
 from ...core.formatting import format_decimal, format_distance, format_percent
 from ...core.record import Columns, ExportedTable, Results, RowValues, paragraph
 from ...core.settings import Amount
@@ -19,7 +19,7 @@ from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.contours import area
-from ...plots.marks import Axis, Band, Edits, Line, Plot, Points, Region, from_zero
+from ...plots.marks import Axis, Band, Line, Plot, Points, Region, from_zero
 from .plane import Plane
 
 TITLE = "Contours"
@@ -58,10 +58,8 @@ def marginals(density: JointDensity) -> dict[str, Density]:
     return {"x": density.marginal(0), "y": density.marginal(1)}
 
 
-def picked(cloud: Cloud, brush: Box | None) -> Mask:
-    if brush is None or max(brush[:2]) > cloud.dimensions:
-        return np.zeros(cloud.n, dtype=bool)
-    return inside(brush, cloud.values[:, brush.across - 1], cloud.values[:, brush.up - 1])
+def brush_axes(cloud: Cloud) -> BrushAxes:
+    return list(cloud.values.T), list(cloud.values.T)
 
 
 def view(
@@ -93,15 +91,13 @@ def joint_plot(
     plane: Plane,
     points: Points,
     kernel_outline: Line,
-    brush: Box | None,
 ) -> Plot:
     regions = [
         Region(role, *area(curves), label=f"{100 * share:g}%")
         for role, curves, share in zip(theme.SHADES, contours, shares, strict=True)
     ]
-    marks, (x, y) = [*regions, box_mark(brush, XY), points, kernel_outline], plane.axes()
-    edits = Edits(brushed=boxing(XY, x, y))
-    return Plot("joint", "Highest-density regions", x, y, marks, edits=edits)
+    marks, (x, y) = [*regions, points, kernel_outline], plane.axes()
+    return Plot("joint", "Highest-density regions", x, y, marks)
 
 
 def kernel_place(plane: Plane) -> list[float]:
@@ -198,8 +194,8 @@ def exports(
 
 
 def row_values(
-    density: JointDensity, surface: DensitySurface, cloud: Cloud, brush: Box | None, picked: Mask
+    density: JointDensity, surface: DensitySurface, cloud: Cloud, picked: Mask
 ) -> RowValues:
     heights = density(cloud.values)
     found: RowValues = {"Density": heights, "Innermost region": surface.innermost(heights)}
-    return found | {"In the box": picked} if brush else found
+    return found | {"Picked": picked} if picked.any() else found

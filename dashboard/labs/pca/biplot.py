@@ -7,19 +7,18 @@ from ....engine import PrincipalComponents
 from ....engine.arrays import Floats, Indices, Mask, evenly_picked
 from ....engine.errors import listed
 from ....engine.results import RowsUsed
-from ...core.brush import Box, Brush, box_mark, brushing, inside
+from ...core.brush import Brush, BrushAxes
 from ...core.formatting import format_decimal
-from ...core.graph import Variant, switch
 from ...core.record import Results, RowValues, paragraph
 from ...core.settings import Flag
 from ...core.view import ResultTable, View
 from ...plots import theme
 from ...plots.arranging import CIRCLE_VIEW, clear_labels, shortened
 from ...plots.marks import Axis, Labels, Levels, Line, Mark, Plot, Points, Segments, joined, limits
-from ...shared.multivariate.brushing import rings_around, row_names, rows_table
+from ...shared.multivariate.brushing import row_names, rows_table
 from ...shared.multivariate.colouring import Colouring
 from ...shared.multivariate.plots import cross, named_arrows, names_across
-from ...shared.multivariate.record import describe_box
+from ...shared.multivariate.record import describe_selection
 from .plane import ShownComponents
 from .scatter import Scatter
 
@@ -55,18 +54,8 @@ _PROFILE_CELLS, _MOST_LABELS, _MOST_NAMED = 1500, 60, 3
 Arrows = tuple[Segments, Labels]
 
 
-def box(pca: PrincipalComponents, brush: Box | None) -> Box | None:
-    """The box is (component across, component up, left, right, bottom, top)."""
-    return brush if brush and max(brush[:2]) <= pca.count else None
-
-
-@switch
-def picked(box: Box | None) -> Variant:
-    return _in_the_box if box else None
-
-
-def _in_the_box(scores: list[Floats], box: Box) -> Mask:
-    return inside(box, scores[box[0] - 1], scores[box[1] - 1])
+def brush_axes(scores: list[Floats]) -> BrushAxes:
+    return scores, scores
 
 
 def mean_profile(pca: PrincipalComponents, picked: Mask) -> Floats:
@@ -86,8 +75,7 @@ def reading(pca: PrincipalComponents, picked: Mask, mean_profile: Floats) -> str
     if not (count := int(picked.sum())):
         return (
             "A point that lies far in the direction of an arrow tends to have a high value of that "
-            "variable. Drag a box around some points, or tap one, to see how they differ from the "
-            "rest."
+            "variable. Drag a box around some points to see how they differ from the rest."
         )
     parts = []
     for j in np.argsort(-np.abs(mean_profile))[:_MOST_NAMED]:
@@ -96,7 +84,7 @@ def reading(pca: PrincipalComponents, picked: Mask, mean_profile: Floats) -> str
     subject = "The selected observation is"
     if count > 1:
         subject = f"On average, the {count:,} selected observations are"
-    return f"{subject} {listed(parts)}. Tap an empty part of the biplot to clear the selection."
+    return f"{subject} {listed(parts)}."
 
 
 def picked_table(
@@ -154,16 +142,11 @@ def biplot(
     reach: float,
     points: list[Points],
     annotations: list[Mark],
-    box: Box | None,
-    picked: Mask,
 ) -> Plot:
-    places = scatter.places[scatter.drawn]
     x, y = (Axis(label, -reach, reach, fixed=True) for label in scatter.labels)
-    rings = rings_around(places, picked[scatter.drawn], "Selected")
-    marks = [*cross(), box_mark(box, scatter.plane), *points, rings, *annotations]
+    marks = [*cross(), *points, *annotations]
     title = "Biplot" if any(isinstance(mark, Segments) for mark in annotations) else "Scores"
-    edits = brushing(scatter.plane, places, x, y)
-    return Plot("scores", title, x, y, marks, square=True, edits=edits)
+    return Plot("scores", title, x, y, marks, square=True)
 
 
 def _profile_lines(pca: PrincipalComponents, rows: Indices) -> tuple[Floats, Floats]:
@@ -196,9 +179,7 @@ def results(results: Results, row_numbers: Indices, picked: Mask, mean_profile: 
     return results | {"picked_rows": row_numbers[picked], **profile}
 
 
-def methods(
-    methods: str, shown: ShownComponents, arrows: bool, box: Box | None, picked: Mask
-) -> str:
+def methods(methods: str, shown: ShownComponents, arrows: bool, picked: Mask) -> str:
     tips = "the eigenvectors"
     if shown.rotated:
         tips = "the weights that reconstruct the variables from the scores"
@@ -209,9 +190,9 @@ def methods(
     return paragraph(
         methods,
         drawing if arrows else "",
-        describe_box(box, picked, shown.name(box.across), shown.name(box.up)) if box else "",
+        describe_selection(picked),
     )
 
 
-def row_values(row_values: RowValues, box: Box | None, picked: Mask) -> RowValues:
-    return row_values | {"Picked": picked} if box else row_values
+def row_values(row_values: RowValues, picked: Mask) -> RowValues:
+    return row_values | {"Picked": picked} if picked.any() else row_values

@@ -1,4 +1,4 @@
-"""Observations that a box selects on one plot, shown on the other plots and in a table."""
+"""A table of the observations, which lists the selected ones first."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,18 +10,10 @@ from ....engine.errors import counted
 from ....engine.results import RowsUsed
 from ...core.formatting import format_aligned
 from ...core.view import Cell, ResultTable
-from ...plots import theme
-from ...plots.arranging import point_look, points_at, shortened
-from ...plots.marks import Points
+from ...plots.arranging import shortened
 from .tables import name_cell
 
 _MOST_LISTED, _MOST_COLUMNS = 60, 12
-
-
-def rings_around(places: Floats, picked: Mask, label: str = "") -> Points:
-    """Return rings around the selected points."""
-    size = point_look(len(places))[0] + 3.5
-    return points_at(theme.BRUSH, places[picked], size, label=label if picked.any() else "")
 
 
 def row_names(table: Table, rows: RowsUsed, used: Indices) -> list[str]:

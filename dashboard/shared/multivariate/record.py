@@ -10,7 +10,6 @@ from ....engine.errors import counted
 from ....engine.factors.oblique import PROMAX_POWER
 from ....engine.multivariate.parallel import QUANTILE
 from ....engine.results import ParallelAnalysis
-from ...core.brush import Box
 from ...core.record import Columns, ExportedTable
 
 
@@ -32,12 +31,10 @@ def describe_parallel_analysis(parallel: ParallelAnalysis) -> str:
     )
 
 
-def describe_box(box: Box, picked: Mask, across: str, up: str) -> str:
-    left, right, bottom, top = (f"{end:.10g}".replace("-", "−") for end in box[2:])
-    return (
-        f"A box from {left} to {right} on {across}, and from {bottom} to {top} on {up}, selected "
-        f"{counted(int(picked.sum()), 'observation')}."
-    )
+def describe_selection(picked: Mask) -> str:
+    """Return a sentence of the methods on the selected observations, or "" if there are none."""
+    count = int(picked.sum())
+    return f"The analyst selected {counted(count, 'observation')} by eye." if count else ""
 
 
 def numbered(stem: str, matrix: Floats) -> Columns:

@@ -1,0 +1,67 @@
+"""Sets of rows whose text is too long for the address bar. The address has a checksum instead."""
+
+import re
+from collections.abc import Iterable
+from hashlib import sha256
+
+from ..core.settings import Fields
+from ..core.table_settings import PREPARATION
+
+LONGEST_IN_A_LINK = 4000
+"""Any set of rows from a table of up to 23,000 rows has a shorter text than this."""
+_LONG = re.compile(rf"z[A-Za-z0-9_-]{{{LONGEST_IN_A_LINK},}}")
+_CHECKSUM = re.compile(r"~[0-9a-f]{16}")
+_MOST_CHARACTERS = 8_000_000
+
+
+class LongRowSets:
+    """One visitor's long texts, by their checksums. The latest are kept for Back."""
+
+    def __init__(self) -> None:
+        self._texts: dict[str, str] = {}
+
+    def shortened(self, query: str) -> str:
+        """Return a link with a checksum in place of each long set of rows."""
+        return _LONG.sub(lambda found: self.add(found[0]), query)
+
+    def add(self, text: str) -> str:
+        """Keep a text, and return its checksum."""
+        checksum = "~" + sha256(text.encode()).hexdigest()[:16]
+        self._texts.pop(checksum, None)
+        self._texts[checksum] = text
+        while len(self._texts) > 1 and sum(map(len, self._texts.values())) > _MOST_CHARACTERS:
+            del self._texts[next(iter(self._texts))]
+        return checksum
+
+    def in_full(self, text: str) -> str:
+        """Return a link or one of its texts, with the set of rows for each known checksum."""
+        return _CHECKSUM.sub(lambda found: self._texts.get(found[0], found[0]), text)
+
+    def used_by(self, links: Iterable[str]) -> list[str]:
+        """Return the texts whose checksums these links hold."""
+        wanted = dict.fromkeys(each for link in links for each in _CHECKSUM.findall(link))
+        return [self._texts[checksum] for checksum in wanted if checksum in self._texts]
+
+    def restored(self, fields: Fields) -> dict[str, list[str]]:
+        """Return fields with their sets of rows in full. A text with an unknown one is blank."""
+        return {
+            name: ["" if self._is_lost(name, text) else self.in_full(text) for text in texts]
+            for name, texts in fields.items()
+        }
+
+    def losses(self, fields: Fields) -> list[str]:
+        """Return a sentence on each kind of set that is unknown, as it is in another tab."""
+        names = {name for name in fields for text in fields[name] if self._is_lost(name, text)}
+        sentences = []
+        if "selected" in names:
+            sentences.append("The selection was too large for this link, so no rows are selected.")
+        if names - {"selected"}:
+            sentences.append(
+                "A step that keeps, leaves out or groups rows was too large for this link, so the "
+                "table is prepared without it. A link from the Share button includes such steps."
+            )
+        return sentences
+
+    def _is_lost(self, name: str, text: str) -> bool:
+        checksums = _CHECKSUM.findall(text) if name in ("selected", *PREPARATION) else ()
+        return any(checksum not in self._texts for checksum in checksums)

@@ -1,0 +1,141 @@
+"""The rows that a gesture on a plot selects, and the layer that marks the selected rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...datasets import RowSet
+from ...engine.arrays import Floats, Indices, Mask, evenly_picked
+from . import theme
+from .marks import Mark, Plot, Points, Segments, Selected
+from .observations import Places, all_places, drawn_places, redrawn
+
+_LEAST_MARKED = 300
+"""A plot that draws only some observations still marks this many selected ones, if it has them."""
+_RING_GAP, _PLAIN_SIZE = 3.5, 4.0
+_BANDS = 256
+_NO_RINGS = Selected(theme.SELECTED, [], [])
+
+
+def selects_along(plot: Plot) -> str:
+    """Return "xy" if a drag selects an area, "x" if it selects a range, and otherwise ""."""
+    if not (marks := _observing(plot)):
+        return ""
+    return "x" if all(map(_is_rug, marks)) else "xy"
+
+
+def rows_within(plot: Plot, outline: Floats) -> RowSet:
+    """Return the rows inside an outline, whether they are drawn or not.
+
+    The outline has a row of x and y for each corner. Two corners stand for a box.
+    """
+    found, is_range = [np.empty(0, dtype=np.intp)], selects_along(plot) == "x"
+    (left, bottom), (right, top) = outline.min(axis=0), outline.max(axis=0)
+    for mark in _observing(plot):
+        numbers, x, y = all_places(mark)
+        is_inside = (left <= x) & (x <= right)
+        if not is_range:
+            is_inside &= (bottom <= y) & (y <= top)
+        near = np.flatnonzero(is_inside)
+        if len(outline) > 2 and not is_range:
+            # The lasso's edges are straight on the screen, also where an axis is logarithmic.
+            corners = plot.x.share(outline[:, 0]), plot.y.share(outline[:, 1])
+            near = near[_is_enclosed(plot.x.share(x[near]), plot.y.share(y[near]), *corners)]
+        found.append(numbers[near])
+    return RowSet(np.concatenate(found))
+
+
+def nearest_row(plot: Plot, box: Floats) -> RowSet:
+    """Return the drawn row that is nearest to the middle of a box, if any lies within it."""
+    numbers, x, y = _joined([drawn_places(mark) for mark in _observing(plot)])
+    distance = np.zeros(len(numbers))
+    axes = list(zip((plot.x, plot.y), (x, y), box.T, strict=True))
+    for axis, values, ends in axes[: len(selects_along(plot))]:
+        low, high = axis.share(ends)
+        distance += ((2 * axis.share(values) - low - high) / ((high - low) or 1e-9)) ** 2
+    within = np.flatnonzero(distance <= 1)
+    return RowSet(numbers[within[np.argsort(distance[within])[:1]]])
+
+
+def with_selection(plots: Sequence[Plot], selected: RowSet | None) -> list[Plot]:
+    """Add a layer of rings to each plot of observations. The first such plot has the key.
+
+    The layer is there even when it is empty, so that a selection needs no new figure.
+    """
+    marked, label = [], "Selected"
+    for plot in plots:
+        if marks := _observing(plot):
+            rings = _rings(marks, selected, label) if selected else _NO_RINGS
+            label = "" if rings.label else label
+            # They lie over the points and under the curves.
+            after = 1 + plot.marks.index(marks[-1])
+            plot = replace(plot, marks=[*plot.marks[:after], rings, *plot.marks[after:]])
+        marked.append(plot)
+    return marked
+
+
+def _observing(plot: Plot) -> list[Mark]:
+    return [mark for mark in plot.marks if mark.observations]
+
+
+def _is_rug(mark: Mark) -> bool:
+    """Whether its observations all lie at one height, which then says nothing about them."""
+    heights = mark.y1 if isinstance(mark, Segments) else getattr(mark, "y", ())
+    return np.ndim(heights) == 0 or (np.size(heights) > 1 and bool(np.ptp(heights) == 0))
+
+
+def _rings(marks: Sequence[Mark], selected: RowSet, label: str) -> Selected:
+    share = max(_LEAST_MARKED // len(marks), 1)
+    numbers, x, y = _joined([_selected_places(mark, selected, share) for mark in marks])
+    size = max(mark.size if isinstance(mark, Points) else _PLAIN_SIZE for mark in marks)
+    label = label if len(numbers) else ""
+    return Selected(theme.SELECTED, x, y, size + _RING_GAP, label=label)
+
+
+def _selected_places(mark: Mark, selected: RowSet, least: int) -> Places:
+    """Return the selected points that a mark draws. If they are few, others make up the number."""
+    assert mark.observations
+    observations, drawn = mark.observations, drawn_places(mark)
+    is_selected = selected.holds(drawn.numbers)
+    found = Places(*(part[is_selected] for part in drawn))  # type: ignore[arg-type]
+    if len(found.numbers) >= least or len(drawn.numbers) >= observations.count:
+        return found
+    is_wanted = selected.holds(observations.row_numbers)
+    is_wanted[observations.drawn] = False
+    members = observations.members
+    others = np.flatnonzero(is_wanted) if members is None else members[is_wanted[members]]
+    if not len(others):
+        return found
+    others = others[evenly_picked(len(others), least - len(found.numbers))]
+    return _joined([found, drawn_places(redrawn(mark, others))])
+
+
+def _joined(places: Sequence[Places]) -> Places:
+    return Places(*map(np.concatenate, zip(*places, strict=True)))
+
+
+def _is_enclosed(x: Floats, y: Floats, corners_x: Floats, corners_y: Floats) -> Mask:
+    """Return which points a polygon winds around. They must lie within its range of y.
+
+    The points are sorted into horizontal bands, so that an edge meets only those at its own height.
+    """
+    low, span = corners_y.min(), np.ptp(corners_y) or 1.0
+
+    def band(heights: Floats) -> Indices:
+        return np.asarray(((heights - low) * ((_BANDS - 1) / span)).astype(np.uint8))
+
+    bands = band(y)
+    order = np.argsort(bands, kind="stable")
+    starts = np.append(0, np.bincount(bands, minlength=_BANDS).cumsum())
+    x, y, turns = x[order], y[order], np.zeros(len(x), dtype=np.int16)
+    corners = list(zip(corners_x, corners_y, band(corners_y).tolist(), strict=True))
+    for (x0, y0, band0), (x1, y1, band1) in zip(corners, [*corners[1:], corners[0]], strict=True):
+        if y0 != y1:
+            near = slice(starts[min(band0, band1)], starts[max(band0, band1) + 1])
+            is_beside = (y0 <= y[near]) != (y1 <= y[near])
+            is_left = x[near] < x0 + (y[near] - y0) * ((x1 - x0) / (y1 - y0))
+            turns[near] += (is_beside & is_left) * np.int16(1 if y1 > y0 else -1)
+    is_enclosed = np.empty(len(x), dtype=bool)
+    is_enclosed[order] = turns != 0
+    return is_enclosed
