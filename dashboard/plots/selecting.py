@@ -11,7 +11,7 @@ from . import theme
 from .marks import Mark, Plot, Points, Segments, Selected
 from .observations import Places, all_places, drawn_places, redrawn
 
-_LEAST_MARKED = 300
+_LEAST_MARKED = 200
 """A plot that draws only some observations still marks this many selected ones, if it has them."""
 _RING_GAP, _PLAIN_SIZE = 3.5, 4.0
 _BANDS = 256
@@ -33,7 +33,7 @@ def rows_within(plot: Plot, outline: Floats) -> RowSet:
     found, is_range = [np.empty(0, dtype=np.intp)], selects_along(plot) == "x"
     (left, bottom), (right, top) = outline.min(axis=0), outline.max(axis=0)
     for mark in _observing(plot):
-        numbers, x, y = all_places(mark)
+        numbers, x, y = all_places(mark, near=((left + right) / 2, (bottom + top) / 2))
         is_inside = (left <= x) & (x <= right)
         if not is_range:
             is_inside &= (bottom <= y) & (y <= top)
@@ -99,7 +99,8 @@ def _selected_places(mark: Mark, selected: RowSet, least: int) -> Places:
     observations, drawn = mark.observations, drawn_places(mark)
     is_selected = selected.holds(drawn.numbers)
     found = Places(*(part[is_selected] for part in drawn))  # type: ignore[arg-type]
-    if len(found.numbers) >= least or len(drawn.numbers) >= observations.count:
+    lacking = least - len(found.numbers) // observations.copies
+    if lacking <= 0 or len(observations.drawn) >= observations.count:
         return found
     is_wanted = selected.holds(observations.row_numbers)
     is_wanted[observations.drawn] = False
@@ -107,7 +108,7 @@ def _selected_places(mark: Mark, selected: RowSet, least: int) -> Places:
     others = np.flatnonzero(is_wanted) if members is None else members[is_wanted[members]]
     if not len(others):
         return found
-    others = others[evenly_picked(len(others), least - len(found.numbers))]
+    others = others[evenly_picked(len(others), lacking)]
     return _joined([found, drawn_places(redrawn(mark, others))])
 
 
