@@ -144,7 +144,7 @@ def _settings_help(lab: type[Lab]) -> str:
     for name, setting in lab.settings().items():
         unset = (
             "none"
-            if setting.section == "preparation" or name == "selected"
+            if setting.section == "preparation" or name == "selection"
             else "chosen from the data"
         )
         default = unset if setting.default is None else serialize(setting.default)

@@ -1,7 +1,7 @@
 """The setting `brush`, with which a link, a lesson or a program selects the rows within a box.
 
 The page never writes a box, because the rows within one change when the plot changes. A box is
-therefore turned into the setting `selected` at once, and it is forgotten at the next change.
+therefore turned into the setting `selection` at once, and it is forgotten at the next change.
 """
 
 from collections.abc import Collection, Sequence
@@ -60,9 +60,9 @@ class Brush(Setting[Box]):
 
 def forget_brush(state: LabState, given: Collection[str], changed: Collection[str]) -> None:
     """Drop a box that has made its selection. Or, if the box itself has changed, that selection."""
-    is_outdated = "selected" in given or (state.values["selected"] and {*changed} - {"show"})
-    if "brush" in changed and "selected" not in given:
-        state.set({"selected": None})
+    is_outdated = "selection" in given or (state.values["selection"] and {*changed} - {"show"})
+    if "brush" in changed and "selection" not in given:
+        state.set({"selection": None})
     elif is_outdated and state.values.get("brush") and "brush" not in given:
         state.set({"brush": None})
 
@@ -70,7 +70,7 @@ def forget_brush(state: LabState, given: Collection[str], changed: Collection[st
 def apply_brush(state: LabState) -> None:
     """Select the rows within a new box. It waits for a view that has the stage `brush_axes`."""
     box, stages = state.values.get("brush"), state.stages
-    if not box or state.values["selected"] or "brush_axes" not in stages.graph.stages:
+    if not box or state.values["selection"] or "brush_axes" not in stages.graph.stages:
         return
     across, up = stages.get("brush_axes")
     rows = RowSet()
@@ -78,4 +78,4 @@ def apply_brush(state: LabState) -> None:
         x, y = across[box.across - 1], up[box.up - 1]
         inside = (box.left <= x) & (x <= box.right) & (box.bottom <= y) & (y <= box.top)
         rows = RowSet(stages.get("row_numbers")[inside])
-    state.set({"selected": rows} if rows else {"brush": None})
+    state.set({"selection": rows} if rows else {"brush": None})

@@ -49,9 +49,9 @@ def row_numbers(table: Table, rows: RowsUsed) -> Indices:
     return table.row_numbers(np.flatnonzero(rows.kept))
 
 
-def picked(row_numbers: Indices, selected: RowSet | None) -> Mask:
+def picked(row_numbers: Indices, selection: RowSet | None) -> Mask:
     """Which of the rows used are selected."""
-    return selected.holds(row_numbers) if selected else np.zeros(len(row_numbers), dtype=bool)
+    return selection.holds(row_numbers) if selection else np.zeros(len(row_numbers), dtype=bool)
 
 
 def kept_when_pinned() -> object:

@@ -17,7 +17,7 @@ from .lab import Lab
 from .settings import Fields, serialize
 from .view import Comparison, View
 
-_NOT_PINNED = ("show", "brush", "selected")
+_NOT_PINNED = ("show", "brush", "selection")
 _CONTEXT = {theme.DATA.colour, theme.RULE, theme.PINNED.colour}
 _MOST_LISTED = 4
 

@@ -46,7 +46,7 @@ SIMULATION = (
 )
 _OF_THE_DRAW = ("n", "seed", "design", "noise_kind", "mixture")
 """A change of these draws new observations. The other settings move those that were drawn."""
-DATA_SETTINGS = ("data", "file", *SIMULATION, *READING, *PREPARATION, "selected")
+DATA_SETTINGS = ("data", "file", *SIMULATION, *READING, *PREPARATION, "selection")
 _GRAPH = Graph([source_stages])
 
 
@@ -187,7 +187,7 @@ class DataSource(SettingParameters):
         ["header", "totals", "n", "seed", "design"],
     )
     log = StepList("Logarithm", "The columns to replace by their natural logarithm.")
-    selected = Selection(
+    selection = Selection(
         "Selected rows",
         "The numbers of the rows that are marked in every plot. They change no fit.",
         section="plot",
@@ -331,7 +331,7 @@ class DataSource(SettingParameters):
 
     def in_use(self) -> set[str]:
         """Return the settings that this kind of data has."""
-        data, names = self.values["data"], {"data", "selected", *PREPARATION}
+        data, names = self.values["data"], {"data", "selection", *PREPARATION}
         if data == UPLOAD:
             return {*names, "file", *READING}
         if data not in SIMULATIONS:

@@ -100,7 +100,7 @@ class DynamicPlot:
         plot, user = self._find()
         if scales_of(plot) != scales_of(self._shown):
             raise Refusal(_NEW_SCALE)
-        [plot] = with_selection([plot], user.source.selected)
+        [plot] = with_selection([plot], user.source.selection)
         refit, self._scene = user.scene() != self._scene, user.scene()
         held = []
         for live, axis in zip(self._axes, (plot.x, plot.y), strict=True):
@@ -117,7 +117,7 @@ class DynamicPlot:
             with suppress(Refusal):  # there is no plot to select in
                 plot = self._find()[0]
                 if (box := outline_of([[left, bottom], [right, top]], plot)) is not None:
-                    self._lab.update(selected=rows_within(plot, box))
+                    self._lab.update(selection=rows_within(plot, box))
 
     def _point(self, request: dict[str, Any]) -> None:
         try:

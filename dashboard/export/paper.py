@@ -34,7 +34,7 @@ def on_paper(lab: Lab, pinned_result: PinnedResult | None = None) -> View:
     view = lab.view()
     with suppress(Refusal):  # the page does without a pinned result that is refused, too
         view = pinned_result.drawn_in(view, lab) if pinned_result else view
-    if selected := lab.source.selected:
+    if selected := lab.source.selection:
         view = replace(view, plots=with_selection(view.plots, selected))
     words = rewordings(lab, view)
 

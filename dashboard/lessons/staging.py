@@ -77,7 +77,7 @@ class Staged:
     def is_set_by(self, lab: Lab) -> bool:
         """Whether a visitor's lab still poses the task: it differs only where the solution may."""
         own, [solution] = self.lab(self.start), self.step.every("solution")
-        free = {*from_query(solution.text), *self.controls, "selected"}
+        free = {*from_query(solution.text), *self.controls, "selection"}
         fixed = [
             name for name in (*DATA_SETTINGS, "show", *own.column_settings()) if name not in free
         ]

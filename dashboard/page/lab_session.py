@@ -23,7 +23,7 @@ from .long_row_sets import LongRowSets
 from .opened_files import OpenedFiles, fingerprint_of
 
 Spelled = dict[str, Sequence[str]]
-_OF_THE_TABLE = (*READING, *PREPARATION, "selected")
+_OF_THE_TABLE = (*READING, *PREPARATION, "selection")
 
 
 class OtherTable(NamedTuple):
@@ -86,7 +86,7 @@ class LabSession:
         self._enter(kind(upload=source), fingerprint)
         problems += self._restore(fields)
         self.is_data_chosen = self.lab.source.data != kind.example or bool(
-            self.lab.source.preparation or self.lab.source.selected
+            self.lab.source.preparation or self.lab.source.selection
         )
         self._awaited = (
             dict(fields) if self.lab.source.awaits_file and not self.lab.source.file else {}
@@ -128,7 +128,7 @@ class LabSession:
 
     def select(self, rows: RowSet) -> None:
         """Replace the selection. Its table then goes with the visitor to the next lab."""
-        self.lab.update(selected=rows)
+        self.lab.update(selection=rows)
         self.is_data_chosen |= bool(rows)
 
     def take_offered_steps(self) -> list[str]:

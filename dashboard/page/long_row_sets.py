@@ -53,9 +53,9 @@ class LongRowSets:
         """Return a sentence on each kind of set that is unknown, as it is in another tab."""
         names = {name for name in fields for text in fields[name] if self._is_lost(name, text)}
         sentences = []
-        if "selected" in names:
+        if "selection" in names:
             sentences.append("The selection was too large for this link, so no rows are selected.")
-        if names - {"selected"}:
+        if names - {"selection"}:
             sentences.append(
                 "A step that keeps, leaves out or groups rows was too large for this link, so the "
                 "table is prepared without it. A link from the Share button includes such steps."
@@ -63,5 +63,5 @@ class LongRowSets:
         return sentences
 
     def _is_lost(self, name: str, text: str) -> bool:
-        checksums = _CHECKSUM.findall(text) if name in ("selected", *PREPARATION) else ()
+        checksums = _CHECKSUM.findall(text) if name in ("selection", *PREPARATION) else ()
         return any(checksum not in self._texts for checksum in checksums)

@@ -35,7 +35,7 @@ class Selecting:
 
     def _change(self, request: Mapping[str, Any], rows: RowSet) -> None:
         if (stroke := request.get("stroke")) is None or stroke != self._stroke:
-            self._stroke, self._before = stroke, self._session.lab.source.selected or RowSet()
+            self._stroke, self._before = stroke, self._session.lab.source.selection or RowSet()
         how = request.get("how")
         if how == "toggle":
             how = "remove" if rows & self._before else "add"
@@ -52,11 +52,11 @@ def selected_in_table(lab: Lab) -> RowSet:
     return rows
 
 
-def _selected_in_table(table: Table, selected: RowSet | None) -> RowSet:
-    if not selected:
+def _selected_in_table(table: Table, selection: RowSet | None) -> RowSet:
+    if not selection:
         return RowSet()
     numbers = table.row_numbers(np.arange(table.rows))
-    return RowSet(numbers[selected.holds(numbers)])
+    return RowSet(numbers[selection.holds(numbers)])
 
 
 def use_selection(session: LabSession, step: str, group: str) -> list[str]:
@@ -71,12 +71,12 @@ def use_selection(session: LabSession, step: str, group: str) -> list[str]:
 
 def selection_bar(lab: Lab, *, is_analysed: bool) -> Plain:
     """Return what the bar shows. It is empty if nothing is selected, or if no table is in view."""
-    if not lab.source.selected or (is_analysed and not lab.reads_table):
+    if not lab.source.selection or (is_analysed and not lab.reads_table):
         return {}
     with suppress(Refusal):
         count, rows = len(selected_in_table(lab)), lab.table.rows
         asides = []
-        if absent := len(lab.source.selected) - count:
+        if absent := len(lab.source.selection) - count:
             asides.append(f"{absent:,} more {_is(absent)} not in the prepared table")
         if is_analysed and (unused := count - np.count_nonzero(lab.get("picked"))):
             asides.append(f"{unused:,} of them {_is(unused)} not used in this analysis")

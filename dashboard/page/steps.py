@@ -129,7 +129,7 @@ class Stepper:
                 notes.insert(1, pinned_note(lab, pinned_result))
             except Refusal as refusal:
                 notes.insert(1, ("notice", str(refusal), []))
-        view = replace(view, plots=with_selection(view.plots, lab.source.selected))
+        view = replace(view, plots=with_selection(view.plots, lab.source.selection))
         step.parts |= view_parts(view) | {"notes": notes}
         step.plots = (
             list(map(emboldened, view.plots)) if self.page_state.mode == PRESENT else view.plots
