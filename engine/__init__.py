@@ -112,6 +112,7 @@ from .smoothers.spline_anatomy import (
 )
 from .smoothers.sweeps import mean_risk, risk_sweep
 from .smoothers.tracing import band_grid, trace
+from .subsets import compare_subset
 from .terms.inputs import Inputs
 from .trends.analysis import Trend, trend
 from .trends.centiles import CentileModel, Centiles
@@ -213,6 +214,7 @@ __all__ = [
     "residual_autocorrelation",
     "residual_checks",
     "compare_fits",
+    "compare_subset",
     "blank_predictions",
     "new_and_blank_predictions",
     "predictions",

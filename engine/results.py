@@ -48,6 +48,7 @@ from .smoothers.scoring import ScoredFit
 from .smoothers.selection import Tuning
 from .smoothers.sweeps import DfCurve
 from .smoothers.tracing import CurveOnGrid
+from .subsets import CategoryDifference, NumericDifference
 from .terms.inputs import Variable
 from .trends.change import TrendChange, TurningPoint
 from .trends.differences import CurveDifference
@@ -56,6 +57,8 @@ from .trends.fit import Crossing, Decomposition, SeasonalParts
 from .tuning import GridSearch
 
 __all__ = [
+    "CategoryDifference",
+    "NumericDifference",
     "MissingPatterns",
     "CurveRanking",
     "RankedPair",

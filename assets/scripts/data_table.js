@@ -5,6 +5,7 @@
 import { addStep, showFilterForm, showMissingForm, showOrderForm } from "./column_forms.js";
 import { html, refill, svg } from "./dom.js";
 import { ask } from "./requests.js";
+import { onlySelectedSwitch, selectableRow } from "./row_selection.js";
 import { watch } from "./state.js";
 
 const TYPES = { as_number: "Number", as_date: "Date", as_text: "Text" };
@@ -99,12 +100,15 @@ export function dataTable() {
   const dialog = html("dialog", { "aria-labelledby": "asking" });
   const bar = html("div", { className: "pager" });
   const body = html("div", { className: "grid", tabIndex: 0, role: "region", "aria-label": "The table" });
-  watch("table", ({ title, rows, columns, numbers, names, heads, cells }) => {
+  watch("table", ({ title, rows, columns, numbers, names, heads, cells, only_selected }) => {
     refill(
       bar,
       html("h2", {}, title),
-      pager("columns", columns, (column) => ask({ kind: "browse", row: rows[0], column })),
-      pager("rows", rows, (row) => ask({ kind: "browse", row, column: columns[0] })),
+      onlySelectedSwitch(),
+      pager("columns", columns, (column) =>
+        ask({ kind: "browse", row: rows[0], column, only_selected: !!only_selected }),
+      ),
+      pager("rows", rows, (row) => ask({ kind: "browse", row, column: columns[0], only_selected: !!only_selected })),
     );
     const top = html(
       "tr",
@@ -112,11 +116,11 @@ export function dataTable() {
       html("th", { scope: "col" }, "Row"),
       ...heads.map((head) => columnHead(head, dialog, names)),
     );
-    const lines = numbers.map((number, row) => {
+    const lines = numbers.map((_, row) => {
       const values = cells.map((texts, column) =>
         html("td", { className: texts[row] ? heads[column].kind || "as_text" : "blank" }, texts[row]),
       );
-      return html("tr", {}, html("th", { scope: "row" }, number), ...values);
+      return selectableRow(row, values);
     });
     refill(body, html("table", {}, html("thead", {}, top), html("tbody", {}, ...lines)));
   });

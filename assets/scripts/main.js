@@ -20,6 +20,7 @@ import { plotPicker } from "./plot_picker.js";
 import { showProgress } from "./progress.js";
 import { startRequestQueue } from "./request_queue.js";
 import { showResults } from "./results.js";
+import { showSelectionBar } from "./selection_bar.js";
 import { addShareDialog } from "./share_dialog.js";
 import { addSkipKeys } from "./skip_keys.js";
 import { updateParts } from "./state.js";
@@ -60,6 +61,7 @@ export function render({ model, glossary }) {
   find("aside").replaceChildren(...controlPanel(), plotPicker(board));
   addSkipKeys(board);
   fillFooter(loadTypesetter());
+  showSelectionBar(find(".selection"));
   addExportDialog(find("#export"));
   explainTerms(
     [find(".lesson"), find(".recap"), find("aside"), board, find("footer")],

@@ -4,6 +4,17 @@
 export type Request =
   | { kind: "set"; lab: string; name: string; texts: string[] }
   | (PlotAction & { lab: string; name: string; x: number; y: number })
+  | {
+      kind: "select";
+      lab: string;
+      name: string;
+      outline: Point[];
+      how: SelectionChange | "toggle" | "undo";
+      stroke: number;
+    }
+  | { kind: "select"; rows: string; how: SelectionChange | "toggle" }
+  | { kind: "use selection"; step: "only" | "without" | "group"; group: string }
+  | { kind: "compare" }
   | { kind: "link"; query: string }
   | ({ kind: "resume"; query: string } & StoredVisit)
   | { kind: "lab"; key: string }
@@ -11,7 +22,7 @@ export type Request =
   | { kind: "lesson"; place: string }
   | { kind: "forget"; lesson: string }
   | { kind: "choose"; index: number }
-  | { kind: "browse"; row: number; column: number }
+  | { kind: "browse"; row: number; column: number; only_selected?: boolean }
   | { kind: "add"; name: string; texts: string[] }
   | { kind: "remove"; name: string; text: string }
   | { kind: "export"; names: string[] }
@@ -19,8 +30,9 @@ export type Request =
   | { kind: "afresh" | "pin" | "present" | "check" | "solution" | "poll" }
   | FileRequest;
 
-/** A drag moves the handle in row `index`, or draws a box from `start`. */
-export type PlotAction = { kind: "tap" } | { kind: "drag"; index: number } | { kind: "drag"; start: Point };
+/** A drag moves the handle in row `index`. */
+export type PlotAction = { kind: "tap" } | { kind: "drag"; index: number };
+export type SelectionChange = "replace" | "add" | "remove";
 export type Point = [x: number, y: number];
 export type FileRequest = { kind: "file"; file: File; upload: number; offset: number; pasted: boolean };
 export type StoredVisit = { visit: string; address: string; tables: string[] };
@@ -71,9 +83,16 @@ export interface Parts {
   open_file: { title: string; about: string; link: string; labs: Suggestion[] | null } | null;
   suggestions: Suggestion[] | null;
   table: DataWindow;
+  /** It is empty while no rows are selected. */
+  selection: { words?: string; divides_table?: boolean; group_name?: string };
+  comparison:
+    | { sides: string[]; lines: ComparisonLine[]; note: string; problem?: undefined }
+    | { lines?: undefined; problem?: string };
   lesson: Lesson | { name?: undefined };
   exports: ExportList | { files?: undefined; problem?: string };
-  share: { link: string; code: string[] | null; lacks_file: boolean; step: string } | { link?: undefined };
+  share:
+    | { link: string; code: string[] | null; lacks_file: boolean; cautions: string[]; step: string }
+    | { link?: undefined };
 }
 
 /** A button that the server proposes. */
@@ -163,7 +182,8 @@ export interface Caption {
   drags: boolean;
   /** Whether some of its marks draw rows of the table. */
   observes: boolean;
-  brushes: boolean;
+  /** Whether a drag selects an area, a range of x, or nothing. */
+  selects: "xy" | "x" | "";
 }
 
 export interface Swatch {
@@ -221,6 +241,20 @@ export interface PackedArray {
   returns?: boolean;
 }
 
+/** How one column differs between the selected rows and the rest. */
+export interface ComparisonLine {
+  name: string;
+  distance: number;
+  distance_text: string;
+  contrast: string;
+  details: string[];
+  /** The heights of the bars, from 0 to 1, for the selected rows and for the rest. */
+  bars: number[][];
+  /** The ends of the scale, or the name of each category. */
+  labels: string[];
+  is_numeric: boolean;
+}
+
 // The data page
 
 export type Paging = [first: number, shown: number, all: number, pageSize: number];
@@ -230,6 +264,9 @@ export interface DataWindow {
   rows: Paging;
   columns: Paging;
   numbers: string[];
+  selected: boolean[];
+  /** It is null while no row of the table is selected. */
+  only_selected: boolean | null;
   names: string[];
   heads: ColumnSummary[];
   /** One list for each column. */

@@ -1,10 +1,12 @@
-// Taps, drags and boxes on a plot, by mouse, finger or keyboard. They join the same queue as the controls.
+// Taps, drags and selections on a plot, by mouse, finger or keyboard. They join the same queue as the controls.
 
 /** @import { PlotGeometry } from "./bokeh_internals.js" */
+/** @import { Stroke } from "./selecting.js" */
 /** @import { Caption, PlotAction, Point } from "./messages" */
 import { geometryOf, isOnCanvas } from "./bokeh_internals.js";
 import { html } from "./dom.js";
 import { ask } from "./requests.js";
+import { changeMadeBy, isSelecting, startStroke, togglePoint } from "./selecting.js";
 import { parts } from "./state.js";
 import { clamp } from "./utilities.js";
 
@@ -14,6 +16,7 @@ const FINGER_GRIP_PX = 26;
 const TAP_PX = 10;
 const FINGER_TAP_PX = 16;
 const SLOP_PX = 4;
+const FINGER_SLOP_PX = 12;
 const KEY_STEPS = 60;
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -58,49 +61,76 @@ function tap(plot, place, reach = TAP_PX) {
   send(plot, { kind: "tap" }, handle.distance < reach ? handle.place : place);
 }
 
+/**
+ * A press of the pointer. It drags the handle in the row `handle`, or else it draws a `stroke`, if the plot allows one.
+ * @typedef {{ plot: PlotGeometry, start: Point, handle: number | null, stroke: Stroke | null, moved: boolean }} Press
+ */
+
 /** @type {(frame: HTMLElement, name: string) => void} */
 function addPointerGestures(frame, name) {
-  /** @type {{ plot: PlotGeometry, start: Point, drag: PlotAction | null, grips: boolean, moved: boolean } | null} */
-  let gesture = null;
+  /** @type {Press | null} */
+  let press = null;
+
+  function cancel() {
+    press?.stroke?.cancel();
+    press = null;
+  }
 
   /** @param {PointerEvent} event */
   function begin(event) {
-    gesture = null;
+    cancel();
     const [plot, caption] = [geometryOf(name), captionOf(name)];
     if (!plot || !caption || !event.isPrimary || event.button !== 0) return;
     const start = placeOfPointer(plot, event);
     const isZooming = plot.figure.toolbar.tools.some(({ active }) => active);
     if (isZooming || !isBetweenAxes(plot, start)) return;
     const { row, distance } = nearestHandle(plot, start);
-    const grips = caption.drags && distance < (event.pointerType === "touch" ? FINGER_GRIP_PX : GRIP_PX);
-    gesture = { plot, start, drag: null, grips, moved: false };
-    if (grips) gesture.drag = { kind: "drag", index: row };
-    else if (caption.brushes) gesture.drag = { kind: "drag", start: plot.toData(start) };
+    const isNear = distance < (event.pointerType === "touch" ? FINGER_GRIP_PX : GRIP_PX);
+    const grips = caption.drags && isNear && !(caption.selects && isSelecting(event));
+    const stroke = caption.selects && !grips ? startStroke(frame, name, start, changeMadeBy(event)) : null;
+    press = { plot, start, handle: grips ? row : null, stroke, moved: false };
   }
 
   /** @param {PointerEvent} event */
   function move(event) {
-    if (!gesture || !event.buttons) return;
-    const { plot, start, drag } = gesture;
+    if (!press || !event.buttons || !event.isPrimary) return;
+    const { plot, start, handle, stroke } = press;
     const place = placeOfPointer(plot, event);
-    gesture.moved ||= Math.hypot(place[0] - start[0], place[1] - start[1]) > SLOP_PX;
-    if (gesture.moved && drag) send(plot, drag, place);
+    const slop = stroke && event.pointerType === "touch" ? FINGER_SLOP_PX : SLOP_PX;
+    press.moved ||= Math.hypot(place[0] - start[0], place[1] - start[1]) > slop;
+    if (!press.moved) return;
+    if (handle !== null) send(plot, { kind: "drag", index: handle }, place);
+    stroke?.moveTo(placeOfPointer(geometryOf(name) ?? plot, event));
   }
 
   /** @param {PointerEvent} event */
-  function end({ pointerType }) {
-    const reach = pointerType === "touch" ? FINGER_TAP_PX : TAP_PX;
-    if (gesture && !gesture.moved && captionOf(name)?.taps) tap(gesture.plot, gesture.start, reach);
-    gesture = null;
+  function end(event) {
+    if (!press) return;
+    const { plot, start, stroke, moved } = press;
+    const reach = event.pointerType === "touch" ? FINGER_TAP_PX : TAP_PX;
+    press = null;
+    if (moved) stroke?.finish();
+    else if (stroke && isSelecting(event)) togglePoint(name, start, reach);
+    else if (captionOf(name)?.taps) tap(plot, start, reach);
   }
 
   const beforeBokeh = { capture: true, passive: false };
-  frame.addEventListener("pointerdown", begin, beforeBokeh);
-  frame.addEventListener("pointermove", move, beforeBokeh);
-  frame.addEventListener("pointerup", end, beforeBokeh);
-  frame.addEventListener("pointercancel", () => (gesture = null), beforeBokeh);
+  frame.addEventListener(
+    "pointerdown",
+    (event) => {
+      begin(event);
+      // A drag goes on outside the plot, so the window is watched until the pointer is released.
+      const pressed = new AbortController();
+      const options = { capture: true, signal: pressed.signal };
+      addEventListener("pointermove", move, options);
+      addEventListener("pointerdown", cancel, options); // a second finger
+      addEventListener("pointerup", (release) => (end(release), pressed.abort()), options);
+      addEventListener("pointercancel", () => (cancel(), pressed.abort()), options);
+    },
+    beforeBokeh,
+  );
   // A finger on a handle drags it. Elsewhere it scrolls, unless it sets off sideways.
-  frame.addEventListener("touchmove", (event) => gesture?.grips && event.preventDefault(), beforeBokeh);
+  frame.addEventListener("touchmove", (event) => press && press.handle !== null && event.preventDefault(), beforeBokeh);
 }
 
 /**
@@ -127,10 +157,15 @@ const captionOf = (name) => parts.captions.find((caption) => caption.name === na
  */
 function keyHelp(caption) {
   if (!caption) return "";
-  const { taps, slides, drags, brushes } = caption;
-  if (slides) return "← and → move the marker. Hold Shift for larger steps.";
-  const space = drags ? "Space picks up or drops the nearest handle" : brushes && "Space starts and ends a box";
-  return [(taps || space) && "The arrow keys move the cross", taps && "Enter clicks there", space]
+  const { taps, slides, drags, selects } = caption;
+  const box = `starts and ends a ${selects === "x" ? "range" : "box"} of selection`;
+  if (slides) return `← and → move the marker. Hold Shift for larger steps.${selects && ` Space ${box}.`}`;
+  return [
+    (taps || drags || selects) && "The arrow keys move the cross",
+    taps && "Enter clicks there",
+    drags && "Space picks up or drops the nearest handle",
+    selects && `${drags ? "Shift+Space" : "Space"} ${box}`,
+  ]
     .filter(Boolean)
     .join("; ");
 }
@@ -145,6 +180,8 @@ function addKeyboardGestures(frame, name) {
   let place = null;
   /** @type {PlotAction | null} */
   let drag = null;
+  /** @type {Stroke | null} */
+  let stroke = null;
   frame.addEventListener("focusin", (event) => {
     const [target] = event.composedPath();
     frame.classList.toggle("keyed", target instanceof Element && target.matches(":focus-visible"));
@@ -152,31 +189,41 @@ function addKeyboardGestures(frame, name) {
   });
   frame.addEventListener("focusout", () => {
     frame.classList.remove("keyed");
-    [cross.hidden, place, drag] = [true, null, null];
+    stroke?.finish();
+    [cross.hidden, place, drag, stroke] = [true, null, null, null];
   });
   frame.addEventListener("keydown", (event) => {
     const [plot, caption] = [geometryOf(name), captionOf(name)];
-    const isOurKey = (event.key in ARROWS || [" ", "Enter"].includes(event.key)) && !event.altKey;
+    const isOurKey =
+      (event.key in ARROWS || [" ", "Enter"].includes(event.key) || (stroke && event.key === "Escape")) &&
+      !event.altKey;
     if (!plot || !caption || !isOurKey || !keyHelp(caption) || !isOnCanvas(event)) return;
     event.preventDefault();
     frame.classList.add("keyed");
     const { left, right, top, bottom, width, height } = plot.inner;
     place ??= [placesOf(plot, "probe")[0]?.[0] ?? left + width / 2, top + height / 2];
-    if (event.key === "Enter") {
-      if (caption.taps) tap(plot, place);
+    if (stroke && !(event.key in ARROWS)) {
+      if (event.key === "Escape") stroke.cancel();
+      else stroke.finish();
+      stroke = null;
+    } else if (event.key === "Enter") {
+      if (caption.selects && isSelecting(event)) togglePoint(name, place, FINGER_TAP_PX);
+      else if (caption.taps) tap(plot, place);
     } else if (event.key === " ") {
       const handle = nearestHandle(plot, place);
+      const grips = caption.drags && handle.row >= 0 && !(caption.selects && isSelecting(event));
       if (drag) drag = null;
-      else if (caption.drags && handle.row >= 0) [drag, place] = [{ kind: "drag", index: handle.row }, handle.place];
-      else if (caption.brushes) drag = { kind: "drag", start: plot.toData(place) };
+      else if (grips) [drag, place] = [{ kind: "drag", index: handle.row }, handle.place];
+      else if (caption.selects) stroke = startStroke(frame, name, place, changeMadeBy(event), "box");
     } else {
       const [across, down] = ARROWS[event.key].map((step) => (step * (event.shiftKey ? 6 : 1)) / KEY_STEPS);
       place = [clamp(place[0] + across * width, left, right), clamp(place[1] + down * height, top, bottom)];
-      if (drag || (caption.slides && across)) send(plot, drag ?? { kind: "tap" }, place);
+      if (stroke) stroke.moveTo(place);
+      else if (drag || (caption.slides && across)) send(plot, drag ?? { kind: "tap" }, place);
     }
     const own = frame.getBoundingClientRect();
     cross.style.translate = `${plot.outer.left - own.left + place[0]}px ${plot.outer.top - own.top + place[1]}px`;
-    cross.classList.toggle("holding", drag !== null);
+    cross.classList.toggle("holding", drag !== null || stroke !== null);
     cross.hidden = false;
   });
 }

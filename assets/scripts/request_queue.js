@@ -35,10 +35,11 @@ function setUpload(upload) {
 }
 
 /**
- * Names the setting or the handle that a request moves, if a later request for the same makes it pointless.
+ * Names the setting, the handle or the box that a request moves, if a later request for the same makes it pointless.
  * @param {Request} request
  */
 function movedBy(request) {
+  if ("stroke" in request) return `stroke ${request.stroke}`;
   if (request.kind !== "set" && request.kind !== "drag") return null;
   return JSON.stringify([request.kind, request.name, "index" in request && request.index]);
 }

@@ -39,6 +39,7 @@ export function addShareDialog(opener) {
     const cautions = [
       !code && "This link is too long for a QR code.",
       lacks_file && "The link does not contain your data. Anyone who opens it needs their own copy of your file.",
+      ...share.cautions,
       isLocal && "This link works only on this computer. For a class, run “smoothlab serve --address 0.0.0.0”.",
     ];
     body.replaceChildren(

@@ -1,9 +1,12 @@
-"""The setting that holds the selected rows."""
+"""The setting that holds the selected rows, and where they are in the prepared table."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from ...datasets import RowSet
+import numpy as np
+
+from ...datasets import RowSet, Table
+from ...engine.arrays import Mask
 from .settings import Setting
 
 
@@ -29,3 +32,10 @@ class Selection(Setting[RowSet]):
             return RowSet(value) or None
         except TypeError:
             raise self._refusal(str(value)) from None
+
+
+def selected_among_rows(table: Table, selection: RowSet | None) -> Mask:
+    """Return which rows of the prepared table are selected. It reads its inputs as a stage does."""
+    if not selection:
+        return np.zeros(table.rows, dtype=bool)
+    return selection.holds(table.row_numbers(np.arange(table.rows)))

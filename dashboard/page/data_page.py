@@ -12,6 +12,7 @@ from ...engine.arrays import MS_A_DAY, Floats
 from ...engine.errors import counted
 from ..core.formatting import format_place, format_significant
 from ..core.lab import Lab
+from ..core.selection import selected_among_rows
 from ..plots.arranging import shortened
 from .controls import Plain
 
@@ -24,6 +25,8 @@ class TableWindow(NamedTuple):
 
     row: int = 0
     column: int = 0
+    only_selected: bool = False
+    """Whether it lists only the selected rows, if there are any."""
 
 
 def heading(lab: Lab, came_from: str) -> Plain:
@@ -43,9 +46,12 @@ def summary(lab: Lab) -> str:
 
 def window_on(lab: Lab, window: TableWindow) -> Plain:
     table = lab.table
-    row = _page_start(window.row, table.rows, ROWS_SHOWN)
+    is_selected = lab.source.stages.ask(selected_among_rows)
+    only_selected = window.only_selected if is_selected.any() else None
+    listed = np.flatnonzero(is_selected) if only_selected else np.arange(table.rows)
+    row = _page_start(window.row, len(listed), ROWS_SHOWN)
     first = _page_start(window.column, len(table.every), COLUMNS_SHOWN)
-    rows = np.arange(row, min(row + ROWS_SHOWN, table.rows))
+    rows = listed[row : row + ROWS_SHOWN]
     names = list(zip(lab.source.given.every, table.every.values(), strict=True))
     shown, known = names[first : first + COLUMNS_SHOWN], lab.source.stages.ask(_summaries)
     for name, column in shown:
@@ -54,7 +60,9 @@ def window_on(lab: Lab, window: TableWindow) -> Plain:
             known[name] = _about(name, column) | {"answers": answers}
     return {
         "title": table.title,
-        "rows": [row, len(rows), table.rows, ROWS_SHOWN],
+        "rows": [row, len(rows), len(listed), ROWS_SHOWN],
+        "selected": is_selected[rows].tolist(),
+        "only_selected": only_selected,
         "columns": [first, len(shown), len(names), COLUMNS_SHOWN],
         "numbers": [f"{number:,}" for number in table.row_numbers(rows)],
         "names": [name for name, _ in names[:_NAMES_OFFERED]],

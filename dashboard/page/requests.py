@@ -71,7 +71,7 @@ class Requests:
                 self.cause = ""  # Back undoes the attempt, and its verdict with it
                 self._page_state.lesson_progress.check(session.lab)
             case {"kind": "browse", "row": int(row), "column": int(column)}:
-                self.window = TableWindow(row, column)
+                self.window = TableWindow(row, column, request.get("only_selected") is True)
             case {"kind": "export", "names": [*names]}:
                 self.exports, self._page_state.page = [*(self.exports or ()), *names], ""
             case {"kind": "share", "base": str(base)}:

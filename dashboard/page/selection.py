@@ -1,15 +1,18 @@
 """The visitor's selection: the requests that change it, and what the bar under the plots says."""
 
+import itertools
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from ...datasets import RowSet, Table
+from ...datasets import RowSet
 from ...engine import Refusal
+from ...engine.arrays import Mask
 from ...engine.errors import counted
 from ..core.lab import Lab
+from ..core.selection import selected_among_rows
 from ..plots.marks import Plot
 from ..plots.selecting import nearest_row, rows_within
 from .controls import Plain
@@ -43,25 +46,19 @@ class Selecting:
             rows = self._before | rows
         elif how == "remove":
             rows = self._before - rows
+        elif how == "undo":
+            rows = self._before
         self._session.select(rows)
 
 
-def selected_in_table(lab: Lab) -> RowSet:
-    """Return the selected rows that the preparation has not left out."""
-    rows: RowSet = lab.source.stages.ask(_selected_in_table)
-    return rows
-
-
-def _selected_in_table(table: Table, selection: RowSet | None) -> RowSet:
-    if not selection:
-        return RowSet()
-    numbers = table.row_numbers(np.arange(table.rows))
-    return RowSet(numbers[selection.holds(numbers)])
+def _is_selected(lab: Lab) -> Mask:
+    is_selected: Mask = lab.source.stages.ask(selected_among_rows)
+    return is_selected
 
 
 def use_selection(session: LabSession, step: str, group: str) -> list[str]:
     """Turn the selection into a step of the preparation. It is cleared, unless that fails."""
-    rows = selected_in_table(session.lab)
+    rows = RowSet(session.lab.table.row_numbers(np.flatnonzero(_is_selected(session.lab))))
     if not rows or step != "without":
         return []
     if not (problems := session.add_steps(step, [str(rows)])):
@@ -74,7 +71,7 @@ def selection_bar(lab: Lab, *, is_analysed: bool) -> Plain:
     if not lab.source.selection or (is_analysed and not lab.reads_table):
         return {}
     with suppress(Refusal):
-        count, rows = len(selected_in_table(lab)), lab.table.rows
+        count, rows = int(np.count_nonzero(_is_selected(lab))), lab.table.rows
         asides = []
         if absent := len(lab.source.selection) - count:
             asides.append(f"{absent:,} more {_is(absent)} not in the prepared table")
@@ -82,8 +79,14 @@ def selection_bar(lab: Lab, *, is_analysed: bool) -> Plain:
             asides.append(f"{unused:,} of them {_is(unused)} not used in this analysis")
         aside = f" ({'; '.join(asides)})" if asides else ""
         words = f"{count:,} of {counted(rows, 'row')} selected{aside}"
-        return {"words": words, "divides_table": 0 < count < rows}
+        return {"words": words, "divides_table": 0 < count < rows, "group_name": _free_name(lab)}
     return {}
+
+
+def _free_name(lab: Lab) -> str:
+    """Return a name for a saved group that no column has yet."""
+    names = (f"group{number}" for number in itertools.count(1))
+    return next(name for name in names if name not in lab.table.every)
 
 
 def _is(count: int) -> str:

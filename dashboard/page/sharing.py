@@ -1,5 +1,6 @@
 """The share dialog: a link, its QR code, and the state as a step for a lesson."""
 
+import re
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
@@ -7,7 +8,7 @@ from urllib.parse import urlencode
 import segno
 
 from ...engine import Refusal
-from ..core.link import to_query
+from ..core.link import LONGEST_LINK, to_query
 from ..core.source import UPLOAD
 from ..core.table_settings import PREPARATION
 from .page_state import PageState
@@ -18,14 +19,30 @@ _LONGEST_IN_A_CODE = 1200
 
 def shared(page_state: PageState, base: str, zoom: str) -> dict[str, Any]:
     """`base` is the page's address as the visitor's browser has it, and `zoom` its fields."""
-    lab, link = page_state.session.lab, base + page_state.shared_query + zoom
+    lab, (query, cautions) = page_state.session.lab, _for_others(page_state)
+    link = base + query + zoom
     is_lab = not page_state.page
     return {
         "link": link,
         "code": _code(link) if len(link) <= _LONGEST_IN_A_CODE else None,
         "lacks_file": lab.source.data == UPLOAD and page_state.has_lab,
+        "cautions": cautions,
         "step": _as_step(page_state) if is_lab else "",
     }
+
+
+def _for_others(page_state: PageState) -> tuple[str, list[str]]:
+    """Return a query that needs nothing from this tab, and a sentence on anything that it lacks.
+
+    The steps of preparation are written in full, since the results depend on them.
+    """
+    query, dropped = re.subn(r"&selection=~\w+", "", page_state.shared_query)
+    query, cautions = page_state.session.row_sets.in_full(query), []
+    if dropped:
+        cautions.append("The link does not contain your selection, which is too large for a link.")
+    if len(query) > LONGEST_LINK:
+        cautions.append("This link will not open, because its steps name too many single rows.")
+    return query, cautions
 
 
 def _code(link: str) -> list[str]:

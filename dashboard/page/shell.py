@@ -22,6 +22,7 @@ _SHEETS = (
     "footer",
     "present",
     "dialogs",
+    "selection",
     "home",
     "glossary",
 )

@@ -26,6 +26,7 @@ from .notes import notice_note, pinned_note, preparation_notes, refusal_card, ro
 from .page_state import DATA_PAGE, HOME, PRESENT, RECAP, PageState
 from .requests import Request, Requests
 from .selection import selection_bar
+from .selection_comparison import comparison
 from .sharing import shared
 from .suggested_links import open_file, suggested_links
 from .tab_storage import to_store
@@ -158,10 +159,16 @@ class Stepper:
 
     def _add_selection(self, step: Step) -> None:
         page_state, lab = self.page_state, self.page_state.session.lab
-        step.parts["selection"] = {}
+        step.parts |= {"selection": {}, "comparison": {}}
         if page_state.has_lab:
             is_analysed = not (page_state.page or step.parts["refusal"])
             step.parts["selection"] = selection_bar(lab, is_analysed=is_analysed)
+
+        def compare() -> None:
+            step.parts["comparison"] = lab.source.stages.ask(comparison)
+
+        if self._requests.wants_comparison and (failure := attempt(compare)):
+            step.parts["comparison"] = {"problem": str(failure)}
 
     def _export(self, step: Step) -> None:
         page_state, wanted = self.page_state, self._requests.exports or ()
