@@ -170,11 +170,15 @@ class Sample:
 
     def small_subset(self, count: int) -> "Sample":
         """At least two rows from the bulk, not all equal. A larger count only adds rows."""
+        return self.subset(self.small_subset_rows(count))
+
+    def small_subset_rows(self, count: int) -> Indices:
+        """The positions of `small_subset` among the rows used."""
         low, high = self.extent.bulk
         x = self.x[self.shuffled]
         rows = self.shuffled[(x >= low) & (x <= high)]
         other = np.argmax(self.x[rows] != self.x[rows[0]])
-        return self.subset(np.insert(np.delete(rows, other)[: count - 1], 1, rows[other]))
+        return np.insert(np.delete(rows, other)[: count - 1], 1, rows[other])
 
     def require_bandwidth(self, bandwidth: float) -> None:
         """Refuse a bandwidth so far from the scale of the values that no digits would be left."""

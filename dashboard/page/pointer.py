@@ -24,7 +24,11 @@ def pointed(
     (x, y), edits = place, plot.edits or Edits()
     if request["kind"] == "drag":
         index = request.get("index")
-        return edits.dragged(index, x, y) if edits.dragged and isinstance(index, int) else {}
+        return (
+            edits.dragged(plot.handle(index), x, y)
+            if edits.dragged and isinstance(index, int)
+            else {}
+        )
     settings = lab.settings()
     return {
         name: [nearest(settings[name], sliders.get(name), at)]

@@ -11,10 +11,10 @@ from ...engine.arrays import Floats, Indices, read_only
 from ...engine.results import Extent
 from .abridged import Abridged
 from .marks import Axis, Labels, Points
-from .theme import DATA, ROW_NAME, Role
+from .theme import ROW_NAME, Role
 
 MOST_POINTS = 2500
-_MOST_RARE, _CELLS_PER_UNIT, _LAST_CELL = 125, 16, 127
+_MOST_RARE, _CELLS_PER_UNIT, _LAST_CELL = 250, 16, 127
 _LONGEST_NAME = 22
 MOST_NAMES = 32
 CIRCLE_VIEW = 1.25
@@ -38,18 +38,36 @@ def drawn_points(x: Floats, y: Floats) -> Indices:
     sample = drawn_rows(len(x))
     if len(x) <= MOST_POINTS:
         return sample
+    rare = rare_points(x, y, sample, _MOST_RARE)
+    others = np.random.default_rng(0).permutation(np.setdiff1d(sample, rare))
+    return read_only(np.union1d(rare, others[: MOST_POINTS - len(rare)]))
+
+
+def rare_points(x: Floats, y: Floats, sample: Indices, most: int) -> Indices:
+    """Return the positions of at most `most` outlying points, to be drawn beside a `sample`."""
     across, up = _grid_cells(x, sample), _grid_cells(y, sample)
     cells = (across + _LAST_CELL) * (2 * _LAST_CELL + 1) + up + _LAST_CELL
     counts, nearness = np.bincount(cells), 1 / (2 + np.abs(across) + np.abs(up))
-    isolated = np.argpartition(counts[cells] + nearness, _MOST_RARE)[:_MOST_RARE]
+    isolated = np.argpartition(counts[cells] + nearness, most // 2)[: most // 2]
     # A small cluster is not isolated, so each cell without a drawn point also gives one.
     one_in_cell = np.full(len(counts), -1)
     one_in_cell[cells] = np.arange(len(x))
     one_in_cell[cells[sample]] = one_in_cell[cells[isolated]] = -1
     unseen = one_in_cell[one_in_cell >= 0]
-    rare = np.union1d(isolated, unseen[np.argsort(nearness[unseen])[:_MOST_RARE]])
-    others = np.random.default_rng(0).permutation(np.setdiff1d(sample, rare))
-    return read_only(np.union1d(rare, others[: MOST_POINTS - len(rare)]))
+    return np.union1d(isolated, unseen[np.argsort(nearness[unseen])[: most // 2]])
+
+
+def scrambled(positions: Indices, seed: int) -> Floats:
+    """Return a number from 0 to 1 for each position. It looks random, but is always the same."""
+    bits = positions.astype(np.uint64) + np.uint64(seed << 32)
+    for _ in range(3):
+        bits = (bits ^ (bits >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
+    return bits / 2.0**64
+
+
+def jitter(positions: Indices) -> Floats:
+    """Return small shifts that spread out the points of one category. Each point keeps its own."""
+    return (scrambled(positions, seed=1) - 0.5) / 2
 
 
 def _grid_cells(values: Floats, sample: Indices) -> Indices:
@@ -66,15 +84,6 @@ def rows_label(count: int) -> str:
     return "Data" if count <= MOST_POINTS else f"Data ({MOST_POINTS:,} of {count:,} points shown)"
 
 
-def scatter(x: Floats, y: Floats, extents: Sequence[Extent], *, far: bool) -> Points:
-    """The rows as points, which get smaller and fainter as they get many.
-
-    With `far`, the rows beyond the bulk of x or of y are drawn too.
-    """
-    rows = scattered_rows(x, y, extents, far=far)
-    return Points(DATA, x[rows], y[rows], *point_look(len(rows)), label=rows_label(len(x)))
-
-
 def points_at(
     role: Role, places: ArrayLike, size: float, opacity: float = 1, label: str = ""
 ) -> Points:
@@ -89,6 +98,7 @@ def point_look(count: int) -> tuple[float, float]:
 
 
 def scattered_rows(x: Floats, y: Floats, extents: Sequence[Extent], *, far: bool) -> Indices:
+    """Return the positions to draw. With `far`, all beyond the bulk of x or y are among them."""
     rows = drawn_points(x, y)
     if far:
         always = np.flatnonzero(np.isin(x, extents[0].outliers) | np.isin(y, extents[1].outliers))

@@ -230,7 +230,7 @@ class Edits:
     """What the hand does to a plot's marks, as the texts of the settings that it changes."""
 
     dragged: Callable[[int, float, float], Texts] | None = None
-    """From the position of the draggable mark's row, and where it now is."""
+    """From the position of the handle, as `Plot.handle` gives it, and where it now is."""
     tapped: Callable[[float, float], Texts] | None = None
 
 
@@ -256,6 +256,14 @@ class Plot:
     @property
     def takes_taps(self) -> bool:
         return bool(self.tap or self.tap_y or (self.edits and self.edits.tapped))
+
+    def handle(self, index: int) -> int:
+        """Return the position of a dragged point: among all observations, if it is one of them."""
+        for mark in self.marks:
+            if mark.draggable and mark.observations:
+                drawn = mark.observations.drawn
+                return int(drawn[min(max(index, 0), len(drawn) - 1)])
+        return index
 
     def tapped(self, x: float, y: float) -> Mapping[str, float | Sequence[str]]:
         """Where a tap at this place moves each setting, or the texts that it gives them."""

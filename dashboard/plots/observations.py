@@ -57,6 +57,13 @@ def observed_by(
     return replace(draw(drawn), observations=Observations(row_numbers, drawn, draw, members))
 
 
+def reusing(
+    drawn: Indices, values: Floats, compute: Callable[[Indices], Floats]
+) -> Callable[[Indices], Floats]:
+    """Return `compute` for use in `observed_by`, where its `values` at `drawn` are known."""
+    return lambda positions: values if positions is drawn else compute(positions)
+
+
 def redrawn(mark: _Mark, positions: Indices) -> _Mark:
     """Return a mark of observations with other points of its own, and with the same look."""
     assert mark.observations

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from .... import engine
 from ....engine import AdditiveFit, Backfitting
 from ....engine.additive.backfitting import TOLERANCE
-from ....engine.arrays import Floats
+from ....engine.arrays import Floats, Indices
 from ....engine.errors import counted
 from ...core.formatting import format_decimal, format_significant
 from ...core.record import Results, paragraph
@@ -17,7 +18,7 @@ from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.arranging import shortened
 from ...plots.marks import Axis, Levels, Line, Plot, Points, limits
-from .figures import Figures, Map
+from .figures import Curve, Figures, Map
 from .plots import Display
 from .results import Curves
 
@@ -100,6 +101,12 @@ def reading(backfitting: Backfitting, updates: int, link: str, assumptions: str)
     return paragraph(now, f"{end}.", scoring, assumptions)
 
 
+def _residual_points(
+    backfitting: Backfitting, updates: int, figure: Curve, name: str, crowd: int, rows: Indices
+) -> Points:
+    return figure.observations(rows, backfitting.partial_residuals(name, rows, updates), crowd)
+
+
 def term_plots(
     backfitting: Backfitting,
     updates: int,
@@ -113,15 +120,14 @@ def term_plots(
     plots: list[Plot] = []
     for index, name in enumerate(display.page_with(active, _TOGETHER)):
         figure, is_updated = figures[name], name == active and updates > 0
-        rows = display.rows if is_updated else display.rows[:0]
         place, title = f"term{index}", figure.name(14)
         values = backfitting.term(name, figure.points, updates)
         if isinstance(figure, Map):
             final = figure.colour_range(display.fit.term_values(name, figure.points), centred=True)
-            plots.append(figure.plot(place, title, values, final, rows[:0]))
+            plots.append(figure.plot(place, title, values, final, None))
             continue
-        residuals = backfitting.partial_residuals(name, rows, updates)
-        points = figure.observations(rows, residuals, 3 * len(display.rows))
+        draw = partial(_residual_points, backfitting, updates, figure, name, 3 * len(display.rows))
+        points = display.observed(draw) if is_updated else draw(display.rows[:0])
         before = backfitting.term(name, figure.points, updates - 1) if is_updated else None
         marks = [
             Levels(theme.GUIDE, 0),

@@ -63,7 +63,11 @@ def slice_plot(display: Display, term: str, slices: Mapping[str, Floats]) -> Plo
     inputs, predictor, rows = display.fit.inputs, display.predictors[term], display.rows
     look = point_look(2 * len(rows))
     marks = [
-        Points(theme.DATA, predictor.positions(rows), inputs.y[rows], *look, label="Observations"),
+        display.observed(
+            lambda at: Points(
+                theme.DATA, predictor.positions(at), inputs.y[at], *look, label="Observations"
+            )
+        ),
         predictor.line(theme.RIVAL, slices["additive"], "Additive model"),
         predictor.line(theme.ESTIMATE, slices["kernel"], "Kernel regression"),
     ]

@@ -28,7 +28,7 @@ from ...plots.marks import (
     joined,
 )
 from ...shared.multivariate.plots import names_across
-from .plots import Predictor
+from .plots import Display, Predictor
 
 _MONTHS = (("Jan", 0), ("Apr", 90), ("Jul", 181), ("Oct", 273), ("Jan", 365))
 _MOST_NAMED_SUBJECTS, _MOST_BANDS = 12, len(theme.GROUP_COLOURS)
@@ -194,10 +194,13 @@ class Map:
         title: str,
         values: Floats,
         colour_range: tuple[float, float],
-        rows: Indices,
+        display: Display | None,
         keys: Sequence[str] = (),
     ) -> Plot:
-        """`keys` are the legend's words for the two ends of the `colour_range`."""
+        """`keys` are the legend's words for the two ends of the `colour_range`.
+
+        With a `display`, the map shows its observations.
+        """
         (low, high), size = colour_range, isqrt(len(values))
         shades = (values - (low + high) / 2) / ((high - low) / 2 or 1)
         shades = np.where(self.is_covered, shades, np.nan).reshape(size, size)
@@ -207,14 +210,14 @@ class Map:
         (x, x_axis), (y, y_axis) = (each.image_axis(side) for each, side in sides)
         contours = [curve for level in _CONTOURS for curve in level_curves(x, y, shades, level)]
         [coast] = rings(x, y, 1.0 * ~np.isnan(shades), 0.5)
-        across, up = (each.image_places(each.positions(rows)) for each, _ in sides)
         image = _DEEPEST * np.nan_to_num(shades).clip(-1.15, 1.15)
         marks: list[Mark] = [
             Picture(theme.ESTIMATE, image, (x_axis.low, x_axis.high), (y_axis.low, y_axis.high)),
             Line(theme.CONTOUR, *outline(contours)),
             Line(theme.ARROW, *outline(coast)),
-            Points(theme.SUMMIT, across, up, 2.5, 0.3),
         ]
+        if display:
+            marks.append(display.points_on_a_map(sides[0][0], sides[1][0], 0.3))
         for role, key in zip((theme.NEGATIVE, theme.POSITIVE), keys, strict=False):
             marks.append(Bars(role, *np.empty((4, 0)), label=key))
         return Plot(place, title, x_axis, y_axis, marks, square=True)

@@ -1,6 +1,6 @@
 """How the views of additive models show the predictors, the response and the fit."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,18 +14,20 @@ from ....engine.results import TermCurve, Variable
 from ...plots import theme
 from ...plots.arranging import (
     drawn_rows,
+    jitter,
     named_ticks,
     names_axis,
     point_look,
-    rows_label,
+    rare_points,
     shortened,
 )
 from ...plots.marks import Axis, Band, Bars, Line, Plot, Points, Rules, limits
+from ...plots.observations import observed, observed_by
 from ...shared.far_values import column_axis
 from ...shared.multivariate.plots import names_across, row_bars
 from .phrases import term_name
 
-_POINTS_IN_ALL, _JITTER, _WIDE_LINK = 4000, 0.25, 4.0
+_POINTS_IN_ALL, _MOST_RARE, _WIDE_LINK = 4000, 48, 4.0
 _WIDEST_LOG_ODDS = 12.0
 """An axis that went further for the sake of residuals would flatten the terms."""
 _LEFT, _RIGHT = 0.66, 1.34
@@ -81,7 +83,7 @@ class Predictor:
     def positions(self, rows: Indices) -> Floats:
         """Return where these rows lie on the axis. Those of a category are spread out a little."""
         values = self.variable.values[rows]
-        return _jittered(values + 1) if self.labels else values
+        return values + 1 + jitter(rows) if self.labels else values
 
     def line(self, role: theme.Role, values: Floats, label: str = "") -> Line:
         """Return a curve over the grid, or a dash for each category."""
@@ -106,7 +108,20 @@ class Display:
     response: Column
     predictors: Mapping[str, Predictor]
     rows: Indices
-    """The rows that are drawn in the plot of each predictor."""
+    """The rows that are drawn in the plot of each predictor: a sample, and then some outliers."""
+    sample_size: int
+    row_numbers: Indices
+
+    def observed(self, draw: Callable[[Indices], Points]) -> Points:
+        """Return the drawn observations, from a function that makes the points for any rows."""
+        return observed_by(draw, self.row_numbers, self.rows)
+
+    def points_on_a_map(self, across: Predictor, up: Predictor, opacity: float) -> Points:
+        def draw(rows: Indices) -> Points:
+            x, y = (each.image_places(each.positions(rows)) for each in (across, up))
+            return Points(theme.SUMMIT, x, y, 2.5, opacity)
+
+        return self.observed(draw)
 
     def in_units(self, fitted: Floats) -> ArrayLike:
         return fitted if self.fit.inputs.event else in_units(self.response, fitted)
@@ -171,7 +186,7 @@ class Display:
         if separating:
             needed.append(np.array([-_WIDE_LINK, _WIDE_LINK]))
         else:
-            needed += [ends for each in residuals for ends in self._bulks(each)]
+            needed += [ends for each in residuals for ends in self._bulks(each[: self.sample_size])]
         if not needed:  # a map has no use for the axis
             return -1, 1
         bands = [np.quantile([curve.lower, curve.upper], [0.1, 0.9]) for curve in others]
@@ -185,7 +200,7 @@ class Display:
         if not self.fit.inputs.event:
             return [np.quantile(residuals, [tail, 1 - tail])]
         # Each outcome has its own cloud of points. A very rare outcome's is too far away to show.
-        outcomes = self.fit.inputs.y[self.rows]
+        outcomes = self.fit.inputs.y[self.rows[: self.sample_size]]
         clouds = (residuals[outcomes == each] for each in np.unique(outcomes))
         return [
             np.quantile(cloud, [tail, 1 - tail]).clip(-_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS)
@@ -202,20 +217,30 @@ class Display:
         inset = 0.02 * (axis.high - axis.low)
         edges = residuals[is_beyond].clip(axis.low + inset, axis.high - inset)
         label = "Outside the axis" if keyed else ""
-        return [Points(theme.BEYOND, x[is_beyond], edges, 7, points.opacity, label=label)]
+        beyond = Points(theme.BEYOND, x[is_beyond], edges, 7, points.opacity, label=label)
+        if not points.observations:
+            return [beyond]
+        return [observed(beyond, points.observations.numbers[is_beyond])]
 
     def fitted_plot(self) -> Plot:
-        inputs, rows = self.fit.inputs, drawn_rows(self.fit.inputs.n)
-        fitted, observed = self.fit.fitted[rows], inputs.y[rows]
-        label = rows_label(inputs.n) if len(rows) < inputs.n else ""
-        heights = _jittered(observed) if inputs.event else observed
-        points = Points(theme.DATA, fitted, heights, *point_look(len(rows)), label=label)
+        inputs, sample = self.fit.inputs, drawn_rows(self.fit.inputs.n)
+        rows = np.union1d(sample, self.rows[self.sample_size :])
+        label = f"Data ({len(rows):,} of {inputs.n:,} points shown)" if len(rows) < inputs.n else ""
+        look = point_look(len(rows))
+
+        def draw(at: Indices) -> Points:
+            heights = inputs.y[at] + jitter(at) if inputs.event else inputs.y[at]
+            return Points(theme.DATA, self.fit.fitted[at], heights, *look, label=label)
+
+        points = observed_by(draw, self.row_numbers, rows)
         if inputs.event:
             x = Axis(f"Probability of {self.event_label(16)}", -0.03, 1.03, "percent", fixed=True)
             outcomes = (0, shortened(inputs.non_event, 12)), (1, shortened(inputs.event, 12))
             y = Axis("", -0.5, 1.5, ticks=outcomes, fixed=True)
             return Plot("fitted", "Fitted probabilities", x, y, [Rules(theme.GUIDE, 0.5), points])
-        axis = column_axis(self.response, np.quantile([fitted, observed], [0.001, 0.999]))
+        axis = column_axis(
+            self.response, np.quantile([self.fit.fitted[sample], inputs.y[sample]], [0.001, 0.999])
+        )
         x, y = replace(axis, label="Fitted value"), replace(axis, label=shortened(inputs.name, 20))
         if inputs.sizes.trials is not None:
             y = replace(y, label="Observed proportion")
@@ -240,9 +265,23 @@ class Display:
         return [self.shares_plot("concurvity", "Concurvity", label, shares, 1)]
 
 
-def plotted_rows(inputs: Inputs) -> Indices:
+def sampled_rows(inputs: Inputs) -> Indices:
+    """Return the rows to draw beside any outliers. The more plots, the fewer rows each gets."""
     rows, plots = drawn_rows(inputs.n), min(max(len(inputs.predictors), 4), 8)
-    return rows[evenly_picked(len(rows), _POINTS_IN_ALL // plots)]
+    most = _POINTS_IN_ALL // plots
+    return rows if inputs.n <= most else rows[evenly_picked(len(rows), most - _MOST_RARE)]
+
+
+def plotted_rows(inputs: Inputs, sampled_rows: Indices) -> Indices:
+    """Return the sample, and after it the rows that lie far out against some predictor."""
+    if len(sampled_rows) == inputs.n:
+        return sampled_rows
+    each = max(_MOST_RARE // len(inputs.predictors), 2)
+    rare = [
+        rare_points(x.values, inputs.observed, sampled_rows, each)
+        for x in inputs.predictors.values()
+    ]
+    return np.append(sampled_rows, np.setdiff1d(np.concatenate(rare), sampled_rows))
 
 
 def predictors(table: Table, inputs: Inputs, grids: dict[str, Floats]) -> dict[str, Predictor]:
@@ -257,10 +296,11 @@ def response(table: Table, y: str) -> Column:
 
 
 def display(
-    fit: AdditiveFit, response: Column, predictors: dict[str, Predictor], plotted_rows: Indices
+    fit: AdditiveFit,
+    response: Column,
+    predictors: dict[str, Predictor],
+    plotted_rows: Indices,
+    sampled_rows: Indices,
+    row_numbers: Indices,
 ) -> Display:
-    return Display(fit, response, predictors, plotted_rows)
-
-
-def _jittered(positions: Floats) -> Floats:
-    return positions + np.random.default_rng(0).uniform(-_JITTER, _JITTER, len(positions))
+    return Display(fit, response, predictors, plotted_rows, len(sampled_rows), row_numbers)

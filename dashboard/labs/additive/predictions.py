@@ -119,9 +119,17 @@ def predictions_plot(display: Display, predictions: Predictions, term: str) -> P
     shown = drawn_rows(len(predictions.fit))
     x = predictions.points[shown, list(inputs.predictors).index(term)] + bool(predictor.labels)
     fit, lower, upper = (each[shown] for each in predictions.rates)
-    observed = predictor.positions(rows), inputs.observed[rows]
+    look = point_look(2 * len(rows))
     marks: list[Mark] = [
-        Points(theme.DATA, *observed, *point_look(2 * len(rows)), label="Observations")
+        display.observed(
+            lambda at: Points(
+                theme.DATA,
+                predictor.positions(at),
+                inputs.observed[at],
+                *look,
+                label="Observations",
+            )
+        )
     ]
     beyond = predictions.is_extrapolated[shown]
     for role, own, label in (

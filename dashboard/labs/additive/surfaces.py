@@ -19,7 +19,7 @@ from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import shortened
 from ...plots.contours import level_curves, outline
-from ...plots.marks import Line, Mark, Picture, Plot, Points
+from ...plots.marks import Line, Mark, Picture, Plot
 from ...shared.multivariate.plots import names_across
 from .kernel import HELD, HELD_READING
 from .plots import Display
@@ -122,7 +122,7 @@ def surface_plots(
     x_ends, y_ends = (x_axis.low, x_axis.high), (y_axis.low, y_axis.high)
     if across.labels:
         x_axis = replace(names_across(across.labels, 12, 40), label=x_axis.label)
-    x_data, y_data = (each.image_places(each.positions(display.rows)) for each in (across, up))
+    points = display.points_on_a_map(across, up, 0.35)
     levels = np.empty(0) if across.labels or up.labels else _CONTOURS
     (low, high), plots = colour_range, []
     for name, values in heights.items():
@@ -131,7 +131,7 @@ def surface_plots(
         marks: list[Mark] = [
             Picture(theme.ESTIMATE, 0.8 * shades.clip(-1.1, 1.1), x_ends, y_ends),
             Line(theme.CONTOUR, *outline(contours)),
-            Points(theme.SUMMIT, x_data, y_data, 2.5, 0.35),
+            points,
         ]
         plots.append(Plot(name, _TITLES[name], x_axis, y_axis, marks, square=len(heights) < 3))
     return plots

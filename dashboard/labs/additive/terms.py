@@ -1,13 +1,14 @@
 """Each term with its band, on the scale of the link or on that of the response."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ....datasets import Table
 from ....datasets.term_reports import term_estimates
 from ....engine import AdditiveFit
 from ....engine.additive.uncertainty import LEVEL
-from ....engine.arrays import Floats
+from ....engine.arrays import Floats, Indices
 from ....engine.errors import quoted
 from ....engine.terms.grids import period_of, with_others_held
 from ...core.formatting import format_decimal, format_percent, format_place, format_significant
@@ -17,6 +18,7 @@ from ...core.settings import LAST, Choice
 from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Axis, Edits, Levels, Mark, Plot
+from ...plots.observations import reusing
 from ...shared.model_settings import subject_reading
 from .figures import Curve, Figures, Map
 from .phrases import held_values, interval_methods, period_words
@@ -51,8 +53,8 @@ class Scale:
     axis: Axis
     curves: Curves
     surfaces: Mapping[str, Floats]
-    heights: Mapping[str, Floats]
-    """For each curve, those of the observations that are drawn."""
+    heights: Mapping[str, Callable[[Indices], Floats]]
+    """For each curve, a function that returns the heights of the observations in some rows."""
     is_centred: bool
     points_are: str
 
@@ -71,7 +73,11 @@ def _link_scale(display: Display, drawn_curves: Curves, maps: Mapping[str, Map])
     residuals = {name: fit.partial_residuals(name, display.rows) for name in drawn_curves}
     surfaces = {name: fit.term_values(name, each.points) for name, each in maps.items()}
     axis = display.effect_axis(drawn_curves, residuals.values())
-    return Scale(axis, drawn_curves, surfaces, residuals, True, "partial residuals")
+    heights = {
+        name: reusing(display.rows, drawn, partial(fit.partial_residuals, name))
+        for name, drawn in residuals.items()
+    }
+    return Scale(axis, drawn_curves, surfaces, heights, True, "partial residuals")
 
 
 def _response_scale(display: Display, drawn_curves: Curves, maps: Mapping[str, Map]) -> Scale:
@@ -83,7 +89,7 @@ def _response_scale(display: Display, drawn_curves: Curves, maps: Mapping[str, M
     curves = {name: fit.means(held(name, each.at)) for name, each in drawn_curves.items()}
     surfaces = {name: fit.at(held(name, each.points)) for name, each in maps.items()}
     axis = display.mean_axis(*(each.values for each in curves.values()), room=14, link="effect")
-    heights = dict.fromkeys(curves, fit.inputs.observed[display.rows])
+    heights = dict.fromkeys(curves, fit.inputs.observed.take)
     return Scale(axis, curves, surfaces, heights, False, "the observed values")
 
 
@@ -136,8 +142,8 @@ def _marks(
     *,
     is_picked: bool,
 ) -> list[Mark]:
-    curve, rows = scale.curves[name], display.rows
-    points = figure.observations(rows, scale.heights[name], columns * len(rows))
+    curve, heights, crowd = scale.curves[name], scale.heights[name], columns * len(display.rows)
+    points = display.observed(lambda rows: figure.observations(rows, heights(rows), crowd))
     estimate = [*figure.band(curve), *figure.estimate(curve.values, is_picked=is_picked)]
     if not scale.is_centred:
         return [points, *estimate]
@@ -155,7 +161,7 @@ def _map_plot(
     if not scale.is_centred:
         ends = [format_place(end, display.response, high - low) for end in (low, high)]
     keys = f"{ends[0]} or less", f"{ends[1]} or more"
-    return figure.plot(place, title, values, (low, high), display.rows, keys)
+    return figure.plot(place, title, values, (low, high), display, keys)
 
 
 def _flexibility(display: Display, name: str) -> str:

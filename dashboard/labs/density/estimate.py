@@ -136,7 +136,12 @@ def quantiles(sample: Sample) -> NormalQuantiles:
 
 
 def qq_plot(
-    qq_sets: list[NormalQuantiles], group: str | None, column: Column, sample: Sample, far: bool
+    qq_sets: list[NormalQuantiles],
+    qq_points: list[Points],
+    group: str | None,
+    column: Column,
+    sample: Sample,
+    far: bool,
 ) -> Plot:
     sets = [(theme.group(k) if group else theme.DATA, qq) for k, qq in enumerate(qq_sets)]
     lines = [
@@ -145,14 +150,20 @@ def qq_plot(
     ]
     if len(sets) == 1:
         lines = [replace(lines[0], role=theme.RIVAL, label="Normal distribution")]
-    points = [Points(role, qq.normal, qq.observed, 5, 0.65) for role, qq in sets]
     x = Axis("Standard normal quantile", *limits(*(qq.normal for qq in qq_sets)))
     y = column_axis(column, stretch(sample.extent, far), most=24)
-    return Plot("left" if group else "right", "Normal QQ plot", x, y, [*lines, *points])
+    return Plot("left" if group else "right", "Normal QQ plot", x, y, [*lines, *qq_points])
 
 
 def results(results: Results, quantiles: NormalQuantiles) -> Results:
-    return results | {"quantiles": vars(quantiles)}
+    return results | {
+        "quantiles": {
+            "normal": quantiles.normal,
+            "observed": quantiles.observed,
+            "line": quantiles.line,
+            "median": quantiles.median,
+        }
+    }
 
 
 def methods(

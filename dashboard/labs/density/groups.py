@@ -7,7 +7,7 @@ from ....datasets import Column, Groups, Table
 from ....datasets.groups import MOST_GROUPS
 from ....datasets.places import along
 from ....engine import RULES, Density, Notice, Sample, Support
-from ....engine.arrays import Floats
+from ....engine.arrays import Floats, Indices
 from ....engine.errors import counted, quoted
 from ....engine.results import Bandwidth, NormalQuantiles
 from ...core.column_settings import GroupName
@@ -18,7 +18,8 @@ from ...core.settings import Flag
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import shortened
-from ...plots.marks import Axis, Band, Line, Mark, Plot
+from ...plots.marks import Axis, Band, Line, Mark, Plot, Points
+from ...shared.quantile_points import quantile_points
 from .curves import Curves
 from .drawing import density_axis, density_label, top_of
 
@@ -108,6 +109,33 @@ def _qq_by_group(samples: dict[str, Sample]) -> list[NormalQuantiles]:
 
 def _one_qq(quantiles: NormalQuantiles) -> list[NormalQuantiles]:
     return [quantiles]
+
+
+@switch
+def qq_points(group: str | None) -> Variant:
+    return _qq_points_by_group if group else _all_qq_points
+
+
+def _qq_points_by_group(
+    samples: dict[str, Sample],
+    qq_sets: list[NormalQuantiles],
+    sample: Sample,
+    groups: Groups,
+    row_numbers: Indices,
+) -> list[Points]:
+    used = groups.among(sample.rows.kept)
+    return [
+        quantile_points(
+            theme.group(k), part, qq, row_numbers[used.codes == used.labels.index(label)]
+        )
+        for k, ((label, part), qq) in enumerate(zip(samples.items(), qq_sets, strict=True))
+    ]
+
+
+def _all_qq_points(
+    sample: Sample, quantiles: NormalQuantiles, row_numbers: Indices
+) -> list[Points]:
+    return [quantile_points(theme.DATA, sample, quantiles, row_numbers)]
 
 
 @switch

@@ -6,6 +6,7 @@ from .... import engine
 from ....datasets import Column
 from ....datasets.places import in_units
 from ....engine import Density, Sample, Support
+from ....engine.arrays import Indices
 from ....engine.density.histogram import FEWEST_USUAL_BINS, MOST_BINS
 from ....engine.errors import counted
 from ....engine.results import Histogram
@@ -15,6 +16,7 @@ from ...core.settings import Amount, Count, Positive
 from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.marks import Axis, Bars, Line, Plot, Segments, joined
+from ...plots.observations import observed
 from .drawing import bars, density_axis, density_label, top_of
 from .wording import OUTLIERS, format_length
 
@@ -80,6 +82,10 @@ def subset(sample: Sample, shown: int) -> Sample:
     return sample.small_subset(shown)
 
 
+def subset_numbers(sample: Sample, shown: int, row_numbers: Indices) -> Indices:
+    return row_numbers[sample.small_subset_rows(shown)]
+
+
 def subset_density(subset: Sample, h: float, kernel: str, support: Support) -> Density:
     return engine.kde(subset, h, kernel, support=support)
 
@@ -89,7 +95,12 @@ def view(subset_plots: list[Plot], whole_plot: Plot, reading: str, formula: str)
 
 
 def subset_plots(
-    subset: Sample, subset_density: Density, bins: Histogram, column: Column, x_axis: Axis
+    subset: Sample,
+    subset_density: Density,
+    bins: Histogram,
+    column: Column,
+    x_axis: Axis,
+    subset_numbers: Indices,
 ) -> list[Plot]:
     stacked = engine.histogram(subset, bins.edges)
     x, y = x_axis, density_axis(column, stacked.density, subset_density.curve)
@@ -103,7 +114,7 @@ def subset_plots(
     total = Line(
         theme.ESTIMATE, subset_density.grid, subset_density.curve, label="Sum of the kernels"
     )
-    rug = Segments(theme.NOTE, subset.x, 0, subset.x, y.high / 25)
+    rug = observed(Segments(theme.NOTE, subset.x, 0, subset.x, y.high / 25), subset_numbers)
     return [
         Plot("bricks", f"Histogram of {subset.n} observations", x, y, [boxes, rug]),
         Plot("bumps", f"Kernel estimate of the same {subset.n}", x, y, [parts, total, rug]),

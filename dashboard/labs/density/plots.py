@@ -5,12 +5,14 @@ import numpy as np
 from .... import engine
 from ....datasets import Column
 from ....engine import Density, Sample, Support
+from ....engine.arrays import Indices
 from ....engine.errors import listed, quoted
 from ....engine.results import Bandwidth, Histogram
 from ...core.formatting import format_distance, format_percent, format_place
 from ...plots import theme
-from ...plots.arranging import drawn_rows, shortened
+from ...plots.arranging import shortened
 from ...plots.marks import Axis, Line, Mark, Plot, Rules, Segments
+from ...plots.observations import observed
 from ...shared.far_values import column_axis, stretch
 from .curves import Curves
 from .drawing import bars, density_axis, top_of
@@ -51,6 +53,11 @@ def bound_marks(
     return [Rules(theme.PROBE, bounds, label="Bound")] if bounds else []
 
 
+def rug(default_density: Density, default_bins: Histogram, row_numbers: Indices) -> Segments:
+    x, top = default_density.sample.x, top_of(default_density, default_bins.density)
+    return observed(Segments(theme.DATA, x, 0, x, top / 40), row_numbers)
+
+
 def estimate_plot(
     density: Density,
     default_density: Density,
@@ -58,14 +65,14 @@ def estimate_plot(
     column: Column,
     x_axis: Axis,
     bound_marks: list[Mark],
+    rug: Segments,
     truth_line: Line | None = None,
 ) -> Plot:
     """The estimate over the histogram, with the truth, the heaps and the bounds that there are."""
     sample, top = density.sample, top_of(default_density, default_bins.density)
-    rug = np.union1d(sample.x[drawn_rows(sample.n)], sample.extent.whole)
     marks: list[Mark] = [
         bars(default_bins, "Histogram"),
-        Segments(theme.DATA, rug, 0, rug, top / 40),
+        rug,
         Line(theme.ESTIMATE, density.grid, density.curve, label="Estimate"),
     ]
     if truth_line:

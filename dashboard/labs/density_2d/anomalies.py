@@ -12,6 +12,7 @@ from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import points_at, shortened
 from ...plots.marks import Axis, Line, Plot, Points, Targets, limits
+from ...plots.observations import observed
 from .plane import BESIDE_A_TABLE, Plane
 
 TITLE = "Anomalies"
@@ -78,12 +79,13 @@ def plane_plot(
     x, y = plane.axes(places[selected]) if row in numbers else plane.axes()
     edge = 0.025 * np.array([x.high - x.low, y.high - y.low])
     drawn = np.clip(places, (x.low, y.low) + edge, (x.high, y.high) - edge)
-    off = (drawn != places).any(axis=1)
+    off, rows = (drawn != places).any(axis=1), np.array(numbers)
+    beyond = points_at(theme.BEYOND, drawn[off], 10, label="Outside the plot" if off.any() else "")
     marks = [
         points,
         contour_lines,
-        points_at(theme.NOTE, drawn[~off], size=5),
-        points_at(theme.BEYOND, drawn[off], size=10, label="Outside the plot" if off.any() else ""),
+        observed(points_at(theme.NOTE, drawn[~off], size=5), rows[~off]),
+        observed(beyond, rows[off]),
         points_at(theme.FLAGGED, drawn, size=12, label="Anomaly"),
         points_at(theme.PICKED, drawn[selected], size=20),
     ]
@@ -91,14 +93,14 @@ def plane_plot(
     return Plot("plane", "Anomalies (tap to select one)", x, y, marks, tap="row", targets=targets)
 
 
-def score_plot(density: JointDensity, lowest: Anomalies, selected: int) -> Plot:
+def score_plot(density: JointDensity, lowest: Anomalies, numbers: list[int], selected: int) -> Plot:
     ranks, scores = density.ranked_scores
     # One outlier's score would flatten all the others, so such scores lie on the plot's floor.
     floor = scores[-1] - _DEEPEST_DRAWN
     scores, listed = np.maximum(scores, floor), np.maximum(lowest.log_density, floor)
     marks = [
         Line(theme.CRITERION, ranks, scores),
-        Points(theme.MISSED, np.arange(len(listed)) + 1, listed, size=7),
+        observed(Points(theme.MISSED, np.arange(len(listed)) + 1, listed, 7), np.array(numbers)),
         Points(theme.PICKED, selected + 1, listed[selected], size=13),
     ]
     x = Axis("Rank (1 is the lowest)", *limits(ranks, log=True), "log")

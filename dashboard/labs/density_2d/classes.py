@@ -8,7 +8,7 @@ from .... import engine
 from ....datasets import Groups, Table
 from ....datasets.groups import MOST_GROUPS
 from ....engine import JOINT_RULES, Classes, Classifier, Cloud, Notice, Sphered, Support
-from ....engine.arrays import Floats, Indices
+from ....engine.arrays import Floats, Indices, Mask
 from ....engine.errors import quoted
 from ....engine.results import BandwidthFactor
 from ...core.column_settings import GroupName
@@ -19,6 +19,7 @@ from ...plots import theme
 from ...plots.arranging import named_ticks, names_axis, point_look, points_at, shortened
 from ...plots.contours import area, level_curves, outline, rings
 from ...plots.marks import Axis, Heatmap, Labels, Line, Mark, Plot, Region
+from ...plots.observations import observed
 from .plane import BESIDE_A_TABLE, Plane
 
 TITLE = "Classification"
@@ -92,8 +93,13 @@ def view(plane_plot: Plot, confusion_plot: Plot, class_table: ResultTable, readi
     return View([plane_plot, confusion_plot], BESIDE_A_TABLE, reading, _FORMULA, [class_table])
 
 
-def class_marks(classifier: Classifier, groups: Groups, cloud: Cloud, drawn: Indices) -> list[Mark]:
-    regions, places, codes = classifier.regions(), cloud.values[drawn], groups.codes[drawn]
+def class_marks(
+    classifier: Classifier, groups: Groups, cloud: Cloud, row_numbers: Indices, drawn: Indices
+) -> list[Mark]:
+    def only(is_member: Mask, points: Mark) -> Mark:
+        return observed(points, row_numbers, drawn[is_member[drawn]], np.flatnonzero(is_member))
+
+    regions, places, codes = classifier.regions(), cloud.values, groups.codes
     x, y, (size, opacity) = regions.mesh.x, regions.mesh.y, point_look(len(drawn))
     areas: list[Mark] = []
     over: list[Mark] = []
@@ -101,12 +107,12 @@ def class_marks(classifier: Classifier, groups: Groups, cloud: Cloud, drawn: Ind
         role, name = theme.group(k), shortened(label, 14)
         [half] = rings(x, y, regions.densities[k], regions.median_levels[k])
         areas.append(Region(role, *area(*rings(x, y, regions.margins[k], 0))))
-        over.append(points_at(role, places[codes == k], size + 0.5, opacity + 0.1, label=name))
+        over.append(only(codes == k, points_at(role, places, size + 0.5, opacity + 0.1, name)))
         over.append(Line(role, *outline(half)))
     borders = [curve for each in regions.boundary_margins for curve in level_curves(x, y, each, 0)]
-    missed = places[classifier.leave_one_out[drawn] != codes]
+    missed = points_at(theme.MISSED, places, size=size * 2, label="Misclassified")
     over.append(Line(theme.NOTE, *outline(borders), label="Decision boundary"))
-    return [*areas, *over, points_at(theme.MISSED, missed, size=size * 2, label="Misclassified")]
+    return [*areas, *over, only(classifier.leave_one_out != codes, missed)]
 
 
 def plane_plot(class_marks: list[Mark], probe: list[float], plane: Plane) -> Plot:

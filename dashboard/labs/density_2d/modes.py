@@ -16,6 +16,7 @@ from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import point_look, points_at
 from ...plots.marks import Axis, Labels, Line, Members, Plot, Points, Segments, from_zero, limits
+from ...plots.observations import observed
 from .plane import BESIDE_A_TABLE, Plane
 
 TITLE = "Mean shift"
@@ -82,11 +83,18 @@ def view(
     return View(plots, BESIDE_A_TABLE, reading, plane.formula(_FORMULA), [mode_table])
 
 
-def members(shown_modes: Modes, shifts_all_rows: bool, drawn: Indices, points: Points) -> Members:
-    labels = shown_modes.labels[drawn] if shifts_all_rows else shown_modes.labels
-    labels = np.where(labels < _coloured(shown_modes), labels, len(theme.GROUP_COLOURS))
-    size, opacity = point_look(len(labels))
-    return Members(theme.DATA, points.x, points.y, size + 0.5, opacity + 0.15, labels)
+def members(
+    shown_modes: Modes, shifts_all_rows: bool, cloud: Cloud, row_numbers: Indices, drawn: Indices
+) -> Members:
+    """Return the observations in the colours of their clusters. Those not shifted stay grey."""
+    grey = len(theme.GROUP_COLOURS)
+    labels = np.full(cloud.n, grey, dtype=np.uint8)
+    found = np.where(shown_modes.labels < _coloured(shown_modes), shown_modes.labels, grey)
+    labels[slice(None) if shifts_all_rows else drawn] = found
+    (x, y), (size, opacity) = cloud.values.T, point_look(len(drawn))
+    return observed(
+        Members(theme.DATA, x, y, size + 0.5, opacity + 0.15, labels), row_numbers, drawn
+    )
 
 
 def plane_plot(

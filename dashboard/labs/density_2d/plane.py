@@ -21,6 +21,7 @@ from ...plots.abridged import Abridged, whole
 from ...plots.arranging import point_look, rows_label, scattered_rows, shortened
 from ...plots.contours import outline, rings
 from ...plots.marks import Axis, Line, Points
+from ...plots.observations import observed
 from ...shared import far_values
 
 BESIDE_A_TABLE = '"plane table" fit-content(58%) "plane corner" 1fr / 2fr 1fr'
@@ -107,11 +108,13 @@ def drawn(cloud: Cloud, far: bool) -> Indices:
     return scattered_rows(x, y, cloud.extents, far=far)
 
 
-def points(cloud: Cloud, drawn: Indices) -> Points:
-    x, y = cloud.values[drawn].T
+def points(cloud: Cloud, row_numbers: Indices, drawn: Indices) -> Points:
+    x, y = cloud.values.T
     # Many points would bury the contours, unless they were faint.
-    size, opacity = (2.5, 0.25) if len(x) > _CROWDED else point_look(len(x))
-    return Points(theme.DATA, x, y, size, opacity, label=rows_label(cloud.n))
+    size, opacity = (2.5, 0.25) if len(drawn) > _CROWDED else point_look(len(drawn))
+    return observed(
+        Points(theme.DATA, x, y, size, opacity, label=rows_label(cloud.n)), row_numbers, drawn
+    )
 
 
 def contours(surface: DensitySurface) -> list[list[Floats]]:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from .... import engine
 from ....engine import Fit, Sample
 from ....engine.arrays import Floats, Indices
@@ -14,8 +16,8 @@ from ...core.record import Results, RowValues, paragraph
 from ...core.settings import Fields, serialize
 from ...core.view import SliderRange, View
 from ...plots import theme
-from ...plots.arranging import drawn_rows, point_look, rows_label
 from ...plots.marks import Axis, Edits, Line, Mark, Plot, Points, Segments, limits
+from ...shared.smoothers.marks import scatter
 from ...shared.smoothers.pairs import Pairs
 from .stages import USUAL_PASSES
 
@@ -83,6 +85,10 @@ def move(
     }
 
 
+def scattered(scattered: Indices, default_moved_row: int) -> Indices:
+    return np.union1d(scattered, default_moved_row)
+
+
 def fit_marks(
     sample: Sample,
     response: Floats,
@@ -90,12 +96,13 @@ def fit_marks(
     moved_row: int,
     curve: CurveOnGrid,
     move: Results,
+    row_numbers: Indices,
+    scattered: Indices,
 ) -> list[Mark]:
-    drawn, x, y = drawn_rows(sample.n), sample.x[moved_row], moved_response[moved_row]
-    points = sample.x[drawn], moved_response[drawn], *point_look(len(drawn))
+    x, y = sample.x[moved_row], moved_response[moved_row]
     return [
         Segments(theme.KNOT, x, response[moved_row], x, y),
-        Points(theme.DATA, *points, label=rows_label(sample.n), draggable=True),
+        replace(scatter(sample.x, moved_response, row_numbers, scattered), draggable=True),
         Line(theme.RIVAL, curve.x, move["plain"], label="Ordinary fit"),
         Line(theme.ESTIMATE, curve.x, move["robust"], label="Robust fit"),
         Points(theme.PICKED, x, y, size=15, label="Moved point"),
@@ -103,11 +110,11 @@ def fit_marks(
 
 
 def fit_plot(fit_plot: Plot, moved_range: SliderRange, row_numbers: Indices) -> Plot:
-    low, high, drawn = moved_range.low, moved_range.high, drawn_rows(len(row_numbers))
+    low, high = moved_range.low, moved_range.high
 
-    def dragged(index: int, _: float, y: float) -> Fields:
+    def dragged(position: int, _: float, y: float) -> Fields:
         to = round(min(max(y, low), high), moved_range.decimals)
-        row = row_numbers[drawn[min(max(index, 0), len(drawn) - 1)]]
+        row = row_numbers[position]
         return {"moved_to": [serialize(to)], "moved": [str(row)]}
 
     y = replace(fit_plot.y, low=low, high=high + 0.04 * (high - low), fixed=True)
@@ -121,10 +128,16 @@ def change_plot(curve: CurveOnGrid, move: Results, robust_before: Fit, x_axis: A
     return Plot("pull", "Change in each fit caused by the move", x_axis, y, marks)
 
 
-def weights_plot(sample: Sample, robustness_weights: Floats, moved_row: int, x_axis: Axis) -> Plot:
-    drawn = drawn_rows(sample.n)
+def weights_plot(
+    sample: Sample,
+    robustness_weights: Floats,
+    moved_row: int,
+    x_axis: Axis,
+    row_numbers: Indices,
+    scattered: Indices,
+) -> Plot:
     marks = [
-        Points(theme.DATA, sample.x[drawn], robustness_weights[drawn], *point_look(len(drawn))),
+        replace(scatter(sample.x, robustness_weights, row_numbers, scattered), label=""),
         Points(theme.PICKED, sample.x[moved_row], robustness_weights[moved_row], size=13),
     ]
     y = Axis("Weight", -0.1, 1.1, fixed=True)

@@ -91,12 +91,16 @@ def shows_a_move() -> bool:
     return False
 
 
-def moved_row(sample: Sample, row_numbers: Indices, moved: int | None) -> int:
-    """Return the index of the moved observation. By default it is a third of the way along x."""
-    if len(found := np.flatnonzero(row_numbers == moved)):
-        return int(found[0])
+def default_moved_row(sample: Sample) -> int:
+    """Return the index of the observation that is a third of the way along x."""
     drawn = drawn_rows(sample.n)
     return int(drawn[np.argsort(sample.x[drawn])[len(drawn) // 3]])
+
+
+def moved_row(default_moved_row: int, row_numbers: Indices, moved: int | None) -> int:
+    """Return the index of the moved observation."""
+    found = np.flatnonzero(row_numbers == moved)
+    return int(found[0]) if len(found) else default_moved_row
 
 
 def moved_range(pairs: Pairs) -> SliderRange:

@@ -3,14 +3,13 @@
 import numpy as np
 
 from ....engine import Fit, Model, Sample
-from ....engine.arrays import Floats
+from ....engine.arrays import Floats, Indices
 from ....engine.results import EquivalentKernel, LocalWindow
 from ....engine.smoothers.local_smoother import LocalSmoother
 from ...core.graph import Variant, switch
 from ...core.record import paragraph
 from ...core.view import View
 from ...plots import theme
-from ...plots.arranging import drawn_rows
 from ...plots.marks import Bubbles, Line, Mark, Plot, Points, Rules
 from ...shared.smoothers.pairs import Pairs
 from ...shared.smoothers.wording import precision_words, undefined_at
@@ -36,14 +35,18 @@ def window(fit: Fit, probe: float) -> LocalWindow:
 
 
 def underlay(
-    underlay: list[Mark], sample: Sample, fit: Fit, window: LocalWindow, drawn_response: Floats
+    underlay: list[Mark],
+    sample: Sample,
+    fit: Fit,
+    window: LocalWindow,
+    drawn_response: Floats,
+    scattered: Indices,
 ) -> list[Mark]:
     assert isinstance(fit.smoother, LocalSmoother)
-    rows = drawn_rows(sample.n)
-    weights = window.relative_weights(sample.x[rows]) * fit.smoother.trust[rows]
+    weights = window.relative_weights(sample.x[scattered]) * fit.smoother.trust[scattered]
     near = np.flatnonzero(weights > 0.01)
     largest, shown = 15 if len(near) < 100 else 11, near[:: len(near) // _MOST_BUBBLES + 1]
-    rows, sizes = rows[shown], largest * np.sqrt(weights[shown])
+    rows, sizes = scattered[shown], largest * np.sqrt(weights[shown])
     return [
         *underlay,
         Rules(theme.KNOT, window.x[[0, -1]], label="Window"),

@@ -7,12 +7,13 @@ import numpy as np
 from .... import engine
 from ....datasets import Table
 from ....engine import BallTree, KdTree, Notice
-from ....engine.arrays import Floats
+from ....engine.arrays import Floats, Indices
 from ....engine.results import RowsUsed, Standardised
 from ...core.record import RowValues, named, paragraph
 from ...plots import theme
 from ...plots.arranging import point_look, points_at, shortened
 from ...plots.marks import Axis, Points, limits
+from ...plots.observations import observed
 
 _MOST_ROWS = 2000
 
@@ -57,8 +58,9 @@ def boxes(kd_tree: KdTree, ends: tuple[float, float]) -> Floats:
     return kd_tree.boxes(np.full(2, ends[0]), np.full(2, ends[1]))
 
 
-def backdrop(points: Floats) -> Points:
-    return points_at(theme.DATA, points, 4, point_look(len(points))[1])
+def backdrop(plane: Standardised, row_numbers: Indices) -> Points:
+    points = points_at(theme.DATA, plane.points, 4, point_look(len(plane.points))[1])
+    return observed(points, row_numbers[plane.used])
 
 
 def notices(rows: RowsUsed) -> list[Notice]:

@@ -6,14 +6,15 @@ import numpy as np
 
 from .... import engine
 from ....engine import Fit, Sample, Tunable
+from ....engine.arrays import Indices
 from ....engine.demos import KernelWidths
 from ....engine.smoothers.spline_anatomy import HALF_HEIGHT
 from ...core.formatting import format_distance
 from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
-from ...plots.arranging import drawn_rows
 from ...plots.marks import Axis, Levels, Line, Plot, Points, Segments, from_zero, joined
+from ...plots.observations import observed
 from ...shared.smoothers.pairs import Pairs
 
 TITLE = "Kernel width"
@@ -34,19 +35,33 @@ def widths(fit: Fit, sample: Sample) -> KernelWidths:
     return engine.kernel_widths(fit.smoother, np.linspace(*sample.extent.bulk, _POINTS))
 
 
-def thinned_sample(fitted_sample: Sample) -> Sample:
+def thinned_rows(fitted_sample: Sample) -> Indices:
     """Drop most observations on the right, since an even spread gives one width everywhere."""
     left, right = np.split(fitted_sample.order, [fitted_sample.n // 2])
-    return fitted_sample.subset(np.append(left, right[::-_KEPT_ONE_IN]))
+    return np.append(left, right[::-_KEPT_ONE_IN])
+
+
+def thinned_sample(fitted_sample: Sample, thinned_rows: Indices) -> Sample:
+    return fitted_sample.subset(thinned_rows)
+
+
+def rug(sample: Sample, row_numbers: Indices) -> Segments:
+    return observed(
+        Segments(theme.DATA, sample.x, -0.3, sample.x, -0.2, label="Observations"), row_numbers
+    )
+
+
+def thinned_rug(sample: Sample, row_numbers: Indices, thinned_rows: Indices) -> Segments:
+    return rug(sample.subset(thinned_rows), row_numbers[thinned_rows])
 
 
 def thinned(tuned: Tunable, thinned_sample: Sample, widths: KernelWidths) -> KernelWidths:
     return engine.kernel_widths(tuned.bind(thinned_sample), widths.at)
 
 
-def thinned_plot(thinned: KernelWidths, thinned_sample: Sample, x_axis: Axis) -> Plot:
+def thinned_plot(thinned: KernelWidths, thinned_rug: Segments, x_axis: Axis) -> Plot:
     title = f"Thinned data: the right half keeps 1 point in {_KEPT_ONE_IN}"
-    return _kernels_plot("thinned", title, thinned, thinned_sample, x_axis, theme.RIVAL)
+    return _kernels_plot("thinned", title, thinned, thinned_rug, x_axis, theme.RIVAL)
 
 
 def view(
@@ -54,11 +69,12 @@ def view(
     widths: KernelWidths,
     x_axis: Axis,
     link_note: str,
+    rug: Segments,
     thinned: KernelWidths | None = None,
     thinned_plot: Plot | None = None,
 ) -> View:
     title = "Equivalent kernels at five values of x"
-    plots = [_kernels_plot("kernels", title, widths, pairs.sample, x_axis, theme.BASIS)]
+    plots = [_kernels_plot("kernels", title, widths, rug, x_axis, theme.BASIS)]
     marks = [
         Line(theme.ASYMPTOTIC, widths.at, widths.predicted, label="Theory"),
         Points(theme.ESTIMATE, widths.at, widths.measured, size=6, label="All data"),
@@ -92,15 +108,10 @@ def _reading(pairs: Pairs, widths: KernelWidths, thinned: KernelWidths | None) -
 
 
 def _kernels_plot(
-    name: str, title: str, widths: KernelWidths, sample: Sample, x_axis: Axis, role: theme.Role
+    name: str, title: str, widths: KernelWidths, rug: Segments, x_axis: Axis, role: theme.Role
 ) -> Plot:
     kernels = joined([(widths.grid[::2], kernel[::2]) for kernel in widths.shapes[_DRAWN]])
-    rug = sample.x[drawn_rows(sample.n)]
-    marks = [
-        Levels(theme.GUIDE, 0),
-        Segments(theme.DATA, rug, -0.3, rug, -0.2, label="Observations"),
-        Line(role, *kernels),
-    ]
+    marks = [Levels(theme.GUIDE, 0), rug, Line(role, *kernels)]
     return Plot(name, title, x_axis, Axis("Relative weight", -0.32, 1.3, fixed=True), marks)
 
 

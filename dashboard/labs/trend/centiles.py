@@ -68,9 +68,7 @@ def centiles_plot(
     room = _ROOM_FOR_LABELS * (x.high - x.low)
     # Many cycles leave room only for thin lines, and for three of them.
     drawn = {k: replace(_DRAWN[k], width=1) for k in _TABULATED} if draws_season else _DRAWN
-    adjusted = None
-    if display.periods and not draws_season:
-        adjusted = centiles.adjusted(display.rows_of(shown_group))
+    adjusted = centiles.adjusted if display.periods and not draws_season else None
     y = display.y_axis(*band)
     gaps = np.diff([curves[k][-1] for k in drawn]) / (y.high - y.low)
     named_curves = [*drawn] if gaps.min() > _LABEL_HEIGHT else _TABULATED

@@ -13,6 +13,7 @@ from ...core.formatting import format_significant, in_words
 from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots.marks import Axis, Band, Levels, Plot, Points, Segments, limits
+from ...plots.observations import reusing
 from .display import SIMULTANEOUS, Display, stacked
 from .significance import ABOVE, BELOW, ESTIMATE_AT, NEUTRAL_BAND, NO_EFFECT, by_significance
 from .units import slope_step
@@ -41,13 +42,14 @@ def step(display: Display) -> tuple[str, float]:
 def trend_plot(
     fit: TrendFit, display: Display, change: TrendChange, shown_group: str, link: str
 ) -> Plot:
-    adjusted = fit.decomposition(display.rows_of(shown_group)).adjusted
+    adjusted = fit.decomposition(drawn := display.rows_of(shown_group)).adjusted
+    heights = reusing(drawn, adjusted, lambda rows: fit.decomposition(rows).adjusted)
     is_adjusted = display.periods and link != "log-odds"
     name = "Observations without the season" if is_adjusted else "Observations"
     turns = [[t.x, t.lower, t.upper, t.height] for t in change.turning_points]
     x, lower, upper, height = np.reshape(turns, (-1, 4)).T
     marks = [
-        display.points(shown_group, adjusted, name),
+        display.points(shown_group, heights, name),
         *by_significance(change.slope, change.curve.fit, _KEYS),
         Segments(ESTIMATE_AT, lower, height, upper, height),
         Points(ESTIMATE_AT, x, height, 11, label="Peak or trough" if turns else ""),

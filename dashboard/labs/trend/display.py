@@ -1,7 +1,7 @@
 """The observations of a trend, as its plots, sentences and tables need them. It holds no stages."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,6 +22,7 @@ from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import MOST_POINTS, point_look, scattered_rows, shortened
 from ...plots.marks import Axis, Band, Line, Mark, Points
+from ...plots.observations import observed_by
 from ...plots.theme import Role
 from ...shared.far_values import column_axis, stretch
 
@@ -38,6 +39,7 @@ class Display:
     """The name of the grouping column, or "" if there is none."""
     periods: Sequence[float]
     shows_outliers: bool
+    row_numbers: Indices
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -57,12 +59,20 @@ class Display:
         x = self.inputs[self.x.name].values
         return scattered_rows(x, self.inputs.observed, self.extents, far=self.shows_outliers)
 
+    @cached_property
+    def _groups(self) -> dict[str, tuple[Indices, Indices | None]]:
+        """For each group, the rows that the plots draw and all its rows."""
+        if not self.group:
+            return {"": (self.rows, None)}
+        codes = self.inputs[self.group].values
+        return {
+            label: (self.rows.compress(codes[self.rows] == k), np.flatnonzero(codes == k))
+            for k, label in enumerate(self.labels)
+        }
+
     def rows_of(self, label: str) -> Indices:
         """Return those of one group that the plots draw."""
-        if not self.group:
-            return self.rows
-        codes = self.inputs[self.group].values[self.rows]
-        return self.rows.compress(codes == self.labels.index(label))
+        return self._groups[label if self.group else ""][0]
 
     # Words.
 
@@ -140,15 +150,27 @@ class Display:
         return theme.group(self.labels.index(label), 2.5) if self.group else theme.ESTIMATE
 
     def points(
-        self, label: str, heights: Floats | None = None, name: str = "Observations"
+        self,
+        label: str,
+        heights: Callable[[Indices], Floats] | None = None,
+        name: str = "Observations",
+        places: Callable[[Floats], Floats] = np.asarray,
     ) -> Points:
-        """Return one group's observations in grey, or other `heights` for its `rows_of`."""
-        rows = self.rows_of(label)
-        y = self.inputs.observed[rows] if heights is None else heights
-        if self.inputs.n > MOST_POINTS:
-            name = f"{name} ({len(rows):,} shown)"
-        x = self.inputs[self.x.name].values[rows]
-        return Points(theme.DATA, x, y, *point_look(len(rows)), label=name)
+        """Return one group's observations in grey.
+
+        `heights` returns what some rows show in place of y, and `places` transforms their x.
+        """
+        drawn, members = self._groups[label if self.group else ""]
+        x, y = self.inputs[self.x.name].values, heights or self.inputs.observed.take
+        if name and self.inputs.n > MOST_POINTS:
+            name = f"{name} ({len(drawn):,} shown)"
+        look = point_look(len(drawn))
+        return observed_by(
+            lambda rows: Points(theme.DATA, places(x[rows]), y(rows), *look, label=name),
+            self.row_numbers,
+            drawn,
+            members,
+        )
 
     def all_points(self, labels: Sequence[str]) -> list[Mark]:
         """Return the observations of some groups, each in its own colour."""

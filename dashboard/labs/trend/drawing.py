@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ....datasets import Column
 from ....engine import TrendFit, TrendModel
+from ....engine.arrays import Indices
 from ...plots.marks import Axis, Line, Mark, Plot
 from .display import Display
 from .model import Curves
@@ -12,9 +13,15 @@ _MOST_DRAWN_CYCLES = 200
 
 
 def display(
-    model: TrendModel, x_column: Column, y_column: Column, periods: list[float], far: bool
+    model: TrendModel,
+    x_column: Column,
+    y_column: Column,
+    periods: list[float],
+    far: bool,
+    row_numbers: Indices,
 ) -> Display:
-    return Display(x_column, y_column, model.additive.inputs, model.terms.group or "", periods, far)
+    inputs, group = model.additive.inputs, model.terms.group or ""
+    return Display(x_column, y_column, inputs, group, periods, far, row_numbers)
 
 
 def draws_season(display: Display) -> bool:

@@ -1,6 +1,6 @@
 """A series as its trend, its seasons and a remainder, with one cycle of each season."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from .... import engine
 from ....datasets import Question
 from ....engine import Notice, TrendFit
-from ....engine.arrays import Floats
+from ....engine.arrays import Floats, Indices
 from ....engine.errors import quoted
 from ....engine.results import CurveEstimate, Decomposition
 from ....engine.trends.periods import possible_periods
@@ -46,6 +46,7 @@ _CYCLE_NAMES = "cycle", "cycle2", "cycle3"
 _SEASON = replace(theme.ESTIMATE, width=1.25)
 
 Cycles = dict[float, CurveEstimate]
+PartsOf = Callable[[Indices], Decomposition]
 
 
 def offers_period() -> bool:
@@ -72,6 +73,12 @@ def parts(fit: TrendFit, display: Display, shown_group: str) -> Decomposition:
     return fit.decomposition(display.rows_of(shown_group))
 
 
+def parts_of(fit: TrendFit, display: Display, parts: Decomposition, shown_group: str) -> PartsOf:
+    """Return a function that gives the parts of any rows."""
+    drawn = display.rows_of(shown_group)
+    return lambda rows: parts if rows is drawn else fit.decomposition(rows)
+
+
 def _deviation_axis(name: str, display: Display, link: str, points: Floats, *more: Floats) -> Axis:
     shown = stretch(engine.extent_of(np.append(points, 0)), display.shows_outliers)
     if link == "log":
@@ -91,8 +98,10 @@ def trend_plot(display: Display, trends: Curves, shown_group: str, y_axis: Axis)
     return Plot("trend", f"Trend{display.of(shown_group)}", display.x_axis, y_axis, marks)
 
 
-def remainder_plot(display: Display, parts: Decomposition, shown_group: str, link: str) -> Plot:
-    points = replace(display.points(shown_group, parts.remainder), label="")
+def remainder_plot(
+    display: Display, parts: Decomposition, parts_of: PartsOf, shown_group: str, link: str
+) -> Plot:
+    points = display.points(shown_group, lambda rows: parts_of(rows).remainder, name="")
     y = _deviation_axis("Remainder", display, link, parts.remainder)
     return Plot("remainder", "Remainder", display.x_axis, y, [Levels(theme.GUIDE, 0), points])
 
@@ -101,12 +110,14 @@ def season_plot(
     fit: TrendFit,
     display: Display,
     parts: Decomposition,
+    parts_of: PartsOf,
     seasonal_curves: Curves,
     shown_group: str,
     link: str,
 ) -> Plot:
     """It is in the units of y. Under a log link, it shows how the season grows with the trend."""
-    mark: Mark = replace(display.points(shown_group, parts.season), role=_SEASON, label="")
+    points = display.points(shown_group, lambda rows: parts_of(rows).season, name="")
+    mark: Mark = replace(points, role=_SEASON)
     y = _deviation_axis("Season", display, link, parts.season)
     if curve := seasonal_curves.get(shown_group):
         effect = curve.fit - fit.curve(shown_group, curve.at).fit
@@ -115,18 +126,29 @@ def season_plot(
 
 
 def cycle_plots(
-    display: Display, cycles: Cycles, parts: Decomposition, shown_group: str, link: str
+    display: Display,
+    cycles: Cycles,
+    parts: Decomposition,
+    parts_of: PartsOf,
+    shown_group: str,
+    link: str,
 ) -> list[Plot]:
+    def points(period: float, start: float) -> Mark:
+        return display.points(
+            shown_group,
+            lambda rows: parts_of(rows).detrended[period],
+            name="",
+            # Rounding must not move the first observation of a cycle to its end.
+            places=lambda x: (x - start + 1e-6 * period) % period + start,
+        )
+
     plots, neutral = [], 1 if link == "log" else 0
     for name, (period, cycle) in zip(_CYCLE_NAMES, cycles.items(), strict=False):
-        heights, start = parts.detrended[period], cycle.at[0]
-        points = display.points(shown_group, heights)
-        # Rounding must not move the first observation of a cycle to its end.
-        phases = (np.asarray(points.x) - start + 1e-6 * period) % period + start
+        heights = parts.detrended[period]
         lower, upper = np.subtract(cycle.pointwise, neutral)
         marks = [
             Levels(theme.GUIDE, 0),
-            replace(points, x=phases, label=""),
+            points(period, cycle.at[0]),
             Band(theme.BAND, cycle.at, lower, upper, label=POINTWISE),
             Line(theme.ESTIMATE, cycle.at, cycle.fit - neutral, label="Season"),
         ]

@@ -4,7 +4,7 @@ The lab supplies the stages `additive_fit`, `assumptions` (a sentence on the mod
 `predictor_names`, which must not need the fit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,8 +21,9 @@ from ...core.settings import Pick
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.abridged import Abridged
-from ...plots.arranging import drawn_rows, named_ticks, point_look, shortened
+from ...plots.arranging import drawn_rows, jitter, named_ticks, point_look, shortened
 from ...plots.marks import Axis, Band, Bars, Levels, Line, Plot, Points, limits
+from ...plots.observations import observed, observed_by
 from ..far_values import column_axis
 from .wording import with_more_knots
 
@@ -70,8 +71,12 @@ def autocorrelation(additive_fit: AdditiveFit, against: str) -> Autocorrelation 
 
 
 def checked_rows(checks: ResidualChecks) -> Indices:
-    """The rows that the plots draw."""
-    return drawn_rows(len(checks.residuals))
+    """The rows that the plots draw: of many, a sample and those with the most extreme residuals."""
+    count, most = len(checks.residuals), _FARTHEST_EACH_SIDE
+    if len(sample := drawn_rows(count)) == count:
+        return sample
+    order = checks.expected.argpartition([most, count - most])
+    return np.union1d(sample, [order[:most], order[-most:]])
 
 
 def residual_axis(checks: ResidualChecks) -> Axis:
@@ -85,39 +90,49 @@ def residual_plots(
     checked_rows: Indices,
     residual_axis: Axis,
     against: str,
+    row_numbers: Indices,
 ) -> list[Plot]:
-    def plot(name: str, title: str, axis: Axis, x: Floats) -> Plot:
+    look, predictor = point_look(2 * len(checked_rows)), additive_fit.inputs[against]
+
+    def plot(name: str, title: str, axis: Axis, x: Callable[[Indices], Floats]) -> Plot:
         marks = [
             Levels(theme.GUIDE, 0),
             Levels(_LIMITS, [-_LIMIT, _LIMIT], label="95% should lie within"),
-            Points(theme.DATA, x, checks.residuals[checked_rows], *point_look(2 * len(x))),
+            observed_by(
+                lambda rows: Points(theme.DATA, x(rows), checks.residuals[rows], *look),
+                row_numbers,
+                checked_rows,
+            ),
         ]
         return Plot(name, title, axis, residual_axis, marks)
 
-    fitted, link = additive_fit.linear[checked_rows], additive_fit.distribution.link_name
-    fitted_axis = Axis(f"Fitted value{f' ({link})' if link else ''}", *limits(fitted))
-    predictor = additive_fit.inputs[against]
-    x = predictor.values[checked_rows]
+    def along(rows: Indices) -> Floats:
+        values = predictor.values[rows]
+        return values + 1 + jitter(rows) if predictor.labels else values
+
+    fitted, link = additive_fit.linear, additive_fit.distribution.link_name
+    fitted_axis = Axis(f"Fitted value{f' ({link})' if link else ''}", *limits(fitted[checked_rows]))
     if predictor.labels:
-        x = x + 1 + np.random.default_rng(0).uniform(-0.25, 0.25, len(x))
         ticks = named_ticks(predictor.labels, _MOST_TICKS)
         axis = Axis(shortened(against, 40), 0.4, len(predictor.labels) + 0.6, ticks=ticks)
     else:
-        axis = column_axis(table.columns.get(against) or Column(against, x), predictor.extent.bulk)
+        column = table.columns.get(against) or Column(against, predictor.values)
+        axis = column_axis(column, predictor.extent.bulk)
     return [
-        plot("fitted", "Residuals against fitted values", fitted_axis, fitted),
-        plot("along", f"Residuals against {shortened(against)}", axis, x),
+        plot("fitted", "Residuals against fitted values", fitted_axis, fitted.take),
+        plot("along", f"Residuals against {shortened(against)}", axis, along),
     ]
 
 
-def normal_plot(checks: ResidualChecks, checked_rows: Indices, residual_axis: Axis) -> Plot:
-    """Of many observations, it shows a sample and the most extreme ones."""
-    order = checks.expected.argsort()
-    rows = np.union1d(checked_rows, [order[:_FARTHEST_EACH_SIDE], order[-_FARTHEST_EACH_SIDE:]])
-    expected, ends = checks.expected[rows], checks.expected[order[[0, -1]]]
+def normal_plot(
+    checks: ResidualChecks, row_numbers: Indices, checked_rows: Indices, residual_axis: Axis
+) -> Plot:
+    ends = np.array([checks.expected.min(), checks.expected.max()])
+    look = point_look(2 * len(checked_rows))
+    points = Points(theme.DATA, checks.expected, checks.residuals, *look)
     marks = [
         Line(theme.RIVAL, ends, ends, label="Standard normal"),
-        Points(theme.DATA, expected, checks.residuals[rows], *point_look(2 * len(rows))),
+        observed(points, row_numbers, checked_rows),
     ]
     axis = Axis("Normal quantile", *limits(ends))
     return Plot("normal", "Normal Q-Q plot", axis, residual_axis, marks)

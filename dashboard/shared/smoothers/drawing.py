@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ....engine import Fit, Tunable
-from ....engine.arrays import Floats
+from ....engine import Fit, Sample, Tunable
+from ....engine.arrays import Floats, Indices
 from ....engine.demos import KnownCurve
 from ....engine.results import CurveOnGrid
 from ...core.formatting import format_df, format_percent
 from ...core.settings import Ranged
 from ...plots import theme
-from ...plots.arranging import scatter
+from ...plots.arranging import scattered_rows
 from ...plots.marks import Axis, Line, Mark, Plot, Points, limits
 from ..far_values import column_axis
-from .marks import shaded_gaps
+from .marks import scatter, shaded_gaps
 from .pairs import Pairs
 
 
@@ -40,12 +40,22 @@ def y_axis(pairs: Pairs, heights_of_rows: tuple[float, float], heights_in_view: 
     return column_axis(pairs.y, (low, high), heights_in_view if is_mostly_off else reach)
 
 
-def backdrop(pairs: Pairs, drawn_response: Floats, truth: KnownCurve | None) -> list[Mark]:
-    points = scatter(pairs.sample.x, drawn_response, pairs.extents, far=pairs.shows_outliers)
+def scattered(pairs: Pairs, response: Floats) -> Indices:
+    """Return the positions of the observations that are drawn. They do not depend on the fit."""
+    return scattered_rows(pairs.sample.x, response, pairs.extents, far=pairs.shows_outliers)
+
+
+def data_points(
+    sample: Sample, drawn_response: Floats, row_numbers: Indices, scattered: Indices
+) -> Points:
+    return scatter(sample.x, drawn_response, row_numbers, scattered)
+
+
+def backdrop(pairs: Pairs, data_points: Points, truth: KnownCurve | None) -> list[Mark]:
     if not truth:
-        return [points]
+        return [data_points]
     grid = np.linspace(*pairs.sample.extent.whole, 300)
-    return [points, Line(theme.TRUTH, grid, truth(grid), label="True curve")]
+    return [data_points, Line(theme.TRUTH, grid, truth(grid), label="True curve")]
 
 
 def underlay(gaps: Floats, y_axis: Axis) -> list[Mark]:

@@ -4,14 +4,16 @@ import numpy as np
 
 from .... import engine
 from ....engine import Fit, Model, Refusal, Sample
+from ....engine.arrays import Indices
 from ....engine.results import Autocorrelation
 from ...core.formatting import format_decimal, format_percent, format_significant
 from ...core.record import ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
-from ...plots.arranging import scatter
-from ...plots.marks import Axis, Band, Bars, Levels, Line, Plot, Points, limits
+from ...plots.marks import Axis, Band, Bars, Levels, Line, Plot, limits
 from ..far_values import stretch
+from ..quantile_points import quantile_points
+from .marks import scatter
 from .pairs import Pairs
 
 TITLE = "Residuals"
@@ -49,7 +51,12 @@ def autocorrelation(fit: Fit) -> Autocorrelation:
 
 
 def residual_plots(
-    pairs: Pairs, model: Model, weighted_residuals: Sample, x_axis: Axis
+    pairs: Pairs,
+    model: Model,
+    weighted_residuals: Sample,
+    x_axis: Axis,
+    row_numbers: Indices,
+    scattered: Indices,
 ) -> list[Plot]:
     sample, residuals, far = pairs.sample, weighted_residuals, pairs.shows_outliers
     grid = np.linspace(*sample.extent.whole, 200)
@@ -62,7 +69,7 @@ def residual_plots(
     along = [
         Band(theme.VARIANCE, grid, -reach, reach, label="± 2 SD of the noise"),
         Levels(theme.GUIDE, 0),
-        scatter(sample.x, residuals.x, (sample.extent, residuals.extent), far=far),
+        scatter(sample.x, residuals.x, row_numbers, scattered),
     ]
     quantiles = engine.normal_quantiles(residuals)
     shape = [
@@ -72,7 +79,7 @@ def residual_plots(
             quantiles.line[[0, -1]],
             label="Normal distribution",
         ),
-        Points(theme.DATA, quantiles.normal, quantiles.observed, 5, 0.65),
+        quantile_points(theme.DATA, residuals, quantiles, row_numbers),
     ]
     normal = Axis("Normal quantile", *limits(quantiles.normal))
     return [
