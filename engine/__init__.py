@@ -29,10 +29,11 @@ from .additive.predictions import (
     predictions_at,
 )
 from .categories import categories
+from .components.analysis import pca
 from .components.digits import digits_kept
 from .components.held_out import held_out_cells
 from .components.kernel_pca import KernelSample, explained
-from .components.pca import PrincipalComponents, pca
+from .components.pca import PrincipalComponents
 from .components.projection import first_angle, projection
 from .density.bandwidth import CV_RULES, RULES, choose_bandwidth
 from .density.comparison import HeldOut, rule_scatter
@@ -66,6 +67,7 @@ from .kernels import KERNELS, Kernel
 from .multivariate.loadings import Loadings
 from .multivariate.moments import Moments, given_moments, moments
 from .multivariate.parallel import parallel_analysis
+from .multivariate.supplementary import centroids
 from .multivariate.truths import rings, swiss_roll
 from .neighbors.analysis import Neighbours, find_neighbours
 from .neighbors.approximate import Hashing, Quantiser, SmallWorld
@@ -79,7 +81,8 @@ from .noise.model import Noise, known_noise
 from .noise.reference import reference_curve
 from .overview.missing import missing_patterns
 from .overview.ranking import rank_curves
-from .relations.cca import CanonicalCorrelations, cca
+from .relations.canonical import CanonicalCorrelations
+from .relations.cca import TwoSets, cca
 from .relations.ellipses import group_ellipses, hypothesis_and_error
 from .relations.manova import Manova, manova
 from .relations.shuffles import shuffles
@@ -198,6 +201,8 @@ __all__ = [
     "brute_force",
     "categories",
     "cca",
+    "centroids",
+    "TwoSets",
     "choose_additive",
     "Trend",
     "trend",

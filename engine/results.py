@@ -12,6 +12,7 @@ from .additive.noise import AdditiveNoise
 from .additive.predictions import Predictions
 from .categories import Categories
 from .components.held_out import ReconstructionErrors
+from .components.imputation import Imputation
 from .components.kernel_pca import KernelEmbedding
 from .components.pca import RetainedComponents
 from .density.bandwidth import Bandwidth
@@ -29,15 +30,17 @@ from .joint.rules import BandwidthFactor
 from .joint.surface import DensitySurface
 from .multivariate.parallel import ParallelAnalysis
 from .multivariate.significance import ChiSquare, FTest
+from .multivariate.supplementary import Centroids, SupplementaryVariables
 from .neighbors.points import Standardised
 from .neighbors.walk import NeighbourSearch
 from .noise.reference import ReferenceCurve
 from .overview.missing import MissingPatterns
 from .overview.ranking import CurveRanking, RankedPair
 from .overview.scales import ColumnScale
-from .relations.cca import VariableSet
+from .relations.canonical import VariableSet
 from .relations.effect import Effect
 from .relations.ellipses import GroupEllipses
+from .relations.ridge import RidgePath
 from .relations.shuffles import PermutationTest
 from .rows import RowsUsed
 from .sizer import SizerMap
@@ -116,4 +119,8 @@ __all__ = [
     "Tuning",
     "Variable",
     "VariableSet",
+    "RidgePath",
+    "Imputation",
+    "Centroids",
+    "SupplementaryVariables",
 ]

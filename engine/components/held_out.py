@@ -35,16 +35,16 @@ def held_out_cells(whole: PrincipalComponents) -> ReconstructionErrors:
     eigenvector method of Bro and others, 2008). Rows are assigned to the folds in the order of
     their first score, so that their order in the table does not matter.
     """
-    n = whole.rows.used
+    n, scores = whole.n, whole.active_scores
     if n < _FEWEST_ROWS:
         raise Refusal(
             f"Cross-validation needs at least {_FEWEST_ROWS} observations, but there are only {n}."
         )
-    folds, order = min(_FOLDS, n), lexical_order([whole.scores_of(1)])
+    folds, order = min(_FOLDS, n), lexical_order([scores[:, 0]])
     most = min(len(whole.names) - 1, whole.rank, n - -(-n // folds) - 1, _MOST_TRIED)
     held_out, own_row = np.zeros(most + 1), np.zeros(most + 1)
     for fold in range(folds):
-        test = whole.scores[order[fold::folds]]
+        test = scores[order[fold::folds]]
         mean = -test.sum(axis=0) / (n - len(test))  # of the other rows, as all scores add up to 0
         scatter = np.diag((n - 1) * whole.variances) - test.T @ test
         axes = np.linalg.eigh(scatter - (n - len(test)) * np.outer(mean, mean))[1][:, ::-1]

@@ -33,6 +33,7 @@ class KernelSample:
 
     def __init__(self, whole: PrincipalComponents) -> None:
         order = lexical_order([whole.scores_of(1)])
+        order = order[whole.is_active[order]]
         self.rows: Indices = order[evenly_picked(len(order), MOST_ROWS)]
         """Their positions among the rows used."""
         apart = pdist(whole.scores[self.rows])

@@ -1,25 +1,22 @@
-"""Principal components of a table."""
+"""Principal components, and what can be read from them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from .. import summaries
 from ..arrays import Floats, Indices, Mask, Result
-from ..errors import Notice, Refusal, counted, quoted, require_choice
+from ..errors import Notice, Refusal, counted
 from ..frames import Table
-from ..multivariate.deviations import Deviations
 from ..multivariate.loadings import Loadings
-from ..multivariate.matrix import as_correlation, spectrum_of
-from ..multivariate.orientation import signs
+from ..multivariate.supplementary import (
+    SupplementaryVariables,
+    shares_of_rows,
+    supplementary_variables,
+)
 from ..rows import RowsUsed
 from ..summaries import MOST_COLUMNS, aligned, facts, fixed, numbered, summary
-
-_DOMINANT_SHARE = 0.9
-# Up to this condition number of the correlations, their Cholesky factor keeps ten digits of every
-# eigenvalue. Beyond it, only a QR decomposition of the rows does.
-_WELL_CONDITIONED = 1e5
+from .imputation import Imputation
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,16 +46,25 @@ class PrincipalComponents(Result):
     correlations: Floats
     """The correlation of each column with each component's scores."""
     scores: Floats
-    """Rows used by components."""
+    """Rows used by components. The supplementary rows are among them."""
     means: Floats
     sds: Floats
     is_standardized: bool
     rows: RowsUsed
     notices: tuple[Notice, ...]
+    is_active: Mask
+    """For each row used, whether it helped to find the components and so is not supplementary."""
+    imputation: Imputation | None = None
+    """The missing values that were filled in, if there were any."""
+    unexplained: Floats | float = 0.0
+    """The squared distance of each row from all the components. Only a supplementary row can have
+    one, if the columns outnumber the active rows."""
 
     def __str__(self) -> str:
         about = {
             "Observations": self.rows,
+            "Supplementary": self.rows.used - self.n or "",
+            "Imputed values": f"{self.imputation.count:,}" if self.imputation else "",
             "Matrix": "correlations" if self.is_standardized else "covariances",
         }
         variance = {
@@ -78,6 +84,50 @@ class PrincipalComponents(Result):
     @property
     def count(self) -> int:
         return len(self.variances)
+
+    @property
+    def n(self) -> int:
+        """The number of active observations."""
+        return int(np.count_nonzero(self.is_active))
+
+    @property
+    def active_scores(self) -> Floats:
+        return self.scores if self.is_active.all() else self.scores[self.is_active]
+
+    @property
+    def contributions(self) -> Floats:
+        """The proportion of each component's variance that comes from each column."""
+        return self.directions**2
+
+    @property
+    def cos2(self) -> Floats:
+        """The proportion of each column's variance that each component explains."""
+        return self.correlations**2
+
+    def row_contributions(self, count: int | None = None) -> Floats:
+        """The proportion of each of the first components' variance that comes from each row.
+
+        It is NaN for a supplementary row.
+        """
+        squares = self.scores[:, :count] ** 2
+        totals = self.is_active @ squares
+        squares[~self.is_active] = np.nan
+        return np.asarray(squares / np.where(totals > 0, totals, np.nan))
+
+    def row_cos2(self, count: int | None = None) -> Floats:
+        """The proportion of each row's squared distance from the mean along each component."""
+        first = self.scores[:, :count]
+        later = self.scores[:, first.shape[1] :]
+        return shares_of_rows(first**2, np.einsum("ij,ij->i", later, later) + self.unexplained)
+
+    def supplementary(self, data: Table) -> SupplementaryVariables:
+        """Relate further columns, of numbers or of categories, to the components.
+
+        `data` has the same rows as the analysed table. Only the active ones count.
+        """
+        used = self.rows.kept.copy()
+        used[used] = self.is_active
+        return supplementary_variables(self.active_scores, data, used)
 
     @property
     def shares(self) -> Floats:
@@ -123,12 +173,12 @@ class PrincipalComponents(Result):
 
     def keep(self, count: int) -> RetainedComponents:
         self.require(count)
-        lost = (self.correlations[:, count:] ** 2).sum(axis=1) * (1 - 1 / self.rows.used)
+        lost = (self.correlations[:, count:] ** 2).sum(axis=1) * (1 - 1 / self.n)
         return RetainedComponents(
             count,
             float(self.cumulative_shares[count - 1]),
             (self.correlations[:, :count] ** 2).sum(axis=1),
-            float(self.variances[count:].sum() * (self.rows.used - 1)),
+            float(self.variances[count:].sum() * (self.n - 1)),
             self.sds * np.sqrt(lost),
         )
 
@@ -176,111 +226,3 @@ class PrincipalComponents(Result):
                 f"These data have {counted(self.count, 'component')}, not {component}. Choose "
                 "fewer components, or more variables."
             )
-
-
-def pca(
-    data: Table,
-    names: Sequence[str] | None = None,
-    *,
-    standardize: bool = True,
-    method: str = "svd",
-) -> PrincipalComponents:
-    """Find the uncorrelated combinations of the columns that explain the most variance.
-
-    Rows with a missing value are left out. The columns may be dependent, or outnumber the rows.
-
-    Parameters
-    ----------
-    data : data frame, dictionary of columns or 2-D array
-        Columns of numbers.
-    names : list of str, optional
-        Names for the columns of an array.
-    standardize : bool
-        Whether each column is scaled to variance 1. If false, covariances are analysed.
-    method : str
-        "svd" decomposes the centred table. "eigen" decomposes its covariance matrix, which loses
-        eigenvalues below about 1e-16 of the largest.
-
-    Returns
-    -------
-    PrincipalComponents
-        It has the eigenvalues as `variances`, their `shares`, the unit vectors as `directions`,
-        and the `scores` of the rows used. `loadings(count)` gives the loadings to rotate.
-
-    Examples
-    --------
-    >>> from smoothlab import datasets, engine
-    >>> engine.pca(datasets.load("usarrests").frame().drop(columns="state"))
-    Principal component analysis
-      Observations: 50
-      Matrix:       correlations
-    <BLANKLINE>
-    Component  Eigenvalue  Share of variance  Cumulative
-    PC1             2.480              0.620       0.620
-    PC2             0.990              0.247       0.868
-    PC3             0.357              0.089       0.957
-    PC4             0.173              0.043       1.000
-    <BLANKLINE>
-    Directions    PC1     PC2     PC3     PC4
-    Murder      0.536  -0.418  -0.341  -0.649
-    Assault     0.583  -0.188  -0.268   0.743
-    UrbanPop    0.278   0.873  -0.378  -0.134
-    Rape        0.543   0.167   0.818  -0.089
-    """
-    require_choice("method", method, _SOLVERS)
-    table = Deviations(data, names)
-    labels, rows, sds = table.names, table.rows, table.sds
-    units = sds if standardize else np.ones_like(sds)
-    spreads = sds / units
-
-    squares, axes = _SOLVERS[method](table, units)
-    count = min(rows.used - 1, len(labels))
-    variances = squares[:count] / (rows.used - 1)
-    directions = axes[:, :count] * signs(axes[:, :count])
-    return PrincipalComponents(
-        labels,
-        variances,
-        directions,
-        directions * np.sqrt(variances) / spreads[:, None],
-        table.times(directions / units[:, None]),
-        table.means,
-        sds,
-        standardize,
-        rows,
-        (*table.notices, *_dominant(spreads**2, labels)),
-    )
-
-
-def _by_svd(table: Deviations, units: Floats) -> tuple[Floats, Floats]:
-    _, singular, axes = np.linalg.svd(_condensed(table) / units, full_matrices=False)
-    return singular**2, axes.T
-
-
-def _condensed(table: Deviations) -> Floats:
-    """A tall table's triangular factor, which has the same singular values and right vectors."""
-    if table.rows.used <= len(table.names):
-        return table.whole()
-    spectrum = spectrum_of(as_correlation(table.scatter))
-    if spectrum[0] < _WELL_CONDITIONED * spectrum[-1]:
-        return np.asarray(np.linalg.cholesky(table.scatter).T)
-    return np.asarray(np.linalg.qr(table.whole(), mode="r"))
-
-
-def _by_eigen(table: Deviations, units: Floats) -> tuple[Floats, Floats]:
-    squares, axes = np.linalg.eigh(table.scatter / np.outer(units, units))
-    return np.maximum(squares[::-1], 0), axes[:, ::-1]
-
-
-_SOLVERS = {"svd": _by_svd, "eigen": _by_eigen}
-
-
-def _dominant(variances: Floats, names: Sequence[str]) -> list[Notice]:
-    if variances.max() / variances.sum() <= _DOMINANT_SHARE:
-        return []
-    name = names[int(variances.argmax())]
-    message = (
-        f"{quoted(name)} has over {_DOMINANT_SHARE:.0%} of the total variance, so the first "
-        "component is almost the same as that variable. Standardise the variables if their units "
-        "differ."
-    )
-    return [Notice("dominant_column", message, (name,))]
