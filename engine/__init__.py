@@ -47,7 +47,7 @@ from .density.sizer import density_sizer
 from .density.support import LogScale, Support, choose_support, natural_bounds
 from .distributions import Binomial, Distribution, Gamma, Gaussian, NegativeBinomial, Poisson
 from .errors import Notice, Refusal
-from .extent import extent_of
+from .extent import body_of, extent_of
 from .factors.adequacy import adequacy
 from .factors.analysis import factor_analysis
 from .factors.extraction import FactorModel, max_factors, weak_factor_notices
@@ -127,6 +127,8 @@ from .trends.periods import find_periods
 from .truths import MARRON_WAND, NormalMixture
 
 __all__ = [
+    "body_of",
+    "centroids",
     "missing_patterns",
     "rank_curves",
     "Additive",
@@ -201,8 +203,6 @@ __all__ = [
     "brute_force",
     "categories",
     "cca",
-    "centroids",
-    "TwoSets",
     "choose_additive",
     "Trend",
     "trend",
@@ -316,4 +316,5 @@ __all__ = [
     "varimax_angle",
     "varimax_criterion",
     "weak_factor_notices",
+    "TwoSets",
 ]

@@ -9,6 +9,7 @@ from .arrays import Floats, Result
 CORE_TAILS = (0.1, 0.01, 0.0)
 FENCE = 4
 """An outlier lies more than this many widths of the central part beyond that part."""
+_BODY_TAIL, _BODY_MARGIN, _BODY_GAIN = 0.01, 0.2, 1.5
 _GLANCED_AT, _WORTH_A_GLANCE = 1024, 16_384
 
 
@@ -44,6 +45,25 @@ def extent_of(values: Floats, ends: tuple[float, float] | None = None) -> Extent
     if 2 * (bulk[1] - bulk[0]) > whole[1] - whole[0]:
         return Extent(whole, whole, np.empty(0))
     return Extent(whole, bulk, ordered[~near])
+
+
+def body_of(values: Floats) -> Extent:
+    """Split off a long, thin tail too. A scatterplot loses room to one in both directions.
+
+    The bulk then reaches a fifth of its width beyond the central 98% of the values, if that
+    shortens the range by a third or more.
+
+    >>> body_of(np.append(np.linspace(0, 1, 998), [2, 3])).outliers
+    array([2., 3.])
+    """
+    extent, tail = extent_of(values), int(_BODY_TAIL * len(values))
+    low, high = np.partition(values, (tail, -1 - tail))[[tail, -1 - tail]]
+    margin = _BODY_MARGIN * (high - low)
+    low, high = max(low - margin, extent.bulk[0]), min(high + margin, extent.bulk[1])
+    if not 0 < _BODY_GAIN * (high - low) < extent.bulk[1] - extent.bulk[0]:
+        return extent
+    beyond = np.sort(values[(values < low) | (values > high)])
+    return Extent(extent.whole, (float(low), float(high)), beyond)
 
 
 def _is_within_fences(values: Floats, least: float, most: float) -> bool:

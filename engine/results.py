@@ -61,6 +61,8 @@ from .tuning import GridSearch
 
 __all__ = [
     "CategoryDifference",
+    "Centroids",
+    "Imputation",
     "NumericDifference",
     "MissingPatterns",
     "CurveRanking",
@@ -73,6 +75,8 @@ __all__ = [
     "Bandwidth",
     "BandwidthFactor",
     "Categories",
+    "RidgePath",
+    "SupplementaryVariables",
     "TrendChange",
     "TurningPoint",
     "CurveDifference",
@@ -119,8 +123,4 @@ __all__ = [
     "Tuning",
     "Variable",
     "VariableSet",
-    "RidgePath",
-    "Imputation",
-    "Centroids",
-    "SupplementaryVariables",
 ]

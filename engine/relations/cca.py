@@ -148,7 +148,8 @@ class TwoSets:
         """Find the canonical pairs with this ridge."""
         ridge, p, n = self.ridge_of(ridge), self._p, self.n
         if self.obstacle and not ridge:
-            raise Refusal(self.obstacle)
+            remedy = "" if len(self._extreme) > 1 else " You can also add a ridge."
+            raise Refusal(self.obstacle + remedy)
         regularised, weights = self._signed_pairs(ridge)
         own = slice(p), slice(p, None)
         between = self._correlation[own]
