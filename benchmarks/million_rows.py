@@ -1,6 +1,7 @@
 """How each lab's cost grows from 100,000 rows to a million: name some labs, or none for all.
 
-A visit opens the lab on an uploaded table, moves its main slider, and shows each view in turn.
+A visit opens the lab on an uploaded table, shows each view in turn, and moves its main slider. It
+then selects rows with boxes and with lassos, in the first view that plots observations.
 CPU time is the least of several visits. Peak memory comes from a visit of its own, since tracing
 slows the work. It prints a Markdown table, and exits with 1 if either grows more than 12-fold.
 """
@@ -18,10 +19,13 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.page.selection import selection_bar
+from smoothlab.dashboard.plots.observations import drawn_places
+from smoothlab.dashboard.plots.selecting import rows_within, selects_along, with_selection
 from smoothlab.datasets import Source
 
 WARM_UP_ROWS, FEW_ROWS, MANY_ROWS, MOST_GROWTH = 2_000, 100_000, 1_000_000, 12
-OPEN, STEP = "open", "step"
+OPEN, STEP, BOX, LASSO = "open", "step", "box", "lasso"
 SLIDERS = {
     "density": ("bandwidth", (0.03, 0.05, 0.1, 0.2, 0.3)),
     "density-2d": ("bandwidth", (0.1, 0.13, 0.17, 0.23, 0.3)),
@@ -87,7 +91,35 @@ def visit(key, frame, measure):
     assert slider not in lab.idle()
     draw()
     costs[STEP] = median(measure(partial(draw, **{slider: str(value)})) for value in values)
-    return costs
+    return costs | selection_costs(lab, measure)
+
+
+def selection_costs(lab, measure):
+    """The usual cost of a selection around the middle of the points, up to its text in the link."""
+    for name in (lab.show, *lab.views):
+        lab.apply({"show": [name]})
+        if plots := [plot for plot in lab.view().plots if selects_along(plot)]:
+            break
+    else:
+        return {}
+    mark = next(mark for mark in plots[0].marks if mark.observations)
+    low, high = np.nanquantile(drawn_places(mark)[1:], [0.25, 0.75], axis=1)
+    turns = np.linspace(0, 2 * np.pi, 100)
+    shapes = {BOX: np.array([[-1, -1], [1, 1]]), LASSO: np.c_[np.cos(turns), np.sin(turns)]}
+
+    def select(outline):
+        lab.update(selection=rows_within(plots[0], outline))
+        assert selection_bar(lab, is_analysed=True)
+        marked = with_selection(lab.view().plots, lab.source.selection)
+        return lab.sliders(), marked, lab.notices(), lab.fields()
+
+    return {
+        work: median(
+            measure(partial(select, (low + high) / 2 + size * shape * (high - low) / 2))
+            for size in (0.6, 0.8, 1, 1.2, 1.4)
+        )
+        for work, shape in shapes.items()
+    }
 
 
 def least_seconds(key, frames, visits):
@@ -120,9 +152,10 @@ def main():
         visit(key, table_of(WARM_UP_ROWS), seconds)
         times = least_seconds(key, frames, asked.visits)
         peaks = [traced(key, frame) for frame in frames]
-        views = [work for work in times[1] if work not in (OPEN, STEP)]
+        gestures = [work for work in (STEP, BOX, LASSO) if work in times[1]]
+        views = [work for work in times[1] if work not in (OPEN, *gestures)]
         views.sort(key=times[1].get, reverse=True)
-        for work in (OPEN, *views[: None if asked.every_view else 1], STEP):
+        for work in (OPEN, *views[: None if asked.every_view else 1], *gestures):
             cells = [f"`{key}`", f"{work} view" if work in views else work]
             for (few, many), unit in ((times, 1e-3), (peaks, 1e6)):
                 growth = many[work] / few[work]

@@ -59,8 +59,13 @@ class RowSet:
         """Return which of these row numbers are in the set."""
         return np.asarray(self._mask.take(np.asarray(numbers, dtype=np.intp), mode="clip"))
 
+    def among_first(self, count: int) -> Mask:
+        """Return which of the rows from 1 to `count` are in the set."""
+        held = self._mask[1 : count + 1]
+        return np.append(held, np.zeros(count - len(held), dtype=bool))
+
     def __len__(self) -> int:
-        return len(self.numbers)
+        return int(np.count_nonzero(self._mask))
 
     def __or__(self, other: "RowSet") -> "RowSet":
         return RowSet(np.concatenate([self.numbers, other.numbers]))

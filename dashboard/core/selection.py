@@ -38,4 +38,6 @@ def selected_among_rows(table: Table, selection: RowSet | None) -> Mask:
     """Return which rows of the prepared table are selected. It reads its inputs as a stage does."""
     if not selection:
         return np.zeros(table.rows, dtype=bool)
+    if table.origins is None:
+        return selection.among_first(table.rows)
     return selection.holds(table.row_numbers(np.arange(table.rows)))

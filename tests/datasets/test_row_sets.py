@@ -51,6 +51,8 @@ def test_sets_combine_as_pythons_do():
     assert left - right == RowSet(list(a - b))
     assert left != right and not left - left
     assert left.holds(range(200)).tolist() == [number in a for number in range(200)]
+    for count in (30, 200):
+        assert np.array_equal(left.among_first(count), left.holds(range(1, count + 1)))
 
 
 @pytest.mark.parametrize(

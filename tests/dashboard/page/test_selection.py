@@ -76,7 +76,8 @@ def test_adding_removing_and_toggling(tab):
 
 
 @pytest.mark.parametrize(
-    "outline", [None, [], [[1, 2]], [[1, 2], ["a", 3]], [[1, 2], [float("nan"), 3]], [[1, 2]] * 2000]
+    "outline",
+    [None, [], [[1, 2]], [[1, 2], ["a", 3]], [[1, 2], [float("nan"), 3]], [[1, 2]] * 2000],
 )
 def test_a_bad_outline_changes_nothing(tab, outline):
     assert selection(drag(tab, outline)) == LATE and tab.notes("problem") == []
@@ -113,7 +114,9 @@ def test_a_selection_takes_a_labs_own_example_to_the_next_lab():
 
 
 def test_a_links_box_becomes_rows_that_a_slider_does_not_change():
-    tab = Tab("?v=1&lab=pca&data=usarrests&show=scores&rotation=varimax&components=2&brush=1,2,0,9,0,9")
+    tab = Tab(
+        "?v=1&lab=pca&data=usarrests&show=scores&rotation=varimax&components=2&brush=1,2,0,9,0,9"
+    )
     first = selection(tab)
     scores = tab.lab.get("scores")
     assert_array_equal(first.numbers, 1 + np.flatnonzero((scores[0] >= 0) & (scores[1] >= 0)))
@@ -141,7 +144,7 @@ def test_a_program_gives_rows_and_its_script_repeats_them():
 
 
 def test_a_shared_link_carries_it(tab):
-    share = tab.ask("share", base="").parts["share"]
+    share = tab.ask("share", base="/").parts["share"]
     assert selection(Tab(share["link"])) == LATE and share["cautions"] == []
 
 
@@ -157,7 +160,7 @@ def test_a_large_one_stays_in_the_tab_and_its_links_say_so():
     tab.set(data="mcycle").reload().set(data="sim-sine")
     assert selection(tab) == first and selection(tab.reload()) == first
 
-    share = tab.ask("share", base="").parts["share"]
+    share = tab.ask("share", base="/").parts["share"]
     assert "does not contain your selection" in share["cautions"][0]
     assert Tab(share["link"]).notes("problem") == []
     other = Tab(tab.address)
@@ -184,6 +187,8 @@ def test_the_comparison_names_what_sets_the_selection_apart():
     assert "flipper" in second["name"]
     threshold, flippers = float(second["contrast"].split()[0]), frame[second["name"]].dropna()
     rest, gentoo = (flippers >= threshold).groupby(is_gentoo).mean()
-    assert second["contrast"].endswith(f"more: {gentoo:.0%} of the selected, {rest:.0%} of the rest")
+    assert second["contrast"].endswith(
+        f"more: {gentoo:.0%} of the selected, {rest:.0%} of the rest"
+    )
     assert second["details"][1] == "Missing: 1 selected, 1 of the rest"
     assert "one outside" in pick(tab, "1-344").ask("compare").parts["comparison"]["problem"]
