@@ -16,6 +16,7 @@ _LEAST_MARKED = 200
 _RING_GAP, _PLAIN_SIZE = 3.5, 4.0
 _BANDS = 256
 _NO_RINGS = Selected(theme.SELECTED, [], [])
+_NO_TICKS = Segments(theme.SELECTED, [], [], [], [])
 
 
 def selects_along(plot: Plot) -> str:
@@ -66,11 +67,11 @@ def with_selection(plots: Sequence[Plot], selected: RowSet | None) -> list[Plot]
     marked, label = [], "Selected"
     for plot in plots:
         if marks := _observing(plot):
-            rings = _rings(marks, selected, label) if selected else _NO_RINGS
-            label = "" if rings.label else label
-            # They lie over the points and under the curves.
+            layer = _layer(marks, selected, label)
+            label = "" if layer.label else label
+            # It lies over the points and under the curves.
             after = 1 + plot.marks.index(marks[-1])
-            plot = replace(plot, marks=[*plot.marks[:after], rings, *plot.marks[after:]])
+            plot = replace(plot, marks=[*plot.marks[:after], layer, *plot.marks[after:]])
         marked.append(plot)
     return marked
 
@@ -85,11 +86,18 @@ def _is_rug(mark: Mark) -> bool:
     return np.ndim(heights) == 0 or (np.size(heights) > 1 and bool(np.ptp(heights) == 0))
 
 
-def _rings(marks: Sequence[Mark], selected: RowSet, label: str) -> Selected:
+def _layer(marks: Sequence[Mark], selected: RowSet | None, label: str) -> Mark:
+    """Return rings around the selected points. In a rug, their ticks are drawn twice as tall."""
+    first = marks[0]
+    foot = float(np.min(first.y0)) if isinstance(first, Segments) and _is_rug(first) else None
+    if not selected:
+        return _NO_RINGS if foot is None else _NO_TICKS
     share = max(_LEAST_MARKED // len(marks), 1)
     numbers, x, y = _joined([_selected_places(mark, selected, share) for mark in marks])
-    size = max(mark.size if isinstance(mark, Points) else _PLAIN_SIZE for mark in marks)
     label = label if len(numbers) else ""
+    if foot is not None:
+        return Segments(theme.SELECTED, x, foot, x, 2 * y - foot, label=label)
+    size = max(mark.size if isinstance(mark, Points) else _PLAIN_SIZE for mark in marks)
     return Selected(theme.SELECTED, x, y, size + _RING_GAP, label=label)
 
 

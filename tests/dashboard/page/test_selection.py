@@ -9,7 +9,6 @@ from helpers.labs import assert_script_repeats, opened
 from helpers.tab import Tab
 from smoothlab import engine
 from smoothlab.dashboard.export.paper import on_paper
-from smoothlab.dashboard.plots.marks import Selected
 from smoothlab.datasets import RowSet, load
 
 TIMES, ACCEL = load("mcycle").matrix(["times", "accel"]).T
@@ -28,8 +27,8 @@ def selection(tab):
     return tab.lab.source.selection
 
 
-def rings(lab):
-    return [mark for plot in on_paper(lab).plots for mark in plot.marks if type(mark) is Selected]
+def marked(lab):
+    return [mark for plot in on_paper(lab).plots for mark in plot.marks if mark.label == "Selected"]
 
 
 @pytest.fixture
@@ -42,9 +41,9 @@ def test_it_stays_through_sliders_views_labs_and_a_reload(tab):
     assert tab.parts["selection"]["words"] == f"{len(LATE)} of 133 rows selected"
     tab.set(knots="9", show="residuals").ask("lab", key="density").set(x="times").reload()
     assert selection(tab) == LATE
-    assert_array_equal(rings(tab.lab)[0].x, TIMES[TIMES >= 40])
+    assert_array_equal(marked(tab.lab)[0].x0, TIMES[TIMES >= 40])
     tab.set(log="times")
-    assert_array_equal(rings(tab.lab)[0].x, np.log(TIMES[TIMES >= 40]))
+    assert_array_equal(marked(tab.lab)[0].x0, np.log(TIMES[TIMES >= 40]))
 
 
 def test_a_filter_hides_selected_rows_but_does_not_forget_them(tab):

@@ -34,7 +34,7 @@ def test_a_box_covers_the_rows_that_are_not_drawn_too():
 @pytest.mark.parametrize("direction", [1, -1])
 def test_a_lasso_follows_its_outline_into_a_bay(direction):
     corners = np.array([[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.5, 0.5], [0.1, 0.9]])[::direction]
-    is_inside = (abs(X - 0.5) < 0.4) & (Y > 0.1) & (Y - 0.5 < abs(X - 0.5))
+    is_inside = (abs(X - 0.5) < 0.4) & (Y > 0.1) & (abs(X - 0.5) > Y - 0.5)
     assert_array_equal(rows_within(plot_of(), corners).numbers, NUMBERS[is_inside])
 
 
