@@ -50,7 +50,10 @@ from .errors import Notice, Refusal
 from .extent import body_of, extent_of
 from .factors.adequacy import adequacy
 from .factors.analysis import factor_analysis
+from .factors.bootstrap import loading_intervals, resample_factors
 from .factors.extraction import FactorModel, max_factors, weak_factor_notices
+from .factors.keys import scale_correlations, scale_scores, scoring_keys
+from .factors.naming import factor_items, name_factors
 from .factors.oblique import aligned, oblimin, promax, rotated
 from .factors.polychoric import polychoric
 from .factors.reliability import scales
@@ -243,6 +246,7 @@ __all__ = [
     "explained",
     "extent_of",
     "factor_analysis",
+    "factor_items",
     "factor_scores",
     "find_neighbours",
     "first_angle",
@@ -258,6 +262,7 @@ __all__ = [
     "kernel_ellipse",
     "kernel_widths",
     "known_noise",
+    "loading_intervals",
     "local_regression",
     "loess",
     "long_gaps",
@@ -269,6 +274,7 @@ __all__ = [
     "measured_error",
     "moments",
     "multivariate_kde",
+    "name_factors",
     "natural_bounds",
     "normal_mise",
     "normal_quantiles",
@@ -289,6 +295,7 @@ __all__ = [
     "redraw",
     "reference_curve",
     "regression_spline",
+    "resample_factors",
     "results",
     "rings",
     "risk_sweep",
@@ -298,8 +305,11 @@ __all__ = [
     "rotated",
     "rows_needed",
     "rule_scatter",
+    "scale_correlations",
+    "scale_scores",
     "scaled_bandwidths",
     "scales",
+    "scoring_keys",
     "shuffles",
     "smoothing_spline",
     "standardise",

@@ -20,7 +20,10 @@ from .density.histogram import Histogram
 from .density.qq import NormalQuantiles
 from .extent import Extent
 from .factors.adequacy import Adequacy
+from .factors.bootstrap import Intervals, LoadingIntervals, ResampledFactors
 from .factors.fit_indices import FitIndices
+from .factors.keys import ScoringKeys
+from .factors.naming import FactorMatch, NamedFactors
 from .factors.reliability import ScaleReliability
 from .factors.scores import FactorScores
 from .joint.classes import DecisionRegions
@@ -98,7 +101,13 @@ __all__ = [
     "EquivalentKernel",
     "Extent",
     "FTest",
+    "FactorMatch",
     "FactorScores",
+    "Intervals",
+    "LoadingIntervals",
+    "NamedFactors",
+    "ResampledFactors",
+    "ScoringKeys",
     "FitIndices",
     "GridSearch",
     "GroupEllipses",

@@ -53,8 +53,8 @@ def factor_analysis(
     -------
     FactorModel
         Its `loadings` have the pattern `matrix`, the factor correlations `phi`, `communalities`
-        and `uniquenesses`. `scores(data)` estimates the factors in each row. With maximum
-        likelihood, `fit` has the chi-square test and the fit indices.
+        and `uniquenesses`. `scores(data)` estimates the factors in each row. `fit` has the
+        chi-square test and the fit indices.
 
     Examples
     --------

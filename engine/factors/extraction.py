@@ -1,7 +1,8 @@
 """Common factors, before any rotation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import floor, sqrt
+from math import floor, isnan, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,10 +17,12 @@ from ..rows import RowsUsed
 from ..summaries import facts, summary
 from . import solvers
 from .adequacy import CONTRADICTORY, adequacy, remedy, require_definite
-from .fit_indices import FitIndices, fit_indices
+from .fit_indices import FitIndices, discrepancy, fit_indices
 from .scores import factor_scores
 
 METHODS = ("minres", "ml", "iterated-principal-factor", "principal-factor", "principal-component")
+TESTED_METHODS = ("minres", "ml", "iterated-principal-factor")
+"""The methods that fit the model by a criterion, so that their misfit can be tested."""
 LEAST_EIGENVALUE = 0.01
 """The smallest eigenvalue that a smoothed polychoric matrix may have."""
 _MOST_VARIANCE_RATIO = 10_000
@@ -36,7 +39,7 @@ class FactorModel(Result):
     residuals: Floats
     """The correlations less those that the model implies."""
     fit: FitIndices | None
-    """For maximum likelihood, but not on polychoric correlations, where the test does not hold."""
+    """The test of fit, for `TESTED_METHODS` on Pearson correlations that are positive definite."""
     rows: RowsUsed
     notices: tuple[Notice, ...]
     moments: Moments
@@ -140,9 +143,7 @@ def extract_factors(
     if method != "principal-component":
         notices[:0] = _convergence_notices(solution, names)
     residuals = matrix - loadings.fitted
-    fit = None
-    if method == "ml" and (null := adequacy(moments).sphericity):
-        fit = fit_indices(solution.objective, moments.n, len(names), factors, null)
+    fit = _fit(moments, loadings, method, solution)
     return FactorModel(
         loadings,
         solution.trace,
@@ -155,13 +156,29 @@ def extract_factors(
     )
 
 
-def weak_factor_notices(loadings: Loadings) -> list[Notice]:
+def _fit(
+    moments: Moments, loadings: Loadings, method: str, solution: solvers.Solution
+) -> FitIndices | None:
+    """As in psych, least squares is judged by the likelihood's discrepancy at its own solution."""
+    if method not in TESTED_METHODS or not moments.is_definite:
+        return None
+    if not (null := adequacy(moments).sphericity):
+        return None
+    misfit = solution.objective
+    if method != "ml":
+        misfit = discrepancy(moments.correlation, loadings.standardised.fitted)
+    if isnan(misfit):
+        return None
+    return fit_indices(misfit, moments.n, len(loadings.names), loadings.factors, null)
+
+
+def weak_factor_notices(loadings: Loadings, titles: Sequence[str] = ()) -> list[Notice]:
     """Name the rotated factors on which fewer than two columns load, a sign of too many."""
     salient = np.abs(loadings.standardised.matrix) >= SALIENT
     if loadings.factors == 1 or not (thin := np.flatnonzero(salient.sum(axis=0) < 2)).size:
         return []
     alone = picked(loadings.names, salient[:, thin].sum(axis=1) > 0)
-    which = listed([f"F{k + 1}" for k in thin])
+    which = listed([titles[k] if titles else f"F{k + 1}" for k in thin])
     message = (
         "There are probably too many factors: no variable "
         f"{f'except {quoted(*alone)} ' if alone else ''}has a loading of {SALIENT} or more on "

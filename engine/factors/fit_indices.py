@@ -1,10 +1,13 @@
-"""How well a maximum-likelihood model fits."""
+"""How well a factor model fits: the chi-square test, and the indices that follow from it."""
 
 from dataclasses import dataclass
 from math import log, nan, sqrt
 
+import numpy as np
 from scipy.special import chdtr, chndtrinc
 
+from ..arrays import Floats
+from ..multivariate.matrix import DEPENDENT
 from ..multivariate.significance import ChiSquare
 
 RMSEA_CONFIDENCE = 0.9
@@ -27,6 +30,19 @@ class FitIndices:
     def as_dict(self) -> dict[str, object]:
         test = {"chi_square": self.test.statistic, "df": self.test.df, "p_value": self.test.p_value}
         return test | {name: value for name, value in vars(self).items() if name != "test"}
+
+
+def discrepancy(correlation: Floats, implied: Floats) -> float:
+    """Return the function that maximum likelihood minimises, at the matrix that a model implies.
+
+    It is NaN if that matrix is not positive definite, as can happen in a Heywood case.
+    """
+    values, axes = np.linalg.eigh(implied)
+    if values[0] <= DEPENDENT:
+        return nan
+    whitening = axes / np.sqrt(values)
+    ratios = np.linalg.eigvalsh(whitening.T @ correlation @ whitening)
+    return float((ratios - np.log(ratios) - 1).sum())
 
 
 def fit_indices(

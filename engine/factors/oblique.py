@@ -29,9 +29,17 @@ def rotated(loadings: Loadings, rotation: str, *, kaiser: bool | None = None) ->
     return method(loadings, kaiser=normalise)
 
 
-def oblimin(loadings: Loadings, *, kaiser: bool = False) -> Loadings:
-    """Direct oblimin with gamma 0: the least sum of products of a column's squared loadings."""
-    start = varimax(loadings, kaiser=kaiser)
+def oblimin(loadings: Loadings, *, kaiser: bool = False, near: Loadings | None = None) -> Loadings:
+    """Direct oblimin with gamma 0: the least sum of products of a column's squared loadings.
+
+    The search has several starts, or only one if it is given loadings that the result is `near`.
+    """
+    if near is None:
+        start = varimax(loadings, kaiser=kaiser)
+        initials = random_rotations(loadings.factors, _STARTS)
+    else:
+        start = aligned(loadings, near).uncorrelated()
+        initials = np.linalg.cholesky(near.phi).T[None]
     rows, size = start.matrix / row_lengths(start, kaiser), start.factors
     rows = rows / np.sqrt((rows**2).sum(axis=1).mean())
 
@@ -49,10 +57,10 @@ def oblimin(loadings: Loadings, *, kaiser: bool = False) -> Loadings:
     options = {"ftol": 1e-16, "gtol": 1e-9, "maxiter": 2000}
     found = [
         minimize(criterion, initial.ravel(), jac=True, method=("L-BFGS-B"), options=options)  # type: ignore[call-overload]
-        for initial in tracked(random_rotations(size, _STARTS), "Rotating")
+        for initial in tracked(initials, "Rotating")
     ]
-    axes = min(found, key=lambda result: round(result.fun, 9)).x.reshape(size, size)
-    return _on_axes(start, axes)
+    best = min(found, key=lambda result: round(result.fun, 9))
+    return _on_axes(start, best.x.reshape(size, size))
 
 
 def promax(

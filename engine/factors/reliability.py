@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from math import nan
 
 import numpy as np
+from scipy.special import fdtri
 
 from ..arrays import Floats, Indices, Mask, Result
 from ..multivariate.loadings import Loadings
 from ..multivariate.moments import Moments
+from .keys import ScoringKeys, scoring_keys
 from .solvers import least_squares
 
 
@@ -21,6 +23,8 @@ class ScaleReliability(Result):
     """The items that are reversed before they are added."""
     alpha: float
     """Cronbach's, from the covariances."""
+    alpha_interval: tuple[float, float]
+    """Feldt's 95% confidence interval."""
     standardised_alpha: float
     """From the correlations; for polychoric ones, the ordinal alpha."""
     omega: float
@@ -29,26 +33,31 @@ class ScaleReliability(Result):
     For polychoric ones it is the ordinal omega.
     """
     rest_correlations: Floats
-    """The correlation of each item with the sum of the others."""
+    """The corrected item-total correlations: of each item with the sum of the others."""
     alpha_without: Floats
+    """Cronbach's alpha if each item is dropped."""
 
 
-def scales(moments: Moments, loadings: Loadings) -> tuple[ScaleReliability, ...]:
+def scales(
+    moments: Moments, loadings: Loadings, keys: ScoringKeys | None = None
+) -> tuple[ScaleReliability, ...]:
     """Return a scale for each factor, of the items whose main loading is on it and is salient.
 
-    Items with a negative loading are reversed, so that the sum rises with the factor.
+    Items with a negative loading are reversed, so that the sum rises with the factor. Give `keys`
+    from `scoring_keys` to choose the items differently.
     """
-    order, main_factors, found = loadings.order, loadings.main_factors, []
-    for factor in range(loadings.factors):
-        items = order[main_factors[order] == factor]
-        found.append(_scale(moments, items, np.sign(loadings.matrix[items, factor])))
+    sizes, found = np.abs(loadings.standardised.matrix).round(8), []
+    for factor, key in enumerate((keys or scoring_keys(loadings)).matrix.T):
+        order = np.argsort(-sizes[:, factor], kind="stable")
+        items = order[key[order] != 0]
+        found.append(_scale(moments, items, key[items]))
     return tuple(found)
 
 
 def _scale(moments: Moments, items: Indices, keys: Floats) -> ScaleReliability:
     count, unknown = len(items), np.full(len(items), nan)
     if count < 2:
-        return ScaleReliability(items, keys < 0, nan, nan, nan, unknown, unknown)
+        return ScaleReliability(items, keys < 0, nan, (nan, nan), nan, nan, unknown, unknown)
     covariance, correlation = (
         matrix[np.ix_(items, items)] * np.outer(keys, keys)
         for matrix in (moments.covariance, moments.correlation)
@@ -68,4 +77,9 @@ def _scale(moments: Moments, items: Indices, keys: Floats) -> ScaleReliability:
         for matrix in (covariance, correlation)
     )
     with_rest = (covariance * others).sum(axis=1) / np.sqrt(own * rest)
-    return ScaleReliability(items, keys < 0, alpha, standardised, float(omega), with_rest, without)
+    df = 1 / np.mean(1 / moments.pairs[np.ix_(items, items)][others > 0]) - 1
+    low, high = 1 - (1 - alpha) * fdtri(df, df * (count - 1), [0.975, 0.025])
+    interval = float(low), float(high)
+    return ScaleReliability(
+        items, keys < 0, alpha, interval, standardised, float(omega), with_rest, without
+    )
