@@ -3,6 +3,7 @@
 /** @import { Control, ControlBuilder, ControlKind, ControlSpec } from "./messages" */
 import { area, box, checklist, data, flag, menu, seed, segments, steps } from "./controls.js";
 import { html } from "./dom.js";
+import { entries } from "./entries.js";
 import { on } from "./events.js";
 import { mixture } from "./mixture.js";
 import { changeSetting, isWaiting } from "./requests.js";
@@ -10,7 +11,7 @@ import { slider } from "./slider.js";
 import { parts, watch } from "./state.js";
 
 /** @type {{ [Kind in ControlKind]: ControlBuilder<Kind> }} */
-const BUILDERS = { area, box, checklist, data, flag, menu, mixture, seed, segments, slider, steps };
+const BUILDERS = { area, box, checklist, data, entries, flag, menu, mixture, seed, segments, slider, steps };
 
 /**
  * @template {ControlKind} Kind

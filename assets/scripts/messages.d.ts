@@ -15,6 +15,7 @@ export type Request =
   | { kind: "select"; rows: string; how: SelectionChange | "toggle" }
   | { kind: "use selection"; step: "only" | "without" | "group"; group: string }
   | { kind: "compare" }
+  | { kind: "edit"; lab: string; name: string; action: string; key: string; text: string }
   | { kind: "link"; query: string }
   | ({ kind: "resume"; query: string } & StoredVisit)
   | { kind: "lab"; key: string }
@@ -114,6 +115,7 @@ interface ControlDetails {
   mixture: { most: number };
   slider: { log: boolean; whole: boolean; plays: boolean; rules: Option[] };
   area: {};
+  entries: {};
   flag: {};
   seed: {};
   steps: {};
@@ -128,10 +130,13 @@ export interface ControlStates {
   area: { text: string };
   mixture: { components: string[][] };
   slider: { text: string; rule: string; unit: string; bounds: SliderRange | null };
+  entries: { boxes: NameBox[]; removable: [words: string, key: string][]; hint: string };
   flag: { text: string };
   seed: { text: string };
   steps: { steps: [words: string, name: string, text: string][] };
 }
+
+export type NameBox = [key: string, label: string, name: string, placeholder: string, isFlipped: boolean];
 
 export type ControlKind = keyof ControlDetails;
 
@@ -197,7 +202,18 @@ export interface Swatch {
 export type LegendKey = Swatch & { label: string };
 export type Cell = [text: string, tone: string, hint: string, colour: string];
 
+/** It has a key and a value for each row. Without options it is a tick box. */
+export type ColumnEditor = [
+  column: number,
+  setting: string,
+  action: string,
+  keys: string[],
+  values: (string | null)[],
+  options: Option[],
+];
+
 export interface ResultTable {
+  editors: ColumnEditor[];
   name: string;
   title: string;
   header: string[];

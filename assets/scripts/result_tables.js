@@ -2,6 +2,7 @@
 
 /** @import { Cell, ResultTable } from "./messages" */
 import { html, refill } from "./dom.js";
+import { cellEditor } from "./entries.js";
 import { changeSetting } from "./requests.js";
 import { watch } from "./state.js";
 import { swatch } from "./swatch.js";
@@ -24,11 +25,17 @@ const holdsWords = ([text]) => /\p{L}{3}/u.test(text);
 const breakable = (text) => text.split(/(?<=_)/).flatMap((part, index) => (index ? [html("wbr"), part] : [part]));
 
 /** @type {(content: ResultTable, block: Block) => HTMLElement} */
-function table({ header, rows, footer, setting, picks, picked }, { names, start, end }) {
+function table({ header, rows, footer, setting, picks, picked, editors }, { names, start, end }) {
   /** @type {<Item>(line: Item[]) => Item[]} */
   const inBlock = (line) => [...line.slice(0, names), ...line.slice(start, end)];
-  /** @type {(cells: Cell[], pick?: string) => HTMLElement} */
-  function row(cells, pick) {
+  /** @type {(cell: Cell, column: number, index?: number) => HTMLElement} */
+  function dataCell(cell, column, index) {
+    const editor = editors.find(([edited]) => edited === column);
+    const content = editor && index !== undefined ? cellEditor(editor, index, header[column]) : cell[0];
+    return html("td", { className: cell[1], "data-holds": holdsWords(cell) ? "words" : "number" }, content);
+  }
+  /** @type {(cells: Cell[], pick?: string, index?: number) => HTMLElement} */
+  function row(cells, pick, index) {
     const [first, , hint, colour] = cells[0];
     const dot = colour ? swatch({ shape: "circle", colour, opacity: 1 }) : "";
     const key = `${start} ${pick}`;
@@ -37,11 +44,9 @@ function table({ header, rows, footer, setting, picks, picked }, { names, start,
       "tr",
       pick ? { onclick: () => changeSetting(setting, pick) } : {},
       html("th", { scope: "row", title: hint }, dot, label),
-      ...inBlock(cells)
+      ...inBlock([...cells.keys()])
         .slice(1)
-        .map((cell) =>
-          html("td", { className: cell[1], "data-holds": holdsWords(cell) ? "words" : "number" }, cell[0]),
-        ),
+        .map((column) => dataCell(cells[column], column, index)),
     );
   }
   const heads = inBlock(header);
@@ -53,7 +58,7 @@ function table({ header, rows, footer, setting, picks, picked }, { names, start,
       {},
       html("tr", {}, ...heads.map((text) => (text ? html("th", { scope: "col" }, ...breakable(text)) : html("td")))),
     ),
-    html("tbody", {}, ...rows.map((cells, index) => row(cells, picks[index]))),
+    html("tbody", {}, ...rows.map((cells, index) => row(cells, picks[index], index))),
     html("tfoot", {}, ...footer.map((cells) => row(cells))),
   );
 }

@@ -8,6 +8,7 @@ from ...engine import Refusal
 from ...engine.errors import quoted
 from .brush import apply_brush, forget_brush
 from .column_settings import OfColumns
+from .edited_settings import Entries
 from .settings import Pick
 from .source import DATA_SETTINGS
 from .state import LabState
@@ -28,7 +29,8 @@ def settle(state: LabState, values: Mapping[str, Any], named: Collection[str]) -
     _reset_followers(state, changed, but=given)
     forget_brush(state, given, changed)
     if changed & set(RESHAPING):
-        _reset_followers(state, {"data"}, but={*given, *DATA_SETTINGS})
+        entries = (name for name, each in state.settings.items() if isinstance(each, Entries))
+        _reset_followers(state, {"data"}, but={*given, *DATA_SETTINGS, *entries})
     _imply(state, named)
     state.set({k: v for k, v in state.source.first_choices().items() if state.values[k] is None})
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import floor, log10
+from typing import NamedTuple
 
 from ...datasets import Column
 from ..plots.marks import Plot
@@ -43,6 +44,18 @@ class Cell:
     """The colour of a dot before the text, which ties a row to its marks."""
 
 
+class ColumnEditor(NamedTuple):
+    """Menus or tick boxes in place of one column's cells. Each sends an `Edit` to a setting."""
+
+    column: int
+    setting: str
+    action: str
+    keys: Sequence[str]
+    values: Sequence[str | None]
+    """For each row, its option, or "true" or "false" for a tick box. None leaves the cell blank."""
+    options: Sequence[tuple[str, str]] = ()
+
+
 @dataclass(frozen=True)
 class ResultTable:
     """A table of results. `name` is its place in the view's layout."""
@@ -60,6 +73,8 @@ class ResultTable:
     """Its title on paper, if the one on the screen asks for a click."""
     note: str = ""
     """Sentences that are printed under it on paper: n, the method, and what bold means."""
+    editors: Sequence[ColumnEditor] = ()
+    """They appear only on the page. Everywhere else, the cells show their text."""
 
 
 @dataclass(frozen=True)

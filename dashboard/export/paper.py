@@ -47,7 +47,7 @@ def on_paper(lab: Lab, pinned_result: PinnedResult | None = None) -> View:
         return replace(given, title=title, x=axis(given.x), y=axis(given.y), marks=marks)
 
     result_tables = [
-        replace(result_table, title=result_table.caption or result_table.title)
+        replace(result_table, title=result_table.caption or result_table.title, editors=())
         for result_table in view.tables
     ]
     return replace(view, plots=list(map(plot, view.plots)), tables=result_tables)

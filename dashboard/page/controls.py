@@ -10,6 +10,7 @@ from typing import Any
 from ...datasets import BUNDLED, SIMULATIONS, course_tables
 from ...engine import Refusal
 from ..core.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName
+from ..core.edited_settings import Edit, Entries, EntryList
 from ..core.formatting import format_place
 from ..core.lab import Lab
 from ..core.list_settings import MOST_COMPONENTS, NormalComponents, TypedPositions
@@ -83,6 +84,15 @@ def by_hand(lab: Lab, fields: Fields, sliders: Mapping[str, SliderRange]) -> Fie
     return {**also, **lab.along_with(fields), **fields}
 
 
+def edited(lab: Lab, name: str, request: Mapping[str, Any]) -> Fields:
+    """Return a setting's entries after the user's edit, or nothing if the view has moved on."""
+    setting = lab.settings().get(name)
+    if not isinstance(setting, Entries) or name not in lab.offered():
+        return {}
+    edit = Edit(*(str(request.get(part, "")) for part in Edit._fields))
+    return {name: ["", *lab.evaluator.ask(setting.editor)(edit)]}
+
+
 def nearest(setting: Setting[Any], slider: SliderRange | None, position: float) -> str:
     """The value that a tap at `position` means: a round one, within the slider's stretch."""
     assert isinstance(setting, Ranged)
@@ -111,6 +121,8 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
             return spec | {"kind": kind, "options": options}
         case Seed():
             return spec | {"kind": "seed"}
+        case Entries():
+            return spec | {"kind": "entries"}
         case TextBlock():
             return spec | {"kind": "area"}
         case TypedPositions():
@@ -171,6 +183,10 @@ def _state(lab: Lab, setting: Setting[Any], value: Any, slider: SliderRange | No
         return {"chosen": list(value or ())}
     if isinstance(setting, NormalComponents):
         return {"components": [[serialize(number) for number in part] for part in value]}
+    if isinstance(setting, Entries):
+        with suppress(Refusal):
+            return dict(lab.evaluator.ask(setting.shown)._asdict())
+        return EntryList()._asdict()
     state: Plain = {"text": "" if value is None else serialize(value)}
     if isinstance(setting, DataName):
         state["about"] = ""

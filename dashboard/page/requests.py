@@ -8,7 +8,7 @@ from ..core.settings import Fields
 from ..core.table_settings import PREPARATION
 from ..core.view import SliderRange
 from ..plots.marks import Plot
-from .controls import by_hand
+from .controls import by_hand, edited
 from .data_page import TableWindow
 from .page_state import DATA_PAGE, HOME, PRESENT, PageState
 from .pointer import pointed
@@ -61,6 +61,9 @@ class Requests:
                 self._selecting.in_table(request)
             case {"kind": "compare"}:
                 self.wants_comparison = True
+            case {"kind": "edit", "lab": session.lab.key, "name": str(name)}:
+                if fields := edited(session.lab, name, request):
+                    self._set(fields)
             case {"kind": "link", "query": str(query)}:
                 self.cause = ""
                 self.problems += self._page_state.open_link(query)

@@ -16,6 +16,7 @@ from ...plots.marks import Axis, Levels, Plot
 from ...shared.multivariate.plots import column_bars, matrix_plot, names_across
 from ...shared.multivariate.record import by_column, parallel_table
 from ...shared.multivariate.scree import scree_plot
+from .tables import noted
 
 TITLE = "Adequacy"
 LEAD = (
@@ -132,12 +133,18 @@ def exports(
     moments: Moments,
     adequacy: Adequacy | str,
     parallel: ParallelAnalysis,
+    sample_note: str,
+    parallel_methods: str,
 ) -> list[ExportedTable]:
+    eigenvalues = noted([parallel_table(parallel)], f"{sample_note} {parallel_methods}")
     if isinstance(adequacy, str):
-        return [*exports, parallel_table(parallel)]
+        return [*exports, *eigenvalues]
     columns: Columns = [
         ("KMO", adequacy.item_kmos),
         ("R² on the others", adequacy.multiple_correlations),
     ]
     kmos = by_column("adequacy", "Sampling adequacy of each variable", moments.names, columns)
-    return [*exports, kmos, parallel_table(parallel)]
+    overall = (
+        f"The overall KMO measure of the Pearson correlations was {format_decimal(adequacy.kmo)}."
+    )
+    return [*exports, *noted([kmos], f"{sample_note} {overall}"), *eigenvalues]

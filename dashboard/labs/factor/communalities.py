@@ -7,13 +7,15 @@ from ....engine import Loadings, Moments
 from ....engine.demos import Population
 from ....engine.errors import counted
 from ...core.formatting import format_decimal, format_percent
-from ...core.record import ExportedTable, Results, paragraph
+from ...core.record import ExportedTable, Results, named, paragraph
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Plot, Points, Rules, Segments
 from ...shared.multivariate.plots import row_bars
 from ...shared.multivariate.record import by_column, numbered
+from .naming import Titles
+from .tables import noted
 
 TITLE = "Communalities"
 LEAD = (
@@ -101,12 +103,17 @@ def methods(methods: str) -> str:
 
 
 def exports(
-    exports: list[ExportedTable], loadings: Loadings, matched: Loadings
+    exports: list[ExportedTable],
+    loadings: Loadings,
+    matched: Loadings,
+    factor_names: Titles,
+    table_note: str,
 ) -> list[ExportedTable]:
     columns = [
         *numbered("Component {}", matched.matrix),
         ("Kept by the components", matched.communalities),
         ("Communality of the factors", loadings.communalities),
     ]
+    note = f"{table_note} The components are in the order of the factors {named(factor_names)}."
     title = "Principal components, rotated to match the factors"
-    return [*exports, by_column("components", title, matched.names, columns)]
+    return [*exports, *noted([by_column("components", title, matched.names, columns)], note)]

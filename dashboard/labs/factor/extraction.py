@@ -3,7 +3,7 @@
 from .... import engine
 from ....engine import FactorModel, Moments, Notice
 from ....engine.errors import counted
-from ....engine.factors.extraction import LEAST_EIGENVALUE
+from ....engine.factors.extraction import LEAST_EIGENVALUE, TESTED_METHODS
 from ....engine.factors.fit_indices import RMSEA_CONFIDENCE
 from ....engine.factors.solvers import LEAST_UNIQUE, SETTLED
 from ...core.formatting import format_percent, format_significant
@@ -20,7 +20,7 @@ METHODS = {
 SETTINGS = {
     "method": Choice(
         "Extraction",
-        "The method that estimates the loadings. Only maximum likelihood gives a test of fit.",
+        "The method that estimates the loadings. The first three also give a test of fit.",
         METHODS,
         refits=True,
         precedence=LAST,
@@ -94,15 +94,29 @@ def methods(
     )
 
 
-def fit_methods(model: FactorModel, method: str) -> str:
-    if method != "ml":
-        return ""
+def extraction_note(sample_note: str, method: str, matrix_name: str) -> str:
+    """The note under an exported table that no rotation changes."""
+    return f"{sample_note} The method was {METHODS[method].lower()} extraction from {matrix_name}."
+
+
+def why_no_test(model: FactorModel, method: str) -> str:
+    """The words that follow "because" to say why a model has no test of fit."""
+    if model.moments.is_polychoric:
+        return "the test is not valid for polychoric correlations"
+    if method not in TESTED_METHODS:
+        return "this extraction method does not minimise the misfit"
+    which = "fitted" if model.moments.is_definite else "observed"
+    return f"the {which} correlation matrix is not positive definite"
+
+
+def fit_methods(model: FactorModel, method: str, why_no_test: str) -> str:
     if not model.fit:
-        return "No χ² was computed, since the test does not hold for polychoric correlations."
+        return f"No χ² was computed, because {why_no_test}." if method in TESTED_METHODS else ""
     if not model.fit.test.df:
         return "The model had no degrees of freedom left for a test."
+    at = "" if method == "ml" else " (evaluated at the least-squares solution)"
     return (
-        "Fit was assessed by the likelihood-ratio χ² with Bartlett’s correction, RMSEA = √(max(χ² "
-        f"− df, 0) / (df (n − 1))) with a {RMSEA_CONFIDENCE:.0%} confidence interval from the "
-        "noncentral χ², the Tucker-Lewis index, and BIC = χ² − df ln n."
+        f"Fit was assessed by the likelihood-ratio χ² with Bartlett’s correction{at}, RMSEA = "
+        f"√(max(χ² − df, 0) / (df (n − 1))) with a {RMSEA_CONFIDENCE:.0%} confidence interval "
+        "from the noncentral χ², the Tucker-Lewis index, and BIC = χ² − df ln n."
     )

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
+from math import nan
 
 import numpy as np
 
 from .... import engine
 from ....engine import FactorModel, Moments, Refusal
-from ....engine.errors import listed
+from ....engine.errors import counted, listed
 from ....engine.factors.fit_indices import RMSEA_CONFIDENCE
+from ....engine.results import ChiSquare, FitIndices
 from ...core.formatting import chi_square_is, format_decimal, format_p, format_percent
 from ...core.record import Columns, ExportedTable, Results, paragraph
 from ...core.view import Cell, ResultTable, View
@@ -20,6 +22,7 @@ from ...shared.multivariate.plots import matrix_plot
 from ...shared.multivariate.record import fields_of, square_table
 from ...shared.multivariate.tables import bold_if
 from .extraction import METHODS
+from .tables import noted
 
 TITLE = "Model fit"
 LEAD = (
@@ -27,13 +30,14 @@ LEAD = (
     "pattern."
 )
 _FORMULA = r"\text{residuals} = R - L L^\top - \Psi"
-_ML_FORMULA = (
-    r"\chi^2 = \big(n - 1 - \tfrac{2p + 5}{6} - \tfrac{2k}{3}\big) F_{\min}, \qquad "
+_TEST_FORMULA = (
+    r"\chi^2 = \big(n - 1 - \tfrac{2p + 5}{6} - \tfrac{2k}{3}\big) F, \qquad "
     r"\mathrm{RMSEA} = \sqrt{\dfrac{\max(\chi^2 - \mathit{df},\, 0)}{\mathit{df}\,(n - 1)}}"
 )
 _LAYOUT = '"residuals table" fit-content(55%) "residuals trace" 1fr / 1fr 1.1fr'
 _DEEPEST, _FINEST = 0.15, 1e-12
 _FEWEST_COMPARED, _MOST_COMPARED = 4, 7
+_UNTESTED = FitIndices(nan, ChiSquare(nan, 0), nan, (nan, nan), nan, nan)
 Extractor = Callable[[int], FactorModel]
 Models = dict[int, FactorModel]
 
@@ -57,7 +61,24 @@ def models(extract: Extractor, factors: int, max_factors: int) -> Models:
     return models
 
 
-def view(moments: Moments, model: FactorModel, models: Models, method: str) -> View:
+def fit_note(extraction_note: str, model: FactorModel) -> str:
+    indices = (
+        "RMSEA is the root mean square error of approximation, TLI is the Tucker-Lewis index, and "
+        "BIC is the Bayesian information criterion."
+    )
+    return paragraph(
+        extraction_note, "RMSR is the root mean square residual.", indices if model.fit else ""
+    )
+
+
+def view(
+    moments: Moments,
+    model: FactorModel,
+    models: Models,
+    method: str,
+    why_no_test: str,
+    fit_note: str,
+) -> View:
     title = f"Residual correlations (full colour at ±{_DEEPEST})"
     plots = [
         matrix_plot("residuals", title, model.residuals, moments.names, room=62, full=_DEEPEST),
@@ -67,16 +88,14 @@ def view(moments: Moments, model: FactorModel, models: Models, method: str) -> V
     if abs(worst := model.residuals[model.worst_pair]) >= 0.0005:
         pair = " and ".join(shortened(moments.names[j]) for j in model.worst_pair)
         reading += f". The largest residual is {format_decimal(worst, 3)}, between {pair}"
-    reading += f". {_verdict(model, moments)}"
-    formula = _ML_FORMULA if model.fit else _FORMULA
-    return View(plots, _LAYOUT, reading, formula, [_table(model, models, method)])
+    reading += f". {_verdict(model, why_no_test)}"
+    formula = _TEST_FORMULA if model.fit else _FORMULA
+    return View(plots, _LAYOUT, reading, formula, [_table(model, models, method, fit_note)])
 
 
-def _verdict(model: FactorModel, moments: Moments) -> str:
-    if moments.is_polychoric:
-        return "The χ² test of fit is not valid for polychoric correlations."
+def _verdict(model: FactorModel, why_no_test: str) -> str:
     if not (fit := model.fit):
-        return "Choose maximum likelihood extraction to get a χ² test, RMSEA, TLI and BIC."
+        return f"There is no χ² test, RMSEA or TLI, because {why_no_test}."
     if not fit.test.df:
         return "This model has no degrees of freedom left, so it cannot be tested."
     rmsea, low, high, tli = (
@@ -92,11 +111,14 @@ def _is_heywood(model: FactorModel) -> bool:
     return any(notice.code == "heywood_case" for notice in model.notices)
 
 
-def _table(chosen: FactorModel, models: Models, method: str) -> ResultTable:
+def _table(chosen: FactorModel, models: Models, method: str, note: str) -> ResultTable:
+    is_tested = any(model.fit for model in models.values())
     least, rows = min((model.fit.bic for model in models.values() if model.fit), default=None), []
     for count, model in models.items():
         name = f"{count} (Heywood)" if _is_heywood(model) else str(count)
         indices = [Cell(format_percent(model.loadings.common_share))]
+        if is_tested:
+            indices = [Cell("–")] * 6
         if fit := model.fit:
             indices = [
                 Cell(format_decimal(fit.test.statistic, 1)),
@@ -107,11 +129,12 @@ def _table(chosen: FactorModel, models: Models, method: str) -> ResultTable:
                 bold_if(fit.bic == least, format_decimal(fit.bic, 1)),
             ]
         rows.append([Cell(name), Cell(format_decimal(model.rms_residual, 3)), *indices])
-    tests = ["χ²", "df", "p", "RMSEA", "TLI", "BIC"] if chosen.fit else ["Variance explained"]
+    tests = ["χ²", "df", "p", "RMSEA", "TLI", "BIC"] if is_tested else ["Variance explained"]
     title, header = "Fit by number of factors (select a row to use it)", ["Factors", "RMSR", *tests]
     picks, picked = [str(count) for count in models], str(chosen.loadings.factors)
     caption = f"{METHODS[method]}: fit by the number of factors"
-    return ResultTable("table", title, header, rows, (), "factors", picks, picked, caption)
+    note = paragraph(note, "The lowest BIC is in bold." if is_tested else "")
+    return ResultTable("table", title, header, rows, (), "factors", picks, picked, caption, note)
 
 
 def _convergence_plot(model: FactorModel) -> Plot:
@@ -154,25 +177,36 @@ def methods(methods: str, models: Models, fit_methods: str) -> str:
 
 
 def exports(
-    exports: list[ExportedTable], model: FactorModel, models: Models
+    exports: list[ExportedTable],
+    model: FactorModel,
+    models: Models,
+    extraction_note: str,
+    fit_note: str,
 ) -> list[ExportedTable]:
     columns: Columns = [
         ("Factors", list(models)),
         ("Share of variance", [each.loadings.common_share for each in models.values()]),
         *fields_of(models.values(), rms_residual="RMS residual"),
     ]
-    if fits := [each.fit for each in models.values() if each.fit]:
+    if any(each.fit for each in models.values()):
+        fits = [each.fit or _UNTESTED for each in models.values()]
         low, high = np.transpose([fit.rmsea_interval for fit in fits])
         columns += [
-            *fields_of((fit.test for fit in fits), statistic="χ²", df="df", p_value="p"),
+            ("χ²", [fit.test.statistic for fit in fits]),
+            ("df", [each.fit.test.df if each.fit else nan for each in models.values()]),
+            ("p", [fit.test.p_value for fit in fits]),
             *fields_of(fits, rmsea="RMSEA"),
             (f"Lower, {RMSEA_CONFIDENCE:.0%}", low),
             (f"Upper, {RMSEA_CONFIDENCE:.0%}", high),
             *fields_of(fits, tli="TLI", bic="BIC"),
         ]
     columns.append(("Heywood case", [_is_heywood(each) for each in models.values()]))
+    residuals = square_table("residuals", "Residual correlations", model.names, model.residuals)
     return [
         *exports,
-        square_table("residuals", "Residual correlations", model.loadings.names, model.residuals),
-        ExportedTable("models", "Fit by the number of factors", columns),
+        *noted(
+            [residuals],
+            f"{extraction_note} The model had {counted(model.loadings.factors, 'factor')}.",
+        ),
+        ExportedTable("models", "Fit by the number of factors", columns, fit_note),
     ]

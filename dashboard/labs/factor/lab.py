@@ -14,12 +14,15 @@ from ...shared.multivariate import stages as shared_stages
 from ...shared.multivariate.colouring import colour_setting
 from . import (
     adequacy,
+    bootstrap,
     communalities,
     extraction,
     fit,
     loadings,
+    naming,
     reliability,
     rotation,
+    scale_keys,
     scores,
     solution,
     stages,
@@ -27,7 +30,7 @@ from . import (
 )
 from .stages import MOST_FACTORS
 
-_ROTATED = (extraction, rotation, solution)
+_ROTATED = (extraction, rotation, naming, solution)
 
 
 def max_factors(columns: Sequence[str] | None) -> int:
@@ -60,8 +63,9 @@ class FactorLab(Lab):
         "turn": (*_ROTATED, turn),
         "variance": (*_ROTATED, communalities),
         "fit": (extraction, fit),
+        "bootstrap": (*_ROTATED, bootstrap),
         "scores": (*_ROTATED, scores),
-        "scales": (*_ROTATED, reliability),
+        "scales": (*_ROTATED, scale_keys, reliability),
     }
 
     columns = ColumnNames(

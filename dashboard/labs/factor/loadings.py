@@ -1,6 +1,7 @@
 """The table of loadings that goes in a paper."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,11 +16,12 @@ from ...core.formatting import (
     format_percent,
     format_significant,
 )
-from ...core.record import paragraph
-from ...core.settings import Choice, Flag
+from ...core.record import Results, paragraph
+from ...core.settings import LAST, Amount, Choice, Flag
 from ...core.view import Cell, ResultTable, View
+from ...plots.arranging import cut_apart
 from ...shared.multivariate.rotations import MOST_IN_FULL, correlations_table
-from .extraction import METHODS
+from .naming import Titles
 from .plots import keyed_names, loadings_plot
 from .rotation import Plane, is_oblique
 
@@ -35,6 +37,15 @@ SETTINGS = {
         "structure matrix has its correlations with them.",
         {"pattern": "Pattern", "structure": "Structure"},
         when=is_oblique,
+    ),
+    "cutoff": Amount(
+        "Hide loadings below",
+        "The table leaves a loading blank if its size is below this cut-off. Papers often use 0.3 "
+        "or 0.4. The cut-off does not change the analysis or the scales.",
+        0,
+        0.8,
+        default=0.0,
+        precedence=LAST,
     ),
     "sort": Flag(
         "Sort by loading",
@@ -53,7 +64,7 @@ _OBLIQUE_FORMULA = (
 _STACKED = '"table loadings" auto "phi loadings" 1fr'
 _BESIDE = '"table loadings" 1fr "table phi" fit-content(45%)'
 _STRONG, _SHORT_TABLE, _MOST_WITH_FULL_HEADINGS = 0.5, 13, 4
-_LONGEST_NAME, _PAGE_WIDTH = 30, 125
+_LONGEST_NAME, _LONGEST_HEADING, _PAGE_WIDTH = 30, 18, 125
 """In characters. The width is that of the view on a small laptop."""
 
 
@@ -61,6 +72,9 @@ def view(
     model: FactorModel,
     loadings: Loadings,
     plane: Plane | None,
+    factor_names: Titles,
+    axis_titles: Titles,
+    table_note: str,
     loadings_table: ResultTable,
     reading: str,
 ) -> View:
@@ -69,10 +83,12 @@ def view(
     areas, room, formula, shown = '"table loadings" 1fr', 1.1, _FORMULA, [loadings_table]
     if loadings.oblique is not None:
         areas, formula = _STACKED, _OBLIQUE_FORMULA
-        shown.append(correlations_table(loadings, "F", "Factor correlations"))
+        titles = cut_apart(factor_names, _LONGEST_HEADING)
+        correlations = correlations_table(loadings, "F", "Factor correlations", titles)
+        shown.append(replace(correlations, note=table_note))
         if len(loadings.names) + loadings.factors > _SHORT_TABLE:
             areas, room = _BESIDE, 2 if loadings.factors > MOST_IN_FULL else 1.4
-    plot = loadings_plot(loadings, model.loadings, plane, room)
+    plot = loadings_plot(loadings, model.loadings, plane, axis_titles, room)
     return View([plot], f"{areas} / {widths}", reading, formula, shown, main="table")
 
 
@@ -83,12 +99,6 @@ def _width(table: ResultTable) -> int:
         max(len(heading), *(len(cell.text) for cell in column)) + 2
         for heading, column in zip(table.header, cells, strict=True)
     )
-
-
-def description(method: str, matrix_name: str, rotation: str, can_rotate: bool) -> str:
-    """The method, as a paper would name it."""
-    how = "no" if rotation == "none" or not can_rotate else rotation
-    return f"{METHODS[method]} extraction from {matrix_name}, with {how} rotation"
 
 
 def reading(
@@ -113,19 +123,47 @@ def order(rotated: Loadings, sort: bool) -> Indices:
     return rotated.order if sort else np.arange(len(rotated.names))
 
 
+def shown_loadings(loadings: Loadings, coefficients: str, cutoff: float) -> Floats:
+    """The table's coefficients, with NaN where the standardised one is below the cut-off."""
+    reported = loadings.structure if coefficients == "structure" else loadings.matrix
+    is_small = np.abs(reported) < cutoff * np.sqrt(loadings.variances)[:, None]
+    return np.where(is_small, np.nan, reported)
+
+
+def results(results: Results, shown_loadings: Floats) -> Results:
+    return results | {"shown_loadings": shown_loadings}
+
+
+def cutoff_sentence(cutoff: float, standardize: bool) -> str:
+    size = "size" if standardize else "standardised size"
+    return f"Loadings below {cutoff:g} in {size} were left blank." if cutoff else ""
+
+
+def loadings_note(table_note: str, standardize: bool, cutoff_sentence: str, factors: int) -> str:
+    size = "size" if standardize else "standardised size"
+    key = "h² is the communality, u² is the uniqueness, and Compl. is the complexity."
+    return paragraph(
+        table_note,
+        f"Loadings of {_STRONG} or more in {size} are in bold.",
+        cutoff_sentence,
+        f"In the headings, {key}" if factors > _MOST_WITH_FULL_HEADINGS else "",
+        "SS loadings are the sums of squared loadings.",
+    )
+
+
 def loadings_table(
     model: FactorModel,
     loadings: Loadings,
+    shown_loadings: Floats,
+    factor_names: Titles,
     order: Indices,
     coefficients: str,
     standardize: bool,
     description: str,
+    loadings_note: str,
 ) -> ResultTable:
     kind = "Loadings" if loadings.oblique is None else coefficients.capitalize()
-    values, sizes = (
-        each.structure if kind == "Structure" else each.matrix
-        for each in (loadings, loadings.standardised)
-    )
+    sizes = shown_loadings / np.sqrt(loadings.variances)[:, None]
     text: Callable[[float], str] = format_decimal
     last = ["Communality", "Uniqueness", "Complexity"]
     if loadings.factors > _MOST_WITH_FULL_HEADINGS:
@@ -140,7 +178,10 @@ def loadings_table(
     rows = [
         [
             Cell(keys[j], hint=names[j]),
-            *(Cell(text(v), _tone(size)) for v, size in zip(values[j], sizes[j], strict=True)),
+            *(
+                Cell("" if np.isnan(value) else text(value), _tone(size))
+                for value, size in zip(shown_loadings[j], sizes[j], strict=True)
+            ),
             *(Cell(text(part), "flagged" if names[j] in heywood else "") for part in ends[j, :2]),
             Cell(format_decimal(ends[j, 2], 1)),
         ]
@@ -151,14 +192,14 @@ def loadings_table(
         _totals("% of variance", loadings.shares_of_total, format_percent),
         _totals("% of common", loadings.shares_of_common, format_percent),
     ]
-    header = ["Variable", *(f"F{k + 1}" for k in range(loadings.factors)), *last]
+    header = ["Variable", *cut_apart(factor_names, _LONGEST_HEADING), *last]
     caption = f"{kind} of {counted(loadings.factors, 'factor')}. {description}"
     title = (
         "Factor loadings"
         if loadings.oblique is None
         else f"Factor loadings ({coefficients} matrix)"
     )
-    return ResultTable("table", title, header, rows, footer, caption=caption)
+    return ResultTable("table", title, header, rows, footer, caption=caption, note=loadings_note)
 
 
 def _totals(title: str, parts: Floats, text: Callable[[float], str]) -> list[Cell]:
@@ -172,7 +213,12 @@ def _tone(standardised: float) -> str:
 
 
 def methods(
-    methods: str, can_rotate: bool, is_oblique: bool, coefficients: str, standardize: bool
+    methods: str,
+    can_rotate: bool,
+    is_oblique: bool,
+    coefficients: str,
+    standardize: bool,
+    cutoff_sentence: str,
 ) -> str:
     given = "pattern coefficients"
     if coefficients == "structure":
@@ -184,4 +230,6 @@ def methods(
         "variance."
     )
     complexity = "Complexity was Hofmann’s index."
-    return paragraph(methods, table if is_oblique else "", complexity if can_rotate else "")
+    return paragraph(
+        methods, table if is_oblique else "", cutoff_sentence, complexity if can_rotate else ""
+    )

@@ -1,5 +1,7 @@
 """The loadings in the plane of two factors. Two views draw them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ....engine import Loadings
@@ -34,13 +36,19 @@ def keyed_names(loadings: Loadings, most: int) -> list[str]:
     return [Abridged(f"{j}. {shortened(name, most - 4)}", name) for j, name in enumerate(names, 1)]
 
 
+def on_factor(words: str, titles: Sequence[str], factor: int) -> str:
+    """Return an axis title that ends with a factor's name, or else with its number."""
+    is_named = titles[factor] != f"Factor {factor + 1}"
+    return f"{words} {titles[factor] if is_named else titles[factor].lower()}"
+
+
 def loadings_plot(
-    loadings: Loadings, unrotated: Loadings, plane: Plane | None, room: float
+    loadings: Loadings, unrotated: Loadings, plane: Plane | None, titles: Sequence[str], room: float
 ) -> Plot:
     """Draw standardised loadings, so that those of covariances fit in the circle too."""
     if plane is None:
         x, bars = (
-            Axis("Loading on factor 1", -1.1, 1.1, fixed=True),
+            Axis(on_factor("Loading on", titles, 0), -1.1, 1.1, fixed=True),
             loadings.standardised.matrix[:, 0],
         )
         return Plot("loadings", "Loadings", x, names_axis(loadings.names), signed_bars(bars))
@@ -59,6 +67,6 @@ def loadings_plot(
         points_at(theme.ESTIMATE, tips, size, label=of_tips),
         tip_labels(tips, circle_names(loadings), room, least),
     ]
-    x, y = (circle_axis(f"Factor {k + 1}") for k in plane)
+    x, y = (circle_axis(titles[k]) for k in plane)
     title = "Loading plot" if loadings.oblique is None else "Loading plot (pattern)"
     return Plot("loadings", title, x, y, marks, square=True)

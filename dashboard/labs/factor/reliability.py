@@ -1,53 +1,76 @@
-"""Each factor's items added up to a scale, and how reliable that scale is."""
+"""Each factor's items averaged to a scale, and how reliable that scale is."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from .... import engine
 from ....datasets import Table
-from ....engine import Loadings, Moments
+from ....engine import Loadings, Moments, Notice
+from ....engine.arrays import Floats
 from ....engine.errors import quoted
 from ....engine.multivariate.loadings import SALIENT
 from ....engine.multivariate.matrix import picked
-from ....engine.results import ScaleReliability
+from ....engine.results import ScaleReliability, ScoringKeys
 from ...core.formatting import format_decimal
-from ...core.record import Results, paragraph
-from ...core.view import Cell, ResultTable, View
+from ...core.record import Columns, ExportedTable, Results, RowValues, paragraph
+from ...core.view import Cell, ColumnEditor, ResultTable, View
 from ...plots import theme
 from ...plots.abridged import Abridged
-from ...plots.arranging import shortened
+from ...plots.arranging import cut_apart
 from ...plots.marks import Axis, Bars, Levels, Plot
-from ...shared.multivariate.tables import bold_if
+from ...shared.multivariate.record import by_column
+from ...shared.multivariate.tables import bold_if, name_cell
+from .naming import Titles
+from .tables import by_factor
 
 TITLE = "Reliability"
 LEAD = (
-    "Each factor’s items are added up to form a scale. Cronbach’s α and McDonald’s ω estimate its "
+    "Each factor’s items are averaged to form a scale. Cronbach’s α and McDonald’s ω estimate its "
     "reliability."
 )
 _FORMULA = (
     r"\alpha = \dfrac{m}{m - 1} \Big(1 - \dfrac{\sum_j s_j^2}{s_{\text{sum}}^2}\Big), \qquad "
     r"\omega = \dfrac{(\sum_j l_j)^2}{(\sum_j l_j)^2 + \sum_j \psi_j}"
 )
-_LAYOUT = '"scales items" fit-content(50%) "bars items" 1fr / 1fr 1.1fr'
-_STACKED = '"scales bars" auto "items bars" 1fr / 1.1fr 1fr'
+_LAYOUT = '"scales items" fit-content(50%) "bars items" 1fr / 1fr 1.25fr'
+_STACKED = '"scales bars" auto "items bars" 1fr / 1.4fr 1fr'
 _MOST_STACKED, _ACCEPTABLE, _NOTABLE_GAP = 15, 0.7, 0.15
+_LONGEST_SCALE = 18
 Scales = tuple[ScaleReliability, ...]
 
 
-def scales(moments: Moments, loadings: Loadings) -> Scales:
-    return engine.scales(moments, loadings)
+def scales(moments: Moments, loadings: Loadings, scoring_keys: ScoringKeys) -> Scales:
+    return engine.scales(moments, loadings, scoring_keys)
 
 
-def view(scales: Scales, loadings: Loadings, moments: Moments) -> View:
-    is_ordinal = moments.is_polychoric
-    layout = _STACKED if len(loadings.names) + len(scales) <= _MOST_STACKED else _LAYOUT
-    shown = [_scales_table(scales, is_ordinal), _items_table(scales, loadings.standardised)]
-    reading = _reading(scales, loadings, is_ordinal)
-    return View([_bars(scales, is_ordinal)], layout, reading, _FORMULA, shown)
+def scale_correlations(moments: Moments, scoring_keys: ScoringKeys) -> Floats:
+    return engine.scale_correlations(moments, scoring_keys)
 
 
-def _reading(scales: Scales, loadings: Loadings, is_ordinal: bool) -> str:
+def scale_scores(observations: Floats, moments: Moments, scoring_keys: ScoringKeys) -> Floats:
+    return engine.scale_scores(observations, moments, scoring_keys)
+
+
+def view(
+    scales: Scales,
+    factor_names: Titles,
+    moments: Moments,
+    scales_table: ResultTable,
+    items_table: ResultTable,
+    reading: str,
+) -> View:
+    layout = _STACKED if len(moments.names) + len(scales) <= _MOST_STACKED else _LAYOUT
+    bars = _bars(scales, factor_names, moments.is_polychoric)
+    return View([bars], layout, reading, _FORMULA, [scales_table, items_table])
+
+
+def reading(scales: Scales, scoring_keys: ScoringKeys, moments: Moments) -> str:
     alphas = sorted(scale.alpha for scale in scales if not np.isnan(scale.alpha))
-    finding = "No scale has the two items that Cronbach’s α needs."
+    finding, is_ordinal = (
+        "No scale has the two items that Cronbach’s α needs.",
+        moments.is_polychoric,
+    )
     if alphas:
         low, high = format_decimal(alphas[0]), format_decimal(alphas[-1])
         values = f"is {low}" if low == high else f"ranges from {low} to {high}"
@@ -57,11 +80,14 @@ def _reading(scales: Scales, loadings: Loadings, is_ordinal: bool) -> str:
     reversal = ""
     if count := sum(int(scale.reversed.sum()) for scale in scales):
         reversal = f"Items with a negative loading ({count} here) are reverse-scored."
-    unassigned = picked(loadings.names, loadings.main_factors < 0)
+    each = "Each item"
+    if scoring_keys.changed:
+        each, reversal = "Apart from your changes, each item", ""
+    unassigned = picked(moments.names, ~scoring_keys.matrix.any(axis=1))
     ordinal = "The ordinal α and ω refer to the continuous variables assumed behind the answers."
     return paragraph(
         finding,
-        f"Each item belongs to the factor with its largest loading, if that is at least {SALIENT} "
+        f"{each} belongs to the factor with its largest loading, if that is at least {SALIENT} "
         "in size.",
         reversal,
         f"No scale includes {quoted(*unassigned)}." if unassigned else "",
@@ -69,7 +95,20 @@ def _reading(scales: Scales, loadings: Loadings, is_ordinal: bool) -> str:
     )
 
 
-def _bars(scales: Scales, is_ordinal: bool) -> Plot:
+def notices(notices: list[Notice], scales: Scales, moments: Moments) -> list[Notice]:
+    against = tuple(
+        moments.names[j] for each in scales for j in each.items[each.rest_correlations < 0]
+    )
+    if not against:
+        return notices
+    message = (
+        f"The corrected item-total correlation is negative for {quoted(*against)}. Such an item "
+        "lowers α, so check whether it should be reversed or taken out."
+    )
+    return [Notice("negative_item_total", message, against), *notices]
+
+
+def _bars(scales: Scales, factor_names: Titles, is_ordinal: bool) -> Plot:
     at, omega = np.arange(1, len(scales) + 1), "Ordinal ω" if is_ordinal else "McDonald’s ω"
     alphas, omegas = np.array([[scale.alpha, scale.omega] for scale in scales]).T
     marks = [
@@ -77,69 +116,164 @@ def _bars(scales: Scales, is_ordinal: bool) -> Plot:
         Bars(theme.group(1), at + 0.01, 0, at + 0.32, omegas, label=omega),
         Levels(theme.AUTOMATIC[1], _ACCEPTABLE, label="Acceptable"),
     ]
-    x = Axis(
-        "Scale", 0.4, len(at) + 0.6, ticks=tuple((k, f"F{k}") for k in at.tolist()), fixed=True
-    )
+    ticks = tuple(enumerate(cut_apart(factor_names, _LONGEST_SCALE), start=1))
+    x = Axis("Scale", 0.4, len(at) + 0.6, ticks=ticks, fixed=True)
     y = Axis("Reliability", 0, 1.03, fixed=True)
     return Plot("bars", "Reliability of the scales", x, y, marks)
 
 
-def _scales_table(scales: Scales, is_ordinal: bool) -> ResultTable:
+def scales_table(
+    scales: Scales, factor_names: Titles, moments: Moments, table_note: str
+) -> ResultTable:
     rows = [
         [
-            *map(Cell, (f"F{k + 1}", str(len(each.items)), str(each.reversed.sum()))),
+            name_cell(name, _LONGEST_SCALE),
+            *map(Cell, (str(len(each.items)), str(each.reversed.sum()))),
             *(Cell(format_decimal(v)) for v in (each.alpha, each.standardised_alpha, each.omega)),
         ]
-        for k, each in enumerate(scales)
+        for name, each in zip(factor_names, scales, strict=True)
     ]
-    others = ["Ordinal α", "Ordinal ω"] if is_ordinal else ["Standardised α", "ω"]
-    header = ["Factor", "Items", "Reversed", "α", *others]
+    others = ["Ordinal α", "Ordinal ω"] if moments.is_polychoric else ["Standardised α", "ω"]
+    header = ["Scale", "Items", "Reversed", "α", *others]
     caption = "Reliability of each factor’s scale"
-    return ResultTable("scales", "Scale statistics", header, rows, caption=caption)
+    note = f"{table_note} The coefficients are Cronbach’s α and McDonald’s ω total."
+    return ResultTable("scales", "Scale statistics", header, rows, caption=caption, note=note)
 
 
-def _items_table(scales: Scales, loadings: Loadings) -> ResultTable:
-    rows = [
-        [
-            _item_cell(loadings.names[j], " (reversed)" if scale.reversed[i] else ""),
-            Cell(f"F{k + 1}"),
-            Cell(format_decimal(loadings.matrix[j, k])),
-            Cell(format_decimal(scale.rest_correlations[i])),
-            bold_if(scale.alpha_without[i] > scale.alpha, format_decimal(scale.alpha_without[i])),
-        ]
-        for k, scale in enumerate(scales)
-        for i, j in enumerate(scale.items)
-    ]
-    header = ["Item", "Scale", "Loading", "Item-rest r", "α if deleted"]
-    title = "Item statistics (bold if deleting the item raises α)"
-    caption = "Item statistics of each scale (bold if deleting the item raises α)"
-    return ResultTable("items", title, header, rows, caption=caption)
+def items_table(
+    scales: Scales,
+    scoring_keys: ScoringKeys,
+    loadings: Loadings,
+    factor_names: Titles,
+    table_note: str,
+) -> ResultTable:
+    """The rows stay in the order of the loadings, so that an edit does not move them."""
+    titles, standardised = cut_apart(factor_names, _LONGEST_SCALE), loadings.standardised.matrix
+    places = {
+        j: (k, i) for k, scale in enumerate(scales) for i, j in enumerate(scale.items.tolist())
+    }
+    order, rows = loadings.order.tolist(), []
+    for j in order:
+        cells = [Cell("None"), Cell(""), Cell(""), Cell(""), Cell("")]
+        if j in places:
+            k, i = places[j]
+            without = scales[k].alpha_without[i]
+            cells = [
+                Cell(Abridged(titles[k], factor_names[k])),
+                Cell("Yes" if scales[k].reversed[i] else "No"),
+                Cell(format_decimal(standardised[j, k])),
+                Cell(format_decimal(scales[k].rest_correlations[i])),
+                bold_if(without > scales[k].alpha, format_decimal(without)),
+            ]
+        rows.append([name_cell(loadings.names[j], 26), *cells])
+
+    items = [loadings.names[j] for j in order]
+    chosen = [str(places[j][0]) if j in places else "" for j in order]
+    options = [*((str(k), title) for k, title in enumerate(titles)), ("", "None")]
+    ticks = {-1: "true", 1: "false", 0: None}
+    is_reversed = [ticks[scoring_keys.matrix[j].sum()] for j in order]
+    return ResultTable(
+        "items",
+        "Item statistics (bold if deleting the item raises α)",
+        ["Item", "Scale", "Reversed", "Loading", "Corrected item-total r", "α if deleted"],
+        rows,
+        caption="Item statistics of each scale",
+        note=(
+            f"{table_note} The corrected item-total r is the correlation of an item, after any "
+            "reversal, with the sum of the other items of its scale. A value is in bold if "
+            "deleting the item raises Cronbach’s α."
+        ),
+        editors=[
+            ColumnEditor(1, "keys", "move", items, chosen, options),
+            ColumnEditor(2, "keys", "reverse", items, is_reversed),
+        ],
+    )
 
 
-def _item_cell(name: str, remark: str) -> Cell:
-    return Cell(Abridged(shortened(name, 26) + remark, name + remark), hint=name)
-
-
-def results(results: Results, scales: Scales, loadings: Loadings) -> Results:
-    names = np.array(loadings.names, dtype=object)
+def results(
+    results: Results,
+    scales: Scales,
+    scale_correlations: Floats,
+    loadings: Loadings,
+    factor_names: Titles,
+) -> Results:
+    variables = np.array(loadings.names, dtype=object)
     by_name = [
-        vars(scale) | {"items": names[scale.items], "reversed": names[scale.items[scale.reversed]]}
-        for scale in scales
+        {"name": name}
+        | vars(scale)
+        | {"items": variables[scale.items], "reversed": variables[scale.items[scale.reversed]]}
+        for name, scale in zip(factor_names, scales, strict=True)
     ]
-    return results | {"scales": by_name}
+    return results | {"scales": by_name, "scale_correlations": scale_correlations}
 
 
-def methods(methods: str, table: Table, moments: Moments, is_oblique: bool) -> str:
+def methods(
+    methods: str, table: Table, moments: Moments, is_oblique: bool, keys_methods: str
+) -> str:
     alpha, omega = "standardised α from the", "McDonald’s ω total"
     if moments.is_polychoric:
         alpha, omega = "ordinal α from the polychoric", "Ordinal ω"
     loading = "pattern coefficient" if is_oblique else "loading"
     source = "matrix as given" if table.is_matrix else "covariances"
+    scored = (
+        "A scale score was the mean of the answered items, if at least half were answered. A "
+        "reversed answer was subtracted from the sum of the lowest and the highest answer to the "
+        "scale’s items."
+    )
     return paragraph(
         methods,
         "Each item was assigned to the scale of the factor with its largest standardised "
         f"{loading}, if that was at least {SALIENT} in size. Items with a negative loading were "
-        f"reverse-scored. Cronbach’s α was computed from the {source}, and {alpha} correlations. "
+        "reverse-scored.",
+        keys_methods,
+        "" if table.is_matrix else scored,
+        f"Cronbach’s α was computed from the {source}, and {alpha} correlations. "
         f"{omega} was computed from a one-factor minimum residual model of those correlations, "
         "for scales of three items or more.",
     )
+
+
+def exports(
+    exports: list[ExportedTable],
+    scales: Scales,
+    scale_correlations: Floats,
+    scoring_keys: ScoringKeys,
+    factor_names: Titles,
+    moments: Moments,
+    sample_note: str,
+    scale_scores: Floats | None = None,
+) -> list[ExportedTable]:
+    columns: Columns = [("Scale", list(factor_names))]
+    if scale_scores is not None:
+        scores = np.ma.masked_invalid(scale_scores)
+        columns += [
+            ("n", scores.count(axis=0)),
+            ("Mean", scores.mean(axis=0).filled(np.nan)),
+            ("SD", scores.std(axis=0, ddof=1).filled(np.nan)),
+        ]
+    low, high = np.transpose([scale.alpha_interval for scale in scales])
+    columns += [("α", [scale.alpha for scale in scales]), ("Lower, 95%", low), ("Upper, 95%", high)]
+    columns += by_factor(factor_names, scale_correlations, "r with ")
+    note = (
+        f"{sample_note} The confidence interval of Cronbach’s α is Feldt’s. The correlations of "
+        "the scales were computed from the covariances of their items."
+    )
+    summary = ExportedTable(
+        "scale_summary", "Descriptive statistics and correlations of the scales", columns, note
+    )
+    keys = by_column(
+        "scoring_keys", "Scoring keys", moments.names, by_factor(factor_names, scoring_keys.matrix)
+    )
+    key = "An item of a scale has 1, a reverse-scored item has −1, and any other variable has 0."
+    return [summary, replace(keys, note=f"{sample_note} {key}"), *exports]
+
+
+def row_values(factor_names: Titles, scale_scores: Floats | None = None) -> RowValues:
+    """A scale has the name of its factor. A table that holds a matrix has no rows to score."""
+    if scale_scores is None:
+        return {}
+    return {
+        f"Scale {name}" if name == f"F{k + 1}" else name: scale_scores[:, k]
+        for k, name in enumerate(factor_names)
+        if not np.isnan(scale_scores[:, k]).all()
+    }

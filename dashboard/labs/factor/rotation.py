@@ -122,7 +122,7 @@ def _before_manual_rotation(model: FactorModel, start: str, kaiser: bool, signs:
 
 
 @switch
-def loadings(is_manual: bool) -> Variant:
+def unnamed_loadings(is_manual: bool) -> Variant:
     return _manually_rotated if is_manual else rotated
 
 

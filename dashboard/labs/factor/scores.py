@@ -15,14 +15,17 @@ from ...core.record import Results, RowValues, paragraph
 from ...core.settings import Choice
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
-from ...plots.arranging import point_look, points_at
+from ...plots.arranging import cut_apart, point_look, points_at
 from ...plots.marks import Axis, Line, Plot, limits
+from ...plots.observations import observed
 from ...shared.multivariate.colouring import Colouring
 from ...shared.multivariate.plots import cross
-from ...shared.multivariate.record import numbered
 from ...shared.multivariate.tables import name_cell
+from .naming import Titles
+from .plots import on_factor
 from .rotation import Plane
 from .solution import regression_scores
+from .tables import score_columns
 
 TITLE = "Factor scores"
 LEAD = (
@@ -86,11 +89,10 @@ def both_scores(
     bartlett_scores: FactorScores,
     regression_scores: FactorScores,
     plane: Plane | None,
-    drawn: Indices,
 ) -> Floats:
-    """The drawn rows on the first plotted factor, by one method against the other."""
+    """The scores on the first plotted factor, by one method against the other."""
     k = plane[0] if plane else 0
-    return np.column_stack([bartlett_scores.values[drawn, k], regression_scores.values[drawn, k]])
+    return np.column_stack([bartlett_scores.values[:, k], regression_scores.values[:, k]])
 
 
 def plots(
@@ -99,36 +101,45 @@ def plots(
     both_scores: Floats,
     plane: Plane | None,
     drawn: Indices,
+    row_numbers: Indices,
     colours: Colouring,
+    axis_titles: Titles,
 ) -> list[Plot]:
-    places = scores.values[drawn][:, plane or 0]
-    plotted = np.append(both_scores, places)
+    places = scores.values[:, plane or 0]
+    plotted = np.append(both_scores[drawn], places[drawn])
     low, high = limits(engine.extent_of(plotted[~np.isnan(plotted)]).bulk)
-    reach, first = max(-low, high, 3), plane[0] + 1 if plane else 1
-    x, y = (Axis(f"{name}, factor {first}", -reach, reach) for name in ("Bartlett", "Regression"))
+    reach, first = max(-low, high, 3), plane[0] if plane else 0
+    x, y = (
+        Axis(on_factor(f"{name},", axis_titles, first), -reach, reach)
+        for name in ("Bartlett", "Regression")
+    )
     equal = Line(theme.TRUTH, [-reach, reach], [-reach, reach], label="Equal scores")
     # The colours go to the main plot, which for a single factor is this one.
-    grey = [points_at(theme.DATA, both_scores, *point_look(len(drawn)))]
-    points = grey if plane else colours.points(both_scores, drawn)
+    grey = [
+        observed(points_at(theme.DATA, both_scores, *point_look(len(drawn))), row_numbers, drawn)
+    ]
+    points = grey if plane else colours.observed(both_scores, row_numbers, drawn)
     comparison = Plot(
         "methods", "Regression scores against Bartlett scores", x, y, [equal, *points]
     )
     if plane is None:
         return [comparison]
-    x, y = (Axis(f"Factor {k + 1}", -reach, reach) for k in plane)
-    marks = [*cross(), *colours.points(places, drawn)]
+    x, y = (Axis(axis_titles[k], -reach, reach) for k in plane)
+    marks = [*cross(), *colours.observed(places, row_numbers, drawn)]
     return [Plot("scores", f"{scoring.capitalize()} scores", x, y, marks, square=True), comparison]
 
 
-def weights_table(scores: FactorScores, scoring: str, rotated: Loadings) -> ResultTable:
+def weights_table(
+    scores: FactorScores, scoring: str, rotated: Loadings, factor_names: Titles, table_note: str
+) -> ResultTable:
     rows = [
         [name_cell(rotated.names[j]), *(Cell(format_decimal(w)) for w in scores.weights[j])]
         for j in rotated.order
     ]
-    header = ["Variable", *(f"F{k + 1}" for k in range(rotated.factors))]
+    header = ["Variable", *cut_apart(factor_names, 18)]
     title = "Factor score coefficients"
     caption = f"{scoring.capitalize()} factor scores: coefficients of the standardised variables"
-    return ResultTable("table", title, header, rows, caption=caption)
+    return ResultTable("table", title, header, rows, caption=caption, note=table_note)
 
 
 def notices(notices: list[Notice], scores: FactorScores) -> list[Notice]:
@@ -173,5 +184,5 @@ def methods(methods: str, scoring: str, moments: Moments, is_pairwise: bool) -> 
     )
 
 
-def row_values(scores: FactorScores, scoring: str) -> RowValues:
-    return dict(numbered(f"{scoring.capitalize()} score F{{}}", scores.values))
+def row_values(scores: FactorScores, scoring: str, factor_names: Titles) -> RowValues:
+    return score_columns(factor_names, scores.values, scoring)

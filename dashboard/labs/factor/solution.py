@@ -6,15 +6,41 @@ from .... import engine
 from ....datasets import Table
 from ....engine import FactorModel, Loadings, Moments, Notice
 from ....engine.arrays import Floats
-from ....engine.results import FactorScores, ParallelAnalysis
+from ....engine.multivariate.matrix import picked
+from ....engine.results import FactorScores, NamedFactors, ParallelAnalysis
 from ...core.formatting import format_decimal
-from ...core.record import ExportedTable, Results, RowValues, paragraph
+from ...core.record import ExportedTable, Results, RowValues, named, paragraph
 from ...shared.multivariate.record import by_column, describe_rotation, numbered, rotation_table
+from .extraction import METHODS
+from .naming import Titles
+from .tables import by_factor, noted, score_columns
 
 
-def notices(notices: list[Notice], rotated: Loadings, automatic_rotation: str) -> list[Notice]:
-    weak = [] if automatic_rotation == "none" else engine.weak_factor_notices(rotated)
-    return [*weak, *notices]
+def notices(
+    notices: list[Notice],
+    naming_notices: list[Notice],
+    rotated: Loadings,
+    automatic_rotation: str,
+    factor_names: Titles,
+) -> list[Notice]:
+    weak = [] if automatic_rotation == "none" else engine.weak_factor_notices(rotated, factor_names)
+    return [*naming_notices, *weak, *notices]
+
+
+def description(method: str, matrix_name: str, rotation: str, can_rotate: bool) -> str:
+    """The method, as a paper would name it."""
+    how = "no" if rotation == "none" or not can_rotate else rotation
+    return f"{METHODS[method]} extraction from {matrix_name}, with {how} rotation"
+
+
+def table_note(sample_note: str, description: str, named_factors: NamedFactors) -> str:
+    """What the note under an exported table says of n, of the method and of flipped factors."""
+    flipped = picked(named_factors.names, named_factors.flipped)
+    return paragraph(
+        sample_note,
+        f"The method was {description[0].lower()}{description[1:]}.",
+        f"The loadings of {named(flipped)} were multiplied by −1." if flipped else "",
+    )
 
 
 def criterion(loadings: Loadings, kaiser: bool) -> float:
@@ -26,12 +52,15 @@ def results(
     parallel: ParallelAnalysis,
     model: FactorModel,
     loadings: Loadings,
+    named_factors: NamedFactors,
     criterion: float,
 ) -> Results:
     return {
         "columns": loadings.names,
         "matrix": matrix_kind,
         "factors": loadings.factors,
+        "factor_names": named_factors.names,
+        "flipped": named_factors.flipped.tolist(),
         "loadings": loadings.matrix,
         "structure": loadings.structure,
         "factor_correlations": loadings.phi,
@@ -76,19 +105,31 @@ def methods(
     parallel_methods: str,
     rotation_methods: str,
     manual_rotation_methods: str,
+    naming_methods: str,
     fit_methods: str,
 ) -> str:
     return paragraph(
-        methods, parallel_methods, rotation_methods, manual_rotation_methods, fit_methods
+        methods,
+        parallel_methods,
+        rotation_methods,
+        manual_rotation_methods,
+        naming_methods,
+        fit_methods,
     )
 
 
 def exports(
-    exports: list[ExportedTable], model: FactorModel, loadings: Loadings, is_oblique: bool
+    exports: list[ExportedTable],
+    model: FactorModel,
+    loadings: Loadings,
+    factor_names: Titles,
+    is_oblique: bool,
+    table_note: str,
+    extraction_note: str,
 ) -> list[ExportedTable]:
-    columns = numbered("Pattern F{}" if is_oblique else "F{}", loadings.matrix)
+    columns = by_factor(factor_names, loadings.matrix, "Pattern " if is_oblique else "")
     if is_oblique:
-        columns += numbered("Structure F{}", loadings.structure)
+        columns += by_factor(factor_names, loadings.structure, "Structure ")
     columns += [
         ("Communality", loadings.communalities),
         ("Uniqueness", loadings.uniquenesses),
@@ -101,11 +142,15 @@ def exports(
             loadings.names,
             columns,
         ),
-        rotation_table("factors", "Variance explained by each factor", "F{}", loadings),
+        rotation_table(
+            "factors", "Variance explained by each factor", "F{}", loadings, factor_names
+        ),
     ]
+    found = noted(found, table_note)
     if loadings is not model.loadings:
         before = numbered("F{}", model.loadings.matrix)
-        found.append(by_column("unrotated_loadings", "Unrotated loadings", loadings.names, before))
+        unrotated = by_column("unrotated_loadings", "Unrotated loadings", loadings.names, before)
+        found += noted([unrotated], extraction_note)
     return [*found, *exports]
 
 
@@ -117,8 +162,8 @@ def regression_scores(observations: Floats, moments: Moments, loadings: Loadings
     return engine.factor_scores(observations, moments, loadings, "regression")
 
 
-def row_values(regression_scores: FactorScores | None = None) -> RowValues:
+def row_values(factor_names: Titles, regression_scores: FactorScores | None = None) -> RowValues:
     """A table that holds a matrix has no rows to score."""
     if regression_scores is None:
         return {}
-    return dict(numbered("Regression score F{}", regression_scores.values))
+    return score_columns(factor_names, regression_scores.values, "regression")

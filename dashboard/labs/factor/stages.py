@@ -13,6 +13,7 @@ from ....engine.results import ParallelAnalysis, RowsUsed
 from ...core.graph import Variant, switch
 from ...core.record import ExportedTable, describe_dates, named, paragraph
 from ...shared.multivariate.record import describe_parallel_analysis, square_table
+from .tables import noted
 
 MOST_FACTORS = 20
 
@@ -165,7 +166,17 @@ def parallel_methods(parallel: ParallelAnalysis, moments: Moments, correlations_
     )
 
 
-def exports(moments: Moments, matrix: str, is_pairwise: bool) -> list[ExportedTable]:
+def sample_note(moments: Moments) -> str:
+    """The sentence with which the note under each exported table begins."""
+    n, fewest = moments.rows.used, int(moments.pairs.min())
+    if fewest < n:
+        return f"n = {n:,}, with pairwise deletion (at least {fewest:,} for each correlation)."
+    return f"n = {n:,}."
+
+
+def exports(
+    moments: Moments, matrix: str, is_pairwise: bool, sample_note: str, matrix_name: str
+) -> list[ExportedTable]:
     names = moments.names
     title = "Polychoric correlations" if moments.is_polychoric else "Correlations"
     found = [square_table("correlations", title, names, moments.correlation)]
@@ -180,4 +191,4 @@ def exports(moments: Moments, matrix: str, is_pairwise: bool) -> list[ExportedTa
                 moments.pairs,
             )
         )
-    return found
+    return noted(found, f"{sample_note} The analysis used the {matrix_name}.")

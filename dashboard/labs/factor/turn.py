@@ -10,9 +10,10 @@ from ...core.graph import Variant, switch
 from ...core.record import Results, paragraph
 from ...core.view import View
 from ...plots import theme
-from ...plots.arranging import names_axis
+from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Line, Plot, Points, Rules, from_zero
 from ...shared.multivariate.plots import angle_axis, matrix_plot, row_bars, wrap_angle
+from .naming import Titles
 from .plots import circle_names, keyed_names, loadings_plot
 from .rotation import Plane
 
@@ -47,13 +48,19 @@ def best_criterion(varimax: Loadings, kaiser: bool) -> float:
 
 
 def view(
-    model: FactorModel, loadings: Loadings, plane: Plane, criterion_plot: Plot, reading: str
+    model: FactorModel,
+    loadings: Loadings,
+    plane: Plane,
+    factor_names: Titles,
+    axis_titles: Titles,
+    criterion_plot: Plot,
+    reading: str,
 ) -> View:
     fitted = loadings.standardised.fitted.round(9)
     plots = [
-        loadings_plot(loadings, model.loadings, plane, room=1.2),
+        loadings_plot(loadings, model.loadings, plane, axis_titles, room=1.2),
         criterion_plot,
-        _communalities_plot(loadings.standardised, plane),
+        _communalities_plot(loadings.standardised, plane, factor_names),
         matrix_plot("fitted", "Fitted correlations", fitted, circle_names(loadings), room=32),
     ]
     return View(plots, _LAYOUT if len(fitted) <= _FEW_COLUMNS else _TALL, reading, _FORMULA)
@@ -92,12 +99,12 @@ def criterion_plot(
     return Plot("criterion", "Varimax criterion at each angle", x, y, marks, tap="angle")
 
 
-def _communalities_plot(loadings: Loadings, plane: Plane) -> Plot:
+def _communalities_plot(loadings: Loadings, plane: Plane, factor_names: Titles) -> Plot:
     first, second = (loadings.matrix * loadings.structure)[:, plane].T
     marks = [
         row_bars(theme.GUIDE, 0, loadings.communalities, "Others" if loadings.factors > 2 else ""),
-        row_bars(theme.group(0), 0, first, f"F{plane[0] + 1}"),
-        row_bars(theme.group(1), first, first + second, f"F{plane[1] + 1}"),
+        row_bars(theme.group(0), 0, first, shortened(factor_names[plane[0]], 18)),
+        row_bars(theme.group(1), first, first + second, shortened(factor_names[plane[1]], 18)),
     ]
     x = Axis("Variance", 0, 1.1, ticks=((0, "0"), (0.5, "50"), (1, "100%")), fixed=True)
     return Plot("common", "Communality", x, names_axis(keyed_names(loadings, 18)), marks)

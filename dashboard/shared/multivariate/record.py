@@ -66,14 +66,17 @@ def parallel_table(parallel: ParallelAnalysis) -> ExportedTable:
     return ExportedTable("parallel_analysis", "Parallel analysis", columns)
 
 
-def rotation_table(name: str, title: str, stem: str, loadings: Loadings) -> ExportedTable:
+def rotation_table(
+    name: str, title: str, stem: str, loadings: Loadings, names: Sequence[str] = ()
+) -> ExportedTable:
     """Tabulate the variance of each factor or rotated component, and any correlations."""
+    names = names or [stem.format(k + 1) for k in range(loadings.factors)]
     columns: Columns = [
-        ("Name", [stem.format(k + 1) for k in range(loadings.factors)]),
+        ("Name", list(names)),
         ("Sum of squares", loadings.sums_of_squares),
         ("Share of all variance", loadings.shares_of_total),
         ("Share among these", loadings.shares_of_common),
     ]
     if loadings.oblique is not None:
-        columns += numbered(f"r with {stem}", loadings.phi)
+        columns += [(f"r with {each}", r) for each, r in zip(names, loadings.phi, strict=True)]
     return ExportedTable(name, title, columns)

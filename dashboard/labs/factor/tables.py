@@ -1,0 +1,26 @@
+"""Helpers for the tables that several views export."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ....engine.arrays import Floats
+from ...core.record import Columns, ExportedTable, RowValues
+
+
+def noted(tables: Iterable[ExportedTable], note: str) -> list[ExportedTable]:
+    """Return the tables with this note under each."""
+    return [replace(table, note=note) for table in tables]
+
+
+def by_factor(factor_names: Sequence[str], matrix: Floats, prefix: str = "") -> Columns:
+    """Return a matrix's columns, each headed by the name of its factor."""
+    return [(prefix + name, column) for name, column in zip(factor_names, matrix.T, strict=True)]
+
+
+def score_columns(factor_names: Sequence[str], scores: Floats, scoring: str) -> RowValues:
+    """Return factor scores under column names that begin with any name that the user gave."""
+    kind = "regression" if scoring == "regression" else "Bartlett"
+    return {
+        f"{kind.capitalize()} score {name}" if name == f"F{k}" else f"{name} ({kind} score)": column
+        for k, (name, column) in enumerate(by_factor(factor_names, scores), start=1)
+    }
