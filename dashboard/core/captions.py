@@ -8,7 +8,7 @@ import numpy as np
 
 from ...datasets import Column
 from ...engine import Refusal
-from ..plots.abridged import whole
+from ..plots.abridged import Abbreviation, whole
 from ..plots.arranging import shortened
 from ..plots.describing import described
 from ..plots.marks import Axis, Band, Bars, Bubbles, Mark, Plot, Points, Region, Rules
@@ -84,7 +84,7 @@ def _result_table(table: ResultTable) -> dict[str, Any]:
 
 def _heading_in_full(text: str) -> str:
     """On the page a column's heading can wrap, so only a very long name is shortened."""
-    name = whole(text)
+    name = text if isinstance(text, Abbreviation) else whole(text)
     return shortened(name, _LONGEST_HEADING) if isinstance(name, str) and name != text else text
 
 

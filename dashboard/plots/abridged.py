@@ -18,5 +18,11 @@ class Abridged(str):
         return str(self), self.whole
 
 
+class Abbreviation(Abridged):
+    """A column heading that stays short on the page too. Only the exports spell it out."""
+
+    __slots__ = ()
+
+
 def whole(text: str) -> object:
     return text.whole if isinstance(text, Abridged) else text

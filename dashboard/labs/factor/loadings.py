@@ -19,11 +19,11 @@ from ...core.formatting import (
 from ...core.record import Results, paragraph
 from ...core.settings import LAST, Amount, Choice, Flag
 from ...core.view import Cell, ResultTable, View
-from ...plots.arranging import cut_apart
 from ...shared.multivariate.rotations import MOST_IN_FULL, correlations_table
 from .naming import Titles
 from .plots import keyed_names, loadings_plot
 from .rotation import Plane, is_oblique
+from .tables import headings
 
 TITLE = "Loadings"
 LEAD = (
@@ -63,8 +63,9 @@ _OBLIQUE_FORMULA = (
 )
 _STACKED = '"table loadings" auto "phi loadings" 1fr'
 _BESIDE = '"table loadings" 1fr "table phi" fit-content(45%)'
-_STRONG, _SHORT_TABLE, _MOST_WITH_FULL_HEADINGS = 0.5, 13, 4
-_LONGEST_NAME, _LONGEST_HEADING, _PAGE_WIDTH = 30, 18, 125
+_STRONG, _SHORT_TABLE = 0.5, 13
+_HEADINGS_ROOM, _CORRELATIONS_ROOM, _ROOM_BESIDE_FULL_HEADINGS = 42, 36, 24
+_LONGEST_NAME, _PAGE_WIDTH = 30, 125
 """In characters. The width is that of the view on a small laptop."""
 
 
@@ -83,7 +84,7 @@ def view(
     areas, room, formula, shown = '"table loadings" 1fr', 1.1, _FORMULA, [loadings_table]
     if loadings.oblique is not None:
         areas, formula = _STACKED, _OBLIQUE_FORMULA
-        titles = cut_apart(factor_names, _LONGEST_HEADING)
+        titles = headings(factor_names, _CORRELATIONS_ROOM)
         correlations = correlations_table(loadings, "F", "Factor correlations", titles)
         shown.append(replace(correlations, note=table_note))
         if len(loadings.names) + loadings.factors > _SHORT_TABLE:
@@ -101,8 +102,17 @@ def _width(table: ResultTable) -> int:
     )
 
 
+def is_abbreviated(factor_names: Titles) -> bool:
+    """Whether the factors leave too little room to spell out the last three headings."""
+    return sum(max(len(name), len("−0.00")) for name in factor_names) > _ROOM_BESIDE_FULL_HEADINGS
+
+
 def reading(
-    model: FactorModel, description: str, parallel_reading: str, matrix_reading: str
+    model: FactorModel,
+    description: str,
+    parallel_reading: str,
+    matrix_reading: str,
+    is_abbreviated: bool,
 ) -> str:
     count, share, test = model.loadings.factors, format_percent(model.loadings.common_share), ""
     if model.fit and model.fit.test.df:
@@ -112,7 +122,6 @@ def reading(
     method = f"The method is {description[0].lower()}{description[1:]}."
     variance = f"{subject} {share} of the variance."
     key = "In the table, h² is the communality and u² is the uniqueness."
-    is_abbreviated = count > _MOST_WITH_FULL_HEADINGS
     return paragraph(
         variance, parallel_reading, test, method, matrix_reading, key if is_abbreviated else ""
     )
@@ -139,14 +148,16 @@ def cutoff_sentence(cutoff: float, standardize: bool) -> str:
     return f"Loadings below {cutoff:g} in {size} were left blank." if cutoff else ""
 
 
-def loadings_note(table_note: str, standardize: bool, cutoff_sentence: str, factors: int) -> str:
+def loadings_note(
+    table_note: str, standardize: bool, cutoff_sentence: str, is_abbreviated: bool
+) -> str:
     size = "size" if standardize else "standardised size"
     key = "h² is the communality, u² is the uniqueness, and Compl. is the complexity."
     return paragraph(
         table_note,
         f"Loadings of {_STRONG} or more in {size} are in bold.",
         cutoff_sentence,
-        f"In the headings, {key}" if factors > _MOST_WITH_FULL_HEADINGS else "",
+        f"In the headings, {key}" if is_abbreviated else "",
         "SS loadings are the sums of squared loadings.",
     )
 
@@ -161,12 +172,13 @@ def loadings_table(
     standardize: bool,
     description: str,
     loadings_note: str,
+    is_abbreviated: bool,
 ) -> ResultTable:
     kind = "Loadings" if loadings.oblique is None else coefficients.capitalize()
     sizes = shown_loadings / np.sqrt(loadings.variances)[:, None]
     text: Callable[[float], str] = format_decimal
     last = ["Communality", "Uniqueness", "Complexity"]
-    if loadings.factors > _MOST_WITH_FULL_HEADINGS:
+    if is_abbreviated:
         last = ["h²", "u²", "Compl."]
     if loadings.factors > MOST_IN_FULL:
         text = format_coefficient
@@ -192,7 +204,7 @@ def loadings_table(
         _totals("% of variance", loadings.shares_of_total, format_percent),
         _totals("% of common", loadings.shares_of_common, format_percent),
     ]
-    header = ["Variable", *cut_apart(factor_names, _LONGEST_HEADING), *last]
+    header = ["Variable", *headings(factor_names, _HEADINGS_ROOM), *last]
     caption = f"{kind} of {counted(loadings.factors, 'factor')}. {description}"
     title = (
         "Factor loadings"

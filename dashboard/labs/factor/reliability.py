@@ -17,8 +17,8 @@ from ...core.record import Columns, ExportedTable, Results, RowValues, paragraph
 from ...core.view import Cell, ColumnEditor, ResultTable, View
 from ...plots import theme
 from ...plots.abridged import Abridged
-from ...plots.arranging import cut_apart
-from ...plots.marks import Axis, Bars, Levels, Plot
+from ...plots.arranging import cut_apart, names_axis
+from ...plots.marks import Axis, Bars, Plot, Rules
 from ...shared.multivariate.record import by_column
 from ...shared.multivariate.tables import bold_if, name_cell
 from .naming import Titles
@@ -112,13 +112,11 @@ def _bars(scales: Scales, factor_names: Titles, is_ordinal: bool) -> Plot:
     at, omega = np.arange(1, len(scales) + 1), "Ordinal ω" if is_ordinal else "McDonald’s ω"
     alphas, omegas = np.array([[scale.alpha, scale.omega] for scale in scales]).T
     marks = [
-        Bars(theme.ESTIMATE, at - 0.32, 0, at - 0.01, alphas, label="Cronbach’s α"),
-        Bars(theme.group(1), at + 0.01, 0, at + 0.32, omegas, label=omega),
-        Levels(theme.AUTOMATIC[1], _ACCEPTABLE, label="Acceptable"),
+        Bars(theme.ESTIMATE, 0, at - 0.32, alphas, at - 0.01, label="Cronbach’s α"),
+        Bars(theme.group(1), 0, at + 0.01, omegas, at + 0.32, label=omega),
+        Rules(theme.AUTOMATIC[1], _ACCEPTABLE, label="Acceptable"),
     ]
-    ticks = tuple(enumerate(cut_apart(factor_names, _LONGEST_SCALE), start=1))
-    x = Axis("Scale", 0.4, len(at) + 0.6, ticks=ticks, fixed=True)
-    y = Axis("Reliability", 0, 1.03, fixed=True)
+    x, y = Axis("Reliability", 0, 1.03, fixed=True), names_axis(factor_names)
     return Plot("bars", "Reliability of the scales", x, y, marks)
 
 

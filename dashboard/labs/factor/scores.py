@@ -15,7 +15,7 @@ from ...core.record import Results, RowValues, paragraph
 from ...core.settings import Choice
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
-from ...plots.arranging import cut_apart, point_look, points_at
+from ...plots.arranging import point_look, points_at
 from ...plots.marks import Axis, Line, Plot, limits
 from ...plots.observations import observed
 from ...shared.multivariate.colouring import Colouring
@@ -25,7 +25,7 @@ from .naming import Titles
 from .plots import on_factor
 from .rotation import Plane
 from .solution import regression_scores
-from .tables import score_columns
+from .tables import headings, score_columns
 
 TITLE = "Factor scores"
 LEAD = (
@@ -136,7 +136,7 @@ def weights_table(
         [name_cell(rotated.names[j]), *(Cell(format_decimal(w)) for w in scores.weights[j])]
         for j in rotated.order
     ]
-    header = ["Variable", *cut_apart(factor_names, 18)]
+    header = ["Variable", *headings(factor_names, 42)]
     title = "Factor score coefficients"
     caption = f"{scoring.capitalize()} factor scores: coefficients of the standardised variables"
     return ResultTable("table", title, header, rows, caption=caption, note=table_note)

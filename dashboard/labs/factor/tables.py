@@ -5,6 +5,16 @@ from dataclasses import replace
 
 from ....engine.arrays import Floats
 from ...core.record import Columns, ExportedTable, RowValues
+from ...plots.abridged import Abbreviation
+from ...plots.arranging import cut_apart
+
+_SHORTEST_HEADING, _LONGEST_HEADING = 5, 18
+
+
+def headings(factor_names: Sequence[str], room: int) -> list[str]:
+    """Return the names as column headings, cut so that they share `room` characters."""
+    most = min(max(room // len(factor_names), _SHORTEST_HEADING), _LONGEST_HEADING)
+    return list(map(Abbreviation, cut_apart(factor_names, most), factor_names))
 
 
 def noted(tables: Iterable[ExportedTable], note: str) -> list[ExportedTable]:
