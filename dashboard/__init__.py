@@ -3,11 +3,14 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ..datasets import Table
+    from ..engine.arrays import Mask
     from .core.lab import Lab
+    from .core.record import RowValues
     from .embed.live_lab import LiveLab
     from .notebook import LabCell
 
-__all__ = ["open_lab", "show"]
+__all__ = ["open_lab", "run_lab", "show"]
 
 
 def open_lab(lab: "str | type[Lab]", /, data: Any = None, **settings: Any) -> "LiveLab":
@@ -27,6 +30,20 @@ def open_lab(lab: "str | type[Lab]", /, data: Any = None, **settings: Any) -> "L
     upload, of_the_data = data_of(data)
     kind = lab_named(lab) if isinstance(lab, str) else lab
     return live_class(kind)(upload, of_the_data | settings)
+
+
+def run_lab(table: "Table", link: str) -> "tuple[Mask, RowValues]":
+    """Run a lab on a table, and return the rows that it used and its values for those rows.
+
+    `datasets.prepare` needs this function for the steps that take their columns from a lab.
+
+        datasets.prepare(table, steps=['PC1, PC2 = lab("lab=pca")'], run_lab=run_lab)
+    """
+    from .catalogue import all_labs
+    from .core import lab_columns
+
+    all_labs()  # the user's own labs are known once their files have been read
+    return lab_columns.run_lab(table, link)
 
 
 def show(lab: "str | type[Lab]", /, data: Any = None, **settings: Any) -> "LabCell":

@@ -13,6 +13,7 @@ from .questions import Ambiguity, Hint, Question, Referral
 from .reading import Reading
 from .row_sets import RowSet
 from .simulations import SIMULATIONS, Simulation, simulate
+from .steps.step import add_columns
 from .subjects import possible_subjects, subject_codes
 from .table import Table
 from .typed import typed_rows
@@ -34,6 +35,7 @@ __all__ = [
     "Source",
     "Table",
     "Text",
+    "add_columns",
     "course_folder",
     "course_tables",
     "hints",

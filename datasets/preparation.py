@@ -1,27 +1,22 @@
-"""Prepares a table for analysis: types, missing values, filters and logarithms."""
+"""Prepares a table for analysis, and remembers the work that need not be repeated."""
 
-import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
-
-import numpy as np
-import pyarrow as pa
+from collections.abc import Sequence
+from typing import Any
 
 from ..engine import Refusal
-from ..engine.arrays import Mask
-from ..engine.errors import counted, listed, quoted
-from . import alterations
-from .columns import Column, Text
-from .conditions import EVERY_COLUMN, Condition, number_of, parts_of
-from .files.kinds import Raw, compact_dates, settled
-from .files.values import parsed_days, values_of
+from ..engine.errors import quoted
+from ..engine.progress import checkpoint
+from . import cleaning
+from .conditions import Condition
 from .questions import Ambiguity
-from .scales import on_scale
-from .table import LOG_NAMES, Suggestion, Table
+from .row_sets import RowSet
+from .steps.step import RunLab, Step
+from .table import Table
 
-_YEARS = range(1000, 2201)
-_EXCEL_DAYS_TO_1970, _LAST_EXCEL_DAY = 25_569, 2_958_465
+MOST_STEPS, MOST_LAB_STEPS = 200, 8
+_MOST_OPERATIONS = 2 * 10**9
+"""The sizes of all formulas, each times its table's rows. That is some ten seconds of work."""
+_FIRST = ("as_number", "as_date", "as_text", "blank", "ordinal")
 
 
 def prepare(
@@ -32,201 +27,123 @@ def prepare(
     as_text: Sequence[str] = (),
     blank: Sequence[str | Condition] = (),
     ordinal: Sequence[str] = (),
+    steps: Sequence[str] = (),
     where: Sequence[str | Condition] = (),
     without: Sequence[int] = (),
     log: Sequence[str] = (),
+    run_lab: RunLab | None = None,
 ) -> Table:
-    """Change types, set codes to missing, code answers, drop rows, and take logarithms.
+    """Change types, set codes to missing, code answers, take `steps`, drop rows, and take logs.
 
-    The steps are taken in that order. `blank` and `where` hold conditions, `ordinal` lists of
-    answers like "Bad|Fair|Good", and `without` the numbers of rows, counted from 1.
+    The work is done in that order. `blank` and `where` hold conditions, `ordinal` lists of
+    answers like "Bad|Fair|Good", and `without` the numbers of rows, counted from 1. Each of the
+    `steps` makes new columns, reshapes or filters the table that the step before it left. A step
+    that takes its columns from a lab needs `run_lab=smoothlab.dashboard.run_lab`.
 
     >>> from smoothlab.datasets import load
     >>> ready = prepare(load("airquality"), where=["Month >= 8"], without=[153], log=["Ozone"])
     >>> ready.rows, list(ready.columns)[0]
     (60, 'log(Ozone)')
+    >>> prepare(ready, steps=["Celsius = (Temp - 32) / 1.8"], where=["Celsius > 35"]).rows
+    2
     """
-    if not any(map(len, (as_number, as_date, as_text, blank, ordinal, where, without, log))):
-        return table
-    every, remarks = dict(table.every), []
+    first = dict(zip(_FIRST, (as_number, as_date, as_text, blank, ordinal), strict=True))
+    return Preparer().prepare(table, run_lab, steps, where, without, log, **first)
 
-    def column(name: str) -> Column | Text:
-        if name not in every:
-            raise table.refusal(name)
-        return every[name]
 
-    for kind, names in (("numbers", as_number), ("dates", as_date), ("text", as_text)):
-        every |= {name: _as_kind(column(name), kind, table) for name in names}
-        remarks += [f"The values of {quoted(*names)} were read as {kind}."] if names else []
-    retyped = [every[name] for name in (*as_number, *as_date) if name in table.texts]
-    remarks += alterations.remarks(retyped, table.reading)
-    for code in _conditions(blank):
-        code.require_value()
-        if code.column == EVERY_COLUMN and code.column not in every:
-            found = _matching_cells(code, every, table)
-        else:
-            named = [_unambiguous(column(name)) for name in parts_of(code.column, every)]
-            code.require_words(*named)
-            found = {each.name: code.holds(each, table.reading) for each in named}
-        count = sum(int((cells & ~every[name].is_blank).sum()) for name, cells in found.items())
-        wording = _describe(code, every[next(iter(found))], table)
-        remarks.append(
-            f"Values were treated as missing where {wording} ({counted(count, 'cell')})."
+class StepRefusal(Refusal):
+    """One of the ordered steps does not fit the table that reaches it."""
+
+    step: Step
+    cause: str
+
+
+class Preparer:
+    """It prepares one table again and again, and does only the work that a change has undone.
+
+    It keeps the latest result, the table after the last step, and those around each run of a lab.
+    Those share their columns, unless a filter or a reshaping lies between them.
+    """
+
+    def __init__(self) -> None:
+        self._start: tuple[Table, dict[str, Any]] | None = None
+        self._after: dict[tuple[str, ...], tuple[Table, int]] = {}
+        """For some first steps, the table that they leave and the operations that they took."""
+        self._latest: tuple[object, Table] | None = None
+
+    def prepare(
+        self,
+        table: Table,
+        run_lab: RunLab | None = None,
+        steps: Sequence[str] = (),
+        where: Sequence[str | Condition] = (),
+        without: Sequence[int] = (),
+        log: Sequence[str] = (),
+        **first: Any,
+    ) -> Table:
+        """Return what `prepare` returns. After a refusal, the earlier results are still kept."""
+        parsed = parse_steps(steps)
+        start = table, {name: tuple(values) for name, values in first.items() if len(values)}
+        wanted = tuple(steps), tuple(where), tuple(without), tuple(log)
+        if start == self._start and self._latest and self._latest[0] == wanted:
+            return self._latest[1]
+        known = self._after if start == self._start else {(): (cleaning.typed(table, **first), 0)}
+        after = _tables_after(parsed, known, run_lab)
+        ready = after[tuple(step.text for step in parsed)][0]
+        ready = cleaning.logged(cleaning.filtered(ready, where, RowSet(without)), log)
+        self._start, self._after, self._latest = start, after, (wanted, ready)
+        return ready
+
+    def before(self, steps: Sequence[Step]) -> Table:
+        """Return the table that reached the last of these steps, which runs a lab."""
+        return self._after[tuple(step.text for step in steps[:-1])][0]
+
+
+def parse_steps(texts: Sequence[str]) -> list[Step]:
+    if len(texts) > MOST_STEPS:
+        raise Refusal(f"A table can have up to {MOST_STEPS} steps, not {len(texts):,}.")
+    steps = [Step.of(text) for text in texts]
+    if sum(step.kind == "lab" for step in steps) > MOST_LAB_STEPS:
+        raise Refusal(
+            f"A table can hold the results of up to {MOST_LAB_STEPS} analyses. Undo one on the "
+            "data page, or export the table and open that file."
         )
-        every |= {name: _blanked(every[name], cells) for name, cells in found.items()}
-    for scale in ordinal:
-        items = [each for name, each in every.items() if name not in as_text]
-        coded, remark = on_scale(items, parts_of(scale))
-        every |= coded
-        remarks.append(remark)
+    return steps
 
-    kept = np.ones(table.rows, dtype=bool)
-    for condition in (conditions := _conditions(where)):
-        condition.require_words(tested := _unambiguous(column(condition.column)))
-        kept &= condition.holds(tested, table.reading)
-    if conditions:
-        wanted = listed([_describe(each, every[each.column], table) for each in conditions])
-        if not kept.any():
-            raise Refusal(f"There is no row where {wanted}. Change or remove a filter.")
-        remarks.append(f"A filter kept the {counted(int(kept.sum()), 'row')} where {wanted}.")
-    if len(without):
-        kept &= ~_rows_mask(without, table)
-        if not kept.any():
-            raise Refusal("You have left out every row. Restore some rows to continue.")
-        numbers = [f"{row:,}" for row in without[:8]]
-        if len(without) > 8:
-            numbers.append(f"{len(without) - 8:,} more")
-        noun, verb = ("Row", "was") if len(without) == 1 else ("Rows", "were")
-        remarks.append(f"{noun} {listed(numbers)} {verb} left out.")
-    if not kept.all():
-        every = {name: each.among(kept) for name, each in every.items()}
 
-    every |= {name: _logged(_unambiguous(column(name))) for name in log}
-    remarks += (
-        [f"The values of {quoted(*log)} were replaced by their natural logarithms."] if log else []
+def _tables_after(
+    steps: Sequence[Step], known: dict[tuple[str, ...], tuple[Table, int]], run_lab: RunLab | None
+) -> dict[tuple[str, ...], tuple[Table, int]]:
+    """Take the steps, from the last table that is `known`. Return the tables worth keeping."""
+    texts = tuple(step.text for step in steps)
+    around_labs = (
+        k + side for k, step in enumerate(steps) if step.kind == "lab" for side in (0, 1)
     )
-    ready = {each.name: each for each in every.values()}
-    if len(ready) < len(every):
-        raise Refusal(
-            "The logarithm would have the same name as an existing column. Rename that column in "
-            "your file."
-        )
-    return replace(
-        table,
-        rows=int(kept.sum()),
-        every=ready,
-        origins=None if kept.all() else np.flatnonzero(kept),
-        remarks=(*table.remarks, *remarks),
-        suggested=_renamed_suggestion(table.suggested, every, table),
-        # A simulation's truth is that of the sample as it was drawn.
-        truth=None,
-        noise=None,
-    )
+    worth_keeping = {texts[:count] for count in (0, len(steps), *around_labs)}
+    after = {done: known[done] for done in worth_keeping if done in known}
+    first = max(count for count in range(len(steps) + 1) if texts[:count] in known)
+    table, operations = after[texts[:first]] = known[texts[:first]]
+    for count, step in enumerate(steps[first:], start=first + 1):
+        checkpoint()
+        # A filter or a reshaping copies every column.
+        size = step.statement.size + (0 if step.names else len(table.every))
+        table = _taken(step, table, run_lab, operations := operations + size * table.rows)
+        if texts[:count] in worth_keeping:
+            after[texts[:count]] = table, operations
+    return {done: each for done, each in after.items() if done in worth_keeping}
 
 
-def _conditions(given: Sequence[str | Condition]) -> list[Condition]:
-    return [Condition.of(each) if isinstance(each, str) else each for each in given]
-
-
-def _matching_cells(
-    code: Condition, every: Mapping[str, Column | Text], table: Table
-) -> dict[str, Mask]:
-    """Return the cells that meet the condition, for each column that has any."""
-    found = {}
-    for name, column in every.items():
-        with suppress(Refusal):
-            if (cells := code.holds(_unambiguous(column), table.reading)).any():
-                found[name] = cells
-    if not found:
-        raise Refusal(f"There is no cell where {code.said()}.")
-    return found
-
-
-def _describe(condition: Condition, column: Column | Text, table: Table) -> str:
-    """Return a condition in words, showing how a value like 1.000 or 01.02.2024 was parsed."""
-    words = column.cells.categories if isinstance(column, Text) else column.value_labels.values()
-    value = condition.value
-    if isinstance(column, Column) and re.fullmatch(r"[-\d]+([.,/]\d+)+", value):
-        [value] = column.spelled(np.array([number_of(value, column, table.reading)]))
-    return condition._replace(value=value).said({*table.every, *words})
-
-
-def _unambiguous(column: Column | Text) -> Column | Text:
-    if isinstance(column, Text) and column.question:
-        raise Ambiguity(column.question)
-    return column
-
-
-def _rows_mask(rows: Sequence[int], table: Table) -> Mask:
-    if min(rows) < 1 or max(rows) > table.rows:
-        wrong = max(rows) if max(rows) > table.rows else min(rows)
-        raise Refusal(
-            f"{quoted(table.title)} has {counted(table.rows, 'row')}, so there is no row {wrong:,}."
-        )
-    return np.isin(np.arange(1, table.rows + 1), rows)
-
-
-def _as_kind(column: Column | Text, kind: str, table: Table) -> Column | Text:
-    if kind == "text":
-        text = column.as_text() if isinstance(column, Column) else column
-        return replace(text, reason="its type was set to text", question=None)
-    if isinstance(column, Text):
-        cells = pa.array(column.cells.astype(object), pa.string(), from_pandas=True).fill_null("")
-        for option in ("dates", "decimal") if kind == "dates" else ("decimal", "times"):
-            if (values := values_of(cells, table.reading.dates, as_option=option)) and values.count:
-                reading = replace(table.reading, words="blank")
-                if reading.times == "text":
-                    reading = replace(reading, times=None)
-                parsed = settled(Raw(column.name, cells, values), reading, insist=True)
-                return _as_kind(replace(_unambiguous(parsed), about=column.about), kind, table)
-        if kind == "numbers" and column.cells.ordered:
-            return on_scale([column], list(column.cells.categories))[0][column.name]
-        raise Refusal(f"{quoted(column.name)} contains no {kind}, so its type remains text.")
-    if kind == "numbers" or column.is_date:
-        return replace(column, is_date=kind == "dates")
-    if dates := compact_dates(column):
-        return dates
-    if np.isin(column.values[~column.is_blank], _YEARS).all():
-        years = pa.array(column.values, from_pandas=True).cast(pa.string())
-        return replace(column, values=parsed_days(years, "%Y"), is_date=True)
-    if not 0 < np.nanmin(column.values) <= np.nanmax(column.values) <= _LAST_EXCEL_DAY:
-        raise Refusal(
-            f"The numbers in {quoted(column.name)} cannot be read as dates. They must be years, "
-            "numbers like 20240331, or a spreadsheet’s days since 1900."
-        )
-    return Column(column.name, column.values - _EXCEL_DAYS_TO_1970, True, about=column.about)
-
-
-def _blanked(column: Column | Text, cells: Mask) -> Column | Text:
-    if isinstance(column, Column):
-        return replace(column, values=np.where(cells, np.nan, column.values), words=None)
-    words = column.cells.copy()
-    words[cells] = None
-    return replace(column, cells=words.remove_unused_categories())
-
-
-def _logged(column: Column | Text) -> Column:
-    """Return log(x), or log(1 + x) if the column contains zeros. The new name says which."""
-    if isinstance(column, Text) or column.is_date:
-        raise Refusal(f"{quoted(column.name)} is not a column of numbers, so it has no logarithm.")
-    if below := int((column.values < 0).sum()):
-        raise Refusal(
-            f"{quoted(column.name)} has {counted(below, 'negative value')}, and a negative number "
-            "has no logarithm. Filter out those rows first."
-        )
-    has_zeros = bool((column.values == 0).any())
-    values = np.log1p(column.values) if has_zeros else np.log(column.values)
-    return Column(LOG_NAMES[has_zeros].format(column.name), values, about=column.about)
-
-
-def _renamed_suggestion(old: Suggestion, now: dict[str, Column | Text], table: Table) -> Suggestion:
-    """Return the suggested columns under their new names, without those whose type changed."""
-    names = {name: each.name for name, each in now.items() if type(each) is type(table.every[name])}
-
-    def renamed(value: object) -> object:
-        if isinstance(value, str):
-            return names.get(value)
-        return [names[n] for n in value if n in names] if isinstance(value, Sequence) else value
-
-    new = Suggestion(**{part: renamed(value) for part, value in vars(old).items()})  # type: ignore[arg-type]
-    return new if len(new.pair) == 2 else replace(new, pair=())
+def _taken(step: Step, table: Table, run_lab: RunLab | None, operations: int) -> Table:
+    try:
+        if operations > _MOST_OPERATIONS:
+            raise Refusal(
+                f"These steps are too much work for a table of {table.rows:,} rows. Use fewer or "
+                "shorter formulas."
+            )
+        return step.apply(table, run_lab)
+    except Ambiguity:
+        raise
+    except Refusal as cause:
+        refusal = StepRefusal(f"The step {quoted(step.text)} does not work. {cause}")
+        refusal.step, refusal.cause = step, str(cause)
+        raise refusal from None

@@ -23,7 +23,8 @@ def first_x(table: Table, y: str | None = None) -> str | None:
     if table.suggested.x or not usual or is_time(table.columns[usual]):
         return usual
     times = (c for c in table.columns.values() if is_time(c) and c.levels >= _FEWEST_TIMES)
-    return next((c.name for c in times if c.name != y and (np.diff(c.values) >= 0).all()), usual)
+    times = (c for c in times if c.name != y and c.name not in table.derived)
+    return next((c.name for c in times if (np.diff(c.values) >= 0).all()), usual)
 
 
 def first_y(table: Table, x: str | None = None) -> str | None:
@@ -43,7 +44,8 @@ def first_group(table: Table, x: str | None, y: str | None) -> str | None:
     """Return a column of a few large groups that were observed over the same range of x."""
     if not (x and y) or x not in table.columns or y not in table.every:
         return None
-    names = (name for name in (*table.suggested.groups, *table.groupings) if name not in (x, y))
+    taken = {x, y, *table.derived}
+    names = (name for name in (*table.suggested.groups, *table.groupings) if name not in taken)
     return next((n for n in names if _names_groups(table, n) and _overlap(table, n, x, y)), None)
 
 

@@ -37,7 +37,8 @@ def possible_subjects(
     label meets each value of a predictor once. `by_count`, it also does by having more labels than
     most groupings. Whether rows with one label really go together is for the model to test.
     """
-    labels = [c for name, c in table.every.items() if name not in used and _holds_labels(c)]
+    taken = {*used, *table.derived}
+    labels = [c for name, c in table.every.items() if name not in taken and _holds_labels(c)]
     times = [table.columns[name].values for name in predictors if name in table.columns]
     found = []
     for column in sorted(labels, key=lambda column: not is_named_like_a_subject(column.name)):

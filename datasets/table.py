@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from string import digits
 
@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from ..engine import NormalMixture, Notice, Refusal
-from ..engine.arrays import Floats, Indices
+from ..engine.arrays import Floats, Indices, Mask
 from ..engine.demos import FactorStructure, GroupShift, KnownCurve, KnownNoise, KnownSurface
-from ..engine.errors import quoted
+from ..engine.errors import counted, quoted
 from ..engine.lazy import cached_property
 from ..engine.multivariate.moments import symmetric
 from .columns import UNNAMED_FIRST, Column, Text
@@ -25,6 +25,7 @@ from .names import (
 )
 from .questions import Ambiguity, Question
 from .reading import Reading
+from .row_sets import RowSet
 from .variables import is_bookkeeping, variables
 
 Truth = NormalMixture | KnownCurve | FactorStructure | GroupShift | KnownSurface
@@ -74,6 +75,25 @@ class Table:
     """A sentence on each part of the file that is not data, and on each step of preparation."""
     origins: Indices | None = None
     """Each row's position before any was filtered or left out."""
+    rows_filtered_out: int = 0
+    rows_left_out: int = 0
+    """By hand, among the rows that the filters kept. Reshaping starts both counts again."""
+    derived: Mapping[str, str] = field(default_factory=dict)
+    """The columns that were computed from others, each with the key of its lab, or "".
+
+    The default choices pass over them, so that a new column changes no analysis by itself.
+    """
+
+    @property
+    def all_rows(self) -> int:
+        """The number of rows in the file's table, or in the reshaped one, before any filter."""
+        return self.rows + self.rows_filtered_out + self.rows_left_out
+
+    def with_step(self, every: Mapping[str, Column | Text], *remarks: str) -> "Table":
+        """Return the table after a step of preparation, which these remarks describe."""
+        # A simulation's truth is that of the sample as it was drawn.
+        remarks = (*self.remarks, *remarks)
+        return replace(self, every=every, remarks=remarks, truth=None, noise=None)
 
     @cached_property
     def columns(self) -> Mapping[str, Column]:
@@ -98,6 +118,13 @@ class Table:
     def row_numbers(self, rows: Indices) -> Indices:
         """Return the rows' numbers in the file's table, from 1, whatever has been left out."""
         return 1 + (rows if self.origins is None else self.origins[rows])
+
+    def rows_in(self, wanted: RowSet) -> Mask:
+        """Return which rows are in a set. A row that the table never had is refused."""
+        if wanted and (last := wanted.numbers[-1]) > self.all_rows:
+            size = counted(self.all_rows, "row")
+            raise Refusal(f"{quoted(self.title)} has {size}, so there is no row {last:,}.")
+        return wanted.holds(self.row_numbers(np.arange(self.rows)))
 
     def row_names(self, rows: Indices) -> list[str]:
         """The names of some rows, or else their numbers."""
@@ -216,12 +243,13 @@ class Table:
         for name in self._variables:
             is_complete &= ~self.columns[name].is_blank
 
-        def rank(name: str) -> tuple[bool, bool, bool, int]:
+        def rank(name: str) -> tuple[bool, bool, bool, bool, int]:
             levels = self.columns[name].levels if name in self.columns else 0
             codes = self.groupings[name].codes[is_complete]
             filled = codes[codes >= 0]
             is_sparse = 2 * len(filled) <= len(codes) or bool(np.ptp(filled) == 0)
-            return is_bookkeeping(name), is_sparse, name in self._variables, levels
+            is_derived = name in self.derived
+            return is_derived, is_bookkeeping(name), is_sparse, name in self._variables, levels
 
         return sorted(self.groupings, key=rank)
 
@@ -231,10 +259,16 @@ class Table:
 
     def first_x(self, beside: str | None = None) -> str | None:
         """Return the default predictor: time if there is any, or else the first measurement."""
-        dates = [name for name, column in self.columns.items() if column.is_date]
         measured = self._response_last()
         others = [name for name in self._ids_last() if name not in self._subjects]
-        names = [self.suggested.x, *dates, *self._visits, *measured[:-1], *others, *self.columns]
+        names = [
+            self.suggested.x,
+            *self._dates(),
+            *self._visits,
+            *measured[:-1],
+            *others,
+            *self.columns,
+        ]
         # A lone measurement is left for the response, unless it is something like age.
         if len(measured) == 1 and len(others) > 1 and not is_named_like_a_time(measured[0]):
             beside = beside or measured[0]
@@ -271,8 +305,8 @@ class Table:
 
     def first_predictors(self, response: str | None) -> list[str]:
         """The columns to analyse together, and then those of text that make groups."""
-        dates = [name for name, column in self.columns.items() if column.is_date]
-        names = self.suggested.predictors or [*dates, *self.first_columns(), *self.text_groups]
+        texts = [name for name in self.text_groups if name not in self.derived]
+        names = self.suggested.predictors or [*self._dates(), *self.first_columns(), *texts]
         return [name for name in dict.fromkeys(names) if name != response]
 
     def first_sets(self) -> tuple[Sequence[str], Sequence[str]]:
@@ -290,9 +324,12 @@ class Table:
         groups = self.suggested.groups or self._likeliest_groupings[:1]
         return [name for name in self.first_variables() if name not in groups], groups
 
+    def _dates(self) -> list[str]:
+        return [name for name, c in self.columns.items() if c.is_date and name not in self.derived]
+
     def _varying(self) -> list[str]:
         """Return the columns that vary. Mostly missing ones count only if there are no others."""
-        varying = [name for name, column in self.columns.items() if column.levels > 1]
+        varying = [n for n, c in self.columns.items() if c.levels > 1 and n not in self.derived]
         filled = [name for name in varying if not self.columns[name].is_mostly_blank]
         return filled if len(filled) > 1 else varying
 
@@ -316,6 +353,7 @@ class Table:
             name
             for name, column in self.every.items()
             if is_named_like_a_subject(name) and not is_named_like_a_time(name)
+            if name not in self.derived
             if 2 * column.levels <= self.rows
             if isinstance(column, Text) or column.is_counter or column.repeats_evenly
         ]

@@ -26,6 +26,8 @@ export type Request =
   | { kind: "browse"; row: number; column: number; only_selected?: boolean }
   | { kind: "add"; name: string; texts: string[] }
   | { kind: "remove"; name: string; text: string }
+  | { kind: "remove column"; name: string }
+  | { kind: "send" }
   | { kind: "export"; names: string[] }
   | { kind: "share"; base: string; zoom: string }
   | { kind: "afresh" | "pin" | "present" | "check" | "solution" | "poll" }
@@ -297,6 +299,8 @@ export interface ColumnSummary {
   kind: "" | "as_number" | "as_date" | "as_text";
   blanks: string;
   is_logged: boolean;
+  /** Whether a step of the preparation computed it. */
+  is_derived: boolean;
   bars: number[];
   ends: string[];
   levels: string[];

@@ -40,8 +40,16 @@ def exports() -> list[ExportedTable]:
 
 
 def row_values() -> RowValues:
-    """Fitted values, scores and the like for export, with one value for each row used."""
+    """Fitted values, scores and the like, with one value for each row used.
+
+    The user can send them to the table. A script then holds the source of this stage.
+    """
     return {}
+
+
+def exported_row_values(row_values: RowValues) -> RowValues:
+    """The same for the exported table of rows, which can also have what only explains a plot."""
+    return row_values
 
 
 def row_numbers(table: Table, rows: RowsUsed) -> Indices:

@@ -29,6 +29,10 @@ class Evaluator:
         """Free every value. It is computed again when it is next needed."""
         self._checked, self._latest = set(), {}
 
+    def take_over(self, other: "Evaluator") -> None:
+        """Start from another evaluator's values. Each is used only if its inputs are the same."""
+        self._checked, self._latest = set(), dict(other._latest)
+
     def held(self) -> Iterator[object]:
         """Yield all that the cache keeps alive."""
         yield from list(self._latest.values())

@@ -7,9 +7,8 @@ from typing import Self
 from urllib.parse import parse_qs, urlencode
 
 from ...engine import Refusal
-from ...engine.errors import quoted
 from .lab import Lab
-from .migrations import VERSION, migrated
+from .migrations import VERSION, migrated, stated_version
 
 LONGEST_LINK = 200_000
 _AROUND = ("lab", "page", "mode", "lesson", "answer", "fingerprint")
@@ -65,13 +64,7 @@ class Link:
 
 def version_of(link: str, assumed: int = VERSION) -> int:
     """The version that a link states, or the `assumed` one if it states none."""
-    stated = from_query(link).get("v", [str(assumed)])[-1]
-    if stated not in map(str, range(1, VERSION + 1)):
-        raise Refusal(
-            f"This link has version {quoted(stated)}, but this release of Smoothlab opens only "
-            f"versions 1 to {VERSION}. Use a newer release."
-        )
-    return int(stated)
+    return stated_version(from_query(link).get("v", [str(assumed)])[-1])
 
 
 def _pinned_differences(texts: Sequence[str]) -> dict[str, list[str]]:

@@ -7,6 +7,7 @@ from functools import partial
 from ...datasets import BUNDLED, SIMULATIONS, Condition
 from ...datasets.files.spellings import is_number
 from ...engine import Refusal
+from ...engine.errors import quoted
 from .settings import Default, Fields, asked_for, text_of
 
 VERSION = 2
@@ -14,6 +15,16 @@ VERSION = 2
 
 A change of either needs the next version, and a step in `_STEPS`.
 """
+
+
+def stated_version(stated: str) -> int:
+    """Return the version that a link states, or refuse one that this release does not know."""
+    if stated not in map(str, range(1, VERSION + 1)):
+        raise Refusal(
+            f"This link has version {quoted(stated)}, but this release of Smoothlab opens only "
+            f"versions 1 to {VERSION}. Use a newer release."
+        )
+    return int(stated)
 
 
 def migrated(version: int, lab: str, fields: Fields) -> dict[str, list[str]]:

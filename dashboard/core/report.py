@@ -15,7 +15,7 @@ from .link import to_query
 def report(lab: Lab, asked: Collection[str] = ()) -> Any:
     """Return the settings used, the rows used and dropped, the notices and the results."""
     results, rows = lab.results(), lab.rows()
-    left_out = lab.source.given.rows - lab.table.rows
+    left_out = lab.table.all_rows - lab.table.rows
     notices = lab.notices()
     if idle := [name for name in asked if name in lab.idle()]:
         notices.append(

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
+from ...datasets.preparation import parse_steps
 from ...engine import Refusal
 from ...engine.errors import quoted
 from .brush import apply_brush, forget_brush
@@ -28,7 +29,8 @@ def settle(state: LabState, values: Mapping[str, Any], named: Collection[str]) -
     state.set({name: n for name, n in lowered.items() if name not in {*named, *changed}})
     _reset_followers(state, changed, but=given)
     forget_brush(state, given, changed)
-    if changed & set(RESHAPING):
+    _forget_row_numbers(state, old, given)
+    if changed & set(RESHAPING) or _is_reshaped(state, old):
         entries = (name for name, each in state.settings.items() if isinstance(each, Entries))
         _reset_followers(state, {"data"}, but={*given, *DATA_SETTINGS, *entries})
     _imply(state, named)
@@ -38,7 +40,8 @@ def settle(state: LabState, values: Mapping[str, Any], named: Collection[str]) -
     with suppress(Refusal):  # the view will meet the same refusal, and show it
         renamed = _follow_logarithms(state)
         _reset_followers(state, renamed, but={*given, *renamed})
-        problems += _drop_unknown_columns(state)
+        # A column that leaves with its step was removed on purpose.
+        problems += _drop_unknown_columns(state, given if "steps" in old else state.settings)
         _make_first_choices(state)
         problems += _leave_closed_view(state, named)
         problems += _keep_to_menus(state, named)
@@ -70,6 +73,24 @@ def _reset_followers(state: LabState, leaders: set[str], but: Collection[str]) -
     )
 
 
+def _is_reshaped(state: LabState, old: Mapping[str, Any]) -> bool:
+    """Return whether a step that reshapes the table has come or gone."""
+    both = (old["steps"], state.values["steps"]) if "steps" in old else ((), ())
+    before, after = ([step for step in parse_steps(each or ()) if step.reshapes] for each in both)
+    return before != after
+
+
+def _forget_row_numbers(state: LabState, old: Mapping[str, Any], given: Collection[str]) -> None:
+    """Steps that name rows go when the setting `without` does, since those are other rows now."""
+    if "steps" not in given and old.keys() & {*state.settings["without"].follows}:
+        kept = (
+            step.text for step in parse_steps(state.values["steps"] or ()) if not step.names_rows
+        )
+        state.set({"steps": tuple(kept) or None})
+    if "selection" not in given and _is_reshaped(state, old):
+        state.set({"selection": None})
+
+
 def _imply(state: LabState, named: Collection[str]) -> None:
     for name in named:
         if state.values[name] is not None:
@@ -94,12 +115,12 @@ def _follow_logarithms(state: LabState) -> set[str]:
     return set(renamed)
 
 
-def _drop_unknown_columns(state: LabState) -> list[str]:
+def _drop_unknown_columns(state: LabState, reported: Collection[str]) -> list[str]:
     table, problems = state.source.table, []
     for name, (setting, value) in _chosen_columns(state).items():
         wanted, known = [value] if isinstance(value, str) else value, setting.offered(table)
         if unknown := [column for column in wanted if column not in known]:
-            problems.append(str(setting.refusal(table, unknown[0])))
+            problems += [str(setting.refusal(table, unknown[0]))] if name in reported else []
             state.set({name: tuple(c for c in wanted if c not in unknown) or None})
     return problems
 

@@ -22,6 +22,7 @@ from .table_settings import (
     HeaderRow,
     MissingCodes,
     Option,
+    OrderedSteps,
     RowNumbers,
     Scales,
     SheetName,
@@ -177,6 +178,11 @@ class DataSource(SettingParameters):
         "Order of answers",
         "Every column that contains these answers is coded as 1, 2, 3 and so on, in this order.",
     )
+    steps = OrderedSteps(
+        "Steps",
+        "The formulas for new columns, and the steps that reshape the table, in their order. The "
+        "filters and logarithms come after them, and can use the new columns.",
+    )
     where = Conditions(
         "Filter",
         "Only the rows that meet all of these conditions are kept. g=A|B means that g is A or B.",
@@ -280,6 +286,8 @@ class DataSource(SettingParameters):
         self.values: dict[str, Any] = {}
         """The lab's state fills this. It is ahead of the parameters while a change is settled."""
         self.stages = Evaluator(_GRAPH, self._read)
+        self.fixed_table: Table | None = None
+        """The table of a lab that runs as a step in another lab's preparation."""
 
     @property
     def given(self) -> Table:
@@ -289,8 +297,13 @@ class DataSource(SettingParameters):
 
     @property
     def table(self) -> Table:
-        table: Table = self.stages.get("table")
+        table: Table = self.fixed_table or self.stages.get("table")
         return table
+
+    def prepared(self, **changes: Any) -> Table:
+        """Return the table that these changes to the preparation would give."""
+        get, preparation = self.stages.get, self.preparation | changes
+        return source_stages.table(self.given, preparation, get("preparer"), get("choice_of_data"))
 
     @property
     def doubts(self) -> Sequence[Notice]:

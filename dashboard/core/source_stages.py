@@ -1,11 +1,14 @@
 """The stages of a data source: its table before and after the preparation, and the doubts."""
 
+from functools import partial
 from typing import Any
 
-from ...datasets import SIMULATIONS, Reading, Source, Table, hints, load, prepare, simulate
+from ...datasets import SIMULATIONS, Reading, Source, Table, hints, load, simulate
 from ...datasets.hints import unordered_answers
+from ...datasets.preparation import Preparer
 from ...engine import Notice, Refusal
 from ...engine.errors import quoted
+from .lab_columns import run_lab
 
 
 class MissingFile(Refusal):
@@ -30,8 +33,19 @@ def given(
     return opened_file.table(reading) if opened_file else load(data)
 
 
-def table(given: Table, preparation: dict[str, Any]) -> Table:
-    return prepare(given, **preparation)
+def choice_of_data(data: str, simulation: dict[str, Any]) -> dict[str, Any]:
+    return {"data": data, **simulation}
+
+
+def preparer() -> Preparer:
+    """It keeps the tables between the steps, so that a change repeats only the steps after it."""
+    return Preparer()
+
+
+def table(
+    given: Table, preparation: dict[str, Any], preparer: Preparer, choice_of_data: dict[str, Any]
+) -> Table:
+    return preparer.prepare(given, partial(run_lab, data=choice_of_data), **preparation)
 
 
 def doubts(table: Table, opened_file: Source | None) -> list[Notice]:

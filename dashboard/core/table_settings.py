@@ -6,13 +6,15 @@ from itertools import groupby
 from typing import Any
 
 from ...datasets import Condition, Reading
+from ...datasets.preparation import parse_steps
 from ...datasets.reading import CHOICES
 from ...engine import Refusal
 from .settings import Choice, Count, Setting, Text
 
 READING = tuple(vars(Reading()))
 TYPES = ("as_number", "as_date", "as_text")
-PREPARATION = (*TYPES, "blank", "ordinal", "where", "without", "log")
+AFTER_THE_STEPS = ("where", "without", "log")
+PREPARATION = (*TYPES, "blank", "ordinal", "steps", *AFTER_THE_STEPS)
 RESHAPING = (*READING, *TYPES, "ordinal")
 """These change which columns there are, so a lab makes its first choices again."""
 MOST_LEFT_OUT, _MOST_STEPS = 5000, 500
@@ -85,6 +87,17 @@ class Scales(StepList):
     @property
     def expects(self) -> str:
         return "answers from the lowest to the highest, like Bad|Fair|Good"
+
+
+class OrderedSteps(StepList):
+    """New columns, reshaping, and the filters that came before them. Their order matters."""
+
+    @property
+    def expects(self) -> str:
+        return "a formula like bmi = weight / height^2, with the setting repeated for each step"
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        return tuple(step.text for step in parse_steps([t for t in texts if t.strip()])) or None
 
 
 class RowNumbers(StepList):

@@ -5,13 +5,14 @@ from importlib.metadata import version
 from ...datasets import SIMULATIONS
 from ...engine.errors import counted, listed, quoted
 from ..core.lab import Lab
+from ..core.lab_columns import earlier_labs
 from ..core.pinned import PinnedResult
 from ..core.source import SIMULATION
 
 
 def paragraph(lab: Lab, pinned_result: PinnedResult | None = None) -> str:
     software = f"All results were computed with Smoothlab {version('smoothlab')}."
-    data = [_data(lab), *lab.table.remarks, _rows(lab)] if lab.reads_table else []
+    data = [_data(lab), *_preparation(lab), _rows(lab)] if lab.reads_table else []
     comparison = pinned_result.comparison(lab) if pinned_result else None
     own = [lab.get("methods"), comparison.methods if comparison else ""]
     return " ".join(filter(None, [*data, *own, software]))
@@ -39,6 +40,16 @@ def _data(lab: Lab) -> str:
         else ""
     )
     return f"The data were the {size} of {quoted(table.title)}{sheet}."
+
+
+def _preparation(lab: Lab) -> list[str]:
+    """Return the remarks on the table, with the account of each lab that gave it columns."""
+    remarks, ending = list(lab.table.remarks), []
+    for _, _, earlier in earlier_labs(lab):
+        if account := earlier.get("methods"):
+            remarks[len(earlier.table.remarks)] += f" That analysis was as follows. {account}"
+            ending = ["The main analysis then used the prepared table."]
+    return [*remarks, *ending]
 
 
 def _rows(lab: Lab) -> str:

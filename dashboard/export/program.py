@@ -3,6 +3,7 @@
 import builtins
 import inspect
 import sys
+from collections.abc import Sequence
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -19,7 +20,8 @@ _PACKAGE = engine.__name__.partition(".")[0]
 class Program:
     """Each stage becomes a variable of its own name, and each setting a literal."""
 
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, wanted: Sequence[str] = ("results",)) -> None:
+        """The program ends with a variable for each of the `wanted` stages."""
         self.imports: dict[str, set[str]] = {}
         """For each module, the names taken from it. Plain imports stand under ""."""
         self.helpers: list[str] = []
@@ -32,7 +34,8 @@ class Program:
         self._variables: set[str] = set()
         self._globals: dict[str, object] = {}
 
-        self._add(self._stages.graph.stages["results"])
+        for name in wanted:
+            self._add(self._stages.graph.stages[name])
         self._order.sort(key=_is_results)
         stages = [each for each in self._order if isinstance(each, Stage)]
         for stage in stages:

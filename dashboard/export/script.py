@@ -3,11 +3,16 @@
 import json
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from textwrap import indent
+from typing import NamedTuple
 
 from ...datasets import SIMULATIONS
+from ...datasets.steps.step import Step
 from ..core.lab import Lab
+from ..core.lab_columns import earlier_labs
 from ..core.source import DataSource
+from ..core.table_settings import AFTER_THE_STEPS
 from .literals import bracketed, keywords, literal
 from .methods import paragraph
 from .program import Program
@@ -15,6 +20,15 @@ from .typeset import markdown
 
 _PRINT = """with np.printoptions(threshold=40, precision=5, suppress=True):
     pprint(results, sort_dicts=False)"""
+
+
+class _EarlierLab(NamedTuple):
+    """A lab whose results a step of the preparation adds to the table."""
+
+    place: int
+    step: Step
+    title: str
+    program: Program
 
 
 def as_script(lab: Lab) -> str:
@@ -47,6 +61,10 @@ def _prose(text: str) -> str:
 def _cells(lab: Lab) -> list[str]:
     try:
         program = Program(lab)
+        earlier = [
+            _EarlierLab(place, step, each.title, Program(each, ("rows", "row_values")))
+            for place, step, each in (earlier_labs(lab) if program.reads_table else ())
+        ]
     except (TypeError, OSError) as error:  # a lab of the user's own can use what has no source
         return [
             f"# This lab's stages cannot be written as a script.\n# {' '.join(str(error).split())}"
@@ -54,17 +72,21 @@ def _cells(lab: Lab) -> list[str]:
     imports = {"pprint": {"pprint"}, "": {"numpy as np"}}
     if program.reads_table:
         imports["smoothlab"] = {"datasets"}
-    for module, names in program.imports.items():
-        imports[module] = imports.get(module, set()) | names
+    for each in (program, *(each.program for each in earlier)):
+        for module, names in each.imports.items():
+            imports[module] = imports.get(module, set()) | names
     cells = [
         _imports(imports),
-        "\n".join(_table(lab.source)) if program.reads_table else "",
-        "\n".join(program.settings),
-        "\n".join(program.helpers),
-        "\n".join(step if "\n" not in step else f"\n{step}\n" for step in program.steps),
+        *(_prepared_table(lab.source, earlier) if program.reads_table else ()),
+        *_parts(program),
         _PRINT,
     ]
     return [cell for cell in cells if cell]
+
+
+def _parts(program: Program) -> list[str]:
+    steps = (step if "\n" not in step else f"\n{step}\n" for step in program.steps)
+    return ["\n".join(program.settings), "\n".join(program.helpers), "\n".join(steps)]
 
 
 def _spaced(code: str) -> str:
@@ -85,25 +107,51 @@ def _imports(imports: Mapping[str, set[str]]) -> str:
     return "\n".join([*standard, "", *(line for _, line in lines if line not in standard)])
 
 
-def _table(source: DataSource) -> list[str]:
-    def table(function: str, first: str, options: Mapping[str, object]) -> str:
-        return "table = " + bracketed(f"datasets.{function}(", [first, *keywords(options)], ")")
+def _prepared_table(source: DataSource, earlier: Sequence[_EarlierLab]) -> list[str]:
+    """Return the cells that read and prepare the table, with each earlier lab in its place."""
+    steps, done = list(source.steps or ()), 0
+    last = {name: each for name, each in source.preparation.items() if name in AFTER_THE_STEPS}
+    first = {name: each for name, each in source.preparation.items() if name not in last}
+    cells = ["\n".join(_given_table(source))]
+    for lab in earlier:
+        cells[-1] += _prepare(first | {"steps": steps[done : lab.place]})
+        count = sum(each.step.lab == lab.step.lab for each in earlier if each.place <= lab.place)
+        name = f"add_{lab.step.lab.replace('-', '_')}_results" + (f"_{count}" if count > 1 else "")
+        cells += [_as_function(name, lab), f"table = {name}(table)"]
+        first, done = {}, lab.place + 1
+    cells[-1] += _prepare(first | {"steps": steps[done:]} | last)
+    return cells
 
+
+def _prepare(options: Mapping[str, object]) -> str:
+    given = {name: value for name, value in options.items() if value}
+    return "\n" + _table_from("prepare", "table", given) if given else ""
+
+
+def _as_function(name: str, lab: _EarlierLab) -> str:
+    """The lab's variables stay inside a function, so that they cannot meet those of another lab."""
+    results = lab.step.results
+    values = [f"{literal(own)}: row_values[{literal(theirs)}]" for own, theirs in results.items()]
+    ending = f"new_columns = {bracketed('{', values, '}')}\n"
+    ending += "return datasets.add_columns(table, new_columns, rows.kept)"
+    about = f'"""{lab.title}: returns the table with the results as new columns."""'
+    body = "\n\n".join([about, *filter(None, _parts(lab.program)), ending])
+    return f"def {name}(table):\n{indent(body, '    ')}"
+
+
+def _table_from(function: str, first: str, options: Mapping[str, object]) -> str:
+    return "table = " + bracketed(f"datasets.{function}(", [first, *keywords(options)], ")")
+
+
+def _given_table(source: DataSource) -> list[str]:
     if source.data in SIMULATIONS:
-        lines = [table("simulate", literal(source.data), source.simulation)]
-    elif file := source.opened_file:
-        lines = (
-            []
-            if file.path
-            else [
-                "# Put your data file in the folder where you run this code, or give its full path."
-            ]
-        )
-        lines.append(f"FILE = {literal(str(file.path or file.name))}")
+        return [_table_from("simulate", literal(source.data), source.simulation)]
+    if not (file := source.opened_file):
+        return [_table_from("load", literal(source.data), {})]
+    advice = "# Put your data file in the folder where you run this code, or give its full path."
+    return [
+        *([] if file.path else [advice]),
+        f"FILE = {literal(str(file.path or file.name))}",
         # Only what the user answered: the reader works out the rest again.
-        lines.append(table("read", "FILE", vars(source.reading)))
-    else:
-        lines = [table("load", literal(source.data), {})]
-    if source.preparation:
-        lines.append(table("prepare", "table", source.preparation))
-    return lines
+        _table_from("read", "FILE", vars(source.reading)),
+    ]

@@ -74,7 +74,7 @@ def rows(lab: Lab) -> ExportedTable:
     """The prepared table, and beside it the lab's values for the rows that it used."""
     table, kept = lab.table, lab.rows().kept
     own = {"Used": kept}
-    for name, values in lab.get("row_values").items():
+    for name, values in lab.get("exported_row_values").items():
         own[name] = _over_all_rows(values, kept)
 
     def free(name: str) -> str:

@@ -2,25 +2,15 @@
 
 from contextlib import suppress
 
-from ...datasets import Condition, Reading, Table
-from ...datasets.conditions import parts_of
+from ...datasets import Reading, Table
+from ...datasets.steps.step import Step
 from ...engine import Refusal
-from ...engine.errors import counted, quoted
 from ..core.lab import Lab
 from ..core.settings import Choice
 from ..core.source import SIMULATION
-from ..plots.arranging import shortened
 from .controls import Plain, describe, menu_of
+from .step_titles import title_of, title_of_kind
 
-_WORDING = {
-    "as_number": "{} as numbers",
-    "as_date": "{} as dates",
-    "as_text": "{} as text",
-    "blank": "Missing if {}",
-    "ordinal": "Order of answers: {}",
-    "where": "Only rows where {}",
-    "log": "Logarithm of {}",
-}
 _SPECIAL = ("censored", "flags", "times", "na", "likert")
 """Options that are shown only for a file that has such cells."""
 
@@ -77,14 +67,7 @@ def _steps(lab: Lab) -> list[list[str]]:
     """Return each step of the preparation as its description, its setting and its value."""
     steps = []
     for name, values in lab.source.preparation.items():
-        if name == "without":
-            [text] = lab.settings()[name].to_texts(values)
-            words = f"{counted(len(values), 'row')} left out: {shortened(text, 40)}"
-            steps.append([words, name, text])
-            continue
-        for text in values:
-            subject = Condition.of(text).said() if name in ("blank", "where") else quoted(text)
-            if name == "ordinal":
-                subject = " < ".join(parts_of(text))
-            steps.append([_WORDING[name].format(subject), name, text])
+        for text in lab.settings()[name].to_texts(values):
+            title = title_of(Step.of(text)) if name == "steps" else title_of_kind(name, text)
+            steps.append([title, name, text])
     return steps

@@ -52,12 +52,14 @@ def window_on(lab: Lab, window: TableWindow) -> Plain:
     row = _page_start(window.row, len(listed), ROWS_SHOWN)
     first = _page_start(window.column, len(table.every), COLUMNS_SHOWN)
     rows = listed[row : row + ROWS_SHOWN]
-    names = list(zip(lab.source.given.every, table.every.values(), strict=True))
+    before_log = {table.present_name(name): name for name in lab.source.log or ()}
+    names = [(before_log.get(name, name), column) for name, column in table.every.items()]
     shown, known = names[first : first + COLUMNS_SHOWN], lab.source.stages.ask(_summaries)
     for name, column in shown:
         if name not in known:
-            answers = lab.source.stages.ask(_items).get(name)
-            known[name] = _about(name, column) | {"answers": answers}
+            is_derived = column.name in table.derived
+            answers = None if is_derived else lab.source.stages.ask(_items).get(name)
+            known[name] = _about(name, column) | {"answers": answers, "is_derived": is_derived}
     return {
         "title": table.title,
         "rows": [row, len(rows), len(listed), ROWS_SHOWN],

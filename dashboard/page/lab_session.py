@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from ...datasets import Ambiguity, RowSet, Source
 from ...datasets.conditions import parts_of
+from ...datasets.preparation import parse_steps
 from ...engine import Refusal
 from ..catalogue import lab_named
 from ..core.column_settings import OfColumns
@@ -130,6 +131,13 @@ class LabSession:
         """Replace the selection. Its table then goes with the visitor to the next lab."""
         self.lab.update(selection=rows)
         self.is_data_chosen |= bool(rows)
+
+    def forget_lost_columns(self) -> None:
+        """Stop carrying the choices of columns that the table no longer has."""
+        with suppress(Refusal):
+            table, known = self._place.table, {"", *self.lab.table.every}
+            chosen = self.columns_chosen.get(table, {}).items()
+            self.columns_chosen[table] = {k: texts for k, texts in chosen if known >= {*texts}}
 
     def take_offered_steps(self) -> list[str]:
         other, self.other_table = self.other_table, None
@@ -266,6 +274,8 @@ class LabSession:
         return self.lab.apply(dict.fromkeys(_OF_THE_TABLE, [""]) | data) + self._carry_columns()
 
     def _enter(self, lab: Lab, fingerprint: str) -> None:
+        if fingerprint == self.fingerprint:  # the table may need no new preparation
+            lab.source.stages.take_over(self.lab.source.stages)
         # Labs are in cycles, which would keep their results and an old file for a while.
         self.lab.release()
         self.lab.source.upload = None
@@ -284,7 +294,10 @@ class LabSession:
         self._note_columns(unlike=before)
         steps: Spelled = {name: other[name] for name in PREPARATION if name in other}
         if steps:
-            has_rows = bool(steps.pop("without", None))
+            ordered = parse_steps(steps.pop("steps", ()))
+            has_rows = bool(steps.pop("without", None)) or any(s.names_rows for s in ordered)
+            if texts := [step.text for step in ordered if not step.names_rows]:
+                steps["steps"] = texts
             self.other_table = OtherTable(text_of(other, "file"), steps, has_rows)
 
     # Within one lab and table.
@@ -330,6 +343,9 @@ class LabSession:
         lab, settings = self.lab, self.lab.settings()
         chosen = self.columns_chosen.get(self._place.table, {})
         carried = {name: texts for name, texts in chosen.items() if name in settings}
+        with suppress(Refusal):  # a lab must not be given the columns that came from it
+            own = {name for name, key in lab.table.derived.items() if key == lab.key}
+            carried = {name: texts for name, texts in carried.items() if own.isdisjoint(texts)}
         # The column whose density was studied stays as y if it is y here.
         for name in list(carried):
             if carried[name] == (_column_fields(lab) | carried).get(settings[name].swaps):

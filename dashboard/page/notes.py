@@ -26,8 +26,8 @@ def rows_note(lab: Lab) -> Note:
     rows, by_hand = lab.rows(), len(lab.source.without or ())
     counts = {
         f"left out for {rows.fault}": rows.dropped,
-        "filtered out": lab.source.given.rows - lab.table.rows - by_hand,
-        "left out by hand": by_hand,
+        "filtered out": lab.table.rows_filtered_out,
+        "left out by hand": lab.table.rows_left_out,
     }
     words = [
         f"{counted(rows.used, 'row')} used",

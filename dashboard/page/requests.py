@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ...datasets.steps.step import Step
 from ..catalogue import all_labs
 from ..core.settings import Fields
 from ..core.table_settings import PREPARATION
 from ..core.view import SliderRange
 from ..plots.marks import Plot
+from . import table_steps
 from .controls import by_hand, edited
 from .data_page import TableWindow
 from .page_state import DATA_PAGE, HOME, PRESENT, PageState
@@ -40,6 +42,8 @@ class Requests:
         """
         self.exports: list[str] | None = None
         """The files that are asked for. With none, only their names are."""
+        self.sent: Step | None = None
+        """The step with which a lab's results were just sent to the table."""
         self.shared_from = self.shared_zoom = ""
         self.wants_comparison = False
 
@@ -110,9 +114,13 @@ class Requests:
                 self.window = TableWindow()
                 return self._page_state.take_upload(source)
             case {"kind": "add", "name": str(name), "texts": [*texts]} if name in PREPARATION:
-                return session.add_steps(name, texts)
+                return table_steps.add(session, name, texts)
             case {"kind": "remove", "name": str(name), "text": str(text)} if name in PREPARATION:
-                return session.remove_step(name, text)
+                return table_steps.undo(session, name, text)
+            case {"kind": "remove column", "name": str(name)}:
+                return table_steps.remove_column(session, name)
+            case {"kind": "send"}:
+                self.sent = table_steps.send_results(session)
             case {"kind": "same preparation"}:
                 return session.take_offered_steps()
             case {"kind": "use selection", "step": str(step), "group": str(group)}:

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from ..plots.selecting import nearest_row, rows_within
 from .controls import Plain
 from .lab_session import LabSession
 from .pointer import outline_of
+from .table_steps import keep_only, leave_out, save_as_group
 
 
 class Selecting:
@@ -59,9 +61,10 @@ def _is_selected(lab: Lab) -> Mask:
 def use_selection(session: LabSession, step: str, group: str) -> list[str]:
     """Turn the selection into a step of the preparation. It is cleared, unless that fails."""
     rows = RowSet(session.lab.table.row_numbers(np.flatnonzero(_is_selected(session.lab))))
-    if not rows or step != "without":
+    ways = {"only": keep_only, "without": leave_out, "group": partial(save_as_group, name=group)}
+    if not rows or step not in ways:
         return []
-    if not (problems := session.add_steps(step, [str(rows)])):
+    if not (problems := ways[step](session, rows)):
         session.select(RowSet())
     return problems
 

@@ -27,6 +27,7 @@ from .page_state import DATA_PAGE, HOME, PRESENT, RECAP, PageState
 from .requests import Request, Requests
 from .selection import selection_bar
 from .selection_comparison import comparison
+from .sending import sending_offers, sent_note
 from .sharing import shared
 from .suggested_links import open_file, suggested_links
 from .tab_storage import to_store
@@ -124,6 +125,10 @@ class Stepper:
         view = lab.view()
         notes = [rows_note(lab)] if lab.reads_table else []
         notes += [notice_note(lab, notice, fingerprint) for notice in lab.notices()]
+        if sent := self._requests.sent:
+            notes.insert(0, sent_note(self.page_state.session, sent))
+        elif not (self.page_state.lesson_progress or self.page_state.mode) and lab.reads_table:
+            notes[0][2].extend(sending_offers(lab))
         if pinned_result := self.page_state.pinned_result:
             try:
                 view = pinned_result.drawn_in(view, lab)

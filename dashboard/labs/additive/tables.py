@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ....datasets import Column
+from ....datasets.places import in_units
+from ....engine import AdditiveFit
 from ....engine.results import Coefficient, TermCurve
 from ...core.record import Columns, ExportedTable, RowValues
 from .phrases import ratio_name
@@ -67,10 +70,14 @@ def _contrasts_table(display: Display, found: Sequence[Coefficient], effect: str
     return ExportedTable("contrasts", title, columns)
 
 
-def row_values(display: Display, link: str) -> RowValues:
-    fit, event = display.fit, display.fit.inputs.event
+def row_values(fit: AdditiveFit, response: Column, link: str) -> RowValues:
+    event = fit.inputs.event
     fitted = "Fitted" if fit.inputs.sizes.trials is None else "Fitted proportion"
-    values = {f"Probability of {event}" if event else fitted: display.in_units(fit.fitted)}
+    values: RowValues = (
+        {f"Probability of {event}": fit.fitted}
+        if event
+        else {fitted: in_units(response, fit.fitted)}
+    )
     if link:
         values["Log-odds" if link == "log-odds" else "Log of the fit"] = fit.linear
     values["Residual"] = fit.inputs.y - fit.fitted

@@ -6,7 +6,7 @@ import numpy as np
 
 from .... import engine
 from ....datasets import Column
-from ....datasets.places import along
+from ....datasets.places import along, in_units
 from ....engine import DfMatcher, Fit, Folds, Model, Noise, Notice, Refusal, Sample, Tunable
 from ....engine.arrays import Floats
 from ....engine.demos import KnownCurve
@@ -311,6 +311,8 @@ def exports(
     return [*exports, ExportedTable("families", "The curve of each smoother", columns)]
 
 
-def row_values(row_values: RowValues, pairs: Pairs, model: Model, fits: Fits) -> RowValues:
+def row_values(row_values: RowValues, outcome: Column, model: Model, fits: Fits) -> RowValues:
     means = {name: model.distribution.mean(fit.fitted) for name, fit in fits.items()}
-    return row_values | {f"Fitted: {NAMES[name]}": pairs.as_y(y) for name, y in means.items()}
+    return row_values | {
+        f"Fitted: {NAMES[name]}": in_units(outcome, y) for name, y in means.items()
+    }

@@ -182,14 +182,14 @@ def methods(methods: str, move_methods: str, refit_words: str) -> str:
     return paragraph(methods, move_methods, repeated)
 
 
-def row_values(
-    row_values: RowValues,
+def exported_row_values(
+    exported_row_values: RowValues,
     pairs: Pairs,
     plain_after: Fit,
     robust_after: Fit,
     robustness_weights: Floats,
 ) -> RowValues:
-    return row_values | {
+    return exported_row_values | {
         "After the move: y": pairs.as_y(plain_after.y),
         "After the move: plain fit": pairs.as_y(plain_after.fitted),
         "After the move: robust fit": pairs.as_y(robust_after.fitted),

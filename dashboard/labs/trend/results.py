@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ....datasets import Column
-from ....datasets.places import along
+from ....datasets.places import along, in_units
 from ....engine import NegativeBinomial, TrendFit
 from ....engine.results import CurveDifference, CurveEstimate, TrendChange
 from ...core.graph import Variant, switch
@@ -145,9 +145,9 @@ def exports(
     return found
 
 
-def row_values(fit: TrendFit, display: Display) -> RowValues:
+def row_values(fit: TrendFit, y_column: Column) -> RowValues:
     additive = fit.additive
     return {
-        "Fitted": display.in_y(additive.fitted),
+        "Fitted": in_units(y_column, additive.fitted),
         "Residual": additive.inputs.y - additive.fitted,
     }

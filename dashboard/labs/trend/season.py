@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from .... import engine
-from ....datasets import Question
+from ....datasets import Column, Question
+from ....datasets.places import in_units
 from ....engine import Notice, TrendFit
 from ....engine.arrays import Floats, Indices
 from ....engine.errors import quoted
@@ -263,14 +264,16 @@ def exports(
     return [*exports, ExportedTable("season", title, stacked("Period", by_period))]
 
 
-def row_values(row_values: RowValues, fit: TrendFit, display: Display, link: str) -> RowValues:
-    if not display.periods:
+def row_values(row_values: RowValues, fit: TrendFit, y_column: Column, link: str) -> RowValues:
+    if not fit.periods:
         return row_values
     every, trend = fit.decomposition(), fit.additive.distribution.mean(fit.parts().trend)
     scale = {"": "", "log": " (relative)", "log-odds": " (log-odds)"}[link]
-    adjusted = {} if link == "log-odds" else {"Seasonally adjusted": display.in_y(every.adjusted)}
+    adjusted = (
+        {} if link == "log-odds" else {"Seasonally adjusted": in_units(y_column, every.adjusted)}
+    )
     return row_values | {
-        "Trend": display.in_y(trend),
+        "Trend": in_units(y_column, trend),
         f"Season{scale}": every.season,
         f"Remainder{scale}": every.remainder,
         **adjusted,

@@ -4,7 +4,7 @@ from typing import Any
 
 from .... import engine
 from ....datasets import Column
-from ....datasets.places import along
+from ....datasets.places import along, in_units
 from ....engine import ConfidenceBands, Fit, Folds, Model, Sample, Tunable
 from ....engine.arrays import Floats
 from ....engine.demos import KnownCurve
@@ -206,8 +206,8 @@ def exports(
     return [ExportedTable("curve", "The fitted curve and its confidence bands", columns)]
 
 
-def row_values(pairs: Pairs, fit: Fit, has_weights: bool) -> RowValues:
-    values: RowValues = {"Fitted": pairs.as_y(fit.fitted), "Residual": fit.residuals}
+def row_values(outcome: Column, fit: Fit, has_weights: bool) -> RowValues:
+    values: RowValues = {"Fitted": in_units(outcome, fit.fitted), "Residual": fit.residuals}
     if isinstance(fit, ScoredFit):
         values = {"Fitted": fit.means, "Residual": fit.observed - fit.means}
         values["Pearson residual"] = fit.weighted_residuals

@@ -96,7 +96,7 @@ def results(
     return results | {"probe": at_probe}
 
 
-def row_values(
+def exported_row_values(
     row_values: RowValues, pairs: Pairs, probe: float, equivalent_kernel: EquivalentKernel | None
 ) -> RowValues:
     name = f"Weight in the fit at {pairs.format_x(probe, finely=True)}"

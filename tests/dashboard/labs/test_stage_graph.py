@@ -15,7 +15,7 @@ pytestmark = pytest.mark.parametrize("key", LABS)
 
 ASKED_FOR = {"view", "rows", "results", "notices", "methods", "exports", "row_values", "picked"}
 ASKED_FOR |= {"row_numbers", "requirement", "along_with", "in_step", "conflicts"}
-ASKED_FOR |= {"kept_when_pinned", "against_pinned", "brush_axes"}
+ASKED_FOR |= {"kept_when_pinned", "against_pinned", "exported_row_values", "brush_axes"}
 RULES = ("first", "when", "dormant", "slider", "ceiling", "menu", "example", "shown", "editor")
 GIVEN = {"table", "settings", "moved", "named", "pinned"}
 
@@ -103,5 +103,5 @@ def test_no_stage_depends_on_itself_whatever_the_switches_choose(key):
 
 def test_no_stage_depends_on_the_name_of_the_view(key):
     for lab in in_each_view(opened(key)):
-        roots = ["view", "results", "notices", "methods", "exports", "row_values"]
+        roots = ["view", "results", "notices", "methods", "exports", "exported_row_values"]
         assert "show" not in lab.evaluator.settings_behind(roots)

@@ -1,0 +1,208 @@
+"""Adds and undoes the ordered steps of a preparation.
+
+A new column is computed from the table as the visitor sees it. So the filters and logarithms that
+are in force move into the list of steps, ahead of it. Those that come later cannot change it.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import count
+from typing import Any
+
+from ...datasets import Condition, RowSet, Table
+from ...datasets.conditions import EVERY_COLUMN, as_list, parts_of
+from ...datasets.preparation import StepRefusal, parse_steps
+from ...datasets.steps.step import Step
+from ...engine import Refusal
+from ...engine.errors import quoted
+from ..core.lab import Lab
+from ..core.lab_columns import has_row_values, link_of, results_for_rows
+from ..core.table_settings import AFTER_THE_STEPS, MOST_LEFT_OUT, TYPES
+from .lab_session import LabSession
+from .step_titles import title_of
+
+
+def add(session: LabSession, name: str, texts: Sequence[str]) -> list[str]:
+    """Add steps of one kind. Return a sentence on why they were rejected, if they were."""
+    lab = session.lab
+    if name == "steps":
+        return _append(session, *map(Step.of, texts))
+    if name in TYPES and all(_is_new(lab, text) for text in texts):
+        return _retype(session, name, texts)
+    if name == "blank" and lab.source.steps:
+        return _mark_missing(session, texts)
+    return session.add_steps(name, texts)
+
+
+def undo(session: LabSession, name: str, text: str) -> list[str]:
+    """Remove a step, unless a later one needs it."""
+    lab = session.lab
+    if not (steps := _steps(lab)):
+        return session.remove_step(name, text)
+    if name != "steps":
+        if name not in AFTER_THE_STEPS:
+            _require_unneeded(lab, name, [each for each in lab.value(name) or () if each != text])
+        return session.remove_step(name, text)
+    if places := [place for place, step in enumerate(steps) if step.text == text]:
+        del steps[places[-1]]
+        _require_unneeded(lab, name, [step.text for step in steps])
+    return _set(session, steps)
+
+
+def remove_column(session: LabSession, name: str) -> list[str]:
+    """Remove a new column. The other columns of its step stay."""
+    steps = _steps(session.lab)
+    for place, step in reversed(list(enumerate(steps))):
+        if name in step.names:
+            if len(step.names) == 1:
+                return undo(session, "steps", step.text)
+            others = {own: result for own, result in step.results.items() if own != name}
+            steps[place] = Step.from_lab(step.subject, others)
+            _require_unneeded(session.lab, "steps", [each.text for each in steps])
+            return _set(session, steps)
+    return []
+
+
+def send_results(session: LabSession) -> Step:
+    """Add the present view's values for each row to the table, and return the step that does so."""
+    lab = session.lab
+    if not (has_row_values(lab) and (results := results_for_rows(lab))):
+        raise Refusal("This view has no values for the rows of the table.")
+    link, steps = link_of(lab), _steps(lab)
+    is_unchanged = not any(lab.value(name) for name in AFTER_THE_STEPS)
+    if (
+        is_unchanged
+        and steps
+        and steps[-1].subject == link
+        and steps[-1].names[1:] == (*results[1:],)
+    ):
+        return steps[-1]  # a second click adds nothing
+    step = Step.from_lab(link, dict(zip(_free(results, lab.table), results, strict=True)))
+    if problems := _append(session, step):
+        raise Refusal(problems[0])
+    return step
+
+
+def keep_only(session: LabSession, rows: RowSet) -> list[str]:
+    return _append(session, Step.of(f"only: {rows}"))
+
+
+def leave_out(session: LabSession, rows: RowSet) -> list[str]:
+    """A few rows join the setting `without`, where one button restores them. More are a step."""
+    if len(together := rows | RowSet(session.lab.source.without or ())) <= MOST_LEFT_OUT:
+        return session.change({"without": [",".join(map(str, together.numbers))]})
+    return _append(session, Step.of(f"without: {rows}"))
+
+
+def save_as_group(session: LabSession, rows: RowSet, name: str = "") -> list[str]:
+    """Add a column that tells these rows from the others, or change the saved one of this name."""
+    lab = session.lab
+    new = Step.from_rows(name.strip() or _free(["Selection"], lab.table)[0], rows)
+    steps = _steps(lab)
+    for place, step in reversed(list(enumerate(steps))):
+        if step.reshapes:
+            break
+        if step.function == "rows" and step.names == new.names:
+            return _set(session, [*steps[:place], new, *steps[place + 1 :]])
+    # The column does not depend on the filters, so they can stay where they are.
+    return _set(session, [*steps, new])
+
+
+def _steps(lab: Lab) -> list[Step]:
+    return parse_steps(lab.source.steps or ())
+
+
+def _append(session: LabSession, *new: Step) -> list[str]:
+    lab, source = session.lab, session.lab.source
+    texts = [f"where: {condition}" for condition in source.where or ()]
+    texts += [f"without: {RowSet(source.without)}"] if source.without else []
+    texts += [f"log: {name}" for name in source.log or ()]
+    return _set(session, [*_steps(lab), *map(Step.of, texts), *new], AFTER_THE_STEPS, new)
+
+
+def _set(
+    session: LabSession,
+    steps: Sequence[Step],
+    emptied: Sequence[str] = (),
+    new: Collection[Step] = (),
+) -> list[str]:
+    """Replace the list of steps. A fault in a `new` step is told without quoting that step."""
+    texts = [step.text for step in steps]
+    try:
+        session.lab.source.prepared(steps=texts, **dict.fromkeys(emptied, ()))
+    except StepRefusal as refusal:
+        return [refusal.cause if refusal.step in new else str(refusal)]
+    except Refusal:  # the session says why, or it accepts the change if there was no table before
+        pass
+    problems = session.change({"steps": ["", *texts], **dict.fromkeys(emptied, [""])})
+    session.forget_lost_columns()
+    return problems
+
+
+def _require_unneeded(lab: Lab, name: str, rest: Sequence[Any]) -> None:
+    """Refuse to leave only the `rest` of a setting, if a later step would fail or change rows."""
+    try:
+        before = lab.table
+    except Refusal:  # undoing is the way out of a preparation that fails
+        return
+    try:
+        after = lab.source.prepared(**{name: rest})
+    except StepRefusal as refusal:
+        raise _needed_by(title_of(refusal.step), refusal.cause) from None
+    except Refusal as refusal:
+        raise Refusal(
+            f"This cannot be undone yet, because a later filter or logarithm needs it. {refusal} "
+            "Undo the later step first."
+        ) from None
+    if after.all_rows != before.all_rows and (later := _rows_named_after_reshaping(lab)):
+        raise _needed_by(later, "That step names rows by number, and the numbers would change.")
+
+
+def _needed_by(title: str, cause: str) -> Refusal:
+    return Refusal(
+        f"This cannot be undone yet, because the later step {quoted(title)} needs it. Undo that "
+        "step first." + (f" {cause}" if "no column" not in cause else "")
+    )
+
+
+def _rows_named_after_reshaping(lab: Lab) -> str:
+    """Return the title of a step that names the rows of a reshaped table, if there is one."""
+    steps = _steps(lab)
+    first = next((place for place, step in enumerate(steps) if step.reshapes), len(steps))
+    titles = [title_of(step) for step in steps[first:] if step.names_rows]
+    return next(iter(titles), "Rows left out" if lab.source.without else "")
+
+
+def _is_new(lab: Lab, name: str) -> bool:
+    """Whether a step makes this column. The settings for types and codes act before the steps."""
+    return bool(lab.source.steps) and (
+        name not in lab.source.given.every or name in lab.table.derived
+    )
+
+
+def _retype(session: LabSession, kind: str, names: Sequence[str]) -> list[str]:
+    steps, new = _steps(session.lab), [Step.of(f"{kind}: {name}") for name in names]
+    while steps[-1].kind in TYPES and steps[-1].subject in names:
+        steps.pop()
+    return _set(session, [*steps, *new], new=new)
+
+
+def _mark_missing(session: LabSession, texts: Sequence[str]) -> list[str]:
+    """A code in the file's columns is marked before the steps, so new columns are corrected too."""
+    lab, early, late = session.lab, [], []
+    for code in map(Condition.of, texts):
+        code.require_value()
+        names = parts_of(code.column, lab.table.every)
+        new = [name for name in names if name != EVERY_COLUMN and _is_new(lab, name)]
+        if old := [name for name in names if name not in new]:
+            early.append(str(code._replace(column=as_list(old))))
+        if new:
+            late.append(Step.of(f"blank: {code._replace(column=as_list(new))}"))
+    problems = session.add_steps("blank", early) if early else []
+    return problems or (_set(session, [*_steps(lab), *late], new=late) if late else [])
+
+
+def _free(names: Sequence[str], table: Table) -> list[str]:
+    """Return the names, all with one number after them if any of them is taken."""
+    suffixes = ("" if number == 1 else f" ({number})" for number in count(1))
+    tries = ([name + suffix for name in names] for suffix in suffixes)
+    return next(each for each in tries if not table.every.keys() & each)
