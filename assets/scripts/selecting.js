@@ -3,6 +3,7 @@
 /** @import { Point, SelectionChange } from "./messages" */
 import { geometryOf } from "./bokeh_internals.js";
 import { svg } from "./dom.js";
+import { emit } from "./events.js";
 import { plotTool } from "./plot_tool.js";
 import { ask } from "./requests.js";
 import { parts } from "./state.js";
@@ -42,6 +43,20 @@ export function togglePoint(name, [x, y], reach) {
   ask({ kind: "select", lab: parts.lab, name, outline, how: "toggle", stroke: ++strokes });
 }
 
+/** Whether the outline of a drag is on a plot. */
+export let isDrawing = false;
+
+/**
+ * Keeps the plots where they are during a drag. A new key in a legend, or the selection's bar, would move them.
+ * @type {(frame: HTMLElement, holds: boolean) => void}
+ */
+function holdLayout(frame, holds) {
+  for (const caption of frame.closest(".cards")?.querySelectorAll("figcaption") ?? [])
+    caption.style.cssText = holds ? `height: ${getComputedStyle(caption).height}; overflow: hidden` : "";
+  isDrawing = holds;
+  emit("outline");
+}
+
 /**
  * One drag. Its places are in pixels from the figure's corner.
  * @typedef {{ moveTo(place: Point): void, finish(): void, cancel(): void }} Stroke
@@ -61,7 +76,7 @@ export function startStroke(frame, name, start, how, tool = plotTool()) {
   const [isLasso, stroke] = [tool === "lasso" && !isRange, ++strokes];
   const shape = svg("polygon", {});
   const layer = svg("svg", { class: "outline", "aria-hidden": true }, shape);
-  // The corners are kept in the data's units, since a new legend or reading can move the axes.
+  // The corners are kept in the data's units, since a key can zoom the plot before the box is finished.
   const first = geometryOf(name)?.toData(start);
   let outline = first ? [first] : [];
   let [last, hasSelected] = [start, false];
@@ -89,19 +104,27 @@ export function startStroke(frame, name, start, how, tool = plotTool()) {
     shape.setAttribute("points", String(isLasso ? corners : [x0, upper, x1, upper, x1, lower, x0, lower]));
     const own = frame.getBoundingClientRect();
     layer.style.translate = `${plot.outer.left - own.left}px ${plot.outer.top - own.top}px`;
-    if (!layer.isConnected) frame.append(layer);
+    if (!layer.isConnected) {
+      frame.append(layer);
+      holdLayout(frame, true);
+    }
     if (!isLasso) send(how);
+  }
+
+  function erase() {
+    if (layer.parentNode) holdLayout(frame, false);
+    layer.remove();
   }
 
   return {
     moveTo,
     finish() {
-      layer.remove();
+      erase();
       if (isLasso && outline.length > 2) send(how);
     },
     // A scroll or a pinch can begin like a drag, and must leave the selection as it was.
     cancel() {
-      layer.remove();
+      erase();
       if (hasSelected) send("undo");
     },
   };

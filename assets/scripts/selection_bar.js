@@ -3,8 +3,9 @@
 /** @import { Request } from "./messages" */
 import { addDialog } from "./dialogs.js";
 import { html } from "./dom.js";
+import { on } from "./events.js";
 import { ask } from "./requests.js";
-import { clearSelection, setAdding } from "./selecting.js";
+import { clearSelection, isDrawing, setAdding } from "./selecting.js";
 import { addComparisonDialog } from "./selection_comparison.js";
 import { parts, watch } from "./state.js";
 
@@ -57,12 +58,15 @@ export function showSelectionBar(bar) {
   const clear = button("Clear", "Clear the selection (Escape)", clearSelection);
   bar.append(html("p", {}, words, add, clear), html("div", {}, ...actions));
 
-  watch("selection", (selection) => {
-    bar.hidden = !selection.words;
-    words.textContent = selection.words ?? "";
+  function show() {
+    const { selection } = parts;
+    if (!isDrawing) bar.hidden = !selection.words;
+    words.textContent = selection.words ?? "No rows selected";
     for (const action of actions) action.disabled = !selection.divides_table;
     if (bar.hidden) showAdding(false);
-  });
+  }
+  watch("selection", show);
+  on("outline", show);
   // Escape first closes whatever is open, so this looks before the other listeners act.
   const isBusy = () => document.querySelector("dialog[open], nav details[open], .definition:not([hidden])") !== null;
   addEventListener(

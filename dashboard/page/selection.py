@@ -77,9 +77,9 @@ def selection_bar(lab: Lab, *, is_analysed: bool) -> Plain:
         count, rows = int(np.count_nonzero(_is_selected(lab))), lab.table.rows
         asides = []
         if absent := len(lab.source.selection) - count:
-            asides.append(f"{absent:,} more {_is(absent)} not in the prepared table")
+            asides.append(f"{absent:,} more not in this table")
         if is_analysed and (unused := count - np.count_nonzero(lab.get("picked"))):
-            asides.append(f"{unused:,} of them {_is(unused)} not used in this analysis")
+            asides.append(f"{unused:,} not used here")
         aside = f" ({'; '.join(asides)})" if asides else ""
         words = f"{count:,} of {counted(rows, 'row')} selected{aside}"
         return {"words": words, "divides_table": 0 < count < rows, "group_name": _free_name(lab)}
@@ -90,7 +90,3 @@ def _free_name(lab: Lab) -> str:
     """Return a name for a saved group that no column has yet."""
     names = (f"group{number}" for number in itertools.count(1))
     return next(name for name in names if name not in lab.table.every)
-
-
-def _is(count: int) -> str:
-    return "is" if count == 1 else "are"

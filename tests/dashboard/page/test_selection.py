@@ -50,15 +50,14 @@ def test_a_filter_hides_selected_rows_but_does_not_forget_them(tab):
     hidden = int((TIMES >= 50).sum())
     tab.set(where="times<50")
     assert tab.parts["selection"]["words"] == (
-        f"{len(LATE) - hidden} of {133 - hidden} rows selected ({hidden} more are not in the "
-        "prepared table)"
+        f"{len(LATE) - hidden} of {133 - hidden} rows selected ({hidden} more not in this table)"
     )
     assert selection(tab.set(where="")) == LATE
 
 
 def test_the_bar_counts_the_selected_rows_that_an_analysis_leaves_out():
     tab = pick(Tab("?lab=pca&data=penguins"), "1-5")
-    assert tab.parts["selection"]["words"].endswith("(1 of them is not used in this analysis)")
+    assert tab.parts["selection"]["words"].endswith("(1 not used here)")
 
 
 def test_adding_removing_and_toggling(tab):
