@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from hashlib import sha256
 
-from ..core.settings import Fields
+from ..core.settings import Default, Fields
 from ..core.table_settings import PREPARATION
 
 LONGEST_IN_A_LINK = 4000
@@ -44,8 +44,11 @@ class LongRowSets:
 
     def restored(self, fields: Fields) -> dict[str, list[str]]:
         """Return fields with their sets of rows in full. A text with an unknown one is blank."""
+        # A list keeps its class, which tells a link's own fields from its version's defaults.
         return {
-            name: ["" if self._is_lost(name, text) else self.in_full(text) for text in texts]
+            name: (Default if isinstance(texts, Default) else list)(
+                "" if self._is_lost(name, text) else self.in_full(text) for text in texts
+            )
             for name, texts in fields.items()
         }
 

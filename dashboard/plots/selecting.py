@@ -11,8 +11,8 @@ from . import theme
 from .marks import Mark, Plot, Points, Segments, Selected
 from .observations import Places, all_places, drawn_places, redrawn
 
-_LEAST_MARKED = 200
-"""A plot that draws only some observations still marks this many selected ones, if it has them."""
+_FEW_DRAWN, _MOST_ADDED = 25, 200
+"""If a plot draws fewer selected observations than the first number, it marks others too."""
 _RING_GAP, _PLAIN_SIZE = 3.5, 4.0
 _BANDS = 256
 _NO_RINGS = Selected(theme.SELECTED, [], [])
@@ -92,8 +92,7 @@ def _layer(marks: Sequence[Mark], selected: RowSet | None, label: str) -> Mark:
     foot = float(np.min(first.y0)) if isinstance(first, Segments) and _is_rug(first) else None
     if not selected:
         return _NO_RINGS if foot is None else _NO_TICKS
-    share = max(_LEAST_MARKED // len(marks), 1)
-    numbers, x, y = _joined([_selected_places(mark, selected, share) for mark in marks])
+    numbers, x, y = _selected_places(marks, selected)
     label = label if len(numbers) else ""
     if foot is not None:
         return Segments(theme.SELECTED, x, foot, x, 2 * y - foot, label=label)
@@ -101,23 +100,29 @@ def _layer(marks: Sequence[Mark], selected: RowSet | None, label: str) -> Mark:
     return Selected(theme.SELECTED, x, y, size + _RING_GAP, label=label)
 
 
-def _selected_places(mark: Mark, selected: RowSet, least: int) -> Places:
-    """Return the selected points that a mark draws. If they are few, others make up the number."""
-    assert mark.observations
-    observations, drawn = mark.observations, drawn_places(mark)
+def _selected_places(marks: Sequence[Mark], selected: RowSet) -> Places:
+    """Return the selected points that are drawn. If they are few, add those that are not drawn."""
+    drawn = _joined([drawn_places(mark) for mark in marks])
     is_selected = selected.holds(drawn.numbers)
-    found = Places(*(part[is_selected] for part in drawn))  # type: ignore[arg-type]
-    lacking = least - len(found.numbers) // observations.copies
-    if lacking <= 0 or len(observations.drawn) >= observations.count:
-        return found
-    is_wanted = selected.holds(observations.row_numbers)
-    is_wanted[observations.drawn] = False
-    members = observations.members
-    others = np.flatnonzero(is_wanted) if members is None else members[is_wanted[members]]
-    if not len(others):
-        return found
-    others = others[evenly_picked(len(others), lacking)]
-    return _joined([found, drawn_places(redrawn(mark, others))])
+    found = [Places(drawn.numbers[is_selected], drawn.x[is_selected], drawn.y[is_selected])]
+    if len(np.unique(found[0].numbers)) < _FEW_DRAWN:
+        for mark in marks:
+            if len(others := _selected_but_not_drawn(mark, selected)):
+                others = others[evenly_picked(len(others), max(_MOST_ADDED // len(marks), 2))]
+                found.append(drawn_places(redrawn(mark, others)))
+    return _joined(found)
+
+
+def _selected_but_not_drawn(mark: Mark, selected: RowSet) -> Indices:
+    assert mark.observations
+    observations, members = mark.observations, mark.observations.members
+    if len(observations.drawn) >= observations.count:
+        return np.empty(0, dtype=np.intp)
+    if members is None:
+        positions = np.flatnonzero(selected.holds(observations.row_numbers))
+    else:
+        positions = members[selected.holds(observations.row_numbers[members])]
+    return positions[~np.isin(positions, observations.drawn)]
 
 
 def _joined(places: Sequence[Places]) -> Places:
