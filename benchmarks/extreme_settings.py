@@ -111,6 +111,7 @@ TABLES = {
         f"data=bfi&{every('groups', ITEMS[:3])}&{every('columns', ITEMS[3:])}",
     ),
     "neighbors": (f"{LARGEST}additive", f"{HOUSING}&x=AveOccup&y=AveRooms", "data=bfi"),
+    "overview": (*MANY_COLUMNS, f"data=bfi&{every('variables', ITEMS)}&colour=A1"),
 }
 # Costly links that need three or more settings together, which a pairwise design can miss.
 KNOWN_TO_BE_COSTLY = {

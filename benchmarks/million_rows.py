@@ -40,6 +40,7 @@ SLIDERS = {
     "cca": ("pair", (2, 1, 2, 1, 2)),
     "manova": ("across", "abcde"),  # its sliders shape only simulations, so a menu stands in
     "neighbors": ("k", range(6, 11)),
+    "overview": ("gain", (0.01, 0.03, 0.05, 0.1, 0.2)),
 }
 
 

@@ -67,7 +67,8 @@ def drawn(plot, mark):
             places, colours = pixels(plot, mark.x, mark.y), theme.GROUP_COLOURS
             return "".join(dots(places[mark.group == k], mark, c) for k, c in enumerate(colours))
         case marks.Points():
-            return dots(pixels(plot, mark.x, mark.y), mark)
+            places = pixels(plot, mark.x, mark.y)
+            return dots(places[~np.isnan(places).any(axis=1)], mark)
         case marks.Band():
             x, low, high = np.broadcast_arrays(mark.x, mark.low, mark.high)
             outline = pixels(plot, np.append(x, x[::-1]), np.append(high, low[::-1]))

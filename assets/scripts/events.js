@@ -1,11 +1,12 @@
 // The page's own events. They are sent to the document as "smoothlab:NAME".
 
 /** @import { Figure } from "./bokeh_models" */
-/** @import { Request } from "./messages" */
+/** @import { LabLink, Request } from "./messages" */
 
 /**
  * @typedef {object} Events
  * @property {Request} ask Something wants a request sent.
+ * @property {LabLink} link Something wants another lab opened on the same table.
  * @property {void} idle Every request has been answered.
  * @property {void} upload A file's upload has started, advanced or ended.
  * @property {Figure[]} drawn The figures have been given new data.

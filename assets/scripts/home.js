@@ -4,6 +4,8 @@
 /** @import { Suggestion } from "./messages" */
 import { followLink } from "./address.js";
 import { find, html } from "./dom.js";
+import { on } from "./events.js";
+import { openLab } from "./lab_links.js";
 import { ask } from "./requests.js";
 import { watch } from "./state.js";
 
@@ -24,6 +26,7 @@ function follow({ dataset, hash, search }) {
 
 /** Follows each link without loading the page again. */
 export function connectLinks() {
+  on("link", openLab);
   for (const area of [find("header"), find(".home"), find(".suggestions")]) {
     area.addEventListener("click", (event) => {
       const link = event.target instanceof Element && event.target.closest("a");
@@ -37,9 +40,10 @@ export function connectLinks() {
 /** @param {Suggestion[]} labs */
 function suggestionCards(labs) {
   if (!labs.length) return html("p", {}, NO_SUGGESTIONS);
-  const cards = labs.map(({ title, reason, link }) =>
-    html("li", {}, html("a", { className: "card", href: link }, html("h3", {}, title), html("p", {}, reason))),
-  );
+  const cards = labs.map(({ title, reason, link, is_main }) => {
+    const look = { className: is_main ? "card main" : "card", href: link };
+    return html("li", {}, html("a", look, html("h3", {}, title), html("p", {}, reason)));
+  });
   return html("ul", { className: "suggested" }, ...cards);
 }
 

@@ -71,6 +71,8 @@ export interface Parts {
   /** The name of the plot or table that the view is about. */
   main_plot: string;
   captions: Caption[];
+  /** A link to the present table, from which each `LabLink` starts. */
+  table_link?: string;
   descriptions: string[];
   patches: FigurePatch[];
   sheets: ResultTable[];
@@ -100,7 +102,7 @@ export interface Parts {
 
 /** A button that the server proposes. */
 export type Offer = [label: string, request: Request];
-export type Suggestion = { title: string; reason: string; link: string };
+export type Suggestion = { title: string; reason: string; link: string; is_main: boolean };
 export type GlossaryEntry = [term: string, means: string, also: string[], unless: string[]];
 export type FileLine = [number: number, cells: string[]];
 
@@ -177,6 +179,13 @@ export interface Heading {
   back?: [lab: string, title: string];
 }
 
+/** A way to another lab, which opens on the same table with these settings. */
+export interface LabLink {
+  label: string;
+  lab: string;
+  fields: Record<string, string[]>;
+}
+
 export interface Caption {
   name: string;
   title: string;
@@ -184,6 +193,8 @@ export interface Caption {
   square: boolean;
   /** How many names run down the side. */
   names: number;
+  /** They divide the plot into equal panels, by rows from the top. */
+  links: LabLink[][];
   taps: boolean;
   slides: boolean;
   drags: boolean;
@@ -225,6 +236,8 @@ export interface ResultTable {
   setting: string;
   picks: string[];
   picked: string;
+  /** A click on a row opens the row's link, if there are any. */
+  links: LabLink[];
 }
 
 /** What changed in one figure. A new figure also has its `blueprint`: the frame, and then each layer. */

@@ -5,6 +5,7 @@
 /** @import { Caption, PlotAction, Point } from "./messages" */
 import { geometryOf, isOnCanvas } from "./bokeh_internals.js";
 import { html } from "./dom.js";
+import { addPanelLinks } from "./lab_links.js";
 import { ask } from "./requests.js";
 import { changeMadeBy, isSelecting, startStroke, togglePoint } from "./selecting.js";
 import { parts } from "./state.js";
@@ -235,5 +236,6 @@ function addKeyboardGestures(frame, name) {
 export function addGestures(frame, name) {
   addPointerGestures(frame, name);
   addKeyboardGestures(frame, name);
+  addPanelLinks(frame, name);
   keepTextUnselected(frame);
 }

@@ -3,8 +3,9 @@
 /** @import { Cell, ResultTable } from "./messages" */
 import { html, refill } from "./dom.js";
 import { cellEditor } from "./entries.js";
+import { emit } from "./events.js";
 import { changeSetting } from "./requests.js";
-import { watch } from "./state.js";
+import { parts, watch } from "./state.js";
 import { swatch } from "./swatch.js";
 
 /**
@@ -25,7 +26,7 @@ const holdsWords = ([text]) => /\p{L}{3}/u.test(text);
 const breakable = (text) => text.split(/(?<=_)/).flatMap((part, index) => (index ? [html("wbr"), part] : [part]));
 
 /** @type {(content: ResultTable, block: Block) => HTMLElement} */
-function table({ header, rows, footer, setting, picks, picked, editors }, { names, start, end }) {
+function table({ header, rows, footer, setting, picks, picked, editors, links }, { names, start, end }) {
   /** @type {<Item>(line: Item[]) => Item[]} */
   const inBlock = (line) => [...line.slice(0, names), ...line.slice(start, end)];
   /** @type {(cell: Cell, column: number, index?: number) => HTMLElement} */
@@ -39,11 +40,13 @@ function table({ header, rows, footer, setting, picks, picked, editors }, { name
     const [first, , hint, colour] = cells[0];
     const dot = colour ? swatch({ shape: "circle", colour, opacity: 1 }) : "";
     const key = `${start} ${pick}`;
-    const label = pick ? html("button", { ariaPressed: String(pick === picked), "data-key": key }, first) : first;
+    const link = parts.table_link && index !== undefined && links[index]; // an exported page has no other labs
+    const picker = pick && html("button", { ariaPressed: String(pick === picked), "data-key": key }, first);
+    const opener = link && html("button", { className: "opens", title: link.label }, first);
     return html(
       "tr",
-      pick ? { onclick: () => changeSetting(setting, pick) } : {},
-      html("th", { scope: "row", title: hint }, dot, label),
+      { onclick: pick ? () => changeSetting(setting, pick) : link ? () => emit("link", link) : null },
+      html("th", { scope: "row", title: hint }, dot, picker || opener || first),
       ...inBlock([...cells.keys()])
         .slice(1)
         .map((column) => dataCell(cells[column], column, index)),

@@ -41,6 +41,7 @@ def _caption(plot: Plot) -> dict[str, Any]:
         "square": plot.square,
         "names": len(plot.y.ticks or ()),
         "keys": [_key(mark) for mark in plot.marks if mark.label],
+        "links": [[vars(link) for link in row] for row in plot.links],
         "taps": plot.takes_taps,
         "slides": bool(plot.tap and not plot.tap_y and not plot.targets and has_probe),
         "selects": selects_along(plot),
@@ -79,6 +80,7 @@ def _result_table(table: ResultTable) -> dict[str, Any]:
         "header": header,
         "rows": cells(table.rows),
         "footer": cells(table.footer),
+        "links": [vars(link) for link in table.links],
     }
 
 

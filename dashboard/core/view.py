@@ -6,7 +6,7 @@ from math import floor, log10
 from typing import NamedTuple
 
 from ...datasets import Column
-from ..plots.marks import Plot
+from ..plots.marks import LabLink, Plot
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,8 @@ class ResultTable:
     """Sentences that are printed under it on paper: n, the method, and what bold means."""
     editors: Sequence[ColumnEditor] = ()
     """They appear only on the page. Everywhere else, the cells show their text."""
+    links: Sequence[LabLink] = ()
+    """For each row, the lab that a click on it opens."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,10 @@ class View:
     """The plot or table that a phone and presentation mode show first, if not the first plot."""
     subjects: Mapping[str, str] = field(default_factory=dict)
     """What a plot is about, where its name is only a place. A pinned plot goes by this."""
+
+    @property
+    def has_links(self) -> bool:
+        return any(plot.links for plot in self.plots) or any(table.links for table in self.tables)
 
     @property
     def names(self) -> list[str]:

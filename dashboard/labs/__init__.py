@@ -12,6 +12,7 @@ from .factor.lab import FactorLab
 from .local.lab import LocalLab
 from .manova.lab import ManovaLab
 from .neighbors.lab import NeighborsLab
+from .overview.lab import OverviewLab
 from .pca.lab import PcaLab
 from .smoothing_spline.lab import SmoothingSplineLab
 from .splines.lab import SplinesLab
@@ -31,6 +32,7 @@ _IN_ORDER: list[type[Lab]] = [
     CcaLab,
     ManovaLab,
     NeighborsLab,
+    OverviewLab,
 ]
 LABS = MappingProxyType({lab.key: lab for lab in _IN_ORDER})
 FIRST_LAB = next(iter(LABS))

@@ -29,7 +29,7 @@ from .selection import selection_bar
 from .selection_comparison import comparison
 from .sending import sending_offers, sent_note
 from .sharing import shared
-from .suggested_links import open_file, suggested_links
+from .suggested_links import link_to_lab, open_file, suggested_links
 from .tab_storage import to_store
 
 Parts = dict[str, Any]
@@ -137,6 +137,8 @@ class Stepper:
                 notes.insert(1, ("notice", str(refusal), []))
         view = replace(view, plots=with_selection(view.plots, lab.source.selection))
         step.parts |= view_parts(view) | {"notes": notes}
+        if view.has_links:
+            step.parts["table_link"] = link_to_lab(lab, fingerprint, lab.key, {})
         step.plots = (
             list(map(emboldened, view.plots)) if self.page_state.mode == PRESENT else view.plots
         )

@@ -7,17 +7,24 @@ from ..core.lab import Lab
 from ..core.migrations import VERSION
 from ..core.settings import Fields
 from ..core.source import DATA_SETTINGS
+from ..labs.overview.lab import OverviewLab
 from .controls import Plain
 from .data_page import size_of
 from .lab_session import LabSession
-from .suggestions import suggestions
+from .suggestions import first_look, suggestions
 
 
 def suggested_links(lab: Lab, fingerprint: str) -> list[Plain]:
-    """Return a link to each suggested lab, on the table as this lab reads and prepares it."""
+    """Return a link to the overview and to each suggested lab, on the table as it is prepared."""
+    ask = lab.source.stages.ask
     return [
-        {"title": title, "reason": reason, "link": link_to_lab(lab, fingerprint, key, columns)}
-        for key, title, reason, columns in lab.source.stages.ask(suggestions)
+        {
+            "title": title,
+            "reason": reason,
+            "link": link_to_lab(lab, fingerprint, key, columns),
+            "is_main": key == OverviewLab.key,
+        }
+        for key, title, reason, columns in (*ask(first_look), *ask(suggestions))
     ]
 
 

@@ -17,6 +17,7 @@ from ...datasets.names import is_named_like_a_response, is_named_like_a_time
 from ...datasets.variables import is_bookkeeping
 from ...engine.errors import listed, quoted
 from ..core.column_settings import MOST_CHOSEN
+from ..labs.overview.lab import OverviewLab
 from ..plots.arranging import shortened
 from .contents import lab_groups
 
@@ -36,6 +37,14 @@ class Suggestion(NamedTuple):
     title: str
     reason: str
     columns: Columns
+
+
+def first_look(table: Table) -> list[Suggestion]:
+    """Return the overview, which comes before the other suggestions if the table allows one."""
+    if table.is_matrix or not any(column.levels > 1 for column in table.columns.values()):
+        return []
+    reason = "Plot the variables in pairs, and find curves and missing values."
+    return [Suggestion(OverviewLab.key, "Start with an overview", reason, {})]
 
 
 def suggestions(table: Table) -> list[Suggestion]:

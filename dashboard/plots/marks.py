@@ -234,6 +234,15 @@ class Edits:
     tapped: Callable[[float, float], Texts] | None = None
 
 
+@dataclass(frozen=True)
+class LabLink:
+    """A way to another lab, which opens on the same table with these settings."""
+
+    label: str
+    lab: str
+    fields: Texts
+
+
 @dataclass(frozen=True, eq=False)
 class Plot:
     """Marks on two axes. `name` is the plot's place in the view's layout."""
@@ -252,6 +261,8 @@ class Plot:
     """With these, a tap moves `tap` to the value of the nearest."""
     edits: Edits | None = None
     bold: bool = False
+    links: Sequence[Sequence[LabLink]] = ()
+    """The labs that a click opens. They divide the plot into equal panels, by rows from the top."""
 
     @property
     def takes_taps(self) -> bool:

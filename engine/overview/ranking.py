@@ -52,8 +52,10 @@ class CurveRanking(Result):
     times: Collection[str]
     """The columns that are not ranked as responses."""
     total_rows: int
+    rows: Indices
+    """The positions of the rows that were fitted."""
     sample: Floats
-    """The rows that were fitted, on the `scales`, with NaN for outliers and missing values."""
+    """Their values on the `scales`, with NaN for outliers and missing values."""
     fits: Sequence[ResponseFits | None]
     """For each column as x. A constant column has none."""
 
@@ -115,6 +117,10 @@ class CurveRanking(Result):
     def is_curved(self, least_gain: float = LEAST_GAIN) -> Mask:
         gains = self.curve_r2 - self.line_r2
         return (self.p_values < FALSE_DISCOVERY_RATE) & (gains >= least_gain)
+
+    def values(self, name: str) -> Floats:
+        """Return one column of the `sample`."""
+        return self.sample[:, self.names.index(name)]
 
     def curve(self, y: str, x: str, *, straight: bool = False) -> tuple[Floats, Floats]:
         """Return points along a pair's curve, or its line, on the two columns' scales."""
@@ -214,7 +220,7 @@ def rank_curves(data: Table, scale: str = "auto", *, times: Collection[str] = ()
         columns.append(np.where(own.holds(scaled), scaled, np.nan))
     standard = np.column_stack(list(map(_standardised, columns, scales.values())))
     fits = [_fits_on(x, standard) for x in tracked(standard.T, "Fitting the curves")]
-    return CurveRanking(scales, times, total, np.column_stack(columns), fits)
+    return CurveRanking(scales, times, total, rows, np.column_stack(columns), fits)
 
 
 def _sampled_rows(total: int, columns: int) -> Indices:

@@ -153,7 +153,8 @@ def test_odd_names_stay_text_in_every_lab(visitor):
                 .flatMap((axis) => [axis.axis_label, ...axis.major_label_overrides.values()])
                 .filter(Boolean).map((label) => label.type)"""
         )
-        assert set(kinds) == {"PlainText"}
+        # The scatterplot matrix has its names on the diagonal, and none on its axes.
+        assert set(kinds) == (set() if lab.key == "overview" else {"PlainText"})
     visitor.go_to("factor")
     assert sorted(page.locator("[data-sheet=table] tbody th").all_inner_texts()) == sorted(
         ODD_NAMES

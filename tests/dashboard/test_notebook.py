@@ -21,7 +21,8 @@ FRAME["kind"] = np.resize(["u", "v"], 60)
 def test_every_lab_shows_on_a_frame(key):
     root = show(key, FRAME).__panel__().get_root()
     labels = [axis.axis_label for axis in root.select({"type": Axis}) if axis.axis_label]
-    assert labels and all(isinstance(label, PlainText) for label in labels)
+    assert labels or key == "overview"  # a scatterplot matrix has its names on the diagonal
+    assert all(isinstance(label, PlainText) for label in labels)
 
 
 def date_limits(cell):

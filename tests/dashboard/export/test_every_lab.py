@@ -94,7 +94,7 @@ def test_odd_names_stay_text_in_every_file_of_every_view(key, odd_file):
             assert "rows.csv" not in files
             continue
         in_use = [name for names in lab.column_settings().values() for name in names]
-        assert any(f"“{name}”" in files["methods.txt"].make() for name in in_use)
+        assert any(f"“{name}”" in files["methods.txt"].make() for name in in_use or ODD)
         json.loads(files["analysis.ipynb"].make())
         assert seen or "<b>x" not in files["view.html"].make()
 

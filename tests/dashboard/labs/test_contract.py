@@ -51,6 +51,8 @@ MAIN = {
     "manova": ("separation", "1", []),
     #
     "neighbors": ("k", "3", ["plane", "kd_tree", "boxes"]),
+    #
+    "overview": ("gain", "0.08", ["ranking", "fits", "points", "diagonal"]),
 }
 
 pytestmark = pytest.mark.parametrize("key", LABS)
@@ -67,7 +69,9 @@ def test_it_opens_on_every_table_that_has_columns_enough(key):
         if key == "manova" and not lab.table.groupings:
             with pytest.raises(engine.Refusal, match="needs a grouping column"):
                 lab.view()
-        elif len(lab.table.first_columns()) < {"density": 1, "factor": 3}.get(key, 2):
+        elif len(lab.table.first_columns()) < {"density": 1, "overview": 1, "factor": 3}.get(
+            key, 2
+        ):
             with pytest.raises(engine.Refusal, match="needs (at least )?(two|three) columns"):
                 lab.view()
         else:

@@ -56,7 +56,11 @@ def test_an_example_opens_on_real_data(example):
 @pytest.mark.parametrize("name", ["penguins", "airquality", "co2_weekly", "twosets", "galaxies"])
 def test_a_suggestion_opens_on_the_columns_that_it_names(name):
     tab = Tab().open("mine.csv", as_file(name))
-    assert (links := tab.parts["suggestions"])
+    overview, *links = tab.parts["suggestions"]
+    assert overview["is_main"] and links and not any(each["is_main"] for each in links)
+    tab.ask("link", query=overview["link"])
+    assert tab.lab.key == "overview" and tab.lab.source.file == "mine.csv"
+    assert not tab.parts["refusal"] and not tab.notes("problem")
     for each in links:
         tab.ask("link", query=each["link"])
         assert tab.lab.title == each["title"] and tab.lab.source.file == "mine.csv"

@@ -1,0 +1,1 @@
+"""The overview of a table: a scatterplot matrix, the curved pairs and the missing values."""
