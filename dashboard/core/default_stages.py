@@ -47,9 +47,9 @@ def row_values() -> RowValues:
     return {}
 
 
-def exported_row_values(row_values: RowValues) -> RowValues:
+def exported_row_values(row_values: RowValues, picked: Mask) -> RowValues:
     """The same for the exported table of rows, which can also have what only explains a plot."""
-    return row_values
+    return {**row_values, "Picked": picked} if picked.any() else row_values
 
 
 def row_numbers(table: Table, rows: RowsUsed) -> Indices:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from hashlib import sha256
+from typing import Any
 
 from ..core.settings import Default, Fields
 from ..core.table_settings import PREPARATION
@@ -23,6 +24,14 @@ class LongRowSets:
     def shortened(self, query: str) -> str:
         """Return a link with a checksum in place of each long set of rows."""
         return _LONG.sub(lambda found: self.add(found[0]), query)
+
+    def with_short_links(self, part: Any) -> Any:
+        """Return a part of the page with all the links in it shortened."""
+        if isinstance(part, dict):
+            return {name: self.with_short_links(value) for name, value in part.items()}
+        if isinstance(part, list | tuple):
+            return type(part)(map(self.with_short_links, part))
+        return self.shortened(part) if isinstance(part, str) and part.startswith("?") else part
 
     def add(self, text: str) -> str:
         """Keep a text, and return its checksum."""

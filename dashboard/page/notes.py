@@ -36,6 +36,8 @@ def rows_note(lab: Lab) -> Note:
     offers: list[Offer] = []
     if by_hand:
         offers.append((f"Restore {counted(by_hand, 'row')}", _set(lab, "without", "")))
+    elif (last := (lab.source.steps or [""])[-1]).startswith(("only:", "without:")):
+        offers.append(("Restore the rows", {"kind": "remove", "name": "steps", "text": last}))
     return "rows", f"{'; '.join(words)}.", offers
 
 

@@ -14,7 +14,7 @@ from .controls import by_hand, edited
 from .data_page import TableWindow
 from .page_state import DATA_PAGE, HOME, PRESENT, PageState
 from .pointer import pointed
-from .selection import Selecting, use_selection
+from .selection import Selecting
 from .tab_storage import resume
 from .upload import Upload
 
@@ -30,7 +30,7 @@ class Requests:
         self.plots: Mapping[str, Plot] = {}
         """These two are what the visitor has before them."""
         self.window = TableWindow()
-        self._selecting = Selecting(page_state.session)
+        self.selecting = Selecting(page_state.session)
         self.answered()
 
     def answered(self) -> None:
@@ -46,6 +46,7 @@ class Requests:
         """The step with which a lab's results were just sent to the table."""
         self.shared_from = self.shared_zoom = ""
         self.wants_comparison = False
+        self.selecting.answered()
 
     def carry_out(self, request: Request) -> None:
         session = self._page_state.session
@@ -59,10 +60,10 @@ class Requests:
             case {"kind": "select", "lab": session.lab.key, "name": str(name)}:
                 if plot := self.plots.get(name):
                     self.cause = "selection"
-                    self._selecting.in_plot(request, plot)
+                    self.selecting.in_plot(request, plot)
             case {"kind": "select", "rows": str()}:
                 self.cause = "selection"
-                self._selecting.in_table(request)
+                self.selecting.in_table(request)
             case {"kind": "compare"}:
                 self.wants_comparison = True
             case {"kind": "edit", "lab": session.lab.key, "name": str(name)}:
@@ -124,7 +125,7 @@ class Requests:
             case {"kind": "same preparation"}:
                 return session.take_offered_steps()
             case {"kind": "use selection", "step": str(step), "group": str(group)}:
-                return use_selection(session, step, group)
+                return self.selecting.as_step(step, group)
         return []
 
     def _teach(self, request: Request) -> list[str]:

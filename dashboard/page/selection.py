@@ -11,14 +11,16 @@ import numpy as np
 from ...datasets import RowSet
 from ...engine import Refusal
 from ...engine.arrays import Mask
-from ...engine.errors import counted
+from ...engine.errors import counted, quoted
 from ..core.lab import Lab
 from ..core.selection import selected_among_rows
 from ..plots.marks import Plot
 from ..plots.selecting import nearest_row, rows_within
 from .controls import Plain
 from .lab_session import LabSession
+from .notes import Note, Offer
 from .pointer import outline_of
+from .suggested_links import link_to_lab
 from .table_steps import keep_only, leave_out, save_as_group
 
 
@@ -30,13 +32,38 @@ class Selecting:
         self._stroke: object = None
         self._before = RowSet()
 
+    def answered(self) -> None:
+        """Note that the visitor now sees the result of all their requests."""
+        self.saved_group = ""
+        """The name of the column that the selection has just become."""
+        self._origin_in_view = _origin_of_rows(self._session)
+
     def in_plot(self, request: Mapping[str, Any], plot: Plot) -> None:
+        if self._origin_in_view != _origin_of_rows(self._session):
+            return  # the plot still shows the rows of an earlier table
         if (outline := outline_of(request.get("outline"), plot)) is not None:
             is_tap = request.get("how") == "toggle"
             self._change(request, (nearest_row if is_tap else rows_within)(plot, outline))
 
     def in_table(self, request: Mapping[str, Any]) -> None:
         self._change(request, RowSet.parse(request["rows"]))
+
+    def as_step(self, kind: str, group: str) -> list[str]:
+        """Turn the selection into a step of the preparation. It is cleared, unless that fails."""
+        session, lab = self._session, self._session.lab
+        rows = RowSet(lab.table.row_numbers(np.flatnonzero(_is_selected(lab))))
+        name = group.strip() or _free_name(lab)
+        ways = {"only": keep_only, "without": leave_out, "group": partial(save_as_group, name=name)}
+        if not rows or kind not in ways:
+            return []
+        if problems := ways[kind](session, rows):
+            return problems
+        session.select(RowSet())
+        if kind != "group":
+            return []
+        self.saved_group = name
+        # Colours change no result, so the group is shown at once.
+        return session.change({"colour": [name]}) if "colour" in lab.offered() else []
 
     def _change(self, request: Mapping[str, Any], rows: RowSet) -> None:
         if (stroke := request.get("stroke")) is None or stroke != self._stroke:
@@ -58,15 +85,23 @@ def _is_selected(lab: Lab) -> Mask:
     return is_selected
 
 
-def use_selection(session: LabSession, step: str, group: str) -> list[str]:
-    """Turn the selection into a step of the preparation. It is cleared, unless that fails."""
-    rows = RowSet(session.lab.table.row_numbers(np.flatnonzero(_is_selected(session.lab))))
-    ways = {"only": keep_only, "without": leave_out, "group": partial(save_as_group, name=group)}
-    if not rows or step not in ways:
-        return []
-    if not (problems := ways[step](session, rows)):
-        session.select(RowSet())
-    return problems
+def _origin_of_rows(session: LabSession) -> object:
+    """Return the settings that decide which observation each row number stands for."""
+    lab = session.lab
+    return [session.fingerprint, *map(lab.value, ("steps", *lab.settings()["selection"].follows))]
+
+
+def saved_group_note(session: LabSession, name: str) -> Note:
+    """Return a note on a group that was just saved, with buttons for what it is good for."""
+    lab, offers = session.lab, list[Offer]()
+    if "group" in lab.offered() and lab.value("group") != name:
+        request = {"kind": "set", "lab": lab.key, "name": "group", "texts": [name]}
+        offers.append(("Show the two groups here", request))
+    if lab.table.first_variables()[1:]:
+        link = link_to_lab(lab, session.fingerprint, "manova", {"groups": [name]})
+        offers.append(("Compare them in MANOVA", {"kind": "link", "query": link}))
+    words = f"The new column {quoted(name)} has the groups “Selected” and “Other”."
+    return "done", words, offers
 
 
 def selection_bar(lab: Lab, *, is_analysed: bool) -> Plain:

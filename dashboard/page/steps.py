@@ -25,7 +25,7 @@ from .file_menu import with_files
 from .notes import notice_note, pinned_note, preparation_notes, refusal_card, rows_note
 from .page_state import DATA_PAGE, HOME, PRESENT, RECAP, PageState
 from .requests import Request, Requests
-from .selection import selection_bar
+from .selection import saved_group_note, selection_bar
 from .selection_comparison import comparison
 from .sending import sending_offers, sent_note
 from .sharing import shared
@@ -34,6 +34,7 @@ from .tab_storage import to_store
 
 Parts = dict[str, Any]
 _MOST_PROBLEMS = 20
+_WITH_LINKS = {"notes", "suggestions", "open_file", "table_link"}
 
 
 @dataclass
@@ -90,6 +91,8 @@ class Stepper:
         problems = asked.problems[:_MOST_PROBLEMS]
         offer = preparation_notes(page_state.session) if page_state.has_lab else []
         step.parts["notes"][:0] = [*(("problem", problem, []) for problem in problems), *offer]
+        for name in step.parts.keys() & _WITH_LINKS:
+            step.parts[name] = page_state.session.row_sets.with_short_links(step.parts[name])
         asked.sliders = sliders
         return step
 
@@ -170,6 +173,8 @@ class Stepper:
         if page_state.has_lab:
             is_analysed = not (page_state.page or step.parts["refusal"])
             step.parts["selection"] = selection_bar(lab, is_analysed=is_analysed)
+        if group := self._requests.selecting.saved_group:
+            step.parts["notes"].insert(0, saved_group_note(page_state.session, group))
 
         def compare() -> None:
             step.parts["comparison"] = lab.source.stages.ask(comparison)

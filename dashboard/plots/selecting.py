@@ -81,9 +81,8 @@ def _observing(plot: Plot) -> list[Mark]:
 
 
 def _is_rug(mark: Mark) -> bool:
-    """Whether its observations all lie at one height, which then says nothing about them."""
-    heights = mark.y1 if isinstance(mark, Segments) else getattr(mark, "y", ())
-    return np.ndim(heights) == 0 or (np.size(heights) > 1 and bool(np.ptp(heights) == 0))
+    """Whether it is made of ticks of one height, which therefore says nothing about them."""
+    return isinstance(mark, Segments) and np.ndim(mark.y1) == 0
 
 
 def _layer(marks: Sequence[Mark], selected: RowSet | None, label: str) -> Mark:

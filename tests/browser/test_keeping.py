@@ -76,7 +76,7 @@ def test_a_prepared_upload_goes_through_labs_and_tabs_with_a_reload_at_each(visi
     drag(page, middle_of(visitor), 80)
     visitor.settle()
     left["pca"] = reloaded(visitor)
-    assert "brush" in visitor.link
+    assert "selection" in visitor.link
     page.get_by_role("tab").first.click()
     reloaded(visitor)
     visitor.show("Biplot")

@@ -157,7 +157,7 @@ def test_brushed_rows_are_left_out_and_brought_back(visitor):
     drawn = visitor.plotted("fit/Data")
     visitor.pull("fit/Data", (46, 60), (58.5, -60))
     count = int((drawn["x"] >= 46).sum())
-    visitor.press(f"Leave out {count} selected rows")
+    visitor.press("Leave out")
     assert visitor.plotted("fit/Data")["x"].max() < 46
     visitor.go_to("density")
     expect(visitor.notes).to_contain_text(f"{133 - count} rows used; {count} left out by hand.")

@@ -8,7 +8,7 @@ from .... import engine
 from ....datasets import Column
 from ....datasets.places import along, in_units
 from ....engine import Cloud, Density, JointDensity
-from ....engine.arrays import Floats, Mask
+from ....engine.arrays import Floats
 from ....engine.errors import listed, quoted
 from ....engine.results import DensitySurface
 from ...core.brush import Brush, BrushAxes
@@ -193,9 +193,6 @@ def exports(
     return found + exports
 
 
-def row_values(
-    density: JointDensity, surface: DensitySurface, cloud: Cloud, picked: Mask
-) -> RowValues:
+def row_values(density: JointDensity, surface: DensitySurface, cloud: Cloud) -> RowValues:
     heights = density(cloud.values)
-    found: RowValues = {"Density": heights, "Innermost region": surface.innermost(heights)}
-    return found | {"Picked": picked} if picked.any() else found
+    return {"Density": heights, "Innermost region": surface.innermost(heights)}

@@ -9,7 +9,7 @@ import pytest
 from smoothlab.dashboard.core.link import Link, to_query
 from smoothlab.dashboard.page.lab_session import LabSession
 from smoothlab.dashboard.page.page import Page
-from smoothlab.dashboard.page.selection import use_selection
+from smoothlab.dashboard.page.selection import Selecting
 from smoothlab.dashboard.page.upload import Upload, uploaded
 from smoothlab.datasets import Limits, Source
 from smoothlab.engine import Refusal
@@ -230,7 +230,7 @@ def test_a_column_stays_chosen_through_its_logarithm_and_a_filter():
 def test_rows_keep_their_numbers_when_others_are_left_out():
     session = at("lab=pca&data=usarrests&show=scores&without=1-3&brush=1,2,2.5,9,-9,9")
     before = session.lab.table.row_names(session.lab.get("picked").nonzero()[0])
-    use_selection(session, "without", "")
+    Selecting(session).as_step("without", "")
     assert "Florida" in before
     assert (
         session.lab.source.given.row_names(np.array(session.lab.source.without[3:]) - 1) == before

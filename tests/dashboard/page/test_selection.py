@@ -9,6 +9,7 @@ from helpers.labs import assert_script_repeats, opened
 from helpers.tab import Tab
 from smoothlab import engine
 from smoothlab.dashboard.export.paper import on_paper
+from smoothlab.dashboard.page.steps import Stepper
 from smoothlab.datasets import RowSet, load
 
 TIMES, ACCEL = load("mcycle").matrix(["times", "accel"]).T
@@ -141,6 +142,48 @@ def test_a_program_gives_rows_and_its_script_repeats_them():
         lab.source.selection = [0]
 
 
+def test_a_reshaped_table_has_no_selection():
+    tab = pick(Tab("?lab=density&data=usarrests"), "2-4")
+    tab.ask("add", name="steps", texts=["rate = Murder / 10"])
+    assert selection(tab) == RowSet([2, 3, 4])
+    tab.ask("add", name="steps", texts=["long(Murder, Assault)"])
+    assert tab.lab.table.rows == 100 and selection(tab) is None
+
+
+def test_a_drag_on_the_plot_of_an_earlier_sample_selects_nothing():
+    stepper = Stepper()
+    stepper.shown(stepper.take([{"kind": "link", "query": "?lab=density&data=sim-sine"}]))
+    reseed = {"kind": "set", "lab": "density", "name": "seed", "texts": ["2"]}
+    box = {"kind": "select", "lab": "density", "name": "estimate", "outline": [[-9, 0], [9, 1]]}
+    stepper.shown(stepper.take([reseed, box]))
+    assert stepper.page_state.session.lab.source.selection is None
+    stepper.take([box])
+    assert stepper.page_state.session.lab.source.selection
+
+
+def press(tab, label):
+    [request] = [
+        request for *_, offers in tab.parts["notes"] for text, request in offers if text == label
+    ]
+    return tab.ask(**request)
+
+
+def test_the_rows_that_were_not_kept_are_restored(tab):
+    tab.ask("use selection", step="only", group="")
+    assert (tab.lab.rows().used, selection(tab)) == (len(LATE), None)
+    assert press(tab, "Restore the rows").lab.rows().used == 133
+
+
+def test_a_saved_group_colours_the_plot_and_goes_into_manova():
+    tab = pick(Tab("?lab=pca&data=usarrests&show=scores"), "1-20")
+    tab.ask("use selection", step="group", group="first 20")
+    assert tab.lab.colour == "first 20"
+    assert [key["label"] for key in tab.parts["captions"][0]["keys"]][:2] == ["Other", "Selected"]
+    lab = press(tab, "Compare them in MANOVA").lab
+    assert (lab.key, list(lab.groups), tab.notes("problem")) == ("manova", ["first 20"], [])
+    assert lab.table.groups("first 20").codes.tolist() == [1] * 20 + [0] * 30
+
+
 def test_a_shared_link_carries_it(tab):
     share = tab.ask("share", base="/").parts["share"]
     assert selection(Tab(share["link"])) == LATE and share["cautions"] == []
@@ -158,11 +201,18 @@ def test_a_large_one_stays_in_the_tab_and_its_links_say_so():
     tab.set(data="mcycle").reload().set(data="sim-sine")
     assert selection(tab) == first and selection(tab.reload()) == first
 
+    assert max(len(each["link"]) for each in tab.parts["suggestions"]) < 500
     share = tab.ask("share", base="/").parts["share"]
     assert "does not contain your selection" in share["cautions"][0]
     assert Tab(share["link"]).notes("problem") == []
     other = Tab(tab.address)
     assert selection(other) is None and "too large for this link" in other.notes("problem")[0]
+
+    # The results depend on a step, so a shared link has all its rows.
+    tab.ask("use selection", step="without", group="").reload()
+    assert len(tab.address) < 500 and "prepared without it" in Tab(tab.address).notes("problem")[0]
+    friend = Tab(tab.ask("share", base="/").parts["share"]["link"])
+    assert friend.lab.table.rows == tab.lab.table.rows == 40_000 - len(first)
 
 
 def test_the_data_page_marks_and_lists_the_selected_rows(tab):
