@@ -55,6 +55,7 @@ export function showSelectionBar(bar) {
     add.ariaPressed = String(adds);
     setAdding(adds);
   }
+  showAdding(false);
   const clear = button("Clear", "Clear the selection (Escape)", clearSelection);
   bar.append(html("p", {}, words, add, clear), html("div", {}, ...actions));
 

@@ -33,6 +33,13 @@ def test_a_link_gives_the_numbers_that_it_gave(link):
     assert all(opened[part] == asked[part] for part in asked if asked[part] and part != "fields")
 
 
+def test_a_link_selects_the_rows_that_it_selected():
+    for link, rows in json.loads((FOLDER / "selections.json").read_text("utf-8")).items():
+        page_state = PageState()
+        assert page_state.open_link(link) == []
+        assert page_state.session.lab.results()["picked_rows"].tolist() == rows
+
+
 @pytest.mark.parametrize("key", DEFAULTS)
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_short_link_means_what_it_meant(version, key):
