@@ -5,6 +5,7 @@ import { followLink } from "./address.js";
 import { geometryOf } from "./bokeh_internals.js";
 import { html } from "./dom.js";
 import { on } from "./events.js";
+import { isSelecting } from "./selecting.js";
 import { parts } from "./state.js";
 import { clamp } from "./utilities.js";
 
@@ -122,7 +123,7 @@ export function addPanelLinks(frame, name) {
     "pointerup",
     (event) => {
       const isTap = press && (event.pointerType === "mouse" || event.timeStamp - press.timeStamp < LONGEST_TAP_MS);
-      const link = isTap && rows.flat()[indexAt(event)];
+      const link = isTap && !isSelecting(event) && rows.flat()[indexAt(event)];
       press = null;
       if (link) openLab(link);
     },
