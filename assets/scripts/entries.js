@@ -70,10 +70,10 @@ export const entries = (spec) => {
 };
 
 /**
- * A menu or a tick box for one cell of a table of results.
- * @type {(editor: ColumnEditor, row: number, heading: string) => HTMLElement | string}
+ * A menu or a tick box for one cell of a table of results. A closed menu shows the cell's text, which may be shorter.
+ * @type {(editor: ColumnEditor, row: number, heading: string, text: string) => HTMLElement | string}
  */
-export function cellEditor([, setting, action, keys, values, options], row, heading) {
+export function cellEditor([, setting, action, keys, values, options], row, heading, text) {
   const [key, value] = [keys[row], values[row]];
   if (value === null) return "";
   const label = `${heading}: ${key}`;
@@ -81,9 +81,10 @@ export function cellEditor([, setting, action, keys, values, options], row, head
     const look = { className: "tick-box", role: "checkbox", "aria-checked": value, "aria-label": label };
     return html("button", { ...look, "data-key": label, onclick: () => edit(setting, action, key) });
   }
-  const choices = options.map(([value, text]) => html("option", { value }, text));
+  const choices = options.map(([value, label]) => html("option", { value }, label));
   const { node, show } = dropDown(label, choices, (chosen) => edit(setting, action, key, chosen));
   node.querySelector("select")?.setAttribute("data-key", label);
   show(value);
+  node.querySelector("span")?.replaceChildren(text);
   return node;
 }

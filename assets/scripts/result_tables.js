@@ -32,7 +32,7 @@ function table({ header, rows, footer, setting, picks, picked, editors, links },
   /** @type {(cell: Cell, column: number, index?: number) => HTMLElement} */
   function dataCell(cell, column, index) {
     const editor = editors.find(([edited]) => edited === column);
-    const content = editor && index !== undefined ? cellEditor(editor, index, header[column]) : cell[0];
+    const content = editor && index !== undefined ? cellEditor(editor, index, header[column], cell[0]) : cell[0];
     return html("td", { className: cell[1], "data-holds": holdsWords(cell) ? "words" : "number" }, content);
   }
   /** @type {(cells: Cell[], pick?: string, index?: number) => HTMLElement} */

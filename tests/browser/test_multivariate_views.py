@@ -88,7 +88,7 @@ def test_a_questionnaire_from_its_file_to_the_three_factor_table(visitor):
     visitor.show("Reliability")
     assert printed(visitor, "scales")["F1"][:3] == [5, 1, 0.8]
     for item in expected["reverse_keyed"]:
-        expect(visitor.row(f"{item} (reversed)")).to_be_visible()
+        expect(visitor.row(item).get_by_role("checkbox")).to_be_checked()
 
 
 def test_the_other_views_of_factors(visitor):

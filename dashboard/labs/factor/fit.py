@@ -95,7 +95,10 @@ def view(
 
 def _verdict(model: FactorModel, why_no_test: str) -> str:
     if not (fit := model.fit):
-        return f"There is no χ² test, RMSEA or TLI, because {why_no_test}."
+        advice = (
+            " Choose Pearson under “Matrix” to get them." if model.moments.is_polychoric else ""
+        )
+        return f"There is no χ² test, RMSEA or TLI, because {why_no_test}.{advice}"
     if not fit.test.df:
         return "This model has no degrees of freedom left, so it cannot be tested."
     rmsea, low, high, tli = (

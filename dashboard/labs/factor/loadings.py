@@ -8,6 +8,7 @@ import numpy as np
 from ....engine import FactorModel, Loadings
 from ....engine.arrays import Floats, Indices
 from ....engine.errors import counted
+from ....engine.factors.fit_indices import RMSEA_CONFIDENCE
 from ....engine.multivariate.loadings import SALIENT
 from ...core.formatting import (
     chi_square_is,
@@ -23,7 +24,7 @@ from ...shared.multivariate.rotations import MOST_IN_FULL, correlations_table
 from .naming import Titles
 from .plots import keyed_names, loadings_plot
 from .rotation import Plane, is_oblique
-from .tables import headings
+from .tables import headings, width_of
 
 TITLE = "Loadings"
 LEAD = (
@@ -64,7 +65,7 @@ _OBLIQUE_FORMULA = (
 _STACKED = '"table loadings" auto "phi loadings" 1fr'
 _BESIDE = '"table loadings" 1fr "table phi" fit-content(45%)'
 _STRONG, _SHORT_TABLE = 0.5, 13
-_HEADINGS_ROOM, _CORRELATIONS_ROOM, _ROOM_BESIDE_FULL_HEADINGS = 42, 36, 24
+_HEADINGS_ROOM, _CORRELATIONS_ROOM, _ROOM_BESIDE_FULL_HEADINGS = 34, 34, 24
 _LONGEST_NAME, _PAGE_WIDTH = 30, 125
 """In characters. The width is that of the view on a small laptop."""
 
@@ -104,7 +105,7 @@ def _width(table: ResultTable) -> int:
 
 def is_abbreviated(factor_names: Titles) -> bool:
     """Whether the factors leave too little room to spell out the last three headings."""
-    return sum(max(len(name), len("−0.00")) for name in factor_names) > _ROOM_BESIDE_FULL_HEADINGS
+    return width_of(factor_names) > _ROOM_BESIDE_FULL_HEADINGS
 
 
 def reading(
@@ -116,8 +117,9 @@ def reading(
 ) -> str:
     count, share, test = model.loadings.factors, format_percent(model.loadings.common_share), ""
     if model.fit and model.fit.test.df:
-        rmsea = format_decimal(model.fit.rmsea, 3)
-        test = f"The test of fit gives {chi_square_is(model.fit.test)}, and RMSEA is {rmsea}."
+        rmsea, tli = (format_decimal(index, 3) for index in (model.fit.rmsea, model.fit.tli))
+        test = f"The test of fit gives {chi_square_is(model.fit.test)}. "
+        test += f"RMSEA is {rmsea}, and TLI is {tli}."
     subject = "The factor explains" if count == 1 else f"The {count} factors explain"
     method = f"The method is {description[0].lower()}{description[1:]}."
     variance = f"{subject} {share} of the variance."
@@ -148,8 +150,23 @@ def cutoff_sentence(cutoff: float, standardize: bool) -> str:
     return f"Loadings below {cutoff:g} in {size} were left blank." if cutoff else ""
 
 
+def _fit_indices(model: FactorModel) -> str:
+    indices = [f"RMSR = {format_decimal(model.rms_residual, 3)}"]
+    if (fit := model.fit) and fit.test.df:
+        rmsea, low, high, tli = (
+            format_decimal(v, 3) for v in (fit.rmsea, *fit.rmsea_interval, fit.tli)
+        )
+        interval = f"{RMSEA_CONFIDENCE:.0%} CI [{low}, {high}]"
+        indices[:0] = [chi_square_is(fit.test), f"RMSEA = {rmsea}, {interval}", f"TLI = {tli}"]
+    return f"Model fit: {'; '.join(indices)}."
+
+
 def loadings_note(
-    table_note: str, standardize: bool, cutoff_sentence: str, is_abbreviated: bool
+    table_note: str,
+    standardize: bool,
+    cutoff_sentence: str,
+    is_abbreviated: bool,
+    model: FactorModel,
 ) -> str:
     size = "size" if standardize else "standardised size"
     key = "h² is the communality, u² is the uniqueness, and Compl. is the complexity."
@@ -159,6 +176,7 @@ def loadings_note(
         cutoff_sentence,
         f"In the headings, {key}" if is_abbreviated else "",
         "SS loadings are the sums of squared loadings.",
+        _fit_indices(model),
     )
 
 

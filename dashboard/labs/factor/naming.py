@@ -13,13 +13,13 @@ from ...core.edited_settings import Edit, EntryList, NameBox
 from ...core.graph import as_literal
 from ...core.record import named, paragraph
 from ...core.settings import LAST
-from ...plots.arranging import cut_apart
+from ...plots.arranging import shortened
 from .entries import FactorNames, parsed, spelled
 
 Labels = list[tuple[str, dict[str, int]]]
 Titles = tuple[str, ...]
 AFTER_THE_METHOD = LAST + 1
-_ITEMS_SHOWN, _LONGEST_ITEM = 3, 18
+_ITEMS_SHOWN, _LONGEST_ITEM = 3, 40
 
 
 @as_literal
@@ -48,8 +48,7 @@ def axis_titles(factor_names: Titles) -> Titles:
 
 def _leading(items: SignedItems) -> str:
     """Return the first few items, with a minus before those that load negatively."""
-    names = cut_apart(list(items), _LONGEST_ITEM)
-    shown = [f"{'−' * (sign < 0)}{name}" for name, sign in zip(names, items.values(), strict=True)]
+    shown = [f"{'−' * (sign < 0)}{shortened(name, _LONGEST_ITEM)}" for name, sign in items.items()]
     return ", ".join(shown[:_ITEMS_SHOWN]) + (", …" if len(shown) > _ITEMS_SHOWN else "")
 
 

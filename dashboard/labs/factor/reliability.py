@@ -33,10 +33,10 @@ _FORMULA = (
     r"\alpha = \dfrac{m}{m - 1} \Big(1 - \dfrac{\sum_j s_j^2}{s_{\text{sum}}^2}\Big), \qquad "
     r"\omega = \dfrac{(\sum_j l_j)^2}{(\sum_j l_j)^2 + \sum_j \psi_j}"
 )
-_LAYOUT = '"scales items" fit-content(50%) "bars items" 1fr / 1fr 1.25fr'
+_LAYOUT = '"scales items" fit-content(50%) "bars items" 1fr / 1fr 1.4fr'
 _STACKED = '"scales bars" auto "items bars" 1fr / 1.4fr 1fr'
 _MOST_STACKED, _ACCEPTABLE, _NOTABLE_GAP = 15, 0.7, 0.15
-_LONGEST_SCALE = 18
+_LONGEST_SCALE, _LONGEST_IN_A_MENU = 18, 9
 Scales = tuple[ScaleReliability, ...]
 
 
@@ -146,7 +146,7 @@ def items_table(
     table_note: str,
 ) -> ResultTable:
     """The rows stay in the order of the loadings, so that an edit does not move them."""
-    titles, standardised = cut_apart(factor_names, _LONGEST_SCALE), loadings.standardised.matrix
+    titles, standardised = cut_apart(factor_names, _LONGEST_IN_A_MENU), loadings.standardised.matrix
     places = {
         j: (k, i) for k, scale in enumerate(scales) for i, j in enumerate(scale.items.tolist())
     }
@@ -167,7 +167,7 @@ def items_table(
 
     items = [loadings.names[j] for j in order]
     chosen = [str(places[j][0]) if j in places else "" for j in order]
-    options = [*((str(k), title) for k, title in enumerate(titles)), ("", "None")]
+    options = [*((str(k), name) for k, name in enumerate(factor_names)), ("", "None")]
     ticks = {-1: "true", 1: "false", 0: None}
     is_reversed = [ticks[scoring_keys.matrix[j].sum()] for j in order]
     return ResultTable(

@@ -11,9 +11,16 @@ from ...plots.arranging import cut_apart
 _SHORTEST_HEADING, _LONGEST_HEADING = 5, 18
 
 
+def width_of(factor_names: Sequence[str], most: int = _LONGEST_HEADING) -> int:
+    """Return the characters that columns of loadings need, if no heading has more than `most`."""
+    return sum(min(max(len(name), _SHORTEST_HEADING), most) for name in factor_names)
+
+
 def headings(factor_names: Sequence[str], room: int) -> list[str]:
-    """Return the names as column headings, cut so that they share `room` characters."""
-    most = min(max(room // len(factor_names), _SHORTEST_HEADING), _LONGEST_HEADING)
+    """Return the names as column headings, cut until they fit in `room` characters together."""
+    most = _LONGEST_HEADING
+    while most > _SHORTEST_HEADING and width_of(factor_names, most) > room:
+        most -= 1
     return list(map(Abbreviation, cut_apart(factor_names, most), factor_names))
 
 
