@@ -4,7 +4,6 @@
 /** @import { DataSource, Figure, Model, PlainText } from "./bokeh_models" */
 /** @import { PackedArray, Point } from "./messages" */
 /** @import { Plot, PlotView } from "bokehjs/models/plots/plot" */
-/** @import { SVGRenderingContext2D } from "bokehjs/core/util/svg" */
 import { sleep } from "./utilities.js";
 
 /**
@@ -221,26 +220,6 @@ export function pictureOf(name) {
   const figure = shownFigures().find((each) => each.name === name);
   const view = figure && viewOf(figure);
   return view?.has_finished() ? view.export("png").canvas : null;
-}
-
-/**
- * The page draws on canvases, so this draws a second view of a figure in vectors, and returns its SVG.
- * @param {Figure} figure
- * @param {HTMLElement} holder It gives the size, and must be in the page.
- */
-export async function drawAsSvg(figure, holder) {
-  const plot = asPlot(figure);
-  plot.setv({ output_backend: "svg" }, { silent: true });
-  const view = await Bokeh.require("core/build_views").build_view(plot, { parent: null });
-  plot.setv({ output_backend: "canvas" }, { silent: true });
-  try {
-    view.build(holder);
-    while (!view.has_finished()) await sleep(20);
-    const context = /** @type {SVGRenderingContext2D} */ (/** @type {unknown} */ (view.export("svg", false).ctx));
-    return context.get_serialized_svg(true);
-  } finally {
-    view.remove();
-  }
 }
 
 // Formulas

@@ -39,15 +39,18 @@ function closeOnClickOutside(dialog) {
 /**
  * The clipboard's own interface is closed to pages without HTTPS, as a class's often are.
  * @param {string} label
- * @param {string} text
+ * @param {string | (() => Record<string, string>)} content Plain text, or a function that gives a text for each type.
+ * @param {string} [name] What a screen reader calls the button, if the label is not enough.
  */
-export function copyButton(label, text) {
+export function copyButton(label, content, name) {
   /** @param {ClipboardEvent} event */
   function fill(event) {
-    event.clipboardData?.setData("text/plain", text);
+    const texts = typeof content === "string" ? { "text/plain": content } : content();
+    for (const [type, text] of Object.entries(texts)) event.clipboardData?.setData(type, text);
     event.preventDefault();
   }
-  const button = html("button", { className: "button", value: label }, label);
+  const button = html("button", { className: "button", value: name ?? label }, label);
+  if (name) button.title = button.ariaLabel = name;
   button.onclick = () => {
     document.addEventListener("copy", fill, { once: true });
     button.textContent = document.execCommand("copy") ? "Copied" : label;

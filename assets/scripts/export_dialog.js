@@ -1,28 +1,43 @@
-// The export dialog. The server makes every file but the pictures.
+// The export dialog. The server makes every file.
 
-/** @import { Caption, Download, ExportList } from "./messages" */
+/** @import { Download, ExportList, PrintFigure } from "./messages" */
 import { addDialog, copyButton } from "./dialogs.js";
 import { html, refill } from "./dom.js";
-import { hasHandles, pngOf, svgOf } from "./figure_images.js";
+import { on } from "./events.js";
+import { FIGURE_FORMS, addFigureEditor } from "./figure_editor.js";
+import { editsOf } from "./figure_edits.js";
 import { ask } from "./requests.js";
 import { parts, watch } from "./state.js";
+import { forClipboard } from "./table_copy.js";
+import { zoomFields } from "./zoom.js";
 
-/** @type {(name: string, blob: Blob) => void} */
-function save(name, blob) {
-  const href = URL.createObjectURL(blob);
+/**
+ * What the server last offered.
+ * @type {ExportList | null}
+ */
+let offered = null;
+
+/**
+ * Asks for some files, or for the preview of a figure. With neither, the server lists what it has.
+ * @type {(names: string[], preview?: string) => void}
+ */
+function askFor(names, preview = "") {
+  const edits = Object.fromEntries((offered?.figures ?? []).map((figure) => [figure.name, editsOf(figure)]));
+  ask({ kind: "export", names, preview, edits, zoom: zoomFields() });
+}
+
+/** @param {Download} download */
+export function saveDownload({ name, content }) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** @param {Download} download */
-export const saveDownload = ({ name, content }) =>
-  save(name, new Blob([content], { type: "application/octet-stream" }));
-
-/** @type {(title: string, form: string, onclick: () => void) => HTMLElement} */
-const formButton = (title, form, onclick) =>
+/** @type {(title: string, form: string, name: string) => HTMLElement} */
+const fileButton = (title, form, name) =>
   html(
     "button",
-    { className: "button", value: `${title} ${form}`, "aria-label": `${title}, as ${form}`, onclick },
+    { className: "button", value: name, "aria-label": `${title}, as ${form}`, onclick: () => askFor([name]) },
     form,
   );
 
@@ -37,72 +52,73 @@ const section = (title, lines, ...more) =>
  * The server's files in one section. The forms of one file share a line.
  * @type {(list: ExportList, wanted: string) => HTMLElement[]}
  */
-function fileLines({ files }, wanted) {
+function fileLines({ files, tables }, wanted) {
   /** @type {Map<string, HTMLElement>} */
   const lines = new Map();
   for (const [section, title, form, name] of files) {
     if (section !== wanted) continue;
     const stem = name.split(".")[0];
-    if (!lines.has(stem)) lines.set(stem, line(title));
-    lines.get(stem)?.append(formButton(title, form, () => ask({ kind: "export", names: [name] })));
+    if (!lines.has(stem)) {
+      const table = section === "Tables" && tables[stem];
+      const copy = table ? [copyButton("Copy", () => forClipboard(table), `Copy “${title}” for Word`)] : [];
+      lines.set(stem, line(title, ...copy));
+    }
+    lines.get(stem)?.append(fileButton(title, form, name));
   }
   return [...lines.values()];
 }
 
-// One picture is drawn at a time, since each changes its figure for a moment.
-let lastPicture = Promise.resolve();
-
-/** @type {(list: ExportList, caption: Caption, withHandles: HTMLInputElement) => HTMLElement} */
-function figureLine({ prefix, rewordings }, caption, withHandles) {
-  /** @param {string} text */
-  const reworded = (text) => new Map(rewordings).get(text) ?? text;
-  const title = reworded(caption.title);
-  const buttons = Object.entries({ PNG: pngOf, SVG: svgOf }).map(([form, draw]) =>
-    formButton(title, form, () => {
-      const options = { reworded, withHandles: withHandles.checked || !hasHandles(caption) };
-      const name = `${prefix}${caption.name}.${form.toLowerCase()}`;
-      lastPicture = lastPicture.then(async () => save(name, await draw(caption, options))).catch(reportError);
-    }),
+/** @type {(figure: PrintFigure, edit: (figure: PrintFigure) => void) => HTMLElement} */
+function figureLine(figure, edit) {
+  const { name, fields } = figure;
+  const title = String(editsOf(figure).title || fields.title);
+  const editButton = html(
+    "button",
+    { className: "button", value: `edit ${name}`, "aria-label": `Edit “${title}”`, onclick: () => edit(figure) },
+    "Edit…",
   );
-  return line(title, ...buttons);
+  return line(title, editButton, ...FIGURE_FORMS.map((form) => fileButton(title, form, `${name}.${form.toLowerCase()}`)));
 }
 
 /** @param {HTMLElement} opener */
 export function addExportDialog(opener) {
   const body = html("div", { className: "exports" });
   const dialog = addDialog("Export", body);
-  const withHandles = html("input", { type: "checkbox", checked: true });
-  const handlesOption = html("li", {}, html("label", {}, withHandles, "Include the interactive markers"));
+  const editor = addFigureEditor({
+    askForPreview: ({ name }) => askFor([], name),
+    askForFile: (name) => askFor([name]),
+    onclose: () => offered && show(offered),
+  });
 
-  watch("exports", (list) => {
-    if (!list.files) {
-      const { problem } = list;
-      return body.replaceChildren(
-        html("p", { className: problem ? "problem" : "hint", role: "alert" }, problem ?? "Preparing…"),
-      );
-    }
-    const figures = [
-      parts.captions.some(hasHandles) ? handlesOption : "",
-      ...parts.captions.map((caption) => figureLine(list, caption, withHandles)),
-      ...fileLines(list, "Figures"),
-    ];
+  /** @param {ExportList} list */
+  function show(list) {
+    const report = fileLines(list, "Report");
+    report[0].querySelector("span")?.replaceChildren("The methods, tables in APA style and figures");
+    const figures = [...list.figures.map((figure) => figureLine(figure, editor.open)), ...fileLines(list, "Page")];
     const methods = fileLines(list, "Methods");
     methods[0]?.append(copyButton("Copy", list.methods));
     const paragraph = html("p", { className: "paragraph", tabIndex: 0 }, list.methods);
     refill(
       body,
-      html(
-        "div",
-        {},
-        section("Report", fileLines(list, "Report")),
-        section("Figures", figures),
-        section("Tables", fileLines(list, "Tables")),
-      ),
+      html("div", {}, section("Report", report), section("Figures", figures, problems), section("Tables", fileLines(list, "Tables"))),
       list.methods && html("div", {}, section("Code", fileLines(list, "Code")), section("Methods", methods, paragraph)),
     );
+  }
+
+  const problems = html("p", { className: "problem", role: "alert" });
+  watch("exports", (answer) => {
+    if (answer.preview) return;
+    if (answer.files) {
+      problems.textContent = answer.problems.join(" ");
+      return show((offered = answer));
+    }
+    const { problem } = answer;
+    body.replaceChildren(html("p", { className: problem ? "problem" : "hint", role: "alert" }, problem ?? "Preparing…"));
   });
+  // The server does not send the same preview twice, so the editor cannot wait for a change.
+  on("idle", () => parts.exports?.preview && editor.showPreview(parts.exports.preview));
   opener.onclick = () => {
-    ask({ kind: "export", names: [] });
+    askFor([]);
     dialog.showModal();
   };
 }

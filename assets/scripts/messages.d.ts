@@ -28,7 +28,7 @@ export type Request =
   | { kind: "remove"; name: string; text: string }
   | { kind: "remove column"; name: string }
   | { kind: "send" }
-  | { kind: "export"; names: string[] }
+  | { kind: "export"; names: string[]; preview: string; edits: Record<string, FigureFields>; zoom: string }
   | { kind: "share"; base: string; zoom: string }
   | { kind: "afresh" | "pin" | "present" | "check" | "solution" | "poll" }
   | FileRequest;
@@ -94,7 +94,7 @@ export interface Parts {
     | { sides: string[]; lines: ComparisonLine[]; note: string; problem?: undefined }
     | { lines?: undefined; problem?: string };
   lesson: Lesson | { name?: undefined };
-  exports: ExportList | { files?: undefined; problem?: string };
+  exports: (ExportList & { preview?: undefined }) | { files?: undefined; preview?: FigurePreview; problem?: string };
   share:
     | { link: string; code: string[] | null; lacks_file: boolean; cautions: string[]; step: string }
     | { link?: undefined };
@@ -352,8 +352,25 @@ export interface Lesson {
 
 export interface ExportList {
   files: [section: string, title: string, form: string, name: string][];
-  prefix: string;
-  /** Words that ask for a gesture, and what a picture says in their place. */
-  rewordings: [string, string][];
+  figures: PrintFigure[];
+  /** The tables that can be copied, by the names of their files. */
+  tables: Record<string, ApaTable>;
   methods: string;
+  /** What could not be drawn in the figures that were just saved. */
+  problems: string[];
+}
+
+export type FigureFields = Record<string, string | boolean>;
+/** Its edits are kept under `key`, and `fields` hold what it has without them. */
+export type PrintFigure = { name: string; key: string; fields: FigureFields };
+export type FigurePreview = { name: string; image: string; problems: string[] };
+
+export type Run = [text: string, isBold: boolean, isItalic: boolean];
+export interface ApaTable {
+  number: number;
+  title: string;
+  header: Run[][];
+  rows: Run[][][];
+  holds_numbers: boolean[];
+  note: Run[];
 }

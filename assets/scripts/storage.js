@@ -24,7 +24,7 @@ function withStorage(action) {
 }
 
 /** @param {string} name */
-const stored = (name) => withStorage((storage) => storage.getItem(storageKey(name))) ?? "";
+export const stored = (name) => withStorage((storage) => storage.getItem(storageKey(name))) ?? "";
 
 /** @type {(name: string, text: string) => void} */
 export const store = (name, text) => withStorage((storage) => storage.setItem(storageKey(name), text));

@@ -48,7 +48,7 @@ def run(words: list[str]) -> None:
         "--out",
         type=Path,
         metavar="DIR",
-        help="also write the exported files to this folder, except the PNG and SVG figures",
+        help="also write the exported files to this folder",
     )
     parser.add_argument(
         "--course", type=Path, metavar="DIR", help="use the lessons and tables in this folder"

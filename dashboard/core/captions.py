@@ -26,7 +26,7 @@ def view_parts(view: View) -> dict[str, Any]:
         "grid": view.layout,
         "main_plot": view.names[0],
         "captions": [_caption(plot) for plot in view.plots],
-        "descriptions": [described(plot, _format_on_axis) for plot in view.plots],
+        "descriptions": [described(plot, format_on_axis) for plot in view.plots],
         "sheets": [_result_table(table) for table in view.tables],
         "reading": view.reading,
         "formula": view.formula,
@@ -50,7 +50,7 @@ def _caption(plot: Plot) -> dict[str, Any]:
     }
 
 
-def _format_on_axis(value: float, axis: Axis) -> str:
+def format_on_axis(value: float, axis: Axis) -> str:
     if axis.ticks:
         return min(axis.ticks, key=lambda tick: abs(tick[0] - value))[1]
     if axis.scale == "date":

@@ -12,6 +12,7 @@ from ..core.pinned import PinnedResult
 from ..core.source import UPLOAD
 from ..core.view import View
 from . import tables
+from .figures.chosen import FigureChoices, designs_of, figure_file
 from .methods import paragraph
 from .paper import on_paper
 from .report import as_report, for_print, screen_tables
@@ -21,6 +22,9 @@ from .typeset import as_latex, as_markdown, rounded
 
 _FORMS = {
     "docx": "Word",
+    "pdf": "PDF",
+    "svg": "SVG",
+    "png": "PNG",
     "csv": "CSV",
     "xlsx": "Excel",
     "tex": "LaTeX",
@@ -50,14 +54,23 @@ class File:
         return made.encode(errors="replace") if isinstance(made, str) else made
 
 
-def files_of(lab: Lab, pinned_result: PinnedResult | None = None) -> Sequence[File]:
+def files_of(
+    lab: Lab, pinned_result: PinnedResult | None = None, choices: FigureChoices | None = None
+) -> Sequence[File]:
     title = "Python code that repeats the analysis"
     view = on_paper(lab, pinned_result)
+    designs = designs_of(view, choices or FigureChoices())
+    report = partial(as_report, lab, view, pinned_result, designs)
     return [
-        File("report.docx", "Report", "Report", partial(as_report, lab, view, pinned_result)),
+        File("report.docx", "Report", "Report", report),
+        *(
+            File(f"{name}.{form}", "Figures", design.plot.title, partial(figure_file, design, form))
+            for name, design in designs.items()
+            for form in ("pdf", "svg", "png")
+        ),
         File(
             "view.html",
-            "Figures",
+            "Page",
             "The whole view, as an offline page",
             partial(_html, lab, pinned_result),
         ),

@@ -16,7 +16,7 @@ _ASIDE = re.compile(r" \((tap|drag) [a-z ]+\)$")
 _INVITATION = re.compile(r"^(Tap|Drag) (an?|any|anywhere|to) [a-z ]+$")
 
 
-def rewordings(lab: Lab, view: View) -> dict[str, str]:
+def _rewordings(lab: Lab, view: View) -> dict[str, str]:
     """The plots' words that ask for a gesture, each with what takes its place."""
     parts = heading(lab)
     shown = [title for name, title, _ in parts["tabs"] if name == parts["shown"]]
@@ -36,7 +36,7 @@ def on_paper(lab: Lab, pinned_result: PinnedResult | None = None) -> View:
         view = pinned_result.drawn_in(view, lab) if pinned_result else view
     if selected := lab.source.selection:
         view = replace(view, plots=with_selection(view.plots, selected))
-    words = rewordings(lab, view)
+    words = _rewordings(lab, view)
 
     def axis(given: Axis) -> Axis:
         return replace(given, label=words.get(given.label, given.label))

@@ -1,21 +1,25 @@
 """What goes into the Word report, and under which numbers."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import replace
 
 import pandas as pd
 
-from ..core.captions import heading
+from ...engine.progress import tracked
+from ..core.captions import format_on_axis, heading
 from ..core.lab import Lab
 from ..core.pinned import PinnedResult
 from ..core.record import ExportedTable
 from ..core.view import ResultTable, View
+from ..plots.describing import described
 from . import apa
 from .apa import ApaTable
+from .figures.chosen import figure_file
+from .figures.design import Design, in_full
 from .methods import paragraph
 from .typeset import rounded
 
-_MOST_ROWS_TYPESET = 100
+_MOST_ROWS_TYPESET, _FIGURE_DPI = 100, 300
 
 
 def screen_tables(lab: Lab, view: View, pinned_result: PinnedResult | None) -> list[ResultTable]:
@@ -40,8 +44,10 @@ def apa_tables(lab: Lab, view: View, pinned_result: PinnedResult | None) -> dict
     }
 
 
-def as_report(lab: Lab, view: View, pinned_result: PinnedResult | None) -> bytes:
-    from .word import as_docx  # python-docx is slow to import
+def as_report(
+    lab: Lab, view: View, pinned_result: PinnedResult | None, designs: Mapping[str, Design]
+) -> bytes:
+    from .word import WordFigure, as_docx  # python-docx is slow to import
 
     tables = apa_tables(lab, view, pinned_result)
     own = {table.name for table in lab.get("exports")}
@@ -52,7 +58,21 @@ def as_report(lab: Lab, view: View, pinned_result: PinnedResult | None) -> bytes
         for table in view.tables
         if apa.cell_count(table) > apa.MOST_CELLS
     ]
-    figures: Sequence[Any] = []
+    figures = []
+    for plot in tracked(view.plots, "Drawing the figures"):
+        design = designs[plot.name]
+        # In a paper the title stands above a figure, and not in it.
+        untitled = replace(design, plot=replace(design.plot, title=""))
+        figures.append(
+            WordFigure(
+                in_full(design.plot.title or plot.caption or plot.title),
+                figure_file(untitled, "png", _FIGURE_DPI),
+                design.width_cm,
+                design.height_cm,
+                described(replace(untitled.plot, marks=design.marks), format_on_axis),
+                f"{plot.title}." if plot.caption else "",
+            )
+        )
     return as_docx(_title(lab), paragraph(lab, pinned_result), main, figures, further, too_large)
 
 

@@ -1,37 +1,95 @@
 """What the export dialog lists, and the files that it asks for."""
 
 import re
-from collections.abc import Collection
+from base64 import b64encode
+from collections.abc import Collection, Mapping
+from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
 
 from ..core.lab import Lab
 from ..core.pinned import PinnedResult
 from ..core.source import UPLOAD
+from ..export.figures.chosen import FigureChoices, designs_of, problems_of, unedited_designs
+from ..export.figures.design import Design, as_fields
 from ..export.files import File, files_of
 from ..export.methods import paragraph
-from ..export.paper import rewordings
+from ..export.paper import on_paper
+from ..export.report import apa_tables
+from ..plots.marks import Plot
 
-_LONGEST_STEM = 60
+_LONGEST_STEM, _PREVIEW_PIXELS = 60, 1100
+
+
+def figure_choices(request: Mapping[str, Any]) -> FigureChoices:
+    given = request.get("edits")
+    pairs = given.items() if isinstance(given, dict) else ()
+    edits = {name: fields for name, fields in pairs if isinstance(fields, dict)}
+    return FigureChoices(edits, str(request.get("zoom", "")))
+
+
+def previewed(
+    lab: Lab, pinned_result: PinnedResult | None, choices: FigureChoices, name: str
+) -> dict[str, Any]:
+    """Return a small picture of one figure, with whatever could not be drawn in it."""
+    from ..export.figures.drawing import printed  # Matplotlib is slow to import
+
+    image, problems = "", ["This figure is no longer part of the view."]
+    if design := designs_of(on_paper(lab, pinned_result), choices).get(name):
+        dpi = 2.54 * _PREVIEW_PIXELS / max(design.width_cm, design.height_cm)
+        png, problems = printed(design, "png", dpi)
+        image = f"data:image/png;base64,{b64encode(png).decode()}"
+    return {"preview": {"name": name, "image": image, "problems": problems}}
 
 
 def exported(
-    lab: Lab, pinned_result: PinnedResult | None, wanted: Collection[str]
+    lab: Lab, pinned_result: PinnedResult | None, wanted: Collection[str], choices: FigureChoices
 ) -> tuple[dict[str, Any], list[tuple[str, bytes]]]:
-    files, prefix = list(files_of(lab, pinned_result)), _prefix(lab)
+    files, prefix = list(files_of(lab, pinned_result, choices)), _prefix(lab)
     saved_as = {file.name: prefix + file.name for file in files}
     # The script reads a file, which the visitor lacks if it was pasted or is the course's.
     if (source := lab.source.opened_file) and (source.is_pasted or lab.source.data != UPLOAD):
         content, saved_as["table"] = source.content, source.name
         assert isinstance(content, bytes)
         files.append(File("table", "Code", "The data file that the code reads", lambda: content))
+    view = on_paper(lab, pinned_result)
+    tables = apa_tables(lab, view, pinned_result)
     listing = {
-        "prefix": prefix,
         "files": [[file.section, file.title, file.form, file.name] for file in files],
-        "rewordings": list(rewordings(lab, lab.view()).items()),
+        "figures": [
+            {"name": name, "key": _key(lab, design.plot), "fields": as_fields(design)}
+            for name, design in unedited_designs(view, choices.zoom).items()
+        ],
+        "tables": {
+            name: vars(table) | {"number": number}
+            for number, (name, table) in enumerate(tables.items(), start=1)
+        },
+        "problems": _problems(designs_of(view, choices), wanted),
         "methods": paragraph(lab),
     }
     return listing, [(saved_as[f.name], f.content()) for f in files if f.name in wanted]
+
+
+def _key(lab: Lab, plot: Plot) -> str:
+    """Return the name under which the browser keeps a figure's edits.
+
+    Labels and limits that were typed for some columns would be wrong for others. So the key changes
+    with the table and the axes, though not with a slider.
+    """
+    axes = [(axis.label, axis.scale) for axis in (plot.x, plot.y)]
+    view = lab.value("show") if lab.definition.views else ""
+    subject = [lab.source.data, lab.source.file, lab.key, view, plot.name, axes]
+    return sha256(ascii(subject).encode()).hexdigest()[:16]
+
+
+def _problems(designs: Mapping[str, Design], wanted: Collection[str]) -> list[str]:
+    """Return what could not be drawn in the wanted files, for a user who has seen no preview."""
+    saved = [
+        design
+        for name, design in designs.items()
+        if {"report.docx", f"{name}.pdf", f"{name}.png", f"{name}.svg"}.intersection(wanted)
+    ]
+    return [problem for design in saved for problem in problems_of(design)]
 
 
 def _prefix(lab: Lab) -> str:

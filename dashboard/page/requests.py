@@ -8,10 +8,12 @@ from ..catalogue import all_labs
 from ..core.settings import Fields
 from ..core.table_settings import PREPARATION
 from ..core.view import SliderRange
+from ..export.figures.chosen import FigureChoices
 from ..plots.marks import Plot
 from . import table_steps
 from .controls import by_hand, edited
 from .data_page import TableWindow
+from .downloads import figure_choices
 from .page_state import DATA_PAGE, HOME, PRESENT, PageState
 from .pointer import pointed
 from .selection import Selecting
@@ -44,6 +46,7 @@ class Requests:
         """The files that are asked for. With none, only their names are."""
         self.sent: Step | None = None
         """The step with which a lab's results were just sent to the table."""
+        self.figure_choices, self.previewed = FigureChoices(), ""
         self.shared_from = self.shared_zoom = ""
         self.wants_comparison = False
         self.selecting.answered()
@@ -82,6 +85,8 @@ class Requests:
                 self.window = TableWindow(row, column, request.get("only_selected") is True)
             case {"kind": "export", "names": [*names]}:
                 self.exports, self._page_state.page = [*(self.exports or ()), *names], ""
+                self.figure_choices = figure_choices(request)
+                self.previewed = str(request.get("preview", ""))
             case {"kind": "share", "base": str(base)}:
                 self.shared_from, self.shared_zoom = base, str(request.get("zoom", ""))
             case _:

@@ -19,7 +19,7 @@ from . import data_page
 from .contents import pictures
 from .controls import describe, for_a_lesson
 from .data_controls import describe_data
-from .downloads import exported
+from .downloads import exported, previewed
 from .failures import attempt
 from .file_menu import with_files
 from .notes import notice_note, pinned_note, preparation_notes, refusal_card, rows_note
@@ -183,10 +183,13 @@ class Stepper:
             step.parts["comparison"] = {"problem": str(failure)}
 
     def _export(self, step: Step) -> None:
-        page_state, wanted = self.page_state, self._requests.exports or ()
-        step.parts["exports"], step.downloads = exported(
-            page_state.session.lab, page_state.pinned_result, wanted
-        )
+        asked, pinned_result = self._requests, self.page_state.pinned_result
+        lab, choices = self.page_state.session.lab, asked.figure_choices
+        if asked.previewed and not asked.exports:
+            step.parts["exports"] = previewed(lab, pinned_result, choices, asked.previewed)
+        else:
+            wanted = asked.exports or ()
+            step.parts["exports"], step.downloads = exported(lab, pinned_result, wanted, choices)
 
     def _around(self) -> Parts:
         page_state, base = self.page_state, self._requests.shared_from

@@ -263,6 +263,8 @@ class Plot:
     bold: bool = False
     links: Sequence[Sequence[LabLink]] = ()
     """The labs that a click opens. They divide the plot into equal panels, by rows from the top."""
+    caption: str = ""
+    """Its title on paper, if the one on the screen is about the settings."""
 
     @property
     def takes_taps(self) -> bool:

@@ -208,7 +208,8 @@ def test_a_doubt_is_refused_with_the_option_that_settles_it(run, capsys, tmp_pat
 def test_out_writes_the_exports_but_never_over_the_data(run, capsys, tmp_path):
     run("cca", "where=a1>-1", "--out", tmp_path)
     kinds = {path.suffix for path in tmp_path.iterdir()}
-    assert kinds == {".csv", ".xlsx", ".tex", ".md", ".txt", ".py", ".ipynb", ".html", ".docx"}
+    tables, figures = {".csv", ".xlsx", ".tex", ".md"}, {".pdf", ".svg", ".png"}
+    assert kinds == tables | figures | {".txt", ".py", ".ipynb", ".html", ".docx"}
     before = (tmp_path / "rows.csv").read_bytes()
     assert (
         main(["run", "density", "--data", str(tmp_path / "rows.csv"), "--out", str(tmp_path)]) == 2

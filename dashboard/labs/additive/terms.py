@@ -121,7 +121,9 @@ def view(
             y = shown_scale.axis
             y = replace(y, label="") if in_grid.index(name) % across else y
             plot = Plot(place, title, figure.axis(110 // columns), y, marks)
-        plots[name] = replace(plot, edits=_picking(name))
+        plots[name] = replace(
+            plot, edits=_picking(name), caption=f"Fitted term for {figure.name(120)}"
+        )
     grid = [plots[name] for name in in_grid]
     if len(grid) % across or not grid:
         grid.append(display.fitted_plot())

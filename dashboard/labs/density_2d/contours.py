@@ -80,7 +80,14 @@ def view(
     plots = [
         joint_plot,
         Plot("top", f"Marginal density of {shortened(plane.columns[0].name, 60)}", x, height, top),
-        Plot("side", "Marginal of y", width, y, side),
+        Plot(
+            "side",
+            "Marginal of y",
+            width,
+            y,
+            side,
+            caption=f"Marginal density of {plane.columns[1].name}",
+        ),
     ]
     return View(plots, _LAYOUT, reading, plane.formula(_FORMULA + _SHAPES[form]))
 

@@ -62,7 +62,8 @@ def fit_plot(
         Line(theme.ESTIMATE, at, mean(posterior.mean), label="Posterior mean"),
     ]
     title = f"Posterior distribution of the curve, λ = {format_significant(tuned.value)}"
-    return Plot("fit", title, column_axis(predictor, at, link="x"), y, marks)
+    x = column_axis(predictor, at, link="x")
+    return Plot("fit", title, x, y, marks, caption="Posterior distribution of the curve")
 
 
 def view(

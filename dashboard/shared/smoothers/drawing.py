@@ -13,6 +13,7 @@ from ....engine.results import CurveOnGrid
 from ...core.formatting import format_df, format_percent
 from ...core.settings import Ranged
 from ...plots import theme
+from ...plots.abridged import whole
 from ...plots.arranging import scattered_rows
 from ...plots.marks import Axis, Line, Mark, Plot, Points, limits
 from ..far_values import column_axis
@@ -75,7 +76,8 @@ def fit_marks(
 
 
 def fit_plot(fit_title: str, x_axis: Axis, y_axis: Axis, fit_marks: list[Mark]) -> Plot:
-    return Plot("fit", fit_title, x_axis, y_axis, fit_marks)
+    caption = f"Fitted curve of {whole(y_axis.label)} against {whole(x_axis.label)}"
+    return Plot("fit", fit_title, x_axis, y_axis, fit_marks, caption=caption)
 
 
 def fit_reading(fit: Fit) -> str:
