@@ -42,7 +42,7 @@ const fileButton = (title, form, name) =>
   );
 
 /** @type {(title: string, ...buttons: HTMLElement[]) => HTMLElement} */
-const line = (title, ...buttons) => html("li", {}, html("span", {}, title), ...buttons);
+const line = (title, ...buttons) => html("li", {}, html("span", {}, title), html("div", {}, ...buttons));
 
 /** @type {(title: string, lines: (HTMLElement | string)[], ...more: HTMLElement[]) => HTMLElement} */
 const section = (title, lines, ...more) =>
@@ -63,7 +63,7 @@ function fileLines({ files, tables }, wanted) {
       const copy = table ? [copyButton("Copy", () => forClipboard(table), `Copy “${title}” for Word`)] : [];
       lines.set(stem, line(title, ...copy));
     }
-    lines.get(stem)?.append(fileButton(title, form, name));
+    lines.get(stem)?.lastElementChild?.append(fileButton(title, form, name));
   }
   return [...lines.values()];
 }
@@ -77,7 +77,11 @@ function figureLine(figure, edit) {
     { className: "button", value: `edit ${name}`, "aria-label": `Edit “${title}”`, onclick: () => edit(figure) },
     "Edit…",
   );
-  return line(title, editButton, ...FIGURE_FORMS.map((form) => fileButton(title, form, `${name}.${form.toLowerCase()}`)));
+  return line(
+    title,
+    editButton,
+    ...FIGURE_FORMS.map((form) => fileButton(title, form, `${name}.${form.toLowerCase()}`)),
+  );
 }
 
 /** @param {HTMLElement} opener */
@@ -92,15 +96,20 @@ export function addExportDialog(opener) {
 
   /** @param {ExportList} list */
   function show(list) {
-    const report = fileLines(list, "Report");
-    report[0].querySelector("span")?.replaceChildren("The methods, tables in APA style and figures");
+    const report = [line("Methods, tables in APA style and figures", fileButton("Report", "Word", "report.docx"))];
     const figures = [...list.figures.map((figure) => figureLine(figure, editor.open)), ...fileLines(list, "Page")];
     const methods = fileLines(list, "Methods");
-    methods[0]?.append(copyButton("Copy", list.methods));
+    methods[0]?.lastElementChild?.append(copyButton("Copy", list.methods));
     const paragraph = html("p", { className: "paragraph", tabIndex: 0 }, list.methods);
     refill(
       body,
-      html("div", {}, section("Report", report), section("Figures", figures, problems), section("Tables", fileLines(list, "Tables"))),
+      html(
+        "div",
+        {},
+        section("Report", report),
+        section("Figures", figures, problems),
+        section("Tables", fileLines(list, "Tables")),
+      ),
       list.methods && html("div", {}, section("Code", fileLines(list, "Code")), section("Methods", methods, paragraph)),
     );
   }
@@ -113,7 +122,9 @@ export function addExportDialog(opener) {
       return show((offered = answer));
     }
     const { problem } = answer;
-    body.replaceChildren(html("p", { className: problem ? "problem" : "hint", role: "alert" }, problem ?? "Preparing…"));
+    body.replaceChildren(
+      html("p", { className: problem ? "problem" : "hint", role: "alert" }, problem ?? "Preparing…"),
+    );
   });
   // The server does not send the same preview twice, so the editor cannot wait for a change.
   on("idle", () => parts.exports?.preview && editor.showPreview(parts.exports.preview));

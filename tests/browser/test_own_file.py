@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ from numpy.testing import assert_allclose
 from PIL import Image
 from playwright.sync_api import expect
 
+from helpers.printed import svg_texts
 from smoothlab import engine
 
 INPUTS = Path(__file__).parents[1] / "inputs"
@@ -32,10 +32,6 @@ def head(visitor, name):
     return visitor.page.locator(f"th[data-column='{name}']")
 
 
-def texts_of(svg):
-    return [node.text for node in ElementTree.fromstring(svg).iterfind(".//{*}text")]
-
-
 def test_from_a_german_file_to_a_figure_a_table_and_a_script(visitor, tmp_path):
     visitor.open("lab=local&span=0.4").upload("Messung März.csv", german())
     fit = engine.Loess(span=0.4).fit(X, Y)
@@ -43,19 +39,21 @@ def test_from_a_german_file_to_a_figure_a_table_and_a_script(visitor, tmp_path):
     visitor.press("Export")
     expect(visitor.page.locator(".paragraph")).to_contain_text("n = 120 observations")
 
-    title = visitor.page.locator("[data-plot=fit] h2").inner_text()
+    title = "Fitted curve of Gewicht against Größe"
     name, png = visitor.download(title, "PNG")
     picture = Image.open(io.BytesIO(png)).convert("RGB")
     assert name == "Messung März-local-fit.png" and picture.width > 2000
     assert (np.asarray(picture) == (0x08, 0x68, 0xB8)).all(axis=2).sum() > 10_000  # the curve
-    _, svg = visitor.download(title, "SVG")
-    assert {title, "Größe", "Gewicht", "Fit"} <= set(texts_of(svg)) and b"<image" not in svg
-    visitor.page.get_by_label("Include the interactive markers").uncheck()
     _, bare = visitor.download(title, "SVG")
-    assert set(texts_of(svg)) - set(texts_of(bare)) == {"Window", "Local fit", "Probe"}
+    assert {title, "Größe", "Gewicht", "Fit"} <= set(svg_texts(bare)) and b"<image" not in bare
+    visitor.page.get_by_role("button", name=f"Edit “{title}”").click()
+    visitor.page.get_by_label("Include the interactive markers").check()
+    visitor.page.keyboard.press("Escape")
+    _, svg = visitor.download(title, "SVG")
+    assert set(svg_texts(svg)) - set(svg_texts(bare)) == {"Window", "Local fit", "Probe"}
     purple = re.compile(rb"#b0459a|176, ?69, ?154")
     assert len(purple.findall(svg)) > 30 and not purple.search(bare)
-    assert "Equivalent kernel" in texts_of(visitor.download("Equivalent kernel", "SVG")[1])
+    assert "Equivalent kernel" in svg_texts(visitor.download("Equivalent kernel", "SVG")[1])
 
     rows = pd.read_csv(
         io.BytesIO(visitor.download("The data, with the results for each row", "CSV")[1])
@@ -100,8 +98,8 @@ def test_odd_names_stay_text_in_pictures_and_in_the_offline_view(visitor, browse
     visitor.page.keyboard.press("Escape")
     visitor.go_to("splines")
     visitor.press("Export")
-    title = visitor.page.locator("[data-plot=fit] h2").inner_text()
-    assert set(ODD) <= set(texts_of(visitor.download(title, "SVG")[1]))
+    title = f"Fitted curve of {ODD[1]} against {ODD[0]}"
+    assert set(ODD) <= set(svg_texts(visitor.download(title, "SVG")[1]))
 
 
 def test_questions_are_settled_with_one_click_each(visitor):
