@@ -108,7 +108,11 @@ export function addPanelLinks(frame, name) {
   on("drawn", refresh, { signal: removed.signal });
   grid.addEventListener("focusin", fitToPanels);
   const beforeBokeh = { capture: true };
-  frame.addEventListener("pointerdown", (event) => (press = event.isPrimary && !event.button ? event : null), beforeBokeh);
+  frame.addEventListener(
+    "pointerdown",
+    (event) => (press = event.isPrimary && !event.button ? event : null),
+    beforeBokeh,
+  );
   frame.addEventListener("pointercancel", () => (press = null), beforeBokeh);
   frame.addEventListener("pointerleave", () => highlight(-1));
   frame.addEventListener(

@@ -171,27 +171,28 @@ def _add_grid(
     """Add some of a table's columns, with rules above and below the headings and at the foot."""
     lines = [table.header, *table.rows]
     grid = document.add_table(0, len(widths))
+    element: Any = document.element.body.tbl_lst[-1]
     grid.autofit = False
     margins = (_element(side, w=str(20 * CELL_MARGIN), type="dxa") for side in ("left", "right"))
-    grid._tbl.tblPr.insert_element_before(_element("tblCellMar", *margins), "w:tblLook")
+    element.tblPr.insert_element_before(_element("tblCellMar", *margins), "w:tblLook")
     for column, width in zip(grid.columns, widths.values(), strict=True):
         column.width = Pt(width)
     style = document.styles["Table Text"].style_id
     is_short = len(lines) <= _MOST_ROWS_KEPT_TOGETHER
     for i, line in enumerate(lines):
-        row = grid.add_row()
-        properties = row._tr.get_or_add_trPr()
+        row, row_element = grid.add_row(), element[-1]
+        properties = row_element.get_or_add_trPr()
         properties.append(_element("cantSplit"))
         if i == 0:
             properties.append(_element("tblHeader"))  # it is repeated on each page
         sides = ("top", "bottom") if i == 0 else ("bottom",) if i == len(lines) - 1 else ()
-        for cell, j in zip(row.cells, widths, strict=True):
+        for cell, cell_element, j in zip(row.cells, row_element.tc_lst, widths, strict=True):
             if sides:
-                cell._tc.get_or_add_tcPr().append(_element("tcBorders", *map(_rule, sides)))
+                cell_element.get_or_add_tcPr().append(_element("tcBorders", *map(_rule, sides)))
             if i == 0:
                 cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM
             paragraph = cell.paragraphs[0]
-            paragraph._p.style = style  # by its id, since a search by name is slow
+            cell_element.p_lst[0].style = style  # by its id, since a search by name is slow
             paragraph.paragraph_format.keep_with_next = is_short or i == 0 or None
             if table.holds_numbers[j]:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
@@ -205,9 +206,8 @@ def _add_figure(document: Document, figure: WordFigure, number: int) -> None:
     scale = min(1, Pt(UPRIGHT) / width, _TALLEST_FIGURE / height)
     paragraph = document.add_paragraph()
     paragraph.paragraph_format.keep_with_next = bool(figure.note)
-    picture = paragraph.add_run().add_picture(
-        BytesIO(figure.png), Cm(scale * figure.width_cm), Cm(scale * figure.height_cm)
-    )
-    picture._inline.docPr.set("descr", printable(figure.description))
+    run = paragraph.add_run()
+    run.add_picture(BytesIO(figure.png), Cm(scale * figure.width_cm), Cm(scale * figure.height_cm))
+    run.element.xpath(".//wp:docPr")[0].set("descr", printable(figure.description))
     if figure.note:
         _write(document.add_paragraph(style="Table Note"), apa.note(figure.note))

@@ -47,7 +47,7 @@ class Design:
     def marks(self) -> list[Mark]:
         """The marks to draw, under their labels in the legend."""
         return [
-            replace(mark, label=self.renamed_keys.get(mark.label, mark.label))
+            replace(mark, label=self.renamed_keys.get(in_full(mark.label), mark.label))
             for mark in self.plot.marks
             if self.with_markers or not _is_marker(mark)
         ]
@@ -79,7 +79,7 @@ def as_fields(design: Design) -> dict[str, str | bool]:
     """Return what the editor's fields hold before any edit. Those that do not apply are absent."""
     plot = design.plot
     fields: dict[str, str | bool] = {
-        "title": plot.title,
+        "title": in_full(plot.title),
         "width": f"{design.width_cm:g}",
         "height": f"{design.height_cm:g}",
         "font_size": f"{design.font_size:g}",
@@ -89,11 +89,12 @@ def as_fields(design: Design) -> dict[str, str | bool]:
     if has_markers(plot):
         fields["markers"] = design.with_markers
     for side, axis in (("x", plot.x), ("y", plot.y)):
-        fields[f"{side}_label"] = axis.label
+        fields[f"{side}_label"] = in_full(axis.label)
         if axis.ticks is None:
             fields[f"{side}_low"] = _limit_as_text(axis.low, axis)
             fields[f"{side}_high"] = _limit_as_text(axis.high, axis)
-    return fields | {f"key {mark.label}": mark.label for mark in plot.marks if mark.label}
+    keys = [in_full(mark.label) for mark in plot.marks if mark.label]
+    return fields | {f"key {text}": text for text in keys}
 
 
 def edited(design: Design, edits: Edits) -> Design:
@@ -137,7 +138,7 @@ def edited(design: Design, edits: Edits) -> Design:
 
 def in_full(text: str) -> str:
     """Return a name that was shortened for the screen in full, as printable text."""
-    return printable(name if isinstance(name := whole(text), str) else text)
+    return printable(str(name if isinstance(name := whole(text), str) else text))
 
 
 def _edited_axis(side: str, axis: Axis, texts: Mapping[str, str], problems: list[str]) -> Axis:

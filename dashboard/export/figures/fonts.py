@@ -32,7 +32,6 @@ def fonts_for(texts: Iterable[str]) -> Fonts:
     for name in families:
         missing = _lacking(known[name], missing)
     if missing:
-        known = _families_with_new_ones()
         lacks = {name: _lacking(entry, missing) for name, entry in known.items()}
         for name in sorted(lacks, key=lambda name: (len(lacks[name]), "Sans" not in name, name)):
             if len(left := [c for c in missing if c in lacks[name]]) < len(missing):
@@ -44,6 +43,10 @@ def fonts_for(texts: Iterable[str]) -> Fonts:
 @cache
 def _families() -> dict[str, FontEntry]:
     """Return the upright font of each family that is nearest to the normal weight."""
+    # Matplotlib lists the fonts once and for all, and so misses any that were installed later.
+    for path in set(font_manager.findSystemFonts()) - {e.fname for e in fontManager.ttflist}:
+        with suppress(OSError, RuntimeError, ValueError):  # such as a font of bitmaps
+            fontManager.addfont(path)
 
     def distance(entry: FontEntry) -> int:
         return abs(int(font_manager.weight_dict.get(str(entry.weight), entry.weight)) - 400)
@@ -53,16 +56,6 @@ def _families() -> dict[str, FontEntry]:
         for entry in sorted(fontManager.ttflist, key=distance, reverse=True)
         if entry.style == "normal" and not entry.name.replace(" ", "").startswith((".", "LastRes"))
     }
-
-
-@cache
-def _families_with_new_ones() -> dict[str, FontEntry]:
-    """Matplotlib lists the fonts once and for all, and so misses any that were installed later."""
-    for path in set(font_manager.findSystemFonts()) - {e.fname for e in fontManager.ttflist}:
-        with suppress(OSError, RuntimeError, ValueError):  # such as a font of bitmaps
-            fontManager.addfont(path)
-    _families.cache_clear()
-    return _families()
 
 
 def _lacking(entry: FontEntry, letters: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ from matplotlib.legend import Legend
 from matplotlib.patches import Patch
 
 from ...plots import theme
-from ...plots.marks import Heatmap, Mark, Picture
+from ...plots.marks import Heatmap, Mark, Picture, Selected
 from .design import in_full
 from .layers import GREY_RAMP, key_symbol
 from .looks import AREAS, BLACK, SYMBOLS, Look
@@ -25,7 +25,7 @@ def keys_of(marks: Sequence[Mark], looks: Sequence[Look], *, is_grey: bool) -> K
     """A group's entry shows both its line and its points, since grey does not tie them together."""
     symbols = {mark: key_symbol(mark, look) for mark, look in zip(marks, looks, strict=True)}
     keys: Keys = {}
-    for mark in (mark for mark in marks if mark.label):
+    for mark in sorted((m for m in marks if m.label), key=lambda m: isinstance(m, Selected)):
         kinds = {isinstance(mark, SYMBOLS): mark}
         if mark.role.colour in theme.GROUP_COLOURS and not isinstance(mark, AREAS):
             for other in marks:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ...plots import theme
-from ...plots.marks import Axis, Labels, Mark, Plot
+from ...plots.marks import Axis, Labels, Mark, Plot, Selected
 from .looks import AREAS
 
 _COLOURS_OF_GROUPS = {*theme.GROUP_COLOURS, *(role.colour for role in theme.STEPS)}
@@ -44,4 +46,6 @@ def _named_groups(marks: Sequence[Mark], groups: dict[str, str]) -> list[Mark]:
         if (colour := marks[k].role.colour) in unnamed and not isinstance(marks[k], Labels):
             named[k] = replace(marks[k], label=groups[colour])
             unnamed.remove(colour)
+        elif isinstance(rings := marks[k], Selected) and np.size(rings.x):
+            named[k] = replace(rings, label="Selected")
     return named

@@ -35,7 +35,7 @@ def ticks_of(
     """Return the ticks for an axis that is `length` points long, with no two texts touching."""
     if axis.ticks is not None:
         return _names(axis, length, most_depth, size, ruler, is_across)
-    for most in range(int(np.clip(length / (size * (4 if is_across else 2.8)), 2, 8)), 0, -1):
+    for most in range(int(np.clip(length / (size * (4 if is_across else 2.2)), 2, 8)), 0, -1):
         places, texts = _numbers(axis, most)
         widest = max((ruler.width(text, size) for text in texts), default=0)
         if _spacing(axis, places, length) >= (widest + size / 2 if is_across else LINE * size):

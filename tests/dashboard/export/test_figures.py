@@ -147,6 +147,16 @@ def test_a_plot_gets_the_names_that_the_screen_shows_on_its_neighbour():
     assert "Murder" in svg_texts(printed(kept, "svg").content)
 
 
+def test_entries_of_the_legend_can_be_renamed_and_left_out():
+    figure = of_lab(opened("trend"), "fit", **{"key Diet 1": "Control", "key Diet 2": ""})
+    texts = svg_texts(printed(figure, "svg").content)
+    assert [text for text in texts if text.startswith(("Diet", "Con"))] == [
+        "Control",
+        "Diet 3",
+        "Diet 4",
+    ]
+
+
 def test_the_zoom_gives_the_limits_until_the_user_types_some():
     lab, zoom = opened("local", data="mcycle"), "&zoom=fit,10,30,,&zoom=kernel,nan,1,,"
     x = of_lab(lab, "fit", zoom, x_high="25").plot.x
