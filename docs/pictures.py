@@ -17,6 +17,7 @@ SCENES = {
     "local": ("lab=local&data=mcycle&span=0.2&ghost=span%3D0.5", None),
     "data": ("data=penguins&page=data&where=body_mass_g>3000&log=body_mass_g", None),
     "export": ("lab=pca&data=usarrests", "#export"),
+    "figure": ("lab=trend", "#export|text=Edit…|text=Greyscale"),
     "lesson": ("lesson=kernels.4", ".choice >> nth=2"),
     "present": ("lab=splines&data=mcycle&mode=present", "#theme"),
 }
@@ -30,8 +31,8 @@ with subprocess.Popen(command, stdout=subprocess.PIPE) as server, sync_playwrigh
             page = browser.new_page(viewport={"width": 1366, "height": 768})
             page.goto(f"http://localhost:{PORT}/?{query}")
             page.wait_for_function("window.smoothlab?.parts.lab")
-            if clicked:
-                page.click(clicked)
+            for target in clicked.split("|") if clicked else ():
+                page.click(target)
             page.wait_for_function("!document.body.hasAttribute('data-waiting')")
             page.wait_for_timeout(2000)
             picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")

@@ -91,7 +91,10 @@ export function addExportDialog(opener) {
   const editor = addFigureEditor({
     askForPreview: ({ name }) => askFor([], name),
     askForFile: (name) => askFor([name]),
-    onclose: () => offered && show(offered),
+    onclose(name) {
+      if (offered) show(offered);
+      [...body.querySelectorAll("button")].find(({ value }) => value === `edit ${name}`)?.focus();
+    },
   });
 
   /** @param {ExportList} list */

@@ -75,7 +75,7 @@ function controlsOf(figure, onchange) {
  * @param {object} actions
  * @param {(figure: PrintFigure) => void} actions.askForPreview
  * @param {(name: string) => void} actions.askForFile
- * @param {() => void} actions.onclose
+ * @param {(name: string) => void} actions.onclose
  */
 export function addFigureEditor({ askForPreview, askForFile, onclose }) {
   const picture = html("img", { alt: "Preview of the figure" });
@@ -83,8 +83,8 @@ export function addFigureEditor({ askForPreview, askForFile, onclose }) {
   const preview = html("div", { className: "preview" }, html("div", {}, picture), problems);
   const form = html("div", { className: "fields" });
   const dialog = addDialog("Figure for print", html("div", { className: "figure-editor" }, preview, form));
-  dialog.addEventListener("close", onclose);
   let [shown, timer] = ["", 0];
+  dialog.addEventListener("close", () => onclose(shown));
 
   /**
    * Only one preview is on its way at a time, so typing cannot build a backlog.

@@ -13,6 +13,7 @@ PAGE, MARGIN = (595.3, 841.9), 72
 UPRIGHT, SIDEWAYS = PAGE[0] - 2 * MARGIN, 11 * 72 - 2 * MARGIN
 CELL_MARGIN = 2
 _ATTEMPTS = ((UPRIGHT, 11), (UPRIGHT, 10), (UPRIGHT, 9), (SIDEWAYS, 10), (SIDEWAYS, 9))
+_SHORT_HEADING = 6
 _LONGEST_UNWRAPPED, _MOST_STRETCH = 13, 1.6
 """In ems, and as a multiple of a table's natural width."""
 
@@ -35,6 +36,8 @@ def fitted(table: ApaTable) -> Fitting:
         )
         if sum(narrow) <= room:
             break
+    else:
+        room = UPRIGHT
     blocks = [_shared(block, narrow, wide, room) for block in _blocks(narrow, room)]
     return Fitting(size, room == SIDEWAYS, blocks)
 
@@ -52,10 +55,11 @@ def _blocks(widths: Sequence[float], room: float) -> list[list[int]]:
 def _shared(
     block: Sequence[int], narrow: Sequence[float], wide: Sequence[float], room: float
 ) -> dict[int, float]:
-    """Share out the room: first so that no text wraps, and then in proportion."""
+    """Share out the room: first so that no text wraps, and then equally."""
     least, natural = sum(narrow[j] for j in block), sum(wide[j] for j in block)
     if natural <= room:
-        return {j: wide[j] * min(room / natural, _MOST_STRETCH) for j in block}
+        spare = min(room, _MOST_STRETCH * natural) - natural
+        return {j: wide[j] + spare / len(block) for j in block}
     share = (room - least) / (natural - least)
     return {j: narrow[j] + share * (wide[j] - narrow[j]) for j in block}
 
@@ -64,8 +68,8 @@ def _ems(table: ApaTable, column: int) -> tuple[float, float]:
     """Return a column's width with its words wrapped, and its width with nothing wrapped."""
     heading, cells = plain(table.header[column]), [plain(row[column]) for row in table.rows]
     natural = max(map(_width, [heading, *cells]))
-    longest_word = max(map(_width, heading.split()), default=0)
-    least = max(longest_word, *map(_width, cells), 1)
+    words = heading.split() if len(heading) > _SHORT_HEADING else [heading]
+    least = max([1, *map(_width, [*words, *cells])])
     return min(least, _LONGEST_UNWRAPPED), max(natural, 1)
 
 
@@ -79,6 +83,6 @@ def _width(text: str) -> float:
             return 0.36
         if letter.isupper() or letter in "w−<>=×":
             return 0.85
-        return 0.61 if letter.isascii() and letter.isalpha() else 0.7
+        return 0.53 if letter.isascii() and letter.isalpha() else 0.7
 
     return sum(map(of_letter, text))

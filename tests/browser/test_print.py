@@ -1,5 +1,8 @@
 """Figures for print, the Word report and copied tables, by mouse, by touch and by keyboard."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +10,7 @@ from playwright.sync_api import expect
 
 from helpers.printed import Pdf, Report, png_has_colour, png_size_cm, svg_texts
 
+KEPT_EDITS = (Path(__file__).parents[1] / "kept/figure-edits.json").read_text("utf-8")
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 PASTE_TARGET = """() => {
     const target = document.createElement("div")
@@ -80,11 +84,11 @@ def test_a_figure_edited_by_mouse_outlasts_a_reload_and_goes_into_word(visitor, 
     expect(page.get_by_role("button", name="Edit “Trend of each group")).to_be_focused()
 
 
-def test_a_figure_is_edited_by_touch_on_a_phone(new_visitor):
-    visitor = new_visitor(**PHONE).open("lab=smoothing-spline&data=mcycle")
+def test_kept_edits_are_taken_further_by_touch_on_a_phone(new_visitor):
+    visitor = new_visitor(**PHONE)
     page, editor = visitor.page, Editor(visitor)
-    if not page.locator("#export").is_visible():
-        page.locator("header details:has(#export) summary").tap()
+    page.add_init_script(f"sessionStorage['smoothlab / figure edits'] = {json.dumps(KEPT_EDITS)}")
+    visitor.open("lab=smoothing-spline&data=mcycle")
     page.locator("#export").tap()
     page.get_by_role("button", name="Edit “Fitted curve of accel").tap()
     for label, text in {"Title": "Crash", "Width (cm)": "8", "Height (cm)": "8"}.items():
@@ -97,7 +101,9 @@ def test_a_figure_is_edited_by_touch_on_a_phone(new_visitor):
     assert editor.dialog.evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
     png = editor.saved("PNG", lambda button: button.tap())
     assert png_size_cm(png) == pytest.approx([8, 8], abs=0.005) and not png_has_colour(png)
-    assert "Crash" in Pdf(editor.saved("PDF", lambda button: button.tap())).text
+    pdf = Pdf(editor.saved("PDF", lambda button: button.tap()))
+    assert all(text in pdf.text for text in ("Crash", "Time after impact", "Spline"))
+    assert 8 in pdf.font_sizes
 
 
 def test_a_copied_table_pastes_with_its_formatting_where_there_is_no_clipboard_api(visitor):

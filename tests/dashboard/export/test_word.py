@@ -73,7 +73,7 @@ def test_a_table_has_a_number_an_italic_title_three_rules_bold_cells_and_a_note(
 
 @pytest.mark.parametrize(
     ("count", "orientation", "pieces"),
-    [(10, WD_ORIENT.PORTRAIT, 1), (18, WD_ORIENT.LANDSCAPE, 1), (50, WD_ORIENT.LANDSCAPE, 3)],
+    [(10, WD_ORIENT.PORTRAIT, 1), (18, WD_ORIENT.LANDSCAPE, 1), (50, WD_ORIENT.PORTRAIT, 5)],
 )
 def test_a_wide_table_fits_its_page_and_keeps_every_cell(count, orientation, pieces):
     values = np.arange(2 * count).reshape(count, 2) + 10.25
