@@ -50,6 +50,10 @@ class Suggestion:
     response: str | None = None
     """The response of a model, if it is not `y`."""
     predictors: Sequence[str] = ()
+    covariates: Sequence[str] = ()
+    """The columns for which a comparison of the `groups` is adjusted."""
+    within: Sequence[str] = ()
+    """The names of the within-subject factors, if the `columns` are repeated measures."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,10 +19,11 @@ shows a whole docstring. `docs/reference.py` writes this page.
 """
 # ruff: noqa: SIM905
 MAIN_METHODS = """kde multivariate_kde trend loess local_regression regression_spline
-    smoothing_spline Additive pca factor_analysis cca manova find_neighbours""".split()
+    smoothing_spline Additive pca factor_analysis cca manova repeated_measures
+    pairwise_comparisons find_neighbours""".split()
 MAIN_RESULTS = """Density JointDensity Trend FittedCurve ConfidenceBands AdditiveFit
-    PrincipalComponents FactorModel Loadings CanonicalCorrelations Manova Neighbours
-    Refusal Notice""".split()
+    PrincipalComponents FactorModel Loadings CanonicalCorrelations Manova RepeatedMeasures
+    Neighbours Refusal Notice""".split()
 DEMONSTRATIONS = """Backfitting MARRON_WAND NormalMixture Objective basis_quality best_bandwidth
     coverage digits_kept edge_needed eigenbasis error_rate first_angle integrated_risk kernel_widths
     known_noise mean_risk measured_error normal_mise objective pointwise_risk posterior

@@ -6,7 +6,7 @@ Each main method takes arrays or a data frame in one call, and its result prints
 - trends, with groups and seasons: `trend`
 - curves: `loess`, `local_regression`, `regression_spline`, `smoothing_spline`
 - several predictors: `Additive`
-- many columns: `pca`, `factor_analysis`, `cca`, `manova`, `find_neighbours`
+- many columns: `pca`, `factor_analysis`, `cca`, `manova`, `repeated_measures`, `find_neighbours`
 
 The other names are the parts that these are built from, and demonstrations for teaching. Results
 cannot be changed. What cannot be computed raises `Refusal`, and what needs care carries a `Notice`.
@@ -86,9 +86,14 @@ from .overview.missing import missing_patterns
 from .overview.ranking import rank_curves
 from .relations.canonical import CanonicalCorrelations
 from .relations.cca import TwoSets, cca
+from .relations.classification import classify_left_out
+from .relations.comparisons import pairwise_comparisons
 from .relations.ellipses import group_ellipses, hypothesis_and_error
 from .relations.manova import Manova, manova
+from .relations.marginal_means import marginal_means
+from .relations.repeated import RepeatedMeasures, repeated_measures
 from .relations.shuffles import shuffles
+from .relations.within import proposed_factors, within_factors
 from .sample import Sample
 from .smoothers.analysis import local_regression, loess, regression_spline, smoothing_spline
 from .smoothers.bands import ConfidenceBands
@@ -187,6 +192,7 @@ __all__ = [
     "RULES",
     "Refusal",
     "RegressionSpline",
+    "RepeatedMeasures",
     "Sample",
     "SmallWorld",
     "Smoother",
@@ -232,6 +238,7 @@ __all__ = [
     "choose_factor",
     "choose_model",
     "choose_support",
+    "classify_left_out",
     "climb",
     "coverage",
     "cross_validate",
@@ -268,6 +275,7 @@ __all__ = [
     "long_gaps",
     "manova",
     "marginal_effects",
+    "marginal_means",
     "max_factors",
     "mean_risk",
     "mean_shift",
@@ -280,6 +288,7 @@ __all__ = [
     "normal_quantiles",
     "objective",
     "oblimin",
+    "pairwise_comparisons",
     "parallel_analysis",
     "pca",
     "pointwise_risk",
@@ -291,11 +300,13 @@ __all__ = [
     "regression_sizer",
     "projection",
     "promax",
+    "proposed_factors",
     "quartimax",
     "redraw",
     "reference_curve",
     "regression_spline",
     "resample_factors",
+    "repeated_measures",
     "results",
     "rings",
     "risk_sweep",
@@ -327,4 +338,5 @@ __all__ = [
     "varimax_criterion",
     "weak_factor_notices",
     "TwoSets",
+    "within_factors",
 ]

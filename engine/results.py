@@ -41,10 +41,17 @@ from .overview.missing import MissingPatterns
 from .overview.ranking import CurveRanking, RankedPair
 from .overview.scales import ColumnScale
 from .relations.canonical import VariableSet
+from .relations.classification import Classification
+from .relations.comparisons import Comparison, Comparisons
 from .relations.effect import Effect
 from .relations.ellipses import GroupEllipses
+from .relations.marginal_means import MarginalMeans
+from .relations.repeated import RepeatedTerm
 from .relations.ridge import RidgePath
 from .relations.shuffles import PermutationTest
+from .relations.slopes import EqualSlopes
+from .relations.term_tests import TermTest
+from .relations.within import WithinFactors
 from .rows import RowsUsed
 from .sizer import SizerMap
 from .smoothers.diagnostics import Autocorrelation
@@ -93,11 +100,15 @@ __all__ = [
     "ModelComparison",
     "Predictions",
     "ChiSquare",
+    "Classification",
+    "Comparison",
+    "Comparisons",
     "CurveOnGrid",
     "DecisionRegions",
     "DensitySurface",
     "DfCurve",
     "Effect",
+    "EqualSlopes",
     "EquivalentKernel",
     "Extent",
     "FTest",
@@ -115,6 +126,7 @@ __all__ = [
     "KernelEmbedding",
     "LocalWindow",
     "MarginalEffect",
+    "MarginalMeans",
     "Modes",
     "NeighbourSearch",
     "NormalQuantiles",
@@ -122,6 +134,7 @@ __all__ = [
     "PermutationTest",
     "ReconstructionErrors",
     "ReferenceCurve",
+    "RepeatedTerm",
     "RetainedComponents",
     "RowsUsed",
     "ScaleReliability",
@@ -129,7 +142,9 @@ __all__ = [
     "SizerMap",
     "Standardised",
     "TermCurve",
+    "TermTest",
     "Tuning",
     "Variable",
     "VariableSet",
+    "WithinFactors",
 ]

@@ -5,13 +5,14 @@ import { area, box, checklist, data, flag, menu, seed, segments, steps } from ".
 import { html } from "./dom.js";
 import { entries } from "./entries.js";
 import { on } from "./events.js";
+import { factors } from "./factors.js";
 import { mixture } from "./mixture.js";
 import { changeSetting, isWaiting } from "./requests.js";
 import { slider } from "./slider.js";
 import { parts, watch } from "./state.js";
 
 /** @type {{ [Kind in ControlKind]: ControlBuilder<Kind> }} */
-const BUILDERS = { area, box, checklist, data, entries, flag, menu, mixture, seed, segments, slider, steps };
+const BUILDERS = { area, box, checklist, data, entries, factors, flag, menu, mixture, seed, segments, slider, steps };
 
 /**
  * @template {ControlKind} Kind

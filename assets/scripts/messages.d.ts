@@ -117,6 +117,7 @@ interface ControlDetails {
   data: { groups: [label: string, options: Option[]][] };
   box: { placeholder?: string };
   mixture: { most: number };
+  factors: { designs: [label: string, texts: string[]][] };
   slider: { log: boolean; whole: boolean; plays: boolean; rules: Option[] };
   area: {};
   entries: {};
@@ -133,6 +134,7 @@ export interface ControlStates {
   box: { text: string };
   area: { text: string };
   mixture: { components: string[][] };
+  factors: { texts: string[]; factors: [name: string, labels: string[]][] };
   slider: { text: string; rule: string; unit: string; bounds: SliderRange | null };
   entries: { boxes: NameBox[]; removable: [words: string, key: string][]; hint: string };
   flag: { text: string };

@@ -77,6 +77,11 @@ def along_with(moved: Fields) -> Fields:
     return {}
 
 
+def giving_way(named: Collection[str]) -> Mapping[str, object]:
+    """New values for settings that would contradict the `named` ones. None chooses one afresh."""
+    return {}
+
+
 def in_step(named: Collection[str]) -> Mapping[str, object]:
     """New values for settings that stand for each other, after the `named` ones were set."""
     return {}

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeVar
 
 from ...engine import Refusal
 from .graph import Function
-from .settings import Setting, parse_number, parse_place, serialize
+from .settings import LONGEST_NAME, Setting, parse_number, parse_place, serialize
 
 MOST_COMPONENTS, MOST_POSITIONS = 8, 60
 
@@ -94,3 +94,40 @@ class NormalComponents(Several[tuple[float, float, float]]):
 
     def to_texts(self, value: Any) -> list[str]:
         return [serialize(component) for component in value]
+
+
+class Factors(Setting[Sequence[str]]):
+    """Factors that the user declares, each as NAME, NAME:COUNT or NAME:LABEL,LABEL.
+
+    A link repeats the setting for each factor, and gives "" for none. Two functions, like `first`,
+    fill its control.
+
+    menu: it returns the designs that one click chooses, as labels with their texts.
+    example: it returns each declared factor's name, with the labels of its levels.
+    """
+
+    def __init__(
+        self, label: str, doc: str, menu: Function, example: Function, **rest: Any
+    ) -> None:
+        self.menu, self.example = menu, example
+        super().__init__(label, doc, **rest)
+
+    @property
+    def expects(self) -> str:
+        return "auto, or a factor such as time, time:3 or time:pre,post, repeated for each factor"
+
+    def accepts(self, value: Any) -> bool:
+        is_list = isinstance(value, list | tuple) and all(isinstance(text, str) for text in value)
+        return is_list and sum(map(len, value)) <= 4 * LONGEST_NAME
+
+    def parse(self, texts: Sequence[str]) -> Any:
+        given = tuple(text for text in texts if text.strip().lower() not in ("", "none", "false"))
+        if not self.accepts(given):
+            raise self._refusal(given[0])
+        return given
+
+    def to_texts(self, value: Any) -> list[str]:
+        return list(value) or [""]
+
+    def is_unusual(self, value: Any) -> bool:
+        return bool(value)

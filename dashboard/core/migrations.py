@@ -56,6 +56,7 @@ _DEFAULTS_OF_VERSION_1 = {
     "smoothing-spline": _GAUSSIAN,
     "compare": _GAUSSIAN,
     "additive": {"family": "gaussian-or-binomial", "noise_model": "constant"},
+    "manova": {"test": "classical", "covariates": "", "within": ""},
     "factor": {"matrix": "pearson"},
 }
 _READING_OF_VERSION_1 = {

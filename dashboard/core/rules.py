@@ -42,6 +42,7 @@ def settle(state: LabState, values: Mapping[str, Any], named: Collection[str]) -
         _reset_followers(state, renamed, but={*given, *renamed})
         # A column that leaves with its step was removed on purpose.
         problems += _drop_unknown_columns(state, given if "steps" in old else state.settings)
+        state.set(state.stages.call("giving_way", named=named))
         _make_first_choices(state)
         problems += _leave_closed_view(state, named)
         problems += _keep_to_menus(state, named)
@@ -135,7 +136,8 @@ def _make_first_choices(state: LabState) -> None:
 def _leave_closed_view(state: LabState, named: Collection[str]) -> list[str]:
     if not (need := state.closed_views().get(state.values.get("show", ""))):
         return []
-    state.set({"show": state.settings["show"].default})
+    closed = state.closed_views()
+    state.set({"show": next(view for view in state.definition.views if view not in closed)})
     _make_first_choices(state)
     return [need] if "show" in named else []
 

@@ -12,8 +12,9 @@ from ...engine import Refusal
 from ..core.column_settings import ColumnName, ColumnNames, ExtraColumn, GroupName
 from ..core.edited_settings import Edit, Entries, EntryList
 from ..core.formatting import format_place
+from ..core.graph import Function
 from ..core.lab import Lab
-from ..core.list_settings import MOST_COMPONENTS, NormalComponents, TypedPositions
+from ..core.list_settings import MOST_COMPONENTS, Factors, NormalComponents, TypedPositions
 from ..core.settings import (
     IN_THE_PANEL,
     Bound,
@@ -131,6 +132,8 @@ def _spec(lab: Lab, setting: Setting[Any]) -> Plain:
             return spec | {"kind": "box", "half": not isinstance(setting, SampleSize)}
         case NormalComponents():
             return spec | {"kind": "mixture", "most": MOST_COMPONENTS}
+        case Factors():
+            return spec | {"kind": "factors", "designs": _asked(lab, setting.menu)}
         case Ranged():
             rules = [list(rule) for rule in setting.rules.items()]
             whole, half = isinstance(setting, Count), setting.section == "data"
@@ -181,6 +184,8 @@ def _data_groups() -> list[list[Any]]:
 def _state(lab: Lab, setting: Setting[Any], value: Any, slider: SliderRange | None) -> Plain:
     if isinstance(setting, ColumnNames):
         return {"chosen": list(value or ())}
+    if isinstance(setting, Factors):
+        return {"texts": list(value or ()), "factors": _asked(lab, setting.example)}
     if isinstance(setting, NormalComponents):
         return {"components": [[serialize(number) for number in part] for part in value]}
     if isinstance(setting, Entries):
@@ -204,6 +209,13 @@ def _state(lab: Lab, setting: Setting[Any], value: Any, slider: SliderRange | No
     elif isinstance(setting, Ranged):
         state |= _slider_state(setting, value, slider)
     return state
+
+
+def _asked(lab: Lab, function: Function) -> list[Any]:
+    """Return the list that a function of the stages gives, or an empty one on a refusal."""
+    with suppress(Refusal):
+        return list(lab.evaluator.ask(function))
+    return []
 
 
 def _typed(lab: Lab, setting: TypedPositions) -> str:

@@ -56,12 +56,12 @@ def f_columns(tests: Sequence[FTest], statistic: str) -> dict[str, list[str]]:
     }
 
 
-def rao_root(a: int, b: int) -> float:
+def rao_root(a: int, b: float) -> float:
     """The root of Wilks' lambda that Rao's F takes, for an a by b hypothesis."""
     return sqrt((a * a * b * b - 4) / (a * a + b * b - 5)) if a * a + b * b > 5 else 1.0
 
 
-def raos_f(log_wilks: float, a: int, b: int, m: float) -> FTest:
+def raos_f(log_wilks: float, a: int, b: float, m: float) -> FTest:
     """Wilks' lambda, from its logarithm, as an F. `m` is Bartlett's multiplier."""
     root = rao_root(a, b)
     df2 = m * root - a * b / 2 + 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..arrays import Floats
 from ..errors import quoted
 from ..multivariate.matrix import as_correlation, is_singular, picked
 from ..multivariate.significance import ChiSquare
@@ -20,12 +20,10 @@ class BoxM:
         return {"m": self.m, **self.test.as_dict()}
 
 
-def box_m(
-    scatters: Sequence[Floats], dfs: Indices, labels: Sequence[str], names: Sequence[str]
-) -> BoxM | str:
+def box_m(scatters: Floats, dfs: Floats, labels: Sequence[str], names: Sequence[str]) -> BoxM | str:
     """Compute Box's M from each group's scatter matrix, or say why one of them is singular."""
     count = len(names)
-    if small := picked(labels, dfs < count):
+    if small := picked(labels, dfs <= count - 1):
         return (
             f"It needs more observations than the {count} responses in every group, and "
             f"{quoted(*small)} {'has' if len(small) == 1 else 'have'} too few."

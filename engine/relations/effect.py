@@ -1,32 +1,21 @@
-"""One term of a MANOVA: its multivariate tests, univariate ANOVAs and discriminant functions."""
+"""A main effect or an interaction in a MANOVA: its groups and its discriminant functions."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from math import asin, exp, sin, sqrt, tan
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.special import fdtrc, fdtri
+from scipy.special import fdtri
 
 from ..arrays import Floats, Indices, Result
 from ..multivariate.orientation import signs
-from .criteria import Criterion, criteria
+from .design import Term
+from .linear_model import LinearModel
+from .term_tests import LEVEL, TermTest, term_test
 
-LEVEL = 0.05
-"""The significance level of the critical root. `_TRACY_WIDOM_95` goes with it."""
 _LEAST_SPARE_DF = 3
 _TRACY_WIDOM_95 = 0.9793
-
-
-@dataclass(frozen=True, eq=False)
-class Anovas(Result):
-    """An ANOVA of each response by itself."""
-
-    f: Floats
-    p_values: Floats
-    adjusted: Floats
-    """By Holm's method, over the responses."""
-    partial_eta_squared: Floats
+"""The quantile that goes with `LEVEL`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +42,9 @@ class Discriminants(Result):
 
 
 @dataclass(frozen=True, eq=False)
-class Effect(Result):
-    name: str
-    df: int
-    hypothesis: Floats
-    """H, the sums of squares and products that the term adds."""
-    tests: Mapping[str, Criterion]
-    anovas: Anovas
+class Effect(TermTest):
+    """The tests of a main effect or an interaction, with the groups that they compare."""
+
     discriminants: Discriminants
     critical_root: float
     """The critical value of Roy's largest root, at the significance level `LEVEL`."""
@@ -70,29 +55,33 @@ class Effect(Result):
     group_of_cell: Indices
     offsets: Floats
     """Groups by responses: how far each lies from the overall mean, adjusted as the test is."""
-    offset_variances: Floats
-    """Those of each group's `offsets`, for a response with an error variance of 1."""
+    offset_maps: Floats
+    """For each group, the map from the model's coordinates to its `offsets`."""
+
+    @property
+    def offset_variances(self) -> Floats:
+        """Those of each group's `offsets`, for a response with an error variance of 1."""
+        return np.asarray((self.offset_maps**2).sum(axis=1))
 
 
-def effect(
-    name: str,
-    parts: Floats,
-    error: Floats,
-    error_df: int,
-    groups: tuple[tuple[str, ...], Indices],
-    adjustment: Floats,
-) -> Effect:
-    """`parts` has a row for each degree of freedom, and H is its cross product.
-
-    `adjustment` turns the parts into the groups' offsets.
-    """
-    (df, responses), hypothesis = parts.shape, parts.T @ parts
-    axes = _discriminants(hypothesis, error, min(df, responses), error_df)
-    tests = criteria(axes.roots, responses, df, error_df)
-    critical = _critical_root(min(df, responses), max(df, responses), error_df + df)
-    anovas = _anovas(hypothesis.diagonal() / error.diagonal(), df, error_df)
-    offsets = adjustment @ parts, (adjustment**2).sum(axis=1)
-    return Effect(name, df, hypothesis, tests, anovas, axes, *critical, *groups, *offsets)
+def effect(model: LinearModel, term: Term, basis: Floats) -> Effect:
+    """Test a term of the design, given the orthonormal `basis` of what it adds to the model."""
+    design = model.design
+    tested = term_test(design.name(term), model, basis)
+    few, many = sorted((tested.df, len(model.names)))
+    critical_root, critical_by = _critical_root(few, many, model.error_df + tested.df)
+    labels, group_of_cell = design.groups(term)
+    maps = design.adjustment(term, basis) @ basis.T
+    return Effect(
+        **vars(tested),
+        discriminants=_discriminants(tested.hypothesis, model.error, few, model.error_df),
+        critical_root=critical_root,
+        critical_by=critical_by,
+        labels=labels,
+        group_of_cell=group_of_cell,
+        offsets=maps @ model.coordinates,
+        offset_maps=maps,
+    )
 
 
 def _critical_root(few: int, many: int, total_df: int) -> tuple[float, str]:
@@ -125,11 +114,3 @@ def _discriminants(hypothesis: Floats, error: Floats, count: int, error_df: int)
     roots, axes = np.maximum(roots[::-1][:count], 0), axes[:, ::-1][:, :count]
     axes = axes * signs(within @ axes)
     return Discriminants(roots, axes * np.sqrt(error_df) / sizes[:, None], axes, within @ axes)
-
-
-def _anovas(odds: Floats, df: int, error_df: int) -> Anovas:
-    f = odds * error_df / df
-    p_values = fdtrc(df, error_df, f)
-    order, adjusted = np.argsort(p_values), np.empty_like(p_values)
-    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(f), 0, -1))
-    return Anovas(f, p_values, np.minimum(adjusted, 1), odds / (1 + odds))

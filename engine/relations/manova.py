@@ -1,4 +1,4 @@
-"""Multivariate analysis of variance, for any crossed design."""
+"""Multivariate analysis of variance and covariance, for any crossed design."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,31 +7,18 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ..arrays import Floats, Indices, Result
-from ..categories import Categories, categories
-from ..errors import Notice, Refusal, counted, quoted, require_choice
+from ..errors import Notice, Refusal, quoted, require_choice
 from ..frames import Table, columns_of
-from ..multivariate.matrix import (
-    as_correlation,
-    centred,
-    centred_complete,
-    missing_value_notices,
-    named_columns,
-    picked,
-    require_independent,
-    with_extreme_values,
-)
-from ..multivariate.significance import f_columns
-from ..rows import RowsUsed, complete_rows
-from ..summaries import facts, summary, table
-from .box_m import BoxM, box_m
-from .design import Design
+from ..multivariate.matrix import as_correlation, picked, require_independent, with_extreme_values
+from ..rows import RowsUsed
+from ..summaries import facts, summary
+from .box_m import BoxM
 from .effect import Effect, effect
-
-CONFIDENCE = 0.95
-"""The confidence level of the intervals around the groups' means."""
-_BOX_M_LEVEL = 0.001
-_ROUNDING = 1e-26
-"""The share of a sum of squares that rounding alone can leave over."""
+from .estimates import CONFIDENCE, Estimates, estimates
+from .linear_model import LinearModel, linear_model
+from .model_notices import covariance_notices, design_notices, slope_notices
+from .slopes import EqualSlopes, equal_slopes, group_lines
+from .term_tests import TermTest, term_test, tests_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,20 +28,13 @@ class Manova(Result):
     names: tuple[str, ...]
     effects: Mapping[str, Effect]
     """By name: the grouping columns, and then their interactions, like "species:sex"."""
-    error: Floats
-    """E, the residual sums of squares and products of the whole model."""
-    error_df: int
-    box_m: BoxM | None
-    """Over the design's cells. None if the covariance matrix of one is singular."""
-    why_no_box_m: str
-    """Then, a sentence that names the cell and the cause."""
-    means: Floats
+    covariates: Mapping[str, TermTest]
+    """The test of each covariate, adjusted for all the other terms."""
+    equal_slopes: EqualSlopes | None
+    """None without covariates, or if the groups are too small for slopes of their own."""
+    model: LinearModel
     deviations: Floats
     """The rows used less `means`."""
-    cell_of: Indices
-    cell_fits: Floats
-    """The whole model's responses in each cell, less `means`."""
-    rows: RowsUsed
     notices: tuple[Notice, ...]
     kind: int
     """The type of the sums of squares."""
@@ -65,23 +45,71 @@ class Manova(Result):
             "Sums of squares": "Type II" if self.kind == 2 else "Type III",
             "Residual df": self.error_df,
             "Box's M": self.box_m.test.described() if self.box_m else "",
+            "Test": self.model.choice,
+            "Equal slopes": self.equal_slopes or "",
         }
-        effects = self.effects.values()
-        tests = f_columns([each.tests["pillai"] for each in effects], "Pillai")
-        return summary(
-            facts(f"MANOVA of {quoted(*self.names)}", about),
-            table("Term", list(self.effects), {"df": [str(each.df) for each in effects]} | tests),
-            notices=self.notices,
-        )
+        title = f"{'MANCOVA' if self.covariates else 'MANOVA'} of {quoted(*self.names)}"
+        return summary(facts(title, about), tests_table(self.terms), notices=self.notices)
+
+    @property
+    def terms(self) -> Mapping[str, TermTest]:
+        """The tests of the `effects`, and then those of the `covariates`."""
+        return {**self.effects, **self.covariates}
+
+    @property
+    def is_robust(self) -> bool:
+        """Whether the chosen tests and the intervals allow for unequal covariance matrices."""
+        return self.model.choice.is_robust
+
+    @property
+    def error(self) -> Floats:
+        """E, the residual sums of squares and products of the whole model."""
+        return self.model.error
+
+    @property
+    def error_df(self) -> int:
+        return self.model.error_df
+
+    @property
+    def box_m(self) -> BoxM | None:
+        """Over the design's cells. None if the covariance matrix of one is singular."""
+        return self.model.box_m
+
+    @property
+    def why_no_box_m(self) -> str:
+        """If there is no `box_m`, a sentence that names the cell and the cause."""
+        return self.model.why_no_box_m
+
+    @property
+    def means(self) -> Floats:
+        return self.model.means
+
+    @property
+    def rows(self) -> RowsUsed:
+        return self.model.rows
+
+    @property
+    def cell_of(self) -> Indices:
+        return self.model.design.cell_of
+
+    @property
+    def cell_fits(self) -> Floats:
+        """The whole model's responses in each cell, at the covariates' means, less `means`."""
+        return self.model.cell_fits
+
+    @property
+    def slopes(self) -> Estimates:
+        """Covariates by responses: the slopes that all the groups share."""
+        return estimates(self.model, self.model.design.slope_maps)
 
     @property
     def fitted(self) -> Floats:
         """For the rows used, by the whole model."""
-        return np.asarray(self.means + self.cell_fits[self.cell_of])
+        return self.model.fitted
 
     @property
     def residuals(self) -> Floats:
-        return np.asarray(self.deviations - self.cell_fits[self.cell_of])
+        return np.asarray(self._without_covariates - self.cell_fits[self.cell_of])
 
     def groups_of(self, term: str) -> Indices:
         """For each row used, its position among the term's `labels`."""
@@ -102,14 +130,23 @@ class Manova(Result):
         return np.sqrt(sums / np.where(counts > 1, counts - 1, np.nan)[:, None])
 
     def adjusted_means(self, term: str) -> tuple[Floats, Floats]:
-        """The means that the term's test compares, and their standard errors.
+        """The means that the term's test compares, and their classical standard errors.
 
         They average, over the rows, to the overall mean. For an interaction, the simpler terms
-        are taken out too. With one grouping column, they are the `group_means`.
+        are taken out too. With one grouping column and no covariates, they are the `group_means`.
         """
         own = self.effects[term]
         errors = np.sqrt(own.offset_variances + 1 / self.rows.used)
         return self.means + own.offsets, np.outer(errors, self.error_sds)
+
+    def mean_estimates(self, term: str, *, adjusted: bool = True) -> Estimates:
+        """The groups' means, with standard errors that are robust if the chosen test is."""
+        own, design = self.effects[term], self.model.design
+        if adjusted:
+            return estimates(self.model, own.offset_maps + design.columns[()].T / self.rows.used)
+        counts = np.eye(len(own.labels))[:, own.group_of_cell] * design.counts
+        shares = counts / counts.sum(axis=1, keepdims=True)
+        return estimates(self.model, shares / np.sqrt(design.counts) @ design.cell_axes.T)
 
     @property
     def error_sds(self) -> Floats:
@@ -121,7 +158,7 @@ class Manova(Result):
         return offsets / self.error_sds
 
     def profile_margins(self, term: str, *, adjusted: bool = True) -> Floats:
-        """For each group, half the width of a 95% interval around any of its `profiles`."""
+        """For each group, half the width of a classical 95% interval around its `profiles`."""
         if adjusted:
             variances = self.effects[term].offset_variances + 1 / self.rows.used
         else:
@@ -142,14 +179,39 @@ class Manova(Result):
     def responses(self, term: str, which: Sequence[int], *, adjusted: bool = True) -> Floats:
         """Some responses of the rows used. Adjusted, each is its group's mean plus its residual."""
         at = list(which)
-        values = self.deviations[:, at] + self.means[at]
-        return np.asarray(values + self._shifts(term)[:, at][self.cell_of] if adjusted else values)
+        if not adjusted:
+            return np.asarray(self.deviations[:, at] + self.means[at])
+        shifts = (self._shifts(term) + self.means)[:, at]
+        return np.asarray(self._without_covariates[:, at] + shifts[self.cell_of])
+
+    def along_covariate(
+        self, term: str, covariate: str, response: str, *, adjusted: bool = True
+    ) -> tuple[Floats, Floats]:
+        """Return points that show a response against one covariate, and lines with its slope.
+
+        The points are rows of x and y, adjusted for everything but the term and this covariate.
+        The parallel lines are groups by two ends by x and y.
+        """
+        design, j = self.model.design, self.names.index(response)
+        k, groups = design.covariate_names.index(covariate), self.groups_of(term)
+        x, slope = design.covariates[:, k], self.model.slopes[k, j]
+        y = self.responses(term, [j], adjusted=adjusted)[:, 0] + (slope * x if adjusted else 0)
+        points = np.column_stack([x + design.covariate_means[k], y])
+        return points, group_lines(points, groups, slope)
 
     def scores(self, term: str, *, adjusted: bool = True) -> Floats:
         """The rows used on the term's discriminant axes, from their `responses`."""
         weights = self.effects[term].discriminants.weights
-        scores = self.deviations @ weights
-        return scores + (self._shifts(term) @ weights)[self.cell_of] if adjusted else scores
+        if not adjusted:
+            return self.deviations @ weights
+        return self._without_covariates @ weights + (self._shifts(term) @ weights)[self.cell_of]
+
+    @property
+    def _without_covariates(self) -> Floats:
+        """The `deviations` as they would be at the covariates' means."""
+        if not self.covariates:
+            return self.deviations
+        return np.asarray(self.deviations - self.model.design.covariates @ self.model.slopes)
 
     def _shifts(self, term: str) -> Floats:
         """For each cell, what takes the other terms out of its rows."""
@@ -165,6 +227,8 @@ def manova(
     kind: int = 2,
     interactions: bool = True,
     labels: Mapping[str, Sequence[str]] | None = None,
+    covariates: Table | None = None,
+    test: str = "auto",
 ) -> Manova:
     """Test whether groups differ in the means of several responses taken together.
 
@@ -184,12 +248,18 @@ def manova(
         Whether the model includes the interactions of the grouping columns.
     labels : dictionary of lists, optional
         Each grouping column's labels, if `groups` holds positions among them. -1 is then missing.
+    covariates : array, data frame or dictionary of columns, optional
+        Columns of numbers to adjust for (MANCOVA). Each has one slope for all the groups.
+    test : str
+        "classical" assumes that the groups share one covariance matrix, and "robust" does not.
+        "auto" is robust if the groups differ in size, or if Box's M finds unequal matrices.
 
     Returns
     -------
     Manova
-        `effects[name].tests` has "pillai", "wilks", "hotelling-lawley" and "roy", each with `f`
-        and `p_value`. An effect also has the `anovas` of single responses, and `discriminants`.
+        `effects[name].test` is the chosen test, with `f` and `p_value`. `effects[name].tests` has
+        the classical ones: "pillai", "wilks", "hotelling-lawley" and "roy". An effect also has
+        the `anovas` of single responses, and `discriminants`.
 
     Examples
     --------
@@ -201,153 +271,59 @@ def manova(
       Sums of squares: Type II
       Residual df:     327
       Box's M:         chi-square 66.47 on 15 df, p-value <0.0001
+      Test:            robust, because the groups differ in size
     <BLANKLINE>
-    Term         df  Pillai       F  df1  df2  p-value
-    species       2  1.4734  457.48    4  654  <0.0001
-    sex           1  0.5547  203.02    2  326  <0.0001
-    species:sex   2  0.0149    1.22    4  654   0.2994
-    <BLANKLINE>
-    Note: The groups’ covariance matrices differ (Box’s M, p < 0.001). Pillai’s trace is the
-      most robust test. If group sizes differ, treat a borderline p-value with caution.
+    Term         df   Wilks       F    df1    df2  p-value
+    species       2  0.0287  592.05  3.937  475.5  <0.0001
+    sex           1  0.4234  203.77      2  299.3  <0.0001
+    species:sex   2  0.9808    1.18  3.936  474.5   0.3203
     """
     require_choice("kind", kind, (2, 3))
-    columns, names = named_columns(responses, names)
-    grouping = columns_of(groups, "group")
-    if not (factors := list(grouping)):
+    if not columns_of(groups, "group"):
         raise Refusal("MANOVA needs a grouping column. Choose one.")
-    coded = [categories(grouping[name], labels[name] if labels else None) for name in factors]
-    everything, all_names = [*columns, *(each.codes for each in coded)], [*names, *factors]
-    rows = complete_rows(everything, all_names, least=3)
-    complete = [column[rows.kept] for column in columns] if rows.dropped else columns
-    deviations = centred_complete(complete, names)[0].T
-    design = _design(factors, coded, rows, interactions)
-
-    order = np.argsort(design.cell_of, kind="stable")
-    cells = np.split(order, design.counts.cumsum()[:-1])
-    cell_means = np.array([deviations[cell].mean(axis=0) for cell in cells])
-    # From the values as given: a huge one elsewhere takes digits from every row's deviation.
-    within = (centred(np.array([column[cell] for column in complete])) for cell in cells)
-    scatters = [each @ each.T for each in within]
-    weighted = np.sqrt(design.counts)[:, None] * cell_means
-    unmodelled = weighted - design.model @ (design.model.T @ weighted)
-    error = np.sum(scatters, axis=0) + unmodelled.T @ unmodelled
-    error_df = rows.used - design.model.shape[1]
-    _require_error(error, error_df, deviations, names)
-
-    if kind == 3 and interactions and (empty := design.empty_cells()):
-        raise Refusal(
-            "Type III sums of squares need observations in every combination of groups, but there "
-            f"are none in {quoted(*empty)}. Choose Type II, or leave out the interactions."
-        )
-    bases = {term: design.hypothesis(term, kind) for term in design.terms}
+    model, deviations, missing = linear_model(
+        responses, groups, names, covariates, labels, interactions=interactions, test=test
+    )
+    _require_error(model, deviations)
+    design, bases = model.design, model.hypotheses(kind)
     effects = {
-        design.name(term): effect(
-            design.name(term),
-            basis.T @ weighted,
-            error,
-            error_df,
-            design.groups(term),
-            design.adjustment(term, basis),
-        )
-        for term, basis in bases.items()
-        if basis.shape[1]
+        design.name(term): effect(model, term, bases[term])
+        for term in design.terms
+        if bases[term].size
     }
     if not effects:
-        raise Refusal(f"{quoted(*factors)} define the same groups. Leave one of them out.")
-    found = box_m(scatters, design.counts - 1, design.cell_labels(), names)
-    equal, why_not = (None, found) if isinstance(found, str) else (found, "")
-    notices = [
-        *_design_notices(
-            design, [design.name(term) for term, basis in bases.items() if not basis.shape[1]]
-        ),
-        *_box_m_notices(equal),
-        *missing_value_notices(everything, all_names, rows),
-    ]
-    means = np.array([column[rows.kept.argmax()] for column in columns]) - deviations[0]
-    fits = cell_means - unmodelled / np.sqrt(design.counts)[:, None]
-    return Manova(
-        names,
-        effects,
-        error,
-        error_df,
-        equal,
-        why_not,
-        means,
-        deviations,
-        design.cell_of,
-        fits,
-        rows,
-        (*notices,),
-        kind,
+        raise Refusal(f"{quoted(*design.names)} define the same groups. Leave one of them out.")
+    of_covariates = {
+        design.name(term): term_test(design.name(term), model, bases[term])
+        for term in design.covariate_terms
+    }
+    slopes = equal_slopes(model)
+    notices = (
+        *design_notices(design, [design.name(t) for t in design.terms if not bases[t].size]),
+        *covariance_notices(model, len(model.names)),
+        *slope_notices(slopes),
+        *missing,
     )
+    return Manova(model.names, effects, of_covariates, slopes, model, deviations, notices, kind)
 
 
-def _design(
-    names: list[str], coded: list[Categories], rows: RowsUsed, interactions: bool
-) -> Design:
-    labels, codes = [], []
-    for name, each in zip(names, coded, strict=True):
-        found, among = np.unique(each.codes[rows.kept].astype(int), return_inverse=True)
-        if len(found) < 2:
-            raise Refusal(
-                f"The complete observations are all in one group of {quoted(name)}. Choose other "
-                "variables."
-            )
-        labels.append([each.labels[position] for position in found])
-        codes.append(among)
-    return Design(names, labels, codes, interactions=interactions)
-
-
-def _require_error(error: Floats, df: int, deviations: Floats, names: Sequence[str]) -> None:
+def _require_error(model: LinearModel, deviations: Floats) -> None:
+    names, df = model.names, model.error_df
     if df < len(names):
         raise Refusal(
             f"{len(names)} responses need at least {len(deviations) - df + len(names):,} "
             f"observations in these groups, but there are {len(deviations):,}. Add observations, "
             "or choose fewer responses."
         )
-    total = np.einsum("ij,ij->j", deviations, deviations)
-    if flat := picked(names, error.diagonal() <= _ROUNDING * total):
+    if flat := picked(names, model.is_flat):
         them = "it" if len(flat) == 1 else "them"
-        raise Refusal(
-            f"Within each group, the value of {quoted(*flat)} never varies. Leave {them} out of "
-            "the responses."
-        )
-    correlation, where = as_correlation(error), " within the groups"
+        cause = f"Within each group, the value of {quoted(*flat)} never varies."
+        if model.design.covariate_names:
+            cause = f"The groups and the covariates predict {quoted(*flat)} exactly."
+        raise Refusal(f"{cause} Leave {them} out of the responses.")
     require_independent(
-        correlation, names, where, huge=lambda: with_extreme_values(deviations.T, names)
+        as_correlation(model.error),
+        names,
+        " within the groups",
+        huge=lambda: with_extreme_values(deviations.T, names),
     )
-
-
-def _design_notices(design: Design, untested: list[str]) -> list[Notice]:
-    notices = []
-    if untested:
-        message = (
-            f"{quoted(*untested)} cannot be tested, because of confounding with the other terms."
-        )
-        notices.append(Notice("confounded", message, tuple(untested)))
-    if empty := design.empty_cells():
-        message = (
-            f"There are no observations in {counted(len(empty), 'combination')} of groups: "
-            f"{quoted(*empty)}."
-        )
-        notices.append(Notice("empty_cells", message))
-    labels, group_of_cell = design.groups(max(design.terms, key=len))
-    if lone := picked(labels, np.bincount(group_of_cell, design.counts) == 1):
-        notices.append(
-            Notice(
-                "lone_rows",
-                "There is only one observation in "
-                f"{'each of ' if len(lone) > 1 else ''}{quoted(*lone)}.",
-            )
-        )
-    return notices
-
-
-def _box_m_notices(equal: BoxM | None) -> list[Notice]:
-    if equal is None or equal.test.p_value >= _BOX_M_LEVEL:
-        return []
-    message = (
-        f"The groups’ covariance matrices differ (Box’s M, p < {_BOX_M_LEVEL}). Pillai’s trace is "
-        "the most robust test. If group sizes differ, treat a borderline p-value with caution."
-    )
-    return [Notice("unequal_covariances", message)]

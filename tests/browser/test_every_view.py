@@ -16,7 +16,10 @@ LEAST_HEIGHT, LEAST_PRESENTED_HEIGHT = 150, 340
 def views_of(visitor, kind):
     """Go through a lab's views, and yield the title and the name of each."""
     titles = kind.settings()["show"].options if "show" in kind.settings() else {None: kind.title}
+    closed = kind().closed_views()  # the lab's own tests open these on other data
     for name, title in titles.items():
+        if name in closed:
+            continue
         if name:
             visitor.show(title)
         yield title, name

@@ -24,11 +24,22 @@ LEAD = (
 _FORMULA = (
     r"E^{-1} H\, w_k = \lambda_k w_k, \qquad \lambda_1 = \max_w \dfrac{w^\top H w}{w^\top E w}"
 )
-_LAYOUT = '"scores structure" 1fr "scores table" fit-content(38%) / 1.25fr 1fr'
+_LAYOUT = '"scores structure table" 1fr "scores classes classes" fit-content(40%) / 1.4fr 1fr 0.9fr'
 _MOST_AXES = 4
 
 
-def view(manova: Manova, effect: Effect, scores_plot: Plot, adjustment_reading: str) -> View:
+def requirement(without_within: str) -> str:
+    return without_within
+
+
+def view(
+    manova: Manova,
+    effect: Effect,
+    scores_plot: Plot,
+    classes_table: ResultTable,
+    classes_reading: str,
+    adjustment_reading: str,
+) -> View:
     axes = effect.discriminants
     finding = (
         f"The first discriminant function accounts for {format_percent(axes.shares[0])} of the "
@@ -39,31 +50,34 @@ def view(manova: Manova, effect: Effect, scores_plot: Plot, adjustment_reading: 
     reading = paragraph(
         f"{finding}. Its canonical correlation with {shortened(effect.name, 40)} is "
         f"{format_decimal(axes.correlations[0])} (test of the term: "
-        f"{p_is(effect.tests['pillai'].p_value)}). Within the groups, it correlates most with "
+        f"{p_is(effect.test.p_value)}). Within the groups, it correlates most with "
         f"{list_largest(manova.names, axes.structure[:, 0], most=2)}.",
+        classes_reading,
         adjustment_reading,
     )
     plots = [scores_plot, _structure_plot(manova, axes.structure)]
-    return View(plots, _LAYOUT, reading, _FORMULA, [_weights_table(manova, effect)])
+    return View(plots, _LAYOUT, reading, _FORMULA, [_weights_table(manova, effect), classes_table])
 
 
 def scores_plot(
-    effect: Effect, scores: Floats, is_adjusted: bool, drawn: Indices, colours: Colouring
+    effect: Effect, scores: Floats, is_adjusted: bool, row_numbers: Indices, colours: Colouring
 ) -> Plot:
     title = f"{'Adjusted discriminant' if is_adjusted else 'Discriminant'} scores"
     shares = effect.discriminants.shares[:2]
     labels = [f"Discriminant {k + 1} ({format_percent(each)})" for k, each in enumerate(shares)]
     if len(labels) == 2:
-        points = GroupedPoints.of(scores[:, :2], drawn, colours)
+        points = GroupedPoints.of(scores[:, :2], row_numbers, colours)
         reach = 1.06 * np.abs([points.bulk(0), points.bulk(1), *points.ellipses.means]).max()
         x, y = (Axis(label, -reach, reach) for label in labels)
         return Plot("scores", title, x, y, [*cross(), *points.marks()], square=True)
     # With only one axis, each group gets a strip of its own.
     jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(scores))
-    points = GroupedPoints.of(np.column_stack([scores, colours.codes + 1 + jitter]), drawn, colours)
+    points = GroupedPoints.of(
+        np.column_stack([scores, colours.codes + 1 + jitter]), row_numbers, colours
+    )
     means = np.column_stack([points.ellipses.means[:, 0], np.arange(1, len(effect.labels) + 1)])
     marks = [
-        *colours.points(points.places, drawn, keyed=False),
+        *points.points(keyed=False),
         points_at(theme.ON_SUMMIT, means, 15),
         points_at(theme.SUMMIT, means, 11, label="Group mean"),
     ]

@@ -5,8 +5,8 @@ import numpy as np
 from .... import engine
 from ....engine import Manova
 from ....engine.arrays import Floats
-from ....engine.relations.effect import LEVEL
 from ....engine.relations.ellipses import SHARE
+from ....engine.relations.term_tests import LEVEL
 from ....engine.results import Effect
 from ...core.formatting import format_decimal, format_significant
 from ...core.record import Columns, ExportedTable, Results, named, paragraph
@@ -35,13 +35,17 @@ _FORMULA = (
     r"H = \sum_g n_g (\bar y_g - \bar y)(\bar y_g - \bar y)^\top, \qquad "
     r"E = \sum_i (y_i - \hat y_i)(y_i - \hat y_i)^\top"
 )
-_FACTORIAL_FORMULA = r"H = E_{\text{without the term}} - E_{\text{with the term}}"
+_ADJUSTED_FORMULA = r"H = E_{\text{without the term}} - E_{\text{with the term}}"
 _CRITICAL = {
     "exact": "from its exact F distribution",
     "johnstone": "by Johnstone’s Tracy-Widom approximation",
     "simulation": "by simulation with a fixed seed",
 }
 Outlines = dict[str, tuple[Floats, Floats]]
+
+
+def requirement(without_within: str) -> str:
+    return without_within
 
 
 def outlines(manova: Manova, pair: Pair, scaling: str) -> Outlines:
@@ -53,9 +57,9 @@ def outlines(manova: Manova, pair: Pair, scaling: str) -> Outlines:
 
 
 def view(
-    manova: Manova, effect: Effect, pair: Pair, is_factorial: bool, plot: Plot, reading: str
+    manova: Manova, effect: Effect, pair: Pair, has_other_terms: bool, plot: Plot, reading: str
 ) -> View:
-    formula, sums = _FACTORIAL_FORMULA if is_factorial else _FORMULA, _table(manova, effect, pair)
+    formula, sums = _ADJUSTED_FORMULA if has_other_terms else _FORMULA, _table(manova, effect, pair)
     return View([plot], '"ellipses table" 1fr / 2fr 1fr', reading, formula, [sums])
 
 
@@ -85,7 +89,7 @@ def _others_label(outlines: list[Floats], x: Axis, y: Axis) -> str:
 
 
 def reading(
-    manova: Manova, effect: Effect, scaling: str, is_factorial: bool, adjusted: bool
+    manova: Manova, effect: Effect, scaling: str, has_other_terms: bool, adjusted: bool
 ) -> str:
     root, critical = effect.tests["roy"].statistic, effect.critical_root
     if scaling == "effect":
@@ -105,7 +109,10 @@ def reading(
     return paragraph(
         f"{size} Roy’s largest root is {format_significant(root)}, and its critical value is "
         f"{format_significant(critical)}.",
-        f"H is adjusted for the other terms, {means}." if is_factorial else "",
+        "Unlike the robust test, Roy’s test assumes equal covariance matrices."
+        if effect.robust
+        else "",
+        f"H is adjusted for the other terms, {means}." if has_other_terms else "",
     )
 
 
@@ -148,7 +155,7 @@ def methods(methods: str, manova: Manova, effect: Effect, pair: Pair, scaling: s
 
 
 def exports(exports: list[ExportedTable], manova: Manova) -> list[ExportedTable]:
-    matrices = {f"H of {name}": effect.hypothesis for name, effect in manova.effects.items()}
+    matrices = {f"H of {name}": effect.hypothesis for name, effect in manova.terms.items()}
     matrices["E"] = manova.error
     columns: Columns = [
         ("Matrix", [name for name in matrices for _ in manova.names]),

@@ -8,7 +8,7 @@ import numpy as np
 from ....engine import Manova
 from ....engine.arrays import Floats
 from ....engine.errors import counted
-from ....engine.relations.manova import CONFIDENCE
+from ....engine.relations.estimates import CONFIDENCE
 from ....engine.results import Effect
 from ...core.formatting import format_decimal, format_significant, p_is
 from ...core.graph import Variant, switch
@@ -20,6 +20,7 @@ from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Levels, Mark, Plot, Points, Rules, Segments, limits
 from ...shared.multivariate.colouring import Colouring
 from ...shared.multivariate.tables import name_cell
+from .wording import model_note
 
 TITLE = "Means"
 LEAD = (
@@ -28,13 +29,17 @@ LEAD = (
 )
 _FORMULA = (
     r"d_{gj} = (\bar y_{gj} - \bar y_j) \,/ \sqrt{E_{jj} / \mathit{df}_E} \quad \pm\, "
-    rf"t_{{{(1 + CONFIDENCE) / 2:g}}} / \sqrt{{n_g}}"
+    rf"t_{{{(1 + CONFIDENCE) / 2:g}}} \, \mathit{{SE}}"
 )
 _ADJUSTED_FORMULA = (
     r"d_{gj} = (\hat \mu_{gj} - \bar y_j) \,/ \sqrt{E_{jj} / \mathit{df}_E}, \qquad "
     r"\hat \mu_{gj} = \text{the adjusted mean}"
 )
 _FEW_GROUPS, _FEW_RESPONSES = 4, 3
+
+
+def requirement(without_within: str) -> str:
+    return without_within
 
 
 def observed(manova: Manova, term: str) -> Results:
@@ -50,10 +55,10 @@ def summary(is_adjusted: bool) -> Variant:
 
 def _adjusted(manova: Manova, term: str, observed: Results) -> Results:
     """The means that the test compares, with the other terms taken out."""
-    means, errors = manova.adjusted_means(term)
+    estimates = manova.mean_estimates(term)
     return observed | {
-        "means": means,
-        "standard_errors": errors,
+        "means": estimates.values,
+        "standard_errors": estimates.standard_errors,
         "observed_means": observed["means"],
     }
 
@@ -86,7 +91,7 @@ def reading(
     return paragraph(
         f"The group means differ most on {shortened(manova.names[j])}, by "
         f"{format_decimal(gaps[j])} within-group SDs (univariate ANOVA: "
-        f"{p_is(effect.anovas.p_values[j])}). The {len(profiles)} groups have {sizes}.",
+        f"{p_is(effect.response_tests.p_values[j])}). The {len(profiles)} groups have {sizes}.",
         adjustment_reading,
     )
 
@@ -94,7 +99,7 @@ def reading(
 def profiles_plot(
     manova: Manova, term: str, is_adjusted: bool, profiles: Floats, colours: Colouring
 ) -> Plot:
-    margins = manova.profile_margins(term, adjusted=is_adjusted)[:, None]
+    margins = manova.mean_estimates(term, adjusted=is_adjusted).margins / manova.error_sds
     at, lows, highs = np.arange(1, len(manova.names) + 1), profiles - margins, profiles + margins
     steps = np.linspace(-0.4, 0.4, len(profiles) + 2)[1:-1]
     size = float(np.interp(profiles.size, [12, 60], [11, 6]))
@@ -125,8 +130,11 @@ def means_table(
         ]
         for g, label in enumerate(summary["labels"])
     ]
+    note = model_note(manova.model) if is_adjusted else f"N = {manova.rows.used:,}."
     header = ["Group", "n", *(shortened(name, 18) for name in manova.names)]
-    return ResultTable("table", title, header, rows, caption=f"{title} of each response, by {term}")
+    return ResultTable(
+        "table", title, header, rows, caption=f"{title} of each response, by {term}", note=note
+    )
 
 
 def _cell(mean: float, sd: float, largest_sd: float, spread: str) -> Cell:
@@ -142,11 +150,12 @@ def results(results: Results, summary: Results) -> Results:
     return results | {"groups": summary}
 
 
-def methods(methods: str, term: str, is_adjusted: bool) -> str:
+def methods(methods: str, manova: Manova, term: str, is_adjusted: bool) -> str:
     spreads = "standard errors" if is_adjusted else "standard deviations (divisor n − 1)"
     return paragraph(
         methods,
         f"The means of the groups of {named([term])} were reported with their {spreads}. They "
         "were plotted as differences from the overall mean, in residual standard deviations, with "
         f"{CONFIDENCE:.0%} confidence intervals from Student’s t.",
+        "These used each group’s own variance." if manova.is_robust else "",
     )

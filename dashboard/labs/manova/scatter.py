@@ -7,8 +7,8 @@ import numpy as np
 from ....engine import Manova
 from ....engine.arrays import Floats, Indices
 from ....engine.errors import counted
-from ....engine.relations.effect import LEVEL
 from ....engine.relations.ellipses import SHARE
+from ....engine.relations.term_tests import LEVEL
 from ....engine.results import Effect
 from ...core.formatting import p_is
 from ...core.record import named, paragraph
@@ -26,19 +26,26 @@ LEAD = (
 _EQUAL = r"H_0:\ \mu_1 = \dots = \mu_g"
 _ADDITIVE = r"H_0:\ \text{no interaction}"
 _PILLAI = r", \qquad V = \operatorname{tr}\, H (H + E)^{-1}"
+_ROBUST = r", \qquad \Lambda = \dfrac{|G|}{|G + cH|}, \quad G = \sum_g w_g S_g"
 _LAYOUT = '"plane across up" 1fr "plane mix mix" 1fr / 1.8fr 1fr 1fr'
 _CORRELATED, _TALLEST = 0.5, 3
+_MOST_KEYS = 12
+
+
+def requirement(without_within: str) -> str:
+    return without_within
 
 
 def view(
     response_plots: list[Plot],
     discriminant_plot: Plot,
-    term: str,
+    effect: Effect,
     groups: Sequence[str],
     reading: str,
 ) -> View:
-    hypothesis = _EQUAL if term in groups else _ADDITIVE
-    return View([*response_plots, discriminant_plot], _LAYOUT, reading, hypothesis + _PILLAI)
+    hypothesis = _EQUAL if effect.name in groups else _ADDITIVE
+    statistic = _ROBUST if effect.robust else _PILLAI
+    return View([*response_plots, discriminant_plot], _LAYOUT, reading, hypothesis + statistic)
 
 
 def response_plots(
@@ -48,19 +55,22 @@ def response_plots(
     title = f"Group means, and ellipses that cover about {SHARE:.0%} of each group"
     plots = [Plot("plane", title, x, y, grouped.marks())]
     for side, (name, axis) in enumerate((("across", x), ("up", y))):
-        p = effect.anovas.p_values[pair[side]]
+        p = effect.response_tests.p_values[pair[side]]
         title = f"{shortened(responses.columns[side].name)} alone (ANOVA): {p_is(p)}"
         plots.append(_normal_curves(name, title, axis, grouped, side))
     return plots
 
 
-def discriminant_plot(effect: Effect, scores: Floats, drawn: Indices, colours: Colouring) -> Plot:
-    grouped = GroupedPoints.of(scores[:, [0, 0]], drawn, colours)
+def discriminant_plot(
+    effect: Effect, scores: Floats, row_numbers: Indices, colours: Colouring
+) -> Plot:
+    grouped = GroupedPoints.of(scores[:, [0, 0]], row_numbers, colours)
     means = grouped.ellipses.means[:, 0]
     label = "Best weighted sum (first discriminant function)"
     x = Axis(label, *limits(grouped.bulk(0), means - 3, means + 3))
-    title = f"All responses (MANOVA): {p_is(effect.tests['pillai'].p_value)}"
-    return _normal_curves("mix", title, x, grouped, 0)
+    title = f"All responses (MANOVA): {p_is(effect.test.p_value)}"
+    # The three side plots draw the groups alike, so the widest of them has the legend.
+    return _normal_curves("mix", title, x, grouped, 0, keyed=len(colours.roles) <= _MOST_KEYS)
 
 
 def _axis(responses: Responses, grouped: GroupedPoints, side: int) -> Axis:
@@ -70,10 +80,13 @@ def _axis(responses: Responses, grouped: GroupedPoints, side: int) -> Axis:
     return responses.axis(side, (low, high), grouped.ellipses.means[:, side], outlines)
 
 
-def _normal_curves(name: str, title: str, x: Axis, grouped: GroupedPoints, side: int) -> Plot:
+def _normal_curves(
+    name: str, title: str, x: Axis, grouped: GroupedPoints, side: int, *, keyed: bool = False
+) -> Plot:
     at = np.linspace(1.3 * x.low - 0.3 * x.high, 1.3 * x.high - 0.3 * x.low, 161)
     curves = grouped.ellipses.normal_curves(side, at)
-    marks = [Line(role, at, each) for role, each in zip(grouped.colours.roles, curves, strict=True)]
+    looks = zip(grouped.colours.roles, grouped.colours.labels, curves, strict=True)
+    marks = [Line(role, at, curve, label=label if keyed else "") for role, label, curve in looks]
     # A group of two or three rows can have a spike that would flatten all the other curves.
     peaks = np.nan_to_num(curves).max(axis=1)
     top = min(peaks.max(), _TALLEST * np.median(peaks) or np.inf)
@@ -88,10 +101,10 @@ def reading(
     test_reading: str,
     adjustment_reading: str,
 ) -> str:
-    alone = int((effect.anovas.p_values < LEVEL).sum())
+    alone = int((effect.response_tests.p_values < LEVEL).sum())
     if effect.name not in groups:
         singly = "This tests whether the effect of one grouping variable depends on another."
-    elif effect.tests["pillai"].p_value < LEVEL and not alone:
+    elif effect.test.p_value < LEVEL and not alone:
         why = "Together they do, because their small differences add up"
         if manova.largest_correlation > _CORRELATED:
             why = (

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ....engine import Manova
-from ....engine.relations.effect import LEVEL
-from ....engine.results import Effect
+from ....engine.relations.term_tests import LEVEL
+from ....engine.results import Effect, TermTest
 from ...core.formatting import (
     chi_square_is,
     format_decimal,
@@ -18,12 +18,12 @@ from ...plots import theme
 from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Bars, Plot
 from ...shared.multivariate.plots import row_bars
-from ...shared.multivariate.tables import bold_if, name_cell
+from ...shared.multivariate.tables import name_cell
+from .wording import BOLD, f_cells, model_note, p_cell, variance_note
 
 TITLE = "Tests"
 LEAD = (
-    "Four multivariate tests ask whether the group means differ. Univariate ANOVAs then test each "
-    "response separately."
+    "Test whether the means differ. The multivariate tests are shown beside the univariate ANOVAs."
 )
 _FORMULA = (
     r"V = \sum \dfrac{\lambda}{1 + \lambda}, \quad \Lambda = \prod \dfrac{1}{1 + \lambda}, \quad "
@@ -40,54 +40,74 @@ def view(manova: Manova, effect: Effect, test_reading: str, tests_table: ResultT
         found = f"M = {format_decimal(box.m, 1)}, {chi_square_is(box.test)}"
         box_m = f"Box’s test of equal covariance matrices gives {found}."
     roy = "Roy’s F is an upper bound, so its p-value can be too small." if effect.df > 1 else ""
-    layout = _MANY_TERMS if len(manova.effects) > 1 else _ONE_TERM
+    layout = _MANY_TERMS if len(manova.terms) > 1 else _ONE_TERM
     reading, shown = paragraph(test_reading, box_m, roy), [tests_table, _anovas(manova, effect)]
     return View([_effect_sizes(manova, effect)], layout, reading, _FORMULA, shown, main="tests")
 
 
 def tests_table(manova: Manova, term: str, type: int, interactions: bool) -> ResultTable:
     rows = [
-        [
-            Cell("" if k else shortened(name, 18), hint=name),
-            Cell(criterion.title()),
-            Cell(format_significant(test.statistic, 4)),
-            Cell(format_decimal(test.f)),
-            Cell(format_df(test.df1)),
-            Cell(format_df(test.df2)),
-            bold_if(test.p_value < LEVEL, format_p(test.p_value)),
-            Cell(format_decimal(test.partial_eta_squared, 3)),
-        ]
-        for name, effect in manova.effects.items()
-        for k, (criterion, test) in enumerate(effect.tests.items())
+        [Cell("" if k else shortened(name, 18), hint=name), *cells]
+        for name, tested in manova.terms.items()
+        for k, cells in enumerate(_rows_of(tested))
     ]
     header = ["Term", "Test", "Value", "F", "df1", "df2", "p", "Partial η²"]
+    robust = "The robust test is a Wilks’ lambda that does not assume equal covariance matrices."
+    note = paragraph(model_note(manova.model), robust if manova.is_robust else "", BOLD)
     title = caption = "Multivariate tests"
-    kind = f"Type {'I' * type}"
+    if len(manova.terms) == 1:
+        rest, caption = [row[1:] for row in rows], f"{caption} of {term}"
+        return ResultTable("tests", title, header[1:], rest, caption=caption, note=note)
     if len(manova.effects) == 1:
-        rest = [row[1:] for row in rows]
-        return ResultTable("tests", title, header[1:], rest, caption=f"{caption} of {term}")
+        return ResultTable("tests", title, header, rows, caption=caption, note=note)
+    kind = f"Type {'I' * type}"
     if interactions:
         caption += f", with {kind} sums of squares"
     title = f"{title}, {kind} (select a term to show it)"
-    picks = [row[0].hint if row[0].text else "" for row in rows]
-    return ResultTable("tests", title, header, rows, (), "term", picks, term, caption)
+    picks = [row[0].hint if row[0].text and row[0].hint in manova.effects else "" for row in rows]
+    return ResultTable("tests", title, header, rows, (), "term", picks, term, caption, note=note)
+
+
+def _rows_of(tested: TermTest) -> list[list[Cell]]:
+    tests = [(name.title(), test, test.partial_eta_squared) for name, test in tested.tests.items()]
+    robust = [("Robust", tested.robust, np.nan)] if tested.robust else []
+    return [
+        [
+            Cell(name),
+            Cell(format_significant(test.statistic, 4)),
+            *f_cells(test),
+            p_cell(test.p_value),
+            Cell(format_decimal(size, 3)),
+        ]
+        for name, test, size in (*robust, *tests)
+    ]
 
 
 def _anovas(manova: Manova, effect: Effect) -> ResultTable:
-    anovas = effect.anovas
+    anovas = effect.response_tests
+    # Each robust test has degrees of freedom of its own.
+    dfs = {"df1": anovas.df1, "df2": anovas.df2} if manova.is_robust else {}
     rows = [
         [
             name_cell(name, 18),
             Cell(format_decimal(anovas.f[j])),
+            *(Cell(format_df(column[j])) for column in dfs.values()),
             Cell(format_p(anovas.p_values[j])),
-            bold_if(anovas.adjusted[j] < LEVEL, format_p(anovas.adjusted[j])),
+            p_cell(anovas.adjusted[j]),
             Cell(format_decimal(anovas.partial_eta_squared[j], 3)),
         ]
         for j, name in enumerate(manova.names)
     ]
-    header = ["Response", f"F({effect.df}, {manova.error_df:,})", "p", "Holm’s p", "Partial η²"]
-    title = f"Univariate ANOVAs for {shortened(effect.name, 30)}"
-    return ResultTable("anovas", title, header, rows, caption=f"Univariate tests of {effect.name}")
+    f = "F" if dfs else f"F({effect.df}, {manova.error_df:,})"
+    header = ["Response", f, *dfs, "p", "Holm’s p", "Partial η²"]
+    kind = "Robust univariate" if dfs else "Univariate"
+    title, caption = (
+        f"{kind} ANOVAs for {shortened(effect.name, 30)}",
+        f"{kind} tests of {effect.name}",
+    )
+    holm = f"Holm’s p is corrected for the number of responses, and is in bold below {LEVEL}."
+    note = paragraph(model_note(manova.model), variance_note(manova.model), holm)
+    return ResultTable("anovas", title, header, rows, caption=caption, note=note)
 
 
 def _effect_sizes(manova: Manova, effect: Effect) -> Plot:

@@ -2,66 +2,90 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from .... import engine
-from ....datasets import Table
+from ....datasets import Hint, Question, Table
 from ....datasets.groups import MOST_GROUPS
-from ....datasets.places import in_units
-from ....engine import Manova, Notice, Refusal
+from ....engine import Manova, Notice, Refusal, RepeatedMeasures
 from ....engine.arrays import Floats
 from ....engine.errors import quoted
+from ....engine.relations.marginal_means import Analysis
+from ....engine.relations.within import Within
 from ....engine.results import Effect, RowsUsed
-from ...core.formatting import format_df, format_significant, p_is
-from ...core.record import (
-    Columns,
-    ExportedTable,
-    Results,
-    RowValues,
-    describe_dates,
-    named,
-    paragraph,
-)
+from ...core.graph import Variant, as_literal, switch
 from ...plots.arranging import shortened
-from ...shared.multivariate.record import fields_of, numbered
 from ...shared.multivariate.unticked import left_out
+from .within_setting import parse_factors, proposal
+from .wording import test_is
 
-CRITERIA = {
-    "pillai": "Pillai’s trace",
-    "wilks": "Wilks’ lambda",
-    "hotelling-lawley": "Hotelling-Lawley trace",
-    "roy": "Roy’s largest root",
-}
-_TYPES = {
-    2: (
-        "Type II sums of squares were used: each term was adjusted for all terms that did not "
-        "contain it."
-    ),
-    3: (
-        "Type III sums of squares were used, with sum-to-zero contrasts: each term was adjusted "
-        "for all other terms."
-    ),
-}
+_TO_CLASSICAL, _TO_ROBUST = (
+    {"classical": "use the classical tests"},
+    {"robust": "use the robust test"},
+)
 
 
 def manova(
-    table: Table, columns: Sequence[str], groups: Sequence[str], type: int, interactions: bool
+    table: Table,
+    columns: Sequence[str],
+    groups: Sequence[str],
+    covariates: Sequence[str],
+    type: int,
+    interactions: bool,
+    test: str,
 ) -> Manova:
     responses = table.observations(columns)
     if not table.groupings:
         raise Refusal(
             f"MANOVA needs a grouping column with 2 to {MOST_GROUPS} different values, and "
-            f"{quoted(table.title)} has none. Choose other data, such as the penguins."
+            f"{quoted(table.title)} has none. Choose other data, such as the penguins. For "
+            "repeated measures, choose the within-subject factors."
         )
-    codes = {name: table.groups(name).codes for name in groups}
-    labels = {name: table.groups(name).labels for name in groups}
     return engine.manova(
-        responses, codes, columns, kind=type, interactions=interactions, labels=labels
+        responses,
+        {name: table.groups(name).codes for name in groups},
+        columns,
+        labels={name: table.groups(name).labels for name in groups},
+        covariates={name: table.column(name).values for name in covariates},
+        kind=type,
+        interactions=interactions,
+        test=test,
     )
 
 
-def rows(manova: Manova) -> RowsUsed:
-    return manova.rows
+@as_literal
+def factors(within: Sequence[str], table: Table) -> Within:
+    return parse_factors(within, table)
+
+
+def measures(
+    table: Table,
+    columns: Sequence[str],
+    groups: Sequence[str],
+    covariates: Sequence[str],
+    factors: Within,
+    type: int,
+    interactions: bool,
+    test: str,
+) -> RepeatedMeasures:
+    return engine.repeated_measures(
+        table.observations(columns),
+        {name: table.groups(name).codes for name in groups},
+        columns,
+        within=factors,
+        labels={name: table.groups(name).labels for name in groups},
+        covariates={name: table.column(name).values for name in covariates},
+        kind=type,
+        interactions=interactions,
+        test=test,
+    )
+
+
+@switch
+def analysis(within: Sequence[str] | None) -> Variant:
+    return measures if within else manova
+
+
+def rows(analysis: Analysis) -> RowsUsed:
+    return analysis.rows
 
 
 def effect(manova: Manova, term: str) -> Effect:
@@ -72,9 +96,20 @@ def is_factorial(groups: Sequence[str] | None) -> bool:
     return len(groups or ()) > 1
 
 
-def is_adjusted(adjusted: bool, is_factorial: bool) -> bool:
-    """Whether the other terms are taken out of the plots."""
-    return adjusted and is_factorial
+def has_other_terms(is_factorial: bool, covariates: Sequence[str] | None) -> bool:
+    return is_factorial or bool(covariates)
+
+
+def is_adjusted(adjusted: bool, has_other_terms: bool) -> bool:
+    """Whether the covariates and the other terms are taken out of the plots."""
+    return adjusted and has_other_terms
+
+
+def without_within(within: Sequence[str] | None) -> str:
+    """The requirement of the views that need several different responses."""
+    if within:
+        return "This view is not for repeated measures. Set the within-subject factors to None."
+    return ""
 
 
 def scores(manova: Manova, term: str, is_adjusted: bool) -> Floats:
@@ -84,129 +119,30 @@ def scores(manova: Manova, term: str, is_adjusted: bool) -> Floats:
 
 def test_reading(effect: Effect) -> str:
     """The term's test, as a paper would give it."""
-    test = effect.tests["pillai"]
-    return (
-        f"For {shortened(effect.name, 40)}, {CRITERIA['pillai']} is "
-        f"{format_significant(test.statistic)}, F({format_df(test.df1)}, {format_df(test.df2)}) = "
-        f"{format_significant(test.f)}, {p_is(test.p_value)}."
-    )
+    return f"For {shortened(effect.name, 40)}, {test_is(effect)}."
 
 
-def notices(manova: Manova, table: Table, groups: Sequence[str]) -> list[Notice]:
+def notices(
+    analysis: Analysis,
+    table: Table,
+    groups: Sequence[str],
+    covariates: Sequence[str],
+    within: Sequence[str],
+) -> list[Notice]:
+    found = [*map(_with_remedy, analysis.notices)]
+    if (choice := analysis.model.choice).is_robust and choice.reason:
+        message = f"The robust test is used, because {choice.reason}."
+        found.insert(0, Question("robust_test", message, (), "test", _TO_CLASSICAL))
+    if not within and (design := proposal(table, analysis.names)):
+        message = f"The names of the responses suggest repeated measures: {design[0]}."
+        action = "analyse as repeated measures"
+        found.append(Hint("repeated_measures", message, (), "within", tuple(design[1]), action))
     first_responses, first_groups = table.first_design()
-    unticked = left_out(table, [*manova.names, *groups], [*first_responses, *first_groups])
-    return [*manova.notices, *unticked]
+    chosen = [*analysis.names, *groups, *covariates]
+    return [*found, *left_out(table, chosen, [*first_responses, *first_groups])]
 
 
-def results(manova: Manova) -> Results:
-    terms = {
-        name: {
-            "df": each.df,
-            **{criterion: test.as_dict() for criterion, test in each.tests.items()},
-            "anovas": vars(each.anovas),
-            "discriminants": vars(each.discriminants),
-            "hypothesis": each.hypothesis,
-        }
-        for name, each in manova.effects.items()
-    }
-    return {
-        "columns": manova.names,
-        "terms": terms,
-        "error": manova.error,
-        "error_df": manova.error_df,
-        "box_m": manova.box_m and manova.box_m.as_dict(),
-        **({} if manova.box_m else {"why_no_box_m": manova.why_no_box_m}),
-    }
-
-
-def design_methods(manova: Manova, groups: Sequence[str], type: int, interactions: bool) -> str:
-    compared = f"multivariate analysis of variance compared {named(manova.names)} across"
-    if len(groups) == 1:
-        count = len(manova.effects[groups[0]].labels)
-        return f"A one-way {compared} the {count} groups of {named(groups)}."
-    model = "main effects only. Each was adjusted for all the others."
-    if interactions:
-        crossed = "their interaction" if len(groups) == 2 else "all their interactions"
-        model = f"{crossed}. {_TYPES[type]}"
-    untested = [
-        f"{named(notice.columns)} could not be tested, because of confounding with the other terms."
-        for notice in manova.notices
-        if notice.code == "confounded"
-    ]
-    return paragraph(f"A {compared} the groups of {named(groups)}, with {model}", *untested)
-
-
-def methods(manova: Manova, table: Table, design_methods: str, is_factorial: bool) -> str:
-    cell = "combination of groups" if is_factorial else "group"
-    box_m = (
-        f"Box’s M, with its χ² approximation, tested whether every {cell} had the same covariance "
-        "matrix."
-    )
-    if not manova.box_m:
-        box_m = f"Box’s M was undefined, since a {cell} had a singular covariance matrix."
-    roy = (
-        "With more than one non-zero eigenvalue, Roy’s F is an upper bound, so its p-value is a "
-        "lower bound."
-    )
-    return paragraph(
-        design_methods,
-        describe_dates(table, manova.names),
-        "The tests were Pillai’s trace, Wilks’ Λ (with Rao’s F), the Hotelling-Lawley trace and "
-        "Roy’s largest root, each with the F approximation of R’s summary.manova.",
-        roy if any(effect.df > 1 for effect in manova.effects.values()) else "",
-        "Each response was also tested in a univariate ANOVA with the same model, and these "
-        "p-values were adjusted by Holm’s method. Partial η² was F df₁ / (F df₁ + df₂).",
-        box_m,
-    )
-
-
-def exports(manova: Manova, table: Table, term: str, is_adjusted: bool) -> list[ExportedTable]:
-    (counts, means), sds = manova.group_means(term), manova.group_sds(term)
-    columns: Columns = [("Group", manova.effects[term].labels), ("n", counts)]
-    summaries = [("Mean of", means, "Sd of", sds)]
-    if is_adjusted:
-        adjusted, errors = manova.adjusted_means(term)
-        summaries.append(("Adjusted mean of", adjusted, "Standard error for", errors))
-    for centre, centres, spread, spreads in summaries:
-        for j, name in enumerate(manova.names):
-            columns.append((f"{centre} {name}", in_units(table.column(name), centres[:, j])))
-            columns.append((f"{spread} {name}", spreads[:, j]))
-    by_group = ExportedTable("group_means", f"Means and standard deviations by {term}", columns)
-    return [_multivariate_tests(manova), _univariate_tests(manova), by_group]
-
-
-def _multivariate_tests(manova: Manova) -> ExportedTable:
-    tests = [effect.tests[name] for effect in manova.effects.values() for name in CRITERIA]
-    columns: Columns = [
-        ("Term", [term for term in manova.effects for _ in CRITERIA]),
-        ("Test", [*CRITERIA.values()] * len(manova.effects)),
-        *fields_of(tests, statistic="Value", f="F", df1="df 1", df2="df 2", p_value="p"),
-        *fields_of(tests, partial_eta_squared="Partial η²"),
-    ]
-    return ExportedTable("multivariate_tests", "Multivariate tests of every term", columns)
-
-
-def _univariate_tests(manova: Manova) -> ExportedTable:
-    effects, names = manova.effects.values(), manova.names
-    anovas = [effect.anovas for effect in effects]
-    columns: Columns = [
-        ("Term", [effect.name for effect in effects for _ in names]),
-        ("Response", [*names] * len(effects)),
-        ("F", np.ravel([each.f for each in anovas])),
-        ("df 1", [effect.df for effect in effects for _ in names]),
-        ("df 2", [manova.error_df] * len(effects) * len(names)),
-        ("p", np.ravel([each.p_values for each in anovas])),
-        ("Holm’s p", np.ravel([each.adjusted for each in anovas])),
-        ("Partial η²", np.ravel([each.partial_eta_squared for each in anovas])),
-    ]
-    return ExportedTable("univariate_tests", "Univariate tests of every term", columns)
-
-
-def row_values(manova: Manova, table: Table, term: str, scores: Floats) -> RowValues:
-    fitted, residuals, found = manova.fitted, manova.residuals, {}
-    for j, name in enumerate(manova.names):
-        found[f"Fitted {name}"] = in_units(table.column(name), fitted[:, j])
-        found[f"Residual of {name}"] = residuals[:, j]
-    return found | {
-        f"{axis} for {term}": each for axis, each in numbered("Discriminant {}", scores)
-    }
+def _with_remedy(notice: Notice) -> Notice:
+    if notice.code == "unequal_covariances":
+        return Question(notice.code, notice.message, notice.columns, "test", _TO_ROBUST)
+    return notice

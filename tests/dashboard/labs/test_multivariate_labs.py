@@ -59,7 +59,7 @@ def test_an_alpha_that_the_units_lower_is_explained():
 
 
 def test_the_intervals_of_means_are_those_of_a_one_way_anova():
-    lab = opened("manova", "data=penguins&groups=species&show=means")
+    lab = opened("manova", "data=penguins&groups=species&show=means&test=classical")
     rows = load("penguins").frame().dropna(subset=list(lab.columns))
     mass = rows.groupby("species", observed=True)["body_mass_g"]
     df = len(rows) - 3

@@ -14,7 +14,7 @@ from smoothlab.dashboard.labs import LABS
 pytestmark = pytest.mark.parametrize("key", LABS)
 
 ASKED_FOR = {"view", "rows", "results", "notices", "methods", "exports", "row_values", "picked"}
-ASKED_FOR |= {"row_numbers", "requirement", "along_with", "in_step", "conflicts"}
+ASKED_FOR |= {"row_numbers", "requirement", "along_with", "giving_way", "in_step", "conflicts"}
 ASKED_FOR |= {"kept_when_pinned", "against_pinned", "exported_row_values", "brush_axes"}
 RULES = ("first", "when", "dormant", "slider", "ceiling", "menu", "example", "shown", "editor")
 GIVEN = {"table", "settings", "moved", "named", "pinned"}
