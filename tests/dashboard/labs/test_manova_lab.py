@@ -17,6 +17,7 @@ from helpers.labs import (
     opened,
     rendered,
 )
+from helpers.tab import Tab
 from smoothlab.dashboard.cli import main
 from smoothlab.dashboard.core.link import Link, to_query
 from smoothlab.dashboard.core.report import report
@@ -222,3 +223,8 @@ def test_the_side_plots_have_a_legend_and_the_discriminants_a_classification():
     lab.apply({"show": ["axes"]})
     expected = pd.crosstab(load("baumann").frame()["group"], np.array(FROM_R["classes"]["baumann"]))
     assert lab.results()["classification"]["counts"].tolist() == expected.to_numpy().tolist()
+
+
+def test_the_predicted_groups_can_be_sent_to_the_table():
+    table = Tab("?v=2&lab=manova&data=baumann&show=axes").ask("send").lab.table
+    assert (table.groups("Predicted group").codes + 1).tolist() == FROM_R["classes"]["baumann"]
