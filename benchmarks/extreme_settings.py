@@ -107,6 +107,8 @@ TABLES = {
     "manova": (
         f"{LARGEST}groups",
         "data=penguins&groups=species&groups=island&groups=sex&groups=year",
+        f"data=bfi&{every('groups', ITEMS[:2])}&{every('covariates', ITEMS[2:12])}",
+        f"data=bfi&groups=A1&{every('columns', ITEMS[5:])}&within=a:4&within=b:5",
         f"data=bfi&{every('groups', ITEMS[:2])}&{every('columns', ITEMS[2:])}",
         f"data=bfi&{every('groups', ITEMS[:3])}&{every('columns', ITEMS[3:])}",
     ),
