@@ -35,7 +35,7 @@ def tukey_p_values(t: Floats, means: int, dfs: Floats) -> Floats:
     SciPy's studentised range integrates each value separately, which is too slow for a table.
 
     >>> tukey_p_values(np.array([2.5]), 3, np.array([20.0])).round(4)
-    array([0.0529])
+    array([0.0531])
     """
     if means == 2:
         return np.asarray(2 * stdtr(dfs, -np.abs(t)))

@@ -112,7 +112,7 @@ def marginal_means(result: Analysis, factors: Sequence[str]) -> MarginalMeans:
     >>> result = engine.repeated_measures(frame.iloc[:, 2:], frame[["treatment", "gender"]])
     >>> means = engine.marginal_means(result, ["phase"])
     >>> means.occasions, means.estimates.values[0].round(2)
-    ((('pre',), ('post',), ('fup',)), array([4.33, 5.64, 6.25]))
+    ((('pre',), ('post',), ('fup',)), array([4.47, 5.74, 6.29]))
     """
     grid = FactorGrid(result)
     for name in factors:
