@@ -9,7 +9,7 @@ from .arrays import Floats, Result
 CORE_TAILS = (0.1, 0.01, 0.0)
 FENCE = 4
 """An outlier lies more than this many widths of the central part beyond that part."""
-_BODY_TAIL, _BODY_MARGIN, _BODY_GAIN = 0.01, 0.2, 1.5
+_BODY_TAIL, _BODY_MARGIN, _BODY_GAIN = 0.01, 0.2, 1.7
 _GLANCED_AT, _WORTH_A_GLANCE = 1024, 16_384
 
 
@@ -51,7 +51,7 @@ def body_of(values: Floats) -> Extent:
     """Split off a long, thin tail too. A scatterplot loses room to one in both directions.
 
     The bulk then reaches a fifth of its width beyond the central 98% of the values, if that
-    shortens the range by a third or more.
+    shortens the range by about 40% or more. A normal sample of millions does not reach that.
 
     >>> body_of(np.append(np.linspace(0, 1, 998), [2, 3])).outliers
     array([2., 3.])

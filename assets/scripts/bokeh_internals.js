@@ -15,6 +15,7 @@ import { sleep } from "./utilities.js";
  *   "core/util/ndarray": typeof import("bokehjs/core/util/ndarray"),
  *   "core/util/object": typeof import("bokehjs/core/util/object"),
  *   "document": typeof import("bokehjs/document/index"),
+ *   "models/glyphs/segment": typeof import("bokehjs/models/glyphs/segment"),
  *   "models/glyphs/text": typeof import("bokehjs/models/glyphs/text"),
  *   "models/text/plain_text": typeof import("bokehjs/models/text/plain_text"),
  *   "models/text/mathjax/index": typeof import("bokehjs/models/text/mathjax/index"),
@@ -168,6 +169,65 @@ export function paintLabelsWith(paint) {
     });
   }
   Reflect.set(Bokeh.require("models/glyphs/text").TextView.prototype, "_paint", paintLayer);
+}
+
+/** @typedef {{ from: { x: number, y: number }, to: { x: number, y: number } }} Stroke In pixels. */
+/** @typedef {Stroke & { text: string }} NamedEnd */
+
+/**
+ * Replaces the painting of the layers that are tagged as arrows or as names. Call it after `paintLabelsWith`.
+ * @param {typeof import("./biplot_names.js").paintArrows} paintArrows
+ * @param {typeof import("./biplot_names.js").paintNames} paintNames
+ */
+export function paintBiplotsWith(paintArrows, paintNames) {
+  /**
+   * A layer's own pixels are out of date until it is painted, so these come from its data.
+   * @type {(segments: any, row: number) => Stroke}
+   */
+  function strokeOf({ model, coordinates }, row) {
+    const { x0 = [], y0 = [], x1 = [], y1 = [] } = model.data_source.data;
+    /** @type {(x: number, y: number) => Stroke["to"]} */
+    const inPixels = (x, y) => ({ x: coordinates.x_scale.compute(x), y: coordinates.y_scale.compute(y) });
+    return { from: inPixels(x0[row], y0[row]), to: inPixels(x1[row], y1[row]) };
+  }
+
+  /** @type {(view: Function, tag: string, paint: (glyph: any, context: CanvasRenderingContext2D) => void) => void} */
+  function replace({ prototype }, tag, paint) {
+    const usual = prototype._paint;
+    /** @type {(this: any, context: CanvasRenderingContext2D, ...rest: unknown[]) => void} */
+    prototype._paint = function (context, ...rest) {
+      if (this.renderer.model.tags.includes(tag)) paint(this, context);
+      else usual.call(this, context, ...rest);
+    };
+  }
+
+  replace(Bokeh.require("models/glyphs/segment").SegmentView, "arrows", (glyph, context) => {
+    const shafts = Array.from({ length: glyph.sx0.length / 3 }, (_, row) => strokeOf(glyph.renderer, row));
+    glyph.visuals.line.set_vectorize(context, 0);
+    paintArrows(context, shafts);
+  });
+  replace(Bokeh.require("models/glyphs/text").TextView, "names", (glyph, context) => {
+    const plot = glyph.renderer.plot_view;
+    /** @type {any[]} */
+    const views = plot.model.renderers.map((/** @type {unknown} */ model) => plot.views.get_one(model));
+    const named = views.filter(({ model }) => model.tags.includes("names"));
+    const layers = named.map((view) => {
+      const ends = views[views.indexOf(view) - 1];
+      const texts = /** @type {string[]} */ ([...(view.model.data_source.data.text ?? [])]);
+      return texts.map((text, row) => ({ text, ...strokeOf(ends, row) }));
+    });
+    const { font, font_size, color } = glyph.visuals.text.values(0);
+    const { left, top, width, height } = plot.frame.bbox;
+    const [frame, colour] = [new DOMRect(left, top, width, height), Bokeh.require("core/util/color").color2css(color)];
+    paintNames(context, {
+      layers,
+      own: named.indexOf(glyph.renderer),
+      frame,
+      font,
+      largest: parseFloat(font_size),
+      colour,
+    });
+  });
 }
 
 export async function whenFiguresAreDrawn() {

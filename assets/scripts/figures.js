@@ -3,10 +3,12 @@
 /** @import { Figure, Range } from "./bokeh_models" */
 /** @import { AxisPatch, FigurePatch, FramePatch, PackedColumn } from "./messages" */
 import { fitAxes } from "./axis_text.js";
+import { paintArrows, paintNames } from "./biplot_names.js";
 import {
   buildModel,
   isOnPage,
   ndarray,
+  paintBiplotsWith,
   paintLabelsWith,
   removeFigure,
   replaceColumns,
@@ -108,6 +110,7 @@ export function showFigures(frameOf) {
     fitToHolders([...shown.values()]);
   });
   paintLabelsWith(paintLabels);
+  paintBiplotsWith(paintArrows, paintNames);
   onThemeChange(() => shown.forEach(({ figure }) => setColours(figure, isDark())));
 
   /** @type {(patch: FigurePatch) => ShownFigure} */

@@ -149,11 +149,14 @@ def format_place(value: float, column: Column, span: float) -> str:
 
 
 def format_aligned(values: Floats, column: Column | None = None) -> list[str]:
-    """Format a column of a table, with the same decimal places all the way down.
+    """Format a table's column with the same decimal places all the way down. NaN is a dash.
 
     >>> format_aligned(np.array([12.5, -0.004, 3])), format_aligned(np.array([1990.0, 2001]))
     (['12.5', '0.0', '3.0'], ['1990', '2001'])
     """
+    if (blank := np.isnan(values)).any():
+        texts = iter(() if blank.all() else format_aligned(values[~blank], column))
+        return ["–" if is_blank else next(texts) for is_blank in blank]
     span, column = float(np.ptp(values)) or 1.0, column or Column("", values)
     if column.is_date or not 1e-4 < span < 1e9 or (values == values.round()).all():
         return [format_place(value, column, span) for value in values]

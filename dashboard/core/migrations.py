@@ -57,6 +57,8 @@ _DEFAULTS_OF_VERSION_1 = {
     "compare": _GAUSSIAN,
     "additive": {"family": "gaussian-or-binomial", "noise_model": "constant"},
     "manova": {"test": "classical", "covariates": "", "within": ""},
+    "pca": {"missing": "listwise", "ellipses": "none"},
+    "cca": {"ridge": "none", "ellipses": "none"},
     "factor": {"matrix": "pearson"},
 }
 _READING_OF_VERSION_1 = {

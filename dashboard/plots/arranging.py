@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from ...engine.arrays import Floats, Indices, read_only
 from ...engine.results import Extent
 from .abridged import Abridged
-from .marks import Axis, Labels, Points
-from .theme import ROW_NAME, Role
+from .marks import Axis, Points
+from .theme import Role
 
 MOST_POINTS = 2500
 _MOST_RARE, _CELLS_PER_UNIT, _LAST_CELL = 250, 16, 127
@@ -151,26 +151,3 @@ def names_axis(names: Sequence[str], most: int = MOST_NAMES, link: str = "") -> 
     """One row for each name, from the top down, with `most` of them spelled out."""
     ticks = named_ticks(names, most) if most else ()
     return Axis("", len(names) + 0.5, 0.5, ticks=ticks, fixed=True, link=link)
-
-
-def clear_labels(
-    places: Floats, names: Sequence[str], reach: float, taken: Labels | None
-) -> Labels:
-    """Names above points in a square out to `reach`, but for those that an earlier one is under."""
-    letter, line = (size * reach / CIRCLE_VIEW for size in (LETTER_WIDTH, LINE_HEIGHT))
-    earlier = (
-        list(zip(np.ravel(taken.x), np.ravel(taken.y), taken.text, strict=True)) if taken else []
-    )
-    placed = earlier.copy()
-    for (x, y), text in zip(places, map(shortened, names), strict=True):
-        half = letter * (len(text) + 1) / 2
-        across, up = float(np.clip(x, half - reach, reach - half)), y + 0.7 * line
-        if max(abs(x), abs(y), up + line / 2) < reach and not any(
-            abs(across - a) < half + letter * len(other) / 2 and abs(up - b) < line
-            for a, b, other in placed
-        ):
-            placed.append((across, up, text))
-    own = placed[len(earlier) :]
-    return Labels(
-        ROW_NAME, [x for x, _, _ in own], [y for _, y, _ in own], [text for *_, text in own]
-    )

@@ -18,7 +18,7 @@ from holoviews.plotting.bokeh import BokehRenderer
 from ... import assets
 from . import theme
 from .elements import columns, element
-from .marks import Axis, Heatmap, Mark, Picture, Plot
+from .marks import Arrows, Axis, Heatmap, Mark, Names, Picture, Plot
 from .styling import Frame, frame_of, framed
 
 _REVEAL = assets.callback("reveal", "reveal(cb_obj, x, y)")
@@ -54,10 +54,11 @@ def _layer(kind: Any, role: theme.Role, anchor: str, revealed: bool, draggable: 
     specimen = kind(**{field.name: given.get(field.name, _VALUES) for field in wanted})
     built = BokehRenderer.instance(theme=None).get_plot(element(specimen, _AXIS, _AXIS, False))
 
-    # The page's script finds by these what can be dragged, where the keyboard starts, and which
-    # plots have labels that belong in cells.
+    # The page's script finds by these what can be dragged, where the keyboard starts, which plots
+    # have labels that belong in cells, and which layers it must paint itself.
     found_by = {"handles": draggable, "probe": specimen.is_probe and not draggable}
-    tags = [tag for tag, applies in (found_by | {"cells": kind is Heatmap}).items() if applies]
+    found_by |= {"cells": kind is Heatmap, "arrows": kind is Arrows, "names": kind is Names}
+    tags = [tag for tag, applies in found_by.items() if applies]
     source = ColumnDataSource()
     layer = GlyphRenderer(data_source=source, glyph=built.handles["glyph"], tags=tags)
     if revealed:

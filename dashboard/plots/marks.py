@@ -152,6 +152,14 @@ class Segments(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Arrows(Segments):
+    """The shafts, and then as many left and as many right strokes of their heads.
+
+    The page draws the heads itself, so that they keep their size at any zoom.
+    """
+
+
+@dataclass(frozen=True, eq=False)
 class Bars(Mark):
     left: ArrayLike
     bottom: ArrayLike
@@ -175,6 +183,15 @@ class Labels(Mark):
     y: ArrayLike
     text: Sequence[str]
     anchor: Literal["middle", "bottom"] = "middle"
+
+
+@dataclass(frozen=True, eq=False)
+class Names(Labels):
+    """Names for the ends of the first segments of the layer before, the most important first.
+
+    The page finds a free place for each, at its own size and zoom. Other renderers use x and y,
+    which are NaN for a name that has no room on a plot of the usual size.
+    """
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,10 @@ SHUFFLED = Role(SLATE, solid=0.45)
 ROW_NAME = Role(MUTED)
 BACKDROP = Role(SLATE, width=1, opacity=0.16)
 ARROW = Role(INK, width=1.25)
+ACTIVE_ARROW = Role(GREY, width=1)
+SUPPLEMENTARY = Role(OCHRE, width=2.25, marker="square")
+"""A variable or an observation that is shown in an analysis, but was not fitted."""
+CENTROID = Role(INK, marker="diamond")
 LOST = Role(VERMILION, width=1, opacity=0.45, solid=0.75)
 """What a projection leaves out."""
 VISITED = Role(BLUE, width=1.25, solid=0.16)

@@ -130,8 +130,8 @@ def test_canonical_correlation(visitor):
 
     visitor.show("Pairs compared")
     visitor.pull("pair0/Data", (1, -3), (3, 3))
-    picked = result.left.variates[:, 0] > float(visitor.link["brush"][0].split(",")[2])
-    rings = visitor.plotted("pair1/Points", last=True)
+    picked = result.left.variates[:, 0] > 1
+    rings = visitor.plotted("pair1/Selected")
     assert picked.any()
     assert_allclose(rings["x"], result.left.variates[picked, 1], atol=1e-5)
 

@@ -8,9 +8,11 @@ from ...core.brush import Brush
 from ...core.column_settings import MOST_CHOSEN, ColumnNames, kept_apart
 from ...core.lab import Lab
 from ...core.settings import Count, Fields
+from ...shared.multivariate import groups, supplementary, supplementary_rows
 from ...shared.multivariate import stages as shared_stages
 from ...shared.multivariate.colouring import colour_setting
-from . import linked, pair, permutations, scatter, stages, tables
+from . import further, linked, pair, path, permutations, scatter, sizes, stages, tables
+from .ridge import ridge_setting
 
 
 def _first_set(table: Table, side: int, taken: Sequence[str] | None) -> tuple[str, ...]:
@@ -38,12 +40,14 @@ class CcaLab(Lab):
     title = "Canonical correlation"
     short_title = "CCA"
     example = "sim-twosets"
-    stages = [shared_stages, stages]
+    stages = [shared_stages, supplementary_rows, stages]
     views = {
-        "pair": (scatter, pair),
+        "pair": (scatter, groups, sizes, pair),
         "linked": (scatter, linked),
-        "tables": tables,
+        "tables": (sizes, tables),
         "chance": permutations,
+        "ridge": (sizes, path),
+        "supplementary": (scatter, groups, supplementary, further),
     }
 
     left = ColumnNames(
@@ -67,6 +71,7 @@ class CcaLab(Lab):
         ceiling=pair_count,
         when=chooses_a_pair,
     )
+    ridge = ridge_setting()
     colour = colour_setting()
     brush = Brush(
         "The box, on the plot of one pair, that selects observations.", ["data", "left", "right"]

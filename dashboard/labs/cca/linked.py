@@ -4,13 +4,14 @@ import numpy as np
 
 from ....datasets import Table
 from ....engine import CanonicalCorrelations
-from ....engine.arrays import Indices, Mask
+from ....engine.arrays import Floats, Indices, Mask
 from ....engine.errors import counted
 from ...core.record import Results
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import points_at
 from ...shared.multivariate.brushing import rows_table
+from .ridge import RIDGE_FORMULA
 from .scatter import Scatter
 
 TITLE = "Pairs compared"
@@ -33,38 +34,55 @@ def by_distance(cca: CanonicalCorrelations) -> Indices:
     return np.argsort(-np.hypot(cca.left.variates[:, 0], cca.right.variates[:, 0]), kind="stable")
 
 
+def pairs(cca: CanonicalCorrelations, pair_index: int) -> list[int]:
+    """The pairs that are plotted, counted from 1."""
+    first = max(min(pair_index, cca.count - _TOGETHER), 0) + 1
+    return list(range(first, min(first + _TOGETHER, cca.count + 1)))
+
+
+def plotted(cca: CanonicalCorrelations, pairs: list[int]) -> Floats:
+    return np.array([side.variates[:, k - 1] for k in pairs for side in (cca.left, cca.right)]).T
+
+
+def in_sight(distances: Floats, reach: float) -> Mask:
+    return distances <= reach
+
+
 def view(
     table: Table,
     cca: CanonicalCorrelations,
-    pair_index: int,
+    pairs: list[int],
     scatter: Scatter,
     by_distance: Indices,
+    in_sight: Mask,
+    picked: Mask,
+    note: str,
 ) -> View:
-    first = max(min(pair_index, cca.count - _TOGETHER), 0) + 1
-    pairs = range(first, min(first + _TOGETHER, cca.count + 1))
-    count, reach = int(scatter.picked.sum()), max(map(scatter.reach, pairs))
+    first, count = pairs[0], int(picked.sum())
     # Until the user selects some observations, a few are followed from plot to plot.
-    followed = by_distance[: 0 if count else _FOLLOWED]
+    followed = by_distance[in_sight[by_distance]][: 0 if count else _FOLLOWED]
     plots = []
     for k in pairs:
         label = "Most extreme in pair 1" if k == pairs[-1] and not count else ""
         rings = points_at(theme.FLAGGED, scatter.variates(k, followed), 11, label=label)
-        plots.append(scatter.plot(f"pair{k - first}", k, reach, keyed=k == first, over=[rings]))
+        plots.append(scatter.plot(f"pair{k - first}", k, keyed=k == first, over=[rings]))
     sides = {"Left": cca.left, "Right": cca.right}
     variates = {f"{name} {k}": sides[name].variates[:, k - 1] for k in pairs for name in sides}
     columns = [name for side in sides.values() for name in side.names[:_MOST_OF_A_SET]]
-    listing = rows_table(table, cca.rows, scatter.picked, by_distance, variates, columns)
+    listing = rows_table(table, cca.rows, picked, by_distance, variates, columns, note)
     names = " ".join(plot.name for plot in plots)
     layout = f'"{names}" 2fr "{"rows " * len(plots)}" 1fr / {"1fr " * len(plots)}'
     reading = (
         f"You have selected {counted(count, 'observation')}. "
         if count
         else (
-            "Rings mark the observations that are most extreme in pair 1. Drag a box around some "
-            "points to follow other observations. "
+            "Rings mark the plotted observations that are most extreme in pair 1. Drag a box "
+            "around some points to follow other observations. "
         )
     )
-    if len(plots) > 1:
+    if len(plots) > 1 and cca.ridge:
+        reading += "With a ridge, different pairs can be somewhat correlated with each other."
+    elif len(plots) > 1:
         reading += (
             "Different pairs are uncorrelated, so a point that is extreme in one pair need not be "
             "extreme in another."
@@ -73,7 +91,7 @@ def view(
         reading += (
             "A set with one variable gives only one pair. Add variables to it to get more pairs."
         )
-    return View(plots, layout, reading, _FORMULA, [listing])
+    return View(plots, layout, reading, RIDGE_FORMULA if cca.ridge else _FORMULA, [listing])
 
 
 def results(results: Results, row_numbers: Indices, picked: Mask) -> Results:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from .... import engine
-from ....engine import CanonicalCorrelations
+from ....engine import CanonicalCorrelations, TwoSets
 from ....engine.arrays import Floats
 from ....engine.results import PermutationTest
 from ...core.formatting import format_decimal
+from ...core.graph import Variant, switch
 from ...core.record import Columns, ExportedTable, Results, paragraph
 from ...core.view import View
 from ...plots import theme
@@ -29,40 +30,76 @@ _LOW, _HIGH = 0.05, 0.95
 """The quantiles of the permuted correlations that the view shows."""
 
 
-def null(cca: CanonicalCorrelations) -> PermutationTest:
+@switch
+def tested(ridge: float | str) -> Variant:
+    return _with_shrinkage if ridge == "cv" else _as_shown
+
+
+def _as_shown(cca: CanonicalCorrelations) -> CanonicalCorrelations:
+    return cca
+
+
+def _with_shrinkage(sets: TwoSets) -> CanonicalCorrelations:
+    """Cross-validation suits its ridge to the observed pairing, which would bias the test."""
+    return sets.cca(sets.shrinkage_ridge)
+
+
+def null(tested: CanonicalCorrelations) -> PermutationTest:
     """The canonical correlations that chance gives, once the right set's rows are shuffled."""
-    return engine.shuffles(cca)
+    return engine.shuffles(tested)
 
 
-def view(cca: CanonicalCorrelations, null: PermutationTest) -> View:
-    is_beyond = cca.correlations[0] > null.correlations[:, 0].max()
+def statistic(tested: CanonicalCorrelations) -> str:
+    return "regularised correlation" if tested.ridge else "canonical correlation"
+
+
+def other_ridge(tested: CanonicalCorrelations, ridge: float | str) -> str:
+    if ridge != "cv":
+        return ""
+    return (
+        f"The test used the shrinkage estimate λ = {tested.ridge:g}, because a ridge from "
+        "cross-validation would bias it."
+    )
+
+
+def view(
+    tested: CanonicalCorrelations, null: PermutationTest, statistic: str, other_ridge: str
+) -> View:
+    observed = tested.regularised
+    is_beyond = observed[0] > null.correlations[:, 0].max()
     floor = ", the smallest p-value that this number of permutations can give" if is_beyond else ""
-    reading = (
-        f"The observed first canonical correlation of {format_decimal(cca.correlations[0])} has p "
+    reading = paragraph(
+        f"The observed first {statistic} of {format_decimal(observed[0])} has p "
         f"= {format_decimal(null.p_value, 3)}{floor}. In {len(null.correlations)} permutations, "
         f"the median is {format_decimal(null.quantile(0.5)[0])}, and {_HIGH:.0%} are below "
-        f"{format_decimal(null.quantile(_HIGH)[0])}. Chance correlations are larger with fewer "
-        "observations or more variables."
+        f"{format_decimal(null.quantile(_HIGH)[0])}.",
+        other_ridge or "Chance correlations are larger with fewer observations or more variables.",
     )
-    plots = [_histogram(null, cca.correlations[0]), _ranks(null, cca.correlations), _example(null)]
+    # A large ridge makes all regularised correlations small.
+    top = min(1.2 * max(observed[0], null.correlations.max()), 1) if tested.ridge else 1
+    plots = [
+        _histogram(null, observed[0], statistic, top),
+        _ranks(null, observed, statistic, top),
+        _example(null),
+    ]
     return View(plots, _LAYOUT, reading, _FORMULA)
 
 
-def _histogram(null: PermutationTest, observed: float) -> Plot:
+def _histogram(null: PermutationTest, observed: float, statistic: str, top: float) -> Plot:
     first = null.correlations[:, 0]
-    counts, edges = np.histogram(first, _BINS, (first.min() - 1e-3, first.max() + 1e-3))
+    counts, edges = np.histogram(first, _BINS, (first.min() - top / 1000, first.max() + top / 1000))
     marks = [
         Bars(theme.SHUFFLED, edges[:-1], 0, edges[1:], counts, label="Permuted"),
         Rules(theme.AUTOMATIC[1], null.quantile(_HIGH)[0], label=f"{100 * _HIGH:g}th percentile"),
         Rules(theme.ESTIMATE, observed, label="Observed"),
     ]
-    x = Axis("First canonical correlation", 0, 1.02, fixed=True)
+    x = Axis(f"First {statistic}", 0, 1.02 * top, fixed=True)
     return Plot(
         "null", "Permutation distribution", x, Axis("Permutations", *from_zero(counts)), marks
     )
 
 
-def _ranks(null: PermutationTest, observed: Floats) -> Plot:
+def _ranks(null: PermutationTest, observed: Floats, statistic: str, top: float) -> Plot:
     at = np.arange(1, len(observed) + 1)
     low, high = null.quantile(_LOW), null.quantile(_HIGH)
     marks = [
@@ -77,8 +114,8 @@ def _ranks(null: PermutationTest, observed: Floats) -> Plot:
         Line(theme.POSITIVE, at, observed),
         Points(theme.ESTIMATE, at, observed, size=10, label="Observed"),
     ]
-    y = Axis("Correlation", -0.03, 1.04, fixed=True)
-    return Plot("ranks", "All canonical correlations", count_axis("Pair", len(observed)), y, marks)
+    y = Axis("Correlation", -0.03 * top, 1.04 * top, fixed=True)
+    return Plot("ranks", f"All {statistic}s", count_axis("Pair", len(observed)), y, marks)
 
 
 def _example(null: PermutationTest) -> Plot:
@@ -92,38 +129,42 @@ def _example(null: PermutationTest) -> Plot:
     return Plot("example", f"A typical permutation: r = {format_decimal(r)} by chance", x, y, marks)
 
 
-def results(results: Results, null: PermutationTest) -> Results:
-    shuffles = {"count": len(null.correlations), "p_value": null.p_value}
+def results(results: Results, tested: CanonicalCorrelations, null: PermutationTest) -> Results:
+    shuffles = {"count": len(null.correlations), "p_value": null.p_value, "ridge": tested.ridge}
     quantiles = {"median": null.quantile(0.5), "95th_percentile": null.quantile(_HIGH)}
     return results | {"shuffles": shuffles | quantiles}
 
 
-def methods(methods: str, null: PermutationTest) -> str:
+def methods(methods: str, null: PermutationTest, statistic: str, other_ridge: str) -> str:
     count = len(null.correlations)
     return paragraph(
         methods,
-        "For a permutation test of the first canonical correlation, the observations of the right "
+        f"For a permutation test of the first {statistic}, the observations of the right "
         f"set were permuted {count} times with a fixed seed. The p-value was (b + 1) / "
         f"{count + 1}, where b was the number of permutations with a first correlation at least "
         "as large as the observed one.",
+        other_ridge,
     )
 
 
 def exports(
-    exports: list[ExportedTable], cca: CanonicalCorrelations, null: PermutationTest
+    exports: list[ExportedTable],
+    tested: CanonicalCorrelations,
+    null: PermutationTest,
+    statistic: str,
 ) -> list[ExportedTable]:
     beside: Columns = [
-        ("Pair", np.arange(1, cca.count + 1)),
-        ("Observed r", cca.correlations),
+        ("Pair", np.arange(1, tested.count + 1)),
+        ("Observed r", tested.regularised),
         *((f"Shuffled, {share:.0%}", null.quantile(share)) for share in (_LOW, 0.5, _HIGH)),
     ]
     each = [
         ("Shuffle", np.arange(1, len(null.correlations) + 1)),
         *numbered("Pair {}", null.correlations),
     ]
-    title = "Observed canonical correlations, and percentiles of their permutation distributions"
+    title = f"Observed {statistic}s, and percentiles of their permutation distributions"
     return [
         *exports,
         ExportedTable("by_chance", title, beside),
-        ExportedTable("shuffles", "Canonical correlations in each permutation", each),
+        ExportedTable("shuffles", f"{statistic.capitalize()}s in each permutation", each),
     ]

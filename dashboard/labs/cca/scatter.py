@@ -1,20 +1,34 @@
-"""The scatterplot of a pair of variates, on which a box selects points. Two views draw it."""
+"""The scatterplot of a pair of variates. Three views draw it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial, reduce
 
 import numpy as np
 
 from .... import engine
-from ....engine import CanonicalCorrelations
+from ....engine import CanonicalCorrelations, Notice
 from ....engine.arrays import Floats, Indices, Mask
 from ...core.brush import BrushAxes
 from ...core.formatting import format_decimal
-from ...core.record import RowValues, paragraph
+from ...core.record import paragraph
 from ...plots import theme
+from ...plots.arranging import drawn_points
 from ...plots.marks import Axis, Line, Mark, Plot
+from ...shared.far_values import far_switch
 from ...shared.multivariate.colouring import Colouring
+from ...shared.multivariate.outliers import outside_the_plot
+from ...shared.multivariate.plots import squares_over
 from ...shared.multivariate.record import describe_selection
+
+_LEAST_REACH, _MARGIN = 3.2, 1.06
+
+
+def has_far_scores(far: bool, hidden_count: int = 0) -> bool:
+    return far or hidden_count > 0
+
+
+SETTINGS = {"far": far_switch(when=has_far_scores)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,47 +38,80 @@ class Scatter:
     cca: CanonicalCorrelations
     drawn: Indices
     colours: Colouring
-    picked: Mask
+    row_numbers: Indices
+    supplementary_at: Indices
+    reach: float
 
     def variates(self, pair: int, rows: Indices) -> Floats:
         return np.column_stack(
             [s.variates[rows, pair - 1] for s in (self.cca.left, self.cca.right)]
         )
 
-    def reach(self, pair: int) -> float:
-        """Return how far from zero a plot of this pair must go."""
-        bulk = engine.extent_of(self.variates(pair, self.drawn).ravel()).bulk
-        return max(3.2, 1.06 * float(np.abs(bulk).max()))
-
-    def plot(
-        self, name: str, pair: int, reach: float, *, keyed: bool, over: Sequence[Mark] = ()
-    ) -> Plot:
-        places, r = self.variates(pair, self.drawn), self.cca.correlations[pair - 1]
+    def plot(self, name: str, pair: int, *, keyed: bool, over: Sequence[Mark] = ()) -> Plot:
+        r, reach = self.cca.correlations[pair - 1], self.reach
         x, y = (
             Axis(f"{side} variate {pair}", -reach, reach, fixed=True) for side in ("Left", "Right")
         )
+        places = partial(self.variates, pair)
         marks = [
-            *self.colours.points(places, self.drawn, keyed=keyed),
+            *self.colours.observed(places, self.row_numbers, self.drawn, keyed=keyed),
+            *squares_over(places, self.row_numbers, self.supplementary_at, keyed=keyed),
             Line(theme.ESTIMATE, [-reach, reach], [-r * reach, r * reach]),
             *over,
         ]
-        title = f"Pair {pair}: r = {format_decimal(r, 3)}"
-        return Plot(name, title, x, y, marks, square=True)
+        return Plot(name, f"Pair {pair}: r = {format_decimal(r, 3)}", x, y, marks, square=True)
 
 
 def brush_axes(cca: CanonicalCorrelations) -> BrushAxes:
     return list(cca.left.variates.T), list(cca.right.variates.T)
 
 
+def places(cca: CanonicalCorrelations, pair_index: int) -> Floats:
+    """The two variates of the chosen pair."""
+    return np.column_stack([cca.left.variates[:, pair_index], cca.right.variates[:, pair_index]])
+
+
+def axis_names(pair: int) -> list[str]:
+    return [f"Left {pair}", f"Right {pair}"]
+
+
+def drawn(places: Floats) -> Indices:
+    return drawn_points(*places.T)
+
+
+def plotted(places: Floats) -> Floats:
+    """The variates that the view plots, with a row for each observation."""
+    return places
+
+
+def distances(plotted: Floats) -> Floats:
+    """How far from zero the axes must go in order to show each observation."""
+    return np.asarray(reduce(np.maximum, np.abs(plotted).T))
+
+
+def reach(plotted: Floats, distances: Floats, far: bool) -> float:
+    ends = distances.max() if far else [engine.body_of(values).bulk for values in plotted.T]
+    return max(_LEAST_REACH, _MARGIN * float(np.abs(ends).max()))
+
+
+def hidden_count(distances: Floats, reach: float) -> int:
+    return int(np.count_nonzero(distances > reach))
+
+
 def scatter(
-    cca: CanonicalCorrelations, drawn: Indices, colours: Colouring, picked: Mask
+    cca: CanonicalCorrelations,
+    drawn: Indices,
+    colours: Colouring,
+    row_numbers: Indices,
+    supplementary_at: Indices,
+    reach: float,
 ) -> Scatter:
-    return Scatter(cca, drawn, colours, picked)
+    return Scatter(cca, drawn, colours, row_numbers, supplementary_at, reach)
+
+
+def notices(notices: list[Notice], hidden_count: int) -> list[Notice]:
+    return [*notices, *outside_the_plot(hidden_count)]
 
 
 def methods(methods: str, picked: Mask) -> str:
     return paragraph(methods, describe_selection(picked))
-
-
-def row_values(row_values: RowValues, picked: Mask) -> RowValues:
-    return row_values | {"Picked": picked} if picked.any() else row_values

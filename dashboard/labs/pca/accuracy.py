@@ -46,7 +46,7 @@ _ROLES = {"naive": theme.BIAS, "shifted": theme.VARIANCE, "two-pass": theme.ESTI
 
 
 def rows(table: Table, columns: Sequence[str]) -> RowsUsed:
-    """The rows that principal components of these columns would use."""
+    """The rows with a value in every column."""
     return engine.pca(table.observations(columns), columns).rows
 
 

@@ -3,22 +3,22 @@
 import numpy as np
 
 from ....datasets import Table
-from ....engine import PrincipalComponents
+from ....engine import Notice, PrincipalComponents
 from ....engine.arrays import Floats, Indices, Mask, evenly_picked
 from ....engine.errors import listed
-from ....engine.results import RowsUsed
+from ....engine.results import Centroids, RowsUsed
 from ...core.brush import Brush, BrushAxes
 from ...core.formatting import format_decimal
-from ...core.record import Results, RowValues, paragraph
+from ...core.record import Results, paragraph
 from ...core.settings import Flag
 from ...core.view import ResultTable, View
 from ...plots import theme
-from ...plots.arranging import CIRCLE_VIEW, clear_labels, shortened
-from ...plots.marks import Axis, Labels, Levels, Line, Mark, Plot, Points, Segments, joined, limits
+from ...plots.arranging import CIRCLE_VIEW, shortened
+from ...plots.marks import Axis, Levels, Line, Mark, Plot, Points, joined, limits
 from ...shared.multivariate.brushing import row_names, rows_table
-from ...shared.multivariate.colouring import Colouring
-from ...shared.multivariate.plots import cross, named_arrows, names_across
+from ...shared.multivariate.plots import cross, named_arrows, named_centroids, names_across
 from ...shared.multivariate.record import describe_selection
+from ...shared.multivariate.tips import named_points
 from .plane import ShownComponents
 from .scatter import Scatter
 
@@ -51,7 +51,6 @@ _FORMULA = (
 )
 _LAYOUT = '"scores profiles" 1fr "scores rows" 1fr / 1fr 1fr'
 _PROFILE_CELLS, _MOST_LABELS, _MOST_NAMED = 1500, 60, 3
-Arrows = tuple[Segments, Labels]
 
 
 def brush_axes(scores: list[Floats]) -> BrushAxes:
@@ -88,37 +87,41 @@ def reading(pca: PrincipalComponents, picked: Mask, mean_profile: Floats) -> str
 
 
 def picked_table(
-    table: Table, shown: ShownComponents, scatter: Scatter, picked: Mask, by_distance: Indices
+    table: Table,
+    shown: ShownComponents,
+    scatter: Scatter,
+    picked: Mask,
+    by_distance: Indices,
+    note: str,
 ) -> ResultTable:
     scores = dict(zip(map(shown.name, scatter.plane), scatter.places.T, strict=True))
-    return rows_table(table, shown.pca.rows, picked, by_distance, scores, shown.pca.names)
-
-
-def reach(scatter: Scatter) -> float:
-    """Both axes go this far from zero, so that distances and angles are true."""
-    return 1.12 * float(np.abs(scatter.ends).max()) or 1.0
-
-
-def points(scatter: Scatter, colours: Colouring) -> list[Points]:
-    return colours.points(scatter.places[scatter.drawn], scatter.drawn)
+    return rows_table(table, shown.pca.rows, picked, by_distance, scores, shown.pca.names, note)
 
 
 def column_arrows(
-    shown: ShownComponents, scatter: Scatter, reach: float, arrows: bool
-) -> Arrows | None:
+    shown: ShownComponents, axes: list[int], reach: float, arrows: bool
+) -> list[Mark]:
     if not arrows:
-        return None
-    weights = shown.pca.weights(shown.rotated)[:, np.subtract(scatter.plane, 1)]
+        return []
+    weights = shown.pca.weights(shown.rotated)[:, axes]
     tips = 0.9 * weights / (np.hypot(*weights.T).max() or 1)
-    return named_arrows(theme.ARROW, tips, shown.pca.names, reach / CIRCLE_VIEW)
+    return [*named_arrows(theme.ARROW, tips, shown.pca.names, reach / CIRCLE_VIEW)]
 
 
-def labelled(scatter: Scatter, by_distance: Indices, picked: Mask, labels: bool) -> Indices | None:
-    """The observations to label if there is room: the selected ones, then the most extreme."""
+def labelled(
+    scatter: Scatter,
+    reach: float,
+    by_distance: Indices,
+    picked: Mask,
+    is_active: Mask,
+    labels: bool,
+) -> Indices | None:
+    """The observations to label: the selected, the supplementary, and then the most extreme."""
     if not labels:
         return None
     drawn = by_distance[np.isin(by_distance, scatter.drawn)]
-    return drawn[np.argsort(~picked[drawn], kind="stable")][:_MOST_LABELS]
+    drawn = drawn[np.abs(scatter.places[drawn]).max(axis=1) < reach]
+    return drawn[np.lexsort([is_active[drawn], ~picked[drawn]])][:_MOST_LABELS]
 
 
 def annotations(
@@ -126,27 +129,37 @@ def annotations(
     rows: RowsUsed,
     places: Floats,
     reach: float,
-    column_arrows: Arrows | None,
+    column_arrows: list[Mark],
+    centroids: Centroids | None,
+    centroid_legend: str,
     labelled: Indices | None,
 ) -> list[Mark]:
-    """The arrows of the variables, and those point labels that keep clear of them."""
-    marks: list[Mark] = list(column_arrows or ())
+    """The arrows, the centroids and the point labels, in the order in which they claim room."""
+    marks = list(column_arrows)
+    if centroids:
+        marks += named_centroids(centroids.means, centroids.labels, centroid_legend, reach, marks)
     if labelled is not None:
-        names, taken = row_names(table, rows, labelled), column_arrows[1] if column_arrows else None
-        marks.append(clear_labels(places[labelled], names, reach, taken))
+        names = row_names(table, rows, labelled)
+        marks += named_points(theme.ROW_NAME, places[labelled], names, reach, marks)
     return marks
 
 
 def biplot(
     scatter: Scatter,
     reach: float,
-    points: list[Points],
+    coloured_points: list[Points],
+    supplementary_points: list[Points],
+    ellipse_marks: list[Mark],
     annotations: list[Mark],
+    arrows: bool,
 ) -> Plot:
     x, y = (Axis(label, -reach, reach, fixed=True) for label in scatter.labels)
-    marks = [*cross(), *points, *annotations]
-    title = "Biplot" if any(isinstance(mark, Segments) for mark in annotations) else "Scores"
-    return Plot("scores", title, x, y, marks, square=True)
+    marks = [*cross(), *coloured_points, *supplementary_points, *ellipse_marks, *annotations]
+    return Plot("scores", "Biplot" if arrows else "Scores", x, y, marks, square=True)
+
+
+def notices(notices: list[Notice], selection_offer: list[Notice]) -> list[Notice]:
+    return [*notices, *selection_offer]
 
 
 def _profile_lines(pca: PrincipalComponents, rows: Indices) -> tuple[Floats, Floats]:
@@ -192,7 +205,3 @@ def methods(methods: str, shown: ShownComponents, arrows: bool, picked: Mask) ->
         drawing if arrows else "",
         describe_selection(picked),
     )
-
-
-def row_values(row_values: RowValues, picked: Mask) -> RowValues:
-    return row_values | {"Picked": picked} if picked.any() else row_values

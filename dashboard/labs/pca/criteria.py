@@ -1,5 +1,7 @@
 """Four rules for the number of components."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .... import engine
@@ -33,12 +35,14 @@ _FORMULA = (
     r"\mathrm{error}_k = \sum_{i,\,j} \big(z_{ij} - v_j^\top V_{-j}^{+}\, z_{i,-j}\big)^2, \quad "
     r"V \text{ fitted without observation } i"
 )
+_BOLD = "Bold marks the number that was kept."
 _LAYOUT = '"scree share" 1fr "cells table" 1fr / 1fr 1fr'
 
 
 def parallel(pca: PrincipalComponents) -> ParallelAnalysis:
     sds = None if pca.is_standardized else pca.sds
-    return engine.parallel_analysis(pca.variances, pca.rows.used, len(pca.names), sds)
+    n = pca.imputation.effective_rows if pca.imputation else pca.n
+    return engine.parallel_analysis(pca.variances, n, len(pca.names), sds)
 
 
 def errors(pca: PrincipalComponents) -> ReconstructionErrors:
@@ -67,6 +71,7 @@ def view(
     counts: dict[str, int],
     errors: ReconstructionErrors,
     scree: Plot,
+    note: str,
 ) -> View:
     fewest, most = min(counts.values()), max(counts.values())
     rules = (
@@ -82,7 +87,8 @@ def view(
     )
     probe = Rules(theme.PROBE, kept.count + 0.5)
     plots = [scree, _share_plot(pca, threshold, counts["share"], probe), _error_plot(errors, probe)]
-    return View(plots, _LAYOUT, reading, _FORMULA, [_table(pca, threshold, counts, kept.count)])
+    table = replace(_table(pca, threshold, counts, kept.count), note=f"{note} {_BOLD}")
+    return View(plots, _LAYOUT, reading, _FORMULA, [table])
 
 
 def scree(
@@ -150,17 +156,13 @@ def _table(
 
 
 def results(
-    pca: PrincipalComponents,
-    kept: RetainedComponents,
+    results: Results,
     counts: dict[str, int],
     parallel: ParallelAnalysis,
     errors: ReconstructionErrors,
 ) -> Results:
-    return {
+    return results | {
         "counts": counts,
-        "eigenvalues": pca.variances,
-        "cumulative_shares": pca.cumulative_shares,
-        "kept_share": kept.share,
         "by_chance": parallel.by_chance,
         "held_out_errors": errors.held_out,
         "whole_row_errors": errors.own_row,
@@ -169,6 +171,7 @@ def results(
 
 def methods(
     methods: str,
+    pca: PrincipalComponents,
     standardize: bool,
     threshold: float,
     counts: dict[str, int],
@@ -176,6 +179,12 @@ def methods(
     errors: ReconstructionErrors,
 ) -> str:
     kept = {rule: count or "none" for rule, count in counts.items()}
+    size = ""
+    if pca.imputation:
+        size = (
+            f"The simulated samples had {pca.imputation.effective_rows:,.0f} observations, the "
+            "mean number with both values of a pair of variables."
+        )
     average = "1" if standardize else "the mean variance of the variables"
     return paragraph(
         methods,
@@ -183,6 +192,7 @@ def methods(
         f"variance required {kept['share']}. Kaiser’s rule (eigenvalues above {average}) retained "
         f"{kept['kaiser']}. {describe_parallel_analysis(parallel)} retained {kept['parallel']}.",
         "" if standardize else "The simulated variables had the observed standard deviations.",
+        size,
         f"Cross-validation with {errors.folds} folds, which predicted each value of a held-out "
         "observation from its other values (the eigenvector method), retained "
         f"{kept['held_out']}. Observations were assigned to the folds in turn, in the order of "

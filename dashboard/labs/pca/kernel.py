@@ -1,5 +1,6 @@
 """Kernel PCA beside plain PCA, on the table. `shapes.py` does the same on simulated shapes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +10,13 @@ from ....engine import KernelSample, Notice, PrincipalComponents
 from ....engine.arrays import Floats, Indices
 from ....engine.components.kernel_pca import MOST_ROWS
 from ....engine.errors import counted
-from ....engine.results import KernelEmbedding, RowsUsed
+from ....engine.results import KernelEmbedding
 from ...core.formatting import format_percent
 from ...core.graph import Variant, switch
 from ...core.record import Columns, ExportedTable, Results, RowValues, paragraph
 from ...core.settings import Amount, Choice, Count
 from ...core.view import View
-from ...plots.marks import Plot
+from ...plots.marks import Plot, Points
 from ...shared.multivariate.colouring import Colouring
 from ...shared.multivariate.record import numbered
 from .plots import bulk_axes
@@ -69,6 +70,7 @@ _CENTRED = (
     r", \qquad (I - \tfrac1n \mathbf{1}\mathbf{1}^\top)\, K\, (I - \tfrac1n "
     r"\mathbf{1}\mathbf{1}^\top)\, a = \lambda a"
 )
+Draw = Callable[[Floats], list[Points]]
 
 
 def sample(pca: PrincipalComponents) -> KernelSample:
@@ -94,17 +96,21 @@ def colours(colours: Colouring, colour: str) -> Colouring:
     return colours if colour else replace(colours, labels=["Data"])
 
 
+def draw(colours: Colouring, sample: KernelSample, row_numbers: Indices) -> Draw:
+    """A function from the places of the kernel's observations to their points."""
+    own = replace(colours, codes=colours.codes[sample.rows])
+    return lambda places: own.observed(places, row_numbers[sample.rows], np.arange(len(places)))
+
+
 def plots(
     pca: PrincipalComponents,
     sample: KernelSample,
     embedding: KernelEmbedding,
-    colours: Colouring,
-    shape: str,
+    draw: Draw,
 ) -> list[Plot]:
     def plot(name: str, title: str, stem: str, scores: Floats, shares: Floats) -> Plot:
         labels = [f"{stem}{k + 1} ({format_percent(shares[k])})" for k in (0, 1)]
-        marks = colours.points(scores, sample.rows, keyed=shape == "table")
-        return Plot(name, title, *bulk_axes(labels, scores), marks)
+        return Plot(name, title, *bulk_axes(labels, scores), draw(scores))
 
     return [
         plot("linear", "Ordinary PCA", "PC", pca.scores[sample.rows, :2], pca.shares),
@@ -125,7 +131,7 @@ def view(plots: list[Plot], kernel: str) -> View:
 
 def notices(notices: list[Notice], pca: PrincipalComponents, sample: KernelSample) -> list[Notice]:
     found = list(notices)
-    if pca.rows.used > MOST_ROWS:
+    if pca.n > MOST_ROWS:
         message = f"Kernel PCA uses {MOST_ROWS} of the observations, spread evenly along PC1."
         found.append(Notice("sampled", message))
     if far := sum(len(engine.extent_of(each).outliers) for each in pca.scores[sample.rows, :2].T):
@@ -148,7 +154,7 @@ def results(
     }
 
 
-def kernel_methods(rows: RowsUsed, kernel: str, width: float, neighbors: int) -> str:
+def kernel_methods(pca: PrincipalComponents, kernel: str, width: float, neighbors: int) -> str:
     if kernel == "gaussian":
         how = (
             f"a Gaussian kernel, exp(−d² / 2w²), with w at {width:g} times the median distance "
@@ -157,7 +163,7 @@ def kernel_methods(rows: RowsUsed, kernel: str, width: float, neighbors: int) ->
     else:
         how = (
             "the kernel −d² / 2, as in Isomap, where d was the length of the shortest path in a "
-            f"graph that linked each observation to its {min(neighbors, rows.used - 1)} nearest "
+            f"graph that linked each observation to its {min(neighbors, pca.n - 1)} nearest "
             "neighbours and included the minimum spanning tree"
         )
     some = (
@@ -166,7 +172,7 @@ def kernel_methods(rows: RowsUsed, kernel: str, width: float, neighbors: int) ->
     )
     return paragraph(
         f"Kernel PCA of the same variables used {how}.",
-        some if rows.used > MOST_ROWS else "",
+        some if pca.n > MOST_ROWS else "",
         "The kernel matrix was doubly centred, and the scores were its first two eigenvectors, "
         "each multiplied by the square root of its eigenvalue.",
     )

@@ -2,13 +2,17 @@
 
 from ...core.column_settings import MOST_CHOSEN, ColumnNames
 from ...core.lab import Lab
-from ...core.settings import LAST, Flag, Pick
+from ...core.settings import LAST, Choice, Flag, Pick
+from ...shared.multivariate import groups, supplementary, supplementary_rows
 from ...shared.multivariate import stages as shared_stages
 from ...shared.multivariate.colouring import colour_setting
 from . import (
     accuracy,
     biplot,
+    contributions,
     criteria,
+    further,
+    heatmap,
     kernel,
     loadings,
     overview,
@@ -28,13 +32,15 @@ class PcaLab(Lab):
     title = "Principal components"
     short_title = "PCA"
     example = stages.EXAMPLE
-    stages = [shared_stages, stages]
+    stages = [shared_stages, supplementary_rows, stages]
     views = {
-        "overview": (retained, plane, scatter, overview),
+        "overview": (retained, plane, heatmap, scatter, overview),
         "idea": projection,
         "count": (retained, criteria),
-        "loadings": (retained, plane, rotation, loadings),
-        "scores": (retained, plane, rotation, scatter, biplot),
+        "loadings": (retained, plane, heatmap, rotation, loadings),
+        "scores": (retained, plane, rotation, scatter, groups, biplot),
+        "contributions": (plane, contributions),
+        "supplementary": (plane, scatter, groups, supplementary, further),
         "rebuild": (retained, reconstruction),
         "kernel": (kernel, shapes),
         "digits": accuracy,
@@ -42,8 +48,17 @@ class PcaLab(Lab):
 
     columns = ColumnNames(
         "Variables",
-        "The variables to analyse. An observation with a missing value in any of them is left out.",
+        "The variables to analyse.",
         first=lambda table: tuple(table.first_variables()[:MOST_CHOSEN]),
+    )
+    missing = Choice(
+        "Missing values",
+        "Impute keeps an observation if fewer than half of its values are missing, and predicts "
+        "those from its other values. Listwise uses only the observations with no missing values.",
+        {"impute": "Impute", "listwise": "Listwise"},
+        section="data",
+        refits=True,
+        when=lambda can_impute: can_impute,
     )
     focus = Pick(
         "Variable shown",

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ....engine import PrincipalComponents
+from ....engine.arrays import Floats, Indices
 from ....engine.errors import listed
 from ....engine.results import RetainedComponents
 from ...core.formatting import format_decimal, format_percent
@@ -10,8 +11,9 @@ from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import point_look, points_at, rows_label, shortened
 from ...plots.marks import Axis, Bars, Labels, Plot, Points, Rules, limits
+from ...plots.observations import observed
 from ...shared.multivariate.plots import count_axis, cross
-from .plane import SHOWN_TOGETHER
+from .heatmap import SHOWN_TOGETHER
 from .plots import shares_plot
 from .scatter import Scatter
 
@@ -71,16 +73,34 @@ def _scree(pca: PrincipalComponents, count: int) -> Plot:
     return Plot("scree", "Scree plot", x, y, marks, tap="components")
 
 
-def points(scatter: Scatter) -> Points:
-    places, label = scatter.places[scatter.drawn], rows_label(len(scatter.places))
-    return points_at(theme.DATA, places, *point_look(len(places)), label=label)
+def points(scatter: Scatter, row_numbers: Indices) -> Points:
+    look, label = point_look(len(scatter.drawn)), rows_label(len(scatter.places))
+    every = points_at(theme.DATA, scatter.places, *look, label=label)
+    return observed(every, row_numbers, scatter.drawn)
 
 
-def scores_plot(scatter: Scatter, points: Points, components: int) -> Plot:
+def scores_axes(scatter: Scatter) -> list[Axis]:
+    return [Axis(scatter.labels[k], *limits(scatter.ends[k])) for k in (0, 1)]
+
+
+def hidden_count(places: Floats, scores_axes: list[Axis]) -> int:
+    x, y = scores_axes
+    return int(np.count_nonzero(~(x.holds(places[:, 0]) & y.holds(places[:, 1]))))
+
+
+def scores_plot(
+    scatter: Scatter,
+    scores_axes: list[Axis],
+    points: Points,
+    supplementary_points: list[Points],
+    components: int,
+) -> Plot:
     """To drop a component is to set its scores to zero, and the plot shows that too."""
     is_kept = np.less_equal(scatter.plane, components)
     flattened = np.empty(0) if is_kept.all() else scatter.places[scatter.drawn] * is_kept
     label = "" if is_kept.all() else "Using only the kept components"
     as_kept = points_at(theme.ESTIMATE, flattened, points.size, points.opacity, label)
-    x, y = (Axis(scatter.labels[k], *limits(scatter.ends[k])) for k in (0, 1))
-    return Plot("scores", "Component scores", x, y, [*cross(), points, as_kept])
+    x, y = scores_axes
+    return Plot(
+        "scores", "Component scores", x, y, [*cross(), points, *supplementary_points, as_kept]
+    )

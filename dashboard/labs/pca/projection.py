@@ -8,7 +8,7 @@ import numpy as np
 from .... import engine
 from ....datasets import Table
 from ....engine import Notice, PrincipalComponents
-from ....engine.arrays import Indices, evenly_picked
+from ....engine.arrays import Indices, Mask, evenly_picked
 from ....engine.demos import Projection
 from ...core.column_settings import ColumnName
 from ...core.formatting import format_decimal, format_percent, format_significant
@@ -18,6 +18,7 @@ from ...core.view import SliderRange, View
 from ...plots import theme
 from ...plots.arranging import point_look, points_at, shortened
 from ...plots.marks import Axis, Bars, Edits, Levels, Line, Plot, Points, Rules, Segments, Texts
+from ...plots.observations import observed_by
 from ...shared.multivariate.plots import angle_axis, wrap_angle
 from ...shared.multivariate.record import numbered
 
@@ -52,8 +53,12 @@ _ANGLES = np.linspace(-90, 90, 91)
 _MOST_DRAWN, _HALF_BAR = 400, 4
 
 
-def pca(table: Table, x: str, y: str, standardize: bool) -> PrincipalComponents:
-    return engine.pca(table.observations([x, y]), [x, y], standardize=standardize)
+def pca(
+    table: Table, x: str, y: str, standardize: bool, is_supplementary: Mask | None
+) -> PrincipalComponents:
+    return engine.pca(
+        table.observations([x, y]), [x, y], standardize=standardize, supplementary=is_supplementary
+    )
 
 
 def first_angle(pca: PrincipalComponents) -> float:
@@ -97,14 +102,20 @@ def view(
     return View(plots, '"plane curves" 1fr / 1fr 1fr', reading, _FORMULA)
 
 
-def plane_plot(pca: PrincipalComponents, angle: float, drawn: Indices, reach: float) -> Plot:
+def plane_plot(
+    pca: PrincipalComponents, angle: float, drawn: Indices, reach: float, row_numbers: Indices
+) -> Plot:
+    def draw(rows: Indices) -> Points:
+        places = engine.demos.projected_points(pca, angle, rows)[0]
+        return points_at(theme.DATA, places, *point_look(len(drawn)), label=label)
+
     places, projected = engine.demos.projected_points(pca, angle, drawn)
     ends = reach * np.exp(1j * np.radians(angle)) * np.array([1, -1])
     label = "Data" if len(drawn) == pca.rows.used else f"Data ({len(drawn)} of {pca.rows.used:,})"
     marks = [
         Segments(theme.LOST, *places.T, *projected.T, label="Residuals"),
         Line(theme.PROBE, 1.5 * ends.real, 1.5 * ends.imag),
-        points_at(theme.DATA, places, *point_look(len(drawn)), label=label),
+        observed_by(draw, row_numbers, drawn),
         points_at(theme.ESTIMATE, projected, 4.5, 0.7, label="Projected"),
         Points(theme.PROBE, 0.94 * ends.real, 0.94 * ends.imag, size=15, draggable=True),
     ]
@@ -135,8 +146,8 @@ def _split_plot(pca: PrincipalComponents, at: float, first_angle: float, split: 
     return Plot("curves", "Projected and residual variance at each angle", x, y, marks, tap="angle")
 
 
-def notices(pca: PrincipalComponents) -> list[Notice]:
-    return list(pca.notices)
+def notices(pca: PrincipalComponents, supplementary_notices: list[Notice]) -> list[Notice]:
+    return [*supplementary_notices, *pca.notices]
 
 
 def results(pca: PrincipalComponents, split: Projection, first_angle: float) -> Results:

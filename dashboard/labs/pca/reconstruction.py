@@ -13,8 +13,9 @@ from ...core.formatting import format_distance, format_percent
 from ...core.record import Results, RowValues, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
-from ...plots.arranging import names_axis, point_look, rows_label, shortened
+from ...plots.arranging import drawn_points, names_axis, point_look, rows_label, shortened
 from ...plots.marks import Axis, Line, Picture, Plot, Points
+from ...plots.observations import observed_by
 from ...shared.far_values import column_axis
 from ...shared.multivariate.tables import name_cell
 from .plots import shares_plot, short_names_axis
@@ -42,6 +43,7 @@ def view(
     focus: str,
     stripes: Indices,
     column_plot: Plot,
+    note: str,
 ) -> View:
     names, lost, few = pca.names, 1 - kept.column_shares, counted(kept.count, "component")
     given, rebuilt = pca.profiles(stripes), pca.profiles(stripes, kept.count)
@@ -61,7 +63,9 @@ def view(
         "Errors (select a variable to plot it)",
         f"The error in each variable when it is reconstructed from {few}",
     )
-    losses = ResultTable("table", title, header, rows, (), "focus", names, focus, caption)
+    losses = ResultTable(
+        "table", title, header, rows, (), "focus", names, focus, caption, note=note
+    )
     j = names.index(focus)
     reading = (
         f"A reconstruction from {kept.count} of the {counted(pca.count, 'component')} loses "
@@ -78,16 +82,38 @@ def _picture(name: str, title: str, rows: Floats, y: Axis) -> Plot:
     return Plot(name, title, Axis("Sorted by PC1", 0, 1, ticks=(), fixed=True), y, marks)
 
 
+def given(table: Table, pca: PrincipalComponents, focus: str) -> Floats:
+    return table.column(focus).values[pca.rows.kept]
+
+
+def present(given: Floats) -> Indices:
+    """An imputed value has no original with which to compare its reconstruction."""
+    return np.flatnonzero(~np.isnan(given))
+
+
+def drawn(pca: PrincipalComponents, given: Floats, present: Indices) -> Indices:
+    return present[drawn_points(given[present], pca.scores[present, 0])]
+
+
 def column_plot(
-    table: Table, pca: PrincipalComponents, components: int, focus: str, drawn: Indices
+    table: Table,
+    pca: PrincipalComponents,
+    components: int,
+    focus: str,
+    given: Floats,
+    present: Indices,
+    drawn: Indices,
+    row_numbers: Indices,
 ) -> Plot:
-    given = table.column(focus).values[pca.rows.kept][drawn]
-    rebuilt = pca.rebuilt(components, drawn)[:, pca.names.index(focus)]
-    x = column_axis(table.column(focus), engine.extent_of(given).bulk)
-    label = rows_label(pca.rows.used)
+    def draw(rows: Indices) -> Points:
+        rebuilt = pca.rebuilt(components, rows)[:, pca.names.index(focus)]
+        look, label = point_look(len(drawn)), rows_label(len(present))
+        return Points(theme.ESTIMATE, given[rows], rebuilt, *look, label=label)
+
+    x = column_axis(table.column(focus), engine.extent_of(given[drawn]).bulk)
     marks = [
         Line(theme.TRUTH, [x.low, x.high], [x.low, x.high]),
-        Points(theme.ESTIMATE, given, rebuilt, *point_look(len(drawn)), label=label),
+        observed_by(draw, row_numbers, drawn, present),
     ]
     return Plot(
         "column",

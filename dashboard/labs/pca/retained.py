@@ -26,12 +26,8 @@ def kept(pca: PrincipalComponents, components: int) -> RetainedComponents:
     return pca.keep(components)
 
 
-def results(pca: PrincipalComponents, kept: RetainedComponents) -> Results:
-    return {
-        "columns": pca.names,
-        "eigenvalues": pca.variances,
-        "shares": pca.shares,
-        "cumulative_shares": pca.cumulative_shares,
+def results(results: Results, pca: PrincipalComponents, kept: RetainedComponents) -> Results:
+    return results | {
         "kept_share": kept.share,
         "column_shares": kept.column_shares,
         "reconstruction_sse": kept.reconstruction_sse,
@@ -53,7 +49,7 @@ def methods(methods: str, pca: PrincipalComponents, kept: RetainedComponents) ->
 
 
 def exports(
-    exports: list[ExportedTable], pca: PrincipalComponents, kept: RetainedComponents
+    exports: list[ExportedTable], pca: PrincipalComponents, kept: RetainedComponents, note: str
 ) -> list[ExportedTable]:
     columns: Columns = [
         ("Mean", pca.means),
@@ -65,7 +61,7 @@ def exports(
         "The variables, and the proportion of each one’s variance that the retained components "
         "explain"
     )
-    return [*exports, by_column("columns", title, pca.names, columns)]
+    return [*exports, by_column("columns", title, pca.names, columns, note)]
 
 
 def row_values(pca: PrincipalComponents, kept: RetainedComponents) -> RowValues:

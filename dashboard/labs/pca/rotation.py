@@ -82,16 +82,19 @@ def methods(methods: str, rotated: Loadings | None, rotation: str) -> str:
     )
 
 
-def exports(exports: list[ExportedTable], rotated: Loadings | None) -> list[ExportedTable]:
+def exports(
+    exports: list[ExportedTable], rotated: Loadings | None, rotation: str, note: str
+) -> list[ExportedTable]:
     if rotated is None:
         return exports
+    note = f"{note} {rotation.capitalize()} rotation."
     title, columns = "Rotated loadings", numbered("RC{}", rotated.standardised.matrix)
     if rotated.oblique is not None:
         title = "Rotated pattern, and correlations with the rotated components"
         columns += numbered("r with RC{}", rotated.standardised.structure)
     return [
         *exports,
-        by_column("rotated_loadings", title, rotated.names, columns),
+        by_column("rotated_loadings", title, rotated.names, columns, note),
         rotation_table("rotated_components", "The rotated components", "RC{}", rotated),
     ]
 

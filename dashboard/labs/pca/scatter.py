@@ -1,4 +1,4 @@
-"""The observations in the plane of two components. Two views draw them."""
+"""The observations in the plane of two components. Three views draw them."""
 
 from dataclasses import dataclass
 
@@ -7,10 +7,12 @@ import numpy as np
 from .... import engine
 from ....engine import Notice
 from ....engine.arrays import Floats, Indices
-from ....engine.errors import counted, listed
 from ....engine.results import Extent
 from ...plots.arranging import scattered_rows
+from ...plots.marks import Points
 from ...shared.far_values import far_switch, stretch
+from ...shared.multivariate.colouring import Colouring
+from ...shared.multivariate.outliers import outside_the_plot
 from .plane import Plane, ShownComponents
 
 
@@ -37,7 +39,7 @@ def places(scores: list[Floats], plane: Plane) -> Floats:
 
 
 def extents(places: Floats) -> list[Extent]:
-    return [engine.extent_of(scores) for scores in places.T]
+    return [engine.body_of(scores) for scores in places.T]
 
 
 def scatter(
@@ -48,15 +50,19 @@ def scatter(
     return Scatter(plane, [shown.label(k) for k in plane], places, drawn, ends)
 
 
-def notices(
-    notices: list[Notice], shown: ShownComponents, plane: Plane, extents: list[Extent], far: bool
-) -> list[Notice]:
-    counts = [
-        f"{counted(len(extent.outliers), 'outlier')} on {shown.name(k)}"
-        for k, extent in zip(plane, extents, strict=True)
-        if len(extent.outliers)
-    ]
-    if far or not counts:
-        return notices
-    message = f"The plot does not show {listed(counts)}. The analysis still uses every observation."
-    return [*notices, Notice("far_values", message)]
+def reach(scatter: Scatter) -> float:
+    """A biplot's axes both go this far from zero, so that distances and angles are true."""
+    return 1.12 * float(np.abs(scatter.ends).max()) or 1.0
+
+
+def coloured_points(scatter: Scatter, colours: Colouring, row_numbers: Indices) -> list[Points]:
+    return colours.observed(scatter.places, row_numbers, scatter.drawn)
+
+
+def hidden_count(places: Floats, reach: float) -> int:
+    """The number of observations that lie outside the plot."""
+    return int(np.count_nonzero((np.abs(places) > reach).any(axis=1)))
+
+
+def notices(notices: list[Notice], hidden_count: int) -> list[Notice]:
+    return [*notices, *outside_the_plot(hidden_count)]

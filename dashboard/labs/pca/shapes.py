@@ -1,5 +1,7 @@
 """Simulated curved shapes, on which linear PCA fails. They replace the table in `kernel.py`."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .... import engine
@@ -14,6 +16,7 @@ from ...core.view import View
 from ...plots import theme
 from ...plots.marks import Plot
 from ...shared.multivariate.colouring import Colouring, by_groups
+from .kernel import Draw
 from .plots import bulk_axes
 
 _SEED = 1
@@ -57,6 +60,11 @@ def unticked_notices(is_simulated: bool) -> Variant:
     return _no_notices if is_simulated else None
 
 
+@switch
+def supplementary_notices(is_simulated: bool) -> Variant:
+    return _no_notices if is_simulated else None
+
+
 def _no_notices() -> list[Notice]:
     return []
 
@@ -71,6 +79,16 @@ def _colours(shape: str, simulation: Simulation) -> Colouring:
     if shape == "rings":
         return by_groups(["Inner", "Outer"], hidden.astype(int))
     return Colouring(theme.STEPS, ["Inner end", "", "", "", "Outer end"], (5 * hidden).astype(int))
+
+
+@switch
+def draw(is_simulated: bool) -> Variant:
+    return _draw if is_simulated else None
+
+
+def _draw(draw: Draw) -> Draw:
+    """Simulated points are not rows of the table, and only the plot of the data has a legend."""
+    return lambda places: [replace(mark, label="", observations=None) for mark in draw(places)]
 
 
 def explained(
@@ -88,13 +106,15 @@ def explained(
 
 
 def shape_plot(
-    shape: str, simulation: Simulation, sample: KernelSample, colours: Colouring
+    shape: str, simulation: Simulation, sample: KernelSample, colours: Colouring, draw: Draw
 ) -> Plot:
     title, labels, places = "Data: two rings", ["x", "y"], simulation[0][sample.rows]
     if shape == "roll":
         title, labels = "Data: a rolled sheet, seen from one side", ["x + depth", "y + depth"]
         places = places @ _FROM_THE_SIDE
-    marks = colours.points(places, sample.rows)
+    marks = [
+        replace(mark, label=label) for mark, label in zip(draw(places), colours.labels, strict=True)
+    ]
     return Plot("data", title, *bulk_axes(labels, places), marks, square=True)
 
 

@@ -28,6 +28,7 @@ def rows_table(
     by_distance: Indices,
     scores: Mapping[str, Floats],
     columns: Sequence[str],
+    note: str = "",
 ) -> ResultTable:
     """Return a table of the selected observations and then the others, the most extreme first."""
     listed = np.concatenate(
@@ -58,4 +59,4 @@ def rows_table(
         caption = title
         if (others := len(listed) - count) > 0:
             caption += f", followed by {counted(others, 'other')}, farthest from the centre first"
-    return ResultTable("rows", title, header, body, caption=caption)
+    return ResultTable("rows", title, header, body, caption=caption, note=note)

@@ -90,10 +90,16 @@ def colouring(table: Table, name: str, kept: Mask) -> Colouring:
     if not name:
         used = int(kept.sum())
         return Colouring([theme.DATA], [rows_label(used)], np.zeros(used, dtype=int))
-    groups = table.groupings.get(name)
-    if groups and (name in table.text_groups or len(groups.labels) <= _MOST_OWN_COLOURS):
+    if colours_by_group(table, name):
+        groups = table.groups(name)
         return by_groups(groups.labels, groups.codes[kept])
     return _by_quintiles(table.column(name), kept)
+
+
+def colours_by_group(table: Table, name: str) -> bool:
+    """Return whether each value of a column gets a colour of its own."""
+    groups = table.groupings.get(name)
+    return bool(groups and (name in table.text_groups or len(groups.labels) <= _MOST_OWN_COLOURS))
 
 
 def by_groups(labels: Sequence[str], codes: Indices) -> Colouring:

@@ -1,15 +1,24 @@
 """Heatmaps, arrows, bars and axes for plots of many variables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ....engine.arrays import Floats
+from ....engine.arrays import Floats, Indices
 from ...core.formatting import format_coefficient
 from ...plots import theme
-from ...plots.arranging import CIRCLE_VIEW, cut_apart, named_ticks, names_axis, shortened
+from ...plots.arranging import (
+    CIRCLE_VIEW,
+    cut_apart,
+    drawn_rows,
+    named_ticks,
+    names_axis,
+    points_at,
+    shortened,
+)
 from ...plots.marks import (
+    Arrows,
     Axis,
     Bars,
     Heatmap,
@@ -17,20 +26,22 @@ from ...plots.marks import (
     Levels,
     Line,
     Mark,
+    Names,
     Picture,
     Plot,
+    Points,
     Rules,
-    Segments,
 )
-from .tips import tip_labels
+from ...plots.observations import observed_by
+from .tips import named_points, tip_labels
 
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 121))
 _HEAD = 0.05
 _MOST_SQUARES, _MOST_ARROWS = 40, 40
 
 
-def unit_circle() -> list[Mark]:
-    return [Line(theme.GUIDE, _CIRCLE.real, _CIRCLE.imag), *cross()]
+def unit_circle(scale: float = 1) -> list[Mark]:
+    return [Line(theme.GUIDE, scale * _CIRCLE.real, scale * _CIRCLE.imag), *cross()]
 
 
 def cross() -> list[Mark]:
@@ -42,20 +53,48 @@ def circle_axis(label: str) -> Axis:
 
 
 def named_arrows(
-    role: theme.Role, tips: Floats, names: Sequence[str], scale: float = 1, room: float = 1
-) -> tuple[Segments, Labels]:
+    role: theme.Role,
+    tips: Floats,
+    names: Sequence[str],
+    scale: float = 1,
+    room: float = 1,
+    ink: theme.Role = theme.NOTE,
+) -> tuple[Arrows, Names]:
     """Return arrows from the origin to tips in the unit circle, drawn `scale` times as long.
 
     Of many, only the longest are drawn. On a small plot, the names need more `room`.
     """
-    longest = np.sort(np.argsort(-np.hypot(*tips.T), kind="stable")[:_MOST_ARROWS])
+    longest = np.argsort(-np.hypot(*tips.T), kind="stable")[:_MOST_ARROWS]
     ends, names = tips[longest] @ [1, 1j], [names[j] for j in longest]
     back = np.minimum(_HEAD, np.abs(ends) / 2) * np.exp(1j * np.angle(ends))
     starts = scale * np.concatenate([0 * ends, ends - back * (1 + 0.4j), ends - back * (1 - 0.4j)])
-    stops, names_at = scale * np.tile(ends, 3), tip_labels(tips[longest], names, room)
+    stops, names_at = (
+        scale * np.tile(ends, 3),
+        tip_labels(tips[longest], names, room, most=len(ends)),
+    )
     x, y = np.multiply(names_at.x, scale), np.multiply(names_at.y, scale)
-    shafts = Segments(role, starts.real, starts.imag, stops.real, stops.imag)
-    return shafts, Labels(theme.NOTE, x, y, names_at.text)
+    arrows = Arrows(role, starts.real, starts.imag, stops.real, stops.imag)
+    return arrows, Names(ink, x, y, names_at.text)
+
+
+def named_centroids(
+    places: Floats, names: Sequence[str], legend: str, reach: float, beside: Sequence[Mark]
+) -> list[Mark]:
+    """Return a diamond and a name for each group's mean, clear of the names in `beside`."""
+    diamonds = points_at(theme.CENTROID, places, 13, label=legend if len(names) else "")
+    return [diamonds, *named_points(theme.CENTROID, places, names, reach, beside)]
+
+
+def squares_over(
+    places: Callable[[Indices], Floats], row_numbers: Indices, at: Indices, *, keyed: bool = True
+) -> list[Points]:
+    """Return a layer that marks the supplementary observations, if there are any."""
+    size, label = 8 if len(at) <= 100 else 4.5, "Supplementary" if keyed else ""
+
+    def draw(rows: Indices) -> Points:
+        return points_at(theme.SUPPLEMENTARY, places(rows), size, 0.85, label)
+
+    return [observed_by(draw, row_numbers, at[drawn_rows(len(at))], at)] if len(at) else []
 
 
 def names_across(names: Sequence[str], most: int, room: int) -> Axis:

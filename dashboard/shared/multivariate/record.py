@@ -48,9 +48,11 @@ def fields_of(results: Iterable[object], **headings: str) -> Columns:
     return [(title, [getattr(row, field) for row in rows]) for field, title in headings.items()]
 
 
-def by_column(name: str, title: str, names: Sequence[str], columns: Columns) -> ExportedTable:
+def by_column(
+    name: str, title: str, names: Sequence[str], columns: Columns, note: str = ""
+) -> ExportedTable:
     """Return a table with a row for each of the named columns of the data."""
-    return ExportedTable(name, title, [("Column", names), *columns])
+    return ExportedTable(name, title, [("Column", names), *columns], note=note)
 
 
 def square_table(name: str, title: str, names: Sequence[str], matrix: Floats) -> ExportedTable:

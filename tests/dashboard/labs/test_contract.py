@@ -82,7 +82,7 @@ def test_it_opens_on_every_table_that_has_columns_enough(key):
 @pytest.mark.parametrize("data", [None, "holzinger_swineford"])
 def test_every_choice_and_both_ends_of_every_slider_render(key, data, caplog):
     table, tried = {"data": data} if data else {}, set()
-    refused = {(lab, "noise", "0"): "exact linear combinations" for lab in ("factor", "cca")}
+    refused = {("factor", "noise", "0"): "exact linear combinations"}
     refused |= {
         ("manova", "noise", "0"): "never varies",
         ("factor", "matrix", "polychoric"): "ratings",
