@@ -29,13 +29,14 @@ export function syncAddress() {
 
   // One gesture's changes of one setting share a history entry, so Back undoes a whole drag, or one tap.
   function write() {
-    const { query, cause, title } = parts.address;
+    const { query, cause, title, reopened } = parts.address;
     const hasLab = !["home", "recap"].includes(parts.display.page);
     // A change of the zoom alone gets no entry.
     const isChange = isUnwritten && query !== withoutZoom(location.search);
     const isNew = isChange && cause !== "" && (cause !== lastCause || gesture !== lastGesture || cause === "step");
     if (isChange) [lastCause, lastGesture] = [cause, gesture];
     if (isNew) forgetWantedZoom();
+    if (isUnwritten && reopened) wantZoom(reopened);
     const whole = hasLab ? query + zoomFields() : query;
     if (whole !== location.search) history[isNew ? "pushState" : "replaceState"](null, "", whole || location.pathname);
     if (hasLab) store("address", whole);

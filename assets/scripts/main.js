@@ -25,6 +25,7 @@ import { addShareDialog } from "./share_dialog.js";
 import { addSkipKeys } from "./skip_keys.js";
 import { updateParts } from "./state.js";
 import { keepVisitStored } from "./storage.js";
+import { addWorkspaceDialog } from "./workspace_dialog.js";
 
 /**
  * The browser's side of the page's Panel component.
@@ -57,6 +58,7 @@ export function render({ model, glossary }) {
   showResults(board, addGestures, dataTable());
   showLessons(find(".lesson"));
   showProgressOnHomePage();
+  addWorkspaceDialog(find("#save"));
   addShareDialog(find("#share"));
   find("aside").replaceChildren(...controlPanel(), plotPicker(board));
   addSkipKeys(board);

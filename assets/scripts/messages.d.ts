@@ -29,6 +29,7 @@ export type Request =
   | { kind: "remove column"; name: string }
   | { kind: "send" }
   | { kind: "export"; names: string[]; preview: string; edits: Record<string, FigureFields>; zoom: string }
+  | { kind: "save"; zoom: string }
   | { kind: "share"; base: string; zoom: string }
   | { kind: "afresh" | "pin" | "present" | "check" | "solution" | "poll" }
   | FileRequest;
@@ -58,7 +59,8 @@ export interface Parts {
   lab: string;
   display: { page: "" | "home" | "data" | "recap"; mode: "" | "present"; is_pinned: boolean };
   /** Changes with one `cause` share an entry in the browser's history. */
-  address: { query: string; cause: string; title: string };
+  /** `reopened` is the link in a workspace that has just been opened, with its zoom. */
+  address: { query: string; cause: string; title: string; reopened: string };
   visit: unknown;
   tables: [fingerprint: string, text: string][];
 

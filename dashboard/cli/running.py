@@ -21,6 +21,8 @@ from ..export.files import write_all
 from ..labs import FIRST_LAB, LABS
 from ..lessons.library import place_named
 from ..lessons.staging import Staged
+from ..page.workspace import link_in
+from ..page.workspace_file import is_workspace, read_workspace
 from .checking import open_course
 from .parser import Parser, add_lab_option
 
@@ -43,7 +45,12 @@ def run(words: list[str]) -> None:
         metavar="NAME=VALUE",
         help="a setting of the lab, as in a link; repeat the name to give a list",
     )
-    parser.add_argument("--data", type=Path, metavar="FILE", help="analyse your own data file")
+    parser.add_argument(
+        "--data",
+        type=Path,
+        metavar="FILE",
+        help="analyse your own data file, or repeat the lab's analysis in a saved workspace",
+    )
     parser.add_argument(
         "--out",
         type=Path,
@@ -72,6 +79,10 @@ def run(words: list[str]) -> None:
     if options.course:
         open_course(options.course, played=False)
     link = Link.of(options.lab) if "=" in options.lab else Link({}, options.lab)
+    file = Source.at(options.data) if options.data else None
+    if file and is_workspace(file):
+        workspace = read_workspace(file)
+        link, file = link if link.fields else link_in(workspace, link.lab), workspace.table
     if link.lesson and not link.lab:
         staged = Staged(*place_named(link.lesson))
         link = staged.link(staged.start)
@@ -80,11 +91,11 @@ def run(words: list[str]) -> None:
         return print(parser.format_usage(), _settings_help(kind), sep="\n")
 
     given = _settings(options.settings)
-    if options.data and given.setdefault("data", [UPLOAD]) != [UPLOAD]:
+    if file and given.setdefault("data", [UPLOAD]) != [UPLOAD]:
         raise Refusal("Give either --data FILE or data=NAME, not both.")
-    lab = kind(upload=Source.at(options.data) if options.data else None)
-    if options.data:
-        fields |= {"data": [UPLOAD], "file": [options.data.name]}
+    lab = kind(upload=file)
+    if file:
+        fields |= {"data": [UPLOAD], "file": [file.name]}
     # The link goes first, so that a setting given beside it acts as it would on the page.
     # But it cannot be applied without the answers that its file needs.
     answers = {name: texts for name, texts in given.items() if name in RESHAPING}

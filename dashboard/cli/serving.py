@@ -12,6 +12,7 @@ from ...datasets import Ambiguity, Limits, Reading, Source
 from ...engine import Refusal
 from ..catalogue import offer_labs
 from ..page import capacity
+from ..page.workspace_file import Workspace, is_workspace, read_workspace
 from .checking import open_course
 from .parser import Parser, add_lab_option
 
@@ -39,7 +40,8 @@ def _main_parser() -> argparse.ArgumentParser:
         usage="%(prog)s [FILE] | %(prog)s serve ... | %(prog)s run ... | %(prog)s check PATH",
         description=(
             "Without a command, Smoothlab starts the dashboard on this computer and opens it in "
-            "your browser. If you give a FILE, the dashboard opens with its data."
+            "your browser. If you give a FILE, which is a table or a saved workspace, the "
+            "dashboard opens it."
         ),
     )
     commands = parser.add_subparsers(dest="command", prog="smoothlab")
@@ -119,15 +121,18 @@ def _is_a_file(word: str) -> bool:
     return word != "serve" and not word.startswith("-") and ("." in word or Path(word).exists())
 
 
-def _open_file(path: str) -> Source:
+def _open_file(path: str) -> Source | Workspace:
     """Read the file, or refuse it. Questions about an ambiguous file are left for the page."""
-    source = Source.at(path)
+    if is_workspace(source := Source.at(path)):
+        return read_workspace(source)
     with suppress(Ambiguity):
         source.table(Reading())
     return source
 
 
-def _serve(options: argparse.Namespace, file: Source | None = None, *, show: bool = False) -> None:
+def _serve(
+    options: argparse.Namespace, file: Source | Workspace | None = None, *, show: bool = False
+) -> None:
     given, port = vars(options), options.port
     # In the environment, they reach every worker as they would under `panel serve`.
     for name in (*vars(Limits()), "visitors", "held_mb"):

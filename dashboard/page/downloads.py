@@ -45,10 +45,10 @@ def previewed(
 def exported(
     lab: Lab, pinned_result: PinnedResult | None, wanted: Collection[str], choices: FigureChoices
 ) -> tuple[dict[str, Any], list[tuple[str, bytes]]]:
-    files, prefix = list(files_of(lab, pinned_result, choices)), _prefix(lab)
+    files, prefix = list(files_of(lab, pinned_result, choices)), f"{stem_of_data(lab)}-{lab.key}-"
     saved_as = {file.name: prefix + file.name for file in files}
-    # The script reads a file, which the visitor lacks if it was pasted or is the course's.
-    if (source := lab.source.opened_file) and (source.is_pasted or lab.source.data != UPLOAD):
+    # The visitor lacks the script's file if it was pasted, or came from a course or a workspace.
+    if (source := lab.source.opened_file) and not source.path:
         content, saved_as["table"] = source.content, source.name
         assert isinstance(content, bytes)
         files.append(File("table", "Code", "The data file that the code reads", lambda: content))
@@ -92,12 +92,11 @@ def _problems(designs: Mapping[str, Design], wanted: Collection[str]) -> list[st
     return [problem for design in saved for problem in problems_of(design)]
 
 
-def _prefix(lab: Lab) -> str:
+def stem_of_data(lab: Lab) -> str:
     """The data's name, but for the characters that some system's file names cannot hold."""
     name = (
         PurePosixPath(lab.source.file.replace("/", "_")).stem
         if lab.source.data == UPLOAD and lab.source.file
         else lab.source.data
     )
-    stem = re.sub(r'[\x00-\x1f<>:"\\|?*]', "_", name)[:_LONGEST_STEM].strip(". ")
-    return f"{stem}-{lab.key}-"
+    return re.sub(r'[\x00-\x1f<>:"\\|?*]', "_", name)[:_LONGEST_STEM].strip(". ")

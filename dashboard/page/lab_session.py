@@ -1,6 +1,6 @@
 """One visitor's labs and tables, and the settings that are carried from one to the next."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -206,10 +206,33 @@ class LabSession:
         fields = self._as_left(upload_named(latest)) | {"data": [UPLOAD], "file": [source.name]}
         return type(self.lab)(fields, upload=source)
 
+    def columns_chosen_in(self, data: str) -> dict[str, Spelled]:
+        """Return the chosen columns for each sheet of one table's source."""
+        return {
+            table.removeprefix(f"{data}/"): chosen
+            for table, chosen in self.columns_chosen.items()
+            if table.startswith(f"{data}/")
+        }
+
+    def replace_work(
+        self, shown: Link, file: Source | None, links: Sequence[str], columns: Mapping[str, Spelled]
+    ) -> None:
+        """Replace how each lab was left on the table of a link, which is to be opened next."""
+        self._note_lab()
+        self._first_lab = self.lab  # or it would be noted again, over the work that replaces it
+        data = Place.of(shown.lab, shown.fields, shown.fingerprint).data
+        if file:
+            self.files.use(shown.fingerprint, file)
+        self.left.forget(data=data)
+        self.left.restore(links)
+        for sheet in self.columns_chosen_in(data):
+            del self.columns_chosen[f"{data}/{sheet}"]
+        self.columns_chosen |= {f"{data}/{sheet}": chosen for sheet, chosen in columns.items()}
+
     # From one lab or table to another.
 
     @property
-    def _place(self) -> Place:
+    def place(self) -> Place:
         return Place.of(self.lab.key, self.lab.fields(), self.fingerprint)
 
     def _note_lab(self) -> None:
@@ -238,7 +261,7 @@ class LabSession:
         return self._go_to(kind, fields, source, fingerprint)
 
     def _change_sheet(self, sheet: str) -> list[str]:
-        lab, place, settings = self.lab, self._place, self.lab.settings()
+        lab, place, settings = self.lab, self.place, self.lab.settings()
         self._note_lab()
         with suppress(Refusal):
             if not lab.source.sheet and (found := lab.source.given.reading.sheet):
@@ -322,9 +345,9 @@ class LabSession:
             return [error]
         self.is_data_chosen = True
         if fields.keys() & {"header", "separator", "encoding"}:
-            self.columns_chosen.pop(self._place.table, None)
+            self.columns_chosen.pop(self.place.table, None)
         elif fields.keys() & set(RESHAPING) and self._carry_columns():
-            self.columns_chosen.pop(self._place.table)  # some of them are of another type now
+            self.columns_chosen.pop(self.place.table)  # some of them are of another type now
         return problems
 
     def _restore(self, fields: Fields) -> list[str]:
@@ -333,7 +356,7 @@ class LabSession:
         first_choices = _column_fields(self.lab)
         problems += self.lab.apply({k: v for k, v in fields.items() if k not in DATA_SETTINGS})
         if not self.lab.source.awaits_file:
-            table, own = self._place.table, self.lab.settings()
+            table, own = self.place.table, self.lab.settings()
             chosen = self.columns_chosen.get(table, {})
             self.columns_chosen[table] = {k: v for k, v in chosen.items() if k not in own}
             self._note_columns(unlike=first_choices)
@@ -341,7 +364,7 @@ class LabSession:
 
     def _carry_columns(self) -> list[str]:
         lab, settings = self.lab, self.lab.settings()
-        chosen = self.columns_chosen.get(self._place.table, {})
+        chosen = self.columns_chosen.get(self.place.table, {})
         carried = {name: texts for name, texts in chosen.items() if name in settings}
         with suppress(Refusal):  # a lab must not be given the columns that came from it
             own = {name for name, key in lab.table.derived.items() if key == lab.key}
@@ -354,7 +377,7 @@ class LabSession:
 
     def _note_columns(self, unlike: Spelled) -> None:
         if moved := {k: v for k, v in _column_fields(self.lab).items() if v != unlike.get(k)}:
-            table = self._place.table
+            table = self.place.table
             self.columns_chosen[table] = self.columns_chosen.get(table, {}) | moved
 
 

@@ -56,6 +56,12 @@ class LeftLabs:
         """The links that hold each table's preparation and selection as they were left."""
         return list({place.table: link for place, link in self._links.items()}.values())
 
+    def links_on(self, data: str) -> list[str]:
+        return [link for place, link in self._links.items() if place.data == data]
+
+    def forget(self, data: str) -> None:
+        self._links = {place: link for place, link in self._links.items() if place.data != data}
+
     def add(self, link: str) -> None:
         with suppress(Refusal):  # it is too long, or from a later release
             parts = Link.of(link)

@@ -17,6 +17,7 @@ from .result_memory import ResultMemory
 from .screen import Screen
 from .shell import shell
 from .steps import Parts, Step, Stepper
+from .workspace_file import Workspace
 
 _MOST_WAITING = 64
 _WHEN_SLOW = 0.1
@@ -31,7 +32,10 @@ class Page:
     """
 
     def __init__(
-        self, link: str | None = None, patience: float | None = None, upload: Source | None = None
+        self,
+        link: str | None = None,
+        patience: float | None = None,
+        upload: Source | Workspace | None = None,
     ) -> None:
         self.screen, self.figures = Screen(self.receive), LiveFigures()
         self._upload, self._patience, self._was_slow = upload, patience, False

@@ -19,6 +19,8 @@ from .pointer import pointed
 from .selection import Selecting
 from .tab_storage import resume
 from .upload import Upload
+from .workspace import reopen, saved
+from .workspace_file import Workspace, is_workspace, read_workspace
 
 Request = Mapping[str, Any]
 
@@ -26,7 +28,9 @@ Request = Mapping[str, Any]
 class Requests:
     """It also holds what the requests since the last answer have left to be said."""
 
-    def __init__(self, page_state: PageState) -> None:
+    def __init__(self, page_state: PageState, workspace: Workspace | None = None) -> None:
+        """A new tab opens on the `workspace`, if the server was started with one."""
+        self._first_workspace = workspace
         self._page_state, self.upload = page_state, Upload()
         self.sliders: Mapping[str, SliderRange] = {}
         self.plots: Mapping[str, Plot] = {}
@@ -50,6 +54,8 @@ class Requests:
         self.shared_from = self.shared_zoom = ""
         self.wants_comparison = False
         self.selecting.answered()
+        self.saved_files: list[tuple[str, bytes]] = []
+        self.reopened_link = ""
 
     def carry_out(self, request: Request) -> None:
         session = self._page_state.session
@@ -75,6 +81,9 @@ class Requests:
             case {"kind": "link", "query": str(query)}:
                 self.cause = ""
                 self.problems += self._page_state.open_link(query)
+            case {"kind": "resume", "query": "", "visit": ""} if self._first_workspace:
+                self.cause = ""
+                self.problems += self._reopen(self._first_workspace)
             case {"kind": "resume", "query": str(query)}:
                 self.cause = ""
                 self.problems += resume(self._page_state, request, query)
@@ -87,6 +96,8 @@ class Requests:
                 self.exports, self._page_state.page = [*(self.exports or ()), *names], ""
                 self.figure_choices = figure_choices(request)
                 self.previewed = str(request.get("preview", ""))
+            case {"kind": "save", "zoom": str(zoom)}:
+                self.saved_files = [saved(self._page_state, zoom)]
             case {"kind": "share", "base": str(base)}:
                 self.shared_from, self.shared_zoom = base, str(request.get("zoom", ""))
             case _:
@@ -99,6 +110,11 @@ class Requests:
         session = self._page_state.session
         self.cause = "step" if "data" in fields else f"setting {next(iter(fields))}"
         self.problems += session.change(by_hand(session.lab, fields, self.sliders))
+
+    def _reopen(self, workspace: Workspace) -> list[str]:
+        problems = reopen(self._page_state, workspace)
+        self.reopened_link = workspace.address
+        return problems
 
     def _move(self, request: Request) -> list[str]:
         page_state = self._page_state
@@ -118,6 +134,8 @@ class Requests:
         match request:
             case {"kind": "file"} if source := self.upload.add(request):
                 self.window = TableWindow()
+                if is_workspace(source):
+                    return self._reopen(read_workspace(source))
                 return self._page_state.take_upload(source)
             case {"kind": "add", "name": str(name), "texts": [*texts]} if name in PREPARATION:
                 return table_steps.add(session, name, texts)

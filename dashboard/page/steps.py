@@ -31,6 +31,7 @@ from .sending import sending_offers, sent_note
 from .sharing import shared
 from .suggested_links import link_to_lab, open_file, suggested_links
 from .tab_storage import to_store
+from .workspace_file import Workspace
 
 Parts = dict[str, Any]
 _MOST_PROBLEMS = 20
@@ -50,11 +51,14 @@ class Step:
 class Stepper:
     """The state of a page, and what of it is on the screen. One thread at a time may use it."""
 
-    def __init__(self, upload: Source | None = None) -> None:
-        self.page_state = PageState(upload)
+    def __init__(self, upload: Source | Workspace | None = None) -> None:
+        workspace, file = (
+            (upload, upload.table) if isinstance(upload, Workspace) else (None, upload)
+        )
+        self.page_state = PageState(file)
         self.meanwhile: Parts = {}
         """The frame of a lab that was just entered, to show while its first result is awaited."""
-        self._requests = Requests(self.page_state)
+        self._requests = Requests(self.page_state, workspace)
         self._framed: Lab | None = None
         self._jumps = 0
         self._changing = Progress()
@@ -93,6 +97,7 @@ class Stepper:
         step.parts["notes"][:0] = [*(("problem", problem, []) for problem in problems), *offer]
         for name in step.parts.keys() & _WITH_LINKS:
             step.parts[name] = page_state.session.row_sets.with_short_links(step.parts[name])
+        step.downloads = [*step.downloads, *asked.saved_files]
         asked.sliders = sliders
         return step
 
@@ -214,6 +219,7 @@ class Stepper:
                 "query": page_state.query,
                 "cause": self._requests.cause,
                 "title": f"{title}Smoothlab",
+                "reopened": self._requests.reopened_link,
             },
             **to_store(page_state),
         }

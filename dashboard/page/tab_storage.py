@@ -49,9 +49,9 @@ def resume(page_state: PageState, stored: Mapping[str, Any], query: str) -> list
             "columns": dict(columns),
             "answered_steps": {**steps},
             **optional,
-        }, str(address) if _is_texts([*links, *steps.values()]) and _is_columns(columns):
+        }, str(address) if is_texts([*links, *steps.values()]) and is_columns(columns):
             page_state.session.left.restore(links)
-            for text in optional["row_sets"] if _is_texts(optional.get("row_sets")) else ():
+            for text in optional["row_sets"] if is_texts(optional.get("row_sets")) else ():
                 page_state.session.row_sets.add(text)
             page_state.answered_steps = {str(place): str(link) for place, link in steps.items()}
             # The tab's last lab is the present one, even if the address now leads elsewhere.
@@ -65,12 +65,12 @@ def resume(page_state: PageState, stored: Mapping[str, Any], query: str) -> list
     return page_state.open_link(query)
 
 
-def _is_texts(value: object) -> bool:
+def is_texts(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(text, str) for text in value)
 
 
-def _is_columns(columns: Mapping[Any, Any]) -> bool:
+def is_columns(columns: Mapping[Any, Any]) -> bool:
     return all(
-        isinstance(chosen, dict) and all(texts and _is_texts(texts) for texts in chosen.values())
+        isinstance(chosen, dict) and all(texts and is_texts(texts) for texts in chosen.values())
         for chosen in columns.values()
     )

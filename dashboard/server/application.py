@@ -10,6 +10,7 @@ from tornado.httputil import HTTPServerRequest
 
 from ...datasets import Source
 from ..page.internals import set_base_url
+from ..page.workspace_file import Workspace
 from .handlers import Health, UnknownHost
 from .hosts import Hosts
 from .login import auth_provider
@@ -24,7 +25,7 @@ class Application(BokehTornado):
         hosts: Hosts,
         prefix: str,
         path: str,
-        file: Source | None,
+        file: Source | Workspace | None,
         login: Mapping[str, Any],
         more_routes: Sequence[Any],
     ) -> None:

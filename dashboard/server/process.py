@@ -19,6 +19,7 @@ from ...datasets import Source
 from ..core.link import LONGEST_LINK
 from ..labs import LABS
 from ..page.page import Page
+from ..page.workspace_file import Workspace
 from .application import Application
 from .handlers import Ticket
 from .hosts import Hosts
@@ -36,7 +37,7 @@ class Options:
     workers: int = 1
     prefix: str = ""
     show: bool = False
-    file: Source | None = None
+    file: Source | Workspace | None = None
     login: Mapping[str, Any] = field(default_factory=dict)
     """Panel's own options, as `panel.serve` takes them."""
 

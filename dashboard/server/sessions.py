@@ -17,6 +17,7 @@ from ...datasets import Source
 from ..page.internals import Connection, use_local_style_sheets
 from ..page.page import Page
 from ..page.page_state import HOME
+from ..page.workspace_file import Workspace
 from .logs import keep_data_out_of_logs
 
 _PATIENCE = 0.12
@@ -27,7 +28,7 @@ _BEAT_MS, _MOST_SILENT_BEATS = 4000, 5
 _UPLOADING_BYTES_A_BEAT = 10_000
 
 
-def open_page(file: Source | None = None) -> pn.Template:
+def open_page(file: Source | Workspace | None = None) -> pn.Template:
     """An empty page, which its script then asks to show the link.
 
     With several workers, the websocket may reach another one than the HTML did, so nothing is
