@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...datasets import RowSet
 from ...engine import Notice
 from ...engine.errors import listed
 from .lab import Lab
@@ -45,6 +46,8 @@ def plain(value: Any) -> Any:
     match value:
         case np.ndarray() | np.generic():
             return plain(value.tolist())
+        case RowSet():
+            return str(value)
         case Mapping():
             return {key: plain(item) for key, item in value.items()}
         case list() | tuple():

@@ -8,12 +8,14 @@ from smoothlab.dashboard.page.page import Page
 class Tab:
     """What the page's scripts do: it stores what it is told to, and sends that after a reload."""
 
-    def __init__(self, query=""):
+    def __init__(self, query="", opening=None):
+        """`opening` is what the server was started with."""
+        self.opening = opening
         self.stored, self.tables = {"visit": "", "address": ""}, {}
         self.load(query)
 
     def load(self, query):
-        self.page, self.saved = Page(), {}
+        self.page, self.saved = Page(upload=self.opening), {}
         self.page.screen.hand_over = self.saved.__setitem__
         self.ask("resume", query=query, tables=list(self.tables.values()), **self.stored)
         return self

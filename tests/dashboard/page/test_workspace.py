@@ -13,7 +13,8 @@ from helpers.tab import Tab
 from smoothlab.dashboard.cli import main
 from smoothlab.dashboard.core.report import report
 from smoothlab.dashboard.labs import LABS
-from smoothlab.datasets import RowSet
+from smoothlab.dashboard.page.workspace_file import read_workspace
+from smoothlab.datasets import RowSet, Source
 
 
 def csv_of(rows, seed=0, columns="abcd"):
@@ -155,6 +156,14 @@ def test_a_workspace_that_cannot_be_opened_says_why_and_changes_nothing(tab, fau
 def test_a_view_that_awaits_its_file_cannot_be_saved():
     tab = Tab("?lab=pca&data=upload&file=mine.csv").ask("save", zoom="")
     assert tab.saved == {} and "open your file before" in tab.notes("problem")[0]
+
+
+def test_the_command_opens_a_new_tab_on_its_workspace_and_leaves_a_used_tab_as_it_is(tab):
+    workspace = read_workspace(Source(*saved(tab)))
+    new = Tab(opening=workspace)
+    assert new.address == tab.address and report(new.lab) == report(tab.lab)
+    new.set(components="3").ask("page", page="home").reload()
+    assert new.ask("lab", key="pca").lab.components == 3
 
 
 def test_run_repeats_any_lab_of_a_workspace(tab, tmp_path, capsys):
