@@ -58,13 +58,13 @@ export function render({ model, glossary }) {
   showResults(board, addGestures, dataTable());
   showLessons(find(".lesson"));
   showProgressOnHomePage();
-  addWorkspaceDialog(find("#save"));
   addShareDialog(find("#share"));
   find("aside").replaceChildren(...controlPanel(), plotPicker(board));
   addSkipKeys(board);
   fillFooter(loadTypesetter());
   showSelectionBar(find(".selection"));
   addExportDialog(find("#export"));
+  addWorkspaceDialog(find("#save"), find("dialog[aria-label=Export]", HTMLDialogElement));
   explainTerms(
     [find(".lesson"), find(".recap"), find("aside"), board, find("footer")],
     glossary,

@@ -38,7 +38,8 @@ export function addShareDialog(opener) {
     const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
     const cautions = [
       !code && "This link is too long for a QR code.",
-      lacks_file && "The link does not contain your data, so anyone who opens it needs your file. To send both, use Save.",
+      lacks_file &&
+        "The link does not contain your data, so anyone who opens it needs your file. To send both, save a workspace.",
       ...share.cautions,
       isLocal && "This link works only on this computer. For a class, run “smoothlab serve --address 0.0.0.0”.",
     ];

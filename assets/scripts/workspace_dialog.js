@@ -5,8 +5,11 @@ import { find, html } from "./dom.js";
 import { ask } from "./requests.js";
 import { zoomFields } from "./zoom.js";
 
-/** @param {HTMLElement} opener */
-export function addWorkspaceDialog(opener) {
+/**
+ * @param {HTMLElement} opener
+ * @param {HTMLDialogElement} exportDialog It leads here too, because a phone's header has no room for the opener.
+ */
+export function addWorkspaceDialog(opener, exportDialog) {
   /** @type {(label: string, className: string, action: () => void) => HTMLElement} */
   function closingButton(label, className, action) {
     const button = html("button", { className }, label);
@@ -36,4 +39,11 @@ export function addWorkspaceDialog(opener) {
   );
   const dialog = addDialog("Save", body);
   opener.onclick = () => dialog.showModal();
+
+  const fromExport = html("button", { className: "button" }, "Save a workspace…");
+  fromExport.onclick = () => {
+    exportDialog.close();
+    dialog.showModal();
+  };
+  exportDialog.querySelector("h2")?.after(fromExport);
 }

@@ -20,12 +20,16 @@ def test_a_view_comes_back_with_its_table_and_its_zoom(new_visitor, by_touch):
         button = visitor.page.get_by_role("button", name=name, exact=True)
         button.tap() if by_touch else button.click()
 
+    def open_the_dialog(visitor):
+        for name in ("Export", "Save a workspace…") if by_touch else ("Save",):
+            press(visitor, name)
+
     first, second = (new_visitor(**PHONE if by_touch else {}) for _ in range(2))
     first.open("lab=local").upload("patients.csv", (INPUTS / "patients.csv").read_bytes())
     first.open("lab=local&data=upload&span=0.6&without=2&selection=5-9&zoom=fit,2,8,,")
     curve, link = first.plotted("fit/Fit"), first.link
-    assert link["zoom"] == ["fit,2,8,,"] and link["selection"] == ["5-9"]
-    press(first, "Save")
+    assert link["zoom"] == ["fit,2,8,,", "kernel,2,8,,"] and link["selection"] == ["5-9"]
+    open_the_dialog(first)
     with first.page.expect_download() as download:
         press(first, "Save the workspace")
     name, path = download.value.suggested_filename, download.value.path()
@@ -33,7 +37,7 @@ def test_a_view_comes_back_with_its_table_and_its_zoom(new_visitor, by_touch):
 
     second.open("lab=density")
     if by_touch:
-        press(second, "Save")
+        open_the_dialog(second)
         with second.page.expect_file_chooser() as chooser:
             press(second, "Open a workspace…")
         chooser.value.set_files(path)
