@@ -172,7 +172,7 @@ def reading(
         for name, shares in zip(axis_names, pca.contributions[:, axes].T, strict=True)
     )
     shares, quality = np.nan_to_num(row_contributions[:, axes]), pca.cos2[:, axes].sum(axis=1)
-    i, k = np.unravel_index(shares.argmax(), shares.shape)
+    i, k = divmod(int(shares.argmax()), 2)
     [name], worst = row_names(table, rows, np.array([i])), int(quality.argmin())
     return (
         f"{first}, and {second}. The most influential observation is "

@@ -162,14 +162,14 @@ def reading(found: SupplementaryVariables, axes: list[int], axis_names: Sequence
     sentences = []
     r = found.correlations[:, axes]
     if np.isfinite(r).any():
-        j, k = np.unravel_index(np.nanargmax(np.abs(r)), r.shape)
+        j, k = divmod(int(np.nanargmax(np.abs(r))), 2)
         sentences.append(
             f"The strongest correlation is that of {shortened(found.names[j], 40)} with "
             f"{axis_names[k]} (r = {format_decimal(r[j, k])})."
         )
     shares = np.array([each.eta_squared[axes] for each in found.categorical.values()])
     if np.isfinite(shares).any():
-        j, k = np.unravel_index(np.nanargmax(shares), shares.shape)
+        j, k = divmod(int(np.nanargmax(shares)), 2)
         sentences.append(
             f"The categories of {shortened(list(found.categorical)[j], 40)} explain "
             f"{format_percent(shares[j, k])} of the variance of {axis_names[k]} (η²). A v-test "

@@ -69,7 +69,7 @@ def named_points(
         ):
             taken.append((across, up, text))
             found[k] = across, up
-    return Segments(theme.GUIDE, *places.T, *places.T), Names(role, *found.T, texts)
+    return Segments(theme.GUIDE, *places.T, *places.T), Names(role, found[:, 0], found[:, 1], texts)
 
 
 def _places(tips: Floats, half_x: Floats, half_y: float, gap: float) -> tuple[Floats, Floats]:
