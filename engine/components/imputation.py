@@ -181,7 +181,7 @@ def _fill(z: Floats, blank: Mask, means: Floats, precision: Floats) -> Floats:
     """
     p, counts = len(means), np.count_nonzero(blank, axis=1)
     errors = np.zeros(p * p)
-    for count in np.flatnonzero(np.bincount(counts)[1:]) + 1:
+    for count in np.unique(counts[counts > 0]).tolist():
         alike = np.flatnonzero(counts == count)
         for block in blocks(len(alike), _CELLS_AT_ONCE // (p + count**2)):
             rows = alike[block]
@@ -207,7 +207,7 @@ def _notices(pairs: Floats, rows: int, names: Sequence[str], has_converged: bool
         )
         found.append(Notice("much_imputed", message, (name,)))
     if pairs.min() < FEWEST_ROWS:
-        pair = tuple(names[j] for j in np.unravel_index(pairs.argmin(), pairs.shape))
+        pair = tuple(names[j] for j in divmod(int(pairs.argmin()), len(names)))
         message = (
             f"Fewer than {FEWEST_ROWS} observations have values of both {quoted(*pair)}, so their "
             "correlation is inferred from the other variables."

@@ -126,7 +126,8 @@ def _example(null: PermutationTest) -> Plot:
         Line(theme.RIVAL, [-_REACH, _REACH], [-r * _REACH, r * _REACH]),
     ]
     x, y = (Axis(f"{side} variate 1", -_REACH, _REACH) for side in ("Left", "Right"))
-    return Plot("example", f"A typical permutation: r = {format_decimal(r)} by chance", x, y, marks)
+    title = f"A typical permutation: r = {format_decimal(r)} by chance"
+    return Plot("example", title, x, y, marks, caption="A typical permutation")
 
 
 def results(results: Results, tested: CanonicalCorrelations, null: PermutationTest) -> Results:

@@ -59,7 +59,8 @@ class Scatter:
             Line(theme.ESTIMATE, [-reach, reach], [-r * reach, r * reach]),
             *over,
         ]
-        return Plot(name, f"Pair {pair}: r = {format_decimal(r, 3)}", x, y, marks, square=True)
+        title, caption = f"Pair {pair}: r = {format_decimal(r, 3)}", f"Canonical pair {pair}"
+        return Plot(name, title, x, y, marks, square=True, caption=caption)
 
 
 def brush_axes(cca: CanonicalCorrelations) -> BrushAxes:

@@ -121,8 +121,8 @@ def labelled(
         return None
     drawn = by_distance[np.isin(by_distance, scatter.drawn)]
     drawn = drawn[np.abs(scatter.places[drawn]).max(axis=1) < reach]
-    order: Indices = np.lexsort([is_active[drawn], ~picked[drawn]])
-    return drawn[order[:_MOST_LABELS]]
+    first: Indices = drawn[np.lexsort([is_active[drawn], ~picked[drawn]])]
+    return first[:_MOST_LABELS]
 
 
 def annotations(
