@@ -15,7 +15,7 @@ from .table import Table
 
 MOST_STEPS, MOST_LAB_STEPS = 200, 8
 _MOST_OPERATIONS = 2 * 10**9
-"""The sizes of all formulas, each times its table's rows. That is some ten seconds of work."""
+"""The costs of all steps, each times its table's rows."""
 _FIRST = ("as_number", "as_date", "as_text", "blank", "ordinal")
 
 
@@ -94,10 +94,6 @@ class Preparer:
         self._start, self._after, self._latest = start, after, (wanted, ready)
         return ready
 
-    def before(self, steps: Sequence[Step]) -> Table:
-        """Return the table that reached the last of these steps, which runs a lab."""
-        return self._after[tuple(step.text for step in steps[:-1])][0]
-
 
 def parse_steps(texts: Sequence[str]) -> list[Step]:
     if len(texts) > MOST_STEPS:
@@ -125,9 +121,8 @@ def _tables_after(
     table, operations = after[texts[:first]] = known[texts[:first]]
     for count, step in enumerate(steps[first:], start=first + 1):
         checkpoint()
-        # A filter or a reshaping copies every column.
-        size = step.statement.size + (0 if step.names else len(table.every))
-        table = _taken(step, table, run_lab, operations := operations + size * table.rows)
+        operations += step.cost(table) * table.rows
+        table = _taken(step, table, run_lab, operations)
         if texts[:count] in worth_keeping:
             after[texts[:count]] = table, operations
     return {done: each for done, each in after.items() if done in worth_keeping}

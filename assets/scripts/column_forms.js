@@ -42,7 +42,7 @@ function showForm(dialog, title, apply, ...fields) {
  * @param {string[]} words
  * @param {string[]} ticked
  */
-function tickList(legend, words, ticked, onchange = () => {}) {
+export function tickList(legend, words, ticked, onchange = () => {}) {
   const boxes = words.map((value) =>
     html("input", { type: "checkbox", value, checked: ticked.includes(value), onchange }),
   );
@@ -52,6 +52,8 @@ function tickList(legend, words, ticked, onchange = () => {}) {
     html("div", {}, html("span", {}, legend), ...allAndClear(boxes, onchange)),
     html("div", {}, ...boxes.map((box) => html("label", {}, box, box.value))),
   );
+  const longest = Math.max(0, ...words.map((word) => word.length));
+  node.style.setProperty("--item", `min(${Math.max(28 + 7.5 * longest, 56)}px, 100%)`);
   return { node, chosen: () => tickedValues(boxes) };
 }
 

@@ -1,7 +1,7 @@
 // The side panel. The part `specs` says which controls there are, and `states` where each one stands.
 
 /** @import { Control, ControlBuilder, ControlKind, ControlSpec } from "./messages" */
-import { area, box, checklist, data, flag, menu, seed, segments, steps } from "./controls.js";
+import { area, box, checklist, data, flag, menu, seed, segments } from "./controls.js";
 import { html } from "./dom.js";
 import { entries } from "./entries.js";
 import { on } from "./events.js";
@@ -10,6 +10,7 @@ import { mixture } from "./mixture.js";
 import { changeSetting, isWaiting } from "./requests.js";
 import { slider } from "./slider.js";
 import { parts, watch } from "./state.js";
+import { steps } from "./step_list.js";
 
 /** @type {{ [Kind in ControlKind]: ControlBuilder<Kind> }} */
 const BUILDERS = { area, box, checklist, data, entries, factors, flag, menu, mixture, seed, segments, slider, steps };

@@ -3,7 +3,7 @@
 /** @import { ControlBuilder, Option } from "./messages" */
 import { html } from "./dom.js";
 import { dropDown } from "./drop_down.js";
-import { ask, chooseFile } from "./requests.js";
+import { chooseFile } from "./requests.js";
 
 /** @param {{ label: string }} spec */
 export const nameOf = ({ label }) => html("span", { className: "name" }, label);
@@ -140,7 +140,13 @@ export const checklist = (spec, set) => {
     node: html("div", {}, html("div", { className: "head" }, nameOf(spec), ...allAndClear(boxes, send)), list),
     update(state, waiting) {
       const chosen = new Set(state.chosen);
-      if (!waiting) for (const box of boxes) box.checked = chosen.has(box.value);
+      if (waiting) return;
+      const wasEmpty = !boxes.some((box) => box.checked);
+      for (const box of boxes) box.checked = chosen.has(box.value);
+      // New columns come last, so a long list could open with none of its ticks in sight.
+      const first = wasEmpty && boxes.find((box) => box.checked)?.getBoundingClientRect();
+      const frame = first && list.getBoundingClientRect();
+      if (frame && first.bottom > frame.bottom) list.scrollTop += first.top - frame.top - 8;
     },
   };
 };
@@ -175,35 +181,6 @@ export const data = (spec, set) => {
     update(state, waiting) {
       if (!waiting) show(state.text);
       about.textContent = state.about;
-    },
-  };
-};
-
-/** @type {ControlBuilder<"steps">} */
-export const steps = (spec) => {
-  const list = html("ul", { className: "steps" });
-  const hint = html(
-    "p",
-    { className: "hint" },
-    "You have not changed the table. Use the buttons above a column to change its type, filter the rows, mark a code as missing or take logarithms.",
-  );
-  let shown = "";
-  return {
-    node: html("div", {}, nameOf(spec), list, hint),
-    update(state) {
-      if (shown === JSON.stringify(state)) return;
-      shown = JSON.stringify(state);
-      hint.hidden = state.steps.length > 0;
-      const items = state.steps.map(([words, name, text]) => {
-        const onclick = () => ask({ kind: "remove", name, text });
-        return html(
-          "li",
-          {},
-          words,
-          html("button", { className: "plain", "aria-label": `Undo: ${words}`, onclick }, "×"),
-        );
-      });
-      list.replaceChildren(...items);
     },
   };
 };

@@ -3,36 +3,18 @@
 /** @import { Properties } from "./dom.js" */
 /** @import { ColumnSummary, Paging } from "./messages" */
 import { addStep, showFilterForm, showMissingForm, showOrderForm } from "./column_forms.js";
-import { html, refill, svg } from "./dom.js";
+import { histogram } from "./column_histogram.js";
+import { html, refill } from "./dom.js";
 import { ask } from "./requests.js";
 import { onlySelectedSwitch, selectableRow } from "./row_selection.js";
 import { watch } from "./state.js";
+import { stepButtons } from "./step_dialog.js";
 
 const TYPES = { as_number: "Number", as_date: "Date", as_text: "Text" };
 
-/** @param {ColumnSummary} column */
-function histogram({ bars, ends, title }) {
-  const width = 100 / Math.max(bars.length, 4);
-  const rectangles = bars.map((share, index) =>
-    svg("rect", { x: index * width, y: 30 * (1 - share), width: 0.88 * width, height: 30 * share }),
-  );
-  const about = {
-    viewBox: "0 0 100 30",
-    preserveAspectRatio: "none",
-    role: "img",
-    "aria-label": `Histogram of ${title}`,
-  };
-  return html(
-    "div",
-    {},
-    svg("svg", about, ...rectangles),
-    html("div", { className: "ends" }, ...ends.map((end) => html("span", {}, end))),
-  );
-}
-
 /** @type {(column: ColumnSummary, dialog: HTMLDialogElement, names: string[]) => HTMLElement} */
 function columnHead(column, dialog, names) {
-  const { name, title, label, kind, blanks, is_logged, answers } = column;
+  const { name, title, label, kind, blanks, is_logged, is_derived, answers } = column;
   /** @param {string} what */
   const about = (what) => ({ "aria-label": `${what}: ${name}`, "data-key": `${what} ${name}` });
   const kinds = Object.entries({
@@ -55,10 +37,13 @@ function columnHead(column, dialog, names) {
   const action = (what, onclick, more) =>
     html("button", { ...about(what), className: "button", onclick, ...more }, what);
   const toggleLog = () => (is_logged ? ask({ kind: "remove", name: "log", text: name }) : addStep("log", name));
+  const onclick = () => ask({ kind: "remove column", name });
+  const remove = html("button", { ...about("Remove"), className: "plain remove", onclick }, "×");
   return html(
     "th",
-    { scope: "col", "data-column": name },
+    { scope: "col", className: is_derived ? "derived" : "", "data-column": name },
     html("div", { className: "title", title: label }, label.startsWith(title) ? label : title),
+    is_derived ? remove : "",
     html("div", { className: "type" }, type, html("span", {}, blanks)),
     histogram(column),
     html(
@@ -100,6 +85,9 @@ export function dataTable() {
   const dialog = html("dialog", { "aria-labelledby": "asking" });
   const bar = html("div", { className: "pager" });
   const body = html("div", { className: "grid", tabIndex: 0, role: "region", "aria-label": "The table" });
+  const buttons = stepButtons();
+  /** @type {Set<string>} */
+  const seen = new Set();
   watch("table", ({ title, rows, columns, numbers, names, heads, cells, only_selected }) => {
     refill(
       bar,
@@ -109,6 +97,7 @@ export function dataTable() {
         ask({ kind: "browse", row: rows[0], column, only_selected: !!only_selected }),
       ),
       pager("rows", rows, (row) => ask({ kind: "browse", row, column: columns[0], only_selected: !!only_selected })),
+      buttons,
     );
     const top = html(
       "tr",
@@ -123,6 +112,10 @@ export function dataTable() {
       return selectableRow(row, values);
     });
     refill(body, html("table", {}, html("thead", {}, top), html("tbody", {}, ...lines)));
+    // New columns are the last ones, where a wide table would hide them.
+    const made = heads.filter((head) => head.is_derived).map((head) => head.name);
+    if (made.some((name) => !seen.has(name))) requestAnimationFrame(() => (body.scrollLeft = body.scrollWidth));
+    for (const name of made) seen.add(name);
   });
   return html("div", { className: "data" }, bar, body, dialog);
 }

@@ -30,6 +30,7 @@ export type Request =
   | { kind: "send" }
   | { kind: "export"; names: string[]; preview: string; edits: Record<string, FigureFields>; zoom: string }
   | { kind: "save"; zoom: string }
+  | { kind: "preview" | "replace"; text: string; replaces: string }
   | { kind: "share"; base: string; zoom: string }
   | { kind: "afresh" | "pin" | "present" | "check" | "solution" | "poll" }
   | FileRequest;
@@ -90,6 +91,9 @@ export interface Parts {
   open_file: { title: string; about: string; link: string; labs: Suggestion[] | null } | null;
   suggestions: Suggestion[] | null;
   table: DataWindow;
+  /** These two are sent once a form for a new step asks for a preview. */
+  form_facts: { columns: ColumnFacts[]; functions: [name: string, example: string][] };
+  preview: StepPreview;
   /** It is empty while no rows are selected. */
   selection: { words?: string; divides_table?: boolean; group_name?: string };
   comparison:
@@ -141,7 +145,7 @@ export interface ControlStates {
   entries: { boxes: NameBox[]; removable: [words: string, key: string][]; hint: string };
   flag: { text: string };
   seed: { text: string };
-  steps: { steps: [words: string, name: string, text: string][] };
+  steps: { steps: [words: string, name: string, text: string, formula: [name: string, source: string] | null][] };
 }
 
 export type NameBox = [key: string, label: string, name: string, placeholder: string, isFlipped: boolean];
@@ -324,6 +328,28 @@ export interface ColumnSummary {
   /** A questionnaire's answers, if the column could be put in their order. */
   answers: string[] | null;
 }
+
+export interface ColumnFacts {
+  name: string;
+  kind: "number" | "date" | "text";
+  /** Its distinct values, if it has only a few. */
+  values: [value: string, label: string][];
+  /** The lowest and the highest of its numbers. */
+  ends: number[];
+  is_subject: boolean;
+  is_time: boolean;
+  is_measure: boolean;
+}
+
+export type StepPreview =
+  | { problem?: string; words?: undefined; heads?: undefined; cells?: undefined; summary?: undefined }
+  | {
+      problem?: undefined;
+      words: string;
+      heads: [string, boolean][];
+      cells: string[][];
+      summary: ColumnSummary | null;
+    };
 
 // Lessons and exports
 

@@ -19,7 +19,7 @@ from . import rules
 from .column_settings import OfColumns
 from .definition import LabDefinition, ViewModules
 from .evaluator import Evaluator
-from .lab_columns import LAB_CLASSES
+from .lab_columns import register
 from .parameters import SettingParameters, Undo, Way
 from .record import Results
 from .settings import Fields, Ranged, Setting, asked_for
@@ -42,7 +42,7 @@ class _LabType(ParameterizedMetaclass):
         for key, setting in cls.definition.settings.items():
             if key not in own and key not in of_the_data:
                 cls.param.add_parameter(key, setting)
-        LAB_CLASSES[cls.key] = cls
+        register(cls)
         if cls.views and "lead" not in namespace:
             cls.lead = next(iter(cls.definition.views.values())).lead
 

@@ -21,9 +21,16 @@ if TYPE_CHECKING:
     from .lab import Lab
 
 LAB_CLASSES: dict[str, "type[Lab]"] = {}
-"""Each class of lab enters itself here, by its key. That is how the core finds one."""
+"""Each lab's class registers itself here, so the core can find a lab without importing one."""
 _OF_THE_SELECTION = ("brush", "Picked", "In the box")
 """The selection changes no fit, so a step holds neither its setting nor its columns."""
+
+
+def register(kind: "type[Lab]") -> None:
+    """A user's lab may be defined again, as in a notebook, but it displaces no built-in lab."""
+    earlier = LAB_CLASSES.get(kind.key)
+    if not (earlier and earlier.__module__.startswith(f"{__name__.partition('.')[0]}.")):
+        LAB_CLASSES[kind.key] = kind
 
 
 def run_lab(
@@ -42,7 +49,6 @@ def run_lab(
 
 def has_row_values(lab: "Lab") -> bool:
     """Return whether the present view has values for the table's rows, without computing them."""
-    # A stage that reads nothing can only return no values.
     return (
         lab.reads_table
         and not lab.table.is_matrix
@@ -65,10 +71,9 @@ def results_for_rows(lab: "Lab") -> list[str]:
 def earlier_labs(lab: "Lab") -> Iterator[tuple[int, Step, "Lab"]]:
     """Yield each step of a lab's table that runs a lab, with its position and with that lab."""
     steps, source = parse_steps(lab.source.steps or ()), lab.source
-    source.prepared()  # the latest preparation may have been only a trial
     for place, step in enumerate(steps):
         if step.kind == "lab":
-            table = source.stages.get("preparer").before(steps[: place + 1])
+            table = source.after_steps(place)
             earlier = _opened(table, step.subject, source.stages.get("choice_of_data"))
             yield place, step, earlier
             earlier.release()

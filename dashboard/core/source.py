@@ -16,6 +16,7 @@ from .parameters import SettingParameters, Undo, Way
 from .selection import Selection
 from .settings import Amount, Choice, Count, Seed, Setting, Text
 from .table_settings import (
+    AFTER_THE_STEPS,
     PREPARATION,
     READING,
     Conditions,
@@ -299,6 +300,14 @@ class DataSource(SettingParameters):
     def table(self) -> Table:
         table: Table = self.fixed_table or self.stages.get("table")
         return table
+
+    def after_steps(self, count: int) -> Table:
+        """Return the table that the first few of the ordered steps leave."""
+        steps = (self.values["steps"] or ())[:count]
+        preparation = self.preparation | dict.fromkeys(AFTER_THE_STEPS, ()) | {"steps": steps}
+        # The real preparer would forget the work of the later steps.
+        preparer, data = copy(self.stages.get("preparer")), self.stages.get("choice_of_data")
+        return source_stages.table(self.given, preparation, preparer, data)
 
     def prepared(self, **changes: Any) -> Table:
         """Return the table that these changes to the preparation would give."""

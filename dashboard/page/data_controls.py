@@ -63,11 +63,16 @@ def _special_options(table: Table) -> set[str]:
     return found & set(_SPECIAL)
 
 
-def _steps(lab: Lab) -> list[list[str]]:
-    """Return each step of the preparation as its description, its setting and its value."""
-    steps = []
+def _steps(lab: Lab) -> list[list[object]]:
+    """Return each step's description, setting and value, and any formula that can be edited."""
+    steps: list[list[object]] = []
     for name, values in lab.source.preparation.items():
         for text in lab.settings()[name].to_texts(values):
-            title = title_of(Step.of(text)) if name == "steps" else title_of_kind(name, text)
-            steps.append([title, name, text])
+            if name != "steps":
+                steps.append([title_of_kind(name, text), name, text, None])
+                continue
+            step = Step.of(text)
+            is_editable = step.kind == "formula" and not step.names_rows
+            formula = [step.names[0], step.statement.source] if is_editable else None
+            steps.append([title_of(step), name, text, formula])
     return steps

@@ -41,7 +41,12 @@ def size_of(table: Table) -> str:
 
 
 def summary(lab: Lab) -> str:
-    return " ".join([f"The table has {size_of(lab.table)}.", *lab.table.remarks])
+    """The ordered steps are left to their list, since their remarks would crowd out the table."""
+    remarks = list(lab.table.remarks)
+    if steps := lab.source.steps:
+        first, last = (len(lab.source.after_steps(n).remarks) for n in (0, len(steps)))
+        del remarks[first:last]
+    return " ".join([f"The table has {size_of(lab.table)}.", *remarks])
 
 
 def window_on(lab: Lab, window: TableWindow) -> Plain:
@@ -59,7 +64,10 @@ def window_on(lab: Lab, window: TableWindow) -> Plain:
         if name not in known:
             is_derived = column.name in table.derived
             answers = None if is_derived else lab.source.stages.ask(_items).get(name)
-            known[name] = _about(name, column) | {"answers": answers, "is_derived": is_derived}
+            known[name] = about_column(name, column) | {
+                "answers": answers,
+                "is_derived": is_derived,
+            }
     return {
         "title": table.title,
         "rows": [row, len(rows), len(listed), ROWS_SHOWN],
@@ -69,7 +77,7 @@ def window_on(lab: Lab, window: TableWindow) -> Plain:
         "numbers": [f"{number:,}" for number in table.row_numbers(rows)],
         "names": [name for name, _ in names[:_NAMES_OFFERED]],
         "heads": [known[name] for name, _ in shown],
-        "cells": [_cells(column, rows) for _, column in shown],
+        "cells": [cells_of(column, rows) for _, column in shown],
     }
 
 
@@ -96,7 +104,7 @@ def _page_start(wanted: int, count: int, size: int) -> int:
     return min(max(wanted, 0), count - 1) // size * size
 
 
-def _cells(column: Column | Text, rows: Any) -> list[str]:
+def cells_of(column: Column | Text, rows: Any) -> list[str]:
     if isinstance(column, Text):
         texts = [shortened(str(word), _LONGEST_CELL) for word in column.cells[rows]]
     elif column.is_date:
@@ -128,7 +136,7 @@ def _numerals(values: Any) -> list[str]:
     return [f"{value:z.{places}f}".replace("-", "−") for value in values]
 
 
-def _about(given_name: str, column: Column | Text) -> Plain:
+def about_column(given_name: str, column: Column | Text) -> Plain:
     blanks = int(column.is_blank.sum())
     return {
         "name": given_name,

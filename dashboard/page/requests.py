@@ -1,6 +1,6 @@
 """What each of the browser's requests does to the state of the page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...datasets.steps.step import Step
@@ -17,6 +17,7 @@ from .downloads import figure_choices
 from .page_state import DATA_PAGE, HOME, PRESENT, PageState
 from .pointer import pointed
 from .selection import Selecting
+from .sending import inputs_of_results
 from .tab_storage import resume
 from .upload import Upload
 from .workspace import reopen, saved
@@ -51,6 +52,10 @@ class Requests:
         self.sent: Step | None = None
         """The step with which a lab's results were just sent to the table."""
         self.figure_choices, self.previewed = FigureChoices(), ""
+        self.earlier_inputs: Mapping[Sequence[str], object] = {}
+        """What the columns from labs rested on, before the preparation was changed."""
+        self.drafted_step: tuple[str, str] | None = None
+        """The step that a form holds, and the one that it would replace."""
         self.shared_from = self.shared_zoom = ""
         self.wants_comparison = False
         self.selecting.answered()
@@ -92,6 +97,8 @@ class Requests:
                 self._page_state.lesson_progress.check(session.lab)
             case {"kind": "browse", "row": int(row), "column": int(column)}:
                 self.window = TableWindow(row, column, request.get("only_selected") is True)
+            case {"kind": "preview", "text": str(text), "replaces": str(old)}:
+                self.drafted_step = text, old
             case {"kind": "export", "names": [*names]}:
                 self.exports, self._page_state.page = [*(self.exports or ()), *names], ""
                 self.figure_choices = figure_choices(request)
@@ -131,6 +138,8 @@ class Requests:
 
     def _prepare(self, request: Request) -> list[str]:
         session = self._page_state.session
+        if request.get("kind") in ("add", "remove", "replace", "remove column"):
+            self.earlier_inputs = self.earlier_inputs or inputs_of_results(session.lab)
         match request:
             case {"kind": "file"} if source := self.upload.add(request):
                 self.window = TableWindow()
@@ -138,18 +147,27 @@ class Requests:
                     return self._reopen(read_workspace(source))
                 return self._page_state.take_upload(source)
             case {"kind": "add", "name": str(name), "texts": [*texts]} if name in PREPARATION:
-                return table_steps.add(session, name, texts)
+                problems = table_steps.add(session, name, texts)
+                if name == "steps" and not problems:
+                    self._show_last_columns()
+                return problems
+            case {"kind": "replace", "replaces": str(old), "text": str(text)}:
+                return table_steps.replace(session, old, text)
             case {"kind": "remove", "name": str(name), "text": str(text)} if name in PREPARATION:
                 return table_steps.undo(session, name, text)
             case {"kind": "remove column", "name": str(name)}:
                 return table_steps.remove_column(session, name)
             case {"kind": "send"}:
                 self.sent = table_steps.send_results(session)
+                self._show_last_columns()
             case {"kind": "same preparation"}:
                 return session.take_offered_steps()
             case {"kind": "use selection", "step": str(step), "group": str(group)}:
                 return self.selecting.as_step(step, group)
         return []
+
+    def _show_last_columns(self) -> None:
+        self.window = TableWindow(column=len(self._page_state.session.lab.table.every))
 
     def _teach(self, request: Request) -> list[str]:
         page_state = self._page_state

@@ -22,6 +22,7 @@ _SHEETS = (
     "footer",
     "present",
     "dialogs",
+    "step_dialog",
     "selection",
     "home",
     "glossary",

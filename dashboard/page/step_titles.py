@@ -6,6 +6,7 @@ from ...datasets import Condition, RowSet
 from ...datasets.conditions import parts_of
 from ...datasets.steps.step import KINDS, Step
 from ...datasets.steps.syntax import Call, names_in
+from ...engine import Refusal
 from ...engine.errors import counted, listed, quoted
 from ..core.lab_columns import LAB_CLASSES
 from ..plots.arranging import shortened
@@ -27,7 +28,10 @@ _LONGEST_FORMULA, _LONGEST_ROWS = 140, 40
 def title_of_kind(kind: str, text: str) -> str:
     """Return the title of a step that is not a formula, a lab or a reshaping."""
     if kind in ("without", "only"):
-        rows = RowSet.parse(text)
+        try:
+            rows = RowSet.parse(text)
+        except Refusal:  # the step stays in the list, where it can be undone
+            return _WORDING[kind].format("some rows")
         is_listed = text[:1].isdigit()
         title = _WORDING[kind].format(counted(len(rows), "row"))
         return f"{title}: {shortened(text, _LONGEST_ROWS)}" if is_listed else title
@@ -40,14 +44,14 @@ def title_of(step: Step) -> str:
         return title_of_kind(step.kind, step.subject)
     if step.kind == "lab":
         lab = LAB_CLASSES.get(step.lab)
-        return f"{lab.title if lab else step.lab}: {_few(step.names)}"
+        return f"{lab.title if lab else step.lab}: {first_few(step.names)}"
     if step.function == "rows":
         return f"{step.names[0]} = a group of selected rows"
     if step.reshapes:
         assert isinstance(call := step.statement.formula, Call)
-        return f"{step.kind.capitalize()} form of {_few(list(names_in(call.arguments)))}"
+        return f"{step.kind.capitalize()} form of {first_few(list(names_in(call.arguments)))}"
     return shortened(f"{step.names[0]} = {step.statement.source}", _LONGEST_FORMULA)
 
 
-def _few(names: Sequence[str]) -> str:
+def first_few(names: Sequence[str]) -> str:
     return listed(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2:,} more"])

@@ -27,8 +27,9 @@ from .page_state import DATA_PAGE, HOME, PRESENT, RECAP, PageState
 from .requests import Request, Requests
 from .selection import saved_group_note, selection_bar
 from .selection_comparison import comparison
-from .sending import sending_offers, sent_note
+from .sending import recomputed_notes, sending_offers, sent_note
 from .sharing import shared
+from .step_preview import form_parts
 from .suggested_links import link_to_lab, open_file, suggested_links
 from .tab_storage import to_store
 from .workspace_file import Workspace
@@ -94,6 +95,7 @@ class Stepper:
         self._noting_failure(lambda: step.parts.update(self._frame(sliders), **self._around()))
         problems = asked.problems[:_MOST_PROBLEMS]
         offer = preparation_notes(page_state.session) if page_state.has_lab else []
+        offer += recomputed_notes(page_state.session.lab, asked.earlier_inputs)
         step.parts["notes"][:0] = [*(("problem", problem, []) for problem in problems), *offer]
         for name in step.parts.keys() & _WITH_LINKS:
             step.parts[name] = page_state.session.row_sets.with_short_links(step.parts[name])
@@ -162,6 +164,8 @@ class Stepper:
             "reading": data_page.summary(lab),
             "notes": [notice_note(lab, doubt) for doubt in lab.source.doubts],
         }
+        if draft := self._requests.drafted_step:
+            step.parts |= form_parts(lab, *draft)
 
     def _add_ways_onward(self, step: Step) -> None:
         page, session = self.page_state.page, self.page_state.session

@@ -4,11 +4,13 @@ A new column is computed from the table as the visitor sees it. So the filters a
 are in force move into the list of steps, ahead of it. Those that come later cannot change it.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 from typing import Any
 
-from ...datasets import Condition, RowSet, Table
+import pandas as pd
+
+from ...datasets import Ambiguity, Condition, RowSet, Table, add_columns
 from ...datasets.conditions import EVERY_COLUMN, as_list, parts_of
 from ...datasets.preparation import StepRefusal, parse_steps
 from ...datasets.steps.step import Step
@@ -48,6 +50,13 @@ def undo(session: LabSession, name: str, text: str) -> list[str]:
     return _set(session, steps)
 
 
+def replace(session: LabSession, old: str, text: str) -> list[str]:
+    """Change a step in its place. The later steps are computed again."""
+    new = Step.of(text)
+    steps = [new if step.text == old else step for step in _steps(session.lab)]
+    return _set(session, steps, new=[new])
+
+
 def remove_column(session: LabSession, name: str) -> list[str]:
     """Remove a new column. The other columns of its step stay."""
     steps = _steps(session.lab)
@@ -67,19 +76,29 @@ def send_results(session: LabSession) -> Step:
     lab = session.lab
     if not (has_row_values(lab) and (results := results_for_rows(lab))):
         raise Refusal("This view has no values for the rows of the table.")
-    link, steps = link_of(lab), _steps(lab)
-    is_unchanged = not any(lab.value(name) for name in AFTER_THE_STEPS)
-    if (
-        is_unchanged
-        and steps
-        and steps[-1].subject == link
-        and steps[-1].names[1:] == (*results[1:],)
-    ):
-        return steps[-1]  # a second click adds nothing
-    step = Step.from_lab(link, dict(zip(_free(results, lab.table), results, strict=True)))
+    names = dict(zip(_free(results, lab.table), results, strict=True))
+    if earlier := _step_with_these_values(lab, names):
+        return earlier
+    step = Step.from_lab(link_of(lab), names)
     if problems := _append(session, step):
         raise Refusal(problems[0])
     return step
+
+
+def _step_with_these_values(lab: Lab, names: Mapping[str, str]) -> Step | None:
+    """Find the step that has already added these results, so that a second click adds nothing."""
+    values = {name: lab.get("row_values")[result] for name, result in names.items()}
+    columns = add_columns(lab.table, values, lab.rows().kept).every
+
+    def are_equal(one: str, other: str) -> bool:
+        both = [pd.Series(columns[name].for_pandas()) for name in (one, other) if name in columns]
+        return len(both) == 2 and both[0].equals(both[1])
+
+    for step in _steps(lab):
+        is_alike = step.lab == lab.key and [*step.results.values()] == [*names.values()]
+        if is_alike and all(map(are_equal, names, step.names)):
+            return step
+    return None
 
 
 def keep_only(session: LabSession, rows: RowSet) -> list[str]:
@@ -130,7 +149,10 @@ def _set(
     try:
         session.lab.source.prepared(steps=texts, **dict.fromkeys(emptied, ()))
     except StepRefusal as refusal:
-        return [refusal.cause if refusal.step in new else str(refusal)]
+        if refusal.step in new:
+            return [refusal.cause]
+        if _has_table(session.lab):
+            return [f"The step {quoted(title_of(refusal.step))} would fail. {refusal.cause}"]
     except Refusal:  # the session says why, or it accepts the change if there was no table before
         pass
     problems = session.change({"steps": ["", *texts], **dict.fromkeys(emptied, [""])})
@@ -138,29 +160,36 @@ def _set(
     return problems
 
 
+def _has_table(lab: Lab) -> bool:
+    try:
+        return bool(lab.table)
+    except Refusal:
+        return False
+
+
 def _require_unneeded(lab: Lab, name: str, rest: Sequence[Any]) -> None:
     """Refuse to leave only the `rest` of a setting, if a later step would fail or change rows."""
-    try:
-        before = lab.table
-    except Refusal:  # undoing is the way out of a preparation that fails
+    if not _has_table(lab):  # undoing is the way out of a preparation that fails
         return
     try:
         after = lab.source.prepared(**{name: rest})
     except StepRefusal as refusal:
-        raise _needed_by(title_of(refusal.step), refusal.cause) from None
-    except Refusal as refusal:
+        raise _needed_by(title_of(refusal.step)) from None
+    except Ambiguity:  # the page will ask the question
+        return
+    except Refusal:
         raise Refusal(
-            f"This cannot be undone yet, because a later filter or logarithm needs it. {refusal} "
-            "Undo the later step first."
+            "Nothing was undone, because a filter or a logarithm at the end of the list needs this "
+            "step. Undo that one first."
         ) from None
-    if after.all_rows != before.all_rows and (later := _rows_named_after_reshaping(lab)):
-        raise _needed_by(later, "That step names rows by number, and the numbers would change.")
+    if after.all_rows != lab.table.all_rows and (later := _rows_named_after_reshaping(lab)):
+        raise _needed_by(later, "It names rows by number, and the numbers would change. ")
 
 
-def _needed_by(title: str, cause: str) -> Refusal:
+def _needed_by(title: str, cause: str = "") -> Refusal:
     return Refusal(
-        f"This cannot be undone yet, because the later step {quoted(title)} needs it. Undo that "
-        "step first." + (f" {cause}" if "no column" not in cause else "")
+        f"Nothing was undone, because the later step {quoted(title)} needs this one. {cause}Undo "
+        "the later step first."
     )
 
 
@@ -181,7 +210,7 @@ def _is_new(lab: Lab, name: str) -> bool:
 
 def _retype(session: LabSession, kind: str, names: Sequence[str]) -> list[str]:
     steps, new = _steps(session.lab), [Step.of(f"{kind}: {name}") for name in names]
-    while steps[-1].kind in TYPES and steps[-1].subject in names:
+    while steps and steps[-1].kind in TYPES and steps[-1].subject in names:
         steps.pop()
     return _set(session, [*steps, *new], new=new)
 

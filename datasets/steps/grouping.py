@@ -146,7 +146,9 @@ def _recode(arguments: Arguments) -> Computed:
         if isinstance(column, Column) and others is None:  # codes that stay keep their labels
             for k, label in enumerate(column.spelled(distinct)):
                 words[k] = words[k] if olds[k] in new_of else label
-        order = list(dict.fromkeys(filter(None, [*map(_word, new_of.values()), *words])))
+        # The groups keep their order, unless every one of them is listed.
+        listing = map(_word, new_of.values()) if new_of.keys() >= {*olds} else ()
+        order = list(dict.fromkeys(filter(None, [*listing, *words])))
         place = {word: float(k) for k, word in enumerate(order)}
         recoded = categories(np.array([place.get(word, np.nan) for word in words])[codes], order)
     changes = [f"{_said(old)} to {_said(new)}" for old, new in new_of.items()]

@@ -60,9 +60,10 @@ def long(arguments: Arguments) -> Table:
     ]
     remark = (
         f"The table was reshaped to long form, with {counted(len(rows), 'row')}: "
-        f"{'; '.join(moves)}, and {quoted(key)} says which column each value came from."
+        f"{'; '.join(moves)}, and {quoted(key)} records the column from which each value came."
     )
-    return _reshaped(table, every, len(rows), remark, Suggestion(y=values[0], single=values[0]))
+    response = values[0] if sets[0][0] in table.columns else None
+    return _reshaped(table, every, len(rows), remark, Suggestion(y=response, single=response))
 
 
 def wide(arguments: Arguments) -> Table:
@@ -114,7 +115,8 @@ def wide(arguments: Arguments) -> Table:
     ]
     remark = (
         f"The table was reshaped to wide form, with {counted(count, 'row')}, one for each "
-        f"{quoted(*ids)}. {quoted(*spread)} got a column for each value of {quoted(key.name)}."
+        f"{quoted(*ids)}. The values of {quoted(*spread)} were spread over one column for each "
+        f"value of {quoted(key.name)}."
     )
     if dropped := [name for name, column in constant.items() if not column]:
         remark += f" Columns that vary within a new row were dropped: {quoted(*dropped)}."
@@ -202,9 +204,7 @@ def _reshaped(
     return replace(
         table.with_step(every, remark),
         rows=rows,
-        suggested=suggested
-        if isinstance(every.get(suggested.y or ""), Column | None)
-        else Suggestion(),
+        suggested=suggested,
         origins=None,
         rows_filtered_out=0,
         rows_left_out=0,

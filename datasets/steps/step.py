@@ -12,6 +12,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
+from urllib.parse import parse_qs
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,9 @@ from .syntax import Call, Statement, names_in, parse, spelled_name, spelled_text
 
 KINDS = ("as_number", "as_date", "as_text", "blank", "where", "without", "only", "log")
 _OF_A_KIND = re.compile(rf"({'|'.join(KINDS)}):(.*)", re.DOTALL)
-_LONGEST_STEP, _LONGEST_NAME = 200_000, 200
+_LONGEST_STEP, _LONGEST_NAME = 1_000_000, 200
+_COST_OF_A_CALL = 25
+"""A function may sort or group the rows."""
 
 RunLab = Callable[[Table, str], tuple[Mask, Mapping[str, ArrayLike]]]
 """Given a table and a lab's link, it returns which rows the lab used, and its values for them."""
@@ -100,8 +103,8 @@ class Step:
     @property
     def lab(self) -> str:
         """The key of the lab that it runs, if it runs one."""
-        found = re.search(r"(?:^|[?&])lab=([\w-]+)", self.subject) if self.kind == "lab" else None
-        return found[1].lower() if found else ""
+        fields = parse_qs(self.subject.removeprefix("?")) if self.kind == "lab" else {}
+        return fields.get("lab", [""])[-1].lower()
 
     @property
     def function(self) -> str:
@@ -111,7 +114,12 @@ class Step:
     @property
     def names_rows(self) -> bool:
         """Whether it holds the numbers of rows, which fit only one table."""
-        return self.kind in ("without", "only") or self.function == "rows"
+        return self.kind in ("without", "only") or "rows" in self.statement.functions
+
+    def cost(self, table: Table) -> int:
+        """Return about how many passes over a column it takes. A lab's own work is not counted."""
+        copies = 0 if self.names else len(table.every)
+        return self.statement.size + _COST_OF_A_CALL * len(self.statement.functions) + copies
 
     @property
     def reshapes(self) -> bool:

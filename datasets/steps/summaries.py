@@ -9,9 +9,10 @@ from pandas.api.typing import SeriesGroupBy
 
 from ...engine import Refusal
 from ...engine.arrays import Floats
-from ...engine.errors import counted, listed
+from ...engine.errors import counted, listed, quoted
 from ..columns import Column, Text
 from .arguments import Arguments, Computed, Function, as_tuple, numbers, plain_number, subject_of
+from .syntax import Name
 
 _MOST_ITEMS = 1000
 _NOUNS = {"mean": "mean", "sum": "sum", "min": "minimum", "max": "maximum"}
@@ -20,58 +21,55 @@ _NOUNS = {"mean": "mean", "sum": "sum", "min": "minimum", "max": "maximum"}
 def _across_items(statistic: str, arguments: Arguments) -> Computed:
     """A row needs `at_least` answers, by default all. A sum with gaps is prorated."""
     given = arguments.take(1, _MOST_ITEMS, "reverse", "ends", "at_least")
-    items = [arguments.numbers(node) for node in given]
-    fewest = arguments.option("at_least", float(len(items)))
-    needed = arguments.count(fewest, "at_least", 1, len(items))
+    count = len(given)
+    needed = arguments.count(arguments.option("at_least", float(count)), "at_least", 1, count)
+    names = [node.name for node in given if isinstance(node, Name)]
     reversed_names = arguments.names(arguments.option("reverse", ()))
-    ends = _ends(arguments, items, reversed_names)
+    if strays := [name for name in reversed_names if name not in names]:
+        raise Refusal(f"{quoted(strays[0])} is to be reversed, but it is not one of the items.")
+    ends = [arguments.number(end, "each end") for end in as_tuple(arguments.option("ends", ()))]
+    if (ends or reversed_names) and not (len(ends) == 2 and ends[0] < ends[1]):
+        raise arguments.mistake("the lowest and then the highest possible answer of the scale")
 
-    combine = {"min": np.fmin, "max": np.fmax}.get(statistic, np.add)
+    combine: np.ufunc = {"min": np.fmin, "max": np.fmax}.get(statistic, np.add)
     result = np.full(arguments.table.rows, 0.0 if combine is np.add else np.nan)
     answered = np.zeros(arguments.table.rows)
-    for item in items:
+    for item in map(arguments.numbers, given):
+        if ends:
+            _require_within(item, *ends)
         values = sum(ends) - item.values if item.name in reversed_names else item.values
         combine(result, values, out=result, where=~item.is_blank)
         answered += ~item.is_blank
-    if combine is np.add:
-        result = result * (len(items) if statistic == "sum" else 1) / answered
+    if statistic == "mean":
+        result /= answered
+    elif statistic == "sum":
+        result *= count / answered
     result[answered < needed] = np.nan
 
-    if not all(item.name for item in items):
-        return Computed(numbers(result))
-    wording = f"the {_NOUNS[statistic]} of {_all_named([item.name for item in items])}"
+    wording = f"the {_NOUNS[statistic]} of {_all_named(names)}"
     if reversed_names:
         low, high = map(plain_number, ends)
         wording += f", with {_all_named(reversed_names)} reversed on a scale from {low} to {high}"
-    if needed == len(items):
-        return Computed(numbers(result), f"{wording}. A row needed an answer to every item")
-    wording += f". A row needed answers to at least {needed} of the {len(items)} items"
+    wording += f". {_rule_for_gaps(statistic, needed, count)}"
+    return Computed(numbers(result), wording if len(names) == count else "")
+
+
+def _rule_for_gaps(statistic: str, needed: int, count: int) -> str:
+    if needed == count:
+        return "It was missing unless every item had been answered"
+    rule = f"It was missing unless at least {needed} of the {count} items had been answered"
     if statistic == "sum":
-        wording += ", and a missing answer was replaced by the mean of that row’s other answers"
-    return Computed(numbers(result), wording)
+        return f"{rule}, and a missing answer was replaced by the mean of the row’s other answers"
+    return rule
 
 
-def _ends(
-    arguments: Arguments, items: Sequence[Column], reversed_names: Sequence[str]
-) -> list[float]:
-    """Return the scale's lowest and highest answer, after checking the items against them."""
-    if strays := [name for name in reversed_names if name not in {item.name for item in items}]:
+def _require_within(item: Column, low: float, high: float) -> None:
+    if len(outside := item.values[(item.values < low) | (item.values > high)]):
         raise Refusal(
-            f"{_all_named(strays[:1])} is to be reversed, but it is not one of the items."
+            f"The scale runs from {plain_number(low)} to {plain_number(high)}, but "
+            f"{subject_of(item)} has {counted(len(outside), 'value')} outside it, such as "
+            f"{plain_number(outside[0])}. Correct the ends, or mark that code as missing."
         )
-    ends = [arguments.number(end, "each end") for end in as_tuple(arguments.option("ends", ()))]
-    if not (ends or reversed_names):
-        return []
-    if len(ends) != 2 or ends[0] >= ends[1]:
-        raise arguments.mistake("the lowest and then the highest possible answer of the scale")
-    for item in items:
-        if len(outside := item.values[(item.values < ends[0]) | (item.values > ends[1])]):
-            raise Refusal(
-                f"The scale runs from {plain_number(ends[0])} to {plain_number(ends[1])}, but "
-                f"{subject_of(item)} has {counted(len(outside), 'value')} outside it, such as "
-                f"{plain_number(outside[0])}. Correct the ends, or mark that code as missing."
-            )
-    return ends
 
 
 def _all_named(names: Sequence[str]) -> str:
@@ -80,9 +78,8 @@ def _all_named(names: Sequence[str]) -> str:
 
 
 def _missing_count(arguments: Arguments) -> Computed:
-    items = [arguments.column(node) for node in arguments.take(1, _MOST_ITEMS)]
     count = np.zeros(arguments.table.rows)
-    for item in items:
+    for item in map(arguments.column, arguments.take(1, _MOST_ITEMS)):
         count += item.is_blank
     return Computed(numbers(count))
 

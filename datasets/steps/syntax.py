@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...engine import Refusal
 from ...engine.errors import quoted
 
-MOST_TOKENS, _DEEPEST = 4000, 60
+MOST_TOKENS, _DEEPEST = 4000, 80
 _BARE_NAME = r"[^\W\d][\w.]*"
 _TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
@@ -62,6 +62,8 @@ class Statement(NamedTuple):
     """The formula as it was written."""
     size: int
     """How many names, numbers and signs the formula has, apart from commas."""
+    functions: tuple[str, ...] = ()
+    """The function of each of its calls, in small letters."""
 
 
 class _Token(NamedTuple):
@@ -96,14 +98,27 @@ def parse(text: str) -> Statement:
 
 def names_in(node: Node) -> Iterator[str]:
     """Yield the names of the columns that a formula reads."""
+    if isinstance(node, Name):
+        yield node.name
+    for part in _parts(node):
+        yield from names_in(part)
+
+
+def _parts(node: Node) -> tuple[Node, ...]:
     match node:
-        case Name(name):
-            yield name
         case Call(_, arguments, options):
-            yield from names_in((*arguments, *options.values()))
+            return (*arguments, *options.values())
         case Operation(_, parts) | tuple(parts):
-            for part in parts:
-                yield from names_in(part)
+            return parts
+    return ()
+
+
+def _require_shallow(depth: int) -> None:
+    if depth > _DEEPEST:
+        raise Refusal(
+            f"A formula can have up to {_DEEPEST} operations that each wait for the one before. "
+            "Split it into several new columns, or use row_sum for a long sum."
+        )
 
 
 def _tokens(text: str) -> Iterator[_Token]:
@@ -127,10 +142,11 @@ def _tokens(text: str) -> Iterator[_Token]:
 
 
 class _Parser:
-    """A parser by precedence climbing. `depth` bounds its recursion, and that of the tree."""
+    """A parser by precedence climbing. `depth` bounds its recursion."""
 
     def __init__(self, text: str) -> None:
         self._text, self._tokens, self._at = text, list(_tokens(text)), 0
+        self._functions: list[str] = []
 
     def statement(self) -> Statement:
         names = self._new_names()
@@ -138,8 +154,13 @@ class _Parser:
         formula = self._expression(0, depth=0)
         if self._next.kind != "end":
             raise self._mistake("a sign such as + or *")
+        # A long sum is parsed in a loop, but it is computed by recursion.
+        level, depth = [formula], 0
+        while level := [part for node in level for part in _parts(node)]:
+            _require_shallow(depth := depth + 1)
         size = sum(token[:2] != ("sign", ",") for token in rest)
-        return Statement(names, formula, self._text[rest[0].start :].strip(), size)
+        source = self._text[rest[0].start :].strip()
+        return Statement(names, formula, source, size, tuple(self._functions))
 
     def _new_names(self) -> tuple[str, ...]:
         names = []
@@ -153,16 +174,12 @@ class _Parser:
         return ()
 
     def _expression(self, weakest: int, depth: int) -> Node:
-        if depth > _DEEPEST:
-            raise Refusal(
-                "This formula has too many operations in a row, or too many brackets inside "
-                "each other. Split it into several new columns, or use row_sum for a long sum."
-            )
+        _require_shallow(depth)
         left = self._operand(depth)
         while self._next.kind == "sign" and _PRECEDENCE.get(self._next.value, 0) > weakest:
-            sign, depth = self._take().value, depth + 1
+            sign = self._take().value
             # Powers group from the right, and all other signs from the left.
-            right = self._expression(_PRECEDENCE[sign] - (sign == "^"), depth)
+            right = self._expression(_PRECEDENCE[sign] - (sign == "^"), depth + 1)
             if (
                 sign in COMPARISONS
                 and self._next.kind == "sign"
@@ -196,6 +213,7 @@ class _Parser:
         return operand if value == "+" else Operation(value, (operand,))
 
     def _call(self, function: str, depth: int) -> Call:
+        self._functions.append(function.lower())
         arguments, options = [], {}
         for _ in self._items_until(")"):
             if self._next.kind == "name" and self._tokens[self._at + 1][:2] == ("sign", "="):
