@@ -237,11 +237,9 @@ def test_wide_is_the_reshape_of_r_and_long_undoes_it():
 
 
 def test_long_stacks_several_sets_as_r_does():
-    iris = load("iris")
-    a, b, c, d = map(spelled_name, iris.columns)
-    step = f'long([{a}, {c}], [{b}, {d}], values=["length", "width"], id="flower")'
-    long = prepare(iris, steps=[step])
-    assert_allclose(long.matrix(["flower", "length", "width"])[[0, 1, 2, 3, 298, 299]], R["long"])
+    step = 'long([A1, A2], [C1, C2], values=["A", "C"], id="person")'
+    long = prepare(load("bfi"), steps=[step])
+    assert_allclose(long.matrix(["person", "A", "C"])[[0, 1, 2, 3, 5598, 5599]], R["long"])
 
 
 def test_wide_refuses_two_rows_for_a_cell_and_names_what_it_drops():

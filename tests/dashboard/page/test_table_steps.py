@@ -122,9 +122,11 @@ def test_the_script_repeats_the_columns_of_every_view(key):
         exec(script[: script.index("\nx = ")], scope)
         pd.testing.assert_frame_equal(scope["table"].frame(), later.table.frame())
         for name in names:
-            sent = later.table.frame()[f"new {name}"][lab.rows().kept].tolist()
-            own = np.asarray(lab.get("row_values")[name]).tolist()
-            assert sent == pytest.approx(own, nan_ok=True, rel=1e-6)
+            sent = later.table.frame()[f"new {name}"][lab.rows().kept]
+            if (own := np.asarray(lab.get("row_values")[name])).dtype.kind in "OU":
+                assert sent.tolist() == own.tolist()
+            else:
+                assert_allclose(sent, own.astype(float), atol=1e-9)
     assert seen or key == "overview"
 
 

@@ -11,7 +11,7 @@ counts <- function(bins) as.vector(table(bins))
 waiting <- faithful$waiting
 chicks <- as.data.frame(ChickWeight)
 wide <- reshape(chicks, v.names = "weight", idvar = "Chick", timevar = "Time", direction = "wide")
-long <- reshape(iris, varying = list(c(1, 3), c(2, 4)), v.names = c("length", "width"), direction = "long")
+long <- reshape(psych::bfi, varying = list(c("A1", "A2"), c("C1", "C2")), v.names = c("A", "C"), direction = "long")
 long <- long[order(long$id, long$time), ]
 jsonlite::write_json(list(
   source = paste0("R ", getRversion(), " and psych ", packageVersion("psych")),
@@ -23,5 +23,5 @@ jsonlite::write_json(list(
   equal = counts(cut(waiting, 4)),
   z = as.vector(scale(waiting))[1:10],
   wide = unname(as.matrix(wide[c(1, 8, 18, 44, 50), -(1:2)])),
-  long = unname(as.matrix(long[c(1:4, 299:300), c("id", "length", "width")]))
+  long = unname(as.matrix(long[c(1:4, 5599:5600), c("id", "A", "C")]))
 ), "expected.json", digits = 12, na = "null", auto_unbox = TRUE)
