@@ -46,7 +46,7 @@ async function showStepDialog(title, makeForms, edited) {
   const forms = makeForms(parts.form_facts.columns);
   let [[, shown]] = forms;
   let timer = 0;
-  const [fields, preview] = [html("div", { className: "step-fields" }), html("div", { className: "preview" })];
+  const [fields, preview] = [html("div", { className: "step-fields" }), html("div", { className: "step-preview" })];
   const name = textBox(edited?.name);
   const nameField = field("Name of the new column", name);
 

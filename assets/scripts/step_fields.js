@@ -39,7 +39,7 @@ export const call = (name, ...parts) => `${name}(${parts.filter(Boolean).join(",
 export const field = (label, control) => html("label", { className: "field" }, html("span", {}, label), control);
 
 /** @param {...HTMLElement} fields */
-export const sideBySide = (...fields) => html("div", { className: "fields" }, ...fields);
+export const sideBySide = (...fields) => html("div", { className: "side-by-side" }, ...fields);
 
 /** @param {string} words */
 export const help = (words) => html("p", {}, words);

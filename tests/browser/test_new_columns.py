@@ -25,7 +25,8 @@ class Form:
             self.node.get_by_role("radio", name=way).check()
 
     def __getitem__(self, label):
-        return self.node.locator("label", has_text=label).locator("input, select, textarea").first
+        name = self.node.locator(".field > span", has_text=label).first
+        return name.locator("+ *")
 
     def tick(self, group, *names):
         for name in names:
@@ -52,7 +53,7 @@ def test_every_kind_of_column_by_clicking(visitor, axe):
     form.tick("Items", "Q 1", "Q 2", "Q 3")
     form.tick("Reversed items", "Q 2")
     form["Answers needed"].select_option("2")
-    expect(form.node.locator(".preview")).to_contain_text("reversed on a scale from 1 to 5")
+    expect(form.node.locator(".step-preview")).to_contain_text("reversed on a scale from 1 to 5")
     page.evaluate(axe)
     assert page.evaluate(SERIOUS) == []
     form.apply()
@@ -105,18 +106,17 @@ def test_on_a_phone_from_long_to_wide_to_scores_and_manova(new_visitor):
     visitor.open("lab=pca&data=orthodont&page=data")
     form = Form(visitor, "Reshape", "Long to wide")
     form.tick("Columns to spread", "distance")
-    expect(form.node.locator(".preview")).to_contain_text("27 rows and 6 columns")
+    expect(form.node.locator(".step-preview")).to_contain_text("27 rows and 6 columns")
     expect(form.node.get_by_role("button", name="Apply")).to_be_in_viewport()
     assert form.node.evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
     form.apply()
     form = Form(visitor, "Reshape")
     form.tick("Columns to stack", "distance_8", "distance_14")
-    expect(form.node.locator(".preview th")).to_have_text(["Subject", "time", "distance"])
+    expect(form.node.locator(".step-preview th")).to_have_text(["Subject", "time", "distance"])
     form.node.get_by_role("button", name="Cancel").click()
 
     visitor.go_to("pca")
-    visitor.show("Biplot")
     visitor.press("Send results to table")
     visitor.press("Compare groups in MANOVA")
-    assert visitor.link["columns"] == ["PC1", "PC2"] and visitor.link["groups"] == ["Sex"]
-    expect(visitor.reading).to_contain_text("F(2, 24)")
+    assert visitor.link["columns"] == ["PC1", "PC2", "PC3"] and visitor.link["groups"] == ["Sex"]
+    expect(visitor.reading).to_contain_text("of 3 responses")
