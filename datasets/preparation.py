@@ -16,6 +16,8 @@ from .table import Table
 MOST_STEPS, MOST_LAB_STEPS = 200, 8
 _MOST_OPERATIONS = 2 * 10**9
 """The costs of all steps, each times its table's rows."""
+_Tables = dict[tuple[str, ...], tuple[Table, int]]
+"""For some first steps, the table that they leave and the operations that they took."""
 _FIRST = ("as_number", "as_date", "as_text", "blank", "ordinal")
 
 
@@ -67,8 +69,7 @@ class Preparer:
 
     def __init__(self) -> None:
         self._start: tuple[Table, dict[str, Any]] | None = None
-        self._after: dict[tuple[str, ...], tuple[Table, int]] = {}
-        """For some first steps, the table that they leave and the operations that they took."""
+        self._after: _Tables = {}
         self._latest: tuple[object, Table] | None = None
 
     def prepare(
@@ -87,7 +88,9 @@ class Preparer:
         wanted = tuple(steps), tuple(where), tuple(without), tuple(log)
         if start == self._start and self._latest and self._latest[0] == wanted:
             return self._latest[1]
-        known = self._after if start == self._start else {(): (cleaning.typed(table, **first), 0)}
+        known = self._after
+        if start != self._start:
+            known = {(): (cleaning.typed(table, **first), 0)}
         after = _tables_after(parsed, known, run_lab)
         ready = after[tuple(step.text for step in parsed)][0]
         ready = cleaning.logged(cleaning.filtered(ready, where, RowSet(without)), log)
@@ -107,9 +110,7 @@ def parse_steps(texts: Sequence[str]) -> list[Step]:
     return steps
 
 
-def _tables_after(
-    steps: Sequence[Step], known: dict[tuple[str, ...], tuple[Table, int]], run_lab: RunLab | None
-) -> dict[tuple[str, ...], tuple[Table, int]]:
+def _tables_after(steps: Sequence[Step], known: _Tables, run_lab: RunLab | None) -> _Tables:
     """Take the steps, from the last table that is `known`. Return the tables worth keeping."""
     texts = tuple(step.text for step in steps)
     around_labs = (

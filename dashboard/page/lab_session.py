@@ -135,7 +135,7 @@ class LabSession:
     def forget_lost_columns(self) -> None:
         """Stop carrying the choices of columns that the table no longer has."""
         with suppress(Refusal):
-            table, known = self._place.table, {"", *self.lab.table.every}
+            table, known = self.place.table, {"", *self.lab.table.every}
             chosen = self.columns_chosen.get(table, {}).items()
             self.columns_chosen[table] = {k: texts for k, texts in chosen if known >= {*texts}}
 

@@ -1,7 +1,7 @@
 """The visitor's selection: the requests that change it, and what the bar under the plots says."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -53,7 +53,11 @@ class Selecting:
         session, lab = self._session, self._session.lab
         rows = RowSet(lab.table.row_numbers(np.flatnonzero(_is_selected(lab))))
         name = group.strip() or _free_name(lab)
-        ways = {"only": keep_only, "without": leave_out, "group": partial(save_as_group, name=name)}
+        ways: dict[str, Callable[[LabSession, RowSet], list[str]]] = {
+            "only": keep_only,
+            "without": leave_out,
+            "group": partial(save_as_group, name=name),
+        }
         if not rows or kind not in ways:
             return []
         if problems := ways[kind](session, rows):

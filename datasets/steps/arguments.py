@@ -129,7 +129,7 @@ def numbers(values: Floats) -> Column:
 
 def categories(codes: Floats, labels: Sequence[str], *, ordered: bool = False) -> Text:
     """Return text that has the label of each code. NaN is missing, and equal labels are merged."""
-    same, distinct = pd.factorize(pd.Index(labels, dtype="str"))
+    same, distinct = pd.factorize(pd.Index(list(labels), dtype="str"))
     places = np.append(same, -1)[np.where(np.isnan(codes), -1, codes).astype(np.intp)]
     cells = pd.Categorical.from_codes(places, distinct, ordered=ordered)
     return Text("", cells.remove_unused_categories())

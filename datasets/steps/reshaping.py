@@ -155,7 +155,7 @@ def _joined(columns: Sequence[Column | Text]) -> Column | Text:
     """Return the columns one after another."""
     texts = [column.cells.as_unordered() for column in columns if isinstance(column, Text)]
     if len(texts) == len(columns):
-        return Text("", union_categoricals(texts))  # type: ignore[arg-type]
+        return Text("", union_categoricals(texts))
     numeric = [column for column in columns if isinstance(column, Column)]
     first = numeric[0]
     if others := [c.name for c in columns if isinstance(c, Text) or c.is_date != first.is_date]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -98,7 +99,7 @@ def _key(column: Column | Text) -> Floats:
     return np.where(column.is_blank, np.nan, column.cells.codes)
 
 
-def _down_a_column(statistic: str, arguments: Arguments) -> Computed:
+def _down_a_column(statistic: Any, arguments: Arguments) -> Computed:
     name = arguments.call.function
     if len(arguments.call.arguments) > 1 and name in _NOUNS:
         raise Refusal(
@@ -145,7 +146,7 @@ _standardise = _compared_with_others("the z-score of {} (mean 0, standard deviat
 _centre = _compared_with_others("{} minus its mean", _centred)
 _rank = _compared_with_others(
     "the rank of {} (equal values share their mean rank)",
-    lambda groups, _: groups.rank().to_numpy(),
+    lambda groups, _: np.asarray(groups.rank(), dtype=float),
 )
 
 FUNCTIONS = {
