@@ -21,8 +21,8 @@ from .linear_model import LinearModel
 from .marginal_means import Analysis, FactorGrid, factors_of
 from .term_tests import TermTest, can_be_tested, term_test
 
-MOST_DIFFERENCES = 20_000
-"""The limit on pairs times responses."""
+MOST_PAIRS, MOST_DIFFERENCES = 3000, 20_000
+"""The second limit is on pairs times responses."""
 _LARGE_T_SQUARED = 1e4
 
 
@@ -116,6 +116,11 @@ class Comparisons(Result):
         title = facts(f"Pairwise comparisons of {quoted(self.factor)}", about)
         return summary(title, table("Pair", [pair.name for pair in self.pairs], columns))
 
+    @property
+    def simple_correction(self) -> str:
+        """The correction of the `simple_effects`, to which Tukey's method does not apply."""
+        return "holm" if self.correction == "tukey" else self.correction
+
 
 @dataclass(frozen=True, eq=False)
 class _Contrast:
@@ -171,10 +176,10 @@ def pairwise_comparisons(
     require_choice("factor", factor, factors)
     places, labels = grid.combinations([f for f in factors if f != factor]), grid.labels[factor]
     wanted = len(places) * len(labels) * (len(labels) - 1) // 2
-    if wanted * len(result.names) > MOST_DIFFERENCES:
+    responses = 1 if grid.within else len(result.names)
+    if wanted > min(MOST_PAIRS, MOST_DIFFERENCES // responses):
         raise Refusal(
-            f"{wanted:,} pairs of groups are too many to compare on {len(result.names)} responses. "
-            "Choose a simpler term, or fewer responses."
+            f"{wanted:,} pairs are too many to compare. Choose a simpler term, or fewer responses."
         )
 
     pairs: list[Comparison] = []

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices, Result
 from ..summaries import p_values, significant
-from .design import added
+from .design import Design, added
 from .linear_model import LinearModel
 from .term_tests import TermTest, can_be_tested, term_test
 
@@ -34,19 +34,30 @@ def equal_slopes(model: LinearModel) -> EqualSlopes | None:
         return None
     if not can_be_tested(separate := model.with_separate_slopes()):
         return None
-    in_cells = np.eye(len(design.counts))[design.owners]
-    own = {
-        name: design.columns[term] * in_cells
-        for name, term in zip(design.covariate_names, design.covariate_terms, strict=True)
-    }
-    bases = {
-        name: added([own[name]], [design.cell_model, *(own[each] for each in own if each != name)])
-        for name in own
-    }
+    bases = {name: _slope_differences(design, j) for j, name in enumerate(design.covariate_names)}
     return EqualSlopes(
-        term_test("All covariates", separate, added(list(own.values()), [design.cell_model])),
+        term_test("All covariates", separate, _complement(design.cell_model)),
         {name: term_test(name, separate, basis) for name, basis in bases.items() if basis.size},
     )
+
+
+def _slope_differences(design: Design, covariate: int) -> Floats:
+    """A basis for one covariate's separate slopes, when the others already have theirs."""
+    covariates = np.hstack([design.columns[term] for term in design.covariate_terms])
+    own, others = covariates[:, [covariate]], np.delete(covariates, covariate, axis=1)
+    cells, directions = len(design.counts), [np.empty((len(own), 0))]
+    for cell in np.unique(design.owners[cells:]):
+        within = cells + np.flatnonzero(design.owners[cells:] == cell)
+        found = added([own[within]], [others[within]] if others.size else [])
+        directions.append(np.zeros((len(own), found.shape[1])))
+        directions[-1][within] = found
+    slopes = np.hstack(directions)
+    return np.asarray(slopes @ _complement(slopes.T @ own)) if slopes.size else slopes
+
+
+def _complement(columns: Floats) -> Floats:
+    """An orthonormal basis of the directions at right angles to some independent columns."""
+    return np.asarray(np.linalg.qr(columns, mode="complete").Q[:, columns.shape[1] :])
 
 
 def group_lines(points: Floats, groups: Indices, slope: float | None = None) -> Floats:

@@ -1,6 +1,7 @@
 """Which groups differ: every pair on all the responses, and the selected pair on each of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import floor, log10
 
 import numpy as np
@@ -60,6 +61,7 @@ _JOINT_LAYOUT = '"pairs distances" 1fr "responses sizes" 1fr / 1.75fr 1fr'
 _SINGLE_LAYOUT = '"pairs differences" 1fr / 1.75fr 1fr'
 _MOST_LISTED, _MOST_NAMES, _MOST_IN_WORDS = 120, 12, 3
 _SIGNIFICANT = f"Corrected p < {LEVEL}"
+_LONGEST_NAME = 32
 _INTERVAL = f"{CONFIDENCE:.0%} CI"
 
 
@@ -91,7 +93,7 @@ def _joint_view(
             rows.append([overall[0], Cell(""), Cell(""), *overall[1:]])
             picks.append("")
         size = [Cell(format_decimal(pair.distance)), interval_cell(*pair.distance_interval)]
-        rows.append([name_cell(pair.name, 30), *size, *_test_cells(pair)])
+        rows.append([name_cell(pair.name, _LONGEST_NAME), *size, *_test_cells(pair)])
         picks.append(pair.name)
     corrected = f"p ({CORRECTIONS[comparisons.joint_correction]})"
     joint = ResultTable(
@@ -130,7 +132,7 @@ def _single_view(
             rows.append([overall[0], Cell(""), Cell(""), Cell(""), *overall[1:]])
         difference = Cell(format_decimal(each.estimates[0], places))
         sizes = interval_cell(each.lower[0], each.upper[0], places), Cell(format_decimal(each.d[0]))
-        rows.append([name_cell(pair.name, 30), difference, *sizes, *_test_cells(pair)])
+        rows.append([name_cell(pair.name, _LONGEST_NAME), difference, *sizes, *_test_cells(pair)])
     corrected = f"p ({CORRECTIONS[comparisons.correction]})"
     table = ResultTable(
         "pairs",
@@ -143,7 +145,7 @@ def _single_view(
     values = np.reshape([(each.estimates, each.lower, each.upper) for each in found], (-1, 3))
     plot = _intervals_plot(
         "differences",
-        f"Differences, with simultaneous {CONFIDENCE:.0%} intervals",
+        f"Simultaneous {CONFIDENCE:.0%} intervals",
         "Difference of means",
         [pair.name for pair in listed_pairs],
         values.T,
@@ -165,7 +167,7 @@ def _simple_effect_row(comparisons: Comparisons, pair: Comparison) -> list[Cell]
         return []
     name, test = f"All levels ({', '.join(pair.at.values())})", effect.joint.test
     p_values = Cell(format_p(test.p_value)), p_cell(effect.corrected_p_value)
-    return [Cell(shortened(name, 30), "strong", name), *f_cells(test), *p_values]
+    return [Cell(shortened(name, _LONGEST_NAME), "strong", name), *f_cells(test), *p_values]
 
 
 def _places(standard_errors: Sequence[float]) -> int:
@@ -204,7 +206,7 @@ def _sizes_plot(manova: Manova, pair: Comparison | None) -> Plot:
     title = f"Effect sizes, with {CONFIDENCE:.0%} confidence intervals"
     if pair is None:
         return _intervals_plot("sizes", title, "Cohen’s d", [], ([], [], []), [])
-    found, label = pair.differences, f"Cohen’s d for {shortened(pair.name, 30)}"
+    found, label = pair.differences, f"Cohen’s d for {shortened(pair.name, _LONGEST_NAME)}"
     sizes = found.d, found.d_lower, found.d_upper
     return _intervals_plot("sizes", title, label, manova.names, sizes, found.corrected_p_values)
 
@@ -227,7 +229,10 @@ def _intervals_plot(
         Points(theme.ESTIMATE, values[is_clear], at[is_clear], size, label=_SIGNIFICANT),
         Points(theme.DOUBTFUL, values[~is_clear], at[~is_clear], size, label="Not significant"),
     ]
-    y = names_axis(names or [""], most_names)
+    # A pair's name is longer than the names that `names_axis` leaves whole.
+    ticks = [(k + 1, shortened(name, _LONGEST_NAME)) for k, name in enumerate(names)]
+    step = max(-(-len(names) // most_names), 1)
+    y = replace(names_axis(names or [""]), ticks=tuple(ticks[::step]))
     return Plot(name, title, Axis(label, *limits(0, lows, highs, values)), y, marks)
 
 

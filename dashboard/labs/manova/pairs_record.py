@@ -96,7 +96,7 @@ def exports(
     if comparisons.pairs and isinstance(analysis, Manova):
         tables.append(_joint_tests(analysis, comparisons))
     if effects := comparisons.simple_effects:
-        method = "Bonferroni" if comparisons.correction == "bonferroni" else "Holm"
+        method = CORRECTIONS[comparisons.simple_correction]
         columns: Columns = [
             ("At", [", ".join(each.at.values()) for each in effects]),
             *f_columns([each.joint.test for each in effects]),

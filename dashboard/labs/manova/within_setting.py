@@ -86,19 +86,16 @@ def _declared(
     return [(name, [levels]) for name, _, levels in parts]
 
 
-def _first(table: Table, columns: Sequence[str], groups: Sequence[str] | None) -> tuple[str, ...]:
+def _first(table: Table, columns: Sequence[str], groups: Sequence[str]) -> tuple[str, ...]:
     """The proposal is taken without asking only if there are too few rows for a plain MANOVA."""
-    cells = prod(
-        len(table.groups(name).labels)
-        for name in (table.first_design()[1] if groups is None else groups)
-    )
+    cells = prod(len(table.groups(name).labels) for name in groups)
     design = proposal(table, columns) if table.rows - cells < len(columns) else None
     return tuple(design[1]) if design else ()
 
 
 def is_first_choice(within: Sequence[str] | None, table: Table) -> bool:
     """Return whether these are the factors with which the lab opens on this table."""
-    return bool(within) and within == _first(table, table.first_design()[0], None)
+    return bool(within) and within == _first(table, *table.first_design())
 
 
 def within_setting() -> Factors:

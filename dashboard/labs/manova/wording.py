@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import isnan
 
+from ....engine import Manova
 from ....engine.relations.estimates import CONFIDENCE
 from ....engine.relations.linear_model import LinearModel
 from ....engine.relations.marginal_means import Analysis
@@ -141,13 +142,17 @@ def pairs_note(
     if joint:
         about = f"D is Mahalanobis’ distance, with its {CONFIDENCE:.0%} confidence interval."
     method = CORRECTIONS[comparisons.joint_correction if joint else comparisons.correction]
+    overall = CORRECTIONS[comparisons.simple_correction]
     family = "the pairs at each level" if comparisons.simple_effects else "the number of pairs"
     return paragraph(
         model_note(analysis.model),
         variance_note(analysis.model) if analysis.model.design.names else "",
         about,
         f"The corrected p-values use {method}’s method for {family}.",
-        f"Those below {LEVEL} are in bold." if bold else "",
+        f"A test of all the levels is corrected by {overall}’s method for the number of such tests."
+        if bold and comparisons.simple_effects and (joint or not isinstance(analysis, Manova))
+        else "",
+        f"Corrected p-values below {LEVEL} are in bold." if bold else "",
     )
 
 
