@@ -25,7 +25,7 @@ const MOST_TITLE_LINES = 3;
 const SLANT = 1.1;
 const TALLEST_CAPTION = 80;
 // Bokeh's own spaces around a figure's parts, in pixels.
-const [EDGE, TOOLBAR, AROUND_TITLE, AROUND_TICKS] = [8, 30, 8, 12];
+const [EDGE, AROUND_TITLE, AROUND_TICKS] = [8, 8, 12];
 
 /**
  * A presented figure has larger type, as far as it has room.
@@ -116,13 +116,12 @@ function ticksDown(axis, scale, length, width) {
  * @param {Margins} margins
  */
 function layOut(sized, { left, bottom }) {
-  const { figure, frame, width, height } = sized;
+  const { frame, width, height } = sized;
   const [[x, y], scale] = [frame.axes, scaleOf(sized)];
-  const right = figure.toolbar.tools.length ? TOOLBAR : EDGE;
-  const lengths = [Math.max(width - left - right, 1), Math.max(height - bottom - EDGE, 1)];
+  const lengths = [Math.max(width - left - EDGE, 1), Math.max(height - bottom - EDGE, 1)];
   // A title is centred on its axis, so it can reach past both ends by the smaller margin.
   const titles = [
-    fittedTitle(x.label, scale, lengths[0] + 2 * Math.min(left, right) - 4),
+    fittedTitle(x.label, scale, lengths[0] + 2 * Math.min(left, EDGE) - 4),
     fittedTitle(y.label, scale, lengths[1] + 2 * EDGE - 4),
   ];
   const ticks = [ticksAcross(x, scale, lengths[0]), ticksDown(y, scale, lengths[1], width)];

@@ -17,7 +17,6 @@ export interface Figure extends Model {
   left: Axis[];
   center: { dimension: 0 | 1; axis: Axis }[];
   renderers: Layer[];
-  toolbar: { tools: { active: boolean }[] };
 }
 
 export interface Range extends Model {

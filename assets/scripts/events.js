@@ -11,6 +11,7 @@
  * @property {void} upload A file's upload has started, advanced or ended.
  * @property {Figure[]} drawn The figures have been given new data.
  * @property {void} outline The outline of a selection has appeared on a plot, or has gone.
+ * @property {void} zoom The range of some axis has changed.
  * @property {void} lost The connection to the server is gone.
  */
 

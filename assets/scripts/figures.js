@@ -1,11 +1,12 @@
 // Keeps the figures up to date. The server sends each one's blueprint once, and after that only what changed.
 
-/** @import { Figure, Range } from "./bokeh_models" */
-/** @import { AxisPatch, FigurePatch, FramePatch, PackedColumn } from "./messages" */
+/** @import { Figure, Layer, Range } from "./bokeh_models" */
+/** @import { AxisPatch, FigurePatch, FramePatch, LayerPatch, PackedColumn } from "./messages" */
 import { fitAxes } from "./axis_text.js";
 import { paintArrows, paintNames } from "./biplot_names.js";
 import {
   buildModel,
+  focusTargetIn,
   isOnPage,
   ndarray,
   paintBiplotsWith,
@@ -16,12 +17,14 @@ import {
   shownFigures,
 } from "./bokeh_internals.js";
 import { isDark, onThemeChange, setColours } from "./dark_colours.js";
-import { emit } from "./events.js";
+import { emit, on } from "./events.js";
+import { SIDES, factsOf, keepAxes, keepFacts, rangeOf } from "./plot_facts.js";
 import { paintLabels } from "./plot_labels.js";
 import { arrays, watch } from "./state.js";
+import { isRangeZoomed, isZoomed, logTicks } from "./zoom_ranges.js";
 
 /** @type {(values: PackedColumn) => unknown} */
-function unpack(values) {
+export function unpack(values) {
   if (Array.isArray(values)) return values.map(unpack);
   if (typeof values === "string") return values;
   const bytes = arrays.slice(...values.bytes);
@@ -30,41 +33,60 @@ function unpack(values) {
   return ndarray([...half, ...half.toReversed()], values);
 }
 
-/** @type {(range: Range, patch: AxisPatch) => void} */
-function patchRange(range, { range: [start, end] }) {
-  // A zoom outlasts a step, unless the axis itself has to move.
-  if (range.reset_start !== start || range.reset_end !== end)
-    range.setv({ start, end, reset_start: start, reset_end: end });
+/**
+ * A zoom outlasts a step, even if the axis would have had to move. It ends when the axis shows something else.
+ * @type {(range: Range, patch: AxisPatch, before?: AxisPatch) => void}
+ */
+function patchRange(range, { range: [start, end], label, scale, names }, before) {
+  if (range.reset_start === start && range.reset_end === end) return;
+  const keepsZoom = isRangeZoomed(range) && !names && label === before?.label && scale === before.scale;
+  range.setv({ reset_start: start, reset_end: end, ...(keepsZoom ? {} : { start, end }) });
 }
 
-/** @type {(figure: Figure, patch: FigurePatch) => void} */
-function patchFigure(figure, { frame, layers }) {
+/** @type {(layer: Layer, patch: LayerPatch) => void} */
+function patchLayer(layer, { data, name, glyph, about, rows, numbers }) {
+  if (name) layer.name = name;
+  if (glyph) layer.glyph.setv(glyph);
+  const held = factsOf(layer);
+  keepFacts(layer, {
+    ...(about ?? held),
+    rows: rows ? /** @type {number[]} */ (unpack(rows)) : held.rows,
+    numbers: numbers ? /** @type {number[]} */ (unpack(numbers)) : held.numbers,
+  });
+  const changed = Object.entries(data);
+  if (changed.length)
+    replaceColumns(
+      layer.data_source,
+      changed.map(([column, values]) => [column, unpack(values)]),
+    );
+}
+
+/** @type {(figure: Figure, patch: FigurePatch, before?: FramePatch) => void} */
+function patchFigure(figure, { frame, layers, is_new_scene }, before) {
   if (frame) {
-    patchRange(figure.x_range, frame.axes[0]);
-    patchRange(figure.y_range, frame.axes[1]);
+    keepAxes(figure, frame.axes);
+    for (const side of SIDES)
+      patchRange(rangeOf(figure, side), frame.axes[side], is_new_scene ? undefined : before?.axes[side]);
   }
-  for (const [index, { data, name, glyph }] of Object.entries(layers)) {
-    const layer = figure.renderers[Number(index)];
-    if (name) layer.name = name;
-    if (glyph) layer.glyph.setv(glyph);
-    const changed = Object.entries(data);
-    if (changed.length)
-      replaceColumns(
-        layer.data_source,
-        changed.map(([column, values]) => [column, unpack(values)]),
-      );
-  }
+  for (const [index, layer] of Object.entries(layers)) patchLayer(figure.renderers[Number(index)], layer);
 }
 
-/** @type {Map<string, Range>} */
+/**
+ * Linked axes share a range. A figure that is built again takes over its own, and with it the zoom.
+ * @type {Map<string, Range>}
+ */
 const sharedRanges = new Map();
 
-/** @type {(link: string | undefined, own: Range) => Range} */
+/** @type {(link: string, own: Range) => Range} */
 function sharedRange(link, own) {
-  if (!link) return own;
   const range = sharedRanges.get(link) ?? own;
   sharedRanges.set(link, range);
   return range;
+}
+
+function forgetUnusedRanges() {
+  const used = shownFigures().flatMap(({ x_range, y_range }) => [x_range, y_range]);
+  for (const [link, range] of sharedRanges) if (!used.includes(range)) sharedRanges.delete(link);
 }
 
 /** @param {FigurePatch} patch */
@@ -72,8 +94,8 @@ function buildFigure({ name, blueprint: [frame, ...layers] = [], links }) {
   const figure = /** @type {Figure} */ (buildModel(frame));
   figure.setv({ name, renderers: layers.map(buildModel) });
   for (const grid of figure.center) grid.axis = (grid.dimension ? figure.left : figure.below)[0];
-  figure.x_range = sharedRange(links?.[0], figure.x_range);
-  figure.y_range = sharedRange(links?.[1], figure.y_range);
+  figure.x_range = sharedRange(links?.[0] || `${name}.x`, figure.x_range);
+  figure.y_range = sharedRange(links?.[1] || `${name}.y`, figure.y_range);
   setColours(figure, isDark());
   return figure;
 }
@@ -90,12 +112,33 @@ const structureOf = ({ blueprint, links }) => JSON.stringify([blueprint, links])
  * @property {DOMRectReadOnly} box The holder's size, kept so that a step need not wait for the page's layout.
  */
 
+/**
+ * A frame with the ranges that the zoom shows, and with the ticks that a log axis then needs.
+ * @type {(frame: FramePatch, figure: Figure) => FramePatch}
+ */
+function asZoomed(frame, figure) {
+  if (!isZoomed(figure)) return frame;
+  const axes = frame.axes.map((axis, side) => {
+    const { start, end } = rangeOf(figure, SIDES[side]);
+    return {
+      ...axis,
+      range: [start, end],
+      ...(axis.scale === "log" && !axis.names ? { ticks: logTicks(start, end) } : {}),
+    };
+  });
+  return { ...frame, axes: /** @type {FramePatch["axes"]} */ (axes) };
+}
+
 /** @param {ShownFigure[]} shown */
 function fitToHolders(shown) {
   const sized = shown.flatMap(({ figure, frame, box: { width, height } }) => {
     if (!frame || !width || !height) return [];
     const side = Math.min(width, height);
-    return { figure, frame, ...(frame.square ? { width: side, height: side } : { width, height }) };
+    return {
+      figure,
+      frame: asZoomed(frame, figure),
+      ...(frame.square ? { width: side, height: side } : { width, height }),
+    };
   });
   fitAxes(sized);
 }
@@ -111,6 +154,10 @@ export function showFigures(frameOf) {
   });
   paintLabelsWith(paintLabels);
   paintBiplotsWith(paintArrows, paintNames);
+  on("zoom", () => {
+    const all = [...shown.values()];
+    if (all.some(({ frame }) => frame?.axes.some(({ ticks }) => ticks?.length))) fitToHolders(all);
+  });
   onThemeChange(() => shown.forEach(({ figure }) => setColours(figure, isDark())));
 
   /** @type {(patch: FigurePatch) => ShownFigure} */
@@ -120,6 +167,9 @@ export function showFigures(frameOf) {
   }
 
   watch("patches", (patches) => {
+    const before = new Map([...shown].map(([name, { frame }]) => [name, frame]));
+    const rebuilds = patches.some(({ blueprint }) => blueprint);
+    const focused = rebuilds && [...shown.values()].find(({ holder }) => holder.matches(":focus-within"))?.holder;
     for (const [name, { figure, structure, holder }] of shown) {
       const patch = patches.find((each) => each.name === name);
       if (patch && (!patch.blueprint || (structureOf(patch) === structure && isOnPage(figure)))) continue;
@@ -133,13 +183,16 @@ export function showFigures(frameOf) {
       if (!shown.has(patch.name)) added.push(each);
       shown.set(patch.name, each);
       each.frame = patch.frame ?? each.frame;
-      patchFigure(each.figure, patch);
+      patchFigure(each.figure, patch, before.get(patch.name));
     }
     if (patches.some(({ frame }) => frame)) fitToHolders([...shown.values()]);
     for (const { figure, holder } of added) {
-      showFigure(figure, holder);
+      showFigure(figure, holder).then(
+        () => holder === focused && focusTargetIn(holder)?.focus({ preventScroll: true }),
+      );
       resizing.observe(holder);
     }
+    if (rebuilds) forgetUnusedRanges();
     emit("drawn", shownFigures());
   });
 }

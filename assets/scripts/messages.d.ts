@@ -15,6 +15,7 @@ export type Request =
   | { kind: "select"; rows: string; how: SelectionChange | "toggle" }
   | { kind: "use selection"; step: "only" | "without" | "group"; group: string }
   | { kind: "compare" }
+  | { kind: "zoom"; windows: Record<string, (number | null)[]> }
   | { kind: "edit"; lab: string; name: string; action: string; key: string; text: string }
   | { kind: "link"; query: string }
   | ({ kind: "resume"; query: string } & StoredVisit)
@@ -78,6 +79,9 @@ export interface Parts {
   table_link?: string;
   descriptions: string[];
   patches: FigurePatch[];
+  row_details: RowDetails;
+  /** The rows whose labels are pinned, and the setting `log_axes`. An exported page has no such part. */
+  annotations: { labelled: number[]; log_axes: string[] };
   sheets: ResultTable[];
   refusal: { message?: string; wants_file?: boolean; answers?: Offer[]; lines?: FileLine[] };
   reading: string;
@@ -255,8 +259,44 @@ export interface FigurePatch {
   /** Figures share an axis's range if they give it the same name here. */
   links?: [x: string, y: string];
   frame?: FramePatch;
-  layers: Record<number, { data: Record<string, PackedColumn>; name?: string; glyph?: object }>;
+  layers: Record<number, LayerPatch>;
+  /** Whether the plot now shows other data. */
+  is_new_scene?: boolean;
 }
+
+export interface LayerPatch {
+  data: Record<string, PackedColumn>;
+  name?: string;
+  glyph?: object;
+  about?: LayerFacts;
+  /** The number in the file of each observation. */
+  rows?: PackedArray;
+  /** The number of each cell, if its colour does not give it. */
+  numbers?: PackedArray;
+}
+
+export interface LayerFacts {
+  label: string;
+  /** Whether it draws rows of the table. */
+  observes?: boolean;
+  /** Whether it stands for more rows than it draws. */
+  is_thinned?: boolean;
+  /** Whether the places of its points differ from their values, as at the edge of a plot. */
+  is_displaced?: boolean;
+  /** The number that a picture's deepest shade stands for. */
+  full?: number;
+}
+
+/** The rows that are drawn for the first time. A `heading` replaces all that came before it. */
+export interface RowDetails {
+  heading?: { label_by: string; choices: string[]; columns: RowColumn[] };
+  numbers?: PackedArray;
+  labels?: string[];
+  /** One list for each column. */
+  values?: PackedColumn[];
+}
+
+export type RowColumn = { name: string; title: string; is_date?: boolean; digits?: number };
 
 export interface FramePatch {
   axes: [x: AxisPatch, y: AxisPatch];
@@ -269,12 +309,18 @@ export interface FramePatch {
   bold: boolean;
 }
 
-export type AxisPatch = { range: [number, number]; label: string; ticks?: number[]; names?: string[] };
+export type AxisPatch = {
+  range: [number, number];
+  label: string;
+  scale?: "log" | "date" | "percent";
+  ticks?: number[];
+  names?: string[];
+};
 export type PackedColumn = PackedArray | string | PackedColumn[];
 
 /** Where an array lies among a message's bytes. If it `returns`, its second half is the first in reverse. */
 export interface PackedArray {
-  dtype: "float32" | "float64" | "int8" | "uint8";
+  dtype: "float32" | "float64" | "int8" | "uint8" | "uint16" | "int32";
   shape: number[];
   bytes: [start: number, end: number];
   returns?: boolean;

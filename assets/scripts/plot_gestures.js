@@ -83,8 +83,7 @@ function addPointerGestures(frame, name) {
     const [plot, caption] = [geometryOf(name), captionOf(name)];
     if (!plot || !caption || !event.isPrimary || event.button !== 0) return;
     const start = placeOfPointer(plot, event);
-    const isZooming = plot.figure.toolbar.tools.some(({ active }) => active);
-    if (isZooming || !isBetweenAxes(plot, start)) return;
+    if (!isBetweenAxes(plot, start)) return;
     const { row, distance } = nearestHandle(plot, start);
     const isNear = distance < (event.pointerType === "touch" ? FINGER_GRIP_PX : GRIP_PX);
     const grips = caption.drags && isNear && !(caption.selects && isSelecting(event));
@@ -186,7 +185,8 @@ function addKeyboardGestures(frame, name) {
   frame.addEventListener("focusin", (event) => {
     const [target] = event.composedPath();
     frame.classList.toggle("keyed", target instanceof Element && target.matches(":focus-visible"));
-    frame.dataset.keys = frame.ariaDescription = keyHelp(captionOf(name));
+    frame.dataset.keys = frame.ariaDescription = keyHelp(captionOf(name)) || (frame.dataset.moreKeys ?? "");
+    if (keyHelp(captionOf(name))) frame.ariaDescription += ` ${frame.dataset.moreKeys ?? ""}`;
   });
   frame.addEventListener("focusout", () => {
     frame.classList.remove("keyed");

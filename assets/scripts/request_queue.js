@@ -39,6 +39,7 @@ function setUpload(upload) {
  * @param {Request} request
  */
 function movedBy(request) {
+  if (request.kind === "zoom") return request.kind;
   if ("stroke" in request) return `stroke ${request.stroke}`;
   if (request.kind !== "set" && request.kind !== "drag") return null;
   return JSON.stringify([request.kind, request.name, "index" in request && request.index]);

@@ -5,6 +5,7 @@ import { html, refill } from "./dom.js";
 import { dropDown } from "./drop_down.js";
 import { on } from "./events.js";
 import { showFigures } from "./figures.js";
+import { addPointing, startPointing } from "./pointing.js";
 import { changeSetting, chooseFile, offerButton } from "./requests.js";
 import { showResultTables } from "./result_tables.js";
 import { parts, watch } from "./state.js";
@@ -58,6 +59,7 @@ function plotCard(name, onFrame) {
   const node = html("figure", { "data-plot": name }, caption, frame);
   node.style.setProperty("--area", name);
   onFrame(frame, name);
+  addPointing(node, frame, name);
   return {
     node,
     frame,
@@ -158,5 +160,6 @@ export function showResults(host, onFrame = () => {}, dataPage = "") {
   on("drawn", () => queueMicrotask(() => markMainCard(cards))); // the tables' cards come later in the message
   showRefusal(refusal, stage);
   host.append(stage);
+  startPointing(host);
   showFigures(frameOf);
 }

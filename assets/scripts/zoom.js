@@ -3,8 +3,11 @@
 /** @import { Figure, Model, Range } from "./bokeh_models" */
 import { on } from "./events.js";
 import { parts } from "./state.js";
+import { isRangeZoomed } from "./zoom_ranges.js";
 
 const ZOOM_FIELD = /&zoom=[^&]*/g;
+/** A pan changes the zoom in every frame, which is more often than Safari lets the address change. */
+const PAUSE_MS = 120;
 
 /** @type {Figure[]} */
 let drawnFigures = [];
@@ -30,8 +33,7 @@ const drawnRanges = () => drawnFigures.flatMap(({ x_range, y_range }) => [x_rang
 /** The fields to add to the page's link. */
 export function zoomFields() {
   /** @param {Range} range */
-  const ends = ({ start, end, reset_start, reset_end }) =>
-    start === reset_start && end === reset_end ? "," : `${start},${end}`;
+  const ends = (range) => (isRangeZoomed(range) ? `${range.start},${range.end}` : ",");
   const zooms = drawnFigures.map(({ name, x_range, y_range }) =>
     `&zoom=${name},${ends(x_range)},${ends(y_range)}`.replaceAll("+", ""),
   );
@@ -62,22 +64,20 @@ function showZoom(fields) {
  * @param {() => void} onchange
  */
 export function watchZoom(onchange) {
-  const watched = new WeakSet();
+  let pause = 0;
   let last = wantZoom(location.search);
-  // A zoom moves several ranges, so the comparison waits for the last of them.
-  const compare = () =>
-    queueMicrotask(() => {
-      const before = last;
-      last = zoomFields();
-      if (last !== before) onchange();
-    });
+  function compare() {
+    const before = last;
+    last = zoomFields();
+    if (last !== before) onchange();
+  }
+  on("zoom", () => {
+    clearTimeout(pause);
+    pause = setTimeout(compare, PAUSE_MS);
+  });
   on("drawn", (figures) => {
     drawnFigures = figures;
-    for (const range of drawnRanges()) {
-      if (!watched.has(range)) range.change.connect(compare);
-      watched.add(range);
-    }
-    compare();
+    queueMicrotask(compare);
   });
   // A refusal, such as the wish for a file, has no plots yet to take the zoom.
   on("idle", () => {

@@ -15,9 +15,19 @@ from ...datasets import RowSet, Table
 from ...engine import Notice
 from ...engine.arrays import Indices, Mask
 from ...engine.results import RowsUsed
+from .plot_settings import AxisNames
 from .record import ExportedTable, Results, RowValues
 from .settings import Fields
 from .view import Comparison
+
+SETTINGS = {
+    "log_axes": AxisNames(
+        "Log axes",
+        "The axes to draw on a logarithmic scale. The analysis still uses the original values.",
+        section="plot",
+        follows=["data"],
+    )
+}
 
 
 def results() -> Results:

@@ -14,10 +14,11 @@ from ..plots import theme
 from ..plots.arranging import shortened
 from ..plots.marks import Axis, Bars, Line, Mark, Plot, Points, Region, Segments, joined
 from .lab import Lab
+from .plot_settings import LABELLING
 from .settings import Fields, serialize
 from .view import Comparison, View
 
-_NOT_PINNED = ("show", "brush", "selection")
+_NOT_PINNED = ("show", "brush", "selection", "log_axes", *LABELLING)
 _CONTEXT = {theme.DATA.colour, theme.RULE, theme.PINNED.colour}
 _MOST_LISTED = 4
 

@@ -13,6 +13,7 @@ from .evaluator import Evaluator
 from .graph import Graph
 from .list_settings import NormalComponents
 from .parameters import SettingParameters, Undo, Way
+from .plot_settings import LABELLING, LabelColumn, LabelledRows
 from .selection import Selection
 from .settings import Amount, Choice, Count, Seed, Setting, Text
 from .table_settings import (
@@ -48,7 +49,7 @@ SIMULATION = (
 )
 _OF_THE_DRAW = ("n", "seed", "design", "noise_kind", "mixture")
 """A change of these draws new observations. The other settings move those that were drawn."""
-DATA_SETTINGS = ("data", "file", *SIMULATION, *READING, *PREPARATION, "selection")
+DATA_SETTINGS = ("data", "file", *SIMULATION, *READING, *PREPARATION, "selection", *LABELLING)
 _GRAPH = Graph([source_stages])
 
 
@@ -199,6 +200,19 @@ class DataSource(SettingParameters):
         "The numbers of the rows that are marked in every plot. They change no fit.",
         section="plot",
         follows=["data", "file", "sheet", "separator", "header", "totals", *_OF_THE_DRAW],
+    )
+    label_by = LabelColumn(
+        "Label column",
+        "The column that labels the observations in tooltips and on plots, or none for their row "
+        "numbers. By default it is the first column of text that differs in every row.",
+        section="plot",
+        follows=["data", "file", "sheet"],
+    )
+    labelled = LabelledRows(
+        "Pinned labels",
+        "The numbers of the rows whose labels are written on every plot.",
+        section="plot",
+        follows=selection.follows,
     )
 
     data = DataName("sim-mixture")

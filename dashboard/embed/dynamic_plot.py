@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from math import sqrt
 from typing import Any
 
@@ -21,6 +22,7 @@ from ..plots.elements import to_holoviews
 from ..plots.live import LiveAxis
 from ..plots.marks import Axis, Labels, Plot, Points
 from ..plots.selecting import rows_within, selects_along, with_selection
+from .hover import add_tooltips, tooltips_of
 
 _BLANK = Plot("", "", Axis("", 0, 1), Axis("", 0, 1), [])
 _CARRIER = Points(theme.GUIDE, [], [])
@@ -88,7 +90,8 @@ class DynamicPlot:
             replace(plot, marks=[*plot.marks, _CARRIER]),
             captioned=self._captioned,
             framewise=has_moved,
-            default_tools=["box_zoom", "reset", "save"],
+            hooks=[partial(add_tooltips, *tooltips_of(plot, self._lab))],
+            default_tools=["box_zoom", "wheel_zoom", "pan", "reset", "save"],
             tools=own_tools,
             active_tools=own_tools,
             toolbar="right",

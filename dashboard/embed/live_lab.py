@@ -14,6 +14,7 @@ from panel.viewable import Viewable
 from ...datasets import Source
 from ...engine import Refusal
 from ...engine.errors import listed, quoted
+from ..core.annotations import annotated
 from ..core.lab import Lab
 from ..core.parameters import Undo, Way
 from ..core.record import Results
@@ -65,7 +66,7 @@ class LiveLab(Lab):
 
         def find() -> tuple[Plot, Lab]:
             user = self._in_view(view)
-            for plot in (plots := user.view().plots):
+            for plot in (plots := annotated(user.view().plots, user)[0]):
                 if plot.name == name:
                     return _with_row_names(plot, plots), user
             raise Refusal(f"With these settings, there is no plot {quoted(name)}.")

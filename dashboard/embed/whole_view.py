@@ -1,6 +1,7 @@
 """A lab's whole view in Panel: its controls, its plots and tables, and what they say."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -9,6 +10,7 @@ from holoviews.streams import Counter, Stream
 from panel.viewable import Viewable
 
 from ... import assets
+from ..core.annotations import annotated
 from ..core.captions import heading, view_parts
 from ..core.column_settings import ColumnNames
 from ..core.lab import Lab
@@ -85,6 +87,8 @@ class WholeView:
 
     def _show_result(self) -> None:
         lab, view = self._lab, self._lab.view()
+        plots, refused = annotated(view.plots, lab)
+        view = replace(view, plots=plots)
         structure = (
             view.layout,
             *(
@@ -101,7 +105,9 @@ class WholeView:
         for table in view.tables:
             self._tables[table.name].object = _table(table)
         rows = f'<span class="rows">{escape(rows_note(lab)[1])}</span>' if lab.reads_table else ""
-        notices = (f'<p class="notice">{escape(str(notice))}</p>' for notice in lab.notices())
+        notices = (
+            f'<p class="notice">{escape(str(notice))}</p>' for notice in (*lab.notices(), *refused)
+        )
         self._words.object = f"<p>{escape(view.reading)} {rows}</p>{''.join(notices)}"
 
     def _build(self, view: View) -> None:

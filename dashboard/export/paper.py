@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...engine import Refusal
+from ..core.annotations import annotated
 from ..core.captions import heading
 from ..core.lab import Lab
 from ..core.pinned import PinnedResult
@@ -36,6 +37,7 @@ def on_paper(lab: Lab, pinned_result: PinnedResult | None = None) -> View:
         view = pinned_result.drawn_in(view, lab) if pinned_result else view
     if selected := lab.source.selection:
         view = replace(view, plots=with_selection(view.plots, selected))
+    view = replace(view, plots=annotated(view.plots, lab)[0])
     words = _rewordings(lab, view)
 
     def axis(given: Axis) -> Axis:

@@ -13,12 +13,13 @@ from ..core.captions import heading, view_parts
 from ..core.glossary import entries, names_in
 from ..core.lab import Lab
 from ..core.pinned import PinnedResult
+from ..core.row_details import RowDetails, SentDetails
 from ..plots import theme
 from ..plots.live import LiveFigures, packed
 from .methods import paragraph
 from .paper import on_paper
 
-_SHEETS = ("colours", "base", "page", "board", "footer", "glossary", "snapshot")
+_SHEETS = ("colours", "base", "page", "board", "pointing", "footer", "glossary", "snapshot")
 
 
 def as_html(lab: Lab, pinned_result: PinnedResult | None = None) -> str:
@@ -28,6 +29,7 @@ def as_html(lab: Lab, pinned_result: PinnedResult | None = None) -> str:
         with suppress(Refusal):
             notes.insert(0, ("pinned", pinned_result.said(lab)))
     parts: dict[str, object] = view_parts(view) | {
+        "row_details": SentDetails().news(RowDetails(lab, view.plots)) or {},
         "patches": LiveFigures().show(view.plots),
         "names": names_in(lab.table) if lab.reads_table else [],
         "heading": heading(lab) | {"tabs": []},

@@ -15,6 +15,7 @@ from ..core.formatting import format_decimal, format_significant
 from ..core.lab import Lab
 from ..core.link import Link, from_query, to_query, version_of
 from ..core.migrations import migrated_change
+from ..core.plot_settings import LABELLING
 from ..core.source import DATA_SETTINGS
 from .expressions import evaluate, holds
 from .reading import Entry, Lesson, Mistake
@@ -77,7 +78,7 @@ class Staged:
     def is_set_by(self, lab: Lab) -> bool:
         """Whether a visitor's lab still poses the task: it differs only where the solution may."""
         own, [solution] = self.lab(self.start), self.step.every("solution")
-        free = {*from_query(solution.text), *self.controls, "selection"}
+        free = {*from_query(solution.text), *self.controls, "selection", *LABELLING}
         fixed = [
             name for name in (*DATA_SETTINGS, "show", *own.column_settings()) if name not in free
         ]

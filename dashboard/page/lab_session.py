@@ -13,6 +13,7 @@ from ..catalogue import lab_named
 from ..core.column_settings import OfColumns
 from ..core.lab import Lab
 from ..core.link import Link, to_query
+from ..core.plot_settings import LABELLING
 from ..core.settings import Fields, text_of
 from ..core.source import DATA_SETTINGS, UPLOAD
 from ..core.source_stages import MissingFile
@@ -24,7 +25,7 @@ from .long_row_sets import LongRowSets
 from .opened_files import OpenedFiles, fingerprint_of
 
 Spelled = dict[str, Sequence[str]]
-_OF_THE_TABLE = (*READING, *PREPARATION, "selection")
+_OF_THE_TABLE = (*READING, *PREPARATION, "selection", *LABELLING)
 
 
 class OtherTable(NamedTuple):
@@ -87,7 +88,9 @@ class LabSession:
         self._enter(kind(upload=source), fingerprint)
         problems += self._restore(fields)
         self.is_data_chosen = self.lab.source.data != kind.example or bool(
-            self.lab.source.preparation or self.lab.source.selection
+            self.lab.source.preparation
+            or self.lab.source.selection
+            or any(map(self.lab.value, LABELLING))
         )
         self._awaited = (
             dict(fields) if self.lab.source.awaits_file and not self.lab.source.file else {}

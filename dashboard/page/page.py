@@ -6,6 +6,7 @@ from functools import partial
 import panel as pn
 
 from ...datasets import Source
+from ..core.row_details import SentDetails
 from ..plots.live import LiveFigures
 from . import capacity
 from .contents import pictures
@@ -38,6 +39,7 @@ class Page:
         upload: Source | Workspace | None = None,
     ) -> None:
         self.screen, self.figures = Screen(self.receive), LiveFigures()
+        self._sent_details = SentDetails()
         self._upload, self._patience, self._was_slow = upload, patience, False
         self._stepper: Stepper | None = None
         self._memory: ResultMemory | None = None
@@ -107,6 +109,8 @@ class Page:
         def patch() -> None:
             if step.plots is not None:
                 step.parts["patches"] = self.figures.show(step.plots, step.scene)
+            if step.details:
+                step.parts["row_details"] = self._sent_details.news(step.details)
 
         if failure := attempt(patch):
             stepper.refuse(step, failure)

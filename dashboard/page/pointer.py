@@ -11,9 +11,12 @@ from ..core.lab import Lab
 from ..core.settings import Fields
 from ..core.view import SliderRange
 from ..plots.marks import Edits, Plot
+from ..plots.zooming import Window
 from .controls import nearest
 
 _MOST_CORNERS = 1000
+
+_MOST_WINDOWS = 50
 
 
 def pointed(
@@ -45,6 +48,21 @@ def outline_of(corners: object, plot: Plot) -> Floats | None:
         return None
     places = [_place(corner, plot) for corner in corners]
     return None if None in places else np.array(places)
+
+
+def windows_of(given: Mapping[Any, Any]) -> dict[str, Window]:
+    """Return the window of each zoomed plot. An axis that is not zoomed has None for its ends."""
+    return {
+        str(name): Window(
+            *(end if _is_number(end) else far for end, far in zip(ends, Window(), strict=True))
+        )
+        for name, ends in list(given.items())[:_MOST_WINDOWS]
+        if isinstance(ends, list) and len(ends) == len(Window())
+    }
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) < 1e300
 
 
 def _place(pair: object, plot: Plot) -> tuple[float, float] | None:

@@ -10,12 +10,13 @@ from ..core.table_settings import PREPARATION
 from ..core.view import SliderRange
 from ..export.figures.chosen import FigureChoices
 from ..plots.marks import Plot
+from ..plots.zooming import Zooms
 from . import table_steps
 from .controls import by_hand, edited
 from .data_page import TableWindow
 from .downloads import figure_choices
 from .page_state import DATA_PAGE, HOME, PRESENT, PageState
-from .pointer import pointed
+from .pointer import pointed, windows_of
 from .selection import Selecting
 from .sending import inputs_of_results
 from .tab_storage import resume
@@ -36,7 +37,7 @@ class Requests:
         self.sliders: Mapping[str, SliderRange] = {}
         self.plots: Mapping[str, Plot] = {}
         """These two are what the visitor has before them."""
-        self.window = TableWindow()
+        self.window, self.zooms = TableWindow(), Zooms()
         self.selecting = Selecting(page_state.session)
         self.answered()
 
@@ -78,6 +79,8 @@ class Requests:
             case {"kind": "select", "rows": str()}:
                 self.cause = "selection"
                 self.selecting.in_table(request)
+            case {"kind": "zoom", "windows": dict(windows)}:
+                self.zooms.windows = windows_of(windows)
             case {"kind": "compare"}:
                 self.wants_comparison = True
             case {"kind": "edit", "lab": session.lab.key, "name": str(name)}:

@@ -42,7 +42,7 @@ class ResultMemory:
             return None
         try:
             if self._has_results:
-                self._stepper.page_state.session.lab.release()
+                self._stepper.release()
                 self._held, self._has_results = self._measure(), False
                 self._measured_at = float("-inf")
             return self._held

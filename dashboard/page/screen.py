@@ -21,10 +21,12 @@ class Screen(Channel):
         self.parts: dict[str, Any] = {}
         """What the browser has been told to show, by the name that its scripts follow."""
 
-    def tell(self, patches: object = None, **parts: Any) -> None:
-        """Send the parts that changed, and any `patches`, which hold only changes."""
+    def tell(self, patches: object = None, row_details: object = None, **parts: Any) -> None:
+        """Send the parts that changed, and any `patches` and `row_details`, which are news."""
         news = {name: part for name, part in parts.items() if self.parts.get(name) != part}
         self.parts |= news
+        if row_details is not None:
+            news["row_details"] = row_details
         if patches is not None:
             news["patches"] = patches
         # One string, because Panel and Bokeh would each search every nested value.

@@ -30,7 +30,7 @@ _SHEETS = (
 _LESSON_SHEETS = ("lesson", "lesson_panel", "lesson_results")
 _FIXED = {
     "styles": theme.CSS + assets.styles(*_SHEETS, *_LESSON_SHEETS),
-    "board_styles": assets.styles("base", "board", "data", "glossary", "lesson_board"),
+    "board_styles": assets.styles("base", "board", "pointing", "data", "glossary", "lesson_board"),
     "icon": assets.read("icon.svg"),
     "browser_check": assets.script("browser_check"),
     "theme_script": assets.script("theme"),

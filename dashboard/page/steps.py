@@ -8,9 +8,11 @@ from typing import Any
 from ...datasets import Source
 from ...engine import Refusal
 from ...engine.progress import Progress, watched
+from ..core.annotations import annotated
 from ..core.captions import heading, view_parts
 from ..core.glossary import names_in
 from ..core.lab import Lab
+from ..core.row_details import RowDetails
 from ..core.view import SliderRange
 from ..plots.marks import Plot
 from ..plots.selecting import with_selection
@@ -37,6 +39,7 @@ from .workspace_file import Workspace
 Parts = dict[str, Any]
 _MOST_PROBLEMS = 20
 _WITH_LINKS = {"notes", "suggestions", "open_file", "table_link"}
+_ON_A_PLOT = ("tap", "drag", "select")
 
 
 @dataclass
@@ -46,6 +49,7 @@ class Step:
     parts: Parts
     plots: Sequence[Plot] | None = None
     scene: Hashable = None
+    details: RowDetails | None = None
     downloads: Sequence[tuple[str, bytes]] = ()
 
 
@@ -62,6 +66,7 @@ class Stepper:
         self._requests = Requests(self.page_state, workspace)
         self._framed: Lab | None = None
         self._jumps = 0
+        self._is_released = False
         self._changing = Progress()
 
     @property
@@ -72,10 +77,17 @@ class Stepper:
         """Stop even a change that is under way, such as the reading of a file."""
         self._changing.is_dropped = True
 
+    def release(self) -> None:
+        """Free the lab's results. The plots hold on to them too, so they are made again later."""
+        self.page_state.session.lab.release()
+        self._requests.plots, self._is_released = {}, True
+
     def take(self, requests: Sequence[Request]) -> Step:
         """A newer request can drop the computation, but the changes are made in full."""
         self.meanwhile, page_state, asked = {}, self.page_state, self._requests
         with watched(self._changing):
+            if self._is_released and any(each.get("kind") in _ON_A_PLOT for each in requests):
+                attempt(self._restore_plots)
             for request in requests:
                 self._noting_failure(partial(asked.carry_out, request))
                 self._note_page()
@@ -113,6 +125,12 @@ class Stepper:
             self.page_state.session.files.in_tab = {key for key, _ in step.parts["tables"]}
         if step.plots is not None:
             self._requests.plots = {plot.name: plot for plot in step.plots}
+            self._is_released = False
+
+    def _restore_plots(self) -> None:
+        lab, asked = self.page_state.session.lab, self._requests
+        plots, _ = annotated(asked.zooms.filled(lab.view().plots), lab)
+        asked.plots = {plot.name: plot for plot in plots}
 
     def _noting_failure(self, action: Callable[[], None]) -> None:
         if failure := attempt(action):
@@ -133,6 +151,7 @@ class Stepper:
         step.parts["names"] = lab.source.stages.ask(names_in)
         sliders.update(lab.sliders())
         view = lab.view()
+        view = replace(view, plots=self._requests.zooms.filled(view.plots))
         notes = [rows_note(lab)] if lab.reads_table else []
         notes += [notice_note(lab, notice, fingerprint) for notice in lab.notices()]
         if sent := self._requests.sent:
@@ -145,7 +164,13 @@ class Stepper:
                 notes.insert(1, pinned_note(lab, pinned_result))
             except Refusal as refusal:
                 notes.insert(1, ("notice", str(refusal), []))
-        view = replace(view, plots=with_selection(view.plots, lab.source.selection))
+        plots, refused = annotated(with_selection(view.plots, lab.source.selection), lab)
+        view, step.details = replace(view, plots=plots), RowDetails(lab, plots)
+        notes += [("notice", sentence, []) for sentence in refused]
+        step.parts["annotations"] = {
+            "labelled": lab.source.labelled.numbers.tolist() if lab.source.labelled else [],
+            "log_axes": list(lab.value("log_axes") or ()),
+        }
         step.parts |= view_parts(view) | {"notes": notes}
         if view.has_links:
             step.parts["table_link"] = link_to_lab(lab, fingerprint, lab.key, {})

@@ -18,7 +18,7 @@ from holoviews.plotting.bokeh import BokehRenderer
 from ... import assets
 from . import theme
 from .elements import columns, element
-from .marks import Arrows, Axis, Heatmap, Mark, Names, Picture, Plot
+from .marks import Arrows, Axis, Heatmap, Line, Mark, Names, Picture, Plot, Selected
 from .styling import Frame, frame_of, framed
 
 _REVEAL = assets.callback("reveal", "reveal(cb_obj, x, y)")
@@ -55,9 +55,15 @@ def _layer(kind: Any, role: theme.Role, anchor: str, revealed: bool, draggable: 
     built = BokehRenderer.instance(theme=None).get_plot(element(specimen, _AXIS, _AXIS, False))
 
     # The page's script finds by these what can be dragged, where the keyboard starts, which plots
-    # have labels that belong in cells, and which layers it must paint itself.
-    found_by = {"handles": draggable, "probe": specimen.is_probe and not draggable}
-    found_by |= {"cells": kind is Heatmap, "arrows": kind is Arrows, "names": kind is Names}
+    # have labels that belong in cells, which layers it must paint itself, and which get no tooltip.
+    found_by = {
+        "handles": draggable,
+        "probe": specimen.is_probe and not draggable,
+        "cells": kind is Heatmap,
+        "arrows": kind is Arrows,
+        "names": kind is Names,
+        "guide": kind is Selected or role == theme.LABELLED or (kind is Line and _is_faint(role)),
+    }
     tags = [tag for tag, applies in found_by.items() if applies]
     source = ColumnDataSource()
     layer = GlyphRenderer(data_source=source, glyph=built.handles["glyph"], tags=tags)
@@ -66,6 +72,11 @@ def _layer(kind: Any, role: theme.Role, anchor: str, revealed: bool, draggable: 
         first_two = dict(zip("xy", columns(specimen, _AXIS, _AXIS), strict=False))
         source.js_on_change("data", CustomJS(code=_REVEAL, args=first_two))
     return _as_json(layer)
+
+
+def _is_faint(role: theme.Role) -> bool:
+    is_contour = (role.colour, role.opacity) == (theme.CONTOUR.colour, theme.CONTOUR.opacity)
+    return is_contour or role.opacity < 0.5 or role.colour == theme.RULE
 
 
 def _as_json(model: Model) -> str:

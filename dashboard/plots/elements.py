@@ -4,7 +4,7 @@ This is the one place that knows HoloViews' column layout. A test compares it wi
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -47,10 +47,12 @@ _ON_X = {"x", "x0", "x1", "left", "right"}
 _ON_Y = {"y", "y0", "y1", "bottom", "top"}
 
 
-def to_holoviews(plot: Plot, *, captioned: bool = True, **options: Any) -> hv.Overlay:
+def to_holoviews(
+    plot: Plot, *, captioned: bool = True, hooks: Sequence[Any] = (), **options: Any
+) -> hv.Overlay:
     """Return a fresh HoloViews object. Unless `captioned` it has no title or legend.
 
-    `options` are further options of HoloViews, for the whole figure. The last mark must take them.
+    `hooks` and other `options` of HoloViews are for the whole figure. The last mark must take them.
     """
     title = _without_math(plot.title).replace("{", "{{").replace("}", "}}")
     of_the_figure = {
@@ -67,7 +69,8 @@ def to_holoviews(plot: Plot, *, captioned: bool = True, **options: Any) -> hv.Ov
     }
     layers = [element(mark, plot.x, plot.y, captioned) for mark in plot.marks]
     # The operator * drops an overlay's own options, and takes those of its layers.
-    layers[-1].opts(backend="bokeh", hooks=[partial(dress_figure, plot.x, plot.y)], **of_the_figure)
+    hooks = [partial(dress_figure, plot.x, plot.y), *hooks]
+    layers[-1].opts(backend="bokeh", hooks=hooks, **of_the_figure)
     return hv.Overlay(layers).opts(backend="bokeh", hooks=[_as_plain_text], **of_the_figure)
 
 

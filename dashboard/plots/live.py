@@ -4,13 +4,16 @@ import json
 from collections.abc import Hashable, Sequence
 from math import exp, log
 from typing import Any
+from weakref import ref
 
 import numpy as np
 
 from .blueprints import blueprint
 from .elements import Columns, columns
-from .marks import Axis, Mark, Plot, Points
+from .marks import Axis, Heatmap, Mark, Picture, Plot, Points
 from .styling import bottom_margin, label_length, left_margin, log_ticks
+from .theme import BEYOND
+from .zooming import is_thinned
 
 FigurePatch = dict[str, Any]
 """What the page's script writes to one figure."""
@@ -68,7 +71,7 @@ class LivePlot:
             for axis in (plot.x, plot.y)
         ]
         self._frame: FigurePatch = {}
-        self._layers: list[tuple[Mark | None, Columns, FigurePatch]] = [(None, {}, {})] * len(
+        self._layers: list[tuple[ref[Mark] | None, Columns, FigurePatch]] = [(None, {}, {})] * len(
             plot.marks
         )
 
@@ -88,13 +91,16 @@ class LivePlot:
         for index, (mark, (old, sent, looked)) in enumerate(
             zip(plot.marks, self._layers, strict=True)
         ):
-            if mark is old and not refit:
+            if old and mark is old() and not refit:
                 continue
-            data, look = columns(mark, plot.x, plot.y), _look(plot, mark)
+            data, look = columns(mark, plot.x, plot.y) | _for_tooltips(mark), _look(plot, mark)
             changed = {k: v for k, v in data.items() if k not in sent or not _same(v, sent[k])}
             if changed or look != looked:
-                patch["layers"][index] = {"data": changed} | ({} if look == looked else look)
-            self._layers[index] = mark, data, look
+                news = {k: v for k, v in look.items() if v != looked.get(k)}
+                news |= {k: changed.pop(k) for k in ("rows", "numbers") if k in changed}
+                patch["layers"][index] = {"data": changed} | news
+            # A mark of observations holds on to a whole fit, which must be free to go.
+            self._layers[index] = ref(mark), data, look
         return patch
 
 
@@ -123,6 +129,8 @@ class LiveFigures:
             patch = {"name": plot.name} | live.patch(
                 plot, left_margin(linked or [plot]), refit=refit
             )
+            if scene != self._scene:
+                patch["is_new_scene"] = True
             if is_new:
                 patch |= {"blueprint": blueprint(plot), "links": [plot.x.link, plot.y.link]}
             patches.append(patch)
@@ -135,6 +143,8 @@ def _axis_patch(axis: Axis, held: LiveAxis) -> FigurePatch:
         "range": [float(end * axis.per_unit) for end in held.limits],
         "label": axis.label,
     }
+    if axis.scale != "linear":
+        patch["scale"] = axis.scale
     if axis.ticks is not None:
         return patch | {
             "ticks": [float(at) for at, _ in axis.ticks],
@@ -144,10 +154,29 @@ def _axis_patch(axis: Axis, held: LiveAxis) -> FigurePatch:
 
 
 def _look(plot: Plot, mark: Mark) -> FigurePatch:
-    look: FigurePatch = {"name": _layer_name(plot, mark)}
+    # A count in a label changes with many steps, and a tooltip has no use for it.
+    label = mark.label.partition(" (")[0] if isinstance(mark, Points) else mark.label
+    about: FigurePatch = {"label": label}
+    if mark.observations:
+        is_beyond = (mark.role.colour, mark.role.marker) == (BEYOND.colour, BEYOND.marker)
+        is_displaced = is_beyond or bool(mark.observations.columns)
+        about |= {"observes": True, "is_thinned": is_thinned(mark), "is_displaced": is_displaced}
+    if isinstance(mark, Picture) and mark.full:
+        about["full"] = float(mark.full)
+    look: FigurePatch = {"name": _layer_name(plot, mark), "about": about}
     if isinstance(mark, Points):
         look["glyph"] = {"size": float(mark.size), "fill_alpha": float(mark.opacity)}
     return look
+
+
+def _for_tooltips(mark: Mark) -> Columns:
+    """Return the columns that only tooltips read. Bokeh is not given them."""
+    if mark.observations:
+        numbers = mark.observations.row_numbers[mark.observations.drawn]
+        return {"rows": numbers.astype(np.uint16 if numbers.max(initial=0) < 2**16 else np.int32)}
+    if isinstance(mark, Heatmap):
+        return {"numbers": np.asarray(() if mark.numbers is None else mark.numbers, np.float32)}
+    return {}
 
 
 def packed(news: object) -> tuple[str, bytes]:

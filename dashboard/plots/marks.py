@@ -119,6 +119,8 @@ class Picture(Mark):
     values: ArrayLike
     x: tuple[float, float]
     y: tuple[float, float]
+    full: float | None = None
+    """The number that a value of 1 stands for. Without it, the cells get no tooltip."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,6 +177,8 @@ class Heatmap(Mark):
     y: ArrayLike
     value: ArrayLike
     opacity: ArrayLike
+    numbers: ArrayLike | None = None
+    """What the tooltips show, if the colour's value is not the cell's own number."""
 
 
 @dataclass(frozen=True, eq=False)

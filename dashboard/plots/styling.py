@@ -1,4 +1,4 @@
-"""The look of a figure's frame: axes, grid and tools."""
+"""The look of a figure's frame: axes and grid."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -99,12 +99,11 @@ class Side(NamedTuple):
 class Frame(NamedTuple):
     x: Side
     y: Side
-    zooms: bool
 
 
 def frame_of(plot: Plot) -> Frame:
     x, y = (Side(axis.scale, axis.ticks is not None) for axis in (plot.x, plot.y))
-    return Frame(x, y, not plot.x.fixed)
+    return Frame(x, y)
 
 
 def framed(frame: Frame) -> models.Plot:
@@ -112,13 +111,12 @@ def framed(frame: Frame) -> models.Plot:
     across, up = _drawn_axis(frame.x, gap=5), _drawn_axis(frame.y, gap=2)
     grids: list[Any] = [
         models.Grid(dimension=1 if index else 0, grid_line_color=theme.GRID)
-        for index, side in enumerate(frame[:2])
+        for index, side in enumerate(frame)
         if not side.has_names
     ]
     x_scale, y_scale = (
-        models.LogScale() if side.scale == "log" else models.LinearScale() for side in frame[:2]
+        models.LogScale() if side.scale == "log" else models.LinearScale() for side in frame
     )
-    tools: list[Any] = [models.BoxZoomTool(), models.ResetTool()] if frame.zooms else []
     return models.Plot(
         x_range=models.Range1d(),
         y_range=models.Range1d(),
@@ -127,8 +125,7 @@ def framed(frame: Frame) -> models.Plot:
         below=[across],
         left=[up],
         center=grids,
-        toolbar=models.Toolbar(tools=tools, logo=None, autohide=True, active_drag=None),
-        toolbar_location="right" if tools else None,
+        toolbar_location=None,  # scripts/plot_toolbar.js draws the page's own
         output_backend="canvas",  # without a GPU, WebGL is slower and draws jagged lines
         sizing_mode="stretch_both",
         outline_line_color=None,

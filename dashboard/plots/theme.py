@@ -88,6 +88,8 @@ SELECTED = Role(PURPLE, width=1.25, marker="ring")
 BRUSHED = Role(PURPLE, width=1, opacity=0.35)
 SHUFFLED = Role(SLATE, solid=0.45)
 ROW_NAME = Role(MUTED)
+LABELLED = Role(INK, width=0)
+"""An observation whose label the user has pinned, and that label."""
 BACKDROP = Role(SLATE, width=1, opacity=0.16)
 ARROW = Role(INK, width=1.25)
 ACTIVE_ARROW = Role(GREY, width=1)

@@ -109,7 +109,7 @@ def test_a_zoom_is_in_the_address_and_in_the_shared_link(new_visitor):
     expect(page.locator(".problem")).to_have_count(0)
     whole, entries = page.evaluate(RANGES), page.evaluate("history.length")
     page.mouse.move(*middle_of(visitor, "fit"))
-    page.locator("[data-plot=fit] .bk-OnOffButton").click()
+    page.locator("[data-plot=fit]").get_by_role("button", name="Zoom to a box").click()
     drag(page, middle_of(visitor, "fit"), 90)
     page.wait_for_function("location.search.includes('zoom=fit')")
     zoomed = page.evaluate(RANGES)
@@ -124,8 +124,7 @@ def test_a_zoom_is_in_the_address_and_in_the_shared_link(new_visitor):
     assert "zoom" not in other.link
     back(other)
     assert other.page.evaluate(RANGES) == zoomed
-    other.page.mouse.move(*middle_of(other, "fit"))
-    other.page.locator("[data-plot=fit] .bk-ClickButton").click()
+    other.page.locator("[data-plot=fit]").get_by_role("button", name="Reset zoom").click()
     other.page.wait_for_function("!location.search.includes('zoom')")
     assert other.page.evaluate(RANGES) == whole
 

@@ -11,7 +11,7 @@ import pandas as pd
 import panel as pn
 import param
 import pytest
-from bokeh.models import Axis, BoxSelectTool, GlyphRenderer, PlainText, Plot, Text
+from bokeh.models import Axis, BoxSelectTool, GlyphRenderer, HoverTool, PlainText, Plot, Text
 from bokeh.util.serialization import convert_datetime_type
 from holoviews.streams import BoundsXY, Tap
 from numpy.testing import assert_allclose
@@ -384,6 +384,18 @@ def test_a_slider_step_keeps_the_zoom(lab):
     figure.x_range.update(start=2, end=3)
     lab.span = 0.3
     assert (figure.x_range.start, figure.x_range.end) == (2, 3)
+
+
+def test_a_plot_has_tooltips_pinned_labels_and_log_axes():
+    frame = FRAME.assign(name=[f"<b>{k}</b>" for k in range(80)])
+    lab = open_lab("local", frame, x="dose", y="effect", log_axes="fit.x", without="1")
+    figure = figure_of(lab.plot("fit"))
+    lab.source.labelled = "3"
+    assert words_on(figure) == "<b>2</b>" and type(figure.x_scale).__name__ == "LogScale"
+    [tool] = figure.select(HoverTool)
+    data = tool.renderers[0].data_source.data
+    assert [name for name, _ in tool.tooltips] == ["Label", "Row", "dose", "effect"]
+    assert (data["row"][0], data["label"][0], data["x"][0]) == (2, "<b>1</b>", FRAME["dose"][1])
 
 
 def test_a_refusal_takes_the_plots_place(lab):

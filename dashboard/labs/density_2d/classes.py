@@ -132,7 +132,10 @@ def confusion_plot(classifier: Classifier, groups: Groups) -> Plot:
     own, chosen = np.indices((count, count)).reshape(2, -1) + 1
     shade = classifier.confusion_shares.ravel() * np.where(own == chosen, 1, -1)
     cells = [f"{n:,}" if count <= _MOST_COUNTED else "" for n in classifier.confusion.ravel()]
-    marks = [Heatmap(theme.ESTIMATE, chosen, own, shade, 1), Labels(theme.NOTE, chosen, own, cells)]
+    marks = [
+        Heatmap(theme.ESTIMATE, chosen, own, shade, 1, classifier.confusion.ravel()),
+        Labels(theme.NOTE, chosen, own, cells),
+    ]
     x = Axis("Predicted class", 0.5, count + 0.5, ticks=named_ticks(names, count), fixed=True)
     if count > _MOST_NAMED:
         x = replace(x, label="Predicted class, in the same order", ticks=())

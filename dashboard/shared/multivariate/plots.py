@@ -108,15 +108,20 @@ def matrix_plot(
     name: str, title: str, values: Floats, names: Sequence[str], *, room: int, full: float = 1
 ) -> Plot:
     """Draw a square matrix that is `room` characters wide. `full` has the deepest colour."""
-    count = len(names)
-    marks: list[Mark] = [Picture(theme.ESTIMATE, values / full, *[(0.5, count + 0.5)] * 2)]
+    count, ends = len(names), (0.5, len(names) + 0.5)
+    marks: list[Mark] = [Picture(theme.ESTIMATE, values / full, ends, ends, full)]
     if count <= _MOST_SQUARES:
         row, column = np.indices(values.shape).reshape(2, -1) + 1
         printed = (row != column) & (5 * count <= room)
         texts = [format_coefficient(value) for value in values.ravel()[printed]]
         marks = [
             Heatmap(
-                theme.ESTIMATE, column, row, values.ravel() / full, np.where(row == column, 0.3, 1)
+                theme.ESTIMATE,
+                column,
+                row,
+                values.ravel() / full,
+                np.where(row == column, 0.3, 1),
+                None if full == 1 else values.ravel(),
             ),
             Labels(theme.NOTE, column[printed], row[printed], texts),
         ]
