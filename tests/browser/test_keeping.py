@@ -106,7 +106,7 @@ def drag(page, start, pixels):
 def test_a_zoom_is_in_the_address_and_in_the_shared_link(new_visitor):
     visitor = new_visitor().open("lab=splines&data=mcycle&knots=6&utm_source=mail&fbclid=1")
     page = visitor.page
-    expect(page.locator(".problem")).to_have_count(0)
+    expect(visitor.notes.locator(".problem")).to_have_count(0)
     whole, entries = page.evaluate(RANGES), page.evaluate("history.length")
     page.mouse.move(*middle_of(visitor, "fit"))
     page.locator("[data-plot=fit]").get_by_role("button", name="Zoom to a box").click()

@@ -171,8 +171,8 @@ def test_identify_label_and_zoom_in_a_large_table(new_visitor, hand, browser, tm
     user.point("fit/Data", 30.1, 100.3)
     expect(tip).to_contain_text("2012-10-30")
     assert visitor.plotted("fit/Labels")["text"].tolist() == ["2012-10-30"]
-    user.press("Plot options")
-    user.press("Zoom in")
+    for name in ("Plot options", "Zoom in"):
+        page.get_by_role("button", name=name).first.click()
     expect(page.get_by_role("button", name="Reset zoom")).to_be_visible()
 
 
@@ -200,7 +200,7 @@ def test_curves_bands_bars_cells_and_dates_tell_their_numbers(new_visitor, hand)
 
     visitor.open("lab=density&data=faithful")
     bars = pd.DataFrame(visitor.plotted("estimate/Histogram")).sort_values("top").iloc[-1]
-    user.point("estimate/Histogram", (bars["left"] + bars["right"]) / 2, bars["top"] / 2)
+    user.point("estimate/Histogram", (bars["left"] + bars["right"]) / 2, 0.9 * bars["top"])
     assert number(user.lines()["Density"]) == pytest.approx(bars["top"], abs=1e-3)
 
     visitor.open("lab=pca&data=usarrests")

@@ -79,7 +79,7 @@ def test_a_selection_is_made_followed_compared_and_used(hand):
     hand.tap("fit/Data", 3.067, 69)
     lone = ERUPTIONS == 3.067
     assert_selected(visitor, LATE | lone)
-    hand.press("Lasso", page.locator("[data-plot=fit]"))
+    hand.press("Select with a lasso", page.locator("[data-plot=fit]"))
     hand.draw("fit/Data", *AROUND_THE_SHORT)
     assert_selected(visitor, LATE | SHORT)
     assert_allclose(visitor.plotted("fit/Selected")["y"], WAITING[LATE | SHORT])

@@ -130,7 +130,7 @@ def test_exports_have_the_labels_and_the_log_axes(tab):
     assert plot.x.scale == "log" and list(plot.marks[-1].text) == ["Town 7"]
     assert (plot.marks[-1].x, plot.marks[-1].y) == (TOWNS["people"][6], TOWNS["rent"][6])
     [html] = tab.saved.values()
-    assert b"Town 7" in html and b"Northshire" not in html
+    assert b"Town 7" in html and b'"title": "rent"' in html and b'"title": "county"' not in html
 
 
 def test_a_log_axis_needs_positive_data_and_takes_its_linked_axes_along():
