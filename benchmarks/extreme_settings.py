@@ -139,7 +139,10 @@ KNOWN_TO_BE_COSTLY = {
         f"{TABLES['additive'][2]}&knots=80&noise_model=serial&show=summary",
         f"{HOUSING}&y=MedHouseVal&columns=Longitude&terms=Longitude:with=Latitude&knots=240",
     ],
-    "factor": ["data=bfi&factors=18&matrix=polychoric&method=ml&show=fit"],
+    "factor": [
+        "data=bfi&factors=18&matrix=polychoric&method=ml&show=fit",
+        "data=bfi&show=bootstrap&resamples=900",
+    ],
 }
 
 

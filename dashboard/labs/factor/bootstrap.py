@@ -7,14 +7,15 @@ from itertools import combinations
 import numpy as np
 
 from .... import engine
-from ....datasets import Table
-from ....engine import FactorModel, Loadings, Notice
+from ....datasets import BUNDLED, SIMULATIONS, Table
+from ....engine import FactorModel, Loadings, Notice, Refusal
 from ....engine.arrays import Floats, Indices
 from ....engine.errors import counted, listed
 from ....engine.factors.bootstrap import CONFIDENCE
 from ....engine.multivariate.loadings import SALIENT
 from ....engine.results import Intervals, LoadingIntervals, ResampledFactors
 from ...core.formatting import format_decimal
+from ...core.graph import as_literal
 from ...core.record import Columns, ExportedTable, Results, paragraph
 from ...core.settings import Count
 from ...core.view import Cell, ResultTable, View
@@ -27,12 +28,13 @@ from .naming import Titles
 
 TITLE = "Bootstrap"
 LEAD = "Repeating the analysis on resamples of the data shows how precise each loading is."
+_FEWEST, _MOST_MILLISECONDS = 50, 10_000
 SETTINGS = {
     "resamples": Count(
         "Resamples",
         "The number of bootstrap samples. Use 1,000 for a paper, so that the ends of the intervals "
         "depend less on the seed.",
-        50,
+        _FEWEST,
         1000,
         default=200,
     ),
@@ -61,10 +63,33 @@ def requirement(table: Table) -> str:
     )
 
 
+@as_literal
+def resample_count(resamples: int, model: FactorModel, data: str) -> int:
+    """Anyone can send a link to an example, so its work is limited. A user's file has no limit."""
+    most = int(_MOST_MILLISECONDS / _milliseconds_each(model)) // 10 * 10
+    if resamples <= most or data not in (*BUNDLED, *SIMULATIONS):
+        return resamples
+    fewer = f"at most {most:,} resamples, " if most >= _FEWEST else ""
+    raise Refusal(
+        f"With these settings, {resamples:,} resamples would take too long for an example table. "
+        f"Choose {fewer}fewer factors or fewer variables. Your own files have no such limit."
+    )
+
+
+def _milliseconds_each(model: FactorModel) -> float:
+    """Roughly what one resample costs: its correlations, its extraction and its rotation."""
+    variables, factors = model.loadings.matrix.shape
+    correlations = model.rows.used * variables / 17_000
+    if model.moments.is_polychoric:
+        correlations += variables**2 / 25
+    extraction = model.passes * variables / (20 if model.method == "ml" else 200)
+    return 1 + correlations + extraction + factors**2 / 10
+
+
 def resampled(
-    observations: Floats, model: FactorModel, resamples: int, resample_seed: int
+    observations: Floats, model: FactorModel, resample_count: int, resample_seed: int
 ) -> ResampledFactors:
-    return engine.resample_factors(observations, model, resamples, resample_seed)
+    return engine.resample_factors(observations, model, resample_count, resample_seed)
 
 
 def intervals(

@@ -14,6 +14,7 @@ from smoothlab.dashboard.export.files import files_of
 from smoothlab.dashboard.export.tables import of_result_table
 from smoothlab.dashboard.export.typeset import latex, markdown
 from smoothlab.datasets import load
+from smoothlab.engine import Refusal
 
 BIG_FIVE = ["Neuroticism", "Extraversion", "Conscientiousness", "Agreeableness", "Openness"]
 ODD = '=1|<b>"$$x$$"</b> 50% {a}'
@@ -217,6 +218,14 @@ def test_naming_and_rotating_do_not_repeat_the_resampling():
     assert tab.set(rotation="varimax").lab.get("resampled") is resampled
     assert "from 50 bootstrap samples of the observations (seed 0)" in tab.lab.get("methods")
     assert "unstable_factor" in codes(tab.set(factors="5"))
+
+
+def test_only_the_example_tables_limit_the_resamples():
+    settings = {"show": "bootstrap", "matrix": "polychoric", "factors": 5, "resamples": 1000}
+    with pytest.raises(Refusal, match=r"Choose at most \d+ resamples"):
+        opened("factor", data="bfi", **settings).view()
+    assert opened("factor", "", load("bfi").frame(), **settings).get("resample_count") == 1000
+    assert opened("factor", "data=bfi&show=bootstrap&resamples=1000").get("resample_count") == 1000
 
 
 def test_a_model_without_a_test_says_why():
