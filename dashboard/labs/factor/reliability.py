@@ -11,7 +11,7 @@ from ....engine.arrays import Floats
 from ....engine.errors import quoted
 from ....engine.multivariate.loadings import SALIENT
 from ....engine.multivariate.matrix import picked
-from ....engine.results import ScaleReliability, ScoringKeys
+from ....engine.results import FactorScores, ScaleReliability, ScoringKeys
 from ...core.formatting import format_decimal
 from ...core.record import Columns, ExportedTable, Results, RowValues, paragraph
 from ...core.view import Cell, ColumnEditor, ResultTable, View
@@ -22,7 +22,7 @@ from ...plots.marks import Axis, Bars, Plot, Rules
 from ...shared.multivariate.record import by_column
 from ...shared.multivariate.tables import bold_if, name_cell
 from .naming import Titles
-from .tables import by_factor
+from .tables import by_factor, score_columns
 
 TITLE = "Reliability"
 LEAD = (
@@ -275,3 +275,14 @@ def row_values(factor_names: Titles, scale_scores: Floats | None = None) -> RowV
         for k, name in enumerate(factor_names)
         if not np.isnan(scale_scores[:, k]).all()
     }
+
+
+def exported_row_values(
+    exported_row_values: RowValues,
+    factor_names: Titles,
+    regression_scores: FactorScores | None = None,
+) -> RowValues:
+    """Only the scales are sent to the table, but the exported rows have the factor scores too."""
+    if regression_scores is None:
+        return exported_row_values
+    return exported_row_values | score_columns(factor_names, regression_scores.values, "regression")
