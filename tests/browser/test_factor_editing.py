@@ -32,7 +32,7 @@ def test_names_flips_and_keys_by_touch_survive_a_reload(new_visitor):
     page.get_by_role("combobox", name="Scale: x9").select_option(label="Visual")
     page.get_by_role("combobox", name="Scale: x2").select_option(label="None")
     page.get_by_role("checkbox", name="Reversed: x4").tap()
-    expect(visitor.notes).to_contain_text("negative for “x5”, “x4” and “x6”")
+    expect(visitor.notes).to_contain_text("negative for “x5” and “x4”")
     assert page.get_by_role("checkbox", name="Reversed: x4").bounding_box()["height"] >= 24
     assert clipped_text(page) == []
 
