@@ -8,7 +8,7 @@ from .... import engine
 from ....datasets import Table
 from ....engine import Loadings, Moments, Notice
 from ....engine.arrays import Floats
-from ....engine.errors import quoted
+from ....engine.errors import listed, quoted
 from ....engine.multivariate.loadings import SALIENT
 from ....engine.multivariate.matrix import picked
 from ....engine.results import FactorScores, ScaleReliability, ScoringKeys
@@ -205,8 +205,23 @@ def results(
     return results | {"scales": by_name, "scale_correlations": scale_correlations}
 
 
+def alpha_methods(scales: Scales, factor_names: Titles) -> str:
+    """An analysis of the scale scores quotes these methods, and its readers need the α too."""
+    alphas = [
+        f"{format_decimal(scale.alpha)} for “{name}” ({len(scale.items)} items)"
+        for name, scale in zip(factor_names, scales, strict=True)
+        if len(scale.items) > 1
+    ]
+    return f"The scales had an α of {listed(alphas)}." if alphas else ""
+
+
 def methods(
-    methods: str, table: Table, moments: Moments, is_oblique: bool, keys_methods: str
+    methods: str,
+    table: Table,
+    moments: Moments,
+    is_oblique: bool,
+    keys_methods: str,
+    alpha_methods: str,
 ) -> str:
     alpha, omega = "standardised α from the", "McDonald’s ω total"
     if moments.is_polychoric:
@@ -228,6 +243,7 @@ def methods(
         f"Cronbach’s α was computed from the {source}, and {alpha} correlations. "
         f"{omega} was computed from a one-factor minimum residual model of those correlations, "
         "for scales of three items or more.",
+        alpha_methods,
     )
 
 
