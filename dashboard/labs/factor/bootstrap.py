@@ -193,7 +193,7 @@ def _loadings_table(
         "Main loadings (bold if the interval excludes zero)",
         ["Variable", "Factor", "Loading", *_HEADINGS],
         rows,
-        caption="Main loadings, with bootstrap confidence intervals",
+        caption="Factor loadings, with bootstrap confidence intervals",
         note=f"{note} {shown}",
     )
 
@@ -289,5 +289,5 @@ def exports(
         ("Factor", list(factor_names) * len(loadings.names)),
         *zip(["Loading", *_HEADINGS], map(np.ravel, numbers), strict=True),
     ]
-    title = "All standardised loadings, with bootstrap confidence intervals"
+    title = "All loadings, standardised, with bootstrap confidence intervals"
     return [ExportedTable("loading_intervals", title, columns, bootstrap_note), *exports]

@@ -266,11 +266,11 @@ def exports(
             ("SD", scores.std(axis=0, ddof=1).filled(np.nan)),
         ]
     low, high = np.transpose([scale.alpha_interval for scale in scales])
-    columns += [("α", [scale.alpha for scale in scales]), ("Lower, 95%", low), ("Upper, 95%", high)]
+    columns += [("α", [scale.alpha for scale in scales]), ("Lower α", low), ("Upper α", high)]
     columns += by_factor(factor_names, scale_correlations, "r with ")
     note = (
-        f"{sample_note} The confidence interval of Cronbach’s α is Feldt’s. The correlations of "
-        "the scales were computed from the covariances of their items."
+        f"{sample_note} The 95% confidence interval of Cronbach’s α is Feldt’s. The correlations "
+        "of the scales were computed from the covariances of their items."
     )
     summary = ExportedTable(
         "scale_summary", "Descriptive statistics and correlations of the scales", columns, note
