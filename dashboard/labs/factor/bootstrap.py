@@ -78,7 +78,7 @@ def resample_count(resamples: int, model: FactorModel, data: str) -> int:
 
 def _milliseconds_each(model: FactorModel) -> float:
     """Roughly what one resample costs: its correlations, its extraction and its rotation."""
-    variables, factors = model.loadings.matrix.shape
+    variables, factors = len(model.names), model.loadings.factors
     correlations = model.rows.used * variables / 17_000
     if model.moments.is_polychoric:
         correlations += variables**2 / 25

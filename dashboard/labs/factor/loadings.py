@@ -7,7 +7,6 @@ import numpy as np
 
 from ....engine import FactorModel, Loadings
 from ....engine.arrays import Floats, Indices
-from ....engine.errors import counted
 from ....engine.factors.fit_indices import RMSEA_CONFIDENCE
 from ....engine.multivariate.loadings import SALIENT
 from ...core.formatting import (
@@ -188,11 +187,9 @@ def loadings_table(
     order: Indices,
     coefficients: str,
     standardize: bool,
-    description: str,
     loadings_note: str,
     is_abbreviated: bool,
 ) -> ResultTable:
-    kind = "Loadings" if loadings.oblique is None else coefficients.capitalize()
     sizes = shown_loadings / np.sqrt(loadings.variances)[:, None]
     text: Callable[[float], str] = format_decimal
     last = ["Communality", "Uniqueness", "Complexity"]
@@ -223,13 +220,12 @@ def loadings_table(
         _totals("% of common", loadings.shares_of_common, format_percent),
     ]
     header = ["Variable", *headings(factor_names, _HEADINGS_ROOM), *last]
-    caption = f"{kind} of {counted(loadings.factors, 'factor')}. {description}"
     title = (
         "Factor loadings"
         if loadings.oblique is None
         else f"Factor loadings ({coefficients} matrix)"
     )
-    return ResultTable("table", title, header, rows, footer, caption=caption, note=loadings_note)
+    return ResultTable("table", title, header, rows, footer, note=loadings_note)
 
 
 def _totals(title: str, parts: Floats, text: Callable[[float], str]) -> list[Cell]:

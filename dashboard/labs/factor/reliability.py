@@ -83,7 +83,7 @@ def reading(scales: Scales, scoring_keys: ScoringKeys, moments: Moments) -> str:
     each = "Each item"
     if scoring_keys.changed:
         each, reversal = "Apart from your changes, each item", ""
-    unassigned = picked(moments.names, ~scoring_keys.matrix.any(axis=1))
+    unassigned = picked(moments.names, np.abs(scoring_keys.matrix).sum(axis=1) == 0)
     ordinal = "The ordinal α and ω refer to the continuous variables assumed behind the answers."
     return paragraph(
         finding,
