@@ -178,7 +178,7 @@ def weak_factor_notices(loadings: Loadings, titles: Sequence[str] = ()) -> list[
     if loadings.factors == 1 or not (thin := np.flatnonzero(salient.sum(axis=0) < 2)).size:
         return []
     alone = picked(loadings.names, salient[:, thin].sum(axis=1) > 0)
-    which = listed([titles[k] if titles else f"F{k + 1}" for k in thin])
+    which = listed([titles[k] if titles else f"F{k + 1}" for k in thin.tolist()])
     message = (
         "There are probably too many factors: no variable "
         f"{f'except {quoted(*alone)} ' if alone else ''}has a loading of {SALIENT} or more on "

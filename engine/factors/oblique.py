@@ -39,7 +39,7 @@ def oblimin(loadings: Loadings, *, kaiser: bool = False, near: Loadings | None =
         initials = random_rotations(loadings.factors, _STARTS)
     else:
         start = aligned(loadings, near).uncorrelated()
-        initials = np.linalg.cholesky(near.phi).T[None]
+        initials = np.array([np.linalg.cholesky(near.phi).T])
     rows, size = start.matrix / row_lengths(start, kaiser), start.factors
     rows = rows / np.sqrt((rows**2).sum(axis=1).mean())
 
