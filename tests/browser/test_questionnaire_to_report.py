@@ -51,7 +51,7 @@ def test_from_a_raw_questionnaire_to_a_word_report_of_its_scales_by_group(visito
         row = scales.get_by_role("row").filter(has_text=name)
         expect(row.get_by_role("cell").nth(2)).to_have_text(f"{alpha:.2f}")
 
-    visitor.press("Send results to table")
+    visitor.notes.get_by_role("button", name="Send").click()
     visitor.press("Compare groups in MANOVA")
     assert (visitor.link["columns"], visitor.link["groups"]) == ([*NAMES.values()], ["education"])
     visitor.control("covariates").get_by_label("age", exact=True).check()
