@@ -68,6 +68,8 @@ def factor_analysis(
       Rotation:     oblimin
       Factors:      2
       RMS residual: 0.009
+      Test of fit:  chi-square 2.11 on 4 df, p-value 0.7160
+      Fit indices:  RMSEA 0.000, TLI 1.011, BIC -20.7
     <BLANKLINE>
     Loadings      F1      F2  Communality  Uniqueness
     x1         0.227   0.548        0.428       0.572
