@@ -131,7 +131,7 @@ class TwoSets:
     @cached_property
     def path(self) -> RidgePath:
         """The first pair's correlation, in the sample and cross-validated, at many ridges."""
-        return ridge_path(self._problem, self._folds)
+        return ridge_path(self._problem, self._folds, needs_a_ridge=bool(self.obstacle))
 
     def ridge_of(self, ridge: float | str) -> float:
         """Return the number that a ridge, or the name of a rule, stands for."""

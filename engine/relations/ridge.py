@@ -118,7 +118,10 @@ def _condensed(rows: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class RidgePath(Result):
-    """The correlation of the first pair at each of some ridges, the first of which is 0."""
+    """The correlation of the first pair at each of some ridges, the first of which is 0.
+
+    The values at 0 are NaN if ordinary CCA is impossible.
+    """
 
     ridges: Floats
     in_sample: Floats
@@ -135,11 +138,13 @@ class RidgePath(Result):
         return float(self.ridges[np.nanargmax(self.cross_validated.round(9))])
 
 
-def ridge_path(problem: RidgeProblem, folds: Folds) -> RidgePath:
+def ridge_path(problem: RidgeProblem, folds: Folds, *, needs_a_ridge: bool) -> RidgePath:
     found = [
         (ridge, problem.first_correlation(ridge), folds.correlations(ridge, 1)[0])
         for ridge in tracked(_RIDGES, "Cross-validating the ridge")
     ]
+    if needs_a_ridge:
+        found[0] = (0, np.nan, np.nan)
     return RidgePath(*np.transpose(found))
 
 

@@ -40,10 +40,6 @@ def pairs(cca: CanonicalCorrelations, pair_index: int) -> list[int]:
     return list(range(first, min(first + _TOGETHER, cca.count + 1)))
 
 
-def plotted(cca: CanonicalCorrelations, pairs: list[int]) -> Floats:
-    return np.array([side.variates[:, k - 1] for k in pairs for side in (cca.left, cca.right)]).T
-
-
 def in_sight(distances: Floats, reach: float) -> Mask:
     return distances <= reach
 

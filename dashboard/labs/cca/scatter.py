@@ -1,6 +1,6 @@
 """The scatterplot of a pair of variates. Three views draw it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 
@@ -76,23 +76,35 @@ def axis_names(pair: int) -> list[str]:
     return [f"Left {pair}", f"Right {pair}"]
 
 
-def drawn(places: Floats) -> Indices:
-    return drawn_points(*places.T)
+def drawn(cca: CanonicalCorrelations) -> Indices:
+    """Every pair draws the same observations, which include the outliers of any pair."""
+    return drawn_points(cca.left.variates[:, 0], _distances(cca, range(1, cca.count + 1)))
 
 
-def plotted(places: Floats) -> Floats:
-    """The variates that the view plots, with a row for each observation."""
-    return places
+def _distances(cca: CanonicalCorrelations, pairs: Iterable[int]) -> Floats:
+    sizes = (np.abs(side.variates[:, k - 1]) for k in pairs for side in (cca.left, cca.right))
+    return np.asarray(reduce(np.maximum, sizes))
 
 
-def distances(plotted: Floats) -> Floats:
+def pairs(pair_index: int) -> list[int]:
+    """The pairs that are plotted, counted from 1."""
+    return [pair_index + 1]
+
+
+def distances(cca: CanonicalCorrelations, pairs: list[int]) -> Floats:
     """How far from zero the axes must go in order to show each observation."""
-    return np.asarray(reduce(np.maximum, np.abs(plotted).T))
+    return _distances(cca, pairs)
 
 
-def reach(plotted: Floats, distances: Floats, far: bool) -> float:
-    ends = distances.max() if far else [engine.body_of(values).bulk for values in plotted.T]
-    return max(_LEAST_REACH, _MARGIN * float(np.abs(ends).max()))
+def body_ends(cca: CanonicalCorrelations) -> Floats:
+    """For each pair, how far from zero its variates go without their outliers."""
+    ends = [[engine.body_of(v).bulk for v in side.variates.T] for side in (cca.left, cca.right)]
+    return np.asarray(np.abs(ends).max(axis=(0, 2)))
+
+
+def reach(body_ends: Floats, pairs: list[int], distances: Floats, far: bool) -> float:
+    ends = distances if far else body_ends[np.subtract(pairs, 1)]
+    return max(_LEAST_REACH, _MARGIN * float(ends.max()))
 
 
 def hidden_count(distances: Floats, reach: float) -> int:

@@ -142,6 +142,7 @@ def test_a_ridge_steps_in_only_where_ordinary_cca_is_degenerate():
     found = engine.cca(with_total, right, ridge="auto")
     assert found.ridge > 0 and found.wilks == found.bartlett == ()
     assert_allclose(found.correlations, engine.cca(left, right).correlations, atol=0.01)
+    assert np.isnan(engine.TwoSets(with_total, right).path.cross_validated[0])
     wide = related_sets(random, 20, 50, 30)
     assert engine.cca(*wide, ridge="auto").count == 19
     with pytest.raises(Refusal, match="any data have a canonical correlation of 1"):
