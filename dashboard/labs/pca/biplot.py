@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....datasets import Table
-from ....engine import Notice, PrincipalComponents
+from ....engine import PrincipalComponents
 from ....engine.arrays import Floats, Indices, Mask, evenly_picked
 from ....engine.errors import listed
 from ....engine.results import Centroids, RowsUsed
@@ -157,10 +157,6 @@ def biplot(
     x, y = (Axis(label, -reach, reach, fixed=True) for label in scatter.labels)
     marks = [*cross(), *coloured_points, *supplementary_points, *ellipse_marks, *annotations]
     return Plot("scores", "Biplot" if arrows else "Scores", x, y, marks, square=True)
-
-
-def notices(notices: list[Notice], selection_offer: list[Notice]) -> list[Notice]:
-    return [*notices, *selection_offer]
 
 
 def _profile_lines(pca: PrincipalComponents, rows: Indices) -> tuple[Floats, Floats]:
