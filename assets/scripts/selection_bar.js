@@ -68,16 +68,12 @@ export function showSelectionBar(bar) {
   }
   watch("selection", show);
   on("outline", show);
-  // Escape first closes whatever is open, so this looks before the other listeners act.
+  // Escape first closes whatever is open. The menus listen on the window, so this hears the key before they close.
   const isBusy = () => document.querySelector("dialog[open], nav details[open], .definition:not([hidden])") !== null;
-  addEventListener(
-    "keydown",
-    (event) => {
-      const [target] = event.composedPath();
-      const isTyping = target instanceof Element && target.closest("input, select, textarea, dialog") !== null;
-      if (event.key !== "Escape" || bar.hidden || isTyping || isBusy()) return;
-      setTimeout(() => event.defaultPrevented || clearSelection());
-    },
-    { capture: true },
-  );
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || event.defaultPrevented || bar.hidden) return;
+    const [target] = event.composedPath();
+    const isTyping = target instanceof Element && target.matches("input, select, textarea");
+    if (!isTyping && !isBusy()) clearSelection();
+  });
 }

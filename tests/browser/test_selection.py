@@ -89,7 +89,7 @@ def test_a_selection_is_made_followed_compared_and_used(hand):
     expect(bar).to_be_hidden()
 
     visitor.go_to("density")
-    hand.draw("density/Estimate", (1.5, None), (3.2, None))
+    hand.draw("estimate/Estimate", (1.5, None), (3.2, None))
     assert_selected(visitor, SHORT)
     page.reload()
     visitor.wait_for_page()
@@ -139,7 +139,8 @@ def test_the_keyboard_selects_in_a_plot_and_in_the_table(visitor):
     )
     left_half = (ERUPTIONS.min() + ERUPTIONS.max()) / 2 > ERUPTIONS
     assert_selected(visitor, left_half)
-    press("Space", *["Shift+ArrowRight"] * 3, "Escape")  # this box is abandoned
+    # Escape first hides the tooltip under the cross, if there is one, and then abandons the box.
+    press("Space", *["Shift+ArrowRight"] * 3, "Escape")
     assert_selected(visitor, left_half)
     press("Escape")
     expect(page.get_by_role("region", name="Selection")).to_be_hidden()
