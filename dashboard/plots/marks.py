@@ -35,7 +35,8 @@ class Observations:
     @property
     def numbers(self) -> Indices:
         """The number in the file of each drawn point."""
-        return np.tile(self.row_numbers[self.drawn], self.copies)
+        numbers = self.row_numbers[self.drawn]
+        return np.tile(numbers, self.copies) if self.copies > 1 else numbers
 
     @property
     def count(self) -> int:

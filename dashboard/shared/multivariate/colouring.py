@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -49,7 +50,7 @@ class Colouring:
         size, opacity = point_look(len(drawn))
         if len(self.roles) > 1:
             size, opacity = size + 0.5, opacity + 0.2
-        locate = places if callable(places) else places.__getitem__
+        locate = places if callable(places) else partial(places.take, axis=0)
 
         def layer(k: int) -> Points:
             role, label = self.roles[k], self.labels[k] if keyed else ""
