@@ -6,7 +6,6 @@ from hashlib import sha256
 from typing import Any
 
 from ..core.settings import Default, Fields
-from ..core.table_settings import PREPARATION
 
 LONGEST_IN_A_LINK = 4000
 """Any set of rows from a table of up to 23,000 rows has a shorter text than this."""
@@ -56,24 +55,23 @@ class LongRowSets:
         # A list keeps its class, which tells a link's own fields from its version's defaults.
         return {
             name: (Default if isinstance(texts, Default) else list)(
-                "" if self._is_lost(name, text) else self.in_full(text) for text in texts
+                "" if self._is_lost(text) else self.in_full(text) for text in texts
             )
             for name, texts in fields.items()
         }
 
     def losses(self, fields: Fields) -> list[str]:
         """Return a sentence on each kind of set that is unknown, as it is in another tab."""
-        names = {name for name in fields for text in fields[name] if self._is_lost(name, text)}
+        names = {name for name in fields for text in fields[name] if self._is_lost(text)}
         sentences = []
         if "selection" in names:
             sentences.append("The selection was too large for this link, so no rows are selected.")
         if names - {"selection"}:
             sentences.append(
-                "A step that keeps, leaves out or groups rows was too large for this link, so the "
-                "table is prepared without it. A link from the Share button includes such steps."
+                "A step or a setting that names many rows was too large for this link, so the "
+                "analysis was done without it. A link from the Share button includes it."
             )
         return sentences
 
-    def _is_lost(self, name: str, text: str) -> bool:
-        checksums = _CHECKSUM.findall(text) if name in ("selection", *PREPARATION) else ()
-        return any(checksum not in self._texts for checksum in checksums)
+    def _is_lost(self, text: str) -> bool:
+        return any(checksum not in self._texts for checksum in _CHECKSUM.findall(text))

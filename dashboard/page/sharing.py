@@ -34,14 +34,14 @@ def shared(page_state: PageState, base: str, zoom: str) -> dict[str, Any]:
 def _for_others(page_state: PageState) -> tuple[str, list[str]]:
     """Return a query that needs nothing from this tab, and a sentence on anything that it lacks.
 
-    The steps of preparation are written in full, since the results depend on them.
+    Other sets of rows are written in full, since the results depend on them.
     """
     query, dropped = re.subn(r"&selection=~\w+", "", page_state.shared_query)
     query, cautions = page_state.session.row_sets.in_full(query), []
     if dropped:
         cautions.append("The link does not contain your selection, which is too large for a link.")
     if len(query) > LONGEST_LINK:
-        cautions.append("This link will not open, because its steps name too many single rows.")
+        cautions.append("This link will not open, because it names too many single rows.")
     return query, cautions
 
 

@@ -31,7 +31,9 @@ def rows_table(
     note: str = "",
 ) -> ResultTable:
     """Return a table of the selected observations and then the others, the most extreme first."""
-    listed = _first_listed(by_distance, picked)
+    is_picked, farthest = picked[by_distance], by_distance[: 2 * _MOST_LISTED]
+    first_picked = by_distance[np.flatnonzero(is_picked)[:_MOST_LISTED]]
+    listed = np.append(first_picked, farthest[~picked[farthest]])[:_MOST_LISTED]
     given, shown = np.flatnonzero(rows.kept)[listed], map(table.column, columns[:_MOST_COLUMNS])
     # The scores are formatted together, so that they all have the same decimal places.
     texts = format_aligned(np.concatenate([values[listed] for values in scores.values()]))
@@ -58,13 +60,3 @@ def rows_table(
         if (others := len(listed) - count) > 0:
             caption += f", followed by {counted(others, 'other')}, farthest from the centre first"
     return ResultTable("rows", title, header, body, caption=caption, note=note)
-
-
-def _first_listed(by_distance: Indices, picked: Mask) -> Indices:
-    """Return the first selected observations, and then the first others if there is room."""
-    wanted, searched = min(np.count_nonzero(picked), _MOST_LISTED), 16 * _MOST_LISTED
-    # A large selection has enough of them near the start, which saves a pass over all the rows.
-    while (is_picked := picked[by_distance[:searched]]).sum() < wanted and searched < len(picked):
-        searched *= 16
-    start = by_distance[:searched]
-    return np.concatenate([start[is_picked], start[~is_picked]])[:_MOST_LISTED]

@@ -210,7 +210,7 @@ def test_a_large_one_stays_in_the_tab_and_its_links_say_so():
 
     # The results depend on a step, so a shared link has all its rows.
     tab.ask("use selection", step="without", group="").reload()
-    assert len(tab.address) < 500 and "prepared without it" in Tab(tab.address).notes("problem")[0]
+    assert len(tab.address) < 500 and "done without it" in Tab(tab.address).notes("problem")[0]
     friend = Tab(tab.ask("share", base="/").parts["share"]["link"])
     assert friend.lab.table.rows == tab.lab.table.rows == 40_000 - len(first)
 
