@@ -37,13 +37,16 @@ export function connectLinks() {
   }
 }
 
-/** @param {Suggestion[]} labs */
-function suggestionCards(labs) {
-  if (!labs.length) return html("p", {}, NO_SUGGESTIONS);
-  const cards = labs.map(({ title, reason, link, is_main }) => {
-    const look = { className: is_main ? "card main" : "card", href: link };
-    return html("li", {}, html("a", look, html("h3", {}, title), html("p", {}, reason)));
-  });
+/** @param {Suggestion} suggestion */
+const mainButton = ({ title, reason, link }) => html("a", { className: "button main", href: link, title: reason }, title);
+
+/** @param {Suggestion[]} suggestions */
+function suggestionCards(suggestions) {
+  const labs = suggestions.filter(({ is_main }) => !is_main);
+  if (!labs.length) return suggestions.length ? "" : html("p", {}, NO_SUGGESTIONS);
+  const cards = labs.map(({ title, reason, link }) =>
+    html("li", {}, html("a", { className: "card", href: link }, html("h3", {}, title), html("p", {}, reason))),
+  );
   return html("ul", { className: "suggested" }, ...cards);
 }
 
@@ -59,11 +62,14 @@ export function showSuggestions() {
     onHomePage.hidden = !file;
     if (!file) return onHomePage.replaceChildren();
     const toTable = html("a", { className: "button", href: file.link }, "See the table");
-    const head = html("div", {}, html("h2", {}, file.title), html("p", {}, file.about), toTable);
+    const first = (file.labs ?? []).filter(({ is_main }) => is_main).map(mainButton);
+    const head = html("div", {}, html("h2", {}, file.title), html("p", {}, file.about), ...first, toTable);
     onHomePage.replaceChildren(head, file.labs ? suggestionCards(file.labs) : "");
   });
   watch("suggestions", (labs) => {
     onDataPage.hidden = !labs;
-    onDataPage.replaceChildren(...(labs ? [html("h2", {}, "Suggested labs"), suggestionCards(labs)] : []));
+    if (!labs) return onDataPage.replaceChildren();
+    const first = labs.filter(({ is_main }) => is_main).flatMap((each) => [mainButton(each), html("p", {}, each.reason)]);
+    onDataPage.replaceChildren(html("div", {}, html("h2", {}, "Suggested labs"), ...first), suggestionCards(labs));
   });
 }

@@ -72,7 +72,8 @@ def _log_shift(present: Floats) -> int | None:
     low, median, high = np.quantile(ordered, [0.1, 0.5, 0.9])
     shift, used = int(least == 0), _share_of_axis(ordered)
     is_skewed = used < _CROWDED_SHARE and high - median > _LONGER_TAIL * (median - low)
-    return shift if is_skewed and _share_of_axis(_on_scale(ordered, shift)) > 1.5 * used else None
+    is_helped = _share_of_axis(_on_scale(ordered, shift)) > max(1.5 * used, _CROWDED_SHARE)
+    return shift if is_skewed and is_helped else None
 
 
 def _share_of_axis(ordered: Floats) -> float:

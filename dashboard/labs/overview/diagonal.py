@@ -12,9 +12,10 @@ from ...plots import theme
 from ...plots.marks import Band, Bars, Labels, Line, Mark, Segments, joined
 from .panels import GAP, PanelAxis
 
-_NUMBERS_AT, _BASE, _TICK, _TOP = 0.1, 0.24, 0.035, 1 - GAP
-"""Heights within a panel."""
-_LETTERS_ACROSS, _LINES_DOWN = 74, 29
+_NUMBERS_AT, _BASE, _TICK = 0.6, 1.35, 0.2
+"""Heights within a panel, in lines of text."""
+_TOP = 1 - GAP
+_LETTERS_ACROSS, _LINES_DOWN = 74, 34
 """How much text fits into the whole matrix, on a phone and on a laptop."""
 _GRID_POINTS, _FEWEST_FOR_A_DENSITY = 80, 5
 _NAME, _NUMBER = replace(theme.NOTE, text_size=13), replace(theme.ROW_NAME, text_size=11)
@@ -26,8 +27,8 @@ def diagonal_marks(
 ) -> list[Mark]:
     """`codes` gives the group of each value in the axes' samples, and `roles` the groups' looks."""
     roles = roles if len(roles) > 1 else [_ONE_GROUP]
-    lines, spacing = _name_lines(axes), len(axes) / _LINES_DOWN * 0.85
-    height = max(_TOP - _BASE - spacing * (max(map(len, lines)) + 0.25), 0.15)
+    lines, spacing = _name_lines(axes), len(axes) / _LINES_DOWN
+    height = max(_TOP - spacing * (_BASE + max(map(len, lines)) + 0.3), 0.15)
     return [
         *_densities(
             [axis for axis in axes if not len(axis.levels)], len(axes), height, roles, codes
@@ -39,7 +40,7 @@ def diagonal_marks(
 
 
 def _floor(axis: PanelAxis, count: int) -> float:
-    return count - 1 - axis.index + _BASE
+    return count - 1 - axis.index + _BASE * count / _LINES_DOWN
 
 
 def _densities(
@@ -80,8 +81,9 @@ def _group_densities(axis: PanelAxis, codes: Indices, groups: int) -> tuple[Floa
     if len(np.unique(shares[present])) > 1:
         rule = "sheather-jones" if present.sum() >= _FEWEST_FOR_A_DENSITY else "silverman"
         chosen = engine.kde(shares[present], rule, support=engine.Support()).bandwidth
-        # A narrower kernel could fall between two points of the grid.
-        bandwidth = max(chosen, 1.5 / _GRID_POINTS)
+        # A narrower kernel would show the rounding of the values, or the steps of the grid.
+        rounding = float(np.diff(np.unique(shares[present])).min())
+        bandwidth = max(chosen, min(0.6 * rounding, 0.1), 1.5 / _GRID_POINTS)
         for group in range(groups):
             if len(np.unique(own := shares[present & (codes == group)])) > 1:
                 curves[group] = len(own) * engine.kde(own, bandwidth)(grid)
@@ -117,13 +119,13 @@ def _bars(
 
 def _scales(axes: Sequence[PanelAxis]) -> list[Mark]:
     """Return an axis with two numbers under each distribution."""
-    segments, numbers = [], []
+    segments, numbers, line = [], [], len(axes) / _LINES_DOWN
     for axis in axes:
         floor = _floor(axis, len(axes))
         segments.append((axis.index + GAP, floor, axis.index + 1 - GAP, floor))
         for place, text in axis.ticks():
-            segments.append((axis.index + place, floor, axis.index + place, floor - _TICK))
-            numbers.append((axis.index + place, floor - _BASE + _NUMBERS_AT, text))
+            segments.append((axis.index + place, floor, axis.index + place, floor - _TICK * line))
+            numbers.append((axis.index + place, floor - (_BASE - _NUMBERS_AT) * line, text))
     x, y, texts = zip(*numbers, strict=True)
     return [Segments(theme.GUIDE, *np.transpose(segments)), Labels(_NUMBER, x, y, texts)]
 
@@ -131,18 +133,20 @@ def _scales(axes: Sequence[PanelAxis]) -> list[Mark]:
 def _name_lines(axes: Sequence[PanelAxis]) -> list[list[str]]:
     """Return each column's name in one or two lines that fit its panel."""
     width = _LETTERS_ACROSS // len(axes)
-    return [_wrapped(axis.scale.label, width) for axis in axes]
+    # The numbers below are in the column's own units, so the name must not read log(name).
+    names = (axis.column.name + (" (log)" if axis.scale.is_log else "") for axis in axes)
+    return [_wrapped(name, width) for name in names]
 
 
 def _wrapped(name: str, width: int) -> list[str]:
     """Break a name between words, as near to its middle as possible, and shorten long halves.
 
-    >>> _wrapped("flipper_length_mm", 12), _wrapped("log(1 + capital)", 12), _wrapped("age", 12)
-    (['flipper_', 'length_mm'], ['log(1 +', 'capital)'], ['age'])
+    >>> _wrapped("flipper_length_mm", 12), _wrapped("capital (log)", 12), _wrapped("age", 12)
+    (['flipper_', 'length_mm'], ['capital', '(log)'], ['age'])
     """
     if len(name) <= width:
         return [name]
-    breaks = [found.end() for found in re.finditer(r"[ _.(/-](?=.)|[a-z](?=[A-Z])", name)]
+    breaks = [found.end() for found in re.finditer(r"[ _./-](?=.)|[a-z](?=[A-Z])", name)]
     fitting = [at for at in breaks if max(at, len(name) - at) <= width]
     at = min(fitting, key=lambda at: abs(2 * at - len(name)), default=None)
     if at is not None:

@@ -23,13 +23,13 @@ def _first_variables(table: Table, ranking: CurveRanking) -> tuple[str, ...]:
     times = [name for name in ranking.times if is_time(table.columns[name])]
     times.sort(key=lambda name: (-table.columns[name].levels, name))
     responses = [name for name in ranking.names if is_named_like_a_response(name, table.columns)]
-    first = [table.suggested.response or table.suggested.y, *responses[:1], *times[:1]]
+    first = [table.suggested.response or next(iter(responses), table.first_y()), *times[:1]]
     return tuple(ranking.representative(_FIRST_VARIABLES, [name for name in first if name]))
 
 
-def _first_colour(table: Table) -> str:
+def _first_colour(table: Table, group_codes: list[str]) -> str:
     """Return a column of a few groups. Many colours would hide the shapes in small panels."""
-    names = (name for name in table.text_groups if not is_label(name))
+    names = (name for name in (*table.text_groups, *group_codes) if not is_label(name))
     return next(
         (name for name in names if len(table.groups(name).labels) <= _MOST_FIRST_GROUPS), ""
     )

@@ -31,9 +31,9 @@ LEAD = (
 )
 MOST_VARIABLES = 10
 _POINTS_IN_ALL_PANELS, _PAIRS_LISTED = 18_000, 30
-_COLUMNS_WITH_PATTERNS, _PATTERNS_SHOWN = 6, 7
+_COLUMNS_WITH_PATTERNS, _PATTERNS_SHOWN = 8, 8
 _PANEL, _CURVED_PANEL = replace(theme.DATA, solid=0.07), replace(theme.BAND, solid=0.13)
-_CURVE = replace(theme.ESTIMATE, width=2)
+_CURVE, _HALO = replace(theme.ESTIMATE, width=2), theme.Role(theme.PAPER, width=4.5, opacity=0.75)
 
 Panel = tuple[PanelAxis, PanelAxis]
 """The axes of y and of x."""
@@ -131,14 +131,16 @@ def _outliers(panels: Sequence[Panel], count: int, drawn: Indices) -> list[Point
     return [Points(theme.BEYOND, x, y, 6, 0.85, label="Outlier, drawn at the edge")]
 
 
-def curves(axes: list[PanelAxis], panels: list[Panel], fits: CurveRanking) -> Line:
+def curves(axes: list[PanelAxis], panels: list[Panel], fits: CurveRanking) -> list[Line]:
+    """All the smooths as one line, over a pale one that sets it off from the points."""
     pieces = []
     for y, x in panels:
         along, fitted = fits.curve(y.column.name, x.column.name)
         (left, bottom), up = _corner((y, x), len(axes)), y.place(fitted)
         inside = np.where(np.abs(up - 0.5) < 0.5 - GAP, up, np.nan)
         pieces.append((left + x.place(along), bottom + inside))
-    return Line(_CURVE, *joined(pieces), label="Smooth" if panels else "")
+    line = joined(pieces)
+    return [Line(_HALO, *line), Line(_CURVE, *line, label="Smooth" if panels else "")]
 
 
 def diagonal(axes: list[PanelAxis], colours: Colouring, fits: CurveRanking) -> list[Mark]:
@@ -175,7 +177,7 @@ def matrix_plot(
     drawn: Indices,
     backgrounds: list[Bars],
     points: list[Points],
-    curves: Line,
+    curves: list[Line],
     diagonal: list[Mark],
     links: list[list[LabLink]],
 ) -> Plot:
@@ -187,7 +189,7 @@ def matrix_plot(
     title = f"Scatterplot matrix ({aside})" if aside else "Scatterplot matrix"
     axis = Axis("", 0, len(links), ticks=(), fixed=True)
     return Plot(
-        "panels", title, axis, axis, [*backgrounds, *points, curves, *diagonal], links=links
+        "panels", title, axis, axis, [*backgrounds, *points, *curves, *diagonal], links=links
     )
 
 
@@ -196,7 +198,7 @@ def side_plots(table: Table, patterns: MissingPatterns) -> list[Plot]:
         return []
     blanks = {name: table.every[name].is_blank for name in patterns.missing}
     few = engine.missing_patterns(blanks, _COLUMNS_WITH_PATTERNS)
-    return [pattern_plot(few, _PATTERNS_SHOWN, longest_name=14)]
+    return [pattern_plot(few, _PATTERNS_SHOWN, longest_name=17)]
 
 
 def view(
@@ -212,7 +214,8 @@ def view(
     listed = pairs[:_PAIRS_LISTED]
     tables = [ranking_table(table, ranking, listed, with_tests=False)] if listed else []
     beside = [card.name for card in (*tables, *side_plots)]
-    heights = {"ranking": "1fr", "patterns": "1fr" if not tables else "minmax(200px, 0.75fr)"}
+    names_down = max([3, *(len(plot.y.ticks or ()) for plot in side_plots)]) + 2
+    heights = {"ranking": "1fr", "patterns": "1fr" if not tables else f"{125 + 15 * names_down}px"}
     grid = " ".join(f'"panels {name}" {heights[name]}' for name in beside)
     layout = f"{grid} / 1.85fr 1fr" if beside else '"panels" 1fr / 1fr'
     reading = paragraph(

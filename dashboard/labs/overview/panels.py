@@ -16,7 +16,7 @@ from ....engine.arrays import Floats, Indices, Mask, evenly_picked, stream
 from ....engine.lazy import cached_property
 from ....engine.results import ColumnScale
 from ...core.formatting import format_significant, moment
-from ...plots.arranging import drawn_rows
+from ...plots.arranging import MOST_POINTS, drawn_rows
 
 GAP, _PADDING, _OUTLIER_EDGE = 0.025, 0.085, 0.05
 """Shares of a panel's side: to its frame, to the bulk of its values, and to its outliers."""
@@ -86,9 +86,9 @@ class PanelAxis:
 
 
 def rows_to_draw(axes: Sequence[PanelAxis], most: int) -> Indices:
-    """Return at most `most` rows: a random sample, and the extremes of each column."""
+    """Return about `most` rows: a random sample, and the extremes of each column."""
     total = len(axes[0].column.values)
-    if total <= most:
+    if total <= min(1.25 * most, MOST_POINTS):  # to leave out only a few would save nothing
         return np.arange(total)
     extremes = np.unique(np.concatenate([_extreme_rows(axis.column) for axis in axes]))
     others = np.setdiff1d(drawn_rows(total), extremes)

@@ -26,13 +26,11 @@ def pattern_plot(found: MissingPatterns, most: int, longest_name: int) -> Plot:
 
     label = "Number of rows with each pattern"
     if len(found.counts) > most:
-        label = f"Number of rows (the commonest {most} of {len(found.counts):,} patterns)"
+        label = f"Rows in the top {most} of {len(found.counts):,} patterns"
     ticks = tuple((k, _short_count(count)) for k, count in enumerate(counts.tolist()))
     across = Axis(label, -0.5, len(counts) - 0.5, ticks=ticks, fixed=True)
     names = tuple(enumerate(cut_apart(found.names, longest_name)))
-    # One or two columns do not fill the whole height.
-    spare = max(3 - len(names), 0)
-    down = Axis("", len(names) - 0.5, -0.5 - spare, ticks=names, fixed=True)
+    down = Axis("", len(names) - 0.5, -0.5, ticks=names, fixed=True)
     title = "Missing values"
     if len(found.names) < len(found.missing):
         title += f" (top {len(found.names)} of {len(found.missing):,} columns)"

@@ -1,5 +1,7 @@
 """The analysis that all views of the overview share."""
 
+from collections import Counter
+
 import numpy as np
 
 from .... import engine
@@ -9,6 +11,7 @@ from ....datasets.roles import is_label, is_time
 from ....engine.errors import quoted
 from ....engine.overview.ranking import MOST_COLUMNS
 from ....engine.results import CurveRanking, MissingPatterns, RankedPair, RowsUsed
+from ....engine.terms.codes import are_group_codes
 from ...core.graph import as_literal
 
 MOST_PAIRS = 100
@@ -19,8 +22,15 @@ def rows(table: Table) -> RowsUsed:
     return RowsUsed(np.ones(table.rows, dtype=bool))
 
 
-def measurements(table: Table) -> list[str]:
-    """The columns that vary, without those that only number the rows or the subjects."""
+def group_codes(table: Table) -> list[str]:
+    """The columns whose numbers only name groups, such as the diets 1 to 4."""
+    few = [column for column in table.columns.values() if column.groups and not is_time(column)]
+    alike = Counter(column.levels for column in table.columns.values())
+    return [c.name for c in few if are_group_codes(c.name, c.values, alike[c.levels])]
+
+
+def measurements(table: Table, group_codes: list[str]) -> list[str]:
+    """The columns that vary, without those that only number the rows, subjects or groups."""
     if table.is_matrix:
         table.observations([])  # It refuses, and names the lab that accepts a matrix.
     varying = [column for column in table.columns.values() if column.levels > 1]
@@ -30,7 +40,8 @@ def measurements(table: Table) -> list[str]:
             f"{quoted(table.title)} has none. Choose other data."
         )
     kept = [column for column in varying if not _is_identifier(column)]
-    return [column.name for column in kept or varying]
+    amounts = [column for column in kept if column.name not in group_codes]
+    return [column.name for column in (amounts if len(amounts) > 1 else kept or varying)]
 
 
 def _is_identifier(column: Column) -> bool:
