@@ -145,6 +145,7 @@ export const focusTargetIn = (holder) =>
  * @property {string} font
  * @property {string} colour
  * @property {boolean} standsAbove Whether a label stands on its place, and is not centred on it.
+ * @property {string | null} plot The name of its plot.
  * @property {boolean} areCells Whether the labels are the numbers of a heat map.
  */
 
@@ -165,6 +166,7 @@ export function paintLabelsWith(paint) {
       font,
       colour: Bokeh.require("core/util/color").color2css(color),
       standsAbove: baseline === "bottom",
+      plot: model.name,
       areCells: model.renderers.some(({ tags }) => tags.includes("cells")),
     });
   }

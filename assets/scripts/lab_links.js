@@ -9,7 +9,8 @@ import { isSelecting } from "./selecting.js";
 import { parts } from "./state.js";
 import { clamp } from "./utilities.js";
 
-const SLOP_PX = 6;
+const SLOP_PX = 4;
+const FINGER_SLOP_PX = 12;
 /** A longer press asks for a tooltip or a selection. */
 const LONGEST_TAP_MS = 500;
 /** @type {Record<string, [number, number]>} */
@@ -118,8 +119,9 @@ export function addPanelLinks(frame, name) {
   frame.addEventListener(
     "pointermove",
     (event) => {
-      if (press && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > SLOP_PX) press = null;
-      highlight(event.buttons ? -1 : indexAt(event));
+      const slop = event.pointerType === "touch" ? FINGER_SLOP_PX : SLOP_PX;
+      if (press && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > slop) press = null;
+      highlight(event.buttons || isSelecting(event) ? -1 : indexAt(event));
     },
     beforeBokeh,
   );

@@ -1,10 +1,12 @@
 // Draws the labels inside a plot, so that they stay within its frame and clear of each other at any size or zoom.
 
 /** @import { Label, LabelLayer } from "./bokeh_internals.js" */
+import { parts } from "./state.js";
 import { SMALLEST_TYPE, sizesFrom, textWidth } from "./text_size.js";
 import { clamp } from "./utilities.js";
 
 const GAP = 2;
+const LEAST_EMS_IN_A_PANEL = 6;
 /** Where a label may go, in lines below its own place. The far places are a last resort, in the smallest type. */
 const NEAR = [0, -0.5, 0.5, -1, 1];
 const FAR = [...NEAR, -1.5, 1.5, -2, 2];
@@ -32,6 +34,17 @@ function placed({ frame, standsAbove, areCells }, labels, size) {
 }
 
 /**
+ * In a plot that is divided into panels, a label must not be wider than its own panel.
+ * @type {(layer: LabelLayer, labels: { width: number }[]) => number}
+ */
+function largestSize({ plot, frame, size }, labels) {
+  const panels = parts.captions?.find(({ name }) => name === plot)?.links[0]?.length;
+  if (!panels) return size;
+  const widest = Math.max(LEAST_EMS_IN_A_PANEL, ...labels.map(({ width }) => width));
+  return clamp(frame.width / panels / widest, SMALLEST_TYPE, size);
+}
+
+/**
  * The type shrinks until every label has room. If that fails, some are left out, and of a heat map's numbers all.
  * @type {(context: CanvasRenderingContext2D, layer: LabelLayer) => void}
  */
@@ -41,7 +54,7 @@ export function paintLabels(context, layer) {
     .filter(({ text, x, y }) => text && left - GAP <= x && x <= right + GAP && top - GAP <= y && y <= bottom + GAP)
     .map((label) => ({ ...label, width: textWidth(label.text, 1) }));
   let best = { size: layer.size, labels: /** @type {Label[]} */ ([]) };
-  for (const size of sizesFrom(layer.size)) {
+  for (const size of sizesFrom(largestSize(layer, labels))) {
     const found = placed(layer, labels, size);
     if (found.length > best.labels.length) best = { size, labels: found };
     if (found.length === labels.length) break;

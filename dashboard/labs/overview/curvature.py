@@ -18,10 +18,7 @@ from .destinations import Destinations
 from .pair_list import FORMULA, finding, ranking_table
 
 TITLE = "Curvature"
-LEAD = (
-    "These pairs of columns gain most from a curve in place of a straight line. Click a plot or a "
-    "row to open it in a lab."
-)
+LEAD = "The ranking compares a curve with a straight line for each pair. Click a pair to study it."
 _LAYOUTS = (
     '"rank1 ranking" 1fr / 1.2fr 1fr',
     '"rank1 ranking" 1fr "rank2 ranking" 1fr / 1.2fr 1fr',

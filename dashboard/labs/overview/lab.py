@@ -30,6 +30,7 @@ def _first_variables(table: Table, ranking: CurveRanking) -> tuple[str, ...]:
 def _first_colour(table: Table, group_codes: list[str]) -> str:
     """Return a column of a few groups. Many colours would hide the shapes in small panels."""
     names = (name for name in (*table.text_groups, *group_codes) if not is_label(name))
+    names = (name for name in names if name not in table.derived)
     return next(
         (name for name in names if len(table.groups(name).labels) <= _MOST_FIRST_GROUPS), ""
     )
@@ -44,8 +45,8 @@ class OverviewLab(Lab):
     key = "overview"
     title = "Overview"
     example = "airquality"
-    stages = [stages, report]
-    views = {"matrix": matrix, "curvature": curvature, "missing": missing}
+    stages = [stages]
+    views = {"matrix": (report, matrix), "curvature": (report, curvature), "missing": missing}
 
     variables = MatrixColumns(
         "Variables",

@@ -25,10 +25,7 @@ from .panels import GAP, PanelAxis, rows_to_draw
 from .pattern_plot import pattern_plot
 
 TITLE = "Scatterplot matrix"
-LEAD = (
-    "Each panel plots the variable of its row against the variable of its column. Click a panel to "
-    "open it in a lab."
-)
+LEAD = "Each panel plots its row’s variable against its column’s. Click a panel to study it."
 MOST_VARIABLES = 10
 _POINTS_IN_ALL_PANELS, _PAIRS_LISTED = 18_000, 30
 _COLUMNS_WITH_PATTERNS, _PATTERNS_SHOWN = 8, 8
@@ -97,7 +94,7 @@ def points(
     if not panels:
         return []
     count, is_grouped = len(axes), len(colours.roles) > 1
-    size = float(np.clip(75 / np.sqrt(count) / len(drawn) ** 0.4, 2.4, 6)) + 0.4 * is_grouped
+    size = float(np.clip(68 / np.sqrt(count) / len(drawn) ** 0.4, 2.3, 6)) + 0.4 * is_grouped
     opacity = (0.6 if len(drawn) <= 250 else 0.42) + 0.1 * is_grouped
     names = tuple(axis.column.name for axis in axes)
     corners = np.array([_corner(panel, count) for panel in panels])
@@ -119,7 +116,7 @@ def points(
 
         return spanning(panels)
 
-    labels = colours.labels if is_grouped else ["Data"]
+    labels = colours.labels if is_grouped else [""]
     return [*(layer(k, label) for k, label in enumerate(labels)), *_outliers(panels, count, drawn)]
 
 
@@ -128,7 +125,7 @@ def _outliers(panels: Sequence[Panel], count: int, drawn: Indices) -> list[Point
     if not np.any(far):
         return []
     x, y = (places[np.concatenate(far)] for places in _places(panels, count, drawn))
-    return [Points(theme.BEYOND, x, y, 6, 0.85, label="Outlier, drawn at the edge")]
+    return [Points(theme.BEYOND, x, y, 6, 0.85, label="Outlier (off scale)")]
 
 
 def curves(axes: list[PanelAxis], panels: list[Panel], fits: CurveRanking) -> list[Line]:
@@ -160,7 +157,7 @@ def backgrounds(
 
     return [
         tiles(_PANEL, corners[~is_curved]),
-        tiles(_CURVED_PANEL, corners[is_curved], "Clearly curved"),
+        tiles(_CURVED_PANEL, corners[is_curved], "Curved"),
     ]
 
 

@@ -6,7 +6,7 @@ from ....datasets import Table
 from ....engine.errors import counted, quoted
 from ....engine.results import MissingPatterns
 from ...core.formatting import format_percent
-from ...core.record import Columns, ExportedTable, Results, paragraph
+from ...core.record import Columns, ExportedTable, Results, named, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots.arranging import shortened
 from .pattern_plot import pattern_plot
@@ -58,18 +58,25 @@ def _reading(patterns: MissingPatterns) -> str:
     )
 
 
-def results(results: Results, patterns: MissingPatterns) -> Results:
+def results(patterns: MissingPatterns) -> Results:
     commonest = zip(patterns.patterns[:_PATTERNS_REPORTED], patterns.counts, strict=False)
     found = [{"missing": np.array(patterns.names)[which], "rows": n} for which, n in commonest]
-    return results | {"patterns": found}
+    return {"complete_rows": patterns.complete_rows, "missing": patterns.missing, "patterns": found}
 
 
-def exports(exports: list[ExportedTable], patterns: MissingPatterns) -> list[ExportedTable]:
+def methods(patterns: MissingPatterns) -> str:
+    return (
+        f"Values were missing in {named([*patterns.missing])}, and "
+        f"{counted(patterns.complete_rows, 'row')} had no missing value. The patterns of missing "
+        f"values were counted over {counted(len(patterns.names), 'column')}."
+    )
+
+
+def exports(patterns: MissingPatterns) -> list[ExportedTable]:
     commonest = patterns.patterns[:_PATTERNS_REPORTED].astype(int)
     columns: Columns = [("Rows", patterns.counts[:_PATTERNS_REPORTED])]
     columns += zip(patterns.names, commonest.T, strict=True)
     note = "A 1 marks a missing value, and a 0 marks a value that is present."
     return [
-        *exports,
         ExportedTable("missing_patterns", "Patterns of missing values", columns, note),
     ]

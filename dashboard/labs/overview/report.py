@@ -1,4 +1,4 @@
-"""The overview's notices, its results, its methods paragraph and its exported tables."""
+"""The notices, results, methods and exported tables of the views that rank the pairs."""
 
 from collections.abc import Sequence
 
@@ -96,9 +96,7 @@ def methods(ranking: CurveRanking, table: Table, gain: float) -> str:
     )
 
 
-def exports(
-    ranking: CurveRanking, pairs: list[RankedPair], patterns: MissingPatterns
-) -> list[ExportedTable]:
+def exports(ranking: CurveRanking, pairs: list[RankedPair]) -> list[ExportedTable]:
     columns: Columns = [
         (heading, _pair_values(ranking, pairs, field)) for field, heading in _PAIR_HEADINGS.items()
     ]
@@ -107,16 +105,8 @@ def exports(
         f"Up to {MOST_PAIRS} pairs are listed. Both R² are adjusted for their degrees of freedom. "
         "The p-value tests a straight line, and is adjusted by Benjamini and Hochberg’s method."
     )
-    found = (
-        [ExportedTable("pairs", "Pairs of columns, by curvature", columns, note)] if pairs else []
-    )
-    if patterns.missing:
-        counts: Columns = [
-            ("Column", [*patterns.missing]),
-            ("Missing", [*patterns.missing.values()]),
-        ]
-        found.append(ExportedTable("missing_values", "Missing values in each column", counts))
-    return found
+    title = "Pairs of columns, ranked by curvature"
+    return [ExportedTable("pairs", title, columns, note)] if pairs else []
 
 
 def _pair_values(

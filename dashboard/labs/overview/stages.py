@@ -30,7 +30,10 @@ def group_codes(table: Table) -> list[str]:
 
 
 def measurements(table: Table, group_codes: list[str]) -> list[str]:
-    """The columns that vary, without those that only number the rows, subjects or groups."""
+    """The columns that vary, without those that only number the rows, subjects or groups.
+
+    A computed column is left out too, since it would be related to its own sources.
+    """
     if table.is_matrix:
         table.observations([])  # It refuses, and names the lab that accepts a matrix.
     varying = [column for column in table.columns.values() if column.levels > 1]
@@ -40,7 +43,7 @@ def measurements(table: Table, group_codes: list[str]) -> list[str]:
             f"{quoted(table.title)} has none. Choose other data."
         )
     kept = [column for column in varying if not _is_identifier(column)]
-    amounts = [column for column in kept if column.name not in group_codes]
+    amounts = [column for column in kept if column.name not in {*group_codes, *table.derived}]
     return [column.name for column in (amounts if len(amounts) > 1 else kept or varying)]
 
 
