@@ -31,6 +31,7 @@ DEMONSTRATIONS = """Backfitting MARRON_WAND NormalMixture Objective basis_qualit
     tree_cost turned uniform_cloud varimax_angle""".split()
 """Those at the top level. The others are in `engine.demos`."""
 CHAPTERS = {
+    "The overview of a table": ("overview",),
     "Densities": ("density", "kernels", "sizer"),
     "Densities in several dimensions": ("joint", "gaussian"),
     "Smoothers, noise and bands": ("smoothers", "noise", "risk", "tuning"),

@@ -15,7 +15,7 @@ from ...plots.arranging import drawn_points, point_look, rows_label, shortened
 from ...plots.marks import Axis, Line, Mark, Plot, Points, limits
 from ...plots.observations import observed
 from .destinations import Destinations
-from .pair_list import FORMULA, finding, ranking_table
+from .pair_list import FORMULA, ranking_table
 
 TITLE = "Curvature"
 LEAD = "The ranking compares a curve with a straight line for each pair. Click a pair to study it."
@@ -37,19 +37,16 @@ def view(
     table: Table,
     ranking: CurveRanking,
     pairs: list[RankedPair],
-    curved_count: int,
+    finding: str,
     row_numbers: Indices,
 ) -> View:
     if not pairs:
-        raise Refusal(f"{finding(ranking, pairs, curved_count)} Choose other data.")
+        raise Refusal(f"{finding} Choose other data.")
     plots = [
         _pair_plot(table, ranking, pair, rank, row_numbers)
         for rank, pair in enumerate(pairs[: len(_LAYOUTS)], 1)
     ]
-    reading = (
-        f"{finding(ranking, pairs, curved_count)} The p-value tests the straight line, and allows "
-        "for the number of pairs. A relation can be curved for y on x, but not for x on y."
-    )
+    reading = f"{finding} The p-value tests the straight line, and allows for the number of pairs."
     listed = ranking_table(table, ranking, pairs, with_tests=True)
     return View(plots, _LAYOUTS[len(plots) - 1], reading, FORMULA, [listed])
 

@@ -27,10 +27,10 @@ class Destinations:
     def of_pair(self, y: str, x: str) -> LabLink:
         """The labs for curves choose the family of y themselves, such as binomial for yes or no."""
         across, up = self.table.columns[x], self.table.columns[y]
-        if (up.is_date and not across.is_date) or up.levels > across.levels == 1:
-            return self.of_pair(x, y) if across.levels > 1 else self.of_column(y)
-        if up.levels < 2 or across.levels < 2:
+        if min(up.levels, across.levels) < 2:
             return self.of_column(x if across.levels > 1 else y)
+        if up.is_date and not across.is_date:
+            return self.of_pair(x, y)
         if across.levels < _FEWEST_FOR_A_TREND <= up.levels:
             words = f"Open the density of {y} for each {x}"
             return LabLink(words, "density", {"x": [y], "group": [x]})

@@ -20,7 +20,7 @@ from ...plots.marks import Axis, Bars, LabLink, Line, Mark, Observations, Plot, 
 from ...shared.multivariate.colouring import Colouring, colouring
 from .destinations import Destinations
 from .diagonal import diagonal_marks
-from .pair_list import FORMULA, finding, ranking_table
+from .pair_list import FORMULA, ranking_table
 from .panels import GAP, PanelAxis, rows_to_draw
 from .pattern_plot import pattern_plot
 
@@ -203,6 +203,7 @@ def view(
     matrix_plot: Plot,
     side_plots: list[Plot],
     colour: str,
+    finding: str,
     ranking: CurveRanking,
     pairs: list[RankedPair],
     curved_count: int,
@@ -216,12 +217,12 @@ def view(
     grid = " ".join(f'"panels {name}" {heights[name]}' for name in beside)
     layout = f"{grid} / 1.85fr 1fr" if beside else '"panels" 1fr / 1fr'
     reading = paragraph(
-        finding(ranking, pairs, curved_count),
+        finding,
         f"Of the {table.rows:,} rows, {patterns.complete_rows:,} have no missing value."
         if patterns.missing
         else "No value is missing.",
-        "The smooths ignore the groups, so a difference between groups can look like a curve."
-        if colour in table.text_groups and curved_count
+        "A difference between groups can also look like a curve."
+        if colour in table.groupings and curved_count
         else "",
     )
     return View([matrix_plot, *side_plots], layout, reading, FORMULA, tables)

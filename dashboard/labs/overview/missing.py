@@ -16,7 +16,7 @@ LEAD = (
     "A pattern says which values of a row are missing. Columns that are missing together often "
     "have a common cause."
 )
-_FORMULA = r"\text{share missing} = \dfrac{\text{missing values in the column}}{\text{rows}}"
+_FORMULA = r"\text{share} = \text{missing values} \,/\, \text{rows}"
 _LAYOUT = '"patterns counts" 1fr / 1.85fr 1fr'
 _PATTERNS_SHOWN, _PATTERNS_REPORTED, _COLUMNS_LISTED = 14, 100, 200
 
@@ -40,7 +40,7 @@ def view(patterns: MissingPatterns) -> View:
 def _reading(patterns: MissingPatterns) -> str:
     name, most = next(iter(patterns.missing.items()))
     lost = patterns.rows - patterns.complete_rows
-    together = np.flatnonzero(patterns.patterns.sum(axis=1) > 1)
+    together = np.flatnonzero(patterns.patterns[:_PATTERNS_SHOWN].sum(axis=1) > 1)
     pair = ""
     if len(together):
         names = np.array(patterns.names)[patterns.patterns[together[0]]].tolist()

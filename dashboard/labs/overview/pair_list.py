@@ -1,10 +1,8 @@
-"""The ranking of the pairs, as a table and in words."""
+"""The ranking of the pairs, as a table."""
 
 from collections.abc import Sequence
 
 from ....datasets import Table
-from ....engine.errors import quoted
-from ....engine.overview.fits import FEWEST_FOR_A_CURVE
 from ....engine.results import CurveRanking, RankedPair
 from ...core.formatting import format_decimal, format_p
 from ...core.view import Cell, ResultTable
@@ -50,25 +48,3 @@ def ranking_table(
         links=[destinations.of_pair(pair.y, pair.x) for pair in pairs],
         note=_NOTE,
     )
-
-
-def finding(ranking: CurveRanking, pairs: Sequence[RankedPair], curved_count: int) -> str:
-    """Return one or two sentences on the first pair of the ranking."""
-    if not pairs:
-        if len(ranking.names) == 1:
-            return "The table has only one column of measurements, so there are no pairs to rank."
-        return "No pair of columns has enough observations that vary for a line to be fitted."
-    best = pairs[0]
-    y, x = (quoted(ranking.scales[name].label) for name in (best.y, best.x))
-    line = f"{max(best.line_r2, 0):.0%}"
-    if best.curved:
-        count = f"the most curved of {curved_count:,} curved pairs"
-        return (
-            f"The relation of {y} to {x} is {count if curved_count > 1 else 'the only curved one'}"
-            f": a curve explains {max(best.curve_r2, 0):.0%} of the variance, and a straight line "
-            f"explains {line}."
-        )
-    start = "No pair is clearly curved."
-    if max(pair.rows for pair in pairs) < FEWEST_FOR_A_CURVE:
-        start = f"Only lines are fitted, because a curve needs {FEWEST_FOR_A_CURVE} observations."
-    return f"{start} The best straight line, of {y} on {x}, explains {line} of the variance."

@@ -20,10 +20,10 @@ from ...plots.arranging import MOST_POINTS, drawn_rows
 
 GAP, _PADDING, _OUTLIER_EDGE = 0.025, 0.085, 0.05
 """Shares of a panel's side: to its frame, to the bulk of its values, and to its outliers."""
-_JITTER = 0.24
+_JITTER, _NARROWEST_STEP = 0.24, 0.06
 _NOISE = stream(0, 0).uniform(-1, 1, 10_007)
 _TICK_RANGES = ((0.03, 0.33), (0.67, 0.97))
-_EXTREMES = 2
+_EXTREMES, _YEAR = 2, 365.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +47,10 @@ class PanelAxis:
 
     @cached_property
     def step(self) -> float:
-        """The least distance between the `levels`, or 0 if the column has many values."""
-        return float(np.diff(self.levels).min()) if len(self.levels) > 1 else 0.0
+        """The room for each of the `levels`, or 0 if the column has many values."""
+        if len(self.levels) < 2:
+            return 0.0
+        return float(max(np.diff(self.levels).min(), _NARROWEST_STEP * np.ptp(self.levels)))
 
     @cached_property
     def limits(self) -> tuple[float, float]:
@@ -104,11 +106,18 @@ def _extreme_rows(column: Column) -> Indices:
 
 def _round_value(column: Column, low: float, high: float) -> float:
     """Return the roundest value between two others. For dates it starts a year or a month."""
+    if column.is_date and high - low > 2 * _YEAR:
+        year = _round_number(1970 + low / _YEAR, 1970 + high / _YEAR)
+        return float(np.datetime64(round(year) - 1970, "Y").astype("datetime64[D]").astype(int))
     if column.is_date:
         for unit in ("Y", "M", "D", "h", "m", "s"):
             start = moment(high).astype(f"datetime64[{unit}]")
             if (days := (start - np.datetime64(0, "ms")) / np.timedelta64(1, "D")) >= low:
                 return float(days)
+    return _round_number(low, high)
+
+
+def _round_number(low: float, high: float) -> float:
     if high <= low:
         return low
     power = floor(log10(high - low))

@@ -11,6 +11,7 @@ from ....engine.results import CurveRanking, MissingPatterns, RankedPair
 from ...core.record import Columns, ExportedTable, Results, describe_dates, named, paragraph
 from .stages import MOST_PAIRS
 
+_MOST_NAMED = 3
 _PAIR_HEADINGS = {
     "y": "y",
     "x": "x",
@@ -23,15 +24,32 @@ _PAIR_HEADINGS = {
 }
 
 
+def finding(ranking: CurveRanking, pairs: list[RankedPair], curved_count: int, gain: float) -> str:
+    """One or two sentences on the first pair of the ranking."""
+    if not pairs:
+        if len(ranking.names) == 1:
+            return "The table has only one column of measurements, so there are no pairs to rank."
+        return "No pair of columns has enough varying observations for a line to be fitted."
+    best = pairs[0]
+    pair = " on ".join(quoted(ranking.scales[name].label) for name in (best.y, best.x))
+    line, curve = (f"{max(r2, 0):.0%}" for r2 in (best.line_r2, best.curve_r2))
+    if best.curved:
+        start = f"Of the {curved_count:,} curved pairs, {pair} gains most"
+        return (
+            f"{start if curved_count > 1 else f'The only curved pair is {pair}'}: a curve explains "
+            f"{curve} of the variance, and a straight line explains {line}."
+        )
+    start = f"No curve clearly raises R² by {gain:g} or more over a straight line."
+    if max(each.rows for each in pairs) < FEWEST_FOR_A_CURVE:
+        start = f"Only lines are fitted, because a curve needs {FEWEST_FOR_A_CURVE} observations."
+    return f"{start} The best line, for {pair}, explains {line} of the variance."
+
+
 def notices(ranking: CurveRanking, measurements: list[str]) -> list[Notice]:
     found: list[Notice] = []
     if logged := _logged(ranking):
-        verb = (
-            "is strongly skewed, so it is"
-            if len(logged) == 1
-            else "are strongly skewed, so they are"
-        )
-        message = f"{quoted(*logged)} {verb} on a log scale."
+        names = quoted(*logged) if len(logged) <= _MOST_NAMED else counted(len(logged), "column")
+        message = f"The overview uses a log scale for {names}, because of strong skewness."
         answers = {"linear": "use linear scales"}
         found.append(Question("log_scales", message, tuple(logged), "scale", answers))
     if far := _with_outliers(ranking):
