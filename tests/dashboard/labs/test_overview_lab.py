@@ -63,9 +63,9 @@ def test_a_wide_table_shows_its_response_and_its_most_curved_pair():
 
 
 def test_group_codes_colour_the_points_and_are_not_ranked():
-    frame = load("faithful").frame().assign(site=np.resize([1, 2, 3], 272))
+    frame = load("faithful").frame().assign(diet=np.resize([1, 2, 3], 272))
     lab = opened("overview", "", frame)
-    assert (lab.colour, lab.variables) == ("site", ["eruptions", "waiting"])
+    assert (lab.colour, lab.variables) == ("diet", ["eruptions", "waiting"])
     assert [mark.label for mark in observations_of(lab)] == ["1", "2", "3"]
 
 
@@ -87,8 +87,9 @@ def test_a_long_table_draws_its_extremes_and_a_box_selects_rows_that_are_not_dra
     assert 1 + lab.table.column("AveOccup").values.argmax() in mark.observations.numbers
     assert "2,500 of 20,640" in plot.title and "10,000 rows" in str(lab.notices()[-1])
     income = lab.table.column("MedInc").values
+    assert (income.min() + income.max()) / 2 == pytest.approx(7.75)
     upper_half = rows_within(plot, np.array([[1.0, 1.5], [2.0, 2.0]]))
-    assert len(upper_half) == (income > (income.min() + income.max()) / 2).sum()
+    assert len(upper_half) == (income >= 7.75).sum()
 
 
 @pytest.mark.parametrize(
