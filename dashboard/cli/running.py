@@ -155,7 +155,7 @@ def _settings_help(lab: type[Lab]) -> str:
     for name, setting in lab.settings().items():
         unset = (
             "none"
-            if setting.section == "preparation" or name == "selection"
+            if setting.section == "preparation" or isinstance(setting, Selection)
             else "chosen from the data"
         )
         default = unset if setting.default is None else serialize(setting.default)
@@ -163,7 +163,7 @@ def _settings_help(lab: type[Lab]) -> str:
         lines += textwrap.wrap(
             text,
             100,
-            initial_indent=f"  {name:<13}",
+            initial_indent=f"  {name:<12} ",
             subsequent_indent=" " * 15,
             break_on_hyphens=False,
         )
