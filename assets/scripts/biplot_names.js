@@ -9,6 +9,7 @@ import { clamp } from "./utilities.js";
 
 const HEAD = 7;
 const GAP = 4;
+const SHORTEST_NAMED = 30;
 /** A name's possible directions from its end, in degrees from the direction that it prefers. */
 const TURNS = [0, 30, -30, 60, -60, 90, -90, 120, -120, 180];
 /** Its possible distances, in lines. From the second on, a thin line leads to it. */
@@ -85,6 +86,10 @@ function bestPlace(name, { size, steps, frame, taken, avoided }) {
   const end = lastWithin(name, frame);
   const [halfWidth, halfHeight] = [textWidth(name.text, size) / 2 + 2, size / 2 + 1];
   if (!end || halfWidth > frame.halfWidth) return null;
+  // An arrow that only touches the frame's edge would put its name among arrows that it does not belong to.
+  const start = lastWithin({ from: name.to, to: name.from }, frame) ?? end;
+  const leaves = Math.hypot(end.x - name.to.x, end.y - name.to.y) > 1;
+  if (leaves && Math.hypot(end.x - start.x, end.y - start.y) < SHORTEST_NAMED) return null;
   const preferred = isArrow(name) ? Math.atan2(name.to.y - name.from.y, name.to.x - name.from.x) : -Math.PI / 2;
   const [spareWidth, spareHeight] = [frame.halfWidth - halfWidth, frame.halfHeight - halfHeight];
   let best = { cost: Infinity, place: /** @type {PlacedName | null} */ (null) };

@@ -14,6 +14,7 @@ from ..core.lab import Lab
 from ..core.link import Link
 from ..core.pinned import PinnedResult
 from ..core.report import report
+from ..core.selection import Selection
 from ..core.settings import serialize
 from ..core.source import UPLOAD
 from ..core.table_settings import RESHAPING

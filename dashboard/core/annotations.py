@@ -10,7 +10,7 @@ from ...engine.errors import quoted
 from ..plots import theme
 from ..plots.arranging import shortened
 from ..plots.log_axes import with_log_axes
-from ..plots.marks import Labels, Mark, Plot, Points
+from ..plots.marks import Labels, Mark, Names, Plot, Points, Segments
 from ..plots.observations import Places, drawn_places, redrawn
 from .lab import Lab
 from .row_details import row_labels
@@ -44,8 +44,15 @@ def _with_labels(plot: Plot, labelled: RowSet, lab: Lab) -> Plot:
         shortened(label, _LONGEST_LABEL) or f"{number:,}"
         for label, number in zip(row_labels(lab, numbers), numbers, strict=True)
     ]
-    marks = [Points(theme.LABELLED, x, y, 5), Labels(theme.LABELLED, x, y, texts, "bottom")]
-    return replace(plot, marks=[*plot.marks, *marks])
+    marks = [*plot.marks, Points(theme.LABELLED, x, y, 5)]
+    if named := [k for k, mark in enumerate(marks) if isinstance(mark, Names)]:
+        # In a biplot they join the other names, and choose their places first.
+        first = named[0] - 1
+        ends = Segments(theme.LABELLED, x, y, x, y)
+        marks[first:first] = ends, Names(theme.LABELLED, x, y, texts, "bottom")
+    else:
+        marks.append(Labels(theme.LABELLED, x, y, texts, "bottom"))
+    return replace(plot, marks=marks)
 
 
 def _places(mark: Mark, labelled: RowSet) -> Places:

@@ -33,6 +33,13 @@ def row_labels(lab: Lab, numbers: Indices) -> list[str]:
     return _texts(column, _positions(lab.table, numbers)) if column else [""] * len(numbers)
 
 
+def labels_at(table: Table, label_by: str | None, positions: Indices) -> list[str]:
+    """Return the labels of the rows at some positions, with the row's number for a blank one."""
+    column, numbers = label_column(table, label_by), table.row_numbers(positions)
+    texts = _texts(column, positions) if column else [""] * len(positions)
+    return [text or f"{number:,}" for text, number in zip(texts, numbers, strict=True)]
+
+
 class RowDetails:
     """The rows of a lab's table, as the tooltips of some plots describe them."""
 

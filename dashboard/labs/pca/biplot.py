@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....datasets import Table
+from ....datasets import RowSet, Table
 from ....engine import PrincipalComponents
 from ....engine.arrays import Floats, Indices, Mask, evenly_picked
 from ....engine.errors import listed
@@ -10,12 +10,13 @@ from ....engine.results import Centroids, RowsUsed
 from ...core.brush import Brush, BrushAxes
 from ...core.formatting import format_decimal
 from ...core.record import Results, paragraph
+from ...core.row_details import labels_at
 from ...core.settings import Flag
 from ...core.view import ResultTable, View
 from ...plots import theme
-from ...plots.arranging import CIRCLE_VIEW, shortened
+from ...plots.arranging import CIRCLE_VIEW, drawn_rows, shortened
 from ...plots.marks import Axis, Levels, Line, Mark, Plot, Points, joined, limits
-from ...shared.multivariate.brushing import row_names, rows_table
+from ...shared.multivariate.brushing import rows_table
 from ...shared.multivariate.plots import cross, named_arrows, named_centroids, names_across
 from ...shared.multivariate.record import describe_selection
 from ...shared.multivariate.tips import named_points
@@ -108,19 +109,25 @@ def column_arrows(
     return [*named_arrows(theme.ARROW, tips, shown.pca.names, reach / CIRCLE_VIEW)]
 
 
-def labelled(
+def named_rows(
     scatter: Scatter,
     reach: float,
     by_distance: Indices,
     picked: Mask,
     is_active: Mask,
+    row_numbers: Indices,
     labels: bool,
+    labelled: RowSet | None,
 ) -> Indices | None:
-    """The observations to label: the selected, the supplementary, and then the most extreme."""
+    """The observations to label: the selected, the supplementary, and then the most extreme.
+
+    The page writes the labels that the user has pinned.
+    """
     if not labels:
         return None
     drawn = by_distance[np.isin(by_distance, scatter.drawn)]
     drawn = drawn[np.abs(scatter.places[drawn]).max(axis=1) < reach]
+    drawn = drawn[~(labelled or RowSet()).holds(row_numbers[drawn])]
     first: Indices = drawn[np.lexsort([is_active[drawn], ~picked[drawn]])]
     return first[:_MOST_LABELS]
 
@@ -133,15 +140,16 @@ def annotations(
     column_arrows: list[Mark],
     centroids: Centroids | None,
     centroid_legend: str,
-    labelled: Indices | None,
+    named_rows: Indices | None,
+    label_by: str | None,
 ) -> list[Mark]:
     """The arrows, the centroids and the point labels, in the order in which they claim room."""
     marks = list(column_arrows)
     if centroids:
         marks += named_centroids(centroids.means, centroids.labels, centroid_legend, reach, marks)
-    if labelled is not None:
-        names = row_names(table, rows, labelled)
-        marks += named_points(theme.ROW_NAME, places[labelled], names, reach, marks)
+    if named_rows is not None:
+        names = labels_at(table, label_by, np.flatnonzero(rows.kept)[named_rows])
+        marks += named_points(theme.ROW_NAME, places[named_rows], names, reach, marks)
     return marks
 
 
@@ -165,8 +173,10 @@ def _profile_lines(pca: PrincipalComponents, rows: Indices) -> tuple[Floats, Flo
     return joined([(at, profile) for profile in pca.profiles(rows)])
 
 
-def backdrop(pca: PrincipalComponents, scatter: Scatter) -> Line:
-    return Line(theme.BACKDROP, *_profile_lines(pca, scatter.drawn), label="Observations")
+def backdrop(pca: PrincipalComponents) -> Line:
+    return Line(
+        theme.BACKDROP, *_profile_lines(pca, drawn_rows(pca.rows.used)), label="Observations"
+    )
 
 
 def profiles_plot(

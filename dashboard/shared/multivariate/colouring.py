@@ -63,16 +63,6 @@ class Colouring:
 
         return [layer(k) for k in range(len(self.roles))]
 
-    def points(self, places: Floats, rows: Indices, *, keyed: bool = True) -> list[Points]:
-        """Return a layer for each colour. `places` has the x and y of the drawn `rows`."""
-        size, opacity = point_look(len(rows))
-        if len(self.roles) > 1:
-            size, opacity = size + 0.5, opacity + 0.2
-        return [
-            points_at(role, places[self.codes[rows] == k], size, opacity, label if keyed else "")
-            for k, (role, label) in enumerate(zip(self.roles, self.labels, strict=True))
-        ]
-
 
 def colour_setting() -> AnyColumn:
     doc = (

@@ -16,9 +16,10 @@ from helpers.labs import (
     rendered,
 )
 from smoothlab import engine
+from smoothlab.dashboard.core.annotations import annotated
 from smoothlab.dashboard.core.link import Link
 from smoothlab.dashboard.labs import LABS
-from smoothlab.dashboard.plots.marks import Points
+from smoothlab.dashboard.plots.marks import Names, Points
 from smoothlab.datasets import load
 
 FOLDER = Path(__file__).parents[2] / "reference/components"
@@ -200,3 +201,12 @@ def test_the_ridge_slider_prepares_nothing_again():
     assert path["cross_validated"][path["ridges"] == 2] == pytest.approx(
         lab.results()["cross_validated"][0]
     )
+
+
+def test_a_biplot_names_a_pinned_observation_once_and_follows_the_label_column():
+    lab = opened("pca", "data=usarrests&show=scores&labelled=9")
+    [[plot, _], _] = annotated(lab.view().plots, lab)
+    pinned, arrows, points = (mark.text for mark in plot.marks if isinstance(mark, Names))
+    assert (pinned, len(arrows), len(points)) == (["Florida"], 4, 49) and "Florida" not in points
+    lab.update(label_by="none")
+    assert set(lab.view().plots[0].marks[-1].text) == {str(k) for k in range(1, 51) if k != 9}
