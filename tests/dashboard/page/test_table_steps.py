@@ -245,3 +245,17 @@ def test_an_edited_file_gets_the_formulas_but_not_the_row_numbers():
 def test_a_step_that_runs_a_lab_is_checked(steps, cause):
     with pytest.raises(Refusal, match=cause):
         datasets.prepare(PENGUINS, steps=steps, run_lab=run_lab)
+
+
+@pytest.mark.parametrize("key", LABS)
+def test_new_columns_change_no_choice_of_any_lab(key):
+    frame = PENGUINS.frame()[SIZES].assign(site=np.resize([1, 2, 3], PENGUINS.rows))
+    steps = [
+        'odd = rows("1-200")',
+        "band = quantile_bins(body_mass_g, 3)",
+        "n = round(9000 + site)",
+    ]
+    steps += [f"score{k} = {name} / 7" for k, name in enumerate(SIZES, start=1)]
+    plain, longer = opened(key, "", frame).used(), opened(key, "", frame, steps=steps).used()
+    assert {name: longer[name] for name in plain} == plain
+    assert {longer[name] for name in longer.keys() - {"steps", *plain}} <= {"auto", "", ()}
