@@ -52,7 +52,7 @@ def first_group(table: Table, x: str | None, y: str | None) -> str | None:
 def first_trials(table: Table, y: str | None) -> str | None:
     """Return the column, named like Total, out of which `y` counts successes."""
     named = (name for name in table.columns if _TRIALS.fullmatch(run_together(name)))
-    possible = (name for name in named if could_be_trials(table, name, y))
+    possible = (n for n in named if n not in table.derived and could_be_trials(table, n, y))
     return next((name for name in possible if _gives_whole_successes(table, name, str(y))), None)
 
 

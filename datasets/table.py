@@ -181,9 +181,10 @@ class Table:
 
     @cached_property
     def groupings(self) -> Mapping[str, Groups]:
-        """The columns that can put the rows in groups, those of text first."""
+        """The columns that can put the rows in groups, those of text first and new ones last."""
         numbered = {name: c.groups for name, c in self.columns.items() if c.groups}
-        return {**self.text_groups, **numbered}
+        every = {**self.text_groups, **numbered}
+        return {name: every[name] for name in sorted(every, key=lambda name: name in self.derived)}
 
     def groups(self, name: str) -> Groups:
         """A column as groups, or a refusal that says why it makes none."""

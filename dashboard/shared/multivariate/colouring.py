@@ -73,7 +73,7 @@ def colour_setting() -> AnyColumn:
 
 
 def _first_colour(table: Table) -> str:
-    texts = (name for name in table.text_groups if not is_bookkeeping(name))
+    texts = (n for n in table.text_groups if not (is_bookkeeping(n) or n in table.derived))
     return next(iter(table.suggested.groups or texts), "")
 
 

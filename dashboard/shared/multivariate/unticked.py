@@ -34,6 +34,7 @@ def _mostly_blank(table: Table, ticked: set[str]) -> list[Notice]:
         name
         for name, column in table.columns.items()
         if name not in ticked
+        and name not in table.derived
         and column.is_mostly_blank
         and column.levels > 1
         and not column.is_date

@@ -257,5 +257,7 @@ def test_new_columns_change_no_choice_of_any_lab(key):
     ]
     steps += [f"score{k} = {name} / 7" for k, name in enumerate(SIZES, start=1)]
     plain, longer = opened(key, "", frame).used(), opened(key, "", frame, steps=steps).used()
+    if key == "overview":  # it ranks all the columns
+        del plain["variables"], longer["variables"]
     assert {name: longer[name] for name in plain} == plain
     assert {longer[name] for name in longer.keys() - {"steps", *plain}} <= {"auto", "", ()}
