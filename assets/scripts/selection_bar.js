@@ -28,7 +28,7 @@ function addGroupDialog() {
         "as the grouping variable in MANOVA and other labs.",
     ),
     html("label", {}, "Name of the column", name),
-    html("button", { className: "button main" }, "Save"),
+    html("button", { className: "button main" }, "Save the group"),
   );
   const dialog = addDialog("Save as a group", form);
   return () => {

@@ -12,7 +12,7 @@ ERUPTIONS, WAITING = load("faithful").matrix(["eruptions", "waiting"]).T
 FIT = "lab=smoothing-spline&data=faithful&x=eruptions&y=waiting"
 # No observation lies near the edges of these shapes.
 AROUND_THE_SHORT = [(1.55, 42.5), (3.2, 42.5), (3.2, 72.5), (2.0, 72.5), (1.55, 66.5)]
-SHORT, LATE = ERUPTIONS < 3.2, WAITING > 92
+SHORT, LATE = ERUPTIONS < 3.2, WAITING > 91.5
 
 
 class Hand:
@@ -111,7 +111,7 @@ def test_a_selection_is_made_followed_compared_and_used(hand):
 
     hand.press("Save as group")
     page.get_by_label("Name of the column").fill("<b>short</b>")
-    hand.press("Save")
+    hand.press("Save the group")
     hand.press("Data")
     expect(page.locator(".grid .title").last).to_have_text("<b>short</b>")
     for number in ("2", "4", "2"):
@@ -139,8 +139,7 @@ def test_the_keyboard_selects_in_a_plot_and_in_the_table(visitor):
     )
     left_half = (ERUPTIONS.min() + ERUPTIONS.max()) / 2 > ERUPTIONS
     assert_selected(visitor, left_half)
-    # Escape first hides the tooltip under the cross, if there is one, and then abandons the box.
-    press("Space", *["Shift+ArrowRight"] * 3, "Escape")
+    press("Space", *["Shift+ArrowRight"] * 3, "Escape")  # this box is abandoned
     assert_selected(visitor, left_half)
     press("Escape")
     expect(page.get_by_role("region", name="Selection")).to_be_hidden()
