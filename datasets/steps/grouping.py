@@ -151,10 +151,11 @@ def _recode(arguments: Arguments) -> Computed:
         order = list(dict.fromkeys(filter(None, [*listing, *words])))
         place = {word: float(k) for k, word in enumerate(order)}
         recoded = categories(np.array([place.get(word, np.nan) for word in words])[codes], order)
-    changes = [f"{_said(old)} to {_said(new)}" for old, new in new_of.items()]
-    changes += [] if others is None else [f"all other values to {_said(others)}"]
+    changes = [f"{_said(old)} became {_said(new)}" for old, new in new_of.items()]
+    changes += [] if others is None else [f"all other values became {_said(others)}"]
     is_brief = column.name and len(changes) <= _MOST_PAIRS_SAID
-    return Computed(recoded, f"{subject_of(column)} recoded: {listed(changes)}" if is_brief else "")
+    wording = f"a copy of {subject_of(column)} in which {listed(changes)}"
+    return Computed(recoded, wording if is_brief else "")
 
 
 def _pairs(
