@@ -14,6 +14,7 @@ PORT = 5099
 SCENES = {
     "density": ("lab=density", None),
     "home": ("", None),
+    "overview": ("lab=overview&data=penguins", None),
     "local": ("lab=local&data=mcycle&span=0.2&ghost=span%3D0.5", None),
     "data": ("data=penguins&page=data&where=body_mass_g>3000&log=body_mass_g", None),
     "export": ("lab=pca&data=usarrests", "#export"),

@@ -2,6 +2,7 @@
 
 Each main method takes arrays or a data frame in one call, and its result prints a summary:
 
+- the curved pairs of a table: `rank_curves`
 - densities: `kde`, `multivariate_kde`
 - trends, with groups and seasons: `trend`
 - curves: `loess`, `local_regression`, `regression_spline`, `smoothing_spline`
