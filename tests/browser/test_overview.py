@@ -1,5 +1,6 @@
 """From a file to its overview, and from there to a lab and back."""
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -40,7 +41,23 @@ def test_a_file_leads_to_its_overview_and_a_panel_or_a_row_to_a_lab(new_visitor,
     assert_in_lab(visitor, "overview", file="air.csv")
     expect(page.locator("b")).to_have_count(0)
 
-    press_panel(1.5, 2.5)
+    # The day with the most ozone is the highest point in the panel of Ozone against the wind.
+    drawn = visitor.plotted(POINTS)
+    top = np.nanargmax(np.where(np.floor(drawn["x"]) == 1, drawn["y"], 0))
+    x, y = visitor.place(POINTS, drawn["x"][top], drawn["y"][top])
+    screen, tip = page.context.new_cdp_session(page), page.locator(".tip")
+    if device:
+        touch = {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        screen.send("Input.dispatchTouchEvent", touch)
+    else:
+        page.mouse.move(x, y)
+    expect(tip).to_contain_text("Row 117")
+    expect(tip.locator("dd")).to_have_text(["168", "3.4", "81"])
+    if device:
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert_in_lab(visitor, "overview")
+
+    press_panel(1.5, 2.3)
     assert_in_lab(visitor, "smoothing-spline", y="Ozone", x="<b>wind</b>")
     go_back()
     press_panel(0.5, 2.5)

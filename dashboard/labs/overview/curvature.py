@@ -81,5 +81,6 @@ def _pair_plot(
         if pair.curved
         else f"{rank}. Not clearly curved"
     )
+    caption = f"Line and curve of {scales[1].label} on {scales[0].label}"
     link = Destinations(table, ranking).of_pair(pair.y, pair.x)
-    return Plot(f"rank{rank}", title, across, up, marks, links=[[link]])
+    return Plot(f"rank{rank}", title, across, up, marks, links=[[link]], caption=caption)
