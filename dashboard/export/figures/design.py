@@ -54,7 +54,12 @@ class Design:
 
 
 def has_markers(plot: Plot) -> bool:
-    return any(mark.is_probe or mark.draggable for mark in plot.marks)
+    return any(mark.is_probe or mark.draggable or _is_tool(mark) for mark in plot.marks)
+
+
+def _is_tool(mark: Mark) -> bool:
+    """A rule with a name of its own, such as "Current h", is a result and not only a tool."""
+    return mark.label in ("Probe", "Selected term") or (mark.is_probe and not mark.label)
 
 
 def _is_marker(mark: Mark) -> bool:
@@ -66,12 +71,15 @@ def _is_marker(mark: Mark) -> bool:
 def default_design(plot: Plot) -> Design:
     """Return the design for a page with one column of text."""
     width, height = (12.0, 12.0) if plot.square else (15.0, 9.5)
-    height = min(max(height, 3 + 0.5 * len(plot.y.ticks or ())), 20)
-    # A rule with a name of its own, such as "Current h", is a result. The probe is only a tool.
-    has_probe = any(mark.is_probe and mark.label in ("", "Probe") for mark in plot.marks)
+    # Rows of names and rows of panels each need some room.
+    height = min(max(height, 3 + 0.5 * len(plot.y.ticks or ()), min(4 * len(plot.links), 15)), 20)
     legend = "none" if {mark.label for mark in plot.marks} - {""} == {"Data"} else "above"
     return Design(
-        plot, max(width, min(height, 15)), height, legend=legend, with_markers=not has_probe
+        plot,
+        max(width, min(height, 15)),
+        height,
+        legend=legend,
+        with_markers=not any(map(_is_tool, plot.marks)),
     )
 
 

@@ -36,7 +36,7 @@ from .looks import AREAS, SYMBOLS, WHITE, Look
 
 PIXEL = 0.6
 """How many points a pixel of the screen becomes, in the width of a line or the size of a point."""
-GREY_RAMP = (WHITE, "#d4d4d4", "#787878")
+_GREY_RAMP = (WHITE, "#d4d4d4", "#787878")
 """For the values −1, 0 and 1. Black text is legible on all of it."""
 _HATCH_COLOUR = "#555555"
 _MARKERS = {
@@ -74,6 +74,9 @@ def draw_mark(axes: Axes, mark: Mark, look: Look, order: int, *, is_grey: bool) 
     """Draw any mark but `Labels`, which are placed once the size of the axes is known."""
     drawn: Artist
     match mark:
+        case Line() if mark.role.opacity < 1:  # drawn apart, faint lines darken where they cross
+            lines = LineCollection(_pieces(mark.x, mark.y), **_stroke(mark, look))
+            drawn = axes.add_collection(lines, autolim=False)
         case Line():
             [drawn] = axes.plot(*aligned(mark.x, mark.y), **_stroke(mark, look))
         case Points() | Bubbles():
@@ -83,11 +86,7 @@ def draw_mark(axes: Axes, mark: Mark, look: Look, order: int, *, is_grey: bool) 
         case Band():
             drawn = axes.fill_between(*aligned(mark.x, mark.low, mark.high), **_area(mark, look))
         case Region():
-            ring = np.column_stack(aligned(mark.x, mark.y))
-            rings = np.split(ring, np.flatnonzero(np.isnan(ring).any(axis=1)))
-            drawn = _polygons(
-                axes, [r[np.isfinite(r).all(axis=1)] for r in rings], _area(mark, look)
-            )
+            drawn = _polygons(axes, _pieces(mark.x, mark.y), _area(mark, look))
         case Bars():
             corners = _corners(*aligned(mark.left, mark.bottom, mark.right, mark.top))
             drawn = _polygons(axes, corners, _area(mark, look))
@@ -100,12 +99,11 @@ def draw_mark(axes: Axes, mark: Mark, look: Look, order: int, *, is_grey: bool) 
             drawn = _segments(axes, aligned(0, mark.y, 1, mark.y), mark, look)
             drawn.set_transform(axes.get_yaxis_transform())
         case Heatmap():
-            drawn = _cells(axes, mark, _ramp(theme.DIVERGING, is_grey))
+            drawn = _cells(axes, mark, ramp_of(mark, is_grey=is_grey))
         case Picture():
-            ramp = _ramp((theme.VERMILION, theme.PAPER, theme.BLUE), is_grey)
             drawn = axes.imshow(
                 np.asarray(mark.values),
-                ramp,
+                ramp_of(mark, is_grey=is_grey),
                 vmin=-1,
                 vmax=1,
                 origin="lower",
@@ -171,6 +169,13 @@ def _area(mark: Mark, look: Look) -> dict[str, Any]:
     }
 
 
+def _pieces(x: ArrayLike, y: ArrayLike) -> list[Floats]:
+    """Return the rows of x and y between one gap and the next."""
+    places = np.column_stack(aligned(x, y))
+    pieces = np.split(places, np.flatnonzero(np.isnan(places).any(axis=1)))
+    return [piece[np.isfinite(piece).all(axis=1)] for piece in pieces]
+
+
 def _corners(left: Floats, bottom: Floats, right: Floats, top: Floats) -> Floats:
     corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
     return np.asarray(corners.transpose(2, 0, 1)[np.isfinite(left + bottom + right + top)])
@@ -187,8 +192,10 @@ def _segments(axes: Axes, ends: Sequence[Floats], mark: Mark, look: Look) -> Art
     return axes.add_collection(LineCollection(pairs, **_stroke(mark, look)), autolim=False)
 
 
-def _ramp(colours: Sequence[str], is_grey: bool) -> Colormap:
-    return LinearSegmentedColormap.from_list("", GREY_RAMP if is_grey else colours, 255)
+def ramp_of(mark: Heatmap | Picture, *, is_grey: bool) -> Colormap:
+    deep = (theme.VERMILION, theme.PAPER, theme.BLUE)
+    colours = deep if isinstance(mark, Picture) else theme.DIVERGING
+    return LinearSegmentedColormap.from_list("", _GREY_RAMP if is_grey else colours, 255)
 
 
 def _cells(axes: Axes, mark: Heatmap, ramp: Colormap) -> Artist:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.legend import Legend
 from matplotlib.patches import Patch
 
 from ...plots import theme
-from ...plots.marks import Heatmap, Mark, Picture, Selected
+from ...plots.marks import Heatmap, Labels, Mark, Picture, Selected
 from .design import in_full
-from .layers import GREY_RAMP, key_symbol
+from .layers import key_symbol, ramp_of
 from .looks import AREAS, BLACK, SYMBOLS, Look
 from .ruler import Ruler
 
@@ -32,9 +33,12 @@ def keys_of(marks: Sequence[Mark], looks: Sequence[Look], *, is_grey: bool) -> K
                 if other.role.colour == mark.role.colour and not isinstance(other, AREAS):
                     kinds.setdefault(isinstance(other, SYMBOLS), other)
         keys.setdefault(in_full(mark.label), tuple(symbols[kinds[k]] for k in sorted(kinds)))
-    if is_grey and any(isinstance(mark, Heatmap | Picture) for mark in marks):
-        for text, colour in (("Low values", GREY_RAMP[0]), ("High values", GREY_RAMP[-1])):
-            keys[text] = Patch(facecolor=colour, edgecolor=BLACK, linewidth=0.4)
+    has_numbers = any(isinstance(mark, Labels) and len(mark.text) for mark in marks)
+    for mark in marks:
+        if isinstance(mark, Heatmap | Picture) and np.size(mark.x) and not has_numbers:
+            ramp = ramp_of(mark, is_grey=is_grey)
+            for text, end in (("Low values", 0.0), ("High values", 1.0)):
+                keys[text] = Patch(facecolor=ramp(end), edgecolor=BLACK, linewidth=0.3)
     return keys
 
 
