@@ -5,7 +5,7 @@ import { addDialog, copyButton } from "./dialogs.js";
 import { html, refill } from "./dom.js";
 import { on } from "./events.js";
 import { FIGURE_FORMS, addFigureEditor } from "./figure_editor.js";
-import { editsOf } from "./figure_edits.js";
+import { addEdits, editsOf } from "./figure_edits.js";
 import { ask } from "./requests.js";
 import { parts, watch } from "./state.js";
 import { forClipboard } from "./table_copy.js";
@@ -118,6 +118,7 @@ export function addExportDialog(opener) {
   }
 
   const problems = html("p", { className: "problem", role: "alert" });
+  watch("reopened_edits", addEdits);
   watch("exports", (answer) => {
     if (answer.preview) return;
     if (answer.files) {

@@ -1,6 +1,6 @@
 // What the user has changed in the figures for print. It is kept in the tab's storage, and so outlasts a reload.
 
-/** @import { FigureFields, PrintFigure } from "./messages" */
+/** @import { FigureFields, PrintFigure, StoredEdits } from "./messages" */
 import { store, stored } from "./storage.js";
 
 const STORED_AS = "figure edits";
@@ -8,7 +8,7 @@ const VERSION = 1;
 /** All the figures of a paper should agree in these. */
 const SHARED_FIELDS = ["font_size", "grey"];
 
-/** @returns {{ version: number, shared: FigureFields, figures: Record<string, FigureFields> }} */
+/** @returns {StoredEdits & { version: number }} */
 function restored() {
   const empty = { version: VERSION, shared: {}, figures: {} };
   try {
@@ -20,6 +20,16 @@ function restored() {
 }
 
 const edits = restored();
+
+/** @returns {StoredEdits} */
+export const allEdits = () => edits;
+
+/** @param {StoredEdits} more The edits of a workspace, which replace those for the same figures. */
+export function addEdits({ shared, figures }) {
+  if (!Object.keys({ ...shared, ...figures }).length) return;
+  Object.assign(edits, { shared: { ...shared }, figures: { ...edits.figures, ...figures } });
+  store(STORED_AS, JSON.stringify(edits));
+}
 
 /** @type {(figure: PrintFigure) => FigureFields} */
 export const editsOf = ({ key }) => ({ ...edits.shared, ...edits.figures[key] });

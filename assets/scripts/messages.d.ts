@@ -30,8 +30,8 @@ export type Request =
   | { kind: "remove column"; name: string }
   | { kind: "send" }
   | { kind: "export"; names: string[]; preview: string; edits: Record<string, FigureFields>; zoom: string }
-  | { kind: "save"; zoom: string }
   | { kind: "preview" | "replace"; text: string; replaces: string }
+  | { kind: "save"; zoom: string; figure_edits: StoredEdits }
   | { kind: "share"; base: string; zoom: string }
   | { kind: "afresh" | "pin" | "present" | "check" | "solution" | "poll" }
   | FileRequest;
@@ -104,6 +104,8 @@ export interface Parts {
     | { sides: string[]; lines: ComparisonLine[]; note: string; problem?: undefined }
     | { lines?: undefined; problem?: string };
   lesson: Lesson | { name?: undefined };
+  /** Those of a workspace that has just been opened. */
+  reopened_edits: StoredEdits;
   exports: (ExportList & { preview?: undefined }) | { files?: undefined; preview?: FigurePreview; problem?: string };
   share:
     | { link: string; code: string[] | null; lacks_file: boolean; cautions: string[]; step: string }
@@ -437,6 +439,7 @@ export interface ExportList {
 }
 
 export type FigureFields = Record<string, string | boolean>;
+export type StoredEdits = { shared: FigureFields; figures: Record<string, FigureFields> };
 /** Its edits are kept under `key`, and `fields` hold what it has without them. */
 export type PrintFigure = { name: string; key: string; fields: FigureFields };
 export type FigurePreview = { name: string; image: string; problems: string[] };

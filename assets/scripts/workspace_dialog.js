@@ -2,6 +2,7 @@
 
 import { addDialog } from "./dialogs.js";
 import { find, html } from "./dom.js";
+import { allEdits } from "./figure_edits.js";
 import { ask } from "./requests.js";
 import { zoomFields } from "./zoom.js";
 
@@ -32,7 +33,7 @@ export function addWorkspaceDialog(opener, exportDialog) {
     html(
       "div",
       { className: "head" },
-      closingButton("Save the workspace", "button main", () => ask({ kind: "save", zoom: zoomFields() })),
+      closingButton("Save the workspace", "button main", () => ask({ kind: "save", zoom: zoomFields(), figure_edits: allEdits() })),
       closingButton("Open a workspace…", "button", () => find("[type=file]").click()),
     ),
     html("p", { className: "hint" }, "You can also open a workspace by dropping it on the page."),

@@ -18,7 +18,9 @@ from ..core.selection import Selection
 from ..core.settings import serialize
 from ..core.source import UPLOAD
 from ..core.table_settings import RESHAPING
+from ..export.figures.stored import StoredEdits
 from ..export.files import write_all
+from ..export.paper import on_paper
 from ..labs import FIRST_LAB, LABS
 from ..lessons.library import place_named
 from ..lessons.staging import Staged
@@ -81,9 +83,11 @@ def run(words: list[str]) -> None:
         open_course(options.course, played=False)
     link = Link.of(options.lab) if "=" in options.lab else Link({}, options.lab)
     file = Source.at(options.data) if options.data else None
+    edits = StoredEdits()
     if file and is_workspace(file):
         workspace = read_workspace(file)
         link, file = link if link.fields else link_in(workspace, link.lab), workspace.table
+        edits = workspace.figure_edits
     if link.lesson and not link.lab:
         staged = Staged(*place_named(link.lesson))
         link = staged.link(staged.start)
@@ -116,9 +120,8 @@ def run(words: list[str]) -> None:
     except Refusal as refusal:
         raise Refusal(" ".join([str(refusal), *_remedies(lab)])) from None
     if options.out:
-        write_all(
-            lab, options.out, pinned_result if pinned_result and pinned_result.fits(lab) else None
-        )
+        pinned_result = pinned_result if pinned_result and pinned_result.fits(lab) else None
+        write_all(lab, options.out, pinned_result, edits.choices(lab, on_paper(lab, pinned_result)))
     print(numbers, flush=True)
 
 

@@ -86,9 +86,15 @@ def files_of(
     ]
 
 
-def write_all(lab: Lab, folder: Path, pinned_result: PinnedResult | None = None) -> None:
+def write_all(
+    lab: Lab,
+    folder: Path,
+    pinned_result: PinnedResult | None = None,
+    choices: FigureChoices | None = None,
+) -> None:
     """Write every export to the folder. Existing files are replaced, except the data file."""
-    contents = {folder / file.name: file.content() for file in files_of(lab, pinned_result)}
+    files = files_of(lab, pinned_result, choices)
+    contents = {folder / file.name: file.content() for file in files}
     opened = lab.source.opened_file
     source = opened.path if opened else None
     if opened and lab.source.data != UPLOAD and (course := course_folder()):

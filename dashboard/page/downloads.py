@@ -3,7 +3,6 @@
 import re
 from base64 import b64encode
 from collections.abc import Collection, Mapping
-from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -12,20 +11,17 @@ from ..core.pinned import PinnedResult
 from ..core.source import UPLOAD
 from ..export.figures.chosen import FigureChoices, designs_of, problems_of, unedited_designs
 from ..export.figures.design import Design, as_fields
+from ..export.figures.stored import edits_by_name, figure_key
 from ..export.files import File, files_of
 from ..export.methods import paragraph
 from ..export.paper import on_paper
 from ..export.report import apa_tables
-from ..plots.marks import Plot
 
 _LONGEST_STEM, _PREVIEW_PIXELS = 60, 1100
 
 
 def figure_choices(request: Mapping[str, Any]) -> FigureChoices:
-    given = request.get("edits")
-    pairs = given.items() if isinstance(given, dict) else ()
-    edits = {name: fields for name, fields in pairs if isinstance(fields, dict)}
-    return FigureChoices(edits, str(request.get("zoom", "")))
+    return FigureChoices(edits_by_name(request.get("edits")), str(request.get("zoom", "")))
 
 
 def previewed(
@@ -57,7 +53,7 @@ def exported(
     listing = {
         "files": [[file.section, file.title, file.form, file.name] for file in files],
         "figures": [
-            {"name": name, "key": _key(lab, design.plot), "fields": as_fields(design)}
+            {"name": name, "key": figure_key(lab, design.plot), "fields": as_fields(design)}
             for name, design in unedited_designs(view, choices.zoom).items()
         ],
         "tables": {
@@ -68,18 +64,6 @@ def exported(
         "methods": paragraph(lab),
     }
     return listing, [(saved_as[f.name], f.content()) for f in files if f.name in wanted]
-
-
-def _key(lab: Lab, plot: Plot) -> str:
-    """Return the name under which the browser keeps a figure's edits.
-
-    Labels and limits that were typed for some columns would be wrong for others. So the key changes
-    with the table and the axes, though not with a slider.
-    """
-    axes = [(axis.label, axis.scale) for axis in (plot.x, plot.y)]
-    view = lab.value("show") if lab.definition.views else ""
-    subject = [lab.source.data, lab.source.file, lab.key, view, plot.name, axes]
-    return sha256(ascii(subject).encode()).hexdigest()[:16]
 
 
 def _problems(designs: Mapping[str, Design], wanted: Collection[str]) -> list[str]:

@@ -9,6 +9,7 @@ from ..core.settings import Fields
 from ..core.table_settings import PREPARATION
 from ..core.view import SliderRange
 from ..export.figures.chosen import FigureChoices
+from ..export.figures.stored import StoredEdits
 from ..plots.marks import Plot
 from ..plots.zooming import Zooms
 from . import table_steps
@@ -61,7 +62,7 @@ class Requests:
         self.wants_comparison = False
         self.selecting.answered()
         self.saved_files: list[tuple[str, bytes]] = []
-        self.reopened_link = ""
+        self.reopened_link, self.reopened_edits = "", StoredEdits()
 
     def carry_out(self, request: Request) -> None:
         session = self._page_state.session
@@ -107,7 +108,8 @@ class Requests:
                 self.figure_choices = figure_choices(request)
                 self.previewed = str(request.get("preview", ""))
             case {"kind": "save", "zoom": str(zoom)}:
-                self.saved_files = [saved(self._page_state, zoom)]
+                edits = StoredEdits.read(request.get("figure_edits"))
+                self.saved_files = [saved(self._page_state, zoom, edits)]
             case {"kind": "share", "base": str(base)}:
                 self.shared_from, self.shared_zoom = base, str(request.get("zoom", ""))
             case _:
@@ -123,7 +125,7 @@ class Requests:
 
     def _reopen(self, workspace: Workspace) -> list[str]:
         problems = reopen(self._page_state, workspace)
-        self.reopened_link = workspace.address
+        self.reopened_link, self.reopened_edits = workspace.address, workspace.figure_edits
         return problems
 
     def _move(self, request: Request) -> list[str]:

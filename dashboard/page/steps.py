@@ -250,6 +250,7 @@ class Stepper:
                 "title": f"{title}Smoothlab",
                 "reopened": self._requests.reopened_link,
             },
+            "reopened_edits": vars(self._requests.reopened_edits),
             **to_store(page_state),
         }
         if page_state.page == DATA_PAGE:

@@ -1,10 +1,12 @@
 """Saves a visitor's work on their present table as a workspace, and opens it again."""
 
+from dataclasses import replace
 from urllib.parse import urlencode
 
 from ...engine import Refusal
 from ..core.link import Link, from_query
 from ..core.source import UPLOAD
+from ..export.figures.stored import StoredEdits
 from .downloads import stem_of_data
 from .opened_files import fingerprint_of
 from .page_state import PageState
@@ -34,10 +36,11 @@ def workspace_of(page_state: PageState, zoom: str = "") -> Workspace:
     )
 
 
-def saved(page_state: PageState, zoom: str) -> tuple[str, bytes]:
+def saved(page_state: PageState, zoom: str, figure_edits: StoredEdits) -> tuple[str, bytes]:
     """Return the name and the content of the workspace file."""
-    name = stem_of_data(page_state.session.lab) + SUFFIX
-    return name, as_bytes(workspace_of(page_state, zoom))
+    lab, workspace = page_state.session.lab, workspace_of(page_state, zoom)
+    workspace = replace(workspace, figure_edits=figure_edits.on_table(lab))
+    return stem_of_data(lab) + SUFFIX, as_bytes(workspace)
 
 
 def reopen(page_state: PageState, workspace: Workspace) -> list[str]:

@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from ...datasets import Limits, Source
 from ...engine import Refusal
 from ...engine.errors import quoted
+from ..export.figures.stored import StoredEdits
 from .lab_session import Spelled
 from .tab_storage import is_columns, is_texts
 from .upload import uploaded
@@ -35,6 +36,7 @@ class Workspace:
     """For each sheet, the columns that the user chose, which go with them from lab to lab."""
     table: Source | None
     """The user's file. A simulation or a bundled table needs none."""
+    figure_edits: StoredEdits = StoredEdits()
 
 
 def is_workspace(file: Source) -> bool:
@@ -53,6 +55,7 @@ def as_bytes(workspace: Workspace) -> bytes:
         "address": workspace.address,
         "links": workspace.links,
         "columns": workspace.columns,
+        "figures": vars(workspace.figure_edits),
     }
     with ZipFile(buffer := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_SETTINGS, json.dumps(settings, indent=1))
@@ -79,7 +82,7 @@ def read_workspace(file: Source) -> Workspace:
 
 
 def _workspace_in(archive: ZipFile, name: str) -> Workspace:
-    match json.loads(_unpacked(archive, _SETTINGS, _MOST_SETTINGS_BYTES)):
+    match settings := json.loads(_unpacked(archive, _SETTINGS, _MOST_SETTINGS_BYTES)):
         case {"version": int(version)} if version > VERSION:
             raise Refusal(
                 f"{quoted(name)} is a workspace of version {version}, but this release of "
@@ -93,7 +96,9 @@ def _workspace_in(archive: ZipFile, name: str) -> Workspace:
             "columns": dict(columns),
         } if is_texts(links) and is_columns(columns):
             table = None if about is None else _table_in(archive, about)
-            return Workspace(address, links, columns, table)
+            return Workspace(
+                address, links, columns, table, StoredEdits.read(settings.get("figures"))
+            )
     raise ValueError("The settings are not those of a workspace.")
 
 

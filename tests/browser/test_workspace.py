@@ -29,6 +29,11 @@ def test_a_view_comes_back_with_its_table_and_its_zoom(new_visitor, by_touch):
     first.open("lab=local&data=upload&span=0.6&without=2&selection=5-9&zoom=fit,2,8,,")
     curve, link = first.plotted("fit/Fit"), first.link
     assert link["zoom"] == ["fit,2,8,,", "kernel,2,8,,"] and link["selection"] == ["5-9"]
+    press(first, "Export")
+    first.page.get_by_role("button", name="Edit “Fitted curve").click()
+    first.page.get_by_label("Title", exact=True).fill("Recovery")
+    for dialog in ("Figure for print", "Export"):
+        first.page.get_by_role("dialog", name=dialog).get_by_label("Close").click()
     open_the_dialog(first)
     with first.page.expect_download() as download:
         press(first, "Save the workspace")
@@ -47,5 +52,8 @@ def test_a_view_comes_back_with_its_table_and_its_zoom(new_visitor, by_touch):
     second.page.reload()
     second.wait_for_page()
     assert second.link == link and (second.plotted("fit/Fit")["y"] == curve["y"]).all()
+    press(second, "Export")
+    expect(second.page.get_by_role("button", name="Edit “Recovery”")).to_be_visible()
+    second.page.keyboard.press("Escape")
     second.page.go_back()
     expect(second.page).to_have_title("Density · Smoothlab")

@@ -59,7 +59,7 @@ def has_markers(plot: Plot) -> bool:
 
 def _is_tool(mark: Mark) -> bool:
     """A rule with a name of its own, such as "Current h", is a result and not only a tool."""
-    return mark.label in ("Probe", "Selected term") or (mark.is_probe and not mark.label)
+    return mark.label == "Probe" or (mark.is_probe and not mark.label)
 
 
 def _is_marker(mark: Mark) -> bool:

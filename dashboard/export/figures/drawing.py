@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
-from math import pi, sqrt
+from math import sqrt
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -16,16 +16,16 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ....engine.errors import counted
-from ...plots import theme
 from ...plots.marks import Axis, Heatmap, Labels, Mark, Plot
 from .design import Design, in_full
 from .fonts import Fonts, fonts_for
-from .labels import Placed, Wanted, cell_labels, placed_labels
-from .layers import aligned, by_group, draw_mark
+from .labels import Placed, cell_labels, placed_labels
+from .layers import by_group, draw_mark
 from .legend import Keys, add_legend, keys_of
-from .looks import BLACK, WHITE, Look, looks_of
+from .looks import WHITE, Look, looks_of
 from .ruler import LINE, Ruler, height_of
 from .ticks import Ticks, ticks_of
+from .wanted_labels import wanted_labels
 
 _PER_CM = 72 / 2.54
 _EDGE, _TICK, _SMALLEST_FRAME = 3, 3, 20
@@ -222,12 +222,7 @@ class _Page:
 
     def _add_labels(self, marks: Sequence[Mark], looks: Sequence[Look], frame: _Box) -> None:
         plot = self._design.plot
-        labels = [
-            label
-            for mark, look in zip(marks, looks, strict=True)
-            if isinstance(mark, Labels)
-            for label in _wanted(mark, look, plot, frame)
-        ]
+        labels, arrows = wanted_labels(plot, marks, looks, frame[2:])
         if not labels:
             return
         if any(isinstance(mark, Heatmap) for mark in marks):
@@ -237,11 +232,12 @@ class _Page:
             )
             placed, size = cell_labels(labels, cell, self._small, self._ruler)
         else:
-            arrows = np.empty((0, 4))
             placed, size = placed_labels(labels, frame[2:], arrows, self._small, self._ruler)
         for label in placed:
             self._add_label(label, size, frame)
-        if left_out := len(labels) - len(placed):
+        # Of a crowd of names, the screen too shows only those that have room.
+        needed = [label for label in labels if not label.is_optional]
+        if left_out := len(needed) - sum(not label.wanted.is_optional for label in placed):
             self.problems.append(
                 f"The figure has no room for {counted(left_out, 'label')}. "
                 "Enlarge it, or use a smaller font."
@@ -289,12 +285,3 @@ def _set_ticks(side: Any, axis: Axis, ticks: Ticks) -> None:
     side.set_tick_params(length=_TICK, width=0.6, pad=2)
     side.set_view_interval(axis.low, axis.high, ignore=True)
     side.grid(axis.ticks is None)
-
-
-def _wanted(mark: Labels, look: Look, plot: Plot, frame: _Box) -> Iterator[Wanted]:
-    x, y = aligned(mark.x, mark.y)
-    colour = BLACK if mark.role.colour == theme.INK else look.colour
-    for text, across, up in zip(mark.text, plot.x.share(x), plot.y.share(y), strict=False):
-        if text and 0 <= across <= 1 and 0 <= up <= 1:
-            side = pi / 2 if mark.anchor == "bottom" else None
-            yield Wanted(in_full(text), across * frame.width, up * frame.height, colour, side)

@@ -29,6 +29,8 @@ class Wanted(NamedTuple):
     colour: str
     side: float | None = None
     """The direction in which it would stand from its place, as an angle. With None it covers it."""
+    is_optional: bool = False
+    """It is one of a crowd, and is shown only if it has room beside its place."""
 
 
 class Placed(NamedTuple):
@@ -52,11 +54,12 @@ def placed_labels(
     The earlier labels choose first, and keep off the `arrows`, which are rows of x0, y0, x1 and y1.
     """
     best: tuple[list[Placed], float] = [], largest
+    most = -1
     for size in sizes_from(largest)[:3]:
         found = _placed(labels, frame, arrows, size, ruler)
-        if len(found) > len(best[0]):
-            best = found, size
-        if len(found) == len(labels):
+        if (count := sum(not label.wanted.is_optional for label in found)) > most:
+            best, most = (found, size), count
+        if count == sum(not label.is_optional for label in labels):
             break
     return best
 
@@ -86,12 +89,13 @@ def _placed(
         centres = centres.clip(half, frame - half)
         offsets = np.abs(centres[:, None] - boxes[:, :2])
         is_taken = (offsets < half + boxes[:, 2:]).all(axis=2).any(axis=1)
-        if is_taken.all():
-            continue
         if label.side is not None:
             crossed = (np.abs(centres[:, None, None] - on_arrows) < half).all(axis=3).any(axis=2)
             covered = (np.abs(centres[:, None] - named) < half + _GAP).all(axis=2)
             costs = costs + _CROSSING_COST * (crossed.sum(axis=1) + covered.sum(axis=1))
+            is_taken |= label.is_optional & crossed.any(axis=1)
+        if is_taken.all():
+            continue
         centre = centres[np.where(is_taken, np.inf, costs).argmin()]
         boxes = np.vstack([boxes, [*centre, *half]])
         apart = np.hypot(*(np.abs(centre - (label.x, label.y)) - half).clip(0))
@@ -105,6 +109,7 @@ def _candidates(label: Wanted, half: Floats, size: float) -> tuple[Floats, Float
     ways = np.column_stack([np.cos(angles), np.sin(angles)])
     offsets = size * _RINGS[:, None] * ways + half * (ways * (2, 1.2)).clip(-1, 1)
     if label.side is not None:
-        return offsets + (label.x, label.y), _COSTS
+        is_allowed = (_RINGS < _FAR) | (not label.is_optional)
+        return (offsets + (label.x, label.y))[is_allowed], _COSTS[is_allowed]
     offsets = np.vstack([(0, 0), offsets / 2, offsets])
     return offsets + (label.x, label.y), np.hypot(*offsets.T)

@@ -26,10 +26,15 @@ def standalone(plots: Sequence[Plot]) -> list[Plot]:
             title=plot.caption or plot.title,
             x=_named_axis(plot.x, [other.x for other in plots]),
             y=_named_axis(plot.y, [other.y for other in plots]),
-            marks=_named_groups(plot.marks, groups),
+            marks=_named_groups(list(map(_unselected, plot.marks)), groups),
         )
         for plot in plots
     ]
+
+
+def _unselected(mark: Mark) -> Mark:
+    """The screen shows which term of a model the controls act on. On paper all are alike."""
+    return replace(mark, role=theme.ESTIMATE, label="") if mark.label == "Selected term" else mark
 
 
 def _named_axis(axis: Axis, others: Sequence[Axis]) -> Axis:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from helpers.printed import svg_has_colour, svg_texts
 from helpers.tab import Tab
 from smoothlab.dashboard.cli import main
 from smoothlab.dashboard.core.report import report
@@ -175,3 +176,17 @@ def test_run_repeats_any_lab_of_a_workspace(tab, tmp_path, capsys):
     assert json.loads(capsys.readouterr().out) == report(tab.set(span="0.5").lab)
     path.write_bytes(b"")
     assert main([str(path)]) == 2 and DAMAGED in capsys.readouterr().err
+
+
+def test_a_workspace_has_only_its_own_tables_figure_edits_and_run_draws_them(tmp_path):
+    tab = Tab("?lab=density&data=faithful&show=kernels")
+    other = tab.ask("export", names=[]).parts["exports"]["figures"][0]["key"]
+    tab.open("study.csv", csv_of(60))
+    own = tab.ask("export", names=[]).parts["exports"]["figures"][0]
+    figures = {other: {"title": "Secret"}, own["key"]: {"title": "Mine", "width": [1]}}
+    tab.ask("save", zoom="", figure_edits={"shared": {"grey": True}, "figures": figures})
+    (path := tmp_path / "study.smoothlab").write_bytes(tab.saved[path.name])
+    assert read_workspace(Source.at(path)).figure_edits.figures == {own["key"]: {"title": "Mine"}}
+    assert main(["run", "density", "--data", str(path), "--out", str(tmp_path)]) == 0
+    svg = (tmp_path / f"{own['name']}.svg").read_bytes()
+    assert "Mine" in svg_texts(svg) and not svg_has_colour(svg)
