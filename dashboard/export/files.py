@@ -59,7 +59,7 @@ def files_of(
 ) -> Sequence[File]:
     title = "Python code that repeats the analysis"
     view = on_paper(lab, pinned_result)
-    designs = designs_of(view, choices or FigureChoices())
+    designs = designs_of(lab, pinned_result, choices or FigureChoices())
     report = partial(as_report, lab, view, pinned_result, designs)
     return [
         File("report.docx", "Report", "Report", report),

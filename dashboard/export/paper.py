@@ -12,6 +12,7 @@ from ..core.pinned import PinnedResult
 from ..core.view import View
 from ..plots.marks import Axis, Plot
 from ..plots.selecting import with_selection
+from ..plots.zooming import Zooms
 
 _ASIDE = re.compile(r" \((tap|drag) [a-z ]+\)$")
 _INVITATION = re.compile(r"^(Tap|Drag) (an?|any|anywhere|to) [a-z ]+$")
@@ -31,8 +32,11 @@ def _rewordings(lab: Lab, view: View) -> dict[str, str]:
     return found
 
 
-def on_paper(lab: Lab, pinned_result: PinnedResult | None = None) -> View:
+def on_paper(
+    lab: Lab, pinned_result: PinnedResult | None = None, zooms: Zooms | None = None
+) -> View:
     view = lab.view()
+    view = replace(view, plots=zooms.filled(view.plots)) if zooms else view
     with suppress(Refusal):  # the page does without a pinned result that is refused, too
         view = pinned_result.drawn_in(view, lab) if pinned_result else view
     if selected := lab.source.selection:

@@ -31,7 +31,7 @@ def previewed(
     from ..export.figures.drawing import printed  # Matplotlib is slow to import
 
     image, problems = "", ["This figure is no longer part of the view."]
-    if design := designs_of(on_paper(lab, pinned_result), choices).get(name):
+    if design := designs_of(lab, pinned_result, choices).get(name):
         dpi = 2.54 * _PREVIEW_PIXELS / max(design.width_cm, design.height_cm)
         png, problems = printed(design, "png", dpi)
         image = f"data:image/png;base64,{b64encode(png).decode()}"
@@ -60,7 +60,7 @@ def exported(
             name: vars(table) | {"number": number}
             for number, (name, table) in enumerate(tables.items(), start=1)
         },
-        "problems": _problems(designs_of(view, choices), wanted),
+        "problems": _problems(designs_of(lab, pinned_result, choices), wanted) if wanted else [],
         "methods": paragraph(lab),
     }
     return listing, [(saved_as[f.name], f.content()) for f in files if f.name in wanted]

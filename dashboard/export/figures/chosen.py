@@ -5,8 +5,12 @@ from dataclasses import dataclass, field, replace
 from math import isfinite
 from urllib.parse import parse_qs
 
+from ...core.lab import Lab
+from ...core.pinned import PinnedResult
 from ...core.view import View
 from ...plots.marks import Axis, Plot
+from ...plots.zooming import Window, Zooms
+from ..paper import on_paper
 from .design import Design, Edits, default_design, edited
 from .standalone import standalone
 
@@ -29,7 +33,30 @@ def unedited_designs(view: View, zoom: str = "") -> dict[str, Design]:
     }
 
 
-def designs_of(view: View, choices: FigureChoices) -> dict[str, Design]:
+def designs_of(
+    lab: Lab, pinned_result: PinnedResult | None, choices: FigureChoices
+) -> dict[str, Design]:
+    """Return the figures by name. Narrower limits bring in more observations, as a zoom does."""
+    view, zooms = on_paper(lab, pinned_result), Zooms()
+    designs = _edited_designs(view, choices)
+    zooms.windows = {
+        plot.name: window
+        for plot in view.plots
+        if (window := _window(designs[plot.name].plot)) != _window(plot)
+    }
+    if not zooms.windows:
+        return designs
+    return _edited_designs(on_paper(lab, pinned_result, zooms), choices)
+
+
+def _window(plot: Plot) -> Window:
+    x, y = (
+        sorted(axis.per_unit * end for end in (axis.low, axis.high)) for axis in (plot.x, plot.y)
+    )
+    return Window(*x, *y)
+
+
+def _edited_designs(view: View, choices: FigureChoices) -> dict[str, Design]:
     return {
         name: edited(design, choices.edits.get(name, {}))
         for name, design in unedited_designs(view, choices.zoom).items()

@@ -13,7 +13,6 @@ from smoothlab.dashboard.export.figures.chosen import FigureChoices, designs_of
 from smoothlab.dashboard.export.figures.design import as_fields, default_design, edited
 from smoothlab.dashboard.export.figures.drawing import drawn, printed
 from smoothlab.dashboard.export.figures.looks import looks_of
-from smoothlab.dashboard.export.paper import on_paper
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.plots import theme
 from smoothlab.dashboard.plots.marks import Axis, Bars, Labels, Line, Plot, Points
@@ -27,7 +26,7 @@ def design(plot=PLOT, **edits):
 
 
 def of_lab(lab, name, zoom="", **edits):
-    return designs_of(on_paper(lab), FigureChoices({name: edits}, zoom))[name]
+    return designs_of(lab, None, FigureChoices({name: edits}, zoom))[name]
 
 
 def faults(figure):
@@ -173,6 +172,28 @@ def test_names_in_a_biplot_never_overlap(side):
     assert {"Murder", "Assault", "UrbanPop", "Rape", "Florida"} <= names
 
 
+def test_a_figure_has_the_pinned_labels_the_selection_and_the_log_axis():
+    query = "data=usarrests&x=UrbanPop&y=Murder&labelled=9,28&selection=1-5&log_axes=fit.y"
+    figure = of_lab(opened("local", query), "fit")
+    assert {"Florida", "Nevada", "Selected"} <= set(svg_texts(printed(figure, "svg").content))
+    [rings] = [mark for mark in figure.marks if mark.label == "Selected"]
+    assert sorted(rings.y) == [8.1, 8.8, 9.0, 10.0, 13.2] and figure.plot.y.scale == "log"
+
+
+def test_a_pinned_label_is_kept_in_a_crowded_biplot_and_is_not_repeated():
+    lab = opened("pca", "data=usarrests&show=scores&labelled=9,46")
+    with drawn(of_lab(lab, "scores", width="7", height="7")) as (figure, _):
+        names = [text.get_text() for text in figure.axes[0].texts]
+    assert names.count("Virginia") == names.count("Florida") == 1
+
+
+def test_narrow_limits_bring_in_the_observations_that_the_screen_left_out():
+    x, y = np.random.default_rng(0).uniform(size=(2, 10_000))
+    figure = of_lab(opened("splines", "", {"x": x, "y": y}, x="x", y="y"), "fit", x_high="0.1")
+    [points] = [mark for mark in figure.marks if mark.observations]
+    assert set(x[x <= 0.1]) <= set(points.x)
+
+
 def test_labels_at_one_place_move_apart_and_those_without_room_are_counted():
     heap = Labels(theme.NOTE, [0] * 60, [0.5] * 60, [f"name {k}" for k in range(60)], "bottom")
     with drawn(design(replace(PLOT, marks=[heap]))) as (figure, [problem]):
@@ -184,7 +205,7 @@ def test_labels_at_one_place_move_apart_and_those_without_room_are_counted():
 def test_every_kind_of_plot_is_printed_in_grey_without_cut_or_covered_text():
     seen = set()
     for lab in (lab for key in LABS for lab in in_each_view(opened(key))):
-        for each in designs_of(on_paper(lab), FigureChoices()).values():
+        for each in designs_of(lab, None, FigureChoices()).values():
             kind = (each.plot.y.label, frozenset(map(type, each.marks)))
             if kind not in seen:
                 seen.add(kind)
