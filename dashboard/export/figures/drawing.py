@@ -46,6 +46,8 @@ _STYLE = {
     "grid.color": "#efefef",
     "grid.linewidth": 0.5,
 }
+_BACKING = {"boxstyle": "round,pad=0.08", "facecolor": WHITE, "alpha": 0.75, "linewidth": 0}
+"""It keeps a name legible over the points."""
 _NO_DATE: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 _ONE_AT_A_TIME = Lock()
 """Matplotlib's settings belong to the whole process."""
@@ -252,6 +254,7 @@ class _Page:
             xycoords="axes fraction",
             arrowprops=line | {"shrinkA": 0, "shrinkB": 1.5} if label.is_far else None,
             annotation_clip=False,
+            bbox=_BACKING if wanted.side is not None and not wanted.is_optional else None,
             size=size,
             color=wanted.colour,
             ha="center",
@@ -268,6 +271,7 @@ def _set_scales(axes: Axes, plot: Plot) -> None:
     x, y = ("log" if axis.scale == "log" else "linear" for axis in (plot.x, plot.y))
     axes.set(xscale=x, yscale=y, xlim=(plot.x.low, plot.x.high), ylim=(plot.y.low, plot.y.high))
     axes.minorticks_off()
+    axes.set_frame_on(not plot.x.ticks == plot.y.ticks == ())
 
 
 def _overhang(axis: Axis, ticks: Ticks, length: float, ruler: Ruler) -> tuple[float, float]:
