@@ -38,7 +38,8 @@ export function connectLinks() {
 }
 
 /** @param {Suggestion} suggestion */
-const mainButton = ({ title, reason, link }) => html("a", { className: "button main", href: link, title: reason }, title);
+const mainButton = ({ title, reason, link }) =>
+  html("a", { className: "button main", href: link, title: reason }, title);
 
 /** @param {Suggestion[]} suggestions */
 function suggestionCards(suggestions) {
@@ -69,7 +70,9 @@ export function showSuggestions() {
   watch("suggestions", (labs) => {
     onDataPage.hidden = !labs;
     if (!labs) return onDataPage.replaceChildren();
-    const first = labs.filter(({ is_main }) => is_main).flatMap((each) => [mainButton(each), html("p", {}, each.reason)]);
+    const first = labs
+      .filter(({ is_main }) => is_main)
+      .flatMap((each) => [mainButton(each), html("p", {}, each.reason)]);
     onDataPage.replaceChildren(html("div", {}, html("h2", {}, "Suggested labs"), ...first), suggestionCards(labs));
   });
 }

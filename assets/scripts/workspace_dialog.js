@@ -33,7 +33,9 @@ export function addWorkspaceDialog(opener, exportDialog) {
     html(
       "div",
       { className: "head" },
-      closingButton("Save the workspace", "button main", () => ask({ kind: "save", zoom: zoomFields(), figure_edits: allEdits() })),
+      closingButton("Save the workspace", "button main", () =>
+        ask({ kind: "save", zoom: zoomFields(), figure_edits: allEdits() }),
+      ),
       closingButton("Open a workspace…", "button", () => find("[type=file]").click()),
     ),
     html("p", { className: "hint" }, "You can also open a workspace by dropping it on the page."),
