@@ -10,7 +10,7 @@ from scipy.linalg import orth
 from scipy.optimize import brentq
 from scipy.special import chdtri, fdtr, ncfdtr, ndtri, stdtrit
 
-from ..arrays import Floats, Result
+from ..arrays import Floats, Result, as_floats
 from ..errors import Refusal, quoted, require_choice
 from ..multivariate.significance import FTest
 from ..progress import checkpoint
@@ -219,7 +219,7 @@ def _compared(
         critical = tukey_critical_t(1 - CONFIDENCE, means, found.dfs)
     else:
         corrected = _corrected(found.p_values, correction)
-        critical = -stdtrit(found.dfs, (1 - CONFIDENCE) / (2 * len(family)))
+        critical = as_floats(-stdtrit(found.dfs, (1 - CONFIDENCE) / (2 * len(family))))
 
     # The interval of d also allows for the error of the standard deviation.
     error_df = family[0].model.error_df

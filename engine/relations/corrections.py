@@ -6,7 +6,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 from scipy.special import chdtri, ndtr, stdtr, stdtrit
 
-from ..arrays import Floats
+from ..arrays import Floats, as_floats
 
 CORRECTIONS = ("tukey", "holm", "bonferroni")
 _WIDEST_RANGE, _NODES, _NEGLIGIBLE = 50.0, 400, 1e-15
@@ -46,7 +46,7 @@ def tukey_critical_t(level: float, means: int, dfs: Floats) -> Floats:
     """Return the |t| at which `tukey_p_values` equals the `level`."""
     distinct, where = np.unique(dfs, return_inverse=True)
     # The answer lies between the uncorrected value and Bonferroni's, and log p is nearly linear.
-    low, high = (-stdtrit(distinct, level / count) for count in (2, means * (means - 1)))
+    low, high = (as_floats(-stdtrit(distinct, level / count)) for count in (2, means * (means - 1)))
     if means > 2:
         nodes = _sd_ratios(distinct)
         miss = np.log(_exceeded(low, means, *nodes) / level)
@@ -59,8 +59,8 @@ def tukey_critical_t(level: float, means: int, dfs: Floats) -> Floats:
 
 def _sd_ratios(dfs: Floats) -> tuple[Floats, Floats]:
     """Nodes and weights for averaging over the ratio of an estimated sd to the true one."""
-    ends = (np.log(chdtri(dfs, p) / dfs) / 2 for p in (1 - _NEGLIGIBLE, _NEGLIGIBLE))
-    logs = np.linspace(*ends, _NODES, axis=-1)
+    low, high = (np.log(chdtri(dfs, p) / dfs) / 2 for p in (1 - _NEGLIGIBLE, _NEGLIGIBLE))
+    logs = np.linspace(low, high, _NODES, axis=-1)
     weights = np.exp(dfs[..., None] * (logs - np.expm1(2 * logs) / 2))
     return np.exp(logs), weights / weights.sum(axis=-1, keepdims=True)
 

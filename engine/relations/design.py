@@ -188,7 +188,7 @@ class Design:
         members = np.sqrt(self.counts)[:, None] * np.eye(len(sizes))[of_cell] / sizes
         return np.asarray(np.linalg.pinv(hypothesis[: len(members)].T @ members) / sizes[:, None])
 
-    def _label(self, term: Term, levels: Sequence[int]) -> str:
+    def _label(self, term: Term, levels: Iterable[int]) -> str:
         return ", ".join(self.labels[f][level] for f, level in zip(term, levels, strict=True))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Indices, Mask, Result
+from ..arrays import Floats, Indices, Mask, Result, as_floats
 from ..categories import Categories, categories
 from ..errors import Notice, Refusal, quoted
 from ..frames import Table, columns_of
@@ -176,7 +176,7 @@ def _fitted(
     error_df = rows.used - design.model.shape[1]
 
     # A cell's covariance is taken around its own mean, even if the model has no interactions.
-    scatters, dfs = pure, design.counts - 1.0
+    scatters, dfs = pure, as_floats(design.counts - 1)
     if design.covariate_names:
         left = residuals(design.cell_model)
         owned = (left[design.owners == cell] for cell in range(len(pure)))

@@ -22,8 +22,9 @@ from .design import Design
 TESTS = ("auto", "robust", "classical")
 BOX_M_LEVEL = 0.01
 """Groups of equal size get the robust test if Box's M is significant at this level."""
-FEWEST_FOR_ROBUST = 10
-"""The automatic choice is classical unless some cell has at least this many observations."""
+_TINY, _SMALL = 5, 10
+"""The automatic choice is classical if one cell is tiny and all are small."""
+TOO_SMALL = "the groups are too small to estimate separate covariances"
 _NO_WEIGHT = 1e-12
 
 
@@ -58,8 +59,8 @@ def choose_test(test: str, counts: Indices, responses: int, box_m: BoxM | None) 
         if box_m and box_m.test.p_value < BOX_M_LEVEL:
             return ChosenTest(True, "Box’s M finds unequal covariance matrices")
         return ChosenTest(False, "the groups are equal in size")
-    if counts.max() < max(FEWEST_FOR_ROBUST, responses + 1):
-        return ChosenTest(False, "the groups are too small to estimate separate covariances")
+    if counts.max() <= responses or (counts.min() < _TINY and counts.max() < _SMALL):
+        return ChosenTest(False, TOO_SMALL)
     return ChosenTest(True, "the groups differ in size")
 
 

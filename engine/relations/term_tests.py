@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.special import fdtrc
 
-from ..arrays import Floats, Result
+from ..arrays import Floats, Result, as_floats
 from ..multivariate.matrix import as_correlation, is_singular
 from ..multivariate.significance import FTest, f_columns
 from ..summaries import table
@@ -98,5 +98,5 @@ def tests_table(terms: Mapping[str, TermTest]) -> str:
 
 
 def _anovas(odds: Floats, f: Floats, df1: Floats, df2: Floats) -> Anovas:
-    p_values = fdtrc(df1, df2, f)
+    p_values = as_floats(fdtrc(df1, df2, f))
     return Anovas(f.copy(), p_values, holm(p_values), odds / (1 + odds), df1.copy(), df2.copy())

@@ -151,6 +151,8 @@ def test_manova(visitor):
     visitor.upload("design.csv", Path(FOLDER, "manova_unbalanced.csv").read_bytes())
     visitor.control("groups").get_by_role("checkbox", name="B").check()
     visitor.show("Tests")
+    expect(visitor.row("B")).to_contain_text("Robust")
+    visitor.press("Use the classical tests")
     expect(visitor.row("B")).to_contain_text("28.15")
     visitor.press("Type III")
     expect(visitor.row("B")).to_contain_text("26.95")

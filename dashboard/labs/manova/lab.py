@@ -6,7 +6,7 @@ from ....datasets import Table
 from ....datasets.groups import MOST_GROUPS
 from ...core.column_settings import MOST_CHOSEN, ColumnNames, GroupNames
 from ...core.lab import Lab
-from ...core.settings import Choice, Fields, Flag, Pick
+from ...core.settings import LAST, Choice, Fields, Flag, Pick
 from . import (
     classification,
     discriminants,
@@ -119,7 +119,7 @@ class ManovaLab(Lab):
         "profiles": profiles,
         "tests": (significance, repeated_tests),
         "pairs": (pairs, pairs_record),
-        "slopes": (slopes, drawing),
+        "slopes": (drawing, slopes),
         "ellipses": (ellipses, drawing),
         "axes": (discriminants, classification, drawing),
     }
@@ -158,6 +158,7 @@ class ManovaLab(Lab):
         "finds unequal matrices.",
         {"auto": "Automatic", "robust": "Robust", "classical": "Classical"},
         when=lambda groups: bool(groups),
+        precedence=LAST,
     )
     across, up = _response("Horizontal axis", "x", "up"), _response("Vertical axis", "y", "across")
     type = Choice(

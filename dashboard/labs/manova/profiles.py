@@ -39,7 +39,7 @@ SETTINGS = {
 _FORMULA = (
     r"H_0:\ L\, B\, P = 0, \qquad L \text{ compares groups}, \quad P \text{ compares occasions}"
 )
-_LAYOUT = '"profiles terms" 1fr / 1.8fr 1fr'
+_LAYOUT = '"occasions terms" 1fr / 1.8fr 1fr'
 
 
 def requirement(within: Sequence[str] | None) -> str:
@@ -99,7 +99,7 @@ def plot(
     kind = "Adjusted means" if measures.model.design.covariate_names else "Means"
     title = f"{kind}, with {CONFIDENCE:.0%} confidence intervals"
     y = Axis("Estimated marginal mean", low, high)
-    return Plot("profiles", title, _occasions_axis(marginal, len(blocks)), y, marks)
+    return Plot("occasions", title, _occasions_axis(marginal, len(blocks)), y, marks)
 
 
 def _lines(x: Floats, values: Floats, width: int) -> tuple[Floats, Floats]:

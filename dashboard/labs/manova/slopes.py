@@ -139,8 +139,8 @@ def methods(methods: str, covariate: str, response: str) -> str:
     return paragraph(
         methods,
         f"The figure showed {named([response])} against {named([covariate])}, with each group’s "
-        "least-squares line and a line with the common slope. The effect of this covariate was not "
-        "removed from the figure.",
+        "least-squares line and a line with the common slope. The figure was not adjusted for "
+        "that covariate.",
     )
 
 

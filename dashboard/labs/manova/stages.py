@@ -9,6 +9,7 @@ from ....engine import Manova, Notice, Refusal, RepeatedMeasures
 from ....engine.arrays import Floats
 from ....engine.errors import quoted
 from ....engine.relations.marginal_means import Analysis
+from ....engine.relations.robust import TOO_SMALL
 from ....engine.relations.within import Within
 from ....engine.results import Effect, RowsUsed
 from ...core.graph import Variant, as_literal, switch
@@ -17,10 +18,8 @@ from ...shared.multivariate.unticked import left_out
 from .within_setting import parse_factors, proposal
 from .wording import test_is
 
-_TO_CLASSICAL, _TO_ROBUST = (
-    {"classical": "use the classical tests"},
-    {"robust": "use the robust test"},
-)
+_TO_CLASSICAL = {"classical": "use the classical tests"}
+_TO_ROBUST = {"robust": "use the robust test"}
 
 
 def manova(
@@ -133,6 +132,9 @@ def notices(
     if (choice := analysis.model.choice).is_robust and choice.reason:
         message = f"The robust test is used, because {choice.reason}."
         found.insert(0, Question("robust_test", message, (), "test", _TO_CLASSICAL))
+    elif choice.reason == TOO_SMALL:
+        message = f"The classical tests are used, because {choice.reason}."
+        found.insert(0, Question("classical_tests", message, (), "test", _TO_ROBUST))
     if not within and (design := proposal(table, analysis.names)):
         message = f"The names of the responses suggest repeated measures: {design[0]}."
         action = "analyse as repeated measures"

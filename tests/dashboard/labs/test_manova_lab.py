@@ -126,6 +126,13 @@ def test_the_robust_test_is_named_and_one_click_gives_the_classical_one():
     assert lab.results()["terms"]["species"]["f"] == species["f"]
 
 
+def test_groups_too_small_for_the_robust_test_are_named_and_one_click_gives_it():
+    lab = opened("manova", "data=obrien_kaiser&groups=treatment&term=treatment:phase")
+    assert lab.results()["terms"]["treatment:phase"]["test"] == "classical"
+    press(lab, "classical_tests")
+    assert lab.results()["terms"]["treatment:phase"]["test"] == "robust"
+
+
 def test_an_old_link_keeps_the_classical_tests():
     lab = opened("manova")
     assert lab.apply(Link.of("?v=1&lab=manova&data=penguins&groups=species").fields) == []

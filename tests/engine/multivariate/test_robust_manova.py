@@ -38,7 +38,8 @@ def test_the_default_keeps_its_level_where_the_classical_test_does_not():
         ([20, 21], [1, 1], True, "differ in size"),
         ([20, 20], [1, 1], False, "equal in size"),
         ([20, 20], [4, 1], True, "Box’s M"),
-        ([5, 9], [4, 1], False, "too small"),
+        ([5, 9], [4, 1], True, "differ in size"),
+        ([4, 9], [4, 1], False, "too small"),
     ],
 )
 def test_the_choice_follows_the_sizes_of_the_groups(sizes, sds, is_robust, reason):
