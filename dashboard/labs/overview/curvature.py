@@ -48,7 +48,8 @@ def view(
     ]
     reading = f"{finding} The p-value tests the straight line, and allows for the number of pairs."
     listed = ranking_table(table, ranking, pairs, with_tests=True)
-    return View(plots, _LAYOUTS[len(plots) - 1], reading, FORMULA, [listed])
+    subjects = {plot.name: plot.caption for plot in plots}
+    return View(plots, _LAYOUTS[len(plots) - 1], reading, FORMULA, [listed], subjects=subjects)
 
 
 def _pair_plot(

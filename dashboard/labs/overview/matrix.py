@@ -202,6 +202,7 @@ def view(
     table: Table,
     matrix_plot: Plot,
     side_plots: list[Plot],
+    axes: list[PanelAxis],
     colour: str,
     finding: str,
     ranking: CurveRanking,
@@ -225,7 +226,9 @@ def view(
         if colour in table.groupings and curved_count
         else "",
     )
-    return View([matrix_plot, *side_plots], layout, reading, FORMULA, tables)
+    # A pinned matrix can be drawn under this one only if its panels have the same scales.
+    subjects = {matrix_plot.name: str([(axis.scale.label, axis.limits) for axis in axes])}
+    return View([matrix_plot, *side_plots], layout, reading, FORMULA, tables, subjects=subjects)
 
 
 def notices(notices: list[Notice], variables: Sequence[str]) -> list[Notice]:

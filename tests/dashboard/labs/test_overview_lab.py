@@ -150,3 +150,13 @@ def test_the_missing_values_are_counted_by_pattern():
     assert patterns == [([], 111), (["Ozone"], 35), (["Solar.R"], 5), (["Ozone", "Solar.R"], 2)]
     assert "lose 42 of the 153 rows" in lab.view().reading
     assert "missing" in opened("overview", data="faithful").closed_views()
+
+
+def test_a_pinned_matrix_is_drawn_only_under_one_with_the_same_panels():
+    def is_drawn():
+        return "Pinned" in [key["label"] for key in tab.parts["captions"][0]["keys"]]
+
+    tab = Tab("?lab=overview").ask("pin").set(gain="0.1")
+    assert is_drawn()
+    tab.ask("set", lab="overview", name="variables", texts=["Wind", "Temp"])
+    assert not is_drawn()
