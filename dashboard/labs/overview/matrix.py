@@ -212,7 +212,7 @@ def view(
 ) -> View:
     listed = pairs[:_PAIRS_LISTED]
     tables = [ranking_table(table, ranking, listed, with_tests=False)] if listed else []
-    beside = [card.name for card in (*tables, *side_plots)]
+    beside = [each.name for each in tables] + [plot.name for plot in side_plots]
     names_down = max([3, *(len(plot.y.ticks or ()) for plot in side_plots)]) + 2
     heights = {"ranking": "1fr", "patterns": "1fr" if not tables else f"{125 + 15 * names_down}px"}
     grid = " ".join(f'"panels {name}" {heights[name]}' for name in beside)
