@@ -1,7 +1,7 @@
 """Places the labels inside a printed figure, so that none covers another. Lengths are in points."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -87,11 +87,11 @@ def _placed(
             continue
         centres, costs = _candidates(label, half, size)
         centres = centres.clip(half, frame - half)
-        offsets = np.abs(centres[:, None] - boxes[:, :2])
-        is_taken = (offsets < half + boxes[:, 2:]).all(axis=2).any(axis=1)
+        offsets = centres[:, None] - boxes[:, :2]
+        is_taken = _within(offsets, half + boxes[:, 2:]).any(axis=1)
         if label.side is not None:
-            crossed = (np.abs(centres[:, None, None] - on_arrows) < half).all(axis=3).any(axis=2)
-            covered = (np.abs(centres[:, None] - named) < half + _GAP).all(axis=2)
+            crossed = _within(centres[:, None, None] - on_arrows, half).any(axis=2)
+            covered = _within(centres[:, None] - named, half + _GAP)
             costs = costs + _CROSSING_COST * (crossed.sum(axis=1) + covered.sum(axis=1))
             is_taken |= label.is_optional & crossed.any(axis=1)
         if is_taken.all():
@@ -101,6 +101,11 @@ def _placed(
         apart = np.hypot(*(np.abs(centre - (label.x, label.y)) - half).clip(0))
         placed.append(Placed(label, centre[0], centre[1], bool(apart > _FAR * size)))
     return placed
+
+
+def _within(offsets: Floats, half: Floats) -> Any:
+    """Return whether each pair of offsets lies in a box with this half width and half height."""
+    return (np.abs(offsets) < half).all(axis=-1)
 
 
 def _candidates(label: Wanted, half: Floats, size: float) -> tuple[Floats, Floats]:

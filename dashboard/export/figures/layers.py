@@ -84,7 +84,8 @@ def draw_mark(axes: Axes, mark: Mark, look: Look, order: int, *, is_grey: bool) 
             style = _symbol(mark, look)
             drawn = axes.scatter(x, y, (PIXEL * size) ** 2, marker=style.pop("marker"), **style)
         case Band():
-            drawn = axes.fill_between(*aligned(mark.x, mark.low, mark.high), **_area(mark, look))
+            x, low, high = aligned(mark.x, mark.low, mark.high)
+            drawn = axes.fill_between(x, low, high, **_area(mark, look))
         case Region():
             drawn = _polygons(axes, _pieces(mark.x, mark.y), _area(mark, look))
         case Bars():
