@@ -137,7 +137,7 @@ def reading(intervals: LoadingIntervals, loadings: Loadings) -> str:
     return (
         f"For {clear} of the {len(widths)} variables, the whole {CONFIDENCE:.0%} confidence "
         f"interval of the largest loading is above {SALIENT} in size. The median width of these "
-        f"intervals is {format_decimal(float(np.median(widths)))}, and {widest} has the widest "
+        f"intervals is {format_decimal(float(np.median(widths)))}, and “{widest}” has the widest "
         f"({format_decimal(widths.max())}). They come from {intervals.used:,} resamples."
     )
 

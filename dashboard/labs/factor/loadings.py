@@ -117,8 +117,7 @@ def reading(
     count, share, test = model.loadings.factors, format_percent(model.loadings.common_share), ""
     if model.fit and model.fit.test.df:
         rmsea, tli = (format_decimal(index, 3) for index in (model.fit.rmsea, model.fit.tli))
-        test = f"The test of fit gives {chi_square_is(model.fit.test)}. "
-        test += f"RMSEA is {rmsea}, and TLI is {tli}."
+        test = f"RMSEA is {rmsea}, and TLI is {tli}."
     subject = "The factor explains" if count == 1 else f"The {count} factors explain"
     method = f"The method is {description[0].lower()}{description[1:]}."
     variance = f"{subject} {share} of the variance."
