@@ -10,6 +10,7 @@ from ...engine import Refusal
 from ...engine.errors import listed, quoted
 from ..catalogue import lab_named, offer_labs
 from ..core.column_settings import ExtraColumn, OfColumns
+from ..core.edited_settings import Entries
 from ..core.lab import Lab
 from ..core.link import Link
 from ..core.pinned import PinnedResult
@@ -159,7 +160,7 @@ def _settings_help(lab: type[Lab]) -> str:
     for name, setting in lab.settings().items():
         unset = (
             "none"
-            if setting.section == "preparation" or isinstance(setting, Selection)
+            if setting.section == "preparation" or isinstance(setting, Selection | Entries)
             else "chosen from the data"
         )
         default = unset if setting.default is None else serialize(setting.default)

@@ -170,4 +170,5 @@ def _lower_to_ceilings(state: LabState, named: Collection[str]) -> None:
         value = state.values[name]
         if name not in named and isinstance(value, int) and value > most:
             state.lowered[name] = value
-            state.set({name: most})
+            is_taken = most > 1 and state.values.get(state.settings[name].swaps) == most
+            state.set({name: most - 1 if is_taken else most})

@@ -11,6 +11,7 @@ import param
 from ...datasets import course_tables
 from ...engine import Refusal
 from ..core.column_settings import AnyColumn, ColumnNames, ExtraColumn, GroupName
+from ..core.edited_settings import Entries
 from ..core.formatting import format_place, format_significant
 from ..core.lab import Lab
 from ..core.list_settings import TypedPositions
@@ -33,7 +34,7 @@ from ..core.settings import (
 from ..core.source import DATA_SETTINGS, UPLOAD, DataName
 from ..core.view import SliderRange
 from ..page.controls import menu_of
-from ..page.internals import OptionalSelect, PositionsInput
+from ..page.internals import EntriesInput, OptionalSelect, PositionsInput
 from .slider import SettingSlider, SliderState
 
 _ORDER = ("views", *IN_THE_PANEL)
@@ -47,7 +48,7 @@ def parameter_of(lab: Lab, name: str) -> Any:
 
 
 def has_a_widget(setting: Setting[Any]) -> bool:
-    kinds = (Ranged, Choice, Flag, MenuName, ColumnNames, TypedPositions, param.String)
+    kinds = (Ranged, Choice, Flag, MenuName, ColumnNames, TypedPositions, Entries, param.String)
     return setting.section in _ORDER and isinstance(setting, kinds) and setting.name != "file"
 
 
@@ -161,6 +162,7 @@ def _slider_for(parameter: Any) -> Any:
 
 pn.Param.mapping[ExtraColumn] = OptionalSelect
 pn.Param.mapping[TextBlock] = pn.widgets.TextAreaInput
+pn.Param.mapping[Entries] = EntriesInput
 pn.Param.mapping[Ranged] = _slider_for
 # These are known exactly or not at all, so they are typed, as on the page.
 pn.Param.mapping[Bound] = pn.widgets.FloatInput

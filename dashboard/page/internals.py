@@ -51,6 +51,22 @@ class PositionsInput(pn.widgets.TextAreaInput):
         return super()._process_param_change(params)
 
 
+class EntriesInput(pn.widgets.TextAreaInput):
+    """It has a line for each of a setting's entries, spelled as in a link."""
+
+    value: Any = param.Parameter()
+
+    def _process_param_change(self, params: dict[str, Any]) -> dict[str, Any]:
+        if not isinstance(value := params.get("value", ""), str):
+            params = params | {"value": "\n".join(value or ())}
+        return super()._process_param_change(params)
+
+    def _process_property_change(self, props: dict[str, Any]) -> dict[str, Any]:
+        if "value" in props:
+            props = props | {"value": tuple(props["value"].splitlines())}
+        return super()._process_property_change(props)
+
+
 @dataclass(frozen=True)
 class Connection:
     """The websocket between one browser and its session."""

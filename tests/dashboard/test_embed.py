@@ -217,6 +217,16 @@ def test_every_setting_has_a_proper_widget(key):
         )
 
 
+def test_the_names_of_factors_are_typed_one_on_each_line():
+    lab = open_lab("factor")
+    widget = pn.Param(lab, parameters=["names"], show_name=False).layout[0]
+    drawn = widget.get_root()
+    widget._process_events({"value": "First|v1|v2|v3\nSecond|v4|v5|v6"})
+    assert sorted(lab.results()["factor_names"]) == ["First", "Second"]
+    lab.names = ["One|v1|v2|v3", "|-v4|-v5|-v6"]
+    assert drawn.value == "One|v1|v2|v3\n|-v4|-v5|-v6"
+
+
 def test_values_of_x_are_typed_as_on_the_page():
     lab = open_lab("trend", show="predictions")
     widget = pn.Param(lab, parameters=["at"], show_name=False).layout[0]

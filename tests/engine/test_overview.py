@@ -106,9 +106,7 @@ def test_the_p_values_are_adjusted_for_the_number_of_pairs():
 
 def test_units_offsets_and_the_order_of_rows_change_nothing():
     frame = load("airquality").frame()
-    moved = (frame * [1e-9, 1, 3, 1e12, 1, 1] + [0, 1e9, 0, 0, 0, 0]).sample(
-        frac=1, random_state=0
-    )
+    moved = (frame * [1e-9, 1, 3, 1e12, 1, 1] + [0, 1e9, 0, 0, 0, 0]).sample(frac=1, random_state=0)
     first, second = (engine.rank_curves(each, "linear") for each in (frame, moved))
     assert_allclose(second.curve_r2, first.curve_r2, atol=1e-5)
     assert (first.is_curved() == second.is_curved()).all()
