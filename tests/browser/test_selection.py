@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from smoothlab.datasets import RowSet, load
 
+from .test_teaching import SERIOUS
+
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 ERUPTIONS, WAITING = load("faithful").matrix(["eruptions", "waiting"]).T
 FIT = "lab=smoothing-spline&data=faithful&x=eruptions&y=waiting"
@@ -121,7 +123,7 @@ def test_a_selection_is_made_followed_compared_and_used(hand):
     expect(page.locator(".grid tbody tr")).to_have_text(["42.28362Selected"])
 
 
-def test_the_keyboard_selects_in_a_plot_and_in_the_table(visitor):
+def test_the_keyboard_selects_in_a_plot_and_in_the_table(visitor, axe):
     page = visitor.open(FIT).page
 
     def press(*keys):
@@ -149,3 +151,9 @@ def test_the_keyboard_selects_in_a_plot_and_in_the_table(visitor):
     press("ArrowDown", "Space")
     press("ArrowDown", "ArrowDown", "Shift+Space")
     assert_selected(visitor, np.isin(np.arange(1, 273), [2, 3, 4]))
+    page.evaluate(axe)
+    assert page.evaluate(SERIOUS) == []
+    visitor.press("Compare")
+    assert page.evaluate(SERIOUS) == []
+    press("Escape")  # it closes the dialog, and leaves the selection
+    assert visitor.link["selection"] == ["2-4"]
