@@ -76,7 +76,7 @@ def compare_subset(
     if members.all() or not members.any():
         raise Refusal("A comparison needs at least one observation in the subset and one outside.")
     found: list[NumericDifference | CategoryDifference] = []
-    for name, given in tracked((numbers | dict(categories or {})).items(), "Comparing variables"):
+    for name, given in tracked({**numbers, **(categories or {})}.items(), "Comparing variables"):
         if np.shape(given) != members.shape:
             raise Refusal(f"{quoted(name)} must have one value for each observation.")
         if name in numbers:
