@@ -161,6 +161,14 @@ class Arrows(Segments):
     The page draws the heads itself, so that they keep their size at any zoom.
     """
 
+    @classmethod
+    def to(cls, role: Role, x: ArrayLike, y: ArrayLike, head: float) -> "Arrows":
+        """Return arrows from the origin to some tips, with heads of at most this length."""
+        tips = np.asarray(x) + 1j * np.asarray(y)
+        back = np.minimum(head, np.abs(tips) / 2) * np.exp(1j * np.angle(tips))
+        starts = np.concatenate([0 * tips, tips - back * (1 + 0.4j), tips - back * (1 - 0.4j)])
+        return cls(role, starts.real, starts.imag, np.tile(x, 3), np.tile(y, 3))
+
 
 @dataclass(frozen=True, eq=False)
 class Bars(Mark):

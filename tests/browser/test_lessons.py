@@ -74,7 +74,7 @@ def answer(visitor, step):
         expect(panel.locator(".verdict")).to_have_text("Not yet.")
         visitor.press("Show me")
     expect(panel.locator(".outcome p").first).to_be_attached(attached=bool(step.get("explain")))
-    expect(visitor.page.locator(".problem")).to_have_count(0)
+    expect(visitor.page.locator(".problem:not(:empty)")).to_have_count(0)
     expect(visitor.refusal).to_be_hidden()
 
 

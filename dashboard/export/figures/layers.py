@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 from ....engine.arrays import Floats
 from ...plots import theme
 from ...plots.marks import (
+    Arrows,
     Band,
     Bars,
     Bubbles,
@@ -36,6 +37,8 @@ from .looks import AREAS, SYMBOLS, WHITE, Look
 
 PIXEL = 0.6
 """How many points a pixel of the screen becomes, in the width of a line or the size of a point."""
+_HEAD = 0.02
+"""The length of an arrow's head, as a share of the horizontal axis."""
 _GREY_RAMP = (WHITE, "#d4d4d4", "#787878")
 """For the values −1, 0 and 1. Black text is legible on all of it."""
 _HATCH_COLOUR = "#555555"
@@ -91,6 +94,10 @@ def draw_mark(axes: Axes, mark: Mark, look: Look, order: int, *, is_grey: bool) 
         case Bars():
             corners = _corners(*aligned(mark.left, mark.bottom, mark.right, mark.top))
             drawn = _polygons(axes, corners, _area(mark, look))
+        case Arrows():  # their heads must not grow when the limits are narrowed
+            x, y = (np.split(ends, 3)[0] for ends in aligned(mark.x1, mark.y1))
+            own = Arrows.to(mark.role, x, y, _HEAD * float(np.ptp(axes.get_xlim())))
+            drawn = _segments(axes, aligned(own.x0, own.y0, own.x1, own.y1), mark, look)
         case Segments():
             drawn = _segments(axes, aligned(mark.x0, mark.y0, mark.x1, mark.y1), mark, look)
         case Rules():

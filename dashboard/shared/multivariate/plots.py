@@ -65,15 +65,10 @@ def named_arrows(
     Of many, only the longest are drawn. On a small plot, the names need more `room`.
     """
     longest = np.argsort(-np.hypot(*tips.T), kind="stable")[:_MOST_ARROWS]
-    ends, names = tips[longest] @ [1, 1j], [names[j] for j in longest]
-    back = np.minimum(_HEAD, np.abs(ends) / 2) * np.exp(1j * np.angle(ends))
-    starts = scale * np.concatenate([0 * ends, ends - back * (1 + 0.4j), ends - back * (1 - 0.4j)])
-    stops, names_at = (
-        scale * np.tile(ends, 3),
-        tip_labels(tips[longest], names, room, most=len(ends)),
-    )
+    tips, names = tips[longest], [names[j] for j in longest]
+    names_at = tip_labels(tips, names, room, most=len(tips))
     x, y = np.multiply(names_at.x, scale), np.multiply(names_at.y, scale)
-    arrows = Arrows(role, starts.real, starts.imag, stops.real, stops.imag)
+    arrows = Arrows.to(role, scale * tips[:, 0], scale * tips[:, 1], scale * _HEAD)
     return arrows, Names(ink, x, y, names_at.text)
 
 
