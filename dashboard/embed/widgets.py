@@ -14,7 +14,7 @@ from ..core.column_settings import AnyColumn, ColumnNames, ExtraColumn, GroupNam
 from ..core.edited_settings import Entries
 from ..core.formatting import format_place, format_significant
 from ..core.lab import Lab
-from ..core.list_settings import TypedPositions
+from ..core.list_settings import Factors, TypedPositions
 from ..core.settings import (
     IN_THE_PANEL,
     Bound,
@@ -48,7 +48,8 @@ def parameter_of(lab: Lab, name: str) -> Any:
 
 
 def has_a_widget(setting: Setting[Any]) -> bool:
-    kinds = (Ranged, Choice, Flag, MenuName, ColumnNames, TypedPositions, Entries, param.String)
+    typed = (TypedPositions, Entries, Factors, param.String)
+    kinds = (Ranged, Choice, Flag, MenuName, ColumnNames, *typed)
     return setting.section in _ORDER and isinstance(setting, kinds) and setting.name != "file"
 
 
@@ -162,7 +163,7 @@ def _slider_for(parameter: Any) -> Any:
 
 pn.Param.mapping[ExtraColumn] = OptionalSelect
 pn.Param.mapping[TextBlock] = pn.widgets.TextAreaInput
-pn.Param.mapping[Entries] = EntriesInput
+pn.Param.mapping[Entries] = pn.Param.mapping[Factors] = EntriesInput
 pn.Param.mapping[Ranged] = _slider_for
 # These are known exactly or not at all, so they are typed, as on the page.
 pn.Param.mapping[Bound] = pn.widgets.FloatInput

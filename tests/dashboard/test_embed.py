@@ -217,6 +217,13 @@ def test_every_setting_has_a_proper_widget(key):
         )
 
 
+def test_within_subject_factors_are_typed_one_on_each_line():
+    lab = open_lab("manova", data="obrien_kaiser")
+    widget = pn.Param(lab, parameters=["within"], show_name=False).layout[0]
+    widget._process_events({"value": "stage\nhour:5"})
+    assert list(lab.results()["within"]) == ["stage", "hour"]
+
+
 def test_the_names_of_factors_are_typed_one_on_each_line():
     lab = open_lab("factor")
     widget = pn.Param(lab, parameters=["names"], show_name=False).layout[0]
