@@ -51,7 +51,8 @@ def resume(page_state: PageState, stored: Mapping[str, Any], query: str) -> list
             **optional,
         }, str(address) if is_texts([*links, *steps.values()]) and is_columns(columns):
             page_state.session.left.restore(links)
-            for text in optional["row_sets"] if is_texts(optional.get("row_sets")) else ():
+            row_sets: Any = optional.get("row_sets")
+            for text in row_sets if is_texts(row_sets) else ():
                 page_state.session.row_sets.add(text)
             page_state.answered_steps = {str(place): str(link) for place, link in steps.items()}
             # The tab's last lab is the present one, even if the address now leads elsewhere.
