@@ -95,6 +95,8 @@ def _dates(low: float, high: float, most: int) -> tuple[list[float], list[str]]:
     places = [float(place) for place in found if low <= place <= high]
     places = places[:: ceil(len(places) / (most + 1)) or 1]
     moments = [dates.num2date(place) for place in places]
+    if any(when.microsecond for when in moments):
+        return places, [when.time().isoformat("milliseconds") for when in moments]
     if any(when.hour or when.minute or when.second for when in moments):
         form = "%H:%M:%S" if any(when.second for when in moments) else "%H:%M"
         form = f"%m-%d {form}" if high - low > 1 else form

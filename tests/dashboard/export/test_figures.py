@@ -81,6 +81,11 @@ def test_limits_are_typed_in_the_units_of_their_axis():
     assert {"2023-03", "50%"} <= set(svg_texts(printed(narrow, "svg").content))
 
 
+def test_ticks_within_a_second_differ():
+    plot = replace(PLOT, x=Axis("", 19_000, 19_000 + 0.5 / 86_400, "date"))
+    assert "00:00:00.200" in svg_texts(printed(design(plot), "svg").content)
+
+
 @pytest.mark.parametrize(
     ("edits", "words"),
     [
