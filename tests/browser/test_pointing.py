@@ -106,17 +106,17 @@ def test_identify_label_and_zoom_in_a_large_table(new_visitor, hand, browser, tm
 
     user.tap("fit/Data", 30.1, 100.3)
     user.press("Pin label")
-    assert visitor.plotted("fit/Labels")["text"].tolist() == [MARKUP]
+    assert visitor.plotted("fit/Names")["text"].tolist() == [MARKUP]
     user.tap("fit/Data", 90, 40)
     user.press("Plot options")
     page.get_by_label("Label column").select_option("opened")
     visitor.settle()
-    assert visitor.plotted("fit/Labels")["text"].tolist() == ["2012-10-30"]
+    assert visitor.plotted("fit/Names")["text"].tolist() == ["2012-10-30"]
     user.press("Log x axis", "switch")
     assert visitor.link["log_axes"] == ["fit.x"]
     page.reload()
     visitor.wait_for_page()
-    assert visitor.plotted("fit/Labels")["text"].tolist() == ["2012-10-30"]
+    assert visitor.plotted("fit/Names")["text"].tolist() == ["2012-10-30"]
     left, middle, right = (user.place("fit/Data", x, 50)[0] for x in (6, 24, 96))
     assert middle - left == pytest.approx(right - middle)
 
@@ -170,7 +170,7 @@ def test_identify_label_and_zoom_in_a_large_table(new_visitor, hand, browser, tm
     page.goto(visitor.url)
     user.point("fit/Data", 30.1, 100.3)
     expect(tip).to_contain_text("2012-10-30")
-    assert visitor.plotted("fit/Labels")["text"].tolist() == ["2012-10-30"]
+    assert visitor.plotted("fit/Names")["text"].tolist() == ["2012-10-30"]
     for name in ("Plot options", "Zoom in"):
         page.get_by_role("button", name=name).first.click()
     expect(page.get_by_role("button", name="Reset zoom")).to_be_visible()
@@ -223,7 +223,7 @@ def test_the_keyboard_identifies_labels_zooms_and_pans(new_visitor):
         keys.press(key)
         expect(user.page.locator(".tip-spoken")).to_contain_text(state)
     keys.press("l")
-    assert visitor.plotted("fit/Labels")["text"].tolist() == ["North Dakota"]
+    assert visitor.plotted("fit/Names")["text"].tolist() == ["North Dakota"]
     expect(user.page.locator("[data-plot=fit] .frame:focus-within")).to_have_count(1)
     user.sent.clear()
 

@@ -118,6 +118,13 @@ def test_labels_last_across_views_labs_and_a_reload(tab):
     assert "labelled" not in tab.set(labelled="7").set(data="faithful").address
 
 
+def test_a_biplot_does_not_name_a_labelled_point_twice():
+    lab = opened("pca", "data=usarrests&show=scores&labelled=5")
+    marks = on_paper(lab).plots[0].marks
+    roles = [m.role for m in marks if isinstance(m, Labels) and "California" in m.text]
+    assert roles == [theme.LABELLED]
+
+
 def test_too_many_labels_and_unknown_axes_are_refused():
     lab = opened("local")
     assert lab.apply({"labelled": ["1-101"]}) == ["You can pin up to 100 labels, not 101."]
