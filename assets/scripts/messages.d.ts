@@ -212,8 +212,6 @@ export interface Caption {
   taps: boolean;
   slides: boolean;
   drags: boolean;
-  /** Whether some of its marks draw rows of the table. */
-  observes: boolean;
   /** Whether a drag selects an area, a range of x, or nothing. */
   selects: "xy" | "x" | "";
 }
@@ -322,7 +320,7 @@ export type PackedColumn = PackedArray | string | PackedColumn[];
 
 /** Where an array lies among a message's bytes. If it `returns`, its second half is the first in reverse. */
 export interface PackedArray {
-  dtype: "float32" | "float64" | "int8" | "uint8" | "uint16" | "int32";
+  dtype: "float32" | "float64" | "int8" | "uint8" | "uint16" | "uint32" | "int32";
   shape: number[];
   bytes: [start: number, end: number];
   returns?: boolean;

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ...datasets import RowSet
 from ...engine.errors import quoted
 from ..plots import theme
 from ..plots.arranging import shortened
 from ..plots.log_axes import with_log_axes
-from ..plots.marks import Arrows, Mark, Names, Plot, Points, Segments
+from ..plots.marks import Mark, Names, Plot, Points, Segments
 from ..plots.observations import Places, drawn_places, redrawn
 from .lab import Lab
 from .row_details import row_labels
@@ -46,29 +45,10 @@ def _with_labels(plot: Plot, labelled: RowSet, lab: Lab) -> Plot:
         for label, number in zip(row_labels(lab, numbers), numbers, strict=True)
     ]
     role, marks = theme.LABELLED, list(plot.marks)
-    # A biplot names points of its own. The pinned labels choose their places before those do.
-    own = [
-        k
-        for k, m in enumerate(marks)
-        if isinstance(m, Names) and not isinstance(marks[k - 1], Arrows)
-    ]
-    for k in own:
-        marks[k] = _without(marks[k], marks[k - 1], x + 1j * y)
-    first = own[0] - 1 if own else len(marks)
-    marks[first:first] = (
-        Points(role, x, y, 5),
-        Segments(role, x, y, x, y),
-        Names(role, x, y, texts, "bottom"),
-    )
-    return replace(plot, marks=marks)
-
-
-def _without(names: Mark, ends: Mark, places: ArrayLike) -> Mark:
-    """Return a layer of names without those of the points at some places, as complex numbers."""
-    assert isinstance(names, Names) and isinstance(ends, Segments)
-    is_pinned = np.isin(np.add(ends.x1, np.multiply(1j, ends.y1)), places)
-    texts = ["" if pinned else text for text, pinned in zip(names.text, is_pinned, strict=False)]
-    return replace(names, text=texts)
+    # In a biplot they choose their places before its own names do.
+    first = next((k - 1 for k, mark in enumerate(marks) if isinstance(mark, Names)), len(marks))
+    marks[first:first] = Segments(role, x, y, x, y), Names(role, x, y, texts, "bottom")
+    return replace(plot, marks=[*marks, Points(role, x, y, 5)])
 
 
 def _places(mark: Mark, labelled: RowSet) -> Places:

@@ -46,7 +46,6 @@ def _caption(plot: Plot) -> dict[str, Any]:
         "slides": bool(plot.tap and not plot.tap_y and not plot.targets and has_probe),
         "selects": selects_along(plot),
         "drags": any(mark.draggable for mark in plot.marks),
-        "observes": any(mark.observations for mark in plot.marks),
     }
 
 

@@ -173,7 +173,7 @@ def _for_tooltips(mark: Mark) -> Columns:
     """Return the columns that only tooltips read. Bokeh is not given them."""
     if mark.observations:
         numbers = mark.observations.row_numbers[mark.observations.drawn]
-        return {"rows": numbers.astype(np.uint16 if numbers.max(initial=0) < 2**16 else np.int32)}
+        return {"rows": numbers.astype(np.min_scalar_type(numbers.max(initial=0)))}
     if isinstance(mark, Heatmap):
         return {"numbers": np.asarray(() if mark.numbers is None else mark.numbers, np.float32)}
     return {}

@@ -118,13 +118,6 @@ def test_labels_last_across_views_labs_and_a_reload(tab):
     assert "labelled" not in tab.set(labelled="7").set(data="faithful").address
 
 
-def test_a_biplot_does_not_name_a_labelled_point_twice():
-    lab = opened("pca", "data=usarrests&show=scores&labelled=5")
-    marks = on_paper(lab).plots[0].marks
-    roles = [m.role for m in marks if isinstance(m, Labels) and "California" in m.text]
-    assert roles == [theme.LABELLED]
-
-
 def test_too_many_labels_and_unknown_axes_are_refused():
     lab = opened("local")
     assert lab.apply({"labelled": ["1-101"]}) == ["You can pin up to 100 labels, not 101."]
@@ -134,7 +127,7 @@ def test_too_many_labels_and_unknown_axes_are_refused():
 def test_exports_have_the_labels_and_the_log_axes(tab):
     tab.set(labelled="7", log_axes="fit.x").ask("export", names=["view.html"])
     plot = on_paper(tab.lab).plots[0]
-    assert plot.x.scale == "log" and list(plot.marks[-1].text) == ["Town 7"]
+    assert plot.x.scale == "log" and list(plot.marks[-2].text) == ["Town 7"]
     assert (plot.marks[-1].x, plot.marks[-1].y) == (TOWNS["people"][6], TOWNS["rent"][6])
     [html] = tab.saved.values()
     assert b"Town 7" in html and b'"title": "rent"' in html and b'"title": "county"' not in html
