@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from .marks import Axis, Band, Bars, Heatmap, Line, Mark, Plot, Points, Rules
 Format = Callable[[float, Axis], str]
 """Writes a place on an axis as text."""
 _MOST_MARKS, _MOST_NAMES, _FEW = 6, 8, 3
+_SENTENCES: WeakKeyDictionary[Mark, tuple[object, str]] = WeakKeyDictionary()
+"""A step leaves many marks as they were. Each keeps its sentence, with the axes that it is for."""
 
 
 def described(plot: Plot, write: Format) -> str:
@@ -21,9 +24,18 @@ def described(plot: Plot, write: Format) -> str:
         plot.title and f"{plot.title}.",
         _axis("horizontal", plot.x, write),
         _axis("vertical", plot.y, write),
-        *(_mark(mark, plot, write) for mark in main_marks),
+        *(_remembered(mark, plot, write) for mark in main_marks),
     ]
     return " ".join(filter(None, sentences))
+
+
+def _remembered(mark: Mark, plot: Plot, write: Format) -> str:
+    # Only a date is written differently when the range of its axis changes.
+    axes = [axis if axis.scale == "date" else (axis.scale, axis.ticks) for axis in (plot.x, plot.y)]
+    known = _SENTENCES.get(mark)
+    if not known or known[0] != (axes, write):
+        known = _SENTENCES[mark] = (axes, write), _mark(mark, plot, write)
+    return known[1]
 
 
 def _axis(side: str, axis: Axis, write: Format) -> str:
@@ -64,19 +76,23 @@ def _drawing(mark: Mark, plot: Plot, write: Format) -> str:
 
 
 def _point(x: float, y: float, plot: Plot, write: Format) -> str:
-    return f"({_namer(plot.x, write)(x)}, {_namer(plot.y, write)(y)})"
+    return f"({_namer(plot.x, write)(float(x))}, {_namer(plot.y, write)(float(y))})"
 
 
 def _curve(line: Line, plot: Plot, write: Format) -> str:
     """Return the ends and the extremes of a line, if it is one curve from left to right."""
-    x, y = np.broadcast_arrays(np.asarray(line.x, float), np.asarray(line.y, float))
-    known = np.flatnonzero(np.isfinite(x + y))
+    x, y = np.asarray(line.x, float), np.asarray(line.y, float)
+    if x.shape != y.shape:
+        x, y = np.broadcast_arrays(x, y)
+    known = np.isfinite(x + y).ravel().nonzero()[0]
     is_unbroken = len(known) > _FEW and known[-1] - known[0] < len(known)
-    if not is_unbroken or (np.diff(x[known]) < 0).any():
+    if is_unbroken:
+        x, y = x[known[0] : known[-1] + 1], y[known[0] : known[-1] + 1]
+    if not is_unbroken or (x[1:] < x[:-1]).any():
         return "lines" if line.label and len(known) else ""
-    ends = known[[0, -1]]
+    ends = 0, len(x) - 1
     start, end = (_point(x[k], y[k], plot, write) for k in ends)
-    extremes = {"maximum": known[y[known].argmax()], "minimum": known[y[known].argmin()]}
+    extremes = {"maximum": y.argmax(), "minimum": y.argmin()}
     inside = " and ".join(
         f"its {name} at {_point(x[k], y[k], plot, write)}"
         for name, k in extremes.items()

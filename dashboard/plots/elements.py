@@ -109,8 +109,10 @@ def _one_polygon(values: NDArray[Any]) -> list[list[list[NDArray[Any]]]]:
 def _on_axes(
     mark: Mark, x: Axis, y: Axis, convert: Callable[[Floats, Axis], NDArray[Any]]
 ) -> Columns:
-    axes = dict.fromkeys(_ON_X, x) | dict.fromkeys(_ON_Y, y)
-    return {k: convert(v, axes[k]) if k in axes else v for k, v in _layout(mark).items()}
+    return {
+        k: convert(v, x) if k in _ON_X else convert(v, y) if k in _ON_Y else v
+        for k, v in _layout(mark).items()
+    }
 
 
 def _layout(mark: Mark) -> Columns:
@@ -251,8 +253,9 @@ def _point_style(mark: Points) -> dict[str, Any]:
 
 def _aligned(**named: ArrayLike) -> dict[str, Floats]:
     arrays = [np.array(v, dtype=float, ndmin=1) for v in named.values()]
-    is_aligned = all(array.shape == arrays[0].shape for array in arrays)
-    return dict(zip(named, arrays if is_aligned else np.broadcast_arrays(*arrays), strict=True))
+    shape = np.broadcast(*arrays).shape
+    aligned = (array if array.shape == shape else np.full(shape, array) for array in arrays)
+    return dict(zip(named, aligned, strict=True))
 
 
 def _placed(values: ArrayLike, axis: Axis) -> NDArray[Any]:
@@ -266,5 +269,5 @@ def _packed(values: Floats, axis: Axis) -> NDArray[Any]:
     scaled = values * MS_A_DAY if axis.scale == "date" else values
     # Half the bytes will do, unless the axis sits on a large offset such as a timestamp.
     if 1e-20 < size < min(100 * span, 1e20):
-        return np.asarray(np.clip(scaled, -1e38, 1e38), dtype=np.float32)
+        return np.maximum(np.minimum(scaled, 1e38), -1e38).astype(np.float32)  # quicker than clip
     return np.array(scaled)
