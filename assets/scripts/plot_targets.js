@@ -148,17 +148,18 @@ function curveTarget(figure, at) {
     const [height] = heightsAt(layer, at[0]).toSorted((a, b) => Math.abs(a - at[1]) - Math.abs(b - at[1]));
     return height === undefined ? [] : [[factsOf(layer).label || up.title, up.text(height), colourOf(layer)]];
   });
+  let note = "";
   const bands = bandsAt(figure, at[0]).slice(0, MOST_CURVES);
   for (const { layer, ends } of bands.toReversed()) {
     const own = lines.findIndex(([, , colour]) => colour === colourOf(layer));
     const text = up.between(ends[0], ends[1]);
     if (factsOf(layer).label) lines.push([factsOf(layer).label, text]);
     else if (own < 0) lines.push(["Band", text]);
-    else if (text) lines[own][1] += ` (${text})`;
+    else if (text) [lines[own][1], note] = [`${lines[own][1]} (${text})`, "The band is in brackets."];
   }
   const place = across.text(at[0]);
   const title = place && across.title ? `${across.title} = ${place}` : place;
-  return { at, title, lines: filled(lines).slice(0, MOST_CURVES) };
+  return { at, title, note, lines: filled(lines).slice(0, MOST_CURVES) };
 }
 
 /**

@@ -8,7 +8,7 @@ import { hasNoScales } from "./plot_facts.js";
 import { toggleMenu } from "./plot_menu.js";
 import { choosePlotTool, onPlotToolChange, plotTool } from "./plot_tool.js";
 import { parts } from "./state.js";
-import { isZoomed, resetZoom } from "./zoom_ranges.js";
+import { followsZoom, isZoomed, resetZoom } from "./zoom_ranges.js";
 
 const MORE_KEYS = "N goes to the next point; + and − zoom; W, A, S and D pan; 0 resets the zoom.";
 
@@ -87,8 +87,9 @@ export function addToolbar(card, frame, name) {
     const selects = Boolean(parts.annotations && parts.captions.find((caption) => caption.name === name)?.selects);
     const offered = { "": false, box: selects, lasso: selects, zoom: zooms, pan: zoomed };
     const isQuiet = Boolean(parts.lesson?.name || parts.display?.mode);
+    const follows = zoomed && followsZoom(figure);
     // An attribute that is written again makes the browser lay out the page, which would slow every step of a slider.
-    const state = JSON.stringify([offered, chosen, isQuiet]);
+    const state = JSON.stringify([offered, chosen, isQuiet, follows]);
     if (state === shownState) return;
     shownState = state;
     TOOLS.forEach(([tool], k) => {
@@ -96,6 +97,7 @@ export function addToolbar(card, frame, name) {
       Object.assign(tools[k], { hidden: !(offered[tool] && isNeeded), ariaPressed: String(tool === chosen) });
     });
     reset.hidden = !zoomed;
+    reset.classList.toggle("lasting", !follows || isQuiet);
     toolbar.classList.toggle("quiet", isQuiet);
     frame.dataset.tool = offered[chosen] ? chosen : "";
     frame.dataset.moreKeys = zooms ? MORE_KEYS : "";

@@ -4,7 +4,7 @@
 /** @import { Point } from "./messages" */
 /** @import { Side } from "./plot_facts.js" */
 import { emit, on } from "./events.js";
-import { SIDES, axisOf, rangeOf } from "./plot_facts.js";
+import { SIDES, axisOf, rangeOf, sharingAxis } from "./plot_facts.js";
 import { clamp } from "./utilities.js";
 
 /** Any closer, and single precision would put points in visibly wrong places. */
@@ -18,8 +18,24 @@ export const isRangeZoomed = ({ start, end, reset_start, reset_end }) => start !
 export const isZoomed = (figure) => isRangeZoomed(figure.x_range) || isRangeZoomed(figure.y_range);
 
 /** @param {Figure} figure */
+const linkedTo = (figure) => SIDES.flatMap((side) => sharingAxis(figure, side));
+
+/**
+ * The figures that share an axis with this one zoom with it, so they also return with it.
+ * @param {Figure} figure
+ */
 export function resetZoom(figure) {
-  for (const side of SIDES) rangeOf(figure, side).reset();
+  for (const each of linkedTo(figure)) for (const side of SIDES) rangeOf(each, side).reset();
+}
+
+/**
+ * Whether a figure is zoomed only because it shares an axis with one that is zoomed on both.
+ * @param {Figure} figure
+ */
+export function followsZoom(figure) {
+  /** @param {Figure} each */
+  const isZoomedOnBoth = (each) => SIDES.every((side) => isRangeZoomed(rangeOf(each, side)));
+  return !isZoomedOnBoth(figure) && linkedTo(figure).some(isZoomedOnBoth);
 }
 
 /** Sends the event "zoom" whenever a zoomed range moves, or returns from a zoom. */
