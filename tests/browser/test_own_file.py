@@ -227,6 +227,7 @@ def test_a_survey_is_prepared_for_all_items_at_once(visitor):
     assert steps == [["* = Skipped"], ["Awful|So-so|Lovely"], ["site = north|west"]]
 
     visitor.press("Back to Principal components")
+    visitor.press("Use complete observations")
     kept = frame.query("site != 'south'").ne("Skipped").all(axis=1).sum()
     expect(visitor.notes).to_contain_text(f"{kept} rows used")
 
