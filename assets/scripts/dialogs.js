@@ -21,6 +21,15 @@ export function addDialog(title, body) {
 }
 
 /**
+ * Shows some sentences as a problem. Without any, the node is not one.
+ * @type {(node: HTMLElement, sentences: string[]) => void}
+ */
+export function showProblems(node, sentences) {
+  node.textContent = sentences.join(" ");
+  node.classList.toggle("problem", sentences.length > 0);
+}
+
+/**
  * The attribute closedby="any" would do this, but Safari lacks it.
  * @param {HTMLDialogElement} dialog
  */

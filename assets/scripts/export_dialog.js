@@ -1,7 +1,7 @@
 // The export dialog. The server makes every file.
 
 /** @import { Download, ExportList, PrintFigure } from "./messages" */
-import { addDialog, copyButton } from "./dialogs.js";
+import { addDialog, copyButton, showProblems } from "./dialogs.js";
 import { html, refill } from "./dom.js";
 import { on } from "./events.js";
 import { FIGURE_FORMS, addFigureEditor } from "./figure_editor.js";
@@ -117,12 +117,12 @@ export function addExportDialog(opener) {
     );
   }
 
-  const problems = html("p", { className: "problem", role: "alert" });
+  const problems = html("p", { "aria-live": "polite" });
   watch("reopened_edits", addEdits);
   watch("exports", (answer) => {
     if (answer.preview) return;
     if (answer.files) {
-      problems.textContent = answer.problems.join(" ");
+      showProblems(problems, answer.problems);
       return show((offered = answer));
     }
     const { problem } = answer;

@@ -1,7 +1,7 @@
 // The dialog that edits one figure for print. The server draws the preview, exactly as it draws the files.
 
 /** @import { FigurePreview, PrintFigure } from "./messages" */
-import { addDialog } from "./dialogs.js";
+import { addDialog, showProblems } from "./dialogs.js";
 import { html } from "./dom.js";
 import { editsOf, forgetEdits, setEdit } from "./figure_edits.js";
 import { isWaiting } from "./requests.js";
@@ -79,7 +79,7 @@ function controlsOf(figure, onchange) {
  */
 export function addFigureEditor({ askForPreview, askForFile, onclose }) {
   const picture = html("img", { alt: "Preview of the figure" });
-  const problems = html("p", { className: "problem", "aria-live": "polite" });
+  const problems = html("p", { "aria-live": "polite" });
   const preview = html("div", { className: "preview" }, html("div", {}, picture), problems);
   const form = html("div", { className: "fields" });
   const dialog = addDialog("Figure for print", html("div", { className: "figure-editor" }, preview, form));
@@ -117,7 +117,8 @@ export function addFigureEditor({ askForPreview, askForFile, onclose }) {
     });
     const resetButton = html("button", { className: "button", onclick: reset }, "Reset");
     form.replaceChildren(fields, html("div", { className: "actions" }, resetButton, "Save as", ...savers));
-    [shown, picture.hidden, problems.textContent] = [figure.name, true, ""];
+    [shown, picture.hidden] = [figure.name, true];
+    showProblems(problems, []);
     fill();
     dialog.showModal();
   }
@@ -126,7 +127,7 @@ export function addFigureEditor({ askForPreview, askForFile, onclose }) {
   function showPreview({ name, image, problems: sentences }) {
     if (name !== shown) return;
     if (image) [picture.src, picture.hidden] = [image, false];
-    problems.textContent = sentences.join(" ");
+    showProblems(problems, sentences);
     preview.ariaBusy = String(timer !== 0);
   }
   return { open, showPreview };

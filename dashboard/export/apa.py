@@ -16,6 +16,7 @@ MOST_CELLS = 4000
 """A larger table belongs in a spreadsheet."""
 _MOST_PLACES = 5
 _NUMBER = re.compile(r"−?[\d,]*\.?\d+(×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?")
+_INTERVAL = re.compile(r"\[−?[\d.]|−?[\d.,]+ to −?[\d.]")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _LEADING_ZERO = re.compile(r"(?<![\d,])0(?=\.\d)")
 _P_VALUE = re.compile(r"(?<![\w-])p(-value)?(?![\w-])")
@@ -79,11 +80,16 @@ def in_apa_style(
             [_in_full(row[j].text) for row in rows] for rows in (table.rows, table.footer)
         )
         if j > 0:
+            # An estimate keeps its digits, which are those of the interval beside it.
+            has_interval = any(
+                _INTERVAL.match(cell.text) for row in table.rows for cell in row[j + 1 : j + 3]
+            )
             body = _number_forms(
                 "" if heading in names else heading,
                 body,
                 of_correlations=bool(_OF_CORRELATIONS.match(title)),
                 round_again=round_again,
+                keep_digits=has_interval and not round_again,
             )
         columns.append([*body, *footer])
     cells: list[Sequence[Cell]] = [*table.rows, *table.footer]
@@ -145,7 +151,12 @@ def _value(text: str) -> float | None:
 
 
 def _number_forms(
-    heading: str, texts: Sequence[str], *, of_correlations: bool, round_again: bool
+    heading: str,
+    texts: Sequence[str],
+    *,
+    of_correlations: bool,
+    round_again: bool,
+    keep_digits: bool,
 ) -> list[str]:
     values = [value for text in texts if (value := _value(text)) is not None]
     is_bounded = all(abs(value) <= 1 + 1e-9 for value in values)
@@ -154,7 +165,7 @@ def _number_forms(
     if _P_VALUE.search(heading) and is_bounded:
         return [_p_value(text) for text in texts]
     decimals = {len(text.partition(".")[2]) for text in texts if _value(text) is not None}
-    is_uneven = round_again or len(decimals) > 1
+    is_uneven = round_again or (len(decimals) > 1 and not keep_digits)
     if is_bounded and (of_correlations or _AT_MOST_ONE.search(heading)):
         texts = [_to_places(text, 2) for text in texts] if is_uneven else texts
         return [_LEADING_ZERO.sub("", text) for text in texts]

@@ -50,6 +50,13 @@ def test_a_column_has_one_number_of_decimals_which_keeps_small_numbers():
     assert column("df2", map(format_significant, [1234, 57.3])) == ["1234", "57.3"]
 
 
+def test_an_estimate_keeps_the_digits_of_its_interval():
+    pairs = [(0.296, "[0.091, 0.501]"), (12.34, "[10.1, 14.6]")]
+    rows = [[Cell(""), Cell(format_significant(value)), Cell(ends)] for value, ends in pairs]
+    table = in_apa_style(ResultTable("t", "", ["", "Difference", "95% CI"], rows))
+    assert [plain(row[1]) for row in table.rows] == ["0.296", "12.3"]
+
+
 def test_a_table_has_a_number_an_italic_title_three_rules_bold_cells_and_a_note():
     rows = [[Cell("a"), Cell("1.5", "strong"), Cell("0.5")], [Cell("b"), Cell("2.5"), Cell("")]]
     footer = [[Cell("Sum"), Cell("4.0"), Cell("")]]
