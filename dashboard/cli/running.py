@@ -14,6 +14,7 @@ from ..core.edited_settings import Entries
 from ..core.lab import Lab
 from ..core.link import Link
 from ..core.pinned import PinnedResult
+from ..core.plot_settings import AxisNames
 from ..core.report import report
 from ..core.selection import Selection
 from ..core.settings import serialize
@@ -160,7 +161,8 @@ def _settings_help(lab: type[Lab]) -> str:
     for name, setting in lab.settings().items():
         unset = (
             "none"
-            if setting.section == "preparation" or isinstance(setting, Selection | Entries)
+            if setting.section == "preparation"
+            or isinstance(setting, Selection | Entries | AxisNames)
             else "chosen from the data"
         )
         default = unset if setting.default is None else serialize(setting.default)

@@ -22,7 +22,7 @@ _SINGLE_DIGITS = 6
 
 def label_column(table: Table, label_by: str | None) -> Column | Text | None:
     """Return the column that labels the rows. By default it is the one that names them, if any."""
-    if label_by in table.every:
+    if label_by is not None and label_by in table.every:
         return table.every[label_by]
     return None if label_by == NO_LABELS else table.naming
 

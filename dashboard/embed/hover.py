@@ -3,7 +3,8 @@
 from typing import Any
 
 import numpy as np
-from bokeh.models import ColumnDataSource, GlyphRenderer, HoverTool, Scatter
+from bokeh.models import ColumnDataSource, HoverTool, Scatter
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
 from ..core.captions import format_on_axis
 from ..core.lab import Lab

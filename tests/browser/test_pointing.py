@@ -204,6 +204,8 @@ def test_curves_bands_bars_cells_and_dates_tell_their_numbers(new_visitor, hand)
     assert number(user.lines()["Density"]) == pytest.approx(bars["top"], abs=1e-3)
 
     visitor.open("lab=pca&data=usarrests")
+    # On a phone, this plot starts under the controls.
+    user.page.locator("[data-plot=loadings]").evaluate("p => p.scrollIntoView({block: 'center'})")
     user.point("loadings/Heatmap", 1, 2)
     pca = engine.pca(load("usarrests").matrix(["Murder", "Assault", "UrbanPop", "Rape"]))
     expect(user.tip).to_contain_text("Assault")
