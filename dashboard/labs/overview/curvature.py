@@ -33,19 +33,25 @@ def requirement(measurements: list[str] | None = None) -> str:
     return "This view needs at least two columns of numbers or dates." if is_alone else ""
 
 
+def plotted_pairs(pairs: list[RankedPair]) -> tuple[RankedPair, ...]:
+    """While these stay the same, a step of the slider does not draw them again."""
+    return tuple(pairs[: len(_LAYOUTS)])
+
+
+def plots(
+    table: Table, ranking: CurveRanking, plotted_pairs: tuple[RankedPair, ...], row_numbers: Indices
+) -> list[Plot]:
+    return [
+        _pair_plot(table, ranking, pair, rank, row_numbers)
+        for rank, pair in enumerate(plotted_pairs, 1)
+    ]
+
+
 def view(
-    table: Table,
-    ranking: CurveRanking,
-    pairs: list[RankedPair],
-    finding: str,
-    row_numbers: Indices,
+    table: Table, ranking: CurveRanking, pairs: list[RankedPair], finding: str, plots: list[Plot]
 ) -> View:
     if not pairs:
         raise Refusal(f"{finding} Choose other data.")
-    plots = [
-        _pair_plot(table, ranking, pair, rank, row_numbers)
-        for rank, pair in enumerate(pairs[: len(_LAYOUTS)], 1)
-    ]
     reading = f"{finding} The p-value tests the straight line, and allows for the number of pairs."
     listed = ranking_table(table, ranking, pairs, with_tests=True)
     subjects = {plot.name: plot.caption for plot in plots}
