@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from math import isfinite
 from urllib.parse import parse_qs
 
 from ...core.lab import Lab
@@ -11,7 +10,7 @@ from ...core.view import View
 from ...plots.marks import Axis, Plot
 from ...plots.zooming import Window, Zooms
 from ..paper import on_paper
-from .design import Design, Edits, default_design, edited
+from .design import Design, Edits, default_design, edited, unmet_need
 from .standalone import standalone
 
 
@@ -87,5 +86,4 @@ def _between(axis: Axis, ends: list[str]) -> Axis:
         low, high = (float(end) / axis.per_unit for end in ends)
     except ValueError:  # the axis is not zoomed
         return axis
-    is_usable = isfinite(high - low) and low != high and (axis.scale != "log" or min(low, high) > 0)
-    return replace(axis, low=low, high=high) if is_usable else axis
+    return axis if unmet_need(axis, low, high) else replace(axis, low=low, high=high)

@@ -159,14 +159,19 @@ def _edited_axis(side: str, axis: Axis, texts: Mapping[str, str], problems: list
         return axis
     if low is None or high is None:
         need = "be dates, such as 2024-03-31" if axis.scale == "date" else "be numbers"
-    elif axis.scale == "log" and min(low, high) <= 0:
-        need = "be above 0, because the axis is logarithmic"
-    elif abs(high - low) <= 1e-12 * max(abs(low), abs(high), 1e-200):
-        need = "differ"
-    else:
+    elif not (need := unmet_need(axis, low, high)):
         return replace(axis, low=low, high=high)
     problems.append(f"The limits of the {side} axis must {need}, so the figure keeps its own.")
     return axis
+
+
+def unmet_need(axis: Axis, low: float, high: float) -> str:
+    """Return what these limits of an axis must do and do not, or "" if they can be drawn."""
+    if not (abs(low) < _FARTHEST_LIMIT and abs(high) < _FARTHEST_LIMIT):
+        return "be numbers"
+    if axis.scale == "log" and min(low, high) <= 0:
+        return "be above 0, because the axis is logarithmic"
+    return "" if abs(high - low) > 1e-12 * max(abs(low), abs(high), 1e-200) else "differ"
 
 
 def _number(text: str) -> float | None:
@@ -176,7 +181,7 @@ def _number(text: str) -> float | None:
         value = float(text.replace("−", "-").replace(",", "" if is_grouped else "."))
     except ValueError:
         return None
-    return value if isfinite(value) and abs(value) < _FARTHEST_LIMIT else None
+    return value if isfinite(value) else None
 
 
 def _limit(text: str, axis: Axis) -> float | None:

@@ -174,7 +174,7 @@ class _Page:
         legend = add_legend(self._axes, keys, place, self._small, room, self._ruler)
         width, height = legend.get_window_extent().size
         if height > (1 if place == "right" else 0.5) * free.height:
-            legend.remove()
+            self._axes.legend_ = None
             self.problems.append("The legend was left out. Make the figure taller to give it room.")
             return free
         if place == "inside":

@@ -218,3 +218,17 @@ def test_every_kind_of_plot_is_printed_in_grey_without_cut_or_covered_text():
                     assert faults(figure) == [], (lab.key, each.plot.title)
                     pixels = np.asarray(figure.canvas.buffer_rgba())[..., :3]
                 assert not np.ptp(pixels, axis=2).any(), (lab.key, each.plot.title)
+
+
+def test_a_legend_without_room_is_left_out_with_a_reason():
+    lines = [replace(CURVE, label=f"Group number {k}") for k in range(12)]
+    small = design(replace(PLOT, marks=lines), width="5", height="4")
+    content, problems = printed(small, "svg")
+    assert problems == ["The legend was left out. Make the figure taller to give it room."]
+    assert "dose" in svg_texts(content) and "Group number 1" not in svg_texts(content)
+
+
+@pytest.mark.parametrize("ends", ["0,5e-324", "-8e307,8e307", "nan,1", "2,2"])
+def test_a_zoom_that_cannot_be_drawn_is_passed_over(ends):
+    lab = opened("local", "data=faithful")
+    assert of_lab(lab, "fit", f"zoom=fit,{ends},,").plot.x == of_lab(lab, "fit").plot.x
