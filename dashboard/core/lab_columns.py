@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 LAB_CLASSES: dict[str, "type[Lab]"] = {}
 """Each lab's class registers itself here, so the core can find a lab without importing one."""
-_OF_THE_SELECTION = ("brush", "Picked", "In the box")
-"""The selection changes no fit, so a step holds neither its setting nor its columns."""
+_NOT_IN_A_STEP = ("brush", "log_axes")
+"""These settings of a lab change no values."""
 
 
 def register(kind: "type[Lab]") -> None:
@@ -58,14 +58,9 @@ def has_row_values(lab: "Lab") -> bool:
 
 def link_of(lab: "Lab") -> str:
     """Return the lab's key and its own settings, as a step holds them."""
-    left_out = {*lab.source.parameters(), *_OF_THE_SELECTION}
+    left_out = {*lab.source.parameters(), *_NOT_IN_A_STEP}
     own = {name: texts for name, texts in lab.fields().items() if name not in left_out}
     return urlencode({"v": VERSION, "lab": lab.key, **own}, doseq=True)
-
-
-def results_for_rows(lab: "Lab") -> list[str]:
-    """Return the names of the values that the present view can send to the table."""
-    return [name for name in lab.get("row_values") if name not in _OF_THE_SELECTION]
 
 
 def earlier_labs(lab: "Lab") -> Iterator[tuple[int, Step, "Lab"]]:

@@ -10,10 +10,13 @@ from ...engine.errors import quoted
 from .brush import apply_brush, forget_brush
 from .column_settings import OfColumns
 from .edited_settings import Entries
+from .selection import Selection
 from .settings import Pick
 from .source import DATA_SETTINGS
 from .state import LabState
 from .table_settings import RESHAPING
+
+_BEFORE_THE_STEPS = (*RESHAPING, "blank")
 
 
 def settle(state: LabState, values: Mapping[str, Any], named: Collection[str]) -> list[str]:
@@ -82,14 +85,24 @@ def _is_reshaped(state: LabState, old: Mapping[str, Any]) -> bool:
 
 
 def _forget_row_numbers(state: LabState, old: Mapping[str, Any], given: Collection[str]) -> None:
-    """Steps that name rows go when the setting `without` does, since those are other rows now."""
+    """Drop the steps and the settings whose row numbers may stand for other rows now."""
     if "steps" not in given and old.keys() & {*state.settings["without"].follows}:
         kept = (
             step.text for step in parse_steps(state.values["steps"] or ()) if not step.names_rows
         )
         state.set({"steps": tuple(kept) or None})
-    if "selection" not in given and _is_reshaped(state, old):
-        state.set({"selection": None})
+    is_prepared_anew = old.keys() & {"steps", *_BEFORE_THE_STEPS}
+    if is_prepared_anew and _reshaping({**state.values, **old}) != _reshaping(state.values):
+        sets = (name for name, each in state.settings.items() if isinstance(each, Selection))
+        state.set({name: None for name in sets if name not in given})
+
+
+def _reshaping(values: Mapping[str, Any]) -> object:
+    """Return all the preparation up to the last reshaping, since that numbers the rows anew."""
+    steps = parse_steps(values["steps"] or ())
+    while steps and not steps[-1].reshapes:
+        steps.pop()
+    return steps and [steps, *(values[name] for name in _BEFORE_THE_STEPS)]
 
 
 def _imply(state: LabState, named: Collection[str]) -> None:

@@ -1,4 +1,4 @@
-"""The setting that holds the selected rows, and where they are in the prepared table."""
+"""Settings that hold a set of rows, and where the selected rows are in the prepared table."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,9 +9,16 @@ from ...datasets import RowSet, Table
 from ...engine.arrays import Mask
 from .settings import Setting
 
+_OF_THE_FILE = ("data", "file", "sheet", "separator", "header", "totals")
+_OF_THE_DRAW = ("n", "seed", "design", "noise_kind", "mixture")
+"""A change of these draws new observations. The other settings move those that were drawn."""
+
 
 class Selection(Setting[RowSet]):
-    """A set of rows, or None if no row is selected. No fit depends on it."""
+    """A set of rows, or None. It is cleared whenever its numbers may stand for other rows."""
+
+    def __init__(self, label: str, doc: str, **rest: Any) -> None:
+        super().__init__(label, doc, section="plot", follows=[*_OF_THE_FILE, *_OF_THE_DRAW], **rest)
 
     @property
     def expects(self) -> str:

@@ -47,8 +47,6 @@ SIMULATION = (
     *_OF_A_TRUTH[GroupShift],
     "dependence",
 )
-_OF_THE_DRAW = ("n", "seed", "design", "noise_kind", "mixture")
-"""A change of these draws new observations. The other settings move those that were drawn."""
 DATA_SETTINGS = ("data", "file", *SIMULATION, *READING, *PREPARATION, "selection", *LABELLING)
 _GRAPH = Graph([source_stages])
 
@@ -198,8 +196,6 @@ class DataSource(SettingParameters):
     selection = Selection(
         "Selected rows",
         "The numbers of the rows that are marked in every plot. They change no fit.",
-        section="plot",
-        follows=["data", "file", "sheet", "separator", "header", "totals", *_OF_THE_DRAW],
     )
     label_by = LabelColumn(
         "Label column",
@@ -211,8 +207,6 @@ class DataSource(SettingParameters):
     labelled = LabelledRows(
         "Pinned labels",
         "The numbers of the rows whose labels are written on every plot.",
-        section="plot",
-        follows=selection.follows,
     )
 
     data = DataName("sim-mixture")

@@ -16,13 +16,13 @@ from ..core.link import Link, to_query
 from ..core.plot_settings import LABELLING
 from ..core.settings import Fields, text_of
 from ..core.source import DATA_SETTINGS, UPLOAD
-from ..core.source_stages import MissingFile
 from ..core.table_settings import PREPARATION, READING, RESHAPING, TYPES
 from ..labs import FIRST_LAB
 from .data_page import coded_by
 from .left_labs import LeftLabs, Place, upload_named
 from .long_row_sets import LongRowSets
 from .opened_files import OpenedFiles, fingerprint_of
+from .table_checks import numbered_rows, renumbering_error, table_error
 
 Spelled = dict[str, Sequence[str]]
 _OF_THE_TABLE = (*READING, *PREPARATION, "selection", *LABELLING)
@@ -176,7 +176,7 @@ class LabSession:
         self.is_data_chosen = True
         if awaited:
             self._enter(kind(upload=source), fingerprint)
-            if not (problems := self._restore(fields)) and not _table_error(self.lab):
+            if not (problems := self._restore(fields)) and not table_error(self.lab):
                 self._awaited = {}
             return problems
         namesake = "" if source.is_pasted else self.files.named(source.name)
@@ -276,8 +276,8 @@ class LabSession:
         }
         fields = _data_only(self.left.latest(data=place.data, sheet=sheet)) or of_the_file
         fields |= {"sheet": [sheet]}
-        if not _table_error(lab) and (
-            error := _table_error(type(lab)(fields, upload=lab.source.upload))
+        if not table_error(lab) and (
+            error := table_error(type(lab)(fields, upload=lab.source.upload))
         ):
             return [error]
         self.is_data_chosen = True
@@ -340,10 +340,11 @@ class LabSession:
         return replaced
 
     def _change_table(self, fields: Fields) -> list[str]:
-        """A change that would leave no table is rejected. The settings then stay as they were."""
-        lab, before, had_table = self.lab, self.lab.saved(), not _table_error(self.lab)
+        """Reject a change that would leave no table, or give a step other rows than it named."""
+        lab, before, had_table = self.lab, self.lab.saved(), not table_error(self.lab)
+        numbered = numbered_rows(lab)
         problems = lab.apply(fields)
-        if had_table and (error := _table_error(lab)):
+        if had_table and (error := table_error(lab) or renumbering_error(numbered, lab)):
             lab.restore(before)
             return [error]
         self.is_data_chosen = True
@@ -382,15 +383,6 @@ class LabSession:
         if moved := {k: v for k, v in _column_fields(self.lab).items() if v != unlike.get(k)}:
             table = self.place.table
             self.columns_chosen[table] = self.columns_chosen.get(table, {}) | moved
-
-
-def _table_error(lab: Lab) -> str:
-    """Return why the lab has no table, or "" if it has one or only awaits an answer or a file."""
-    try:
-        lab.table  # noqa: B018
-    except Refusal as refusal:
-        return "" if isinstance(refusal, Ambiguity | MissingFile) else str(refusal)
-    return ""
 
 
 def _data_only(fields: Fields) -> Spelled:

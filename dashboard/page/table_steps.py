@@ -17,10 +17,11 @@ from ...datasets.steps.step import Step
 from ...engine import Refusal
 from ...engine.errors import quoted
 from ..core.lab import Lab
-from ..core.lab_columns import has_row_values, link_of, results_for_rows
+from ..core.lab_columns import has_row_values, link_of
 from ..core.table_settings import AFTER_THE_STEPS, MOST_LEFT_OUT, TYPES
 from .lab_session import LabSession
 from .step_titles import title_of
+from .table_checks import has_table
 
 
 def add(session: LabSession, name: str, texts: Sequence[str]) -> list[str]:
@@ -74,7 +75,7 @@ def remove_column(session: LabSession, name: str) -> list[str]:
 def send_results(session: LabSession) -> Step:
     """Add the present view's values for each row to the table, and return the step that does so."""
     lab = session.lab
-    if not (has_row_values(lab) and (results := results_for_rows(lab))):
+    if not (has_row_values(lab) and (results := list(lab.get("row_values")))):
         raise Refusal("This view has no values for the rows of the table.")
     names = dict(zip(_free(results, lab.table), results, strict=True))
     if earlier := _step_with_these_values(lab, names):
@@ -112,11 +113,9 @@ def leave_out(session: LabSession, rows: RowSet) -> list[str]:
     return _append(session, Step.of(f"without: {rows}"))
 
 
-def save_as_group(session: LabSession, rows: RowSet, name: str = "") -> list[str]:
+def save_as_group(session: LabSession, rows: RowSet, name: str) -> list[str]:
     """Add a column that tells these rows from the others, or change the saved one of this name."""
-    lab = session.lab
-    new = Step.from_rows(name.strip() or _free(["Selection"], lab.table)[0], rows)
-    steps = _steps(lab)
+    new, steps = Step.from_rows(name, rows), _steps(session.lab)
     for place, step in reversed(list(enumerate(steps))):
         if step.reshapes:
             break
@@ -151,7 +150,7 @@ def _set(
     except StepRefusal as refusal:
         if refusal.step in new:
             return [refusal.cause]
-        if _has_table(session.lab):
+        if has_table(session.lab):
             return [f"The step {quoted(title_of(refusal.step))} would fail. {refusal.cause}"]
     except Refusal:  # the session says why, or it accepts the change if there was no table before
         pass
@@ -160,21 +159,17 @@ def _set(
     return problems
 
 
-def _has_table(lab: Lab) -> bool:
-    try:
-        return bool(lab.table)
-    except Refusal:
-        return False
-
-
 def _require_unneeded(lab: Lab, name: str, rest: Sequence[Any]) -> None:
-    """Refuse to leave only the `rest` of a setting, if a later step would fail or change rows."""
-    if not _has_table(lab):  # undoing is the way out of a preparation that fails
+    """Refuse to leave only the `rest` of a setting, if a later step would fail."""
+    if not has_table(lab):  # undoing is the way out of a preparation that fails
         return
     try:
-        after = lab.source.prepared(**{name: rest})
+        lab.source.prepared(**{name: rest})
     except StepRefusal as refusal:
-        raise _needed_by(title_of(refusal.step)) from None
+        raise Refusal(
+            f"Nothing was undone, because the later step {quoted(title_of(refusal.step))} needs "
+            "this one. Undo the later step first."
+        ) from None
     except Ambiguity:  # the page will ask the question
         return
     except Refusal:
@@ -182,23 +177,6 @@ def _require_unneeded(lab: Lab, name: str, rest: Sequence[Any]) -> None:
             "Nothing was undone, because a filter or a logarithm at the end of the list needs this "
             "step. Undo that one first."
         ) from None
-    if after.all_rows != lab.table.all_rows and (later := _rows_named_after_reshaping(lab)):
-        raise _needed_by(later, "It names rows by number, and the numbers would change. ")
-
-
-def _needed_by(title: str, cause: str = "") -> Refusal:
-    return Refusal(
-        f"Nothing was undone, because the later step {quoted(title)} needs this one. {cause}Undo "
-        "the later step first."
-    )
-
-
-def _rows_named_after_reshaping(lab: Lab) -> str:
-    """Return the title of a step that names the rows of a reshaped table, if there is one."""
-    steps = _steps(lab)
-    first = next((place for place, step in enumerate(steps) if step.reshapes), len(steps))
-    titles = [title_of(step) for step in steps[first:] if step.names_rows]
-    return next(iter(titles), "Rows left out" if lab.source.without else "")
 
 
 def _is_new(lab: Lab, name: str) -> bool:

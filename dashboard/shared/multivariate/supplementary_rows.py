@@ -18,8 +18,6 @@ SETTINGS = {
     "supplementary_rows": Selection(
         "Supplementary observations",
         "The rows that are plotted, but take no part in the fit.",
-        section="plot",
-        follows=["data"],
         refits=True,
     )
 }

@@ -97,7 +97,10 @@ def results(
 
 
 def exported_row_values(
-    row_values: RowValues, pairs: Pairs, probe: float, equivalent_kernel: EquivalentKernel | None
+    exported_row_values: RowValues,
+    pairs: Pairs,
+    probe: float,
+    equivalent_kernel: EquivalentKernel | None,
 ) -> RowValues:
     name = f"Weight in the fit at {pairs.format_x(probe, finely=True)}"
-    return row_values | {name: equivalent_kernel.weights} if equivalent_kernel else row_values
+    return exported_row_values | ({name: equivalent_kernel.weights} if equivalent_kernel else {})

@@ -240,3 +240,16 @@ def test_the_comparison_names_what_sets_the_selection_apart():
     )
     assert second["details"][1] == "Missing: 1 selected, 1 of the rest"
     assert "one outside" in pick(tab, "1-344").ask("compare").parts["comparison"]["problem"]
+
+
+def test_a_link_cannot_fill_the_memory_by_repeating_a_long_set_of_rows():
+    tab = Tab("?lab=density&data=faithful")
+    checksum = tab.page.page_state.session.row_sets.shortened("z" * 1_000_000)
+    tab.ask("link", query=f"?lab=density&selection={checksum * 17}")
+    assert "too many single rows" in tab.notes("problem")[0]
+
+
+@pytest.mark.parametrize("key", ["local", "splines", "density-2d"])
+def test_the_exported_rows_say_which_are_selected(key):
+    lab = Tab(f"?lab={key}&data=faithful&selection=3,7").lab
+    assert np.flatnonzero(lab.get("exported_row_values")["Picked"]).tolist() == [2, 6]

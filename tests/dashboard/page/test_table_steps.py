@@ -12,7 +12,7 @@ from helpers.labs import assert_script_repeats, in_each_view, opened
 from helpers.tab import Tab
 from smoothlab import datasets, engine
 from smoothlab.dashboard import run_lab
-from smoothlab.dashboard.core.lab_columns import has_row_values, link_of, results_for_rows
+from smoothlab.dashboard.core.lab_columns import has_row_values, link_of
 from smoothlab.dashboard.core.report import report
 from smoothlab.dashboard.export.methods import paragraph
 from smoothlab.dashboard.export.script import as_script
@@ -112,7 +112,7 @@ def test_the_script_repeats_the_columns_of_every_view(key):
     is_smoother = {"x", "y", "family"} <= LABS[key].settings().keys() and key != "additive"
     data, seen = "faithful" if is_smoother else "penguins", []
     for lab in in_each_view(opened(key, data=data)):
-        if not has_row_values(lab) or (names := results_for_rows(lab)) in (*seen, []):
+        if not has_row_values(lab) or (names := list(lab.get("row_values"))) in (*seen, []):
             continue
         seen.append(names)
         step = Step.from_lab(link_of(lab), {f"new {name}": name for name in names})
@@ -206,6 +206,34 @@ def test_reshaping_renumbers_the_rows_and_protects_the_steps_that_name_them():
     assert tab.notes("rows") == [f"{rows - 1} rows used; 1 left out by hand."]
     for place in (0, 1):
         assert "numbers would change" in undo(tab, place).notes("problem")[0]
+
+
+def test_no_change_ahead_of_a_reshaping_gives_a_later_step_other_rows():
+    steps = ("where: Temp > 60", "long(Ozone, Wind)", "only: 1-100", 'odd = rows("1-2")')
+    tab = Tab("?lab=density&data=airquality" + "".join(f"&steps={step}" for step in steps))
+    for request in (
+        {"kind": "replace", "replaces": steps[1], "text": "long(Ozone, Wind, Temp)"},
+        {"kind": "add", "name": "blank", "texts": ["Temp=67"]},
+    ):
+        assert "numbers would change" in tab.ask(**request).notes("problem")[0]
+        assert tab.lab.source.preparation == {"steps": steps}
+    # A reshaping after that step cannot change its rows, so it can come and go.
+    add(tab, wide := "wide(value, names=name, id=[Month, Day])")
+    assert tab.ask("remove", name="steps", text=wide).notes("problem") == []
+    assert tab.lab.source.steps == steps
+
+
+def test_every_set_of_rows_is_cleared_when_the_rows_are_numbered_anew():
+    def sets():
+        return [tab.lab.value(name) for name in names]
+
+    names = dict.fromkeys(("selection", "labelled", "supplementary_rows"), "3-5")
+    tab = Tab("?lab=pca&data=airquality&where=Temp>60").set(**names)
+    add(tab, "long(Ozone, Wind)")
+    assert sets() == [None] * 3
+    add(tab.set(**names), "twice = 2 * value")
+    assert sets() == [datasets.RowSet([3, 4, 5])] * 3
+    assert undo(tab, 0).notes("problem") == [] and sets() == [None] * 3
 
 
 def test_a_selection_becomes_a_step():
