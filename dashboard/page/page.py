@@ -17,7 +17,7 @@ from .requests import Request
 from .result_memory import ResultMemory
 from .screen import Screen
 from .shell import shell
-from .steps import Parts, Step, Stepper
+from .steps import Answer, Parts, Stepper
 from .workspace_file import Workspace
 
 _MOST_WAITING = 64
@@ -43,7 +43,7 @@ class Page:
         self._upload, self._patience, self._was_slow = upload, patience, False
         self._stepper: Stepper | None = None
         self._memory: ResultMemory | None = None
-        self._job: Job[Step] | None = None
+        self._job: Job[Answer] | None = None
         self._waiting: deque[Request] = deque(maxlen=_MOST_WAITING)
         if link is not None:
             self.receive({"kind": "link", "query": link, "id": 0})
@@ -105,21 +105,21 @@ class Page:
             raise job.failure
         return (self._draw(stepper, job.outcome) if job.outcome else {}) | {"working": {}}
 
-    def _draw(self, stepper: Stepper, step: Step) -> Parts:
+    def _draw(self, stepper: Stepper, answer: Answer) -> Parts:
         def patch() -> None:
-            if step.plots is not None:
-                step.parts["patches"] = self.figures.show(step.plots, step.scene)
-            if step.details:
-                step.parts["row_details"] = self._sent_details.news(step.details)
+            if answer.plots is not None:
+                answer.parts["patches"] = self.figures.show(answer.plots, answer.scene)
+            if answer.details:
+                answer.parts["row_details"] = self._sent_details.news(answer.details)
 
         if failure := attempt(patch):
-            stepper.refuse(step, failure)
-        for name, content in step.downloads:
+            stepper.refuse(answer, failure)
+        for name, content in answer.downloads:
             self.screen.hand_over(name, content)
-        stepper.shown(step)
-        return step.parts
+        stepper.shown(answer)
+        return answer.parts
 
 
-def _take_step(stepper: Stepper, memory: ResultMemory, requests: list[Request]) -> Step:
+def _take_step(stepper: Stepper, memory: ResultMemory, requests: list[Request]) -> Answer:
     with memory.computing():
         return stepper.take(requests)

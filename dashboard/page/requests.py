@@ -1,14 +1,12 @@
 """What each of the browser's requests does to the state of the page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from ...datasets.steps.step import Step
 from ..catalogue import all_labs
 from ..core.settings import Fields
 from ..core.table_settings import PREPARATION
 from ..core.view import SliderRange
-from ..export.figures.chosen import FigureChoices
 from ..export.figures.stored import StoredEdits
 from ..plots.marks import Plot
 from ..plots.zooming import Zooms
@@ -17,6 +15,7 @@ from .controls import by_hand, edited
 from .data_page import TableWindow
 from .downloads import figure_choices
 from .page_state import DATA_PAGE, HOME, PRESENT, PageState
+from .pending import Pending
 from .pointer import pointed, windows_of
 from .selection import Selecting
 from .sending import inputs_of_results
@@ -29,7 +28,7 @@ Request = Mapping[str, Any]
 
 
 class Requests:
-    """It also holds what the requests since the last answer have left to be said."""
+    """Carries out requests. What they leave for the answer to do is in `pending`."""
 
     def __init__(self, page_state: PageState, workspace: Workspace | None = None) -> None:
         """A new tab opens on the `workspace`, if the server was started with one."""
@@ -43,29 +42,11 @@ class Requests:
         self.answered()
 
     def answered(self) -> None:
-        self.problems: list[str] = []
-        self.cause = ""
-        """Changes with one cause share an entry in the browser's history, if one gesture made them.
-
-        A "step" always has its own entry, and a blank cause never has.
-        """
-        self.exports: list[str] | None = None
-        """The files that are asked for. With none, only their names are."""
-        self.sent: Step | None = None
-        """The step with which a lab's results were just sent to the table."""
-        self.figure_choices, self.previewed = FigureChoices(), ""
-        self.earlier_inputs: Mapping[Sequence[str], object] = {}
-        """What the columns from labs rested on, before the preparation was changed."""
-        self.drafted_step: tuple[str, str] | None = None
-        """The step that a form holds, and the one that it would replace."""
-        self.shared_from = self.shared_zoom = ""
-        self.wants_comparison = False
+        self.pending = Pending()
         self.selecting.answered()
-        self.saved_files: list[tuple[str, bytes]] = []
-        self.reopened_link, self.reopened_edits = "", StoredEdits()
 
     def carry_out(self, request: Request) -> None:
-        session = self._page_state.session
+        session, pending = self._page_state.session, self.pending
         match request:
             case {"kind": "set", "lab": session.lab.key, "name": str(name), "texts": [_, *_]}:
                 self._set({name: request["texts"]})
@@ -75,57 +56,58 @@ class Requests:
                     self._set(fields)
             case {"kind": "select", "lab": session.lab.key, "name": str(name)}:
                 if plot := self.plots.get(name):
-                    self.cause = "selection"
+                    pending.cause = "selection"
                     self.selecting.in_plot(request, plot)
             case {"kind": "select", "rows": str()}:
-                self.cause = "selection"
+                pending.cause = "selection"
                 self.selecting.in_table(request)
             case {"kind": "zoom", "windows": dict(windows)}:
                 self.zooms.windows = windows_of(windows)
             case {"kind": "compare"}:
-                self.wants_comparison = True
+                pending.wants_comparison = True
             case {"kind": "edit", "lab": session.lab.key, "name": str(name)}:
                 if fields := edited(session.lab, name, request):
                     self._set(fields)
             case {"kind": "link", "query": str(query)}:
-                self.cause = ""
-                self.problems += self._page_state.open_link(query)
+                pending.cause = ""
+                pending.problems += self._page_state.open_link(query)
             case {"kind": "resume", "query": "", "visit": ""} if self._first_workspace:
-                self.cause = ""
-                self.problems += self._reopen(self._first_workspace)
+                pending.cause = ""
+                pending.problems += self._reopen(self._first_workspace)
             case {"kind": "resume", "query": str(query)}:
-                self.cause = ""
-                self.problems += resume(self._page_state, request, query)
+                pending.cause = ""
+                pending.problems += resume(self._page_state, request, query)
             case {"kind": "check"} if self._page_state.lesson_progress:
-                self.cause = ""  # Back undoes the attempt, and its verdict with it
+                pending.cause = ""  # Back undoes the attempt, and its verdict with it
                 self._page_state.lesson_progress.check(session.lab)
             case {"kind": "browse", "row": int(row), "column": int(column)}:
                 self.window = TableWindow(row, column, request.get("only_selected") is True)
             case {"kind": "preview", "text": str(text), "replaces": str(old)}:
-                self.drafted_step = text, old
+                pending.drafted_step = text, old
             case {"kind": "export", "names": [*names]}:
-                self.exports, self._page_state.page = [*(self.exports or ()), *names], ""
-                self.figure_choices = figure_choices(request)
-                self.previewed = str(request.get("preview", ""))
+                pending.exports, self._page_state.page = [*(pending.exports or ()), *names], ""
+                pending.figure_choices = figure_choices(request)
+                pending.previewed = str(request.get("preview", ""))
             case {"kind": "save", "zoom": str(zoom)}:
                 edits = StoredEdits.read(request.get("figure_edits"))
-                self.saved_files = [saved(self._page_state, zoom, edits)]
+                pending.saved_files = [saved(self._page_state, zoom, edits)]
             case {"kind": "share", "base": str(base)}:
-                self.shared_from, self.shared_zoom = base, str(request.get("zoom", ""))
+                pending.shared_from, pending.shared_zoom = base, str(request.get("zoom", ""))
             case _:
-                self.cause = "step"
-                self.problems += (
+                pending.cause = "step"
+                pending.problems += (
                     self._move(request) or self._prepare(request) or self._teach(request)
                 )
 
     def _set(self, fields: Fields) -> None:
         session = self._page_state.session
-        self.cause = "step" if "data" in fields else f"setting {next(iter(fields))}"
-        self.problems += session.change(by_hand(session.lab, fields, self.sliders))
+        self.pending.cause = "step" if "data" in fields else f"setting {next(iter(fields))}"
+        self.pending.problems += session.change(by_hand(session.lab, fields, self.sliders))
 
     def _reopen(self, workspace: Workspace) -> list[str]:
         problems = reopen(self._page_state, workspace)
-        self.reopened_link, self.reopened_edits = workspace.address, workspace.figure_edits
+        self.pending.reopened_link = workspace.address
+        self.pending.reopened_edits = workspace.figure_edits
         return problems
 
     def _move(self, request: Request) -> list[str]:
@@ -144,7 +126,9 @@ class Requests:
     def _prepare(self, request: Request) -> list[str]:
         session = self._page_state.session
         if request.get("kind") in ("add", "remove", "replace", "remove column"):
-            self.earlier_inputs = self.earlier_inputs or inputs_of_results(session.lab)
+            self.pending.earlier_inputs = self.pending.earlier_inputs or inputs_of_results(
+                session.lab
+            )
         match request:
             case {"kind": "file"} if source := self.upload.add(request):
                 self.window = TableWindow()
@@ -163,7 +147,7 @@ class Requests:
             case {"kind": "remove column", "name": str(name)}:
                 return table_steps.remove_column(session, name)
             case {"kind": "send"}:
-                self.sent = table_steps.send_results(session)
+                self.pending.sent = table_steps.send_results(session)
                 self._show_last_columns()
             case {"kind": "same preparation"}:
                 return session.take_offered_steps()

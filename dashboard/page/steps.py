@@ -24,8 +24,9 @@ from .data_controls import describe_data
 from .downloads import exported, previewed
 from .failures import attempt
 from .file_menu import with_files
-from .notes import notice_note, pinned_note, preparation_notes, refusal_card, rows_note
+from .notes import Note, notice_note, pinned_note, preparation_notes, refusal_card, rows_note
 from .page_state import DATA_PAGE, HOME, PRESENT, RECAP, PageState
+from .pending import Pending
 from .requests import Request, Requests
 from .selection import saved_group_note, selection_bar
 from .selection_comparison import comparison
@@ -43,7 +44,7 @@ _ON_A_PLOT = ("tap", "drag", "select")
 
 
 @dataclass
-class Step:
+class Answer:
     """What the screen is told, and the plots, unless a refusal takes their place."""
 
     parts: Parts
@@ -73,6 +74,10 @@ class Stepper:
     def has_left(self) -> bool:
         return self._changing.is_dropped
 
+    @property
+    def _pending(self) -> Pending:
+        return self._requests.pending
+
     def leave(self) -> None:
         """Stop even a change that is under way, such as the reading of a file."""
         self._changing.is_dropped = True
@@ -82,7 +87,7 @@ class Stepper:
         self.page_state.session.lab.release()
         self._requests.plots, self._is_released = {}, True
 
-    def take(self, requests: Sequence[Request]) -> Step:
+    def take(self, requests: Sequence[Request]) -> Answer:
         """A newer request can drop the computation, but the changes are made in full."""
         self.meanwhile, page_state, asked = {}, self.page_state, self._requests
         with watched(self._changing):
@@ -95,36 +100,37 @@ class Stepper:
             self._framed, asked.sliders, asked.plots = page_state.session.lab, {}, {}
             attempt(lambda: setattr(self, "meanwhile", self._frame({})))
 
-        step = Step({"reading": "", "formula": "", "notes": [], "refusal": {}, "exports": {}})
+        pending = self._pending
+        answer = Answer({"reading": "", "formula": "", "notes": [], "refusal": {}, "exports": {}})
         sliders: dict[str, SliderRange] = {}
         add = self._add_table if page_state.page == DATA_PAGE else self._add_result
-        if page_state.has_lab and (failure := attempt(lambda: add(step, sliders))):
-            self.refuse(step, failure)
-        self._noting_failure(lambda: self._add_ways_onward(step))
-        self._noting_failure(lambda: self._add_selection(step))
-        if asked.exports is not None and (failure := attempt(lambda: self._export(step))):
-            step.parts["exports"] = {"problem": str(failure)}
-        self._noting_failure(lambda: step.parts.update(self._frame(sliders), **self._around()))
-        problems = asked.problems[:_MOST_PROBLEMS]
+        if page_state.has_lab and (failure := attempt(lambda: add(answer, sliders))):
+            self.refuse(answer, failure)
+        self._noting_failure(lambda: self._add_ways_onward(answer))
+        self._noting_failure(lambda: self._add_selection(answer))
+        if pending.exports is not None and (failure := attempt(lambda: self._export(answer))):
+            answer.parts["exports"] = {"problem": str(failure)}
+        self._noting_failure(lambda: answer.parts.update(self._frame(sliders), **self._around()))
+        problems = pending.problems[:_MOST_PROBLEMS]
         offer = preparation_notes(page_state.session) if page_state.has_lab else []
-        offer += recomputed_notes(page_state.session.lab, asked.earlier_inputs)
-        step.parts["notes"][:0] = [*(("problem", problem, []) for problem in problems), *offer]
-        for name in step.parts.keys() & _WITH_LINKS:
-            step.parts[name] = page_state.session.row_sets.with_short_links(step.parts[name])
-        step.downloads = [*step.downloads, *asked.saved_files]
+        offer += recomputed_notes(page_state.session.lab, pending.earlier_inputs)
+        answer.parts["notes"][:0] = [*(("problem", problem, []) for problem in problems), *offer]
+        for name in answer.parts.keys() & _WITH_LINKS:
+            answer.parts[name] = page_state.session.row_sets.with_short_links(answer.parts[name])
+        answer.downloads = [*answer.downloads, *pending.saved_files]
         asked.sliders = sliders
-        return step
+        return answer
 
-    def refuse(self, step: Step, refusal: Refusal) -> None:
-        step.parts["refusal"] = refusal_card(self.page_state.session.lab, refusal)
+    def refuse(self, answer: Answer, refusal: Refusal) -> None:
+        answer.parts["refusal"] = refusal_card(self.page_state.session.lab, refusal)
 
-    def shown(self, step: Step) -> None:
+    def shown(self, answer: Answer) -> None:
         """After a refusal the plots from before still take drags, so one can leave its cause."""
         self._requests.answered()
-        if "tables" in step.parts:
-            self.page_state.session.files.in_tab = {key for key, _ in step.parts["tables"]}
-        if step.plots is not None:
-            self._requests.plots = {plot.name: plot for plot in step.plots}
+        if "tables" in answer.parts:
+            self.page_state.session.files.in_tab = {key for key, _ in answer.parts["tables"]}
+        if answer.plots is not None:
+            self._requests.plots = {plot.name: plot for plot in answer.plots}
             self._is_released = False
 
     def _restore_plots(self) -> None:
@@ -134,7 +140,7 @@ class Stepper:
 
     def _noting_failure(self, action: Callable[[], None]) -> None:
         if failure := attempt(action):
-            self._requests.problems.append(str(failure))
+            self._pending.problems.append(str(failure))
 
     def _note_page(self) -> None:
         session = self.page_state.session
@@ -143,21 +149,16 @@ class Stepper:
         elif not self.page_state.page:
             session.came_from = session.lab.key
 
-    def _add_result(self, step: Step, sliders: dict[str, SliderRange]) -> None:
+    def _add_result(self, answer: Answer, sliders: dict[str, SliderRange]) -> None:
         lab, fingerprint = self.page_state.session.lab, self.page_state.session.fingerprint
         # An open question may be why the lab has too few columns, so it shows beside a refusal too.
         doubts = [*lab.table.questions, *lab.source.remedies]
-        step.parts["notes"] = [notice_note(lab, doubt) for doubt in doubts]
-        step.parts["names"] = lab.source.stages.ask(names_in)
+        answer.parts["notes"] = [notice_note(lab, doubt) for doubt in doubts]
+        answer.parts["names"] = lab.source.stages.ask(names_in)
         sliders.update(lab.sliders())
         view = lab.view()
         view = replace(view, plots=self._requests.zooms.filled(view.plots))
-        notes = [rows_note(lab)] if lab.reads_table else []
-        notes += [notice_note(lab, notice, fingerprint) for notice in lab.notices()]
-        if sent := self._requests.sent:
-            notes.insert(0, sent_note(self.page_state.session, sent))
-        elif not (self.page_state.lesson_progress or self.page_state.mode) and lab.reads_table:
-            notes[0][2].extend(sending_offers(lab))
+        notes = self._notes_on_result()
         if pinned_result := self.page_state.pinned_result:
             try:
                 view = pinned_result.drawn_in(view, lab)
@@ -165,72 +166,84 @@ class Stepper:
             except Refusal as refusal:
                 notes.insert(1, ("notice", str(refusal), []))
         plots, refused = annotated(with_selection(view.plots, lab.source.selection), lab)
-        view, step.details = replace(view, plots=plots), RowDetails(lab, plots)
+        view, answer.details = replace(view, plots=plots), RowDetails(lab, plots)
         notes += [("notice", sentence, []) for sentence in refused]
-        step.parts["annotations"] = {
+        answer.parts["annotations"] = {
             "labelled": lab.source.labelled.numbers.tolist() if lab.source.labelled else [],
             "log_axes": list(lab.value("log_axes") or ()),
         }
-        step.parts |= view_parts(view) | {"notes": notes}
+        answer.parts |= view_parts(view) | {"notes": notes}
         if view.has_links:
-            step.parts["table_link"] = link_to_lab(lab, fingerprint, lab.key, {})
-        step.plots = (
+            answer.parts["table_link"] = link_to_lab(lab, fingerprint, lab.key, {})
+        answer.plots = (
             list(map(emboldened, view.plots)) if self.page_state.mode == PRESENT else view.plots
         )
         # A jump, as to a lesson's next state, is no drag: the axes need not hold still for it.
-        self._jumps += self._requests.cause == "step"
-        step.scene = lab.scene(), self._jumps
+        self._jumps += self._pending.cause == "step"
+        answer.scene = lab.scene(), self._jumps
 
-    def _add_table(self, step: Step, _: dict[str, SliderRange]) -> None:
+    def _notes_on_result(self) -> list[Note]:
+        page_state, session = self.page_state, self.page_state.session
+        lab, sent = session.lab, self._pending.sent
+        notes = [sent_note(session, sent)] if sent else []
+        if lab.reads_table:
+            tone, words, offers = rows_note(lab)
+            may_send = not (sent or page_state.lesson_progress or page_state.mode)
+            notes.append((tone, words, offers + sending_offers(lab) if may_send else offers))
+        return notes + [notice_note(lab, notice, session.fingerprint) for notice in lab.notices()]
+
+    def _add_table(self, answer: Answer, _: dict[str, SliderRange]) -> None:
         lab = self.page_state.session.lab
-        step.parts |= {
+        answer.parts |= {
             "names": lab.source.stages.ask(names_in),
             "table": data_page.window_on(lab, self._requests.window),
             "reading": data_page.summary(lab),
             "notes": [notice_note(lab, doubt) for doubt in lab.source.doubts],
         }
-        if draft := self._requests.drafted_step:
-            step.parts |= form_parts(lab, *draft)
+        if draft := self._pending.drafted_step:
+            answer.parts |= form_parts(lab, *draft)
 
-    def _add_ways_onward(self, step: Step) -> None:
+    def _add_ways_onward(self, answer: Answer) -> None:
         page, session = self.page_state.page, self.page_state.session
-        step.parts |= {"open_file": None, "suggestions": None}
+        answer.parts |= {"open_file": None, "suggestions": None}
         if page == HOME:
-            step.parts["pictures"] = pictures()
-            step.parts["open_file"] = open_file(session)
-        elif page == DATA_PAGE and not step.parts["refusal"]:
-            step.parts["suggestions"] = suggested_links(session.lab, session.fingerprint)
+            answer.parts["pictures"] = pictures()
+            answer.parts["open_file"] = open_file(session)
+        elif page == DATA_PAGE and not answer.parts["refusal"]:
+            answer.parts["suggestions"] = suggested_links(session.lab, session.fingerprint)
 
-    def _add_selection(self, step: Step) -> None:
+    def _add_selection(self, answer: Answer) -> None:
         page_state, lab = self.page_state, self.page_state.session.lab
-        step.parts |= {"selection": {}, "comparison": {}}
+        answer.parts |= {"selection": {}, "comparison": {}}
         if page_state.has_lab:
-            is_analysed = not (page_state.page or step.parts["refusal"])
-            step.parts["selection"] = selection_bar(lab, is_analysed=is_analysed)
+            is_analysed = not (page_state.page or answer.parts["refusal"])
+            answer.parts["selection"] = selection_bar(lab, is_analysed=is_analysed)
         if group := self._requests.selecting.saved_group:
-            step.parts["notes"].insert(0, saved_group_note(page_state.session, group))
+            answer.parts["notes"].insert(0, saved_group_note(page_state.session, group))
 
         def compare() -> None:
-            step.parts["comparison"] = lab.source.stages.ask(comparison)
+            answer.parts["comparison"] = lab.source.stages.ask(comparison)
 
-        if self._requests.wants_comparison and (failure := attempt(compare)):
-            step.parts["comparison"] = {"problem": str(failure)}
+        if self._pending.wants_comparison and (failure := attempt(compare)):
+            answer.parts["comparison"] = {"problem": str(failure)}
 
-    def _export(self, step: Step) -> None:
-        asked, pinned_result = self._requests, self.page_state.pinned_result
+    def _export(self, answer: Answer) -> None:
+        asked, pinned_result = self._pending, self.page_state.pinned_result
         lab, choices = self.page_state.session.lab, asked.figure_choices
         if asked.previewed and not asked.exports:
-            step.parts["exports"] = previewed(lab, pinned_result, choices, asked.previewed)
+            answer.parts["exports"] = previewed(lab, pinned_result, choices, asked.previewed)
         else:
             wanted = asked.exports or ()
-            step.parts["exports"], step.downloads = exported(lab, pinned_result, wanted, choices)
+            answer.parts["exports"], answer.downloads = exported(
+                lab, pinned_result, wanted, choices
+            )
 
     def _around(self) -> Parts:
-        page_state, base = self.page_state, self._requests.shared_from
+        page_state, base = self.page_state, self._pending.shared_from
         return {
             "refused_upload": self._requests.upload.refused,
             "lesson": page_state.lesson_panel(),
-            "share": shared(page_state, base, self._requests.shared_zoom) if base else {},
+            "share": shared(page_state, base, self._pending.shared_zoom) if base else {},
         }
 
     def _frame(self, sliders: Mapping[str, SliderRange]) -> Parts:
@@ -246,11 +259,11 @@ class Stepper:
             },
             "address": {
                 "query": page_state.query,
-                "cause": self._requests.cause,
+                "cause": self._pending.cause,
                 "title": f"{title}Smoothlab",
-                "reopened": self._requests.reopened_link,
+                "reopened": self._pending.reopened_link,
             },
-            "reopened_edits": vars(self._requests.reopened_edits),
+            "reopened_edits": vars(self._pending.reopened_edits),
             **to_store(page_state),
         }
         if page_state.page == DATA_PAGE:

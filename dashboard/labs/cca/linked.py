@@ -10,7 +10,7 @@ from ...core.record import Results
 from ...core.view import View
 from ...plots import theme
 from ...plots.arranging import points_at
-from ...shared.multivariate.brushing import rows_table
+from ...shared.multivariate.rows_table import rows_table
 from .ridge import RIDGE_FORMULA
 from .scatter import Scatter
 

@@ -16,9 +16,9 @@ from ...core.view import ResultTable, View
 from ...plots import theme
 from ...plots.arranging import CIRCLE_VIEW, drawn_rows, shortened
 from ...plots.marks import Axis, Levels, Line, Mark, Plot, Points, joined, limits
-from ...shared.multivariate.brushing import rows_table
 from ...shared.multivariate.plots import cross, named_arrows, named_centroids, names_across
 from ...shared.multivariate.record import describe_selection
+from ...shared.multivariate.rows_table import rows_table
 from ...shared.multivariate.tips import named_points
 from .plane import ShownComponents
 from .scatter import Scatter

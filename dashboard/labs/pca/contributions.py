@@ -14,9 +14,9 @@ from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import MOST_NAMES, names_axis, shortened
 from ...plots.marks import Axis, Plot, Rules, from_zero
-from ...shared.multivariate.brushing import row_names
 from ...shared.multivariate.plots import row_bars
 from ...shared.multivariate.record import by_column, numbered
+from ...shared.multivariate.rows_table import row_names
 from ...shared.multivariate.tables import bold_if, name_cell
 from .plane import Plane
 

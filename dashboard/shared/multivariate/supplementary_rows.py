@@ -11,8 +11,8 @@ from ...core.graph import Variant, switch
 from ...core.record import RowValues
 from ...core.selection import Selection
 from ...plots.marks import Points
-from .brushing import row_names
 from .plots import squares_over
+from .rows_table import row_names
 
 SETTINGS = {
     "supplementary_rows": Selection(
