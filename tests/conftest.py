@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,11 @@ SLOW = (
     "dashboard/export/test_every_lab.py",
 )
 """The tests that `pytest -m "not slow"` leaves out."""
+
+
+def pytest_collection_finish():
+    """The libraries need not be searched each time that garbage is collected."""
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)
