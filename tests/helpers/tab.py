@@ -45,6 +45,13 @@ class Tab:
     def notes(self, tone):
         return [text for each, text, _ in self.parts["notes"] if each == tone]
 
+    @property
+    def advice(self):
+        """The buttons of the notices, each as its label and its request."""
+        return [
+            each for tone, _, offers in self.parts["notes"] if tone == "notice" for each in offers
+        ]
+
     def set(self, **texts):
         for name, text in texts.items():
             self.ask("set", lab=self.lab.key, name=name, texts=[text])

@@ -181,7 +181,7 @@ def test_buttons_give_both_models_the_assumptions_that_a_test_needs():
     tab.set(family="poisson", noise_model="constant")
     tab.ask("set", lab="additive", name="columns", texts=["date", "month"])
     for label in ("Use the negative binomial family", "Use the pinned noise model"):
-        [(offered, request)] = [offer for *_, offers in tab.parts["notes"] for offer in offers]
+        [(offered, request)] = tab.advice
         assert offered == label
         tab.ask(**request)
     assert "prefers the pinned model. The test between the two" in tab.notes("pinned")[0]

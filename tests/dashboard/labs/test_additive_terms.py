@@ -155,7 +155,7 @@ def test_a_column_of_the_calendar_is_offered_a_cyclic_term(name, values, period)
     frame = pd.DataFrame({name: np.resize(list(values), 240), "x": field().x, "y": field().y})
     tab = Tab("?lab=additive").open("f.csv", frame.to_csv(index=False).encode())
     tab.set(y="y", term="x", kind="linear")
-    offers = [offer for *_, offers in tab.parts["notes"] for offer in offers]
+    offers = tab.advice
     assert [label for label, _ in offers] == ([f"Make “{name}” cyclic"] if period else [])
     if period:
         terms = tab.ask(**offers[0][1]).lab.results()["terms"]
