@@ -47,10 +47,9 @@ class Tab:
 
     @property
     def advice(self):
-        """The buttons of the notices, each as its label and its request."""
-        return [
-            each for tone, _, offers in self.parts["notes"] if tone == "notice" for each in offers
-        ]
+        """The notes' buttons, each as its label and its request, without the one for sending."""
+        offers = [offer for *_, offers in self.parts["notes"] for offer in offers]
+        return [(label, request) for label, request in offers if request["kind"] != "send"]
 
     def set(self, **texts):
         for name, text in texts.items():
