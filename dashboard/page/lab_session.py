@@ -1,7 +1,7 @@
 """One visitor's labs and tables, and the settings that are carried from one to the next."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -19,6 +19,7 @@ from ..core.source import DATA_SETTINGS, UPLOAD
 from ..core.table_settings import PREPARATION, READING, RESHAPING, TYPES
 from ..labs import FIRST_LAB
 from .data_page import coded_by
+from .kept_settings import keeping_settings
 from .left_labs import LeftLabs, Place, upload_named
 from .long_row_sets import LongRowSets
 from .opened_files import OpenedFiles, fingerprint_of
@@ -297,7 +298,8 @@ class LabSession:
         held |= {k: v for k, v in here.items() if k in of_the_table}
         self._enter(kind(held | {"data": data["data"]}, upload=source), fingerprint)
         self._awaited = {}
-        return self.lab.apply(dict.fromkeys(_OF_THE_TABLE, [""]) | data) + self._carry_columns()
+        with keeping_settings(self.lab) if here else nullcontext():
+            return self.lab.apply(dict.fromkeys(_OF_THE_TABLE, [""]) | data) + self._carry_columns()
 
     def _enter(self, lab: Lab, fingerprint: str) -> None:
         if fingerprint == self.fingerprint:  # the table may need no new preparation
@@ -343,15 +345,16 @@ class LabSession:
         """Reject a change that would leave no table, or give a step other rows than it named."""
         lab, before, had_table = self.lab, self.lab.saved(), not table_error(self.lab)
         numbered = numbered_rows(lab)
-        problems = lab.apply(fields)
-        if had_table and (error := table_error(lab) or renumbering_error(numbered, lab)):
-            lab.restore(before)
-            return [error]
-        self.is_data_chosen = True
-        if fields.keys() & {"header", "separator", "encoding"}:
-            self.columns_chosen.pop(self.place.table, None)
-        elif fields.keys() & set(RESHAPING) and self._carry_columns():
-            self.columns_chosen.pop(self.place.table)  # some of them are of another type now
+        with keeping_settings(lab):
+            problems = lab.apply(fields)
+            if had_table and (error := table_error(lab) or renumbering_error(numbered, lab)):
+                lab.restore(before)
+                return [error]
+            self.is_data_chosen = True
+            if fields.keys() & {"header", "separator", "encoding"}:
+                self.columns_chosen.pop(self.place.table, None)
+            elif fields.keys() & set(RESHAPING) and self._carry_columns():
+                self.columns_chosen.pop(self.place.table)  # some of them are of another type now
         return problems
 
     def _restore(self, fields: Fields) -> list[str]:

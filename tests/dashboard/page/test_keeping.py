@@ -323,3 +323,19 @@ def test_the_offline_page_and_the_drawn_csv_have_the_pinned_curve(tmp_path, caps
 def test_a_pin_holds_the_settings_of_the_other_tabs():
     tab = Tab("?lab=factor&data=twofactor&method=ml&show=adequacy").ask("pin").set(show="loadings")
     assert "method" not in tab.page.page_state.pinned_result.differences(tab.lab)
+
+
+@pytest.mark.parametrize("where", ["factor", "pca"])
+def test_a_change_of_type_keeps_the_settings_of_an_analysis_that_it_does_not_concern(where):
+    content = frame(1, "abcdefgh").assign(site=np.resize([1, 2], 40)).to_csv(index=False).encode()
+    tab = Tab("?lab=factor").open("f.csv", content).set(factors="3", rotation="varimax")
+    tab.ask("lab", key=where).ask("add", name="as_text", texts=["site"]).ask("lab", key="factor")
+    assert "site" in tab.lab.table.texts
+    assert (tab.lab.factors, tab.lab.rotation) == (3, "varimax")
+
+
+def test_a_change_of_type_resets_a_setting_in_the_units_of_that_column():
+    table = frame(1, "y").assign(x=np.arange(1980, 2020))
+    tab = Tab("?lab=local").open("f.csv", table.to_csv(index=False).encode())
+    tab.set(x="x", y="y").set(bandwidth="4").ask("add", name="as_date", texts=["x"])
+    assert tab.lab.table.column("x").is_date and tab.lab.value("bandwidth") != 4
