@@ -23,7 +23,7 @@ from ...shared.multivariate.rotations import MOST_IN_FULL, correlations_table
 from .naming import Titles
 from .plots import keyed_names, loadings_plot
 from .rotation import Plane, is_oblique
-from .tables import headings, width_of
+from .tables import headings, width_of, wrapped_width
 
 TITLE = "Loadings"
 LEAD = (
@@ -64,7 +64,7 @@ _OBLIQUE_FORMULA = (
 _STACKED = '"table loadings" auto "phi loadings" 1fr'
 _BESIDE = '"table loadings" 1fr "table phi" fit-content(45%)'
 _STRONG, _SHORT_TABLE = 0.5, 13
-_HEADINGS_ROOM, _CORRELATIONS_ROOM, _ROOM_BESIDE_FULL_HEADINGS = 34, 34, 24
+_HEADINGS_ROOM, _CORRELATIONS_ROOM, _ROOM_BESIDE_FULL_HEADINGS = 38, 38, 24
 _LONGEST_NAME, _PAGE_WIDTH = 30, 125
 """In characters. The width is that of the view on a small laptop."""
 
@@ -97,7 +97,7 @@ def _width(table: ResultTable) -> int:
     """Return the number of characters that a table needs, with a gap after each column."""
     cells = zip(*table.rows, *table.footer, strict=True)
     return sum(
-        max(len(heading), *(len(cell.text) for cell in column)) + 2
+        max(wrapped_width(heading), *(len(cell.text) for cell in column)) + 2
         for heading, column in zip(table.header, cells, strict=True)
     )
 

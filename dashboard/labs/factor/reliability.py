@@ -36,7 +36,7 @@ _FORMULA = (
 _LAYOUT = '"scales items" fit-content(50%) "bars items" 1fr / 1fr 1.4fr'
 _STACKED = '"scales bars" auto "items bars" 1fr / 1.4fr 1fr'
 _MOST_STACKED, _ACCEPTABLE, _NOTABLE_GAP = 15, 0.7, 0.15
-_LONGEST_SCALE, _LONGEST_IN_A_MENU = 18, 9
+_LONGEST_SCALE, _LONGEST_IN_A_MENU = 26, 9
 Scales = tuple[ScaleReliability, ...]
 
 

@@ -231,3 +231,18 @@ def test_only_the_example_tables_limit_the_resamples():
 def test_a_model_without_a_test_says_why():
     lab = opened("factor", data="holzinger_swineford", show="fit", method="principal-component")
     assert "does not minimise the misfit" in lab.view().reading
+
+
+def test_a_name_of_several_words_heads_its_column_in_full():
+    names = ["Verbal comprehension", "Spatial reasoning ability", "Speed of processing"]
+    tab = Tab("?v=2&lab=factor&data=holzinger_swineford&factors=3")
+    for k, text in enumerate(names):
+        name(tab, k, text)
+    assert list(tab.lab.view().tables[0].header[1:4]) == names
+
+
+def test_long_words_are_hyphenated_in_the_headings_and_whole_in_the_exports(tab):
+    table = tab.set(show="loadings").lab.view().tables[0]
+    assert [text.replace("\N{SOFT HYPHEN}", "") for text in table.header[1:6]] == BIG_FIVE
+    assert table.header[3] == "Conscien\N{SOFT HYPHEN}tiousness"
+    assert [heading for heading, _ in of_result_table(table).columns[1:6]] == BIG_FIVE
