@@ -52,8 +52,9 @@ export function tickList(legend, words, ticked, onchange = () => {}) {
     html("div", {}, html("span", {}, legend), ...allAndClear(boxes, onchange)),
     html("div", {}, ...boxes.map((box) => html("label", {}, box, box.value))),
   );
-  const longest = Math.max(0, ...words.map((word) => word.length));
-  node.style.setProperty("--item", `min(${Math.max(28 + 7.5 * longest, 56)}px, 100%)`);
+  // A few long names wrap, so that they do not force a whole questionnaire into one column.
+  const usual = words.map((word) => word.length).sort((a, b) => a - b)[Math.floor(0.85 * words.length)] ?? 0;
+  node.style.setProperty("--item", `min(${Math.max(28 + 7.5 * usual, 56)}px, 100%)`);
   return { node, chosen: () => tickedValues(boxes) };
 }
 

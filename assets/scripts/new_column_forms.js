@@ -50,6 +50,7 @@ export function formulaForm(columns, formula = "") {
       help("Use + - * / ^ and brackets. A comparison such as age >= 18 gives 1 or 0."),
     ],
     text: () => box.value.trim(),
+    needs: "Type a formula.",
     name: () => "new",
   };
 }
@@ -106,6 +107,7 @@ function scaleForm(columns) {
       help("A reversed item is lowest + highest − answer. Give the ends of the questionnaire’s own scale."),
     ],
     text,
+    needs: "Tick at least two items.",
     name: () => `${withoutLastSigns(sharedStart(items.chosen())) || "scale"}_${statistic.value.slice(4)}`,
   };
 }
@@ -157,6 +159,7 @@ function binsForm(columns) {
       field("Labels, if you want your own", labels),
     ],
     text,
+    needs: "Give the number of bins, or the cut points.",
     name: () => `${column.select.value}_group`,
   };
 }
@@ -189,6 +192,7 @@ function recodeForm(columns) {
       help("Type the new value beside each old one. Equal values merge groups, and an empty box means missing."),
     ],
     text,
+    needs: "Change at least one value.",
     name: () => `${column.select.value}_recoded`,
   };
 }

@@ -49,6 +49,7 @@ function longForm(columns) {
       sideBySide(field("Column for their names", names), field("Column for their values", values)),
     ],
     text,
+    needs: "Tick at least two columns to stack.",
   };
 }
 
@@ -70,6 +71,7 @@ function wideForm(columns) {
       spread.node,
     ],
     text,
+    needs: "Under “Columns to spread”, tick what was measured each time.",
   };
 }
 

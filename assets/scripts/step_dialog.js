@@ -23,7 +23,7 @@ function answerTo(request) {
 /** @param {StepPreview} preview */
 function drawnPreview({ problem, words, heads, cells, summary }) {
   if (problem) return [html("p", { className: "problem", role: "alert" }, problem)];
-  if (!heads) return [html("p", {}, "A preview appears here when the form is complete.")];
+  if (!heads) return [html("p", {}, `${words} A preview then appears here.`)];
   /** @type {(tag: "th" | "td", texts: string[]) => HTMLElement} */
   const line = (tag, texts) =>
     html("tr", {}, ...texts.map((text, index) => html(tag, { className: heads[index][1] ? "new" : "" }, text)));
@@ -58,7 +58,7 @@ async function showStepDialog(title, makeForms, edited) {
   async function showPreview() {
     const text = stepText();
     if (text) await answerTo({ kind: "preview", text, replaces });
-    if (text === stepText()) preview.replaceChildren(...drawnPreview(text ? parts.preview : {}));
+    if (text === stepText()) preview.replaceChildren(...drawnPreview(text ? parts.preview : { words: shown.needs }));
   }
   /** @param {string} problem */
   function showProblem(problem) {
@@ -76,7 +76,7 @@ async function showStepDialog(title, makeForms, edited) {
     event.preventDefault();
     clearTimeout(timer);
     const text = stepText();
-    if (!text) return showProblem("Complete the form first.");
+    if (!text) return showProblem(shown.needs ?? "");
     apply.disabled = true;
     await answerTo(edited ? { kind: "replace", replaces, text } : { kind: "add", name: "steps", texts: [text] });
     apply.disabled = false;

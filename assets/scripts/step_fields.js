@@ -8,6 +8,7 @@ import { html } from "./dom.js";
  * @typedef {object} StepForm
  * @property {(Node | string)[]} fields
  * @property {() => string} text
+ * @property {string} [needs] What the user must still do while there is no formula.
  * @property {() => string} [name] The name to propose for the new column.
  */
 
