@@ -121,7 +121,11 @@ def wide(arguments: Arguments) -> Table:
     if dropped := [name for name, column in constant.items() if not column]:
         remark += f" Columns that vary within a new row were dropped: {quoted(*dropped)}."
     measures = [each.name for each in new if isinstance(each, Column) and not each.is_date]
-    suggested = Suggestion(columns=measures if len(measures) > 1 else ())
+    is_repeated = len(spread) == 1 and not {*key.name} & {*":,"}  # these signs declare levels
+    suggested = Suggestion(
+        columns=tuple(measures) if len(measures) > 1 else (),
+        within=(key.name,) if is_repeated else (),
+    )
     return _reshaped(table, [*every, *new], count, remark, suggested)
 
 

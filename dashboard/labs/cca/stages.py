@@ -157,10 +157,10 @@ def exports(cca: CanonicalCorrelations, cross_validated: Floats, note: str) -> l
 
 
 def _pairs(cca: CanonicalCorrelations, cross_validated: Floats, note: str) -> ExportedTable:
-    rao = {"f": "Rao’s F", "df1": "df 1", "df2": "df 2", "p_value": "p of F"}
+    rao = {"f": "Rao’s F", "df1": "df1", "df2": "df2", "p_value": "p of F"}
     columns: Columns = [("Pair", np.arange(1, cca.count + 1)), ("r", cca.correlations)]
     if cca.ridge:
-        columns.append(("Regularised r", cca.regularised))
+        columns.append(("Regularised ρ", cca.regularised))
     else:
         columns += fields_of(cca.wilks, statistic="Wilks’ Λ", **rao)
         columns += fields_of(cca.bartlett, statistic="Bartlett’s χ²", df="df", p_value="p of χ²")

@@ -185,7 +185,7 @@ def _responses_table(
         places = _places([found.standard_errors[j]])
         rows.append(
             [
-                name_cell(name, 18),
+                name_cell(name, _LONGEST_NAME),
                 Cell(format_decimal(found.estimates[j], places)),
                 interval_cell(found.lower[j], found.upper[j], places),
                 Cell(format_decimal(found.d[j])),

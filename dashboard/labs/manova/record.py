@@ -105,12 +105,10 @@ def methods(manova: Manova, table: Table, design_methods: str, is_factorial: boo
 def exports(manova: Manova, table: Table, term: str, is_adjusted: bool) -> list[ExportedTable]:
     (counts, means), sds = manova.group_means(term), manova.group_sds(term)
     columns: Columns = [("Group", manova.effects[term].labels), ("n", counts)]
-    summaries = [("Mean of", means, "Sd of", sds)]
+    summaries = [("Mean of", means, "SD of", sds)]
     if is_adjusted:
         found = manova.mean_estimates(term)
-        summaries.append(
-            ("Adjusted mean of", found.values, "Standard error for", found.standard_errors)
-        )
+        summaries.append(("Adjusted mean of", found.values, "SE for", found.standard_errors))
     for centre, centres, spread, spreads in summaries:
         for j, name in enumerate(manova.names):
             columns.append((f"{centre} {name}", in_units(table.column(name), centres[:, j])))
@@ -153,14 +151,14 @@ def _multivariate_tests(manova: Manova) -> ExportedTable:
 
 def _univariate_tests(manova: Manova) -> ExportedTable:
     anovas = [term.response_tests for term in manova.terms.values()]
-    headings = {"f": "F", "df1": "df 1", "df2": "df 2", "p_values": "p", "adjusted": "Holm’s p"}
+    headings = {"f": "F", "df1": "df1", "df2": "df2", "p_values": "p", "adjusted": "p (Holm)"}
     headings["partial_eta_squared"] = "Partial η²"
     columns: Columns = [
         ("Term", [term for term in manova.terms for _ in manova.names]),
         ("Response", [*manova.names] * len(anovas)),
         *((heading, np.ravel(values)) for heading, values in fields_of(anovas, **headings)),
     ]
-    holm = "Holm’s p is corrected for the number of responses."
+    holm = "The corrected p-values use Holm’s method for the number of responses."
     note = paragraph(model_note(manova.model), variance_note(manova.model), holm)
     return ExportedTable("univariate_tests", "Univariate tests of every term", columns, note=note)
 

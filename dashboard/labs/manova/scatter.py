@@ -52,11 +52,11 @@ def response_plots(
     effect: Effect, pair: Pair, responses: Responses, grouped: GroupedPoints
 ) -> list[Plot]:
     x, y = (_axis(responses, grouped, side) for side in (0, 1))
-    title = f"Group means, and ellipses that cover about {SHARE:.0%} of each group"
+    title = f"Group means, with {SHARE:.0%} data ellipses"
     plots = [Plot("plane", title, x, y, grouped.marks())]
     for side, (name, axis) in enumerate((("across", x), ("up", y))):
-        p = effect.response_tests.p_values[pair[side]]
-        title = f"{shortened(responses.columns[side].name)} alone (ANOVA): {p_is(p)}"
+        p = p_is(effect.response_tests.p_values[pair[side]]).replace(" ", "\N{NO-BREAK SPACE}")
+        title = f"{shortened(responses.columns[side].name)} alone (ANOVA): {p}"
         plots.append(_normal_curves(name, title, axis, grouped, side))
     return plots
 

@@ -89,7 +89,7 @@ def _anovas(manova: Manova, effect: Effect) -> ResultTable:
     dfs = {"df1": anovas.df1, "df2": anovas.df2} if manova.is_robust else {}
     rows = [
         [
-            name_cell(name, 18),
+            name_cell(name, 24),
             Cell(format_decimal(anovas.f[j])),
             *(Cell(format_df(column[j])) for column in dfs.values()),
             Cell(format_p(anovas.p_values[j])),
@@ -99,13 +99,16 @@ def _anovas(manova: Manova, effect: Effect) -> ResultTable:
         for j, name in enumerate(manova.names)
     ]
     f = "F" if dfs else f"F({effect.df}, {manova.error_df:,})"
-    header = ["Response", f, *dfs, "p", "Holm’s p", "Partial η²"]
+    header = ["Response", f, *dfs, "p", "p (Holm)", "Partial η²"]
     kind = "Robust univariate" if dfs else "Univariate"
     title, caption = (
         f"{kind} ANOVAs for {shortened(effect.name, 30)}",
         f"{kind} tests of {effect.name}",
     )
-    holm = f"Holm’s p is corrected for the number of responses, and is in bold below {LEVEL}."
+    holm = (
+        "The corrected p-values use Holm’s method for the number of responses. Corrected p-values "
+        f"below {LEVEL} are in bold."
+    )
     note = paragraph(model_note(manova.model), variance_note(manova.model), holm)
     return ResultTable("anovas", title, header, rows, caption=caption, note=note)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .... import engine
-from ....datasets import Hint, Question, Table
+from ....datasets import Hint, Question, Table, possible_subjects
 from ....datasets.groups import MOST_GROUPS
 from ....engine import Manova, Notice, Refusal, RepeatedMeasures
 from ....engine.arrays import Floats
@@ -141,7 +141,20 @@ def notices(
         found.append(Hint("repeated_measures", message, (), "within", tuple(design[1]), action))
     first_responses, first_groups = table.first_design()
     chosen = [*analysis.names, *groups, *covariates]
-    return [*found, *left_out(table, chosen, [*first_responses, *first_groups])]
+    unticked = left_out(table, chosen, [*first_responses, *first_groups])
+    return [*_repeated_rows(table, [*analysis.names, *groups]), *found, *unticked]
+
+
+def _repeated_rows(table: Table, used: Sequence[str]) -> list[Notice]:
+    """Warn of a long table, whose rows the tests would count as separate subjects."""
+    if not (subjects := possible_subjects(table, (), used, by_count=False)):
+        return []
+    name = subjects[0]
+    message = (
+        f"Several rows have the same {quoted(name)}, but the tests assume independent rows. For "
+        "repeated measures, press Data and reshape the table from long to wide."
+    )
+    return [Notice("repeated_rows", message, (name,))]
 
 
 def _with_remedy(notice: Notice) -> Notice:

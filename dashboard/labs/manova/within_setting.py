@@ -39,7 +39,10 @@ def parse_factors(within: Sequence[str], table: Table) -> Within:
 
 def proposal(table: Table, columns: Sequence[str]) -> Design | None:
     """Return the design that the names of the responses show, if they speak of occasions."""
-    if not (found := engine.proposed_factors(columns)):
+    found = engine.proposed_factors(columns)
+    if not found and len(table.suggested.within) == 1 and (*columns,) == table.suggested.columns:
+        found = engine.within_factors(columns)  # they were spread from one column of a long table
+    if not found:
         return None
     names = table.suggested.within if len(table.suggested.within) == len(found.names) else ()
     # A factor cannot have the name of a column, which may become a group or a covariate.

@@ -65,7 +65,7 @@ def interval_cell(low: float, high: float, places: int = 2) -> Cell:
 
 
 def f_columns(tests: Sequence[FTest]) -> Columns:
-    return fields_of(tests, f="F", df1="df 1", df2="df 2", p_value="p")
+    return fields_of(tests, f="F", df1="df1", df2="df2", p_value="p")
 
 
 def record_of(tested: TermTest) -> Results:

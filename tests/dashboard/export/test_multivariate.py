@@ -164,7 +164,7 @@ def test_the_multivariate_tests_are_those_of_r():
     tests = exported(lab, "multivariate_tests")
     expected = from_r("cca_manova.json", "manova-penguins-typeIII")
     assert_allclose(tests["F"], np.ravel(expected["F"]))
-    odds = tests["F"] * tests["df 1"] / tests["df 2"]
+    odds = tests["F"] * tests["df1"] / tests["df2"]
     assert_allclose(tests["Partial η²"], odds / (1 + odds))
     assert "Type III" in paragraph(lab) and repeated(lab)
 

@@ -235,3 +235,17 @@ def test_the_side_plots_have_a_legend_and_the_discriminants_a_classification():
 def test_the_predicted_groups_can_be_sent_to_the_table():
     table = Tab("?v=2&lab=manova&data=baumann&show=axes").ask("send").lab.table
     assert (table.groups("Predicted group").codes + 1).tolist() == FROM_R["classes"]["baumann"]
+
+
+def test_a_long_table_is_led_to_its_repeated_measures():
+    def notice(code):
+        return next((each for each in tab.lab.notices() if each.code == code), None)
+
+    tab = Tab("?lab=manova").open("o.csv", load("orthodont").frame().to_csv().encode())
+    assert notice("repeated_rows").columns == ("Subject",)
+    tab.ask("add", name="steps", texts=["wide(distance, names=age, id=Subject)"])
+    assert not notice("repeated_rows") and notice("repeated_measures").values == ("age",)
+    tab.set(within="age", test="classical")
+    # car::Anova(lm(cbind(d8, d10, d12, d14) ~ Sex), idata = ages, idesign = ~age)
+    assert tab.lab.get("measures").terms["Sex:age"].test.f == pytest.approx(2.695, abs=1e-3)
+    assert list(tab.lab.get("measures").within.labels[0]) == ["8", "10", "12", "14"]
