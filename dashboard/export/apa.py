@@ -21,19 +21,21 @@ _WORD = re.compile(r"[^\W\d_]{3}")
 _LEADING_ZERO = re.compile(r"(?<![\d,])0(?=\.\d)")
 _P_VALUE = re.compile(r"(?<![\w-])p(-value)?(?![\w-])")
 _DEGREES_OF_FREEDOM = re.compile(r"\bdf\d?\b")
+_SPREAD = re.compile(r"S[DE]\b")
 _AT_MOST_ONE = re.compile(
-    r"(?<!\w)(r|[Rhuη]²|ω²?|α|Λ|ε|cos²|KMO|MSA|RMSR|RMSEA)(?!\w)"
+    r"(?<!\w)(r|[Rhuη]²|ω²?|α|ρ|Λ|ε|W|cos²|KMO|MSA|RMSR|RMSEA)(?!\w)"
     r"|(?i:loading|correlation|communality|uniqueness|concurvity)"
 )
 """The headings of statistics that cannot exceed 1."""
 _OF_CORRELATIONS = re.compile(
-    r"(?i)(all |(un)?rotated |factor |cross-)?(loadings|correlations|pattern)"
+    r"(?i)(all |(un)?rotated |factor |cross-|pearson |polychoric )?(loadings|correlations|pattern)"
 )
 """The start of the title of a table whose columns may be named after factors or variables."""
-_SYMBOL = r"(?<![\w’'-])(?:SD|SE|SS|MS|df|[FMNRdfhknprtuz])(?![^\W\d²]|[’'-])"
+_SYMBOL = r"(?<![\w’'-])(?:SD|SE|SS|MS|df|[DFMNRWdfhknprtuz])(?![^\W\d²]|[’'-])"
 _IN_A_HEADING = re.compile(f"({_SYMBOL})(?!(?<=F)\\d)")  # F1 is a factor, and not a statistic
-_IN_A_SENTENCE = re.compile(f"(“[^”]*”)|({_SYMBOL})(?=²?(?: [=<>] |\\(\\d))")
-_REPORTED = re.compile(r"“[^”]*”|(?<!\w)(?:p|r|R²|η²|α|ω) [=<>] −?0\.\d")
+_IN_A_SENTENCE = re.compile(f"(“[^”]*”)|({_SYMBOL})(?=²?(?:\\s[=<>]\\s|\\(\\d))")
+_REPORTED = re.compile(r"“[^”]*”|(?<!\w)(?:(?:p|r|R²|η²|α|ω)\s[=<>]|[Pp]-values below)\s−?0\.\d")
+_CROSSING = re.compile(r"(?<=\S):(?=\S)")
 
 
 class Run(NamedTuple):
@@ -91,6 +93,8 @@ def in_apa_style(
                 round_again=round_again,
                 keep_digits=has_interval and not round_again,
             )
+        elif heading == "Term":
+            body = [text if text in names else _CROSSING.sub(" × ", text) for text in body]
         columns.append([*body, *footer])
     cells: list[Sequence[Cell]] = [*table.rows, *table.footer]
     return ApaTable(
@@ -167,9 +171,10 @@ def _number_forms(
     decimals = {len(text.partition(".")[2]) for text in texts if _value(text) is not None}
     is_uneven = round_again or (len(decimals) > 1 and not keep_digits)
     if is_bounded and (of_correlations or _AT_MOST_ONE.search(heading)):
-        texts = [_to_places(text, 2) for text in texts] if is_uneven else texts
+        places = 3 if "W" in heading.split() else 2  # Mauchly's W is often close to 0
+        texts = [_to_places(text, places) for text in texts] if is_uneven else texts
         return [_LEADING_ZERO.sub("", text) for text in texts]
-    if is_uneven and (places := _places(values)):
+    if is_uneven and (places := _places(values, is_spread=bool(_SPREAD.match(heading)))):
         return [_to_places(text, places) for text in texts]
     return list(texts)
 
@@ -186,13 +191,18 @@ def _p_value(text: str) -> str:
     return "< .001" if p < 0.001 else "> .999" if p > 0.999 else format_coefficient(p, 3)
 
 
-def _places(values: Sequence[float]) -> int | None:
-    """Return two decimals, or more for small or close numbers. None keeps the cells' own."""
+def _places(values: Sequence[float], *, is_spread: bool) -> int | None:
+    """Return two decimals, or more for small or close numbers. None keeps the cells' own.
+
+    Spreads, such as standard errors, are often close, and need not be told apart.
+    """
     sizes = [abs(value) for value in values if value]
     if not sizes or max(sizes) >= 1e7 or all(value.is_integer() for value in values):
         return None
     span = max(values) - min(values)
     scale = min(max(sizes), span) if span > 1e-10 * max(sizes) else max(sizes)
+    if is_spread:
+        scale = max(sizes)
     places = max(2, 1 - floor(log10(scale)), -floor(log10(median(sizes))))
     return places if places <= _MOST_PLACES else None
 

@@ -83,6 +83,8 @@ def _width(text: str) -> float:
             return 0.36
         if letter.isupper() or letter in "w−<>=×":
             return 0.85
-        return 0.53 if letter.isascii() and letter.isalpha() else 0.7
+        if letter in "crsz":
+            return 0.55
+        return 0.63 if letter.isascii() and letter.isalpha() else 0.7
 
     return sum(map(of_letter, text))

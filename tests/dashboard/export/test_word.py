@@ -134,3 +134,23 @@ def test_odd_names_stay_text_and_nothing_is_written_to_the_disk(monkeypatch):
     cells = {text for rows in report.tables for row in rows for text in row}
     assert {names[0], names[1], "p", names[4]} <= cells
     assert f"“{names[0]}”" in report.texts("Normal")[0]
+
+
+def test_close_standard_errors_and_a_small_mauchly_statistic_keep_useful_digits():
+    errors = list(map(format_significant, [0.5121, 0.5072]))
+    assert column("SE for score", errors, round_again=True) == ["0.51", "0.51"]
+    assert column("Mauchly’s W", map(format_significant, [0.749, 0.00478])) == [".749", ".005"]
+    assert column("calm", [format_decimal(0.63)], "Polychoric correlations") == [".63"]
+
+
+def test_all_the_tables_of_a_report_spell_their_terms_and_headings_alike():
+    report = report_of(opened("manova", "data=penguins&groups=species&groups=sex&show=tests"))
+    headings = {heading for rows in report.tables for heading in rows[0]}
+    assert {each for each in headings if "df" in each or "Holm" in each} == {
+        "df1",
+        "df2",
+        "p (Holm)",
+    }
+    terms = {row[0] for rows in report.tables if rows[0][0] == "Term" for row in rows[1:]}
+    assert terms - {""} == {"species", "sex", "species × sex"}
+    assert "below .05" in " ".join(report.texts("Table Note"))
