@@ -181,8 +181,13 @@ def reading(found: SupplementaryVariables, axes: list[int], axis_names: Sequence
     )
 
 
-def notices(notices: list[Notice], selection_offer: list[Notice]) -> list[Notice]:
-    return [*notices, *selection_offer]
+def notices(
+    notices: list[Notice], selection_offer: list[Notice], supplementary: Sequence[str] | None
+) -> list[Notice]:
+    """A column that is drawn as a supplementary variable is not reported as left out."""
+    shown = set(supplementary or ())
+    kept = (n for n in notices if n.code != "not_variables" or not shown.issuperset(n.columns))
+    return [*kept, *selection_offer]
 
 
 def results(results: Results, found: SupplementaryVariables, has_cos2: bool) -> Results:

@@ -210,3 +210,13 @@ def test_a_biplot_names_a_pinned_observation_once_and_follows_the_label_column()
     assert (pinned, len(arrows), len(points)) == (["Florida"], 4, 49) and "Florida" not in points
     lab.update(label_by="none")
     assert set(lab.view().plots[0].marks[-1].text) == {str(k) for k in range(1, 51) if k != 9}
+
+
+def test_a_supplementary_variable_is_not_said_to_be_left_out():
+    frame = load("penguins").frame().assign(smoker=lambda rows: rows.index % 2)
+    for link, is_said in (
+        ("show=scores", True),
+        ("show=supplementary&supplementary=smoker", False),
+    ):
+        notices = opened("pca", link, frame.drop(columns="year", errors="ignore")).notices()
+        assert any("smoker" in notice.columns for notice in notices) == is_said
