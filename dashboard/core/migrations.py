@@ -56,7 +56,7 @@ _DEFAULTS_OF_VERSION_1 = {
     "smoothing-spline": _GAUSSIAN,
     "compare": _GAUSSIAN,
     "additive": {"family": "gaussian-or-binomial", "noise_model": "constant"},
-    "manova": {"test": "classical", "covariates": "", "within": ""},
+    "manova": {"adjusted": "false", "test": "classical", "covariates": "", "within": ""},
     "pca": {"missing": "listwise", "ellipses": "none"},
     "cca": {"ridge": "none", "ellipses": "none"},
     "factor": {"matrix": "pearson"},

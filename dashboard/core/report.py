@@ -25,11 +25,13 @@ def report(lab: Lab, asked: Collection[str] = ()) -> Any:
                 f"Setting {listed(idle)} had no effect, given the other settings and this view.",
             )
         )
+    # No stage reads a box, since it becomes the selection. It was used all the same.
+    box = {"brush": lab.value("brush")} if "brush" in lab.fields() else {}
     return plain(
         {
             "lab": lab.key,
             "link": f"/{to_query(lab)}",
-            "settings": lab.used(),
+            "settings": {**lab.used(), **box},
             "rows": {"used": rows.used, "dropped": rows.dropped}
             | ({"left_out": left_out} if left_out else {}),
             "notices": [

@@ -1,12 +1,14 @@
 """A link of version 1 keeps its meaning, while a link without a version gets today's defaults."""
 
+import numpy as np
 import pytest
 
+from helpers.tab import Tab
 from smoothlab.dashboard.core.link import Link
 from smoothlab.dashboard.lessons.reading import read_lesson
 from smoothlab.dashboard.lessons.staging import Staged
 from smoothlab.dashboard.page.page_state import PageState
-from smoothlab.datasets import Reading, Source
+from smoothlab.datasets import Reading, Source, load
 
 
 def used(link):
@@ -160,3 +162,10 @@ def test_other_old_conditions_stay_as_they_are(where):
 @pytest.mark.parametrize("data", ["", "&data=mcycle", "&data=sim-mixture"])
 def test_an_old_link_without_a_file_gains_no_reading(data):
     assert "flags" not in Link.of(f"?v=1&lab=density{data}").fields
+
+
+def test_a_manova_of_version_1_gives_the_observed_means():
+    lab = Tab("?v=1&lab=manova&data=penguins&groups=species&groups=sex&show=means").lab
+    frame = load("penguins").frame().dropna(subset=[*lab.columns, "sex"])
+    expected = frame.groupby("species", observed=True)[list(lab.columns)].mean()
+    np.testing.assert_allclose(lab.results()["groups"]["means"], expected)

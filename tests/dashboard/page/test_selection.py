@@ -8,6 +8,7 @@ from numpy.testing import assert_array_equal
 from helpers.labs import assert_script_repeats, opened
 from helpers.tab import Tab
 from smoothlab import engine
+from smoothlab.dashboard.core.report import report
 from smoothlab.dashboard.export.paper import on_paper
 from smoothlab.dashboard.page.steps import Stepper
 from smoothlab.datasets import RowSet, load
@@ -128,6 +129,7 @@ def test_a_program_sets_and_clears_a_box(key):
     lab = opened(key, data="mcycle", x="times", y="accel")
     lab.brush = (1, 2, 40, 60, -200, 200)
     assert_array_equal(lab.get("picked"), TIMES >= 40)
+    assert report(lab)["settings"]["brush"] == [1, 2, 40, 60, -200, 200]
     lab.brush = (1, 2, 0, 10, -200, 200)
     assert_array_equal(lab.get("picked"), TIMES <= 10)
     lab.brush = None
