@@ -12,7 +12,7 @@ from ...engine import Refusal
 from ...engine.errors import listed
 from ..plots import theme
 from ..plots.arranging import shortened
-from ..plots.marks import Axis, Bars, Line, Mark, Plot, Points, Region, Segments, joined
+from ..plots.marks import Axis, Bars, Line, Mark, Plot, Points, Region, Segments, aligned, joined
 from .lab import Lab
 from .plot_settings import LABELLING
 from .settings import Fields, serialize
@@ -150,7 +150,7 @@ def _with_pinned(plot: Plot, then: Plot | None) -> Plot:
         if marks:
             plot = replace(plot, x=_widened_to(plot.x, then.x), y=_widened_to(plot.y, then.y))
     outlines = [outline for mark in marks for outline in _outlines(mark)]
-    dots = [np.broadcast_arrays(*np.atleast_1d(m.x, m.y)) for m in marks if isinstance(m, Points)]
+    dots = [aligned(m.x, m.y) for m in marks if isinstance(m, Points)]
     x, y = (np.concatenate([np.empty(0), *(pair[axis] for pair in dots)]) for axis in (0, 1))
     layers = [
         Line(theme.PINNED, *joined(outlines), label="Pinned" if outlines else ""),
@@ -189,7 +189,7 @@ def _places(mark: Mark | None) -> list[ArrayLike]:
 
 
 def _outlines(mark: Mark) -> Iterator[tuple[ArrayLike, ArrayLike]]:
-    places = np.broadcast_arrays(*map(np.atleast_1d, _places(mark)))
+    places = aligned(*_places(mark))
     gap = np.full(len(places[0]), np.nan)
     if isinstance(mark, Line | Region):
         yield places[0], places[1]

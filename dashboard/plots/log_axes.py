@@ -6,10 +6,21 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ...engine.arrays import Floats
-from .marks import Axis, Band, Heatmap, Line, Mark, Observations, Picture, Plot, Region, limits
+from .marks import (
+    Axis,
+    Band,
+    Heatmap,
+    Line,
+    Mark,
+    Observations,
+    Picture,
+    Plot,
+    Region,
+    aligned,
+    limits,
+)
 from .observations import all_places
 
 _SIDES = {
@@ -83,15 +94,11 @@ def _on_log_scale(mark: Mark, side: str, axis: Axis) -> Mark:
     own = [name for name in _SIDES[side] if hasattr(mark, name)]
     if isinstance(mark, Line | Region | Band):
         names = ("x", "low", "high") if isinstance(mark, Band) else ("x", "y")
-        columns = dict(zip(names, _aligned([getattr(mark, name) for name in names]), strict=True))
+        columns = dict(zip(names, aligned(*(getattr(mark, n) for n in names)), strict=True))
         at = np.unique(np.concatenate([_cuts(columns[name], axis) for name in own]))
         mark = replace(mark, **{name: _along(values, at) for name, values in columns.items()})
     raised: dict[str, Any] = {name: np.maximum(getattr(mark, name), floor) for name in own}
     return replace(mark, **raised)
-
-
-def _aligned(columns: Sequence[ArrayLike]) -> Sequence[Floats]:
-    return np.broadcast_arrays(*(np.array(each, dtype=float, ndmin=1) for each in columns))
 
 
 def _cuts(values: Floats, axis: Axis) -> Floats:

@@ -13,6 +13,11 @@ from .theme import PROBE, Role
 _PADDING = 0.04
 
 
+def aligned(*columns: ArrayLike) -> tuple[Floats, ...]:
+    """Return a mark's columns as arrays of one length. A single number is repeated."""
+    return np.broadcast_arrays(*(np.atleast_1d(np.asarray(each, float)) for each in columns))
+
+
 @dataclass(frozen=True, eq=False)
 class Observations:
     """The rows of the table that a mark stands for. `observations.observed` makes one."""

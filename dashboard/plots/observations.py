@@ -8,7 +8,7 @@ import numpy as np
 
 from ...engine.arrays import Floats, Indices
 from .arranging import drawn_points
-from .marks import Mark, Observations, Segments
+from .marks import Mark, Observations, Segments, aligned
 
 _Mark = TypeVar("_Mark", bound=Mark)
 _PER_POINT = ("x", "y", "x0", "y0", "x1", "y1", "group", "size")
@@ -97,5 +97,5 @@ def _per_point(mark: Mark) -> dict[str, Any]:
 def _coordinates(mark: Any) -> tuple[Floats, Floats]:
     """Return the x and y of a mark's points. A segment's observation is at its end."""
     pair = (mark.x1, mark.y1) if isinstance(mark, Segments) else (mark.x, mark.y)
-    x, y = np.broadcast_arrays(*(np.atleast_1d(np.asarray(part, dtype=float)) for part in pair))
+    x, y = aligned(*pair)
     return x, y

@@ -85,7 +85,7 @@ SUMMIT, ON_SUMMIT = Role(INK), Role(PAPER)
 PICKED = Role(PURPLE, width=2.5, marker="ring")
 SELECTED = Role(PURPLE, width=1.25, marker="ring")
 """The observations that the user has selected."""
-BRUSHED = Role(PURPLE, width=1, opacity=0.35)
+SELECTED_PROFILE = Role(PURPLE, width=1, opacity=0.35)
 SHUFFLED = Role(SLATE, solid=0.45)
 ROW_NAME = Role(MUTED)
 LABELLED = Role(INK, width=0)

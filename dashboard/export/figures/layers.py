@@ -32,6 +32,7 @@ from ...plots.marks import (
     Region,
     Rules,
     Segments,
+    aligned,
 )
 from .looks import AREAS, SYMBOLS, WHITE, Look
 
@@ -53,10 +54,6 @@ _MARKERS = {
     "cross": "X",
     "star": "*",
 }
-
-
-def aligned(*columns: ArrayLike) -> tuple[Floats, ...]:
-    return np.broadcast_arrays(*(np.array(each, dtype=float, ndmin=1) for each in columns))
 
 
 def by_group(marks: Sequence[Mark]) -> Iterator[Mark]:

@@ -20,7 +20,7 @@ from ...plots.marks import (
 )
 
 BLACK, WHITE = "#000000", "#ffffff"
-STROKES, SYMBOLS, AREAS = (Line, Segments, Levels, Rules), (Points, Bubbles), (Band, Bars, Region)
+SYMBOLS, AREAS = (Points, Bubbles), (Band, Bars, Region)
 
 _DASHES = (
     (),

@@ -8,10 +8,9 @@ from numpy.typing import ArrayLike
 
 from ....engine.arrays import Floats
 from ...plots import theme
-from ...plots.marks import Arrows, Labels, Mark, Names, Plot, Segments
+from ...plots.marks import Arrows, Labels, Mark, Names, Plot, Segments, aligned
 from .design import in_full
 from .labels import Wanted
-from .layers import aligned
 from .looks import BLACK, Look
 
 _FEW = 12

@@ -186,7 +186,7 @@ def profiles_plot(
     marks = [
         backdrop,
         Levels(theme.GUIDE, 0),
-        Line(theme.BRUSHED, *_profile_lines(pca, np.flatnonzero(picked)), label=of_each),
+        Line(theme.SELECTED_PROFILE, *_profile_lines(pca, np.flatnonzero(picked)), label=of_each),
         Line(theme.LOCAL_FIT, np.arange(1, len(mean_profile) + 1), mean_profile, label=of_mean),
     ]
     x = names_across(pca.names, 26, 60)
