@@ -23,7 +23,7 @@ function answerTo(request) {
 /** @param {StepPreview} preview */
 function drawnPreview({ problem, words, heads, cells, summary }) {
   if (problem) return [html("p", { className: "problem", role: "alert" }, problem)];
-  if (!heads) return [html("p", {}, `${words} A preview then appears here.`)];
+  if (!heads) return [];
   /** @type {(tag: "th" | "td", texts: string[]) => HTMLElement} */
   const line = (tag, texts) =>
     html("tr", {}, ...texts.map((text, index) => html(tag, { className: heads[index][1] ? "new" : "" }, text)));
@@ -58,7 +58,9 @@ async function showStepDialog(title, makeForms, edited) {
   async function showPreview() {
     const text = stepText();
     if (text) await answerTo({ kind: "preview", text, replaces });
-    if (text === stepText()) preview.replaceChildren(...drawnPreview(text ? parts.preview : { words: shown.needs }));
+    if (text !== stepText()) return;
+    if (text) preview.replaceChildren(...drawnPreview(parts.preview));
+    else preview.replaceChildren(html("p", {}, `${shown.needs} A preview then appears here.`));
   }
   /** @param {string} problem */
   function showProblem(problem) {

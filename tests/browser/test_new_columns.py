@@ -105,6 +105,8 @@ def test_on_a_phone_from_long_to_wide_to_scores_and_manova(new_visitor):
     visitor = new_visitor(viewport={"width": 390, "height": 664}, has_touch=True, is_mobile=True)
     visitor.open("lab=pca&data=orthodont&page=data")
     form = Form(visitor, "Reshape", "Long to wide")
+    form.node.get_by_role("button", name="Apply").click()
+    expect(form.node.get_by_role("alert")).to_contain_text("tick what was measured each time")
     form.tick("Columns to spread", "distance")
     expect(form.node.locator(".step-preview")).to_contain_text("27 rows and 6 columns")
     expect(form.node.get_by_role("button", name="Apply")).to_be_in_viewport()
