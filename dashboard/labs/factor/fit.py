@@ -95,9 +95,7 @@ def view(
 
 def _verdict(model: FactorModel, why_no_test: str) -> str:
     if not (fit := model.fit):
-        advice = (
-            " Choose Pearson under “Matrix” to get them." if model.moments.is_polychoric else ""
-        )
+        advice = " Judge the fit by the residuals." if model.moments.is_polychoric else ""
         return f"There is no χ² test, RMSEA or TLI, because {why_no_test}.{advice}"
     if not fit.test.df:
         return "This model has no degrees of freedom left, so it cannot be tested."
