@@ -23,7 +23,15 @@ from ...plots import theme
 from ...plots.arranging import names_axis, shortened
 from ...plots.marks import Axis, Mark, Plot, Points, Rules, Segments, limits
 from ...shared.multivariate.tables import name_cell
-from .wording import CORRECTIONS, f_cells, interval_cell, p_cell, pairs_note
+from .wording import (
+    CORRECTIONS,
+    correction_name,
+    describe_bias,
+    f_cells,
+    interval_cell,
+    p_cell,
+    pairs_note,
+)
 
 TITLE = "Pairs"
 LEAD = (
@@ -42,7 +50,8 @@ SETTINGS = {
     "correction": Choice(
         "Correction",
         "Keeps the chance of any false difference among the pairs at 5%. Tukey’s method applies "
-        "to one response, so the joint tests then use Holm’s method.",
+        "to one response, so the joint tests then use Holm’s method. With the robust test, it "
+        "becomes the Games-Howell method.",
         CORRECTIONS,
     ),
     "contrast": Pick(
@@ -133,7 +142,7 @@ def _single_view(
         difference = Cell(format_decimal(each.estimates[0], places))
         sizes = interval_cell(each.lower[0], each.upper[0], places), Cell(format_decimal(each.d[0]))
         rows.append([name_cell(pair.name, _LONGEST_NAME), difference, *sizes, *_test_cells(pair)])
-    corrected = f"p ({CORRECTIONS[comparisons.correction]})"
+    corrected = f"p ({correction_name(analysis, comparisons.correction)})"
     table = ResultTable(
         "pairs",
         "Differences of estimated marginal means",
@@ -195,7 +204,7 @@ def _responses_table(
                 p_cell(found.corrected_p_values[j]),
             ]
         )
-    corrected = f"p ({CORRECTIONS[comparisons.correction]})"
+    corrected = f"p ({correction_name(manova, comparisons.correction)})"
     header = ["Response", "Difference", _INTERVAL, "d", "t", "df", "p", corrected]
     title = f"{shortened(pair.name, 40)}, on each response" if pair else "Each response"
     note = pairs_note(manova, comparisons, joint=False)
@@ -264,7 +273,8 @@ def reading(analysis: Analysis, comparisons: Comparisons, term: str) -> str:
             finding += f": {listed([shortened(pair.name, 40) for pair in clear])}."
         else:
             finding += f". The evidence is strongest for {shortened(best.name, 40)}."
-    return paragraph(finding, _what_is_compared(analysis, comparisons, term), untested)
+    bias = describe_bias(comparisons) if isinstance(analysis, Manova) else ""
+    return paragraph(finding, _what_is_compared(analysis, comparisons, term), bias, untested)
 
 
 def _what_is_compared(analysis: Analysis, comparisons: Comparisons, term: str) -> str:

@@ -11,6 +11,8 @@ from ...core.record import Columns, ExportedTable, Results, named, paragraph
 from ...shared.multivariate.record import fields_of
 from .wording import (
     CORRECTIONS,
+    correction_method,
+    correction_name,
     f_columns,
     marginal_means_record,
     marginal_means_table,
@@ -53,9 +55,7 @@ def methods(methods: str, analysis: Analysis, comparisons: Comparisons, term: st
     at = f" at each level of {named(others)} (simple effects)" if others else ""
     family = " at the same level" if others else ""
     is_robust, is_tukey = analysis.model.choice.is_robust, comparisons.correction == "tukey"
-    method = f"{CORRECTIONS[comparisons.correction]}’s method"
-    if is_tukey and is_robust:
-        method = "the Games-Howell method"
+    method = correction_method(analysis, comparisons.correction)
     intervals = "" if is_tukey else ", by Bonferroni’s method"
     t_test = "Welch’s t" if is_robust else "a t test"
     design, joint = analysis.model.design, ""
@@ -132,7 +132,7 @@ def _differences(analysis: Analysis, comparisons: Comparisons) -> ExportedTable:
         t="t",
         dfs="df",
         p_values="p",
-        corrected_p_values=f"p ({CORRECTIONS[comparisons.correction]})",
+        corrected_p_values=f"p ({correction_name(analysis, comparisons.correction)})",
         d="d",
         d_lower="Lower d",
         d_upper="Upper d",

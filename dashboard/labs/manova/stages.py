@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .... import engine
-from ....datasets import Hint, Question, Table, possible_subjects
+from ....datasets import Hint, Question, Table
 from ....datasets.groups import MOST_GROUPS
 from ....engine import Manova, Notice, Refusal, RepeatedMeasures
 from ....engine.arrays import Floats
@@ -15,6 +15,7 @@ from ....engine.results import Effect, RowsUsed
 from ...core.graph import Variant, as_literal, switch
 from ...plots.arranging import shortened
 from ...shared.multivariate.unticked import left_out
+from .long_tables import repeated_rows
 from .within_setting import parse_factors, proposal
 from .wording import test_is
 
@@ -142,19 +143,7 @@ def notices(
     first_responses, first_groups = table.first_design()
     chosen = [*analysis.names, *groups, *covariates]
     unticked = left_out(table, chosen, [*first_responses, *first_groups])
-    return [*_repeated_rows(table, [*analysis.names, *groups]), *found, *unticked]
-
-
-def _repeated_rows(table: Table, used: Sequence[str]) -> list[Notice]:
-    """Warn of a long table, whose rows the tests would count as separate subjects."""
-    if not (subjects := possible_subjects(table, (), used, by_count=False)):
-        return []
-    name = subjects[0]
-    message = (
-        f"Several rows have the same {quoted(name)}, but the tests assume independent rows. For "
-        "repeated measures, press Data and reshape the table from long to wide."
-    )
-    return [Notice("repeated_rows", message, (name,))]
+    return [*repeated_rows(table, analysis.names, groups), *found, *unticked]
 
 
 def _with_remedy(notice: Notice) -> Notice:

@@ -112,9 +112,10 @@ def describe_covariates(model: LinearModel, slopes: EqualSlopes | None) -> str:
         return f"The tests were adjusted for {named(names)}."
     if slopes is None:
         return f"{adjusted} The groups were too small to test that assumption."
-    return (
+    return paragraph(
         f"{adjusted} That assumption was checked by testing the interaction of the groups with the "
-        f"covariates, {f_is(slopes.overall.test)}."
+        f"covariates, {f_is(slopes.overall.test)}.",
+        "So the slopes differed significantly." if slopes.overall.test.p_value < LEVEL else "",
     )
 
 
@@ -131,6 +132,24 @@ def describe_robust_test(model: LinearModel) -> str:
     )
 
 
+def describe_bias(comparisons: Comparisons) -> str:
+    """Explain a distance that lies outside its own interval, if there is one."""
+    if not any(pair.distance > pair.distance_interval[1] for pair in comparisons.pairs):
+        return ""
+    return "A sample’s D tends to be too large, so it can lie above its interval."
+
+
+def correction_name(analysis: Analysis, correction: str) -> str:
+    """Tukey's method has another name when it is applied to Welch's t."""
+    is_games_howell = correction == "tukey" and analysis.model.choice.is_robust
+    return "Games-Howell" if is_games_howell else CORRECTIONS[correction]
+
+
+def correction_method(analysis: Analysis, correction: str) -> str:
+    name = correction_name(analysis, correction)
+    return f"{name}’s method" if name in CORRECTIONS.values() else f"the {name} method"
+
+
 def pairs_note(
     analysis: Analysis, comparisons: Comparisons, *, joint: bool, bold: bool = True
 ) -> str:
@@ -140,15 +159,18 @@ def pairs_note(
         "difference in residual standard deviations."
     )
     if joint:
-        about = f"D is Mahalanobis’ distance, with its {CONFIDENCE:.0%} confidence interval."
-    method = CORRECTIONS[comparisons.joint_correction if joint else comparisons.correction]
+        about = paragraph(
+            f"D is Mahalanobis’ distance, with its {CONFIDENCE:.0%} confidence interval.",
+            describe_bias(comparisons),
+        )
+    correction = comparisons.joint_correction if joint else comparisons.correction
     overall = CORRECTIONS[comparisons.simple_correction]
     family = "the pairs at each level" if comparisons.simple_effects else "the number of pairs"
     return paragraph(
         model_note(analysis.model),
         variance_note(analysis.model) if analysis.model.design.names else "",
         about,
-        f"The corrected p-values use {method}’s method for {family}.",
+        f"The corrected p-values use {correction_method(analysis, correction)} for {family}.",
         f"A test of all the levels is corrected by {overall}’s method for the number of such tests."
         if bold and comparisons.simple_effects and (joint or not isinstance(analysis, Manova))
         else "",

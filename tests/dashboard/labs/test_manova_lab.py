@@ -249,3 +249,31 @@ def test_a_long_table_is_led_to_its_repeated_measures():
     # car::Anova(lm(cbind(d8, d10, d12, d14) ~ Sex), idata = ages, idesign = ~age)
     assert tab.lab.get("measures").terms["Sex:age"].test.f == pytest.approx(2.695, abs=1e-3)
     assert list(tab.lab.get("measures").within.labels[0]) == ["8", "10", "12", "14"]
+
+
+def noise_in_groups(sizes, responses=3):
+    """Each group numbers its rows from 1."""
+    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(sum(sizes), responses)))
+    ids = np.concatenate([np.arange(1, size + 1) for size in sizes])
+    return frame.add_prefix("y").assign(study=np.repeat([*"abc"], sizes), id=ids)
+
+
+@pytest.mark.parametrize(("sizes", "is_warned"), [((20, 30, 60), False), ((30, 30, 28), True)])
+def test_ids_that_start_again_in_each_group_are_not_repeated_measures(sizes, is_warned):
+    notices = opened("manova", "groups=study", noise_in_groups(sizes)).notices()
+    assert ("repeated_rows" in [notice.code for notice in notices]) == is_warned
+
+
+@pytest.mark.parametrize(("test", "name"), [("robust", "Games-Howell"), ("classical", "Tukey")])
+def test_the_tables_and_the_methods_name_the_same_correction(test, name):
+    lab = opened("manova", f"data=baumann&show=pairs&test={test}")
+    table = lab.view().tables[1]
+    assert table.header[-1] == f"p ({name})" and name in table.note and name in paragraph(lab)
+    assert f"p ({name})" in exported_table(lab, "pair_differences")
+
+
+def test_a_distance_above_its_interval_is_explained():
+    lab = opened("manova", "groups=study&show=pairs", noise_in_groups((40, 40, 40), 20))
+    assert any(pair.distance > pair.distance_interval[1] for pair in lab.get("comparisons").pairs)
+    assert "above its interval" in lab.view().reading
+    assert "above" not in opened("manova", "data=baumann&show=pairs").view().reading
