@@ -185,7 +185,7 @@ def _fitted(
     found = box_m(scatters, dfs, design.cell_labels(), names) if len(dfs) > 1 else _ONE_GROUP
     equal, why_not = (None, found) if isinstance(found, str) else (found, "")
     cells = CellCovariances.of(scatters, dfs)
-    choice = choose_test(test, design.counts, len(names), equal)
+    choice = choose_test(test, design.counts, equal)
     return LinearModel(
         names,
         design,

@@ -160,12 +160,13 @@ def repeated_measures(
     --------
     >>> from smoothlab import datasets, engine
     >>> frame = datasets.load("obrien_kaiser").frame()
-    >>> engine.repeated_measures(frame[["pre.1", "post.1", "fup.1"]], frame["treatment"])
+    >>> scores = frame[["pre.1", "post.1", "fup.1"]]
+    >>> engine.repeated_measures(scores, frame["treatment"], test="classical")
     Repeated measures of “pre.1”, “post.1” and “fup.1”
       Subjects:        16
       Within subjects: phase (3 levels)
       Sums of squares: Type II
-      Test:            classical, because the groups are too small to estimate separate covariances
+      Test:            classical
     <BLANKLINE>
     Term             Multivariate F  p-value  Univariate F  p-value (GG)
     treatment                  2.40   0.1296          2.40        0.1296

@@ -22,8 +22,6 @@ from .design import Design
 TESTS = ("auto", "robust", "classical")
 BOX_M_LEVEL = 0.01
 """Groups of equal size get the robust test if Box's M is significant at this level."""
-_TINY, _SMALL = 5, 10
-"""The automatic choice is classical if one cell is tiny and all are small."""
 TOO_SMALL = "the groups are too small to estimate separate covariances"
 _NO_WEIGHT = 1e-12
 
@@ -44,7 +42,7 @@ class ChosenTest:
         return f"{self.name}, because {self.reason}" if self.reason else self.name
 
 
-def choose_test(test: str, counts: Indices, responses: int, box_m: BoxM | None) -> ChosenTest:
+def choose_test(test: str, counts: Indices, box_m: BoxM | None) -> ChosenTest:
     """Choose between the robust and the classical test, for cells of these sizes.
 
     Unequal sizes decide without a look at the responses. A preliminary test would miss many unequal
@@ -59,7 +57,7 @@ def choose_test(test: str, counts: Indices, responses: int, box_m: BoxM | None) 
         if box_m and box_m.test.p_value < BOX_M_LEVEL:
             return ChosenTest(True, "Box’s M finds unequal covariance matrices")
         return ChosenTest(False, "the groups are equal in size")
-    if counts.max() <= responses or (counts.min() < _TINY and counts.max() < _SMALL):
+    if counts.mean() < 2:  # as in a block design, where the error lies between the cells
         return ChosenTest(False, TOO_SMALL)
     return ChosenTest(True, "the groups differ in size")
 

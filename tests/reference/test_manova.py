@@ -123,7 +123,9 @@ def test_robust_pairs_are_welchs_t_with_the_games_howell_correction():
 
 def measures(groups=("treatment", "gender"), **options):
     scores, groups = SUBJECTS.iloc[:, 2:], SUBJECTS[list(groups)] if groups else None
-    return engine.repeated_measures(scores, groups, within=["phase", "hour"], **options)
+    return engine.repeated_measures(
+        scores, groups, within=["phase", "hour"], test="classical", **options
+    )
 
 
 @pytest.mark.parametrize(

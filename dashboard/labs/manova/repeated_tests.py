@@ -5,7 +5,7 @@ from math import isnan
 
 from ....engine import RepeatedMeasures
 from ....engine.relations.term_tests import LEVEL
-from ....engine.results import RepeatedTerm
+from ....engine.results import RepeatedTerm, TermTest
 from ...core.formatting import format_decimal, format_significant, p_is
 from ...core.graph import Variant, switch
 from ...core.record import paragraph
@@ -17,8 +17,8 @@ _FORMULA = (
     r"F \sim F(\varepsilon\, \mathit{df}_1,\ \varepsilon\, \mathit{df}_2), \qquad "
     r"\hat\varepsilon_{GG} = \dfrac{(\operatorname{tr} E)^2}{k \operatorname{tr} E^2}"
 )
-_BESIDE = '"tests anovas" 1fr / 1fr 1.35fr'
-_WITH_SPHERICITY = '"tests anovas" fit-content(73%) "sphericity sphericity" 1fr / 1fr 1.35fr'
+_BESIDE = '"tests anovas" 1fr / 1fr 1.15fr'
+_WITH_SPHERICITY = '"tests anovas" fit-content(73%) "sphericity sphericity" 1fr / 1fr 1.15fr'
 
 
 @switch
@@ -80,19 +80,27 @@ def _of_terms(
 
 
 def _multivariate(measures: RepeatedMeasures, picked: str) -> ResultTable:
+    is_robust = measures.model.choice.is_robust
+    kind, about = "Pillai’s trace", "These tests do not assume sphericity."
     header = ["Value", "F", "df1", "df2", "p"]
-    rows = [
-        [
-            Cell(format_decimal(each.test.statistic, 3)),
-            *f_cells(each.test),
-            p_cell(each.test.p_value),
-        ]
-        if each.multivariate
-        else [Cell("–")] * len(header)
-        for each in measures.terms.values()
-    ]
-    kind = "robust Wilks’ Λ" if measures.model.choice.is_robust else "Pillai’s trace"
-    about = "These tests do not assume sphericity."
+    if is_robust:
+        kind, header = (
+            "robust, and Pillai’s trace",
+            ["F", "df1", "df2", "p", "Pillai", "p (Pillai)"],
+        )
+        about += " F and p belong to the robust test. Pillai’s trace assumes equal covariances."
+
+    def cells(tested: TermTest | None) -> list[Cell]:
+        if tested is None:
+            return [Cell("–")] * len(header)
+        pillai, chosen = (
+            tested.tests["pillai"],
+            [*f_cells(tested.test), p_cell(tested.test.p_value)],
+        )
+        trace = Cell(format_decimal(pillai.statistic, 3))
+        return [*chosen, trace, p_cell(pillai.p_value)] if is_robust else [trace, *chosen]
+
+    rows = [cells(each.multivariate) for each in measures.terms.values()]
     return _of_terms(measures, "tests", f"Multivariate tests ({kind})", header, rows, picked, about)
 
 

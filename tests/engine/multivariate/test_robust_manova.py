@@ -38,8 +38,8 @@ def test_the_default_keeps_its_level_where_the_classical_test_does_not():
         ([20, 21], [1, 1], True, "differ in size"),
         ([20, 20], [1, 1], False, "equal in size"),
         ([20, 20], [4, 1], True, "Box’s M"),
-        ([5, 9], [4, 1], True, "differ in size"),
-        ([4, 9], [4, 1], False, "too small"),
+        ([3, 4], [4, 1], True, "differ in size"),
+        ([1, 1, 2, 2, 3], [1] * 5, False, "too small"),
     ],
 )
 def test_the_choice_follows_the_sizes_of_the_groups(sizes, sds, is_robust, reason):
@@ -48,6 +48,20 @@ def test_the_choice_follows_the_sizes_of_the_groups(sizes, sds, is_robust, reaso
     forced = engine.manova(*sample(sizes, sds), test="classical" if is_robust else "robust")
     assert forced.is_robust != is_robust
     assert forced.effects["group"].tests == result.effects["group"].tests
+
+
+@pytest.mark.parametrize(
+    ("analyse", "sizes", "responses"),
+    [(engine.manova, [4, 6, 9], 3), (engine.repeated_measures, [6, 18], 18)],
+)
+def test_the_default_keeps_its_level_in_small_groups(analyse, sizes, responses):
+    sds, rejected = [3] + [1] * (len(sizes) - 1), []
+    for seed in range(300):
+        term = analyse(*sample(sizes, sds, responses, seed)).effects["group"]
+        classical = getattr(term, "multivariate", term).tests["pillai"]
+        rejected.append(np.less([term.test.p_value, classical.p_value], 0.05))
+    default, classical = np.mean(rejected, axis=0)
+    assert 0.01 < default < 0.08 and classical > 0.15
 
 
 def test_the_robust_test_ignores_units_mixtures_and_the_order_of_rows():
