@@ -169,7 +169,7 @@ def _fit(
         misfit = discrepancy(moments.correlation, loadings.standardised.fitted)
     if isnan(misfit):
         return None
-    return fit_indices(misfit, moments.n, len(loadings.names), loadings.factors, null)
+    return fit_indices(misfit, moments.n, len(loadings.names), loadings.factors, null, method)
 
 
 def weak_factor_notices(loadings: Loadings, titles: Sequence[str] = ()) -> list[Notice]:

@@ -46,9 +46,9 @@ def discrepancy(correlation: Floats, implied: Floats) -> float:
 
 
 def fit_indices(
-    objective: float, n: float, columns: int, factors: int, null: ChiSquare
+    objective: float, n: float, columns: int, factors: int, null: ChiSquare, method: str
 ) -> FitIndices:
-    """`null` is the test of the model with no factors."""
+    """Return the indices of a model that `method` fitted. `null` tests the model of no factors."""
     df = ((columns - factors) ** 2 - columns - factors) // 2
     effective = n - 1 - (2 * columns + 5) / 6
     statistic = max((effective - 2 * factors / 3) * objective, 0)
@@ -68,4 +68,6 @@ def fit_indices(
     without = null.statistic * (1 - 2 * factors / 3 / effective) / null.df
     tli = (without - statistic / df) / (without - 1) if without > 1 else nan
     interval = bound((1 + RMSEA_CONFIDENCE) / 2), bound((1 - RMSEA_CONFIDENCE) / 2)
-    return FitIndices(objective, test, rmsea(statistic - df), interval, tli, bic)
+    # The least-squares methods follow psych, whose estimate divides chi-square by n, not n − 1.
+    excess = statistic * (1 if method == "ml" else (n - 1) / n) - df
+    return FitIndices(objective, test, rmsea(excess), interval, tli, bic)

@@ -47,10 +47,9 @@ def test_the_loadings_and_the_fit_are_those_of_fa(query):
     assert_allclose(fit["bic"], expected["bic"], atol=0.02)
     for name in ("p_value", "tli", "rmsea_interval"):
         assert_allclose(fit[name], expected[name], atol=1e-5)
-    # In its RMSEA, though not in the interval, psych divides chi-square by n instead of n − 1.
-    as_in_psych = np.sqrt(fit["rmsea"] ** 2 - fit["chi_square"] / (df * n * (n - 1)))
-    assert_allclose(as_in_psych, expected["rmsea"], atol=1e-6)
-    assert_allclose(fit["rmsea"], expected["rmsea"], atol=3e-4)
+    # Only maximum likelihood differs: its RMSEA divides chi-square by n − 1, and psych's by n.
+    excess = expected["chi_square"] / (df * n * (n - 1)) if query.endswith("method=ml") else 0
+    assert_allclose(fit["rmsea"], np.sqrt(expected["rmsea"] ** 2 + excess), atol=1e-6)
 
 
 @pytest.mark.parametrize("case", SCALES)

@@ -114,9 +114,11 @@ def fit_methods(model: FactorModel, method: str, why_no_test: str) -> str:
         return f"No χ² was computed, because {why_no_test}." if method in TESTED_METHODS else ""
     if not model.fit.test.df:
         return "The model had no degrees of freedom left for a test."
-    at = "" if method == "ml" else " (evaluated at the least-squares solution)"
+    at, square = " (evaluated at the least-squares solution)", "max(χ² / (df n) − 1 / (n − 1), 0)"
+    if method == "ml":
+        at, square = "", "max(χ² − df, 0) / (df (n − 1))"
     return (
         f"Fit was assessed by the likelihood-ratio χ² with Bartlett’s correction{at}, RMSEA = "
-        f"√(max(χ² − df, 0) / (df (n − 1))) with a {RMSEA_CONFIDENCE:.0%} confidence interval "
+        f"√({square}) with a {RMSEA_CONFIDENCE:.0%} confidence interval "
         "from the noncentral χ², the Tucker-Lewis index, and BIC = χ² − df ln n."
     )

@@ -32,8 +32,10 @@ LEAD = (
 _FORMULA = r"\text{residuals} = R - L L^\top - \Psi"
 _TEST_FORMULA = (
     r"\chi^2 = \big(n - 1 - \tfrac{2p + 5}{6} - \tfrac{2k}{3}\big) F, \qquad "
-    r"\mathrm{RMSEA} = \sqrt{\dfrac{\max(\chi^2 - \mathit{df},\, 0)}{\mathit{df}\,(n - 1)}}"
+    r"\mathrm{RMSEA} = "
 )
+_RMSEA_OF_ML = r"\sqrt{\dfrac{\max(\chi^2 - \mathit{df},\, 0)}{\mathit{df}\,(n - 1)}}"
+_RMSEA = r"\sqrt{\max\Big(\dfrac{\chi^2}{\mathit{df}\,n} - \dfrac{1}{n - 1},\, 0\Big)}"
 _LAYOUT = '"residuals table" fit-content(55%) "residuals trace" 1fr / 1fr 1.1fr'
 _DEEPEST, _FINEST = 0.15, 1e-12
 _FEWEST_COMPARED, _MOST_COMPARED = 4, 7
@@ -89,7 +91,8 @@ def view(
         pair = " and ".join(shortened(moments.names[j]) for j in model.worst_pair)
         reading += f". The largest residual is {format_decimal(worst, 3)}, between {pair}"
     reading += f". {_verdict(model, why_no_test)}"
-    formula = _TEST_FORMULA if model.fit else _FORMULA
+    rmsea = _RMSEA_OF_ML if method == "ml" else _RMSEA
+    formula = _TEST_FORMULA + rmsea if model.fit else _FORMULA
     return View(plots, _LAYOUT, reading, formula, [_table(model, models, method, fit_note)])
 
 
