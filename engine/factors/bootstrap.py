@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 from ..arrays import Floats, Result
 from ..errors import Refusal, require_choice
 from ..multivariate.loadings import Loadings
-from ..multivariate.matrix import named_columns
+from ..multivariate.matrix import analysed_table, named_columns
 from ..multivariate.moments import moments
 from ..progress import tracked
 from .extraction import FactorModel, extract_factors
@@ -20,6 +21,8 @@ from .polychoric import polychoric
 CONFIDENCE = 0.95
 SIMILAR = 0.85
 """The least congruence (Tucker's) at which a resample's factor counts as the same factor."""
+_FEWEST_RESAMPLES = 3
+"""Half of them may be refused, and a standard error needs two."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +63,11 @@ def resample_factors(
 
     `data` must be the table that was analysed. The same seed gives the same resamples.
     """
-    columns, names = named_columns(data, model.names)
+    if not (isinstance(resamples, Integral) and resamples >= _FEWEST_RESAMPLES):
+        raise Refusal(
+            f"resamples must be a whole number of {_FEWEST_RESAMPLES} or more, not {resamples}."
+        )
+    columns, names = named_columns(analysed_table(data, model.names, model.rows), model.names)
     rows, random = np.flatnonzero(model.rows.kept), np.random.RandomState(seed)
     correlate = polychoric if model.moments.is_polychoric else moments
     factors, standardize = model.loadings.factors, bool((model.loadings.variances == 1).all())

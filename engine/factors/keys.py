@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Result
 from ..multivariate.loadings import Loadings
-from ..multivariate.matrix import named_table
+from ..multivariate.matrix import analysed_table
 from ..multivariate.moments import Moments
 from ..rows import numbers
 from .naming import SignedItems, find_factor
@@ -59,7 +59,8 @@ def scale_scores(data: ArrayLike, moments: Moments, keys: ScoringKeys) -> Floats
     A reversed answer is the lowest plus the highest answer to the scale's items, less the answer
     itself. The mean is over the items that were answered. It is NaN if fewer than half were.
     """
-    (table, names), kept = named_table(data, moments.names), moments.rows.kept
+    names, kept = moments.names, moments.rows.kept
+    table = analysed_table(data, names, moments.rows)
     scores = np.full((moments.rows.used, keys.matrix.shape[1]), np.nan)
     for k, key in enumerate(keys.matrix.T):
         if not len(items := np.flatnonzero(key)):

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Mask, Result, as_floats, blocks
 from ..errors import require_choice
 from ..multivariate.loadings import Loadings
-from ..multivariate.matrix import inverse, named_table
+from ..multivariate.matrix import analysed_table, inverse
 from ..multivariate.moments import Moments
 from ..rows import numbers
 from .solvers import LEAST_UNIQUE
@@ -72,7 +72,8 @@ def factor_scores(
 
 def _standardised(data: ArrayLike, moments: Moments) -> Iterator[Floats]:
     """The rows used, a block at a time, so that a long table is never copied."""
-    (table, names), kept = named_table(data, moments.names), moments.rows.kept
+    names, kept = moments.names, moments.rows.kept
+    table = analysed_table(data, names, moments.rows)
     means, rests = np.empty((2, len(names)))
     for j, name in enumerate(names):
         column = numbers(table[:, j], name)

@@ -46,6 +46,22 @@ def named_table(
     return table, tuple(str(name) for name in names)
 
 
+def analysed_table(data: Any, names: Sequence[str], rows: RowsUsed) -> NDArray[Any]:
+    """Return the table of an earlier analysis. A data frame's columns are found by their names."""
+    if is_frame(data):
+        own = [str(name) for name in getattr(data, "columns", data)]
+        if own != list(names) and set(names) <= set(own):
+            columns = columns_of(data, "column ")
+            data = np.column_stack([numbers(columns[name], name) for name in names])
+    table, _ = named_table(data, names)
+    if len(table) != len(rows.kept):
+        raise Refusal(
+            f"The analysed table has {counted(len(rows.kept), 'row')}, but this one has "
+            f"{len(table):,}. Give the table that was analysed."
+        )
+    return table
+
+
 def named_columns(
     data: Table, names: Sequence[str] | None, least: int = 2, stem: str = "column "
 ) -> tuple[list[Floats], tuple[str, ...]]:

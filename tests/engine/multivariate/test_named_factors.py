@@ -144,3 +144,28 @@ def test_too_few_usable_resamples_are_refused():
     model = engine.factor_analysis(few, 1)
     with pytest.raises(engine.Refusal, match="of the 20 resamples could be analysed"):
         engine.loading_intervals(engine.resample_factors(few, model, 20), model.loadings, "none")
+
+
+@pytest.mark.parametrize(
+    "result_of",
+    [
+        ABILITIES.scores,
+        lambda data: engine.scale_scores(
+            data, ABILITIES.moments, engine.scoring_keys(ABILITIES.loadings)
+        ),
+        lambda data: engine.resample_factors(data, ABILITIES, 3).loadings[0].matrix,
+    ],
+    ids=["factor scores", "scale scores", "resamples"],
+)
+def test_the_analysed_columns_are_found_by_name_and_other_rows_are_refused(result_of):
+    reversed_frame = load("holzinger_swineford").frame().iloc[:, ::-1]
+    assert_allclose(result_of(reversed_frame), result_of(TESTS.to_numpy()), atol=1e-10)
+    for other in (TESTS[:100], np.vstack([TESTS, TESTS])):
+        with pytest.raises(engine.Refusal, match="The analysed table has 301 rows"):
+            result_of(other)
+
+
+@pytest.mark.parametrize("resamples", [0, 1, 20.5])
+def test_a_useless_number_of_resamples_is_refused(resamples):
+    with pytest.raises(engine.Refusal, match="resamples must be a whole number"):
+        engine.resample_factors(TESTS, ABILITIES, resamples)
