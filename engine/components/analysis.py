@@ -107,10 +107,15 @@ def pca(
     analysed = (table[rows.kept] - found.means) * (found.spreads / found.sds)
     scores, is_active = analysed @ found.directions, ~is_extra[rows.kept]
     scores[is_active] = found.scores
-    unexplained = np.where(
-        is_active, 0, ((analysed - scores @ found.directions.T) ** 2).sum(axis=1)
-    )
+    unexplained = _unexplained(analysed, found.directions, is_active)
     return replace(found, scores=scores, rows=rows, is_active=is_active, unexplained=unexplained)
+
+
+def _unexplained(analysed: Floats, directions: Floats, is_active: Mask) -> Floats:
+    """Return each supplementary row's squared distance from the span of the components."""
+    squares, extra = np.zeros(len(analysed)), analysed[~is_active]
+    squares[~is_active] = ((extra - extra @ directions @ directions.T) ** 2).sum(axis=1)
+    return squares
 
 
 def _is_complete(table: Floats) -> bool:
@@ -144,17 +149,21 @@ def _of_completed(
 ) -> PrincipalComponents:
     """The eigenvalues also count the variance that the filled values lack."""
     whole = completed(table[rows.kept], names, is_active)
-    covariance = whole.scatter / (np.count_nonzero(is_active) - 1)
+    df = np.count_nonzero(is_active) - 1
+    covariance = whole.scatter / df
     sds = np.sqrt(covariance.diagonal())
     units = sds if standardize else np.ones_like(sds)
     variances, axes = _eigen(covariance / np.outer(units, units))
-    directions = axes * signs(axes)
+    # The errors of the filled values add at most one dimension for each column that has any.
+    count = df + np.count_nonzero(whole.imputation.cells[is_active].any(axis=0))
+    variances, directions = variances[:count], axes[:, :count] * signs(axes[:, :count])
+    analysed = whole.deviations / units
     return PrincipalComponents(
         names,
         variances,
         directions,
         directions * np.sqrt(variances) * (units / sds)[:, None],
-        whole.deviations @ (directions / units[:, None]),
+        analysed @ directions,
         whole.means,
         sds,
         standardize,
@@ -162,6 +171,7 @@ def _of_completed(
         (*whole.notices, *_dominant((sds / units) ** 2, names)),
         is_active,
         whole.imputation,
+        _unexplained(analysed, directions, is_active),
     )
 
 

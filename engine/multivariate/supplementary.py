@@ -99,8 +99,9 @@ def centroids(scores: Floats, groups: Categories) -> Centroids:
     sizes, (n, axes) = np.bincount(codes + 1)[1:], scores.shape
     found = np.flatnonzero(sizes)
     means, covariances = np.empty((len(found), axes)), np.empty((len(found), axes, axes))
+    members = np.split(np.argsort(codes, kind="stable"), np.bincount(codes + 1).cumsum())[1:]
     for k, code in enumerate(found):
-        own = scores[codes == code]
+        own = scores[members[code]]
         means[k] = own.mean(axis=0)
         own -= means[k]
         covariances[k] = own.T @ own / (len(own) - 1 or np.nan)

@@ -195,3 +195,17 @@ def test_supplementary_rows_and_columns_do_not_move_the_pairs():
     again = found.supplementary({"copy": left[:, 0]}, pair=2).correlations[0]
     assert_allclose(again, [alone.left.loadings[0, 1], alone.left.cross_loadings[0, 1]])
     assert_allclose(found.left.contributions.sum(axis=0), 1)
+
+
+def test_a_blank_gives_a_wide_table_no_components_without_variance():
+    whole = one_factor(np.random.default_rng(0), 12, 40)
+    table = whole.copy()
+    table[0, 0] = np.nan
+    imputed = engine.pca(table, missing="impute")
+    assert imputed.count == imputed.rank == 12 and imputed.variances.sum() == pytest.approx(40)
+    assert_allclose(imputed.rebuilt(12)[1:], whole[1:], atol=1e-5)
+
+    extra = engine.pca(table, missing="impute", supplementary=[0, 1])
+    complete = engine.pca(whole, supplementary=[0, 1])
+    assert_allclose(extra.variances, complete.variances)
+    assert_allclose(extra.row_cos2()[1:], complete.row_cos2()[1:], atol=1e-8)
