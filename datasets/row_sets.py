@@ -37,7 +37,10 @@ class RowSet:
     """
 
     def __init__(self, numbers: ArrayLike = ()) -> None:
-        wanted = np.asarray(numbers, dtype=np.intp)
+        try:
+            wanted = np.asarray(numbers, dtype=np.intp)
+        except OverflowError:
+            raise _out_of_range() from None
         if wanted.size and not 1 <= wanted.min() <= wanted.max() <= LAST_ROW:
             raise _out_of_range()
         # Position k is row k. The spare False at the end stands for all later rows.

@@ -30,7 +30,7 @@ _MOST_BINS, _MOST_PAIRS_SAID = 100, 40
 def _bins(arguments: Arguments) -> Computed:
     """Every value gets a bin, since the first bin and the last have no outer end."""
     node, *given = arguments.take(2, _MOST_BINS, "labels", "closed")
-    column = _ordered(arguments, node)
+    column = _numbers_or_dates(arguments, node)
     cuts = np.array([_value_in(column, cut, arguments) for cut in given])
     if (np.diff(cuts) <= 0).any():
         raise arguments.mistake("cut points that increase")
@@ -38,9 +38,11 @@ def _bins(arguments: Arguments) -> Computed:
 
 
 def _quantile_bins(arguments: Arguments) -> Computed:
-    column, present, count = _column_and_count(arguments)
-    cuts = np.quantile(present, np.arange(1, count) / count)
-    if (np.diff([*cuts, present.max()]) <= 0).any():
+    column, ordered, count = _column_and_count(arguments)
+    # These are R's quantiles. Whole numbers find the places, so rounding moves no value's bin.
+    below, rest = np.divmod((len(ordered) - 1) * np.arange(1, count), count)
+    cuts = ordered[below] + rest / count * (ordered[below + 1] - ordered[below])
+    if (np.diff([*cuts, ordered[-1]]) <= 0).any():
         raise Refusal(
             f"There are too many equal values in {subject_of(column)} for {count} bins of equal "
             "size. Choose fewer bins, or give the cut points."
@@ -49,23 +51,29 @@ def _quantile_bins(arguments: Arguments) -> Computed:
 
 
 def _equal_bins(arguments: Arguments) -> Computed:
-    column, present, count = _column_and_count(arguments)
-    cuts = np.linspace(present.min(), present.max(), count + 1)[1:-1]
+    column, ordered, count = _column_and_count(arguments)
+    cuts = np.linspace(ordered[0], ordered[-1], count + 1)[1:-1]
+    # A cut point that misses zero or one of the values only by rounding is moved onto it.
+    rounding = 4 * np.spacing(np.abs(ordered[[0, -1]]).max())
+    cuts[np.abs(cuts) <= rounding] = 0
+    next_values = ordered[ordered.searchsorted(cuts - rounding)]
+    cuts = np.where(next_values <= cuts + rounding, next_values, cuts)
     return _binned(arguments, column, cuts, " of equal width", closed="right")
 
 
-def _ordered(arguments: Arguments, node: Node) -> Column:
+def _numbers_or_dates(arguments: Arguments, node: Node) -> Column:
     column = arguments.column(node)
     return column if isinstance(column, Column) else arguments.numbers(node)
 
 
 def _column_and_count(arguments: Arguments) -> tuple[Column, Floats, int]:
+    """Return the column, its values in increasing order, and the number of bins."""
     node, count = arguments.take(2, 2, "labels", "closed")
-    column = _ordered(arguments, node)
-    present = column.values[np.isfinite(column.values)]
-    if not len(present) or present.min() == present.max():
+    column = _numbers_or_dates(arguments, node)
+    ordered = np.sort(column.values[np.isfinite(column.values)])
+    if not len(ordered) or ordered[0] == ordered[-1]:
         raise Refusal(f"There can be no bins, because {subject_of(column)} does not vary.")
-    return column, present, arguments.count(count, "the number of bins", 2, _MOST_BINS)
+    return column, ordered, arguments.count(count, "the number of bins", 2, _MOST_BINS)
 
 
 def _value_in(column: Column, node: Node, arguments: Arguments) -> float:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ from ...engine import Refusal
 from ...engine.arrays import Indices
 from ...engine.errors import counted, quoted
 from ..columns import Column, Text
+from ..groups import MOST_GROUPS
 from ..limits import Limits
 from ..subjects import subject_codes
 from ..table import Suggestion, Table
@@ -157,9 +160,9 @@ def _taken(column: Column | Text, rows: Indices) -> Column | Text:
 
 def _joined(columns: Sequence[Column | Text]) -> Column | Text:
     """Return the columns one after another."""
-    texts = [column.cells.as_unordered() for column in columns if isinstance(column, Text)]
+    texts = [column.cells for column in columns if isinstance(column, Text)]
     if len(texts) == len(columns):
-        return Text("", union_categoricals(texts))
+        return Text("", _joined_words(texts))
     numeric = [column for column in columns if isinstance(column, Column)]
     first = numeric[0]
     if others := [c.name for c in columns if isinstance(c, Text) or c.is_date != first.is_date]:
@@ -173,6 +176,21 @@ def _joined(columns: Sequence[Column | Text]) -> Column | Text:
     unit = first.unit if all(column.unit == first.unit for column in numeric) else ""
     values = np.concatenate([column.values for column in numeric])
     return Column("", values, first.is_date, unit, value_labels=labels)
+
+
+def _joined_words(texts: Sequence[pd.Categorical]) -> pd.Categorical:
+    """The groups keep each column's order of them, unless two columns contradict each other."""
+    joined = union_categoricals([cells.as_unordered() for cells in texts])
+    if len(joined.categories) > MOST_GROUPS:
+        return joined
+    order: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(joined.categories, ()))
+    for cells in texts:
+        for earlier, later in pairwise(cells.categories):
+            order.add(later, earlier)
+    try:
+        return joined.reorder_categories(list(order.static_order()))
+    except CycleError:
+        return joined
 
 
 def _numbered(table: Table, names: Sequence[str]) -> Indices:

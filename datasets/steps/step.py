@@ -188,8 +188,10 @@ def add_columns(
     array([ 0., nan,  1.])
     """
     _require_free_names(table, list(values))
-    used = np.ones(table.rows, dtype=bool) if used is None else used
-    columns = [_over_all_rows(name, np.asarray(each), used) for name, each in values.items()]
+    used = np.ones(table.rows, dtype=bool) if used is None else np.asarray(used)
+    if used.dtype != bool or used.shape != (table.rows,):
+        raise Refusal(f"used needs a true or false value for each of {counted(table.rows, 'row')}.")
+    columns = [_over_all_rows(name, each, used) for name, each in values.items()]
     subject = (
         f"column {quoted(*values)} was" if len(values) == 1 else f"columns {quoted(*values)} were"
     )
@@ -197,11 +199,12 @@ def add_columns(
     return _with_derived(table, columns, remark, lab)
 
 
-def _over_all_rows(name: str, values: Any, used: Mask) -> Column | Text:
+def _over_all_rows(name: str, given: Any, used: Mask) -> Column | Text:
+    values = np.asarray(given)
     if len(used) and values.shape != (used.sum(),):
         raise Refusal(f"{quoted(name)} needs one value for each of {counted(used.sum(), 'row')}.")
-    if values.dtype.kind in "OUST":
-        words, codes = pd.Categorical(values), np.full(len(used), -1)
+    if values.dtype.kind in "OUST" and any(isinstance(cell, str) for cell in values):
+        words, codes = pd.Categorical(given), np.full(len(used), -1)
         codes[used] = words.codes
         return Text(name, pd.Categorical.from_codes(codes, words.categories.astype("str")))
     spread = np.full(len(used), np.nan)

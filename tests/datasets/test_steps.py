@@ -8,7 +8,16 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from smoothlab.datasets import RowSet, Source, load, possible_subjects, prepare, read, roles
+from smoothlab.datasets import (
+    RowSet,
+    Source,
+    add_columns,
+    load,
+    possible_subjects,
+    prepare,
+    read,
+    roles,
+)
 from smoothlab.datasets.reading import Reading
 from smoothlab.datasets.steps.syntax import spelled_name, spelled_text
 from smoothlab.engine import Refusal
@@ -69,6 +78,24 @@ def test_bins_are_those_of_cut(formula, counts, labels):
 def test_a_bins_label_has_the_digits_that_make_it_true():
     bins = new(table_of({"x": [1e9 + 1, 1e9 + 2, 1e9 + 3, 1e9 + 4]}), "quantile_bins(x, 2)")
     assert bins.groups.labels == ("≤ 1000000002.5", "> 1000000002.5")
+
+
+@pytest.mark.parametrize("unit", [1, 10, 1000, 7])
+@pytest.mark.parametrize("first", [0, -3, 1])
+def test_a_value_on_a_cut_point_is_in_the_same_bin_in_any_unit(unit, first):
+    for count in (3, 6, 9, 10):
+        table = table_of({"x": np.arange(first, first + 9 * count + 1) / unit})
+        for function in ("equal_bins", "quantile_bins"):
+            closed_right, closed_left = (
+                np.bincount(new(table, f'{function}(x, {count}, closed="{end}")').cells.codes)
+                for end in ("right", "left")
+            )
+            assert closed_right.tolist() == closed_left[::-1].tolist() == [10] + [9] * (count - 1)
+
+
+def test_a_cut_point_at_zero_is_written_as_zero():
+    bins = new(table_of({"x": [-0.1, 0.05, 0.2]}), "equal_bins(x, 3)")
+    assert bins.groups.labels == ("≤ 0", "> 0 to 0.1", "> 0.1")
 
 
 def test_standardising_and_summaries_within_groups():
@@ -240,6 +267,32 @@ def test_long_stacks_several_sets_as_r_does():
     step = 'long([A1, A2], [C1, C2], values=["A", "C"], id="person")'
     long = prepare(load("bfi"), steps=[step])
     assert_allclose(long.matrix(["person", "A", "C"])[[0, 1, 2, 3, 5598, 5599]], R["long"])
+
+
+def test_stacked_groups_keep_their_order_although_a_column_lacks_one():
+    steps = [f'{name}2 = bins({name}, 2, 3, labels=["low", "middle", "high"])' for name in "abc"]
+    table = table_of({"a": [1, 3], "b": [2, 3], "c": [1, 2]})
+    stacked = prepare(table, steps=[*steps, "long(a2, b2, c2)"]).every["value"]
+    assert stacked.groups.labels == ("low", "middle", "high")
+    assert words(stacked) == ["low", "middle", "low", "high", "high", "middle"]
+
+    orders = {name: pd.Categorical([*name], [*name], True) for name in ("xy", "yx")}
+    opposed = table_of({"n": [1, 2], **orders})
+    assert words(prepare(opposed, steps=["long(xy, yx)"]).every["value"]) == [*"xyyx"]
+
+
+def test_added_columns_keep_their_type_and_fit_the_rows():
+    table = table_of({"x": [1, 2, 3]})
+    given = {"n": [1.5, None], "g": pd.Categorical(["low", "high"], ["low", "high"])}
+    added = add_columns(table, given, [True, False, True])
+    assert_array_equal(added.column("n").values, [1.5, NAN, NAN])
+    assert words(added.every["g"]) == ["low", None, "high"]
+    assert added.groups("g").labels == ("low", "high")
+    for used in ([True, True], [1, 0, 1]):
+        with pytest.raises(Refusal, match="a true or false value for each of 3 rows"):
+            add_columns(table, given, used)
+    with pytest.raises(Refusal, match="A row’s number must be"):
+        prepare(table, without=[10**30])
 
 
 def test_wide_refuses_two_rows_for_a_cell_and_names_what_it_drops():
