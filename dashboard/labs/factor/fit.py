@@ -35,7 +35,7 @@ _TEST_FORMULA = (
     r"\mathrm{RMSEA} = "
 )
 _RMSEA_OF_ML = r"\sqrt{\dfrac{\max(\chi^2 - \mathit{df},\, 0)}{\mathit{df}\,(n - 1)}}"
-_RMSEA = r"\sqrt{\max\Big(\dfrac{\chi^2}{\mathit{df}\,n} - \dfrac{1}{n - 1},\, 0\Big)}"
+_RMSEA = r"\sqrt{\max\Big(\dfrac{\chi^2}{n \cdot \mathit{df}} - \dfrac{1}{n - 1},\, 0\Big)}"
 _LAYOUT = '"residuals table" fit-content(55%) "residuals trace" 1fr / 1fr 1.1fr'
 _DEEPEST, _FINEST = 0.15, 1e-12
 _FEWEST_COMPARED, _MOST_COMPARED = 4, 7
