@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
+from difflib import get_close_matches
 from typing import Any
 
 from ...datasets import BUNDLED, SIMULATIONS, Reading, Source, Table, course_tables
 from ...datasets.simulations import OWN_COMPONENTS, OWN_MIXTURE
-from ...engine import Notice
+from ...engine import Notice, Refusal
 from ...engine.demos import GroupShift, KnownCurve, KnownSurface
+from ...engine.errors import quoted
 from . import source_stages
 from .evaluator import Evaluator
 from .graph import Graph
@@ -79,6 +81,13 @@ class DataName(Choice[str]):
 
     def from_text(self, text: str) -> Any:
         return text.strip().lower()
+
+    def _refusal(self, text: str) -> Refusal:
+        wanted, names = self.from_text(text)[:100], [*course_tables(), *self.options]
+        close = [name for name in names if len(wanted) > 3 and wanted in name]
+        if not (close := close or get_close_matches(wanted, names, 1, cutoff=0.8)):
+            return super()._refusal(text)
+        return Refusal(f"There is no table {quoted(text)}. Did you mean {quoted(close[0])}?")
 
 
 class _Mixture(NormalComponents):

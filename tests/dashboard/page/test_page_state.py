@@ -79,3 +79,10 @@ def test_the_shared_link_leaves_out_the_mode_and_is_short_for_an_untouched_step(
         "kernels.4",
         0.7,
     )
+
+
+@pytest.mark.parametrize("name", ["california", "calfornia_housing"])
+def test_a_link_with_a_misspelt_table_suggests_the_right_one(name):
+    assert PageState().open_link(f"?lab=density&data={name}") == [
+        f"There is no table “{name}”. Did you mean “california_housing”?"
+    ]
