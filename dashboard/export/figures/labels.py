@@ -31,6 +31,8 @@ class Wanted(NamedTuple):
     """The direction in which it would stand from its place, as an angle. With None it covers it."""
     is_optional: bool = False
     """It is one of a crowd, and is shown only if it has room beside its place."""
+    is_pinned: bool = False
+    """It names one point among many, so it needs a line unless it stands right beside that."""
 
 
 class Placed(NamedTuple):
@@ -98,8 +100,9 @@ def _placed(
             continue
         centre = centres[np.where(is_taken, np.inf, costs).argmin()]
         boxes = np.vstack([boxes, [*centre, *half]])
-        apart = np.hypot(*(np.abs(centre - (label.x, label.y)) - half).clip(0))
-        placed.append(Placed(label, centre[0], centre[1], bool(apart > _FAR * size)))
+        gaps = (np.abs(centre - (label.x, label.y)) - half).clip(0)
+        is_far = np.hypot(*gaps) > _FAR * size or (label.is_pinned and gaps.all())
+        placed.append(Placed(label, centre[0], centre[1], bool(is_far)))
     return placed
 
 

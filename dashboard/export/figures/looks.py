@@ -89,7 +89,7 @@ def looks_of(marks: Sequence[Mark], *, is_grey: bool) -> list[Look]:
         return own
     # Groups choose first, so that each has one look in all figures. Thick lines are next.
     coloured = sorted(
-        (mark for mark in marks if mark.role.colour not in _TOLD_BY_LIGHTNESS),
+        filter(_needs_a_pattern, marks),
         key=lambda mark: (_group_number(mark), -mark.role.width),
     )
     greys = {mark: replace(look, colour=_ink(mark)) for mark, look in zip(marks, own, strict=True)}
@@ -105,6 +105,11 @@ def looks_of(marks: Sequence[Mark], *, is_grey: bool) -> list[Look]:
     ]
     greys |= _hatched(areas)
     return [greys[mark] for mark in marks]
+
+
+def _needs_a_pattern(mark: Mark) -> bool:
+    """A labelled observation is no group of its own, so it stays a plain black point."""
+    return mark.role.colour not in _TOLD_BY_LIGHTNESS and mark.role != theme.LABELLED
 
 
 def _group_number(mark: Mark) -> int:

@@ -36,13 +36,15 @@ def wanted_labels(
         if isinstance(mark, Names) and isinstance(before, Segments):
             ends = np.hstack([places(before.x0, before.y0), places(before.x1, before.y1)])
             arrows += [ends[: len(texts)]] * isinstance(before, Arrows)
-            labels += _names(texts, ends, colour, frame)
+            found = list(_names(texts, ends, colour, frame))
         else:
             side = pi / 2 if mark.anchor == "bottom" else None
             pairs = zip(texts, places(mark.x, mark.y), strict=False)
             found = [Wanted(text, x, y, colour, side) for text, (x, y) in pairs]
-            # The user's own labels choose first.
-            labels = found + labels if mark.role == theme.LABELLED else labels + found
+        if mark.role == theme.LABELLED:  # the user's own labels choose first, however many they are
+            labels[:0] = (each._replace(is_optional=False, is_pinned=True) for each in found)
+        else:
+            labels += found
     width, height = frame
     shown = [
         each for each in labels if each.text and 0 <= each.x <= width and 0 <= each.y <= height

@@ -232,3 +232,15 @@ def test_a_legend_without_room_is_left_out_with_a_reason():
 def test_a_zoom_that_cannot_be_drawn_is_passed_over(ends):
     lab = opened("local", "data=faithful")
     assert of_lab(lab, "fit", f"zoom=fit,{ends},,").plot.x == of_lab(lab, "fit").plot.x
+
+
+def test_pinned_labels_are_plain_points_in_grey_and_none_is_dropped_in_silence():
+    lab = opened("local", "data=usarrests&x=UrbanPop&y=Murder&labelled=1-50")
+    small = of_lab(lab, "fit", width="8", height="7", grey=True)
+    looks = zip(small.marks, looks_of(small.marks, is_grey=True), strict=True)
+    assert {(look.marker, look.dash) for m, look in looks if m.role == theme.LABELLED} == {
+        ("circle", ())
+    }
+    content, [problem] = printed(small, "svg")
+    shown = set(svg_texts(content)) & set(lab.table.row_names(np.arange(50)))
+    assert f"no room for {50 - len(shown)} labels" in problem
