@@ -180,8 +180,9 @@ def _simple_effect_row(comparisons: Comparisons, pair: Comparison) -> list[Cell]
 
 
 def _places(standard_errors: Sequence[float]) -> int:
-    """The decimal places that give the smallest standard error two digits."""
-    return int(np.clip(1 - floor(log10(min(standard_errors, default=1))), 0, 12))
+    """The decimal places that give the smallest standard error two digits, but never just one."""
+    places = int(np.clip(1 - floor(log10(min(standard_errors, default=1))), 0, 12))
+    return 2 if places == 1 else places
 
 
 def _responses_table(

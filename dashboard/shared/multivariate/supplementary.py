@@ -22,7 +22,8 @@ from ...plots.marks import Plot
 from .record import by_column
 from .tables import bold_if, name_cell
 
-_FORMULA = r"v\text{-test} = \bar s_g \Big/ \sqrt{\tfrac{\sigma^2}{n_g}\, \tfrac{n - n_g}{n - 1}}"
+_R_FORMULA = r"r_{jk} = \operatorname{cor}(x_j, s_k)"
+_V_FORMULA = r"v\text{-test} = \bar s_g \Big/ \sqrt{\tfrac{\sigma^2}{n_g}\, \tfrac{n - n_g}{n - 1}}"
 _MOST_AT_FIRST, _MOST_CATEGORICAL_AT_FIRST, _CRITICAL = 6, 2, 1.96
 
 
@@ -155,7 +156,8 @@ def view(
     heights = ["fit-content(45%)", "1fr"][2 - len(tables) :]
     rows = [f'"{plot.name} {t.name}" {height}' for t, height in zip(tables, heights, strict=True)]
     layout = f"{' '.join(rows)} / 1.15fr 1fr" if rows else f'"{plot.name}" 1fr / 1fr'
-    return View([plot], layout, reading, _FORMULA, tables)
+    formula = _V_FORMULA if categories_table.rows else _R_FORMULA
+    return View([plot], layout, reading, formula, tables)
 
 
 def reading(found: SupplementaryVariables, axes: list[int], axis_names: Sequence[str]) -> str:

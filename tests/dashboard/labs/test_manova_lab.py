@@ -279,6 +279,7 @@ def test_the_tables_and_the_methods_name_the_same_correction(test, name):
     table = lab.view().tables[1]
     assert table.header[-1] == f"p ({name})" and name in table.note and name in paragraph(lab)
     assert f"p ({name})" in exported_table(lab, "pair_differences")
+    assert [row[1].text for row in table.rows] == ["−3.62", "−0.80", "−5.68"]
 
 
 def test_a_distance_above_its_interval_is_explained():
