@@ -171,8 +171,8 @@ def _number_forms(
     decimals = {len(text.partition(".")[2]) for text in texts if _value(text) is not None}
     is_uneven = round_again or (len(decimals) > 1 and not keep_digits)
     if is_bounded and (of_correlations or _AT_MOST_ONE.search(heading)):
-        places = 3 if "W" in heading.split() else 2  # Mauchly's W is often close to 0
-        texts = [_to_places(text, places) for text in texts] if is_uneven else texts
+        digits = 3 if "W" in heading.split() else 2  # Mauchly's W is often close to 0
+        texts = [_to_places(text, digits) for text in texts] if is_uneven else texts
         return [_LEADING_ZERO.sub("", text) for text in texts]
     if is_uneven and (places := _places(values, is_spread=bool(_SPREAD.match(heading)))):
         return [_to_places(text, places) for text in texts]
