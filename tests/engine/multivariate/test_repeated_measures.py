@@ -122,3 +122,12 @@ def test_an_observation_alone_in_its_group_is_never_assigned_to_it():
     y = np.random.default_rng(0).normal(size=(21, 2)) + 9 * (np.arange(21) // 10)[:, None]
     found = engine.classify_left_out(engine.manova(y, np.arange(21) // 10), "group")
     assert found.counts.tolist() == [[10, 0, 0], [0, 10, 0], [0, 1, 0]]
+
+
+@pytest.mark.parametrize("adjusted", [True, False])
+def test_the_margins_of_profiles_are_the_classical_intervals_in_error_sds(adjusted):
+    y, x = PENGUINS[["bill_length_mm", "bill_depth_mm"]], PENGUINS["body_mass_g"]
+    result = engine.manova(y, PENGUINS["species"], covariates=x, test="classical")
+    margins = result.profile_margins("species", adjusted=adjusted)
+    expected = result.mean_estimates("species", adjusted=adjusted).margins
+    assert_allclose(np.outer(margins, result.error_sds), expected)
