@@ -1,6 +1,6 @@
 """How a visitor left each lab on each table. Each is held as its link, so a tab can store it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -11,7 +11,7 @@ from ..core.settings import Fields, text_of
 from ..core.source import UPLOAD
 from .long_row_sets import LongRowSets
 
-_MOST_LINKS, _MOST_CHARACTERS = 200, 600_000
+MOST_LINKS, _MOST_CHARACTERS = 200, 600_000
 
 
 class Place(NamedTuple):
@@ -68,11 +68,11 @@ class LeftLabs:
             place = Place.of(parts.lab, parts.fields, parts.fingerprint)
             self._links.pop(place, None)
             self._links[place] = link
-        while len(self._links) > _MOST_LINKS or sum(map(len, self.links)) > _MOST_CHARACTERS:
+        while len(self._links) > MOST_LINKS or sum(map(len, self.links)) > _MOST_CHARACTERS:
             del self._links[next(iter(self._links))]
 
-    def restore(self, links: Iterable[str]) -> None:
-        for link in links:
+    def restore(self, links: Sequence[str]) -> None:
+        for link in links[-MOST_LINKS:]:
             self.add(link)
 
     def latest(self, **wanted: str) -> dict[str, list[str]]:

@@ -66,4 +66,7 @@ def link_in(workspace: Workspace, lab: str) -> Link:
         problems += page_state.switch_lab(lab)
     if problems:
         raise Refusal(problems[0])
-    return Link.of(page_state.session.row_sets.in_full(page_state.query))
+    # In full, the sets of rows could be longer than a link may be.
+    link, restored = Link.of(page_state.query), page_state.session.row_sets.restored
+    pinned = link.pinned_result and restored(link.pinned_result)
+    return replace(link, fields=restored(link.fields), pinned_result=pinned)

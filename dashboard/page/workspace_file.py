@@ -16,6 +16,7 @@ from ...engine import Refusal
 from ...engine.errors import quoted
 from ..export.figures.stored import StoredEdits
 from .lab_session import Spelled
+from .left_labs import MOST_LINKS
 from .tab_storage import is_columns, is_texts
 from .upload import uploaded
 
@@ -60,6 +61,7 @@ def as_bytes(workspace: Workspace) -> bytes:
     with ZipFile(buffer := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_SETTINGS, json.dumps(settings, indent=1))
         if table:
+            assert isinstance(table.content, bytes)
             archive.writestr(_member_of(table.name), table.content)
     return buffer.getvalue()
 
@@ -94,7 +96,7 @@ def _workspace_in(archive: ZipFile, name: str) -> Workspace:
             "address": str(address),
             "links": links,
             "columns": dict(columns),
-        } if is_texts(links) and is_columns(columns):
+        } if is_texts(links) and len(links) <= MOST_LINKS and is_columns(columns):
             table = None if about is None else _table_in(archive, about)
             return Workspace(
                 address, links, columns, table, StoredEdits.read(settings.get("figures"))

@@ -14,6 +14,7 @@ from helpers.tab import Tab
 from smoothlab.dashboard.cli import main
 from smoothlab.dashboard.core.report import report
 from smoothlab.dashboard.labs import LABS
+from smoothlab.dashboard.page.workspace import link_in
 from smoothlab.dashboard.page.workspace_file import read_workspace
 from smoothlab.datasets import RowSet, Source
 
@@ -135,6 +136,7 @@ FAULTS = {
     "a table": (lambda content: csv_of(9), DAMAGED),
     "another method": (lambda content: rewritten(content, method=ZIP_BZIP2), DAMAGED),
     "no links": (lambda content: rewritten(content, lambda s: s.update(links=[1])), DAMAGED),
+    "many links": (lambda file: rewritten(file, lambda s: s.update(links=[""] * 201)), DAMAGED),
     "no table": (lambda content: rewritten(content, lambda s: s["table"].update(name="")), DAMAGED),
     "later": (lambda content: rewritten(content, lambda s: s.update(version=2)), "version 2"),
     "later links": (
@@ -190,3 +192,11 @@ def test_a_workspace_has_only_its_own_tables_figure_edits_and_run_draws_them(tmp
     assert main(["run", "density", "--data", str(path), "--out", str(tmp_path)]) == 0
     svg = (tmp_path / f"{own['name']}.svg").read_bytes()
     assert "Mine" in svg_texts(svg) and not svg_has_colour(svg)
+
+
+def test_run_takes_a_selection_that_is_longer_than_a_link():
+    rows = str(RowSet(1 + np.flatnonzero(np.random.default_rng(0).random(1_500_000) < 0.5)))
+    workspace = read_workspace(
+        Source(*saved(Tab("?lab=density&data=faithful").set(selection=rows)))
+    )
+    assert link_in(workspace, "density").fields["selection"] == [rows]
