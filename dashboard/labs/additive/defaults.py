@@ -1,5 +1,7 @@
 """The predictors that the additive lab offers and starts with, and the term that suits each."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ....datasets import Column, Table, possible_subjects
@@ -81,4 +83,28 @@ def first_predictors(table: Table, y: str, subject: str) -> tuple[str, ...]:
         named = possible_subjects(table, [], [y], by_count=False)
         labels = named or (crossed if len(crossed) == 1 else [])
         subject = labels[0] if labels else ""
-    return tuple([name for name in names if name != subject][:FIRST_PREDICTORS] or names[:1])
+    chosen = [name for name in names if name != subject][:FIRST_PREDICTORS] or names[:1]
+    return _without_aliased_factors(table, chosen, y)
+
+
+def _without_aliased_factors(table: Table, names: Sequence[str], y: str) -> tuple[str, ...]:
+    """Leave out each text column that shares a category with earlier ones, which a model refuses.
+
+    For example, “Africa” can be both a region and one of three groups of countries.
+    """
+    factors = [name for name in names if name in table.text_groups]
+    if len(factors) < 2:
+        return tuple(names)
+    codes = np.column_stack([table.text_groups[name].codes for name in factors])
+    blanks = [table.columns[name].is_blank for name in (y, *names) if name in table.columns]
+    codes = codes[(codes >= 0).all(axis=1) & ~np.any(blanks, axis=0)]
+    keys = np.ravel_multi_index(tuple(codes.T), tuple(codes.max(axis=0, initial=0) + 1))
+    cells = codes[np.unique(keys, return_index=True)[1]]  # each combination of categories, once
+    design, aliased = np.ones((len(cells), 1)), set()
+    for name, column in zip(factors, cells.T, strict=True):
+        wider = np.column_stack([design, column[:, None] == np.unique(column)[1:]])
+        if len(cells) and np.linalg.matrix_rank(wider.T @ wider) < wider.shape[1]:
+            aliased.add(name)
+        else:
+            design = wider
+    return tuple(name for name in names if name not in aliased)

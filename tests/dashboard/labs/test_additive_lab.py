@@ -168,3 +168,13 @@ def test_a_step_of_the_bandwidths_does_not_search_for_them_again():
     lab.apply({"widening": ["2"]})
     for stage, old in zip(("fit", "bandwidths", "additive_error"), kept, strict=True):
         assert lab.get(stage) is old
+
+
+def test_the_first_predictors_do_not_count_one_category_twice():
+    random = np.random.RandomState(0)
+    region = random.choice(["Africa", "Asia", "Europe"], 90)
+    frame = pd.DataFrame({"region": region, "x": random.normal(size=90)})
+    frame["group"] = np.where(region == "Africa", "africa", random.choice(["oecd", "other"], 90))
+    frame["coast"], frame["y"] = random.choice(["yes", "no"], 90), random.normal(size=90)
+    lab = opened("additive", "y=y&subject=none", frame)
+    assert set(lab.columns) == {"x", "region", "coast"} and lab.view().plots
