@@ -283,6 +283,8 @@ export interface LayerFacts {
   is_thinned?: boolean;
   /** Whether the places of its points differ from their values, as at the edge of a plot. */
   is_displaced?: boolean;
+  /** Whether its bars only shade ranges of x, from the bottom of the plot to its top. */
+  is_background?: boolean;
   /** The number that a picture's deepest shade stands for. */
   full?: number;
 }

@@ -4,8 +4,9 @@
 /** @import { Figure, Layer } from "./bokeh_models" */
 /** @import { Point } from "./messages" */
 import { axisWriter } from "./axis_values.js";
+import { shownFigures } from "./bokeh_internals.js";
 import { numberText } from "./number_text.js";
-import { SIDES, factsOf, hasNoScales, rangeOf } from "./plot_facts.js";
+import { SIDES, axisOf, factsOf, hasNoScales, rangeOf } from "./plot_facts.js";
 import { detailsOf } from "./row_details.js";
 import { clamp } from "./utilities.js";
 
@@ -27,8 +28,9 @@ const [MOST_CURVES, CURVE_STOPS, PICTURE_SHADES] = [10, 40, 127];
 function layersOf(figure, ...glyphs) {
   const onlyObservations = hasNoScales(figure);
   return figure.renderers.filter((layer) => {
-    const { observes } = factsOf(layer);
-    const isTold = observes || !(onlyObservations || layer.tags.includes("guide") || layer.glyph.type === "Segment");
+    const { observes, is_background } = factsOf(layer);
+    const isGuide = is_background || layer.tags.includes("guide") || layer.glyph.type === "Segment";
+    const isTold = observes || !(onlyObservations || isGuide);
     return isTold && glyphs.includes(layer.glyph.type) && layer.data_source.get_length() > 0;
   });
 }
@@ -71,7 +73,8 @@ function pointTarget(figure, layer, index, at) {
       const isEqual = exact === text || Math.abs(place - at[side]) <= 1e-6 * Math.abs(place);
       return isEqual && (!title || title.includes(name.slice(0, 6)));
     });
-    const [cell] = same < 0 ? [{ title, text }] : cells.splice(same, 1);
+    const isMoved = cells.some((cell) => cell.title === title);
+    const [cell] = same < 0 ? [{ title: isMoved ? `${title}, as drawn` : title, text }] : cells.splice(same, 1);
     return /** @type {TipLine} */ ([cell.title, cell.text]);
   });
   for (const { title, text } of cells) if (text !== name) lines.push([title, text]);
@@ -140,13 +143,25 @@ const bandsAt = (figure, x) =>
     .map((layer) => ({ layer, ends: heightsAt(layer, x).toSorted((a, b) => a - b) }))
     .filter(({ layer, ends }) => ends.length === 2 && (ends[0] !== 0 || factsOf(layer).label));
 
+/**
+ * A plot of several curves can leave their names to the legend of another plot, which has the same colours.
+ * @type {(figure: Figure, curve: Layer) => string | undefined}
+ */
+function nameOf(figure, curve) {
+  const lines = layersOf(figure, "Line");
+  const isAmbiguous = lines.some((other) => !factsOf(other).label && colourOf(other) !== colourOf(curve));
+  const others = isAmbiguous ? shownFigures().flatMap((each) => layersOf(each, "Line")) : [];
+  const alike = others.filter((other) => colourOf(other) === colourOf(curve));
+  return [curve, ...alike].map((layer) => factsOf(layer).label).find(Boolean);
+}
+
 /** @type {(figure: Figure, at: Point) => Target} */
 function curveTarget(figure, at) {
   const [across, up] = SIDES.map((side) => axisWriter(figure, side));
   /** @type {TipLine[]} */
   const lines = curvesOf(figure).flatMap((layer) => {
     const [height] = heightsAt(layer, at[0]).toSorted((a, b) => Math.abs(a - at[1]) - Math.abs(b - at[1]));
-    return height === undefined ? [] : [[factsOf(layer).label || up.title, up.text(height), colourOf(layer)]];
+    return height === undefined ? [] : [[nameOf(figure, layer) ?? up.title, up.text(height), colourOf(layer)]];
   });
   let note = "";
   const bands = bandsAt(figure, at[0]).slice(0, MOST_CURVES);
@@ -189,9 +204,12 @@ function bandAt(plot, place) {
 
 /** @type {(figure: Figure, at: Point, number: string) => Target} */
 function cellTarget(figure, at, number) {
-  const names = SIDES.map((side) => {
-    const { title, hasWords, text } = axisWriter(figure, side);
-    const name = text(at[side]) || `number ${Math.round(at[side])}`;
+  const axes = SIDES.map((side) => axisWriter(figure, side));
+  // A square matrix can leave out the names of its columns, which are those of its rows.
+  const [columns, rows] = SIDES.map((side) => axisOf(figure, side).range.toSorted((a, b) => a - b));
+  const likeRow = String(columns) === String(rows) ? axes[1].text(at[0]) : "";
+  const names = axes.map(({ title, hasWords, text }, side) => {
+    const name = text(at[side]) || (side ? "" : likeRow) || `number ${Math.round(at[side])}`;
     return /** @type {TipLine} */ ([title || (hasWords ? ["Column", "Row"][side] : ""), name]);
   });
   return { at, title: number, lines: names.toReversed() };

@@ -10,7 +10,9 @@ export function tickLabel(tick, ticks, log) {
 
   const sign = tick < 0 ? "−" : "";
   const size = Number(Math.abs(tick).toPrecision(14));
-  if (log ? size > 2e-4 && size < 1e5 : step > 9e-6 && step < 1e8) {
+  // A log axis that ends by a million writes all its large ticks in full.
+  const isPlain = size > 2e-4 && (size < 1e5 || Math.max(...ticks) <= 1e6);
+  if (log ? isPlain : step > 9e-6 && step < 1e8) {
     const [whole, ...decimals] = String(size).split(".");
     const grouped = size < 1e4 ? whole : whole.replace(/\B(?=(\d{3})+$)/g, ",");
     return sign + [grouped, ...decimals].join(".");

@@ -10,7 +10,7 @@ import numpy as np
 
 from .blueprints import blueprint
 from .elements import Columns, columns
-from .marks import Axis, Heatmap, Mark, Picture, Plot, Points
+from .marks import Axis, Bars, Heatmap, Line, Mark, Picture, Plot, Points
 from .styling import bottom_margin, label_length, left_margin, log_ticks
 from .theme import BEYOND
 from .zooming import is_thinned
@@ -156,11 +156,13 @@ def _axis_patch(axis: Axis, held: LiveAxis) -> FigurePatch:
 def _look(plot: Plot, mark: Mark) -> FigurePatch:
     # A count in a label changes with many steps, and a tooltip has no use for it.
     label = mark.label.partition(" (")[0] if isinstance(mark, Points) else mark.label
-    about: FigurePatch = {"label": label}
+    about: FigurePatch = {"label": mark.called or label if isinstance(mark, Line) else label}
     if mark.observations:
         is_beyond = (mark.role.colour, mark.role.marker) == (BEYOND.colour, BEYOND.marker)
         is_displaced = is_beyond or bool(mark.observations.columns)
         about |= {"observes": True, "is_thinned": is_thinned(mark), "is_displaced": is_displaced}
+    if isinstance(mark, Bars) and isinstance(mark.top, float) and mark.top >= plot.y.high:
+        about["is_background"] = True
     if isinstance(mark, Picture) and mark.full:
         about["full"] = float(mark.full)
     look: FigurePatch = {"name": _layer_name(plot, mark), "about": about}

@@ -80,6 +80,9 @@ class Line(Mark):
 
     x: ArrayLike
     y: ArrayLike
+    _: KW_ONLY
+    called: str = ""
+    """The name of its height in a tooltip, if the `label` is not that."""
 
 
 @dataclass(frozen=True, eq=False)

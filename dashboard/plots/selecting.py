@@ -8,14 +8,14 @@ import numpy as np
 from ...datasets import RowSet
 from ...engine.arrays import Floats, Indices, Mask, evenly_picked
 from . import theme
-from .marks import Mark, Plot, Points, Segments, Selected
+from .marks import Bubbles, Mark, Plot, Points, Segments, Selected
 from .observations import Places, all_places, drawn_places, redrawn
 
 _FEW_DRAWN, _MOST_ADDED = 25, 200
 """If a plot draws fewer selected observations than the first number, it marks others too."""
 _RING_GAP, _PLAIN_SIZE = 3.5, 4.0
 _BANDS = 256
-_NO_RINGS = Selected(theme.SELECTED, [], [])
+_NO_RINGS = {role: Selected(role, [], []) for role in (theme.SELECTED, theme.SELECTED_ON_PURPLE)}
 _NO_TICKS = Segments(theme.SELECTED, [], [], [], [])
 
 
@@ -67,7 +67,7 @@ def with_selection(plots: Sequence[Plot], selected: RowSet | None) -> list[Plot]
     marked, label = [], "Selected"
     for plot in plots:
         if marks := _observing(plot):
-            layer = _layer(marks, selected, label)
+            layer = _layer(marks, selected, _ring_role(plot), label)
             label = "" if layer.label else label
             # It lies over the points and under the curves.
             after = 1 + plot.marks.index(marks[-1])
@@ -85,18 +85,23 @@ def _is_rug(mark: Mark) -> bool:
     return isinstance(mark, Segments) and np.ndim(mark.y1) == 0
 
 
-def _layer(marks: Sequence[Mark], selected: RowSet | None, label: str) -> Mark:
+def _ring_role(plot: Plot) -> theme.Role:
+    colours = [mark.role.colour for mark in plot.marks if isinstance(mark, Bubbles)]
+    return theme.SELECTED_ON_PURPLE if theme.SELECTED.colour in colours else theme.SELECTED
+
+
+def _layer(marks: Sequence[Mark], selected: RowSet | None, ring: theme.Role, label: str) -> Mark:
     """Return rings around the selected points. In a rug, their ticks are drawn twice as tall."""
     first = marks[0]
     foot = float(np.min(first.y0)) if isinstance(first, Segments) and _is_rug(first) else None
     if not selected:
-        return _NO_RINGS if foot is None else _NO_TICKS
+        return _NO_RINGS[ring] if foot is None else _NO_TICKS
     numbers, x, y = _selected_places(marks, selected)
     label = label if len(numbers) else ""
     if foot is not None:
         return Segments(theme.SELECTED, x, foot, x, 2 * y - foot, label=label)
     size = max(mark.size if isinstance(mark, Points) else _PLAIN_SIZE for mark in marks)
-    return Selected(theme.SELECTED, x, y, size + _RING_GAP, label=label)
+    return Selected(ring, x, y, size + _RING_GAP, label=label)
 
 
 def _selected_places(marks: Sequence[Mark], selected: RowSet) -> Places:

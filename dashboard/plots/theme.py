@@ -85,6 +85,8 @@ SUMMIT, ON_SUMMIT = Role(INK), Role(PAPER)
 PICKED = Role(PURPLE, width=2.5, marker="ring")
 SELECTED = Role(PURPLE, width=1.25, marker="ring")
 """The observations that the user has selected."""
+SELECTED_ON_PURPLE = Role(INK, width=1.25, marker="ring")
+"""Purple rings would be lost among the purple points in the window of a local fit."""
 SELECTED_PROFILE = Role(PURPLE, width=1, opacity=0.35)
 SHUFFLED = Role(SLATE, solid=0.45)
 ROW_NAME = Role(MUTED)

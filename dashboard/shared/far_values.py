@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...datasets import Column
+from ...datasets import Column, Question, Table
 from ...engine import Notice
 from ...engine.arrays import Floats
 from ...engine.errors import counted, quoted
@@ -44,14 +44,20 @@ def column_axis(column: Column, *values: ArrayLike, link: str = "", most: int = 
     return Axis(label, *limits(*values), "date" if column.is_date else "linear", link=link)
 
 
-def far_notices(column: Column, extent: Extent, far: bool) -> list[Notice]:
+def far_notices(table: Table, column: Column, extent: Extent, far: bool) -> list[Notice]:
     if far or not len(extent.outliers):
         return []
     low, high = extent.bulk
     farthest = max(extent.whole, key=lambda end: abs(end - (low + high) / 2))
     message = (
         f"{quoted(column.name)} has {counted(len(extent.outliers), 'outlier')} outside the plot, "
-        f"as far as {format_place(farthest, column, high - low)}. The results use every "
-        "observation."
+        f"as far as {format_place(farthest, column, high - low)}"
+        f"{_in_row(table, column.name, farthest)}. The results use every observation."
     )
-    return [Notice("far_values", message, (column.name,))]
+    return [Question("far_values", message, (column.name,), "far", {"true": "show outliers"})]
+
+
+def _in_row(table: Table, name: str, value: float) -> str:
+    """Name the row that has a value, if only one has. A point outside a plot has no tooltip."""
+    rows = np.flatnonzero(table.columns[name].values == value if name in table.columns else [])
+    return f" in row {table.row_numbers(rows)[0]:,}" if len(rows) == 1 else ""

@@ -71,7 +71,7 @@ class EquivalentKernel(Result):
     @property
     def rows_weighted(self) -> int:
         """The number of observations with at least a thousandth of the largest weight."""
-        return len(self._weighted)
+        return len(self.weighted)
 
     @property
     def total(self) -> float:
@@ -100,18 +100,24 @@ class EquivalentKernel(Result):
     @property
     def window(self) -> tuple[float, float]:
         """The range of x among the observations that have weight."""
-        x = self.x[self._weighted]
+        x = self.x[self.weighted]
         return float(x.min()), float(x.max())
 
     def outline(self, most: int | None = None) -> tuple[Floats, Floats]:
         """Return the x and the weight of the weighted observations, thinned to `most`, in order."""
-        rows = self._weighted[np.argsort(self.x[self._weighted])]
-        if most is not None and len(rows) > most:
-            rows = rows[np.unique(np.searchsorted(self.x[rows], np.linspace(*self.window, most)))]
+        rows = self.positions(most)
         return self.x[rows], self.weights[rows]
 
+    def positions(self, most: int | None = None) -> Indices:
+        """Return the positions among `x` of the observations in `outline(most)`."""
+        rows = self.weighted[np.argsort(self.x[self.weighted])]
+        if most is not None and len(rows) > most:
+            rows = rows[np.unique(np.searchsorted(self.x[rows], np.linspace(*self.window, most)))]
+        return rows
+
     @cached_property
-    def _weighted(self) -> Indices:
+    def weighted(self) -> Indices:
+        """The positions among `x` of the observations that `rows_weighted` counts."""
         size = np.abs(self.weights)
         return np.flatnonzero(size >= size.max() / 1000)
 

@@ -217,6 +217,21 @@ def test_curves_bands_bars_cells_and_dates_tell_their_numbers(new_visitor, hand)
     assert list(user.lines().values()) == ["1960-07-01", "622"]
 
 
+def test_a_tooltip_calls_each_curve_by_its_own_name(new_visitor):
+    user = User(new_visitor, "mouse", "lab=compare&data=mcycle")
+
+    def names_at(layer):
+        curve = user.visitor.plotted(layer)
+        user.point(layer, curve["x"][-3], curve["y"][-3])
+        return user.tip.locator("dt").all_inner_texts()
+
+    # The kernels have no legend of their own.
+    names = names_at("kernels/Line")
+    assert {"Smoothing spline", "LOESS", "k-NN"} < set(names) and len(set(names)) == len(names)
+    user.visitor.open("lab=trend&data=gagurine&show=centiles")
+    assert names_at("centiles/5th and 95th")[:5] == [f"{k}th centile" for k in (5, 25, 50, 75, 95)]
+
+
 def test_the_keyboard_identifies_labels_zooms_and_pans(new_visitor):
     user = User(new_visitor, "mouse", "lab=smoothing-spline&data=usarrests&x=Assault&y=Murder")
     visitor, keys = user.visitor, user.page.keyboard

@@ -1,6 +1,6 @@
 """The notices and the exported tables of the estimate."""
 
-from ....datasets import Column
+from ....datasets import Column, Table
 from ....engine import Density, NormalMixture, Notice, Sample
 from ....engine.errors import quoted
 from ....engine.results import Bandwidth
@@ -39,11 +39,12 @@ def below_zero_notices(
 def notices(
     fit_notices: list[Notice],
     below_zero_notices: list[Notice],
+    table: Table,
     column: Column,
     sample: Sample,
     far: bool,
 ) -> list[Notice]:
-    return [*fit_notices, *below_zero_notices, *far_notices(column, sample.extent, far)]
+    return [*fit_notices, *below_zero_notices, *far_notices(table, column, sample.extent, far)]
 
 
 def exports(curves: Curves, truth: NormalMixture | None = None) -> list[ExportedTable]:

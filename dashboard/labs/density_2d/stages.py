@@ -109,12 +109,13 @@ def fit_notices(surface: DensitySurface) -> list[Notice]:
 def notices(
     rule_notices: list[Notice],
     fit_notices: list[Notice],
+    table: Table,
     columns: list[Column],
     cloud: Cloud,
     far: bool,
 ) -> list[Notice]:
     pairs = zip(columns, cloud.extents, strict=True)
-    outliers = [notice for pair in pairs for notice in far_notices(*pair, far)]
+    outliers = [notice for pair in pairs for notice in far_notices(table, *pair, far)]
     return [*rule_notices, *fit_notices, *outliers]
 
 

@@ -106,7 +106,9 @@ def points(
         def spanning(some: Sequence[Panel]) -> Points:
             def draw(rows: Indices) -> Points:
                 x, y = _places(some, count, rows)
-                return Points(colours.roles[k], x, y, size, opacity, label=label)
+                # A group whose rows lack the plotted values has no points, and needs no key.
+                key = label if np.isfinite(x + y).any() else ""
+                return Points(colours.roles[k], x, y, size, opacity, label=key)
 
             ties = Observations(row_numbers, own, draw, members, len(some), nearest, names)
             return replace(draw(own), observations=ties)

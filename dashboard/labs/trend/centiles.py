@@ -75,7 +75,10 @@ def centiles_plot(
     marks: list[Mark] = [
         Band(theme.WIDE_BAND, at, *band, label="95% prediction band"),
         display.points(shown_group, adjusted),
-        *(Line(role, at, curves[k], label=_KEYS.get(k, "")) for k, role in drawn.items()),
+        *(
+            Line(role, at, curves[k], label=_KEYS.get(k, ""), called=f"{k}th centile")
+            for k, role in drawn.items()
+        ),
         Labels(
             theme.ESTIMATE,
             np.full(len(named_curves), at[-1] + room / 2),

@@ -50,7 +50,7 @@ def trend_plot(
     x, lower, upper, height = np.reshape(turns, (-1, 4)).T
     marks = [
         display.points(shown_group, heights, name),
-        *by_significance(change.slope, change.curve.fit, _KEYS),
+        *by_significance(change.slope, change.curve.fit, "Trend", _KEYS),
         Segments(ESTIMATE_AT, lower, height, upper, height),
         Points(ESTIMATE_AT, x, height, 11, label="Peak or trough" if turns else ""),
     ]
@@ -63,7 +63,7 @@ def slope_plot(display: Display, change: TrendChange, step: tuple[str, float]) -
     marks = [
         Band(NEUTRAL_BAND, change.curve.at, lower, upper, label=SIMULTANEOUS),
         Levels(NO_EFFECT, 0),
-        *by_significance(change.slope, slope),
+        *by_significance(change.slope, slope, "Rate of change"),
     ]
     # A band that flares at one end must not flatten the slope.
     reach = np.ptp([*slope, 0]) + 2 * np.median(upper - lower)

@@ -98,7 +98,7 @@ def _difference_plot(
     marks = [
         Band(NEUTRAL_BAND, contrast.at, lower, upper, label=SIMULTANEOUS),
         Levels(NO_EFFECT, 1 if is_ratio else 0),
-        *by_significance(contrast, estimate, ("Higher", "Lower", "Not significant")),
+        *by_significance(contrast, estimate, "Estimate", ("Higher", "Lower", "Not significant")),
     ]
     title = f"{first} {'divided by' if is_ratio else 'minus'} {second}"
     return Plot("difference", title, display.x_axis, y, marks)

@@ -19,17 +19,18 @@ ESTIMATE_AT = replace(theme.NOTE, width=2.5, marker="diamond")
 
 
 def by_significance(
-    tested: CurveEstimate, heights: Floats, labels: Sequence[str] = ("", "", "")
+    tested: CurveEstimate, heights: Floats, called: str, labels: Sequence[str] = ("", "", "")
 ) -> list[Mark]:
     """Return a line for where `tested` is above 0, one for where it is below, and the rest.
 
-    The lines have the `heights`. Only those that are in sight get their label.
+    The lines have the `heights`, which a tooltip gives as `called`. Only the lines that are in
+    sight get their label.
     """
     x, above, below = tested.at, tested.above, tested.below
     ends = [x[0], *np.ravel(sorted([*above, *below])), x[-1]]
     rest = [(start, end) for start, end in zip(ends[::2], ends[1::2], strict=True) if start < end]
     return [
-        Line(role, *_within(x, heights, ranges), label=label if ranges else "")
+        Line(role, *_within(x, heights, ranges), label=label if ranges else "", called=called)
         for role, ranges, label in zip(
             (ABOVE, BELOW, UNCLEAR), (above, below, rest), labels, strict=True
         )

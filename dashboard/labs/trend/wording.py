@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import isnan
 
-from ....datasets import Column, Question, Table
+from ....datasets import Column, Table
 from ....engine import Notice, TrendFit
 from ....engine.errors import listed, quoted
 from ....engine.results import AdditiveNoise
@@ -48,7 +48,9 @@ def assumptions(fit: TrendFit, display: Display, link: str, noise_estimate: Addi
     return f"The model uses {family}, and allows for {listed(allowed)}."
 
 
-def notices(fit: TrendFit, display: Display, possible_exposures: Sequence[str]) -> list[Notice]:
+def notices(
+    table: Table, fit: TrendFit, display: Display, possible_exposures: Sequence[str]
+) -> list[Notice]:
     """The slider and the Checks view show the limits on the degrees of freedom."""
     on_df = "df_capped", "automatic_df_limit"
     found = [each for each in fit.additive.notices if each.code not in on_df]
@@ -57,10 +59,7 @@ def notices(fit: TrendFit, display: Display, possible_exposures: Sequence[str]) 
     if divisor := sizes.get("exposure") or sizes.get("trials"):
         plotted_y = Column(f"{display.y.name} / {divisor}", display.inputs.observed)
     for column, extent in zip((display.x, plotted_y), display.extents, strict=True):
-        found += [
-            Question(each.code, each.message, each.columns, "far", {"true": "show the outliers"})
-            for each in far_notices(column, extent, display.shows_outliers)
-        ]
+        found += far_notices(table, column, extent, display.shows_outliers)
     return found
 
 

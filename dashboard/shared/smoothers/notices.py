@@ -48,6 +48,7 @@ def weight_notices(table: Table, weights: str, has_weights: bool) -> list[Notice
 
 
 def notices(
+    table: Table,
     pairs: Pairs,
     fit: Fit,
     curve: CurveOnGrid,
@@ -62,8 +63,8 @@ def notices(
         *fit.smoother.notices,
         *(fit.notices if isinstance(fit, ScoredFit) else ()),
         *curve.notices,
-        *far_notices(pairs.x, pairs.sample.extent, pairs.shows_outliers),
-        *far_notices(pairs.y, pairs.response_extent, pairs.shows_outliers),
+        *far_notices(table, pairs.x, pairs.sample.extent, pairs.shows_outliers),
+        *far_notices(table, pairs.y, pairs.response_extent, pairs.shows_outliers),
     ]
 
 

@@ -7,12 +7,13 @@ import numpy as np
 from ....datasets import Column
 from ....datasets.places import along
 from ....engine import Fit, Notice
-from ....engine.arrays import Floats
+from ....engine.arrays import Floats, Indices
 from ....engine.errors import quoted
 from ....engine.results import EquivalentKernel
 from ...core.record import Results, RowValues
 from ...plots import theme
 from ...plots.marks import Axis, Levels, Mark, Plot, Points, Rules, Segments, limits
+from ...plots.observations import observed
 from .pairs import Pairs
 
 _FEWEST_STEMS, _MOST_STEMS = 24, 220
@@ -37,26 +38,34 @@ def fit_plot(fit_plot: Plot) -> Plot:
     return replace(fit_plot, tap="probe")
 
 
-def kernel_plot(equivalent_kernel: EquivalentKernel | None, probe: float, x_axis: Axis) -> Plot:
+def kernel_plot(
+    equivalent_kernel: EquivalentKernel | None, probe: float, x_axis: Axis, row_numbers: Indices
+) -> Plot:
     label = "Weight of an observation"
     x = weights = np.empty(0)
+    drawn = weighted = np.empty(0, dtype=np.intp)
     if kernel := equivalent_kernel:
+        x, weights, weighted = kernel.x, kernel.weights, kernel.weighted
         # Crowded stems are thinned to what their share of the axis has room for.
         room = _MOST_STEMS * min(np.ptp(kernel.window) / (x_axis.high - x_axis.low), 1)
-        is_crowded = kernel.rows_weighted > _MOST_STEMS
-        x, weights = kernel.outline(max(int(room), _FEWEST_STEMS) if is_crowded else None)
-        label += f" ({len(x)} of {kernel.rows_weighted:,} drawn)" if is_crowded else ""
-    up, down = weights > 0, weights < 0
-    negative = "Negative weight" if down.any() else ""
+        is_crowded = len(weighted) > _MOST_STEMS
+        drawn = kernel.positions(max(int(room), _FEWEST_STEMS) if is_crowded else None)
+        label += f" ({len(drawn)} of {len(weighted):,} shown)" if is_crowded else ""
+
+    def stems(role: theme.Role, sign: int, label: str) -> list[Mark]:
+        own, members = (each[sign * weights[each] > 0] for each in (drawn, weighted))
+        heads = Points(role, x, weights, size=4.5, label=label)
+        lines = Segments(role, x[own], 0, x[own], weights[own])
+        return [lines, observed(heads, row_numbers, own, members)]
+
+    negative = "Negative weight" if (weights[drawn] < 0).any() else ""
     marks = [
         Levels(theme.GUIDE, 0),
-        Segments(theme.POSITIVE, x[up], 0, x[up], weights[up]),
-        Segments(theme.NEGATIVE, x[down], 0, x[down], weights[down]),
-        Points(theme.POSITIVE, x[up], weights[up], size=4.5, label=label),
-        Points(theme.NEGATIVE, x[down], weights[down], size=4.5, label=negative),
+        *stems(theme.POSITIVE, 1, label),
+        *stems(theme.NEGATIVE, -1, negative),
         Rules(theme.PROBE, probe),
     ]
-    y = Axis("Weight", *limits(0, weights))
+    y = Axis("Weight", *limits(0, weights[drawn]))
     return Plot("kernel", "Equivalent kernel (tap to move the probe)", x_axis, y, marks, "probe")
 
 

@@ -65,7 +65,7 @@ def view(
     if truth:
         marks.append(Line(theme.TRUTH, x, truth.slope(x), label="True curve"))
         heights = limits(0, straight, seen, np.quantile(truth.slope(x), [0.01, 0.99]))
-    marks.append(Line(theme.ESTIMATE, x, slopes, label="Fit"))
+    marks.append(Line(theme.ESTIMATE, x, slopes, label="Fit", called="Slope of the fit"))
     is_local = isinstance(fit.smoother.family, LocalFamily)
     title = (
         "Slope of the local polynomial at each x" if is_local else "Slope (derivative) at each x"

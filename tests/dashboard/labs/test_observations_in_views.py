@@ -62,3 +62,23 @@ def test_no_view_draws_observations_without_their_rows(key, query):
             if not observed and max(sizes, default=0) > MANY_POINTS:
                 anonymous.add((key, lab.fields().get("show", [""])[0], plot.name))
     assert anonymous <= NOT_OF_THE_TABLE
+
+
+@pytest.mark.parametrize("key", ["local", "splines", "smoothing-spline"])
+def test_each_weight_of_an_equivalent_kernel_belongs_to_its_row(key):
+    """The fit at the probe is the sum of each weight times the response in that weight's row."""
+    table = TABLE[:120]
+    lab = opened(key, "without=2-4&x=a&y=b&show=weights&probe=9", table)
+    (plot,) = (plot for plot in lab.view().plots if plot.name == "kernel")
+    stems = [drawn_places(mark) for mark in plot.marks if mark.observations]
+    fit = sum(weights @ table["b"].to_numpy()[numbers - 1] for numbers, _, weights in stems)
+    assert fit == pytest.approx(lab.results()["probe"]["fit"], rel=2e-3)
+
+
+@pytest.mark.parametrize("key", ["density", "density-2d", "local", "trend"])
+def test_the_notice_of_an_outlier_beyond_the_plot_gives_its_row(key):
+    table = TABLE[:120].assign(a=lambda table: table["a"].mask(table.index == 11, 900))
+    lab = opened(key, "without=2-4&x=a" + ("" if key == "density" else "&y=b"), table)
+    (notice,) = (each for each in lab.notices() if each.code == "far_values")
+    assert "as far as 900 in row 12." in notice.message
+    assert lab.apply({notice.option: [*notice.answers]}) == [] and lab.far

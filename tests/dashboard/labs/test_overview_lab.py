@@ -160,3 +160,10 @@ def test_a_pinned_matrix_is_drawn_only_under_one_with_the_same_panels():
     assert is_drawn()
     tab.ask("set", lab="overview", name="variables", texts=["Wind", "Temp"])
     assert not is_drawn()
+
+
+def test_rows_that_have_no_points_have_no_key():
+    frame = load("penguins").frame()
+    frame.loc[frame["body_mass_g"].isna(), "species"] = None
+    keys = {mark.label for mark in observations_of(opened("overview", "colour=species", frame))}
+    assert keys == {"Adelie", "Chinstrap", "Gentoo", ""}

@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 
 from smoothlab.dashboard.plots import theme
 from smoothlab.dashboard.plots.live import structure
-from smoothlab.dashboard.plots.marks import Axis, Line, Plot, Points, Segments, Selected
+from smoothlab.dashboard.plots.marks import Axis, Bubbles, Line, Plot, Points, Segments, Selected
 from smoothlab.dashboard.plots.observations import observed
 from smoothlab.dashboard.plots.selecting import (
     nearest_row,
@@ -89,3 +89,10 @@ def test_a_selection_needs_no_new_figure_and_has_one_key():
         [],
     ]
     assert after[0] is plots[0] and not selects_along(plots[0])
+
+
+def test_rings_differ_in_colour_from_the_bubbles_under_them():
+    plot = plot_of(Bubbles(theme.PROBE, X[:9], Y[:9], 9), *plot_of().marks[:1])
+    before, after = (with_selection([plot], rows)[0] for rows in (None, RowSet([2])))
+    (rings,) = (mark for mark in after.marks if isinstance(mark, Selected))
+    assert rings.role.colour != theme.PROBE.colour and structure(before) == structure(after)
