@@ -4,6 +4,7 @@
 import { allAndClear, tickedValues } from "./controls.js";
 import { html, refill } from "./dom.js";
 import { ask } from "./requests.js";
+import { usualLength } from "./utilities.js";
 
 /** @type {Record<string, string>} */
 const SIGNS = { ">=": "≥", "<=": "≤", ">": ">", "<": "<", "=": "=", "!=": "≠" };
@@ -53,8 +54,7 @@ export function tickList(legend, words, ticked, onchange = () => {}) {
     html("div", {}, ...boxes.map((box) => html("label", {}, box, box.value))),
   );
   // A few long names wrap, so that they do not force a whole questionnaire into one column.
-  const usual = words.map((word) => word.length).sort((a, b) => a - b)[Math.floor(0.85 * words.length)] ?? 0;
-  node.style.setProperty("--item", `min(${Math.max(28 + 7.5 * usual, 56)}px, 100%)`);
+  node.style.setProperty("--item", `min(${Math.max(28 + 7.5 * usualLength(words), 56)}px, 100%)`);
   return { node, chosen: () => tickedValues(boxes) };
 }
 

@@ -4,6 +4,7 @@
 import { html } from "./dom.js";
 import { dropDown } from "./drop_down.js";
 import { chooseFile } from "./requests.js";
+import { usualLength } from "./utilities.js";
 
 /** @param {{ label: string }} spec */
 export const nameOf = ({ label }) => html("span", { className: "name" }, label);
@@ -134,7 +135,11 @@ export const checklist = (spec, set) => {
       html("label", { className: "tick", title }, boxes[index], html("span", {}, label)),
     ),
   );
-  const longest = Math.max(0, ...boxes.map((box) => box.value.length));
+  // A few very long names take a whole line each, so that they do not force the others into one column.
+  const lengths = spec.options.map(([value]) => value.length);
+  const most = 1.5 * usualLength(spec.options.map(([value]) => value));
+  lengths.forEach((length, index) => list.children[index].classList.toggle("wide", length > most));
+  const longest = Math.max(0, ...lengths.filter((length) => length <= most));
   list.style.setProperty("--item", `${Math.max(24 + 8 * longest, 42)}px`);
   return {
     node: html("div", {}, html("div", { className: "head" }, nameOf(spec), ...allAndClear(boxes, send)), list),

@@ -206,3 +206,14 @@ def test_a_tap_on_a_date_axis_gives_a_date(visitor):
     visitor.type("probe", "1990-03-04")
     expect(visitor.reading).to_contain_text("At x = 1990-03-04")
     expect(visitor.notes).to_contain_text("2,225 rows used; 59 left out for missing values")
+
+
+def test_one_long_name_leaves_the_other_tick_boxes_side_by_side(visitor):
+    names = [*(f"Q{k}" for k in range(1, 10)), "Calmness and contentment"]
+    values = np.random.default_rng(0).normal(size=(30, 10)).round(2)
+    lines = [",".join(map(str, line)) for line in (names, *values)]
+    visitor.open("lab=pca").upload("items.csv", "\n".join(lines).encode())
+    first, second, *_, last = (
+        label.bounding_box() for label in visitor.control("columns").locator(".tick").all()
+    )
+    assert first["y"] == second["y"] and last["width"] > 2 * first["width"]

@@ -62,7 +62,7 @@ def test_classes_of_a_file_whose_labels_stay_text(visitor):
     visitor.open("lab=density-2d&show=classes")
     expect(visitor.reading).to_contain_text("14 of 342 observations are misclassified")
     visitor.upload("two.csv", "\n".join(["u,v,kind", *lines]).encode())
-    visitor.tap("plane/Selected point", -0.5, -0.5)
+    visitor.tap("plane/Chosen point", -0.5, -0.5)
     expect(visitor.reading).to_contain_text(f"the predicted class is “{label}”")
     boundary = visitor.plotted("plane/Decision boundary")
     assert np.nanmin(np.hypot(boundary["x"] - 1.5, boundary["y"] - 1.5)) < 0.5

@@ -25,7 +25,7 @@ def test_terms_their_summary_and_backfitting(visitor):
     visitor.tap("term1/Band", 10)
     visitor.type("df", "8")
     fit = model.fit(df={"Wind": 8})
-    visitor.assert_curve("term1/Selected term", lambda x: fit.term("Wind", x).values)
+    visitor.assert_curve("term1/Current term", lambda x: fit.term("Wind", x).values)
 
     visitor.show("Summary")
     expect(visitor.row("Wind")).to_contain_text(f"{fit.concurvity['Wind']:.1%}")

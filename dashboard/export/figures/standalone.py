@@ -34,7 +34,7 @@ def standalone(plots: Sequence[Plot]) -> list[Plot]:
 
 def _unselected(mark: Mark) -> Mark:
     """The screen shows which term of a model the controls act on. On paper all are alike."""
-    return replace(mark, role=theme.ESTIMATE, label="") if mark.label == "Selected term" else mark
+    return replace(mark, role=theme.ESTIMATE, label="") if mark.label == "Current term" else mark
 
 
 def _named_axis(axis: Axis, others: Sequence[Axis]) -> Axis:

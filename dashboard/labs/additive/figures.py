@@ -75,7 +75,7 @@ class Curve:
     def estimate(self, values: Floats, *, is_picked: bool = False) -> list[Mark]:
         return [
             self.line(theme.ESTIMATE, None if is_picked else values),
-            self.line(theme.LOCAL_FIT, values if is_picked else None, "Selected term"),
+            self.line(theme.LOCAL_FIT, values if is_picked else None, "Current term"),
         ]
 
     def true_lines(self, *, keyed: bool) -> list[Mark]:

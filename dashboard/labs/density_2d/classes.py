@@ -116,7 +116,7 @@ def class_marks(
 
 
 def plane_plot(class_marks: list[Mark], probe: list[float], plane: Plane) -> Plot:
-    marks = [*class_marks, points_at(theme.PICKED, probe, size=15, label="Selected point")]
+    marks = [*class_marks, points_at(theme.PICKED, probe, size=15, label="Chosen point")]
     return Plot(
         "plane",
         "Class regions (tap to classify a point)",
@@ -175,7 +175,7 @@ def reading(
         f"In leave-one-out cross-validation, {classifier.misclassified:,} of {len(groups.codes):,} "
         f"observations are misclassified ({format_percent(classifier.error)}), against "
         f"{format_percent(classifier.baseline_error)} if the largest class is always predicted. At "
-        f"the selected point {plane.text(probe)}, the predicted class is "
+        f"the chosen point {plane.text(probe)}, the predicted class is "
         f"{quoted(groups.labels[posteriors.argmax()])}. Each coloured contour encloses half of its "
         "class’s probability. Regions far from all the data are left blank.",
         support_reading,

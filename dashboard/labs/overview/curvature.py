@@ -68,9 +68,13 @@ def _pair_plot(
     is_keyed = rank == 1
     label = rows_label(len(members)) if len(drawn) < len(members) and is_keyed else ""
     data = Points(theme.DATA, x, y, *point_look(2 * len(drawn)), label=label)
+    data = observed(data, row_numbers, drawn, members)
+    assert data.observations
+    # A tooltip gives the values in the table, also where an axis shows their logarithms.
+    observations = replace(data.observations, columns=(pair.x, pair.y))
     line, curve = (ranking.curve(pair.y, pair.x, straight=straight) for straight in (True, False))
     marks: list[Mark] = [
-        observed(data, row_numbers, drawn, members),
+        replace(data, observations=observations),
         Line(_LINE, *line, label="Line" if is_keyed else ""),
         Line(theme.ESTIMATE, *curve, label="Curve" if is_keyed else ""),
     ]

@@ -167,3 +167,9 @@ def test_rows_that_have_no_points_have_no_key():
     frame.loc[frame["body_mass_g"].isna(), "species"] = None
     keys = {mark.label for mark in observations_of(opened("overview", "colour=species", frame))}
     assert keys == {"Adelie", "Chinstrap", "Gentoo", ""}
+
+
+def test_the_plots_of_the_ranking_name_their_columns_for_the_tooltips():
+    lab = opened("overview", "show=curvature", mixed())
+    first = lab.results()["pairs"][0]
+    assert observations_of(lab)[0].observations.columns == (first["x"], first["y"])
