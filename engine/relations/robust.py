@@ -22,6 +22,8 @@ from .design import Design
 TESTS = ("auto", "robust", "classical")
 BOX_M_LEVEL = 0.01
 """Groups of equal size get the robust test if Box's M is significant at this level."""
+FEWEST_FOR_ROBUST = 3
+"""In smaller cells, on average, a separate variance has only one or two degrees of freedom."""
 TOO_SMALL = "the groups are too small to estimate separate covariances"
 _NO_WEIGHT = 1e-12
 
@@ -57,7 +59,7 @@ def choose_test(test: str, counts: Indices, box_m: BoxM | None) -> ChosenTest:
         if box_m and box_m.test.p_value < BOX_M_LEVEL:
             return ChosenTest(True, "Box’s M finds unequal covariance matrices")
         return ChosenTest(False, "the groups are equal in size")
-    if counts.mean() < 2:  # as in a block design, where the error lies between the cells
+    if counts.mean() < FEWEST_FOR_ROBUST:
         return ChosenTest(False, TOO_SMALL)
     return ChosenTest(True, "the groups differ in size")
 

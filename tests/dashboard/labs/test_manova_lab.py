@@ -84,8 +84,8 @@ def test_run_gives_the_pairs_of_car_and_emmeans(run):
 def test_run_gives_the_repeated_measures_of_car(run, within):
     found = run("obrien_kaiser", f"groups=treatment groups=gender {within}")
     expected, term = FROM_R["repeated"]["2"], found["terms"]["treatment:phase"]
-    assert len(found["terms"]) == 15 and found["test"] == "robust"
-    assert_allclose(term["pillai"]["f"], expected["multivariate"]["treatment:phase"]["pillai"][1])
+    assert len(found["terms"]) == 15 and found["test"] == "classical"
+    assert_allclose(term["f"], expected["multivariate"]["treatment:phase"]["pillai"][1])
     corrected = expected["corrected"]["treatment:phase"][1]
     assert_allclose(term["greenhouse_geisser"]["p_value"], corrected)
     assert_allclose(found["sphericity"]["phase"]["mauchly"], expected["mauchly"]["phase"][0])
@@ -127,14 +127,14 @@ def test_the_robust_test_is_named_and_one_click_gives_the_classical_one():
 
 
 def test_groups_too_small_for_the_robust_test_are_named_and_one_click_gives_it():
-    lab = opened("manova", "data=obrien_kaiser&without=2,3,5,7,9,11,14,15,16")
+    lab = opened("manova", "data=obrien_kaiser")
     assert lab.results()["terms"]["treatment"]["test"] == "classical"
     press(lab, "classical_tests")
     assert lab.results()["terms"]["treatment"]["test"] == "robust"
 
 
 def test_pillais_trace_is_shown_beside_the_robust_test_of_repeated_measures():
-    table = opened("manova", "data=obrien_kaiser&show=tests").view().tables[0]
+    table = opened("manova", "data=obrien_kaiser&show=tests&test=robust").view().tables[0]
     row = table.rows[table.picks.index("treatment:phase")]
     shown = {heading: cell.text for heading, cell in zip(table.header, row, strict=True)}
     trace, *_, p = FROM_R["repeated"]["2"]["multivariate"]["treatment:phase"]["pillai"]
