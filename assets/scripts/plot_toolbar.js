@@ -122,7 +122,9 @@ export function keepToolbarsUpToDate() {
     "pointerup",
     (event) => {
       const path = event.pointerType === "touch" ? event.composedPath() : [];
-      for (const { card } of toolbars.values()) card.classList.toggle("touched", path.includes(card));
+      // On a phone the toolbar lies over the legend, so a tap on the legend puts it away.
+      const isOnCaption = path.some((node) => node instanceof Element && node.matches("figcaption"));
+      for (const { card } of toolbars.values()) card.classList.toggle("touched", path.includes(card) && !isOnCaption);
     },
     { capture: true },
   );

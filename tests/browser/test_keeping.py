@@ -59,8 +59,10 @@ def test_a_prepared_upload_goes_through_labs_and_tabs_with_a_reload_at_each(visi
     visitor.type("knots", "2")
     visitor.pull("fit/Data", (12.2, 12), (11.5, 9))
     page.get_by_role("button", name="Leave out").click()
+    visitor.settle()
+    visitor.pull("fit/Data", (9, 12), (10.5, 9))
     left["splines"] = reloaded(visitor)
-    prepared = {name: visitor.link[name] for name in ("blank", "where", "without")}
+    prepared = {name: visitor.link[name] for name in ("blank", "where", "without", "selection")}
 
     visitor.go_to("factor")
     visitor.choose("method", "ml")
@@ -72,11 +74,7 @@ def test_a_prepared_upload_goes_through_labs_and_tabs_with_a_reload_at_each(visi
 
     visitor.go_to("pca")
     visitor.show("Biplot")
-
-    drag(page, middle_of(visitor), 80)
-    visitor.settle()
     left["pca"] = reloaded(visitor)
-    assert "selection" in visitor.link
     page.get_by_role("tab").first.click()
     reloaded(visitor)
     visitor.show("Biplot")
