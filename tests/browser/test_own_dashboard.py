@@ -14,8 +14,8 @@ FIGURES = "[...Bokeh.index.all_views()].filter((view) => view.model.type === 'Fi
 HAS_A_RULE_AT = f"""(x) => {FIGURES}.every(({{model}}) => model.renderers.some(
     ({{glyph, data_source}}) => glyph?.type === 'VSpan'
         && Math.abs(data_source.data.x[0] - x) < 0.02))"""
-HAS_A_BOX = f"""{FIGURES}[0].model.renderers.some(
-    ({{glyph, data_source}}) => glyph?.type === 'MultiPolygons' && data_source.data.xs.length)"""
+HAS_A_LAYER_OF = f"""(count) => {FIGURES}[0].model.renderers.some(
+    ({{glyph, data_source}}) => glyph?.type === 'Scatter' && data_source.get_length() === count)"""
 
 
 def place(page, x, y):
@@ -47,12 +47,13 @@ def test_the_manuals_dashboard(start_server, new_visitor, tmp_path):
         page.wait_for_function(HAS_A_RULE_AT, arg=2.5)
         expect(page.get_by_text("Probe:")).to_contain_text("Probe: 2.")
 
-        assert not page.evaluate(HAS_A_BOX)
-        page.mouse.move(*place(page, 3, 90))
+        selected = int(((x > 1.55) & (x < 3.2) & (y > 65.5) & (y < 90)).sum())
+        assert selected > 3 and not page.evaluate(HAS_A_LAYER_OF, selected)
+        page.mouse.move(*place(page, 1.55, 90))
         page.mouse.down()
-        page.mouse.move(*place(page, 4, 70), steps=5)
+        page.mouse.move(*place(page, 3.2, 65.5), steps=5)
         page.mouse.up()
-        page.wait_for_function(HAS_A_BOX)
+        page.wait_for_function(HAS_A_LAYER_OF, arg=selected)
         log = server.new_log()
         assert "Traceback" not in log and "WARNING" not in log
         page.goto("about:blank")
