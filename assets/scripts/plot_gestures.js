@@ -64,7 +64,7 @@ function tap(plot, place, reach = TAP_PX) {
 
 /**
  * A press of the pointer. It drags the handle in the row `handle`, or else it draws a `stroke`, if the plot allows one.
- * @typedef {{ plot: PlotGeometry, start: Point, handle: number | null, stroke: Stroke | null, moved: boolean }} Press
+ * @typedef {{ plot: PlotGeometry, start: Point, handle: number | null, stroke: Stroke | null, moved: boolean, isSideways?: boolean }} Press
  */
 
 /** @type {(frame: HTMLElement, name: string) => void} */
@@ -99,6 +99,7 @@ function addPointerGestures(frame, name) {
     const slop = stroke && event.pointerType === "touch" ? FINGER_SLOP_PX : SLOP_PX;
     press.moved ||= Math.hypot(place[0] - start[0], place[1] - start[1]) > slop;
     if (!press.moved) return;
+    press.isSideways ??= Math.abs(place[0] - start[0]) > Math.abs(place[1] - start[1]);
     if (handle !== null) send(plot, { kind: "drag", index: handle }, place);
     stroke?.moveTo(placeOfPointer(geometryOf(name) ?? plot, event));
   }
@@ -130,7 +131,14 @@ function addPointerGestures(frame, name) {
     beforeBokeh,
   );
   // A finger on a handle drags it. Elsewhere it scrolls, unless it sets off sideways.
-  frame.addEventListener("touchmove", (event) => press && press.handle !== null && event.preventDefault(), beforeBokeh);
+  // The browser must not take a selection for a flick, or it ignores the next tap, which would only stop that flick.
+  const holdsFinger = () =>
+    press && (press.handle !== null || (press.stroke && (press.isSideways || frame.dataset.tool)));
+  frame.addEventListener(
+    "touchmove",
+    (event) => holdsFinger() && event.cancelable && event.preventDefault(),
+    beforeBokeh,
+  );
 }
 
 /**
