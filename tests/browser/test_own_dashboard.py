@@ -47,11 +47,11 @@ def test_the_manuals_dashboard(start_server, new_visitor, tmp_path):
         page.wait_for_function(HAS_A_RULE_AT, arg=2.5)
         expect(page.get_by_text("Probe:")).to_contain_text("Probe: 2.")
 
-        selected = int(((x > 1.55) & (x < 3.2) & (y > 65.5) & (y < 90)).sum())
+        selected = int(((x > 1.55) & (x < 3.2) & (y > 58.5) & (y < 90)).sum())
         assert selected > 3 and not page.evaluate(HAS_A_LAYER_OF, selected)
         page.mouse.move(*place(page, 1.55, 90))
         page.mouse.down()
-        page.mouse.move(*place(page, 3.2, 65.5), steps=5)
+        page.mouse.move(*place(page, 3.2, 58.5), steps=5)
         page.mouse.up()
         page.wait_for_function(HAS_A_LAYER_OF, arg=selected)
         log = server.new_log()
