@@ -61,12 +61,13 @@ def _log_ends(plots: Sequence[Plot], side: str) -> tuple[float, float] | None:
         return None
     if any(isinstance(mark, Picture | Heatmap) for mark in marks):
         return None
-    ends = np.array([_data_ends(mark)[side] for mark in marks if mark.observations])
+    ends = np.reshape([_data_ends(mark)[side] for mark in marks if mark.observations], (-1, 2))
+    least, most = ends[:, 0].min(initial=np.inf), ends[:, 1].max(initial=-np.inf)
     high = max(axis.high for axis in axes)
-    if not len(ends) or not 0 < ends.min() < high:
+    if not 0 < least < high:
         return None
-    low = max(ends.min(), min(axis.low for axis in axes))  # outliers that were left out stay out
-    low, top = limits([low, min(ends.max(), high)], log=True)
+    low = max(least, min(axis.low for axis in axes))  # outliers that were left out stay out
+    low, top = limits([low, min(most, high)], log=True)
     return low, max(top, high)
 
 

@@ -141,6 +141,13 @@ def test_a_log_axis_needs_positive_data_and_takes_its_linked_axes_along():
     assert 0 < fit.x.low < TOWNS["people"].min() and "“growth” stays linear" in sentence
 
 
+def test_a_layer_without_points_does_not_prevent_a_log_axis():
+    lab = opened("local", "data=usarrests&x=Assault&y=Murder&degree=0&log_axes=fit.x")
+    (fit, kernel), sentences = annotated(lab.view().plots, lab)
+    assert any(mark.observations and not mark.observations.count for mark in kernel.marks)
+    assert (fit.x.scale, sentences) == ("log", [])
+
+
 def test_curves_and_bands_bend_on_log_axes():
     ends = np.array([-50.0, 1000])
     marks = [
