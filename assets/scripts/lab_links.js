@@ -1,10 +1,12 @@
 // The panels of a plot and the rows of a table can open another lab on the same table. Back returns from there.
 
-/** @import { LabLink } from "./messages" */
+/** @import { LabLink, Point } from "./messages" */
 import { followLink } from "./address.js";
 import { geometryOf } from "./bokeh_internals.js";
 import { html } from "./dom.js";
 import { on } from "./events.js";
+import { isInView } from "./plot_targets.js";
+import { plotTool } from "./plot_tool.js";
 import { isSelecting } from "./selecting.js";
 import { parts } from "./state.js";
 import { clamp } from "./utilities.js";
@@ -45,23 +47,31 @@ export function addPanelLinks(frame, name) {
   const removed = new AbortController();
   const anchors = () => [...grid.querySelectorAll("a")];
 
+  /** In a zoomed plot the grid reaches beyond the axes, and is cut off there. */
   function fitToPanels() {
     const plot = geometryOf(name);
-    if (!plot) return;
+    if (!plot || !rows.length) return;
     const [own, { outer, inner }] = [frame.getBoundingClientRect(), plot];
-    const [left, top] = [outer.left - own.left + inner.left, outer.top - own.top + inner.top];
-    const box = { left: `${left}px`, top: `${top}px`, width: `${inner.width}px`, height: `${inner.height}px` };
-    Object.assign(grid.style, box);
+    const [[left, top], [right, bottom]] = [plot.toPixels([0, rows.length]), plot.toPixels([rows[0].length, 0])];
+    const cuts = [inner.top - top, right - inner.right, bottom - inner.bottom, inner.left - left];
+    Object.assign(grid.style, {
+      left: `${outer.left - own.left + left}px`,
+      top: `${outer.top - own.top + top}px`,
+      width: `${right - left}px`,
+      height: `${bottom - top}px`,
+      clipPath: `inset(${cuts.map((cut) => `${cut}px`).join(" ")})`,
+    });
   }
 
   /** @param {PointerEvent} event */
   function indexAt({ clientX, clientY }) {
-    if (!rows.length) return -1;
+    const plot = rows.length ? geometryOf(name) : null;
+    if (!plot) return -1;
     fitToPanels();
-    const { left, top, width, height } = grid.getBoundingClientRect();
-    const [across, down] = [(clientX - left) / width, (clientY - top) / height];
-    if (!(across >= 0 && across < 1 && down >= 0 && down < 1)) return -1;
-    return Math.floor(down * rows.length) * rows[0].length + Math.floor(across * rows[0].length);
+    const place = /** @type {Point} */ ([clientX - plot.outer.left, clientY - plot.outer.top]);
+    const [column, up] = plot.toData(place).map(Math.floor);
+    const isOnPanel = isInView(plot, place) && rows[up]?.[column];
+    return isOnPanel ? (rows.length - 1 - up) * rows[0].length + column : -1;
   }
 
   /** @param {number} index */
@@ -107,6 +117,7 @@ export function addPanelLinks(frame, name) {
   }
 
   on("drawn", refresh, { signal: removed.signal });
+  on("zoom", fitToPanels, { signal: removed.signal });
   grid.addEventListener("focusin", fitToPanels);
   const beforeBokeh = { capture: true };
   frame.addEventListener(
@@ -129,7 +140,7 @@ export function addPanelLinks(frame, name) {
     "pointerup",
     (event) => {
       const isTap = press && (event.pointerType === "mouse" || event.timeStamp - press.timeStamp < LONGEST_TAP_MS);
-      const link = isTap && !isSelecting(event) && rows.flat()[indexAt(event)];
+      const link = isTap && !isSelecting(event) && !plotTool() && rows.flat()[indexAt(event)];
       press = null;
       if (link) openLab(link);
     },

@@ -285,8 +285,6 @@ export interface LayerFacts {
   is_displaced?: boolean;
   /** Whether its bars only shade ranges of x, from the bottom of the plot to its top. */
   is_background?: boolean;
-  /** The number that a picture's deepest shade stands for. */
-  full?: number;
 }
 
 /** The rows that are drawn for the first time. A `heading` replaces all that came before it. */

@@ -5,7 +5,7 @@
 import { geometryOf, whenFiguresAreDrawn } from "./bokeh_internals.js";
 import { html, refill } from "./dom.js";
 import { on } from "./events.js";
-import { SIDES, axisOf, hasNoScales, observingLayers, sharingAxis } from "./plot_facts.js";
+import { SIDES, axisOf, observingLayers, sharingAxis } from "./plot_facts.js";
 import { pointsOf } from "./plot_targets.js";
 import { changeSetting } from "./requests.js";
 import { rowHeading } from "./row_details.js";
@@ -69,12 +69,11 @@ function labelMenu() {
 function entriesFor(figure) {
   /** @type {(words: string, onclick: () => void) => HTMLElement} */
   const action = (words, onclick) => html("button", { value: words, onclick }, words);
-  const entries = [];
-  if (!hasNoScales(figure))
-    entries.push(
-      action("Zoom in", () => zoomBy(figure, ZOOM_STEP)),
-      action("Zoom out", () => zoomBy(figure, 1 / ZOOM_STEP)),
-    );
+  /** @type {(HTMLElement | string)[]} */
+  const entries = [
+    action("Zoom in", () => zoomBy(figure, ZOOM_STEP)),
+    action("Zoom out", () => zoomBy(figure, 1 / ZOOM_STEP)),
+  ];
   if (parts.annotations) {
     entries.push(...SIDES.map((side) => logSwitch(figure, side)));
     if (observingLayers(figure).length && rowHeading.choices.length) entries.push(labelMenu());
@@ -84,7 +83,7 @@ function entriesFor(figure) {
   const hint = matchMedia("(hover: none)").matches
     ? "Use two fingers to zoom and pan."
     : "Hold Ctrl and scroll to zoom. In a plot, + and − zoom, W A S D pan, 0 resets, and N goes to the next point.";
-  return [...entries, hasNoScales(figure) ? "" : html("p", {}, hint)];
+  return [...entries, html("p", {}, hint)];
 }
 
 function closeMenu() {

@@ -208,11 +208,14 @@ function cellTarget(figure, at, number) {
   // A square matrix can leave out the names of its columns, which are those of its rows.
   const [columns, rows] = SIDES.map((side) => axisOf(figure, side).range.toSorted((a, b) => a - b));
   const likeRow = String(columns) === String(rows) ? axes[1].text(at[0]) : "";
+  /** An axis from 0 to 1 only orders its cells. */
+  const position = (/** @type {number} */ side) =>
+    [columns, rows][side][1] > 1 ? `number ${Math.round(at[side])}` : "";
   const names = axes.map(({ title, hasWords, text }, side) => {
-    const name = text(at[side]) || (side ? "" : likeRow) || `number ${Math.round(at[side])}`;
+    const name = text(at[side]) || (side ? "" : likeRow) || position(side);
     return /** @type {TipLine} */ ([title || (hasWords ? ["Column", "Row"][side] : ""), name]);
   });
-  return { at, title: number, lines: names.toReversed() };
+  return { at, title: number, lines: filled(names).toReversed() };
 }
 
 /** @type {(figure: Figure, layer: Layer, index: number) => Target} */
@@ -259,21 +262,26 @@ function barAt(plot, [across, down], reach) {
 }
 
 /**
- * A picture's numbers travel as 255 shades, which gives them two digits.
+ * A picture travels as 255 shades, with the number that each stands for. That gives about two digits.
  * @type {(plot: PlotGeometry, place: Point) => Target | null}
  */
 function pictureCellAt(plot, place) {
-  const layer = layersOf(plot.figure, "Image").find((each) => factsOf(each).full);
+  const [layer] = layersOf(plot.figure, "Image");
   if (!layer) return null;
-  const [{ x, y, dw, dh, image }, { full = 1 }] = [layer.data_source.data, factsOf(layer)];
+  const [{ x, y, dw, dh, image }, { numbers = [] }] = [layer.data_source.data, factsOf(layer)];
   const shades = /** @type {ArrayLike<number> & { shape: number[] }} */ (/** @type {unknown} */ (image[0]));
   const [[rows, columns], [across, up]] = [shades.shape, plot.toData(place)];
   const column = Math.floor((columns * (across - x[0])) / dw[0]);
   const row = Math.floor((rows * (up - y[0])) / dh[0]);
   if (column < 0 || column >= columns || row < 0 || row >= rows) return null;
-  const number = numberText((full * Math.round((100 * shades[row * columns + column]) / PICTURE_SHADES)) / 100, 2);
+  const index = PICTURE_SHADES + shades[row * columns + column];
+  const [number, side] = [numbers[index], Math.sign(numbers[index])];
+  if (Number.isNaN(side)) return null;
+  const words = Number.isFinite(number)
+    ? `About ${numberText(number, 6)}`
+    : `${numberText(numbers[index - side], 6)} or ${side > 0 ? "more" : "less"}`;
   const at = /** @type {Point} */ ([x[0] + ((column + 0.5) * dw[0]) / columns, y[0] + ((row + 0.5) * dh[0]) / rows]);
-  return cellTarget(plot.figure, at, `About ${number}`);
+  return cellTarget(plot.figure, at, words);
 }
 
 // All kinds together

@@ -4,7 +4,6 @@
 import { focusTargetIn, shownFigures } from "./bokeh_internals.js";
 import { html, svg } from "./dom.js";
 import { on } from "./events.js";
-import { hasNoScales } from "./plot_facts.js";
 import { toggleMenu } from "./plot_menu.js";
 import { choosePlotTool, onPlotToolChange, plotTool } from "./plot_tool.js";
 import { parts } from "./state.js";
@@ -83,9 +82,9 @@ export function addToolbar(card, frame, name) {
   function update() {
     const figure = figureNow();
     if (!figure) return;
-    const [zooms, zoomed, chosen] = [!hasNoScales(figure), isZoomed(figure), plotTool()];
+    const [zoomed, chosen] = [isZoomed(figure), plotTool()];
     const selects = Boolean(parts.annotations && parts.captions.find((caption) => caption.name === name)?.selects);
-    const offered = { "": false, box: selects, lasso: selects, zoom: zooms, pan: zoomed };
+    const offered = { "": false, box: selects, lasso: selects, zoom: true, pan: zoomed };
     const isQuiet = Boolean(parts.lesson?.name || parts.display?.mode);
     const follows = zoomed && followsZoom(figure);
     // An attribute that is written again makes the browser lay out the page, which would slow every step of a slider.
@@ -100,9 +99,9 @@ export function addToolbar(card, frame, name) {
     reset.classList.toggle("lasting", !follows || isQuiet);
     toolbar.classList.toggle("quiet", isQuiet);
     frame.dataset.tool = offered[chosen] ? chosen : "";
-    frame.dataset.moreKeys = zooms ? MORE_KEYS : "";
   }
   let shownState = "";
+  frame.dataset.moreKeys = MORE_KEYS;
   toolbars.set(name, { card, update });
 }
 

@@ -4,7 +4,6 @@
 /** @import { Point } from "./messages" */
 import { geometryOf, isOnCanvas } from "./bokeh_internals.js";
 import { html } from "./dom.js";
-import { hasNoScales } from "./plot_facts.js";
 import { choosePlotTool, plotTool } from "./plot_tool.js";
 import { parts } from "./state.js";
 import { hideTooltip } from "./tooltip.js";
@@ -21,12 +20,6 @@ const PAN_KEYS = { a: [-1, 0], d: [1, 0], w: [0, 1], s: [0, -1] };
 const ARROWS_AS_KEYS = { ArrowLeft: "a", ArrowRight: "d", ArrowUp: "w", ArrowDown: "s" };
 
 /** @typedef {{ clientX: number, clientY: number }} Pointer */
-
-/** @param {string} name */
-function zoomable(name) {
-  const plot = geometryOf(name);
-  return plot && !hasNoScales(plot.figure) ? plot : null;
-}
 
 /**
  * A pointer's place, as shares of the area between the axes, from its bottom left corner.
@@ -82,7 +75,7 @@ function addDrags(card, frame, name) {
 
   /** @param {PointerEvent} press */
   function begin(press) {
-    const plot = zoomable(name);
+    const plot = geometryOf(name);
     if (!plot || !press.isPrimary || !press.composedPath().includes(frame) || press.button > 1) return;
     const tool = press.button === 1 ? "pan" : dragTool(name, plot);
     const start = sharesOf(plot, press);
@@ -97,7 +90,7 @@ function addDrags(card, frame, name) {
 
     /** @param {PointerEvent} event */
     function move(event) {
-      const now = zoomable(name);
+      const now = geometryOf(name);
       event.stopImmediatePropagation();
       if (
         !now ||
@@ -116,7 +109,7 @@ function addDrags(card, frame, name) {
     }
     function finish() {
       stop();
-      const now = zoomable(name);
+      const now = geometryOf(name);
       if (!now || tool !== "zoom") return;
       if (hasMoved) zoomToBox(now, start, last, Boolean(captionOf(name)?.square));
       else zoomBy(now.figure, ZOOM_STEP ** 2, start);
@@ -138,7 +131,7 @@ function addPinch(frame, name) {
 
   /** @param {TouchEvent} event */
   function follow(event) {
-    const [plot, before] = [zoomable(name), last];
+    const [plot, before] = [geometryOf(name), last];
     last = null;
     if (!plot || event.touches.length !== 2 || event.targetTouches.length !== 2 || !event.cancelable) return;
     event.preventDefault();
@@ -160,7 +153,7 @@ function addPinch(frame, name) {
 function addWheel(frame, name) {
   /** @param {WheelEvent} event */
   function turn(event) {
-    const plot = zoomable(name);
+    const plot = geometryOf(name);
     const isAsked = event.ctrlKey || event.metaKey || ["zoom", "pan"].includes(plotTool());
     if (!plot || !isAsked) return;
     event.preventDefault();
@@ -178,8 +171,9 @@ function addWheel(frame, name) {
 function addKeys(card, name) {
   /** @param {KeyboardEvent} event */
   function press(event) {
-    const plot = zoomable(name);
-    if (!plot || !isOnCanvas(event) || event.altKey) return;
+    const plot = geometryOf(name);
+    const isOnPanel = event.target instanceof Element && event.target.matches(".panel-links a");
+    if (!plot || !(isOnCanvas(event) || isOnPanel) || event.altKey) return;
     const key = event.ctrlKey || event.metaKey ? ARROWS_AS_KEYS[event.key] : event.key.toLowerCase();
     const cross = card.querySelector(".cross:not([hidden])")?.getBoundingClientRect();
     const around = cross && sharesOf(plot, { clientX: cross.x + cross.width / 2, clientY: cross.y + cross.height / 2 });

@@ -99,7 +99,25 @@ def columns(mark: Mark, x: Axis, y: Axis) -> Columns:
 
 
 def _shades(mark: Picture) -> NDArray[np.int8]:
-    return np.asarray(np.rint(_SHADES * np.clip(mark.values, -1, 1)), dtype=np.int8)
+    shades = np.rint(_SHADES * np.clip(mark.values, -1, 1))
+    if np.isnan(shades).any():  # the blank cells get the shade 0 to themselves
+        shades = np.nan_to_num(np.where(shades == 0, 1, shades))
+    return np.asarray(shades, dtype=np.int8)
+
+
+def numbers_of_shades(mark: Picture) -> NDArray[np.float32]:
+    """Return the rounded number that each shade stands for. A clipped shade has an infinity."""
+    scale, shades = mark.scale, np.arange(-_SHADES, _SHADES + 1)
+    numbers = scale.middle + scale.full * np.sign(shades) * np.abs(shades / _SHADES) ** scale.power
+    steps = np.fmax(np.abs(np.gradient(numbers)), np.abs(numbers[_SHADES + 1] - scale.middle))
+    units = 10 ** np.floor(np.log10(1.3 * steps.clip(1e-30)))
+    numbers = np.rint(numbers / units) * units
+    is_clipped = np.abs(shades) >= np.rint(_SHADES * scale.clipped_at)
+    numbers[is_clipped] = np.copysign(np.inf, shades[is_clipped])
+    if np.isnan(np.asarray(mark.values)).any():
+        numbers[_SHADES] = np.nan
+    with np.errstate(over="ignore"):
+        return numbers.astype(np.float32)
 
 
 def _one_polygon(values: NDArray[Any]) -> list[list[list[NDArray[Any]]]]:

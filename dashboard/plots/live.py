@@ -9,7 +9,7 @@ from weakref import ref
 import numpy as np
 
 from .blueprints import blueprint
-from .elements import Columns, columns
+from .elements import Columns, columns, numbers_of_shades
 from .marks import Axis, Bars, Heatmap, Line, Mark, Picture, Plot, Points
 from .styling import bottom_margin, label_length, left_margin, log_ticks
 from .theme import BEYOND
@@ -163,8 +163,6 @@ def _look(plot: Plot, mark: Mark) -> FigurePatch:
         about |= {"observes": True, "is_thinned": is_thinned(mark), "is_displaced": is_displaced}
     if isinstance(mark, Bars) and isinstance(mark.top, float) and mark.top >= plot.y.high:
         about["is_background"] = True
-    if isinstance(mark, Picture) and mark.full:
-        about["full"] = float(mark.full)
     look: FigurePatch = {"name": _layer_name(plot, mark), "about": about}
     if isinstance(mark, Points):
         look["glyph"] = {"size": float(mark.size), "fill_alpha": float(mark.opacity)}
@@ -178,7 +176,7 @@ def _for_tooltips(mark: Mark) -> Columns:
         return {"rows": numbers.astype(np.min_scalar_type(numbers.max(initial=0)))}
     if isinstance(mark, Heatmap):
         return {"numbers": np.asarray(() if mark.numbers is None else mark.numbers, np.float32)}
-    return {}
+    return {"numbers": numbers_of_shades(mark)} if isinstance(mark, Picture) else {}
 
 
 def packed(news: object) -> tuple[str, bytes]:

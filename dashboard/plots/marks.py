@@ -121,15 +121,28 @@ class Bubbles(Mark):
     size: ArrayLike
 
 
+@dataclass(frozen=True)
+class ShadeScale:
+    """The number that a picture's value v stands for: `middle` + `full` × v ^ `power`, signed."""
+
+    full: float
+    middle: float = 0
+    power: int = 1
+    clipped_at: float = np.inf
+    """A value of this size also stands for all the numbers beyond it."""
+
+
 @dataclass(frozen=True, eq=False)
 class Picture(Mark):
-    """A large matrix of values between -1 and 1, over a rectangle. Its first row is the lowest."""
+    """A large matrix of values between -1 and 1, over a rectangle.
+
+    Its first row is the lowest, and NaN leaves a cell blank.
+    """
 
     values: ArrayLike
     x: tuple[float, float]
     y: tuple[float, float]
-    full: float | None = None
-    """The number that a value of 1 stands for. Without it, the cells get no tooltip."""
+    scale: ShadeScale = ShadeScale(1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,7 @@
 """From a file to its overview, and from there to a lab and back."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -60,7 +62,10 @@ def test_a_file_leads_to_its_overview_and_a_panel_or_a_row_to_a_lab(new_visitor,
     press_panel(1.5, 2.3)
     assert_in_lab(visitor, "smoothing-spline", y="Ozone", x="<b>wind</b>")
     go_back()
-    press_panel(0.5, 2.5)
+    # In a zoomed matrix, a press opens the panel that is now drawn there.
+    visitor.open(f"{page.url.partition('?')[2]}&zoom=panels,0,1.2,1.8,3")
+    assert visitor.place(POINTS, 1)[0] > visitor.place(POINTS, 0)[0] + 200
+    press_panel(0.9, 2.3)
     assert_in_lab(visitor, "density", x="Ozone")
     go_back()
     row = page.get_by_role("button", name="Temp on Ozone")
@@ -86,6 +91,8 @@ def test_a_drag_selects_and_the_keyboard_opens_a_panel(visitor):
         page.keyboard.press(key)
     panel = page.get_by_role("link", name="Open a smoothing spline of Temp on Wind")
     expect(panel).to_be_focused()
+    page.keyboard.press("+")
+    expect(page).to_have_url(re.compile("zoom=panels,"))
     box, (x, y) = panel.bounding_box(), visitor.place(POINTS, 1, 1)
     assert (box["x"], box["y"]) == pytest.approx((x, y), abs=1.5)
     page.keyboard.press("Enter")

@@ -211,6 +211,15 @@ def test_curves_bands_bars_cells_and_dates_tell_their_numbers(new_visitor, hand)
     expect(user.tip).to_contain_text("Assault")
     assert number(user.tip.locator("strong").inner_text()) == round(pca.correlations[1, 0], 3)
 
+    visitor.open("lab=smoothing-spline&data=mcycle&lam=20&show=weights")
+    user.page.locator("[data-plot=matrix]").evaluate("p => p.scrollIntoView({block: 'center'})")
+    user.point("matrix/Picture", 100, 104)
+    row, column = (round(number(text)) - 1 for text in user.lines().values())
+    unit = np.eye(len(times))[column]
+    weight = engine.SmoothingSpline(20).fit(times, unit).predict(times[[row]])[0]
+    shown = number(user.tip.locator("strong").inner_text().removeprefix("About "))
+    assert weight > 0.02 and shown == pytest.approx(weight, rel=0.03)
+
     visitor.open("lab=smoothing-spline&data=air_passengers")
     drawn = visitor.plotted("fit/Data")
     user.point("fit/Data", drawn["x"][138], drawn["y"][138])

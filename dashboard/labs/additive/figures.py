@@ -25,6 +25,7 @@ from ...plots.marks import (
     Plot,
     Points,
     Segments,
+    ShadeScale,
     joined,
 )
 from ...shared.multivariate.plots import names_across
@@ -32,7 +33,7 @@ from .plots import Display, Predictor
 
 _MONTHS = (("Jan", 0), ("Apr", 90), ("Jul", 181), ("Oct", 273), ("Jan", 365))
 _MOST_NAMED_SUBJECTS, _MOST_BANDS = 12, len(theme.GROUP_COLOURS)
-_CONTOURS, _DEEPEST = np.linspace(-0.75, 0.75, 4), 0.85
+_CONTOURS, _DEEPEST, _FARTHEST = np.linspace(-0.75, 0.75, 4), 0.85, 1.15
 _NAMED_LIKE_NORTH = re.compile(r"(?i)(^|[^a-z])(lat|latitude|northing)($|[^a-z])")
 
 
@@ -202,17 +203,19 @@ class Map:
         With a `display`, the map shows its observations.
         """
         (low, high), size = colour_range, isqrt(len(values))
-        shades = (values - (low + high) / 2) / ((high - low) / 2 or 1)
-        shades = np.where(self.is_covered, shades, np.nan).reshape(size, size)
+        middle, half = (low + high) / 2, (high - low) / 2 or 1
+        shades = np.where(self.is_covered, (values - middle) / half, np.nan).reshape(size, size)
         sides = [(self.first, self.points[:size, 0]), (self.second, self.points[::size, 1])]
         if _NAMED_LIKE_NORTH.search(self.first.variable.name):
             sides, shades = sides[::-1], shades.T
         (x, x_axis), (y, y_axis) = (each.image_axis(side) for each, side in sides)
         contours = [curve for level in _CONTOURS for curve in level_curves(x, y, shades, level)]
         [coast] = rings(x, y, 1.0 * ~np.isnan(shades), 0.5)
-        image = _DEEPEST * np.nan_to_num(shades).clip(-1.15, 1.15)
+        image = _DEEPEST * shades.clip(-_FARTHEST, _FARTHEST)
+        scale = ShadeScale(half / _DEEPEST, middle, clipped_at=_DEEPEST * _FARTHEST)
+        ends = (x_axis.low, x_axis.high), (y_axis.low, y_axis.high)
         marks: list[Mark] = [
-            Picture(theme.ESTIMATE, image, (x_axis.low, x_axis.high), (y_axis.low, y_axis.high)),
+            Picture(theme.ESTIMATE, image, *ends, scale),
             Line(theme.CONTOUR, *outline(contours)),
             Line(theme.ARROW, *outline(coast)),
         ]

@@ -19,7 +19,7 @@ from ...plots import theme
 from ...plots.abridged import Abridged
 from ...plots.arranging import shortened
 from ...plots.contours import level_curves, outline
-from ...plots.marks import Line, Mark, Picture, Plot
+from ...plots.marks import Line, Mark, Picture, Plot, ShadeScale
 from ...shared.multivariate.plots import names_across
 from .kernel import HELD, HELD_READING
 from .plots import Display
@@ -37,6 +37,7 @@ SETTINGS = {
     "up": Pick("Vertical axis", "The predictor on the vertical axis.", swaps="across", **_MENU),
 }
 FINE_MESH, COARSE_MESH, FEW_ROWS = 64, 36, 2000
+_DEEPEST, _FARTHEST = 0.8, 1.1
 _CONTOURS = np.linspace(-0.9, 0.9, 10)
 _CLEAR_GAIN = 0.05
 _TITLES = {"additive": "Additive model", "kernel": "Kernel regression", "truth": "True surface"}
@@ -125,11 +126,14 @@ def surface_plots(
     points = display.points_on_a_map(across, up, 0.35)
     levels = np.empty(0) if across.labels or up.labels else _CONTOURS
     (low, high), plots = colour_range, []
+    middle, half = (low + high) / 2, (high - low) / 2 or 1
+    scale = ShadeScale(half / _DEEPEST, middle, clipped_at=_DEEPEST * _FARTHEST)
     for name, values in heights.items():
-        shades = (values - (low + high) / 2) / ((high - low) / 2 or 1)
+        shades = (values - middle) / half
+        image = _DEEPEST * shades.clip(-_FARTHEST, _FARTHEST)
         contours = [curve for level in levels for curve in level_curves(x, y, shades, level)]
         marks: list[Mark] = [
-            Picture(theme.ESTIMATE, 0.8 * shades.clip(-1.1, 1.1), x_ends, y_ends),
+            Picture(theme.ESTIMATE, image, x_ends, y_ends, scale),
             Line(theme.CONTOUR, *outline(contours)),
             points,
         ]

@@ -14,7 +14,7 @@ from ...core.record import Results, RowValues, paragraph
 from ...core.view import Cell, ResultTable, View
 from ...plots import theme
 from ...plots.arranging import drawn_points, names_axis, point_look, rows_label, shortened
-from ...plots.marks import Axis, Line, Picture, Plot, Points
+from ...plots.marks import Axis, Line, Picture, Plot, Points, ShadeScale
 from ...plots.observations import observed_by
 from ...shared.far_values import column_axis
 from ...shared.multivariate.tables import name_cell
@@ -78,7 +78,8 @@ def view(
 
 
 def _picture(name: str, title: str, rows: Floats, y: Axis) -> Plot:
-    marks = [Picture(theme.ESTIMATE, rows.T / _DEEPEST, (0, 1), (0.5, rows.shape[1] + 0.5))]
+    ends, scale = (0.5, rows.shape[1] + 0.5), ShadeScale(_DEEPEST, clipped_at=1)
+    marks = [Picture(theme.ESTIMATE, rows.T / _DEEPEST, (0, 1), ends, scale)]
     return Plot(name, title, Axis("Sorted by PC1", 0, 1, ticks=(), fixed=True), y, marks)
 
 

@@ -70,7 +70,7 @@ def view(
     quality = qualities[basis]
     ends = (0.5, len(quality.correlations) + 0.5)
     axis = Axis("Basis function", *ends, fixed=True)
-    marks = [Picture(theme.ESTIMATE, quality.correlations, ends, ends, full=1)]
+    marks = [Picture(theme.ESTIMATE, quality.correlations, ends, ends)]
     heat = Plot("heat", "Correlations (blue is 1, orange is −1)", axis, axis, marks, square=True)
     reading = (
         f"This basis has a condition number of {format_significant(quality.condition, 2)}. The "

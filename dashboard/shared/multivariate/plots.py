@@ -31,6 +31,7 @@ from ...plots.marks import (
     Plot,
     Points,
     Rules,
+    ShadeScale,
 )
 from ...plots.observations import observed_by
 from .tips import named_points, tip_labels
@@ -104,7 +105,7 @@ def matrix_plot(
 ) -> Plot:
     """Draw a square matrix that is `room` characters wide. `full` has the deepest colour."""
     count, ends = len(names), (0.5, len(names) + 0.5)
-    marks: list[Mark] = [Picture(theme.ESTIMATE, values / full, ends, ends, full)]
+    marks: list[Mark] = [Picture(theme.ESTIMATE, values / full, ends, ends, ShadeScale(full))]
     if count <= _MOST_SQUARES:
         row, column = np.indices(values.shape).reshape(2, -1) + 1
         printed = (row != column) & (5 * count <= room)

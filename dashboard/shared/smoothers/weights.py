@@ -9,7 +9,7 @@ from ...core.formatting import format_decimal, format_significant
 from ...core.record import paragraph
 from ...core.view import View
 from ...plots import theme
-from ...plots.marks import Axis, Levels, Picture, Plot, Targets
+from ...plots.marks import Axis, Levels, Picture, Plot, ShadeScale, Targets
 from .pairs import Pairs
 from .wording import precision_words, undefined_at
 
@@ -70,9 +70,10 @@ def matrix_plot(sample: Sample, smoother_matrix: tuple[Indices, Floats], probe: 
     # The square root makes small weights visible, and the negative weights are small.
     usual = np.nanmedian(np.abs(matrix).max(axis=1)) or 1
     shades = np.sign(matrix) * np.sqrt(np.abs(matrix) / (1.5 * usual))
+    scale = ShadeScale(1.5 * usual, power=2, clipped_at=1)
     ends, row = (0.5, sample.n + 0.5), np.interp(probe, sample.ordered[ranks], ranks + 1)
     marks = [
-        Picture(theme.ESTIMATE, np.where(np.isnan(shades), 0, shades), ends, ends),
+        Picture(theme.ESTIMATE, np.where(np.isnan(shades), 0, shades), ends, ends, scale),
         Levels(theme.PROBE, row, label="Probe"),
     ]
     some = f" ({len(ranks)} drawn)" if len(ranks) < sample.n else ""

@@ -193,7 +193,7 @@ def test_california_goes_from_a_file_to_a_map_a_table_and_a_paragraph():
         return image.values[row, column]
 
     assert (plot.x.label, plot.y.label) == ("Longitude", "Latitude")
-    assert shade(-123, 33.5) == shade(-116, 40) == 0  # the Pacific, and Nevada
+    assert np.isnan([shade(-123, 33.5), shade(-116, 40)]).all()  # the Pacific, and Nevada
     assert shade(-122.4, 37.7) > 0.3 > 0 > shade(-119.8, 36.7)  # San Francisco, and Fresno
     before = structure(plot)
     assert structure(tab.set(df="40").lab.view().plots[0]) == before
