@@ -64,21 +64,17 @@ class Evaluator:
 
     def settings_behind(self, names: Iterable[str]) -> set[str]:
         """Return the settings on which these stages now depend. Only switches are computed."""
-        waiting, seen, settings = [self.graph.stages[name] for name in names], set(), set()
+        waiting, settings = [self.graph.stages[name] for name in names], set[str]()
+        followed: set[Function] = set()
         while waiting:
-            if (stage := waiting.pop()).function in seen:
-                continue
-            seen.add(stage.function)
-            for name in stage.inputs:
-                if source := self.graph.input_of(stage, name):
-                    waiting.append(source)
-                else:
-                    settings.add(name)
-            if stage.is_switch:
+            read, switches = self.graph.reach(waiting.pop())
+            settings |= read
+            for switch in (each for each in switches if each.function not in followed):
+                followed.add(switch.function)
                 try:
-                    waiting.append(self.graph.variant(stage, self._outcome(stage)))
+                    waiting.append(self.graph.variant(switch, self._outcome(switch)))
                 except Refusal:  # the user needs every control that might end the refusal
-                    waiting += self.graph.variants(stage)
+                    waiting += self.graph.variants(switch)
         return settings
 
     def _input(self, stage: Stage, name: str) -> Any:

@@ -77,6 +77,7 @@ class Graph:
 
     def __init__(self, modules: Iterable[ModuleType]) -> None:
         self.stages: dict[str, Stage] = {}
+        self._reaches: dict[object, tuple[frozenset[str], tuple[Stage, ...]]] = {}
         for module in modules:
             for name, value in vars(module).items():
                 is_own = isinstance(value, FunctionType) and value.__module__ == module.__name__
@@ -86,6 +87,24 @@ class Graph:
     def input_of(self, stage: Stage, name: str) -> Stage | None:
         """Return the stage behind one of a stage's parameters, or None if that is a setting."""
         return stage.replaced if name == stage.name else self.stages.get(name)
+
+    def reach(self, stage: Stage) -> tuple[frozenset[str], tuple[Stage, ...]]:
+        """Return the settings and the switches behind a stage, without any switch's branches.
+
+        Every step of a slider asks for these, so they are found only once.
+        """
+        key = stage.name, stage.function, stage.replaced
+        if key not in self._reaches:
+            waiting, seen, settings = [stage], {stage: None}, set()
+            while waiting:
+                for name in (reader := waiting.pop()).inputs:
+                    if not (source := self.input_of(reader, name)):
+                        settings.add(name)
+                    elif source not in seen:
+                        seen[source] = None
+                        waiting.append(source)
+            self._reaches[key] = frozenset(settings), tuple(s for s in seen if s.is_switch)
+        return self._reaches[key]
 
     def stage_for(self, function: Function) -> Stage:
         """Return the stage that now has this function's name, or else the function as a stage."""

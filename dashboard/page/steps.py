@@ -249,7 +249,7 @@ class Stepper:
     def _frame(self, sliders: Mapping[str, SliderRange]) -> Parts:
         page_state, lab = self.page_state, self.page_state.session.lab
         titles = {HOME: "", DATA_PAGE: "Data · ", RECAP: "Recap · "}
-        title = titles.get(page_state.page, f"{lab.title} · ")
+        title, query = titles.get(page_state.page, f"{lab.title} · "), page_state.query
         parts = {
             "lab": lab.key,
             "display": {
@@ -258,13 +258,13 @@ class Stepper:
                 "is_pinned": bool(page_state.pinned_result),
             },
             "address": {
-                "query": page_state.query,
+                "query": query,
                 "cause": self._pending.cause,
                 "title": f"{title}Smoothlab",
                 "reopened": self._pending.reopened_link,
             },
             "reopened_edits": vars(self._pending.reopened_edits),
-            **to_store(page_state),
+            **to_store(page_state, query),
         }
         if page_state.page == DATA_PAGE:
             specs, states = with_files(*describe_data(lab), page_state.session)

@@ -16,7 +16,7 @@ _VERSION = 1
 """Of the stored visit. The links in it have their own, and are migrated like any other."""
 
 
-def to_store(page_state: PageState) -> dict[str, Any]:
+def to_store(page_state: PageState, address: str) -> dict[str, Any]:
     """Return the parts that `storage.js` stores."""
     session = page_state.session
     stored = {
@@ -26,9 +26,7 @@ def to_store(page_state: PageState) -> dict[str, Any]:
         "came_from": session.came_from,
         "columns": dict(session.columns_chosen),
         "answered_steps": dict(page_state.answered_steps),
-        "row_sets": session.row_sets.used_by(
-            [page_state.query, *session.left.latest_on_each_table]
-        ),
+        "row_sets": session.row_sets.used_by([address, *session.left.latest_on_each_table]),
     }
     return {"visit": stored, "tables": session.files.to_store()}
 
