@@ -117,6 +117,13 @@ export function addExportDialog(opener) {
     );
   }
 
+  /** @param {string} [problem] */
+  function showWithoutFiles(problem) {
+    body.replaceChildren(
+      html("p", { className: problem ? "problem" : "hint", role: "alert" }, problem ?? "Preparing…"),
+    );
+  }
+
   const problems = html("p", { "aria-live": "polite" });
   watch("reopened_edits", addEdits);
   watch("exports", (answer) => {
@@ -125,14 +132,13 @@ export function addExportDialog(opener) {
       showProblems(problems, answer.problems);
       return show((offered = answer));
     }
-    const { problem } = answer;
-    body.replaceChildren(
-      html("p", { className: problem ? "problem" : "hint", role: "alert" }, problem ?? "Preparing…"),
-    );
+    // The answer to any other request has no list. Such a request can follow, as after a zoom.
+    if (answer.problem || !dialog.open) showWithoutFiles(answer.problem);
   });
   // The server does not send the same preview twice, so the editor cannot wait for a change.
   on("idle", () => parts.exports?.preview && editor.showPreview(parts.exports.preview));
   opener.onclick = () => {
+    if (!parts.exports?.files) showWithoutFiles(parts.exports?.problem);
     askFor([]);
     dialog.showModal();
   };

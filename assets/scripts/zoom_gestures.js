@@ -117,6 +117,11 @@ function addDrags(card, frame, name) {
     }
     const options = { capture: true, signal: pressed.signal };
     addEventListener("pointermove", move, options);
+    // Or the browser takes the drag for a flick, and ignores the next tap.
+    frame.addEventListener("touchmove", (event) => event.cancelable && event.preventDefault(), {
+      ...options,
+      passive: false,
+    });
     addEventListener("pointerup", finish, options);
     addEventListener("pointerdown", stop, options); // a second finger
     addEventListener("pointercancel", ({ isTrusted }) => isTrusted && stop(), options);

@@ -91,7 +91,7 @@ class Evaluator:
         latest = self._latest.get(function)
         if latest is None or function not in self._checked:
             inputs = {name: self._input(stage, name) for name in stage.inputs}
-            if latest is None or not _same(latest[0], inputs):
+            if latest is None or not all(map(_same, latest[0].values(), inputs.values())):
                 checkpoint()
                 try:
                     latest = inputs, function(**inputs)

@@ -16,6 +16,8 @@ from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
+from ...engine.lazy import cached_property
+
 Function = Callable[..., Any]
 Variant = Function | None
 """What a `switch` returns."""
@@ -50,7 +52,7 @@ class Stage:
     function: Function
     replaced: "Stage | None" = None
 
-    @property
+    @cached_property
     def is_switch(self) -> bool:
         return "is_switch" in vars(self.function)
 
@@ -58,7 +60,7 @@ class Stage:
     def is_literal(self) -> bool:
         return "is_literal" in vars(self.function)
 
-    @property
+    @cached_property
     def inputs(self) -> Mapping[str, Any]:
         """The names that it reads, each with its default or with `REQUIRED`."""
         return _parameters(self.function)

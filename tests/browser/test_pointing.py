@@ -163,6 +163,10 @@ def test_identify_label_and_zoom_in_a_large_table(new_visitor, hand, browser, tm
 
     # An exported page has the tooltips, the pinned label and the zoom, without a server.
     visitor.press("Export")
+    # A zoom's request waits for a pause, so it can follow that of the dialog.
+    ask = "detail => document.dispatchEvent(new CustomEvent('smoothlab:ask', {detail}))"
+    page.evaluate(ask, {"kind": "zoom", "windows": {}})
+    visitor.settle()
     (saved := tmp_path / "view.html").write_bytes(
         visitor.download("The whole view, as an offline page", "HTML")[1]
     )

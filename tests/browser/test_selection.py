@@ -30,6 +30,7 @@ class Hand:
         self.visitor.settle()
 
     def tap(self, layer, x, y):
+        self.page.evaluate("scrollTo(0, 0)")
         place = self.visitor.place(layer, x, y)
         (self.page.touchscreen.tap if self.is_finger else self.page.mouse.click)(*place)
         self.visitor.settle()
@@ -78,6 +79,7 @@ def test_a_selection_is_made_followed_compared_and_used(hand):
     expect(bar).to_be_in_viewport(ratio=1)
 
     hand.press("Add more")
+    expect(bar.get_by_role("button", name="Add more", pressed=True)).to_be_visible()
     hand.tap("fit/Data", 3.067, 69)
     lone = ERUPTIONS == 3.067
     assert_selected(visitor, LATE | lone)

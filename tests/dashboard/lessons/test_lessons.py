@@ -196,4 +196,6 @@ def test_check_names_a_misnamed_file_and_offers_the_tables_of_the_course(course,
     (course / "rivers.csv").write_text("flow\n1\n4\n2\n")
     assert main(["check", str(course)]) == 1
     printed = capsys.readouterr().out
-    assert "x.lesson.txt:1: This file is not read" in printed and "must be rivers, " in printed
+    assert (
+        "x.lesson.txt:1: This file is not read" in printed and "Did you mean “rivers”?" in printed
+    )
