@@ -17,9 +17,11 @@ from smoothlab.dashboard.plots.elements import to_holoviews
 from smoothlab.dashboard.plots.live import LiveFigures
 from smoothlab.dashboard.server import open_page
 
+MODULES = assets.modules_of("main")
 # Panel's own panes go into the board's frames.
 PANES = {
-    "figures.js": "export let frameOf; export const showFigures = (given) => (frameOf = given);",
+    "figures.js": MODULES["figures.js"].replace("export function showFigures", "function unused")
+    + "export let frameOf; export const showFigures = (given) => (frameOf = given);",
     "panes.js": """
 import { emit } from "./events.js";
 import { frameOf } from "./figures.js";
@@ -39,7 +41,7 @@ class PanedScreen(Screen):
     panes, names = Children(), param.List()
 
 
-PanedScreen.use_script(assets.bundle(assets.modules_of("main") | PANES, glossary=entries()))
+PanedScreen.use_script(assets.bundle(MODULES | PANES, glossary=entries()))
 
 
 class RedrawnFigures:
