@@ -117,7 +117,7 @@ def numbers_of_shades(mark: Picture) -> NDArray[np.float32]:
     if np.isnan(np.asarray(mark.values)).any():
         numbers[_SHADES] = np.nan
     with np.errstate(over="ignore"):
-        return numbers.astype(np.float32)
+        return np.asarray(numbers, dtype=np.float32)
 
 
 def _one_polygon(values: NDArray[Any]) -> list[list[list[NDArray[Any]]]]:
