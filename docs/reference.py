@@ -28,7 +28,7 @@ DEMONSTRATIONS = """Backfitting MARRON_WAND NormalMixture Objective basis_qualit
     coverage digits_kept edge_needed eigenbasis error_rate first_angle integrated_risk kernel_widths
     known_noise mean_risk measured_error normal_mise objective pointwise_risk posterior
     price_of_freedom projection redraw rings risk_sweep rows_needed rule_scatter swiss_roll trade
-    tree_cost turned uniform_cloud varimax_angle""".split()
+    tree_cost turned uniform_cloud varimax_angle answer_bins choices_by_eye""".split()
 """Those at the top level. The others are in `engine.demos`."""
 CHAPTERS = {
     "The overview of a table": ("overview",),

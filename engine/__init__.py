@@ -85,6 +85,7 @@ from .noise.model import Noise, known_noise
 from .noise.reference import reference_curve
 from .overview.missing import missing_patterns
 from .overview.ranking import rank_curves
+from .polls import answer_bins, choices_by_eye
 from .relations.canonical import CanonicalCorrelations
 from .relations.cca import TwoSets, cca
 from .relations.classification import classify_left_out
@@ -204,6 +205,7 @@ __all__ = [
     "Tunable",
     "adequacy",
     "aligned",
+    "answer_bins",
     "as_good_as_the_best",
     "autocorrelation",
     "band_grid",
@@ -234,6 +236,7 @@ __all__ = [
     "new_and_blank_predictions",
     "predictions",
     "predictions_at",
+    "choices_by_eye",
     "choose_bandwidth",
     "choose_bandwidths",
     "choose_factor",

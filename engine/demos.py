@@ -10,6 +10,7 @@ from .factors.rotation import varimax_by_angle
 from .multivariate.truths import FactorStructure, GroupShift, Population
 from .neighbors.curse import MeasuredError
 from .neighbors.experiments import RecallCurve, TreeCost
+from .polls import ChoicesByEye
 from .risk import PointwiseRisk
 from .smoothers.coverage import Coverage, SimulatedResponses
 from .smoothers.spline_anatomy import BasisQuality, Eigenbasis, KernelWidths, Posterior
@@ -20,6 +21,7 @@ __all__ = [
     "BasisQuality",
     "BestBandwidth",
     "COVARIANCE_ALGORITHMS",
+    "ChoicesByEye",
     "ConvergenceRates",
     "Coverage",
     "DensityRisk",
