@@ -2,6 +2,7 @@
 
 /** @import { Lesson, Request } from "./messages" */
 import { find, html, refill } from "./dom.js";
+import { answerBox } from "./lesson_answer_box.js";
 import { button, paragraphs, styled, toStep } from "./lesson_elements.js";
 import { stepPlot } from "./lesson_plot.js";
 import { recapPage } from "./lesson_recap.js";
@@ -32,14 +33,14 @@ function progressBar(lesson) {
   return [html("span", { className: "name" }, lesson.title), count, html("div", { className: "dots" }, ...steps)];
 }
 
-/** @type {(lesson: Lesson, answer: Answering) => HTMLElement | ""} */
-function questionBox({ question, choices = [], is_open }, answer) {
+/** @type {(lesson: Lesson, answer: Answering, typed: HTMLElement[]) => HTMLElement | ""} */
+function questionBox({ question, choices = [], is_open }, answer, typed) {
   if (!question?.length) return "";
   const buttons = choices.map(([words, mark], index) => {
     const onclick = () => answer({ kind: "choose", index });
     return html("button", { className: `choice ${mark}`, disabled: !is_open, onclick }, ...styled(words.flat()));
   });
-  return html("div", { className: "asking" }, ...paragraphs(question), ...buttons);
+  return html("div", { className: "asking" }, ...paragraphs(question), ...buttons, ...typed);
 }
 
 /**
@@ -107,6 +108,7 @@ export function showLessons(panel) {
   const recap = html("div", { className: "recap", role: "main", hidden: true });
   panel.append(html("div", { className: "top" }, progress, wholeLab, close), body, moreButton(body), turn);
   panel.after(recap);
+  const typedAnswer = answerBox((typed) => answer({ kind: "reply", text: typed }));
   let shownStep = "";
   /** The step to which the student has just sent an answer. */
   let answeredStep = "";
@@ -152,7 +154,8 @@ export function showLessons(panel) {
     const hadFocus = panel.contains(document.activeElement) || recap.contains(document.activeElement);
     const words = mistake ? [html("p", { className: "problem" }, mistake)] : paragraphs(lesson.text);
     refill(progress, ...progressBar(lesson));
-    refill(text, html("h2", {}, steps[index].title), ...words, questionBox(lesson, answer));
+    const asking = questionBox(lesson, answer, typedAnswer(lesson, isNewStep));
+    refill(text, html("h2", {}, steps[index].title), ...words, asking);
     outcome.dataset.verdict = verdict;
     outcome.replaceChildren(...outcomeOf(lesson));
     refill(turn, ...turnButtons(lesson, answer));
@@ -160,6 +163,10 @@ export function showLessons(panel) {
     if (isNewStep) layOut(parts.display.page === "data" ? "lab" : "step");
     body.scrollTop = 0;
     showOutcome();
+    if (lesson.box?.problem) {
+      find(".typed .entry").focus();
+      find(".asking .problem").scrollIntoView({ block: "nearest" });
+    }
     if (hadFocus && !panel.contains(document.activeElement))
       (verdict ? find(".turn [value=onward]") : body).focus({ preventScroll: true });
   }

@@ -11,8 +11,9 @@ function meterAndWords({ questions, answers, has_reached_recap }) {
   const isFinished = has_reached_recap && answers.length === questions;
   const meter = html("span", { className: isFinished ? "meter finished" : "meter" });
   meter.style.setProperty("--share", String(isFinished ? 1 : answers.length / (questions || 1)));
-  if (!questions) return [meter, isFinished ? "Finished" : "Started"];
-  if (isFinished) return [meter, `Finished: ${countSuccesses(answers)} of ${questions} correct`];
+  const marked = answers.filter(({ result }) => result !== "written").length;
+  if (isFinished) return [meter, marked ? `Finished: ${countSuccesses(answers)} of ${marked} correct` : "Finished"];
+  if (!questions) return [meter, "Started"];
   return [meter, `${answers.length} of ${questions} answered`];
 }
 

@@ -25,6 +25,7 @@ function resultRow(lesson, index, answer) {
     html("span", { className: "title" }, `${index + 1}. ${title}`),
     html("span", { className: "result" }, answer ? RESULTS[answer.result].words : withoutAnswer),
     answer ? html("span", { className: "asked" }, answer.question) : "",
+    answer?.given ? html("span", { className: "asked given" }, "Your answer: ", html("bdi", {}, answer.given)) : "",
   );
   return html("li", {}, row);
 }
@@ -32,7 +33,7 @@ function resultRow(lesson, index, answer) {
 /** @param {Lesson} lesson */
 function results(lesson) {
   const answers = answersTo(lesson);
-  const questions = lesson.steps.filter(({ kind }) => kind).length;
+  const questions = lesson.steps.filter(({ kind }) => kind && kind !== "write").length;
   function startAgain() {
     if (!confirm("Clear your results for this lesson, and start it again?")) return;
     clearProgress(lesson.name);

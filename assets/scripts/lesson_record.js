@@ -10,6 +10,7 @@ const VERSION = 1;
 export const RESULTS = {
   right: { words: "Correct", isSuccess: true },
   wrong: { words: "Not correct", isSuccess: false },
+  written: { words: "Answered", isSuccess: false },
   met: { words: "Solved alone", isSuccess: true },
   shown: { words: "Solution shown", isSuccess: false },
 };
@@ -21,6 +22,7 @@ export const RESULTS = {
  * @property {string} step The step's key.
  * @property {string} question
  * @property {Result} result
+ * @property {string} [given] The number or the text that the student typed.
  *
  * @typedef {object} LessonRecord
  * @property {string} name
@@ -41,7 +43,10 @@ const isResult = (value) => typeof value === "string" && Object.hasOwn(RESULTS, 
 
 /** @type {(value: any) => boolean} */
 const isAnswer = (value) =>
-  typeof value?.step === "string" && typeof value.question === "string" && isResult(value.result);
+  typeof value?.step === "string" &&
+  typeof value.question === "string" &&
+  isResult(value.result) &&
+  typeof (value.given ?? "") === "string";
 
 /** @type {(value: any) => boolean} */
 const isLessonRecord = (value) =>
@@ -134,7 +139,7 @@ export function recordVisit(lesson, isOwnAnswer) {
   const answers = answersTo(lesson);
   if (isOwnAnswer && isResult(result)) {
     const words = question.map((paragraph) => paragraph.map(([, text]) => text).join("")).join(" ");
-    answers[index] ??= { step: stepKeys(lesson)[index], question: words, result };
+    answers[index] ??= { step: stepKeys(lesson)[index], question: words, result, given: lesson.box?.given };
   }
   const { lessons } = readProgress();
   const isRecap = index === steps.length;

@@ -24,6 +24,7 @@ export type Request =
   | { kind: "lesson"; place: string }
   | { kind: "forget"; lesson: string }
   | { kind: "choose"; index: number }
+  | { kind: "reply"; text: string }
   | { kind: "browse"; row: number; column: number; only_selected?: boolean }
   | { kind: "add"; name: string; texts: string[] }
   | { kind: "remove"; name: string; text: string }
@@ -404,7 +405,7 @@ export type Paragraph = [tag: "" | keyof HTMLElementTagNameMap, text: string][];
 export interface Lesson {
   name: string;
   title: string;
-  steps: { title: string; kind: "" | "ask" | "task" }[];
+  steps: { title: string; kind: "" | "ask" | "write" | "task" }[];
   /** On the recap page it is the number of steps. */
   index: number;
   /** The name of the plot or table that the step is about. A blank name means the view's main plot. */
@@ -416,6 +417,7 @@ export interface Lesson {
   text?: Paragraph[];
   question?: Paragraph[];
   choices?: [words: Paragraph[], mark: string][];
+  box?: AnswerBox;
   is_open?: boolean;
   verdict?: [code: string, words: string];
   /** What a wrong choice or a missed goal is told. */
@@ -424,6 +426,16 @@ export interface Lesson {
   /** These two belong to the recap page. */
   recap?: Paragraph[];
   next?: [] | [name: string, title: string];
+}
+
+/** The box for a typed answer. `given` and `right` are blank until they are due. */
+export interface AnswerBox {
+  kind: "number" | "text";
+  unit: string;
+  /** Why the latest answer could not be read. */
+  problem: string;
+  given: string;
+  right: string;
 }
 
 export interface ExportList {

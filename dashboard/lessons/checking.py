@@ -11,8 +11,12 @@ from ..core.lab import Lab
 from ..core.link import to_query
 from ..core.settings import IN_THE_PANEL
 from .library import files_in, lesson_at, misnamed_in
+from .questions import question_of
 from .reading import Entry, Lesson, Mistake, name_of
 from .staging import Staged, State, blamed_on, recap_of, results_of
+
+_MOST_DIGITS = 7
+"""A numeric question must accept its own answer, rounded to this many significant digits."""
 
 
 def mistakes_in(folder: Traversable, *, played: bool = True) -> Iterator[Mistake]:
@@ -70,7 +74,7 @@ def _checks(staged: Staged) -> Iterator[Callable[[], object]]:
     for state in dict.fromkeys(filter(None, (staged.start, staged.end, staged.pinned))):
         yield partial(_shows, staged, state)
     for entry in step.entries:
-        if entry.key in ("text", "ask", "choice", "feedback", "task", "explain"):
+        if entry.key in ("text", "ask", "choice", "feedback", "write", "task", "explain"):
             yield partial(staged.prose, entry)
         if check := _OF_A_KEY.get(entry.key):
             yield partial(check, staged, entry)
@@ -89,8 +93,15 @@ def _claim(staged: Staged, claim: Entry) -> None:
 
 
 def _ask(staged: Staged, ask: Entry) -> None:
-    if len(staged.step.choices) < 2:
+    if len(staged.step.choices) == 1:
         raise Mistake(staged.lesson.file, ask.line, "A question needs two choices or more.")
+
+
+def _within(staged: Staged, within: Entry) -> None:
+    question = question_of(staged)
+    if question and not question.is_right(f"{question.right:.{_MOST_DIGITS}g}"):
+        problem = f"Nobody could type {question.right:.12g} so exactly. Give a wider tolerance."
+        raise Mistake(staged.lesson.file, within.line, problem)
 
 
 def _goal(staged: Staged, goal: Entry) -> None:
@@ -131,7 +142,8 @@ def _plot(staged: Staged, entry: Entry) -> None:
 
 
 def _feedback(staged: Staged, entry: Entry) -> None:
-    if staged.step.choices[staged.right_choice()].feedback == entry:
+    choices = staged.step.choices
+    if choices and choices[staged.right_choice()].feedback == entry:
         problem = "This choice is the right one, so its “feedback” is never shown. Use “explain”."
         raise Mistake(staged.lesson.file, entry.line, problem)
 
@@ -142,6 +154,7 @@ def _let(staged: Staged, entry: Entry) -> None:
 
 _OF_A_KEY = {
     "ask": _ask,
+    "within": _within,
     "claim": _claim,
     "goal": _goal,
     "hint": _hint,

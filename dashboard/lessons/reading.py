@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from typing import Literal
 
 from ...engine import Refusal
 from ...engine.errors import quoted
@@ -14,27 +15,45 @@ _OF_THE_HEAD = ("version", "title", "about", "recap")
 _OF_A_STEP = (
     *("link", "set", "plot", "pin", "controls", "let", "claim"),
     *("ask", "choice", "when", "feedback", "then", "task", "goal", "solution", "hint", "explain"),
+    *("number", "within", "unit", "write"),
 )
-_ADDED_IN = {"recap": 2, "plot": 2, "feedback": 2}
+_ADDED_IN = dict.fromkeys(("recap", "plot", "feedback", "number", "within", "unit", "write"), 2)
 """The version that brought each newer key. In an older file, the word is not a key."""
-_PROSE = ("text", "about", "recap", "ask", "choice", "feedback", "task", "hint", "explain")
+_PROSE = ("text", "about", "recap", "ask", "choice", "feedback", "write", "task", "hint", "explain")
 _REPEATED = ("recap", "choice", "when", "feedback", "claim", "let")
 _NEEDS = {
     "ask": ("choice", "explain"),
     "choice": ("ask",),
+    "number": ("ask", "within"),
+    "within": ("number",),
+    "unit": ("number",),
     "then": ("ask",),
     "task": ("goal", "solution", "explain"),
     "goal": ("task",),
     "solution": ("task",),
     "hint": ("task",),
 }
-_FOLLOWS = {"when": ("choice",), "feedback": ("choice", "when")}
+_STANDS_IN_FOR = {"choice": "number", "ask": "write"}
+"""Where an `ask` needs choices, a number will do. Where a `then` needs a question, any will do."""
+_EXCLUSIVE = (
+    *(("link", "set"), ("ask", "task"), ("choice", "number")),
+    *((other, "write") for other in ("ask", "choice", "number", "task")),
+)
+_FOLLOWS = {"when": ("choice",), "feedback": ("choice", "when", "number", "within", "unit")}
 _KEY = re.compile(r"(?:(let) +(\w+)|([a-z]+)):(?: +|$)(.*)")
 _LIKE_A_KEY = re.compile(r"([A-Za-z]+)( +\w+)? *:")
 _HOW_TO_START = (
     f"A lesson starts with “version: {VERSION}” and a “title:”. Its text goes under a line like "
     "“## Title”."
 )
+
+Kind = Literal["choice", "number", "text", "task"]
+_KIND_OF_KEY: dict[str, Kind] = {
+    "choice": "choice",
+    "number": "number",
+    "write": "text",
+    "task": "task",
+}
 
 
 class Mistake(Refusal):
@@ -74,6 +93,11 @@ class Step:
         return [entry for entry in self.entries if entry.key == key]
 
     @property
+    def kind(self) -> Kind | None:
+        """The kind of answer that the step asks for, if it asks for one."""
+        return next((kind for key, kind in _KIND_OF_KEY.items() if self.get(key)), None)
+
+    @property
     def choices(self) -> list[Choice]:
         choices: list[Choice] = []
         for entry in self.entries:
@@ -81,7 +105,7 @@ class Step:
                 choices.append(Choice(entry))
             elif entry.key == "when":
                 choices[-1] = replace(choices[-1], when=entry)
-            elif entry.key == "feedback":
+            elif entry.key == "feedback" and choices:
                 choices[-1] = replace(choices[-1], feedback=entry)
         return choices
 
@@ -220,8 +244,10 @@ def _sections(text: str, file: str, version: int) -> Iterator[Step]:
 def _check_step(step: Step, file: str) -> None:
     if not step.title:
         raise Mistake(file, step.line, "A step needs a title after “##”.")
+    keys = {entry.key for entry in step.entries}
     for before, entry in zip([None, *step.entries], step.entries, strict=False):
-        if lacking := [key for key in _NEEDS.get(entry.key, ()) if not step.get(key)]:
+        needed = _NEEDS.get(entry.key, ())
+        if lacking := [key for key in needed if not {key, _STANDS_IN_FOR.get(key)} & keys]:
             raise Mistake(
                 file, entry.line, f"{quoted(entry.key)} needs {quoted(*lacking)} in its step."
             )
@@ -230,9 +256,9 @@ def _check_step(step: Step, file: str) -> None:
                 file,
                 entry.line,
                 f"{quoted(entry.key)} is out of place. Directly under a “choice” come first its "
-                "“when” and then its “feedback”, once each.",
+                "“when” and then its “feedback”, once each. A “number” can have a “feedback” too.",
             )
-    for one, other in (("link", "set"), ("ask", "task")):
+    for one, other in _EXCLUSIVE:
         if step.get(one) and (second := step.get(other)):
             raise Mistake(
                 file, second.line, f"A step has {quoted(one)} or {quoted(other)}, not both."

@@ -66,6 +66,13 @@ class Staged:
         with blamed_on(self.lesson.file, condition.line):
             return holds(condition.text, self._names(now))
 
+    def number(self, expression: Entry) -> float:
+        with blamed_on(self.lesson.file, expression.line):
+            value = evaluate(expression.text, self._names(None))
+            if not _is_number(value):
+                raise Refusal(f"{quoted(expression.text.strip())} is not one number.")
+        return float(value)
+
     def right_choice(self) -> int:
         conditions = [choice.when for choice in self.step.choices]
         right = [k for k, when in enumerate(conditions) if when and self.is_true(when)]
@@ -211,6 +218,10 @@ def _filled(file: str, entry: Entry, names: Mapping[str, Any]) -> list[Paragraph
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | np.number) and bool(np.isfinite(value))
+
+
 def _spelled(piece: str, names: Mapping[str, Any]) -> str:
     if piece in ("{{", "}}"):
         return piece[0]
@@ -222,7 +233,7 @@ def _spelled(piece: str, names: Mapping[str, Any]) -> str:
     value = evaluate(expression, names)
     if isinstance(value, str):
         return str(value)
-    if not isinstance(value, int | float | np.number) or not np.isfinite(value):
+    if not _is_number(value):
         raise Refusal(f"{quoted(expression.strip())} is not one number or word.")
     if not (found := re.fullmatch(r"\s*(\d?)(%?)\s*", form)):
         raise Refusal(f"After |, write the decimal places, a % or both, not {quoted(form)}.")

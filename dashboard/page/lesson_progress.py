@@ -5,26 +5,35 @@ from typing import Any
 from ...engine import Refusal
 from ..core.lab import Lab
 from ..lessons.library import lesson_after
-from ..lessons.reading import Lesson, Step
+from ..lessons.questions import Question, question_of, task_verdict
+from ..lessons.reading import Lesson
 from ..lessons.staging import Paragraph, Staged, recap_of
 
 _VERDICTS = {
     "right": "Correct.",
     "wrong": "Not correct.",
+    "written": "Your answer is not marked.",
     "met": "Solved.",
     "missed": "Not yet.",
     "shown": "Here is a solution.",
     "elsewhere": "This task uses the step’s own data and view. Choose “Reset step”, and try again.",
 }
-_TASK_ENDS = ("met", "shown")
+_OF_A_MARK = {True: "right", False: "wrong", None: "written"}
+_UNMARKED_ENDS = ("met", "shown", "written")
+_OUTLINED = {None: "", "choice": "ask", "number": "ask", "text": "write", "task": "task"}
 
 
 class LessonProgress:
     def __init__(self, staged: Staged) -> None:
         self.staged = staged
-        self._chosen: int | None = None
+        self.is_withheld = False
+        """While this is set, the step takes no answer, and so reveals none."""
+        self._given = ""
+        """The answer to a question, as `Question.read` returned it."""
         self._verdict = ""
         self._hint: list[Paragraph] = []
+        self._problem = ""
+        """Why the latest answer could not be read. The question is then still open."""
 
     @property
     def place(self) -> str:
@@ -33,47 +42,57 @@ class LessonProgress:
 
     @property
     def answer(self) -> str:
-        """For a link: the number of the choice, or how a task ended. Blank while it is open."""
-        if self._chosen is not None:
-            return str(self._chosen + 1)
-        return self._verdict if self._verdict in _TASK_ENDS else ""
+        """For a link: the choice, the number, or how the step ended. Blank while it is open.
+
+        A free text is the student's own, so it never goes into a link.
+        """
+        if self.is_withheld:
+            return ""
+        return self._verdict if self._verdict in _UNMARKED_ENDS else self._given
 
     def take_answer(self, answer: str) -> None:
         """Take a link's `answer`. One that does not fit the step leaves it open."""
-        numbers = [str(k + 1) for k in range(len(self.staged.step.choices))]
-        if answer in numbers:
-            self.choose(numbers.index(answer))
-        elif answer in _TASK_ENDS and self.staged.step.get("task"):
+        kind = self.staged.step.kind
+        if answer == "shown":
+            self.give_up()
+        elif (kind, answer) in (("task", "met"), ("text", "written")) and not self.is_withheld:
             self._verdict = answer
+        elif answer and kind in ("choice", "number"):
+            self.respond(answer)
+            self._problem = ""
 
-    def choose(self, index: int) -> bool:
-        """Take a choice as the answer. Return False if the question is not open."""
-        if self._chosen is not None or index not in range(len(self.staged.step.choices)):
+    def respond(self, typed: str) -> bool:
+        """Take an answer to the question, and return whether it was taken."""
+        if self.answer or self.is_withheld or not (question := question_of(self.staged)):
             return False
-        self._verdict = "right" if index == self.staged.right_choice() else "wrong"
-        self._chosen = index
+        try:
+            self._given, self._problem = question.read(typed), ""
+        except Refusal as refusal:
+            self._problem = str(refusal)
+            return False
+        self._verdict = _OF_A_MARK[question.is_right(self._given)]
         return True
 
     def check(self, lab: Lab) -> None:
         staged, self._hint = self.staged, []
-        if not (goal := staged.step.get("goal")):
+        if staged.step.kind != "task" or self.is_withheld:
             return
-        if not staged.is_set_by(lab):
-            self._verdict = "elsewhere"
-            return
-        lab.view()  # if the visitor's settings are refused, that is no mistake of the lesson's
-        self._verdict = "met" if staged.is_true(goal, now=lab) else "missed"
+        self._verdict = task_verdict(staged, lab)
         if self._verdict == "missed":
             self._hint = staged.prose(*staged.step.every("hint"), now=lab)
 
-    def give_up(self) -> None:
-        self._verdict, self._hint = "shown", []
+    def give_up(self) -> bool:
+        """Reveal the solution or the right answer, and return whether that was done."""
+        if self.is_withheld or self._given or not self.staged.step.kind:
+            return False
+        self._verdict, self._hint, self._problem = "shown", [], ""
+        return True
 
     def panel(self) -> dict[str, Any]:
         """Return what the browser shows of the step, and nothing that is still to be revealed."""
         staged = self.staged
         first, *others = staged.plots or [""]
-        frame = _outline(staged.lesson) | {
+        frame = outline(staged.lesson) | {
             "index": staged.index,
             "plot": others[-1] if others and self.answer else first,
             "needs_tabs": staged.solution_changes_view,
@@ -84,30 +103,46 @@ class LessonProgress:
             return frame | {"mistake": str(mistake)}
 
     def _words(self) -> dict[str, Any]:
-        staged, step = self.staged, self.staged.step
-        right, feedback = None, None
-        if self._chosen is not None:
-            right = staged.right_choice()
-            feedback = step.choices[self._chosen].feedback if self._chosen != right else None
-        is_open = bool(_kind_of(step)) and not self.answer
-        return {
-            "text": staged.prose(*step.every("text")),
-            "question": staged.prose(*step.every("ask"), *step.every("task")),
-            "choices": [
-                [staged.prose(choice.words), {self._chosen: "wrong", right: "right"}.get(k, "")]
-                for k, choice in enumerate(step.choices)
-            ],
-            "verdict": [self._verdict, _VERDICTS.get(self._verdict, "")],
+        staged, question = self.staged, question_of(self.staged)
+        is_open = bool(question) and not self.answer
+        verdict = "" if self.is_withheld else self._verdict
+        words = {
+            "text": staged.prose(*staged.step.every("text")),
+            "question": list(question.words) if question else [],
+            "choices": [],
+            "verdict": [verdict, _VERDICTS.get(verdict, "")],
             "is_open": is_open,
-            "feedback": staged.prose(feedback) if feedback else self._hint,
-            "explanation": [] if is_open else staged.prose(*step.every("explain")),
+            "feedback": self._feedback() if verdict else [],
+            "explanation": [] if is_open else staged.prose(*staged.step.every("explain")),
         }
+        return words | self._answer_form(question) if question else words
+
+    def _answer_form(self, question: Question) -> dict[str, Any]:
+        """Return the choices, or the box for a typed answer, with the marks once they are due."""
+        given = self._given if self.answer else ""
+        if question.kind == "choice":
+            marks = {given: "wrong", f"{question.right}": "right"} if self.answer else {}
+            numbered = enumerate(question.choices, start=1)
+            return {"choices": [[words, marks.get(str(k), "")] for k, words in numbered]}
+        if question.kind == "task":
+            return {}
+        box = {"kind": question.kind, "unit": question.unit, "problem": self._problem}
+        right = question.right_in_words() if self.answer else ""
+        return {"box": box | {"given": given and question.in_words(given), "right": right}}
+
+    def _feedback(self) -> list[Paragraph]:
+        step = self.staged.step
+        if self._verdict != "wrong":
+            return self._hint
+        is_choice = step.kind == "choice"
+        entry = step.choices[int(self._given) - 1].feedback if is_choice else step.get("feedback")
+        return self.staged.prose(entry) if entry else []
 
 
 def recap_panel(lesson: Lesson) -> dict[str, Any]:
     """Return what the browser shows on a recap page. It adds the student's results itself."""
     after = lesson_after(lesson)
-    frame = _outline(lesson) | {
+    frame = outline(lesson) | {
         "index": len(lesson.steps),
         "next": [after.name, after.title] if after else [],
     }
@@ -117,10 +152,6 @@ def recap_panel(lesson: Lesson) -> dict[str, Any]:
         return frame | {"mistake": str(mistake)}
 
 
-def _outline(lesson: Lesson) -> dict[str, Any]:
-    steps = [{"title": step.title, "kind": _kind_of(step)} for step in lesson.steps]
+def outline(lesson: Lesson) -> dict[str, Any]:
+    steps = [{"title": step.title, "kind": _OUTLINED[step.kind]} for step in lesson.steps]
     return {"name": lesson.name, "title": lesson.title, "steps": steps}
-
-
-def _kind_of(step: Step) -> str:
-    return next((key for key in ("ask", "task") if step.get(key)), "")

@@ -159,16 +159,16 @@ class PageState:
         self.page = ""
         return self.session.switch_to(key)
 
-    def choose(self, index: int) -> list[str]:
-        if not (self.lesson_progress and self.lesson_progress.choose(index)):
+    def answer(self, typed: str) -> list[str]:
+        """Answer the step's question. A choice is given by its number, counted from 1."""
+        if not (self.lesson_progress and self.lesson_progress.respond(typed)):
             return []
         staged = self.lesson_progress.staged
         return self._stage(staged, staged.end) if staged.step.get("then") else []
 
     def show_solution(self) -> list[str]:
-        if not (self.lesson_progress and self.lesson_progress.staged.step.get("solution")):
+        if not (self.lesson_progress and self.lesson_progress.give_up()):
             return []
-        self.lesson_progress.give_up()
         return self._stage(self.lesson_progress.staged, self.lesson_progress.staged.end)
 
     def _open_recap(self, place: str) -> bool:

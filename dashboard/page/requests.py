@@ -172,7 +172,9 @@ class Requests:
             case {"kind": "forget", "lesson": str(lesson)}:
                 page_state.forget_answers(lesson)
             case {"kind": "choose", "index": int(index)}:
-                return page_state.choose(index)
+                return page_state.answer(str(index + 1))
+            case {"kind": "reply", "text": str(text)}:
+                return page_state.answer(text)
             case {"kind": "solution"}:
                 return page_state.show_solution()
         return []

@@ -15,6 +15,7 @@ from smoothlab.engine import Refusal
 HEAD = "version: 1\ntitle: T\n\n## One\nlink: ?lab=density&data=faithful&bandwidth=0.3\n"
 HEAD_2 = HEAD.replace("version: 1", "version: 2")
 QUESTION = HEAD_2 + "ask: ?\nexplain: x\nchoice: a\nchoice: b\nwhen: true\n"
+NUMBER = HEAD_2 + "ask: ?\nexplain: x\n"
 
 
 @pytest.fixture
@@ -72,6 +73,13 @@ def test_the_lesson_in_the_guide_has_no_mistake():
             7,
             "does not meet",
         ),
+        (NUMBER + "number: n\n", 8, "needs “within”"),
+        (NUMBER + "number: curve.x\nwithin: 1\n", 8, "not one number"),
+        (NUMBER + "number: n\nwithin: -1%\n", 9, "cannot be negative"),
+        (NUMBER + "number: n / 7\nwithin: 0\n", 9, "wider tolerance"),
+        (QUESTION + "number: n\nwithin: 1\n", 11, "“choice” or “number”, not both"),
+        (QUESTION + "write: Why?\n", 11, "“ask” or “write”, not both"),
+        (HEAD_2 + "write: Why {m}?\n", 6, "no “m” here"),
         (HEAD + "\ncaf\udce9\n", 7, "not UTF-8"),
     ],
 )
