@@ -1,5 +1,6 @@
 """All that a link holds: a lab, and the page, lesson, pinned result and mode around it."""
 
+from collections.abc import Collection
 from typing import Any
 from urllib.parse import urlencode
 
@@ -32,6 +33,8 @@ class PageState:
         self.lesson_progress: LessonProgress | None = None
         self.answered_steps: dict[str, str] = {}
         """For each step of a lesson that was answered and then left, its link at that time."""
+        self.withheld: Collection[str] = ()
+        """The steps, such as "kernels.2", that take no answer when they are next opened."""
         self._recapped: Lesson | None = None
         """The lesson that the recap page is about."""
         self._pinned_result: PinnedResult | None = None
@@ -100,8 +103,9 @@ class PageState:
         )
         try:
             if link.lesson:
-                self.lesson_progress = LessonProgress(Staged(*place_named(link.lesson)))
-                self.lesson_progress.take_answer(link.answer)
+                self.lesson_progress = self._progress(
+                    Staged(*place_named(link.lesson)), link.answer
+                )
         except Refusal as refusal:
             problems.append(str(refusal))
         return problems
@@ -181,9 +185,14 @@ class PageState:
         return step == RECAP
 
     def _start_step(self, staged: Staged, answer: str = "") -> list[str]:
-        self.lesson_progress, self.page = LessonProgress(staged), ""
-        self.lesson_progress.take_answer(answer)
+        self.lesson_progress, self.page = self._progress(staged, answer), ""
         return self._stage(staged, _state_of(self.lesson_progress))
+
+    def _progress(self, staged: Staged, answer: str) -> LessonProgress:
+        progress = LessonProgress(staged)
+        progress.is_withheld = progress.place in self.withheld
+        progress.take_answer(answer)
+        return progress
 
     def _stage(self, staged: Staged, state: State) -> list[str]:
         self.page = ""
