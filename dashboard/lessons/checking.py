@@ -1,6 +1,6 @@
 """Plays a lesson against the engine, to find its mistakes before a class does."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from importlib.resources.abc import Traversable
 from itertools import chain
@@ -67,6 +67,18 @@ def mistakes_of(lesson: Lesson) -> list[Mistake]:
         except Mistake as mistake:
             found.setdefault(str(mistake), mistake)
     return list(found.values())
+
+
+def first_mistake(lesson: Lesson, indices: Sequence[int]) -> Mistake | None:
+    """Return a mistake in some of a lesson's steps, as soon as one is found."""
+    labs: dict[str, Lab] = {}
+    try:
+        for index in indices:
+            for check in _checks(_Rehearsed(lesson, index, labs)):
+                check()
+    except Mistake as mistake:
+        return mistake
+    return None
 
 
 def _checks(staged: Staged) -> Iterator[Callable[[], object]]:
