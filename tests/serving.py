@@ -24,6 +24,7 @@ from tornado.websocket import websocket_connect
 
 SMOOTHLAB = [sys.executable, "-c", "from smoothlab.dashboard.cli import main; main()"]
 SERVE = [*SMOOTHLAB, "serve"]
+_MOST_PIECES_UNDER_WAY = 256
 
 
 class Server:
@@ -209,8 +210,10 @@ class Client:
 class Relay:
     """A network between a browser and a server on loopback. It counts bytes, slows or fails."""
 
-    def __init__(self, server):
+    def __init__(self, server, round_trip=0.0):
         self.downloaded = self.uploaded = 0
+        self.round_trip = round_trip
+        """In seconds. All bytes take half of it in each direction, however many there are."""
         self.bytes_a_second = {}
         """A limit for "downloaded" or "uploaded"."""
         self.works = Event()
@@ -224,18 +227,29 @@ class Relay:
         while True:
             browser = self._listener.accept()[0]
             server = socket.create_connection(("localhost", self._port))
-            for way in ((browser, server, "uploaded"), (server, browser, "downloaded")):
-                Thread(target=self._carry, args=way, daemon=True).start()
+            ways = (browser, server, "uploaded"), (server, browser, "downloaded")
+            for source, target, counter in ways:
+                target.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                under_way = Queue(_MOST_PIECES_UNDER_WAY)
+                Thread(target=self._take, args=(source, under_way, counter), daemon=True).start()
+                Thread(target=self._deliver, args=(under_way, target), daemon=True).start()
 
-    def _carry(self, source, target, counter):
+    def _take(self, source, under_way, counter):
         with suppress(OSError):
             while (data := source.recv(16_000)) and self.works.wait():
                 setattr(self, counter, getattr(self, counter) + len(data))
-                target.sendall(data)
+                under_way.put((time.monotonic() + self.round_trip / 2, data))
                 if rate := self.bytes_a_second.get(counter):
                     time.sleep(len(data) / rate)
         self.works.wait()
+        under_way.put(None)
+
+    def _deliver(self, under_way, target):
         with suppress(OSError):
+            for due, data in iter(under_way.get, None):
+                if (wait := due - time.monotonic()) > 0:
+                    time.sleep(wait)
+                target.sendall(data)
             target.shutdown(socket.SHUT_WR)
 
 
