@@ -174,6 +174,7 @@ function followPointer(frame, name) {
 /** @type {(frame: HTMLElement, name: string) => void} */
 function followKeys(frame, name) {
   let stop = -1;
+  let nextFrame = 0;
 
   /** @param {number} direction */
   function step(direction) {
@@ -202,8 +203,10 @@ function followKeys(frame, name) {
   frame.addEventListener("keydown", (event) => {
     if (!isOnCanvas(event) || event.ctrlKey || event.metaKey || event.altKey) return;
     const [key, row] = [event.key.toLowerCase(), shown?.target.row];
+    // The tooltip of an earlier key must not appear after this one, or it would take the next Escape.
+    cancelAnimationFrame(nextFrame);
     if (key.startsWith("arrow"))
-      requestAnimationFrame(showAtCross); // once the cross has moved
+      nextFrame = requestAnimationFrame(showAtCross); // once the cross has moved
     else if (key === "n") step(event.shiftKey ? -1 : 1);
     else if (key === "l" && row && canPin()) toggleLabel(row);
   });
