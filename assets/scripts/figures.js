@@ -18,9 +18,10 @@ import {
 } from "./bokeh_internals.js";
 import { isDark, onThemeChange, setColours } from "./dark_colours.js";
 import { emit, on } from "./events.js";
+import { asHeld, holdAxis } from "./held_axes.js";
 import { SIDES, factsOf, keepAxes, keepFacts, rangeOf } from "./plot_facts.js";
 import { paintLabels } from "./plot_labels.js";
-import { arrays, watch } from "./state.js";
+import { arrays, parts, watch } from "./state.js";
 import { isRangeZoomed, isZoomed, logTicks } from "./zoom_ranges.js";
 
 /** @type {(values: PackedColumn) => unknown} */
@@ -61,14 +62,18 @@ function patchLayer(layer, { data, name, glyph, about, rows, numbers }) {
     );
 }
 
-/** @type {(figure: Figure, patch: FigurePatch, before?: FramePatch) => void} */
-function patchFigure(figure, { frame, layers, is_new_scene }, before) {
-  if (frame) {
-    keepAxes(figure, frame.axes);
-    for (const side of SIDES)
-      patchRange(rangeOf(figure, side), frame.axes[side], is_new_scene ? undefined : before?.axes[side]);
-  }
-  for (const [index, layer] of Object.entries(layers)) patchLayer(figure.renderers[Number(index)], layer);
+/**
+ * Gives a figure the frame that its held ranges allow, and returns whether that differs from its last one.
+ * @type {(shown: ShownFigure, before?: FramePatch) => boolean}
+ */
+function patchFrame(shown, before) {
+  const { figure, wanted } = shown;
+  const frame = wanted && asHeld(wanted, [figure.x_range, figure.y_range]);
+  if (!frame || JSON.stringify(frame) === JSON.stringify(shown.frame)) return false;
+  shown.frame = frame;
+  keepAxes(figure, frame.axes);
+  for (const side of SIDES) patchRange(rangeOf(figure, side), frame.axes[side], before?.axes[side]);
+  return true;
 }
 
 /**
@@ -108,7 +113,8 @@ const structureOf = ({ blueprint, links }) => JSON.stringify([blueprint, links])
  * @property {Figure} figure
  * @property {string} structure
  * @property {HTMLElement} holder
- * @property {FramePatch} [frame] The latest that the server has sent.
+ * @property {FramePatch} [wanted] The latest frame that the server has sent.
+ * @property {FramePatch} [frame] That frame with the limits that its axes hold.
  * @property {DOMRectReadOnly} box The holder's size, kept so that a step need not wait for the page's layout.
  */
 
@@ -166,7 +172,9 @@ export function showFigures(frameOf) {
     return { figure: buildFigure(patch), structure: structureOf(patch), holder, box: holder.getBoundingClientRect() };
   }
 
+  let scene = "";
   watch("patches", (patches) => {
+    const isNewScene = scene !== (scene = `${parts.scene} ${parts.jumps}`);
     const before = new Map([...shown].map(([name, { frame }]) => [name, frame]));
     const rebuilds = patches.some(({ blueprint }) => blueprint);
     const focused = rebuilds && [...shown.values()].find(({ holder }) => holder.matches(":focus-within"))?.holder;
@@ -182,10 +190,14 @@ export function showFigures(frameOf) {
       const each = shown.get(patch.name) ?? create(patch);
       if (!shown.has(patch.name)) added.push(each);
       shown.set(patch.name, each);
-      each.frame = patch.frame ?? each.frame;
-      patchFigure(each.figure, patch, before.get(patch.name));
+      const wanted = (each.wanted = patch.frame ?? each.wanted);
+      if (wanted)
+        for (const side of SIDES) holdAxis(rangeOf(each.figure, side), wanted.axes[side], isNewScene || rebuilds);
+      for (const [index, layer] of Object.entries(patch.layers))
+        patchLayer(each.figure.renderers[Number(index)], layer);
     }
-    if (patches.some(({ frame }) => frame)) fitToHolders([...shown.values()]);
+    const moved = [...shown].filter(([name, each]) => patchFrame(each, isNewScene ? undefined : before.get(name)));
+    if (moved.length || rebuilds) fitToHolders([...shown.values()]);
     for (const { figure, holder } of added) {
       showFigure(figure, holder).then(
         () => holder === focused && focusTargetIn(holder)?.focus({ preventScroll: true }),

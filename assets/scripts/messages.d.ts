@@ -80,6 +80,9 @@ export interface Parts {
   table_link?: string;
   descriptions: string[];
   patches: FigurePatch[];
+  /** A name for the data in view, and a count of the steps that were no drag. The axes start afresh with either. */
+  scene: string;
+  jumps: number;
   row_details: RowDetails;
   /** The rows whose labels are pinned, and the setting `log_axes`. An exported page has no such part. */
   annotations: { labelled: number[]; log_axes: string[] };
@@ -262,7 +265,6 @@ export interface FigurePatch {
   frame?: FramePatch;
   layers: Record<number, LayerPatch>;
   /** Whether the plot now shows other data. */
-  is_new_scene?: boolean;
 }
 
 export interface LayerPatch {
@@ -312,6 +314,8 @@ export interface FramePatch {
 
 export type AxisPatch = {
   range: [number, number];
+  /** Whether the axis must show exactly this range, and may not hold on to an earlier one. */
+  is_fixed?: true;
   label: string;
   scale?: "log" | "date" | "percent";
   ticks?: number[];

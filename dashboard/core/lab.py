@@ -183,7 +183,7 @@ class Lab(SettingParameters, metaclass=_LabType):
         """Return the views that cannot be shown now, each with a sentence on what it needs."""
         return self._state.closed_views()
 
-    def scene(self) -> Hashable:
+    def scene(self) -> tuple[Hashable, ...]:
         """Return the settings that decide what is plotted. The axes start afresh with them."""
         upload = self.source.upload
         values = (self.value(name) for name, setting in self.settings().items() if setting.refits)

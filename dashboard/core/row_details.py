@@ -1,11 +1,13 @@
 """What tooltips and pinned labels say of a row: its label, and its values in the columns in use."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from math import ceil, log10
 from typing import Any
 from weakref import ref
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...datasets import SIMULATIONS, Column, Table
 from ...datasets.columns import Text
@@ -13,7 +15,8 @@ from ...engine.arrays import Indices
 from ..plots.arranging import shortened
 from ..plots.marks import Plot
 from .lab import Lab
-from .plot_settings import NO_LABELS
+from .plot_settings import LABELLING, NO_LABELS
+from .source import DATA_SETTINGS
 
 _MOST_COLUMNS, _LONGEST_TEXT = 10, 60
 _SINGLE_DIGITS = 6
@@ -40,75 +43,85 @@ def labels_at(table: Table, label_by: str | None, positions: Indices) -> list[st
     return [text or f"{number:,}" for text, number in zip(texts, numbers, strict=True)]
 
 
+@dataclass(frozen=True, eq=False)
 class RowDetails:
-    """The rows of a lab's table, as the tooltips of some plots describe them."""
+    """What tooltips say of the rows that some plots draw. It does not keep the table alive."""
 
-    def __init__(self, lab: Lab, plots: Sequence[Plot]) -> None:
-        self._observations = [m.observations for p in plots for m in p.marks if m.observations]
-        self._table = table = lab.table if lab.reads_table and self._observations else None
-        names = [name for each in self._observations for name in each.columns]
-        # A slider can redraw a simulation, whose values would then travel on every step.
-        self._is_real = lab.source.data not in SIMULATIONS
-        if self._is_real:
-            names += [name for chosen in lab.column_settings().values() for name in chosen]
-        self._label = label_column(table, lab.source.label_by) if table else None
-        every = table.every if table else {}
-        self._columns = [every[n] for n in dict.fromkeys(names) if n in every][:_MOST_COLUMNS]
+    source: object = None
+    """What a row's details depend on. With equal sources, a row has equal details."""
+    heading: Mapping[str, Any] = field(
+        default_factory=lambda: {"label_by": "", "choices": [], "columns": []}
+    )
+    numbers: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    """The rows' numbers, in increasing order."""
+    labels: NDArray[Any] | None = None
+    values: Sequence[NDArray[Any]] = ()
 
-    @property
-    def source(self) -> object:
-        """What a row's details depend on. It does not keep the table alive."""
-        if not (self._table and (self._is_real or self._columns or self._label)):
+    def news(self, old: "RowDetails") -> dict[str, Any] | None:
+        """Return what a browser lacks if it has the `old` ones. A `heading` replaces those."""
+        if self is old:
             return None
-        return ref(self._table), self._label and self._label.name, [c.name for c in self._columns]
-
-    @property
-    def numbers(self) -> Indices:
-        """The numbers of the drawn rows. A row can occur several times."""
-        drawn = (each.row_numbers[each.drawn] for each in self._observations)
-        return np.concatenate([np.empty(0, dtype=np.intp), *drawn])
-
-    def heading(self) -> dict[str, Any]:
-        return {
-            "label_by": self._label.name if self._label else "",
-            "choices": list(self._table.every) if self._table and self.source else [],
-            "columns": [
-                {"name": column.name, "title": shortened(_title(column), 40)} | _number_form(column)
-                for column in self._columns
-            ],
-        }
-
-    def of(self, numbers: Indices) -> dict[str, Any]:
-        if not (self._table and len(numbers) and (self._label or self._columns)):
-            return {}
-        rows = _positions(self._table, numbers)
-        return {
-            "numbers": numbers.astype(np.int32),
-            "labels": _texts(self._label, rows) if self._label else [],
-            "values": [_values(column, rows) for column in self._columns],
-        }
-
-
-class SentDetails:
-    """The rows whose details one browser has. Each row's are sent once, when it is first drawn."""
-
-    def __init__(self) -> None:
-        self._source: object = None
-        self._is_sent = np.zeros(0, dtype=bool)
-
-    def news(self, details: RowDetails) -> dict[str, Any] | None:
-        """Return what the browser lacks, if anything. A `heading` replaces all that it had."""
-        source, numbers, news = details.source, details.numbers, {}
-        if source != self._source:
-            self._source, self._is_sent = source, np.zeros(0, dtype=bool)
-            news = {"heading": details.heading()}
-        if source and len(numbers):
-            if (lacking := numbers.max() + 1 - len(self._is_sent)) > 0:
-                self._is_sent = np.append(self._is_sent, np.zeros(lacking, dtype=bool))
-            if len(new := numbers[~self._is_sent[numbers]]):
-                news |= details.of(np.unique(new))
-                self._is_sent[new] = True
+        is_same_table = self.source == old.source
+        news: dict[str, Any] = {} if is_same_table else {"heading": self.heading}
+        is_new = ~np.isin(self.numbers, old.numbers if is_same_table else ())
+        if is_new.any():
+            news["numbers"] = self.numbers[is_new].astype(np.int32)
+            news["labels"] = [] if self.labels is None else self.labels[is_new]
+            news["values"] = [column[is_new] for column in self.values]
         return news or None
+
+    def after(self, old: "RowDetails") -> "RowDetails":
+        """Return which rows that browser has then. It keeps those that are no longer drawn."""
+        if self is old or self.source != old.source or np.isin(old.numbers, self.numbers).all():
+            return self
+        return RowDetails(self.source, self.heading, np.union1d(self.numbers, old.numbers))
+
+
+NO_DETAILS = RowDetails()
+
+
+def row_details(lab: Lab, plots: Sequence[Plot], earlier: RowDetails = NO_DETAILS) -> RowDetails:
+    """Describe the drawn rows. If they are the same rows, return the `earlier` details."""
+    observations = [m.observations for plot in plots for m in plot.marks if m.observations]
+    if not (lab.reads_table and observations):
+        return NO_DETAILS
+    table, names = lab.table, [name for each in observations for name in each.columns]
+    # A slider can redraw a simulation, whose values would then travel on every step.
+    if is_real := lab.source.data not in SIMULATIONS:
+        names += [name for chosen in lab.column_settings().values() for name in chosen]
+    label = label_column(table, lab.source.label_by)
+    columns = [table.every[n] for n in dict.fromkeys(names) if n in table.every][:_MOST_COLUMNS]
+    if not (is_real or columns or label):
+        return NO_DETAILS
+    source = _origin(lab), label and label.name, [column.name for column in columns]
+    drawn = [each.row_numbers[each.drawn] for each in observations if label or columns]
+    numbers = np.unique(np.concatenate([NO_DETAILS.numbers, *drawn]))
+    if source == earlier.source and np.array_equal(numbers, earlier.numbers):
+        return earlier
+    rows = _positions(table, numbers)
+    labels = np.array(_texts(label, rows), dtype=object) if label else None
+    values = [_values(column, rows) for column in columns]
+    return RowDetails(source, _heading(table, label, columns), numbers, labels, values)
+
+
+def _origin(lab: Lab) -> object:
+    """Return what the table was made from. Two visitors' tables of one origin are equal."""
+    marking = ("selection", *LABELLING)
+    fields = {k: v for k, v in lab.fields().items() if k in DATA_SETTINGS and k not in marking}
+    return (file := lab.source.opened_file) and ref(file), fields
+
+
+def _heading(
+    table: Table, label: Column | Text | None, columns: Sequence[Column | Text]
+) -> dict[str, Any]:
+    return {
+        "label_by": label.name if label else "",
+        "choices": list(table.every),
+        "columns": [
+            {"name": column.name, "title": shortened(_title(column), 40)} | _number_form(column)
+            for column in columns
+        ],
+    }
 
 
 def _positions(table: Table, numbers: Indices) -> Indices:
@@ -155,10 +168,10 @@ def _number_form(column: Column | Text) -> dict[str, Any]:
     return {"is_date": True} if column.is_date else {"digits": _digits(column)}
 
 
-def _values(column: Column | Text, rows: Indices) -> object:
+def _values(column: Column | Text, rows: Indices) -> NDArray[Any]:
     """Return texts, or numbers in as few bytes as show them rightly."""
     if isinstance(column, Text) or _is_worded(column):
-        return _texts(column, rows)
+        return np.array(_texts(column, rows), dtype=object)
     values = column.values[rows]
     sizes = np.abs(values[np.abs(values) > 0])
     is_short = not column.is_date and _digits(column) == _SINGLE_DIGITS

@@ -19,9 +19,9 @@ from ..page.failures import attempt
 from ..page.pointer import outline_of, pointed
 from ..plots import theme
 from ..plots.elements import to_holoviews
-from ..plots.live import LiveAxis
 from ..plots.marks import Axis, Labels, Plot, Points
 from ..plots.selecting import rows_within, selects_along, with_selection
+from .held_axis import HeldAxis
 from .hover import add_tooltips, tooltips_of
 
 _BLANK = Plot("", "", Axis("", 0, 1), Axis("", 0, 1), [])
@@ -65,7 +65,7 @@ class DynamicPlot:
             self._shown = find()[0]
         except Refusal:
             self._shown = _BLANK
-        self._axes = LiveAxis(self._shown.x), LiveAxis(self._shown.y)
+        self._axes = HeldAxis(self._shown.x), HeldAxis(self._shown.y)
 
         # The plot follows the settings, so the streams pass it none of their own values.
         self._tap, self._box = Tap(rename={"x": None, "y": None}), BoundsXY(rename={"bounds": None})

@@ -13,9 +13,9 @@ from ..core.captions import heading, view_parts
 from ..core.glossary import entries, names_in
 from ..core.lab import Lab
 from ..core.pinned import PinnedResult
-from ..core.row_details import RowDetails, SentDetails
+from ..core.row_details import NO_DETAILS, row_details
 from ..plots import theme
-from ..plots.live import LiveFigures, packed
+from ..plots.live import figures_of, packed, patches
 from .methods import paragraph
 from .paper import on_paper
 
@@ -29,8 +29,8 @@ def as_html(lab: Lab, pinned_result: PinnedResult | None = None) -> str:
         with suppress(Refusal):
             notes.insert(0, ("pinned", pinned_result.said(lab)))
     parts: dict[str, object] = view_parts(view) | {
-        "row_details": SentDetails().news(RowDetails(lab, view.plots)) or {},
-        "patches": LiveFigures().show(view.plots),
+        "row_details": row_details(lab, view.plots).news(NO_DETAILS) or {},
+        "patches": patches((), figures_of(view.plots)),
         "names": names_in(lab.table) if lab.reads_table else [],
         "heading": heading(lab) | {"tabs": []},
         "notes": [(tone, text, []) for tone, text in notes],

@@ -1,23 +1,23 @@
 """One visitor's page: a request comes in, and one message goes out, with a result or progress."""
 
 from collections import deque
+from dataclasses import replace
 from functools import partial
 
 import panel as pn
 
 from ...datasets import Source
-from ..core.row_details import SentDetails
-from ..plots.live import LiveFigures
 from . import capacity
 from .contents import pictures
 from .failures import attempt
 from .job import Job
 from .page_state import HOME, PageState
+from .rendered_view import RenderedView
 from .requests import Request
 from .result_memory import ResultMemory
 from .screen import Screen
 from .shell import shell
-from .steps import Answer, Parts, Stepper
+from .steps import Answer, Stepper
 from .workspace_file import Workspace
 
 _MOST_WAITING = 64
@@ -38,8 +38,7 @@ class Page:
         patience: float | None = None,
         upload: Source | Workspace | None = None,
     ) -> None:
-        self.screen, self.figures = Screen(self.receive), LiveFigures()
-        self._sent_details = SentDetails()
+        self.screen = Screen(self.receive)
         self._upload, self._patience, self._was_slow = upload, patience, False
         self._stepper: Stepper | None = None
         self._memory: ResultMemory | None = None
@@ -55,7 +54,8 @@ class Page:
 
     def template(self, page: str) -> pn.Template:
         if page == HOME:
-            self.screen.parts["pictures"] = pictures()  # they come with the HTML
+            # They come with the HTML.
+            self.screen.held = RenderedView({"pictures": pictures()}).after(self.screen.held)
         return shell(page, screen=self.screen)
 
     def receive(self, request: Request) -> None:
@@ -71,7 +71,7 @@ class Page:
             self._stepper.leave()
             capacity.release(self._memory)
         self._stepper = self._memory = self._job = None
-        self.figures, self.screen.parts = LiveFigures(), {}
+        self.screen.held = RenderedView()
         self._waiting.clear()
         capacity.release(self)
 
@@ -79,45 +79,41 @@ class Page:
         if not capacity.seat(self):
             return self.screen.tell(full=True, working={}, answered=request["id"])
         stepper = self._stepper = self._stepper or Stepper(self._upload)
-        memory = self._memory = self._memory or ResultMemory(stepper, self.figures)
+        memory = self._memory = self._memory or ResultMemory(stepper, self.screen)
         patience: float | None = 0
         if request.get("kind") != "poll":
             self._waiting.append(request)
             self._drop_work()
             patience = self._patience and self._patience * (_WHEN_SLOW if self._was_slow else 1)
-        parts = {"full": False} | self._advance(stepper, memory, patience)
-        self.screen.tell(**parts, answered=request["id"])
+        view = self._advance(stepper, memory, patience)
+        self.screen.display(
+            replace(view, parts={"full": False, **view.parts, "answered": request["id"]})
+        )
 
     def _drop_work(self) -> None:
         if self._job:
             self._job.drop()
 
-    def _advance(self, stepper: Stepper, memory: ResultMemory, patience: float | None) -> Parts:
+    def _advance(
+        self, stepper: Stepper, memory: ResultMemory, patience: float | None
+    ) -> RenderedView:
         if self._waiting and (not self._job or self._job.ends_within(patience)):
             self._job = Job(partial(_take_step, stepper, memory, list(self._waiting)))
             self._waiting.clear()
         if not (job := self._job):
-            return {}
+            return RenderedView()
         if self._waiting or not job.ends_within(patience):
-            return {**stepper.meanwhile, "working": job.status()}
+            return RenderedView({**stepper.meanwhile, "working": job.status()})
         self._job, self._was_slow = None, job.seconds > (self._patience or 0)
         if job.failure:
             raise job.failure
-        return (self._draw(stepper, job.outcome) if job.outcome else {}) | {"working": {}}
-
-    def _draw(self, stepper: Stepper, answer: Answer) -> Parts:
-        def patch() -> None:
-            if answer.plots is not None:
-                answer.parts["patches"] = self.figures.show(answer.plots, answer.scene)
-            if answer.details:
-                answer.parts["row_details"] = self._sent_details.news(answer.details)
-
-        if failure := attempt(patch):
-            stepper.refuse(answer, failure)
+        if not (answer := job.outcome):
+            return RenderedView({"working": {}})
         for name, content in answer.downloads:
             self.screen.hand_over(name, content)
         stepper.shown(answer)
-        return answer.parts
+        answer.parts["working"] = {}
+        return answer.view
 
 
 def _take_step(stepper: Stepper, memory: ResultMemory, requests: list[Request]) -> Answer:

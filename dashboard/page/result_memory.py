@@ -7,6 +7,7 @@ from time import monotonic
 
 from . import capacity
 from .footprint import Footprint, footprint
+from .screen import Screen
 from .steps import Stepper
 
 # Measuring takes a few milliseconds, and memory cannot grow much in a step that is this short.
@@ -14,8 +15,8 @@ _SHORT_STEP_SECONDS, _MEASURED_EVERY_SECONDS = 0.05, 1
 
 
 class ResultMemory:
-    def __init__(self, stepper: Stepper, figures: object) -> None:
-        self._stepper, self._figures = stepper, figures
+    def __init__(self, stepper: Stepper, screen: Screen) -> None:
+        self._stepper, self._screen = stepper, screen
         self._in_use = Lock()
         self._held: Footprint = {}
         self._measured_at = float("-inf")
@@ -51,4 +52,4 @@ class ResultMemory:
 
     def _measure(self) -> Footprint:
         lab = self._stepper.page_state.session.lab
-        return footprint([self._stepper, self._figures, *lab.cached_values()])
+        return footprint([self._stepper, self._screen.held, *lab.cached_values()])

@@ -1,43 +1,39 @@
 """From the browser's requests to all that is to be shown. Nothing here touches Panel or Bokeh."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
 
 from ...datasets import Source
-from ...engine import Refusal
 from ...engine.progress import Progress, watched
 from ..core.annotations import annotated
-from ..core.captions import heading, view_parts
 from ..core.glossary import names_in
 from ..core.lab import Lab
-from ..core.row_details import RowDetails
-from ..core.view import SliderRange
+from ..core.row_details import NO_DETAILS
 from ..plots.marks import Plot
-from ..plots.selecting import with_selection
-from ..plots.styling import emboldened
 from . import data_page
 from .contents import pictures
-from .controls import describe, for_a_lesson
+from .controls import for_a_lesson
 from .data_controls import describe_data
 from .downloads import exported, previewed
 from .failures import attempt
 from .file_menu import with_files
-from .notes import Note, notice_note, pinned_note, preparation_notes, refusal_card, rows_note
+from .notes import notice_note, preparation_notes, refusal_card
 from .page_state import DATA_PAGE, HOME, PRESENT, RECAP, PageState
 from .pending import Pending
+from .rendered_view import Parts, RenderedView
+from .rendering import Showing, frame_of, render
 from .requests import Request, Requests
 from .selection import saved_group_note, selection_bar
 from .selection_comparison import comparison
-from .sending import recomputed_notes, sending_offers, sent_note
+from .sending import recomputed_notes, sent_note
+from .shared_views import key_of, shared_views
 from .sharing import shared
 from .step_preview import form_parts
-from .suggested_links import link_to_lab, open_file, suggested_links
+from .suggested_links import open_file, suggested_links
 from .tab_storage import to_store
 from .workspace_file import Workspace
 
-Parts = dict[str, Any]
 _MOST_PROBLEMS = 20
 _WITH_LINKS = {"notes", "suggestions", "open_file", "table_link"}
 _ON_A_PLOT = ("tap", "drag", "select")
@@ -45,13 +41,17 @@ _ON_A_PLOT = ("tap", "drag", "select")
 
 @dataclass
 class Answer:
-    """What the screen is told, and the plots, unless a refusal takes their place."""
-
     parts: Parts
+    result: RenderedView = field(default_factory=RenderedView)
+    """The lab's own share of the view, without what belongs to this visitor."""
     plots: Sequence[Plot] | None = None
-    scene: Hashable = None
-    details: RowDetails | None = None
+    """None after a refusal, and also if the result was computed for somebody else."""
     downloads: Sequence[tuple[str, bytes]] = ()
+
+    @property
+    def view(self) -> RenderedView:
+        """All that the screen is to show."""
+        return replace(self.result, parts=self.parts)
 
 
 class Stepper:
@@ -67,7 +67,9 @@ class Stepper:
         self._requests = Requests(self.page_state, workspace)
         self._framed: Lab | None = None
         self._jumps = 0
-        self._is_released = False
+        self._has_plots = True
+        """Whether the requests hold the plots that the visitor sees, which taps and drags need."""
+        self._details = NO_DETAILS
         self._changing = Progress()
 
     @property
@@ -85,32 +87,33 @@ class Stepper:
     def release(self) -> None:
         """Free the lab's results. The plots hold on to them too, so they are made again later."""
         self.page_state.session.lab.release()
-        self._requests.plots, self._is_released = {}, True
+        self._requests.plots, self._has_plots = {}, False
 
     def take(self, requests: Sequence[Request]) -> Answer:
         """A newer request can drop the computation, but the changes are made in full."""
         self.meanwhile, page_state, asked = {}, self.page_state, self._requests
         with watched(self._changing):
-            if self._is_released and any(each.get("kind") in _ON_A_PLOT for each in requests):
+            if not self._has_plots and any(each.get("kind") in _ON_A_PLOT for each in requests):
                 attempt(self._restore_plots)
             for request in requests:
                 self._noting_failure(partial(asked.carry_out, request))
                 self._note_page()
         if page_state.session.lab is not self._framed:
             self._framed, asked.sliders, asked.plots = page_state.session.lab, {}, {}
-            attempt(lambda: setattr(self, "meanwhile", self._frame({})))
+            attempt(lambda: setattr(self, "meanwhile", self._frame()))
 
         pending = self._pending
         answer = Answer({"reading": "", "formula": "", "notes": [], "refusal": {}, "exports": {}})
-        sliders: dict[str, SliderRange] = {}
         add = self._add_table if page_state.page == DATA_PAGE else self._add_result
-        if page_state.has_lab and (failure := attempt(lambda: add(answer, sliders))):
-            self.refuse(answer, failure)
+        if page_state.has_lab and (failure := attempt(lambda: add(answer))):
+            answer.parts["refusal"] = refusal_card(page_state.session.lab, failure)
         self._noting_failure(lambda: self._add_ways_onward(answer))
         self._noting_failure(lambda: self._add_selection(answer))
         if pending.exports is not None and (failure := attempt(lambda: self._export(answer))):
             answer.parts["exports"] = {"problem": str(failure)}
-        self._noting_failure(lambda: answer.parts.update(self._frame(sliders), **self._around()))
+        self._noting_failure(
+            lambda: answer.parts.update(self._frame(answer.result), **self._around())
+        )
         problems = pending.problems[:_MOST_PROBLEMS]
         offer = preparation_notes(page_state.session) if page_state.has_lab else []
         offer += recomputed_notes(page_state.session.lab, pending.earlier_inputs)
@@ -118,11 +121,8 @@ class Stepper:
         for name in answer.parts.keys() & _WITH_LINKS:
             answer.parts[name] = page_state.session.row_sets.with_short_links(answer.parts[name])
         answer.downloads = [*answer.downloads, *pending.saved_files]
-        asked.sliders = sliders
+        asked.sliders = answer.result.sliders
         return answer
-
-    def refuse(self, answer: Answer, refusal: Refusal) -> None:
-        answer.parts["refusal"] = refusal_card(self.page_state.session.lab, refusal)
 
     def shown(self, answer: Answer) -> None:
         """After a refusal the plots from before still take drags, so one can leave its cause."""
@@ -131,7 +131,8 @@ class Stepper:
             self.page_state.session.files.in_tab = {key for key, _ in answer.parts["tables"]}
         if answer.plots is not None:
             self._requests.plots = {plot.name: plot for plot in answer.plots}
-            self._is_released = False
+        if answer.result.figures is not None:
+            self._has_plots, self._details = answer.plots is not None, answer.result.details
 
     def _restore_plots(self) -> None:
         lab, asked = self.page_state.session.lab, self._requests
@@ -149,50 +150,29 @@ class Stepper:
         elif not self.page_state.page:
             session.came_from = session.lab.key
 
-    def _add_result(self, answer: Answer, sliders: dict[str, SliderRange]) -> None:
-        lab, fingerprint = self.page_state.session.lab, self.page_state.session.fingerprint
-        # An open question may be why the lab has too few columns, so it shows beside a refusal too.
-        doubts = [*lab.table.questions, *lab.source.remedies]
-        answer.parts["notes"] = [notice_note(lab, doubt) for doubt in doubts]
-        answer.parts["names"] = lab.source.stages.ask(names_in)
-        sliders.update(lab.sliders())
-        view = lab.view()
-        view = replace(view, plots=self._requests.zooms.filled(view.plots))
-        notes = self._notes_on_result()
-        if pinned_result := self.page_state.pinned_result:
-            try:
-                view = pinned_result.drawn_in(view, lab)
-                notes.insert(1, pinned_note(lab, pinned_result))
-            except Refusal as refusal:
-                notes.insert(1, ("notice", str(refusal), []))
-        plots, refused = annotated(with_selection(view.plots, lab.source.selection), lab)
-        view, answer.details = replace(view, plots=plots), RowDetails(lab, plots)
-        notes += [("notice", sentence, []) for sentence in refused]
-        answer.parts["annotations"] = {
-            "labelled": lab.source.labelled.numbers.tolist() if lab.source.labelled else [],
-            "log_axes": list(lab.value("log_axes") or ()),
-        }
-        answer.parts |= view_parts(view) | {"notes": notes}
-        if view.has_links:
-            answer.parts["table_link"] = link_to_lab(lab, fingerprint, lab.key, {})
-        answer.plots = (
-            list(map(emboldened, view.plots)) if self.page_state.mode == PRESENT else view.plots
+    def _add_result(self, answer: Answer) -> None:
+        page_state, session, sent = self.page_state, self.page_state.session, self._pending.sent
+        showing = Showing(
+            session.lab,
+            session.fingerprint,
+            page_state.pinned_result,
+            self._requests.zooms,
+            is_presented=page_state.mode == PRESENT,
+            may_send=not (sent or page_state.lesson_progress or page_state.mode),
         )
+
+        def render_here() -> RenderedView:
+            result, answer.plots = render(showing, self._details)
+            return result
+
+        answer.result = shared_views.get(key_of(showing), render_here)
         # A jump, as to a lesson's next state, is no drag: the axes need not hold still for it.
         self._jumps += self._pending.cause == "step"
-        answer.scene = lab.scene(), self._jumps
-
-    def _notes_on_result(self) -> list[Note]:
-        page_state, session = self.page_state, self.page_state.session
-        lab, sent = session.lab, self._pending.sent
+        answer.parts |= answer.result.parts
         notes = [sent_note(session, sent)] if sent else []
-        if lab.reads_table:
-            tone, words, offers = rows_note(lab)
-            may_send = not (sent or page_state.lesson_progress or page_state.mode)
-            notes.append((tone, words, offers + sending_offers(lab) if may_send else offers))
-        return notes + [notice_note(lab, notice, session.fingerprint) for notice in lab.notices()]
+        answer.parts |= {"notes": [*notes, *answer.parts["notes"]], "jumps": self._jumps}
 
-    def _add_table(self, answer: Answer, _: dict[str, SliderRange]) -> None:
+    def _add_table(self, answer: Answer) -> None:
         lab = self.page_state.session.lab
         answer.parts |= {
             "names": lab.source.stages.ask(names_in),
@@ -246,7 +226,7 @@ class Stepper:
             "share": shared(page_state, base, self._pending.shared_zoom) if base else {},
         }
 
-    def _frame(self, sliders: Mapping[str, SliderRange]) -> Parts:
+    def _frame(self, result: RenderedView | None = None) -> Parts:
         page_state, lab = self.page_state, self.page_state.session.lab
         titles = {HOME: "", DATA_PAGE: "Data · ", RECAP: "Recap · "}
         title, query = titles.get(page_state.page, f"{lab.title} · "), page_state.query
@@ -272,7 +252,8 @@ class Stepper:
             return parts | {"heading": title_and_lead, "specs": specs, "states": states}
         if not page_state.has_lab:
             return parts | {"specs": [], "states": {}}
-        specs, states = with_files(*describe(lab, sliders), page_state.session)
+        frame = result.parts if result and result.parts else frame_of(lab, {})
+        specs, states = with_files(frame["specs"], frame["states"], page_state.session)
         if page_state.lesson_progress:
             specs = for_a_lesson(specs, page_state.lesson_progress.staged.controls)
-        return parts | {"heading": heading(lab), "specs": specs, "states": states}
+        return parts | {"heading": frame["heading"], "specs": specs, "states": states}

@@ -1,17 +1,16 @@
 """The live plot: the browser builds a figure once, and each step sends only what changed."""
 
 import json
-from collections.abc import Hashable, Sequence
-from math import exp, log
-from typing import Any
-from weakref import ref
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from .blueprints import blueprint
 from .elements import Columns, columns, numbers_of_shades
 from .marks import Axis, Bars, Heatmap, Line, Mark, Picture, Plot, Points
-from .styling import bottom_margin, label_length, left_margin, log_ticks
+from .styling import bottom_margin, label_length, left_margin
 from .theme import BEYOND
 from .zooming import is_thinned
 
@@ -19,138 +18,107 @@ FigurePatch = dict[str, Any]
 """What the page's script writes to one figure."""
 
 _LONG_LABEL = 8
-_HEADROOM = 0.25
-_LEAST_FILLED = 0.35
 
 
-def structure(plot: Plot) -> object:
+class Structure(NamedTuple):
     """What a live figure cannot change. Plots that differ in this need a new figure."""
-    return plot.name, plot.x.link, plot.y.link, blueprint(plot)
+
+    name: str
+    links: tuple[str, str]
+    blueprint: tuple[str, ...]
 
 
-class LiveAxis:
-    """A range that holds still until the marks leave it, or shrink to a small part of it.
-
-    It returns to the range with which it started as soon as that suits the marks again.
-    """
-
-    def __init__(self, axis: Axis) -> None:
-        self.limits = self._first = axis.low, axis.high
-
-    def show(self, axis: Axis, *, refit: bool) -> None:
-        if refit or axis.fixed:
-            self._first = axis.low, axis.high
-        suits = _held(self._first, axis) == self._first
-        self.limits = self._first if suits else _held(self.limits, axis)
+class Layer(NamedTuple):
+    data: Columns
+    look: FigurePatch
 
 
-def _held(limits: tuple[float, float], axis: Axis) -> tuple[float, float]:
-    """These limits, changed only as far as the marks on the axis need."""
-    into, back = (log, exp) if axis.scale == "log" else (float, float)
-    low, high, start, end = map(into, (axis.low, axis.high, *limits))
-    if high - low < _LEAST_FILLED * (end - start):
-        return axis.low, axis.high
-    room = _HEADROOM * (high - low)
-    # A range's own padding may be used up before it has to move.
-    slack = 0.03 * (high - low)
-    return (
-        limits[0] if low + slack >= start else back(low - room),
-        limits[1] if high - slack <= end else back(high + room),
+class Figure(NamedTuple):
+    """All that the browser needs to draw one plot. It keeps no fit and no table alive."""
+
+    structure: Structure
+    frame: FigurePatch
+    layers: tuple[Layer, ...]
+
+
+_NO_LAYER = Layer({}, {})
+_layers: WeakKeyDictionary[Mark, tuple[object, Layer]] = WeakKeyDictionary()
+"""Most marks outlive a step, and are then not converted again."""
+
+
+def structure(plot: Plot) -> Structure:
+    return Structure(plot.name, (plot.x.link, plot.y.link), blueprint(plot))
+
+
+def figures_of(plots: Sequence[Plot]) -> tuple[Figure, ...]:
+    return tuple(
+        Figure(structure(plot), _frame(plot, plots), tuple(_layer(plot, m) for m in plot.marks))
+        for plot in plots
     )
 
 
-class LivePlot:
-    """What the browser holds of one figure, for all plots of the same `structure`.
-
-    `links` holds the axes that this figure shares with its neighbours, and gains its own.
-    """
-
-    def __init__(self, plot: Plot, links: dict[str, LiveAxis]) -> None:
-        self.axes = [
-            links.setdefault(axis.link, LiveAxis(axis)) if axis.link else LiveAxis(axis)
-            for axis in (plot.x, plot.y)
-        ]
-        self._frame: FigurePatch = {}
-        self._layers: list[tuple[ref[Mark] | None, Columns, FigurePatch]] = [(None, {}, {})] * len(
-            plot.marks
-        )
-
-    def patch(self, plot: Plot, margin: int, *, refit: bool) -> FigurePatch:
-        axes = [_axis_patch(*pair) for pair in zip((plot.x, plot.y), self.axes, strict=True)]
-        is_short = plot.x.is_short or label_length(plot.x) >= _LONG_LABEL
-        frame = {
-            "axes": axes,
-            "left": margin,
-            "bottom": bottom_margin(plot),
-            "most_ticks": 3 if is_short else 6,
-            "square": plot.square,
-            "bold": plot.bold,
-        }
-        patch: FigurePatch = {"layers": {}} | ({} if frame == self._frame else {"frame": frame})
-        self._frame = frame
-        for index, (mark, (old, sent, looked)) in enumerate(
-            zip(plot.marks, self._layers, strict=True)
-        ):
-            if old and mark is old() and not refit:
-                continue
-            data, look = columns(mark, plot.x, plot.y) | _for_tooltips(mark), _look(plot, mark)
-            changed = {k: v for k, v in data.items() if k not in sent or not _same(v, sent[k])}
-            if changed or look != looked:
-                news = {k: v for k, v in look.items() if v != looked.get(k)}
-                news |= {k: changed.pop(k) for k in ("rows", "numbers") if k in changed}
-                patch["layers"][index] = {"data": changed} | news
-            # A mark of observations holds on to a whole fit, which must be free to go.
-            self._layers[index] = ref(mark), data, look
-        return patch
+def patches(old: Sequence[Figure], new: Sequence[Figure]) -> list[FigurePatch]:
+    """Return what turns the old figures into the new ones. A new structure rebuilds them all."""
+    if [figure.structure for figure in old] == [figure.structure for figure in new]:
+        return list(map(_patch, old, new))
+    return [
+        _patch(Figure(figure.structure, {}, (_NO_LAYER,) * len(figure.layers)), figure)
+        | {"blueprint": figure.structure.blueprint, "links": figure.structure.links}
+        for figure in new
+    ]
 
 
-class LiveFigures:
-    """The figures of a view. They are kept for as long as the plots' structure stays the same."""
-
-    def __init__(self) -> None:
-        self._live: list[LivePlot] = []
-        self._structure: list[object] = []
-        self._scene: Hashable = None
-
-    def show(self, plots: Sequence[Plot], scene: Hashable = None) -> list[FigurePatch]:
-        """The axes start afresh when the `scene`, the data in view, changes."""
-        wanted, links = [structure(plot) for plot in plots], dict[str, LiveAxis]()
-        # If this fails half way, the browser has been sent nothing, and the next step starts anew.
-        is_new, self._structure = wanted != self._structure, []
-        if is_new:
-            self._live = [LivePlot(plot, links) for plot in plots]
-        refit, pairs = is_new or scene != self._scene, list(zip(self._live, plots, strict=True))
-        for live, plot in pairs:
-            for held, axis in zip(live.axes, (plot.x, plot.y), strict=True):
-                held.show(axis, refit=refit)
-        patches = []
-        for live, plot in pairs:
-            linked = [other for other in plots if plot.x.link and other.x.link == plot.x.link]
-            patch = {"name": plot.name} | live.patch(
-                plot, left_margin(linked or [plot]), refit=refit
-            )
-            if scene != self._scene:
-                patch["is_new_scene"] = True
-            if is_new:
-                patch |= {"blueprint": blueprint(plot), "links": [plot.x.link, plot.y.link]}
-            patches.append(patch)
-        self._structure, self._scene = wanted, scene
-        return patches
+def _patch(old: Figure, new: Figure) -> FigurePatch:
+    pairs = enumerate(zip(old.layers, new.layers, strict=True))
+    layers = {k: patch for k, (was, now) in pairs if (patch := _layer_patch(was, now))}
+    patch = {"name": new.structure.name, "layers": layers}
+    return patch if new.frame == old.frame else patch | {"frame": new.frame}
 
 
-def _axis_patch(axis: Axis, held: LiveAxis) -> FigurePatch:
+def _layer_patch(old: Layer, new: Layer) -> FigurePatch:
+    if new is old:
+        return {}
+    data = {k: v for k, v in new.data.items() if k not in old.data or not _same(v, old.data[k])}
+    look = {k: v for k, v in new.look.items() if v != old.look.get(k)}
+    look |= {k: data.pop(k) for k in ("rows", "numbers") if k in data}
+    return {"data": data} | look if data or look else {}
+
+
+def _frame(plot: Plot, plots: Sequence[Plot]) -> FigurePatch:
+    linked = [other for other in plots if plot.x.link and other.x.link == plot.x.link]
+    is_short = plot.x.is_short or label_length(plot.x) >= _LONG_LABEL
+    return {
+        "axes": [_axis(plot.x), _axis(plot.y)],
+        "left": left_margin(linked or [plot]),
+        "bottom": bottom_margin(plot),
+        "most_ticks": 3 if is_short else 6,
+        "square": plot.square,
+        "bold": plot.bold,
+    }
+
+
+def _axis(axis: Axis) -> FigurePatch:
+    """The range is the one that the marks need. The browser may hold on to an earlier one."""
     patch: FigurePatch = {
-        "range": [float(end * axis.per_unit) for end in held.limits],
+        "range": [float(end * axis.per_unit) for end in (axis.low, axis.high)],
         "label": axis.label,
     }
+    if axis.fixed:
+        patch["is_fixed"] = True
     if axis.scale != "linear":
         patch["scale"] = axis.scale
     if axis.ticks is not None:
-        return patch | {
-            "ticks": [float(at) for at, _ in axis.ticks],
-            "names": [name for _, name in axis.ticks],
-        }
-    return patch | {"ticks": log_ticks(*held.limits)} if axis.scale == "log" else patch
+        patch["ticks"] = [float(at) for at, _ in axis.ticks]
+        patch["names"] = [name for _, name in axis.ticks]
+    return patch
+
+
+def _layer(plot: Plot, mark: Mark) -> Layer:
+    place = plot.name, plot.x, plot.y
+    if (known := _layers.get(mark)) is None or known[0] != place:
+        data = columns(mark, plot.x, plot.y) | _for_tooltips(mark)
+        known = _layers[mark] = place, Layer(data, _look(plot, mark))
+    return known[1]
 
 
 def _look(plot: Plot, mark: Mark) -> FigurePatch:

@@ -10,7 +10,7 @@ from helpers.labs import opened
 from helpers.tab import Tab
 from smoothlab.dashboard.core.annotations import annotated
 from smoothlab.dashboard.export.paper import on_paper
-from smoothlab.dashboard.page import page as page_module
+from smoothlab.dashboard.page import rendering
 from smoothlab.dashboard.plots import theme
 from smoothlab.dashboard.plots.arranging import MOST_POINTS
 from smoothlab.dashboard.plots.log_axes import with_log_axes
@@ -30,13 +30,13 @@ class Watched(Tab):
     """A tab on the towns, which also keeps each message and the plots behind the latest."""
 
     def __init__(self, monkeypatch, query="?lab=smoothing-spline"):
-        self.messages, show = [], page_module.LiveFigures.show
+        self.messages, figures_of = [], rendering.figures_of
 
-        def noting(figures, plots, scene=None):
+        def noting(plots):
             self.plots = {plot.name: plot for plot in plots}
-            return show(figures, plots, scene)
+            return figures_of(plots)
 
-        monkeypatch.setattr(page_module.LiveFigures, "show", noting)
+        monkeypatch.setattr(rendering, "figures_of", noting)
         super().__init__(query)
         self.page.screen.send = self.messages.append
         self.open("towns.csv", TOWNS.to_csv(index=False).encode())

@@ -1,4 +1,4 @@
-"""The live plot holds what HoloViews itself would draw, and its axes hold still."""
+"""The live plot holds what HoloViews itself would draw."""
 
 import json
 
@@ -9,7 +9,7 @@ import pytest
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.plots import theme
 from smoothlab.dashboard.plots.elements import columns, to_holoviews
-from smoothlab.dashboard.plots.live import LiveFigures, packed
+from smoothlab.dashboard.plots.live import figures_of, packed, patches
 from smoothlab.dashboard.plots.marks import Axis, Labels, Line, Plot
 from smoothlab.dashboard.plots.styling import log_ticks
 
@@ -43,11 +43,12 @@ def as_sent(values):
 
 @pytest.mark.parametrize(("key", "start", "change"), STEPS)
 def test_a_step_equals_a_fresh_render(key, start, change):
-    lab, figures = LABS[key](**start), LiveFigures()
-    first = figures.show(lab.view().plots)
+    lab = LABS[key](**start)
+    first = figures_of(lab.view().plots)
     lab.update(**change)
     plots = lab.view().plots
-    for opening, step, plot in zip(first, figures.show(plots), plots, strict=True):
+    steps = patches(first, figures_of(plots))
+    for opening, step, plot in zip(patches((), first), steps, plots, strict=True):
         frame, *layers = (json.loads(part)["attributes"] for part in opening["blueprint"])
         fresh = hv.render(to_holoviews(plot), backend="bokeh").renderers
         assert [frame[side][0]["name"] == "DatetimeAxis" for side in ("below", "left")] == [
@@ -79,10 +80,9 @@ def line(y, top):
 
 
 def test_only_changed_columns_are_sent():
-    figures = LiveFigures()
-    figures.show([line([0, 1], 1)])
-    assert figures.show([line([0, 1], 1)]) == [{"name": "p", "layers": {}}]
-    [patch] = figures.show([line([0, 0.5], 1)])
+    first = figures_of([line([0, 1], 1)])
+    assert patches(first, figures_of([line([0, 1], 1)])) == [{"name": "p", "layers": {}}]
+    [patch] = patches(first, figures_of([line([0, 0.5], 1)]))
     assert list(patch["layers"][0]["data"]) == ["y"]
 
 
@@ -91,25 +91,6 @@ def test_a_grid_is_sent_once_for_a_curve_and_its_band():
     both = [grid, np.append(grid, grid[::-1]), np.array([1.0, 2, 1])]
     assert len(packed(both)[1]) == grid.nbytes + 24
     assert [sent.tolist() for sent in as_sent(both)] == [values.tolist() for values in both]
-
-
-def test_an_axis_moves_only_when_it_must():
-    figures, shown = LiveFigures(), {}
-    shown |= figures.show([line([0, 1], 1)])[0]
-
-    def top_after(wanted, scene=None):
-        shown.update(figures.show([line([0, 1], wanted)], scene)[0])
-        start, end = shown["frame"]["axes"][1]["range"]
-        assert start == 0
-        return end
-
-    assert top_after(0.6) == top_after(1.01) == 1
-    grown = top_after(2)
-    assert grown > 2 and top_after(2.2) == top_after(1.2) == grown
-    assert top_after(1) == 1
-    assert top_after(0.3) == 0.3
-    assert top_after(0.9) == 1
-    assert top_after(0.25, scene="other") == 0.25
 
 
 def test_timestamps_keep_their_digits():
@@ -125,7 +106,7 @@ def test_a_fresh_object_carries_its_title_literally():
 def test_what_visitors_share_holds_none_of_their_names():
     named = Axis("secret", 0, 1, ticks=((0.5, "secret"),))
     mark = Labels(theme.NOTE, [0], [0], ["secret"], label="secret")
-    [patch] = LiveFigures().show([Plot("p", "secret", named, named, [mark])])
+    [patch] = patches((), figures_of([Plot("p", "secret", named, named, [mark])]))
     assert "secret" in str(patch) and "secret" not in str(patch["blueprint"])
 
 

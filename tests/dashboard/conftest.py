@@ -1,0 +1,8 @@
+import pytest
+
+from smoothlab.dashboard.page.shared_views import shared_views
+
+
+@pytest.fixture(autouse=True)
+def no_views_of_earlier_tests():
+    shared_views.clear()
