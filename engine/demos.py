@@ -12,6 +12,18 @@ from .neighbors.curse import MeasuredError
 from .neighbors.experiments import RecallCurve, TreeCost
 from .polls import ChoicesByEye
 from .risk import PointwiseRisk
+from .sampling.bands import KnownNoiseBand, known_noise_band, numbered_responses, usual_counts
+from .sampling.components import (
+    Components,
+    ComponentTheory,
+    RepeatedComponent,
+    component_theory,
+    components_of,
+    numbered_covariances,
+    repeated_component,
+)
+from .sampling.densities import numbered_samples, repeated_densities
+from .sampling.estimates import RepeatedEstimates
 from .smoothers.coverage import Coverage, SimulatedResponses
 from .smoothers.spline_anatomy import BasisQuality, Eigenbasis, KernelWidths, Posterior
 from .smoothers.sweeps import RiskSweep
@@ -22,6 +34,8 @@ __all__ = [
     "BestBandwidth",
     "COVARIANCE_ALGORITHMS",
     "ChoicesByEye",
+    "ComponentTheory",
+    "Components",
     "ConvergenceRates",
     "Coverage",
     "DensityRisk",
@@ -32,6 +46,7 @@ __all__ = [
     "KernelWidths",
     "KnownCurve",
     "KnownNoise",
+    "KnownNoiseBand",
     "KnownSurface",
     "MeasuredError",
     "NumericalAccuracy",
@@ -40,12 +55,23 @@ __all__ = [
     "Posterior",
     "Projection",
     "RecallCurve",
+    "RepeatedComponent",
+    "RepeatedEstimates",
     "RiskSweep",
     "RuleComparison",
     "SimulatedResponses",
     "TreeCost",
+    "component_theory",
+    "components_of",
+    "known_noise_band",
+    "numbered_covariances",
+    "numbered_responses",
+    "numbered_samples",
     "projected_coordinates",
     "projected_points",
+    "repeated_component",
+    "repeated_densities",
     "repeated_samples",
+    "usual_counts",
     "varimax_by_angle",
 ]

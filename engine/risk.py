@@ -23,11 +23,14 @@ class PointwiseRisk(Result):
         return self.bias**2
 
     @property
+    def sd(self) -> Floats:
+        return self.variance**0.5
+
+    @property
     def mse(self) -> Floats:
         return self.squared_bias + self.variance
 
     @property
     def band(self) -> tuple[Floats, Floats]:
         """The estimator's mean, less and plus its sd."""
-        sd = self.variance**0.5
-        return self.mean - sd, self.mean + sd
+        return self.mean - self.sd, self.mean + self.sd

@@ -20,10 +20,10 @@ class FactorStructure:
     def factors(self) -> int:
         return len(self.loadings[0])
 
-    def draw(self, n: int, noise: float, seed: int) -> Floats:
-        """Rows of factors times loadings, plus normal noise with the given sd."""
-        scores = stream(seed, 0).standard_normal((n, self.factors))
-        errors = stream(seed, 1).standard_normal((n, len(self.loadings)))
+    def draw(self, n: int, noise: float, seed: int, repeat: int = 0) -> Floats:
+        """Rows of factors times loadings, plus normal noise. Each `repeat` is another sample."""
+        scores = stream(seed, 2 * repeat).standard_normal((n, self.factors))
+        errors = stream(seed, 2 * repeat + 1).standard_normal((n, len(self.loadings)))
         return np.asarray(scores @ np.transpose(self.loadings) + noise * errors)
 
     def population(self, noise: float, columns: Sequence[int]) -> "Population":

@@ -7,10 +7,12 @@ from ...core.column_settings import ColumnName, ExtraColumn
 from ...core.lab import Lab
 from ...core.settings import LAST, Bound, Choice, Fields, Positive, text_of
 from ...core.view import SliderRange
+from ...shared.class_samples import stages as class_stages
 from ...shared.far_values import far_switch
 from . import (
     bias,
     choosing,
+    class_samples,
     convergence,
     estimate,
     groups,
@@ -99,6 +101,7 @@ class DensityLab(Lab):
         "choosing": choosing,
         "sizer": (peaks, sizer),
         "repeats": (simulation, repeats),
+        "class": (class_stages, class_samples),
         "price": (simulation, convergence),
     }
 

@@ -10,7 +10,8 @@ from ...core.lab import Lab
 from ...core.settings import Amount, Choice, Count, Fields, Position, Positive, text_of
 from ...core.view import SliderRange
 from ...shared import smoothers
-from ...shared.smoothers import bands, box, probe
+from ...shared.class_samples import stages as class_stages
+from ...shared.smoothers import bands, box, class_samples, probe
 from ...shared.smoothers.fitting import RULES
 from ...shared.smoothers.settings import FOLLOWED, DegreesOfFreedom, smoothness_slider
 from ...shared.smoothers.wording import DEGREE_NAMES
@@ -66,6 +67,7 @@ class LocalLab(Lab):
         **smoothers.VIEWS,
         **{name: (robust, *smoothers.VIEWS[name]) for name in ("weights", "residuals", "slope")},
         "sizer": sizer,
+        "class": (class_stages, class_samples),
     }
 
     method = Choice(

@@ -3,12 +3,14 @@
 from ...core.column_settings import MOST_CHOSEN, ColumnNames
 from ...core.lab import Lab
 from ...core.settings import LAST, Choice, Flag, Pick
+from ...shared.class_samples import stages as class_stages
 from ...shared.multivariate import groups, supplementary, supplementary_rows
 from ...shared.multivariate import stages as shared_stages
 from ...shared.multivariate.colouring import colour_setting
 from . import (
     accuracy,
     biplot,
+    class_samples,
     contributions,
     criteria,
     further,
@@ -43,6 +45,7 @@ class PcaLab(Lab):
         "supplementary": (plane, scatter, groups, supplementary, further),
         "rebuild": (retained, reconstruction),
         "kernel": (kernel, shapes),
+        "class": (class_stages, class_samples),
         "digits": accuracy,
     }
 
