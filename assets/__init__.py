@@ -46,11 +46,11 @@ def bundle(modules: Mapping[str, str], **data: object) -> str:
 
     One file can be cached, sent through a websocket or put in an offline page. The browser still
     runs each module by itself, in a scope of its own. The `data` are added to the context that
-    `render` is given.
+    `render` is given, with the function that loads further modules.
     """
     return (
         f"{script('load_modules')}const loaded = loadModules({_literal(modules)});\n"
-        f"const data = {_literal(data)};\n"
+        f"const data = {{ ...{_literal(data)}, loadModules }};\n"
         "export const render = async (context) => (await loaded).render({ ...context, ...data });\n"
     )
 

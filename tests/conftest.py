@@ -1,4 +1,8 @@
 import gc
+import os
+from contextlib import closing
+from importlib.util import find_spec
+from logging import ERROR
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +29,45 @@ def one_blas_thread():
     """Small solves are far slower on several threads."""
     with threadpool_limits(1):
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_default_store(tmp_path_factory):
+    """No test, and no server that it starts, may open the classes of whoever runs the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SMOOTHLAB_STORE", str(tmp_path_factory.mktemp("store") / "classes.sqlite"))
+        yield
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    from helpers.postgresql import programs, running_postgresql
+
+    if not (programs() and find_spec("psycopg")):
+        stop = pytest.fail if os.environ.get("SMOOTHLAB_REQUIRE_BROWSER") else pytest.skip
+        stop("PostgreSQL or its driver psycopg is not installed.")
+    with running_postgresql() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+def store_url(request, tmp_path):
+    """A store that does not exist yet. Give it to any number of servers, with `--store`."""
+    if request.param == "sqlite":
+        yield f"sqlite:///{tmp_path / 'store' / 'classes.sqlite'}"
+    else:
+        with request.getfixturevalue("postgresql").new_database() as url:
+            yield url
+
+
+@pytest.fixture
+def school(store_url, caplog):
+    """Two workers in this process, on each kind of store. See helpers/classroom.py."""
+    from helpers.classroom import School
+
+    with closing(School(store_url)) as school:
+        yield school
+    assert [each.getMessage() for each in caplog.get_records("call") if each.levelno >= ERROR] == []
 
 
 AWKWARD = {

@@ -27,6 +27,10 @@ SERVE = [*SMOOTHLAB, "serve"]
 _MOST_PIECES_UNDER_WAY = 256
 
 
+GREETING = ("Smoothlab is at", "Instructor link", "Classes are stored in")
+"""How the lines begin that a server prints when it starts."""
+
+
 class Server:
     def __init__(self, process, port, log):
         self.process, self.port, self._log, self._read = process, port, log, 0
@@ -36,6 +40,16 @@ class Server:
         text = self._log.read_text("utf-8")
         fresh, self._read = text[self._read :], len(text)
         return fresh
+
+    @property
+    def instructor_link(self):
+        """The private link that `smoothlab serve` has printed."""
+        pattern = re.compile(r"^Instructor link.*: (\S+)$", re.MULTILINE)
+        return eventually(lambda: pattern.search(self._log.read_text("utf-8")))[1]
+
+    @property
+    def instructor_key(self):
+        return self.instructor_link.partition("#key=")[2]
 
     def health(self, prefix=""):
         with urlopen(f"{self.url}{prefix}health") as answer:
@@ -165,6 +179,18 @@ class Client:
         number = next(self._ids)
         self.send(request | {"id": number})
         while self.parts.get("answered") != number:
+            self.receive()
+
+    def call(self, action, /, **fields):
+        """Make a request of the classroom. Return the reply, with its "result" or "problem"."""
+        ticket = next(self._ids)
+        self.send(fields | {"kind": "class", "action": action, "ticket": ticket})
+        self.until(lambda: self.parts.get("class_reply", {}).get("ticket") == ticket)
+        return self.parts["class_reply"]
+
+    def until(self, condition):
+        """Read messages until the condition is true."""
+        while not condition():
             self.receive()
 
     def upload(self, name, content):

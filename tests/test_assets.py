@@ -4,21 +4,30 @@ import re
 from importlib.resources import files
 
 from smoothlab import assets
+from smoothlab.dashboard.classroom.scripts import ENTRIES
 
 SCRIPTS = {
     path.name: path.read_text("utf-8")
     for path in (files("smoothlab.assets") / "scripts").iterdir()
     if path.name.endswith(".js")
 }
-STANDALONE = {"browser_check.js", "load_modules.js", "reveal.js", "theme.js", "tick_label.js"}
+STANDALONE = {
+    "class_arrival.js",
+    "browser_check.js",
+    "load_modules.js",
+    "reveal.js",
+    "theme.js",
+    "tick_label.js",
+}
 
 
 def test_every_module_is_used():
-    assert {*assets.modules_of("main"), *assets.modules_of("snapshot")} == {*SCRIPTS} - STANDALONE
+    used = {name for entry in ("main", "snapshot", *ENTRIES) for name in assets.modules_of(entry)}
+    assert used == {*SCRIPTS} - STANDALONE
 
 
 def test_a_module_comes_after_every_one_that_it_imports():
-    for entry in ("main", "snapshot"):
+    for entry in ("main", "snapshot", *ENTRIES):
         earlier = set()
         for name, source in assets.modules_of(entry).items():
             imported = re.findall(r"""^import\b[^;]*?["'](.*?)["']""", source, re.MULTILINE)

@@ -2,6 +2,7 @@
 
 /** @import { GlossaryEntry, ServerMessage } from "./messages" */
 import { syncAddress } from "./address.js";
+import { connectClassroom } from "./class_loader.js";
 import { openVisit, reloadAfterLoss, watchConnection } from "./connection.js";
 import { controlPanel } from "./control_panel.js";
 import { dataTable } from "./data_table.js";
@@ -36,9 +37,9 @@ import { addWorkspaceDialog } from "./workspace_dialog.js";
 
 /**
  * Panel calls this once its connection is open.
- * @param {{ model: PanelModel, glossary: GlossaryEntry[] }} context
+ * @param {{ model: PanelModel, glossary: GlossaryEntry[], loadModules(sources: Record<string, string>): Promise<any> }} context
  */
-export function render({ model, glossary }) {
+export function render({ model, glossary, loadModules }) {
   /** @param {object} message */
   const send = (message) => model.send_msg(message);
   const noteMessage = watchConnection(send);
@@ -71,7 +72,7 @@ export function render({ model, glossary }) {
     addGlossaryDialog(glossary),
   );
   showProgress();
-  openVisit();
+  connectClassroom({ send, loadModules }, openVisit);
   acceptFiles();
   return html("div");
 }

@@ -7,7 +7,7 @@ import { watch } from "./state.js";
 import { zoomFields } from "./zoom.js";
 
 /** @param {string[]} rows Each is made of 0 for white and 1 for black. */
-function qrCode(rows) {
+export function qrCode(rows) {
   const runs = rows.flatMap((row, y) =>
     [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1h-${run[0].length}z`),
   );

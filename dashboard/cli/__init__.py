@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from ...engine import Refusal
 from .checking import check
+from .instructor import print_instructor_link
 from .running import run
 from .serving import serve
 
@@ -23,6 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 run(rest)
             case ["check", *rest]:
                 return check(rest)
+            case ["instructor", *rest]:
+                print_instructor_link(rest)
             case _:
                 serve(words)
     except Refusal as refusal:

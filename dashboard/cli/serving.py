@@ -14,6 +14,7 @@ from ..catalogue import offer_labs
 from ..page import capacity
 from ..page.workspace_file import Workspace, is_workspace, read_workspace
 from .checking import open_course
+from .instructor import add_store_option, chosen_store
 from .parser import Parser, add_lab_option
 
 DEFAULT_PORT = 5006
@@ -47,6 +48,7 @@ def _main_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", prog="smoothlab")
     commands.add_parser("run", help="print a lab's results as JSON")
     commands.add_parser("check", help="find the mistakes in a lesson or a course")
+    commands.add_parser("instructor", help="print or replace the private link for starting classes")
     serve = commands.add_parser("serve", help="serve the dashboard, for example to a class")
     serve.add_argument(
         "--port",
@@ -87,6 +89,7 @@ def _main_parser() -> argparse.ArgumentParser:
     serve.add_argument(
         "--course", type=Path, metavar="DIR", help="add the lessons and tables in this folder"
     )
+    add_store_option(serve)
     add_lab_option(serve)
     for name, most in vars(Limits()).items():
         unit = "megabytes" if name == "mb" else name
@@ -140,6 +143,7 @@ def _serve(
             os.environ[Limits.variable(name)] = given[f"max_{name}"]
     Limits.in_force()
     capacity.most_visitors()
+    chosen_store(options)
     offer_labs(options.lab_files)
     if options.course and (mistakes := open_course(options.course, played=False)):
         raise mistakes[0]

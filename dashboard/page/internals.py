@@ -78,6 +78,11 @@ class Connection:
         context: Any = document.session_context
         return {cls(each._socket) for each in context.session._subscribed_connections}
 
+    @property
+    def address(self) -> str:
+        """The browser's network address. With `--use-xheaders`, a proxy reports it."""
+        return str(self.handler.request.remote_ip)
+
     def send_without_delay(self) -> None:
         self.handler.set_nodelay(True)
 

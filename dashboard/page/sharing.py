@@ -24,7 +24,7 @@ def shared(page_state: PageState, base: str, zoom: str) -> dict[str, Any]:
     is_lab = not page_state.page
     return {
         "link": link,
-        "code": _code(link) if len(link) <= _LONGEST_IN_A_CODE else None,
+        "code": qr_code(link) if len(link) <= _LONGEST_IN_A_CODE else None,
         "lacks_file": lab.source.data == UPLOAD and page_state.has_lab,
         "cautions": cautions,
         "step": _as_step(page_state) if is_lab else "",
@@ -45,7 +45,7 @@ def _for_others(page_state: PageState) -> tuple[str, list[str]]:
     return query, cautions
 
 
-def _code(link: str) -> list[str]:
+def qr_code(link: str) -> list[str]:
     """Rows of 0 and 1, with the quiet border."""
     rows = segno.make_qr(link, error="L").matrix_iter(border=4)
     return ["".join("01"[bool(dark)] for dark in row) for row in rows]

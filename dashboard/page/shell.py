@@ -33,6 +33,7 @@ _FIXED = {
     "board_styles": assets.styles("base", "board", "pointing", "data", "glossary", "lesson_board"),
     "icon": assets.read("icon.svg"),
     "browser_check": assets.script("browser_check"),
+    "arrival_script": assets.script("class_arrival"),
     "theme_script": assets.script("theme"),
 }
 

@@ -1,6 +1,7 @@
 """`smoothlab serve`: the server, its workers and its address."""
 
 import asyncio
+import os
 import secrets
 import socket
 import webbrowser
@@ -16,11 +17,15 @@ from tornado.ioloop import IOLoop
 from tornado.netutil import bind_sockets
 
 from ...datasets import Source
+from ...engine import Refusal
+from ..classroom.instructor_link import instructor_link, key_at_start
+from ..classroom.location import VARIABLE, StoreLocation
 from ..core.link import LONGEST_LINK
 from ..labs import LABS
 from ..page.page import Page
 from ..page.workspace_file import Workspace
 from .application import Application
+from .classrooms import configure_classroom, import_classroom
 from .handlers import Ticket
 from .hosts import Hosts
 from .login import login_options
@@ -40,19 +45,36 @@ class Options:
     file: Source | Workspace | None = None
     login: Mapping[str, Any] = field(default_factory=dict)
     """Panel's own options, as `panel.serve` takes them."""
+    instructor_key: str = field(default="", repr=False)
+    about_classes: str = ""
+    """`serve` fills in these two."""
 
 
 def serve(options: Options) -> None:
     """Serve until interrupted."""
     hosts = Hosts(options.address, options.port, options.origins)
     # The cookie secret is settled before the workers start, so that a login holds in all of them.
-    serve_on = partial(_serve_on, replace(options, login=login_options(options.login)), hosts)
+    options = replace(options, login=login_options(options.login))
+    serve_on = partial(_serve_on, options if options.file else _with_classes(options), hosts)
     sockets = bind_sockets(options.port, options.address, backlog=1024)
     with suppress(KeyboardInterrupt):
         if options.workers > 1:
             run_workers(options.workers, serve_on, sockets)
         else:
             serve_on(sockets, True)
+
+
+def _with_classes(options: Options) -> Options:
+    """Find the instructor's key. The labs can do without the default store, if that is faulty."""
+    location = StoreLocation.in_force()
+    try:
+        key = key_at_start(location)
+    except Refusal as refusal:
+        if os.environ.get(VARIABLE):
+            raise Refusal(f"{location}: {refusal}") from None
+        return replace(options, about_classes=f"Classes are not available. {location}: {refusal}")
+    about = f"Classes are stored in {location} (nothing is stored until one is started)"
+    return replace(options, instructor_key=key, about_classes=about)
 
 
 def _serve_on(
@@ -81,9 +103,16 @@ async def _listen(
     http_server.add_sockets(sockets)
     BaseServer(IOLoop.current(), application, http_server).start()
     first, *others = (url + application.prefix for url in hosts.urls())
+    configure_classroom(
+        options.instructor_key,
+        lambda: [f"{url}{application.prefix}/" for url in hosts.urls() if hosts.is_public],
+    )
     if is_first:
         also = f"; also at {' and '.join(url + path for url in others)}" if others else ""
-        print(f"Smoothlab is at {first}{path} (press Ctrl+C to stop it){also}", flush=True)
+        lines = [f"Smoothlab is at {first}{path} (press Ctrl+C to stop it){also}"]
+        if key := options.instructor_key:
+            lines.append(f"Instructor link (keep it private): {instructor_link(first + path, key)}")
+        print("\n".join([*lines, options.about_classes]).strip(), flush=True)
     if options.show:
         webbrowser.open_new_tab(first + (ticket.path if ticket else path))
     await asyncio.Event().wait()
@@ -91,5 +120,6 @@ async def _listen(
 
 def _warm_up() -> None:
     """Do now what each lab's first visitor would otherwise wait for."""
+    import_classroom()
     for key in LABS:
         Page(f"?lab={key}").close()

@@ -3,7 +3,7 @@
 import gc
 import sys
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import panel as pn
 from bokeh.document import Document
@@ -18,7 +18,11 @@ from ..page.internals import Connection, use_local_style_sheets
 from ..page.page import Page
 from ..page.page_state import HOME
 from ..page.workspace_file import Workspace
+from .classrooms import new_visitor
 from .logs import keep_data_out_of_logs
+
+if TYPE_CHECKING:
+    from ..classroom.visitor import Visitor
 
 _PATIENCE = 0.12
 """The seconds for which the event loop waits on one visitor's step."""
@@ -53,6 +57,7 @@ class _Session:
     def __init__(self, page: Page, document: Document) -> None:
         self._page, self._document = page, document
         self._browser: Connection | None = None
+        self._visitor: Visitor | None = None
         self._has_ended = False
         self._beats = PeriodicCallback(self._beat, _BEAT_MS)
         self._silent_beats = self._received_bytes = 0
@@ -66,6 +71,10 @@ class _Session:
             self.end()
         elif request.get("kind") == "beat":
             self._page.screen.tell()
+        elif self._visitor or request.get("kind") == "class":
+            assert self._browser
+            self._visitor = self._visitor or new_visitor(self._page, self._browser.address)
+            self._visitor.receive(request)
         else:
             self._page.receive(request)
 
@@ -75,6 +84,8 @@ class _Session:
             connection.close()
         if not self._has_ended:
             self._has_ended = True
+            if self._visitor:
+                self._visitor.close()
             self._page.close()
             gc.collect()  # a lab is in a cycle, which would keep the visitor's file
 

@@ -16,7 +16,7 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect, sync_playwright
 
-from ..serving import SERVE, free_port, running, wait_for
+from ..serving import GREETING, SERVE, free_port, running, wait_for
 
 # The headless shell opens a page in little over half the time.
 CHROMIUM_NAMES = (
@@ -270,7 +270,7 @@ def new_visitor(browser, desktop, server):
         faults = list(visitor.faults)
         visitor.page.close()
         assert faults == []
-    assert [line for line in server.new_log().splitlines() if "Smoothlab is at" not in line] == []
+    assert [line for line in server.new_log().splitlines() if not line.startswith(GREETING)] == []
 
 
 @pytest.fixture

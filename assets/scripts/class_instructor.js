@@ -1,0 +1,47 @@
+// The instructor's entry to the classroom: signing in, and returning to a class after a reload.
+
+/** @import { Arrival } from "./class_messages" */
+import { barPlaces } from "./class_bar.js";
+import { showJoinScreen } from "./class_join_screen.js";
+import { keepKey, storedKey } from "./class_key.js";
+import { classesButton, showClasses } from "./class_list.js";
+import { callPatiently, messageOf, showNotice, watchMembership } from "./class_membership.js";
+import { find, html } from "./dom.js";
+import { store, stored } from "./storage.js";
+
+const invite = html("button", { className: "button", "aria-haspopup": "dialog" }, "QR code");
+invite.onclick = () => showJoinScreen().catch((error) => showNotice(messageOf(error)));
+
+let isPresenter = false;
+watchMembership((membership) => {
+  if (membership.role === "presenter") {
+    store("class", membership.id);
+    barPlaces.membership.replaceChildren(invite, classesButton);
+  } else {
+    if (isPresenter) store("class", "");
+    find("header .tools").prepend(classesButton);
+  }
+  isPresenter = membership.role === "presenter";
+});
+
+/** @param {Arrival} arrival */
+export async function start(arrival) {
+  if (arrival.key) keepKey(arrival.key);
+  const [key, id] = [storedKey(), "key" in arrival ? "" : stored("class")];
+  if (!key) return showClasses();
+  try {
+    await callPatiently("sign in", { key }, showNotice);
+    showNotice("");
+  } catch (error) {
+    keepKey("");
+    return showClasses(messageOf(error));
+  }
+  if (!id) return "key" in arrival ? showClasses() : undefined;
+  try {
+    await callPatiently("present class", { id }, showNotice);
+    showNotice("");
+  } catch (error) {
+    store("class", "");
+    showClasses(messageOf(error));
+  }
+}

@@ -1,0 +1,66 @@
+// A student's entry to the classroom: joining a class, and returning to it after a reload.
+
+/** @import { Arrival } from "./class_messages" */
+import { barPlaces } from "./class_bar.js";
+import { call } from "./class_loader.js";
+import { callPatiently, leaveClass, messageOf, randomToken, showNotice, watchMembership } from "./class_membership.js";
+import { find, html } from "./dom.js";
+import { store, stored, storageKey } from "./storage.js";
+
+/** The browser's secret, which holds its seats. It outlasts the tab, so scanning again gives the same seat. */
+function seatToken() {
+  let token = stored("seat token") || randomToken();
+  try {
+    token = localStorage[storageKey("seat token")] ??= token;
+  } catch {
+    store("seat token", token);
+  }
+  return token;
+}
+
+const token = seatToken();
+const leave = html("button", { className: "button", title: "Leave the class", onclick: leaveClass }, "Leave");
+let isStudent = false;
+
+/** @param {string} id A blank one means that this tab is in no class. */
+function remember(id) {
+  store("class entry", id && "class_student");
+  store("class", id);
+}
+
+watchMembership((membership) => {
+  if (membership.role === "student") {
+    remember(membership.id);
+    barPlaces.membership.replaceChildren(leave);
+    showNotice("");
+  } else if (isStudent && !membership.role) {
+    remember("");
+    showNotice(membership.reason);
+  }
+  isStudent = membership.role === "student";
+});
+
+/** @param {string} code */
+async function join(code) {
+  const [box, problem] = [find(".join input", HTMLInputElement), find(".join [role=alert]")];
+  problem.textContent = "";
+  try {
+    await call("join", { code, token });
+    box.value = "";
+    box.blur();
+  } catch (error) {
+    if (box.value === code && box.offsetParent) problem.textContent = messageOf(error);
+    else showNotice(messageOf(error));
+  }
+}
+
+/** @param {Arrival} arrival */
+export async function start({ code }) {
+  if (code !== undefined) return join(code);
+  try {
+    await callPatiently("rejoin", { id: stored("class"), token }, showNotice);
+  } catch (error) {
+    remember("");
+    showNotice(messageOf(error));
+  }
+}

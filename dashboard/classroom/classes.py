@@ -1,0 +1,81 @@
+"""The records of classes: starting, listing, ending and deleting them."""
+
+import secrets
+import time
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select
+
+from ...engine import Refusal
+from .databases import insert_if_new
+from .revisions import CLASS, announce
+from .schema import classes
+
+CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+"""It leaves out 0, 1, I, L and O, which are easily confused on a projector."""
+CODE_LENGTH, LINK_TOKEN_LENGTH = 6, 16
+
+
+class NoSuchClass(Refusal):
+    def __init__(self) -> None:
+        super().__init__("This class has been deleted.")
+
+
+@dataclass(frozen=True)
+class ClassRecord:
+    id: str
+    name: str
+    code: str
+    """What students type to join. It is short, so wrong tries are limited."""
+    link_token: str
+    """What the QR code holds in place of the code. It is too long to guess."""
+    is_open: bool
+    seats: int
+    """How many students have joined. Their seats are numbered from 1."""
+    created: float
+
+
+def start_class(connection: Connection, name: str) -> ClassRecord:
+    while True:
+        record = ClassRecord(
+            id=secrets.token_hex(8),
+            name=name,
+            code=_random_code(CODE_LENGTH),
+            link_token=_random_code(LINK_TOKEN_LENGTH),
+            is_open=True,
+            seats=0,
+            created=time.time(),
+        )
+        if insert_if_new(connection, classes, **vars(record)):
+            announce(connection, record.id, CLASS)
+            return record
+
+
+def class_with_id(connection: Connection, class_id: str) -> ClassRecord:
+    row = connection.execute(select(classes).where(classes.c.id == class_id)).first()
+    if not row:
+        raise NoSuchClass
+    return ClassRecord(*row)
+
+
+def all_classes(connection: Connection) -> list[ClassRecord]:
+    """List the classes, with the newest first."""
+    rows = connection.execute(select(classes).order_by(classes.c.created.desc()))
+    return [ClassRecord(*row) for row in rows]
+
+
+def set_open(connection: Connection, class_id: str, is_open: bool) -> None:
+    """End a class, or resume it. It keeps its code, its seats and its records."""
+    change = classes.update().where(classes.c.id == class_id).values(is_open=is_open)
+    if not connection.execute(change).rowcount:
+        raise NoSuchClass
+    announce(connection, class_id, CLASS)
+
+
+def delete_class(connection: Connection, class_id: str) -> None:
+    """Delete a class. The foreign keys delete all its records with it."""
+    connection.execute(classes.delete().where(classes.c.id == class_id))
+
+
+def _random_code(length: int) -> str:
+    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(length))

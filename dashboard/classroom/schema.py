@@ -1,0 +1,73 @@
+"""Every table of the store. docs/storage.md says what each column holds, and a test checks that.
+
+A table with a class's records refers to `classes` through `class_column`, or to another such
+table with ON DELETE CASCADE, so that deleting the class deletes them. Once a version has been
+released, a change here needs a step in migrations.py.
+"""
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData()
+
+
+def class_column(*, primary_key: bool = False) -> Column[str]:
+    """Make the column that ties a record to its class."""
+    owner = ForeignKey("classes.id", ondelete="CASCADE")
+    return Column("class_id", Text, owner, primary_key=primary_key, nullable=False)
+
+
+schema_version = Table("smoothlab_schema", metadata, Column("version", Integer, nullable=False))
+
+instructor_keys = Table(
+    "instructor_keys",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("created", Double, nullable=False),
+    Column("is_replacement", Boolean, nullable=False),
+)
+
+classes = Table(
+    "classes",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("code", Text, nullable=False, unique=True),
+    Column("link_token", Text, nullable=False, unique=True),
+    Column("is_open", Boolean, nullable=False),
+    Column("seats", Integer, nullable=False),
+    Column("created", Double, nullable=False),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    class_column(primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("token_hash", Text, nullable=False),
+    UniqueConstraint("token_hash", "class_id"),
+)
+
+revisions = Table(
+    "revisions",
+    metadata,
+    class_column(primary_key=True),
+    Column("topic", Text, primary_key=True),
+    Column("revision", Integer, nullable=False),
+)
+
+allowances = Table(
+    "allowances",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("full_at", Double, nullable=False),
+)
