@@ -75,14 +75,14 @@ def as_xlsx(tables: Sequence[ExportedTable], about: Sequence[str]) -> bytes:
                 lines[-1] += f" Note. {table.note}" if table.note else ""
         first.set_column(0, 0, 120, styles["wrapped"])
         for row, line in enumerate(lines):
-            first.write_string(row, 0, line, styles["wrapped"])
+            _write_text(first, row, 0, line, styles["wrapped"])
     return file.getvalue()
 
 
 def _fill(sheet: Any, table: ExportedTable, styles: dict[str, Any]) -> None:
     sheet.freeze_panes(1, 0)
     for column, (heading, values) in enumerate(tracked(table.columns, "Writing the workbook")):
-        sheet.write_string(0, column, heading, styles["heading"])
+        _write_text(sheet, 0, column, heading, styles["heading"])
         cells = pd.Series(values, dtype=object if isinstance(values, list) else None)
         longest = max(len(heading), *(len(str(cell)) for cell in cells[:30]), 0)
         sheet.set_column(column, column, min(max(longest + 2, 9), 40 if column == 0 else 21))
@@ -96,5 +96,15 @@ def _fill(sheet: Any, table: ExportedTable, styles: dict[str, Any]) -> None:
             elif isinstance(cell, date) and cell.year >= _FIRST_EXCEL_YEAR:
                 is_day = pd.Timestamp(cell) == pd.Timestamp(cell).normalize()
                 sheet.write_datetime(row, column, cell, styles["day" if is_day else "moment"])
+            elif isinstance(cell, str):
+                _write_text(sheet, row, column, cell)
             else:
                 sheet.write_string(row, column, str(cell).removesuffix(" 00:00:00"))
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would copy this into the file as XML. It escapes the pieces of a rich string.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
+    else:
+        sheet.write_string(row, column, text, *style)

@@ -36,9 +36,13 @@ def _in_order(path: Traversable) -> tuple[int, str]:
 
 def lesson_at(path: Traversable) -> Lesson:
     """The file is looked at every time, so that an edit shows without a restart."""
+    return _read(content_of(path), path.name)
+
+
+def content_of(path: Traversable) -> bytes:
     try:
         with path.open("rb") as file:
-            return _read(file.read(MOST_BYTES + 1), path.name)
+            return file.read(MOST_BYTES + 1)
     except OSError as error:
         raise Mistake(path.name, 1, f"It cannot be read: {error.strerror}.") from None
 
@@ -57,20 +61,29 @@ def lesson_after(lesson: Lesson) -> Lesson | None:
 
 
 def lesson_named(name: str) -> Lesson:
+    return lesson_at(path_named(name))
+
+
+def path_named(name: str) -> Traversable:
     if not (path := _paths().get(name.lower())):
         raise Refusal(f"There is no lesson {quoted(name)} here.")
-    return lesson_at(path)
+    return path
 
 
 def place_named(place: str) -> tuple[Lesson, int]:
     """Return the lesson and the index of the step that NAME or NAME.STEP stands for."""
     name, _, number = place.partition(".")
     lesson = lesson_named(name)
+    return lesson, step_index(lesson, number)
+
+
+def step_index(lesson: Lesson, number: str) -> int:
+    """Return the index of the step that a link names. Without a number, it is the first."""
     if number not in ["", *map(str, range(1, len(lesson.steps) + 1))]:
         raise Refusal(
             f"{quoted(lesson.title)} has the steps 1 to {len(lesson.steps)}, not {quoted(number)}."
         )
-    return lesson, int(number or 1) - 1
+    return int(number or 1) - 1
 
 
 @lru_cache

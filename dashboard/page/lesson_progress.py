@@ -4,6 +4,7 @@ from typing import Any
 
 from ...engine import Refusal
 from ..core.lab import Lab
+from ..core.link import Link
 from ..lessons.library import lesson_after
 from ..lessons.questions import Question, question_of, task_verdict
 from ..lessons.reading import Lesson
@@ -50,6 +51,10 @@ class LessonProgress:
             return ""
         return self._verdict if self._verdict in _UNMARKED_ENDS else self._given
 
+    def goes_with(self, link: Link) -> bool:
+        """Whether the step may be shown beside a link's lab. If not, it sets up its own."""
+        return True
+
     def take_answer(self, answer: str) -> None:
         """Take a link's `answer`. One that does not fit the step leaves it open."""
         kind = self.staged.step.kind
@@ -62,7 +67,7 @@ class LessonProgress:
             self._problem = ""
 
     def respond(self, typed: str) -> bool:
-        """Take an answer to the question, and return whether it was taken."""
+        """Take an answer to the question, and return whether its outcome is now to be shown."""
         if self.answer or self.is_withheld or not (question := question_of(self.staged)):
             return False
         try:
@@ -73,13 +78,15 @@ class LessonProgress:
         self._verdict = _OF_A_MARK[question.is_right(self._given)]
         return True
 
-    def check(self, lab: Lab) -> None:
+    def check(self, lab: Lab) -> bool:
+        """Mark a lab as the answer to the task, and return whether the solution is now due."""
         staged, self._hint = self.staged, []
         if staged.step.kind != "task" or self.is_withheld:
-            return
+            return False
         self._verdict = task_verdict(staged, lab)
         if self._verdict == "missed":
             self._hint = staged.prose(*staged.step.every("hint"), now=lab)
+        return False
 
     def give_up(self) -> bool:
         """Reveal the solution or the right answer, and return whether that was done."""

@@ -11,6 +11,7 @@ from . import capacity
 from .contents import pictures
 from .failures import attempt
 from .job import Job
+from .lesson_source import LessonSource
 from .page_state import HOME, PageState
 from .rendered_view import RenderedView
 from .requests import Request
@@ -39,6 +40,8 @@ class Page:
         upload: Source | Workspace | None = None,
     ) -> None:
         self.screen = Screen(self.receive)
+        self.lessons = LessonSource()
+        """A server may replace this before the first request."""
         self._upload, self._patience, self._was_slow = upload, patience, False
         self._stepper: Stepper | None = None
         self._memory: ResultMemory | None = None
@@ -78,7 +81,7 @@ class Page:
     def _answer(self, request: Request) -> None:
         if not capacity.seat(self):
             return self.screen.tell(full=True, working={}, answered=request["id"])
-        stepper = self._stepper = self._stepper or Stepper(self._upload)
+        stepper = self._stepper = self._stepper or Stepper(self._upload, self.lessons)
         memory = self._memory = self._memory or ResultMemory(stepper, self.screen)
         patience: float | None = 0
         if request.get("kind") != "poll":

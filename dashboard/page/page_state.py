@@ -10,11 +10,10 @@ from ..core.link import Link
 from ..core.migrations import VERSION
 from ..core.pinned import PinnedResult
 from ..core.source import UPLOAD
-from ..lessons.library import lesson_named, place_named
-from ..lessons.reading import Lesson
 from ..lessons.staging import Staged, State
 from .lab_session import LabSession
-from .lesson_progress import LessonProgress, recap_panel
+from .lesson_progress import LessonProgress
+from .lesson_source import LessonPage, LessonSource
 
 HOME, DATA_PAGE, RECAP, PRESENT = "home", "data", "recap", "present"
 
@@ -22,8 +21,8 @@ HOME, DATA_PAGE, RECAP, PRESENT = "home", "data", "recap", "present"
 class PageState:
     """Each method that changes the state returns a sentence on every value that it turned down."""
 
-    def __init__(self, upload: Source | None = None) -> None:
-        self.session = LabSession(upload)
+    def __init__(self, upload: Source | None = None, lessons: LessonSource | None = None) -> None:
+        self.session, self._lessons = LabSession(upload), lessons or LessonSource()
         self.page = ""
         """What stands in the place of the lab, if anything does."""
         self.mode = ""
@@ -35,8 +34,7 @@ class PageState:
         """For each step of a lesson that was answered and then left, its link at that time."""
         self.withheld: Collection[str] = ()
         """The steps, such as "kernels.2", that take no answer when they are next opened."""
-        self._recapped: Lesson | None = None
-        """The lesson that the recap page is about."""
+        self._recap = LessonPage("", {})
         self._pinned_result: PinnedResult | None = None
 
     @property
@@ -51,8 +49,8 @@ class PageState:
         return self.page not in (HOME, RECAP)
 
     def lesson_panel(self) -> dict[str, Any]:
-        if self.page == RECAP and self._recapped:
-            return recap_panel(self._recapped)
+        if self.page == RECAP:
+            return self._recap.panel
         return self.lesson_progress.panel() if self.lesson_progress else {}
 
     @property
@@ -88,12 +86,18 @@ class PageState:
         if not (link.lab or link.fields or link.lesson or link.page == DATA_PAGE):
             return []
         self.mode = PRESENT if link.mode == PRESENT else ""
-        if self._open_recap(link.lesson):
-            return []
-        if link.lesson and not link.lab:
-            return self._start_step(Staged(*place_named(link.lesson)), link.answer)
+        try:
+            opened, problems = self._lessons.open(link.lesson) if link.lesson else None, []
+        except Refusal as refusal:
+            if not link.lab:
+                raise
+            opened, problems = None, [str(refusal)]
+        if isinstance(opened, LessonPage):
+            return self._show_recap(opened, text)
+        if opened and not (link.lab and opened.goes_with(link)):
+            return self._start_step(opened, link.answer)
         self.page = DATA_PAGE if link.page == DATA_PAGE else ""
-        problems = self.session.open_link(link)
+        problems = self.session.open_link(link) + problems
         self._pinned_result = (
             None
             if link.pinned_result is None
@@ -101,13 +105,8 @@ class PageState:
                 self.session.lab, self.session.row_sets.restored(link.pinned_result)
             )
         )
-        try:
-            if link.lesson:
-                self.lesson_progress = self._progress(
-                    Staged(*place_named(link.lesson)), link.answer
-                )
-        except Refusal as refusal:
-            problems.append(str(refusal))
+        if opened:
+            self._take_up(opened, link.answer)
         return problems
 
     def take_upload(self, source: Source) -> list[str]:
@@ -129,14 +128,14 @@ class PageState:
 
     def go_to_step(self, place: str) -> list[str]:
         """An answered step is found as it was left. Going to the present step resets it."""
-        if self._open_recap(place):
-            return []
-        staged, mode = Staged(*place_named(place)), self.mode
-        place = LessonProgress(staged).place
+        opened = self._lessons.open(place)
+        if isinstance(opened, LessonPage):
+            return self._show_recap(opened, "?" + urlencode({"v": VERSION, "lesson": place}))
+        place, mode = opened.place, self.mode
         is_reset = self.lesson_progress and self.lesson_progress.place == place
         self.leave_lesson()
         if is_reset or place not in self.answered_steps:
-            return self._start_step(staged)
+            return self._start_step(opened)
         problems = self.open_link(self.answered_steps[place])
         self.page, self.mode = "", mode
         return problems
@@ -165,34 +164,42 @@ class PageState:
 
     def answer(self, typed: str) -> list[str]:
         """Answer the step's question. A choice is given by its number, counted from 1."""
-        if not (self.lesson_progress and self.lesson_progress.respond(typed)):
-            return []
-        staged = self.lesson_progress.staged
-        return self._stage(staged, staged.end) if staged.step.get("then") else []
+        progress = self._answerable()
+        if progress and progress.respond(typed) and progress.staged.step.get("then"):
+            return self._stage(progress.staged, progress.staged.end)
+        return []
+
+    def check_task(self) -> list[str]:
+        progress = self._answerable()
+        if progress and progress.check(self.session.lab):
+            return self._stage(progress.staged, progress.staged.end)
+        return []
 
     def show_solution(self) -> list[str]:
-        if not (self.lesson_progress and self.lesson_progress.give_up()):
-            return []
-        return self._stage(self.lesson_progress.staged, self.lesson_progress.staged.end)
+        progress = self._answerable()
+        if progress and progress.give_up():
+            return self._stage(progress.staged, progress.staged.end)
+        return []
 
-    def _open_recap(self, place: str) -> bool:
-        """Show the recap page if the place is NAME.recap, and return whether it is."""
-        name, _, step = place.partition(".")
-        if step == RECAP:
-            self._recapped = lesson_named(name)
-            self.leave_lesson()
-            self.page = RECAP
-        return step == RECAP
+    def _answerable(self) -> LessonProgress | None:
+        if self.lesson_progress:
+            self._lessons.check_offered(self.lesson_progress.staged.lesson)
+        return self.lesson_progress
 
-    def _start_step(self, staged: Staged, answer: str = "") -> list[str]:
-        self.lesson_progress, self.page = self._progress(staged, answer), ""
-        return self._stage(staged, _state_of(self.lesson_progress))
+    def _show_recap(self, recap: LessonPage, link: str) -> list[str]:
+        self.leave_lesson()
+        self.page, self._recap, self.unopened = RECAP, recap, "" if recap.place else link
+        return []
 
-    def _progress(self, staged: Staged, answer: str) -> LessonProgress:
-        progress = LessonProgress(staged)
-        progress.is_withheld = progress.place in self.withheld
+    def _start_step(self, progress: LessonProgress, answer: str = "") -> list[str]:
+        self.page = ""
+        self._take_up(progress, answer)
+        return self._stage(progress.staged, _state_of(progress))
+
+    def _take_up(self, progress: LessonProgress, answer: str) -> None:
+        self.lesson_progress = progress
+        progress.is_withheld |= progress.place in self.withheld
         progress.take_answer(answer)
-        return progress
 
     def _stage(self, staged: Staged, state: State) -> list[str]:
         self.page = ""
@@ -205,9 +212,9 @@ class PageState:
         return PinnedResult(self.session.lab, staged.lab(pinned).fields()) if pinned else None
 
     def _query(self, mode: str) -> str:
-        if self.page == RECAP and self._recapped:
-            fields = {"v": VERSION, "lesson": f"{self._recapped.name}.{RECAP}", "mode": mode}
-            return "?" + urlencode({name: value for name, value in fields.items() if value})
+        if self.page == RECAP:
+            fields = {"v": VERSION, "lesson": self._recap.place, "mode": mode}
+            return self.unopened or "?" + urlencode({k: v for k, v in fields.items() if v})
         lab, lesson_progress = self.session.lab, self.lesson_progress
         around = {
             "ghost": self.pinned_result and self.pinned_result.to_texts(lab),

@@ -79,7 +79,7 @@ class Requests:
                 pending.problems += resume(self._page_state, request, query)
             case {"kind": "check"} if self._page_state.lesson_progress:
                 pending.cause = ""  # Back undoes the attempt, and its verdict with it
-                self._page_state.lesson_progress.check(session.lab)
+                pending.problems += self._page_state.check_task()
             case {"kind": "browse", "row": int(row), "column": int(column)}:
                 self.window = TableWindow(row, column, request.get("only_selected") is True)
             case {"kind": "preview", "text": str(text), "replaces": str(old)}:

@@ -18,6 +18,7 @@ from .data_controls import describe_data
 from .downloads import exported, previewed
 from .failures import attempt
 from .file_menu import with_files
+from .lesson_source import LessonSource
 from .notes import notice_note, preparation_notes, refusal_card
 from .page_state import DATA_PAGE, HOME, PRESENT, RECAP, PageState
 from .pending import Pending
@@ -57,11 +58,13 @@ class Answer:
 class Stepper:
     """The state of a page, and what of it is on the screen. One thread at a time may use it."""
 
-    def __init__(self, upload: Source | Workspace | None = None) -> None:
+    def __init__(
+        self, upload: Source | Workspace | None = None, lessons: LessonSource | None = None
+    ) -> None:
         workspace, file = (
             (upload, upload.table) if isinstance(upload, Workspace) else (None, upload)
         )
-        self.page_state = PageState(file)
+        self.page_state = PageState(file, lessons)
         self.meanwhile: Parts = {}
         """The frame of a lab that was just entered, to show while its first result is awaited."""
         self._requests = Requests(self.page_state, workspace)
