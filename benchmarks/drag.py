@@ -47,7 +47,8 @@ RECORD = """(control) => {
         frames.set(document.timeline.currentTime, [performance.now(), Number(box.value)])
         log.frames = [...frames.values()]
     }
-    for (const figure of Bokeh.documents[1].roots()) Bokeh.index.get(figure).repainted.connect(painted)
+    for (const figure of Bokeh.documents[1].roots())
+        Bokeh.index.get(figure).repainted.connect(painted)
 }"""
 
 

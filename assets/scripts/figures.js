@@ -1,14 +1,13 @@
 // Keeps the figures up to date. The server sends each one's blueprint once, and after that only what changed.
 
 /** @import { Figure, Layer, Range } from "./bokeh_models" */
-/** @import { AxisPatch, FigurePatch, FramePatch, LayerPatch, PackedColumn } from "./messages" */
+/** @import { AxisPatch, FigurePatch, FramePatch, LayerPatch } from "./messages" */
 import { fitAxes } from "./axis_text.js";
 import { paintArrows, paintNames } from "./biplot_names.js";
 import {
   buildModel,
   focusTargetIn,
   isOnPage,
-  ndarray,
   paintBiplotsWith,
   paintLabelsWith,
   removeFigure,
@@ -21,18 +20,8 @@ import { emit, on } from "./events.js";
 import { asHeld, holdAxis } from "./held_axes.js";
 import { SIDES, factsOf, keepAxes, keepFacts, rangeOf } from "./plot_facts.js";
 import { paintLabels } from "./plot_labels.js";
-import { arrays, parts, watch } from "./state.js";
+import { parts, watch } from "./state.js";
 import { isRangeZoomed, isZoomed, logTicks } from "./zoom_ranges.js";
-
-/** @type {(values: PackedColumn) => unknown} */
-export function unpack(values) {
-  if (Array.isArray(values)) return values.map(unpack);
-  if (typeof values === "string") return values;
-  const bytes = arrays.slice(...values.bytes);
-  if (!values.returns) return ndarray(bytes, values);
-  const half = [...ndarray(bytes, { dtype: values.dtype })];
-  return ndarray([...half, ...half.toReversed()], values);
-}
 
 /**
  * A zoom outlasts a step, even if the axis would have had to move. It ends when the axis shows something else.
@@ -49,17 +38,9 @@ function patchLayer(layer, { data, name, glyph, about, rows, numbers }) {
   if (name) layer.name = name;
   if (glyph) layer.glyph.setv(glyph);
   const held = factsOf(layer);
-  keepFacts(layer, {
-    ...(about ?? held),
-    rows: rows ? /** @type {number[]} */ (unpack(rows)) : held.rows,
-    numbers: numbers ? /** @type {number[]} */ (unpack(numbers)) : held.numbers,
-  });
+  keepFacts(layer, { ...(about ?? held), rows: rows ?? held.rows, numbers: numbers ?? held.numbers });
   const changed = Object.entries(data);
-  if (changed.length)
-    replaceColumns(
-      layer.data_source,
-      changed.map(([column, values]) => [column, unpack(values)]),
-    );
+  if (changed.length) replaceColumns(layer.data_source, changed);
 }
 
 /**

@@ -2,6 +2,7 @@
 
 /** @import { GlossaryEntry, ServerMessage } from "./messages" */
 import { syncAddress } from "./address.js";
+import { takeNews } from "./answers.js";
 import { connectClassroom } from "./class_loader.js";
 import { openVisit, reloadAfterLoss, watchConnection } from "./connection.js";
 import { controlPanel } from "./control_panel.js";
@@ -24,7 +25,6 @@ import { showResults } from "./results.js";
 import { showSelectionBar } from "./selection_bar.js";
 import { addShareDialog } from "./share_dialog.js";
 import { addSkipKeys } from "./skip_keys.js";
-import { updateParts } from "./state.js";
 import { keepVisitStored } from "./storage.js";
 import { addWorkspaceDialog } from "./workspace_dialog.js";
 
@@ -45,7 +45,7 @@ export function render({ model, glossary, loadModules }) {
   const noteMessage = watchConnection(send);
   model.on("msg:custom", (message) => {
     noteMessage();
-    if ("news" in message) updateParts(JSON.parse(message.news), message.arrays);
+    if ("news" in message) takeNews(JSON.parse(message.news), message.arrays);
     else saveDownload(message);
   });
   startRequestQueue(send);

@@ -48,6 +48,12 @@ export type StoredVisit = { visit: string; address: string; tables: string[] };
 export type ServerMessage = { news: string; arrays?: ArrayBuffer } | Download;
 export type Download = { name: string; content: ArrayBuffer };
 
+/** The parts that changed. The arrays of their figures and rows lie among the message's bytes. */
+export type News = Partial<Omit<Parts, "patches">> & {
+  patches?: FigurePatch<PackedColumn>[];
+  row_details?: RowDetails;
+};
+
 /** The parts of the page, each of which the server sends again when it changes. */
 export interface Parts {
   /** The id of the request that was answered last. */
@@ -83,7 +89,6 @@ export interface Parts {
   /** A name for the data in view, and a count of the steps that were no drag. The axes start afresh with either. */
   scene: string;
   jumps: number;
-  row_details: RowDetails;
   /** The rows whose labels are pinned, and the setting `log_axes`. An exported page has no such part. */
   annotations: { labelled: number[]; log_axes: string[] };
   sheets: ResultTable[];
@@ -257,25 +262,25 @@ export interface ResultTable {
 }
 
 /** What changed in one figure. A new figure also has its `blueprint`: the frame, and then each layer. */
-export interface FigurePatch {
+export interface FigurePatch<Column = ArrayLike<number>> {
   name: string;
   blueprint?: string[];
   /** Figures share an axis's range if they give it the same name here. */
   links?: [x: string, y: string];
   frame?: FramePatch;
-  layers: Record<number, LayerPatch>;
+  layers: Record<number, LayerPatch<Column>>;
   /** Whether the plot now shows other data. */
 }
 
-export interface LayerPatch {
-  data: Record<string, PackedColumn>;
+export interface LayerPatch<Column = ArrayLike<number>> {
+  data: Partial<Record<string, Column>>;
   name?: string;
   glyph?: object;
   about?: LayerFacts;
   /** The number in the file of each observation. */
-  rows?: PackedArray;
+  rows?: Column;
   /** The number of each cell, if its colour does not give it. */
-  numbers?: PackedArray;
+  numbers?: Column;
 }
 
 export interface LayerFacts {

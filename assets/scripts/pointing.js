@@ -2,7 +2,6 @@
 
 import { watchPlotMenu } from "./plot_menu.js";
 import { addToolbar, keepToolbarsUpToDate } from "./plot_toolbar.js";
-import { keepRowDetails } from "./row_details.js";
 import { addTooltips, showTooltipsIn } from "./tooltip.js";
 import { addZoomGestures } from "./zoom_gestures.js";
 import { announceZooms } from "./zoom_ranges.js";
@@ -24,7 +23,6 @@ export function addPointing(card, frame, name) {
  * @param {ParentNode} host
  */
 export function startPointing(host) {
-  keepRowDetails();
   showTooltipsIn(host);
   watchPlotMenu(host);
   announceZooms();

@@ -1,29 +1,40 @@
 // The labels and the values of the rows that have been drawn. The server sends those of each row once.
 
-/** @import { RowColumn, RowDetails } from "./messages" */
-import { unpack } from "./figures.js";
+/** @import { PackedColumn, RowColumn, RowDetails } from "./messages" */
 import { exactDateText, numberText } from "./number_text.js";
-import { watch } from "./state.js";
-
-/** @type {NonNullable<RowDetails["heading"]>} */
-export let rowHeading = { label_by: "", choices: [], columns: [] };
 
 /** @typedef {{ labels: string[], values: ArrayLike<number | string>[] }} Batch */
+/**
+ * @typedef {object} KnownRows
+ * @property {NonNullable<RowDetails["heading"]>} heading
+ * @property {Map<number, [Batch, number]>} places For each row's number, the batch in which it came and its place there.
+ */
+
+/** @type {KnownRows} */
+export const NO_ROWS = { heading: { label_by: "", choices: [], columns: [] }, places: new Map() };
+
+let known = NO_ROWS;
+export let rowHeading = known.heading;
 
 /**
- * For each row's number, the batch in which it came and its place there.
- * @type {Map<number, [Batch, number]>}
+ * Under one heading a row's details never change, so all the views with that heading share one growing map.
+ * @type {(rows: KnownRows, news: RowDetails, unpack: (values: PackedColumn) => any) => KnownRows}
  */
-const rows = new Map();
+export function withRowDetails(rows, { heading, numbers, labels = [], values = [] }, unpack) {
+  const result = heading ? { heading, places: new Map() } : rows;
+  const batch = { labels, values: values.map(unpack) };
+  /** @type {number[]} */
+  const added = numbers ? unpack(numbers) : [];
+  added.forEach((number, index) => result.places.set(number, [batch, index]));
+  return result;
+}
 
-export function keepRowDetails() {
-  watch("row_details", ({ heading, numbers, labels = [], values = [] }) => {
-    if (heading) rows.clear();
-    rowHeading = heading ?? rowHeading;
-    if (!numbers) return;
-    const batch = /** @type {Batch} */ ({ labels, values: values.map(unpack) });
-    /** @type {number[]} */ (unpack(numbers)).forEach((number, index) => rows.set(number, [batch, index]));
-  });
+/**
+ * Makes these the rows that tooltips describe.
+ * @param {KnownRows} rows
+ */
+export function describeRows(rows) {
+  [known, rowHeading] = [rows, rows.heading];
 }
 
 /** @type {(value: number | string, column: RowColumn) => string} */
@@ -39,7 +50,7 @@ function valueText(value, { is_date, digits = 6 }) {
  * @param {number} number
  */
 export function detailsOf(number) {
-  const [batch, index = 0] = rows.get(number) ?? [];
+  const [batch, index = 0] = known.places.get(number) ?? [];
   if (!batch) return { label: "", cells: [] };
   const cells = rowHeading.columns.map((column, k) => {
     const value = batch.values[k][index];

@@ -5,12 +5,13 @@ import { explainTerms } from "./definitions.js";
 import { find } from "./dom.js";
 import { fillFooter } from "./footer.js";
 import { showResults } from "./results.js";
-import { updateParts } from "./state.js";
+import { EMPTY_VIEW, showView, withNews } from "./views.js";
 
 /** @param {{ glossary: GlossaryEntry[] }} context */
 export function render({ glossary }) {
   const saved = JSON.parse(find("#saved-view").textContent);
-  updateParts(saved.parts, Uint8Array.from(atob(saved.arrays), (byte) => byte.charCodeAt(0)).buffer);
+  const bytes = Uint8Array.from(atob(saved.arrays), (byte) => byte.charCodeAt(0)).buffer;
+  showView(withNews(EMPTY_VIEW, saved.parts, bytes));
   showResults(find(".board"));
   fillFooter(Promise.resolve());
   explainTerms([find(".board"), find("footer")], glossary);

@@ -8,9 +8,6 @@ export const parts = /** @type {Parts} */ ({ working: {} });
 // Tests and benchmarks read the parts from outside.
 Object.assign(window, { smoothlab: { parts } });
 
-/** The bytes that the latest figure patches refer to. */
-export let arrays = new ArrayBuffer(0);
-
 /** @type {Map<string, (part: any) => void>} */
 const watchers = new Map();
 
@@ -28,10 +25,8 @@ export function watch(name, draw) {
 /**
  * Stores the parts that changed, and then tells their watchers.
  * @param {Partial<Parts>} changed
- * @param {ArrayBuffer} [bytes]
  */
-export function updateParts(changed, bytes = new ArrayBuffer(0)) {
-  arrays = bytes;
+export function updateParts(changed) {
   Object.assign(parts, changed);
   for (const [name, part] of Object.entries(changed)) {
     try {

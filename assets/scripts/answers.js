@@ -1,0 +1,34 @@
+// Takes in what the server says. Each message tells what has changed since the one before.
+
+/** @import { News, Parts } from "./messages" */
+/** @import { View } from "./views.js" */
+import { EMPTY_VIEW, showView, withNews } from "./views.js";
+
+/** The parts that state a result, and so belong to one value of a slider. The others belong to the visit. */
+const OF_A_RESULT = new Set([
+  ...["specs", "states", "heading", "grid", "main_plot", "captions", "descriptions", "table_link", "sheets", "scene"],
+  ...["patches", "row_details", "annotations", "selection", "refusal", "reading", "formula", "notes", "names"],
+]);
+
+/** The view that the server sent last. */
+let latest = EMPTY_VIEW;
+
+/** @type {(news: News, isOfAResult: boolean) => News} */
+const only = (news, isOfAResult) =>
+  Object.fromEntries(Object.entries(news).filter(([name]) => OF_A_RESULT.has(name) === isOfAResult));
+
+/**
+ * Shows a view that has come from the server, or from whatever stands in its place.
+ * @param {View} view
+ * @param {Partial<Parts>} others The parts that came with it, such as `answered`.
+ */
+export function takeView(view, others) {
+  latest = view;
+  showView(view, others);
+}
+
+/** @type {(news: News, bytes?: ArrayBuffer) => void} */
+export function takeNews(news, bytes) {
+  const { patches, row_details, ...others } = only(news, false);
+  takeView(withNews(latest, only(news, true), bytes), others);
+}
