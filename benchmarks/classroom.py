@@ -4,9 +4,11 @@ It prints Markdown tables, and exits with 1 if a target is missed. The students 
 so they take their share of the machine's cores.
 """
 
+import argparse
 import asyncio
 import json
 import math
+import os
 import random
 import socket
 import subprocess
@@ -33,6 +35,8 @@ LABS = {
     "lab=pca": "components",
     "lab=factor&show=turn": "angle",
 }
+# The students of one lesson are spread over all its steps.
+LESSON = {f"lesson=bandwidth.{step}": "n" if step == 2 else "bandwidth" for step in range(1, 8)}
 SLOW_WORK = {
     "nothing": None,
     "a million-row fit": "lab=local&data=million&method=kernel&show=choosing",
@@ -41,12 +45,14 @@ SLOW_WORK = {
 
 
 @contextmanager
-def server(*options):
+def server(*options, checkout=None):
     with socket.create_server(("localhost", 0)) as probe:
         port = probe.getsockname()[1]
     command = [Path(sys.executable).with_name("smoothlab"), "serve", "--port", str(port)]
     process = subprocess.Popen(
-        [*command, "--origin", "localhost", *options], stdout=subprocess.PIPE
+        [*command, "--origin", "localhost", *options],
+        stdout=subprocess.PIPE,
+        env=os.environ | ({"PYTHONPATH": str(checkout / ".ci/typing")} if checkout else {}),
     )
     try:
         process.stdout.readline()
@@ -61,13 +67,22 @@ def megabytes(process):
     return sum(p.memory_full_info().pss for p in [process, *process.children()]) / 1e6
 
 
-async def attend(port, number, delay, until, pause):
-    """Arrive, and then drag for two seconds after every `pause`."""
+def own_sample(number):
     query, setting = list(LABS.items())[number % len(LABS)]
+    return f"{query}&seed={number + 1}", setting
+
+
+def one_lesson(number):
+    return list(LESSON.items())[number % len(LESSON)]
+
+
+async def attend(port, number, delay, until, pause, task):
+    """Arrive, and then drag for two seconds after every `pause`."""
+    query, setting = task(number)
     student, chance = Student(port), random.Random(number)
     await asyncio.sleep(delay)
     start = time.monotonic()
-    await student.arrive(f"{query}&seed={number}")
+    await student.arrive(query)
     student.opening = time.monotonic() - start
     await asyncio.sleep(chance.uniform(0, pause))
     while time.monotonic() < until:
@@ -76,11 +91,13 @@ async def attend(port, number, delay, until, pause):
     return student
 
 
-async def lesson(port, students, pause, arrival=ARRIVAL_SECONDS, seconds=LESSON_SECONDS):
+async def lesson(
+    port, students, pause, task=own_sample, arrival=ARRIVAL_SECONDS, seconds=LESSON_SECONDS
+):
     """The steps that began during the arrival, those after it, the openings, and the errors."""
     inside, chance = time.monotonic() + arrival, random.Random(0)
     visits = [
-        attend(port, k, chance.uniform(0, arrival), inside + seconds, pause)
+        attend(port, k, chance.uniform(0, arrival), inside + seconds, pause, task)
         for k in range(students)
     ]
     outcomes = await asyncio.gather(*visits, return_exceptions=True)
@@ -92,33 +109,46 @@ async def lesson(port, students, pause, arrival=ARRIVAL_SECONDS, seconds=LESSON_
     return took[began < inside], took[began >= inside], [s.opening for s in present], errors
 
 
-def classes(sizes=((60, 8), (30, 0))):
+def classes(sizes, beside):
+    """Each size is a number of students, their pause and their task."""
     print(
         "| Class | Step, median | Step, p95 | Longest step during arrival | Longest opening | "
         "Errors | Memory |"
     )
     print("|---|" + "--:|" * 6)
     met = True
-    for students, pause in sizes:
-        with server("--workers", str(WORKERS)) as (port, process):
-            early, late, openings, errors = asyncio.run(lesson(port, students, pause))
-            median, p95 = np.quantile(late, [0.5, 0.95])
-            name = f"{students}, dragging {'2 s in every 10' if pause else 'without pause'}"
-            print(
-                f"| {name} | {1000 * median:.0f} ms | {1000 * p95:.0f} ms | {early.max():.2f} s "
-                f"| {max(openings):.1f} s | {len(errors)} | {megabytes(process):.0f} MB |",
-                flush=True,
-            )
-        met &= p95 < MOST_P95 and early.max() < MOST_WAIT_ON_ARRIVAL and not errors
+    for students, pause, task in sizes:
+        for checkout in [None, beside] if beside else [None]:
+            with server("--workers", str(WORKERS), checkout=checkout) as (port, process):
+                early, late, openings, errors = asyncio.run(lesson(port, students, pause, task))
+                median, p95 = np.quantile(late, [0.5, 0.95])
+                where = "in one lesson" if task is one_lesson else "on their own samples"
+                name = f"{students} {where}, dragging {'2 s in 10' if pause else 'without pause'}"
+                print(
+                    f"| {'The same, in the other checkout' if checkout else name} "
+                    f"| {1000 * median:.0f} ms | {1000 * p95:.0f} ms | {early.max():.2f} s "
+                    f"| {max(openings):.1f} s | {len(errors)} | {megabytes(process):.0f} MB |",
+                    flush=True,
+                )
+            if not checkout:
+                met &= p95 < MOST_P95 and early.max() < MOST_WAIT_ON_ARRIVAL and not errors
     return met
 
 
-def beyond():
-    classes(((150, 8), (220, 8)))
+def together(beside):
+    return classes([(300, 8, one_lesson)], beside)
+
+
+def apart(beside):
+    return classes([(60, 8, own_sample), (30, 0, own_sample)], beside)
+
+
+def beyond(beside):
+    classes([(150, 8, own_sample), (300, 8, own_sample)], beside)
     return True
 
 
-def stalls():
+def stalls(_):
     """Five students share one worker with a visitor whose work is slow."""
     print("| The sixth student runs | Step, median | Step, p95 | Longest step |\n|---|--:|--:|--:|")
     met = True
@@ -151,13 +181,13 @@ def stalls():
     return met
 
 
-def memory():
+def memory(_):
     """After each hundred visits have ended. The first hundred fill what visitors share."""
 
     async def hundred(port, first):
         for number in range(first, first + 100):
-            query, setting = list(LABS.items())[number % len(LABS)]
-            await (student := Student(port)).arrive(f"{query}&seed={number}")
+            query, setting = own_sample(number)
+            await (student := Student(port)).arrive(query)
             await student.drag(setting, 0.03, lambda now: now % 1)
             student.leave()
 
@@ -174,5 +204,9 @@ def memory():
 
 
 if __name__ == "__main__":
-    trials = {trial.__name__: trial for trial in (classes, stalls, memory, beyond)}
-    sys.exit(not all([trials[name]() for name in sys.argv[1:] or trials]))
+    trials = {trial.__name__: trial for trial in (together, apart, stalls, memory, beyond)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("trials", nargs="*", metavar="|".join(trials), default=trials)
+    parser.add_argument("--beside", type=Path, metavar="PATH", help="another checkout")
+    options = parser.parse_args()
+    sys.exit(not all([trials[name](options.beside) for name in options.trials]))

@@ -5,11 +5,13 @@ import json
 import re
 import time
 from itertools import count
+from operator import itemgetter
 
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
 
 FRAME_SECONDS, POLL_SECONDS = 0.016, 0.04
+_LOG_STOPS = 200
 _TYPESETTER, _GZIP = b"static/js/bokeh-mathjax.min.js", {"Accept-Encoding": "gzip"}
 
 
@@ -27,7 +29,7 @@ class Student:
             await AsyncHTTPClient().fetch(address, headers=_GZIP, decompress_response=False)
         token = re.search(rb'"token":"([^"]+)"', page.body)[1].decode()
         self._socket = await websocket_connect(
-            f"ws://{self.host}/ws", subprotocols=["bokeh", token]
+            f"ws://{self.host}/ws", subprotocols=["bokeh", token], compression_options={}
         )
         self._socket.protocol.set_nodelay(True)
         await self._message()
@@ -60,10 +62,14 @@ class Student:
         spec = next(spec for spec in self.parts["specs"] if spec["name"] == setting)
         end = time.monotonic() + seconds
         while (start := time.monotonic()) < end:
-            low, high = (self.parts["states"][setting]["bounds"][side] for side in ("low", "high"))
-            share = place(start)
+            low, high, step = itemgetter("low", "high", "step")(
+                self.parts["states"][setting]["bounds"]
+            )
+            share = round(place(start) * _LOG_STOPS) / _LOG_STOPS
             value = low * (high / low) ** share if spec["log"] else low + share * (high - low)
-            text = str(round(value)) if spec["whole"] else f"{value:.4g}"
+            if not spec["log"]:
+                value = low + step * round((value - low) / step)
+            text = str(round(value)) if spec["whole"] else f"{value:.{3 if spec['log'] else 12}g}"
             await self.ask(kind="set", lab=self.parts["lab"], name=setting, texts=[text])
             self.steps.append((start, time.monotonic() - start))
             await asyncio.sleep(FRAME_SECONDS)

@@ -17,9 +17,12 @@ from ...datasets import Limits
 from ...engine import Refusal
 from .footprint import Footprint, total_bytes
 
-MOST_VISITORS = 100
-_PROGRAM_MB = 350
-"""What a worker takes before it has any visitors."""
+MOST_SHARED_MB = 80
+"""For the views of public data that all visitors share."""
+MOST_VISITORS = 400
+"""A class of 300 must fit even if the system hands all of it to one worker."""
+_PROGRAM_MB = 350 + MOST_SHARED_MB
+"""What a worker takes apart from its visitors."""
 _LEAST_HELD_MB = 100
 
 

@@ -1,7 +1,8 @@
 """Every use of a private part of Panel, Bokeh or Tornado. Check these when one of them changes."""
 
+import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import panel as pn
@@ -10,6 +11,11 @@ from bokeh.document import Document
 from panel.custom import JSComponent
 from panel.io.resources import LOCAL_DIST
 from panel.util.parameters import edit_readonly
+from tornado.ioloop import IOLoop
+
+from .wire import Message
+
+_RETRY_SECONDS = 0.005
 
 
 class Channel(JSComponent):
@@ -18,14 +24,26 @@ class Channel(JSComponent):
     def __init__(self, receive: Callable[[Any], None]) -> None:
         super().__init__()
         self.receive = receive
+        self.connection: Connection | None = None
+        """The one browser that shows the component, once a server has tied the two together."""
 
     @classmethod
     def use_script(cls, source: str) -> None:
         """Set the JavaScript module whose `render` function starts the browser's side."""
         cls._esm = source
 
-    def send(self, message: dict[str, Any]) -> None:
-        self._send_msg(message)
+    @property
+    def is_behind(self) -> bool:
+        """Whether the network has not yet taken all that was sent."""
+        return bool(self.connection and self.connection.is_behind)
+
+    def send(self, message: Message) -> None:
+        """Only the event loop's thread may call this."""
+        if self.connection:
+            for model, _ in self._models.values():
+                self.connection.write(message, model.id)
+        else:
+            self._send_msg(dict(message))
 
     def _process_bokeh_event(self, doc: Any, event: Any) -> None:
         """Panel's own also keeps a busy indicator, which costs a millisecond and is not shown."""
@@ -72,6 +90,7 @@ class Connection:
     """The websocket between one browser and its session."""
 
     handler: Any
+    _unwritten: list[bytes] = field(default_factory=list, compare=False)
 
     @classmethod
     def all_of(cls, document: Document) -> set["Connection"]:
@@ -83,8 +102,35 @@ class Connection:
         """The browser's network address. With `--use-xheaders`, a proxy reports it."""
         return str(self.handler.request.remote_ip)
 
-    def send_without_delay(self) -> None:
+    def prepare_to_write(self) -> None:
+        # Or TCP would hold back the small frames of a step for up to 40 ms.
         self.handler.set_nodelay(True)
+        if compressor := self.handler.ws_connection._compressor:
+            # It would refer back to its earlier frames, without knowing of those from `write`.
+            compressor._compressor = None
+
+    @property
+    def is_behind(self) -> bool:
+        protocol = self.handler.ws_connection
+        return bool(self._unwritten or (protocol and protocol.stream.writing()))
+
+    def write(self, message: Message, model_id: str) -> None:
+        """Send an event to a model, in one piece and without the document's lock."""
+        if protocol := self.handler.ws_connection:
+            compressor = protocol._compressor
+            is_compressed = bool(compressor and compressor._max_wbits == zlib.MAX_WBITS)
+            self._unwritten.append(message.frames(model_id, is_compressed=is_compressed))
+            if len(self._unwritten) == 1:
+                self._flush()
+
+    def _flush(self) -> None:
+        if not self.handler.write_lock._block._value:  # Bokeh is between the frames of a message
+            IOLoop.current().call_later(_RETRY_SECONDS, self._flush)
+            return
+        frames, protocol = b"".join(self._unwritten), self.handler.ws_connection
+        self._unwritten.clear()
+        if protocol and not protocol.is_closing():
+            protocol.stream.write(frames)
 
     def on_traffic(self, note: Callable[[int], None]) -> None:
         """Report each transfer that shows the browser to be there, with the bytes received.

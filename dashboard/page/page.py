@@ -17,6 +17,7 @@ from .rendered_view import RenderedView
 from .requests import Request
 from .result_memory import ResultMemory
 from .screen import Screen
+from .shared_views import shared_views
 from .shell import shell
 from .steps import Answer, Stepper
 from .workspace_file import Workspace
@@ -77,6 +78,8 @@ class Page:
         self.screen.held = RenderedView()
         self._waiting.clear()
         capacity.release(self)
+        if not capacity.visitors():
+            shared_views.clear()
 
     def _answer(self, request: Request) -> None:
         if not capacity.seat(self):

@@ -1,12 +1,12 @@
 """All that a screen shows of one state, and the news that turn one such view into another."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..core.row_details import NO_DETAILS, RowDetails
 from ..core.view import SliderRange
-from ..plots.live import Figure, patches
+from ..plots.live import Figure, patches, reusing
 
 Parts = dict[str, Any]
 
@@ -45,3 +45,21 @@ class RenderedView:
         if self.figures is None:
             return replace(old, parts=parts)
         return replace(self, parts=parts, details=self.details.after(old.details))
+
+    def reusing(self, old: "RenderedView") -> "RenderedView":
+        """Return an equal view that shares with the old one all that has not changed."""
+        changed = self.changed_parts(old)
+        parts = {k: v if k in changed else old.parts.get(k) for k, v in self.parts.items()}
+        figures = self.figures and reusing(old.figures or (), self.figures)
+        return replace(self, parts=parts, figures=figures)
+
+    def pieces(self) -> Iterator[object]:
+        """Yield the objects that take this view's memory. Other views can hold the same ones."""
+        yield from self.parts.values()
+        yield self.details
+        yield from (slider.column for slider in self.sliders.values())
+        for figure in self.figures or ():
+            yield figure.frame
+            for layer in figure.layers:
+                yield layer.look
+                yield from layer.data.values()

@@ -10,7 +10,7 @@ from ..core.captions import heading, view_parts
 from ..core.glossary import names_in
 from ..core.lab import Lab
 from ..core.pinned import PinnedResult
-from ..core.row_details import NO_DETAILS, RowDetails, row_details
+from ..core.row_details import RowDetails, row_details
 from ..core.view import SliderRange
 from ..plots.live import figures_of
 from ..plots.marks import Plot
@@ -39,14 +39,18 @@ class Showing:
 
 
 def render(
-    showing: Showing, earlier: RowDetails = NO_DETAILS
+    showing: Showing, earlier: RenderedView | None = None
 ) -> tuple[RenderedView, Sequence[Plot] | None]:
-    """Return the view and its plots, or a view that holds a refusal in their place."""
-    rendering = _Rendering(showing, earlier)
+    """Return the view and its plots, or a view that holds a refusal in their place.
+
+    The view does not depend on the `earlier` one. It only saves time and memory by using it.
+    """
+    earlier = earlier or RenderedView()
+    rendering = _Rendering(showing, earlier.details)
     if failure := attempt(rendering.add_result):
         rendering.parts["refusal"] = refusal_card(showing.lab, failure)
     parts = rendering.parts | frame_of(showing.lab, rendering.view.sliders)
-    return replace(rendering.view, parts=parts), rendering.plots
+    return replace(rendering.view, parts=parts).reusing(earlier), rendering.plots
 
 
 def frame_of(lab: Lab, sliders: Mapping[str, SliderRange]) -> Parts:

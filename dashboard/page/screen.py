@@ -10,10 +10,10 @@ from ..core.glossary import entries
 from ..plots.live import packed
 from .internals import Channel
 from .rendered_view import Parts, RenderedView
+from .wire import Message
 
 SCRIPT = assets.bundle(assets.modules_of("main"), glossary=entries())
 _LARGE_MESSAGE_BYTES = 500_000
-Message = dict[str, Any]
 
 
 class Screen(Channel):
@@ -38,12 +38,12 @@ class Screen(Channel):
 
     def hand_over(self, name: str, content: bytes) -> None:
         """Let the browser save a file. It goes through the websocket, so it has no address."""
-        self.deliver({"name": name, "content": content})
+        self.deliver(Message(name=name, content=content))
 
     def deliver(self, message: Message) -> None:
         """A browser sees nothing of a message until it is whole, and would think the line dead."""
         if (size := sum(map(len, message.values()))) > _LARGE_MESSAGE_BYTES:
-            self.send({"news": json.dumps({"bytes_coming": size})})
+            self.send(Message(news=json.dumps({"bytes_coming": size})))
         self.send(message)
 
 
@@ -64,7 +64,7 @@ def display_on_all(screens: Iterable[Screen], view: RenderedView) -> None:
 def message_of(news: Parts) -> Message:
     # One string, because Panel and Bokeh would each search every nested value.
     text, arrays = packed(news)
-    return {"news": text, "arrays": arrays} if arrays else {"news": text}
+    return Message(news=text, arrays=arrays) if arrays else Message(news=text)
 
 
 Screen.use_script(SCRIPT)

@@ -4,19 +4,20 @@ On bundled, simulated and course data a view depends only on its settings. So a 
 one slider computes each position once. A view of a visitor's own file is never kept here.
 """
 
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from threading import Event, Lock
 
 from ...datasets import course_tables
 from ...engine.progress import checkpoint
 from ..core.source import UPLOAD
-from .footprint import footprint, total_bytes
+from .capacity import MOST_SHARED_MB
+from .footprint import footprint
 from .rendered_view import RenderedView
 from .rendering import Showing
 
-MOST_MB = 60
+_BYTES_TO_HOLD_A_PIECE = 150
 _WAIT_SECONDS = 0.02
 
 
@@ -42,10 +43,14 @@ class SharedViews:
     """When it is full, the view that was used least recently is dropped."""
 
     def __init__(self, most_bytes: int) -> None:
-        self.most_bytes, self.held_bytes = most_bytes, 0
-        self._views: OrderedDict[Hashable, tuple[RenderedView, int]] = OrderedDict()
+        self.most_bytes, self._memory = most_bytes, _Memory()
+        self._views: OrderedDict[Hashable, RenderedView] = OrderedDict()
         self._under_way: dict[Hashable, Event] = {}
         self._lock = Lock()
+
+    @property
+    def held_bytes(self) -> int:
+        return self._memory.bytes
 
     def get(self, key: Hashable | None, render: Callable[[], RenderedView]) -> RenderedView:
         """Return the view of a key. It is rendered only if nobody has it or is working on it."""
@@ -61,7 +66,7 @@ class SharedViews:
     def clear(self) -> None:
         with self._lock:
             self._views.clear()
-            self.held_bytes = 0
+            self._memory = _Memory()
 
     @contextmanager
     def _turn(self, key: Hashable) -> Iterator[None]:
@@ -80,15 +85,41 @@ class SharedViews:
             if key not in self._views:
                 return None
             self._views.move_to_end(key)
-            return self._views[key][0]
+            return self._views[key]
 
     def _keep(self, key: Hashable, view: RenderedView) -> None:
-        size = total_bytes([footprint([key, view])])
+        pieces = [key, *view.pieces()]
         with self._lock:
-            self._views[key] = view, size
-            self.held_bytes += size
-            while self.held_bytes > self.most_bytes:
-                self.held_bytes -= self._views.popitem(last=False)[1][1]
+            self._views[key] = view
+            self._memory.add(pieces)
+            while self._memory.bytes > self.most_bytes:
+                old_key, old = self._views.popitem(last=False)
+                self._memory.remove([old_key, *old.pieces()])
 
 
-shared_views = SharedViews(MOST_MB * 10**6)
+class _Memory:
+    """Counts each object once, however many views hold it."""
+
+    def __init__(self) -> None:
+        self.bytes = 0
+        self._holders: Counter[int] = Counter()
+        self._sizes: dict[int, int] = {}
+
+    def add(self, pieces: Sequence[object]) -> None:
+        self.bytes += _BYTES_TO_HOLD_A_PIECE * len(pieces)
+        for piece in pieces:
+            self._holders[id(piece)] += 1
+            if id(piece) not in self._sizes:
+                self._sizes[id(piece)] = size = sum(footprint([piece]).values())
+                self.bytes += size
+
+    def remove(self, pieces: Sequence[object]) -> None:
+        self.bytes -= _BYTES_TO_HOLD_A_PIECE * len(pieces)
+        for piece in pieces:
+            self._holders[id(piece)] -= 1
+            if not self._holders[id(piece)]:
+                del self._holders[id(piece)]
+                self.bytes -= self._sizes.pop(id(piece))
+
+
+shared_views = SharedViews(MOST_SHARED_MB * 10**6)

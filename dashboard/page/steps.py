@@ -9,7 +9,6 @@ from ...engine.progress import Progress, watched
 from ..core.annotations import annotated
 from ..core.glossary import names_in
 from ..core.lab import Lab
-from ..core.row_details import NO_DETAILS
 from ..plots.marks import Plot
 from . import data_page
 from .contents import pictures
@@ -72,7 +71,7 @@ class Stepper:
         self._jumps = 0
         self._has_plots = True
         """Whether the requests hold the plots that the visitor sees, which taps and drags need."""
-        self._details = NO_DETAILS
+        self._latest_result = RenderedView()
         self._changing = Progress()
 
     @property
@@ -135,7 +134,7 @@ class Stepper:
         if answer.plots is not None:
             self._requests.plots = {plot.name: plot for plot in answer.plots}
         if answer.result.figures is not None:
-            self._has_plots, self._details = answer.plots is not None, answer.result.details
+            self._has_plots, self._latest_result = answer.plots is not None, answer.result
 
     def _restore_plots(self) -> None:
         lab, asked = self.page_state.session.lab, self._requests
@@ -165,7 +164,7 @@ class Stepper:
         )
 
         def render_here() -> RenderedView:
-            result, answer.plots = render(showing, self._details)
+            result, answer.plots = render(showing, self._latest_result)
             return result
 
         answer.result = shared_views.get(key_of(showing), render_here)

@@ -57,9 +57,30 @@ def figures_of(plots: Sequence[Plot]) -> tuple[Figure, ...]:
     )
 
 
+def reusing(old: Sequence[Figure], new: tuple[Figure, ...]) -> tuple[Figure, ...]:
+    """Return the new figures, made of the old ones' columns wherever those are equal."""
+    if not _have_one_structure(old, new):
+        return new
+    return tuple(
+        now._replace(layers=tuple(map(_layer_reusing, was.layers, now.layers)))
+        for was, now in zip(old, new, strict=True)
+    )
+
+
+def _layer_reusing(old: Layer, new: Layer) -> Layer:
+    if new is old:
+        return old
+    kept = {k: v for k, v in old.data.items() if k in new.data and _same(new.data[k], v)}
+    return Layer(new.data | kept, old.look if old.look == new.look else new.look)
+
+
+def _have_one_structure(old: Sequence[Figure], new: Sequence[Figure]) -> bool:
+    return [figure.structure for figure in old] == [figure.structure for figure in new]
+
+
 def patches(old: Sequence[Figure], new: Sequence[Figure]) -> list[FigurePatch]:
     """Return what turns the old figures into the new ones. A new structure rebuilds them all."""
-    if [figure.structure for figure in old] == [figure.structure for figure in new]:
+    if _have_one_structure(old, new):
         return list(map(_patch, old, new))
     return [
         _patch(Figure(figure.structure, {}, (_NO_LAYER,) * len(figure.layers)), figure)
@@ -174,6 +195,8 @@ def _layer_name(plot: Plot, mark: Mark) -> str:
 
 
 def _same(new: Any, old: Any) -> bool:
+    if new is old:
+        return True
     new, old = np.asarray(new), np.asarray(old)
     if new.dtype == object:
         return np.array_equal(new, old)

@@ -90,9 +90,8 @@ class _Session:
             gc.collect()  # a lab is in a cycle, which would keep the visitor's file
 
     def _attach(self, browser: Connection) -> None:
-        self._browser = browser
-        # Or TCP would hold back the small frames of a step for up to 40 ms.
-        browser.send_without_delay()
+        self._browser = self._page.screen.connection = browser
+        browser.prepare_to_write()
         browser.on_traffic(self._note_traffic)
         self._beats.start()
 
@@ -110,7 +109,7 @@ class _Session:
         self._browser.ping()  # a browser answers this even in a tab whose timers it has stopped
         if self._received_bytes > _UPLOADING_BYTES_A_BEAT:
             # The browser's own request for a sign of life is waiting behind its upload.
-            self._document.add_next_tick_callback(self._page.screen.tell)
+            self._page.screen.tell()
         self._received_bytes = 0
 
 

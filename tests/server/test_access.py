@@ -129,7 +129,7 @@ def test_a_class_on_the_local_network(tmp_path):
     modules = os.pathsep.join([str(tmp_path), *sys.path])
     with running([*SERVE, *options], tmp_path, PYTHONPATH=modules) as server:
         url, port = f"{server.url}lab/", server.port
-        assert server.health("lab/")["most_visitors"] == 100
+        assert server.health("lab/")["most_visitors"] == 400
         assert 100 <= server.health("lab/")["most_held_mb"] < psutil.virtual_memory().total / 4e6
         log = []
         eventually(lambda: log.append(server.new_log()) or "Smoothlab is at" in "".join(log))
