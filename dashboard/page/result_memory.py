@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from threading import Lock
-from time import monotonic
+from time import thread_time
 
 from . import capacity
 from .footprint import Footprint, footprint
 from .screen import Screen
 from .steps import Stepper
 
-# Measuring takes a few milliseconds, and memory cannot grow much in a step that is this short.
-_SHORT_STEP_SECONDS, _MEASURED_EVERY_SECONDS = 0.05, 1
+# Measuring takes a few milliseconds, and memory cannot grow much in this little CPU time.
+_SHORT_STEP_SECONDS, _MOST_UNMEASURED_SECONDS = 0.03, 0.3
 
 
 class ResultMemory:
@@ -19,22 +20,24 @@ class ResultMemory:
         self._stepper, self._screen = stepper, screen
         self._in_use = Lock()
         self._held: Footprint = {}
-        self._measured_at = float("-inf")
+        self._unmeasured_seconds = inf
         self._has_results = False
 
     @contextmanager
     def computing(self) -> Iterator[None]:
         """Keep the results during a step, and count them after it, even if it is dropped."""
-        start = monotonic()
+        start = thread_time()
         try:
             with self._in_use:
                 self._has_results = True
                 yield
         finally:
             with self._in_use:
-                is_short = monotonic() - start < _SHORT_STEP_SECONDS
-                if not is_short or start - self._measured_at > _MEASURED_EVERY_SECONDS:
-                    self._held, self._measured_at = self._measure(), monotonic()
+                seconds = thread_time() - start
+                self._unmeasured_seconds += seconds
+                is_due = self._unmeasured_seconds > _MOST_UNMEASURED_SECONDS
+                if is_due or seconds > _SHORT_STEP_SECONDS:
+                    self._held, self._unmeasured_seconds = self._measure(), 0
             if not self._stepper.has_left:
                 capacity.hold_results(self, self._held)
 
@@ -45,7 +48,7 @@ class ResultMemory:
             if self._has_results:
                 self._stepper.release()
                 self._held, self._has_results = self._measure(), False
-                self._measured_at = float("-inf")
+                self._unmeasured_seconds = inf
             return self._held
         finally:
             self._in_use.release()
