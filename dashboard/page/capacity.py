@@ -65,6 +65,10 @@ def seat(visitor: object) -> bool:
     return visitor in _admitted
 
 
+def holds_files() -> bool:
+    return bool(_files)
+
+
 def held_bytes() -> int:
     with _lock:
         return total_bytes([*_results.values(), *_files.values()])

@@ -14,6 +14,7 @@ from tornado import httputil
 from tornado.ioloop import PeriodicCallback
 
 from ...datasets import Source
+from ..page import capacity
 from ..page.internals import Connection, use_local_style_sheets
 from ..page.page import Page
 from ..page.page_state import HOME
@@ -87,7 +88,10 @@ class _Session:
             if self._visitor:
                 self._visitor.close()
             self._page.close()
-            gc.collect()  # a lab is in a cycle, which would keep the visitor's file
+            # A lab is in a cycle, which would keep the visitor's file. Otherwise Panel's own later
+            # collection will do, and a class that leaves together does not stall the server.
+            if capacity.holds_files():
+                gc.collect()
 
     def _attach(self, browser: Connection) -> None:
         self._browser = self._page.screen.connection = browser

@@ -93,7 +93,7 @@ def test_the_visitor_who_has_been_inactive_longest_loses_their_results_first(mon
 
 
 @pytest.mark.parametrize(
-    ("container_gb", "workers", "held_mb"), [(None, 4, 1825), (2, 2, 325), (0.4, 1, 100)]
+    ("container_gb", "workers", "held_mb"), [(None, 4, 1785), (2, 2, 285), (0.4, 1, 100)]
 )
 def test_the_default_follows_the_machine_or_its_container(
     monkeypatch, container_gb, workers, held_mb
