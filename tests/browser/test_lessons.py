@@ -50,7 +50,7 @@ def faults_of_an_answered_step(visitor, staged):
     if (height := height_in_sight(plot)) < min(LEAST_HEIGHT, wanted):
         faults.append(f"only {height} px of “{name}” are in sight")
     beside = {"Next": page.locator(".turn .main")}
-    if staged.step.get("ask") or staged.step.get("task"):
+    if staged.step.kind:
         beside["the question"] = page.locator(".asking p").last
         beside["the explanation"] = page.locator(".outcome")
     if (control := page.locator("aside > section > .control").first).count():
@@ -68,6 +68,11 @@ def answer(visitor, step):
         visitor.settle()
         expect(panel.locator(".choice.right")).to_have_count(1)
         assert bool(panel.locator(".feedback").count()) == bool(step.choices[chosen].feedback)
+    elif step.kind in ("number", "text"):
+        panel.get_by_label("Your answer").fill("−1,5")
+        visitor.press("Submit")
+        expect(panel.locator(".given").first).to_contain_text("−1")
+        assert panel.locator(".feedback").count() == len(step.every("feedback"))
     elif step.get("task"):
         expect(visitor.page.locator("aside [data-setting]:visible").first).to_be_in_viewport()
         visitor.press("Check")
