@@ -7,10 +7,13 @@ import { keepKey, storedKey } from "./class_key.js";
 import { classesButton, showClasses } from "./class_list.js";
 import { callPatiently, messageOf, showNotice, watchMembership } from "./class_membership.js";
 import { find, html } from "./dom.js";
+import { offerHomework } from "./homework_list.js";
 import { store, stored } from "./storage.js";
 
 const invite = html("button", { className: "button", "aria-haspopup": "dialog" }, "QR code");
 invite.onclick = () => showJoinScreen().catch((error) => showNotice(messageOf(error)));
+
+offerHomework();
 
 let isPresenter = false;
 watchMembership((membership) => {

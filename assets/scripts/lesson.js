@@ -1,6 +1,7 @@
 // The panel of a lesson's step: its progress bar, its text and question, and the buttons that lead on.
 
 /** @import { Lesson, Request } from "./messages" */
+import { loadEntry } from "./class_loader.js";
 import { find, html, refill } from "./dom.js";
 import { answerBox } from "./lesson_answer_box.js";
 import { button, paragraphs, styled, toStep } from "./lesson_elements.js";
@@ -12,17 +13,37 @@ import { parts, watch } from "./state.js";
 
 /** @typedef {(request: Request) => void} Answering Sends the student's own answer to the step. */
 
-/** @param {Lesson} lesson */
-function progressBar(lesson) {
-  const answers = answersTo(lesson);
+/**
+ * The parts in which homework differs from an ordinary lesson.
+ * @typedef {object} LessonForm
+ * @property {(lesson: Lesson) => { result?: string, words?: string, isLocked?: boolean }[]} results One for each step.
+ * @property {(lesson: Lesson, answer: Answering) => HTMLElement[]} choiceButtons
+ * @property {(lesson: Lesson, answer: Answering) => HTMLElement[]} turnButtons
+ * @property {(lesson: Lesson) => HTMLElement[]} recapPage
+ * @property {(lesson: Lesson) => Request} closing
+ */
+
+/** @type {LessonForm} */
+const ORDINARY = {
+  results: (lesson) => answersTo(lesson).map((answer) => (answer ? { ...answer, ...RESULTS[answer.result] } : {})),
+  choiceButtons,
+  turnButtons,
+  recapPage,
+  closing: () => ({ kind: "lesson", place: "" }),
+};
+
+/** @type {(lesson: Lesson, form: LessonForm) => HTMLElement[]} */
+function progressBar(lesson, form) {
+  const results = form.results(lesson);
   const steps = lesson.steps.map(({ title }, index) => {
-    const result = answers[index]?.result;
+    const { result, words, isLocked = false } = results[index];
     const isCurrent = index === lesson.index;
     const dot = html("button", {
       className: "dot",
       value: `step ${index}`,
       title,
-      ariaLabel: `Step ${index + 1}: ${title}${result ? `. ${RESULTS[result].words}` : ""}`,
+      ariaLabel: `Step ${index + 1}: ${title}${words ? `. ${words}` : ""}`,
+      disabled: isLocked,
       ariaCurrent: isCurrent ? "step" : null,
       "data-result": result ?? "",
     });
@@ -33,14 +54,12 @@ function progressBar(lesson) {
   return [html("span", { className: "name" }, lesson.title), count, html("div", { className: "dots" }, ...steps)];
 }
 
-/** @type {(lesson: Lesson, answer: Answering, typed: HTMLElement[]) => HTMLElement | ""} */
-function questionBox({ question, choices = [], is_open }, answer, typed) {
-  if (!question?.length) return "";
-  const buttons = choices.map(([words, mark], index) => {
+/** @type {(lesson: Lesson, answer: Answering) => HTMLElement[]} */
+function choiceButtons({ choices = [], is_open }, answer) {
+  return choices.map(([words, mark], index) => {
     const onclick = () => answer({ kind: "choose", index });
     return html("button", { className: `choice ${mark}`, disabled: !is_open, onclick }, ...styled(words.flat()));
   });
-  return html("div", { className: "asking" }, ...paragraphs(question), ...buttons, ...typed);
 }
 
 /**
@@ -100,7 +119,7 @@ export function showLessons(panel) {
   const plot = stepPlot(board);
   const progress = html("div", { className: "steps-done" });
   const wholeLab = html("button", { className: "button whole-lab", onclick: toggleWholeLab });
-  const close = button("×", { kind: "lesson", place: "" }, { className: "close", ariaLabel: "Close the lesson" });
+  const close = html("button", { className: "button close", ariaLabel: "Close the lesson" }, "×");
   const text = html("div");
   const outcome = html("div", { className: "outcome", "aria-live": "polite" });
   const body = html("div", { className: "body scrolls", tabIndex: 0 }, text, outcome);
@@ -148,17 +167,19 @@ export function showLessons(panel) {
     ask(request);
   }
 
-  /** @type {(lesson: Lesson, isNewStep: boolean) => void} */
-  function showStep(lesson, isNewStep) {
+  /** @type {(lesson: Lesson, form: LessonForm, isNewStep: boolean) => void} */
+  function showStep(lesson, form, isNewStep) {
     const { steps, index, mistake, verdict: [verdict] = [""] } = lesson;
     const hadFocus = panel.contains(document.activeElement) || recap.contains(document.activeElement);
     const words = mistake ? [html("p", { className: "problem" }, mistake)] : paragraphs(lesson.text);
-    refill(progress, ...progressBar(lesson));
-    const asking = questionBox(lesson, answer, typedAnswer(lesson, isNewStep));
+    refill(progress, ...progressBar(lesson, form));
+    close.onclick = () => ask(form.closing(lesson));
+    const question = [...paragraphs(lesson.question), ...form.choiceButtons(lesson, answer), ...typedAnswer(lesson)];
+    const asking = question.length ? html("div", { className: "asking" }, ...question) : "";
     refill(text, html("h2", {}, steps[index].title), ...words, asking);
     outcome.dataset.verdict = verdict;
     outcome.replaceChildren(...outcomeOf(lesson));
-    refill(turn, ...turnButtons(lesson, answer));
+    refill(turn, ...form.turnButtons(lesson, answer));
     board.toggleAttribute("data-needs-tabs", Boolean(lesson.needs_tabs));
     if (isNewStep) layOut(parts.display.page === "data" ? "lab" : "step");
     body.scrollTop = 0;
@@ -171,20 +192,33 @@ export function showLessons(panel) {
       (verdict ? find(".turn [value=onward]") : body).focus({ preventScroll: true });
   }
 
-  watch("lesson", (part) => {
-    const lesson = part.name === undefined ? null : part;
+  /** @type {LessonForm | undefined} */
+  let homeworkForm;
+
+  function show() {
+    const lesson = parts.lesson.name === undefined ? null : parts.lesson;
+    const form = lesson?.homework ? homeworkForm : ORDINARY;
+    if (!form) {
+      loadEntry("homework_student").then((module) => {
+        homeworkForm = module.HOMEWORK;
+        show();
+      });
+      return;
+    }
     const isRecap = lesson !== null && lesson.index === lesson.steps.length;
     const step = lesson && !isRecap ? `${lesson.name}.${lesson.index}` : "";
     const isNewStep = step !== shownStep;
-    if (lesson) recordVisit(lesson, step === answeredStep);
+    if (lesson && form === ORDINARY) recordVisit(lesson, step === answeredStep);
     [shownStep, answeredStep] = [step, ""];
 
     panel.hidden = !step;
     plot.show(step ? (lesson?.plot ?? "") : null);
-    if (lesson && step) showStep(lesson, isNewStep);
+    if (lesson && step) showStep(lesson, form, isNewStep);
     else if (isNewStep) layOut("");
     recap.hidden = !isRecap;
-    recap.replaceChildren(...(isRecap ? recapPage(lesson) : []));
+    recap.replaceChildren(...(isRecap ? form.recapPage(lesson) : []));
     recap.querySelector("h1")?.focus();
-  });
+  }
+
+  watch("lesson", show);
 }

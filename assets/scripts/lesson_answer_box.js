@@ -3,6 +3,7 @@
 /** @import { Lesson } from "./messages" */
 import { html } from "./dom.js";
 import { answersTo } from "./lesson_record.js";
+import { store, stored } from "./storage.js";
 
 /** @type {(label: string, text: string) => HTMLElement[]} */
 const line = (label, text) => (text ? [html("p", { className: "given" }, label, html("bdi", {}, text))] : []);
@@ -12,26 +13,25 @@ const line = (label, text) => (text ? [html("p", { className: "given" }, label, 
  * @param {(typed: string) => void} send
  */
 export function answerBox(send) {
-  /** What was typed stays in the box when an answer cannot be read. */
-  let draft = "";
-
-  /** @type {(lesson: Lesson, isNewStep: boolean) => HTMLElement[]} */
-  return (lesson, isNewStep) => {
+  /** @type {(lesson: Lesson) => HTMLElement[]} */
+  return (lesson) => {
     const { box, is_open } = lesson;
-    if (isNewStep || !is_open) draft = "";
+    // The tab keeps a draft, so that it outlasts an answer that cannot be read, and a lost connection.
+    const draft = `draft ${lesson.name} ${lesson.homework?.student?.number ?? ""} ${lesson.index}`;
     if (!box) return [];
     if (!is_open) {
+      store(draft, "");
       // A link does not hold a free text, so after a reload only the stored progress has it.
-      const stored = lesson.verdict?.[0] === "written" ? answersTo(lesson)[lesson.index]?.given : "";
-      return [...line("Your answer: ", box.given || stored || ""), ...line("Right answer: ", box.right)];
+      const recorded = lesson.verdict?.[0] === "written" ? answersTo(lesson)[lesson.index]?.given : "";
+      return [...line("Your answer: ", box.given || recorded || ""), ...line("Right answer: ", box.right)];
     }
     // A phone's keypad for numbers often has no minus sign, so this is a box for text.
     const entry =
       box.kind === "text"
         ? html("textarea", { dir: "auto" })
         : html("input", { type: "text", autocomplete: "off", placeholder: "A number" });
-    Object.assign(entry, { className: "entry", ariaLabel: "Your answer", value: draft, required: true });
-    entry.oninput = () => (draft = entry.value);
+    Object.assign(entry, { className: "entry", ariaLabel: "Your answer", value: stored(draft), required: true });
+    entry.oninput = () => store(draft, entry.value);
     const form = html(
       "form",
       { className: "typed" },

@@ -432,9 +432,26 @@ export interface Lesson {
   /** What a wrong choice or a missed goal is told. */
   feedback?: Paragraph[];
   explanation?: Paragraph[];
+  homework?: Homework;
   /** These two belong to the recap page. */
   recap?: Paragraph[];
   next?: [] | [name: string, title: string];
+}
+
+/** A student's progress in an assignment. Until they have given a name or a code, there is no `student`. */
+export interface Homework {
+  class_name: string;
+  is_open: boolean;
+  reveals_early: boolean;
+  questions?: number;
+  student?: { name: string; number: number };
+  /** For each step. A mark that is not yet revealed is only "saved". */
+  marks?: ("" | "saved" | "right" | "wrong" | "written" | "skipped")[];
+  /** The last step that may be opened. */
+  furthest?: number;
+  /** These two belong to the overview. */
+  answers?: string[];
+  score?: [correct: number, marked: number] | null;
 }
 
 /** The box for a typed answer. `given` and `right` are blank until they are due. */

@@ -40,8 +40,8 @@ def start_class(connection: Connection, name: str) -> ClassRecord:
         record = ClassRecord(
             id=secrets.token_hex(8),
             name=name,
-            code=_random_code(CODE_LENGTH),
-            link_token=_random_code(LINK_TOKEN_LENGTH),
+            code=random_code(CODE_LENGTH),
+            link_token=random_code(LINK_TOKEN_LENGTH),
             is_open=True,
             seats=0,
             created=time.time(),
@@ -77,5 +77,5 @@ def delete_class(connection: Connection, class_id: str) -> None:
     connection.execute(classes.delete().where(classes.c.id == class_id))
 
 
-def _random_code(length: int) -> str:
+def random_code(length: int) -> str:
     return "".join(secrets.choice(CODE_ALPHABET) for _ in range(length))

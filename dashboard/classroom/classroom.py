@@ -38,6 +38,10 @@ class Classroom:
         except NothingStored:
             return keys.is_same(key, self._provisional_key)
 
+    def is_instructor_key_now(self, key: str) -> bool:
+        """The same test for a page's own thread, once the store exists."""
+        return self.store.read_now(keys.is_valid, key, self._provisional_key)
+
     @asynccontextmanager
     async def entering(self, record: ClassRecord) -> AsyncIterator[LiveClass]:
         """Give the class once its features are ready, and keep it while a page enters."""

@@ -1,9 +1,10 @@
 """The list of the classroom's features. Importing a module registers its actions."""
 
 from . import instructing, joining, scripts
+from .homework import actions as homework
 from .live_class import Feature
 
-WITH_ACTIONS = (instructing, joining, scripts)
+WITH_ACTIONS = (homework, instructing, joining, scripts)
 
 FEATURES: tuple[type[Feature], ...] = ()
 """Each class has one of each of these in every process that has a page in it."""

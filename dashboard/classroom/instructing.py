@@ -107,14 +107,20 @@ async def invitation(visitor: Visitor, request: Request) -> dict[str, Any]:
     """Say how to join. `base` is the page's address as the presenter's browser has it."""
     record, known = visitor.live.record, visitor.classroom.addresses
     base = checked_text(request.get("base"), "An address", 500)
-    addresses = [] if _is_local(base) else [base]
-    addresses += [each for each in (known() if known else ()) if each != base]
+    addresses = addresses_for(visitor, base)
     ways = [(address, f"{address}?join={record.link_token}") for address in addresses or [base]]
     return {
         "code": record.code,
         "ways": [{"address": address, "link": link, "qr": qr_code(link)} for address, link in ways],
         "reach": "network" if addresses else "this computer" if known else "unknown",
     }
+
+
+def addresses_for(visitor: Visitor, base: str) -> list[str]:
+    """List the addresses under which other devices reach this server, as far as they are known."""
+    known = visitor.classroom.addresses
+    others = [each for each in (known() if known else ()) if each != base]
+    return others if _is_local(base) else [base, *others]
 
 
 def _is_local(address: str) -> bool:

@@ -10,12 +10,15 @@ from sqlalchemy import (
     Column,
     Double,
     ForeignKey,
+    ForeignKeyConstraint,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
     UniqueConstraint,
 )
+from sqlalchemy.schema import SchemaItem
 
 metadata = MetaData()
 
@@ -70,4 +73,59 @@ allowances = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("full_at", Double, nullable=False),
+)
+
+assignments = Table(
+    "assignments",
+    metadata,
+    Column("id", Text, primary_key=True),
+    class_column(),
+    Column("lesson", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+    Column("plan", Text, nullable=False),
+    Column("reveals_early", Boolean, nullable=False),
+    Column("is_open", Boolean, nullable=False),
+    Column("students", Integer, nullable=False),
+    Column("created", Double, nullable=False),
+)
+
+homework_students = Table(
+    "homework_students",
+    metadata,
+    Column(
+        "assignment_id", Text, ForeignKey("assignments.id", ondelete="CASCADE"), primary_key=True
+    ),
+    Column("student", Integer, primary_key=True, autoincrement=False),
+    Column("name", Text, nullable=False),
+    Column("code_hash", Text, nullable=False, unique=True),
+    Column("seed", Integer, nullable=False),
+    Column("started", Double, nullable=False),
+)
+
+
+def _step_of_a_student() -> list[SchemaItem]:
+    """Make the key of a record that belongs to one step of one student's homework."""
+    return [
+        Column("assignment_id", Text, primary_key=True),
+        Column("student", Integer, primary_key=True),
+        Column("step", Integer, primary_key=True),
+        ForeignKeyConstraint(
+            ["assignment_id", "student"], list(homework_students.primary_key), ondelete="CASCADE"
+        ),
+    ]
+
+
+homework_seeds = Table("homework_seeds", metadata, *_step_of_a_student(), Column("seed", Integer))
+
+homework_answers = Table(
+    "homework_answers",
+    metadata,
+    *_step_of_a_student(),
+    Column("mark", Text, nullable=False),
+    Column("given", Text, nullable=False),
+    Column("words", Text, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("right_answer", Text, nullable=False),
+    Column("answered", Double, nullable=False),
 )

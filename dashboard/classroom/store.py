@@ -88,6 +88,26 @@ class Store:
         self.after_write()
         return result
 
+    def read_now(
+        self,
+        query: Callable[Concatenate[Connection, _Arguments], _Result],
+        *args: _Arguments.args,
+        **kwargs: _Arguments.kwargs,
+    ) -> _Result:
+        """Like `read`, for a page's own thread. It blocks, so the event loop must not call it."""
+        work = partial(self._transact, lambda db: query(db, *args, **kwargs), writes=False)
+        return self._readers.submit(work).result()
+
+    def write_now(
+        self,
+        query: Callable[Concatenate[Connection, _Arguments], _Result],
+        *args: _Arguments.args,
+        **kwargs: _Arguments.kwargs,
+    ) -> _Result:
+        """Like `write`, for a page's own thread, and for a change that no live class awaits."""
+        work = partial(self._transact, lambda db: query(db, *args, **kwargs), writes=True)
+        return self._writer.submit(work).result()
+
     async def create(self) -> None:
         """Make the store, unless it exists."""
         await asyncio.wrap_future(self._writer.submit(self._open, creates=True))

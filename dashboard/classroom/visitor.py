@@ -13,6 +13,7 @@ from ..page.screen import message_of
 from .actions import ACTIONS, SIGNALS, Role
 from .classes import ClassRecord
 from .classroom import Classroom
+from .homework.lessons import HomeworkLessons
 from .limits import Allowance, TooFast
 from .live_class import ENDED, LiveClass
 from .store import StoreUnavailable
@@ -45,6 +46,7 @@ class Visitor:
         self.after_request: list[Callable[[], None]] = []
         """Each is called when the page has been given a request."""
         self.on_close: list[Callable[[], None]] = []
+        self.lessons = page.lessons = HomeworkLessons(classroom, lambda: self.key)
         self.is_closed = False
         self._live: LiveClass | None = None
         self._allowances: dict[str, Allowance] = {}

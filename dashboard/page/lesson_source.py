@@ -18,6 +18,7 @@ class LessonPage:
     place: str
     """As it stands in a link. If it is blank, the link that led here stays in the address bar."""
     panel: dict[str, Any]
+    title: str = "Recap"
 
 
 class LessonSource:

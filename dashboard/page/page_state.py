@@ -34,7 +34,7 @@ class PageState:
         """For each step of a lesson that was answered and then left, its link at that time."""
         self.withheld: Collection[str] = ()
         """The steps, such as "kernels.2", that take no answer when they are next opened."""
-        self._recap = LessonPage("", {})
+        self.recap = LessonPage("", {})
         self._pinned_result: PinnedResult | None = None
 
     @property
@@ -50,7 +50,7 @@ class PageState:
 
     def lesson_panel(self) -> dict[str, Any]:
         if self.page == RECAP:
-            return self._recap.panel
+            return self.recap.panel
         return self.lesson_progress.panel() if self.lesson_progress else {}
 
     @property
@@ -188,7 +188,7 @@ class PageState:
 
     def _show_recap(self, recap: LessonPage, link: str) -> list[str]:
         self.leave_lesson()
-        self.page, self._recap, self.unopened = RECAP, recap, "" if recap.place else link
+        self.page, self.recap, self.unopened = RECAP, recap, "" if recap.place else link
         return []
 
     def _start_step(self, progress: LessonProgress, answer: str = "") -> list[str]:
@@ -213,7 +213,7 @@ class PageState:
 
     def _query(self, mode: str) -> str:
         if self.page == RECAP:
-            fields = {"v": VERSION, "lesson": self._recap.place, "mode": mode}
+            fields = {"v": VERSION, "lesson": self.recap.place, "mode": mode}
             return self.unopened or "?" + urlencode({k: v for k, v in fields.items() if v})
         lab, lesson_progress = self.session.lab, self.lesson_progress
         around = {

@@ -230,7 +230,7 @@ class Stepper:
 
     def _frame(self, result: RenderedView | None = None) -> Parts:
         page_state, lab = self.page_state, self.page_state.session.lab
-        titles = {HOME: "", DATA_PAGE: "Data · ", RECAP: "Recap · "}
+        titles = {HOME: "", DATA_PAGE: "Data · ", RECAP: f"{page_state.recap.title} · "}
         title, query = titles.get(page_state.page, f"{lab.title} · "), page_state.query
         parts = {
             "lab": lab.key,

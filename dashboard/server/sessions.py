@@ -19,7 +19,7 @@ from ..page.internals import Connection, use_local_style_sheets
 from ..page.page import Page
 from ..page.page_state import HOME
 from ..page.workspace_file import Workspace
-from .classrooms import new_visitor
+from .classrooms import ServedLessons, new_visitor
 from .logs import keep_data_out_of_logs
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ def open_page(file: Source | Workspace | None = None) -> pn.Template:
     """
     prepare_process()
     page = Page(patience=_PATIENCE, upload=file)
+    page.lessons = ServedLessons(page)
     if document := pn.state.curdoc:
         use_local_style_sheets(document)
         document.js_on_event(ConnectionLost, CustomJS(code=_LOST))
