@@ -16,7 +16,7 @@ from ..multivariate.truths import FactorStructure
 from ..progress import tracked
 from .estimates import RepeatedEstimates
 
-SEPARATION = 2
+SEPARATION = 3
 """The theory is used for an eigenvalue that is this many standard errors from every other."""
 _TIED = 1e-9
 

@@ -7,7 +7,7 @@ from ....datasets import Column
 from ....engine import NormalMixture, Sample
 from ....engine.arrays import Floats
 from ....engine.demos import BestBandwidth, DensityRisk, IntegratedRisk, RepeatedEstimates
-from ...core.formatting import format_place, format_significant
+from ...core.formatting import format_significant
 from ...core.graph import Variant, switch
 from ...core.record import Columns, ExportedTable, Results, named, paragraph
 from ...core.settings import Position
@@ -17,7 +17,7 @@ from ...plots.arranging import drawn_rows
 from ...plots.marks import Axis, Line, Plot, Points, Rules, Segments
 from ...shared.class_samples import marks
 from ...shared.class_samples.marks import Target
-from ...shared.class_samples.wording import TITLE, Audience, sampling_methods
+from ...shared.class_samples.wording import TITLE, Audience, probe_place, sampling_methods
 from ...shared.far_values import column_axis
 from .drawing import density_axis
 from .wording import format_length, truth_required_message
@@ -95,7 +95,7 @@ def y_axis(column: Column, pointwise: DensityRisk, estimates: RepeatedEstimates)
 
 
 def place(probe: float, column: Column, truth: NormalMixture) -> str:
-    return f"x = {format_place(probe, column, np.ptp(truth.support))}"
+    return probe_place(probe, column, np.ptp(truth.support))
 
 
 @switch

@@ -101,8 +101,8 @@ class DensityLab(Lab):
         "choosing": choosing,
         "sizer": (peaks, sizer),
         "repeats": (simulation, repeats),
-        "class": (class_stages, class_samples),
         "price": (simulation, convergence),
+        "class": (class_stages, class_samples),
     }
 
     x = ColumnName(

@@ -45,8 +45,8 @@ class PcaLab(Lab):
         "supplementary": (plane, scatter, groups, supplementary, further),
         "rebuild": (retained, reconstruction),
         "kernel": (kernel, shapes),
-        "class": (class_stages, class_samples),
         "digits": accuracy,
+        "class": (class_stages, class_samples),
     }
 
     columns = ColumnNames(

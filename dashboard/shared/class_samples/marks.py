@@ -83,7 +83,8 @@ def dot_plot(
     values, reach = estimates.values[:, 0], _SDS_SHOWN * target.sd
     x = Axis(label, *limits(values, target.truth, target.mean - reach, target.mean + reach))
     bins, size = _DOTS[class_scale(estimates.count)]
-    centres, heights = _stacked(values, (x.high - x.low) / bins)
+    # A bin ends at the truth, so every dot is drawn on its own side of it.
+    centres, heights = _stacked(values, np.nan_to_num(target.truth), (x.high - x.low) / bins)
     marks = [
         Points(theme.ESTIMATE, centres, heights, size, 0.8),
         _rule(theme.TRUTH, target.truth, names[0]),
@@ -98,10 +99,10 @@ def _rule(role: theme.Role, place: float, label: str) -> Rules:
     return Rules(role, place, label=label) if label and np.isfinite(place) else Rules(role, [])
 
 
-def _stacked(values: Floats, width: float) -> tuple[Floats, Floats]:
+def _stacked(values: Floats, edge: float, width: float) -> tuple[Floats, Floats]:
     """Return the centre of each value's bin, and its place in that bin's stack, from 1."""
-    bins = np.sort(np.round((values - values.mean()) / width))
-    return values.mean() + width * bins, 1.0 + np.arange(len(bins)) - np.searchsorted(bins, bins)
+    bins = np.sort(np.floor((values - edge) / width) + 0.5)
+    return edge + width * bins, 1.0 + np.arange(len(bins)) - np.searchsorted(bins, bins)
 
 
 def comparison_table(

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ....datasets import Column
 from ....engine.errors import counted
+from ...core.formatting import format_place
 
 TITLE = "Class samples"
 
@@ -38,6 +40,11 @@ class Audience:
     def title(self, results: str, count: int) -> str:
         """Return the title of a plot of all the `results`, such as "Estimates"."""
         return f"{results} from {self.every(count, 'sample').removeprefix('the ')}"
+
+
+def probe_place(probe: float, column: Column, span: float) -> str:
+    """Name the place of the probe, with as many digits as a tap on a plot of this width gives."""
+    return f"x = {format_place(probe, column, span / 10)}"
 
 
 def sampling_methods(numbers: Sequence[int], n: int, seed: int, source: str) -> str:

@@ -17,7 +17,7 @@ from ...plots.arranging import closed_band, drawn_rows, point_look, rows_label
 from ...plots.marks import Axis, Band, Levels, Line, Plot, Points, Rules, Segments, limits
 from ..class_samples import marks
 from ..class_samples.marks import Target
-from ..class_samples.wording import TITLE, Audience, sampling_methods
+from ..class_samples.wording import TITLE, Audience, probe_place, sampling_methods
 from ..far_values import column_axis
 from .pairs import Pairs
 from .wording import family_words, need_of_a_truth, undefined_at
@@ -102,8 +102,8 @@ def class_coverage(band: KnownNoiseBand, fits: RepeatedEstimates) -> Floats:
     return np.where(np.isnan(band.coverage), np.nan, band.contains_truth(fits).mean(axis=0))
 
 
-def place(pairs: Pairs, probe: float) -> str:
-    return f"x = {pairs.format_x(probe)}"
+def place(probe: float, predictor: Column, sample: Sample) -> str:
+    return probe_place(probe, predictor, sample.span)
 
 
 def undefined(interval: KnownNoiseBand, pairs: Pairs, probe: float) -> str:
