@@ -34,9 +34,9 @@ class Target(NamedTuple):
         return cls(float(risk.truth[0]), float(risk.mean[0]), float(risk.sd[0]))
 
     def format(self, value: float) -> str:
-        """Format a value of the quantity, with the decimal places that give its SD two digits."""
+        """Format a value of the quantity, with enough decimal places for two digits of its SD."""
         unit = self.sd if self.sd > 1e-9 else 0.05
-        return format_decimal(value, int(np.clip(1 - np.floor(np.log10(unit)), 2, 6)))
+        return format_decimal(value, int(np.clip(1 - np.floor(np.log10(unit / 2)), 2, 6)))
 
 
 def class_scale(count: int) -> int:
