@@ -20,6 +20,7 @@ SCENES = {
     "export": ("lab=pca&data=usarrests", "#export"),
     "figure": ("lab=trend", "#export|text=Edit…|text=Greyscale"),
     "lesson": ("lesson=kernels.4", ".choice >> nth=2"),
+    "class-samples": ("lab=local&show=class&span=0.15&probe=7.85&seats=1-60", None),
     "present": ("lab=splines&data=mcycle&mode=present", "#theme"),
 }
 command = [Path(sys.executable).with_name("smoothlab"), "serve", "--port", str(PORT)]

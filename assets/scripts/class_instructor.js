@@ -6,6 +6,7 @@ import { showJoinScreen } from "./class_join_screen.js";
 import { keepKey, storedKey } from "./class_key.js";
 import { classesButton, showClasses } from "./class_list.js";
 import { callPatiently, messageOf, showNotice, watchMembership } from "./class_membership.js";
+import { addSamplesMenu } from "./class_samples.js";
 import { find, html } from "./dom.js";
 import { offerHomework } from "./homework_list.js";
 import { store, stored } from "./storage.js";
@@ -14,6 +15,7 @@ const invite = html("button", { className: "button", "aria-haspopup": "dialog" }
 invite.onclick = () => showJoinScreen().catch((error) => showNotice(messageOf(error)));
 
 offerHomework();
+addSamplesMenu();
 
 let isPresenter = false;
 watchMembership((membership) => {

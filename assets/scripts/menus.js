@@ -6,7 +6,7 @@ import { find } from "./dom.js";
 const KEY_DIRECTIONS = { ArrowDown: 1, ArrowUp: -1 };
 
 /** @param {HTMLDetailsElement} menu */
-function connectMenu(menu) {
+export function connectMenu(menu) {
   const summary = /** @type {HTMLElement} */ (menu.firstElementChild);
   const items = [...menu.querySelectorAll("a"), ...menu.querySelectorAll("button")];
   function close() {

@@ -12,7 +12,13 @@ from .visitor import Visitor
 
 ENTRIES: dict[str, tuple[str, ...]] = {
     "class_student": ("classroom", "class_bar"),
-    "class_instructor": ("classroom", "class_bar", "class_instructor", "homework_instructor"),
+    "class_instructor": (
+        "classroom",
+        "class_bar",
+        "class_instructor",
+        "class_samples",
+        "homework_instructor",
+    ),
     "homework_student": ("homework_student",),
 }
 """Each module that a page can ask for, with its style sheets. The module exports `start`."""

@@ -65,13 +65,15 @@ SPREAD = Role(GREEN, fill=0.26)
 """An sd to either side of the estimator's mean."""
 OTHER_SAMPLES = Role(BLUE, width=1, opacity=0.2)
 """The estimate on other samples from the same truth."""
-CLASS_CURVES = tuple(Role(SLATE, width=1, opacity=opacity) for opacity in (0.7, 0.3, 0.12))
+CLASS_CURVES = tuple(Role(SLATE, width=1, opacity=opacity) for opacity in (0.8, 0.45, 0.3))
 """Each student's estimate, in a small, a medium and a large class."""
-MISSING_CURVES = tuple(Role(VERMILION, width=1.25, opacity=opacity) for opacity in (0.9, 0.6, 0.3))
+MISSING_CURVES = tuple(Role(VERMILION, width=1, opacity=opacity) for opacity in (0.9, 0.6, 0.4))
 """The same for a fit whose confidence band misses the truth."""
 CONTAINING_INTERVALS = tuple(Role(SLATE, width=width, opacity=0.7) for width in (4, 2, 0.75))
 MISSING_INTERVALS = tuple(Role(VERMILION, width=width) for width in (7, 3.5, 1.25))
-OWN_INTERVAL = Role(PURPLE, width=6)
+"""The students' bands at the probe, again in three sizes of class."""
+OWN_INTERVAL = Role(BLUE, width=7)
+"""One student's band at the probe, if it contains the truth."""
 PART = Role(BLUE, width=1, opacity=0.55, solid=0.4)
 """What one row adds to an estimate."""
 ASYMPTOTIC = Role(MUTED, width=1.25, marker="diamond")

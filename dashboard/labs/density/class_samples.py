@@ -22,10 +22,7 @@ from ...shared.far_values import column_axis
 from .drawing import density_axis
 from .wording import format_length, truth_required_message
 
-LEAD = (
-    "Each student estimates the same density from a different sample. Together, the estimates show "
-    "the bias and the variance."
-)
+LEAD = "Each student estimates the same density from a different sample."
 _FORMULA = (
     r"\mathrm{bias}(x) = \mathrm{E}\,\hat f(x) - f(x) \qquad "
     r"\mathrm{SD}(x) = \sqrt{\mathrm{Var}\,\hat f(x)}"
@@ -125,8 +122,8 @@ def _one_estimate(
         Points(theme.PROBE, probe_risk.at, value, size=11),
     ]
     # A lesson on a phone shows the title but not the reading.
-    side = "above" if value > target.truth else "below"
-    title = f"{name} is {side} the true density at {place}"
+    side = "high" if value > target.truth else "low"
+    title = f"{name} is too {side} at {place}"
     reading = (
         f"With h = {format_significant(h)}, {name.lower()} at {place} is {target.format(value)}, "
         f"and the true density is {target.format(target.truth)}."

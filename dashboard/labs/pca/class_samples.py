@@ -34,10 +34,7 @@ from ...shared.multivariate.plots import count_axis
 from ...shared.multivariate.record import numbered
 from .stages import EXAMPLE
 
-LEAD = (
-    "Each student analyses a different sample from the same population, and finds different "
-    "eigenvalues and loadings."
-)
+LEAD = "Each student runs PCA on a different sample from the same population."
 _COVARIANCE_FORMULA = (
     r"\mathrm{E}\,\hat\lambda_k \approx \lambda_k + \dfrac{\lambda_k}{n - 1} \sum_{j \ne k} "
     r"\dfrac{\lambda_j}{\lambda_k - \lambda_j} \qquad "

@@ -22,10 +22,7 @@ from ..far_values import column_axis
 from .pairs import Pairs
 from .wording import family_words, need_of_a_truth, undefined_at
 
-LEAD = (
-    "Each student makes a confidence band from a different sample. The class counts how many of "
-    "the bands contain the true curve."
-)
+LEAD = "Each student makes a confidence band for the same curve from a different sample."
 _FORMULA = (
     r"\text{band} = \hat f(x) \pm z\,\mathrm{SD}(x) \qquad "
     r"\text{coverage} = \Phi(z - b) - \Phi(-z - b), \quad b = \mathrm{bias}(x) / \mathrm{SD}(x)"
@@ -143,7 +140,7 @@ def _one_band(
 ) -> View:
     x, curve, target = band.risk.at, fits.values[0], Target.of(interval.risk)
     low, high = at_probe.values.item() + interval.half_width * [-1, 1]
-    name = f"{level:g}% confidence band"
+    name, probe = f"{level:g}% confidence band", interval.risk.at
     layers = [
         Band(
             theme.BAND,
@@ -153,8 +150,10 @@ def _one_band(
         own_points,
         Line(theme.ESTIMATE, x, curve, label="Fit"),
         truth_line,
-        Rules(theme.PROBE, interval.risk.at),
-        Segments(theme.OWN_INTERVAL, interval.risk.at, low, interval.risk.at, high),
+        Rules(theme.PROBE, probe),
+        Segments(theme.OWN_INTERVAL, probe[contains], low, probe[contains], high),
+        Segments(theme.MISSING_INTERVALS[0], probe[~contains], low, probe[~contains], high),
+        Points(theme.TRUTH, probe, target.truth, size=6),
     ]
     verb = "contains" if contains[0] else "misses"
     title = f"{audience.one('band')} {verb} the true curve at {place}"
@@ -244,9 +243,13 @@ def intervals_plot(
     ]
     reach = half + 3 * target.sd
     ends = centres - half, centres + half, target.mean - reach, target.mean + reach, target.truth
-    y = Axis("One line for each sample", len(rows) + 1, 0, ticks=(), fixed=True)
+    y = Axis("Samples", len(rows) + 1, 0, ticks=(), fixed=True)
     return Plot(
-        "intervals", f"Each {level:g}% band at {place}", Axis("y", *limits(*ends)), y, layers
+        "intervals",
+        f"Each {level:g}% band at {place}",
+        Axis("Height of the curve", *limits(*ends)),
+        y,
+        layers,
     )
 
 
