@@ -1,5 +1,5 @@
 // Moves an instructor's key or a class's code from the address to the tab's storage, before anything is painted.
-// This is a plain script in the head of the page and of the login page. class_loader.js reads what it stores.
+// This is a plain script in the head of the page. class_loader.js reads what it stores.
 
 {
   const query = new URLSearchParams(location.search);

@@ -24,6 +24,8 @@ watchMembership((membership) => {
     barPlaces.membership.replaceChildren(invite, classesButton);
   } else {
     if (isPresenter) store("class", "");
+    if (isPresenter && !membership.role && !document.querySelector("dialog[open] .classes"))
+      showNotice(membership.reason);
     find("header .tools").prepend(classesButton);
   }
   isPresenter = membership.role === "presenter";

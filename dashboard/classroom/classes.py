@@ -6,19 +6,14 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from ...engine import Refusal
 from .databases import insert_if_new
 from .revisions import CLASS, announce
 from .schema import classes
+from .store import NoSuchClass
 
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 """It leaves out 0, 1, I, L and O, which are easily confused on a projector."""
 CODE_LENGTH, LINK_TOKEN_LENGTH = 6, 16
-
-
-class NoSuchClass(Refusal):
-    def __init__(self) -> None:
-        super().__init__("This class has been deleted.")
 
 
 @dataclass(frozen=True)

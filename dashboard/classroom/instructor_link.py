@@ -1,6 +1,6 @@
 """The private link, as the commands print it."""
 
-import asyncio
+import os
 import secrets
 from contextlib import closing, suppress
 
@@ -18,13 +18,13 @@ def instructor_link(address: str, key: str) -> str:
 
 def key_at_start(location: StoreLocation) -> str:
     """Return the store's key, or else a provisional one. This creates nothing."""
-    if location.path and not location.path.exists():
+    if location.path and not os.path.exists(location.path):
         return new_key()
     from . import keys
     from .store import NothingStored, Store
 
     with closing(Store(location)) as store, suppress(NothingStored):
-        return asyncio.run(store.read(keys.stored_key)) or new_key()
+        return store.read_now(keys.stored_key) or new_key()
     return new_key()
 
 
@@ -33,13 +33,10 @@ def lasting_key(location: StoreLocation, *, replaces: bool) -> str:
     from . import keys
     from .store import Store
 
-    async def find(store: Store) -> str:
-        await store.create()
-        if replaces:
-            await store.write(keys.replace, new_key())
-        elif not await store.read(keys.stored_key):
-            await store.write(keys.keep, new_key())
-        return str(await store.read(keys.stored_key))
-
     with closing(Store(location)) as store:
-        return asyncio.run(find(store))
+        store.open(creates=True)
+        if not replaces and (key := store.read_now(keys.stored_key)):
+            return key
+        key, save = new_key(), keys.replace if replaces else keys.keep
+        store.write_now(save, key)
+        return key

@@ -17,15 +17,17 @@ from .schema import classes, instructor_keys
 
 def stored_key(connection: Connection) -> str | None:
     """Return the oldest key that is valid, so that a server prints the same link each time."""
-    return connection.scalar(select(instructor_keys.c.key).order_by(instructor_keys.c.created))
+    return next(iter(_valid_keys(connection)), None)
 
 
 def is_valid(connection: Connection, key: str, provisional: str) -> bool:
-    rows = connection.execute(select(instructor_keys.c.key, instructor_keys.c.is_replacement)).all()
-    valid = [row.key for row in rows]
-    if not any(row.is_replacement for row in rows):
-        valid.append(provisional)
-    return any(is_same(key, each) for each in valid)
+    return any(is_same(key, each) for each in _valid_keys(connection, provisional))
+
+
+def _valid_keys(connection: Connection, *provisional: str) -> list[str]:
+    rows = connection.execute(select(instructor_keys).order_by(instructor_keys.c.created)).all()
+    replacements = [row.key for row in rows if row.is_replacement]
+    return replacements[-1:] or [*(row.key for row in rows), *provisional]
 
 
 def is_same(given: str, key: str) -> bool:
@@ -33,11 +35,8 @@ def is_same(given: str, key: str) -> bool:
 
 
 def keep(connection: Connection, key: str) -> None:
-    """Store a key, unless the keys have been replaced."""
-    if not connection.scalar(select(instructor_keys.c.key).where(instructor_keys.c.is_replacement)):
-        insert_if_new(
-            connection, instructor_keys, key=key, created=time.time(), is_replacement=False
-        )
+    """Store a key. This cannot bring back one that has been replaced."""
+    insert_if_new(connection, instructor_keys, key=key, created=time.time(), is_replacement=False)
 
 
 def replace(connection: Connection, key: str) -> None:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from ...engine import Refusal
-from .classes import ClassRecord, NoSuchClass, class_with_id
+from .classes import ClassRecord, class_with_id
 from .revisions import CLASS, SEATS
-from .store import StoreUnavailable
+from .store import NoSuchClass, StoreUnavailable
 from .tasks import failures_logged, start_task
 
 if TYPE_CHECKING:

@@ -37,11 +37,17 @@ _CAUSES = {
     "40P01": _BUSY,
 }
 """By SQLite's name for an error, or by PostgreSQL's number."""
+_OWNER_IS_GONE = ("SQLITE_CONSTRAINT_FOREIGNKEY", "23503")
 
 
 class NothingStored(Refusal):
     def __init__(self) -> None:
         super().__init__("No class has been started on this server.")
+
+
+class NoSuchClass(Refusal):
+    def __init__(self) -> None:
+        super().__init__("This class has been deleted.")
 
 
 class StoreUnavailable(Refusal):
@@ -94,7 +100,7 @@ class Store:
         *args: _Arguments.args,
         **kwargs: _Arguments.kwargs,
     ) -> _Result:
-        """Like `read`, for a page's own thread. It blocks, so the event loop must not call it."""
+        """Like `read`, for a command or a page's thread. The event loop must not call it."""
         work = partial(self._transact, lambda db: query(db, *args, **kwargs), writes=False)
         return self._readers.submit(work).result()
 
@@ -110,7 +116,7 @@ class Store:
 
     async def create(self) -> None:
         """Make the store, unless it exists."""
-        await asyncio.wrap_future(self._writer.submit(self._open, creates=True))
+        await asyncio.wrap_future(self._writer.submit(self.open, creates=True))
 
     async def erase_deleted(self) -> bool:
         """Clear the space that deleted records took, and return whether that worked."""
@@ -127,7 +133,7 @@ class Store:
         self._engine.dispose()
 
     def _transact(self, query: Callable[[Connection], _Result], *, writes: bool) -> _Result:
-        self._open()
+        self.open()
         with _failures_explained(), self._begin(writes=writes) as connection:
             result = query(connection)
             connection.commit()
@@ -149,7 +155,8 @@ class Store:
             raise
         return connection
 
-    def _open(self, *, creates: bool = False) -> None:
+    def open(self, *, creates: bool = False) -> None:
+        """Bring the tables up to date, on this thread."""
         if self._is_ready:
             return
         path = self.location.path
@@ -181,9 +188,13 @@ def _failures_explained() -> Iterator[None]:
         raise StoreUnavailable(f"cannot be opened: {error.strerror}") from None
     except (exc.DBAPIError, sqlite3.Error) as error:
         original = getattr(error, "orig", error)
-        name = "_".join(getattr(original, "sqlite_errorname", "").split("_")[:2])
-        if cause := _CAUSES.get(name or getattr(original, "sqlstate", "")):
+        code = getattr(original, "sqlite_errorname", "") or getattr(original, "sqlstate", "") or ""
+        if code in _OWNER_IS_GONE:
+            raise NoSuchClass from None
+        if cause := _CAUSES.get("_".join(code.split("_")[:2])):
             raise StoreUnavailable(cause) from None
-        if not name and isinstance(error, exc.OperationalError | exc.InterfaceError):
+        is_postgresql = not isinstance(original, sqlite3.Error)
+        was_connecting = getattr(error, "statement", "") is None
+        if is_postgresql and (was_connecting or isinstance(error, exc.OperationalError)):
             raise StoreUnavailable(_UNREACHABLE) from None
         raise

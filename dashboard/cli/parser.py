@@ -1,6 +1,7 @@
 """Mistakes on the command line are refusals like any other."""
 
 import argparse
+import re
 from pathlib import Path
 from typing import NoReturn
 
@@ -9,6 +10,7 @@ from ...engine import Refusal
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        message = re.sub(r"(postgres[\w+]*://)\S+", r"\1…", message)  # it may hold a password
         raise Refusal(f"{message} (see {self.prog} --help)")
 
 

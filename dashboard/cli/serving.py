@@ -90,6 +90,14 @@ def _main_parser() -> argparse.ArgumentParser:
         "--course", type=Path, metavar="DIR", help="add the lessons and tables in this folder"
     )
     add_store_option(serve)
+    serve.add_argument(
+        "--no-instructor-link",
+        action="store_true",
+        help=(
+            "do not print the private link, for example when the output goes to a log; "
+            "`smoothlab instructor` gives the link instead"
+        ),
+    )
     add_lab_option(serve)
     for name, most in vars(Limits()).items():
         unit = "megabytes" if name == "mb" else name
@@ -160,8 +168,9 @@ def _serve(
     from .. import server  # Panel takes a second to import, which `run` can do without
 
     address = options.address, options.origin, options.workers, options.prefix
+    prints_link = not options.no_instructor_link
     try:
-        server.serve(server.Options(port, *address, show, file, login))
+        server.serve(server.Options(port, *address, show, file, login, prints_link))
     except OSError as error:
         remedy = " Choose another port with --port." if error.errno == errno.EADDRINUSE else ""
         raise Refusal(

@@ -10,10 +10,16 @@ from typing import Any
 
 from panel.io.server import DocHandler
 
+from ... import assets
 from ..core.link import LONGEST_LINK
 
 _COOKIE = "smoothlab_link_"
 _COOKIE_CHARACTERS, _COOKIE_SECONDS = 4000, 3600
+# A browser would carry the key's fragment through a redirect, even to an OAuth provider's page.
+_PUTTING_THE_KEY_AWAY = (
+    '<!DOCTYPE html><title>Smoothlab</title><link rel="icon" href="data:,">'
+    f"<script>{assets.script('class_arrival')}location.reload();</script>"
+)
 
 
 class PageHandler(DocHandler):
@@ -26,6 +32,8 @@ class PageHandler(DocHandler):
             login = prefix + self.application.auth_provider.login_url
             if self._is_answer_of_oauth_provider():
                 return self.redirect(f"{login}?{query}")
+            if "instructor" in self.request.query_arguments:
+                return self.write(_PUTTING_THE_KEY_AWAY)
             self._keep_link(query)
             return self.redirect(f"{login}?next={prefix}/")
         if not query and (kept := self._kept_link()):

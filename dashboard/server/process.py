@@ -45,6 +45,7 @@ class Options:
     file: Source | Workspace | None = None
     login: Mapping[str, Any] = field(default_factory=dict)
     """Panel's own options, as `panel.serve` takes them."""
+    prints_instructor_link: bool = True
     instructor_key: str = field(default="", repr=False)
     about_classes: str = ""
     """`serve` fills in these two."""
@@ -110,7 +111,7 @@ async def _listen(
     if is_first:
         also = f"; also at {' and '.join(url + path for url in others)}" if others else ""
         lines = [f"Smoothlab is at {first}{path} (press Ctrl+C to stop it){also}"]
-        if key := options.instructor_key:
+        if options.prints_instructor_link and (key := options.instructor_key):
             lines.append(f"Instructor link (keep it private): {instructor_link(first + path, key)}")
         print("\n".join([*lines, options.about_classes]).strip(), flush=True)
     if options.show:
