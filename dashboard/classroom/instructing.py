@@ -39,12 +39,14 @@ async def sign_out(visitor: Visitor, _: Request) -> None:
 @action("replace key", Role.INSTRUCTOR)
 async def replace_key(visitor: Visitor, _: Request) -> str:
     """Cancel every instructor link, and return the key of a new one, which this page then has."""
-    earlier, key = visitor.key, new_key()
+    key, presented = new_key(), visitor.live.record if visitor.is_in_class else None
     await visitor.store.create()
-    visitor.leave_class()
+    visitor.leave_class()  # or the class would send this page out with the others
     await visitor.store.write(keys.replace, key)
-    if visitor.key == earlier:
-        visitor.key = key
+    visitor.key = key
+    if presented:
+        with suppress(Refusal):  # the new key must reach its owner in any case
+            await visitor.enter_class(presented)
     return key
 
 

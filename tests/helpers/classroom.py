@@ -12,6 +12,7 @@ The fixture `school` runs a test once on SQLite and once on PostgreSQL.
 import asyncio
 import json
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 from smoothlab.dashboard.classroom.classes import class_with_id
@@ -35,13 +36,15 @@ class School:
     def __init__(self, url, features=FEATURES):
         self.location, self._features = StoreLocation.parse(url), features
         self._runner, self._people = asyncio.Runner(), []
+        # Playwright leaves an event loop of its own running on the main thread.
+        self._thread = ThreadPoolExecutor(1)
         self._start(KEY)
 
     def _start(self, key):
         self.workers = [Classroom(Store(self.location), self._features, key) for _ in range(2)]
 
     def run(self, awaitable):
-        return self._runner.run(asyncio.wait_for(awaitable, 60))
+        return self._thread.submit(self._runner.run, asyncio.wait_for(awaitable, 60)).result()
 
     def do(self, function, *args):
         """Call a plain function on the event loop."""
@@ -103,7 +106,8 @@ class School:
 
     def close(self):
         self._stop()
-        self._runner.close()
+        self._thread.submit(self._runner.close).result()
+        self._thread.shutdown()
 
     def _stop(self):
         while self._people:
@@ -115,7 +119,7 @@ class School:
                 task.cancel()
             await asyncio.gather(*others, return_exceptions=True)
 
-        self._runner.run(cancel_tasks())
+        self._thread.submit(self._runner.run, cancel_tasks()).result()
         for worker in self.workers:
             worker.store.close()
 

@@ -106,10 +106,11 @@ def test_wrong_codes_are_limited_across_connections_workers_and_restarts(school,
     assert school.student(record.id).seat == 4
 
 
-def test_wrong_codes_from_many_addresses_are_limited_together(school, clock):
+def test_wrong_codes_from_many_addresses_are_limited_together(school, clock, monkeypatch):
+    monkeypatch.setattr(seats, "WRONG_CODES_IN_ALL", limits.Rate(burst=12, per_second=1))
     school.presenter()
     for number in range(4):
-        try_wrong_codes(school, 225, f"192.0.2.{number}")
+        try_wrong_codes(school, 3, f"192.0.2.{number}")
     assert "try again in 1 second." in refusal_of(school.person(address="198.51.100.7"), "222222")
     stored = school.read(lambda db: db.execute(select(allowances)).all())
     assert "192.0" not in str(stored)
