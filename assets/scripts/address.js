@@ -37,7 +37,7 @@ export function syncAddress() {
     if (isChange) [lastCause, lastGesture] = [cause, gesture];
     if (isNew) forgetWantedZoom();
     if (isUnwritten && reopened) wantZoom(reopened);
-    const whole = hasLab ? query + zoomFields() : query;
+    const whole = hasLab && query ? query + zoomFields() : query;
     if (whole !== location.search) history[isNew ? "pushState" : "replaceState"](null, "", whole || location.pathname);
     if (hasLab) store("address", whole);
     isUnwritten = false;

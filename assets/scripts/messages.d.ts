@@ -14,7 +14,7 @@ export type Request =
     }
   | { kind: "select"; rows: string; how: SelectionChange | "toggle" }
   | { kind: "use selection"; step: "only" | "without" | "group"; group: string }
-  | { kind: "compare" }
+  | { kind: "compare" | "refresh" }
   | { kind: "zoom"; windows: Record<string, (number | null)[]> }
   | { kind: "edit"; lab: string; name: string; action: string; key: string; text: string }
   | { kind: "link"; query: string }

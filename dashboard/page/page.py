@@ -19,7 +19,7 @@ from .result_memory import ResultMemory
 from .screen import Screen
 from .shared_views import shared_views
 from .shell import shell
-from .steps import Answer, Stepper
+from .steps import Answer, StepHooks, Stepper
 from .workspace_file import Workspace
 
 _MOST_WAITING = 64
@@ -40,7 +40,7 @@ class Page:
         patience: float | None = None,
         upload: Source | Workspace | None = None,
     ) -> None:
-        self.screen = Screen(self.receive)
+        self.screen, self.hooks = Screen(self.receive), StepHooks()
         self.lessons = LessonSource()
         """A server may replace this before the first request."""
         self._upload, self._patience, self._was_slow = upload, patience, False
@@ -50,6 +50,10 @@ class Page:
         self._waiting: deque[Request] = deque(maxlen=_MOST_WAITING)
         if link is not None:
             self.receive({"kind": "link", "query": link, "id": 0})
+
+    @property
+    def has_state(self) -> bool:
+        return self._stepper is not None
 
     @property
     def page_state(self) -> PageState:
@@ -70,21 +74,31 @@ class Page:
 
     def close(self) -> None:
         """Stop the visitor's work and let go of their data, whoever still holds the page."""
+        self.rest(keeps_state=False)
+        self.screen.held = RenderedView()
+        if not capacity.visitors():
+            shared_views.clear()
+
+    def rest(self, *, keeps_state: bool) -> None:
+        """Stop the visitor's work, and free their results and their place on the server.
+
+        The screen stays as it is, and the next request takes a place again.
+        """
         self._drop_work()
+        self._waiting.clear()
+        capacity.release(self)
+        if keeps_state and self._memory:
+            self._memory.drop_results()
+            return
         if self._stepper:
             self._stepper.leave()
             capacity.release(self._memory)
         self._stepper = self._memory = self._job = None
-        self.screen.held = RenderedView()
-        self._waiting.clear()
-        capacity.release(self)
-        if not capacity.visitors():
-            shared_views.clear()
 
     def _answer(self, request: Request) -> None:
         if not capacity.seat(self):
             return self.screen.tell(full=True, working={}, answered=request["id"])
-        stepper = self._stepper = self._stepper or Stepper(self._upload, self.lessons)
+        stepper = self._stepper = self._stepper or Stepper(self._upload, self.lessons, self.hooks)
         memory = self._memory = self._memory or ResultMemory(stepper, self.screen)
         patience: float | None = 0
         if request.get("kind") != "poll":

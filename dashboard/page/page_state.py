@@ -58,6 +58,10 @@ class PageState:
         return self.unopened if self.page == HOME else self._query(self.mode)
 
     @property
+    def query_without_mode(self) -> str:
+        return "" if self.page == HOME else self._query("")
+
+    @property
     def shared_query(self) -> str:
         """Without the mode, which is for a projector. A step as it was set has a short link."""
         if (lesson_progress := self.lesson_progress) and not self.page:
@@ -73,7 +77,7 @@ class PageState:
             if is_pinned_so and staged.lab(_state_of(lesson_progress)).fields() == lab.fields():
                 answer = {"answer": lesson_progress.answer} if lesson_progress.answer else {}
                 return "?" + urlencode({"v": VERSION, "lesson": lesson_progress.place} | answer)
-        return "" if self.page == HOME else self._query("")
+        return self.query_without_mode
 
     def open_link(self, text: str) -> list[str]:
         self.leave_lesson()

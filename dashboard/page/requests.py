@@ -63,6 +63,8 @@ class Requests:
                 self.selecting.in_table(request)
             case {"kind": "zoom", "windows": dict(windows)}:
                 self.zooms.windows = windows_of(windows)
+            case {"kind": "refresh"}:
+                pass  # the server asked for this, because its hooks have something to change
             case {"kind": "compare"}:
                 pending.wants_comparison = True
             case {"kind": "edit", "lab": session.lab.key, "name": str(name)}:

@@ -54,11 +54,23 @@ class Answer:
         return replace(self.result, parts=self.parts)
 
 
+@dataclass
+class StepHooks:
+    """Functions that may read or change the state of a page. They run on the step's thread."""
+
+    before_requests: list[Callable[[PageState], None]] = field(default_factory=list)
+    after_requests: list[Callable[[PageState], None]] = field(default_factory=list)
+    """These run before the view is computed."""
+
+
 class Stepper:
     """The state of a page, and what of it is on the screen. One thread at a time may use it."""
 
     def __init__(
-        self, upload: Source | Workspace | None = None, lessons: LessonSource | None = None
+        self,
+        upload: Source | Workspace | None = None,
+        lessons: LessonSource | None = None,
+        hooks: StepHooks | None = None,
     ) -> None:
         workspace, file = (
             (upload, upload.table) if isinstance(upload, Workspace) else (None, upload)
@@ -67,6 +79,7 @@ class Stepper:
         self.meanwhile: Parts = {}
         """The frame of a lab that was just entered, to show while its first result is awaited."""
         self._requests = Requests(self.page_state, workspace)
+        self._hooks = hooks or StepHooks()
         self._framed: Lab | None = None
         self._jumps = 0
         self._has_plots = True
@@ -95,11 +108,18 @@ class Stepper:
         """A newer request can drop the computation, but the changes are made in full."""
         self.meanwhile, page_state, asked = {}, self.page_state, self._requests
         with watched(self._changing):
+            earlier_lab = page_state.session.lab
+            self._run_hooks(self._hooks.before_requests)
+            if requests and page_state.session.lab is not earlier_lab:
+                # A hook has opened the lab that the visitor already sees, and acts on.
+                self._has_plots = False
+                attempt(lambda: setattr(asked, "sliders", page_state.session.lab.sliders()))
             if not self._has_plots and any(each.get("kind") in _ON_A_PLOT for each in requests):
                 attempt(self._restore_plots)
             for request in requests:
                 self._noting_failure(partial(asked.carry_out, request))
                 self._note_page()
+            self._run_hooks(self._hooks.after_requests)
         if page_state.session.lab is not self._framed:
             self._framed, asked.sliders, asked.plots = page_state.session.lab, {}, {}
             attempt(lambda: setattr(self, "meanwhile", self._frame()))
@@ -135,6 +155,10 @@ class Stepper:
             self._requests.plots = {plot.name: plot for plot in answer.plots}
         if answer.result.figures is not None:
             self._has_plots, self._latest_result = answer.plots is not None, answer.result
+
+    def _run_hooks(self, hooks: Sequence[Callable[[PageState], None]]) -> None:
+        for hook in list(hooks):
+            self._noting_failure(partial(hook, self.page_state))
 
     def _restore_plots(self) -> None:
         lab, asked = self.page_state.session.lab, self._requests
