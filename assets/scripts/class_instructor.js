@@ -9,6 +9,7 @@ import { callPatiently, messageOf, showNotice, watchMembership } from "./class_m
 import { addSamplesMenu } from "./class_samples.js";
 import { find, html } from "./dom.js";
 import { offerHomework } from "./homework_list.js";
+import { leadClass } from "./follow_presenter.js";
 import { store, stored } from "./storage.js";
 
 const invite = html("button", { className: "button", "aria-haspopup": "dialog" }, "QR code");
@@ -30,6 +31,8 @@ watchMembership((membership) => {
   }
   isPresenter = membership.role === "presenter";
 });
+
+leadClass();
 
 /** @param {Arrival} arrival */
 export async function start(arrival) {

@@ -5,6 +5,7 @@ import { barPlaces } from "./class_bar.js";
 import { call } from "./class_loader.js";
 import { callPatiently, leaveClass, messageOf, randomToken, showNotice, watchMembership } from "./class_membership.js";
 import { find, html } from "./dom.js";
+import { followPresenter } from "./follow_student.js";
 import { store, stored, storageKey } from "./storage.js";
 
 /** The browser's secret, which holds its seats. It outlasts the tab, so scanning again gives the same seat. */
@@ -39,6 +40,8 @@ watchMembership((membership) => {
   }
   isStudent = membership.role === "student";
 });
+
+followPresenter();
 
 /** @param {string} code */
 async function join(code) {

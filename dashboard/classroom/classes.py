@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from .databases import insert_if_new
 from .revisions import CLASS, announce
-from .schema import classes
+from .schema import ONLY_WHILE_OPEN, classes
 from .store import NoSuchClass
 
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -64,6 +64,8 @@ def set_open(connection: Connection, class_id: str, is_open: bool) -> None:
     change = classes.update().where(classes.c.id == class_id).values(is_open=is_open)
     if not connection.execute(change).rowcount:
         raise NoSuchClass
+    for table in () if is_open else ONLY_WHILE_OPEN:
+        connection.execute(table.delete().where(table.c.class_id == class_id))
     announce(connection, class_id, CLASS)
 
 

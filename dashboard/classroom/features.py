@@ -1,10 +1,12 @@
 """The list of the classroom's features. Importing a module registers its actions."""
 
 from . import instructing, joining, scripts
+from .following import actions as following
+from .following.feature import Following
 from .homework import actions as homework
 from .live_class import Feature
 
-WITH_ACTIONS = (homework, instructing, joining, scripts)
+WITH_ACTIONS = (following, homework, instructing, joining, scripts)
 
-FEATURES: tuple[type[Feature], ...] = ()
+FEATURES: tuple[type[Feature], ...] = (Following,)
 """Each class has one of each of these in every process that has a page in it."""

@@ -129,3 +129,46 @@ homework_answers = Table(
     Column("right_answer", Text, nullable=False),
     Column("answered", Double, nullable=False),
 )
+
+presentations = Table(
+    "presentations",
+    metadata,
+    class_column(primary_key=True),
+    Column("link", Text, nullable=False),
+    Column("encrypted_link", LargeBinary),
+    Column("withheld", Text, nullable=False),
+    Column("is_paused", Boolean, nullable=False),
+    Column("recalls", Integer, nullable=False),
+)
+
+shared_tables = Table(
+    "shared_tables",
+    metadata,
+    class_column(primary_key=True),
+    Column("share_id", Text, nullable=False),
+    Column("key_id", Text, nullable=False, unique=True),
+    Column("encrypted_table", LargeBinary, nullable=False),
+)
+
+table_keys = Table(
+    "table_keys",
+    metadata,
+    Column(
+        "key_id", Text, ForeignKey("shared_tables.key_id", ondelete="CASCADE"), primary_key=True
+    ),
+    Column("public_key", Text, primary_key=True),
+    Column("encrypted_key", LargeBinary),
+)
+
+attendance = Table(
+    "attendance",
+    metadata,
+    class_column(primary_key=True),
+    Column("process", Text, primary_key=True),
+    Column("present", Text, nullable=False),
+    Column("following", Text, nullable=False),
+    Column("expires", Double, nullable=False),
+)
+
+ONLY_WHILE_OPEN = (presentations, shared_tables, attendance)
+"""A class's records in these tables are deleted when it ends."""

@@ -11,10 +11,11 @@ from .limits import Rate
 from .visitor import Visitor
 
 ENTRIES: dict[str, tuple[str, ...]] = {
-    "class_student": ("classroom", "class_bar"),
+    "class_student": ("classroom", "class_bar", "following"),
     "class_instructor": (
         "classroom",
         "class_bar",
+        "following",
         "class_instructor",
         "class_samples",
         "homework_instructor",

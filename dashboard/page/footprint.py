@@ -13,8 +13,13 @@ import pyarrow as pa
 Footprint = dict[object, int]
 """Bytes by block of memory. A block that two footprints share has the same key in both."""
 
+
+class Unmeasured:
+    """The base of an object that leads from one visitor to what all of them share."""
+
+
 # These lead to the whole program. A lab's results are measured through `cached_values`.
-_NOT_FOLLOWED = (type, ModuleType, param.Parameterized)
+_NOT_FOLLOWED = (type, ModuleType, param.Parameterized, Unmeasured)
 _PLAIN = (str, list, tuple, dict, set, frozenset)
 
 

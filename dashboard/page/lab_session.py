@@ -14,7 +14,7 @@ from ..core.column_settings import OfColumns
 from ..core.lab import Lab
 from ..core.link import Link, to_query
 from ..core.plot_settings import LABELLING
-from ..core.settings import Fields, text_of
+from ..core.settings import Fields, MenuName, text_of
 from ..core.source import DATA_SETTINGS, UPLOAD
 from ..core.table_settings import PREPARATION, READING, RESHAPING, TYPES
 from ..labs import FIRST_LAB
@@ -289,7 +289,12 @@ class LabSession:
     ) -> list[str]:
         """Open a lab on a table, with the settings that it last had there, or elsewhere."""
         place, settings = Place.of(kind.key, data, fingerprint), kind.settings()
-        of_the_table = {name for name, setting in settings.items() if "data" in setting.follows}
+        of_the_table = {
+            name
+            for name, setting in settings.items()
+            # A name from a menu is that of a column or a group, which must stay with its table.
+            if "data" in setting.follows or isinstance(setting, MenuName)
+        }
         here = self.left.latest(**place._asdict())
         # The analysis of a visitor's file must not change with a lesson or a look at an example.
         # Between the examples a method is carried along, so that it can be tried on each.

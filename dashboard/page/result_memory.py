@@ -16,7 +16,7 @@ _SHORT_STEP_SECONDS, _MOST_UNMEASURED_SECONDS = 0.03, 0.3
 
 
 class ResultMemory:
-    def __init__(self, stepper: Stepper, screen: Screen) -> None:
+    def __init__(self, stepper: Stepper, screen: Screen | None = None) -> None:
         self._stepper, self._screen = stepper, screen
         self._in_use = Lock()
         self._held: Footprint = {}
@@ -55,4 +55,4 @@ class ResultMemory:
 
     def _measure(self) -> Footprint:
         lab = self._stepper.page_state.session.lab
-        return footprint([self._stepper, self._screen.held, *lab.cached_values()])
+        return footprint([self._stepper, self._screen and self._screen.held, *lab.cached_values()])

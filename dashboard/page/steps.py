@@ -17,6 +17,7 @@ from .data_controls import describe_data
 from .downloads import exported, previewed
 from .failures import attempt
 from .file_menu import with_files
+from .footprint import Unmeasured
 from .lesson_source import LessonSource
 from .notes import notice_note, preparation_notes, refusal_card
 from .page_state import DATA_PAGE, HOME, PRESENT, RECAP, PageState
@@ -55,7 +56,7 @@ class Answer:
 
 
 @dataclass
-class StepHooks:
+class StepHooks(Unmeasured):
     """Functions that may read or change the state of a page. They run on the step's thread."""
 
     before_requests: list[Callable[[PageState], None]] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Semaphore
 from typing import Any
 
@@ -60,9 +61,16 @@ def uploaded(name: str, content: bytes, *, is_pasted: bool) -> Source:
     return source
 
 
+def borrowed(name: str, content: bytes, *, is_pasted: bool) -> Source:
+    """Return a file that several visitors share. Like the server's own, no tab stores it."""
+    source = _Uploaded(name, content, path=Path(name), is_pasted=is_pasted)
+    capacity.hold_file(source, footprint([content]))
+    return source
+
+
 def unread(source: Source) -> Source:
     """Return an uploaded file without the table that was read from it, which is far larger."""
-    if not isinstance(source, _Uploaded):
+    if not isinstance(source, _Uploaded) or source.path:
         return source
     assert isinstance(source.content, bytes)
     capacity.release(source)

@@ -132,14 +132,22 @@ class Person:
         self.page, self.downloads, self.replies = Page(), {}, {}
         self.messages = []
         """The text of everything that the browser was sent."""
+        self.is_awake = True
+        """While it is, the browser confirms each of the presenter's views, and so gets the next."""
         self.visitor = Visitor(worker, self.page, address)
         screen, deliver = self.page.screen, self.page.screen.deliver
         screen.hand_over = self.downloads.__setitem__
 
         def note(message):
             self.messages.append(message["news"])
-            if reply := json.loads(message["news"]).get("class_reply"):
+            news = json.loads(message["news"])
+            if reply := news.get("class_reply"):
                 self.replies[reply["ticket"]] = reply
+            if news.get("mirrored") and self.is_awake:
+                asyncio.get_running_loop().call_soon(self.confirm, news["mirrored"])
+            if "refreshes" in news:
+                refresh = {"kind": "refresh", "id": self.parts.get("answered")}
+                asyncio.get_running_loop().call_soon(self._receive_if_open, refresh)
             deliver(message)
 
         screen.deliver = note
@@ -155,6 +163,13 @@ class Person:
     @property
     def seat(self):
         return self.parts["membership"]["seat"]
+
+    def confirm(self, number):
+        self._receive_if_open({"kind": "class", "action": "seen", "number": number})
+
+    def _receive_if_open(self, request):
+        if not self.visitor.is_closed:
+            self.visitor.receive(request)
 
     def send(self, action, /, **fields):
         """Make a request of the classroom without waiting, and return its ticket."""
