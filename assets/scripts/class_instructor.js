@@ -37,7 +37,8 @@ leadClass();
 /** @param {Arrival} arrival */
 export async function start(arrival) {
   if (arrival.key) keepKey(arrival.key);
-  const [key, id] = [storedKey(), "key" in arrival ? "" : stored("class")];
+  if ("key" in arrival) store("class", "");
+  const [key, id] = [storedKey(), stored("class")];
   if (!key) return showClasses();
   try {
     await callPatiently("sign in", { key }, showNotice);

@@ -25,7 +25,7 @@ let isStudent = false;
 
 /** @param {string} id A blank one means that this tab is in no class. */
 function remember(id) {
-  store("class entry", id && "class_student");
+  store("class entry", id ? "class_student" : stored("instructor key") && "class_instructor");
   store("class", id);
 }
 
@@ -46,13 +46,15 @@ followPresenter();
 /** @param {string} code */
 async function join(code) {
   const [box, problem] = [find(".join input", HTMLInputElement), find(".join [role=alert]")];
+  const isTyped = box.value === code && box.offsetParent !== null;
   problem.textContent = "";
   try {
-    await call("join", { code, token });
+    // A code from a link has left the address, so the student could not try it again.
+    await (isTyped ? call("join", { code, token }) : callPatiently("join", { code, token }, showNotice));
     box.value = "";
     box.blur();
   } catch (error) {
-    if (box.value === code && box.offsetParent) problem.textContent = messageOf(error);
+    if (isTyped) problem.textContent = messageOf(error);
     else showNotice(messageOf(error));
   }
 }

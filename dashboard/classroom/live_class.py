@@ -59,7 +59,7 @@ class LiveClass:
         self.arriving = 0
         """How many pages are waiting to enter."""
         self._revisions: Mapping[str, int] | None = None
-        kinds = (_Membership, *classroom.features)
+        kinds: list[type[Feature]] = [_Membership, *classroom.features]
         self._refreshers = {kind: _Refresher(kind(self)) for kind in kinds}
 
     @property

@@ -62,7 +62,8 @@ def _network_group(address: str) -> int:
 
 def seat_of(connection: Connection, class_id: str, token_hash: str) -> int | None:
     is_theirs = (seats.c.class_id == class_id) & (seats.c.token_hash == token_hash)
-    return connection.scalar(select(seats.c.number).where(is_theirs))
+    number: int | None = connection.scalar(select(seats.c.number).where(is_theirs))
+    return number
 
 
 def take_seat(connection: Connection, class_id: str, token_hash: str) -> int:
