@@ -40,8 +40,9 @@ class Channel(JSComponent):
     def send(self, message: Message) -> None:
         """Only the event loop's thread may call this."""
         if self.connection:
-            for model, _ in self._models.values():
-                self.connection.write(message, model.id)
+            # A template lists the one model under two roots.
+            for model_id in {model.id for model, _ in self._models.values()}:
+                self.connection.write(message, model_id)
         else:
             self._send_msg(dict(message))
 
