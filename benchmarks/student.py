@@ -23,8 +23,13 @@ class Student:
         self._ids = count(1)
 
     async def arrive(self, query):
+        await self.connect(query)
+        await self.ask(kind="link", query=f"?{query}")
+
+    async def connect(self, query="", *, fetches_scripts=True):
         page = await AsyncHTTPClient().fetch(f"http://{self.host}/?{query}", request_timeout=120)
-        for script in [*re.findall(rb'<script[^>]* src="([^"]+)"', page.body), _TYPESETTER]:
+        scripts = [*re.findall(rb'<script[^>]* src="([^"]+)"', page.body), _TYPESETTER]
+        for script in scripts if fetches_scripts else ():
             address = f"http://{self.host}/{script.decode()}"
             await AsyncHTTPClient().fetch(address, headers=_GZIP, decompress_response=False)
         token = re.search(rb'"token":"([^"]+)"', page.body)[1].decode()
@@ -37,7 +42,6 @@ class Student:
         roots = json.loads(await self._message())["doc"]["roots"]
         self._screen = next(root["id"] for root in roots if root["attributes"]["name"] == "screen")
         await self._event("document_ready", {})
-        await self.ask(kind="link", query=f"?{query}")
 
     def leave(self):
         self._socket.close()
@@ -45,10 +49,9 @@ class Student:
     async def ask(self, **request):
         while True:
             number = next(self._ids)
-            data = {"type": "map", "entries": list((request | {"id": number}).items())}
-            await self._event("data_event", {"model": {"id": self._screen}, "data": data})
+            await self.send(**request, id=number)
             while self.parts.get("answered") != number:
-                self._hear(await self._message())
+                await self.listen()
             if not self.parts.get("working"):
                 break
             await asyncio.sleep(POLL_SECONDS)
@@ -56,6 +59,24 @@ class Student:
         problems = [text for tone, text, _ in self.parts.get("notes", ()) if tone == "problem"]
         if fault := self.parts.get("refusal") or self.parts.get("full") or problems:
             raise RuntimeError(fault)
+
+    async def call(self, action, **fields):
+        """Make a request of the classroom, and return its result."""
+        ticket = next(self._ids)
+        await self.send(**fields, kind="class", action=action, ticket=ticket)
+        while (reply := self.parts.get("class_reply", {})).get("ticket") != ticket:
+            await self.listen()
+        if "problem" in reply:
+            raise RuntimeError(reply["problem"])
+        return reply["result"]
+
+    async def send(self, **request):
+        data = {"type": "map", "entries": list(request.items())}
+        await self._event("data_event", {"model": {"id": self._screen}, "data": data})
+
+    async def listen(self):
+        """Take the server's next message."""
+        self._hear(await self._message())
 
     async def drag(self, setting, seconds, place):
         """`place` gives each step's share of the slider, from the time."""

@@ -8,6 +8,7 @@ const place = (className) => html("div", { className });
 /** The places in the bar, from left to right. An empty one takes no room. */
 export const barPlaces = {
   status: place("class-status"),
+  table: place("table-tools"),
   samples: place("sample-tools"),
   asking: place("asking-tools"),
   following: place("following-tools"),

@@ -29,7 +29,7 @@ function draw() {
   counts.replaceChildren(html("b", {}, String(joined)), " joined · ", html("b", {}, String(following)), " following");
   counts.title = `Connected now: ${present}. On their own: ${present - following}.`;
   recall.hidden = following === present;
-  pause.textContent = parts.is_paused ? "Continue the class" : "Pause";
+  pause.textContent = parts.is_paused ? "Unpause" : "Pause";
   pause.title = parts.is_paused ? "" : "Cover the students’ pages, so that they look at you";
   pause.classList.toggle("main", parts.is_paused === true);
 }
@@ -45,8 +45,9 @@ export function leadClass() {
   const table = tableSharing();
   watchMembership(() => {
     if (!isPresenter()) return;
-    barPlaces.status.replaceChildren(code, counts, table.status);
-    barPlaces.following.replaceChildren(table.button, recall, pause);
+    barPlaces.status.replaceChildren(code, counts, recall);
+    barPlaces.table.replaceChildren(...table);
+    barPlaces.following.replaceChildren(pause);
   });
   watchJoined(draw);
   watchPause(draw);

@@ -54,7 +54,8 @@ function draw() {
   const isStudent = parts.membership?.role === "student";
   const isFollowing = isStudent && parts.is_following === true;
   const isPaused = isStudent && parts.is_paused === true;
-  const isWaiting = isFollowing && parts.is_presenter_away === true && !isPaused;
+  const isAsked = "asked" in document.body.dataset;
+  const isWaiting = isFollowing && parts.is_presenter_away === true && !isPaused && !isAsked;
   document.body.toggleAttribute("data-following", isFollowing);
   [pauseScreen.hidden, waitingScreen.hidden] = [!isPaused, !isWaiting];
   if (isPaused) for (const dialog of document.querySelectorAll("dialog")) dialog.close();
@@ -88,6 +89,7 @@ export function followPresenter() {
   watch("is_following", draw);
   watch("is_presenter_away", draw);
   watchPause(draw);
+  new MutationObserver(draw).observe(document.body, { attributeFilter: ["data-asked"] });
   watch("mirrored", confirmOnceDrawn);
   watch("turned_down", ([, reason]) => {
     showNotice(reason);

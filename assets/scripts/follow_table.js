@@ -60,27 +60,28 @@ async function renewSharing() {
   setTimeout(() => (isRenewing = false), 2000);
 }
 
-/** Returns the bar's words on the table, and its button. */
+/** Returns the bar's words on the table, and its buttons. */
 export function tableSharing() {
   const status = html("span", { className: "table-status", "aria-live": "polite" });
-  const button = html("button", { className: "button" });
+  const share = html("button", { className: "button", "aria-haspopup": "dialog" }, "Share table…");
+  share.onclick = () => parts.own_table.fingerprint !== undefined && askToShare(parts.own_table);
+  const stop = html("button", { className: "button" }, "Stop sharing");
+  stop.onclick = () => call("stop sharing").catch((error) => showNotice(messageOf(error)));
 
   function draw() {
     const { own_table: own = {}, shared_table: shared } = parts;
     const isPrivate = own.fingerprint !== undefined && own.fingerprint !== shared?.fingerprint;
-    status.hidden = button.hidden = !isPrivate && !shared?.id;
+    const name = shared?.name || "a table";
+    [share.hidden, stop.hidden] = [!isPrivate, !shared?.id];
+    status.hidden = share.hidden && stop.hidden;
     status.classList.toggle("private", isPrivate);
-    status.title = status.textContent = isPrivate
-      ? "The class cannot see this table"
-      : `Sharing ${shared?.name || "a table"}`;
-    button.textContent = isPrivate ? "Share table…" : "Stop sharing";
-    button.onclick = () =>
-      isPrivate ? askToShare(own) : call("stop sharing").catch((error) => showNotice(messageOf(error)));
+    status.title = status.textContent = isPrivate ? "The class cannot see this table" : `Sharing ${name}`;
+    stop.title = `Stop sharing ${name}`;
     renewSharing();
   }
   watch("own_table", draw);
   watch("shared_table", draw);
   on("idle", renewSharing);
   draw();
-  return { status, button };
+  return [status, share, stop];
 }

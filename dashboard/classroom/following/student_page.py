@@ -75,6 +75,7 @@ class StudentPage(MemberPage):
     def cover(self, view: RenderedView) -> None:
         self._mirror.remove(self._follower)
         super().cover(view)
+        self.visitor.tell(is_presenter_away=False)
 
     def uncover(self) -> None:
         if not self.is_following:
