@@ -10,6 +10,7 @@ import { parts, watch } from "./state.js";
 
 const NOTICE_MS = 4000;
 
+const shell = find(".shell");
 const status = html("span", { className: "following-status", "aria-live": "polite" });
 const follow = html("button", { className: "button main" }, "Follow the presenter");
 follow.onclick = () => call("follow").catch((error) => showNotice(messageOf(error)));
@@ -54,7 +55,7 @@ function draw() {
   const isStudent = parts.membership?.role === "student";
   const isFollowing = isStudent && parts.is_following === true;
   const isPaused = isStudent && parts.is_paused === true;
-  const isAsked = "asked" in document.body.dataset;
+  const isAsked = "question" in shell.dataset;
   const isWaiting = isFollowing && parts.is_presenter_away === true && !isPaused && !isAsked;
   document.body.toggleAttribute("data-following", isFollowing);
   [pauseScreen.hidden, waitingScreen.hidden] = [!isPaused, !isWaiting];
@@ -89,7 +90,7 @@ export function followPresenter() {
   watch("is_following", draw);
   watch("is_presenter_away", draw);
   watchPause(draw);
-  new MutationObserver(draw).observe(document.body, { attributeFilter: ["data-asked"] });
+  new MutationObserver(draw).observe(shell, { attributeFilter: ["data-question"] });
   watch("mirrored", confirmOnceDrawn);
   watch("turned_down", ([, reason]) => {
     showNotice(reason);

@@ -137,6 +137,7 @@ presentations = Table(
     Column("link", Text, nullable=False),
     Column("encrypted_link", LargeBinary),
     Column("withheld", Text, nullable=False),
+    Column("process", Text, nullable=False),
     Column("is_paused", Boolean, nullable=False),
     Column("recalls", Integer, nullable=False),
 )

@@ -1,7 +1,6 @@
 """Which students are connected to any worker, and how many of them follow the presenter."""
 
 import asyncio
-import secrets
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
@@ -20,13 +19,14 @@ class Attendance:
         self,
         store: Store,
         class_id: str,
+        process: str,
         seats_here: Callable[[], tuple[Collection[int], Collection[int]]],
     ) -> None:
         """`seats_here` gives the seats connected here, and those of them that follow."""
         self.present: frozenset[int] = frozenset()
         self.following: frozenset[int] = frozenset()
         self._store, self._class_id, self._seats_here = store, class_id, seats_here
-        self._process = secrets.token_hex(8)
+        self._process = process
         self._has_changed = asyncio.Event()
         self._task = start_task(self._run())
 

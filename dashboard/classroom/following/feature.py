@@ -1,6 +1,7 @@
 """Following, for one class in one process: it saves the presenter's steps, and hears of them."""
 
 import asyncio
+import secrets
 
 from ...page.opened_files import title_of
 from ...page.rendered_view import RenderedView
@@ -26,8 +27,9 @@ class Following(Feature):
 
     def __init__(self, live: LiveClass) -> None:
         super().__init__(live)
+        self._process = secrets.token_hex(8)
         self.sharing = TableSharing(self.store, live.id)
-        self.attendance = Attendance(self.store, live.id, self._seats_here)
+        self.attendance = Attendance(self.store, live.id, self._process, self._seats_here)
         self._mirror = Mirror()
         self.students: dict[Visitor, StudentPage] = {}
         self.presenters: dict[Visitor, PresenterPage] = {}
@@ -102,8 +104,9 @@ class Following(Feature):
 
     def _take(self, presentation: Presentation) -> None:
         earlier, self._presentation = self._presentation, presentation
-        position = self._position_in(presentation)
-        self._mirror.show(position, self.sharing.table, is_paused=presentation.is_paused)
+        # The store may not yet have the newest position of a presenter who is here.
+        own = self._own_position if presentation.process == self._process else None
+        self._show(own or self._position_in(presentation))
         if presentation.recalls != earlier.recalls:
             for page in self.students.values():
                 if not page.is_following:
@@ -111,6 +114,12 @@ class Following(Feature):
         if presentation.is_paused != earlier.is_paused:
             for visitor in self.live.visitors:
                 visitor.tell(is_paused=presentation.is_paused)
+
+    def _show(self, position: Position) -> None:
+        table = self.sharing.table
+        if position.file and not (table and table.fingerprint == position.file):
+            position = Position(withheld=position.withheld)
+        self._mirror.show(position, table, is_paused=self._presentation.is_paused)
 
     def _position_in(self, presentation: Presentation) -> Position:
         table, encrypted = self.sharing.table, presentation.encrypted_link
@@ -136,6 +145,8 @@ class Following(Feature):
     def _move_to(self, position: Position) -> None:
         self._own_position = position
         self._has_moved.set()
+        if self._presentation.process == self._process:
+            self._show(position)  # the students here need not wait for the store
 
     async def _save_positions(self) -> None:
         """Save one position at a time, and then only the newest of those that came meanwhile."""
@@ -157,4 +168,5 @@ class Following(Feature):
             encrypted = table.key_id, table.key.encrypt(position.link_lines.encode())
         link = "" if position.file else position.link_lines
         withheld = "\n".join(position.withheld)
-        await self.store.write(records.save_position, self.live.id, link, withheld, encrypted)
+        place = self.live.id, self._process
+        await self.store.write(records.save_position, *place, link, withheld, encrypted)

@@ -17,6 +17,28 @@ _OF_ONE_TAB = ("visit", "tables", "refused_upload", "reopened_edits", "exports",
 """The parts that belong to a visitor's own storage and dialogs."""
 
 
+class Renderers:
+    """One lab serves all the seats, so that they share what does not depend on their samples."""
+
+    def __init__(self, table: SharedTable | None) -> None:
+        self._table = table
+        self._by_seat: dict[int, LinkRenderer] = {}
+
+    def render(self, position: Position, link: str, seat: int) -> RenderedView:
+        # A pinned result would be computed anew for each seat, so each then keeps a lab.
+        if not ("&ghost=" in link and position.has_own_samples):
+            seat = 0
+            for other in self._by_seat.keys() - {seat}:
+                self._by_seat.pop(other).close()
+        if seat not in self._by_seat:
+            self._by_seat[seat] = LinkRenderer(self._table)
+        return self._by_seat[seat].render(position, link)
+
+    def close(self) -> None:
+        for renderer in list(self._by_seat.values()):
+            renderer.close()
+
+
 class LinkRenderer:
     """One thread at a time may use it."""
 
@@ -65,5 +87,11 @@ def _change_settings(page_state: PageState, opened: Fields, wanted: Fields) -> b
     changed = {name: texts for name, texts in wanted.items() if texts != opened[name]}
     if not changed.keys() <= lab.settings().keys() - {"data", "file"}:
         return False
-    expected = from_query(page_state.query) | changed
-    return not lab.apply(changed) and from_query(page_state.query) == expected
+    expected, pinned = {**lab.fields(), **changed}, _pinned_texts(page_state)
+    is_applied = not lab.apply(changed) and lab.fields() == expected
+    return is_applied and _pinned_texts(page_state) == pinned
+
+
+def _pinned_texts(page_state: PageState) -> list[str] | None:
+    pinned_result = page_state.pinned_result
+    return pinned_result.to_texts(page_state.session.lab) if pinned_result else None

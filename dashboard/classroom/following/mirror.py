@@ -7,7 +7,7 @@ browser misses are never sent, so nothing can queue up.
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -18,12 +18,14 @@ from ...page.rendered_view import RenderedView
 from ...page.screen import Screen, display_on_all
 from ..student_links import student_link
 from ..tasks import failures_logged, start_task
-from .link_renderer import LinkRenderer
+from .link_renderer import Renderers
 from .position import Position
 from .shared_table import SharedTable
 
 _ROUND_SECONDS, _ROUND_SECONDS_A_FOLLOWER = 0.03, 0.0004
 """A round lasts at least this long, so that a large class leaves time for other visitors."""
+_SEATS_AT_ONCE = 6
+"""If each seat has its own view, a round takes the newest position again after this many."""
 _SLOW_SECONDS = 0.4
 """A view that takes longer than this gives way to a newer position."""
 
@@ -35,6 +37,9 @@ class Delivery:
     number: int
     position: Position
     link: str
+
+
+_Views = dict[str, tuple[Delivery, RenderedView]]
 
 
 @dataclass(eq=False)
@@ -57,16 +62,16 @@ class Mirror:
         self._table: SharedTable | None = None
         self.is_paused = False
         self._followers: set[Follower] = set()
-        self._renderers: dict[str, LinkRenderer] = {}
-        self._views: dict[str, tuple[Delivery, RenderedView]] = {}
+        self._renderers = Renderers(None)
+        self._views: _Views = {}
         """By each link, its view. They are all of one position."""
         self._is_due = asyncio.Event()
         self._task = start_task(self._run())
 
     def show(self, position: Position, table: SharedTable | None, *, is_paused: bool) -> None:
         if table is not self._table:
-            self._table = table
-            self._forget_results()
+            self._renderers.close()
+            self._table, self._renderers, self._views = table, Renderers(table), {}
         if position != self.position:
             self.position = position
         self.is_paused = is_paused
@@ -88,77 +93,70 @@ class Mirror:
 
     def close(self) -> None:
         self._task.cancel()
-        self._forget_results()
-
-    def _forget_results(self) -> None:
-        for renderer in self._renderers.values():
-            renderer.close()
-        self._renderers, self._views = {}, {}
+        self._renderers.close()
 
     async def _run(self) -> None:
         while await self._is_due.wait():
             self._is_due.clear()
             end = monotonic() + _ROUND_SECONDS + _ROUND_SECONDS_A_FOLLOWER * len(self._followers)
-            with failures_logged(), suppress(Dropped):
-                await self._send_round(self.position, self._table)
+            followers = sorted(self._followers, key=lambda each: each.seat)
+            size = _SEATS_AT_ONCE if self.position.has_own_samples else len(followers) + 1
+            for start in range(0, len(followers), size):
+                with failures_logged():
+                    await self._send_newest(followers[start : start + size])
             await asyncio.sleep(end - monotonic())
 
-    async def _send_round(self, position: Position, table: SharedTable | None) -> None:
-        self._views = {k: each for k, each in self._views.items() if each[0].position is position}
-        groups = _by_link(position, self._followers)
-        for link, group in groups.items():
-            if self._ready(group, position, table) and link not in self._views:
-                # A pinned result is computed anew for another seat, so each seat then has a lab.
-                is_apart = len(groups) > 1 and "&ghost=" in link
-                view = await self._render(position, link, str(group[0].seat) if is_apart else "")
-                delivery = Delivery(next(self._numbers), position, link)
-                about = {"mirrored": delivery.number, "is_presenter_away": not link}
-                self._views[link] = delivery, replace(view, parts={**view.parts, **about})
-            # Students may have broken away, and the sharing may have stopped, in the meantime.
-            if ready := self._ready(group, position, table):
-                delivery, view = self._views[link]
-                for follower in ready:
+    async def _send_newest(self, followers: Collection[Follower]) -> None:
+        position, table = self.position, self._table
+        groups = _by_link(position, self._ready(followers, position))
+        views = {k: each for k, each in self._views.items() if each[0].position is position}
+        if lacking := {link: group[0].seat for link, group in groups.items() if link not in views}:
+            views |= await self._render(position, lacking)
+        if table is not self._table:  # the sharing has stopped in the meantime
+            return
+        self._views = views
+        for link, group in _by_link(position, self._ready(followers, position)).items():
+            if link in views:
+                delivery, view = views[link]
+                for follower in group:
                     follower.sent = delivery
-                display_on_all([follower.screen for follower in ready], view)
-        if "&ghost=" not in position.link:
-            for name in self._renderers.keys() - {""}:
-                self._renderers.pop(name).close()
+                display_on_all([follower.screen for follower in group], view)
 
-    def _ready(
-        self, group: Collection[Follower], position: Position, table: SharedTable | None
-    ) -> list[Follower]:
-        if self.is_paused or table is not self._table:
+    def _ready(self, followers: Collection[Follower], position: Position) -> list[Follower]:
+        if self.is_paused:
             return []
-        return [each for each in group if each in self._followers and each.lacks(position)]
+        return [each for each in followers if each in self._followers and each.lacks(position)]
 
-    async def _render(self, position: Position, link: str, lab_name: str) -> RenderedView:
-        renderers, table, progress = self._renderers, self._table, Progress()
+    async def _render(self, position: Position, seats_by_link: Mapping[str, int]) -> _Views:
+        renderers, progress, views = self._renderers, Progress(), _Views()
 
-        def render() -> RenderedView | None:
+        def render() -> None:
             with watched(progress), suppress(Dropped):
-                if lab_name not in renderers:
-                    renderers[lab_name] = LinkRenderer(table)
-                return renderers[lab_name].render(position, link)
-            return None
+                for link, seat in seats_by_link.items():
+                    view = renderers.render(position, link, seat)
+                    delivery = Delivery(next(self._numbers), position, link)
+                    about = {"mirrored": delivery.number, "is_presenter_away": not link}
+                    views[link] = delivery, replace(view, parts={**view.parts, **about})
 
         work = asyncio.get_running_loop().run_in_executor(None, render)
         try:
+            # A drag moves all the time, so only a single view that is slow is dropped.
+            finished = 0
             while not (await asyncio.wait([work], timeout=_SLOW_SECONDS))[0]:
-                progress.is_dropped = position is not self.position
+                if position is not self.position and len(views) == finished:
+                    progress.is_dropped = True
+                finished = len(views)
         finally:
             progress.is_dropped = True  # the class may have ended
-        if not (view := work.result()):
-            raise Dropped
-        return view
+        work.result()
+        return views
 
 
-def _by_link(position: Position, followers: Collection[Follower]) -> dict[str, list[Follower]]:
+def _by_link(position: Position, followers: list[Follower]) -> Mapping[str, list[Follower]]:
     """Group the followers by the link that they see. Most views give all of them the same one."""
-    if not followers:
-        return {}
-    if not position.has_own_samples:
-        return {position.link: list(followers)}
+    if followers and not position.has_own_samples:
+        return {position.link: followers}
     groups = defaultdict(list)
-    for follower in sorted(followers, key=lambda each: each.seat):
+    for follower in followers:
         groups[student_link(position.link, follower.seat)].append(follower)
     return groups

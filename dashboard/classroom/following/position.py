@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from ....engine.lazy import cached_property
 from ...core.source import UPLOAD
 from ...page.page_state import DATA_PAGE, HOME, PageState
 from ..student_links import student_link
@@ -38,7 +39,7 @@ class Position:
         row_sets = tuple(session.row_sets.used_by([link]))
         return cls(link, row_sets, withheld, session.fingerprint if has_file else "")
 
-    @property
+    @cached_property
     def has_own_samples(self) -> bool:
         """Whether each seat has a link of its own."""
         return student_link(self.link, 1) != student_link(self.link, 2)

@@ -32,6 +32,8 @@ class Presentation:
     encrypted_link: bytes | None = None
     """It takes the place of a link that is about a shared table."""
     withheld: str = ""
+    process: str = ""
+    """The random name of the process that saved the link."""
     is_paused: bool = False
     recalls: int = 0
     """How often the presenter has brought every student back."""
@@ -46,6 +48,7 @@ def presentation_of(connection: Connection, class_id: str) -> Presentation:
 def save_position(
     connection: Connection,
     class_id: str,
+    process: str,
     link: str,
     withheld: str,
     encrypted: tuple[str, bytes] | None,
@@ -55,7 +58,8 @@ def save_position(
     key_id, encrypted_link = encrypted or ("", None)
     if encrypted and not _is_in_use(connection, key_id):
         encrypted_link = None
-    _change(connection, class_id, link=link, encrypted_link=encrypted_link, withheld=withheld)
+    links = {"link": link, "encrypted_link": encrypted_link}
+    _change(connection, class_id, **links, withheld=withheld, process=process)
 
 
 def set_paused(connection: Connection, class_id: str, is_paused: bool) -> None:
