@@ -13,6 +13,7 @@ STEPS: Sequence[Callable[[Connection], None]] = ()
 A step states its own SQL. It must not use schema.py, which describes only the latest version.
 """
 
+_VERSION = select(schema_version.c.version)
 _LOCK = 0x536D6F6F7468  # any number that other programs on the database are unlikely to use
 
 
@@ -38,7 +39,7 @@ def stored_version(connection: Connection) -> int | None:
 
 def checked_version(connection: Connection) -> int:
     """Return the version of a store that has tables, and refuse one that is too new."""
-    version: int = connection.execute(select(schema_version.c.version)).scalar_one()
+    version: int = connection.execute(_VERSION).scalar_one()
     if version > latest_version():
         raise NewerStore(version)
     return version
