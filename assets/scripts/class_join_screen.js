@@ -53,13 +53,15 @@ function draw(invitation) {
     body.querySelector("select")?.focus();
   };
   const done = html("button", { className: "button main", autofocus: true, onclick: () => dialog.close() }, "Continue");
+  const address = shortAddress(way.address);
+  body.style.setProperty("--characters", String(address.length));
   const steps = html(
     "div",
     {},
     html("h3", {}, parts.membership.role ? parts.membership.name : ""),
     CAUTIONS[reach] && html("p", { className: "notice" }, CAUTIONS[reach]),
     html("p", {}, "Scan the QR code, or go to"),
-    html("p", { className: "address" }, shortAddress(way.address)),
+    html("p", { className: "address" }, address),
     html("p", {}, "and enter the code"),
     html("p", { className: "code" }, spacedCode(code)),
     joined,

@@ -121,8 +121,8 @@ async def invitation(visitor: Visitor, request: Request) -> dict[str, Any]:
 def addresses_for(visitor: Visitor, base: str) -> list[str]:
     """List the addresses under which other devices reach this server, as far as they are known."""
     known = visitor.classroom.addresses
-    others = [each for each in (known() if known else ()) if each != base]
-    return others if _is_local(base) else [base, *others]
+    candidates = dict.fromkeys([base, *(known() if known else ())])
+    return [each for each in candidates if not _is_local(each)]
 
 
 def _is_local(address: str) -> bool:

@@ -104,6 +104,7 @@ def test_classes_do_not_hear_of_each_other(school):
     [
         (["http://192.0.2.9:5006/"], "http://localhost:5006/", "network", "http://192.0.2.9:5006/"),
         (["http://192.0.2.9:5006/"], "https://lab.test/a/", "network", "https://lab.test/a/"),
+        (["http://localhost:80/"], "http://127.0.0.1/", "this computer", "http://127.0.0.1/"),
         ([], "http://127.0.0.1:5006/", "this computer", "http://127.0.0.1:5006/"),
         (None, "http://[::1]:5006/app", "unknown", "http://[::1]:5006/app"),
     ],
