@@ -150,7 +150,9 @@ def _all_estimates(
         f"{show(target.mean - target.truth)}."
     )
     names = "True density", "Exact mean"
-    dots = marks.dot_plot(f"The estimates at {place}", "Estimate", at_probe, target, names)
+    # This least range does not depend on h or n, so a narrower distribution also looks narrower.
+    x = marks.dots_axis("Estimate", at_probe, target, 0.3 * target.truth, 1.7 * target.truth)
+    dots = marks.dot_plot(f"The estimates at {place}", x, at_probe, target, names)
     table = marks.comparison_table(f"Bias and spread at {place}", at_probe, target)
     return View([samples_plot, dots], marks.LAYOUT, reading, _FORMULA, [table])
 

@@ -241,7 +241,8 @@ def _all_analyses(
     title = audience.title(profile.title, estimates.count)
     chosen = estimates.at(profile.chosen)
     names = "Population", "Mean by theory" if target.mean != target.truth else ""
-    dots = marks.dot_plot(f"The {profile.name}", profile.noun, chosen, target, names)
+    axis = marks.dots_axis(profile.noun, chosen, target)
+    dots = marks.dot_plot(f"The {profile.name}", axis, chosen, target, names)
     table = marks.comparison_table("Bias and spread", chosen, target, "Theory")
     plots = [replace(empty_plot, title=title, marks=layers), dots]
     return View(plots, marks.LAYOUT, reading, formula, [table])

@@ -18,7 +18,7 @@ LAYOUT = '"samples dots" 1fr "samples table" auto / 3fr 2fr'
 ONE_PLOT = '"samples" 1fr / 1fr'
 _FEW, _MANY, _FINE_GRID = 12, 100, 200
 _SDS_SHOWN, _LOWEST_STACK = 3.5, 8
-_DOTS = (24, 10), (32, 8), (56, 4)
+_DOTS = (24, 10), (34, 7), (64, 4)
 """The number of bins and the size of a dot, for each `class_scale`."""
 
 
@@ -32,6 +32,9 @@ class Target(NamedTuple):
     @classmethod
     def of(cls, risk: PointwiseRisk) -> "Target":
         return cls(float(risk.truth[0]), float(risk.mean[0]), float(risk.sd[0]))
+
+    def around_mean(self, sds: float) -> tuple[float, float]:
+        return self.mean - sds * self.sd, self.mean + sds * self.sd
 
     def format(self, value: float) -> str:
         """Format a value of the quantity, with enough decimal places for two digits of its SD."""
@@ -77,21 +80,28 @@ def class_summary(x: Floats, estimates: RepeatedEstimates, floor: float = -np.in
 
 
 def dot_plot(
-    title: str, label: str, estimates: RepeatedEstimates, target: Target, names: Sequence[str]
+    title: str, x: Axis, estimates: RepeatedEstimates, target: Target, names: Sequence[str]
 ) -> Plot:
     """Return a dot for each sample, stacked in bins. `names` are for the truth and the mean."""
-    values, reach = estimates.values[:, 0], _SDS_SHOWN * target.sd
-    x = Axis(label, *limits(values, target.truth, target.mean - reach, target.mean + reach))
     bins, size = _DOTS[class_scale(estimates.count)]
     # A bin ends at the truth, so every dot is drawn on its own side of it.
-    centres, heights = _stacked(values, np.nan_to_num(target.truth), (x.high - x.low) / bins)
+    edge, width = np.nan_to_num(target.truth), (x.high - x.low) / bins
+    centres, heights = _stacked(estimates.values[:, 0], edge, width)
+    y = Axis("Number of samples", 0, 1.1 * max(heights.max(), _LOWEST_STACK))
+    spread = target.around_mean(1) if np.isfinite(target.sd) else ()
     marks = [
+        Band(theme.SPREAD, spread, 0, 4 * y.high, label="± 1 SD" if spread else ""),
         Points(theme.ESTIMATE, centres, heights, size, 0.8),
         _rule(theme.TRUTH, target.truth, names[0]),
         _rule(theme.BIAS, target.mean, names[1]),
     ]
-    y = Axis("Number of samples", 0, 1.1 * max(heights.max(), _LOWEST_STACK))
     return Plot("dots", title, x, y, marks)
+
+
+def dots_axis(label: str, estimates: RepeatedEstimates, target: Target, *also: float) -> Axis:
+    """Return an axis for the estimates, the truth and nearly all of the sampling distribution."""
+    likely = target.around_mean(_SDS_SHOWN)
+    return Axis(label, *limits(estimates.values, target.truth, likely, also))
 
 
 def _rule(role: theme.Role, place: float, label: str) -> Rules:

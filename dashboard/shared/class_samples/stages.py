@@ -65,6 +65,7 @@ SETTINGS = {
         "Seats",
         "The seat numbers of the students in a live class. The classroom sets them.",
         section="plot",
+        follows=["show"],
     ),
     "seat": Count(
         "Seat",
@@ -72,6 +73,7 @@ SETTINGS = {
         1,
         LAST_SEAT,
         section="plot",
+        follows=["show"],  # so that a student can see a simulated class after the lecture
     ),
 }
 

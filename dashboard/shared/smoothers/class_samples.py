@@ -227,30 +227,33 @@ def samples_plot(
 
 
 def intervals_plot(
-    at_probe: RepeatedEstimates, contains: Mask, interval: KnownNoiseBand, level: float, place: str
+    at_probe: RepeatedEstimates,
+    contains: Mask,
+    interval: KnownNoiseBand,
+    simulated_noise: KnownNoise,
+    level: float,
+    place: str,
 ) -> Plot:
-    centres, half, target = at_probe.values[:, 0], interval.half_width[0], Target.of(interval.risk)
-    rows, size = np.arange(1, len(centres) + 1), marks.class_scale(len(centres))
+    """Each band at the probe. It is measured from the truth, so the axis suits every probe."""
+    risk, half = interval.risk, interval.half_width
+    errors = at_probe.values[:, 0] - risk.truth
+    rows, size = np.arange(1, len(errors) + 1), marks.class_scale(len(errors))
 
     def bars(role: theme.Role, picked: Mask, label: str) -> Segments:
-        left, right = centres[picked] - half, centres[picked] + half
+        left, right = errors[picked] - half, errors[picked] + half
         return Segments(role, left, rows[picked], right, rows[picked], label=label)
 
     layers = [
         bars(theme.CONTAINING_INTERVALS[size], contains, "Contains the truth"),
         bars(theme.MISSING_INTERVALS[size], ~contains, "Misses"),
-        Rules(theme.TRUTH, target.truth, label="True value"),
+        Rules(theme.TRUTH, 0, label="True curve"),
     ]
-    reach = half + 3 * target.sd
-    ends = centres - half, centres + half, target.mean - reach, target.mean + reach, target.truth
+    # The least range does not depend on the fit, so a narrower band also looks narrower.
+    least = 1.3 * simulated_noise.sd
+    ends = limits(-least, least, errors - half, errors + half)
+    x = Axis("Height above the true curve", *ends)
     y = Axis("Samples", len(rows) + 1, 0, ticks=(), fixed=True)
-    return Plot(
-        "intervals",
-        f"Each {level:g}% band at {place}",
-        Axis("Height of the curve", *limits(*ends)),
-        y,
-        layers,
-    )
+    return Plot("intervals", f"Each {level:g}% band at {place}", x, y, layers)
 
 
 def held_plot(

@@ -132,7 +132,7 @@ def test_a_single_sample_is_the_labs_own_table():
 
 def test_each_dot_is_on_its_own_side_of_the_truth():
     lab = projector("density", "bandwidth=0.1")
-    dots, results = lab.view().plots[1].marks[0], lab.results()
+    dots, results = lab.view().plots[1].marks[1], lab.results()
     truth, estimates = results["exact"]["truth"], results["samples"]["estimates"]
     assert len(set(zip(dots.x, dots.y, strict=True))) == 60
     assert 0 < np.sum(dots.x > truth) == np.sum(estimates > truth)
@@ -189,9 +189,16 @@ def test_the_seats_follow_the_class_and_stay_out_of_the_students_links():
 
     presenter.update(show="bias")
     assert len({student_link(to_query(presenter), seat) for seat in (1, 7)}) == 1
-    assert show_seats(presenter, {1, 7}) and "seats" not in to_query(presenter)
+    assert not show_seats(presenter, {1, 7}) and "seats" not in to_query(presenter)
     assert not show_seats(opened("cca"), {1})
     assert [student_link(link, 3) for link in ("", "?lab=cca")] == ["", "?lab=cca"]
+
+
+def test_a_student_who_leaves_the_tab_finds_a_simulated_class_there():
+    student = phone(projector("density"), 7)
+    for view in ("bias", "class"):
+        student.update(show=view)
+    assert "60 simulated estimates" in student.view().reading
 
 
 @pytest.mark.parametrize("name", ["sampling", "stability"])
