@@ -1,5 +1,6 @@
-// Every use of a private part of Bokeh or Panel: Bokeh's inner modules, its views, and the elements that they draw.
-// The other scripts touch only the public properties of models. tsc checks this file against the installed Bokeh.
+// The uses of private parts of Bokeh or Panel: Bokeh's inner modules, its views, and the elements that they draw.
+// But for bokeh_painting.js, the other scripts touch only the public properties of models. tsc checks this file
+// against the installed Bokeh.
 
 /** @import { DataSource, Figure, Model, PlainText } from "./bokeh_models" */
 /** @import { PackedArray, Point } from "./messages" */
@@ -10,20 +11,28 @@ import { sleep } from "./utilities.js";
  * @typedef {{
  *   "base": typeof import("bokehjs/base"),
  *   "core/build_views": typeof import("bokehjs/core/build_views"),
+ *   "core/dom": typeof import("bokehjs/core/dom"),
  *   "core/serialization/deserializer": typeof import("bokehjs/core/serialization/deserializer"),
  *   "core/util/color": typeof import("bokehjs/core/util/color"),
  *   "core/util/ndarray": typeof import("bokehjs/core/util/ndarray"),
  *   "core/util/object": typeof import("bokehjs/core/util/object"),
+ *   "core/visuals/visual": typeof import("bokehjs/core/visuals/visual"),
  *   "document": typeof import("bokehjs/document/index"),
+ *   "models/formatters/customjs_tick_formatter": typeof import("bokehjs/models/formatters/customjs_tick_formatter"),
+ *   "models/glyphs/glyph": typeof import("bokehjs/models/glyphs/glyph"),
+ *   "models/glyphs/scatter": typeof import("bokehjs/models/glyphs/scatter"),
  *   "models/glyphs/segment": typeof import("bokehjs/models/glyphs/segment"),
  *   "models/glyphs/text": typeof import("bokehjs/models/glyphs/text"),
- *   "models/text/plain_text": typeof import("bokehjs/models/text/plain_text"),
+ *   "models/plots/plot": typeof import("bokehjs/models/plots/plot"),
+ *   "models/renderers/glyph_renderer": typeof import("bokehjs/models/renderers/glyph_renderer"),
+ *   "models/sources/cds_view": typeof import("bokehjs/models/sources/cds_view"),
  *   "models/text/mathjax/index": typeof import("bokehjs/models/text/mathjax/index"),
+ *   "models/text/plain_text": typeof import("bokehjs/models/text/plain_text"),
  * }} Modules
  */
 
 /** @type {{ index: typeof import("bokehjs/index").index, require<Name extends keyof Modules>(name: Name): Modules[Name] }} */
-const Bokeh = Reflect.get(window, "Bokeh");
+export const Bokeh = Reflect.get(window, "Bokeh");
 
 /** @type {(figure: Figure) => Plot} */
 const asPlot = (figure) => /** @type {any} */ (figure);

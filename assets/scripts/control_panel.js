@@ -1,6 +1,6 @@
 // The side panel. The part `specs` says which controls there are, and `states` where each one stands.
 
-/** @import { Control, ControlBuilder, ControlKind, ControlSpec } from "./messages" */
+/** @import { Control, ControlBuilder, ControlKind, ControlSpec, Parts } from "./messages" */
 import { area, box, checklist, data, flag, menu, seed, segments } from "./controls.js";
 import { html } from "./dom.js";
 import { entries } from "./entries.js";
@@ -11,6 +11,7 @@ import { changeSetting, isWaiting } from "./requests.js";
 import { slider } from "./slider.js";
 import { parts, watch } from "./state.js";
 import { steps } from "./step_list.js";
+import { isSame } from "./utilities.js";
 
 /** @type {{ [Kind in ControlKind]: ControlBuilder<Kind> }} */
 const BUILDERS = { area, box, checklist, data, entries, factors, flag, menu, mixture, seed, segments, slider, steps };
@@ -35,6 +36,8 @@ export function controlPanel() {
   /** @type {Map<string, Control & { spec: ControlSpec }>} */
   let controls = new Map();
   let hasUnfolded = false;
+  /** @type {Parts["states"]} */
+  let shownStates = {};
 
   // A control whose spec is unchanged stays in place, and so keeps its focus and its drag.
   function arrange() {
@@ -55,18 +58,23 @@ export function controlPanel() {
     update();
   }
 
-  function update() {
+  /** @param {Parts["states"]} [before] A control whose state is the same as here is left alone. */
+  function update(before) {
     for (const { spec, update } of controls.values()) {
       const state = parts.states[spec.name];
+      if (before && isSame(state, before[spec.name])) continue;
       update(state, isWaiting());
       if (spec.section === "more" && state.unfold && !hasUnfolded && !parts.lesson?.name)
         more.open = hasUnfolded = true;
     }
   }
 
-  on("idle", update);
-  addEventListener("pointerup", update);
+  on("idle", () => update());
+  addEventListener("pointerup", () => update());
   watch("specs", arrange);
-  watch("states", update);
+  watch("states", (states) => {
+    update(shownStates);
+    shownStates = states;
+  });
   return [sections.main, sections.data, more];
 }

@@ -8,8 +8,11 @@
  * @property {Request} ask Something wants a request sent.
  * @property {LabLink} link Something wants another lab opened on the same table.
  * @property {void} idle Every request has been answered.
+ * @property {void} release A slider has been let go.
+ * @property {void} recalled The result for a slider's present value has been shown without waiting for its answer.
  * @property {void} upload A file's upload has started, advanced or ended.
  * @property {Figure[]} drawn The figures have been given new data.
+ * @property {void} painted The figures have been painted, and the browser is about to show them.
  * @property {void} outline The outline of a selection has appeared on a plot, or has gone.
  * @property {void} zoom The range of some axis has changed.
  * @property {void} lost The connection to the server is gone.

@@ -15,6 +15,7 @@ import {
   showFigure,
   shownFigures,
 } from "./bokeh_internals.js";
+import { paintQuickly } from "./bokeh_painting.js";
 import { isDark, onThemeChange, setColours } from "./dark_colours.js";
 import { emit, on } from "./events.js";
 import { asHeld, holdAxis } from "./held_axes.js";
@@ -139,6 +140,7 @@ export function showFigures(frameOf) {
       each.box = entries.find(({ target }) => target === each.holder)?.contentRect ?? each.box;
     fitToHolders([...shown.values()]);
   });
+  paintQuickly();
   paintLabelsWith(paintLabels);
   paintBiplotsWith(paintArrows, paintNames);
   on("zoom", () => {

@@ -18,6 +18,7 @@ import { clamp } from "./utilities.js";
  * @property {TipLine[]} lines
  * @property {number} [row] The number in the file, if it is an observation.
  * @property {string} [note]
+ * @property {() => Target | null} [again] Gives the same observation after new data, if it is still drawn.
  */
 
 /** An observation wins over a ring or a marker that is this much nearer, in pixels. */
@@ -81,7 +82,12 @@ function pointTarget(figure, layer, index, at) {
   const isKnown = /^(Data|Observations)$/.test(label) || lines.some(([, text]) => text === label);
   const number = `Row ${row.toLocaleString("en-GB")}`;
   const note = [name && number, !isKnown && label].filter(Boolean).join(" · ");
-  return { at, row, title: name || number, note, lines: filled(lines) };
+  function again() {
+    const [now, place] = [factsOf(layer).rows ?? [], pointsOf(layer)[index]];
+    const isKept = place && now[index % now.length] === row;
+    return isKept && shownFigures().includes(figure) ? pointTarget(figure, layer, index, place) : null;
+  }
+  return { at, row, title: name || number, note, lines: filled(lines), again };
 }
 
 /** @type {(plot: PlotGeometry, place: Point, reach: number) => Target | null} */

@@ -10,6 +10,7 @@ import { changeSetting, chooseFile, offerButton } from "./requests.js";
 import { showResultTables } from "./result_tables.js";
 import { parts, watch } from "./state.js";
 import { swatch } from "./swatch.js";
+import { isSame } from "./utilities.js";
 
 /** @typedef {(frame: HTMLElement, name: string) => void} FrameHook */
 
@@ -60,12 +61,18 @@ function plotCard(name, onFrame) {
   node.style.setProperty("--area", name);
   onFrame(frame, name);
   addPointing(node, frame, name);
+  const [heading, legend] = [html("h2"), html("div", { className: "legend" })];
+  caption.append(heading, legend);
+  /** @type {Partial<Caption>} */
+  let shown = {};
   return {
     node,
     frame,
     update({ title, keys, square, names }) {
-      const legend = keys.map((key) => html("span", { className: "key" }, swatch(key), key.label));
-      caption.replaceChildren(html("h2", {}, title), html("div", { className: "legend" }, ...legend));
+      if (title !== shown.title) heading.textContent = title;
+      if (title !== shown.title || !isSame(keys, shown.keys))
+        legend.replaceChildren(...keys.map((key) => html("span", { className: "key" }, swatch(key), key.label)));
+      shown = { title, keys };
       frame.classList.toggle("square", square);
       node.style.setProperty("--names", String(names));
     },

@@ -220,11 +220,8 @@ function refresh() {
   const { name, target, by } = shown;
   const place = plot.toPixels(target.at);
   const found = target.row ? targetAt(plot, place, 1) : (targetAt(plot, place, 1) ?? curvesAbove(plot, place));
-  show(
-    name,
-    isInView(plot, place) && Boolean(found?.row) === Boolean(target.row) ? (target.row ? target : found) : null,
-    by,
-  );
+  const isThere = isInView(plot, place) && Boolean(found?.row) === Boolean(target.row);
+  show(name, isThere ? (target.again?.() ?? found) : null, by);
 }
 
 /** @type {(frame: HTMLElement, name: string) => void} */
@@ -252,6 +249,7 @@ export function showTooltipsIn(host) {
   );
   on("drawn", async () => {
     if (!shown) return;
+    on("painted", refresh, { once: true });
     await whenFiguresAreDrawn();
     if (shown && !geometryOf(shown.name)) hideTooltip();
     refresh();

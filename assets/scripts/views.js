@@ -6,6 +6,7 @@
 import { ndarray } from "./bokeh_internals.js";
 import { NO_ROWS, describeRows, withRowDetails } from "./row_details.js";
 import { updateParts } from "./state.js";
+import { isSame } from "./utilities.js";
 
 /**
  * @typedef {object} View
@@ -62,22 +63,6 @@ export function withNews(view, { patches, row_details, ...changed }, bytes = new
     figures: patches?.map((patch) => patchedFigure(oldFigure(patch.name), patch, bytes)) ?? view.figures,
     rows: row_details ? withRowDetails(view.rows, row_details, (values) => unpack(values, bytes)) : view.rows,
   };
-}
-
-/**
- * Whether two parts, or two columns, have the same content. Views that came by different ways share no objects.
- * @type {(one: any, other: any) => boolean}
- */
-export function isSame(one, other) {
-  if (Object.is(one, other)) return true;
-  if (!one || !other || typeof one !== "object" || typeof other !== "object") return false;
-  if ("length" in one && typeof one.every === "function") {
-    const items = /** @type {unknown[]} */ (one);
-    const isSameShape = one.length === other.length && isSame(one.shape, other.shape);
-    return isSameShape && items.every((item, index) => isSame(item, other[index]));
-  }
-  const names = Object.keys(one);
-  return names.length === Object.keys(other).length && names.every((name) => isSame(one[name], other[name]));
 }
 
 /** @type {<Entries extends object>(wanted: Entries, old: Partial<Entries>) => Partial<Entries>} */
