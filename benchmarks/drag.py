@@ -93,7 +93,7 @@ def measure(context, server, round_trip, query, setting):
     relay = Relay(server) if round_trip else None
     page = context.new_page()
     page.goto(f"{(relay or server).url}?{query}")
-    page.wait_for_function(DRAWN, timeout=120_000)
+    page.wait_for_function(DRAWN, timeout=60_000)
     if relay:
         relay.round_trip = round_trip
     control, tools = page.locator(f"[data-setting={setting}]"), context.new_cdp_session(page)
@@ -110,6 +110,11 @@ def measure(context, server, round_trip, query, setting):
         lag_ms=median(lags(log["hand"], log["frames"], start, end)),
         browser_ms=1000 * metrics["TaskDuration"] / max(results, 1),
     )
+
+
+def serve(checkout, folder):
+    store = f"{folder}/classes.sqlite"
+    return running(SERVE, folder, PYTHONPATH=f"{checkout}/.ci/typing", SMOOTHLAB_STORE=store)
 
 
 def ratio_cell(ratio, least):
@@ -143,7 +148,7 @@ def main():
         folder = stack.enter_context(TemporaryDirectory())
         # A server for each network, so that no drag finds results that another has left.
         networks = [
-            (stack.enter_context(running(SERVE, folder, PYTHONPATH=f"{path}/.ci/typing")), delay)
+            (stack.enter_context(serve(path, folder)), delay)
             for path in checkouts
             for delay in (0, ROUND_TRIP_SECONDS)
         ]

@@ -25,6 +25,7 @@ import { showResults } from "./results.js";
 import { showSelectionBar } from "./selection_bar.js";
 import { addShareDialog } from "./share_dialog.js";
 import { addSkipKeys } from "./skip_keys.js";
+import { msToHoldBack, startSliderViews } from "./slider_views.js";
 import { keepVisitStored } from "./storage.js";
 import { addWorkspaceDialog } from "./workspace_dialog.js";
 
@@ -48,7 +49,8 @@ export function render({ model, glossary, loadModules }) {
     if ("news" in message) takeNews(JSON.parse(message.news), message.arrays);
     else saveDownload(message);
   });
-  startRequestQueue(send);
+  startSliderViews(send);
+  startRequestQueue(send, msToHoldBack);
   reloadAfterLoss(syncAddress());
   keepVisitStored();
   connectHeader();

@@ -52,7 +52,21 @@ export type Download = { name: string; content: ArrayBuffer };
 export type News = Partial<Omit<Parts, "patches">> & {
   patches?: FigurePatch<PackedColumn>[];
   row_details?: RowDetails;
+  ahead?: AheadReply;
 };
+
+/** Asks what a slider would show at one value. It passes by the queue. With a blank text, it only times the network. */
+export type AheadRequest = { kind: "ahead"; ticket: number; lab: string; name: string; text: string };
+
+/** Each `AheadRequest` gets one. If it `has_view`, the news beside it lead from the server's last view to that one. */
+export interface AheadReply {
+  ticket: number;
+  has_view: boolean;
+  /** How long the request spent in the server. */
+  seconds: number;
+  /** For so many seconds the server wants no more of these requests. */
+  pause: number;
+}
 
 /** The parts of the page, each of which the server sends again when it changes. */
 export interface Parts {

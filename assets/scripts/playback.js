@@ -12,7 +12,7 @@ const SWEEP_MS = 7000;
 const MOST_MS_A_STOP = 900;
 
 /**
- * Calls `advance` after every answer, until it returns false or any other request comes.
+ * Calls `advance` after every result, until it returns false or any other request comes.
  * @param {() => boolean} advance
  * @param {() => number} pauseMs
  * @param {(playing: boolean) => void} onchange
@@ -29,9 +29,14 @@ function player(advance, pauseMs, onchange) {
     isAdvancing = false;
     if (!goesOn) stop();
   }
+  function goOnSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(next, pauseMs());
+  }
   function start() {
     playing = new AbortController();
-    on("idle", () => (timer = setTimeout(next, pauseMs())), { signal: playing.signal });
+    on("idle", goOnSoon, { signal: playing.signal });
+    on("recalled", goOnSoon, { signal: playing.signal });
     on("ask", () => isAdvancing || stop(), { signal: playing.signal });
     onchange(true);
     next();

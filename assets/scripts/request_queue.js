@@ -2,6 +2,7 @@
 
 /** @import { FileRequest, Request } from "./messages" */
 import { emit, on } from "./events.js";
+import { isWaiting } from "./requests.js";
 import { parts, watch } from "./state.js";
 
 // The first piece is small, so that a file which the server refuses is stopped at once.
@@ -22,8 +23,20 @@ let gestures = 0;
 /** The gesture that made the request which was sent last. */
 export let sentGesture = 0;
 
+/**
+ * The request that was sent last, apart from polls. The next result belongs to it.
+ * @type {Request | undefined}
+ */
+export let sentRequest;
+
 /** @type {{ request: Request, gesture: number }[]} */
 const queue = [];
+
+/** Whether an answer must come before the next request can go. */
+export let isUnderWay = false;
+
+/** The requests that are still to be sent. */
+export const queuedRequests = () => queue.map(({ request }) => request);
 
 /** Whether a request to open another link is still to be sent. */
 export const isLinkQueued = () => queue.some(({ request }) => request.kind === "link" || request.kind === "resume");
@@ -48,36 +61,46 @@ function movedBy(request) {
 /** @param {Request} [request] */
 const isRefusedUpload = (request) => request?.kind === "file" && request.upload === parts.refused_upload;
 
-/** @param {(message: object) => void} send */
-export function startRequestQueue(send) {
-  let sent = 0;
-  let waiting = false;
-  let slowTimer = 0;
+/**
+ * @param {(message: object) => void} send
+ * @param {(request: Request) => number} msToHoldBack How much longer a request may wait, if none is behind it.
+ */
+export function startRequestQueue(send, msToHoldBack) {
+  let [sent, slowTimer, heldTimer] = [0, 0, 0];
 
-  /** @param {boolean} isWaiting */
-  function setWaiting(isWaiting) {
-    if (isWaiting !== waiting) {
-      clearTimeout(slowTimer);
-      if (isWaiting)
-        slowTimer = setTimeout(() => document.body.toggleAttribute("data-slow", true), 1000 * SLOW_SECONDS);
-      else document.body.removeAttribute("data-slow");
-    }
-    waiting = document.body.toggleAttribute("data-waiting", isWaiting);
+  /** The page fades if it has waited for a while since the last result. */
+  function timeTheWait() {
+    clearTimeout(slowTimer);
+    document.body.toggleAttribute("data-slow", false);
+    if (isWaiting())
+      slowTimer = setTimeout(() => document.body.toggleAttribute("data-slow", true), 1000 * SLOW_SECONDS);
+  }
+
+  /** @param {boolean} waits */
+  function setWaiting(waits) {
+    if (waits === isWaiting()) return;
+    document.body.toggleAttribute("data-waiting", waits);
+    timeTheWait();
   }
 
   function sendNext() {
+    clearTimeout(heldTimer);
     const { seconds } = parts.working;
     if (seconds !== undefined && !(queue.length && seconds >= SLOW_SECONDS)) {
+      isUnderWay = true;
       setWaiting(true);
       setTimeout(() => send({ kind: "poll", id: ++sent }), seconds < 1 ? 40 : 120);
       return;
     }
     while (isRefusedUpload(queue[0]?.request)) queue.shift();
     if (currentUpload && queue[0]?.request.kind !== "file") setUpload(null);
-    const next = queue.shift();
-    setWaiting(next !== undefined);
+    setWaiting(queue.length > 0);
+    const delay = queue.length === 1 ? msToHoldBack(queue[0].request) : 0;
+    const next = delay > 0 ? undefined : queue.shift();
+    isUnderWay = next !== undefined;
+    if (delay > 0) return void (heldTimer = setTimeout(sendNext, delay));
     if (!next) return emit("idle");
-    sentGesture = next.gesture;
+    [sentRequest, sentGesture] = [next.request, next.gesture];
     if (next.request.kind === "file") sendChunk(next.request, next.gesture);
     else send({ ...next.request, id: ++sent });
   }
@@ -102,13 +125,19 @@ export function startRequestQueue(send) {
     const last = queue.at(-1)?.request;
     if (last && movedBy(last) && movedBy(last) === movedBy(request)) queue.pop();
     queue.push({ request, gesture: gestures });
-    if (!waiting) sendNext();
+    if (!isUnderWay) sendNext();
   });
+  on("release", () => queue.length && !isUnderWay && sendNext());
+  on("drawn", timeTheWait);
   addEventListener("pointerdown", () => gestures++, { capture: true });
   addEventListener("keydown", ({ key, repeat }) => ["Enter", " "].includes(key) && !repeat && gestures++, {
     capture: true,
   });
 
-  // Waiting for a frame lets the answer be painted before the next one is asked for.
-  watch("answered", () => (document.hidden ? setTimeout(sendNext) : requestAnimationFrame(sendNext)));
+  watch("answered", () => {
+    // In a drag, the server computes the next value while this one is painted. Anything else waits for the paint.
+    if (queue.length && movedBy(queue[0].request)) queueMicrotask(sendNext);
+    else if (document.hidden) setTimeout(sendNext);
+    else requestAnimationFrame(sendNext);
+  });
 }

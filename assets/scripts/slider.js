@@ -3,12 +3,20 @@
 /** @import { ControlBuilder, ControlStates, SliderRange } from "./messages" */
 import { fillTrack, nameOf, numberBox } from "./controls.js";
 import { html } from "./dom.js";
+import { emit } from "./events.js";
 import { stepButtons, sweepButton } from "./playback.js";
+import { grip, move } from "./slider_views.js";
 import { clamp } from "./utilities.js";
 
 const LOG_STOPS = 200;
 /** @type {Record<string, number>} */
 const KEY_DIRECTIONS = { ArrowRight: 1, ArrowUp: 1, PageUp: 1, ArrowLeft: -1, ArrowDown: -1, PageDown: -1 };
+
+/** @param {number} number */
+function decimalsOf(number) {
+  const [digits, power] = number.toExponential().split("e");
+  return clamp((digits.split(".")[1]?.length ?? 0) - Number(power), 0, 100);
+}
 
 /** @type {ControlBuilder<"slider">} */
 export const slider = (spec, set) => {
@@ -17,7 +25,7 @@ export const slider = (spec, set) => {
    * @type {SliderRange}
    */
   let limits = { low: 0, high: 0, step: 1, value: 0, marks: [] };
-  let isHeld = false;
+  let [isHeld, isKeyed] = [false, false];
   /**
    * The key that was last pressed, with the value that it is meant to change.
    * @type {{ direction: number, from: number } | null}
@@ -32,7 +40,7 @@ export const slider = (spec, set) => {
   );
   const stepping = spec.plays ? stepButtons(set, () => limits) : [];
   const sweeps = spec.section === "main" && !spec.plays;
-  const sweep = sweeps ? sweepButton(range, spec.label, send, (playing) => (isHeld = playing)) : "";
+  const sweep = sweeps ? sweepButton(range, spec.label, send, hold) : "";
 
   /** @param {number} value */
   function shareOf(value) {
@@ -40,11 +48,34 @@ export const slider = (spec, set) => {
     return clamp((along(value) - along(limits.low)) / (along(limits.high) - along(limits.low)) || 0, 0, 1);
   }
 
-  function valueNow() {
-    if (!spec.log) return range.valueAsNumber;
-    const exact = limits.low * (limits.high / limits.low) ** (range.valueAsNumber / LOG_STOPS);
-    const value = clamp(Number(exact.toPrecision(3)), limits.low, limits.high);
+  const stopNow = () => Math.round((range.valueAsNumber - Number(range.min)) / Number(range.step));
+  const valueNow = () => valueAt(stopNow());
+
+  /**
+   * dashboard/page/slider_positions.py lists the same values.
+   * @param {number} stop
+   */
+  function valueAt(stop) {
+    const { low, high, step } = limits;
+    if (!spec.log) return Number((low + stop * step).toFixed(Math.max(decimalsOf(low), decimalsOf(step))));
+    const value = clamp(Number((low * (high / low) ** (stop / LOG_STOPS)).toPrecision(3)), low, high);
     return spec.whole ? Math.round(value) : value;
+  }
+
+  /** @type {import("./slider_views.js").Hand} */
+  const hand = {
+    name: spec.name,
+    valueAt,
+    stop: stopNow,
+    lastStop: () => Math.floor((Number(range.max) - Number(range.min)) / Number(range.step) + 1e-6),
+    isOn: () => range.isConnected && (isHeld || isKeyed),
+  };
+
+  /** @param {boolean} holds */
+  function hold(holds) {
+    isHeld = holds;
+    if (holds) grip(hand);
+    else emit("release");
   }
 
   /**
@@ -60,18 +91,22 @@ export const slider = (spec, set) => {
   function send() {
     while (nudge && valueNow() === nudge.from && stepOn(nudge.direction));
     fillTrack(range);
-    set(String(valueNow()));
+    move(hand, () => set(String(valueNow())));
   }
 
   range.oninput = send;
   range.onkeydown = ({ key }) => {
     nudge = key in KEY_DIRECTIONS ? { direction: KEY_DIRECTIONS[key], from: limits.value } : null;
+    isKeyed = nudge !== null;
+    if (isKeyed) grip(hand);
   };
-  range.onblur = () => (nudge = null);
-  range.onpointerdown = () => ([isHeld, nudge] = [true, null]);
-  range.onpointerup = range.onpointercancel = () => {
-    isHeld = false;
+  range.onkeyup = () => emit("release");
+  range.onblur = () => ([nudge, isKeyed] = [null, false]);
+  range.onpointerdown = () => {
+    [nudge, isKeyed] = [null, false];
+    if (!range.disabled) hold(true);
   };
+  range.onpointerup = range.onpointercancel = () => hold(false);
 
   /** @type {(state: ControlStates["slider"], waiting: boolean) => void} */
   function update({ text, rule, unit: unitName, bounds }, waiting) {

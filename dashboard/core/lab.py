@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from types import ModuleType
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 from weakref import ref
 
 import param
@@ -130,6 +130,14 @@ class Lab(SettingParameters, metaclass=_LabType):
         self._state.lowered = dict(saved[1])
         self._publish()
 
+    def copy(self) -> Self:
+        """Return another lab with the same settings, which starts from this one's results."""
+        other = type(self)({}, upload=self.source.upload)
+        other.restore(self.saved())
+        other.source.stages.take_over(self.source.stages)
+        other.evaluator.take_over(self.evaluator)
+        return other
+
     def used(self) -> Mapping[str, Any]:
         """Return the settings that make the present view, with their values."""
         return self._state.used()
@@ -238,6 +246,11 @@ class Lab(SettingParameters, metaclass=_LabType):
         """Free all that the stages keep. They are computed again when they are next needed."""
         self.source.stages.release()
         self._state.stages.release()
+
+    def discard(self) -> None:
+        """Let go of the results and the file. A lab is in cycles, which would keep them a while."""
+        self.release()
+        self.source.upload = None
 
     # Changes by assignment.
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, suppress
-from typing import NamedTuple
+from copy import copy, deepcopy
+from typing import NamedTuple, Self
 from urllib.parse import urlencode
 
 from ...datasets import Ambiguity, RowSet, Source
@@ -63,6 +64,13 @@ class LabSession:
         self._awaited: Spelled = {}
         """The fields of a link that names no file, until a file fits them."""
         self._first_lab: Lab | None = self.lab
+
+    def copy(self) -> Self:
+        """Return the same session with a lab of its own, for a change of that lab's settings."""
+        other = copy(self)
+        other.lab, other.row_sets = self.lab.copy(), deepcopy(self.row_sets)
+        other.columns_chosen = dict(self.columns_chosen)
+        return other
 
     @property
     def query(self) -> str:
@@ -309,9 +317,7 @@ class LabSession:
     def _enter(self, lab: Lab, fingerprint: str) -> None:
         if fingerprint == self.fingerprint:  # the table may need no new preparation
             lab.source.stages.take_over(self.lab.source.stages)
-        # Labs are in cycles, which would keep their results and an old file for a while.
-        self.lab.release()
-        self.lab.source.upload = None
+        self.lab.discard()
         if fingerprint != self.fingerprint:
             self.other_table = None
         self.lab, self.fingerprint, self._first_lab = lab, fingerprint, None

@@ -20,6 +20,7 @@ from .screen import Screen
 from .shared_views import shared_views
 from .shell import shell
 from .steps import Answer, StepHooks, Stepper
+from .work_ahead import WorkAhead
 from .workspace_file import Workspace
 
 _MOST_WAITING = 64
@@ -43,6 +44,7 @@ class Page:
         self.screen, self.hooks = Screen(self.receive), StepHooks()
         self.lessons = LessonSource()
         """A server may replace this before the first request."""
+        self.ahead = WorkAhead(self.screen)
         self._upload, self._patience, self._was_slow = upload, patience, False
         self._stepper: Stepper | None = None
         self._memory: ResultMemory | None = None
@@ -103,14 +105,15 @@ class Page:
         patience: float | None = 0
         if request.get("kind") != "poll":
             self._waiting.append(request)
-            self._drop_work()
+            self._drop_work(request)
             patience = self._patience and self._patience * (_WHEN_SLOW if self._was_slow else 1)
         view = self._advance(stepper, memory, patience)
         self.screen.display(
             replace(view, parts={"full": False, **view.parts, "answered": request["id"]})
         )
 
-    def _drop_work(self) -> None:
+    def _drop_work(self, request: Request | None = None) -> None:
+        self.ahead.stop(request or {})
         if self._job:
             self._job.drop()
 
@@ -132,6 +135,7 @@ class Page:
         for name, content in answer.downloads:
             self.screen.hand_over(name, content)
         stepper.shown(answer)
+        self.ahead.go_on(stepper, memory, answer.view, job.seconds)
         answer.parts["working"] = {}
         return answer.view
 

@@ -1,7 +1,8 @@
 """All that a link holds: a lab, and the page, lesson, pinned result and mode around it."""
 
 from collections.abc import Collection
-from typing import Any
+from copy import copy
+from typing import Any, Self
 from urllib.parse import urlencode
 
 from ...datasets import Source
@@ -36,6 +37,12 @@ class PageState:
         """The steps, such as "kernels.2", that take no answer when they are next opened."""
         self.recap = LessonPage("", {})
         self._pinned_result: PinnedResult | None = None
+
+    def copy(self) -> Self:
+        """Return the same state, in which a setting can change without changing this one."""
+        other = copy(self)
+        other.session, other._pinned_result = self.session.copy(), copy(self._pinned_result)
+        return other
 
     @property
     def pinned_result(self) -> PinnedResult | None:

@@ -6,6 +6,7 @@ from math import inf
 from threading import Lock
 from time import thread_time
 
+from ...engine.progress import checkpoint
 from . import capacity
 from .footprint import Footprint, footprint
 from .screen import Screen
@@ -40,6 +41,13 @@ class ResultMemory:
                     self._held, self._unmeasured_seconds = self._measure(), 0
             if not self._stepper.has_left:
                 capacity.hold_results(self, self._held)
+
+    @contextmanager
+    def borrowing(self) -> Iterator[None]:
+        """Keep the results, and any step, waiting while some work reads them."""
+        with self._in_use:
+            checkpoint()  # a step may have come first, and dropped this work
+            yield
 
     def drop_results(self) -> Footprint | None:
         if not self._in_use.acquire(blocking=False):

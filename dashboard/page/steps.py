@@ -1,6 +1,7 @@
 """From the browser's requests to all that is to be shown. Nothing here touches Panel or Bokeh."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -124,8 +125,23 @@ class Stepper:
         if page_state.session.lab is not self._framed:
             self._framed, asked.sliders, asked.plots = page_state.session.lab, {}, {}
             attempt(lambda: setattr(self, "meanwhile", self._frame()))
+        return self._answer()
 
-        pending = self._pending
+    def try_out(self, request: Request) -> RenderedView:
+        """Return the view to which a change of a setting would lead, and change nothing here."""
+        trial = copy(self)
+        trial.page_state = self.page_state.copy()
+        trial._requests = Requests(trial.page_state)
+        trial._requests.sliders = self._requests.sliders
+        trial._requests.zooms = copy(self._requests.zooms)
+        try:
+            trial._requests.carry_out(request)
+            return trial._answer().view
+        finally:
+            trial.page_state.session.lab.discard()
+
+    def _answer(self) -> Answer:
+        page_state, asked, pending = self.page_state, self._requests, self._pending
         answer = Answer({"reading": "", "formula": "", "notes": [], "refusal": {}, "exports": {}})
         add = self._add_table if page_state.page == DATA_PAGE else self._add_result
         if page_state.has_lab and (failure := attempt(lambda: add(answer))):

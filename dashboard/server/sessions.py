@@ -16,8 +16,10 @@ from tornado.ioloop import PeriodicCallback
 from ...datasets import Source
 from ..page import capacity
 from ..page.internals import Connection, use_local_style_sheets
+from ..page.job import drop_spare_jobs
 from ..page.page import Page
 from ..page.page_state import HOME
+from ..page.spare_time import spare_time
 from ..page.workspace_file import Workspace
 from .classrooms import ServedLessons, new_visitor
 from .logs import keep_data_out_of_logs
@@ -40,6 +42,7 @@ def open_page(file: Source | Workspace | None = None) -> pn.Template:
     computed before it is open.
     """
     prepare_process()
+    drop_spare_jobs()
     page = Page(patience=_PATIENCE, upload=file)
     page.lessons = ServedLessons(page)
     if document := pn.state.curdoc:
@@ -73,7 +76,14 @@ class _Session:
             self.end()
         elif request.get("kind") == "beat":
             self._page.screen.tell()
-        elif self._visitor or request.get("kind") == "class":
+        elif request.get("kind") == "ahead":
+            self._page.ahead.receive(request)
+        else:
+            with spare_time.real_request(self._page.ahead):
+                self._pass_on(request)
+
+    def _pass_on(self, request: Any) -> None:
+        if self._visitor or request.get("kind") == "class":
             assert self._browser
             self._visitor = self._visitor or new_visitor(self._page, self._browser.address)
             self._visitor.receive(request)

@@ -14,6 +14,7 @@ from itertools import count
 from time import monotonic
 
 from ....engine.progress import Dropped, Progress, watched
+from ...page.job import real_work
 from ...page.rendered_view import RenderedView
 from ...page.screen import Screen, display_on_all
 from ..student_links import student_link
@@ -131,7 +132,7 @@ class Mirror:
         renderers, progress, views = self._renderers, Progress(), _Views()
 
         def render() -> None:
-            with watched(progress), suppress(Dropped):
+            with real_work(), watched(progress), suppress(Dropped):
                 for link, seat in seats_by_link.items():
                     view = renderers.render(position, link, seat)
                     delivery = Delivery(next(self._numbers), position, link)
