@@ -55,5 +55,12 @@ def bundle(modules: Mapping[str, str], **data: object) -> str:
     )
 
 
+def plain_bundle(modules: Mapping[str, str], **data: object) -> str:
+    """The same as a plain script that calls `render` itself. A page on a disk can load that."""
+    loader = script("load_modules").replace("export function", "function")
+    call = f"loadModules({_literal(modules)}).then((last) => last.render({_literal(data)}));"
+    return f"{{\n{loader}{call}\n}}\n"
+
+
 def _literal(value: object) -> str:
     return json.dumps(value, ensure_ascii=False).replace("<", "\\u003c")  # as in </script>

@@ -22,12 +22,16 @@ STANDALONE = {
 
 
 def test_every_module_is_used():
-    used = {name for entry in ("main", "snapshot", *ENTRIES) for name in assets.modules_of(entry)}
+    used = {
+        name
+        for entry in ("main", "snapshot", "site", *ENTRIES)
+        for name in assets.modules_of(entry)
+    }
     assert used == {*SCRIPTS} - STANDALONE
 
 
 def test_a_module_comes_after_every_one_that_it_imports():
-    for entry in ("main", "snapshot", *ENTRIES):
+    for entry in ("main", "snapshot", "site", *ENTRIES):
         earlier = set()
         for name, source in assets.modules_of(entry).items():
             imported = re.findall(r"""^import\b[^;]*?["'](.*?)["']""", source, re.MULTILINE)

@@ -295,8 +295,8 @@ export function pictureOf(name) {
 
 // Formulas
 
-/** The address of the MathJax that Bokeh ships. It draws SVG, and so needs no fonts. */
-export const MATHJAX_SCRIPT = "static/js/bokeh-mathjax.min.js";
+/** The address of the MathJax that Bokeh ships. It draws SVG, and so needs no fonts. A static site names its own. */
+export const MATHJAX_SCRIPT = document.documentElement.dataset.mathjax ?? "static/js/bokeh-mathjax.min.js";
 
 /**
  * Draws a formula. MathJax must be loaded.

@@ -27,6 +27,8 @@ function build(spec) {
   control.node.className = spec.half ? "control half" : "control";
   control.node.title = spec.help ?? "";
   control.node.dataset.setting = spec.name;
+  if (spec.is_read_only)
+    for (const input of control.node.querySelectorAll("input")) input.readOnly = input.type === "text";
   return { ...control, spec };
 }
 

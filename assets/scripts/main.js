@@ -49,32 +49,41 @@ export function render({ model, glossary, loadModules }) {
     if ("news" in message) takeNews(JSON.parse(message.news), message.arrays);
     else saveDownload(message);
   });
+  reloadAfterLoss(startPage(send, glossary));
+  showPictures();
+  showSuggestions();
+  addShareDialog(find("#share"));
+  showSelectionBar(find(".selection"));
+  addExportDialog(find("#export"));
+  addWorkspaceDialog(find("#save"), find("dialog[aria-label=Export]", HTMLDialogElement));
+  connectClassroom({ send, loadModules }, openVisit);
+  acceptFiles();
+  return html("div");
+}
+
+/**
+ * Starts the parts that a static site has too. Returns the function that brings the address up to date.
+ * @type {(send: (message: object) => void, glossary: GlossaryEntry[]) => () => void}
+ */
+export function startPage(send, glossary) {
   startSliderViews(send);
   startRequestQueue(send, msToHoldBack);
-  reloadAfterLoss(syncAddress());
+  const saveAddress = syncAddress();
   keepVisitStored();
   connectHeader();
   connectLinks();
-  showPictures();
-  showSuggestions();
   const board = /** @type {ShadowRoot} */ (find(".board").shadowRoot);
   showResults(board, addGestures, dataTable());
   showLessons(find(".lesson"));
   showProgressOnHomePage();
-  addShareDialog(find("#share"));
   find("aside").replaceChildren(...controlPanel(), plotPicker(board));
   addSkipKeys(board);
   fillFooter(loadTypesetter());
-  showSelectionBar(find(".selection"));
-  addExportDialog(find("#export"));
-  addWorkspaceDialog(find("#save"), find("dialog[aria-label=Export]", HTMLDialogElement));
   explainTerms(
     [find(".lesson"), find(".recap"), find("aside"), board, find("footer")],
     glossary,
     addGlossaryDialog(glossary),
   );
   showProgress();
-  connectClassroom({ send, loadModules }, openVisit);
-  acceptFiles();
-  return html("div");
+  return saveAddress;
 }

@@ -188,6 +188,8 @@ export type ControlSpec<Kind extends ControlKind = ControlKind> = ControlDetails
   help?: string;
   section: "main" | "data" | "more";
   half?: boolean;
+  /** Whether its value can only be read, and not typed, as on a static site. */
+  is_read_only?: boolean;
 };
 
 /** Makes one kind of control. `set` asks the server to give the setting these values. */

@@ -5,10 +5,10 @@
 import { watch } from "./state.js";
 
 /**
- * Another Smoothlab at the same host must not be sent this one's tables.
+ * Another Smoothlab at the same host must not be sent this one's tables. A folder and its index.html are one page.
  * @param {string} name
  */
-export const storageKey = (name) => `smoothlab ${location.pathname} ${name}`;
+export const storageKey = (name) => `smoothlab ${location.pathname.replace(/index\.html$/, "")} ${name}`;
 
 /**
  * Storage can be full or switched off. The address then still holds the present lab.

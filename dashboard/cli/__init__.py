@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from ...engine import Refusal
+from .building import build
 from .checking import check
 from .instructor import print_instructor_link
 from .running import run
@@ -26,6 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 return check(rest)
             case ["instructor", *rest]:
                 print_instructor_link(rest)
+            case ["build", *rest]:
+                return build(rest)
             case _:
                 serve(words)
     except Refusal as refusal:

@@ -38,7 +38,7 @@ def serve(words: list[str]) -> None:
 def _main_parser() -> argparse.ArgumentParser:
     parser = Parser(
         prog="smoothlab",
-        usage="%(prog)s [FILE] | %(prog)s serve ... | %(prog)s run ... | %(prog)s check PATH",
+        usage="%(prog)s [FILE] | %(prog)s COMMAND ...",
         description=(
             "Without a command, Smoothlab starts the dashboard on this computer and opens it in "
             "your browser. If you give a FILE, which is a table or a saved workspace, the "
@@ -49,6 +49,7 @@ def _main_parser() -> argparse.ArgumentParser:
     commands.add_parser("run", help="print a lab's results as JSON")
     commands.add_parser("check", help="find the mistakes in a lesson or a course")
     commands.add_parser("instructor", help="print or replace the private link for starting classes")
+    commands.add_parser("build", help="write the lessons as a static site, which needs no server")
     serve = commands.add_parser("serve", help="serve the dashboard, for example to a class")
     serve.add_argument(
         "--port",

@@ -56,8 +56,14 @@ class Question:
         """Mark an answer that `read` returned. The mark is None if there is no right answer."""
         if self.right is None:
             return None
-        slack = _ROUNDING * (abs(self.right) + self.tolerance)
-        return abs(float(answer) - self.right) <= self.tolerance + slack
+        low, high = self.right_range()
+        return low <= float(answer) <= high
+
+    def right_range(self) -> tuple[float, float]:
+        """Return the lowest and the highest answer that is right."""
+        assert self.right is not None
+        reach = self.tolerance + _ROUNDING * (abs(self.right) + self.tolerance)
+        return self.right - reach, self.right + reach
 
     def in_words(self, answer: str) -> str:
         """Return an answer that `read` returned, as plain text for people to read."""

@@ -1,0 +1,1 @@
+"""The lessons as a static site: the live page's answers, recorded at build time."""
