@@ -38,7 +38,8 @@ export interface QuestionResults {
   kind: "choice" | "number" | "text" | "task";
   question: string;
   right_answer: string;
-  has_own_samples: boolean;
+  /** Whether the right answer depends on the student's sample. */
+  varies: boolean;
   counts: Record<Mark, number>;
   wrong_answers: [words: string, count: number][];
   texts: [student: number, name: string, text: string][];

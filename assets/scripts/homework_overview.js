@@ -38,7 +38,7 @@ function studentCard(lesson) {
       "div",
       { className: "head" },
       html("h2", {}, html("bdi", {}, name)),
-      html("span", { className: "hint" }, `Student ${number}`),
+      html("span", { className: "hint" }, `No. ${number}`),
       html("button", { className: "plain", onclick: leave }, "Sign out"),
     ),
     html(

@@ -52,7 +52,7 @@ export function byStudent({ students, questions, marked }, openStudent) {
   }
   const steps = questions.map(({ step, title }) => heading(String(step), title));
   const head = html("tr", {}, heading("Student"), heading("Correct"), ...steps, heading("Started"));
-  const key = Object.values(MARKS).flatMap(([sign, words]) => (sign ? `${sign} ${words.toLowerCase()}` : []));
+  const key = Object.values(MARKS).flatMap(([sign, words]) => (sign ? `${sign}\u00a0${words.toLowerCase()}` : []));
   return [
     html("table", {}, html("thead", {}, head), html("tbody", {}, ...students.map(row))),
     html(
@@ -81,9 +81,8 @@ function tallyRow(mark, words, count, total) {
 }
 
 /** @param {QuestionResults} question */
-function tallyOf({ kind, right_answer, has_own_samples, counts, wrong_answers }) {
+function tallyOf({ kind, right_answer, varies, counts, wrong_answers }) {
   const total = counts.right + counts.wrong + counts.skipped;
-  const varies = has_own_samples && kind === "number";
   const example =
     kind === "task"
       ? `Solved (one solution is ${right_answer})`

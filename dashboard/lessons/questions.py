@@ -80,6 +80,8 @@ class Question:
         # One digit beyond the tolerance's first, so that the printed range is the marked one.
         places = 1 - floor(log10(self.tolerance))
         right, tolerance = (_trimmed(each, places) for each in (self.right, self.tolerance))
+        if self.unit == "%":  # "± 3%" would read as a relative tolerance
+            return f"{right}% ± {tolerance} percentage points"
         return self._with_unit(f"{right} ± {tolerance}")
 
     def _with_unit(self, number: str) -> str:

@@ -55,7 +55,7 @@ def question_results(assignment: Assignment, works: Sequence[Work], index: int) 
         "kind": step.kind,
         "question": step.question,
         "right_answer": step.right_answer,
-        "has_own_samples": step.sample is not None,
+        "varies": any(answer.right_answer != step.right_answer for _, answer in answers),
         "counts": {mark: marks[mark] for mark in MARKS},
         "wrong_answers": wrong.most_common(MOST_WRONG_ANSWERS),
         "texts": [[who.number, who.name, a.given] for who, a in answers if a.mark == "written"],
