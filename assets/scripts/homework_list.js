@@ -6,7 +6,7 @@ import { addClassSection, showClasses } from "./class_list.js";
 import { call } from "./class_loader.js";
 import { messageOf } from "./class_membership.js";
 import { addDialog, showProblems } from "./dialogs.js";
-import { html } from "./dom.js";
+import { html, refill } from "./dom.js";
 import { showResults } from "./homework_results.js";
 import { counted } from "./homework_tables.js";
 
@@ -19,28 +19,31 @@ const dialog = addDialog("Assign homework", form);
  */
 let listing;
 
-/** @param {ListedAssignment} assignment */
-function assignmentRow({ id, title, is_open, students }) {
+/** @type {(assignment: ListedAssignment, fill: () => void) => HTMLElement} */
+function assignmentRow({ id, title, is_open, students }, fill) {
   const state = html("b", { "data-open": String(is_open) }, is_open ? "Open" : "Closed");
-  const row = html(
-    "button",
-    { onclick: () => showResults(id) },
-    html("span", {}, title),
-    html("small", {}, state, counted(students, "student")),
+  const facts = html("small", {}, state, counted(students, "student"));
+  return html(
+    "li",
+    {},
+    html("button", { value: id, onclick: () => showResults(id, fill) }, html("span", {}, title), facts),
   );
-  return html("li", {}, row);
 }
 
 /** @param {ClassRecord} record */
 function homeworkSection(record) {
   const list = html("ul");
-  listing ??= call("homework.list").finally(() => (listing = undefined));
-  listing.then(
-    (all) => list.append(...all.filter(({ class_id }) => class_id === record.id).map(assignmentRow)),
-    (error) => list.append(html("li", { className: "problem" }, messageOf(error))),
-  );
+  function fill() {
+    listing ??= call("homework.list").finally(() => (listing = undefined));
+    listing.then(
+      (all) =>
+        refill(list, ...all.filter(({ class_id }) => class_id === record.id).map((each) => assignmentRow(each, fill))),
+      (error) => list.replaceChildren(html("li", { className: "problem" }, messageOf(error))),
+    );
+  }
+  fill();
   const assign = html("button", { className: "plain" }, "Assign homework…");
-  assign.onclick = () => showForm(record).catch((error) => showClasses(messageOf(error)));
+  assign.onclick = () => showForm(record, fill).catch((error) => showClasses(messageOf(error)));
   return html("div", { className: "assignments" }, list, assign);
 }
 
@@ -60,8 +63,8 @@ function lessonMenu(lessons) {
   return html("select", {}, group("This course", true), group("Built-in lessons", false));
 }
 
-/** @param {ClassRecord} record */
-async function showForm(record) {
+/** @type {(record: ClassRecord, afterwards: () => void) => Promise<void>} */
+async function showForm(record, afterwards) {
   /** @type {OfferedLesson[]} */
   const lessons = await call("homework.lessons");
   const [menu, about, problem] = [lessonMenu(lessons), html("p", { className: "hint" }), html("p", { role: "alert" })];
@@ -102,7 +105,7 @@ async function showForm(record) {
     try {
       const id = await call("homework.assign", { class_id: record.id, ...choices });
       dialog.close();
-      await showResults(id);
+      await showResults(id, afterwards);
     } catch (error) {
       showProblems(problem, [messageOf(error)]);
     }

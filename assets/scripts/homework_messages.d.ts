@@ -18,6 +18,8 @@ export interface Results {
   marked: number;
   /** The numbers of the steps that open only once the assignment is closed. */
   held_back: number[];
+  /** The numbers of the steps that start from the outcome of an earlier prediction. */
+  with_outcomes: number[];
   students: StudentResults[];
   questions: QuestionResults[];
 }

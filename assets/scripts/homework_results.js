@@ -1,14 +1,12 @@
 // The instructor's page of one assignment: its link, its results, and the tools that manage it.
 
 /** @import { Results, StudentResults } from "./homework_messages" */
-import { showClasses } from "./class_list.js";
 import { call } from "./class_loader.js";
 import { messageOf } from "./class_membership.js";
 import { addDialog, copyButton, showProblems } from "./dialogs.js";
 import { html, refill } from "./dom.js";
 import { answersOfStudent, byQuestion, byStudent, counted, isolated, moment } from "./homework_tables.js";
 import { qrCode } from "./share_dialog.js";
-import { parts } from "./state.js";
 
 const TABS = /** @type {const} */ (["Link", "Students", "Questions"]);
 const DOWNLOADS = {
@@ -26,10 +24,11 @@ const content = html("div");
 const dialog = addDialog("Homework", html("div", { className: "homework" }, problem, content));
 dialog.addEventListener("close", () => {
   content.replaceChildren();
-  if (parts.instructor?.is_signed_in) showClasses();
+  onClose();
 });
 
 let id = "";
+let onClose = () => {};
 /**
  * A tab, or the number of the student whose answers are shown.
  * @type {(typeof TABS)[number] | number | undefined}
@@ -113,7 +112,8 @@ function tabPage(results) {
 }
 
 /** @param {Results} results */
-function linkPage({ link, qr, is_local, held_back }) {
+function linkPage({ link, qr, is_local, held_back, with_outcomes }) {
+  const steps = `${with_outcomes.length > 1 ? "steps" : "step"} ${new Intl.ListFormat("en-GB").format(with_outcomes.map(String))}`;
   const cautions = [
     is_local &&
       "This link works only on this computer. For students, serve Smoothlab at an address that they can reach, and open your instructor link there.",
@@ -121,6 +121,8 @@ function linkPage({ link, qr, is_local, held_back }) {
       (step) =>
         `Step ${step} starts from the solution of an earlier task, so it opens only at the close and is not marked.`,
     ),
+    with_outcomes.length &&
+      `In ${steps}, the lab shows the outcome of an earlier prediction. A student gets there only after answering it, but could tell others.`,
   ];
   const words = html(
     "div",
@@ -169,9 +171,9 @@ async function studentPage({ number, name, started }) {
   ];
 }
 
-/** @param {string} assignment Its id. */
-export async function showResults(assignment) {
-  [id, place] = [assignment, undefined];
+/** @type {(assignmentId: string, afterwards: () => void) => Promise<void>} */
+export async function showResults(assignmentId, afterwards) {
+  [id, place, onClose] = [assignmentId, undefined, afterwards];
   await attempt(update);
   if (!dialog.open) dialog.showModal();
 }

@@ -6,10 +6,11 @@ from urllib.parse import urlencode
 
 from ..core.link import from_query
 from .checking import first_mistake
-from .reading import Lesson, Step
+from .reading import Entry, Lesson, Step
 from .staging import Staged
 
 _OF_A_SAMPLE = ("data", "n", "seed")
+_WITH_SETTINGS = ("link", "set", "let", "pin", "then", "solution")
 
 
 def sample_groups(lesson: Lesson) -> list[list[int]]:
@@ -30,7 +31,11 @@ def sample_groups(lesson: Lesson) -> list[list[int]]:
 
 def with_seeds(lesson: Lesson, seeds: Mapping[int, int]) -> Lesson:
     """Return the lesson with another seed in the links of some steps, given by their indices."""
-    steps = [_with_seed(s, seeds[k]) if k in seeds else s for k, s in enumerate(lesson.steps)]
+    steps, own = [], None
+    for index, step in enumerate(lesson.steps):
+        if link := step.get("link"):
+            own = from_query(link.text).get("seed")
+        steps.append(_with_seed(step, own, seeds[index]) if index in seeds else step)
     return replace(lesson, steps=steps)
 
 
@@ -50,9 +55,13 @@ def fitting_seed(lesson: Lesson, group: Sequence[int], seeds: Iterable[int]) -> 
     return None
 
 
-def _with_seed(step: Step, seed: int) -> Step:
-    def changed(link: str) -> str:
-        return "?" + urlencode(from_query(link) | {"seed": [str(seed)]}, doseq=True)
+def _with_seed(step: Step, own: list[str] | None, seed: int) -> Step:
+    """Replace the seed in the link, and in any change that goes back to the link's `own` seed."""
 
-    entries = [replace(e, text=changed(e.text)) if e.key == "link" else e for e in step.entries]
-    return replace(step, entries=entries)
+    def changed(entry: Entry) -> Entry:
+        fields = from_query(entry.text) if entry.key in _WITH_SETTINGS else {}
+        if entry.key != "link" and not (own and fields.get("seed") == own):
+            return entry
+        return replace(entry, text="?" + urlencode(fields | {"seed": [str(seed)]}, doseq=True))
+
+    return replace(step, entries=list(map(changed, step.entries)))

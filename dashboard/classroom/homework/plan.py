@@ -26,6 +26,8 @@ class PlannedStep:
     """The first of the steps that share this one's simulated sample, if students get their own."""
     is_held_back: bool
     """The step starts from the solution of a task, so it opens only when answers are revealed."""
+    shows_an_outcome: bool
+    """The step starts from the outcome of a prediction whose answer may not be revealed yet."""
 
 
 def plan_of(lesson: Lesson, *, reveals_early: bool, has_own_samples: bool) -> list[PlannedStep]:
@@ -34,7 +36,7 @@ def plan_of(lesson: Lesson, *, reveals_early: bool, has_own_samples: bool) -> li
     plan = []
     for index, step in enumerate(lesson.steps):
         staged = Staged(lesson, index)
-        is_held_back = not reveals_early and starts_from_a_solution(staged)
+        is_held_back = not reveals_early and goes_on_from("solution", staged)
         question = None if is_held_back else question_of(staged)
         plan.append(
             PlannedStep(
@@ -45,6 +47,8 @@ def plan_of(lesson: Lesson, *, reveals_early: bool, has_own_samples: bool) -> li
                 right_answer=right_answer_of(staged, question) if question else "",
                 sample=samples.get(index),
                 is_held_back=is_held_back,
+                shows_an_outcome=not (reveals_early or is_held_back)
+                and goes_on_from("then", staged),
             )
         )
     return plan
@@ -61,12 +65,12 @@ def settings_in_words(settings: Mapping[str, Sequence[str]]) -> str:
     return words[:_LONGEST_SETTINGS]
 
 
-def starts_from_a_solution(staged: Staged) -> bool:
-    """Whether a step's first state still has a setting from the solution of an earlier task."""
-    unsolved = tuple(entry for entry in staged.start if entry.key != "solution")
-    if unsolved == staged.start:
+def goes_on_from(key: str, staged: Staged) -> bool:
+    """Whether a step starts with a setting from the `solution` or the `then` of an earlier one."""
+    without = tuple(entry for entry in staged.start if entry.key != key)
+    if without == staged.start:
         return False
     try:
-        return staged.lab(unsolved).fields() != staged.lab(staged.start).fields()
-    except Mistake:  # a later change needs the solution
+        return staged.lab(without).fields() != staged.lab(staged.start).fields()
+    except Mistake:  # a later change needs that setting
         return True

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from ...core.formatting import format_significant
 from .assignments import Assignment
 from .plan import PlannedStep
 from .work import Answer, Work
@@ -32,6 +31,7 @@ def results_of(assignment: Assignment, works: Sequence[Work]) -> dict[str, Any]:
     return {name: getattr(assignment, name) for name in shown} | {
         "marked": len(assignment.marked),
         "held_back": [k + 1 for k, step in enumerate(assignment.plan) if step.is_held_back],
+        "with_outcomes": [k + 1 for k, step in enumerate(assignment.plan) if step.shows_an_outcome],
         "students": students,
         "questions": [question_results(assignment, works, k) for k in assignment.questions],
     }
@@ -75,5 +75,6 @@ def _grouped(step: PlannedStep, answer: Answer) -> str:
     if step.kind == "choice":  # its words can differ from one sample to another
         return step.choices[int(answer.given) - 1]
     if step.kind == "number":
-        return str(format_significant(float(answer.given)))
+        rounded = float(f"{float(answer.given):.3g}")
+        return f"{rounded:.12g}".replace("-", "−")
     return answer.given

@@ -296,7 +296,7 @@ def test_the_results_count_wrong_answers_and_keep_text_as_text(school):
     )
     choice, number, task, text = results["questions"]
     assert choice["wrong_answers"] == [["The wrong one", 2], ["Another wrong one", 1]]
-    assert number["wrong_answers"] == [["5.00", 2], ["7.00", 1]] and results["held_back"] == [4]
+    assert number["wrong_answers"] == [["5", 2], ["7", 1]] and results["held_back"] == [4]
     assert task["counts"]["right"] == 4 and [each[2] for each in text["texts"]] == texts
     assert homework.call("answers", student=1)[2]["words"] == "bandwidth = 2"
 
@@ -375,6 +375,15 @@ def test_only_the_instructor_manages_homework(school, course):
     (course / "quiz.lesson").write_text(f"{LESSON}claim: n == 1\n")
     with pytest.raises(Refused, match="Correct this mistake.*claim is false"):
         Homework(school)
+
+
+@on_sqlite
+def test_the_instructor_is_told_of_a_step_that_shows_an_outcome(school, course):
+    (course / "quiz.lesson").write_text(LESSON.replace("set: bandwidth=0.5\nask", "ask"))
+    for reveals_early, steps in ((False, [2, 3]), (True, [])):
+        assert (
+            Homework(school, reveals_early=reveals_early).call("results")["with_outcomes"] == steps
+        )
 
 
 @on_sqlite

@@ -36,7 +36,7 @@ def test_every_claim_of_a_built_in_lesson_holds(path):
 def test_the_lesson_in_the_guide_has_no_mistake():
     guide = (Path(__file__).parents[3] / "docs/teaching.md").read_text("utf-8")
     lesson = read_lesson(re.search(r"```\n(version: 2.*?)```", guide, re.S)[1].encode(), "f")
-    assert len(lesson.steps) == 2 and mistakes_of(lesson) == []
+    assert len(lesson.steps) == 4 and mistakes_of(lesson) == []
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from smoothlab.dashboard.classroom.homework.plan import starts_from_a_solution
+from smoothlab.dashboard.classroom.homework.plan import goes_on_from
 from smoothlab.dashboard.lessons.checking import mistakes_of
 from smoothlab.dashboard.lessons.library import BUILT_IN, files_in, lesson_at, lesson_named
 from smoothlab.dashboard.lessons.own_samples import fitting_seed, sample_groups, with_seeds
@@ -19,7 +19,7 @@ def lesson_with(*steps):
 
 def test_steps_with_one_sample_form_one_group():
     real, larger = "link: ?lab=density&data=faithful", LINK.replace("30", "40")
-    lesson = lesson_with(LINK, "set: bandwidth=1", real, "set: bandwidth=1", larger, LINK)
+    lesson = lesson_with(LINK, "set: bandwidth=1&seed=1", real, "set: bandwidth=1", larger, LINK)
     assert sample_groups(lesson) == [[0, 1, 5], [4]]
     other = with_seeds(lesson, dict.fromkeys([0, 1, 5], 7))
     stages = [Staged(other, index) for index in (0, 1, 4, 5)]
@@ -53,4 +53,4 @@ def test_a_built_in_lesson_holds_on_the_seeds_that_fit_it():
 @pytest.mark.parametrize("path", files_in(BUILT_IN), ids=lambda path: path.name)
 def test_homework_holds_back_no_step_of_a_built_in_lesson(path):
     lesson = lesson_at(path)
-    assert not any(starts_from_a_solution(Staged(lesson, k)) for k in range(len(lesson.steps)))
+    assert not any(goes_on_from("solution", Staged(lesson, k)) for k in range(len(lesson.steps)))
