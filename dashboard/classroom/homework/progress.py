@@ -69,7 +69,8 @@ class HomeworkProgress(LessonProgress):
         return bool(self.answer)
 
     def panel(self) -> dict[str, Any]:
-        panel = super().panel() | {"homework": progress_of(self._work)}
+        panel = super().panel()
+        panel["homework"] = progress_of(self._work)
         if "mistake" in panel or not self.staged.step.kind or self._is_open:
             return panel
         stored, kind = self._stored, self.staged.step.kind
@@ -98,8 +99,9 @@ class HomeworkProgress(LessonProgress):
 
     def _save(self, question: Question, mark: Mark, given: str, words: str) -> None:
         right = right_answer_of(self.staged, question)
-        texts = map(without_controls, (given, words, plain_text(question.words), right))
-        self._take_work(self._keep(Answer(mark, *texts, time.time())))
+        texts = (given, words, plain_text(question.words), right)
+        given, words, asked, right = map(without_controls, texts)
+        self._take_work(self._keep(Answer(mark, given, words, asked, right, time.time())))
 
     def _take_work(self, work: Work) -> None:
         self._work, self._problem = work, ""

@@ -6,10 +6,10 @@ from typing import Any
 
 from .assignments import Assignment
 from .plan import PlannedStep
-from .work import Answer, Work
+from .work import Answer, Mark, Work
 
 MOST_WRONG_ANSWERS = 5
-MARKS = ("right", "wrong", "written", "skipped")
+MARKS: tuple[Mark, ...] = ("right", "wrong", "written", "skipped")
 
 
 def results_of(assignment: Assignment, works: Sequence[Work]) -> dict[str, Any]:
