@@ -4,14 +4,21 @@ A visit opens the lab on an uploaded table, shows each view in turn, and moves i
 then selects rows with boxes and with lassos, in the first view that plots observations.
 CPU time is the least of several visits. Peak memory comes from a visit of its own, since tracing
 slows the work. It prints a Markdown table, and exits with 1 if either grows more than 12-fold.
+
+`--smoothers` times only the smoother labs' heaviest work, on a million rows. `--beside PATH` does
+that in another checkout too, and exits with 1 unless this one is five times as fast.
 """
 
 import argparse
 import gc
+import json
+import os
+import subprocess
 import sys
 import time
 import tracemalloc
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -42,6 +49,13 @@ SLIDERS = {
     "neighbors": ("k", range(6, 11)),
     "overview": ("gain", (0.01, 0.03, 0.05, 0.1, 0.2)),
 }
+SMOOTHER_WORK = {
+    "local": (STEP, "choosing"),
+    "compare": (STEP,),
+    "splines": ("choosing",),
+    "smoothing-spline": ("choosing",),
+}
+LEAST_SPEED_UP, DRAGS = 5, 2
 
 
 def table_of(rows):
@@ -140,12 +154,77 @@ def traced(key, frame):
         tracemalloc.stop()
 
 
+def smoother_costs(key, frame):
+    """For each piece of a lab's `SMOOTHER_WORK`, its time and the text that it shows."""
+    gc.collect()
+    lab, (slider, values) = LABS[key](upload=Source("table", frame)), SLIDERS[key]
+
+    def draw(**texts):
+        assert not lab.apply({name: [text] for name, text in texts.items()})
+        return lab.sliders(), lab.view(), lab.notices()
+
+    draw(data="upload")
+    for work in SMOOTHER_WORK[key]:
+        if work == STEP:
+            steps = [partial(draw, **{slider: str(value)}) for value in [*values] * DRAGS]
+            cost = median(map(seconds, steps))
+        else:
+            cost = seconds(partial(draw, show=work))
+        view = lab.view()
+        rows = [" ".join(cell.text for cell in row) for each in view.tables for row in each.rows]
+        yield f"`{key}` | {work}", (cost, [view.reading, *rows])
+
+
+def time_smoothers():
+    frames = table_of(WARM_UP_ROWS), table_of(MANY_ROWS)
+    return {
+        work: cost
+        for key in SMOOTHER_WORK
+        for frame in frames  # the warm-up's costs are replaced
+        for work, cost in smoother_costs(key, frame)
+    }
+
+
+def smoothers_beside(checkout):
+    """Print the smoothers' times here and, if it is given, in another checkout."""
+    ours = time_smoothers()
+    if not checkout:
+        print("| Lab | Work | Time, ms |\n|---|---|--:|")
+        for work, (cost, _) in ours.items():
+            print(f"| {work} | {1e3 * cost:,.0f} |")
+        return 0
+    environment = os.environ | {"PYTHONPATH": str(checkout / ".ci" / "typing")}
+    command = [sys.executable, __file__, "--as-json"]
+    theirs = json.loads(subprocess.check_output(command, env=environment))
+    print("| Lab | Work | Time, ms | Beside, ms | Times as fast | Target |")
+    print("|---|---|--:|--:|--:|--:|")
+    failed, changes = False, []
+    for work, (cost, lines) in ours.items():
+        other_cost, other_lines = theirs[work]
+        failed |= (is_missed := other_cost < LEAST_SPEED_UP * cost)
+        ratio = f"{other_cost / cost:.1f}{', missed' if is_missed else ''}"
+        print(
+            f"| {work} | {1e3 * cost:,.0f} | {1e3 * other_cost:,.0f} | {ratio} | {LEAST_SPEED_UP} |"
+        )
+        pairs = zip(lines, other_lines, strict=True)
+        changes += [f"{work}\n  here:   {a}\n  beside: {b}" for a, b in pairs if a != b]
+    print("", *changes or ["Both print the same readings and tables."], sep="\n")
+    return int(failed)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labs", nargs="*", default=list(LABS))
     parser.add_argument("--visits", type=int, default=3, help="how many are timed")
     parser.add_argument("--every-view", action="store_true", help="and not only the slowest")
+    parser.add_argument("--smoothers", action="store_true", help="only their heaviest work")
+    parser.add_argument("--beside", type=Path, help="another checkout; implies --smoothers")
+    parser.add_argument("--as-json", action="store_true", help=argparse.SUPPRESS)
     asked = parser.parse_args()
+    if asked.as_json:
+        return print(json.dumps(time_smoothers()))
+    if asked.smoothers or asked.beside:
+        return smoothers_beside(asked.beside)
     frames, failed = [table_of(FEW_ROWS), table_of(MANY_ROWS)], False
     print("| Lab | Work | Time, ms | Its growth | Peak memory, MB | Its growth |")
     print("|---|---|--:|--:|--:|--:|")

@@ -44,7 +44,8 @@ class Result:
 
     def __str__(self) -> str:
         """One line for each field. The results of the main methods print a full summary."""
-        shown = (f"  {each.name}: {_briefly(getattr(self, each.name))}" for each in fields(self))
+        names = [each.name for each in fields(self) if each.repr]
+        shown = (f"  {name}: {_briefly(getattr(self, name))}" for name in names)
         return "\n".join([type(self).__name__, *shown])
 
 

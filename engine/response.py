@@ -6,6 +6,7 @@ import numpy as np
 
 from .arrays import Floats, read_only
 from .lazy import cached_property
+from .runs import RunLines
 
 
 class Response:
@@ -17,6 +18,7 @@ class Response:
         self.sums: Floats | None = None
         """Weight times `centred`, at each distinct value."""
         self.tree_sums: Floats | None = None
+        self.run_lines: RunLines | None = None
 
     def remember(self, column: object, copied: Floats) -> None:
         """Note the caller's column: itself if it is locked, as a table's are, or else our copy."""
@@ -38,6 +40,11 @@ class Response:
     @cached_property
     def centred(self) -> Floats:
         return read_only(self.y - self.level)
+
+    @cached_property
+    def total_squares(self) -> float:
+        """The weighted sum of squares about the mean. It is exactly 0 if y is constant."""
+        return float(self._weights @ self.centred**2) if np.ptp(self.y) else 0.0
 
     def is_centred_in(self, by_row: Floats) -> bool:
         return by_row is vars(self).get("centred")

@@ -55,7 +55,7 @@ from .relations.within import WithinFactors
 from .rows import RowsUsed
 from .sizer import SizerMap
 from .smoothers.diagnostics import Autocorrelation
-from .smoothers.linear import EquivalentKernel
+from .smoothers.equivalent_kernel import EquivalentKernel
 from .smoothers.local_smoother import LocalWindow
 from .smoothers.scoring import ScoredFit
 from .smoothers.selection import Tuning

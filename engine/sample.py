@@ -14,11 +14,13 @@ from .gaussian.bumps import Bumps
 from .lazy import cached_property
 from .response import Response
 from .rows import RowsUsed, complete_rows, numbers, numbers_and_ends, require_variation
+from .runs import RunLines, Runs
 from .summation import SumTree
 
 _OUTLIER_GRID_POINTS = 48
 _GLANCED_AT, _MANY_ROWS = 4096, 65_536
 _MOST_QUICK_ROWS_WITH_A_TREE = 20_000
+_MOST_ROWS_UNCONDENSED = 50_000
 _LEAST_WEIGHT = 1e-100  # the square of a smaller one would be lost
 
 
@@ -32,6 +34,8 @@ class Sample:
     >>> sample.values, sample.mass, sample.rows.dropped
     (array([1., 3.]), array([1., 2.]), 1)
     """
+
+    is_condensed = False
 
     def __init__(
         self,
@@ -213,6 +217,14 @@ class Sample:
             latest.tree_sums = read_only(self.tree.masses(self.sums(by_row)))
         return latest.tree_sums
 
+    def run_lines(self, by_row: Floats) -> RunLines:
+        """Return the quantity's least-squares line within each of the `runs`."""
+        latest = self._latest
+        if not (latest and latest.is_centred_in(by_row)):
+            return self.runs.lines(by_row, self.weights)
+        latest.run_lines = latest.run_lines or self.runs.lines(by_row, self.weights)
+        return latest.run_lines
+
     def _weighted(self, by_row: Floats) -> Floats:
         return by_row if self._weights is None else self._weights * by_row
 
@@ -248,7 +260,7 @@ class Sample:
 
     @cached_property
     def median(self) -> float:
-        return float(np.median(self.ordered))
+        return float(self.ordered[(self.n - 1) // 2 : self.n // 2 + 1].mean())
 
     @cached_property
     def is_weighted(self) -> bool:
@@ -283,6 +295,16 @@ class Sample:
     @cached_property
     def cells(self) -> Cells:
         return Cells(self.values, self.mass, self.place, self.extent.bulk)
+
+    @cached_property
+    def runs(self) -> Runs:
+        return Runs(self.values, self.mass, self.place, self.extent.bulk)
+
+    @cached_property
+    def condensed(self) -> "Sample | None":
+        """The nodes of the `runs` as a sample of their own, if there are many rows."""
+        pays = len(self.x) > _MOST_ROWS_UNCONDENSED
+        return _Condensed(self) if pays and self.runs.are_sound else None
 
     @cached_property
     def bumps(self) -> Bumps:
@@ -353,6 +375,33 @@ class _InOrder(Sample):
     @cached_property
     def tree_masses(self) -> Floats:
         return self._source.tree_masses
+
+
+class _Condensed(Sample):
+    """A weighted row for each node of another sample's runs.
+
+    Its `n` and `ordered` are those of the other sample, so windows and knots keep their places.
+    """
+
+    is_condensed = True
+
+    def __init__(self, source: Sample) -> None:
+        self._quick, self._latest = source._quick, None
+        self.name, self.ends, self.extent = source.name, source.ends, source.extent
+        self.ordered, self.x = source.ordered, source.runs.nodes
+        self.values, self.place = self.x, read_only(np.arange(len(self.x)))
+        self._weights = self.mass = source.runs.node_mass
+        self.condensed = None
+
+    @property
+    def n(self) -> int:
+        return len(self.ordered)
+
+    def pool(self, by_row: Floats) -> Floats:
+        return by_row
+
+    def at_rows(self, by_value: Floats) -> Floats:
+        return by_value
 
 
 class _Reweighted(Sample):

@@ -67,14 +67,23 @@ def minimise(
 
     step = log(high / low) / (_GRID_POINTS - 1)
     grid = [log(low) + index * step for index in range(_GRID_POINTS)]
-    scores = [
-        at_log(position, draft or score) for position in tracked(grid, f"Choosing the {name}")
-    ]
+    # The largest value smooths most, and what it shows can spare a score the slow, rough fits.
+    from_largest = tracked(grid[::-1], f"Choosing the {name}")
+    scores = [at_log(position, draft or score) for position in from_largest][::-1]
     if min(scores) == inf:
         raise _no_choice(name)
 
+    drafted = set(grid) if draft else set()
+
+    def settled_best() -> int:
+        while near := drafted & {*grid[max((best := best_index()) - 1, 0) : best + 2]}:
+            drafted.difference_update(near)
+            for position in near:
+                scores[grid.index(position)] = at_log(position)
+        return best
+
     for _ in range(_MOST_WIDENING_STEPS if widen else 0):
-        best = best_index()
+        best = settled_best()
         if best == 0:
             grid.insert(0, grid[0] - step)
             scores.insert(0, at_log(grid[0]))
@@ -82,12 +91,7 @@ def minimise(
             grid.append(grid[-1] + step)
             scores.append(at_log(grid[-1]))
 
-    drafted = set(range(len(grid))) if draft else set()
-    while near := drafted & {(best := best_index()) - 1, best, best + 1}:
-        drafted -= near
-        for index in near:
-            scores[index] = at_log(grid[index])
-
+    best = settled_best()
     position, least = grid[best], scores[best]
     ceiling = max(filter(isfinite, scores))
     # Polishing would creep up to the rough edge in twenty slow steps. One look tells as much.
@@ -133,7 +137,9 @@ def minimise_among(score: Callable[[float], float], values: Floats, *, name: str
     scores: dict[int, float] = {}
     wanted = spread_among(values)
     for _ in range(_REFINEMENTS + 1):
-        for index in tracked(set(wanted.tolist()) - scores.keys(), f"Choosing the {name}"):
+        # The smoothest fit comes first, as in `minimise`. A count that starts at 0 adds roughness.
+        untried = sorted(set(wanted.tolist()) - scores.keys(), reverse=bool(values[:1].all()))
+        for index in tracked(untried, f"Choosing the {name}"):
             scores[index] = value if isfinite(value := score(float(values[index]))) else inf
         tried = sorted(scores)
         if min(scores.values(), default=inf) == inf:

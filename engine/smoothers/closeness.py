@@ -35,10 +35,13 @@ class ExpectedError:
         self._least = float(uncertainty) + variance
         self._free_df, self._charge = reference.df, variance / sample.n
 
+    def at_least(self, df: float) -> float:
+        """Return the error of a fit with this df that would coincide with the reference curve."""
+        return self._least + self._charge * max(df - self._free_df, 0)
+
     def __call__(self, fit: Fit) -> float:
         misses = fit.predict(self._at) - self._reference
         gaps = np.isnan(misses)
-        error = self._least + float(self._shares[~gaps] @ misses[~gaps] ** 2)
-        error += self._charge * max(fit.df - self._free_df, 0)
+        error = self.at_least(fit.df) + float(self._shares[~gaps] @ misses[~gaps] ** 2)
         # A curve with gaps is chosen only if every curve has them.
         return error * (1 + _GAP_FACTOR * np.count_nonzero(gaps & self._in_bulk))

@@ -36,7 +36,8 @@ class Folds:
         if isinstance(folds, int):
             if folds < 2:
                 raise Refusal(f"Cross-validation needs at least 2 folds, not {folds}.")
-            order = np.lexsort((response, sample.weights, sample.x))
+            has_ties = len(sample.values) < sample.n
+            order = np.lexsort((response, sample.weights, sample.x)) if has_ties else sample.order
             random = np.random.RandomState(seed)
             shuffled = order[random.permutation(sample.n)]
             self.count = min(folds, len(subjects) if subjects else sample.n)
@@ -52,7 +53,7 @@ class Folds:
         self._sample, self._y = sample, response
         self._tested = [part[:MOST_TESTED] for part in parts]
         kept = [np.isin(np.arange(sample.n), part, invert=True) for part in parts]
-        self._training = [(sample.subset(rows), response[rows]) for rows in kept]
+        self._training = [sample.subset(rows).paired_with(response[rows]) for rows in kept]
 
     @property
     def scored(self) -> int:

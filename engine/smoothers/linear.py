@@ -24,7 +24,9 @@ from ..risk import PointwiseRisk
 from ..rows import RowsUsed
 from ..sample import Column, Sample
 from ..summaries import facts, significant, summary
+from .at_nodes import AtNodes, NodeFit
 from .bands import ConfidenceBands, bands_from
+from .equivalent_kernel import EquivalentKernel
 from .spread import FitVariance
 
 _CELLS_AT_ONCE = 2_000_000
@@ -40,6 +42,11 @@ class Family(ABC):
     @abstractmethod
     def bind(self, sample: Sample) -> "Smoother[Family]":
         """Make the smoother for a prepared sample."""
+
+    @property
+    def is_continuous(self) -> bool:
+        """Whether the weights have no jumps along x, so that close observations can be pooled."""
+        return False
 
     def on(self, x: Column) -> "Smoother[Family]":
         """Return the linear map that these settings make on `x`."""
@@ -57,69 +64,6 @@ class Curve:
     at_values: Callable[[], Floats]
     predict: Callable[[Floats], Floats]
     derivative: Callable[[Floats], Floats]
-
-
-@dataclass(frozen=True, eq=False)
-class EquivalentKernel(Result):
-    """The weight that the fit at one point gives to each observation."""
-
-    at: float
-    x: Floats
-    weights: Floats
-    """One for each row used, in the order of `x`."""
-
-    @property
-    def rows_weighted(self) -> int:
-        """The number of observations with at least a thousandth of the largest weight."""
-        return len(self.weighted)
-
-    @property
-    def total(self) -> float:
-        """The sum of the weights. It is 1 if the smoother reproduces a constant."""
-        return float(self.weights.sum())
-
-    @property
-    def first_moment(self) -> float:
-        """The sum of weight times (x - at): the bias on a line of slope 1."""
-        return float(self.weights @ (self.x - self.at))
-
-    @property
-    def sum_of_squares(self) -> float:
-        """The variance of the fit, for independent noise of variance 1."""
-        return float(self.weights @ self.weights)
-
-    @property
-    def negative_total(self) -> float:
-        return float(np.minimum(self.weights, 0).sum())
-
-    @property
-    def effective_rows(self) -> float:
-        """The number of observations whose unweighted mean would have the same variance."""
-        return 1 / self.sum_of_squares
-
-    @property
-    def window(self) -> tuple[float, float]:
-        """The range of x among the observations that have weight."""
-        x = self.x[self.weighted]
-        return float(x.min()), float(x.max())
-
-    def outline(self, most: int | None = None) -> tuple[Floats, Floats]:
-        """Return the x and the weight of the weighted observations, thinned to `most`, in order."""
-        rows = self.positions(most)
-        return self.x[rows], self.weights[rows]
-
-    def positions(self, most: int | None = None) -> Indices:
-        """Return the positions among `x` of the observations in `outline(most)`."""
-        rows = self.weighted[np.argsort(self.x[self.weighted])]
-        if most is not None and len(rows) > most:
-            rows = rows[np.unique(np.searchsorted(self.x[rows], np.linspace(*self.window, most)))]
-        return rows
-
-    @cached_property
-    def weighted(self) -> Indices:
-        """The positions among `x` of the observations that `rows_weighted` counts."""
-        size = np.abs(self.weights)
-        return np.flatnonzero(size >= size.max() / 1000)
 
 
 class Smoother(ABC, Generic[_Family]):
@@ -185,9 +129,14 @@ class Smoother(ABC, Generic[_Family]):
         return read_only(np.concatenate(parts))
 
     @cached_property
+    def at_nodes(self) -> AtNodes | None:
+        """The smoother at a large sample's nodes, if those can stand for the rows in its sums."""
+        return None
+
+    @cached_property
     def df(self) -> float:
         """The degrees of freedom, tr S."""
-        return float(self.leverages.sum())
+        return float((self.at_nodes or self).leverages.sum())
 
     @cached_property
     def variance_df(self) -> float:
@@ -305,16 +254,18 @@ class Fit(Result):
     @cached_property
     def rss(self) -> float:
         """The weighted residual sum of squares."""
+        if self._at_nodes:
+            return float(self._at_nodes.squares.sum())
         return float(self.smoother.sample.weights @ self.residuals**2)
 
     @property
     def r_squared(self) -> float:
         """The proportion of variance explained, 1 - var(residual) / var(y)."""
-        weights = self.smoother.sample.weights
-        if np.ptp(self.y) == 0:
+        sample, whole = self.smoother.sample, self._response.total_squares
+        if not whole:
             return np.nan
-        offset = (weights @ self.residuals) ** 2 / weights.sum()
-        return float(1 - (self.rss - offset) / (weights @ self._centred**2))
+        total = self._at_nodes.residual_sum if self._at_nodes else sample.weights @ self.residuals
+        return float(1 - (self.rss - total**2 / sample.total) / whole)
 
     @property
     def gcv(self) -> float:
@@ -322,19 +273,22 @@ class Fit(Result):
         n = len(self.y)
         return n * self.rss / (n - self.df) ** 2 if self.df < n * _FULL_LEVERAGE else np.inf
 
-    @property
+    @cached_property
     def loo(self) -> float:
         """The mean squared leave-one-out residual; infinite if a row cannot be predicted."""
+        if at_nodes := self._held_out._at_nodes:
+            return at_nodes.loo(_FULL_LEVERAGE)
         return float(self.loo_errors.mean())
 
     @cached_property
     def loo_errors(self) -> Floats:
         """Each row's weighted squared residual from a refit without it."""
-        smoother = self.smoother.held_out
+        fit, smoother = self._held_out, self.smoother.held_out
+        if fit._at_nodes:
+            return read_only(fit._at_nodes.loo_errors(_FULL_LEVERAGE))
         if not (smoother.leverages < _FULL_LEVERAGE).all():
             return read_only(np.full(len(self.y), np.inf))
-        residuals = (self if smoother is self.smoother else Fit(smoother, self.y)).residuals
-        return read_only(smoother.sample.weights * (residuals / (1 - smoother.leverages)) ** 2)
+        return read_only(smoother.sample.weights * (fit.residuals / (1 - smoother.leverages)) ** 2)
 
     @property
     def sigma(self) -> float:
@@ -361,6 +315,16 @@ class Fit(Result):
                 "observation, so the noise cannot be estimated. Increase the smoothing."
             )
         return float(np.sqrt(self.rss / divisor))
+
+    @property
+    def _held_out(self) -> "Fit":
+        smoother = self.smoother.held_out
+        return self if smoother is self.smoother else Fit(smoother, self.y)
+
+    @cached_property
+    def _at_nodes(self) -> NodeFit | None:
+        at_nodes = self.smoother.at_nodes
+        return at_nodes and NodeFit(at_nodes, self.smoother.sample, self._centred)
 
     @cached_property
     def _response(self) -> Response:

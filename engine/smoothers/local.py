@@ -18,6 +18,7 @@ from .moments import Bins
 from .running_sums import RunningSums
 
 _LEAST_SEARCHED_SPAN = 0.005
+_MANY_ROWS, _STRIDE = 100_000, 64
 # Under these counts of distinct values, and of rows in a window, bins would save nothing.
 _FEWEST_FOR_A_LATTICE, _FEWEST_NEIGHBOURS = 150, 200
 
@@ -132,7 +133,8 @@ class Loess(LocalFamily):
         return LoessBins(sample, self.span, lambda at: positive_widths(widths(at), sample))
 
     def without_a_row(self, sample: Sample) -> "Loess":
-        return replace(self, span=(self.neighbours(sample.n - 1) + 1) / sample.n)
+        count = self.neighbours(sample.n - 1) + 1
+        return self if count == self.neighbours(sample.n) else replace(self, span=count / sample.n)
 
 
 def kth_distance(sample: Sample, count: int, at: Floats) -> Floats:
@@ -144,10 +146,21 @@ def distance_to_kth(sample: Sample, count: int) -> Callable[[Floats], Floats]:
     """Return `kth_distance` as a function of the points, for repeated use."""
     x = sample.ordered
     # The nearest rows are a run of the sorted x, which moves on as `at` passes each midpoint.
-    twice_midpoints = x[:-count] + x[count:]
+    stride = _STRIDE if len(x) > _MANY_ROWS else 1
+    twice_midpoints = x[:-count:stride] + x[count::stride]
 
     def distance(at: Floats) -> Floats:
-        first = np.searchsorted(twice_midpoints, 2 * at)
+        first = np.searchsorted(twice_midpoints, twice := 2 * at)
+        if stride > 1:  # bisection finds the midpoint among those that were skipped
+            first, step = np.maximum((first - 1) * stride, 0), stride
+            while step := step // 2:
+                middle = first + step
+                is_passed = (
+                    x.take(middle, mode="clip") + x.take(middle + count, mode="clip") < twice
+                )
+                first += step * is_passed
+            first += x.take(first, mode="clip") + x.take(first + count, mode="clip") < twice
+            first = np.minimum(first, len(x) - count)
         return np.asarray(np.maximum(at - x[first], x[first + count - 1] - at))
 
     return distance

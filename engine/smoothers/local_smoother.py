@@ -15,6 +15,9 @@ from ..lazy import cached_property
 from ..sample import Sample
 from ..summation import EXACT_POINTS, QUERIES_AT_ONCE
 from .anchors import fill_between, spaced_anchors
+from .at_nodes import AtNodes
+from .condensed import condensed
+from .equivalent_kernel import EquivalentKernel
 from .linear import Curve, Fit, Smoother
 from .local_system import LocalSystem
 from .loess_bins import LoessBins
@@ -31,7 +34,7 @@ _KNOT_TOLERANCE = 5e-4
 _WEIGHT_TOLERANCE = 0.05
 _VISIBLE_SDS = 3
 _MOST_KEPT_WINDOWS, _MOST_KEPT_ANCHORS = 256, 2048
-_WINDOWS_AT_ONCE = 512  # few enough to stay in the processor's cache
+_WINDOWS_AT_ONCE, _ROWS_AT_ONCE = 512, 16_384  # few enough to stay in the processor's cache
 _MOST_DRAFT_ANCHORS = 4096
 MANY_VALUES = 5000
 """With more distinct values than this, a search starts on drafts."""
@@ -73,6 +76,11 @@ class LocalFamily(Tunable):
     def bandwidths(self, sample: Sample, at: Floats) -> Floats:
         """Return the bandwidth at each point. With 0, only observations at the point count."""
 
+    @property
+    def is_continuous(self) -> bool:
+        kernel = kernel_named(self.kernel)
+        return bool(kernel(kernel.reach) < 1e-9)
+
     def without_a_row(self, sample: Sample) -> "LocalFamily":
         """Return settings whose window at a row is that of a refit without the row."""
         return self
@@ -83,6 +91,10 @@ class LocalFamily(Tunable):
 
     def bind(self, sample: Sample) -> "LocalSmoother":
         return LocalSmoother(self, sample)
+
+    def bind_quickly(self, sample: Sample) -> "LocalSmoother":
+        # Its sums use the nodes anyway. Its curve must not, since in a gap it hangs on a few rows.
+        return self.bind(sample)
 
 
 class LocalSmoother(Smoother[LocalFamily]):
@@ -111,7 +123,8 @@ class LocalSmoother(Smoother[LocalFamily]):
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
         sample = self.sample
-        ties = np.count_nonzero(self.family.bandwidths(sample, sample.values) == 0)
+        tied = sample.values if len(sample.values) < sample.n else sample.values[:1]
+        ties = np.count_nonzero(self.family.bandwidths(sample, tied) == 0)
         message = (
             f"At {counted(int(ties), 'value')} of {quoted(sample.name)}, the window contains only "
             "tied observations, so the fit there is their mean. Increase the span to smooth more."
@@ -122,6 +135,11 @@ class LocalSmoother(Smoother[LocalFamily]):
     def shares_work(self) -> bool:
         return len(self._anchors) < len(self.sample.values)
 
+    @cached_property
+    def at_nodes(self) -> AtNodes | None:
+        on_nodes = None if self.is_robust else condensed(self.family, self.sample)
+        return on_nodes.at_nodes if on_nodes else None
+
     def weights(self, at: ArrayLike) -> Floats:
         points, sample = as_floats(at), self.sample
         system, _ = self._solved(points, exact=True)
@@ -131,6 +149,23 @@ class LocalSmoother(Smoother[LocalFamily]):
         by_value[system.gaps] = np.nan
         return np.asarray(by_value[:, sample.place] * self._row_weights)
 
+    def equivalent_kernel(self, at: float) -> EquivalentKernel | None:
+        if len(self.sample.values) <= MANY_VALUES:
+            return super().equivalent_kernel(at)
+        sample, (system, widths) = self.sample, self._system(as_floats(at))
+        if system.gaps[0]:
+            return None
+        # Only the rows in the window are visited. The kernel decides about those on its edge.
+        reach = self._kernel.outer_reach * widths[0] + 2 * np.spacing(abs(at))
+        first, stop = np.searchsorted(
+            sample.ordered, [at - reach, np.nextafter(at + reach, np.inf)]
+        )
+        x, near, weights = sample.ordered[first:stop], sample.order[first:stop], np.zeros(sample.n)
+        for block in blocks(len(x), _ROWS_AT_ONCE):
+            weights[near[block]] = system.weights_at((x[None, block] - at) / widths[0])[0]
+        weights *= self._row_weights
+        return EquivalentKernel(at, sample.x, weights, near)
+
     @property
     def is_robust(self) -> bool:
         return self._trust is not None
@@ -138,7 +173,7 @@ class LocalSmoother(Smoother[LocalFamily]):
     @property
     def trust(self) -> Floats:
         """Each row's robustness weight, from 0 to 1."""
-        return np.ones(self.sample.n) if self._trust is None else self._trust
+        return np.broadcast_to(1.0, self.sample.n) if self._trust is None else self._trust
 
     def unit_weights(self, at: Floats, places: Floats) -> Floats:
         system, widths = self._system(at)
@@ -146,7 +181,8 @@ class LocalSmoother(Smoother[LocalFamily]):
 
     def cell_weights(self, at: Floats) -> Floats:
         cells = self.sample.cells
-        return self.unit_weights(at, cells.centres) * np.add.reduceat(self._mass, cells.starts)
+        mass = np.add.reduceat(self._mass, cells.starts) if self.is_robust else cells.mass
+        return self.unit_weights(at, cells.centres) * mass
 
     def matrix(self, most: int) -> tuple[Indices, Floats]:
         ranks, matrix = super().matrix(most)
@@ -156,9 +192,9 @@ class LocalSmoother(Smoother[LocalFamily]):
         """Return the local polynomial at one point, over the part of its window that has weight."""
         system, widths = self._system(as_floats(at))
         reach = min(self._kernel.reach, _VISIBLE_SDS * self._kernel.sd)
-        u, level = np.linspace(-reach, reach, 41), float(y[0])
-        sums = self.sample.tree.masses(self.sample.pool(self._row_weights * (y - level)))
-        polynomial = level + system.polynomials_at(sums, u[None])[0]
+        u, response = np.linspace(-reach, reach, 41), self.sample.response(y)
+        sums = self._fit_quantity(response.centred)[1]()
+        polynomial = response.level + system.polynomials_at(sums, u[None])[0]
         return LocalWindow(at, float(widths[0]), self._kernel, at + widths[0] * u, polynomial)
 
     def curve(self, y: Floats) -> Curve:
@@ -171,7 +207,10 @@ class LocalSmoother(Smoother[LocalFamily]):
 
         def predict(at: Floats) -> Floats:
             # Knots are as good as the lines between anchors, but a prediction keeps more digits.
-            return self._from_tree(read, at) if self._has_knots else self._evaluate(read, at)
+            # Only cross-validation asks a condensed sample for many, and it needs no more.
+            are_many = self.sample.is_condensed and len(at) > _WINDOWS_AT_ONCE
+            is_from_tree = self._has_knots and not are_many
+            return self._from_tree(read, at) if is_from_tree else self._evaluate(read, at)
 
         return Curve(
             lambda: self._at_values(read, tolerance),
@@ -245,15 +284,11 @@ class LocalSmoother(Smoother[LocalFamily]):
     def _anchors(self) -> Indices:
         values = self.sample.values
         # A kernel that ends in a jump makes the curve jump at every row, so each is solved.
-        if len(values) <= EXACT_POINTS or self._has_jumps:
+        if len(values) <= EXACT_POINTS or not self.family.is_continuous:
             return np.arange(len(values))
         if isinstance(self._bins, LoessBins):
             return self._bins.knots
         return self._spaced_anchors()
-
-    @property
-    def _has_jumps(self) -> bool:
-        return bool(self._kernel(self._kernel.reach) >= 1e-9)
 
     def _spaced_anchors(self) -> Indices:
         values = self.sample.values
@@ -274,7 +309,7 @@ class LocalSmoother(Smoother[LocalFamily]):
     def _weights_at_values(self, read: _Quantity) -> Floats:
         """Do `_at_values` for weights, which can be interpolated in any large sample."""
         values = self.sample.values
-        if not self._has_jumps or len(values) <= MANY_VALUES:
+        if self.family.is_continuous or len(values) <= MANY_VALUES:
             return self._at_values(read, _weight_tolerance)
         anchors, evaluate = self._spaced_anchors(), partial(self._evaluate, read)
         return fill_between(values, anchors, evaluate(values[anchors]), evaluate, _weight_tolerance)

@@ -36,7 +36,7 @@ class DfMatcher:
             # A formula gives the knots or the degree, which stay the same over a stretch of df.
             wanted = family.with_df(self._sample, df)
             if not smoother or smoother.family != wanted:
-                smoother = wanted.bind(self._sample)
+                smoother = wanted.bind_quickly(self._sample)
         else:
             if family not in self._curves:
                 self._curves[family] = DfCurve(family, self._sample)

@@ -9,6 +9,7 @@ from ..arrays import Floats, Indices, as_floats
 from ..errors import Refusal, quoted
 from ..lazy import cached_property
 from ..sample import Sample
+from .at_nodes import AtNodes
 from .linear import Curve
 from .local import kth_distance
 from .local_smoother import OWN_WEIGHT, LocalFamily, LocalSmoother
@@ -53,6 +54,10 @@ class NearestNeighbours(LocalFamily):
             )
         return NeighbourMean(self, sample)
 
+    def bind_quickly(self, sample: Sample) -> "NeighbourMean":
+        smoother = self.bind(sample)
+        return _SummedAtNodes(self, sample) if sample.condensed else smoother
+
     def bandwidths(self, sample: Sample, at: Floats) -> Floats:
         distance = kth_distance(sample, int(self.value), at)
         # Decimal values that are equally far can differ in their last binary digits.
@@ -69,7 +74,7 @@ class NeighbourMean(LocalSmoother):
     """The k-NN smoother. Each window is a run of sorted values, so running totals give its mean."""
 
     def curve(self, y: Floats) -> Curve:
-        totals, read = self._running(self._row_weights * y), self._fit_quantity(y)[0]
+        totals, read = self._running_sums(y), self._fit_quantity(y)[0]
 
         def mean(at: Floats) -> Floats:
             first, stop = self._own_runs if at is self.sample.values else self._runs(at)
@@ -109,6 +114,9 @@ class NeighbourMean(LocalSmoother):
     def _running(self, by_row: Floats) -> Floats:
         return np.append(0, self.sample.pool(by_row).cumsum())
 
+    def _running_sums(self, y: Floats) -> Floats:
+        return np.append(0, self.sample.sums(self.trust * y if self.is_robust else y).cumsum())
+
     @cached_property
     def _mass_below(self) -> Floats:
         return self._running(self._row_weights) if self.is_robust else self.sample.mass_below
@@ -119,3 +127,24 @@ class NeighbourMean(LocalSmoother):
         if not self.is_robust:
             return masses
         return np.where(masses > _FAINT * self._mass_below[-1], masses, np.nan)
+
+
+class _SummedAtNodes(NeighbourMean):
+    """The exact curve, with its df and errors summed over a large sample's nodes.
+
+    The curve's jumps within each run are left out of those sums. That shows in no printed digit,
+    but it could change which k wins a search, so searches use the parent class.
+    """
+
+    @cached_property
+    def at_nodes(self) -> AtNodes | None:
+        sample, runs = self.sample, self.sample.runs
+        first, stop = self._runs(runs.nodes)
+        masses = self._masses_in(first, stop)
+
+        def fitted(y: Floats) -> Floats:
+            totals = np.append(0, sample.sums(y).cumsum())
+            return (totals[stop] - totals[first]) / masses
+
+        at_nodes = AtNodes(runs, runs.node_mass / masses, fitted)
+        return at_nodes if at_nodes.is_accurate else None

@@ -29,6 +29,10 @@ class GlobalPolynomial(Tunable):
                 f"degree must be a whole number from 0 to {MOST_DEGREE}, not {self.degree}."
             )
 
+    @property
+    def is_continuous(self) -> bool:
+        return True
+
     def with_value(self, value: float) -> "GlobalPolynomial":
         return replace(self, degree=round(value))
 

@@ -41,12 +41,13 @@ def as_good_as_the_best(errors: Mapping[str, Floats]) -> list[str]:
     defined = {name: parts for name, parts in errors.items() if np.isfinite(parts).all()}
     if all(len(parts) < 2 for parts in defined.values()):  # one part cannot show what chance does
         return list(defined)
-    best = min(defined.values(), key=np.mean)
+    means = {name: parts.mean() for name, parts in defined.items()}
+    best, least = defined[min(means, key=means.__getitem__)], min(means.values())
     multiple = stdtrit(len(best) - 1, 1 - TIE_LEVEL / 2) / np.sqrt(len(best) - 1)
 
     def is_close(name: str) -> bool:
         excess = defined[name] - best
-        return bool(excess.mean() <= multiple * excess.std() + _ROUNDING * best.mean())
+        return bool(excess.mean() <= multiple * excess.std() + _ROUNDING * least)
 
-    close = set(takewhile(is_close, sorted(defined, key=lambda name: defined[name].mean())))
+    close = set(takewhile(is_close, sorted(means, key=means.__getitem__)))
     return [name for name in defined if name in close]

@@ -69,6 +69,10 @@ class RegressionSpline(Tunable):
     def value(self) -> float:
         return int(np.asarray(self.knots)) if np.isscalar(self.knots) else np.size(self.knots)
 
+    @property
+    def is_continuous(self) -> bool:
+        return self.constraints_per_knot > 0
+
     def free_parameters(self, knots: int) -> int:
         """Return the number of the pieces' coefficients minus the number of constraints."""
         ends = 2 if self.basis == "natural" else 0

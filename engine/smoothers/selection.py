@@ -2,28 +2,34 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from math import inf, log, nan, sqrt
+from dataclasses import dataclass, field
+from functools import cache, partial
+from math import inf, isfinite, log, nan, sqrt
 from typing import ClassVar, Generic, Self, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Result
+from ..arrays import Floats, Result, read_only
 from ..errors import Notice, Refusal, quoted, require_choice
 from ..noise.estimation import estimate_noise
 from ..noise.model import Noise
 from ..noise.reference import ReferenceCurve, fit_reference
+from ..progress import tracked
 from ..sample import Column, Sample
-from ..tuning import crossing, minimise, minimise_among, on_edge, spread_among
+from ..tuning import GridSearch, crossing, minimise, minimise_among, on_edge, spread_among
 from .closeness import ExpectedError
+from .condensed import CondensedSmoother, condensed
 from .folds import Folds
 from .linear import Family, Fit, Smoother
 from .spread import optimism
 
 CRITERIA = ("auto", "gcv", "loo", "kfold")
 _SWEPT_VALUES = 33
+_LEAST_DF_SHARE = 0.9  # with ties or merged knots, a rougher fit can have slightly fewer df
+_known_df = WeakKeyDictionary[Sample, dict[Family, float]]()
+"""The df that searches have found on a large sample. Cross-validation needs them only to report."""
 
 
 class Tunable(Family):
@@ -49,6 +55,10 @@ class Tunable(Family):
     def draft(self, sample: Sample) -> Smoother[Family] | None:
         """Return a quick approximation to `bind`'s smoother, for the first pass of a search."""
         return None
+
+    def bind_quickly(self, sample: Sample) -> Smoother[Family]:
+        """Return `bind`'s smoother, or for a large sample one that works on its nodes."""
+        return condensed(self, sample) or self.bind(sample)
 
     def grows_by(self, sample: Sample, part: Sample) -> float:
         """Return the ratio of parameters that give a sample and a thinned part the same df."""
@@ -76,7 +86,7 @@ class Tunable(Family):
         sample = Sample.of(x)
 
         def excess(value: float) -> float:
-            return log(self.with_value(value).bind(sample).df / df)
+            return log(self.with_value(value).bind_quickly(sample).df / df)
 
         if df > 0 and (steps := self.steps(sample)) is not None:
             return self.with_value(_nearest_step(excess, steps))
@@ -94,7 +104,7 @@ class Tunable(Family):
 
     def value_near_df(self, sample: Sample, df: float) -> float | None:
         """Return the value at which the `draft` has that df, or None if there is no draft."""
-        if self.with_value(self.search_range(sample)[1]).draft(sample) is None:
+        if self.with_value(self.search_range(sample)[1]).draft(sample.condensed or sample) is None:
             return None
 
         def excess(value: float) -> float:
@@ -112,12 +122,30 @@ class Tunable(Family):
 
 @dataclass(frozen=True)
 class _Drafted(Family):
-    """Settings that give their draft on any sample that has one."""
+    """Settings that give their draft on any sample that has one, and else their quickest fit."""
 
     family: Tunable
 
     def bind(self, sample: Sample) -> Smoother[Family]:
-        return self.family.draft(sample) or self.family.bind(sample)
+        family = self.family
+        if family.is_continuous and sample.condensed and (draft := family.draft(sample.condensed)):
+            return CondensedSmoother(draft, sample)
+        return family.draft(sample) or _Searched(family).bind(sample)
+
+
+@dataclass(frozen=True)
+class _Searched(Family):
+    """Settings as a search binds them. A curve that `only_predicts` rows avoids the gaps in x."""
+
+    family: Tunable
+    only_predicts: bool = False
+
+    def bind(self, sample: Sample) -> Smoother[Family]:
+        family = self.family
+        if self.only_predicts:
+            return condensed(family, sample) or family.bind(sample)
+        # The score of a curve with jumps is so ragged that the least change could move its minimum.
+        return family.bind_quickly(sample) if family.is_continuous else family.bind(sample)
 
 
 def _nearest_step(excess: Callable[[float], float], steps: Floats) -> float:
@@ -146,9 +174,85 @@ class Tuning(Result, Generic[_Tunable]):
     best_df: float
     score: float
     grid: Floats
-    scores: Floats
-    df: Floats
     notices: tuple[Notice, ...]
+    _along_grid: Callable[[], tuple[Floats, Floats]] = field(repr=False)
+
+    @property
+    def scores(self) -> Floats:
+        """The score at each value of the grid. Fits that the search could skip are made now."""
+        return self._along_grid()[0]
+
+    @property
+    def df(self) -> Floats:
+        """The degrees of freedom at each value of the grid."""
+        return self._along_grid()[1]
+
+
+class _Scores:
+    """The scores of a family's values in one search, and the df of each value that was scored."""
+
+    def __init__(
+        self, family: Tunable, sample: Sample, y: Floats, judge: str | Folds | ExpectedError
+    ) -> None:
+        self._family, self._sample, self._y, self._judge = family, sample, y, judge
+        # Scores this small are rounding. Lifted, they let an exact fit choose the smoothest curve.
+        self._floor = 1e-20 * float(y.var() * sample.weights.mean())
+        self._found: dict[float, float] = {}
+        self._skipped: dict[float, bool] = {}
+        self.df: dict[float, float] = {}
+        self.has_draft = False
+
+    def __call__(self, value: float, *, roughly: bool = False) -> float:
+        if self._is_too_rough(value):
+            self._skipped[value] = roughly
+            return inf
+        self._found[value] = score = self._score(value, roughly)
+        return score
+
+    def along(self, search: GridSearch) -> tuple[Floats, Floats]:
+        """Return the scores and the df on the search's grid, with the skipped values scored."""
+        scores = search.scores.copy()
+        for index, value in enumerate(tracked(search.grid.tolist(), "Scoring the roughest fits")):
+            if value in self._skipped and isfinite(
+                score := self._score(value, self._skipped[value])
+            ):
+                scores[index] = score
+        df = np.array([self.df.get(value, nan) for value in search.grid])
+        return read_only(scores), read_only(df)
+
+    def _is_too_rough(self, value: float) -> bool:
+        """Whether a smoother fit was already charged more for its df than the best one scored."""
+        scored = {each: score for each, score in self._found.items() if isfinite(score)}
+        if not (isinstance(self._judge, ExpectedError) and scored):
+            return False
+        best = min(scored, key=scored.__getitem__)
+        return any(
+            min(best, value) < each < max(best, value)
+            and self._judge.at_least(_LEAST_DF_SHARE * self.df[each]) > scored[best]
+            for each in scored
+        )
+
+    def _score(self, value: float, roughly: bool) -> float:
+        judge, sample = self._judge, self._sample
+        try:
+            chosen = self._family.with_value(value)
+            settings = _Drafted(chosen) if roughly else _Searched(chosen, isinstance(judge, Folds))
+            if isinstance(judge, Folds):  # they make their own fits
+                df, score = self._rough_df(chosen), judge.error(settings)
+            else:
+                fit = Fit(settings.bind(sample), self._y)
+                df, score = fit.df, getattr(fit, judge) if isinstance(judge, str) else judge(fit)
+                if sample.condensed and chosen.is_continuous and roughly == self.has_draft:
+                    _known_df.setdefault(sample, {})[_Drafted(chosen)] = df
+        except Refusal:  # such as more knots than a training set can determine
+            return inf
+        self.df[value] = df
+        return max(score, self._floor * df)
+
+    def _rough_df(self, chosen: Tunable) -> float:
+        known = _known_df.get(self._sample, {}) if chosen.is_continuous else {}
+        df = known.get(_Drafted(chosen)) if known else None
+        return df or _Drafted(chosen).bind(self._sample).df
 
 
 def prediction_error(fit: Fit, noise: Noise) -> float:
@@ -181,54 +285,36 @@ def tune(
     """
     require_choice("criterion", criterion, CRITERIA)
     sample, response = Sample.of(x).paired_with(y)
-    cv_folds = (folds or Folds(sample, y)) if criterion == "kfold" else None
-    expected_error = None
-    if criterion == "auto":
+    judge: str | Folds | ExpectedError = criterion
+    if criterion == "kfold":
+        judge = folds or Folds(sample, y)
+    elif criterion == "auto":
         noise = noise or estimate_noise(sample, y)
-        reference = reference or fit_reference(sample, response, noise)
-        expected_error = ExpectedError(sample, noise, reference)
-
-    def judge(fit: Fit, settings: Family) -> float:
-        if expected_error:
-            return expected_error(fit)
-        if cv_folds:
-            return cv_folds.error(settings)
-        return fit.gcv if criterion == "gcv" else fit.loo
-
-    # Scores this small are rounding; lifting them makes an exact fit choose the smoothest curve.
-    floor = 1e-20 * float(response.var() * sample.weights.mean())
-    df_at: dict[float, float] = {}
-
-    def score(value: float, *, roughly: bool = False) -> float:
-        try:
-            chosen = family.with_value(value)
-            settings = _Drafted(chosen) if roughly else chosen
-            # Cross-validation makes its own fits, and needs this one only for its df.
-            fit = Fit((_Drafted(chosen) if cv_folds else settings).bind(sample), response)
-            df_at[value] = fit.df
-            return max(judge(fit, settings), floor * fit.df)
-        except Refusal:  # such as more knots than a training set can determine
-            return inf
+        judge = ExpectedError(sample, noise, reference or fit_reference(sample, response, noise))
+    score = _Scores(family, sample, response, judge)
 
     low, high = within or family.search_range(sample)
-    if (steps := family.steps(sample)) is not None:
-        # If even the simplest is refused, that says why.
-        family.with_value(0 if steps[0] == 0 else steps[-1]).bind(sample)
-    if steps is None:
-        has_draft = family.with_value(high).draft(sample) is not None
-        draft = partial(score, roughly=True) if has_draft else None
+    if (steps := family.steps(sample)) is None:
+        score.has_draft = family.with_value(high).draft(sample.condensed or sample) is not None
+        draft = partial(score, roughly=True) if score.has_draft else None
         search = minimise(score, low, high, name=family.label, widen=within is None, draft=draft)
     else:
+        # If even the simplest is refused, that says why.
+        family.with_value(0 if steps[0] == 0 else steps[-1]).bind_quickly(sample)
         search = minimise_among(score, steps[(steps >= low) & (steps <= high)], name=family.label)
-    df = np.array([df_at.get(value, nan) for value in search.grid])
-    best, best_df, notices = family.with_value(search.best), df_at[search.best], search.notices
-    if cv_folds and best.draft(sample):
-        best_df = best.bind(sample).df
+    best, best_df, notices = family.with_value(search.best), score.df[search.best], search.notices
+    if criterion == "kfold" and score.has_draft:
+        best_df = best.bind_quickly(sample).df
+    if (
+        criterion == "auto"
+    ):  # nothing beyond the range would come noticeably closer to the reference
+        along_grid = cache(partial(score.along, search))
+        return Tuning(best, best_df, search.best_score, search.grid, (), along_grid)
+
+    scores, df = score.along(search)
     # Steps have nothing beyond their smooth end, nor beyond a fit that all but interpolates.
     if steps is not None and df[0] != df[-1] and 2 * best_df < len(sample.values):
         is_smallest = df[0] > df[-1]
         if search.best == search.grid[0 if is_smallest else -1]:
             notices = (on_edge(family.label, is_smallest=is_smallest),)
-    if expected_error:  # nothing beyond the range would come noticeably closer to the reference
-        notices = ()
-    return Tuning(best, best_df, search.best_score, search.grid, search.scores, df, notices)
+    return Tuning(best, best_df, search.best_score, search.grid, notices, lambda: (scores, df))

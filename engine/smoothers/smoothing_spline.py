@@ -47,6 +47,10 @@ class SmoothingSpline(Tunable):
         if self.knots is not None and self.knots not in range(1, MOST_KNOTS + 1):
             raise Refusal(f"knots must be a whole number from 1 to {MOST_KNOTS}, not {self.knots}.")
 
+    @property
+    def is_continuous(self) -> bool:
+        return self.knots is None  # given knots lie at quantiles of the values, which pooling moves
+
     def with_value(self, value: float) -> "SmoothingSpline":
         return replace(self, lam=value)
 

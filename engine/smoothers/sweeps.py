@@ -1,5 +1,6 @@
 """A smoother's degrees of freedom and exact error, across the range of its parameter."""
 
+from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import exp, inf, log, nan
@@ -90,8 +91,8 @@ def risk_sweep(
 class DfCurve:
     """A family's df across its range, for matching many df quickly.
 
-    It is taken on at most 4,000 rows, and what that misses is then corrected on all of them. Rough
-    fits are the dear ones, so it runs from the smooth end only as far as it has been asked.
+    It is taken on at most 4,000 rows, and what that misses is then corrected on all of them. Only
+    the values that a bisection visits are ever fitted.
     """
 
     def __init__(self, family: Tunable, x: Column) -> None:
@@ -99,15 +100,14 @@ class DfCurve:
         self._few = sample
         if sample.n > _MOST_CURVE_ROWS:
             self._few = sample.subset(sample.order[evenly_picked(sample.n, _MOST_CURVE_ROWS)])
-        self._untried = family.swept(self._few).tolist()
-        self._log_df: list[float] = []
-        self._log_values: list[float] = []
+        self._values = family.swept(self._few)[::-1].tolist()
+        self._log_df: dict[float, float] = {}
 
     def smoother(self, df: float) -> Smoother[Family]:
         """Return the smoother within 1% of that df, or as near as the family's steps allow."""
         aim, shift, last_miss = log(df), 0.0, inf
         for _ in range(_MOST_CORRECTIONS):
-            smoother = self._family.with_value(self._value_at(aim)).bind(self._sample)
+            smoother = self._family.with_value(self._value_at(aim)).bind_quickly(self._sample)
             if abs(miss := log(smoother.df / df)) < DF_TOLERANCE:
                 return smoother
             # By the secant, since the few rows' tails can give their curve another slope.
@@ -117,18 +117,18 @@ class DfCurve:
             shift, last_miss = -miss / min(max(slope, 1 / 3), 3), miss
             aim += shift
         if near := self._family.value_near_df(self._sample, df):
-            smoother = self._family.with_value(near).bind(self._sample)
+            smoother = self._family.with_value(near).bind_quickly(self._sample)
             if abs(log(smoother.df / df)) < DF_TOLERANCE:
                 return smoother
-        return self._family.with_df(self._sample, df).bind(self._sample)
+        return self._family.with_df(self._sample, df).bind_quickly(self._sample)
 
     def _value_at(self, log_df: float) -> float:
-        while self._untried and not (self._log_df and self._log_df[-1] > log_df):
-            value = self._untried[-1]
-            found = log(self._family.with_value(value).bind(self._few).df)
-            if found > max(self._log_df, default=-inf):
-                self._log_df.append(found)
-                self._log_values.append(log(value))
-            self._untried.pop()
-        on_few = exp(np.interp(log_df, self._log_df, self._log_values))
+        above = bisect(self._values, log_df, key=self._log_df_at)
+        around = self._values[max(above - 1, 0) : above + 1]
+        on_few = exp(np.interp(log_df, [*map(self._log_df_at, around)], np.log(around)))
         return on_few * self._family.grows_by(self._sample, self._few)
+
+    def _log_df_at(self, value: float) -> float:
+        if value not in self._log_df:
+            self._log_df[value] = log(self._family.with_value(value).bind(self._few).df)
+        return self._log_df[value]

@@ -76,6 +76,11 @@ def smoother_methods(
             else "For speed, the fitted values and leverages were computed at a subset of the x "
             "values, and interpolated between them."
         )
+    if (sample := fit.smoother.sample).condensed and sample.runs.is_pooled.any():
+        sentences.append(
+            "Where it was accurate enough, sums over the observations were computed from narrow "
+            "intervals of x, each summarised by two weighted points."
+        )
     return paragraph(*sentences)
 
 
