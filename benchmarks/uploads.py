@@ -2,18 +2,24 @@
 
 It prints a Markdown table, and exits with 1 if the server counts less than three quarters of
 what a million rows really take, or if its count exceeds `--max-held-mb`.
+
+With `--reading`, it times the reading of a large CSV file instead, and exits with 1 if that takes
+more than twice as long as in pandas. `--beside PATH` adds the time of another checkout.
 """
 
+import argparse
 import asyncio
 import gzip
 import json
 import sys
 import time
 from base64 import b64encode
+from pathlib import Path
 from urllib.request import urlopen
 
 import numpy as np
 import pandas as pd
+import reading
 from classroom import megabytes, server
 from student import Student
 
@@ -83,4 +89,9 @@ async def main():
 
 
 if __name__ == "__main__":
-    sys.exit(not asyncio.run(main()))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--reading", action="store_true", help="time the reader, beside pandas")
+    parser.add_argument("--beside", type=Path, help="another checkout; implies --reading")
+    asked = parser.parse_args()
+    is_timed = asked.reading or asked.beside
+    sys.exit(not (reading.report(asked.beside) if is_timed else asyncio.run(main())))

@@ -35,6 +35,7 @@ export type Request =
   | { kind: "save"; zoom: string; figure_edits: StoredEdits }
   | { kind: "share"; base: string; zoom: string }
   | { kind: "afresh" | "pin" | "present" | "check" | "solution" | "poll" }
+  | { kind: "cancel file"; upload: number }
   | FileRequest;
 
 /** A drag moves the handle in row `index`. */
@@ -73,7 +74,7 @@ export interface Parts {
   /** The id of the request that was answered last. */
   answered: number;
   /** It is empty unless the server is still computing. */
-  working: { seconds?: number; task?: string; share?: number };
+  working: { seconds?: number; task?: string; share?: number; is_reading?: boolean };
   /** Whether the server has no place for this visitor. */
   full: boolean;
   bytes_coming: number;

@@ -13,7 +13,7 @@ export const SLOW_SECONDS = 0.4;
 
 /**
  * The file that is on its way, or that the server is still reading.
- * @type {{ name: string, share: number, isSending: boolean } | null}
+ * @type {{ number: number, name: string, share: number, isSending: boolean } | null}
  */
 export let currentUpload = null;
 
@@ -59,7 +59,17 @@ function movedBy(request) {
 }
 
 /** @param {Request} [request] */
-const isRefusedUpload = (request) => request?.kind === "file" && request.upload === parts.refused_upload;
+const isRefusedUpload = (request) =>
+  request?.kind === "file" && [parts.refused_upload, cancelledUpload].includes(request.upload);
+
+let cancelledUpload = 0;
+
+/** Sends no more of the current file, and asks the server to leave the page as it was before. */
+export function cancelUpload() {
+  if (!currentUpload) return;
+  cancelledUpload = currentUpload.number;
+  emit("ask", { kind: "cancel file", upload: cancelledUpload });
+}
 
 /**
  * @param {(message: object) => void} send
@@ -116,7 +126,7 @@ export function startRequestQueue(send, msToHoldBack) {
     const bytes = await chunk.arrayBuffer().catch(() => null);
     const hasMore = bytes !== null && end < file.size;
     if (hasMore) queue.unshift({ request: { ...request, offset: end }, gesture });
-    setUpload({ name: file.name, share: offset / file.size, isSending: hasMore });
+    setUpload({ number: upload, name: file.name, share: offset / file.size, isSending: hasMore });
     send({ kind: "file", name: file.name, size: file.size, upload, offset, bytes, pasted, id: ++sent });
   }
 

@@ -103,6 +103,8 @@ class Page:
         stepper = self._stepper = self._stepper or Stepper(self._upload, self.lessons, self.hooks)
         memory = self._memory = self._memory or ResultMemory(stepper, self.screen)
         patience: float | None = 0
+        if request.get("kind") == "cancel file":
+            stepper.upload.stop_reading()
         if request.get("kind") != "poll":
             self._waiting.append(request)
             self._drop_work(request)
@@ -126,7 +128,9 @@ class Page:
         if not (job := self._job):
             return RenderedView()
         if self._waiting or not job.ends_within(patience):
-            return RenderedView({**stepper.meanwhile, "working": job.status()})
+            return RenderedView(
+                {**stepper.meanwhile, "working": job.status() | stepper.upload.status()}
+            )
         self._job, self._was_slow = None, job.seconds > (self._patience or 0)
         if job.failure:
             raise job.failure

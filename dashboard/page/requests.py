@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ...datasets import Source
 from ..catalogue import all_labs
 from ..core.settings import Fields
 from ..core.table_settings import PREPARATION
@@ -34,6 +35,8 @@ class Requests:
         """A new tab opens on the `workspace`, if the server was started with one."""
         self._first_workspace = workspace
         self._page_state, self.upload = page_state, Upload()
+        self._before_file: tuple[object, str] = (None, "")
+        """The browser's number for the file that arrived last, and the link that it replaced."""
         self.sliders: Mapping[str, SliderRange] = {}
         self.plots: Mapping[str, Plot] = {}
         """These two are what the visitor has before them."""
@@ -133,10 +136,15 @@ class Requests:
             )
         match request:
             case {"kind": "file"} if source := self.upload.add(request):
-                self.window = TableWindow()
-                if is_workspace(source):
-                    return self._reopen(read_workspace(source))
-                return self._page_state.take_upload(source)
+                self._before_file = request.get("upload"), self._page_state.query
+                with self.upload.opening(source):
+                    return self._open_file(source)
+            case {"kind": "cancel file", "upload": int(number)}:
+                self.upload.discard()
+                upload, link = self._before_file
+                # The reading may have ended while this request was on its way.
+                if upload == number and link != self._page_state.query:
+                    return self._page_state.open_link(link)
             case {"kind": "add", "name": str(name), "texts": [*texts]} if name in PREPARATION:
                 problems = table_steps.add(session, name, texts)
                 if name == "steps" and not problems:
@@ -156,6 +164,14 @@ class Requests:
             case {"kind": "use selection", "step": str(step), "group": str(group)}:
                 return self.selecting.as_step(step, group)
         return []
+
+    def _open_file(self, source: Source) -> list[str]:
+        if is_workspace(source):
+            problems = self._reopen(read_workspace(source))
+        else:
+            problems = self._page_state.take_upload(source)
+        self.window = TableWindow()
+        return problems
 
     def _show_last_columns(self) -> None:
         self.window = TableWindow(column=len(self._page_state.session.lab.table.every))

@@ -34,6 +34,7 @@ from .sharing import shared
 from .step_preview import form_parts
 from .suggested_links import open_file, suggested_links
 from .tab_storage import to_store
+from .upload import Upload
 from .workspace_file import Workspace
 
 _MOST_PROBLEMS = 20
@@ -94,12 +95,17 @@ class Stepper:
         return self._changing.is_dropped
 
     @property
+    def upload(self) -> Upload:
+        return self._requests.upload
+
+    @property
     def _pending(self) -> Pending:
         return self._requests.pending
 
     def leave(self) -> None:
         """Stop even a change that is under way, such as the reading of a file."""
         self._changing.is_dropped = True
+        self.upload.stop_reading()
 
     def release(self) -> None:
         """Free the lab's results. The plots hold on to them too, so they are made again later."""
@@ -264,7 +270,7 @@ class Stepper:
     def _around(self) -> Parts:
         page_state, base = self.page_state, self._pending.shared_from
         return {
-            "refused_upload": self._requests.upload.refused,
+            "refused_upload": self.upload.refused,
             "lesson": page_state.lesson_panel(),
             "share": shared(page_state, base, self._pending.shared_zoom) if base else {},
         }

@@ -1,7 +1,7 @@
 """A file that arrives in pieces. It is held in memory only, and never past the limits."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from threading import Semaphore
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from ...datasets import Limits, Reading, Source, Table
 from ...engine import Refusal
 from ...engine.errors import quoted
-from ...engine.progress import checkpoint
+from ...engine.progress import Dropped, Progress, checkpoint, watched
 from . import capacity
 from .footprint import footprint
 
@@ -29,8 +29,12 @@ def _bytes_to_read(size: int) -> int:
 class _Uploaded(Source):
     """However it is read, its table counts against the server's memory."""
 
+    first_reading: Progress | None = None
+    """It watches the reading that comes before any change to the page, and can drop it."""
+
     def read_anew(self, reading: Reading) -> Table:
-        with self._turn_to_read():
+        progress, self.first_reading = self.first_reading, None
+        with watched(progress) if progress else nullcontext(), self._turn_to_read():
             table = super().read_anew(reading)
         needs = len(self.content) + _WORKING_BYTES_A_CELL * table.rows * len(table.every)
         capacity.hold_file(self, footprint([self.content, table]), needs=needs)
@@ -54,7 +58,7 @@ class _Uploaded(Source):
             _readers.release()
 
 
-def uploaded(name: str, content: bytes, *, is_pasted: bool) -> Source:
+def uploaded(name: str, content: bytes, *, is_pasted: bool) -> _Uploaded:
     """Return a visitor's file, which counts against the server's memory while it lives."""
     source = _Uploaded(name[:_LONGEST_NAME], content, is_pasted=is_pasted)
     capacity.hold_file(source, footprint([content]))
@@ -84,8 +88,34 @@ class Upload:
         self._content = bytearray()
         self._reasons: dict[tuple[str, str], str] = {}
         """Why that file was refused, by its name and size."""
+        self._reading: Progress | None = None
 
-    def add(self, piece: Mapping[str, Any]) -> Source | None:
+    def status(self) -> dict[str, object]:
+        """Return the progress of the file that is being read. Another thread may ask."""
+        reading = self._reading
+        return {"task": reading.task, "share": reading.share, "is_reading": True} if reading else {}
+
+    def stop_reading(self) -> None:
+        """Drop the reading of a file at its next checkpoint. Another thread may call this."""
+        if reading := self._reading:
+            reading.is_dropped = True
+
+    @contextmanager
+    def opening(self, source: _Uploaded) -> Iterator[None]:
+        """Show the progress of a file's first reading. If that is stopped, the block just ends."""
+        source.first_reading = self._reading = Progress()
+        try:
+            with suppress(Dropped):
+                yield
+        finally:
+            source.first_reading = self._reading = None
+
+    def discard(self) -> None:
+        """Let go of the pieces that have arrived."""
+        self._content = bytearray()
+        capacity.release(self)
+
+    def add(self, piece: Mapping[str, Any]) -> _Uploaded | None:
         """Take the next piece; the last one gives the file."""
         file = str(piece["name"]), str(piece["size"])
         if piece["offset"] and file in self._reasons:  # this piece was already on its way
@@ -95,11 +125,10 @@ class Upload:
             return self._add(piece)
         except Refusal as refusal:
             self.refused, self._reasons = piece.get("upload"), {file: str(refusal)}
-            self._content = bytearray()
-            capacity.release(self)
+            self.discard()
             raise
 
-    def _add(self, piece: Mapping[str, Any]) -> Source | None:
+    def _add(self, piece: Mapping[str, Any]) -> _Uploaded | None:
         name, size, data = str(piece["name"])[:_LONGEST_NAME], int(piece["size"]), piece["bytes"]
         Limits.in_force().require_size(size, name)
         if not piece["offset"]:

@@ -10,23 +10,31 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from ...engine import Refusal
+from ...engine.arrays import Mask, blocks
 from ...engine.errors import quoted
+from ...engine.progress import tracked
 from ..limits import Limits
 from ..questions import Ambiguity, Question
 from ..reading import ENCODINGS, SEPARATORS
+from .cell_bytes import GrowingCells, bytes_of, count_of
 from .layout import Head
 from .spellings import is_clear_unit, is_value
 from .values import Cells, matches
 
 _SAMPLE_BYTES, _SAMPLE_LINES, _LONGEST_LINE, _HEAD_CELLS = 1_000_000, 300, 4_000_000, 200_000
+# Text is split in pieces, which shows the progress and saves memory. Each needs many rows.
+_PIECE_BYTES, _PIECE_BYTES_A_COLUMN = 2_000_000, 20_000
 # Among more code pages, a few accents in a table of numbers are too little to tell by.
 _USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _INVISIBLE = " \t\r\n\0\x1a\xa0\u200b\u202f\u3000\ufeff"
 
 
 def encoding_of(content: bytes) -> str:
+    # After the start, a stretch of plain ASCII tells nothing more, and detection is slow.
+    pieces = (content[block] for block in blocks(len(content), _SAMPLE_BYTES))
+    telling = b"".join(piece for k, piece in enumerate(pieces) if not (k and piece.isascii()))
     found = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=_USUAL_ENCODINGS, compat_names=False
+        telling, max_bytes=len(telling) + 1, include_encodings=_USUAL_ENCODINGS, compat_names=False
     )
     return re.sub("-(sig|le|be)$", "", found["encoding"] or "cp1252")
 
@@ -50,6 +58,8 @@ def as_utf8(content: bytes, encoding: str, name: str) -> bytes:
     if codec == "utf-16" and not content.startswith((codecs.BOM_LE, codecs.BOM_BE)):
         # Digits and separators have a zero byte, whose place shows the byte order.
         codec += "-be" if content[:2000:2].count(0) > content[1:2000:2].count(0) else "-le"
+    if encoding == "utf-8" and content.isascii():
+        return content
     try:
         # Bytes that one code page lacks are letters in another, which the user can then choose.
         text = content.decode(codec, "replace" if encoding == "cp1252" else "strict")
@@ -123,7 +133,7 @@ def _tidy(text: bytes, separator: str) -> bytes:
     if separator == "space":
         text = b"\n".join(b" ".join(line.split()) for line in text.splitlines())
         return re.sub(rb"(?m)^#( |(?=[A-Za-z]+ ))", b"#\t", text)  # a comment's mark is no cell
-    if b' "' not in text:
+    if not (b'"' in text and b" " in text and b' "' in text):  # one byte is far quicker to find
         return text
     quoted_cell = rf'(^|[\r\n{SEPARATORS[separator]}]) *("(?:[^"]|"")*"?)'
     return bytes(pc.replace_substring_regex(text, quoted_cell, r"\1\2").as_py())
@@ -134,7 +144,10 @@ def rows_of(text: bytes, separator: str, name: str, limits: Limits) -> "SplitTex
     for row in sample.rows:  # a trailing separator makes no column
         limits.require_shape(1, len(row) - (row[-1] == ""), name)
     width = int(np.median([len(row) for row in sample.body] or [1]))
-    lines = max(text.count(b"\n"), text.count(b"\r")) - _SAMPLE_LINES
+    codes = np.frombuffer(text, np.uint8)
+    lines = (
+        max(count_of(codes, end) if end.encode() in text else 0 for end in "\r\n") - _SAMPLE_LINES
+    )
     limits.require_shape(lines, 1, name)
     limits.require_shape(lines // 2, width - 1, name)  # a cell may have several lines
     rows = SplitText(_tidy(text, separator), separator, width)
@@ -153,6 +166,13 @@ def rows_of(text: bytes, separator: str, name: str, limits: Limits) -> "SplitTex
     return rows
 
 
+def _trimmed(cells: Cells) -> Cells:
+    codes = bytes_of(cells)[0]
+    is_all_visible = codes.min(initial=ord("!")) > ord(" ") and codes.max(initial=0) < 128
+    cells = cells if is_all_visible else pc.utf8_trim(cells, _INVISIBLE)
+    return cells.fill_null("") if cells.null_count else cells
+
+
 class SplitText:
     """Text that has been split into cells.
 
@@ -162,18 +182,42 @@ class SplitText:
     def __init__(self, text: bytes, separator: str, width: int) -> None:
         self.separator, self._odd = SEPARATORS[separator], list[csv.InvalidRow]()
         self.is_quoted = text.startswith(b'"')
-        # A quotation that stays open includes the empty row that is added here.
-        self._even = self._split(text + b"\r\n\r\n", width)
-        self._is_odd = np.zeros(len(self._even) + len(self._odd), dtype=bool)
-        self._is_odd[[row.number - 1 for row in self._odd]] = True
-        self.ends_in_quotation = self._is_odd[-1] or bool(self._even[-1][-1].as_py())
+        size, start = max(_PIECE_BYTES, width * _PIECE_BYTES_A_COLUMN), 0
+        columns, odd = [GrowingCells() for _ in range(width)], list[Mask]()
+        for least in tracked(range(size, len(text) + size + 1, size), "Reading the rows"):
+            if odd and start >= min(least, len(text)):
+                continue
+            table, is_odd, start = self._piece(text, start, least, width)
+            for column, cells in zip(columns, table.columns, strict=True):
+                column.extend(cells, share=(start + 1) / (len(text) + 1))
+            odd.append(is_odd)
+        self._even = pa.table([column.cells() for column in columns], table.column_names)
+        self._is_odd = np.concatenate(odd)
         lengths = np.full(len(self._is_odd), width)
         lengths[self._is_odd] = [row.actual_columns for row in self._odd]
         self.lengths = lengths[:-1]
 
-    def _split(self, text: bytes, width: int) -> pa.Table:
+    def _piece(self, text: bytes, start: int, least: int, width: int) -> tuple[pa.Table, Mask, int]:
+        """Read whole rows up to `least` or beyond. Return the even, which are odd, and the end."""
+        while True:
+            stop = text.find(b"\n", least) + 1 or len(text)
+            is_last = stop == len(text)
+            # A quotation that stays open includes the empty row that is added here.
+            ending = b"\r\n\r\n" if is_last else b"\r\n"
+            even, odd = self._split(b"".join([memoryview(text)[start:stop], ending]), width)
+            is_odd = np.zeros(len(even) + len(odd), dtype=bool)
+            is_odd[[row.number - 1 for row in odd]] = True
+            self.ends_in_quotation = is_odd[-1] or bool(even[-1][-1].as_py())
+            if is_last or not self.ends_in_quotation:
+                self._odd += odd
+                return (even, is_odd, stop) if is_last else (even[:-1], is_odd[:-1], stop)
+            least = stop + (stop - start)
+
+    def _split(self, text: bytes, width: int) -> tuple[pa.Table, list[csv.InvalidRow]]:
+        odd: list[csv.InvalidRow] = []
+
         def set_aside(row: csv.InvalidRow) -> str:
-            self._odd.append(row)
+            odd.append(row)
             return "skip"
 
         names = list(map(str, range(width)))
@@ -181,7 +225,8 @@ class SplitText:
         parsing = csv.ParseOptions(delimiter=self.separator, invalid_row_handler=set_aside)
         parsing.newlines_in_values, parsing.ignore_empty_lines = True, False
         as_text = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), null_values=[])
-        return csv.read_csv(pa.BufferReader(text), reading, parsing, as_text)
+        as_text.check_utf8 = False  # `as_utf8` has done that
+        return csv.read_csv(pa.BufferReader(text), reading, parsing, as_text), odd
 
     def _between(self, start: int, stop: int) -> pa.Table:
         is_odd, before = self._is_odd[start:stop], int(self._is_odd[:start].sum())
@@ -190,14 +235,14 @@ class SplitText:
             return even
         width = max(row.actual_columns for row in odd)
         padded = "".join(f"{r.text}{self.separator * (width - r.actual_columns)}\n" for r in odd)
-        both = [even, self._split(padded.encode(), width)]
+        both = [even, self._split(padded.encode(), width)[0]]
         order = np.argsort(np.argsort(is_odd, kind="stable"))
         return pa.concat_tables(both, promote_options="default").take(order)
 
     def columns(self, start: int) -> list[Cells]:
         """The cells from this row on, with empty ones at the end of a short row."""
         columns = self._between(start, len(self.lengths)).columns
-        return [pc.utf8_trim(cells.combine_chunks(), _INVISIBLE).fill_null("") for cells in columns]
+        return [_trimmed(c.chunk(0) if c.num_chunks == 1 else c.combine_chunks()) for c in columns]
 
     def first(self, count: int, at_least: int = 0) -> list[list[str]]:
         """Up to `count` rows, and fewer of a wide table."""
@@ -211,6 +256,8 @@ class SplitText:
     def multirow_cell(self) -> str | None:
         """A cell that is really whole rows between two stray quotation marks."""
         for cells in self._even.columns if self._even.num_columns > 1 else ():
+            if all(bytes_of(part)[0].min(initial=255) > ord("\r") for part in cells.chunks):
+                continue
             for cell in cells.filter(matches(cells, r"[\r\n].")).to_pylist():
                 first, *later = (line.split(self.separator) for line in cell.splitlines())
                 widths = {len(first + later[-1]) - 1, *map(len, later[:-1])}

@@ -53,7 +53,9 @@ def grid_of(text: bytes, separator: str, name: str, header: int | None, limits: 
     columns = rows.columns(layout.start)
     columns += [pa.repeat("", len(lengths))] * (width - len(columns))
     grid = Grid(layout, columns, layout.start + 1 + np.arange(len(lengths)))
-    filled = np.zeros_like(lengths) + sum(map(has_text, columns))
+    filled = np.zeros_like(lengths)
+    for cells in columns:
+        filled += has_text(cells)
     grid = _without_notes(grid.among(filled > 0), filled[filled > 0], head)
     if not len(grid.lines):
         raise Refusal(f"{quoted(name)} has column names, but no rows under them.")
@@ -135,7 +137,8 @@ def _without_repeated_names(grid: Grid) -> Grid:
         return grid
     repeats = np.arange(len(grid.lines))
     for cells, name in zip(grid.columns, grid.layout.names, strict=False):
-        repeats = repeats[to_mask(pc.equal(cells.take(repeats), name))]
+        some = cells if len(repeats) == len(cells) else cells.take(repeats)
+        repeats = repeats[to_mask(pc.equal(some, name))]
     if not 0 < len(repeats) < len(grid.lines):
         return grid
     remark = f"Smoothlab skipped {counted(len(repeats), 'row')} that repeated the column names."

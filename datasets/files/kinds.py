@@ -1,6 +1,7 @@
 """Whether a column is numbers, dates or text, by its own cells and by the rest of the file."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,7 @@ from ...engine.errors import counted, quoted
 from ..columns import Column, Text
 from ..questions import Question
 from ..reading import CENSORED, Reading
+from .cell_bytes import last_bytes
 from .spellings import BLANK_ANYWHERE, DOTTED_DATE, NOT_DETECTED
 from .values import EITHER_UNIT, MARKS, Cells, Values, matches, parsed_days, to_mask
 
@@ -52,8 +54,8 @@ def settled(
         return text_of(raw.name, raw.cells)
     if values.option == "times" and reading.times == "text":
         return text_of(raw.name, raw.cells, "the setting for times is “text”")
-    ways, row = values.best_ways(), values.first_difference()
-    if len(ways) > 1 and row is not None:
+    ways = values.best_ways()
+    if len(ways) > 1 and (row := values.first_difference()) is not None:
         given = getattr(reading, values.option)
         if not (
             way := given if given in values.ways else _default_format(raw, values, row, reading)
@@ -78,10 +80,13 @@ def _with_odd_cells_settled(
     raw: Raw, values: Values, numbers: Floats, reading: Reading, lines: Indices | None
 ) -> Column | Text:
     """Return the column after handling censored values, flagged numbers and text cells."""
+    if not values.marks and values.is_filled.all() and not np.isnan(numbers).any():
+        return Column(raw.name, numbers, values.option == "dates", _unit(values, reading))
     below, above, flagged = (values.marks.get(mark, False) & ~np.isnan(numbers) for mark in MARKS)
     if values.option == "decimal" and not values.is_filled.all() and not np.isnan(numbers).all():
-        undetected = to_mask(pc.is_in(pc.ascii_lower(raw.cells), pa.array(NOT_DETECTED)))
-        limit = numbers[numbers > 0].min() if (numbers > 0).any() else 0
+        undetected, blanks = ~values.is_filled, pc.ascii_lower(raw.cells.filter(~values.is_filled))
+        undetected[~values.is_filled] = to_mask(pc.is_in(blanks, pa.array(NOT_DETECTED)))
+        limit = numbers[numbers > 0].min() if undetected.any() and (numbers > 0).any() else 0
         numbers, below = np.where(undetected, limit, numbers), below | undetected
     if (censored := below | above).any() and not (reading.censored or reading.words):
         message = (
@@ -106,8 +111,12 @@ def _with_odd_cells_settled(
     numbers = np.where(odd | (censored & (reading.censored == "blank")), np.nan, numbers)
     if reading.censored in ("half", "zero"):
         numbers = np.where(below & ~odd, numbers / 2 if reading.censored == "half" else 0, numbers)
-    unit = (reading.times if values.unit == EITHER_UNIT else "") or values.unit
+    unit = _unit(values, reading)
     return Column(raw.name, numbers, values.option == "dates", unit, altered=altered)
+
+
+def _unit(values: Values, reading: Reading) -> str:
+    return (reading.times if values.unit == EITHER_UNIT else "") or values.unit
 
 
 def _first(raw: Raw, cells: Mask, lines: Indices | None) -> str:
@@ -141,7 +150,9 @@ def with_shared_questions(columns: Mapping[str, Column | Text]) -> dict[str, Col
 def text_of(name: str, cells: Cells, reason: str = Text.reason, *, keeps_na: bool = False) -> Text:
     # Accents may be part of their letter or follow it, and both spell one word.
     if not pc.all(pc.string_is_ascii(cells)).as_py():
-        cells = pa.array(pd.Series(cells, dtype="str").str.normalize("NFC"))
+        spelled = pc.dictionary_encode(cells)
+        normal = [unicodedata.normalize("NFC", word) for word in spelled.dictionary.to_pylist()]
+        cells = pa.array(normal, pa.string()).take(spelled.indices)
     blanks = pa.array([word for word in BLANK_ANYWHERE if not (keeps_na and word == "NA")])
     coded = pc.dictionary_encode(pc.if_else(pc.is_in(cells, blanks), None, cells))
     labels = pd.Index(coded.dictionary, dtype="str")
@@ -164,8 +175,10 @@ def compact_dates(column: Column) -> Column | None:
 def _may_be_keys(cells: Cells, numbers: Floats) -> bool:
     """Whether the cells lose something as numbers, as 01230, 16 digits, or 1.10 beside 1.1 do."""
     if not (has_fraction := np.floor(numbers) < numbers).any():
-        return bool(matches(cells, r"^(0\d+|\d{16,})$").any())
-    padded = pd.unique(numbers[has_fraction & to_mask(pc.ends_with(cells, "0"))])
+        lengths = pc.binary_length(cells).to_numpy(zero_copy_only=False)
+        doubtful = (lengths >= 16) | ((lengths > 1) & to_mask(pc.starts_with(cells, "0")))
+        return bool(matches(cells.filter(doubtful), r"^(0\d+|\d{16,})$").any())
+    padded = pd.unique(numbers[has_fraction & (last_bytes(cells) == ord("0"))])
     alike = cells.filter(pc.is_in(pa.array(numbers), pa.array(padded))) if len(padded) else ()
     return len(alike) > 0 and pc.count_distinct(alike).as_py() > len(padded)
 

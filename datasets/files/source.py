@@ -186,7 +186,7 @@ def _settled(
     with_na = {c.name for c in found if isinstance(c, Raw) and pc.equal(c.cells, "NA").true_count}
     na = reading.na or ("blank" if any(c.name in with_na and c.values for c in found) else None)
     columns: Columns = []
-    while found:
+    for _ in tracked(range(len(found)), "Choosing the types of the columns"):
         column = settled(raw, reading, lines) if isinstance(raw := found.pop(0), Raw) else raw
         if isinstance(column, Text) and column.name in with_na and not raw.values and na != "blank":
             are_codes = all(map(_CODE.fullmatch, column.cells.categories))

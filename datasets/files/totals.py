@@ -83,15 +83,17 @@ def _adds_up(numbers: Sequence[Floats]) -> bool:
     """Whether most of the last row's numbers are their columns' sums or means."""
     verdicts = []
     for values in numbers:
-        above = values[:-1][np.isfinite(values[:-1]) & (values[:-1] != 0)]
+        is_summed = np.isfinite(values[:-1]) & (values[:-1] != 0)
+        above = values[:-1] if is_summed.all() else values[:-1][is_summed]
         if np.isfinite(values[-1]) and len(above) >= _LEAST_SUMMED:
             # A sum that lies among the other values may be one of them by chance.
-            stands_out = abs(values[-1]) > 1.5 * np.abs(above).max()
+            stands_out = abs(values[-1]) > 1.5 * max(above.max(), -above.min())
             # In a series that doubles, each value is about the sum of those before it.
             doubles = np.allclose(values[-3:], 2 * values[-4:-1], rtol=0.01)
             is_sum = bool(np.isclose(values[-1], above.sum(), rtol=1e-3))
             # A value may be the mean by chance, but then it has no more digits than the others.
-            is_mean = math.isclose(values[-1], np.nanmean(values[:-1]), rel_tol=1e-6)
+            mean = above.mean() if is_summed.all() else np.nanmean(values[:-1])
+            is_mean = math.isclose(values[-1], mean, rel_tol=1e-6)
             is_mean = is_mean and all(len(str(v)) < len(str(values[-1])) for v in above[-50:])
             if is_mean or (is_sum == stands_out and not doubles):
                 verdicts.append(is_mean or is_sum)

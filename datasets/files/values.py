@@ -13,7 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...engine.arrays import Floats, Mask, as_floats
+from ...engine.lazy import cached_property
 from . import spellings
+from .cell_bytes import bytes_of, count_of, last_bytes
 
 Cells = Any
 """An Arrow array of strings."""
@@ -41,14 +43,17 @@ class Values:
     marks: Mapping[str, Mask] = field(default_factory=dict, repr=False)
     """Which numbers are "below" or "above" a limit, and which are "flagged"."""
 
+    @cached_property
+    def _counts(self) -> dict[str, int]:
+        return {way: len(v) - int(np.count_nonzero(np.isnan(v))) for way, v in self.ways.items()}
+
     @property
     def count(self) -> int:
         """The largest number of cells that any one format can parse."""
-        return int(max(np.count_nonzero(~np.isnan(values)) for values in self.ways.values()))
+        return max(self._counts.values())
 
     def best_ways(self) -> list[str]:
-        most = self.count
-        return [way for way, v in self.ways.items() if np.count_nonzero(~np.isnan(v)) == most]
+        return [way for way, count in self._counts.items() if count == self.count]
 
     def likeliest(self, preferred: str | None = None) -> Floats:
         best = self.best_ways()
@@ -68,7 +73,7 @@ def values_of(
 
     `order` is that of dates, if the user has given it.
     """
-    is_filled = ~to_mask(pc.is_in(pc.ascii_lower(cells), _BLANKS))
+    is_filled = _are_filled(cells)
     filled = np.flatnonzero(is_filled)
     some = cells.take(filled[:: len(filled) // _SAMPLE_SIZE + 1])
     cells = cells if is_filled.all() else pc.if_else(is_filled, cells, None)
@@ -81,6 +86,15 @@ def values_of(
     if option == "dates":
         return Values(option, _dates(tidy, order, has_short_months=bool(as_option)), is_filled)
     return (_times if option == "times" else _numbers)(tidy, is_filled)
+
+
+def _are_filled(cells: Cells) -> Mask:
+    # No word for a blank ends in a digit, so most numbers need not be looked up.
+    last = last_bytes(cells)
+    is_filled = (last >= ord("0")) & (last <= ord("9"))
+    others = np.flatnonzero(~is_filled)
+    is_filled[others] = ~to_mask(pc.is_in(pc.ascii_lower(cells.take(others)), _BLANKS))
+    return is_filled
 
 
 def typed_values(cells: Cells, stored: Floats, kinds: Any, order: str | None) -> Values | None:
@@ -139,16 +153,26 @@ def _are_seasons(texts: Sequence[str]) -> bool:
 def _plain_numbers(cells: Cells, sample: Cells) -> dict[str, Floats] | None:
     """Parse plain numbers quickly, if the sample shows their decimal mark. Else return None."""
     way, mark = ("comma", ",") if matches(sample, ",").any() else ("point", ".")
-    is_marked = to_mask(pc.match_substring(cells, mark))
+    is_marked = _have_mark(cells, mark)
     cannot_group = rf"^[-+0]*[{mark}]|[{mark}](\d{{0,2}}|\d{{4,}})$|[{mark}].*[eE]"
     is_mixed = way == "comma" and pc.match_substring(cells, ".").true_count
     if not is_mixed and (not is_marked.any() or matches(sample, cannot_group).any()):
         with suppress(pa.ArrowInvalid):
             _floats(pc.replace_substring(sample, ",", "."))  # to fail early
             values = _floats(pc.replace_substring(cells, ",", ".") if way == "comma" else cells)
-            unmarked = np.where(is_marked, np.nan, values)
+            blank = np.broadcast_to(np.nan, len(values))  # it takes no memory
+            unmarked = blank if is_marked.all() else np.where(is_marked, np.nan, values)
             return {"point": unmarked, "comma": unmarked} | {way: values}
     return None
+
+
+def _have_mark(cells: Cells, mark: str) -> Mask:
+    """Return which cells have the mark, provided that none has two, as no plain number does."""
+    codes, starts = bytes_of(cells)
+    count = count_of(codes[starts[0] :], mark)
+    if count in (0, len(cells)) and not cells.null_count:
+        return np.full(len(cells), count > 0)
+    return to_mask(pc.match_substring(cells, mark))
 
 
 def _without_marks(cells: Cells) -> tuple[Cells, dict[str, Mask]]:
@@ -281,7 +305,8 @@ def matches(cells: Cells, pattern: str) -> Mask:
 
 
 def to_mask(truths: Any) -> Mask:
-    return np.array(truths.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
+    known = truths.fill_null(False) if truths.null_count else truths
+    return np.array(known.to_numpy(zero_copy_only=False), dtype=bool)
 
 
 def _floats(cells: Cells) -> Floats:

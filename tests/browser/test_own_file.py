@@ -181,7 +181,8 @@ def test_a_pasted_table_and_then_a_large_file_with_its_progress(visitor):
     visitor.page.keyboard.press("Escape")
     watch = """() => {
         const card = document.querySelector(".working")
-        const note = () => card.hidden || seen.add(`${card.textContent} ${card.lastChild.value}`)
+        const [words, bar] = card.children
+        const note = () => card.hidden || seen.add(`${words.textContent} ${bar.value}`)
         window.seen = new Set()
         new MutationObserver(note).observe(card, {attributes: true, subtree: true})
     }"""
@@ -189,6 +190,18 @@ def test_a_pasted_table_and_then_a_large_file_with_its_progress(visitor):
     visitor.upload("f.csv", (b"x,y\n1,2\n3,5\n" + (b" " * 999 + b"\n") * 5000)[:5_000_000])
     assert "Sending “f.csv”… 0.4" in visitor.page.evaluate("[...seen]")
     expect(visitor.page.locator(".working")).to_be_hidden()
+
+    before = visitor.link
+    cancel_when_shown = """() => {
+        const card = document.querySelector(".working")
+        const click = () => card.hidden || window.wasCancelled || card.lastChild.hidden
+            || (card.lastChild.click(), window.wasCancelled = true)
+        new MutationObserver(click).observe(card, {attributes: true, subtree: true})
+    }"""
+    visitor.page.evaluate(cancel_when_shown)
+    visitor.upload("other.csv", b"p,q\n" + b"1,2\n" * 1_200_000)
+    expect(visitor.page.locator(".working")).to_be_hidden()
+    assert visitor.page.evaluate("wasCancelled") and visitor.link == before
 
 
 def test_the_row_of_names_is_picked_with_a_click(visitor):

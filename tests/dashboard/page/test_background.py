@@ -7,6 +7,7 @@ import pytest
 
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.page.page import Page
+from smoothlab.datasets.files import source
 from smoothlab.engine.progress import checkpoint, tracked
 
 IDS = count(1)
@@ -75,3 +76,41 @@ def test_each_step_of_a_drag_sends_its_curves(monkeypatch):
     for bandwidth in ("0.2", "0.3", "0.4"):
         move(page, bandwidth)
     assert [bool(message.get("arrays")) for message in sent] == [True] * 3
+
+
+def send_file(page, number, content, size=None):
+    piece = {"size": size or len(content), "offset": 0, "bytes": content}
+    return send(page, kind="file", name=f"{number}.csv", upload=number, **piece)
+
+
+@pytest.mark.parametrize("moment", ["sending", "reading", "just read"])
+def test_a_cancelled_file_leaves_the_table_and_its_settings(moment, monkeypatch):
+    page, begun = Page("?lab=density", patience=0.01), Event()
+    settled(page)
+    send_file(page, 1, b"a,b\n1,2\n2,4\n4,5\n7,1\n")
+    settled(page)
+    move(page, "0.7")
+    before, lab = settled(page)["address"]["query"], page.page_state.session.lab
+
+    def held(*_):
+        while True:
+            begun.set()
+            checkpoint()
+
+    with monkeypatch.context() as patch:
+        if moment == "reading":
+            patch.setattr(source, "values_of", held)
+        send_file(page, 2, b"c,d\n5,6\n7,9\n8,1\n", 1000 if moment == "sending" else None)
+        if moment == "reading":
+            assert begun.wait(30)
+            working = send(page)["working"]
+            assert working["task"] == "Reading the columns" and working["is_reading"]
+        else:
+            assert ("2.csv" in settled(page)["address"]["query"]) == (moment == "just read")
+        send(page, kind="cancel file", upload=2)
+        parts = settled(page)
+    assert parts["address"]["query"] == before and not parts["refusal"]
+    assert "problem" not in [tone for tone, *_ in parts["notes"]]
+    now = page.page_state.session.lab
+    assert now.table.column("a").values.tolist() == [1, 2, 4, 7] and now.bandwidth == 0.7
+    assert now is lab or moment == "just read"

@@ -1,0 +1,38 @@
+"""A large file is split in pieces, and its plain cells are passed over. Neither changes a table."""
+
+import csv
+import io
+
+import pytest
+
+from smoothlab.datasets import read
+from smoothlab.datasets.files import delimited, spellings
+
+
+@pytest.mark.parametrize("size", [1, 7, 40, 10_000])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_pieces_give_the_rows_that_pythons_csv_module_gives(size, end, monkeypatch):
+    monkeypatch.setattr(delimited, "_PIECE_BYTES", size)
+    monkeypatch.setattr(delimited, "_PIECE_BYTES_A_COLUMN", 0)
+    lines = ["title", "a,b,c", '1,"two\n\nmore, lines",3', '4,5" nail,6', "7,8", "é,,longer,9"] * 3
+    text = end.join(lines)
+    wanted = list(csv.reader(io.StringIO(text, newline="")))
+    rows = delimited.SplitText(text.encode(), "comma", 3)
+    assert rows.first(100) == wanted and not rows.ends_in_quotation
+    assert delimited.SplitText(
+        f'{text}{end}1,"open{end * 9}'.encode(), "comma", 3
+    ).ends_in_quotation
+
+
+def test_no_word_for_a_blank_ends_in_a_digit():
+    assert not [word for word in spellings.BLANK_AMONG_VALUES if word[-1:].isdigit()]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_into_a_file_decides_its_encoding(encoding, monkeypatch):
+    monkeypatch.setattr(delimited, "_SAMPLE_BYTES", 1000)
+    table = read(
+        ("x,town\n" + "1,Basel\n" * 999 + "2,Zürich\n" + "3,Bern\n" * 999).encode(encoding)
+    )
+    assert table.reading.encoding == encoding
+    assert list(table.texts["town"].cells.categories) == ["Basel", "Bern", "Zürich"]
