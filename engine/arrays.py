@@ -18,6 +18,10 @@ Mask = NDArray[np.bool_]
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
+# glibc returns freed memory to the system unless it has seen a larger block freed. Every fit of a
+# mid-sized sample would then spend up to half of its time in page faults. The block is never used.
+np.empty(16_000_000, np.uint8)
+
 
 def read_only(array: _Array) -> _Array:
     """Lock an array, so that a cached result cannot be changed by whoever holds it."""

@@ -75,7 +75,7 @@ def robust_loess_of(r, x, y, target):
 
 
 def robust_loess(r):
-    yield from robust_loess_of(r, *housing(), 1.3)
+    yield from robust_loess_of(r, *housing(), 1.5)
     x, y = noisy_wave(1_000_000)
     y[::50] += 3
     yield from robust_loess_of(r, x, y, 2)
