@@ -10,6 +10,7 @@ import { addSamplesMenu } from "./class_samples.js";
 import { find, html } from "./dom.js";
 import { offerHomework } from "./homework_list.js";
 import { leadClass } from "./follow_presenter.js";
+import { startAsking } from "./question_presenter.js";
 import { store, stored } from "./storage.js";
 
 const invite = html("button", { className: "button", "aria-haspopup": "dialog" }, "QR code");
@@ -33,6 +34,7 @@ watchMembership((membership) => {
 });
 
 leadClass();
+startAsking();
 
 /** @param {Arrival} arrival */
 export async function start(arrival) {

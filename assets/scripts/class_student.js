@@ -6,6 +6,7 @@ import { call } from "./class_loader.js";
 import { callPatiently, leaveClass, messageOf, randomToken, showNotice, watchMembership } from "./class_membership.js";
 import { find, html } from "./dom.js";
 import { followPresenter } from "./follow_student.js";
+import { startAnswering } from "./question_student.js";
 import { store, stored, storageKey } from "./storage.js";
 
 /** The browser's secret, which holds its seats. It outlasts the tab, so scanning again gives the same seat. */
@@ -42,6 +43,7 @@ watchMembership((membership) => {
 });
 
 followPresenter();
+startAnswering();
 
 /** @param {string} code */
 async function join(code) {

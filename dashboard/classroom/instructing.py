@@ -11,6 +11,7 @@ from ..page.requests import Request
 from ..page.sharing import qr_code
 from . import classes, keys
 from .actions import Role, action
+from .asking.polls import end_question
 from .instructor_link import new_key
 from .limits import Rate, checked_text
 from .store import NothingStored, StoreUnavailable
@@ -89,8 +90,13 @@ async def present_class(visitor: Visitor, request: Request) -> None:
 
 @action("end class", Role.INSTRUCTOR)
 async def end_class(visitor: Visitor, request: Request) -> None:
-    await visitor.store.write(classes.set_open, _class_id(request), False)
+    await visitor.store.write(_end, _class_id(request))
     _leave(visitor, _class_id(request))
+
+
+def _end(connection: Connection, class_id: str) -> None:
+    classes.set_open(connection, class_id, False)
+    end_question(connection, class_id)
 
 
 @action("delete class", Role.INSTRUCTOR)

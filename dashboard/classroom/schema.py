@@ -173,3 +173,28 @@ attendance = Table(
 
 ONLY_WHILE_OPEN = (presentations, shared_tables, attendance)
 """A class's records in these tables are deleted when it ends."""
+
+questions = Table(
+    "questions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    class_column(),
+    Column("number", Integer, nullable=False),
+    Column("content", Text, nullable=False),
+    Column("stage", Text, nullable=False),
+    Column("round", Integer, nullable=False),
+    Column("asked", Double, nullable=False),
+    UniqueConstraint("class_id", "number"),
+)
+
+live_answers = Table(
+    "live_answers",
+    metadata,
+    Column("question_id", Text, ForeignKey("questions.id", ondelete="CASCADE"), primary_key=True),
+    Column("round", Integer, primary_key=True, autoincrement=False),
+    Column("voter", Text, primary_key=True),
+    Column("answer", Text, nullable=False),
+    Column("serial", Integer, nullable=False),
+    Column("is_hidden", Boolean, nullable=False, default=False),
+    sqlite_with_rowid=False,  # a row's number would record the order of the answers
+)

@@ -11,7 +11,7 @@ from .limits import Rate
 from .visitor import Visitor
 
 ENTRIES: dict[str, tuple[str, ...]] = {
-    "class_student": ("classroom", "class_bar", "following"),
+    "class_student": ("classroom", "class_bar", "following", "question", "question_board"),
     "class_instructor": (
         "classroom",
         "class_bar",
@@ -19,6 +19,9 @@ ENTRIES: dict[str, tuple[str, ...]] = {
         "class_instructor",
         "class_samples",
         "homework_instructor",
+        "question",
+        "question_board",
+        "question_presenter",
     ),
     "homework_student": ("homework_student",),
 }

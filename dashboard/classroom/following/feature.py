@@ -39,6 +39,10 @@ class Following(Feature):
         self._has_moved = asyncio.Event()
         self._saver = start_task(self._save_positions())
 
+    def withhold(self, step: str) -> None:
+        """Keep the answer to a lesson's step from the students. A blank one releases it."""
+        self._mirror.asked_step = step
+
     def cover(self, visitor: Visitor, view: RenderedView) -> None:
         """Show a view in place of any other, and ignore the page's requests, until `uncover`."""
         self._page_of(visitor).cover(view)

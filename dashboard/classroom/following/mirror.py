@@ -60,6 +60,8 @@ class Mirror:
 
     def __init__(self) -> None:
         self.position = Position()
+        self.asked_step = ""
+        """A lesson's step that is put to the class. It is withheld wherever the presenter goes."""
         self._table: SharedTable | None = None
         self.is_paused = False
         self._followers: set[Follower] = set()
@@ -68,6 +70,11 @@ class Mirror:
         """By each link, its view. They are all of one position."""
         self._is_due = asyncio.Event()
         self._task = start_task(self._run())
+
+    @property
+    def withheld(self) -> tuple[str, ...]:
+        """The steps whose answers the students' own pages must not reveal."""
+        return (*self.position.withheld, *filter(None, [self.asked_step]))
 
     def show(self, position: Position, table: SharedTable | None, *, is_paused: bool) -> None:
         if table is not self._table:

@@ -57,7 +57,7 @@ class StudentPage(MemberPage):
         is_paused = self._mirror.is_paused and kind not in ("poll", "refresh")
         if self.is_covered or is_paused:
             return self.ignore(request)
-        if kind in _ANSWERS and self._shown_step() in self._mirror.position.withheld:
+        if kind in _ANSWERS and self._shown_step() in self._mirror.withheld:
             return self._turn_down(request, WITHHELD)
         if not self.is_following:
             return False
@@ -105,7 +105,7 @@ class StudentPage(MemberPage):
             self.refresh()
 
     def prepare(self, page_state: PageState) -> None:
-        page_state.withheld = () if self.has_left else self._mirror.position.withheld
+        page_state.withheld = () if self.has_left else self._mirror.withheld
         if not self.has_left and (table := self._sharing.table):
             self.borrowed_from = self._sharing.share_id
             table.lend_to(page_state)
