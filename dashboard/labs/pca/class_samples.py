@@ -293,8 +293,8 @@ def order_reading(
     """Say how often the component changes its sign or its place, where the loadings show that."""
     if quantity != "loadings" or theory.is_tied[component - 1]:
         return ""
-    reversed_count = 0 if match_signs else np.count_nonzero(matched.is_reversed)
-    swapped_count = np.count_nonzero(matched.nearest != component)
+    reversed_count = 0 if match_signs else int(matched.is_reversed.sum())
+    swapped_count = int((matched.nearest != component).sum())
     return paragraph(
         f"PC{component} has the opposite sign in {counted(reversed_count, 'sample')}."
         if reversed_count
