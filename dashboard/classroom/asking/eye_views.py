@@ -11,7 +11,7 @@ import numpy as np
 from .... import engine
 from ....engine.arrays import Floats
 from ....engine.demos import ChoicesByEye
-from ....engine.errors import counted
+from ....engine.errors import counted, listed
 from ....engine.polls import NEAR_BEST
 from ...core.formatting import format_significant
 from ...core.view import View
@@ -180,7 +180,10 @@ def _counts_text(task: EyeTask, judged: ChoicesByEye, total: int) -> str:
     rough, smooth = judged.below, judged.above
     if not task.larger_is_smoother:
         rough, smooth = smooth, rough
-    return (
-        f"Of {counted(total, 'student')}, {judged.near} came within {NEAR_BEST:.0%} of the "
-        f"minimum, {smooth} smoothed too much, and {rough} smoothed too little."
-    )
+    outcomes = {
+        f"came within {NEAR_BEST:.0%} of the minimum": judged.near,
+        "smoothed too much": smooth,
+        "smoothed too little": rough,
+    }
+    clauses = [f"{count} {outcome}" for outcome, count in outcomes.items() if count]
+    return f"Of {counted(total, 'student')}, {listed(clauses)}."

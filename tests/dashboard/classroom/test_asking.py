@@ -320,7 +320,7 @@ def test_a_choice_by_eye_hides_the_truth_from_every_page_until_the_answer(school
         "One student",
     ]
     assert plain_text(teacher.parts["question"]["reading"]).endswith(
-        "Of 3 students, 1 came within 10% of the minimum, 1 smoothed too much, and 1 smoothed "
+        "Of 3 students, 1 came within 10% of the minimum, 1 smoothed too much and 1 smoothed "
         "too little."
     )
     move(teacher, students, "ended")
