@@ -113,12 +113,13 @@ async def fill_class(port, presenter, code, followers, size):
         async with turn:
             await follower.join(code)
 
-    arriving = [Follower(port) for _ in range(size - len(followers))]
-    await asyncio.gather(*map(join, arriving))
-    followers += arriving
-    async with asyncio.timeout(PATIENCE_SECONDS):
+    async def watch_count():
         while presenter.parts["attendance"]["following"] < size:
             await presenter.listen()
+
+    arriving = [Follower(port) for _ in range(size - len(followers))]
+    await asyncio.gather(watch_count(), *map(join, arriving))
+    followers += arriving
 
 
 async def lecture(port, process, key, options):
