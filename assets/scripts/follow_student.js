@@ -6,6 +6,7 @@ import { messageOf, showNotice, watchMembership } from "./class_membership.js";
 import { find, html } from "./dom.js";
 import { watchPause } from "./follow_member.js";
 import { ask } from "./requests.js";
+import { endSeries } from "./slider_views.js";
 import { parts, watch } from "./state.js";
 
 const NOTICE_MS = 4000;
@@ -90,9 +91,12 @@ export function followPresenter() {
   watch("is_following", draw);
   watch("is_presenter_away", draw);
   watchPause(draw);
+  // The answer to a move that the server ignores must not be kept as the view at that value.
+  watchPause(endSeries);
   new MutationObserver(draw).observe(shell, { attributeFilter: ["data-question"] });
   watch("mirrored", confirmOnceDrawn);
   watch("turned_down", ([, reason]) => {
+    endSeries();
     showNotice(reason);
     clearTimeout(noticeTimer);
     noticeTimer = setTimeout(() => find(".class-notice span").textContent === reason && showNotice(""), NOTICE_MS);

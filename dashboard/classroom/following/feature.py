@@ -81,6 +81,7 @@ class Following(Feature):
     def close(self) -> None:
         self._saver.cancel()
         self._mirror.close()
+        self.sharing.table = None  # a page that has left may refer to this object for a while
         self.attendance.close()
 
     def _page_of(self, visitor: Visitor) -> MemberPage:
@@ -118,6 +119,8 @@ class Following(Feature):
         if presentation.is_paused != earlier.is_paused:
             for visitor in self.live.visitors:
                 visitor.tell(is_paused=presentation.is_paused)
+            for visitor in self.students:
+                visitor.page.ahead.stop({})  # requests for views ahead pass no interceptor
 
     def _show(self, position: Position) -> None:
         table = self.sharing.table

@@ -24,8 +24,7 @@ class MemberPage:
         """Answer a request without carrying it out. The browser then puts its controls back."""
         if request.get("kind") == "resume" and not self.page.has_state:
             self._first_request = request
-        if "id" in request:
-            self.visitor.tell(working={}, answered=request["id"])
+        self.visitor.tell(working={}, answered=request.get("id"))
         return True
 
     def cover(self, view: RenderedView) -> None:

@@ -78,8 +78,7 @@ class Mirror:
 
     def show(self, position: Position, table: SharedTable | None, *, is_paused: bool) -> None:
         if table is not self._table:
-            self._renderers.close()
-            self._table, self._renderers, self._views = table, Renderers(table), {}
+            self._use_table(table)
         if position != self.position:
             self.position = position
         self.is_paused = is_paused
@@ -101,7 +100,12 @@ class Mirror:
 
     def close(self) -> None:
         self._task.cancel()
+        self._use_table(None)
+
+    def _use_table(self, table: SharedTable | None) -> None:
+        """Start afresh, so that nothing of an earlier table stays in memory."""
         self._renderers.close()
+        self._table, self._renderers, self._views = table, Renderers(table), {}
 
     async def _run(self) -> None:
         while await self._is_due.wait():

@@ -103,7 +103,8 @@ def sharing_of(connection: Connection, class_id: str) -> Sharing | None:
 
 def encrypted_table(connection: Connection, key_id: str) -> bytes | None:
     content = select(shared_tables.c.encrypted_table).where(shared_tables.c.key_id == key_id)
-    return connection.scalar(content)
+    found: bytes | None = connection.scalar(content)
+    return found
 
 
 def share_table(

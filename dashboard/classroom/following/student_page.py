@@ -15,7 +15,7 @@ from .mirror import Delivery, Follower, Mirror
 from .position import Position
 from .shared_table import TableSharing
 
-_CHANGE_NOTHING = ("poll", "zoom", "refresh", "ahead")
+_CHANGE_NOTHING = ("poll", "zoom", "refresh")
 _ANSWERS = ("choose", "reply", "check", "solution")
 _HOME_PAGE = Delivery(0, Position(), "")
 WITHHELD = "The presenter has not revealed the answer to this step yet."
