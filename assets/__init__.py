@@ -9,6 +9,7 @@ from importlib.resources import files
 # scripts/load_modules.js looks for the same form of import.
 _IMPORTED = re.compile(r' from "\./(\w+\.js)";$', re.MULTILINE)
 _COMMENT_LINES = re.compile(r"^ *(//.*|/\*\*(?:[^*]|\*(?!/))*\*/)$", re.MULTILINE)
+_STYLE_COMMENTS = re.compile(r"/\*.*?\*/", re.DOTALL)
 
 
 def read(*paths: str) -> str:
@@ -17,7 +18,8 @@ def read(*paths: str) -> str:
 
 
 def styles(*names: str) -> str:
-    return read(*(f"styles/{name}.css" for name in names))
+    """The named style sheets without their comments, so that they load sooner."""
+    return _STYLE_COMMENTS.sub("", read(*(f"styles/{name}.css" for name in names)))
 
 
 def script(name: str) -> str:
