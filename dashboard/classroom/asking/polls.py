@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, func, select
 
 from ....engine import Refusal
-from ..classes import NoSuchClass
 from ..databases import insert_into
 from ..revisions import announce
 from ..schema import classes, live_answers, questions
+from ..store import NoSuchClass
 from .content import Content
 
 QUESTION, ANSWERS = "question", "answers"
