@@ -90,11 +90,11 @@ class Cost:
 
 
 @contextmanager
-def server():
+def server(renderer):
     with socket.create_server(("localhost", 0)) as probe:
         port = probe.getsockname()[1]
     process = subprocess.Popen(
-        [sys.executable, Path(__file__).with_name("step_server.py"), str(port)]
+        [sys.executable, Path(__file__).with_name("step_server.py"), str(port), renderer]
     )
     try:
         for _ in range(300):
@@ -145,9 +145,9 @@ class Tab:
         return Cost(cpu, max(self.sizes) / 1000, median(self.paints), 1000 * self.opening)
 
 
-def compare(browser, port, query, setting):
+def compare(browser, ports, query, setting):
     """The two pages take turns, so that a busy spell on the machine slows both."""
-    tabs = [Tab(browser, port, f"{app}?{query}", setting) for app in ("live", "dynamicmap")]
+    tabs = [Tab(browser, port, f"page?{query}", setting) for port in ports]
     for _ in range(TURNS):
         for tab in tabs:
             tab.take(STEPS_A_TURN)
@@ -168,7 +168,7 @@ def main():
     )
     print("|---|---|" + "--:|" * 6)
     missed = False
-    with server() as port, sync_playwright() as playwright:
+    with server("live") as live, server("dynamicmap") as baseline, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-gpu"]
         )
@@ -177,7 +177,9 @@ def main():
                 if data and lab in ONLY_SIMULATED:
                     continue
                 query = f"lab={lab}{VIEWS.get(lab, '')}{data}"
-                ours, peer, backlog, flickers = compare(browser, port, query, SLIDERS[lab])
+                ours, peer, backlog, flickers = compare(
+                    browser, (live, baseline), query, SLIDERS[lab]
+                )
                 cells = [
                     *(beside(ours, peer, name) for name in MOST_SHARES),
                     (f"{ours.most_kilobytes:.0f}", ours.most_kilobytes > MOST_KILOBYTES),

@@ -1,5 +1,9 @@
-"""The server that slider_step.py measures: the product's page, and the same page on DynamicMaps."""
+"""A server that slider_step.py measures: the product's page, or the same page on DynamicMaps.
 
+Both compute every step when it is asked for. They share no views, keep none and work on none ahead.
+"""
+
+import re
 import sys
 import time
 
@@ -11,13 +15,19 @@ from tornado.web import RequestHandler
 
 from smoothlab import assets
 from smoothlab.dashboard.core.glossary import entries
-from smoothlab.dashboard.page import page
+from smoothlab.dashboard.page import page, rendering
 from smoothlab.dashboard.page.screen import Screen
+from smoothlab.dashboard.page.shared_views import shared_views
+from smoothlab.dashboard.page.steps import Stepper
+from smoothlab.dashboard.page.work_ahead import WorkAhead
 from smoothlab.dashboard.plots.elements import to_holoviews
-from smoothlab.dashboard.plots.live import LiveFigures
 from smoothlab.dashboard.server import open_page
 
 MODULES = assets.modules_of("main")
+MODULES["slider_views.js"], found = re.subn(
+    r"MOST_BYTES\] = \[\d+,", "MOST_BYTES] = [0,", MODULES["slider_views.js"]
+)
+assert found
 # Panel's own panes go into the board's frames.
 PANES = {
     "figures.js": MODULES["figures.js"].replace("export function showFigures", "function unused")
@@ -27,8 +37,8 @@ import { emit } from "./events.js";
 import { frameOf } from "./figures.js";
 import { render as renderPage } from "./main.js";
 let started;
-export function render({ model, glossary }) {
-  const node = (started ??= renderPage({ model, glossary }));
+export function render(context) {
+  const [{ model }, node] = [context, (started ??= renderPage(context))];
   model.get_child("panes").forEach((pane, index) => frameOf(model.names[index]).append(pane));
   if (model.names.length) emit("drawn", []);
   return node;
@@ -50,7 +60,7 @@ class RedrawnFigures:
     def __init__(self, screen):
         self.screen, self.pipes = screen, []
 
-    def show(self, plots, scene):
+    def show(self, plots):
         if self.pipes:
             with pn.io.hold():
                 for pipe, plot in zip(self.pipes, plots, strict=True):
@@ -69,16 +79,19 @@ class RedrawnFigures:
         )
 
 
-def open_live():
-    page.Screen, page.LiveFigures = Screen, LiveFigures
-    return open_page()
+def redraw_through_dynamicmaps():
+    figures, shown = [], Stepper.shown
 
+    def new_screen(receive):
+        figures[:] = [RedrawnFigures(PanedScreen(receive))]
+        return figures[0].screen
 
-def open_redrawn():
-    screens = []
-    page.Screen = lambda receive: screens.append(PanedScreen(receive)) or screens[0]
-    page.LiveFigures = lambda: RedrawnFigures(screens[0])
-    return open_page()
+    def redraw(stepper, answer):
+        shown(stepper, answer)
+        if answer.plots:
+            figures[0].show(answer.plots)
+
+    page.Screen, Stepper.shown, rendering.figures_of = new_screen, redraw, lambda _: ()
 
 
 class CpuSeconds(RequestHandler):
@@ -88,8 +101,12 @@ class CpuSeconds(RequestHandler):
 
 if __name__ == "__main__":
     hv.renderer("bokeh").webgl = False
+    shared_views.most_bytes, WorkAhead.receive = 0, lambda *_: None
+    Screen.use_script(assets.bundle(MODULES, glossary=entries()))
+    if sys.argv[2] == "dynamicmap":
+        redraw_through_dynamicmaps()
     pn.serve(
-        {"live": open_live, "dynamicmap": open_redrawn},
+        {"page": open_page},
         address="localhost",
         port=int(sys.argv[1]),
         extra_patterns=[("/cpu", CpuSeconds)],
