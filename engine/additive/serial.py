@@ -13,6 +13,7 @@ from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit
 
 from ..arrays import Floats, Indices, Mask
+from ..lazy import cached_property
 from ..progress import checkpoint
 from ..terms.inputs import Variable
 from .dependence import SerialCells, SeriesCells
@@ -76,12 +77,7 @@ class SerialSearch:
 
     def best(self, to_beat: float = np.inf) -> SerialFit:
         """The most likely correlation. The search stops early if it cannot reach `to_beat`."""
-        ranges = log(_SHORTEST_RANGE), log(max(self.cells.longest * _LONGEST_SHARE, 2))
-        tried = {
-            (clock, log_range, own): self._at(gaps, log_range, own)
-            for clock, gaps in enumerate(self.cells.clocks)
-            for log_range, own in self._first_guesses(ranges[1])
-        }
+        ranges, tried = self._log_ranges, dict(self._first_fits)
 
         def deviance(clock: int, log_range: float, own: float) -> float:
             tried[clock, log_range, own] = self._at(self.cells.clocks[clock], log_range, own)
@@ -118,6 +114,22 @@ class SerialSearch:
         )
         pure = tried[best_of(is_pure=True)]
         return mixed if mixed.deviance < pure.deviance - _WORTHWHILE else pure
+
+    def at_most(self) -> float:
+        """Return a deviance that `best` will not exceed, in a third of the time."""
+        return min(map(_deviance_of, self._first_fits.values())) + _WORTHWHILE
+
+    @property
+    def _log_ranges(self) -> tuple[float, float]:
+        return log(_SHORTEST_RANGE), log(max(self.cells.longest * _LONGEST_SHARE, 2))
+
+    @cached_property
+    def _first_fits(self) -> dict[tuple[int, float, float], SerialFit]:
+        return {
+            (clock, log_range, own): self._at(gaps, log_range, own)
+            for clock, gaps in enumerate(self.cells.clocks)
+            for log_range, own in self._first_guesses(self._log_ranges[1])
+        }
 
     def _first_guesses(self, longest: float) -> Iterator[tuple[float, float]]:
         log_ranges = np.linspace(-0.4, longest, _FIRST_RANGES).tolist()

@@ -324,7 +324,7 @@ class Fit(Result):
     @cached_property
     def _at_nodes(self) -> NodeFit | None:
         at_nodes = self.smoother.at_nodes
-        return at_nodes and NodeFit(at_nodes, self.smoother.sample, self._centred)
+        return NodeFit(at_nodes, self.smoother.sample, self._centred) if at_nodes else None
 
     @cached_property
     def _response(self) -> Response:

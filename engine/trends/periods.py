@@ -14,6 +14,7 @@ from scipy.optimize import minimize_scalar
 from ..additive.model import AdditiveModel
 from ..additive.serial import SerialSearch
 from ..arrays import Floats
+from ..lazy import cached_property
 from ..terms.cyclic import DAY, FEWEST_PHASES, WEEK, YEAR, count_phases
 from ..terms.inputs import Inputs
 
@@ -42,7 +43,7 @@ def find_periods(x: Floats, y: Floats, *, is_date: bool = False) -> list[float]:
     series, found = _Series(times - times[0], values), list[float]()
     while len(found) < MOST_SEASONS:
         proposals = _proposals(series.spectrum(found), found, is_date)
-        accepted = (p for p, gain in proposals if series.gain(found, p) > gain)
+        accepted = (p for p, gain in proposals if series.gains(found, p, gain))
         if (period := next(accepted, None)) is None:
             break
         found.append(period)
@@ -66,7 +67,7 @@ class _Series:
         self.times, self.values = times, values
         # At random, since evenly spaced picks could miss a cycle or make a false one.
         self._tested = np.random.RandomState(0).permutation(len(times))[:_MOST_TESTED]
-        self._deviances: dict[tuple[float, ...], float] = {}
+        self._deviances: dict[tuple[float, ...], _Deviance] = {}
 
     def spectrum(self, periods: Sequence[float]) -> "_Spectrum":
         """That of what is left by a stiff trend and these seasons."""
@@ -74,19 +75,35 @@ class _Series:
         fitted = fit.predict(_columns(self.times, periods))
         return _Spectrum(self.times, self.values - fitted)
 
-    def gain(self, periods: Sequence[float], extra: float) -> float:
-        return self._deviance((*periods,)) - self._deviance((*periods, extra))
+    def gains(self, periods: Sequence[float], extra: float, needed: float) -> bool:
+        """Whether one more season lowers the deviance by more than `needed`."""
+        before, after = self._deviance((*periods,)), self._deviance((*periods, extra))
+        # The full search for one model and a bound for the other usually settle it.
+        if before.at_most - after.at_most > needed and before.least - after.at_most > needed:
+            return True
+        return before.at_most - after.least > needed and before.least - after.least > needed
 
-    def _deviance(self, periods: tuple[float, ...]) -> float:
+    def _deviance(self, periods: tuple[float, ...]) -> "_Deviance":
         if periods not in self._deviances:
-            search = SerialSearch(self._model(periods).fit(), "time")
-            self._deviances[periods] = min(search.independent(), search.best().deviance)
+            self._deviances[periods] = _Deviance(SerialSearch(self._model(periods).fit(), "time"))
         return self._deviances[periods]
 
     def _model(self, periods: Sequence[float]) -> AdditiveModel:
         columns = _columns(self.times[self._tested], periods)
         inputs = Inputs(columns, self.values[self._tested], yes_no=False)
         return AdditiveModel(inputs, knots=_KNOTS, cyclic={repr(p): p for p in periods})
+
+
+class _Deviance:
+    """A model's deviance under the most likely noise, and a quicker upper bound for it."""
+
+    def __init__(self, search: SerialSearch) -> None:
+        self._search, self._independent = search, search.independent()
+        self.at_most = min(self._independent, search.at_most())
+
+    @cached_property
+    def least(self) -> float:
+        return min(self._independent, self._search.best().deviance)
 
 
 def _columns(times: Floats, periods: Sequence[float]) -> dict[str, Floats]:
