@@ -37,6 +37,7 @@ ONLY_SIMULATED = {"manova"}
 TABLES = {"example": "", "California": "&data=california_housing"}
 TURNS, STEPS_A_TURN = 4, 5
 MOST_SHARES, MOST_KILOBYTES = {"cpu_ms": 1 / 8, "paint_ms": 1 / 3, "opening_ms": 1 / 2}, 60
+SAVING_DATA = 'Object.defineProperty(navigator, "connection", {value: {saveData: true}})'
 DRAWN = """document.querySelector(".formula svg") && !document.body.hasAttribute("data-waiting")
     && [...Bokeh.index.all_views()].filter((view) => view.frame && view.has_finished()).length
         === smoothlab.parts.captions.length"""
@@ -118,6 +119,8 @@ class Tab:
 
     def __init__(self, browser, port, path, setting):
         self.port, self.page = port, browser.new_page(viewport={"width": 1366, "height": 768})
+        # A browser that saves data asks for no views ahead, so each step's cost is its own.
+        self.page.add_init_script(SAVING_DATA)
         self.frames, self.sizes, self.paints, self.cpu = [], [], [], 0.0
         self.page.on(
             "websocket", lambda ws: ws.on("framereceived", lambda data: self.frames.append(data))

@@ -62,7 +62,7 @@ RECORD = """(setting) => {
             reading: document.querySelector("footer .words").textContent,
             refusal: texts(".refusal p")[0],
             cells: texts("tbody td"),
-            tip: texts(".tip:not([hidden]) dd"),
+            tip: texts(".tip:not([hidden]) :is(strong, dd)"),
             fit: painted["fit/Fit"],
             loadings: painted["loadings/Rotated"],
         })
@@ -150,7 +150,7 @@ def assert_one_span(frame):
     df = re.search(r"([\d.]+) degrees of freedom", frame["reading"])[1]
     assert float(df) == round(fit.df, len(df.partition(".")[2]))
     if frame["tip"]:
-        at, height = (float(text.replace("−", "-")) for text in frame["tip"][:2])
+        at, height = (float(text.removeprefix("x = ")) for text in frame["tip"][:2])
         assert height == pytest.approx(fit.predict([at])[0], abs=0.006)
 
 
@@ -233,8 +233,8 @@ def test_every_frame_of_a_drag_shows_one_value(new_visitor, uneven_server):
     hand.slider.focus()
     mouse.move(*visitor.place("fit/Fit", 1.6, engine.Loess(0.3, 2).fit(X, Y).predict([1.6])[0]))
     expect(page.locator(".tip")).to_be_visible()
-    for _ in range(8):
-        page.keyboard.press("PageDown" if _ == 4 else "ArrowRight", delay=40)
+    for key in [*["ArrowRight"] * 4, "PageDown", *["ArrowRight"] * 3]:
+        page.keyboard.press(key, delay=40)
     page.get_by_role("button", name="Share").click()
     visitor.settle()
     frames = hand.frames()

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
@@ -10,6 +11,7 @@ from threading import Event
 
 import pytest
 
+from smoothlab import assets
 from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.page import spare_time as scheduling
 from smoothlab.dashboard.page import work_ahead
@@ -17,6 +19,7 @@ from smoothlab.dashboard.page.page import Page
 from smoothlab.dashboard.page.rendered_view import RenderedView
 from smoothlab.dashboard.page.shared_views import shared_views
 from smoothlab.dashboard.page.spare_time import spare_time
+from smoothlab.dashboard.page.steps import Stepper
 from smoothlab.engine.progress import checkpoint
 
 OF_THE_VISIT = ("answered", "address", "visit", "tables")
@@ -240,3 +243,10 @@ async def test_only_a_slider_of_the_pages_own_view_is_tried():
     presenter = Browser("?lab=density&kernel=epanechnikov")
     browser.page.screen.display(RenderedView({"states": presenter.parts["states"]}))
     assert await browser.outcome(browser.wish("bandwidth", "0.2")) == "pause"
+
+
+def test_the_browser_keeps_every_part_of_a_result_with_its_view():
+    listed = re.search(r"OF_A_RESULT = new Set\((.*?)\);", assets.script("answers"), re.DOTALL)[1]
+    for lab in ("local", "overview"):
+        answer = Stepper().take([{"kind": "link", "query": f"?lab={lab}"}])
+        assert answer.result.news(RenderedView()).keys() <= set(re.findall(r'"(\w+)"', listed))
