@@ -62,7 +62,7 @@ RECORD = """(setting) => {
             reading: document.querySelector("footer .words").textContent,
             refusal: texts(".refusal p")[0],
             cells: texts("tbody td"),
-            tip: texts(".tip:not([hidden]) :is(strong, dd)"),
+            tip: texts(".tip:not([hidden]) :is(strong, dt, dd)"),
             fit: painted["fit/Fit"],
             loadings: painted["loadings/Rotated"],
         })
@@ -149,9 +149,9 @@ def assert_one_span(frame):
     assert_allclose(y, fit.predict(x), atol=5e-4)
     df = re.search(r"([\d.]+) degrees of freedom", frame["reading"])[1]
     assert float(df) == round(fit.df, len(df.partition(".")[2]))
-    if frame["tip"]:
-        at, height = (float(text.removeprefix("x = ")) for text in frame["tip"][:2])
-        assert height == pytest.approx(fit.predict([at])[0], abs=0.006)
+    if tip := frame["tip"]:
+        at, height = tip[0].removeprefix("x = "), tip[tip.index("Fit") + 1]
+        assert float(height) == pytest.approx(fit.predict([float(at)])[0], abs=0.003)
 
 
 def runs(frames, key):
@@ -281,3 +281,43 @@ def test_a_task_is_checked_at_the_value_that_is_shown(new_visitor, uneven_server
     assert hand.page.evaluate("smoothlab.parts.lesson.verdict[0]") == "met"
     assert hand.visitor.link["bandwidth"] == [best]
     assert hand.answered == [str(number + 1) for number in range(len(hand.answered))] != []
+
+
+# Paints the fit's plot until its points are a copy, and once more after their data are set again.
+# Returns the number of copies in the two paints, and the share of levels that visibly differ.
+COPIED_AND_FRESH = """async () => {
+    const figure = Bokeh.documents[1].roots().find(({name}) => name === "fit")
+    const view = Bokeh.index.get(figure)
+    const {ctx, canvas} = view.canvas_view.primary
+    async function painted(change) {
+        let copies = 0
+        ctx.drawImage = (...given) => (copies++, ctx.__proto__.drawImage.apply(ctx, given))
+        change()
+        await new Promise((done) => requestAnimationFrame(() => setTimeout(done)))
+        const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d")
+        copy.drawImage(canvas, 0, 0)
+        const {data} = copy.getImageData(0, 0, canvas.width, canvas.height)
+        return [copies, data.map((level, k) => (k % 4 < 3 ? (level * data[k | 3]) / 255 : level))]
+    }
+    const [copies, copied] = await painted(() => view.request_repaint())
+    const points = figure.renderers.find(({name}) => name === "fit/Data").data_source
+    const [none, fresh] = await painted(() => points.change.emit())
+    const differing = copied.filter((level, k) => Math.abs(level - fresh[k]) > 12)
+    return [copies, none, differing.length / copied.length]
+}"""
+
+
+def test_points_that_are_copied_look_as_if_they_were_painted(visitor):
+    page = visitor.open("lab=local&n=600&span=0.3").page
+    changes = [
+        lambda: visitor.type("span", "0.4"),
+        lambda: visitor.type("noise", "0.5"),
+        lambda: page.emulate_media(color_scheme="dark"),
+        lambda: page.evaluate("Bokeh.documents[1].roots()[0].x_range.setv({start: 2, end: 6})"),
+    ]
+    for change in changes:
+        page.evaluate("Bokeh.index.get(Bokeh.documents[1].roots()[0]).request_repaint()")
+        change()
+        visitor.settle()
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        assert page.evaluate(COPIED_AND_FRESH) == [1, 0, pytest.approx(0, abs=1e-4)]
