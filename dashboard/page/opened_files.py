@@ -73,6 +73,9 @@ class OpenedFiles:
             del self._files[next(iter(self._files))]
         self._files[fingerprint] = file
 
+    def forget(self, fingerprint: str) -> None:
+        self._files.pop(fingerprint, None)
+
     def to_store(self) -> list[tuple[str, str]]:
         """Return the files that fit in the tab, latest first, with the texts that it lacks."""
         fitting, page_state = [], _TAB_CHARACTERS

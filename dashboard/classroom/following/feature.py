@@ -96,15 +96,13 @@ class Following(Feature):
     async def _refresh_table(self) -> None:
         earlier = self.sharing.table
         await self.sharing.refresh()
-        table = self.sharing.table
+        if (table := self.sharing.table) is earlier:
+            return
         for page in self.students.values():
-            if page.borrowed_from not in ("", self.sharing.share_id):
-                page.return_table()
-            elif table and table is not earlier and not page.is_following:
-                page.refresh()
+            page.note_sharing()
         # A position that was private can now be saved, under the table's key.
         own = self._own_position if self.presenters else None
-        if table and table is not earlier and own and own.file == table.fingerprint:
+        if table and own and own.file == table.fingerprint:
             self._has_moved.set()
 
     def _take(self, presentation: Presentation) -> None:

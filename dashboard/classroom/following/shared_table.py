@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ....datasets import Source
 from ....engine import Refusal
+from ...page.left_labs import upload_named
 from ...page.opened_files import fingerprint_of
 from ...page.page_state import PageState
 from ...page.upload import borrowed
@@ -27,10 +28,22 @@ class SharedTable:
     key_id: str
     key: "TableKey"
 
-    def lend_to(self, page_state: PageState) -> None:
+    def lend_to(self, page_state: PageState) -> bool:
+        """Add the table to a page's files, and return False if it was there already."""
         files = page_state.session.files
-        if not files.source(self.fingerprint):
+        if is_new := not files.source(self.fingerprint):
             files.use(self.fingerprint, self.source)
+        return is_new
+
+
+def take_back(page_state: PageState, fingerprint: str) -> None:
+    """Remove a table from a page. A page that shows it goes to the home page."""
+    session = page_state.session
+    link = "" if session.fingerprint == fingerprint else page_state.query
+    session.files.forget(fingerprint)
+    session.start_afresh()  # even a lab on other data refers to the latest file
+    session.left.forget(upload_named(fingerprint))
+    page_state.open_link(link)
 
 
 class TableSharing:

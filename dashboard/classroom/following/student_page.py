@@ -13,7 +13,7 @@ from ..visitor import Visitor
 from .member_page import MemberPage
 from .mirror import Delivery, Follower, Mirror
 from .position import Position
-from .shared_table import TableSharing
+from .shared_table import TableSharing, take_back
 
 _CHANGE_NOTHING = ("poll", "zoom", "refresh")
 _ANSWERS = ("choose", "reply", "check", "solution")
@@ -30,8 +30,8 @@ class StudentPage(MemberPage):
         super().__init__(visitor)
         self._mirror, self._sharing, self._on_change = mirror, sharing, on_change
         self.is_following = False
-        self.borrowed_from = ""
-        """The id of the sharing whose table the student's own lab has been given."""
+        self._borrowed = ""
+        """The fingerprint of the shared table that the student's own lab has been given."""
         self._follower = Follower(self.page.screen, visitor.seat)
         self._start: Delivery | None = None
         """The view that the student's own lab must open before it takes a request."""
@@ -39,15 +39,21 @@ class StudentPage(MemberPage):
 
     def follow(self) -> None:
         """Show the presenter's view. The student's lab is freed, unless it holds their files."""
-        self._free_lab(keeps_state=self._has_own_files())
+        self.page.rest(keeps_state=self._has_own_files())
+        self._borrowed = self._borrowed if self.page.has_state else ""
         self._set_following(True)
         if not self.is_covered:
             self._start_mirroring()
 
-    def return_table(self) -> None:
-        """Take back a table that is no longer shared, with the lab that has it."""
-        self._free_lab(keeps_state=False)
-        self.follow()
+    def note_sharing(self) -> None:
+        """Offer a table that is now shared. A student who worked on an earlier one follows."""
+        if self.is_following:
+            return
+        shown = self.page.page_state.session.fingerprint if self.page.has_state else ""
+        if self._must_return_table and shown == self._borrowed:
+            self.follow()
+        else:
+            self.refresh()
 
     def confirm(self, number: object) -> None:
         self._mirror.confirm(self._follower, number)
@@ -93,10 +99,7 @@ class StudentPage(MemberPage):
         self.visitor.gates.remove(self._refuse_while_paused)
         self._mirror.remove(self._follower)
         last = self._follower.sent
-        if self.borrowed_from:
-            self._free_lab(keeps_state=False)
-            self._start = _HOME_PAGE
-        elif self.is_following:
+        if self.is_following:
             self._start = last if last and not last.position.file else _HOME_PAGE
         if self.is_following and last and self._start is last and not self.is_covered:
             # The lab is opened only when it is used, or a large class would fill the server.
@@ -106,9 +109,11 @@ class StudentPage(MemberPage):
 
     def prepare(self, page_state: PageState) -> None:
         page_state.withheld = () if self.has_left else self._mirror.withheld
-        if not self.has_left and (table := self._sharing.table):
-            self.borrowed_from = self._sharing.share_id
-            table.lend_to(page_state)
+        if self._must_return_table:
+            take_back(page_state, self._borrowed)
+            self._borrowed = ""
+        if not self.has_left and (table := self._sharing.table) and table.lend_to(page_state):
+            self._borrowed = table.fingerprint
         super().prepare(page_state)
         start, self._start = self._start, None
         if start:
@@ -120,10 +125,10 @@ class StudentPage(MemberPage):
         if progress := page_state.lesson_progress:
             progress.is_withheld = progress.place in page_state.withheld
 
-    def _free_lab(self, *, keeps_state: bool) -> None:
-        self.page.rest(keeps_state=keeps_state)
-        if not keeps_state:
-            self.borrowed_from = ""
+    @property
+    def _must_return_table(self) -> bool:
+        table = None if self.has_left else self._sharing.table
+        return self._borrowed not in ("", table and table.fingerprint)
 
     def _start_mirroring(self) -> None:
         self._mirror.remove(self._follower)

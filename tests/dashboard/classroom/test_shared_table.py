@@ -143,6 +143,19 @@ def test_stopping_deletes_the_table_and_takes_it_back_from_the_students(school):
     assert_deleted(school)
 
 
+def test_a_student_who_works_on_other_data_keeps_their_view_when_sharing_stops(school):
+    teacher, ann, _ = on_own_table(school)
+    share(school, teacher, ann)
+    ann.ask("set", lab="local", name="data", texts=["mcycle"])
+    ann.ask("set", lab="local", name="span", texts=["0.7"])
+    assert MARKER in str(ann.parts["specs"])
+    teacher.call("stop sharing")
+    school.until(lambda: MARKER not in str([ann.parts["specs"], ann.parts["visit"]]))
+    assert (value_of(ann, "span"), ann.parts["is_following"]) == ("0.7", False)
+    assert ann.page.page_state.session.lab.source.upload is None
+    assert ann.ask("set", lab="local", name="data", texts=["upload"]).parts["refusal"]["wants_file"]
+
+
 def test_ending_the_class_deletes_the_table(school):
     teacher, ann, bob = on_own_table(school)
     share(school, teacher, ann, bob)
