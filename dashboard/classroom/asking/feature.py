@@ -11,6 +11,9 @@ from .eye_screens import EyeScreens
 from .polls import ANSWER, ANSWERS, QUESTION, Poll, present_poll, voter
 from .showing import Part, own_answer_part, question_part
 
+_COUNTING_PAUSE_SECONDS = 0.1
+"""Counting after every single answer would take the time that is needed to save the others."""
+
 
 class Asking(Feature):
     topics = (QUESTION, ANSWERS)
@@ -28,6 +31,8 @@ class Asking(Feature):
         self._poll = poll
         for visitor in self.live.visitors:
             self._tell_answers(visitor)
+        if topics == {ANSWERS}:
+            await asyncio.sleep(_COUNTING_PAUSE_SECONDS)
 
     def enter(self, visitor: Visitor) -> None:
         self._tell_answers(visitor)

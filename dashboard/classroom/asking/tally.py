@@ -32,6 +32,9 @@ def tally(
     """Return the tally. Unless it `is_marked`, nothing in it depends on the right answer."""
     counts, left_out = [Counter(answers) for answers in rounds], 0
 
+    given = sum(counts, Counter[str]())
+    is_range = question.kind == "number" and len(given) > MOST_NUMBER_ROWS
+
     def row(label: Sequence[Paragraph], answers: Collection[str], letter: str = "") -> Row:
         right = [each for each in answers if is_marked and question.is_right(each)]
         return {
@@ -39,15 +42,16 @@ def tally(
             "letter": letter,
             "counts": [sum(count[each] for each in answers) for count in counts],
             "right": [sum(count[each] for each in right) for count in counts],
-            "is_right": bool(right) and len(right) == len(answers),
+            "is_right": bool(right) and not is_range,
         }
 
-    given = sum(counts, Counter[str]())
     if question.kind == "choice":
         numbered = enumerate(question.choices)
         rows = [row(words, [str(k + 1)], ascii_uppercase[k]) for k, words in numbered]
-    elif question.kind == "number":
+    elif is_range:
         rows = [row(prose(label), answers) for label, answers in _ranges(given, question.in_words)]
+    elif question.kind == "number":
+        rows = [row(prose(question.in_words(each)), [each]) for each in sorted(given, key=float)]
     else:
         groups = _spellings(given, hidden)
         rows = [row(prose(answers[0]), answers) for answers in groups[:most_texts]]
@@ -75,10 +79,7 @@ def reading(question: Question, rounds: Rounds, *, is_marked: bool) -> list[str]
 
 
 def _ranges(given: Counter[str], in_words: Callable[[str], str]) -> list[tuple[str, list[str]]]:
-    """Return each row's label and answers. A few different numbers get a row each."""
-    answers = sorted(given, key=float)
-    if len(answers) <= MOST_NUMBER_ROWS:
-        return [(in_words(each), [each]) for each in answers]
+    """Return the label of each range of numbers, and the different answers in it."""
     edges = engine.answer_bins([float(each) for each in given.elements()], MOST_NUMBER_ROWS)
 
     def label(low: float, high: float) -> str:
@@ -88,7 +89,7 @@ def _ranges(given: Counter[str], in_words: Callable[[str], str]) -> list[tuple[s
         return f"{start} or more" if np.isinf(high) else f"{start} to under {end}"
 
     return [
-        (label(low, high), [each for each in answers if low <= float(each) < high])
+        (label(low, high), [each for each in given if low <= float(each) < high])
         for low, high in pairwise(edges)
     ]
 

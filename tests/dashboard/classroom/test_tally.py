@@ -22,6 +22,9 @@ def test_many_numbers_are_binned_without_regard_to_the_right_answer():
         ("0.4 to under 0.5", [1, 0], [0, 0]),
         ("0.5 or more", [1, 0], [0, 0]),
     ]
+    # A range also has wrong numbers in it, even if nobody gave one.
+    wide = typed_on_the_spot("number", "", [], "0.45").question
+    assert not any(row["is_right"] for row in tally.tally(wide, rounds, is_marked=True)["rows"])
 
 
 def test_a_screen_gets_only_the_commonest_texts():
