@@ -62,16 +62,7 @@ def share_table(presenter, students):
     assert_following(presenter, students, "0.35")
 
 
-def before_restart(presenter, students):
-    """It starts on the home page, and must be the last step before the restart."""
-    follow_and_break_away(presenter, students)
-    pause(presenter, students)
-    share_table(presenter, students)
-
-
-def after_restart(presenter, students):
-    """The presenter's tab gives the table again. This ends with a lab on public data."""
-    assert_following(presenter, students, "0.35")
+def stop_sharing(presenter, students):
     button(presenter, "Stop sharing").click()
     for student in students:
         expect(waiting_screen(student)).to_be_visible()

@@ -1,4 +1,4 @@
-"""A whole lecture and its homework, with a presenter and three phones."""
+"""A whole lecture and its homework, with a presenter, three phones in the room and two at home."""
 
 import re
 import sys
@@ -12,11 +12,12 @@ from smoothlab.dashboard.classroom.instructor_link import instructor_link, lasti
 from smoothlab.dashboard.classroom.location import StoreLocation
 
 from ...serving import GREETING, SERVE, eventually, running
-from . import class_steps
+from . import ask_steps, class_steps, follow_steps, homework_steps, samples_steps
 from .class_steps import button
 
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
+LOSS = re.compile("ERR_CONNECTION|ERR_EMPTY_RESPONSE|Lost websocket|Websocket connection .* closed")
 
 
 @contextmanager
@@ -35,17 +36,12 @@ def assert_quiet(server):
 
 
 def come_back(people):
-    """Wait until each page has reloaded by itself, and is in its class again."""
+    """Wait until each page has reloaded by itself."""
     for person in people:
-        expect(person.page.locator("body[data-class-role]:not([data-offline])")).to_be_attached(
-            timeout=90_000
-        )
+        expect(person.page.locator("body:not([data-offline])")).to_be_attached(timeout=90_000)
         person.wait_for_page()
         # The browser reports each attempt to reach the server while it was down.
         person.faults[:] = [each for each in person.faults if not LOSS.search(each)]
-
-
-LOSS = re.compile("ERR_CONNECTION|ERR_EMPTY_RESPONSE|Lost websocket|Websocket connection .* closed")
 
 
 def test_a_lecture_on_two_workers_with_a_restart(new_visitor, tmp_path):
@@ -55,6 +51,8 @@ def test_a_lecture_on_two_workers_with_a_restart(new_visitor, tmp_path):
         private_link = server.instructor_link
         presenter = new_visitor(server.url, **PROJECTOR)
         students = [new_visitor(server.url, **PHONE) for _ in range(3)]
+        at_home = [new_visitor(server.url, **PHONE) for _ in range(2)]
+        everybody = [presenter, *students, *at_home]
         with only_on_worker(server, 0):
             class_steps.sign_in(presenter, private_link)
             students[0].open("")
@@ -63,24 +61,37 @@ def test_a_lecture_on_two_workers_with_a_restart(new_visitor, tmp_path):
         assert not store.parent.exists()
         class_steps.join(presenter, students, *class_steps.start_class(presenter))
 
-        # BEFORE THE RESTART
-
+        homework = homework_steps.assign_and_start(presenter, *at_home)
+        follow_steps.follow_and_break_away(presenter, students)
+        follow_steps.pause(presenter, students)
+        follow_steps.share_table(presenter, students)
+        follow_steps.stop_sharing(presenter, students)
+        samples_steps.densities(presenter, students)
+        samples_steps.bands(presenter, students)
+        ask_steps.before_restart(presenter, students)
         assert_quiet(server)
-    for person in (presenter, *students):
+    for person in everybody:
         expect(person.page.locator("body[data-offline]")).to_be_attached()
 
     with running(command, tmp_path, server.port) as server:
         assert server.instructor_link == private_link
-        come_back([presenter, *students])
+        come_back(everybody)
         assert [class_steps.seat_of(student) for student in students] == [1, 2, 3]
 
-        # AFTER THE RESTART
+        ask_steps.after_restart(presenter, students)
+        ask_steps.ask_typed(presenter, students)
+        ask_steps.choose_by_eye(presenter, students)
+        samples_steps.components(presenter, students)
+        homework_steps.resume_and_close(presenter, *at_home, *homework)
 
         class_steps.assert_key_is_hidden(presenter, private_link)
         class_steps.end_and_delete(presenter, students)
-        assert not any(b"Statistics" in each.read_bytes() for each in store.parent.iterdir())
+        assert not any(
+            re.search(b"Statistics|Ann <b>|onerror", each.read_bytes())
+            for each in store.parent.iterdir()
+        )
         assert_quiet(server)
-        for person in (presenter, *students):
+        for person in everybody:
             person.page.goto("about:blank")
 
 
@@ -110,7 +121,14 @@ def test_a_class_under_plain_panel_serve_with_a_login(new_visitor, tmp_path):
         assert class_steps.seat_of(student) == 1
         button(presenter, "Continue").click()
 
-        # UNDER PANEL SERVE
+        presenter.go_to("local")
+        presenter.type("span", "0.5")
+        follow_steps.assert_following(presenter, [student], "0.5")
+        ask_steps.open_dialog(presenter, "Number")
+        button(presenter, "Ask the class").click()
+        ask_steps.card(student).get_by_label("Your answer").fill("12")
+        student.page.keyboard.press("Enter")
+        ask_steps.expect_count(presenter, 1)
 
         class_steps.assert_key_is_hidden(presenter, instructor_link(url, key))
         assert key not in (log := server.new_log()) and "Unexpected" not in log
