@@ -17,7 +17,7 @@ def programs():
     found = shutil.which("initdb") or max(
         Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=""
     )
-    return Path(found).parent if found else None
+    return Path(found).resolve().parent if found else None
 
 
 class PostgreSQL:
