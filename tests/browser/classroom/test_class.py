@@ -39,7 +39,8 @@ def come_back(people):
     """Wait until each page has reloaded by itself."""
     for person in people:
         expect(person.page.locator("body:not([data-offline])")).to_be_attached(timeout=90_000)
-        person.wait_for_page()
+        person.page.wait_for_function("window.smoothlab?.parts.lab", timeout=90_000)
+        person.settle()
         # The browser reports each attempt to reach the server while it was down.
         person.faults[:] = [each for each in person.faults if not LOSS.search(each)]
 
@@ -48,6 +49,7 @@ def test_a_lecture_on_two_workers_with_a_restart(new_visitor, tmp_path):
     store = tmp_path / "store" / "classes.sqlite"
     command = [*SERVE, "--workers", "2", "--store", str(store)]
     with running(command, tmp_path) as server:
+        server.health()  # this waits until the labs are loaded
         private_link = server.instructor_link
         presenter = new_visitor(server.url, **PROJECTOR)
         students = [new_visitor(server.url, **PHONE) for _ in range(3)]
@@ -74,6 +76,7 @@ def test_a_lecture_on_two_workers_with_a_restart(new_visitor, tmp_path):
         expect(person.page.locator("body[data-offline]")).to_be_attached()
 
     with running(command, tmp_path, server.port) as server:
+        server.health()
         assert server.instructor_link == private_link
         come_back(everybody)
         assert [class_steps.seat_of(student) for student in students] == [1, 2, 3]
