@@ -11,11 +11,12 @@ from ...engine.errors import counted, quoted
 from ..catalogue import offer_labs
 from ..lessons.library import on_offer
 from ..lessons.reading import Lesson
+from ..page.capacity import memory_mb
 from .checking import open_course
 from .parser import Parser, add_lab_option
 
-_MOST_WORKERS = 8
-"""By default. Each takes about 400 MB of memory."""
+_MB_FOR_A_WORKER = 1200
+"""A worker takes about half of this, and the rest is left for the instructor's other programs."""
 _PUBLIC = (
     "The lessons’ answers and the course’s tables become public: anyone who can open the site "
     "can read them. Do not build a site from confidential data, or for marked work."
@@ -82,7 +83,7 @@ def _parser() -> Parser:
     parser.add_argument(
         "--workers",
         type=int,
-        default=min(_cores(), _MOST_WORKERS),
+        default=max(min(_cores(), memory_mb() // _MB_FOR_A_WORKER), 1),
         metavar="N",
         help="the number of processes that compute (default: %(default)s)",
     )

@@ -44,12 +44,12 @@ def most_visitors() -> int:
 
 def most_held_mb(workers: int = 1) -> int:
     """Return one worker's limit. By default, half of the memory stays free for computing."""
-    spare_mb = _memory_mb() // workers - _PROGRAM_MB
+    spare_mb = memory_mb() // workers - _PROGRAM_MB
     return Limits.setting("held_mb", max(spare_mb // 2, _LEAST_HELD_MB))
 
 
 @cache
-def _memory_mb() -> int:
+def memory_mb() -> int:
     container = proclimits.get_memory_budget()
     return int(container.limit if container else psutil.virtual_memory().total) // 10**6
 

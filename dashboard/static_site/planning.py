@@ -22,9 +22,9 @@ from .player import StepPlayer, is_solved
 
 MOST_POSITIONS = 2000
 """The most combinations of one step's controls, before its answer and again after it."""
-_USUAL_POSITIONS = 480
+_USUAL_POSITIONS = 200
 """Several sliders get fewer stops each, so that together they stay near this."""
-_STOPS, _STOPS_OF_A_SIZE, _FEWEST_STOPS = 61, 25, 7
+_STOPS, _STOPS_OF_A_SIZE, _FEWEST_STOPS = 46, 17, 7
 _STATING = ("let", "pin", "then", "solution")
 _NUMBER = re.compile(r"(?<![\w.])([−-]?\d+(?:,\d{3})*(?:\.\d+)?)(%?)")
 
@@ -208,8 +208,7 @@ class _DimensionMaker:
         numbers = [number for text in named if (number := dimensions.number_in(text)) is not None]
         # A size, such as n, makes a new sample at every stop, which takes long.
         most = _STOPS_OF_A_SIZE if spec["whole"] and spec["log"] else _STOPS
-        stops = max(min(stops - len(spec["rules"]), most), _FEWEST_STOPS)
-        return dimensions.slider(spec, state, [*numbers, *self._mentioned], stops)
+        return dimensions.slider(spec, state, [*numbers, *self._mentioned], min(stops, most))
 
     def _dragged(self, name: str) -> Dimension | None:
         """Return the dimension of a list of places, if a drag on a plot sets that list."""

@@ -1,14 +1,15 @@
 """Plays one step of a lesson on the real page state, without a browser."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from ...engine import Refusal
 from ..core.lab import Lab
 from ..core.settings import Fields
 from ..lessons.library import place_named
 from ..lessons.staging import Staged, State
 from ..page.controls import by_hand
-from ..page.failures import attempt
 from ..page.lesson_progress import LessonProgress
 from ..page.page_state import PRESENT
 from ..page.rendered_view import RenderedView
@@ -82,8 +83,9 @@ class StepPlayer:
     def checked(self) -> Panel:
         """Return the panel after “Check” in the present state. A refused state stays unchecked."""
         progress = LessonProgress(self.staged)
-        failure = attempt(lambda: progress.check(self.lab))
-        return self.panel() if failure else progress.panel()
+        with suppress(Refusal):
+            progress.check(self.lab)
+        return progress.panel()
 
     def _open(self) -> None:
         page_state = self._stepper.page_state

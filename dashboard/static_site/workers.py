@@ -14,7 +14,8 @@ from threadpoolctl import threadpool_limits
 
 from ...engine import Refusal
 
-_Task, _Result = TypeVar("_Task"), TypeVar("_Result")
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
 Work = Callable[[_Task, Callable[[], None]], _Result]
 """It takes a task, and a function to call after each unit of its work."""
 

@@ -101,7 +101,7 @@ def test_the_default_follows_the_machine_or_its_container(
     budget = container_gb and SimpleNamespace(limit=container_gb * 10**9)
     monkeypatch.setattr(proclimits, "get_memory_budget", lambda: budget)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=16 * 10**9))
-    monkeypatch.setattr(capacity, "_memory_mb", capacity._memory_mb.__wrapped__)
+    monkeypatch.setattr(capacity, "memory_mb", capacity.memory_mb.__wrapped__)
     assert capacity.most_held_mb(workers) == held_mb
 
 

@@ -99,7 +99,7 @@ def test_a_slider_has_its_rules_its_solution_and_the_values_in_the_text():
     # A hand reaches every value, because the live slider sends each one's place.
     places = [place for place in slider.places if place is not None]
     track = set(map(float, slider_positions(spec, parts["states"]["bandwidth"])))
-    assert len({*places}) == len(places) > 40 and {*places} <= track
+    assert len({*places}) == len(places) > 35 and {*places} <= track
     assert np.allclose(places, [float(text) for text in texts[: len(places)]], rtol=0.05)
 
 
