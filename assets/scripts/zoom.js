@@ -80,8 +80,9 @@ export function watchZoom(onchange) {
     queueMicrotask(compare);
   });
   // A refusal, such as the wish for a file, has no plots yet to take the zoom.
+  // Nor has a page that waits for a place, or for the presenter's view.
   on("idle", () => {
-    if (wantedZoom === null || parts.full || parts.refusal?.message) return;
+    if (wantedZoom === null || !parts.display || parts.full || parts.refusal?.message) return;
     [last, wantedZoom] = [wantedZoom, null];
     showZoom(last);
     compare();
