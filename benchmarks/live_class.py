@@ -6,7 +6,9 @@ presenter and the students run in this process, on loopback, and share the machi
 
 import argparse
 import asyncio
+import json
 import secrets
+import struct
 import sys
 import tempfile
 import time
@@ -21,6 +23,7 @@ from smoothlab.dashboard.classroom.instructor_link import lasting_key
 from smoothlab.dashboard.classroom.location import StoreLocation
 
 WORKERS, JOINING_AT_ONCE, PATIENCE_SECONDS = 2, 8, 60
+BINARY_FRAME = 2
 
 
 class Trial(NamedTuple):
@@ -57,7 +60,36 @@ class Follower(Student):
         await self.connect(fetches_scripts=False)
         await self.call("join", code=code, token=secrets.token_hex(16))
         await self.ask(kind="resume", query="")
+        self._leave_arrays_packed()
         self.following = asyncio.create_task(self._follow())
+
+    def _leave_arrays_packed(self):
+        """Receive the plots' numbers in full, but do not spend the server's cores on them."""
+        protocol = self._socket.protocol
+        handle = protocol._handle_message
+
+        def handle_without_inflating(opcode, data):
+            if opcode == BINARY_FRAME:
+                protocol._frame_compressed = False
+            return handle(opcode, data)
+
+        protocol._handle_message = handle_without_inflating
+
+    async def _send(self, kind, content):
+        """Write a message's three frames at once, with a mask of zeros.
+
+        Real phones do this work themselves, and here it would take the server's cores.
+        """
+        parts = ({"msgid": "0", "msgtype": kind}, {}, content)
+        frames = b""
+        for text in (json.dumps(part).encode() for part in parts):
+            size = (
+                struct.pack("!BH", 0xFE, len(text))
+                if len(text) > 125
+                else bytes([0x80 | len(text)])
+            )
+            frames += b"\x81" + size + bytes(4) + text
+        self._socket.protocol.stream.write(frames)
 
     async def _follow(self):
         confirmed = 0

@@ -13,7 +13,7 @@ from panel.io.resources import LOCAL_DIST
 from panel.util.parameters import edit_readonly
 from tornado.ioloop import IOLoop
 
-from .wire import Message
+from .wire import Message, signal_in
 
 _RETRY_SECONDS = 0.005
 
@@ -132,6 +132,20 @@ class Connection:
         self._unwritten.clear()
         if protocol and not protocol.is_closing():
             protocol.stream.write(frames)
+
+    def on_signal(self, receive: Callable[[Any], None]) -> None:
+        """Take the requests that need no reply before Bokeh does, which would acknowledge each.
+
+        Every phone of a class sends one for each view that it has drawn.
+        """
+        handle = self.handler._handle
+
+        async def handle_unless_signal(message: Any) -> Any:
+            if signal := signal_in(message.content):
+                return receive(signal)
+            return await handle(message)
+
+        self.handler._handle = handle_unless_signal
 
     def on_traffic(self, note: Callable[[int], None]) -> None:
         """Report each transfer that shows the browser to be there, with the bytes received.

@@ -8,6 +8,7 @@ import json
 import struct
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 
 from ...engine.lazy import cached_property
 
@@ -41,6 +42,17 @@ class Message(dict[str, str | bytes]):
     @cached_property
     def _compressed(self) -> bytes:
         return _buffer_frames(self._buffers, True)
+
+
+def signal_in(content: object) -> dict[str, object] | None:
+    """Return the request in a browser's message, if it is for the classroom and has no ticket."""
+    match content:
+        case {"events": [{"msg_data": {"values": {"entries": [*_, ["data", {"entries": [*e]}]]}}}]}:
+            with suppress(TypeError, ValueError):
+                request = dict(e)
+                if request.get("kind") == "class" and "ticket" not in request:
+                    return request
+    return None
 
 
 def _buffer_frames(buffers: Mapping[str, bytes], is_compressed: bool) -> bytes:

@@ -16,6 +16,7 @@ from smoothlab.dashboard.page import capacity
 from smoothlab.dashboard.page.page import Page
 from smoothlab.dashboard.page.rendered_view import RenderedView
 from smoothlab.dashboard.page.shared_views import shared_views
+from smoothlab.dashboard.page.wire import signal_in
 from smoothlab.engine.progress import checkpoint
 
 LOCAL = "?v=2&lab=local&data=mcycle&span=0.3"
@@ -319,3 +320,18 @@ def test_students_keep_the_last_view_when_the_class_ends(school):
     assert ann.parts["address"]["query"] == teacher.parts["address"]["query"]
     assert ann.ask("solution").parts["lesson"]["explanation"]
     assert school.read(records.presentation_of, class_id) == records.Presentation()
+
+
+@pytest.mark.parametrize(
+    ("entries", "is_signal"),
+    [
+        ([["kind", "class"], ["action", "seen"], ["number", 7]], True),
+        ([["kind", "class"], ["action", "follow"], ["ticket", 1]], False),
+        ([["kind", "set"], ["id", 1]], False),
+        ([["kind"], 3], False),
+    ],
+)
+def test_only_a_request_without_a_reply_skips_bokehs_handling(entries, is_signal):
+    values = [["model", {"id": "p1"}], ["data", {"type": "map", "entries": entries}]]
+    content = {"events": [{"msg_data": {"values": {"type": "map", "entries": values}}}]}
+    assert signal_in(content) == (dict(entries) if is_signal else None)
