@@ -64,7 +64,7 @@ export function syncAddress() {
     if (!isHeldBack) write();
   });
   watchZoom(() => {
-    if (!isHeldBack && !isLinkQueued()) write();
+    if (parts.address && !isHeldBack && !isLinkQueued()) write();
   });
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (isPressed = true));
   for (const type of ["pointerup", "pointercancel", "keyup"]) {

@@ -37,7 +37,7 @@ export function zoomFields() {
   const zooms = drawnFigures.map(({ name, x_range, y_range }) =>
     `&zoom=${name},${ends(x_range)},${ends(y_range)}`.replaceAll("+", ""),
   );
-  return wantedZoom ?? (parts.display.page ? "" : zooms.filter((zoom) => !zoom.endsWith(",,,,")).join(""));
+  return wantedZoom ?? (parts.display?.page ? "" : zooms.filter((zoom) => !zoom.endsWith(",,,,")).join(""));
 }
 
 /** @type {(range: Range, scale: Model, start: number, end: number) => void} */
