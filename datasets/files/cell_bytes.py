@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...engine.arrays import blocks
 
-_SPARE = 1.25
+_SPARE = 1.05
 _BYTES_AT_ONCE = 250_000  # few enough to stay in the processor's cache
 
 
@@ -54,9 +54,11 @@ class GrowingCells:
 
 
 def _placed(array: NDArray[Any], start: int, values: NDArray[Any], share: float) -> NDArray[Any]:
-    """Write values into an array, or into a longer one. Room that stays unused takes no memory."""
+    """Write values into an array, or into a longer one that has room for the rest too."""
     if (stop := start + len(values)) > len(array):
-        longer = np.empty(int(stop * (_SPARE / share if share < 1 else 1)), array.dtype)
+        length = int(stop * (_SPARE / share if share < 1 else 1))
+        # NumPy would ask for huge pages, which a virtual machine can be slow to provide.
+        longer = np.frombuffer(bytearray(length * array.itemsize), array.dtype)
         longer[:start], array = array[:start], longer
     array[start:stop] = values
     return array
