@@ -124,14 +124,17 @@ def test_a_class_under_plain_panel_serve_with_a_login(new_visitor, tmp_path):
         assert class_steps.seat_of(student) == 1
         button(presenter, "Continue").click()
 
-        presenter.go_to("local")
-        presenter.type("span", "0.5")
-        follow_steps.assert_following(presenter, [student], "0.5")
-        ask_steps.open_dialog(presenter, "Number")
-        button(presenter, "Ask the class").click()
-        ask_steps.card(student).get_by_label("Your answer").fill("12")
-        student.page.keyboard.press("Enter")
+        # These are the last steps of "Your first live class" in docs/teaching.md.
+        presenter.press("Start lesson 1")
+        expect(student.page.get_by_role("heading", name="The histogram")).to_be_visible()
+        for label in ("Next", "Ask this question"):
+            presenter.press(label)
+        ask_steps.choice(student, "Three").tap()
         ask_steps.expect_count(presenter, 1)
+        for label in ("Show the tally", "Show the answer"):
+            presenter.press(label)
+        expect(ask_steps.card(student).get_by_role("status")).to_contain_text("Your answer, C, is")
+        expect(ask_steps.card(student).get_by_role("status")).to_contain_text("correct")
 
         class_steps.assert_key_is_hidden(presenter, instructor_link(url, key))
         assert key not in (log := server.new_log()) and "Unexpected" not in log
