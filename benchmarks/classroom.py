@@ -6,6 +6,7 @@ so they take their share of the machine's cores.
 
 import argparse
 import asyncio
+import gc
 import json
 import math
 import os
@@ -209,4 +210,5 @@ if __name__ == "__main__":
     parser.add_argument("trials", nargs="*", metavar="|".join(trials), default=trials)
     parser.add_argument("--beside", type=Path, metavar="PATH", help="another checkout")
     options = parser.parse_args()
+    gc.disable()  # this process's own pauses would count as the server's
     sys.exit(not all([trials[name](options.beside) for name in options.trials]))

@@ -6,6 +6,7 @@ presenter and the students run in this process, on loopback, and share the machi
 
 import argparse
 import asyncio
+import gc
 import json
 import secrets
 import struct
@@ -186,6 +187,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=8, help="how long each drag lasts")
     parser.add_argument("--most-students", type=int, default=300, help="for a smaller run")
     options = parser.parse_args()
+    gc.disable()  # this process's own pauses would count as the server's
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder, "classes.sqlite")
         key = lasting_key(StoreLocation.of_file(store), replaces=False)

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from ..core.parsing import parsed
+
 _SCOPES = (ast.Lambda, ast.FunctionDef, ast.ClassDef)
 
 
@@ -96,14 +98,14 @@ def definition_of(thing: Any) -> Definition:
     if thing.__name__ == "<lambda>":
         raise TypeError("A lambda outside a function has no source of its own. Write it with def.")
     source = textwrap.dedent(inspect.getsource(thing))
-    [node] = ast.parse(source := _untyped(source) if inspect.isfunction(thing) else source).body
+    [node] = parsed(source := _untyped(source) if inspect.isfunction(thing) else source).body
     assert isinstance(node, ast.FunctionDef | ast.ClassDef)
     return Definition(source.splitlines(), node)
 
 
 def _untyped(source: str) -> str:
     """Return a function without the lines and the hints that only the type checker needs."""
-    lines, [function] = source.splitlines(keepends=True), ast.parse(source).body
+    lines, [function] = source.splitlines(keepends=True), parsed(source).body
     for node in ast.walk(function):
         if isinstance(node, ast.AnnAssign) and node.value:
             hint = f": {ast.get_source_segment(source, node.annotation)}"

@@ -3,13 +3,14 @@
 import ast
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
 
 from ...engine import Refusal
 from ...engine.errors import listed, quoted
+from ..core.parsing import parsed
 
 _LONGEST = 400
 _OPERATORS: Mapping[type, Callable[..., Any]] = {
@@ -66,13 +67,19 @@ def evaluate(text: str, names: Mapping[str, Any]) -> Any:
         raise Refusal(f"An expression can have up to {_LONGEST} characters.")
     try:
         with np.errstate(all="ignore"):
-            return _value(ast.parse(" ".join(text.split()), mode="eval").body, names)
+            return _value(_tree_of(text), names)
     except Refusal:
         raise
     except (SyntaxError, RecursionError, MemoryError):
         raise Refusal(f"{quoted(text)} is not a valid expression.") from None
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:
         raise Refusal(f"{quoted(text)} cannot be computed: {error}.") from None
+
+
+@lru_cache(maxsize=2000)
+def _tree_of(text: str) -> ast.expr:
+    tree: ast.Expression = parsed(" ".join(text.split()), "eval")
+    return tree.body
 
 
 def holds(text: str, names: Mapping[str, Any]) -> bool:

@@ -57,7 +57,7 @@ class Staged:
         return _lab(self.lesson.file, state)
 
     def link(self, state: State) -> Link:
-        return Link.of(to_query(self.lab(state)))
+        return Link.of(_query(self.lesson.file, state))
 
     def results(self, state: State) -> Mapping[str, Any]:
         return _results(self.lesson.file, state)
@@ -171,6 +171,11 @@ def _results(file: str, state: State) -> Mapping[str, Any]:
     """A whole class asks for the same few states, and none holds a visitor's data."""
     with blamed_on(file, state[-1].line):
         return results_of(_lab(file, state))
+
+
+@lru_cache(maxsize=_STATES_KEPT)
+def _query(file: str, state: State) -> str:
+    return to_query(_lab(file, state))
 
 
 def _lab(file: str, state: State) -> Lab:

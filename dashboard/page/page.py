@@ -8,6 +8,7 @@ import panel as pn
 
 from ...datasets import Source
 from . import capacity
+from .common_labs import close_common_labs
 from .contents import pictures
 from .failures import attempt
 from .job import Job
@@ -80,6 +81,7 @@ class Page:
         self.screen.held = RenderedView()
         if not capacity.visitors():
             shared_views.clear()
+            close_common_labs()
 
     def rest(self, *, keeps_state: bool) -> None:
         """Stop the visitor's work, and free their results and their place on the server.

@@ -12,6 +12,7 @@ from ..core.glossary import names_in
 from ..core.lab import Lab
 from ..plots.marks import Plot
 from . import data_page
+from .common_labs import render_in_common
 from .contents import pictures
 from .controls import for_a_lesson
 from .data_controls import describe_data
@@ -88,6 +89,8 @@ class Stepper:
         self._has_plots = True
         """Whether the requests hold the plots that the visitor sees, which taps and drags need."""
         self._latest_result = RenderedView()
+        self._computing_lab: Lab | None = None
+        """The visitor's lab, once it has computed a view itself and so holds the stages' values."""
         self._changing = Progress()
 
     @property
@@ -137,6 +140,8 @@ class Stepper:
         """Return the view to which a change of a setting would lead, and change nothing here."""
         trial = copy(self)
         trial.page_state = self.page_state.copy()
+        if self._computing_lab is self.page_state.session.lab:
+            trial._computing_lab = trial.page_state.session.lab
         trial._requests = Requests(trial.page_state)
         trial._requests.sliders = self._requests.sliders
         trial._requests.zooms = copy(self._requests.zooms)
@@ -185,6 +190,7 @@ class Stepper:
 
     def _restore_plots(self) -> None:
         lab, asked = self.page_state.session.lab, self._requests
+        self._computing_lab = lab
         plots, _ = annotated(asked.zooms.filled(lab.view().plots), lab)
         asked.plots = {plot.name: plot for plot in plots}
 
@@ -210,11 +216,16 @@ class Stepper:
             may_send=not (sent or page_state.lesson_progress or page_state.mode),
         )
 
+        key, (cause, _, moved) = key_of(showing), self._pending.cause.partition(" ")
+
         def render_here() -> RenderedView:
+            if key and cause == "setting" and self._computing_lab is not session.lab:
+                return render_in_common(showing, moved)
+            self._computing_lab = session.lab
             result, answer.plots = render(showing, self._latest_result)
             return result
 
-        answer.result = shared_views.get(key_of(showing), render_here)
+        answer.result = shared_views.get(key, render_here)
         # A jump, as to a lesson's next state, is no drag: the axes need not hold still for it.
         self._jumps += self._pending.cause == "step"
         answer.parts |= answer.result.parts

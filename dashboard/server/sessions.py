@@ -137,6 +137,8 @@ def prepare_process() -> None:
     sys.setswitchinterval(0.0005)
     # Garbage is collected whenever a page closes; the libraries need not be searched each time.
     gc.freeze()
+    # A search of a whole class's objects stalls every page for about 0.3 s, so it must be rare.
+    gc.set_threshold(2000, 20, 100)
     keep_data_out_of_logs()
     # A link repeats a setting's name for each column of a list.
     fields = httputil.ParseUrlEncodedConfig(max_arguments=_MOST_FIELDS)

@@ -8,6 +8,7 @@ from threading import Barrier, Event
 import pytest
 
 from helpers.tab import Tab
+from smoothlab import engine
 from smoothlab.dashboard.page import capacity, rendering
 from smoothlab.dashboard.page.page import Page
 from smoothlab.dashboard.page.rendered_view import RenderedView
@@ -159,3 +160,23 @@ def test_screens_that_lack_the_same_get_one_message():
     display_on_all(screens, view_of("?lab=density&bandwidth=0.3"))
     assert sent[0] is sent[1] and sent[2] is sent[3]
     assert "blueprint" in sent[4]["news"] and "blueprint" not in sent[3]["news"]
+
+
+@pytest.mark.parametrize("pin", ["", "&ghost=bandwidth=0.6"])
+def test_a_class_runs_its_slow_stages_once_and_gets_exact_views(monkeypatch, pin):
+    start, values = f"?lab=density&data=faithful&bandwidth=0.3{pin}", ["0.1", "0.2", "0.4", "0.5"]
+    alone = []
+    for text in values:
+        shared_views.clear()
+        alone.append(whole(Tab(start).set(bandwidth=text)))
+    shared_views.clear()
+    _, *students = [Tab(start) for _ in range(len(values) + 1)]
+    choices, choose = [], engine.choose_bandwidth
+    monkeypatch.setattr(
+        engine, "choose_bandwidth", lambda *a, **k: choices.append(a) or choose(*a, **k)
+    )
+    counts = []
+    for student, text, expected in zip(students, values, alone, strict=True):
+        assert whole(student.set(bandwidth=text)) == expected
+        counts.append(len(choices))
+    assert counts[0] and counts == [counts[0]] * len(values)
