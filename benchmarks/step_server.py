@@ -16,6 +16,7 @@ from tornado.web import RequestHandler
 from smoothlab import assets
 from smoothlab.dashboard.core.glossary import entries
 from smoothlab.dashboard.page import page, rendering
+from smoothlab.dashboard.page.internals import Connection
 from smoothlab.dashboard.page.screen import Screen
 from smoothlab.dashboard.page.shared_views import shared_views
 from smoothlab.dashboard.page.steps import Stepper
@@ -91,6 +92,7 @@ def redraw_through_dynamicmaps():
         if answer.plots:
             figures[0].show(answer.plots)
 
+    Connection.on_frequent_request = lambda *_: None  # a DynamicMap needs the document's lock
     page.Screen, Stepper.shown, rendering.figures_of = new_screen, redraw, lambda _: ()
 
 

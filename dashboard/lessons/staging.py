@@ -37,6 +37,9 @@ class Staged:
 
     def __init__(self, lesson: Lesson, index: int) -> None:
         self.lesson, self.index, self.step = lesson, index, lesson.steps[index]
+        self._truths: dict[Entry, bool] = {}
+        self._filled: dict[Entry, list[Paragraph]] = {}
+        """The page asks for these two at every move of a slider."""
 
     @property
     def start(self) -> State:
@@ -63,8 +66,11 @@ class Staged:
         return _results(self.lesson.file, state)
 
     def is_true(self, condition: Entry, now: Lab | None = None) -> bool:
-        with blamed_on(self.lesson.file, condition.line):
-            return holds(condition.text, self._names(now))
+        truths = {} if now else self._truths
+        if condition not in truths:
+            with blamed_on(self.lesson.file, condition.line):
+                truths[condition] = holds(condition.text, self._names(now))
+        return truths[condition]
 
     def number(self, expression: Entry) -> float:
         with blamed_on(self.lesson.file, expression.line):
@@ -110,8 +116,11 @@ class Staged:
         return entry.text.replace(",", " ").split() if entry else []
 
     def prose(self, *entries: Entry, now: Lab | None = None) -> list[Paragraph]:
-        names = self._names(now)
-        return [part for entry in entries for part in _filled(self.lesson.file, entry, names)]
+        filled = {} if now else self._filled
+        if lacking := [entry for entry in entries if entry not in filled]:
+            names = self._names(now)
+            filled |= {entry: _filled(self.lesson.file, entry, names) for entry in lacking}
+        return [part for entry in entries for part in filled[entry]]
 
     def _names(self, now: Lab | None) -> Mapping[str, Any]:
         states = {entry.name: (*self.start, entry) for entry in self.step.every("let")}

@@ -100,9 +100,10 @@ def hold_file(owner: object, held: Footprint, *, needs: int = 0) -> None:
 def hold_results(owner: Cache, held: Footprint) -> None:
     """Count the results of the visitor who was active last."""
     with _lock:
-        _results.pop(owner, None)
+        is_unchanged = _results.pop(owner, None) is held
         _results[owner] = held
-        _make_room()
+        if not is_unchanged:
+            _make_room()
 
 
 def release(owner: object) -> None:

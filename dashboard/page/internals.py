@@ -13,7 +13,7 @@ from panel.io.resources import LOCAL_DIST
 from panel.util.parameters import edit_readonly
 from tornado.ioloop import IOLoop
 
-from .wire import Message, signal_in
+from .wire import Message, frequent_request_in
 
 _RETRY_SECONDS = 0.005
 
@@ -133,19 +133,19 @@ class Connection:
         if protocol and not protocol.is_closing():
             protocol.stream.write(frames)
 
-    def on_signal(self, receive: Callable[[Any], None]) -> None:
-        """Take the requests that need no reply before Bokeh does, which would acknowledge each.
+    def on_frequent_request(self, receive: Callable[[Any], None]) -> None:
+        """Take a slider's requests and a phone's confirmations before Bokeh does.
 
-        Every phone of a class sends one for each view that it has drawn.
+        It would lock the document for each, and answer it with a message of its own.
         """
         handle = self.handler._handle
 
-        async def handle_unless_signal(message: Any) -> Any:
-            if signal := signal_in(message.content):
-                return receive(signal)
+        async def handle_unless_frequent(message: Any) -> Any:
+            if request := frequent_request_in(message.content):
+                return receive(request)
             return await handle(message)
 
-        self.handler._handle = handle_unless_signal
+        self.handler._handle = handle_unless_frequent
 
     def on_traffic(self, note: Callable[[int], None]) -> None:
         """Report each transfer that shows the browser to be there, with the bytes received.

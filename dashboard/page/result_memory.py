@@ -13,7 +13,7 @@ from .screen import Screen
 from .steps import Stepper
 
 # Measuring takes a few milliseconds, and memory cannot grow much in this little CPU time.
-_SHORT_STEP_SECONDS, _MOST_UNMEASURED_SECONDS = 0.03, 0.3
+_SHORT_STEP_SECONDS, _MOST_UNMEASURED_SECONDS = 0.03, 0.5
 
 
 class ResultMemory:

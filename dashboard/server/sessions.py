@@ -107,7 +107,7 @@ class _Session:
     def _attach(self, browser: Connection) -> None:
         self._browser = self._page.screen.connection = browser
         browser.prepare_to_write()
-        browser.on_signal(self.receive)
+        browser.on_frequent_request(self.receive)
         browser.on_traffic(self._note_traffic)
         self._beats.start()
 

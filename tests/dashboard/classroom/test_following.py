@@ -16,7 +16,7 @@ from smoothlab.dashboard.page import capacity
 from smoothlab.dashboard.page.page import Page
 from smoothlab.dashboard.page.rendered_view import RenderedView
 from smoothlab.dashboard.page.shared_views import shared_views
-from smoothlab.dashboard.page.wire import signal_in
+from smoothlab.dashboard.page.wire import frequent_request_in
 from smoothlab.engine.progress import checkpoint
 
 LOCAL = "?v=2&lab=local&data=mcycle&span=0.3"
@@ -323,15 +323,16 @@ def test_students_keep_the_last_view_when_the_class_ends(school):
 
 
 @pytest.mark.parametrize(
-    ("entries", "is_signal"),
+    ("entries", "is_frequent"),
     [
         ([["kind", "class"], ["action", "seen"], ["number", 7]], True),
         ([["kind", "class"], ["action", "follow"], ["ticket", 1]], False),
-        ([["kind", "set"], ["id", 1]], False),
+        ([["kind", "set"], ["id", 1]], True),
+        ([["kind", "file"], ["id", 1]], False),
         ([["kind"], 3], False),
     ],
 )
-def test_only_a_request_without_a_reply_skips_bokehs_handling(entries, is_signal):
+def test_only_a_frequent_request_skips_bokehs_handling(entries, is_frequent):
     values = [["model", {"id": "p1"}], ["data", {"type": "map", "entries": entries}]]
     content = {"events": [{"msg_data": {"values": {"type": "map", "entries": values}}}]}
-    assert signal_in(content) == (dict(entries) if is_signal else None)
+    assert frequent_request_in(content) == (dict(entries) if is_frequent else None)
