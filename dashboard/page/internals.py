@@ -9,6 +9,7 @@ import panel as pn
 import param
 from bokeh.document import Document
 from panel.custom import JSComponent
+from panel.io import document as panel_document
 from panel.io.resources import LOCAL_DIST
 from panel.util.parameters import edit_readonly
 from tornado.ioloop import IOLoop
@@ -191,6 +192,12 @@ class Connection:
 def use_local_style_sheets(document: Document) -> None:
     """Panel does this only in the worker that renders the HTML. Any other would name its CDN."""
     document._template_variables["dist_url"] = LOCAL_DIST
+
+
+def collect_garbage_only_if(is_due: Callable[[], bool]) -> None:
+    """Panel searches all the process's objects for garbage soon after any session has ended."""
+    collect = panel_document._garbage_collect
+    panel_document._garbage_collect = lambda: collect() if is_due() else None
 
 
 def set_base_url(path: str) -> None:

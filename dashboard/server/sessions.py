@@ -21,6 +21,7 @@ from ..page.page import Page
 from ..page.page_state import HOME
 from ..page.spare_time import spare_time
 from ..page.workspace_file import Workspace
+from . import garbage
 from .classrooms import ServedLessons, new_visitor
 from .logs import keep_data_out_of_logs
 
@@ -92,6 +93,7 @@ class _Session:
 
     def end(self) -> None:
         self._beats.stop()
+        garbage.open_pages.discard(self)
         for connection in Connection.all_of(self._document):
             connection.close()
         if not self._has_ended:
@@ -106,6 +108,7 @@ class _Session:
 
     def _attach(self, browser: Connection) -> None:
         self._browser = self._page.screen.connection = browser
+        garbage.open_pages.add(self)
         browser.prepare_to_write()
         browser.on_frequent_request(self.receive)
         browser.on_traffic(self._note_traffic)
@@ -135,10 +138,7 @@ def prepare_process() -> None:
     threadpool_limits(1)
     # Each time that a quick step lets go of Python's lock, a long one may keep it for this long.
     sys.setswitchinterval(0.0005)
-    # Garbage is collected whenever a page closes; the libraries need not be searched each time.
-    gc.freeze()
-    # A search of a whole class's objects stalls every page for about 0.3 s, so it must be rare.
-    gc.set_threshold(2000, 20, 100)
+    garbage.search_seldom()
     keep_data_out_of_logs()
     # A link repeats a setting's name for each column of a list.
     fields = httputil.ParseUrlEncodedConfig(max_arguments=_MOST_FIELDS)
