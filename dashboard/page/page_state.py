@@ -41,7 +41,7 @@ class PageState:
     def copy(self) -> Self:
         """Return the same state, in which a setting can change without changing this one."""
         other = copy(self)
-        other.session, other._pinned_result = self.session.copy(), copy(self._pinned_result)
+        other.session, other.pinned_result = self.session.copy(), copy(self._pinned_result)
         return other
 
     @property
@@ -49,6 +49,10 @@ class PageState:
         if self._pinned_result and not self._pinned_result.fits(self.session.lab):
             self._pinned_result = None
         return self._pinned_result
+
+    @pinned_result.setter
+    def pinned_result(self, result: PinnedResult | None) -> None:
+        self._pinned_result = result
 
     @property
     def has_lab(self) -> bool:

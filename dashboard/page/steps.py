@@ -138,18 +138,21 @@ class Stepper:
 
     def try_out(self, request: Request) -> RenderedView:
         """Return the view to which a change of a setting would lead, and change nothing here."""
-        trial = copy(self)
-        trial.page_state = self.page_state.copy()
-        if self._computing_lab is self.page_state.session.lab:
-            trial._computing_lab = trial.page_state.session.lab
-        trial._requests = Requests(trial.page_state)
-        trial._requests.sliders = self._requests.sliders
-        trial._requests.zooms = copy(self._requests.zooms)
+        return copy(self).branch_off(request)
+
+    def branch_off(self, request: Request) -> RenderedView:
+        """Carry out a request on a state of its own. Only a copy that is then dropped may do so."""
+        original, asked = self.page_state, self._requests
+        self.page_state = original.copy()
+        if self._computing_lab is original.session.lab:
+            self._computing_lab = self.page_state.session.lab
+        self._requests = Requests(self.page_state)
+        self._requests.sliders, self._requests.zooms = asked.sliders, copy(asked.zooms)
         try:
-            trial._requests.carry_out(request)
-            return trial._answer().view
+            self._requests.carry_out(request)
+            return self._answer().view
         finally:
-            trial.page_state.session.lab.discard()
+            self.page_state.session.lab.discard()
 
     def _answer(self) -> Answer:
         page_state, asked, pending = self.page_state, self._requests, self._pending
