@@ -81,7 +81,7 @@ class Question:
         places = 1 - floor(log10(self.tolerance))
         right, tolerance = (_trimmed(each, places) for each in (self.right, self.tolerance))
         if self.unit == "%":  # "± 3%" would read as a relative tolerance
-            return f"{right}% ± {tolerance} percentage points"
+            return f"{right}% ± {tolerance} percentage point{'' if tolerance == '1' else 's'}"
         return self._with_unit(f"{right} ± {tolerance}")
 
     def _with_unit(self, number: str) -> str:

@@ -50,6 +50,7 @@ def test_a_doubtful_number_is_refused(typed, unit, reason):
         ("number: bandwidth\nwithin: 0.1", ["0.2", "0.4"], ["0.199", "0.401"], "0.3 ± 0.1"),
         ("number: -n\nwithin: 10%", ["−244.8", "-299.2"], ["272", "-244.7"], "−272 ± 27"),
         ("number: 45\nwithin: 2\nunit: %", ["47 %"], ["0.45"], "45% ± 2 percentage points"),
+        ("number: 45\nwithin: 1\nunit: %", ["46"], ["47"], "45% ± 1 percentage point"),
         ("number: n / 3\nwithin: bandwidth\nunit: min", ["90.4 min"], ["91"], "90.67 ± 0.3 min"),
     ],
 )
