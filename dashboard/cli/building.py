@@ -44,6 +44,8 @@ def build(words: list[str]) -> int:
         return _refuse(options.course, unfit.problems)
     except OSError as error:
         raise Refusal(f"The site could not be written: {error.strerror or error}.") from None
+    for place, name in built.left_out:
+        print(f"The step {place} names the control {quoted(name)}, which the site leaves out.")
     print(
         f"Built {counted(built.steps, 'step')} with {counted(built.positions, 'position')} in "
         f"{time.monotonic() - started:.0f} s. The site has {counted(built.files, 'file')} and "

@@ -1,7 +1,7 @@
 """A whole build: plan every step, compute the positions, and only then touch the site's folder."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +26,8 @@ class Built(NamedTuple):
     files: int
     size: int
     """In bytes."""
+    left_out: Sequence[tuple[str, str]] = ()
+    """Each step that names a control which the site cannot offer, with that control."""
 
 
 class UnfitSteps(Refusal):
@@ -54,7 +56,8 @@ def build_site(lessons: Lessons, out: Path, workers: int, report: Report) -> Bui
         page = write_front(lessons, dict(step_files), files)
         publish(page, files, out)
         sizes = [len(page.encode()), *(path.stat().st_size for path in files.iterdir())]
-    return Built(len(places), positions, len(sizes), sum(sizes))
+    left_out = [(plan.place, name) for plan, _ in timed for name in plan.left_out]
+    return Built(len(places), positions, len(sizes), sum(sizes), left_out)
 
 
 def _planned(place: str, on_done: Callable[[], None]) -> tuple[StepPlan, float] | str:

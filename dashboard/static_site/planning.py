@@ -73,6 +73,8 @@ class StepPlan:
     """The first is around the step's start. A second is around its end, if the first lacks that."""
     end: Position
     """Where the step ends, in the last grid."""
+    left_out: Sequence[str] = ()
+    """The settings that the step names in `controls`, but that the site cannot offer."""
 
     @property
     def size(self) -> int:
@@ -96,10 +98,20 @@ def plan_step(place: str) -> StepPlan:
         _check_solvable(start, grid, likeliest=at_end)
     start.move_to(grid.changes(at_end))
     if start.query == end.query and at_end in grid.positions():
-        return StepPlan(place, [grid], at_end)
+        return StepPlan(place, [grid], at_end, _left_out(start, grid))
     start.move_to({})
     second = _grid(end, start, mentioned)
-    return StepPlan(place, [grid, second], second.start)
+    return StepPlan(place, [grid, second], second.start, _left_out(start, grid))
+
+
+def _left_out(player: StepPlayer, grid: Grid) -> list[str]:
+    is_named = any(entry.key == "controls" for entry in player.staged.step.entries)
+    offered = {each.name for each in grid.dimensions}
+    return [name for name in _main_controls(player) if is_named and name not in offered]
+
+
+def _main_controls(player: StepPlayer) -> list[str]:
+    return [spec["name"] for spec in player.first_view.parts["specs"] if spec["section"] == "main"]
 
 
 def _check_solvable(player: StepPlayer, grid: Grid, likeliest: Position) -> None:
@@ -149,18 +161,27 @@ class _DimensionMaker:
         step, parts = player.staged.step, player.first_view.parts
         self._stated = [from_query(entry.text) for entry in step.entries if entry.key in _STATING]
         solution = (from_query(entry.text) for entry in step.every("solution"))
-        self._needed = [
-            name
-            for fields in solution
-            for name in fields
-            if self._own.get(name) != self._other.get(name)
-        ]
-        self._shown = [spec["name"] for spec in parts["specs"] if spec["section"] == "main"]
+        self._shown = _main_controls(player)
         # A task may need a control that appears only on the way to its solution.
         self._controls = {
             spec["name"]: (spec, each["states"][spec["name"]])
             for each in (other.first_view.parts, parts)
             for spec in each["specs"]
+        }
+        changed = [
+            name
+            for fields in solution
+            for name in fields
+            if self._own.get(name) != self._other.get(name)
+        ]
+        # A slider for `df` would give away a task that asks for the span with those df.
+        self._needed = [name for name in changed if not self._sliders_set_by(name)]
+        states = other.first_view.parts["states"]
+        self._solving = {
+            slider: bounds["value"]
+            for name in changed
+            for slider in self._sliders_set_by(name)
+            if (bounds := states.get(slider, {}).get("bounds"))
         }
 
     def dimensions(self, stops: int) -> list[Dimension]:
@@ -170,6 +191,16 @@ class _DimensionMaker:
         made = [each for each in made if len(each.options) > 1]
         made = [replace(each, excludes=self._rivals(each.name, made)) for each in made]
         return sorted(made, key=lambda each: (each.kind == "slider", len(each.options)))
+
+    def _sliders_set_by(self, name: str) -> list[str]:
+        """Return the step's own sliders whose value this other slider sets in another way."""
+        sliders = {each for each, (spec, _) in self._controls.items() if spec["kind"] == "slider"}
+        settings = self._player.lab.settings()
+        return [
+            each
+            for each in self._shown
+            if {name, each} <= sliders and name in settings[each].replaced_by
+        ]
 
     def _rivals(self, name: str, made: Sequence[Dimension]) -> list[str]:
         settings = self._player.lab.settings()
@@ -206,6 +237,8 @@ class _DimensionMaker:
 
     def _slider(self, spec: Plain, state: Plain, named: Sequence[str], stops: int) -> Dimension:
         numbers = [number for text in named if (number := dimensions.number_in(text)) is not None]
+        if spec["name"] in self._solving:
+            numbers.append(self._solving[spec["name"]])
         # A size, such as n, makes a new sample at every stop, which takes long.
         most = _STOPS_OF_A_SIZE if spec["whole"] and spec["log"] else _STOPS
         return dimensions.slider(spec, state, [*numbers, *self._mentioned], min(stops, most))

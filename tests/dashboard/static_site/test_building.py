@@ -67,6 +67,12 @@ def test_a_build_shows_its_progress_its_size_and_what_becomes_public(build, out)
     assert "?lab=" not in page and not re.search(r'(src|href)="(/|https?:)', page)
 
 
+def test_a_build_names_each_control_that_a_step_asks_for_in_vain(build):
+    status, said, _ = build(STEP + "controls: components data\nLook.")
+    assert status == 0 and said.count("leaves out") == 1
+    assert "The step own.1 names the control “data”, which the site leaves out." in said
+
+
 def test_a_rebuild_changes_only_the_files_whose_content_changed(build, out):
     build(STEP + "controls: components\nLook.")
     before = contents_of(out)

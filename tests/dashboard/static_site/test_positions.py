@@ -118,13 +118,22 @@ def test_a_slider_that_plays_has_every_step():
 
 
 def test_settings_that_replace_each_other_are_not_combined(one_step):
-    link = "link: ?v=2&lab=local&data=mcycle&span=0.6\ncontrols: span\n"
-    plan = one_step(
-        link + "task: Reach 10 df.\nexplain: So.\ngoal: abs(now.df - 10) < 1\nsolution: df=10"
-    )
+    plan = one_step("link: ?v=2&lab=local&data=mcycle&span=0.6\ncontrols: span df\nLook.")
     [grid] = plan.grids
     assert {each.name for each in grid.dimensions} == {"span", "df"}
     assert plan.size == sum(len(each.options) for each in grid.dimensions) - 1
+
+
+@pytest.mark.parametrize(
+    ("link", "control"),
+    [("lab=local&span=0.6", "span"), ("lab=local&method=kernel&bandwidth=9", "bandwidth")],
+)
+def test_a_solution_in_other_terms_adds_no_slider_that_gives_it_away(one_step, link, control):
+    plan = one_step(
+        f"link: ?v=2&data=mcycle&{link}\ncontrols: {control}\ntask: Reach 10 df.\nexplain: So.\n"
+        "goal: abs(now.df - solution.df) < 0.001\nsolution: df=10"
+    )
+    assert [[each.name for each in grid.dimensions] for grid in plan.grids] == [[control]] * 2
 
 
 def test_a_box_becomes_a_menu_with_the_solution_among_wrong_values(tmp_path):
