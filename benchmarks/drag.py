@@ -5,6 +5,7 @@ checkout. It prints a Markdown table, and exits with 1 if a target is missed.
 """
 
 import argparse
+import asyncio
 import shutil
 import sys
 import time
@@ -16,7 +17,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import sync_playwright
+from playwright.async_api import async_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT))
@@ -32,6 +33,7 @@ CASES = {
     "local, California": ("lab=local&data=california_housing", "span"),
 }
 ROUND_TRIP_SECONDS, PRESS_SECONDS, DRAG_SECONDS = 0.1, 0.2, 2
+MOVE_SECONDS = 0.015
 FIRST_SHARE, LAST_SHARE = 0.06, 0.94
 LEAST_SHARE_WITH_DELAY, LEAST_GAIN = 0.9, 2
 
@@ -62,22 +64,27 @@ class Drag:
     """The CPU time of the page's main thread, for each result."""
 
 
-def pull(page, track):
+async def pull(page, tools, track):
     """Press the slider, and move it once along its track. A hand starts and stops gradually."""
+    y = track["y"] + track["height"] / 2
 
     def move_to(share):
-        page.mouse.move(track["x"] + share * track["width"], track["y"] + track["height"] / 2)
+        place = {"x": track["x"] + share * track["width"], "y": y}
+        event = {"type": "mouseMoved", "button": "left", "buttons": 1, **place}
+        return tools.send("Input.dispatchMouseEvent", event)
 
-    move_to(FIRST_SHARE)
-    page.mouse.down()
-    time.sleep(PRESS_SECONDS)
-    start, started = time.monotonic(), page.evaluate("performance.now()")
+    await page.mouse.move(track["x"] + FIRST_SHARE * track["width"], y)
+    await page.mouse.down()
+    await asyncio.sleep(PRESS_SECONDS)
+    started, start, moves = await page.evaluate("performance.now()"), time.monotonic(), []
     while (done := (time.monotonic() - start) / DRAG_SECONDS) < 1:
         eased = (done + (1 - cos(pi * done)) / 2) / 2
-        move_to(FIRST_SHARE + eased * (LAST_SHARE - FIRST_SHARE))
-    ended = page.evaluate("performance.now()")
-    page.mouse.up()
-    return started, ended
+        # A hand does not wait for the page.
+        moves.append(asyncio.create_task(move_to(FIRST_SHARE + eased * (LAST_SHARE - FIRST_SHARE))))
+        await asyncio.sleep(MOVE_SECONDS)
+    await asyncio.gather(*moves)
+    await page.mouse.up()
+    return started, started + 1000 * DRAG_SECONDS
 
 
 def lags(hand, frames, start, end):
@@ -89,21 +96,23 @@ def lags(hand, frames, start, end):
         yield max(now - hand[later][0], 0) if later < len(hand) else 0
 
 
-def measure(context, server, round_trip, query, setting):
+async def measure(context, server, round_trip, query, setting):
     relay = Relay(server) if round_trip else None
-    page = context.new_page()
-    page.goto(f"{(relay or server).url}?{query}")
-    page.wait_for_function(DRAWN, timeout=60_000)
+    page = await context.new_page()
+    await page.goto(f"{(relay or server).url}?{query}")
+    await page.wait_for_function(DRAWN, timeout=60_000)
     if relay:
         relay.round_trip = round_trip
-    control, tools = page.locator(f"[data-setting={setting}]"), context.new_cdp_session(page)
-    control.evaluate(RECORD)
-    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
-    start, end = pull(page, control.get_by_role("slider").bounding_box())
-    metrics = {m["name"]: m["value"] for m in tools.send("Performance.getMetrics")["metrics"]}
-    page.wait_for_function(DRAWN)
-    log = page.evaluate("log")
-    page.close()
+    control = page.locator(f"[data-setting={setting}]")
+    await control.evaluate(RECORD)
+    tools = await context.new_cdp_session(page)
+    await tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    start, end = await pull(page, tools, await control.get_by_role("slider").bounding_box())
+    used = await tools.send("Performance.getMetrics")
+    metrics = {each["name"]: each["value"] for each in used["metrics"]}
+    await page.wait_for_function(DRAWN)
+    log = await page.evaluate("log")
+    await page.close()
     results = len({value for at, value in log["frames"] if start <= at <= end})
     return Drag(
         rate=1000 * results / (end - start),
@@ -133,6 +142,19 @@ def report(name, drags):
     return any("missed" in cell for cell in cells)
 
 
+async def compare(networks, names):
+    """Print a row for each case, and return whether any misses a target."""
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        context = await browser.new_context(viewport={"width": 1366, "height": 768})
+        is_missed = False
+        for name in names:
+            drags = [await measure(context, *network, *CASES[name]) for network in networks]
+            is_missed |= report(name, drags)
+    return is_missed
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--beside", type=Path, metavar="PATH", help="another checkout")
@@ -152,15 +174,7 @@ def main():
             for path in checkouts
             for delay in (0, ROUND_TRIP_SECONDS)
         ]
-        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        chromium = stack.enter_context(sync_playwright()).chromium
-        browser = chromium.launch(executable_path=program, args=["--disable-gpu"])
-        context = browser.new_context(viewport={"width": 1366, "height": 768})
-        missed = [
-            report(name, [measure(context, *network, *CASES[name]) for network in networks])
-            for name in options.case or CASES
-        ]
-    return int(any(missed))
+        return int(asyncio.run(compare(networks, options.case or CASES)))
 
 
 if __name__ == "__main__":

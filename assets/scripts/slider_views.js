@@ -7,6 +7,7 @@ import { askAhead, connectAhead, isOffered, isServed, latencyMs, msUntilAsking, 
 import { inNextFrame } from "./bokeh_painting.js";
 import { emit, on } from "./events.js";
 import { isUnderWay, queuedRequests, sentRequest } from "./request_queue.js";
+import { isWaiting } from "./requests.js";
 import { parts } from "./state.js";
 import { clamp, isSame } from "./utilities.js";
 import { showView } from "./views.js";
@@ -41,6 +42,7 @@ const [MOST_UNTOLD_MS, MOST_UNTOLD_IN_CLASS_MS] = [700, 60];
  * @property {{ at: number, stop: number }[]} trail The latest moves.
  * @property {number} wanted The value of the last move.
  * @property {number} shown The value on the screen.
+ * @property {number[]} passed The lowest and the highest value of the hand since that one was shown.
  * @property {number} touchedAt
  * @property {number} toldAt When a move was last let through to the server.
  */
@@ -62,7 +64,8 @@ function touch(hand) {
   if (series?.hand !== hand) {
     const value = hand.valueAt(hand.stop());
     const [views, awaited, moves] = [new Map(), new Map(), new WeakSet()];
-    series = { hand, views, awaited, moves, trail: [], wanted: value, shown: value, touchedAt: 0, toldAt: -Infinity };
+    const places = { wanted: value, shown: value, passed: [value, value] };
+    series = { hand, views, awaited, moves, trail: [], ...places, touchedAt: 0, toldAt: -Infinity };
   }
   series.touchedAt = performance.now();
   return series;
@@ -82,6 +85,7 @@ export function move(hand, ask) {
   const [own, at, stop] = [touch(hand), performance.now(), hand.stop()];
   own.trail = [...own.trail.filter((each) => at - each.at < SPEED_MS), { at, stop }];
   own.wanted = hand.valueAt(stop);
+  own.passed = [Math.min(own.passed[0], own.wanted), Math.max(own.passed[1], own.wanted)];
   [isMoving, isReleased] = [true, false];
   ask();
   isMoving = false;
@@ -121,16 +125,17 @@ function keep({ views }, value, view, bytes) {
  */
 export function takeAnswer(view, bytes) {
   const request = sentRequest;
-  if (request?.kind !== "set" || !isOffered()) return true;
-  const isOutdated = queuedRequests().some((later) => later.kind === "set" && later.name === request.name);
+  if (request?.kind !== "set") return true;
+  const isOutdated =
+    isOffered() && queuedRequests().some((later) => later.kind === "set" && later.name === request.name);
   if (!series?.moves.has(request)) return !isOutdated;
   const value = Number(request.texts[0]);
   const known = series.views.get(value);
   // On its way, a slider can change another setting for good. What is kept is then out of date.
   if (known && !isSame(known.view.parts.states, view.parts.states)) series.views.clear();
-  keep(series, value, view, bytes);
+  if (isOffered()) keep(series, value, view, bytes);
   if (isOutdated) updateSoon();
-  else series.shown = value;
+  else noteShown(series, value);
   return !isOutdated;
 }
 
@@ -144,18 +149,26 @@ export function takeViewAhead(reply, view, bytes) {
 }
 
 /**
- * Shows the result that is nearest to the hand, of those that the hand has reached on its way from the shown one.
+ * Shows the result that is nearest to the hand, of those that the hand has passed since the screen last changed.
  * @param {Series} own
  */
 function showNearest(own) {
   const { views, wanted, shown } = own;
-  const passed = [...views.keys()].filter((value) => value !== shown && (value - shown) * (wanted - value) >= 0);
-  const nearest = wanted > shown ? Math.max(...passed) : Math.min(...passed);
+  const [low, high] = own.passed;
+  let nearest = shown;
+  for (const value of views.keys())
+    if (low <= value && value <= high && Math.abs(value - wanted) < Math.abs(nearest - wanted)) nearest = value;
   const found = views.get(nearest);
-  if (!found) return;
-  own.shown = nearest;
+  if (!found || nearest === shown) return;
+  noteShown(own, nearest);
   showView(found.view);
   if (nearest === wanted) emit("recalled");
+}
+
+/** @type {(own: Series, value: number) => void} */
+function noteShown(own, value) {
+  own.shown = value;
+  own.passed = [Math.min(value, own.wanted), Math.max(value, own.wanted)];
 }
 
 /**
@@ -194,7 +207,7 @@ function update() {
   isFrameDue = false;
   if (!series) return;
   lookAhead(series);
-  showNearest(series);
+  if (isWaiting()) showNearest(series); // otherwise the real answer is on the screen
 }
 
 /** One view in each frame is all that can be seen, so no more are drawn or asked for. */

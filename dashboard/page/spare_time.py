@@ -28,6 +28,8 @@ class Skipped(Enum):
 
     OVERTAKEN = auto()
     """A real request came, or a newer piece for the same visitor."""
+    NOT_NOW = auto()
+    """The visitor's own page is computing, or is not fit for such work."""
     BUSY = auto()
     TOO_SLOW = auto()
 

@@ -18,7 +18,9 @@ from .steps import Stepper
 _MOST_BYTES, _LONGEST_TEXT = 150_000, 40
 _LONGEST_OTHER_STEP_SECONDS = 1.0
 """A step that opens a lab or a view does more than a slider's, so it may take longer."""
-_PAUSE_SECONDS = 2
+_PAUSES = {Skipped.OVERTAKEN: 0, Skipped.NOT_NOW: 0.1}
+_LONG_PAUSE = 2
+"""The seconds until the browser may ask again. It asks soon if the refusal cost nothing."""
 _NOT_SENT = ("address", "visit", "tables", "lesson")
 """Only a real request changes these parts."""
 
@@ -60,6 +62,8 @@ class WorkAhead:
             case {"ticket": int(ticket), "lab": str(lab), "name": str(name), "text": str(text)}:
                 reply = partial(self._reply, ticket, monotonic(), name)
                 if not self._may_work_on(lab, name) or len(text) > _LONGEST_TEXT:
+                    reply(Skipped.NOT_NOW)
+                elif spare_time.is_busy(self):
                     reply(Skipped.BUSY)
                 elif not text:
                     reply(Skipped.OVERTAKEN)
@@ -74,7 +78,7 @@ class WorkAhead:
             return False
         is_slider = any(s["name"] == name and s["kind"] == "slider" for s in parts["specs"])
         is_quick = not (self._is_slow or name in self._slow_sliders or self._screen.is_behind)
-        return is_slider and is_quick and not spare_time.is_busy(self)
+        return is_slider and is_quick
 
     def _compute(self, change: Request) -> RenderedView | Skipped:
         if not (basis := self._basis):
@@ -87,7 +91,7 @@ class WorkAhead:
     def _reply(self, ticket: int, start: float, name: str, outcome: RenderedView | Skipped) -> None:
         if outcome is Skipped.TOO_SLOW:
             self._slow_sliders.add(name)
-        pause = 0 if outcome is Skipped.OVERTAKEN else _PAUSE_SECONDS
+        pause = _PAUSES.get(outcome, _LONG_PAUSE) if isinstance(outcome, Skipped) else _LONG_PAUSE
         reply: dict[str, Any] = {"ticket": ticket, "seconds": round(monotonic() - start, 4)}
         if isinstance(outcome, RenderedView):
             news = {k: v for k, v in outcome.news(self._screen.held).items() if k not in _NOT_SENT}

@@ -74,6 +74,10 @@ RECORD = """(setting) => {
         requestAnimationFrame(each)
     })()
 }"""
+JUMP = """(range, stops) => stops.forEach((stop) => {
+    range.value = stop
+    range.dispatchEvent(new Event("input"))
+})"""
 
 
 def simulated(name):
@@ -270,9 +274,13 @@ def test_a_task_is_checked_at_the_value_that_is_shown(new_visitor, uneven_server
     hand.page.mouse.down()
     hand.visitor.settle()
     best = hand.box.input_value()
+    stop = hand.slider.evaluate("range => range.valueAsNumber")
     hand.go(0.8)
     hand.visitor.settle()
     with hand.offline():
+        # The hand jumps to a kept view and turns back, both before the next frame.
+        hand.slider.evaluate(JUMP, [stop, stop + 12])
+        hand.page.wait_for_function("smoothlab.parts.states.bandwidth.text < 0.3")
         hand.go(0.212)
         expect(hand.box).to_have_value(best)
         hand.page.mouse.up()
