@@ -44,10 +44,11 @@ def test_an_exported_page_holds_nothing_that_talks_to_a_server():
     assert not {"request_queue.js", "connection.js"} & {*assets.modules_of("snapshot")}
 
 
-def test_only_one_module_reaches_into_bokeh():
+def test_only_two_modules_reach_into_bokeh():
     private = re.compile(r"""\bBokeh\.\w|["']Bokeh["']|\bbk-|bokehjs/""")
-    assert [name for name, source in SCRIPTS.items() if private.search(source)] == [
-        "bokeh_internals.js"
+    assert sorted(name for name, source in SCRIPTS.items() if private.search(source)) == [
+        "bokeh_internals.js",
+        "bokeh_painting.js",
     ]
 
 

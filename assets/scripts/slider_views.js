@@ -19,6 +19,8 @@ const REACH = 8;
 const SPEED_MS = 120;
 /** A hand that has not moved for this long is at rest. */
 const REST_MS = 50;
+/** If no kept view has been shown for this long, real requests take over. */
+const STARVED_MS = 90;
 /** Nothing is asked for a slider that has not been touched for this long. */
 const FORGOTTEN_MS = 5000;
 /** The longest time for which the server is not told of a moving slider. A class follows a presenter's more closely. */
@@ -43,6 +45,8 @@ const [MOST_UNTOLD_MS, MOST_UNTOLD_IN_CLASS_MS] = [700, 60];
  * @property {number} wanted The value of the last move.
  * @property {number} shown The value on the screen.
  * @property {number[]} passed The lowest and the highest value of the hand since that one was shown.
+ * @property {View} [answer] The latest real answer.
+ * @property {number} recalledAt When any other view was last shown.
  * @property {number} touchedAt
  * @property {number} toldAt When a move was last let through to the server.
  */
@@ -65,7 +69,7 @@ function touch(hand) {
     const value = hand.valueAt(hand.stop());
     const [views, awaited, moves] = [new Map(), new Map(), new WeakSet()];
     const places = { wanted: value, shown: value, passed: [value, value] };
-    series = { hand, views, awaited, moves, trail: [], ...places, touchedAt: 0, toldAt: -Infinity };
+    series = { hand, views, awaited, moves, trail: [], ...places, touchedAt: 0, recalledAt: 0, toldAt: 0 };
   }
   series.touchedAt = performance.now();
   return series;
@@ -98,10 +102,11 @@ export function move(hand, ask) {
  */
 export function msToHoldBack(request) {
   if (!series?.moves.has(request)) return 0;
-  const [now, { hand, trail, views, wanted, toldAt }] = [performance.now(), series];
+  const [now, { hand, trail, views, wanted, toldAt, recalledAt }] = [performance.now(), series];
   const most = document.body.dataset.classRole === "presenter" ? MOST_UNTOLD_IN_CLASS_MS : MOST_UNTOLD_MS;
-  const mayWait = hand.isOn() && !isReleased && (isServed() || views.has(wanted));
-  const delay = mayWait ? Math.min(trail[trail.length - 1].at + REST_MS, toldAt + most) - now : 0;
+  const starvedAt = views.has(wanted) ? Infinity : isServed() ? recalledAt + STARVED_MS : now;
+  const due = Math.min(trail[trail.length - 1].at + REST_MS, toldAt + most, starvedAt);
+  const delay = hand.isOn() && !isReleased ? due - now : 0;
   if (delay <= 0) series.toldAt = now;
   return delay;
 }
@@ -133,6 +138,7 @@ export function takeAnswer(view, bytes) {
   const known = series.views.get(value);
   // On its way, a slider can change another setting for good. What is kept is then out of date.
   if (known && !isSame(known.view.parts.states, view.parts.states)) series.views.clear();
+  series.answer = view;
   if (isOffered()) keep(series, value, view, bytes);
   if (isOutdated) updateSoon();
   else noteShown(series, value);
@@ -161,6 +167,7 @@ function showNearest(own) {
   const found = views.get(nearest);
   if (!found || nearest === shown) return;
   noteShown(own, nearest);
+  if (found.view !== own.answer) own.recalledAt = performance.now();
   showView(found.view);
   if (nearest === wanted) emit("recalled");
 }
