@@ -8,8 +8,8 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from threading import Event, Lock
+from weakref import ref
 
-from ...datasets import course_tables
 from ...engine.progress import checkpoint
 from ..core.source import UPLOAD
 from .capacity import MOST_SHARED_MB
@@ -32,7 +32,8 @@ def key_of(showing: Showing) -> Hashable | None:
     return (
         type(lab),
         repr(lab.fields()),
-        course_tables().get(lab.source.data),
+        # A weak reference, or each view would be charged for the memory of the course's table.
+        (file := lab.source.opened_file) and ref(file),
         pinned_result and tuple(pinned_result.to_texts(lab)),
         showing.is_presented,
         showing.may_send,

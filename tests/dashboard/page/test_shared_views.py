@@ -3,12 +3,14 @@
 import json
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from threading import Barrier, Event
 
 import pytest
 
 from helpers.tab import Tab
 from smoothlab import engine
+from smoothlab.dashboard.core.row_details import NO_DETAILS
 from smoothlab.dashboard.page import capacity, rendering
 from smoothlab.dashboard.page.page import Page
 from smoothlab.dashboard.page.rendered_view import RenderedView
@@ -35,12 +37,12 @@ def rendered(monkeypatch):
 
 def whole(tab):
     """All that a tab shows, as the message that would bring it to an empty screen."""
-    held = tab.page.screen.held
+    held = replace(tab.page.screen.held, details=NO_DETAILS)
     message = message_of(held.news(RenderedView()))
     news = json.loads(message["news"])
-    for name in ("jumps", "visit", "address", "row_details", "tables"):
+    for name in ("jumps", "visit", "address", "tables"):
         news.pop(name, None)
-    return news, message["arrays"][-2000:]
+    return news, message["arrays"]
 
 
 def test_a_second_visitor_computes_nothing(rendered):
@@ -123,6 +125,17 @@ def test_the_cache_stays_within_its_memory_and_keeps_the_latest(monkeypatch, ren
     freed = before - tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert 0.4 * most < freed <= most
+
+
+def test_a_large_table_of_the_course_takes_no_room_in_the_cache(tmp_path, monkeypatch, rendered):
+    padding = b"," + b"w" * 20_000 + b"\n"
+    content = TABLE.replace(b"5\n", b"5" + padding).replace(b"effect", b"effect,remark")
+    (tmp_path / "trial.csv").write_bytes(content)
+    monkeypatch.setenv("SMOOTHLAB_COURSE", str(tmp_path))
+    monkeypatch.setattr(shared_views, "most_bytes", len(content))
+    for _ in range(2):
+        Tab("?lab=density&data=trial").set(bandwidth="2").set(bandwidth="3")
+    assert len(rendered) == 3
 
 
 def test_the_cache_is_emptied_when_the_last_visitor_leaves(monkeypatch):
