@@ -43,7 +43,7 @@ class WorkAhead:
         moved = str(request.get("name")) if request.get("kind") == "set" else ""
         if not moved or moved != self._moved:
             spare_time.withdraw(self)
-        self._moved, self._basis = moved, None
+        self._moved, self._basis, self._states = moved, None, None
 
     def go_on(
         self, stepper: Stepper, memory: ResultMemory, view: RenderedView, seconds: float
