@@ -36,7 +36,8 @@ def last_bytes(cells: Any) -> NDArray[np.uint8]:
 class GrowingCells:
     """A column that is built in place. Joining its parts at the end would double the memory."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_cells: int) -> None:
+        self._most_cells = most_cells
         self._text, self._starts, self._count = np.empty(0, np.uint8), np.zeros(1, np.int32), 0
 
     def extend(self, parts: Any, share: float) -> None:
@@ -45,7 +46,9 @@ class GrowingCells:
             size = int(self._starts[self._count])
             self._text = _placed(self._text, size, codes[starts[0] :], share)
             ends = starts[1:] + (size - starts[0])
-            self._starts = _placed(self._starts, self._count + 1, ends, share)
+            # Short rows at the start would otherwise reserve room for far more cells than exist.
+            share_of_cells = max(share, (self._count + len(ends)) / self._most_cells)
+            self._starts = _placed(self._starts, self._count + 1, ends, share_of_cells)
             self._count += len(ends)
 
     def cells(self) -> Any:

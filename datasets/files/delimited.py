@@ -145,12 +145,11 @@ def rows_of(text: bytes, separator: str, name: str, limits: Limits) -> "SplitTex
         limits.require_shape(1, len(row) - (row[-1] == ""), name)
     width = int(np.median([len(row) for row in sample.body] or [1]))
     codes = np.frombuffer(text, np.uint8)
-    lines = (
-        max(count_of(codes, end) if end.encode() in text else 0 for end in "\r\n") - _SAMPLE_LINES
-    )
+    line_ends = [count_of(codes, end) if end.encode() in text else 0 for end in "\r\n"]
+    lines = max(line_ends) - _SAMPLE_LINES
     limits.require_shape(lines, 1, name)
     limits.require_shape(lines // 2, width - 1, name)  # a cell may have several lines
-    rows = SplitText(_tidy(text, separator), separator, width)
+    rows = SplitText(_tidy(text, separator), separator, width, sum(line_ends))
     limits.require_shape(1, int(rows.lengths.max(initial=0)) - 1, name)
     if rows.ends_in_quotation:
         last = len(rows.lengths) + 1
@@ -179,11 +178,13 @@ class SplitText:
     Arrow reads only rows of one width. It hands back the others, which are padded and read again.
     """
 
-    def __init__(self, text: bytes, separator: str, width: int) -> None:
+    def __init__(self, text: bytes, separator: str, width: int, line_ends: int = 0) -> None:
+        """A count of the text's `line_ends` limits the memory that is reserved for its rows."""
         self.separator, self._odd = SEPARATORS[separator], list[csv.InvalidRow]()
         self.is_quoted = text.startswith(b'"')
         size, start = max(_PIECE_BYTES, width * _PIECE_BYTES_A_COLUMN), 0
-        columns, odd = [GrowingCells() for _ in range(width)], list[Mask]()
+        most_rows = (line_ends or len(text)) + 2
+        columns, odd = [GrowingCells(most_rows) for _ in range(width)], list[Mask]()
         for least in tracked(range(size, len(text) + size + 1, size), "Reading the rows"):
             if odd and start >= min(least, len(text)):
                 continue

@@ -2,10 +2,11 @@
 
 import csv
 import io
+import tracemalloc
 
 import pytest
 
-from smoothlab.datasets import read
+from smoothlab.datasets import Limits, read
 from smoothlab.datasets.files import delimited, spellings
 
 
@@ -22,6 +23,18 @@ def test_pieces_give_the_rows_that_pythons_csv_module_gives(size, end, monkeypat
     assert delimited.SplitText(
         f'{text}{end}1,"open{end * 9}'.encode(), "comma", 3
     ).ends_in_quotation
+
+
+def test_short_rows_at_the_start_reserve_no_memory_for_rows_that_never_come(monkeypatch):
+    monkeypatch.setattr(delimited, "_PIECE_BYTES", 20_000)
+    monkeypatch.setattr(delimited, "_PIECE_BYTES_A_COLUMN", 0)
+    short, long = b"1," * 19 + b"2\n", b"1," * 19 + b"w" * 2000 + b"\n"
+    content = short * 400 + b"\n" * 20_000 + long * 1000
+    tracemalloc.start()
+    rows = delimited.rows_of(content, "comma", "sparse.csv", Limits())
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(rows.lengths) >= 21_400 and peak < 5 * len(content)
 
 
 def test_no_word_for_a_blank_ends_in_a_digit():
