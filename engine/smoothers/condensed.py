@@ -34,7 +34,12 @@ class CondensedSmoother(Smoother[Family]):
 
     @cached_property
     def at_nodes(self) -> AtNodes:
-        return seen_at_nodes(self._on_nodes, self.sample)
+        on_nodes, sample = self._on_nodes, self.sample
+
+        def fitted(y: Floats) -> Floats:
+            return on_nodes.curve(sample.run_lines(y).at_nodes).at_values()
+
+        return AtNodes(sample.runs, on_nodes.leverages, fitted)
 
     def weights(self, at: ArrayLike) -> Floats:
         return self._exact.weights(at)
@@ -73,12 +78,3 @@ class CondensedSmoother(Smoother[Family]):
     @cached_property
     def _exact(self) -> Smoother[Family]:
         return self.family.bind(self.sample)
-
-
-def seen_at_nodes(on_nodes: Smoother[Family], sample: Sample) -> AtNodes:
-    """Return what a smoother that is bound to `sample.condensed` tells of the whole sample."""
-
-    def fitted(y: Floats) -> Floats:
-        return on_nodes.curve(sample.run_lines(y).at_nodes).at_values()
-
-    return AtNodes(sample.runs, on_nodes.leverages, fitted)

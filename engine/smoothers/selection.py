@@ -187,6 +187,10 @@ class Tuning(Result, Generic[_Tunable]):
         """The degrees of freedom at each value of the grid."""
         return self._along_grid()[1]
 
+    def __getstate__(self) -> dict[str, object]:
+        """A pickled or copied result holds all its scores, and not the sample."""
+        return vars(self) | {"_along_grid": partial(tuple, self._along_grid())}
+
 
 class _Scores:
     """The scores of a family's values in one search, and the df of each value that was scored."""
@@ -199,6 +203,7 @@ class _Scores:
         self._floor = 1e-20 * float(y.var() * sample.weights.mean())
         self._found: dict[float, float] = {}
         self._skipped: dict[float, bool] = {}
+        """For each value that was skipped, whether a rough score would have done."""
         self.df: dict[float, float] = {}
         self.has_draft = False
 
@@ -213,10 +218,9 @@ class _Scores:
         """Return the scores and the df on the search's grid, with the skipped values scored."""
         scores = search.scores.copy()
         for index, value in enumerate(tracked(search.grid.tolist(), "Scoring the roughest fits")):
-            if value in self._skipped and isfinite(
-                score := self._score(value, self._skipped[value])
-            ):
-                scores[index] = score
+            if value in self._skipped:
+                score = self._score(value, roughly=self._skipped[value])
+                scores[index] = score if isfinite(score) else inf
         df = np.array([self.df.get(value, nan) for value in search.grid])
         return read_only(scores), read_only(df)
 
@@ -305,9 +309,8 @@ def tune(
     best, best_df, notices = family.with_value(search.best), score.df[search.best], search.notices
     if criterion == "kfold" and score.has_draft:
         best_df = best.bind_quickly(sample).df
-    if (
-        criterion == "auto"
-    ):  # nothing beyond the range would come noticeably closer to the reference
+    if criterion == "auto":
+        # There is no notice: nothing beyond the range would be noticeably closer to the reference.
         along_grid = cache(partial(score.along, search))
         return Tuning(best, best_df, search.best_score, search.grid, (), along_grid)
 

@@ -1,5 +1,7 @@
 """A large sample's nodes stand for its rows. Each result is checked against the rows themselves."""
 
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -128,3 +130,13 @@ def test_the_automatic_search_skips_only_fits_that_cannot_win(family, monkeypatc
     assert skipping.best == whole.best
     assert_array_equal(skipping.scores, whole.scores)
     assert_array_equal(skipping.df, whole.df)
+
+
+@pytest.mark.parametrize("criterion", ["auto", "gcv"])
+def test_a_searchs_result_can_pass_between_processes(criterion):
+    x = np.linspace(0, 6, 200)
+    y = np.sin(x) + np.random.default_rng(0).normal(0, 0.3, 200)
+    tuning = engine.tune(engine.Loess(), x, y, criterion)
+    passed = pickle.loads(pickle.dumps(tuning))
+    assert passed.best == tuning.best and np.isfinite(passed.df).all()
+    assert_array_equal(passed.scores, tuning.scores)
