@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..core.settings import serialize
+from ...engine import Refusal
+from ..core.settings import Setting, serialize
 from ..page.slider_positions import slider_positions
 
 Texts = tuple[str, ...]
@@ -126,16 +127,25 @@ def seeds(name: str, present: str, named: Iterable[str]) -> Dimension:
     return listed(name, "seed", [*following, *named], present)
 
 
-def typed(name: str, present: str, named: Sequence[str]) -> Dimension:
+def typed(setting: Setting[Any], present: str, named: Sequence[str]) -> Dimension:
     """Return a menu in place of a box. It has wrong values too, on both sides of a solution."""
+    name = str(setting.name)
     first, last = number_in(present), number_in(named[0]) if named else None
     if first is None or last is None:
         return listed(name, "menu", [present, *named], present)
     numbers = {first + k * (last - first) / 2 for k in range(-1, 5)}
     texts = [serialize(float(f"{number:.12g}")) for number in numbers]
-    texts = [text for text in texts if float(text) not in (first, last)]
+    texts = [text for text in texts if float(text) not in (first, last) and _takes(setting, text)]
     ordered = sorted({*texts, present, *named}, key=lambda text: number_in(text) or 0)
     return listed(name, "menu", ordered, present)
+
+
+def _takes(setting: Setting[Any], text: str) -> bool:
+    """A rejected value would stand in the menu beside the result of another one."""
+    with suppress(Refusal):
+        setting.parse([text])
+        return True
+    return False
 
 
 def checklist(spec: Plain, chosen: Sequence[str], named: Iterable[str]) -> Dimension | None:

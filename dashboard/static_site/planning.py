@@ -232,7 +232,8 @@ class _DimensionMaker:
                 ticked = (text for texts in named for text in texts)
                 return dimensions.checklist(spec, state["chosen"], ticked)
             case "box" | "data" if all(len(texts) == 1 for texts in named):
-                return dimensions.typed(name, present, [t for t in singles if t != present])
+                others = [text for text in singles if text != present]
+                return dimensions.typed(self._player.lab.settings()[name], present, others)
         return None
 
     def _slider(self, spec: Plain, state: Plain, named: Sequence[str], stops: int) -> Dimension:

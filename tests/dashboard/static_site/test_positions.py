@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from helpers.static_site import COURSE, read_data
+from smoothlab.dashboard.labs import LABS
 from smoothlab.dashboard.lessons.library import on_offer
 from smoothlab.dashboard.page.rendered_view import RenderedView
 from smoothlab.dashboard.page.slider_positions import slider_positions
 from smoothlab.dashboard.page.steps import Stepper
 from smoothlab.dashboard.plots.live import packed
+from smoothlab.dashboard.static_site.dimensions import typed
 from smoothlab.dashboard.static_site.planning import plan_step
 from smoothlab.dashboard.static_site.player import StepPlayer
 from smoothlab.dashboard.static_site.recording import record_step
@@ -141,6 +143,11 @@ def test_a_box_becomes_a_menu_with_the_solution_among_wrong_values(tmp_path):
     [spec] = step["grids"][0]["first_views"][0]["specs"]
     values = [value for value, _ in spec["options"]]
     assert spec["kind"] == "menu" and values == ["22", "23", "24", "25", "26", "27"]
+
+
+def test_a_menu_has_no_value_that_its_box_would_reject():
+    menu = typed(LABS["factor"].settings()["cases"], "20", ["125"])
+    assert menu.options == [("20",), ("125",), ("230",)]  # but not -32.5, 72.5 or 177.5
 
 
 def test_a_gesture_that_the_step_cannot_take_is_neither_offered_nor_mentioned(tmp_path):
