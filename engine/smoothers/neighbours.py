@@ -132,8 +132,8 @@ class NeighbourMean(LocalSmoother):
 class _SummedAtNodes(NeighbourMean):
     """The exact curve, with its df and errors summed over a large sample's nodes.
 
-    The curve's jumps within each run are left out of those sums. That shows in no printed digit,
-    but it could change which k wins a search, so searches use the parent class.
+    The curve's jumps within each run are left out of those sums. That shows in the fourth digit
+    at most, but it could change which k wins a search, so searches use the parent class.
     """
 
     @cached_property
