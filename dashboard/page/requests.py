@@ -12,6 +12,7 @@ from ..export.figures.stored import StoredEdits
 from ..plots.marks import Plot
 from ..plots.zooming import Zooms
 from . import table_steps
+from .before_file import BeforeFile
 from .controls import by_hand, edited
 from .data_page import TableWindow
 from .downloads import figure_choices
@@ -35,8 +36,7 @@ class Requests:
         """A new tab opens on the `workspace`, if the server was started with one."""
         self._first_workspace = workspace
         self._page_state, self.upload = page_state, Upload()
-        self._before_file: tuple[object, str] = (None, "")
-        """The browser's number for the file that arrived last, and the link that it replaced."""
+        self._before_file: BeforeFile | None = None
         self.sliders: Mapping[str, SliderRange] = {}
         self.plots: Mapping[str, Plot] = {}
         """These two are what the visitor has before them."""
@@ -136,15 +136,13 @@ class Requests:
             )
         match request:
             case {"kind": "file"} if source := self.upload.add(request):
-                self._before_file = request.get("upload"), self._page_state.query
+                self._before_file = BeforeFile(self._page_state, request.get("upload"))
                 with self.upload.opening(source):
                     return self._open_file(source)
             case {"kind": "cancel file", "upload": int(number)}:
                 self.upload.discard()
-                upload, link = self._before_file
-                # The reading may have ended while this request was on its way.
-                if upload == number and link != self._page_state.query:
-                    return self._page_state.open_link(link)
+                if self._before_file and self._before_file.upload == number:
+                    return self._before_file.restore()
             case {"kind": "add", "name": str(name), "texts": [*texts]} if name in PREPARATION:
                 problems = table_steps.add(session, name, texts)
                 if name == "steps" and not problems:

@@ -114,3 +114,14 @@ def test_a_cancelled_file_leaves_the_table_and_its_settings(moment, monkeypatch)
     now = page.page_state.session.lab
     assert now.table.column("a").values.tolist() == [1, 2, 4, 7] and now.bandwidth == 0.7
     assert now is lab or moment == "just read"
+    assert len(parts["tables"]) == 1 and "2.csv" not in str(dict(parts))
+
+
+def test_a_file_cancelled_on_the_home_page_does_not_follow_the_visitor_into_a_lab():
+    page = Page("")
+    send_file(page, 1, b"a,b\n1,2\n2,4\n4,5\n7,1\n")
+    parts = send(page, kind="cancel file", upload=1)
+    assert parts["display"]["page"] == "home" and not (parts["open_file"] or parts["tables"])
+    parts = send(page, kind="lab", key="local")
+    assert page.page_state.session.lab.source.data == LABS["local"].example
+    assert "1.csv" not in str([parts["specs"], parts["visit"]])
