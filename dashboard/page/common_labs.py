@@ -25,8 +25,7 @@ _SHORT_STEP_SECONDS, _WAIT_SECONDS = 0.03, 0.02
 class _CommonLab:
     def __init__(self, showing: Showing) -> None:
         self._lab = type(showing.lab)(showing.lab.fields())
-        pinned = showing.pinned_result
-        self._pinned = pinned and PinnedResult.of(self._lab, pinned.differences(showing.lab))
+        self._pinned: PinnedResult | None = None
         self._latest: RenderedView | None = None
         self._in_use = Lock()
 
@@ -36,6 +35,9 @@ class _CommonLab:
         try:
             start, is_first = thread_time(), self._latest is None
             self._lab.restore(showing.lab.saved())
+            # Pinning runs stages, so it must not happen while all the other labs are locked.
+            if (pinned := showing.pinned_result) and not self._pinned:
+                self._pinned = PinnedResult.of(self._lab, pinned.differences(showing.lab))
             own = replace(showing, lab=self._lab, pinned_result=self._pinned)
             view = self._latest = render(own, self._latest)[0]
             if is_first or thread_time() - start > _SHORT_STEP_SECONDS:
@@ -48,7 +50,7 @@ class _CommonLab:
         if not self._in_use.acquire(blocking=False):
             return None
         self._lab.release()
-        self._latest = None
+        self._latest = self._pinned = None
         self._in_use.release()
         return {}
 

@@ -10,8 +10,9 @@ import pytest
 
 from helpers.tab import Tab
 from smoothlab import engine
+from smoothlab.dashboard.core import evaluator
 from smoothlab.dashboard.core.row_details import NO_DETAILS
-from smoothlab.dashboard.page import capacity, rendering
+from smoothlab.dashboard.page import capacity, common_labs, rendering
 from smoothlab.dashboard.page.page import Page
 from smoothlab.dashboard.page.rendered_view import RenderedView
 from smoothlab.dashboard.page.screen import display_on_all, message_of
@@ -193,3 +194,12 @@ def test_a_class_runs_its_slow_stages_once_and_gets_exact_views(monkeypatch, pin
         assert whole(student.set(bandwidth=text)) == expected
         counts.append(len(choices))
     assert counts[0] and counts == [counts[0]] * len(values)
+
+
+def test_no_stage_runs_while_the_list_of_common_labs_is_locked(monkeypatch):
+    _, student = [Tab("?lab=density&data=faithful&bandwidth=0.3&ghost=bandwidth=0.6") for _ in "ab"]
+    common_labs.close_common_labs()
+    locked = []
+    monkeypatch.setattr(evaluator, "checkpoint", lambda: locked.append(common_labs._lock.locked()))
+    assert student.set(bandwidth="0.2").notes("pinned")
+    assert common_labs._labs and locked and not any(locked)
