@@ -66,7 +66,7 @@ def render_in_common(showing: Showing, moved: str) -> RenderedView:
     pinned_fields = pinned and sorted((lab.fields() | pinned.differences(lab)).items())
     key = type(lab), lab.source.opened_file, repr((others, pinned_fields))
     with _lock:
-        common = _labs[key] = _labs.pop(key, None) or _CommonLab(showing)
+        common = _labs[key] = _labs.pop(key) if key in _labs else _CommonLab(showing)
         if len(_labs) > _MOST_LABS:
             _labs.popitem(last=False)[1].drop_results()
     return common.render(showing)
