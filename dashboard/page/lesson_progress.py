@@ -27,8 +27,8 @@ _OUTLINED = {None: "", "choice": "ask", "number": "ask", "text": "write", "task"
 class LessonProgress:
     def __init__(self, staged: Staged) -> None:
         self.staged = staged
-        self.is_withheld = False
-        """While this is set, the step takes no answer, and so reveals none."""
+        self.awaits_presenter = False
+        """Whether the page is in a class whose presenter has yet to reveal this step's answer."""
         self._given = ""
         """The answer to a question, as `Question.read` returned it."""
         self._verdict = ""
@@ -40,6 +40,11 @@ class LessonProgress:
     def place(self) -> str:
         """As it stands in a link."""
         return f"{self.staged.lesson.name}.{self.staged.index + 1}"
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether the answer must stay hidden. An ordinary step then takes no answer either."""
+        return self.awaits_presenter
 
     @property
     def answer(self) -> str:

@@ -213,7 +213,7 @@ class PageState:
 
     def _take_up(self, progress: LessonProgress, answer: str) -> None:
         self.lesson_progress = progress
-        progress.is_withheld |= progress.place in self.withheld
+        progress.awaits_presenter = progress.place in self.withheld
         progress.take_answer(answer)
 
     def _stage(self, staged: Staged, state: State) -> list[str]:

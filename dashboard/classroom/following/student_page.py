@@ -123,7 +123,7 @@ class StudentPage(MemberPage):
             if session.files.source(session.fingerprint):  # the table came after the page did
                 page_state.open_link(page_state.query)
         if progress := page_state.lesson_progress:
-            progress.is_withheld = progress.place in page_state.withheld
+            progress.awaits_presenter = progress.place in page_state.withheld
 
     @property
     def _must_return_table(self) -> bool:

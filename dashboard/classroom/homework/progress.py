@@ -27,6 +27,10 @@ class HomeworkProgress(LessonProgress):
         self._keep, self._allowance = keep, allowance
         self._take_work(work)
 
+    @property
+    def is_withheld(self) -> bool:
+        return not self._work.is_revealed(self.staged.index)
+
     def goes_with(self, link: Link) -> bool:
         """A link may be for a step that is not open yet, or hold another student's sample."""
         own = self.staged.link(self.staged.start).fields
@@ -105,7 +109,6 @@ class HomeworkProgress(LessonProgress):
 
     def _take_work(self, work: Work) -> None:
         self._work, self._problem = work, ""
-        self.is_withheld = not work.is_revealed(self.staged.index)
         stored, kind = self._stored, self.staged.step.kind
         if self.is_withheld or not kind:
             return

@@ -188,6 +188,18 @@ def test_no_answer_reaches_the_browser_before_the_close(school):
 
 
 @on_sqlite
+def test_a_live_class_does_not_reveal_the_marks_of_homework(school):
+    homework = Homework(school)
+    ann = school.student(homework.class_id)
+    ann.call("homework.start", id=homework.id, name="Ann")
+    homework.do_all(ann, choice=0, bandwidth="0.7")
+    for step in (1, 2, 3):
+        shown = homework.open(ann, step)
+        assert ann.ask("refresh").parts["lesson"] == shown and shown["verdict"][0] == "saved"
+    assert leaked(ann) == []
+
+
+@on_sqlite
 def test_an_assigned_lesson_is_withheld_from_any_page_but_the_instructors(school, monkeypatch):
     monkeypatch.setenv("SMOOTHLAB_STORE", str(school.location))
     monkeypatch.setattr(classrooms, "_classroom", lambda: school.workers[1])

@@ -106,7 +106,7 @@ def test_a_free_text_stays_out_of_the_link():
 @pytest.mark.parametrize("place", ["span.1", "span.3", "typed.1", "typed.3"])
 def test_a_withheld_step_takes_no_answer(place):
     page = Page(f"?lesson={place}")
-    page.page_state.lesson_progress.is_withheld = True
+    page.page_state.lesson_progress.awaits_presenter = True
     before, query = page.screen.parts["lesson"], page.page_state.query
     for kind, request in [("choose", {"index": 0}), ("reply", {"text": "1"})]:
         assert ask(page, kind, **request) == before
