@@ -32,7 +32,9 @@ class HomeworkProgress(LessonProgress):
         return not self._work.is_revealed(self.staged.index)
 
     def goes_with(self, link: Link) -> bool:
-        """A link may be for a step that is not open yet, or hold another student's sample."""
+        """A link may be for a step that is not open yet, or hold another student's work."""
+        if link.answer and not self.answer:
+            return False
         own = self.staged.link(self.staged.start).fields
         return link.lesson == self.place and link.fields.get("seed") == own.get("seed")
 

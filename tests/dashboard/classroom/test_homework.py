@@ -237,6 +237,22 @@ def test_answers_can_be_revealed_one_at_a_time(school):
 
 
 @on_sqlite
+def test_the_next_student_on_a_shared_computer_starts_each_step_afresh(school):
+    homework = Homework(school, reveals_early=True, has_own_samples=False)
+    computer = homework.student("Ann")
+    homework.open(computer, 1)
+    answered = computer.ask("choose", index=1).parts["address"]["query"]
+    assert "bandwidth=0.4321" in answered
+    homework.open(computer, "recap")
+    computer.call("homework.leave", id=homework.id)
+    computer.call("homework.start", id=homework.id, name="Bob")
+    by_the_back_button = {"kind": "link", "query": answered}
+    for request in ({"kind": "lesson", "place": f"{homework.name}.1"}, by_the_back_button):
+        assert computer.ask(request["kind"], **request).parts["lesson"]["is_open"]
+        assert computer.page.page_state.session.lab.bandwidth == 0.5
+
+
+@on_sqlite
 def test_a_slip_does_not_use_the_attempt(school):
     homework = Homework(school)
     ann, bob = homework.student(), homework.student("Bob")
