@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -23,6 +23,8 @@ class StoreLocation:
     description: str
     path: Path | None = None
     """The file, if the store is SQLite's."""
+    is_default: bool = False
+    """Nobody has named this store, so labs and lessons do without it if it cannot be opened."""
 
     def __str__(self) -> str:
         return self.description
@@ -32,7 +34,8 @@ class StoreLocation:
         """Return the store that the environment names, or else the default one."""
         if text := os.environ.get(VARIABLE):
             return cls.parse(text)
-        return cls.of_file(user_data_path("smoothlab", appauthor=False) / "classes.sqlite")
+        path = user_data_path("smoothlab", appauthor=False) / "classes.sqlite"
+        return replace(cls.of_file(path), is_default=True)
 
     @classmethod
     def parse(cls, text: str) -> "StoreLocation":

@@ -67,7 +67,7 @@ class Store:
         self.location = location
         self.after_write: Callable[[], None] = lambda: None
         self._engine = databases.make_engine(location)
-        self._is_ready, self._opening = False, Lock()
+        self.has_opened, self._opening = False, Lock()
         # One writer keeps a process's writes in order, and a slow write delays no reading.
         self._writer = ThreadPoolExecutor(1, "store-writer")
         self._readers = ThreadPoolExecutor(2, "store-reader")
@@ -157,7 +157,7 @@ class Store:
 
     def open(self, *, creates: bool = False) -> None:
         """Bring the tables up to date, on this thread."""
-        if self._is_ready:
+        if self.has_opened:
             return
         path = self.location.path
         with self._opening, _failures_explained():
@@ -176,7 +176,7 @@ class Store:
                     connection.commit()
                 if path:
                     databases.use_write_ahead_log(connection)
-            self._is_ready = True
+            self.has_opened = True
 
 
 @contextmanager

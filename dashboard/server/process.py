@@ -1,7 +1,6 @@
 """`smoothlab serve`: the server, its workers and its address."""
 
 import asyncio
-import os
 import secrets
 import socket
 import webbrowser
@@ -19,7 +18,7 @@ from tornado.netutil import bind_sockets
 from ...datasets import Source
 from ...engine import Refusal
 from ..classroom.instructor_link import instructor_link, key_at_start
-from ..classroom.location import VARIABLE, StoreLocation
+from ..classroom.location import StoreLocation
 from ..core.link import LONGEST_LINK
 from ..labs import LABS
 from ..page.page import Page
@@ -71,7 +70,7 @@ def _with_classes(options: Options) -> Options:
     try:
         key = key_at_start(location)
     except Refusal as refusal:
-        if os.environ.get(VARIABLE):
+        if not location.is_default:
             raise Refusal(f"{location}: {refusal}") from None
         return replace(options, about_classes=f"Classes are not available. {location}: {refusal}")
     about = f"Classes are stored in {location} (nothing is stored until one is started)"

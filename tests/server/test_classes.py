@@ -60,6 +60,7 @@ def test_the_default_store_appears_with_the_first_class_and_its_faults_spare_the
         each.write_text("damaged " * 100)
     with running(SERVE, tmp_path, **default) as server, Client(server.url) as visitor:
         assert visitor.open("lab=density").parts["reading"]
+        assert visitor.open("lesson=kernels").parts["lesson"]["name"] == "kernels"
         assert "Classes are not available" in (log := eventually(server.new_log))
         assert "key=" not in log
 

@@ -1,7 +1,6 @@
 """The lessons of one page on a server with homework. All of this runs on the page's own thread."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -64,12 +63,22 @@ class HomeworkLessons(LessonSource):
             self._refuse_if_assigned(lesson.name)
 
     def _refuse_if_assigned(self, name: str) -> None:
-        with suppress(NothingStored):
-            if self._store.read_now(is_assigned, name) and not self._is_instructor():
-                raise Refusal(
-                    "This lesson is set as homework. Until the homework is closed, it opens only "
-                    "through the link that your instructor gave you."
-                )
+        if self._is_assigned(name) and not self._is_instructor():
+            raise Refusal(
+                "This lesson is set as homework. Until the homework is closed, it opens only "
+                "through the link that your instructor gave you."
+            )
+
+    def _is_assigned(self, name: str) -> bool:
+        try:
+            return self._store.read_now(is_assigned, name)
+        except NothingStored:
+            return False
+        except Refusal:
+            # A store that is in use may hold homework, so its failure must not release a lesson.
+            if self._store.has_opened or not self._store.location.is_default:
+                raise
+            return False
 
     def _is_instructor(self) -> bool:
         return bool(key := self._key()) and self._classroom.is_instructor_key_now(key)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -214,6 +215,18 @@ def test_an_assigned_lesson_is_withheld_from_any_page_but_the_instructors(school
     assert homework.teacher.ask("link", query="?lesson=quiz&answer=2").parts["lesson"][
         "explanation"
     ]
+
+
+@on_sqlite
+@pytest.mark.parametrize("is_default", [False, True])
+def test_a_store_that_fails_does_not_release_an_assigned_lesson(school, is_default):
+    Homework(school)
+    school.workers[0].store.location = replace(school.location, is_default=is_default)
+    school.write(
+        lambda connection: connection.execute(schema.schema_version.update(), {"version": 99})
+    )
+    ann = school.person().ask("link", query="?lesson=quiz.1&answer=2")
+    assert "newer Smoothlab" in problems(ann) and leaked(ann) == []
 
 
 @on_sqlite
