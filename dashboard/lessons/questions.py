@@ -115,7 +115,9 @@ def task_verdict(staged: Staged, lab: Lab) -> Literal["met", "missed", "elsewher
 
 def read_text(typed: str) -> str:
     """Return a free-text answer, or refuse one that is blank or too long."""
-    if not (text := without_controls(typed).strip()):
+    # Tidying megabytes of text would take seconds, and they are refused in any case.
+    text = without_controls(typed).strip() if len(typed) <= 4 * LONGEST_TEXT else typed
+    if not text:
         raise Refusal("Write your answer first.")
     if len(text) > LONGEST_TEXT:
         raise Refusal(

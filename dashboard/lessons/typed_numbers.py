@@ -7,6 +7,8 @@ from math import isfinite
 from ...engine import Refusal
 
 LONGEST_NUMBER = 40
+_LONGEST_TYPED = 400
+"""With its unit and any spaces. Tidying megabytes of text would take a minute."""
 _SUPERSCRIPTS = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789")
 _LOOKALIKES = str.maketrans(
     dict.fromkeys("−‐‒–—", "-") | {"٫": ".", "。": ".", "٬": "'", "’": "'", "٪": "%"}
@@ -30,6 +32,8 @@ def read_number(typed: str, unit: str = "") -> float:
     >>> read_number("−0,5"), read_number("1 234.5"), read_number("45 %", unit="%")
     (-0.5, 1234.5, 45.0)
     """
+    if len(typed) > _LONGEST_TYPED:
+        raise Refusal(_NOT_A_NUMBER)
     text = _plain(typed).removesuffix(_plain(unit)).strip()
     if text.endswith("%"):
         # The question may want 45 or 0.45, and only its wording tells which.

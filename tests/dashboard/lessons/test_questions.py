@@ -43,6 +43,13 @@ def test_a_doubtful_number_is_refused(typed, unit, reason):
         read_number(typed, unit)
 
 
+@pytest.mark.parametrize(("kind", "reason"), [("number", "one number"), ("text", "up to 2,000")])
+def test_a_huge_answer_is_refused_before_it_is_tidied(kind, reason):
+    assert Question(kind, []).read("1" + " " * 100) == "1"
+    with pytest.raises(Refusal, match=reason):
+        Question(kind, []).read("1" + " " * 100_000)
+
+
 @pytest.mark.parametrize(
     ("keys", "right", "wrong", "words"),
     [
