@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from ...engine import Refusal
+from ..lessons.questions import without_controls
 from .databases import insert_into
 from .schema import allowances
-
-_DIRECTION_OVERRIDES = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 
 class TooFast(Refusal):
@@ -76,26 +75,17 @@ class SharedAllowance:
         self._connection.execute(allowances.update().where(row).values(full_at=self._full_at))
 
 
-def checked_text(text: object, what: str, longest: int, *, has_lines: bool = False) -> str:
-    """Return a visitor's text without control characters, or refuse it as too long.
+def checked_text(text: object, what: str, longest: int) -> str:
+    """Return a visitor's text as one line without control characters, or refuse it as too long.
 
-    `what` starts the refusal, as in "A name". Anything that is not text counts as blank.
+    `what` starts the refusal, as in "A name". Anything that is not text counts as blank. A second
+    check changes nothing, so a stored text is found again when a browser sends it back.
     """
     if not isinstance(text, str):
         return ""
     if len(text) <= 4 * longest:
-        lines = [_without_controls(line).rstrip() for line in text.splitlines()]
-        text = "\n".join(lines).strip() if has_lines else " ".join(" ".join(lines).split())
+        words = map(without_controls, text.split())
+        text = unicodedata.normalize("NFC", " ".join(filter(None, words)))
     if len(text) > longest:
         raise Refusal(f"{what} can have at most {longest:,} characters.")
     return text
-
-
-def _without_controls(line: str) -> str:
-    """PostgreSQL cannot store a null or half of a surrogate pair, and neither can a spreadsheet."""
-    return "".join(
-        character
-        for character in unicodedata.normalize("NFC", line.replace("\t", " "))
-        if unicodedata.category(character) not in ("Cc", "Cs")
-        and character not in _DIRECTION_OVERRIDES
-    )

@@ -184,18 +184,18 @@ def test_texts_wait_for_the_presenter_and_can_be_hidden_beforehand(school):
     teacher = school.presenter()
     students = school.students(teacher, 4)
     ask(teacher, students, form="text")
-    texts = ["<b>Bias</b>\0", "<b>bias</b>", " too \n rude\u202e", "=1+1"]
+    texts = ["<b>Bias</b>\0", "<b>bias</b>", " too \n rude\u202e\u0301", "=1+1"]
     for student, text in zip(students, texts, strict=True):
         answer(student, text)
     move(teacher, students, "closed")
-    assert "rude" not in "".join(teacher.messages + students[0].messages)
+    assert "too rud" not in "".join(teacher.messages + students[0].messages)
 
     phone, question_id = school.instructor(worker=1), teacher.parts["question"]["id"]
-    assert "too rude" in rows_of(phone.call("read question", id=question_id))
-    phone.call("hide text", id=question_id, text="too rude")
+    assert "too rudé" in rows_of(phone.call("read question", id=question_id))
+    phone.call("hide text", id=question_id, text="too rudé")
     move(teacher, students, "tally")
     assert rows_of(teacher.parts["question"]) == {"<b>Bias</b>": [2], "=1+1": [1]}
-    assert "rude" not in "".join(teacher.messages + students[0].messages)
+    assert "too rud" not in "".join(teacher.messages + students[0].messages)
     teacher.call("hide text", id=question_id, text="<b>Bias</b>")
     school.until(lambda: rows_of(students[0].parts["question"]) == {"=1+1": [1]})
 

@@ -130,8 +130,9 @@ def test_text_is_stored_as_it_was_typed_but_for_control_characters(school):
         teacher.call("start class", name="x" * 81)
 
 
-def test_a_text_can_keep_its_lines():
-    assert checked_text("one \r\n  two\n", "It", 9, has_lines=True) == "one\n  two"
-    assert checked_text(["one"], "It", 9) == ""
-    with pytest.raises(Refusal, match="It can have at most 8 characters"):
-        checked_text("one\n  two", "It", 8, has_lines=True)
+def test_a_checked_text_is_one_line_and_passes_a_second_check_unchanged():
+    once = checked_text("one \0 \r\n  cafe\0\u0301\n", "It", 8)
+    assert once == checked_text(once, "It", 8) == "one caf\u00e9"
+    assert checked_text(["one"], "It", 8) == ""
+    with pytest.raises(Refusal, match="It can have at most 6 characters"):
+        checked_text("one\n  two", "It", 6)
