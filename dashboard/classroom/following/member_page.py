@@ -29,6 +29,7 @@ class MemberPage:
 
     def cover(self, view: RenderedView) -> None:
         self.is_covered = True
+        self.page.ahead.stop({})  # requests for views ahead pass no interceptor
         self.page.screen.display(view)
 
     def uncover(self) -> None:

@@ -12,7 +12,7 @@ from smoothlab.dashboard.classroom.following.link_renderer import LinkRenderer
 from smoothlab.dashboard.classroom.following.position import Position
 from smoothlab.dashboard.classroom.following.student_page import NO_ROOM, WITHHELD
 from smoothlab.dashboard.classroom.student_links import student_link
-from smoothlab.dashboard.page import capacity
+from smoothlab.dashboard.page import capacity, work_ahead
 from smoothlab.dashboard.page.page import Page
 from smoothlab.dashboard.page.rendered_view import RenderedView
 from smoothlab.dashboard.page.shared_views import shared_views
@@ -307,6 +307,21 @@ def test_a_covered_page_gets_no_view_until_it_is_uncovered(school):
         school.do(each.visitor.live.feature(Following).uncover, each.visitor)
     school.until(lambda: "Covered" not in (ann.parts["reading"], bob.parts["reading"]))
     assert [value_of(each, "span") for each in (ann, bob)] == ["0.5", "0.9"]
+
+
+def test_a_covered_page_gets_no_view_ahead_of_its_slider(school, monkeypatch):
+    offered = []
+    monkeypatch.setattr(work_ahead, "LONGEST_SECONDS", 600)
+    monkeypatch.setattr(work_ahead, "_LONGEST_OTHER_STEP_SECONDS", 600)
+    monkeypatch.setattr(work_ahead.spare_time, "offer", lambda *work: offered.append(work))
+    _, ann = started(school, students=1)
+    ann.ask("set", lab="local", name="span", texts=["0.9"])
+    ahead = {"ticket": 1, "lab": "local", "name": "span", "text": "0.8"}
+    school.do(ann.page.ahead.receive, ahead)
+    assert len(offered) == 1
+    school.do(ann.visitor.live.feature(Following).cover, ann.visitor, RenderedView())
+    school.do(ann.page.ahead.receive, ahead)
+    assert len(offered) == 1 and '"has_view":false' in ann.messages[-1]
 
 
 def test_students_keep_the_last_view_when_the_class_ends(school):
