@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
+from ...engine import Refusal
 from .databases import insert_if_new
 from .revisions import CLASS, announce
 from .schema import ONLY_WHILE_OPEN, classes
@@ -14,6 +15,7 @@ from .store import NoSuchClass
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 """It leaves out 0, 1, I, L and O, which are easily confused on a projector."""
 CODE_LENGTH, LINK_TOKEN_LENGTH = 6, 16
+ENDED = "The instructor has ended this class."
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,16 @@ def class_with_id(connection: Connection, class_id: str) -> ClassRecord:
     row = connection.execute(select(classes).where(classes.c.id == class_id)).first()
     if not row:
         raise NoSuchClass
+    return ClassRecord(*row)
+
+
+def lock_open_class(connection: Connection, class_id: str) -> ClassRecord:
+    """Return a class that is open. Until the transaction ends, no other can lock or end it."""
+    query = select(classes).where(classes.c.id == class_id).with_for_update(key_share=True)
+    if not (row := connection.execute(query).first()):
+        raise NoSuchClass
+    if not row.is_open:
+        raise Refusal(ENDED)
     return ClassRecord(*row)
 
 

@@ -10,7 +10,6 @@ from ..page.requests import Request
 from .actions import Role, action
 from .classes import CODE_ALPHABET, CODE_LENGTH, LINK_TOKEN_LENGTH, ClassRecord, class_with_id
 from .limits import Rate, checked_text
-from .live_class import ENDED
 from .seats import class_for_code, hashed, seat_of, take_seat
 from .store import NothingStored
 from .visitor import Visitor
@@ -40,8 +39,6 @@ def _join(
     """A wrong code must not raise, since that would undo its count."""
     if not (record := class_for_code(connection, code, address)):
         return None
-    if not record.is_open:
-        raise Refusal(ENDED)
     return record, take_seat(connection, record.id, token_hash)
 
 

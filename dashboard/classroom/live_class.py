@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from ...engine import Refusal
-from .classes import ClassRecord, class_with_id
+from .classes import ENDED, ClassRecord, class_with_id
 from .revisions import CLASS, SEATS
 from .store import NoSuchClass, StoreUnavailable
 from .tasks import failures_logged, start_task
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from .classroom import Classroom
     from .visitor import Visitor
 
-ENDED = "The instructor has ended this class."
 _RETRY_SECONDS = 1.0
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from sqlalchemy import Connection, select
 
 from ...engine import Refusal
-from .classes import LINK_TOKEN_LENGTH, ClassRecord, class_with_id
+from .classes import LINK_TOKEN_LENGTH, ClassRecord, lock_open_class
 from .limits import Rate, SharedAllowance, TooFast
 from .revisions import SEATS, announce
 from .schema import classes, seats
@@ -68,15 +68,14 @@ def seat_of(connection: Connection, class_id: str, token_hash: str) -> int | Non
 
 def take_seat(connection: Connection, class_id: str, token_hash: str) -> int:
     """Return this browser's seat, which is a new one only the first time that it joins."""
-    this_class = classes.c.id == class_id
     # The lock makes other workers wait, so that no number is given twice or skipped.
-    connection.execute(select(classes.c.id).where(this_class).with_for_update(key_share=True))
+    record = lock_open_class(connection, class_id)
     if number := seat_of(connection, class_id, token_hash):
         return number
-    number = class_with_id(connection, class_id).seats + 1
+    number = record.seats + 1
     if number > MOST_SEATS:
         raise Refusal(f"This class is full, because {MOST_SEATS:,} students have joined it.")
-    connection.execute(classes.update().where(this_class).values(seats=number))
+    connection.execute(classes.update().where(classes.c.id == class_id).values(seats=number))
     connection.execute(
         seats.insert().values(class_id=class_id, number=number, token_hash=token_hash)
     )

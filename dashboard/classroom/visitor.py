@@ -11,11 +11,11 @@ from ..page.page import Page
 from ..page.requests import Request
 from ..page.screen import message_of
 from .actions import ACTIONS, SIGNALS, Role
-from .classes import ClassRecord
+from .classes import ENDED, ClassRecord
 from .classroom import Classroom
 from .homework.lessons import HomeworkLessons
 from .limits import Allowance, TooFast
-from .live_class import ENDED, LiveClass
+from .live_class import LiveClass
 from .store import StoreUnavailable
 from .tasks import failures_logged, start_task
 

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, func, select
 
 from ....engine import Refusal
+from ..classes import lock_open_class
 from ..databases import insert_into
 from ..revisions import announce
-from ..schema import classes, live_answers, questions
-from ..store import NoSuchClass
+from ..schema import live_answers, questions
 from .content import Content
 
 QUESTION, ANSWERS = "question", "answers"
@@ -68,10 +68,7 @@ def voter(token: str, question_id: str, round_number: int) -> str:
 
 def put_question(connection: Connection, class_id: str, content: Content) -> None:
     """Open a question, and end any other."""
-    # The lock makes two presenters take turns.
-    own_class = select(classes.c.id).where(classes.c.id == class_id)
-    if not connection.scalar(own_class.with_for_update(key_share=True)):
-        raise NoSuchClass
+    lock_open_class(connection, class_id)  # so that two presenters take turns
     count = connection.scalar(select(func.count()).where(questions.c.class_id == class_id)) or 0
     if count >= MOST_QUESTIONS:
         raise Refusal(f"A class can have up to {MOST_QUESTIONS} questions. Start a new class.")

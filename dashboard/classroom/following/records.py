@@ -6,21 +6,13 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from ....engine import Refusal
+from ..classes import lock_open_class
 from ..databases import insert_if_new, upsert
-from ..live_class import ENDED
 from ..revisions import announce
-from ..schema import attendance, classes, presentations, shared_tables, table_keys
+from ..schema import attendance, presentations, shared_tables, table_keys
 
 PRESENTATION, SHARED_TABLE, ATTENDANCE = "presentation", "shared table", "attendance"
 """The topics of these records."""
-
-
-def _lock_open_class(connection: Connection, class_id: str) -> None:
-    """Make other writers wait, so that no record is added while the class is being ended."""
-    is_open = select(classes.c.is_open).where(classes.c.id == class_id)
-    if not connection.scalar(is_open.with_for_update(key_share=True)):
-        raise Refusal(ENDED)
 
 
 # The presenter's position.
@@ -54,7 +46,7 @@ def save_position(
     encrypted: tuple[str, bytes] | None,
 ) -> None:
     """`encrypted` has the id of a key and a link. It is saved only while that key is in use."""
-    _lock_open_class(connection, class_id)
+    lock_open_class(connection, class_id)
     key_id, encrypted_link = encrypted or ("", None)
     if encrypted and not _is_in_use(connection, key_id):
         encrypted_link = None
@@ -63,12 +55,12 @@ def save_position(
 
 
 def set_paused(connection: Connection, class_id: str, is_paused: bool) -> None:
-    _lock_open_class(connection, class_id)
+    lock_open_class(connection, class_id)
     _change(connection, class_id, is_paused=is_paused)
 
 
 def recall_students(connection: Connection, class_id: str) -> None:
-    _lock_open_class(connection, class_id)
+    lock_open_class(connection, class_id)
     _change(connection, class_id, recalls=presentation_of(connection, class_id).recalls + 1)
 
 
@@ -111,7 +103,7 @@ def share_table(
     connection: Connection, class_id: str, sharing: Sharing, content: bytes, *, is_renewal: bool
 ) -> None:
     """Replace any shared table. A renewal does nothing if the sharing has been stopped."""
-    _lock_open_class(connection, class_id)
+    lock_open_class(connection, class_id)
     earlier = sharing_of(connection, class_id)
     if is_renewal and not (earlier and earlier.share_id == sharing.share_id):
         return
@@ -123,14 +115,14 @@ def share_table(
 
 def stop_sharing(connection: Connection, class_id: str) -> None:
     """Delete the table, its keys, and any link about it."""
-    _lock_open_class(connection, class_id)
+    lock_open_class(connection, class_id)
     connection.execute(shared_tables.delete().where(shared_tables.c.class_id == class_id))
     _change(connection, class_id, encrypted_link=None)
     announce(connection, class_id, SHARED_TABLE)
 
 
 def ask_for_key(connection: Connection, class_id: str, key_id: str, public_key: str) -> None:
-    _lock_open_class(connection, class_id)
+    lock_open_class(connection, class_id)
     if _is_in_use(connection, key_id):
         insert_if_new(connection, table_keys, key_id=key_id, public_key=public_key)
         announce(connection, class_id, SHARED_TABLE)
@@ -139,7 +131,7 @@ def ask_for_key(connection: Connection, class_id: str, key_id: str, public_key: 
 def give_keys(
     connection: Connection, class_id: str, key_id: str, encrypted_keys: Mapping[str, bytes | None]
 ) -> None:
-    _lock_open_class(connection, class_id)
+    lock_open_class(connection, class_id)
     if _is_in_use(connection, key_id):
         for public_key, key in encrypted_keys.items():
             upsert(connection, table_keys, key_id=key_id, public_key=public_key, encrypted_key=key)
@@ -163,7 +155,7 @@ def report_attendance(
     lasts_seconds: float,
 ) -> None:
     """Save the seats that are connected to one process, and delete the reports that are too old."""
-    _lock_open_class(connection, class_id)
+    lock_open_class(connection, class_id)
     now, of_the_class = time.time(), attendance.c.class_id == class_id
     is_outdated = (attendance.c.process == process) | (attendance.c.expires < now)
     connection.execute(attendance.delete().where(of_the_class & is_outdated))

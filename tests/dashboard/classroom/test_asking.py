@@ -9,7 +9,9 @@ from sqlalchemy import select
 from helpers.classroom import Refused
 from smoothlab.dashboard.classroom import schema
 from smoothlab.dashboard.classroom.asking import polls
+from smoothlab.dashboard.classroom.asking.content import typed_on_the_spot
 from smoothlab.dashboard.lessons.questions import plain_text
+from smoothlab.engine import Refusal
 
 STEP = "bandwidth.2"
 """Its right answer is the third choice, and it then changes n to 6400."""
@@ -247,6 +249,15 @@ def test_past_questions_are_for_the_instructor_and_keep_back_an_open_answer(scho
     teacher.call("present class", id=class_id, resumes=True)
     assert not teacher.parts["question"]
     assert [each["is_ended"] for each in teacher.call("list questions", id=class_id)] == [True] * 2
+
+
+def test_a_question_that_arrives_as_the_class_ends_is_not_asked(school):
+    teacher = school.presenter()
+    class_id, question = teacher.class_id, typed_on_the_spot("text", "Why?", [], "")
+    teacher.call("end class", id=class_id)
+    with pytest.raises(Refusal, match="has ended"):  # as from a worker that has not heard of that
+        school.write(polls.put_question, class_id, question)
+    assert teacher.call("list questions", id=class_id) == []
 
 
 def test_the_limits_say_what_they_are(school, monkeypatch):
