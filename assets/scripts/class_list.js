@@ -38,8 +38,6 @@ watch("instructor", ({ is_signed_in, reason }) => {
  */
 export const addClassSection = (section) => sections.push(section);
 
-export const closeClasses = () => dialog.close();
-
 /**
  * Opens the page, or brings it up to date.
  * @param {string} [message] A problem to show at its top.

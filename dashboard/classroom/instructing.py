@@ -103,9 +103,14 @@ def _end(connection: Connection, class_id: str) -> None:
 async def delete_class(visitor: Visitor, request: Request) -> None:
     await visitor.store.write(classes.delete_class, _class_id(request))
     _leave(visitor, _class_id(request))
+    await erase_traces(visitor)
+
+
+async def erase_traces(visitor: Visitor) -> None:
+    """Clear what deleted records have left in the store's files, or say that it remains."""
     if not await visitor.store.erase_deleted():
         raise Refusal(
-            "The class is deleted. Another program is reading the store, so traces of the class "
+            "The records are deleted. Another program is reading the store, so traces of them "
             "stay in the store’s files until that program and this server have stopped."
         )
 

@@ -45,7 +45,6 @@ class Visitor:
         """Each sees a request for the page first, and returns True if it has answered it."""
         self.after_request: list[Callable[[], None]] = []
         """Each is called when the page has been given a request."""
-        self.on_close: list[Callable[[], None]] = []
         self.lessons = page.lessons = HomeworkLessons(classroom, lambda: self.key)
         self.is_closed = False
         self._live: LiveClass | None = None
@@ -121,10 +120,7 @@ class Visitor:
         self.is_closed = True
         self._waiting.clear()
         self.leave_class()
-        for callback in self.on_close:
-            with failures_logged():
-                callback()
-        self.gates, self.interceptors, self.after_request, self.on_close = [], [], [], []
+        self.gates, self.interceptors, self.after_request = [], [], []
 
     def _pass_to_page(self, request: Request) -> None:
         if any(intercept(request) for intercept in list(self.interceptors)):

@@ -10,6 +10,7 @@ from ..lessons.questions import Question, question_of, task_verdict
 from ..lessons.reading import Lesson
 from ..lessons.staging import Paragraph, Staged, recap_of
 
+ELSEWHERE = "This task uses the step’s own data and view. Choose “Reset step”, and try again."
 _VERDICTS = {
     "right": "Correct.",
     "wrong": "Not correct.",
@@ -17,7 +18,7 @@ _VERDICTS = {
     "met": "Solved.",
     "missed": "Not yet.",
     "shown": "Here is a solution.",
-    "elsewhere": "This task uses the step’s own data and view. Choose “Reset step”, and try again.",
+    "elsewhere": ELSEWHERE,
 }
 _OF_A_MARK = {True: "right", False: "wrong", None: "written"}
 _UNMARKED_ENDS = ("met", "shown", "written")

@@ -12,7 +12,7 @@ from ...lessons.staging import recap_of
 from ...page.requests import Request
 from ...page.sharing import qr_code
 from ..actions import Role, action
-from ..instructing import addresses_for
+from ..instructing import addresses_for, erase_traces
 from ..limits import Rate, checked_text
 from ..visitor import Visitor
 from . import assignments, work
@@ -130,21 +130,13 @@ async def new_code(visitor: Visitor, request: Request) -> str:
 @action("homework.remove student", Role.INSTRUCTOR)
 async def remove_student(visitor: Visitor, request: Request) -> None:
     await visitor.store.write(work.remove_student, _id(request), _student(request))
-    await _erase_traces(visitor)
+    await erase_traces(visitor)
 
 
 @action("homework.delete", Role.INSTRUCTOR)
 async def delete(visitor: Visitor, request: Request) -> None:
     await visitor.store.write(assignments.delete_assignment, _id(request))
-    await _erase_traces(visitor)
-
-
-async def _erase_traces(visitor: Visitor) -> None:
-    if not await visitor.store.erase_deleted():
-        raise Refusal(
-            "The records are deleted. Another program is reading the store, so traces of them "
-            "stay in the store’s files until that program and this server have stopped."
-        )
+    await erase_traces(visitor)
 
 
 def _id(request: Request) -> str:

@@ -9,7 +9,7 @@ from ...core.lab import Lab
 from ...core.link import Link
 from ...lessons.questions import Question, plain_text, question_of, task_verdict, without_controls
 from ...lessons.staging import Staged
-from ...page.lesson_progress import LessonProgress
+from ...page.lesson_progress import ELSEWHERE, LessonProgress
 from ..limits import Allowance
 from .plan import right_answer_of, settings_in_words
 from .work import Answer, Mark, Work
@@ -57,9 +57,7 @@ class HomeworkProgress(LessonProgress):
         if not (question := self._open_question()) or question.kind != "task":
             return False
         if (verdict := task_verdict(self.staged, lab)) == "elsewhere":
-            raise Refusal(
-                "This task uses the step’s own data and view. Choose “Reset step”, and try again."
-            )
+            raise Refusal(ELSEWHERE)
         start = self.staged.lab(self.staged.start).fields()
         changes = {name: texts for name, texts in lab.fields().items() if texts != start.get(name)}
         if lab.fields() == start:
