@@ -1,30 +1,12 @@
 """A store that an earlier release wrote, in SQLite and in PostgreSQL."""
 
-import re
-import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 from sqlalchemy import inspect
 
+from helpers.kept_store import restore
 from smoothlab.dashboard.classroom import schema
 from smoothlab.dashboard.classroom.store import Store
-
-
-def restore(location, version):
-    """Fill an empty store from its dump, and return the resume code that heads the dump."""
-    kind = "sqlite" if location.path else "postgresql"
-    dump = (Path(__file__).parent / f"store-{version}.{kind}.sql").read_text("utf-8")
-    if location.path:
-        location.path.parent.mkdir()
-        with closing(sqlite3.connect(location.path)) as connection:
-            connection.executescript(dump)
-    else:
-        import psycopg
-
-        with psycopg.connect(location.url.replace("+psycopg", "")) as connection:
-            connection.execute(dump)
-    return re.match(r"-- The student's resume code is (\S+)", dump)[1]
 
 
 def test_a_store_of_version_1_opens_whole(school):
