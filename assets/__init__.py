@@ -9,6 +9,7 @@ from importlib.resources import files
 # scripts/load_modules.js looks for the same form of import.
 _IMPORTED = re.compile(r' from "\./(\w+\.js)";$', re.MULTILINE)
 _COMMENT_LINES = re.compile(r"^ *(//.*|/\*\*(?:[^*]|\*(?!/))*\*/)$", re.MULTILINE)
+_INDENTS = re.compile(r"^ +", re.MULTILINE)
 _STYLE_COMMENTS = re.compile(r"/\*.*?\*/", re.DOTALL)
 
 
@@ -23,8 +24,9 @@ def styles(*names: str) -> str:
 
 
 def script(name: str) -> str:
-    """A script's source with its lines of comment left blank, so that it loads sooner."""
-    return _COMMENT_LINES.sub(lambda found: "\n" * found[0].count("\n"), read(f"scripts/{name}.js"))
+    """A script with no indentation and with blank lines for comments, so that it loads sooner."""
+    source = read(f"scripts/{name}.js")
+    return _INDENTS.sub("", _COMMENT_LINES.sub(lambda found: "\n" * found[0].count("\n"), source))
 
 
 def callback(name: str, call: str) -> str:
