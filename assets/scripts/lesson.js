@@ -141,7 +141,7 @@ export function showLessons(panel) {
       if (layout) dataset.lessonLayout = layout;
       else delete dataset.lessonLayout;
     }
-    wholeLab.textContent = layout === "lab" ? "Back to the step" : "Whole lab";
+    wholeLab.textContent = layout === "lab" ? "Back to the step" : (panel.dataset.widerView ?? "");
     scrollTo(0, 0);
   }
 

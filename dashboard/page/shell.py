@@ -59,7 +59,13 @@ def shell(page: str, **parts: Viewable) -> pn.Template:
 def variables(page: str, lessons: Lessons, *, is_site: bool = False) -> dict[str, str]:
     """Return what page.html is filled with. A static site has only its lessons, and no labs."""
     menus = _MENUS.render(groups=[] if is_site else lab_groups(), full_labs=_FULL_LABS)
-    return {**_FIXED, "menus": menus, "page": page, "home": _home(page, lessons, is_site)}
+    return _FIXED | {
+        "menus": menus,
+        "page": page,
+        "home": _home(page, lessons, is_site),
+        # On a phone, this button leaves a lesson's one plot for the ordinary page.
+        "wider_view": "All results" if is_site else "Whole lab",
+    }
 
 
 def _home(page: str, lessons: Lessons, is_site: bool) -> str:
