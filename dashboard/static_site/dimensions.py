@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from itertools import chain, combinations
 from math import ceil, comb, floor, log
 from typing import Any
@@ -54,6 +55,12 @@ def number_in(text: str) -> float | None:
         if np.isfinite(number := float(text)):
             return number
     return None
+
+
+def short_values_around(value: float) -> list[float]:
+    """Round to four digits in both directions, because a fit can jump at the value itself."""
+    contexts = (Context(prec=4, rounding=way) for way in (ROUND_FLOOR, ROUND_CEILING))
+    return [float(context.create_decimal(str(value))) for context in contexts]
 
 
 def slider(spec: Plain, state: Plain, named: Iterable[float], stops: int) -> Dimension:

@@ -239,7 +239,7 @@ class _DimensionMaker:
     def _slider(self, spec: Plain, state: Plain, named: Sequence[str], stops: int) -> Dimension:
         numbers = [number for text in named if (number := dimensions.number_in(text)) is not None]
         if spec["name"] in self._solving:
-            numbers.append(self._solving[spec["name"]])
+            numbers += dimensions.short_values_around(self._solving[spec["name"]])
         # A size, such as n, makes a new sample at every stop, which takes long.
         most = _STOPS_OF_A_SIZE if spec["whole"] and spec["log"] else _STOPS
         return dimensions.slider(spec, state, [*numbers, *self._mentioned], min(stops, most))

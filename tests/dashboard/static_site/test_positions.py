@@ -133,9 +133,10 @@ def test_settings_that_replace_each_other_are_not_combined(one_step):
 def test_a_solution_in_other_terms_adds_no_slider_that_gives_it_away(one_step, link, control):
     plan = one_step(
         f"link: ?v=2&data=mcycle&{link}\ncontrols: {control}\ntask: Reach 10 df.\nexplain: So.\n"
-        "goal: abs(now.df - solution.df) < 0.001\nsolution: df=10"
+        "goal: abs(now.df - solution.df) < 0.01\nsolution: df=10"
     )
     assert [[each.name for each in grid.dimensions] for grid in plan.grids] == [[control]] * 2
+    assert max(len(text) for [text] in plan.grids[0].dimensions[0].options) < 8
 
 
 def test_a_box_becomes_a_menu_with_the_solution_among_wrong_values(tmp_path):
