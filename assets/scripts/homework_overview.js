@@ -99,7 +99,8 @@ export function overviewPage(lesson) {
   return [
     heading(lesson),
     html("p", { className: "homework-rules" }, lead + rules(lesson)),
-    html("div", { className: "columns" }, own, results),
+    // After the close a student comes for the marks, so a phone shows those first.
+    html("div", { className: "columns" }, ...(is_open ? [own, results] : [results, own])),
     html(
       "div",
       { className: "onward" },

@@ -111,8 +111,8 @@ export const byQuestion = ({ questions }) =>
       html("h3", {}, html("span", {}, `${step}. ${title}`), kind === "text" ? counted(texts.length, "answer") : share),
       html("p", {}, question),
       kind === "text"
-        ? html("ul", { className: "texts" }, ...written)
-        : html("ul", { className: "tally" }, ...tallyOf(each)),
+        ? html("ul", { className: "written-answers" }, ...written)
+        : html("ul", { className: "answer-counts" }, ...tallyOf(each)),
     );
   });
 

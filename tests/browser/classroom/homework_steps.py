@@ -56,7 +56,8 @@ def resume_and_close(presenter, ann, namesake, link, code):
     expect(results.locator("tbody th button")).to_have_text([NAME, NAME])
     expect(results.locator("tbody td:nth-child(2)")).to_have_text(["1 of 8", "0 of 8"])
     button(presenter, "Questions").click()
-    expect(results.locator(".tally").first.locator("bdi")).to_have_text(["20", "8"])
+    expect(results.locator(".answer-counts").first.locator("bdi")).to_have_text(["20", "8"])
+    assert results.locator(".bar").first.bounding_box()["width"] > 100
     with presenter.page.expect_download() as download:
         button(presenter, "Workbook (xlsx)").click()
     with download.value.path().open("rb") as file:
