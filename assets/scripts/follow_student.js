@@ -34,7 +34,7 @@ const pauseScreen = screenOf(
 );
 const waitingScreen = screenOf(
   "waiting",
-  "The presenter will be back",
+  "Waiting for the presenter",
   "You are in the class. This page follows the presenter as soon as they show a lab or a lesson.",
   html("button", { className: "button", onclick: () => ask({ kind: "page", page: "home" }) }, "Explore on my own"),
 );

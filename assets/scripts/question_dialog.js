@@ -31,7 +31,7 @@ export function questionDialog() {
   const onScreen = html("span");
   const [ownSample, newSample] = [
     radio("sample", "own", onScreen),
-    radio("sample", "new", "The bandwidth, for a new sample from a density that the class has not seen"),
+    radio("sample", "new", "The bandwidth, for a new sample from a density that the class has not seen."),
   ];
   const byEye =
     "Each student moves a slider until the estimate looks best. You then show their choices on the true error curve.";
@@ -99,7 +99,7 @@ export function questionDialog() {
     dialog.showModal();
     words.focus();
     const noun = await call("offer by eye", { link: parts.address?.query }).catch(() => "");
-    onScreen.textContent = `The ${noun}, for the sample of this lab`;
+    onScreen.textContent = `The ${noun}, for the sample of this lab. The class may already have seen its true curve.`;
     if (noun) [ownSample.hidden, group("sample").value] = [false, "own"];
   };
 }

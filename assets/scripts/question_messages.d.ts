@@ -34,7 +34,8 @@ export interface LiveQuestion extends Results {
   words: Paragraph[];
   choices: Paragraph[][];
   unit: string;
-  slider?: { label: string; stops: [value: number, text: string][] };
+  /** The verdicts, one for each stop, come with the answer. */
+  slider?: { label: string; stops: [value: number, text: string][]; verdicts?: [isGood: boolean, words: string][] };
 }
 
 export interface OwnAnswer {

@@ -23,6 +23,9 @@ const SHOW_RESULTS = {
   eye: "Show the choices",
 };
 
+/** What the room is told to do, where the question has no choices that show it. */
+const INSTRUCTIONS = { number: "Type a number on your phone.", text: "Type a short answer on your phone." };
+
 const count = html("p", { className: "answer-count", role: "status" });
 const askStep = html("button", { className: "button main", hidden: true }, "Ask this question");
 /** The question whose answer this page has already made its lesson show. */
@@ -106,13 +109,13 @@ function buttonsOf(question) {
 
 function showCount() {
   const number = parts.answer_count ?? 0;
-  const closed = liveQuestion()?.stage === "closed" ? ". Answers are closed." : "";
-  count.replaceChildren(html("b", {}, String(number)), ` ${number === 1 ? "has" : "have"} answered${closed}`);
+  count.replaceChildren(html("b", {}, String(number)), ` ${number === 1 ? "has" : "have"} answered`);
+  if (liveQuestion()?.stage === "closed") count.append(" ", html("span", { className: "closed" }, "Closed"));
 }
 
 /** @param {LiveQuestion} question */
 function contentsOf(question) {
-  const { id, choices, reading } = question;
+  const { id, kind, stage, choices, reading } = question;
   const buttons = html("div", { className: "question-buttons" }, ...buttonsOf(question));
   if (reading) {
     const hide = (/** @type {string} */ text) => call("hide text", { id, text }).catch(report);
@@ -128,10 +131,12 @@ function contentsOf(question) {
     ),
   );
   showCount();
-  return {
-    body: [...heading(question), options.length ? html("ul", { className: "options" }, ...options) : ""],
-    foot: [count, buttons],
-  };
+  /** @type {HTMLElement[]} */
+  const body = heading(question);
+  if (options.length) body.push(html("ul", { className: "options" }, ...options));
+  if (stage === "open" && (kind === "number" || kind === "text"))
+    body.push(html("p", { className: "context" }, INSTRUCTIONS[kind]));
+  return { body, foot: [count, buttons] };
 }
 
 /** Offers the question of the lesson's step, and lets the lesson reveal an answer that the class is shown. */

@@ -9,6 +9,15 @@ import { paragraphs, styled } from "./lesson_elements.js";
 /** @param {number} count */
 export const answersText = (count) => `${count} ${count === 1 ? "answer" : "answers"}`;
 
+/**
+ * The heading of a round's results. The round's name has a line of its own, or its number would run into the count.
+ * @type {(totals: number[], round: number) => (HTMLElement | string)[]}
+ */
+const roundHeading = (totals, round) => [
+  totals.length > 1 ? html("b", {}, `Round ${round + 1} `) : "",
+  answersText(totals[round]),
+];
+
 /** @param {number} index */
 export const letterOf = (index) => String.fromCharCode(65 + index);
 
@@ -26,9 +35,7 @@ function barCell({ counts, right }, round, total, longest) {
 function barTable({ totals, rows }, ownLetter) {
   // All rounds share one scale, on which the longest bar fills its cell.
   const longest = Math.max(0.01, ...rows.flatMap(({ counts }) => counts.map((count, k) => count / totals[k] || 0)));
-  const headings = totals.map((total, k) =>
-    html("th", { scope: "col" }, totals.length > 1 ? html("b", {}, `Round ${k + 1} `) : "", answersText(total)),
-  );
+  const headings = totals.map((_, k) => html("th", { scope: "col" }, ...roundHeading(totals, k)));
   const lines = rows.map((row) => {
     const badge = row.letter ? html("span", { className: "letter" }, row.letter) : "";
     const marks = [
@@ -49,7 +56,7 @@ function barTable({ totals, rows }, ownLetter) {
 
 /** @type {(tally: Tally, hide?: (text: string) => void) => HTMLElement} */
 function textLists({ totals, rows, left_out }, hide) {
-  const lists = totals.map((total, k) => {
+  const lists = totals.map((_, k) => {
     const given = rows.filter(({ counts }) => counts[k]).sort((a, b) => b.counts[k] - a.counts[k]);
     const items = given.map(({ label: [[[, text]]], counts }) => {
       const look = { className: "plain", title: "Hide this answer", ariaLabel: `Hide “${text}”` };
@@ -62,8 +69,7 @@ function textLists({ totals, rows, left_out }, hide) {
         hide ? html("button", { ...look, onclick: () => hide(text) }, "Hide") : "",
       );
     });
-    const name = totals.length > 1 ? html("b", {}, `Round ${k + 1} `) : "";
-    return html("div", {}, html("p", {}, name, answersText(total)), html("ul", {}, ...items));
+    return html("div", {}, html("p", {}, ...roundHeading(totals, k)), html("ul", {}, ...items));
   });
   const more = left_out ? html("p", {}, `Not shown: ${answersText(left_out)}.`) : "";
   return html("div", { className: "texts" }, html("div", {}, ...lists), more);

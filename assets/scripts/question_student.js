@@ -71,7 +71,11 @@ function typedEntry(question) {
   Object.assign(box, { required: true, autocomplete: "off", enterKeyHint: "send", dir: "auto" });
   showInEntry = (answer) => box.value || box.matches(":focus") || (box.value = answer);
   const send = html("button", { className: "button main" }, "Send");
-  return entryForm([box, question.unit, send], () => giveAnswer(question, box.value));
+  return entryForm([box, question.unit, send], () => {
+    giveAnswer(question, box.value);
+    // A phone's keyboard covers the confirmation for as long as the box has the focus.
+    if (matchMedia("(pointer: coarse)").matches) send.focus();
+  });
 }
 
 /**
@@ -138,6 +142,11 @@ function statusOf(question) {
   if (question.stage === "open")
     return own ? ["good", `✓ ${own} is saved. You can still change it.`] : ["", "Your answer is anonymous."];
   if (!own) return ["", "The question is closed."];
+  if (question.slider?.verdicts) {
+    const { stops, verdicts } = question.slider;
+    const [isGood, words] = verdicts[stops.findIndex(([value]) => value === Number(confirmed.answer))];
+    return [isGood ? "good" : "wrong", `${own} ${words}`];
+  }
   if (typeof confirmed.is_right !== "boolean") return ["", `The question is closed. ${own} was counted.`];
   return confirmed.is_right ? ["good", `${own} is correct.`] : ["wrong", `${own} is not correct.`];
 }

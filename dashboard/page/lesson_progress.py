@@ -20,6 +20,8 @@ _VERDICTS = {
     "shown": "Here is a solution.",
     "elsewhere": ELSEWHERE,
 }
+_ANSWER_SHOWN = "Here is the answer."
+"""A task has many solutions, but a question has one answer."""
 _OF_A_MARK = {True: "right", False: "wrong", None: "written"}
 _UNMARKED_ENDS = ("met", "shown", "written")
 _OUTLINED = {None: "", "choice": "ask", "number": "ask", "text": "write", "task": "task"}
@@ -119,11 +121,12 @@ class LessonProgress:
         staged, question = self.staged, question_of(self.staged)
         is_open = bool(question) and not self.answer
         verdict = "" if self.is_withheld else self._verdict
+        is_answer_shown = verdict == "shown" and staged.step.kind != "task"
         words = {
             "text": staged.prose(*staged.step.every("text")),
             "question": list(question.words) if question else [],
             "choices": [],
-            "verdict": [verdict, _VERDICTS.get(verdict, "")],
+            "verdict": [verdict, _ANSWER_SHOWN if is_answer_shown else _VERDICTS.get(verdict, "")],
             "is_open": is_open,
             "feedback": self._feedback() if verdict else [],
             "explanation": [] if is_open else staged.prose(*staged.step.every("explain")),

@@ -104,6 +104,19 @@ def errors_reading(task: EyeTask, rounds: Rounds) -> list[str]:
     return paragraphs
 
 
+def verdicts(task: EyeTask) -> list[tuple[bool, str]]:
+    """Return for each candidate whether it is near the best, and the end of a sentence about it."""
+    return [_verdict(task, _judged(task, [value])) for value in task.sketch.candidates]
+
+
+def _verdict(task: EyeTask, judged: ChoicesByEye) -> tuple[bool, str]:
+    is_too_smooth = judged.above if task.larger_is_smoother else judged.below
+    fault = "smooths too much" if is_too_smooth else "smooths too little"
+    finding = "is a good choice" if judged.near else fault
+    error = f"Its {task.error_name} is {_excess_text(judged.median_excess)}."
+    return bool(judged.near), f"{finding}. {error}"
+
+
 def _side_by_side(plots: Sequence[Plot]) -> View:
     names = " ".join(plot.name for plot in plots)
     layout = f'"{names}" 1fr / {"1fr " * len(plots)}'
@@ -140,7 +153,9 @@ def _errors_plots(task: EyeTask, rounds: Rounds) -> list[Plot]:
     sketch, values, errors = task.sketch, task.sketch.candidates, task.errors
     counts = [_judged(task, each).counts if each else np.zeros(len(values), int) for each in rounds]
     height = np.log(errors.max() / task.best[1])
-    gap = height * min(_DOT_GAP, _TALLEST_STACK / max(np.max(counts), 1))
+    is_crowded = np.max(counts) * _DOT_GAP > _TALLEST_STACK
+    gap = height * (_TALLEST_STACK / np.max(counts) if is_crowded else _DOT_GAP)
+    dot_size = 7 if is_crowded else 10
     dots = [
         (
             np.repeat(values, count),
@@ -164,7 +179,7 @@ def _errors_plots(task: EyeTask, rounds: Rounds) -> list[Plot]:
             _title(rounds, k, "choices"),
             x,
             y,
-            [*truth, Points(theme.ESTIMATE, *places, size=7, label="One student")],
+            [*truth, Points(theme.ESTIMATE, *places, size=dot_size, label="One student")],
         )
         for k, places in enumerate(dots)
     ]

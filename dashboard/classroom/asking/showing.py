@@ -21,9 +21,12 @@ def question_part(poll: Poll) -> Part:
         "has_answer": content.has_answer,
     }
     if content.sample:
-        sketch = eye_task(content.sample).sketch
+        task = eye_task(content.sample)
+        sketch = task.sketch
         stops = [[value, eye_views.value_text(sketch, value)] for value in content.candidates]
         part["slider"] = {"label": sketch.noun.capitalize(), "stops": stops}
+        if poll.stage == ANSWER:
+            part["slider"]["verdicts"] = eye_views.verdicts(task)
     if poll.stage in (TALLY, ANSWER):
         part |= _results(poll, is_marked=poll.stage == ANSWER, most_texts=tally.MOST_TEXTS)
     return part

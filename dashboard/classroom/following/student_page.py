@@ -18,7 +18,7 @@ from .shared_table import TableSharing, take_back
 _CHANGE_NOTHING = ("poll", "zoom", "refresh")
 _ANSWERS = ("choose", "reply", "check", "solution")
 _HOME_PAGE = Delivery(0, Position(), "")
-WITHHELD = "The presenter has not revealed the answer to this step yet."
+WITHHELD = "Please wait until the presenter asks this question or shows its answer."
 NO_ROOM = "The server has no room for another lab now, so your page still follows the presenter."
 PAUSED = "The presenter has paused the class."
 

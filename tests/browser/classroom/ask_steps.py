@@ -124,4 +124,5 @@ def choose_by_eye(presenter, students):
     button(presenter, "Show the answer").click()
     expect(presenter.page.get_by_text("True MISE")).to_be_visible()
     expect(card(presenter)).to_contain_text("Of 3 students")
+    expect(card(students[0]).get_by_role("status")).to_contain_text("smooths too little")
     end(presenter, students)

@@ -10,7 +10,7 @@ _DRAWN_FIT = """() => Bokeh.documents[1].roots().flatMap((figure) => figure.rend
 
 
 def waiting_screen(student):
-    return student.page.get_by_role("heading", name="The presenter will be back")
+    return student.page.get_by_role("heading", name="Waiting for the presenter")
 
 
 def assert_following(presenter, students, span):

@@ -334,6 +334,14 @@ def test_a_choice_by_eye_hides_the_truth_from_every_page_until_the_answer(school
         "Of 3 students, 1 came within 10% of the minimum, 1 smoothed too much and 1 smoothed "
         "too little."
     )
+    verdicts = ann.parts["question"]["slider"]["verdicts"]
+    assert [
+        (verdicts[k][0], verdicts[k][1].partition(". Its MISE is ")[0]) for k in (5, 35, 50)
+    ] == [
+        (False, "smooths too little"),
+        (True, "is a good choice"),
+        (False, "smooths too much"),
+    ]
     move(teacher, students, "ended")
     school.until(lambda: "MISE" in late.parts["reading"])
     assert "h = 0.5" in bob.ask("refresh").parts["reading"]
