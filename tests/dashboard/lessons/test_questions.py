@@ -124,3 +124,4 @@ def test_a_withheld_step_takes_no_answer(place):
 def test_a_link_can_reveal_a_question_without_an_answer():
     lesson = Page("?lesson=span.1&answer=shown").screen.parts["lesson"]
     assert [mark for _, mark in lesson["choices"]] == ["right", "", ""] and lesson["explanation"]
+    assert lesson["verdict"] == ["shown", "Here is the answer."]
