@@ -13,7 +13,7 @@ Part = dict[str, Any]
 def question_part(poll: Poll) -> Part:
     """Return what the presenter and every student see. It may compute, for a choice by eye."""
     content = poll.content
-    part = content.posed() | {
+    part: Part = content.posed() | {
         "id": poll.id,
         "stage": poll.stage,
         "round": poll.round,
