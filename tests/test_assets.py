@@ -61,4 +61,6 @@ def test_a_served_script_keeps_its_code_on_the_same_lines():
     for name, source in SCRIPTS.items():
         served = assets.script(name.removesuffix(".js"))
         for line, written in zip(served.splitlines(), source.splitlines(), strict=True):
-            assert line == written or (not line and written.lstrip().startswith(("/", "*"))), name
+            assert line == written.lstrip(" ") or (
+                not line and written.lstrip().startswith(("/", "*"))
+            ), name

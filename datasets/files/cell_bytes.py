@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ...engine.arrays import blocks
+from ...engine.arrays import Mask, blocks
 
 _SPARE = 1.05
 _BYTES_AT_ONCE = 250_000  # few enough to stay in the processor's cache
@@ -31,6 +31,11 @@ def last_bytes(cells: Any) -> NDArray[np.uint8]:
     if not len(codes):
         return np.zeros(len(cells), np.uint8)
     return np.asarray(codes.take(starts[1:] - 1) * (starts[1:] > starts[:-1]))
+
+
+def with_nulls(cells: Any, is_null: Mask) -> Any:
+    """Blank some cells. In pyarrow 18, `if_else` would damage the last cells of a sliced array."""
+    return cells.take(pa.array(np.arange(len(cells)), mask=is_null)) if is_null.any() else cells
 
 
 class GrowingCells:

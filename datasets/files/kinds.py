@@ -15,7 +15,7 @@ from ...engine.errors import counted, quoted
 from ..columns import Column, Text
 from ..questions import Question
 from ..reading import CENSORED, Reading
-from .cell_bytes import last_bytes
+from .cell_bytes import last_bytes, with_nulls
 from .spellings import BLANK_ANYWHERE, DOTTED_DATE, NOT_DETECTED
 from .values import EITHER_UNIT, MARKS, Cells, Values, matches, parsed_days, to_mask
 
@@ -154,7 +154,7 @@ def text_of(name: str, cells: Cells, reason: str = Text.reason, *, keeps_na: boo
         normal = [unicodedata.normalize("NFC", word) for word in spelled.dictionary.to_pylist()]
         cells = pa.array(normal, pa.string()).take(spelled.indices)
     blanks = pa.array([word for word in BLANK_ANYWHERE if not (keeps_na and word == "NA")])
-    coded = pc.dictionary_encode(pc.if_else(pc.is_in(cells, blanks), None, cells))
+    coded = pc.dictionary_encode(with_nulls(cells, to_mask(pc.is_in(cells, blanks))))
     labels = pd.Index(coded.dictionary, dtype="str")
     words = pd.Categorical.from_codes(coded.indices.fill_null(-1).to_numpy(), labels)
     if len(labels) <= _MOST_SORTED:

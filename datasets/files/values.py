@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from ...engine.arrays import Floats, Mask, as_floats
 from ...engine.lazy import cached_property
 from . import spellings
-from .cell_bytes import bytes_of, count_of, last_bytes
+from .cell_bytes import bytes_of, count_of, last_bytes, with_nulls
 
 Cells = Any
 """An Arrow array of strings."""
@@ -76,7 +76,7 @@ def values_of(
     is_filled = _are_filled(cells)
     filled = np.flatnonzero(is_filled)
     some = cells.take(filled[:: len(filled) // _SAMPLE_SIZE + 1])
-    cells = cells if is_filled.all() else pc.if_else(is_filled, cells, None)
+    cells = with_nulls(cells, ~is_filled)
     if as_option in (None, "decimal") and (plain := _plain_numbers(cells, some)):
         return Values("decimal", plain, is_filled)
     if not (option := as_option or _likeliest_option(some.to_pylist())):
