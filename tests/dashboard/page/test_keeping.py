@@ -301,8 +301,14 @@ def test_an_answered_step_comes_back_answered(place, request_):
 
 
 def test_an_answer_that_does_not_fit_leaves_the_step_open():
-    for answer in ("9", "0", "shown", "x"):
+    for answer in ("9", "0", "met", "written", "x"):
         assert Tab(f"?lesson=kernels.2&answer={answer}").parts["lesson"]["is_open"]
+
+
+def test_a_question_that_a_presenter_revealed_marks_only_its_right_choice():
+    lesson = Tab("?lesson=kernels.2&answer=shown").parts["lesson"]
+    assert not lesson["is_open"]
+    assert [mark for _, mark in lesson["choices"] if mark] == ["right"]
 
 
 # A pinned curve.
