@@ -57,11 +57,11 @@ def test_the_count_agrees_with_what_python_has_allocated(lab):
     warm.close()
     page = Page(f"?lab={lab}")
     gc.collect()
-    before = capacity.held_bytes()
+    before, in_arrow = capacity.held_bytes(), pa.total_allocated_bytes()
     tracemalloc.start()
     send(page, content)
     gc.collect()
-    allocated = tracemalloc.get_traced_memory()[0]
+    allocated = tracemalloc.get_traced_memory()[0] + pa.total_allocated_bytes() - in_arrow
     tracemalloc.stop()
     assert not page.screen.parts["refusal"]
     assert capacity.held_bytes() - before == pytest.approx(allocated, rel=0.15)
@@ -107,10 +107,10 @@ def test_the_default_follows_the_machine_or_its_container(
 
 def test_results_make_way_for_other_visitors_and_come_back_the_same(server):
     with Client(server.url) as first, Client(server.url) as second:
-        first.open("lab=compare").upload("first.csv", table(200_000))
+        first.open("lab=compare").upload("first.csv", table(250_000))
         reading, alone = first.parts["reading"], server.health()["held_mb"]
         assert 2 * alone > server.health()["most_held_mb"] >= alone
-        second.open("lab=compare").upload("second.csv", table(200_000, seed=1))
+        second.open("lab=compare").upload("second.csv", table(250_000, seed=1))
         assert not second.problems and second.parts["reading"] != reading
         assert alone < server.health()["held_mb"] < 1.3 * alone
         assert first.ask(kind="share", base="here").parts["reading"] == reading
