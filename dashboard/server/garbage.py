@@ -24,7 +24,10 @@ class _Searches:
         return True
 
 
+searches = _Searches()
+
+
 def search_seldom() -> None:
     gc.freeze()  # the libraries need not be searched each time
     gc.set_threshold(2000, 20, 100)
-    collect_garbage_only_if(_Searches().is_due)
+    collect_garbage_only_if(searches.is_due)

@@ -101,9 +101,8 @@ class _Session:
             if self._visitor:
                 self._visitor.close()
             self._page.close()
-            # A lab is in a cycle, which would keep the visitor's file. Otherwise Panel's own later
-            # collection will do, and a class that leaves together does not stall the server.
-            if capacity.holds_files():
+            # A lab is in a cycle, which would keep the visitor's file and results.
+            if capacity.holds_files() or garbage.searches.is_due():
                 gc.collect()
 
     def _attach(self, browser: Connection) -> None:
