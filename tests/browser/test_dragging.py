@@ -172,7 +172,9 @@ def test_every_frame_of_a_drag_shows_one_value(new_visitor, uneven_server):
     hand.go(0.3)
     visitor.settle()
     hand.frames()
-    start, address = hand.box.input_value(), visitor.link
+    start = hand.box.input_value()
+    eventually(lambda: visitor.link["span"] == [start])  # the address lags behind a held slider
+    address = visitor.link
     hand.wait_for_views_ahead(8)
     assert (hand.box.input_value(), visitor.link) == (start, address)
     with hand.offline():
