@@ -285,6 +285,9 @@ class AdditiveFit(Result):
         """What a term adds to each row used, or to some."""
         basis = self.bases[name]
         mixed = basis.mix @ self.solution.coefficients[self.members(name)]
+        if isinstance(rows, slice) or len(rows) > self.inputs.n // 20:
+            # For many rows, the stored design is much quicker than evaluating the basis again.
+            return (basis.in_rows @ mixed)[rows]
         return basis.raw(basis.values[rows]) @ mixed
 
     def partial_residuals(self, name: str, rows: Indices | slice = slice(None)) -> Floats:
