@@ -77,6 +77,12 @@ class Column(Result):
         return bool(sizes.mean() >= 2 and sizes.std() < _MOST_UNEVENNESS * sizes.mean())
 
     @cached_property
+    def comes_in_runs(self) -> bool:
+        """Whether its values are whole, and the rows with each value follow one another."""
+        starts = np.append(True, self.values[1:] != self.values[:-1])
+        return self.is_whole and pd.Index(self.values[starts]).is_unique
+
+    @cached_property
     def is_counter(self) -> bool:
         """Whether it merely numbers the rows, or is named like an identifier."""
         if self.is_date or is_named_like_an_id(self.name):

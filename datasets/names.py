@@ -16,6 +16,8 @@ _EXPOSURES = re.compile(
     "(pop|population)(size|n)?|(person|patient|p)(years|yrs|time|days)|(pop|population|n)?atrisk"
     "|exposure|effort"
 )
+AGE = "age(in)?(yrs?|years|mo|months)?"
+_BACKGROUND = re.compile(f"{AGE}|lat|latitude|lon|long|longitude")
 _TIMES = re.compile(
     "(year|yr|month|week|day|date|hour|minute|time|age|visit|wave|period|quarter|season|trial)s?"
 )
@@ -34,7 +36,7 @@ def is_named_like_a_serial_number(name: str) -> bool:
 
 def is_named_like_a_subject(name: str) -> bool:
     """Whether the name suggests subjects, as patient_id and Chick do, but not plant_height."""
-    words = [word for word in words_of(name) if word.isalpha() and word not in _LABELS]
+    words = [word for word in words_of(name) if word not in _LABELS]
     are_units = all(_UNITS.fullmatch(word) or _ID.fullmatch(word) for word in words)
     return "id" in words or (bool(words) and are_units)
 
@@ -56,8 +58,13 @@ def is_named_like_a_time(name: str) -> bool:
 
 
 def is_named_like_a_calendar_unit(name: str) -> bool:
-    """Whether the name is like Day or year. Unlike time and age, these are rarely a response."""
+    """Whether the name is like Day or year. Unlike time and age, these are not measured."""
     return run_together(name) in ("year", "month", "week", "day", "hour")
+
+
+def is_rarely_a_response(name: str) -> bool:
+    """Whether the name says when or where a row was observed, or at what age."""
+    return is_named_like_a_calendar_unit(name) or bool(_BACKGROUND.fullmatch(run_together(name)))
 
 
 def words_of(name: str) -> list[str]:

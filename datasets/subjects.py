@@ -9,10 +9,11 @@ from ..engine import Refusal
 from ..engine.arrays import Floats, Mask
 from ..engine.errors import quoted
 from .columns import Column, Text
+from .groups import MOST_GROUPS
 from .names import is_named_like_a_subject, is_named_like_a_time
 from .table import Table
 
-_FEWEST_NAMED, _FEWEST_CROSSED, _FEWEST_UNNAMED, _MOST_CANDIDATES = 3, 5, 8, 4
+_FEWEST_NAMED, _FEWEST_CROSSED, _MOST_CANDIDATES = 3, 5, 4
 _MOST_REPEATS = 0.02
 
 
@@ -35,7 +36,7 @@ def possible_subjects(
 
     A column qualifies by its name, or by following the design of repeated measures, where each
     label meets each value of a predictor once. `by_count`, it also does by having more labels than
-    most groupings. Whether rows with one label really go together is for the model to test.
+    a grouping can. Whether rows with one label really go together is for the model to test.
     """
     taken = {*used, *table.derived}
     labels = [c for name, c in table.every.items() if name not in taken and _holds_labels(c)]
@@ -50,7 +51,7 @@ def possible_subjects(
         is_no_quantity = isinstance(column, Text) or column.repeats_evenly
         if (
             is_named_like_a_subject(column.name)
-            or (by_count and len(sizes) >= _FEWEST_UNNAMED and is_no_quantity)
+            or (by_count and len(sizes) > MOST_GROUPS and is_no_quantity)
             or (len(sizes) >= _FEWEST_CROSSED and any(_meet_once(codes, t, known) for t in times))
         ):
             found.append(column.name)

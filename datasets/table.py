@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
-from string import digits
 
 import numpy as np
 import pandas as pd
@@ -15,18 +13,17 @@ from ..engine.demos import FactorStructure, GroupShift, KnownCurve, KnownNoise, 
 from ..engine.errors import counted, quoted
 from ..engine.lazy import cached_property
 from ..engine.multivariate.moments import symmetric
-from .columns import UNNAMED_FIRST, Column, Text
+from .columns import Column, Text
+from .default_columns import DefaultColumns
 from .groups import MOST_GROUPS, Groups
-from .names import (
-    is_named_like_a_calendar_unit,
-    is_named_like_a_subject,
-    is_named_like_a_time,
-    is_named_like_an_id,
-)
 from .questions import Ambiguity, Question
 from .reading import Reading
 from .row_sets import RowSet
-from .variables import is_bookkeeping, variables
+from .variables import (
+    is_bookkeeping,
+    two_sets,
+    variables,
+)
 
 Truth = NormalMixture | KnownCurve | FactorStructure | GroupShift | KnownSurface
 
@@ -258,38 +255,33 @@ class Table:
 
         return sorted(self.groupings, key=rank)
 
+    @cached_property
+    def _defaults(self) -> DefaultColumns:
+        own = {name: column for name, column in self.every.items() if name not in self.derived}
+        return DefaultColumns(own, self.rows)
+
     def first_single(self) -> str | None:
         """The column whose distribution is most likely to be of interest."""
-        return self.suggested.single or next(iter(self._measurements()), None) or self.first_x()
+        return self.suggested.single or next(iter(self._defaults.measurements), self.first_x())
 
     def first_x(self, beside: str | None = None) -> str | None:
         """Return the default predictor: time if there is any, or else the first measurement."""
-        measured = self._response_last()
-        others = [name for name in self._ids_last() if name not in self._subjects]
-        names = [
-            self.suggested.x,
-            *self._dates(),
-            *self._visits,
-            *measured[:-1],
-            *others,
-            *self.columns,
-        ]
-        # A lone measurement is left for the response, unless it is something like age.
-        if len(measured) == 1 and len(others) > 1 and not is_named_like_a_time(measured[0]):
-            beside = beside or measured[0]
+        names = [self.suggested.x, *self._defaults.predictors(beside), *self.columns]
         return next((name for name in names if name not in (None, beside)), None)
 
     def first_y(self, beside: str | None = None) -> str | None:
-        """Return the default response: the last measurement, where tables usually keep it."""
-        names = [self.suggested.y, *self._response_last()[::-1], *self._ids_last(), *self.columns]
+        """Return the default response, which is usually the last measurement."""
+        names = [self.suggested.y, *self._defaults.responses(), *self.columns]
         return next((name for name in names if name not in (None, beside)), None)
 
     def first_columns(self) -> list[str]:
         """The columns to analyse together: all that vary, but for dates and row numbers."""
         if self.is_matrix:
             return list(self.columns)
-        chosen = [column.name for column in self._plain()]
-        return list(self.suggested.columns) or (chosen if len(chosen) > 1 else self._varying())
+        chosen = [column.name for column in self._defaults.plain]
+        return list(
+            self.suggested.columns or (chosen if len(chosen) > 1 else self._defaults.varying)
+        )
 
     @cached_property
     def responses(self) -> Sequence[str]:
@@ -311,73 +303,16 @@ class Table:
     def first_predictors(self, response: str | None) -> list[str]:
         """The columns to analyse together, and then those of text that make groups."""
         texts = [name for name in self.text_groups if name not in self.derived]
-        names = self.suggested.predictors or [*self._dates(), *self.first_columns(), *texts]
+        names = self.suggested.predictors or [*self._defaults.dates, *self.first_columns(), *texts]
         return [name for name in dict.fromkeys(names) if name != response]
 
     def first_sets(self) -> tuple[Sequence[str], Sequence[str]]:
-        """Return two default sets of columns: families like a1, a2 and b1, b2, or else halves."""
+        """Return two default sets of columns."""
         if self.suggested.left:
             return self.suggested.left, self.suggested.right
-        names = self.first_variables()
-        families = [list(same) for _, same in groupby(names, lambda name: name.rstrip(digits))]
-        if len(numbered := [family for family in families if len(family) > 1]) > 1:
-            return numbered[0], numbered[1]
-        return names[: len(names) // 2], names[len(names) // 2 :]
+        return two_sets(self.first_variables())
 
     def first_design(self) -> tuple[Sequence[str], Sequence[str]]:
         """Responses, and a column that puts the rows in groups, if there is one."""
         groups = self.suggested.groups or self._likeliest_groupings[:1]
         return [name for name in self.first_variables() if name not in groups], groups
-
-    def _dates(self) -> list[str]:
-        return [name for name, c in self.columns.items() if c.is_date and name not in self.derived]
-
-    def _varying(self) -> list[str]:
-        """Return the columns that vary. Mostly missing ones count only if there are no others."""
-        varying = [n for n, c in self.columns.items() if c.levels > 1 and n not in self.derived]
-        filled = [name for name in varying if not self.columns[name].is_mostly_blank]
-        return filled if len(filled) > 1 else varying
-
-    def _ids_last(self) -> list[str]:
-        """Columns that vary, with ids after the others. Those of two values make no curve."""
-
-        def rank(name: str) -> tuple[bool, bool]:
-            is_id = name == UNNAMED_FIRST or is_named_like_an_id(name) or is_bookkeeping(name)
-            return self.columns[name].levels <= 2, is_id
-
-        return sorted(self._varying(), key=rank)
-
-    def _plain(self) -> list[Column]:
-        varying = (self.columns[name] for name in self._varying())
-        return [column for column in varying if not (column.is_date or column.is_counter)]
-
-    @cached_property
-    def _subjects(self) -> Sequence[str]:
-        """Columns whose name and repeated labels say that they name subjects."""
-        return [
-            name
-            for name, column in self.every.items()
-            if is_named_like_a_subject(name) and not is_named_like_a_time(name)
-            if name not in self.derived
-            if 2 * column.levels <= self.rows
-            if isinstance(column, Text) or column.is_counter or column.repeats_evenly
-        ]
-
-    @cached_property
-    def _visits(self) -> Sequence[str]:
-        """In a table of subjects, the columns that say when each row was measured."""
-        times = filter(is_named_like_a_time, self._varying()) if self._subjects else ()
-        return [name for name in times if self.columns[name].levels > 2]
-
-    def _response_last(self) -> list[str]:
-        """The measurements, with the last one that is not a unit of the calendar at the end."""
-        names = self._measurements()
-        last = [name for name in names if not is_named_like_a_calendar_unit(name)][-1:]
-        return [*(name for name in names if name not in last), *last]
-
-    def _measurements(self) -> list[str]:
-        """Columns of amounts. Those with only a few values, often codes, count if no others do."""
-        design = [*self._subjects, *self._visits[:1]]
-        plain = [column for column in self._plain() if column.name not in design] or self._plain()
-        many = [column.name for column in plain if column.levels >= min(10, self.rows / 2)]
-        return many or [column.name for column in plain]

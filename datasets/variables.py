@@ -2,13 +2,22 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from statistics import median_low
+from string import digits
 
 import numpy as np
 
-from .columns import Column
+from .columns import UNNAMED_FIRST, Column, Text
 from .groups import MOST_GROUPS
-from .names import is_named_like_a_serial_number, run_together, words_of
+from .names import (
+    AGE,
+    is_named_like_a_serial_number,
+    is_named_like_a_subject,
+    is_named_like_a_time,
+    run_together,
+    words_of,
+)
 
 # These patterns match whole names, in small letters and without spaces or signs.
 _BOOKKEEPING = re.compile(
@@ -22,10 +31,10 @@ _DESIGN = re.compile(
     r"|wave|time|period|session|visit|study|form|version|status|type|region|country)(code|no)?"
 )
 _DEMOGRAPHIC = {"sex", "gender", "race", "ethnicity", "marital", "education", "educ", "edu"}
-_AGE = re.compile(r"age(in)?(yrs?|years|mo|months)?")
 _MOST_WORDS = 4
 """A longer name is the text of an item, which can mention anything."""
 _CLEAR_MAJORITY, _FEWEST_ITEMS = 2 / 3, 5
+_FEWEST_DIGITS, _MOST_SHARED_CODES = 4, 0.1
 
 
 def variables(columns: Sequence[Column]) -> list[Column]:
@@ -33,9 +42,9 @@ def variables(columns: Sequence[Column]) -> list[Column]:
 
     A kind of column is kept if the analysis would have too few without it.
     """
-    kept = _without(list(columns), lambda c: is_bookkeeping(c.name) or _numbers_subjects(c))
-    kept = _without(kept, _is_code)
-    kept = _without(kept, lambda c: bool(_AGE.fullmatch(run_together(c.name))), fewest=3)
+    kept = _without(list(columns), lambda c: _is_label(c, columns))
+    kept = _without(kept, lambda c: _is_code(c) or is_sorted_code(c, columns))
+    kept = _without(kept, lambda c: bool(re.fullmatch(AGE, run_together(c.name))), fewest=3)
     return _items(kept) or _without(kept, lambda c: c.levels == 2, fewest=max(len(kept) // 3, 2))
 
 
@@ -44,11 +53,78 @@ def is_bookkeeping(name: str) -> bool:
     return is_named_like_a_serial_number(name) or bool(_BOOKKEEPING.fullmatch(run_together(name)))
 
 
+def without_labels(columns: Sequence[Column]) -> list[Column]:
+    """Leave out the labels and the codes that are not times, if two other columns remain."""
+
+    def is_unwanted(column: Column) -> bool:
+        is_code = _CODES.fullmatch(run_together(column.name))
+        return bool(is_code or _is_label(column, columns)) and not is_named_like_a_time(column.name)
+
+    return _without(list(columns), is_unwanted)
+
+
+def names_subjects(column: Column | Text) -> bool:
+    """Whether its name and its values suggest subjects. A count of `fish` has only the name."""
+    if not is_named_like_a_subject(column.name) or is_named_like_a_time(column.name):
+        return False
+    return (
+        isinstance(column, Text)
+        or column.is_counter
+        or column.comes_in_runs
+        or column.repeats_evenly
+    )
+
+
+def is_sorted_code(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether it gives the rows numbers of one length, and is the only column that is sorted.
+
+    A table of occupations or districts is usually listed in the order of their official codes.
+    """
+    if not (_is_sorted(column) and column.is_whole):
+        return False
+    first, last = (len(f"{value:.0f}") for value in column.values[[0, -1]])
+    is_distinct = np.mean(np.diff(column.values) == 0) <= _MOST_SHARED_CODES
+    others = (other for other in columns if other is not column)
+    return bool(first == last >= _FEWEST_DIGITS and is_distinct) and not any(
+        map(_is_sorted, others)
+    )
+
+
+def two_sets(names: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
+    """Return two families of names, like a1, a2 and b1, b2 or epiE, epiS and bfE, bfN.
+
+    Without such families, return the two halves of the list.
+    """
+    if len(numbered := _families(names, lambda name: name.rstrip(digits))) > 1:
+        return numbered[0], numbered[1]
+    # Neighbours can begin alike by chance, so these families must hold most of the columns.
+    alike = _families(names, lambda name: name[:2].rstrip(digits))[:2]
+    if len(alike) > 1 and 2 * sum(map(len, alike)) > len(names):
+        return alike[0], alike[1]
+    return names[: len(names) // 2], names[len(names) // 2 :]
+
+
+def _families(names: Sequence[str], stem: Callable[[str], str]) -> list[list[str]]:
+    runs = (list(same) for _, same in groupby(names, stem))
+    return [run for run in runs if len(run) > 1]
+
+
+def _is_sorted(column: Column) -> bool:
+    return bool((column.values[1:] >= column.values[:-1]).all())
+
+
 def _without(
     columns: list[Column], is_unwanted: Callable[[Column], bool], fewest: int = 2
 ) -> list[Column]:
     kept = [column for column in columns if not is_unwanted(column)]
     return kept if len(kept) >= fewest else columns
+
+
+def _is_label(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether its numbers only identify rows or subjects, or tell how they were collected."""
+    if column.name == UNNAMED_FIRST:  # R's row names, unless no column has a name
+        return not any(re.fullmatch(r"column \d+", c.name) for c in columns if c is not column)
+    return is_bookkeeping(column.name) or names_subjects(column) or _numbers_subjects(column)
 
 
 def _numbers_subjects(column: Column) -> bool:

@@ -62,7 +62,7 @@ class MeanFit(Protocol):
 _NAMED_LIKE_A_COUNT = re.compile(
     r"(?i)(^|[^a-z])(counts?|cases|deaths|events|number|num|abundance)($|[^a-z])|^n[_ .]|killed"
 )
-_FEWEST_TO_JUDGE = 10
+_FEWEST_TO_JUDGE, _SMALL_COUNT = 10, 10
 # In log likelihood: half the 90% point of chi-square, for a one-sided test at 5%.
 _OVERDISPERSED = 1.35
 _CLEAR_GAIN = 3.0
@@ -109,12 +109,13 @@ def _as_counts(
 ) -> Distribution | None:
     """The distribution of counts that fits `y`, unless the Gaussian fits better.
 
-    Zeros or the column's name make counts likely. Without them, only a variance that equals the
-    mean tells a count from a measurement, whose unit is arbitrary.
+    Zeros or the column's name make counts likely. Without them, it takes some small values and a
+    variance that equals the mean. Weights in kilograms and ages can have such a variance by chance,
+    and counts that are all large lose little in a Gaussian fit.
     """
     is_likely = y.min() == 0 or bool(_NAMED_LIKE_A_COUNT.search(y_name))
     dispersion = ((y - plain.linear) ** 2).sum() / y.sum()
-    if not (is_likely or 0.5 < dispersion < 2):
+    if not (is_likely or (y.min() < _SMALL_COUNT and 0.5 < dispersion < 2)):
         return None
     counts = fit(NegativeBinomial())
     assert isinstance(spread := counts.distribution, NegativeBinomial)

@@ -182,7 +182,7 @@ def _is_measurement(table: Table, name: str) -> bool:
 def _response(table: Table) -> str | None:
     """Return the column that is named like a response, or else the first or last measurement.
 
-    A lab's own default is always the last, because links that name no response depend on that.
+    A lab's own default compares no correlations, so that it stays the same when rows are filtered.
     """
     named = [n for n in table.responses if is_named_like_a_response(n, table.columns)]
     if named and not table.suggested.y:

@@ -75,6 +75,7 @@ RESPONSES = {
     "ratings from 0": ("gaussian", lambda r: r.normal(6 + WAVE, 3).round().clip(0, 10)),
     "ages": ("gaussian", lambda r: (18 + r.gamma(3, 7, 300)).round()),
     "rounded weights": ("gaussian", lambda r: r.normal(3000 + 200 * WAVE, 500).round()),
+    "kilograms": ("gaussian", lambda r: (40 + r.gamma(10, 2.5, 300)).round()),
     "signed": ("gaussian", lambda r: r.normal(5 * WAVE, 2).round()),
 }
 
