@@ -6,43 +6,34 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from ..arrays import Floats, Indices, Result
-from ..errors import Notice, Refusal, quoted, require_choice
+from ..arrays import Floats, Indices
+from ..errors import Refusal, quoted, require_choice
 from ..frames import Table, columns_of
 from ..multivariate.matrix import as_correlation, picked, require_independent, with_extreme_values
-from ..rows import RowsUsed
 from ..summaries import facts, summary
 from .box_m import BoxM
 from .effect import Effect, effect
 from .estimates import CONFIDENCE, Estimates, estimates
 from .linear_model import LinearModel, linear_model
+from .model_analysis import ModelAnalysis
 from .model_notices import covariance_notices, design_notices, slope_notices
-from .slopes import EqualSlopes, equal_slopes, group_lines
+from .slopes import equal_slopes, group_lines
 from .term_tests import TermTest, term_test, tests_table
 
 
 @dataclass(frozen=True, eq=False)
-class Manova(Result):
+class Manova(ModelAnalysis):
     """The tests of a multivariate analysis of variance, and the group means behind them."""
 
-    names: tuple[str, ...]
     effects: Mapping[str, Effect]
     """By name: the grouping columns, and then their interactions, like "species:sex"."""
     covariates: Mapping[str, TermTest]
     """The test of each covariate, adjusted for all the other terms."""
-    equal_slopes: EqualSlopes | None
-    """None without covariates, or if the groups are too small for slopes of their own."""
-    model: LinearModel
-    deviations: Floats
-    """The rows used less `means`."""
-    notices: tuple[Notice, ...]
-    kind: int
-    """The type of the sums of squares."""
 
     def __str__(self) -> str:
         about = {
             "Observations": self.rows,
-            "Sums of squares": "Type II" if self.kind == 2 else "Type III",
+            "Sums of squares": self._sums_of_squares,
             "Residual df": self.error_df,
             "Box's M": self.box_m.test.described() if self.box_m else "",
             "Test": self.model.choice,
@@ -83,10 +74,6 @@ class Manova(Result):
     @property
     def means(self) -> Floats:
         return self.model.means
-
-    @property
-    def rows(self) -> RowsUsed:
-        return self.model.rows
 
     @property
     def cell_of(self) -> Indices:
@@ -304,7 +291,7 @@ def manova(
         *slope_notices(slopes),
         *missing,
     )
-    return Manova(model.names, effects, of_covariates, slopes, model, deviations, notices, kind)
+    return Manova(model, deviations, kind, slopes, notices, effects, of_covariates)
 
 
 def _require_error(model: LinearModel, deviations: Floats) -> None:

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Result
-from ..errors import Notice, Refusal, quoted, require_choice
+from ..errors import Refusal, quoted, require_choice
 from ..frames import Table
 from ..multivariate.significance import FTest
-from ..rows import RowsUsed
 from ..summaries import facts, fixed, p_values, summary, table
 from .design import Term, terms_of
 from .linear_model import LinearModel, linear_model
+from .model_analysis import ModelAnalysis
 from .model_notices import covariance_notices, design_notices, slope_notices
-from .slopes import EqualSlopes, equal_slopes
+from .slopes import equal_slopes
 from .sphericity import Sphericity, sphericity
 from .term_tests import TermTest, can_be_tested, term_test
 from .within import Within, WithinFactors, within_factors
@@ -67,27 +67,18 @@ class RepeatedTerm(Result):
 
 
 @dataclass(frozen=True, eq=False)
-class RepeatedMeasures(Result):
+class RepeatedMeasures(ModelAnalysis):
     """The multivariate and the univariate tests of a repeated-measures design."""
 
-    names: tuple[str, ...]
     within: WithinFactors
     terms: Mapping[str, RepeatedTerm]
     """By name, such as "treatment", "phase" and "treatment:phase"."""
-    equal_slopes: EqualSlopes | None
-    """For the subjects' means. None without covariates, or if the groups are too small."""
-    model: LinearModel
-    deviations: Floats
-    """The rows used less the means of the columns."""
-    notices: tuple[Notice, ...]
-    kind: int
-    """The type of the sums of squares."""
 
     def __str__(self) -> str:
         about = {
             "Subjects": self.rows,
             "Within subjects": self.within,
-            "Sums of squares": "Type II" if self.kind == 2 else "Type III",
+            "Sums of squares": self._sums_of_squares,
             "Test": self.model.choice,
             "Equal slopes": self.equal_slopes or "",
         }
@@ -101,10 +92,6 @@ class RepeatedMeasures(Result):
         title = f"Repeated measures of {quoted(*self.names)}"
         tests = table("Term", list(self.terms), columns)
         return summary(facts(title, about), tests, notices=self.notices)
-
-    @property
-    def rows(self) -> RowsUsed:
-        return self.model.rows
 
     @property
     def effects(self) -> Mapping[str, RepeatedTerm]:
@@ -202,7 +189,7 @@ def repeated_measures(
         *slope_notices(slopes),
         *missing,
     )
-    return RepeatedMeasures(model.names, factors, terms, slopes, model, deviations, notices, kind)
+    return RepeatedMeasures(model, deviations, kind, slopes, notices, factors, terms)
 
 
 def _terms_with(
