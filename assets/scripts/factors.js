@@ -10,7 +10,15 @@ export const factors = (spec, set) => {
   const options = spec.designs.map(([label, texts]) => html("option", { value: JSON.stringify(texts) }, label));
   const own = html("option", { value: "own", hidden: true }, "As named below");
   const menu = dropDown(spec.label, [...options, own], (value) => value === "own" || set("", ...JSON.parse(value)));
-  const grid = html("div", { className: "factors" });
+  const grid = html("div", { className: "factors", hidden: true });
+  // The boxes are seldom needed, and they would push the list of groups out of sight.
+  const rename = html("button", { className: "plain", type: "button", onclick: () => unfold(!!grid.hidden) }, "Rename");
+  /** @param {boolean} isOpen */
+  function unfold(isOpen) {
+    grid.hidden = !isOpen;
+    rename.ariaExpanded = String(isOpen);
+  }
+  unfold(false);
   /** @type {{ name: HTMLInputElement, levels: HTMLInputElement }[]} */
   let rows = [];
   /** @type {string[]} */
@@ -30,11 +38,14 @@ export const factors = (spec, set) => {
   }
 
   return {
-    node: html("div", {}, nameOf(spec), menu.node, grid),
+    node: html("div", {}, html("div", { className: "head" }, nameOf(spec), rename), menu.node, grid),
     update({ texts, factors }, waiting) {
       if (waiting) return;
       const value = JSON.stringify(texts);
-      menu.show(options.some((option) => option.value === value) ? value : "own");
+      const isListed = options.some((option) => option.value === value);
+      menu.show(isListed ? value : "own");
+      if (!isListed) unfold(true);
+      rename.disabled = !factors.length;
       declared = texts.length === factors.length && texts[0] !== "auto" ? texts : factors.map(([name]) => name);
       if (factors.length !== rows.length) {
         rows = factors.map((_, index) => row(index));

@@ -34,6 +34,8 @@ def test_within_subject_factors_are_chosen_and_renamed_and_survive_a_reload(visi
     expect(visitor.refusal).to_contain_text("15 responses need")
     visitor.control("within").locator("select").select_option(label="phase (3) × hour (5)")
     expect(visitor.reading).to_contain_text("F(2, 10) = 4.63")
+    expect(visitor.control("within").locator("select")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Rename").click()
     expect(page.get_by_label("Levels of factor 1")).to_have_value("pre, post, fup")
     page.get_by_label("Name of factor 1").fill("stage")
     page.get_by_label("Name of factor 1").press("Enter")

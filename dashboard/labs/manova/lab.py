@@ -130,13 +130,13 @@ class ManovaLab(Lab):
         "response or group is left out.",
         first=first_responses,
     )
+    within = within_setting()
     groups = GroupNames(
         "Groups",
         f"The grouping variables (factors), each with 2 to {MOST_GROUPS} levels. Choose several "
         "for a factorial design.",
         first=first_groups,
     )
-    within = within_setting()
     covariates = ColumnNames(
         "Covariates",
         "Numeric variables to adjust for (MANCOVA), such as a pretest. The groups are then "

@@ -89,8 +89,10 @@ def _declared(
     return [(name, [levels]) for name, _, levels in parts]
 
 
-def _first(table: Table, columns: Sequence[str], groups: Sequence[str]) -> tuple[str, ...]:
+def _first(table: Table, columns: Sequence[str], groups: Sequence[str] | None) -> tuple[str, ...]:
     """The proposal is taken without asking only if there are too few rows for a plain MANOVA."""
+    if groups is None:  # their control comes later, so they have not been chosen yet
+        groups = [name for name in table.first_design()[1] if name not in columns]
     cells = prod(len(table.groups(name).labels) for name in groups)
     design = proposal(table, columns) if table.rows - cells < len(columns) else None
     return tuple(design[1]) if design else ()
