@@ -74,7 +74,7 @@ class Column(Result):
     def repeats_evenly(self) -> bool:
         """Whether its values are whole and about equally common, as ids are and counts are not."""
         sizes = pd.Series(self.values).value_counts().to_numpy() if self.is_whole else np.ones(1)
-        return bool(sizes.mean() >= 2 and sizes.std() < _MOST_UNEVENNESS * sizes.mean())
+        return are_about_equal(sizes)
 
     @cached_property
     def comes_in_runs(self) -> bool:
@@ -153,6 +153,11 @@ class Text:
 
     def among(self, rows: Mask) -> "Text":
         return replace(self, cells=self.cells[rows].remove_unused_categories())
+
+
+def are_about_equal(sizes: NDArray[Any]) -> bool:
+    """Whether groups of these sizes have several rows each, and about the same number."""
+    return bool(sizes.mean() >= 2 and sizes.std() < _MOST_UNEVENNESS * sizes.mean())
 
 
 def _as_datetimes(days: Floats) -> NDArray[np.datetime64]:

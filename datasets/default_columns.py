@@ -61,6 +61,11 @@ class DefaultColumns:
         return [column.name for column in many or self._observed]
 
     @cached_property
+    def codes(self) -> Sequence[str]:
+        """Codes by which the rows are sorted. In the first place, such a column is likelier x."""
+        return [column.name for column in self.plain[1:] if is_sorted_code(column, self.plain)]
+
+    @cached_property
     def _observed(self) -> Sequence[Column]:
         """The `plain` columns that say neither whom a row describes nor at which visit."""
         design, kept = [*self._subjects, *self._visits[:1]], without_labels(self.plain)
@@ -108,5 +113,6 @@ class DefaultColumns:
         if not self._subjects:
             return False
         values = pd.Series(self._columns[name].values)
-        firsts = values.groupby(self._every[self._subjects[0]].for_pandas()).transform("first")
+        subjects = pd.Series(self._every[self._subjects[0]].for_pandas())
+        firsts = values.groupby(subjects, observed=True).transform("first")
         return not ((values - firsts).abs() > 0).any()

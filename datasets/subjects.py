@@ -8,12 +8,12 @@ import pandas as pd
 from ..engine import Refusal
 from ..engine.arrays import Floats, Mask
 from ..engine.errors import quoted
-from .columns import Column, Text
+from .columns import Column, Text, are_about_equal
 from .groups import MOST_GROUPS
 from .names import is_named_like_a_subject, is_named_like_a_time
 from .table import Table
 
-_FEWEST_NAMED, _FEWEST_CROSSED, _MOST_CANDIDATES = 3, 5, 4
+_FEWEST_NAMED, _FEWEST_CROSSED, _FEWEST_UNNAMED, _MOST_CANDIDATES = 3, 5, 8, 4
 _MOST_REPEATS = 0.02
 
 
@@ -36,7 +36,7 @@ def possible_subjects(
 
     A column qualifies by its name, or by following the design of repeated measures, where each
     label meets each value of a predictor once. `by_count`, it also does by having more labels than
-    a grouping can. Whether rows with one label really go together is for the model to test.
+    most groupings. Whether rows with one label really go together is for the model to test.
     """
     taken = {*used, *table.derived}
     labels = [c for name, c in table.every.items() if name not in taken and _holds_labels(c)]
@@ -48,10 +48,12 @@ def possible_subjects(
         sizes = np.bincount(codes)
         if len(sizes) < _FEWEST_NAMED or 2 * sizes[sizes > 1].sum() < len(codes):
             continue
-        is_no_quantity = isinstance(column, Text) or column.repeats_evenly
+        # Uneven numbers are a quantity, and a few uneven words are categories, such as regions.
+        has_many_words = isinstance(column, Text) and len(sizes) > MOST_GROUPS
+        are_labels = has_many_words or are_about_equal(sizes)
         if (
             is_named_like_a_subject(column.name)
-            or (by_count and len(sizes) > MOST_GROUPS and is_no_quantity)
+            or (by_count and len(sizes) >= _FEWEST_UNNAMED and are_labels)
             or (len(sizes) >= _FEWEST_CROSSED and any(_meet_once(codes, t, known) for t in times))
         ):
             found.append(column.name)

@@ -303,7 +303,8 @@ class Table:
     def first_predictors(self, response: str | None) -> list[str]:
         """The columns to analyse together, and then those of text that make groups."""
         texts = [name for name in self.text_groups if name not in self.derived]
-        names = self.suggested.predictors or [*self._defaults.dates, *self.first_columns(), *texts]
+        numbers = [name for name in self.first_columns() if name not in self._defaults.codes]
+        names = self.suggested.predictors or [*self._defaults.dates, *numbers, *texts]
         return [name for name in dict.fromkeys(names) if name != response]
 
     def first_sets(self) -> tuple[Sequence[str], Sequence[str]]:

@@ -57,6 +57,8 @@ def test_the_first_pair_is_a_predictor_and_a_response(header, x, y):
 
 def test_labels_and_sorted_codes_are_not_variables():
     assert table_of("a,b,census").first_variables() == ["a", "b"]
+    assert table_of("a,b,census").first_predictors("b") == ["a"]
+    assert table_of("census,a,b").first_predictors("b") == ["census", "a"]
     assert table_of("a,Tree,b", Tree=np.arange(ROWS) // 24).first_variables() == ["a", "b"]
     shuffled = np.random.default_rng(0).permutation(COLUMNS["census"])
     assert table_of("a,b,income", income=shuffled).first_variables() == ["a", "b", "income"]
@@ -75,6 +77,7 @@ def test_the_two_sets_are_families_of_names_or_else_halves(header, left, right):
 
 
 @pytest.mark.parametrize(("labels", "expected"), [(8, []), (12, []), (13, ["region"])])
-def test_a_few_categories_are_groups_and_not_subjects(labels, expected):
-    table = table_of("a,b,region,brood3", region=[f"r{row % labels}" for row in range(ROWS)])
+def test_a_few_uneven_categories_are_groups_and_not_subjects(labels, expected):
+    regions = [f"r{min(row // 4, labels - 1)}" for row in range(ROWS)]
+    table = table_of("a,b,region,brood3", region=regions)
     assert possible_subjects(table, ["a"], ["a", "b"]) == expected
