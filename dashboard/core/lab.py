@@ -134,9 +134,14 @@ class Lab(SettingParameters, metaclass=_LabType):
         """Return another lab with the same settings, which starts from this one's results."""
         other = type(self)({}, upload=self.source.upload)
         other.restore(self.saved())
-        other.source.stages.take_over(self.source.stages)
+        other.take_over_data(self)
         other.evaluator.take_over(self.evaluator)
         return other
+
+    def take_over_data(self, other: "Lab") -> None:
+        """Start from another lab's work on its table, so that the same table is prepared once."""
+        self.source.stages.take_over(other.source.stages)
+        self.evaluator.settings_changed()  # or the stages would keep the table that is replaced
 
     def used(self) -> Mapping[str, Any]:
         """Return the settings that make the present view, with their values."""

@@ -316,7 +316,7 @@ class LabSession:
 
     def _enter(self, lab: Lab, fingerprint: str) -> None:
         if fingerprint == self.fingerprint:  # the table may need no new preparation
-            lab.source.stages.take_over(self.lab.source.stages)
+            lab.take_over_data(self.lab)
         self.lab.discard()
         if fingerprint != self.fingerprint:
             self.other_table = None

@@ -83,6 +83,13 @@ def test_labs_with_the_same_example_share_its_sample():
     assert (session.lab.source.n, session.lab.source.noise) == (500, 1)
 
 
+def test_the_first_step_after_a_bare_link_keeps_the_model():
+    session = at("?lab=local")
+    model = session.lab.get("model")
+    change(session, span="0.3")
+    assert session.lab.get("model") is model
+
+
 def test_after_going_back_to_an_example_no_lab_keeps_the_data_chosen_since():
     session = at("lab=local&data=mcycle")
     session.open_link(Link.of("?lab=splines&data=sim-sine"))
