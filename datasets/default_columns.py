@@ -12,7 +12,7 @@ from .names import (
     is_named_like_an_id,
     is_rarely_a_response,
 )
-from .variables import is_bookkeeping, is_sorted_code, names_subjects, without_labels
+from .variables import is_bookkeeping, names_subjects, without_labels
 
 
 class DefaultColumns:
@@ -61,11 +61,6 @@ class DefaultColumns:
         return [column.name for column in many or self._observed]
 
     @cached_property
-    def codes(self) -> Sequence[str]:
-        """Codes by which the rows are sorted. In the first place, such a column is likelier x."""
-        return [column.name for column in self.plain[1:] if is_sorted_code(column, self.plain)]
-
-    @cached_property
     def _observed(self) -> Sequence[Column]:
         """The `plain` columns that say neither whom a row describes nor at which visit."""
         design, kept = [*self._subjects, *self._visits[:1]], without_labels(self.plain)
@@ -81,11 +76,7 @@ class DefaultColumns:
         return next(filter(self._could_be_the_response, reversed(names)), None)
 
     def _could_be_the_response(self, name: str) -> bool:
-        return not (
-            is_rarely_a_response(name)
-            or is_sorted_code(self._columns[name], self.plain)
-            or self._describes_subjects(name)
-        )
+        return not (is_rarely_a_response(name) or self._describes_subjects(name))
 
     def _ids_last(self) -> list[str]:
         """Columns that vary, with ids after the others. Those of two values make no curve."""

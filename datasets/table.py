@@ -16,14 +16,11 @@ from ..engine.multivariate.moments import symmetric
 from .columns import Column, Text
 from .default_columns import DefaultColumns
 from .groups import MOST_GROUPS, Groups
+from .names import is_named_like_a_subject
 from .questions import Ambiguity, Question
 from .reading import Reading
 from .row_sets import RowSet
-from .variables import (
-    is_bookkeeping,
-    two_sets,
-    variables,
-)
+from .variables import is_bookkeeping, is_official_code, two_sets, variables
 
 Truth = NormalMixture | KnownCurve | FactorStructure | GroupShift | KnownSurface
 
@@ -240,18 +237,18 @@ class Table:
 
     @cached_property
     def _likeliest_groupings(self) -> Sequence[str]:
-        """Text comes first, then codes of few values, and last what is sparse or bookkeeping."""
+        """Text comes first, then codes of few values, then subjects, and last what is sparse."""
         is_complete = np.ones(self.rows, dtype=bool)
         for name in self._variables:
             is_complete &= ~self.columns[name].is_blank
 
-        def rank(name: str) -> tuple[bool, bool, bool, bool, int]:
+        def rank(name: str) -> tuple[int, ...]:
             levels = self.columns[name].levels if name in self.columns else 0
             codes = self.groupings[name].codes[is_complete]
             filled = codes[codes >= 0]
             is_sparse = 2 * len(filled) <= len(codes) or bool(np.ptp(filled) == 0)
-            is_derived = name in self.derived
-            return is_derived, is_bookkeeping(name), is_sparse, name in self._variables, levels
+            unfit = name in self.derived, is_bookkeeping(name), is_sparse
+            return *unfit, is_named_like_a_subject(name), name in self._variables, levels
 
         return sorted(self.groupings, key=rank)
 
@@ -303,7 +300,7 @@ class Table:
     def first_predictors(self, response: str | None) -> list[str]:
         """The columns to analyse together, and then those of text that make groups."""
         texts = [name for name in self.text_groups if name not in self.derived]
-        numbers = [name for name in self.first_columns() if name not in self._defaults.codes]
+        numbers = [name for name in self.first_columns() if not is_official_code(name)]
         names = self.suggested.predictors or [*self._defaults.dates, *numbers, *texts]
         return [name for name in dict.fromkeys(names) if name != response]
 

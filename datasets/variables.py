@@ -24,7 +24,10 @@ _BOOKKEEPING = re.compile(
     r"progress|finished|durationinseconds|location(lat|long)itude|lastpage|seed|qrecaptchascore"
     r"|distributionchannel|(user|start)language|responsetype|time(sum|rsi)|maxpage"
 )
-_CODES = re.compile(r"(birth)?year|yr|month|day|school|class|cluster|(pooled)?stratum")
+_OFFICIAL_CODES = re.compile(r"(census|zip|fips|isco)(code|tract)?|(post|postal|area)code")
+_CODES = re.compile(
+    rf"(birth)?year|yr|month|day|school|class|cluster|(pooled)?stratum|{_OFFICIAL_CODES.pattern}"
+)
 # These name a code only if the column has few values: "time" can also be a measurement.
 _DESIGN = re.compile(
     r"(group|grp|condition|cond|treatment|treat|trt|arm|block|batch|site|mo|grade|cohort"
@@ -34,7 +37,6 @@ _DEMOGRAPHIC = {"sex", "gender", "race", "ethnicity", "marital", "education", "e
 _MOST_WORDS = 4
 """A longer name is the text of an item, which can mention anything."""
 _CLEAR_MAJORITY, _FEWEST_ITEMS = 2 / 3, 5
-_FEWEST_DIGITS, _MOST_SHARED_CODES = 4, 0.1
 
 
 def variables(columns: Sequence[Column]) -> list[Column]:
@@ -43,7 +45,7 @@ def variables(columns: Sequence[Column]) -> list[Column]:
     A kind of column is kept if the analysis would have too few without it.
     """
     kept = _without(list(columns), lambda c: _is_label(c, columns))
-    kept = _without(kept, lambda c: _is_code(c) or is_sorted_code(c, columns))
+    kept = _without(kept, _is_code)
     kept = _without(kept, lambda c: bool(re.fullmatch(AGE, run_together(c.name))), fewest=3)
     return _items(kept) or _without(kept, lambda c: c.levels == 2, fewest=max(len(kept) // 3, 2))
 
@@ -75,19 +77,9 @@ def names_subjects(column: Column | Text) -> bool:
     )
 
 
-def is_sorted_code(column: Column, columns: Sequence[Column]) -> bool:
-    """Whether it gives the rows numbers of one length, and is the only column that is sorted.
-
-    A table of occupations or districts is usually listed in the order of their official codes.
-    """
-    if not (_is_sorted(column) and column.is_whole):
-        return False
-    first, last = (len(f"{value:.0f}") for value in column.values[[0, -1]])
-    is_distinct = np.mean(np.diff(column.values) == 0) <= _MOST_SHARED_CODES
-    others = (other for other in columns if other is not column)
-    return bool(first == last >= _FEWEST_DIGITS and is_distinct) and not any(
-        map(_is_sorted, others)
-    )
+def is_official_code(name: str) -> bool:
+    """Whether a column's name says that its numbers stand for places or occupations."""
+    return bool(_OFFICIAL_CODES.fullmatch(run_together(name)))
 
 
 def two_sets(names: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
@@ -107,10 +99,6 @@ def two_sets(names: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
 def _families(names: Sequence[str], stem: Callable[[str], str]) -> list[list[str]]:
     runs = (list(same) for _, same in groupby(names, stem))
     return [run for run in runs if len(run) > 1]
-
-
-def _is_sorted(column: Column) -> bool:
-    return bool((column.values[1:] >= column.values[:-1]).all())
 
 
 def _without(

@@ -34,8 +34,8 @@ def table_of(header, **more):
     ("header", "x", "y"),
     [
         ("education,prestige,census", "education", "prestige"),
-        ("census,a,b", "census", "b"),  # sorted numbers can be the places of measurement
-        ("year,rain,census", "year", "census"),  # they rise with time, as a population does
+        ("Zip code,a,b", "a", "b"),
+        ("year,census", "year", "census"),
         ("span,pulse,age", "span", "pulse"),
         ("length,age", "age", "length"),
         ("yield,latitude,longitude", "latitude", "yield"),
@@ -55,13 +55,21 @@ def test_the_first_pair_is_a_predictor_and_a_response(header, x, y):
     assert (table.first_x(), table.first_y(beside=x)) == (x, y)
 
 
-def test_labels_and_sorted_codes_are_not_variables():
+def test_labels_and_codes_are_not_variables():
     assert table_of("a,b,census").first_variables() == ["a", "b"]
     assert table_of("a,b,census").first_predictors("b") == ["a"]
-    assert table_of("census,a,b").first_predictors("b") == ["census", "a"]
     assert table_of("a,Tree,b", Tree=np.arange(ROWS) // 24).first_variables() == ["a", "b"]
-    shuffled = np.random.default_rng(0).permutation(COLUMNS["census"])
-    assert table_of("a,b,income", income=shuffled).first_variables() == ["a", "b", "income"]
+
+
+def test_the_first_groups_are_not_the_subjects():
+    plants = [f"p{row // 10}" for row in range(ROWS)]
+    table = table_of("Plant,Type,a,b", Plant=plants, Type=["north"] * 60 + ["south"] * 60)
+    assert table.first_design() == (["a", "b"], ["Type"])
+
+
+def test_a_table_that_is_sorted_by_a_measurement_keeps_it():
+    table = table_of("a,b,income", income=COLUMNS["census"])
+    assert (table.first_y(), table.first_variables()) == ("income", ["a", "b", "income"])
 
 
 @pytest.mark.parametrize(
