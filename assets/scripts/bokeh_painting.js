@@ -90,32 +90,57 @@ function paintLayer({ glyph }, context) {
 }
 
 /**
- * For each large layer, the sizes and ranges at its last paint, and a picture of it once those have stayed the same.
+ * For each large layer and for each figure's axes, the sizes and ranges at their last paint, and a picture of them once
+ * those have stayed the same.
  * @type {WeakMap<object, { geometry: string, picture?: HTMLCanvasElement }>}
  */
 const pictures = new WeakMap();
 
-/**
- * A curve often moves over points that stand still. These are then painted once, and copied after that.
- * @type {typeof paintLayer}
- */
-function paintFromPicture(layer, context) {
-  const [{ width, height }, transform, { frame }] = [context.canvas, context.getTransform(), layer.plot_view];
+/** @type {(plot: any) => string} */
+function geometryOf({ frame, canvas_view: { primary } }) {
   const ends = [frame.x_range, frame.y_range].flatMap(({ start, end }) => [start, end]);
-  const [geometry, last] = [String([width, height, transform, frame.bbox.args, ends]), pictures.get(layer)];
+  return String([primary.canvas.width, primary.canvas.height, frame.bbox.args, ends]);
+}
+
+/**
+ * A curve often moves while the points and the axes stand still. These are then painted once, and copied after that.
+ * @type {(part: object, plot: any, context: CanvasRenderingContext2D, paint: (on: CanvasRenderingContext2D) => void) => void}
+ */
+function paintFromPicture(part, plot, context, paint) {
+  const [{ width, height }, transform] = [context.canvas, context.getTransform()];
+  const [geometry, last] = [geometryOf(plot), pictures.get(part)];
   if (last?.geometry !== geometry || !width || !height) {
-    pictures.set(layer, { geometry });
-    return paintLayer(layer, context);
+    pictures.set(part, { geometry });
+    return paint(context);
   }
   if (!last.picture) {
     last.picture = html("canvas", { width, height });
     const own = /** @type {CanvasRenderingContext2D} */ (last.picture.getContext("2d"));
     own.setTransform(transform);
-    paintLayer(layer, own);
+    paint(own);
   }
   context.resetTransform();
   context.drawImage(last.picture, 0, 0);
   context.setTransform(transform);
+}
+
+/** Bokeh would find, measure and write the labels of the ticks several times in each paint. */
+function keepStillAxes() {
+  override(PlotView, (usual) => ({
+    request_layout(/** @type {boolean} */ force) {
+      pictures.delete(this); // every change to an axis leads here
+      usual.request_layout.call(this, force);
+    },
+    _invalidate_layout_if_needed() {
+      const isStill = !this._needs_layout && pictures.get(this)?.geometry === geometryOf(this);
+      if (!isStill) usual._invalidate_layout_if_needed.call(this);
+    },
+    _paint_levels(/** @type {CanvasRenderingContext2D} */ context, /** @type {unknown[]} */ ...rest) {
+      const paint = (/** @type {CanvasRenderingContext2D} */ on) => usual._paint_levels.call(this, on, ...rest);
+      if (rest[0] === "guide") paintFromPicture(this, this, context, paint);
+      else paint(context);
+    },
+  }));
 }
 
 /** Bokeh sets the colours and moves the origin for each point, even if all the points look alike. */
@@ -175,7 +200,8 @@ function keepEachLayerOnce() {
     },
     _paint(/** @type {CanvasRenderingContext2D} */ context) {
       const isLarge = this.glyph.data_size >= LEAST_MARKS_IN_A_PICTURE && this.model.glyph.type === "Scatter";
-      (isLarge ? paintFromPicture : paintLayer)(this, context);
+      if (isLarge) paintFromPicture(this, this.plot_view, context, (on) => paintLayer(this, on));
+      else paintLayer(this, context);
     },
   }));
   override(Bokeh.require("models/sources/cds_view").CDSView, () => ({ _indices_map_to_subset() {} }));
@@ -206,6 +232,7 @@ export function paintQuickly() {
   paintOnceInEachFrame();
   leaveStylesAlone();
   keepEachLayerOnce();
+  keepStillAxes();
   paintEqualDotsTogether();
   compileLabelsOnce();
 }

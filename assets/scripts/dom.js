@@ -49,6 +49,24 @@ export function find(selector, type) {
   return /** @type {Found} */ (node);
 }
 
+const DIGITS = /\d+/g;
+
+/**
+ * Gives an element this text if only its digits differ, and returns whether it did. The element keeps its nodes,
+ * such as the glossary's marks, so the browser has no styles to compute again.
+ * @type {(element: Element, text: string) => boolean}
+ */
+export function renumber(element, text) {
+  if (element.textContent.replace(DIGITS, "0") !== text.replace(DIGITS, "0")) return false;
+  const [numbers, walker] = [[...(text.match(DIGITS) ?? [])], document.createTreeWalker(element, NodeFilter.SHOW_TEXT)];
+  while (walker.nextNode()) {
+    const node = /** @type {Text} */ (walker.currentNode);
+    const data = node.data.replace(DIGITS, () => numbers.shift() ?? "");
+    if (data !== node.data) node.data = data;
+  }
+  return true;
+}
+
 /**
  * Replaces a node's children, and gives the focus back to the new control that has the same key or value.
  * @param {HTMLElement} node

@@ -1,7 +1,7 @@
 // The footer: the result in words, the formula in use, and the notices.
 
 import { MATHJAX_SCRIPT, whenFiguresAreDrawn } from "./bokeh_internals.js";
-import { find, html, refill } from "./dom.js";
+import { find, html, refill, renumber } from "./dom.js";
 import { on } from "./events.js";
 import { equations } from "./formula.js";
 import { offerButton } from "./requests.js";
@@ -38,7 +38,7 @@ export function fillFooter(typesetterLoaded) {
   addEventListener("pointerdown", () => (footer.style.height = `${footer.offsetHeight}px`));
   for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (footer.style.height = ""));
   on("drawn", holdHeight(words));
-  watch("reading", (reading) => (words.textContent = reading));
+  watch("reading", (reading) => renumber(words, reading) || (words.textContent = reading));
   watch("formula", async (tex) => {
     await typesetterLoaded;
     formula.ariaLabel = tex;

@@ -1,7 +1,7 @@
 // The middle of the page: the heading with its tabs, the plots, and the tables, or a refusal in their place.
 
 /** @import { Caption, FileLine, Heading } from "./messages" */
-import { html, refill } from "./dom.js";
+import { html, refill, renumber } from "./dom.js";
 import { dropDown } from "./drop_down.js";
 import { on } from "./events.js";
 import { showFigures } from "./figures.js";
@@ -63,16 +63,22 @@ function plotCard(name, onFrame) {
   addPointing(node, frame, name);
   const [heading, legend] = [html("h2"), html("div", { className: "legend" })];
   caption.append(heading, legend);
-  /** @type {Partial<Caption>} */
-  let shown = {};
+  /** @type {unknown} */
+  let shownSwatches;
   return {
     node,
     frame,
     update({ title, keys, square, names }) {
-      if (title !== shown.title) heading.textContent = title;
-      if (title !== shown.title || !isSame(keys, shown.keys))
+      const swatches = keys.map(({ label, ...look }) => look);
+      const isRenumbered =
+        isSame(swatches, shownSwatches) &&
+        renumber(heading, title) &&
+        keys.every(({ label }, index) => renumber(legend.children[index], label));
+      shownSwatches = swatches;
+      if (!isRenumbered) {
+        heading.textContent = title;
         legend.replaceChildren(...keys.map((key) => html("span", { className: "key" }, swatch(key), key.label)));
-      shown = { title, keys };
+      }
       frame.classList.toggle("square", square);
       node.style.setProperty("--names", String(names));
     },

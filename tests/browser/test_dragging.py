@@ -293,7 +293,7 @@ def test_a_task_is_checked_at_the_value_that_is_shown(new_visitor, uneven_server
     assert hand.answered == [str(number + 1) for number in range(len(hand.answered))] != []
 
 
-# Paints the fit's plot until its points are a copy, and once more after their data are set again.
+# Paints the fit's plot until its points and axes are copies, and again after both are set anew.
 # Returns the number of copies in the two paints, and the share of levels that visibly differ.
 COPIED_AND_FRESH = """async () => {
     const figure = Bokeh.documents[1].roots().find(({name}) => name === "fit")
@@ -311,17 +311,22 @@ COPIED_AND_FRESH = """async () => {
     }
     const [copies, copied] = await painted(() => view.request_repaint())
     const points = figure.renderers.find(({name}) => name === "fit/Data").data_source
-    const [none, fresh] = await painted(() => points.change.emit())
+    const [none, fresh] = await painted(() => {
+        points.change.emit()
+        figure.below[0].change.emit()
+    })
     const differing = copied.filter((level, k) => Math.abs(level - fresh[k]) > 12)
     return [copies, none, differing.length / copied.length]
 }"""
 
 
-def test_points_that_are_copied_look_as_if_they_were_painted(visitor):
+def test_points_and_axes_that_are_copied_look_as_if_they_were_painted(visitor):
     page = visitor.open("lab=local&n=600&span=0.3").page
     changes = [
         lambda: visitor.type("span", "0.4"),
         lambda: visitor.type("noise", "0.5"),
+        lambda: page.evaluate("Bokeh.documents[1].roots()[0].left[0].axis_label = 'Another title'"),
+        lambda: page.set_viewport_size({"width": 1100, "height": 700}),
         lambda: page.emulate_media(color_scheme="dark"),
         lambda: page.evaluate("Bokeh.documents[1].roots()[0].x_range.setv({start: 2, end: 6})"),
     ]
@@ -330,4 +335,26 @@ def test_points_that_are_copied_look_as_if_they_were_painted(visitor):
         change()
         visitor.settle()
         page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
-        assert page.evaluate(COPIED_AND_FRESH) == [1, 0, pytest.approx(0, abs=1e-4)]
+        assert page.evaluate(COPIED_AND_FRESH) == [2, 0, pytest.approx(0, abs=1e-4)]
+
+
+def test_titles_and_the_reading_that_change_only_in_their_digits_keep_their_marks(visitor):
+    page = visitor.open("lab=local&span=0.31").page
+    shown = """() => {
+        const {captions, reading} = smoothlab.parts
+        const board = document.querySelector(".board").shadowRoot
+        const cards = [...board.querySelectorAll("figcaption")]
+        const texts = (card) => [...card.querySelectorAll("h2, .key")].map((n) => n.textContent)
+        return [
+            [document.querySelector("footer .words").textContent, ...cards.flatMap(texts)],
+            [reading, ...captions.flatMap(({title, keys}) => [title, ...keys.map((k) => k.label)])],
+        ]
+    }"""
+    first, _ = page.evaluate(shown)
+    mark = visitor.reading.get_by_role("term").first.element_handle()
+    visitor.type("span", "0.35")
+    assert mark.evaluate("mark => mark.isConnected")
+    for span in ("0.35", "0.5", "1"):
+        visitor.type("span", span)
+        texts, wanted = page.evaluate(shown)
+        assert texts == wanted != first
