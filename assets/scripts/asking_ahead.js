@@ -7,6 +7,8 @@ const MOST_AWAITED = 10;
 const MOST_TRANSFER_MS = 60;
 /** Views are asked for at intervals of so many times their transfer, on a quick network and on a slow one. */
 const [QUICK_SPACING, SLOW_SPACING] = [1.5, 50];
+/** One or two slow trips can come from a busy page alone. */
+const TRIPS_TO_BE_SURE = 3;
 
 /** @type {(message: AheadRequest) => void} */
 let send;
@@ -62,11 +64,12 @@ export function takeReply({ ticket, has_view, seconds, pause }) {
   const elapsed = now - (sentAt.get(ticket) ?? now);
   sentAt.delete(ticket);
   const trip = elapsed - 1000 * seconds;
-  if (has_view) fullTrips = [...fullTrips.slice(-4), trip];
+  if (has_view) fullTrips = [...fullTrips.slice(-14), trip];
   else emptyTrips = [...emptyTrips.slice(-20), trip];
   if (has_view) latency += (elapsed - latency) * (latency ? 0.25 : 1);
 
   const isSlow = transferMs() > MOST_TRANSFER_MS;
   isWilling = !pause && !isSlow;
-  notBefore = Math.max(notBefore, now + 1000 * pause, isSlow ? now + SLOW_SPACING * transferMs() : 0);
+  const spacing = isSlow && fullTrips.length >= TRIPS_TO_BE_SURE ? SLOW_SPACING : 0;
+  notBefore = Math.max(notBefore, now + 1000 * pause, now + spacing * transferMs());
 }

@@ -17,6 +17,10 @@ const [MOST_VIEWS, MOST_BYTES] = [300, 16_000_000];
 const REACH = 8;
 /** The hand's speed is its mean over this time. */
 const SPEED_MS = 120;
+/** A view is meant to arrive this long before the hand, because the time of its trip varies. */
+const LEAD_MS = 40;
+/** The share by which each request corrects the aim. Views that lie evenly apart give one to each frame. */
+const CORRECTION = 0.3;
 /** A hand that has not moved for this long is at rest. */
 const REST_MS = 50;
 /** If no kept view has been shown for this long, real requests take over. */
@@ -42,6 +46,7 @@ const [MOST_UNTOLD_MS, MOST_UNTOLD_IN_CLASS_MS] = [700, 60];
  * @property {Map<number, number>} awaited The values that have been asked for ahead, by their tickets.
  * @property {WeakSet<Request>} moves
  * @property {{ at: number, stop: number }[]} trail The latest moves.
+ * @property {{ at: number, stop: number }} [aim] Where the hand was expected, at the latest request ahead.
  * @property {number} wanted The value of the last move.
  * @property {number} shown The value on the screen.
  * @property {number[]} passed The lowest and the highest value of the hand since that one was shown.
@@ -179,14 +184,25 @@ function noteShown(own, value) {
 }
 
 /**
- * The value that is most worth asking for: where the hand will be when the view arrives, or else near there.
+ * Returns the hand's speed, and the stop at which it will be soon after a view that is asked for now arrives.
  * @param {Series} own
  */
-function nextValue({ hand, trail, views, awaited }) {
-  const [now, stop, last] = [performance.now(), hand.stop(), hand.lastStop()];
-  const [first] = trail.filter(({ at }) => now - at < SPEED_MS);
-  const speed = first && first !== trail.at(-1) ? (stop - first.stop) / (now - first.at) : 0;
-  const expected = clamp(Math.round(stop + speed * latencyMs()), 0, last);
+function forecast({ hand, trail, aim }) {
+  const [at, present] = [performance.now(), hand.stop()];
+  const [first] = trail.filter((each) => at - each.at < SPEED_MS);
+  const speed = first && first !== trail.at(-1) ? (present - first.stop) / (at - first.at) : 0;
+  const expected = present + speed * (latencyMs() + LEAD_MS);
+  const even = aim && speed * (aim.stop - present) > 0 ? aim.stop + speed * (at - aim.at) : expected;
+  return { at, speed, stop: even + CORRECTION * (expected - even) };
+}
+
+/**
+ * The value that is most worth asking for: that of the forecast, or else one near it.
+ * @type {(own: Series, aim: ReturnType<typeof forecast>) => number | undefined}
+ */
+function nextValue({ hand, views, awaited }, { stop, speed }) {
+  const last = hand.lastStop();
+  const expected = clamp(Math.round(stop), 0, last);
   const onward = Array.from({ length: REACH }, (_, k) => (k + 1) * (Math.sign(speed) || 1));
   const offsets = speed ? [...onward, ...onward.map((k) => -k)] : onward.flatMap((k) => [k, -k]);
   const asked = new Set(awaited.values());
@@ -202,10 +218,14 @@ function lookAhead(own) {
   if (!hand.isOn() || performance.now() - touchedAt > FORGOTTEN_MS || "following" in document.body.dataset) return;
   // The server computes from its own state, so it must have made every other change first.
   const unanswered = isUnderWay && sentRequest ? [sentRequest, ...queuedRequests()] : queuedRequests();
-  const value = unanswered.every((each) => moves.has(each)) ? nextValue(own) : undefined;
+  const aim = forecast(own);
+  const value = unanswered.every((each) => moves.has(each)) ? nextValue(own, aim) : undefined;
   const delay = msUntilAsking();
   if (value === undefined || delay === Infinity) return;
-  if (delay <= 0) awaited.set(askAhead(parts.lab, hand.name, String(value)), value);
+  if (delay <= 0) {
+    awaited.set(askAhead(parts.lab, hand.name, String(value)), value);
+    own.aim = aim;
+  }
   clearTimeout(askTimer);
   askTimer = setTimeout(updateSoon, delay);
 }
