@@ -17,6 +17,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -24,6 +25,9 @@ import numpy as np
 import pandas as pd
 import psutil
 from student import Student
+
+from smoothlab.dashboard.page.slider_positions import slider_positions
+from smoothlab.dashboard.page.steps import Stepper
 
 WORKERS, ARRIVAL_SECONDS, LESSON_SECONDS = 2, 30, 30
 MOST_P95, MOST_WAIT_ON_ARRIVAL, MOST_GROWTH = 0.25, 2, 1.1
@@ -36,8 +40,6 @@ LABS = {
     "lab=pca": "components",
     "lab=factor&show=turn": "angle",
 }
-# The students of one lesson are spread over all its steps.
-LESSON = {f"lesson=bandwidth.{step}": "n" if step == 2 else "bandwidth" for step in range(1, 8)}
 SLOW_WORK = {
     "nothing": None,
     "a million-row fit": "lab=local&data=million&method=kernel&show=choosing",
@@ -73,8 +75,24 @@ def own_sample(number):
     return f"{query}&seed={number + 1}", setting
 
 
-def one_lesson(number):
-    return list(LESSON.items())[number % len(LESSON)]
+def sliders_of(name):
+    """Yield the link of each step of a lesson that has a slider, with the first such slider."""
+    for step in count(1):
+        query = f"lesson={name}.{step}"
+        parts = Stepper().take([{"kind": "link", "query": f"?{query}"}]).parts
+        if query not in parts["address"]["query"]:
+            return
+        for spec in parts["specs"]:
+            is_main_slider = (spec["kind"], spec["section"]) == ("slider", "main")
+            if is_main_slider and slider_positions(spec, parts["states"][spec["name"]]):
+                yield query, spec["name"]
+                break
+
+
+def in_lesson(name):
+    """Return a task that spreads the students over the steps of a lesson."""
+    steps = list(sliders_of(name))
+    return lambda number: steps[number % len(steps)]
 
 
 async def attend(port, number, delay, until, pause, task):
@@ -111,19 +129,20 @@ async def lesson(
 
 
 def classes(sizes, beside):
-    """Each size is a number of students, their pause and their task."""
+    """Each size is a number of students, their pause, and a lesson's name or None."""
     print(
         "| Class | Step, median | Step, p95 | Longest step during arrival | Longest opening | "
         "Errors | Memory |"
     )
     print("|---|" + "--:|" * 6)
     met = True
-    for students, pause, task in sizes:
+    for students, pause, taught in sizes:
+        task = in_lesson(taught) if taught else own_sample
         for checkout in [None, beside] if beside else [None]:
             with server("--workers", str(WORKERS), checkout=checkout) as (port, process):
                 early, late, openings, errors = asyncio.run(lesson(port, students, pause, task))
                 median, p95 = np.quantile(late, [0.5, 0.95])
-                where = "in one lesson" if task is one_lesson else "on their own samples"
+                where = f"in the lesson `{taught}`" if taught else "on their own samples"
                 name = f"{students} {where}, dragging {'2 s in 10' if pause else 'without pause'}"
                 print(
                     f"| {'The same, in the other checkout' if checkout else name} "
@@ -136,16 +155,16 @@ def classes(sizes, beside):
     return met
 
 
-def together(beside):
-    return classes([(300, 8, one_lesson)], beside)
+def together(options):
+    return classes([(300, 8, name) for name in options.lesson or ["bandwidth"]], options.beside)
 
 
-def apart(beside):
-    return classes([(60, 8, own_sample), (30, 0, own_sample)], beside)
+def apart(options):
+    return classes([(60, 8, None), (30, 0, None)], options.beside)
 
 
-def beyond(beside):
-    classes([(150, 8, own_sample), (300, 8, own_sample)], beside)
+def beyond(options):
+    classes([(150, 8, None), (300, 8, None)], options.beside)
     return True
 
 
@@ -209,6 +228,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trials", nargs="*", metavar="|".join(trials), default=trials)
     parser.add_argument("--beside", type=Path, metavar="PATH", help="another checkout")
+    parser.add_argument("--lesson", action="append", metavar="NAME", help="for `together`")
     options = parser.parse_args()
     gc.disable()  # this process's own pauses would count as the server's
-    sys.exit(not all([trials[name](options.beside) for name in options.trials]))
+    sys.exit(not all([trials[name](options) for name in options.trials]))

@@ -21,7 +21,7 @@ from playwright.async_api import async_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT))
-from tests.serving import SERVE, Relay, running  # noqa: E402
+from tests.serving import SERVE, Relay, eventually, running, visitors_of  # noqa: E402
 
 # Each of these sliders has more positions than a drag has frames.
 CASES = {
@@ -33,7 +33,7 @@ CASES = {
     "local, California": ("lab=local&data=california_housing", "span"),
 }
 ROUND_TRIP_SECONDS, PRESS_SECONDS, DRAG_SECONDS = 0.1, 0.2, 2
-MOVE_SECONDS = 0.015
+MOVE_SECONDS, REPEATS = 0.015, 3
 FIRST_SHARE, LAST_SHARE = 0.06, 0.94
 LEAST_SHARE_WITH_DELAY, LEAST_GAIN = 0.9, 2
 
@@ -113,12 +113,18 @@ async def measure(context, server, round_trip, query, setting):
     await page.wait_for_function(DRAWN)
     log = await page.evaluate("log")
     await page.close()
+    # The server empties its cache when its last visitor has left.
+    await asyncio.to_thread(eventually, lambda: not visitors_of(server.url))
     results = len({value for at, value in log["frames"] if start <= at <= end})
     return Drag(
         rate=1000 * results / (end - start),
         lag_ms=median(lags(log["hand"], log["frames"], start, end)),
         browser_ms=1000 * metrics["TaskDuration"] / max(results, 1),
     )
+
+
+def median_drag(drags):
+    return sorted(drags, key=lambda drag: drag.rate)[len(drags) // 2]
 
 
 def serve(checkout, folder):
@@ -150,8 +156,11 @@ async def compare(networks, names):
         context = await browser.new_context(viewport={"width": 1366, "height": 768})
         is_missed = False
         for name in names:
-            drags = [await measure(context, *network, *CASES[name]) for network in networks]
-            is_missed |= report(name, drags)
+            rounds = [
+                [await measure(context, *network, *CASES[name]) for network in networks]
+                for _ in range(REPEATS)
+            ]
+            is_missed |= report(name, list(map(median_drag, zip(*rounds, strict=True))))
     return is_missed
 
 

@@ -95,6 +95,11 @@ def running(command, folder, port=None, **variables):
                 worker.terminate()
 
 
+def visitors_of(url):
+    with urlopen(f"{url}health") as answer:
+        return json.load(answer)["visitors"]
+
+
 def eventually(condition):
     """Wait until the condition is true, and return its value."""
     for _ in range(1200):

@@ -1,6 +1,5 @@
 """The server under a class: limits, failures, and nginx before two of them."""
 
-import json
 import random
 import re
 import sys
@@ -18,14 +17,9 @@ from playwright.sync_api import expect
 
 from smoothlab.dashboard.page import screen  # noqa: F401  (Bokeh's client needs Panel's models)
 
-from ..serving import Relay
+from ..serving import Relay, visitors_of
 
 FILE = b"a,b\n" + b"".join(b"%d,%d\n" % (k, k * k % 17) for k in range(40))
-
-
-def visitors_of(url):
-    with urlopen(f"{url}health") as answer:
-        return json.load(answer)["visitors"]
 
 
 def test_a_page_first_seen_by_its_websocket_names_no_other_host(server):
