@@ -1,7 +1,7 @@
 """A step with the engine behind it: its states, its text with the numbers in, and its answers."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 
 from ...engine import Refusal
 from ...engine.errors import quoted
+from ...engine.lazy import cached_property
 from ..catalogue import lab_named
 from ..core.formatting import format_decimal, format_significant
 from ..core.lab import Lab
@@ -90,13 +91,16 @@ class Staged:
 
     def is_set_by(self, lab: Lab) -> bool:
         """Whether a visitor's lab still poses the task: it differs only where the solution may."""
+        (key, fixed), fields = self._posed, lab.fields()
+        return lab.key == key and all(fields.get(name) == texts for name, texts in fixed.items())
+
+    @cached_property
+    def _posed(self) -> tuple[str, Mapping[str, Sequence[str] | None]]:
+        """The key of a task's lab, and the settings that an answer must leave as they are."""
         own, [solution] = self.lab(self.start), self.step.every("solution")
         free = {*from_query(solution.text), *self.controls, "selection", *LABELLING}
-        fixed = [
-            name for name in (*DATA_SETTINGS, "show", *own.column_settings()) if name not in free
-        ]
-        theirs, ours = lab.fields(), own.fields()
-        return lab.key == own.key and all(theirs.get(name) == ours.get(name) for name in fixed)
+        names, fields = {*DATA_SETTINGS, "show", *own.column_settings()} - free, own.fields()
+        return own.key, {name: fields.get(name) for name in names}
 
     @property
     def controls(self) -> list[str]:

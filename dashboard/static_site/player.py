@@ -8,7 +8,7 @@ from ...engine import Refusal
 from ..core.lab import Lab
 from ..core.settings import Fields
 from ..lessons.library import place_named
-from ..lessons.staging import Staged, State
+from ..lessons.staging import Staged
 from ..page.controls import by_hand
 from ..page.lesson_progress import LessonProgress
 from ..page.page_state import PRESENT
@@ -18,24 +18,11 @@ from ..page.steps import Stepper
 Panel = dict[str, Any]
 
 
-class _KeptStaged(Staged):
-    """It keeps its labs, because each check of a task asks for the one at the start."""
-
-    def __init__(self, place: str) -> None:
-        super().__init__(*place_named(place))
-        self._labs: dict[State, Lab] = {}
-
-    def lab(self, state: State) -> Lab:
-        if state not in self._labs:
-            self._labs[state] = super().lab(state)
-        return self._labs[state]
-
-
 class StepPlayer:
     """A step as it starts, or as it ends once answered, and any change of settings from there."""
 
     def __init__(self, place: str, *, at_end: bool = False) -> None:
-        self.staged: Staged = _KeptStaged(place)
+        self.staged = Staged(*place_named(place))
         self._stepper = Stepper()
         self._place, self._at_end = place, at_end
         self._open()
