@@ -22,6 +22,8 @@ OPEN, CLOSED, TALLY, ANSWER, ENDED = "open", "closed", "tally", "answer", "ended
 """The stages of a question. Only the first takes answers."""
 MOST_ROUNDS, MOST_QUESTIONS = 3, 500
 TOO_LATE = "The question was closed before this answer arrived, so it was not counted."
+_HIDDEN_ROUND = 0
+"""The hidden texts are rows of their own in this round, so that no student can replace them."""
 _COMES_AFTER = {
     OPEN: (CLOSED, TALLY),
     CLOSED: (OPEN,),
@@ -122,11 +124,10 @@ def save_answer(
     if row.stage == OPEN and row.round == number:
         given = given._replace(answer=Content.from_json(row.content).read(given.answer))
         new = insert_into(connection, live_answers).values(key | given._asdict())
-        stays_hidden = live_answers.c.is_hidden & (live_answers.c.answer == given.answer)
         connection.execute(
             new.on_conflict_do_update(
                 index_elements=list(key),
-                set_=given._asdict() | {"is_hidden": stays_hidden},
+                set_=given._asdict(),
                 where=live_answers.c.serial <= given.serial,
             )
         )
@@ -138,10 +139,12 @@ def save_answer(
 
 
 def hide_text(connection: Connection, question_id: str, text: str) -> None:
-    """Take a text off the screens. It still counts as an answer."""
+    """Take a text off the screens, whoever sends it later. It still counts as an answer."""
     if class_id := connection.scalar(select(questions.c.class_id).filter_by(id=question_id)):
-        same = live_answers.c.question_id == question_id, live_answers.c.answer == text
-        connection.execute(live_answers.update().where(*same).values(is_hidden=True))
+        row = {"question_id": question_id, "round": _HIDDEN_ROUND, "voter": secrets.token_hex(16)}
+        connection.execute(
+            live_answers.insert().values(**row, answer=text, serial=1, is_hidden=True)
+        )
         announce(connection, class_id, QUESTION)
 
 
@@ -184,7 +187,8 @@ def _poll_of(connection: Connection, row: Row[Any]) -> Poll:
     hidden = set()
     answers = connection.execute(select(live_answers).filter_by(question_id=row.id)).all()
     for _, number, key, answer, serial, is_hidden in answers:
-        rounds[number - 1][key] = Given(answer, serial)
+        if number != _HIDDEN_ROUND:
+            rounds[number - 1][key] = Given(answer, serial)
         if is_hidden:
             hidden.add(answer)
     return Poll(row.id, Content.from_json(row.content), row.stage, rounds, frozenset(hidden))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ....engine import Refusal
 from ...core.link import from_query
 from ...page import capacity
+from ...page.lesson_source import RECAP
 from ...page.page_state import PageState
 from ...page.rendered_view import RenderedView
 from ...page.requests import Request
@@ -19,6 +20,7 @@ _CHANGE_NOTHING = ("poll", "zoom", "refresh")
 _ANSWERS = ("choose", "reply", "check", "solution")
 _HOME_PAGE = Delivery(0, Position(), "")
 WITHHELD = "Please wait until the presenter asks this question or shows its answer."
+NOT_REACHED = "This part of the lesson opens when the presenter gets there."
 NO_ROOM = "The server has no room for another lab now, so your page still follows the presenter."
 PAUSED = "The presenter has paused the class."
 
@@ -65,6 +67,10 @@ class StudentPage(MemberPage):
             return self.ignore(request)
         if kind in _ANSWERS and self._shown_step() in self._mirror.withheld:
             return self._turn_down(request, WITHHELD)
+        # A later step often gives the answer away, and the recap always does.
+        place = _place_opened_by(request)
+        if any(_comes_after(place, step) for step in self._mirror.withheld):
+            return self._turn_down(request, NOT_REACHED)
         if not self.is_following:
             return False
         # A follower's address is blank. After a reload, any other is the student's own view.
@@ -158,6 +164,20 @@ class StudentPage(MemberPage):
             return False
         files = self.page.page_state.session.files
         return any(not source.path for key in files.labels if (source := files.source(key)))
+
+
+def _place_opened_by(request: Request) -> str:
+    """Return the step or the recap that a button or a link leads to, such as "kernels.2"."""
+    if request.get("kind") == "lesson":
+        return str(request.get("place"))
+    return from_query(str(request.get("query"))).get("lesson", [""])[-1]
+
+
+def _comes_after(place: str, step: str) -> bool:
+    """Whether a place is a later step of the same lesson, or its recap."""
+    (name, _, number), (lesson, _, own) = place.lower().partition("."), step.partition(".")
+    is_later = number.isdecimal() and float(number) > float(own)
+    return name == lesson and (is_later or number == RECAP)
 
 
 def _names_a_view(request: Request) -> bool:

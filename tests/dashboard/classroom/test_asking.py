@@ -76,6 +76,7 @@ def test_a_lesson_question_reveals_nothing_before_the_presenter_says_so(school):
     teacher.ask("link", query="?lab=pca")
     school.until(lambda: ann.parts.get("lab") == "pca")
     bob.ask("link", query=f"?lesson={STEP}&answer=shown")
+    assert "recap" not in bob.ask("lesson", place="bandwidth.recap").parts["lesson"]
     move(teacher, students, "closed")
     for person in (teacher, *students):
         assert '"counts"' not in "".join(person.messages)
@@ -200,6 +201,21 @@ def test_texts_wait_for_the_presenter_and_can_be_hidden_beforehand(school):
     assert "too rud" not in "".join(teacher.messages + students[0].messages)
     teacher.call("hide text", id=question_id, text="<b>Bias</b>")
     school.until(lambda: rows_of(students[0].parts["question"]) == {"=1+1": [1]})
+
+
+def test_a_hidden_text_stays_hidden_when_its_author_changes_it(school):
+    teacher = school.presenter()
+    students = ann, bob = school.students(teacher, 2)
+    ask(teacher, students, form="text")
+    answer(ann, "rude")
+    answer(bob, "rude too")
+    for text in ("rude", "rude too"):
+        teacher.call("hide text", id=teacher.parts["question"]["id"], text=text)
+    answer(ann, "Bias", serial=2)
+    answer(bob, "RUDE", serial=2)
+    move(teacher, students, "tally")
+    assert rows_of(ann.parts["question"]) == {"Bias": [1]}
+    assert ann.parts["question"]["tally"]["totals"] == [2]
 
 
 def test_the_store_cannot_tie_an_answer_to_a_seat_or_to_another_answer(school):

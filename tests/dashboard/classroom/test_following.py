@@ -10,7 +10,7 @@ from smoothlab.dashboard.classroom.following import attendance, mirror, records
 from smoothlab.dashboard.classroom.following.feature import Following
 from smoothlab.dashboard.classroom.following.link_renderer import LinkRenderer
 from smoothlab.dashboard.classroom.following.position import Position
-from smoothlab.dashboard.classroom.following.student_page import NO_ROOM, WITHHELD
+from smoothlab.dashboard.classroom.following.student_page import NO_ROOM, NOT_REACHED, WITHHELD
 from smoothlab.dashboard.classroom.student_links import student_link
 from smoothlab.dashboard.page import capacity, work_ahead
 from smoothlab.dashboard.page.page import Page
@@ -266,6 +266,25 @@ def test_a_lessons_answer_reaches_no_phone_before_the_presenter_reveals_it(schoo
     school.until(lambda: bob.parts["lesson"]["explanation"])
     bob.ask("lesson", place=first)  # this resets the step
     assert bob.ask("choose", index=0).parts["lesson"]["explanation"]
+
+
+def test_no_student_gets_further_in_a_lesson_than_the_presenter(school):
+    teacher, ann, bob = started(school, "?v=2&lesson=kernels.2")
+    bob.ask("lesson", place="kernels.1")
+    for each, index in ((ann, 1), (bob, 0)):
+        for place in ("kernels.3", "Kernels.recap"):
+            each.ask("lesson", place=place).ask("link", query=f"?lesson={place}")
+        assert each.parts["turned_down"][1] == NOT_REACHED
+        assert each.parts["lesson"]["index"] == index
+    reloaded = school.student(teacher.class_id).ask("resume", query="?lesson=kernels.recap")
+    for each in (ann, bob, reloaded):
+        assert '"recap":' not in "".join(each.messages)
+    assert ann.parts["is_following"] and reloaded.parts["is_following"]
+    assert bob.ask("lesson", place="bandwidth.recap").parts["lesson"]["recap"]
+
+    teacher.ask("lesson", place="kernels.recap")
+    school.until(lambda: ann.parts["lesson"].get("recap"))
+    assert ann.ask("lesson", place="kernels.3").parts["lesson"]["index"] == 2
 
 
 def test_each_student_sees_their_own_sample_and_the_presenter_sees_those_present(school, rendered):
