@@ -1,8 +1,7 @@
 // The middle of the page: the heading with its tabs, the plots, and the tables, or a refusal in their place.
 
-/** @import { Caption, FileLine, Heading } from "./messages" */
+/** @import { Caption, FileLine } from "./messages" */
 import { html, refill, renumber } from "./dom.js";
-import { dropDown } from "./drop_down.js";
 import { on } from "./events.js";
 import { showFigures } from "./figures.js";
 import { addPointing, startPointing } from "./pointing.js";
@@ -11,36 +10,9 @@ import { showResultTables } from "./result_tables.js";
 import { parts, watch } from "./state.js";
 import { swatch } from "./swatch.js";
 import { isSame } from "./utilities.js";
+import { fitTabs, tabList, viewMenu } from "./view_tabs.js";
 
 /** @typedef {(frame: HTMLElement, name: string) => void} FrameHook */
-
-const MOST_TABS_WITHOUT_MENU = 3;
-
-/**
- * A closed view's tab can still be pressed, and is then answered with what the view needs.
- * @param {Heading} heading
- */
-function tabList({ setting, shown, tabs }) {
-  if (!setting || !tabs.length) return "";
-  const buttons = tabs.map(([view, title, need]) => {
-    const look = { title: need, className: need ? "closed" : "", ariaSelected: String(view === shown) };
-    return html("button", { role: "tab", value: view, ...look, onclick: () => changeSetting(setting, view) }, title);
-  });
-  return html("div", { role: "tablist", "aria-label": "Views" }, ...buttons);
-}
-
-/**
- * On a phone and in presentation mode, this menu takes the place of a long row of tabs.
- * @param {Heading} heading
- */
-function viewMenu({ setting, shown = "", tabs }) {
-  if (!setting || tabs.length <= MOST_TABS_WITHOUT_MENU) return "";
-  const options = tabs.map(([value, title]) => html("option", { value }, title));
-  const { node, show } = dropDown("View", options, (view) => changeSetting(setting, view));
-  show(shown);
-  node.dataset.place = `View ${tabs.findIndex(([view]) => view === shown) + 1} of ${tabs.length}`;
-  return node;
-}
 
 /** @type {(lead: HTMLElement, stage: HTMLElement) => void} */
 function showHeading(lead, stage) {
@@ -49,8 +21,10 @@ function showHeading(lead, stage) {
     stage.classList.toggle("on-data", parts.display?.page === "data");
     const backButton = back ? offerButton([`Back to ${back[1]}`, { kind: "lab", key: back[0] }]) : "";
     const title = html("h1", {}, heading.title);
-    refill(lead, title, viewMenu(heading), tabList(heading), html("p", {}, heading.lead), backButton);
+    refill(lead, title, tabList(heading), viewMenu(heading), html("p", {}, heading.lead), backButton);
+    fitTabs(lead);
   });
+  new ResizeObserver(() => fitTabs(lead)).observe(stage);
 }
 
 /** @type {(name: string, onFrame: FrameHook) => { node: HTMLElement, frame: HTMLElement, update(caption: Caption): void }} */

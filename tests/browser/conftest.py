@@ -163,7 +163,7 @@ class Visitor:
     def show(self, title):
         """Go to a view by its tab, or by the menu that takes the place of many tabs."""
         tab = self.page.get_by_role("tab", name=title, exact=True)
-        way = tab.or_(self.page.get_by_role("combobox", name="View", exact=True))
+        way = tab.or_(self.page.get_by_role("combobox", name="View", exact=True)).first
         if way.get_attribute("role") == "tab":
             tab.click()
         else:

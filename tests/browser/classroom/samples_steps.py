@@ -55,6 +55,11 @@ def components(presenter, students):
     choose(presenter, "Loadings")
     expect_on_all(students, "Your loading of v1 on PC1")
     assert_overlay_is_of_the_phones(presenter, students, "Your sample")
+    # This lab has more tabs than fit on a projector's line. The present one stays among them.
+    tabs = presenter.page.get_by_role("tab")
+    expect(tabs.last).to_have_text("Class samples")
+    assert len({tab.bounding_box()["y"] for tab in tabs.all()}) == 1
+    expect(presenter.page.get_by_role("combobox", name="View", exact=True)).to_be_visible()
     presenter.press("Eigenvalues")
     expect_on_all(students, "Your eigenvalue of PC1")
     assert_overlay_is_of_the_phones(presenter, students, "Your sample")
