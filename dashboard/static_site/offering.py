@@ -12,6 +12,7 @@ from .dimensions import Dimension, Plain
 _UNCHANGED = ("lab", "grid", "main_plot", "formula", "names", "scene")
 _INVITING_LABEL = re.compile(r" \((?:tap|drag) [^)]*\)")
 _INVITING_SENTENCE = re.compile(r"(?<=\.) (?:Drag|Tap|Click|Tick) [^.]*\.")
+_OTHER_DATA = ", or other data"
 
 
 def offered_view(
@@ -27,7 +28,6 @@ def offered_view(
     """
     live = view.parts
     specs = [spec for spec in live["specs"] if spec["name"] in offered]
-    reset = [("Reset step", {"kind": "lesson", "place": place})]
     parts: dict[str, Any] = {name: live[name] for name in _UNCHANGED if name in live} | {
         "specs": [_spec(spec, offered[spec["name"]]) for spec in specs],
         "states": {
@@ -37,7 +37,7 @@ def offered_view(
         "heading": _heading(live["heading"], offered.get("show")),
         "reading": _sentences(live["reading"]),
         "notes": [(tone, _sentences(words), []) for tone, words, _ in live["notes"]],
-        "refusal": live["refusal"] and {"message": live["refusal"]["message"], "answers": reset},
+        "refusal": live["refusal"] and _refusal(live["refusal"]["message"], place),
         "gestures": gestures,
     }
     if view.figures is None:
@@ -53,6 +53,11 @@ def offered_view(
 
 def _sentences(text: str) -> str:
     return _INVITING_SENTENCE.sub("", text)
+
+
+def _refusal(message: str, place: str) -> dict[str, Any]:
+    reset = ("Reset step", {"kind": "lesson", "place": place})
+    return {"message": message.replace(_OTHER_DATA, ""), "answers": [reset]}
 
 
 def _label(text: str, gestures: Plain) -> str:

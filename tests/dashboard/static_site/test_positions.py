@@ -77,7 +77,8 @@ def test_a_position_holds_what_the_live_page_shows_at_its_link(place, tmp_path):
             ):
                 parts, live_arrays = live(grid["queries"][key] + mode)
                 shown = first | news
-                assert shown["refusal"].get("message") == parts["refusal"].get("message")
+                refusal = parts["refusal"].get("message", "").replace(", or other data", "")
+                assert shown["refusal"].get("message", "") == refusal
                 assert shown["reading"] in parts["reading"] and shown["formula"] == parts["formula"]
                 assert shown["states"].items() <= parts["states"].items()
                 if not parts["refusal"]:
@@ -86,6 +87,13 @@ def test_a_position_holds_what_the_live_page_shows_at_its_link(place, tmp_path):
             if "checked" in record and not parts["refusal"]:
                 checked, _ = live(grid["queries"][key], {"kind": "check"})
                 assert step["panels"][""] | record["checked"] == checked["lesson"]
+
+
+def test_a_refusal_offers_no_other_data(tmp_path):
+    _, _, [positions] = recorded("more.1", tmp_path)
+    refusals = [record["views"][0].get("refusal") for record, _ in positions.values()]
+    endings = {each["message"].split(". ")[-1] for each in refusals if each}
+    assert "Choose more variables." in endings and "other data" not in str(endings)
 
 
 def test_a_slider_has_its_rules_its_solution_and_the_values_in_the_text():
