@@ -10,6 +10,8 @@ from smoothlab import engine
 from smoothlab.dashboard.cli import main
 from smoothlab.datasets import load
 
+from ...serving import Client
+
 FIT = """const layers = [...Bokeh.index.all_views()].map(({ model }) => model);
 const { x, y } = layers.find(({ name }) => name === "fit/Fit").data_source.data;
 return [Array.from(x), Array.from(y)];"""
@@ -28,7 +30,7 @@ def changed_setting(window, name, before=None):
     return float(parse_qs(window.value("location.search")[1:])[name][0])
 
 
-def test_a_visit(window, server, tmp_path):
+def test_a_visit(window, server, start_server, tmp_path):
     window.open(f"{server.url}?lab=local&data=mcycle&span=0.2")
     window.settle()
     a_slider_moves_the_fit(window)
@@ -37,6 +39,10 @@ def test_a_visit(window, server, tmp_path):
     a_click_outside_closes_a_dialog(window)
     window.wait_for(f"{one('footer .formula svg')} !== null")
     assert window.value("errors") == []
+    store = ["--store", str(tmp_path / "classes.sqlite")]
+    with start_server(options=store) as with_class, Client(with_class.url) as presenter:
+        presenter.call("sign in", key=with_class.instructor_key)
+        a_student_joins_follows_and_answers(window, with_class.url, presenter)
     an_exported_page_opens_from_a_file(window, tmp_path)
 
 
@@ -73,6 +79,22 @@ def a_click_outside_closes_a_dialog(window):
     assert window.value(f"{dialog}.open")
     window.drag((5, 400))
     assert not window.value(f"{dialog}.open")
+
+
+def a_student_joins_follows_and_answers(window, url, presenter):
+    presenter.call("start class", name="Statistics")
+    presenter.open("lesson=kernels.2")
+    window.open(f"{url}?join={presenter.parts['class_code']}")
+    window.wait_for("window.smoothlab?.parts.lesson?.index === 1")
+    presenter.ask(kind="lesson", place="kernels.3")
+    window.wait_for("smoothlab.parts.lesson.index === 2")
+    presenter.call("ask step", place="kernels.3")
+    window.wait_for(f"{one('.option')} !== null")
+    window.settle()
+    window.click(one(".option"))
+    window.wait_for(f"{one('.question-status')}.textContent.includes('A, is saved')")
+    presenter.until(lambda: presenter.parts.get("answer_count") == 1)
+    assert window.value("errors") == []
 
 
 def an_exported_page_opens_from_a_file(window, folder):
