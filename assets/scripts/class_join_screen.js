@@ -7,7 +7,9 @@ import { addDialog, copyButton } from "./dialogs.js";
 import { html } from "./dom.js";
 import { qrCode } from "./share_dialog.js";
 import { parts } from "./state.js";
-import { store, stored } from "./storage.js";
+import { storeRecord, storedRecord } from "./stored_records.js";
+
+const [STORED_AS, VERSION] = ["join address", 1];
 
 const CAUTIONS = {
   network: "",
@@ -42,13 +44,13 @@ export async function showJoinScreen() {
 /** @param {Invitation} invitation */
 function draw(invitation) {
   const { code, ways, reach } = invitation;
-  const way = ways.find(({ address }) => address === stored("join address")) ?? ways[0];
+  const way = ways.find(({ address }) => address === storedRecord(STORED_AS, VERSION)?.address) ?? ways[0];
   const options = ways.map(({ address }) =>
     html("option", { value: address, selected: address === way.address }, shortAddress(address)),
   );
   const menu = html("select", { "aria-label": "Address of this server" }, ...options);
   menu.onchange = () => {
-    store("join address", menu.value);
+    storeRecord(STORED_AS, VERSION, { address: menu.value });
     draw(invitation);
     body.querySelector("select")?.focus();
   };

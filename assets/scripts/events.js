@@ -14,6 +14,7 @@
  * @property {Figure[]} drawn The figures have been given new data.
  * @property {void} painted The figures have been painted, and the browser is about to show them.
  * @property {void} outline The outline of a selection has appeared on a plot, or has gone.
+ * @property {void} lesson A lesson's step or recap has been shown, or the lesson has been left.
  * @property {void} zoom The range of some axis has changed.
  * @property {void} lost The connection to the server is gone.
  */

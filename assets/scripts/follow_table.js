@@ -7,7 +7,9 @@ import { addDialog, showProblems } from "./dialogs.js";
 import { html } from "./dom.js";
 import { on } from "./events.js";
 import { parts, watch } from "./state.js";
-import { store, stored } from "./storage.js";
+import { storeRecord, storedRecord } from "./stored_records.js";
+
+const [STORED_AS, VERSION] = ["shared table", 1];
 
 const body = html("div", { className: "table-sharing" });
 const dialog = addDialog("Share this table with the class?", body);
@@ -24,7 +26,7 @@ function askToShare({ fingerprint, name, sheets }) {
   confirm.onclick = async () => {
     confirm.disabled = true;
     try {
-      store("shared table", `${await call("share table", { fingerprint })} ${fingerprint}`);
+      storeRecord(STORED_AS, VERSION, { id: await call("share table", { fingerprint }), fingerprint });
       dialog.close();
     } catch (error) {
       showProblems(problem, [messageOf(error)]);
@@ -51,7 +53,7 @@ let isRenewing = false;
 
 /** The server forgets the table's key when it restarts. The tab that shared the table then gives it again. */
 async function renewSharing() {
-  const [id, fingerprint] = stored("shared table").split(" ");
+  const { id, fingerprint } = storedRecord(STORED_AS, VERSION) ?? {};
   const { shared_table: shared, own_table: own } = parts;
   if (isRenewing || !id || shared?.id !== id || shared.fingerprint) return;
   if (own?.fingerprint !== fingerprint && !parts.tables?.some(([each]) => each === fingerprint)) return;

@@ -5,6 +5,7 @@
 import { find, html } from "./dom.js";
 import { entrancePage } from "./homework_entrance.js";
 import { overviewPage, resultsOf } from "./homework_overview.js";
+import { submitTyped } from "./lesson_answer_box.js";
 import { button, styled, toStep } from "./lesson_elements.js";
 
 const SKIPPING = "Skip this question? You cannot answer it later, because the next steps may give the answer away.";
@@ -43,13 +44,9 @@ function answeringButtons({ choices = [], box }, answer) {
     { className: "button", onclick: () => confirm(SKIPPING) && answer({ kind: "solution" }) },
     "Skip",
   );
-  const submit = html(
-    "button",
-    { className: "button main", value: "onward", disabled: choices.length > 0, "data-submits": "" },
-    "Submit",
-  );
+  const submit = html("button", { className: "button main", value: "onward", disabled: choices.length > 0 }, "Submit");
   submit.onclick = () => {
-    if (box) find(".typed", HTMLFormElement).requestSubmit();
+    if (box) submitTyped();
     else answer(choices.length ? { kind: "choose", index: selected } : { kind: "check" });
   };
   return [skip, submit];

@@ -3,7 +3,8 @@
 /** @import { Lesson, Request } from "./messages" */
 import { loadEntry } from "./class_loader.js";
 import { find, html, refill } from "./dom.js";
-import { answerBox } from "./lesson_answer_box.js";
+import { emit, on } from "./events.js";
+import { answerBox, submitTyped } from "./lesson_answer_box.js";
 import { button, paragraphs, styled, toStep } from "./lesson_elements.js";
 import { stepPlot } from "./lesson_plot.js";
 import { recapPage } from "./lesson_recap.js";
@@ -89,6 +90,10 @@ function turnButtons(lesson, answer) {
       html("button", { className: "button main", value: "onward", onclick: check }, "Check"),
     ];
   }
+  if (is_open && lesson.box) {
+    const submit = html("button", { className: "button main", value: "onward", onclick: submitTyped }, "Submit");
+    return [...back, button("Skip", toStep(lesson, index + 1)), submit];
+  }
   const onward = index + 1 < steps.length ? "Next" : "Recap";
   const look = { className: is_open ? "button" : "button main", value: "onward" };
   return [...back, button(is_open ? "Skip" : onward, toStep(lesson, index + 1), look)];
@@ -131,6 +136,8 @@ export function showLessons(panel) {
   let shownStep = "";
   /** The step to which the student has just sent an answer. */
   let answeredStep = "";
+  // An answer that the server turned down changes nothing, and a later verdict may be the presenter's.
+  on("idle", () => (answeredStep = ""));
 
   /**
    * The style sheets lay the page out by this. Only on a phone do "step" and "lab" differ.
@@ -208,7 +215,8 @@ export function showLessons(panel) {
     const isRecap = lesson !== null && lesson.index === lesson.steps.length;
     const step = lesson && !isRecap ? `${lesson.name}.${lesson.index}` : "";
     const isNewStep = step !== shownStep;
-    if (lesson && form === ORDINARY) recordVisit(lesson, step === answeredStep);
+    if (lesson && form === ORDINARY)
+      recordVisit(lesson, step === answeredStep ? lesson.verdict?.[0] : "", lesson.box?.given);
     [shownStep, answeredStep] = [step, ""];
 
     panel.hidden = !step;
@@ -218,6 +226,7 @@ export function showLessons(panel) {
     recap.hidden = !isRecap;
     recap.replaceChildren(...(isRecap ? form.recapPage(lesson) : []));
     recap.querySelector("h1")?.focus();
+    emit("lesson");
   }
 
   watch("lesson", show);

@@ -1,9 +1,15 @@
 // The box in which a student types a number or a free text. The server reads and marks the answer.
 
 /** @import { Lesson } from "./messages" */
-import { html } from "./dom.js";
+import { find, html } from "./dom.js";
 import { answersTo } from "./lesson_record.js";
-import { store, stored } from "./storage.js";
+import { parts } from "./state.js";
+import { storeRecord, storedRecord } from "./stored_records.js";
+
+const DRAFT_VERSION = 1;
+
+/** The button for this stands with those that lead on, where it is always in sight. */
+export const submitTyped = () => find(".typed", HTMLFormElement).requestSubmit();
 
 /** @type {(label: string, text: string) => HTMLElement[]} */
 const line = (label, text) => (text ? [html("p", { className: "given" }, label, html("bdi", {}, text))] : []);
@@ -20,25 +26,21 @@ export function answerBox(send) {
     const draft = `draft ${lesson.name} ${lesson.homework?.student?.number ?? ""} ${lesson.index}`;
     if (!box) return [];
     if (!is_open) {
-      store(draft, "");
+      storeRecord(draft, DRAFT_VERSION, null);
       // A link does not hold a free text, so after a reload only the stored progress has it.
       const recorded = lesson.verdict?.[0] === "written" ? answersTo(lesson)[lesson.index]?.given : "";
-      return [...line("Your answer: ", box.given || recorded || ""), ...line("Right answer: ", box.right)];
+      const label = parts.is_following && box.given ? "The presenter’s answer: " : "Your answer: ";
+      return [...line(label, box.given || recorded || ""), ...line("Right answer: ", box.right)];
     }
     // A phone's keypad for numbers often has no minus sign, so this is a box for text.
     const entry =
       box.kind === "text"
         ? html("textarea", { dir: "auto" })
         : html("input", { type: "text", autocomplete: "off", placeholder: "A number" });
-    Object.assign(entry, { className: "entry", ariaLabel: "Your answer", value: stored(draft), required: true });
-    entry.oninput = () => store(draft, entry.value);
-    const form = html(
-      "form",
-      { className: "typed" },
-      entry,
-      box.unit,
-      html("button", { className: "button main" }, "Submit"),
-    );
+    const value = storedRecord(draft, DRAFT_VERSION)?.text ?? "";
+    Object.assign(entry, { className: "entry", ariaLabel: "Your answer", value, required: true });
+    entry.oninput = () => storeRecord(draft, DRAFT_VERSION, { text: entry.value });
+    const form = html("form", { className: "typed" }, entry, box.unit);
     form.onsubmit = (event) => {
       event.preventDefault();
       send(entry.value);

@@ -23,10 +23,14 @@ export const button = (label, request, more) =>
   html("button", { className: "button", value: label, onclick: () => ask(request), ...more }, label);
 
 /**
- * The request that opens a step. After the last step comes the recap.
+ * A step as it stands in a link. After the last step comes the recap.
+ * @type {(lesson: Lesson, index?: number) => string}
+ */
+export const placeOf = (lesson, index = lesson.index) =>
+  `${lesson.name}.${index < lesson.steps.length ? index + 1 : "recap"}`;
+
+/**
+ * The request that opens a step.
  * @type {(lesson: Lesson, index: number) => Request}
  */
-export const toStep = ({ name, steps }, index) => ({
-  kind: "lesson",
-  place: `${name}.${index < steps.length ? index + 1 : "recap"}`,
-});
+export const toStep = (lesson, index) => ({ kind: "lesson", place: placeOf(lesson, index) });

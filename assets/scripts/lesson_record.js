@@ -132,14 +132,15 @@ export const countSuccesses = (answers) => answers.filter((each) => each && RESU
 /**
  * Notes the step or the recap that the student has before them.
  * @param {Lesson} lesson
- * @param {boolean} isOwnAnswer False if the step's answer, if it has one, came with a link.
+ * @param {string} [result] That of the student's own answer, and never of one that came with a link.
+ * @param {string} [given] What the student typed.
  */
-export function recordVisit(lesson, isOwnAnswer) {
-  const { name, title, steps, index, question = [], verdict: [result] = [], next: [nextName, nextTitle] = [] } = lesson;
+export function recordVisit(lesson, result, given) {
+  const { name, title, steps, index, question = [], next: [nextName, nextTitle] = [] } = lesson;
   const answers = answersTo(lesson);
-  if (isOwnAnswer && isResult(result)) {
+  if (isResult(result)) {
     const words = question.map((paragraph) => paragraph.map(([, text]) => text).join("")).join(" ");
-    answers[index] ??= { step: stepKeys(lesson)[index], question: words, result, given: lesson.box?.given };
+    answers[index] ??= { step: stepKeys(lesson)[index], question: words, result, given };
   }
   const { lessons } = readProgress();
   const isRecap = index === steps.length;

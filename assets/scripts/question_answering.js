@@ -5,13 +5,14 @@ import { call } from "./class_loader.js";
 import { messageOf } from "./class_membership.js";
 import { liveQuestion } from "./question_card.js";
 import { parts, watch } from "./state.js";
-import { store, stored } from "./storage.js";
+import { storeRecord, storedRecord } from "./stored_records.js";
 
 const [STORED_AS, VERSION, RETRY_MS] = ["unconfirmed answer", 1, 1500];
 
 /** @type {OwnAnswer | null} */
 let confirmed = null;
-let unconfirmed = readStored();
+/** @type {OwnAnswer | null} */
+let unconfirmed = storedRecord(STORED_AS, VERSION);
 /** Why the latest answer was refused or is delayed. It is shown until the question moves on. */
 let problem = { moment: "", text: "" };
 let isSending = false;
@@ -23,20 +24,10 @@ let onChange = () => {};
  */
 const momentOf = (id) => `${id} ${liveQuestion()?.round} ${liveQuestion()?.stage}`;
 
-/** @returns {OwnAnswer | null} */
-function readStored() {
-  try {
-    const { version, ...answer } = JSON.parse(stored(STORED_AS));
-    return version === VERSION ? answer : null;
-  } catch {
-    return null;
-  }
-}
-
 /** @param {OwnAnswer | null} answer */
 function keep(answer) {
   unconfirmed = answer;
-  store(STORED_AS, answer ? JSON.stringify({ version: VERSION, ...answer }) : "");
+  storeRecord(STORED_AS, VERSION, answer);
 }
 
 /** @type {(answer: OwnAnswer | null, round: { id: string, round: number }) => OwnAnswer | null} */

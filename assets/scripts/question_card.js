@@ -3,6 +3,7 @@
 /** @import { LiveQuestion } from "./question_messages" */
 import { watchMembership } from "./class_membership.js";
 import { find, html, refill } from "./dom.js";
+import { on } from "./events.js";
 import { paragraphs } from "./lesson_elements.js";
 import { parts, watch } from "./state.js";
 
@@ -23,11 +24,13 @@ const fillers = {};
 const listeners = [];
 /** The question, round and stage that the card shows. */
 let shown = "";
+/** A question does not interrupt a student's homework. It waits in the bar until the student opens it. */
+let isAtHomework = false;
 
 /** The question that the class has before it, if there is one. */
 export const liveQuestion = () => (parts.question?.id === undefined ? null : parts.question);
 
-/** @param {() => void} listener Is called after each change of the question, also when it ends. */
+/** @param {() => void} listener Is called after each change of the question or of its place, also when it ends. */
 export const watchQuestion = (listener) => listeners.push(listener);
 
 /**
@@ -82,7 +85,7 @@ function draw() {
   const [question, fill] = [liveQuestion(), fillers[parts.membership?.role]];
   const [before, hadFocus] = [shown, card.contains(document.activeElement)];
   shown = question && fill ? `${question.id} ${question.round} ${question.stage}` : "";
-  if (shown !== before) placeCard(Boolean(shown));
+  if (shown !== before) placeCard(Boolean(shown) && !(isAtHomework && card.hidden));
   if (!question || !fill) return [body, foot].forEach((part) => part.replaceChildren());
   const contents = fill(question);
   card.dataset.stage = question.stage;
@@ -98,6 +101,15 @@ function draw() {
     body.querySelector("h2")?.focus({ preventScroll: true });
 }
 
+function noteHomework() {
+  const wasAtHomework = isAtHomework;
+  isAtHomework = parts.membership?.role === "student" && Boolean(parts.lesson?.name && parts.lesson.homework);
+  if (isAtHomework === wasAtHomework || !shown) return;
+  placeCard(!isAtHomework);
+  listeners.forEach((listener) => listener());
+}
+
 new ResizeObserver(fitText).observe(card);
+on("lesson", noteHomework);
 watch("question", () => [draw, ...listeners].forEach((listener) => listener()));
 watchMembership(draw);

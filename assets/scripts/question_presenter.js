@@ -7,7 +7,7 @@ import { call } from "./class_loader.js";
 import { messageOf, showNotice, watchMembership } from "./class_membership.js";
 import { html } from "./dom.js";
 import { on } from "./events.js";
-import { styled, toStep } from "./lesson_elements.js";
+import { placeOf, styled, toStep } from "./lesson_elements.js";
 import { fillCardFor, heading, liveQuestion, watchQuestion } from "./question_card.js";
 import { questionDialog } from "./question_dialog.js";
 import { pastQuestions } from "./question_records.js";
@@ -35,7 +35,7 @@ let revealed = "";
 const report = (error) => showNotice(messageOf(error));
 
 /** The lesson's step that this page shows, as it stands in a link. */
-const shownStep = () => (parts.lesson?.name ? `${parts.lesson.name}.${parts.lesson.index + 1}` : "");
+const shownStep = () => (parts.lesson?.name ? placeOf(parts.lesson) : "");
 
 /** @type {(question: LiveQuestion, stage: string, right?: string) => Promise<unknown>} */
 const move = ({ id, round }, stage, right = "") =>

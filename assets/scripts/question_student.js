@@ -6,7 +6,8 @@ import { call } from "./class_loader.js";
 import { watchMembership } from "./class_membership.js";
 import { fillTrack } from "./controls.js";
 import { find, html } from "./dom.js";
-import { paragraphs, styled } from "./lesson_elements.js";
+import { paragraphs, placeOf, styled } from "./lesson_elements.js";
+import { recordVisit } from "./lesson_record.js";
 import { answerTo, giveAnswer, sendUnconfirmed, watchAnswer } from "./question_answering.js";
 import { fillCardFor, heading, liveQuestion, placeCard, watchQuestion } from "./question_card.js";
 import { letterOf, resultsOf } from "./question_results.js";
@@ -151,6 +152,18 @@ function statusOf(question) {
   return confirmed.is_right ? ["good", `${own} is correct.`] : ["wrong", `${own} is not correct.`];
 }
 
+/**
+ * An answer to a lesson's question counts in the student's own progress, once the right answer is shown.
+ * @param {LiveQuestion} question
+ */
+function recordAnswer(question) {
+  const [{ lesson }, { confirmed }] = [parts, answerTo(question)];
+  if (confirmed?.is_right === undefined || !lesson?.name || question.place !== placeOf(lesson)) return;
+  const result = question.kind === "text" ? "written" : confirmed.is_right ? "right" : "wrong";
+  const given = question.kind === "number" ? inWords(question, confirmed.answer) : confirmed.answer;
+  recordVisit(lesson, result, question.kind === "choice" ? undefined : given);
+}
+
 function showAnswer() {
   const question = liveQuestion();
   if (!question) return;
@@ -161,6 +174,7 @@ function showAnswer() {
   verdict.replaceChildren(...paragraphs(confirmed?.feedback));
   for (const paragraph of verdict.children) paragraph.className = "feedback";
   showInEntry((unconfirmed ?? confirmed)?.answer ?? "");
+  recordAnswer(question);
 }
 
 /** @param {LiveQuestion} question */

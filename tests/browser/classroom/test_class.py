@@ -135,6 +135,15 @@ def test_a_class_under_plain_panel_serve_with_a_login(new_visitor, tmp_path):
             presenter.press(label)
         expect(ask_steps.card(student).get_by_role("status")).to_contain_text("Your answer, C, is")
         expect(ask_steps.card(student).get_by_role("status")).to_contain_text("correct")
+        presenter.press("Next step")
+
+        # The student's progress has their live answer, and not the presenter's to the next step.
+        student.press("It changes a little")
+        expect(student.page.get_by_text("Please wait until the presenter")).to_be_visible()
+        presenter.press("It does not change")
+        expect(student.page.locator(".verdict")).to_have_text("Correct.")
+        results = student.page.locator(".dot").evaluate_all("all => all.map(d => d.dataset.result)")
+        assert results[1:3] == ["wrong", ""]
 
         class_steps.assert_key_is_hidden(presenter, instructor_link(url, key))
         assert key not in (log := server.new_log()) and "Unexpected" not in log
