@@ -70,7 +70,9 @@ class DefaultColumns:
     def _response(self) -> str | None:
         """The measurement that is named like a response, or else the last that could be one."""
         named = [n for n in self.measurements if is_named_like_a_response(n, self._columns)]
-        if named and "x" not in self._columns:  # beside x, a y may be only a coordinate
+        if self._columns.keys() & {"x", "X"}:  # beside x, a y may be only a coordinate
+            named = [name for name in named if name.lower() != "y"]
+        if named:
             return named[0]
         names = [*(column.name for column in self._observed), *self.measurements]
         return next(filter(self._could_be_the_response, reversed(names)), None)

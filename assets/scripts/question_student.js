@@ -6,6 +6,7 @@ import { call } from "./class_loader.js";
 import { watchMembership } from "./class_membership.js";
 import { fillTrack } from "./controls.js";
 import { find, html } from "./dom.js";
+import { on } from "./events.js";
 import { paragraphs, placeOf, styled } from "./lesson_elements.js";
 import { recordVisit } from "./lesson_record.js";
 import { answerTo, giveAnswer, sendUnconfirmed, watchAnswer } from "./question_answering.js";
@@ -152,11 +153,10 @@ function statusOf(question) {
   return confirmed.is_right ? ["good", `${own} is correct.`] : ["wrong", `${own} is not correct.`];
 }
 
-/**
- * An answer to a lesson's question counts in the student's own progress, once the right answer is shown.
- * @param {LiveQuestion} question
- */
-function recordAnswer(question) {
+/** An answer to a lesson's question counts in the student's own progress, once the right answer is shown. */
+function recordAnswer() {
+  const question = liveQuestion();
+  if (!question) return;
   const [{ lesson }, { confirmed }] = [parts, answerTo(question)];
   if (confirmed?.is_right === undefined || !lesson?.name || question.place !== placeOf(lesson)) return;
   const result = question.kind === "text" ? "written" : confirmed.is_right ? "right" : "wrong";
@@ -174,7 +174,7 @@ function showAnswer() {
   verdict.replaceChildren(...paragraphs(confirmed?.feedback));
   for (const paragraph of verdict.children) paragraph.className = "feedback";
   showInEntry((unconfirmed ?? confirmed)?.answer ?? "");
-  recordAnswer(question);
+  recordAnswer();
 }
 
 /** @param {LiveQuestion} question */
@@ -199,6 +199,7 @@ function contentsOf(question) {
 export function startAnswering() {
   barPlaces.asking.append(unfold);
   watchAnswer(showAnswer);
+  on("lesson", recordAnswer); // the step can arrive after its question
   watchQuestion(() => (unfold.hidden = !(liveQuestion() && find(".live-question").hidden)));
   fillCardFor("student", contentsOf);
   watchMembership(({ role }) => role === "student" && sendUnconfirmed());

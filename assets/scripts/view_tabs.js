@@ -42,11 +42,12 @@ export function fitTabs(lead) {
   const [title, row, menu] = lead.children;
   if (!menu?.matches(".drop-down")) return;
   /** @param {Element} part */
-  const isBelowTitle = (part) => part.getBoundingClientRect().top > title.getBoundingClientRect().bottom;
+  const isBelowTitle = (part) =>
+    part.clientWidth > 0 && part.getBoundingClientRect().top > title.getBoundingClientRect().bottom;
   const others = [...row.querySelectorAll("[aria-selected=false]")];
   for (const tab of others) tab.removeAttribute("hidden");
   menu.classList.remove("more");
-  while (row.clientWidth && others.length && [row, menu].some(isBelowTitle)) {
+  while (row.clientWidth && others.length && [...row.children, menu].some(isBelowTitle)) {
     others.pop()?.setAttribute("hidden", "");
     menu.classList.add("more");
   }

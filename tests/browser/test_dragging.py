@@ -129,12 +129,11 @@ class Hand:
         across = track["x"] + 8 + share * (track["width"] - 16)
         self.page.mouse.move(across, track["y"] + track["height"] / 2, steps=steps)
 
-    def wait_for_views_ahead(self, count):
+    def wait_for_views_ahead(self, total):
         def have_come():
             self.slider.dispatch_event("pointerdown")
-            return self.views_ahead >= wanted
+            return self.views_ahead >= total
 
-        wanted = self.views_ahead + count
         eventually(have_come)
 
     @contextmanager
@@ -170,12 +169,13 @@ def test_every_frame_of_a_drag_shows_one_value(new_visitor, uneven_server):
     hand.go(0.25)
     mouse.down()
     hand.go(0.3)
+    earlier = hand.views_ahead
     visitor.settle()
     hand.frames()
     start = hand.box.input_value()
     eventually(lambda: visitor.link["span"] == [start])  # the address lags behind a held slider
     address = visitor.link
-    hand.wait_for_views_ahead(8)
+    hand.wait_for_views_ahead(earlier + 8)
     assert (hand.box.input_value(), visitor.link) == (start, address)
     with hand.offline():
         hand.go(0.4, steps=6)

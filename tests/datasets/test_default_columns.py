@@ -42,6 +42,8 @@ def table_of(header, **more):
         ("latitude,longitude", "latitude", "longitude"),
         ("y,a,b", "a", "y"),
         ("x,y,zinc", "x", "zinc"),
+        ("X,Y,zinc", "X", "zinc"),
+        ("outcome,x,w", "x", "outcome"),
         ("Subject,dose,effect", "dose", "effect"),
         ("event,distance,acceleration", "distance", "acceleration"),
         ("column 1,a,b", "a", "b"),

@@ -131,6 +131,7 @@ def test_a_class_under_plain_panel_serve_with_a_login(new_visitor, tmp_path):
             presenter.press(label)
         ask_steps.choice(student, "Three").tap()
         ask_steps.expect_count(presenter, 1)
+        student.page.wait_for_function("smoothlab.parts.lesson.index === 1")
         for label in ("Show the tally", "Show the answer"):
             presenter.press(label)
         expect(ask_steps.card(student).get_by_role("status")).to_contain_text("Your answer, C, is")
