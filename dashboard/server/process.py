@@ -24,7 +24,9 @@ from ..labs import LABS
 from ..page.page import Page
 from ..page.workspace_file import Workspace
 from .application import Application
+from .balancing import accept_in_turn
 from .classrooms import configure_classroom, import_classroom
+from .garbage import open_pages
 from .handlers import Ticket
 from .hosts import Hosts
 from .login import login_options
@@ -100,7 +102,11 @@ async def _listen(
         # A request can hold a link twice, as its address and as its referrer or in cookies.
         max_header_size=3 * LONGEST_LINK,
     )
-    http_server.add_sockets(sockets)
+    if options.workers > 1:
+        for listener in sockets:
+            accept_in_turn(http_server, listener, open_pages)
+    else:
+        http_server.add_sockets(sockets)
     BaseServer(IOLoop.current(), application, http_server).start()
     first, *others = (url + application.prefix for url in hosts.urls())
     configure_classroom(
