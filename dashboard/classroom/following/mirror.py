@@ -24,7 +24,7 @@ from .position import Position
 from .shared_table import SharedTable
 
 _ROUND_SECONDS, _ROUND_SECONDS_A_FOLLOWER = 0.03, 0.0004
-"""A round lasts at least this long, so that a large class leaves time for other visitors."""
+"""A round lasts at least this long for those whom it serves, so that a large class leaves time for other visitors."""
 _SEATS_AT_ONCE = 6
 """If each seat has its own view, a round takes the newest position again after this many."""
 _SLOW_SECONDS = 0.4
@@ -110,8 +110,9 @@ class Mirror:
     async def _run(self) -> None:
         while await self._is_due.wait():
             self._is_due.clear()
-            end = monotonic() + _ROUND_SECONDS + _ROUND_SECONDS_A_FOLLOWER * len(self._followers)
             followers = sorted(self._followers, key=lambda each: each.seat)
+            served = len(self._ready(followers, self.position))
+            end = monotonic() + _ROUND_SECONDS + _ROUND_SECONDS_A_FOLLOWER * served
             size = _SEATS_AT_ONCE if self.position.has_own_samples else len(followers) + 1
             for start in range(0, len(followers), size):
                 with failures_logged():
