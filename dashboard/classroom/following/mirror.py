@@ -24,7 +24,7 @@ from .position import Position
 from .shared_table import SharedTable
 
 _ROUND_SECONDS, _ROUND_SECONDS_A_FOLLOWER = 0.03, 0.0004
-"""A round lasts at least this long for those whom it serves, so that a large class leaves time for other visitors."""
+"""A round's least time grows with those it serves, so a large class leaves time for others."""
 _SEATS_AT_ONCE = 6
 """If each seat has its own view, a round takes the newest position again after this many."""
 _SLOW_SECONDS = 0.4
