@@ -21,8 +21,10 @@ function showHeading(lead, stage) {
     stage.classList.toggle("on-data", parts.display?.page === "data");
     const backButton = back ? offerButton([`Back to ${back[1]}`, { kind: "lab", key: back[0] }]) : "";
     const title = html("h1", {}, heading.title);
+    const isInMenu = lead.querySelector("select:focus") !== null;
     refill(lead, title, tabList(heading), viewMenu(heading), html("p", {}, heading.lead), backButton);
     fitTabs(lead);
+    if (isInMenu) lead.querySelector("select")?.focus(); // "More" is hidden until the tabs are fitted
   });
   new ResizeObserver(() => fitTabs(lead)).observe(stage);
 }

@@ -122,3 +122,13 @@ def test_one_key_skips_from_a_control_to_the_plots_and_back(visitor):
     keyboard.press("Shift+Tab")
     keyboard.press("Enter")
     expect(slider).to_be_focused()
+
+
+def test_tabs_that_do_not_fit_go_to_a_menu_which_keeps_the_focus(new_visitor):
+    page = new_visitor(viewport={"width": 820, "height": 720}).open("lab=pca").page
+    menu, tabs = page.get_by_role("combobox", name="View", exact=True), page.get_by_role("tab")
+    menu.focus()
+    menu.select_option(label="Kernel PCA")
+    expect(tabs.last).to_have_text("Kernel PCA")
+    expect(menu).to_be_focused()
+    assert len(set(tabs.evaluate_all("all => all.map((tab) => tab.offsetTop)"))) == 1
