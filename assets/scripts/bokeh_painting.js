@@ -97,7 +97,7 @@ function paintLayer({ glyph }, context) {
 const pictures = new WeakMap();
 
 /** @type {(plot: any) => string} */
-function geometryOf({ frame, canvas_view: { primary } }) {
+function sizesAndRanges({ frame, canvas_view: { primary } }) {
   const ends = [frame.x_range, frame.y_range].flatMap(({ start, end }) => [start, end]);
   return String([primary.canvas.width, primary.canvas.height, frame.bbox.args, ends]);
 }
@@ -108,7 +108,7 @@ function geometryOf({ frame, canvas_view: { primary } }) {
  */
 function paintFromPicture(part, plot, context, paint) {
   const [{ width, height }, transform] = [context.canvas, context.getTransform()];
-  const [geometry, last] = [geometryOf(plot), pictures.get(part)];
+  const [geometry, last] = [sizesAndRanges(plot), pictures.get(part)];
   if (last?.geometry !== geometry || !width || !height) {
     pictures.set(part, { geometry });
     return paint(context);
@@ -132,7 +132,7 @@ function keepStillAxes() {
       usual.request_layout.call(this, force);
     },
     _invalidate_layout_if_needed() {
-      const isStill = !this._needs_layout && pictures.get(this)?.geometry === geometryOf(this);
+      const isStill = !this._needs_layout && pictures.get(this)?.geometry === sizesAndRanges(this);
       if (!isStill) usual._invalidate_layout_if_needed.call(this);
     },
     _paint_levels(/** @type {CanvasRenderingContext2D} */ context, /** @type {unknown[]} */ ...rest) {

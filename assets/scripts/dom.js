@@ -68,7 +68,7 @@ export function renumber(element, text) {
 }
 
 /**
- * Replaces a node's children, and gives the focus back to the new control of the same kind and key or value.
+ * Replaces a node's children, and gives the focus back to the new control that has the same key or value.
  * @param {HTMLElement} node
  * @param {...(Node | string)} children
  */
@@ -76,9 +76,8 @@ export function refill(node, ...children) {
   const controls = () => [...node.querySelectorAll("button"), ...node.querySelectorAll("select")];
   /** @param {HTMLButtonElement | HTMLSelectElement} [control] */
   const keyOf = (control) => control?.dataset.key ?? control?.value;
-  const old = controls().find((control) => control.matches(":focus"));
-  const [focused, kind] = [keyOf(old), old?.localName];
+  const focused = keyOf(controls().find((control) => control.matches(":focus")));
   node.replaceChildren(...children);
-  const successor = focused && controls().find((control) => control.localName === kind && keyOf(control) === focused);
+  const successor = focused && controls().find((control) => keyOf(control) === focused);
   if (successor) successor.focus();
 }

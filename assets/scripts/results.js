@@ -24,7 +24,7 @@ function showHeading(lead, stage) {
     const isInMenu = lead.querySelector("select:focus") !== null;
     refill(lead, title, tabList(heading), viewMenu(heading), html("p", {}, heading.lead), backButton);
     fitTabs(lead);
-    if (isInMenu) lead.querySelector("select")?.focus(); // "More" is hidden until the tabs are fitted
+    if (isInMenu) lead.querySelector("select")?.focus(); // `refill` would take the tab, even a hidden one
   });
   new ResizeObserver(() => fitTabs(lead)).observe(stage);
 }
